@@ -1,0 +1,50 @@
+import type { Action } from '#shared/actions'
+import type { Usage } from '#shared/runs'
+
+/** One line of a run's past, as a decider is told it. */
+export type HistoryEntry =
+  | { kind: 'step'; action: Action; sentence: string; reasoning: string; ok: boolean; report: string }
+  /** The person drove for a while and handed back. */
+  | { kind: 'takeover' }
+  | { kind: 'message'; text: string }
+
+/** All that a decider knows. Every part of it has passed the redactor. */
+export interface Situation {
+  sessionId: string
+  runId: string
+  goal: string
+  url: string
+  observation: string
+  /** The viewport as a base64 JPEG, when the run's vision calls for one. */
+  screenshot: string | null
+  /** Oldest first. */
+  history: readonly HistoryEntry[]
+  /** Why the last action failed, or what was wrong with the last reply. */
+  error: string | null
+  /** The files that the run may upload. */
+  files: readonly string[]
+}
+
+export interface Decision {
+  /** Not yet checked against the action registry: the step loop does that. */
+  action: Action
+  reasoning: string
+  /** 0 to 100. */
+  progress: number
+}
+
+/** A reply that holds no decision. Its message goes back to the decider, a bounded number of times. */
+export class MalformedReply extends Error {}
+
+export interface DecideOptions {
+  signal: AbortSignal
+  /** Called for each request that was answered, whether or not the answer was usable. */
+  onUsage(usage: Usage): void
+}
+
+export interface Decider {
+  /** Whether it is sent a picture with every step unless vision is off. */
+  readonly alwaysSees: boolean
+  /** Rejects with `MalformedReply`, with a `WheelhouseError` that ends the run, or at once when the signal aborts. */
+  decide(situation: Situation, options: DecideOptions): Promise<Decision>
+}

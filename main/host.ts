@@ -1,0 +1,15 @@
+/** What differs between Electron and plain Node. `app/` supplies it, so that the engine runs unchanged in both. */
+export interface Host {
+  readonly version: string
+  readonly dataFolder: string
+  /** The project's `resources/`. */
+  readonly resourcesFolder: string
+  /** The built renderer, which the engine serves to browsers. */
+  readonly rendererFolder: string
+  /** Raises a system notification about a run. */
+  notify(notification: { runId: string; title: string; body: string }): void
+  /** Keeps the machine from sleeping until the returned function is called. */
+  keepAwake(): () => void
+  /** Opens a file with its usual program, or shows it in its folder. */
+  openFile(path: string, options: { reveal: boolean }): Promise<void>
+}

@@ -1,0 +1,57 @@
+import { defineConfig, type OxlintOverride } from 'oxlint'
+
+/** The engine's folders, highest first. A folder may import only those after it. */
+const LAYERS = ['api', 'runs', 'agent', 'actions', 'policy', 'models', 'browser', 'vault', 'store']
+
+interface Ban {
+  group: string[]
+  message: string
+}
+
+const folder = (name: string): string[] => [`#${name}/**`, `**/../${name}/**`]
+const electron: Ban = { group: ['electron', 'electron/*'], message: 'Only app/desktop imports Electron.' }
+const keytar: Ban = { group: ['keytar'], message: 'Only main/vault/keychain.ts imports keytar.' }
+const node: Ban = { group: ['node:*', 'node:*/*'], message: 'This code runs where there is no Node.' }
+const outer: Ban = { group: [...folder('app'), ...folder('renderer')], message: 'Nothing imports app/ or renderer/.' }
+const engine: Ban = { group: folder('main'), message: 'Reach the engine through the commands in shared/.' }
+
+function above(layer: string): Ban {
+  const higher = LAYERS.slice(0, LAYERS.indexOf(layer))
+  return {
+    group: ['#main/engine', '**/../engine.ts', ...higher.flatMap((name) => [`#main/${name}/**`, `**/../${name}/**`])],
+    message: `Imports point down the list: ${LAYERS.join(', ')}.`,
+  }
+}
+
+function ban(files: string, ...patterns: Ban[]): OxlintOverride {
+  return { files: [files], rules: { 'no-restricted-imports': ['error', { patterns }] } }
+}
+
+export default defineConfig({
+  plugins: ['typescript', 'unicorn', 'oxc', 'import', 'react', 'jsx-a11y'],
+  categories: { correctness: 'error' },
+  rules: {
+    eqeqeq: 'error',
+    'import/no-cycle': 'error',
+    'typescript/no-explicit-any': 'error',
+    'typescript/no-non-null-assertion': 'error',
+    'typescript/no-misused-promises': 'error',
+    'typescript/switch-exhaustiveness-check': ['error', { considerDefaultExhaustiveForUnions: true }],
+    'typescript/explicit-function-return-type': ['error', { allowExpressions: true }],
+    'react/rules-of-hooks': 'error',
+  },
+  overrides: [
+    ban('app/**', electron, keytar),
+    ban('app/desktop/**', keytar),
+    ban('main/**', electron, keytar, outer),
+    ...LAYERS.slice(1).map((layer) => ban(`main/${layer}/**`, electron, keytar, outer, above(layer))),
+    ban('main/vault/keychain.ts', electron, outer, above('vault')),
+    ban('main/browser/in-page/**', electron, node, outer, engine),
+    ban('renderer/**', electron, keytar, node, outer, engine),
+    ban('shared/**', electron, keytar, node, outer, engine),
+    {
+      files: ['test/**'],
+      rules: { 'typescript/explicit-function-return-type': 'off', 'typescript/no-non-null-assertion': 'off' },
+    },
+  ],
+})

@@ -1,0 +1,17 @@
+import { z } from 'zod'
+
+const HAS_SCHEME = /^[a-z][a-z\d+.-]*:(?!\d+(?:[/?#]|$))/i
+const LOCAL_HOST = /^(?:localhost|[\w-]+\.localhost|\d+(?:\.\d+){3}|\[[\da-f:]+\])(?:[:/?#]|$)/i
+
+/** Completes an address as people type it: `example.com` is HTTPS, `localhost:3000` is HTTP. */
+export function completeAddress(typed: string): string {
+  const address = typed.trim()
+  if (HAS_SCHEME.test(address)) return address
+  return `${LOCAL_HOST.test(address) ? 'http' : 'https'}://${address}`
+}
+
+export const WebAddress = z
+  .string()
+  .max(8192)
+  .overwrite(completeAddress)
+  .pipe(z.url({ protocol: /^https?$/, error: 'Enter a web address, such as https://example.com' }))

@@ -1,0 +1,47 @@
+import { z } from 'zod'
+import { Action } from './actions.ts'
+import { Box } from './geometry.ts'
+import { Download, RunSpec, RunState, Usage } from './runs.ts'
+
+export const JOURNAL_VERSION = 1
+
+/** What happens in a run. The journal is these in order, and every screen and printout is a fold over them. */
+export const RunHappening = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('created'), version: z.literal(JOURNAL_VERSION), spec: RunSpec }),
+  z.object({ type: z.literal('state'), state: RunState }),
+  /** Written before the action touches the page. Steps count from 1. */
+  z.object({
+    type: z.literal('intent'),
+    step: z.int(),
+    action: Action,
+    /** The action in words: `Click the button "Sign in"`. */
+    sentence: z.string(),
+    reasoning: z.string(),
+    /** The decider's estimate, 0 to 100. */
+    progress: z.number(),
+    url: z.string(),
+    box: Box.nullable(),
+  }),
+  z.object({
+    type: z.literal('outcome'),
+    step: z.int(),
+    /** `cut_short`: by Take control, Pause or Stop. */
+    status: z.enum(['done', 'failed', 'cut_short']),
+    /** What changed, or why nothing could. */
+    report: z.string(),
+  }),
+  /** A picture of the page after this step has been saved. Step 0 is the start page. */
+  z.object({ type: z.literal('picture'), step: z.int() }),
+  /** What one request to the decider used. */
+  z.object({ type: z.literal('usage'), usage: Usage }),
+  /** From the operator to the agent: a message, or the note of a hand-back. */
+  z.object({ type: z.literal('message'), text: z.string() }),
+  /** From Wheelhouse to the operator, such as a reply that had to be asked for again. */
+  z.object({ type: z.literal('notice'), text: z.string() }),
+  z.object({ type: z.literal('download'), download: Download }),
+])
+export type RunHappening = z.infer<typeof RunHappening>
+
+/** `at` is in milliseconds since 1970. */
+export const RunEvent = z.intersection(RunHappening, z.object({ at: z.number() }))
+export type RunEvent = z.infer<typeof RunEvent>

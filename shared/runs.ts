@@ -1,0 +1,134 @@
+import { z } from 'zod'
+import { Action } from './actions.ts'
+import { WebAddress } from './address.ts'
+import { ErrorKind } from './errors.ts'
+import { Box } from './geometry.ts'
+import { MaxMinutes, MaxSteps, ModelChoice } from './settings.ts'
+
+export const RunId = z.uuid()
+
+export const Driver = z.enum(['agent', 'person'])
+export type Driver = z.infer<typeof Driver>
+
+export const DeciderChoice = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('model'), model: ModelChoice }),
+  z.object({ kind: z.literal('endpoint'), baseUrl: WebAddress }),
+  /** The scripted guide of the tour. */
+  z.object({ kind: z.literal('tour') }),
+])
+export type DeciderChoice = z.infer<typeof DeciderChoice>
+
+export const BrowserChoice = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('hidden') }),
+  z.object({ kind: z.literal('window') }),
+  z.object({ kind: z.literal('attached'), cdpUrl: z.url({ protocol: /^(http|ws)s?$/ }) }),
+])
+export type BrowserChoice = z.infer<typeof BrowserChoice>
+
+export const Vision = z.enum(['always', 'auto', 'off'])
+export type Vision = z.infer<typeof Vision>
+
+export const ApprovalMode = z.enum(['ask', 'step', 'all'])
+export type ApprovalMode = z.infer<typeof ApprovalMode>
+
+/** What a client asks for. The decider and the limits default to the operator's settings. */
+export const RunRequest = z.object({
+  goal: z.string().trim().min(1, 'Say what the agent should do').max(20_000),
+  url: WebAddress,
+  decider: DeciderChoice.optional(),
+  browser: BrowserChoice.default({ kind: 'hidden' }),
+  vision: Vision.default('auto'),
+  approve: ApprovalMode.default('ask'),
+  maxSteps: MaxSteps.optional(),
+  maxMinutes: MaxMinutes.optional(),
+  /** Empty allows every site. */
+  allowOrigins: z.array(WebAddress).default([]),
+  /** Absolute paths of the only files that the run may upload. */
+  allowFiles: z.array(z.string()).default([]),
+})
+export type RunRequest = z.infer<typeof RunRequest>
+
+/** A request with every choice made, as it is kept. Redaction may have left `url` no longer an address. */
+export const RunSpec = RunRequest.required().extend({ url: z.string() })
+export type RunSpec = z.infer<typeof RunSpec>
+
+export const Usage = z.object({
+  modelCalls: z.int(),
+  inputTokens: z.int(),
+  /** The part of `inputTokens` that the provider read from its cache. */
+  cachedTokens: z.int(),
+  outputTokens: z.int(),
+  /** Null when the model's price is not known. */
+  costUsd: z.number().nullable(),
+})
+export type Usage = z.infer<typeof Usage>
+
+export const NO_USAGE: Usage = { modelCalls: 0, inputTokens: 0, cachedTokens: 0, outputTokens: 0, costUsd: null }
+
+export function addUsage(total: Usage, more: Usage): Usage {
+  return {
+    modelCalls: total.modelCalls + more.modelCalls,
+    inputTokens: total.inputTokens + more.inputTokens,
+    cachedTokens: total.cachedTokens + more.cachedTokens,
+    outputTokens: total.outputTokens + more.outputTokens,
+    costUsd: more.costUsd === null ? total.costUsd : (total.costUsd ?? 0) + more.costUsd,
+  }
+}
+
+export const Ending = z.object({
+  status: z.enum(['succeeded', 'failed', 'stopped', 'interrupted']),
+  /** Whether the ending was checked against the page. */
+  verified: z.boolean(),
+  result: z.string().nullable(),
+  error: z.string().nullable(),
+  errorKind: ErrorKind.nullable(),
+})
+export type Ending = z.infer<typeof Ending>
+
+export const RunState = z.discriminatedUnion('phase', [
+  z.object({ phase: z.literal('queued') }),
+  z.object({ phase: z.literal('running') }),
+  z.object({ phase: z.literal('paused') }),
+  /** Ends with Take control, or with a message that answers the agent. */
+  z.object({ phase: z.literal('needs_person'), reason: z.string() }),
+  z.object({
+    phase: z.literal('needs_approval'),
+    step: z.int(),
+    action: Action,
+    sentence: z.string(),
+    reason: z.string(),
+    box: Box.nullable(),
+  }),
+  /** The person drives. `reason` is what the agent had asked for, if it had. */
+  z.object({ phase: z.literal('takeover'), reason: z.string().nullable() }),
+  z.object({ phase: z.literal('finished'), ...Ending.shape }),
+])
+export type RunState = z.infer<typeof RunState>
+
+export const RunStatus = z.enum(['queued', 'running', 'waiting', ...Ending.shape.status.options])
+export type RunStatus = z.infer<typeof RunStatus>
+
+export function statusOf(state: RunState): RunStatus {
+  if (state.phase === 'finished') return state.status
+  return state.phase === 'queued' || state.phase === 'running' ? state.phase : 'waiting'
+}
+
+export function driverOf(state: RunState): Driver {
+  return state.phase === 'takeover' ? 'person' : 'agent'
+}
+
+/** A run as lists show it. */
+export const RunSummary = z.object({
+  id: RunId,
+  status: RunStatus,
+  /** Why the run waits, in words for the operator; null in any other status. */
+  reason: z.string().nullable(),
+  /** The first 200 characters. */
+  goal: z.string(),
+  url: z.string(),
+  createdAt: z.iso.datetime(),
+})
+export type RunSummary = z.infer<typeof RunSummary>
+
+export const Download = z.object({ path: z.string(), name: z.string(), bytes: z.int() })
+export type Download = z.infer<typeof Download>
