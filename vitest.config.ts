@@ -5,6 +5,7 @@ export default defineConfig({
   plugins: [pageScript()],
   test: {
     include: ['test/**/*.test.ts'],
+    globalSetup: ['test/support/keyring-setup.ts'],
     // Each worker drives a real browser.
     maxWorkers: 2,
     testTimeout: 60_000,

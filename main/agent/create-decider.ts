@@ -1,0 +1,19 @@
+import type { KeySources } from '#main/models/api-keys'
+import { openModel } from '#main/models/model'
+import type { DeciderChoice } from '#shared/runs'
+import type { Decider } from './decider.ts'
+import { endpointDecider } from './endpoint-decider.ts'
+import { modelDecider } from './model-decider.ts'
+import { tourGuide } from './tour-guide.ts'
+
+/** Rejects as `unavailable` when a model needs a key and there is none. */
+export async function createDecider(choice: DeciderChoice, deps: KeySources): Promise<Decider> {
+  switch (choice.kind) {
+    case 'model':
+      return modelDecider(await openModel(choice.model, deps))
+    case 'endpoint':
+      return endpointDecider(choice.baseUrl, deps.store.settings.data.decisionTimeoutSeconds)
+    case 'tour':
+      return tourGuide()
+  }
+}

@@ -1,0 +1,25 @@
+import { z } from 'zod'
+import { actions } from '#main/actions/registry'
+import type { Tool } from '#main/models/tool-call'
+
+/** These cost tokens in every request and tell a model little. The step loop checks them all the same. */
+const UNHELPFUL_KEYWORDS = ['minLength', 'maxLength', 'minItems', 'pattern', 'format'] as const
+
+function leanSchema(fields: z.ZodObject): object {
+  // Reasoning comes first so that it is written before the choices that it leads to.
+  const input = z.object({ reasoning: z.string(), ...fields.shape, progress: z.number() })
+  const schema = z.toJSONSchema(input, {
+    io: 'input',
+    override({ jsonSchema }) {
+      for (const keyword of UNHELPFUL_KEYWORDS) delete jsonSchema[keyword]
+      if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum
+      if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum
+    },
+  })
+  return { type: 'object', properties: schema.properties, required: schema.required }
+}
+
+/** One tool for each action. The fields that they share are explained once, in the instructions. */
+export function actionTools(): Tool[] {
+  return actions.map(({ type, description, fields }) => ({ name: type, description, schema: leanSchema(fields) }))
+}

@@ -1,0 +1,60 @@
+import { WheelhouseError } from '#shared/errors'
+import type { Usage } from '#shared/runs'
+import type { ModelChoice } from '#shared/settings'
+import { findApiKey, type KeySources } from './api-keys.ts'
+import { PROVIDERS } from './providers.ts'
+import { fetchThatWaits, withinTime } from './requests.ts'
+import type { Question, Reply } from './tool-call.ts'
+
+export interface AskOptions {
+  signal: AbortSignal
+  onUsage?(usage: Usage): void
+  /** How often to ask again when the server is overloaded or out of reach. */
+  retries?: number
+}
+
+export interface Model {
+  /** Asks for one tool call. Rejects with a `WheelhouseError` that says what to do, or with the signal's reason. */
+  ask(question: Question, options: AskOptions): Promise<Reply>
+}
+
+export async function openModel(choice: ModelChoice, sources: KeySources): Promise<Model> {
+  const provider = PROVIDERS[choice.provider]
+  // Always named, or the SDK would take one from the environment and send the saved key there.
+  const baseURL = choice.baseUrl ?? provider.baseUrl
+  if (baseURL === null) {
+    throw new WheelhouseError(
+      'usage',
+      'An OpenAI-compatible model needs a base URL, such as http://localhost:11434/v1.',
+    )
+  }
+  const apiKey = await findApiKey(choice, sources)
+  const seconds = sources.store.settings.data.decisionTimeoutSeconds
+  const [{ askForToolCall }, model] = await Promise.all([
+    import('./tool-call.ts'),
+    provider.load(choice.name, { baseURL, apiKey, fetch: await fetchThatWaits(seconds) }),
+  ])
+  return {
+    ask: (question, options) =>
+      withinTime({ who: provider.label, seconds, signal: options.signal }, (signal) =>
+        askForToolCall(model, choice, question, { ...options, signal }),
+      ),
+  }
+}
+
+/** Proves that the server, the key and the model's name are right, and that the model can call tools. */
+export async function testModel(choice: ModelChoice, sources: KeySources, signal: AbortSignal): Promise<void> {
+  const model = await openModel(choice, sources)
+  const confirm = {
+    name: 'confirm',
+    description: 'Confirms that the connection works.',
+    schema: { type: 'object', properties: { ok: { type: 'boolean' } }, required: ['ok'] },
+  }
+  const reply = await model.ask(
+    { instructions: 'This is a connection test.', text: 'Call the tool `confirm`.', image: null, tools: [confirm] },
+    { signal, retries: 0 },
+  )
+  if ('problem' in reply) {
+    throw new WheelhouseError('unavailable', `${choice.name} answered, but made no tool call. Choose a model that can.`)
+  }
+}

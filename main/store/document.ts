@@ -1,0 +1,94 @@
+import { readFile } from 'node:fs/promises'
+import { type Adapter, Low } from 'lowdb'
+import writeFileAtomic from 'write-file-atomic'
+import { z } from 'zod'
+import { explainIssues, messageOf, WheelhouseError } from '#shared/errors'
+import { hasCode } from './files.ts'
+
+export interface Format<Data> {
+  version: number
+  schema: z.ZodType<Data>
+  /** What the document holds until it is first written. */
+  initial: Data
+}
+
+const Envelope = z.object({ version: z.int().min(1), data: z.unknown() })
+
+/** lowdb's own JSON adapter neither syncs to disk nor checks what it reads. */
+class VersionedFile<Data> implements Adapter<Data> {
+  readonly #path: string
+  readonly #format: Format<Data>
+
+  constructor(path: string, format: Format<Data>) {
+    this.#path = path
+    this.#format = format
+  }
+
+  async read(): Promise<Data | null> {
+    try {
+      const { version, data } = Envelope.parse(JSON.parse(await readFile(this.#path, 'utf8')))
+      if (version <= this.#format.version) return this.#format.schema.parse(data)
+    } catch (error) {
+      if (hasCode(error, 'ENOENT')) return null
+      throw this.#unreadable(error)
+    }
+    throw new WheelhouseError('failed', `${this.#path} was written by a newer Wheelhouse. Update Wheelhouse to use it.`)
+  }
+
+  async write(data: Data): Promise<void> {
+    const text = `${JSON.stringify({ version: this.#format.version, data }, null, 2)}\n`
+    try {
+      await writeFileAtomic(this.#path, text, { mode: 0o600, fsync: true })
+    } catch (error) {
+      throw new WheelhouseError('failed', `Could not save ${this.#path}: ${messageOf(error)}`, { cause: error })
+    }
+  }
+
+  #unreadable(error: unknown): WheelhouseError {
+    const isDamage = error instanceof z.ZodError || error instanceof SyntaxError
+    const cause = error instanceof z.ZodError ? explainIssues(error) : messageOf(error)
+    const message = isDamage
+      ? `${this.#path} is damaged (${cause}). Restore it from a backup, or move it away to start afresh.`
+      : `Could not read ${this.#path}: ${cause}`
+    return new WheelhouseError('failed', message, { cause: error })
+  }
+}
+
+/** A small JSON document, kept in memory and replaced on disk as a whole. */
+export class Document<Data> {
+  readonly #db: Low<Data>
+  readonly #schema: z.ZodType<Data>
+  #lastUpdate: Promise<unknown> = Promise.resolve()
+
+  private constructor(db: Low<Data>, schema: z.ZodType<Data>) {
+    this.#db = db
+    this.#schema = schema
+  }
+
+  static async open<Data>(path: string, format: Format<Data>): Promise<Document<Data>> {
+    const db = new Low(new VersionedFile(path, format), format.initial)
+    await db.read()
+    return new Document(db, format.schema)
+  }
+
+  get data(): Data {
+    return this.#db.data
+  }
+
+  /** Updates take turns. `change` returns a new value, which becomes `data` once it is on disk. */
+  update(change: (data: Data) => Data): Promise<void> {
+    const update = this.#lastUpdate.then(async () => {
+      // What could not be read back must never be written.
+      const data = this.#schema.parse(change(this.#db.data))
+      await this.#db.adapter.write(data)
+      this.#db.data = data
+    })
+    this.#lastUpdate = update.catch(() => {})
+    return update
+  }
+
+  /** Resolves when the updates asked for so far have ended, well or not. */
+  async settled(): Promise<void> {
+    await this.#lastUpdate
+  }
+}

@@ -1,0 +1,23 @@
+import { type Logger, pino } from 'pino'
+import { createStream } from 'rotating-file-stream'
+
+export type Log = Logger
+
+export interface LogFile {
+  log: Log
+  close(): Promise<void>
+}
+
+/** Writes JSON lines to `engine.log`. At 2 MB that becomes `engine.log.1`, and the one before is dropped. */
+export function openLog(dataFolder: string, redact: (text: string) => string): LogFile {
+  const file = createStream('engine.log', { path: dataFolder, size: '2M', rotate: 1, mode: 0o600 })
+  // A log that cannot be written has nowhere to say so, and is no reason to end a run.
+  file.on('error', () => {})
+  return {
+    log: pino(
+      { base: { pid: process.pid }, timestamp: pino.stdTimeFunctions.isoTime, hooks: { streamWrite: redact } },
+      file,
+    ),
+    close: () => new Promise((resolve) => file.end(resolve)),
+  }
+}
