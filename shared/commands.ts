@@ -32,6 +32,10 @@ export const commands = {
   },
   /** Starts the browser ahead of a run that is about to be asked for. */
   'browser.warm': { input: nothing, output: done },
+  /** Keeps an engine that a command started from ending while this connection is open. Refused once it is ending. */
+  'engine.hold': { input: nothing, output: done },
+  /** Gives up the hold, once the run that this connection started is over, and says whether the engine now ends. */
+  'engine.release': { input: nothing, output: z.object({ ending: z.boolean() }) },
 
   'runs.start': {
     input: RunRequest.extend({
