@@ -8,8 +8,14 @@ export default defineConfig({
     plugins: [pageScript()],
     build: {
       target: 'node18',
+      // The optional dependencies bring binaries, which cannot be bundled.
+      externalizeDeps: { include: ['keytar', 'node-notifier'] },
       lib: {
-        entry: { desktop: 'app/desktop/main.ts', cli: 'app/cli/main.ts' },
+        entry: {
+          desktop: 'app/desktop/main.ts',
+          cli: 'app/cli/main.ts',
+          'engine-process': 'app/cli/engine-process.ts',
+        },
         formats: ['cjs'],
       },
     },

@@ -1,0 +1,21 @@
+import type { RunSummary } from '#shared/runs'
+import { oneLine, printJson, printText } from './terminal.ts'
+import { withEngine } from './with-engine.ts'
+
+const WHEN = new Intl.DateTimeFormat(undefined, {
+  year: 'numeric',
+  month: '2-digit',
+  day: '2-digit',
+  hour: '2-digit',
+  minute: '2-digit',
+})
+
+function describe({ id, status, createdAt, goal }: RunSummary): string {
+  return [id, status.padEnd('interrupted'.length), WHEN.format(new Date(createdAt)), oneLine(goal)].join('  ')
+}
+
+export async function listRuns({ json }: { json?: true }): Promise<void> {
+  const runs = await withEngine((client) => client.call('runs.list', {}))
+  if (json) printJson(runs)
+  else printText(runs.map(describe).join('\n') || 'There are no runs yet. Start one with: wheelhouse run')
+}

@@ -1,0 +1,84 @@
+import type { Action } from '#shared/actions'
+import type { RunEvent } from '#shared/events'
+import { addUsage, type Driver, driverOf, type Ending, NO_USAGE, type RunState, type Usage } from '#shared/runs'
+
+/** What `run` prints. Outside programs rely on these names and fields. A `remark` is for people alone. */
+export type Line =
+  | { event: 'started'; runId: string; liveViewEndpoint: string }
+  | {
+      event: 'step'
+      step: number
+      action: Action
+      ok: boolean
+      reasoning: string
+      progress: number
+      sentence: string
+      report: string
+    }
+  | { event: 'needs_person'; reason: string }
+  | { event: 'needs_approval'; action: Action; reason: string; step: number; sentence: string }
+  | { event: 'driver'; driver: Driver }
+  | { event: 'remark'; text: string }
+  | {
+      event: 'finished'
+      status: 'succeeded' | 'failed' | 'stopped'
+      verified: boolean
+      result: string | null
+      error: string | null
+      usage: Usage
+      downloads: string[]
+    }
+
+/** Folds a run's events into lines. */
+export class Progress {
+  readonly #downloads: string[] = []
+  #usage = NO_USAGE
+  #driver: Driver = 'agent'
+  #intent: Extract<RunEvent, { type: 'intent' }> | undefined
+
+  linesFor(event: RunEvent): Line[] {
+    switch (event.type) {
+      case 'state':
+        return [...this.#changeOfDriver(event.state), ...this.#wait(event.state)]
+      case 'intent':
+        this.#intent = event
+        return []
+      case 'outcome': {
+        if (this.#intent?.step !== event.step) return []
+        const { step, action, reasoning, progress, sentence } = this.#intent
+        const ok = event.status === 'done'
+        return [{ event: 'step', step, action, ok, reasoning, progress, sentence, report: event.report }]
+      }
+      case 'usage':
+        this.#usage = addUsage(this.#usage, event.usage)
+        return []
+      case 'download':
+        this.#downloads.push(event.download.path)
+        return []
+      case 'notice':
+        return [{ event: 'remark', text: event.text }]
+      default:
+        return []
+    }
+  }
+
+  lastLine({ status, verified, result, error }: Ending): Line {
+    const outcome = { status: status === 'interrupted' ? 'failed' : status, verified, result, error }
+    return { event: 'finished', ...outcome, usage: this.#usage, downloads: this.#downloads }
+  }
+
+  #changeOfDriver(state: RunState): Line[] {
+    // A run that is stopped during a takeover is not handed back.
+    if (state.phase === 'finished' || driverOf(state) === this.#driver) return []
+    this.#driver = driverOf(state)
+    return [{ event: 'driver', driver: this.#driver }]
+  }
+
+  #wait(state: RunState): Line[] {
+    if (state.phase === 'needs_person') return [{ event: 'needs_person', reason: state.reason }]
+    if (state.phase === 'paused') return [{ event: 'remark', text: 'Paused.' }]
+    if (state.phase !== 'needs_approval') return []
+    const { action, reason, step, sentence } = state
+    return [{ event: 'needs_approval', action, reason, step, sentence }]
+  }
+}

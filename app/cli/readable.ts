@@ -1,0 +1,48 @@
+import type { Usage } from '#shared/runs'
+import type { Line } from './progress.ts'
+import { oneLine } from './terminal.ts'
+
+const HEADINGS = { succeeded: 'Succeeded', failed: 'Failed', stopped: 'Stopped' }
+
+function describeUsage({ modelCalls, inputTokens, outputTokens, costUsd }: Usage): string {
+  const tokens = inputTokens + outputTokens
+  return [
+    `${modelCalls} model ${modelCalls === 1 ? 'call' : 'calls'}`,
+    tokens > 0 && `${tokens.toLocaleString()} tokens`,
+    costUsd !== null && `$${costUsd.toFixed(costUsd < 0.1 ? 4 : 2)}`,
+  ]
+    .filter(Boolean)
+    .join(', ')
+}
+
+function describeEnding(line: Extract<Line, { event: 'finished' }>): string {
+  const caveat = line.status === 'succeeded' && !line.verified ? ' (not checked against the page)' : ''
+  const detail = line.error ?? line.result
+  return [
+    `${HEADINGS[line.status]}${caveat}${detail ? `: ${detail}` : '.'}`,
+    ...line.downloads.map((path) => `Downloaded ${path}`),
+    ...(line.usage.modelCalls > 0 ? [describeUsage(line.usage)] : []),
+  ].join('\n')
+}
+
+/** A line of progress as a person reads it. */
+export function readable(line: Line): string {
+  switch (line.event) {
+    case 'started':
+      return `Watch, or take control: ${line.liveViewEndpoint}`
+    case 'step': {
+      const detail = oneLine(line.ok ? line.reasoning : line.report)
+      return `${line.ok ? '✓' : '✗'} ${line.step}. ${oneLine(line.sentence)}${detail && `\n    ${detail}`}`
+    }
+    case 'needs_person':
+      return `● Needs you: ${oneLine(line.reason)}\n    Take control, or answer, at the address above.`
+    case 'needs_approval':
+      return `● Needs your approval: ${oneLine(line.sentence)}\n    ${oneLine(line.reason)}\n    Approve or reject at the address above.`
+    case 'driver':
+      return line.driver === 'person' ? 'You have control.' : 'The agent has control again.'
+    case 'remark':
+      return oneLine(line.text)
+    case 'finished':
+      return describeEnding(line)
+  }
+}

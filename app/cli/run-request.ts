@@ -1,0 +1,83 @@
+import { statSync } from 'node:fs'
+import { resolve } from 'node:path'
+import type { z } from 'zod'
+import { WebAddress } from '#shared/address'
+import { explainIssues, WheelhouseError } from '#shared/errors'
+import { type ApprovalMode, BrowserChoice, type DeciderChoice, RunRequest, type Vision } from '#shared/runs'
+import { MaxMinutes, MaxSteps, ModelChoice, Provider } from '#shared/settings'
+
+export interface RunFlags {
+  goal: string
+  url: string
+  decider?: string
+  model?: string
+  baseUrl?: string
+  vision?: Vision
+  approve?: ApprovalMode
+  maxSteps?: number
+  maxMinutes?: number
+  allowOrigin?: string[]
+  allowFile?: string[]
+  window?: true
+  cdp?: string
+  json?: true
+}
+
+/** Names the flag in the error, where the engine would name its own field. */
+function parse<Value>(flag: string, schema: z.ZodType<Value>, value: unknown): Value {
+  const result = schema.safeParse(value)
+  if (!result.success) throw new WheelhouseError('usage', `${flag}: ${explainIssues(result.error)}`)
+  return result.data
+}
+
+function modelOf(model: string, baseUrl: string | undefined): ModelChoice {
+  // A model's own name may hold colons, as in `llama3.2:3b`.
+  const [, prefix, name] = /^([^:]+):(.+)$/.exec(model) ?? []
+  if (prefix === 'local') {
+    const remedy = 'Serve the model yourself, and use --model openai-compatible:NAME --base-url URL.'
+    throw new WheelhouseError('unavailable', `Local models are not available in this version. ${remedy}`)
+  }
+  const { data: provider } = Provider.safeParse(prefix)
+  if (!provider) {
+    throw new WheelhouseError('usage', `--model: Write PROVIDER:NAME, with one of ${Provider.options.join(', ')}`)
+  }
+  return {
+    provider,
+    name: parse('--model', ModelChoice.shape.name, name),
+    baseUrl: parse('--base-url', ModelChoice.shape.baseUrl, baseUrl),
+  }
+}
+
+function deciderOf({ decider, model, baseUrl }: RunFlags): DeciderChoice | undefined {
+  if (decider !== undefined) return { kind: 'endpoint', baseUrl: parse('--decider', WebAddress, decider) }
+  if (model !== undefined) return { kind: 'model', model: modelOf(model, baseUrl) }
+  if (baseUrl !== undefined) throw new WheelhouseError('usage', '--base-url: It goes with --model')
+  return undefined
+}
+
+function browserOf({ cdp, window }: RunFlags): BrowserChoice {
+  if (cdp !== undefined) return parse('--cdp', BrowserChoice, { kind: 'attached', cdpUrl: cdp })
+  return { kind: window ? 'window' : 'hidden' }
+}
+
+/** The engine may have another working directory. */
+function existingFile(path: string): string {
+  const file = resolve(path)
+  if (statSync(file, { throwIfNoEntry: false })?.isFile()) return file
+  throw new WheelhouseError('usage', `--allow-file: There is no file ${file}`)
+}
+
+export function requestOf(flags: RunFlags): RunRequest {
+  return RunRequest.parse({
+    goal: parse('--goal', RunRequest.shape.goal, flags.goal),
+    url: parse('--url', WebAddress, flags.url),
+    browser: browserOf(flags),
+    vision: flags.vision,
+    approve: flags.approve,
+    maxSteps: parse('--max-steps', MaxSteps.optional(), flags.maxSteps),
+    maxMinutes: parse('--max-minutes', MaxMinutes.optional(), flags.maxMinutes),
+    allowOrigins: flags.allowOrigin?.map((origin) => parse('--allow-origin', WebAddress, origin)),
+    allowFiles: flags.allowFile?.map(existingFile),
+    decider: deciderOf(flags),
+  })
+}

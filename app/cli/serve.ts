@@ -1,0 +1,17 @@
+import { openEngine } from '#main/engine'
+import { nodeHost } from './node-host.ts'
+import { supervise } from './supervise.ts'
+import { printJson, printText } from './terminal.ts'
+
+export async function serve({ port, json }: { port?: number; json?: true }): Promise<void> {
+  const engine = await openEngine(nodeHost(), { port })
+  // Whoever reads the line below may signal at once.
+  const supervision = supervise(engine)
+  const { url, token, viewUrl } = engine
+  if (json) printJson({ event: 'listening', url, token, viewUrl })
+  else
+    printText(
+      `Wheelhouse is running until you press Ctrl+C.\nOpen it:  ${viewUrl}\nAPI:      ${url}\nToken:    ${token}`,
+    )
+  await supervision
+}

@@ -1,0 +1,16 @@
+import { stripVTControlCharacters } from 'node:util'
+
+/** Text from a page must not move the cursor, retitle the window or turn a line around. */
+export function printable(text: string): string {
+  return stripVTControlCharacters(text).replace(/(?![\n\t])[\p{Cc}\p{Bidi_Control}]/gu, '')
+}
+
+export const oneLine = (text: string): string => text.replace(/\s+/g, ' ').trim()
+
+export function printText(text: string): void {
+  process.stdout.write(`${printable(text)}\n`)
+}
+
+export function printJson(value: unknown): void {
+  process.stdout.write(`${JSON.stringify(value)}\n`)
+}

@@ -1,0 +1,61 @@
+import { connectToOwner } from '#main/api/remote'
+import { reachBeacon } from '#main/store/beacon'
+import type { Owner } from '#main/store/lock'
+import { Client } from '#shared/client'
+import { WheelhouseError } from '#shared/errors'
+import { dataFolder } from '../data-folder.ts'
+import { startEngine } from './start-engine.ts'
+
+/** An attempt fails only when an engine ends at that very moment. */
+const MOST_ATTEMPTS = 10
+const LONGEST_GOODBYE_MS = 30_000
+
+interface Held {
+  owner: Owner
+  client: Client
+}
+
+async function holdOwner(): Promise<Held | null> {
+  const remote = await connectToOwner(dataFolder())
+  if (!remote) return null
+  const client = new Client(remote.channel)
+  try {
+    await client.call('engine.hold', {})
+    return { owner: remote.owner, client }
+  } catch {
+    client.close()
+    return null
+  }
+}
+
+async function holdEngine(): Promise<Held> {
+  let held = await holdOwner()
+  for (let attempt = 0; !held && attempt < MOST_ATTEMPTS; attempt++) {
+    const letGo = await startEngine()
+    held = await holdOwner().finally(letGo)
+  }
+  if (!held) throw new WheelhouseError('failed', `No engine stays up. See engine.log in ${dataFolder()}.`)
+  return held
+}
+
+/** If the engine ends for want of this command, waits until its process is gone. */
+async function release({ owner, client }: Held): Promise<void> {
+  const beacon = await reachBeacon(owner.beacon).catch(() => null)
+  const gone = beacon && new Promise((resolve) => beacon.once('close', resolve))
+  beacon?.setTimeout(LONGEST_GOODBYE_MS, () => beacon.destroy())
+  // An engine that hangs up instead of answering is ending too.
+  const { ending } = await client.call('engine.release', {}).catch(() => ({ ending: true }))
+  client.close()
+  if (ending) await gone
+  beacon?.destroy()
+}
+
+/** Works through the engine that owns the data folder, and starts one if there is none. */
+export async function withEngine<Result>(work: (client: Client) => Promise<Result>): Promise<Result> {
+  const held = await holdEngine()
+  try {
+    return await work(held.client)
+  } finally {
+    await release(held)
+  }
+}

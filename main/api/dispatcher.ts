@@ -1,0 +1,69 @@
+import type { z } from 'zod'
+import type { Log } from '#main/store/log'
+import type { Redactor } from '#main/vault/redactor'
+import { type CommandName, commands, streams } from '#shared/commands'
+import { explainIssues, kindOf, messageOf, WheelhouseError } from '#shared/errors'
+import type { Caller, Handlers } from './handlers.ts'
+import type { Access } from './tokens.ts'
+
+/** A client writes the settings back as it got them, and they hold nothing from a page or the keychain. */
+const UNREDACTED: ReadonlySet<CommandName> = new Set(['settings.get', 'settings.update'])
+
+type Contracts = Record<string, { input: z.ZodType<object>; inLiveView?: true }>
+
+function checkName<Table extends Contracts>(table: Table, name: string): asserts name is string & keyof Table {
+  if (!Object.hasOwn(table, name)) throw new WheelhouseError('usage', `There is no command "${name}".`)
+}
+
+/** The result is `never` so that it fits the handler that the same name picks, which TypeScript cannot see. */
+function admit(contract: Contracts[string], input: unknown, { onlyRunId }: Access): never {
+  const refusal = 'This address opens the live view of one run, and nothing else.'
+  if (onlyRunId !== null && !contract.inLiveView) throw new WheelhouseError('usage', refusal)
+  const { data, error } = contract.input.safeParse(input ?? {})
+  if (error) throw new WheelhouseError('usage', explainIssues(error))
+  if (onlyRunId !== null && 'runId' in data && data.runId !== onlyRunId) throw new WheelhouseError('usage', refusal)
+  return data as never
+}
+
+/** The one way in: it checks each request's scope and input, and redacts whatever comes out, errors included. */
+export class Dispatcher {
+  readonly #handlers: Handlers
+  readonly #redactor: Redactor
+  readonly #log: Log
+
+  constructor(handlers: Handlers, redactor: Redactor, log: Log) {
+    this.#handlers = handlers
+    this.#redactor = redactor
+    this.#log = log
+  }
+
+  /** The handler has begun by the time this returns, so handlers begin in the order of their requests. */
+  async call(name: string, input: unknown, caller: Caller): Promise<unknown> {
+    try {
+      checkName(commands, name)
+      const output = (await this.#handlers.commands[name](admit(commands[name], input, caller), caller)) ?? null
+      return UNREDACTED.has(name) ? output : this.#redactor.json(output)
+    } catch (error) {
+      throw this.#explain(name, error)
+    }
+  }
+
+  /** Each item is made only when it is asked for. */
+  async *watch(name: string, input: unknown, access: Access, signal: AbortSignal): AsyncGenerator<unknown, void> {
+    try {
+      checkName(streams, name)
+      for await (const item of this.#handlers.streams[name](admit(streams[name], input, access), signal)) {
+        yield this.#redactor.json(item)
+      }
+    } catch (error) {
+      if (!signal.aborted) throw this.#explain(name, error)
+    }
+  }
+
+  #explain(name: string, error: unknown): WheelhouseError {
+    // An error of the live view could quote what the person typed.
+    const isWorthLogging = !(error instanceof WheelhouseError) && !name.startsWith('view.')
+    if (isWorthLogging) this.#log.error({ err: error, command: name }, 'A command failed')
+    return new WheelhouseError(kindOf(error), this.#redactor.text(messageOf(error)))
+  }
+}

@@ -1,0 +1,122 @@
+import { findBrowser } from '#main/browser/find-browser'
+import type { BrowserPool } from '#main/browser/pool'
+import type { Host } from '#main/host'
+import { hasApiKey, saveApiKey } from '#main/models/api-keys'
+import { testModel } from '#main/models/model'
+import type { Run } from '#main/runs/run'
+import type { Runs } from '#main/runs/runs'
+import type { Store } from '#main/store/store'
+import type { Keychain } from '#main/vault/keychain'
+import type { Redactor } from '#main/vault/redactor'
+import type { OutputOf } from '#shared/commands'
+import { messageOf, WheelhouseError } from '#shared/errors'
+import type { Caller, Handlers } from './handlers.ts'
+import type { Lifetime } from './lifetime.ts'
+
+export interface Services {
+  host: Host
+  store: Store
+  keychain: Keychain
+  redactor: Redactor
+  browsers: BrowserPool
+  runs: Runs
+  lifetime: Lifetime
+  liveViewEndpoint: (runId: string) => string
+}
+
+function whenGone({ gone }: Caller, react: () => void): void {
+  if (gone.aborted) react()
+  else gone.addEventListener('abort', react, { once: true })
+}
+
+/** What each command does. Every transport goes through this one table. */
+export function commandTable(services: Services): Handlers {
+  const { host, store, keychain, redactor, browsers, runs, lifetime, liveViewEndpoint } = services
+  const endOfLastRun = new WeakMap<Caller, Promise<void>>()
+
+  /** The engine is held from before the run exists until it is over. */
+  async function launch(caller: Caller, start: () => Promise<Run>): Promise<OutputOf<'runs.start'>> {
+    const holder = {}
+    lifetime.hold(holder)
+    const starting = start()
+    const release = (): void => lifetime.release(holder)
+    endOfLastRun.set(caller, starting.then((run) => run.finished).then(release, release))
+    const { id } = await starting
+    return { runId: id, liveViewEndpoint: liveViewEndpoint(id) }
+  }
+
+  /** Lets go of the run when it ends, since a connection may outlive many. */
+  function endWith(caller: Caller, run: Run): Run {
+    const interrupt = (): void => void run.interrupt('The command that started this run has gone.')
+    const forget = (): void => caller.gone.removeEventListener('abort', interrupt)
+    whenGone(caller, interrupt)
+    run.finished.then(forget, forget)
+    return run
+  }
+
+  return {
+    commands: {
+      'app.info': async (_, { onlyRunId }) => ({
+        version: host.version,
+        onlyRunId,
+        browserProblem: await findBrowser().then(() => null, messageOf),
+      }),
+      'browser.warm': () => browsers.warm(),
+      'engine.hold': (_, caller) => {
+        lifetime.hold(caller)
+        whenGone(caller, () => lifetime.release(caller))
+      },
+      'engine.release': async (_, caller) => {
+        await endOfLastRun.get(caller)
+        lifetime.release(caller)
+        return { ending: lifetime.isOver }
+      },
+
+      'runs.start': ({ apiKey, endsWithClient, ...request }, caller) =>
+        launch(caller, async () => {
+          const run = await runs.start(request, apiKey)
+          return endsWithClient ? endWith(caller, run) : run
+        }),
+      'runs.startTour': (_, caller) => launch(caller, () => runs.startTour()),
+      'runs.again': ({ runId }, caller) => launch(caller, () => runs.again(runId)),
+      'runs.list': () => runs.list(),
+      'runs.delete': ({ runId }) => runs.delete(runId),
+      'runs.picture': async ({ runId, step }) => ({ base64: (await runs.picture(runId, step)).toString('base64') }),
+      'runs.takeControl': ({ runId }) => runs.live(runId).takeControl(),
+      'runs.handBack': ({ runId, note }) => runs.live(runId).handBack(note),
+      'runs.message': ({ runId, text }) => runs.live(runId).message(text),
+      'runs.pause': ({ runId }) => runs.live(runId).pause(),
+      'runs.resume': ({ runId }) => runs.live(runId).resume(),
+      'runs.stop': ({ runId }) => runs.live(runId).stop(),
+      'runs.answerApproval': ({ runId, step, approved, note }) => runs.live(runId).answerApproval(step, approved, note),
+      'runs.useRealWindow': ({ runId }) => runs.live(runId).useRealWindow(),
+      'runs.openDownload': async ({ runId, path, reveal }) => {
+        const isDownload = (await runs.downloads(runId)).some((download) => download.path === path)
+        if (!isDownload) throw new WheelhouseError('usage', 'This run did not download that file.')
+        await host.openFile(path, { reveal })
+      },
+
+      'view.input': ({ runId, input }) => runs.live(runId).input(input),
+      'view.copy': async ({ runId, cut }) => ({ text: await runs.live(runId).copy(cut) }),
+
+      'settings.get': () => store.settings.data,
+      'settings.update': async (changes) => {
+        // Unlike JSON, Electron's IPC carries a field that is undefined.
+        const given = Object.entries(changes).filter(([, value]) => value !== undefined)
+        await store.settings.update((settings) => ({ ...settings, ...Object.fromEntries(given) }))
+        return store.settings.data
+      },
+      'settings.hasApiKey': ({ provider }) => hasApiKey(provider, keychain),
+      'settings.setApiKey': ({ provider, apiKey }) => saveApiKey(provider, apiKey, { keychain, redactor }),
+      'settings.testModel': ({ model, apiKey }, { gone }) =>
+        testModel(model, { store, keychain, redactor, apiKey }, gone),
+    },
+
+    streams: {
+      'runs.watchList': (_, signal) => runs.watchList(signal),
+      'runs.events': ({ runId }, signal) => runs.events(runId, signal),
+      'view.frames': ({ runId }, signal) => runs.live(runId).frames(signal),
+      'view.state': ({ runId }, signal) => runs.live(runId).viewStates(signal),
+    },
+  }
+}

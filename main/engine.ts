@@ -1,0 +1,133 @@
+import { channelPair } from '#main/api/channels'
+import { Dispatcher } from '#main/api/dispatcher'
+import { Lifetime } from '#main/api/lifetime'
+import { routes } from '#main/api/routes'
+import { serveChannel } from '#main/api/serve-channel'
+import { Server } from '#main/api/server'
+import { commandTable } from '#main/api/table'
+import { FULL_ACCESS, Tokens } from '#main/api/tokens'
+import { BrowserPool } from '#main/browser/pool'
+import type { Host } from '#main/host'
+import { Runs } from '#main/runs/runs'
+import { findOwner, type Owner, takeLock } from '#main/store/lock'
+import { type Log, openLog } from '#main/store/log'
+import { Store } from '#main/store/store'
+import { Keychain } from '#main/vault/keychain'
+import { Redactor } from '#main/vault/redactor'
+import { WheelhouseError } from '#shared/errors'
+import type { Channel } from '#shared/protocol'
+
+export class FolderInUse extends WheelhouseError {
+  constructor(dataFolder: string, { pid, url }: Owner) {
+    const remedy = 'Close it first, or set WHEELHOUSE_HOME to another folder.'
+    super('failed', `Another Wheelhouse (process ${pid}, at ${url}) is already using ${dataFolder}. ${remedy}`)
+  }
+}
+
+export interface EngineOptions {
+  /** The default is any free one. */
+  port?: number
+  /** Decides when the engine is no longer needed. The default keeps it until `close`. */
+  lifetime?: Lifetime
+}
+
+/** The owner of a data folder, with all its parts wired together. */
+export interface Engine {
+  readonly url: string
+  readonly token: string
+  /** Opens the whole UI in a browser. */
+  readonly viewUrl: string
+  readonly runs: Runs
+  readonly log: Log
+  /** A channel for a client in this process. */
+  connect(): Channel
+  /** Interrupts the runs that are left, and gives up the folder. */
+  close(): Promise<void>
+}
+
+type Cleanup = () => unknown
+
+/** Last in, first out. One that fails does not keep the others from running. */
+async function unwind(cleanups: Cleanup[]): Promise<void> {
+  const cleanup = cleanups.pop()
+  if (!cleanup) return
+  try {
+    await cleanup()
+  } finally {
+    await unwind(cleanups)
+  }
+}
+
+async function assemble(host: Host, options: EngineOptions, cleanups: Cleanup[]): Promise<Omit<Engine, 'close'>> {
+  const { port = 0, lifetime = new Lifetime() } = options
+  const { dataFolder } = host
+  const tokens = new Tokens()
+  const redactor = new Redactor()
+
+  // The port comes first, because the lock has to name it.
+  const server = new Server()
+  const url = await server.listen(port)
+  cleanups.push(() => server.close())
+  const viewUrl = (token: string): string => `${url}/view/${token}/`
+  const liveViewEndpoint = (runId: string): string => viewUrl(tokens.forRun(runId))
+
+  const claim = await takeLock(dataFolder, { url, token: tokens.engine })
+  if ('owner' in claim) throw new FolderInUse(dataFolder, claim.owner)
+  cleanups.push(() => claim.lock.release())
+
+  const logFile = openLog(dataFolder, (line) => redactor.text(line))
+  const { log } = logFile
+  cleanups.push(() => logFile.close())
+
+  const store = await Store.open(dataFolder)
+  cleanups.push(() => store.close())
+
+  // Clients stay connected while the runs close, to hear how they ended.
+  const localChannels = new Set<Channel>()
+  cleanups.push(() => {
+    server.disconnectAll()
+    for (const channel of localChannels) channel.close()
+  })
+
+  const browsers = new BrowserPool()
+  cleanups.push(() => browsers.close())
+
+  const services = { host, store, keychain: new Keychain(dataFolder), redactor, browsers, liveViewEndpoint }
+  const runs = await Runs.open({ ...services, log })
+  cleanups.push(() => runs.close())
+
+  const dispatcher = new Dispatcher(commandTable({ ...services, runs, lifetime }), redactor, log)
+  server.routes = routes(dispatcher, tokens, host.rendererFolder)
+  log.info({ version: host.version, url }, 'The engine has started')
+  cleanups.push(() => {
+    log.info('The engine is stopping')
+    lifetime.end()
+    server.routes = null
+  })
+
+  function connect(): Channel {
+    const [ours, theirs] = channelPair()
+    localChannels.add(ours)
+    void serveChannel(ours, FULL_ACCESS, dispatcher).then(() => localChannels.delete(ours))
+    return theirs
+  }
+
+  return { url, token: tokens.engine, viewUrl: viewUrl(tokens.engine), runs, log, connect }
+}
+
+/** Rejects with `FolderInUse` when another engine owns the host's data folder. */
+export async function openEngine(host: Host, options: EngineOptions = {}): Promise<Engine> {
+  // The lock would say so too, but the owner may be on the very port that was asked for.
+  const owner = await findOwner(host.dataFolder)
+  if (owner) throw new FolderInUse(host.dataFolder, owner)
+
+  const cleanups: Cleanup[] = []
+  let closing: Promise<void> | undefined
+  const close = (): Promise<void> => (closing ??= unwind(cleanups))
+  try {
+    return { ...(await assemble(host, options, cleanups)), close }
+  } catch (error) {
+    await close()
+    throw error
+  }
+}
