@@ -1,0 +1,21 @@
+import type { HistoryEntry, Situation } from '#main/agent/decider'
+
+export function situation(changes: Partial<Situation> = {}): Situation {
+  return {
+    sessionId: 'session-id',
+    runId: 'run-id',
+    goal: 'Save the form',
+    url: 'https://shop.example/',
+    observation: '- button "Save" [ref=e1]',
+    screenshot: null,
+    history: [],
+    error: null,
+    files: [],
+    ...changes,
+  }
+}
+
+export function step(name: string, report = `report of ${name}`): HistoryEntry {
+  const action = { type: 'click', ref: name }
+  return { kind: 'step', action, sentence: `Click ${name}`, reasoning: `reason for ${name}`, ok: true, report }
+}
