@@ -1,0 +1,9 @@
+import { join } from 'node:path'
+
+/** This code runs from `out/main`, in a checkout and in a packaged app alike. */
+const root = join(__dirname, '..', '..')
+
+export const RESOURCES_FOLDER = join(root, 'resources')
+export const RENDERER_FOLDER = join(root, 'out', 'renderer')
+export const PRELOAD_FILE = join(root, 'out', 'preload', 'preload.cjs')
+export const ICON_FILE = join(RESOURCES_FOLDER, 'icon.png')

@@ -1,0 +1,40 @@
+import { app, Notification, powerSaveBlocker, shell } from 'electron'
+import type { Host } from '#main/host'
+import { WheelhouseError } from '#shared/errors'
+import { ICON_FILE, RENDERER_FOLDER, RESOURCES_FOLDER } from './folders.ts'
+import { showWindow } from './window.ts'
+
+export function desktopHost(dataFolder: string): Host {
+  // A notification that is garbage collected loses its click, so each run's latest one is held.
+  const notifications = new Map<string, Notification>()
+
+  return {
+    version: app.getVersion(),
+    dataFolder,
+    resourcesFolder: RESOURCES_FOLDER,
+    rendererFolder: RENDERER_FOLDER,
+
+    notify({ runId, title, body }) {
+      if (!Notification.isSupported()) return
+      notifications.get(runId)?.close()
+      const notification = new Notification({ title, body, icon: ICON_FILE })
+      notification.on('click', () => {
+        notifications.delete(runId)
+        showWindow({ screen: 'run', runId })
+      })
+      notifications.set(runId, notification)
+      notification.show()
+    },
+
+    keepAwake() {
+      const blocker = powerSaveBlocker.start('prevent-app-suspension')
+      return () => void powerSaveBlocker.stop(blocker)
+    },
+
+    async openFile(path, { reveal }) {
+      if (reveal) return shell.showItemInFolder(path)
+      const problem = await shell.openPath(path)
+      if (problem) throw new WheelhouseError('failed', `The file could not be opened: ${problem}`)
+    },
+  }
+}

@@ -1,0 +1,61 @@
+import {
+  BrowserWindow,
+  dialog,
+  ipcMain,
+  type IpcMainEvent,
+  type IpcMainInvokeEvent,
+  type MessagePortMain,
+  nativeTheme,
+} from 'electron'
+import type { EngineLink } from '#main/api/connect'
+import { IPC, PORT_CLOSED } from '#shared/desktop'
+import { Settings } from '#shared/settings'
+import { isOurPage } from './protocol.ts'
+
+/** Every handler passes through here, so only the top frame of our own page is ever answered. */
+function fromOurPage<Event extends IpcMainEvent | IpcMainInvokeEvent>(
+  handler: (event: Event, argument: unknown) => unknown,
+): (event: Event, argument: unknown) => unknown {
+  return (event, argument) => {
+    const frame = event.senderFrame
+    return frame?.parent === null && isOurPage(frame.url) ? handler(event, argument) : null
+  }
+}
+
+/** Joins a page's port to a channel of its own. The engine validates what passes. */
+async function pipe(port: MessagePortMain, link: EngineLink): Promise<void> {
+  const closePort = (): void => {
+    port.postMessage(PORT_CLOSED)
+    port.close()
+  }
+  try {
+    const channel = await link.connect()
+    channel.listen((message) => port.postMessage(message), closePort)
+    port.on('message', ({ data }) => (data === PORT_CLOSED ? channel.close() : channel.send(data)))
+    port.on('close', () => channel.close())
+    port.start()
+  } catch {
+    // The page says that the connection is lost, and tries again.
+    closePort()
+  }
+}
+
+async function chooseFolder({ sender }: IpcMainInvokeEvent): Promise<string | null> {
+  const window = BrowserWindow.fromWebContents(sender)
+  if (!window) return null
+  const { filePaths } = await dialog.showOpenDialog(window, { properties: ['openDirectory', 'createDirectory'] })
+  return filePaths[0] ?? null
+}
+
+function setTheme(_event: IpcMainEvent, theme: unknown): void {
+  nativeTheme.themeSource = Settings.shape.theme.catch('system').parse(theme)
+}
+
+export function answerPage(link: EngineLink): void {
+  ipcMain.on(
+    IPC.connect,
+    fromOurPage(({ ports: [port] }: IpcMainEvent) => port && pipe(port, link)),
+  )
+  ipcMain.on(IPC.setTheme, fromOurPage(setTheme))
+  ipcMain.handle(IPC.chooseFolder, fromOurPage(chooseFolder))
+}

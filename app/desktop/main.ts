@@ -1,0 +1,45 @@
+import { join } from 'node:path'
+import { app, dialog, nativeTheme } from 'electron'
+import { EngineLink } from '#main/api/connect'
+import { Client } from '#shared/client'
+import { messageOf } from '#shared/errors'
+import { dataFolder } from '../data-folder.ts'
+import { desktopHost } from './host.ts'
+import { answerPage } from './ipc.ts'
+import { setApplicationMenu } from './menu.ts'
+import { registerScheme, servePage } from './protocol.ts'
+import { closeEngineOnQuit } from './quit.ts'
+import { confinePages } from './security.ts'
+import { showWindow } from './window.ts'
+
+async function start(): Promise<void> {
+  const folder = dataFolder()
+  // Electron's single-instance lock is in userData, so this makes it one window for each data folder.
+  app.setPath('userData', join(folder, 'window'))
+  if (!app.requestSingleInstanceLock()) return app.exit()
+  // Windows shows notifications only for the id that the installer registered.
+  if (process.platform === 'win32') app.setAppUserModelId(app.isPackaged ? 'app.wheelhouse.desktop' : process.execPath)
+  registerScheme()
+  await app.whenReady()
+
+  const link = new EngineLink(desktopHost(folder))
+  closeEngineOnQuit(link)
+  const client = new Client(await link.connect())
+  nativeTheme.themeSource = (await client.call('settings.get', {})).theme
+  client.close()
+
+  confinePages()
+  servePage()
+  answerPage(link)
+  setApplicationMenu(showWindow)
+  app.on('second-instance', () => showWindow())
+  app.on('activate', () => showWindow())
+  showWindow()
+}
+
+start().catch(async (error: unknown) => {
+  // Before Electron is ready, Linux would only print the dialog's text.
+  await app.whenReady()
+  dialog.showErrorBox('Wheelhouse could not start', messageOf(error))
+  app.exit(1)
+})

@@ -1,0 +1,25 @@
+import { contextBridge, ipcRenderer } from 'electron'
+import { type Desktop, IPC, PORT_CLOSED } from '#shared/desktop'
+import type { Channel } from '#shared/protocol'
+
+function connect(): Channel {
+  const { port1: port, port2: enginePort } = new MessageChannel()
+  ipcRenderer.postMessage(IPC.connect, null, [enginePort])
+  return {
+    send: (message) => port.postMessage(message),
+    listen(onMessage, onClose) {
+      port.onmessage = ({ data }: MessageEvent<unknown>) => (data === PORT_CLOSED ? onClose() : onMessage(data))
+    },
+    close: () => port.postMessage(PORT_CLOSED),
+  }
+}
+
+contextBridge.exposeInMainWorld('desktop', {
+  connect,
+  chooseFolder: () => ipcRenderer.invoke(IPC.chooseFolder),
+  setTheme: (theme) => ipcRenderer.send(IPC.setTheme, theme),
+} satisfies Desktop)
+
+ipcRenderer.on(IPC.show, (_event, fragment: string) => {
+  location.hash = fragment
+})

@@ -1,0 +1,34 @@
+import { serveStatic } from '@hono/node-server/serve-static'
+import { app, protocol } from 'electron'
+import { Hono } from 'hono'
+import { secureHeaders } from 'hono/secure-headers'
+import { RENDERER_FOLDER } from './folders.ts'
+
+const SCHEME = 'wheelhouse'
+
+/** `npm run dev` serves the page itself, to reload it as it changes. */
+const devServer = app.isPackaged ? undefined : process.env.ELECTRON_RENDERER_URL
+
+export const PAGE_URL = `${devServer ?? `${SCHEME}://app`}/`
+
+export const isOurPage = (url: string): boolean => url.split('#')[0] === PAGE_URL
+
+/** Electron takes this only before it is ready. */
+export function registerScheme(): void {
+  protocol.registerSchemesAsPrivileged([{ scheme: SCHEME, privileges: { standard: true, secure: true } }])
+}
+
+/** Serves the built renderer and nothing else: a `file:` page could read the whole disk. */
+export function servePage(): void {
+  const contentSecurityPolicy = {
+    defaultSrc: ["'none'"],
+    scriptSrc: ["'self'"],
+    styleSrc: ["'self'"],
+    imgSrc: ["'self'", 'data:'],
+    baseUri: ["'none'"],
+    formAction: ["'none'"],
+    frameAncestors: ["'none'"],
+  }
+  const site = new Hono().use(secureHeaders({ contentSecurityPolicy }), serveStatic({ root: RENDERER_FOLDER }))
+  protocol.handle(SCHEME, (request) => site.fetch(request))
+}

@@ -1,0 +1,39 @@
+import type { ReactNode } from 'react'
+import type { Route } from '#shared/route'
+import styles from './app.module.css'
+import { useEngine } from './engine/connection.ts'
+import { useRoute } from './navigation.ts'
+import { NewRunScreen } from './new-run/new-run-screen.tsx'
+import { RunScreen } from './run/run-screen.tsx'
+import { SettingsScreen } from './settings/settings-screen.tsx'
+import { Sidebar } from './sidebar/sidebar.tsx'
+import { ConnectionToast, ErrorToast } from './ui/toasts.tsx'
+
+function Screen({ route }: { route: Route }): ReactNode {
+  switch (route.screen) {
+    case 'new-run':
+      return <NewRunScreen />
+    case 'settings':
+      return <SettingsScreen />
+    case 'run':
+      return <RunScreen key={route.runId} runId={route.runId} />
+  }
+}
+
+export function App(): ReactNode {
+  const info = useEngine((engine) => engine.info)
+  const route = useRoute()
+  return (
+    <div className={styles.app}>
+      {info?.onlyRunId && <RunScreen runId={info.onlyRunId} alone />}
+      {info?.onlyRunId === null && (
+        <>
+          <Sidebar route={route} />
+          <Screen route={route} />
+        </>
+      )}
+      {!info?.onlyRunId && <ConnectionToast />}
+      <ErrorToast />
+    </div>
+  )
+}

@@ -1,0 +1,68 @@
+import { create } from 'zustand'
+import { Client } from '#shared/client'
+import type { CommandName, InputOf, OutputOf } from '#shared/commands'
+import { messageOf, WheelhouseError } from '#shared/errors'
+import type { RunSummary } from '#shared/runs'
+import type { Settings } from '#shared/settings'
+import { openChannel } from './channel.ts'
+
+const FIRST_RETRY_MS = 250
+const SLOWEST_RETRY_MS = 5000
+
+/** The page's mirror of the engine. What was last known stays on show while the connection is lost. */
+interface EngineMirror {
+  client: Client | null
+  /** Why the connection was lost, until it is back. */
+  lost: string | null
+  info: OutputOf<'app.info'> | null
+  settings: Settings | null
+  runs: RunSummary[] | null
+}
+
+export const useEngine = create<EngineMirror>(() => ({
+  client: null,
+  lost: null,
+  info: null,
+  settings: null,
+  runs: null,
+}))
+
+async function mirror(client: Client): Promise<void> {
+  const info = await client.call('app.info', {})
+  const settings = info.onlyRunId ? null : await client.call('settings.get', {})
+  useEngine.setState({ client, lost: null, info, settings })
+  if (!info.onlyRunId) for await (const runs of client.watch('runs.watchList', {})) useEngine.setState({ runs })
+  await client.closed
+}
+
+/** Connects, and connects again after every loss: another process may have become the engine. */
+export async function stayConnected(): Promise<never> {
+  for (let retryMs = FIRST_RETRY_MS; ; retryMs = Math.min(retryMs * 2, SLOWEST_RETRY_MS)) {
+    let client: Client | undefined
+    let lost = 'The connection to Wheelhouse was lost.'
+    try {
+      client = new Client(await openChannel())
+      await mirror(client)
+    } catch (error) {
+      lost = messageOf(error)
+      client?.close()
+    }
+    if (useEngine.getState().client) retryMs = FIRST_RETRY_MS
+    useEngine.setState({ client: null, lost })
+    await new Promise((resolve) => setTimeout(resolve, retryMs))
+  }
+}
+
+export async function call<Name extends CommandName>(name: Name, input: InputOf<Name>): Promise<OutputOf<Name>> {
+  const { client } = useEngine.getState()
+  if (!client) throw new WheelhouseError('failed', 'Wheelhouse is reconnecting. Try again in a moment.')
+  return client.call(name, input)
+}
+
+export async function updateSettings(change: Partial<Settings>): Promise<void> {
+  useEngine.setState({ settings: await call('settings.update', change) })
+}
+
+export async function refreshInfo(): Promise<void> {
+  useEngine.setState({ info: await call('app.info', {}) })
+}

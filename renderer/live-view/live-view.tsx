@@ -1,0 +1,128 @@
+import { type CSSProperties, type ReactNode, type RefObject, useEffectEvent, useLayoutEffect, useRef } from 'react'
+import type { Box } from '#shared/geometry'
+import type { ViewFrame, ViewState } from '#shared/view'
+import { type BrowserShortcut, forwardKeyboard } from './keyboard.ts'
+import styles from './live-view.module.css'
+import { placeOver } from './mapping.ts'
+import { PagePrompt } from './page-prompt.tsx'
+import { forwardPointer } from './pointer.ts'
+import { LEAVE_KEY } from './shortcuts.ts'
+import type { Line } from './use-input-line.ts'
+
+/** What the agent acts on. It fades once the action is over. */
+export interface Target {
+  step: number
+  box: Box
+  fading: boolean
+}
+
+interface LiveViewProps {
+  frame: ViewFrame
+  view: ViewState | null
+  target: Target | null
+  line: Line | null
+  /** The hidden field that holds the focus for the page. */
+  keyboard: RefObject<HTMLTextAreaElement | null>
+  onFocusAddress: () => void
+  onLeave: () => void
+}
+
+function Hint({ driving, realWindow }: { driving: boolean; realWindow: boolean }): ReactNode {
+  if (realWindow) return 'This page is open in a real window too. Using it there makes you the driver.'
+  if (!driving) return 'You are watching. Your mouse and keyboard do not reach the page.'
+  return (
+    <>
+      Your mouse and keyboard go to the page. <kbd>{LEAVE_KEY}</kbd> leaves it.
+    </>
+  )
+}
+
+export function LiveView({ frame, view, target, line, keyboard, onFocusAddress, onLeave }: LiveViewProps): ReactNode {
+  const surface = useRef<HTMLDivElement>(null)
+  const { width, height } = frame
+  const prompt = view?.prompt ?? null
+  const hasPrompt = prompt !== null
+
+  const onShortcut = useEffectEvent((shortcut: BrowserShortcut): void => {
+    const tabs = view?.tabs ?? []
+    const index = tabs.findIndex((tab) => tab.current)
+    const turn = (by: number): void =>
+      line?.send({ kind: 'tab', index: (index + by + tabs.length) % tabs.length, close: false })
+    switch (shortcut) {
+      case 'leave':
+        return onLeave()
+      case 'address':
+        return onFocusAddress()
+      case 'new_tab':
+        line?.send({ kind: 'new_tab' })
+        return onFocusAddress()
+      case 'close_tab':
+        return tabs.length > 1 ? line?.send({ kind: 'tab', index, close: true }) : undefined
+      case 'next_tab':
+        return turn(1)
+      case 'previous_tab':
+        return turn(-1)
+      default:
+        return line?.send({ kind: 'history', go: shortcut })
+    }
+  })
+
+  // Layout effects, so that the view takes input from the moment that it says so.
+  useLayoutEffect(() => {
+    const stop = new AbortController()
+    if (line && surface.current) forwardPointer(surface.current, { width, height }, line, stop.signal)
+    return () => stop.abort()
+  }, [line, width, height])
+
+  useLayoutEffect(() => {
+    const stop = new AbortController()
+    const field = keyboard.current
+    if (line && field) {
+      forwardKeyboard(field, line, (shortcut) => onShortcut(shortcut), stop.signal)
+      surface.current?.addEventListener('focus', () => field.focus(), { signal: stop.signal })
+    }
+    return () => stop.abort()
+  }, [line, keyboard])
+
+  useLayoutEffect(() => {
+    if (line && !hasPrompt) keyboard.current?.focus()
+  }, [line, hasPrompt, keyboard])
+
+  return (
+    <div className={styles.frame} style={{ '--width': width, '--height': height } as CSSProperties}>
+      <div
+        ref={surface}
+        className={styles.surface}
+        role="application"
+        aria-label="Live view"
+        tabIndex={-1}
+        style={{ cursor: line ? view?.cursor : 'not-allowed' }}
+      >
+        <img src={`data:image/jpeg;base64,${frame.base64}`} alt="" decoding="sync" draggable={false} />
+        {target && (
+          <div
+            key={target.step}
+            className={styles.target}
+            data-fading={target.fading}
+            style={placeOver(target.box, frame)}
+          />
+        )}
+        {line && (
+          <textarea
+            ref={keyboard}
+            className={styles.keyboard}
+            aria-label={`Keyboard for the page. ${LEAVE_KEY} leaves it.`}
+            autoCapitalize="off"
+            autoComplete="off"
+            autoCorrect="off"
+            spellCheck={false}
+          />
+        )}
+      </div>
+      {prompt && <PagePrompt key={JSON.stringify(prompt)} prompt={prompt} frame={frame} line={line} />}
+      <p className={styles.hint}>
+        <Hint driving={line !== null} realWindow={view?.realWindow ?? false} />
+      </p>
+    </div>
+  )
+}

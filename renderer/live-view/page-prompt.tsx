@@ -1,0 +1,23 @@
+import type { ReactNode } from 'react'
+import type { Size } from '#shared/geometry'
+import type { Prompt, PromptAnswer } from '#shared/view'
+import { AuthPrompt, DialogPrompt, FilesPrompt } from './dialog-prompts.tsx'
+import { PickerPrompt, SelectPrompt } from './field-prompts.tsx'
+import type { Line } from './use-input-line.ts'
+
+/** Draws the browser UI that a screencast leaves out. While the agent drives, only what blocks the page is shown. */
+export function PagePrompt({ prompt, frame, line }: { prompt: Prompt; frame: Size; line: Line | null }): ReactNode {
+  const onAnswer = line && ((answer: PromptAnswer): void => line.send({ kind: 'answer', answer }))
+  switch (prompt.kind) {
+    case 'dialog':
+      return <DialogPrompt prompt={prompt} onAnswer={onAnswer} />
+    case 'auth':
+      return <AuthPrompt prompt={prompt} onAnswer={onAnswer} />
+    case 'files':
+      return onAnswer && <FilesPrompt prompt={prompt} onAnswer={onAnswer} />
+    case 'select':
+      return onAnswer && <SelectPrompt prompt={prompt} frame={frame} onAnswer={onAnswer} />
+    case 'picker':
+      return onAnswer && <PickerPrompt prompt={prompt} frame={frame} onAnswer={onAnswer} />
+  }
+}

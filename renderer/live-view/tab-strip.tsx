@@ -1,0 +1,45 @@
+import { Globe, Plus, X } from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { PersonInput, Tab } from '#shared/view'
+import { IconButton } from '../ui/button.tsx'
+import { formatSite } from '../ui/format.ts'
+import styles from './tab-strip.module.css'
+import type { Line } from './use-input-line.ts'
+
+const nameOf = ({ title, url }: Tab): string => (url === 'about:blank' ? 'Empty tab' : title || formatSite(url))
+
+export function TabStrip({ tabs, line, onDone }: { tabs: Tab[]; line: Line | null; onDone: () => void }): ReactNode {
+  function send(input: PersonInput): void {
+    line?.send(input)
+    onDone()
+  }
+
+  return (
+    <div className={styles.strip}>
+      <div className={styles.tabs} role="tablist" aria-label="Tabs">
+        {tabs.map((tab, index) => (
+          <div key={index} className={styles.tab} data-current={tab.current} title={tab.url}>
+            <button
+              type="button"
+              role="tab"
+              aria-selected={tab.current}
+              disabled={!line}
+              onClick={() => send({ kind: 'tab', index, close: false })}
+            >
+              <Globe />
+              <span>{nameOf(tab)}</span>
+            </button>
+            {line && tabs.length > 1 && (
+              <IconButton
+                label={`Close tab ${index + 1}`}
+                icon={X}
+                onClick={() => send({ kind: 'tab', index, close: true })}
+              />
+            )}
+          </div>
+        ))}
+      </div>
+      {line && <IconButton label="New tab" icon={Plus} onClick={() => send({ kind: 'new_tab' })} />}
+    </div>
+  )
+}

@@ -1,0 +1,19 @@
+import { useSyncExternalStore } from 'react'
+import { fragmentOf, type Route, routeOf } from '#shared/route'
+
+function onFragmentChange(listener: () => void): () => void {
+  addEventListener('hashchange', listener)
+  return () => removeEventListener('hashchange', listener)
+}
+
+export function useRoute(): Route {
+  return routeOf(useSyncExternalStore(onFragmentChange, () => location.hash))
+}
+
+export function show(route: Route): void {
+  location.hash = fragmentOf(route)
+}
+
+export function showRun({ runId }: { runId: string }): void {
+  show({ screen: 'run', runId })
+}

@@ -1,0 +1,97 @@
+import { CircleAlert, Globe, Play } from 'lucide-react'
+import { type ReactNode, useEffect, useRef, useState } from 'react'
+import { messageOf } from '#shared/errors'
+import { RunRequest } from '#shared/runs'
+import { call, useEngine } from '../engine/connection.ts'
+import { showRun } from '../navigation.ts'
+import { Button } from '../ui/button.tsx'
+import { Callout } from '../ui/callout.tsx'
+import { isEnter } from '../ui/keys.ts'
+import { useTask } from '../ui/use-task.ts'
+import { EMPTY_DRAFT, useDraft } from './draft.ts'
+import styles from './goal-form.module.css'
+
+export function GoalForm(): ReactNode {
+  const { realWindow, ...draft } = useDraft()
+  const model = useEngine((engine) => engine.settings?.model)
+  const [problem, setProblem] = useState<string | null>(null)
+  const [starting, start] = useTask((error) => setProblem(messageOf(error)))
+  const goalBox = useRef<HTMLTextAreaElement>(null)
+  const urlBox = useRef<HTMLInputElement>(null)
+  const warmed = useRef(false)
+
+  useEffect(() => goalBox.current?.focus(), [])
+
+  function edit(change: { goal: string } | { url: string }): void {
+    useDraft.setState(change)
+    setProblem(null)
+    // A browser that will not start is reported when the run needs it.
+    if (!warmed.current) call('browser.warm', {}).catch(() => {})
+    warmed.current = true
+  }
+
+  function submit(): void {
+    const { data, error } = RunRequest.safeParse({ ...draft, browser: { kind: realWindow ? 'window' : 'hidden' } })
+    if (error) {
+      const [issue] = error.issues
+      const box = issue?.path[0] === 'url' ? urlBox : goalBox
+      box.current?.focus()
+      return setProblem(issue?.message ?? error.message)
+    }
+    if (!model) return setProblem('Choose a model in Settings first. What you typed will still be here.')
+    setProblem(null)
+    start(async () => {
+      showRun(await call('runs.start', data))
+      useDraft.setState(EMPTY_DRAFT)
+    })
+  }
+
+  return (
+    <>
+      <form
+        className={styles.form}
+        onSubmit={(event) => {
+          event.preventDefault()
+          submit()
+        }}
+      >
+        <textarea
+          ref={goalBox}
+          aria-label="Goal"
+          rows={4}
+          placeholder="For example: download last month’s invoices and tell me the total"
+          value={draft.goal}
+          onChange={(event) => edit({ goal: event.target.value })}
+          onKeyDown={(event) => {
+            if (isEnter(event) && (event.metaKey || event.ctrlKey)) submit()
+          }}
+        />
+        <div className={styles.start}>
+          <Globe />
+          <input
+            ref={urlBox}
+            aria-label="Start address"
+            inputMode="url"
+            placeholder="Start address, such as billing.example.com"
+            spellCheck={false}
+            value={draft.url}
+            onChange={(event) => edit({ url: event.target.value })}
+          />
+          {model && (
+            <span className={styles.model} title="The model, from Settings">
+              {model.name}
+            </span>
+          )}
+          <Button type="submit" look="primary" icon={Play} busy={starting}>
+            Start run
+          </Button>
+        </div>
+      </form>
+      {problem && (
+        <Callout tone="bad" icon={CircleAlert} title="The run has not started">
+          {problem}
+        </Callout>
+      )}
+    </>
+  )
+}

@@ -1,0 +1,66 @@
+import { Compass, KeyRound, TriangleAlert } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { fragmentOf } from '#shared/route'
+import { call, refreshInfo, useEngine } from '../engine/connection.ts'
+import { showRun } from '../navigation.ts'
+import { Button, LinkButton } from '../ui/button.tsx'
+import { Callout } from '../ui/callout.tsx'
+import { Page } from '../ui/page.tsx'
+import { useTask } from '../ui/use-task.ts'
+import { GoalForm } from './goal-form.tsx'
+import { RunOptions } from './run-options.tsx'
+
+function MissingBrowser({ problem }: { problem: string }): ReactNode {
+  const [checking, check] = useTask()
+  const action = (
+    <Button busy={checking} onClick={() => check(refreshInfo)}>
+      Check again
+    </Button>
+  )
+  return (
+    <Callout tone="waiting" icon={TriangleAlert} title="Wheelhouse needs a browser" action={action}>
+      {problem}
+    </Callout>
+  )
+}
+
+function MissingModel(): ReactNode {
+  const action = <LinkButton href={fragmentOf({ screen: 'settings' })}>Choose a model</LinkButton>
+  return (
+    <Callout tone="waiting" icon={KeyRound} title="Your own goals need a model" action={action}>
+      <small>Use Anthropic, OpenAI, Google or a server of your own.</small>
+    </Callout>
+  )
+}
+
+function TourOffer(): ReactNode {
+  const [starting, start] = useTask()
+  const startTour = async (): Promise<void> => showRun(await call('runs.startTour', {}))
+  const action = (
+    <Button busy={starting} onClick={() => start(startTour)}>
+      Take the tour
+    </Button>
+  )
+  return (
+    <Callout tone="plain" icon={Compass} title="See how it works in a minute" action={action}>
+      <small>A scripted guide takes you through a takeover on a practice site. It needs no key.</small>
+    </Callout>
+  )
+}
+
+export function NewRunScreen(): ReactNode {
+  const browserProblem = useEngine((engine) => engine.info?.browserProblem)
+  const hasModel = useEngine((engine) => Boolean(engine.settings?.model))
+  return (
+    <Page
+      title="What should the agent do?"
+      lead="It works in a real browser while you watch, and calls you when it needs you."
+    >
+      <GoalForm />
+      {browserProblem && <MissingBrowser problem={browserProblem} />}
+      {!hasModel && <MissingModel />}
+      <RunOptions />
+      <TourOffer />
+    </Page>
+  )
+}

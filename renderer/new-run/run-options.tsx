@@ -1,0 +1,53 @@
+import type { ReactNode } from 'react'
+import type { ApprovalMode, Vision } from '#shared/runs'
+import { Choice, Field, FieldGroup, Toggle } from '../ui/field.tsx'
+import { useDraft } from './draft.ts'
+
+const APPROVAL_HINTS: Record<ApprovalMode, string> = {
+  ask: 'Before it pays, sends, publishes, deletes or grants access.',
+  step: 'Before every action that changes the page.',
+  all: 'The agent may pay, send and delete without asking.',
+}
+
+const VISION_HINTS: Record<Vision, string> = {
+  auto: 'Only when the text of the page is not enough.',
+  always: 'With every step, which costs more.',
+  off: 'The model gets the text of the page alone.',
+}
+
+export function RunOptions(): ReactNode {
+  const { realWindow, approve, vision } = useDraft()
+  return (
+    <FieldGroup>
+      <Field label="Ask for my approval" hint={APPROVAL_HINTS[approve]}>
+        {(control) => (
+          <Choice
+            {...control}
+            value={approve}
+            labels={{ ask: 'When it matters', step: 'Every step', all: 'Never' }}
+            onChange={(value) => useDraft.setState({ approve: value })}
+          />
+        )}
+      </Field>
+      <Field label="Show the model pictures" hint={VISION_HINTS[vision]}>
+        {(control) => (
+          <Choice
+            {...control}
+            value={vision}
+            labels={{ auto: 'When needed', always: 'Always', off: 'Never' }}
+            onChange={(value) => useDraft.setState({ vision: value })}
+          />
+        )}
+      </Field>
+      <Field label="Use a real window" hint="For passkeys, and sites that refuse a hidden browser.">
+        {(control) => (
+          <Toggle
+            {...control}
+            checked={realWindow}
+            onCheckedChange={(value) => useDraft.setState({ realWindow: value })}
+          />
+        )}
+      </Field>
+    </FieldGroup>
+  )
+}

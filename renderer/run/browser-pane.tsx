@@ -1,0 +1,113 @@
+import { Maximize2, Minimize2 } from 'lucide-react'
+import { type ReactNode, useRef } from 'react'
+import { useLatest } from '../engine/use-latest.ts'
+import { AddressBar } from '../live-view/address-bar.tsx'
+import { LiveView, type Target } from '../live-view/live-view.tsx'
+import { TabStrip } from '../live-view/tab-strip.tsx'
+import { useInputLine } from '../live-view/use-input-line.ts'
+import { Button, IconButton } from '../ui/button.tsx'
+import { Empty } from '../ui/empty.tsx'
+import { Spinner } from '../ui/spinner.tsx'
+import styles from './browser-pane.module.css'
+import { ControlBar } from './control-bar.tsx'
+import { lastStep, pictureFor, type Run } from './fold.ts'
+import { standingOf } from './standing.ts'
+import { PictureBar, StepPicture } from './step-picture.tsx'
+
+interface BrowserPaneProps {
+  runId: string
+  run: Run
+  alone: boolean
+  chosenStep: number | null
+  onChooseStep: (step: number | null) => void
+  enlarged: boolean
+  onEnlarge: (enlarged: boolean) => void
+}
+
+function targetOf(run: Run, url: string | undefined): Target | null {
+  const { state } = run
+  if (state.phase === 'needs_approval') return state.box && { step: state.step, box: state.box, fading: false }
+  const step = lastStep(run)
+  // On another page, the outline would be around something else.
+  if (state.phase !== 'running' || !step?.box || step.url !== url) return null
+  return { step: step.step, box: step.box, fading: step.outcome !== null }
+}
+
+/** The middle of the run screen: the page as it is or as it was, and the controls. */
+export function BrowserPane(props: BrowserPaneProps): ReactNode {
+  const { runId, run, alone, chosenStep, onChooseStep, enlarged, onEnlarge } = props
+  const { phase } = run.state
+  const live = phase !== 'finished'
+  const view = useLatest('view.state', runId, live)
+  const frame = useLatest('view.frames', runId, live)
+  const line = useInputLine(runId, phase === 'takeover')
+  const addressBox = useRef<HTMLInputElement>(null)
+  const noteBox = useRef<HTMLInputElement>(null)
+  const keyboard = useRef<HTMLTextAreaElement>(null)
+
+  const focusPage = (): void => keyboard.current?.focus()
+  const tabs = view?.tabs ?? []
+  const url = tabs.find((tab) => tab.current)?.url
+  const controls = (
+    <ControlBar runId={runId} run={run} alone={alone} realWindow={view?.realWindow ?? false} noteBox={noteBox} />
+  )
+
+  if (!live || chosenStep !== null) {
+    const step = chosenStep ?? lastStep(run)?.step ?? 0
+    const pictured = pictureFor(run, step)
+    return (
+      <section className={styles.pane} aria-label="Browser">
+        <header className={styles.bar}>
+          <PictureBar run={run} step={step} pictured={pictured} onChooseStep={onChooseStep} />
+          {live && <Button onClick={() => onChooseStep(null)}>Back to now</Button>}
+        </header>
+        <div className={styles.stage} data-tone="plain">
+          <StepPicture runId={runId} step={pictured} standIn={chosenStep === null ? frame?.base64 : undefined} />
+        </div>
+        {controls}
+      </section>
+    )
+  }
+
+  return (
+    <section className={styles.pane} aria-label="Browser">
+      <header>
+        <TabStrip tabs={tabs} line={line} onDone={focusPage} />
+        <div className={styles.bar}>
+          <AddressBar
+            ref={addressBox}
+            url={url ?? run.spec.url}
+            loading={view?.loading ?? false}
+            line={line}
+            onDone={focusPage}
+          />
+          <IconButton
+            label={enlarged ? 'Show the side panels' : 'Enlarge the page'}
+            icon={enlarged ? Minimize2 : Maximize2}
+            disabled={phase === 'needs_approval'}
+            onClick={() => {
+              onEnlarge(!enlarged)
+              focusPage()
+            }}
+          />
+        </div>
+      </header>
+      <div className={styles.stage} data-tone={standingOf(run.state).tone}>
+        {frame ? (
+          <LiveView
+            frame={frame}
+            view={view}
+            target={targetOf(run, url)}
+            line={line}
+            keyboard={keyboard}
+            onFocusAddress={() => addressBox.current?.focus()}
+            onLeave={() => noteBox.current?.focus()}
+          />
+        ) : (
+          <Empty icon={<Spinner />} title={phase === 'queued' ? 'Waiting for a free place' : 'Opening the browser'} />
+        )}
+      </div>
+      {controls}
+    </section>
+  )
+}

@@ -1,0 +1,141 @@
+import { AppWindow, Check, Hand, Pause, Play, Square, Undo2 } from 'lucide-react'
+import { type ReactNode, type RefObject, useState } from 'react'
+import { statusOf } from '#shared/runs'
+import { call } from '../engine/connection.ts'
+import { Button } from '../ui/button.tsx'
+import { attempt } from '../ui/errors.ts'
+import { useTask } from '../ui/use-task.ts'
+import styles from './control-bar.module.css'
+import type { Run } from './fold.ts'
+import { HistoryActions } from './history-actions.tsx'
+import { standingOf } from './standing.ts'
+
+interface ControlBarProps {
+  runId: string
+  run: Run
+  alone: boolean
+  realWindow: boolean
+  noteBox: RefObject<HTMLInputElement | null>
+}
+
+function HandBack({ runId, noteBox }: Pick<ControlBarProps, 'runId' | 'noteBox'>): ReactNode {
+  const [note, setNote] = useState('')
+  const [busy, start] = useTask()
+  return (
+    <form
+      className={styles.handBack}
+      onSubmit={(event) => {
+        event.preventDefault()
+        start(() => call('runs.handBack', { runId, note: note.trim() || undefined }))
+      }}
+    >
+      <input
+        ref={noteBox}
+        aria-label="Note for the agent"
+        placeholder="Note for the agent (optional)"
+        value={note}
+        onChange={(event) => setNote(event.target.value)}
+      />
+      <Button type="submit" look="person" icon={Undo2} busy={busy}>
+        Hand back
+      </Button>
+    </form>
+  )
+}
+
+function Approval({ runId, step }: { runId: string; step: number }): ReactNode {
+  const [busy, start] = useTask()
+  const answer = (approved: boolean): void => start(() => call('runs.answerApproval', { runId, step, approved }))
+  return (
+    <>
+      <Button disabled={busy} onClick={() => answer(false)}>
+        Reject
+      </Button>
+      <Button look="primary" icon={Check} disabled={busy} onClick={() => answer(true)}>
+        Approve
+      </Button>
+    </>
+  )
+}
+
+function RealWindow({ runId }: { runId: string }): ReactNode {
+  const [busy, start] = useTask()
+  return (
+    <span className={styles.collapsing}>
+      <Button
+        look="quiet"
+        icon={AppWindow}
+        busy={busy}
+        aria-label="Use a real window"
+        title="Use a real window: for passkeys, and sites that refuse a hidden browser"
+        onClick={() => start(() => call('runs.useRealWindow', { runId }))}
+      >
+        Use a real window
+      </Button>
+    </span>
+  )
+}
+
+/** Take control and Stop keep their places in every phase, so that a click meant for them never lands on Approve. */
+function LiveActions({ runId, run: { state, spec }, realWindow, noteBox }: ControlBarProps): ReactNode {
+  const send = (name: 'runs.takeControl' | 'runs.pause' | 'runs.resume' | 'runs.stop') => () =>
+    attempt(call(name, { runId }))
+  const mayReopen = statusOf(state) === 'waiting' && !realWindow && spec.browser.kind !== 'attached'
+  return (
+    <>
+      {state.phase === 'takeover' ? (
+        <HandBack runId={runId} noteBox={noteBox} />
+      ) : (
+        <Button
+          look={state.phase === 'needs_person' ? 'primary' : 'outline'}
+          icon={Hand}
+          onClick={send('runs.takeControl')}
+        >
+          Take control
+        </Button>
+      )}
+      {state.phase === 'needs_approval' && <Approval key={state.step} runId={runId} step={state.step} />}
+      <div className={styles.end}>
+        {mayReopen && <RealWindow runId={runId} />}
+        {state.phase === 'running' && (
+          <Button icon={Pause} onClick={send('runs.pause')}>
+            Pause
+          </Button>
+        )}
+        {state.phase === 'paused' && (
+          <Button look="primary" icon={Play} onClick={send('runs.resume')}>
+            Resume
+          </Button>
+        )}
+        <Button icon={Square} onClick={send('runs.stop')}>
+          Stop
+        </Button>
+      </div>
+    </>
+  )
+}
+
+export function ControlBar(props: ControlBarProps): ReactNode {
+  const { runId, run, alone } = props
+  const { tone, icon: Icon, title, detail } = standingOf(run.state)
+  return (
+    <footer className={styles.bar} data-tone={tone}>
+      <output className={styles.standing} aria-live="polite" aria-atomic>
+        <span className={styles.badge}>
+          <Icon />
+        </span>
+        <strong>{title}</strong>
+        <span className={styles.detail} title={detail}>
+          {detail}
+        </span>
+      </output>
+      <div className={styles.actions}>
+        {run.state.phase === 'finished' ? (
+          !alone && <HistoryActions runId={runId} run={run} />
+        ) : (
+          <LiveActions {...props} />
+        )}
+      </div>
+    </footer>
+  )
+}

@@ -1,0 +1,39 @@
+import { FileDown, FolderOpen } from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { Download } from '#shared/runs'
+import { call, useEngine } from '../engine/connection.ts'
+import { Button, IconButton } from '../ui/button.tsx'
+import { attempt } from '../ui/errors.ts'
+import { formatBytes } from '../ui/format.ts'
+import styles from './downloads.module.css'
+
+export function Downloads({ runId, downloads }: { runId: string; downloads: Download[] }): ReactNode {
+  const connected = useEngine((engine) => engine.client !== null)
+  if (downloads.length === 0) return null
+  const open = (path: string, reveal: boolean): void => attempt(call('runs.openDownload', { runId, path, reveal }))
+  return (
+    <section className={styles.downloads} aria-label="Downloads">
+      <h2>Downloads</h2>
+      <ul>
+        {downloads.map(({ path, name, bytes }) => (
+          <li key={path}>
+            <FileDown />
+            <p title={path}>
+              <span>{name}</span>
+              <small>{formatBytes(bytes)}</small>
+            </p>
+            <Button disabled={!connected} onClick={() => open(path, false)}>
+              Open
+            </Button>
+            <IconButton
+              label="Show in folder"
+              icon={FolderOpen}
+              disabled={!connected}
+              onClick={() => open(path, true)}
+            />
+          </li>
+        ))}
+      </ul>
+    </section>
+  )
+}

@@ -1,0 +1,110 @@
+import type { RunEvent } from '#shared/events'
+import { addUsage, type Download, NO_USAGE, type RunSpec, type RunState, type Usage } from '#shared/runs'
+
+type EventOf<Type extends RunEvent['type']> = Extract<RunEvent, { type: Type }>
+
+export interface Step extends Omit<EventOf<'intent'>, 'type'> {
+  kind: 'step'
+  /** Null while the action is under way, and for good if the engine died during it. */
+  outcome: Pick<EventOf<'outcome'>, 'status' | 'report'> | null
+}
+
+export type Entry =
+  Step | { kind: 'message' | 'notice'; text: string } | { kind: 'takeover'; at: number; endedAt: number | null }
+
+/** All that the run screen shows. A live run and one from history are both this fold over their events. */
+export interface Run {
+  spec: RunSpec
+  createdAt: number
+  state: RunState
+  entries: Entry[]
+  /** 0 to 100. */
+  progress: number
+  usage: Usage
+  downloads: Download[]
+  /** The steps that have a picture. */
+  pictures: number[]
+  /** The time that the agent has driven, up to `drivingSince`. */
+  drivenMs: number
+  drivingSince: number | null
+}
+
+function created({ spec, at }: EventOf<'created'>): Run {
+  return {
+    spec,
+    createdAt: at,
+    state: { phase: 'queued' },
+    entries: [],
+    progress: 0,
+    usage: NO_USAGE,
+    downloads: [],
+    pictures: [],
+    drivenMs: 0,
+    drivingSince: null,
+  }
+}
+
+const withEntry = (run: Run, entry: Entry): Run => ({ ...run, entries: [...run.entries, entry] })
+
+function withState(run: Run, { state, at }: EventOf<'state'>): Run {
+  const ending = state.phase === 'finished' ? state.status : null
+  // An interruption may be written days after the engine died, so the clock stops at the last sign of life.
+  const drivenUntil = ending === 'interrupted' ? (lastStep(run)?.at ?? 0) : at
+  const next: Run = {
+    ...run,
+    state,
+    progress: ending === 'succeeded' ? 100 : run.progress,
+    drivenMs: activeMs(run, drivenUntil),
+    drivingSince: state.phase === 'running' ? at : null,
+  }
+  if (state.phase === run.state.phase) return next
+  if (state.phase === 'takeover') return withEntry(next, { kind: 'takeover', at, endedAt: null })
+  const end = (entry: Entry): Entry =>
+    entry.kind === 'takeover' && entry.endedAt === null ? { ...entry, endedAt: at } : entry
+  return run.state.phase === 'takeover' ? { ...next, entries: run.entries.map(end) } : next
+}
+
+function withOutcome(run: Run, { step, status, report }: EventOf<'outcome'>): Run {
+  const settle = (entry: Entry): Entry =>
+    entry.kind === 'step' && entry.step === step ? { ...entry, outcome: { status, report } } : entry
+  return { ...run, entries: run.entries.map(settle) }
+}
+
+/** The run after one more event. It is null until it has been `created`. */
+export function fold(run: Run | null, event: RunEvent): Run | null {
+  if (event.type === 'created') return created(event)
+  if (!run) return null
+  switch (event.type) {
+    case 'state':
+      return withState(run, event)
+    case 'intent': {
+      const { type: _type, ...intent } = event
+      return withEntry({ ...run, progress: event.progress }, { kind: 'step', ...intent, outcome: null })
+    }
+    case 'outcome':
+      return withOutcome(run, event)
+    case 'picture':
+      return { ...run, pictures: [...run.pictures, event.step] }
+    case 'usage':
+      return { ...run, usage: addUsage(run.usage, event.usage) }
+    case 'message':
+    case 'notice':
+      return withEntry(run, { kind: event.type, text: event.text })
+    case 'download':
+      return { ...run, downloads: [...run.downloads, event.download] }
+  }
+}
+
+export function activeMs({ drivenMs, drivingSince }: Run, now: number): number {
+  return drivenMs + (drivingSince === null ? 0 : Math.max(0, now - drivingSince))
+}
+
+export function lastStep(run: Run): Step | undefined {
+  return run.entries.findLast((entry) => entry.kind === 'step')
+}
+
+/** The step whose picture stands for `step`: itself, or else the nearest earlier one that has a picture. */
+export function pictureFor(run: Run, step: number): number | null {
+  const candidates = run.pictures.filter((pictured) => pictured <= step)
+  return candidates.length > 0 ? Math.max(...candidates) : null
+}

@@ -1,0 +1,67 @@
+import { CircleAlert } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import { fragmentOf } from '#shared/route'
+import { LinkButton } from '../ui/button.tsx'
+import { Empty } from '../ui/empty.tsx'
+import { ConnectionToast } from '../ui/toasts.tsx'
+import { BrowserPane } from './browser-pane.tsx'
+import { Downloads } from './downloads.tsx'
+import { MessageBox } from './message-box.tsx'
+import styles from './run-screen.module.css'
+import { Summary } from './summary.tsx'
+import { Timeline } from './timeline.tsx'
+import { useRun } from './use-run.ts'
+
+interface RunScreenProps {
+  runId: string
+  /** Opened through the run's own address, which may do nothing beyond this run. */
+  alone?: boolean
+}
+
+export function RunScreen({ runId, alone = false }: RunScreenProps): ReactNode {
+  const { run, error } = useRun(runId)
+  const [chosenStep, setChosenStep] = useState<number | null>(null)
+  const [wantsEnlarged, setWantsEnlarged] = useState(false)
+
+  if (!run) {
+    return (
+      <main>
+        {error && (
+          <Empty icon={<CircleAlert />} title="This run cannot be opened">
+            <p>{error}</p>
+            {!alone && <LinkButton href={fragmentOf({ screen: 'new-run' })}>Start a new run</LinkButton>}
+          </Empty>
+        )}
+      </main>
+    )
+  }
+
+  const { phase } = run.state
+  const finished = phase === 'finished'
+  // Nobody should drive or approve while looking at an old picture, or without the reasons in sight.
+  const needsPresent = phase === 'takeover' || phase === 'needs_approval'
+  const enlarged = wantsEnlarged && !finished && phase !== 'needs_approval'
+  if (needsPresent && chosenStep !== null) setChosenStep(null)
+
+  return (
+    <main className={styles.screen} data-enlarged={enlarged}>
+      <BrowserPane
+        runId={runId}
+        run={run}
+        alone={alone}
+        chosenStep={chosenStep}
+        onChooseStep={setChosenStep}
+        enlarged={enlarged}
+        onEnlarge={setWantsEnlarged}
+      />
+      <aside className={styles.panel} aria-label="About this run">
+        <Summary run={run} />
+        <Timeline run={run} chosenStep={chosenStep} onChooseStep={needsPresent ? undefined : setChosenStep} />
+        <Downloads runId={runId} downloads={run.downloads} />
+        {!finished && <MessageBox runId={runId} run={run} />}
+      </aside>
+      {/* The engine of a command-line run leaves when the run ends, and that is no loss. */}
+      {alone && !finished && <ConnectionToast />}
+    </main>
+  )
+}

@@ -1,0 +1,66 @@
+import { Check, CircleAlert, Minus, X } from 'lucide-react'
+import { memo, type ReactNode, useEffect, useRef } from 'react'
+import type { Action } from '#shared/actions'
+import { Spinner } from '../ui/spinner.tsx'
+import type { Tone } from '../ui/tone.ts'
+import type { Step } from './fold.ts'
+import styles from './timeline.module.css'
+
+const MARKS = {
+  underway: { tone: 'agent', icon: <Spinner /> },
+  unknown: { tone: 'waiting', icon: <CircleAlert /> },
+  done: { tone: 'good', icon: <Check /> },
+  failed: { tone: 'bad', icon: <X /> },
+  cut_short: { tone: 'plain', icon: <Minus /> },
+} satisfies Record<string, { tone: Tone; icon: ReactNode }>
+
+const NO_OUTCOME = 'The run ended during this step. Check on the site whether it happened.'
+
+export function ActionDetails({ action, url }: { action: Action; url?: string }): ReactNode {
+  return (
+    <details className={styles.details}>
+      <summary>Details</summary>
+      <pre>{JSON.stringify(url ? { page: url, action } : action, null, 2)}</pre>
+    </details>
+  )
+}
+
+interface StepRowProps {
+  step: Step
+  runEnded: boolean
+  chosen: boolean
+  onChoose: ((step: number) => void) | undefined
+}
+
+export const StepRow = memo(function StepRow({ step, runEnded, chosen, onChoose }: StepRowProps): ReactNode {
+  const row = useRef<HTMLLIElement>(null)
+  const status = step.outcome?.status ?? (runEnded ? 'unknown' : 'underway')
+  const report = status === 'unknown' ? NO_OUTCOME : step.outcome?.report
+
+  useEffect(() => {
+    if (chosen) row.current?.scrollIntoView({ block: 'nearest' })
+  }, [chosen])
+
+  return (
+    <li ref={row} className={styles.row} data-tone={MARKS[status].tone} data-status={status}>
+      {MARKS[status].icon}
+      <p className={styles.sentence}>
+        {/* The sentence is no part of the button's name: it may quote a page's own "Stop" or "Approve". */}
+        {onChoose && (
+          <button
+            type="button"
+            className={styles.choose}
+            aria-label={`Picture of step ${step.step}`}
+            aria-pressed={chosen}
+            onClick={() => onChoose(step.step)}
+          />
+        )}
+        {step.sentence}
+      </p>
+      <span className={styles.number}>{step.step}</span>
+      {step.reasoning && <p className={styles.reasoning}>{step.reasoning}</p>}
+      {report && <p className={styles.report}>{report}</p>}
+      <ActionDetails action={step.action} url={step.url} />
+    </li>
+  )
+})

@@ -1,0 +1,129 @@
+import { Info, MessageSquare, MousePointer2 } from 'lucide-react'
+import { type ReactNode, useLayoutEffect, useRef } from 'react'
+import { Callout } from '../ui/callout.tsx'
+import { formatDuration } from '../ui/format.ts'
+import { Spinner } from '../ui/spinner.tsx'
+import { type Entry, lastStep, type Run, type Step } from './fold.ts'
+import { standingOf } from './standing.ts'
+import { ActionDetails, StepRow } from './step-row.tsx'
+import styles from './timeline.module.css'
+
+/** Within this many pixels of the end, the timeline follows new steps. */
+const FOLLOW_WITHIN = 48
+
+function EventRow({ entry }: { entry: Exclude<Entry, Step> }): ReactNode {
+  switch (entry.kind) {
+    case 'takeover':
+      return (
+        <li className={styles.row} data-tone="person">
+          <MousePointer2 />
+          <p className={styles.sentence}>
+            {entry.endedAt === null
+              ? 'You are in control'
+              : `You drove for ${formatDuration(entry.endedAt - entry.at)}`}
+          </p>
+          <p className={styles.aside}>Nothing is captured during a takeover.</p>
+        </li>
+      )
+    case 'message':
+      return (
+        <li className={styles.row} data-tone="person">
+          <MessageSquare />
+          <p className={styles.sentence}>You told the agent</p>
+          <p className={styles.message}>{entry.text}</p>
+        </li>
+      )
+    case 'notice':
+      return (
+        <li className={styles.row} data-tone="plain">
+          <Info />
+          <p className={styles.aside}>{entry.text}</p>
+        </li>
+      )
+  }
+}
+
+/** What comes after the last entry: what the run waits for, or how it ended. */
+function Now({ run }: { run: Run }): ReactNode {
+  const { state } = run
+  const { detail, ...standing } = standingOf(state)
+  switch (state.phase) {
+    case 'running':
+      return (
+        lastStep(run)?.outcome !== null && (
+          <div className={styles.row} data-tone="agent">
+            <Spinner />
+            <p className={styles.aside}>Deciding what to do next</p>
+          </div>
+        )
+      )
+    case 'needs_person':
+      return (
+        <Callout {...standing} title="Needs you">
+          {detail}
+        </Callout>
+      )
+    case 'needs_approval':
+      return (
+        <Callout {...standing} title="May the agent do this?">
+          <p>{state.sentence}</p>
+          <small>{state.reason}</small>
+          <ActionDetails action={state.action} />
+        </Callout>
+      )
+    case 'finished':
+      return (
+        <Callout {...standing} title={state.result ? 'Result' : standing.title}>
+          {state.error ?? state.result ?? detail}
+        </Callout>
+      )
+    default:
+      return null
+  }
+}
+
+interface TimelineProps {
+  run: Run
+  chosenStep: number | null
+  /** Absent while pictures may not cover the live view. */
+  onChooseStep: ((step: number) => void) | undefined
+}
+
+export function Timeline({ run, chosenStep, onChooseStep }: TimelineProps): ReactNode {
+  const scroller = useRef<HTMLElement>(null)
+  const following = useRef(true)
+
+  useLayoutEffect(() => {
+    if (following.current) scroller.current?.scrollTo({ top: scroller.current.scrollHeight })
+  })
+
+  return (
+    <section
+      ref={scroller}
+      className={styles.timeline}
+      aria-label="Steps"
+      onScroll={({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) => {
+        following.current = scrollHeight - scrollTop - clientHeight < FOLLOW_WITHIN
+      }}
+    >
+      <ol>
+        {run.entries.map((entry, index) =>
+          entry.kind === 'step' ? (
+            <StepRow
+              key={index}
+              step={entry}
+              runEnded={run.state.phase === 'finished'}
+              chosen={entry.step === chosenStep}
+              onChoose={onChooseStep}
+            />
+          ) : (
+            <EventRow key={index} entry={entry} />
+          ),
+        )}
+      </ol>
+      <div className={styles.now}>
+        <Now run={run} />
+      </div>
+    </section>
+  )
+}

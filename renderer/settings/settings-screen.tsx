@@ -1,0 +1,41 @@
+import type { ReactNode } from 'react'
+import { updateSettings, useEngine } from '../engine/connection.ts'
+import { attempt } from '../ui/errors.ts'
+import { Choice, Field, FieldGroup } from '../ui/field.tsx'
+import { Page, Section } from '../ui/page.tsx'
+import { DownloadFolderField } from './download-folder-field.tsx'
+import { LimitFields } from './limit-fields.tsx'
+import { ModelForm } from './model-form.tsx'
+import styles from './settings.module.css'
+
+export function SettingsScreen(): ReactNode {
+  const settings = useEngine((engine) => engine.settings)
+  const version = useEngine((engine) => engine.info?.version)
+  if (!settings) return null
+  return (
+    <Page title="Settings">
+      <Section title="Model">
+        <ModelForm saved={settings.model} />
+      </Section>
+      <Section title="General">
+        <FieldGroup>
+          <Field label="Theme">
+            {(control) => (
+              <Choice
+                {...control}
+                value={settings.theme}
+                labels={{ system: 'System', light: 'Light', dark: 'Dark' }}
+                onChange={(theme) => attempt(updateSettings({ theme }))}
+              />
+            )}
+          </Field>
+          <DownloadFolderField folder={settings.downloadFolder} />
+        </FieldGroup>
+      </Section>
+      <Section title="Limits">
+        <LimitFields settings={settings} />
+      </Section>
+      <p className={styles.version}>Wheelhouse {version}</p>
+    </Page>
+  )
+}

@@ -1,0 +1,23 @@
+import type { Channel } from './protocol.ts'
+import type { Settings } from './settings.ts'
+
+/** All that the preload gives the page, as `window.desktop`. A browser has none of it. */
+export interface Desktop {
+  /** Opens a new channel to the engine. */
+  connect(): Channel
+  /** Null when the person cancels. */
+  chooseFolder(): Promise<string | null>
+  /** Makes the title bar, menus and dialogs match the page. */
+  setTheme(theme: Settings['theme']): void
+}
+
+/** The IPC channels between the preload and the main process. */
+export const IPC = {
+  connect: 'wheelhouse:connect',
+  chooseFolder: 'wheelhouse:choose-folder',
+  setTheme: 'wheelhouse:set-theme',
+  show: 'wheelhouse:show',
+} as const
+
+/** Sent last on a message port, because a port in a page has no standard event for closing. */
+export const PORT_CLOSED = null

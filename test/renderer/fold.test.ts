@@ -1,0 +1,103 @@
+import fc from 'fast-check'
+import { describe, expect, test } from 'vitest'
+import { JOURNAL_VERSION, type RunEvent } from '#shared/events'
+import { type Ending, NO_USAGE, RunRequest, type RunState } from '#shared/runs'
+import { activeMs, fold, pictureFor } from '../../renderer/run/fold.ts'
+
+const request = RunRequest.parse({ goal: 'Fetch the invoice', url: 'billing.example' })
+const spec = { ...request, decider: { kind: 'tour' as const }, maxSteps: 10, maxMinutes: 5 }
+const created: RunEvent = { type: 'created', version: JOURNAL_VERSION, spec, at: 0 }
+
+const runAfter = (...events: RunEvent[]) => [created, ...events].reduce(fold, null)!
+const state = (at: number, state: RunState): RunEvent => ({ type: 'state', state, at })
+const running = (at: number) => state(at, { phase: 'running' })
+const takeover = (at: number) => state(at, { phase: 'takeover', reason: null })
+const finished = (at: number, status: Ending['status']) =>
+  state(at, { phase: 'finished', status, verified: false, result: null, error: null, errorKind: null })
+const intent = (at: number, step: number, progress = 0): RunEvent => ({
+  type: 'intent',
+  at,
+  step,
+  progress,
+  action: { type: 'back' },
+  sentence: 'Go back',
+  reasoning: 'Wrong page',
+  url: spec.url,
+  box: null,
+})
+
+test('a step gets its own outcome, whatever came in between', () => {
+  const { entries } = runAfter(
+    intent(1, 1),
+    { type: 'message', text: 'Try March', at: 2 },
+    { type: 'outcome', step: 1, status: 'failed', report: 'There is no page to go back to.', at: 3 },
+    intent(4, 2),
+  )
+  expect(entries).toMatchObject([
+    { kind: 'step', step: 1, outcome: { status: 'failed', report: 'There is no page to go back to.' } },
+    { kind: 'message', text: 'Try March' },
+    { kind: 'step', step: 2, outcome: null },
+  ])
+})
+
+test('each takeover is one entry, which ends when the person stops driving', () => {
+  const { entries } = runAfter(running(0), takeover(10), takeover(15), running(30), takeover(50))
+  expect(entries).toEqual([
+    { kind: 'takeover', at: 10, endedAt: 30 },
+    { kind: 'takeover', at: 50, endedAt: null },
+  ])
+})
+
+test("progress is the decider's last estimate, and complete only on success", () => {
+  expect(runAfter(intent(1, 1, 40), finished(2, 'stopped')).progress).toBe(40)
+  expect(runAfter(intent(1, 1, 40), finished(2, 'succeeded')).progress).toBe(100)
+})
+
+test('usage adds up, and the cost is unknown until a request has one', () => {
+  const used = (costUsd: number | null): RunEvent => ({
+    type: 'usage',
+    usage: { ...NO_USAGE, modelCalls: 1, inputTokens: 900, costUsd },
+    at: 1,
+  })
+  expect(runAfter(used(null)).usage.costUsd).toBeNull()
+  expect(runAfter(used(0.25), used(0.5)).usage).toMatchObject({ modelCalls: 2, inputTokens: 1800, costUsd: 0.75 })
+})
+
+test('a replay after a lost connection repeats nothing', () => {
+  const events = [running(1), intent(2, 1)]
+  expect(runAfter(...events, created, ...events)).toEqual(runAfter(...events))
+})
+
+test('a step without a picture shows the nearest earlier one', () => {
+  const run = runAfter(...[4, 1].map((step): RunEvent => ({ type: 'picture', step, at: 1 })))
+  expect([0, 1, 3, 4, 9].map((step) => pictureFor(run, step))).toEqual([null, 1, 1, 4, 4])
+})
+
+describe('the clock', () => {
+  test('counts exactly the time in which the agent drives', () => {
+    const states = fc.constantFrom<RunState>(
+      { phase: 'running' },
+      { phase: 'queued' },
+      { phase: 'paused' },
+      { phase: 'needs_person', reason: 'Sign in' },
+      { phase: 'takeover', reason: null },
+    )
+    fc.assert(
+      fc.property(fc.array(fc.tuple(states, fc.nat(100_000))), (spells) => {
+        let now = 0
+        let driven = 0
+        const events = spells.map(([spell, ms]) => {
+          if (spell.phase === 'running') driven += ms
+          now += ms
+          return state(now - ms, spell)
+        })
+        expect(activeMs(runAfter(...events), now)).toBe(driven)
+      }),
+    )
+  })
+
+  test('leaves out the time between a crash and the next start', () => {
+    const nextDay = 86_400_000
+    expect(activeMs(runAfter(running(1000), intent(4000, 1), finished(nextDay, 'interrupted')), nextDay)).toBe(3000)
+  })
+})
