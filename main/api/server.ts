@@ -39,7 +39,7 @@ export class Server {
   }
 
   async close(): Promise<void> {
-    const closed = once(this.#http.close(), 'close')
+    const closed = new Promise((resolve) => this.#http.close(resolve))
     this.disconnectAll()
     await closed
   }

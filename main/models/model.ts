@@ -30,9 +30,10 @@ export async function openModel(choice: ModelChoice, sources: KeySources): Promi
   }
   const apiKey = await findApiKey(choice, sources)
   const seconds = sources.store.settings.data.decisionTimeoutSeconds
+  const fetch = await fetchThatWaits(seconds)
   const [{ askForToolCall }, model] = await Promise.all([
     import('./tool-call.ts'),
-    provider.load(choice.name, { baseURL, apiKey, fetch: await fetchThatWaits(seconds) }),
+    provider.load(choice.name, { baseURL, apiKey, fetch }),
   ])
   return {
     ask: (question, options) =>
