@@ -21,7 +21,7 @@ export default defineConfig({
     },
   },
   preload: {
-    build: { target: 'chrome114', lib: { entry: { preload: 'app/desktop/preload.ts' }, formats: ['cjs'] } },
+    build: { target: 'node18', lib: { entry: { preload: 'app/desktop/preload.ts' }, formats: ['cjs'] } },
   },
   renderer: {
     root: 'renderer',

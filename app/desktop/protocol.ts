@@ -29,6 +29,9 @@ export function servePage(): void {
     formAction: ["'none'"],
     frameAncestors: ["'none'"],
   }
-  const site = new Hono().use(secureHeaders({ contentSecurityPolicy }), serveStatic({ root: RENDERER_FOLDER }))
+  const site = new Hono().use(
+    secureHeaders({ contentSecurityPolicy, originAgentCluster: false }),
+    serveStatic({ root: RENDERER_FOLDER }),
+  )
   protocol.handle(SCHEME, (request) => site.fetch(request))
 }
