@@ -28,7 +28,7 @@ function onSignIn(situation: Situation): Decision {
   return decision(
     35,
     'Passwords are for you to type. Nothing is watched or kept while you drive.',
-    ask('Take control, type the password shown on the page and pass the check that follows. Then hand back.'),
+    ask('Please sign in: type the password shown on the page, pass the check after it, then hand back.'),
   )
 }
 
@@ -55,7 +55,7 @@ const PAGES: Record<string, (situation: Situation) => Decision> = {
     decision(
       50,
       'This check is meant for a person, so I leave it to you.',
-      ask('One check is left. Take control, click the anchor, then hand back.'),
+      ask('One check is left: click the anchor, then hand back.'),
     ),
   'Your account': (situation) =>
     decision(70, 'You signed in, so I go on from here.', actOn(situation, 'link', 'Invoices', { type: 'click' })),
@@ -78,7 +78,7 @@ export function tourGuide(): Decider {
       'This is not the practice site, and my script knows no other.',
       lastPracticeUrl
         ? { type: 'navigate', url: lastPracticeUrl }
-        : ask('Take control, go back to the practice site, then hand back.'),
+        : ask('Please go back to the practice site, then hand back.'),
     )
   }
 

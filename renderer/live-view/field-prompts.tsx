@@ -90,6 +90,10 @@ export function PickerPrompt({ prompt, frame, onAnswer }: PromptProps<'picker'>)
     <AtField box={box} frame={frame} onAnswer={onAnswer}>
       <form
         className={styles.picker}
+        onAnimationEnd={({ currentTarget }) => {
+          // The person has already clicked for the calendar once. It can open when the field has found its place.
+          if (navigator.userActivation.isActive) currentTarget.querySelector('input')?.showPicker()
+        }}
         onSubmit={(event) => {
           event.preventDefault()
           onAnswer({ kind: 'picker', value })

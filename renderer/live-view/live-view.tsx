@@ -1,4 +1,12 @@
-import { type CSSProperties, type ReactNode, type RefObject, useEffectEvent, useLayoutEffect, useRef } from 'react'
+import {
+  type CSSProperties,
+  type ReactNode,
+  type RefObject,
+  useEffectEvent,
+  useLayoutEffect,
+  useMemo,
+  useRef,
+} from 'react'
 import type { Box } from '#shared/geometry'
 import type { ViewFrame, ViewState } from '#shared/view'
 import { type BrowserShortcut, forwardKeyboard } from './keyboard.ts'
@@ -40,6 +48,7 @@ function Hint({ driving, realWindow }: { driving: boolean; realWindow: boolean }
 export function LiveView({ frame, view, target, line, keyboard, onFocusAddress, onLeave }: LiveViewProps): ReactNode {
   const surface = useRef<HTMLDivElement>(null)
   const { width, height } = frame
+  const size = useMemo(() => ({ width, height }), [width, height])
   const prompt = view?.prompt ?? null
   const hasPrompt = prompt !== null
 
@@ -70,9 +79,9 @@ export function LiveView({ frame, view, target, line, keyboard, onFocusAddress, 
   // Layout effects, so that the view takes input from the moment that it says so.
   useLayoutEffect(() => {
     const stop = new AbortController()
-    if (line && surface.current) forwardPointer(surface.current, { width, height }, line, stop.signal)
+    if (line && surface.current) forwardPointer(surface.current, size, line, stop.signal)
     return () => stop.abort()
-  }, [line, width, height])
+  }, [line, size])
 
   useLayoutEffect(() => {
     const stop = new AbortController()
@@ -119,7 +128,7 @@ export function LiveView({ frame, view, target, line, keyboard, onFocusAddress, 
           />
         )}
       </div>
-      {prompt && <PagePrompt key={JSON.stringify(prompt)} prompt={prompt} frame={frame} line={line} />}
+      {prompt && <PagePrompt prompt={prompt} frame={size} line={line} />}
       <p className={styles.hint}>
         <Hint driving={line !== null} realWindow={view?.realWindow ?? false} />
       </p>

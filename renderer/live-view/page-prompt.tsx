@@ -1,12 +1,17 @@
-import type { ReactNode } from 'react'
+import { memo, type ReactNode } from 'react'
 import type { Size } from '#shared/geometry'
 import type { Prompt, PromptAnswer } from '#shared/view'
 import { AuthPrompt, DialogPrompt, FilesPrompt } from './dialog-prompts.tsx'
 import { PickerPrompt, SelectPrompt } from './field-prompts.tsx'
 import type { Line } from './use-input-line.ts'
 
-/** Draws the browser UI that a screencast leaves out. While the agent drives, only what blocks the page is shown. */
-export function PagePrompt({ prompt, frame, line }: { prompt: Prompt; frame: Size; line: Line | null }): ReactNode {
+interface PagePromptProps {
+  prompt: Prompt
+  frame: Size
+  line: Line | null
+}
+
+function PromptOfKind({ prompt, frame, line }: PagePromptProps): ReactNode {
   const onAnswer = line && ((answer: PromptAnswer): void => line.send({ kind: 'answer', answer }))
   switch (prompt.kind) {
     case 'dialog':
@@ -21,3 +26,9 @@ export function PagePrompt({ prompt, frame, line }: { prompt: Prompt; frame: Siz
       return onAnswer && <PickerPrompt prompt={prompt} frame={frame} onAnswer={onAnswer} />
   }
 }
+
+/** Draws the browser UI that a screencast leaves out. While the agent drives, only what blocks the page is shown. */
+export const PagePrompt = memo(function PagePrompt(props: PagePromptProps): ReactNode {
+  // What was typed into one prompt must not turn up in the next.
+  return <PromptOfKind key={JSON.stringify(props.prompt)} {...props} />
+})

@@ -153,7 +153,7 @@ export function ModelForm({ saved }: { saved: ModelChoice | null }): ReactNode {
         </Field>
         <Field
           label="Price"
-          hint="Optional. US dollars for a million tokens, to show what runs cost."
+          hint="Optional. US dollars for a million tokens."
           error={errorOf('price') && 'Enter both prices, or neither'}
         >
           {({ 'aria-labelledby': _label, id, ...control }) => (

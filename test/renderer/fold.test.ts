@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { JOURNAL_VERSION, type RunEvent } from '#shared/events'
 import { type Ending, NO_USAGE, RunRequest, type RunState } from '#shared/runs'
