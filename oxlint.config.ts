@@ -32,6 +32,8 @@ export default defineConfig({
   categories: { correctness: 'error' },
   rules: {
     eqeqeq: 'error',
+    // The type checker does this, and knows about `?page-script`.
+    'import/default': 'off',
     'import/no-cycle': 'error',
     'typescript/no-explicit-any': 'error',
     'typescript/no-non-null-assertion': 'error',

@@ -1,5 +1,7 @@
 export const REDACTED = '[secret]'
 
+/** One box of a code is no secret by itself, and hiding it would hide that digit everywhere. */
+const SHORTEST = 3
 /** A shorter secret is hidden only where it stands alone, or it would shred ordinary words. */
 const SHORTEST_INSIDE_WORDS = 6
 
@@ -44,11 +46,17 @@ export class Redactor {
     this.#parent = parent
   }
 
+  /** What is added to this one is hidden everywhere. */
+  get root(): Redactor {
+    return this.#parent?.root ?? this
+  }
+
   get isEmpty(): boolean {
     return this.#spellings.size === 0 && (this.#parent?.isEmpty ?? true)
   }
 
   add(secret: string): void {
+    if (secret.length < SHORTEST) return
     for (const spelling of spellings(secret)) this.#spellings.add(spelling)
     this.#pattern = undefined
   }

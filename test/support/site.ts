@@ -24,7 +24,7 @@ export async function serveSite(routes: Record<string, Route>) {
   const reports: string[] = []
   const server = createServer((request, response) => void answer(request, response))
   await once(server.listen(0, '127.0.0.1'), 'listening')
-  onTestFinished(() => void server.close().closeAllConnections())
+  onTestFinished(() => server.close().closeAllConnections())
   const { port } = server.address() as AddressInfo
   const origin = `http://127.0.0.1:${port}`
   const otherOrigin = `http://localhost:${port}`

@@ -1,0 +1,22 @@
+import { z } from 'zod'
+import * as keyboard from '#main/browser/keyboard'
+import { defineAction } from './definition.ts'
+
+export const press = defineAction({
+  type: 'press',
+  description: 'Press a key or a chord where the focus is: Enter, Escape, ArrowDown, Control+a.',
+  fields: z.object({ key: z.string().min(1).max(60), times: z.int().min(1).max(200).optional() }),
+  target: 'focus',
+  changes: 'page',
+  sentence: ({ key, times = 1 }) =>
+    `Press ${keyboard.keysOf(key).join('+').replace('ControlOrMeta', 'Control')}${times > 1 ? ` ${times} times` : ''}`,
+  stakes({ key }, focused) {
+    const pressed = keyboard.keysOf(key).at(-1)
+    if (pressed === 'Enter') return { activates: focused?.facts.enterPresses ?? undefined }
+    return {
+      activates:
+        pressed === 'Space' && !focused?.facts.isField ? (focused?.facts.enterPresses ?? undefined) : undefined,
+    }
+  },
+  perform: (turn, { key, times }) => keyboard.press(turn, key, times),
+})

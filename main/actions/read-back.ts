@@ -1,0 +1,21 @@
+import type { Observation } from '#main/browser/observation/observer'
+import { quote, quoteAll } from './wording.ts'
+
+const MOST_NAMED = 4
+
+/** What differs between two observations, in words. Null when nothing does. */
+export function describeChange(before: Observation, after: Observation): string | null {
+  const page = after.title ? `${quote(after.title)} (${after.url})` : after.url
+  const downloads = after.downloads.filter((line) => !before.downloads.includes(line)).map((line) => `${line}.`)
+  const sentences = [...downloads]
+  if (after.prompt?.kind === 'dialog') sentences.push(`A dialog is open: ${quote(after.prompt.message, 200)}.`)
+  else if (after.prompt?.kind === 'auth') sentences.push(`${after.prompt.origin} asks for a username and password.`)
+  else if (after.tab !== before.tab) sentences.push(`Now in another tab: ${page}.`)
+  else if (after.isNewDocument) sentences.push(`Loaded ${page}.`)
+  else {
+    if (after.url !== before.url) sentences.push(`The address is now ${after.url}.`)
+    if (after.appeared.length > 0) sentences.push(`Now showing ${quoteAll(after.appeared, MOST_NAMED)}.`)
+    else if (after.vanished.length > 0) sentences.push(`No longer showing ${quoteAll(after.vanished, MOST_NAMED)}.`)
+  }
+  return sentences.length > 0 || after.differs ? sentences.join(' ') : null
+}

@@ -1,0 +1,99 @@
+import { z } from 'zod'
+import { type PageElement, unlessTuckedAway } from '#main/browser/element'
+import { ActionError, unlessGone } from '#main/browser/errors'
+import type { Option } from '#main/browser/in-page/options'
+import { click } from '#main/browser/pointer'
+import type { Turn } from '#main/browser/turn'
+import { Target } from '#shared/actions'
+import { defineAction } from './definition.ts'
+import { fill } from './fill.ts'
+import { quote, quoteAll } from './wording.ts'
+
+const optionsOf = (turn: Turn, { document, id }: PageElement): Promise<Option[]> => turn.ask(document, 'optionsOf', id)
+
+function match(options: Option[], wanted: string): Option | undefined {
+  const label = wanted.replace(/\s+/g, ' ').trim()
+  return options.find(({ value }) => value === wanted) ?? options.find((option) => option.label === label)
+}
+
+function choose(control: PageElement, options: Option[], wanted: string): Option {
+  const option = match(options, wanted)
+  if (option?.disabled) throw new ActionError(`The option ${quote(option.label)} is disabled.`)
+  if (option) return option
+  if (options.length === 0)
+    throw new ActionError(`No options appeared for ${control.label}. Click what it shows instead.`)
+  // In a list too long to give whole, those that resemble the wish come first.
+  const resembles = ({ label }: Option): number => Number(label.toLowerCase().includes(wanted.trim().toLowerCase()))
+  const labels = options.toSorted((a, b) => resembles(b) - resembles(a)).map(({ label }) => label)
+  throw new ActionError(`There is no option ${quote(wanted)} in ${control.label}. It has ${quoteAll(labels)}.`)
+}
+
+async function selectNative(turn: Turn, select: PageElement, wanted: string): Promise<string> {
+  const options = await optionsOf(turn, select)
+  const option = choose(select, options, wanted)
+  // Widgets often hide the real select and draw their own, but a dialog over it means hands off.
+  await select.aim().catch(unlessTuckedAway)
+  await turn.tell(select.document, 'focus', select.id)
+  await turn.tell(select.document, 'chooseOption', select.id, options.indexOf(option))
+  await turn.settle()
+  const chosen = (await optionsOf(turn, select).catch(unlessGone))?.filter(({ selected }) => selected)
+  if (chosen && !chosen.some(({ value }) => value === option.value)) {
+    throw new ActionError(
+      `The page took the choice back: ${select.label} shows ${quoteAll(chosen.map(({ label }) => label)) || 'nothing'}.`,
+    )
+  }
+  return chosen ? `It now shows ${quoteAll(chosen.map(({ label }) => label))}.` : ''
+}
+
+async function selectCustom(turn: Turn, control: PageElement, wanted: string): Promise<string> {
+  const { document, id } = control
+  const shown = async (): Promise<string | undefined> =>
+    turn
+      .ask(document, 'textAround', id)
+      .catch(unlessGone)
+      .then((text) => text ?? undefined)
+  const valueNow = async (): Promise<string | undefined> =>
+    (await turn.ask(document, 'fieldState', id).catch(unlessGone))?.value
+  const before = { around: await shown(), value: await valueNow() }
+  if (!(await turn.ask(document, 'isListOpen', id))) {
+    await click(turn, control)
+    await turn.settle()
+  }
+  let options = await optionsOf(turn, control)
+  const field = await turn.ask(document, 'fieldState', await turn.ask(document, 'fieldFor', id))
+  if (!match(options, wanted) && field.kind === 'line' && !field.readOnly) {
+    await fill(turn, control, wanted, { replace: true })
+    const filtered = await optionsOf(turn, control)
+    if (filtered.length > 0) options = filtered
+  }
+  const option = choose(control, options, wanted)
+  if (option.selected && before.value?.includes(option.label)) return 'It was chosen already.'
+  await click(turn, await control.sibling(option.id))
+  await turn.settle()
+
+  const value = await valueNow()
+  const isMarked = (await optionsOf(turn, control).catch(unlessGone))?.some(
+    ({ label, selected }) => selected && label === option.label,
+  )
+  if (value === undefined || isMarked) return ''
+  if (value === before.value && (await shown()) === before.around && !value.includes(option.label)) {
+    throw new ActionError(`The option was clicked, but ${control.label} still shows ${quote(value)}.`)
+  }
+  return value && `It now shows ${quote(turn.workspace.redactor.text(value))}.`
+}
+
+export const select = defineAction({
+  type: 'select',
+  description: 'Choose an option of a dropdown or list, by its exact label or value.',
+  fields: Target.extend({ option: z.union([z.string(), z.number()]) }),
+  target: 'required',
+  changes: 'page',
+  sentence: ({ option }, { label }) => `Choose ${quote(String(option))} in ${label}`,
+  async perform(turn, { option }, target) {
+    if (target.facts.disabled) throw new ActionError(`Nothing was chosen: ${target.label} is disabled.`)
+    const native = await turn.ask(target.document, 'selectFor', target.id)
+    return native === null
+      ? selectCustom(turn, target, String(option))
+      : selectNative(turn, await target.sibling(native), String(option))
+  },
+})

@@ -1,0 +1,25 @@
+import { z } from 'zod'
+import { ActionError } from '#main/browser/errors'
+import { Target } from '#shared/actions'
+import { defineAction } from './definition.ts'
+import { fill } from './fill.ts'
+import { quote } from './wording.ts'
+
+export const type = defineAction({
+  type: 'type',
+  description:
+    "Replace the target field's content with text; with no target, type at the caret. Does not press Enter. Give dates as 2031-03-09 and times as 17:45. For a code in several boxes, type all of it into the first.",
+  fields: Target.extend({ text: z.string().max(100_000) }),
+  target: 'focus',
+  changes: 'page',
+  sentence({ text }, target) {
+    const field = target?.label ?? 'the page'
+    if (text === '') return `Empty ${field}`
+    return `Type ${target?.facts.secret ? 'a secret' : quote(text)} into ${field}`
+  },
+  stakes: ({ text }, target) => ({ secret: target?.facts.secret ? text : undefined }),
+  perform(turn, { text, ref, selector, coordinates }, target) {
+    if (!target) throw new ActionError('Nothing was typed: no field has the focus.')
+    return fill(turn, target, text, { replace: (ref ?? selector ?? coordinates) !== undefined })
+  },
+})

@@ -1,0 +1,135 @@
+import type { Box, Point } from '#shared/geometry'
+import { ActionError } from './errors.ts'
+import type { Aim } from './in-page/aim.ts'
+import type { ElementFacts } from './in-page/targets.ts'
+import { clip } from './observation/text.ts'
+import type { ElementAddress } from './refs.ts'
+import type { PageDocument } from './tabs/page-document.ts'
+import type { Turn } from './turn.ts'
+
+const ROLE_WORDS = new Map(
+  Object.entries({
+    textbox: 'field',
+    searchbox: 'search field',
+    spinbutton: 'number field',
+    combobox: 'dropdown',
+    listbox: 'list',
+    listitem: 'item',
+    menuitem: 'menu item',
+    radio: 'choice',
+    img: 'picture',
+    iframe: 'frame',
+    clickable: '',
+  }),
+)
+
+/** The pointer cannot get at an element. */
+export class OutOfReach extends ActionError {
+  /** It is hidden, or lies under part of its own widget, as the real fields of editors and styled selects do. */
+  readonly isTuckedAway: boolean
+
+  constructor(target: PageElement, cover?: PageElement, isOwnWidget = false) {
+    super(
+      cover
+        ? `Nothing was done: ${target.label} is covered by ${cover.label} [ref=${cover.ref}]. Deal with that first.`
+        : `Nothing was done: ${target.label} is not shown. Open whatever holds it first.`,
+    )
+    this.isTuckedAway = !cover || isOwnWidget
+  }
+}
+
+/** For `.catch`, where the keyboard can do what the pointer cannot. */
+export function unlessTuckedAway(error: unknown): void {
+  if (!(error instanceof OutOfReach && error.isTuckedAway)) throw error
+}
+
+/** An element that an action is aimed at, in whichever frame it lies. */
+export class PageElement implements ElementAddress {
+  readonly document: PageDocument
+  readonly id: number
+  readonly facts: ElementFacts
+  /** Set when the target was given as coordinates, which are then used as they are. */
+  readonly point: Point | undefined
+  readonly #turn: Turn
+
+  private constructor(turn: Turn, { document, id }: ElementAddress, facts: ElementFacts, point?: Point) {
+    this.#turn = turn
+    this.document = document
+    this.id = id
+    this.facts = facts
+    this.point = point
+  }
+
+  static async at(turn: Turn, address: ElementAddress, point?: Point): Promise<PageElement> {
+    address.document.isWatched = true
+    return new PageElement(turn, address, await turn.ask(address.document, 'describe', address.id), point)
+  }
+
+  get ref(): string {
+    return this.#turn.workspace.refs.of(this)
+  }
+
+  /** For sentences: `the button "Sign in"`. */
+  get label(): string {
+    const { role, name, tag } = this.facts
+    const noun = ROLE_WORDS.get(role) ?? role
+    const quoted = name && `"${clip(this.#turn.workspace.redactor.text(name), 80)}"`
+    if (noun) return `the ${noun} ${quoted}`.trim()
+    return quoted || (tag === 'body' || tag === 'html' ? 'the page' : `a <${tag}> element`)
+  }
+
+  /** Another element of the same document. */
+  async sibling(id: number): Promise<PageElement> {
+    return id === this.id ? this : PageElement.at(this.#turn, { document: this.document, id })
+  }
+
+  /** Where it lay in the tab's viewport when it was found. */
+  async box(): Promise<Box> {
+    return boxInTab(this.#turn, this.document, this.facts.box)
+  }
+
+  /** Scrolls it into the clear, and returns a point that reaches it: in its own document, and in the tab. */
+  async aim({ throughCovers = false } = {}): Promise<{ local: Point; point: Point }> {
+    const turn = this.#turn
+    const { point: local, scrolled } = await this.#clear(
+      this.document,
+      await turn.tell(this.document, 'aim', this.id, throughCovers),
+    )
+    let point = local
+    let hasMoved = scrolled
+    for (let { holder } = this.document; holder; { holder } = holder.document) {
+      const outer = await this.#clear(
+        holder.document,
+        await turn.tell(holder.document, 'aimThroughFrame', holder.id, point),
+      )
+      point = outer.point
+      hasMoved ||= outer.scrolled
+    }
+    if (hasMoved && this.document.holder) {
+      // The browser routes input to a frame by where it last drew that frame, which takes two frames to catch up.
+      await turn.ask(await turn.document(), 'nextFrame')
+      await turn.ask(this.document, 'nextFrame')
+      await turn.ask(await turn.document(), 'nextFrame')
+    }
+    return { local, point }
+  }
+
+  async #clear(document: PageDocument, aim: Aim): Promise<Extract<Aim, { kind: 'clear' }>> {
+    if (aim.kind === 'clear') return aim
+    if (aim.kind === 'hidden') throw new OutOfReach(this)
+    throw new OutOfReach(this, await PageElement.at(this.#turn, { document, id: aim.by }), aim.sameWidget)
+  }
+}
+
+export function throughFrame({ x, y, width, height }: Box, interior: Point & { scale: number }): Box {
+  const { scale } = interior
+  return { x: interior.x + x * scale, y: interior.y + y * scale, width: width * scale, height: height * scale }
+}
+
+export async function boxInTab(turn: Turn, document: PageDocument, local: Box): Promise<Box> {
+  let box = local
+  for (let { holder } = document; holder; { holder } = holder.document) {
+    box = throughFrame(box, await turn.ask(holder.document, 'interiorOf', holder.id))
+  }
+  return box
+}

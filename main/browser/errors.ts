@@ -1,0 +1,35 @@
+import { messageOf } from '#shared/errors'
+
+/** Why an action could not take effect, in words that tell the decider what to do instead. */
+export class ActionError extends Error {}
+
+/** The element, or its whole document, is no longer there. */
+export class Gone extends ActionError {
+  constructor() {
+    super('That element is no longer on the page. Use a ref from the current observation.')
+  }
+}
+
+/** A dialog or a sign-in prompt has stopped the page, which answers nothing until that is answered. */
+export class Blocked extends ActionError {
+  constructor() {
+    super('A dialog is open. Answer it with the dialog action first.')
+  }
+}
+
+export class Unresponsive extends ActionError {
+  constructor() {
+    super('The page is not responding.')
+  }
+}
+
+/** For `.catch`: the page moving on is an answer in itself. */
+export function unlessGone(error: unknown): null {
+  if (error instanceof Gone) return null
+  throw error
+}
+
+/** Playwright's messages start with the name of the call and end with its log. */
+export function reasonOf(error: unknown): string {
+  return (messageOf(error).split('\n')[0] ?? '').replace(/^\w+\.\w+: /, '')
+}

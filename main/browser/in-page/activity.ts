@@ -1,0 +1,198 @@
+/**
+ * Tells the work that an action caused from the work that a page does anyway. This is our only code among the page's
+ * own scripts: nothing else can see timers. It wraps each function in a Proxy, which keeps its name, length and
+ * "native code" text, and it changes no argument, result or order.
+ */
+
+import { ACTIVITY_EVENT, type ActivityQuestion } from './activity-event.ts'
+
+const LONGEST_TIMER_MS = 350
+const SOCKET_REPLY_MS = 300
+const LONG_POLL_MS = 2000
+/** A longer chain of frames is an animation. A longer chain of timers while loading is a clock or a poll. */
+const LONGEST_FRAME_CHAIN = 3
+const LONGEST_CHAIN_WHILE_LOADING = 3
+/** Enough to outlast the promise continuations that a callback sets off. */
+const MICROTASK_HOPS = 24
+const LOADING = 0
+
+/** The action that a piece of work descends from, and through how many callbacks. */
+interface Cause {
+  action: number
+  depth: number
+}
+
+const { apply } = Reflect
+const nativeSetTimeout = setTimeout.bind(window)
+const nativeQueueMicrotask = queueMicrotask.bind(window)
+const now = performance.now.bind(performance)
+
+let action = LOADING
+let running: Cause | undefined
+let requested = false
+const timers = new Set<unknown>()
+const requests = new Set<unknown>()
+const openRequests = new Set<{ path: string; since: number }>()
+const connectionCauses = new WeakMap<object, Cause>()
+
+function currentCause(): Cause {
+  const source = window.event?.currentTarget
+  if (source instanceof XMLHttpRequest || source instanceof WebSocket || source instanceof EventSource) {
+    return connectionCauses.get(source) ?? { action: -1, depth: 0 }
+  }
+  return running ?? { action, depth: 0 }
+}
+
+/** Attributes the current callback, and the microtasks that follow it, to a cause. */
+function continueFrom(parent: Cause): void {
+  const cause = (running = { action: parent.action, depth: parent.depth + 1 })
+  let hops = MICROTASK_HOPS
+  const hop = (): void => {
+    if (running !== cause) return
+    if (hops-- > 0) nativeQueueMicrotask(hop)
+    else running = undefined
+  }
+  nativeQueueMicrotask(hop)
+}
+
+function isAwaited(cause: Cause): boolean {
+  return cause.action === action && (action !== LOADING || cause.depth < LONGEST_CHAIN_WHILE_LOADING)
+}
+
+function wrap<Owner extends object>(
+  owner: Owner,
+  name: keyof Owner,
+  around: (call: (args: unknown[]) => unknown, args: unknown[], self: unknown) => unknown,
+): void {
+  owner[name] = new Proxy(owner[name] as () => unknown, {
+    apply: (original, self, args) => around((given) => apply(original, self, given), args, self),
+  }) as Owner[keyof Owner]
+}
+
+function trackTimers(
+  start: 'setTimeout' | 'setInterval' | 'requestAnimationFrame',
+  cancel: 'clearTimeout' | 'clearInterval' | 'cancelAnimationFrame',
+  isShort: (delay: number, cause: Cause) => boolean,
+): void {
+  const keyOf = (id: unknown): unknown => (start === 'requestAnimationFrame' ? `frame ${String(id)}` : id)
+  wrap(window, start, (call, args) => {
+    const [callback, ...rest] = args
+    if (typeof callback !== 'function') return call(args)
+    const cause = currentCause()
+    const id = call([
+      function (this: unknown, ...given: unknown[]): unknown {
+        if (start !== 'setInterval') timers.delete(keyOf(id))
+        continueFrom(cause)
+        return apply(callback, this, given)
+      },
+      ...rest,
+    ])
+    if (isAwaited(cause) && isShort(Number(rest[0]) || 0, cause)) timers.add(keyOf(id))
+    return id
+  })
+  wrap(window, cancel, (call, args) => {
+    timers.delete(keyOf(args[0]))
+    return call(args)
+  })
+}
+
+/** Returns the function that ends the request. One to an address that is known to hold its answers is not awaited. */
+function beginRequest(address: string, cause: Cause): () => void {
+  const request = { path: address.replace(/[?#].*/s, ''), since: now() }
+  const isLongPoll = [...openRequests].some(
+    ({ path, since }) => path === request.path && request.since - since > LONG_POLL_MS,
+  )
+  openRequests.add(request)
+  if (cause.action === action) requested = true
+  if (isAwaited(cause) && !isLongPoll) requests.add(request)
+  return () => {
+    openRequests.delete(request)
+    requests.delete(request)
+  }
+}
+
+function trackPromise(promise: unknown, address: string, cause: Cause): Promise<unknown> {
+  const end = beginRequest(address, cause)
+  // The page gets the derived promise, so a rejection that it ignores is still reported as unhandled.
+  return (promise as Promise<unknown>).finally(() => {
+    end()
+    continueFrom(cause)
+  })
+}
+
+function trackRequests(): void {
+  wrap(window, 'fetch', (call, args) => {
+    const [target] = args
+    const address =
+      typeof target === 'string'
+        ? target
+        : target instanceof Request
+          ? target.url
+          : target instanceof URL
+            ? target.href
+            : ''
+    return trackPromise(call(args), address, currentCause())
+  })
+  for (const reader of ['arrayBuffer', 'blob', 'formData', 'json', 'text'] as const) {
+    wrap(Response.prototype, reader, (call, args, self) =>
+      trackPromise(call(args), (self as Response).url, currentCause()),
+    )
+  }
+
+  const addresses = new WeakMap<object, string>()
+  wrap(XMLHttpRequest.prototype, 'open', (call, args, self) => {
+    addresses.set(self as object, String(args[1]))
+    return call(args)
+  })
+  wrap(XMLHttpRequest.prototype, 'send', (call, args, self) => {
+    const request = self as XMLHttpRequest
+    const cause = currentCause()
+    connectionCauses.set(request, { ...cause, depth: cause.depth + 1 })
+    const end = beginRequest(addresses.get(request) ?? '', cause)
+    request.addEventListener('loadend', end, { once: true })
+    try {
+      return call(args)
+    } catch (error) {
+      end()
+      throw error
+    }
+  })
+
+  // A socket owes no reply, so the wait for one is short, and only that first message counts as caused.
+  wrap(WebSocket.prototype, 'send', (call, args, self) => {
+    const socket = self as WebSocket
+    const result = call(args)
+    const cause = currentCause()
+    if (!isAwaited(cause)) return result
+    connectionCauses.set(socket, cause)
+    const end = beginRequest('', cause)
+    const finish = (): void => {
+      end()
+      connectionCauses.delete(socket)
+    }
+    socket.addEventListener('message', finish, { once: true })
+    nativeSetTimeout(finish, SOCKET_REPLY_MS)
+    return result
+  })
+}
+
+function answer(question: ActivityQuestion): boolean {
+  if (question === 'timers') return timers.size > 0
+  if (question === 'requests') return requests.size > 0
+  if (question === 'requested') return requested
+  action++
+  requested = false
+  timers.clear()
+  requests.clear()
+  return false
+}
+
+export function install(): void {
+  trackTimers('setTimeout', 'clearTimeout', (delay) => delay <= LONGEST_TIMER_MS)
+  trackTimers('setInterval', 'clearInterval', (delay) => delay <= LONGEST_TIMER_MS && action !== LOADING)
+  trackTimers('requestAnimationFrame', 'cancelAnimationFrame', (_, { depth }) => depth < LONGEST_FRAME_CHAIN)
+  trackRequests()
+  window.addEventListener(ACTIVITY_EVENT, (event) => {
+    if (answer((event as CustomEvent<ActivityQuestion>).detail)) event.preventDefault()
+  })
+}

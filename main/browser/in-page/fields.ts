@@ -1,0 +1,126 @@
+/** Reads and prepares fields for typing. The keys themselves come from the browser. */
+
+import { isDisplayed } from './boxes.ts'
+import { elementOf, idOf } from './ids.ts'
+import { valueOf } from './line.ts'
+import { textOf } from './names.ts'
+import { FIELD_ROLES, isDisabled, isEditor, roleOf } from './roles.ts'
+import { closest, contains, focusedElement, lineage, queryDeep } from './tree.ts'
+
+/** Inputs whose keys depend on the locale, or that take none. They are given their value instead. */
+const VALUE_TYPES = /^(date|time|datetime-local|month|week|color|range)$/
+
+export interface FieldState {
+  /** `keys`: not a field, but something that takes keys itself, such as a terminal or a canvas. */
+  kind: 'line' | 'lines' | 'value' | 'select' | 'keys' | 'none'
+  inputType: string
+  value: string
+  readOnly: boolean
+  disabled: boolean
+  focused: boolean
+  maxLength: number | null
+}
+
+function kindOf(element: Element): FieldState['kind'] {
+  if (element instanceof HTMLSelectElement) return 'select'
+  if (element instanceof HTMLInputElement) {
+    if (VALUE_TYPES.test(element.type)) return 'value'
+    return FIELD_ROLES.has(roleOf(element)) ? 'line' : 'none'
+  }
+  if (element instanceof HTMLTextAreaElement || isEditor(element)) return 'lines'
+  return FIELD_ROLES.has(roleOf(element)) || element.matches('canvas, [role=application]') ? 'keys' : 'none'
+}
+
+const isTypable = (element: Element): boolean => /^(line|lines|value)$/.test(kindOf(element))
+
+/** The field that an element stands for: itself, the one that it labels, the editor around it or the one inside it. */
+export function fieldFor(id: number): number {
+  const element = elementOf(id)
+  if (element instanceof HTMLLabelElement && element.control) return idOf(element.control)
+  const around = closest(element, isTypable)
+  if (around) return idOf(around)
+  if (element.matches('body, html')) return id
+  const [inside, another] = queryDeep('input, textarea, [contenteditable]', element).filter(
+    (each) => isTypable(each) && isDisplayed(each),
+  )
+  return inside && !another ? idOf(inside) : id
+}
+
+export function fieldState(id: number): FieldState {
+  const element = elementOf(id)
+  const isNative = element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement
+  return {
+    kind: kindOf(element),
+    inputType: isNative ? element.type : '',
+    value: valueOf(element),
+    readOnly: (isNative && element.readOnly) || element.getAttribute('aria-readonly') === 'true',
+    disabled: isDisabled(element),
+    focused: contains(element, focusedElement()),
+    maxLength: isNative && element.maxLength > 0 ? element.maxLength : null,
+  }
+}
+
+export function focus(id: number): void {
+  const element = elementOf(id)
+  if (element instanceof HTMLElement && !contains(element, focusedElement())) element.focus()
+}
+
+export function announceChange(element: Element): void {
+  element.dispatchEvent(new Event('input', { bubbles: true, composed: true }))
+  element.dispatchEvent(new Event('change', { bubbles: true }))
+}
+
+/** Returns false, and leaves the field alone, when it cannot hold that value. */
+export function setValue(id: number, value: string): boolean {
+  const input = elementOf(id)
+  if (!(input instanceof HTMLInputElement)) return false
+  const before = input.value
+  // Assigning from our own world bypasses the setters that frameworks add, just as a person's edit does.
+  input.value = value
+  const isExact =
+    input.value.toLowerCase() === value.toLowerCase() ||
+    (input.type === 'range' && Number(input.value) === Number(value))
+  const isAccepted = /^(color|range)$/.test(input.type) ? isExact : input.value !== '' || value === ''
+  if (isAccepted) announceChange(input)
+  else input.value = before
+  return isAccepted
+}
+
+/** In a row of boxes for one code, moves on from a full box where the page has not. False when there is no next box. */
+export function makeRoom(): boolean {
+  const box = focusedElement()
+  if (!(box instanceof HTMLInputElement) || box.maxLength < 1) return true
+  if (box.value.length < box.maxLength || box.selectionStart !== box.selectionEnd) return true
+  const row = [...lineage(box)]
+    .slice(1, 4)
+    .map((outer) => [...outer.querySelectorAll('input')])
+    .find(({ length }) => length > 2)
+  const next = row?.[row.indexOf(box) + 1]
+  if (next?.maxLength !== box.maxLength || box.maxLength > 4) return false
+  next.focus()
+  next.select()
+  return true
+}
+
+/** The text around a field, where a tag input puts what was typed. */
+export function textAround(id: number): string {
+  const outer = [...lineage(elementOf(id))]
+    .slice(0, 4)
+    .filter((each) => each !== document.documentElement)
+    .at(-1)
+  return outer ? textOf(outer) : ''
+}
+
+export function fileInputFor(id: number): { id: number; multiple: boolean } | null {
+  const element = elementOf(id)
+  const input = element instanceof HTMLLabelElement ? element.control : element
+  return input instanceof HTMLInputElement && input.type === 'file'
+    ? { id: idOf(input), multiple: input.multiple }
+    : null
+}
+
+/** The one file input inside a drop zone that opens no chooser. */
+export function fileInputInside(id: number): { id: number; multiple: boolean } | null {
+  const [input, another] = queryDeep('input[type=file]', elementOf(id))
+  return input && !another ? fileInputFor(idOf(input)) : null
+}

@@ -1,0 +1,33 @@
+/** What the engine can call in a document. It runs in an isolated world, which the page's scripts cannot see. */
+
+import { watchPresses } from './aim.ts'
+import { watchPerson } from './person.ts'
+import { needsProbing } from './probing.ts'
+import { watchDownloads } from './quiet.ts'
+import { watchSecrets } from './secrets.ts'
+import { walkScreen } from './walker.ts'
+
+export { aim, aimThroughFrame, endGuard, guardPress } from './aim.ts'
+export { screenMetrics } from './boxes.ts'
+export { fieldFor, fieldState, fileInputFor, fileInputInside, focus, makeRoom, setValue, textAround } from './fields.ts'
+export { elementOf } from './ids.ts'
+export { markdown } from './markdown.ts'
+export { chooseOption, isListOpen, optionsOf, selectFor } from './options.ts'
+export { copySelection, offerPaste, openPopup } from './person.ts'
+export { learn, noteAllForProbing, takeProbes } from './probing.ts'
+export { beginAction, nextFrame, untilQuiet } from './quiet.ts'
+export { scroll } from './scrolling.ts'
+export { search, showsText } from './search.ts'
+export { at, describe, focused, interiorOf, select, shownFrames } from './targets.ts'
+export { countShown, mediaFor, mediaState, sendButtonFor, startMedia, toggleState } from './widgets.ts'
+
+export function walk(): ReturnType<typeof walkScreen> & { needsProbing: boolean } {
+  return { ...walkScreen(), needsProbing: needsProbing() }
+}
+
+export function install(): void {
+  watchSecrets(document)
+  watchPresses()
+  watchPerson()
+  watchDownloads()
+}

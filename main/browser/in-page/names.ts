@@ -1,0 +1,101 @@
+import { FIELD_ROLES, GROUP_ROLES, labelsOf, roleOf } from './roles.ts'
+import { childrenOf, referredBy } from './tree.ts'
+
+/** Far more than an observation shows: the engine shortens text only after it has hidden the secrets in it. */
+export const LONGEST_TEXT = 6000
+
+export const UNRENDERED_TAGS = new Set(['script', 'style', 'noscript', 'template', 'head', 'datalist', 'defs', 'desc'])
+
+/** Collapses white space, and drops the invisible characters and private glyphs that icon fonts leave behind. */
+export function tidy(text: string): string {
+  return text
+    .replace(/[\u00ad\u200b\ufeff\p{Private_Use}]/gu, '')
+    .replace(/\s+/g, ' ')
+    .trim()
+}
+
+const attribute = (element: Element, name: string): string => tidy(element.getAttribute(name) ?? '')
+
+/** The text that an element shows, with its pictures' alternative texts and without what its fields hold. */
+export function textOf(root: Element): string {
+  let text = ''
+  const collect = (element: Element, isVisible: boolean): void => {
+    for (const child of childrenOf(element)) {
+      if (text.length > LONGEST_TEXT) return
+      if (child instanceof Text && isVisible) text += child.data
+      if (!(child instanceof Element) || UNRENDERED_TAGS.has(child.localName)) continue
+      if (child.matches('select, textarea, input, iframe')) continue
+      const { display, visibility } = getComputedStyle(child)
+      if (display === 'none' && child.localName !== 'title') continue
+      const alternative = attribute(child, 'alt') || (child.textContent.trim() ? '' : attribute(child, 'aria-label'))
+      const gap = alternative || child.localName === 'br' || !/^(inline|contents)$/.test(display) ? ' ' : ''
+      text += gap + alternative
+      collect(child, visibility === 'visible')
+      text += gap
+    }
+  }
+  collect(root, true)
+  return tidy(text).slice(0, LONGEST_TEXT)
+}
+
+function buttonText(input: HTMLInputElement): string {
+  if (input.type === 'image') return tidy(input.alt)
+  if (input.type === 'submit' || input.type === 'reset')
+    return tidy(input.value) || (input.type === 'submit' ? 'Submit' : 'Reset')
+  return input.type === 'button' ? tidy(input.value) : ''
+}
+
+function caption(element: Element): string {
+  const child = element.matches('fieldset, table, svg') && element.querySelector(':scope > :is(legend, caption, title)')
+  return child ? tidy(child.textContent) : ''
+}
+
+/** What a person would take for the label of a field that has none: the short text just before it. */
+function textBefore(field: Element): string {
+  let current: Element | null = field
+  for (let level = 0; current && level < 3; level++, current = current.parentElement) {
+    let sibling = current.previousSibling
+    while (sibling && !sibling.textContent?.trim() && sibling.nodeName !== 'INPUT') sibling = sibling.previousSibling
+    if (!sibling) continue
+    if (
+      sibling instanceof Element &&
+      (sibling.matches('input, select, textarea, button') || !sibling.checkVisibility())
+    )
+      return ''
+    const text = sibling instanceof Element ? textOf(sibling) : sibling instanceof Text ? tidy(sibling.data) : ''
+    return text.length <= 50 ? text : ''
+  }
+  return ''
+}
+
+/** The name that assistive technology would announce, else the best hint that a sighted person has. */
+export function nameOf(element: Element, role = roleOf(element)): string {
+  const isField = FIELD_ROLES.has(role) || element.matches('input, select')
+  const hasOwnText = !isField && !GROUP_ROLES.has(role) && !/^(iframe|video|audio|canvas|embed)$/.test(role)
+  return (
+    tidy(referredBy(element, 'aria-labelledby').map(textOf).join(' ')) ||
+    attribute(element, 'aria-label') ||
+    (element instanceof HTMLInputElement ? buttonText(element) : '') ||
+    tidy(labelsOf(element).map(textOf).join(' ')) ||
+    attribute(element, 'alt') ||
+    caption(element) ||
+    (hasOwnText ? textOf(element) : '') ||
+    attribute(element, 'title') ||
+    attribute(element, 'placeholder') ||
+    attribute(element, 'aria-placeholder') ||
+    (FIELD_ROLES.has(role) ? textBefore(element) : '')
+  )
+}
+
+/** For a control with no name: what its markup gives away, such as a tooltip, an icon's class or a link's address. */
+export function hintOf(element: Element): string {
+  for (const part of [element, ...element.querySelectorAll('svg, use, i, img, span')].slice(0, 6)) {
+    const tooltip = part.getAttributeNames().find((name) => /^(title|data-.*(tooltip|title|tip).*)$/.test(name))
+    if (tooltip && attribute(part, tooltip)) return attribute(part, tooltip)
+    const icon = /(?:icon|\bfa|\bbi|\bmdi|lucide)-(?!solid|regular|only|button|btn)([a-z][\w-]+)/.exec(
+      `${attribute(part, 'class')} ${attribute(part, 'href')}`,
+    )
+    if (icon) return `${icon[1]} icon`
+  }
+  return attribute(element, 'href') || attribute(element, 'name') || attribute(element, 'id')
+}

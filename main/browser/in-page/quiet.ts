@@ -1,0 +1,115 @@
+/** Waits until this document has finished reacting to an action. */
+
+import { ACTIVITY_EVENT, type ActivityQuestion } from './activity-event.ts'
+import { signal } from './signal.ts'
+
+/** A result that comes through timers within two seconds is waited for. Past that, they are a clock or a poll. */
+const TIMERS_MS = 2200
+const REQUESTS_MS = 3000
+const PARSING_MS = 8000
+const IMAGES_MS = 500
+const MOTION_MS = 700
+/** A document that changes in every frame, with no timer or request behind it, is animating. */
+const MOST_CHANGING_FRAMES = 4
+/** Hidden frames are not painted, so they get no animation frame. */
+const FRAME_FALLBACK_MS = 60
+const MOST_REMEMBERED = 60
+const REVEALING = /opacity|visibility|height|width|transform|translate|scale|left|top|right|bottom|margin|grid/i
+
+let beganAt = 0
+let changed = false
+let scrolled = false
+const changedElements = new Set<Element>()
+
+const mutations = new MutationObserver((records) => {
+  for (const { type, target, addedNodes } of records.slice(0, MOST_REMEMBERED)) {
+    changed ||= type !== 'attributes'
+    const element = type === 'attributes' ? target : addedNodes[0]
+    if (element instanceof Element && changedElements.size < MOST_REMEMBERED) changedElements.add(element)
+  }
+})
+
+function ask(question: ActivityQuestion): boolean {
+  return !window.dispatchEvent(new CustomEvent(ACTIVITY_EVENT, { detail: question, cancelable: true }))
+}
+
+function noteScroll(): void {
+  scrolled = true
+}
+
+export function watchDownloads(): void {
+  navigation.addEventListener('navigate', ({ downloadRequest }) => {
+    if (downloadRequest !== null) signal({ kind: 'download' })
+  })
+}
+
+export function recentlyChanged(): Iterable<Element> {
+  return changedElements
+}
+
+export function beginAction(): void {
+  ask('begin')
+  beganAt = performance.now()
+  changedElements.clear()
+  mutations.observe(document, { subtree: true, childList: true, characterData: true, attributes: true })
+  addEventListener('scroll', noteScroll, { capture: true, passive: true })
+}
+
+/** Resolves after the next frame, and after the tasks that frameworks queue to finish a render. */
+export function nextFrame(): Promise<void> {
+  return new Promise((resolve) => {
+    const fallback = setTimeout(resolve, FRAME_FALLBACK_MS)
+    requestAnimationFrame(() => {
+      clearTimeout(fallback)
+      setTimeout(resolve, MOTION_MS)
+      void scheduler.postTask(resolve, { priority: 'background' })
+    })
+  })
+}
+
+/** Short animations that move or reveal something. Spinners never end, and colours reveal nothing. */
+export function movingElements(since = 0): Element[] {
+  return document.getAnimations().flatMap(({ effect, playState, startTime }) => {
+    if (playState !== 'running' || !(effect instanceof KeyframeEffect) || !effect.target || effect.pseudoElement)
+      return []
+    const isShort = Number(effect.getComputedTiming().endTime) <= MOTION_MS && Number(startTime ?? Infinity) >= since
+    const reveals = effect
+      .getKeyframes()
+      .some((frame) => Object.keys(frame).some((property) => REVEALING.test(property)))
+    return isShort && reveals ? [effect.target] : []
+  })
+}
+
+export interface Quiet {
+  /** The action made a request. */
+  requested: boolean
+  /** The wait ended with a request still open, or the document still arriving. */
+  unfinished: boolean
+}
+
+export async function untilQuiet(): Promise<Quiet> {
+  const waitingSince = performance.now()
+  let parsedAt = waitingSince
+  let changingFrames = 0
+  for (;;) {
+    changed = scrolled = false
+    await nextFrame()
+    const now = performance.now()
+    const isParsing = document.readyState === 'loading'
+    if (isParsing) parsedAt = now
+    const waited = now - parsedAt
+    const isWorking =
+      (isParsing && now - waitingSince < PARSING_MS && beganAt === 0) ||
+      (!isParsing && document.readyState !== 'complete' && beganAt === 0 && waited < IMAGES_MS) ||
+      (now - waitingSince < PARSING_MS &&
+        ((waited < REQUESTS_MS && ask('requests')) || (waited < TIMERS_MS && ask('timers'))))
+    const isMoving = (): boolean =>
+      waited < TIMERS_MS &&
+      ((scrolled && waited < MOTION_MS) ||
+        movingElements(beganAt).some((element) => !element.matches(':hover') && element.textContent.trim() !== ''))
+    if (isWorking || isMoving()) changingFrames = 0
+    else if (!changed || ++changingFrames >= MOST_CHANGING_FRAMES) break
+  }
+  mutations.disconnect()
+  return { requested: ask('requested'), unfinished: ask('requests') || document.readyState === 'loading' }
+}

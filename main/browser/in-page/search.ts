@@ -1,0 +1,85 @@
+/** Searches the whole document, which the walker never reads. */
+
+import { isDisplayed } from './boxes.ts'
+import type { Line } from './line.ts'
+import { tidy, UNRENDERED_TAGS } from './names.ts'
+import { isSecretField } from './secrets.ts'
+import { closest, contains, parentOf, scopesIn } from './tree.ts'
+import { walkWhole } from './walker.ts'
+
+const NAMING_ATTRIBUTES = ['aria-label', 'title', 'alt', 'placeholder']
+const RECORD = 'tr, li, [role=row], [role=listitem], [role=option], [role=treeitem]'
+const LONGEST_RECORD = 1500
+const LONGEST_SURROUNDINGS = 300
+const MOST_CANDIDATES = 500
+
+const normal = (text: string): string => tidy(text).toLowerCase()
+
+/** The innermost elements whose text holds the query. Branches that lack it are not entered. */
+function* holders(scope: Element | Document | ShadowRoot, query: string): Generator<Element> {
+  let isDeeper = false
+  for (let child = scope.firstElementChild; child; child = child.nextElementSibling) {
+    if (!normal(child.textContent).includes(query)) continue
+    isDeeper = true
+    if (!UNRENDERED_TAGS.has(child.localName)) yield* holders(child, query)
+  }
+  const ownText = (): string => [...scope.childNodes].map((node) => (node instanceof Text ? node.data : ' ')).join('')
+  const holdsIt = scope instanceof Element && !isDeeper ? true : normal(ownText()).includes(query)
+  if (holdsIt && !(scope instanceof Document)) yield scope instanceof ShadowRoot ? scope.host : scope
+}
+
+function* matches(query: string): Generator<Element> {
+  for (const scope of scopesIn(document)) {
+    for (const holder of holders(scope, query)) yield holder.closest('select, svg') ?? holder
+    for (const element of scope.querySelectorAll(
+      `input, textarea, ${NAMING_ATTRIBUTES.map((name) => `[${name}]`).join()}`,
+    )) {
+      const texts = NAMING_ATTRIBUTES.map((name) => element.getAttribute(name) ?? '')
+      const isField = element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement
+      const value = isField ? element.value : ''
+      if (!isSecretField(element)) texts.push(value)
+      if (texts.some((text) => normal(text).includes(query))) yield element
+    }
+  }
+}
+
+/** A match's row or list item, else as much around it as stays short. */
+function surroundings(match: Element): Element {
+  const record = closest(match, (each) => each.matches(RECORD))
+  if (record && record.textContent.length < LONGEST_RECORD) return record
+  let around = closest(match, (each) => each.matches('a, button, label')) ?? match
+  for (let outer = parentOf(around); outer; outer = parentOf(outer)) {
+    if (outer.getElementsByTagName('*').item(40) || tidy(outer.textContent).length > LONGEST_SURROUNDINGS) break
+    around = outer
+  }
+  return around
+}
+
+/** The lines around each of the first `limit` matches, and how many more there are. Exact matches come first. */
+export function search(text: string, limit: number): { found: Line[][]; more: number } {
+  const query = normal(text)
+  const candidates: Element[] = []
+  for (const match of matches(query)) if (isDisplayed(match) && candidates.push(match) >= MOST_CANDIDATES) break
+  const isExact = (match: Element): number => Number(normal(match.textContent) === query)
+  candidates.sort((a, b) => isExact(b) - isExact(a))
+
+  const shown: Element[] = []
+  const found: Line[][] = []
+  let more = 0
+  for (const match of candidates) {
+    if (shown.some((each) => contains(each, match))) continue
+    if (found.length >= limit) {
+      more++
+      continue
+    }
+    if (walkWhole(match).length === 0 && !match.closest('label, button, a')) continue
+    const around = surroundings(match)
+    shown.push(around)
+    found.push(walkWhole(around))
+  }
+  return { found, more }
+}
+
+export function showsText(text: string): boolean {
+  return search(text, 1).found.length > 0
+}

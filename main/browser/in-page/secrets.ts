@@ -1,0 +1,37 @@
+import { idOf } from './ids.ts'
+import { signal } from './signal.ts'
+
+const SECRET_AUTOCOMPLETE = /\b(current-password|new-password|one-time-code|cc-number|cc-csc)\b/i
+const SECRET_NAME = /passw(or)?d|passcode|passphrase/i
+
+/** A field stays secret after a "show password" button has made it a text field. */
+const onceSecret = new WeakSet<Node>()
+
+const typeChanges = new MutationObserver((records) => {
+  for (const { target, oldValue } of records) if (oldValue?.toLowerCase() === 'password') onceSecret.add(target)
+})
+
+export function isSecretField(element: Element): element is HTMLInputElement {
+  if (!(element instanceof HTMLInputElement) || !/^(password|text|tel|number)$/.test(element.type)) return false
+  const isSecret =
+    onceSecret.has(element) ||
+    element.type === 'password' ||
+    SECRET_AUTOCOMPLETE.test(element.autocomplete) ||
+    SECRET_NAME.test(`${element.name} ${element.id}`) ||
+    /^(disc|circle|square)$/.test(getComputedStyle(element).getPropertyValue('-webkit-text-security'))
+  if (isSecret) onceSecret.add(element)
+  return isSecret
+}
+
+function reportTyping(event: Event): void {
+  const field = event.composedPath()[0]
+  if (!(field instanceof Element) || !isSecretField(field)) return
+  signal({ kind: 'secret', id: idOf(field), value: field.value })
+}
+
+/** Tells the engine's redactor what is typed into secret fields under this root. */
+export function watchSecrets(root: Document | ShadowRoot): void {
+  typeChanges.observe(root, { subtree: true, attributeFilter: ['type'], attributeOldValue: true })
+  const listeningPost = root instanceof Document ? window : root
+  listeningPost.addEventListener('input', reportTyping, true)
+}

@@ -1,0 +1,99 @@
+/** Turns a selector, a point or the focus into an element, and says what an element is. */
+
+import type { Box, Point } from '#shared/geometry'
+import { edgesOf, frameInterior, hasArea, isDisplayed, toBox } from './boxes.ts'
+import { fieldFor } from './fields.ts'
+import { elementOf, idOf } from './ids.ts'
+import { nameOf, textOf } from './names.ts'
+import { CONTROL_ROLES, FIELD_ROLES, isDisabled, labelsOf, roleOf } from './roles.ts'
+import { isSecretField } from './secrets.ts'
+import { closest, elementAt, focusedElement, isFrame, queryDeep } from './tree.ts'
+
+export interface ElementFacts {
+  tag: string
+  role: string
+  name: string
+  box: Box
+  disabled: boolean
+  isField: boolean
+  secret: boolean
+  /** A checkbox's, switch's or toggle button's state; null for anything else. */
+  on: boolean | null
+  /** The name of the button that Enter would press from here. */
+  enterPresses: string | null
+}
+
+function switchState(element: Element): boolean | null {
+  if (element instanceof HTMLInputElement && /^(checkbox|radio)$/.test(element.type)) return element.checked
+  const state = element.getAttribute('aria-pressed') ?? element.getAttribute('aria-checked')
+  return state === null ? null : state === 'true'
+}
+
+function pressedByEnter(element: Element, role: string): Element | undefined {
+  if (!(element instanceof HTMLInputElement) || role === 'button') return FIELD_ROLES.has(role) ? undefined : element
+  const buttons = (element.getRootNode() as ParentNode).querySelectorAll<HTMLButtonElement>(
+    'button, input[type=submit], input[type=image]',
+  )
+  return [...buttons].find(({ form, type }) => form && form === element.form && type !== 'button' && type !== 'reset')
+}
+
+export function describe(id: number): ElementFacts {
+  const element = elementOf(id)
+  const role = roleOf(element)
+  const shown = [element, ...labelsOf(element)].find((each) => hasArea(edgesOf(each))) ?? element
+  const control = element instanceof HTMLLabelElement ? (element.control ?? element) : element
+  const submit = CONTROL_ROLES.has(role) ? pressedByEnter(element, role) : undefined
+  return {
+    tag: element.localName,
+    role,
+    name: nameOf(element, role) || (CONTROL_ROLES.has(role) || element.matches('body, html') ? '' : textOf(element)),
+    box: toBox(edgesOf(shown)),
+    disabled: isDisabled(element),
+    isField: FIELD_ROLES.has(role),
+    secret: isSecretField(elementOf(fieldFor(id))),
+    on: switchState(control),
+    enterPresses: submit ? nameOf(submit) : null,
+  }
+}
+
+/** Null when the selector is not valid CSS. */
+export function select(selector: string): { shown: number[]; hidden: number[] } | null {
+  let elements: Element[]
+  try {
+    elements = queryDeep(selector).slice(0, 200)
+  } catch {
+    return null
+  }
+  return {
+    shown: elements.filter(isDisplayed).map(idOf),
+    hidden: elements.filter((each) => !isDisplayed(each)).map(idOf),
+  }
+}
+
+export function shownFrames(): number[] {
+  return queryDeep('iframe, frame')
+    .filter((frame) => isDisplayed(frame) && hasArea(edgesOf(frame)))
+    .map(idOf)
+}
+
+export function interiorOf(frameId: number): { x: number; y: number; scale: number } {
+  return frameInterior(elementOf(frameId))
+}
+
+export interface Found {
+  id: number
+  isFrame: boolean
+}
+
+/** The control at a point, or else whatever is there. */
+export function at({ x, y }: Point): Found | null {
+  const hit = elementAt(x, y)
+  if (!hit) return null
+  const control = isFrame(hit) ? hit : closest(hit, (each) => CONTROL_ROLES.has(roleOf(each)))
+  return { id: idOf(control ?? hit), isFrame: isFrame(hit) }
+}
+
+export function focused(): Found | null {
+  const element = focusedElement()
+  return element && { id: idOf(element), isFrame: isFrame(element) }
+}

@@ -1,0 +1,335 @@
+import type { Box } from '#shared/geometry'
+import { type Edges, edgesOf, EVERYWHERE, hasArea, intersection, overlaps, toBox, union, viewport } from './boxes.ts'
+import { idOf } from './ids.ts'
+import { type Line, lineOf, textLine } from './line.ts'
+import { nameOf, textOf, tidy, UNRENDERED_TAGS } from './names.ts'
+import { childrenWithin, findLeads, type Leads } from './near-screen.ts'
+import { noteForProbing } from './probing.ts'
+import {
+  CONTROL_ROLES,
+  FIELD_ROLES,
+  GROUP_ROLES,
+  isEditor,
+  labelsOf,
+  looksClickable,
+  MEDIA_ROLES,
+  roleOf,
+} from './roles.ts'
+import { describeScroll, isScroller, pageScroller } from './scrolling.ts'
+import { focusedElement, isFrame, parentOf } from './tree.ts'
+
+/** How far past a scroller's edges still counts as near, in its own heights. */
+const REACH_ABOVE = 0.25
+const REACH_BELOW = 0.75
+/** Bounds on a walk of a screen that is crowded or nested beyond reason. Floating content gets a second allowance. */
+const MOST_ELEMENTS = 6000
+const DEEPEST = 600
+/** Text up to this long may be a label that takes a click, a hover or a drop, so it gets a ref. */
+const SHORT_TEXT = 80
+/** Something clickable that holds more than this is a card, whose parts are worth lines of their own. */
+const SHORT_NAME = 120
+const LONGEST_CELL = 400
+
+export interface Walk {
+  lines: Line[]
+  /** Whether a bound ended the walk early. */
+  cut: boolean
+}
+
+/** What an element inherits from the ones around it. */
+interface Surroundings {
+  /** The area whose content is wanted, narrowed by whatever clips it. */
+  reach: Edges
+  /** The same for absolutely positioned content, which escapes clipping up to its positioned ancestor. */
+  positionedReach: Edges
+  cursor: string
+  depth: number
+  /** The text here has been said already, in a control's name or a row's cells. */
+  said: boolean
+  transparent: boolean
+  floating: boolean
+}
+
+function around({ left, right, top, bottom }: Edges): Edges {
+  const height = bottom - top
+  return { left, right, top: top - height * REACH_ABOVE, bottom: bottom + height * REACH_BELOW }
+}
+
+/** A checkbox or file input is often hidden and drawn by its label, which then stands in for it. */
+function isStandIn(label: Element): label is HTMLLabelElement & { control: HTMLInputElement } {
+  if (!(label instanceof HTMLLabelElement && label.control instanceof HTMLInputElement)) return false
+  const edges = edgesOf(label.control)
+  const isHidden = !hasArea(edges) || edges.right < -scrollX || getComputedStyle(label.control).visibility !== 'visible'
+  return isHidden && /^(checkbox|radio|file)$/.test(label.control.type) && labelsOf(label.control)[0] === label
+}
+
+/** Gathers lines for one parent, joining neighbouring pieces of inline text. */
+class Lines {
+  readonly #lines: Line[] = []
+  #text = ''
+  #pieces: { edges: Edges; owner: Element | null; floating: boolean } | undefined
+
+  addText(text: string, edges: Edges, owner: Element, floating: boolean): void {
+    this.#text += text
+    const pieces = this.#pieces
+    this.#pieces = pieces
+      ? { ...pieces, edges: union(pieces.edges, edges), owner: pieces.owner?.contains(owner) ? pieces.owner : null }
+      : { edges, owner, floating }
+  }
+
+  addSpace(): void {
+    this.#text += ' '
+  }
+
+  add(...lines: Line[]): void {
+    this.endText()
+    this.#lines.push(...lines)
+  }
+
+  endText(): void {
+    const text = tidy(this.#text)
+    if (this.#pieces && /[^\s.,;:|()[\]·•/–—-]/.test(text)) {
+      const { edges, owner, floating } = this.#pieces
+      const isWhole = owner && text.length <= SHORT_TEXT && owner.childElementCount < 3 && textOf(owner) === text
+      this.#lines.push({ ...textLine(text, edges), floating, id: isWhole ? idOf(owner) : undefined })
+    }
+    this.#text = ''
+    this.#pieces = undefined
+  }
+
+  done(): Line[] {
+    this.endText()
+    return this.#lines
+  }
+}
+
+class Walker {
+  cut = false
+  readonly #reach: Edges
+  readonly #leads: Leads
+  readonly #focused = focusedElement()
+  #visited = 0
+
+  constructor(reach: Edges, leads: Leads) {
+    this.#reach = reach
+    this.#leads = leads
+  }
+
+  walk(root: Element): Walk {
+    const reach = this.#reach
+    const lines = new Lines()
+    const outside = { cursor: 'auto', depth: 0, said: false, transparent: false, floating: false }
+    this.#visit(root, { ...outside, reach, positionedReach: reach }, lines)
+    return { lines: lines.done(), cut: this.cut }
+  }
+
+  #visit(element: Element, outer: Surroundings, lines: Lines): void {
+    const tag = element.localName
+    if (UNRENDERED_TAGS.has(tag)) return
+    if (tag === 'br') return lines.addSpace()
+    const style = getComputedStyle(element)
+    const { display, position } = style
+    if (display === 'none' || (display !== 'contents' && !element.checkVisibility())) return
+
+    const floating = outer.floating || position === 'fixed'
+    const leadsToScreen = this.#leads.has(element)
+    if (outer.depth > DEEPEST || (++this.#visited > MOST_ELEMENTS * (floating ? 2 : 1) && !leadsToScreen)) {
+      this.cut = true
+      return
+    }
+    const edges = edgesOf(element)
+    const reach = position === 'fixed' ? viewport() : position === 'absolute' ? outer.positionedReach : outer.reach
+    // An element with no area tells nothing about where its children are.
+    const isNear = hasArea(edges) && overlaps(edges, reach)
+    if (hasArea(edges) && !isNear && !leadsToScreen && !this.#overflowsInto(element, edges, reach, style)) return
+    if (element.getAttribute('aria-hidden') === 'true' && hasArea(edges) && !overlaps(edges, viewport())) return
+    noteForProbing(element, edges)
+
+    const scrolls = isScroller(element, style)
+    const inner: Surroundings = {
+      ...this.#narrow(element, style, edges, { ...outer, reach }, scrolls),
+      cursor: style.cursor,
+      depth: outer.depth + 1,
+      said: outer.said,
+      transparent: outer.transparent || (style.opacity === '0' && element.getAnimations().length === 0),
+      floating,
+    }
+    // Controls that appear on hover are transparent until then, and can still be used.
+    const isUsable = style.visibility === 'visible' && !(inner.transparent && style.pointerEvents === 'none')
+    const isBlock = !/^(inline|contents)$/.test(display)
+    if (isBlock) lines.endText()
+
+    const isThere = isNear || element === this.#focused || display === 'contents' || element.childElementCount > 0
+    const role = isUsable && isThere ? this.#roleOf(element, inner, outer, edges, scrolls) : ''
+    if (role === '') {
+      const isLabel =
+        element instanceof HTMLLabelElement && element.control !== null && hasArea(edgesOf(element.control))
+      this.#visitChildren(element, isLabel ? { ...inner, said: true } : inner, lines, style)
+    } else {
+      const made = this.#linesFor(element, role, inner, style, scrolls)
+      for (const line of made) line.floating ||= floating
+      if (made.length > 0) lines.add(...made)
+    }
+    if (isBlock) lines.endText()
+  }
+
+  /** Whether content spills from a box that is itself out of reach, as it does from `body { height: 100% }`. */
+  #overflowsInto(element: Element, edges: Edges, reach: Edges, style: CSSStyleDeclaration): boolean {
+    if (element === document.body || element === document.documentElement) return true
+    if (style.overflow !== 'visible') return false
+    const { left, top } = edges
+    return overlaps({ left, top, right: left + element.scrollWidth, bottom: top + element.scrollHeight }, reach)
+  }
+
+  #narrow(
+    element: Element,
+    style: CSSStyleDeclaration,
+    edges: Edges,
+    outer: Surroundings,
+    scrolls: boolean,
+  ): Pick<Surroundings, 'reach' | 'positionedReach'> {
+    let { reach } = outer
+    const isRoot = element === document.documentElement || element === document.body
+    if (scrolls) {
+      reach = this.#reach === EVERYWHERE ? EVERYWHERE : intersection(around(edges), around(reach))
+    } else if (!isRoot && !/^(inline|contents)$/.test(style.display)) {
+      const clips = (overflow: string): boolean => overflow === 'hidden' || overflow === 'clip'
+      if (clips(style.overflowX)) reach = intersection(reach, { ...EVERYWHERE, left: edges.left, right: edges.right })
+      if (clips(style.overflowY)) reach = intersection(reach, { ...EVERYWHERE, top: edges.top, bottom: edges.bottom })
+    }
+    const isContainingBlock = style.position !== 'static' || style.transform !== 'none'
+    return { reach, positionedReach: isContainingBlock ? reach : outer.positionedReach }
+  }
+
+  #roleOf(element: Element, inner: Surroundings, outer: Surroundings, edges: Edges, scrolls: boolean): string {
+    if (isStandIn(element)) return roleOf(element.control)
+    const role = roleOf(element)
+    if (CONTROL_ROLES.has(role)) return role
+    const isLabel = element instanceof HTMLLabelElement && element.control !== null
+    const mayBeClickable = role === '' || role === 'listitem' || role === 'cell' || role === 'img'
+    if (
+      mayBeClickable &&
+      !isLabel &&
+      !scrolls &&
+      hasArea(edges) &&
+      looksClickable(element, inner.cursor, outer.cursor)
+    ) {
+      return 'clickable'
+    }
+    if (role === '' && element instanceof SVGSVGElement && edges.right - edges.left > 200) return 'img'
+    return role === '' || role === 'cell' ? (scrolls ? 'region' : '') : role
+  }
+
+  #visitChildren(element: Element, inner: Surroundings, lines: Lines, style: CSSStyleDeclaration): void {
+    const isFolded = (element instanceof HTMLDetailsElement && !element.open) || style.contentVisibility === 'hidden'
+    const showsText =
+      !inner.said && !inner.transparent && !isFolded && style.visibility === 'visible' && hasArea(inner.reach)
+    for (const child of childrenWithin(element, inner.reach, this.#leads)) {
+      if (child instanceof Element) this.#visit(child, inner, lines)
+      if (!(child instanceof Text) || !showsText) continue
+      if (child.data.trim() === '') {
+        lines.addSpace()
+        continue
+      }
+      const edges = edgesOf(child)
+      if (!hasArea(edges) || !overlaps(edges, inner.reach)) continue
+      lines.addText(partWithin(child.data, edges, inner.reach), edges, element, inner.floating)
+    }
+  }
+
+  #linesInside(element: Element, inner: Surroundings, style: CSSStyleDeclaration): Line[] {
+    const lines = new Lines()
+    this.#visitChildren(element, inner, lines, style)
+    return lines.done()
+  }
+
+  #linesFor(element: Element, role: string, inner: Surroundings, style: CSSStyleDeclaration, scrolls: boolean): Line[] {
+    if (isStandIn(element)) return [{ ...lineOf(element.control, role), box: toBox(edgesOf(element)) }]
+    if (GROUP_ROLES.has(role)) return group(element, role, this.#linesInside(element, inner, style), scrolls)
+    if (role === 'row') return this.#row(element, inner, style)
+    if (MEDIA_ROLES.has(role)) {
+      const line = lineOf(element, role, element instanceof SVGElement ? nameOf(element, 'group') : undefined)
+      if (element instanceof SVGElement) line.children = this.#linesInside(element, inner, style)
+      const isLarge = line.box.width > 200 && line.box.height > 150
+      const isWorthALine = role !== 'img' || isLarge || (line.name !== '' && !inner.said)
+      return isWorthALine && !inner.transparent && hasArea(edgesOf(element)) ? [line] : []
+    }
+
+    const line = lineOf(element, role)
+    if (element.matches('input, textarea, select') || isEditor(element)) return [line]
+    const isCard = role !== 'heading' && line.name.length > SHORT_NAME
+    const saysItsText = FIELD_ROLES.has(role) || line.name.includes(textOf(element))
+    line.children = this.#linesInside(
+      element,
+      { ...inner, said: isCard ? inner.said : inner.said || saysItsText },
+      style,
+    )
+    const [only, second] = line.children
+    // A wrapper that listens for its one control's clicks adds nothing to that control.
+    if (role === 'clickable' && only && !second && (only.name === line.name || line.name === '')) return [only]
+    if (only && only.name === line.name && only.role === 'clickable') line.children = only.children
+    if (role === 'heading' && (inner.transparent || !hasArea(inner.reach) || line.name === '')) return line.children
+    if (isCard && line.children.length > 0) line.name = line.children[0]?.name || (line.children[0]?.value ?? '')
+    return hasArea(edgesOf(element)) || line.children.length > 0 || style.display === 'contents' ? [line] : []
+  }
+
+  /** A row of data reads as one line with its controls under it. A row that only lays out a page does not. */
+  #row(row: Element, inner: Surroundings, style: CSSStyleDeclaration): Line[] {
+    const isLayout = row.querySelector('table, iframe') !== null || row.clientHeight > innerHeight / 2
+    const cells = isLayout ? [] : [...row.querySelectorAll(CELLS)].filter((cell) => cell.checkVisibility()).map(textOf)
+    if (cells.length === 0 || inner.transparent || cells.some((text) => text.length > LONGEST_CELL)) {
+      return this.#linesInside(row, inner, style)
+    }
+    const children = this.#linesInside(row, { ...inner, said: true }, style)
+    return [{ ...lineOf(row, 'row', ''), value: cells.join(' | '), children }]
+  }
+}
+
+const CELLS = 'td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]'
+
+/** Of a text many screens tall, such as a log, the lines that are about within reach. */
+function partWithin(text: string, edges: Edges, reach: Edges): string {
+  const height = edges.bottom - edges.top
+  if (height < 3 * innerHeight || reach.bottom === Infinity) return text
+  const at = (y: number): number => Math.max(0, Math.round(((y - edges.top) / height) * text.length))
+  const [start, end] = [text.lastIndexOf(' ', at(reach.top)) + 1, text.indexOf(' ', at(reach.bottom))]
+  return text.slice(start, end < 0 ? undefined : end)
+}
+
+function group(element: Element, role: string, children: Line[], scrolls: boolean): Line[] {
+  const isTarget = scrolls || role === 'listbox' || role === 'application'
+  if (!isTarget && children.length === 0) return []
+  const line = { ...lineOf(element, role), children }
+  if (scrolls) line.states.push(`scroller: ${describeScroll(element)}`)
+  if (isTarget) return [line]
+
+  const [first, ...rest] = children
+  const isAnnouncement = /^(alert|alertdialog|dialog|status|tooltip)$/.test(role)
+  if (first?.role === 'text' && (role === 'listitem' || (isAnnouncement && rest.length === 0))) {
+    return [{ ...line, value: first.value, children: rest }]
+  }
+  if (!isAnnouncement && rest.length === 0 && line.name === '') return children
+  return [{ ...line, id: isAnnouncement || line.name !== '' ? line.id : undefined }]
+}
+
+/** What is on the screen or near it. */
+export function walkScreen(): Walk & { title: string; scroll: string; screen: Box } {
+  const walk = new Walker(around(viewport()), findLeads()).walk(document.documentElement)
+  return { ...walk, title: tidy(document.title), scroll: describeScroll(pageScroller()), screen: toBox(viewport()) }
+}
+
+/** All of one element, wherever on the page it is. */
+export function walkWhole(root: Element): Line[] {
+  for (let outer = parentOf(root); outer; outer = parentOf(outer)) {
+    const { opacity, overflow } = getComputedStyle(outer)
+    const edges = edgesOf(outer)
+    const isHiddenAway = outer.getAttribute('aria-hidden') === 'true' && !overlaps(edges, viewport())
+    if (
+      isHiddenAway ||
+      opacity === '0' ||
+      (overflow === 'hidden' && outer !== document.body && outer.parentElement && !hasArea(edges))
+    )
+      return []
+  }
+  return isFrame(root) ? [] : new Walker(EVERYWHERE, new Map()).walk(root).lines
+}

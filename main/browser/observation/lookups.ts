@@ -1,0 +1,92 @@
+/** `find` and `read`, which reach the parts of a page that an observation leaves out. */
+
+import type { PageElement } from '../element.ts'
+import { ActionError, unlessGone } from '../errors.ts'
+import { searchableDocuments, shownDocuments } from '../locate.ts'
+import type { PageDocument } from '../tabs/page-document.ts'
+import type { Turn } from '../turn.ts'
+import { defuse, fit } from './format.ts'
+import { type Entry, entriesOf } from './outline.ts'
+import { type Budget, clip, costOf, less, paginate } from './text.ts'
+
+const MOST_MATCHES = 20
+const MOST_LINES_A_MATCH = 24
+/** What a lookup may take of the next observation's budget. The screen gets the rest. */
+const LOOKUP_BUDGET: Budget = { tokens: 2600, characters: 10_500 }
+
+export interface Lookup {
+  report: string
+  /** Goes into the next observation. */
+  lookup: string
+}
+
+const mentions = ({ name, value, states }: Entry, text: string): boolean =>
+  [name, value, ...states].join(' ').toLowerCase().includes(text.toLowerCase())
+
+export async function find(turn: Turn, text: string): Promise<Lookup> {
+  const matches: Entry[][] = []
+  let more = 0
+  for (const document of await searchableDocuments(turn)) {
+    const result = await turn.ask(document, 'search', text, MOST_MATCHES).catch(unlessGone)
+    more += result?.more ?? 0
+    for (const lines of result?.found ?? []) {
+      const entries = entriesOf(turn, lines, { document, parent: undefined, toTab: (box) => box }).map(
+        ([, entry]) => entry,
+      )
+      const first = entries.findIndex((entry) => mentions(entry, text))
+      // A match inside a secret would let the secret be guessed, one letter at a time.
+      if (first < 0 && entries.some(({ showsSecret }) => showsSecret)) continue
+      matches.push(entries.slice(Math.max(0, first - MOST_LINES_A_MATCH / 3)).slice(0, MOST_LINES_A_MATCH))
+    }
+  }
+
+  const blocks: string[] = []
+  let left = LOOKUP_BUDGET
+  for (const entries of matches) {
+    const lines = fit(entries, left, { textLimit: 400, focus: text })
+    if (lines.size < entries.length && blocks.length > 0) break
+    const block = [`Match ${blocks.length + 1}:`, ...entries.flatMap((entry) => lines.get(entry) ?? [])].join('\n')
+    left = less(left, costOf(block))
+    blocks.push(block)
+  }
+  const total = matches.length + more
+  const rest =
+    total > blocks.length
+      ? [`(${total - blocks.length} or more further matches. Search for something more specific.)`]
+      : []
+  const report =
+    total === 0 ? 'Nothing on the page matches.' : `Found it in ${total} ${total === 1 ? 'place' : 'places'}.`
+  return { report, lookup: [`Search of the whole page. ${report}`, ...blocks, ...rest].join('\n') }
+}
+
+export async function showsText(turn: Turn, text: string): Promise<boolean> {
+  for (const document of await shownDocuments(turn)) {
+    if (await turn.ask(document, 'showsText', text).catch(unlessGone)) return true
+  }
+  return false
+}
+
+async function markdownOf(turn: Turn, document: PageDocument, id: number | null): Promise<string> {
+  const pieces = (await turn.ask(document, 'markdown', id)).map(async (piece) => {
+    if (typeof piece === 'string') return piece
+    const inner = await turn.wait(turn.tab.documents.inside(document, piece)).catch(unlessGone)
+    return (inner && (await markdownOf(turn, inner, null).catch(unlessGone))) ?? ''
+  })
+  return (await Promise.all(pieces)).join('').trim()
+}
+
+/** Pages count from 1. */
+export async function read(turn: Turn, element: PageElement | null, page: number): Promise<Lookup> {
+  await searchableDocuments(turn)
+  const markdown = await markdownOf(turn, element?.document ?? (await turn.document()), element?.id ?? null)
+  const pages = paginate(defuse(turn.workspace.redactor.text(markdown)), LOOKUP_BUDGET)
+  const content = pages[page - 1]
+  if (content === undefined) throw new ActionError(`There is no page ${page}: the content has ${pages.length}.`)
+  const place = `page ${page} of ${pages.length}`
+  return {
+    report: content
+      ? `Read ${place}, which begins: ${clip(content.replace(/\s+/g, ' '), 80)}`
+      : 'There is no text in it.',
+    lookup: `Content of ${element?.label ?? 'the page'} as Markdown, ${place}:\n${content}\n(End of ${place}.)`,
+  }
+}

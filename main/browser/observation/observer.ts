@@ -1,0 +1,167 @@
+import type { Prompt } from '#shared/view'
+import type { DownloadState } from '../downloads.ts'
+import { Blocked, Gone, Unresponsive } from '../errors.ts'
+import type { PageDocument } from '../tabs/page-document.ts'
+import type { Tab } from '../tabs/tab.ts'
+import type { Turn } from '../turn.ts'
+import { defuse, formatScreen } from './format.ts'
+import { type Entry, intersects, type Outline, outline } from './outline.ts'
+import { type Budget, clip, costOf, less } from './text.ts'
+
+/** Under the 4,000 tokens and 16,000 characters that are promised, with room for the closing note. */
+const BUDGET: Budget = { tokens: 3850, characters: 15_700 }
+const MOST_TABS_LISTED = 8
+const MOST_DOWNLOADS_LISTED = 5
+const MOST_ATTEMPTS = 4
+/** The share of the screen that pictures must take up before the text is thought not to be enough. */
+const PICTORIAL_SHARE = 0.08
+
+export interface Observation {
+  /** The page as a decider gets it. */
+  text: string
+  url: string
+  title: string
+  tab: Tab
+  prompt: Prompt | null
+  /** A line for each of the latest downloads. */
+  downloads: string[]
+  /** Whether this is another document than the last observation's. */
+  isNewDocument: boolean
+  /** The names and texts that the last observation lacked, and those that it had and this one lacks. */
+  appeared: string[]
+  vanished: string[]
+  /** Whether any state, value or position differs from the last observation's. */
+  differs: boolean
+  /** The screen holds a canvas, a map or the like, which text does not convey. */
+  isPictorial: boolean
+}
+
+const keyOf = ({ ref, role, name, value }: Entry): string =>
+  role === 'text' || !ref
+    ? `${name} ${value}`
+    : `${ref} ${name} ${/^(row|listitem|status|alert)$/.test(role) ? value : ''}`
+const wordsOf = ({ name, value }: Entry): string => name || value
+
+function describePrompt(prompt: Prompt | null): string[] {
+  if (prompt?.kind === 'dialog') {
+    const field = prompt.type === 'prompt' ? ` Its field holds ${JSON.stringify(clip(prompt.defaultText, 200))}.` : ''
+    const message =
+      prompt.type === 'beforeunload' ? 'Leave this page? Changes may not be saved.' : clip(prompt.message, 1500)
+    return [
+      `Dialog (${prompt.type}): ${JSON.stringify(message)}${field}`,
+      'The page is stopped until the dialog action answers this.',
+    ]
+  }
+  if (prompt?.kind === 'auth') {
+    return [
+      `The browser asks for a username and password (HTTP authentication) for ${prompt.origin}, realm ${JSON.stringify(clip(prompt.realm, 200))}.`,
+      'Only the person can give them: use ask_person, or decline with the dialog action.',
+    ]
+  }
+  return prompt?.kind === 'files' ? ['A file chooser was asked for. Use upload on the element that opens it.'] : []
+}
+
+function describeTabs({ workspace: { tabs, redactor }, tab: current }: Turn): string[] {
+  const list = tabs.all.map(
+    (tab, index) =>
+      `${index}${tab === current ? ' (current)' : ''} ${JSON.stringify(clip(redactor.text(tab.title || tab.url), 50))}`,
+  )
+  return list.length > 1 ? [`Tabs: ${list.slice(-MOST_TABS_LISTED).join(', ')}`] : []
+}
+
+function describeDownload(download: DownloadState): string {
+  const name = JSON.stringify(clip(download.name, 100))
+  if (download.status === 'saved') return `Downloaded: ${name} (${download.bytes} bytes)`
+  return download.status === 'failed' ? `Download failed: ${name} (${download.reason})` : `Still downloading: ${name}`
+}
+
+function isPictorial({ entries, screen }: Outline): boolean {
+  const onScreen = entries.filter(({ box }) => intersects(box, screen))
+  const drawn = onScreen.filter(
+    ({ role, name }) => /^(canvas|embed|application)$/.test(role) || (role === 'img' && name === ''),
+  )
+  const area = drawn.reduce((sum, { box }) => sum + box.width * box.height, 0)
+  return onScreen.length === 0 || area > screen.width * screen.height * PICTORIAL_SHARE
+}
+
+/** The page, or why it cannot be read now. */
+async function look(turn: Turn): Promise<Outline | string> {
+  for (let attempt = 1; ; attempt++) {
+    const { hasCrashed, traffic, prompts } = turn.tab
+    if (hasCrashed) return 'This tab has crashed. Use navigate to open the page again.'
+    if (traffic.destination && !prompts.isBlocking)
+      return `The tab is still waiting for ${traffic.destination}. Use wait, or navigate elsewhere.`
+    try {
+      return await outline(turn)
+    } catch (error) {
+      if (error instanceof Blocked) return ''
+      if (error instanceof Unresponsive) return 'The page is not responding. Use wait, or navigate elsewhere.'
+      if (!(error instanceof Gone)) throw error
+      if (attempt === MOST_ATTEMPTS) return 'The page keeps reloading. Use wait, or navigate elsewhere.'
+      await turn.settle()
+    }
+  }
+}
+
+/** Makes a session's observations, and remembers the last so that the next can say what is new. */
+export class Observer {
+  #last: { document: PageDocument; words: Map<string, string>; appearance: string } | undefined
+
+  /** `lookup` is the result of a `find` or a `read`, which goes before the screen. */
+  async observe(turn: Turn, lookup?: string): Promise<Observation> {
+    const seen = await look(turn)
+    const { tab } = turn
+    const { redactor } = turn.workspace
+    const url = redactor.text(tab.url)
+    const title = typeof seen === 'string' ? redactor.text(tab.title) : seen.title
+    const prompt = redactor.json(tab.prompts.current)
+    const downloads = turn.workspace.downloads.all.slice(-MOST_DOWNLOADS_LISTED).map(describeDownload)
+    const head = [
+      `Page: ${clip(title, 150) || '(untitled)'}`,
+      `URL: ${clip(url, 400)}`,
+      ...describeTabs(turn),
+      ...downloads,
+      ...describePrompt(prompt),
+    ].map(defuse)
+    const common = { url, title, tab, prompt, downloads }
+    if (typeof seen === 'string') {
+      const text = [...head, clip(redactor.text(seen), 500)].join('\n').trim()
+      return { ...common, text, isNewDocument: false, appeared: [], vanished: [], differs: true, isPictorial: false }
+    }
+
+    const { document, entries, screen, scroll, cut } = seen
+    const previous = this.#last?.document === document ? this.#last : undefined
+    const words = new Map(entries.map((entry) => [keyOf(entry), wordsOf(entry)]))
+    const appearance = JSON.stringify([
+      scroll,
+      entries.map((entry) => [keyOf(entry), entry.value, entry.states, entry.box]),
+    ])
+    this.#last = { document, words, appearance }
+    const fresh = new Set(
+      previous ? entries.filter((entry) => wordsOf(entry) !== '' && !previous.words.has(keyOf(entry))) : [],
+    )
+
+    head.push(
+      `Screen: ${screen.width}x${screen.height}${scroll ? `. The page goes on: ${scroll}` : ', which holds the whole page'}.`,
+    )
+    if (cut) head.push('The screen is too crowded to read whole. Use find or read for what is missing.')
+    if (lookup) head.push('', lookup, '', 'On and near the screen:')
+    // When nearly everything is new, marking it says nothing.
+    const marksNews = fresh.size < Math.max(12, entries.length * 0.7)
+    const lines = formatScreen(
+      entries,
+      screen,
+      less(BUDGET, costOf(head.join('\n'))),
+      (entry) => marksNews && fresh.has(entry),
+    )
+    return {
+      ...common,
+      text: [...head, ...(lines.length > 0 ? lines : ['(No text or controls are shown.)'])].join('\n'),
+      isNewDocument: !previous,
+      appeared: [...fresh].map(wordsOf),
+      vanished: [...(previous?.words ?? [])].flatMap(([key, text]) => (words.has(key) || text === '' ? [] : [text])),
+      differs: appearance !== previous?.appearance,
+      isPictorial: isPictorial(seen),
+    }
+  }
+}

@@ -1,0 +1,50 @@
+/** Shortens text to about `limit` characters, keeping the part around `focus` when that lies further in. */
+export function clip(text: string, limit: number, focus = ''): string {
+  if (text.length <= limit) return text
+  const found = focus ? text.toLowerCase().indexOf(focus.toLowerCase()) : -1
+  const start = found + focus.length > limit ? Math.max(0, found - Math.floor(limit / 3)) : 0
+  const part = text.slice(start, start + limit).replace(/^[\udc00-\udfff]|[\ud800-\udbff]$/g, '')
+  return `${start > 0 ? '…' : ''}${part}${start + limit < text.length ? '…' : ''}`
+}
+
+/** Pieces that common tokenizers seldom split further. Characters beyond Latin count one each, and emoji two. */
+const TOKEN = / ?[A-Z]?[a-z]{1,5}| ?[A-Z]{1,2}|\d{1,3}| ?[!-/:-@[-`{-~]{1,2}|\s+|[^]/g
+
+/** An estimate that errs on the high side for prose, numbers and other scripts, without loading a tokenizer. */
+export function estimateTokens(text: string): number {
+  const unlikeWords = text.match(/[b-df-hj-np-tv-xz]{4}|[\u3400-\u9fff]{2}/g)?.length ?? 0
+  return (text.match(TOKEN)?.length ?? 0) + unlikeWords
+}
+
+export interface Budget {
+  tokens: number
+  characters: number
+}
+
+export function costOf(text: string): Budget {
+  return { tokens: estimateTokens(text) + 1, characters: text.length + 1 }
+}
+
+export function less(budget: Budget, cost: Budget): Budget {
+  return { tokens: budget.tokens - cost.tokens, characters: budget.characters - cost.characters }
+}
+
+export function isOverdrawn({ tokens, characters }: Budget): boolean {
+  return tokens < 0 || characters < 0
+}
+
+/** Splits text into pages within a budget, between lines where it can. */
+export function paginate(text: string, budget: Budget): string[] {
+  const pages: string[][] = [[]]
+  let left = budget
+  for (const piece of text.match(/[^\n]{1,1000}\n?|\n/gu) ?? []) {
+    const cost = costOf(piece)
+    if (isOverdrawn(less(left, cost))) {
+      pages.push([])
+      left = budget
+    }
+    pages.at(-1)?.push(piece)
+    left = less(left, cost)
+  }
+  return pages.map((pieces) => pieces.join('').trim())
+}

@@ -1,0 +1,131 @@
+import type { Browser, BrowserContext, BrowserContextOptions, Page } from 'playwright-core'
+import type { BrowserChoice } from '#shared/runs'
+import activitySource from './in-page/activity.ts?page-script'
+import { attachToBrowser, launchBrowser } from './launch.ts'
+
+export const VIEWPORT = { width: 1280, height: 800 }
+const IDLE_MS = 2 * 60_000
+const TRACK_ACTIVITY = `${activitySource}.install()`
+
+/** A place for one session's tabs, with the first of them open and blank. */
+export interface Lease {
+  readonly context: BrowserContext
+  readonly page: Page
+  /** Whether the person can reach the page without going through the live view. */
+  readonly visible: boolean
+  /** The context is the user's own, and holds tabs that are none of our business. */
+  readonly borrowed: boolean
+  release(): Promise<void>
+}
+
+export type StorageState = BrowserContextOptions['storageState']
+
+const ignore = (): void => {}
+
+/** One browser process, started when it is needed. Each lease is a context that shares nothing with the others. */
+class SharedBrowser {
+  readonly #visible: boolean
+  #browser: Promise<Browser> | undefined
+  #leases = 0
+  #idle: NodeJS.Timeout | undefined
+
+  constructor(visible: boolean) {
+    this.#visible = visible
+  }
+
+  async lease(storageState?: StorageState): Promise<Lease> {
+    const visible = this.#visible
+    let context: BrowserContext | undefined
+    let released: Promise<void> | undefined
+    const release = (): Promise<void> =>
+      (released ??= (async () => {
+        await context?.close().catch(ignore)
+        if (--this.#leases > 0) return
+        // A visible browser with no window would linger in the dock.
+        if (visible) await this.close()
+        else this.#idle = setTimeout(() => void this.close(), IDLE_MS).unref()
+      })())
+
+    this.#leases++
+    clearTimeout(this.#idle)
+    try {
+      const browser = await (this.#browser ??= this.#launch())
+      // A null colour scheme follows the system's, as the user's own browser does.
+      context = await browser.newContext({
+        storageState,
+        viewport: visible ? null : VIEWPORT,
+        colorScheme: visible ? null : 'light',
+      })
+      await context.addInitScript(TRACK_ACTIVITY)
+      return { context, page: await context.newPage(), visible, borrowed: false, release }
+    } catch (error) {
+      await release()
+      throw error
+    }
+  }
+
+  async close(): Promise<void> {
+    clearTimeout(this.#idle)
+    const browser = this.#browser
+    this.#browser = undefined
+    await browser?.then((running) => running.close()).catch(ignore)
+  }
+
+  #launch(): Promise<Browser> {
+    const launched = launchBrowser({ visible: this.#visible }).then((browser) =>
+      browser.on('disconnected', () => {
+        if (this.#browser === launched) this.#browser = undefined
+      }),
+    )
+    return launched
+  }
+}
+
+async function borrow(cdpUrl: string): Promise<Lease> {
+  const browser = await attachToBrowser(cdpUrl)
+  const context = browser.contexts()[0] ?? (await browser.newContext())
+  const page = await context.newPage()
+  await page.addInitScript(TRACK_ACTIVITY)
+  // On an attached browser, `close` only disconnects.
+  return { context, page, visible: true, borrowed: true, release: () => browser.close().catch(ignore) }
+}
+
+/** The engine's browsers. The hidden one stays for a while after its last session, in case another follows. */
+export class BrowserPool {
+  readonly #hidden = new SharedBrowser(false)
+  readonly #visible = new SharedBrowser(true)
+  #spare: Promise<Lease> | undefined
+  #spareExpiry: NodeJS.Timeout | undefined
+
+  /** Gets a hidden browser and a blank page ready, so that the next session starts at once. */
+  async warm(): Promise<void> {
+    clearTimeout(this.#spareExpiry)
+    this.#spareExpiry = setTimeout(() => void this.#takeSpare().then((spare) => spare?.release()), IDLE_MS).unref()
+    const spare = (this.#spare ??= this.#hidden.lease())
+    await spare.catch((error: unknown) => {
+      if (this.#spare === spare) this.#spare = undefined
+      throw error
+    })
+  }
+
+  async lease(choice: BrowserChoice, storageState?: StorageState): Promise<Lease> {
+    if (choice.kind === 'attached') return borrow(choice.cdpUrl)
+    if (choice.kind === 'window') return this.#visible.lease(storageState)
+    const spare = storageState ? undefined : await this.#takeSpare()
+    if (spare && !spare.page.isClosed()) return spare
+    await spare?.release()
+    return this.#hidden.lease(storageState)
+  }
+
+  async close(): Promise<void> {
+    await this.#takeSpare()
+    await Promise.all([this.#hidden.close(), this.#visible.close()])
+  }
+
+  async #takeSpare(): Promise<Lease | undefined> {
+    const spare = this.#spare
+    this.#spare = undefined
+    clearTimeout(this.#spareExpiry)
+    return spare?.catch(() => undefined)
+  }
+}

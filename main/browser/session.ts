@@ -1,0 +1,200 @@
+import { randomUUID } from 'node:crypto'
+import { isDeepStrictEqual } from 'node:util'
+import type { Redactor } from '#main/vault/redactor'
+import { WheelhouseError } from '#shared/errors'
+import type { BrowserChoice, Driver } from '#shared/runs'
+import type { PersonInput, ViewFrame, ViewState } from '#shared/view'
+import type { BrowserSession, BrowserShot } from './browser-session.ts'
+import { Changes } from './changes.ts'
+import { Downloads } from './downloads.ts'
+import { DriverGate } from './driver.ts'
+import { press, typeText } from './keyboard.ts'
+import { OwnInput } from './own-input.ts'
+import type { PageSignal } from './page-signal.ts'
+import { takePicture } from './picture.ts'
+import { clickAt } from './pointer.ts'
+import type { BrowserPool, Lease } from './pool.ts'
+import { Refs } from './refs.ts'
+import type { PageDocument } from './tabs/page-document.ts'
+import { Tabs } from './tabs/tabs.ts'
+import { Turn } from './turn.ts'
+import { Person } from './view/person.ts'
+import { Screencast } from './view/screencast.ts'
+import { TypedSecrets } from './view/typed-secrets.ts'
+import type { Workspace } from './workspace.ts'
+
+export interface SessionOptions {
+  browser: BrowserChoice
+  downloadFolder: string
+  /** Learns what the agent types into secret fields. Its root learns what the person does. */
+  redactor: Redactor
+  liveViewEndpoint?: string
+  /** The person has touched the page in a real window, and so drives now. */
+  onPersonTookOver?(): void
+  /** The browser has gone without `stop`. */
+  onLost?(reason: string): void
+}
+
+/** A live browser context with its tabs and its one driver. */
+export class Session implements BrowserSession {
+  readonly id = randomUUID()
+  readonly liveViewEndpoint: string | undefined
+  readonly workspace: Workspace
+  readonly #pool: BrowserPool
+  readonly #options: SessionOptions
+  readonly #gate = new DriverGate()
+  readonly #life = new AbortController()
+  readonly #person: Person
+  readonly #screencast: Screencast
+  readonly #typedSecrets: TypedSecrets
+  #cursor = 'default'
+
+  private constructor(pool: BrowserPool, lease: Lease, options: SessionOptions) {
+    const changes = new Changes()
+    this.#pool = pool
+    this.#options = options
+    this.liveViewEndpoint = options.liveViewEndpoint
+    this.#typedSecrets = new TypedSecrets(options.redactor.root)
+    this.workspace = {
+      tabs: this.#tabsOf(lease, changes),
+      changes,
+      downloads: new Downloads(options.downloadFolder, changes),
+      refs: new Refs(),
+      ownInput: new OwnInput(),
+      redactor: options.redactor,
+    }
+    this.#person = new Person(this.workspace)
+    this.#screencast = new Screencast(this.workspace)
+  }
+
+  /** The session starts on a blank page, with the agent driving. */
+  static async open(pool: BrowserPool, options: SessionOptions): Promise<Session> {
+    const session = new Session(pool, await pool.lease(options.browser), options)
+    await session.workspace.tabs.current.ready
+    return session
+  }
+
+  get driver(): Driver {
+    return this.#gate.driver
+  }
+
+  /** The only way for the agent to reach the page. The turn aborts on `signal`, on a takeover and on `stop`. */
+  asAgent<Result>(work: (turn: Turn) => Promise<Result>, signal?: AbortSignal): Promise<Result> {
+    return this.#gate.as('agent', async (tenure) => {
+      const signals = AbortSignal.any([tenure, this.#life.signal, ...(signal ? [signal] : [])])
+      signals.throwIfAborted()
+      return work(new Turn(this.workspace, signals))
+    })
+  }
+
+  click({ x, y, ...options }: Parameters<BrowserSession['click']>[0]): Promise<void> {
+    return this.asAgent((turn) => clickAt(turn, { x, y }, options))
+  }
+
+  type(text: string): Promise<void> {
+    return this.asAgent((turn) => typeText(turn, text))
+  }
+
+  press({ key, times }: Parameters<BrowserSession['press']>[0]): Promise<void> {
+    return this.asAgent((turn) => press(turn, key, times))
+  }
+
+  async screenshot(): Promise<BrowserShot> {
+    return { ...(await this.asAgent(takePicture)), format: 'jpeg' }
+  }
+
+  handControlTo(driver: Driver): Promise<void> {
+    return this.#gate.handTo(driver, async () => {
+      if (driver === 'person') return this.workspace.tabs.current.prompts.closeLists()
+      await this.#person.letGo()
+      this.#typedSecrets.flush()
+    })
+  }
+
+  input(input: PersonInput): Promise<void> {
+    return this.#gate.as('person', () => {
+      if (input.kind === 'answer' && input.answer.kind === 'auth')
+        this.#options.redactor.root.add(input.answer.password)
+      return this.#person.send(input)
+    })
+  }
+
+  copy(cut: boolean): Promise<string> {
+    return this.#gate.as('person', () => this.#person.copy(cut))
+  }
+
+  frames(signal: AbortSignal): AsyncIterable<ViewFrame> {
+    return this.#screencast.frames(AbortSignal.any([signal, this.#life.signal]))
+  }
+
+  viewStates(signal: AbortSignal): AsyncIterable<ViewState> {
+    const read = (): ViewState => {
+      const { all, current, lease } = this.workspace.tabs
+      return this.workspace.redactor.json({
+        tabs: all.map((tab) => ({ title: tab.title, url: tab.url, current: tab === current })),
+        loading: current.traffic.isLoading,
+        prompt: current.prompts.current,
+        cursor: this.#cursor,
+        realWindow: lease.visible,
+      })
+    }
+    return this.workspace.changes.follow(read, AbortSignal.any([signal, this.#life.signal]), isDeepStrictEqual)
+  }
+
+  /** Moves to a visible browser, at the same address and with the same cookies and storage. */
+  async reopenInWindow(): Promise<void> {
+    const { tabs: old, changes } = this.workspace
+    if (old.lease.visible) throw new WheelhouseError('usage', 'This run is in a real window already.')
+    const url = old.current.traffic.destination ?? old.current.url
+    const { context } = old.lease
+    // Reading storage needs the page, which a dialog has stopped.
+    const isStopped = old.all.some(({ prompts }) => prompts.isBlocking)
+    const storage = isStopped
+      ? { cookies: await context.cookies(), origins: [] }
+      : await context.storageState({ indexedDB: true })
+    const tabs = this.#tabsOf(await this.#pool.lease({ kind: 'window' }, storage), changes)
+    await tabs.current.ready
+    this.workspace.tabs = tabs
+    changes.notify()
+    // A page that will not load says so in the window.
+    tabs.current.navigate(url).catch(() => {})
+    await old.release()
+  }
+
+  async stop(): Promise<void> {
+    this.#typedSecrets.flush()
+    this.#life.abort(new WheelhouseError('failed', 'The session has ended.'))
+    await this.workspace.tabs.release()
+  }
+
+  #tabsOf(lease: Lease, changes: Changes): Tabs {
+    return new Tabs(lease, changes, {
+      onSignal: (signal, from) => this.#onSignal(signal, from),
+      browserAsks: () => lease.visible && this.driver === 'person',
+      onDownload: (download) =>
+        void this.workspace.downloads.save(download, this.workspace.redactor.text(download.suggestedFilename())),
+      onLost: (reason) => {
+        this.#life.abort(new WheelhouseError('failed', reason))
+        this.#options.onLost?.(reason)
+      },
+    })
+  }
+
+  #onSignal(signal: PageSignal, document: PageDocument): void {
+    const { tabs, ownInput, changes } = this.workspace
+    if (signal.kind === 'secret' && this.driver === 'person')
+      this.#typedSecrets.note({ document, id: signal.id }, signal.value)
+    if (signal.kind === 'probe') document.probe().catch(() => {})
+    if (signal.kind === 'cursor') {
+      this.#cursor = signal.cursor
+      changes.notify()
+    }
+    // Nothing can keep the person's hands off a real window, so their input there is Take control.
+    const isPersons =
+      signal.kind === 'input' && signal.at > this.#gate.since && !ownInput.explains(signal.input, signal.at)
+    if (isPersons && tabs.lease.visible && this.driver === 'agent') {
+      void this.handControlTo('person')
+      this.#options.onPersonTookOver?.()
+    }
+  }
+}

@@ -1,0 +1,110 @@
+import type { CDPSession, Frame, Page } from 'playwright-core'
+import { z } from 'zod'
+import type { Changes } from '../changes.ts'
+import inPageSource from '../in-page/index.ts?page-script'
+import { PageSignal } from '../page-signal.ts'
+import { PageDocument } from './page-document.ts'
+
+const WORLD = 'wheelhouse'
+const FrameContext = z.object({ frameId: z.string() })
+
+export type SignalListener = (signal: PageSignal, from: PageDocument) => void
+
+/** The live documents of one tab: its own, and those of its frames in whatever process they run. */
+export class Documents {
+  /** Counts the documents that have arrived. */
+  arrivals = 0
+  readonly #page: Page
+  readonly #changes: Changes
+  readonly #onSignal: SignalListener
+  readonly #byFrameId = new Map<string, PageDocument>()
+  readonly #ownProcess = new Set<Frame>()
+  readonly #attaching = new Set<Promise<void>>()
+
+  constructor(page: Page, changes: Changes, onSignal: SignalListener) {
+    this.#page = page
+    this.#changes = changes
+    this.#onSignal = onSignal
+    page.on('framenavigated', (frame) => this.#attachFrame(frame))
+    for (const frame of page.frames()) this.#attachFrame(frame)
+  }
+
+  get all(): PageDocument[] {
+    return [...this.#byFrameId.values()]
+  }
+
+  get isAttaching(): boolean {
+    return this.#attaching.size > 0
+  }
+
+  of(frameId: string | undefined): PageDocument | undefined {
+    return frameId === undefined ? undefined : this.#byFrameId.get(frameId)
+  }
+
+  /** The document in a frame element, unless it has not arrived yet. */
+  async inside(parent: PageDocument, id: number): Promise<PageDocument | undefined> {
+    const known = this.all.find(({ holder }) => holder?.document === parent && holder.id === id)
+    const document = known ?? this.of(await parent.frameIdOf(id))
+    if (document) document.holder = { document: parent, id }
+    return document
+  }
+
+  /** Puts our isolated world into every document that this DevTools session reaches, now and later. */
+  async attach(cdp: CDPSession): Promise<void> {
+    const byContextId = new Map<number, PageDocument>()
+    const forget = (contextId: number): void => {
+      const document = byContextId.get(contextId)
+      if (!document) return
+      document.isAlive = false
+      byContextId.delete(contextId)
+      if (this.#byFrameId.get(document.frameId) === document) this.#byFrameId.delete(document.frameId)
+    }
+    const forgetAll = (): void => byContextId.forEach((_, contextId) => forget(contextId))
+
+    cdp.on('Runtime.executionContextCreated', ({ context }) => {
+      if (context.name !== WORLD) return
+      const document = new PageDocument(cdp, context, FrameContext.parse(context.auxData).frameId)
+      byContextId.set(context.id, document)
+      this.#byFrameId.set(document.frameId, document)
+      this.arrivals++
+      this.#changes.notify()
+    })
+    cdp.on('Runtime.executionContextDestroyed', ({ executionContextId }) => forget(executionContextId))
+    cdp.on('Runtime.executionContextsCleared', forgetAll)
+    cdp.on('close', forgetAll)
+    cdp.on('Runtime.bindingCalled', ({ executionContextId, payload }) => {
+      const document = byContextId.get(executionContextId)
+      const { data: signal } = PageSignal.safeParse(JSON.parse(payload))
+      if (document && signal) this.#onSignal(signal, document)
+    })
+
+    await Promise.all([
+      cdp.send('Page.enable'),
+      cdp.send('Runtime.enable'),
+      cdp.send('Runtime.addBinding', { name: 'wheelhouseSignal', executionContextName: WORLD }),
+      cdp.send('Page.addScriptToEvaluateOnNewDocument', {
+        source: `(globalThis.wheelhouse = ${inPageSource}).install()`,
+        worldName: WORLD,
+        runImmediately: true,
+      }),
+    ])
+  }
+
+  #attachFrame(frame: Frame): void {
+    if (!frame.parentFrame() || this.#ownProcess.has(frame)) return
+    const attaching = (async (): Promise<void> => {
+      // This fails for a frame that shares its parent's process, which the parent's session reaches already.
+      const cdp = await this.#page.context().newCDPSession(frame)
+      if (this.#ownProcess.has(frame)) return cdp.detach()
+      this.#ownProcess.add(frame)
+      cdp.on('close', () => this.#ownProcess.delete(frame))
+      return this.attach(cdp)
+    })()
+      .catch(() => {})
+      .finally(() => {
+        this.#attaching.delete(attaching)
+        this.#changes.notify()
+      })
+    this.#attaching.add(attaching)
+  }
+}

@@ -1,0 +1,157 @@
+import type { CDPSession } from 'playwright-core'
+import { messageOf } from '#shared/errors'
+import { Gone } from '../errors.ts'
+import { GONE } from '../in-page/gone.ts'
+import type * as inPage from '../in-page/index.ts'
+
+type InPage = typeof inPage
+export type PageFunction = keyof InPage
+export type ArgumentsOf<Name extends PageFunction> = Parameters<InPage[Name]>
+export type ResultOf<Name extends PageFunction> = Awaited<ReturnType<InPage[Name]>>
+
+const CALL = 'function (name, ...args) { return wheelhouse[name](...args) }'
+const CONTEXT_LOST = /context|navigated or closed|has been closed|detached|Target closed|crashed|collected/i
+const CLICK_EVENTS = new Set(['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup'])
+const MOST_LEARNED = 300
+
+type Argument = { value: unknown } | { objectId: string | undefined }
+
+interface DescribedNode {
+  backendNodeId: number
+  nodeName: string
+  shadowRootType?: string
+  children?: DescribedNode[]
+  shadowRoots?: DescribedNode[]
+}
+
+/** Every node but those of other documents and of the browser's own widgets. */
+function* nodesOf(root: DescribedNode): Generator<DescribedNode> {
+  const pending = [root]
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    if (node.shadowRootType === 'user-agent') continue
+    yield node
+    pending.push(...(node.children ?? []), ...(node.shadowRoots ?? []))
+  }
+}
+
+/** One document of one frame, reached through our isolated world in it. */
+export class PageDocument {
+  /** Set once a walk has met the frame element that holds this document. */
+  holder: { document: PageDocument; id: number } | undefined
+  /** Whether settling waits for this document: it is new, on the screen, or being acted on. */
+  isWatched = true
+  isAlive = true
+  readonly frameId: string
+  readonly #cdp: CDPSession
+  readonly #context: { id: number; uniqueId: string }
+  #groups = 0
+
+  constructor(cdp: CDPSession, context: { id: number; uniqueId: string }, frameId: string) {
+    this.#cdp = cdp
+    this.#context = context
+    this.frameId = frameId
+  }
+
+  /** The page's scripts cannot reach the isolated world, so its results have the types that our code gives them. */
+  async call<Name extends PageFunction>(name: Name, ...args: ArgumentsOf<Name>): Promise<ResultOf<Name>> {
+    const { value } = await this.#invoke(
+      name,
+      args.map((value) => ({ value })),
+    )
+    return value as ResultOf<Name>
+  }
+
+  async frameIdOf(id: number): Promise<string | undefined> {
+    return this.#withObjects(async (group) => {
+      const { objectId } = await this.#invoke('elementOf', [{ value: id }], group)
+      return (await this.#cdp.send('DOM.describeNode', { objectId })).node.frameId
+    })
+  }
+
+  async setFiles(id: number, files: string[]): Promise<void> {
+    await this.#withObjects(async (group) => {
+      const { objectId } = await this.#invoke('elementOf', [{ value: id }], group)
+      await this.#cdp.send('DOM.setFileInputFiles', { objectId, files })
+    })
+  }
+
+  /** Asks DevTools about the elements that await probing (see in-page/probing.ts). True if it found anything. */
+  async probe(): Promise<boolean> {
+    return this.#withObjects(async (objectGroup) => {
+      const { objectId = '' } = await this.#invoke('takeProbes', [], objectGroup)
+      const { result: probes } = await this.#cdp.send('Runtime.getProperties', { objectId, ownProperties: true })
+      const found = await Promise.all(
+        probes.map(({ name, value }) => this.#hiddenIn(value?.objectId ?? '', name.startsWith('subtree'))),
+      )
+      const nodes = await Promise.all(
+        [...new Set(found.flat())].slice(0, MOST_LEARNED).map(async (backendNodeId) => {
+          const { object } = await this.#cdp.send('DOM.resolveNode', {
+            backendNodeId,
+            objectGroup,
+            executionContextId: this.#context.id,
+          })
+          return { objectId: object.objectId }
+        }),
+      )
+      if (nodes.length > 0) await this.#invoke('learn', nodes)
+      return nodes.length > 0
+    })
+  }
+
+  /** The closed shadow roots, and the elements other than plain controls that listen for clicks. */
+  async #hiddenIn(objectId: string, wholeSubtree: boolean): Promise<number[]> {
+    const [described, listening] = await Promise.all([
+      // A tree nested too deeply for the protocol is an error, and then stays unprobed.
+      this.#cdp.send('DOM.describeNode', { objectId, depth: wholeSubtree ? -1 : 0, pierce: true }).catch(() => null),
+      wholeSubtree ? this.#cdp.send('DOMDebugger.getEventListeners', { objectId, depth: -1, pierce: true }) : null,
+    ])
+    const clicked = new Set(
+      listening?.listeners.filter(({ type }) => CLICK_EVENTS.has(type)).map((each) => each.backendNodeId),
+    )
+    return [...(described ? nodesOf(described.node) : [])]
+      .filter(
+        (node) =>
+          node.shadowRootType === 'closed' ||
+          (clicked.has(node.backendNodeId) && !/^(#|BUTTON|INPUT|SELECT)/.test(node.nodeName)),
+      )
+      .map(({ backendNodeId }) => backendNodeId)
+  }
+
+  async #withObjects<Result>(work: (group: string) => Promise<Result>): Promise<Result> {
+    const objectGroup = `${this.#context.uniqueId} ${++this.#groups}`
+    try {
+      return await work(objectGroup)
+    } catch (error) {
+      throw this.#explain(error)
+    } finally {
+      this.#cdp.send('Runtime.releaseObjectGroup', { objectGroup }).catch(() => {})
+    }
+  }
+
+  async #invoke(
+    name: PageFunction,
+    args: Argument[],
+    objectGroup?: string,
+  ): Promise<{ value?: unknown; objectId?: string }> {
+    if (!this.isAlive) throw new Gone()
+    try {
+      const { result, exceptionDetails } = await this.#cdp.send('Runtime.callFunctionOn', {
+        functionDeclaration: CALL,
+        uniqueContextId: this.#context.uniqueId,
+        arguments: [{ value: name }, ...args],
+        awaitPromise: true,
+        returnByValue: objectGroup === undefined,
+        objectGroup,
+      })
+      if (exceptionDetails) throw new Error(exceptionDetails.exception?.description ?? exceptionDetails.text)
+      return result
+    } catch (error) {
+      throw this.#explain(error)
+    }
+  }
+
+  #explain(error: unknown): unknown {
+    const message = messageOf(error)
+    return !this.isAlive || message.includes(GONE) || CONTEXT_LOST.test(message) ? new Gone() : error
+  }
+}

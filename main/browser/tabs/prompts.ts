@@ -1,0 +1,105 @@
+import type { CDPSession, Dialog, FileChooser } from 'playwright-core'
+import { z } from 'zod'
+import type { Prompt, PromptAnswer } from '#shared/view'
+import type { Changes } from '../changes.ts'
+
+const DialogType = z.enum(['alert', 'confirm', 'prompt', 'beforeunload']).catch('alert')
+
+export interface OpenPrompt {
+  prompt: Prompt
+  /** Any answer of another kind than the prompt's cancels it. */
+  answer(answer: PromptAnswer): Promise<unknown>
+}
+
+/** The browser UI that a tab has open, which neither a screencast nor a walk of the page can see. */
+export class Prompts {
+  readonly #changes: Changes
+  #open: OpenPrompt[] = []
+
+  constructor(changes: Changes) {
+    this.#changes = changes
+  }
+
+  get current(): Prompt | null {
+    return this.#open.at(-1)?.prompt ?? null
+  }
+
+  /** Whether the page is stopped until the prompt is answered. */
+  get isBlocking(): boolean {
+    return this.#open.some(({ prompt }) => prompt.kind === 'dialog' || prompt.kind === 'auth')
+  }
+
+  async answer(answer: PromptAnswer): Promise<void> {
+    const open = this.#open.at(-1)
+    this.#close((each) => each === open)
+    await open?.answer(answer)
+  }
+
+  show(open: OpenPrompt): void {
+    this.closeLists()
+    this.#open.push(open)
+    this.#changes.notify()
+  }
+
+  /** Lists, pickers and file choosers go away unanswered when the attention moves on. */
+  closeLists(): void {
+    this.#close(({ prompt }) => prompt.kind !== 'dialog' && prompt.kind !== 'auth')
+  }
+
+  showDialog(dialog: Dialog): void {
+    this.show({
+      prompt: {
+        kind: 'dialog',
+        type: DialogType.parse(dialog.type()),
+        message: dialog.message(),
+        defaultText: dialog.defaultValue(),
+      },
+      answer: (answer) =>
+        answer.kind === 'dialog' ? dialog.accept(answer.text ?? dialog.defaultValue()) : dialog.dismiss(),
+    })
+  }
+
+  async showChooser(chooser: FileChooser): Promise<void> {
+    const accept = (await chooser.element().getAttribute('accept')) ?? ''
+    this.show({
+      prompt: { kind: 'files', multiple: chooser.isMultiple(), accept },
+      answer: async (answer) => {
+        if (answer.kind !== 'files') return
+        await chooser.setFiles(
+          answer.files.map(({ base64, ...file }) => ({ ...file, buffer: Buffer.from(base64, 'base64') })),
+        )
+      },
+    })
+  }
+
+  /** `browserAsks` says whether the person is at a real window, where the browser's own sign-in box will do. */
+  async attach(cdp: CDPSession, browserAsks: () => boolean): Promise<void> {
+    // In a real window the person can answer a dialog without us.
+    cdp.on('Page.javascriptDialogClosed', () => this.#close(({ prompt }) => prompt.kind === 'dialog'))
+    cdp.on('Page.frameNavigated', ({ frame }) => {
+      if (frame.parentId === undefined) this.#close(({ prompt }) => prompt.kind !== 'dialog')
+    })
+    cdp.on(
+      'Fetch.requestPaused',
+      ({ requestId }) => void cdp.send('Fetch.continueRequest', { requestId }).catch(() => {}),
+    )
+    cdp.on('Fetch.authRequired', ({ requestId, authChallenge: { origin, realm } }) => {
+      const respond = (response: 'Default' | 'CancelAuth' | 'ProvideCredentials', login = {}): Promise<unknown> =>
+        cdp.send('Fetch.continueWithAuth', { requestId, authChallengeResponse: { response, ...login } }).catch(() => {})
+      if (browserAsks()) return void respond('Default')
+      this.show({
+        prompt: { kind: 'auth', origin, realm },
+        answer: (answer) =>
+          answer.kind === 'auth'
+            ? respond('ProvideCredentials', { username: answer.username, password: answer.password })
+            : respond('CancelAuth'),
+      })
+    })
+    await cdp.send('Fetch.enable', { handleAuthRequests: true, patterns: [{ resourceType: 'Document' }] })
+  }
+
+  #close(isClosed: (open: OpenPrompt) => boolean): void {
+    this.#open = this.#open.filter((open) => !isClosed(open))
+    this.#changes.notify()
+  }
+}

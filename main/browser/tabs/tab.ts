@@ -1,0 +1,118 @@
+import type { CDPSession, Page } from 'playwright-core'
+import type { Changes } from '../changes.ts'
+import { ActionError, reasonOf } from '../errors.ts'
+import { Documents, type SignalListener } from './documents.ts'
+import type { PageDocument } from './page-document.ts'
+import { Prompts } from './prompts.ts'
+import { Traffic } from './traffic.ts'
+
+/** These leave something to look at: an error page from the server, a download, or the page as it was. */
+const HARMLESS_ERRORS = /ERR_ABORTED|ERR_HTTP_RESPONSE_CODE_FAILURE|ERR_INVALID_AUTH_CREDENTIALS/
+
+const NETWORK_ERRORS: [RegExp, string][] = [
+  [/NAME_NOT_RESOLVED/, 'there is no site of that name'],
+  [/CONNECTION_REFUSED/, 'nothing answers at that address'],
+  [/TIMED_OUT/, 'the site did not answer in time'],
+  [/INTERNET_DISCONNECTED/, 'this machine is offline'],
+  [/CERT_|SSL_/, 'a secure connection could not be made'],
+]
+
+export interface TabHooks {
+  onSignal: SignalListener
+  browserAsks(): boolean
+}
+
+/** One page, with our own DevTools session beside Playwright's. */
+export class Tab {
+  title = ''
+  hasCrashed = false
+  opener: Tab | undefined
+  readonly page: Page
+  readonly documents: Documents
+  readonly traffic: Traffic
+  readonly prompts: Prompts
+  /** For commands that the browser answers itself, which it does even while a dialog stops the page. */
+  readonly cdp: Promise<CDPSession>
+  /** Resolves once our code is in the page, or the page has gone. */
+  readonly ready: Promise<void>
+  readonly #changes: Changes
+  #mainFrameId: string | undefined
+  #unreachableUrl: string | undefined
+
+  constructor(page: Page, changes: Changes, hooks: TabHooks) {
+    this.page = page
+    this.#changes = changes
+    this.traffic = new Traffic(page, changes)
+    this.prompts = new Prompts(changes)
+    this.documents = new Documents(page, changes, (signal, from) => {
+      if (signal.kind === 'download') this.traffic.expect('download')
+      else hooks.onSignal(signal, from)
+    })
+    this.cdp = page.context().newCDPSession(page)
+    this.ready = this.#attach(hooks).catch(() => {})
+    page.on('crash', () => {
+      this.hasCrashed = true
+      changes.notify()
+    })
+    page.on('framenavigated', (frame) => frame === page.mainFrame() && this.#refreshTitle())
+    page.on('domcontentloaded', () => this.#refreshTitle())
+    page.on('load', () => this.#refreshTitle())
+  }
+
+  get url(): string {
+    return this.#unreachableUrl ?? this.page.url()
+  }
+
+  get document(): PageDocument | undefined {
+    return this.documents.of(this.#mainFrameId)
+  }
+
+  /** Resolves when the new document begins to arrive. */
+  async navigate(url: string): Promise<void> {
+    const cdp = await this.cdp
+    const { errorText } = await cdp
+      .send('Page.navigate', { url })
+      .catch((error: unknown) => ({ errorText: reasonOf(error) }))
+    if (!errorText || HARMLESS_ERRORS.test(errorText)) return
+    const cause = NETWORK_ERRORS.find(([pattern]) => pattern.test(errorText))?.[1]
+    throw new ActionError(`Could not open ${url}: ${cause ? `${cause} (${errorText})` : errorText}.`)
+  }
+
+  /** False when the history has no such page. The blank page that a tab starts on does not count as one. */
+  async go(delta: -1 | 1): Promise<boolean> {
+    const cdp = await this.cdp
+    const { currentIndex, entries } = await cdp.send('Page.getNavigationHistory')
+    const entry = entries[currentIndex + delta]
+    if (!entry || (entry === entries[0] && entry.url === 'about:blank')) return false
+    this.traffic.expect('navigation')
+    await cdp.send('Page.navigateToHistoryEntry', { entryId: entry.id })
+    return true
+  }
+
+  async stopLoading(): Promise<void> {
+    await (await this.cdp).send('Page.stopLoading').catch(() => {})
+  }
+
+  async #attach(hooks: TabHooks): Promise<void> {
+    const cdp = await this.cdp
+    const { targetInfo } = await cdp.send('Target.getTargetInfo')
+    // A page's target and its main frame share one id.
+    this.#mainFrameId = targetInfo.targetId
+    this.traffic.attach(cdp, targetInfo.targetId)
+    cdp.on('Page.frameNavigated', ({ frame }) => {
+      if (frame.id === this.#mainFrameId) this.#unreachableUrl = frame.unreachableUrl
+    })
+    await Promise.all([this.prompts.attach(cdp, () => hooks.browserAsks()), this.documents.attach(cdp)])
+    this.#refreshTitle()
+  }
+
+  #refreshTitle(): void {
+    this.#changes.notify()
+    this.cdp
+      .then(async (cdp) => {
+        this.title = (await cdp.send('Target.getTargetInfo')).targetInfo.title
+        this.#changes.notify()
+      })
+      .catch(() => {})
+  }
+}

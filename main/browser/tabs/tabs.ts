@@ -1,0 +1,111 @@
+import type { Download, Page } from 'playwright-core'
+import type { Changes } from '../changes.ts'
+import type { Lease } from '../pool.ts'
+import { Tab, type TabHooks } from './tab.ts'
+
+export interface TabsHooks extends TabHooks {
+  onDownload(download: Download): void
+  /** The browser has gone, or the person has closed its window. */
+  onLost(reason: string): void
+}
+
+/** A session's tabs. One that opens becomes current, and its opener does when it closes. */
+export class Tabs {
+  readonly lease: Lease
+  readonly #changes: Changes
+  readonly #hooks: TabsHooks
+  #all: Tab[] = []
+  #current: Tab
+  #isReleased = false
+
+  constructor(lease: Lease, changes: Changes, hooks: TabsHooks) {
+    this.lease = lease
+    this.#changes = changes
+    this.#hooks = hooks
+    this.#current = this.#adopt(lease.page)
+    const { context, borrowed } = lease
+    if (!borrowed) context.on('page', (page) => this.#adopt(page))
+    // Listening to the whole context keeps Playwright from dismissing dialogs in the user's own tabs.
+    context.on('dialog', (dialog) => {
+      const page = dialog.page()
+      const tab = page && (borrowed ? this.#tabOf(page) : this.#adopt(page))
+      if (!tab) return
+      tab.prompts.showDialog(dialog)
+      this.select(tab)
+    })
+    context.on('close', () => this.#lose('The browser has closed.'))
+  }
+
+  get all(): readonly Tab[] {
+    return this.#all
+  }
+
+  get current(): Tab {
+    return this.#current
+  }
+
+  select(tab: Tab): void {
+    if (tab === this.#current) return
+    this.#current = tab
+    tab.page.bringToFront().catch(() => {})
+    this.#changes.notify()
+  }
+
+  async openBlank(): Promise<Tab> {
+    const tab = this.#adopt(await this.lease.context.newPage())
+    await tab.ready
+    return tab
+  }
+
+  /** A crashed tab cannot be driven any more, but its cookies live on in the context. */
+  async replaceCurrent(): Promise<void> {
+    const crashed = this.#current
+    await this.openBlank()
+    await crashed.page.close()
+  }
+
+  async release(): Promise<void> {
+    this.#isReleased = true
+    await this.lease.release()
+  }
+
+  #tabOf(page: Page): Tab | undefined {
+    return this.#all.find((tab) => tab.page === page)
+  }
+
+  #adopt(page: Page): Tab {
+    const known = this.#tabOf(page)
+    if (known) return known
+    const tab = new Tab(page, this.#changes, this.#hooks)
+    const previous = this.#all.length > 0 ? this.#current : undefined
+    tab.opener = previous
+    this.#all.push(tab)
+    this.#current = tab
+    previous?.traffic.fulfil('popup')
+
+    page.on('popup', (popup) => (this.#adopt(popup).opener = tab))
+    page.on('close', () => this.#forget(tab))
+    page.on('download', (download) => {
+      this.#hooks.onDownload(download)
+      for (const each of this.#all) each.traffic.fulfil('download', 'popup')
+    })
+    // A real window has its own file chooser, which listening would suppress.
+    if (!this.lease.visible) page.on('filechooser', (chooser) => void tab.prompts.showChooser(chooser).catch(() => {}))
+    this.#changes.notify()
+    return tab
+  }
+
+  #forget(tab: Tab): void {
+    this.#all = this.#all.filter((each) => each !== tab)
+    const next = this.#all.find((each) => each === tab.opener) ?? this.#all.at(-1)
+    if (next && tab === this.#current) this.select(next)
+    this.#changes.notify()
+    if (next || this.#isReleased) return
+    if (this.lease.visible) this.#lose('The browser window was closed.')
+    else this.openBlank().catch(() => this.#lose('The browser has closed.'))
+  }
+
+  #lose(reason: string): void {
+    if (!this.#isReleased) this.#hooks.onLost(reason)
+  }
+}

@@ -1,0 +1,116 @@
+import type { CDPSession, Page, Request } from 'playwright-core'
+import type { Changes } from '../changes.ts'
+
+/** A navigation that a page asks for may never start: it can be a `mailto:` link, or be refused by the page itself. */
+const START_MS = 400
+const POPUP_MS = 10_000
+const DOWNLOAD_MS = 3000
+const AWAITED_RESOURCES = new Set(['document', 'script', 'stylesheet'])
+
+type Expectation = 'navigation' | 'popup' | 'download'
+
+/** What a tab is waiting on from outside its documents: navigations, code, popups and downloads. */
+export class Traffic {
+  /** Counts the awaited resources that have arrived, each of which may set the page working again. */
+  arrivals = 0
+  isLoading = false
+  #navigation: Request | undefined
+  #navigationHasContent = false
+  readonly #resources = new Set<Request>()
+  readonly #expected = new Map<Expectation, NodeJS.Timeout>()
+  readonly #changes: Changes
+
+  constructor(page: Page, changes: Changes) {
+    this.#changes = changes
+    page.on('request', (request) => {
+      if (!AWAITED_RESOURCES.has(request.resourceType())) return
+      if (request.isNavigationRequest() && request.frame() === page.mainFrame()) {
+        this.#navigation = request
+        this.#navigationHasContent = false
+      } else this.#resources.add(request)
+      if (request.isNavigationRequest()) this.fulfil('navigation')
+    })
+    page.on('response', (response) => {
+      if (response.request() === this.#navigation) this.#navigationHasContent = response.status() === 200
+    })
+    page.on('requestfinished', (request) => this.#endResource(request))
+    page.on('requestfailed', (request) => {
+      if (request === this.#navigation) {
+        // A navigation that got content and was still abandoned has turned into a download.
+        if (this.#navigationHasContent) this.expect('download')
+        this.#endNavigation()
+      }
+      this.#endResource(request)
+    })
+  }
+
+  /** The address that the tab is on its way to. Until it arrives, the browser holds back calls to the old document. */
+  get destination(): string | undefined {
+    return this.#navigation?.url()
+  }
+
+  get isBusy(): boolean {
+    return this.#resources.size > 0
+  }
+
+  get isExpecting(): boolean {
+    return this.#expected.size > 0
+  }
+
+  attach(cdp: CDPSession, mainFrameId: string): void {
+    cdp.on('Page.frameRequestedNavigation', ({ disposition, url }) => {
+      if (disposition === 'currentTab') this.expect('navigation')
+      else if (/^(https?|about|blob):/.test(url)) this.expect(disposition === 'download' ? 'download' : 'popup')
+    })
+    cdp.on('Page.windowOpen', ({ url }) => {
+      if (/^(https?|about|blob):/.test(url)) this.expect('popup')
+    })
+    cdp.on('Page.navigatedWithinDocument', () => this.fulfil('navigation'))
+    cdp.on('Page.frameNavigated', ({ frame }) => {
+      if (frame.id !== mainFrameId) return this.fulfil('navigation')
+      this.#resources.clear()
+      this.#endNavigation()
+    })
+    cdp.on('Page.frameStartedLoading', ({ frameId }) => {
+      if (frameId !== mainFrameId) return
+      this.isLoading = true
+      this.#changes.notify()
+    })
+    cdp.on('Page.frameStoppedLoading', ({ frameId }) => {
+      if (frameId !== mainFrameId) return
+      this.isLoading = false
+      this.#endNavigation()
+    })
+  }
+
+  /** What was under way before an action is not that action's doing. */
+  beginAction(): void {
+    this.#resources.clear()
+    for (const expectation of this.#expected.keys()) this.fulfil(expectation)
+  }
+
+  expect(what: Expectation): void {
+    clearTimeout(this.#expected.get(what))
+    const patience = { navigation: START_MS, popup: POPUP_MS, download: DOWNLOAD_MS }[what]
+    this.#expected.set(what, setTimeout(() => this.fulfil(what), patience).unref())
+  }
+
+  fulfil(...expectations: Expectation[]): void {
+    for (const what of expectations) {
+      clearTimeout(this.#expected.get(what))
+      this.#expected.delete(what)
+    }
+    this.#changes.notify()
+  }
+
+  #endNavigation(): void {
+    this.#navigation = undefined
+    this.fulfil('navigation')
+  }
+
+  #endResource(request: Request): void {
+    if (!this.#resources.delete(request)) return
+    this.arrivals++
+    this.#changes.notify()
+  }
+}

@@ -1,0 +1,128 @@
+import { Blocked, Gone, Unresponsive } from './errors.ts'
+import { settle, type Settled } from './settle.ts'
+import type { ArgumentsOf, PageDocument, PageFunction, ResultOf } from './tabs/page-document.ts'
+import type { Tab } from './tabs/tab.ts'
+import type { Workspace } from './workspace.ts'
+
+const ANSWER_MS = 15_000
+
+/**
+ * A stretch of one driver's work on a session. Every wait on the page goes through here, so that none outlasts a
+ * dialog, a hung page or a change of driver.
+ */
+export class Turn {
+  readonly workspace: Workspace
+  readonly signal: AbortSignal
+  /** Whether the page has been touched since it last settled. */
+  isUnsettled = false
+
+  constructor(workspace: Workspace, signal: AbortSignal) {
+    this.workspace = workspace
+    this.signal = signal
+  }
+
+  get tab(): Tab {
+    return this.workspace.tabs.current
+  }
+
+  /** Waits for something that leaves the page as it is, and that an abort can therefore walk away from. */
+  wait<Result>(work: Promise<Result>, timeoutMs = ANSWER_MS): Promise<Result> {
+    return this.#race(work, timeoutMs, this.signal)
+  }
+
+  /** Does something to the page. An abort keeps it from starting, but once started it is seen through. */
+  async touch<Result>(start: () => Promise<Result>): Promise<Result> {
+    this.signal.throwIfAborted()
+    return this.undo(start)
+  }
+
+  /** Like `touch`, for letting go of what the turn holds, which must happen even after an abort. */
+  undo<Result>(start: () => Promise<Result>): Promise<Result> {
+    this.isUnsettled = true
+    return this.#race(start(), ANSWER_MS)
+  }
+
+  async ask<Name extends PageFunction>(
+    document: PageDocument,
+    name: Name,
+    ...args: ArgumentsOf<Name>
+  ): Promise<ResultOf<Name>> {
+    this.signal.throwIfAborted()
+    return this.wait(document.call(name, ...args))
+  }
+
+  tell<Name extends PageFunction>(
+    document: PageDocument,
+    name: Name,
+    ...args: ArgumentsOf<Name>
+  ): Promise<ResultOf<Name>> {
+    return this.touch(() => document.call(name, ...args))
+  }
+
+  /** Resolves to whether the condition came true in time. */
+  until(condition: () => boolean, timeoutMs: number): Promise<boolean> {
+    return this.workspace.changes.until(condition, { signal: this.signal, timeoutMs })
+  }
+
+  /** The current tab's own document. */
+  async document(): Promise<PageDocument> {
+    await this.until(
+      () => this.tab.document !== undefined || this.tab.prompts.isBlocking || this.tab.hasCrashed,
+      ANSWER_MS,
+    )
+    const { document, prompts } = this.tab
+    if (prompts.isBlocking) throw new Blocked()
+    if (!document) throw new Unresponsive()
+    return document
+  }
+
+  /** From here on, what the page sets in motion is the action's doing, and `settle` waits for it. */
+  async beginAction(): Promise<void> {
+    const { traffic, documents, prompts } = this.tab
+    traffic.beginAction()
+    prompts.closeLists()
+    // Not awaited: a document takes its calls in order, and one frame that hangs must not hold up the rest.
+    const calls = documents.all
+      .filter(({ isWatched }) => isWatched)
+      .map((each) => each.call('beginAction').catch(() => {}))
+    // Input travels another way than calls do, and could overtake them.
+    if (!prompts.isBlocking && traffic.destination === undefined)
+      await this.wait(Promise.all(calls), 500).catch(() => {})
+    this.signal.throwIfAborted()
+  }
+
+  async settle(): Promise<Settled> {
+    const settled = await settle(this)
+    this.isUnsettled = false
+    return settled
+  }
+
+  #race<Result>(work: Promise<Result>, timeoutMs: number, signal?: AbortSignal): Promise<Result> {
+    const { tab } = this
+    return new Promise<Result>((resolve, reject) => {
+      const fail = (error: unknown): void => {
+        stop()
+        // Playwright has many ways to say that the page closed under a call.
+        reject(tab.page.isClosed() && !signal?.aborted ? new Gone() : error)
+      }
+      const check = (): void => {
+        if (signal?.aborted) fail(signal.reason)
+        else if (tab.prompts.isBlocking) fail(new Blocked())
+        else if (tab.hasCrashed || tab.page.isClosed()) fail(new Unresponsive())
+      }
+      const timer = setTimeout(() => fail(new Unresponsive()), timeoutMs)
+      const stopListening = this.workspace.changes.listen(check)
+      const stop = (): void => {
+        clearTimeout(timer)
+        stopListening()
+        signal?.removeEventListener('abort', check)
+      }
+      signal?.addEventListener('abort', check)
+      work.then((result) => {
+        stop()
+        resolve(result)
+      }, fail)
+      check()
+    })
+  }
+}

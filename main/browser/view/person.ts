@@ -1,0 +1,177 @@
+import type { MouseButton } from '#shared/actions'
+import { WebAddress } from '#shared/address'
+import { explainIssues, WheelhouseError } from '#shared/errors'
+import type { PersonInput } from '#shared/view'
+import { boxInTab } from '../element.ts'
+import { ActionError } from '../errors.ts'
+import { focusedElement } from '../locate.ts'
+import { Turn } from '../turn.ts'
+import type { Workspace } from '../workspace.ts'
+import { PersonKeys } from './person-keys.ts'
+
+const OPENS_POPUP = /^( |Enter|ArrowDown|ArrowUp|F4)$/
+/** Input that the person has sent is always applied, so their turns are never aborted. */
+const NEVER = new AbortController().signal
+
+/** Applies the person's input from the live view, in order. */
+export class Person {
+  readonly #workspace: Workspace
+  readonly #turn: Turn
+  readonly #keys = new PersonKeys()
+  readonly #buttons = new Set<MouseButton>()
+  #queue: Promise<unknown> = Promise.resolve()
+  /** The last input in the queue, while it has not started. */
+  #waiting: { input: PersonInput; done: Promise<void> } | undefined
+
+  constructor(workspace: Workspace) {
+    this.#workspace = workspace
+    this.#turn = new Turn(workspace, NEVER)
+  }
+
+  /** Moves and wheel turns that queue up are merged, so that a click never waits behind them. */
+  send(input: PersonInput): Promise<void> {
+    const last = this.#waiting
+    if (last?.input.kind === 'move' && input.kind === 'move') {
+      last.input = input
+      return last.done
+    }
+    if (last?.input.kind === 'wheel' && input.kind === 'wheel') {
+      last.input = { ...input, deltaX: last.input.deltaX + input.deltaX, deltaY: last.input.deltaY + input.deltaY }
+      return last.done
+    }
+    const next: { input: PersonInput; done: Promise<void> } = {
+      input,
+      done: this.#enqueue(async () => {
+        if (this.#waiting === next) this.#waiting = undefined
+        await this.#apply(next.input).catch(ignorePageTrouble)
+      }),
+    }
+    this.#waiting = next
+    return next.done
+  }
+
+  copy(cut: boolean): Promise<string> {
+    return this.#enqueue(async () => {
+      const focused = await focusedElement(this.#turn)
+      return focused ? this.#turn.tell(focused.document, 'copySelection', cut) : ''
+    })
+  }
+
+  /** Lets go of every key and button, and waits until the page has reported all that was typed. */
+  async letGo(): Promise<void> {
+    const turn = this.#turn
+    const { page, prompts, documents } = turn.tab
+    prompts.closeLists()
+    const releases = [this.#keys.releaseAll(), ...Array.from(this.#buttons, (button) => page.mouse.up({ button }))]
+    this.#buttons.clear()
+    await turn
+      .wait(Promise.allSettled([...releases, ...documents.all.map((each) => each.call('focused'))]), 1000)
+      .catch(ignorePageTrouble)
+  }
+
+  #enqueue<Result>(work: () => Promise<Result>): Promise<Result> {
+    this.#waiting = undefined
+    const done = this.#queue.then(work)
+    this.#queue = done.catch(() => {})
+    return done
+  }
+
+  async #apply(input: PersonInput): Promise<void> {
+    const turn = this.#turn
+    const { tabs } = this.#workspace
+    const { page, prompts, cdp } = turn.tab
+    switch (input.kind) {
+      case 'move':
+      case 'button':
+      case 'wheel':
+        await turn.touch(() => this.#point(input))
+        if (input.kind === 'button' && !input.down) await this.#takeOverPopup()
+        return
+      case 'key':
+        await turn.touch(() => this.#keys.send(turn.tab, input))
+        if (!input.down && OPENS_POPUP.test(input.key)) await this.#takeOverPopup()
+        return
+      case 'compose': {
+        const { text } = input
+        await turn.touch(async () =>
+          (await cdp).send('Input.imeSetComposition', { text, selectionStart: text.length, selectionEnd: text.length }),
+        )
+        return
+      }
+      case 'paste': {
+        const focused = await focusedElement(turn)
+        if (focused && (await turn.tell(focused.document, 'offerPaste', input.text))) return
+        return turn.touch(() => page.keyboard.insertText(input.text))
+      }
+      case 'insert':
+        return turn.touch(() => page.keyboard.insertText(input.text))
+      case 'navigate':
+        return this.#navigate(input.url)
+      case 'history':
+        if (input.go === 'reload') (await cdp).send('Page.reload').catch(() => {})
+        else await turn.wait(turn.tab.go(input.go === 'back' ? -1 : 1))
+        return
+      case 'tab': {
+        const tab = tabs.all[input.index]
+        if (tab && !input.close) tabs.select(tab)
+        else await tab?.page.close()
+        return
+      }
+      case 'new_tab':
+        await tabs.openBlank()
+        return
+      case 'answer':
+        return prompts.answer(input.answer)
+    }
+  }
+
+  async #point(input: Extract<PersonInput, { kind: 'move' | 'button' | 'wheel' }>): Promise<void> {
+    const { tab } = this.#turn
+    const { mouse } = tab.page
+    await this.#keys.holdModifiers(tab, input.modifiers)
+    const moved = mouse.move(input.x, input.y)
+    if (input.kind === 'move') return moved
+    if (input.kind === 'wheel') return moved.then(() => mouse.wheel(input.deltaX, input.deltaY))
+
+    const options = { button: input.button, clickCount: input.clicks }
+    if (!input.down) {
+      this.#buttons.delete(input.button)
+      return moved.then(() => mouse.up(options))
+    }
+    tab.prompts.closeLists()
+    this.#buttons.add(input.button)
+    // A move alone waits for the next frame. With a press behind it, it is delivered at once.
+    await Promise.all([moved, mouse.down(options)])
+  }
+
+  /** Does not wait for the page: one that fails to load says so itself, and the person may change their mind. */
+  #navigate(typed: string): void {
+    const { data: url, error } = WebAddress.safeParse(typed)
+    if (error) throw new WheelhouseError('usage', explainIssues(error))
+    this.#turn.tab.navigate(url).catch(() => {})
+  }
+
+  /** If the input opened a native list or picker, closes that unseen one and has the view draw its own. */
+  async #takeOverPopup(): Promise<void> {
+    const turn = this.#turn
+    const { traffic, prompts, page } = turn.tab
+    const control = traffic.isExpecting || traffic.destination ? null : await focusedElement(turn)
+    if (!control || !/^(select|input)$/.test(control.facts.tag)) return
+    const { document, id } = control
+    const popup = await turn.ask(document, 'openPopup', id)
+    if (!popup) return
+    await turn.touch(() => page.keyboard.press('Escape'))
+    prompts.show({
+      prompt: { ...popup, box: await boxInTab(turn, document, popup.box) },
+      answer: async (answer) => {
+        if (answer.kind === 'select') await turn.tell(document, 'chooseOption', id, answer.index)
+        if (answer.kind === 'picker') await turn.tell(document, 'setValue', id, answer.value)
+      },
+    })
+  }
+}
+
+/** The person sees for themselves that the page has moved on or opened a dialog. */
+function ignorePageTrouble(error: unknown): void {
+  if (!(error instanceof ActionError)) throw error
+}

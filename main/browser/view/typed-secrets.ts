@@ -1,0 +1,30 @@
+import type { Redactor } from '#main/vault/redactor'
+import type { ElementAddress } from '../refs.ts'
+import type { PageDocument } from '../tabs/page-document.ts'
+
+/** Less than this, typed and then changed, is a slip of the finger and not a secret. */
+const SHORTEST_ATTEMPT = 5
+
+/** Hands the redactor what the person types into secret fields: each field's last content, and each attempt before. */
+export class TypedSecrets {
+  readonly #redactor: Redactor
+  readonly #fields = new Map<PageDocument, Map<number, { value: string; isGrowing: boolean }>>()
+
+  constructor(redactor: Redactor) {
+    this.#redactor = redactor
+  }
+
+  note({ document, id }: ElementAddress, value: string): void {
+    const fields = this.#fields.get(document) ?? new Map<number, { value: string; isGrowing: boolean }>()
+    const last = fields.get(id) ?? { value: '', isGrowing: false }
+    const wasAttempt = last.isGrowing && !value.startsWith(last.value) && last.value.length >= SHORTEST_ATTEMPT
+    if (wasAttempt) this.#redactor.add(last.value)
+    this.#fields.set(document, fields.set(id, { value, isGrowing: !last.value.startsWith(value) }))
+  }
+
+  /** Each keystroke cannot be added as it comes: every beginning of a password would then be hidden for good. */
+  flush(): void {
+    for (const fields of this.#fields.values()) for (const { value } of fields.values()) this.#redactor.add(value)
+    this.#fields.clear()
+  }
+}

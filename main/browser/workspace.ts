@@ -1,0 +1,18 @@
+import type { Redactor } from '#main/vault/redactor'
+import type { Changes } from './changes.ts'
+import type { Downloads } from './downloads.ts'
+import type { OwnInput } from './own-input.ts'
+import type { Refs } from './refs.ts'
+import type { Tabs } from './tabs/tabs.ts'
+
+/** The parts of a session that its drivers work on. */
+export interface Workspace {
+  /** Replaced when the session reopens in a real window. */
+  tabs: Tabs
+  /** Notified whenever a tab, a prompt, a document or a download changes. */
+  readonly changes: Changes
+  readonly downloads: Downloads
+  readonly refs: Refs
+  readonly ownInput: OwnInput
+  readonly redactor: Redactor
+}

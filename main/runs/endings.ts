@@ -1,0 +1,14 @@
+import type { ErrorKind } from '#shared/errors'
+import type { Ending, RunState } from '#shared/runs'
+
+export type Finished = Extract<RunState, { phase: 'finished' }>
+
+function ending(status: Ending['status'], details: Partial<Ending> = {}): Finished {
+  return { phase: 'finished', status, verified: false, result: null, error: null, errorKind: null, ...details }
+}
+
+export const succeeded = (result: string | null): Finished => ending('succeeded', { result })
+export const failed = (error: string, errorKind: ErrorKind = 'failed'): Finished =>
+  ending('failed', { error, errorKind })
+export const stopped = (): Finished => ending('stopped')
+export const interrupted = (error: string): Finished => ending('interrupted', { error, errorKind: 'failed' })

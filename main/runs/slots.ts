@@ -1,0 +1,35 @@
+import { Changes } from '#main/browser/changes'
+
+/** The places for runs in which the agent is driving. They go to runs in the order in which those asked. */
+export class Slots {
+  readonly #capacity: () => number
+  readonly #changes = new Changes()
+  /** Those that hold a place, followed by those that wait for one. */
+  readonly #line: object[] = []
+
+  constructor(capacity: () => number) {
+    this.#capacity = capacity
+  }
+
+  /** `onWaiting` hears at once whether there is a wait, and again when that is over. */
+  async hold<Result>(
+    signal: AbortSignal,
+    onWaiting: (isWaiting: boolean) => void,
+    work: () => Promise<Result>,
+  ): Promise<Result> {
+    const ticket = {}
+    const isUp = (): boolean => this.#line.indexOf(ticket) < this.#capacity()
+    this.#line.push(ticket)
+    try {
+      if (!isUp()) {
+        onWaiting(true)
+        await this.#changes.until(isUp, { signal })
+      }
+      onWaiting(false)
+      return await work()
+    } finally {
+      this.#line.splice(this.#line.indexOf(ticket), 1)
+      this.#changes.notify()
+    }
+  }
+}
