@@ -1,4 +1,4 @@
-import { type Logger, pino } from 'pino'
+import { type Logger, pino, stdTimeFunctions } from 'pino'
 import { createStream } from 'rotating-file-stream'
 
 export type Log = Logger
@@ -15,7 +15,7 @@ export function openLog(dataFolder: string, redact: (text: string) => string): L
   file.on('error', () => {})
   return {
     log: pino(
-      { base: { pid: process.pid }, timestamp: pino.stdTimeFunctions.isoTime, hooks: { streamWrite: redact } },
+      { base: { pid: process.pid }, timestamp: stdTimeFunctions.isoTime, hooks: { streamWrite: redact } },
       file,
     ),
     close: () => new Promise((resolve) => file.end(resolve)),
