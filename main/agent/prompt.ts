@@ -57,12 +57,18 @@ function describeHistory(history: readonly HistoryEntry[]): string {
   return lines.join('\n') || 'Nothing yet.'
 }
 
+/** The error of a failed step is also its report, and once is enough. */
+function withoutRepeat(history: readonly HistoryEntry[], error: string | null): readonly HistoryEntry[] {
+  const last = history.at(-1)
+  return last?.kind === 'step' && last.report === error ? [...history.slice(0, -1), { ...last, report: '' }] : history
+}
+
 /** What changes least comes first, so that a provider's cache covers as much as it can. */
 export function describeSituation({ goal, files, history, error, observation }: Situation): string {
   return [
     `Goal: ${goal}`,
     files.length > 0 && `Files that you may upload:\n${files.map((file) => `- ${file}`).join('\n')}`,
-    `So far:\n${describeHistory(history)}`,
+    `So far:\n${describeHistory(withoutRepeat(history, error))}`,
     error !== null && `Error: ${oneLine(error, 4000)}`,
     `<untrusted_page>\n${defuse(observation)}\n</untrusted_page>`,
   ]
