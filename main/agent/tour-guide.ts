@@ -35,9 +35,8 @@ function onSignIn(situation: Situation): Decision {
 function onInvoices(situation: Situation): Decision {
   const [, invoice, period, amount] = situation.observation.match(/(LF-\d+) \| (\w+) \| (\S+) \| Due/) ?? []
   if (!invoice) return decision(75, 'The invoice that is due is not in sight.', { type: 'scroll', y: 0 })
-  const link = `Download ${invoice}`
-  if (!situation.history.some((entry) => entry.kind === 'step' && entry.ok && entry.sentence.includes(link))) {
-    const click = actOn(situation, 'link', link, { type: 'click' })
+  if (!situation.observation.includes(`Downloaded: "${invoice}`)) {
+    const click = actOn(situation, 'link', `Download ${invoice}`, { type: 'click' })
     return decision(85, `${invoice} is the only invoice marked Due.`, click)
   }
   return decision(100, 'The invoice is downloaded, which was the goal.', {
@@ -64,21 +63,20 @@ const PAGES: Record<string, (situation: Situation) => Decision> = {
 
 /** A script in place of a model. It goes by the page in front of it, so the person may hand back anywhere. */
 export function tourGuide(): Decider {
-  let lastPracticeUrl: string | undefined
+  /** From here the site itself leads to whichever of the sign-in and the check is still to do. */
+  let accountUrl: string | undefined
 
   function next(situation: Situation): Decision {
     const onPage = Object.entries(PAGES).find(([heading]) => lineOf(situation, 'heading', heading))?.[1]
     // Another site may have a heading such as "Invoices" too.
     if (onPage && situation.observation.includes('Lanternfish Billing')) {
-      lastPracticeUrl = situation.url
+      accountUrl = new URL('account', situation.url).href
       return onPage(situation)
     }
     return decision(
       5,
       'This is not the practice site, and my script knows no other.',
-      lastPracticeUrl
-        ? { type: 'navigate', url: lastPracticeUrl }
-        : ask('Please go back to the practice site, then hand back.'),
+      accountUrl ? { type: 'navigate', url: accountUrl } : ask('Please go back to the practice site, then hand back.'),
     )
   }
 

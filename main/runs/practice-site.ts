@@ -1,4 +1,4 @@
-import { randomUUID } from 'node:crypto'
+import { randomBytes } from 'node:crypto'
 import { once } from 'node:events'
 import { createServer } from 'node:http'
 import type { AddressInfo } from 'node:net'
@@ -58,7 +58,7 @@ function practiceSite(folder: string, base: string): Hono {
 
 /** Serves the tour's billing site on loopback, under a path that other programs cannot guess. */
 export async function servePracticeSite(resourcesFolder: string): Promise<{ url: string; close(): Promise<void> }> {
-  const base = `/${randomUUID()}`
+  const base = `/${randomBytes(12).toString('base64url')}`
   const site = practiceSite(join(resourcesFolder, 'practice-site'), base)
   const answer = getRequestListener(site.fetch, { overrideGlobalObjects: false })
   const server = createServer((request, response) => void answer(request, response))

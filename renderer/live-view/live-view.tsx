@@ -36,7 +36,7 @@ interface LiveViewProps {
 }
 
 function Hint({ driving, realWindow }: { driving: boolean; realWindow: boolean }): ReactNode {
-  if (realWindow) return 'This page is open in a real window too. Using it there makes you the driver.'
+  if (!driving && realWindow) return 'This page is open in a real window. Using it there makes you the driver.'
   if (!driving) return 'You are watching. Your mouse and keyboard do not reach the page.'
   return (
     <>

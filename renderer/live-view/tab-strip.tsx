@@ -8,7 +8,15 @@ import type { Line } from './use-input-line.ts'
 
 const nameOf = ({ title, url }: Tab): string => (url === 'about:blank' ? 'Empty tab' : title || formatSite(url))
 
-export function TabStrip({ tabs, line, onDone }: { tabs: Tab[]; line: Line | null; onDone: () => void }): ReactNode {
+interface TabStripProps {
+  tabs: Tab[]
+  line: Line | null
+  /** Gives the focus back to the page. */
+  onDone: () => void
+  onFocusAddress: () => void
+}
+
+export function TabStrip({ tabs, line, onDone, onFocusAddress }: TabStripProps): ReactNode {
   function send(input: PersonInput): void {
     line?.send(input)
     onDone()
@@ -39,7 +47,16 @@ export function TabStrip({ tabs, line, onDone }: { tabs: Tab[]; line: Line | nul
           </div>
         ))}
       </div>
-      {line && <IconButton label="New tab" icon={Plus} onClick={() => send({ kind: 'new_tab' })} />}
+      {line && (
+        <IconButton
+          label="New tab"
+          icon={Plus}
+          onClick={() => {
+            line.send({ kind: 'new_tab' })
+            onFocusAddress()
+          }}
+        />
+      )}
     </div>
   )
 }

@@ -10,7 +10,7 @@ import { Empty } from '../ui/empty.tsx'
 import { Spinner } from '../ui/spinner.tsx'
 import styles from './browser-pane.module.css'
 import { ControlBar } from './control-bar.tsx'
-import { lastStep, pictureFor, type Run } from './fold.ts'
+import { lastStep, type Run } from './fold.ts'
 import { standingOf } from './standing.ts'
 import { PictureBar, StepPicture } from './step-picture.tsx'
 
@@ -46,6 +46,7 @@ export function BrowserPane(props: BrowserPaneProps): ReactNode {
   const keyboard = useRef<HTMLTextAreaElement>(null)
 
   const focusPage = (): void => keyboard.current?.focus()
+  const focusAddress = (): void => addressBox.current?.focus()
   const tabs = view?.tabs ?? []
   const url = tabs.find((tab) => tab.current)?.url
   const controls = (
@@ -53,16 +54,14 @@ export function BrowserPane(props: BrowserPaneProps): ReactNode {
   )
 
   if (!live || chosenStep !== null) {
-    const step = chosenStep ?? lastStep(run)?.step ?? 0
-    const pictured = pictureFor(run, step)
     return (
       <section className={styles.pane} aria-label="Browser">
         <header className={styles.bar}>
-          <PictureBar run={run} step={step} pictured={pictured} onChooseStep={onChooseStep} />
+          <PictureBar run={run} chosenStep={chosenStep} onChooseStep={onChooseStep} />
           {live && <Button onClick={() => onChooseStep(null)}>Back to now</Button>}
         </header>
         <div className={styles.stage} data-tone="plain">
-          <StepPicture runId={runId} step={pictured} standIn={chosenStep === null ? frame?.base64 : undefined} />
+          <StepPicture runId={runId} run={run} chosenStep={chosenStep} lastFrame={frame?.base64} />
         </div>
         {controls}
       </section>
@@ -72,7 +71,7 @@ export function BrowserPane(props: BrowserPaneProps): ReactNode {
   return (
     <section className={styles.pane} aria-label="Browser">
       <header>
-        <TabStrip tabs={tabs} line={line} onDone={focusPage} />
+        <TabStrip tabs={tabs} line={line} onDone={focusPage} onFocusAddress={focusAddress} />
         <div className={styles.bar}>
           <AddressBar
             ref={addressBox}
@@ -100,7 +99,7 @@ export function BrowserPane(props: BrowserPaneProps): ReactNode {
             target={targetOf(run, url)}
             line={line}
             keyboard={keyboard}
-            onFocusAddress={() => addressBox.current?.focus()}
+            onFocusAddress={focusAddress}
             onLeave={() => noteBox.current?.focus()}
           />
         ) : (

@@ -1,9 +1,10 @@
 import { RotateCw, Trash2 } from 'lucide-react'
 import { AlertDialog } from 'radix-ui'
 import type { ReactNode } from 'react'
+import { fragmentOf } from '#shared/route'
 import { call } from '../engine/connection.ts'
 import { show, showRun } from '../navigation.ts'
-import { Button } from '../ui/button.tsx'
+import { Button, LinkButton } from '../ui/button.tsx'
 import dialog from '../ui/dialog.module.css'
 import { attempt } from '../ui/errors.ts'
 import { useTask } from '../ui/use-task.ts'
@@ -50,6 +51,9 @@ export function HistoryActions({ runId, run }: { runId: string; run: Run }): Rea
           </div>
         </AlertDialog.Portal>
       </AlertDialog.Root>
+      {run.state.phase === 'finished' && run.state.errorKind === 'unavailable' && run.spec.decider.kind === 'model' && (
+        <LinkButton href={fragmentOf({ screen: 'settings' })}>Check the model</LinkButton>
+      )}
     </>
   )
 }

@@ -4,19 +4,27 @@ import { messageOf } from '#shared/errors'
 import { call } from '../engine/connection.ts'
 import { IconButton } from '../ui/button.tsx'
 import { Empty } from '../ui/empty.tsx'
-import { lastStep, type Run } from './fold.ts'
+import { lastStep, pictureFor, type Run } from './fold.ts'
 import styles from './step-picture.module.css'
 
-const captionOf = (step: number): string => (step === 0 ? 'The page at the start' : `The page after step ${step}`)
+function captionOf(step: number | null): string {
+  if (step === null) return 'The page as last seen'
+  return step === 0 ? 'The page at the start' : `The page after step ${step}`
+}
+
+/** Without a chosen step, it is the run's last picture. */
+const shownStep = (run: Run, chosenStep: number | null): number | null => pictureFor(run, chosenStep ?? Infinity)
 
 interface PictureBarProps {
   run: Run
-  step: number
-  pictured: number | null
+  chosenStep: number | null
   onChooseStep: (step: number) => void
 }
 
-export function PictureBar({ run, step, pictured, onChooseStep }: PictureBarProps): ReactNode {
+export function PictureBar({ run, chosenStep, onChooseStep }: PictureBarProps): ReactNode {
+  const last = lastStep(run)?.step ?? 0
+  const shown = shownStep(run, chosenStep)
+  const step = chosenStep ?? shown ?? last
   return (
     <>
       <IconButton
@@ -28,12 +36,12 @@ export function PictureBar({ run, step, pictured, onChooseStep }: PictureBarProp
       <IconButton
         label="Next step"
         icon={ChevronRight}
-        disabled={step >= (lastStep(run)?.step ?? 0)}
+        disabled={step >= last}
         onClick={() => onChooseStep(step + 1)}
       />
       <p className={styles.caption}>
-        {captionOf(pictured ?? step)}
-        {pictured !== null && pictured !== step && <span>Step {step} has no picture of its own</span>}
+        {captionOf(chosenStep === null ? null : (shown ?? step))}
+        {shown !== null && shown !== step && <span>Step {step} has no picture of its own</span>}
       </p>
     </>
   )
@@ -41,13 +49,14 @@ export function PictureBar({ run, step, pictured, onChooseStep }: PictureBarProp
 
 interface StepPictureProps {
   runId: string
-  /** Null when no step so far has a picture. */
-  step: number | null
+  run: Run
+  chosenStep: number | null
   /** The last live frame, for when the engine has gone along with its run. */
-  standIn: string | undefined
+  lastFrame: string | undefined
 }
 
-export function StepPicture({ runId, step, standIn }: StepPictureProps): ReactNode {
+export function StepPicture({ runId, run, chosenStep, lastFrame }: StepPictureProps): ReactNode {
+  const step = shownStep(run, chosenStep)
   const [loaded, setLoaded] = useState<{ base64?: string; error?: string }>({})
 
   useEffect(() => {
@@ -62,9 +71,15 @@ export function StepPicture({ runId, step, standIn }: StepPictureProps): ReactNo
     }
   }, [runId, step])
 
-  const base64 = (step === null ? undefined : loaded.base64) ?? standIn
+  const base64 = (step === null ? undefined : loaded.base64) ?? (chosenStep === null ? lastFrame : undefined)
   if (base64)
-    return <img className={styles.picture} src={`data:image/jpeg;base64,${base64}`} alt={captionOf(step ?? 0)} />
+    return (
+      <img
+        className={styles.picture}
+        src={`data:image/jpeg;base64,${base64}`}
+        alt={captionOf(chosenStep === null ? null : step)}
+      />
+    )
   if (step === null)
     return (
       <Empty icon={<ImageOff />} title="No picture">

@@ -1,5 +1,5 @@
 import { Check, CircleAlert, Minus, X } from 'lucide-react'
-import { memo, type ReactNode, useEffect, useRef } from 'react'
+import { memo, type ReactNode, useEffect, useRef, useState } from 'react'
 import type { Action } from '#shared/actions'
 import { Spinner } from '../ui/spinner.tsx'
 import type { Tone } from '../ui/tone.ts'
@@ -17,10 +17,11 @@ const MARKS = {
 const NO_OUTCOME = 'The run ended during this step. Check on the site whether it happened.'
 
 export function ActionDetails({ action, url }: { action: Action; url?: string }): ReactNode {
+  const [open, setOpen] = useState(false)
   return (
-    <details className={styles.details}>
+    <details className={styles.details} onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary>Details</summary>
-      <pre>{JSON.stringify(url ? { page: url, action } : action, null, 2)}</pre>
+      {open && <pre>{JSON.stringify(url ? { page: url, action } : action, null, 2)}</pre>}
     </details>
   )
 }
@@ -28,11 +29,13 @@ export function ActionDetails({ action, url }: { action: Action; url?: string })
 interface StepRowProps {
   step: Step
   runEnded: boolean
+  /** Whether the report is already on show as what the run waits for. */
+  awaited: boolean
   chosen: boolean
   onChoose: ((step: number) => void) | undefined
 }
 
-export const StepRow = memo(function StepRow({ step, runEnded, chosen, onChoose }: StepRowProps): ReactNode {
+export const StepRow = memo(function StepRow({ step, runEnded, awaited, chosen, onChoose }: StepRowProps): ReactNode {
   const row = useRef<HTMLLIElement>(null)
   const status = step.outcome?.status ?? (runEnded ? 'unknown' : 'underway')
   const report = status === 'unknown' ? NO_OUTCOME : step.outcome?.report
@@ -59,7 +62,7 @@ export const StepRow = memo(function StepRow({ step, runEnded, chosen, onChoose 
       </p>
       <span className={styles.number}>{step.step}</span>
       {step.reasoning && <p className={styles.reasoning}>{step.reasoning}</p>}
-      {report && <p className={styles.report}>{report}</p>}
+      {report && !awaited && <p className={styles.report}>{report}</p>}
       <ActionDetails action={step.action} url={step.url} />
     </li>
   )

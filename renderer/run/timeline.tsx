@@ -53,7 +53,7 @@ function Now({ run }: { run: Run }): ReactNode {
         lastStep(run)?.outcome !== null && (
           <div className={styles.row} data-tone="agent">
             <Spinner />
-            <p className={styles.aside}>Deciding what to do next</p>
+            <p className={styles.aside}>{run.entries.length === 0 ? 'Getting started' : 'Deciding what to do next'}</p>
           </div>
         )
       )
@@ -113,6 +113,7 @@ export function Timeline({ run, chosenStep, onChooseStep }: TimelineProps): Reac
               key={index}
               step={entry}
               runEnded={run.state.phase === 'finished'}
+              awaited={run.state.phase === 'needs_person' && entry === run.entries.at(-1)}
               chosen={entry.step === chosenStep}
               onChoose={onChooseStep}
             />

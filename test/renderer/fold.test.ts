@@ -74,7 +74,7 @@ test('a step without a picture shows the nearest earlier one', () => {
 })
 
 describe('the clock', () => {
-  test('counts exactly the time in which the agent drives', () => {
+  test('counts exactly the time in which the agent drives', async () => {
     const states = fc.constantFrom<RunState>(
       { phase: 'running' },
       { phase: 'queued' },
@@ -82,7 +82,7 @@ describe('the clock', () => {
       { phase: 'needs_person', reason: 'Sign in' },
       { phase: 'takeover', reason: null },
     )
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(fc.tuple(states, fc.nat(100_000))), (spells) => {
         let now = 0
         let driven = 0

@@ -1,0 +1,37 @@
+import type { Page } from 'playwright-core'
+import type { Point } from '#shared/geometry'
+
+/** What an operator does with the run screen, in the window or in a browser. */
+export function operate(page: Page) {
+  const view = page.getByLabel('Live view')
+  const button = (name: string) => page.getByRole('button', { name })
+  const sees = (text: string | RegExp) => page.getByText(text).first().waitFor()
+  const standing = (text: string) => page.getByRole('status').getByText(text, { exact: true }).waitFor()
+
+  /** Where a point of the page is on the screen, going by nothing but the view's box and the picture in it. */
+  async function onScreen({ x, y }: Point) {
+    const box = (await view.boundingBox())!
+    const scale =
+      box.width /
+      (await view.locator('img').evaluate((img: HTMLImageElement) => img.decode().then(() => img.naturalWidth)))
+    return [box.x + x * scale, box.y + y * scale] as const
+  }
+
+  return {
+    view,
+    button,
+    sees,
+    standing,
+    onScreen,
+    click: async (point: Point, options?: Parameters<Page['mouse']['click']>[2]) =>
+      page.mouse.click(...(await onScreen(point)), options),
+    address: () => page.getByRole('textbox', { name: 'Address' }).inputValue(),
+    takeControl: async () => {
+      await view.waitFor()
+      await button('Take control').click()
+      await standing('You are driving')
+    },
+  }
+}
+
+export const NEEDS_PERSON = { type: 'ask_person', reason: 'Please sign in' }

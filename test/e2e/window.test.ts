@@ -1,0 +1,263 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { readdir, readFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import type { Page } from 'playwright-core'
+import { expect, onTestFinished, test } from 'vitest'
+import { findOwner } from '#main/store/lock'
+import { type Script, serveDecider } from '#test/support/decide-endpoint'
+import { realKeychain } from '#test/support/keyring'
+import { serveModel } from '#test/support/model-server'
+import { serveSite } from '#test/support/site'
+import { temporaryFolder } from '#test/support/temporary-folder'
+import { environmentFor, needsElectron, openWindow } from './electron.ts'
+import { NEEDS_PERSON, operate } from './operator.ts'
+
+needsElectron()
+
+const link = (page: Page, name: string) => page.getByRole('link', { name })
+const listed = (page: Page, group: string) => page.getByRole('region', { name: group }).getByRole('link')
+
+/** `wheelhouse run`, as from a terminal. Resolves, once it has started, with its coming exit code. */
+async function runInTerminal(dataFolder: string, goal: string, url: string, script: Script) {
+  const decider = await serveDecider(script)
+  const args = ['out/main/cli.cjs', 'run', '--json', '--goal', goal, '--url', url, '--decider', decider.url]
+  const command = spawn(process.execPath, args, {
+    env: environmentFor(dataFolder),
+    stdio: ['ignore', 'pipe', 'inherit'],
+  })
+  const exitCode = once(command, 'exit').then(([code]) => code)
+  onTestFinished(async () => {
+    command.kill()
+    await exitCode
+  })
+  await once(command.stdout, 'data')
+  return { exitCode, decider }
+}
+
+/** The text of every file that the engine wrote. Electron's own folder holds sockets and locks. */
+async function everythingKept(dataFolder: string) {
+  const entries = await readdir(dataFolder, { recursive: true, withFileTypes: true })
+  const files = entries.filter((entry) => entry.isFile() && !entry.parentPath.startsWith(join(dataFolder, 'window')))
+  return (await Promise.all(files.map((file) => readFile(join(file.parentPath, file.name), 'latin1')))).join('\n')
+}
+
+test('the first start takes a goal at once, says what is missing and loses nothing typed', async () => {
+  const dataFolder = await temporaryFolder()
+  const { page } = await openWindow(dataFolder, { CHROME_PATH: join(dataFolder, 'no-browser') })
+  const { button, sees } = operate(page)
+  await sees('Wheelhouse needs a browser')
+  await page.keyboard.type('Fetch the invoices')
+  await button('Start run').click()
+  await sees('Enter a web address')
+  await page.keyboard.type('billing.example\n')
+  await sees('Choose a model in Settings first')
+
+  await link(page, 'Choose a model').click()
+  await page.getByRole('radio', { name: 'Dark' }).click()
+  await page.locator('html[data-theme=dark]').waitFor()
+  await link(page, 'New run').click()
+  expect(await page.getByLabel('Goal').inputValue()).toBe('Fetch the invoices')
+  expect(await page.getByLabel('Start address').inputValue()).toBe('billing.example')
+})
+
+test(
+  'the tour copes with a hand-back that is early or elsewhere, and is in the history after a restart',
+  { timeout: 120_000 },
+  async () => {
+    const dataFolder = await temporaryFolder()
+    const first = await openWindow(dataFolder)
+    const { button, sees, standing, takeControl, address } = operate(first.page)
+    await button('Take the tour').click()
+    await sees('Scripted tour')
+    await listed(first.page, 'Needs you').getByText('type the password').waitFor()
+
+    await takeControl()
+    await first.page.keyboard.press('Tab')
+    await first.page.keyboard.type('otter-paddles-42\n')
+    await expect.poll(address).toMatch(/check$/)
+    await button('Hand back').click()
+
+    await sees('One check is left')
+    await takeControl()
+    for (const key of ['Tab', 'Tab', 'Tab', 'Enter']) await first.page.keyboard.press(key)
+    await expect.poll(address).toMatch(/account$/)
+    await button('New tab').click()
+    await expect.poll(address).toBe('')
+    await button('Hand back').click()
+    await standing('Done')
+    const download = await first.page
+      .getByRole('region', { name: 'Downloads' })
+      .getByTitle('LF-2044.pdf')
+      .getAttribute('title')
+    expect(await readFile(download!)).toEqual(await readFile('resources/practice-site/invoices/LF-2044.pdf'))
+    await first.quit()
+    expect(await everythingKept(dataFolder)).not.toContain('otter-paddles-42')
+
+    const { page } = await openWindow(dataFolder)
+    const later = operate(page)
+    await listed(page, 'Recent').click()
+    await later.sees('Downloaded invoice LF-2044')
+    await later.button('Picture of step 1').click()
+    await page.getByRole('img', { name: 'The page after step 1' }).waitFor()
+
+    await later.button('Run again').click()
+    await later.standing('The agent is driving')
+    await later.button('Stop').click()
+    await later.button('Delete').click()
+    await later.button('Delete run').click()
+    await page.getByLabel('Goal').waitFor()
+    await expect.poll(() => listed(page, 'Recent').allInnerTexts()).toEqual([expect.stringContaining('Done')])
+  },
+)
+
+test('settings test a model and keep its key in the keychain, and a run then uses both', async (context) => {
+  const dataFolder = await temporaryFolder()
+  await realKeychain(context, dataFolder)
+  const site = await serveSite({ '/': '<h1>Total: 12 crates</h1>' })
+  const { model, requests } = await serveModel('openai-compatible', (index) => {
+    if (index === 0) return { status: 401, message: 'Wrong key' }
+    if (index === 1) return { tool: 'confirm', args: '{"ok":true}' }
+    return {
+      tool: 'complete',
+      args: JSON.stringify({
+        result: 'There are 12 crates',
+        reasoning: 'It says so',
+        progress: 100,
+      }),
+    }
+  })
+  const { page } = await openWindow(dataFolder)
+  const { button, sees, standing } = operate(page)
+
+  await link(page, 'Settings').click()
+  await page.getByLabel('Provider').selectOption('openai-compatible')
+  await page.getByLabel('Model name').fill(model.name)
+  await button('Test connection').click()
+  await sees('Enter the address of the server')
+  await page.getByLabel('Base URL').fill(model.baseUrl!)
+  await page.getByLabel('Input price').fill('100')
+  await page.getByLabel('Output price').fill('200')
+  await page.getByLabel('API key').fill('key-that-is-wrong')
+  await button('Test connection').click()
+  await sees('The connection does not work')
+  await page.getByLabel('API key').fill('key-that-is-right')
+  await button('Test connection').click()
+  await sees('The connection works')
+  await button('Save').click()
+  await sees('A key is in your system’s keychain')
+  expect(await page.getByLabel('API key').inputValue()).toBe('')
+
+  await link(page, 'Go to your goal').click()
+  await page.getByLabel('Goal').fill('Count the crates')
+  await page.getByLabel('Start address').fill(site.url)
+  await button('Start run').click()
+  await standing('Done')
+  await sees('There are 12 crates')
+  await sees(/^\$0\.\d\d$/)
+  expect(requests.map(({ key }) => key)).toEqual(['key-that-is-wrong', 'key-that-is-right', 'key-that-is-right'])
+  expect(await everythingKept(dataFolder)).not.toContain('key-that-is')
+})
+
+test('a run from a terminal shows in the window, which passes no input on while the agent drives', async () => {
+  const dataFolder = await temporaryFolder()
+  const site = await serveSite({
+    '/': `Words to copy<script>for (const type of ['pointerdown', 'wheel', 'keydown']) addEventListener(type, (e) => report(e.key ?? type))</script>`,
+  })
+  const { app, page, answerQuitWith } = await openWindow(dataFolder)
+  const { view, button, standing, takeControl } = operate(page)
+  const { exitCode, decider } = await runInTerminal(dataFolder, 'Think for ever', site.url, () => new Promise(() => {}))
+  await listed(page, 'Running').click()
+  await expect.poll(() => decider.requests.length).toBe(1)
+
+  await view.click()
+  await page.mouse.wheel(0, 100)
+  await page.keyboard.press('a')
+  await takeControl()
+  // Input keeps its order, so whatever had got through earlier would come before this key.
+  await page.keyboard.press('b')
+  await expect.poll(() => site.reports).toEqual(['b'])
+  await page.keyboard.press('ControlOrMeta+a')
+  await page.keyboard.press('ControlOrMeta+c')
+  await expect.poll(() => app.evaluate(({ clipboard }) => clipboard.readText())).toBe('Words to copy')
+
+  await answerQuitWith('Keep Running')
+  const asked = app.waitForEvent('console', (message) => message.text().startsWith('Asked'))
+  await app.evaluate(({ app }) => app.quit())
+  expect((await asked).text()).toBe('Asked: A run has not finished.')
+  await button('Stop').click()
+  await standing('Stopped')
+  expect(await exitCode).toBe(1)
+})
+
+test("the window works through a terminal's engine, and becomes the engine when that one leaves", async () => {
+  const dataFolder = await temporaryFolder()
+  const site = await serveSite({ '/': '<h1>Sign in</h1>' })
+  const { exitCode } = await runInTerminal(dataFolder, 'Get in', site.url, (_, index) =>
+    index === 0 ? NEEDS_PERSON : { type: 'complete' },
+  )
+  const { app, page } = await openWindow(dataFolder)
+  const { button, standing, takeControl } = operate(page)
+  await listed(page, 'Needs you').click()
+  await takeControl()
+  await button('Hand back').click()
+  await standing('Done')
+  expect(await exitCode).toBe(0)
+
+  const windowPid = await app.evaluate(() => process.pid)
+  await expect.poll(async () => (await findOwner(dataFolder))?.pid).toBe(windowPid)
+  await page.getByText('Reconnecting').waitFor({ state: 'detached' })
+  await button('Run again').click()
+  await expect.poll(() => listed(page, 'Recent').count()).toBe(2)
+})
+
+test('the page is confined, and a second start leaves the one window', async () => {
+  const dataFolder = await temporaryFolder()
+  const site = await serveSite({ '/': `<script>report('opened')</script>` })
+  const { app, page } = await openWindow(dataFolder)
+  await page.getByLabel('Goal').waitFor()
+
+  const confinement = await page.evaluate(async (url) => {
+    document.head.append(Object.assign(document.createElement('script'), { text: 'window.injected = true' }))
+    return {
+      globals: ['require', 'process', 'injected'].filter((name) => name in window),
+      bridge: Object.keys(Reflect.get(window, 'desktop')),
+      fetched: await fetch(url, { mode: 'no-cors' }).then(
+        () => true,
+        () => false,
+      ),
+      opened: window.open(url) !== null,
+      notifications: await Notification.requestPermission(),
+    }
+  }, site.url)
+  expect(confinement).toEqual({
+    globals: [],
+    bridge: ['connect', 'chooseFolder', 'setTheme'],
+    fetched: false,
+    opened: false,
+    notifications: 'denied',
+  })
+
+  const main = await app.evaluate(async ({ BrowserWindow }, url) => {
+    const { webContents } = BrowserWindow.getAllWindows()[0]!
+    const navigation = new Promise<{ defaultPrevented: boolean }>((resolve) =>
+      webContents.once('will-navigate', resolve),
+    )
+    void webContents.executeJavaScript(`location.href = ${JSON.stringify(url)}`)
+    const preferences = Reflect.get(webContents, 'getLastWebPreferences').call(webContents)
+    return { ...preferences, navigationRefused: (await navigation).defaultPrevented, url: webContents.getURL() }
+  }, site.url)
+  expect(main).toMatchObject({
+    contextIsolation: true,
+    sandbox: true,
+    nodeIntegration: false,
+    webSecurity: true,
+    navigationRefused: true,
+    url: 'wheelhouse://app/#/new-run',
+  })
+  expect(site.reports).toEqual([])
+
+  const second = spawn(process.execPath, ['app/desktop/start.ts'], { env: environmentFor(dataFolder), stdio: 'ignore' })
+  expect(await once(second, 'exit')).toEqual([0, null])
+  expect(app.windows()).toHaveLength(1)
+})
