@@ -8,7 +8,7 @@ files:
   - resources
 # Native code and helper programs cannot run from inside the archive.
 asarUnpack:
-  - node_modules/{keytar,node-notifier,playwright-core}/**
+  - node_modules/{keytar,playwright-core}/**
 # keytar is built on Node-API, so the one binary serves Node and Electron alike.
 npmRebuild: false
 # The packaged app cannot be made to run other code with its access to the keychain.

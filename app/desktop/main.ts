@@ -1,3 +1,4 @@
+import { accessSync, constants, mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { app, dialog, nativeTheme } from 'electron'
 import { EngineLink } from '#main/api/connect'
@@ -12,10 +13,24 @@ import { closeEngineOnQuit } from './quit.ts'
 import { confinePages } from './security.ts'
 import { showWindow } from './window.ts'
 
+/** Electron's single-instance lock is in userData, so this makes it one window for each data folder. */
+function keepUserDataIn(folder: string): void {
+  const userData = join(folder, 'window')
+  try {
+    // A lock that cannot be written looks just like one that is taken, and the app would leave without a word.
+    mkdirSync(userData, { recursive: true, mode: 0o700 })
+    accessSync(userData, constants.W_OK)
+  } catch (cause) {
+    throw new Error(`Its data folder cannot be written to. Set WHEELHOUSE_HOME to another.\n\n${messageOf(cause)}`, {
+      cause,
+    })
+  }
+  app.setPath('userData', userData)
+}
+
 async function start(): Promise<void> {
   const folder = dataFolder()
-  // Electron's single-instance lock is in userData, so this makes it one window for each data folder.
-  app.setPath('userData', join(folder, 'window'))
+  keepUserDataIn(folder)
   if (!app.requestSingleInstanceLock()) return app.exit()
   // Windows shows notifications only for the id that the installer registered.
   if (process.platform === 'win32') app.setAppUserModelId(app.isPackaged ? 'app.wheelhouse.desktop' : process.execPath)
