@@ -10,6 +10,8 @@ export default defineConfig({
       target: 'node18',
       // The optional dependencies bring binaries, which cannot be bundled.
       externalizeDeps: { include: ['keytar', 'node-notifier'] },
+      // Electron's ES module loader cannot read inside app.asar, so a lazy import must be a `require` too.
+      rolldownOptions: { output: { dynamicImportInCjs: false } },
       lib: {
         entry: {
           desktop: 'app/desktop/main.ts',

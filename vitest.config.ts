@@ -6,6 +6,8 @@ export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
     globalSetup: ['test/support/keyring-setup.ts'],
+    // The cache would not notice a change in what a page script imports.
+    fsModuleCache: false,
     // Each worker drives a real browser.
     maxWorkers: 2,
     testTimeout: 60_000,

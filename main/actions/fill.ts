@@ -118,6 +118,7 @@ export async function fill(
   for (let attempt = 1; ; attempt++) {
     if (replace) {
       await press(turn, 'ControlOrMeta+a')
+      await turn.tell(field.document, 'selectAll', field.id)
       // In a row of boxes, Backspace in an empty one moves to the one before.
       if (text === '' || before.value !== '' || attempt > 1) await press(turn, 'Delete')
     }

@@ -9,7 +9,7 @@ const DOCUMENT_MS = 8500
 /** How long code and frames may go on arriving. After that they are advertising, not a result. */
 const ARRIVALS_MS = 3000
 
-export type Settled = Quiet
+export type Settled = Omit<Quiet, 'closing'>
 
 /** Waits for the navigations, popups, downloads, requests, timers and rendering that an action caused. */
 export async function settle(turn: Turn): Promise<Settled> {
@@ -54,7 +54,9 @@ export async function settle(turn: Turn): Promise<Settled> {
     settled.unfinished = reports.some((report) => report?.unfinished)
 
     const hasLeft = (): boolean => turn.tab.document !== document || !hasArrived()
-    await until(() => hasLeft() || !(tab.traffic.isBusy || tab.documents.isAttaching), left(ARRIVALS_MS, documentSince))
+    const isClosing = reports.some((report) => report?.closing)
+    const isStill = (): boolean => !(isClosing || tab.traffic.isBusy || tab.documents.isAttaching)
+    await until(() => hasLeft() || isStill(), left(ARRIVALS_MS, documentSince))
     const mayGoOn = hasLeft() ? left(NAVIGATION_MS) > 0 : arrivals() !== before && left(ARRIVALS_MS, documentSince) > 0
     if (!mayGoOn) break
   }

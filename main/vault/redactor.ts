@@ -21,7 +21,7 @@ function spellings(secret: string): string[] {
     secret.replace(/\s+/g, ' ').trim(),
     JSON.stringify(secret).slice(1, -1),
     secret.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;').replaceAll('"', '&quot;'),
-    ...(secret.length >= SHORTEST_INSIDE_WORDS ? [base64] : []),
+    ...(secret.length >= SHORTEST_INSIDE_WORDS ? [base64, Buffer.from(secret).toString('base64url')] : []),
   ].filter((spelling) => spelling.trim() !== '')
 }
 

@@ -1,12 +1,11 @@
-import { execFile, spawn } from 'node:child_process'
+import { execFile } from 'node:child_process'
 import { once } from 'node:events'
 import { createRequire } from 'node:module'
-import { createInterface } from 'node:readline'
 import { promisify } from 'node:util'
 import { _electron } from 'playwright-core'
-import { beforeAll, beforeEach, expect, onTestFinished } from 'vitest'
-import which from 'which'
-import { messageOf } from '#shared/errors'
+import { expect, onTestFinished } from 'vitest'
+import { needsDisplay } from '#test/support/display'
+import { needs } from '#test/support/needs'
 
 const DOWNLOAD_MS = 120_000
 
@@ -19,33 +18,9 @@ async function fetchElectron() {
   })
 }
 
-/** On Linux without a desktop, starts a display. Returns what stops it. */
-async function openDisplay() {
-  if (process.platform !== 'linux' || process.env.DISPLAY || process.env.WAYLAND_DISPLAY) return undefined
-  if (!(await which('Xvfb', { nothrow: true }))) throw new Error('There is no display. Install xvfb.')
-  const server = spawn('Xvfb', ['-displayfd', '1', '-screen', '0', '1600x1000x24'], {
-    stdio: ['ignore', 'pipe', 'ignore'],
-  })
-  const [display] = await once(createInterface(server.stdout), 'line')
-  process.env.DISPLAY = `:${display}`
-  return () => void server.kill()
-}
-
-/** Skips the file's tests where the window cannot open, or fails them under WHEELHOUSE_TEST_ALL=1. */
 export function needsElectron() {
-  let obstacle: string | undefined
-  beforeAll(async () => {
-    try {
-      await fetchElectron()
-      return await openDisplay()
-    } catch (error) {
-      if (process.env.WHEELHOUSE_TEST_ALL === '1') throw error
-      obstacle = messageOf(error)
-      console.warn(`Skipped the tests of the window: ${obstacle}`)
-      return undefined
-    }
-  }, 2 * DOWNLOAD_MS)
-  beforeEach(({ skip }) => skip(obstacle !== undefined, obstacle))
+  needs('the window', fetchElectron, 2 * DOWNLOAD_MS)
+  needsDisplay()
 }
 
 export function environmentFor(dataFolder: string) {

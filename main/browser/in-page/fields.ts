@@ -65,6 +65,12 @@ export function focus(id: number): void {
   if (element instanceof HTMLElement && !contains(element, focusedElement())) element.focus()
 }
 
+/** For pages that keep the select-all shortcut from their field. */
+export function selectAll(id: number): void {
+  const element = elementOf(id)
+  if (element instanceof HTMLInputElement) element.select()
+}
+
 export function announceChange(element: Element): void {
   element.dispatchEvent(new Event('input', { bubbles: true, composed: true }))
   element.dispatchEvent(new Event('change', { bubbles: true }))

@@ -9,7 +9,17 @@ import { walkScreen } from './walker.ts'
 
 export { aim, aimThroughFrame, endGuard, guardPress } from './aim.ts'
 export { screenMetrics } from './boxes.ts'
-export { fieldFor, fieldState, fileInputFor, fileInputInside, focus, makeRoom, setValue, textAround } from './fields.ts'
+export {
+  fieldFor,
+  fieldState,
+  fileInputFor,
+  fileInputInside,
+  focus,
+  makeRoom,
+  selectAll,
+  setValue,
+  textAround,
+} from './fields.ts'
 export { elementOf } from './ids.ts'
 export { markdown } from './markdown.ts'
 export { chooseOption, isListOpen, optionsOf, selectFor } from './options.ts'

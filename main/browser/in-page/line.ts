@@ -26,7 +26,7 @@ export interface Line {
 }
 
 export function textLine(value: string, edges: Edges): Line {
-  return { role: 'text', name: '', value: value.slice(0, LONGEST_TEXT), states: [], box: toBox(edges), children: [] }
+  return { role: 'text', name: '', value, states: [], box: toBox(edges), children: [] }
 }
 
 /** What a field holds, as a person would read it. */

@@ -56,7 +56,10 @@ function convert(element: Element, depth: number): string {
   if (element instanceof HTMLTableElement && !element.querySelector('table')) return table(element, depth + 1)
   if (tag === 'hr') return block('---')
 
-  const showsText = style.visibility === 'visible' && !(element instanceof HTMLDetailsElement && !element.open)
+  const showsText =
+    style.visibility === 'visible' &&
+    style.fontSize !== '0px' &&
+    !(element instanceof HTMLDetailsElement && !element.open)
   let inner = ''
   for (const child of childrenOf(element)) {
     if (child instanceof Element) inner += convert(child, depth + 1)

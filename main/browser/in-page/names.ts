@@ -17,12 +17,12 @@ export function tidy(text: string): string {
 const attribute = (element: Element, name: string): string => tidy(element.getAttribute(name) ?? '')
 
 /** The text that an element shows, with its pictures' alternative texts and without what its fields hold. */
-export function textOf(root: Element): string {
+export function textOf(root: Element, limit = LONGEST_TEXT): string {
   let text = ''
   const collect = (element: Element, isVisible: boolean): void => {
     for (const child of childrenOf(element)) {
-      if (text.length > LONGEST_TEXT) return
-      if (child instanceof Text && isVisible) text += child.data
+      if (text.length > limit) return
+      if (child instanceof Text && isVisible) text += child.data.replace(/\s+/g, ' ')
       if (!(child instanceof Element) || UNRENDERED_TAGS.has(child.localName)) continue
       if (child.matches('select, textarea, input, iframe')) continue
       const { display, visibility } = getComputedStyle(child)
@@ -35,7 +35,7 @@ export function textOf(root: Element): string {
     }
   }
   collect(root, true)
-  return tidy(text).slice(0, LONGEST_TEXT)
+  return tidy(text).slice(0, limit)
 }
 
 function buttonText(input: HTMLInputElement): string {
@@ -73,10 +73,18 @@ export function nameOf(element: Element, role = roleOf(element)): string {
   const isField = FIELD_ROLES.has(role) || element.matches('input, select')
   const hasOwnText = !isField && !GROUP_ROLES.has(role) && !/^(iframe|video|audio|canvas|embed)$/.test(role)
   return (
-    tidy(referredBy(element, 'aria-labelledby').map(textOf).join(' ')) ||
+    tidy(
+      referredBy(element, 'aria-labelledby')
+        .map((label) => textOf(label))
+        .join(' '),
+    ) ||
     attribute(element, 'aria-label') ||
     (element instanceof HTMLInputElement ? buttonText(element) : '') ||
-    tidy(labelsOf(element).map(textOf).join(' ')) ||
+    tidy(
+      labelsOf(element)
+        .map((label) => textOf(label))
+        .join(' '),
+    ) ||
     attribute(element, 'alt') ||
     caption(element) ||
     (hasOwnText ? textOf(element) : '') ||

@@ -85,6 +85,8 @@ export interface Quiet {
   requested: boolean
   /** The wait ended with a request still open, or the document still arriving. */
   unfinished: boolean
+  /** The page has asked to close its tab, which the browser does a little later. */
+  closing: boolean
 }
 
 export async function untilQuiet(): Promise<Quiet> {
@@ -111,5 +113,9 @@ export async function untilQuiet(): Promise<Quiet> {
     else if (!changed || ++changingFrames >= MOST_CHANGING_FRAMES) break
   }
   mutations.disconnect()
-  return { requested: ask('requested'), unfinished: ask('requests') || document.readyState === 'loading' }
+  return {
+    requested: ask('requested'),
+    unfinished: ask('requests') || document.readyState === 'loading',
+    closing: window.closed,
+  }
 }

@@ -8,12 +8,17 @@ import { closest, contains, parentOf, scopesIn } from './tree.ts'
 import { walkWhole } from './walker.ts'
 
 const NAMING_ATTRIBUTES = ['aria-label', 'title', 'alt', 'placeholder']
+const NAMED = `input, textarea, ${NAMING_ATTRIBUTES.map((name) => `[${name}]`).join()}`
 const RECORD = 'tr, li, [role=row], [role=listitem], [role=option], [role=treeitem]'
 const LONGEST_RECORD = 1500
 const LONGEST_SURROUNDINGS = 300
 const MOST_CANDIDATES = 500
 
 const normal = (text: string): string => tidy(text).toLowerCase()
+
+function wordsIn(lines: Line[]): string {
+  return lines.map(({ name, value, children }) => normal(name + value).replaceAll(' ', '') + wordsIn(children)).join('')
+}
 
 /** The innermost elements whose text holds the query. Branches that lack it are not entered. */
 function* holders(scope: Element | Document | ShadowRoot, query: string): Generator<Element> {
@@ -31,9 +36,7 @@ function* holders(scope: Element | Document | ShadowRoot, query: string): Genera
 function* matches(query: string): Generator<Element> {
   for (const scope of scopesIn(document)) {
     for (const holder of holders(scope, query)) yield holder.closest('select, svg') ?? holder
-    for (const element of scope.querySelectorAll(
-      `input, textarea, ${NAMING_ATTRIBUTES.map((name) => `[${name}]`).join()}`,
-    )) {
+    for (const element of scope.querySelectorAll(NAMED)) {
       const texts = NAMING_ATTRIBUTES.map((name) => element.getAttribute(name) ?? '')
       const isField = element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement
       const value = isField ? element.value : ''
@@ -72,10 +75,15 @@ export function search(text: string, limit: number): { found: Line[][]; more: nu
       more++
       continue
     }
-    if (walkWhole(match).length === 0 && !match.closest('label, button, a')) continue
     const around = surroundings(match)
+    const lines = walkWhole(around)
+    // Whether text can be seen is for the walker to say. A control may match by a name or an option that it omits.
+    const isSeen =
+      wordsIn(lines).includes(query.replaceAll(' ', '')) ||
+      (match.matches(`select, svg, ${NAMED}`) && walkWhole(match).length > 0)
+    if (!isSeen) continue
     shown.push(around)
-    found.push(walkWhole(around))
+    found.push(lines)
   }
   return { found, more }
 }

@@ -90,7 +90,8 @@ class Lines {
     const text = tidy(this.#text)
     if (this.#pieces && /[^\s.,;:|()[\]·•/–—-]/.test(text)) {
       const { edges, owner, floating } = this.#pieces
-      const isWhole = owner && text.length <= SHORT_TEXT && owner.childElementCount < 3 && textOf(owner) === text
+      const isWhole =
+        owner && text.length <= SHORT_TEXT && owner.childElementCount < 3 && textOf(owner, 2 * SHORT_TEXT) === text
       this.#lines.push({ ...textLine(text, edges), floating, id: isWhole ? idOf(owner) : undefined })
     }
     this.#text = ''
@@ -276,7 +277,9 @@ class Walker {
   /** A row of data reads as one line with its controls under it. A row that only lays out a page does not. */
   #row(row: Element, inner: Surroundings, style: CSSStyleDeclaration): Line[] {
     const isLayout = row.querySelector('table, iframe') !== null || row.clientHeight > innerHeight / 2
-    const cells = isLayout ? [] : [...row.querySelectorAll(CELLS)].filter((cell) => cell.checkVisibility()).map(textOf)
+    const cells = isLayout
+      ? []
+      : [...row.querySelectorAll(CELLS)].filter((cell) => cell.checkVisibility()).map((cell) => textOf(cell))
     if (cells.length === 0 || inner.transparent || cells.some((text) => text.length > LONGEST_CELL)) {
       return this.#linesInside(row, inner, style)
     }

@@ -10,10 +10,13 @@ export function clip(text: string, limit: number, focus = ''): string {
 /** Pieces that common tokenizers seldom split further. Characters beyond Latin count one each, and emoji two. */
 const TOKEN = / ?[A-Z]?[a-z]{1,5}| ?[A-Z]{1,2}|\d{1,3}| ?[!-/:-@[-`{-~]{1,2}|\s+|[^]/g
 
-/** An estimate that errs on the high side for prose, numbers and other scripts, without loading a tokenizer. */
+/** What they do split further: runs of letters that no word has, and scripts that they know less well. */
+const EXTRA_TOKEN =
+  /[b-df-hj-np-tv-z](?=[b-df-hj-np-tv-z]{3})|[jqxzJQXZKVW]|(?<=[a-z])[A-Z\d]|[\u0900-\u1fff\u3400-\ud7af]/g
+
+/** An estimate that errs on the high side, without the start-up time and memory of a real tokenizer. */
 export function estimateTokens(text: string): number {
-  const unlikeWords = text.match(/[b-df-hj-np-tv-xz]{4}|[\u3400-\u9fff]{2}/g)?.length ?? 0
-  return (text.match(TOKEN)?.length ?? 0) + unlikeWords
+  return (text.match(TOKEN)?.length ?? 0) + (text.match(EXTRA_TOKEN)?.length ?? 0)
 }
 
 export interface Budget {

@@ -22,6 +22,7 @@ interface DescribedNode {
   shadowRootType?: string
   children?: DescribedNode[]
   shadowRoots?: DescribedNode[]
+  contentDocument?: unknown
 }
 
 /** Every node but those of other documents and of the browser's own widgets. */
@@ -100,15 +101,21 @@ export class PageDocument {
 
   /** The closed shadow roots, and the elements other than plain controls that listen for clicks. */
   async #hiddenIn(objectId: string, wholeSubtree: boolean): Promise<number[]> {
-    const [described, listening] = await Promise.all([
-      // A tree nested too deeply for the protocol is an error, and then stays unprobed.
-      this.#cdp.send('DOM.describeNode', { objectId, depth: wholeSubtree ? -1 : 0, pierce: true }).catch(() => null),
-      wholeSubtree ? this.#cdp.send('DOMDebugger.getEventListeners', { objectId, depth: -1, pierce: true }) : null,
-    ])
+    // A tree nested too deeply for the protocol is an error, and then stays unprobed.
+    const described = await this.#cdp
+      .send('DOM.describeNode', { objectId, depth: wholeSubtree ? -1 : 0, pierce: true })
+      .catch(() => null)
+    const nodes = described ? [...nodesOf(described.node)] : []
+    // Listing a frame's listeners from outside would make its nodes objects of this document's realm, and so fail
+    // every `instanceof` in their own.
+    const canList = wholeSubtree && described && !nodes.some(({ contentDocument }) => contentDocument)
+    const listening = canList
+      ? await this.#cdp.send('DOMDebugger.getEventListeners', { objectId, depth: -1, pierce: true })
+      : null
     const clicked = new Set(
       listening?.listeners.filter(({ type }) => CLICK_EVENTS.has(type)).map((each) => each.backendNodeId),
     )
-    return [...(described ? nodesOf(described.node) : [])]
+    return nodes
       .filter(
         (node) =>
           node.shadowRootType === 'closed' ||

@@ -1,0 +1,100 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { createInterface } from 'node:readline'
+import { chromium } from 'playwright-core'
+import { describe, expect, onTestFinished, test, vi } from 'vitest'
+import { findBrowser } from '#main/browser/find-browser'
+import { needsDisplay } from '#test/support/display'
+import { browse } from '#test/support/session'
+import { temporaryFolder } from '#test/support/temporary-folder'
+
+describe('a real window', () => {
+  needsDisplay()
+
+  test('reopens at the same address with its cookies and storage', async () => {
+    const { session, click, look, act } = await browse({
+      '/': `<a href="/inside?page=2" onclick="document.cookie = 'user=kim'; localStorage.theme = 'dark'">In</a>`,
+      '/inside': `<script>document.write([document.cookie, localStorage.theme, location.search, /Headless/.test(navigator.userAgent) ? 'hidden' : 'real'])</script>`,
+    })
+    await click('"In"')
+    expect(await look()).toContain('user=kim,dark,?page=2,hidden')
+    await session.reopenInWindow()
+    await act({ type: 'wait', text: 'user=kim,dark,?page=2,real' })
+    expect(session.workspace.tabs.lease.visible).toBe(true)
+  })
+
+  test("takes input on the page for Take control, unless it is the agent's own", async () => {
+    const onPersonTookOver = vi.fn()
+    const { session, act, type, page } = await browse('<input aria-label=Name><canvas width=600 height=300></canvas>', {
+      browser: { kind: 'window' },
+      onPersonTookOver,
+    })
+    await type('"Name"', 'Ada')
+    await act({ type: 'scroll', selector: 'canvas', direction: 'down' })
+    const waiting = act({ type: 'wait', ms: 60_000 }).catch(String)
+    expect(session.driver).toBe('agent')
+
+    await page().keyboard.press('x')
+    expect(await waiting).toContain('The person is driving')
+    expect(session.driver).toBe('person')
+    expect(onPersonTookOver).toHaveBeenCalledOnce()
+  })
+
+  test('that the person closes ends the session', async () => {
+    const onLost = vi.fn()
+    const { page } = await browse('<p>Hello', { browser: { kind: 'window' }, onLost })
+    await page().close()
+    await expect.poll(() => onLost.mock.calls).toEqual([['The browser window was closed.']])
+  })
+})
+
+test('attaches to a running browser, uses its cookies, keeps out of its tabs and leaves it open', async () => {
+  const flags = [
+    '--headless',
+    '--remote-debugging-port=0',
+    `--user-data-dir=${await temporaryFolder()}`,
+    '--no-first-run',
+    '--disable-background-networking',
+    '--disable-component-update',
+    '--password-store=basic',
+    '--use-mock-keychain',
+  ]
+  const child = spawn(
+    await findBrowser(),
+    [...flags, ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []), 'about:blank'],
+    { stdio: ['ignore', 'ignore', 'pipe'] },
+  )
+  const exited = once(child, 'exit')
+  let cdpUrl = ''
+  for await (const line of createInterface(child.stderr)) if ((cdpUrl = /ws:\/\/\S+/.exec(line)?.[0] ?? '')) break
+  child.stderr.resume()
+  const theirs = await chromium.connectOverCDP(cdpUrl)
+  onTestFinished(async () => {
+    await (await theirs.newBrowserCDPSession()).send('Browser.close').catch(() => {})
+    await exited
+  })
+  const context = theirs.contexts()[0]!
+  await context.addCookies([{ name: 'user', value: 'kim', url: 'http://127.0.0.1' }])
+
+  const { session, click, text, url } = await browse(
+    {
+      '/': '<a href=/popup target=_blank>Open</a>',
+      '/popup': '<title>Popup</title><script>document.write(document.cookie)</script>',
+    },
+    { browser: { kind: 'attached', cdpUrl } },
+  )
+  await click('"Open"')
+  expect(text()).toContain('user=kim')
+  expect(session.workspace.tabs.all).toHaveLength(2)
+  await session.stop()
+  expect(context.pages().map((page) => page.url())).toEqual(['about:blank', url, `${url}popup`])
+})
+
+test('says what to install when there is no browser', async () => {
+  vi.stubEnv('CHROME_PATH', 'no-such-browser')
+  onTestFinished(() => void vi.unstubAllEnvs())
+  await expect(findBrowser()).rejects.toMatchObject({
+    kind: 'unavailable',
+    message: expect.stringContaining('Install Google Chrome'),
+  })
+})

@@ -1,0 +1,81 @@
+import { afterAll, onTestFinished } from 'vitest'
+import { parseAction } from '#main/actions/parse'
+import { performAction, planAction } from '#main/actions/perform'
+import { describeChange } from '#main/actions/read-back'
+import { ActionError } from '#main/browser/errors'
+import { Observer } from '#main/browser/observation/observer'
+import { BrowserPool } from '#main/browser/pool'
+import { Session, type SessionOptions } from '#main/browser/session'
+import { Policy } from '#main/policy/policy'
+import { Redactor } from '#main/vault/redactor'
+import type { Action } from '#shared/actions'
+import { refOf } from './decide-endpoint.ts'
+import { type Route, serveSite } from './site.ts'
+import { temporaryFolder } from './temporary-folder.ts'
+
+export const pool = new BrowserPool()
+afterAll(() => pool.close())
+
+/** A session on a site of these pages, or of this one page, with the test in the decider's place. */
+export async function browse(
+  pages: string | Record<string, Route>,
+  options: Partial<SessionOptions> & { files?: string[] } = {},
+) {
+  const site = await serveSite(typeof pages === 'string' ? { '/': pages } : pages)
+  const downloadFolder = await temporaryFolder()
+  const session = await Session.open(pool, {
+    browser: { kind: 'hidden' },
+    downloadFolder,
+    redactor: new Redactor(new Redactor()),
+    ...options,
+  })
+  onTestFinished(() => session.stop())
+  const policy = new Policy({ approve: 'all', allowOrigins: [], allowFiles: options.files ?? [], url: site.url })
+  const observer = new Observer()
+  let observation = await session.asAgent((turn) => observer.observe(turn))
+
+  /** Returns what the decider would be told. `on` is text from the target's line in the last observation. */
+  function act({ on, ...fields }: Action & { on?: string }) {
+    const action = on ? { ...fields, ref: ref(on) } : fields
+    return session.asAgent(async (turn) => {
+      const before = observation
+      const effect = await planAction(turn, parseAction(action), policy).then((plan) => performAction(turn, plan))
+      observation = await observer.observe(turn, effect.lookup)
+      return [effect.report, describeChange(before, observation)].filter(Boolean).join(' ')
+    })
+  }
+
+  /** Returns the error of an action that must fail. */
+  async function refused(action: Parameters<typeof act>[0]) {
+    const outcome = await act(action).catch((error: unknown) => error)
+    if (!(outcome instanceof ActionError)) throw new Error(`Expected the action to fail, but got: ${String(outcome)}`)
+    await look()
+    return outcome.message
+  }
+
+  const look = async () => (observation = await session.asAgent((turn) => observer.observe(turn))).text
+  const ref = (text: string) => refOf({ observation: observation.text }, text)
+  await act({ type: 'navigate', url: site.url })
+  return {
+    ...site,
+    session,
+    downloadFolder,
+    act,
+    refused,
+    look,
+    ref,
+    click: (on: string) => act({ type: 'click', on }),
+    type: (on: string, text: string) => act({ type: 'type', on, text }),
+    observation: () => observation,
+    text: () => observation.text,
+    page: () => session.workspace.tabs.current.page,
+  }
+}
+
+/** A route that answers after a delay, as a slow server does. */
+export const slowly =
+  (ms: number, body: string, headers: Record<string, string> = {}): Route =>
+  (_, response) =>
+    setTimeout(() => response.writeHead(200, headers).end(body), ms)
+
+export const never: Route = () => {}
