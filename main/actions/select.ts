@@ -45,55 +45,62 @@ async function selectNative(turn: Turn, select: PageElement, wanted: string): Pr
   return chosen ? `It now shows ${quoteAll(chosen.map(({ label }) => label))}.` : ''
 }
 
-async function selectCustom(turn: Turn, control: PageElement, wanted: string): Promise<string> {
+/** What a custom dropdown shows, in itself and around it, where some put the choice. */
+async function shownBy(turn: Turn, { document, id }: PageElement): Promise<{ value: string; around: string }> {
+  return {
+    value: (await turn.ask(document, 'fieldState', id)).value,
+    around: await turn.ask(document, 'textAround', id),
+  }
+}
+
+/** Opens the list, and searches it if it shows only what is searched for. */
+async function listOptions(turn: Turn, control: PageElement, wanted: string): Promise<Option[]> {
   const { document, id } = control
-  const shown = async (): Promise<string | undefined> =>
-    turn
-      .ask(document, 'textAround', id)
-      .catch(unlessGone)
-      .then((text) => text ?? undefined)
-  const valueNow = async (): Promise<string | undefined> =>
-    (await turn.ask(document, 'fieldState', id).catch(unlessGone))?.value
-  const before = { around: await shown(), value: await valueNow() }
-  if (!(await turn.ask(document, 'isListOpen', id))) {
+  if (!(await turn.ask(document, 'isListOpen', id)) || (await optionsOf(turn, control)).length === 0) {
     await click(turn, control)
     await turn.settle()
   }
-  let options = await optionsOf(turn, control)
+  const options = await optionsOf(turn, control)
   const field = await turn.ask(document, 'fieldState', await turn.ask(document, 'fieldFor', id))
-  if (!match(options, wanted) && field.kind === 'line' && !field.readOnly) {
-    await fill(turn, control, wanted, { replace: true })
-    const filtered = await optionsOf(turn, control)
-    if (filtered.length > 0) options = filtered
-  }
-  const option = choose(control, options, wanted)
-  if (option.selected && before.value?.includes(option.label)) return 'It was chosen already.'
+  if (match(options, wanted) || field.kind !== 'line' || field.readOnly) return options
+  await fill(turn, control, wanted, { replace: true })
+  const found = await optionsOf(turn, control)
+  return found.length > 0 ? found : options
+}
+
+async function selectCustom(turn: Turn, control: PageElement, wanted: string): Promise<string> {
+  const before = await shownBy(turn, control)
+  const option = choose(control, await listOptions(turn, control, wanted), wanted)
+  if (option.selected && before.value.includes(option.label)) return 'It was chosen already.'
   await click(turn, await control.sibling(option.id))
   await turn.settle()
 
-  const value = await valueNow()
-  const isMarked = (await optionsOf(turn, control).catch(unlessGone))?.some(
-    ({ label, selected }) => selected && label === option.label,
-  )
-  if (value === undefined || isMarked) return ''
-  if (value === before.value && (await shown()) === before.around && !value.includes(option.label)) {
-    throw new ActionError(`The option was clicked, but ${control.label} still shows ${quote(value)}.`)
+  const after = await shownBy(turn, control).catch(unlessGone)
+  if (!after) return ''
+  if (after.value !== before.value || after.value.includes(option.label)) {
+    return `It now shows ${quote(turn.workspace.redactor.text(after.value))}.`
   }
-  return value && `It now shows ${quote(turn.workspace.redactor.text(value))}.`
+  const listed = (await optionsOf(turn, control)).find(({ label }) => label === option.label)
+  if (listed?.selected)
+    return 'It is ticked. The list is still open, and may apply the choice only when you click elsewhere.'
+  if (after.around !== before.around && !listed) return ''
+  throw new ActionError(`The option was clicked, but ${control.label} still shows ${quote(after.value)}.`)
 }
 
 export const select = defineAction({
   type: 'select',
   description: 'Choose an option of a dropdown or list, by its exact label or value.',
-  fields: Target.extend({ option: z.union([z.string(), z.number()]) }),
+  fields: Target.extend({
+    option: z.preprocess((option) => (typeof option === 'number' ? String(option) : option), z.string()),
+  }),
   target: 'required',
   changes: 'page',
-  sentence: ({ option }, { label }) => `Choose ${quote(String(option))} in ${label}`,
+  sentence: ({ option }, { label }) => `Choose ${quote(option)} in ${label}`,
   async perform(turn, { option }, target) {
     if (target.facts.disabled) throw new ActionError(`Nothing was chosen: ${target.label} is disabled.`)
     const native = await turn.ask(target.document, 'selectFor', target.id)
     return native === null
-      ? selectCustom(turn, target, String(option))
-      : selectNative(turn, await target.sibling(native), String(option))
+      ? selectCustom(turn, target, option)
+      : selectNative(turn, await target.sibling(native), option)
   },
 })

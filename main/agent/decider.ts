@@ -13,6 +13,8 @@ export interface Situation {
   sessionId: string
   runId: string
   goal: string
+  /** For goals such as "last month's invoices". */
+  today: string
   url: string
   observation: string
   /** The viewport as a base64 JPEG, when the run's vision calls for one. */

@@ -12,7 +12,7 @@ The page
 - It holds what is on or near the screen, and says what lies beyond. To reach the rest, prefer find, which searches the whole page, or read, which gives it as Markdown, to scrolling.
 
 Targets
-- Give one of ref, selector (CSS) or coordinates (CSS pixels of the viewport). Use a ref from the current page whenever there is one. Coordinates are for what only a screenshot shows.
+- Give either ref or coordinates (CSS pixels of the viewport). Use a ref from the current page whenever there is one. Coordinates are for what only a screenshot shows.
 - A target is scrolled into view for you, and the page has settled before you see it.
 
 Conduct
@@ -64,9 +64,10 @@ function withoutRepeat(history: readonly HistoryEntry[], error: string | null): 
 }
 
 /** What changes least comes first, so that a provider's cache covers as much as it can. */
-export function describeSituation({ goal, files, history, error, observation }: Situation): string {
+export function describeSituation({ goal, today, files, history, error, observation }: Situation): string {
   return [
     `Goal: ${goal}`,
+    `Today is ${today}.`,
     files.length > 0 && `Files that you may upload:\n${files.map((file) => `- ${file}`).join('\n')}`,
     `So far:\n${describeHistory(withoutRepeat(history, error))}`,
     error !== null && `Error: ${oneLine(error, 4000)}`,

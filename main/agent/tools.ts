@@ -11,6 +11,8 @@ function leanSchema(fields: z.ZodObject): object {
   const schema = z.toJSONSchema(input, {
     io: 'input',
     override({ jsonSchema }) {
+      // A model never sees the markup, so any selector of its own would be a guess.
+      delete jsonSchema.properties?.selector
       for (const keyword of UNHELPFUL_KEYWORDS) delete jsonSchema[keyword]
       if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum
       if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum

@@ -18,8 +18,8 @@ export class Blocked extends ActionError {
 }
 
 export class Unresponsive extends ActionError {
-  constructor() {
-    super('The page is not responding.')
+  constructor({ hasCrashed }: { hasCrashed: boolean }) {
+    super(hasCrashed ? 'The tab has crashed.' : 'The page is not responding.')
   }
 }
 

@@ -72,7 +72,7 @@ export class Turn {
     )
     const { document, prompts } = this.tab
     if (prompts.isBlocking) throw new Blocked()
-    if (!document) throw new Unresponsive()
+    if (!document) throw new Unresponsive(this.tab)
     return document
   }
 
@@ -108,9 +108,9 @@ export class Turn {
       const check = (): void => {
         if (signal?.aborted) fail(signal.reason)
         else if (tab.prompts.isBlocking) fail(new Blocked())
-        else if (tab.hasCrashed || tab.page.isClosed()) fail(new Unresponsive())
+        else if (tab.hasCrashed || tab.page.isClosed()) fail(new Unresponsive(tab))
       }
-      const timer = setTimeout(() => fail(new Unresponsive()), timeoutMs)
+      const timer = setTimeout(() => fail(new Unresponsive(tab)), timeoutMs)
       const stopListening = this.workspace.changes.listen(check)
       const stop = (): void => {
         clearTimeout(timer)

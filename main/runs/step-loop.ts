@@ -95,6 +95,7 @@ export class StepLoop {
     const { root } = turn.workspace.redactor
     const situation: Situation = {
       ...root.json({ goal: spec.goal, history: [...this.#history], error: this.#error, files: spec.allowFiles }),
+      today: new Date().toDateString(),
       sessionId,
       runId,
       url: observation.url,

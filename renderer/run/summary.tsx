@@ -56,7 +56,9 @@ export function Summary({ run }: { run: Run }): ReactNode {
           label="Tokens"
           title={`${usage.inputTokens} in (${usage.cachedTokens} cached), ${usage.outputTokens} out`}
         >
-          {formatCount(usage.inputTokens + usage.outputTokens)}
+          {usage.modelCalls > 0 && usage.inputTokens === 0
+            ? 'Not reported'
+            : formatCount(usage.inputTokens + usage.outputTokens)}
         </Figure>
         {usage.costUsd !== null && <Figure label="Cost">{formatCost(usage.costUsd)}</Figure>}
       </dl>

@@ -2,7 +2,7 @@ import type { Box } from '#shared/geometry'
 import { type Edges, edgesOf, frameInterior, toBox } from './boxes.ts'
 import { idOf } from './ids.ts'
 import { hintOf, LONGEST_TEXT, nameOf, textOf, tidy } from './names.ts'
-import { CONTROL_ROLES, FIELD_ROLES, isDisabled, isEditor } from './roles.ts'
+import { CONTROL_ROLES, FIELD_ROLES, isDisabled, isEditor, looksSelected } from './roles.ts'
 import { isSecretField } from './secrets.ts'
 import { focusedElement, isFrame } from './tree.ts'
 
@@ -87,11 +87,12 @@ function optionList({ options }: HTMLSelectElement): string {
 
 function statesOf(element: Element, role: string, name: string): string[] {
   const isControl = CONTROL_ROLES.has(role)
-  const hint = isControl && !name ? hintOf(element) : ''
+  const hint = isControl && !name && !(role === 'combobox' && textOf(element)) ? hintOf(element) : ''
   const states = [
     role === 'heading' && `level=${element.getAttribute('aria-level') ?? /\d/.exec(element.localName)?.[0] ?? 2}`,
     ...ariaStates(element),
     ...nativeStates(element),
+    isControl && !FIELD_ROLES.has(role) && looksSelected(element) && 'looks selected',
     isControl && isDisabled(element) && 'disabled',
     isControl && element.getAttribute('draggable') === 'true' && 'draggable',
     FIELD_ROLES.has(role) && element === focusedElement() && 'focused',

@@ -24,7 +24,8 @@ export function textOf(root: Element, limit = LONGEST_TEXT): string {
       if (text.length > limit) return
       if (child instanceof Text && isVisible) text += child.data.replace(/\s+/g, ' ')
       if (!(child instanceof Element) || UNRENDERED_TAGS.has(child.localName)) continue
-      if (child.matches('select, textarea, input, iframe')) continue
+      // The list that a dropdown has opened is no part of what the dropdown says.
+      if (child.matches('select, textarea, input, iframe, [aria-expanded] :is([role=listbox], [role=menu])')) continue
       const { display, visibility } = getComputedStyle(child)
       if (display === 'none' && child.localName !== 'title') continue
       const alternative = attribute(child, 'alt') || (child.textContent.trim() ? '' : attribute(child, 'aria-label'))
@@ -43,6 +44,12 @@ function buttonText(input: HTMLInputElement): string {
   if (input.type === 'submit' || input.type === 'reset')
     return tidy(input.value) || (input.type === 'submit' ? 'Submit' : 'Reset')
   return input.type === 'button' ? tidy(input.value) : ''
+}
+
+/** Without the shortcut key that some sites append, or give in a tooltip's place. */
+function tooltipOf(element: Element): string {
+  const title = attribute(element, 'title')
+  return element.hasAttribute('accesskey') ? title.replace(/\s*\[[^\]]+\]$/, '') : title
 }
 
 function caption(element: Element): string {
@@ -88,7 +95,7 @@ export function nameOf(element: Element, role = roleOf(element)): string {
     attribute(element, 'alt') ||
     caption(element) ||
     (hasOwnText ? textOf(element) : '') ||
-    attribute(element, 'title') ||
+    tooltipOf(element) ||
     attribute(element, 'placeholder') ||
     attribute(element, 'aria-placeholder') ||
     (FIELD_ROLES.has(role) ? textBefore(element) : '')
@@ -105,5 +112,8 @@ export function hintOf(element: Element): string {
     )
     if (icon) return `${icon[1]} icon`
   }
+  const image = element.matches('img') ? element : element.querySelector('img')
+  const fileName = image && /([\w-]+)\.(?:png|svg|gif|jpe?g|webp)\b/.exec(attribute(image, 'src').slice(0, 300))?.[1]
+  if (fileName) return `${fileName} icon`
   return attribute(element, 'href') || attribute(element, 'name') || attribute(element, 'id')
 }

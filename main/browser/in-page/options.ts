@@ -5,7 +5,7 @@ import { announceChange } from './fields.ts'
 import { elementOf, idOf } from './ids.ts'
 import { nameOf, tidy } from './names.ts'
 import { recentlyChanged } from './quiet.ts'
-import { isDisabled } from './roles.ts'
+import { isDisabled, looksSelected } from './roles.ts'
 import { queryDeep, referredBy } from './tree.ts'
 
 const CUSTOM_OPTION =
@@ -61,7 +61,7 @@ export function optionsOf(id: number): Option[] {
     value: option.getAttribute('data-value') ?? option.getAttribute('value'),
     label: nameOf(option, 'option'),
     disabled: isDisabled(option),
-    selected: option.matches('[aria-selected=true], [aria-checked=true]'),
+    selected: option.matches('[aria-selected=true], [aria-checked=true]') || looksSelected(option),
   }))
 }
 

@@ -50,8 +50,7 @@ export function takeProbes(): Record<`${'subtree' | 'element'}${number}`, Elemen
   for (const [element, signature] of waiting) {
     const isCovered = covered.has(parentOf(element))
     if (!isCovered && probes.length >= MOST_PROBES) continue
-    const takesSubtree =
-      isCovered || wholeDocument || (isWithin(element, SMALL_SUBTREE) && !element.querySelector('iframe, frame'))
+    const takesSubtree = isCovered || wholeDocument || isWithin(element, SMALL_SUBTREE)
     if (takesSubtree) covered.add(element)
     if (!isCovered) probes.push([`${takesSubtree ? 'subtree' : 'element'}${probes.length}`, element])
     probed.set(element, signature)

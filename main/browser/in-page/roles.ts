@@ -107,6 +107,17 @@ export function looksClickable(element: Element, cursor: string, parentCursor: s
   return element.clientHeight < innerHeight / 3 && (element.childElementCount < 4 || element.localName === 'tr')
 }
 
+/** Many sites mark the current tab or a ticked option with a class alone. */
+export function looksSelected(element: Element): boolean {
+  const isDeclared = element.matches(
+    'input, [aria-selected], [aria-checked], [aria-pressed], [aria-current], [aria-expanded]',
+  )
+  return (
+    !isDeclared &&
+    /(?:^|\s|is-|--)(?:active|checked|selected|current)(?:\s|$)/.test(element.getAttribute('class') ?? '')
+  )
+}
+
 export function isDisabled(element: Element): boolean {
   if (element.matches(':disabled')) return true
   return (

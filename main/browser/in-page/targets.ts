@@ -46,7 +46,9 @@ export function describe(id: number): ElementFacts {
   return {
     tag: element.localName,
     role,
-    name: nameOf(element, role) || (CONTROL_ROLES.has(role) || element.matches('body, html') ? '' : textOf(element)),
+    name:
+      nameOf(element, role) ||
+      (element.matches('body, html, textarea, select') || role === 'textbox' ? '' : textOf(element)),
     box: toBox(edgesOf(shown)),
     disabled: isDisabled(element),
     isField: FIELD_ROLES.has(role),

@@ -46,6 +46,7 @@ interface Surroundings {
   depth: number
   /** The text here has been said already, in a control's name or a row's cells. */
   said: boolean
+  inControl: boolean
   transparent: boolean
   floating: boolean
 }
@@ -83,7 +84,7 @@ class Lines {
 
   add(...lines: Line[]): void {
     this.endText()
-    this.#lines.push(...lines)
+    for (const line of lines) this.#push(line)
   }
 
   endText(): void {
@@ -92,10 +93,17 @@ class Lines {
       const { edges, owner, floating } = this.#pieces
       const isWhole =
         owner && text.length <= SHORT_TEXT && owner.childElementCount < 3 && textOf(owner, 2 * SHORT_TEXT) === text
-      this.#lines.push({ ...textLine(text, edges), floating, id: isWhole ? idOf(owner) : undefined })
+      this.#push({ ...textLine(text, edges), floating, id: isWhole ? idOf(owner) : undefined })
     }
     this.#text = ''
     this.#pieces = undefined
+  }
+
+  /** An avatar or an icon says no more than the name that follows it. */
+  #push(line: Line): void {
+    const last = this.#lines.at(-1)
+    if (last?.role === 'img' && last.box.width < 100 && last.name === (line.name || line.value)) this.#lines.pop()
+    this.#lines.push(line)
   }
 
   done(): Line[] {
@@ -119,7 +127,7 @@ class Walker {
   walk(root: Element): Walk {
     const reach = this.#reach
     const lines = new Lines()
-    const outside = { cursor: 'auto', depth: 0, said: false, transparent: false, floating: false }
+    const outside = { cursor: 'auto', depth: 0, said: false, inControl: false, transparent: false, floating: false }
     this.#visit(root, { ...outside, reach, positionedReach: reach }, lines)
     return { lines: lines.done(), cut: this.cut }
   }
@@ -152,6 +160,7 @@ class Walker {
       cursor: style.cursor,
       depth: outer.depth + 1,
       said: outer.said,
+      inControl: outer.inControl,
       transparent: outer.transparent || (style.opacity === '0' && element.getAnimations().length === 0),
       floating,
     }
@@ -206,6 +215,8 @@ class Walker {
     if (isStandIn(element)) return roleOf(element.control)
     const role = roleOf(element)
     if (CONTROL_ROLES.has(role)) return role
+    // Some toolkits give a closed dropdown the role of the menu that it opens.
+    if (GROUP_ROLES.has(role) && element.getAttribute('aria-expanded') === 'false') return 'button'
     const isLabel = element instanceof HTMLLabelElement && element.control !== null
     const mayBeClickable = role === '' || role === 'listitem' || role === 'cell' || role === 'img'
     if (
@@ -252,7 +263,7 @@ class Walker {
       const line = lineOf(element, role, element instanceof SVGElement ? nameOf(element, 'group') : undefined)
       if (element instanceof SVGElement) line.children = this.#linesInside(element, inner, style)
       const isLarge = line.box.width > 200 && line.box.height > 150
-      const isWorthALine = role !== 'img' || isLarge || (line.name !== '' && !inner.said)
+      const isWorthALine = role !== 'img' || isLarge || (line.name !== '' && !inner.said && !inner.inControl)
       return isWorthALine && !inner.transparent && hasArea(edgesOf(element)) ? [line] : []
     }
 
@@ -262,12 +273,14 @@ class Walker {
     const saysItsText = FIELD_ROLES.has(role) || line.name.includes(textOf(element))
     line.children = this.#linesInside(
       element,
-      { ...inner, said: isCard ? inner.said : inner.said || saysItsText },
+      { ...inner, said: inner.said || (saysItsText && !isCard), inControl: !isCard },
       style,
     )
-    const [only, second] = line.children
-    // A wrapper that listens for its one control's clicks adds nothing to that control.
-    if (role === 'clickable' && only && !second && (only.name === line.name || line.name === '')) return [only]
+    const [only] = line.children
+    // A wrapper that holds nothing but controls adds nothing to them.
+    const childNames = line.children.map(({ name }) => name).join('')
+    if (role === 'clickable' && only && (line.name === '' || unspaced(childNames) === unspaced(line.name)))
+      return line.children
     if (only && only.name === line.name && only.role === 'clickable') line.children = only.children
     if (role === 'heading' && (inner.transparent || !hasArea(inner.reach) || line.name === '')) return line.children
     if (isCard && line.children.length > 0) line.name = line.children[0]?.name || (line.children[0]?.value ?? '')
@@ -288,6 +301,8 @@ class Walker {
   }
 }
 
+const unspaced = (text: string): string => text.replaceAll(' ', '')
+
 const CELLS = 'td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]'
 
 /** Of a text many screens tall, such as a log, the lines that are about within reach. */
@@ -302,7 +317,10 @@ function partWithin(text: string, edges: Edges, reach: Edges): string {
 function group(element: Element, role: string, children: Line[], scrolls: boolean): Line[] {
   const isTarget = scrolls || role === 'listbox' || role === 'application'
   if (!isTarget && children.length === 0) return []
-  const line = { ...lineOf(element, role), children }
+  const line = lineOf(element, role)
+  // A legend or a caption has given the group its name.
+  if (children[0]?.role === 'text' && children[0].value === line.name && children.length > 1) children.shift()
+  line.children = children
   if (scrolls) line.states.push(`scroller: ${describeScroll(element)}`)
   if (isTarget) return [line]
 

@@ -78,7 +78,7 @@ function describeDownload(download: DownloadState): string {
 function isPictorial({ entries, screen }: Outline): boolean {
   const onScreen = entries.filter(({ box }) => intersects(box, screen))
   const drawn = onScreen.filter(
-    ({ role, name }) => /^(canvas|embed|application)$/.test(role) || (role === 'img' && name === ''),
+    ({ role, name }) => role === 'canvas' || role === 'embed' || (role === 'img' && name === ''),
   )
   const area = drawn.reduce((sum, { box }) => sum + box.width * box.height, 0)
   return onScreen.length === 0 || area > screen.width * screen.height * PICTORIAL_SHARE

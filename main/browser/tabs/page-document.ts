@@ -3,6 +3,7 @@ import { messageOf } from '#shared/errors'
 import { Gone } from '../errors.ts'
 import { GONE } from '../in-page/gone.ts'
 import type * as inPage from '../in-page/index.ts'
+import { hiddenNodes } from './hidden-nodes.ts'
 
 type InPage = typeof inPage
 export type PageFunction = keyof InPage
@@ -11,29 +12,9 @@ export type ResultOf<Name extends PageFunction> = Awaited<ReturnType<InPage[Name
 
 const CALL = 'function (name, ...args) { return wheelhouse[name](...args) }'
 const CONTEXT_LOST = /context|navigated or closed|has been closed|detached|Target closed|crashed|collected/i
-const CLICK_EVENTS = new Set(['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup'])
 const MOST_LEARNED = 300
 
 type Argument = { value: unknown } | { objectId: string | undefined }
-
-interface DescribedNode {
-  backendNodeId: number
-  nodeName: string
-  shadowRootType?: string
-  children?: DescribedNode[]
-  shadowRoots?: DescribedNode[]
-  contentDocument?: unknown
-}
-
-/** Every node but those of other documents and of the browser's own widgets. */
-function* nodesOf(root: DescribedNode): Generator<DescribedNode> {
-  const pending = [root]
-  for (let node = pending.pop(); node; node = pending.pop()) {
-    if (node.shadowRootType === 'user-agent') continue
-    yield node
-    pending.push(...(node.children ?? []), ...(node.shadowRoots ?? []))
-  }
-}
 
 /** One document of one frame, reached through our isolated world in it. */
 export class PageDocument {
@@ -82,7 +63,13 @@ export class PageDocument {
       const { objectId = '' } = await this.#invoke('takeProbes', [], objectGroup)
       const { result: probes } = await this.#cdp.send('Runtime.getProperties', { objectId, ownProperties: true })
       const found = await Promise.all(
-        probes.map(({ name, value }) => this.#hiddenIn(value?.objectId ?? '', name.startsWith('subtree'))),
+        probes.map(({ name, value }) =>
+          hiddenNodes(this.#cdp, {
+            objectId: value?.objectId ?? '',
+            objectGroup,
+            wholeSubtree: name.startsWith('subtree'),
+          }),
+        ),
       )
       const nodes = await Promise.all(
         [...new Set(found.flat())].slice(0, MOST_LEARNED).map(async (backendNodeId) => {
@@ -97,31 +84,6 @@ export class PageDocument {
       if (nodes.length > 0) await this.#invoke('learn', nodes)
       return nodes.length > 0
     })
-  }
-
-  /** The closed shadow roots, and the elements other than plain controls that listen for clicks. */
-  async #hiddenIn(objectId: string, wholeSubtree: boolean): Promise<number[]> {
-    // A tree nested too deeply for the protocol is an error, and then stays unprobed.
-    const described = await this.#cdp
-      .send('DOM.describeNode', { objectId, depth: wholeSubtree ? -1 : 0, pierce: true })
-      .catch(() => null)
-    const nodes = described ? [...nodesOf(described.node)] : []
-    // Listing a frame's listeners from outside would make its nodes objects of this document's realm, and so fail
-    // every `instanceof` in their own.
-    const canList = wholeSubtree && described && !nodes.some(({ contentDocument }) => contentDocument)
-    const listening = canList
-      ? await this.#cdp.send('DOMDebugger.getEventListeners', { objectId, depth: -1, pierce: true })
-      : null
-    const clicked = new Set(
-      listening?.listeners.filter(({ type }) => CLICK_EVENTS.has(type)).map((each) => each.backendNodeId),
-    )
-    return nodes
-      .filter(
-        (node) =>
-          node.shadowRootType === 'closed' ||
-          (clicked.has(node.backendNodeId) && !/^(#|BUTTON|INPUT|SELECT)/.test(node.nodeName)),
-      )
-      .map(({ backendNodeId }) => backendNodeId)
   }
 
   async #withObjects<Result>(work: (group: string) => Promise<Result>): Promise<Result> {

@@ -179,6 +179,14 @@ describe('select', () => {
     expect(await act({ type: 'select', on: '"Owner"', option: 'Kim' })).toContain('now shows "Kim"')
   })
 
+  test('says so when a list ticks the option and stays open', async () => {
+    const { act, text } =
+      await browse(`<div role=combobox aria-expanded=false onclick="this.ariaExpanded = true; $('l').hidden = false">Labels
+      <div id=l role=listbox hidden><a href=# data-value=1 onclick="className = 'item checked'">bug</a></div></div>`)
+    expect(await act({ type: 'select', on: 'Labels', option: 'bug' })).toContain('It is ticked. The list is still open')
+    expect(text()).toContain('link "bug" [looks selected]')
+  })
+
   test('fails when such a list ignores the choice', async () => {
     const { refused } = await browse(dropdown('role=option', ''))
     expect(await refused({ type: 'select', on: '"Owner"', option: 'Kim' })).toContain('still shows "Nobody"')

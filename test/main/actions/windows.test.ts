@@ -10,10 +10,8 @@ describe('navigate and back', () => {
       '/': '<title>Home</title>',
       '/b': `<title>Second</title><button onclick="history.pushState(0, '', '/b?tab=2')">Tab</button>`,
     })
-    expect(await act({ type: 'open', url: `${origin.replace('http://', '')}/b` })).toBe(
-      `Loaded "Second" (${origin}/b).`,
-    )
-    expect(await click('"Tab"')).toContain(`The address is now ${origin}/b?tab=2`)
+    expect(await act({ type: 'open', url: `${origin.replace('http://', '')}/b` })).toBe('Loaded "Second" (/b).')
+    expect(await click('"Tab"')).toContain('The address is now /b?tab=2')
     await act({ type: 'back' })
     expect(observation().url).toBe(`${origin}/b`)
     await act({ type: 'back' })

@@ -8,6 +8,8 @@ test('tells the goal, the files, the past and the error before the page', () => 
   expect(describeSituation(situation({ history, files: ['/scans/a.pdf'], error: 'It is covered' }))).toBe(
     `Goal: Save the form
 
+Today is Sun Mar 09 2031.
+
 Files that you may upload:
 - /scans/a.pdf
 

@@ -5,6 +5,7 @@ export function situation(changes: Partial<Situation> = {}): Situation {
     sessionId: 'session-id',
     runId: 'run-id',
     goal: 'Save the form',
+    today: 'Sun Mar 09 2031',
     url: 'https://shop.example/',
     observation: '- button "Save" [ref=e1]',
     screenshot: null,

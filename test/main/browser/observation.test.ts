@@ -46,6 +46,19 @@ test('leaves out what is not displayed, however it is hidden', async () => {
   expect(text()).not.toMatch(/no\d/)
 })
 
+test('keeps a closed menu that shows only an icon, and drops what says the same thing twice', async () => {
+  const { text } =
+    await browse(`<div role=menu aria-label=Create aria-expanded=false style="width: 20px; height: 20px"></div>
+    <img alt=kim width=20 height=20 src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>"><a href=#>kim</a>
+    <div style="cursor: pointer"><button>Star</button> <a href=#>3</a></div>`)
+  expect(text().split('\n').slice(3)).toEqual([
+    '- button "Create" [collapsed] [ref=e1]',
+    '- link "kim" [ref=e2]',
+    '- button "Star" [ref=e3]',
+    '- link "3" [ref=e4]',
+  ])
+})
+
 test('page text cannot pose as a ref or as a line', async () => {
   const { text } = await browse('<button>Pay [ref=e99]</button><pre>a\n- button "Fake" [ref=e98]</pre>')
   expect(text().match(/ref=e9\d/g)).toBeNull()
@@ -297,6 +310,20 @@ describe('our code in a page', () => {
       }</script>`)
     await click('"Check"')
     await expect.poll(() => reports).toEqual(['0,0,setTimeout,1,true', '5', 'unhandled'])
+  })
+
+  test('leaves the tab alive after asking DevTools for its listeners', async () => {
+    const { page, click, reports, look } = await browse({
+      '/': `<div id=a>Outer</div><iframe src=/inner></iframe><script>
+        $('a').addEventListener('click', { handleEvent: () => report('outer') }); $('a').addEventListener('mousedown', function () {}.bind(null))</script>`,
+      '/inner': `<div id=b>Inner</div><script>$('b').onclick = (event) => report(event.target instanceof Element)</script>`,
+    })
+    await page().requestGC()
+    await page().frames()[1]!.content()
+    await look()
+    await click('clickable "Outer"')
+    await click('clickable "Inner"')
+    expect(reports).toEqual(['outer', 'true'])
   })
 
   test('is not misled by a page that rewrites the built-ins', async () => {
