@@ -1,0 +1,63 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { mkdtemp, rm } from 'node:fs/promises'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { createInterface } from 'node:readline'
+import { json } from 'node:stream/consumers'
+import { WebSocket } from 'ws'
+import { socketChannel } from '#main/api/channels'
+import type { Action } from '#shared/actions'
+import { Client } from '#shared/client'
+import { listen } from './pages.ts'
+
+/** The built product, as `wheelhouse serve` in a process of its own, with journals and history pictures on. */
+export async function startWheelhouse() {
+  const home = await mkdtemp(join(tmpdir(), 'wheelhouse-bench-'))
+  const child = spawn(process.execPath, ['out/main/cli.cjs', 'serve', '--json'], {
+    env: { ...process.env, WHEELHOUSE_HOME: home },
+    stdio: ['ignore', 'pipe', 'inherit'],
+  })
+  const { url, token } = JSON.parse((await once(createInterface(child.stdout), 'line'))[0])
+  const socket = new WebSocket(`${url.replace('http', 'ws')}/ws`, { headers: { authorization: `Bearer ${token}` } })
+  await once(socket, 'open')
+  const client = new Client(socketChannel(socket))
+  await client.call('settings.update', { decisionTimeoutSeconds: 3600, maxSteps: 10_000 })
+
+  /** Starts a run whose decide endpoint is the benchmark, and resolves at its first observation. */
+  async function open(pageUrl: string) {
+    let asked = Promise.withResolvers<string>()
+    let reply = (_: Action) => {}
+    const { server, origin: baseUrl } = await listen((request, response) => {
+      reply = (action) => response.setHeader('content-type', 'application/json').end(JSON.stringify({ action }))
+      void json(request).then((body) => asked.resolve((body as { observation: string }).observation))
+    })
+    const request = { goal: 'Bench', url: pageUrl, vision: 'off', approve: 'all' } as const
+    const started = await client.call('runs.start', { ...request, decider: { kind: 'endpoint', baseUrl } })
+    return {
+      ...started,
+      first: await asked.promise,
+      /** Without an action, waits for the next request. */
+      act(action?: Action) {
+        asked = Promise.withResolvers()
+        if (action) reply(action)
+        return asked.promise
+      },
+      async close() {
+        await client.call('runs.stop', started)
+        server.close()
+      },
+    }
+  }
+
+  async function close() {
+    client.close()
+    child.kill()
+    await once(child, 'exit')
+    await rm(home, { recursive: true, force: true })
+  }
+
+  return { client, open, close }
+}
+
+export type Wheelhouse = Awaited<ReturnType<typeof startWheelhouse>>
