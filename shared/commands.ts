@@ -72,6 +72,8 @@ export const commands = {
   },
   /** Reopens a waiting run in a visible browser window, at the same address and with its cookies. */
   'runs.useRealWindow': { input: run, output: done, inLiveView: true },
+  /** A CDP WebSocket to the run's tabs, for Playwright's `connectOverCDP` and the like. */
+  'runs.openAutomationEndpoint': { input: run, output: z.object({ automationEndpoint: z.string() }) },
   /** Opens one of the run's downloads, or shows it in its folder, on the engine's machine. */
   'runs.openDownload': { input: run.extend({ path: z.string(), reveal: z.boolean() }), output: done, inLiveView: true },
 

@@ -57,6 +57,8 @@ export const ViewState = z.object({
   prompt: Prompt.nullable(),
   /** A CSS cursor keyword. */
   cursor: z.string(),
+  /** What the page itself has last copied in this takeover, for the person's own clipboard. */
+  copied: z.object({ text: z.string(), at: z.number() }).nullable(),
   /** Whether the page is in a browser window that the person can reach directly. */
   realWindow: z.boolean(),
 })

@@ -47,6 +47,7 @@ program
   .option('--allow-file <path>', 'a file that the agent may upload (repeatable)', collect)
   .addOption(new Option('--window', 'use a real browser window').conflicts('cdp'))
   .option('--cdp <url>', 'attach to a running browser')
+  .option('--automation', "print an address at which Playwright can attach to the run's tabs")
   .option('--json', 'print one JSON object a line')
   .addHelpText('after', '\nExit codes: 0 succeeded, 1 failed or stopped, 2 bad usage, 3 no browser or no model.')
   .action(async (flags: RunFlags) => (await import('./run.ts')).run(flags))

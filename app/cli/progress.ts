@@ -4,7 +4,7 @@ import { addUsage, type Driver, driverOf, type Ending, NO_USAGE, type RunState, 
 
 /** What `run` prints. Outside programs rely on these names and fields. A `remark` is for people alone. */
 export type Line =
-  | { event: 'started'; runId: string; liveViewEndpoint: string }
+  | { event: 'started'; runId: string; liveViewEndpoint: string; automationEndpoint?: string }
   | {
       event: 'step'
       step: number

@@ -29,7 +29,7 @@ function describeEnding(line: Extract<Line, { event: 'finished' }>): string {
 export function readable(line: Line): string {
   switch (line.event) {
     case 'started':
-      return `Watch, or take control: ${line.liveViewEndpoint}`
+      return `Watch, or take control: ${line.liveViewEndpoint}${line.automationEndpoint ? `\nAttach with CDP: ${line.automationEndpoint}` : ''}`
     case 'step': {
       const detail = oneLine(line.ok ? line.reasoning : line.report)
       return `${line.ok ? '✓' : '✗'} ${line.step}. ${oneLine(line.sentence)}${detail && `\n    ${detail}`}`

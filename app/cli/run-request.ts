@@ -20,6 +20,7 @@ export interface RunFlags {
   allowFile?: string[]
   window?: true
   cdp?: string
+  automation?: true
   json?: true
 }
 

@@ -32,14 +32,23 @@ interface Following {
   progress: Progress
   print: (line: Line) => void
   stop: AbortSignal
+  automation?: true
 }
 
-async function follow(client: Client, request: RunRequest, { progress, print, stop }: Following): Promise<Ending> {
+async function follow(
+  client: Client,
+  request: RunRequest,
+  { progress, print, stop, automation }: Following,
+): Promise<Ending> {
   const apiKey = await apiKeyFor(client, request)
   if (stop.aborted) return STOPPED
   const started = await client.call('runs.start', { ...request, apiKey, endsWithClient: true })
   const { runId } = started
-  print({ event: 'started', ...started })
+  print({
+    event: 'started',
+    ...started,
+    ...(automation && (await client.call('runs.openAutomationEndpoint', { runId }))),
+  })
 
   // It is refused if the run has just ended, and the events then say how.
   const stopRun = (): void => void client.call('runs.stop', { runId }).catch(() => {})
@@ -85,7 +94,9 @@ export async function run(flags: RunFlags): Promise<void> {
 
   try {
     const request = requestOf(flags)
-    await withEngine(async (client) => finish(await follow(client, request, { progress, print, stop: stop.signal })))
+    await withEngine(async (client) =>
+      finish(await follow(client, request, { progress, print, stop: stop.signal, automation: flags.automation })),
+    )
   } catch (error) {
     // A program that reads the lines still gets its last one, unless it called the command wrongly.
     if (flags.json && kindOf(error) !== 'usage') {

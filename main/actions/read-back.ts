@@ -18,10 +18,11 @@ export function describeChange(before: Observation, after: Observation): string 
   const sentences = [...downloads]
   if (after.prompt?.kind === 'dialog') sentences.push(`A dialog is open: ${quote(after.prompt.message, 200)}.`)
   else if (after.prompt?.kind === 'auth') sentences.push(`${after.prompt.origin} asks for a username and password.`)
-  else if (after.tab !== before.tab) sentences.push(`Now in another tab: ${page}.`)
-  else if (after.isNewDocument) sentences.push(`Loaded ${page}.`)
+  else if (after.tab !== before.tab)
+    sentences.push(`${before.tab.page.isClosed() ? 'That tab has closed. ' : ''}Now in another tab: ${page}.`)
   else {
-    if (after.url !== before.url) sentences.push(`The address is now ${address}.`)
+    if (after.isNewDocument) sentences.push(`Loaded ${page}.`)
+    else if (after.url !== before.url) sentences.push(`The address is now ${address}.`)
     if (after.appeared.length > 0) sentences.push(`Now showing ${quoteAll(after.appeared, MOST_NAMED)}.`)
     else if (after.vanished.length > 0) sentences.push(`No longer showing ${quoteAll(after.vanished, MOST_NAMED)}.`)
   }

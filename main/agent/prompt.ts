@@ -22,7 +22,7 @@ Conduct
 - When a step fails or changes nothing, try another way instead of repeating it. When the operator rejects an action, do not seek the same effect by other means.
 - Call complete only when the page shows that the goal is reached, with any answer that was asked for as the result. If the goal cannot be reached, call fail and say why.`
 
-/** The newest steps are told in full. Older ones keep their reasoning, the model's memory. The oldest go. */
+/** The newest steps are told in full. Older ones are shortened. The oldest go. */
 const STEPS_IN_FULL = 8
 const STEPS_IN_BRIEF = 100
 
@@ -38,7 +38,7 @@ function oneLine(text: string, longest: number): string {
 }
 
 function describeStep(step: Extract<HistoryEntry, { kind: 'step' }>, inFull: boolean): string {
-  const report = inFull ? oneLine(step.report, 600) : ''
+  const report = oneLine(step.report, inFull ? 600 : 100)
   const outcome = [step.ok ? 'done' : 'FAILED', report].filter(Boolean).join(': ')
   const reasoning = oneLine(step.reasoning, inFull ? 1000 : 300)
   return `${oneLine(step.sentence, inFull ? 400 : 120)}${reasoning && ` (${reasoning})`} → ${outcome}`

@@ -90,6 +90,9 @@ export function commandTable(services: Services): Handlers {
       'runs.stop': ({ runId }) => runs.live(runId).stop(),
       'runs.answerApproval': ({ runId, step, approved, note }) => runs.live(runId).answerApproval(step, approved, note),
       'runs.useRealWindow': ({ runId }) => runs.live(runId).useRealWindow(),
+      'runs.openAutomationEndpoint': async ({ runId }) => ({
+        automationEndpoint: await runs.live(runId).openAutomationEndpoint(),
+      }),
       'runs.openDownload': async ({ runId, path, reveal }) => {
         const isDownload = (await runs.downloads(runId)).some((download) => download.path === path)
         if (!isDownload) throw new WheelhouseError('usage', 'This run did not download that file.')

@@ -7,6 +7,8 @@ export const PageSignal = z.discriminatedUnion('kind', [
   /** Trusted input arrived. `at` is when the browser made the event, in milliseconds since 1970. */
   z.object({ kind: z.literal('input'), input: z.enum(['pointer', 'key', 'wheel']), at: z.number() }),
   z.object({ kind: z.literal('cursor'), cursor: z.string().regex(/^[a-z-]+$/) }),
+  /** The page has put text on the clipboard. */
+  z.object({ kind: z.literal('copied'), text: z.string().max(1_000_000) }),
   /** A link has asked for a download, which the browser reports only once the server has answered. */
   z.object({ kind: z.literal('download') }),
   /** An element awaits probing. */

@@ -1,11 +1,12 @@
 import type { Browser, BrowserContext, BrowserContextOptions, Page } from 'playwright-core'
 import type { BrowserChoice } from '#shared/runs'
-import activitySource from './in-page/activity.ts?page-script'
+import pageWorldSource from './in-page/page-world.ts?page-script'
 import { attachToBrowser, launchBrowser } from './launch.ts'
 
 export const VIEWPORT = { width: 1280, height: 800 }
 const IDLE_MS = 2 * 60_000
-const TRACK_ACTIVITY = `${activitySource}.install()`
+const REWARM_MS = 250
+const PAGE_WORLD = `${pageWorldSource}.install()`
 
 /** A place for one session's tabs, with the first of them open and blank. */
 export interface Lease {
@@ -56,7 +57,7 @@ class SharedBrowser {
         viewport: visible ? null : VIEWPORT,
         colorScheme: visible ? null : 'light',
       })
-      await context.addInitScript(TRACK_ACTIVITY)
+      await context.addInitScript(PAGE_WORLD)
       return { context, page: await context.newPage(), visible, borrowed: false, release }
     } catch (error) {
       await release()
@@ -85,7 +86,7 @@ async function borrow(cdpUrl: string): Promise<Lease> {
   const browser = await attachToBrowser(cdpUrl)
   const context = browser.contexts()[0] ?? (await browser.newContext())
   const page = await context.newPage()
-  await page.addInitScript(TRACK_ACTIVITY)
+  await page.addInitScript(PAGE_WORLD)
   // On an attached browser, `close` only disconnects.
   return { context, page, visible: true, borrowed: true, release: () => browser.close().catch(ignore) }
 }
@@ -94,13 +95,14 @@ async function borrow(cdpUrl: string): Promise<Lease> {
 export class BrowserPool {
   readonly #hidden = new SharedBrowser(false)
   readonly #visible = new SharedBrowser(true)
+  #isClosed = false
   #spare: Promise<Lease> | undefined
-  #spareExpiry: NodeJS.Timeout | undefined
+  #spareTimer: NodeJS.Timeout | undefined
 
   /** Gets a hidden browser and a blank page ready, so that the next session starts at once. */
   async warm(): Promise<void> {
-    clearTimeout(this.#spareExpiry)
-    this.#spareExpiry = setTimeout(() => void this.#takeSpare().then((spare) => spare?.release()), IDLE_MS).unref()
+    clearTimeout(this.#spareTimer)
+    this.#spareTimer = setTimeout(() => void this.#takeSpare().then((spare) => spare?.release()), IDLE_MS).unref()
     const spare = (this.#spare ??= this.#hidden.lease())
     await spare.catch((error: unknown) => {
       if (this.#spare === spare) this.#spare = undefined
@@ -108,24 +110,33 @@ export class BrowserPool {
     })
   }
 
+  /** `storageState` is for a session that moves to a real window. */
   async lease(choice: BrowserChoice, storageState?: StorageState): Promise<Lease> {
     if (choice.kind === 'attached') return borrow(choice.cdpUrl)
     if (choice.kind === 'window') return this.#visible.lease(storageState)
-    const spare = storageState ? undefined : await this.#takeSpare()
-    if (spare && !spare.page.isClosed()) return spare
-    await spare?.release()
-    return this.#hidden.lease(storageState)
+    const spare = await this.#takeSpare()
+    if (spare?.page.isClosed()) await spare.release()
+    const lease = spare && !spare.page.isClosed() ? spare : await this.#hidden.lease()
+    return { ...lease, release: () => lease.release().then(() => this.#warmSoon()) }
   }
 
   async close(): Promise<void> {
+    this.#isClosed = true
     await this.#takeSpare()
     await Promise.all([this.#hidden.close(), this.#visible.close()])
+  }
+
+  /** One run is often followed by another. The delay spares an engine that is about to close the trouble. */
+  #warmSoon(): void {
+    if (this.#spare || this.#isClosed) return
+    clearTimeout(this.#spareTimer)
+    this.#spareTimer = setTimeout(() => void this.warm().catch(ignore), REWARM_MS).unref()
   }
 
   async #takeSpare(): Promise<Lease | undefined> {
     const spare = this.#spare
     this.#spare = undefined
-    clearTimeout(this.#spareExpiry)
+    clearTimeout(this.#spareTimer)
     return spare?.catch(() => undefined)
   }
 }

@@ -4,6 +4,7 @@ import type { Redactor } from '#main/vault/redactor'
 import { WheelhouseError } from '#shared/errors'
 import type { BrowserChoice, Driver } from '#shared/runs'
 import type { PersonInput, ViewFrame, ViewState } from '#shared/view'
+import { AutomationEndpoint } from './automation/endpoint.ts'
 import type { BrowserSession, BrowserShot } from './browser-session.ts'
 import { Changes } from './changes.ts'
 import { Downloads } from './downloads.ts'
@@ -39,6 +40,7 @@ export interface SessionOptions {
 export class Session implements BrowserSession {
   readonly id = randomUUID()
   readonly liveViewEndpoint: string | undefined
+  automationEndpoint: string | undefined
   readonly workspace: Workspace
   readonly #pool: BrowserPool
   readonly #options: SessionOptions
@@ -47,7 +49,9 @@ export class Session implements BrowserSession {
   readonly #person: Person
   readonly #screencast: Screencast
   readonly #typedSecrets: TypedSecrets
+  #automation: Promise<AutomationEndpoint> | undefined
   #cursor = 'default'
+  #copied: ViewState['copied'] = null
 
   private constructor(pool: BrowserPool, lease: Lease, options: SessionOptions) {
     const changes = new Changes()
@@ -105,10 +109,21 @@ export class Session implements BrowserSession {
 
   handControlTo(driver: Driver): Promise<void> {
     return this.#gate.handTo(driver, async () => {
-      if (driver === 'person') return this.workspace.tabs.current.prompts.closeLists()
-      await this.#person.letGo()
-      this.#typedSecrets.flush()
+      if (driver === 'person') {
+        await (await this.#automation)?.disconnectAll()
+        this.workspace.tabs.current.prompts.closeLists()
+      } else {
+        this.#copied = null
+        await this.#person.letGo()
+        this.#typedSecrets.flush()
+      }
     })
+  }
+
+  async openAutomationEndpoint(): Promise<string> {
+    this.#life.signal.throwIfAborted()
+    this.#automation ??= AutomationEndpoint.open(this.workspace, () => this.driver === 'agent')
+    return (this.automationEndpoint = (await this.#automation).url)
   }
 
   input(input: PersonInput): Promise<void> {
@@ -135,6 +150,7 @@ export class Session implements BrowserSession {
         loading: current.traffic.isLoading,
         prompt: current.prompts.current,
         cursor: this.#cursor,
+        copied: this.#copied,
         realWindow: lease.visible,
       })
     }
@@ -164,6 +180,7 @@ export class Session implements BrowserSession {
   async stop(): Promise<void> {
     this.#typedSecrets.flush()
     this.#life.abort(new WheelhouseError('failed', 'The session has ended.'))
+    await (await this.#automation)?.close()
     await this.workspace.tabs.release()
   }
 
@@ -185,6 +202,10 @@ export class Session implements BrowserSession {
     if (signal.kind === 'secret' && this.driver === 'person')
       this.#typedSecrets.note({ document, id: signal.id }, signal.value)
     if (signal.kind === 'probe') document.probe().catch(() => {})
+    if (signal.kind === 'copied' && this.driver === 'person') {
+      this.#copied = { text: signal.text, at: Date.now() }
+      changes.notify()
+    }
     if (signal.kind === 'cursor') {
       this.#cursor = signal.cursor
       changes.notify()

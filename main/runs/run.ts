@@ -127,6 +127,11 @@ export class Run {
     })
   }
 
+  async openAutomationEndpoint(): Promise<string> {
+    this.#assertLive()
+    return (await this.#openSession()).openAutomationEndpoint()
+  }
+
   stop(): Promise<void> {
     return this.#finish(stopped())
   }

@@ -7,7 +7,7 @@ const SHORTEST_INSIDE_WORDS = 6
 
 /** Fields of our own records that hold a keyword, an id or a picture, and never text from a page or a person. */
 const STRUCTURAL_FIELDS = new Set(
-  `approve base64 button createdAt cursor direction errorKind id kind liveViewEndpoint onlyRunId phase provider ref runId
+  `approve automationEndpoint base64 button createdAt cursor direction errorKind id kind liveViewEndpoint onlyRunId phase provider ref runId
   status theme type version vision`.split(/\s+/),
 )
 

@@ -2,6 +2,7 @@ import {
   type CSSProperties,
   type ReactNode,
   type RefObject,
+  useEffect,
   useEffectEvent,
   useLayoutEffect,
   useMemo,
@@ -9,6 +10,7 @@ import {
 } from 'react'
 import type { Box } from '#shared/geometry'
 import type { ViewFrame, ViewState } from '#shared/view'
+import { showError } from '../ui/errors.ts'
 import { type BrowserShortcut, forwardKeyboard } from './keyboard.ts'
 import styles from './live-view.module.css'
 import { placeOver } from './mapping.ts'
@@ -75,6 +77,11 @@ export function LiveView({ frame, view, target, line, keyboard, onFocusAddress, 
         return line?.send({ kind: 'history', go: shortcut })
     }
   })
+
+  const { text: copiedText, at: copiedAt } = view?.copied ?? {}
+  useEffect(() => {
+    if (copiedText) navigator.clipboard.writeText(copiedText).catch(showError)
+  }, [copiedText, copiedAt])
 
   // Layout effects, so that the view takes input from the moment that it says so.
   useLayoutEffect(() => {

@@ -23,7 +23,9 @@ interface Viewer {
 async function bareViewer(page: Page) {
   const browser = await launchBare()
   const shown = await browser.newPage({ viewport: VIEWPORT })
-  const { server, origin } = await listen((_, response) => response.setHeader('content-type', 'text/html').end(BARE_VIEWER))
+  const { server, origin } = await listen((_, response) =>
+    response.setHeader('content-type', 'text/html').end(BARE_VIEWER),
+  )
   const [[socket]] = await Promise.all([once(new WebSocketServer({ server }), 'connection'), page.goto(origin)])
   socket.on('message', (key: Buffer) => void shown.keyboard.press(String(key)))
   const cdp = await shown.context().newCDPSession(shown)
@@ -40,7 +42,10 @@ async function keyToFrame({ page }: Viewer) {
   const probe = await page.evaluateHandle(() => ({
     ms: new Promise<number>((resolve) => {
       const onKey = ({ timeStamp }: Event) =>
-        document.addEventListener('load', () => requestAnimationFrame(() => resolve(performance.now() - timeStamp)), { capture: true, once: true })
+        document.addEventListener('load', () => requestAnimationFrame(() => resolve(performance.now() - timeStamp)), {
+          capture: true,
+          once: true,
+        })
       addEventListener('keydown', onKey, { capture: true, once: true })
     }),
   }))
@@ -73,10 +78,16 @@ export async function measureLiveView(wheelhouse: Wheelhouse, origin: string) {
   await page.goto(run.liveViewEndpoint)
   await page.getByRole('button', { name: 'Take control' }).click()
   await page.getByRole('button', { name: 'Hand back' }).waitFor()
-  const ours = { page, goto: (url: string) => wheelhouse.client.call('view.input', { runId: run.runId, input: { kind: 'navigate', url } }) }
+  const ours = {
+    page,
+    goto: (url: string) => wheelhouse.client.call('view.input', { runId: run.runId, input: { kind: 'navigate', url } }),
+  }
 
   const latency = await interleave({ ours: () => keyToFrame(ours), bare: () => keyToFrame(bare) })
-  const rate = await interleave({ ours: () => framesPerSecond(ours, origin), bare: () => framesPerSecond(bare, origin) }, RATE_ROUNDS)
+  const rate = await interleave(
+    { ours: () => framesPerSecond(ours, origin), bare: () => framesPerSecond(bare, origin) },
+    RATE_ROUNDS,
+  )
   await Promise.all([run.close(), bare.close(), viewers.close()])
   return { latency, rate }
 }

@@ -19,27 +19,45 @@ const targets: string[][] = []
 function compare(measure: string, ours: number, against: number, limit: number, { unit = 'ms', atLeast = false } = {}) {
   const ratio = ours / against
   const holds = atLeast ? ratio >= limit : ratio <= limit
-  targets.push([measure, `${whole(ours)} ${unit}`, `${whole(against)} ${unit}`, `${ratio.toFixed(2)}×`, `${atLeast ? '≥' : '≤'} ${limit}×`, holds ? 'yes' : 'no'])
+  targets.push([
+    measure,
+    `${whole(ours)} ${unit}`,
+    `${whole(against)} ${unit}`,
+    `${ratio.toFixed(2)}×`,
+    `${atLeast ? '≥' : '≤'} ${limit}×`,
+    holds ? 'yes' : 'no',
+  ])
 }
 
 try {
   for (const page of PAGES) if (wanted(page.name)) steps.set(page.name, await measureSteps(wheelhouse, origin, page))
   const ms = (page: string, tool = 'Wheelhouse') => steps.get(page)?.[tool]?.ms ?? NaN
   compare('Step on a small page, against the floor', ms('small'), ms('small', 'floor'), 1.5)
-  compare('Step with a 300 ms request, against floor + 300 ms', ms('request'), ms('request', 'floor') + REQUEST_MS, 1.15)
+  compare(
+    'Step with a 300 ms request, against floor + 300 ms',
+    ms('request'),
+    ms('request', 'floor') + REQUEST_MS,
+    1.15,
+  )
   compare('Step on 2,000 rows, against the floor', ms('table'), ms('table', 'floor'), 0.1)
   compare('Step on the docs page, against the floor', ms('docs'), ms('docs', 'floor'), 0.1)
   compare('Step on 20,000 rows, against ours on 2,000', ms('long table'), ms('table'), 3)
+  compare('The same, where the page does not lay its table out again', ms('long still table'), ms('still table'), 3)
   if (wanted('view')) {
     const { latency, rate } = await measureLiveView(wheelhouse, origin)
     compare('Key press to painted frame, against a bare screencast', latency.ours, latency.bare, 1.5)
     compare('Frame rate, against a bare screencast', rate.ours, rate.bare, 0.9, { unit: 'fps', atLeast: true })
   }
   if (wanted('start')) {
-    const { cold, typed, unannounced } = await measureStarts(wheelhouse, `${origin}/login`)
+    const { cold, typed, again } = await measureStarts(wheelhouse, `${origin}/login`)
     compare('New run from the goal box, against a cold launch', typed, cold, 0.4)
-    compare('New run with no notice, against a cold launch', unannounced, cold, 0.4)
-    compare('Take control to input accepted, against our small step', await measureTakeover(wheelhouse, `${origin}/keys`), ms('small'), 2)
+    compare('New run soon after another, against a cold launch', again, cold, 0.4)
+    compare(
+      'Take control to input accepted, against our small step',
+      await measureTakeover(wheelhouse, `${origin}/keys`),
+      ms('small'),
+      2,
+    )
   }
 } finally {
   await wheelhouse.close()
@@ -55,7 +73,15 @@ row('Page', 'Tool', 'Step', 'Tokens', 'Result seen')
 row(...Array<string>(5).fill('---'))
 for (const [page, tools] of steps) {
   for (const [tool, { ms, seen, observation }] of Object.entries(tools)) {
-    row(page, tool, `${whole(ms)} ms`, whole(countTokens(observation)), seen === null ? 'not checked' : `${seen} of ${ROUNDS}`)
+    row(
+      page,
+      tool,
+      `${whole(ms)} ms`,
+      whole(countTokens(observation)),
+      seen === null ? 'not checked' : `${seen} of ${ROUNDS}`,
+    )
   }
 }
-console.log(`\n${availableParallelism()} cores, load average ${loadavg()[0]!.toFixed(1)}, Node ${process.versions.node}`)
+console.log(
+  `\n${availableParallelism()} cores, load average ${loadavg()[0]!.toFixed(1)}, Node ${process.versions.node}`,
+)

@@ -16,7 +16,10 @@ export async function timed(work: () => Promise<unknown>) {
 }
 
 /** Contenders take turns, in an order that rotates each round. Returns the median of what each reports. */
-export async function interleave<Name extends string>(contenders: Record<Name, (round: number) => Promise<number>>, rounds = ROUNDS) {
+export async function interleave<Name extends string>(
+  contenders: Record<Name, (round: number) => Promise<number>>,
+  rounds = ROUNDS,
+) {
   const names = Object.keys(contenders) as Name[]
   const samples = new Map(names.map((name) => [name, [] as number[]]))
   for (let round = 0; round < rounds; round++) {

@@ -16,18 +16,28 @@ export interface BenchPage {
   path: string
   /** The name of the control to click. */
   target: string
+  /** The measure is against ourselves, and the peers would take many seconds a step. */
+  oursAlone?: true
   /** What the observation must hold after this many clicks. */
   proof?: (clicks: number) => string
 }
 
 const COUNT = `this.textContent = this.textContent.split(' #')[0] + ' #' + (window.clicks = (window.clicks ?? 0) + 1)`
-const counted = (name: string, path: string, target: string): BenchPage => ({ name, path, target, proof: (clicks) => `${target} #${clicks}"` })
+const counted = (name: string, path: string, target: string): BenchPage => ({
+  name,
+  path,
+  target,
+  proof: (clicks) => `${target} #${clicks}"`,
+})
 
 export const PAGES: BenchPage[] = [
   counted('small', '/login', 'Sign in'),
   { name: 'request', path: '/request', target: 'Load', proof: (clicks) => `Answer ${clicks} is here` },
   counted('table', '/table/2000', 'Edit 1000'),
-  counted('long table', '/table/20000', 'Edit 10000'),
+  { ...counted('long table', '/table/20000', 'Edit 10000'), oursAlone: true },
+  // The same, but the button's new text does not make the browser lay the whole table out again.
+  { ...counted('still table', '/table/2000?still', 'Edit 1000'), oursAlone: true },
+  { ...counted('long still table', '/table/20000?still', 'Edit 10000'), oursAlone: true },
   ...(existsSync(DOCS) ? [{ name: 'docs', path: '/library/stdtypes.html', target: 'Truth Value Testing' }] : []),
 ]
 
@@ -43,22 +53,36 @@ export async function listen(listener: Parameters<typeof createServer>[1]) {
 export async function servePages() {
   const app = new Hono()
     .get('/login', (c) =>
-      c.html(page(`<form onsubmit="return false"><label>Email <input type=email></label> <label>Password <input type=password></label>
-        <label><input type=checkbox> Remember me</label> <button onclick="${COUNT}">Sign in</button></form><a href=/reset>Forgot password?</a>`)),
+      c.html(
+        page(`<form onsubmit="return false"><label>Email <input type=email></label> <label>Password <input type=password></label>
+        <label><input type=checkbox> Remember me</label> <button onclick="${COUNT}">Sign in</button></form><a href=/reset>Forgot password?</a>`),
+      ),
     )
     .get('/request', (c) =>
-      c.html(page(`<button onclick="${COUNT}; out.textContent = 'Waiting'; fetch('/slow/' + clicks).then((r) => r.text()).then((text) => (out.textContent = text))">Load</button><p id=out role=status>Idle</p>`)),
+      c.html(
+        page(
+          `<button onclick="${COUNT}; out.textContent = 'Waiting'; fetch('/slow/' + clicks).then((r) => r.text()).then((text) => (out.textContent = text))">Load</button><p id=out role=status>Idle</p>`,
+        ),
+      ),
     )
     .get('/slow/:count', async (c) => c.text(await delay(REQUEST_MS, `Answer ${c.req.param('count')} is here`)))
     .get('/table/:rows', (c) => {
       const count = Number(c.req.param('rows'))
+      const style = c.req.query('still') === undefined ? '' : 'contain: strict; width: 130px; height: 22px'
       const rows = Array.from({ length: count }, (_, index) => index + 1).map(
-        (row) => `<tr><td>${row}<td><a href=/item/${row}>Item ${row}</a><td><button${row === count / 2 ? ` onclick="${COUNT}"` : ''}>Edit ${row}</button>`,
+        (row) =>
+          `<tr><td>${row}<td><a href=/item/${row}>Item ${row}</a><td><button${row === count / 2 ? ` style="${style}" onclick="${COUNT}"` : ''}>Edit ${row}</button>`,
       )
       return c.html(page(`<table><tr><th>ID<th>Name<th>Action${rows.join('')}</table>`))
     })
     .get('/keys', (c) => c.html(page(`<p id=out></p><script>onkeydown = () => void out.append('x')</script>`)))
-    .get('/motion', (c) => c.html(page(`<p id=out></p><script>(function tick(t) { out.textContent = t; requestAnimationFrame(tick) })()</script>`)))
+    .get('/motion', (c) =>
+      c.html(
+        page(
+          `<p id=out></p><script>(function tick(t) { out.textContent = t; requestAnimationFrame(tick) })()</script>`,
+        ),
+      ),
+    )
   if (existsSync(DOCS)) app.use(serveStatic({ root: DOCS }))
   const answer = getRequestListener(app.fetch)
   return (await listen((request, response) => void answer(request, response))).origin

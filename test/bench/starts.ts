@@ -1,4 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises'
+import type { PersonInput } from '#shared/view'
 import { interleave, timed } from './measure.ts'
 import { floor } from './steps.ts'
 import type { Wheelhouse } from './wheelhouse.ts'
@@ -18,8 +19,12 @@ export function measureStarts(wheelhouse: Wheelhouse, url: string) {
     {
       cold: () => untilObserved(() => floor(url)),
       // As in the window, which warms the browser when the operator begins to type a goal.
-      typed: () => wheelhouse.client.call('browser.warm', {}).then(() => delay(TYPING_MS)).then(ours),
-      unannounced: ours,
+      typed: () =>
+        wheelhouse.client
+          .call('browser.warm', {})
+          .then(() => delay(TYPING_MS))
+          .then(ours),
+      again: () => delay(TYPING_MS).then(ours),
     },
     START_ROUNDS,
   )
@@ -29,12 +34,12 @@ export function measureStarts(wheelhouse: Wheelhouse, url: string) {
 export async function measureTakeover({ client, open }: Wheelhouse, url: string) {
   const run = await open(url)
   const { runId } = run
-  const key = { kind: 'key', key: 'a', code: 'KeyA', keyCode: 65, modifiers: [], down: true } as const
+  const key: PersonInput = { kind: 'key', key: 'a', code: 'KeyA', keyCode: 65, modifiers: [], down: true }
   const { ms } = await interleave({
     async ms() {
       const ms = await timed(async () => {
         await client.call('runs.takeControl', { runId })
-        await client.call('view.input', { runId, input: { ...key, modifiers: [] } })
+        await client.call('view.input', { runId, input: key })
       })
       await Promise.all([run.act(), client.call('runs.handBack', { runId })])
       return ms

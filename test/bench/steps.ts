@@ -27,7 +27,11 @@ export async function floor(url: string): Promise<Stepper> {
   page.setDefaultTimeout(120_000)
   const observe = () => page.ariaSnapshot({ mode: 'ai' })
   await page.goto(url)
-  return { observation: await observe(), step: (ref) => page.locator(`aria-ref=${ref}`).click().then(observe), close: () => browser.close() }
+  return {
+    observation: await observe(),
+    step: (ref) => page.locator(`aria-ref=${ref}`).click().then(observe),
+    close: () => browser.close(),
+  }
 }
 
 async function ours(wheelhouse: Wheelhouse, url: string, target: string): Promise<Stepper> {
@@ -39,7 +43,10 @@ async function ours(wheelhouse: Wheelhouse, url: string, target: string): Promis
 async function playwrightMcp(program: string, url: string, ...flags: string[]): Promise<Stepper> {
   const cwd = await mkdtemp(join(tmpdir(), 'wheelhouse-peer-'))
   const common = ['--headless', '--isolated', '--no-sandbox', '--viewport-size', `${VIEWPORT.width}x${VIEWPORT.height}`]
-  const child = spawn(process.execPath, [program, ...common, '--executable-path', await findBrowser(), ...flags], { cwd, stdio: ['pipe', 'pipe', 'ignore'] })
+  const child = spawn(process.execPath, [program, ...common, '--executable-path', await findBrowser(), ...flags], {
+    cwd,
+    stdio: ['pipe', 'pipe', 'ignore'],
+  })
   const lines = createInterface(child.stdout)[Symbol.asyncIterator]()
   let lastId = 0
   async function request(method: string, params: object) {
@@ -55,7 +62,11 @@ async function playwrightMcp(program: string, url: string, ...flags: string[]): 
     const file = /\[Snapshot\]\((.+?)\)/.exec(text)?.[1]
     return file ? text + (await readFile(resolve(cwd, file), 'utf8')) : text
   }
-  await request('initialize', { protocolVersion: '2025-06-18', capabilities: {}, clientInfo: { name: 'bench', version: '1' } })
+  await request('initialize', {
+    protocolVersion: '2025-06-18',
+    capabilities: {},
+    clientInfo: { name: 'bench', version: '1' },
+  })
   child.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', method: 'notifications/initialized' })}\n`)
   return {
     observation: await call('browser_navigate', { url }),
@@ -79,12 +90,15 @@ export interface StepResult {
   observation: string
 }
 
-/** The peers take many seconds a step on the long table, where the measure is against ourselves. */
-export async function measureSteps(wheelhouse: Wheelhouse, origin: string, { name, path, target, proof }: BenchPage) {
+export async function measureSteps(
+  wheelhouse: Wheelhouse,
+  origin: string,
+  { path, target, proof, oursAlone }: BenchPage,
+) {
   const url = origin + path
-  const peer = name !== 'long table' && process.env.BENCH_PLAYWRIGHT_MCP
+  const peer = !oursAlone && process.env.BENCH_PLAYWRIGHT_MCP
   const steppers: Record<string, Stepper> = { Wheelhouse: await ours(wheelhouse, url, target) }
-  if (name !== 'long table') steppers.floor = await floor(url)
+  if (!oursAlone) steppers.floor = await floor(url)
   if (peer) steppers['Playwright MCP'] = await playwrightMcp(peer, url)
   if (peer) steppers['Playwright MCP, tuned'] = await playwrightMcp(peer, url, '--timeout-settle', '0')
 
@@ -101,6 +115,9 @@ export async function measureSteps(wheelhouse: Wheelhouse, origin: string, { nam
   const times = await interleave(Object.fromEntries(entries.map(([tool, stepper]) => [tool, click(stepper)])), ROUNDS)
   for (const [, stepper] of entries) await stepper.close()
   return Object.fromEntries(
-    entries.map(([tool, stepper]): [string, StepResult] => [tool, { ms: times[tool]!, seen: proof ? (seen.get(stepper) ?? 0) : null, observation: stepper.observation }]),
+    entries.map(([tool, stepper]): [string, StepResult] => [
+      tool,
+      { ms: times[tool]!, seen: proof ? (seen.get(stepper) ?? 0) : null, observation: stepper.observation },
+    ]),
   )
 }

@@ -27,7 +27,7 @@ export async function startWheelhouse() {
   /** Starts a run whose decide endpoint is the benchmark, and resolves at its first observation. */
   async function open(pageUrl: string) {
     let asked = Promise.withResolvers<string>()
-    let reply = (_: Action) => {}
+    let reply: ((action: Action) => void) | undefined
     const { server, origin: baseUrl } = await listen((request, response) => {
       reply = (action) => response.setHeader('content-type', 'application/json').end(JSON.stringify({ action }))
       void json(request).then((body) => asked.resolve((body as { observation: string }).observation))
@@ -40,7 +40,7 @@ export async function startWheelhouse() {
       /** Without an action, waits for the next request. */
       act(action?: Action) {
         asked = Promise.withResolvers()
-        if (action) reply(action)
+        if (action) reply?.(action)
         return asked.promise
       },
       async close() {

@@ -179,6 +179,18 @@ describe('the keyboard', () => {
     await page.keyboard.press('Enter')
     await expect.poll(reports).toEqual(['Grüße'])
   })
+
+  test.for([
+    ['the clipboard API', `navigator.clipboard.writeText('Token 7')`],
+    ['a copy command', `getSelection().selectAllChildren($('t')); document.execCommand('copy')`],
+  ])("copies to the person's clipboard for a page's own button that uses %s", async ([, copy]) => {
+    const { page, click } = await takeOver({
+      '/': `<span id=t>Token 7</span><button ${PLACED} onclick="${copy}">Copy</button>`,
+    })
+    await page.evaluate(() => navigator.clipboard.writeText('Before'))
+    await click(CONTROL)
+    await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toBe('Token 7')
+  })
 })
 
 describe('what a screencast does not paint', () => {
@@ -197,14 +209,18 @@ describe('what a screencast does not paint', () => {
     await expect.poll(reports).toEqual(['pear', 'rice'])
   })
 
-  test('a date picker', async () => {
+  test.for([
+    ['date', '2031-03-09'],
+    ['time', '17:45'],
+    ['color', '#1a2b3c'],
+  ])('a %s picker', async ([type, value]) => {
     const { page, click, button, reports } = await takeOver({
-      '/': `<input type="date" ${PLACED} onchange="report(value)">`,
+      '/': `<input type="${type}" ${PLACED} onchange="report(value)">`,
     })
     await click({ x: 288, y: CONTROL.y })
-    await page.getByLabel('Value for the field').fill('2031-03-09')
+    await page.getByLabel('Value for the field').fill(value!)
     await button('Set').click()
-    await expect.poll(reports).toEqual(['2031-03-09'])
+    await expect.poll(reports).toEqual([value])
   })
 
   test('a dialog, which only the driver can answer', async () => {

@@ -1,10 +1,7 @@
-/**
- * Tells the work that an action caused from the work that a page does anyway. This is our only code among the page's
- * own scripts: nothing else can see timers. It wraps each function in a Proxy, which keeps its name, length and
- * "native code" text, and it changes no argument, result or order.
- */
+/** Tells the work that an action caused from the work that a page does anyway. It changes no argument, result or order. */
 
-import { ACTIVITY_EVENT, type ActivityQuestion } from './activity-event.ts'
+import { ACTIVITY_EVENT, type ActivityQuestion } from './world-events.ts'
+import { wrap } from './wrap.ts'
 
 const LONGEST_TIMER_MS = 350
 const SOCKET_REPLY_MS = 300
@@ -57,16 +54,6 @@ function continueFrom(parent: Cause): void {
 
 function isAwaited(cause: Cause): boolean {
   return cause.action === action && (action !== LOADING || cause.depth < LONGEST_CHAIN_WHILE_LOADING)
-}
-
-function wrap<Owner extends object>(
-  owner: Owner,
-  name: keyof Owner,
-  around: (call: (args: unknown[]) => unknown, args: unknown[], self: unknown) => unknown,
-): void {
-  owner[name] = new Proxy(owner[name] as () => unknown, {
-    apply: (original, self, args) => around((given) => apply(original, self, given), args, self),
-  }) as Owner[keyof Owner]
 }
 
 function trackTimers(
@@ -187,7 +174,7 @@ function answer(question: ActivityQuestion): boolean {
   return false
 }
 
-export function install(): void {
+export function trackActivity(): void {
   trackTimers('setTimeout', 'clearTimeout', (delay) => delay <= LONGEST_TIMER_MS)
   trackTimers('setInterval', 'clearInterval', (delay) => delay <= LONGEST_TIMER_MS && action !== LOADING)
   trackTimers('requestAnimationFrame', 'cancelAnimationFrame', (_, { depth }) => depth < LONGEST_FRAME_CHAIN)

@@ -1,5 +1,5 @@
 import type { Box } from '#shared/geometry'
-import { type Edges, edgesOf, frameInterior, toBox } from './boxes.ts'
+import { edgesOf, frameInterior, toBox } from './boxes.ts'
 import { idOf } from './ids.ts'
 import { hintOf, LONGEST_TEXT, nameOf, textOf, tidy } from './names.ts'
 import { CONTROL_ROLES, FIELD_ROLES, isDisabled, isEditor, looksSelected } from './roles.ts'
@@ -23,10 +23,6 @@ export interface Line {
   /** Fixed above the page, like a dialog or a banner, and so the last thing to leave out. */
   floating?: boolean
   interior?: { x: number; y: number; scale: number }
-}
-
-export function textLine(value: string, edges: Edges): Line {
-  return { role: 'text', name: '', value, states: [], box: toBox(edges), children: [] }
 }
 
 /** What a field holds, as a person would read it. */
@@ -87,7 +83,10 @@ function optionList({ options }: HTMLSelectElement): string {
 
 function statesOf(element: Element, role: string, name: string): string[] {
   const isControl = CONTROL_ROLES.has(role)
-  const hint = isControl && !name && !(role === 'combobox' && textOf(element)) ? hintOf(element) : ''
+  const hint =
+    isControl && /^[\d.,]*$/.test(name) && !(name && element.closest('tr')) && !(role === 'combobox' && textOf(element))
+      ? hintOf(element)
+      : ''
   const states = [
     role === 'heading' && `level=${element.getAttribute('aria-level') ?? /\d/.exec(element.localName)?.[0] ?? 2}`,
     ...ariaStates(element),

@@ -4,7 +4,13 @@ import { childrenOf, referredBy } from './tree.ts'
 /** Far more than an observation shows: the engine shortens text only after it has hidden the secrets in it. */
 export const LONGEST_TEXT = 6000
 
+const SHORT_LABEL = 50
+
 export const UNRENDERED_TAGS = new Set(['script', 'style', 'noscript', 'template', 'head', 'datalist', 'defs', 'desc'])
+
+/** Fields, and the list or the branches that a dropdown or a tree item has opened. */
+const NO_PART_OF_TEXT =
+  'select, textarea, input, iframe, [aria-expanded] :is([role=listbox], [role=menu]), [role=treeitem] :is(ul, [role=group])'
 
 /** Collapses white space, and drops the invisible characters and private glyphs that icon fonts leave behind. */
 export function tidy(text: string): string {
@@ -24,8 +30,7 @@ export function textOf(root: Element, limit = LONGEST_TEXT): string {
       if (text.length > limit) return
       if (child instanceof Text && isVisible) text += child.data.replace(/\s+/g, ' ')
       if (!(child instanceof Element) || UNRENDERED_TAGS.has(child.localName)) continue
-      // The list that a dropdown has opened is no part of what the dropdown says.
-      if (child.matches('select, textarea, input, iframe, [aria-expanded] :is([role=listbox], [role=menu])')) continue
+      if (child.matches(NO_PART_OF_TEXT)) continue
       const { display, visibility } = getComputedStyle(child)
       if (display === 'none' && child.localName !== 'title') continue
       const alternative = attribute(child, 'alt') || (child.textContent.trim() ? '' : attribute(child, 'aria-label'))
@@ -70,9 +75,20 @@ function textBefore(field: Element): string {
     )
       return ''
     const text = sibling instanceof Element ? textOf(sibling) : sibling instanceof Text ? tidy(sibling.data) : ''
-    return text.length <= 50 ? text : ''
+    return text.length <= SHORT_LABEL ? text : ''
   }
   return ''
+}
+
+/** A field in a table is known by its column and its row: `Price, Desk lamp`. */
+function placeInTable(field: Element): string {
+  const cell = field.closest<HTMLTableCellElement>('td, th')
+  const row = cell?.closest('tr')
+  const head = cell?.closest('table')?.rows[0]
+  if (!cell || !row || !head || head.querySelector('td')) return ''
+  const column = head.cells.length === row.cells.length ? head.cells[cell.cellIndex] : undefined
+  const subject = row === head ? 'all rows' : [...row.cells].map((each) => textOf(each, SHORT_LABEL)).find(Boolean)
+  return [column && textOf(column, SHORT_LABEL), subject].filter(Boolean).join(', ')
 }
 
 /** The name that assistive technology would announce, else the best hint that a sighted person has. */
@@ -98,6 +114,7 @@ export function nameOf(element: Element, role = roleOf(element)): string {
     tooltipOf(element) ||
     attribute(element, 'placeholder') ||
     attribute(element, 'aria-placeholder') ||
+    (isField ? placeInTable(element) : '') ||
     (FIELD_ROLES.has(role) ? textBefore(element) : '')
   )
 }
@@ -115,5 +132,9 @@ export function hintOf(element: Element): string {
   const image = element.matches('img') ? element : element.querySelector('img')
   const fileName = image && /([\w-]+)\.(?:png|svg|gif|jpe?g|webp)\b/.exec(attribute(image, 'src').slice(0, 300))?.[1]
   if (fileName) return `${fileName} icon`
-  return attribute(element, 'href') || attribute(element, 'name') || attribute(element, 'id')
+  return (
+    attribute(element, 'href').replace(/^(#|javascript:.*)$/, '') ||
+    attribute(element, 'name') ||
+    attribute(element, 'id')
+  )
 }

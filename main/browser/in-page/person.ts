@@ -8,6 +8,7 @@ import { noteForProbing } from './probing.ts'
 import { FIELD_ROLES, roleOf } from './roles.ts'
 import { signal } from './signal.ts'
 import { focusedElement, isFrame } from './tree.ts'
+import { COPIED_EVENT } from './world-events.ts'
 
 const INPUT_KINDS = { pointerdown: 'pointer', keydown: 'key', wheel: 'wheel' } as const
 
@@ -44,6 +45,17 @@ export function watchPerson(): void {
     signal({ kind: 'probe' })
   }
   addEventListener('focusin', reportFocus, true)
+
+  // A page's own Copy button fills the hidden browser's clipboard. As in any browser, it works only just after input.
+  const reportCopy = (text: unknown): void => {
+    if (typeof text === 'string' && text && navigator.userActivation.isActive) signal({ kind: 'copied', text })
+  }
+  addEventListener(COPIED_EVENT, (event) => reportCopy((event as CustomEvent<unknown>).detail))
+  addEventListener(
+    'copy',
+    ({ isTrusted, clipboardData }) =>
+      isTrusted && reportCopy(clipboardData?.getData('text/plain') || getSelection()?.toString()),
+  )
 }
 
 /** The native list or picker that a control has open. The browser draws these outside the page. */

@@ -1,6 +1,6 @@
 /** Waits until this document has finished reacting to an action. */
 
-import { ACTIVITY_EVENT, type ActivityQuestion } from './activity-event.ts'
+import { ACTIVITY_EVENT, type ActivityQuestion } from './world-events.ts'
 import { signal } from './signal.ts'
 
 /** A result that comes through timers within two seconds is waited for. Past that, they are a clock or a poll. */

@@ -78,6 +78,8 @@ export function roleOf(element: Element): string {
   const tag = element.localName
   const declared = element.getAttribute('role')?.trim().split(/\s+/)[0]?.toLowerCase() ?? ''
   const role = ROLE_ALIASES.get(declared) ?? declared
+  // Some toolkits give a dropdown's button the role of the menu that it opens.
+  if (role === 'menu' && element.hasAttribute('aria-expanded')) return 'button'
   if (KNOWN_ROLES.has(role) && tag !== 'iframe') return role
 
   if (element instanceof HTMLInputElement) return INPUT_ROLES.get(element.type) ?? 'textbox'
@@ -112,10 +114,9 @@ export function looksSelected(element: Element): boolean {
   const isDeclared = element.matches(
     'input, [aria-selected], [aria-checked], [aria-pressed], [aria-current], [aria-expanded]',
   )
-  return (
-    !isDeclared &&
-    /(?:^|\s|is-|--)(?:active|checked|selected|current)(?:\s|$)/.test(element.getAttribute('class') ?? '')
-  )
+  const item = element.matches('li > :only-child') ? element.parentElement : null
+  const classes = `${element.getAttribute('class')} ${item?.getAttribute('class')}`
+  return !isDeclared && /(?:^|\s|is-|--)(?:active|checked|selected|current)(?:\s|$)/.test(classes)
 }
 
 export function isDisabled(element: Element): boolean {

@@ -4,7 +4,7 @@ import type { Box, Point } from '#shared/geometry'
 import { edgesOf, frameInterior, hasArea, isDisplayed, toBox } from './boxes.ts'
 import { fieldFor } from './fields.ts'
 import { elementOf, idOf } from './ids.ts'
-import { nameOf, textOf } from './names.ts'
+import { hintOf, nameOf, textOf } from './names.ts'
 import { CONTROL_ROLES, FIELD_ROLES, isDisabled, labelsOf, roleOf } from './roles.ts'
 import { isSecretField } from './secrets.ts'
 import { closest, elementAt, focusedElement, isFrame, queryDeep } from './tree.ts'
@@ -48,7 +48,8 @@ export function describe(id: number): ElementFacts {
     role,
     name:
       nameOf(element, role) ||
-      (element.matches('body, html, textarea, select') || role === 'textbox' ? '' : textOf(element)),
+      (element.matches('body, html, textarea, select') || role === 'textbox' ? '' : textOf(element)) ||
+      (CONTROL_ROLES.has(role) ? hintOf(element) : ''),
     box: toBox(edgesOf(shown)),
     disabled: isDisabled(element),
     isField: FIELD_ROLES.has(role),

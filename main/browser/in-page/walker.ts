@@ -1,10 +1,11 @@
 import type { Box } from '#shared/geometry'
-import { type Edges, edgesOf, EVERYWHERE, hasArea, intersection, overlaps, toBox, union, viewport } from './boxes.ts'
-import { idOf } from './ids.ts'
-import { type Line, lineOf, textLine } from './line.ts'
+import { type Edges, edgesOf, EVERYWHERE, hasArea, intersection, overlaps, toBox, viewport } from './boxes.ts'
+import { type Line, lineOf } from './line.ts'
+import { group, isOnlyControls, LineList } from './line-list.ts'
 import { nameOf, textOf, tidy, UNRENDERED_TAGS } from './names.ts'
 import { childrenWithin, findLeads, type Leads } from './near-screen.ts'
 import { noteForProbing } from './probing.ts'
+import { around, clipped, holdsPositioned, partWithin } from './reach.ts'
 import {
   CONTROL_ROLES,
   FIELD_ROLES,
@@ -18,14 +19,9 @@ import {
 import { describeScroll, isScroller, pageScroller } from './scrolling.ts'
 import { focusedElement, isFrame, parentOf } from './tree.ts'
 
-/** How far past a scroller's edges still counts as near, in its own heights. */
-const REACH_ABOVE = 0.25
-const REACH_BELOW = 0.75
 /** Bounds on a walk of a screen that is crowded or nested beyond reason. Floating content gets a second allowance. */
 const MOST_ELEMENTS = 6000
 const DEEPEST = 600
-/** Text up to this long may be a label that takes a click, a hover or a drop, so it gets a ref. */
-const SHORT_TEXT = 80
 /** Something clickable that holds more than this is a card, whose parts are worth lines of their own. */
 const SHORT_NAME = 120
 const LONGEST_CELL = 400
@@ -51,9 +47,11 @@ interface Surroundings {
   floating: boolean
 }
 
-function around({ left, right, top, bottom }: Edges): Edges {
-  const height = bottom - top
-  return { left, right, top: top - height * REACH_ABOVE, bottom: bottom + height * REACH_BELOW }
+/** Lists are often made of plain blocks that share a class. Their boundaries say what belongs with what. */
+function isOneOfMany(element: Element): boolean {
+  const kind = element.localName === 'div' && element.childElementCount > 0 && element.getAttribute('class')
+  const isAlike = (other: Element | null): boolean => other?.getAttribute('class') === kind
+  return Boolean(kind) && (isAlike(element.previousElementSibling) || isAlike(element.nextElementSibling))
 }
 
 /** A checkbox or file input is often hidden and drawn by its label, which then stands in for it. */
@@ -62,54 +60,6 @@ function isStandIn(label: Element): label is HTMLLabelElement & { control: HTMLI
   const edges = edgesOf(label.control)
   const isHidden = !hasArea(edges) || edges.right < -scrollX || getComputedStyle(label.control).visibility !== 'visible'
   return isHidden && /^(checkbox|radio|file)$/.test(label.control.type) && labelsOf(label.control)[0] === label
-}
-
-/** Gathers lines for one parent, joining neighbouring pieces of inline text. */
-class Lines {
-  readonly #lines: Line[] = []
-  #text = ''
-  #pieces: { edges: Edges; owner: Element | null; floating: boolean } | undefined
-
-  addText(text: string, edges: Edges, owner: Element, floating: boolean): void {
-    this.#text += text
-    const pieces = this.#pieces
-    this.#pieces = pieces
-      ? { ...pieces, edges: union(pieces.edges, edges), owner: pieces.owner?.contains(owner) ? pieces.owner : null }
-      : { edges, owner, floating }
-  }
-
-  addSpace(): void {
-    this.#text += ' '
-  }
-
-  add(...lines: Line[]): void {
-    this.endText()
-    for (const line of lines) this.#push(line)
-  }
-
-  endText(): void {
-    const text = tidy(this.#text)
-    if (this.#pieces && /[^\s.,;:|()[\]·•/–—-]/.test(text)) {
-      const { edges, owner, floating } = this.#pieces
-      const isWhole =
-        owner && text.length <= SHORT_TEXT && owner.childElementCount < 3 && textOf(owner, 2 * SHORT_TEXT) === text
-      this.#push({ ...textLine(text, edges), floating, id: isWhole ? idOf(owner) : undefined })
-    }
-    this.#text = ''
-    this.#pieces = undefined
-  }
-
-  /** An avatar or an icon says no more than the name that follows it. */
-  #push(line: Line): void {
-    const last = this.#lines.at(-1)
-    if (last?.role === 'img' && last.box.width < 100 && last.name === (line.name || line.value)) this.#lines.pop()
-    this.#lines.push(line)
-  }
-
-  done(): Line[] {
-    this.endText()
-    return this.#lines
-  }
 }
 
 class Walker {
@@ -126,13 +76,13 @@ class Walker {
 
   walk(root: Element): Walk {
     const reach = this.#reach
-    const lines = new Lines()
+    const lines = new LineList()
     const outside = { cursor: 'auto', depth: 0, said: false, inControl: false, transparent: false, floating: false }
     this.#visit(root, { ...outside, reach, positionedReach: reach }, lines)
     return { lines: lines.done(), cut: this.cut }
   }
 
-  #visit(element: Element, outer: Surroundings, lines: Lines): void {
+  #visit(element: Element, outer: Surroundings, lines: LineList): void {
     const tag = element.localName
     if (UNRENDERED_TAGS.has(tag)) return
     if (tag === 'br') return lines.addSpace()
@@ -154,9 +104,17 @@ class Walker {
     if (element.getAttribute('aria-hidden') === 'true' && hasArea(edges) && !overlaps(edges, viewport())) return
     noteForProbing(element, edges)
 
-    const scrolls = isScroller(element, style)
+    const mayClip = style.overflow !== 'visible'
+    const scrolls = mayClip && isScroller(element, style)
+    const innerReach = scrolls
+      ? this.#reachInScroller(edges, reach)
+      : mayClip
+        ? clipped(element, style, edges, reach)
+        : reach
     const inner: Surroundings = {
-      ...this.#narrow(element, style, edges, { ...outer, reach }, scrolls),
+      reach: innerReach,
+      positionedReach:
+        innerReach === outer.positionedReach || holdsPositioned(style) ? innerReach : outer.positionedReach,
       cursor: style.cursor,
       depth: outer.depth + 1,
       said: outer.said,
@@ -180,6 +138,7 @@ class Walker {
       for (const line of made) line.floating ||= floating
       if (made.length > 0) lines.add(...made)
     }
+    if (!inner.said && isNear && element.hasAttribute('datetime')) lines.addExactTime(element)
     if (isBlock) lines.endText()
   }
 
@@ -191,32 +150,14 @@ class Walker {
     return overlaps({ left, top, right: left + element.scrollWidth, bottom: top + element.scrollHeight }, reach)
   }
 
-  #narrow(
-    element: Element,
-    style: CSSStyleDeclaration,
-    edges: Edges,
-    outer: Surroundings,
-    scrolls: boolean,
-  ): Pick<Surroundings, 'reach' | 'positionedReach'> {
-    let { reach } = outer
-    const isRoot = element === document.documentElement || element === document.body
-    if (scrolls) {
-      reach = this.#reach === EVERYWHERE ? EVERYWHERE : intersection(around(edges), around(reach))
-    } else if (!isRoot && !/^(inline|contents)$/.test(style.display)) {
-      const clips = (overflow: string): boolean => overflow === 'hidden' || overflow === 'clip'
-      if (clips(style.overflowX)) reach = intersection(reach, { ...EVERYWHERE, left: edges.left, right: edges.right })
-      if (clips(style.overflowY)) reach = intersection(reach, { ...EVERYWHERE, top: edges.top, bottom: edges.bottom })
-    }
-    const isContainingBlock = style.position !== 'static' || style.transform !== 'none'
-    return { reach, positionedReach: isContainingBlock ? reach : outer.positionedReach }
+  #reachInScroller(edges: Edges, reach: Edges): Edges {
+    return this.#reach === EVERYWHERE ? EVERYWHERE : intersection(around(edges), around(reach))
   }
 
   #roleOf(element: Element, inner: Surroundings, outer: Surroundings, edges: Edges, scrolls: boolean): string {
     if (isStandIn(element)) return roleOf(element.control)
     const role = roleOf(element)
     if (CONTROL_ROLES.has(role)) return role
-    // Some toolkits give a closed dropdown the role of the menu that it opens.
-    if (GROUP_ROLES.has(role) && element.getAttribute('aria-expanded') === 'false') return 'button'
     const isLabel = element instanceof HTMLLabelElement && element.control !== null
     const mayBeClickable = role === '' || role === 'listitem' || role === 'cell' || role === 'img'
     if (
@@ -229,10 +170,12 @@ class Walker {
       return 'clickable'
     }
     if (role === '' && element instanceof SVGSVGElement && edges.right - edges.left > 200) return 'img'
-    return role === '' || role === 'cell' ? (scrolls ? 'region' : '') : role
+    if (role !== '' && role !== 'cell') return role
+    if (scrolls) return 'region'
+    return role === '' && !inner.said && isOneOfMany(element) ? 'listitem' : ''
   }
 
-  #visitChildren(element: Element, inner: Surroundings, lines: Lines, style: CSSStyleDeclaration): void {
+  #visitChildren(element: Element, inner: Surroundings, lines: LineList, style: CSSStyleDeclaration): void {
     const isFolded = (element instanceof HTMLDetailsElement && !element.open) || style.contentVisibility === 'hidden'
     const showsText =
       !inner.said && !inner.transparent && !isFolded && style.visibility === 'visible' && hasArea(inner.reach)
@@ -250,7 +193,7 @@ class Walker {
   }
 
   #linesInside(element: Element, inner: Surroundings, style: CSSStyleDeclaration): Line[] {
-    const lines = new Lines()
+    const lines = new LineList()
     this.#visitChildren(element, inner, lines, style)
     return lines.done()
   }
@@ -277,10 +220,7 @@ class Walker {
       style,
     )
     const [only] = line.children
-    // A wrapper that holds nothing but controls adds nothing to them.
-    const childNames = line.children.map(({ name }) => name).join('')
-    if (role === 'clickable' && only && (line.name === '' || unspaced(childNames) === unspaced(line.name)))
-      return line.children
+    if (role === 'clickable' && isOnlyControls(line)) return line.children
     if (only && only.name === line.name && only.role === 'clickable') line.children = only.children
     if (role === 'heading' && (inner.transparent || !hasArea(inner.reach) || line.name === '')) return line.children
     if (isCard && line.children.length > 0) line.name = line.children[0]?.name || (line.children[0]?.value ?? '')
@@ -297,41 +237,11 @@ class Walker {
       return this.#linesInside(row, inner, style)
     }
     const children = this.#linesInside(row, { ...inner, said: true }, style)
-    return [{ ...lineOf(row, 'row', ''), value: cells.join(' | '), children }]
+    return [{ ...lineOf(row, 'row', ''), value: cells.join(' | ').trim(), children }]
   }
 }
-
-const unspaced = (text: string): string => text.replaceAll(' ', '')
 
 const CELLS = 'td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]'
-
-/** Of a text many screens tall, such as a log, the lines that are about within reach. */
-function partWithin(text: string, edges: Edges, reach: Edges): string {
-  const height = edges.bottom - edges.top
-  if (height < 3 * innerHeight || reach.bottom === Infinity) return text
-  const at = (y: number): number => Math.max(0, Math.round(((y - edges.top) / height) * text.length))
-  const [start, end] = [text.lastIndexOf(' ', at(reach.top)) + 1, text.indexOf(' ', at(reach.bottom))]
-  return text.slice(start, end < 0 ? undefined : end)
-}
-
-function group(element: Element, role: string, children: Line[], scrolls: boolean): Line[] {
-  const isTarget = scrolls || role === 'listbox' || role === 'application'
-  if (!isTarget && children.length === 0) return []
-  const line = lineOf(element, role)
-  // A legend or a caption has given the group its name.
-  if (children[0]?.role === 'text' && children[0].value === line.name && children.length > 1) children.shift()
-  line.children = children
-  if (scrolls) line.states.push(`scroller: ${describeScroll(element)}`)
-  if (isTarget) return [line]
-
-  const [first, ...rest] = children
-  const isAnnouncement = /^(alert|alertdialog|dialog|status|tooltip)$/.test(role)
-  if (first?.role === 'text' && (role === 'listitem' || (isAnnouncement && rest.length === 0))) {
-    return [{ ...line, value: first.value, children: rest }]
-  }
-  if (!isAnnouncement && rest.length === 0 && line.name === '') return children
-  return [{ ...line, id: isAnnouncement || line.name !== '' ? line.id : undefined }]
-}
 
 /** What is on the screen or near it. */
 export function walkScreen(): Walk & { title: string; scroll: string; screen: Box } {

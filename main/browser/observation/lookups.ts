@@ -7,7 +7,7 @@ import type { PageDocument } from '../tabs/page-document.ts'
 import type { Turn } from '../turn.ts'
 import { defuse, fit } from './format.ts'
 import { type Entry, entriesOf } from './outline.ts'
-import { type Budget, clip, costOf, less, paginate } from './text.ts'
+import { type Budget, costOf, less, paginate } from './text.ts'
 
 const MOST_MATCHES = 20
 const MOST_LINES_A_MATCH = 24
@@ -84,9 +84,7 @@ export async function read(turn: Turn, element: PageElement | null, page: number
   if (content === undefined) throw new ActionError(`There is no page ${page}: the content has ${pages.length}.`)
   const place = `page ${page} of ${pages.length}`
   return {
-    report: content
-      ? `Read ${place}, which begins: ${clip(content.replace(/\s+/g, ' '), 80)}`
-      : 'There is no text in it.',
+    report: content ? `Read ${place}.` : 'There is no text in it.',
     lookup: `Content of ${element?.label ?? 'the page'} as Markdown, ${place}:\n${content}\n(End of ${place}.)`,
   }
 }

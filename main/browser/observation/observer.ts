@@ -84,6 +84,23 @@ function isPictorial({ entries, screen }: Outline): boolean {
   return onScreen.length === 0 || area > screen.width * screen.height * PICTORIAL_SHARE
 }
 
+interface Memory {
+  document: PageDocument
+  title: string
+  /** The name or text of each entry, by its key. */
+  words: Map<string, string>
+  appearance: string
+}
+
+/** A page that comes again with the same title, as after saving a form, has news too: usually how that went. */
+function newSince(last: Memory | undefined, { document, title, entries }: Outline): Entry[] {
+  const worded = entries.filter((entry) => wordsOf(entry) !== '')
+  if (last?.document === document) return worded.filter((entry) => !last.words.has(keyOf(entry)))
+  if (!title || last?.title !== title) return []
+  const known = new Set(last.words.values())
+  return worded.filter((entry) => !known.has(wordsOf(entry)))
+}
+
 /** The page, or why it cannot be read now. */
 async function look(turn: Turn): Promise<Outline | string> {
   for (let attempt = 1; ; attempt++) {
@@ -105,7 +122,7 @@ async function look(turn: Turn): Promise<Outline | string> {
 
 /** Makes a session's observations, and remembers the last so that the next can say what is new. */
 export class Observer {
-  #last: { document: PageDocument; words: Map<string, string>; appearance: string } | undefined
+  #last: Memory | undefined
 
   /** `lookup` is the result of a `find` or a `read`, which goes before the screen. */
   async observe(turn: Turn, lookup?: string): Promise<Observation> {
@@ -136,10 +153,8 @@ export class Observer {
       scroll,
       entries.map((entry) => [keyOf(entry), entry.value, entry.states, entry.box]),
     ])
-    this.#last = { document, words, appearance }
-    const fresh = new Set(
-      previous ? entries.filter((entry) => wordsOf(entry) !== '' && !previous.words.has(keyOf(entry))) : [],
-    )
+    const fresh = new Set(newSince(this.#last, seen))
+    this.#last = { document, title, words, appearance }
 
     head.push(
       `Screen: ${screen.width}x${screen.height}${scroll ? `. The page goes on: ${scroll}` : ', which holds the whole page'}.`,

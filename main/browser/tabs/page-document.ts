@@ -11,6 +11,8 @@ export type ArgumentsOf<Name extends PageFunction> = Parameters<InPage[Name]>
 export type ResultOf<Name extends PageFunction> = Awaited<ReturnType<InPage[Name]>>
 
 const CALL = 'function (name, ...args) { return wheelhouse[name](...args) }'
+/** One string crosses the protocol several times faster than the tree of values that it stands for. */
+const CALL_FOR_JSON = 'async function (name, ...args) { return JSON.stringify([await wheelhouse[name](...args)]) }'
 const CONTEXT_LOST = /context|navigated or closed|has been closed|detached|Target closed|crashed|collected/i
 const MOST_LEARNED = 300
 
@@ -40,7 +42,7 @@ export class PageDocument {
       name,
       args.map((value) => ({ value })),
     )
-    return value as ResultOf<Name>
+    return (JSON.parse(String(value)) as [ResultOf<Name>])[0]
   }
 
   async frameIdOf(id: number): Promise<string | undefined> {
@@ -105,11 +107,10 @@ export class PageDocument {
     if (!this.isAlive) throw new Gone()
     try {
       const { result, exceptionDetails } = await this.#cdp.send('Runtime.callFunctionOn', {
-        functionDeclaration: CALL,
+        functionDeclaration: objectGroup === undefined ? CALL_FOR_JSON : CALL,
         uniqueContextId: this.#context.uniqueId,
         arguments: [{ value: name }, ...args],
         awaitPromise: true,
-        returnByValue: objectGroup === undefined,
         objectGroup,
       })
       if (exceptionDetails) throw new Error(exceptionDetails.exception?.description ?? exceptionDetails.text)

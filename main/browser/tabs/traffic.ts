@@ -9,6 +9,11 @@ const AWAITED_RESOURCES = new Set(['document', 'script', 'stylesheet'])
 
 type Expectation = 'navigation' | 'popup' | 'download'
 
+/** The browser fetches these itself, so they lack the page's headers. A shared worker's is never reported as ended. */
+function isWorkerScript(request: Request): boolean {
+  return request.resourceType() === 'script' && !('user-agent' in request.headers())
+}
+
 /** What a tab is waiting on from outside its documents: navigations, code, popups and downloads. */
 export class Traffic {
   /** Counts the awaited resources that have arrived, each of which may set the page working again. */
@@ -24,6 +29,7 @@ export class Traffic {
     this.#changes = changes
     page.on('request', (request) => {
       if (!AWAITED_RESOURCES.has(request.resourceType())) return
+      if (isWorkerScript(request)) return
       if (request.isNavigationRequest() && request.frame() === page.mainFrame()) {
         this.#navigation = request
         this.#navigationHasContent = false

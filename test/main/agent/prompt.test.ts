@@ -43,9 +43,9 @@ test('a page can neither close its marker nor speak as the operator', () => {
 })
 
 test('a long past is shortened from its old end, but keeps what the operator said', () => {
-  const steps = Array.from({ length: 500 }, (_, index) => step(`e${index + 1}`))
+  const steps = Array.from({ length: 500 }, (_, index) => step(`e${index + 1}`, 'x'.repeat(200)))
   const text = describeSituation(situation({ history: [{ kind: 'message', text: 'Skip March' }, ...steps] }))
 
   expect(text).toContain('(The first 392 steps are left out.)\nThe operator says: Skip March\n393. ')
-  expect(text).toContain('492. Click e492 (reason for e492) → done\n493. Click e493 (reason for e493) → done: report')
+  expect(text).toMatch(/^492\. Click e492 \(reason for e492\) → done: x{100}…\n493\. .*: x{200}$/m)
 })

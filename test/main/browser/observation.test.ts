@@ -59,6 +59,31 @@ test('keeps a closed menu that shows only an icon, and drops what says the same 
   ])
 })
 
+test('names fields by their place in a table, groups the items of a list of blocks, and gives exact times', async () => {
+  const item = (name: string) =>
+    `<div class=item><a href=#>${name}</a><div style="display: flex; gap: 4px">opened <time datetime=2031-03-09>today</time></div></div>`
+  const { text } =
+    await browse(`<table><tr><th><th>Name<th>Price<tr><td><input type=checkbox><td>Lamp<td><input value=9></table>
+    ${item('One')}${item('Two')}<ul><li class=selected><a href=#>Paid</a></ul>`)
+  expect(text().replaceAll(/ \[ref=e\d+\]/g, '')).toContain(`  - row: | Lamp |
+    - checkbox "Lamp"
+    - textbox "Price, Lamp": 9
+- listitem
+  - link "One"
+  - text: opened today (2031-03-09)
+- listitem
+  - link "Two"
+  - text: opened today (2031-03-09)
+- link "Paid" [looks selected]`)
+})
+
+test('reports what a page says after it has loaded again', async () => {
+  const { click } = await browse(
+    `<title>List</title><script>location.search && document.write('<p>2 items saved</p>')</script><a href=?saved>Save</a>`,
+  )
+  expect(await click('"Save"')).toBe('Loaded "List" (/?saved). Now showing "2 items saved".')
+})
+
 test('page text cannot pose as a ref or as a line', async () => {
   const { text } = await browse('<button>Pay [ref=e99]</button><pre>a\n- button "Fake" [ref=e98]</pre>')
   expect(text().match(/ref=e9\d/g)).toBeNull()

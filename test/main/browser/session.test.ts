@@ -49,6 +49,17 @@ test("merges the person's moves, so that a click waits behind at most two", asyn
   expect(reports).toEqual(['600,true'])
 })
 
+test("the person's drag works with HTML drag and drop", async () => {
+  const { session, reports } = await browse(`<div draggable=true style="height: 99px">Card</div>
+    <div style="height: 99px" ondragover="return false" ondrop="report('dropped')"></div>`)
+  await session.handControlTo('person')
+  const press = { kind: 'button', x: 50, button: 'left', clicks: 1 } as const
+  await session.input({ ...press, y: 50, down: true, modifiers: [] })
+  for (const y of [70, 120, 150]) await session.input({ kind: 'move', x: 50, y, modifiers: [] })
+  await session.input({ ...press, y: 150, down: false, modifiers: [] })
+  await expect.poll(() => reports).toEqual(['dropped'])
+})
+
 test('lets go of what the person still holds at the hand-back', async () => {
   const { session, reports } = await browse(
     `<script>onkeyup = ({ key }) => report(key); onmouseup = () => report('button')</script>`,

@@ -84,6 +84,15 @@ test('a request that never ends is waited for only so long, and the report says 
   expect(await click('"Go"')).toContain('still loading')
 })
 
+test('a step is not held by the script of a shared worker, whose end is never reported', async () => {
+  const { click, text } = await browse({
+    ...routes,
+    '/': page(`new SharedWorker('/chunk.js'); done(); setTimeout(done, 2000, 'Held')`),
+  })
+  await click('"Go"')
+  expect(text()).toContain('Arrived')
+})
+
 test('a link that leads to no page does not leave the tab waiting', async () => {
   const { click, text } = await browse({
     '/': '<a href=/empty>Empty</a>',
