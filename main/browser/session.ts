@@ -33,7 +33,7 @@ export interface SessionOptions {
   /** The person has touched the page in a real window, and so drives now. */
   onPersonTookOver?(): void
   /** The browser has gone without `stop`. */
-  onLost?(reason: string): void
+  onLost?(error: unknown): void
 }
 
 /** A live browser context with its tabs and its one driver. */
@@ -50,6 +50,8 @@ export class Session implements BrowserSession {
   readonly #screencast: Screencast
   readonly #typedSecrets: TypedSecrets
   #automation: Promise<AutomationEndpoint> | undefined
+  /** From Take control until the page has reported the last of the person's input, which is after the hand-back. */
+  #hearsPerson = false
   #cursor = 'default'
   #copied: ViewState['copied'] = null
 
@@ -108,14 +110,16 @@ export class Session implements BrowserSession {
   }
 
   handControlTo(driver: Driver): Promise<void> {
+    if (driver === 'person') this.#hearsPerson = true
     return this.#gate.handTo(driver, async () => {
       if (driver === 'person') {
         await (await this.#automation)?.disconnectAll()
         this.workspace.tabs.current.prompts.closeLists()
       } else {
-        this.#copied = null
         await this.#person.letGo()
         this.#typedSecrets.flush()
+        this.#hearsPerson = this.driver === 'person'
+        this.#copied = null
       }
     })
   }
@@ -192,17 +196,17 @@ export class Session implements BrowserSession {
         void this.workspace.downloads.save(download, this.workspace.redactor.text(download.suggestedFilename())),
       onLost: (reason) => {
         this.#life.abort(new WheelhouseError('failed', reason))
-        this.#options.onLost?.(reason)
+        this.#options.onLost?.(this.#life.signal.reason)
       },
     })
   }
 
   #onSignal(signal: PageSignal, document: PageDocument): void {
     const { tabs, ownInput, changes } = this.workspace
-    if (signal.kind === 'secret' && this.driver === 'person')
+    if (signal.kind === 'secret' && this.#hearsPerson)
       this.#typedSecrets.note({ document, id: signal.id }, signal.value)
     if (signal.kind === 'probe') document.probe().catch(() => {})
-    if (signal.kind === 'copied' && this.driver === 'person') {
+    if (signal.kind === 'copied' && this.#hearsPerson) {
       this.#copied = { text: signal.text, at: Date.now() }
       changes.notify()
     }

@@ -1,10 +1,9 @@
 import { join } from 'node:path'
 import type { Decider } from '#main/agent/decider'
 import { NotDriving } from '#main/browser/driver'
-import { ActionError, Blocked } from '#main/browser/errors'
+import { ActionError } from '#main/browser/errors'
 import type { BrowserPool } from '#main/browser/pool'
-import { Session } from '#main/browser/session'
-import type { Turn } from '#main/browser/turn'
+import type { Session } from '#main/browser/session'
 import type { Host } from '#main/host'
 import type { Log } from '#main/store/log'
 import type { Store } from '#main/store/store'
@@ -16,10 +15,9 @@ import type { PersonInput, ViewFrame, ViewState } from '#shared/view'
 import { callPerson, reasonToWait } from './attention.ts'
 import { failed, type Finished, interrupted, stopped } from './endings.ts'
 import { Journal } from './journal.ts'
+import { RunBrowser } from './run-browser.ts'
 import type { Slots } from './slots.ts'
 import { StepLoop } from './step-loop.ts'
-
-const START_PAGE_MS = 60_000
 
 export interface RunServices {
   host: Host
@@ -46,17 +44,13 @@ export class Run {
   readonly #services: RunServices
   readonly #redactor: Redactor
   readonly #loop: StepLoop
-  readonly #opened: Promise<Session | null>
-  #announceOpened!: (session: Promise<Session | null> | null) => void
+  readonly #browser: RunBrowser
   #announceFinished!: () => void
-  #session: Promise<Session> | undefined
-  #startPage: Promise<void> | undefined
   #stint: { abort: AbortController; done: Promise<void> } | undefined
   #commands: Promise<unknown> = Promise.resolve()
   #isEnding = false
   #msLeft: number
   #cancelReminder: (() => void) | undefined
-  readonly #listedDownloads = new Set<object>()
   readonly #heldMessages: string[] = []
 
   constructor(id: string, spec: RunSpec, decider: Decider, services: RunServices) {
@@ -69,7 +63,14 @@ export class Run {
     this.journal = new Journal(folder, this.#redactor)
     this.#loop = new StepLoop({ runId: id, spec, decider, journal: this.journal, folder })
     this.finished = new Promise((resolve) => (this.#announceFinished = resolve))
-    this.#opened = new Promise((resolve) => (this.#announceOpened = resolve))
+    this.#browser = new RunBrowser(services.browsers, this.journal, spec.url, {
+      browser: spec.browser,
+      downloadFolder: services.store.settings.data.downloadFolder ?? join(folder, 'downloads'),
+      redactor: this.#redactor,
+      liveViewEndpoint: services.liveViewEndpoint(id),
+      onPersonTookOver: () => void this.takeControl().catch(() => {}),
+      onLost: (error) => void this.#finish(failed(messageOf(error), kindOf(error))),
+    })
     this.journal.append({ type: 'created', version: JOURNAL_VERSION, spec })
     this.#beginStint()
   }
@@ -77,7 +78,7 @@ export class Run {
   takeControl(): Promise<void> {
     return this.#interject(async () => {
       if (this.state.phase === 'takeover') return
-      await (await this.#openSession()).handControlTo('person')
+      await (await this.#browser.open()).handControlTo('person')
       this.#enter({ phase: 'takeover', reason: this.state.phase === 'needs_person' ? this.state.reason : null })
     })
   }
@@ -85,11 +86,10 @@ export class Run {
   handBack(note?: string): Promise<void> {
     return this.#inOrder(async () => {
       if (this.state.phase !== 'takeover') return
-      const session = await this.#openSession()
-      await session.handControlTo('agent')
+      await (await this.#browser.open()).handControlTo('agent')
       this.#loop.tell({ kind: 'takeover' })
       this.#beginStint()
-      this.#listDownloads(session)
+      this.#browser.listDownloads()
       for (const text of [...this.#heldMessages.splice(0), ...(note ? [note] : [])]) this.#deliver(text)
     })
   }
@@ -123,13 +123,13 @@ export class Run {
   useRealWindow(): Promise<void> {
     return this.#inOrder(async () => {
       if (reasonToWait(this.state) === null) throw new WheelhouseError('usage', 'Pause the run or take control first.')
-      await (await this.#openSession()).reopenInWindow()
+      await (await this.#browser.open()).reopenInWindow()
     })
   }
 
   async openAutomationEndpoint(): Promise<string> {
     this.#assertLive()
-    return (await this.#openSession()).openAutomationEndpoint()
+    return (await this.#browser.open()).openAutomationEndpoint()
   }
 
   stop(): Promise<void> {
@@ -140,20 +140,21 @@ export class Run {
     return this.#finish(interrupted(reason))
   }
 
+  /** Joins the session's queue at once, so that a hand-back which follows cannot overtake it. */
   async input(input: PersonInput): Promise<void> {
-    await (await this.#drivenByPerson()).input(input)
+    return this.#drivenByPerson().input(input)
   }
 
   async copy(cut: boolean): Promise<string> {
-    return (await this.#drivenByPerson()).copy(cut)
+    return this.#drivenByPerson().copy(cut)
   }
 
   async *frames(signal: AbortSignal): AsyncGenerator<ViewFrame, void> {
-    yield* (await this.#opened)?.frames(signal) ?? []
+    yield* (await this.#browser.opened)?.frames(signal) ?? []
   }
 
   async *viewStates(signal: AbortSignal): AsyncGenerator<ViewState, void> {
-    yield* (await this.#opened)?.viewStates(signal) ?? []
+    yield* (await this.#browser.opened)?.viewStates(signal) ?? []
   }
 
   #beginStint(): void {
@@ -185,9 +186,9 @@ export class Run {
     const deadline = setTimeout(() => void this.#finish(outOfTime), this.#msLeft)
     const letSleep = this.#services.host.keepAwake()
     try {
-      const session = await this.#openSession()
+      const session = await this.#browser.open()
       return await session.asAgent(async (turn) => {
-        await this.#awaitStartPage(turn)
+        await this.#browser.untilStartPage(turn)
         return this.#loop.drive(turn, session.id)
       }, signal)
     } finally {
@@ -197,62 +198,14 @@ export class Run {
     }
   }
 
-  async #awaitStartPage(turn: Turn): Promise<void> {
-    const startPage = this.#startPage
-    // After a takeover, the page that the person left is the one that counts.
-    this.#startPage = undefined
-    if (startPage) await turn.wait(startPage, START_PAGE_MS).catch(unlessBlocked)
-  }
-
-  #openSession(): Promise<Session> {
-    if (this.#session) return this.#session
-    const { browsers, store, liveViewEndpoint } = this.#services
-    this.#session = Session.open(browsers, {
-      browser: this.#spec.browser,
-      downloadFolder: store.settings.data.downloadFolder ?? join(store.runFolder(this.id), 'downloads'),
-      redactor: this.#redactor,
-      liveViewEndpoint: liveViewEndpoint(this.id),
-      onPersonTookOver: () => void this.takeControl().catch(() => {}),
-      onLost: (reason) => void this.#finish(failed(reason)),
-    }).then((session) => {
-      // Loading the start page is no step of the agent's, so Take control does not cut it short.
-      this.#startPage = session.workspace.tabs.current.navigate(this.#spec.url)
-      this.#startPage.catch(() => {})
-      session.workspace.changes.listen(() => session.driver === 'agent' && this.#listDownloads(session))
-      return session
-    })
-    this.#announceOpened(
-      this.#session.catch((error: unknown) => {
-        void this.#finish(failed(messageOf(error), kindOf(error)))
-        return null
-      }),
-    )
-    return this.#session
-  }
-
-  async #drivenByPerson(): Promise<Session> {
-    if (this.state.phase !== 'takeover') throw new NotDriving('person')
-    return this.#openSession()
+  #drivenByPerson(): Session {
+    if (this.state.phase !== 'takeover' || !this.#browser.session) throw new NotDriving('person')
+    return this.#browser.session
   }
 
   #deliver(text: string): void {
     this.#loop.tell({ kind: 'message', text })
     this.journal.append({ type: 'message', text })
-  }
-
-  #listDownloads({ workspace }: Session): void {
-    for (const download of workspace.downloads.all) {
-      if (download.status === 'arriving' || this.#listedDownloads.has(download) || this.state.phase === 'finished')
-        continue
-      this.#listedDownloads.add(download)
-      if (download.status === 'failed')
-        this.journal.append({ type: 'notice', text: `${download.name} could not be downloaded: ${download.reason}` })
-      else
-        this.journal.append({
-          type: 'download',
-          download: { path: download.path, name: download.name, bytes: download.bytes },
-        })
-    }
   }
 
   #enter(state: RunState): void {
@@ -276,11 +229,8 @@ export class Run {
     if (this.#isEnding) return this.finished
     void this.#interject(async () => {
       try {
-        const session = await this.#session?.catch(() => undefined)
-        await session?.stop()
-        if (session) this.#listDownloads(session)
+        await this.#browser.close()
       } finally {
-        this.#announceOpened(null)
         this.#enter(ending)
       }
     })
@@ -310,9 +260,4 @@ export class Run {
   #assertLive(): void {
     if (this.#isEnding) throw new WheelhouseError('usage', 'This run has finished.')
   }
-}
-
-/** A dialog or a sign-in prompt during the first load is for the first observation to report. */
-function unlessBlocked(error: unknown): void {
-  if (!(error instanceof Blocked)) throw error
 }

@@ -205,6 +205,19 @@ describe('a password that the person typed', () => {
     }
   })
 
+  test('so fast that the hand-back comes before the keys have landed is still known whole', async () => {
+    const { start } = await runEngine()
+    const page = `<input type=password autofocus oninput="$('echo').textContent = 'Typed ' + value + '.'"><p id=echo></p>`
+    const { run, requests, reaches, ending } = await start(page, (_, index) =>
+      index === 0 ? ASK : { type: 'complete' },
+    )
+    await reaches('needs_person')
+    await run.takeControl()
+    await Promise.all([...Array.from(PASSWORD, (text) => run.input({ kind: 'insert', text })), run.handBack()])
+    await ending()
+    expect(requests[1]!.observation).toContain('Typed [secret].')
+  })
+
   test('into a frame of another site, wrongly at first, is hidden after the page has moved on, and in later runs', async () => {
     const { start, written } = await runEngine()
     const first = await start(
