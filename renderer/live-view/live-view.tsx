@@ -5,12 +5,12 @@ import {
   useEffect,
   useEffectEvent,
   useLayoutEffect,
-  useMemo,
   useRef,
 } from 'react'
-import type { Box } from '#shared/geometry'
-import type { ViewFrame, ViewState } from '#shared/view'
+import type { Box, Size } from '#shared/geometry'
+import type { ViewState } from '#shared/view'
 import { showError } from '../ui/errors.ts'
+import { FramePicture, type Frames } from './frames.tsx'
 import { type BrowserShortcut, forwardKeyboard } from './keyboard.ts'
 import styles from './live-view.module.css'
 import { placeOver } from './mapping.ts'
@@ -27,7 +27,9 @@ export interface Target {
 }
 
 interface LiveViewProps {
-  frame: ViewFrame
+  frames: Frames
+  /** The page's viewport. */
+  size: Size
   view: ViewState | null
   target: Target | null
   line: Line | null
@@ -47,10 +49,18 @@ function Hint({ driving, realWindow }: { driving: boolean; realWindow: boolean }
   )
 }
 
-export function LiveView({ frame, view, target, line, keyboard, onFocusAddress, onLeave }: LiveViewProps): ReactNode {
+export function LiveView({
+  frames,
+  size,
+  view,
+  target,
+  line,
+  keyboard,
+  onFocusAddress,
+  onLeave,
+}: LiveViewProps): ReactNode {
   const surface = useRef<HTMLDivElement>(null)
-  const { width, height } = frame
-  const size = useMemo(() => ({ width, height }), [width, height])
+  const { width, height } = size
   const prompt = view?.prompt ?? null
   const hasPrompt = prompt !== null
 
@@ -114,13 +124,13 @@ export function LiveView({ frame, view, target, line, keyboard, onFocusAddress, 
         tabIndex={-1}
         style={{ cursor: line ? view?.cursor : 'not-allowed' }}
       >
-        <img src={`data:image/jpeg;base64,${frame.base64}`} alt="" decoding="sync" draggable={false} />
+        <FramePicture frames={frames} />
         {target && (
           <div
             key={target.step}
             className={styles.target}
             data-fading={target.fading}
-            style={placeOver(target.box, frame)}
+            style={placeOver(target.box, size)}
           />
         )}
         {line && (

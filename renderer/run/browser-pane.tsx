@@ -1,7 +1,11 @@
 import { Maximize2, Minimize2 } from 'lucide-react'
-import { type ReactNode, useRef } from 'react'
-import { useLatest } from '../engine/use-latest.ts'
+import { type ReactNode, useRef, useState } from 'react'
+import { useStore } from 'zustand'
+import { useShallow } from 'zustand/shallow'
+import type { ViewState } from '#shared/view'
+import { useFollow } from '../engine/use-follow.ts'
 import { AddressBar } from '../live-view/address-bar.tsx'
+import { useFrames } from '../live-view/frames.tsx'
 import { LiveView, type Target } from '../live-view/live-view.tsx'
 import { TabStrip } from '../live-view/tab-strip.tsx'
 import { useInputLine } from '../live-view/use-input-line.ts'
@@ -38,8 +42,13 @@ export function BrowserPane(props: BrowserPaneProps): ReactNode {
   const { runId, run, alone, chosenStep, onChooseStep, enlarged, onEnlarge } = props
   const { phase } = run.state
   const live = phase !== 'finished'
-  const view = useLatest('view.state', runId, live)
-  const frame = useLatest('view.frames', runId, live)
+  const [view, setView] = useState<ViewState | null>(null)
+  useFollow('view.state', runId, live, setView)
+  const frames = useFrames(runId, live)
+  const size = useStore(
+    frames,
+    useShallow((frame) => frame && { width: frame.width, height: frame.height }),
+  )
   const line = useInputLine(runId, phase === 'takeover')
   const addressBox = useRef<HTMLInputElement>(null)
   const noteBox = useRef<HTMLInputElement>(null)
@@ -61,7 +70,7 @@ export function BrowserPane(props: BrowserPaneProps): ReactNode {
           {live && <Button onClick={() => onChooseStep(null)}>Back to now</Button>}
         </header>
         <div className={styles.stage} data-tone="plain">
-          <StepPicture runId={runId} run={run} chosenStep={chosenStep} lastFrame={frame?.base64} />
+          <StepPicture runId={runId} run={run} chosenStep={chosenStep} lastFrame={frames.getState()?.base64} />
         </div>
         {controls}
       </section>
@@ -92,9 +101,10 @@ export function BrowserPane(props: BrowserPaneProps): ReactNode {
         </div>
       </header>
       <div className={styles.stage} data-tone={standingOf(run.state).tone}>
-        {frame ? (
+        {size ? (
           <LiveView
-            frame={frame}
+            frames={frames}
+            size={size}
             view={view}
             target={targetOf(run, url)}
             line={line}

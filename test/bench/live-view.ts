@@ -6,6 +6,7 @@ import { listen } from './pages.ts'
 import { launchBare, VIEWPORT } from './steps.ts'
 import type { Wheelhouse } from './wheelhouse.ts'
 
+const KEY_ROUNDS = 45
 const RATE_MS = 2000
 const RATE_ROUNDS = 5
 
@@ -83,7 +84,7 @@ export async function measureLiveView(wheelhouse: Wheelhouse, origin: string) {
     goto: (url: string) => wheelhouse.client.call('view.input', { runId: run.runId, input: { kind: 'navigate', url } }),
   }
 
-  const latency = await interleave({ ours: () => keyToFrame(ours), bare: () => keyToFrame(bare) })
+  const latency = await interleave({ ours: () => keyToFrame(ours), bare: () => keyToFrame(bare) }, KEY_ROUNDS)
   const rate = await interleave(
     { ours: () => framesPerSecond(ours, origin), bare: () => framesPerSecond(bare, origin) },
     RATE_ROUNDS,

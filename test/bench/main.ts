@@ -77,7 +77,7 @@ for (const [page, tools] of steps) {
       page,
       tool,
       `${whole(ms)} ms`,
-      whole(countTokens(observation)),
+      observation ? whole(countTokens(observation)) : 'none',
       seen === null ? 'not checked' : `${seen} of ${ROUNDS}`,
     )
   }

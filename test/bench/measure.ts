@@ -25,7 +25,8 @@ export async function interleave<Name extends string>(
   for (let round = 0; round < rounds; round++) {
     for (const offset of names.keys()) {
       const name = names[(round + offset) % names.length]!
-      await delay(PAUSE_MS)
+      // The extra spreads the rounds over one frame, so that none of the contenders is always lucky with its timing.
+      await delay(PAUSE_MS + ((round * 7) % 17))
       samples.get(name)!.push(await contenders[name](round))
     }
   }

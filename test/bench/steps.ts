@@ -34,6 +34,25 @@ export async function floor(url: string): Promise<Stepper> {
   }
 }
 
+/** What the page itself costs: a raw click and the frame that shows it, with nothing observed. */
+async function clickAlone(url: string): Promise<Stepper> {
+  const browser = await launchBare()
+  const page = await browser.newPage({ viewport: VIEWPORT })
+  await page.goto(url)
+  const { x, y } = await page.evaluate(() => {
+    const button = document.querySelector('[onclick]')!
+    button.scrollIntoView({ block: 'center' })
+    return button.getBoundingClientRect().toJSON()
+  })
+  async function step() {
+    await page.mouse.click(x + 5, y + 5)
+    return page.evaluate(
+      () => new Promise<string>((resolve) => requestAnimationFrame(() => setTimeout(resolve, 0, ''))),
+    )
+  }
+  return { observation: '', step, close: () => browser.close() }
+}
+
 async function ours(wheelhouse: Wheelhouse, url: string, target: string): Promise<Stepper> {
   const run = await wheelhouse.open(url)
   const observation = refIn(run.first, target) ? run.first : await run.act({ type: 'find', text: target })
@@ -99,6 +118,7 @@ export async function measureSteps(
   const peer = !oursAlone && process.env.BENCH_PLAYWRIGHT_MCP
   const steppers: Record<string, Stepper> = { Wheelhouse: await ours(wheelhouse, url, target) }
   if (!oursAlone) steppers.floor = await floor(url)
+  if (path.startsWith('/table')) steppers['click alone'] = await clickAlone(url)
   if (peer) steppers['Playwright MCP'] = await playwrightMcp(peer, url)
   if (peer) steppers['Playwright MCP, tuned'] = await playwrightMcp(peer, url, '--timeout-settle', '0')
 
@@ -117,7 +137,11 @@ export async function measureSteps(
   return Object.fromEntries(
     entries.map(([tool, stepper]): [string, StepResult] => [
       tool,
-      { ms: times[tool]!, seen: proof ? (seen.get(stepper) ?? 0) : null, observation: stepper.observation },
+      {
+        ms: times[tool]!,
+        seen: proof && stepper.observation ? (seen.get(stepper) ?? 0) : null,
+        observation: stepper.observation,
+      },
     ]),
   )
 }

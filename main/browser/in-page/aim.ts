@@ -141,7 +141,10 @@ export function watchPresses(): void {
   const check = (event: Event): void => {
     if (!guard || !event.isTrusted) return
     if (!guard.strayedTo) {
-      const hit = elementAt(guard.point.x, guard.point.y)
+      // The event says where it went for free, unless that is inside a closed shadow root.
+      const [target] = event.composedPath()
+      const hit =
+        target instanceof Element && reaches(guard.element, target) ? target : elementAt(guard.point.x, guard.point.y)
       if (!hit || !guard.element.isConnected || reaches(guard.element, hit)) {
         guard = undefined
         return

@@ -89,7 +89,7 @@ function statesOf(element: Element, role: string, name: string): string[] {
       : ''
   const states = [
     role === 'heading' && `level=${element.getAttribute('aria-level') ?? /\d/.exec(element.localName)?.[0] ?? 2}`,
-    ...ariaStates(element),
+    ...(element.hasAttributes() ? ariaStates(element) : []),
     ...nativeStates(element),
     isControl && !FIELD_ROLES.has(role) && looksSelected(element) && 'looks selected',
     isControl && isDisabled(element) && 'disabled',

@@ -1,5 +1,5 @@
 import { FIELD_ROLES, GROUP_ROLES, labelsOf, roleOf } from './roles.ts'
-import { childrenOf, referredBy } from './tree.ts'
+import { childrenOf, holdsOnlyText, referredBy } from './tree.ts'
 
 /** Far more than an observation shows: the engine shortens text only after it has hidden the secrets in it. */
 export const LONGEST_TEXT = 6000
@@ -20,10 +20,14 @@ export function tidy(text: string): string {
     .trim()
 }
 
-const attribute = (element: Element, name: string): string => tidy(element.getAttribute(name) ?? '')
+function attribute(element: Element, name: string): string {
+  const value = element.getAttribute(name)
+  return value ? tidy(value) : ''
+}
 
 /** The text that an element shows, with its pictures' alternative texts and without what its fields hold. */
 export function textOf(root: Element, limit = LONGEST_TEXT): string {
+  if (holdsOnlyText(root)) return tidy(root.textContent).slice(0, limit)
   let text = ''
   const collect = (element: Element, isVisible: boolean): void => {
     for (const child of childrenOf(element)) {

@@ -1,5 +1,3 @@
-import { closest } from './tree.ts'
-
 const words = (list: string): ReadonlySet<string> => new Set(list.split(/\s+/))
 
 export const FIELD_ROLES = words('textbox searchbox combobox spinbutton slider')
@@ -120,10 +118,9 @@ export function looksSelected(element: Element): boolean {
 }
 
 export function isDisabled(element: Element): boolean {
-  if (element.matches(':disabled')) return true
-  return (
-    closest(element, (each) => each.getAttribute('aria-disabled') === 'true' || each.hasAttribute('inert')) !== null
-  )
+  if (element.matches(':disabled') || element.closest('[aria-disabled=true], [inert]')) return true
+  const root = element.getRootNode()
+  return root instanceof ShadowRoot && isDisabled(root.host)
 }
 
 export function labelsOf(element: Element): HTMLLabelElement[] {

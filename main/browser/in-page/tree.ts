@@ -15,6 +15,10 @@ export function childrenOf(element: Element): ArrayLike<Node> & Iterable<Node> {
   return assigned.length > 0 ? assigned : (shadowRootOf(element) ?? element).childNodes
 }
 
+export function holdsOnlyText(element: Element): boolean {
+  return element.firstElementChild === null && element.localName !== 'slot' && shadowRootOf(element) === null
+}
+
 function slotOf(node: Node, root: ShadowRoot): Element | undefined {
   return [...root.querySelectorAll('slot')].find((slot) => slot.assignedNodes().includes(node))
 }
@@ -78,8 +82,9 @@ export function elementAt(x: number, y: number): Element | null {
 
 /** The elements that an attribute such as `aria-labelledby` points to. */
 export function referredBy(element: Element, attribute: string): Element[] {
+  const ids = element.getAttribute(attribute)?.split(/\s+/)
+  if (!ids) return []
   const root = element.getRootNode() as Document | ShadowRoot
-  const ids = element.getAttribute(attribute)?.split(/\s+/) ?? []
   return ids.map((id) => root.getElementById(id)).filter((target) => target !== null)
 }
 

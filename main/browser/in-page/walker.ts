@@ -17,7 +17,7 @@ import {
   roleOf,
 } from './roles.ts'
 import { describeScroll, isScroller, pageScroller } from './scrolling.ts'
-import { focusedElement, isFrame, parentOf } from './tree.ts'
+import { focusedElement, holdsOnlyText, isFrame, parentOf } from './tree.ts'
 
 /** Bounds on a walk of a screen that is crowded or nested beyond reason. Floating content gets a second allowance. */
 const MOST_ELEMENTS = 6000
@@ -181,7 +181,7 @@ class Walker {
       !inner.said && !inner.transparent && !isFolded && style.visibility === 'visible' && hasArea(inner.reach)
     for (const child of childrenWithin(element, inner.reach, this.#leads)) {
       if (child instanceof Element) this.#visit(child, inner, lines)
-      if (!(child instanceof Text) || !showsText) continue
+      if (!showsText || !(child instanceof Text)) continue
       if (child.data.trim() === '') {
         lines.addSpace()
         continue
@@ -212,6 +212,13 @@ class Walker {
 
     const line = lineOf(element, role)
     if (element.matches('input, textarea, select') || isEditor(element)) return [line]
+    // By far the commonest control: a link or a button that holds its name and nothing else.
+    const isPlain =
+      role !== 'heading' &&
+      line.name.length <= SHORT_NAME &&
+      holdsOnlyText(element) &&
+      element.textContent === line.name
+    if (isPlain && line.box.width > 1 && line.box.height > 1) return [line]
     const isCard = role !== 'heading' && line.name.length > SHORT_NAME
     const saysItsText = FIELD_ROLES.has(role) || line.name.includes(textOf(element))
     line.children = this.#linesInside(
