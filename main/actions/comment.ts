@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { ActionError, unlessGone } from '#main/browser/errors'
+import { ActionError, failIfBlocked, unlessGone } from '#main/browser/errors'
 import { press } from '#main/browser/keyboard'
 import { focusedElement, shownDocuments } from '#main/browser/locate'
 import { click } from '#main/browser/pointer'
@@ -28,7 +28,7 @@ export const comment = defineAction({
   stakes: () => ({ consequence: 'It publishes a comment.' }),
   async perform(turn, { text }, target) {
     const before = await timesShown(turn, text)
-    await fill(turn, target, text, { replace: true })
+    await fill(turn, target, text, { replace: true }).catch(failIfBlocked)
     const box = (await focusedElement(turn)) ?? target
     const whileDraft = await timesShown(turn, text)
     const button = await turn.ask(box.document, 'sendButtonFor', box.id)

@@ -1,7 +1,7 @@
 /** Puts text into a field as a person would, and reads it back. `type`, `select` and `comment` share this. */
 
 import { type PageElement, unlessTuckedAway } from '#main/browser/element'
-import { ActionError, unlessGone } from '#main/browser/errors'
+import { ActionError, failIfBlocked, unlessGone } from '#main/browser/errors'
 import type { FieldState } from '#main/browser/in-page/fields'
 import { charactersOf, press, typeText } from '#main/browser/keyboard'
 import { focusedElement } from '#main/browser/locate'
@@ -33,10 +33,11 @@ const stateOf = (turn: Turn, { document, id }: PageElement): Promise<FieldState>
 /** Gives the field the focus, and returns the field that has it then: a click may put an editor in its place. */
 async function enter(turn: Turn, field: PageElement, state: FieldState): Promise<PageElement> {
   if (state.focused && !field.point) return field
+  const earlier = await focusedElement(turn)
   await click(turn, field).catch(unlessTuckedAway)
   await turn.settle()
   const focused = await focusedElement(turn)
-  if (focused?.facts.isField) return focused
+  if (focused?.facts.isField && focused.ref !== earlier?.ref) return focused
   await turn.tell(field.document, 'focus', field.id)
   if (!(await stateOf(turn, field)).focused && state.kind !== 'keys')
     throw new ActionError(`Nothing was typed: ${field.label} does not take the focus.`)
@@ -44,30 +45,63 @@ async function enter(turn: Turn, field: PageElement, state: FieldState): Promise
 }
 
 /** One box of a code holds one character, and the page may take a moment to move on to the next. */
-async function typeAcrossBoxes(turn: Turn, { document }: PageElement, text: string): Promise<boolean> {
-  for (const character of charactersOf(text)) {
-    if (!(await turn.ask(document, 'makeRoom'))) return false
+async function typeAcrossBoxes(turn: Turn, field: PageElement, text: string): Promise<string> {
+  for (const [index, character] of charactersOf(text).entries()) {
+    if (!(await turn.ask(field.document, 'makeRoom')))
+      throw new ActionError(`Only ${index} characters fit ${field.label} and the boxes after it.`)
     await typeText(turn, character)
     await turn.settle()
   }
-  return true
+  return 'It went into the row of boxes.'
+}
+
+interface Reading extends FieldState {
+  /** The text beside the field, where a tag field or a code editor shows what was typed. */
+  around: string
+}
+
+async function read(turn: Turn, field: PageElement): Promise<Reading> {
+  const [state, around] = await Promise.all([stateOf(turn, field), turn.ask(field.document, 'textAround', field.id)])
+  return { ...state, around }
 }
 
 /** Whether the page has lost some or all of the text, as opposed to rewriting it or moving it elsewhere. */
-async function wasLost(
-  turn: Turn,
-  field: PageElement,
-  text: string,
-  before: FieldState,
-  after: FieldState,
-): Promise<boolean> {
+function wasLost(text: string, before: Reading, after: Reading): boolean {
   const [typed, held] = [bare(text), bare(after.value)]
   if (typed === '') return text === '' && before.value !== '' && after.value === before.value && held !== ''
   if (held.includes(typed) || (!after.focused && held !== '' && after.value !== before.value)) return false
   const hasSameNumber = after.value.trim() !== '' && Number(after.value) === Number(text)
   if (hasSameNumber || (after.value !== before.value && !isSubsequence(held, typed))) return false
-  // A tag field, and a code editor, show the text beside the field itself.
-  return !bare(await turn.ask(field.document, 'textAround', field.id)).includes(typed.slice(-20))
+  const timesShown = ({ around }: Reading): number => bare(around).split(typed.slice(-20)).length - 1
+  return timesShown(after) <= (after.kind === 'lines' ? 0 : timesShown(before))
+}
+
+/** Block editors take the first select-all to mean one paragraph. */
+function hasLeftovers(text: string, before: Reading, after: Reading): boolean {
+  const rest = bare(after.value).replace(bare(text), '')
+  return (
+    after.kind === 'lines' &&
+    rest !== '' &&
+    rest !== bare(after.value) &&
+    bare(before.value).includes(rest.slice(0, 20))
+  )
+}
+
+async function clear(
+  turn: Turn,
+  field: PageElement,
+  { presses, deletes }: { presses: number; deletes: boolean },
+): Promise<void> {
+  await press(turn, 'ControlOrMeta+a', presses)
+  await turn.tell(field.document, 'selectAll', field.id)
+  if (deletes) await press(turn, 'Delete')
+}
+
+function refusal({ disabled, kind }: FieldState): string | undefined {
+  if (disabled) return 'is disabled'
+  if (kind === 'select') return 'takes one of its options. Use select'
+  if (kind === 'steps') return 'takes no text. Click it, and press the arrow keys'
+  return kind === 'none' ? 'is not a field' : undefined
 }
 
 async function setValue(
@@ -95,17 +129,12 @@ export async function fill(
   text: string,
   { replace }: { replace: boolean },
 ): Promise<string> {
-  let field = await target.sibling(await turn.ask(target.document, 'fieldFor', target.id))
-  let before = await stateOf(turn, field)
-  if (before.disabled) throw new ActionError(`Nothing was typed: ${field.label} is disabled.`)
-  if (before.kind === 'select')
-    throw new ActionError(`Nothing was typed: ${field.label} takes one of its options. Use select.`)
-  if (before.kind === 'none') throw new ActionError(`Nothing was typed: ${field.label} is not a field.`)
-  if (before.kind !== 'value') {
-    // Some fields are read-only until they have the focus, to keep autofill out.
-    field = await enter(turn, field, before)
-    before = await stateOf(turn, field)
-  }
+  const aimedAt = await target.sibling(await turn.ask(target.document, 'fieldFor', target.id))
+  const state = await stateOf(turn, aimedAt)
+  if (refusal(state)) throw new ActionError(`Nothing was typed: ${aimedAt.label} ${refusal(state)}.`)
+  // Some fields are read-only until they have the focus, to keep autofill out.
+  const field = state.kind === 'value' ? aimedAt : await enter(turn, aimedAt, state).catch(failIfBlocked)
+  const before = await read(turn, field).catch(failIfBlocked)
   if (before.readOnly) throw new ActionError(`Nothing was typed: ${field.label} is read-only.`)
   if (before.kind === 'value') return setValue(turn, field, text, before)
   if (before.kind === 'line' && /[\r\n]/.test(text)) {
@@ -114,26 +143,21 @@ export async function fill(
   if (field.facts.secret) turn.workspace.redactor.add(text)
   if (before.kind === 'keys') return typeText(turn, text).then(() => '')
 
-  const { maxLength } = before
+  const isTooLong = text.length > (before.maxLength ?? Infinity)
   for (let attempt = 1; ; attempt++) {
-    if (replace) {
-      await press(turn, 'ControlOrMeta+a')
-      await turn.tell(field.document, 'selectAll', field.id)
-      // In a row of boxes, Backspace in an empty one moves to the one before.
-      if (text === '' || before.value !== '' || attempt > 1) await press(turn, 'Delete')
-    }
-    if (maxLength !== null && maxLength <= 4 && text.length > maxLength) {
-      if (await typeAcrossBoxes(turn, field, text)) return 'It went into the row of boxes.'
-    } else await typeText(turn, text)
+    // In a row of boxes, deleting in an empty one moves to the one before.
+    if (replace)
+      await clear(turn, field, { presses: attempt, deletes: text === '' || before.value !== '' || attempt > 1 })
+    if (before.isBox && isTooLong) return typeAcrossBoxes(turn, field, text)
+    await typeText(turn, text)
 
     const { requested } = await turn.settle()
-    const after = await stateOf(turn, field).catch(unlessGone)
+    const after = await read(turn, field).catch(unlessGone)
     if (!after) return ''
     const holds = field.facts.secret ? '' : `It now holds ${quote(turn.workspace.redactor.text(after.value))}.`
-    if (!(await wasLost(turn, field, text, before, after)))
-      return after.value === text || before.kind === 'lines' ? '' : holds
-    if (maxLength !== null && text.length > maxLength)
-      throw new ActionError(`Only ${maxLength} characters fit ${field.label}. ${holds}`)
+    const isWrong = wasLost(text, before, after) || (replace && hasLeftovers(text, before, after))
+    if (!isWrong) return after.value === text || before.kind === 'lines' ? '' : holds
+    if (isTooLong) throw new ActionError(`Only ${before.maxLength} characters fit ${field.label}. ${holds}`)
     // A field that empties itself after a request has sent its text, which must not be sent again.
     if (requested && after.value === '') return 'The page took the text and emptied the field.'
     if (attempt === 2 || !replace) throw new ActionError(`The page did not keep the text in ${field.label}. ${holds}`)

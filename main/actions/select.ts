@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { type PageElement, unlessTuckedAway } from '#main/browser/element'
-import { ActionError, unlessGone } from '#main/browser/errors'
+import { ActionError, failIfBlocked, unlessGone } from '#main/browser/errors'
 import type { Option } from '#main/browser/in-page/options'
 import { click } from '#main/browser/pointer'
 import type { Turn } from '#main/browser/turn'
@@ -70,21 +70,31 @@ async function listOptions(turn: Turn, control: PageElement, wanted: string): Pr
 
 async function selectCustom(turn: Turn, control: PageElement, wanted: string): Promise<string> {
   const before = await shownBy(turn, control)
-  const option = choose(control, await listOptions(turn, control, wanted), wanted)
-  if (option.selected && before.value.includes(option.label)) return 'It was chosen already.'
+  const options = await listOptions(turn, control, wanted).catch(failIfBlocked)
+  const option = choose(control, options, wanted)
+  if (option.selected && (control.facts.role !== 'combobox' || before.value.includes(option.label)))
+    return 'It was chosen already.'
   await click(turn, await control.sibling(option.id))
   await turn.settle()
 
   const after = await shownBy(turn, control).catch(unlessGone)
   if (!after) return ''
-  if (after.value !== before.value || after.value.includes(option.label)) {
-    return `It now shows ${quote(turn.workspace.redactor.text(after.value))}.`
-  }
+  const shows = `shows ${quote(turn.workspace.redactor.text(after.value))}`
+  const isDropdown = !/^(listbox|radiogroup|tree|menu)$/.test(control.facts.role)
   const listed = (await optionsOf(turn, control)).find(({ label }) => label === option.label)
-  if (listed?.selected)
-    return 'It is ticked. The list is still open, and may apply the choice only when you click elsewhere.'
-  if (after.around !== before.around && !listed) return ''
-  throw new ActionError(`The option was clicked, but ${control.label} still shows ${quote(after.value)}.`)
+  // A closed dropdown may show a short form of the label, but never another option's.
+  const showsOther = options.some(({ label }) => label !== option.label && label === after.value)
+  if (isDropdown && !showsOther && (after.value === option.label || after.value !== before.value))
+    return `It now ${shows}.`
+  if (listed?.selected) {
+    return isDropdown
+      ? 'It is ticked. The list is still open, and may apply the choice only when you click elsewhere.'
+      : 'It is ticked.'
+  }
+  if (!showsOther && after.around !== before.around && !(listed && isDropdown)) return ''
+  throw new ActionError(
+    `The option was clicked, but ${control.label} ${isDropdown ? `still ${shows}` : 'does not mark it as chosen'}.`,
+  )
 }
 
 export const select = defineAction({

@@ -3,7 +3,7 @@ import { basename } from 'node:path'
 import type { FileChooser } from 'playwright-core'
 import { z } from 'zod'
 import type { PageElement } from '#main/browser/element'
-import { ActionError } from '#main/browser/errors'
+import { ActionError, failIfBlocked } from '#main/browser/errors'
 import { click } from '#main/browser/pointer'
 import type { Turn } from '#main/browser/turn'
 import { Target } from '#shared/actions'
@@ -45,8 +45,8 @@ export const upload = defineAction({
     if (target.facts.disabled) throw new ActionError(`Nothing was attached: ${target.label} is disabled.`)
     const { document, id } = target
     const direct = await turn.ask(document, 'fileInputFor', id)
-    const chooser = direct ? undefined : await openChooser(turn, target)
-    const input = direct ?? (chooser ? null : await turn.ask(document, 'fileInputInside', id))
+    const chooser = direct ? undefined : await openChooser(turn, target).catch(failIfBlocked)
+    const input = direct ?? (chooser ? null : await turn.ask(document, 'fileInputInside', id).catch(failIfBlocked))
     if (!chooser && !input) throw new ActionError(`Nothing was attached: ${target.label} opened no file chooser.`)
     if (files.length > 1 && !(chooser?.isMultiple() ?? input?.multiple))
       throw new ActionError('Nothing was attached: it takes one file at a time.')

@@ -7,6 +7,9 @@ import type { Download } from '#shared/runs'
 import type { Changes } from './changes.ts'
 import { reasonOf } from './errors.ts'
 
+/** A download on its way. */
+export type Arrival = Pick<BrowserDownload, 'suggestedFilename' | 'saveAs' | 'delete'>
+
 export type DownloadState =
   | { status: 'arriving'; name: string }
   | ({ status: 'saved' } & Download)
@@ -41,7 +44,7 @@ export class Downloads {
     return this.all.some(({ status }) => status === 'arriving')
   }
 
-  async save(download: BrowserDownload, name: string): Promise<void> {
+  async save(download: Arrival, name: string): Promise<void> {
     const index = this.all.push({ status: 'arriving', name }) - 1
     const partial = join(this.#folder, `.${randomUUID()}.part`)
     try {

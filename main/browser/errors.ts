@@ -29,6 +29,12 @@ export function unlessGone(error: unknown): null {
   throw error
 }
 
+/** For `.catch` on what only leads up to an action: a dialog then is no answer to the action, but keeps it from happening. */
+export function failIfBlocked(error: unknown): never {
+  if (!(error instanceof Blocked)) throw error
+  throw new ActionError('A dialog opened before this could be done. Answer it, and try again.')
+}
+
 /** Playwright's messages start with the name of the call and end with its log. */
 export function reasonOf(error: unknown): string {
   return (messageOf(error).split('\n')[0] ?? '').replace(/^\w+\.\w+: /, '')

@@ -167,13 +167,13 @@ export class Session implements BrowserSession {
     if (old.lease.visible) throw new WheelhouseError('usage', 'This run is in a real window already.')
     const url = old.current.traffic.destination ?? old.current.url
     const { context } = old.lease
-    // Reading storage needs the page, which a dialog has stopped.
-    const isStopped = old.all.some(({ prompts }) => prompts.isBlocking)
-    const storage = isStopped
-      ? { cookies: await context.cookies(), origins: [] }
-      : await context.storageState({ indexedDB: true })
+    // Reading storage needs the page, which may hang or be stopped by a dialog.
+    const storage = await new Turn(this.workspace, this.#life.signal)
+      .wait(context.storageState({ indexedDB: true }))
+      .catch(async () => ({ cookies: await context.cookies(), origins: [] }))
     const tabs = this.#tabsOf(await this.#pool.lease({ kind: 'window' }, storage), changes)
     await tabs.current.ready
+    if (this.#life.signal.aborted) return tabs.release()
     this.workspace.tabs = tabs
     changes.notify()
     // A page that will not load says so in the window.

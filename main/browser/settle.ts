@@ -1,4 +1,3 @@
-import { ActionError } from './errors.ts'
 import type { Quiet } from './in-page/quiet.ts'
 import type { Turn } from './turn.ts'
 
@@ -44,8 +43,9 @@ export async function settle(turn: Turn): Promise<Settled> {
         .map((each) =>
           turn
             .wait(each.call('untilQuiet'), left(each === document ? DOCUMENT_MS : ARRIVALS_MS, documentSince))
-            .catch((error: unknown) => {
-              if (!(error instanceof ActionError)) throw error
+            .catch(() => {
+              // A document that has gone or cannot answer is for the observation to report.
+              turn.signal.throwIfAborted()
               return null
             }),
         ),

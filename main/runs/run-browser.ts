@@ -2,6 +2,7 @@ import { Blocked } from '#main/browser/errors'
 import type { BrowserPool } from '#main/browser/pool'
 import { Session, type SessionOptions } from '#main/browser/session'
 import type { Turn } from '#main/browser/turn'
+import { WheelhouseError } from '#shared/errors'
 import type { Journal } from './journal.ts'
 
 const START_PAGE_MS = 60_000
@@ -17,6 +18,7 @@ export class RunBrowser {
   readonly #options: SessionOptions
   readonly #listed = new Set<object>()
   #announce!: (session: Session | null) => void
+  #isClosed = false
   #opening: Promise<Session> | undefined
   #startPage: Promise<void> | undefined
   #stopListening: (() => void) | undefined
@@ -30,22 +32,28 @@ export class RunBrowser {
   }
 
   open(): Promise<Session> {
+    if (this.#isClosed) return Promise.reject(new WheelhouseError('usage', 'This run has finished.'))
     return (this.#opening ??= this.#start().catch((error: unknown) => {
       this.#options.onLost?.(error)
       throw error
     }))
   }
 
-  /** Rejects if the start page cannot be opened. Only the first stint waits: later, what the person left counts. */
+  /** Rejects if the start page cannot be opened. Only the first stint waits for it. */
   async untilStartPage(turn: Turn): Promise<void> {
     const startPage = this.#startPage
-    this.#startPage = undefined
+    this.forgetStartPage()
     try {
       if (startPage) await turn.wait(startPage, START_PAGE_MS)
     } catch (error) {
       // A dialog or a sign-in prompt is for the first observation to report.
       if (!(error instanceof Blocked)) throw error
     }
+  }
+
+  /** After a takeover, the page that the person left is the one that counts. */
+  forgetStartPage(): void {
+    this.#startPage = undefined
   }
 
   listDownloads(): void {
@@ -62,6 +70,7 @@ export class RunBrowser {
   }
 
   async close(): Promise<void> {
+    this.#isClosed = true
     await this.#opening?.catch(() => {})
     this.#announce(null)
     this.#stopListening?.()

@@ -79,6 +79,7 @@ export class Run {
     return this.#interject(async () => {
       if (this.state.phase === 'takeover') return
       await (await this.#browser.open()).handControlTo('person')
+      this.#browser.forgetStartPage()
       this.#enter({ phase: 'takeover', reason: this.state.phase === 'needs_person' ? this.state.reason : null })
     })
   }
@@ -227,13 +228,11 @@ export class Run {
 
   #finish(ending: Finished): Promise<void> {
     if (this.#isEnding) return this.finished
-    void this.#interject(async () => {
-      try {
-        await this.#browser.close()
-      } finally {
-        this.#enter(ending)
-      }
-    })
+    this.#stint?.abort.abort()
+    // Closing comes first, since a command further up the line may be stuck on a page that hangs.
+    const closed = this.#browser.close()
+    closed.catch(() => {})
+    void this.#interject(() => closed.finally(() => this.#enter(ending)))
       .catch((error: unknown) => this.#services.log.error({ err: error, runId: this.id }, 'A run did not end cleanly'))
       .finally(this.#announceFinished)
     this.#isEnding = true

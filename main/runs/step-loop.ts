@@ -107,9 +107,10 @@ export class StepLoop {
 
   /** Returns the next observation, or the state in which the agent stops driving. */
   async #step(turn: Turn, choice: Choice, before: Observation, approval?: Approval): Promise<Observation | RunState> {
-    const plan = await planAction(turn, choice.parsed, this.#policy).catch((error: unknown) =>
-      asActionError(turn, error),
-    )
+    const isUnseen = turn.tab !== before.tab && choice.parsed.definition.changes !== 'nothing'
+    const plan = isUnseen
+      ? new ActionError('Nothing was done: a tab opened or closed in the meantime. Look at the page again.')
+      : await planAction(turn, choice.parsed, this.#policy).catch((error: unknown) => asActionError(turn, error))
     // An approval holds only for the very action that the operator was shown.
     const answer = plan instanceof ActionError || approval?.sentence === plan.sentence ? approval?.answer : undefined
     if (!(plan instanceof ActionError) && plan.needsApproval && !answer) {

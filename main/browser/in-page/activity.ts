@@ -1,11 +1,14 @@
 /** Tells the work that an action caused from the work that a page does anyway. It changes no argument, result or order. */
 
+import { keepListening } from './keep-listening.ts'
 import { ACTIVITY_EVENT, type ActivityQuestion } from './world-events.ts'
 import { wrap } from './wrap.ts'
 
 const LONGEST_TIMER_MS = 350
 const SOCKET_REPLY_MS = 300
-const LONG_POLL_MS = 2000
+/** A chain of work is waited for until this long after it began. Past that it is a clock, a poll or a long poll. */
+const TIMERS_MS = 2200
+const REQUESTS_MS = 3000
 /** A longer chain of frames is an animation. A longer chain of timers while loading is a clock or a poll. */
 const LONGEST_FRAME_CHAIN = 3
 const LONGEST_CHAIN_WHILE_LOADING = 3
@@ -13,9 +16,10 @@ const LONGEST_CHAIN_WHILE_LOADING = 3
 const MICROTASK_HOPS = 24
 const LOADING = 0
 
-/** The action that a piece of work descends from, and through how many callbacks. */
+/** The action that a piece of work descends from, since when, and through how many timers. */
 interface Cause {
   action: number
+  since: number
   depth: number
 }
 
@@ -27,22 +31,21 @@ const now = performance.now.bind(performance)
 let action = LOADING
 let running: Cause | undefined
 let requested = false
-const timers = new Set<unknown>()
-const requests = new Set<unknown>()
-const openRequests = new Set<{ path: string; since: number }>()
+const timers = new Map<unknown, Cause>()
+const requests = new Set<Cause>()
 const connectionCauses = new WeakMap<object, Cause>()
 
 function currentCause(): Cause {
   const source = window.event?.currentTarget
   if (source instanceof XMLHttpRequest || source instanceof WebSocket || source instanceof EventSource) {
-    return connectionCauses.get(source) ?? { action: -1, depth: 0 }
+    return connectionCauses.get(source) ?? { action: -1, since: 0, depth: 0 }
   }
-  return running ?? { action, depth: 0 }
+  return running ?? { action, since: now(), depth: 0 }
 }
 
 /** Attributes the current callback, and the microtasks that follow it, to a cause. */
 function continueFrom(parent: Cause): void {
-  const cause = (running = { action: parent.action, depth: parent.depth + 1 })
+  const cause = (running = { ...parent })
   let hops = MICROTASK_HOPS
   const hop = (): void => {
     if (running !== cause) return
@@ -69,12 +72,12 @@ function trackTimers(
     const id = call([
       function (this: unknown, ...given: unknown[]): unknown {
         if (start !== 'setInterval') timers.delete(keyOf(id))
-        continueFrom(cause)
+        continueFrom({ ...cause, depth: cause.depth + 1 })
         return apply(callback, this, given)
       },
       ...rest,
     ])
-    if (isAwaited(cause) && isShort(Number(rest[0]) || 0, cause)) timers.add(keyOf(id))
+    if (isAwaited(cause) && isShort(Number(rest[0]) || 0, cause)) timers.set(keyOf(id), cause)
     return id
   })
   wrap(window, cancel, (call, args) => {
@@ -83,59 +86,35 @@ function trackTimers(
   })
 }
 
-/** Returns the function that ends the request. One to an address that is known to hold its answers is not awaited. */
-function beginRequest(address: string, cause: Cause): () => void {
-  const request = { path: address.replace(/[?#].*/s, ''), since: now() }
-  const isLongPoll = [...openRequests].some(
-    ({ path, since }) => path === request.path && request.since - since > LONG_POLL_MS,
-  )
-  openRequests.add(request)
+/** Returns the function that ends the request. */
+function beginRequest(cause: Cause): () => void {
+  const request = { ...cause }
   if (cause.action === action) requested = true
-  if (isAwaited(cause) && !isLongPoll) requests.add(request)
-  return () => {
-    openRequests.delete(request)
-    requests.delete(request)
-  }
+  if (isAwaited(cause)) requests.add(request)
+  return () => void requests.delete(request)
 }
 
-function trackPromise(promise: unknown, address: string, cause: Cause): Promise<unknown> {
-  const end = beginRequest(address, cause)
+function trackPromise(call: (args: unknown[]) => unknown, args: unknown[]): Promise<unknown> {
+  const promise = call(args) as Promise<unknown>
+  const cause = currentCause()
+  const end = beginRequest(cause)
   // The page gets the derived promise, so a rejection that it ignores is still reported as unhandled.
-  return (promise as Promise<unknown>).finally(() => {
+  return promise.finally(() => {
     end()
     continueFrom(cause)
   })
 }
 
 function trackRequests(): void {
-  wrap(window, 'fetch', (call, args) => {
-    const [target] = args
-    const address =
-      typeof target === 'string'
-        ? target
-        : target instanceof Request
-          ? target.url
-          : target instanceof URL
-            ? target.href
-            : ''
-    return trackPromise(call(args), address, currentCause())
-  })
-  for (const reader of ['arrayBuffer', 'blob', 'formData', 'json', 'text'] as const) {
-    wrap(Response.prototype, reader, (call, args, self) =>
-      trackPromise(call(args), (self as Response).url, currentCause()),
-    )
-  }
+  wrap(window, 'fetch', trackPromise)
+  for (const reader of ['arrayBuffer', 'blob', 'formData', 'json', 'text'] as const)
+    wrap(Response.prototype, reader, trackPromise)
 
-  const addresses = new WeakMap<object, string>()
-  wrap(XMLHttpRequest.prototype, 'open', (call, args, self) => {
-    addresses.set(self as object, String(args[1]))
-    return call(args)
-  })
   wrap(XMLHttpRequest.prototype, 'send', (call, args, self) => {
     const request = self as XMLHttpRequest
     const cause = currentCause()
-    connectionCauses.set(request, { ...cause, depth: cause.depth + 1 })
-    const end = beginRequest(addresses.get(request) ?? '', cause)
+    connectionCauses.set(request, cause)
+    const end = beginRequest(cause)
     request.addEventListener('loadend', end, { once: true })
     try {
       return call(args)
@@ -152,7 +131,7 @@ function trackRequests(): void {
     const cause = currentCause()
     if (!isAwaited(cause)) return result
     connectionCauses.set(socket, cause)
-    const end = beginRequest('', cause)
+    const end = beginRequest(cause)
     const finish = (): void => {
       end()
       connectionCauses.delete(socket)
@@ -164,8 +143,10 @@ function trackRequests(): void {
 }
 
 function answer(question: ActivityQuestion): boolean {
-  if (question === 'timers') return timers.size > 0
-  if (question === 'requests') return requests.size > 0
+  const anyWithin = (ms: number, causes: Iterable<Cause>): boolean =>
+    [...causes].some(({ since }) => now() - since < ms)
+  if (question === 'working') return anyWithin(TIMERS_MS, timers.values()) || anyWithin(REQUESTS_MS, requests)
+  if (question === 'unanswered') return requests.size > 0
   if (question === 'requested') return requested
   action++
   requested = false
@@ -179,7 +160,9 @@ export function trackActivity(): void {
   trackTimers('setInterval', 'clearInterval', (delay) => delay <= LONGEST_TIMER_MS && action !== LOADING)
   trackTimers('requestAnimationFrame', 'cancelAnimationFrame', (_, { depth }) => depth < LONGEST_FRAME_CHAIN)
   trackRequests()
-  window.addEventListener(ACTIVITY_EVENT, (event) => {
-    if (answer((event as CustomEvent<ActivityQuestion>).detail)) event.preventDefault()
-  })
+  keepListening(() =>
+    window.addEventListener(ACTIVITY_EVENT, (event) => {
+      if (answer((event as CustomEvent<ActivityQuestion>).detail)) event.preventDefault()
+    }),
+  )
 }

@@ -45,11 +45,15 @@ function reaches(element: Element, hit: Element | null): boolean {
   )
 }
 
-function look(element: Element, scrolled: boolean): Aim {
+function look(element: Element, scrolled: boolean, throughCovers: boolean): Aim {
   let cover: Element | null = null
   let overInnerControl: Point | undefined
   for (const surface of surfacesOf(element)) {
     for (const point of pointsOn(surface)) {
+      const isBeneath =
+        throughCovers &&
+        (element.getRootNode() as Document | ShadowRoot).elementsFromPoint(point.x, point.y).includes(element)
+      if (isBeneath) return { kind: 'clear', point, scrolled }
       const hit = elementAt(point.x, point.y)
       if (!reaches(element, hit)) {
         cover ??= hit
@@ -86,9 +90,7 @@ async function untilStill(element: Element): Promise<void> {
 /** Scrolls the element into the clear if it has to. `throughCovers` is for a drop, where the thing dragged is in the way. */
 export async function aim(id: number, throughCovers: boolean): Promise<Aim> {
   await untilStill(elementOf(id))
-  const [point] = throughCovers ? pointsOn(elementOf(id)) : []
-  if (point) return { kind: 'clear', point, scrolled: false }
-  let found = look(elementOf(id), false)
+  let found = look(elementOf(id), false, throughCovers)
   const surface = surfacesOf(elementOf(id)).find((each) => isDisplayed(each) && hasArea(edgesOf(each))) ?? elementOf(id)
   for (const block of ALIGNMENTS) {
     if (found.kind === 'clear' || !isDisplayed(surface)) break
@@ -97,7 +99,7 @@ export async function aim(id: number, throughCovers: boolean): Promise<Aim> {
     const after = edgesOf(surface)
     // Scrolling sets off sticky headers and virtual lists, which may move things again.
     if (before.top !== after.top || before.left !== after.left) await nextFrame()
-    found = look(elementOf(id), true)
+    found = look(elementOf(id), true, throughCovers)
   }
   return found
 }

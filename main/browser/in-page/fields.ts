@@ -10,15 +10,19 @@ import { closest, contains, focusedElement, lineage, queryDeep } from './tree.ts
 /** Inputs whose keys depend on the locale, or that take none. They are given their value instead. */
 const VALUE_TYPES = /^(date|time|datetime-local|month|week|color|range)$/
 
+/** A field that holds at most this many characters may be one of a row that share a code or a number. */
+const LARGEST_BOX = 4
+
 export interface FieldState {
   /** `keys`: not a field, but something that takes keys itself, such as a terminal or a canvas. */
-  kind: 'line' | 'lines' | 'value' | 'select' | 'keys' | 'none'
+  kind: 'line' | 'lines' | 'value' | 'select' | 'steps' | 'keys' | 'none'
   inputType: string
   value: string
   readOnly: boolean
   disabled: boolean
   focused: boolean
   maxLength: number | null
+  isBox: boolean
 }
 
 function kindOf(element: Element): FieldState['kind'] {
@@ -28,6 +32,7 @@ function kindOf(element: Element): FieldState['kind'] {
     return FIELD_ROLES.has(roleOf(element)) ? 'line' : 'none'
   }
   if (element instanceof HTMLTextAreaElement || isEditor(element)) return 'lines'
+  if (element.matches('[role=slider], [role=spinbutton]')) return 'steps'
   return FIELD_ROLES.has(roleOf(element)) || element.matches('canvas, [role=application]') ? 'keys' : 'none'
 }
 
@@ -57,6 +62,7 @@ export function fieldState(id: number): FieldState {
     disabled: isDisabled(element),
     focused: contains(element, focusedElement()),
     maxLength: isNative && element.maxLength > 0 ? element.maxLength : null,
+    isBox: isNative && element.maxLength > 0 && element.maxLength <= LARGEST_BOX,
   }
 }
 
@@ -102,7 +108,7 @@ export function makeRoom(): boolean {
     .map((outer) => [...outer.querySelectorAll('input')])
     .find(({ length }) => length > 2)
   const next = row?.[row.indexOf(box) + 1]
-  if (next?.maxLength !== box.maxLength || box.maxLength > 4) return false
+  if (!next || next.maxLength < 1 || next.maxLength > LARGEST_BOX) return false
   next.focus()
   next.select()
   return true

@@ -1,6 +1,7 @@
 /** What the engine can call in a document. It runs in an isolated world, which the page's scripts cannot see. */
 
 import { watchPresses } from './aim.ts'
+import { keepListening } from './keep-listening.ts'
 import { watchPerson } from './person.ts'
 import { needsProbing } from './probing.ts'
 import { watchDownloads } from './quiet.ts'
@@ -27,6 +28,7 @@ export { copySelection, offerPaste, openPopup } from './person.ts'
 export { learn, noteAllForProbing, takeProbes } from './probing.ts'
 export { beginAction, nextFrame, untilQuiet } from './quiet.ts'
 export { scroll } from './scrolling.ts'
+export { reportSecrets } from './secrets.ts'
 export { search, showsText } from './search.ts'
 export { at, describe, focused, interiorOf, select, shownFrames } from './targets.ts'
 export { countShown, mediaFor, mediaState, sendButtonFor, startMedia, toggleState } from './widgets.ts'
@@ -36,8 +38,10 @@ export function walk(): ReturnType<typeof walkScreen> & { needsProbing: boolean 
 }
 
 export function install(): void {
-  watchSecrets(document)
-  watchPresses()
-  watchPerson()
+  keepListening(() => {
+    watchSecrets(document)
+    watchPresses()
+    watchPerson()
+  })
   watchDownloads()
 }

@@ -3,7 +3,7 @@ import { edgesOf, frameInterior, toBox } from './boxes.ts'
 import { idOf } from './ids.ts'
 import { hintOf, LONGEST_TEXT, nameOf, textOf, tidy } from './names.ts'
 import { CONTROL_ROLES, FIELD_ROLES, isDisabled, isEditor, looksSelected } from './roles.ts'
-import { isSecretField } from './secrets.ts'
+import { isRevealed, isSecretField } from './secrets.ts'
 import { focusedElement, isFrame } from './tree.ts'
 
 const OPTIONS_SHOWN = 15
@@ -115,7 +115,7 @@ export function lineOf(element: Element, role: string, name = nameOf(element, ro
   if (isFrame(element)) line.interior = frameInterior(element)
   if (isSecretField(element)) {
     line.secret = { filled: element.value !== '' }
-    if (element.type !== 'password') line.value = element.value
+    if (isRevealed(element)) line.value = element.value
   } else if (FIELD_ROLES.has(role) || role === 'progressbar' || element instanceof HTMLInputElement) {
     line.value = valueOf(element).slice(0, LONGEST_TEXT)
   }

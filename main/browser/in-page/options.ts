@@ -33,12 +33,14 @@ function customOptions(control: Element): Element[] {
     )
   const linked = [control, ...referredBy(control, 'aria-controls'), ...referredBy(control, 'aria-owns')]
   const opened = [...recentlyChanged()].filter((each) => each.isConnected && !each.contains(control))
-  // From the surest link to the loosest: a list that the control names, one that has just opened, one without roles.
+  // From the surest link to the loosest: a list that the control names, one that has just opened, one without roles, any.
   return (
     [
       () => shown(linked, CUSTOM_OPTION),
       () => shown(opened, CUSTOM_OPTION),
       () => shown([...linked, ...opened], 'li, [data-value]'),
+      () =>
+        control.matches('[aria-expanded=true]') ? shown([document], '[role=option], [role=menu] [role^=menuitem]') : [],
     ]
       .map((search) => search())
       .find(({ length }) => length > 0) ?? []

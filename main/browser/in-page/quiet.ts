@@ -3,10 +3,11 @@
 import { ACTIVITY_EVENT, type ActivityQuestion } from './world-events.ts'
 import { signal } from './signal.ts'
 
-/** A result that comes through timers within two seconds is waited for. Past that, they are a clock or a poll. */
-const TIMERS_MS = 2200
-const REQUESTS_MS = 3000
+/** Bounds on a document that never stops arriving, or that starts new work and motion by ways that we cannot trace. */
 const PARSING_MS = 8000
+const WORKING_MS = 3500
+/** An action may settle several times, so changes are watched until a while after the last. */
+const WATCHING_MS = 5000
 const IMAGES_MS = 500
 const MOTION_MS = 700
 /** A document that changes in every frame, with no timer or request behind it, is animating. */
@@ -17,6 +18,7 @@ const MOST_REMEMBERED = 60
 const REVEALING = /opacity|visibility|height|width|transform|translate|scale|left|top|right|bottom|margin|grid/i
 
 let beganAt = 0
+let stopWatching: ReturnType<typeof setTimeout> | undefined
 let changed = false
 let scrolled = false
 const changedElements = new Set<Element>()
@@ -49,6 +51,7 @@ export function recentlyChanged(): Iterable<Element> {
 
 export function beginAction(): void {
   ask('begin')
+  clearTimeout(stopWatching)
   beganAt = performance.now()
   changedElements.clear()
   mutations.observe(document, { subtree: true, childList: true, characterData: true, attributes: true })
@@ -90,32 +93,28 @@ export interface Quiet {
 }
 
 export async function untilQuiet(): Promise<Quiet> {
-  const waitingSince = performance.now()
-  let parsedAt = waitingSince
-  let changingFrames = 0
-  for (;;) {
+  clearTimeout(stopWatching)
+  const isNewDocument = beganAt === 0
+  const start = performance.now()
+  while (isNewDocument && document.readyState === 'loading' && performance.now() - start < PARSING_MS) await nextFrame()
+
+  const parsedAt = performance.now()
+  for (let changingFrames = 0, waited = 0; waited < WORKING_MS;) {
     changed = scrolled = false
     await nextFrame()
-    const now = performance.now()
-    const isParsing = document.readyState === 'loading'
-    if (isParsing) parsedAt = now
-    const waited = now - parsedAt
-    const isWorking =
-      (isParsing && now - waitingSince < PARSING_MS && beganAt === 0) ||
-      (!isParsing && document.readyState !== 'complete' && beganAt === 0 && waited < IMAGES_MS) ||
-      (now - waitingSince < PARSING_MS &&
-        ((waited < REQUESTS_MS && ask('requests')) || (waited < TIMERS_MS && ask('timers'))))
-    const isMoving = (): boolean =>
-      waited < TIMERS_MS &&
-      ((scrolled && waited < MOTION_MS) ||
-        movingElements(beganAt).some((element) => !element.matches(':hover') && element.textContent.trim() !== ''))
-    if (isWorking || isMoving()) changingFrames = 0
+    waited = performance.now() - parsedAt
+    const isBusy =
+      (isNewDocument && document.readyState !== 'complete' && waited < IMAGES_MS) ||
+      (scrolled && waited < MOTION_MS) ||
+      ask('working') ||
+      movingElements(beganAt).some((element) => !element.matches(':hover') && element.textContent.trim() !== '')
+    if (isBusy) changingFrames = 0
     else if (!changed || ++changingFrames >= MOST_CHANGING_FRAMES) break
   }
-  mutations.disconnect()
+  stopWatching = setTimeout(() => mutations.disconnect(), WATCHING_MS)
   return {
     requested: ask('requested'),
-    unfinished: ask('requests') || document.readyState === 'loading',
+    unfinished: ask('unanswered') || document.readyState === 'loading',
     closing: window.closed,
   }
 }

@@ -8,6 +8,8 @@ type Axis = 'x' | 'y'
 
 /** Less than a screenful, so that nothing slips by under a sticky header. */
 const DEFAULT_SHARE = 0.8
+/** A page that is only this much too large has a stray margin, not more content. */
+const PAGE_SLACK = 20
 
 export function pageScroller(): Element {
   return document.scrollingElement ?? document.documentElement
@@ -47,22 +49,24 @@ function visibleArea(element: Element): number {
   return hasArea(edges) ? (edges.right - edges.left) * (edges.bottom - edges.top) : 0
 }
 
-/** The page if it scrolls and no dialog has locked it, else the largest scroller or frame on the screen. */
+/** The page, unless a dialog has locked it or most of the screen is a scroller or a frame that has more to show. */
 function mainScroller(axis: Axis): Element | undefined {
   const page = pageScroller()
-  const isLocked = [document.documentElement, document.body].some(
-    (root) => root && getComputedStyle(root).overflowY === 'hidden',
-  )
-  const pageScrolls = range(page, axis) > 20 && !isLocked && !document.querySelector('dialog:modal')
-  if (pageScrolls) return page
   const shares = [0.1, 0.3, 0.5, 0.7, 0.9]
-  const onScreen = shares.flatMap((x) =>
-    shares.flatMap((y) => [...lineage(elementAt(x * innerWidth, y * innerHeight))]),
+  const onScreen = new Set(
+    shares.flatMap((x) => shares.flatMap((y) => [...lineage(elementAt(x * innerWidth, y * innerHeight))])),
   )
-  const [largest] = [...new Set(onScreen)]
+  const [largest] = [...onScreen]
     .filter((element) => element !== page && (isFrame(element) || scrollsAlong(element, axis)))
     .sort((a, b) => visibleArea(b) - visibleArea(a))
-  return largest ?? (scrollsAlong(page, axis) ? page : undefined)
+  if (!largest) return scrollsAlong(page, axis) ? page : undefined
+
+  const isLocked =
+    [document.documentElement, document.body].some((root) => root && getComputedStyle(root).overflowY === 'hidden') ||
+    [...onScreen].some((element) => element.matches('dialog:modal, [aria-modal=true]'))
+  const innerRange = isFrame(largest) ? innerHeight / 2 : range(largest, axis)
+  const isMain = visibleArea(largest) > (innerWidth * innerHeight) / 2 && innerRange > range(page, axis)
+  return isLocked || isMain || range(page, axis) <= PAGE_SLACK ? largest : page
 }
 
 export type Scrolled =

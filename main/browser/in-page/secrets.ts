@@ -1,5 +1,6 @@
 import { idOf } from './ids.ts'
 import { signal } from './signal.ts'
+import { focusedElement, queryDeep } from './tree.ts'
 
 const SECRET_AUTOCOMPLETE = /\b(current-password|new-password|one-time-code|cc-number|cc-csc)\b/i
 const SECRET_NAME = /passw(or)?d|passcode|passphrase/i
@@ -23,10 +24,35 @@ export function isSecretField(element: Element): element is HTMLInputElement {
   return isSecret
 }
 
+function report(field: HTMLInputElement): void {
+  signal({ kind: 'secret', id: idOf(field), value: field.value })
+}
+
 function reportTyping(event: Event): void {
   const field = event.composedPath()[0]
-  if (!(field instanceof Element) || !isSecretField(field)) return
-  signal({ kind: 'secret', id: idOf(field), value: field.value })
+  if (!(field instanceof HTMLInputElement)) return
+  const isSecret: boolean = isSecretField(field)
+  if (isSecret) return report(field)
+  // Some pages show a password by swapping in a text field, whose content a script copies to the hidden original.
+  setTimeout(() => {
+    const originals = [
+      ...(field.getRootNode() as ParentNode).querySelectorAll<HTMLInputElement>('input[type=password]'),
+    ]
+    if (!originals.some((original) => field.value && original.value === field.value && !original.checkVisibility()))
+      return
+    onceSecret.add(field)
+    report(field)
+  })
+}
+
+/** For what got into secret fields without an input event, as when a page handles a paste itself. */
+export function reportSecrets(): void {
+  for (const field of queryDeep('input')) if (isSecretField(field) && field.value !== field.defaultValue) report(field)
+}
+
+/** Edge has a button of its own that shows a password for as long as its field has the focus. */
+export function isRevealed(field: HTMLInputElement): boolean {
+  return field.type !== 'password' || (navigator.userAgent.includes(' Edg/') && field === focusedElement())
 }
 
 /** Tells the engine's redactor what is typed into secret fields under this root. */

@@ -42,7 +42,7 @@ export function startMedia(id: number): void {
   })
 }
 
-const ON_CLASS = /(^|[\s_-])(active|liked|selected|checked|pressed|on|starred|favou?rited|voted|upvoted|filled)($|\s)/i
+const ON_CLASS = /(^|[\s_-])(active|liked|selected|checked|pressed|on|starred|favou?rited|voted|upvoted)($|\s)/i
 const UNDO_NAME =
   /^(un-?(like|star|follow|favou?rite|vote|subscribe|watch|pin|save)|remove|undo)|^(liked|starred|following|saved|subscribed)\b/i
 

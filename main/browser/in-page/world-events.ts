@@ -7,4 +7,4 @@ export const ACTIVITY_EVENT = 'wheelhouse:activity'
 export const COPIED_EVENT = 'wheelhouse:copied'
 
 /** `begin` starts an action. The others are questions, to which cancelling the event answers yes. */
-export type ActivityQuestion = 'begin' | 'timers' | 'requests' | 'requested'
+export type ActivityQuestion = 'begin' | 'working' | 'unanswered' | 'requested'

@@ -1,6 +1,6 @@
 import type { Prompt } from '#shared/view'
 import type { DownloadState } from '../downloads.ts'
-import { Blocked, Gone, Unresponsive } from '../errors.ts'
+import { Blocked, Gone, reasonOf, Unresponsive } from '../errors.ts'
 import type { PageDocument } from '../tabs/page-document.ts'
 import type { Tab } from '../tabs/tab.ts'
 import type { Turn } from '../turn.ts'
@@ -113,7 +113,9 @@ async function look(turn: Turn): Promise<Outline | string> {
     } catch (error) {
       if (error instanceof Blocked) return ''
       if (error instanceof Unresponsive) return 'The page is not responding. Use wait, or navigate elsewhere.'
-      if (!(error instanceof Gone)) throw error
+      turn.signal.throwIfAborted()
+      if (!(error instanceof Gone))
+        return `The page cannot be read yet (${reasonOf(error)}). Use wait, or navigate elsewhere.`
       if (attempt === MOST_ATTEMPTS) return 'The page keeps reloading. Use wait, or navigate elsewhere.'
       await turn.settle()
     }

@@ -2,7 +2,7 @@
 
 import type { Box } from '#shared/geometry'
 import { throughFrame } from '../element.ts'
-import { ActionError, Blocked } from '../errors.ts'
+import { Blocked } from '../errors.ts'
 import type { Line } from '../in-page/line.ts'
 import type { PageDocument, ResultOf } from '../tabs/page-document.ts'
 import type { Turn } from '../turn.ts'
@@ -104,7 +104,7 @@ export async function outline(turn: Turn): Promise<Outline> {
         return inner ? [inner, await walk(turn, inner)] : null
       }
       const frame = await turn.wait(read(), FRAME_MS).catch((error: unknown) => {
-        if (!(error instanceof ActionError) || error instanceof Blocked) throw error
+        if (turn.signal.aborted || error instanceof Blocked) throw error
         return null
       })
       // What cannot be read cannot be checked for secrets either.

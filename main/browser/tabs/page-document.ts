@@ -73,15 +73,17 @@ export class PageDocument {
           }),
         ),
       )
-      const nodes = await Promise.all(
-        [...new Set(found.flat())].slice(0, MOST_LEARNED).map(async (backendNodeId) => {
-          const { object } = await this.#cdp.send('DOM.resolveNode', {
-            backendNodeId,
-            objectGroup,
-            executionContextId: this.#context.id,
-          })
-          return { objectId: object.objectId }
-        }),
+      const executionContextId = this.#context.id
+      // A node may have been removed and collected in the meantime.
+      const resolved = await Promise.allSettled(
+        [...new Set(found.flat())]
+          .slice(0, MOST_LEARNED)
+          .map((backendNodeId) =>
+            this.#cdp.send('DOM.resolveNode', { backendNodeId, objectGroup, executionContextId }),
+          ),
+      )
+      const nodes = resolved.flatMap((each) =>
+        each.status === 'fulfilled' ? [{ objectId: each.value.object.objectId }] : [],
       )
       if (nodes.length > 0) await this.#invoke('learn', nodes)
       return nodes.length > 0

@@ -1,10 +1,12 @@
-import type { Download, Page } from 'playwright-core'
+import type { Page } from 'playwright-core'
+import { watchDownloads } from '../borrowed-downloads.ts'
 import type { Changes } from '../changes.ts'
+import type { Arrival } from '../downloads.ts'
 import type { Lease } from '../pool.ts'
 import { Tab, type TabHooks } from './tab.ts'
 
 export interface TabsHooks extends TabHooks {
-  onDownload(download: Download): void
+  onDownload(download: Arrival): void
   /** The browser has gone, or the person has closed its window. */
   onLost(reason: string): void
 }
@@ -24,7 +26,13 @@ export class Tabs {
     this.#hooks = hooks
     this.#current = this.#adopt(lease.page)
     const { context, borrowed } = lease
+    const browser = context.browser()
     if (!borrowed) context.on('page', (page) => this.#adopt(page))
+    else if (browser) {
+      watchDownloads(browser, (frameId, download) => {
+        if (this.#all.some(({ documents }) => documents.of(frameId))) this.#receive(download)
+      }).catch(() => {})
+    }
     // Listening to the whole context keeps Playwright from dismissing dialogs in the user's own tabs.
     context.on('dialog', (dialog) => {
       const page = dialog.page()
@@ -85,14 +93,16 @@ export class Tabs {
 
     page.on('popup', (popup) => (this.#adopt(popup).opener = tab))
     page.on('close', () => this.#forget(tab))
-    page.on('download', (download) => {
-      this.#hooks.onDownload(download)
-      for (const each of this.#all) each.traffic.fulfil('download', 'popup')
-    })
+    if (!this.lease.borrowed) page.on('download', (download) => this.#receive(download))
     // A real window has its own file chooser, which listening would suppress.
     if (!this.lease.visible) page.on('filechooser', (chooser) => void tab.prompts.showChooser(chooser).catch(() => {}))
     this.#changes.notify()
     return tab
+  }
+
+  #receive(download: Arrival): void {
+    this.#hooks.onDownload(download)
+    for (const { traffic } of this.#all) traffic.fulfil('download', 'popup')
   }
 
   #forget(tab: Tab): void {

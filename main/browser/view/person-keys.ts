@@ -29,8 +29,10 @@ export class PersonKeys {
   }
 
   async send(tab: Tab, { key, code, keyCode, down, modifiers }: KeyInput): Promise<void> {
-    // AltGr reports itself as Control and Alt, and makes characters, not shortcuts.
-    const isShortcut = modifiers.includes('Meta') || (modifiers.includes('Control') && !modifiers.includes('Alt'))
+    // AltGr reports itself as Control and Alt. It makes characters, not shortcuts, and so does Option on macOS.
+    const [hasControl, hasAlt] = [modifiers.includes('Control'), modifiers.includes('Alt')]
+    const isShortcut =
+      modifiers.includes('Meta') || (hasControl && !hasAlt) || (hasAlt && !hasControl && /^[a-z\d]$/i.test(key))
     const isCharacter = Array.from(key).length === 1
     await this.holdModifiers(tab, modifiers)
     if (isModifier(key)) return

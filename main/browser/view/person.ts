@@ -3,12 +3,13 @@ import { WebAddress } from '#shared/address'
 import { explainIssues, WheelhouseError } from '#shared/errors'
 import type { PersonInput } from '#shared/view'
 import { boxInTab } from '../element.ts'
-import { ActionError } from '../errors.ts'
+import { ActionError, Unresponsive } from '../errors.ts'
 import { focusedElement } from '../locate.ts'
 import { Turn } from '../turn.ts'
 import type { Workspace } from '../workspace.ts'
 import { PersonKeys } from './person-keys.ts'
 
+const BROWSER_INPUT = new Set<PersonInput['kind']>(['navigate', 'history', 'tab', 'new_tab', 'answer'])
 const OPENS_POPUP = /^( |Enter|ArrowDown|ArrowUp|F4)$/
 /** Input that the person has sent is always applied, so their turns are never aborted. */
 const NEVER = new AbortController().signal
@@ -19,6 +20,8 @@ export class Person {
   readonly #turn: Turn
   readonly #keys = new PersonKeys()
   readonly #buttons = new Set<MouseButton>()
+  /** Input that queued up behind a hung page is dropped, or each piece would wait out its own time. */
+  #hangs = 0
   #queue: Promise<unknown> = Promise.resolve()
   /** The last input in the queue, while it has not started. */
   #waiting: { input: PersonInput; done: Promise<void> } | undefined
@@ -39,11 +42,16 @@ export class Person {
       last.input = { ...input, deltaX: last.input.deltaX + input.deltaX, deltaY: last.input.deltaY + input.deltaY }
       return last.done
     }
+    const hangs = this.#hangs
     const next: { input: PersonInput; done: Promise<void> } = {
       input,
       done: this.#enqueue(async () => {
         if (this.#waiting === next) this.#waiting = undefined
-        await this.#apply(next.input).catch(ignorePageTrouble)
+        if (this.#hangs > hangs && !BROWSER_INPUT.has(next.input.kind)) return
+        await this.#apply(next.input).catch((error: unknown) => {
+          if (error instanceof Unresponsive) this.#hangs++
+          ignorePageTrouble(error)
+        })
       }),
     }
     this.#waiting = next
@@ -60,12 +68,13 @@ export class Person {
   /** Lets go of every key and button, and waits until the page has reported all that was typed. */
   async letGo(): Promise<void> {
     const turn = this.#turn
-    const { page, prompts, documents } = turn.tab
+    const { page, prompts } = turn.tab
+    const documents = this.#workspace.tabs.all.flatMap((tab) => tab.documents.all)
     prompts.closeLists()
     const releases = [this.#keys.releaseAll(), ...Array.from(this.#buttons, (button) => page.mouse.up({ button }))]
     this.#buttons.clear()
     await turn
-      .wait(Promise.allSettled([...releases, ...documents.all.map((each) => each.call('focused'))]), 1000)
+      .wait(Promise.allSettled([...releases, ...documents.map((each) => each.call('reportSecrets'))]), 1000)
       .catch(ignorePageTrouble)
   }
 
@@ -100,6 +109,7 @@ export class Person {
       }
       case 'paste': {
         const focused = await focusedElement(turn)
+        if (focused?.facts.secret) this.#workspace.redactor.root.add(input.text.trim())
         if (focused && (await turn.tell(focused.document, 'offerPaste', input.text))) return
         return turn.touch(() => page.keyboard.insertText(input.text))
       }

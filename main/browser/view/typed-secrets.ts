@@ -3,7 +3,7 @@ import type { ElementAddress } from '../refs.ts'
 import type { PageDocument } from '../tabs/page-document.ts'
 
 /** Less than this, typed and then changed, is a slip of the finger and not a secret. */
-const SHORTEST_ATTEMPT = 5
+const SHORTEST_ATTEMPT = 4
 
 /** Hands the redactor what the person types into secret fields: each field's last content, and each attempt before. */
 export class TypedSecrets {
@@ -17,8 +17,11 @@ export class TypedSecrets {
   note({ document, id }: ElementAddress, value: string): void {
     const fields = this.#fields.get(document) ?? new Map<number, { value: string; isGrowing: boolean }>()
     const last = fields.get(id) ?? { value: '', isGrowing: false }
-    const wasAttempt = last.isGrowing && !value.startsWith(last.value) && last.value.length >= SHORTEST_ATTEMPT
-    if (wasAttempt) this.#redactor.add(last.value)
+    if (value === last.value) return
+    const isShortened = last.value.startsWith(value) && value.length === last.value.length - 1
+    // Deleting back through an attempt passes through all its beginnings, of which only the longest counts.
+    const wasAttempt = !value.startsWith(last.value) && (last.isGrowing || !isShortened)
+    if (wasAttempt && last.value.length >= SHORTEST_ATTEMPT) this.#redactor.add(last.value)
     this.#fields.set(document, fields.set(id, { value, isGrowing: !last.value.startsWith(value) }))
   }
 

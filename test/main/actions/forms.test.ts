@@ -76,6 +76,53 @@ describe('type', () => {
     expect(session.text()).toMatch(/2031-01-05|red,|: Ada/)
   })
 
+  test('does not mistake the field that had the focus for one under its placeholder', async () => {
+    const { type, text } = await browse(
+      '<input aria-label=A autofocus value=mine><div style="position: relative"><input aria-label=B><span style="position: absolute; inset: 0">B</span></div>',
+    )
+    await type('textbox "B"', 'new')
+    expect(text()).toMatch(/"A".*: mine\n.*"B".*: new/)
+  })
+
+  test.for([
+    [
+      'a dialog that leaving the last field opens',
+      `<input autofocus onblur="onblur = null; alert('Wrong')"><input aria-label=F>`,
+      'dialog opened',
+    ],
+    [
+      'text that is lost though the label has it too',
+      `<label>F max 10 <input aria-label=F oninput="value = ''"></label>`,
+      'did not keep',
+    ],
+    ['a slider that takes no text', '<div role=slider aria-label=F aria-valuenow=20 tabindex=0>o</div>', 'arrow keys'],
+    ['too few boxes', '<input aria-label=F maxlength=1>', 'Only 1 characters fit'],
+  ])('is an error for %s', async ([, page, error]) => {
+    const { refused } = await browse(page!)
+    expect(await refused({ type: 'type', on: '"F"', text: '10' })).toContain(error)
+  })
+
+  test('leaves nothing old in an editor whose first select-all takes one paragraph', async () => {
+    const { type, page } =
+      await browse(`<div id=e contenteditable aria-label=Draft><p>First part</p><p>Second part</p></div><script>
+      let last
+      $('e').onkeydown = (event) => {
+        const isAll = event.key === 'a' && (event.ctrlKey || event.metaKey)
+        if (isAll && !last) { event.preventDefault(); getSelection().selectAllChildren($('e').lastElementChild) }
+        if (!/Control|Meta/.test(event.key)) last = isAll
+      }</script>`)
+    await type('"Draft"', 'New')
+    expect((await page().innerText('#e')).trim()).toBe('New')
+  })
+
+  test('spreads a number over boxes of unequal length', async () => {
+    const { type, text } = await browse(
+      '<p><input aria-label=Area maxlength=3><input maxlength=3><input maxlength=4></p>',
+    )
+    await type('"Area"', '2025550143')
+    expect(text()).toMatch(/: 202\n.*: 555\n.*: 0143/)
+  })
+
   test('refuses what cannot take text, and leaves it alone', async () => {
     const { refused, text, reports } =
       await browse(`<input aria-label=A value=one readonly><fieldset disabled><input aria-label=B value=two></fieldset>
@@ -185,6 +232,28 @@ describe('select', () => {
       <div id=l role=listbox hidden><a href=# data-value=1 onclick="className = 'item checked'">bug</a></div></div>`)
     expect(await act({ type: 'select', on: 'Labels', option: 'bug' })).toContain('It is ticked. The list is still open')
     expect(text()).toContain('link "bug" [looks selected]')
+  })
+
+  test('chooses from a list that was opened a step earlier', async () => {
+    const { act, click } = await browse(
+      dropdown('role=option', `$('box').textContent = target.textContent`).replace(
+        'tabindex=0',
+        'onmousedown="this.ariaExpanded = true"',
+      ),
+    )
+    await click('"Owner"')
+    expect(await act({ type: 'select', on: '"Owner"', option: 'Kim' })).toContain('now shows "Kim"')
+  })
+
+  test.for([
+    [
+      'a list box ignores the choice',
+      '<div role=listbox aria-label=Owner><p role=option>Kim Lee<p role=option>Kim</div>',
+    ],
+    ['a dropdown falls back to another option', dropdown('role=option', `$('box').textContent = 'Kim Lee'`)],
+  ])('fails when %s', async ([, page]) => {
+    const { refused } = await browse(page!)
+    expect(await refused({ type: 'select', on: '"Owner"', option: 'Kim' })).toContain('The option was clicked, but')
   })
 
   test('fails when such a list ignores the choice', async () => {

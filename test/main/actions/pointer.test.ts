@@ -126,6 +126,10 @@ describe('scroll', () => {
       'the largest scroller of a page that does not',
       `<body style="display: flex; height: 700px"><nav style="overflow: auto; width: 99px">${'<p>Side</p>'.repeat(99)}</nav><main style="overflow: auto; flex: 1">${tall}</main>`,
     ],
+    [
+      'a scroller under a header, though the page moves a little too',
+      `<header style="height: 60px"></header><main style="height: 100vh; overflow: auto">${tall}</main>`,
+    ],
     ['a frame that fills the page', '<iframe src="{{other}}/tall" style="width: 100%; height: 700px"></iframe>'],
     [
       'a dialog over a locked page',
@@ -154,6 +158,18 @@ describe('scroll', () => {
 })
 
 describe('drag', () => {
+  test('reaches a target that its list has scrolled out of sight', async () => {
+    const items = Array.from(
+      { length: 20 },
+      (_, index) => `<p id=i${index} style="user-select: none">Item ${index}</p>`,
+    ).join('')
+    const { act, reports } = await browse(
+      `<div style="height: 150px; overflow: auto" onmouseup="report(event.target.id)">${items}</div>`,
+    )
+    await act({ type: 'drag', selector: '#i0', to: { selector: '#i12' } })
+    expect(reports).toEqual(['i12'])
+  })
+
   const board = `<div id=card style="cursor: grab; user-select: none; width: 99px">Card</div><div id=bin style="margin: 1400px 0 200px; padding: 40px">Bin</div>`
 
   test.for([

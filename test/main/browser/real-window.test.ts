@@ -1,5 +1,7 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
+import { mkdir, readdir, writeFile } from 'node:fs/promises'
+import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { chromium } from 'playwright-core'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
@@ -40,6 +42,30 @@ describe('a real window', () => {
     expect(onPersonTookOver).toHaveBeenCalledOnce()
   })
 
+  test("gives frames the size of its content area, so that the view's clicks land in its corners", async () => {
+    const { session, page, reports } = await browse('<script>onmousedown = ({ x, y }) => report([x, y])</script>', {
+      browser: { kind: 'window' },
+    })
+    const [width, height] = await page().evaluate(() => [innerWidth, innerHeight] as const)
+    for await (const frame of session.frames(new AbortController().signal)) {
+      expect(frame).toMatchObject({ width, height })
+      break
+    }
+    await session.handControlTo('person')
+    for (const down of [true, false]) {
+      await session.input({
+        kind: 'button',
+        x: width - 2,
+        y: height - 2,
+        button: 'left',
+        down,
+        clicks: 1,
+        modifiers: [],
+      })
+    }
+    expect(reports).toEqual([`${width - 2},${height - 2}`])
+  })
+
   test('that the person closes ends the session', async () => {
     const onLost = vi.fn()
     const { page } = await browse('<p>Hello', { browser: { kind: 'window' }, onLost })
@@ -49,10 +75,17 @@ describe('a real window', () => {
 })
 
 test('attaches to a running browser, uses its cookies, keeps out of its tabs and leaves it open', async () => {
+  const profile = await temporaryFolder()
+  const ownDownloads = join(profile, 'Downloads')
+  await mkdir(join(profile, 'Default'))
+  await writeFile(
+    join(profile, 'Default', 'Preferences'),
+    JSON.stringify({ download: { default_directory: ownDownloads } }),
+  )
   const flags = [
     '--headless',
     '--remote-debugging-port=0',
-    `--user-data-dir=${await temporaryFolder()}`,
+    `--user-data-dir=${profile}`,
     '--no-first-run',
     '--disable-background-networking',
     '--disable-component-update',
@@ -76,13 +109,16 @@ test('attaches to a running browser, uses its cookies, keeps out of its tabs and
   const context = theirs.contexts()[0]!
   await context.addCookies([{ name: 'user', value: 'kim', url: 'http://127.0.0.1' }])
 
-  const { session, click, text, url } = await browse(
+  const { session, click, look, text, url, downloadFolder } = await browse(
     {
-      '/': '<a href=/popup target=_blank>Open</a>',
+      '/': '<a href=/popup target=_blank>Open</a> <a href=/popup download=copy.html>Get</a>',
       '/popup': '<title>Popup</title><script>document.write(document.cookie)</script>',
     },
     { browser: { kind: 'attached', cdpUrl } },
   )
+  await click('"Get"')
+  await expect.poll(look).toContain('Downloaded: "copy.html"')
+  expect([await readdir(downloadFolder), await readdir(ownDownloads)]).toEqual([['copy.html'], []])
   await click('"Open"')
   expect(text()).toContain('user=kim')
   expect(session.workspace.tabs.all).toHaveLength(2)

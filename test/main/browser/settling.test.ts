@@ -93,6 +93,17 @@ test('a step is not held by the script of a shared worker, whose end is never re
   expect(text()).toContain('Arrived')
 })
 
+test('a page that a script has written anew still has its requests waited for', async () => {
+  const { click, text } = await browse({
+    ...routes,
+    '/': `<button onclick="document.open(); document.write('<button>Go</button>'); document.close(); load()">Write</button><script>
+      const load = () => (document.querySelector('button').onclick = async () => document.body.append(await (await fetch('/slow')).text()))</script>`,
+  })
+  await click('"Write"')
+  await click('"Go"')
+  expect(text()).toContain('Arrived')
+})
+
 test('a link that leads to no page does not leave the tab waiting', async () => {
   const { click, text } = await browse({
     '/': '<a href=/empty>Empty</a>',

@@ -113,6 +113,32 @@ test('Take control works before the browser is up, and stops a navigation that t
   await expect.poll(() => requests[1]?.observation).toContain('Start')
 })
 
+test('Stop ends a run whose page hangs under the hands of the person', async () => {
+  const { start } = await runEngine()
+  const { run, person, reaches, reports } = await start(
+    `<script>onkeydown = () => { report('hanging'); for (;;); }</script>`,
+    () => ASK,
+  )
+  await reaches('needs_person')
+  await run.takeControl()
+  const waiting = Promise.allSettled([...Array.from('abcdefgh', (key) => person.type(key)), run.handBack()])
+  await expect.poll(() => reports).toEqual(['hanging'])
+  await run.stop()
+  await waiting
+  expect(run.state).toMatchObject({ status: 'stopped' })
+})
+
+test('a start page that failed is no matter once the person has opened another', async () => {
+  const { start } = await runEngine()
+  const { run, origin, ending } = await start({ '/': (request) => request.socket.destroy(), '/right': 'Here' }, () => ({
+    type: 'complete',
+  }))
+  await run.takeControl()
+  await run.input({ kind: 'navigate', url: `${origin}/right` })
+  await run.handBack()
+  expect(await ending()).toMatchObject({ status: 'succeeded' })
+})
+
 test("the person's input is refused unless they drive", async () => {
   const { start } = await runEngine()
   const { run, person, reports, reaches } = await start(
@@ -216,6 +242,30 @@ describe('a password that the person typed', () => {
     await Promise.all([...Array.from(PASSWORD, (text) => run.input({ kind: 'insert', text })), run.handBack()])
     await ending()
     expect(requests[1]!.observation).toContain('Typed [secret].')
+  })
+
+  test.for([
+    [
+      'pasted into a field that takes the paste itself',
+      `<input id=f type=password autofocus onpaste="event.preventDefault(); value = event.clipboardData.getData('text'); echo(value); value = ''">`,
+    ],
+    [
+      'typed into the text twin of a hidden field',
+      `<input id=real type=password hidden><input autofocus oninput="echo(real.value = value)">`,
+    ],
+  ])('or %s is known too', async ([, form]) => {
+    const { start } = await runEngine()
+    const page = `${form}<p id=out></p><script>const echo = (text) => ($('out').textContent = 'Got ' + text)</script>`
+    const { run, requests, reaches, ending } = await start(page, (_, index) =>
+      index === 0 ? ASK : { type: 'complete' },
+    )
+    await reaches('needs_person')
+    await run.takeControl()
+    await run.input({ kind: 'paste', text: PASSWORD })
+    await run.handBack()
+    await ending()
+    expect(requests[1]!.observation).toContain('Got [secret]')
+    expect(requests[1]!.observation).not.toContain('Marker')
   })
 
   test('into a frame of another site, wrongly at first, is hidden after the page has moved on, and in later runs', async () => {
