@@ -32,8 +32,9 @@ const stateOf = (turn: Turn, { document, id }: PageElement): Promise<FieldState>
 
 /** Gives the field the focus, and returns the field that has it then: a click may put an editor in its place. */
 async function enter(turn: Turn, field: PageElement, state: FieldState): Promise<PageElement> {
-  if (state.focused && !field.point) return field
+  // Asked from the top, since a frame has an active element even while the focus is elsewhere.
   const earlier = await focusedElement(turn)
+  if (earlier?.ref === field.ref && !field.point) return field
   await click(turn, field).catch(unlessTuckedAway)
   await turn.settle()
   const focused = await focusedElement(turn)

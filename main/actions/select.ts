@@ -87,7 +87,7 @@ async function selectCustom(turn: Turn, control: PageElement, wanted: string): P
   if (isDropdown && !showsOther && (after.value === option.label || after.value !== before.value))
     return `It now ${shows}.`
   if (listed?.selected) {
-    return isDropdown
+    return isDropdown && (await turn.ask(control.document, 'isListOpen', control.id))
       ? 'It is ticked. The list is still open, and may apply the choice only when you click elsewhere.'
       : 'It is ticked.'
   }

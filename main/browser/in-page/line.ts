@@ -94,7 +94,7 @@ function statesOf(element: Element, role: string, name: string): string[] {
     isControl && !FIELD_ROLES.has(role) && looksSelected(element) && 'looks selected',
     isControl && isDisabled(element) && 'disabled',
     isControl && element.getAttribute('draggable') === 'true' && 'draggable',
-    FIELD_ROLES.has(role) && element === focusedElement() && 'focused',
+    FIELD_ROLES.has(role) && element === focusedElement() && (window === top || document.hasFocus()) && 'focused',
     role === 'combobox' && element instanceof HTMLSelectElement && optionList(element),
     hint !== '' && `hint: ${hint}`,
   ]

@@ -1,7 +1,10 @@
 /** Waits until this document has finished reacting to an action. */
 
-import { ACTIVITY_EVENT, type ActivityQuestion } from './world-events.ts'
+import { textOf } from './names.ts'
+import { CONTROL_ROLES, roleOf } from './roles.ts'
 import { signal } from './signal.ts'
+import { shadowRootOf } from './tree.ts'
+import { ACTIVITY_EVENT, type ActivityQuestion } from './world-events.ts'
 
 /** Bounds on a document that never stops arriving, or that starts new work and motion by ways that we cannot trace. */
 const PARSING_MS = 8000
@@ -15,6 +18,7 @@ const MOST_CHANGING_FRAMES = 4
 /** Hidden frames are not painted, so they get no animation frame. */
 const FRAME_FALLBACK_MS = 60
 const MOST_REMEMBERED = 60
+const MOST_SHADOW_ROOTS = 200
 const REVEALING = /opacity|visibility|height|width|transform|translate|scale|left|top|right|bottom|margin|grid/i
 
 let beganAt = 0
@@ -22,6 +26,9 @@ let stopWatching: ReturnType<typeof setTimeout> | undefined
 let changed = false
 let scrolled = false
 const changedElements = new Set<Element>()
+
+/** The shadow roots that walks have met. A document reports neither their changes nor their animations. */
+const shadowRoots = new Set<ShadowRoot>()
 
 const mutations = new MutationObserver((records) => {
   for (const { type, target, addedNodes } of records.slice(0, MOST_REMEMBERED)) {
@@ -45,6 +52,18 @@ export function watchDownloads(): void {
   })
 }
 
+export function noteShadowRoot(host: Element): void {
+  const root = shadowRootOf(host)
+  if (!root) return
+  shadowRoots.delete(root)
+  shadowRoots.add(root)
+  // A set keeps its order, so this forgets the one that was met longest ago.
+  for (const oldest of shadowRoots) {
+    if (shadowRoots.size <= MOST_SHADOW_ROOTS) break
+    shadowRoots.delete(oldest)
+  }
+}
+
 export function recentlyChanged(): Iterable<Element> {
   return changedElements
 }
@@ -54,7 +73,8 @@ export function beginAction(): void {
   clearTimeout(stopWatching)
   beganAt = performance.now()
   changedElements.clear()
-  mutations.observe(document, { subtree: true, childList: true, characterData: true, attributes: true })
+  for (const root of [document, ...shadowRoots])
+    mutations.observe(root, { subtree: true, childList: true, characterData: true, attributes: true })
   addEventListener('scroll', noteScroll, { capture: true, passive: true })
 }
 
@@ -72,15 +92,17 @@ export function nextFrame(): Promise<void> {
 
 /** Short animations that move or reveal something. Spinners never end, and colours reveal nothing. */
 export function movingElements(since = 0): Element[] {
-  return document.getAnimations().flatMap(({ effect, playState, startTime }) => {
-    if (playState !== 'running' || !(effect instanceof KeyframeEffect) || !effect.target || effect.pseudoElement)
-      return []
-    const isShort = Number(effect.getComputedTiming().endTime) <= MOTION_MS && Number(startTime ?? Infinity) >= since
-    const reveals = effect
-      .getKeyframes()
-      .some((frame) => Object.keys(frame).some((property) => REVEALING.test(property)))
-    return isShort && reveals ? [effect.target] : []
-  })
+  return [document, ...shadowRoots]
+    .flatMap((root) => root.getAnimations())
+    .flatMap(({ effect, playState, startTime }) => {
+      if (playState !== 'running' || !(effect instanceof KeyframeEffect) || !effect.target || effect.pseudoElement)
+        return []
+      const isShort = Number(effect.getComputedTiming().endTime) <= MOTION_MS && Number(startTime ?? Infinity) >= since
+      const reveals = effect
+        .getKeyframes()
+        .some((frame) => Object.keys(frame).some((property) => REVEALING.test(property)))
+      return isShort && reveals ? [effect.target] : []
+    })
 }
 
 export interface Quiet {
@@ -107,7 +129,9 @@ export async function untilQuiet(): Promise<Quiet> {
       (isNewDocument && document.readyState !== 'complete' && waited < IMAGES_MS) ||
       (scrolled && waited < MOTION_MS) ||
       ask('working') ||
-      movingElements(beganAt).some((element) => !element.matches(':hover') && element.textContent.trim() !== '')
+      movingElements(beganAt).some(
+        (element) => !(element.matches(':hover') && CONTROL_ROLES.has(roleOf(element))) && textOf(element, 20) !== '',
+      )
     if (isBusy) changingFrames = 0
     else if (!changed || ++changingFrames >= MOST_CHANGING_FRAMES) break
   }

@@ -5,6 +5,7 @@ import { group, isOnlyControls, LineList } from './line-list.ts'
 import { nameOf, textOf, tidy, UNRENDERED_TAGS } from './names.ts'
 import { childrenWithin, findLeads, type Leads } from './near-screen.ts'
 import { noteForProbing } from './probing.ts'
+import { noteShadowRoot } from './quiet.ts'
 import { around, clipped, holdsPositioned, partWithin } from './reach.ts'
 import {
   CONTROL_ROLES,
@@ -58,8 +59,17 @@ function isOneOfMany(element: Element): boolean {
 function isStandIn(label: Element): label is HTMLLabelElement & { control: HTMLInputElement } {
   if (!(label instanceof HTMLLabelElement && label.control instanceof HTMLInputElement)) return false
   const edges = edgesOf(label.control)
-  const isHidden = !hasArea(edges) || edges.right < -scrollX || getComputedStyle(label.control).visibility !== 'visible'
+  const { visibility, pointerEvents } = getComputedStyle(label.control)
+  const isHidden = !hasArea(edges) || edges.right < -scrollX || visibility !== 'visible' || pointerEvents === 'none'
   return isHidden && /^(checkbox|radio|file)$/.test(label.control.type) && labelsOf(label.control)[0] === label
+}
+
+/** An input that a widget keeps for its value alone, or that its label stands in for. */
+function isBackstage(input: HTMLInputElement, isTransparent: boolean): boolean {
+  return (
+    (isTransparent && input.matches('[aria-hidden=true][tabindex="-1"]')) ||
+    (/^(checkbox|radio|file)$/.test(input.type) && labelsOf(input).some(isStandIn))
+  )
 }
 
 class Walker {
@@ -103,6 +113,7 @@ class Walker {
     if (hasArea(edges) && !isNear && !leadsToScreen && !this.#overflowsInto(element, edges, reach, style)) return
     if (element.getAttribute('aria-hidden') === 'true' && hasArea(edges) && !overlaps(edges, viewport())) return
     noteForProbing(element, edges)
+    noteShadowRoot(element)
 
     const mayClip = style.overflow !== 'visible'
     const scrolls = mayClip && isScroller(element, style)
@@ -127,7 +138,13 @@ class Walker {
     const isBlock = !/^(inline|contents)$/.test(display)
     if (isBlock) lines.endText()
 
-    const isThere = isNear || element === this.#focused || display === 'contents' || element.childElementCount > 0
+    // Code editors take their keys through a text area too small to see.
+    const isThere =
+      isNear ||
+      element === this.#focused ||
+      display === 'contents' ||
+      element.childElementCount > 0 ||
+      tag === 'textarea'
     const role = isUsable && isThere ? this.#roleOf(element, inner, outer, edges, scrolls) : ''
     if (role === '') {
       const isLabel =
@@ -156,6 +173,7 @@ class Walker {
 
   #roleOf(element: Element, inner: Surroundings, outer: Surroundings, edges: Edges, scrolls: boolean): string {
     if (isStandIn(element)) return roleOf(element.control)
+    if (element instanceof HTMLInputElement && isBackstage(element, inner.transparent)) return ''
     const role = roleOf(element)
     if (CONTROL_ROLES.has(role)) return role
     const isLabel = element instanceof HTMLLabelElement && element.control !== null
@@ -206,7 +224,11 @@ class Walker {
       const line = lineOf(element, role, element instanceof SVGElement ? nameOf(element, 'group') : undefined)
       if (element instanceof SVGElement) line.children = this.#linesInside(element, inner, style)
       const isLarge = line.box.width > 200 && line.box.height > 150
-      const isWorthALine = role !== 'img' || isLarge || (line.name !== '' && !inner.said && !inner.inControl)
+      const isWorthALine =
+        (role !== 'img' && role !== 'canvas') ||
+        (role === 'canvas' && Math.min(line.box.width, line.box.height) > 40) ||
+        isLarge ||
+        (line.name !== '' && !inner.said && !inner.inControl)
       return isWorthALine && !inner.transparent && hasArea(edgesOf(element)) ? [line] : []
     }
 
@@ -219,6 +241,13 @@ class Walker {
       holdsOnlyText(element) &&
       element.textContent === line.name
     if (isPlain && line.box.width > 1 && line.box.height > 1) return [line]
+    // What merely listens for clicks, and holds several things, is there for those things.
+    const isListener =
+      role === 'clickable' && style.cursor !== 'pointer' && !element.matches('[onclick], [draggable=true]')
+    if (isListener) {
+      const parts = this.#linesInside(element, inner, style)
+      return parts.length > 1 || parts.some((part) => part.role !== 'text' && part.role !== 'img') ? parts : [line]
+    }
     const isCard = role !== 'heading' && line.name.length > SHORT_NAME
     const saysItsText = FIELD_ROLES.has(role) || line.name.includes(textOf(element))
     line.children = this.#linesInside(

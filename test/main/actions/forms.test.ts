@@ -29,6 +29,19 @@ describe('type', () => {
     expect(await page().textContent('#e')).toBe('See you at noon.')
   })
 
+  test.for([
+    ['an editor that is the body of a frame', '<iframe srcdoc="<body contenteditable aria-label=F>Old"></iframe>'],
+    [
+      'a code editor whose text area is too small to see',
+      `<div><textarea aria-label=F style="width: 1px; padding: 0; border: 0" oninput="$('v').textContent = value"></textarea><pre id=v>Old</pre></div>`,
+    ],
+  ])('fills %s', async ([, page]) => {
+    const { type, text } = await browse(page!)
+    await type('textbox "F"', 'New')
+    expect(text()).toContain(': New')
+    expect(text()).not.toContain('Old')
+  })
+
   test('puts lines into a box that Enter would send, and refuses them in a field of one line', async () => {
     const { type, refused, page, reports } = await browse(
       `<textarea aria-label=Chat onkeydown="event.key === 'Enter' && report('sent')"></textarea><input aria-label=Title>`,

@@ -157,10 +157,21 @@ describe('reaches', () => {
     expect(reports).toEqual(names)
   })
 
-  test('a checkbox that its label draws', async () => {
-    const { click, text } = await browse('<input id=box type=checkbox hidden><label for=box>Agree</label>')
+  test('the items of a list that listens for them', async () => {
+    const { text } = await browse(
+      `<ul id=l><li>One<li>Two</ul><script>$('l').addEventListener('pointerdown', () => {})</script>`,
+    )
+    expect(text()).toMatch(/listitem \[ref=\w+\]: One\n- listitem \[ref=\w+\]: Two/)
+  })
+
+  test.for([
+    'display: none',
+    'opacity: 0; pointer-events: none',
+    'position: absolute; clip: rect(0 0 0 0); pointer-events: none',
+  ])('a checkbox that its label draws (%s)', async (style) => {
+    const { click, text } = await browse(`<input id=box type=checkbox style="${style}"><label for=box>Agree</label>`)
     expect(await click('checkbox "Agree"')).toContain('now on')
-    expect(text()).toContain('checkbox "Agree" [checked]')
+    expect(text().match(/checkbox.*\[checked]|checkbox/g)).toEqual(['checkbox "Agree" [checked]'])
   })
 
   test('a banner that floats on the screen from a footer far below', async () => {
