@@ -1,3 +1,4 @@
+import { chmod } from 'node:fs/promises'
 import react from '@vitejs/plugin-react'
 import { defineConfig } from 'electron-vite'
 import { pageScript } from './page-script.plugin.ts'
@@ -5,7 +6,8 @@ import { pageScript } from './page-script.plugin.ts'
 // One CommonJS build serves Electron's main process and plain Node alike, with ESM-only packages bundled in.
 export default defineConfig({
   main: {
-    plugins: [pageScript()],
+    // npm marks the command as executable only when it first links it, and each build writes it anew.
+    plugins: [pageScript(), { name: 'executable', writeBundle: () => chmod('out/main/cli.cjs', 0o755) }],
     build: {
       target: 'node18',
       // The optional dependencies bring binaries, which cannot be bundled.

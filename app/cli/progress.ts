@@ -76,6 +76,7 @@ export class Progress {
 
   #wait(state: RunState): Line[] {
     if (state.phase === 'needs_person') return [{ event: 'needs_person', reason: state.reason }]
+    if (state.phase === 'queued') return [{ event: 'remark', text: 'Waiting for another run to free a place.' }]
     if (state.phase === 'paused') return [{ event: 'remark', text: 'Paused.' }]
     if (state.phase !== 'needs_approval') return []
     const { action, reason, step, sentence } = state

@@ -19,7 +19,7 @@ function describe(error: unknown, choice: ModelChoice): [ErrorKind, string] {
   }
   if (status === 403) return ['unavailable', `${label} does not allow this API key to use "${choice.name}": ${said}`]
   if (status === 404) {
-    const check = choice.baseUrl ? 'its name and the base URL' : 'its name'
+    const check = choice.baseUrl ? 'its name and the base URL, which often ends in /v1' : 'its name'
     return ['unavailable', `${label} does not know the model "${choice.name}". Check ${check}. It said: ${said}`]
   }
   if (status === 429) return ['failed', `${label} is limiting requests, or the account is out of credit: ${said}`]

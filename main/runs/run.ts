@@ -108,6 +108,7 @@ export class Run {
     if (state.phase !== 'needs_approval' || state.step !== step)
       throw new WheelhouseError('usage', 'That action no longer waits for approval.')
     this.#loop.answerApproval(approved, note)
+    this.journal.append({ type: 'notice', text: `You ${approved ? 'approved' : 'rejected'}: ${state.sentence}` })
     void this.#resumeFrom('needs_approval').catch(() => {})
   }
 

@@ -41,7 +41,8 @@ interface LiveViewProps {
 
 function Hint({ driving, realWindow }: { driving: boolean; realWindow: boolean }): ReactNode {
   if (!driving && realWindow) return 'This page is open in a real window. Using it there makes you the driver.'
-  if (!driving) return 'You are watching. Your mouse and keyboard do not reach the page.'
+  if (!driving) return 'You are watching. Your mouse and keyboard reach the page only once you are in control.'
+  if (realWindow) return 'Use the page here or in its window. Leave that window open: closing it ends the run.'
   return (
     <>
       Your mouse and keyboard go to the page. <kbd>{LEAVE_KEY}</kbd> leaves it.
@@ -115,7 +116,11 @@ export function LiveView({
   }, [line, hasPrompt, keyboard])
 
   return (
-    <div className={styles.frame} style={{ '--width': width, '--height': height } as CSSProperties}>
+    <div
+      className={styles.frame}
+      data-watching={line === null}
+      style={{ '--width': width, '--height': height } as CSSProperties}
+    >
       <div
         ref={surface}
         className={styles.surface}

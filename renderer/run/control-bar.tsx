@@ -1,5 +1,5 @@
 import { AppWindow, Check, Hand, Pause, Play, Square, Undo2 } from 'lucide-react'
-import { type ReactNode, type RefObject, useState } from 'react'
+import { type MouseEvent, type ReactNode, type RefObject, useState } from 'react'
 import { statusOf } from '#shared/runs'
 import { call } from '../engine/connection.ts'
 import { Button } from '../ui/button.tsx'
@@ -18,6 +18,11 @@ interface ControlBarProps {
   noteBox: RefObject<HTMLInputElement | null>
 }
 
+/** Hand back takes the place of Take control, and must not take the second half of a double click on it. */
+function ignoreRepeat(event: MouseEvent): void {
+  if (event.detail > 1) event.preventDefault()
+}
+
 function HandBack({ runId, noteBox }: Pick<ControlBarProps, 'runId' | 'noteBox'>): ReactNode {
   const [note, setNote] = useState('')
   const [busy, start] = useTask()
@@ -29,6 +34,9 @@ function HandBack({ runId, noteBox }: Pick<ControlBarProps, 'runId' | 'noteBox'>
         start(() => call('runs.handBack', { runId, note: note.trim() || undefined }))
       }}
     >
+      <Button type="submit" look="person" icon={Undo2} busy={busy} onMouseDown={ignoreRepeat} onClick={ignoreRepeat}>
+        Hand back
+      </Button>
       <input
         ref={noteBox}
         aria-label="Note for the agent"
@@ -36,9 +44,6 @@ function HandBack({ runId, noteBox }: Pick<ControlBarProps, 'runId' | 'noteBox'>
         value={note}
         onChange={(event) => setNote(event.target.value)}
       />
-      <Button type="submit" look="person" icon={Undo2} busy={busy}>
-        Hand back
-      </Button>
     </form>
   )
 }
@@ -131,7 +136,11 @@ export function ControlBar(props: ControlBarProps): ReactNode {
       </output>
       <div className={styles.actions}>
         {run.state.phase === 'finished' ? (
-          !alone && <HistoryActions runId={runId} run={run} />
+          !alone && (
+            <div className={styles.history}>
+              <HistoryActions runId={runId} run={run} />
+            </div>
+          )
         ) : (
           <LiveActions {...props} />
         )}

@@ -34,7 +34,7 @@ function OutcomeCallout({ outcome }: { outcome: Outcome }): ReactNode {
     case 'tested':
       return (
         <Callout tone="good" icon={CircleCheck} title="The connection works">
-          The model answered as the agent needs it to.
+          The model answered as the agent needs it to. Nothing is kept until you save.
         </Callout>
       )
     case 'saved':

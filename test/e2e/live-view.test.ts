@@ -328,6 +328,19 @@ describe('the controls', () => {
     expect(site.reports).toEqual(['clicked'])
   })
 
+  test('a double click on Take control leaves the person driving, with the keys going to the page', async () => {
+    const { site, watch } = await startRun({ '/': '<script>onkeydown = ({ key }) => report(key)</script>' })
+    const { page, view, button, standing } = await watch()
+    await standing('The agent needs you')
+    await view.waitFor()
+    await button('Take control').click()
+    await standing('You are driving')
+    await page.mouse.down({ clickCount: 2 })
+    await page.mouse.up({ clickCount: 2 })
+    await page.keyboard.press('x')
+    await expect.poll(() => site.reports).toEqual(['x'])
+  })
+
   test('pause, resume, and answer the agent with a message', async () => {
     const { decider, watch } = await startRun({ '/': '<h1>Form</h1>' }, ({ messages }, index) => {
       if (index === 0) return new Promise(() => {})

@@ -4,6 +4,7 @@ import type { Tab } from '../tabs/tab.ts'
 import type { Workspace } from '../workspace.ts'
 
 const QUALITY = 80
+const RETRY_MS = 50
 
 /** Frames of the current tab. The browser makes them only while someone watches, and only the newest is kept. */
 export class Screencast {
@@ -52,8 +53,15 @@ export class Screencast {
         this.#arrivals.notify()
       }
       cdp.on('Page.screencastFrame', onFrame)
-      cdp.send('Page.startScreencast', { format: 'jpeg', quality: QUALITY }).catch(ignore)
+      let isWanted = true
+      // The browser refuses in the moment between one document and the next.
+      const begin = (): void => {
+        if (!isWanted || tab.page.isClosed() || tab.hasCrashed) return
+        cdp.send('Page.startScreencast', { format: 'jpeg', quality: QUALITY }).catch(() => setTimeout(begin, RETRY_MS))
+      }
+      begin()
       return (): void => {
+        isWanted = false
         cdp.off('Page.screencastFrame', onFrame)
         cdp.send('Page.stopScreencast').catch(ignore)
       }

@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises'
 import { decode } from 'jpeg-js'
 import { expect, test } from 'vitest'
 import { browse } from '#test/support/session'
@@ -68,6 +69,17 @@ test('lets go of what the person still holds at the hand-back', async () => {
   await session.input({ kind: 'button', x: 9, y: 9, button: 'left', down: true, clicks: 1, modifiers: ['Shift'] })
   await session.handControlTo('agent')
   expect(reports.sort()).toEqual(['Shift', 'button'])
+})
+
+test('a viewer gets a frame at whatever moment of a navigation it arrives', async () => {
+  const { session, url, otherOrigin } = await browse('<p>Still')
+  for (let ms = 0; ms < 60; ms += 2) {
+    const arriving = session.workspace.tabs.current.navigate(ms % 4 ? url : otherOrigin)
+    await delay(ms)
+    const frames = session.frames(new AbortController().signal)[Symbol.asyncIterator]()
+    expect((await frames.next()).value).toMatchObject({ width: 1280 })
+    await Promise.all([frames.return?.(), arriving])
+  }
 })
 
 test('a viewer that takes no frames holds up nothing, and then gets the newest', async () => {
