@@ -20,7 +20,7 @@ export class Traffic {
   arrivals = 0
   isLoading = false
   #navigation: Request | undefined
-  #navigationHasContent = false
+  #navigationStatus: number | undefined
   readonly #resources = new Set<Request>()
   readonly #expected = new Map<Expectation, NodeJS.Timeout>()
   readonly #changes: Changes
@@ -32,18 +32,23 @@ export class Traffic {
       if (isWorkerScript(request)) return
       if (request.isNavigationRequest() && request.frame() === page.mainFrame()) {
         this.#navigation = request
-        this.#navigationHasContent = false
+        this.#navigationStatus = undefined
       } else this.#resources.add(request)
       if (request.isNavigationRequest()) this.fulfil('navigation')
     })
     page.on('response', (response) => {
-      if (response.request() === this.#navigation) this.#navigationHasContent = response.status() === 200
+      if (response.request() === this.#navigation) this.#navigationStatus = response.status()
     })
-    page.on('requestfinished', (request) => this.#endResource(request))
+    page.on('requestfinished', (request) => {
+      // Usually its commit has ended it already, but a new tab can commit before our own session hears of such things.
+      const isRedirect = [301, 302, 303, 307, 308].includes(this.#navigationStatus ?? 0)
+      if (request === this.#navigation && !isRedirect) this.#endNavigation()
+      this.#endResource(request)
+    })
     page.on('requestfailed', (request) => {
       if (request === this.#navigation) {
         // A navigation that got content and was still abandoned has turned into a download.
-        if (this.#navigationHasContent) this.expect('download')
+        if (this.#navigationStatus === 200) this.expect('download')
         this.#endNavigation()
       }
       this.#endResource(request)

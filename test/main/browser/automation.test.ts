@@ -28,9 +28,9 @@ test("lets Playwright drive the session's tabs, and see no other's", async () =>
   await expect.poll(look).toContain('?second')
 
   await browser.close()
-  expect([await look(), await other.look(), await later.look()]).toEqual(
-    ['Press', 'Private', 'meanwhile'].map((text) => expect.stringContaining(text)),
-  )
+  await expect
+    .poll(() => Promise.all([look(), other.look(), later.look()]))
+    .toEqual(['Press', 'Private', 'meanwhile'].map((text) => expect.stringContaining(text)))
 })
 
 test('needs its token, and is closed while the person drives', async () => {
