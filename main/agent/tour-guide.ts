@@ -28,9 +28,7 @@ function onSignIn(situation: Situation): Decision {
   return decision(
     35,
     'Passwords are for you to type. Nothing is watched or kept while you drive.',
-    ask(
-      'Press Take control and sign in: type the password shown on the page, pass the check after it, then hand back.',
-    ),
+    ask('Please sign in: type the password shown on the page, pass the check after it, then hand back.'),
   )
 }
 

@@ -66,7 +66,9 @@ function caption(element: Element): string {
   return child ? tidy(child.textContent) : ''
 }
 
-/** What a person would take for the label of a field that has none: the short text just before it. */
+const CONTROL = 'input, select, textarea, button, a[href], [tabindex], [role=combobox], [role=button]'
+
+/** What a person would take for the label of a field that has none: the short text just before it, unless that is a control's. */
 function textBefore(field: Element): string {
   let current: Element | null = field
   for (let level = 0; current && level < 3; level++, current = current.parentElement) {
@@ -75,7 +77,7 @@ function textBefore(field: Element): string {
     if (!sibling) continue
     if (
       sibling instanceof Element &&
-      (sibling.matches('input, select, textarea, button') || !sibling.checkVisibility())
+      (sibling.matches(CONTROL) || sibling.querySelector(CONTROL) || !sibling.checkVisibility())
     )
       return ''
     const text = sibling instanceof Element ? textOf(sibling) : sibling instanceof Text ? tidy(sibling.data) : ''

@@ -77,6 +77,15 @@ test('names fields by their place in a table, groups the items of a list of bloc
 - link "Paid" [looks selected]`)
 })
 
+test("takes the text before a field for its label, but not a neighbouring control's", async () => {
+  const { text } = await browse(
+    '<div>City <input></div><div><div role=combobox>Label</div><div role=combobox>Milestone</div></div>',
+  )
+  expect(text().replaceAll(/ \[ref=e\d+\]/g, '')).toContain(
+    '- textbox "City"\n- combobox: Label\n- combobox: Milestone',
+  )
+})
+
 test('reports what a page says after it has loaded again', async () => {
   const { click } = await browse(
     `<title>List</title><script>location.search && document.write('<p>2 items saved</p>')</script><a href=?saved>Save</a>`,
