@@ -8,7 +8,7 @@ import { RunEvent, type RunHappening } from '#shared/events'
 
 const pathIn = (folder: string): string => join(folder, 'journal.jsonl')
 
-export const isLast = (event: RunEvent): boolean => event.type === 'state' && event.state.phase === 'finished'
+const isLast = (event: RunEvent): boolean => event.type === 'state' && event.state.phase === 'finished'
 
 /** A line with no end was being written when the engine died, and is no event. */
 async function readWholeLines(folder: string): Promise<Buffer> {

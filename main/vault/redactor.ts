@@ -1,4 +1,4 @@
-export const REDACTED = '[secret]'
+const REDACTED = '[secret]'
 
 /** One box of a code is no secret by itself, and hiding it would hide that digit everywhere. */
 const SHORTEST = 3

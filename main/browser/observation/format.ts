@@ -27,7 +27,7 @@ function depthOf({ parent }: Entry): number {
   return parent ? depthOf(parent) + 1 : 0
 }
 
-export function formatEntry(entry: Entry, style: Style): string {
+function formatEntry(entry: Entry, style: Style): string {
   const { role, ref, box } = entry
   const name = clip(entry.name, Math.min(LONGEST_NAME, style.textLimit), style.focus)
   const value = clip(entry.value, style.textLimit, style.focus)

@@ -15,7 +15,7 @@ const EXTRA_TOKEN =
   /[b-df-hj-np-tv-z](?=[b-df-hj-np-tv-z]{3})|[jqxzJQXZKVW]|(?<=[a-z])[A-Z\d]|[\u0900-\u1fff\u3400-\ud7af]/g
 
 /** An estimate that errs on the high side, without the start-up time and memory of a real tokenizer. */
-export function estimateTokens(text: string): number {
+function estimateTokens(text: string): number {
   return (text.match(TOKEN)?.length ?? 0) + (text.match(EXTRA_TOKEN)?.length ?? 0)
 }
 
