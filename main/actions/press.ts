@@ -12,11 +12,8 @@ export const press = defineAction({
     `Press ${keyboard.keysOf(key).join('+').replace('ControlOrMeta', 'Control')}${times > 1 ? ` ${times} times` : ''}`,
   stakes({ key }, focused) {
     const pressed = keyboard.keysOf(key).at(-1)
-    if (pressed === 'Enter') return { activates: focused?.facts.enterPresses ?? undefined }
-    return {
-      activates:
-        pressed === 'Space' && !focused?.facts.isField ? (focused?.facts.enterPresses ?? undefined) : undefined,
-    }
+    const activates = pressed === 'Enter' || (pressed === 'Space' && !focused?.facts.isField)
+    return { activates: activates ? (focused?.facts.enterPresses ?? undefined) : undefined }
   },
   perform: (turn, { key, times }) => keyboard.press(turn, key, times),
 })

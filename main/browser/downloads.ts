@@ -3,6 +3,7 @@ import { mkdir, rename, rm, stat, writeFile } from 'node:fs/promises'
 import { join, parse } from 'node:path'
 import filenamify from 'filenamify'
 import type { Download as BrowserDownload } from 'playwright-core'
+import { hasCode } from '#main/store/files'
 import type { Download } from '#shared/runs'
 import type { Changes } from './changes.ts'
 import { reasonOf } from './errors.ts'
@@ -24,7 +25,7 @@ async function claimName(folder: string, suggested: string): Promise<string> {
       await writeFile(join(folder, candidate), '', { flag: 'wx' })
       return candidate
     } catch (error) {
-      if (!(error instanceof Error && 'code' in error && error.code === 'EEXIST')) throw error
+      if (!hasCode(error, 'EEXIST')) throw error
     }
   }
 }

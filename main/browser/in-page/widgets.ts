@@ -52,7 +52,6 @@ export function toggleState(id: number): { on: boolean; isDeclared: boolean; loo
   const DECLARED = '[aria-pressed], [aria-checked], input[type=checkbox]'
   const toggle =
     target.closest(DECLARED) ?? (target instanceof HTMLLabelElement ? target.control : target.querySelector(DECLARED))
-  const looks = target.cloneNode(true) as Element
   if (toggle)
     return { on: toggle.matches('[aria-pressed=true], [aria-checked=true], :checked'), isDeclared: true, looks: '' }
   const isMarked = [target, ...target.querySelectorAll('*')].some(
@@ -60,7 +59,7 @@ export function toggleState(id: number): { on: boolean; isDeclared: boolean; loo
       ON_CLASS.test(part.getAttribute('class') ?? '') ||
       part.matches('[data-state=on], [data-liked=true], [data-active=true]'),
   )
-  return { on: isMarked || UNDO_NAME.test(nameOf(target, 'button')), isDeclared: false, looks: looks.outerHTML }
+  return { on: isMarked || UNDO_NAME.test(nameOf(target, 'button')), isDeclared: false, looks: target.outerHTML }
 }
 
 const SENDS = /\b(comment|post|send|reply|submit|publish|add)\b/i
