@@ -1,7 +1,19 @@
 import { z } from 'zod'
+import { StandingApproval } from './approvals.ts'
 import { RunEvent } from './events.ts'
 import { RunId, RunRequest, RunSummary } from './runs.ts'
 import { ModelChoice, Provider, Settings } from './settings.ts'
+import {
+  CredentialOrigins,
+  CredentialSecrets,
+  CredentialSummary,
+  ImportRow,
+  LoginSummary,
+  MAX_IMPORT_BYTES,
+  SignInOffer,
+  VaultName,
+  VaultStatus,
+} from './vault.ts'
 import { PersonInput, ViewFrame, ViewState } from './view.ts'
 
 interface Contract {
@@ -15,6 +27,14 @@ const nothing = z.object({})
 const done = z.null()
 const run = z.object({ runId: RunId })
 const words = z.string().trim().max(20_000)
+const named = z.object({ name: VaultName })
+const csvFile = z.object({ base64: z.base64().max(Math.ceil(MAX_IMPORT_BYTES / 3) * 4, 'The file is over 5 MB') })
+const clientsOwn = {
+  /** Used for this run instead of the vault's, and never kept. */
+  apiKey: z.string().optional(),
+  /** The run is interrupted if this connection closes before it ends. */
+  endsWithClient: z.boolean().default(false),
+}
 const started = z.object({ runId: RunId, liveViewEndpoint: z.string() })
 
 /** Every request that the engine answers. The window, the live view and the command line all go through these. */
@@ -38,16 +58,13 @@ export const commands = {
   'engine.release': { input: nothing, output: z.object({ ending: z.boolean() }) },
 
   'runs.start': {
-    input: RunRequest.extend({
-      /** Used for this run instead of the keychain's, and never kept. */
-      apiKey: z.string().optional(),
-      /** The run is interrupted if this connection closes before it ends. */
-      endsWithClient: z.boolean().default(false),
-    }),
+    input: RunRequest.extend(clientsOwn),
     output: started,
   },
   'runs.startTour': { input: nothing, output: started },
   'runs.again': { input: run, output: started },
+  /** Takes up an interrupted run, under the same id. Its events then go on, so follow them afresh. */
+  'runs.resumeInterrupted': { input: run.extend(clientsOwn), output: started },
   /** Newest first. */
   'runs.list': { input: nothing, output: z.array(RunSummary) },
   /** Refused until the run has finished. */
@@ -66,7 +83,21 @@ export const commands = {
   'runs.resume': { input: run, output: done, inLiveView: true },
   'runs.stop': { input: run, output: done, inLiveView: true },
   'runs.answerApproval': {
-    input: run.extend({ step: z.int(), approved: z.boolean(), note: words.optional() }),
+    input: run.extend({
+      approvalId: z.uuid(),
+      approved: z.boolean(),
+      note: words.optional(),
+      /** With a yes: do not ask again for this button on this site. */
+      always: z.boolean().default(false),
+    }),
+    output: done,
+    inLiveView: true,
+  },
+  /** Says whether the action that a crash cut off took effect. */
+  'runs.settleDoubt': { input: run.extend({ happened: z.boolean() }), output: done, inLiveView: true },
+  /** Keeps what is given a name here, and forgets the rest. It works after the run has ended, too. */
+  'runs.answerOffer': {
+    input: run.extend({ loginName: VaultName.optional(), credentialName: VaultName.optional() }),
     output: done,
     inLiveView: true,
   },
@@ -81,6 +112,41 @@ export const commands = {
   'view.input': { input: run.extend({ input: PersonInput }), output: done, inLiveView: true },
   /** Copies or cuts the page's selection, and returns it for the person's own clipboard. */
   'view.copy': { input: run.extend({ cut: z.boolean() }), output: z.object({ text: z.string() }), inLiveView: true },
+
+  'vault.status': { input: nothing, output: VaultStatus },
+  /** Opens a locked vault, or sets the passphrase of one that needs it. */
+  'vault.unlock': { input: z.object({ passphrase: z.string().min(1).max(1000) }), output: VaultStatus },
+
+  'credentials.list': { input: nothing, output: z.array(CredentialSummary) },
+  /** The password and the seed never leave the engine. */
+  'credentials.username': { input: named, output: z.string() },
+  /** Refused when the name is taken. */
+  'credentials.add': { input: CredentialSecrets.extend({ name: VaultName, origins: CredentialOrigins }), output: done },
+  /** What is left out stays as it is. A null `totp` removes the seed. */
+  'credentials.change': {
+    input: named.extend({
+      origins: CredentialOrigins.optional(),
+      username: CredentialSecrets.shape.username.optional(),
+      password: CredentialSecrets.shape.password.optional(),
+      totp: CredentialSecrets.shape.totp.unwrap().optional(),
+    }),
+    output: done,
+  },
+  'credentials.remove': { input: named, output: done },
+  /** Reads a password manager's export, and keeps nothing. */
+  'credentials.previewImport': { input: csvFile, output: z.array(ImportRow) },
+  /** Imports the chosen rows of the same file, under these names. */
+  'credentials.import': {
+    input: csvFile.extend({ rows: z.array(z.object({ row: z.int(), name: VaultName })) }),
+    output: z.object({ imported: z.int() }),
+  },
+
+  /** With `url`, only those that belong to its site. */
+  'logins.list': { input: z.object({ url: z.string().optional() }), output: z.array(LoginSummary) },
+  'logins.forget': { input: named, output: done },
+
+  'approvals.list': { input: nothing, output: z.array(StandingApproval) },
+  'approvals.revoke': { input: z.object({ id: z.uuid() }), output: done },
 
   'settings.get': { input: nothing, output: Settings },
   'settings.update': { input: Settings.partial(), output: Settings },
@@ -98,8 +164,10 @@ export const commands = {
 export const streams = {
   /** The whole list, now and after each change. */
   'runs.watchList': { input: nothing, output: z.array(RunSummary) },
-  /** A run's events from its first, in batches. It ends after the state `finished`, which is always last. */
+  /** A run's events from its first, in batches. It ends with the run, on the state `finished`. */
   'runs.events': { input: run, output: z.array(RunEvent), inLiveView: true },
+  /** What could be kept of the person's sign-in, now and after each change. */
+  'runs.offer': { input: run, output: SignInOffer.nullable(), inLiveView: true },
   /** The newest frame, skipping those that the client was too slow for. It ends with the run. */
   'view.frames': { input: run, output: ViewFrame, inLiveView: true },
   'view.state': { input: run, output: ViewState, inLiveView: true },

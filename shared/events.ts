@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { Action } from './actions.ts'
+import { SentValue } from './approvals.ts'
 import { Box } from './geometry.ts'
 import { Download, RunSpec, RunState, Usage } from './runs.ts'
 
@@ -21,6 +22,8 @@ export const RunHappening = z.discriminatedUnion('type', [
     progress: z.number(),
     url: z.string(),
     box: Box.nullable(),
+    /** What it sends, if it may commit to something and so must not be done twice. */
+    commits: z.array(SentValue).optional(),
   }),
   z.object({
     type: z.literal('outcome'),
@@ -29,7 +32,11 @@ export const RunHappening = z.discriminatedUnion('type', [
     status: z.enum(['done', 'failed', 'cut_short']),
     /** What changed, or why nothing could. */
     report: z.string(),
+    /** The page that is safe to reopen if the run is interrupted after this step. */
+    resumeAt: z.string().optional(),
   }),
+  /** An interrupted run goes on. An intent with no outcome may still get one, from the operator's answer. */
+  z.object({ type: z.literal('resumed') }),
   /** A picture of the page after this step has been saved. Step 0 is the start page. */
   z.object({ type: z.literal('picture'), step: z.int() }),
   /** What one request to the decider used. */

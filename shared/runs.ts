@@ -1,9 +1,11 @@
 import { z } from 'zod'
 import { Action } from './actions.ts'
 import { WebAddress } from './address.ts'
+import { SentValue } from './approvals.ts'
 import { ErrorKind } from './errors.ts'
 import { Box } from './geometry.ts'
 import { MaxMinutes, MaxSteps, ModelChoice } from './settings.ts'
+import { VaultName } from './vault.ts'
 
 export const RunId = z.uuid()
 
@@ -45,11 +47,21 @@ export const RunRequest = z.object({
   allowOrigins: z.array(WebAddress).default([]),
   /** Absolute paths of the only files that the run may upload. */
   allowFiles: z.array(z.string()).default([]),
+  /** The saved login to start from and to refresh. One that does not exist yet is saved when the run ends. */
+  login: VaultName.nullable().default(null),
+  /** Whether the run, once signed in, asks before it goes to an unrelated site. */
+  asksBeforeLeaving: z.boolean().default(false),
 })
 export type RunRequest = z.infer<typeof RunRequest>
 
 /** A request with every choice made, as it is kept. Redaction may have left `url` no longer an address. */
-export const RunSpec = RunRequest.required().extend({ url: z.string() })
+export const RunSpec = RunRequest.extend({
+  url: z.string(),
+  decider: DeciderChoice,
+  maxSteps: MaxSteps,
+  maxMinutes: MaxMinutes,
+  login: z.string().nullable().default(null),
+})
 export type RunSpec = z.infer<typeof RunSpec>
 
 export const Usage = z.object({
@@ -90,14 +102,27 @@ export const RunState = z.discriminatedUnion('phase', [
   z.object({ phase: z.literal('running') }),
   z.object({ phase: z.literal('paused') }),
   /** Ends with Take control, or with a message that answers the agent. */
-  z.object({ phase: z.literal('needs_person'), reason: z.string() }),
+  z.object({
+    phase: z.literal('needs_person'),
+    reason: z.string(),
+    /**
+     * Absent when the agent itself asks. `model`: mend the key or the account, then resume. `stuck`: it goes in circles.
+     * `doubt`: a crash cut an action off, and the run stays here until `runs.settleDoubt`.
+     */
+    cause: z.enum(['model', 'stuck', 'doubt']).optional(),
+  }),
   z.object({
     phase: z.literal('needs_approval'),
+    /** New each time that it is asked, so that an answer cannot land on a question which the operator has not seen. */
+    id: z.uuid().default('00000000-0000-0000-0000-000000000000'),
     step: z.int(),
     action: Action,
     sentence: z.string(),
     reason: z.string(),
     box: Box.nullable(),
+    values: z.array(SentValue).default([]),
+    /** The button and the site for which "always" would hold. Null when that is not on offer. */
+    always: z.object({ control: z.string(), origin: z.string() }).nullable().default(null),
   }),
   /** The person drives. `reason` is what the agent had asked for, if it had. */
   z.object({ phase: z.literal('takeover'), reason: z.string().nullable() }),

@@ -35,7 +35,7 @@ export interface ActionDefinition<Fields extends z.ZodObject = z.ZodObject, Aim 
   /** For the operator: `Click the button "Sign in"`. */
   sentence(action: z.output<Fields>, target: TargetOf<Aim>): string
   /** What the policy must know about it. */
-  stakes?(action: z.output<Fields>, target: TargetOf<Aim>, turn: Turn): Stakes
+  stakes?(action: z.output<Fields>, target: TargetOf<Aim>, turn: Turn): Stakes | Promise<Stakes>
   /** Throws an `ActionError` when it cannot take effect. */
   perform(turn: Turn, action: z.output<Fields>, target: TargetOf<Aim>): Promise<Effect | string | void>
 }

@@ -22,7 +22,7 @@ export async function planAction(turn: Turn, parsed: ParsedAction, policy: Polic
   const { definition, action, target } = parsed
   if (turn.tab.prompts.isBlocking && !definition.despiteDialog) throw new Blocked()
   const element = (await locate(turn, target)) ?? (definition.target === 'focus' ? await focusedElement(turn) : null)
-  const stakes = definition.stakes?.(action, element, turn) ?? {}
+  const stakes = (await definition.stakes?.(action, element, turn)) ?? {}
   // Known from here on, so that not even the intent to type it is journalled in the clear.
   if (stakes.secret) turn.workspace.redactor.add(stakes.secret)
 

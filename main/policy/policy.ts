@@ -1,5 +1,6 @@
 import { resolve } from 'node:path'
 import type { RunSpec } from '#shared/runs'
+import type { Activation } from './activation.ts'
 import { consequenceOf } from './consequences.ts'
 
 /** What an action puts at stake, as its definition sees it. */
@@ -8,8 +9,8 @@ export interface Stakes {
   opens?: string
   /** The files that it hands to the page. */
   files?: string[]
-  /** The words on the control that it presses, or in the dialog that it accepts. */
-  activates?: string
+  /** The control that it sets off, or the dialog that it accepts. */
+  activates?: Activation
   /** Why it is consequential whatever the page says. */
   consequence?: string
   /** What it types into a secret field. */

@@ -24,6 +24,11 @@ export function isSecretField(element: Element): element is HTMLInputElement {
   return isSecret
 }
 
+/** From now on, whatever this field holds is a secret. */
+export function conceal(field: Element): void {
+  onceSecret.add(field)
+}
+
 function report(field: HTMLInputElement): void {
   signal({ kind: 'secret', id: idOf(field), value: field.value })
 }

@@ -10,6 +10,8 @@ import { isSecretField } from './secrets.ts'
 import { closest, elementAt, focusedElement, isFrame, queryDeep } from './tree.ts'
 
 export interface ElementFacts {
+  /** Of its document, which for a sandboxed frame is `null` whatever its address. */
+  origin: string
   tag: string
   role: string
   name: string
@@ -44,6 +46,7 @@ export function describe(id: number): ElementFacts {
   const control = element instanceof HTMLLabelElement ? (element.control ?? element) : element
   const submit = CONTROL_ROLES.has(role) ? pressedByEnter(element, role) : undefined
   return {
+    origin: window.origin,
     tag: element.localName,
     role,
     name:

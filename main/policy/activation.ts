@@ -1,0 +1,15 @@
+import type { SentValue } from '#shared/approvals'
+
+/** A control that an action sets off, as the page presents it. */
+export interface Activation {
+  /** The words on the control, or of the dialog. Empty when it has none. */
+  control: string
+  /** The address of its link, or of the form that it submits. */
+  leadsTo: string | null
+  /** A link with a real address and nothing about it that suggests more than going there. */
+  isPlainLink: boolean
+  /** For the operator: the form's fields, the row that it acts on, the sum at stake. Secret fields are dots. */
+  values: SentValue[]
+  /** Changes when something that is sent but not shown does, such as a hidden field. */
+  unseen: string
+}

@@ -1,0 +1,17 @@
+import { z } from 'zod'
+
+/** One thing that an action is about to send or act on, as the operator would read it off the page. */
+export const SentValue = z.object({ label: z.string(), value: z.string() })
+export type SentValue = z.infer<typeof SentValue>
+
+/** The operator's "always for this button on this site". */
+export const StandingApproval = z.object({
+  id: z.uuid(),
+  origin: z.string(),
+  /** The words on the button. */
+  control: z.string(),
+  /** Why it was asked about. A button of the same name that has another consequence still asks. */
+  reason: z.string(),
+  createdAt: z.iso.datetime(),
+})
+export type StandingApproval = z.infer<typeof StandingApproval>
