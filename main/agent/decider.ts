@@ -1,6 +1,8 @@
 import type { Action } from '#shared/actions'
 import type { Usage } from '#shared/runs'
 
+export { NeedsMending } from '#main/models/needs-mending'
+
 /** One line of a run's past, as a decider is told it. */
 export type HistoryEntry =
   | { kind: 'step'; action: Action; sentence: string; reasoning: string; ok: boolean; report: string }
@@ -47,6 +49,9 @@ export interface DecideOptions {
 export interface Decider {
   /** Whether it is sent a picture with every step unless vision is off. */
   readonly alwaysSees: boolean
-  /** Rejects with `MalformedReply`, with a `WheelhouseError` that ends the run, or at once when the signal aborts. */
+  /**
+   * Rejects with `MalformedReply`, with `NeedsMending`, with another `WheelhouseError` that ends the run, or at once
+   * when the signal aborts.
+   */
   decide(situation: Situation, options: DecideOptions): Promise<Decision>
 }
