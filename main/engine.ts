@@ -12,8 +12,8 @@ import { Runs } from '#main/runs/runs'
 import { findOwner, type Owner, takeLock } from '#main/store/lock'
 import { type Log, openLog } from '#main/store/log'
 import { Store } from '#main/store/store'
-import { Keychain } from '#main/vault/keychain'
 import { Redactor } from '#main/vault/redactor'
+import { Vault } from '#main/vault/vault'
 import { WheelhouseError } from '#shared/errors'
 import type { Channel } from '#shared/protocol'
 
@@ -82,6 +82,9 @@ async function assemble(host: Host, options: EngineOptions, cleanups: Cleanup[])
   const store = await Store.open(dataFolder)
   cleanups.push(() => store.close())
 
+  const vault = await Vault.open(dataFolder, redactor)
+  cleanups.push(() => vault.close())
+
   // Clients stay connected while the runs close, to hear how they ended.
   const localChannels = new Set<Channel>()
   cleanups.push(() => {
@@ -92,7 +95,7 @@ async function assemble(host: Host, options: EngineOptions, cleanups: Cleanup[])
   const browsers = new BrowserPool()
   cleanups.push(() => browsers.close())
 
-  const services = { host, store, keychain: new Keychain(dataFolder), redactor, browsers, liveViewEndpoint }
+  const services = { host, store, vault, redactor, browsers, liveViewEndpoint }
   const runs = await Runs.open({ ...services, log })
   cleanups.push(() => runs.close())
 

@@ -6,17 +6,18 @@ import { testModel } from '#main/models/model'
 import type { Run } from '#main/runs/run'
 import type { Runs } from '#main/runs/runs'
 import type { Store } from '#main/store/store'
-import type { Keychain } from '#main/vault/keychain'
 import type { Redactor } from '#main/vault/redactor'
+import type { Vault } from '#main/vault/vault'
 import type { OutputOf } from '#shared/commands'
 import { messageOf, WheelhouseError } from '#shared/errors'
 import type { Caller, Handlers } from './handlers.ts'
 import type { Lifetime } from './lifetime.ts'
+import { vaultCommands } from './vault-commands.ts'
 
 export interface Services {
   host: Host
   store: Store
-  keychain: Keychain
+  vault: Vault
   redactor: Redactor
   browsers: BrowserPool
   runs: Runs
@@ -31,7 +32,7 @@ function whenGone({ gone }: Caller, react: () => void): void {
 
 /** What each command does. Every transport goes through this one table. */
 export function commandTable(services: Services): Handlers {
-  const { host, store, keychain, redactor, browsers, runs, lifetime, liveViewEndpoint } = services
+  const { host, store, vault, redactor, browsers, runs, lifetime, liveViewEndpoint } = services
   const endOfLastRun = new WeakMap<Caller, Promise<void>>()
 
   /** The engine is held from before the run exists until it is over. */
@@ -102,6 +103,8 @@ export function commandTable(services: Services): Handlers {
       'view.input': ({ runId, input }) => runs.live(runId).input(input),
       'view.copy': async ({ runId, cut }) => ({ text: await runs.live(runId).copy(cut) }),
 
+      ...vaultCommands(vault),
+
       'settings.get': () => store.settings.data,
       'settings.update': async (changes) => {
         // Unlike JSON, Electron's IPC carries a field that is undefined.
@@ -109,10 +112,9 @@ export function commandTable(services: Services): Handlers {
         await store.settings.update((settings) => ({ ...settings, ...Object.fromEntries(given) }))
         return store.settings.data
       },
-      'settings.hasApiKey': ({ provider }) => hasApiKey(provider, keychain),
-      'settings.setApiKey': ({ provider, apiKey }) => saveApiKey(provider, apiKey, { keychain, redactor }),
-      'settings.testModel': ({ model, apiKey }, { gone }) =>
-        testModel(model, { store, keychain, redactor, apiKey }, gone),
+      'settings.hasApiKey': ({ provider }) => hasApiKey(provider, vault),
+      'settings.setApiKey': ({ provider, apiKey }) => saveApiKey(provider, apiKey, { vault, redactor }),
+      'settings.testModel': ({ model, apiKey }, { gone }) => testModel(model, { store, vault, redactor, apiKey }, gone),
     },
 
     streams: {

@@ -1,7 +1,7 @@
 import type { Store } from '#main/store/store'
-import type { Keychain } from '#main/vault/keychain'
 import type { Redactor } from '#main/vault/redactor'
-import { messageOf, WheelhouseError } from '#shared/errors'
+import type { Vault } from '#main/vault/vault'
+import { kindOf, messageOf, WheelhouseError } from '#shared/errors'
 import type { ModelChoice, Provider } from '#shared/settings'
 import { keyFromEnvironment, PROVIDERS } from './providers.ts'
 
@@ -10,22 +10,29 @@ const SHORTEST_REAL_KEY = 8
 
 export interface KeySources {
   store: Store
-  keychain: Keychain
+  vault: Vault
   redactor: Redactor
   /** The key of this run alone. */
   apiKey?: string
 }
 
-const itemName = (provider: Provider): string => `api-key:${provider}`
 const withoutEndSlash = (url: string | null | undefined): string | undefined => url?.replace(/\/+$/, '')
+
+function withVariable(error: unknown, provider: Provider): WheelhouseError {
+  const remedy = `Or give Wheelhouse the API key in the environment variable ${PROVIDERS[provider].keyVariable}.`
+  return new WheelhouseError(kindOf(error), `${messageOf(error)} ${remedy}`, { cause: error })
+}
 
 function hide(key: string, redactor: Redactor): void {
   if (key.length >= SHORTEST_REAL_KEY) redactor.add(key)
 }
 
-/** Where there is no keychain there is no saved key, and the environment may still have one. */
-function savedKey(provider: Provider, keychain: Keychain): Promise<string | null> {
-  return keychain.get(itemName(provider)).catch(() => null)
+/** The environment's key stands in for a saved one that is out of reach. Without it, the vault's error is the answer. */
+function savedKey(provider: Provider, vault: Vault): Promise<string | null> {
+  return vault.apiKeys.get(provider).catch((error: unknown) => {
+    if (keyFromEnvironment(provider)) return null
+    throw withVariable(error, provider)
+  })
 }
 
 /** A saved key belongs to the server in the settings, or else to the provider's own. */
@@ -36,13 +43,13 @@ function isSavedServer({ provider, baseUrl }: ModelChoice, store: Store): boolea
   return withoutEndSlash(baseUrl ?? usual) === withoutEndSlash(savedUrl ?? usual)
 }
 
-/** The run's own key, else the keychain's, else the environment's. The redactor learns it. */
+/** The run's own key, else the vault's, else the environment's. The redactor learns it. */
 export async function findApiKey(choice: ModelChoice, sources: KeySources): Promise<string | undefined> {
   const { label, keyVariable, baseUrl } = PROVIDERS[choice.provider]
   const mayUseSaved = isSavedServer(choice, sources.store)
   const key =
     sources.apiKey?.trim() ||
-    (mayUseSaved && (await savedKey(choice.provider, sources.keychain))) ||
+    (mayUseSaved && (await savedKey(choice.provider, sources.vault))) ||
     keyFromEnvironment(choice.provider)
   if (key) hide(key, sources.redactor)
   if (key || baseUrl === null) return key
@@ -50,21 +57,18 @@ export async function findApiKey(choice: ModelChoice, sources: KeySources): Prom
   throw new WheelhouseError('unavailable', `There is no API key for ${label}. ${remedy} set ${keyVariable}.`)
 }
 
-export async function hasApiKey(provider: Provider, keychain: Keychain): Promise<boolean> {
-  return Boolean(keyFromEnvironment(provider) ?? (await savedKey(provider, keychain)))
+export function hasApiKey(provider: Provider, vault: Vault): boolean {
+  return keyFromEnvironment(provider) !== undefined || vault.apiKeys.has(provider)
 }
 
 /** Null removes the key. */
 export async function saveApiKey(
   provider: Provider,
   key: string | null,
-  { keychain, redactor }: Pick<KeySources, 'keychain' | 'redactor'>,
+  { vault, redactor }: Pick<KeySources, 'vault' | 'redactor'>,
 ): Promise<void> {
   if (key !== null) hide(key, redactor)
-  try {
-    await (key === null ? keychain.delete(itemName(provider)) : keychain.set(itemName(provider), key))
-  } catch (error) {
-    const remedy = `Give Wheelhouse the key in the environment variable ${PROVIDERS[provider].keyVariable} instead.`
-    throw new WheelhouseError('unavailable', `${messageOf(error)} ${remedy}`, { cause: error })
-  }
+  await vault.apiKeys.set(provider, key).catch((error: unknown) => {
+    throw key === null ? error : withVariable(error, provider)
+  })
 }

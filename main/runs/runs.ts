@@ -5,7 +5,7 @@ import { TOUR_GOAL } from '#main/agent/tour-guide'
 import { Changes } from '#main/browser/changes'
 import { findBrowser } from '#main/browser/find-browser'
 import { clip } from '#main/browser/observation/text'
-import type { Keychain } from '#main/vault/keychain'
+import type { Vault } from '#main/vault/vault'
 import { WheelhouseError } from '#shared/errors'
 import type { RunEvent } from '#shared/events'
 import { type Download, RunRequest, type RunSpec, type RunSummary, statusOf } from '#shared/runs'
@@ -19,7 +19,7 @@ import { Slots } from './slots.ts'
 
 const ENGINE_GONE = 'Wheelhouse closed before this run had ended.'
 
-export type RunsServices = Omit<RunServices, 'slots' | 'onStateChange'> & { keychain: Keychain }
+export type RunsServices = Omit<RunServices, 'slots' | 'onStateChange'> & { vault: Vault }
 
 /** Every run of a data folder: the live ones, and the history. */
 export class Runs {
@@ -50,13 +50,13 @@ export class Runs {
   }
 
   async start(request: RunRequest, apiKey?: string): Promise<Run> {
-    const { store, keychain, redactor } = this.#services
+    const { store, vault, redactor } = this.#services
     const { model, maxSteps, maxMinutes } = store.settings.data
     const choice = request.decider ?? (model && { kind: 'model' as const, model })
     if (!choice)
       throw new WheelhouseError('unavailable', 'No model is set. Choose one in Settings, or pass --model or --decider.')
     if (request.browser.kind !== 'attached') await findBrowser()
-    const decider = await createDecider(choice, { store, keychain, redactor, apiKey })
+    const decider = await createDecider(choice, { store, vault, redactor, apiKey })
     const spec: RunSpec = {
       ...request,
       decider: choice,

@@ -1,37 +1,67 @@
-import { createHash } from 'node:crypto'
-import { resolve } from 'node:path'
 import type * as Keytar from 'keytar'
 import { messageOf, WheelhouseError } from '#shared/errors'
+import { Turns } from './turns.ts'
 
-/** Small secrets in the operating system's keychain. Every method rejects as `unavailable` where there is none. */
+/** The most that Windows keeps in one item. */
+export const LARGEST_ITEM_BYTES = 2560
+/** Long enough to answer the system's own prompt. */
+const PATIENCE_MS = 20_000
+
+/** A call that hangs keeps one of Node's four worker threads, which files need too. So only one is ever under way. */
+const calls = new Turns()
+
+async function use<Result>(operation: (keytar: typeof Keytar) => Promise<Result>): Promise<Result> {
+  let isLate = false
+  let timer: NodeJS.Timeout | undefined
+  const lateness = new Error(`it did not answer within ${PATIENCE_MS / 1000} seconds, and may be locked`)
+  const deadline = new Promise<never>((_, reject) => {
+    timer = setTimeout(() => {
+      isLate = true
+      reject(lateness)
+    }, PATIENCE_MS)
+  })
+  const call = calls.take('keytar', async () => {
+    if (isLate) throw lateness
+    // Loaded late: it is an optional native module, and most runs never need it.
+    return operation((await import('keytar')).default)
+  })
+  try {
+    return await Promise.race([call, deadline])
+  } catch (error) {
+    const [cause] = messageOf(error).split('\n')
+    throw new WheelhouseError('unavailable', `The system keychain cannot be used (${cause}).`, { cause: error })
+  } finally {
+    clearTimeout(timer)
+  }
+}
+
+/** Rejects unless the keychain takes an item. Reading proves nothing: a locked GNOME keyring just looks empty. */
+export function probeKeychain(): Promise<void> {
+  return use(async (keytar) => {
+    await keytar.setPassword('Wheelhouse', 'probe', 'probe')
+    await keytar.deletePassword('Wheelhouse', 'probe')
+  })
+}
+
+/** One vault's items in the operating system's keychain. Every method rejects as `unavailable` if it is locked or gone. */
 export class Keychain {
   readonly #service: string
 
-  /** Each data folder has items of its own. */
-  constructor(dataFolder: string) {
-    this.#service = `Wheelhouse ${createHash('sha256').update(resolve(dataFolder)).digest('hex').slice(0, 12)}`
+  constructor(vaultId: string) {
+    this.#service = `Wheelhouse ${vaultId}`
   }
 
-  get(name: string): Promise<string | null> {
-    return this.#use((keytar) => keytar.getPassword(this.#service, name))
+  async get(name: string): Promise<string | null> {
+    const secret = await use((keytar) => keytar.getPassword(this.#service, name))
+    if (secret === null) await probeKeychain()
+    return secret
   }
 
   set(name: string, secret: string): Promise<void> {
-    return this.#use((keytar) => keytar.setPassword(this.#service, name, secret))
+    return use((keytar) => keytar.setPassword(this.#service, name, secret))
   }
 
   async delete(name: string): Promise<void> {
-    await this.#use((keytar) => keytar.deletePassword(this.#service, name))
-  }
-
-  async #use<Result>(operation: (keytar: typeof Keytar) => Promise<Result>): Promise<Result> {
-    try {
-      // Loaded late: it is an optional native module, and most runs never need it.
-      const { default: keytar } = await import('keytar')
-      return await operation(keytar)
-    } catch (error) {
-      const [cause] = messageOf(error).split('\n')
-      throw new WheelhouseError('unavailable', `The system keychain cannot be used (${cause}).`, { cause: error })
-    }
+    if (!(await use((keytar) => keytar.deletePassword(this.#service, name)))) await probeKeychain()
   }
 }

@@ -1,8 +1,8 @@
 import { onTestFinished, vi } from 'vitest'
 import { PROVIDERS } from '#main/models/providers'
 import { Store } from '#main/store/store'
-import { Keychain } from '#main/vault/keychain'
 import { Redactor } from '#main/vault/redactor'
+import { Vault } from '#main/vault/vault'
 import { temporaryFolder } from './temporary-folder.ts'
 
 /** What a model or a decider is opened with, in a new data folder and with none of the developer's own keys. */
@@ -10,5 +10,6 @@ export async function keySources() {
   for (const { keyVariable } of Object.values(PROVIDERS)) vi.stubEnv(keyVariable, undefined)
   onTestFinished(() => void vi.unstubAllEnvs())
   const folder = await temporaryFolder()
-  return { folder, store: await Store.open(folder), keychain: new Keychain(folder), redactor: new Redactor() }
+  const redactor = new Redactor()
+  return { folder, store: await Store.open(folder), vault: await Vault.open(folder, redactor), redactor }
 }

@@ -1,19 +1,27 @@
+import { join } from 'node:path'
 import { onTestFinished, type TestContext } from 'vitest'
-import { saveApiKey } from '#main/models/api-keys'
-import { Keychain } from '#main/vault/keychain'
-import { Redactor } from '#main/vault/redactor'
+import { Document } from '#main/store/document'
+import { CONTENTS } from '#main/vault/contents'
+import { probeKeychain } from '#main/vault/keychain'
 import { messageOf } from '#shared/errors'
-import { Provider } from '#shared/settings'
+
+/** The keychain's service name for a data folder's vault, and its items. Null if the vault is not in the keychain. */
+export async function keychainItems(dataFolder: string) {
+  const { protection } = (await Document.open(join(dataFolder, 'vault', 'vault.json'), CONTENTS)).data
+  if (protection?.kind !== 'keychain') return null
+  const { default: keytar } = await import('keytar')
+  const service = `Wheelhouse ${protection.id}`
+  const items = await keytar.findCredentials(service)
+  return { service, items, remove: (account: string) => keytar.deletePassword(service, account) }
+}
 
 /**
- * The real keychain of a data folder, emptied of API keys when the test ends.
- * Where there is none the test is skipped, or fails under WHEELHOUSE_TEST_ALL=1.
+ * Lets a data folder's vault use the real keychain, and takes its items out again when the test ends. Call it once the
+ * folder exists. Where there is no keychain the test is skipped, or fails under WHEELHOUSE_TEST_ALL=1.
  */
 export async function realKeychain({ skip }: Pick<TestContext, 'skip'>, dataFolder: string) {
-  const keychain = new Keychain(dataFolder)
   try {
-    await keychain.set('probe', 'probe')
-    await keychain.delete('probe')
+    await probeKeychain()
   } catch (error) {
     const reason = `${messageOf(error)} On Linux, install dbus and gnome-keyring.`
     if (process.env.WHEELHOUSE_TEST_ALL === '1') throw new Error(reason, { cause: error })
@@ -21,7 +29,7 @@ export async function realKeychain({ skip }: Pick<TestContext, 'skip'>, dataFold
     skip(reason)
   }
   onTestFinished(async () => {
-    for (const provider of Provider.options) await saveApiKey(provider, null, { keychain, redactor: new Redactor() })
+    const left = await keychainItems(dataFolder)
+    for (const { account } of left?.items ?? []) await left?.remove(account)
   })
-  return keychain
 }

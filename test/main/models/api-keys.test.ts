@@ -9,13 +9,13 @@ const OPENAI: ModelChoice = { provider: 'openai', name: 'any' }
 
 test("prefers the run's key, then the keychain's, then the environment's, and hides the one it finds", async (context) => {
   const sources = await keySources()
-  const keychain = await realKeychain(context, sources.folder)
-  expect(await hasApiKey('openai', keychain)).toBe(false)
+  await realKeychain(context, sources.folder)
+  expect(hasApiKey('openai', sources.vault)).toBe(false)
 
   vi.stubEnv('OPENAI_API_KEY', 'from-environment')
   expect(await findApiKey(OPENAI, sources)).toBe('from-environment')
 
-  await saveApiKey('openai', 'from-keychain', { keychain, redactor: new Redactor() })
+  await saveApiKey('openai', 'from-keychain', { ...sources, redactor: new Redactor() })
   expect(await findApiKey(OPENAI, sources)).toBe('from-keychain')
   expect(await findApiKey(OPENAI, { ...sources, apiKey: 'from-the-run' })).toBe('from-the-run')
   expect(sources.redactor.text('from-environment from-keychain from-the-run')).toBe('[secret] [secret] [secret]')

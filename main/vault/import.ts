@@ -1,0 +1,115 @@
+import { kindOf, messageOf, WheelhouseError } from '#shared/errors'
+import { type ImportRow, Origin } from '#shared/vault'
+import { checkCredential, type Credentials } from './credentials.ts'
+import { type ExportedRow, readExport } from './export-file.ts'
+import { asName, foldName, hostName, namer } from './names.ts'
+
+type Candidate = ImportRow & { password: string; totp: string }
+
+/** Bitwarden joins an item's addresses with commas. An address may hold commas too, but only after its host. */
+function originsOf(urls: string): string[] {
+  const addresses = urls
+    .split(/\s*\n\s*|,\s*(?=[a-z][a-z\d+.-]*:\/\/)/i)
+    .flatMap((url) => (/[/?#]/.test(url) ? url : url.split(',')))
+  return [...new Set(addresses.flatMap((address) => Origin.safeParse(address).data ?? []))]
+}
+
+function problemOf(row: ExportedRow, origins: string[]): string | null {
+  if (row.hasExtraCells) return 'It has more cells than the header, so its columns may have shifted.'
+  if (!['', 'login', 'password'].includes(row.type)) return 'It is a note, a card or the like, and not a sign-in.'
+  if (row.password === '') return 'It has no password.'
+  if (origins.length === 0)
+    return /^(?:android|ios)(?:app)?:/i.test(row.url) ? 'It belongs to a phone app.' : 'It has no web address.'
+  try {
+    checkCredential({ ...row, name: 'any', origins })
+    return null
+  } catch (error) {
+    return messageOf(error)
+  }
+}
+
+/** An account is a username at an origin. */
+const accountsOf = ({ origins, username }: { origins: string[]; username: string }): string[] =>
+  origins.map((origin) => `${origin} ${username}`)
+
+/** Opens only the credentials of the sites that the file names. */
+async function storedAccounts(credentials: Credentials, sites: Set<string>): Promise<Map<string, [string, string]>> {
+  const accounts = new Map<string, [name: string, password: string]>()
+  for (const { name, origins } of credentials.list()) {
+    if (!origins.some((origin) => sites.has(origin))) continue
+    const { username, password } = await credentials.peek(name)
+    for (const account of accountsOf({ origins, username })) accounts.set(account, [name, password])
+  }
+  return accounts
+}
+
+async function candidatesOf(file: Buffer, credentials: Credentials): Promise<Candidate[]> {
+  const rows = readExport(file).map((row) => ({ ...row, origins: originsOf(row.url) }))
+  const stored = await storedAccounts(credentials, new Set(rows.flatMap(({ origins }) => origins)))
+  const firstRows = new Map<string, number>()
+  const freeName = namer(credentials.list())
+
+  function repetition(row: (typeof rows)[number]): string | null {
+    for (const account of accountsOf(row)) {
+      const [name, password] = stored.get(account) ?? []
+      if (name)
+        return `It is in the vault already, as "${name}"${password === row.password ? '' : ', with another password'}.`
+    }
+    // The same account with another password is left to choose from: either may be the current one.
+    const whole = JSON.stringify([accountsOf(row), row.password, row.totp])
+    const first = firstRows.get(whole)
+    if (first) return `It repeats row ${first}.`
+    firstRows.set(whole, row.row)
+    return null
+  }
+
+  return rows.map((row) => {
+    const { origins, password, totp } = row
+    const problem = problemOf(row, origins) ?? repetition(row)
+    // Where the columns have shifted, any cell may be the password.
+    if (row.hasExtraCells)
+      return {
+        row: row.row,
+        name: `row ${row.row}`,
+        origins: [],
+        username: '',
+        hasTotp: false,
+        problem,
+        password,
+        totp,
+      }
+    const wish = asName(row.title) || (origins[0] ? hostName(origins[0]) : `row ${row.row}`)
+    const name = problem ? wish : freeName(wish)
+    return { row: row.row, name, origins, username: row.username, hasTotp: totp !== '', problem, password, totp }
+  })
+}
+
+/** What a password manager's export holds, without its secrets. Nothing is kept. */
+export async function previewImport(file: Buffer, credentials: Credentials): Promise<ImportRow[]> {
+  return (await candidatesOf(file, credentials)).map(({ password: _password, totp: _totp, ...row }) => row)
+}
+
+/** Stores the chosen rows and says how many they were. If any choice is at fault, none is stored. */
+export async function importCredentials(
+  file: Buffer,
+  choices: { row: number; name: string }[],
+  credentials: Credentials,
+): Promise<number> {
+  const candidates = await candidatesOf(file, credentials)
+  const names = new Set(credentials.list().map(({ name }) => foldName(name)))
+  const chosen = choices.map(({ row, name }) => {
+    const candidate = candidates[row - 1]
+    if (!candidate) throw new WheelhouseError('usage', `The file has no row ${row}.`)
+    const problem = candidate.problem ?? (names.has(foldName(name)) && `The name "${name}" is taken.`)
+    if (problem) throw new WheelhouseError('usage', `Row ${row} cannot be imported. ${problem}`)
+    names.add(foldName(name))
+    return { ...candidate, name }
+  })
+  for (const [done, credential] of chosen.entries()) {
+    await credentials.add(credential).catch((error: unknown) => {
+      const progress = done > 0 ? ` ${done} of ${chosen.length} were imported before that.` : ''
+      throw new WheelhouseError(kindOf(error), messageOf(error) + progress, { cause: error })
+    })
+  }
+  return chosen.length
+}

@@ -1,0 +1,140 @@
+import { randomBytes, randomUUID } from 'node:crypto'
+import type { Document } from '#main/store/document'
+import { messageOf, WheelhouseError } from '#shared/errors'
+import type { VaultStatus } from '#shared/vault'
+import { KEY_BYTES, seal, unseal } from './cipher.ts'
+import type { Contents, Protection } from './contents.ts'
+import { Keychain, probeKeychain } from './keychain.ts'
+import { deriveKey, newDerivation, PASSPHRASE_VARIABLE } from './passphrase.ts'
+import type { Redactor } from './redactor.ts'
+import { Turns } from './turns.ts'
+
+const KEY_ITEM = 'key'
+const CHECK = 'Wheelhouse'
+
+/** Adds the way out to a failure of the keychain that holds a vault. */
+export function explainKeychain(error: unknown): never {
+  const remedy = 'The vault is kept there, and nothing in it is lost. Unlock or start the keychain, and try again.'
+  throw new WheelhouseError('unavailable', `${messageOf(error)} ${remedy}`, { cause: error })
+}
+
+/** The one key of a vault. It is made when something is first stored, and never replaced. */
+export class VaultKey {
+  readonly #folder: string
+  readonly #contents: Document<Contents>
+  readonly #redactor: Redactor
+  readonly #turns = new Turns()
+  /** Unchecked for as long as there is no `#key`. */
+  #passphrase: string | undefined
+  #key: Buffer | undefined
+
+  constructor(folder: string, contents: Document<Contents>, redactor: Redactor, passphrase: string | undefined) {
+    this.#folder = folder
+    this.#contents = contents
+    this.#redactor = redactor
+    if (passphrase !== undefined) this.#remember(passphrase)
+  }
+
+  get exists(): boolean {
+    return this.#contents.data.protection !== null
+  }
+
+  /** Null unless the vault is kept in one. */
+  get keychain(): Keychain | null {
+    const { protection } = this.#contents.data
+    return protection?.kind === 'keychain' ? new Keychain(protection.id) : null
+  }
+
+  /** Sets the vault up, if it has never stored anything. */
+  async get(): Promise<Buffer> {
+    return (
+      this.#key ??
+      this.#turns.take('key', async () => {
+        const { protection } = this.#contents.data
+        return (this.#key ??= await (protection ? this.#find(protection) : this.#create()))
+      })
+    )
+  }
+
+  async status(): Promise<VaultStatus> {
+    const { protection } = this.#contents.data
+    const kind = protection?.kind ?? (this.#passphrase === undefined ? 'keychain' : 'passphrase')
+    try {
+      // The keychain is asked afresh, since it may have been locked after it gave the key.
+      if (kind === 'keychain') await (protection ? this.#find(protection) : probeKeychain())
+      else if (protection) await this.get()
+      return { state: 'open', protection: kind }
+    } catch (error) {
+      if (kind === 'passphrase') return { state: 'locked' }
+      return { state: protection ? 'unavailable' : 'needs_passphrase', problem: messageOf(error) }
+    }
+  }
+
+  /** A vault in the keychain has no use for a passphrase. An empty one holds on to the first that it is given. */
+  unlock(passphrase: string): Promise<void> {
+    return this.#turns.take('key', async () => {
+      const { protection } = this.#contents.data
+      if (protection?.kind === 'keychain') return
+      if (protection) this.#key = await this.#derive(passphrase, protection)
+      else if (passphrase !== (this.#passphrase ?? passphrase))
+        throw new WheelhouseError('usage', 'Another passphrase has been chosen for this vault. Give that one.')
+      this.#remember(passphrase)
+    })
+  }
+
+  #remember(passphrase: string): void {
+    this.#passphrase = passphrase
+    this.#redactor.add(passphrase)
+  }
+
+  async #find(protection: Protection): Promise<Buffer> {
+    if (protection.kind === 'passphrase') {
+      if (this.#passphrase !== undefined) return this.#derive(this.#passphrase, protection)
+      const remedy = `Enter its passphrase on the Vault screen, or set ${PASSPHRASE_VARIABLE}.`
+      throw new WheelhouseError('unavailable', `The vault is locked. ${remedy}`)
+    }
+    const stored = await new Keychain(protection.id).get(KEY_ITEM).catch(explainKeychain)
+    const key = Buffer.from(stored ?? '', 'base64')
+    if (unseal(key, protection.check) === CHECK) return key
+    throw new WheelhouseError(
+      'unavailable',
+      `The system keychain does not hold the vault's key (the item "${KEY_ITEM}" of "Wheelhouse ${protection.id}"). ` +
+        `Use the computer and account that made the vault, or restore the keychain. ${this.#startAfresh}`,
+    )
+  }
+
+  async #derive(passphrase: string, { scrypt, check }: Extract<Protection, { kind: 'passphrase' }>): Promise<Buffer> {
+    const key = await deriveKey(passphrase, scrypt)
+    if (unseal(key, check) === CHECK) return key
+    const remedy = `Enter it again, or correct ${PASSPHRASE_VARIABLE}. A forgotten one cannot be recovered.`
+    throw new WheelhouseError('usage', `The passphrase is wrong. ${remedy} ${this.#startAfresh}`)
+  }
+
+  get #startAfresh(): string {
+    return `To start with an empty vault, close Wheelhouse and move ${this.#folder} away.`
+  }
+
+  async #create(): Promise<Buffer> {
+    const [key, protection] = await (this.#passphrase === undefined
+      ? keyInKeychain()
+      : keyFromPassphrase(this.#passphrase))
+    await this.#contents.update((contents) => ({ ...contents, protection }))
+    return key
+  }
+}
+
+async function keyFromPassphrase(passphrase: string): Promise<[Buffer, Protection]> {
+  const scrypt = newDerivation()
+  const key = await deriveKey(passphrase, scrypt)
+  return [key, { kind: 'passphrase', scrypt, check: seal(key, CHECK) }]
+}
+
+async function keyInKeychain(): Promise<[Buffer, Protection]> {
+  const id = randomUUID()
+  const key = randomBytes(KEY_BYTES)
+  await new Keychain(id).set(KEY_ITEM, key.toString('base64')).catch((error: unknown) => {
+    const remedy = `Unlock it, or protect the vault with a passphrase: choose one on the Vault screen, or set ${PASSPHRASE_VARIABLE}.`
+    throw new WheelhouseError('unavailable', `${messageOf(error)} ${remedy}`, { cause: error })
+  })
+  return [key, { kind: 'keychain', id, check: seal(key, CHECK) }]
+}

@@ -1,0 +1,69 @@
+import { mkdir } from 'node:fs/promises'
+import { join } from 'node:path'
+import type { z } from 'zod'
+import { Document } from '#main/store/document'
+import type { VaultStatus } from '#shared/vault'
+import { CONTENTS, type Contents } from './contents.ts'
+import { Credentials } from './credentials.ts'
+import { Items } from './items.ts'
+import { Logins } from './logins.ts'
+import { takePassphrase } from './passphrase.ts'
+import type { Redactor } from './redactor.ts'
+import { SavedApiKeys } from './saved-api-keys.ts'
+import { SealedFiles } from './sealed-files.ts'
+import { VaultKey } from './vault-key.ts'
+
+/** The secrets of a data folder, under the system keychain or a passphrase. Only the folder's owner may open it. */
+export class Vault {
+  readonly credentials: Credentials
+  readonly logins: Logins
+  readonly apiKeys: SavedApiKeys
+  readonly #key: VaultKey
+  readonly #files: SealedFiles
+
+  private constructor(folder: string, contents: Document<Contents>, redactor: Redactor, passphrase?: string) {
+    this.#key = new VaultKey(folder, contents, redactor, passphrase)
+    this.#files = new SealedFiles(this.#key)
+    const items = new Items(folder, this.#key, this.#files)
+    this.credentials = new Credentials(contents, items, redactor)
+    this.logins = new Logins(folder, contents, this.#files)
+    this.apiKeys = new SavedApiKeys(contents, items)
+  }
+
+  /** Does not touch the keychain. */
+  static async open(dataFolder: string, redactor: Redactor, passphrase = takePassphrase()): Promise<Vault> {
+    const folder = join(dataFolder, 'vault')
+    await mkdir(folder, { recursive: true, mode: 0o700 })
+    return new Vault(folder, await Document.open(join(folder, 'vault.json'), CONTENTS), redactor, passphrase)
+  }
+
+  /** Whether it has ever stored something. */
+  get isSetUp(): boolean {
+    return this.#key.exists
+  }
+
+  status(): Promise<VaultStatus> {
+    return this.#key.status()
+  }
+
+  /** Rejects when the passphrase is wrong. */
+  async unlock(passphrase: string): Promise<VaultStatus> {
+    await this.#key.unlock(passphrase)
+    return this.status()
+  }
+
+  /** Encrypts JSON into a file. Writes to one path land in the order asked. */
+  writeSealed(path: string, json: unknown): Promise<void> {
+    return this.#files.write(path, json)
+  }
+
+  /** Null when there is no such file. */
+  readSealed<Data>(path: string, schema: z.ZodType<Data>): Promise<Data | null> {
+    return this.#files.read(path, schema)
+  }
+
+  /** Waits for the writes in flight, which must not outlast the folder's lock. */
+  async close(): Promise<void> {
+    await Promise.all([this.credentials, this.logins, this.apiKeys, this.#files].map((part) => part.settled()))
+  }
+}
