@@ -39,6 +39,7 @@ function patternOf(spelling: string): string {
 export class Redactor {
   readonly #parent: Redactor | undefined
   readonly #spellings = new Set<string>()
+  readonly #standIns = new Map<string, string>()
   #pattern: RegExp | undefined
 
   /** With a parent, it hides the parent's secrets too, and keeps its own to itself. */
@@ -55,8 +56,10 @@ export class Redactor {
     return this.#spellings.size === 0 && (this.#parent?.isEmpty ?? true)
   }
 
-  add(secret: string): void {
+  /** With `shownAs`, that stands in for it, and only its whole value is hidden. */
+  add(secret: string, { shownAs }: { shownAs?: string } = {}): void {
     if (secret.length < SHORTEST) return
+    if (shownAs) this.root.#standIns.set(secret.toLowerCase(), shownAs)
     for (const spelling of spellings(secret)) this.#spellings.add(spelling)
     this.#pattern = undefined
   }
@@ -67,7 +70,8 @@ export class Redactor {
     let redacted = ''
     let position = 0
     for (const [start, end] of this.#matches(text).sort(([a], [b]) => a - b)) {
-      if (start >= position) redacted += text.slice(position, start) + REDACTED
+      const standIn = this.root.#standIns.get(text.slice(start, end).toLowerCase()) ?? REDACTED
+      if (start >= position) redacted += text.slice(position, start) + standIn
       position = Math.max(position, end)
     }
     return redacted + text.slice(position)

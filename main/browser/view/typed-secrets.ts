@@ -5,6 +5,9 @@ import type { PageDocument } from '../tabs/page-document.ts'
 /** Less than this, typed and then changed, is a slip of the finger and not a secret. */
 const SHORTEST_ATTEMPT = 4
 
+/** What a takeover showed of a sign-in. It is the origin alone when only a one-time code was typed. */
+export type TypedSignIn = { origin: string; username: string; password: string } | { origin: string } | null
+
 /** Hands the redactor what the person types into secret fields: each field's last content, and each attempt before. */
 export class TypedSecrets {
   readonly #redactor: Redactor
@@ -26,8 +29,9 @@ export class TypedSecrets {
   }
 
   /** Each keystroke cannot be added as it comes: every beginning of a password would then be hidden for good. */
-  flush(): void {
+  flush(): TypedSignIn {
     for (const fields of this.#fields.values()) for (const { value } of fields.values()) this.#redactor.add(value)
     this.#fields.clear()
+    return null
   }
 }
