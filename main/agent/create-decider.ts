@@ -1,5 +1,5 @@
 import type { KeySources } from '#main/models/api-keys'
-import { openModel } from '#main/models/model'
+import { openMendableModel } from '#main/models/mendable-model'
 import type { DeciderChoice } from '#shared/runs'
 import type { Decider } from './decider.ts'
 import { endpointDecider } from './endpoint-decider.ts'
@@ -10,7 +10,7 @@ import { tourGuide } from './tour-guide.ts'
 export async function createDecider(choice: DeciderChoice, deps: KeySources): Promise<Decider> {
   switch (choice.kind) {
     case 'model':
-      return modelDecider(await openModel(choice.model, deps))
+      return modelDecider(await openMendableModel(choice.model, deps))
     case 'endpoint':
       return endpointDecider(choice.baseUrl, deps.store.settings.data.decisionTimeoutSeconds)
     case 'tour':

@@ -8,6 +8,8 @@ export type HistoryEntry =
   | { kind: 'step'; action: Action; sentence: string; reasoning: string; ok: boolean; report: string }
   /** The person drove for a while and handed back. */
   | { kind: 'takeover' }
+  /** The run was interrupted, and goes on in a new browser. */
+  | { kind: 'resumed' }
   | { kind: 'message'; text: string }
 
 /** All that a decider knows. Every part of it has passed the redactor. */
@@ -44,6 +46,8 @@ export interface DecideOptions {
   signal: AbortSignal
   /** Called for each request that was answered, whether or not the answer was usable. */
   onUsage(usage: Usage): void
+  /** Tells the operator of a wait, or of a change of model or key. */
+  onNotice(text: string): void
 }
 
 export interface Decider {

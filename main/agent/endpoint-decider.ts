@@ -1,14 +1,12 @@
-import { setTimeout as sleep } from 'node:timers/promises'
 import { z } from 'zod'
-import { fetchThatWaits, rootCause, withinTime } from '#main/models/requests'
+import { mayPass, retryAfterMs, Stumble, withBackOff } from '#main/models/back-off'
+import { deciderFetch, OversizedReply, rootCause, withinTime } from '#main/models/requests'
 import { Action } from '#shared/actions'
 import { explainIssues, WheelhouseError } from '#shared/errors'
 import { NO_USAGE } from '#shared/runs'
 import { Progress, Reasoning } from './commentary.ts'
 import { type Decider, type Decision, MalformedReply, type Situation } from './decider.ts'
 
-/** Deciding changes nothing, so a request is safe to repeat when the server stumbles. */
-const RETRY_DELAYS_MS = [250, 1000]
 const LONGEST_QUOTE = 300
 
 /** `goal_achieved` is left unread: only the action `complete` ends a run. */
@@ -41,37 +39,22 @@ function decisionOf(text: string): Decision {
 
 /** Asks a program at `baseUrl` for each step. */
 export async function endpointDecider(baseUrl: string, timeoutSeconds: number): Promise<Decider> {
-  const send = await fetchThatWaits(timeoutSeconds)
+  const send = await deciderFetch(timeoutSeconds)
   const url = new URL(baseUrl)
   url.pathname = `${url.pathname.replace(/\/+$/, '')}/agent-executor/decide`
   const who = `The decide endpoint at ${url.origin}`
 
-  async function postOnce(body: string, signal: AbortSignal): Promise<string | { failure: string; passing: boolean }> {
-    try {
-      const response = await send(url, {
-        method: 'POST',
-        headers: { 'content-type': 'application/json' },
-        body,
-        signal,
-      })
-      const { ok, status } = response
-      const text = await response.text()
-      if (ok) return text
-      const failure = `answered with error ${status}: ${text.slice(0, LONGEST_QUOTE)}`
-      return { failure, passing: status >= 500 || status === 429 }
-    } catch (error) {
-      return { failure: `could not be reached (${rootCause(error)}).`, passing: true }
-    }
-  }
-
   async function post(body: string, signal: AbortSignal): Promise<string> {
-    for (let attempt = 0; ; attempt++) {
-      const answer = await postOnce(body, signal)
-      if (typeof answer === 'string') return answer
-      const delay = answer.passing ? RETRY_DELAYS_MS[attempt] : undefined
-      if (delay === undefined) throw new WheelhouseError('failed', `${who} ${answer.failure}`)
-      await sleep(delay, undefined, { signal })
-    }
+    const request = { method: 'POST', headers: { 'content-type': 'application/json' }, body, signal }
+    const response = await send(url, request).catch((error: unknown) => {
+      if (error instanceof OversizedReply) throw new MalformedReply(error.message)
+      throw new Stumble(`${who} could not be reached (${rootCause(error)}).`)
+    })
+    const { ok, status, headers } = response
+    const text = await response.text()
+    if (ok) return text
+    const failure = `${who} answered with error ${status}: ${text.slice(0, LONGEST_QUOTE).trim() || response.statusText}`
+    throw mayPass(status) ? new Stumble(failure, retryAfterMs(headers)) : new WheelhouseError('failed', failure)
   }
 
   return {
@@ -79,7 +62,9 @@ export async function endpointDecider(baseUrl: string, timeoutSeconds: number): 
     async decide(situation, options) {
       const body = JSON.stringify(requestOf(situation))
       const limit = { who, seconds: timeoutSeconds, signal: options.signal }
-      const text = await withinTime(limit, (signal) => post(body, signal))
+      // Nothing in Settings can mend an endpoint, so one that stays down ends the run.
+      const backOff = { ...options, isWorthWaiting: () => false }
+      const text = await withBackOff(backOff, () => withinTime(limit, (signal) => post(body, signal)))
       options.onUsage({ ...NO_USAGE, modelCalls: 1 })
       return decisionOf(text)
     },

@@ -2,15 +2,16 @@ import { WheelhouseError } from '#shared/errors'
 import type { Usage } from '#shared/runs'
 import type { ModelChoice } from '#shared/settings'
 import { findApiKey, type KeySources } from './api-keys.ts'
+import { withBackOff } from './back-off.ts'
 import { PROVIDERS } from './providers.ts'
-import { fetchThatWaits, withinTime } from './requests.ts'
+import { deciderFetch, withinTime } from './requests.ts'
 import type { Question, Reply } from './tool-call.ts'
 
 export interface AskOptions {
   signal: AbortSignal
   onUsage?(usage: Usage): void
-  /** How often to ask again when the server is overloaded or out of reach. */
-  retries?: number
+  /** Told of each wait for a server that is overloaded or out of reach. With nobody to tell, there is no waiting. */
+  onNotice?: (text: string) => void
 }
 
 export interface Model {
@@ -30,16 +31,27 @@ export async function openModel(choice: ModelChoice, sources: KeySources): Promi
   }
   const apiKey = await findApiKey(choice, sources)
   const seconds = sources.store.settings.data.decisionTimeoutSeconds
-  const fetch = await fetchThatWaits(seconds)
+  const send = await deciderFetch(seconds)
+  // A server that has never answered is more likely a wrong address than an outage.
+  let wasReached = false
+  const fetch: typeof send = async (url, init) => {
+    const response = await send(url, init)
+    wasReached = true
+    return response
+  }
   const [{ askForToolCall }, model] = await Promise.all([
     import('./tool-call.ts'),
     provider.load(choice.name, { baseURL, apiKey, fetch }),
   ])
   return {
-    ask: (question, options) =>
-      withinTime({ who: provider.label, seconds, signal: options.signal }, (signal) =>
-        askForToolCall(model, choice, question, { ...options, signal }),
-      ),
+    ask(question, options) {
+      const { signal, onNotice } = options
+      const askOnce = (): Promise<Reply> =>
+        withinTime({ who: provider.label, seconds, signal }, (timed) =>
+          askForToolCall(model, choice, question, { ...options, signal: timed }),
+        )
+      return onNotice ? withBackOff({ signal, onNotice, isWorthWaiting: () => wasReached }, askOnce) : askOnce()
+    },
   }
 }
 
@@ -53,7 +65,7 @@ export async function testModel(choice: ModelChoice, sources: KeySources, signal
   }
   const reply = await model.ask(
     { instructions: 'This is a connection test.', text: 'Call the tool `confirm`.', image: null, tools: [confirm] },
-    { signal, retries: 0 },
+    { signal },
   )
   if ('problem' in reply) {
     throw new WheelhouseError('unavailable', `${choice.name} answered, but made no tool call. Choose a model that can.`)

@@ -1,10 +1,53 @@
 import { messageOf, WheelhouseError } from '#shared/errors'
+import { excessOfJson } from '#shared/json-limits'
 
 /** How long Node's `fetch` waits for an answer to begin. */
 const BUILT_IN_PATIENCE_SECONDS = 300
+const LARGEST_REPLY_MB = 4
 
-/** A `fetch` that can wait this long. It follows no redirect, which would take a key or a page somewhere else. */
-export async function fetchThatWaits(seconds: number): Promise<typeof fetch> {
+/** A reply too large or too deep to be parsed. Its message is for the decider, which may do better next time. */
+export class OversizedReply extends Error {}
+
+/** In OpenAI's format the arguments of a call are JSON within a string, and the SDK recurses over them. */
+function excessOfArguments(text: string): string | null {
+  let excess: string | null = null
+  try {
+    JSON.parse(text, (field, value: unknown) => {
+      if (field === 'arguments' && typeof value === 'string') excess ??= excessOfJson(value)
+    })
+  } catch {
+    // Whoever reads the reply says that it is not JSON.
+  }
+  return excess
+}
+
+async function readWithinLimits(response: Response): Promise<Response> {
+  if (!response.body) return response
+  const chunks: Uint8Array[] = []
+  let bytes = 0
+  for await (const chunk of response.body as AsyncIterable<Uint8Array>) {
+    bytes += chunk.length
+    if (bytes > LARGEST_REPLY_MB * 2 ** 20) break
+    chunks.push(chunk)
+  }
+  const text = Buffer.concat(chunks).toString()
+  const excess =
+    bytes > LARGEST_REPLY_MB * 2 ** 20
+      ? `A reply may hold at most ${LARGEST_REPLY_MB} MB.`
+      : (excessOfJson(text) ?? excessOfArguments(text))
+  if (excess && response.ok) throw new OversizedReply(excess)
+  // The status of an error still says what to do about it.
+  return new Response(excess ?? text, response)
+}
+
+/** The `fetch` for deciders: it waits this long, and hands on only a whole reply that is within the limits. */
+export async function deciderFetch(seconds: number): Promise<typeof fetch> {
+  const send = await fetchThatWaits(seconds)
+  return async (url, init) => readWithinLimits(await send(url, init))
+}
+
+/** It follows no redirect, which would take a key or a page somewhere else. */
+async function fetchThatWaits(seconds: number): Promise<typeof fetch> {
   if (seconds < BUILT_IN_PATIENCE_SECONDS) return (url, init) => fetch(url, { ...init, redirect: 'manual' })
   const undici = await import('undici')
   const patient = { redirect: 'manual', dispatcher: new undici.Agent({ headersTimeout: 0, bodyTimeout: 0 }) } as const

@@ -2,6 +2,7 @@ import { generateText, jsonSchema, type LanguageModel, NoSuchToolError, ToolChoi
 import type { Usage } from '#shared/runs'
 import type { ModelChoice } from '#shared/settings'
 import { explainFailure } from './failures.ts'
+import { OversizedReply } from './requests.ts'
 import { usageOf } from './usage.ts'
 
 // The SDK would print its warnings into the terminal of `serve`.
@@ -33,7 +34,7 @@ export async function askForToolCall(
   model: LanguageModel,
   choice: ModelChoice,
   { instructions, tools, text, image }: Question,
-  options: { signal: AbortSignal; onUsage?(usage: Usage): void; retries?: number },
+  options: { signal: AbortSignal; onUsage?(usage: Usage): void },
 ): Promise<Reply> {
   const picture = image === null ? [] : [{ type: 'file', mediaType: 'image/jpeg', data: image } as const]
   try {
@@ -54,7 +55,8 @@ export async function askForToolCall(
         // OpenAI keeps every request unless it is told not to, and these hold the operator's pages.
         openai: { parallelToolCalls: false, store: false },
       },
-      maxRetries: options.retries,
+      // The SDK's own retries would be silent, and would count against the time for a decision.
+      maxRetries: 0,
       abortSignal: options.signal,
       onLanguageModelCallEnd: ({ usage }) => options.onUsage?.(usageOf(usage, choice.price)),
     })
@@ -66,6 +68,7 @@ export async function askForToolCall(
     if (NoSuchToolError.isInstance(call.error)) return { problem: `There is no tool named "${call.toolName}".` }
     return { problem: `The arguments of your call to ${call.toolName} were not valid JSON.` }
   } catch (error) {
+    if (error instanceof OversizedReply) return { problem: error.message }
     if (!ToolChoiceViolationError.isInstance(error)) throw explainFailure(error, choice)
     return { problem: error.finishReason === 'length' ? CUT_OFF : NO_CALL }
   }

@@ -30,7 +30,11 @@ export async function consult(
     try {
       const decision = await decider.decide(
         { ...situation, error },
-        { signal, onUsage: (usage) => journal.append({ type: 'usage', usage }) },
+        {
+          signal,
+          onUsage: (usage) => journal.append({ type: 'usage', usage }),
+          onNotice: (text) => journal.append({ type: 'notice', text }),
+        },
       )
       signal.throwIfAborted()
       return validate(decision)

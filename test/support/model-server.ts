@@ -4,7 +4,15 @@ import type { ModelChoice, Provider } from '#shared/settings'
 import { serveSite } from './site.ts'
 
 /** `args` is JSON text, so that it can be broken. Prose is a reply with `text` alone. */
-export type Answer = { tool: string; args: string } | { text: string } | { status: number; message: string }
+export type Answer = { tool: string; args: string } | { text: string } | Failure
+
+/** `fields` are added to the body's `error`. */
+export interface Failure {
+  status: number
+  message: string
+  fields?: object
+  headers?: Record<string, string>
+}
 
 const NAME = 'test-model'
 
@@ -95,9 +103,9 @@ export async function serveModel(provider: Provider, script: (index: number) => 
       const answer = await script(requests.push({ key: keyOf(request.headers), body }) - 1)
       if (!('status' in answer))
         return response.setHeader('content-type', 'application/json').end(JSON.stringify(reply(answer)))
-      const { status, message } = answer
-      const error = { type: 'api_error', code: status, status: 'ERROR', message }
-      response.writeHead(status, { 'content-type': 'application/json', 'retry-after-ms': '1' })
+      const { status, message, fields, headers } = answer
+      const error = { type: 'api_error', code: status, status: 'ERROR', message, ...fields }
+      response.writeHead(status, { 'content-type': 'application/json', ...headers })
       return response.end(JSON.stringify({ type: 'error', error }))
     },
   })

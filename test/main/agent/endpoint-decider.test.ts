@@ -5,7 +5,7 @@ import { serveDecider } from '#test/support/decide-endpoint'
 import { serveSite } from '#test/support/site'
 import { situation, step } from './situation.ts'
 
-const options = () => ({ signal: new AbortController().signal, onUsage: vi.fn() })
+const options = () => ({ signal: new AbortController().signal, onUsage: vi.fn(), onNotice: vi.fn() })
 const never = () => new Promise<never>(() => {})
 
 async function decide(url: string, seconds = 180) {
@@ -52,6 +52,16 @@ test.for(['I would click it', '```json\n{"action":{"type":"back"}}\n```', '{"act
     await expect(decide((await serveDecider(() => reply)).url)).rejects.toBeInstanceOf(MalformedReply)
   },
 )
+
+test.for([
+  ['at most 4 MB', () => JSON.stringify({ action: { type: 'back' }, reasoning: 'x'.repeat(5_000_000) })],
+  ['at most 32 levels', () => `{"action":{"type":"complete","result":${'['.repeat(1e5)}${']'.repeat(1e5)}}}`],
+] as const)('a reply is held to %s', async ([limit, reply]) => {
+  const decision = decide((await serveDecider(reply)).url)
+
+  await expect(decision).rejects.toBeInstanceOf(MalformedReply)
+  await expect(decision).rejects.toThrow(limit)
+})
 
 test('asks again after a server error, but not after a refusal', async () => {
   const statuses = [503, 200, 401]

@@ -11,7 +11,7 @@ import { situation } from './situation.ts'
 async function decide(answer: Answer, provider: Provider = 'openai-compatible') {
   const { model } = await serveModel(provider, () => answer)
   const decider = await createDecider({ kind: 'model', model }, { ...(await keySources()), apiKey: 'marker-api-key' })
-  return decider.decide(situation(), { signal: new AbortController().signal, onUsage() {} })
+  return decider.decide(situation(), { signal: new AbortController().signal, onUsage() {}, onNotice() {} })
 }
 
 test.for(Provider.options)("with %s and every action's tool, a call becomes a decision", async (provider) => {
@@ -35,6 +35,12 @@ test.for<[Answer, string]>([
 
   await expect(decision).rejects.toBeInstanceOf(MalformedReply)
   await expect(decision).rejects.toThrow(message)
+})
+
+test('a reply that is too large is malformed', async () => {
+  await expect(decide({ text: 'x'.repeat(5_000_000) })).rejects.toEqual(
+    new MalformedReply('A reply may hold at most 4 MB.'),
+  )
 })
 
 test('there is one lean tool for each action', () => {

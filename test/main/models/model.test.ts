@@ -77,15 +77,6 @@ test('Anthropic is asked to cache the instructions, and OpenAI not to keep the p
   expect(openai.requests[0]!.body).toMatchObject({ store: false })
 })
 
-test('asks an overloaded server again, and then gives its reason', async () => {
-  const { model, requests } = await serveModel('anthropic', () => ({ status: 529, message: 'Overloaded' }))
-
-  await expect((await open(model)).ask(QUESTION, { signal })).rejects.toThrow(
-    'Anthropic answered with error 529: Overloaded',
-  )
-  expect(requests).toHaveLength(3)
-})
-
 test('names a server that cannot be reached', async () => {
   const server = createServer((socket) => socket.resetAndDestroy())
   await once(server.listen(0, '127.0.0.1').unref(), 'listening')
@@ -105,6 +96,15 @@ test('does not follow a redirect with the key', async () => {
 
   await expect(tryOut({ ...elsewhere.model, baseUrl: origin })).rejects.toThrow('Check the base URL')
   expect(elsewhere.requests).toEqual([])
+})
+
+test('a wait is not charged to the time for a decision', async () => {
+  const limited = { status: 429, message: 'Slow down', headers: { 'retry-after-ms': '1100' } }
+  const { model } = await serveModel('anthropic', (index) => (index === 0 ? limited : CALL))
+  const onNotice = vi.fn()
+
+  expect(await (await open(model, 1)).ask(QUESTION, { signal, onNotice })).toMatchObject({ tool: 'click' })
+  expect(onNotice.mock.calls).toEqual([['Anthropic is limiting requests (429): Slow down. Trying again in 1.1 s.']])
 })
 
 test('gives up when the time for a decision is over', async () => {
