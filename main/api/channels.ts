@@ -1,32 +1,53 @@
 import { MessageChannel, type MessagePort } from 'node:worker_threads'
 import type { WebSocket } from 'ws'
-import type { Channel } from '#shared/protocol'
-import { MAX_UPLOAD_BYTES } from '#shared/view'
+import { TOO_BIG } from '#main/loopback/sockets'
+import { excessOfJson } from '#shared/json-limits'
+import { type Channel, ClientMessage, type EngineMessage } from '#shared/protocol'
+import { MOST_UNREAD_BYTES, sizeLimitOf } from './limits.ts'
 
-/** The largest upload in base64, with room for the rest of its message. */
-export const MAX_MESSAGE_BYTES = Math.ceil(MAX_UPLOAD_BYTES / 3) * 4 + 2 ** 20
+type Receive = (frame: Buffer, onMessage: (message: unknown) => void) => void
 
-function parseJson(frame: Buffer): unknown {
+function parseJson(text: string): unknown {
   try {
-    return JSON.parse(frame.toString())
+    return JSON.parse(text)
   } catch {
     return undefined
   }
 }
 
+const receiveAnything: Receive = (frame, onMessage) => onMessage(parseJson(frame.toString()))
+
 /** JSON text frames over an open WebSocket. A frame that is not JSON arrives as undefined. */
-export function socketChannel(socket: WebSocket): Channel {
+export function socketChannel(socket: WebSocket, receive = receiveAnything): Channel {
   // An error is followed by a close, and that is all that either side acts on.
   socket.on('error', () => {})
   const closed = new Promise((resolve) => socket.once('close', resolve))
   return {
     send: (message) => socket.send(JSON.stringify(message)),
     listen(onMessage, onClose) {
-      socket.on('message', (frame: Buffer) => onMessage(parseJson(frame)))
+      socket.on('message', (frame: Buffer) => receive(frame, onMessage))
       void closed.then(onClose)
     },
     close: () => socket.close(),
   }
+}
+
+/** The engine's end of a WebSocket, which lets nothing in that is too large or too deep. */
+export function limitedChannel(socket: WebSocket): Channel {
+  const channel = socketChannel(socket, (frame, onMessage) => {
+    // A client that has been hung up on can still send.
+    if (socket.readyState !== socket.OPEN) return
+    if (socket.bufferedAmount > MOST_UNREAD_BYTES) return socket.terminate()
+    const text = frame.toString()
+    const excess = excessOfJson(text)
+    // Unparsed, it has no id to address an error to.
+    if (excess) return socket.close(TOO_BIG, excess)
+    const { data: message } = ClientMessage.safeParse(parseJson(text))
+    const { bytes, refusal } = sizeLimitOf(message?.kind === 'call' ? message.name : '')
+    if (!message || frame.length <= bytes) return onMessage(message)
+    channel.send({ kind: 'error', id: message.id, errorKind: 'usage', message: refusal } satisfies EngineMessage)
+  })
+  return channel
 }
 
 function portChannel(port: MessagePort): Channel {

@@ -1,13 +1,27 @@
-import type { z } from 'zod'
+import { z } from 'zod'
 import type { Log } from '#main/store/log'
 import type { Redactor } from '#main/vault/redactor'
-import { type CommandName, commands, streams } from '#shared/commands'
+import { type CommandName, commands, type StreamName, streams } from '#shared/commands'
 import { explainIssues, kindOf, messageOf, WheelhouseError } from '#shared/errors'
 import type { Caller, Handlers } from './handlers.ts'
 import type { Access } from './tokens.ts'
 
-/** A client writes the settings back as it got them, and they hold nothing from a page or the keychain. */
-const UNREDACTED: ReadonlySet<CommandName> = new Set(['settings.get', 'settings.update'])
+/**
+ * A client writes these back as it got them, so a name or an origin that is also somebody's password must come whole.
+ * Hiding it there would even tell that it is one. They hold no password, no seed and no text of a page.
+ */
+const UNREDACTED: ReadonlySet<CommandName | StreamName> = new Set([
+  'settings.get',
+  'settings.update',
+  'credentials.list',
+  'credentials.username',
+  'credentials.previewImport',
+  'logins.list',
+  'runs.offer',
+] as const)
+
+const MOST_ISSUES_TOLD = 10
+const NamesRun = z.object({ runId: z.string() })
 
 type Contracts = Record<string, { input: z.ZodType<object>; inLiveView?: true }>
 
@@ -17,11 +31,11 @@ function checkName<Table extends Contracts>(table: Table, name: string): asserts
 
 /** The result is `never` so that it fits the handler that the same name picks, which TypeScript cannot see. */
 function admit(contract: Contracts[string], input: unknown, { onlyRunId }: Access): never {
-  const refusal = 'This address opens the live view of one run, and nothing else.'
-  if (onlyRunId !== null && !contract.inLiveView) throw new WheelhouseError('usage', refusal)
+  const runId = NamesRun.safeParse(input).data?.runId ?? onlyRunId
+  if (onlyRunId !== null && (!contract.inLiveView || runId !== onlyRunId))
+    throw new WheelhouseError('usage', 'This address opens the live view of one run, and nothing else.')
   const { data, error } = contract.input.safeParse(input ?? {})
-  if (error) throw new WheelhouseError('usage', explainIssues(error))
-  if (onlyRunId !== null && 'runId' in data && data.runId !== onlyRunId) throw new WheelhouseError('usage', refusal)
+  if (error) throw new WheelhouseError('usage', explainIssues(new z.ZodError(error.issues.slice(0, MOST_ISSUES_TOLD))))
   return data as never
 }
 
@@ -53,7 +67,7 @@ export class Dispatcher {
     try {
       checkName(streams, name)
       for await (const item of this.#handlers.streams[name](admit(streams[name], input, access), signal)) {
-        yield this.#redactor.json(item)
+        yield UNREDACTED.has(name) ? item : this.#redactor.json(item)
       }
     } catch (error) {
       if (!signal.aborted) throw this.#explain(name, error)

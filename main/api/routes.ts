@@ -1,31 +1,35 @@
-import { upgradeWebSocket } from '@hono/node-server'
+import { type HttpBindings, upgradeWebSocket } from '@hono/node-server'
 import { serveStatic } from '@hono/node-server/serve-static'
 import { type Context, Hono, type MiddlewareHandler } from 'hono'
 import { bodyLimit } from 'hono/body-limit'
 import { secureHeaders } from 'hono/secure-headers'
 import type { WebSocket } from 'ws'
+import { Guard, type Holder } from '#main/loopback/guard'
 import { type ErrorKind, kindOf, messageOf, WheelhouseError } from '#shared/errors'
-import { MAX_MESSAGE_BYTES, socketChannel } from './channels.ts'
+import { excessOfJson } from '#shared/json-limits'
+import { limitedChannel } from './channels.ts'
 import type { Dispatcher } from './dispatcher.ts'
+import { MOST_ENGINE_SOCKETS, sizeLimitOf } from './limits.ts'
 import { serveChannel } from './serve-channel.ts'
 import { type Access, FULL_ACCESS, type Tokens } from './tokens.ts'
 
-type Env = { Variables: { access: Access } }
+type Env = { Bindings: HttpBindings; Variables: { access: Access } }
 export type Routes = Hono<Env>
 
-/** Any port will do, so that a tunnel works. A name that a web page has pointed at this machine will not. */
-const LOOPBACK_HOST = /^(?:127\.0\.0\.1|localhost)(?::\d+)?$/
 const STATUS_OF = { usage: 400, unavailable: 503, failed: 500 } as const satisfies Record<ErrorKind, number>
 
-function refuse(c: Context, status: 401 | 403 | 404 | 413, error: string): Response {
-  return c.json({ error, errorKind: 'usage' }, status)
+function refuse(c: Context, status: 401 | 403 | 404 | 413 | 429, error: string, headers = {}): Response {
+  return c.json({ error, errorKind: 'usage' }, status, headers)
 }
 
-const onlyFromHere: MiddlewareHandler = async (c, next) => {
-  const { host = '', origin } = c.req.header()
-  if (!LOOPBACK_HOST.test(host)) return refuse(c, 403, 'Wheelhouse answers only as 127.0.0.1 or localhost.')
-  if (origin !== undefined && origin !== `http://${host}`) return refuse(c, 403, 'Other sites may not call Wheelhouse.')
-  return next()
+/** Each token has limits of its own, so that one run's viewer cannot use up what the others need. */
+function holderOf({ onlyRunId }: Access): Holder {
+  return onlyRunId === null ? { name: 'engine', mostSockets: MOST_ENGINE_SOCKETS } : { name: onlyRunId }
+}
+
+const withinSize: MiddlewareHandler = (c, next) => {
+  const { bytes, refusal } = sizeLimitOf(c.req.param('name') ?? '')
+  return bodyLimit({ maxSize: bytes, onError: () => refuse(c, 413, refusal) })(c, next)
 }
 
 /** The address holds the token, so it must reach no other site, as a referrer or through a frame. */
@@ -47,6 +51,8 @@ const strictHeaders = secureHeaders({
 
 async function inputOf(c: Context): Promise<unknown> {
   const body = await c.req.text()
+  const excess = excessOfJson(body)
+  if (excess) throw new WheelhouseError('usage', excess)
   try {
     return body === '' ? {} : JSON.parse(body)
   } catch {
@@ -56,34 +62,32 @@ async function inputOf(c: Context): Promise<unknown> {
 
 /** `/view/TOKEN/` is for people, whose browsers cannot send a header. `/ws` and `/api` are for programs. */
 export function routes(dispatcher: Dispatcher, tokens: Tokens, rendererFolder: string): Routes {
+  const guard = new Guard()
+
   const needsBearer: MiddlewareHandler<Env> = async (c, next) => {
     const [, token = ''] = /^Bearer +(.+)$/i.exec(c.req.header('authorization') ?? '') ?? []
-    if (tokens.accessOf(token) !== FULL_ACCESS) {
-      c.header('www-authenticate', 'Bearer')
-      return refuse(c, 401, "Send the engine's token as Authorization: Bearer TOKEN.")
-    }
+    const holder = tokens.accessOf(token) === FULL_ACCESS ? holderOf(FULL_ACCESS) : null
+    const refusal = guard.check(c.env.incoming, holder, "Send the engine's token as Authorization: Bearer TOKEN.")
+    if (refusal?.status === 401) c.header('www-authenticate', 'Bearer')
+    if (refusal) return refuse(c, refusal.status, refusal.message, refusal.headers)
     c.set('access', FULL_ACCESS)
     return next()
   }
 
   const needsViewToken: MiddlewareHandler<Env> = async (c, next) => {
     const access = tokens.accessOf(c.req.param('token') ?? '')
-    if (!access) return c.text('This address is wrong, or Wheelhouse has restarted since it was given out.', 401)
-    c.set('access', access)
+    const refusal = guard.check(c.env.incoming, access && holderOf(access))
+    if (refusal) return c.text(refusal.message, refusal.status, refusal.headers)
+    if (access) c.set('access', access)
     return next()
   }
 
   const socket = upgradeWebSocket((c: Context<Env>) => ({
-    onOpen: (_, { raw }) => void serveChannel(socketChannel(raw as WebSocket), c.get('access'), dispatcher),
+    onOpen: (_, { raw }) => void serveChannel(limitedChannel(raw as WebSocket), c.get('access'), dispatcher),
   }))
 
-  const limit = bodyLimit({
-    maxSize: MAX_MESSAGE_BYTES,
-    onError: (c) => refuse(c, 413, `A request may hold at most ${MAX_MESSAGE_BYTES} bytes.`),
-  })
-
   return new Hono<Env>()
-    .use(strictHeaders, onlyFromHere)
+    .use(strictHeaders)
     .use('/view/:token/*', needsViewToken)
     .get('/view/:token', (c) => c.redirect(`${c.req.path}/`))
     .get('/view/:token/ws', socket)
@@ -94,7 +98,7 @@ export function routes(dispatcher: Dispatcher, tokens: Tokens, rendererFolder: s
     .all('/view/:token/*', (c) => refuse(c, 404, 'There is no such file.'))
     .use(needsBearer)
     .get('/ws', socket)
-    .post('/api/:name', limit, async (c) => {
+    .post('/api/:name', withinSize, async (c) => {
       const request = new AbortController()
       try {
         const caller = { ...FULL_ACCESS, gone: request.signal }

@@ -1,8 +1,10 @@
 import { once } from 'node:events'
+import { RateLimit } from '#main/loopback/rate-limit'
 import { kindOf, messageOf } from '#shared/errors'
 import { type Channel, ClientMessage, type EngineMessage } from '#shared/protocol'
 import type { Dispatcher } from './dispatcher.ts'
 import type { Caller } from './handlers.ts'
+import { MESSAGES_A_SECOND, MOST_STREAMS, MOST_UNANSWERED } from './limits.ts'
 import type { Access } from './tokens.ts'
 
 interface Stream {
@@ -15,14 +17,18 @@ export async function serveChannel(channel: Channel, access: Access, dispatcher:
   const connection = new AbortController()
   const caller: Caller = { ...access, gone: connection.signal }
   const streams = new Map<number, Stream>()
+  const rate = new RateLimit(MESSAGES_A_SECOND)
+  let unanswered = 0
 
   async function reply(id: number, answer: Promise<EngineMessage>): Promise<void> {
+    unanswered++
     const message = await answer.catch((error: unknown): EngineMessage => ({
       kind: 'error',
       id,
       errorKind: kindOf(error),
       message: messageOf(error),
     }))
+    unanswered--
     if (!connection.signal.aborted) channel.send(message)
   }
 
@@ -31,7 +37,14 @@ export async function serveChannel(channel: Channel, access: Access, dispatcher:
   }
 
   async function pull(id: number): Promise<EngineMessage> {
-    const next = await streams.get(id)?.items.next()
+    const stream = streams.get(id)
+    let next: IteratorResult<unknown, void> | undefined
+    try {
+      next = await stream?.items.next()
+    } finally {
+      // One that has ended or failed is no longer open, whether or not the client closes it.
+      if (next?.done !== false && streams.get(id) === stream) close(id)
+    }
     return next && !next.done ? { kind: 'value', id, value: next.value } : { kind: 'end', id }
   }
 
@@ -50,12 +63,21 @@ export async function serveChannel(channel: Channel, access: Access, dispatcher:
     void stream?.items.return()
   }
 
+  function excessOf({ kind, id }: ClientMessage): string | null {
+    if (!rate.admits()) return `A connection may send at most ${MESSAGES_A_SECOND} messages a second.`
+    if (unanswered >= MOST_UNANSWERED) return `A connection may have at most ${MOST_UNANSWERED} requests unanswered.`
+    const isOneTooMany = kind === 'open' && !streams.has(id) && streams.size >= MOST_STREAMS
+    return isOneTooMany ? `A connection may keep at most ${MOST_STREAMS} streams open.` : null
+  }
+
   function receive(message: ClientMessage): void {
     const { id } = message
-    if (message.kind === 'call') void reply(id, call(id, message.name, message.input))
+    if (message.kind === 'close') return close(id)
+    const excess = excessOf(message)
+    if (excess) channel.send({ kind: 'error', id, errorKind: 'usage', message: excess } satisfies EngineMessage)
+    else if (message.kind === 'call') void reply(id, call(id, message.name, message.input))
     else if (message.kind === 'open') void reply(id, open(id, message.name, message.input))
-    else if (message.kind === 'next') void reply(id, pull(id))
-    else close(id)
+    else void reply(id, pull(id))
   }
 
   channel.listen(

@@ -3,17 +3,16 @@ import type { Server as HttpServer } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { createAdaptorServer } from '@hono/node-server'
 import { WebSocketServer } from 'ws'
+import { LOOPBACK } from '#main/loopback/guard'
+import { SOCKET_OPTIONS } from '#main/loopback/sockets'
 import { hasCode } from '#main/store/files'
 import { messageOf, WheelhouseError } from '#shared/errors'
-import { MAX_MESSAGE_BYTES } from './channels.ts'
 import type { Routes } from './routes.ts'
-
-const ADDRESS = '127.0.0.1'
 
 /** The engine's port. It is open for as long as the lock names it, and answers 503 while there are no routes. */
 export class Server {
   routes: Routes | null = null
-  readonly #sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_MESSAGE_BYTES })
+  readonly #sockets = new WebSocketServer({ ...SOCKET_OPTIONS, noServer: true })
   readonly #http = createAdaptorServer({
     fetch: (request, env) =>
       this.routes?.fetch(request, env) ?? new Response('Wheelhouse is starting or stopping.', { status: 503 }),
@@ -25,12 +24,12 @@ export class Server {
   /** Port 0 is any free one. Resolves with the server's URL. */
   async listen(port: number): Promise<string> {
     try {
-      await once(this.#http.listen(port, ADDRESS), 'listening')
+      await once(this.#http.listen(port, LOOPBACK), 'listening')
     } catch (error) {
       const cause = hasCode(error, 'EADDRINUSE') ? 'another program is using it.' : messageOf(error)
       throw new WheelhouseError('unavailable', `Could not listen on port ${port}: ${cause}`, { cause: error })
     }
-    return `http://${ADDRESS}:${(this.#http.address() as AddressInfo).port}`
+    return `http://${LOOPBACK}:${(this.#http.address() as AddressInfo).port}`
   }
 
   disconnectAll(): void {

@@ -1,4 +1,5 @@
-import { createHash, createHmac, randomBytes, timingSafeEqual } from 'node:crypto'
+import { createHmac, randomBytes } from 'node:crypto'
+import { isSameToken } from '#main/loopback/guard'
 
 /** What a token opens: everything, or the live view of one run. */
 export interface Access {
@@ -6,11 +7,6 @@ export interface Access {
 }
 
 export const FULL_ACCESS: Access = { onlyRunId: null }
-
-const digest = (text: string): Buffer => createHash('sha256').update(text).digest()
-
-/** Takes the same time wherever the two differ, and whatever their lengths. */
-const isSame = (a: string, b: string): boolean => timingSafeEqual(digest(a), digest(b))
 
 /** One engine's tokens. They die with it. */
 export class Tokens {
@@ -22,8 +18,8 @@ export class Tokens {
   }
 
   accessOf(token: string): Access | null {
-    if (isSame(token, this.engine)) return FULL_ACCESS
+    if (isSameToken(token, this.engine)) return FULL_ACCESS
     const [runId = ''] = token.split('_')
-    return isSame(token, this.forRun(runId)) ? { onlyRunId: runId } : null
+    return isSameToken(token, this.forRun(runId)) ? { onlyRunId: runId } : null
   }
 }

@@ -6,13 +6,17 @@ import { join } from 'node:path'
 import { getRequestListener } from '@hono/node-server'
 import { serveStatic } from '@hono/node-server/serve-static'
 import { type Context, Hono, type MiddlewareHandler } from 'hono'
+import { bodyLimit } from 'hono/body-limit'
 import { getCookie, setCookie } from 'hono/cookie'
 import { secureHeaders } from 'hono/secure-headers'
+import { Guard, isSameToken, LOOPBACK } from '#main/loopback/guard'
 
 // The pages print or picture these answers: the site is for practice and guards nothing.
 const USERNAME = 'guest'
 const PASSWORD = 'otter-paddles-42'
 const ANCHOR_PICTURE = '3'
+
+const LARGEST_FORM_KB = 16
 
 function practiceSite(folder: string, base: string): Hono {
   const file = (name: string): MiddlewareHandler => serveStatic({ path: join(folder, name) })
@@ -28,7 +32,10 @@ function practiceSite(folder: string, base: string): Hono {
   }
 
   const site = new Hono().basePath(base)
-  site.use(secureHeaders({ contentSecurityPolicy: { defaultSrc: ["'self'"] } }))
+  // With no referrer at all, a browser would post the site's own forms with the Origin `null`.
+  site.use(secureHeaders({ referrerPolicy: 'same-origin', contentSecurityPolicy: { defaultSrc: ["'self'"] } }))
+  const tooLarge = `A form may hold at most ${LARGEST_FORM_KB} KB.`
+  site.use(bodyLimit({ maxSize: LARGEST_FORM_KB * 1024, onError: (c) => c.text(tooLarge, 413) }))
   site.get('/welcome', file('home.html'))
   site.get('/style.css', file('style.css'))
   site.get('/logo.svg', file('logo.svg'))
@@ -58,13 +65,19 @@ function practiceSite(folder: string, base: string): Hono {
 
 /** Serves the tour's billing site on loopback, under a path that other programs cannot guess. */
 export async function servePracticeSite(resourcesFolder: string): Promise<{ url: string; close(): Promise<void> }> {
-  const base = `/${randomBytes(12).toString('base64url')}`
+  const base = `/${randomBytes(16).toString('base64url')}`
   const site = practiceSite(join(resourcesFolder, 'practice-site'), base)
   const answer = getRequestListener(site.fetch, { overrideGlobalObjects: false })
-  const server = createServer((request, response) => void answer(request, response))
-  await once(server.listen(0, '127.0.0.1'), 'listening')
+  const guard = new Guard()
+  const server = createServer((request, response) => {
+    const hasToken = isSameToken(request.url?.slice(0, base.length) ?? '', base)
+    const refusal = guard.check(request, hasToken ? { name: 'tour' } : null)
+    if (!refusal) return void answer(request, response)
+    response.writeHead(refusal.status, { ...refusal.headers, 'content-type': 'text/plain' }).end(refusal.message)
+  })
+  await once(server.listen(0, LOOPBACK), 'listening')
   return {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}${base}/welcome`,
+    url: `http://${LOOPBACK}:${(server.address() as AddressInfo).port}${base}/welcome`,
     async close() {
       server.close().closeAllConnections()
       await once(server, 'close')

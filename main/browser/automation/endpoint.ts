@@ -1,34 +1,45 @@
-import { randomBytes, timingSafeEqual } from 'node:crypto'
+import { randomBytes } from 'node:crypto'
 import { once } from 'node:events'
-import type { IncomingMessage } from 'node:http'
+import { createServer, type IncomingMessage } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { type WebSocket, WebSocketServer } from 'ws'
+import { Guard, isSameToken, LOOPBACK, type Refusal } from '#main/loopback/guard'
+import { SOCKET_OPTIONS } from '#main/loopback/sockets'
 import type { Workspace } from '../workspace.ts'
 import { relay } from './relay.ts'
 
 /** A session's CDP WebSocket, on loopback and behind a token. Its clients act for the agent, and only while it drives. */
 export class AutomationEndpoint {
-  readonly #path = Buffer.from(`/${randomBytes(32).toString('base64url')}`)
+  readonly #path = `/${randomBytes(32).toString('base64url')}`
+  readonly #guard = new Guard()
+  readonly #http = createServer((request, response) => {
+    const { status = 426, message = 'This address is a WebSocket.', headers } = this.#check(request) ?? {}
+    response.writeHead(status, { ...headers, 'content-type': 'text/plain' }).end(message)
+  })
   readonly #server: WebSocketServer
 
   private constructor(workspace: Workspace, agentDrives: () => boolean) {
     this.#server = new WebSocketServer({
-      host: '127.0.0.1',
-      port: 0,
-      verifyClient: ({ req }, answer) =>
-        this.#isAuthorised(req) ? answer(agentDrives(), 409, 'The person is driving') : answer(false, 401),
+      ...SOCKET_OPTIONS,
+      server: this.#http,
+      verifyClient: ({ req }, answer) => {
+        const refusal = this.#check(req)
+        if (refusal) answer(false, refusal.status, refusal.message, refusal.headers)
+        else answer(agentDrives(), 409, 'The person is driving')
+      },
     })
     this.#server.on('connection', (socket) => void serve(socket, workspace).catch(() => socket.terminate()))
   }
 
   static async open(workspace: Workspace, agentDrives: () => boolean): Promise<AutomationEndpoint> {
     const endpoint = new AutomationEndpoint(workspace, agentDrives)
+    endpoint.#http.listen(0, LOOPBACK)
     await once(endpoint.#server, 'listening')
     return endpoint
   }
 
   get url(): string {
-    return `ws://127.0.0.1:${(this.#server.address() as AddressInfo).port}${this.#path.toString()}`
+    return `ws://${LOOPBACK}:${(this.#server.address() as AddressInfo).port}${this.#path}`
   }
 
   /** A client that stayed during a takeover could act, and would hear what the person sends. */
@@ -43,16 +54,17 @@ export class AutomationEndpoint {
   async close(): Promise<void> {
     await this.disconnectAll()
     this.#server.close()
+    this.#http.close().closeAllConnections()
   }
 
-  /** Web pages send an Origin, and have no business here. */
-  #isAuthorised({ url = '', headers }: IncomingMessage): boolean {
-    const path = Buffer.from(url)
-    return headers.origin === undefined && path.length === this.#path.length && timingSafeEqual(path, this.#path)
+  #check(request: IncomingMessage): Refusal | null {
+    return this.#guard.check(request, isSameToken(request.url ?? '', this.#path) ? { name: 'automation' } : null)
   }
 }
 
 async function serve(socket: WebSocket, { tabs, ownInput }: Workspace): Promise<void> {
+  // An error is followed by a close. Unheard, it would end the process.
+  socket.on('error', () => {})
   // Held back until there is somewhere to send them.
   socket.pause()
   const browser = tabs.lease.context.browser()

@@ -1,6 +1,9 @@
 import type { Browser } from 'playwright-core'
 import type { WebSocket } from 'ws'
 import { z } from 'zod'
+import { RateLimit } from '#main/loopback/rate-limit'
+import { TOO_BIG } from '#main/loopback/sockets'
+import { excessOfJson, type JsonLimits } from '#shared/json-limits'
 import type { InputKind, OwnInput } from '../own-input.ts'
 
 const Message = z.looseObject({
@@ -20,6 +23,10 @@ const TAKES_CONTEXT =
 /** Downloads stay ours to save. */
 const IGNORED = 'Browser.setDownloadBehavior'
 const OUR_ID = -1
+
+// Roomier than the engine's own: Playwright spends three levels on each level of an argument, and is talkative.
+const CDP_LIMITS: JsonLimits = { depth: 300, values: 1_000_000 }
+const MESSAGES_A_SECOND = 5000
 
 function inputKindOf({ method = '', params }: Message): InputKind | undefined {
   if (method === 'Input.dispatchKeyEvent') return 'key'
@@ -45,6 +52,7 @@ export async function relay(socket: WebSocket, { browser, contextId, ownInput }:
   const { targetInfo } = await root.send('Target.getTargetInfo')
   const { sessionId } = await root.send('Target.attachToTarget', { targetId: targetInfo.targetId, flatten: false })
   const awaitedInput = new Map<string, () => void>()
+  const rate = new RateLimit(MESSAGES_A_SECOND)
   const keyOf = ({ id, sessionId }: Message): string => `${sessionId} ${id}`
   const toClient = (message: Message): void => socket.send(JSON.stringify(message))
   const toBrowser = (message: Message): void =>
@@ -70,6 +78,10 @@ export async function relay(socket: WebSocket, { browser, contextId, ownInput }:
 
   function fromClient(message: Message): void {
     const { id, method = '', params } = message
+    if (!rate.admits()) {
+      const error = { code: -32000, message: `A connection may send at most ${MESSAGES_A_SECOND} messages a second.` }
+      return toClient({ id, sessionId: message.sessionId, error })
+    }
     if (method === IGNORED || method === 'Browser.close') toClient({ id, sessionId: message.sessionId, result: {} })
     if (method === 'Browser.close') return socket.close()
     if (method === IGNORED) return
@@ -82,8 +94,12 @@ export async function relay(socket: WebSocket, { browser, contextId, ownInput }:
   }
 
   socket.on('message', (frame: Buffer) => {
+    if (socket.readyState !== socket.OPEN) return
+    const text = frame.toString()
+    const excess = excessOfJson(text, CDP_LIMITS)
+    if (excess) return socket.close(TOO_BIG, excess)
     try {
-      fromClient(Message.parse(JSON.parse(frame.toString())))
+      fromClient(Message.parse(JSON.parse(text)))
     } catch {
       socket.close(1007, 'That is not a DevTools message')
     }

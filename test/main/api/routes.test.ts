@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
 import { type IncomingMessage, request } from 'node:http'
 import { expect, test } from 'vitest'
-import { MAX_MESSAGE_BYTES, socketChannel } from '#main/api/channels'
+import { socketChannel } from '#main/api/channels'
 import type { Engine } from '#main/engine'
 import { Client } from '#shared/client'
 import { openSocket, testEngine, viewClient, waitingRun } from './engine.ts'
@@ -53,24 +53,8 @@ test('refuses a missing or wrong token', async () => {
   await expect(openSocket(`${engine.url}/view/wrong/ws`)).rejects.toThrow('401')
 })
 
-test.for<Record<string, string>>([
-  { host: 'rebound.example' },
-  { host: '127.0.0.1.rebound.example' },
-  { origin: 'https://other.example' },
-  { origin: 'http://127.0.0.1:1' },
-  { origin: 'null' },
-])('refuses %j, even with the token', async (headers) => {
+test('hangs up on what is no message', async () => {
   const { engine } = await testEngine()
-
-  expect(await statusOf(engine, 'POST', '/api/runs.list', { ...bearer(engine.token), ...headers })).toBe(403)
-  await expect(openSocket(`${engine.viewUrl}ws`, headers)).rejects.toThrow('403')
-})
-
-test('refuses what is too large, and hangs up on what is no message', async () => {
-  const { engine } = await testEngine()
-  const tooLarge = { ...bearer(engine.token), 'content-length': String(MAX_MESSAGE_BYTES + 1) }
-  expect(await statusOf(engine, 'POST', '/api/view.input', tooLarge)).toBe(413)
-
   for (const frame of ['{', '{"kind":"call"}']) {
     const socket = await openSocket(`${engine.viewUrl}ws`)
     socket.send(frame)

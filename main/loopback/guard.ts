@@ -1,0 +1,65 @@
+import { createHash, timingSafeEqual } from 'node:crypto'
+import type { IncomingMessage } from 'node:http'
+import { RateLimit } from './rate-limit.ts'
+
+export const LOOPBACK = '127.0.0.1'
+export const REQUESTS_A_SECOND = 300
+export const MOST_SOCKETS = 16
+
+/** Any port will do, so that a tunnel works. A name that a web page has pointed at this machine will not. */
+const LOOPBACK_HOST = /^(?:127\.0\.0\.1|localhost)(?::\d+)?$/
+const WRONG_ADDRESS = 'This address is wrong, or Wheelhouse has restarted since it was given out.'
+
+/** Whoever holds one token. */
+export interface Holder {
+  name: string
+  mostSockets?: number
+}
+
+export interface Refusal {
+  status: 401 | 403 | 429
+  message: string
+  /** They repeat the message, since a refused WebSocket is given no body. */
+  headers: Record<string, string>
+}
+
+const digest = (text: string): Buffer => createHash('sha256').update(text).digest()
+
+/** Takes the same time wherever the two differ, and whatever their lengths. */
+export const isSameToken = (a: string, b: string): boolean => timingSafeEqual(digest(a), digest(b))
+
+function refusal(status: Refusal['status'], message: string): Refusal {
+  return { status, message, headers: { 'wheelhouse-refusal': message, ...(status === 429 && { 'retry-after': '1' }) } }
+}
+
+/** What every local server asks of a request, and of one for a WebSocket: Host, Origin, token, rate and open sockets. */
+export class Guard {
+  /** Wrong tokens are counted together and apart from the right ones, which they thus cannot lock out. */
+  readonly #rate = new RateLimit<string | undefined>(REQUESTS_A_SECOND)
+  readonly #sockets = new Map<string, number>()
+
+  /** `holder` is null when the token is wrong. Returns null for a request that may go on. */
+  check(request: IncomingMessage, holder: Holder | null, wrongToken = WRONG_ADDRESS): Refusal | null {
+    const { host = '', origin, upgrade } = request.headers
+    if (!LOOPBACK_HOST.test(host)) return refusal(403, 'Wheelhouse answers only as 127.0.0.1 or localhost.')
+    if (origin !== undefined && origin !== `http://${host}`) return refusal(403, 'Other sites may not call Wheelhouse.')
+    if (!this.#rate.admits(holder?.name))
+      return refusal(429, `A client may make at most ${REQUESTS_A_SECOND} requests a second.`)
+    if (!holder) return refusal(401, wrongToken)
+    return upgrade === undefined ? null : this.#countSocket(request, holder)
+  }
+
+  /** It counts from before the handshake, so that many at once cannot slip past the limit. */
+  #countSocket({ socket }: IncomingMessage, { name, mostSockets = MOST_SOCKETS }: Holder): Refusal | null {
+    const open = this.#sockets.get(name) ?? 0
+    if (open >= mostSockets) return refusal(429, `A client may keep at most ${mostSockets} WebSockets open.`)
+    if (socket.closed) return null
+    this.#sockets.set(name, open + 1)
+    socket.once('close', () => {
+      const left = (this.#sockets.get(name) ?? 1) - 1
+      if (left === 0) this.#sockets.delete(name)
+      else this.#sockets.set(name, left)
+    })
+    return null
+  }
+}
