@@ -15,7 +15,7 @@ function describe({ id, status, createdAt, goal }: RunSummary): string {
 }
 
 export async function listRuns({ json }: { json?: true }): Promise<void> {
-  const runs = await withEngine((client) => client.call('runs.list', {}))
+  const runs = await withEngine((client) => client.call('runs.list', {}), { opensVault: false })
   if (json) printJson(runs)
   else printText(runs.map(describe).join('\n') || 'There are no runs yet. Start one with: wheelhouse run')
 }

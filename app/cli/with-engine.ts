@@ -1,6 +1,7 @@
 import { connectToOwner } from '#main/api/remote'
 import { reachBeacon } from '#main/store/beacon'
 import type { Owner } from '#main/store/lock'
+import { takePassphrase } from '#main/vault/passphrase'
 import { Client } from '#shared/client'
 import { WheelhouseError } from '#shared/errors'
 import { dataFolder } from '../data-folder.ts'
@@ -9,6 +10,9 @@ import { startEngine } from './start-engine.ts'
 /** An attempt fails only when an engine ends at that very moment. */
 const MOST_ATTEMPTS = 10
 const LONGEST_GOODBYE_MS = 30_000
+
+/** Taken before any engine is started, which thus never has it in its environment. */
+const passphrase = takePassphrase()
 
 interface Held {
   owner: Owner
@@ -50,10 +54,17 @@ async function release({ owner, client }: Held): Promise<void> {
   beacon?.destroy()
 }
 
-/** Works through the engine that owns the data folder, and starts one if there is none. */
-export async function withEngine<Result>(work: (client: Client) => Promise<Result>): Promise<Result> {
+/**
+ * Works through the engine that owns the data folder, and starts one if there is none. The engine is first given this
+ * command's passphrase, unless the work needs no secret: checking it takes a moment, and it may be wrong.
+ */
+export async function withEngine<Result>(
+  work: (client: Client) => Promise<Result>,
+  { opensVault = true } = {},
+): Promise<Result> {
   const held = await holdEngine()
   try {
+    if (opensVault && passphrase) await held.client.call('vault.unlock', { passphrase })
     return await work(held.client)
   } finally {
     await release(held)

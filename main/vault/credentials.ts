@@ -17,7 +17,7 @@ const Credential = CredentialSecrets.extend({ name: VaultName, origins: Credenti
 export type Credential = z.output<typeof Credential>
 
 const itemName = (id: string): string => `credential-${id}`
-const summaryOf = ({ id: _, ...summary }: Entry): CredentialSummary => summary
+const summaryOf = ({ id: _id, ...summary }: Entry): CredentialSummary => summary
 
 /** Throws for one that cannot be stored, and never quotes it. A blank seed is no seed. */
 export function checkCredential(given: z.input<typeof Credential>): Credential {

@@ -1,13 +1,13 @@
 import Papa from 'papaparse'
 import { WheelhouseError } from '#shared/errors'
 
-/** What Chrome, Firefox, Bitwarden and 1Password call each column, in lower case. */
+/** What Chrome, Firefox, Bitwarden and 1Password call each column, in lower case and with _ for a space. */
 const HEADINGS = {
   title: ['name', 'title'],
   url: ['url', 'login_uri', 'website', 'urls'],
   username: ['username', 'login_username'],
   password: ['password', 'login_password'],
-  totp: ['login_totp', 'otpauth', 'one-time password'],
+  totp: ['login_totp', 'otpauth', 'one-time_password'],
   type: ['type'],
 }
 type Column = keyof typeof HEADINGS
@@ -20,7 +20,7 @@ const LOWEST_HEADER = 20
 export type ExportedRow = Record<Column, string> & { row: number; hasExtraCells: boolean }
 
 const indexOf = (column: Column, header: string[]): number =>
-  header.findIndex((heading) => HEADINGS[column].includes(heading.trim().toLowerCase()))
+  header.findIndex((heading) => HEADINGS[column].includes(heading.trim().toLowerCase().replaceAll(' ', '_')))
 const isHeader = (cells: string[]): boolean => indexOf('url', cells) >= 0 && indexOf('password', cells) >= 0
 
 /** Strict, since a letter that was guessed wrong would make a password that does not work. */
@@ -38,7 +38,8 @@ function decode(bytes: Buffer): string {
 
 /** The rows of a password manager's CSV export. No error quotes the file. */
 export function readExport(bytes: Buffer): ExportedRow[] {
-  const text = decode(bytes)
+  // Papa Parse goes by one kind of line end, and a stray other one would end up in a password.
+  const text = decode(bytes).replace(/\r\n?/g, '\n')
   // The header settles the delimiter: passwords and notes are full of all of them.
   const delimiter = DELIMITERS.find((candidate) =>
     Papa.parse<string[]>(text, { delimiter: candidate, preview: LOWEST_HEADER }).data.some(isHeader),
@@ -50,7 +51,7 @@ export function readExport(bytes: Buffer): ExportedRow[] {
   const { data, errors } = Papa.parse<string[]>(text, { delimiter })
   const [error] = errors
   if (error) {
-    const line = text.slice(0, error.index).split(/\r\n?|\n/).length
+    const line = text.slice(0, error.index).split('\n').length
     throw new WheelhouseError('usage', `A quotation mark on line ${line} of this file is not closed. Export it again.`)
   }
   const filled = data.filter((cells) => cells.some((cell) => cell.trim() !== ''))

@@ -2,7 +2,8 @@ import { join } from 'node:path'
 import type { z } from 'zod'
 import { WheelhouseError } from '#shared/errors'
 import { LARGEST_ITEM_BYTES } from './keychain.ts'
-import { parseQuietly, type SealedFiles } from './sealed-files.ts'
+import { parseQuietly } from './parse-quietly.ts'
+import type { SealedFiles } from './sealed-files.ts'
 import { explainKeychain, type VaultKey } from './vault-key.ts'
 
 /**

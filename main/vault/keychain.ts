@@ -6,11 +6,22 @@ import { Turns } from './turns.ts'
 export const LARGEST_ITEM_BYTES = 2560
 /** Long enough to answer the system's own prompt. */
 const PATIENCE_MS = 20_000
+const STUCK_MS = 1000
 
 /** A call that hangs keeps one of Node's four worker threads, which files need too. So only one is ever under way. */
 const calls = new Turns()
 
-async function use<Result>(operation: (keytar: typeof Keytar) => Promise<Result>): Promise<Result> {
+/** Node waits for its worker threads as it exits, and so would stay for as long as a prompt goes unanswered. */
+async function withoutHoldingUpExit<Result>(call: Promise<Result>): Promise<Result> {
+  const began = Date.now()
+  const endIfStuck = (): void => {
+    if (Date.now() - began > STUCK_MS) process.kill(process.pid, 'SIGKILL')
+  }
+  process.once('exit', endIfStuck)
+  return call.finally(() => process.off('exit', endIfStuck))
+}
+
+async function callKeytar<Result>(operation: (keytar: typeof Keytar) => Promise<Result>): Promise<Result> {
   let isLate = false
   let timer: NodeJS.Timeout | undefined
   const lateness = new Error(`it did not answer within ${PATIENCE_MS / 1000} seconds, and may be locked`)
@@ -23,7 +34,7 @@ async function use<Result>(operation: (keytar: typeof Keytar) => Promise<Result>
   const call = calls.take('keytar', async () => {
     if (isLate) throw lateness
     // Loaded late: it is an optional native module, and most runs never need it.
-    return operation((await import('keytar')).default)
+    return withoutHoldingUpExit(operation((await import('keytar')).default))
   })
   try {
     return await Promise.race([call, deadline])
@@ -37,7 +48,7 @@ async function use<Result>(operation: (keytar: typeof Keytar) => Promise<Result>
 
 /** Rejects unless the keychain takes an item. Reading proves nothing: a locked GNOME keyring just looks empty. */
 export function probeKeychain(): Promise<void> {
-  return use(async (keytar) => {
+  return callKeytar(async (keytar) => {
     await keytar.setPassword('Wheelhouse', 'probe', 'probe')
     await keytar.deletePassword('Wheelhouse', 'probe')
   })
@@ -52,16 +63,16 @@ export class Keychain {
   }
 
   async get(name: string): Promise<string | null> {
-    const secret = await use((keytar) => keytar.getPassword(this.#service, name))
+    const secret = await callKeytar((keytar) => keytar.getPassword(this.#service, name))
     if (secret === null) await probeKeychain()
     return secret
   }
 
   set(name: string, secret: string): Promise<void> {
-    return use((keytar) => keytar.setPassword(this.#service, name, secret))
+    return callKeytar((keytar) => keytar.setPassword(this.#service, name, secret))
   }
 
   async delete(name: string): Promise<void> {
-    if (!(await use((keytar) => keytar.deletePassword(this.#service, name)))) await probeKeychain()
+    if (!(await callKeytar((keytar) => keytar.deletePassword(this.#service, name)))) await probeKeychain()
   }
 }

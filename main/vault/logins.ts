@@ -17,7 +17,7 @@ type Entry = Contents['logins'][number]
 
 const Label = z.object({ name: VaultName, origins: z.array(Origin) })
 
-const summaryOf = ({ id: _, ...summary }: Entry): LoginSummary => summary
+const summaryOf = ({ id: _id, ...summary }: Entry): LoginSummary => summary
 
 function withoutExpired(state: SiteState): SiteState {
   const now = Date.now() / 1000

@@ -5,20 +5,12 @@ import { z } from 'zod'
 import { hasCode } from '#main/store/files'
 import { messageOf, WheelhouseError } from '#shared/errors'
 import { seal, Sealed, unseal } from './cipher.ts'
+import { parseQuietly } from './parse-quietly.ts'
 import { Turns } from './turns.ts'
 import type { VaultKey } from './vault-key.ts'
 
 const VERSION = 1
 const Envelope = z.object({ version: z.int().min(1), data: z.unknown() })
-
-/** Undefined when it does not fit. The parser's own error is dropped, since it would quote the text. */
-export function parseQuietly<Data>(text: string, schema: z.ZodType<Data>): Data | undefined {
-  try {
-    return schema.parse(JSON.parse(text))
-  } catch {
-    return undefined
-  }
-}
 
 /** Null when there is no such file, and undefined when it is damaged. */
 async function readEnvelope(path: string): Promise<Sealed | null | undefined> {

@@ -14,7 +14,9 @@ const CHECK = 'Wheelhouse'
 
 /** Adds the way out to a failure of the keychain that holds a vault. */
 export function explainKeychain(error: unknown): never {
-  const remedy = 'The vault is kept there, and nothing in it is lost. Unlock or start the keychain, and try again.'
+  // libsecret keeps its session with a keyring that has ended, and keytar cannot make it open another.
+  const remedy =
+    'Nothing in the vault is lost. Unlock the keychain and try again, or start it and then restart Wheelhouse.'
   throw new WheelhouseError('unavailable', `${messageOf(error)} ${remedy}`, { cause: error })
 }
 

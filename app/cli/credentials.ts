@@ -1,0 +1,48 @@
+import { WheelhouseError } from '#shared/errors'
+import { columns } from './columns.ts'
+import { readSecrets } from './read-secrets.ts'
+import { printJson, printText } from './terminal.ts'
+import { withEngine } from './with-engine.ts'
+
+export async function add(name: string, { origin: origins }: { origin: string[] }): Promise<void> {
+  const given = await readSecrets({
+    username: 'Username: ',
+    password: 'Password: ',
+    totp: 'TOTP seed (Enter for none): ',
+  })
+  await withEngine((client) =>
+    client.call('credentials.add', {
+      name,
+      origins,
+      username: given.username ?? '',
+      password: given.password ?? '',
+      totp: given.totp,
+    }),
+  )
+  printText(`Added "${name}". A run types its password as {{secret:${name}.password}}.`)
+}
+
+export async function change(name: string, { origin: origins }: { origin?: string[] }): Promise<void> {
+  const given = await readSecrets({
+    username: 'New username (Enter keeps it): ',
+    password: 'New password (Enter keeps it): ',
+    totp: 'New TOTP seed (Enter keeps it): ',
+  })
+  const changes = { ...given, origins }
+  if (Object.values(changes).every((value) => value === undefined))
+    throw new WheelhouseError('usage', 'There is nothing to change. Give a username, a password, a totp or --origin.')
+  await withEngine((client) => client.call('credentials.change', { name, ...changes }))
+  printText(`Changed "${name}".`)
+}
+
+export async function list({ json }: { json?: true }): Promise<void> {
+  const credentials = await withEngine((client) => client.call('credentials.list', {}), { opensVault: false })
+  const rows = credentials.map(({ name, origins, hasTotp }) => [name, origins.join(' '), hasTotp ? 'TOTP' : ''])
+  if (json) printJson(credentials)
+  else printText(columns(rows) || 'There are no credentials yet. Add one with: wheelhouse credential add')
+}
+
+export async function remove(name: string): Promise<void> {
+  await withEngine((client) => client.call('credentials.remove', { name }), { opensVault: false })
+  printText(`Removed "${name}".`)
+}
