@@ -8,6 +8,8 @@ import { commandTable } from '#main/api/table'
 import { FULL_ACCESS, Tokens } from '#main/api/tokens'
 import { BrowserPool } from '#main/browser/pool'
 import type { Host } from '#main/host'
+import { StandingApprovals } from '#main/policy/standing-approvals'
+import { Offers } from '#main/runs/offers'
 import { Runs } from '#main/runs/runs'
 import { findOwner, type Owner, takeLock } from '#main/store/lock'
 import { type Log, openLog } from '#main/store/log'
@@ -95,8 +97,18 @@ async function assemble(host: Host, options: EngineOptions, cleanups: Cleanup[])
   const browsers = new BrowserPool()
   cleanups.push(() => browsers.close())
 
-  const services = { host, store, vault, redactor, browsers, liveViewEndpoint }
-  const runs = await Runs.open({ ...services, log })
+  const standingApprovals = new StandingApprovals(store.approvals)
+  const services = {
+    host,
+    store,
+    vault,
+    standingApprovals,
+    offers: new Offers(vault),
+    redactor,
+    browsers,
+    liveViewEndpoint,
+  }
+  const runs = await Runs.open({ ...services, log, engineUrl: url })
   cleanups.push(() => runs.close())
 
   const dispatcher = new Dispatcher(commandTable({ ...services, runs, lifetime }), redactor, log)

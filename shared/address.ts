@@ -15,3 +15,12 @@ export const WebAddress = z
   .max(8192)
   .overwrite(completeAddress)
   .pipe(z.url({ protocol: /^https?$/, error: 'Enter a web address, such as https://example.com' }))
+
+/** `null`, as in a browser, for what has no origin. */
+export function originOf(url: string): string {
+  try {
+    return new URL(url).origin
+  } catch {
+    return 'null'
+  }
+}

@@ -24,6 +24,8 @@ export const RunHappening = z.discriminatedUnion('type', [
     box: Box.nullable(),
     /** What it sends, if it may commit to something and so must not be done twice. */
     commits: z.array(SentValue).optional(),
+    /** Why it is consequential, if it is. */
+    consequence: z.string().optional(),
   }),
   z.object({
     type: z.literal('outcome'),

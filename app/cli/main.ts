@@ -3,6 +3,7 @@ import { Command, CommanderError, InvalidArgumentError, Option } from 'commander
 import { version } from '../../package.json'
 import { EXIT_CODES, reportError } from './exit.ts'
 import type { RunFlags } from './run-request.ts'
+import { addVaultCommands } from './vault-program.ts'
 
 // Each command's code is loaded when it is chosen, so that `--help` and a thin client start at once.
 
@@ -45,6 +46,9 @@ program
   .option('--max-minutes <n>', 'give up when the agent has driven this long (default: as in Settings)', number)
   .option('--allow-origin <origin>', 'keep the agent to these sites (repeatable)', collect)
   .option('--allow-file <path>', 'a file that the agent may upload (repeatable)', collect)
+  .addOption(
+    new Option('--login <name>', 'start from this saved login, and save or refresh it at the end').conflicts('cdp'),
+  )
   .addOption(new Option('--window', 'use a real browser window').conflicts('cdp'))
   .option('--cdp <url>', 'attach to a running browser')
   .option('--automation', "print an address at which Playwright can attach to the run's tabs")
@@ -52,13 +56,22 @@ program
   .addHelpText('after', '\nExit codes: 0 succeeded, 1 failed or stopped, 2 bad usage, 3 no browser or no model.')
   .action(async (flags: RunFlags) => (await import('./run.ts')).run(flags))
 
-program
-  .command('runs')
-  .description('look at past and present runs')
+const runs = program.command('runs').description('look at past and present runs, and resume one')
+
+runs
+  .command('resume')
+  .description('take up an interrupted run where it was cut off')
+  .argument('<run-id>', 'as runs list shows it')
+  .option('--json', 'print one JSON object a line, as run does')
+  .action(async (runId: string, flags: { json?: true }) => (await import('./run.ts')).resume(runId, flags))
+
+runs
   .command('list')
   .description('list the runs, newest first')
   .option('--json', 'print one JSON array')
   .action(async (flags: { json?: true }) => (await import('./list-runs.ts')).listRuns(flags))
+
+addVaultCommands(program)
 
 program
   .command('serve')

@@ -1,4 +1,5 @@
 import type { Action } from '#shared/actions'
+import type { SentValue } from '#shared/approvals'
 import type { RunEvent } from '#shared/events'
 import { addUsage, type Driver, driverOf, type Ending, NO_USAGE, type RunState, type Usage } from '#shared/runs'
 
@@ -15,8 +16,16 @@ export type Line =
       sentence: string
       report: string
     }
-  | { event: 'needs_person'; reason: string }
-  | { event: 'needs_approval'; action: Action; reason: string; step: number; sentence: string }
+  | { event: 'needs_person'; reason: string; cause?: string }
+  | {
+      event: 'needs_approval'
+      action: Action
+      reason: string
+      step: number
+      sentence: string
+      values: SentValue[]
+      approvalId: string
+    }
   | { event: 'driver'; driver: Driver }
   | { event: 'remark'; text: string }
   | {
@@ -75,11 +84,11 @@ export class Progress {
   }
 
   #wait(state: RunState): Line[] {
-    if (state.phase === 'needs_person') return [{ event: 'needs_person', reason: state.reason }]
+    if (state.phase === 'needs_person') return [{ event: 'needs_person', reason: state.reason, cause: state.cause }]
     if (state.phase === 'queued') return [{ event: 'remark', text: 'Waiting for another run to free a place.' }]
     if (state.phase === 'paused') return [{ event: 'remark', text: 'Paused.' }]
     if (state.phase !== 'needs_approval') return []
-    const { action, reason, step, sentence } = state
-    return [{ event: 'needs_approval', action, reason, step, sentence }]
+    const { action, reason, step, sentence, values, id: approvalId } = state
+    return [{ event: 'needs_approval', action, reason, step, sentence, values, approvalId }]
   }
 }

@@ -37,7 +37,14 @@ export function readable(line: Line): string {
     case 'needs_person':
       return `● Needs you: ${oneLine(line.reason)}\n    Take control, or answer, at the address above.`
     case 'needs_approval':
-      return `● Needs your approval: ${oneLine(line.sentence)}\n    ${oneLine(line.reason)}\n    Approve or reject at the address above.`
+      return [
+        `● Needs your approval: ${line.sentence}`,
+        line.reason,
+        ...line.values.map(({ label, value }) => `${label}: ${value}`),
+        'Approve or reject at the address above.',
+      ]
+        .map((each) => oneLine(each))
+        .join('\n    ')
     case 'driver':
       return line.driver === 'person' ? 'You have control.' : 'The agent has control again.'
     case 'remark':

@@ -5,6 +5,7 @@ import { WebAddress } from '#shared/address'
 import { explainIssues, WheelhouseError } from '#shared/errors'
 import { type ApprovalMode, BrowserChoice, type DeciderChoice, RunRequest, type Vision } from '#shared/runs'
 import { MaxMinutes, MaxSteps, ModelChoice, Provider } from '#shared/settings'
+import { VaultName } from '#shared/vault'
 
 export interface RunFlags {
   goal: string
@@ -18,6 +19,7 @@ export interface RunFlags {
   maxMinutes?: number
   allowOrigin?: string[]
   allowFile?: string[]
+  login?: string
   window?: true
   cdp?: string
   automation?: true
@@ -79,6 +81,7 @@ export function requestOf(flags: RunFlags): RunRequest {
     maxMinutes: parse('--max-minutes', MaxMinutes.optional(), flags.maxMinutes),
     allowOrigins: flags.allowOrigin?.map((origin) => parse('--allow-origin', WebAddress, origin)),
     allowFiles: flags.allowFile?.map(existingFile),
+    login: parse('--login', VaultName.optional(), flags.login),
     decider: deciderOf(flags),
   })
 }

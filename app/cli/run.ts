@@ -1,7 +1,8 @@
 import { keyFromEnvironment } from '#main/models/providers'
 import type { Client } from '#shared/client'
+import type { OutputOf } from '#shared/commands'
 import { kindOf, messageOf, WheelhouseError } from '#shared/errors'
-import type { Ending, RunRequest } from '#shared/runs'
+import { type DeciderChoice, type Ending, RunId } from '#shared/runs'
 import { EXIT_CODES, onEndSignal, reportError } from './exit.ts'
 import { type Line, Progress } from './progress.ts'
 import { readable } from './readable.ts'
@@ -14,7 +15,12 @@ const GRACE_MS = 15_000
 
 const STOPPED: Ending = { status: 'stopped', verified: false, result: null, error: null, errorKind: null }
 
-function printerFor({ json }: RunFlags): (line: Line) => void {
+type OutputFlags = Pick<RunFlags, 'json' | 'automation'>
+
+/** Gets a run going. */
+type Begin = (client: Client, print: (line: Line) => void) => Promise<OutputOf<'runs.start'>>
+
+function printerFor({ json }: OutputFlags): (line: Line) => void {
   if (!json) return (line) => printText(readable(line))
   return (line) => {
     if (line.event !== 'remark') printJson(line)
@@ -22,7 +28,7 @@ function printerFor({ json }: RunFlags): (line: Line) => void {
 }
 
 /** The engine may be another process's, which has never seen this command's environment. */
-async function apiKeyFor(client: Client, { decider }: RunRequest): Promise<string | undefined> {
+async function apiKeyFor(client: Client, decider: DeciderChoice | undefined): Promise<string | undefined> {
   if (decider && decider.kind !== 'model') return undefined
   const model = decider?.model ?? (await client.call('settings.get', {})).model
   return model ? keyFromEnvironment(model.provider) : undefined
@@ -35,14 +41,9 @@ interface Following {
   automation?: true
 }
 
-async function follow(
-  client: Client,
-  request: RunRequest,
-  { progress, print, stop, automation }: Following,
-): Promise<Ending> {
-  const apiKey = await apiKeyFor(client, request)
+async function follow(client: Client, begin: Begin, { progress, print, stop, automation }: Following): Promise<Ending> {
   if (stop.aborted) return STOPPED
-  const started = await client.call('runs.start', { ...request, apiKey, endsWithClient: true })
+  const started = await begin(client, print)
   const { runId } = started
   print({
     event: 'started',
@@ -57,8 +58,12 @@ async function follow(
 
   try {
     for await (const events of client.watch('runs.events', { runId })) {
-      for (const event of events) {
-        progress.linesFor(event).forEach(print)
+      // What came before a resumption counts in the totals, and was printed at the time.
+      const resumedAt = events.findLastIndex(({ type }) => type === 'resumed')
+      for (const [index, event] of events.entries()) {
+        const lines = progress.linesFor(event)
+        if (index < resumedAt) continue
+        lines.forEach(print)
         if (event.type === 'state' && event.state.phase === 'finished') return event.state
       }
     }
@@ -70,7 +75,8 @@ async function follow(
   }
 }
 
-export async function run(flags: RunFlags): Promise<void> {
+/** `prepare` throws on bad usage, before an engine is started. */
+async function report(flags: OutputFlags, prepare: () => Begin): Promise<void> {
   const progress = new Progress()
   const print = printerFor(flags)
   let hasFinished = false
@@ -93,9 +99,9 @@ export async function run(flags: RunFlags): Promise<void> {
   })
 
   try {
-    const request = requestOf(flags)
+    const begin = prepare()
     await withEngine(async (client) =>
-      finish(await follow(client, request, { progress, print, stop: stop.signal, automation: flags.automation })),
+      finish(await follow(client, begin, { progress, print, stop: stop.signal, automation: flags.automation })),
     )
   } catch (error) {
     // A program that reads the lines still gets its last one, unless it called the command wrongly.
@@ -104,4 +110,36 @@ export async function run(flags: RunFlags): Promise<void> {
     }
     reportError(error)
   }
+}
+
+export function run(flags: RunFlags): Promise<void> {
+  return report(flags, () => {
+    const request = requestOf(flags)
+    return async (client, print) => {
+      const [login] = request.login === null ? await client.call('logins.list', { url: request.url }) : []
+      if (login) print({ event: 'remark', text: `To start signed in, add --login ${JSON.stringify(login.name)}.` })
+      const apiKey = await apiKeyFor(client, request.decider)
+      return client.call('runs.start', { ...request, apiKey, endsWithClient: true })
+    }
+  })
+}
+
+export function resume(runId: string, flags: OutputFlags): Promise<void> {
+  return report(flags, () => {
+    if (!RunId.safeParse(runId).success)
+      throw new WheelhouseError('usage', `There is no run ${runId}. See wheelhouse runs list.`)
+    return async (client) => {
+      const apiKey = await apiKeyFor(client, await deciderOnResuming(client, runId))
+      return client.call('runs.resumeInterrupted', { runId, apiKey, endsWithClient: true })
+    }
+  })
+}
+
+/** A run that a model drove goes on with the model in Settings, if there is one. */
+async function deciderOnResuming(client: Client, runId: string): Promise<DeciderChoice | undefined> {
+  for await (const [first] of client.watch('runs.events', { runId })) {
+    const decider = first?.type === 'created' ? first.spec.decider : undefined
+    return decider?.kind === 'model' && (await client.call('settings.get', {})).model ? undefined : decider
+  }
+  return undefined
 }

@@ -7,6 +7,8 @@ import { charactersOf, press, typeText } from '#main/browser/keyboard'
 import { focusedElement } from '#main/browser/locate'
 import { click } from '#main/browser/pointer'
 import type { Turn } from '#main/browser/turn'
+import { placeholdersIn } from '#main/vault/placeholders'
+import { credentialEntry, type Entry } from './credential-entry.ts'
 import { quote } from './wording.ts'
 
 const VALUE_EXAMPLES: Record<string, string> = {
@@ -46,11 +48,11 @@ async function enter(turn: Turn, field: PageElement, state: FieldState): Promise
 }
 
 /** One box of a code holds one character, and the page may take a moment to move on to the next. */
-async function typeAcrossBoxes(turn: Turn, field: PageElement, text: string): Promise<string> {
-  for (const [index, character] of charactersOf(text).entries()) {
+async function typeAcrossBoxes(turn: Turn, field: PageElement, entry: Entry): Promise<string> {
+  for (const [index, character] of charactersOf(entry.text).entries()) {
     if (!(await turn.ask(field.document, 'makeRoom')))
       throw new ActionError(`Only ${index} characters fit ${field.label} and the boxes after it.`)
-    await typeText(turn, character)
+    await entry.write(character)
     await turn.settle()
   }
   return 'It went into the row of boxes.'
@@ -127,7 +129,7 @@ async function setValue(
 export async function fill(
   turn: Turn,
   target: PageElement,
-  text: string,
+  given: string,
   { replace }: { replace: boolean },
 ): Promise<string> {
   const aimedAt = await target.sibling(await turn.ask(target.document, 'fieldFor', target.id))
@@ -137,11 +139,16 @@ export async function fill(
   const field = state.kind === 'value' ? aimedAt : await enter(turn, aimedAt, state).catch(failIfBlocked)
   const before = await read(turn, field).catch(failIfBlocked)
   if (before.readOnly) throw new ActionError(`Nothing was typed: ${field.label} is read-only.`)
+  const entry: Entry =
+    placeholdersIn(given).length > 0
+      ? await credentialEntry(turn, given, field, before)
+      : { text: given, isSecret: field.facts.secret, write: (part) => typeText(turn, part) }
+  const { text, isSecret } = entry
   if (before.kind === 'value') return setValue(turn, field, text, before)
   if (before.kind === 'line' && /[\r\n]/.test(text)) {
     throw new ActionError(`Nothing was typed: ${field.label} holds one line. To submit it, press Enter afterwards.`)
   }
-  if (field.facts.secret) turn.workspace.redactor.add(text)
+  if (isSecret) turn.workspace.redactor.add(text)
   if (before.kind === 'keys') return typeText(turn, text).then(() => '')
 
   const isTooLong = text.length > (before.maxLength ?? Infinity)
@@ -149,13 +156,13 @@ export async function fill(
     // In a row of boxes, deleting in an empty one moves to the one before.
     if (replace)
       await clear(turn, field, { presses: attempt, deletes: text === '' || before.value !== '' || attempt > 1 })
-    if (before.isBox && isTooLong) return typeAcrossBoxes(turn, field, text)
-    await typeText(turn, text)
+    if (before.isBox && isTooLong) return typeAcrossBoxes(turn, field, entry)
+    await entry.write(text)
 
     const { requested } = await turn.settle()
     const after = await read(turn, field).catch(unlessGone)
     if (!after) return ''
-    const holds = field.facts.secret ? '' : `It now holds ${quote(turn.workspace.redactor.text(after.value))}.`
+    const holds = isSecret ? '' : `It now holds ${quote(turn.workspace.redactor.text(after.value))}.`
     const isWrong = wasLost(text, before, after) || (replace && hasLeftovers(text, before, after))
     if (!isWrong) return after.value === text || before.kind === 'lines' ? '' : holds
     if (isTooLong) throw new ActionError(`Only ${before.maxLength} characters fit ${field.label}. ${holds}`)

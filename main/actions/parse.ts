@@ -8,6 +8,8 @@ export interface ParsedAction {
   /** With its own fields only, under its own type rather than an alias. */
   action: Action
   target: Target
+  /** It came with `consequential: true`. */
+  isFlagged: boolean
 }
 
 /** Throws an error of kind `usage` that says what is wrong with it. */
@@ -30,5 +32,5 @@ export function parseAction({ type, ...given }: Action): ParsedAction {
   if (definition.target === 'required' && Object.keys(target).length === 0) {
     throw new WheelhouseError('usage', `The ${type} action needs a target: a ref, a selector or coordinates.`)
   }
-  return { definition, action: { type: definition.type, ...fields }, target }
+  return { definition, action: { type: definition.type, ...fields }, target, isFlagged: given.consequential === true }
 }

@@ -1,6 +1,8 @@
 import { z } from 'zod'
 import { ActionError } from '#main/browser/errors'
+import { placeholdersIn } from '#main/vault/placeholders'
 import { Target } from '#shared/actions'
+import { stakesOfCredential } from './credential-entry.ts'
 import { defineAction } from './definition.ts'
 import { fill } from './fill.ts'
 import { quote } from './wording.ts'
@@ -15,9 +17,15 @@ export const type = defineAction({
   sentence({ text }, target) {
     const field = target?.label ?? 'the page'
     if (text === '') return `Empty ${field}`
+    const [placeholder] = placeholdersIn(text)
+    if (placeholder?.text === text) {
+      const what = placeholder.field === 'totp' ? 'one-time code' : placeholder.field
+      return `Fill ${field} with the ${what} of ${quote(placeholder.name)}`
+    }
     return `Type ${target?.facts.secret ? 'a secret' : quote(text)} into ${field}`
   },
-  stakes: ({ text }, target) => ({ secret: target?.facts.secret ? text : undefined }),
+  stakes: ({ text }, target, turn) =>
+    (target && stakesOfCredential(turn, text, target)) ?? { secret: target?.facts.secret ? text : undefined },
   perform(turn, { text, ref, selector, coordinates }, target) {
     if (!target) throw new ActionError('Nothing was typed: no field has the focus.')
     return fill(turn, target, text, { replace: (ref ?? selector ?? coordinates) !== undefined })

@@ -1,13 +1,18 @@
 import { z } from 'zod'
+import type { ActionDefinition } from '#main/actions/definition'
 import { actions } from '#main/actions/registry'
 import type { Tool } from '#main/models/tool-call'
 
 /** These cost tokens in every request and tell a model little. The step loop checks them all the same. */
 const UNHELPFUL_KEYWORDS = ['minLength', 'maxLength', 'minItems', 'pattern', 'format'] as const
 
-function leanSchema(fields: z.ZodObject): object {
+/** Any action can be called consequential, but telling a model so is worth the tokens only for these. */
+const MAY_BE_FLAGGED = new Set(['navigate', 'click', 'press', 'select', 'drag', 'dialog'])
+
+function leanSchema({ type, fields }: ActionDefinition): object {
+  const flag = MAY_BE_FLAGGED.has(type) ? { consequential: z.boolean().optional() } : {}
   // Reasoning comes first so that it is written before the choices that it leads to.
-  const input = z.object({ reasoning: z.string(), ...fields.shape, progress: z.number() })
+  const input = z.object({ reasoning: z.string(), ...fields.shape, ...flag, progress: z.number() })
   const schema = z.toJSONSchema(input, {
     io: 'input',
     override({ jsonSchema }) {
@@ -23,5 +28,5 @@ function leanSchema(fields: z.ZodObject): object {
 
 /** One tool for each action. The fields that they share are explained once, in the instructions. */
 export function actionTools(): Tool[] {
-  return actions.map(({ type, description, fields }) => ({ name: type, description, schema: leanSchema(fields) }))
+  return actions.map((action) => ({ name: action.type, description: action.description, schema: leanSchema(action) }))
 }

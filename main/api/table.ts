@@ -3,6 +3,8 @@ import type { BrowserPool } from '#main/browser/pool'
 import type { Host } from '#main/host'
 import { hasApiKey, saveApiKey } from '#main/models/api-keys'
 import { testModel } from '#main/models/model'
+import type { StandingApprovals } from '#main/policy/standing-approvals'
+import type { Offers } from '#main/runs/offers'
 import type { Run } from '#main/runs/run'
 import type { Runs } from '#main/runs/runs'
 import type { Store } from '#main/store/store'
@@ -18,6 +20,8 @@ export interface Services {
   host: Host
   store: Store
   vault: Vault
+  standingApprovals: StandingApprovals
+  offers: Offers
   redactor: Redactor
   browsers: BrowserPool
   runs: Runs
@@ -32,7 +36,8 @@ function whenGone({ gone }: Caller, react: () => void): void {
 
 /** What each command does. Every transport goes through this one table. */
 export function commandTable(services: Services): Handlers {
-  const { host, store, vault, redactor, browsers, runs, lifetime, liveViewEndpoint } = services
+  const { host, store, vault, standingApprovals, offers, redactor, browsers, runs, lifetime, liveViewEndpoint } =
+    services
   const endOfLastRun = new WeakMap<Caller, Promise<void>>()
 
   /** The engine is held from before the run exists until it is over. */
@@ -80,6 +85,11 @@ export function commandTable(services: Services): Handlers {
         }),
       'runs.startTour': (_, caller) => launch(caller, () => runs.startTour()),
       'runs.again': ({ runId }, caller) => launch(caller, () => runs.again(runId)),
+      'runs.resumeInterrupted': ({ runId, apiKey, endsWithClient }, caller) =>
+        launch(caller, async () => {
+          const run = await runs.resumeInterrupted(runId, apiKey)
+          return endsWithClient ? endWith(caller, run) : run
+        }),
       'runs.list': () => runs.list(),
       'runs.delete': ({ runId }) => runs.delete(runId),
       'runs.picture': async ({ runId, step }) => ({ base64: (await runs.picture(runId, step)).toString('base64') }),
@@ -89,7 +99,9 @@ export function commandTable(services: Services): Handlers {
       'runs.pause': ({ runId }) => runs.live(runId).pause(),
       'runs.resume': ({ runId }) => runs.live(runId).resume(),
       'runs.stop': ({ runId }) => runs.live(runId).stop(),
-      'runs.answerApproval': ({ runId, step, approved, note }) => runs.live(runId).answerApproval(step, approved, note),
+      'runs.answerApproval': ({ runId, ...answer }) => runs.live(runId).answerApproval(answer),
+      'runs.settleDoubt': ({ runId, happened }) => runs.live(runId).settleDoubt(happened),
+      'runs.answerOffer': ({ runId, ...names }) => offers.answer(runId, names),
       'runs.useRealWindow': ({ runId }) => runs.live(runId).useRealWindow(),
       'runs.openAutomationEndpoint': async ({ runId }) => ({
         automationEndpoint: await runs.live(runId).openAutomationEndpoint(),
@@ -104,6 +116,8 @@ export function commandTable(services: Services): Handlers {
       'view.copy': async ({ runId, cut }) => ({ text: await runs.live(runId).copy(cut) }),
 
       ...vaultCommands(vault),
+      'approvals.list': () => standingApprovals.list(),
+      'approvals.revoke': ({ id }) => standingApprovals.revoke(id),
 
       'settings.get': () => store.settings.data,
       'settings.update': async (changes) => {
@@ -120,6 +134,7 @@ export function commandTable(services: Services): Handlers {
     streams: {
       'runs.watchList': (_, signal) => runs.watchList(signal),
       'runs.events': ({ runId }, signal) => runs.events(runId, signal),
+      'runs.offer': ({ runId }, signal) => offers.watch(runId, signal),
       'view.frames': ({ runId }, signal) => runs.live(runId).frames(signal),
       'view.state': ({ runId }, signal) => runs.live(runId).viewStates(signal),
     },

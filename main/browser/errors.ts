@@ -17,6 +17,13 @@ export class Blocked extends ActionError {
   }
 }
 
+/** The tab has got to a page that is closed to the agent, as when the person left it there. */
+export class Closed extends ActionError {
+  constructor(closure: string) {
+    super(`${closure} Use navigate or back to leave this page.`)
+  }
+}
+
 export class Unresponsive extends ActionError {
   constructor({ hasCrashed }: { hasCrashed: boolean }) {
     super(hasCrashed ? 'The tab has crashed.' : 'The page is not responding.')

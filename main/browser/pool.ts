@@ -1,4 +1,4 @@
-import type { Browser, BrowserContext, BrowserContextOptions, Page } from 'playwright-core'
+import type { Browser, BrowserContext, Page } from 'playwright-core'
 import type { BrowserChoice } from '#shared/runs'
 import pageWorldSource from './in-page/page-world.ts?page-script'
 import { attachToBrowser, launchBrowser } from './launch.ts'
@@ -10,6 +10,7 @@ const PAGE_WORLD = `${pageWorldSource}.install()`
 
 /** A place for one session's tabs, with the first of them open and blank. */
 export interface Lease {
+  readonly browser: Browser
   readonly context: BrowserContext
   readonly page: Page
   /** Whether the person can reach the page without going through the live view. */
@@ -18,8 +19,6 @@ export interface Lease {
   readonly borrowed: boolean
   release(): Promise<void>
 }
-
-export type StorageState = BrowserContextOptions['storageState']
 
 const ignore = (): void => {}
 
@@ -34,7 +33,7 @@ class SharedBrowser {
     this.#visible = visible
   }
 
-  async lease(storageState?: StorageState): Promise<Lease> {
+  async lease(): Promise<Lease> {
     const visible = this.#visible
     let context: BrowserContext | undefined
     let released: Promise<void> | undefined
@@ -53,12 +52,11 @@ class SharedBrowser {
       const browser = await (this.#browser ??= this.#launch())
       // A null colour scheme follows the system's, as the user's own browser does.
       context = await browser.newContext({
-        storageState,
         viewport: visible ? null : VIEWPORT,
         colorScheme: visible ? null : 'light',
       })
       await context.addInitScript(PAGE_WORLD)
-      return { context, page: await context.newPage(), visible, borrowed: false, release }
+      return { browser, context, page: await context.newPage(), visible, borrowed: false, release }
     } catch (error) {
       await release()
       throw error
@@ -88,7 +86,7 @@ async function borrow(cdpUrl: string): Promise<Lease> {
   const page = await context.newPage()
   await page.addInitScript(PAGE_WORLD)
   // On an attached browser, `close` only disconnects.
-  return { context, page, visible: true, borrowed: true, release: () => browser.close().catch(ignore) }
+  return { browser, context, page, visible: true, borrowed: true, release: () => browser.close().catch(ignore) }
 }
 
 /** The engine's browsers. The hidden one stays for a while after its last session, in case another follows. */
@@ -110,10 +108,9 @@ export class BrowserPool {
     })
   }
 
-  /** `storageState` is for a session that moves to a real window. */
-  async lease(choice: BrowserChoice, storageState?: StorageState): Promise<Lease> {
+  async lease(choice: BrowserChoice): Promise<Lease> {
     if (choice.kind === 'attached') return borrow(choice.cdpUrl)
-    if (choice.kind === 'window') return this.#visible.lease(storageState)
+    if (choice.kind === 'window') return this.#visible.lease()
     const spare = await this.#takeSpare()
     if (spare?.page.isClosed()) await spare.release()
     const lease = spare && !spare.page.isClosed() ? spare : await this.#hidden.lease()

@@ -1,14 +1,18 @@
 import { randomUUID } from 'node:crypto'
 import { isDeepStrictEqual } from 'node:util'
+import type { Keyholder } from '#main/vault/keyholder'
 import type { Redactor } from '#main/vault/redactor'
-import { WheelhouseError } from '#shared/errors'
+import { SIGNED_OUT, type SiteState } from '#main/vault/site-state'
+import { messageOf, WheelhouseError } from '#shared/errors'
 import type { BrowserChoice, Driver } from '#shared/runs'
 import type { PersonInput, ViewFrame, ViewState } from '#shared/view'
 import { AutomationEndpoint } from './automation/endpoint.ts'
+import type { Boundary } from './boundary.ts'
 import type { BrowserSession, BrowserShot } from './browser-session.ts'
 import { Changes } from './changes.ts'
 import { Downloads } from './downloads.ts'
 import { DriverGate } from './driver.ts'
+import { reasonOf } from './errors.ts'
 import { press, typeText } from './keyboard.ts'
 import { OwnInput } from './own-input.ts'
 import type { PageSignal } from './page-signal.ts'
@@ -16,12 +20,13 @@ import { takePicture } from './picture.ts'
 import { clickAt } from './pointer.ts'
 import type { BrowserPool, Lease } from './pool.ts'
 import { Refs } from './refs.ts'
+import { captureSiteState, restoreSiteState } from './site-state.ts'
 import type { PageDocument } from './tabs/page-document.ts'
 import { Tabs } from './tabs/tabs.ts'
 import { Turn } from './turn.ts'
 import { Person } from './view/person.ts'
 import { Screencast } from './view/screencast.ts'
-import { TypedSecrets } from './view/typed-secrets.ts'
+import { TypedSecrets, type TypedSignIn } from './view/typed-secrets.ts'
 import type { Workspace } from './workspace.ts'
 
 export interface SessionOptions {
@@ -29,11 +34,28 @@ export interface SessionOptions {
   downloadFolder: string
   /** Learns what the agent types into secret fields. Its root learns what the person does. */
   redactor: Redactor
+  keyholder: Keyholder
+  boundary: Boundary
+  /** What the session starts signed in with. */
+  siteState?: SiteState
   liveViewEndpoint?: string
+  /** Something that the operator should know, such as that a site was kept out or a tab has crashed. */
+  onNotice?(text: string): void
   /** The person has touched the page in a real window, and so drives now. */
   onPersonTookOver?(): void
   /** The browser has gone without `stop`. */
-  onLost?(error: unknown): void
+  onLost?(reason: string): void
+}
+
+async function leaseWith(pool: BrowserPool, browser: BrowserChoice, siteState?: SiteState): Promise<Lease> {
+  const lease = await pool.lease(browser)
+  try {
+    if (siteState) await restoreSiteState(lease, siteState)
+    return lease
+  } catch (error) {
+    await lease.release()
+    throw new WheelhouseError('failed', `The login could not be restored: ${reasonOf(error)}`)
+  }
 }
 
 /** A live browser context with its tabs and its one driver. */
@@ -52,6 +74,7 @@ export class Session implements BrowserSession {
   #automation: Promise<AutomationEndpoint> | undefined
   /** From Take control until the page has reported the last of the person's input, which is after the hand-back. */
   #hearsPerson = false
+  #signIn: TypedSignIn = null
   #cursor = 'default'
   #copied: ViewState['copied'] = null
 
@@ -68,6 +91,9 @@ export class Session implements BrowserSession {
       refs: new Refs(),
       ownInput: new OwnInput(),
       redactor: options.redactor,
+      keyholder: options.keyholder,
+      refusals: [],
+      closure: (url) => (this.driver === 'agent' ? options.boundary.closure(url) : undefined),
     }
     this.#person = new Person(this.workspace)
     this.#screencast = new Screencast(this.workspace)
@@ -75,8 +101,11 @@ export class Session implements BrowserSession {
 
   /** The session starts on a blank page, with the agent driving. */
   static async open(pool: BrowserPool, options: SessionOptions): Promise<Session> {
-    const session = new Session(pool, await pool.lease(options.browser), options)
-    await session.workspace.tabs.current.ready
+    const session = new Session(pool, await leaseWith(pool, options.browser, options.siteState), options)
+    await session.workspace.tabs.ready.catch(async (error: unknown) => {
+      await session.stop()
+      throw error
+    })
     return session
   }
 
@@ -117,11 +146,18 @@ export class Session implements BrowserSession {
         this.workspace.tabs.current.prompts.closeLists()
       } else {
         await this.#person.letGo()
-        this.#typedSecrets.flush()
+        this.#signIn = this.#typedSecrets.flush() ?? this.#signIn
         this.#hearsPerson = this.driver === 'person'
         this.#copied = null
       }
     })
+  }
+
+  /** What the person typed to sign in, if they did so in the last takeover. It is given out once. */
+  takeSignIn(): TypedSignIn {
+    const signIn = this.#signIn
+    this.#signIn = null
+    return signIn
   }
 
   async openAutomationEndpoint(): Promise<string> {
@@ -132,8 +168,12 @@ export class Session implements BrowserSession {
 
   input(input: PersonInput): Promise<void> {
     return this.#gate.as('person', () => {
-      if (input.kind === 'answer' && input.answer.kind === 'auth')
-        this.#options.redactor.root.add(input.answer.password)
+      const prompt = this.workspace.tabs.current.prompts.current
+      if (input.kind === 'answer' && input.answer.kind === 'auth') {
+        const { username, password } = input.answer
+        this.#options.redactor.root.add(password)
+        if (prompt?.kind === 'auth') this.#signIn = { origin: prompt.origin, username, password }
+      }
       return this.#person.send(input)
     })
   }
@@ -166,13 +206,9 @@ export class Session implements BrowserSession {
     const { tabs: old, changes } = this.workspace
     if (old.lease.visible) throw new WheelhouseError('usage', 'This run is in a real window already.')
     const url = old.current.traffic.destination ?? old.current.url
-    const { context } = old.lease
-    // Reading storage needs the page, which may hang or be stopped by a dialog.
-    const storage = await new Turn(this.workspace, this.#life.signal)
-      .wait(context.storageState({ indexedDB: true }))
-      .catch(async () => ({ cookies: await context.cookies(), origins: [] }))
-    const tabs = this.#tabsOf(await this.#pool.lease({ kind: 'window' }, storage), changes)
-    await tabs.current.ready
+    const siteState = await captureSiteState(old, this.#options.siteState ?? SIGNED_OUT, { whole: true })
+    const tabs = this.#tabsOf(await leaseWith(this.#pool, { kind: 'window' }, siteState), changes)
+    await tabs.ready
     if (this.#life.signal.aborted) return tabs.release()
     this.workspace.tabs = tabs
     changes.notify()
@@ -189,22 +225,37 @@ export class Session implements BrowserSession {
   }
 
   #tabsOf(lease: Lease, changes: Changes): Tabs {
+    const { boundary, keyholder } = this.#options
     return new Tabs(lease, changes, {
       onSignal: (signal, from) => this.#onSignal(signal, from),
       browserAsks: () => lease.visible && this.driver === 'person',
+      storedLogin: async (origin) =>
+        this.driver === 'person'
+          ? undefined
+          : keyholder.onlyOneAt(origin).catch((error: unknown) => void this.#options.onNotice?.(messageOf(error))),
+      objection: (url, isTab) =>
+        this.driver === 'person' ? undefined : (boundary.closure(url) ?? (isTab ? boundary.departure(url) : undefined)),
+      onRefused: (refusal) => {
+        const { refusals } = this.workspace
+        if (refusals.some((each) => isDeepStrictEqual(each, refusal))) return
+        refusals.push(refusal)
+        this.#options.onNotice?.(`A ${refusal.isTab ? 'page' : 'frame'} was not loaded. ${refusal.reason}`)
+      },
+      onCrash: () => this.#options.onNotice?.('The tab has crashed, most likely for want of memory.'),
       onDownload: (download) =>
         void this.workspace.downloads.save(download, this.workspace.redactor.text(download.suggestedFilename())),
       onLost: (reason) => {
         this.#life.abort(new WheelhouseError('failed', reason))
-        this.#options.onLost?.(this.#life.signal.reason)
+        this.#options.onLost?.(reason)
       },
     })
   }
 
   #onSignal(signal: PageSignal, document: PageDocument): void {
     const { tabs, ownInput, changes } = this.workspace
-    if (signal.kind === 'secret' && this.#hearsPerson)
-      this.#typedSecrets.note({ document, id: signal.id }, signal.value)
+    if (signal.kind === 'secret' && this.#hearsPerson) this.#typedSecrets.note(document, signal)
+    if (signal.kind === 'username') this.#typedSecrets.noteUsername(signal)
+    if (signal.kind === 'echo') this.workspace.redactor.addEcho(signal.text)
     if (signal.kind === 'probe') document.probe().catch(() => {})
     if (signal.kind === 'copied' && this.#hearsPerson) {
       this.#copied = { text: signal.text, at: Date.now() }

@@ -1,4 +1,4 @@
-import { Blocked, Gone, Unresponsive } from './errors.ts'
+import { Blocked, Closed, Gone, Unresponsive } from './errors.ts'
 import { settle, type Settled } from './settle.ts'
 import type { ArgumentsOf, PageDocument, PageFunction, ResultOf } from './tabs/page-document.ts'
 import type { Tab } from './tabs/tab.ts'
@@ -73,6 +73,8 @@ export class Turn {
     const { document, prompts } = this.tab
     if (prompts.isBlocking) throw new Blocked()
     if (!document) throw new Unresponsive(this.tab)
+    const closure = this.workspace.closure(this.tab.url)
+    if (closure) throw new Closed(closure)
     return document
   }
 

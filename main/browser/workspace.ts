@@ -1,4 +1,6 @@
+import type { Keyholder } from '#main/vault/keyholder'
 import type { Redactor } from '#main/vault/redactor'
+import type { Refusal } from './boundary.ts'
 import type { Changes } from './changes.ts'
 import type { Downloads } from './downloads.ts'
 import type { OwnInput } from './own-input.ts'
@@ -15,4 +17,9 @@ export interface Workspace {
   readonly refs: Refs
   readonly ownInput: OwnInput
   readonly redactor: Redactor
+  readonly keyholder: Keyholder
+  /** The documents that were kept out since the last action began. */
+  readonly refusals: Refusal[]
+  /** Why whoever drives now may not see a page of this address. */
+  closure(url: string): string | undefined
 }

@@ -1,7 +1,10 @@
 import { resolve } from 'node:path'
+import { siteOf } from '#main/vault/sites'
 import type { RunSpec } from '#shared/runs'
 import type { Activation } from './activation.ts'
-import { consequenceOf } from './consequences.ts'
+import type { Borders } from './borders.ts'
+import { consequenceOf, consequenceOfOpening } from './consequences.ts'
+import type { Button, StandingApprovals } from './standing-approvals.ts'
 
 /** What an action puts at stake, as its definition sees it. */
 export interface Stakes {
@@ -15,53 +18,91 @@ export interface Stakes {
   consequence?: string
   /** What it types into a secret field. */
   secret?: string
+  /** It fills in a stored credential. */
+  signsIn?: boolean
+  /** It puts the clipboard's content into the page. */
+  pastes?: boolean
 }
 
 export interface Proposal extends Stakes {
   changesPage: boolean
   pageUrl: string
+  /** Of the frame that it acts in. */
+  origin: string
+  /** The decider calls it consequential. */
+  isFlagged: boolean
+  /** The clipboard is the person's own, or a secret could have been copied to it. */
+  isClipboardPrivate: boolean
 }
 
-export type Verdict = { kind: 'allow' } | { kind: 'ask' | 'refuse'; reason: string }
+/** What the operator is asked. */
+export interface Question {
+  reason: string
+  /** What "always" would approve. */
+  button?: Button
+  /** An address on the unrelated site that a yes lets the run visit. */
+  leavesFor?: string
+}
 
-/** The one check before every action. It depends on the run's settings and the page, never on the decider's word. */
+export type Verdict = { refusal: string } | { consequence: string | null; question: Question | null }
+
+/** The one check before every action. The decider can add to what it asks about, and take nothing away. */
 export class Policy {
   readonly #approve: RunSpec['approve']
-  readonly #origins: string[]
   readonly #files: string[]
+  readonly #borders: Borders
+  readonly #standing: Pick<StandingApprovals, 'covers'>
 
-  constructor({
-    approve,
-    allowOrigins,
-    allowFiles,
-    url,
-  }: Pick<RunSpec, 'approve' | 'allowOrigins' | 'allowFiles' | 'url'>) {
+  constructor(
+    { approve, allowFiles }: Pick<RunSpec, 'approve' | 'allowFiles'>,
+    borders: Borders,
+    standing: Pick<StandingApprovals, 'covers'>,
+  ) {
     this.#approve = approve
-    this.#origins =
-      allowOrigins.length > 0 ? [...new Set([url, ...allowOrigins].map((each) => new URL(each).origin))] : []
     this.#files = allowFiles.map((file) => resolve(file))
+    this.#borders = borders
+    this.#standing = standing
   }
 
   check(proposal: Proposal): Verdict {
     const refusal = this.#refusal(proposal)
-    if (refusal) return { kind: 'refuse', reason: refusal }
-    if (this.#approve === 'all') return { kind: 'allow' }
-    const consequence = proposal.consequence ?? consequenceOf(proposal.activates ?? '')
-    if (consequence) return { kind: 'ask', reason: consequence }
-    return this.#approve === 'step' && proposal.changesPage
-      ? { kind: 'ask', reason: 'This run asks before every step.' }
-      : { kind: 'allow' }
+    if (refusal) return { refusal }
+    const { opens, activates, isFlagged } = proposal
+    const consequence =
+      proposal.consequence ??
+      (activates && consequenceOf(activates)) ??
+      (opens === undefined ? undefined : consequenceOfOpening(opens)) ??
+      (isFlagged ? 'The agent says that this has consequences.' : null)
+    return { consequence, question: this.#approve === 'all' ? null : this.#question(proposal, consequence) }
   }
 
-  #refusal({ opens, files = [], changesPage, pageUrl }: Proposal): string | undefined {
-    if (opens !== undefined && !/^https?:|^about:blank$/.test(opens))
-      return `Only web addresses can be opened, and ${opens} is not one.`
-    const origin = new URL(opens ?? (changesPage && /^https?:/.test(pageUrl) ? pageUrl : 'about:blank')).origin
-    if (this.#origins.length > 0 && origin !== 'null' && !this.#origins.includes(origin)) {
-      return `This run may not act on ${origin}. Navigate to one of ${this.#origins.join(', ')}.`
-    }
+  #refusal({ opens, origin, files = [], pastes, isClipboardPrivate }: Proposal): string | undefined {
+    // A sandboxed frame has no origin of its own, and was let in by its address.
+    const closure = this.#borders.closure(opens ?? (/^https?:/.test(origin) ? origin : ''))
+    if (closure) return closure
+    if (pastes && isClipboardPrivate) return 'Nothing was pasted: the clipboard could hold a secret. Use type.'
     const stranger = files.find((file) => !this.#files.includes(file))
     if (stranger === undefined) return undefined
     return `${stranger} was not given to this run. ${this.#files.length > 0 ? `It may upload ${this.#files.join(', ')}.` : 'It has no files.'}`
+  }
+
+  #question(proposal: Proposal, consequence: string | null): Question | null {
+    const departure = this.#departure(proposal)
+    if (departure) return { ...departure, reason: [consequence, departure.reason].filter(Boolean).join(' ') }
+    if (this.#approve === 'step' && proposal.changesPage)
+      return { reason: consequence ?? 'This run asks before every step.' }
+    if (!consequence) return null
+    const { activates, origin } = proposal
+    if (!activates?.control || !/^https?:/.test(origin)) return { reason: consequence }
+    const button = { origin, control: activates.control, reason: consequence }
+    return this.#standing.covers(button) ? null : { reason: consequence, button }
+  }
+
+  #departure({ opens, activates, signsIn, pageUrl }: Proposal): Question | undefined {
+    if (signsIn && this.#borders.isStrange(pageUrl))
+      return { reason: `It signs in to ${siteOf(pageUrl)}, where this run did not start.`, leavesFor: pageUrl }
+    const url = opens ?? activates?.leadsTo
+    if (!url || !this.#borders.isDeparture(url) || this.#borders.closure(url)) return undefined
+    return { reason: `This run is signed in, and this takes it to ${siteOf(url)}, an unrelated site.`, leavesFor: url }
   }
 }

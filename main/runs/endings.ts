@@ -3,6 +3,8 @@ import type { Ending, RunState } from '#shared/runs'
 
 export type Finished = Extract<RunState, { phase: 'finished' }>
 
+export const ENGINE_GONE = 'Wheelhouse closed before this run had ended.'
+
 function ending(status: Ending['status'], details: Partial<Ending> = {}): Finished {
   return { phase: 'finished', status, verified: false, result: null, error: null, errorKind: null, ...details }
 }

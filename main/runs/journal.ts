@@ -1,73 +1,80 @@
-import { appendFileSync, closeSync, mkdirSync, openSync } from 'node:fs'
-import { readFile, truncate } from 'node:fs/promises'
-import { join } from 'node:path'
+import { appendFileSync, closeSync, fdatasync, mkdirSync, openSync } from 'node:fs'
+import { promisify } from 'node:util'
 import { Changes } from '#main/browser/changes'
 import type { Redactor } from '#main/vault/redactor'
 import { messageOf, WheelhouseError } from '#shared/errors'
-import { RunEvent, type RunHappening } from '#shared/events'
-
-const pathIn = (folder: string): string => join(folder, 'journal.jsonl')
-
-const isLast = (event: RunEvent): boolean => event.type === 'state' && event.state.phase === 'finished'
-
-/** A line with no end was being written when the engine died, and is no event. */
-async function readWholeLines(folder: string): Promise<Buffer> {
-  const bytes = await readFile(pathIn(folder))
-  return bytes.subarray(0, bytes.lastIndexOf('\n') + 1)
-}
-
-export async function readJournal(folder: string): Promise<RunEvent[]> {
-  try {
-    const lines = (await readWholeLines(folder)).toString().split('\n').slice(0, -1)
-    return lines.map((line) => RunEvent.parse(JSON.parse(line)))
-  } catch (error) {
-    const cause =
-      error instanceof Error && 'code' in error ? messageOf(error) : 'it is damaged, or from a newer Wheelhouse'
-    throw new WheelhouseError('failed', `Could not read ${pathIn(folder)}: ${cause}.`, { cause: error })
-  }
-}
-
-/** Adds the last event to a journal that a dead engine left open. */
-export async function sealJournal(folder: string, last: RunEvent): Promise<void> {
-  await truncate(pathIn(folder), (await readWholeLines(folder)).length)
-  appendFileSync(pathIn(folder), `${JSON.stringify(last)}\n`)
-}
+import type { RunEvent, RunHappening } from '#shared/events'
+import { journalPath } from './journal-file.ts'
 
 /** A live run's events, one JSON line each. Nothing gets in without passing the redactor. */
 export class Journal {
-  readonly events: RunEvent[] = []
+  readonly events: RunEvent[]
+  /** Resolves if a line cannot be written. None is written after that, so that only the last can be torn. */
+  readonly broken: Promise<WheelhouseError>
   readonly #file: number
   readonly #redactor: Redactor
   readonly #changes = new Changes()
+  #announceBroken!: (failure: WheelhouseError) => void
+  #failure: WheelhouseError | undefined
+  #synced: Promise<void> = Promise.resolve()
+  #isOver = false
 
-  constructor(folder: string, redactor: Redactor) {
-    mkdirSync(folder, { recursive: true })
-    this.#file = openSync(pathIn(folder), 'a', 0o600)
+  /** `earlier` is what the file holds already. */
+  constructor(folder: string, redactor: Redactor, earlier: RunEvent[] = []) {
+    try {
+      mkdirSync(folder, { recursive: true })
+      this.#file = openSync(journalPath(folder), 'a', 0o600)
+    } catch (error) {
+      throw unwritable(error)
+    }
+    this.events = [...earlier]
     this.#redactor = redactor
+    this.broken = new Promise((resolve) => (this.#announceBroken = resolve))
   }
 
-  /** Synchronous, so that an intent has left the process before its action starts. Watchers hear even if that fails. */
+  /** The line has left the process when this returns. Watchers hear of it even if it could not be written. */
   append(happening: RunHappening): void {
+    if (this.#isOver) return
     const event = { ...this.#redactor.json(happening), at: Date.now() }
     this.events.push(event)
+    this.#isOver = event.type === 'state' && event.state.phase === 'finished'
     this.#changes.notify()
     try {
-      appendFileSync(this.#file, `${JSON.stringify(event)}\n`)
+      if (!this.#failure) appendFileSync(this.#file, `${JSON.stringify(event)}\n`)
     } catch (error) {
-      throw new WheelhouseError('failed', `Could not write the run's journal: ${messageOf(error)}`, { cause: error })
-    } finally {
-      if (isLast(event)) closeSync(this.#file)
+      this.#fail(error)
     }
+  }
+
+  /** Resolves when all that was appended is on the disk itself, where a power cut leaves it. */
+  async sync(): Promise<void> {
+    await (this.#synced = this.#synced.then(() => promisify(fdatasync)(this.#file)).catch((error) => this.#fail(error)))
+    if (this.#failure) throw this.#failure
+  }
+
+  async close(): Promise<void> {
+    this.#isOver = true
+    this.#changes.notify()
+    await this.sync().catch(() => {})
+    closeSync(this.#file)
   }
 
   /** From the first event to the last, in batches. */
   async *follow(signal: AbortSignal): AsyncGenerator<RunEvent[], void> {
     let sent = 0
     for await (const count of this.#changes.follow(() => this.events.length, signal)) {
-      const batch = this.events.slice(sent, count)
+      yield this.events.slice(sent, count)
       sent = count
-      yield batch
-      if (batch.some(isLast)) return
+      if (this.#isOver && sent === this.events.length) return
     }
   }
+
+  #fail(error: unknown): void {
+    this.#announceBroken((this.#failure ??= unwritable(error)))
+  }
+}
+
+function unwritable(error: unknown): WheelhouseError {
+  const message = `The run's journal could not be written (${messageOf(error)}). Nothing is done without it.`
+  return new WheelhouseError('failed', message, { cause: error })
 }

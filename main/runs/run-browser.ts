@@ -7,6 +7,10 @@ import type { Journal } from './journal.ts'
 
 const START_PAGE_MS = 60_000
 
+interface RunBrowserOptions extends SessionOptions {
+  onUnopened(error: unknown): void
+}
+
 /** A run's session. It opens on the start page when first needed, and its downloads go into the journal. */
 export class RunBrowser {
   session: Session | undefined
@@ -15,7 +19,7 @@ export class RunBrowser {
   readonly #pool: BrowserPool
   readonly #journal: Journal
   readonly #url: string
-  readonly #options: SessionOptions
+  readonly #options: RunBrowserOptions
   readonly #listed = new Set<object>()
   #announce!: (session: Session | null) => void
   #isClosed = false
@@ -23,7 +27,7 @@ export class RunBrowser {
   #startPage: Promise<void> | undefined
   #stopListening: (() => void) | undefined
 
-  constructor(pool: BrowserPool, journal: Journal, url: string, options: SessionOptions) {
+  constructor(pool: BrowserPool, journal: Journal, url: string, options: RunBrowserOptions) {
     this.#pool = pool
     this.#journal = journal
     this.#url = url
@@ -34,7 +38,7 @@ export class RunBrowser {
   open(): Promise<Session> {
     if (this.#isClosed) return Promise.reject(new WheelhouseError('usage', 'This run has finished.'))
     return (this.#opening ??= this.#start().catch((error: unknown) => {
-      this.#options.onLost?.(error)
+      this.#options.onUnopened(error)
       throw error
     }))
   }
@@ -69,11 +73,13 @@ export class RunBrowser {
     }
   }
 
-  async close(): Promise<void> {
+  /** `lastLook` gets the session just before it stops. */
+  async close(lastLook: (session: Session | undefined) => Promise<void>): Promise<void> {
     this.#isClosed = true
     await this.#opening?.catch(() => {})
     this.#announce(null)
     this.#stopListening?.()
+    await lastLook(this.session)
     await this.session?.stop()
     this.listDownloads()
   }

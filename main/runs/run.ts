@@ -5,9 +5,13 @@ import { ActionError } from '#main/browser/errors'
 import type { BrowserPool } from '#main/browser/pool'
 import type { Session } from '#main/browser/session'
 import type { Host } from '#main/host'
+import type { Borders } from '#main/policy/borders'
+import type { StandingApprovals } from '#main/policy/standing-approvals'
 import type { Log } from '#main/store/log'
 import type { Store } from '#main/store/store'
 import { Redactor } from '#main/vault/redactor'
+import type { Vault } from '#main/vault/vault'
+import type { ParsedInputOf } from '#shared/commands'
 import { kindOf, messageOf, WheelhouseError } from '#shared/errors'
 import { JOURNAL_VERSION } from '#shared/events'
 import type { RunSpec, RunState } from '#shared/runs'
@@ -15,19 +19,40 @@ import type { PersonInput, ViewFrame, ViewState } from '#shared/view'
 import { callPerson, reasonToWait } from './attention.ts'
 import { failed, type Finished, interrupted, stopped } from './endings.ts'
 import { Journal } from './journal.ts'
+import type { Offers } from './offers.ts'
+import type { Recollection } from './recollection.ts'
 import { RunBrowser } from './run-browser.ts'
+import type { RunLogin } from './run-login.ts'
+import { SignIns } from './sign-ins.ts'
 import type { Slots } from './slots.ts'
 import { StepLoop } from './step-loop.ts'
+import { StepRecord } from './step-record.ts'
 
 export interface RunServices {
   host: Host
   store: Store
+  vault: Vault
+  standingApprovals: StandingApprovals
+  offers: Offers
   redactor: Redactor
   browsers: BrowserPool
   log: Log
   slots: Slots
   liveViewEndpoint: (runId: string) => string
   onStateChange: () => void
+}
+
+type Answer = Omit<ParsedInputOf<'runs.answerApproval'>, 'runId'>
+
+/** What is settled before a run begins. */
+export interface RunSetup {
+  id: string
+  spec: RunSpec
+  decider: Decider
+  borders: Borders
+  login: RunLogin
+  /** For an interrupted run that goes on. */
+  past?: Recollection
 }
 
 /**
@@ -44,7 +69,10 @@ export class Run {
   readonly #services: RunServices
   readonly #redactor: Redactor
   readonly #loop: StepLoop
+  readonly #record: StepRecord
   readonly #browser: RunBrowser
+  readonly #login: RunLogin
+  readonly #signIns: SignIns
   #announceFinished!: () => void
   #stint: { abort: AbortController; done: Promise<void> } | undefined
   #commands: Promise<unknown> = Promise.resolve()
@@ -53,32 +81,54 @@ export class Run {
   #cancelReminder: (() => void) | undefined
   readonly #heldMessages: string[] = []
 
-  constructor(id: string, spec: RunSpec, decider: Decider, services: RunServices) {
-    const folder = services.store.runFolder(id)
+  constructor({ id, spec, decider, borders, login, past }: RunSetup, services: RunServices) {
+    const { store, vault, offers, standingApprovals } = services
+    const folder = store.runFolder(id)
+    const redactor = (this.#redactor = new Redactor(services.redactor))
+    const journal = (this.journal = new Journal(folder, redactor, past?.events))
+    journal.append(past ? { type: 'resumed' } : { type: 'created', version: JOURNAL_VERSION, spec })
     this.id = id
     this.#spec = spec
     this.#services = services
-    this.#redactor = new Redactor(services.redactor)
+    this.#login = login
     this.#msLeft = spec.maxMinutes * 60_000
-    this.journal = new Journal(folder, this.#redactor)
-    this.#loop = new StepLoop({ runId: id, spec, decider, journal: this.journal, folder })
-    this.finished = new Promise((resolve) => (this.#announceFinished = resolve))
-    this.#browser = new RunBrowser(services.browsers, this.journal, spec.url, {
-      browser: spec.browser,
-      downloadFolder: services.store.settings.data.downloadFolder ?? join(folder, 'downloads'),
-      redactor: this.#redactor,
-      liveViewEndpoint: services.liveViewEndpoint(id),
-      onPersonTookOver: () => void this.takeControl().catch(() => {}),
-      onLost: (error) => void this.#finish(failed(messageOf(error), kindOf(error))),
+    this.#record = new StepRecord(journal, redactor, past)
+    this.#signIns = new SignIns({ runId: id, vault, redactor, offers, borders, login })
+    this.#loop = new StepLoop({
+      runId: id,
+      spec,
+      decider,
+      journal,
+      record: this.#record,
+      folder,
+      borders,
+      standingApprovals,
+      onPageChanged: () => this.#checkpoint(),
     })
-    this.journal.append({ type: 'created', version: JOURNAL_VERSION, spec })
+    this.finished = new Promise((resolve) => (this.#announceFinished = resolve))
+    this.#browser = new RunBrowser(services.browsers, journal, past?.resumeAt ?? spec.url, {
+      browser: spec.browser,
+      downloadFolder: store.settings.data.downloadFolder ?? join(folder, 'downloads'),
+      redactor,
+      keyholder: this.#signIns.keyholder,
+      boundary: borders,
+      siteState: login.state,
+      liveViewEndpoint: services.liveViewEndpoint(id),
+      onNotice: (text) => this.#notify(text),
+      onPersonTookOver: () => void this.takeControl().catch(() => {}),
+      onLost: (reason) => void this.interrupt(reason),
+      onUnopened: (error) => void this.#finish(this.#breakdown(error)),
+    })
+    void journal.broken.then(({ message }) => this.interrupt(message))
     this.#beginStint()
   }
 
   takeControl(): Promise<void> {
     return this.#interject(async () => {
       if (this.state.phase === 'takeover') return
-      await (await this.#browser.open()).handControlTo('person')
+      const session = await this.#browser.open()
+      this.#signIns.beginTakeover(session)
+      await session.handControlTo('person')
       this.#browser.forgetStartPage()
       this.#enter({ phase: 'takeover', reason: this.state.phase === 'needs_person' ? this.state.reason : null })
     })
@@ -87,7 +137,10 @@ export class Run {
   handBack(note?: string): Promise<void> {
     return this.#inOrder(async () => {
       if (this.state.phase !== 'takeover') return
-      await (await this.#browser.open()).handControlTo('agent')
+      const session = await this.#browser.open()
+      await session.handControlTo('agent')
+      await this.#signIns.endTakeover(session)
+      this.#checkpoint()
       this.#loop.tell({ kind: 'takeover' })
       this.#beginStint()
       this.#browser.listDownloads()
@@ -103,13 +156,24 @@ export class Run {
     void this.#resumeFrom('needs_person', 'needs_approval').catch(() => {})
   }
 
-  answerApproval(step: number, approved: boolean, note?: string): void {
+  async answerApproval({ approvalId, approved, note, always }: Answer): Promise<void> {
     const { state } = this
-    if (state.phase !== 'needs_approval' || state.step !== step)
+    const { button } = this.#loop
+    if (state.phase !== 'needs_approval' || state.id !== approvalId || !this.#loop.answerApproval(approved, note))
       throw new WheelhouseError('usage', 'That action no longer waits for approval.')
-    this.#loop.answerApproval(approved, note)
-    this.journal.append({ type: 'notice', text: `You ${approved ? 'approved' : 'rejected'}: ${state.sentence}` })
-    void this.#resumeFrom('needs_approval').catch(() => {})
+    const isForGood = approved && always && button !== undefined
+    this.#notify(`You ${approved ? 'approved' : 'rejected'}${isForGood ? ', for good' : ''}: ${state.sentence}`)
+    try {
+      if (isForGood) await this.#services.standingApprovals.grant(this.#redactor.json(button))
+    } finally {
+      void this.#resumeFrom('needs_approval').catch(() => {})
+    }
+  }
+
+  settleDoubt(happened: boolean): void {
+    this.#assertLive()
+    if (!this.#record.settleDoubt(happened)) throw new WheelhouseError('usage', 'No step of this run is in doubt.')
+    void this.#resumeFrom('needs_person').catch(() => {})
   }
 
   pause(): Promise<void> {
@@ -173,10 +237,7 @@ export class Run {
         else this.#enter(next)
       })
       .catch((error: unknown) => {
-        if (abort.signal.aborted) return
-        if (!(error instanceof WheelhouseError || error instanceof ActionError))
-          this.#services.log.error({ err: error, runId: this.id }, 'A run broke')
-        void this.#finish(failed(messageOf(error), kindOf(error)))
+        if (!abort.signal.aborted) void this.#finish(this.#breakdown(error))
       })
     this.#stint = { abort, done }
   }
@@ -191,13 +252,30 @@ export class Run {
       const session = await this.#browser.open()
       return await session.asAgent(async (turn) => {
         await this.#browser.untilStartPage(turn)
-        return this.#loop.drive(turn, session.id)
+        const expired = await this.#signIns.checkStart(turn, (text) => this.#notify(text))
+        return expired ?? this.#loop.drive(turn, session.id)
       }, signal)
     } finally {
       letSleep()
       clearTimeout(deadline)
       this.#msLeft -= performance.now() - since
     }
+  }
+
+  /** A resumed run that cannot get going stays interrupted, so that it can be resumed again. */
+  #breakdown(error: unknown): Finished {
+    if (!(error instanceof WheelhouseError || error instanceof ActionError))
+      this.#services.log.error({ err: error, runId: this.id }, 'A run broke')
+    const message = messageOf(error)
+    return this.#record.isJustResumed ? interrupted(message) : failed(message, kindOf(error))
+  }
+
+  #checkpoint(): void {
+    if (this.#browser.session) this.#login.checkpoint(this.#browser.session.workspace.tabs)
+  }
+
+  #notify(text: string): void {
+    this.journal.append({ type: 'notice', text })
   }
 
   #drivenByPerson(): Session {
@@ -231,10 +309,15 @@ export class Run {
     if (this.#isEnding) return this.finished
     this.#stint?.abort.abort()
     // Closing comes first, since a command further up the line may be stuck on a page that hangs.
-    const closed = this.#browser.close()
+    const closed = this.#browser.close((session) =>
+      this.#login
+        .close(session?.workspace.tabs, ending.status)
+        .catch((error: unknown) => this.#notify(`The login could not be saved. ${messageOf(error)}`)),
+    )
     closed.catch(() => {})
     void this.#interject(() => closed.finally(() => this.#enter(ending)))
       .catch((error: unknown) => this.#services.log.error({ err: error, runId: this.id }, 'A run did not end cleanly'))
+      .then(() => this.journal.close())
       .finally(this.#announceFinished)
     this.#isEnding = true
     return this.finished

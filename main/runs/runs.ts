@@ -4,22 +4,23 @@ import { createDecider } from '#main/agent/create-decider'
 import { TOUR_GOAL } from '#main/agent/tour-guide'
 import { Changes } from '#main/browser/changes'
 import { findBrowser } from '#main/browser/find-browser'
-import { clip } from '#main/browser/observation/text'
-import type { Vault } from '#main/vault/vault'
+import { Borders } from '#main/policy/borders'
+import { originOf } from '#shared/address'
 import { WheelhouseError } from '#shared/errors'
 import type { RunEvent } from '#shared/events'
 import { type Download, RunRequest, type RunSpec, type RunSummary, statusOf } from '#shared/runs'
 import { reasonToWait } from './attention.ts'
-import { interrupted } from './endings.ts'
-import { readJournal, sealJournal } from './journal.ts'
+import { ENGINE_GONE } from './endings.ts'
+import { readJournal } from './journal-file.ts'
 import { picturePath } from './pictures.ts'
 import { servePracticeSite } from './practice-site.ts'
-import { Run, type RunServices } from './run.ts'
+import { recollect } from './recollection.ts'
+import { recoverRuns, sealJournal, summaryOf } from './recovery.ts'
+import { Run, type RunServices, type RunSetup } from './run.ts'
+import { RunLogin } from './run-login.ts'
 import { Slots } from './slots.ts'
 
-const ENGINE_GONE = 'Wheelhouse closed before this run had ended.'
-
-export type RunsServices = Omit<RunServices, 'slots' | 'onStateChange'> & { vault: Vault }
+export type RunsServices = Omit<RunServices, 'slots' | 'onStateChange'> & { engineUrl: string }
 
 /** Every run of a data folder: the live ones, and the history. */
 export class Runs {
@@ -28,6 +29,7 @@ export class Runs {
   readonly #changes = new Changes()
   /** `filed` resolves once the run has ended and the index says so. */
   readonly #live = new Map<string, { run: Run; filed: Promise<void> }>()
+  readonly #resuming = new Set<string>()
   #version = 0
   #isClosed = false
 
@@ -36,13 +38,9 @@ export class Runs {
     this.#slots = new Slots(() => services.store.settings.data.concurrentRuns)
   }
 
-  /** Runs that the index still has as unfinished belonged to an engine that died. */
   static async open(services: RunsServices): Promise<Runs> {
-    const runs = new Runs(services)
-    for (const { id, status } of services.store.runs.data) {
-      if (status === 'queued') await runs.#file(id, await runs.#seal(id))
-    }
-    return runs
+    await recoverRuns(services.store, services.log)
+    return new Runs(services)
   }
 
   get activeCount(): number {
@@ -50,46 +48,41 @@ export class Runs {
   }
 
   async start(request: RunRequest, apiKey?: string): Promise<Run> {
-    const { store, vault, redactor } = this.#services
-    const { model, maxSteps, maxMinutes } = store.settings.data
-    const choice = request.decider ?? (model && { kind: 'model' as const, model })
-    if (!choice)
-      throw new WheelhouseError('unavailable', 'No model is set. Choose one in Settings, or pass --model or --decider.')
-    if (request.browser.kind !== 'attached') await findBrowser()
-    const decider = await createDecider(choice, { store, vault, redactor, apiKey })
-    const spec: RunSpec = {
-      ...request,
-      decider: choice,
-      maxSteps: request.maxSteps ?? maxSteps,
-      maxMinutes: request.maxMinutes ?? maxMinutes,
-    }
-
-    const id = randomUUID()
-    const { goal, url } = redactor.json(spec)
-    const summary: RunSummary = {
-      id,
-      status: 'queued',
-      reason: null,
-      goal: clip(goal, 199),
-      url,
-      createdAt: new Date().toISOString(),
-    }
+    const { store, redactor } = this.#services
+    const setup = await this.#prepare(randomUUID(), request, apiKey)
     this.#assertOpen()
-    await store.runs.update((all) => [summary, ...all])
+    await store.runs.update((all) => [summaryOf(setup.id, redactor.json(setup.spec), Date.now()), ...all])
     try {
-      this.#assertOpen()
-      const run = new Run(id, spec, decider, {
-        ...this.#services,
-        slots: this.#slots,
-        onStateChange: () => this.#changed(),
-      })
-      this.#live.set(id, { run, filed: this.#fileWhenFinished(run) })
-      return run
+      return this.#launch(setup)
     } catch (error) {
-      await this.#erase(id)
+      await this.#erase(setup.id)
       throw error
+    }
+  }
+
+  /** The run goes on under its own id, in a new browser, from the last page that is safe to open. */
+  async resumeInterrupted(id: string, apiKey?: string): Promise<Run> {
+    this.#assertKnown(id)
+    if (this.#resuming.has(id) || this.list().find((summary) => summary.id === id)?.status !== 'interrupted')
+      throw new WheelhouseError('usage', 'Only an interrupted run can be resumed.')
+    this.#resuming.add(id)
+    try {
+      await this.#live.get(id)?.filed
+      const { events, isDamaged } = await sealJournal(this.#services.store.runFolder(id))
+      if (isDamaged)
+        throw new WheelhouseError('failed', 'Its journal is damaged, so what this run has done is not known.')
+      const request = this.#requestOf(events)
+      if (request.decider?.kind === 'tour') throw new WheelhouseError('usage', 'The tour starts afresh. Run it again.')
+      const setup = await this.#prepare(id, request, apiKey)
+      await this.#file(id, 'queued')
+      try {
+        return this.#launch({ ...setup, past: recollect(events) })
+      } catch (error) {
+        await this.#file(id, 'interrupted')
+        throw error
+      }
     } finally {
-      this.#changed()
+      this.#resuming.delete(id)
     }
   }
 
@@ -105,15 +98,9 @@ export class Runs {
     }
   }
 
-  /** A run that a model drove takes the model now in Settings, which may have been changed for this very reason. */
   async again(id: string): Promise<Run> {
-    const [first] = await this.#eventsSoFar(id)
-    if (first?.type !== 'created')
-      throw new WheelhouseError('failed', 'This run was not recorded, so it cannot be run again.')
-    const { decider, ...spec } = first.spec
-    if (decider.kind === 'tour') return this.startTour()
-    const usesSettings = decider.kind === 'model' && this.#services.store.settings.data.model !== null
-    return this.start(RunRequest.parse({ ...spec, decider: usesSettings ? undefined : decider }))
+    const request = this.#requestOf(await this.#eventsSoFar(id))
+    return request.decider?.kind === 'tour' ? this.startTour() : this.start(request)
   }
 
   live(id: string): Run {
@@ -154,11 +141,11 @@ export class Runs {
   async delete(id: string): Promise<void> {
     this.#assertKnown(id)
     const live = this.#live.get(id)
-    if (live && live.run.state.phase !== 'finished')
+    if (this.#resuming.has(id) || (live && live.run.state.phase !== 'finished'))
       throw new WheelhouseError('usage', 'Stop the run before deleting it.')
     await live?.filed
+    this.#services.offers.withdraw(id)
     await this.#erase(id)
-    this.#changed()
   }
 
   async close(): Promise<void> {
@@ -166,22 +153,51 @@ export class Runs {
     await Promise.all([...this.#live.values()].flatMap(({ run, filed }) => [run.interrupt(ENGINE_GONE), filed]))
   }
 
-  async #eventsSoFar(id: string): Promise<RunEvent[]> {
-    this.#assertKnown(id)
-    return this.#live.get(id)?.run.journal.events ?? readJournal(this.#services.store.runFolder(id))
+  /** All that can fail before anything is written. */
+  async #prepare(id: string, request: RunRequest, apiKey: string | undefined): Promise<RunSetup> {
+    const { store, vault, redactor, engineUrl } = this.#services
+    const { model, maxSteps, maxMinutes } = store.settings.data
+    const choice = request.decider ?? (model && { kind: 'model' as const, model })
+    if (!choice)
+      throw new WheelhouseError('unavailable', 'No model is set. Choose one in Settings, or pass --model or --decider.')
+    const spec: RunSpec = {
+      ...request,
+      decider: choice,
+      maxSteps: request.maxSteps ?? maxSteps,
+      maxMinutes: request.maxMinutes ?? maxMinutes,
+    }
+    const { browser } = spec
+    const borders = new Borders(spec, [engineUrl, ...(browser.kind === 'attached' ? [browser.cdpUrl] : [])])
+    const closure = borders.closure(spec.url)
+    if (closure) throw new WheelhouseError('usage', closure)
+    if (browser.kind !== 'attached') await findBrowser()
+    const decider = await createDecider(choice, { store, vault, redactor, apiKey })
+    const login = await RunLogin.open(spec, store.runFolder(id), vault, borders)
+    // Reading a password teaches it to the redactor, in case the goal or the site shows it before it is typed.
+    const matching = vault.credentials.list().filter(({ origins }) => origins.includes(originOf(spec.url)))
+    await Promise.allSettled(matching.map(({ name }) => vault.credentials.read(name)))
+    return { id, spec, decider, borders, login }
   }
 
-  /** Returns how the run ended. Its journal may know that already, if only the index missed it. */
-  async #seal(id: string): Promise<RunSummary['status']> {
-    const folder = this.#services.store.runFolder(id)
-    try {
-      const last = (await readJournal(folder)).at(-1)
-      if (last?.type === 'state' && last.state.phase === 'finished') return last.state.status
-      await sealJournal(folder, { type: 'state', state: interrupted(ENGINE_GONE), at: last?.at ?? Date.now() })
-    } catch (error) {
-      this.#services.log.warn({ err: error, runId: id }, 'The journal of an interrupted run could not be closed')
-    }
-    return 'interrupted'
+  #launch(setup: RunSetup): Run {
+    this.#assertOpen()
+    const run = new Run(setup, { ...this.#services, slots: this.#slots, onStateChange: () => this.#changed() })
+    this.#live.set(run.id, { run, filed: this.#fileWhenFinished(run) })
+    this.#changed()
+    return run
+  }
+
+  /** A run that a model drove takes the model now in Settings, which may have been changed for this very reason. */
+  #requestOf([first]: RunEvent[]): RunRequest {
+    if (first?.type !== 'created') throw new WheelhouseError('failed', 'The start of this run was not recorded.')
+    const { decider, ...spec } = first.spec
+    const usesSettings = decider.kind === 'model' && this.#services.store.settings.data.model !== null
+    return RunRequest.parse({ ...spec, decider: usesSettings ? undefined : decider })
+  }
+
+  async #eventsSoFar(id: string): Promise<RunEvent[]> {
+    this.#assertKnown(id)
+    return this.#live.get(id)?.run.journal.events ?? (await readJournal(this.#services.store.runFolder(id))).events
   }
 
   async #fileWhenFinished(run: Run): Promise<void> {
@@ -204,6 +220,8 @@ export class Runs {
     const { store } = this.#services
     await rm(store.runFolder(id), { recursive: true, force: true })
     await store.runs.update((all) => all.filter((summary) => summary.id !== id))
+    this.#live.delete(id)
+    this.#changed()
   }
 
   #changed(): void {

@@ -1,100 +1,123 @@
 import type { Effect } from '#main/actions/definition'
 import { performAction, type Plan, planAction } from '#main/actions/perform'
 import { describeChange } from '#main/actions/read-back'
-import type { Decider, HistoryEntry, Situation } from '#main/agent/decider'
+import { type Decider, type HistoryEntry, NeedsMending, type Situation } from '#main/agent/decider'
 import { ActionError, reasonOf } from '#main/browser/errors'
 import { type Observation, Observer } from '#main/browser/observation/observer'
 import type { Turn } from '#main/browser/turn'
+import type { Borders } from '#main/policy/borders'
 import { Policy } from '#main/policy/policy'
+import type { Button, StandingApprovals } from '#main/policy/standing-approvals'
 import { WheelhouseError } from '#shared/errors'
 import type { RunSpec, RunState } from '#shared/runs'
+import { type Approval, askApproval, stillHolds } from './approvals.ts'
+import { Circles } from './circles.ts'
 import { type Choice, consult } from './consultation.ts'
 import { failed, succeeded } from './endings.ts'
 import type { Journal } from './journal.ts'
 import { Pictures } from './pictures.ts'
+import type { Intent } from './recollection.ts'
+import { CUT_SHORT, type StepRecord } from './step-record.ts'
 
 /** After this many steps in a row that failed or changed nothing, the text alone is plainly not enough. */
 const SETBACKS_BEFORE_PICTURE = 2
-const CUT_SHORT = 'It was cut short, and may have taken effect in part or in whole.'
 
 export interface StepLoopOptions {
   runId: string
   spec: RunSpec
   decider: Decider
   journal: Journal
+  record: StepRecord
   folder: string
+  borders: Borders
+  standingApprovals: StandingApprovals
+  /** A step may have changed the cookies or the storage. */
+  onPageChanged(): void
 }
 
-interface Approval {
-  choice: Choice
-  sentence: string
-  answer?: { approved: boolean; note: string | undefined }
-}
+/** The next observation, or the state in which the agent stops driving. */
+type Next = Observation | RunState
 
 /** Observe, decide, ask the policy, act, read back, journal. It keeps the run's memory from one stint to the next. */
 export class StepLoop {
   readonly #options: StepLoopOptions
   readonly #policy: Policy
   readonly #observer = new Observer()
+  readonly #circles = new Circles()
   readonly #pictures: Pictures
-  readonly #history: HistoryEntry[] = []
-  #steps = 0
-  #setbacks = 0
-  #error: string | null = null
   #wantsPicture = false
   #approval: Approval | undefined
+  /** The page that a POST or a consequential request led to, which opening again would not bring back, or would repeat. */
+  #oneTimeUrl: string | undefined
 
   constructor(options: StepLoopOptions) {
     this.#options = options
-    this.#policy = new Policy(options.spec)
+    this.#policy = new Policy(options.spec, options.borders, options.standingApprovals)
     this.#pictures = new Pictures(options.folder, options.journal)
+  }
+
+  /** What "always" would approve, of the action that waits. */
+  get button(): Button | undefined {
+    return this.#approval?.question.button
   }
 
   /** Adds to what the decider is told. Whatever awaited approval was decided without it, and so lapses. */
   tell(entry: Exclude<HistoryEntry, { kind: 'step' }>): void {
-    this.#history.push(entry)
+    const { record } = this.#options
+    record.history.push(entry)
     this.#approval = undefined
-    if (entry.kind === 'takeover') this.#error = null
+    this.#circles.reset()
+    if (entry.kind === 'takeover') record.error = null
   }
 
-  answerApproval(approved: boolean, note?: string): void {
-    if (this.#approval) this.#approval.answer = { approved, note }
+  /** False when it has been answered already, or has lapsed. */
+  answerApproval(approved: boolean, note?: string): boolean {
+    if (!this.#approval || this.#approval.answer) return false
+    this.#approval.answer = { approved, note }
+    return true
   }
 
   /** Drives until the run ends or needs the person, and returns that state. Rejects when the turn aborts. */
   async drive(turn: Turn, sessionId: string): Promise<RunState> {
-    const { maxSteps } = this.#options.spec
+    const { spec, record } = this.#options
+    if (record.doubt) return record.doubt
     try {
       await turn.settle()
       let observation = await this.#observer.observe(turn)
-      while (this.#steps < maxSteps) {
-        const told = this.#history.length
+      while (record.count < spec.maxSteps) {
+        const complaint = this.#circles.takeComplaint()
+        if (complaint) return { phase: 'needs_person', cause: 'stuck', reason: complaint }
+        const told = record.history.length
         const approval = this.#approval?.answer && this.#approval
         this.#approval = undefined
         const choice = approval?.choice ?? (await this.#decide(turn, sessionId, observation))
         // A message that came in the meantime may well change the decision.
-        if (this.#history.length > told) continue
+        if (record.history.length > told) continue
         const next = await this.#step(turn, choice, observation, approval)
         if ('phase' in next) return next
         observation = next
       }
-      return failed(`The goal was not reached within the limit of ${maxSteps} ${maxSteps === 1 ? 'step' : 'steps'}.`)
+      const limit = `${spec.maxSteps} ${spec.maxSteps === 1 ? 'step' : 'steps'}`
+      return failed(`The goal was not reached within the limit of ${limit}.`)
+    } catch (error) {
+      if (error instanceof NeedsMending) return { phase: 'needs_person', cause: 'model', reason: error.message }
+      throw error
     } finally {
       await this.#pictures.settled()
     }
   }
 
   async #decide(turn: Turn, sessionId: string, observation: Observation): Promise<Choice> {
-    const { runId, spec, decider, journal } = this.#options
-    const isWanted = this.#wantsPicture || observation.isPictorial || this.#setbacks >= SETBACKS_BEFORE_PICTURE
+    const { runId, spec, decider, journal, record } = this.#options
+    const isWanted = this.#wantsPicture || observation.isPictorial || this.#circles.setbacks >= SETBACKS_BEFORE_PICTURE
     const sees = spec.vision === 'always' || (spec.vision === 'auto' && (decider.alwaysSees || isWanted))
-    const picture = sees ? await this.#pictures.takeNow(turn, this.#steps) : null
-    if (!sees) this.#pictures.takeBeside(turn, this.#steps)
+    const picture = sees ? await this.#pictures.takeNow(turn, record.count) : null
+    if (!sees) this.#pictures.takeBeside(turn, record.count)
 
     // A password that the decider itself was given or made up is no secret from it, and it may need it again.
     const { root } = turn.workspace.redactor
     const situation: Situation = {
-      ...root.json({ goal: spec.goal, history: [...this.#history], error: this.#error, files: spec.allowFiles }),
+      ...root.json({ goal: spec.goal, history: [...record.history], error: record.error, files: spec.allowFiles }),
       today: new Date().toDateString(),
       sessionId,
       runId,
@@ -105,86 +128,120 @@ export class StepLoop {
     return consult(decider, situation, journal, turn.signal)
   }
 
-  /** Returns the next observation, or the state in which the agent stops driving. */
-  async #step(turn: Turn, choice: Choice, before: Observation, approval?: Approval): Promise<Observation | RunState> {
+  async #step(turn: Turn, choice: Choice, before: Observation, approval?: Approval): Promise<Next> {
+    const { record, borders, journal } = this.#options
     const isUnseen = turn.tab !== before.tab && choice.parsed.definition.changes !== 'nothing'
     const plan = isUnseen
       ? new ActionError('Nothing was done: a tab opened or closed in the meantime. Look at the page again.')
       : await planAction(turn, choice.parsed, this.#policy).catch((error: unknown) => asActionError(turn, error))
-    // An approval holds only for the very action that the operator was shown.
-    const answer = plan instanceof ActionError || approval?.sentence === plan.sentence ? approval?.answer : undefined
-    if (!(plan instanceof ActionError) && plan.needsApproval && !answer) {
-      const { action, sentence, box, needsApproval: reason } = plan
-      this.#approval = { choice, sentence }
-      return { phase: 'needs_approval', step: this.#steps + 1, action, sentence, reason, box }
+    const intent = intentOf(record.count + 1, choice, plan, before.url)
+
+    if (approval?.answer?.approved === false) {
+      const { note } = approval.answer
+      return this.#decline(
+        turn,
+        intent,
+        before,
+        `The operator rejected this action.${note ? ` They said: ${note}` : ''}`,
+      )
+    }
+    if (plan instanceof ActionError) return this.#decline(turn, intent, before, plan.message)
+    if (approval && stillHolds(approval, plan, turn)) {
+      if (approval.question.leavesFor) borders.trust(approval.question.leavesFor)
+      record.noteApproved(intent)
+      return this.#act(turn, intent, plan, before)
     }
 
-    const record = this.#begin(turn, choice, plan, before.url)
-    let effect: Effect | ActionError | undefined
+    if (approval)
+      journal.append({ type: 'notice', text: 'The page changed after you were asked, so your approval lapsed.' })
+    const question =
+      record.questionIfRepeated(intent) ?? plan.question ?? (approval && { reason: approval.question.reason })
+    if (!question) return this.#act(turn, intent, plan, before)
+    const asked = await askApproval(turn, { step: intent.step, choice, plan, question, lapsed: approval })
+    this.#approval = asked.approval
+    return asked.state
+  }
+
+  /** A step that never reaches the page. */
+  async #decline(turn: Turn, planned: Intent, before: Observation, report: string): Promise<Next> {
+    turn.signal.throwIfAborted()
+    const intent = { ...planned, commits: undefined, consequence: undefined }
+    await this.#options.record.begin(intent, false)
+    return this.#fail(turn, intent, before, report)
+  }
+
+  #fail(turn: Turn, intent: Intent, before: Observation, report: string): Promise<Next> {
+    this.#options.record.end(intent, { status: 'failed', report })
+    this.#circles.note(intent.sentence + report, before.text, true)
+    return this.#observer.observe(turn)
+  }
+
+  async #act(turn: Turn, intent: Intent, plan: Plan, before: Observation): Promise<Next> {
+    const { record } = this.#options
+    const changesPage = plan.definition.changes === 'page'
+    turn.signal.throwIfAborted()
     try {
-      if (answer?.approved === false)
-        effect = new ActionError(`The operator rejected this action.${answer.note ? ` They said: ${answer.note}` : ''}`)
-      else
-        effect =
-          plan instanceof ActionError
-            ? plan
-            : await performAction(turn, plan).catch((error: unknown) => asActionError(turn, error))
-      if (effect instanceof ActionError) {
-        record('failed', effect.message)
-        return await this.#observer.observe(turn)
-      }
-      return await this.#readBack(turn, choice, effect, before, record)
+      await record.begin(intent, changesPage)
+      const effect = await performAction(turn, plan).catch((error: unknown) => asActionError(turn, error))
+      if (plan.consequence && turn.tab.hasCrashed) return record.putInDoubt(intent)
+      // Not awaited here: once it has its outcome, a step can no longer be cut short.
+      if (effect instanceof ActionError) return this.#fail(turn, intent, before, effect.message)
+      if (effect.handover) return await this.#handOver(turn, intent, effect.handover, effect.report)
+      return await this.#readBack(turn, intent, plan, effect, before)
     } catch (error) {
-      if (!(effect instanceof ActionError)) record('cut_short', CUT_SHORT)
+      record.end(intent, CUT_SHORT)
       throw error
+    } finally {
+      if (changesPage && !turn.signal.aborted) this.#options.onPageChanged()
     }
   }
 
-  async #readBack(
-    turn: Turn,
-    { parsed }: Choice,
-    effect: Effect,
-    before: Observation,
-    record: RecordOutcome,
-  ): Promise<Observation | RunState> {
-    const { handover, report = '' } = effect
-    if (handover) {
-      await this.#pictures.settled()
-      turn.signal.throwIfAborted()
-      record('done', report)
-      if (handover.to === 'person') return { phase: 'needs_person', reason: handover.reason }
-      return handover.to === 'success' ? succeeded(handover.result) : failed(handover.reason)
-    }
+  async #handOver(turn: Turn, intent: Intent, handover: NonNullable<Effect['handover']>, report = ''): Promise<Next> {
+    await this.#pictures.settled()
+    turn.signal.throwIfAborted()
+    this.#options.record.end(intent, { status: 'done', report })
+    if (handover.to === 'person') return { phase: 'needs_person', reason: handover.reason }
+    return handover.to === 'success' ? succeeded(handover.result) : failed(handover.reason)
+  }
 
+  async #readBack(turn: Turn, intent: Intent, plan: Plan, effect: Effect, before: Observation): Promise<Next> {
+    const { spec, record } = this.#options
     const after = await this.#observer.observe(turn, effect.lookup)
     const change = describeChange(before, after)
-    const wasIdle = change === null && report === '' && parsed.definition.changes !== 'nothing'
-    const isBlind = effect.showPicture && this.#options.spec.vision === 'off'
+    const wasIdle = change === null && !effect.report && plan.definition.changes !== 'nothing'
+    const isBlind = effect.showPicture && spec.vision === 'off'
     const remark = isBlind ? 'This run sends no pictures.' : wasIdle ? 'The text of the page did not change.' : change
-    record('done', [report, remark].filter(Boolean).join(' '), wasIdle)
+    const report = [effect.report, remark].filter(Boolean).join(' ')
+    record.end(intent, { status: 'done', report, resumeAt: this.#resumePoint(turn, plan, after) })
+    // What happens on a canvas does not show in the text.
+    const isJudgeable = plan.definition.type !== 'wait' && !after.isPictorial
+    this.#circles.note(intent.sentence, isJudgeable ? before.text : null, wasIdle && isJudgeable)
     this.#wantsPicture = effect.showPicture ?? false
     return after
   }
 
-  /** Journals the intent, and returns the function that journals the outcome. */
-  #begin(turn: Turn, { parsed, reasoning, progress }: Choice, plan: Plan | ActionError, url: string): RecordOutcome {
-    turn.signal.throwIfAborted()
-    const { journal } = this.#options
-    const { action, definition } = parsed
-    const step = ++this.#steps
-    const { sentence, box } = plan instanceof ActionError ? { sentence: `Try to ${definition.type}`, box: null } : plan
-    journal.append({ type: 'intent', step, action, sentence, reasoning, progress, url, box })
-    return (status, words, wasIdle = false) => {
-      const report = turn.workspace.redactor.text(words)
-      this.#history.push({ kind: 'step', action, sentence, reasoning, ok: status === 'done', report })
-      this.#error = status === 'failed' ? report : null
-      this.#setbacks = status === 'failed' || wasIdle ? this.#setbacks + 1 : 0
-      journal.append({ type: 'outcome', step, status, report })
-    }
+  #resumePoint({ tab }: Turn, { consequence }: Plan, { url, isNewDocument }: Observation): string | undefined {
+    const { arrivedBy } = tab.traffic
+    if (isNewDocument) this.#oneTimeUrl = arrivedBy === 'post' || (arrivedBy === 'get' && consequence) ? url : undefined
+    // The two differ when the address holds a secret, or is closed to the agent.
+    return url === tab.url && url !== this.#oneTimeUrl && /^https?:/.test(url) ? url : undefined
   }
 }
 
-type RecordOutcome = (status: 'done' | 'failed' | 'cut_short', report: string, wasIdle?: boolean) => void
+function intentOf(
+  step: number,
+  { parsed, reasoning, progress }: Choice,
+  plan: Plan | ActionError,
+  url: string,
+): Intent {
+  const common = { type: 'intent', step, action: parsed.action, reasoning, progress, url } as const
+  if (plan instanceof ActionError) return { ...common, sentence: `Try to ${parsed.definition.type}`, box: null }
+  const { sentence, box, consequence, stakes } = plan
+  // After a crash it is safer to ask about any button than to trust that its consequence was recognised.
+  const mayCommit = consequence !== null || stakes.activates?.isPlainLink === false
+  const commits = mayCommit ? (stakes.activates?.values ?? []) : undefined
+  return { ...common, sentence, box, commits, consequence: consequence ?? undefined }
+}
 
 /** Whatever goes wrong on a page fails the action and not the run. An abort, or trouble of our own, goes on up. */
 function asActionError(turn: Turn, error: unknown): ActionError {

@@ -10,6 +10,8 @@ export interface Format<Data> {
   schema: z.ZodType<Data>
   /** What the document holds until it is first written. */
   initial: Data
+  /** What to do if it is damaged, where there is a better way than a backup. */
+  remedy?: string
 }
 
 const Envelope = z.object({ version: z.int().min(1), data: z.unknown() })
@@ -45,10 +47,11 @@ class VersionedFile<Data> implements Adapter<Data> {
   }
 
   #unreadable(error: unknown): WheelhouseError {
+    const { remedy = 'Restore it from a backup, or move it away to start afresh.' } = this.#format
     const isDamage = error instanceof z.ZodError || error instanceof SyntaxError
     const cause = error instanceof z.ZodError ? explainIssues(error) : messageOf(error)
     const message = isDamage
-      ? `${this.#path} is damaged (${cause}). Restore it from a backup, or move it away to start afresh.`
+      ? `${this.#path} is damaged (${cause}). ${remedy}`
       : `Could not read ${this.#path}: ${cause}`
     return new WheelhouseError('failed', message, { cause: error })
   }

@@ -8,6 +8,12 @@ export interface LogFile {
   close(): Promise<void>
 }
 
+/** String by string, since a secret may look like a number, or like the punctuation between two fields. */
+function redactLine(line: string, redact: (text: string) => string): string {
+  const record: unknown = JSON.parse(line, (_, value: unknown) => (typeof value === 'string' ? redact(value) : value))
+  return `${JSON.stringify(record)}\n`
+}
+
 /** Writes JSON lines to `engine.log`. At 2 MB that becomes `engine.log.1`, and the one before is dropped. */
 export function openLog(dataFolder: string, redact: (text: string) => string): LogFile {
   const file = createStream('engine.log', { path: dataFolder, size: '2M', rotate: 1, mode: 0o600 })
@@ -15,7 +21,11 @@ export function openLog(dataFolder: string, redact: (text: string) => string): L
   file.on('error', () => {})
   return {
     log: pino(
-      { base: { pid: process.pid }, timestamp: stdTimeFunctions.isoTime, hooks: { streamWrite: redact } },
+      {
+        base: { pid: process.pid },
+        timestamp: stdTimeFunctions.isoTime,
+        hooks: { streamWrite: (line) => redactLine(line, redact) },
+      },
       file,
     ),
     close: () => new Promise((resolve) => file.end(resolve)),

@@ -1,6 +1,7 @@
-import { mkdir } from 'node:fs/promises'
+import { mkdir, readdir } from 'node:fs/promises'
 import { join } from 'node:path'
 import { z } from 'zod'
+import { StandingApproval } from '#shared/approvals'
 import { RunId, RunSummary } from '#shared/runs'
 import { DEFAULT_SETTINGS, Settings } from '#shared/settings'
 import { Document, type Format } from './document.ts'
@@ -16,17 +17,29 @@ const SETTINGS: Format<Settings> = {
   initial: DEFAULT_SETTINGS,
 }
 
-const RUN_INDEX: Format<RunSummary[]> = { version: 1, schema: z.array(RunSummary), initial: [] }
+const RUN_INDEX: Format<RunSummary[]> = {
+  version: 1,
+  schema: z.array(RunSummary),
+  initial: [],
+  remedy: 'Move it away, and it is rebuilt from the journals of the runs.',
+}
+
+const APPROVALS: Format<StandingApproval[]> = { version: 1, schema: z.array(StandingApproval), initial: [] }
 
 /** What a data folder holds. Only the holder of the folder's lock may open it. */
 export class Store {
   readonly settings: Document<Settings>
   readonly runs: Document<RunSummary[]>
+  readonly approvals: Document<StandingApproval[]>
   readonly #runsFolder: string
 
-  private constructor(settings: Document<Settings>, runs: Document<RunSummary[]>, runsFolder: string) {
+  private constructor(
+    { settings, runs, approvals }: Pick<Store, 'settings' | 'runs' | 'approvals'>,
+    runsFolder: string,
+  ) {
     this.settings = settings
     this.runs = runs
+    this.approvals = approvals
     this.#runsFolder = runsFolder
   }
 
@@ -35,11 +48,12 @@ export class Store {
     await createDataFolder(dataFolder)
     // The data folder may be one that the user made, and left open to others.
     await mkdir(runsFolder, { recursive: true, mode: 0o700 })
-    const [settings, runs] = await Promise.all([
+    const [settings, runs, approvals] = await Promise.all([
       Document.open(join(dataFolder, 'settings.json'), SETTINGS),
       Document.open(join(dataFolder, 'runs.json'), RUN_INDEX),
+      Document.open(join(dataFolder, 'approvals.json'), APPROVALS),
     ])
-    return new Store(settings, runs, runsFolder)
+    return new Store({ settings, runs, approvals }, runsFolder)
   }
 
   /** Where a run keeps its journal, pictures and downloads. The run creates it. */
@@ -47,8 +61,12 @@ export class Store {
     return join(this.#runsFolder, RunId.parse(runId))
   }
 
+  async runIdsOnDisk(): Promise<string[]> {
+    return (await readdir(this.#runsFolder)).filter((name) => RunId.safeParse(name).success)
+  }
+
   /** Waits for the writes in flight, which must not outlast the lock. */
   async close(): Promise<void> {
-    await Promise.all([this.settings.settled(), this.runs.settled()])
+    await Promise.all([this.settings.settled(), this.runs.settled(), this.approvals.settled()])
   }
 }

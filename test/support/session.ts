@@ -6,8 +6,11 @@ import { ActionError } from '#main/browser/errors'
 import { Observer } from '#main/browser/observation/observer'
 import { BrowserPool } from '#main/browser/pool'
 import { Session, type SessionOptions } from '#main/browser/session'
+import { Borders } from '#main/policy/borders'
 import { Policy } from '#main/policy/policy'
+import { Keyholder } from '#main/vault/keyholder'
 import { Redactor } from '#main/vault/redactor'
+import { Vault } from '#main/vault/vault'
 import type { Action } from '#shared/actions'
 import { refOf } from './decide-endpoint.ts'
 import { type Route, serveSite } from './site.ts'
@@ -23,14 +26,19 @@ export async function browse(
 ) {
   const site = await serveSite(typeof pages === 'string' ? { '/': pages } : pages)
   const downloadFolder = await temporaryFolder()
+  const redactor = new Redactor(new Redactor())
+  const vault = await Vault.open(await temporaryFolder(), redactor.root)
+  const borders = new Borders({ url: site.url, allowOrigins: [], asksBeforeLeaving: false, approve: 'all' }, [])
   const session = await Session.open(pool, {
     browser: { kind: 'hidden' },
     downloadFolder,
-    redactor: new Redactor(new Redactor()),
+    redactor,
+    keyholder: new Keyholder(vault.credentials, redactor, () => {}),
+    boundary: borders,
     ...options,
   })
   onTestFinished(() => session.stop())
-  const policy = new Policy({ approve: 'all', allowOrigins: [], allowFiles: options.files ?? [], url: site.url })
+  const policy = new Policy({ approve: 'all', allowFiles: options.files ?? [] }, borders, { covers: () => false })
   const observer = new Observer()
   let observation = await session.asAgent((turn) => observer.observe(turn))
 

@@ -5,11 +5,13 @@ import { keepListening } from './keep-listening.ts'
 import { watchPerson } from './person.ts'
 import { needsProbing } from './probing.ts'
 import { watchDownloads } from './quiet.ts'
-import { watchSecrets } from './secrets.ts'
+import { watchSecrets } from './secret-reports.ts'
 import { walkScreen } from './walker.ts'
 
+export { reachOf } from './activation.ts'
 export { aim, aimThroughFrame, endGuard, guardPress } from './aim.ts'
 export { screenMetrics } from './boxes.ts'
+export { drawnText } from './drawn-text.ts'
 export {
   fieldFor,
   fieldState,
@@ -28,8 +30,9 @@ export { copySelection, offerPaste, openPopup } from './person.ts'
 export { learn, noteAllForProbing, takeProbes } from './probing.ts'
 export { beginAction, nextFrame, untilQuiet } from './quiet.ts'
 export { scroll } from './scrolling.ts'
-export { reportSecrets } from './secrets.ts'
-export { search, showsText } from './search.ts'
+export { asksToSignIn, concealFocused, insertInto } from './sign-in.ts'
+export { reportSecrets } from './secret-reports.ts'
+export { search } from './search.ts'
 export { at, describe, focused, interiorOf, select, shownFrames } from './targets.ts'
 export { countShown, mediaFor, mediaState, sendButtonFor, startMedia, toggleState } from './widgets.ts'
 

@@ -1,6 +1,7 @@
+import { originOf } from '#shared/address'
 import type { Prompt } from '#shared/view'
 import type { DownloadState } from '../downloads.ts'
-import { Blocked, Gone, reasonOf, Unresponsive } from '../errors.ts'
+import { Blocked, Closed, Gone, reasonOf, Unresponsive } from '../errors.ts'
 import type { PageDocument } from '../tabs/page-document.ts'
 import type { Tab } from '../tabs/tab.ts'
 import type { Turn } from '../turn.ts'
@@ -12,6 +13,7 @@ import { type Budget, clip, costOf, less } from './text.ts'
 const BUDGET: Budget = { tokens: 3850, characters: 15_700 }
 const MOST_TABS_LISTED = 8
 const MOST_DOWNLOADS_LISTED = 5
+const MOST_CREDENTIALS_LISTED = 5
 const MOST_ATTEMPTS = 4
 /** The share of the screen that pictures must take up before the text is thought not to be enough. */
 const PICTORIAL_SHARE = 0.08
@@ -61,11 +63,28 @@ function describePrompt(prompt: Prompt | null): string[] {
   return prompt?.kind === 'files' ? ['A file chooser was asked for. Use upload on the element that opens it.'] : []
 }
 
-function describeTabs({ workspace: { tabs, redactor }, tab: current }: Turn): string[] {
-  const list = tabs.all.map(
-    (tab, index) =>
-      `${index}${tab === current ? ' (current)' : ''} ${JSON.stringify(clip(redactor.text(tab.title || tab.url), 50))}`,
-  )
+/** Of a page that is closed to the agent, even the title and the path are none of its business. */
+function captionOf({ workspace }: Turn, { title, url }: Tab): { title: string; url: string } {
+  if (workspace.closure(url)) return { title: '', url: /^[^/]*(?:\/\/[^/]*)?/.exec(url)?.[0] ?? '' }
+  return workspace.redactor.json({ title, url })
+}
+
+function describeCredentials({ workspace, tab }: Turn): string[] {
+  const origins = new Set([tab.url, ...tab.page.frames().map((frame) => frame.url())].map(originOf))
+  return [...origins]
+    .flatMap((origin) => workspace.keyholder.at(origin).map((credential) => ({ ...credential, origin })))
+    .slice(0, MOST_CREDENTIALS_LISTED)
+    .map(({ name, hasTotp, origin }) => {
+      const fields = ['username', 'password', ...(hasTotp ? ['totp'] : [])]
+      return `Credential for ${origin}: ${fields.map((field) => `{{secret:${name}.${field}}}`).join(', ')}`
+    })
+}
+
+function describeTabs(turn: Turn): string[] {
+  const list = turn.workspace.tabs.all.map((tab, index) => {
+    const { title, url } = captionOf(turn, tab)
+    return `${index}${tab === turn.tab ? ' (current)' : ''} ${JSON.stringify(clip(title || url, 50))}`
+  })
   return list.length > 1 ? [`Tabs: ${list.slice(-MOST_TABS_LISTED).join(', ')}`] : []
 }
 
@@ -112,6 +131,7 @@ async function look(turn: Turn): Promise<Outline | string> {
       return await outline(turn)
     } catch (error) {
       if (error instanceof Blocked) return ''
+      if (error instanceof Closed) return error.message
       if (error instanceof Unresponsive) return 'The page is not responding. Use wait, or navigate elsewhere.'
       turn.signal.throwIfAborted()
       if (!(error instanceof Gone))
@@ -131,14 +151,16 @@ export class Observer {
     const seen = await look(turn)
     const { tab } = turn
     const { redactor } = turn.workspace
-    const url = redactor.text(tab.url)
-    const title = typeof seen === 'string' ? redactor.text(tab.title) : seen.title
+    const caption = captionOf(turn, tab)
+    const { url } = caption
+    const { title } = typeof seen === 'string' ? caption : seen
     const prompt = redactor.json(tab.prompts.current)
     const downloads = turn.workspace.downloads.all.slice(-MOST_DOWNLOADS_LISTED).map(describeDownload)
     const head = [
       `Page: ${clip(title, 150) || '(untitled)'}`,
       `URL: ${clip(url, 400)}`,
       ...describeTabs(turn),
+      ...describeCredentials(turn),
       ...downloads,
       ...describePrompt(prompt),
     ].map(defuse)

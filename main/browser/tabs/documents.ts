@@ -8,6 +8,11 @@ import { PageDocument } from './page-document.ts'
 const WORLD = 'wheelhouse'
 const FrameContext = z.object({ frameId: z.string() })
 
+interface FrameTree {
+  frame: { id: string }
+  childFrames?: FrameTree[]
+}
+
 export type SignalListener = (signal: PageSignal, from: PageDocument) => void
 
 /** The live documents of one tab: its own, and those of its frames in whatever process they run. */
@@ -18,6 +23,7 @@ export class Documents {
   readonly #changes: Changes
   readonly #onSignal: SignalListener
   readonly #byFrameId = new Map<string, PageDocument>()
+  readonly #frameIds = new Set<string>()
   readonly #ownProcess = new Set<Frame>()
   readonly #attaching = new Set<Promise<void>>()
 
@@ -41,6 +47,11 @@ export class Documents {
     return frameId === undefined ? undefined : this.#byFrameId.get(frameId)
   }
 
+  /** Whether this frame is in the tab, with a document or still without one. */
+  hasSeen(frameId: string): boolean {
+    return this.#frameIds.has(frameId)
+  }
+
   /** The document in a frame element, unless it has not arrived yet. */
   async inside(parent: PageDocument, id: number): Promise<PageDocument | undefined> {
     const known = this.all.find(({ holder }) => holder?.document === parent && holder.id === id)
@@ -61,6 +72,14 @@ export class Documents {
     }
     const forgetAll = (): void => byContextId.forEach((_, contextId) => forget(contextId))
 
+    const noteFrames = ({ frame, childFrames = [] }: FrameTree): void => {
+      this.#frameIds.add(frame.id)
+      childFrames.forEach(noteFrames)
+      this.#changes.notify()
+    }
+
+    cdp.on('Page.frameAttached', ({ frameId }) => noteFrames({ frame: { id: frameId } }))
+    cdp.on('Page.frameDetached', ({ frameId, reason }) => reason === 'remove' && this.#frameIds.delete(frameId))
     cdp.on('Runtime.executionContextCreated', ({ context }) => {
       if (context.name !== WORLD) return
       const document = new PageDocument(cdp, context, FrameContext.parse(context.auxData).frameId)
@@ -80,6 +99,7 @@ export class Documents {
 
     await Promise.all([
       cdp.send('Page.enable'),
+      cdp.send('Page.getFrameTree').then(({ frameTree }) => noteFrames(frameTree)),
       cdp.send('Runtime.enable'),
       cdp.send('Runtime.addBinding', { name: 'wheelhouseSignal', executionContextName: WORLD }),
       cdp.send('Page.addScriptToEvaluateOnNewDocument', {

@@ -11,6 +11,17 @@ export interface OpenPrompt {
   answer(answer: PromptAnswer): Promise<unknown>
 }
 
+interface BasicLogin {
+  username: string
+  password: string
+}
+
+export interface AuthHooks {
+  /** Whether the person is at a real window, where the browser's own sign-in box will do. */
+  browserAsks(): boolean
+  storedLogin(origin: string): Promise<BasicLogin | undefined>
+}
+
 /** The browser UI that a tab has open, which neither a screencast nor a walk of the page can see. */
 export class Prompts {
   readonly #changes: Changes
@@ -72,8 +83,7 @@ export class Prompts {
     })
   }
 
-  /** `browserAsks` says whether the person is at a real window, where the browser's own sign-in box will do. */
-  async attach(cdp: CDPSession, browserAsks: () => boolean): Promise<void> {
+  async attach(cdp: CDPSession, hooks: AuthHooks): Promise<void> {
     // In a real window the person can answer a dialog without us.
     cdp.on('Page.javascriptDialogClosed', () => this.#close(({ prompt }) => prompt.kind === 'dialog'))
     cdp.on('Page.frameNavigated', ({ frame }) => {
@@ -83,18 +93,26 @@ export class Prompts {
       'Fetch.requestPaused',
       ({ requestId }) => void cdp.send('Fetch.continueRequest', { requestId }).catch(() => {}),
     )
-    cdp.on('Fetch.authRequired', ({ requestId, authChallenge: { origin, realm } }) => {
+    const tried = new Set<string>()
+    const authenticate = async (requestId: string, origin: string, realm: string): Promise<unknown> => {
       const respond = (response: 'Default' | 'CancelAuth' | 'ProvideCredentials', login = {}): Promise<unknown> =>
         cdp.send('Fetch.continueWithAuth', { requestId, authChallengeResponse: { response, ...login } }).catch(() => {})
-      if (browserAsks()) return void respond('Default')
-      this.show({
+      const provide = ({ username, password }: BasicLogin): Promise<unknown> =>
+        respond('ProvideCredentials', { username, password })
+      if (hooks.browserAsks()) return respond('Default')
+      // A second challenge to the same request means that the stored credential was refused.
+      const stored = tried.has(requestId) ? undefined : await hooks.storedLogin(origin)
+      tried.add(requestId)
+      if (stored) return provide(stored)
+      return this.show({
         prompt: { kind: 'auth', origin, realm },
-        answer: (answer) =>
-          answer.kind === 'auth'
-            ? respond('ProvideCredentials', { username: answer.username, password: answer.password })
-            : respond('CancelAuth'),
+        answer: (answer) => (answer.kind === 'auth' ? provide(answer) : respond('CancelAuth')),
       })
-    })
+    }
+    cdp.on(
+      'Fetch.authRequired',
+      ({ requestId, authChallenge: { origin, realm } }) => void authenticate(requestId, origin, realm),
+    )
     await cdp.send('Fetch.enable', { handleAuthRequests: true, patterns: [{ resourceType: 'Document' }] })
   }
 

@@ -3,7 +3,7 @@ import type { Changes } from '../changes.ts'
 import { ActionError, reasonOf } from '../errors.ts'
 import { Documents, type SignalListener } from './documents.ts'
 import type { PageDocument } from './page-document.ts'
-import { Prompts } from './prompts.ts'
+import { type AuthHooks, Prompts } from './prompts.ts'
 import { Traffic } from './traffic.ts'
 
 /** These leave something to look at: an error page from the server, a download, or the page as it was. */
@@ -17,9 +17,9 @@ const NETWORK_ERRORS: [RegExp, string][] = [
   [/CERT_|SSL_/, 'a secure connection could not be made'],
 ]
 
-export interface TabHooks {
+export interface TabHooks extends AuthHooks {
   onSignal: SignalListener
-  browserAsks(): boolean
+  onCrash(): void
 }
 
 /** One page, with our own DevTools session beside Playwright's. */
@@ -27,6 +27,8 @@ export class Tab {
   title = ''
   hasCrashed = false
   opener: Tab | undefined
+  /** Known once the tab is `ready`. */
+  contextId: string | undefined
   readonly page: Page
   readonly documents: Documents
   readonly traffic: Traffic
@@ -52,6 +54,7 @@ export class Tab {
     this.ready = this.#attach(hooks).catch(() => {})
     page.on('crash', () => {
       this.hasCrashed = true
+      hooks.onCrash()
       changes.notify()
     })
     page.on('framenavigated', (frame) => frame === page.mainFrame() && this.#refreshTitle())
@@ -65,6 +68,10 @@ export class Tab {
 
   get document(): PageDocument | undefined {
     return this.documents.of(this.#mainFrameId)
+  }
+
+  hasFrame(frameId: string | undefined): boolean {
+    return frameId !== undefined && (frameId === this.#mainFrameId || this.documents.hasSeen(frameId))
   }
 
   /** Resolves when the new document begins to arrive. */
@@ -98,11 +105,12 @@ export class Tab {
     const { targetInfo } = await cdp.send('Target.getTargetInfo')
     // A page's target and its main frame share one id.
     this.#mainFrameId = targetInfo.targetId
+    this.contextId = targetInfo.browserContextId
     this.traffic.attach(cdp, targetInfo.targetId)
     cdp.on('Page.frameNavigated', ({ frame }) => {
       if (frame.id === this.#mainFrameId) this.#unreachableUrl = frame.unreachableUrl
     })
-    await Promise.all([this.prompts.attach(cdp, () => hooks.browserAsks()), this.documents.attach(cdp)])
+    await Promise.all([this.prompts.attach(cdp, hooks), this.documents.attach(cdp)])
     this.#refreshTitle()
   }
 

@@ -1,12 +1,19 @@
 import type { Page } from 'playwright-core'
 import { watchDownloads } from '../borrowed-downloads.ts'
+import type { Refusal } from '../boundary.ts'
 import type { Changes } from '../changes.ts'
 import type { Arrival } from '../downloads.ts'
+import { gateOf, isTab, type Place } from '../navigation-gate.ts'
 import type { Lease } from '../pool.ts'
 import { Tab, type TabHooks } from './tab.ts'
 
+const BROWSER_GONE = 'The browser has crashed or was closed.'
+
 export interface TabsHooks extends TabHooks {
   onDownload(download: Arrival): void
+  /** Why a document may not be loaded. */
+  objection(url: string, isTab: boolean): string | undefined
+  onRefused(refusal: Refusal): void
   /** The browser has gone, or the person has closed its window. */
   onLost(reason: string): void
 }
@@ -14,21 +21,25 @@ export interface TabsHooks extends TabHooks {
 /** A session's tabs. One that opens becomes current, and its opener does when it closes. */
 export class Tabs {
   readonly lease: Lease
+  /** Resolves once the first tab can be driven, and no document loads unchecked. */
+  readonly ready: Promise<void>
   readonly #changes: Changes
   readonly #hooks: TabsHooks
   #all: Tab[] = []
   #current: Tab
   #isReleased = false
+  #contextId: string | undefined
+  #leaveGate: (() => void) | undefined
 
   constructor(lease: Lease, changes: Changes, hooks: TabsHooks) {
     this.lease = lease
     this.#changes = changes
     this.#hooks = hooks
     this.#current = this.#adopt(lease.page)
-    const { context, borrowed } = lease
-    const browser = context.browser()
+    this.ready = this.#takePost()
+    const { browser, context, borrowed } = lease
     if (!borrowed) context.on('page', (page) => this.#adopt(page))
-    else if (browser) {
+    else {
       watchDownloads(browser, (frameId, download) => {
         if (this.#all.some(({ documents }) => documents.of(frameId))) this.#receive(download)
       }).catch(() => {})
@@ -41,7 +52,7 @@ export class Tabs {
       tab.prompts.showDialog(dialog)
       this.select(tab)
     })
-    context.on('close', () => this.#lose('The browser has closed.'))
+    context.on('close', () => this.#lose(BROWSER_GONE))
   }
 
   get all(): readonly Tab[] {
@@ -75,6 +86,29 @@ export class Tabs {
   async release(): Promise<void> {
     this.#isReleased = true
     await this.lease.release()
+    this.#leaveGate?.()
+  }
+
+  async #takePost(): Promise<void> {
+    const first = this.#current
+    const [gate] = await Promise.all([gateOf(this.lease.browser), first.ready])
+    this.#contextId = first.contextId
+    if (this.#isReleased) return
+    this.#leaveGate = gate.post({
+      changes: this.#changes,
+      sharesBrowser: this.lease.borrowed,
+      owns: (place) => this.#owns(place),
+      objection: (url, place) => this.#hooks.objection(url, isTab(place)),
+      onRefused: (reason, place) => {
+        this.#hooks.onRefused({ reason, isTab: isTab(place) })
+        if (isTab(place)) for (const { traffic } of this.#all) traffic.fulfil('popup', 'download')
+      },
+    })
+  }
+
+  #owns({ frameId, target }: Place): boolean {
+    if (target && !this.lease.borrowed) return target.browserContextId === this.#contextId
+    return this.#all.some((tab) => tab.hasFrame(frameId) || tab.hasFrame(target?.openerId))
   }
 
   #tabOf(page: Page): Tab | undefined {
@@ -112,7 +146,7 @@ export class Tabs {
     this.#changes.notify()
     if (next || this.#isReleased) return
     if (this.lease.visible) this.#lose('The browser window was closed.')
-    else this.openBlank().catch(() => this.#lose('The browser has closed.'))
+    else this.openBlank().catch(() => this.#lose(BROWSER_GONE))
   }
 
   #lose(reason: string): void {

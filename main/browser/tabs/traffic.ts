@@ -19,6 +19,8 @@ export class Traffic {
   /** Counts the awaited resources that have arrived, each of which may set the page working again. */
   arrivals = 0
   isLoading = false
+  /** The last request of the navigation that brought the page. */
+  arrivedBy: 'get' | 'post' | 'redirect' = 'get'
   #navigation: Request | undefined
   #navigationStatus: number | undefined
   readonly #resources = new Set<Request>()
@@ -33,6 +35,7 @@ export class Traffic {
       if (request.isNavigationRequest() && request.frame() === page.mainFrame()) {
         this.#navigation = request
         this.#navigationStatus = undefined
+        this.arrivedBy = request.method() !== 'GET' ? 'post' : request.redirectedFrom() ? 'redirect' : 'get'
       } else this.#resources.add(request)
       if (request.isNavigationRequest()) this.fulfil('navigation')
     })

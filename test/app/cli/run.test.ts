@@ -65,8 +65,8 @@ test('reports waits and changes of driver, which the live view address answers',
   await command.printed('needs_person')
   await view.call('runs.takeControl', run)
   await view.call('runs.handBack', run)
-  const { step } = await command.printed('needs_approval')
-  await view.call('runs.answerApproval', { ...run, step: Number(step), approved: true })
+  const { approvalId } = await command.printed('needs_approval')
+  await view.call('runs.answerApproval', { ...run, approvalId: String(approvalId), approved: true })
 
   // The view is still connected, and does not keep the engine.
   expect(await command.exited).toMatchObject({ code: 0 })

@@ -1,16 +1,63 @@
 import { readdir, readFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { expect, onTestFinished, vi } from 'vitest'
+import { expect, onTestFinished, type TestContext, vi } from 'vitest'
 import { openEngine } from '#main/engine'
+import type { Run } from '#main/runs/run'
+import type { Action } from '#shared/actions'
 import { RunRequest, type RunState } from '#shared/runs'
 import { Client } from '#shared/client'
 import type { InputOf } from '#shared/commands'
 import type { PersonInput } from '#shared/view'
 import { type Script, serveDecider } from '#test/support/decide-endpoint'
+import { realKeychain } from '#test/support/keyring'
 import { type Route, serveSite } from '#test/support/site'
 import { testHost } from '../api/engine.ts'
 
+export type Site = Awaited<ReturnType<typeof serveSite>>
+
 export const hang = () => new Promise<never>(() => {})
+
+/** A script that takes these actions in turn, and then completes. */
+export function inTurn(...actions: (Action | Script)[]): Script {
+  return (request, index) => {
+    const action = actions[index] ?? { type: 'complete' }
+    return typeof action === 'function' ? action(request, index) : action
+  }
+}
+
+/** A live run, as its operator sees and works it. */
+export function operate(run: Run) {
+  let answered: string | undefined
+  const send = (input: PersonInput) => run.input(input)
+  return {
+    run,
+    events: run.journal.events,
+    outcomes: () => run.journal.events.filter((event) => event.type === 'outcome'),
+    notices: () => run.journal.events.flatMap((event) => (event.type === 'notice' ? [event.text] : [])),
+    /** The next question that has not been answered, and the way to answer it. */
+    async asked() {
+      await expect.poll(() => run.state.phase === 'needs_approval' && run.state.id !== answered).toBe(true)
+      const state = run.state as Extract<RunState, { phase: 'needs_approval' }>
+      function answer(approved: boolean, more: { note?: string; always?: boolean } = {}) {
+        answered = state.id
+        return run.answerApproval({ approvalId: state.id, approved, always: false, ...more })
+      }
+      return { ...state, answer }
+    },
+    reaches: (phase: RunState['phase']) => expect.poll(() => run.state).toMatchObject({ phase }),
+    ending: () => run.finished.then(() => run.state),
+    person: {
+      async click(x: number, y: number) {
+        for (const down of [true, false])
+          await send({ kind: 'button', x, y, button: 'left', down, clicks: 1, modifiers: [] })
+      },
+      async type(keys: Iterable<string>) {
+        for (const key of keys)
+          for (const down of [true, false]) await send({ kind: 'key', key, code: '', keyCode: 0, down, modifiers: [] })
+      },
+    },
+  }
+}
 
 /** An engine on a fresh data folder, whose runs are decided by scripts. */
 export async function runEngine() {
@@ -24,33 +71,16 @@ export async function runEngine() {
     script: Script,
     request: Partial<InputOf<'runs.start'>> = {},
   ) {
-    const site = await serveSite(typeof pages === 'string' ? { '/': pages } : pages)
+    return startOn(await serveSite(typeof pages === 'string' ? { '/': pages } : pages), script, request)
+  }
+
+  async function startOn(site: Site, script: Script, request: Partial<InputOf<'runs.start'>> = {}) {
     const { url, requests } = await serveDecider(script)
     const decider = { kind: 'endpoint', baseUrl: url }
     const run = await engine.runs.start(
       RunRequest.parse({ goal: 'Do it', url: site.url, decider, vision: 'off', ...request }),
     )
-    const send = (input: PersonInput) => run.input(input)
-    return {
-      ...site,
-      run,
-      requests,
-      events: run.journal.events,
-      outcomes: () => run.journal.events.filter((event) => event.type === 'outcome'),
-      reaches: (phase: RunState['phase']) => expect.poll(() => run.state).toMatchObject({ phase }),
-      ending: () => run.finished.then(() => run.state),
-      person: {
-        async click(x: number, y: number) {
-          for (const down of [true, false])
-            await send({ kind: 'button', x, y, button: 'left', down, clicks: 1, modifiers: [] })
-        },
-        async type(keys: Iterable<string>) {
-          for (const key of keys)
-            for (const down of [true, false])
-              await send({ kind: 'key', key, code: '', keyCode: 0, down, modifiers: [] })
-        },
-      },
-    }
+    return { ...site, requests, ...operate(run) }
   }
 
   /** Everything in the data folder, as text. */
@@ -60,5 +90,12 @@ export async function runEngine() {
     return [...files, ...(await Promise.all(files.map((file) => readFile(file, 'latin1'))))].join('\n')
   }
 
-  return { host, engine, client, start, written }
+  return { host, engine, client, start, startOn, written }
+}
+
+/** With a vault in the real keychain. */
+export async function vaultEngine(context: TestContext) {
+  const running = await runEngine()
+  await realKeychain(context, running.host.dataFolder)
+  return running
 }

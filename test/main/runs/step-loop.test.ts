@@ -1,13 +1,8 @@
-import { appendFile, cp } from 'node:fs/promises'
-import { join } from 'node:path'
-import { describe, expect, onTestFinished, test } from 'vitest'
-import { openEngine } from '#main/engine'
+import { expect, test } from 'vitest'
 import { refOf } from '#test/support/decide-endpoint'
-import { temporaryFolder } from '#test/support/temporary-folder'
 import { hang, runEngine } from './run-engine.ts'
 
 const COUNTER = `<button onclick="report(textContent = 'Count ' + ++n)">Count 0</button><script>let n = 0</script>`
-const DELETE = `<form onsubmit="report('deleted'); return false"><input aria-label=Name><button>Delete account</button></form>`
 
 test('observes, decides, acts, reads back and journals, and a failure goes back to the decider', async () => {
   const { start, engine } = await runEngine()
@@ -65,41 +60,21 @@ test('ends at its limit of steps, at its limit of time, and at a start page that
   expect(await cut.ending()).toMatchObject({ status: 'failed', error: expect.stringContaining('Could not open') })
 })
 
-describe('approval', () => {
-  test('holds a consequential action until it is answered, and a rejection goes to the decider', async () => {
-    const { start } = await runEngine()
-    const { run, requests, reports, reaches, ending } = await start(
-      DELETE,
-      (_, index) =>
-        [
-          { type: 'type', selector: 'input', text: 'x' },
-          { type: 'press', key: 'Enter' },
-          { type: 'click', selector: 'button' },
-          { type: 'complete' },
-        ][index]!,
-    )
-    await reaches('needs_approval')
-    run.answerApproval(2, false, 'Not by Enter')
-    await expect.poll(() => run.state).toMatchObject({ step: 3, sentence: 'Click the button "Delete account"' })
-    expect(requests[2]!.error).toBe('The operator rejected this action. They said: Not by Enter')
-    expect(() => run.answerApproval(2, true)).toThrow('no longer waits')
-    expect(reports).toEqual([])
-    run.answerApproval(3, true)
-    expect(await ending()).toMatchObject({ status: 'succeeded' })
-    expect(reports).toEqual(['deleted'])
-  })
+test('pauses an agent that gets nowhere, whether it stands still or goes round, until it is told more', async () => {
+  const { start } = await runEngine()
+  const inert = await start(`<button onclick="report('clicked')">Inert</button>`, ({ messages }) =>
+    messages.length > 0 ? { type: 'complete' } : { type: 'click', selector: 'button' },
+  )
+  await inert.reaches('needs_person')
+  expect(inert.run.state).toMatchObject({ cause: 'stuck', reason: expect.stringContaining('getting nowhere') })
+  expect(inert.reports).toHaveLength(6)
+  inert.run.message('That will do')
+  expect(await inert.ending()).toMatchObject({ status: 'succeeded' })
 
-  test('lapses with a takeover', async () => {
-    const { start } = await runEngine()
-    const { run, reports, reaches, ending } = await start(DELETE, (_, index) =>
-      index === 0 ? { type: 'click', selector: 'button' } : { type: 'complete' },
-    )
-    await reaches('needs_approval')
-    await run.takeControl()
-    await run.handBack()
-    await ending()
-    expect(reports).toEqual([])
-  })
+  const pages = { '/': '<a href=/b>On</a>', '/b': '<a href=/>Back</a>' }
+  const round = await start(pages, () => ({ type: 'click', selector: 'a' }))
+  await round.reaches('needs_person')
+  expect(round.run.state).toMatchObject({ cause: 'stuck' })
 })
 
 test('a run that asks for the person notifies, reminds, frees its place and stops its clock', async () => {
@@ -161,23 +136,4 @@ test('runs at once share no cookies', async () => {
   await expect.poll(() => first.requests.length).toBe(1)
   const second = await start(page, hang)
   await expect.poll(() => second.reports).toEqual(['none'])
-})
-
-test('the run of an engine that died opens as interrupted, with its steps, even from a torn journal', async () => {
-  const { start, host } = await runEngine()
-  const { run, requests } = await start(COUNTER, (_, index) =>
-    index === 0 ? { type: 'click', selector: 'button' } : hang(),
-  )
-  await expect.poll(() => requests.length).toBe(2)
-  const dataFolder = await temporaryFolder()
-  for (const name of ['runs', 'runs.json'])
-    await cp(join(host.dataFolder, name), join(dataFolder, name), { recursive: true })
-  await appendFile(join(dataFolder, 'runs', run.id, 'journal.jsonl'), '{"type":"int')
-
-  const heir = await openEngine({ ...host, dataFolder })
-  onTestFinished(() => heir.close())
-  expect(heir.runs.list()).toMatchObject([{ id: run.id, status: 'interrupted' }])
-  const events = (await Array.fromAsync(heir.runs.events(run.id, new AbortController().signal))).flat()
-  expect(events).toContainEqual(expect.objectContaining({ type: 'outcome', step: 1, status: 'done' }))
-  expect(events.at(-1)).toMatchObject({ state: { status: 'interrupted' } })
 })

@@ -1,0 +1,74 @@
+/** Fills `{{secret:NAME.password}}` and its like in, at the last moment. */
+
+import type { PageElement } from '#main/browser/element'
+import { ActionError } from '#main/browser/errors'
+import type { FieldState } from '#main/browser/in-page/fields'
+import { charactersOf, press, typeText } from '#main/browser/keyboard'
+import { focusedElement } from '#main/browser/locate'
+import type { Turn } from '#main/browser/turn'
+import type { Stakes } from '#main/policy/policy'
+import { placeholdersIn } from '#main/vault/placeholders'
+import { messageOf } from '#shared/errors'
+
+/** Long enough for the next one-time code, or for the person to answer a keychain's prompt. */
+const REVEAL_MS = 90_000
+
+/** Text, and the way in which it gets into the field that has the focus. */
+export interface Entry {
+  text: string
+  isSecret: boolean
+  write(text: string): Promise<void>
+}
+
+const uses = (text: string, field: string): boolean => placeholdersIn(text).some((each) => each.field === field)
+
+/** Null when the text holds no placeholder. Throws when it holds one that may not go into this target. */
+export function stakesOfCredential(turn: Turn, text: string, target: PageElement): Stakes | null {
+  const placeholders = placeholdersIn(text)
+  if (placeholders.length === 0) return null
+  for (const placeholder of placeholders) {
+    const refusal = turn.workspace.keyholder.refusal(placeholder, target.facts.origin)
+    if (refusal) throw new ActionError(`Nothing was typed: ${refusal}`)
+  }
+  const isExposed = uses(text, 'password') && !target.facts.secret
+  return { signsIn: true, consequence: isExposed ? 'It puts a password into a field that is not for one.' : undefined }
+}
+
+/** `field` has the focus, and may be another than the action's target, so its origin is checked again. */
+export async function credentialEntry(
+  turn: Turn,
+  given: string,
+  field: PageElement,
+  { kind, isBox }: FieldState,
+): Promise<Entry> {
+  const { document, id, facts, label } = field
+  if (kind !== 'line' || facts.tag !== 'input')
+    throw new ActionError(
+      `Nothing was typed: a credential goes only into a field of one line, and ${label} is not one.`,
+    )
+  const revealing = turn.workspace.keyholder.reveal(given, facts.origin, turn.signal).catch((error: unknown) => {
+    throw new ActionError(`Nothing was typed: ${messageOf(error)}`)
+  })
+  const text = await turn.wait(revealing, REVEAL_MS)
+  const isSecret = uses(given, 'password') || uses(given, 'totp')
+  const focusLost = (): ActionError => new ActionError(`The typing was stopped: the page took the focus from ${label}.`)
+
+  async function atOneStroke(part: string): Promise<void> {
+    if (isSecret) await turn.tell(document, 'concealFocused')
+    if (!(await turn.tell(document, 'insertInto', id, part))) throw focusLost()
+    // Pages that check a field on `keyup` still get one.
+    await press(turn, 'Shift')
+  }
+
+  /** Rows of boxes move on with each key. */
+  async function keyByKey(part: string): Promise<void> {
+    for (const character of charactersOf(part)) {
+      const isHere = (await focusedElement(turn))?.document === document
+      if (!isHere || !(await turn.tell(document, 'concealFocused'))) throw focusLost()
+      await typeText(turn, character)
+    }
+  }
+
+  const isCode = uses(given, 'totp') && !uses(given, 'password')
+  return { text, isSecret, write: isCode || (isBox && isSecret) ? keyByKey : atOneStroke }
+}

@@ -1,0 +1,13 @@
+/** Where a session's agent may go. The person may go anywhere. */
+export interface Boundary {
+  /** Why the agent may neither load this address nor see a page of it. */
+  closure(url: string): string | undefined
+  /** Why a whole tab may not go there without the operator's leave. */
+  departure(url: string): string | undefined
+}
+
+/** A document that was not loaded. */
+export interface Refusal {
+  reason: string
+  isTab: boolean
+}

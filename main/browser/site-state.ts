@@ -1,0 +1,71 @@
+/** Carries what keeps a browser signed in out of one session and into another. */
+
+import type { Page } from 'playwright-core'
+import { SiteState } from '#main/vault/site-state'
+import type { Lease } from './pool.ts'
+import type { Tabs } from './tabs/tabs.ts'
+
+/** Reading storage needs the page, which may hang or be stopped by a dialog. */
+const TAB_MS = 1000
+const CONTEXT_MS = 5000
+
+type OriginState = SiteState['origins'][number]
+
+const emptyAt = (origin: string): OriginState => ({ origin, localStorage: [], sessionStorage: [], indexedDB: [] })
+
+/** Null when it fails or takes too long. */
+function within<Result>(ms: number, work: Promise<Result>): Promise<Result | null> {
+  return new Promise((resolve) => {
+    const timer = setTimeout(resolve, ms, null)
+    void work.then(resolve, () => resolve(null)).finally(() => clearTimeout(timer))
+  })
+}
+
+/** For a context that is still empty, and whose first tab is blank. */
+export async function restoreSiteState({ context, page }: Lease, state: SiteState): Promise<void> {
+  await context.setStorageState(state)
+  const withSessionStorage = state.origins.filter(({ sessionStorage }) => sessionStorage.length > 0)
+  if (withSessionStorage.length === 0) return
+
+  // sessionStorage belongs to a tab, so the tab itself visits each origin, which is answered with an empty page.
+  await page.route('**', (route) => route.fulfill({ contentType: 'text/html', body: '' }))
+  for (const { origin, sessionStorage } of withSessionStorage) {
+    await page.goto(origin)
+    for (const { name, value } of sessionStorage) await page.sessionStorage.setItem(name, value)
+  }
+  await page.goto('about:blank')
+  await page.unroute('**')
+  const cdp = await context.newCDPSession(page)
+  await cdp.send('Page.resetNavigationHistory')
+  await cdp.detach()
+}
+
+async function webStorageOf(page: Page): Promise<Omit<OriginState, 'indexedDB'> | null> {
+  const { origin } = new URL(page.url())
+  const [localStorage, sessionStorage] = await Promise.all([page.localStorage.items(), page.sessionStorage.items()])
+  return origin === new URL(page.url()).origin ? { origin, localStorage, sessionStorage } : null
+}
+
+/**
+ * The cookies, and the storage of the open tabs. `whole` adds IndexedDB and the origins visited earlier, which is slow.
+ * What cannot be read stays as it is in `earlier`.
+ */
+export async function captureSiteState(
+  { lease: { context }, all, current }: Tabs,
+  earlier: SiteState,
+  { whole }: { whole: boolean },
+): Promise<SiteState> {
+  const readable = [...all.filter((tab) => tab !== current), current].filter(({ prompts }) => !prompts.isBlocking)
+  const [cookies, stored, ...open] = await Promise.all([
+    context.cookies(),
+    whole && readable.length === all.length ? within(CONTEXT_MS, context.storageState({ indexedDB: true })) : null,
+    ...readable.map(({ page }) => within(TAB_MS, webStorageOf(page))),
+  ])
+  const origins = new Map(
+    earlier.origins.map((each) => [each.origin, stored ? { ...each, localStorage: [], indexedDB: [] } : each]),
+  )
+  for (const part of [...(stored?.origins ?? []), ...open]) {
+    if (part) origins.set(part.origin, { ...(origins.get(part.origin) ?? emptyAt(part.origin)), ...part })
+  }
+  return SiteState.parse({ cookies, origins: [...origins.values()] })
+}

@@ -1,0 +1,66 @@
+import type { Boundary } from '#main/browser/boundary'
+import { siteOf } from '#main/vault/sites'
+import type { RunSpec } from '#shared/runs'
+
+const LOOPBACK = /^(?:(?:.+\.)?localhost\.?|127\.[\d.]+|0\.0\.0\.0|\[::1?\]|\[::ffff:7f[\da-f:]+\])$/
+
+/** This machine has many names, so an address on it is known by its port. */
+function serverOf({ hostname, host, port }: URL): string {
+  return LOOPBACK.test(hostname) ? port : host
+}
+
+/** The sites that one run may visit. */
+export class Borders implements Boundary {
+  /** Empty when every site is allowed. */
+  readonly allowedOrigins: readonly string[]
+  readonly #ownServers: string[]
+  readonly #asksBeforeLeaving: boolean
+  readonly #trustedSites = new Set<string>()
+  #holdsLogin = false
+
+  /** `ownUrls` are the servers through which Wheelhouse and its browser are controlled. */
+  constructor(spec: Pick<RunSpec, 'url' | 'allowOrigins' | 'asksBeforeLeaving' | 'approve'>, ownUrls: string[]) {
+    const { url, allowOrigins } = spec
+    const named = [url, ...allowOrigins].map((each) => new URL(each).origin)
+    this.allowedOrigins = allowOrigins.length > 0 ? [...new Set(named)] : []
+    this.#ownServers = ownUrls.map((each) => serverOf(new URL(each)))
+    this.#asksBeforeLeaving = spec.asksBeforeLeaving && spec.approve !== 'all'
+    this.trust(...named)
+  }
+
+  /** These sites are the operator's own choice. */
+  trust(...urls: string[]): void {
+    for (const url of urls) if (/^https?:/.test(url)) this.#trustedSites.add(siteOf(url))
+  }
+
+  /** From now on the run is signed in somewhere, and so has something to give away. */
+  holdLogin(): void {
+    this.#holdsLogin = true
+  }
+
+  closure(url: string): string | undefined {
+    if (url === '' || /^about:blank(?:[?#]|$)/.test(url)) return undefined
+    // A blob has the origin of the page that made it.
+    const origin = URL.canParse(url) ? new URL(url).origin : ''
+    if (!/^https?:/.test(origin))
+      return `Only web addresses are open to the agent, and a ${url.split(':', 1)[0]}: address is not one.`
+    if (this.#ownServers.includes(serverOf(new URL(origin))))
+      return `${origin} is Wheelhouse's own address, which is closed to the agent.`
+    if (this.allowedOrigins.length === 0 || this.allowedOrigins.includes(origin)) return undefined
+    return `This run may not visit ${origin}. It is kept to ${this.allowedOrigins.join(', ')}.`
+  }
+
+  /** Whether the operator is to be asked about this site, should the run hold a login. */
+  isStrange(url: string): boolean {
+    return this.#asksBeforeLeaving && /^https?:/.test(url) && !this.#trustedSites.has(siteOf(url))
+  }
+
+  isDeparture(url: string): boolean {
+    return this.#holdsLogin && this.isStrange(url)
+  }
+
+  departure(url: string): string | undefined {
+    if (!this.isDeparture(url)) return undefined
+    return `This run is signed in, and ${url} is on an unrelated site. It can go there by navigate, which asks the operator.`
+  }
+}

@@ -1,0 +1,56 @@
+/** The journal of a run that is not live. */
+
+import { appendFile, readFile, truncate } from 'node:fs/promises'
+import { join } from 'node:path'
+import { z } from 'zod'
+import { messageOf, WheelhouseError } from '#shared/errors'
+import { JOURNAL_VERSION, RunEvent } from '#shared/events'
+
+const Newer = z.object({ type: z.literal('created'), version: z.int().gt(JOURNAL_VERSION) })
+
+export const journalPath = (folder: string): string => join(folder, 'journal.jsonl')
+
+export interface StoredJournal {
+  /** A line that is damaged stands here as a notice that says so. */
+  events: RunEvent[]
+  isDamaged: boolean
+  /** The length of its whole lines, if a line with no end follows them. */
+  tornAt: number | null
+}
+
+function parseLine(line: string): unknown {
+  try {
+    return JSON.parse(line)
+  } catch {
+    return null
+  }
+}
+
+export async function readJournal(folder: string): Promise<StoredJournal> {
+  const path = journalPath(folder)
+  const bytes = await readFile(path).catch((error: unknown) => {
+    throw new WheelhouseError('failed', `Could not read ${path}: ${messageOf(error)}`, { cause: error })
+  })
+  const end = bytes.lastIndexOf('\n') + 1
+  const lines = bytes.subarray(0, end).toString().split('\n').slice(0, -1).map(parseLine)
+  if (Newer.safeParse(lines[0]).success)
+    throw new WheelhouseError(
+      'failed',
+      `${path} was written by a newer Wheelhouse. Update Wheelhouse to open this run.`,
+    )
+
+  const journal: StoredJournal = { events: [], isDamaged: false, tornAt: end < bytes.length ? end : null }
+  for (const [index, line] of lines.entries()) {
+    const { data: event } = RunEvent.safeParse(line)
+    const at = journal.events.at(-1)?.at ?? 0
+    journal.events.push(event ?? { type: 'notice', text: `Line ${index + 1} of ${path} is damaged.`, at })
+    journal.isDamaged ||= !event
+  }
+  return journal
+}
+
+/** Adds to a journal that was left open, in place of the line that was being written then. */
+export async function extendJournal(folder: string, { tornAt }: StoredJournal, events: RunEvent[]): Promise<void> {
+  if (tornAt !== null) await truncate(journalPath(folder), tornAt)
+  await appendFile(journalPath(folder), events.map((event) => `${JSON.stringify(event)}\n`).join(''))
+}

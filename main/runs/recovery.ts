@@ -1,0 +1,73 @@
+/** Puts right what an engine left behind when it died. The journals are the record, and the index only lists them. */
+
+import { rm } from 'node:fs/promises'
+import { clip } from '#main/browser/observation/text'
+import { hasCode } from '#main/store/files'
+import type { Log } from '#main/store/log'
+import type { Store } from '#main/store/store'
+import type { RunEvent } from '#shared/events'
+import type { RunSpec, RunSummary } from '#shared/runs'
+import { ENGINE_GONE, type Finished, interrupted } from './endings.ts'
+import { extendJournal, readJournal, type StoredJournal } from './journal-file.ts'
+
+const TORN = "The journal's last line was cut off as it was being written, and is left out."
+
+/** As the index has a run until it ends. */
+export function summaryOf(id: string, { goal, url }: RunSpec, createdAt: number): RunSummary {
+  return {
+    id,
+    status: 'queued',
+    reason: null,
+    goal: clip(goal, 199),
+    url,
+    createdAt: new Date(createdAt).toISOString(),
+  }
+}
+
+/** Reads a journal, and ends it as interrupted unless it has an ending. */
+export async function sealJournal(folder: string): Promise<StoredJournal & { ending: Finished }> {
+  const journal = await readJournal(folder)
+  const last = journal.events.at(-1)
+  const ending = last?.type === 'state' && last.state.phase === 'finished' ? last.state : undefined
+  if (ending && journal.tornAt === null) return { ...journal, ending }
+
+  const at = last?.at ?? Date.now()
+  const state = ending ?? interrupted(ENGINE_GONE)
+  const notices: RunEvent[] = journal.tornAt === null ? [] : [{ type: 'notice', text: TORN, at }]
+  const closing: RunEvent[] = [...notices, { type: 'state', state, at }]
+  await extendJournal(folder, journal, closing)
+  return { ...journal, events: [...journal.events, ...closing], tornAt: null, ending: state }
+}
+
+/** Null for a run of which nothing was ever written, and which therefore did nothing. */
+async function recover(store: Store, id: string, listed?: RunSummary): Promise<RunSummary | null> {
+  const folder = store.runFolder(id)
+  try {
+    const { events, ending, isDamaged } = await sealJournal(folder)
+    const [first] = events
+    const summary = listed ?? (first?.type === 'created' ? summaryOf(id, first.spec, first.at) : null)
+    if (first?.type === 'created' || isDamaged) return summary && { ...summary, status: ending.status }
+  } catch (error) {
+    if (!(error instanceof Error && hasCode(error.cause, 'ENOENT'))) throw error
+  }
+  if (listed) await rm(folder, { recursive: true, force: true })
+  return null
+}
+
+/** Ends the runs that the index has as unfinished, and lists those that it lacks. */
+export async function recoverRuns(store: Store, log: Log): Promise<void> {
+  const index = new Map(store.runs.data.map((summary) => [summary.id, summary]))
+  const ids = [...new Set([...index.keys(), ...(await store.runIdsOnDisk())])]
+  const unsettled = ids.filter((id) => (index.get(id)?.status ?? 'queued') === 'queued')
+  for (const id of unsettled) {
+    const listed = index.get(id)
+    const summary = await recover(store, id, listed).catch((error: unknown) => {
+      log.warn({ err: error, runId: id }, 'The journal of a run could not be recovered')
+      return listed && { ...listed, status: 'interrupted' as const }
+    })
+    if (summary) index.set(id, summary)
+    else index.delete(id)
+  }
+  if (unsettled.length === 0) return
+  await store.runs.update(() => [...index.values()].sort((a, b) => b.createdAt.localeCompare(a.createdAt)))
+}

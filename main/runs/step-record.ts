@@ -1,0 +1,107 @@
+import type { HistoryEntry } from '#main/agent/decider'
+import { clip } from '#main/browser/observation/text'
+import type { Question } from '#main/policy/policy'
+import type { Redactor } from '#main/vault/redactor'
+import type { RunHappening } from '#shared/events'
+import type { RunState } from '#shared/runs'
+import type { Journal } from './journal.ts'
+import { historyEntry, type Intent, NOT_DONE, type Recollection } from './recollection.ts'
+
+type Outcome = Omit<Extract<RunHappening, { type: 'outcome' }>, 'type' | 'step'>
+
+export const CUT_SHORT: Outcome = {
+  status: 'cut_short',
+  report: 'It was cut short, and may have taken effect in part or in whole.',
+}
+
+function askAbout({ sentence, commits = [] }: Intent): RunState {
+  const values = clip(commits.map(({ label, value }) => `${label}: ${value}`).join('; '), 400)
+  const reason = `This step was cut off, and may have gone through: ${sentence}${values && ` (${values})`}. Check on the site, and say whether it did.`
+  return { phase: 'needs_person', cause: 'doubt', reason }
+}
+
+/** A run's steps, for the journal and for the decider, and the promise that none with consequences is done twice. */
+export class StepRecord {
+  readonly history: HistoryEntry[]
+  count: number
+  /** Why the last step failed. */
+  error: string | null = null
+  readonly #journal: Journal
+  readonly #redactor: Redactor
+  /** From before an interruption. One without `commits` is matched whatever it sends, but only once. */
+  #committed: Intent[]
+  #doubt: Intent | undefined
+
+  constructor(journal: Journal, redactor: Redactor, past?: Recollection) {
+    this.#journal = journal
+    this.#redactor = redactor
+    this.history = [...(past?.history ?? [])]
+    this.count = past?.steps ?? 0
+    this.#committed = past?.committed ?? []
+    if (past?.unfinished?.commits) this.#doubt = past.unfinished
+    else if (past?.unfinished) this.end(past.unfinished, CUT_SHORT)
+    if (past && !this.#doubt) this.history.push({ kind: 'resumed' })
+  }
+
+  get isJustResumed(): boolean {
+    return this.#doubt !== undefined || this.history.at(-1)?.kind === 'resumed'
+  }
+
+  /** The state in which the run stays for as long as a step is in doubt. */
+  get doubt(): RunState | undefined {
+    return this.#doubt && askAbout(this.#doubt)
+  }
+
+  /** An action that changes the page starts only once its intent is on the disk. */
+  async begin(intent: Intent, changesPage: boolean): Promise<void> {
+    this.count = intent.step
+    this.#journal.append(intent)
+    if (changesPage) await this.#journal.sync()
+  }
+
+  end(intent: Intent, { report: words, ...rest }: Outcome): void {
+    const outcome = { ...rest, report: this.#redactor.text(words) }
+    this.history.push(historyEntry(intent, outcome))
+    this.error = outcome.status === 'failed' ? outcome.report : null
+    this.#journal.append({ type: 'outcome', step: intent.step, ...outcome })
+    // A journal that breaks says so itself.
+    if (intent.commits) this.#journal.sync().catch(() => {})
+  }
+
+  /** For a step whose tab crashed under it. */
+  putInDoubt(intent: Intent): RunState {
+    this.#doubt = this.#redactor.json(intent)
+    this.#journal.append({ type: 'outcome', step: intent.step, ...CUT_SHORT })
+    return askAbout(intent)
+  }
+
+  /** False when no step is in doubt. */
+  settleDoubt(happened: boolean): boolean {
+    const intent = this.#doubt
+    if (!intent) return false
+    this.#doubt = undefined
+    const report = happened ? 'The operator says that this took effect. Do not do it again.' : NOT_DONE
+    this.end(intent, { status: happened ? 'done' : 'failed', report })
+    this.history.push({ kind: 'resumed' })
+    if (happened) this.#committed.push(intent, { ...intent, commits: undefined })
+    return true
+  }
+
+  /** Asked in every approval mode: what was approved in advance was doing it once. */
+  questionIfRepeated(intent: Intent): Question | undefined {
+    if (this.#committed.length === 0 || !intent.commits) return undefined
+    const { url, sentence, commits } = this.#redactor.json(intent)
+    const earlier = this.#committed.find(
+      (each) =>
+        each.url === url &&
+        each.sentence === sentence &&
+        (!each.commits || JSON.stringify(each.commits) === JSON.stringify(commits)),
+    )
+    return earlier && { reason: `Step ${earlier.step} did this before the interruption, so it may be done twice.` }
+  }
+
+  /** The operator has let a step be done again, and need not be asked about the same button with other values. */
+  noteApproved({ sentence }: Intent): void {
+    this.#committed = this.#committed.filter((each) => each.commits ?? each.sentence !== sentence)
+  }
+}
