@@ -1,50 +1,49 @@
+import { type Match, SpellingIndex } from './redactor-index.ts'
+import { readingsOf, type Span } from './redactor-readings.ts'
+import { mapText } from './redactor-records.ts'
+import { echoesOf, SHORTEST, spellingsOf } from './redactor-spellings.ts'
+
 const REDACTED = '[secret]'
 
-/** One box of a code is no secret by itself, and hiding it would hide that digit everywhere. */
-const SHORTEST = 3
-/** A shorter secret is hidden only where it stands alone, or it would shred ordinary words. */
-const SHORTEST_INSIDE_WORDS = 6
+/** Only a well-formed one, whose name can hold little else than a credential's. */
+const PLACEHOLDER = /\{\{secret:[\p{L}\p{M}\p{N}._@ -]{1,64}\.(?:username|password|totp)\}\}/gu
+const LONGEST_WORD = 64
 
-/** Fields of our own records that hold a keyword, an id or a picture, and never text from a page or a person. */
-const STRUCTURAL_FIELDS = new Set(
-  `approve automationEndpoint base64 button createdAt cursor direction errorKind id kind liveViewEndpoint onlyRunId phase provider ref runId
-  status theme type version vision`.split(/\s+/),
-)
-
-const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&')
-
-/** The ways in which a page is likely to repeat a secret: in text, in an address, in JSON and in markup. */
-function spellings(secret: string): string[] {
-  const base64 = Buffer.from(secret).toString('base64').replace(/=+$/, '')
-  return [
-    secret,
-    secret.replace(/\s+/g, ' ').trim(),
-    JSON.stringify(secret).slice(1, -1),
-    secret.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;').replaceAll('"', '&quot;'),
-    ...(secret.length >= SHORTEST_INSIDE_WORDS ? [base64, Buffer.from(secret).toString('base64url')] : []),
-  ].filter((spelling) => spelling.trim() !== '')
+interface Hidden extends Span {
+  shownAs: string
 }
 
-/** Encoders disagree on which characters to escape in an address, so each one may be there either way. */
-function patternOf(spelling: string): string {
-  const body = Array.from(spelling, (character) => {
-    if (/[a-z\d]/i.test(character)) return character
-    const escaped = Buffer.from(character).toString('hex').replace(/../g, '%$&')
-    return `(?:${escapeRegExp(character)}|${escaped}${character === ' ' ? '|\\+' : ''})`
-  }).join('')
-  return spelling.length >= SHORTEST_INSIDE_WORDS ? body : `(?<![\\p{L}\\p{N}])${body}(?![\\p{L}\\p{N}])`
+/** Takes in the rest of a word that begins as a secret does. Left there, it would show how much of a guess was right. */
+function widened({ start, end, shownAs = REDACTED, isWhole, base64 }: Match, text: string): Hidden {
+  const rest = isWhole && !base64 ? '' : (/^[a-z\d]*/i.exec(text.slice(end, end + LONGEST_WORD))?.[0] ?? '')
+  const takesFirst = base64?.sharesFirst && /[\w+/-]/.test(text.charAt(start - 1))
+  return { start: takesFirst ? start - 1 : start, end: end + rest.length, shownAs }
+}
+
+/** Hiding one secret must not leave the rest of another that overlaps it. */
+function merged(spans: Hidden[]): Hidden[] {
+  const result: Hidden[] = []
+  for (const span of spans.sort((a, b) => a.start - b.start || b.end - a.end)) {
+    const last = result.at(-1)
+    if (!last || span.start >= last.end) result.push(span)
+    else if (span.end > last.end)
+      Object.assign(last, { end: span.end }, span.shownAs === REDACTED && { shownAs: REDACTED })
+  }
+  return result
 }
 
 /** Knows the secrets seen so far, in memory only, and hides them in whatever leaves the engine. */
 export class Redactor {
   readonly #parent: Redactor | undefined
-  readonly #spellings = new Set<string>()
-  readonly #standIns = new Map<string, string>()
-  #pattern: RegExp | undefined
+  readonly #index = new SpellingIndex()
+  readonly #known = new Set<string>()
+  readonly #standIns: Set<string>
+  readonly #drafts = new Map<object, SpellingIndex>()
 
   /** With a parent, it hides the parent's secrets too, and keeps its own to itself. */
   constructor(parent?: Redactor) {
     this.#parent = parent
+    this.#standIns = parent ? parent.#standIns : new Set([REDACTED])
   }
 
   /** What is added to this one is hidden everywhere. */
@@ -53,59 +52,85 @@ export class Redactor {
   }
 
   get isEmpty(): boolean {
-    return this.#spellings.size === 0 && (this.#parent?.isEmpty ?? true)
+    return this.#indexes.length === 0
   }
 
   /** With `shownAs`, that stands in for it, and only its whole value is hidden. */
   add(secret: string, { shownAs }: { shownAs?: string } = {}): void {
-    if (secret.length < SHORTEST) return
-    if (shownAs) this.root.#standIns.set(secret.toLowerCase(), shownAs)
-    for (const spelling of spellings(secret)) this.#spellings.add(spelling)
-    this.#pattern = undefined
+    if (secret.length < SHORTEST || secret.replace(PLACEHOLDER, '') === '') return
+    if (!this.#isNews(shownAs ?? REDACTED, secret)) return
+    if (shownAs) this.#standIns.add(shownAs)
+    this.#index.add(spellingsOf(secret, { wholeOnly: shownAs !== undefined }), shownAs)
+  }
+
+  /** For what a page has repeated while it was typed. Even its beginnings that are ordinary words are hidden. */
+  addEcho(typed: string): void {
+    if (typed.length >= SHORTEST && this.#isNews('echo', typed)) this.#index.add(echoesOf(typed))
+  }
+
+  /** Hides secrets that are still being typed, until the same owner gives others in their place. */
+  setDrafts(owner: object, secrets: string[]): void {
+    const index = new SpellingIndex()
+    for (const secret of secrets) index.add(spellingsOf(secret, { wholeOnly: false }))
+    if (secrets.length > 0) this.#drafts.set(owner, index)
+    else this.#drafts.delete(owner)
   }
 
   text(text: string): string {
-    if (this.isEmpty) return text
-    // All matches are found first: hiding one secret must not leave the rest of another that overlaps it.
-    let redacted = ''
-    let position = 0
-    for (const [start, end] of this.#matches(text).sort(([a], [b]) => a - b)) {
-      const standIn = this.root.#standIns.get(text.slice(start, end).toLowerCase()) ?? REDACTED
-      if (start >= position) redacted += text.slice(position, start) + standIn
-      position = Math.max(position, end)
-    }
-    return redacted + text.slice(position)
+    return this.pieces([text])[0] ?? ''
+  }
+
+  /** Like `text` for each of them, and hides a secret that runs from one into the next in all that hold part of it. */
+  pieces(pieces: string[], separator = ''): string[] {
+    if (this.isEmpty) return pieces
+    const text = pieces.join(separator)
+    const spans = this.#find(text)
+    let [start, next] = [0, 0]
+    return pieces.map((piece) => {
+      const end = start + piece.length
+      let [redacted, position] = ['', start]
+      for (let span = spans[next]; piece && span && span.start < end; span = spans[++next]) {
+        if (span.end <= start) continue
+        redacted += text.slice(position, Math.max(position, span.start)) + span.shownAs
+        position = Math.min(span.end, end)
+        if (span.end > end) break
+      }
+      start = end + separator.length
+      return redacted + text.slice(position, end)
+    })
   }
 
   /** A copy of a JSON value with the secrets hidden in its strings. */
   json<Value>(value: Value): Value {
-    return this.isEmpty ? value : (this.#copy(value) as Value)
+    return this.isEmpty ? value : (mapText(value, (text) => this.text(text)) as Value)
   }
 
-  #matches(text: string): [start: number, end: number][] {
-    const inherited = this.#parent ? this.#parent.#matches(text) : []
-    if (this.#spellings.size === 0) return inherited
-    // Letter case is ignored because pages change it, in style sheets and in addresses.
-    this.#pattern ??= new RegExp(
-      [REDACTED, ...this.#spellings]
-        .sort((a, b) => b.length - a.length)
-        .map(patternOf)
-        .join('|'),
-      'giu',
-    )
-    const own = Array.from(text.matchAll(this.#pattern), ({ index, 0: match }): [number, number] => [
-      index,
-      index + match.length,
-    ])
-    return [...inherited, ...own]
+  get #indexes(): SpellingIndex[] {
+    const own = this.#known.size > 0 ? [this.#index] : []
+    return [...(this.#parent ? this.#parent.#indexes : []), ...own, ...this.#drafts.values()]
   }
 
-  #copy(value: unknown): unknown {
-    if (typeof value === 'string') return this.text(value)
-    if (Array.isArray(value)) return value.map((item) => this.#copy(item))
-    if (value === null || typeof value !== 'object') return value
-    return Object.fromEntries(
-      Object.entries(value).map(([field, item]) => [field, STRUCTURAL_FIELDS.has(field) ? item : this.#copy(item)]),
-    )
+  #isNews(kind: string, secret: string): boolean {
+    const { size } = this.#known
+    return this.#known.add(`${kind} ${secret}`).size > size
+  }
+
+  #find(text: string): Hidden[] {
+    const matches = SpellingIndex.matches(this.#indexes, readingsOf(text))
+    if (matches.length === 0) return []
+    const owners = this.#ownWords(text)
+    const isOurs = ({ start, end }: Span): boolean => owners[start] !== 0 && owners[start] === owners[end - 1]
+    return merged(matches.filter((match) => !isOurs(match)).map((match) => widened(match, text)))
+  }
+
+  /** For each character, the number of the placeholder or stand-in that it is part of, or 0. */
+  #ownWords(text: string): Uint32Array {
+    const owners = new Uint32Array(text.length)
+    let count = 0
+    for (const word of this.#standIns)
+      for (let at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + word.length))
+        owners.fill(++count, at, at + word.length)
+    for (const { index, 0: word } of text.matchAll(PLACEHOLDER)) owners.fill(++count, index, index + word.length)
+    return owners
   }
 }

@@ -19,6 +19,18 @@ test('hides secrets in messages, fields and errors', async () => {
   expect(JSON.parse(line)).toMatchObject({ msg: 'typed [secret]', field: '[secret]', err: { message: '[secret]' } })
 })
 
+test('stays JSON when a secret looks like a number or like punctuation', async () => {
+  const folder = await temporaryFolder()
+  const redactor = new Redactor()
+  for (const secret of ['4711', '","msg":"']) redactor.add(secret)
+  const file = openLog(folder, (line) => redactor.text(line))
+  file.log.info({ port: 4711, code: '4711' }, 'Started')
+  await file.close()
+
+  const line = await readFile(join(folder, 'engine.log'), 'utf8')
+  expect(JSON.parse(line)).toMatchObject({ port: 4711, code: '[secret]', msg: 'Started' })
+})
+
 test('keeps two files, of bounded size', async () => {
   const folder = await temporaryFolder()
   const file = openLog(folder, (line) => line)

@@ -1,0 +1,65 @@
+/** Tells the keywords, ids and times in our own records from text. A password that is "running" must not break them. */
+
+import { z } from 'zod'
+import { commands, streams } from '#shared/commands'
+
+const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/
+const TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?Z$/
+const OWN_ADDRESS = /^(http|ws):\/\/127\.0\.0\.1:\d+\/[\w/.-]*$/
+const JPEG = '/9j/'
+
+const FORMATS = new Map([
+  ...['id', 'runId', 'onlyRunId', 'approvalId'].map((field): [string, RegExp] => [field, UUID]),
+  ['createdAt', TIME],
+  ['updatedAt', TIME],
+  ['liveViewEndpoint', OWN_ADDRESS],
+  ['automationEndpoint', OWN_ADDRESS],
+  ['ref', /^e\d{1,7}$/],
+  ['version', /^\d+\.\d+\.\d+(-[a-z]+\.\d+)?$/],
+])
+
+/** Those of the actions and of a decider's history, whose definitions lie above the vault. */
+const ENGINE_KEYWORDS = {
+  type: `ask_person back click comment complete dialog drag fail find hover like navigate play press read screenshot
+    scroll select tab type upload wait`,
+  direction: 'up down left right',
+  y: 'bottom',
+  kind: 'step takeover resumed message',
+}
+
+let keywords: Set<string> | undefined
+
+/** As `field value`. Taken from the command table, so that a new enum needs no mention here. */
+function allKeywords(): Set<string> {
+  const found = new Set(
+    Object.entries(ENGINE_KEYWORDS).flatMap(([field, words]) => words.split(/\s+/).map((word) => `${field} ${word}`)),
+  )
+  const collect = (node: unknown, field: string): void => {
+    if (node === null || typeof node !== 'object') return
+    for (const [key, inner] of Object.entries<unknown>({ ...node })) {
+      if (key === 'const' || key === 'enum') for (const word of [inner].flat()) found.add(`${field} ${String(word)}`)
+      else if (key !== 'properties') collect(inner, field)
+      else for (const [name, schema] of Object.entries<unknown>(Object(inner))) collect(schema, name)
+    }
+  }
+  for (const { input, output } of Object.values({ ...commands, ...streams }))
+    for (const schema of [input, output]) collect(z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' }), '')
+  return found
+}
+
+/** The field's name alone is not enough: a decider can put anything into a `ref`. */
+function isOurs(field: string, value: string): boolean {
+  return FORMATS.get(field)?.test(value) ?? (keywords ??= allKeywords()).has(`${field} ${value}`)
+}
+
+/** A copy of a JSON value with `redact` applied to all of its text. */
+export function mapText(value: unknown, redact: (text: string) => string, field = ''): unknown {
+  if (typeof value === 'string') {
+    if (field === 'base64' && value.startsWith(JPEG)) return value
+    const redacted = redact(value)
+    return redacted === value || isOurs(field, value) ? value : redacted
+  }
+  if (Array.isArray(value)) return value.map((item) => mapText(item, redact, field))
+  if (value === null || typeof value !== 'object') return value
+  return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, mapText(item, redact, name)]))
+}
