@@ -2,8 +2,20 @@ import { z } from 'zod'
 
 /** What our code in a page tells the engine unasked. */
 export const PageSignal = z.discriminatedUnion('kind', [
-  /** The content of a secret field, after each edit. */
-  z.object({ kind: z.literal('secret'), id: z.int(), value: z.string() }),
+  /** The content of a secret field or a row of boxes, after each edit. Null: it has turned out to be no secret. */
+  z.object({
+    kind: z.literal('secret'),
+    id: z.int(),
+    value: z.string().nullable(),
+    /** When the edit is part of one. A one-time code gives the origin alone, and a form with no username field null. */
+    signIn: z
+      .object({ origin: z.string(), username: z.string().nullish(), password: z.string().optional() })
+      .nullable(),
+  }),
+  /** A username was typed or sent on, perhaps for a password on the next page. */
+  z.object({ kind: z.literal('username'), origin: z.string(), username: z.string() }),
+  /** This was typed into a secret field that the page repeats key by key. */
+  z.object({ kind: z.literal('echo'), text: z.string() }),
   /** Trusted input arrived. `at` is when the browser made the event, in milliseconds since 1970. */
   z.object({ kind: z.literal('input'), input: z.enum(['pointer', 'key', 'wheel']), at: z.number() }),
   z.object({ kind: z.literal('cursor'), cursor: z.string().regex(/^[a-z-]+$/) }),

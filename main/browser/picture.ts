@@ -1,6 +1,6 @@
 import { decode, encode } from 'jpeg-js'
 import type { Box, Size } from '#shared/geometry'
-import { outline } from './observation/outline.ts'
+import { secretBoxes } from './observation/shown-secrets.ts'
 import type { Turn } from './turn.ts'
 
 const QUALITY = 70
@@ -26,11 +26,6 @@ async function capture(turn: Turn): Promise<Picture> {
     }),
   )
   return { data: Buffer.from(data, 'base64'), width: clip.width, height: clip.height }
-}
-
-async function secretBoxes(turn: Turn): Promise<Box[]> {
-  const { entries, cut, screen } = await outline(turn)
-  return cut ? [screen] : entries.filter(({ showsSecret }) => showsSecret).map(({ box }) => box)
 }
 
 /** Painted onto the image and not the page, which thus never knows. */

@@ -3,7 +3,7 @@ import { edgesOf, frameInterior, toBox } from './boxes.ts'
 import { idOf } from './ids.ts'
 import { hintOf, LONGEST_TEXT, nameOf, textOf, tidy } from './names.ts'
 import { CONTROL_ROLES, FIELD_ROLES, isDisabled, isEditor, looksSelected } from './roles.ts'
-import { isRevealed, isSecretField } from './secrets.ts'
+import { isRevealed, secretIn } from './secrets.ts'
 import { focusedElement, isFrame } from './tree.ts'
 
 const OPTIONS_SHOWN = 15
@@ -18,7 +18,7 @@ export interface Line {
   box: Box
   children: Line[]
   id?: number
-  /** A secret field. Its value is given only while the page shows it, so that the engine can hide it. */
+  /** A secret field. Its value, or its whole row's, is given only while the page shows it, so that the engine can hide it. */
   secret?: { filled: boolean }
   /** Fixed above the page, like a dialog or a banner, and so the last thing to leave out. */
   floating?: boolean
@@ -113,9 +113,10 @@ export function lineOf(element: Element, role: string, name = nameOf(element, ro
     id: idOf(element),
   }
   if (isFrame(element)) line.interior = frameInterior(element)
-  if (isSecretField(element)) {
+  const secret = secretIn(element)
+  if (secret && element instanceof HTMLInputElement) {
     line.secret = { filled: element.value !== '' }
-    if (isRevealed(element)) line.value = element.value
+    if (element.value && isRevealed(element)) line.value = secret.value
   } else if (FIELD_ROLES.has(role) || role === 'progressbar' || element instanceof HTMLInputElement) {
     line.value = valueOf(element).slice(0, LONGEST_TEXT)
   }

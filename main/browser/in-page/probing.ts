@@ -5,7 +5,7 @@
 
 import type { Edges } from './boxes.ts'
 import { rememberListener } from './roles.ts'
-import { watchSecrets } from './secrets.ts'
+import { watchSecrets } from './secret-reports.ts'
 import { parentOf, rememberClosedRoot } from './tree.ts'
 
 /** A subtree up to this size is probed in one go, which is cheaper than element by element. */

@@ -40,7 +40,7 @@ function* matches(query: string): Generator<Element> {
       const texts = NAMING_ATTRIBUTES.map((name) => element.getAttribute(name) ?? '')
       const isField = element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement
       const value = isField ? element.value : ''
-      if (!isSecretField(element)) texts.push(value)
+      if (normal(value).includes(query) && !isSecretField(element)) texts.push(value)
       if (texts.some((text) => normal(text).includes(query))) yield element
     }
   }
@@ -86,8 +86,4 @@ export function search(text: string, limit: number): { found: Line[][]; more: nu
     found.push(lines)
   }
   return { found, more }
-}
-
-export function showsText(text: string): boolean {
-  return search(text, 1).found.length > 0
 }

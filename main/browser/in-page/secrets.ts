@@ -1,58 +1,58 @@
-import { idOf } from './ids.ts'
-import { signal } from './signal.ts'
-import { focusedElement, queryDeep } from './tree.ts'
+/** Which fields of this document are secret. One that has been stays so, as after a "show password" button. */
 
-const SECRET_AUTOCOMPLETE = /\b(current-password|new-password|one-time-code|cc-number|cc-csc)\b/i
-const SECRET_NAME = /passw(or)?d|passcode|passphrase/i
+import { joined, kindOfRow, rowOf } from './secret-boxes.ts'
+import { digitsOf, isCardNumber, isOrdinary, kindOfField, type SecretKind, wordsOf } from './secret-traits.ts'
+import { focusedElement } from './tree.ts'
 
-/** A field stays secret after a "show password" button has made it a text field. */
-const onceSecret = new WeakSet<Node>()
+const kinds = new WeakMap<Node, SecretKind>()
+const concealed = new WeakSet<Node>()
+const onceMasked = new WeakSet<Node>()
+/** Fields that only their content gave away. A longer number may pass for a card's on the way, so they can go back. */
+const cardNumbers = new WeakMap<Node, string>()
 
 const typeChanges = new MutationObserver((records) => {
-  for (const { target, oldValue } of records) if (oldValue?.toLowerCase() === 'password') onceSecret.add(target)
+  for (const { target, oldValue } of records) if (oldValue?.toLowerCase() === 'password') onceMasked.add(target)
 })
 
+export interface Secret {
+  /** Undefined when the field is only concealed. */
+  kind: SecretKind | undefined
+  /** The field, or all the boxes of its row. */
+  fields: HTMLInputElement[]
+  value: string
+}
+
+function holdsCardNumber(field: HTMLInputElement): boolean {
+  const digits = digitsOf(field.value)
+  if (isCardNumber(digits) && !isOrdinary(wordsOf(field))) cardNumbers.set(field, digits)
+  return digits !== '' && (cardNumbers.get(field)?.startsWith(digits) ?? false)
+}
+
+export function secretIn(field: Element): Secret | undefined {
+  if (!(field instanceof HTMLInputElement) || !/^(password|text|tel|number|email|search|url)$/.test(field.type))
+    return undefined
+  const row = rowOf(field)
+  const rowKind = row.length > 0 ? kindOfRow(row) : undefined
+  // Only its first box makes a row secret: narrow fields for a month, a year and a card's code are no one secret.
+  const isRow = rowKind !== undefined || row.slice(0, 1).some((box) => concealed.has(box) || kinds.has(box))
+  const fields = isRow ? row : [field]
+  if (field.type === 'password') onceMasked.add(field)
+  const takesSecrets = !/^(email|search|url)$/.test(field.type)
+  const kind = rowKind ?? (takesSecrets ? kindOfField(field, onceMasked.has(field)) : undefined) ?? kinds.get(field)
+  if (kind) for (const each of fields) kinds.set(each, kind)
+  if (isRow) for (const box of row) concealed.add(box)
+  if (kind || concealed.has(field)) return { kind, fields, value: joined(fields) }
+  return holdsCardNumber(field) ? { kind: 'card', fields, value: field.value } : undefined
+}
+
 export function isSecretField(element: Element): element is HTMLInputElement {
-  if (!(element instanceof HTMLInputElement) || !/^(password|text|tel|number)$/.test(element.type)) return false
-  const isSecret =
-    onceSecret.has(element) ||
-    element.type === 'password' ||
-    SECRET_AUTOCOMPLETE.test(element.autocomplete) ||
-    SECRET_NAME.test(`${element.name} ${element.id}`) ||
-    /^(disc|circle|square)$/.test(getComputedStyle(element).getPropertyValue('-webkit-text-security'))
-  if (isSecret) onceSecret.add(element)
-  return isSecret
+  return secretIn(element) !== undefined
 }
 
-/** From now on, whatever this field holds is a secret. */
-export function conceal(field: Element): void {
-  onceSecret.add(field)
-}
-
-function report(field: HTMLInputElement): void {
-  signal({ kind: 'secret', id: idOf(field), value: field.value })
-}
-
-function reportTyping(event: Event): void {
-  const field = event.composedPath()[0]
-  if (!(field instanceof HTMLInputElement)) return
-  const isSecret: boolean = isSecretField(field)
-  if (isSecret) return report(field)
-  // Some pages show a password by swapping in a text field, whose content a script copies to the hidden original.
-  setTimeout(() => {
-    const originals = [
-      ...(field.getRootNode() as ParentNode).querySelectorAll<HTMLInputElement>('input[type=password]'),
-    ]
-    if (!originals.some((original) => field.value && original.value === field.value && !original.checkVisibility()))
-      return
-    onceSecret.add(field)
-    report(field)
-  })
-}
-
-/** For what got into secret fields without an input event, as when a page handles a paste itself. */
-export function reportSecrets(): void {
-  for (const field of queryDeep('input')) if (isSecretField(field) && field.value !== field.defaultValue) report(field)
+/** From now on, whatever this field holds is a secret, and so is its row if it is the first box of one. */
+export function conceal(field: Element, kind?: SecretKind): void {
+  concealed.add(field)
+  if (kind) kinds.set(field, kind)
 }
 
 /** Edge has a button of its own that shows a password for as long as its field has the focus. */
@@ -60,9 +60,6 @@ export function isRevealed(field: HTMLInputElement): boolean {
   return field.type !== 'password' || (navigator.userAgent.includes(' Edg/') && field === focusedElement())
 }
 
-/** Tells the engine's redactor what is typed into secret fields under this root. */
-export function watchSecrets(root: Document | ShadowRoot): void {
+export function watchFieldTypes(root: Document | ShadowRoot): void {
   typeChanges.observe(root, { subtree: true, attributeFilter: ['type'], attributeOldValue: true })
-  const listeningPost = root instanceof Document ? window : root
-  listeningPost.addEventListener('input', reportTyping, true)
 }

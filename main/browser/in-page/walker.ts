@@ -18,6 +18,7 @@ import {
   roleOf,
 } from './roles.ts'
 import { describeScroll, isScroller, pageScroller } from './scrolling.ts'
+import { reportEchoes } from './secret-echoes.ts'
 import { focusedElement, holdsOnlyText, isFrame, parentOf } from './tree.ts'
 
 /** Bounds on a walk of a screen that is crowded or nested beyond reason. Floating content gets a second allowance. */
@@ -281,6 +282,7 @@ const CELLS = 'td, th, [role=cell], [role=gridcell], [role=columnheader], [role=
 
 /** What is on the screen or near it. */
 export function walkScreen(): Walk & { title: string; scroll: string; screen: Box } {
+  reportEchoes()
   const walk = new Walker(around(viewport()), findLeads()).walk(document.documentElement)
   return { ...walk, title: tidy(document.title), scroll: describeScroll(pageScroller()), screen: toBox(viewport()) }
 }

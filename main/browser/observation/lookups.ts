@@ -23,21 +23,30 @@ export interface Lookup {
 const mentions = ({ name, value, states }: Entry, text: string): boolean =>
   [name, value, ...states].join(' ').toLowerCase().includes(text.toLowerCase())
 
+/** The lines around each match in one document, and how many more matches there are. */
+async function search(turn: Turn, document: PageDocument, text: string): Promise<{ found: Entry[][]; more: number }> {
+  const result = await turn.ask(document, 'search', text, MOST_MATCHES).catch(unlessGone)
+  const all = (result?.found ?? []).map((lines) =>
+    entriesOf(turn, lines, { document, parent: undefined, toTab: (box) => box }).map(([, entry]) => entry),
+  )
+  // A match inside a secret would let the secret be guessed, one letter at a time. So would their number.
+  const open = all.filter(
+    (entries) => entries.some((entry) => mentions(entry, text)) || !entries.some(({ showsSecret }) => showsSecret),
+  )
+  const found = open.map((entries) => {
+    const first = entries.findIndex((entry) => mentions(entry, text))
+    return entries.slice(Math.max(0, first - MOST_LINES_A_MATCH / 3)).slice(0, MOST_LINES_A_MATCH)
+  })
+  return { found, more: open.length === all.length ? (result?.more ?? 0) : 0 }
+}
+
 export async function find(turn: Turn, text: string): Promise<Lookup> {
   const matches: Entry[][] = []
   let more = 0
   for (const document of await searchableDocuments(turn)) {
-    const result = await turn.ask(document, 'search', text, MOST_MATCHES).catch(unlessGone)
-    more += result?.more ?? 0
-    for (const lines of result?.found ?? []) {
-      const entries = entriesOf(turn, lines, { document, parent: undefined, toTab: (box) => box }).map(
-        ([, entry]) => entry,
-      )
-      const first = entries.findIndex((entry) => mentions(entry, text))
-      // A match inside a secret would let the secret be guessed, one letter at a time.
-      if (first < 0 && entries.some(({ showsSecret }) => showsSecret)) continue
-      matches.push(entries.slice(Math.max(0, first - MOST_LINES_A_MATCH / 3)).slice(0, MOST_LINES_A_MATCH))
-    }
+    const result = await search(turn, document, text)
+    matches.push(...result.found)
+    more += result.more
   }
 
   const blocks: string[] = []
@@ -61,7 +70,7 @@ export async function find(turn: Turn, text: string): Promise<Lookup> {
 
 export async function showsText(turn: Turn, text: string): Promise<boolean> {
   for (const document of await shownDocuments(turn)) {
-    if (await turn.ask(document, 'showsText', text).catch(unlessGone)) return true
+    if ((await search(turn, document, text)).found.length > 0) return true
   }
   return false
 }

@@ -4,6 +4,7 @@ import type { Box } from '#shared/geometry'
 import { throughFrame } from '../element.ts'
 import { Blocked } from '../errors.ts'
 import type { Line } from '../in-page/line.ts'
+import type { ElementAddress } from '../refs.ts'
 import type { PageDocument, ResultOf } from '../tabs/page-document.ts'
 import type { Turn } from '../turn.ts'
 
@@ -22,7 +23,7 @@ export interface Entry {
   /** In the tab's viewport. */
   box: Box
   floating: boolean
-  /** The page shows a secret here, so a picture must not. */
+  /** Whether something has been hidden in it. */
   showsSecret: boolean
 }
 
@@ -45,16 +46,40 @@ export function intersects(a: Box, b: Box): boolean {
   return a.x < b.x + b.width && a.x + a.width > b.x && a.y < b.y + b.height && a.y + a.height > b.y
 }
 
-async function walk(turn: Turn, document: PageDocument): Promise<ResultOf<'walk'>> {
-  let walked = await turn.ask(document, 'walk')
+/** Reads a document, and again for as long as DevTools finds more in what was read. */
+export async function withProbing<Result extends { needsProbing: boolean }>(
+  turn: Turn,
+  document: PageDocument,
+  read: () => Promise<Result>,
+): Promise<Result> {
+  let result = await read()
   for (
     let round = 0;
-    round < MOST_PROBING_ROUNDS && walked.needsProbing && (await turn.wait(document.probe()));
+    round < MOST_PROBING_ROUNDS && result.needsProbing && (await turn.wait(document.probe()));
     round++
   ) {
-    walked = await turn.ask(document, 'walk')
+    result = await read()
   }
-  return walked
+  return result
+}
+
+const walk = (turn: Turn, document: PageDocument): Promise<ResultOf<'walk'>> =>
+  withProbing(turn, document, () => turn.ask(document, 'walk'))
+
+/** The document in a frame and what `read` makes of it, or null when it cannot be had in good time. */
+export function readFrame<Result>(
+  turn: Turn,
+  { document, id, depth }: ElementAddress & { depth: number },
+  read: (inner: PageDocument) => Promise<Result>,
+): Promise<[PageDocument, Result] | null> {
+  const reading = async (): Promise<[PageDocument, Result] | null> => {
+    const inner = depth < DEEPEST_FRAME ? await turn.tab.documents.inside(document, id) : undefined
+    return inner ? [inner, await read(inner)] : null
+  }
+  return turn.wait(reading(), FRAME_MS).catch((error: unknown) => {
+    if (turn.signal.aborted || error instanceof Blocked) throw error
+    return null
+  })
 }
 
 function* flatten(lines: Line[]): Generator<Line> {
@@ -64,25 +89,31 @@ function* flatten(lines: Line[]): Generator<Line> {
   }
 }
 
+const mainTextOf = ({ name, value, secret }: Line): string => (value && !secret ? value : name)
+
 /** Pairs each line with its entry, parents first. */
 export function entriesOf(turn: Turn, lines: Line[], { document, parent, toTab }: Place): [Line, Entry][] {
   const { redactor, refs } = turn.workspace
-  for (const { secret, value } of flatten(lines)) if (secret && value) redactor.add(value)
+  const all = [...flatten(lines)]
+  for (const { secret, value } of all) if (secret && value) redactor.add(value)
+  // Read as one text, since a page may give each character of a code an element, and so a line, of its own.
+  const texts = redactor.pieces(all.map(mainTextOf), '\n')
+  let index = 0
 
   const convert = (line: Line, parent: Entry | undefined): [Line, Entry][] => {
-    const [name = '', value = '', ...states] = [line.name, line.value, ...line.states].map((text) =>
-      redactor.text(text),
-    )
+    const main = texts[index++] ?? ''
+    const [name, value] = line.value && !line.secret ? [redactor.text(line.name), main] : [main, '']
+    const states = line.states.map((state) => redactor.text(state))
     const entry: Entry = {
       parent,
       role: line.role,
       name,
-      value: line.secret ? '' : value,
+      value,
       states: line.secret?.filled ? [...states, 'filled'] : states,
       ref: line.id === undefined ? undefined : refs.of({ document, id: line.id }),
       box: toTab(line.box),
       floating: (line.floating ?? false) || (parent?.floating ?? false),
-      showsSecret: line.secret ? line.value !== '' : name !== line.name || value !== line.value,
+      showsSecret: name !== line.name || value !== line.value || states.join() !== line.states.join(),
     }
     return [[line, entry], ...line.children.flatMap((child) => convert(child, entry))]
   }
@@ -99,16 +130,8 @@ export async function outline(turn: Turn): Promise<Outline> {
   async function withFrames(lines: Line[], place: Place, depth: number): Promise<Entry[]> {
     const parts = entriesOf(turn, lines, place).map(async ([{ interior, id }, entry]) => {
       if (!interior || id === undefined) return [entry]
-      const read = async (): Promise<[PageDocument, ResultOf<'walk'>] | null> => {
-        const inner = depth < DEEPEST_FRAME ? await documents.inside(place.document, id) : undefined
-        return inner ? [inner, await walk(turn, inner)] : null
-      }
-      const frame = await turn.wait(read(), FRAME_MS).catch((error: unknown) => {
-        if (turn.signal.aborted || error instanceof Blocked) throw error
-        return null
-      })
-      // What cannot be read cannot be checked for secrets either.
-      if (!frame) return [{ ...entry, states: [...entry.states, 'not readable yet'], showsSecret: true }]
+      const frame = await readFrame(turn, { document: place.document, id, depth }, (inner) => walk(turn, inner))
+      if (!frame) return [{ ...entry, states: [...entry.states, 'not readable yet'] }]
       const [inner, walked] = frame
       if (intersects(entry.box, screen)) onScreen.add(inner)
       if (walked.scroll) entry.states.push(`scroller: ${walked.scroll}`)

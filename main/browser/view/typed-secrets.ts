@@ -1,5 +1,6 @@
 import type { Redactor } from '#main/vault/redactor'
-import type { ElementAddress } from '../refs.ts'
+import { siteOf } from '#main/vault/sites'
+import type { PageSignal } from '../page-signal.ts'
 import type { PageDocument } from '../tabs/page-document.ts'
 
 /** Less than this, typed and then changed, is a slip of the finger and not a secret. */
@@ -8,30 +9,63 @@ const SHORTEST_ATTEMPT = 4
 /** What a takeover showed of a sign-in. It is the origin alone when only a one-time code was typed. */
 export type TypedSignIn = { origin: string; username: string; password: string } | { origin: string } | null
 
+type SignalOf<Kind> = Extract<PageSignal, { kind: Kind }>
+
+/** A sandboxed frame, or a page of the browser's own, has no origin that a sign-in could be kept for. */
+const isSite = (origin: string): boolean => /^https?:\/\//.test(origin)
+
 /** Hands the redactor what the person types into secret fields: each field's last content, and each attempt before. */
 export class TypedSecrets {
   readonly #redactor: Redactor
   readonly #fields = new Map<PageDocument, Map<number, { value: string; isGrowing: boolean }>>()
+  #username: SignalOf<'username'> | undefined
+  #withPassword: TypedSignIn = null
+  #withCode: TypedSignIn = null
 
   constructor(redactor: Redactor) {
     this.#redactor = redactor
   }
 
-  note({ document, id }: ElementAddress, value: string): void {
+  note(document: PageDocument, { id, value, signIn }: SignalOf<'secret'>): void {
+    if (signIn && isSite(signIn.origin)) this.#noteSignIn(signIn, value)
     const fields = this.#fields.get(document) ?? new Map<number, { value: string; isGrowing: boolean }>()
     const last = fields.get(id) ?? { value: '', isGrowing: false }
     if (value === last.value) return
-    const isShortened = last.value.startsWith(value) && value.length === last.value.length - 1
-    // Deleting back through an attempt passes through all its beginnings, of which only the longest counts.
-    const wasAttempt = !value.startsWith(last.value) && (last.isGrowing || !isShortened)
-    if (wasAttempt && last.value.length >= SHORTEST_ATTEMPT) this.#redactor.add(last.value)
-    this.#fields.set(document, fields.set(id, { value, isGrowing: !last.value.startsWith(value) }))
+    if (value === null) fields.delete(id)
+    else {
+      const isShortened = last.value.startsWith(value) && value.length === last.value.length - 1
+      // Deleting back through an attempt passes through all its beginnings, of which only the longest counts.
+      const wasAttempt = !value.startsWith(last.value) && (last.isGrowing || !isShortened)
+      if (wasAttempt && last.value.length >= SHORTEST_ATTEMPT) this.#redactor.add(last.value)
+      this.#fields.set(document, fields.set(id, { value, isGrowing: !last.value.startsWith(value) }))
+    }
+    // A download's name or a line of the log does not wait for the hand-back.
+    const drafts = this.#values().filter(({ length }) => length >= SHORTEST_ATTEMPT)
+    this.#redactor.setDrafts(this, drafts)
+  }
+
+  /** Whoever gave it: the agent may do the first step of a sign-in and leave the second to the person. */
+  noteUsername(signal: SignalOf<'username'>): void {
+    if (isSite(signal.origin)) this.#username = signal
   }
 
   /** Each keystroke cannot be added as it comes: every beginning of a password would then be hidden for good. */
   flush(): TypedSignIn {
-    for (const fields of this.#fields.values()) for (const { value } of fields.values()) this.#redactor.add(value)
+    for (const value of this.#values()) this.#redactor.add(value)
+    this.#redactor.setDrafts(this, [])
+    const signIn = this.#withPassword ?? this.#withCode
     this.#fields.clear()
-    return null
+    this.#withPassword = this.#withCode = null
+    return signIn
+  }
+
+  #values(): string[] {
+    return [...this.#fields.values()].flatMap((fields) => Array.from(fields.values(), ({ value }) => value))
+  }
+
+  #noteSignIn({ origin, username, password }: NonNullable<SignalOf<'secret'>['signIn']>, value: string | null): void {
+    const earlier = this.#username && siteOf(this.#username.origin) === siteOf(origin) ? this.#username.username : ''
+    if (password === undefined) this.#withCode = value ? { origin } : null
+    else this.#withPassword = password ? { origin, username: username ?? earlier, password } : null
   }
 }

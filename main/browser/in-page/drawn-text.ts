@@ -1,0 +1,111 @@
+/** All the text that a picture of the screen may show, which is more than the walker finds worth saying. */
+
+import type { Box } from '#shared/geometry'
+import { type Edges, edgesOf, EVERYWHERE, frameInterior, hasArea, overlaps, toBox, viewport } from './boxes.ts'
+import { idOf } from './ids.ts'
+import { valueOf } from './line.ts'
+import { childrenWithin, findLeads } from './near-screen.ts'
+import { needsProbing, noteForProbing } from './probing.ts'
+import { around } from './reach.ts'
+import { reportEchoes } from './secret-echoes.ts'
+import { isRevealed, secretIn } from './secrets.ts'
+import { isFrame } from './tree.ts'
+
+/** In a larger document, what lies far from the screen is taken to draw nothing on it. */
+const SMALL_DOCUMENT = 3000
+const MOST_ELEMENTS = 20_000
+const DEEPEST = 600
+
+export interface Piece {
+  /** The pieces read on from one to the next, so that a secret can be found across them. */
+  text: string
+  /** None for the break between two blocks. */
+  box?: Box
+  /** The content of a secret field, or of its whole row of boxes. */
+  isSecret?: boolean
+  frame?: { id: number; interior: { x: number; y: number; scale: number } }
+}
+
+const BREAK: Piece = { text: '\n' }
+
+const touches = (a: Edges, b: Edges): boolean =>
+  a.left <= b.right && a.right >= b.left && a.top <= b.bottom && a.bottom >= b.top
+
+/** With what spills out of it. */
+function extentOf(element: Element): Edges {
+  const { left, top, right, bottom } = edgesOf(element)
+  return {
+    left,
+    top,
+    right: Math.max(right, left + element.scrollWidth),
+    bottom: Math.max(bottom, top + element.scrollHeight),
+  }
+}
+
+function generated(element: Element, pseudo: string): Piece[] {
+  const style = getComputedStyle(element, pseudo)
+  const strings = style.content.match(/"(?:[^"\\]|\\.)*"/g)
+  if (!strings || style.display === 'none' || style.visibility !== 'visible' || style.opacity === '0') return []
+  // A script cannot learn where such content lies once it has left its element's box.
+  const extent = extentOf(element)
+  const isInPlace = style.position === 'static' && style.transform === 'none' && hasArea(extent)
+  return [{ text: strings.map((each) => each.slice(1, -1)).join(''), box: toBox(isInPlace ? extent : viewport()) }]
+}
+
+/** What the browser draws for an element that has no text nodes to show for it. */
+function ownPieces(element: Element, box: Box): Piece[] | undefined {
+  if (isFrame(element)) return [{ text: '', box, frame: { id: idOf(element), interior: frameInterior(element) } }]
+  const secret = secretIn(element)
+  if (secret) {
+    const field = element as HTMLInputElement
+    return field.value && isRevealed(field) ? [{ text: secret.value, box, isSecret: true }] : []
+  }
+  if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)
+    return [{ text: element.type === 'file' ? valueOf(element) : element.value || element.placeholder, box }]
+  if (element instanceof HTMLSelectElement)
+    return [{ text: [...element.options].map(({ label }) => label).join('\n'), box }]
+  if (!element.matches('img, canvas')) return undefined
+  return [{ text: ['alt', 'aria-label', 'title'].map((name) => element.getAttribute(name) ?? '').join('\n'), box }]
+}
+
+export function drawnText(): { pieces: Piece[]; screen: Box; cut: boolean; needsProbing: boolean } {
+  reportEchoes()
+  const near = around(viewport())
+  const isSmall = document.getElementsByTagName('*').item(SMALL_DOCUMENT) === null
+  const leads = isSmall ? new Map() : findLeads()
+  const pieces: Piece[] = []
+  let [visited, cut] = [0, false]
+
+  function visit(element: Element, depth: number): void {
+    const style = getComputedStyle(element)
+    if (style.display === 'none' || (style.opacity === '0' && element.getAnimations().length === 0)) return
+    cut ||= depth > DEEPEST || ++visited > MOST_ELEMENTS
+    if (cut) return
+    const edges = edgesOf(element)
+    const isNear = touches(edges, near)
+    if (!isSmall && !isNear && depth > 1 && hasArea(edges) && !leads.has(element) && !touches(extentOf(element), near))
+      return
+    if (isNear) noteForProbing(element, edges)
+
+    const isVisible = style.visibility === 'visible'
+    const own = isNear && isVisible ? ownPieces(element, toBox(edges)) : undefined
+    if (own) return void pieces.push(BREAK, ...own, BREAK)
+    const isBlock = element.localName === 'br' || !/^(inline|contents)$/.test(style.display)
+    if (isBlock) pieces.push(BREAK)
+    if (isNear && style.display === 'list-item') pieces.push(...generated(element, '::marker'))
+    if (isNear) pieces.push(...generated(element, '::before'))
+    for (const child of childrenWithin(element, isSmall ? EVERYWHERE : near, leads)) {
+      if (child instanceof Element) visit(child, depth + 1)
+      if (!(child instanceof Text) || !isVisible) continue
+      const box = child.data.trim() === '' ? undefined : edgesOf(child)
+      if (!box) pieces.push({ text: child.data && ' ' })
+      else if (overlaps(box, near)) pieces.push({ text: child.data, box: toBox(box) })
+    }
+    if (isNear) pieces.push(...generated(element, '::after'))
+    if (isBlock) pieces.push(BREAK)
+  }
+
+  visit(document.documentElement, 0)
+  const withoutRepeats = pieces.filter((piece, index) => piece !== BREAK || pieces[index - 1] !== BREAK)
+  return { pieces: withoutRepeats, screen: toBox(viewport()), cut, needsProbing: needsProbing() }
+}

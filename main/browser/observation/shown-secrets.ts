@@ -1,0 +1,34 @@
+/** Where on the screen the page shows a secret, so that a picture can leave it out. */
+
+import type { Box } from '#shared/geometry'
+import { throughFrame } from '../element.ts'
+import type { PageDocument, ResultOf } from '../tabs/page-document.ts'
+import type { Turn } from '../turn.ts'
+import { intersects, readFrame, withProbing } from './outline.ts'
+
+type Drawn = ResultOf<'drawnText'>
+
+const read = (turn: Turn, document: PageDocument): Promise<Drawn> =>
+  withProbing(turn, document, () => turn.ask(document, 'drawnText'))
+
+/** In the document's own viewport. What cannot be read cannot be checked either, and so counts as secret. */
+async function boxesIn(turn: Turn, document: PageDocument, drawn: Drawn, depth: number): Promise<Box[]> {
+  const { pieces, screen, cut } = drawn
+  if (cut) return [screen]
+  const { redactor } = turn.workspace
+  for (const { text, isSecret } of pieces) if (isSecret) redactor.add(text)
+  const redacted = redactor.pieces(pieces.map(({ text }) => text))
+
+  const boxes = pieces.map(async ({ text, box, isSecret, frame }, index) => {
+    if (!box || !intersects(box, screen)) return []
+    if (!frame) return isSecret || redacted[index] !== text ? [box] : []
+    const inner = await readFrame(turn, { document, id: frame.id, depth }, (each) => read(turn, each))
+    return inner ? (await boxesIn(turn, ...inner, depth + 1)).map((each) => throughFrame(each, frame.interior)) : [box]
+  })
+  return (await Promise.all(boxes)).flat()
+}
+
+export async function secretBoxes(turn: Turn): Promise<Box[]> {
+  const document = await turn.document()
+  return boxesIn(turn, document, await read(turn, document), 0)
+}
