@@ -8,11 +8,15 @@ import { RunScreen } from './run/run-screen.tsx'
 import { SettingsScreen } from './settings/settings-screen.tsx'
 import { Sidebar } from './sidebar/sidebar.tsx'
 import { ConnectionToast, ErrorToast } from './ui/toasts.tsx'
+import { UnlockDialog } from './vault/unlock-dialog.tsx'
+import { VaultScreen } from './vault/vault-screen.tsx'
 
 function Screen({ route }: { route: Route }): ReactNode {
   switch (route.screen) {
     case 'new-run':
       return <NewRunScreen />
+    case 'vault':
+      return <VaultScreen />
     case 'settings':
       return <SettingsScreen />
     case 'run':
@@ -30,6 +34,7 @@ export function App(): ReactNode {
         <>
           <Sidebar route={route} />
           <Screen route={route} />
+          <UnlockDialog />
         </>
       )}
       {!info?.onlyRunId && <ConnectionToast />}

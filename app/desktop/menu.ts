@@ -5,6 +5,7 @@ const separator: Item = { type: 'separator' }
 
 export function setApplicationMenu(show: (route: Route) => void): void {
   const newRun: Item = { label: 'New Run', accelerator: 'CmdOrCtrl+N', click: () => show({ screen: 'new-run' }) }
+  const vault: Item = { label: 'Vault', accelerator: 'CmdOrCtrl+Shift+K', click: () => show({ screen: 'vault' }) }
   const settings: Item = { label: 'Settings…', accelerator: 'CmdOrCtrl+,', click: () => show({ screen: 'settings' }) }
   const view: Item = {
     label: 'View',
@@ -24,13 +25,13 @@ export function setApplicationMenu(show: (route: Route) => void): void {
         { role: 'quit' },
       ],
     },
-    { label: 'File', submenu: [newRun, separator, { role: 'close' }] },
+    { label: 'File', submenu: [newRun, vault, separator, { role: 'close' }] },
     { role: 'editMenu' },
     view,
     { role: 'windowMenu' },
   ]
   const others: Item[] = [
-    { label: 'File', submenu: [newRun, settings, separator, { role: 'quit' }] },
+    { label: 'File', submenu: [newRun, vault, settings, separator, { role: 'quit' }] },
     { role: 'editMenu' },
     view,
   ]

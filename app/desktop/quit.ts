@@ -6,7 +6,7 @@ async function mayInterrupt(activeRuns: number): Promise<boolean> {
   const { response } = await dialog.showMessageBox({
     type: 'warning',
     message: activeRuns === 1 ? 'A run has not finished.' : `${activeRuns} runs have not finished.`,
-    detail: 'Quitting interrupts the work and closes its browser. The steps so far are kept.',
+    detail: 'Quitting interrupts the work and closes its browser. You can resume it later.',
     buttons: ['Keep Running', 'Quit'],
     defaultId: 0,
     cancelId: 0,

@@ -2,8 +2,10 @@ import { useEffect, useEffectEvent } from 'react'
 import type { OutputOf } from '#shared/commands'
 import { useEngine } from './connection.ts'
 
-/** Passes on each item of a run's view stream, for as long as the run is `live`. */
-export function useFollow<Name extends 'view.frames' | 'view.state'>(
+type RunStream = 'view.frames' | 'view.state' | 'runs.offer'
+
+/** Passes on each item of one of a run's streams, for as long as the run is `live`. */
+export function useFollow<Name extends RunStream>(
   name: Name,
   runId: string,
   live: boolean,
@@ -16,11 +18,11 @@ export function useFollow<Name extends 'view.frames' | 'view.state'>(
     if (!client || !live) return undefined
     const stop = new AbortController()
     const follow = async (): Promise<void> => {
-      for await (const item of client.watch<'view.frames' | 'view.state'>(name, { runId }, stop.signal)) {
+      for await (const item of client.watch<RunStream>(name, { runId }, stop.signal)) {
         passOn(item as OutputOf<Name>)
       }
     }
-    // A view stream fails only along with its run or the connection, and the screen reports both of those.
+    // Such a stream fails only along with its run or the connection, and the screen reports both of those.
     follow().catch(() => {})
     return () => stop.abort()
   }, [client, name, runId, live])

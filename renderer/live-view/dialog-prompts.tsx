@@ -3,6 +3,7 @@ import { MAX_UPLOAD_BYTES, type Prompt, type PromptAnswer } from '#shared/view'
 import { Button } from '../ui/button.tsx'
 import styles from '../ui/dialog.module.css'
 import { attempt } from '../ui/errors.ts'
+import { base64Of } from '../ui/files.ts'
 
 interface PromptProps<Kind extends Prompt['kind']> {
   prompt: Extract<Prompt, { kind: Kind }>
@@ -123,14 +124,7 @@ export function AuthPrompt({ prompt: { origin, realm }, onAnswer }: PromptProps<
 }
 
 async function encode(file: File): Promise<{ name: string; mimeType: string; base64: string }> {
-  const reader = new FileReader()
-  await new Promise((resolve, reject) => {
-    reader.addEventListener('load', resolve)
-    reader.addEventListener('error', () => reject(new Error(`${file.name} could not be read.`)))
-    reader.readAsDataURL(file)
-  })
-  const dataUrl = reader.result as string
-  return { name: file.name, mimeType: file.type || 'application/octet-stream', base64: dataUrl.split(',')[1] ?? '' }
+  return { name: file.name, mimeType: file.type || 'application/octet-stream', base64: await base64Of(file) }
 }
 
 export function FilesPrompt({ prompt: { multiple, accept }, onAnswer }: PromptProps<'files'>): ReactNode {

@@ -1,5 +1,6 @@
 import { create } from 'zustand'
 import type { ApprovalMode, Vision } from '#shared/runs'
+import type { LoginSummary } from '#shared/vault'
 
 interface Draft {
   goal: string
@@ -7,9 +8,26 @@ interface Draft {
   realWindow: boolean
   approve: ApprovalMode
   vision: Vision
+  allowedSites: string
+  /** Null is the choice to start signed out, and undefined no choice yet. */
+  login: string | null | undefined
 }
 
-export const EMPTY_DRAFT: Draft = { goal: '', url: '', realWindow: false, approve: 'ask', vision: 'auto' }
+export const EMPTY_DRAFT: Draft = {
+  goal: '',
+  url: '',
+  realWindow: false,
+  approve: 'ask',
+  vision: 'auto',
+  allowedSites: '',
+  login: undefined,
+}
 
 /** The form outlives its screen, so that a visit to Settings loses nothing typed. */
 export const useDraft = create<Draft>(() => EMPTY_DRAFT)
+
+/** The login to start from, among those of the site: the one that was chosen, or else the only one. */
+export function loginAmong(logins: LoginSummary[], choice: Draft['login']): LoginSummary | undefined {
+  if (choice === null) return undefined
+  return logins.find(({ name }) => name === choice) ?? (logins.length === 1 ? logins[0] : undefined)
+}

@@ -7,12 +7,14 @@ import { showRun } from '../navigation.ts'
 import { Button } from '../ui/button.tsx'
 import { Callout } from '../ui/callout.tsx'
 import { isEnter } from '../ui/keys.ts'
+import { parseOrigins } from '../ui/origins.ts'
 import { useTask } from '../ui/use-task.ts'
-import { EMPTY_DRAFT, useDraft } from './draft.ts'
+import { launch } from '../vault/launch.ts'
+import { EMPTY_DRAFT, loginAmong, useDraft } from './draft.ts'
 import styles from './goal-form.module.css'
 
 export function GoalForm(): ReactNode {
-  const { realWindow, ...draft } = useDraft()
+  const { realWindow, allowedSites, login, ...draft } = useDraft()
   const model = useEngine((engine) => engine.settings?.model)
   const [problem, setProblem] = useState<string | null>(null)
   const [starting, start] = useTask((error) => setProblem(messageOf(error)))
@@ -38,10 +40,22 @@ export function GoalForm(): ReactNode {
       box.current?.focus()
       return setProblem(issue?.message ?? error.message)
     }
+    const allowed = parseOrigins(allowedSites)
+    if (allowed.problem) return setProblem(`Allowed sites: ${allowed.problem}`)
     if (!model) return setProblem('Choose a model in Settings first. What you typed will still be here.')
     setProblem(null)
     start(async () => {
-      showRun(await call('runs.start', data))
+      // Asked afresh, because Enter can come before the logins of the address that was just typed are on show.
+      const logins = await call('logins.list', { url: data.url }).catch(() => [])
+      const request = {
+        ...data,
+        allowOrigins: allowed.origins,
+        login: loginAmong(logins, login)?.name ?? null,
+        asksBeforeLeaving: true,
+      }
+      const started = await launch(request, () => call('runs.start', request))
+      if (!started) return
+      showRun(started)
       useDraft.setState(EMPTY_DRAFT)
     })
   }

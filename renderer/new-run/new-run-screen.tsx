@@ -9,6 +9,7 @@ import { Page } from '../ui/page.tsx'
 import { useTask } from '../ui/use-task.ts'
 import { GoalForm } from './goal-form.tsx'
 import { RunOptions } from './run-options.tsx'
+import { SignIn } from './sign-in.tsx'
 
 function MissingBrowser({ problem }: { problem: string }): ReactNode {
   const [checking, check] = useTask()
@@ -59,6 +60,7 @@ export function NewRunScreen(): ReactNode {
       <GoalForm />
       {browserProblem && <MissingBrowser problem={browserProblem} />}
       {!hasModel && <MissingModel />}
+      <SignIn />
       <RunOptions />
       <TourOffer />
     </Page>

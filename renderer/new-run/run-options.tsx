@@ -16,7 +16,7 @@ const VISION_HINTS: Record<Vision, string> = {
 }
 
 export function RunOptions(): ReactNode {
-  const { realWindow, approve, vision } = useDraft()
+  const { realWindow, approve, allowedSites, vision } = useDraft()
   return (
     <FieldGroup>
       <Field label="Ask for my approval" hint={APPROVAL_HINTS[approve]}>
@@ -26,6 +26,24 @@ export function RunOptions(): ReactNode {
             value={approve}
             labels={{ ask: 'When it matters', step: 'Every step', all: 'Never' }}
             onChange={(value) => useDraft.setState({ approve: value })}
+          />
+        )}
+      </Field>
+      <Field
+        label="Allowed sites"
+        hint={
+          allowedSites.trim()
+            ? 'Only these, and the start address.'
+            : 'Any site. Once signed in, it asks before an unrelated one.'
+        }
+      >
+        {(control) => (
+          <input
+            {...control}
+            placeholder="Such as docs.example.com, example.org"
+            spellCheck={false}
+            value={allowedSites}
+            onChange={(event) => useDraft.setState({ allowedSites: event.target.value })}
           />
         )}
       </Field>

@@ -15,7 +15,7 @@ import { Spinner } from '../ui/spinner.tsx'
 import styles from './browser-pane.module.css'
 import { ControlBar } from './control-bar.tsx'
 import { lastStep, type Run } from './fold.ts'
-import { standingOf } from './standing.ts'
+import { hasQuestion, standingOf } from './standing.ts'
 import { PictureBar, StepPicture } from './step-picture.tsx'
 
 interface BrowserPaneProps {
@@ -92,7 +92,7 @@ export function BrowserPane(props: BrowserPaneProps): ReactNode {
           <IconButton
             label={enlarged ? 'Show the side panels' : 'Enlarge the page'}
             icon={enlarged ? Minimize2 : Maximize2}
-            disabled={phase === 'needs_approval'}
+            disabled={hasQuestion(run.state)}
             onClick={() => {
               onEnlarge(!enlarged)
               focusPage()

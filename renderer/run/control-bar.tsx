@@ -1,4 +1,4 @@
-import { AppWindow, Check, Hand, Pause, Play, Square, Undo2 } from 'lucide-react'
+import { AppWindow, Hand, Pause, Play, Square, Undo2 } from 'lucide-react'
 import { type MouseEvent, type ReactNode, type RefObject, useState } from 'react'
 import { statusOf } from '#shared/runs'
 import { call } from '../engine/connection.ts'
@@ -48,21 +48,6 @@ function HandBack({ runId, noteBox }: Pick<ControlBarProps, 'runId' | 'noteBox'>
   )
 }
 
-function Approval({ runId, step }: { runId: string; step: number }): ReactNode {
-  const [busy, start] = useTask()
-  const answer = (approved: boolean): void => start(() => call('runs.answerApproval', { runId, step, approved }))
-  return (
-    <>
-      <Button disabled={busy} onClick={() => answer(false)}>
-        Reject
-      </Button>
-      <Button look="primary" icon={Check} disabled={busy} onClick={() => answer(true)}>
-        Approve
-      </Button>
-    </>
-  )
-}
-
 function RealWindow({ runId }: { runId: string }): ReactNode {
   const [busy, start] = useTask()
   return (
@@ -81,7 +66,7 @@ function RealWindow({ runId }: { runId: string }): ReactNode {
   )
 }
 
-/** Take control and Stop keep their places in every phase, so that a click meant for them never lands on Approve. */
+/** Take control and Stop keep their places in every phase, so that a click meant for them never lands on another button. */
 function LiveActions({ runId, run: { state, spec }, realWindow, noteBox }: ControlBarProps): ReactNode {
   const send = (name: 'runs.takeControl' | 'runs.pause' | 'runs.resume' | 'runs.stop') => () =>
     attempt(call(name, { runId }))
@@ -92,14 +77,13 @@ function LiveActions({ runId, run: { state, spec }, realWindow, noteBox }: Contr
         <HandBack runId={runId} noteBox={noteBox} />
       ) : (
         <Button
-          look={state.phase === 'needs_person' ? 'primary' : 'outline'}
+          look={state.phase === 'needs_person' && !state.cause ? 'primary' : 'outline'}
           icon={Hand}
           onClick={send('runs.takeControl')}
         >
           Take control
         </Button>
       )}
-      {state.phase === 'needs_approval' && <Approval key={state.step} runId={runId} step={state.step} />}
       <div className={styles.end}>
         {mayReopen && <RealWindow runId={runId} />}
         {state.phase === 'running' && (

@@ -5,12 +5,15 @@ type EventOf<Type extends RunEvent['type']> = Extract<RunEvent, { type: Type }>
 
 export interface Step extends Omit<EventOf<'intent'>, 'type'> {
   kind: 'step'
-  /** Null while the action is under way, and for good if the engine died during it. */
-  outcome: Pick<EventOf<'outcome'>, 'status' | 'report'> | null
+  /** Null while the action is under way. `unknown`: the run ended during it, and nobody has said since how it went. */
+  outcome: Pick<EventOf<'outcome'>, 'status' | 'report'> | { status: 'unknown' } | null
 }
 
 export type Entry =
-  Step | { kind: 'message' | 'notice'; text: string } | { kind: 'takeover'; at: number; endedAt: number | null }
+  | Step
+  | { kind: 'message' | 'notice'; text: string }
+  | { kind: 'resumed'; at: number }
+  | { kind: 'takeover'; at: number; endedAt: number | null }
 
 /** All that the run screen shows. A live run and one from history are both this fold over their events. */
 export interface Run {
@@ -27,6 +30,8 @@ export interface Run {
   /** The time that the agent has driven, up to `drivingSince`. */
   drivenMs: number
   drivingSince: number | null
+  /** How often it went on after an interruption, each time in a new browser. */
+  resumes: number
 }
 
 function created({ spec, at }: EventOf<'created'>): Run {
@@ -41,10 +46,15 @@ function created({ spec, at }: EventOf<'created'>): Run {
     pictures: [],
     drivenMs: 0,
     drivingSince: null,
+    resumes: 0,
   }
 }
 
 const withEntry = (run: Run, entry: Entry): Run => ({ ...run, entries: [...run.entries, entry] })
+
+function cutOff(entry: Entry): Entry {
+  return entry.kind === 'step' && !entry.outcome ? { ...entry, outcome: { status: 'unknown' } } : entry
+}
 
 function withState(run: Run, { state, at }: EventOf<'state'>): Run {
   const ending = state.phase === 'finished' ? state.status : null
@@ -53,6 +63,7 @@ function withState(run: Run, { state, at }: EventOf<'state'>): Run {
   const next: Run = {
     ...run,
     state,
+    entries: ending ? run.entries.map(cutOff) : run.entries,
     progress: ending === 'succeeded' ? 100 : run.progress,
     drivenMs: activeMs(run, drivenUntil),
     drivingSince: state.phase === 'running' ? at : null,
@@ -61,9 +72,10 @@ function withState(run: Run, { state, at }: EventOf<'state'>): Run {
   if (state.phase === 'takeover') return withEntry(next, { kind: 'takeover', at, endedAt: null })
   const end = (entry: Entry): Entry =>
     entry.kind === 'takeover' && entry.endedAt === null ? { ...entry, endedAt: at } : entry
-  return run.state.phase === 'takeover' ? { ...next, entries: run.entries.map(end) } : next
+  return run.state.phase === 'takeover' ? { ...next, entries: next.entries.map(end) } : next
 }
 
+/** A later outcome, such as the operator's word on a step that was cut off, replaces the earlier one. */
 function withOutcome(run: Run, { step, status, report }: EventOf<'outcome'>): Run {
   const settle = (entry: Entry): Entry =>
     entry.kind === 'step' && entry.step === step ? { ...entry, outcome: { status, report } } : entry
@@ -83,6 +95,11 @@ export function fold(run: Run | null, event: RunEvent): Run | null {
     }
     case 'outcome':
       return withOutcome(run, event)
+    case 'resumed':
+      return withEntry(
+        { ...run, state: { phase: 'queued' }, resumes: run.resumes + 1 },
+        { kind: 'resumed', at: event.at },
+      )
     case 'picture':
       return { ...run, pictures: [...run.pictures, event.step] }
     case 'usage':

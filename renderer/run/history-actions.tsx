@@ -1,18 +1,28 @@
-import { RotateCw, Trash2 } from 'lucide-react'
-import { AlertDialog } from 'radix-ui'
-import type { ReactNode } from 'react'
+import { Play, RotateCw, Trash2 } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
 import { fragmentOf } from '#shared/route'
 import { call } from '../engine/connection.ts'
 import { show, showRun } from '../navigation.ts'
 import { Button, LinkButton } from '../ui/button.tsx'
-import dialog from '../ui/dialog.module.css'
-import { attempt } from '../ui/errors.ts'
+import { Confirm } from '../ui/confirm.tsx'
 import { useTask } from '../ui/use-task.ts'
+import { launch } from '../vault/launch.ts'
 import type { Run } from './fold.ts'
 
 export function HistoryActions({ runId, run }: { runId: string; run: Run }): ReactNode {
+  const { spec, state } = run
   const [starting, start] = useTask()
-  const runAgain = async (): Promise<void> => showRun(await call('runs.again', { runId }))
+  const [resuming, startResuming] = useTask()
+  const [deleting, setDeleting] = useState(false)
+  const ending = state.phase === 'finished' ? state : null
+  const mayResume = ending?.status === 'interrupted' && spec.decider.kind !== 'tour'
+
+  const resume = (): Promise<unknown> => launch(spec, () => call('runs.resumeInterrupted', { runId }))
+
+  async function runAgain(): Promise<void> {
+    const started = await launch(spec, () => call('runs.again', { runId }))
+    if (started) showRun(started)
+  }
 
   async function remove(): Promise<void> {
     await call('runs.delete', { runId })
@@ -21,37 +31,24 @@ export function HistoryActions({ runId, run }: { runId: string; run: Run }): Rea
 
   return (
     <>
-      <Button look="primary" icon={RotateCw} busy={starting} onClick={() => start(runAgain)}>
+      {mayResume && (
+        <Button look="primary" icon={Play} busy={resuming} onClick={() => startResuming(resume)}>
+          Resume
+        </Button>
+      )}
+      <Button look={mayResume ? 'outline' : 'primary'} icon={RotateCw} busy={starting} onClick={() => start(runAgain)}>
         Run again
       </Button>
-      <AlertDialog.Root>
-        <AlertDialog.Trigger asChild>
-          <Button icon={Trash2}>Delete</Button>
-        </AlertDialog.Trigger>
-        <AlertDialog.Portal>
-          {/* Radix's own overlay injects a style sheet, which the content security policy forbids. */}
-          <div className={dialog.backdrop}>
-            <AlertDialog.Content className={dialog.dialog}>
-              <AlertDialog.Title>Delete this run?</AlertDialog.Title>
-              <AlertDialog.Description>
-                Its steps and pictures are deleted for good.
-                {run.downloads.length > 0 && ' So are its downloads, unless they went to a folder that you chose.'}
-              </AlertDialog.Description>
-              <div className={dialog.buttons}>
-                <AlertDialog.Cancel asChild>
-                  <Button>Cancel</Button>
-                </AlertDialog.Cancel>
-                <AlertDialog.Action asChild>
-                  <Button look="danger" onClick={() => attempt(remove())}>
-                    Delete run
-                  </Button>
-                </AlertDialog.Action>
-              </div>
-            </AlertDialog.Content>
-          </div>
-        </AlertDialog.Portal>
-      </AlertDialog.Root>
-      {run.state.phase === 'finished' && run.state.errorKind === 'unavailable' && run.spec.decider.kind === 'model' && (
+      <Button icon={Trash2} onClick={() => setDeleting(true)}>
+        Delete
+      </Button>
+      {deleting && (
+        <Confirm title="Delete this run?" action="Delete run" onConfirm={remove} onClose={() => setDeleting(false)}>
+          Its steps and pictures are deleted for good.
+          {run.downloads.length > 0 && ' So are its downloads, unless they went to a folder that you chose.'}
+        </Confirm>
+      )}
+      {ending?.errorKind === 'unavailable' && spec.decider.kind === 'model' && (
         <LinkButton href={fragmentOf({ screen: 'settings' })}>Check the model</LinkButton>
       )}
     </>

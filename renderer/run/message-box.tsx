@@ -9,7 +9,8 @@ import styles from './message-box.module.css'
 
 function placeholderOf({ spec, state }: Run): string {
   if (spec.decider.kind === 'tour') return 'A model would read this. The tour’s script does not.'
-  return state.phase === 'needs_person'
+  if (state.phase === 'needs_person' && state.cause === 'stuck') return 'Tell the agent what to try…'
+  return state.phase === 'needs_person' && !state.cause
     ? 'Answer the agent. Keep passwords for the page itself.'
     : 'Tell the agent something…'
 }

@@ -7,7 +7,10 @@ import { ConnectionToast } from '../ui/toasts.tsx'
 import { BrowserPane } from './browser-pane.tsx'
 import { Downloads } from './downloads.tsx'
 import { MessageBox } from './message-box.tsx'
+import { Offer } from './offer-card.tsx'
+import { Question } from './question.tsx'
 import styles from './run-screen.module.css'
+import { hasQuestion } from './standing.ts'
 import { Summary } from './summary.tsx'
 import { Timeline } from './timeline.tsx'
 import { useRun } from './use-run.ts'
@@ -40,12 +43,14 @@ export function RunScreen({ runId, alone = false }: RunScreenProps): ReactNode {
   const finished = phase === 'finished'
   // Nobody should drive or approve while looking at an old picture, or without the reasons in sight.
   const needsPresent = phase === 'takeover' || phase === 'needs_approval'
-  const enlarged = wantsEnlarged && !finished && phase !== 'needs_approval'
+  const asking = hasQuestion(run.state)
+  const enlarged = wantsEnlarged && !finished && !asking
   if (needsPresent && chosenStep !== null) setChosenStep(null)
 
   return (
-    <main className={styles.screen} data-enlarged={enlarged}>
+    <main className={styles.screen} data-enlarged={enlarged} data-asking={asking}>
       <BrowserPane
+        key={run.resumes}
         runId={runId}
         run={run}
         alone={alone}
@@ -56,8 +61,10 @@ export function RunScreen({ runId, alone = false }: RunScreenProps): ReactNode {
       />
       <aside className={styles.panel} aria-label="About this run">
         <Summary run={run} />
+        <Offer key={run.resumes} runId={runId} hidden={asking} />
         <Timeline run={run} chosenStep={chosenStep} onChooseStep={needsPresent ? undefined : setChosenStep} />
         <Downloads runId={runId} downloads={run.downloads} />
+        <Question runId={runId} run={run} alone={alone} />
         {!finished && <MessageBox runId={runId} run={run} />}
       </aside>
       {/* The engine of a command-line run leaves when the run ends, and that is no loss. */}

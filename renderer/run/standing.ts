@@ -40,7 +40,7 @@ function standingAtEnd({ status, verified }: Ending): Standing {
         tone: 'plain',
         icon: Unplug,
         title: 'Interrupted',
-        detail: 'Wheelhouse closed before this run could finish.',
+        detail: 'This run was cut off before it could finish.',
       }
   }
 }
@@ -59,7 +59,12 @@ export function standingOf(state: RunState): Standing {
     case 'paused':
       return { tone: 'waiting', icon: CirclePause, title: 'Paused', detail: 'The agent does nothing until you resume.' }
     case 'needs_person':
-      return { tone: 'waiting', icon: Hand, title: 'The agent needs you', detail: state.reason }
+      return {
+        tone: 'waiting',
+        icon: Hand,
+        title: state.cause ? 'The run needs you' : 'The agent needs you',
+        detail: state.reason,
+      }
     case 'needs_approval':
       return {
         tone: 'waiting',
@@ -77,4 +82,9 @@ export function standingOf(state: RunState): Standing {
     case 'finished':
       return standingAtEnd(state)
   }
+}
+
+/** Whether the run waits for an answer that is given in the side panel. */
+export function hasQuestion(state: RunState): boolean {
+  return state.phase === 'needs_approval' || (state.phase === 'needs_person' && state.cause !== undefined)
 }

@@ -14,7 +14,7 @@ const MARKS = {
   cut_short: { tone: 'plain', icon: <Minus /> },
 } satisfies Record<string, { tone: Tone; icon: ReactNode }>
 
-const NO_OUTCOME = 'The run ended during this step. Check on the site whether it happened.'
+const NO_OUTCOME = 'The run was cut off here, so it is not known whether it took effect.'
 
 export function ActionDetails({ action, url }: { action: Action; url?: string }): ReactNode {
   const [open, setOpen] = useState(false)
@@ -28,17 +28,17 @@ export function ActionDetails({ action, url }: { action: Action; url?: string })
 
 interface StepRowProps {
   step: Step
-  runEnded: boolean
   /** Whether the report is already on show as what the run waits for. */
   awaited: boolean
   chosen: boolean
   onChoose: ((step: number) => void) | undefined
 }
 
-export const StepRow = memo(function StepRow({ step, runEnded, awaited, chosen, onChoose }: StepRowProps): ReactNode {
+export const StepRow = memo(function StepRow({ step, awaited, chosen, onChoose }: StepRowProps): ReactNode {
   const row = useRef<HTMLLIElement>(null)
-  const status = step.outcome?.status ?? (runEnded ? 'unknown' : 'underway')
-  const report = status === 'unknown' ? NO_OUTCOME : step.outcome?.report
+  const { outcome } = step
+  const status = outcome?.status ?? 'underway'
+  const report = outcome?.status === 'unknown' ? NO_OUTCOME : outcome?.report
 
   useEffect(() => {
     if (chosen) row.current?.scrollIntoView({ block: 'nearest' })

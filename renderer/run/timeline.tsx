@@ -1,11 +1,11 @@
-import { Info, MessageSquare, MousePointer2 } from 'lucide-react'
-import { type ReactNode, useLayoutEffect, useRef } from 'react'
+import { Info, MessageSquare, MousePointer2, Unplug } from 'lucide-react'
+import { type ReactNode, useCallback, useEffect, useLayoutEffect, useRef } from 'react'
 import { Callout } from '../ui/callout.tsx'
-import { formatDuration } from '../ui/format.ts'
+import { formatDuration, formatMoment } from '../ui/format.ts'
 import { Spinner } from '../ui/spinner.tsx'
 import { type Entry, lastStep, type Run, type Step } from './fold.ts'
 import { standingOf } from './standing.ts'
-import { ActionDetails, StepRow } from './step-row.tsx'
+import { StepRow } from './step-row.tsx'
 import styles from './timeline.module.css'
 
 /** Within this many pixels of the end, the timeline follows new steps. */
@@ -31,6 +31,14 @@ function EventRow({ entry }: { entry: Exclude<Entry, Step> }): ReactNode {
           <MessageSquare />
           <p className={styles.sentence}>You told the agent</p>
           <p className={styles.message}>{entry.text}</p>
+        </li>
+      )
+    case 'resumed':
+      return (
+        <li className={styles.row} data-tone="plain">
+          <Unplug />
+          <p className={styles.sentence}>Resumed after an interruption</p>
+          <p className={styles.aside}>{formatMoment(entry.at)}</p>
         </li>
       )
     case 'notice':
@@ -59,17 +67,11 @@ function Now({ run }: { run: Run }): ReactNode {
       )
     case 'needs_person':
       return (
-        <Callout {...standing} title="Needs you">
-          {detail}
-        </Callout>
-      )
-    case 'needs_approval':
-      return (
-        <Callout {...standing} title="May the agent do this?">
-          <p>{state.sentence}</p>
-          <small>{state.reason}</small>
-          <ActionDetails action={state.action} />
-        </Callout>
+        !state.cause && (
+          <Callout {...standing} title="Needs you">
+            {detail}
+          </Callout>
+        )
       )
     case 'finished':
       return (
@@ -92,10 +94,20 @@ interface TimelineProps {
 export function Timeline({ run, chosenStep, onChooseStep }: TimelineProps): ReactNode {
   const scroller = useRef<HTMLElement>(null)
   const following = useRef(true)
+  const lastTop = useRef(0)
 
-  useLayoutEffect(() => {
+  const follow = useCallback(() => {
     if (following.current) scroller.current?.scrollTo({ top: scroller.current.scrollHeight })
-  })
+  }, [])
+
+  useLayoutEffect(follow)
+
+  // A card that appears beside the timeline takes room from it.
+  useEffect(() => {
+    const observer = new ResizeObserver(follow)
+    if (scroller.current) observer.observe(scroller.current)
+    return () => observer.disconnect()
+  }, [follow])
 
   return (
     <section
@@ -103,7 +115,10 @@ export function Timeline({ run, chosenStep, onChooseStep }: TimelineProps): Reac
       className={styles.timeline}
       aria-label="Steps"
       onScroll={({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) => {
-        following.current = scrollHeight - scrollTop - clientHeight < FOLLOW_WITHIN
+        // The end also moves away when the timeline shrinks, and only scrolling up means to leave it.
+        if (scrollHeight - scrollTop - clientHeight < FOLLOW_WITHIN) following.current = true
+        else if (scrollTop < lastTop.current) following.current = false
+        lastTop.current = scrollTop
       }}
     >
       <ol>
@@ -112,8 +127,7 @@ export function Timeline({ run, chosenStep, onChooseStep }: TimelineProps): Reac
             <StepRow
               key={index}
               step={entry}
-              runEnded={run.state.phase === 'finished'}
-              awaited={run.state.phase === 'needs_person' && entry === run.entries.at(-1)}
+              awaited={run.state.phase === 'needs_person' && !run.state.cause && entry === run.entries.at(-1)}
               chosen={entry.step === chosenStep}
               onChoose={onChooseStep}
             />

@@ -3,11 +3,30 @@ import { messageOf } from '#shared/errors'
 import { useEngine } from '../engine/connection.ts'
 import { fold, type Run } from './fold.ts'
 
-/** Follows a run's events. Each new connection replays them from `created`, which starts the fold afresh. */
+const LOOK_AGAIN_MS = 3000
+
+/** Changes when an interrupted run, whose stream of events has ended, may have been resumed from anywhere. */
+function useRevival(runId: string, interrupted: boolean): string {
+  const listed = useEngine((engine) => engine.runs?.find(({ id }) => id === runId)?.status)
+  const [looks, setLooks] = useState(0)
+  // A run's own live view has no list of runs to tell it.
+  const mustLook = interrupted && listed === undefined
+
+  useEffect(() => {
+    if (!mustLook) return undefined
+    const timer = setInterval(() => setLooks((count) => count + 1), LOOK_AGAIN_MS)
+    return () => clearInterval(timer)
+  }, [mustLook])
+
+  return `${interrupted ? listed : ''} ${looks}`
+}
+
+/** Follows a run's events. Each new stream replays them from `created`, which starts the fold afresh. */
 export function useRun(runId: string): { run: Run | null; error: string | null } {
   const client = useEngine((engine) => engine.client)
   const [run, setRun] = useState<Run | null>(null)
   const [error, setError] = useState<string | null>(null)
+  const revival = useRevival(runId, run?.state.phase === 'finished' && run.state.status === 'interrupted')
 
   useEffect(() => {
     if (!client) return undefined
@@ -19,7 +38,7 @@ export function useRun(runId: string): { run: Run | null; error: string | null }
     }
     follow().catch((failure: unknown) => setError(messageOf(failure)))
     return () => stop.abort()
-  }, [client, runId])
+  }, [client, runId, revival])
 
   return { run, error }
 }

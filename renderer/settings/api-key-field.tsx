@@ -1,9 +1,11 @@
-import { type ReactNode, useEffect, useState } from 'react'
+import type { ReactNode } from 'react'
 import type { Provider } from '#shared/settings'
 import { call } from '../engine/connection.ts'
+import { refreshQueries, useQuery } from '../engine/use-query.ts'
 import { Button } from '../ui/button.tsx'
 import { attempt } from '../ui/errors.ts'
 import { Field } from '../ui/field.tsx'
+import { openVault } from '../vault/unlocking.ts'
 
 interface ApiKeyFieldProps {
   provider: Provider
@@ -13,24 +15,16 @@ interface ApiKeyFieldProps {
 }
 
 export function ApiKeyField({ provider, value, onChange }: ApiKeyFieldProps): ReactNode {
-  const [isKept, setIsKept] = useState(false)
-
-  useEffect(() => {
-    // Without a keychain there is no key, and saving one says what to do about that.
-    call('settings.hasApiKey', { provider }).then(setIsKept, () => setIsKept(false))
-  }, [provider])
+  const isKept = useQuery('settings.hasApiKey', { provider }).data ?? false
 
   async function remove(): Promise<void> {
-    await call('settings.setApiKey', { provider, apiKey: null })
-    setIsKept(false)
+    if (await openVault('The API key is kept in it.')) await call('settings.setApiKey', { provider, apiKey: null })
+    refreshQueries()
   }
 
   const need = provider === 'openai-compatible' ? 'If the server needs one' : 'Paste your key'
   return (
-    <Field
-      label="API key"
-      hint={isKept ? 'A key is in your system’s keychain.' : 'Kept in your system’s keychain, and never shown again.'}
-    >
+    <Field label="API key" hint={isKept ? 'A key is in the vault.' : 'Kept in the vault, and never shown again.'}>
       {(control) => (
         <>
           <input

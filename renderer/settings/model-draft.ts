@@ -1,4 +1,5 @@
 import type { z } from 'zod'
+import { create } from 'zustand'
 import { ModelChoice, type Provider } from '#shared/settings'
 
 /** The model form as typed. */
@@ -9,6 +10,17 @@ export interface ModelDraft {
   inputPrice: string
   outputPrice: string
 }
+
+interface ModelEdits {
+  /** Null while the form shows the saved model. */
+  edited: ModelDraft | null
+  apiKey: string
+}
+
+export const NO_EDITS: ModelEdits = { edited: null, apiKey: '' }
+
+/** What has been typed and not saved outlives the screen, in memory alone. */
+export const useModelEdits = create<ModelEdits>(() => NO_EDITS)
 
 export function draftOf(provider: Provider, saved: ModelChoice | null): ModelDraft {
   const model = saved?.provider === provider ? saved : null

@@ -4,12 +4,14 @@ import { messageOf } from '#shared/errors'
 import { fragmentOf } from '#shared/route'
 import { type ModelChoice, Provider } from '#shared/settings'
 import { call, updateSettings } from '../engine/connection.ts'
+import { refreshQueries } from '../engine/use-query.ts'
 import { Button, LinkButton } from '../ui/button.tsx'
 import { Callout } from '../ui/callout.tsx'
 import { Field, FieldGroup } from '../ui/field.tsx'
 import { useTask } from '../ui/use-task.ts'
+import { openVault, retryUnlocked } from '../vault/unlocking.ts'
 import { ApiKeyField } from './api-key-field.tsx'
-import { draftOf, type ModelDraft, parseDraft } from './model-draft.ts'
+import { draftOf, type ModelDraft, NO_EDITS, parseDraft, useModelEdits } from './model-draft.ts'
 import styles from './settings.module.css'
 
 const PROVIDERS: Record<Provider, { label: string; example: string }> = {
@@ -52,9 +54,8 @@ function OutcomeCallout({ outcome }: { outcome: Outcome }): ReactNode {
 }
 
 export function ModelForm({ saved }: { saved: ModelChoice | null }): ReactNode {
-  const [draft, setDraft] = useState(() => draftOf(saved?.provider ?? 'anthropic', saved))
-  const [apiKey, setApiKey] = useState('')
-  const [keysSaved, setKeysSaved] = useState(0)
+  const { edited, apiKey } = useModelEdits()
+  const draft = edited ?? draftOf(saved?.provider ?? 'anthropic', saved)
   const [outcome, setOutcome] = useState<Outcome | null>(null)
   const fail = (title: string) => (error: unknown) => setOutcome({ kind: 'failed', title, message: messageOf(error) })
   const [testing, startTest] = useTask(fail('The connection does not work'))
@@ -69,23 +70,22 @@ export function ModelForm({ saved }: { saved: ModelChoice | null }): ReactNode {
     return {
       value: draft[field],
       onChange(event) {
-        setDraft({ ...draft, [field]: event.target.value })
+        useModelEdits.setState({ edited: { ...draft, [field]: event.target.value } })
         setOutcome(null)
       },
     }
   }
 
   function chooseProvider(provider: Provider): void {
-    setDraft(draftOf(provider, saved))
     // One provider's key must never be sent to another.
-    setApiKey('')
+    useModelEdits.setState({ edited: draftOf(provider, saved), apiKey: '' })
     setOutcome(null)
   }
 
   async function test(): Promise<void> {
     setOutcome(model ? null : { kind: 'invalid' })
     if (!model) return
-    await call('settings.testModel', { model, apiKey: newKey })
+    await retryUnlocked('The saved API key is kept in it.', () => call('settings.testModel', { model, apiKey: newKey }))
     setOutcome({ kind: 'tested' })
   }
 
@@ -93,12 +93,19 @@ export function ModelForm({ saved }: { saved: ModelChoice | null }): ReactNode {
     setOutcome(model ? null : { kind: 'invalid' })
     if (!model) return
     if (newKey) {
+      if (!(await openVault('The API key will be kept in it.'))) return
       await call('settings.setApiKey', { provider: model.provider, apiKey: newKey })
-      setApiKey('')
-      setKeysSaved(keysSaved + 1)
+      useModelEdits.setState({ apiKey: '' })
+      refreshQueries()
     }
     await updateSettings({ model })
+    useModelEdits.setState(NO_EDITS)
     setOutcome({ kind: 'saved' })
+  }
+
+  function discard(): void {
+    useModelEdits.setState(NO_EDITS)
+    setOutcome(null)
   }
 
   const ownServer = draft.provider === 'openai-compatible'
@@ -133,10 +140,10 @@ export function ModelForm({ saved }: { saved: ModelChoice | null }): ReactNode {
           )}
         </Field>
         <ApiKeyField
-          key={`${draft.provider} ${keysSaved}`}
+          key={draft.provider}
           provider={draft.provider}
           value={apiKey}
-          onChange={setApiKey}
+          onChange={(typed) => useModelEdits.setState({ apiKey: typed })}
         />
         <Field
           label="Base URL"
@@ -181,6 +188,14 @@ export function ModelForm({ saved }: { saved: ModelChoice | null }): ReactNode {
           )}
         </Field>
         <div className={styles.buttons}>
+          {(edited || apiKey) && (
+            <>
+              <p>Not saved yet</p>
+              <Button look="quiet" onClick={discard}>
+                Discard
+              </Button>
+            </>
+          )}
           <Button busy={testing} onClick={() => startTest(test)}>
             Test connection
           </Button>

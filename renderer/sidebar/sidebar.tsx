@@ -1,4 +1,4 @@
-import { Ban, CircleCheck, CircleDashed, CircleX, Hand, Plus, Settings, Unplug } from 'lucide-react'
+import { Ban, CircleCheck, CircleDashed, CircleX, Hand, KeyRound, Plus, Settings, Unplug } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { fragmentOf, type Route } from '#shared/route'
 import type { RunStatus, RunSummary } from '#shared/runs'
@@ -88,6 +88,10 @@ export function Sidebar({ route }: { route: Route }): ReactNode {
           )
         })}
       </div>
+      <NavLink to={{ screen: 'vault' }} from={route}>
+        <KeyRound />
+        Vault
+      </NavLink>
       <NavLink to={{ screen: 'settings' }} from={route}>
         <Settings />
         Settings

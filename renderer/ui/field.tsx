@@ -15,14 +15,16 @@ interface FieldProps {
   hint?: ReactNode
   /** Shown in place of the hint. */
   error?: string | null
+  /** For a dialog: the label above the control, and the hint below it. */
+  stacked?: boolean
   children: (control: ControlProps) => ReactNode
 }
 
 /** A row with a label and a hint on the left, and one control on the right. */
-export function Field({ label, hint, error, children }: FieldProps): ReactNode {
+export function Field({ label, hint, error, stacked, children }: FieldProps): ReactNode {
   const id = useId()
   return (
-    <div className={styles.field}>
+    <div className={stacked ? styles.stacked : styles.field}>
       <div>
         <label id={`${id}-label`} htmlFor={id}>
           {label}

@@ -1,11 +1,19 @@
 const LOCALE = 'en'
 const compact = new Intl.NumberFormat(LOCALE, { notation: 'compact', maximumFractionDigits: 1 })
+const whole = new Intl.NumberFormat(LOCALE)
 const dollars = new Intl.NumberFormat(LOCALE, { style: 'currency', currency: 'USD' })
 const day = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric' })
+const date = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium' })
 const moment = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' })
 
 export const formatCount = (count: number): string => compact.format(count)
+export const formatNumber = (count: number): string => whole.format(count)
+export const formatDay = (at: number): string => date.format(at)
 export const formatMoment = (at: number): string => moment.format(at)
+
+export function formatAmount(count: number, noun: string): string {
+  return `${whole.format(count)} ${noun}${count === 1 ? '' : 's'}`
+}
 
 export function formatCost(usd: number): string {
   return usd > 0 && usd < 0.01 ? `<${dollars.format(0.01)}` : dollars.format(usd)
@@ -37,4 +45,9 @@ export function formatSite(url: string): string {
   } catch {
     return url
   }
+}
+
+/** HTTPS goes without saying. Plain HTTP is another origin, and is spelled out. */
+export function formatOrigins(origins: string[]): string {
+  return origins.map((origin) => origin.replace(/^https:\/\//, '')).join(', ')
 }

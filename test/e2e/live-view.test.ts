@@ -328,6 +328,39 @@ describe('the controls', () => {
     expect(site.reports).toEqual(['clicked'])
   })
 
+  test('a question shows what it sends, and takes no stray click or key that was meant for the last one', async () => {
+    const { site, decider, watch } = await startRun(
+      {
+        '/': `<form onsubmit="report('paid'); return false"><label>Amount <input value="120.00"></label><button>Pay now</button></form>`,
+      },
+      (request, index) => (index < 5 ? { type: 'click', ref: refOf(request, 'Pay now') } : { type: 'complete' }),
+    )
+    const { page, button, standing } = await watch()
+    const card = page.getByRole('region', { name: 'May the agent do this?' })
+    const always = card.getByRole('checkbox', { name: 'Always for this button on this site' })
+    const note = card.getByRole('textbox')
+    await card.getByRole('definition').getByText('120.00').waitFor()
+    await always.check()
+    await note.fill('Not before Friday')
+    await button('Reject').click()
+    await expect.poll(() => decider.requests[1]?.error).toContain('Not before Friday')
+    await expect.poll(() => note.inputValue()).toBe('')
+    expect(await always.isChecked()).toBe(false)
+
+    await button('Approve').click()
+    await expect.poll(() => decider.requests.length).toBe(3)
+    // A trial waits until the next question's button is enabled, under the same pointer.
+    await button('Approve').click({ trial: true })
+    for (const key of ['Enter', 'Space']) await page.keyboard.press(key)
+    await page.mouse.down({ clickCount: 2 })
+    await page.mouse.up({ clickCount: 2 })
+    await always.check()
+    expect(site.reports).toEqual(['paid'])
+    await button('Approve').click()
+    await standing('Done')
+    expect(site.reports).toEqual(['paid', 'paid', 'paid', 'paid'])
+  })
+
   test('a double click on Take control leaves the person driving, with the keys going to the page', async () => {
     const { site, watch } = await startRun({ '/': '<script>onkeydown = ({ key }) => report(key)</script>' })
     const { page, view, button, standing } = await watch()

@@ -1,5 +1,6 @@
 import type { Page } from 'playwright-core'
 import type { Point } from '#shared/geometry'
+import type { ModelChoice } from '#shared/settings'
 
 /** What an operator does with the run screen, in the window or in a browser. */
 export function operate(page: Page) {
@@ -35,3 +36,20 @@ export function operate(page: Page) {
 }
 
 export const NEEDS_PERSON = { type: 'ask_person', reason: 'Please sign in' }
+
+export const link = (page: Page, name: string) => page.getByRole('link', { name })
+export const listed = (page: Page, group: string) => page.getByRole('region', { name: group }).getByRole('link')
+
+export const toolCall = (tool: string, args: object) => ({
+  tool,
+  args: JSON.stringify({ ...args, reasoning: 'As scripted', progress: 50 }),
+})
+
+export async function setUpModel(page: Page, { provider, name, baseUrl = '' }: ModelChoice) {
+  await link(page, 'Settings').click()
+  await page.getByLabel('Provider').selectOption(provider)
+  await page.getByLabel('Model name').fill(name)
+  await page.getByLabel('Base URL').fill(baseUrl)
+  await page.keyboard.press('Enter')
+  await link(page, 'Go to your goal').waitFor()
+}

@@ -2,38 +2,17 @@ import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { readdir, readFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import type { Page } from 'playwright-core'
-import { expect, onTestFinished, test } from 'vitest'
+import { expect, test } from 'vitest'
 import { findOwner } from '#main/store/lock'
-import { type Script, serveDecider } from '#test/support/decide-endpoint'
 import { realKeychain } from '#test/support/keyring'
 import { serveModel } from '#test/support/model-server'
 import { serveSite } from '#test/support/site'
 import { temporaryFolder } from '#test/support/temporary-folder'
 import { environmentFor, needsElectron, openWindow } from './electron.ts'
-import { NEEDS_PERSON, operate } from './operator.ts'
+import { link, listed, NEEDS_PERSON, operate } from './operator.ts'
+import { runInTerminal } from './terminal.ts'
 
 needsElectron()
-
-const link = (page: Page, name: string) => page.getByRole('link', { name })
-const listed = (page: Page, group: string) => page.getByRole('region', { name: group }).getByRole('link')
-
-/** `wheelhouse run`, as from a terminal. Resolves, once it has started, with its coming exit code. */
-async function runInTerminal(dataFolder: string, goal: string, url: string, script: Script) {
-  const decider = await serveDecider(script)
-  const args = ['out/main/cli.cjs', 'run', '--json', '--goal', goal, '--url', url, '--decider', decider.url]
-  const command = spawn(process.execPath, args, {
-    env: environmentFor(dataFolder),
-    stdio: ['ignore', 'pipe', 'inherit'],
-  })
-  const exitCode = once(command, 'exit').then(([code]) => code)
-  onTestFinished(async () => {
-    command.kill()
-    await exitCode
-  })
-  await once(command.stdout, 'data')
-  return { exitCode, decider }
-}
 
 /** The text of every file that the engine wrote. Electron's own folder holds sockets and locks. */
 async function everythingKept(dataFolder: string) {
@@ -145,7 +124,7 @@ test('settings test a model and keep its key in the keychain, and a run then use
   await button('Test connection').click()
   await sees('The connection works')
   await button('Save').click()
-  await sees('A key is in your system’s keychain')
+  await sees('A key is in the vault')
   expect(await page.getByLabel('API key').inputValue()).toBe('')
 
   await link(page, 'Go to your goal').click()

@@ -40,6 +40,18 @@ test('a step gets its own outcome, whatever came in between', () => {
   ])
 })
 
+test('a step that was cut off is unknown, through a resume too, until a later outcome replaces that', () => {
+  const cutOff: RunEvent[] = [running(0), intent(1, 1), finished(50, 'interrupted'), { type: 'resumed', at: 60 }]
+  const outcome = (status: 'done' | 'cut_short'): RunEvent => ({ type: 'outcome', step: 1, status, report: '', at: 70 })
+  expect(runAfter(...cutOff)).toMatchObject({
+    state: { phase: 'queued' },
+    entries: [{ outcome: { status: 'unknown' } }, { kind: 'resumed' }],
+  })
+  const settled = runAfter(...cutOff, outcome('cut_short'), outcome('done'), running(80))
+  expect(settled.entries).toMatchObject([{ outcome: { status: 'done' } }, { kind: 'resumed' }])
+  expect(activeMs(settled, 90)).toBe(11)
+})
+
 test('each takeover is one entry, which ends when the person stops driving', () => {
   const { entries } = runAfter(running(0), takeover(10), takeover(15), running(30), takeover(50))
   expect(entries).toEqual([

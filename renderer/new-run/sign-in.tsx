@@ -1,0 +1,61 @@
+import { KeyRound } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { WebAddress } from '#shared/address'
+import type { CredentialSummary } from '#shared/vault'
+import { useQuery } from '../engine/use-query.ts'
+import { Callout } from '../ui/callout.tsx'
+import { Field, FieldGroup } from '../ui/field.tsx'
+import { formatMoment } from '../ui/format.ts'
+import { credentialsFor } from '../vault/launch.ts'
+import { loginAmong, useDraft } from './draft.ts'
+
+const MOST_NAMED = 3
+const either = new Intl.ListFormat('en', { type: 'disjunction' })
+
+function namesOf(credentials: CredentialSummary[]): string {
+  const names = credentials.slice(0, MOST_NAMED).map(({ name }) => `“${name}”`)
+  const more = credentials.length - names.length
+  return either.format(more > 0 ? [...names, `${more} more`] : names)
+}
+
+/** What the vault holds for the start address. */
+export function SignIn(): ReactNode {
+  const draft = useDraft()
+  const { data: url } = WebAddress.safeParse(draft.url)
+  const logins = useQuery('logins.list', url ? { url } : null).data ?? []
+  const credentials = credentialsFor(draft.url, useQuery('credentials.list', {}).data ?? [])
+  const login = loginAmong(logins, draft.login)
+  const hint = login
+    ? `Starts signed in, as it was on ${formatMoment(Date.parse(login.updatedAt))}.`
+    : 'Choose one to start signed in.'
+
+  return (
+    <>
+      {logins.length > 0 && (
+        <FieldGroup>
+          <Field label="Saved login" hint={hint}>
+            {(control) => (
+              <select
+                {...control}
+                value={login?.name ?? ''}
+                onChange={(event) => useDraft.setState({ login: event.target.value || null })}
+              >
+                {logins.map(({ name }) => (
+                  <option key={name} value={name}>
+                    {name}
+                  </option>
+                ))}
+                <option value="">Start signed out</option>
+              </select>
+            )}
+          </Field>
+        </FieldGroup>
+      )}
+      {credentials.length > 0 && (
+        <Callout tone="plain" icon={KeyRound} title="The vault has a credential for this site">
+          <small>If the site asks, the agent can sign in with {namesOf(credentials)}.</small>
+        </Callout>
+      )}
+    </>
+  )
+}

@@ -1,0 +1,66 @@
+import { Check, ShieldQuestionMark } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import type { RunState } from '#shared/runs'
+import { call } from '../engine/connection.ts'
+import { Button } from '../ui/button.tsx'
+import { Checkbox } from '../ui/checkbox.tsx'
+import { formatOrigins } from '../ui/format.ts'
+import { isEnter } from '../ui/keys.ts'
+import { onSingleClick, useArmed } from '../ui/use-armed.ts'
+import { useTask } from '../ui/use-task.ts'
+import { Card, CardButtons } from './card.tsx'
+import { SentValues } from './sent-values.tsx'
+import { ActionDetails } from './step-row.tsx'
+
+interface ApprovalCardProps {
+  runId: string
+  question: Extract<RunState, { phase: 'needs_approval' }>
+}
+
+/** Keyed by its question's id, so that each starts unarmed, unticked and without the focus. */
+export function ApprovalCard({ runId, question }: ApprovalCardProps): ReactNode {
+  const [note, setNote] = useState('')
+  const [always, setAlways] = useState(false)
+  const [busy, start] = useTask()
+  const armed = useArmed()
+  const asked = { runId, approvalId: question.id }
+  const approve = (): void => start(() => call('runs.answerApproval', { ...asked, approved: true, always }))
+  const reject = (): void =>
+    start(() => call('runs.answerApproval', { ...asked, approved: false, note: note.trim() || undefined }))
+
+  const footer = (
+    <>
+      {question.always && (
+        <Checkbox
+          label="Always for this button on this site"
+          hint={`“${question.always.control}” on ${formatOrigins([question.always.origin])}, whatever it sends`}
+          checked={always}
+          onChange={setAlways}
+        />
+      )}
+      <input
+        aria-label="If not, a note for the agent"
+        placeholder="If not, say why (optional)"
+        value={note}
+        onChange={(event) => setNote(event.target.value)}
+        onKeyDown={(event) => isEnter(event) && note.trim() !== '' && reject()}
+      />
+      <CardButtons>
+        <Button disabled={busy} onClick={onSingleClick(reject)}>
+          Reject
+        </Button>
+        <Button look="primary" icon={Check} disabled={busy || !armed} onClick={onSingleClick(approve)}>
+          Approve
+        </Button>
+      </CardButtons>
+    </>
+  )
+  return (
+    <Card tone="waiting" icon={ShieldQuestionMark} title="May the agent do this?" footer={footer}>
+      <p>{question.sentence}</p>
+      <small>{question.reason}</small>
+      <SentValues values={question.values} />
+      <ActionDetails action={question.action} />
+    </Card>
+  )
+}

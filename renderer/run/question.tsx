@@ -1,0 +1,92 @@
+import { CircleQuestionMark, KeyRound, Play, Repeat } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { fragmentOf } from '#shared/route'
+import { call } from '../engine/connection.ts'
+import { Button, LinkButton } from '../ui/button.tsx'
+import { onSingleClick, useArmed } from '../ui/use-armed.ts'
+import { useTask } from '../ui/use-task.ts'
+import { retryUnlocked } from '../vault/unlocking.ts'
+import { ApprovalCard } from './approval-card.tsx'
+import { Card, CardButtons } from './card.tsx'
+import type { Run } from './fold.ts'
+
+interface QuestionProps {
+  runId: string
+  run: Run
+  alone: boolean
+}
+
+function Resume({ runId }: { runId: string }): ReactNode {
+  const [busy, start] = useTask()
+  const resume = (): Promise<null> =>
+    retryUnlocked('The model’s API key is kept in it.', () => call('runs.resume', { runId }))
+  return (
+    <Button look="primary" icon={Play} busy={busy} onClick={() => start(resume)}>
+      Resume
+    </Button>
+  )
+}
+
+/** Neither answer is the likelier one, so neither stands out. */
+function DoubtAnswers({ runId }: { runId: string }): ReactNode {
+  const [busy, start] = useTask()
+  const armed = useArmed()
+  const answer = (happened: boolean, words: string): ReactNode => (
+    <Button
+      disabled={busy || !armed}
+      onClick={onSingleClick(() => start(() => call('runs.settleDoubt', { runId, happened })))}
+    >
+      {words}
+    </Button>
+  )
+  return (
+    <CardButtons>
+      {answer(true, 'It went through')}
+      {answer(false, 'It did not')}
+    </CardButtons>
+  )
+}
+
+/** What Wheelhouse itself asks of the operator, if anything. What the agent asks is in the timeline. */
+export function Question({ runId, run, alone }: QuestionProps): ReactNode {
+  const { state } = run
+  if (state.phase === 'needs_approval') return <ApprovalCard key={state.id} runId={runId} question={state} />
+  if (state.phase !== 'needs_person' || !state.cause) return null
+
+  const resume = (
+    <CardButtons>
+      {state.cause === 'model' && !alone && (
+        <LinkButton href={fragmentOf({ screen: 'settings' })}>Open Settings</LinkButton>
+      )}
+      <Resume runId={runId} />
+    </CardButtons>
+  )
+  switch (state.cause) {
+    case 'doubt':
+      return (
+        <Card
+          tone="waiting"
+          icon={CircleQuestionMark}
+          title="Did it go through?"
+          footer={<DoubtAnswers runId={runId} />}
+        >
+          <p>{state.reason}</p>
+          <small>
+            To look on the site first, take control and then hand back. Nothing is repeated until you answer.
+          </small>
+        </Card>
+      )
+    case 'model':
+      return (
+        <Card tone="waiting" icon={KeyRound} title="The model cannot be used" footer={resume}>
+          <p>{state.reason}</p>
+        </Card>
+      )
+    case 'stuck':
+      return (
+        <Card tone="waiting" icon={Repeat} title="The agent is going in circles" footer={resume}>
+          <p>{state.reason}</p>
+        </Card>
+      )
+  }
+}

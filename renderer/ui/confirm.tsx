@@ -1,0 +1,34 @@
+import type { ReactNode } from 'react'
+import { Button } from './button.tsx'
+import styles from './dialog.module.css'
+import { attempt } from './errors.ts'
+import { Modal, ModalCancel } from './modal.tsx'
+
+interface ConfirmProps {
+  title: string
+  /** The words on the button that does it. */
+  action: string
+  onConfirm: () => Promise<unknown>
+  onClose: () => void
+  /** What will be lost. */
+  children: ReactNode
+}
+
+/** Asks before something that cannot be undone. */
+export function Confirm({ title, action, onConfirm, onClose, children }: ConfirmProps): ReactNode {
+  function confirm(): void {
+    onClose()
+    attempt(onConfirm())
+  }
+
+  return (
+    <Modal role="alertdialog" title={title} description={children} onClose={onClose}>
+      <div className={styles.buttons}>
+        <ModalCancel />
+        <Button look="danger" onClick={confirm}>
+          {action}
+        </Button>
+      </div>
+    </Modal>
+  )
+}

@@ -1,0 +1,20 @@
+import { type MouseEvent, useEffect, useState } from 'react'
+
+const ARMING_MS = 700
+
+/** False at first, so that a click or a key which was meant for what stood here before does not land on an answer. */
+export function useArmed(): boolean {
+  const [armed, setArmed] = useState(false)
+  useEffect(() => {
+    const timer = setTimeout(() => setArmed(true), ARMING_MS)
+    return () => clearTimeout(timer)
+  }, [])
+  return armed
+}
+
+/** Leaves out the second half of a double click, however slow, whose first half answered something else. */
+export function onSingleClick(answer: () => void): (event: MouseEvent) => void {
+  return (event) => {
+    if (event.detail <= 1) answer()
+  }
+}

@@ -1,0 +1,95 @@
+import { type ChangeEvent, type ReactNode, useState } from 'react'
+import { messageOf } from '#shared/errors'
+import { refreshQueries } from '../engine/use-query.ts'
+import { Button } from '../ui/button.tsx'
+import { Checkbox } from '../ui/checkbox.tsx'
+import dialog from '../ui/dialog.module.css'
+import { Field } from '../ui/field.tsx'
+import { Form } from '../ui/form.tsx'
+import { Modal, ModalCancel, ModalProblem } from '../ui/modal.tsx'
+import { useTask } from '../ui/use-task.ts'
+import { type CredentialDraft, draftOf, problemsOf, type SavedCredential, saveDraft } from './credential-draft.ts'
+import styles from './vault.module.css'
+
+const KEPT = 'Leave empty to keep the saved one'
+
+interface Binding {
+  value: string
+  onChange(event: ChangeEvent<HTMLInputElement | HTMLTextAreaElement>): void
+}
+
+/** Adds a credential, or changes the `saved` one, whose password and seed never come back to the page. */
+export function CredentialDialog({
+  saved,
+  onClose,
+}: {
+  saved: SavedCredential | null
+  onClose: () => void
+}): ReactNode {
+  const [draft, setDraft] = useState(() => draftOf(saved))
+  const [dropsSeed, setDropsSeed] = useState(false)
+  const [submitted, setSubmitted] = useState(false)
+  const [failure, setFailure] = useState<string | null>(null)
+  const [saving, start] = useTask((error) => setFailure(messageOf(error)))
+  const problems = problemsOf(draft, !saved)
+  const shown = submitted ? problems : {}
+
+  const bind = (field: keyof CredentialDraft): Binding => ({
+    value: draft[field],
+    onChange: (event) => setDraft({ ...draft, [field]: event.target.value }),
+  })
+
+  async function save(): Promise<void> {
+    setSubmitted(true)
+    setFailure(null)
+    if (Object.values(problems).some(Boolean)) return
+    await saveDraft(draft, !saved, dropsSeed)
+    refreshQueries()
+    onClose()
+  }
+
+  return (
+    <Modal
+      size="medium"
+      title={saved ? `Change “${saved.name}”` : 'Add a credential'}
+      description="It is typed only into the sites that you name here. A saved password is never shown again."
+      onClose={onClose}
+    >
+      <Form className={styles.form} spellCheck={false} onSubmit={() => start(save)}>
+        {!saved && (
+          <Field stacked label="Name" hint="The model knows it by this name." error={shown.name}>
+            {(control) => <input {...control} {...bind('name')} placeholder="Such as Billing" />}
+          </Field>
+        )}
+        <Field stacked label="Sites" hint="Where its sign-in form is, one address a line." error={shown.sites}>
+          {(control) => <textarea {...control} {...bind('sites')} rows={2} placeholder="Such as billing.example.com" />}
+        </Field>
+        <Field stacked label="Username">
+          {(control) => <input {...control} {...bind('username')} />}
+        </Field>
+        <Field stacked label="Password" error={shown.password}>
+          {(control) => <input {...control} {...bind('password')} type="password" placeholder={saved ? KEPT : ''} />}
+        </Field>
+        <Field stacked label="TOTP seed" hint="For one-time codes: the site’s setup key, or its otpauth:// address.">
+          {(control) => (
+            <input
+              {...control}
+              {...bind('totp')}
+              type="password"
+              disabled={dropsSeed}
+              placeholder={saved?.hasTotp && !dropsSeed ? KEPT : 'Optional'}
+            />
+          )}
+        </Field>
+        {saved?.hasTotp && <Checkbox label="Remove the saved seed" checked={dropsSeed} onChange={setDropsSeed} />}
+        <ModalProblem title="The credential was not saved" problem={failure} />
+        <div className={dialog.buttons}>
+          <ModalCancel />
+          <Button type="submit" look="primary" busy={saving}>
+            Save
+          </Button>
+        </div>
+      </Form>
+    </Modal>
+  )
+}
