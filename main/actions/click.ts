@@ -3,6 +3,7 @@ import { PageElement } from '#main/browser/element'
 import { ActionError, unlessGone } from '#main/browser/errors'
 import * as pointer from '#main/browser/pointer'
 import { MouseButton, Target } from '#shared/actions'
+import { gravest, reachedByPointer } from './activation.ts'
 import { defineAction } from './definition.ts'
 
 export const click = defineAction({
@@ -13,7 +14,16 @@ export const click = defineAction({
   changes: 'page',
   sentence: ({ button, clicks }, { label }) =>
     `${button === 'right' ? 'Right-click' : clicks === 2 ? 'Double-click' : 'Click'} ${label}`,
-  stakes: (_, { facts }) => ({ activates: facts.isField ? undefined : facts.name }),
+  async stakes({ button, clicks = 1 }, target, turn) {
+    if (button === 'right') return {}
+    const reached = await reachedByPointer(turn, target, 'click')
+    // The second click of two may land on whatever the first one opens.
+    const activates = gravest(clicks > 1 ? reached.map((each) => ({ ...each, isOpener: false })) : reached)
+    if (button !== 'middle') return { activates }
+    // On Linux the middle button pastes, also into a field that lies in or around the target.
+    const pastes = target.facts.isField || !activates?.isPlainLink
+    return { activates, pastes }
+  },
   async perform(turn, { button = 'left', clicks = 1 }, target) {
     const { facts } = target
     // The list that this would open is drawn outside the page, where it would swallow the next keys.

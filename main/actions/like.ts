@@ -2,6 +2,7 @@ import { ActionError, unlessGone } from '#main/browser/errors'
 import { locate } from '#main/browser/locate'
 import { click, hover } from '#main/browser/pointer'
 import { Target } from '#shared/actions'
+import { activatedByClick } from './activation.ts'
 import { defineAction } from './definition.ts'
 
 export const like = defineAction({
@@ -11,7 +12,7 @@ export const like = defineAction({
   target: 'required',
   changes: 'page',
   sentence: (_, { label }) => `Switch on ${label}`,
-  stakes: (_, { facts }) => ({ activates: facts.name }),
+  stakes: async (_, toggle, turn) => ({ activates: await activatedByClick(turn, toggle) }),
   async perform(turn, _, toggle) {
     const { document, id } = toggle
     if ((await turn.ask(document, 'toggleState', id)).on) return 'It was on already, and was left alone.'

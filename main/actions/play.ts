@@ -5,12 +5,15 @@ import { shownDocuments } from '#main/browser/locate'
 import { click } from '#main/browser/pointer'
 import type { Turn } from '#main/browser/turn'
 import { Target } from '#shared/actions'
+import { activatedByClick } from './activation.ts'
 import { defineAction } from './definition.ts'
 
 const DEFAULT_SECONDS = 0.5
 /** Media that has not moved for this long is not going to. */
 const STALL_MS = 5000
 const LOOK_EVERY_MS = 100
+
+const isMedia = ({ facts }: PageElement): boolean => /^(video|audio|iframe)$/.test(facts.tag)
 
 async function mediaFor(turn: Turn, target: PageElement | null): Promise<PageElement | null> {
   const own = target && (await turn.ask(target.document, 'mediaFor', target.id))
@@ -31,12 +34,13 @@ export const play = defineAction({
   target: 'optional',
   changes: 'page',
   sentence: (_, target) => `Play ${target?.label ?? "the page's media"}`,
-  stakes: (_, target) => ({ activates: target?.facts.name }),
+  stakes: async (_, target, turn) =>
+    target && !isMedia(target) ? { activates: await activatedByClick(turn, target) } : {},
   async perform(turn, { seconds = DEFAULT_SECONDS }, target) {
     let media = await mediaFor(turn, target)
     const isPlaying = media !== null && !(await turn.ask(media.document, 'mediaState', media.id)).paused
     // A play button may be what creates the player.
-    if (target && !isPlaying && !/^(video|audio|iframe)$/.test(target.facts.tag)) {
+    if (target && !isPlaying && !isMedia(target)) {
       await click(turn, target)
       await turn.settle()
       media = await mediaFor(turn, target).catch(() => mediaFor(turn, null))

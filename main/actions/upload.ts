@@ -7,6 +7,7 @@ import { ActionError, failIfBlocked } from '#main/browser/errors'
 import { click } from '#main/browser/pointer'
 import type { Turn } from '#main/browser/turn'
 import { Target } from '#shared/actions'
+import { activatedByClick } from './activation.ts'
 import { defineAction } from './definition.ts'
 import { quoteAll } from './wording.ts'
 
@@ -39,7 +40,11 @@ export const upload = defineAction({
   target: 'required',
   changes: 'page',
   sentence: ({ files }, { label }) => `Attach ${quoteAll(files.map((file) => basename(file)))} with ${label}`,
-  stakes: ({ files }, { facts }) => ({ files, activates: facts.name }),
+  async stakes({ files }, target, turn) {
+    const activates = await activatedByClick(turn, target)
+    const attached = { label: 'Files', value: files.map((file) => basename(file)).join(', ') }
+    return { files, activates: activates && { ...activates, values: [...activates.values, attached] } }
+  },
   async perform(turn, { files }, target) {
     for (const file of files) await access(file).catch(() => Promise.reject(new ActionError(`${file} cannot be read.`)))
     if (target.facts.disabled) throw new ActionError(`Nothing was attached: ${target.label} is disabled.`)

@@ -1,6 +1,7 @@
 /** The agent's keyboard. */
 
 import { ActionError, reasonOf, unlessGone } from './errors.ts'
+import type { Keystroke } from './in-page/key-triggers.ts'
 import type { Turn } from './turn.ts'
 
 /** Longer text, and text of several lines, goes in as if pasted: editors indent and complete what is typed into them. */
@@ -27,18 +28,44 @@ const KEY_NAMES = new Map([
     down: 'ArrowDown',
     left: 'ArrowLeft',
     right: 'ArrowRight',
+    numpaddecimal: '.',
   }),
 ])
 
-/** The keys of a chord such as `ctrl+A`, by their standard names. */
+const MODIFIER = /^(Alt|AltGraph|Control|ControlOrMeta|Meta|Shift)$/
+
+/** A key also goes by its place on the keyboard, as in `KeyV` or `ShiftLeft`. The policy must know it by one name. */
+function standardName(key: string): string {
+  const character = /^(?:Key([A-Z])|(?:Digit|Numpad)(\d))$/.exec(key)
+  if (character) return (character[1] ?? character[2] ?? key).toLowerCase()
+  return KEY_NAMES.get(key.toLowerCase().replace(/(?<=^(alt|control|meta|shift))(left|right)$/, '')) ?? key
+}
+
+/** The keys of a chord such as `ctrl+A`, by their standard names, the modifiers first. */
 export function keysOf(chord: string): string[] {
-  const keys = chord.split(/(?<=.)\+(?=.)/s).map((key) => KEY_NAMES.get(key.toLowerCase()) ?? key)
+  const named = chord.split(/(?<=.)\+(?=.)/s).map(standardName)
+  const others = named.filter((key) => !MODIFIER.test(key))
+  // In Tab+Enter, the Enter would go to a control that nobody has looked at.
+  if (others.length > 1)
+    throw new ActionError(`A chord is one key with its modifiers. Press ${others.join(' and ')} one at a time.`)
+  const keys = [...named.filter((key) => MODIFIER.test(key)), ...others]
   // A decider cannot know which system the browser runs on, so the editing shortcuts work under either name.
   const isEditing =
     keys.length > 1 && /^[acvxyz]$/i.test(keys.at(-1) ?? '') && keys.some((key) => /^(Control|Meta)/.test(key))
   return isEditing
     ? keys.map((key) => (key.length === 1 ? key.toLowerCase() : key.replace(/^(Control|Meta)$/, 'ControlOrMeta')))
     : keys
+}
+
+/** A chord as a page sees it. */
+export function strokeOf(chord: string): Omit<Keystroke, 'times'> {
+  const keys = keysOf(chord)
+  const command = process.platform === 'darwin' ? 'Meta' : 'Control'
+  const held = keys.slice(0, -1).map((key) => key.replace('ControlOrMeta', command).replace('AltGraph', 'Alt'))
+  return {
+    key: keys.at(-1) ?? '',
+    modifiers: (['Alt', 'Control', 'Meta', 'Shift'] as const).filter((each) => held.includes(each)),
+  }
 }
 
 function send(turn: Turn, dispatch: () => Promise<unknown>): Promise<unknown> {

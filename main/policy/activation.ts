@@ -1,7 +1,10 @@
+import type { Control, ControlKind } from '#main/browser/in-page/control'
 import type { SentValue } from '#shared/approvals'
 
 /** A control that an action sets off, as the page presents it. */
-export interface Activation {
+export interface Activation extends Omit<Control, 'kind'> {
+  /** `confirm` and `prompt` are the browser's own dialogs, being accepted. */
+  kind: ControlKind | 'confirm' | 'prompt'
   /** The words on the control, or of the dialog. Empty when it has none. */
   control: string
   /** The address of its link, or of the form that it submits. */
@@ -12,4 +15,23 @@ export interface Activation {
   values: SentValue[]
   /** Changes when something that is sent but not shown does, such as a hidden field. */
   unseen: string
+}
+
+/** For a control of which nothing is known but its words and what `facts` adds. */
+export function bareActivation(control: string, facts: Partial<Activation> = {}): Activation {
+  return {
+    kind: 'button',
+    control,
+    aliases: [],
+    markup: '',
+    leadsTo: null,
+    method: null,
+    submits: false,
+    isPlainLink: false,
+    isOpener: false,
+    setting: { kind: 'page', heading: '', text: '', fields: [], language: '' },
+    values: [],
+    unseen: '',
+    ...facts,
+  }
 }

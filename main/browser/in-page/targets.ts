@@ -21,8 +21,6 @@ export interface ElementFacts {
   secret: boolean
   /** A checkbox's, switch's or toggle button's state; null for anything else. */
   on: boolean | null
-  /** The name of the button that Enter would press from here. */
-  enterPresses: string | null
 }
 
 function switchState(element: Element): boolean | null {
@@ -31,20 +29,11 @@ function switchState(element: Element): boolean | null {
   return state === null ? null : state === 'true'
 }
 
-function pressedByEnter(element: Element, role: string): Element | undefined {
-  if (!(element instanceof HTMLInputElement) || role === 'button') return FIELD_ROLES.has(role) ? undefined : element
-  const buttons = (element.getRootNode() as ParentNode).querySelectorAll<HTMLButtonElement>(
-    'button, input[type=submit], input[type=image]',
-  )
-  return [...buttons].find(({ form, type }) => form && form === element.form && type !== 'button' && type !== 'reset')
-}
-
 export function describe(id: number): ElementFacts {
   const element = elementOf(id)
   const role = roleOf(element)
   const shown = [element, ...labelsOf(element)].find((each) => hasArea(edgesOf(each))) ?? element
   const control = element instanceof HTMLLabelElement ? (element.control ?? element) : element
-  const submit = CONTROL_ROLES.has(role) ? pressedByEnter(element, role) : undefined
   return {
     origin: window.origin,
     tag: element.localName,
@@ -58,7 +47,6 @@ export function describe(id: number): ElementFacts {
     isField: FIELD_ROLES.has(role),
     secret: isSecretField(elementOf(fieldFor(id))),
     on: switchState(control),
-    enterPresses: submit ? nameOf(submit) : null,
   }
 }
 

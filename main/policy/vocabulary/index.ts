@@ -1,0 +1,4 @@
+import { en } from './en.ts'
+import type { Language } from './language.ts'
+
+export const LANGUAGES: Language[] = [en]

@@ -1,0 +1,127 @@
+/** Finds the vocabulary's phrases in a page's text. */
+
+import { LANGUAGES } from './vocabulary/index.ts'
+import { type Deed, DEEDS, type Language, type Topic } from './vocabulary/language.ts'
+
+const UNSPACED = String.raw`\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{scx=Hangul}`
+const HAS_UNSPACED = new RegExp(`[${UNSPACED}]`, 'u')
+const UNSPACED_RUN = new RegExp(`[${UNSPACED}]+`, 'gu')
+
+/** Cyrillic and Greek letters that pass for Latin ones, and Latin ones that do not come apart into letter and accent. */
+const LOOK_ALIKES = new Map(
+  'аa вb еe кk мm нh оo рp сc тt уy хx іi јj ѕs ԁd αa εe ιi κk νv οo ρp τt υu łl ıi øo ßss'
+    .split(' ')
+    .map((pair) => [pair.charAt(0), pair.slice(1)]),
+)
+
+function fold(text: string): string {
+  return text
+    .normalize('NFKD')
+    .replace(/[\u0300-\u036f\p{Default_Ignorable_Code_Point}]/gu, '')
+    .normalize('NFC')
+    .toLowerCase()
+    .replace(/[^\0-~]/gu, (letter) => LOOK_ALIKES.get(letter) ?? letter)
+}
+
+/** Words with single spaces between them, in the one spelling that phrases are compared in. */
+function plain(text: string): string {
+  return fold(text)
+    .replace(/[^\p{L}\p{N}\p{M}]+/gu, ' ')
+    .replace(UNSPACED_RUN, ' $& ')
+    .replace(/ +/g, ' ')
+    .trim()
+}
+
+function patternOf(phrase: string): string {
+  const words = fold(phrase.replaceAll('…', '~')).replace(/['’-]/g, ' ').replace(/\s+/g, ' ')
+  if (HAS_UNSPACED.test(words))
+    return words
+      .replaceAll(' ', '')
+      .replace(/(?<=\p{L})(?=\p{L})/gu, ' ?')
+      .replaceAll('~', '.{0,12}?')
+  return `(?<!\\S)${words.replaceAll('*', '\\S*').replaceAll(' ~', '(?: \\S+){0,3}?')}(?!\\S)`
+}
+
+function anyOf(languages: Language[], topic: Topic): string {
+  const phrases = languages.flatMap((language) => language[topic].split(',')).map((phrase) => phrase.trim())
+  return `(?:${[...new Set(phrases)].filter(Boolean).map(patternOf).join('|') || '(?!)'})`
+}
+
+const compiled = new Map<string, RegExp>()
+
+/** Every language applies on every page, since pages mix languages and often declare the wrong one. */
+function expressionFor(topic: Topic, place: 'anywhere' | 'verb'): RegExp {
+  const key = `${topic} ${place}`
+  const where = (verb: Language['verb']): string =>
+    anyOf(
+      LANGUAGES.filter((each) => each.verb === verb),
+      topic,
+    )
+  const expression =
+    compiled.get(key) ??
+    new RegExp(place === 'verb' ? `^${where('first')}|${where('last')}$` : anyOf(LANGUAGES, topic), 'g')
+  compiled.set(key, expression)
+  return expression
+}
+
+/** A label or a sentence, made ready to be searched. */
+export class Words {
+  readonly #all: string
+  /** Without its harmless phrases. */
+  readonly #text: string
+
+  constructor(text: string) {
+    this.#all = plain(text)
+    this.#text = this.#all.replace(expressionFor('harmless', 'anywhere'), '_')
+  }
+
+  /** For names in code, such as `deleteRow` or `btn-delete`. */
+  static ofMarkup(markup: string): Words {
+    return new Words(markup.replace(/(?<=[a-z])(?=[A-Z])/g, ' '))
+  }
+
+  get isEmpty(): boolean {
+    return !/\p{L}/u.test(this.#all)
+  }
+
+  get hasHarmless(): boolean {
+    return this.#text !== this.#all
+  }
+
+  /** Roughly, where words are not spaced. */
+  get count(): number {
+    return this.#all
+      .replace(UNSPACED_RUN, (run) => 'x '.repeat(Math.ceil(run.length / 3)))
+      .split(' ')
+      .filter(Boolean).length
+  }
+
+  has(...topics: Topic[]): boolean {
+    return topics.some((topic) => this.#text.search(expressionFor(topic, 'anywhere')) >= 0)
+  }
+
+  /** Whether it is there, in the place where its language puts the verb of a command. */
+  commands(topic: Topic): boolean {
+    return this.#text.search(expressionFor(topic, 'verb')) >= 0
+  }
+
+  /** The gravest deed that it has a command for. */
+  get deed(): Deed | undefined {
+    return DEEDS.find((deed) => this.has(deed))
+  }
+
+  /** The deed that it opens with, as a command does and a title that mentions one does not. */
+  get commandedDeed(): Deed | undefined {
+    return DEEDS.find((deed) => this.commands(deed))
+  }
+
+  /** The deed that it speaks of in any way. */
+  get mentionedDeed(): Deed | undefined {
+    return this.deed ?? DEEDS.find((deed) => this.has(`${deed}Talk`))
+  }
+}
+
+/** Whether a page's `lang` names a language that the vocabulary lacks. */
+export function isForeign(language: string): boolean {
+  return language !== '' && !LANGUAGES.some(({ code }) => code === language.toLowerCase().split(/[-_]/)[0])
+}
