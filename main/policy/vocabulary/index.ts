@@ -1,4 +1,15 @@
+import { de } from './de.ts'
 import { en } from './en.ts'
+import { es } from './es.ts'
+import { fr } from './fr.ts'
+import { it } from './it.ts'
+import { ja } from './ja.ts'
+import { ko } from './ko.ts'
 import type { Language } from './language.ts'
+import { nl } from './nl.ts'
+import { pl } from './pl.ts'
+import { pt } from './pt.ts'
+import { ru } from './ru.ts'
+import { zh } from './zh.ts'
 
-export const LANGUAGES: Language[] = [en]
+export const LANGUAGES: Language[] = [en, de, fr, es, pt, it, nl, pl, ru, ja, zh, ko]
