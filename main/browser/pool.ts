@@ -25,12 +25,14 @@ const ignore = (): void => {}
 /** One browser process, started when it is needed. Each lease is a context that shares nothing with the others. */
 class SharedBrowser {
   readonly #visible: boolean
+  readonly #idleMs: number
   #browser: Promise<Browser> | undefined
   #leases = 0
   #idle: NodeJS.Timeout | undefined
 
-  constructor(visible: boolean) {
+  constructor(visible: boolean, idleMs: number) {
     this.#visible = visible
+    this.#idleMs = idleMs
   }
 
   async lease(): Promise<Lease> {
@@ -43,7 +45,7 @@ class SharedBrowser {
         if (--this.#leases > 0) return
         // A visible browser with no window would linger in the dock.
         if (visible) await this.close()
-        else this.#idle = setTimeout(() => void this.close(), IDLE_MS).unref()
+        else this.#idle = setTimeout(() => void this.close(), this.#idleMs).unref()
       })())
 
     this.#leases++
@@ -91,16 +93,23 @@ async function borrow(cdpUrl: string): Promise<Lease> {
 
 /** The engine's browsers. The hidden one stays for a while after its last session, in case another follows. */
 export class BrowserPool {
-  readonly #hidden = new SharedBrowser(false)
-  readonly #visible = new SharedBrowser(true)
+  readonly #hidden: SharedBrowser
+  readonly #visible: SharedBrowser
+  readonly #idleMs: number
   #isClosed = false
   #spare: Promise<Lease> | undefined
   #spareTimer: NodeJS.Timeout | undefined
 
+  constructor(idleMs = IDLE_MS) {
+    this.#hidden = new SharedBrowser(false, idleMs)
+    this.#visible = new SharedBrowser(true, idleMs)
+    this.#idleMs = idleMs
+  }
+
   /** Gets a hidden browser and a blank page ready, so that the next session starts at once. */
   async warm(): Promise<void> {
     clearTimeout(this.#spareTimer)
-    this.#spareTimer = setTimeout(() => void this.#takeSpare().then((spare) => spare?.release()), IDLE_MS).unref()
+    this.#spareTimer = setTimeout(() => void this.#takeSpare().then((spare) => spare?.release()), this.#idleMs).unref()
     const spare = (this.#spare ??= this.#hidden.lease())
     await spare.catch((error: unknown) => {
       if (this.#spare === spare) this.#spare = undefined

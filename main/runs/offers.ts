@@ -80,7 +80,7 @@ export class Offers {
     const { origin, username, password } = typed
     for (const { name } of credentials.list().filter(({ origins }) => origins.includes(origin))) {
       // One that cannot be read now cannot be compared, and the person can still save theirs beside it.
-      const stored = await credentials.read(name).catch(() => null)
+      const stored = await credentials.peek(name).catch(() => null)
       if (stored?.username === username) return stored.password === password ? null : { name, username, replaces: true }
     }
     return { name: credentials.freeName(origin), username, replaces: false }

@@ -28,6 +28,8 @@ export function noteForProbing(element: Element, { left, top, right, bottom }: E
 
 /** Before a search of the whole page. In a large one, only custom elements are likely to hide anything. */
 export function noteAllForProbing(): void {
+  // A page that has called `document.open` and written nothing has no root.
+  if (!document.documentElement) return
   wholeDocument = isWithin(document.documentElement, SMALL_DOCUMENT)
   const suspects = wholeDocument
     ? [document.documentElement]

@@ -29,9 +29,9 @@ test('allowed origins hold for links, forms, scripts, redirects, frames and popu
     '/': `<a id=link href="${away}?link">a</a> <a id=redirect href="/to?to=${away}?redirect">b</a>
       <a id=tab target=_blank rel=noopener href="/to?to=${away}?tab">c</a>
       <button id=script onclick="location = '${away}?script'">d</button>
-      <button id=popup onclick="open('${away}?popup')">e</button>
+      <button id=popup onclick="window.open('${away}?popup')">e</button>
       <form method=post action="${away}?form"><button id=form>f</button></form>
-      <button id=frames onclick="open('/frames')">g</button>`,
+      <button id=frames onclick="window.open('/frames')">g</button>`,
     '/frames': `<iframe src="${away}?frame"></iframe><iframe src="/to?to=${away}?redirected-frame"></iframe>
       <object data="${away}?object"></object><iframe src="{{other}}/inner"></iframe>`,
     '/inner': `Allowed frame <iframe src="${away}?nested"></iframe>`,

@@ -87,7 +87,9 @@ export async function runEngine() {
   async function written() {
     const entries = await readdir(host.dataFolder, { recursive: true, withFileTypes: true })
     const files = entries.filter((entry) => entry.isFile()).map(({ parentPath, name }) => join(parentPath, name))
-    return [...files, ...(await Promise.all(files.map((file) => readFile(file, 'latin1'))))].join('\n')
+    // A document's temporary file may have taken its place in the meantime.
+    const read = (file: string) => readFile(file, 'latin1').catch(() => readFile(file.replace(/\.\d+$/, ''), 'latin1'))
+    return [...files, ...(await Promise.all(files.map(read)))].join('\n')
   }
 
   return { host, engine, client, start, startOn, written }
