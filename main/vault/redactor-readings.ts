@@ -19,8 +19,11 @@ const ESCAPE = new RegExp(
 )
 const CONTROLS: Record<string, string> = { b: '\b', f: '\f', n: '\n', r: '\r', t: '\t' }
 const INVISIBLE = /[\p{Default_Ignorable_Code_Point}\p{Private_Use}]/u
-/** What groups digits, wraps lines, stands for a space in an address or a file's name, or marks up Markdown. */
-const SPACERS = /[ \p{Pd}+_/·•*`~|]+/gu
+/**
+ * What groups digits, wraps lines, stands for a space in an address or a file's name, or marks up Markdown. A row of
+ * boxes is sent as `?a=4&b=9`.
+ */
+const SPACERS = /[ \p{Pd}+_/·•*`~|]+|&[\w[\].-]{1,24}=/gu
 
 export interface Span {
   start: number
@@ -31,7 +34,7 @@ export interface Span {
 export interface Reading {
   text: string
   /** Where a stretch of it lies in the text as it was given. */
-  locate(span: Span): Span
+  locate: (span: Span) => Span
 }
 
 function rewrite(reading: Reading, pattern: RegExp, replace: (match: string) => string): Reading {

@@ -153,7 +153,7 @@ describe('type', () => {
     ['after a render', 'box.oninput = () => setTimeout(() => box.nextElementSibling?.focus(), 40)'],
     ['never', ''],
   ])('enters a code in boxes that move the focus %s, and submit on the last digit', async ([, advance]) => {
-    const { type, text } = await browse({
+    const { type, text, page } = await browse({
       '/': `<form action=/in>${'<input name=d maxlength=1 aria-label=Digit>'.repeat(6)}</form><script>
         const boxes = [...document.forms[0].elements]
         for (const box of boxes) { ${advance} }
@@ -161,7 +161,8 @@ describe('type', () => {
       '/in': `<script>document.write('Code ' + new URLSearchParams(location.search).getAll('d').join(''))</script>`,
     })
     await type('"Digit"', '493817')
-    expect(text()).toContain('Code 493817')
+    expect(page().url()).toContain('d=4&d=9&d=3&d=8&d=1&d=7')
+    expect(text()).toMatch(/\?d=\[secret\]\n[^]*Code \[secret\]/)
   })
 
   test('sets dates, times and ranges as values, with events, and refuses what does not fit', async () => {
