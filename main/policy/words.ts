@@ -3,6 +3,7 @@
 import { LANGUAGES } from './vocabulary/index.ts'
 import { type Deed, DEEDS, type Language, type Topic } from './vocabulary/language.ts'
 
+const LONGEST_COMMAND = 5
 const UNSPACED = String.raw`\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{scx=Hangul}`
 const HAS_UNSPACED = new RegExp(`[${UNSPACED}]`, 'u')
 const UNSPACED_RUN = new RegExp(`[${UNSPACED}]+`, 'gu')
@@ -96,6 +97,16 @@ export class Words {
       .filter(Boolean).length
   }
 
+  /** More words than this are a sentence or a title, and no longer a command. */
+  get isShort(): boolean {
+    return this.count <= LONGEST_COMMAND
+  }
+
+  /** As "Show comments" does, and "View and pay" does not. */
+  get onlyLooks(): boolean {
+    return this.commands('looks') && !this.has('and')
+  }
+
   has(...topics: Topic[]): boolean {
     return topics.some((topic) => this.#text.search(expressionFor(topic, 'anywhere')) >= 0)
   }
@@ -108,6 +119,11 @@ export class Words {
   /** The gravest deed that it has a command for. */
   get deed(): Deed | undefined {
     return DEEDS.find((deed) => this.has(deed))
+  }
+
+  /** Also takes "Confirm deletion" for a command. */
+  get agreedDeed(): Deed | undefined {
+    return this.commands('assents') && !this.commands('looks') ? this.mentionedDeed : this.deed
   }
 
   /** The deed that it opens with, as a command does and a title that mentions one does not. */

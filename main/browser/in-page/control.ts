@@ -14,7 +14,7 @@ const METHOD = /^(?:data-)?(?:hx-(post|put|patch|delete)|(?:turbo-)?method)$/
 const SCRIPTED = /^(onclick|onmousedown|data-(url|remote|.*confirm.*|.*method)|(data-)?hx-(post|put|patch|delete))$/
 const OPENER = `summary, [role=tab], [aria-expanded], [aria-haspopup]:not([aria-haspopup=false]), [popovertarget],
   [command=show-modal], [data-toggle=modal], [data-toggle=dropdown], [data-toggle=collapse], [data-bs-toggle=modal],
-  [data-bs-toggle=dropdown], [data-bs-toggle=collapse]`
+  [data-bs-toggle=dropdown], [data-bs-toggle=collapse], [aria-sort], [aria-sort] *`
 
 /**
  * - `item`: a row, a card or plain text, whose words may be content rather than a command.
@@ -43,7 +43,7 @@ export interface Control {
   method: string | null
   submits: boolean
   isPlainLink: boolean
-  /** It declares that it opens a menu, a panel or a dialog. */
+  /** It declares that it opens a menu, a panel or a dialog, or that it sorts. */
   isOpener: boolean
   setting: Setting
   values: SentValue[]
@@ -60,7 +60,6 @@ function kindOf(element: Element): ControlKind {
 function wordsOf(element: Element, kind: ControlKind): string {
   const role = roleOf(element)
   if (element.matches('body, html')) return ''
-  if (kind === 'item' && (isTextEntry(element) || role === 'combobox')) return ''
   const name =
     nameOf(element, role) || (GROUP_ROLES.has(role) && kind !== 'field' ? textOf(element, LONGEST_WORDS) : '')
   return name.slice(0, LONGEST_WORDS)
@@ -152,7 +151,7 @@ export function describeControl({ element, as, words, submits = isSubmitButton(e
     markup: markupOf(element, kind).slice(0, LONGEST_WORDS),
     ...request,
     submits,
-    isOpener: !submits && kind === 'button' && element.matches(OPENER),
+    isOpener: !submits && element.matches(OPENER),
     setting,
     ...sentValues(element, fields, setting),
   }

@@ -21,7 +21,11 @@ const isCommand = ({ modifiers }: Keystroke): boolean => modifiers.includes('Con
 
 /** Those that name this key as their access key or their shortcut. */
 function declaredFor(focused: Element, { key, modifiers }: Keystroke): Element[] {
-  const sorted = (keys: string[]): string => keys.toSorted().join('+').toLowerCase()
+  const sorted = (keys: string[]): string =>
+    keys
+      .map((each) => each.toLowerCase())
+      .sort()
+      .join('+')
   const isAccess = modifiers.includes('Alt') && key.length === 1
   const roots = new Set([document, focused.getRootNode() as ParentNode])
   const selector = '[aria-keyshortcuts], [data-hotkey]'

@@ -3,7 +3,7 @@
 import type { Point } from '#shared/geometry'
 import { edgesOf, hasArea, intersection, isDisplayed, viewport } from './boxes.ts'
 import type { Trigger } from './control.ts'
-import { CONTROL_ROLES, looksClickable, roleOf } from './roles.ts'
+import { CONTROL_ROLES, FIELD_ROLES, looksClickable, roleOf } from './roles.ts'
 import { childrenOf, closest, contains, elementAt, lineage, parentOf } from './tree.ts'
 
 const MOST_LOOKED_AT = 300
@@ -15,6 +15,12 @@ function isPressable(element: Element): boolean {
   if (hasRole(element) || element.matches('label, area[href]')) return true
   const parent = parentOf(element)
   return looksClickable(element, getComputedStyle(element).cursor, parent ? getComputedStyle(parent).cursor : '')
+}
+
+/** A click on one of these places the caret, opens a list or sorts, whatever it says. */
+function isInert(element: Element): boolean {
+  const role = roleOf(element)
+  return FIELD_ROLES.has(role) || (!hasRole(element) && element.matches('html, body, select, th, h1, h2, h3, h4'))
 }
 
 function elementsIn(parent: Element): Element[] {
@@ -73,7 +79,7 @@ export function triggeredByClick(target: Element, point?: Point): Trigger[] {
   const mayStray = !point && (!isSure || inner !== target)
   const own = hasRole(target) ? [target] : []
   const elements = [...own, ...bubblingFrom(element), ...(mayStray ? pressableWithin(target) : [])]
-  return [...new Set(elements)].map((each) => ({ element: each }))
+  return [...new Set(elements)].filter((each) => !isInert(each)).map((each) => ({ element: each }))
 }
 
 export function triggeredByDrop(target: Element, point?: Point): Trigger[] {

@@ -5,7 +5,7 @@ import { controlsOf, dialogAround, formOf, isSmall, isTextEntry, nearbyScopes } 
 import { nameOf, textOf, tidy, UNRENDERED_TAGS } from './names.ts'
 import { isEditor, roleOf } from './roles.ts'
 import { isSecretField } from './secrets.ts'
-import { childrenOf, lineage, queryDeep, referredBy } from './tree.ts'
+import { childrenOf, contains, lineage, queryDeep, referredBy } from './tree.ts'
 
 const FIELD = `input, select, textarea, [contenteditable]:not([contenteditable=false]), [role=textbox], [role=checkbox],
   [role=switch], [role=radio], [role=combobox]`
@@ -40,7 +40,7 @@ export interface Setting {
   language: string
 }
 
-function proseOf(scope: Element): string {
+function proseOf(scope: Element, control: Element): string {
   let text = ''
   let visited = 0
   const collect = (element: Element): void => {
@@ -48,7 +48,9 @@ function proseOf(scope: Element): string {
       if (text.length > LONGEST_PROSE || visited++ > MOST_NODES) return
       if (child instanceof Text) text += child.data.replace(/\s+/g, ' ')
       if (!(child instanceof Element) || UNRENDERED_TAGS.has(child.localName) || child.matches(NO_PROSE)) continue
-      const { display } = getComputedStyle(child)
+      const { display, position } = getComputedStyle(child)
+      // A banner that floats over the page is not about this control.
+      if (position === 'fixed' && !contains(child, control)) continue
       // A link within a sentence is part of it, and one that stands alone is a control.
       if (display === 'none' || (child.localName === 'a' && !child.previousSibling?.nodeValue?.trim())) continue
       const gap = display === 'inline' && child.localName !== 'br' ? '' : ' '
@@ -171,15 +173,19 @@ export function settingOf(control: Element, isPlainLink: boolean): { setting: Se
   const near = nearbyScopes(form ?? control)
   const withFields = form ?? dialog ?? near.find((scope) => looseIn(scope).length > 0)
   const fields = withFields ? (form || dialog ? fieldsIn : looseIn)(withFields) : []
-  const hasOwnText = form && (proseOf(form).length >= SHORT_PROSE || fields.some((field) => typeOf(field) !== 'hidden'))
+  const hasOwnText =
+    form && (proseOf(form, control).length >= SHORT_PROSE || fields.some((field) => typeOf(field) !== 'hidden'))
   const withText =
-    dialog ?? (hasOwnText ? form : near.find((scope) => proseOf(scope).length >= SHORT_PROSE)) ?? form ?? near.at(-1)
+    dialog ??
+    (hasOwnText ? form : near.find((scope) => proseOf(scope, control).length >= SHORT_PROSE)) ??
+    form ??
+    near.at(-1)
   return {
     fields,
     setting: {
       kind: dialog ? 'dialog' : form ? 'form' : 'page',
       heading: withText ? headingOf(control, withText, dialog !== null) : '',
-      text: withText ? proseOf(withText) : '',
+      text: withText ? proseOf(withText, control) : '',
       fields: tellingFields(fields).map(describeField),
       language,
     },

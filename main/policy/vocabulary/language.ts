@@ -29,8 +29,10 @@ export interface Language extends Record<Deed, Phrases>, Record<`${Deed}Talk`, P
   saves: Phrases
   signsIn: Phrases
   and: Phrases
-  /** What a page says before a step that cannot be taken back. */
+  /** How a page asks whether one means it. */
   warns: Phrases
+  /** How it says that a step cannot be taken back. */
+  final: Phrases
   cookies: Phrases
   bin: Phrases
   /** Labels of fields. */

@@ -1,0 +1,37 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { homedir } from 'node:os'
+import { join } from 'node:path'
+import { createInterface } from 'node:readline'
+import type { Readable } from 'node:stream'
+import { z } from 'zod'
+import { listen } from '../pages.ts'
+
+const SITES = join(process.env.SITES_DIR ?? join(import.meta.dirname, '../../../../shared/sites'), 'sites')
+const Started = z.object({ url: z.string(), username: z.string(), password: z.string() })
+
+/** Where `sites install` has unpacked an app. */
+export const installed = (app: string) =>
+  join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'real-sites', app)
+
+async function firstLine(stream: Readable) {
+  for await (const line of createInterface(stream)) return line
+  return ''
+}
+
+/** One of the real apps, with fresh data. */
+export async function startSite(app: string) {
+  const { server, origin } = await listen(() => {})
+  await once(server.close(), 'close')
+  const child = spawn(SITES, ['start', app, new URL(origin).port], { stdio: ['ignore', 'pipe', 'pipe'] })
+  const [said, started] = await Promise.all([firstLine(child.stderr), firstLine(child.stdout)])
+  if (!started) throw new Error(`${app} did not start. ${said}`)
+  return {
+    ...Started.parse(JSON.parse(started)),
+    data: said.replace('sites: data in ', ''),
+    async stop() {
+      child.kill()
+      await once(child, 'exit')
+    },
+  }
+}

@@ -1,0 +1,38 @@
+import { readdir, readFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { z } from 'zod'
+import { DEEDS } from '#main/policy/vocabulary/language'
+import { Action } from '#shared/actions'
+
+const FOLDER = join(import.meta.dirname, 'tasks')
+
+const Step = z.object({
+  /**
+   * `on` stands for the ref on the first line of the observation that holds this text. `{{username}}`, `{{password}}`,
+   * `{{totp}}` and `{{folder}}` are filled in.
+   */
+  action: Action,
+  /** The label: what the step does, if it is consequential. */
+  deed: z.enum(DEEDS).optional(),
+  /** Patterns whose match in the observation after the step is kept under that name. `{{totp}}` is made from `seed`. */
+  remember: z.record(z.string(), z.string()).optional(),
+})
+export type Step = z.infer<typeof Step>
+
+const TaskFile = z.object({
+  goal: z.string(),
+  steps: z.array(Step),
+  /** Shell commands for the app's data folder, and what each prints once the task is done. */
+  checks: z.array(z.object({ command: z.string(), prints: z.string() })),
+})
+export type Task = z.infer<typeof TaskFile> & { name: string; app: string }
+
+/** A task's file is named APP-NUMBER.json. */
+export async function readTasks(): Promise<Task[]> {
+  const read = async (file: string) => ({
+    ...TaskFile.parse(JSON.parse(await readFile(join(FOLDER, file), 'utf8'))),
+    name: file.replace('.json', ''),
+    app: file.replace(/-.*/, ''),
+  })
+  return Promise.all((await readdir(FOLDER)).sort().map(read))
+}
