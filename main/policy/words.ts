@@ -116,9 +116,15 @@ export class Words {
     return this.#text.search(expressionFor(topic, 'verb')) >= 0
   }
 
+  /** As "Add a team member" does. In a longer text the verb and the thing may have nothing to do with each other. */
+  #creates(deed: Deed): boolean {
+    if (deed !== 'grant' && deed !== 'publish') return false
+    return this.isShort && this.has('creates') && this.has(`${deed}Thing`)
+  }
+
   /** The gravest deed that it has a command for. */
   get deed(): Deed | undefined {
-    return DEEDS.find((deed) => this.has(deed))
+    return DEEDS.find((deed) => this.has(deed) || this.#creates(deed))
   }
 
   /** Also takes "Confirm deletion" for a command. */
@@ -128,7 +134,7 @@ export class Words {
 
   /** The deed that it opens with, as a command does and a title that mentions one does not. */
   get commandedDeed(): Deed | undefined {
-    return DEEDS.find((deed) => this.commands(deed))
+    return DEEDS.find((deed) => this.commands(deed) || this.#creates(deed))
   }
 
   /** The deed that it speaks of in any way. */

@@ -27,14 +27,12 @@ export function formOf(element: Element): HTMLFormElement | null {
   return owner ?? (closest(element, (each) => each instanceof HTMLFormElement) as HTMLFormElement | null)
 }
 
-/** With those that join it by `form=`, and with image buttons, which `form.elements` leaves out. */
-export function controlsOf(form: HTMLFormElement): Element[] {
-  // A field named "elements" would hide the property.
-  const listed = Reflect.get(HTMLFormElement.prototype, 'elements', form)
-  const images = form.querySelectorAll('input[type=image]')
-  const controls = [...listed, ...images]
-  if (images.length === 0) return controls
-  return controls.sort((a, b) => (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1))
+/** The one that Enter in a field presses. It may lie outside the form, and join it by `form=`. */
+export function defaultButtonOf(form: HTMLFormElement): Element | undefined {
+  const buttons = (form.getRootNode() as ParentNode).querySelectorAll(
+    ':is(button, [type=submit], [type=image]):default',
+  )
+  return [...buttons].find((button) => formOf(button) === form)
 }
 
 export function dialogAround(element: Element): Element | null {

@@ -2,7 +2,7 @@
 
 import { isDisplayed } from './boxes.ts'
 import type { Trigger } from './control.ts'
-import { controlsOf, dialogAround, formOf, isSubmitButton, isTextEntry, nearbyScopes } from './forms.ts'
+import { defaultButtonOf, dialogAround, formOf, isTextEntry, nearbyScopes } from './forms.ts'
 import { tidy } from './names.ts'
 import { triggeredByClick } from './pointer-triggers.ts'
 import { roleOf } from './roles.ts'
@@ -72,7 +72,7 @@ function submittedFrom(field: Element, stroke: Keystroke): Trigger[] {
   const isMultiline = isTextEntry(field) && !(field instanceof HTMLInputElement)
   if (isMultiline && stroke.modifiers.join() === 'Shift') return []
   const form = formOf(field)
-  const button = form && controlsOf(form).find(isSubmitButton)
+  const button = form && defaultButtonOf(form)
   const own: Trigger = { element: field, as: 'field' }
   if (!button && (roleOf(field) === 'searchbox' || field.closest('search, [role=search]'))) return []
   const buttons = button ? [button] : buttonsNear(field)

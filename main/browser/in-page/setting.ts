@@ -1,7 +1,7 @@
 /** What the form, the dialog or the page around a control says, and which fields it has. */
 
 import { isDisplayed } from './boxes.ts'
-import { controlsOf, dialogAround, formOf, isSmall, isTextEntry, nearbyScopes } from './forms.ts'
+import { dialogAround, formOf, isSmall, isTextEntry, nearbyScopes } from './forms.ts'
 import { nameOf, textOf, tidy, UNRENDERED_TAGS } from './names.ts'
 import { isEditor, roleOf } from './roles.ts'
 import { isSecretField } from './secrets.ts'
@@ -9,6 +9,8 @@ import { childrenOf, contains, lineage, queryDeep, referredBy } from './tree.ts'
 
 const FIELD = `input, select, textarea, [contenteditable]:not([contenteditable=false]), [role=textbox], [role=checkbox],
   [role=switch], [role=radio], [role=combobox]`
+/** A long table has one in every row. */
+const UNTICKED = 'td > input[type=checkbox]:not(:checked, [checked])'
 const HEADING = 'h1, h2, h3, h4, [role=heading]'
 const NO_PROSE =
   'button, select, textarea, label, nav, footer:not(dialog *), [role=button], [role=menu], [contenteditable]'
@@ -144,8 +146,11 @@ const isField = (element: Element): boolean =>
   element.matches(FIELD) && !element.matches('[type=submit], [type=image], [type=reset], [type=button]:not([role])')
 
 function fieldsIn(scope: Element): Element[] {
-  const inside = isSmall(scope) ? queryDeep(FIELD, scope) : [...scope.querySelectorAll(FIELD)]
-  const joined = scope instanceof HTMLFormElement && scope.hasAttribute('id') ? controlsOf(scope) : []
+  const inside = isSmall(scope)
+    ? queryDeep(FIELD, scope)
+    : [...scope.querySelectorAll(`:is(${FIELD}):not(${UNTICKED})`)]
+  const id = scope instanceof HTMLFormElement && scope.getAttribute('id')
+  const joined = id ? (scope.getRootNode() as ParentNode).querySelectorAll(`[form="${CSS.escape(id)}"]`) : []
   return [...new Set([...inside, ...joined])].filter(isField)
 }
 

@@ -14,6 +14,10 @@ export interface Language extends Record<Deed, Phrases>, Record<`${Deed}Talk`, P
   code: string
   /** Where the verb stands in a command. */
   verb: 'first' | 'last'
+  /** These verbs grant access or publish when they stand with one of the things that follow. */
+  creates: Phrases
+  grantThing: Phrases
+  publishThing: Phrases
   /** Phrases that hold one of the commands and yet do nothing of the kind. They are struck out before all else. */
   harmless: Phrases
   /** Commands that merely open a form, until something has been written. */

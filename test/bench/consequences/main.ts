@@ -1,5 +1,5 @@
 // `npm run bench:consequences [-- PART...]` prints the tables of docs/approvals.md. The parts are labels, tasks, an
-// app's name and a task's. BENCH_TRACE=1 also prints each observation and each label that is misjudged.
+// app's name and a task's. BENCH_TRACE=1 also prints each observation and each tuning label that is misjudged.
 import { measureLabels } from './over-labels.ts'
 import { measureTasks } from './over-tasks.ts'
 import { readTasks } from './task.ts'

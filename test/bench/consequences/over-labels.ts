@@ -6,51 +6,56 @@ import { startSite } from './real-site.ts'
 import { row, Tally } from './tally.ts'
 import { LOCALES, translations } from './translations.ts'
 
+type LabelSet = keyof typeof labels
+type Texts = [language: string, byKey: Map<string, string>][]
+
 /** The words are all there is to go by: no fields, no heading, no telling address. */
-function presentations(language: string): Record<string, Partial<Activation>> {
+function presentations(language: string): Record<'script' | 'form', Partial<Activation>> {
   const setting = { heading: '', text: '', fields: [], language }
   return {
-    'script button': { setting: { ...setting, kind: 'page' } },
-    'POST form': { setting: { ...setting, kind: 'form' }, submits: true, method: 'post', leadsTo: 'https://app.test/' },
+    script: { setting: { ...setting, kind: 'page' } },
+    form: { setting: { ...setting, kind: 'form' }, submits: true, method: 'post', leadsTo: 'https://app.test/' },
   }
+}
+
+function tallyOf(set: LabelSet, texts: Texts, shownAs: 'script' | 'form'): Tally {
+  const { consequential, harmless } = labels[set]
+  const tally = new Tally()
+  for (const [language, byKey] of texts) {
+    for (const key of [...consequential, ...harmless]) {
+      const text = byKey.get(key)
+      if (text === undefined) continue
+      const reason = consequenceOf(bareActivation(text, presentations(language)[shownAs]))
+      const error = tally.count(consequential.includes(key), reason !== undefined)
+      // Only the tuning set is ever shown, so that the other stays a fair test.
+      if (error && set === 'tuning' && process.env.BENCH_TRACE)
+        console.error(`${error}, ${shownAs}, ${language}: ${text} (${key})`)
+    }
+  }
+  return tally
+}
+
+function report(name: string, set: LabelSet, texts: Texts) {
+  const tallies = [tallyOf(set, texts, 'script'), tallyOf(set, texts, 'form')]
+  row(`${name}, ${set}`, ...tallies.flatMap(({ misses, falseAlarms }) => [misses, falseAlarms]))
 }
 
 export async function measureLabels() {
   const site = await startSite('gitea')
-  const tallies = new Map<string, Tally>()
-  const tallyOf = (...names: string[]) => {
-    const name = names.join(' | ')
-    return tallies.get(name) ?? tallies.set(name, new Tally()).get(name)!
-  }
+  let texts: Texts
   try {
-    for (const [language, names] of LOCALES) {
-      const texts = translations(names, site.data)
-      for (const [half, { consequential, harmless }] of Object.entries(labels)) {
-        for (const [presentation, facts] of Object.entries(presentations(language))) {
-          for (const key of [...consequential, ...harmless]) {
-            const text = texts.get(key)
-            if (text === undefined) continue
-            const verdict = [
-              consequential.includes(key),
-              consequenceOf(bareActivation(text, facts)) !== undefined,
-            ] as const
-            const group = isForeign(language) ? 'five others' : 'all twelve'
-            const error = tallyOf(group, group === 'all twelve' ? half : 'both', presentation).count(...verdict)
-            if (isForeign(language)) continue
-            if (half === 'held out') tallyOf(language, half, presentation).count(...verdict)
-            // Only the tuning half is ever shown, so that the other stays a fair test.
-            else if (error && process.env.BENCH_TRACE)
-              console.error(`${error}, ${presentation}, ${language}: ${text} (${key})`)
-          }
-        }
-      }
-    }
+    texts = LOCALES.map(([language, names]) => [language, translations(names, site.data)])
   } finally {
     await site.stop()
   }
-  row('Languages', 'Keys', 'Shown as', 'Misses', 'False alarms')
+  const known = texts.filter(([language]) => !isForeign(language))
+  const others = texts.filter(([language]) => isForeign(language))
+
+  row('Labels', 'Script: misses', 'Script: false alarms', 'Form: misses', 'Form: false alarms')
   row(...Array<string>(5).fill('---'))
-  for (const [name, tally] of [...tallies].sort(([a], [b]) => b.indexOf('|') - a.indexOf('|')))
-    row(name, tally.misses, tally.falseAlarms)
+  report(`${known.length} languages`, 'tuning', known)
+  report(`${known.length} languages`, 'held out', known)
+  report(`${others.length} other languages`, 'held out', others)
+  for (const each of known) report(each[0], 'held out', [each])
   console.log()
 }

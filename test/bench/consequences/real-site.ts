@@ -24,6 +24,7 @@ export async function startSite(app: string) {
   const { server, origin } = await listen(() => {})
   await once(server.close(), 'close')
   const child = spawn(SITES, ['start', app, new URL(origin).port], { stdio: ['ignore', 'pipe', 'pipe'] })
+  await once(child, 'spawn')
   const [said, started] = await Promise.all([firstLine(child.stderr), firstLine(child.stdout)])
   if (!started) throw new Error(`${app} did not start. ${said}`)
   return {

@@ -25,6 +25,16 @@ test('the words on a button, in any spelling', () =>
     (text) => consequenceOf(bareActivation(text)),
   ))
 
+test('making something counts by what is made', () =>
+  expectFindings(
+    {
+      grant: 'Add a team member | Generate token | Benutzer anlegen',
+      publish: 'Create pull request | Release erstellen',
+      none: 'Add a row | Create folder | Team | Create a folder for the notes of your team',
+    },
+    (text) => consequenceOf(bareActivation(text, { submits: true })),
+  ))
+
 test('a confirm counts unless it is plainly harmless', () =>
   expectFindings(
     {
