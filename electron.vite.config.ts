@@ -30,6 +30,12 @@ export default defineConfig({
   renderer: {
     root: 'renderer',
     plugins: [react()],
-    build: { target: 'chrome114', minify: true, rolldownOptions: { input: 'renderer/index.html' } },
+    // It is read from the disk or from this machine, so one chunk is the quickest.
+    build: {
+      target: 'chrome114',
+      minify: true,
+      chunkSizeWarningLimit: 1500,
+      rolldownOptions: { input: 'renderer/index.html' },
+    },
   },
 })

@@ -1,7 +1,12 @@
 import { z } from 'zod'
 
 /** One thing that an action is about to send or act on, as the operator would read it off the page. */
-export const SentValue = z.object({ label: z.string(), value: z.string() })
+export const SentValue = z.object({
+  label: z.string(),
+  value: z.string(),
+  /** It is the page's own text, such as a row, and may hold a clock. */
+  isProse: z.literal(true).optional(),
+})
 export type SentValue = z.infer<typeof SentValue>
 
 /** The operator's "always for this button on this site". */

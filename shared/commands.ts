@@ -117,7 +117,8 @@ export const commands = {
   /** Opens a locked vault, or sets the passphrase of one that needs it. */
   'vault.unlock': { input: z.object({ passphrase: z.string().min(1).max(1000) }), output: VaultStatus },
 
-  'credentials.list': { input: nothing, output: z.array(CredentialSummary) },
+  /** With `url`, only those that belong to its site, whose sign-in page is often on another subdomain. */
+  'credentials.list': { input: z.object({ url: z.string().optional() }), output: z.array(CredentialSummary) },
   /** The password and the seed never leave the engine. */
   'credentials.username': { input: named, output: z.string() },
   /** Refused when the name is taken. */

@@ -22,8 +22,8 @@ export const RunHappening = z.discriminatedUnion('type', [
     progress: z.number(),
     url: z.string(),
     box: Box.nullable(),
-    /** What it sends, if it may commit to something and so must not be done twice. */
-    commits: z.array(SentValue).optional(),
+    /** What it sets off and sends, if it may commit to something and so must not be done twice. */
+    commits: z.object({ control: z.string(), values: z.array(SentValue) }).optional(),
     /** Why it is consequential, if it is. */
     consequence: z.string().optional(),
   }),
@@ -36,6 +36,8 @@ export const RunHappening = z.discriminatedUnion('type', [
     report: z.string(),
     /** The page that is safe to reopen if the run is interrupted after this step. */
     resumeAt: z.string().optional(),
+    /** The status is the operator's word on a step that was in doubt. */
+    isOperatorsWord: z.literal(true).optional(),
   }),
   /** An interrupted run goes on. An intent with no outcome may still get one, from the operator's answer. */
   z.object({ type: z.literal('resumed') }),

@@ -12,19 +12,18 @@ export const RunId = z.uuid()
 export const Driver = z.enum(['agent', 'person'])
 export type Driver = z.infer<typeof Driver>
 
-export const DeciderChoice = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('model'), model: ModelChoice }),
-  z.object({ kind: z.literal('endpoint'), baseUrl: WebAddress }),
-  /** The scripted guide of the tour. */
-  z.object({ kind: z.literal('tour') }),
-])
+const ModelDecider = z.object({ kind: z.literal('model'), model: ModelChoice })
+const EndpointDecider = z.object({ kind: z.literal('endpoint'), baseUrl: WebAddress })
+/** The scripted guide of the tour. */
+const TourDecider = z.object({ kind: z.literal('tour') })
+
+export const DeciderChoice = z.discriminatedUnion('kind', [ModelDecider, EndpointDecider, TourDecider])
 export type DeciderChoice = z.infer<typeof DeciderChoice>
 
-export const BrowserChoice = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('hidden') }),
-  z.object({ kind: z.literal('window') }),
-  z.object({ kind: z.literal('attached'), cdpUrl: z.url({ protocol: /^(http|ws)s?$/ }) }),
-])
+const OwnBrowser = z.object({ kind: z.enum(['hidden', 'window']) })
+const AttachedBrowser = z.object({ kind: z.literal('attached'), cdpUrl: z.url({ protocol: /^(http|ws)s?$/ }) })
+
+export const BrowserChoice = z.discriminatedUnion('kind', [OwnBrowser, AttachedBrowser])
 export type BrowserChoice = z.infer<typeof BrowserChoice>
 
 export const Vision = z.enum(['always', 'auto', 'off'])
@@ -54,10 +53,16 @@ export const RunRequest = z.object({
 })
 export type RunRequest = z.infer<typeof RunRequest>
 
-/** A request with every choice made, as it is kept. Redaction may have left `url` no longer an address. */
+/** A request with every choice made, as it is kept. Redaction may have left its addresses no longer valid. */
 export const RunSpec = RunRequest.extend({
   url: z.string(),
-  decider: DeciderChoice,
+  decider: z.discriminatedUnion('kind', [
+    ModelDecider.extend({ model: ModelChoice.extend({ baseUrl: z.string().optional() }) }),
+    EndpointDecider.extend({ baseUrl: z.string() }),
+    TourDecider,
+  ]),
+  browser: z.discriminatedUnion('kind', [OwnBrowser, AttachedBrowser.extend({ cdpUrl: z.string() })]),
+  allowOrigins: z.array(z.string()),
   maxSteps: MaxSteps,
   maxMinutes: MaxMinutes,
   login: z.string().nullable().default(null),

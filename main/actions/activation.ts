@@ -20,11 +20,16 @@ async function intoFrame(turn: Turn, { document, id }: ElementAddress, point: Po
   return { x: (point.x - x) / scale, y: (point.y - y) / scale }
 }
 
+/** Some of these are what is in secret fields. */
+function digested(values: Record<string, string>): Record<string, string> {
+  const digest = (value: string): string => createHash('sha256').update(value).digest('hex')
+  return Object.fromEntries(Object.entries(values).map(([field, value]) => [field, digest(value)]))
+}
+
 /** All that the gesture may set off, the likeliest first. */
 export async function reachedBy(turn: Turn, { document, id }: ElementAddress, gesture: Gesture): Promise<Activation[]> {
   const { controls, frame } = await turn.ask(document, 'reachOf', id, gesture)
-  // Only a digest leaves here, since it holds what is in secret fields.
-  const own = controls.map((each) => ({ ...each, unseen: createHash('sha256').update(each.unseen).digest('hex') }))
+  const own = controls.map((each) => ({ ...each, unseen: digested(each.unseen) }))
   const inner = frame && (await turn.wait(turn.tab.documents.inside(document, frame.id)))
   if (!inner) return own
   const point = await intoFrame(turn, { document, id: frame.id }, frame.point)

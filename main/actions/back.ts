@@ -9,6 +9,7 @@ export const back = defineAction({
   target: 'none',
   changes: 'page',
   sentence: () => 'Go back',
+  stakes: async (_, __, turn) => ({ opens: (await turn.wait(turn.tab.neighbour(-1)))?.url }),
   async perform(turn) {
     if (!(await turn.touch(() => turn.tab.go(-1)))) throw new ActionError('This tab has no earlier page.')
   },

@@ -13,16 +13,16 @@ export const click = defineAction({
   target: 'required',
   changes: 'page',
   sentence: ({ button, clicks }, { label }) =>
-    `${button === 'right' ? 'Right-click' : clicks === 2 ? 'Double-click' : 'Click'} ${label}`,
+    `${button === 'right' ? 'Right-click' : clicks === 2 ? 'Double-click' : clicks === 3 ? 'Triple-click' : 'Click'} ${label}`,
   async stakes({ button, clicks = 1 }, target, turn) {
     if (button === 'right') return {}
     const reached = await reachedByPointer(turn, target, 'click')
     // The second click of two may land on whatever the first one opens.
     const activates = gravest(clicks > 1 ? reached.map((each) => ({ ...each, isOpener: false })) : reached)
-    if (button !== 'middle') return { activates }
+    if (button !== 'middle') return { activates, times: clicks }
     // On Linux the middle button pastes, also into a field that lies in or around the target.
     const pastes = target.facts.isField || !activates?.isPlainLink
-    return { activates, pastes }
+    return { activates, times: clicks, pastes }
   },
   async perform(turn, { button = 'left', clicks = 1 }, target) {
     const { facts } = target

@@ -30,7 +30,7 @@ export function stakesOfCredential(turn: Turn, text: string, target: PageElement
     const refusal = turn.workspace.keyholder.refusal(placeholder, target.facts.origin)
     if (refusal) throw new ActionError(`Nothing was typed: ${refusal}`)
   }
-  const isExposed = uses(text, 'password') && !target.facts.secret
+  const isExposed = uses(text, 'password') && !target.facts.isPassword
   return { signsIn: true, consequence: isExposed ? 'It puts a password into a field that is not for one.' : undefined }
 }
 

@@ -25,7 +25,7 @@ export const dialog = defineAction({
       { label: 'Dialog', value: message },
       ...(answer ? [{ label: 'Answer', value: clip(answer, LONGEST_SHOWN) }] : []),
     ]
-    return { activates: bareActivation(prompt.message, { kind: prompt.type, values, unseen: answer }) }
+    return { activates: bareActivation(prompt.message, { kind: prompt.type, values, unseen: { answer } }) }
   },
   async perform(turn, { accept, text }) {
     const { prompts } = turn.tab

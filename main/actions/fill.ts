@@ -130,8 +130,11 @@ export async function fill(
   turn: Turn,
   target: PageElement,
   given: string,
-  { replace }: { replace: boolean },
+  { replace, mayHoldCredential = false }: { replace: boolean; mayHoldCredential?: boolean },
 ): Promise<string> {
+  const holdsCredential = placeholdersIn(given).length > 0
+  if (holdsCredential && !mayHoldCredential)
+    throw new ActionError('Nothing was typed: a credential is filled in by type, and by no other action.')
   const aimedAt = await target.sibling(await turn.ask(target.document, 'fieldFor', target.id))
   const state = await stateOf(turn, aimedAt)
   if (refusal(state)) throw new ActionError(`Nothing was typed: ${aimedAt.label} ${refusal(state)}.`)
@@ -139,10 +142,9 @@ export async function fill(
   const field = state.kind === 'value' ? aimedAt : await enter(turn, aimedAt, state).catch(failIfBlocked)
   const before = await read(turn, field).catch(failIfBlocked)
   if (before.readOnly) throw new ActionError(`Nothing was typed: ${field.label} is read-only.`)
-  const entry: Entry =
-    placeholdersIn(given).length > 0
-      ? await credentialEntry(turn, given, field, before)
-      : { text: given, isSecret: field.facts.secret, write: (part) => typeText(turn, part) }
+  const entry: Entry = holdsCredential
+    ? await credentialEntry(turn, given, field, before)
+    : { text: given, isSecret: field.facts.secret, write: (part) => typeText(turn, part) }
   const { text, isSecret } = entry
   if (before.kind === 'value') return setValue(turn, field, text, before)
   if (before.kind === 'line' && /[\r\n]/.test(text)) {

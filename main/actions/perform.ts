@@ -24,7 +24,7 @@ export interface Plan extends ParsedAction {
 /** Finds the target and asks the policy, without touching the page. Throws an `ActionError` if it cannot be done. */
 export async function planAction(turn: Turn, parsed: ParsedAction, policy: Policy): Promise<Plan> {
   const { definition, action, target, isFlagged } = parsed
-  const { redactor, tabs } = turn.workspace
+  const { redactor, tabs, spentUrls } = turn.workspace
   if (turn.tab.prompts.isBlocking && !definition.despiteDialog) throw new Blocked()
   const element = (await locate(turn, target)) ?? (definition.target === 'focus' ? await focusedElement(turn) : null)
   const stakes = (await definition.stakes?.(action, element, turn)) ?? {}
@@ -38,6 +38,7 @@ export async function planAction(turn: Turn, parsed: ParsedAction, policy: Polic
     origin: element?.facts.origin ?? (stakes.activates ? originOf(turn.tab.url) : 'null'),
     isFlagged: isFlagged && definition.changes === 'page',
     isClipboardPrivate: tabs.lease.visible || !redactor.isEmpty,
+    opensAgain: stakes.opens !== undefined && spentUrls.has(stakes.opens),
   })
   if ('refusal' in verdict) throw new ActionError(verdict.refusal)
   const isOutlined = element !== null && !/^(body|html)$/.test(element.facts.tag)

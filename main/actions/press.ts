@@ -44,7 +44,7 @@ export const press = defineAction({
   sentence: ({ key, times = 1 }) =>
     `Press ${keyboard.keysOf(key).join('+').replace('ControlOrMeta', 'Control')}${times > 1 ? ` ${times} times` : ''}`,
   async stakes({ key, times = 1 }, focused, turn) {
-    return { activates: await activatedByKey(turn, focused, key, times), pastes: isPaste(key) }
+    return { activates: await activatedByKey(turn, focused, key, times), times, pastes: isPaste(key) }
   },
   async perform(turn, { key, times = 1 }, focused) {
     const stroke = keyboard.strokeOf(key)

@@ -28,6 +28,9 @@ export const type = defineAction({
     (target && stakesOfCredential(turn, text, target)) ?? { secret: target?.facts.secret ? text : undefined },
   perform(turn, { text, ref, selector, coordinates }, target) {
     if (!target) throw new ActionError('Nothing was typed: no field has the focus.')
-    return fill(turn, target, text, { replace: (ref ?? selector ?? coordinates) !== undefined })
+    return fill(turn, target, text, {
+      replace: (ref ?? selector ?? coordinates) !== undefined,
+      mayHoldCredential: true,
+    })
   },
 })

@@ -1,4 +1,5 @@
 import { importCredentials, previewImport } from '#main/vault/import'
+import { ofSite } from '#main/vault/sites'
 import type { Vault } from '#main/vault/vault'
 import type { CommandName } from '#shared/commands'
 import type { Handlers } from './handlers.ts'
@@ -12,7 +13,7 @@ export function vaultCommands(vault: Vault): Pick<Handlers['commands'], VaultCom
     'vault.status': () => vault.status(),
     'vault.unlock': ({ passphrase }) => vault.unlock(passphrase),
 
-    'credentials.list': () => credentials.list(),
+    'credentials.list': ({ url }) => ofSite(credentials.list(), url),
     'credentials.username': async ({ name }) => (await credentials.peek(name)).username,
     'credentials.add': (credential) => credentials.add(credential),
     'credentials.change': (changes) => credentials.change(changes),

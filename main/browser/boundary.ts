@@ -4,6 +4,8 @@ export interface Boundary {
   closure(url: string): string | undefined
   /** Why a whole tab may not go there without the operator's leave. */
   departure(url: string): string | undefined
+  /** Whether it takes the operator's leave to sign in there. */
+  isStrange(url: string): boolean
 }
 
 /** A document that was not loaded. */

@@ -3,6 +3,8 @@ import { Changes } from './changes.ts'
 
 /** The browser can ask about a new frame before the frame's own process has told anyone of it. */
 const CLAIM_MS = 2000
+/** In the user's own browser most frames are nobody's, and each would be held for that long. */
+const SHARED_CLAIM_MS = 300
 
 /** Where a document is about to load. A frame that runs in its parent's process has only an id. */
 export interface Place {
@@ -61,7 +63,10 @@ class NavigationGate {
     const cdp = this.#cdp
     const info = await cdp.send('Target.getTargetInfo', { targetId: frameId }).catch(() => undefined)
     const place: Place = { frameId, target: info?.targetInfo }
-    if (await this.#admits(url, place)) return void (await cdp.send('Fetch.continueRequest', { requestId }))
+    if (await this.#admits(url, place)) {
+      await cdp.send('Fetch.continueRequest', { requestId })
+      return
+    }
     // Unlike other errors, this one leaves the page as it was.
     await cdp.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' })
     const isEmptyPopup = isTab(place) && place.target?.url === ''
@@ -72,9 +77,11 @@ class NavigationGate {
     const keepers = [...this.#keepers]
     if (keepers.every((keeper) => keeper.objection(url, place) === undefined)) return true
     const owner = (): Gatekeeper | undefined => keepers.find((keeper) => keeper.owns(place))
-    if (!isTab(place)) await this.#changes.until(() => owner() !== undefined, { timeoutMs: CLAIM_MS })
+    const isShared = keepers.some(({ sharesBrowser }) => sharesBrowser)
+    const timeoutMs = isShared ? SHARED_CLAIM_MS : CLAIM_MS
+    if (!isTab(place)) await this.#changes.until(() => owner() !== undefined, { timeoutMs })
     const keeper = owner()
-    if (!keeper) return isTab(place) || keepers.some(({ sharesBrowser }) => sharesBrowser)
+    if (!keeper) return isTab(place) || isShared
     const objection = keeper.objection(url, place)
     if (objection !== undefined) keeper.onRefused(objection, place)
     return objection === undefined

@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util'
 import type { Keyholder } from '#main/vault/keyholder'
 import type { Redactor } from '#main/vault/redactor'
 import { SIGNED_OUT, type SiteState } from '#main/vault/site-state'
+import { originOf } from '#shared/address'
 import { messageOf, WheelhouseError } from '#shared/errors'
 import type { BrowserChoice, Driver } from '#shared/runs'
 import type { PersonInput, ViewFrame, ViewState } from '#shared/view'
@@ -93,6 +94,7 @@ export class Session implements BrowserSession {
       redactor: options.redactor,
       keyholder: options.keyholder,
       refusals: [],
+      spentUrls: new Set(),
       closure: (url) => (this.driver === 'agent' ? options.boundary.closure(url) : undefined),
     }
     this.#person = new Person(this.workspace)
@@ -203,7 +205,7 @@ export class Session implements BrowserSession {
 
   /** Moves to a visible browser, at the same address and with the same cookies and storage. */
   async reopenInWindow(): Promise<void> {
-    const { tabs: old, changes } = this.workspace
+    const { tabs: old, changes, spentUrls } = this.workspace
     if (old.lease.visible) throw new WheelhouseError('usage', 'This run is in a real window already.')
     const url = old.current.traffic.destination ?? old.current.url
     const siteState = await captureSiteState(old, this.#options.siteState ?? SIGNED_OUT, { whole: true })
@@ -213,7 +215,7 @@ export class Session implements BrowserSession {
     this.workspace.tabs = tabs
     changes.notify()
     // A page that will not load says so in the window.
-    tabs.current.navigate(url).catch(() => {})
+    tabs.current.navigate(spentUrls.has(url) ? originOf(url) : url).catch(() => {})
     await old.release()
   }
 
@@ -230,9 +232,12 @@ export class Session implements BrowserSession {
       onSignal: (signal, from) => this.#onSignal(signal, from),
       browserAsks: () => lease.visible && this.driver === 'person',
       storedLogin: async (origin) =>
-        this.driver === 'person'
+        this.driver === 'person' || boundary.isStrange(origin)
           ? undefined
-          : keyholder.onlyOneAt(origin).catch((error: unknown) => void this.#options.onNotice?.(messageOf(error))),
+          : keyholder.onlyOneAt(origin).catch((error: unknown) => {
+              this.#options.onNotice?.(messageOf(error))
+              return undefined
+            }),
       objection: (url, isTab) =>
         this.driver === 'person' ? undefined : (boundary.closure(url) ?? (isTab ? boundary.departure(url) : undefined)),
       onRefused: (refusal) => {

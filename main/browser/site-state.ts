@@ -42,6 +42,7 @@ export async function restoreSiteState({ context, page }: Lease, state: SiteStat
 
 async function webStorageOf(page: Page): Promise<Omit<OriginState, 'indexedDB'> | null> {
   const { origin } = new URL(page.url())
+  if (!/^https?:/.test(origin)) return null
   const [localStorage, sessionStorage] = await Promise.all([page.localStorage.items(), page.sessionStorage.items()])
   return origin === new URL(page.url()).origin ? { origin, localStorage, sessionStorage } : null
 }
@@ -57,15 +58,22 @@ export async function captureSiteState(
 ): Promise<SiteState> {
   const readable = [...all.filter((tab) => tab !== current), current].filter(({ prompts }) => !prompts.isBlocking)
   const [cookies, stored, ...open] = await Promise.all([
-    context.cookies(),
+    within(CONTEXT_MS, context.cookies()),
     whole && readable.length === all.length ? within(CONTEXT_MS, context.storageState({ indexedDB: true })) : null,
     ...readable.map(({ page }) => within(TAB_MS, webStorageOf(page))),
   ])
   const origins = new Map(
     earlier.origins.map((each) => [each.origin, stored ? { ...each, localStorage: [], indexedDB: [] } : each]),
   )
-  for (const part of [...(stored?.origins ?? []), ...open]) {
-    if (part) origins.set(part.origin, { ...(origins.get(part.origin) ?? emptyAt(part.origin)), ...part })
+  const inTabs = open.filter((part) => part !== null)
+  // Each tab has a sessionStorage of its own, and a popup's empty one must not replace its opener's.
+  const sessionStorageOf = (origin: string): OriginState['sessionStorage'] => {
+    const items = inTabs.flatMap((part) => (part.origin === origin ? part.sessionStorage : []))
+    return [...new Map(items.map((item) => [item.name, item])).values()]
   }
-  return SiteState.parse({ cookies, origins: [...origins.values()] })
+  const merged = inTabs.map((part) => ({ ...part, sessionStorage: sessionStorageOf(part.origin) }))
+  for (const part of [...(stored?.origins ?? []), ...merged]) {
+    origins.set(part.origin, { ...(origins.get(part.origin) ?? emptyAt(part.origin)), ...part })
+  }
+  return SiteState.parse({ cookies: cookies ?? earlier.cookies, origins: [...origins.values()] })
 }

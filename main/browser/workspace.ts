@@ -20,6 +20,8 @@ export interface Workspace {
   readonly keyholder: Keyholder
   /** The documents that were kept out since the last action began. */
   readonly refusals: Refusal[]
+  /** Addresses whose opening had consequences, which opening them again could repeat. */
+  readonly spentUrls: Set<string>
   /** Why whoever drives now may not see a page of this address. */
   closure(url: string): string | undefined
 }

@@ -13,8 +13,8 @@ export interface Activation extends Omit<Control, 'kind'> {
   isPlainLink: boolean
   /** For the operator: the form's fields, the row that it acts on, the sum at stake. Secret fields are dots. */
   values: SentValue[]
-  /** Changes when something that is sent but not shown does, such as a hidden field. */
-  unseen: string
+  /** An entry for each thing that is sent, shown or not, which changes when that does. */
+  unseen: Record<string, string>
 }
 
 /** For a control of which nothing is known but its words and what `facts` adds. */
@@ -31,7 +31,7 @@ export function bareActivation(control: string, facts: Partial<Activation> = {})
     isOpener: false,
     setting: { kind: 'page', heading: '', text: '', fields: [], language: '' },
     values: [],
-    unseen: '',
+    unseen: {},
     ...facts,
   }
 }

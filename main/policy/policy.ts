@@ -14,6 +14,8 @@ export interface Stakes {
   files?: string[]
   /** The control that it sets off, or the dialog that it accepts. */
   activates?: Activation
+  /** How often it may set that off. */
+  times?: number
   /** Why it is consequential whatever the page says. */
   consequence?: string
   /** What it types into a secret field. */
@@ -33,6 +35,8 @@ export interface Proposal extends Stakes {
   isFlagged: boolean
   /** The clipboard is the person's own, or a secret could have been copied to it. */
   isClipboardPrivate: boolean
+  /** Opening this address has had consequences before. */
+  opensAgain: boolean
 }
 
 /** What the operator is asked. */
@@ -67,12 +71,14 @@ export class Policy {
   check(proposal: Proposal): Verdict {
     const refusal = this.#refusal(proposal)
     if (refusal) return { refusal }
-    const { opens, activates, isFlagged } = proposal
-    const consequence =
+    const { opens, opensAgain, activates, isFlagged, times = 1 } = proposal
+    const once =
       proposal.consequence ??
       (activates && consequenceOf(activates)) ??
       (opens === undefined ? undefined : consequenceOfOpening(opens)) ??
+      (opensAgain ? 'Opening this address again may repeat what it did.' : undefined) ??
       (isFlagged ? 'The agent says that this has consequences.' : null)
+    const consequence = once && times > 1 ? `${once} It may do so ${times} times over.` : once
     return { consequence, question: this.#approve === 'all' ? null : this.#question(proposal, consequence) }
   }
 

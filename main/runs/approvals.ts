@@ -12,23 +12,34 @@ import type { Choice } from './consultation.ts'
 export interface Approval {
   choice: Choice
   question: Question
-  shown: string
-  /** Null once it has proved to change by itself, as a page's own counters and tokens do. */
-  unseen: string | null
+  grounds: Grounds
+  /** The details that have proved to change by themselves, as a page's own clocks and tokens do. */
+  restless: string[]
   answer?: { approved: boolean; note: string | undefined }
 }
 
-function shownOf({ sentence, consequence, stakes: { activates, opens } }: Plan): string {
-  return JSON.stringify([sentence, consequence, opens, activates?.control, activates?.leadsTo, activates?.values])
+interface Grounds {
+  /** What the operator was shown, apart from the digits in the page's own text. */
+  gist: string
+  details: Record<string, unknown>
 }
 
-function unseenOf({ element, stakes }: Plan, turn: Turn): string {
-  return JSON.stringify([turn.tab.url, element?.ref, stakes.activates?.unseen])
+function groundsOf({ sentence, consequence, element, stakes: { activates, opens } }: Plan, turn: Turn): Grounds {
+  const values = activates?.values ?? []
+  const words = values.map(({ label, value, isProse }) => [label, isProse ? value.replace(/\d+/g, '0') : value])
+  return {
+    gist: JSON.stringify([sentence, consequence, opens, activates?.control, activates?.leadsTo, words]),
+    details: { ...activates?.unseen, digits: JSON.stringify(values), url: turn.tab.url, ref: element?.ref },
+  }
 }
+
+const changedDetails = ({ details: before }: Grounds, { details: now }: Grounds): string[] =>
+  Object.keys({ ...before, ...now }).filter((detail) => before[detail] !== now[detail])
 
 /** Whether this is still the very action that the operator was asked about. */
-export function stillHolds({ shown, unseen }: Approval, plan: Plan, turn: Turn): boolean {
-  return shown === shownOf(plan) && (unseen === null || unseen === unseenOf(plan, turn))
+export function stillHolds({ grounds, restless }: Approval, plan: Plan, turn: Turn): boolean {
+  const now = groundsOf(plan, turn)
+  return grounds.gist === now.gist && changedDetails(grounds, now).every((detail) => restless.includes(detail))
 }
 
 /** The operator must be able to see what they are asked about. */
@@ -50,9 +61,11 @@ export async function askApproval(
 ): Promise<{ approval: Approval; state: RunState }> {
   const { step, choice, plan, question, lapsed } = asked
   const { reason, button } = question
-  const shown = shownOf(plan)
+  const grounds = groundsOf(plan, turn)
+  const restless =
+    lapsed?.grounds.gist === grounds.gist ? [...lapsed.restless, ...changedDetails(lapsed.grounds, grounds)] : []
   return {
-    approval: { choice, question, shown, unseen: lapsed?.shown === shown ? null : unseenOf(plan, turn) },
+    approval: { choice, question, grounds, restless },
     state: {
       phase: 'needs_approval',
       id: randomUUID(),

@@ -35,7 +35,8 @@ export class Journal {
   /** The line has left the process when this returns. Watchers hear of it even if it could not be written. */
   append(happening: RunHappening): void {
     if (this.#isOver) return
-    const event = { ...this.#redactor.json(happening), at: Date.now() }
+    // A download's name was redacted when it was saved, and its path must stay true even if a username is part of it.
+    const event = { ...(happening.type === 'download' ? happening : this.#redactor.json(happening)), at: Date.now() }
     this.events.push(event)
     this.#isOver = event.type === 'state' && event.state.phase === 'finished'
     this.#changes.notify()

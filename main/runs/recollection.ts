@@ -4,8 +4,6 @@ import type { RunEvent, RunHappening } from '#shared/events'
 export type Intent = Extract<RunHappening, { type: 'intent' }>
 type Outcome = Extract<RunEvent, { type: 'outcome' }>
 
-export const NOT_DONE = 'The operator says that this did not take effect.'
-
 /** What an interrupted run had got to, as far as its journal tells. */
 export interface Recollection {
   events: RunEvent[]
@@ -25,6 +23,8 @@ export function historyEntry(
 ): HistoryEntry {
   return { kind: 'step', action, sentence, reasoning, ok: outcome.status === 'done', report: outcome.report }
 }
+
+const isDenied = (outcome?: Outcome): boolean => outcome?.isOperatorsWord === true && outcome.status === 'failed'
 
 export function recollect(events: RunEvent[]): Recollection {
   const intents = events.filter((event) => event.type === 'intent')
@@ -48,7 +48,7 @@ export function recollect(events: RunEvent[]): Recollection {
     resumeAt: outcomes.findLast(({ resumeAt }) => resumeAt !== undefined)?.resumeAt,
     unfinished,
     committed: intents.filter(
-      (intent) => intent.consequence && intent !== unfinished && outcomeOf.get(intent.step)?.report !== NOT_DONE,
+      (intent) => intent.consequence && intent !== unfinished && !isDenied(outcomeOf.get(intent.step)),
     ),
   }
 }

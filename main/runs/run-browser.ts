@@ -48,7 +48,11 @@ export class RunBrowser {
     const startPage = this.#startPage
     this.forgetStartPage()
     try {
-      if (startPage) await turn.wait(startPage, START_PAGE_MS)
+      if (!startPage) return
+      await turn.wait(startPage, START_PAGE_MS)
+      const refusal = turn.workspace.refusals.find(({ isTab }) => isTab)
+      if (refusal && turn.tab.url === 'about:blank' && !turn.tab.traffic.destination)
+        throw new WheelhouseError('failed', `The start page leads elsewhere. ${refusal.reason}`)
     } catch (error) {
       // A dialog or a sign-in prompt is for the first observation to report.
       if (!(error instanceof Blocked)) throw error

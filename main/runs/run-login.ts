@@ -58,6 +58,8 @@ export class RunLogin {
   #now: Checkpoint
   /** The person has signed in, and has not said that this may be kept. */
   #awaitsConsent = false
+  /** The person drives, and may be signing in. */
+  isTakenOver = false
   #hasChanged = false
   #checkpointing: Promise<void> | undefined
   #isClosed = false
@@ -144,17 +146,19 @@ export class RunLogin {
   }
 
   get #mayCheckpoint(): boolean {
-    return this.#vault.isSetUp && !this.isBorrowed && !this.#awaitsConsent
+    const lacksConsent = this.#awaitsConsent || (this.isTakenOver && this.name === null)
+    return this.#vault.isSetUp && !this.isBorrowed && !lacksConsent
   }
 
   async #leaveLogin(status: Ending['status']): Promise<void> {
     const { name, base, origins, state } = this.#now
     if (name === null) return
-    if (!base) return status === 'succeeded' || origins.length > 0 ? this.keepAs(name) : undefined
+    if (!base && status !== 'succeeded' && origins.length === 0) return
+    // Another run may have saved it in the meantime, or the operator may have forgotten it.
     const saved = this.#vault.logins.find(name)
-    if (!saved) return
+    if (!saved) return base ? undefined : this.keepAs(name)
     const next = ofSites(state, saved.origins)
-    await this.#vault.logins.refresh(name, base, next)
+    await this.#vault.logins.refresh(name, base ?? SIGNED_OUT, next)
     this.#now = { ...this.#now, base: next }
   }
 

@@ -82,7 +82,9 @@ export class Run {
   readonly #heldMessages: string[] = []
 
   constructor({ id, spec, decider, borders, login, past }: RunSetup, services: RunServices) {
-    const { store, vault, offers, standingApprovals } = services
+    const { store, vault, standingApprovals } = services
+    // The practice site ends with its tour.
+    const offers = spec.decider.kind === 'tour' ? undefined : services.offers
     const folder = store.runFolder(id)
     const redactor = (this.#redactor = new Redactor(services.redactor))
     const journal = (this.journal = new Journal(folder, redactor, past?.events))

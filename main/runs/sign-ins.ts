@@ -18,7 +18,8 @@ export interface SignInsOptions {
   runId: string
   vault: Vault
   redactor: Redactor
-  offers: Offers
+  /** Absent where a sign-in is not worth keeping. */
+  offers: Offers | undefined
   borders: Borders
   login: RunLogin
 }
@@ -34,6 +35,7 @@ export class SignIns {
   readonly keyholder: Keyholder
   readonly #options: SignInsOptions
   #cookiesBeforeTakeover: Promise<Cookies> = Promise.resolve([])
+  #urlsBeforeTakeover: string[] = []
   #hasStarted = false
 
   constructor(options: SignInsOptions) {
@@ -51,28 +53,32 @@ export class SignIns {
     this.#hasStarted = true
     // Wherever the operator's own address leads is their choice too.
     borders.trust(turn.tab.url)
-    if (login.origins.length > 0) this.#hold(login.origins)
+    if (login.origins.length > 0 || login.isBorrowed) this.#hold(login.origins)
     if (login.name === null) return undefined
-    if (!login.isSaved) return void notify(`There is no login "${login.name}" yet. This run will save it.`)
-    if (!(await asksToSignIn(turn))) return undefined
+    if (!login.isSaved) notify(`There is no login "${login.name}" yet. This run will save it.`)
+    if (!login.isSaved || !(await asksToSignIn(turn))) return undefined
 
     const expiry = `The saved login "${login.name}" has expired.`
     const [credential] = this.keyholder.at(originOf(turn.tab.url))
     if (!credential) return { phase: 'needs_person', reason: `${expiry} Take control, and sign in again.` }
-    return void notify(`${expiry} The agent can sign in with the credential "${credential.name}".`)
+    notify(`${expiry} The agent can sign in with the credential "${credential.name}".`)
+    return undefined
   }
 
   beginTakeover(session: Session): void {
+    this.#options.login.isTakenOver = true
     this.#cookiesBeforeTakeover = cookiesOf(session)
+    this.#urlsBeforeTakeover = session.workspace.tabs.all.map(({ url }) => url)
   }
 
   /** If the person signed in, offers to keep that. */
   async endTakeover(session: Session): Promise<void> {
     const { runId, login, borders, offers } = this.#options
     const { tabs } = session.workspace
-    borders.trust(...tabs.all.map(({ url }) => url))
+    borders.trust(...tabs.all.map(({ url }) => url).filter((url) => !this.#urlsBeforeTakeover.includes(url)))
     const origin = originOf(tabs.current.url)
     const typed = session.takeSignIn() ?? ((await this.#gainedSession(session, origin)) ? { origin } : null)
+    login.isTakenOver = false
     if (!typed) return
     this.#note(
       [typed.origin, origin].filter((each) => /^https?:/.test(each)),
@@ -81,7 +87,7 @@ export class SignIns {
     const mayKeep = login.name === null && !login.isBorrowed
     const keepLogin = (name: string): Promise<void> => login.keepAs(name, session.workspace.tabs)
     // Not awaited: comparing with the vault may have to wait for the keychain.
-    void offers.make(runId, { typed, keepLogin: mayKeep ? keepLogin : undefined })
+    void offers?.make(runId, { typed, keepLogin: mayKeep ? keepLogin : undefined })
   }
 
   /** Signing in by a passkey, a link or another device types no secret, but gets a cookie that scripts cannot read. */

@@ -6,6 +6,7 @@ import { ActionError, reasonOf } from '#main/browser/errors'
 import { type Observation, Observer } from '#main/browser/observation/observer'
 import type { Turn } from '#main/browser/turn'
 import type { Borders } from '#main/policy/borders'
+import { consequenceOfOpening } from '#main/policy/consequences'
 import { Policy } from '#main/policy/policy'
 import type { Button, StandingApprovals } from '#main/policy/standing-approvals'
 import { WheelhouseError } from '#shared/errors'
@@ -47,8 +48,8 @@ export class StepLoop {
   readonly #pictures: Pictures
   #wantsPicture = false
   #approval: Approval | undefined
-  /** The page that a POST or a consequential request led to, which opening again would not bring back, or would repeat. */
-  #oneTimeUrl: string | undefined
+  /** The answer to a POST, which opening its address would not bring back. */
+  #postedUrl: string | undefined
 
   constructor(options: StepLoopOptions) {
     this.#options = options
@@ -183,7 +184,7 @@ export class StepLoop {
     try {
       await record.begin(intent, changesPage)
       const effect = await performAction(turn, plan).catch((error: unknown) => asActionError(turn, error))
-      if (plan.consequence && turn.tab.hasCrashed) return record.putInDoubt(intent)
+      if (intent.commits && turn.tab.hasCrashed) return record.putInDoubt(intent)
       // Not awaited here: once it has its outcome, a step can no longer be cut short.
       if (effect instanceof ActionError) return this.#fail(turn, intent, before, effect.message)
       if (effect.handover) return await this.#handOver(turn, intent, effect.handover, effect.report)
@@ -220,11 +221,17 @@ export class StepLoop {
     return after
   }
 
-  #resumePoint({ tab }: Turn, { consequence }: Plan, { url, isNewDocument }: Observation): string | undefined {
+  #resumePoint(
+    { tab, workspace: { spentUrls } }: Turn,
+    { consequence }: Plan,
+    { url, isNewDocument }: Observation,
+  ): string | undefined {
     const { arrivedBy } = tab.traffic
-    if (isNewDocument) this.#oneTimeUrl = arrivedBy === 'post' || (arrivedBy === 'get' && consequence) ? url : undefined
+    if (isNewDocument) this.#postedUrl = arrivedBy === 'post' ? url : undefined
+    if (isNewDocument && arrivedBy === 'get' && consequence) spentUrls.add(tab.url)
+    if (url === this.#postedUrl || spentUrls.has(url) || !/^https?:/.test(url)) return undefined
     // The two differ when the address holds a secret, or is closed to the agent.
-    return url === tab.url && url !== this.#oneTimeUrl && /^https?:/.test(url) ? url : undefined
+    return url === tab.url && !consequenceOfOpening(url) ? url : undefined
   }
 }
 
@@ -239,7 +246,9 @@ function intentOf(
   const { sentence, box, consequence, stakes } = plan
   // After a crash it is safer to ask about any button than to trust that its consequence was recognised.
   const mayCommit = consequence !== null || stakes.activates?.isPlainLink === false
-  const commits = mayCommit ? (stakes.activates?.values ?? []) : undefined
+  const commits = mayCommit
+    ? { control: stakes.activates?.control || sentence, values: stakes.activates?.values ?? [] }
+    : undefined
   return { ...common, sentence, box, commits, consequence: consequence ?? undefined }
 }
 

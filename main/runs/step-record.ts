@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util'
 import type { HistoryEntry } from '#main/agent/decider'
 import { clip } from '#main/browser/observation/text'
 import type { Question } from '#main/policy/policy'
@@ -5,7 +6,7 @@ import type { Redactor } from '#main/vault/redactor'
 import type { RunHappening } from '#shared/events'
 import type { RunState } from '#shared/runs'
 import type { Journal } from './journal.ts'
-import { historyEntry, type Intent, NOT_DONE, type Recollection } from './recollection.ts'
+import { historyEntry, type Intent, type Recollection } from './recollection.ts'
 
 type Outcome = Omit<Extract<RunHappening, { type: 'outcome' }>, 'type' | 'step'>
 
@@ -14,8 +15,20 @@ export const CUT_SHORT: Outcome = {
   report: 'It was cut short, and may have taken effect in part or in whole.',
 }
 
-function askAbout({ sentence, commits = [] }: Intent): RunState {
-  const values = clip(commits.map(({ label, value }) => `${label}: ${value}`).join('; '), 400)
+/** A step that has or may have taken effect. One that was in doubt is suspected whatever values it is repeated with. */
+interface Committed {
+  intent: Intent
+  wasInDoubt?: true
+}
+
+/** The same control on the same page, whether by a click or a key. */
+function isSameControl(one: Intent, other: Intent): boolean {
+  const pageOf = ({ url }: Intent): string => url.replace(/[?#].*/s, '')
+  return pageOf(one) === pageOf(other) && one.commits?.control === other.commits?.control
+}
+
+function askAbout({ sentence, commits }: Intent): RunState {
+  const values = clip((commits?.values ?? []).map(({ label, value }) => `${label}: ${value}`).join('; '), 400)
   const reason = `This step was cut off, and may have gone through: ${sentence}${values && ` (${values})`}. Check on the site, and say whether it did.`
   return { phase: 'needs_person', cause: 'doubt', reason }
 }
@@ -28,8 +41,8 @@ export class StepRecord {
   error: string | null = null
   readonly #journal: Journal
   readonly #redactor: Redactor
-  /** From before an interruption. One without `commits` is matched whatever it sends, but only once. */
-  #committed: Intent[]
+  /** From before an interruption, or cut short. */
+  #committed: Committed[]
   #doubt: Intent | undefined
 
   constructor(journal: Journal, redactor: Redactor, past?: Recollection) {
@@ -37,7 +50,7 @@ export class StepRecord {
     this.#redactor = redactor
     this.history = [...(past?.history ?? [])]
     this.count = past?.steps ?? 0
-    this.#committed = past?.committed ?? []
+    this.#committed = past?.committed.map((intent) => ({ intent })) ?? []
     if (past?.unfinished?.commits) this.#doubt = past.unfinished
     else if (past?.unfinished) this.end(past.unfinished, CUT_SHORT)
     if (past && !this.#doubt) this.history.push({ kind: 'resumed' })
@@ -64,6 +77,8 @@ export class StepRecord {
     this.history.push(historyEntry(intent, outcome))
     this.error = outcome.status === 'failed' ? outcome.report : null
     this.#journal.append({ type: 'outcome', step: intent.step, ...outcome })
+    if (outcome.status === 'cut_short' && intent.consequence)
+      this.#committed.push({ intent: this.#redactor.json(intent) })
     // A journal that breaks says so itself.
     if (intent.commits) this.#journal.sync().catch(() => {})
   }
@@ -80,28 +95,29 @@ export class StepRecord {
     const intent = this.#doubt
     if (!intent) return false
     this.#doubt = undefined
-    const report = happened ? 'The operator says that this took effect. Do not do it again.' : NOT_DONE
-    this.end(intent, { status: happened ? 'done' : 'failed', report })
+    const report = `The operator says that this ${happened ? 'took' : 'did not take'} effect.`
+    this.end(intent, { status: happened ? 'done' : 'failed', report, isOperatorsWord: true })
     this.history.push({ kind: 'resumed' })
-    if (happened) this.#committed.push(intent, { ...intent, commits: undefined })
+    if (happened) this.#committed.push({ intent, wasInDoubt: true })
     return true
   }
 
   /** Asked in every approval mode: what was approved in advance was doing it once. */
   questionIfRepeated(intent: Intent): Question | undefined {
     if (this.#committed.length === 0 || !intent.commits) return undefined
-    const { url, sentence, commits } = this.#redactor.json(intent)
+    const now = this.#redactor.json(intent)
     const earlier = this.#committed.find(
       (each) =>
-        each.url === url &&
-        each.sentence === sentence &&
-        (!each.commits || JSON.stringify(each.commits) === JSON.stringify(commits)),
+        isSameControl(each.intent, now) && (each.wasInDoubt ?? isDeepStrictEqual(each.intent.commits, now.commits)),
     )
-    return earlier && { reason: `Step ${earlier.step} did this before the interruption, so it may be done twice.` }
+    return (
+      earlier && { reason: `Step ${earlier.intent.step} did this before the interruption, so it may be done twice.` }
+    )
   }
 
   /** The operator has let a step be done again, and need not be asked about the same button with other values. */
-  noteApproved({ sentence }: Intent): void {
-    this.#committed = this.#committed.filter((each) => each.commits ?? each.sentence !== sentence)
+  noteApproved(approved: Intent): void {
+    const now = this.#redactor.json(approved)
+    this.#committed = this.#committed.map((each) => (isSameControl(each.intent, now) ? { intent: each.intent } : each))
   }
 }

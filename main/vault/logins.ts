@@ -2,7 +2,6 @@ import { randomUUID } from 'node:crypto'
 import { join } from 'node:path'
 import { z } from 'zod'
 import type { Document } from '#main/store/document'
-import { WebAddress } from '#shared/address'
 import { explainIssues, WheelhouseError } from '#shared/errors'
 import { type LoginSummary, Origin, VaultName } from '#shared/vault'
 import type { Contents } from './contents.ts'
@@ -10,7 +9,7 @@ import { mergeStates } from './merge.ts'
 import { byName, findNamed, foldName, hostName, namer } from './names.ts'
 import type { SealedFiles } from './sealed-files.ts'
 import { SiteState } from './site-state.ts'
-import { siteOf } from './sites.ts'
+import { ofSite } from './sites.ts'
 import { Turns } from './turns.ts'
 
 type Entry = Contents['logins'][number]
@@ -37,13 +36,9 @@ export class Logins {
     this.#files = files
   }
 
-  /** With `url`, only those of its site. What is not an address yet has none. */
+  /** With `url`, only those of its site. */
   list(url?: string): LoginSummary[] {
-    const all = this.#contents.data.logins.map(summaryOf).sort(byName)
-    if (url === undefined) return all
-    const address = WebAddress.safeParse(url).data
-    const site = address && siteOf(address)
-    return all.filter(({ origins }) => origins.some((origin) => siteOf(origin) === site))
+    return ofSite(this.#contents.data.logins.map(summaryOf).sort(byName), url)
   }
 
   find(name: string): LoginSummary | undefined {

@@ -6,7 +6,6 @@ import { useQuery } from '../engine/use-query.ts'
 import { Callout } from '../ui/callout.tsx'
 import { Field, FieldGroup } from '../ui/field.tsx'
 import { formatMoment } from '../ui/format.ts'
-import { credentialsFor } from '../vault/launch.ts'
 import { loginAmong, useDraft } from './draft.ts'
 
 const MOST_NAMED = 3
@@ -23,7 +22,7 @@ export function SignIn(): ReactNode {
   const draft = useDraft()
   const { data: url } = WebAddress.safeParse(draft.url)
   const logins = useQuery('logins.list', url ? { url } : null).data ?? []
-  const credentials = credentialsFor(draft.url, useQuery('credentials.list', {}).data ?? [])
+  const credentials = useQuery('credentials.list', url ? { url } : null).data ?? []
   const login = loginAmong(logins, draft.login)
   const hint = login
     ? `Starts signed in, as it was on ${formatMoment(Date.parse(login.updatedAt))}.`

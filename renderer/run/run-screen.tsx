@@ -61,8 +61,7 @@ export function RunScreen({ runId, alone = false }: RunScreenProps): ReactNode {
       />
       <aside className={styles.panel} aria-label="About this run">
         <Summary run={run} />
-        {/* The practice site ends with its tour, so a sign-in to it is not worth keeping. */}
-        {run.spec.decider.kind !== 'tour' && <Offer key={run.resumes} runId={runId} hidden={asking} />}
+        <Offer key={run.resumes} runId={runId} hidden={asking} />
         <Timeline run={run} chosenStep={chosenStep} onChooseStep={needsPresent ? undefined : setChosenStep} />
         <Downloads runId={runId} downloads={run.downloads} />
         <Question runId={runId} run={run} alone={alone} />

@@ -47,7 +47,7 @@ export interface Control {
   isOpener: boolean
   setting: Setting
   values: SentValue[]
-  unseen: string
+  unseen: Record<string, string>
 }
 
 function kindOf(element: Element): ControlKind {

@@ -75,26 +75,30 @@ export function sentValues(
   control: Element,
   own: Element[],
   setting: Setting,
-): { values: SentValue[]; unseen: string } {
+): { values: SentValue[]; unseen: Record<string, string> } {
   const fields = [...new Set([...own, ...tickedRows(setting)])]
   const filled = fields.filter((field) => contentOf(field) !== '' || isChanged(field))
   const changed = new Set(filled.length > MOST_VALUES ? filled.filter(isChanged) : filled)
   const shown = [...new Set([...changed, ...filled])].filter(isShown)
   const sums = sumsNear(control)
-  const all = [...subjectsOf(control, setting), ...shown.slice(0, MOST_VALUES).map(shownValue)]
+  const all = [
+    ...subjectsOf(control, setting).map((each) => ({ ...each, isProse: true as const })),
+    ...shown.slice(0, MOST_VALUES).map(shownValue),
+  ]
   const more = shown.length - MOST_VALUES
-  const values = [
+  const values: SentValue[] = [
     ...all,
     ...(more > 0 ? [{ label: 'Not listed', value: `${more} more` }] : []),
     ...(sums ? [{ label: 'Sum', value: sums }] : []),
   ]
   const cut = (text: string): string => (text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE)}…` : text)
   return {
-    values: values.map(({ label, value }) => ({ label: cut(label), value: cut(value) })),
-    unseen: JSON.stringify([
-      control.getAttribute('name'),
-      control.getAttribute('value'),
-      filled.map((field) => [field.getAttribute('name'), contentOf(field), 'value' in field ? field.value : null]),
-    ]),
+    values: values.map((each) => ({ ...each, label: cut(each.label), value: cut(each.value) })),
+    unseen: Object.fromEntries(
+      [control, ...filled].map((field, index) => [
+        `${index} ${field.getAttribute('name')}`,
+        JSON.stringify([index > 0 && contentOf(field), 'value' in field ? field.value : null]),
+      ]),
+    ),
   }
 }

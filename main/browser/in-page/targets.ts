@@ -19,6 +19,8 @@ export interface ElementFacts {
   disabled: boolean
   isField: boolean
   secret: boolean
+  /** By the page's own word. Any field that a secret went into is `secret`. */
+  isPassword: boolean
   /** A checkbox's, switch's or toggle button's state; null for anything else. */
   on: boolean | null
 }
@@ -34,6 +36,7 @@ export function describe(id: number): ElementFacts {
   const role = roleOf(element)
   const shown = [element, ...labelsOf(element)].find((each) => hasArea(edgesOf(each))) ?? element
   const control = element instanceof HTMLLabelElement ? (element.control ?? element) : element
+  const field = elementOf(fieldFor(id))
   return {
     origin: window.origin,
     tag: element.localName,
@@ -45,7 +48,8 @@ export function describe(id: number): ElementFacts {
     box: toBox(edgesOf(shown)),
     disabled: isDisabled(element),
     isField: FIELD_ROLES.has(role),
-    secret: isSecretField(elementOf(fieldFor(id))),
+    secret: isSecretField(field),
+    isPassword: field.matches('input[type=password], input[autocomplete~=current-password i]'),
     on: switchState(control),
   }
 }

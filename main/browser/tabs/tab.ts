@@ -85,14 +85,19 @@ export class Tab {
     throw new ActionError(`Could not open ${url}: ${cause ? `${cause} (${errorText})` : errorText}.`)
   }
 
-  /** False when the history has no such page. The blank page that a tab starts on does not count as one. */
-  async go(delta: -1 | 1): Promise<boolean> {
-    const cdp = await this.cdp
-    const { currentIndex, entries } = await cdp.send('Page.getNavigationHistory')
+  /** The page before or after this one. The blank page that a tab starts on does not count as one. */
+  async neighbour(delta: -1 | 1): Promise<{ id: number; url: string } | undefined> {
+    const { currentIndex, entries } = await (await this.cdp).send('Page.getNavigationHistory')
     const entry = entries[currentIndex + delta]
-    if (!entry || (entry === entries[0] && entry.url === 'about:blank')) return false
+    return entry === entries[0] && entry?.url === 'about:blank' ? undefined : entry
+  }
+
+  /** False when the history has no such page. */
+  async go(delta: -1 | 1): Promise<boolean> {
+    const entry = await this.neighbour(delta)
+    if (!entry) return false
     this.traffic.expect('navigation')
-    await cdp.send('Page.navigateToHistoryEntry', { entryId: entry.id })
+    await (await this.cdp).send('Page.navigateToHistoryEntry', { entryId: entry.id })
     return true
   }
 

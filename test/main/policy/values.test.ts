@@ -21,7 +21,7 @@ test('an activation shows what is sent, and notices what is not shown', async ()
     await page().evaluate(`$('${id}').value += '2'`)
     const after = await look()
     expect(after.values).toEqual(before.values)
-    expect(after.unseen, id).not.toBe(before.unseen)
+    expect(after.unseen, id).not.toEqual(before.unseen)
     before = after
   }
   expect(await stakes({ type: 'click', selector: '#pin', button: 'middle' })).toMatchObject({ pastes: true })
@@ -33,7 +33,7 @@ test('it names the row that is acted on, and stays small on a long table', async
   const rows = Array.from({ length: 2000 }, (_, n) => row(n)).join('')
   const { stakes } = await judge(`<form method=post><button>Delete selected</button><table>${rows}</table></form>`)
   const valuesOf = async (selector: string) => (await stakes({ type: 'click', selector })).activates!.values
-  expect(await valuesOf('#r1500')).toContainEqual({ label: 'Item', value: 'Order 1500 Delete' })
+  expect(await valuesOf('#r1500')).toContainEqual({ label: 'Item', value: 'Order 1500 Delete', isProse: true })
   const bulk = await valuesOf('button')
   expect(bulk).toHaveLength(31)
   expect(bulk[0]).toEqual({ label: 'Selected', value: 'Order 7 Delete' })

@@ -121,3 +121,53 @@ test('step asks before every change and before no look, and all never asks', asy
   await all.ending()
   expect(all.reports).toEqual(['sent 1'])
 })
+
+test('a clock beside the button and a token that keeps changing do not keep a yes from holding, nor excuse a payee', async () => {
+  const { start } = await runEngine()
+  const page = `<form onsubmit="report(payee.value); return false"><input type=hidden name=token value=0>
+    <input type=hidden name=payee value=acme><p>The offer ends in <b>59</b> s</p><button>Buy now</button></form>`
+  const tick = `document.forms[0].token.value += 0; document.querySelector('b').textContent--;`
+  const { run, reports, asked, ending, notices } = await start(page, inTurn(send))
+  for (const change of [tick, `${tick} document.forms[0].payee.value = 'mallory'`, tick]) {
+    const question = await asked()
+    await meddle(run, change)
+    await question.answer(true)
+  }
+  await ending()
+  expect(notices().filter((text) => text.includes('lapsed'))).toHaveLength(2)
+  expect(reports).toHaveLength(1)
+})
+
+test('says when an action would be done several times over', async () => {
+  const { start } = await runEngine()
+  const { asked } = await start(TRANSFER, inTurn({ ...send, clicks: 3 }))
+  expect(await asked()).toMatchObject({ reason: expect.stringContaining('3 times') })
+})
+
+test('going back to an address whose opening had consequences asks again', async () => {
+  const { start } = await runEngine()
+  const pages = {
+    '/': '<a href=/x7>Drop order</a>',
+    '/x7': `<script>report('deleted')</script><a href=/>Home</a>`,
+  }
+  const link = { type: 'click', selector: 'a' }
+  const { asked, reports } = await start(pages, inTurn({ ...link, consequential: true }, link, { type: 'back' }))
+  await (await asked()).answer(true)
+  expect(await asked()).toMatchObject({ sentence: 'Go back', reason: expect.stringContaining('may repeat') })
+  expect(reports).toEqual(['deleted'])
+})
+
+test('a payment that Pause cut short is not sent again unasked, even by another key', async () => {
+  const { start } = await runEngine()
+  const arrived = Promise.withResolvers<void>()
+  const pages = {
+    '/': `<form onsubmit="fetch('/pay'); return false"><input aria-label=Amount value=5><button>Send payment</button></form>`,
+    '/pay': () => arrived.resolve(),
+  }
+  const script = inTurn(send, { type: 'click', selector: 'input' }, { type: 'press', key: 'Enter' })
+  const { run, asked } = await start(pages, script, { approve: 'all' })
+  await arrived.promise
+  await run.pause()
+  await run.resume()
+  expect(await asked()).toMatchObject({ step: 3, reason: expect.stringContaining('may be done twice') })
+})

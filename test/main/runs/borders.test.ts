@@ -156,3 +156,16 @@ test('a run of the window that holds a login asks before it goes to an unrelated
   await ending()
   expect(visits).toEqual(['/?signed-out', '/?approved', '/?again'])
 })
+
+test('a start page that leads out of the allowed origins ends the run, and says so', async () => {
+  const { startOn } = await runEngine()
+  const [site, other] = await Promise.all([serveSite({ '/go': redirect }), stranger()])
+  const { ending } = await startOn(site, inTurn(), {
+    url: `${site.url}go?to=${other.url}`,
+    allowOrigins: [site.origin],
+  })
+  expect(await ending()).toMatchObject({
+    status: 'failed',
+    error: expect.stringContaining(`may not visit ${other.origin}`),
+  })
+})

@@ -20,7 +20,7 @@ async function snapshot(host: Host) {
   return {
     dataFolder,
     journalOf: ({ id }: Run) => join(dataFolder, 'runs', id, 'journal.jsonl'),
-    async open() {
+    open: async () => {
       const heir = await openEngine({ ...host, dataFolder })
       onTestFinished(() => heir.close())
       const eventsOf = async ({ id }: Run) =>

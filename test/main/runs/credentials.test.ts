@@ -132,3 +132,16 @@ test('HTTP authentication takes the credential of its origin, once, and otherwis
   expect(await firstSight(site.url)).toContain('realm "Staff"')
   expect(attempts).toEqual([`127.0.0.1 ada:${ACCOUNT.password}`, '127.0.0.1 ada:outdated-9'])
 })
+
+test('no other action than type fills a credential in', async (context) => {
+  const { startOn, client } = await vaultEngine(context)
+  const site = await serveSite({
+    '/': '<form onsubmit="report(this[0].value); return false"><input aria-label=Reply><button>Post</button></form>',
+  })
+  await client.call('credentials.add', { name: 'site', origins: [site.origin], ...ACCOUNT })
+  const comment = { type: 'comment', selector: 'input', text: PASSWORD }
+  const { requests, ending } = await startOn(site, inTurn(comment), { approve: 'all' })
+  await ending()
+  expect(requests[1]!.error).toContain('by no other action')
+  expect(site.reports).toEqual([])
+})

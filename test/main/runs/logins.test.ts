@@ -13,7 +13,11 @@ async function firstSight({ startOn }: Running, site: Site, login: string | null
   return requests[0]!.observation
 }
 
-async function signInByHand({ run, reaches, person }: ReturnType<typeof operate>, site: { sessions: Set<string> }) {
+async function signInByHand(
+  { run, reaches, person }: ReturnType<typeof operate>,
+  site: { sessions: Set<string> },
+  { handsBack = true } = {},
+) {
   await reaches('needs_person')
   await run.takeControl()
   await person.click(50, 20)
@@ -22,7 +26,7 @@ async function signInByHand({ run, reaches, person }: ReturnType<typeof operate>
   await person.type(ACCOUNT.password)
   await person.click(30, 118)
   await expect.poll(() => site.sessions.size).toBe(1)
-  await run.handBack()
+  if (handsBack) await run.handBack()
 }
 
 async function offerOf(client: Client, runId: string) {
@@ -130,6 +134,12 @@ test("nothing of the person's sign-in is kept without a yes, and both parts are 
   expect(await written()).not.toMatch(/checkpoint|\.login|marker/)
   expect(await client.call('logins.list', {})).toEqual([])
   expect(await client.call('credentials.list', {})).toHaveLength(1)
+
+  const unfinished = await startOn(site, inTurn(askPerson))
+  site.sessions.clear()
+  await signInByHand(unfinished, site, { handsBack: false })
+  await unfinished.run.interrupt('Cut off')
+  expect(await written()).not.toMatch(/checkpoint/)
 
   site.sessions.clear()
   const accepted = await startOn(site, inTurn(askPerson))

@@ -35,7 +35,7 @@ export function operate(run: Run) {
     outcomes: () => run.journal.events.filter((event) => event.type === 'outcome'),
     notices: () => run.journal.events.flatMap((event) => (event.type === 'notice' ? [event.text] : [])),
     /** The next question that has not been answered, and the way to answer it. */
-    async asked() {
+    asked: async () => {
       await expect.poll(() => run.state.phase === 'needs_approval' && run.state.id !== answered).toBe(true)
       const state = run.state as Extract<RunState, { phase: 'needs_approval' }>
       function answer(approved: boolean, more: { note?: string; always?: boolean } = {}) {
