@@ -1,5 +1,6 @@
 import { decode, encode } from 'jpeg-js'
 import type { Box, Size } from '#shared/geometry'
+import { Gone } from './errors.ts'
 import { secretBoxes } from './observation/shown-secrets.ts'
 import type { Turn } from './turn.ts'
 
@@ -7,24 +8,35 @@ const QUALITY = 70
 const MASK_MARGIN = 4
 const MASK_GREY = 60
 const MOST_ATTEMPTS = 3
+/** A capture that a navigation overtakes may never be answered. */
+const OVERTAKEN_MS = 500
 
 export interface Picture extends Size {
   /** A JPEG with one pixel for each CSS pixel of the viewport. */
   data: Buffer
 }
 
+function unlessOvertaken<Result>({ workspace, tab }: Turn, work: Promise<Result>): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    const check = (): void => {
+      if (tab.traffic.destination !== undefined) setTimeout(reject, OVERTAKEN_MS, new Gone()).unref()
+    }
+    void work.then(resolve, reject).finally(workspace.changes.listen(check))
+    check()
+  })
+}
+
 async function capture(turn: Turn): Promise<Picture> {
   const { density, ...clip } = await turn.ask(await turn.document(), 'screenMetrics')
   const cdp = await turn.tab.cdp
   turn.signal.throwIfAborted()
-  const { data } = await turn.wait(
-    cdp.send('Page.captureScreenshot', {
-      format: 'jpeg',
-      quality: QUALITY,
-      optimizeForSpeed: true,
-      clip: density === 1 ? undefined : { ...clip, scale: 1 / density },
-    }),
-  )
+  const shot = cdp.send('Page.captureScreenshot', {
+    format: 'jpeg',
+    quality: QUALITY,
+    optimizeForSpeed: true,
+    clip: density === 1 ? undefined : { ...clip, scale: 1 / density },
+  })
+  const { data } = await turn.wait(unlessOvertaken(turn, shot))
   return { data: Buffer.from(data, 'base64'), width: clip.width, height: clip.height }
 }
 
