@@ -1,7 +1,19 @@
 import { defineConfig, type OxlintOverride } from 'oxlint'
 
 /** The engine's folders, highest first. A folder may import only those after it. */
-const LAYERS = ['api', 'runs', 'agent', 'actions', 'policy', 'models', 'browser', 'vault', 'store']
+const LAYERS = [
+  'api',
+  'chores',
+  'runs',
+  'agent',
+  'routines',
+  'actions',
+  'policy',
+  'models',
+  'browser',
+  'vault',
+  'store',
+]
 
 interface Ban {
   group: string[]

@@ -17,6 +17,8 @@ export const StandingApproval = z.object({
   control: z.string(),
   /** Why it was asked about. A button of the same name that has another consequence still asks. */
   reason: z.string(),
+  /** It holds for this step of this version of a routine, and for nothing else. */
+  routine: z.object({ id: z.uuid(), name: z.string(), version: z.int(), stepId: z.string() }).optional(),
   createdAt: z.iso.datetime(),
 })
 export type StandingApproval = z.infer<typeof StandingApproval>

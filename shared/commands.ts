@@ -1,7 +1,12 @@
 import { z } from 'zod'
 import { StandingApproval } from './approvals.ts'
+import { batchCommands, batchStreams } from './batch-commands.ts'
+import { clientsOwn, type Contract, done, nothing, run, started } from './contract.ts'
 import { RunEvent } from './events.ts'
+import { recordingCommands, recordingStreams } from './recording-commands.ts'
+import { routineCommands, routineStreams } from './routine-commands.ts'
 import { RunId, RunRequest, RunSummary } from './runs.ts'
+import { scheduleCommands, scheduleStreams } from './schedule-commands.ts'
 import { ModelChoice, Provider, Settings } from './settings.ts'
 import {
   CredentialOrigins,
@@ -16,26 +21,9 @@ import {
 } from './vault.ts'
 import { PersonInput, ViewFrame, ViewState } from './view.ts'
 
-interface Contract {
-  input: z.ZodType
-  output: z.ZodType
-  /** What a run's own live view address may use, on that run alone. Everything else needs the engine's token. */
-  inLiveView?: true
-}
-
-const nothing = z.object({})
-const done = z.null()
-const run = z.object({ runId: RunId })
 const words = z.string().trim().max(20_000)
 const named = z.object({ name: VaultName })
 const csvFile = z.object({ base64: z.base64().max(Math.ceil(MAX_IMPORT_BYTES / 3) * 4, 'The file is over 5 MB') })
-const clientsOwn = {
-  /** Used for this run instead of the vault's, and never kept. */
-  apiKey: z.string().optional(),
-  /** The run is interrupted if this connection closes before it ends. */
-  endsWithClient: z.boolean().default(false),
-}
-const started = z.object({ runId: RunId, liveViewEndpoint: z.string() })
 
 /** Every request that the engine answers. The window, the live view and the command line all go through these. */
 export const commands = {
@@ -74,8 +62,8 @@ export const commands = {
     output: z.object({ base64: z.string() }),
     inLiveView: true,
   },
-  /** Answers once the agent's step has unwound and input is accepted. */
-  'runs.takeControl': { input: run, output: done, inLiveView: true },
+  /** Answers once the agent's step has unwound and input is accepted. With `teach`, it is recorded. */
+  'runs.takeControl': { input: run.extend({ teach: z.boolean().default(false) }), output: done, inLiveView: true },
   'runs.handBack': { input: run.extend({ note: words.optional() }), output: done, inLiveView: true },
   /** Reaches the agent with its next decision, and answers it if it was asking. */
   'runs.message': { input: run.extend({ text: words.min(1) }), output: done, inLiveView: true },
@@ -93,6 +81,8 @@ export const commands = {
     output: done,
     inLiveView: true,
   },
+  /** Goes on after the step at which a routine waits, which the person has done or which need not be. */
+  'runs.skipStep': { input: run, output: done, inLiveView: true },
   /** Says whether the action that a crash cut off took effect. */
   'runs.settleDoubt': { input: run.extend({ happened: z.boolean() }), output: done, inLiveView: true },
   /** Keeps what is given a name here, and forgets the rest. It works after the run has ended, too. */
@@ -118,9 +108,13 @@ export const commands = {
   'vault.unlock': { input: z.object({ passphrase: z.string().min(1).max(1000) }), output: VaultStatus },
 
   /** With `url`, only those that belong to its site, whose sign-in page is often on another subdomain. */
-  'credentials.list': { input: z.object({ url: z.string().optional() }), output: z.array(CredentialSummary) },
+  'credentials.list': {
+    input: z.object({ url: z.string().optional() }),
+    output: z.array(CredentialSummary),
+    unredacted: true,
+  },
   /** The password and the seed never leave the engine. */
-  'credentials.username': { input: named, output: z.string() },
+  'credentials.username': { input: named, output: z.string(), unredacted: true },
   /** Refused when the name is taken. */
   'credentials.add': { input: CredentialSecrets.extend({ name: VaultName, origins: CredentialOrigins }), output: done },
   /** What is left out stays as it is. A null `totp` removes the seed. */
@@ -135,7 +129,7 @@ export const commands = {
   },
   'credentials.remove': { input: named, output: done },
   /** Reads a password manager's export, and keeps nothing. */
-  'credentials.previewImport': { input: csvFile, output: z.array(ImportRow) },
+  'credentials.previewImport': { input: csvFile, output: z.array(ImportRow), unredacted: true },
   /** Imports the chosen rows of the same file, under these names. */
   'credentials.import': {
     input: csvFile.extend({ rows: z.array(z.object({ row: z.int(), name: VaultName })) }),
@@ -143,14 +137,19 @@ export const commands = {
   },
 
   /** With `url`, only those that belong to its site. */
-  'logins.list': { input: z.object({ url: z.string().optional() }), output: z.array(LoginSummary) },
+  'logins.list': { input: z.object({ url: z.string().optional() }), output: z.array(LoginSummary), unredacted: true },
   'logins.forget': { input: named, output: done },
 
   'approvals.list': { input: nothing, output: z.array(StandingApproval) },
   'approvals.revoke': { input: z.object({ id: z.uuid() }), output: done },
 
-  'settings.get': { input: nothing, output: Settings },
-  'settings.update': { input: Settings.partial(), output: Settings },
+  ...routineCommands,
+  ...recordingCommands,
+  ...batchCommands,
+  ...scheduleCommands,
+
+  'settings.get': { input: nothing, output: Settings, unredacted: true },
+  'settings.update': { input: Settings.partial(), output: Settings, unredacted: true },
   'settings.hasApiKey': { input: z.object({ provider: Provider }), output: z.boolean() },
   /** Null removes the key. */
   'settings.setApiKey': {
@@ -168,10 +167,14 @@ export const streams = {
   /** A run's events from its first, in batches. It ends with the run, on the state `finished`. */
   'runs.events': { input: run, output: z.array(RunEvent), inLiveView: true },
   /** What could be kept of the person's sign-in, now and after each change. */
-  'runs.offer': { input: run, output: SignInOffer.nullable(), inLiveView: true },
+  'runs.offer': { input: run, output: SignInOffer.nullable(), inLiveView: true, unredacted: true },
   /** The newest frame, skipping those that the client was too slow for. It ends with the run. */
   'view.frames': { input: run, output: ViewFrame, inLiveView: true },
   'view.state': { input: run, output: ViewState, inLiveView: true },
+  ...routineStreams,
+  ...recordingStreams,
+  ...batchStreams,
+  ...scheduleStreams,
 } as const satisfies Record<string, Contract>
 
 export type CommandName = keyof typeof commands

@@ -2,6 +2,8 @@ import { z } from 'zod'
 import { Action } from './actions.ts'
 import { SentValue } from './approvals.ts'
 import { Box } from './geometry.ts'
+import { Move } from './recordings.ts'
+import { Fix } from './routines.ts'
 import { Download, RunSpec, RunState, Usage } from './runs.ts'
 
 export const JOURNAL_VERSION = 1
@@ -26,6 +28,8 @@ export const RunHappening = z.discriminatedUnion('type', [
     commits: z.object({ control: z.string(), values: z.array(SentValue) }).optional(),
     /** Why it is consequential, if it is. */
     consequence: z.string().optional(),
+    /** In a routine's run: which of its steps this is, and in a repeat, for which row. */
+    place: z.object({ stepId: z.string(), row: z.int().optional() }).optional(),
   }),
   z.object({
     type: z.literal('outcome'),
@@ -36,6 +40,8 @@ export const RunHappening = z.discriminatedUnion('type', [
     report: z.string(),
     /** The page that is safe to reopen if the run is interrupted after this step. */
     resumeAt: z.string().optional(),
+    /** What a routine needs to do it again. */
+    move: Move.optional(),
     /** The status is the operator's word on a step that was in doubt. */
     isOperatorsWord: z.literal(true).optional(),
   }),
@@ -49,6 +55,18 @@ export const RunHappening = z.discriminatedUnion('type', [
   z.object({ type: z.literal('message'), text: z.string() }),
   /** From Wheelhouse to the operator, such as a reply that had to be asked for again. */
   z.object({ type: z.literal('notice'), text: z.string() }),
+  z.object({ type: z.literal('fix'), fix: Fix }),
+  /** The person has handed back. `signedIn`: they signed in meanwhile. */
+  z.object({ type: z.literal('handed_back'), url: z.string(), signedIn: z.boolean() }),
+  /** The rows that a repeat has found. */
+  z.object({ type: z.literal('rows'), stepId: z.string(), rows: z.array(z.string()) }),
+  /** A table is a list of rows, each by its column headings. */
+  z.object({
+    type: z.literal('extract'),
+    name: z.string(),
+    row: z.string().optional(),
+    value: z.union([z.string(), z.array(z.record(z.string(), z.string()))]),
+  }),
   z.object({ type: z.literal('download'), download: Download }),
 ])
 export type RunHappening = z.infer<typeof RunHappening>

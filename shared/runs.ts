@@ -1,9 +1,10 @@
 import { z } from 'zod'
 import { Action } from './actions.ts'
 import { WebAddress } from './address.ts'
-import { SentValue } from './approvals.ts'
+import { SentValue, StandingApproval } from './approvals.ts'
 import { ErrorKind } from './errors.ts'
 import { Box } from './geometry.ts'
+import { ParameterValues, RoutineId, RoutineKey } from './routines.ts'
 import { MaxMinutes, MaxSteps, ModelChoice } from './settings.ts'
 import { VaultName } from './vault.ts'
 
@@ -16,8 +17,10 @@ const ModelDecider = z.object({ kind: z.literal('model'), model: ModelChoice })
 const EndpointDecider = z.object({ kind: z.literal('endpoint'), baseUrl: WebAddress })
 /** The scripted guide of the tour. */
 const TourDecider = z.object({ kind: z.literal('tour') })
+/** For a routine that needs none, and for a demonstration. */
+const NoDecider = z.object({ kind: z.literal('none') })
 
-export const DeciderChoice = z.discriminatedUnion('kind', [ModelDecider, EndpointDecider, TourDecider])
+export const DeciderChoice = z.discriminatedUnion('kind', [ModelDecider, EndpointDecider, TourDecider, NoDecider])
 export type DeciderChoice = z.infer<typeof DeciderChoice>
 
 const OwnBrowser = z.object({ kind: z.enum(['hidden', 'window']) })
@@ -53,6 +56,33 @@ export const RunRequest = z.object({
 })
 export type RunRequest = z.infer<typeof RunRequest>
 
+const replayOptions = {
+  values: ParameterValues.default({}),
+  environment: z.string().nullable().default(null),
+  /** Whether the decider may look for a target that is not found. */
+  heals: z.boolean().default(false),
+  /** At a step that cannot be done, the run fails, or waits for the person. */
+  whenLost: z.enum(['fail', 'ask']).default('fail'),
+  /** What started it, if not the operator. */
+  startedBy: z.enum(['schedule', 'batch']).optional(),
+}
+
+/** A run of a routine. It has a decider only if it heals, or has a goal among its steps. */
+export const ReplayRequest = RunRequest.omit({ goal: true }).extend({
+  routine: RoutineKey,
+  version: z.int().min(1).optional(),
+  /** Another start page. The routine's other addresses on the same site move with it. */
+  url: WebAddress.optional(),
+  /** In which dates in words are read. The default is this machine's. */
+  timeZone: z.string().optional(),
+  ...replayOptions,
+})
+export type ReplayRequest = z.infer<typeof ReplayRequest>
+
+/** Its `values` are as the steps use them: a date is a day, and no longer words. */
+export const ReplaySpec = z.object({ id: RoutineId, name: z.string(), version: z.int(), ...replayOptions })
+export type ReplaySpec = z.infer<typeof ReplaySpec>
+
 /** A request with every choice made, as it is kept. Redaction may have left its addresses no longer valid. */
 export const RunSpec = RunRequest.extend({
   url: z.string(),
@@ -60,12 +90,16 @@ export const RunSpec = RunRequest.extend({
     ModelDecider.extend({ model: ModelChoice.extend({ baseUrl: z.string().optional() }) }),
     EndpointDecider.extend({ baseUrl: z.string() }),
     TourDecider,
+    NoDecider,
   ]),
   browser: z.discriminatedUnion('kind', [OwnBrowser, AttachedBrowser.extend({ cdpUrl: z.string() })]),
   allowOrigins: z.array(z.string()),
   maxSteps: MaxSteps,
   maxMinutes: MaxMinutes,
   login: z.string().nullable().default(null),
+  routine: ReplaySpec.optional(),
+  /** The person drives from start to end, and is recorded. */
+  isDemonstration: z.literal(true).optional(),
 })
 export type RunSpec = z.infer<typeof RunSpec>
 
@@ -112,9 +146,10 @@ export const RunState = z.discriminatedUnion('phase', [
     reason: z.string(),
     /**
      * Absent when the agent itself asks. `model`: mend the key or the account, then resume. `stuck`: it goes in circles.
-     * `doubt`: a crash cut an action off, and the run stays here until `runs.settleDoubt`.
+     * `doubt`: a crash cut an action off, and the run stays here until `runs.settleDoubt`. `lost`: a routine's step cannot
+     * be done. `step`: a routine's step is the person's to do. `runs.skipStep` goes on from the last two.
      */
-    cause: z.enum(['model', 'stuck', 'doubt']).optional(),
+    cause: z.enum(['model', 'stuck', 'doubt', 'lost', 'step']).optional(),
   }),
   z.object({
     phase: z.literal('needs_approval'),
@@ -127,10 +162,13 @@ export const RunState = z.discriminatedUnion('phase', [
     box: Box.nullable(),
     values: z.array(SentValue).default([]),
     /** The button and the site for which "always" would hold. Null when that is not on offer. */
-    always: z.object({ control: z.string(), origin: z.string() }).nullable().default(null),
+    always: z
+      .object({ control: z.string(), origin: z.string(), routine: StandingApproval.shape.routine })
+      .nullable()
+      .default(null),
   }),
   /** The person drives. `reason` is what the agent had asked for, if it had. */
-  z.object({ phase: z.literal('takeover'), reason: z.string().nullable() }),
+  z.object({ phase: z.literal('takeover'), reason: z.string().nullable(), isRecorded: z.literal(true).optional() }),
   z.object({ phase: z.literal('finished'), ...Ending.shape }),
 ])
 export type RunState = z.infer<typeof RunState>
@@ -157,6 +195,9 @@ export const RunSummary = z.object({
   goal: z.string(),
   url: z.string(),
   createdAt: z.iso.datetime(),
+  routineId: RoutineId.optional(),
+  startedBy: replayOptions.startedBy,
+  isDemonstration: z.literal(true).optional(),
 })
 export type RunSummary = z.infer<typeof RunSummary>
 

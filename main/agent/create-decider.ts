@@ -7,7 +7,7 @@ import { modelDecider } from './model-decider.ts'
 import { tourGuide } from './tour-guide.ts'
 
 /** Rejects as `unavailable` when a model needs a key and there is none. */
-export async function createDecider(choice: DeciderChoice, deps: KeySources): Promise<Decider> {
+export async function createDecider(choice: DeciderChoice, deps: KeySources): Promise<Decider | null> {
   switch (choice.kind) {
     case 'model':
       return modelDecider(await openMendableModel(choice.model, deps))
@@ -15,5 +15,7 @@ export async function createDecider(choice: DeciderChoice, deps: KeySources): Pr
       return endpointDecider(choice.baseUrl, deps.store.settings.data.decisionTimeoutSeconds)
     case 'tour':
       return tourGuide()
+    case 'none':
+      return null
   }
 }

@@ -1,24 +1,10 @@
 import { z } from 'zod'
 import type { Log } from '#main/store/log'
 import type { Redactor } from '#main/vault/redactor'
-import { type CommandName, commands, type StreamName, streams } from '#shared/commands'
+import { commands, streams } from '#shared/commands'
 import { explainIssues, kindOf, messageOf, WheelhouseError } from '#shared/errors'
 import type { Caller, Handlers } from './handlers.ts'
 import type { Access } from './tokens.ts'
-
-/**
- * A client writes these back as it got them, so a name or an origin that is also somebody's password must come whole.
- * Hiding it there would even tell that it is one. They hold no password, no seed and no text of a page.
- */
-const UNREDACTED: ReadonlySet<CommandName | StreamName> = new Set([
-  'settings.get',
-  'settings.update',
-  'credentials.list',
-  'credentials.username',
-  'credentials.previewImport',
-  'logins.list',
-  'runs.offer',
-] as const)
 
 const MOST_ISSUES_TOLD = 10
 const NamesRun = z.object({ runId: z.string() })
@@ -56,7 +42,7 @@ export class Dispatcher {
     try {
       checkName(commands, name)
       const output = (await this.#handlers.commands[name](admit(commands[name], input, caller), caller)) ?? null
-      return UNREDACTED.has(name) ? output : this.#redactor.json(output)
+      return 'unredacted' in commands[name] ? output : this.#redactor.json(output)
     } catch (error) {
       throw this.#explain(name, error)
     }
@@ -67,7 +53,7 @@ export class Dispatcher {
     try {
       checkName(streams, name)
       for await (const item of this.#handlers.streams[name](admit(streams[name], input, access), signal)) {
-        yield UNREDACTED.has(name) ? item : this.#redactor.json(item)
+        yield 'unredacted' in streams[name] ? item : this.#redactor.json(item)
       }
     } catch (error) {
       if (!signal.aborted) throw this.#explain(name, error)
