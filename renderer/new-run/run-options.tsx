@@ -3,10 +3,16 @@ import type { ApprovalMode, Vision } from '#shared/runs'
 import { Choice, Field, FieldGroup, Toggle } from '../ui/field.tsx'
 import { useDraft } from './draft.ts'
 
-const APPROVAL_HINTS: Record<ApprovalMode, string> = {
+export const APPROVAL_LABELS: Record<ApprovalMode, string> = {
+  ask: 'When it matters',
+  step: 'Every step',
+  all: 'Never',
+}
+
+export const APPROVAL_HINTS: Record<ApprovalMode, string> = {
   ask: 'Before it pays, sends, publishes, deletes or grants access.',
   step: 'Before every action that changes the page.',
-  all: 'The agent may pay, send and delete without asking.',
+  all: 'It may pay, send and delete without asking.',
 }
 
 const VISION_HINTS: Record<Vision, string> = {
@@ -24,7 +30,7 @@ export function RunOptions(): ReactNode {
           <Choice
             {...control}
             value={approve}
-            labels={{ ask: 'When it matters', step: 'Every step', all: 'Never' }}
+            labels={APPROVAL_LABELS}
             onChange={(value) => useDraft.setState({ approve: value })}
           />
         )}

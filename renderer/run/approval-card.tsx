@@ -4,13 +4,13 @@ import type { RunState } from '#shared/runs'
 import { call } from '../engine/connection.ts'
 import { Button } from '../ui/button.tsx'
 import { Checkbox } from '../ui/checkbox.tsx'
+import { Details } from '../ui/details.tsx'
 import { formatOrigins } from '../ui/format.ts'
 import { isEnter } from '../ui/keys.ts'
 import { onSingleClick, useArmed } from '../ui/use-armed.ts'
 import { useTask } from '../ui/use-task.ts'
 import { Card, CardButtons } from './card.tsx'
 import { SentValues } from './sent-values.tsx'
-import { ActionDetails } from './step-row.tsx'
 
 interface ApprovalCardProps {
   runId: string
@@ -60,7 +60,7 @@ export function ApprovalCard({ runId, question }: ApprovalCardProps): ReactNode 
       <p>{question.sentence}</p>
       <small>{question.reason}</small>
       <SentValues values={question.values} />
-      <ActionDetails action={question.action} />
+      <Details of={question.action} />
     </Card>
   )
 }

@@ -1,6 +1,6 @@
 import { Check, CircleAlert, Minus, X } from 'lucide-react'
-import { memo, type ReactNode, useEffect, useRef, useState } from 'react'
-import type { Action } from '#shared/actions'
+import { memo, type ReactNode, useEffect, useRef } from 'react'
+import { Details } from '../ui/details.tsx'
 import { Spinner } from '../ui/spinner.tsx'
 import type { Tone } from '../ui/tone.ts'
 import type { Step } from './fold.ts'
@@ -15,16 +15,6 @@ const MARKS = {
 } satisfies Record<string, { tone: Tone; icon: ReactNode }>
 
 const NO_OUTCOME = 'The run was cut off here, so it is not known whether it took effect.'
-
-export function ActionDetails({ action, url }: { action: Action; url?: string }): ReactNode {
-  const [open, setOpen] = useState(false)
-  return (
-    <details className={styles.details} onToggle={(event) => setOpen(event.currentTarget.open)}>
-      <summary>Details</summary>
-      {open && <pre>{JSON.stringify(url ? { page: url, action } : action, null, 2)}</pre>}
-    </details>
-  )
-}
 
 interface StepRowProps {
   step: Step
@@ -63,7 +53,7 @@ export const StepRow = memo(function StepRow({ step, awaited, chosen, onChoose }
       <span className={styles.number}>{step.step}</span>
       {step.reasoning && <p className={styles.reasoning}>{step.reasoning}</p>}
       {report && !awaited && <p className={styles.report}>{report}</p>}
-      <ActionDetails action={step.action} url={step.url} />
+      <Details of={{ page: step.url, action: step.action }} />
     </li>
   )
 })

@@ -7,3 +7,12 @@ export async function base64Of(file: File): Promise<string> {
   })
   return (reader.result as string).split(',')[1] ?? ''
 }
+
+/** Hands a file to the person as a download. The window asks where to put it. */
+export function saveFile(name: string, content: BlobPart): void {
+  const link = document.createElement('a')
+  link.download = name
+  link.href = URL.createObjectURL(new Blob([content], { type: 'application/octet-stream' }))
+  link.click()
+  URL.revokeObjectURL(link.href)
+}

@@ -1,14 +1,26 @@
 import type { ReactNode } from 'react'
 import styles from './page.module.css'
 
+interface PageProps {
+  title: string
+  lead?: string
+  /** Buttons beside the title. A page that has them is one to work in, and is wider. */
+  actions?: ReactNode
+  children: ReactNode
+}
+
 /** A screen that is one scrolling column. */
-export function Page({ title, lead, children }: { title: string; lead?: string; children: ReactNode }): ReactNode {
+export function Page({ title, lead, actions, children }: PageProps): ReactNode {
   return (
     <main className={styles.page}>
-      <div className={styles.column}>
+      <div className={styles.column} data-wide={Boolean(actions)}>
         <header>
-          <h1>{title}</h1>
-          {lead && <p>{lead}</p>}
+          <div>
+            {' '}
+            <h1>{title}</h1>
+            {lead && <p>{lead}</p>}
+          </div>
+          {actions}
         </header>
         {children}
       </div>
@@ -16,10 +28,20 @@ export function Page({ title, lead, children }: { title: string; lead?: string; 
   )
 }
 
-export function Section({ title, children }: { title: string; children: ReactNode }): ReactNode {
+interface SectionProps {
+  title: string
+  /** A button beside the title. */
+  action?: ReactNode
+  children: ReactNode
+}
+
+export function Section({ title, action, children }: SectionProps): ReactNode {
   return (
     <section className={styles.section}>
-      <h2>{title}</h2>
+      <header>
+        <h2>{title}</h2>
+        {action}
+      </header>
       {children}
     </section>
   )

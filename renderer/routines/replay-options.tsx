@@ -1,0 +1,76 @@
+import { type ReactNode, useState } from 'react'
+import { WebAddress } from '#shared/address'
+import type { ReplayRequest } from '#shared/runs'
+import type { LoginSummary } from '#shared/vault'
+import { useEngine } from '../engine/connection.ts'
+import { useQuery } from '../engine/use-query.ts'
+import { loginAmong } from '../new-run/draft.ts'
+import { APPROVAL_HINTS, APPROVAL_LABELS } from '../new-run/run-options.tsx'
+import { Checkbox } from '../ui/checkbox.tsx'
+import { Choice, Field } from '../ui/field.tsx'
+import { NameField } from './name-field.tsx'
+
+export type Options = Pick<ReplayRequest, 'environment' | 'login' | 'approve' | 'heals'>
+
+function useLoginsOf(url: string): LoginSummary[] {
+  const { data: address } = WebAddress.safeParse(url)
+  return useQuery('logins.list', address ? { url: address } : null).data ?? []
+}
+
+/** Until the operator chooses, a routine starts as a new run does: from its site's login, if there is just one. */
+export function useReplayOptions(url: string): [Options, (options: Options) => void] {
+  const [chosen, choose] = useState<Options | null>(null)
+  const login = loginAmong(useLoginsOf(url), undefined)?.name ?? null
+  return [chosen ?? { environment: null, login, approve: 'ask', heals: false }, choose]
+}
+
+interface ReplayOptionsProps {
+  /** The routine's start page. */
+  url: string
+  options: Options
+  onChange: (options: Options) => void
+}
+
+export function ReplayOptions({ url, options, onChange }: ReplayOptionsProps): ReactNode {
+  const model = useEngine((engine) => engine.settings?.model)
+  const environments = useQuery('environments.list', {}).data ?? []
+  const ownLogins = useLoginsOf(url)
+  // An environment may move the routine to any site.
+  const allLogins = useQuery('logins.list', options.environment ? {} : null).data
+  return (
+    <>
+      <NameField
+        label="Environment"
+        none="The routine’s own addresses"
+        among={environments}
+        value={options.environment}
+        onChange={(environment) => onChange({ ...options, environment, login: null })}
+      />
+      <NameField
+        label="Saved login"
+        none="Start signed out"
+        among={allLogins ?? ownLogins}
+        value={options.login}
+        onChange={(login) => onChange({ ...options, login })}
+      />
+      <Field stacked label="Ask for my approval" hint={APPROVAL_HINTS[options.approve]}>
+        {(control) => (
+          <Choice
+            {...control}
+            value={options.approve}
+            labels={APPROVAL_LABELS}
+            onChange={(approve) => onChange({ ...options, approve })}
+          />
+        )}
+      </Field>
+      {(model || options.heals) && (
+        <Checkbox
+          label="Let the model heal a step"
+          hint="If the site has changed, it looks for the step’s target. It never changes what the step does."
+          checked={options.heals}
+          onChange={(heals) => onChange({ ...options, heals })}
+        />
+      )}
+    </>
+  )
+}

@@ -1,0 +1,46 @@
+import { type ReactNode, useState } from 'react'
+import { messageOf } from '#shared/errors'
+import { Button } from './button.tsx'
+import styles from './dialog.module.css'
+import { Form } from './form.tsx'
+import { Modal, ModalCancel, ModalProblem } from './modal.tsx'
+import { useTask } from './use-task.ts'
+
+interface FormDialogProps {
+  title: string
+  description: ReactNode
+  /** The words on the button that does it. */
+  action: string
+  /** The title over whatever `onSubmit` throws. */
+  failure: string
+  onSubmit: () => unknown
+  onClose: () => void
+  children: ReactNode
+}
+
+/** A dialog of fields. It closes once `onSubmit` is through, and keeps what was typed if that fails. */
+export function FormDialog({ action, failure, onSubmit, children, ...modal }: FormDialogProps): ReactNode {
+  const [problem, setProblem] = useState<string | null>(null)
+  const [busy, start] = useTask((error) => setProblem(messageOf(error)))
+
+  async function submit(): Promise<void> {
+    setProblem(null)
+    await onSubmit()
+    modal.onClose()
+  }
+
+  return (
+    <Modal size="medium" {...modal}>
+      <Form className={styles.form} spellCheck={false} onSubmit={() => start(submit)}>
+        <div className={styles.fields}>{children}</div>
+        <ModalProblem title={failure} problem={problem} />
+        <div className={styles.buttons}>
+          <ModalCancel />
+          <Button type="submit" look="primary" busy={busy}>
+            {action}
+          </Button>
+        </div>
+      </Form>
+    </Modal>
+  )
+}
