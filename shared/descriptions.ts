@@ -1,15 +1,111 @@
 import { z } from 'zod'
+import { Point } from './geometry.ts'
+
+/** In a description, this stands for any text. So do the redactor's `[username]` and `[secret]`. */
+export const ANY = '[any]'
+
+export const Cell = z.object({
+  text: z.string(),
+  /** The heading over it. In a card or a list item, `title` marks the text that leads it. */
+  column: z.string().optional(),
+})
+export type Cell = z.infer<typeof Cell>
+
+export const FrameDescription = z.object({
+  /** The attributes of the frame element. */
+  title: z.string().optional(),
+  name: z.string().optional(),
+  /** Its `src`, written like `href`. */
+  address: z.string().optional(),
+})
+export type FrameDescription = z.infer<typeof FrameDescription>
 
 /** A target, by the several signals that find it again. Its texts may hold `{{parameters}}`. */
 export const Description = z.object({
+  /** An ARIA role; else `clickable` for what only invites a click, or `text`. A file input is a `button`. */
   role: z.string(),
+  /** Its accessible name, less icons, badges and its own value. Empty when it has none, or when it is its own row. */
   name: z.string(),
-  /** The texts that tell its row from the others, if it is in a list or a table. */
+  /** Absent when the name is its own text or an ARIA label. `nearby` is text beside it that no markup ties to it. */
+  nameFrom: z.enum(['label', 'placeholder', 'tooltip', 'nearby']).optional(),
+  /** What it shows, or what its label does, where that is not its name. */
+  text: z.string().optional(),
+  tag: z.string().optional(),
+  /** The `type` of an input, unless that is `text`. */
+  type: z.string().optional(),
+  /** Its `data-testid`, `data-test-id`, `data-test`, `data-cy` or `data-qa`. */
+  testId: z.string().optional(),
+  /** Its `name` attribute. */
+  field: z.string().optional(),
+  /** Where it leads, without the origin if that is the page's own, and without tokens. */
+  href: z.string().optional(),
+  /** For one with no name: what its markup gives away, such as `trash icon`, and a checksum of that icon's drawing. */
+  hint: z.string().optional(),
+  drawing: z.string().optional(),
+
+  /** The texts that tell its row from the others, the key first. Each is a whole cell, or a whole line of one. */
   row: z.array(z.string()).optional(),
+  /** `table`: a `tr` or ARIA row. `item`: an `li`. `term`: a `dt` with its `dd`. `card`: any other block. */
+  rowKind: z.enum(['table', 'item', 'term', 'card', 'itself']).optional(),
+  /** Those texts with their columns, and the others that no neighbouring row had. */
+  cells: z.array(Cell).optional(),
+  /** How many texts a card held, by which its edges are found when it has no neighbours. */
+  cardSize: z.int().optional(),
+  /** It is in the first row of its list, whatever that holds. There is then no `row`. */
+  inFirstRow: z.boolean().optional(),
+  /** The column that it is in, as in `cells`. */
+  column: z.string().optional(),
+
+  /** The titles of the dialog, fieldset or headed parts of the page around it, innermost first. */
+  section: z.array(z.string()).optional(),
+  /** The role of the landmark around it: `dialog`, `navigation`, `complementary`, `banner` or `contentinfo`. */
+  area: z.string().optional(),
+  inForm: z.boolean().optional(),
+  /** The frames around it, outermost first. */
+  frames: z.array(FrameDescription).optional(),
+  /** The names of the controls nearest to it. */
+  beside: z.array(z.string()).optional(),
+
+  /** Others on the page had its role and name. */
+  hasNamesakes: z.boolean().optional(),
+  /** Its place, from 0, among twins: namesakes in the same row, column and section. */
+  position: z.object({ index: z.int().min(0), of: z.int().min(1) }).optional(),
+  /** The signal that no twin shared, which then counts in place of `position`. */
+  toldBy: z.enum(['name', 'testId', 'field', 'href', 'hint', 'drawing']).optional(),
+  /** Where to act within a canvas or the like, in CSS pixels from its top left corner. */
+  point: Point.optional(),
 })
 export type Description = z.infer<typeof Description>
 
+const NOUNS = new Map(
+  Object.entries({
+    textbox: 'field',
+    searchbox: 'search field',
+    spinbutton: 'number field',
+    combobox: 'dropdown',
+    listbox: 'list',
+    listitem: 'item',
+    menuitem: 'menu item',
+    menuitemcheckbox: 'menu item',
+    menuitemradio: 'menu item',
+    treeitem: 'item',
+    radio: 'choice',
+    img: 'picture',
+    iframe: 'frame',
+    clickable: 'control',
+  }),
+)
+
+export function nounOf({ role, tag }: Description): string {
+  return tag === 'body' || tag === 'html' ? 'page' : (NOUNS.get(role) ?? role)
+}
+
 /** For sentences: `the link "Edit" in the row for Acme`. */
-export function labelOf({ role, name, row }: Description): string {
-  return `the ${role} "${name}"${row?.[0] ? ` in the row for ${row[0]}` : ''}`
+export function labelOf(description: Description): string {
+  const { name, hint, column, row, rowKind, inFirstRow } = description
+  const [key] = row ?? []
+  const place = inFirstRow ? 'the first row' : key && key !== name ? `the row for ${key}` : ''
+  if (rowKind === 'itself' && place) return place
+  const words = (name === ANY ? '' : name) || hint || (rowKind === 'table' && column)
+  return `the ${nounOf(description)}${words ? ` "${words}"` : ''}${place && ` in ${place}`}`
 }
