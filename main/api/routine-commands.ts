@@ -1,0 +1,102 @@
+import filenamify from 'filenamify'
+import type { Environments } from '#main/routines/environments'
+import { acceptFixes } from '#main/routines/fixes'
+import { procedureOfRun } from '#main/routines/from-run'
+import type { Library } from '#main/routines/library'
+import { addParameter, addParameters, proposeParameters, readParameter } from '#main/routines/parameters'
+import { withPlainBraces } from '#main/routines/plain-braces'
+import { playwrightScript } from '#main/routines/playwright/script'
+import { repeatSteps } from '#main/routines/repeat-steps'
+import { readRoutineFile, withoutPasswordsInAddresses, writeRoutineFile } from '#main/routines/routine-file'
+import { problemsOf } from '#main/routines/validate'
+import type { Runs } from '#main/runs/runs'
+import type { Redactor } from '#main/vault/redactor'
+import { WheelhouseError } from '#shared/errors'
+import type { RunEvent } from '#shared/events'
+import type { routineCommands as contracts } from '#shared/routine-commands'
+import type { Procedure } from '#shared/routines'
+import type { Handlers } from './handlers.ts'
+
+type RoutineCommand = Exclude<keyof typeof contracts, 'routines.run'>
+
+interface Services {
+  library: Library
+  environments: Environments
+  runs: Runs
+  redactor: Redactor
+}
+
+const LONGEST_PROPOSED_NAME = 60
+
+/** The start of a goal, cut between words. */
+function nameFor({ intent }: Procedure): string {
+  const [line = ''] = intent.split(/\n|\.\s|\.$/)
+  const name = line.length > LONGEST_PROPOSED_NAME ? line.slice(0, LONGEST_PROPOSED_NAME).replace(/\s+\S*$/, '') : line
+  return name.trim() || 'Routine'
+}
+
+/** The routines' part of the command table, and the environments'. */
+export function routineCommands(services: Services): Pick<Handlers['commands'], RoutineCommand> {
+  const { library, environments, runs, redactor } = services
+
+  async function eventsSoFar(runId: string, signal: AbortSignal): Promise<RunEvent[]> {
+    for await (const events of runs.events(runId, signal)) return events
+    return []
+  }
+
+  async function procedureOf(runId: string, signal: AbortSignal): Promise<Procedure> {
+    const events = await eventsSoFar(runId, signal)
+    const isOver = events.findLast((event) => event.type === 'state')?.state.phase === 'finished'
+    if (!isOver)
+      throw new WheelhouseError('usage', 'This run has not ended. Wait for it, or stop it, and then save it.')
+    return withPlainBraces(procedureOfRun(redactor.json(events)))
+  }
+
+  return {
+    'routines.list': () => library.list(),
+    'routines.get': ({ routine, version }) => library.get(routine, version),
+    'routines.previewRun': async ({ runId }, { gone }) => {
+      const procedure = await procedureOf(runId, gone)
+      const proposals = proposeParameters(procedure, procedure.intent)
+      return { name: library.freeName(nameFor(procedure)), procedure, proposals }
+    },
+    'routines.saveRun': async ({ runId, name, parameters }, { gone }) =>
+      library.create(name, addParameters(await procedureOf(runId, gone), parameters), 'Saved from a run'),
+    'routines.create': ({ name, procedure }) => library.create(name, procedure, 'Created'),
+    'routines.update': ({ routine, base, procedure }) => library.update(routine, base, procedure),
+    'routines.rename': ({ routine, name }) => library.rename(routine, name),
+    'routines.rollBack': ({ routine, version }) => library.rollBack(routine, version),
+    'routines.delete': ({ routine }) => library.delete(routine),
+    'routines.acceptFixes': async ({ runId, fixes }, { gone }) =>
+      acceptFixes(library, await eventsSoFar(runId, gone), fixes),
+
+    'routines.addParameter': ({ procedure, parameter }) => addParameter(procedure, parameter),
+    'routines.repeatSteps': ({ procedure, first, last }) => repeatSteps(procedure, first, last),
+    'routines.check': ({ procedure }) => problemsOf(procedure),
+    'routines.previewValues': ({ parameters, values }) =>
+      parameters.map((parameter) => ({
+        name: parameter.name,
+        value: null,
+        problem: null,
+        ...readParameter(parameter, values, { now: new Date() }),
+      })),
+
+    'routines.export': async ({ routine, version, format }) => {
+      const { name, procedure } = await library.get(routine, version)
+      // Hidden only in the finished text, a secret would be missed where it is escaped, or would break the syntax.
+      const shareable = redactor.json({ name, procedure: withoutPasswordsInAddresses(procedure) })
+      const stem = filenamify(name, { replacement: '_' })
+      return format === 'playwright'
+        ? { fileName: `${stem}.mjs`, text: playwrightScript(shareable) }
+        : { fileName: `${stem}.routine.yaml`, text: writeRoutineFile(shareable) }
+    },
+    'routines.import': ({ text, name }) => {
+      const file = readRoutineFile(text)
+      return library.create(name ?? library.freeName(file.name), file.procedure, 'Imported')
+    },
+
+    'environments.list': () => environments.list(),
+    'environments.save': (environment) => environments.save(environment),
+    'environments.delete': ({ name }) => environments.delete(name),
+  }
+}

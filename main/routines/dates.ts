@@ -1,0 +1,72 @@
+import { format } from 'date-fns/format'
+import { isExists } from 'date-fns/isExists'
+import { WheelhouseError } from '#shared/errors'
+import { ISO_FORMAT } from './date-formats.ts'
+import { dayInWords } from './date-words.ts'
+
+export interface Clock {
+  now: Date
+  /** The default is this machine's. */
+  timeZone?: string
+}
+
+export type DateOrder = 'dmy' | 'mdy'
+
+/** `day` is written `yyyy-MM-dd`. An ambiguous date can be read once its `order` is known. */
+export type DateReading = { day: string } | { problem: string; isAmbiguous: boolean }
+
+const LONGEST = 100
+/** Spreadsheets add a time of day to a date. */
+const TIME = /(?:T|,? )\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)? ?(?:[ap]m|Z|[+-]\d\d:?\d\d)?$/i
+const YEAR_FIRST = /^(\d{4}) ?[-/.年] ?(\d\d?) ?[-/.月] ?(\d\d?)[.日]?$|^(\d{4})(\d\d)(\d\d)$/
+const YEAR_LAST = /^(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)$/
+/** A year of two digits is at most this far ahead. */
+const YEARS_AHEAD = 20
+
+/** Noon on this machine's clock, of the day that it is in the zone, so that counting days never meets a clock change. */
+function todayIn({ now, timeZone }: Clock): Date {
+  try {
+    const calendar = new Intl.DateTimeFormat('en-US', { timeZone, year: 'numeric', month: 'numeric', day: 'numeric' })
+    const part = (type: string): number => Number(calendar.formatToParts(now).find((each) => each.type === type)?.value)
+    return new Date(part('year'), part('month') - 1, part('day'), 12)
+  } catch (error) {
+    throw new WheelhouseError('usage', `"${timeZone}" is not a time zone, such as Europe/Berlin.`, { cause: error })
+  }
+}
+
+function existing(year: number, month: number, day: number): Date[] {
+  return isExists(year, month - 1, day) ? [new Date(year, month - 1, day, 12)] : []
+}
+
+function fullYear(digits: string, today: Date): number {
+  if (digits.length === 4) return Number(digits)
+  const latest = today.getFullYear() + YEARS_AHEAD
+  return latest - ((latest - Number(digits)) % 100)
+}
+
+/** Each day that the text can mean. */
+function meanings(text: string, today: Date, order: DateOrder | undefined): Date[] {
+  const [year, month, day] = YEAR_FIRST.exec(text)?.slice(1).filter(Boolean).map(Number) ?? []
+  if (year !== undefined) return existing(year, Number(month), Number(day))
+
+  const [, first, separator, second, digits] = YEAR_LAST.exec(text) ?? []
+  if (digits === undefined) return [dayInWords(text, today) ?? []].flat()
+  const dayFirst = existing(fullYear(digits, today), Number(second), Number(first))
+  const monthFirst = existing(fullYear(digits, today), Number(first), Number(second))
+  if (order) return order === 'dmy' ? dayFirst : monthFirst
+  // Where dates have dots, the day comes first.
+  return separator === '.' || Number(first) === Number(second) ? dayFirst : [...dayFirst, ...monthFirst]
+}
+
+/** Reads a date as people write it, in figures or in words. */
+export function readDate(written: string, { order, ...clock }: Clock & { order?: DateOrder }): DateReading {
+  const text = written.slice(0, LONGEST).normalize('NFKC').replace(/\s+/g, ' ').trim()
+  const [one, other] = written.length > LONGEST ? [] : meanings(text.replace(TIME, ''), todayIn(clock), order)
+  if (!one) {
+    const examples = 'Write it as 2026-03-31, or in words such as "yesterday" or "first day of last month".'
+    return { problem: `"${text}" is not a date. ${examples}`, isAmbiguous: false }
+  }
+  if (!other) return { day: format(one, ISO_FORMAT) }
+  const either = (pattern: string): string => `${format(one, pattern)} or ${format(other, pattern)}`
+  return { problem: `"${text}" can mean ${either('d MMMM yyyy')}. Write ${either(ISO_FORMAT)}.`, isAmbiguous: true }
+}

@@ -1,0 +1,70 @@
+import { isDeepStrictEqual } from 'node:util'
+import { WheelhouseError } from '#shared/errors'
+import type { RunEvent } from '#shared/events'
+import { type Fix, Procedure, type Routine, type Step } from '#shared/routines'
+import { withFileParameters } from './distil.ts'
+import type { Library } from './library.ts'
+import { allSteps } from './rewrite.ts'
+import { numberOfStep } from './validate.ts'
+
+function refuse(message: string): never {
+  throw new WheelhouseError('usage', message)
+}
+
+const stepWithId = ({ steps }: Procedure, id: string): Step | undefined =>
+  allSteps(steps).find((step) => step.id === id)
+
+function replaceStep(steps: Step[], id: string, replace: (step: Step) => Step[]): Step[] {
+  return steps.flatMap((step) => {
+    if (step.id === id) return replace(step)
+    // `apply` checks that each still holds only the kinds that it may.
+    return 'steps' in step ? ({ ...step, steps: replaceStep(step.steps, id, replace) } as Step) : step
+  })
+}
+
+function healedStep(step: Step, { before, after }: Extract<Fix, { kind: 'heal' }>): Step {
+  if (step.kind === 'repeat') return { ...step, sample: after }
+  if (step.kind === 'action' && isDeepStrictEqual(step.to, before)) return { ...step, to: after }
+  if (step.kind === 'action' || step.kind === 'extract') return { ...step, target: after }
+  refuse('That fix is for a step that has no target.')
+}
+
+/** Giving a step a name changes nothing that a fix rests on. */
+function checkUnchanged(id: string, ran: Routine, latest: Routine): void {
+  const [then, now] = [stepWithId(ran.procedure, id), stepWithId(latest.procedure, id)]
+  if (now && isDeepStrictEqual({ ...then, name: '' }, { ...now, name: '' })) return
+  const step = `Step ${numberOfStep(ran.procedure.steps, id)} of version ${ran.version}`
+  refuse(
+    `${step} has been ${now ? 'changed' : 'removed'} since this run, perhaps by this very fix. Run "${latest.name}" again.`,
+  )
+}
+
+function apply(procedure: Procedure, fix: Fix & { stepId: string }): Procedure {
+  const steps = replaceStep(procedure.steps, fix.stepId, (step) =>
+    fix.kind === 'heal' ? [healedStep(step, fix)] : fix.steps,
+  )
+  return (
+    Procedure.safeParse({ ...procedure, steps }).data ??
+    refuse('What was shown does not fit in the place of that step.')
+  )
+}
+
+function chosenFixes(events: RunEvent[], places: number[] | undefined): (Fix & { stepId: string })[] {
+  const all = events.flatMap((event) => (event.type === 'fix' ? event.fix : []))
+  const chosen = places?.toSorted((a, b) => a - b).map((place) => all[place] ?? refuse(`This run has no fix ${place}.`))
+  const fixes = (chosen ?? all).filter((fix): fix is Fix & { stepId: string } => fix.stepId !== null)
+  return fixes.length > 0 ? fixes : refuse('This run found no fix for any step of its routine.')
+}
+
+/** Adds a version with these fixes of a run, by their places among its `fix` events. The default is all. */
+export async function acceptFixes(library: Library, events: RunEvent[], places?: number[]): Promise<Routine> {
+  const [first] = events
+  const replayed = (first?.type === 'created' && first.spec.routine) || refuse('This is not the run of a routine.')
+  const fixes = chosenFixes(events, places)
+  const ran = await library.get(replayed.id, replayed.version)
+  const note = fixes.every(({ kind }) => kind === 'heal') ? 'Healed' : 'Fixed in a takeover'
+  return library.revise(replayed.id, note, (latest) => {
+    for (const { stepId } of fixes) checkUnchanged(stepId, ran, latest)
+    return withFileParameters(fixes.reduce(apply, latest.procedure))
+  })
+}

@@ -1,0 +1,152 @@
+import { randomUUID } from 'node:crypto'
+import { mkdir, readdir, rm } from 'node:fs/promises'
+import { join } from 'node:path'
+import { Changes } from '#main/browser/changes'
+import { byName, findNamed } from '#main/vault/names'
+import { Turns } from '#main/vault/turns'
+import { messageOf, WheelhouseError } from '#shared/errors'
+import { type Procedure, type Routine, RoutineId, type RoutineSummary } from '#shared/routines'
+import { RoutineFolder } from './routine-folder.ts'
+import { validated } from './validate.ts'
+
+/** Leaves room for a number within `RoutineName`'s length. */
+const LONGEST_STEM = 94
+
+/** The routines of a data folder. A key is a routine's id, or its name in any letter case. */
+export class Library {
+  /** Why some folders could not be read. They are left as they are. */
+  readonly damage: string[] = []
+  readonly #path: string
+  readonly #folders = new Map<string, RoutineFolder>()
+  readonly #turns = new Turns()
+  readonly #changes = new Changes()
+  readonly #deletionListeners = new Set<(id: string) => unknown>()
+  #list: RoutineSummary[] | undefined
+
+  private constructor(path: string) {
+    this.#path = path
+  }
+
+  static async open(dataFolder: string): Promise<Library> {
+    const library = new Library(join(dataFolder, 'routines'))
+    await mkdir(library.#path, { recursive: true, mode: 0o700 })
+    for (const id of await readdir(library.#path)) {
+      if (!RoutineId.safeParse(id).success) continue
+      try {
+        const folder = await RoutineFolder.open(join(library.#path, id))
+        if (folder) library.#folders.set(id, folder)
+      } catch (error) {
+        library.damage.push(messageOf(error))
+      }
+    }
+    return library
+  }
+
+  list(): RoutineSummary[] {
+    return (this.#list ??= Array.from(this.#folders.values(), ({ summary }) => summary).sort(byName))
+  }
+
+  watch(signal: AbortSignal): AsyncIterable<RoutineSummary[]> {
+    return this.#changes.follow(() => this.list(), signal)
+  }
+
+  /** The latest version, unless another is named. */
+  async get(key: string, version?: number): Promise<Routine> {
+    return this.#find(key).read(version)
+  }
+
+  /** The wish itself, or else the first of "Wish 2", "Wish 3" that no routine has. */
+  freeName(wish: string): string {
+    const taken = this.list()
+    let name = wish
+    for (let number = 2; findNamed(taken, name); number++) name = `${wish.slice(0, LONGEST_STEM)} ${number}`
+    return name
+  }
+
+  create(name: string, procedure: Procedure, note: string): Promise<Routine> {
+    return this.#change(async () => {
+      this.#checkFree(name)
+      const id = randomUUID()
+      const folder = await RoutineFolder.create(join(this.#path, id), name, validated(procedure), note)
+      this.#folders.set(id, folder)
+      return folder.read()
+    })
+  }
+
+  /** Adds the version that `revise` makes of the latest. Nothing else changes the routine meanwhile. */
+  revise(key: string, note: string, revise: (latest: Routine) => Procedure | Promise<Procedure>): Promise<Routine> {
+    return this.#change(async () => {
+      const folder = this.#find(key)
+      return folder.add(validated(await revise(await folder.read())), note)
+    })
+  }
+
+  /** Refused when `base` is no longer the latest version, so that no edit is lost. */
+  update(key: string, base: number, procedure: Procedure): Promise<Routine> {
+    return this.revise(key, 'Edited', ({ name, version }) => {
+      if (version === base) return procedure
+      const remedy = 'Open it again, and make your change there.'
+      throw new WheelhouseError('usage', `"${name}" has changed meanwhile, and is at version ${version}. ${remedy}`)
+    })
+  }
+
+  /** Adds a copy of that version. It does not read the latest, which may be what is damaged. */
+  rollBack(key: string, version: number): Promise<Routine> {
+    return this.#change(async () => {
+      const folder = this.#find(key)
+      return folder.add((await folder.read(version)).procedure, `Rolled back to version ${version}`)
+    })
+  }
+
+  rename(key: string, name: string): Promise<void> {
+    return this.#change(() => {
+      const folder = this.#find(key)
+      this.#checkFree(name, folder.id)
+      return folder.rename(name)
+    })
+  }
+
+  async delete(key: string): Promise<void> {
+    const id = await this.#change(async () => {
+      const folder = this.#find(key)
+      await folder.forget()
+      this.#folders.delete(folder.id)
+      return folder.id
+    })
+    await Promise.all(Array.from(this.#deletionListeners, async (listener) => listener(id)))
+    await rm(join(this.#path, id), { recursive: true, force: true, maxRetries: 5 })
+  }
+
+  /** `delete` waits for the listener. Returns the function that stops listening. */
+  onDeleted(listener: (id: string) => unknown): () => void {
+    this.#deletionListeners.add(listener)
+    return () => void this.#deletionListeners.delete(listener)
+  }
+
+  /** Waits for the writes in flight, which must not outlast the lock. */
+  close(): Promise<void> {
+    return this.#turns.settled()
+  }
+
+  #change<Result>(work: () => Promise<Result>): Promise<Result> {
+    return this.#turns.take('library', async () => {
+      const result = await work()
+      this.#list = undefined
+      this.#changes.notify()
+      return result
+    })
+  }
+
+  #find(key: string): RoutineFolder {
+    const folder = this.#folders.get(key) ?? findNamed([...this.#folders.values()], key)
+    if (folder) return folder
+    const unread = this.damage.length > 0 ? ` It may be one that could not be read: ${this.damage.join(' ')}` : ''
+    throw new WheelhouseError('usage', `There is no routine "${key}".${unread}`)
+  }
+
+  #checkFree(name: string, ownId?: string): void {
+    const holder = findNamed(this.list(), name)
+    if (!holder || holder.id === ownId) return
+    throw new WheelhouseError('usage', `There is a routine "${holder.name}" already. Choose another name.`)
+  }
+}

@@ -1,0 +1,126 @@
+import { basename } from 'node:path'
+import { findNamed, foldName } from '#main/vault/names'
+import { WheelhouseError } from '#shared/errors'
+import type { Parameter, Procedure } from '#shared/routines'
+import { formatsOf, ISO_FORMAT } from './date-formats.ts'
+import type { Clock } from './dates.ts'
+import { intoAddress, intoText } from './occurrences.ts'
+import { actionSteps, everyText, type Rewriter, rewrite } from './rewrite.ts'
+import { parameterise } from './targets/parameterise.ts'
+import { replaceTemplates, valueNamed, type Values } from './templates.ts'
+import { type Reading, readValue } from './values.ts'
+
+export { proposeParameters } from './proposals.ts'
+
+/** Wherever the steps use `value`, they will use the parameter. What is left out is inferred. */
+export type NewParameter = Partial<Parameter> & { name: string; value: string }
+
+function refuse(message: string): never {
+  throw new WheelhouseError('usage', message)
+}
+
+/** What a parameter comes to: the value that is given for it, or else its default. */
+export function readParameter(parameter: Parameter, given: Values, clock: Clock): Reading {
+  const text = valueNamed(given, parameter.name) ?? parameter.default
+  return text === null ? { problem: 'It needs a value.' } : readValue(parameter, text, clock)
+}
+
+/** A value for each parameter, as the steps use it. */
+export function resolveValues(parameters: Parameter[], given: Values, clock: Clock): Values {
+  const named = Object.keys(given).map((name) => ({ name }))
+  for (const each of named) {
+    if (findNamed(named, each.name) !== each) refuse(`The parameter "${each.name}" is given twice.`)
+    if (findNamed(parameters, each.name)) continue
+    const names = parameters.map(({ name }) => name).join(', ')
+    refuse(`There is no parameter "${each.name}". The routine has ${names || 'none'}.`)
+  }
+  const entries = parameters.map((parameter) => {
+    const reading = readParameter(parameter, given, clock)
+    return [
+      parameter.name,
+      'value' in reading ? reading.value : refuse(`Parameter "${parameter.name}": ${reading.problem}`),
+    ]
+  })
+  return Object.fromEntries(entries)
+}
+
+/** Puts `{{name}}` wherever the value stands as whole words. */
+export function templating(value: string, name: string): Rewriter {
+  return {
+    text: (text) => intoText(text, value, name),
+    address: (address) => intoAddress(address, value, name),
+    description: (description) => parameterise(description, value, `{{${name}}}`),
+  }
+}
+
+/** Puts `{{to}}` wherever `{{from}}` stands. */
+export function renaming(from: string, to: string): Rewriter {
+  return everyText((text) =>
+    replaceTemplates(text, (template) =>
+      foldName(template.name) === foldName(from) && !template.isEscaped
+        ? template.text.replace(template.name, to)
+        : undefined,
+    ),
+  )
+}
+
+/** A value is text unless there is no doubt, so that a later one is not refused for want of a type that nobody chose. */
+function inferredType({ steps }: Procedure, value: string): Parameter['type'] {
+  if (formatsOf(value).length === 1) return 'date'
+  const fields = actionSteps(steps).filter(({ action }) => action.type === 'type' && action.text === value)
+  return /^-?\d+(?:\.\d+)?$/.test(value) && fields.some(({ target }) => target?.role === 'spinbutton')
+    ? 'number'
+    : 'text'
+}
+
+function inferredFormat(value: string): string | undefined {
+  const [format, other] = formatsOf(value)
+  if (other)
+    refuse(`"${value}" does not show whether the day or the month comes first. Give the format: ${format} or ${other}.`)
+  if (!format) refuse(`"${value}" does not show how the site writes dates. Give the format, such as dd.MM.yyyy.`)
+  return format === ISO_FORMAT ? undefined : format
+}
+
+/** An uploaded file is a parameter from the start, so that it only takes the name. */
+function withFileRenamed(procedure: Procedure, file: Parameter, { name, default: preset }: NewParameter): Procedure {
+  const renamed = { ...file, name, default: preset === undefined ? file.default : preset }
+  const parameters = procedure.parameters.map((each) => (each === file ? renamed : each))
+  return { ...rewrite(procedure, renaming(file.name, name)), parameters }
+}
+
+export function addParameter(procedure: Procedure, wish: NewParameter): Procedure {
+  const { name, value } = wish
+  const { parameters } = procedure
+  const files = parameters.filter(({ type }) => type === 'file')
+  const file =
+    files.find((each) => each.default === value) ??
+    files.find((each) => each.default !== null && basename(each.default) === basename(value))
+  const namesake = findNamed(parameters, name)
+  if (namesake && namesake !== file) refuse(`There is a parameter "${namesake.name}" already.`)
+  if (file) return withFileRenamed(procedure, file, wish)
+
+  const templated = value.trim() === '' ? procedure : rewrite(procedure, templating(value, name))
+  if (JSON.stringify(templated) === JSON.stringify(procedure)) {
+    const holder = parameters.find((each) => each.default === value)
+    if (holder) refuse(`"${value}" is the parameter "${holder.name}" already, and cannot be told apart for "${name}".`)
+    refuse(
+      `No step uses "${value}", so it cannot become the parameter "${name}". Give it as it was typed or shown, in whole words.`,
+    )
+  }
+  const type = wish.type ?? inferredType(procedure, value)
+  const format = type === 'date' ? (wish.format ?? inferredFormat(value)) : undefined
+  const parameter = {
+    name,
+    type,
+    default: wish.default === undefined ? value : wish.default,
+    ...(format && { format }),
+  }
+  return { ...templated, parameters: [...parameters, parameter] }
+}
+
+/** The longest value goes first, so that "Ann" does not take part of "Ann Lee". They are listed as they were given. */
+export function addParameters(procedure: Procedure, wishes: NewParameter[]): Procedure {
+  const result = wishes.toSorted((a, b) => b.value.length - a.value.length).reduce(addParameter, procedure)
+  const place = ({ name }: Parameter): number => wishes.findIndex((wish) => wish.name === name)
+  return { ...result, parameters: result.parameters.toSorted((a, b) => place(a) - place(b)) }
+}

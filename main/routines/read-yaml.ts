@@ -1,0 +1,43 @@
+import { isPair, isScalar, Lexer, parseDocument, Parser, visit } from 'yaml'
+import { WheelhouseError } from '#shared/errors'
+import { JSON_LIMITS } from '#shared/json-limits'
+
+/** Each key, value, mark and indent is one. A step with its target takes up to about 300. */
+const MOST_TOKENS = 500_000
+
+function refuse(message: string): never {
+  throw new WheelhouseError('usage', message)
+}
+
+/** Building a document recurses, and this does not. */
+function checkLimits(text: string): void {
+  const parser = new Parser()
+  let count = 0
+  for (const token of new Lexer().lex(text)) {
+    Array.from(parser.next(token))
+    if (parser.stack.length > JSON_LIMITS.depth) refuse(`The file may nest at most ${JSON_LIMITS.depth} levels deep.`)
+    if (++count > MOST_TOKENS) refuse(`The file may hold at most ${MOST_TOKENS.toLocaleString('en')} tokens of YAML.`)
+  }
+}
+
+/** Under one of `textKeys`, what looks like a number or a truth value stays the text that was written. */
+export function readYaml(text: string, textKeys: ReadonlySet<string>): unknown {
+  checkLimits(text)
+  // The library's own check of the keys takes quadratic time.
+  const document = parseDocument(text, { uniqueKeys: false, stringKeys: true })
+  const [error] = document.errors
+  if (error) refuse(`The file is not valid YAML: ${error.message.replace(/:?\n.*/s, '.')}`)
+  visit(document, {
+    Alias: (_, { source }) => refuse(`The file may not use an alias, such as *${source}.`),
+    Map(_, { items }) {
+      const seen = new Set<string>()
+      const twice = items.map(({ key }) => String(key)).find((key) => seen.has(key) || !seen.add(key))
+      if (twice) refuse(`The file has the key "${twice}" twice in one place.`)
+    },
+    Scalar(_, scalar, path) {
+      const key = path.findLast(isPair)?.key
+      if (scalar.value !== null && isScalar(key) && textKeys.has(String(key.value))) scalar.value = scalar.source
+    },
+  })
+  return document.toJS()
+}

@@ -1,0 +1,70 @@
+/** A routine as a YAML file that people can read, edit and pass on. */
+
+import { stringify } from 'yaml'
+import { z } from 'zod'
+import { explainIssues, WheelhouseError } from '#shared/errors'
+import { Procedure, RoutineName } from '#shared/routines'
+import { readYaml } from './read-yaml.ts'
+import { everyText, rewrite } from './rewrite.ts'
+
+export interface NamedProcedure {
+  name: string
+  procedure: Procedure
+}
+
+const FORMAT = 'wheelhouse-routine'
+const VERSION = 1
+const MOST_ISSUES_TOLD = 5
+const USER_AND_PASSWORD = /\b(https?:\/\/)[^\s/?#]*@/gi
+/** YAML would make 7 of `default: 007`. */
+const TEXT_KEYS = 'name id intent default text option key reason goal containing credential row column section beside'
+
+const Heading = z.object({ format: z.literal(FORMAT), version: z.int().min(1) })
+const RoutineFile = Heading.extend({ name: RoutineName, ...Procedure.shape })
+
+function refuse(message: string): never {
+  throw new WheelhouseError('usage', message)
+}
+
+/** For all that leaves the machine: an address may have a password written into it. */
+export function withoutPasswordsInAddresses(procedure: Procedure): Procedure {
+  const stripped = (text: string): string => text.replace(USER_AND_PASSWORD, '$1')
+  const parameters = procedure.parameters.map((each) => ({ ...each, default: each.default && stripped(each.default) }))
+  return { ...rewrite(procedure, everyText(stripped)), intent: stripped(procedure.intent), parameters }
+}
+
+export function writeRoutineFile({ name, procedure }: NamedProcedure): string {
+  const file = { format: FORMAT, version: VERSION, name, ...procedure }
+  const unlessEmpty = (key: unknown, value: unknown): unknown =>
+    key === 'expects' && JSON.stringify(value) === '{}' ? undefined : value
+  return stringify(file, unlessEmpty, { aliasDuplicateObjects: false, lineWidth: 0 })
+}
+
+/** The schemas drop what they do not know, and a misspelt `row` must not leave a target without its row. */
+function droppedKeys(given: unknown, kept: unknown, path: string[] = []): string[] {
+  if (typeof given !== 'object' || typeof kept !== 'object' || !given || !kept) return []
+  const keptByKey = new Map(Object.entries(kept))
+  return Object.entries(given).flatMap(([key, value]) =>
+    keptByKey.has(key) ? droppedKeys(value, keptByKey.get(key), [...path, key]) : [...path, key].join('.'),
+  )
+}
+
+/** A file parameter loses its default, so that a file from somebody else cannot choose what is uploaded. */
+export function readRoutineFile(text: string): NamedProcedure {
+  const content = readYaml(text, new Set(TEXT_KEYS.split(' ')))
+  const { data: heading } = Heading.safeParse(content)
+  if (!heading) refuse(`That is not a routine's file, which starts with "format: ${FORMAT}" and "version: ${VERSION}".`)
+  if (heading.version > VERSION) {
+    refuse(
+      `That file is version ${heading.version} of ${FORMAT}, and this Wheelhouse reads up to ${VERSION}. Update Wheelhouse.`,
+    )
+  }
+  const { data, error } = RoutineFile.safeParse(content)
+  if (error) refuse(`The file is not valid. ${explainIssues(new z.ZodError(error.issues.slice(0, MOST_ISSUES_TOLD)))}`)
+  const [unknown] = droppedKeys(content, data)
+  if (unknown) refuse(`The file is not valid. ${unknown}: A routine has no such field`)
+
+  const { name, url, intent, steps } = data
+  const parameters = data.parameters.map((each) => (each.type === 'file' ? { ...each, default: null } : each))
+  return { name, procedure: { url, intent, parameters, steps } }
+}

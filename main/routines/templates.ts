@@ -1,0 +1,86 @@
+import { foldName } from '#main/vault/names'
+import type { Action } from '#shared/actions'
+
+export type Values = Record<string, string>
+
+export interface Template {
+  /** As it is written. */
+  text: string
+  name: string
+  /** Written `{{name|path}}`: in an address, its slashes stay slashes. */
+  isPath: boolean
+  /** Written `{{{{name}}`: it stands for the plain text `{{name}}`. */
+  isEscaped: boolean
+}
+
+const TEMPLATE = /(\{\{)?\{\{\s*((?:env\.)?[\p{L}_][\p{L}\p{M}\p{N}_-]*)(\|path)?\s*\}\}/giu
+
+/** The text in pieces, each either plain or a template. A `{{secret:…}}` is plain here. */
+export function piecesOf(text: string): (string | Template)[] {
+  const pieces: (string | Template)[] = []
+  let end = 0
+  for (const { 0: whole, 1: escape, 2: name = '', 3: path, index } of text.matchAll(TEMPLATE)) {
+    pieces.push(text.slice(end, index), { text: whole, name, isPath: !!path, isEscaped: !!escape })
+    end = index + whole.length
+  }
+  return [...pieces, text.slice(end)].filter((piece) => piece !== '')
+}
+
+export function namesIn(text: string): string[] {
+  return piecesOf(text).flatMap((piece) => (typeof piece === 'string' || piece.isEscaped ? [] : piece.name))
+}
+
+/** A template for which `replace` has nothing stays as it is. */
+export function replaceTemplates(
+  text: string,
+  replace: (template: Template, isFirst: boolean) => string | undefined,
+): string {
+  return piecesOf(text)
+    .map((piece, index) => (typeof piece === 'string' ? piece : (replace(piece, index === 0) ?? piece.text)))
+    .join('')
+}
+
+export function valueNamed(values: Values, name: string): string | undefined {
+  return Object.entries(values).find(([key]) => foldName(key) === foldName(name))?.[1]
+}
+
+function fill(
+  text: string,
+  values: Values,
+  write: (value: string, template: Template, isFirst: boolean) => string,
+): string {
+  return replaceTemplates(text, (template, isFirst) => {
+    if (template.isEscaped) return template.text.slice(2)
+    const value = valueNamed(values, template.name)
+    return value === undefined ? undefined : write(value, template, isFirst)
+  })
+}
+
+/** In one pass, so that a value is never taken for a template itself. Names that are not given stay. */
+export function fillText(text: string, values: Values): string {
+  return fill(text, values, (value) => value)
+}
+
+/** A value is percent-encoded, unless it is the whole address or its start. */
+export function fillAddress(address: string, values: Values): string {
+  return fill(address, values, (value, { isPath }, isFirst) => {
+    if (isFirst) return value
+    const encoded = encodeURIComponent(value.toWellFormed())
+    return isPath ? encoded.replaceAll('%2F', '/') : encoded
+  })
+}
+
+/** CSS reads these escapes alike in a name and between quotes. */
+function fillSelector(selector: string, values: Values): string {
+  return fill(selector, values, (value) => value.replace(/^\d|[^\w-]/gu, (c) => `\\${c.codePointAt(0)?.toString(16)} `))
+}
+
+export function fillAction({ type, ...fields }: Action, values: Values): Action {
+  function filled(field: string, content: unknown): unknown {
+    if (Array.isArray(content)) return content.map((each) => filled(field, each))
+    if (typeof content !== 'string') return content
+    if (field === 'url') return fillAddress(content, values)
+    return field === 'selector' ? fillSelector(content, values) : fillText(content, values)
+  }
+  return { type, ...Object.fromEntries(Object.entries(fields).map(([field, each]) => [field, filled(field, each)])) }
+}
