@@ -1,0 +1,25 @@
+import { join } from 'node:path'
+import { z } from 'zod'
+import { Document } from '#main/store/document'
+import { Draft } from '#shared/drafts'
+import { RecordingView } from '#shared/recording-commands'
+
+const StoredRecording = RecordingView.omit({ id: true, isActive: true, work: true }).extend({ draft: Draft.nullable() })
+export type StoredRecording = z.infer<typeof StoredRecording>
+export type RecordingFile = Document<StoredRecording>
+
+export const recordingPath = (folder: string): string => join(folder, 'recording.json')
+
+/** A recording counts as cut off until it has ended well, so a crash leaves nothing to mend. */
+export function openRecordingFile(folder: string, url = ''): Promise<RecordingFile> {
+  const initial: StoredRecording = {
+    url,
+    createdAt: new Date().toISOString(),
+    cutOff: 'Wheelhouse closed while it was recording.',
+    moves: [],
+    leftOut: [],
+    intent: '',
+    draft: null,
+  }
+  return Document.open(recordingPath(folder), { version: 1, schema: StoredRecording, initial })
+}

@@ -1,0 +1,78 @@
+import { Hammer } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import type { RecordingView } from '#shared/recording-commands'
+import { call, useEngine } from '../engine/connection.ts'
+import { Button } from '../ui/button.tsx'
+import { Checkbox } from '../ui/checkbox.tsx'
+import { Confirm } from '../ui/confirm.tsx'
+import { attempt } from '../ui/errors.ts'
+import { Field } from '../ui/field.tsx'
+import { useTask } from '../ui/use-task.ts'
+import { retryUnlocked } from '../vault/unlocking.ts'
+import styles from './compile-bar.module.css'
+import review from './review.module.css'
+
+export function CompileBar({ recording, onCompiled }: { recording: RecordingView; onCompiled: () => void }): ReactNode {
+  const { id: recordingId, moves, leftOut, draft, work } = recording
+  const model = useEngine((engine) => engine.settings?.model)
+  const [intent, setIntent] = useState(recording.intent)
+  const [wantsModel, setWantsModel] = useState(true)
+  const [isConfirming, setIsConfirming] = useState(false)
+  const [busy, start] = useTask()
+
+  function note(text: string): void {
+    setIntent(text)
+    attempt(call('recordings.setIntent', { recordingId, intent: text }))
+  }
+
+  async function compile(): Promise<void> {
+    const withModel = Boolean(model) && wantsModel
+    await retryUnlocked('The model’s API key is kept in it.', () =>
+      call('recordings.compile', { recordingId, withModel }),
+    )
+    onCompiled()
+  }
+
+  return (
+    <footer className={review.onward}>
+      <Field stacked label="What is this chore for, and what changes from one time to the next?">
+        {(control) => (
+          <textarea
+            {...control}
+            rows={2}
+            maxLength={20_000}
+            placeholder="For example: download last month’s invoice of a customer, who is different each time"
+            value={intent}
+            onChange={(event) => note(event.target.value)}
+          />
+        )}
+      </Field>
+      <div className={styles.compile}>
+        {model ? (
+          <Checkbox label={`With ${model.name}`} checked={wantsModel} onChange={setWantsModel} />
+        ) : (
+          <small>No model is needed.</small>
+        )}
+        <Button
+          look={draft ? 'outline' : 'primary'}
+          icon={Hammer}
+          busy={busy}
+          disabled={moves.length === leftOut.length || work?.status === 'working'}
+          onClick={() => (draft ? setIsConfirming(true) : start(compile))}
+        >
+          {draft ? 'Compile again' : 'Compile'}
+        </Button>
+      </div>
+      {isConfirming && (
+        <Confirm
+          title="Compile again?"
+          action="Replace the draft"
+          onConfirm={compile}
+          onClose={() => setIsConfirming(false)}
+        >
+          A new draft is made from the moves, without the answers and the edits in the present one.
+        </Confirm>
+      )}
+    </footer>
+  )
+}

@@ -1,0 +1,73 @@
+import { Check, Undo2 } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import { messageOf } from '#shared/errors'
+import type { DraftView } from '#shared/recording-commands'
+import { call } from '../engine/connection.ts'
+import { show } from '../navigation.ts'
+import { Button } from '../ui/button.tsx'
+import { attempt } from '../ui/errors.ts'
+import { Form } from '../ui/form.tsx'
+import { formatAmount } from '../ui/format.ts'
+import { useTask } from '../ui/use-task.ts'
+import styles from './finalise-bar.module.css'
+import review from './review.module.css'
+
+function hindranceOf({ rowQuestions, modelQuestions, problems }: DraftView): string | undefined {
+  const open = rowQuestions.length + modelQuestions.length
+  return open > 0 ? `Answer ${formatAmount(open, 'open question')} first.` : problems[0]?.problem
+}
+
+interface FinaliseBarProps {
+  recordingId: string
+  draft: DraftView
+  isWorking: boolean
+  /** Why the last edit by hand is not saved, if it is not. */
+  unsaved: string | undefined
+}
+
+export function FinaliseBar({ recordingId, draft, isWorking, unsaved }: FinaliseBarProps): ReactNode {
+  const [typed, setTyped] = useState<string | null>(null)
+  const [refusal, setRefusal] = useState<string | null>(null)
+  const [busy, start] = useTask((error) => setRefusal(messageOf(error)))
+  const name = typed ?? draft.name
+  const hindrance = unsaved ? `The last edit is not saved. ${unsaved}` : hindranceOf(draft)
+
+  function rename(text: string): void {
+    setTyped(text)
+    setRefusal(null)
+    attempt(call('recordings.editDraft', { recordingId, name: text }))
+  }
+
+  async function finalise(): Promise<void> {
+    if (!name.trim()) return setRefusal('Name the routine first.')
+    const { id } = await call('recordings.finalise', { recordingId, name })
+    show({ screen: 'routine', routineId: id })
+  }
+
+  return (
+    <Form className={review.onward} onSubmit={() => start(finalise)}>
+      <div className={styles.name}>
+        <input
+          aria-label="Name of the routine"
+          placeholder="Name the routine"
+          maxLength={100}
+          aria-invalid={refusal !== null}
+          disabled={isWorking}
+          value={name}
+          onChange={(event) => rename(event.target.value)}
+        />
+        <output data-tone={refusal || unsaved ? 'bad' : 'waiting'}>{!isWorking && (hindrance ?? refusal)}</output>
+      </div>
+      <div className={styles.buttons}>
+        {draft.canUndo && (
+          <Button icon={Undo2} disabled={isWorking} onClick={() => attempt(call('recordings.undo', { recordingId }))}>
+            Undo
+          </Button>
+        )}
+        <Button type="submit" look="primary" icon={Check} busy={busy} disabled={isWorking || hindrance !== undefined}>
+          Finalise
+        </Button>
+      </div>
+    </Form>
+  )
+}

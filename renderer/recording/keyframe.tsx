@@ -1,0 +1,41 @@
+import { ImageOff } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import type { Box, Size } from '#shared/geometry'
+import type { RecordedMove } from '#shared/recordings'
+import { useQuery } from '../engine/use-query.ts'
+import { Empty } from '../ui/empty.tsx'
+import styles from './keyframe.module.css'
+
+function placeOf({ x, y, width, height }: Box, picture: Size): Record<string, string> {
+  const across = (pixels: number): string => `${(100 * pixels) / picture.width}%`
+  const down = (pixels: number): string => `${(100 * pixels) / picture.height}%`
+  return { left: across(x), top: down(y), width: across(width), height: down(height) }
+}
+
+/** The page as it was at a move, with the move's target outlined. Give it a new `key` for each move. */
+export function Keyframe({ recordingId, move }: { recordingId: string; move: RecordedMove }): ReactNode {
+  const { keyframe, box } = move
+  const { data, error } = useQuery('recordings.keyframe', keyframe === null ? null : { recordingId, keyframe })
+  const [size, setSize] = useState<Size | null>(null)
+
+  if (keyframe === null || error)
+    return (
+      <Empty icon={<ImageOff />} title="No picture of this move">
+        {error}
+      </Empty>
+    )
+  return (
+    data && (
+      <div className={styles.keyframe} data-tone="agent">
+        <img
+          src={`data:image/jpeg;base64,${data.base64}`}
+          alt={`The page at this move: ${move.sentence}`}
+          onLoad={({ currentTarget }) =>
+            setSize({ width: currentTarget.naturalWidth, height: currentTarget.naturalHeight })
+          }
+        />
+        {box && size && <div className={styles.target} style={placeOf(box, size)} />}
+      </div>
+    )
+  )
+}

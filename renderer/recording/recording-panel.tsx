@@ -1,0 +1,108 @@
+import { Check, MousePointerClick, TriangleAlert } from 'lucide-react'
+import { type ReactNode, useEffect, useRef } from 'react'
+import type { RecordingView } from '#shared/recording-commands'
+import { call, useEngine } from '../engine/connection.ts'
+import { useStream } from '../engine/use-stream.ts'
+import { show } from '../navigation.ts'
+import { Button } from '../ui/button.tsx'
+import { Callout } from '../ui/callout.tsx'
+import { Empty } from '../ui/empty.tsx'
+import { formatAmount, formatDuration, formatSite } from '../ui/format.ts'
+import { useNow } from '../ui/use-now.ts'
+import { useTask } from '../ui/use-task.ts'
+import { RecordingGone } from './gone.tsx'
+import { MoveRow } from './move-row.tsx'
+import styles from './recording-panel.module.css'
+
+function Elapsed({ since }: { since: string }): ReactNode {
+  return <time>{formatDuration(Math.max(0, useNow(500) - Date.parse(since)))}</time>
+}
+
+function Moves({ moves, isActive }: RecordingView): ReactNode {
+  const scroller = useRef<HTMLOListElement>(null)
+  const latest = moves.at(-1)?.sentence
+
+  useEffect(() => {
+    scroller.current?.scrollTo({ top: scroller.current.scrollHeight })
+  }, [moves.length, latest])
+
+  if (moves.length === 0)
+    return (
+      <Empty icon={<MousePointerClick />} title={isActive ? 'Do the chore as you always do' : 'Nothing was recorded'}>
+        {isActive && 'Each click and entry shows up here. Passwords are never recorded.'}
+      </Empty>
+    )
+  return (
+    <ol ref={scroller} className={styles.moves} aria-label="Moves">
+      {moves.map((move, index) => (
+        <MoveRow key={move.id} move={move} number={index + 1} />
+      ))}
+    </ol>
+  )
+}
+
+function Panel({ recording }: { recording: RecordingView }): ReactNode {
+  const { id: recordingId, url, createdAt, isActive, cutOff, moves } = recording
+  const [busy, start] = useTask()
+  const review = (): void => show({ screen: 'recording', recordingId })
+  const isLastUnfit = isActive && moves.at(-1)?.warning !== undefined
+  return (
+    <div className={styles.panel}>
+      <header data-tone={isActive ? 'bad' : 'plain'} data-active={isActive}>
+        <h1>
+          <span className={styles.dot} />
+          {isActive ? 'Recording' : 'The recording has ended'}
+          {isActive && <Elapsed since={createdAt} />}
+        </h1>
+        <p>
+          {formatAmount(moves.length, 'move')} on {formatSite(url)}
+        </p>
+      </header>
+      <Moves {...recording} />
+      <footer>
+        <div aria-live="assertive">
+          {isLastUnfit && (
+            <Callout tone="waiting" icon={TriangleAlert} title="That move cannot be replayed">
+              <small>Do it another way if you can. Otherwise the routine will ask you to do it.</small>
+            </Callout>
+          )}
+          {cutOff && (
+            <Callout tone="waiting" icon={TriangleAlert} title="It was cut off, and its moves are kept">
+              <small>{cutOff}</small>
+            </Callout>
+          )}
+        </div>
+        {isActive ? (
+          <Button
+            look="primary"
+            icon={Check}
+            busy={busy}
+            onClick={() => start(() => call('recordings.stop', { recordingId }).then(review))}
+          >
+            Finish recording
+          </Button>
+        ) : (
+          <Button look="primary" onClick={review}>
+            Review the recording
+          </Button>
+        )}
+      </footer>
+    </div>
+  )
+}
+
+function Followed({ runId }: { runId: string }): ReactNode {
+  const { data: recording } = useStream('recordings.watch', { recordingId: runId })
+  return recording === null ? <RecordingGone /> : recording && <Panel recording={recording} />
+}
+
+/** The run screen's side panel for a demonstration. A run's own live view may not see the recording. */
+export function RecordingPanel({ runId }: { runId: string }): ReactNode {
+  const isAlone = useEngine((engine) => Boolean(engine.info?.onlyRunId))
+  if (!isAlone) return <Followed runId={runId} />
+  return (
+    <Empty icon={<MousePointerClick />} title="This is a recording">
+      Finish and review it in the Wheelhouse window.
+    </Empty>
+  )
+}

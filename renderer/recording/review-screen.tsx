@@ -1,0 +1,69 @@
+import { CircleAlert, CircleDot } from 'lucide-react'
+import { Tabs } from 'radix-ui'
+import { type ReactNode, useState } from 'react'
+import type { RecordingView } from '#shared/recording-commands'
+import { fragmentOf } from '#shared/route'
+import { useStream } from '../engine/use-stream.ts'
+import { LinkButton } from '../ui/button.tsx'
+import { Empty } from '../ui/empty.tsx'
+import { formatMoment, formatSite } from '../ui/format.ts'
+import { DeleteRecording } from './delete-recording.tsx'
+import { DraftStage } from './draft-stage.tsx'
+import { RecordingGone } from './gone.tsx'
+import { MovesStage } from './moves-stage.tsx'
+import styles from './review.module.css'
+
+function Review({ recording }: { recording: RecordingView }): ReactNode {
+  const { id, url, createdAt, draft } = recording
+  const [stage, setStage] = useState(draft ? 'draft' : 'moves')
+  return (
+    <Tabs.Root className={styles.review} value={draft ? stage : 'moves'} onValueChange={setStage}>
+      <header className={styles.top}>
+        <div>
+          <h1>Recording of {formatSite(url)}</h1>
+          <p>{formatMoment(Date.parse(createdAt))}</p>
+        </div>
+        <Tabs.List className={styles.stages} aria-label="Stage">
+          <Tabs.Trigger value="moves">Review the moves</Tabs.Trigger>
+          <Tabs.Trigger value="draft" disabled={!draft} title={draft ? undefined : 'Compile the recording first'}>
+            Finish the draft
+          </Tabs.Trigger>
+        </Tabs.List>
+        <DeleteRecording recordingId={id} />
+      </header>
+      <Tabs.Content className={styles.stage} value="moves" tabIndex={-1}>
+        <MovesStage recording={recording} onCompiled={() => setStage('draft')} />
+      </Tabs.Content>
+      <Tabs.Content className={styles.stage} value="draft" tabIndex={-1}>
+        {draft && <DraftStage recordingId={id} draft={draft} work={recording.work} />}
+      </Tabs.Content>
+    </Tabs.Root>
+  )
+}
+
+function Contents({ recordingId }: { recordingId: string }): ReactNode {
+  const { data: recording, error } = useStream('recordings.watch', { recordingId })
+  if (recording === null) return <RecordingGone />
+  if (!recording)
+    return (
+      error && (
+        <Empty icon={<CircleAlert />} title="This recording cannot be opened">
+          {error}
+        </Empty>
+      )
+    )
+  if (!recording.isActive) return <Review recording={recording} />
+  return (
+    <Empty icon={<CircleDot />} title="This is still being recorded">
+      <LinkButton href={fragmentOf({ screen: 'run', runId: recordingId })}>Go on recording</LinkButton>
+    </Empty>
+  )
+}
+
+export function ReviewScreen({ recordingId }: { recordingId: string }): ReactNode {
+  return (
+    <main>
+      <Contents key={recordingId} recordingId={recordingId} />
+    </main>
+  )
+}

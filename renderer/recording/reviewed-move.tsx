@@ -1,0 +1,80 @@
+import { EyeOff, Undo2 } from 'lucide-react'
+import { type ReactNode, useEffect, useRef, useState } from 'react'
+import type { RecordedMove } from '#shared/recordings'
+import { call } from '../engine/connection.ts'
+import { IconButton } from '../ui/button.tsx'
+import { attempt } from '../ui/errors.ts'
+import { MoveRow } from './move-row.tsx'
+import styles from './reviewed-move.module.css'
+
+const ARROWS: Record<string, number> = { ArrowUp: -1, ArrowDown: 1 }
+const clock = new Intl.DateTimeFormat('en', { minute: '2-digit', second: '2-digit', fractionalSecondDigits: 3 })
+
+function RawDetails({ move: { raw, action, target, to, expects } }: { move: RecordedMove }): ReactNode {
+  const [isOpen, setIsOpen] = useState(false)
+  const events = raw.map(({ at, type, detail }) => `${clock.format(at)}  ${type} ${detail}`)
+  return (
+    <details className={styles.details} onToggle={(event) => setIsOpen(event.currentTarget.open)}>
+      <summary>Raw details</summary>
+      {isOpen && events.length > 0 && <pre>{events.join('\n')}</pre>}
+      {isOpen && <pre>{JSON.stringify({ action, target, to, expects }, null, 2)}</pre>}
+    </details>
+  )
+}
+
+interface ReviewedMoveProps {
+  recordingId: string
+  move: RecordedMove
+  index: number
+  isChosen: boolean
+  isLeftOut: boolean
+  onChoose: (index: number) => void
+}
+
+/** Only the chosen move is in the tab order. The arrow keys lead to the others. */
+export function ReviewedMove({
+  recordingId,
+  move,
+  index,
+  isChosen,
+  isLeftOut,
+  onChoose,
+}: ReviewedMoveProps): ReactNode {
+  const chooser = useRef<HTMLButtonElement>(null)
+  const tabIndex = isChosen ? 0 : -1
+
+  useEffect(() => {
+    if (!isChosen) return
+    chooser.current?.scrollIntoView({ block: 'nearest' })
+    if (chooser.current?.closest('ol')?.contains(document.activeElement)) chooser.current.focus()
+  }, [isChosen])
+
+  return (
+    <MoveRow move={move} number={index + 1} data-left-out={isLeftOut}>
+      <button
+        ref={chooser}
+        type="button"
+        className={styles.choose}
+        aria-label={`Move ${index + 1}: ${move.sentence}`}
+        aria-pressed={isChosen}
+        tabIndex={tabIndex}
+        onClick={() => onChoose(index)}
+        onKeyDown={(event) => {
+          const by = ARROWS[event.key]
+          if (!by) return
+          event.preventDefault()
+          onChoose(index + by)
+        }}
+      />
+      <span className={styles.leaveOut} data-shown={isChosen || isLeftOut}>
+        <IconButton
+          label={isLeftOut ? `Put move ${index + 1} back` : `Leave move ${index + 1} out`}
+          icon={isLeftOut ? Undo2 : EyeOff}
+          tabIndex={tabIndex}
+          onClick={() => attempt(call('recordings.leaveOut', { recordingId, moveId: move.id, isLeftOut: !isLeftOut }))}
+        />
+      </span>
+      {isChosen && <RawDetails move={move} />}
+    </MoveRow>
+  )
+}

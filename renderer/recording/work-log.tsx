@@ -1,0 +1,53 @@
+import { Check, CircleAlert } from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { ModelWork } from '#shared/drafts'
+import type { Usage } from '#shared/runs'
+import { call } from '../engine/connection.ts'
+import { Button } from '../ui/button.tsx'
+import { Callout } from '../ui/callout.tsx'
+import { attempt } from '../ui/errors.ts'
+import { formatAmount, formatCost, formatCount } from '../ui/format.ts'
+import { Spinner } from '../ui/spinner.tsx'
+import styles from './work-log.module.css'
+
+function spentOf({ modelCalls, inputTokens, outputTokens, costUsd }: Usage): string {
+  const cost = costUsd === null ? `${formatCount(inputTokens + outputTokens)} tokens` : formatCost(costUsd)
+  return `${formatAmount(modelCalls, 'model call')}, ${cost}`
+}
+
+/** What the model is doing to the draft, or has done. */
+export function WorkLog({ recordingId, work }: { recordingId: string; work: ModelWork }): ReactNode {
+  const { status, request, notes, outcome, usage } = work
+  return (
+    <section className={styles.log} aria-label="The model’s work" aria-live="polite">
+      {request && <p className={styles.request}>{request}</p>}
+      {status === 'failed' ? (
+        <Callout tone="bad" icon={CircleAlert} title="The model did not finish, and the draft is as it was">
+          <small>{outcome}</small>
+        </Callout>
+      ) : (
+        <ul>
+          {notes.map((note, index) => (
+            <li key={index} data-tone="good">
+              <Check />
+              {note}
+            </li>
+          ))}
+        </ul>
+      )}
+      {status === 'working' && (
+        <div className={styles.working} data-tone="agent">
+          <Spinner />
+          <p>{notes.length === 0 ? 'Reading the steps' : 'Working on the draft'}</p>
+          <Button onClick={() => attempt(call('recordings.cancelWork', { recordingId }))}>Cancel</Button>
+        </div>
+      )}
+      {status === 'done' && (
+        <>
+          <p>{outcome}</p>
+          <small>{spentOf(usage)}</small>
+        </>
+      )}
+    </section>
+  )
+}
