@@ -1,23 +1,18 @@
 #!/usr/bin/env node
-import { Command, CommanderError, InvalidArgumentError, Option } from 'commander'
+import { Command, CommanderError, InvalidArgumentError } from 'commander'
 import { version } from '../../package.json'
 import { EXIT_CODES, reportError } from './exit.ts'
+import { addOutputOptions, addRunOptions } from './options.ts'
+import { addEnvironmentCommands, addRoutineCommands } from './routine-program.ts'
 import type { RunFlags } from './run-request.ts'
 import { addVaultCommands } from './vault-program.ts'
 
 // Each command's code is loaded when it is chosen, so that `--help` and a thin client start at once.
 
-function number(text: string): number {
-  if (!/^\d+(?:\.\d+)?$/.test(text)) throw new InvalidArgumentError('It must be a number.')
-  return Number(text)
-}
-
 function port(text: string): number {
   if (!/^\d+$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError('It must be from 0 to 65535.')
   return Number(text)
 }
-
-const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value]
 
 const program = new Command('wheelhouse')
   .description('An agent drives a real browser toward your goal while you watch, and you can take control.')
@@ -25,36 +20,13 @@ const program = new Command('wheelhouse')
   .showHelpAfterError('Add --help to see the options.')
   .exitOverride()
 
-program
+const run = program
   .command('run')
   .description('work toward a goal in a browser')
   .requiredOption('--goal <text>', 'what the agent should do')
   .requiredOption('--url <url>', 'the page to start on')
-  .addOption(
-    new Option('--decider <base-url>', 'ask this decide endpoint for each step').conflicts(['model', 'baseUrl']),
-  )
-  .option('--model <provider:name>', 'anthropic, openai, google or openai-compatible (default: as in Settings)')
-  .option('--base-url <url>', "the model's server")
-  .addOption(new Option('--vision <when>', 'when to send a picture (default: auto)').choices(['always', 'auto', 'off']))
-  .addOption(
-    new Option(
-      '--approve <mode>',
-      'wait before what has consequences (ask, the default), before every change (step), or never (all)',
-    ).choices(['ask', 'step', 'all']),
-  )
-  .option('--max-steps <n>', 'give up after this many steps (default: as in Settings)', number)
-  .option('--max-minutes <n>', 'give up when the agent has driven this long (default: as in Settings)', number)
-  .option('--allow-origin <origin>', 'keep the agent to these sites (repeatable)', collect)
-  .option('--allow-file <path>', 'a file that the agent may upload (repeatable)', collect)
-  .addOption(
-    new Option('--login <name>', 'start from this saved login, and save or refresh it at the end').conflicts('cdp'),
-  )
-  .addOption(new Option('--window', 'use a real browser window').conflicts('cdp'))
-  .option('--cdp <url>', 'attach to a running browser')
-  .option('--automation', "print an address at which Playwright can attach to the run's tabs")
-  .option('--json', 'print one JSON object a line')
-  .addHelpText('after', '\nExit codes: 0 succeeded, 1 failed or stopped, 2 bad usage, 3 no browser or no model.')
-  .action(async (flags: RunFlags) => (await import('./run.ts')).run(flags))
+
+addOutputOptions(addRunOptions(run)).action(async (flags: RunFlags) => (await import('./run.ts')).run(flags))
 
 const runs = program.command('runs').description('look at past and present runs, and resume one')
 
@@ -71,6 +43,8 @@ runs
   .option('--json', 'print one JSON array')
   .action(async (flags: { json?: true }) => (await import('./list-runs.ts')).listRuns(flags))
 
+addRoutineCommands(program)
+addEnvironmentCommands(program)
 addVaultCommands(program)
 
 program

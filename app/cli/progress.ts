@@ -1,6 +1,8 @@
 import type { Action } from '#shared/actions'
 import type { SentValue } from '#shared/approvals'
+import { labelOf } from '#shared/descriptions'
 import type { RunEvent } from '#shared/events'
+import type { Fix } from '#shared/routines'
 import { addUsage, type Driver, driverOf, type Ending, NO_USAGE, type RunState, type Usage } from '#shared/runs'
 
 /** What `run` prints. Outside programs rely on these names and fields. A `remark` is for people alone. */
@@ -36,11 +38,20 @@ export type Line =
       error: string | null
       usage: Usage
       downloads: string[]
+      /** What a routine's run has found that could become a new version, and the command that accepts it. */
+      fixes?: { found: string[]; accept: string }
     }
+
+function describeFix(fix: Fix): string {
+  if (fix.kind === 'heal') return `Healed: ${labelOf(fix.before)} is now ${labelOf(fix.after)}.`
+  return `You showed how to do a step, in ${fix.steps.length} ${fix.steps.length === 1 ? 'step' : 'steps'}.`
+}
 
 /** Folds a run's events into lines. */
 export class Progress {
+  runId = ''
   readonly #downloads: string[] = []
+  readonly #fixes: string[] = []
   #usage = NO_USAGE
   #driver: Driver = 'agent'
   #intent: Extract<RunEvent, { type: 'intent' }> | undefined
@@ -64,6 +75,9 @@ export class Progress {
       case 'download':
         this.#downloads.push(event.download.path)
         return []
+      case 'fix':
+        if (event.fix.stepId !== null) this.#fixes.push(describeFix(event.fix))
+        return []
       case 'notice':
         return [{ event: 'remark', text: event.text }]
       default:
@@ -73,7 +87,9 @@ export class Progress {
 
   lastLine({ status, verified, result, error }: Ending): Line {
     const outcome = { status: status === 'interrupted' ? 'failed' : status, verified, result, error }
-    return { event: 'finished', ...outcome, usage: this.#usage, downloads: this.#downloads }
+    const fixes = { found: this.#fixes, accept: `wheelhouse routine accept ${this.runId}` }
+    const line = { event: 'finished', ...outcome, usage: this.#usage, downloads: this.#downloads } as const
+    return fixes.found.length > 0 ? { ...line, fixes } : line
   }
 
   #changeOfDriver(state: RunState): Line[] {

@@ -21,6 +21,8 @@ function describeEnding(line: Extract<Line, { event: 'finished' }>): string {
   return [
     `${HEADINGS[line.status]}${caveat}${detail ? `: ${detail}` : '.'}`,
     ...line.downloads.map((path) => `Downloaded ${path}`),
+    ...(line.fixes?.found.map(oneLine) ?? []),
+    ...(line.fixes ? [`The routine is unchanged. To keep this as a new version: ${line.fixes.accept}`] : []),
     ...(line.usage.modelCalls > 0 ? [describeUsage(line.usage)] : []),
   ].join('\n')
 }

@@ -7,9 +7,8 @@ import { type ApprovalMode, BrowserChoice, type DeciderChoice, RunRequest, type 
 import { MaxMinutes, MaxSteps, ModelChoice, Provider } from '#shared/settings'
 import { VaultName } from '#shared/vault'
 
-export interface RunFlags {
-  goal: string
-  url: string
+/** Those that every run takes. */
+export interface OptionFlags {
   decider?: string
   model?: string
   baseUrl?: string
@@ -22,12 +21,20 @@ export interface RunFlags {
   login?: string
   window?: true
   cdp?: string
+}
+
+export interface OutputFlags {
   automation?: true
   json?: true
 }
 
+export interface RunFlags extends OptionFlags, OutputFlags {
+  goal: string
+  url: string
+}
+
 /** Names the flag in the error, where the engine would name its own field. */
-function parse<Value>(flag: string, schema: z.ZodType<Value>, value: unknown): Value {
+export function parse<Value>(flag: string, schema: z.ZodType<Value>, value: unknown): Value {
   const result = schema.safeParse(value)
   if (!result.success) throw new WheelhouseError('usage', `${flag}: ${explainIssues(result.error)}`)
   return result.data
@@ -51,14 +58,14 @@ function modelOf(model: string, baseUrl: string | undefined): ModelChoice {
   }
 }
 
-function deciderOf({ decider, model, baseUrl }: RunFlags): DeciderChoice | undefined {
+function deciderOf({ decider, model, baseUrl }: OptionFlags): DeciderChoice | undefined {
   if (decider !== undefined) return { kind: 'endpoint', baseUrl: parse('--decider', WebAddress, decider) }
   if (model !== undefined) return { kind: 'model', model: modelOf(model, baseUrl) }
   if (baseUrl !== undefined) throw new WheelhouseError('usage', '--base-url: It goes with --model')
   return undefined
 }
 
-function browserOf({ cdp, window }: RunFlags): BrowserChoice {
+function browserOf({ cdp, window }: OptionFlags): BrowserChoice {
   if (cdp !== undefined) return parse('--cdp', BrowserChoice, { kind: 'attached', cdpUrl: cdp })
   return { kind: window ? 'window' : 'hidden' }
 }
@@ -70,10 +77,8 @@ function existingFile(path: string): string {
   throw new WheelhouseError('usage', `--allow-file: There is no file ${file}`)
 }
 
-export function requestOf(flags: RunFlags): RunRequest {
-  return RunRequest.parse({
-    goal: parse('--goal', RunRequest.shape.goal, flags.goal),
-    url: parse('--url', WebAddress, flags.url),
+export function optionsOf(flags: OptionFlags): Omit<RunRequest, 'goal' | 'url'> {
+  return RunRequest.omit({ goal: true, url: true }).parse({
     browser: browserOf(flags),
     vision: flags.vision,
     approve: flags.approve,
@@ -84,4 +89,12 @@ export function requestOf(flags: RunFlags): RunRequest {
     login: parse('--login', VaultName.optional(), flags.login),
     decider: deciderOf(flags),
   })
+}
+
+export function requestOf(flags: RunFlags): RunRequest {
+  return {
+    goal: parse('--goal', RunRequest.shape.goal, flags.goal),
+    url: parse('--url', WebAddress, flags.url),
+    ...optionsOf(flags),
+  }
 }

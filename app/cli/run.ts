@@ -6,7 +6,7 @@ import { type DeciderChoice, type Ending, RunId } from '#shared/runs'
 import { EXIT_CODES, onEndSignal, reportError } from './exit.ts'
 import { type Line, Progress } from './progress.ts'
 import { readable } from './readable.ts'
-import { requestOf, type RunFlags } from './run-request.ts'
+import { type OutputFlags, requestOf, type RunFlags } from './run-request.ts'
 import { printJson, printText } from './terminal.ts'
 import { withEngine } from './with-engine.ts'
 
@@ -14,8 +14,6 @@ import { withEngine } from './with-engine.ts'
 const GRACE_MS = 15_000
 
 const STOPPED: Ending = { status: 'stopped', verified: false, result: null, error: null, errorKind: null }
-
-type OutputFlags = Pick<RunFlags, 'json' | 'automation'>
 
 /** Gets a run going. */
 type Begin = (client: Client, print: (line: Line) => void) => Promise<OutputOf<'runs.start'>>
@@ -28,7 +26,7 @@ function printerFor({ json }: OutputFlags): (line: Line) => void {
 }
 
 /** The engine may be another process's, which has never seen this command's environment. */
-async function apiKeyFor(client: Client, decider: DeciderChoice | undefined): Promise<string | undefined> {
+export async function apiKeyFor(client: Client, decider: DeciderChoice | undefined): Promise<string | undefined> {
   if (decider && decider.kind !== 'model') return undefined
   const model = decider?.model ?? (await client.call('settings.get', {})).model
   return model ? keyFromEnvironment(model.provider) : undefined
@@ -45,6 +43,7 @@ async function follow(client: Client, begin: Begin, { progress, print, stop, aut
   if (stop.aborted) return STOPPED
   const started = await begin(client, print)
   const { runId } = started
+  progress.runId = runId
   print({
     event: 'started',
     ...started,
@@ -76,7 +75,7 @@ async function follow(client: Client, begin: Begin, { progress, print, stop, aut
 }
 
 /** `prepare` throws on bad usage, before an engine is started. */
-async function report(flags: OutputFlags, prepare: () => Begin): Promise<void> {
+export async function report(flags: OutputFlags, prepare: () => Begin): Promise<void> {
   const progress = new Progress()
   const print = printerFor(flags)
   let hasFinished = false

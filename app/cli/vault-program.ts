@@ -1,10 +1,8 @@
 import { type Command, InvalidArgumentError, Option } from 'commander'
 import type { ImportFlags } from './import-credentials.ts'
+import { collect, example } from './options.ts'
 
 const LOCKED = 'With no system keychain, set WHEELHOUSE_VAULT_KEY to the passphrase of the vault.'
-
-const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value]
-const example = (...lines: string[]): string => `\nExample:\n${lines.map((line) => `  ${line}`).join('\n')}`
 
 function rowNumbers(text: string, earlier: number[] = []): number[] {
   const rows = text.split(',').flatMap((part) => {

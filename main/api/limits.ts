@@ -1,5 +1,6 @@
 import { LARGEST_MESSAGE_MB, MB, megabytesFor } from '#main/loopback/sockets'
 import type { CommandName } from '#shared/commands'
+import { MAX_ROUTINE_FILE_CHARACTERS } from '#shared/routine-commands'
 import { MAX_IMPORT_BYTES } from '#shared/vault'
 
 /** Every command that works through the engine holds one, and many may wait in the queue. */
@@ -17,6 +18,7 @@ const CARRY_A_FILE: ReadonlyMap<string, number> = new Map<CommandName, number>([
   ['view.input', LARGEST_MESSAGE_MB],
   ['credentials.previewImport', megabytesFor(MAX_IMPORT_BYTES)],
   ['credentials.import', megabytesFor(MAX_IMPORT_BYTES)],
+  ['routines.import', megabytesFor(MAX_ROUTINE_FILE_CHARACTERS)],
 ])
 
 /** How large a request for this command may be, and what one that is larger is told. */

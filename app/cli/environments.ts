@@ -1,0 +1,34 @@
+import { findNamed, foldName } from '#main/vault/names'
+import { ParameterName } from '#shared/routines'
+import { columns } from './columns.ts'
+import { call } from './routines.ts'
+import { parse } from './run-request.ts'
+import { printJson, printText } from './terminal.ts'
+import { withEngine } from './with-engine.ts'
+
+/** The addresses that are not named stay, and an empty one is removed. */
+export async function set(name: string, changes: Record<string, string>): Promise<void> {
+  const changed = new Set(Object.keys(changes).map((key) => foldName(parse(key, ParameterName, key))))
+  await withEngine(
+    async (client) => {
+      const before = findNamed(await client.call('environments.list', {}), name)
+      const kept = Object.entries(before?.urls ?? {}).filter(([key]) => !changed.has(foldName(key)))
+      const urls = Object.fromEntries([...kept, ...Object.entries(changes).filter(([, url]) => url !== '')])
+      await client.call('environments.save', { name: before?.name ?? name, urls })
+    },
+    { opensVault: false },
+  )
+  printText(`Saved "${name}".`)
+}
+
+export async function list({ json }: { json?: true }): Promise<void> {
+  const environments = await call('environments.list', {})
+  const rows = environments.flatMap(({ name, urls }) => Object.entries(urls).map((entry) => [name, ...entry]))
+  if (json) printJson(environments)
+  else printText(columns(rows) || 'There are no environments yet. Add one with: wheelhouse environment set')
+}
+
+export async function remove(name: string): Promise<void> {
+  await call('environments.delete', { name })
+  printText(`Removed "${name}".`)
+}

@@ -1,0 +1,40 @@
+import { readFile, stat, writeFile } from 'node:fs/promises'
+import { messageOf, WheelhouseError } from '#shared/errors'
+import { MAX_ROUTINE_FILE_CHARACTERS } from '#shared/routine-commands'
+import { call, printRoutine } from './routines.ts'
+import { printText } from './terminal.ts'
+import { withEngine } from './with-engine.ts'
+
+export interface ExportFlags {
+  format: 'routine' | 'playwright'
+  atVersion?: number
+  out?: string
+}
+
+function refuseFor(what: string): (error: unknown) => never {
+  return (error) => {
+    throw new WheelhouseError('usage', `Could not ${what}: ${messageOf(error)}`, { cause: error })
+  }
+}
+
+export async function exportRoutine(routine: string, { format, atVersion, out }: ExportFlags): Promise<void> {
+  const { text } = await withEngine((client) => client.call('routines.export', { routine, format, version: atVersion }))
+  if (out === undefined) return void process.stdout.write(text)
+  await writeFile(out, text).catch(refuseFor(`write ${out}`))
+  printText(`Wrote ${out}.`)
+}
+
+/** Windows PowerShell writes UTF-16 when an export is sent to a file with `>`. */
+async function readText(file: string): Promise<string> {
+  const { size } = await stat(file)
+  if (size > MAX_ROUTINE_FILE_CHARACTERS) throw new Error(`It is over ${MAX_ROUTINE_FILE_CHARACTERS / 1e6} MB.`)
+  const bytes = await readFile(file)
+  const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)] ?? 'utf-8'
+  return new TextDecoder(encoding, { fatal: true }).decode(bytes)
+}
+
+export async function importRoutine(file: string, flags: { name?: string; json?: true }): Promise<void> {
+  const text = await readText(file).catch(refuseFor(`read ${file}`))
+  const routine = await call('routines.import', { text, name: flags.name })
+  printRoutine(`Imported "${routine.name}".`, routine, flags)
+}

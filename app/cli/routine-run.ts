@@ -1,0 +1,52 @@
+import { resolve } from 'node:path'
+import { findNamed } from '#main/vault/names'
+import { WebAddress } from '#shared/address'
+import type { Client } from '#shared/client'
+import { type ParameterValues, RoutineKey } from '#shared/routines'
+import { ReplayRequest } from '#shared/runs'
+import { type OptionFlags, optionsOf, type OutputFlags, parse } from './run-request.ts'
+import { apiKeyFor, report } from './run.ts'
+
+export interface ReplayFlags extends OptionFlags {
+  param?: ParameterValues
+  environment?: string
+  atVersion?: number
+  url?: string
+}
+
+export function replayRequestOf(name: string, flags: ReplayFlags): ReplayRequest {
+  const options = optionsOf(flags)
+  return ReplayRequest.parse({
+    ...options,
+    routine: parse('NAME', RoutineKey, name),
+    version: flags.atVersion,
+    url: parse('--url', WebAddress.optional(), flags.url),
+    values: parse('--param', ReplayRequest.shape.values, flags.param),
+    environment: flags.environment,
+    heals: options.decider !== undefined,
+    whenLost: 'fail',
+  })
+}
+
+/** The values, with each file's path made absolute: the engine may have another working directory. */
+export async function withWholePaths(
+  client: Client,
+  { routine, version, values }: Pick<ReplayRequest, 'routine' | 'version' | 'values'>,
+): Promise<ParameterValues> {
+  const { parameters } = (await client.call('routines.get', { routine, version })).procedure
+  const isFile = (name: string): boolean => findNamed(parameters, name)?.type === 'file'
+  return Object.fromEntries(
+    Object.entries(values).map(([name, value]) => [name, value && isFile(name) ? resolve(value) : value]),
+  )
+}
+
+export function runRoutine(name: string, flags: ReplayFlags & OutputFlags): Promise<void> {
+  return report(flags, () => {
+    const request = replayRequestOf(name, flags)
+    return async (client) => {
+      const values = await withWholePaths(client, request)
+      const apiKey = await apiKeyFor(client, request.decider)
+      return client.call('routines.run', { ...request, values, apiKey, endsWithClient: true })
+    }
+  })
+}
