@@ -9,6 +9,9 @@ import { FULL_ACCESS, Tokens } from '#main/api/tokens'
 import { BrowserPool } from '#main/browser/pool'
 import type { Host } from '#main/host'
 import { StandingApprovals } from '#main/policy/standing-approvals'
+import { Recordings } from '#main/recordings/recordings'
+import { Environments } from '#main/routines/environments'
+import { Library } from '#main/routines/library'
 import { Offers } from '#main/runs/offers'
 import { Runs } from '#main/runs/runs'
 import { findOwner, type Owner, takeLock } from '#main/store/lock'
@@ -87,6 +90,9 @@ async function assemble(host: Host, options: EngineOptions, cleanups: Cleanup[])
   const vault = await Vault.open(dataFolder, redactor)
   cleanups.push(() => vault.close())
 
+  const [library, environments] = await Promise.all([Library.open(dataFolder), Environments.open(dataFolder)])
+  cleanups.push(() => Promise.all([library.close(), environments.close()]))
+
   // Clients stay connected while the runs close, to hear how they ended.
   const localChannels = new Set<Channel>()
   cleanups.push(() => {
@@ -106,12 +112,15 @@ async function assemble(host: Host, options: EngineOptions, cleanups: Cleanup[])
     offers: new Offers(vault),
     redactor,
     browsers,
+    library,
+    environments,
     liveViewEndpoint,
   }
   const runs = await Runs.open({ ...services, log, engineUrl: url })
-  cleanups.push(() => runs.close())
+  const recordings = await Recordings.open(dataFolder, { ...services, runs, log })
+  cleanups.push(() => runs.close().finally(() => recordings.close()))
 
-  const dispatcher = new Dispatcher(commandTable({ ...services, runs, lifetime }), redactor, log)
+  const dispatcher = new Dispatcher(commandTable({ ...services, runs, recordings, lifetime }), redactor, log)
   server.routes = routes(dispatcher, tokens, host.rendererFolder)
   log.info({ version: host.version, url }, 'The engine has started')
   cleanups.push(() => {

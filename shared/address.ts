@@ -24,3 +24,8 @@ export function originOf(url: string): string {
     return 'null'
   }
 }
+
+/** A fragment that is a path, as in `#/orders`, names a page of its own and is kept. */
+export function withoutFragment(url: string): string {
+  return url.replace(/#(?![/!]).*/s, '')
+}

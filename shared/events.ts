@@ -8,6 +8,10 @@ import { Download, RunSpec, RunState, Usage } from './runs.ts'
 
 export const JOURNAL_VERSION = 1
 
+/** Which of a routine's steps a run is at, and in a repeat, for which row. */
+export const Place = z.object({ stepId: z.string(), row: z.int().optional() })
+export type Place = z.infer<typeof Place>
+
 /** What happens in a run. The journal is these in order, and every screen and printout is a fold over them. */
 export const RunHappening = z.discriminatedUnion('type', [
   z.object({ type: z.literal('created'), version: z.literal(JOURNAL_VERSION), spec: RunSpec }),
@@ -28,8 +32,7 @@ export const RunHappening = z.discriminatedUnion('type', [
     commits: z.object({ control: z.string(), values: z.array(SentValue) }).optional(),
     /** Why it is consequential, if it is. */
     consequence: z.string().optional(),
-    /** In a routine's run: which of its steps this is, and in a repeat, for which row. */
-    place: z.object({ stepId: z.string(), row: z.int().optional() }).optional(),
+    place: Place.optional(),
   }),
   z.object({
     type: z.literal('outcome'),
@@ -40,6 +43,8 @@ export const RunHappening = z.discriminatedUnion('type', [
     report: z.string(),
     /** The page that is safe to reopen if the run is interrupted after this step. */
     resumeAt: z.string().optional(),
+    /** It led to another document or address. */
+    isNewPage: z.literal(true).optional(),
     /** What a routine needs to do it again. */
     move: Move.optional(),
     /** The status is the operator's word on a step that was in doubt. */
@@ -58,8 +63,8 @@ export const RunHappening = z.discriminatedUnion('type', [
   z.object({ type: z.literal('fix'), fix: Fix }),
   /** The person has handed back. `signedIn`: they signed in meanwhile. */
   z.object({ type: z.literal('handed_back'), url: z.string(), signedIn: z.boolean() }),
-  /** The rows that a repeat has found. */
-  z.object({ type: z.literal('rows'), stepId: z.string(), rows: z.array(z.string()) }),
+  /** The rows that a repeat has found, and on which page. */
+  z.object({ type: z.literal('rows'), stepId: z.string(), url: z.string(), rows: z.array(z.string()) }),
   /** A table is a list of rows, each by its column headings. */
   z.object({
     type: z.literal('extract'),

@@ -55,7 +55,7 @@ const step = z.object({
 
 export const ActionStep = step.extend({
   kind: z.literal('action'),
-  /** Without a ref or coordinates: `target` and `to` stand for those. */
+  /** Without a ref or coordinates: `target` and `to` stand for those. With `atCaret`, a `type` adds to its field. */
   action: Action,
   /** That of a key press is the element that had the focus. */
   target: Description.optional(),

@@ -80,7 +80,14 @@ export const ReplayRequest = RunRequest.omit({ goal: true }).extend({
 export type ReplayRequest = z.infer<typeof ReplayRequest>
 
 /** Its `values` are as the steps use them: a date is a day, and no longer words. */
-export const ReplaySpec = z.object({ id: RoutineId, name: z.string(), version: z.int(), ...replayOptions })
+export const ReplaySpec = z.object({
+  id: RoutineId,
+  name: z.string(),
+  version: z.int(),
+  /** The start page, if another was asked for. */
+  startsAt: z.string().optional(),
+  ...replayOptions,
+})
 export type ReplaySpec = z.infer<typeof ReplaySpec>
 
 /** A request with every choice made, as it is kept. Redaction may have left its addresses no longer valid. */

@@ -8,7 +8,7 @@ import { focusedElement } from '#main/browser/locate'
 import type { Turn } from '#main/browser/turn'
 import type { Stakes } from '#main/policy/policy'
 import { placeholdersIn } from '#main/vault/placeholders'
-import { messageOf } from '#shared/errors'
+import { kindOf, messageOf } from '#shared/errors'
 
 /** Long enough for the next one-time code, or for the person to answer a keychain's prompt. */
 const REVEAL_MS = 90_000
@@ -47,7 +47,8 @@ export async function credentialEntry(
       `Nothing was typed: a credential goes only into a field of one line, and ${label} is not one.`,
     )
   const revealing = turn.workspace.keyholder.reveal(given, facts.origin, turn.signal).catch((error: unknown) => {
-    throw new ActionError(`Nothing was typed: ${messageOf(error)}`)
+    // No other action of the agent's could open a locked vault.
+    throw kindOf(error) === 'unavailable' ? error : new ActionError(`Nothing was typed: ${messageOf(error)}`)
   })
   const text = await turn.wait(revealing, REVEAL_MS)
   const isSecret = uses(given, 'password') || uses(given, 'totp')

@@ -4,7 +4,7 @@ import type { PageElement } from '#main/browser/element'
 import { ActionError, Blocked } from '#main/browser/errors'
 import { focusedElement, locate } from '#main/browser/locate'
 import type { Turn } from '#main/browser/turn'
-import type { Policy, Question, Stakes } from '#main/policy/policy'
+import type { Policy, Question, Stakes, Terms } from '#main/policy/policy'
 import { originOf } from '#shared/address'
 import type { Box } from '#shared/geometry'
 import type { Effect } from './definition.ts'
@@ -22,7 +22,7 @@ export interface Plan extends ParsedAction {
 }
 
 /** Finds the target and asks the policy, without touching the page. Throws an `ActionError` if it cannot be done. */
-export async function planAction(turn: Turn, parsed: ParsedAction, policy: Policy): Promise<Plan> {
+export async function planAction(turn: Turn, parsed: ParsedAction, policy: Policy, terms: Terms = {}): Promise<Plan> {
   const { definition, action, target, isFlagged } = parsed
   const { redactor, tabs, spentUrls } = turn.workspace
   if (turn.tab.prompts.isBlocking && !definition.despiteDialog) throw new Blocked()
@@ -33,6 +33,7 @@ export async function planAction(turn: Turn, parsed: ParsedAction, policy: Polic
 
   const verdict = policy.check({
     ...stakes,
+    ...terms,
     changesPage: definition.changes === 'page',
     pageUrl: turn.tab.url,
     origin: element?.facts.origin ?? (stakes.activates ? originOf(turn.tab.url) : 'null'),
@@ -41,12 +42,11 @@ export async function planAction(turn: Turn, parsed: ParsedAction, policy: Polic
     opensAgain: stakes.opens !== undefined && spentUrls.has(stakes.opens),
   })
   if ('refusal' in verdict) throw new ActionError(verdict.refusal)
-  const isOutlined = element !== null && !/^(body|html)$/.test(element.facts.tag)
   return {
     ...parsed,
     element,
     sentence: definition.sentence(redactor.json(action), element),
-    box: isOutlined ? await element.box() : null,
+    box: element && !element.isWholePage ? await element.box() : null,
     stakes,
     ...verdict,
   }

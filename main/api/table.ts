@@ -4,6 +4,9 @@ import type { Host } from '#main/host'
 import { hasApiKey, saveApiKey } from '#main/models/api-keys'
 import { testModel } from '#main/models/model'
 import type { StandingApprovals } from '#main/policy/standing-approvals'
+import type { Recordings } from '#main/recordings/recordings'
+import type { Environments } from '#main/routines/environments'
+import type { Library } from '#main/routines/library'
 import type { Offers } from '#main/runs/offers'
 import type { Run } from '#main/runs/run'
 import type { Runs } from '#main/runs/runs'
@@ -14,6 +17,8 @@ import type { OutputOf } from '#shared/commands'
 import { messageOf, WheelhouseError } from '#shared/errors'
 import type { Caller, Handlers } from './handlers.ts'
 import type { Lifetime } from './lifetime.ts'
+import { recordingCommands, recordingStreams } from './recording-commands.ts'
+import { routineCommands } from './routine-commands.ts'
 import { vaultCommands } from './vault-commands.ts'
 
 export interface Services {
@@ -25,6 +30,9 @@ export interface Services {
   redactor: Redactor
   browsers: BrowserPool
   runs: Runs
+  library: Library
+  environments: Environments
+  recordings: Recordings
   lifetime: Lifetime
   liveViewEndpoint: (runId: string) => string
 }
@@ -41,10 +49,14 @@ export function commandTable(services: Services): Handlers {
   const endOfLastRun = new WeakMap<Caller, Promise<void>>()
 
   /** The engine is held from before the run exists until it is over. */
-  async function launch(caller: Caller, start: () => Promise<Run>): Promise<OutputOf<'runs.start'>> {
+  async function launch(
+    caller: Caller,
+    start: () => Promise<Run>,
+    endsWithClient = false,
+  ): Promise<OutputOf<'runs.start'>> {
     const holder = {}
     lifetime.hold(holder)
-    const starting = start()
+    const starting = start().then((run) => (endsWithClient ? endWith(caller, run) : run))
     const release = (): void => lifetime.release(holder)
     endOfLastRun.set(caller, starting.then((run) => run.finished).then(release, release))
     const { id } = await starting
@@ -79,27 +91,22 @@ export function commandTable(services: Services): Handlers {
       },
 
       'runs.start': ({ apiKey, endsWithClient, ...request }, caller) =>
-        launch(caller, async () => {
-          const run = await runs.start(request, apiKey)
-          return endsWithClient ? endWith(caller, run) : run
-        }),
+        launch(caller, () => runs.start(request, apiKey), endsWithClient),
       'runs.startTour': (_, caller) => launch(caller, () => runs.startTour()),
       'runs.again': ({ runId }, caller) => launch(caller, () => runs.again(runId)),
       'runs.resumeInterrupted': ({ runId, apiKey, endsWithClient }, caller) =>
-        launch(caller, async () => {
-          const run = await runs.resumeInterrupted(runId, apiKey)
-          return endsWithClient ? endWith(caller, run) : run
-        }),
+        launch(caller, () => runs.resumeInterrupted(runId, apiKey), endsWithClient),
       'runs.list': () => runs.list(),
       'runs.delete': ({ runId }) => runs.delete(runId),
       'runs.picture': async ({ runId, step }) => ({ base64: (await runs.picture(runId, step)).toString('base64') }),
-      'runs.takeControl': ({ runId }) => runs.live(runId).takeControl(),
+      'runs.takeControl': ({ runId, teach }) => runs.live(runId).takeControl({ teach }),
       'runs.handBack': ({ runId, note }) => runs.live(runId).handBack(note),
       'runs.message': ({ runId, text }) => runs.live(runId).message(text),
       'runs.pause': ({ runId }) => runs.live(runId).pause(),
       'runs.resume': ({ runId }) => runs.live(runId).resume(),
       'runs.stop': ({ runId }) => runs.live(runId).stop(),
       'runs.answerApproval': ({ runId, ...answer }) => runs.live(runId).answerApproval(answer),
+      'runs.skipStep': ({ runId }) => runs.live(runId).skipStep(),
       'runs.settleDoubt': ({ runId, happened }) => runs.live(runId).settleDoubt(happened),
       'runs.answerOffer': ({ runId, ...names }) => offers.answer(runId, names),
       'runs.useRealWindow': ({ runId }) => runs.live(runId).useRealWindow(),
@@ -114,6 +121,11 @@ export function commandTable(services: Services): Handlers {
 
       'view.input': ({ runId, input }) => runs.live(runId).input(input),
       'view.copy': async ({ runId, cut }) => ({ text: await runs.live(runId).copy(cut) }),
+
+      'routines.run': ({ apiKey, endsWithClient, ...request }, caller) =>
+        launch(caller, () => runs.replay(request, apiKey), endsWithClient),
+      ...routineCommands(services),
+      ...recordingCommands(services.recordings, launch),
 
       ...vaultCommands(vault),
       'approvals.list': () => standingApprovals.list(),
@@ -135,6 +147,8 @@ export function commandTable(services: Services): Handlers {
       'runs.watchList': (_, signal) => runs.watchList(signal),
       'runs.events': ({ runId }, signal) => runs.events(runId, signal),
       'runs.offer': ({ runId }, signal) => offers.watch(runId, signal),
+      'routines.watchList': (_, signal) => services.library.watch(signal),
+      ...recordingStreams(services.recordings),
       'view.frames': ({ runId }, signal) => runs.live(runId).frames(signal),
       'view.state': ({ runId }, signal) => runs.live(runId).viewStates(signal),
     },

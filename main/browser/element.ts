@@ -69,13 +69,17 @@ export class PageElement implements ElementAddress {
     return this.#turn.workspace.refs.of(this)
   }
 
+  get isWholePage(): boolean {
+    return /^(body|html)$/.test(this.facts.tag)
+  }
+
   /** For sentences: `the button "Sign in"`. */
   get label(): string {
     const { role, name, tag } = this.facts
     const noun = ROLE_WORDS.get(role) ?? role
     const quoted = name && `"${clip(this.#turn.workspace.redactor.text(name), 80)}"`
     if (noun) return `the ${noun} ${quoted}`.trim()
-    return quoted || (tag === 'body' || tag === 'html' ? 'the page' : `a <${tag}> element`)
+    return quoted || (this.isWholePage ? 'the page' : `a <${tag}> element`)
   }
 
   /** Another element of the same document. */

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path'
 import { siteOf } from '#main/vault/sites'
+import { originOf } from '#shared/address'
 import type { RunSpec } from '#shared/runs'
 import type { Activation } from './activation.ts'
 import type { Borders } from './borders.ts'
@@ -26,7 +27,17 @@ export interface Stakes {
   pastes?: boolean
 }
 
-export interface Proposal extends Stakes {
+/** What a routine adds to the policy's knowledge of one of its steps. */
+export interface Terms {
+  /** What an approval can be remembered for. */
+  routine?: Button['routine']
+  /** A model found the target, so no earlier approval was of this very thing. */
+  isHealed?: boolean
+  /** Why it may be the wrong target. */
+  suspicion?: string
+}
+
+export interface Proposal extends Stakes, Terms {
   changesPage: boolean
   pageUrl: string
   /** Of the frame that it acts in. */
@@ -71,6 +82,7 @@ export class Policy {
   check(proposal: Proposal): Verdict {
     const refusal = this.#refusal(proposal)
     if (refusal) return { refusal }
+    if (proposal.suspicion && this.#approve === 'all') return { refusal: `Nothing was done: ${proposal.suspicion}` }
     const { opens, opensAgain, activates, isFlagged, times = 1 } = proposal
     const once =
       proposal.consequence ??
@@ -95,12 +107,16 @@ export class Policy {
   #question(proposal: Proposal, consequence: string | null): Question | null {
     const departure = this.#departure(proposal)
     if (departure) return { ...departure, reason: [consequence, departure.reason].filter(Boolean).join(' ') }
+    if (proposal.suspicion) return { reason: [proposal.suspicion, consequence].filter(Boolean).join(' ') }
     if (this.#approve === 'step' && proposal.changesPage)
       return { reason: consequence ?? 'This run asks before every step.' }
     if (!consequence) return null
-    const { activates, origin } = proposal
-    if (!activates?.control || !/^https?:/.test(origin)) return { reason: consequence }
-    const button = { origin, control: activates.control, reason: consequence }
+    const { activates, opens, origin, pageUrl, routine, isHealed } = proposal
+    if (isHealed) return { reason: `${consequence} The target has changed, and a model chose this one.` }
+    const control = activates?.control || (routine && (opens ?? 'this step'))
+    const site = routine && origin === 'null' ? originOf(pageUrl) : origin
+    if (!control || !/^https?:/.test(site)) return { reason: consequence }
+    const button = { origin: site, control, reason: consequence, routine }
     return this.#standing.covers(button) ? null : { reason: consequence, button }
   }
 

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import type { Store } from '#main/store/store'
 import type { StandingApproval } from '#shared/approvals'
 
-export type Button = Pick<StandingApproval, 'origin' | 'control' | 'reason'>
+export type Button = Pick<StandingApproval, 'origin' | 'control' | 'reason' | 'routine'>
 
 /** The buttons that the operator has approved for good. */
 export class StandingApprovals {
@@ -16,8 +16,16 @@ export class StandingApprovals {
     return this.#document.data
   }
 
-  covers({ origin, control, reason }: Button): boolean {
-    return this.list().some((each) => each.origin === origin && each.control === control && each.reason === reason)
+  /** One for a routine's step holds whatever the button is called, since a parameter may be part of that. */
+  covers({ origin, control, reason, routine }: Button): boolean {
+    const isSameStep = ({ id, version, stepId }: NonNullable<Button['routine']>): boolean =>
+      id === routine?.id && version === routine.version && stepId === routine.stepId
+    return this.list().some(
+      (each) =>
+        each.origin === origin &&
+        each.reason === reason &&
+        (each.routine ? isSameStep(each.routine) : each.control === control),
+    )
   }
 
   grant(button: Button): Promise<void> {

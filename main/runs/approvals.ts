@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto'
 import type { Plan } from '#main/actions/perform'
+import type { Choice } from '#main/actions/pilot'
 import { PageElement } from '#main/browser/element'
 import { ActionError } from '#main/browser/errors'
 import type { Turn } from '#main/browser/turn'
 import type { Question } from '#main/policy/policy'
 import type { Box } from '#shared/geometry'
 import type { RunState } from '#shared/runs'
-import type { Choice } from './consultation.ts'
 
 /** A question that was put to the operator, and all that their answer rests on. */
 export interface Approval {
@@ -75,7 +75,7 @@ export async function askApproval(
       reason,
       box: await bringIntoView(turn, plan),
       values: plan.stakes.activates?.values ?? [],
-      always: button ? { control: button.control, origin: button.origin } : null,
+      always: button ? { control: button.control, origin: button.origin, routine: button.routine } : null,
     },
   }
 }

@@ -1,13 +1,10 @@
-import { type ParsedAction, parseAction } from '#main/actions/parse'
+import { parseAction } from '#main/actions/parse'
+import type { Choice } from '#main/actions/pilot'
 import { type Decider, type Decision, MalformedReply, type Situation } from '#main/agent/decider'
 import { messageOf, WheelhouseError } from '#shared/errors'
 import type { Journal } from './journal.ts'
 
 const MOST_REPLIES = 3
-
-export interface Choice extends Omit<Decision, 'action'> {
-  parsed: ParsedAction
-}
 
 function validate({ action, ...commentary }: Decision): Choice {
   try {

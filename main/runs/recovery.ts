@@ -7,13 +7,13 @@ import type { Log } from '#main/store/log'
 import type { Store } from '#main/store/store'
 import type { RunEvent } from '#shared/events'
 import type { RunSpec, RunSummary } from '#shared/runs'
-import { ENGINE_GONE, type Finished, interrupted } from './endings.ts'
+import { ENGINE_GONE, type Finished, interrupted } from '#shared/endings'
 import { extendJournal, readJournal, type StoredJournal } from './journal-file.ts'
 
 const TORN = "The journal's last line was cut off as it was being written, and is left out."
 
 /** As the index has a run until it ends. */
-export function summaryOf(id: string, { goal, url }: RunSpec, createdAt: number): RunSummary {
+export function summaryOf(id: string, { goal, url, routine, isDemonstration }: RunSpec, createdAt: number): RunSummary {
   return {
     id,
     status: 'queued',
@@ -21,6 +21,9 @@ export function summaryOf(id: string, { goal, url }: RunSpec, createdAt: number)
     goal: clip(goal, 199),
     url,
     createdAt: new Date(createdAt).toISOString(),
+    routineId: routine?.id,
+    startedBy: routine?.startedBy,
+    isDemonstration,
   }
 }
 

@@ -7,19 +7,25 @@ import type { Session } from '#main/browser/session'
 import type { Host } from '#main/host'
 import type { Borders } from '#main/policy/borders'
 import type { StandingApprovals } from '#main/policy/standing-approvals'
+import { lessonOf } from '#main/routines/lesson'
+import { type Recorder, startRecorder } from '#main/routines/recorder/recorder'
+import { Replayer } from '#main/routines/replay/replayer'
 import type { Log } from '#main/store/log'
 import type { Store } from '#main/store/store'
 import { Redactor } from '#main/vault/redactor'
 import type { Vault } from '#main/vault/vault'
 import type { ParsedInputOf } from '#shared/commands'
+import { failed, type Finished, interrupted, stopped, succeeded } from '#shared/endings'
 import { kindOf, messageOf, WheelhouseError } from '#shared/errors'
 import { JOURNAL_VERSION } from '#shared/events'
+import type { Procedure } from '#shared/routines'
 import type { RunSpec, RunState } from '#shared/runs'
 import type { PersonInput, ViewFrame, ViewState } from '#shared/view'
-import { callPerson, reasonToWait } from './attention.ts'
-import { failed, type Finished, interrupted, stopped } from './endings.ts'
+import { callPerson, reasonToWait, reportUnattended } from './attention.ts'
 import { Journal } from './journal.ts'
 import type { Offers } from './offers.ts'
+import { Pictures } from './pictures.ts'
+import { pilotOf } from './pilots.ts'
 import type { Recollection } from './recollection.ts'
 import { RunBrowser } from './run-browser.ts'
 import type { RunLogin } from './run-login.ts'
@@ -48,7 +54,9 @@ type Answer = Omit<ParsedInputOf<'runs.answerApproval'>, 'runId'>
 export interface RunSetup {
   id: string
   spec: RunSpec
-  decider: Decider
+  decider: Decider | null
+  /** Of the routine, with its addresses as this run is to use them. */
+  procedure?: Procedure
   borders: Borders
   login: RunLogin
   /** For an interrupted run that goes on. */
@@ -69,6 +77,7 @@ export class Run {
   readonly #services: RunServices
   readonly #redactor: Redactor
   readonly #loop: StepLoop
+  readonly #replayer: Replayer | undefined
   readonly #record: StepRecord
   readonly #browser: RunBrowser
   readonly #login: RunLogin
@@ -76,12 +85,15 @@ export class Run {
   #announceFinished!: () => void
   #stint: { abort: AbortController; done: Promise<void> } | undefined
   #commands: Promise<unknown> = Promise.resolve()
+  /** While a takeover is a lesson. `replaces`: it is of the step at which a routine waited. */
+  #lesson: { recorder: Recorder; replaces: boolean } | undefined
   #isEnding = false
   #msLeft: number
   #cancelReminder: (() => void) | undefined
   readonly #heldMessages: string[] = []
 
-  constructor({ id, spec, decider, borders, login, past }: RunSetup, services: RunServices) {
+  constructor(setup: RunSetup, services: RunServices) {
+    const { id, spec, borders, login, past } = setup
     const { store, vault, standingApprovals } = services
     // The practice site ends with its tour.
     const offers = spec.decider.kind === 'tour' ? undefined : services.offers
@@ -96,17 +108,10 @@ export class Run {
     this.#msLeft = spec.maxMinutes * 60_000
     this.#record = new StepRecord(journal, redactor, past)
     this.#signIns = new SignIns({ runId: id, vault, redactor, offers, borders, login })
-    this.#loop = new StepLoop({
-      runId: id,
-      spec,
-      decider,
-      journal,
-      record: this.#record,
-      folder,
-      borders,
-      standingApprovals,
-      onPageChanged: () => this.#checkpoint(),
-    })
+    const parts = { spec, journal, record: this.#record, pictures: new Pictures(folder, journal) }
+    const pilot = pilotOf(setup, { ...parts, runId: id, sessionId: () => this.#browser.session?.id ?? id })
+    this.#replayer = pilot instanceof Replayer ? pilot : undefined
+    this.#loop = new StepLoop({ ...parts, pilot, borders, standingApprovals, onPageChanged: () => this.#checkpoint() })
     this.finished = new Promise((resolve) => (this.#announceFinished = resolve))
     this.#browser = new RunBrowser(services.browsers, journal, past?.resumeAt ?? spec.url, {
       browser: spec.browser,
@@ -122,31 +127,58 @@ export class Run {
       onUnopened: (error) => void this.#finish(this.#breakdown(error)),
     })
     void journal.broken.then(({ message }) => this.interrupt(message))
-    this.#beginStint()
+    if (spec.isDemonstration) this.takeControl().catch(() => {})
+    else this.#beginStint()
   }
 
-  takeControl(): Promise<void> {
+  /** With `teach`, what the person does is recorded, and becomes a fix when they hand back. */
+  takeControl({ teach = false } = {}): Promise<void> {
     return this.#interject(async () => {
-      if (this.state.phase === 'takeover') return
+      const { state } = this
+      const startsLesson = teach && !this.#lesson && !this.#spec.isDemonstration
+      if (state.phase === 'takeover' && !startsLesson) return
       const session = await this.#browser.open()
-      this.#signIns.beginTakeover(session)
-      await session.handControlTo('person')
-      this.#browser.forgetStartPage()
-      this.#enter({ phase: 'takeover', reason: this.state.phase === 'needs_person' ? this.state.reason : null })
+      if (state.phase !== 'takeover') {
+        this.#signIns.beginTakeover(session)
+        await session.handControlTo('person')
+        this.#browser.forgetStartPage()
+      }
+      const reason = state.phase === 'needs_person' || state.phase === 'takeover' ? state.reason : null
+      if (startsLesson) this.#lesson = { recorder: await startRecorder(session), replaces: reason !== null }
+      this.#enter({ phase: 'takeover', reason, isRecorded: this.#lesson ? true : this.#spec.isDemonstration })
     })
   }
 
   handBack(note?: string): Promise<void> {
     return this.#inOrder(async () => {
+      if (this.#spec.isDemonstration) throw new WheelhouseError('usage', 'A recording has no agent to hand back to.')
       if (this.state.phase !== 'takeover') return
-      const session = await this.#browser.open()
-      await session.handControlTo('agent')
-      await this.#signIns.endTakeover(session)
+      await this.#endTakeover()
       this.#checkpoint()
-      this.#loop.tell({ kind: 'takeover' })
       this.#beginStint()
-      this.#browser.listDownloads()
       for (const text of [...this.#heldMessages.splice(0), ...(note ? [note] : [])]) this.#deliver(text)
+    })
+  }
+
+  /** Once the commands so far have taken effect. */
+  async session(): Promise<Session> {
+    await this.#commands
+    return this.#browser.open()
+  }
+
+  async endDemonstration(): Promise<void> {
+    if (!this.#isEnding) await this.#inOrder(() => this.#endTakeover()).catch(() => {})
+    return this.#finish(succeeded(null))
+  }
+
+  skipStep(): Promise<void> {
+    return this.#inOrder(() => {
+      const { state } = this
+      if (!this.#replayer || state.phase !== 'needs_person' || (state.cause !== 'lost' && state.cause !== 'step'))
+        throw new WheelhouseError('usage', 'This run does not wait at a step of a routine.')
+      this.#notify(state.cause === 'step' ? 'You said that the step is done.' : 'You skipped the step.')
+      this.#replayer.skip()
+      this.#beginStint()
     })
   }
 
@@ -164,7 +196,7 @@ export class Run {
     if (state.phase !== 'needs_approval' || state.id !== approvalId || !this.#loop.answerApproval(approved, note))
       throw new WheelhouseError('usage', 'That action no longer waits for approval.')
     const isForGood = approved && always && button !== undefined
-    this.#notify(`You ${approved ? 'approved' : 'rejected'}${isForGood ? ', for good' : ''}: ${state.sentence}`)
+    this.#notify(`You ${approved ? 'approved' : 'rejected'}${isForGood ? ', now and always' : ''}: ${state.sentence}`)
     try {
       if (isForGood) await this.#services.standingApprovals.grant(this.#redactor.json(button))
     } finally {
@@ -225,6 +257,22 @@ export class Run {
     yield* (await this.#browser.opened)?.viewStates(signal) ?? []
   }
 
+  async #endTakeover(): Promise<void> {
+    const session = await this.#browser.open()
+    const lesson = this.#lesson
+    this.#lesson = undefined
+    const moves = await lesson?.recorder.stop()
+    await session.handControlTo('agent')
+    const signedIn = await this.#signIns.endTakeover(session)
+    this.#loop.tell({ kind: 'takeover' })
+    const replaced = lesson?.replaces ? this.#replayer?.current : undefined
+    const fix = moves && lessonOf(moves, replaced)
+    if (fix) this.journal.append({ type: 'fix', fix })
+    if (fix && replaced) this.#replayer?.skip()
+    this.journal.append({ type: 'handed_back', url: session.workspace.tabs.current.url, signedIn })
+    this.#browser.listDownloads()
+  }
+
   #beginStint(): void {
     const abort = new AbortController()
     const done = this.#services.slots
@@ -255,7 +303,7 @@ export class Run {
       return await session.asAgent(async (turn) => {
         await this.#browser.untilStartPage(turn)
         const expired = await this.#signIns.checkStart(turn, (text) => this.#notify(text))
-        return expired ?? this.#loop.drive(turn, session.id)
+        return expired ?? this.#loop.drive(turn)
       }, signal)
     } finally {
       letSleep()
@@ -264,12 +312,13 @@ export class Run {
     }
   }
 
-  /** A resumed run that cannot get going stays interrupted, so that it can be resumed again. */
+  /** A resumed run that cannot get going, and one that finds the vault locked, are left so that they can be resumed. */
   #breakdown(error: unknown): Finished {
     if (!(error instanceof WheelhouseError || error instanceof ActionError))
       this.#services.log.error({ err: error, runId: this.id }, 'A run broke')
     const message = messageOf(error)
-    return this.#record.isJustResumed ? interrupted(message) : failed(message, kindOf(error))
+    const isResumable = this.#record.isJustResumed || (kindOf(error) === 'unavailable' && this.#record.count > 0)
+    return isResumable ? interrupted(message, kindOf(error)) : failed(message, kindOf(error))
   }
 
   #checkpoint(): void {
@@ -297,7 +346,8 @@ export class Run {
     onStateChange()
     this.journal.append({ type: 'state', state })
     const reason = reasonToWait(this.state)
-    if (reason && state.phase.startsWith('needs_'))
+    if (this.state.phase === 'finished') reportUnattended(host, this.id, this.journal.events)
+    else if (reason && state.phase.startsWith('needs_'))
       this.#cancelReminder = callPerson(host, this.id, reason, store.settings.data.reminderMinutes)
   }
 
@@ -310,6 +360,7 @@ export class Run {
   #finish(ending: Finished): Promise<void> {
     if (this.#isEnding) return this.finished
     this.#stint?.abort.abort()
+    this.#lesson?.recorder.stop().catch(() => {})
     // Closing comes first, since a command further up the line may be stuck on a page that hangs.
     const closed = this.#browser.close((session) =>
       this.#login

@@ -1,26 +1,27 @@
 import { randomUUID } from 'node:crypto'
 import { readFile, rm } from 'node:fs/promises'
-import { createDecider } from '#main/agent/create-decider'
 import { TOUR_GOAL } from '#main/agent/tour-guide'
 import { Changes } from '#main/browser/changes'
-import { findBrowser } from '#main/browser/find-browser'
-import { Borders } from '#main/policy/borders'
-import { originOf } from '#shared/address'
 import { WheelhouseError } from '#shared/errors'
 import type { RunEvent } from '#shared/events'
-import { type Download, RunRequest, type RunSpec, type RunSummary, statusOf } from '#shared/runs'
+import { type Download, type ReplayRequest, RunRequest, type RunSpec, type RunSummary, statusOf } from '#shared/runs'
 import { reasonToWait } from './attention.ts'
-import { ENGINE_GONE } from './endings.ts'
+import { ENGINE_GONE } from '#shared/endings'
 import { readJournal } from './journal-file.ts'
 import { picturePath } from './pictures.ts'
 import { servePracticeSite } from './practice-site.ts'
+import { type Order, orderOfReplay, orderOfSpec, prepare, type Sources } from './preparation.ts'
 import { recollect } from './recollection.ts'
 import { recoverRuns, sealJournal, summaryOf } from './recovery.ts'
 import { Run, type RunServices, type RunSetup } from './run.ts'
-import { RunLogin } from './run-login.ts'
 import { Slots } from './slots.ts'
 
-export type RunsServices = Omit<RunServices, 'slots' | 'onStateChange'> & { engineUrl: string }
+export type RunsServices = Omit<RunServices, 'slots' | 'onStateChange'> & Sources
+
+function specOf([first]: RunEvent[]): RunSpec {
+  if (first?.type !== 'created') throw new WheelhouseError('failed', 'The start of this run was not recorded.')
+  return first.spec
+}
 
 /** Every run of a data folder: the live ones, and the history. */
 export class Runs {
@@ -47,9 +48,9 @@ export class Runs {
     return [...this.#live.values()].filter(({ run }) => run.state.phase !== 'finished').length
   }
 
-  async start(request: RunRequest, apiKey?: string): Promise<Run> {
+  async start(order: Order, apiKey?: string): Promise<Run> {
     const { store, redactor } = this.#services
-    const setup = await this.#prepare(randomUUID(), request, apiKey)
+    const setup = await prepare(randomUUID(), order, this.#services, apiKey)
     this.#assertOpen()
     await store.runs.update((all) => [summaryOf(setup.id, redactor.json(setup.spec), Date.now()), ...all])
     try {
@@ -58,6 +59,15 @@ export class Runs {
       await this.#erase(setup.id)
       throw error
     }
+  }
+
+  async replay(request: ReplayRequest, apiKey?: string): Promise<Run> {
+    return this.start(await orderOfReplay(request, this.#services), apiKey)
+  }
+
+  demonstrate(request: Omit<RunRequest, 'goal' | 'decider'>): Promise<Run> {
+    const goal = `Recording at ${new URL(request.url).host}`
+    return this.start({ ...request, goal, decider: { kind: 'none' }, isDemonstration: true })
   }
 
   /** The run goes on under its own id, in a new browser, from the last page that is safe to open. */
@@ -71,9 +81,9 @@ export class Runs {
       const { events, isDamaged } = await sealJournal(this.#services.store.runFolder(id))
       if (isDamaged)
         throw new WheelhouseError('failed', 'Its journal is damaged, so what this run has done is not known.')
-      const request = this.#requestOf(events)
-      if (request.decider?.kind === 'tour') throw new WheelhouseError('usage', 'The tour starts afresh. Run it again.')
-      const setup = await this.#prepare(id, request, apiKey)
+      const order = await orderOfSpec(specOf(events), this.#services, { isResumed: true })
+      if (order.decider?.kind === 'tour') throw new WheelhouseError('usage', 'The tour starts afresh. Run it again.')
+      const setup = await prepare(id, order, this.#services, apiKey)
       await this.#file(id, 'queued')
       try {
         return this.#launch({ ...setup, past: recollect(events) })
@@ -99,8 +109,14 @@ export class Runs {
   }
 
   async again(id: string): Promise<Run> {
-    const request = this.#requestOf(await this.#eventsSoFar(id))
-    return request.decider?.kind === 'tour' ? this.startTour() : this.start(request)
+    const events = await this.eventsSoFar(id)
+    const order = await orderOfSpec(specOf(events), this.#services, { isResumed: false })
+    if (order.decider?.kind === 'tour') return this.startTour()
+    // The operator may have kept their sign-in to that very run.
+    const hadSignedIn = events.some((event) => event.type === 'handed_back' && event.signedIn)
+    const [kept, another] =
+      hadSignedIn && order.browser.kind !== 'attached' ? this.#services.vault.logins.list(order.url) : []
+    return this.start({ ...order, login: order.login ?? (kept && !another ? kept.name : null) })
   }
 
   live(id: string): Run {
@@ -124,7 +140,7 @@ export class Runs {
   async *events(id: string, signal: AbortSignal): AsyncGenerator<RunEvent[], void> {
     const run = this.#live.get(id)?.run
     if (run) yield* run.journal.follow(signal)
-    else yield await this.#eventsSoFar(id)
+    else yield await this.eventsSoFar(id)
   }
 
   async picture(id: string, step: number): Promise<Buffer> {
@@ -135,7 +151,7 @@ export class Runs {
   }
 
   async downloads(id: string): Promise<Download[]> {
-    return (await this.#eventsSoFar(id)).flatMap((event) => (event.type === 'download' ? [event.download] : []))
+    return (await this.eventsSoFar(id)).flatMap((event) => (event.type === 'download' ? [event.download] : []))
   }
 
   async delete(id: string): Promise<void> {
@@ -153,32 +169,6 @@ export class Runs {
     await Promise.all([...this.#live.values()].flatMap(({ run, filed }) => [run.interrupt(ENGINE_GONE), filed]))
   }
 
-  /** All that can fail before anything is written. */
-  async #prepare(id: string, request: RunRequest, apiKey: string | undefined): Promise<RunSetup> {
-    const { store, vault, redactor, engineUrl } = this.#services
-    const { model, maxSteps, maxMinutes } = store.settings.data
-    const choice = request.decider ?? (model && { kind: 'model' as const, model })
-    if (!choice)
-      throw new WheelhouseError('unavailable', 'No model is set. Choose one in Settings, or pass --model or --decider.')
-    const spec: RunSpec = {
-      ...request,
-      decider: choice,
-      maxSteps: request.maxSteps ?? maxSteps,
-      maxMinutes: request.maxMinutes ?? maxMinutes,
-    }
-    const { browser } = spec
-    const borders = new Borders(spec, [engineUrl, ...(browser.kind === 'attached' ? [browser.cdpUrl] : [])])
-    const closure = borders.closure(spec.url)
-    if (closure) throw new WheelhouseError('usage', closure)
-    if (browser.kind !== 'attached') await findBrowser()
-    const decider = await createDecider(choice, { store, vault, redactor, apiKey })
-    const login = await RunLogin.open(spec, store.runFolder(id), vault, borders)
-    // Reading a password teaches it to the redactor, in case the goal or the site shows it before it is typed.
-    const matching = vault.credentials.list().filter(({ origins }) => origins.includes(originOf(spec.url)))
-    await Promise.allSettled(matching.map(({ name }) => vault.credentials.read(name)))
-    return { id, spec, decider, borders, login }
-  }
-
   #launch(setup: RunSetup): Run {
     this.#assertOpen()
     const run = new Run(setup, { ...this.#services, slots: this.#slots, onStateChange: () => this.#changed() })
@@ -187,15 +177,7 @@ export class Runs {
     return run
   }
 
-  /** A run that a model drove takes the model now in Settings, which may have been changed for this very reason. */
-  #requestOf([first]: RunEvent[]): RunRequest {
-    if (first?.type !== 'created') throw new WheelhouseError('failed', 'The start of this run was not recorded.')
-    const { decider, ...spec } = first.spec
-    const usesSettings = decider.kind === 'model' && this.#services.store.settings.data.model !== null
-    return RunRequest.parse({ ...spec, decider: usesSettings ? undefined : decider })
-  }
-
-  async #eventsSoFar(id: string): Promise<RunEvent[]> {
+  async eventsSoFar(id: string): Promise<RunEvent[]> {
     this.#assertKnown(id)
     return this.#live.get(id)?.run.journal.events ?? (await readJournal(this.#services.store.runFolder(id))).events
   }

@@ -71,15 +71,15 @@ export class SignIns {
     this.#urlsBeforeTakeover = session.workspace.tabs.all.map(({ url }) => url)
   }
 
-  /** If the person signed in, offers to keep that. */
-  async endTakeover(session: Session): Promise<void> {
+  /** If the person signed in, offers to keep that, and returns true. */
+  async endTakeover(session: Session): Promise<boolean> {
     const { runId, login, borders, offers } = this.#options
     const { tabs } = session.workspace
     borders.trust(...tabs.all.map(({ url }) => url).filter((url) => !this.#urlsBeforeTakeover.includes(url)))
     const origin = originOf(tabs.current.url)
     const typed = session.takeSignIn() ?? ((await this.#gainedSession(session, origin)) ? { origin } : null)
     login.isTakenOver = false
-    if (!typed) return
+    if (!typed) return false
     this.#note(
       [typed.origin, origin].filter((each) => /^https?:/.test(each)),
       'person',
@@ -88,6 +88,7 @@ export class SignIns {
     const keepLogin = (name: string): Promise<void> => login.keepAs(name, session.workspace.tabs)
     // Not awaited: comparing with the vault may have to wait for the keychain.
     void offers?.make(runId, { typed, keepLogin: mayKeep ? keepLogin : undefined })
+    return true
   }
 
   /** Signing in by a passkey, a link or another device types no secret, but gets a cookie that scripts cannot read. */

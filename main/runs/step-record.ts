@@ -97,6 +97,8 @@ export class StepRecord {
     this.#doubt = undefined
     const report = `The operator says that this ${happened ? 'took' : 'did not take'} effect.`
     this.end(intent, { status: happened ? 'done' : 'failed', report, isOperatorsWord: true })
+    // A decide endpoint is told no reports, only errors and messages.
+    if (happened) this.history.push({ kind: 'message', text: `This took effect: ${intent.sentence}` })
     this.history.push({ kind: 'resumed' })
     if (happened) this.#committed.push({ intent, wasInDoubt: true })
     return true

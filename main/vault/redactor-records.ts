@@ -9,18 +9,22 @@ const OWN_ADDRESS = /^(http|ws):\/\/127\.0\.0\.1:\d+\/[\w/.-]*$/
 const JPEG = '/9j/'
 
 const FORMATS = new Map([
-  ...['id', 'runId', 'onlyRunId', 'approvalId'].map((field): [string, RegExp] => [field, UUID]),
+  ...['id', 'runId', 'onlyRunId', 'approvalId', 'routineId', 'recordingId'].map((field): [string, RegExp] => [
+    field,
+    UUID,
+  ]),
   ['createdAt', TIME],
   ['updatedAt', TIME],
   ['liveViewEndpoint', OWN_ADDRESS],
   ['automationEndpoint', OWN_ADDRESS],
+  ['stepId', /^[\da-f]{8}$/],
   ['ref', /^e\d{1,7}$/],
   ['version', /^\d+\.\d+\.\d+(-[a-z]+\.\d+)?$/],
 ])
 
 /** Those of the actions and of a decider's history, whose definitions lie above the vault. */
 const ENGINE_KEYWORDS = {
-  type: `ask_person back click comment complete dialog drag fail find hover like navigate play press read screenshot
+  type: `ask_person back check click comment complete dialog drag extract fail find hover like navigate play press read screenshot
     scroll select tab type upload wait`,
   direction: 'up down left right',
   y: 'bottom',

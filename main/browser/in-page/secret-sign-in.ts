@@ -29,12 +29,15 @@ export function isUsernameField(input: HTMLInputElement): boolean {
   return mayBeUsername(input) && (isHinted(input) || input.type === 'email' || USERNAME.test(wordsOf(input)))
 }
 
+export function usernameFieldFor(password: HTMLInputElement): HTMLInputElement | undefined {
+  const inputs = inputsAround(password)
+  const before = inputs.slice(0, Math.max(0, inputs.indexOf(password))).filter(mayBeUsername)
+  return inputs.find(isHinted) ?? before.findLast(isUsernameField) ?? before.at(-1)
+}
+
 /** `username` is null when the form has no field for one. `typed` is what `field` is about to hold. */
 export function signInAround(field: HTMLInputElement, typed: string): { username: string | null; password: string } {
   const inputs = inputsAround(field)
-  const before = inputs.slice(0, Math.max(0, inputs.indexOf(field))).filter(mayBeUsername)
-  const username = inputs.find(isHinted) ?? before.findLast(isUsernameField) ?? before.at(-1)
-
   const passwords = inputs.filter(
     (input) => input === field || (input.value !== '' && isDisplayed(input) && secretIn(input)?.kind === 'password'),
   )
@@ -46,5 +49,5 @@ export function signInAround(field: HTMLInputElement, typed: string): { username
       .slice(0, 2)
       .at(-1) ??
     field
-  return { username: username?.value.trim() ?? null, password: chosen === field ? typed : chosen.value }
+  return { username: usernameFieldFor(field)?.value.trim() ?? null, password: chosen === field ? typed : chosen.value }
 }

@@ -1,9 +1,12 @@
 /** What signing in with a stored credential needs from the page. */
 
 import { isDisplayed } from './boxes.ts'
-import { elementOf } from './ids.ts'
-import { conceal } from './secrets.ts'
+import { elementOf, idOf } from './ids.ts'
+import { isUsernameField, usernameFieldFor } from './secret-sign-in.ts'
+import { conceal, secretIn } from './secrets.ts'
 import { focusedElement, queryDeep } from './tree.ts'
+
+const MOST_INPUTS = 40
 
 /** Whether this document has the keyboard, as far as it can tell. The field that has it becomes a secret one. */
 export function concealFocused(): boolean {
@@ -23,7 +26,23 @@ export function insertInto(id: number, text: string): boolean {
 }
 
 /** A form that changes a password has more than one such field, or says that it is new. */
+function passwordField(): HTMLInputElement | undefined {
+  const [field, another] = queryDeep('input[type=password]').filter(isDisplayed) as HTMLInputElement[]
+  return another || field?.matches('[autocomplete~=new-password]') ? undefined : field
+}
+
 export function asksToSignIn(): boolean {
-  const [field, another] = queryDeep('input[type=password]').filter(isDisplayed)
-  return field !== undefined && !another && !field.matches('[autocomplete~=new-password]')
+  return passwordField() !== undefined
+}
+
+/** The fields of whichever stage of signing in the page is at. */
+export function signInFields(): { username?: number; password?: number; totp?: number } {
+  const inputs = queryDeep('input:not([type=hidden], [type=checkbox], [type=radio], [readonly])').slice(0, MOST_INPUTS)
+  const shown = inputs.filter(isDisplayed) as HTMLInputElement[]
+  const code = shown.find((input) => secretIn(input)?.kind === 'code')
+  const password = passwordField()
+  if (code && (!password || password === code)) return { totp: idOf(code) }
+  const username = password ? usernameFieldFor(password) : shown.find(isUsernameField)
+  const isFillable = username && shown.includes(username)
+  return { username: isFillable ? idOf(username) : undefined, password: password && idOf(password) }
 }

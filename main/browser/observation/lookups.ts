@@ -84,11 +84,16 @@ async function markdownOf(turn: Turn, document: PageDocument, id: number | null)
   return (await Promise.all(pieces)).join('').trim()
 }
 
-/** Pages count from 1. */
-export async function read(turn: Turn, element: PageElement | null, page: number): Promise<Lookup> {
+/** As Markdown. With no element, that of the page. */
+export async function wholeText(turn: Turn, element: PageElement | null): Promise<string> {
   await searchableDocuments(turn)
   const markdown = await markdownOf(turn, element?.document ?? (await turn.document()), element?.id ?? null)
-  const pages = paginate(defuse(turn.workspace.redactor.text(markdown)), LOOKUP_BUDGET)
+  return turn.workspace.redactor.text(markdown)
+}
+
+/** Pages count from 1. */
+export async function read(turn: Turn, element: PageElement | null, page: number): Promise<Lookup> {
+  const pages = paginate(defuse(await wholeText(turn, element)), LOOKUP_BUDGET)
   const content = pages[page - 1]
   if (content === undefined) throw new ActionError(`There is no page ${page}: the content has ${pages.length}.`)
   const place = `page ${page} of ${pages.length}`

@@ -70,7 +70,7 @@ describe('a real window', () => {
     const onLost = vi.fn()
     const { page } = await browse('<p>Hello', { browser: { kind: 'window' }, onLost })
     await page().close()
-    await expect.poll(() => onLost.mock.calls).toMatchObject([[{ message: 'The browser window was closed.' }]])
+    await expect.poll(() => onLost.mock.calls).toMatchObject([['The browser window was closed.']])
   })
 })
 

@@ -1,5 +1,5 @@
-import type { ErrorKind } from '#shared/errors'
-import type { Ending, RunState } from '#shared/runs'
+import type { ErrorKind } from './errors.ts'
+import type { Ending, RunState } from './runs.ts'
 
 export type Finished = Extract<RunState, { phase: 'finished' }>
 
@@ -13,4 +13,5 @@ export const succeeded = (result: string | null): Finished => ending('succeeded'
 export const failed = (error: string, errorKind: ErrorKind = 'failed'): Finished =>
   ending('failed', { error, errorKind })
 export const stopped = (): Finished => ending('stopped')
-export const interrupted = (error: string): Finished => ending('interrupted', { error, errorKind: 'failed' })
+export const interrupted = (error: string, errorKind: ErrorKind = 'failed'): Finished =>
+  ending('interrupted', { error, errorKind })

@@ -1,0 +1,165 @@
+/** From what was done, by the agent or by the person, to the steps that do it again. */
+
+import { randomUUID } from 'node:crypto'
+import { basename, extname, isAbsolute } from 'node:path'
+import { consequenceOfOpening } from '#main/policy/consequences'
+import { Words } from '#main/policy/words'
+import { placeholdersIn } from '#main/vault/placeholders'
+import { withoutFragment } from '#shared/address'
+import { labelOf } from '#shared/descriptions'
+import type { Move } from '#shared/recordings'
+import type { ActionStep, Parameter, Procedure, SignInStep, SimpleStep, Step } from '#shared/routines'
+
+/** Those of a sign-in that enter nothing, such as "Next" and "Remember me", come no more than this many in a row. */
+const MOST_MOVES_BETWEEN_ENTRIES = 3
+
+export const newStepId = (): string => randomUUID().slice(0, 8)
+
+const wordsOf = (move: Move | undefined): Words => new Words(move?.target?.name ?? '')
+const isType = (move: Move | undefined, ...types: string[]): boolean => types.includes(move?.action.type ?? '')
+const isSignInEntry = (move: Move | undefined): boolean => move?.entry !== undefined && move.entry !== 'secret'
+
+/** It goes somewhere or looks about, and leaves nothing behind. */
+function onlyTravels(move: Move): boolean {
+  const { target, expects, urlAfter } = move
+  if (expects.download ?? expects.tab ?? expects.dialog ?? consequenceOfOpening(urlAfter)) return false
+  if (isType(move, 'navigate', 'back', 'scroll', 'hover', 'wait')) return true
+  const words = wordsOf(move)
+  return isType(move, 'click') && target?.role === 'link' && expects.leaves === true && !words.deed
+}
+
+/** Leaves out each trip that ended by going back to the page that it began on. */
+function withoutDeadEnds(moves: Move[]): Move[] {
+  const kept: Move[] = []
+  for (const move of moves) {
+    kept.push(move)
+    if (!isType(move, 'back', 'navigate') || !move.expects.leaves) continue
+    const tripStart = kept.findLastIndex((each) => !onlyTravels(each)) + 1
+    const page = withoutFragment(move.urlAfter)
+    const departure = kept.findLastIndex(({ url, expects }) => expects.leaves && withoutFragment(url) === page)
+    if (departure >= tripStart) kept.length = departure
+  }
+  return kept
+}
+
+/** Of two fillings of one field in a row, the second is the one that counted. */
+function withoutCorrections(moves: Move[]): Move[] {
+  const fills = (move: Move | undefined): string | undefined =>
+    move?.target && isType(move, 'type') && !move.action.atCaret && !move.expects.leaves
+      ? JSON.stringify([move.url, move.target])
+      : undefined
+  return moves.filter((move, index) => !fills(move) || fills(move) !== fills(moves[index + 1]))
+}
+
+/** The moves of the sign-in that has its first entry at `first`: from the link that led to it, to its last button. */
+function signInAround(moves: Move[], first: number): { from: number; to: number } | undefined {
+  let last = first
+  for (let index = first + 1; index <= last + MOST_MOVES_BETWEEN_ENTRIES + 1; index++)
+    if (isSignInEntry(moves[index])) last = index
+  if (!moves.slice(first, last + 1).some(({ entry }) => entry === 'password' || entry === 'totp')) return undefined
+
+  const submits = (move: Move): boolean =>
+    move.expects.leaves ?? (move.action.key === 'Enter' || move.target?.role === 'button')
+  const offset = moves.slice(last, last + MOST_MOVES_BETWEEN_ENTRIES + 1).findIndex(submits)
+  const to = last + Math.max(0, offset)
+  // A password that confirms a deletion or a payment is no sign-in, and must not be skipped as one.
+  if (/^(pay|delete)$/.test(wordsOf(moves[to]).deed ?? '')) return undefined
+
+  let from = first
+  if (moves[from]?.entry === 'password' && isType(moves[from - 1], 'type') && moves[from - 1]?.url === moves[from]?.url)
+    from--
+  while (
+    isType(moves[from - 1], 'click') &&
+    (wordsOf(moves[from - 1]).has('signsIn') || moves[from - 1]?.target?.role === 'textbox')
+  )
+    from--
+  return { from, to }
+}
+
+function actionStep({ action, target, to, expects }: Move): ActionStep {
+  const isNotice = action.type === 'click' && !expects.leaves && new Words(JSON.stringify(target ?? '')).has('cookies')
+  return { kind: 'action', id: newStepId(), action, target, to, expects, optional: isNotice || undefined }
+}
+
+function signInStep(all: Move[]): SignInStep {
+  const firstTry = all.findIndex(({ entry }) => entry === 'password')
+  const lastTry = all.findLastIndex(({ entry }) => entry === 'password')
+  const moves = withoutCorrections(
+    all.filter(({ entry }, index) => index < firstTry || index >= lastTry || entry === 'username'),
+  )
+  const [credential] = moves.flatMap(({ action }) => placeholdersIn(typeof action.text === 'string' ? action.text : ''))
+  const codeFrom = moves.findIndex(({ entry }) => entry === 'totp')
+  const steps = moves.map((move, index): ActionStep => {
+    // A username that was typed beside a stored password may be one that the credential lacks.
+    const entry = move.entry ?? (!credential && isType(move, 'type') ? 'username' : undefined)
+    const action = entry ? { type: 'type', text: `{{${entry}}}` } : move.action
+    // Where signing in leads differs from day to day, and so does whether a code is asked for.
+    return {
+      ...actionStep({ ...move, action, expects: { on: move.expects.on } }),
+      optional: (codeFrom >= 0 && index >= codeFrom) || undefined,
+    }
+  })
+  return {
+    kind: 'sign_in',
+    id: newStepId(),
+    credential: credential?.name ?? null,
+    steps,
+    landsOn: pageToReturnTo(moves.at(-1)?.urlAfter),
+  }
+}
+
+/** Undefined for an address that cannot be opened again. */
+export function pageToReturnTo(url = ''): string | undefined {
+  return /^https?:/.test(url) && !/\[(secret|username)\]/.test(url) && !consequenceOfOpening(url) ? url : undefined
+}
+
+function simpleStep(move: Move): SimpleStep {
+  const { entry, action, target } = move
+  const isKept = !entry || entry === 'username' || placeholdersIn(String(action.text)).length > 0
+  if (isKept) return actionStep(move)
+  return { kind: 'person', id: newStepId(), reason: `Fill in ${target ? labelOf(target) : 'the secret field'}.` }
+}
+
+export function stepsOf(done: Move[]): Step[] {
+  const moves = withoutCorrections(withoutDeadEnds(done))
+  const first = moves.findIndex((move, index) => isSignInEntry(move) && signInAround(moves, index))
+  const span = first >= 0 && signInAround(moves, first)
+  if (!span) return moves.map(simpleStep)
+  const { from, to } = span
+  return [
+    ...moves.slice(0, from).map(simpleStep),
+    signInStep(moves.slice(from, to + 1)),
+    ...stepsOf(moves.slice(to + 1)),
+  ]
+}
+
+/** A routine may upload only what it is given, so each file becomes a parameter. */
+export function withFileParameters(procedure: Procedure): Procedure {
+  const parameters = [...procedure.parameters]
+  const names = new Map<string, string>()
+  function templateFor(file: string): string {
+    if (/^\{\{.+\}\}$/.test(file)) return file
+    if (!names.has(file)) {
+      const stem = basename(file, extname(file))
+        .replace(/[^\p{L}\p{N}]+/gu, '_')
+        .slice(0, 40)
+      const name = ['file', `file_${stem}`, `file_${parameters.length + 1}`].find(
+        (candidate) => !parameters.some((each) => each.name.toLowerCase() === candidate.toLowerCase()),
+      )
+      const parameter: Parameter = {
+        name: name ?? `file_${newStepId()}`,
+        type: 'file',
+        default: isAbsolute(file) ? file : null,
+      }
+      parameters.push(parameter)
+      names.set(file, parameter.name)
+    }
+    return `{{${names.get(file)}}}`
+  }
+  function changed<Kind extends Step>(step: Kind): Kind {
+    if (step.kind === 'repeat') return { ...step, steps: step.steps.map(changed) }
+    if (step.kind !== 'action' || !Array.isArray(step.action.files)) return step
+    return { ...step, action: { ...step.action, files: step.action.files.map(String).map(templateFor) } }
+  }
+  return { ...procedure, steps: procedure.steps.map(changed), parameters }
+}

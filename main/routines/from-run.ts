@@ -1,0 +1,40 @@
+import { WheelhouseError } from '#shared/errors'
+import type { RunEvent } from '#shared/events'
+import type { Move } from '#shared/recordings'
+import { Procedure, type Step } from '#shared/routines'
+import { newStepId, pageToReturnTo, stepsOf, withFileParameters } from './distil.ts'
+
+/** These only tell a decider something. */
+const LOOKS = new Set(['find', 'read', 'screenshot', 'check', 'extract'])
+
+/** What stands for a takeover in which nothing was taught. */
+function takeoverStep({ signedIn, url }: Extract<RunEvent, { type: 'handed_back' }>, reason: string | null): Step {
+  const id = newStepId()
+  if (signedIn) return { kind: 'sign_in', id, credential: null, steps: [], landsOn: pageToReturnTo(url) }
+  return { kind: 'person', id, reason: reason ?? 'Do what you did here when you took control, and hand back.' }
+}
+
+/** The steps of a run that took effect, as a routine. */
+export function procedureOfRun(events: RunEvent[]): Procedure {
+  const [first] = events
+  if (first?.type !== 'created') throw new WheelhouseError('failed', 'The start of this run was not recorded.')
+  const { spec } = first
+  if (spec.isDemonstration)
+    throw new WheelhouseError('usage', 'A recording becomes a routine through Review, on the Routines screen.')
+
+  const steps: Step[] = []
+  const moves: Move[] = []
+  let reason: string | null = null
+  let lesson: Step[] | undefined
+  for (const event of events) {
+    if (event.type === 'outcome' && event.move && !LOOKS.has(event.move.action.type)) moves.push(event.move)
+    if (event.type === 'state' && event.state.phase === 'takeover') ({ reason } = event.state)
+    if (event.type === 'fix' && event.fix.kind === 'lesson') lesson = event.fix.steps
+    if (event.type !== 'handed_back') continue
+    steps.push(...stepsOf(moves.splice(0)), ...(lesson ?? [takeoverStep(event, reason)]))
+    lesson = undefined
+  }
+  steps.push(...stepsOf(moves))
+  if (steps.length === 0) throw new WheelhouseError('usage', 'This run did nothing that a routine could repeat.')
+  return withFileParameters(Procedure.parse({ url: spec.url, intent: spec.goal, steps }))
+}

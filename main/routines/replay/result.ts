@@ -1,0 +1,18 @@
+import type { RunEvent } from '#shared/events'
+
+/** What a run has extracted, as JSON by name, and in a repeat by row. One text alone is given as it is. */
+export function resultOf(events: RunEvent[]): string | undefined {
+  const extracts = events.filter((event) => event.type === 'extract')
+  const names = [...new Set(extracts.map(({ name }) => name))]
+  const entries = names.map((name) => {
+    const own = extracts.filter((each) => each.name === name)
+    const last = own.at(-1)
+    return [
+      name,
+      last?.row === undefined ? last?.value : Object.fromEntries(own.map(({ row, value }) => [row, value])),
+    ] as const
+  })
+  const [first, second] = entries
+  if (!first) return undefined
+  return !second && typeof first[1] === 'string' ? first[1] : JSON.stringify(Object.fromEntries(entries))
+}

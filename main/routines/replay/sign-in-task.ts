@@ -1,0 +1,171 @@
+import { parseAction } from '#main/actions/parse'
+import { PageElement } from '#main/browser/element'
+import { shownDocuments } from '#main/browser/locate'
+import type { Turn } from '#main/browser/turn'
+import { hostName } from '#main/vault/names'
+import type { Action } from '#shared/actions'
+import { originOf, withoutFragment } from '#shared/address'
+import type { Description } from '#shared/descriptions'
+import type { SignInStep } from '#shared/routines'
+import type { RunState } from '#shared/runs'
+import type { CredentialSummary } from '#shared/vault'
+import { findTarget } from '../targets/find.ts'
+import { fillAddress } from '../templates.ts'
+import { ActionTask } from './action-task.ts'
+import { GLANCE_MS, lookUntil, PATIENCE_MS } from './looking.ts'
+import { Lost, type Stage, type Task, type Turnout } from './task.ts'
+
+const FIELDS = ['username', 'password', 'totp'] as const
+type Field = (typeof FIELDS)[number]
+
+/** `entrance`: where the recorded steps begin. `inside`: the routine's next target. */
+type Sight = { at: 'entrance' | 'form'; origin: string; refs: Partial<Record<Field, string>> } | { at: 'inside' }
+
+const placeholder = (credential: string, field: Field): string => `{{secret:${credential}.${field}}}`
+
+/** The person may have signed in meanwhile, so after a takeover the page is looked at afresh. */
+const provisional = (task: Task): Task => Object.assign(task, { afterTakeover: () => [] })
+const taking = (action: Action): Task =>
+  provisional({ next: () => ({ parsed: parseAction(action) }), isStillToDo: () => true })
+
+async function formOn(turn: Turn): Promise<Extract<Sight, { refs: object }> | undefined> {
+  for (const document of await shownDocuments(turn)) {
+    const ids = await turn.ask(document, 'signInFields')
+    const first = ids.totp ?? ids.password ?? ids.username
+    if (first === undefined) continue
+    const { origin } = (await PageElement.at(turn, { document, id: first })).facts
+    const refOf = (id?: number): string | undefined =>
+      id === undefined ? id : turn.workspace.refs.of({ document, id })
+    return {
+      at: 'form',
+      origin,
+      refs: { username: refOf(ids.username), password: refOf(ids.password), totp: refOf(ids.totp) },
+    }
+  }
+  return undefined
+}
+
+/** Gets the run signed in, if it is not: by the recorded steps, by filling whatever form is there, or by the person. */
+export class SignInTask implements Task {
+  readonly #step: SignInStep
+  readonly #stage: Stage
+  readonly #nextTarget: Description | undefined
+  /** Each is sent once, since a site locks an account whose wrong password keeps coming. */
+  readonly #sent = new Set<Field>()
+  #hasBegun = false
+  #hasLanded = false
+  #wasPersons = false
+
+  constructor(step: SignInStep, stage: Stage, nextTarget: Description | undefined) {
+    this.#step = step
+    this.#stage = stage
+    this.#nextTarget = nextTarget
+  }
+
+  async next(turn: Turn): Promise<Turnout> {
+    const patience = this.#nextTarget ? GLANCE_MS : 0
+    let sight = await lookUntil(turn, patience, () => this.#look(turn))
+    // A page can take a while to put its form away.
+    if (sight?.at === 'form' && this.#wasSent(sight.refs))
+      sight = (await lookUntil(turn, PATIENCE_MS, () => this.#lookPast(turn))) ?? sight
+    if (sight?.at === 'inside') return []
+    if (sight) return sight.at === 'entrance' ? this.#recordedSteps(turn, sight.origin) : this.#fill(turn, sight)
+
+    const landsOn = this.#step.landsOn && fillAddress(this.#step.landsOn, this.#stage.values)
+    if (landsOn && !this.#hasLanded && withoutFragment(landsOn) !== withoutFragment(turn.tab.url)) {
+      this.#hasLanded = true
+      return [taking({ type: 'navigate', url: landsOn }), this]
+    }
+    // With no form to fill and no way on, it must be a passkey, another device or another site's button.
+    const needsPerson = this.#nextTarget && this.#step.steps.length === 0 && !this.#hasBegun && !this.#wasPersons
+    return needsPerson ? askPerson(turn, 'Sign in') : []
+  }
+
+  afterTakeover(): Task[] {
+    this.#wasPersons = true
+    this.#hasBegun = true
+    return [this]
+  }
+
+  async #look(turn: Turn): Promise<Sight | undefined> {
+    const shows = async (target?: Description): Promise<boolean> =>
+      target !== undefined && 'target' in (await findTarget(turn, target, this.#stage.values))
+    const form = await formOn(turn)
+    if (!this.#hasBegun && (await shows(this.#step.steps[0]?.target)))
+      return { at: 'entrance', origin: form?.origin ?? originOf(turn.tab.url), refs: {} }
+    if (form?.refs.password ?? form?.refs.totp) return form
+    if (await shows(this.#nextTarget)) return { at: 'inside' }
+    // Any page can have a field for an email address, so that alone counts only where nothing else is known.
+    const mayBeFirstPage =
+      this.#nextTarget && this.#step.steps.length === 0 && this.#sent.size === 0 && !this.#wasPersons
+    return mayBeFirstPage && /log.?(in|on)|sign.?(in|on)|auth|sso|account/i.test(turn.tab.url) ? form : undefined
+  }
+
+  /** Anything but the form that has just been sent. */
+  async #lookPast(turn: Turn): Promise<Sight | undefined> {
+    const sight = await this.#look(turn)
+    return sight?.at === 'form' && this.#wasSent(sight.refs) ? undefined : (sight ?? { at: 'inside' })
+  }
+
+  #wasSent(refs: Partial<Record<Field, string>>): boolean {
+    const field = FIELDS.findLast((each) => refs[each])
+    return field !== undefined && this.#sent.has(field)
+  }
+
+  /** The step's own, unless that is for another site, as it is in another environment. */
+  #credentialAt(turn: Turn, origin: string): CredentialSummary | undefined {
+    const all = turn.workspace.keyholder.at(origin)
+    const own = all.find(({ name }) => name.toLowerCase() === this.#step.credential?.toLowerCase())
+    return own ?? (all.length === 1 ? all[0] : undefined)
+  }
+
+  #recordedSteps(turn: Turn, origin: string): Turnout {
+    const { steps } = this.#step
+    const typed = FIELDS.filter((field) => steps.some(({ action }) => action.text === `{{${field}}}`))
+    const opensForm = steps.findIndex(({ action }) => action.type === 'type')
+    // The form may be on another site than the link to it, and which credential fits is known only there.
+    if (opensForm !== 0) {
+      const way = opensForm < 0 ? steps : steps.slice(0, opensForm)
+      const rest = new SignInTask({ ...this.#step, steps: steps.slice(way.length) }, this.#stage, this.#nextTarget)
+      return [...way.map((step) => provisional(new ActionTask(step, this.#stage))), rest]
+    }
+    const credential = this.#credentialAt(turn, origin)
+    if (!credential) return askPerson(turn, 'Sign in')
+    const codeFrom = steps.findIndex(({ action }) => action.text === '{{totp}}')
+    const doable = codeFrom < 0 || credential.hasTotp ? steps : steps.slice(0, codeFrom)
+    const secrets = Object.fromEntries(FIELDS.map((field) => [field, placeholder(credential.name, field)]))
+    const stage = { ...this.#stage, values: { ...this.#stage.values, ...secrets } }
+    this.#hasBegun = true
+    for (const field of typed) if (field !== 'totp' || credential.hasTotp) this.#sent.add(field)
+    return [...doable.map((step) => provisional(new ActionTask(step, stage))), this]
+  }
+
+  #fill(turn: Turn, { origin, refs }: Extract<Sight, { refs: object }>): Turnout {
+    const credential = this.#credentialAt(turn, origin)
+    if (!credential || this.#wasPersons) return askPerson(turn, refs.totp ? 'Enter the one-time code' : 'Sign in')
+    if (refs.totp && !credential.hasTotp) return askPerson(turn, 'Enter the one-time code')
+    if (this.#wasSent(refs)) throw new Lost(`The site did not accept the credential "${credential.name}".`)
+    const fields = FIELDS.filter((field) => refs[field])
+    for (const field of fields) this.#sent.add(field)
+    this.#hasBegun = true
+    const fills = fields.map((field) =>
+      taking({ type: 'type', ref: refs[field], text: placeholder(credential.name, field) }),
+    )
+    // A field for a code may send it by itself.
+    const submit = provisional({
+      next: async () =>
+        (await formOn(turn))?.refs[fields.at(-1) ?? 'password']
+          ? { parsed: parseAction({ type: 'press', key: 'Enter' }) }
+          : [],
+    })
+    return [...fills, submit, this]
+  }
+}
+
+function askPerson({ tab }: Turn, what: string): RunState {
+  return {
+    phase: 'needs_person',
+    cause: 'step',
+    reason: `${what} at ${hostName(originOf(tab.url))}. Take control, and hand back afterwards.`,
+  }
+}

@@ -1,0 +1,34 @@
+import type { Choice, Pilot, Result } from '#main/actions/pilot'
+import type { Observation } from '#main/browser/observation/observer'
+import type { Turn } from '#main/browser/turn'
+import type { RunHappening } from '#shared/events'
+import type { RunState } from '#shared/runs'
+
+/** Why a step cannot be done, in words for the operator. The run then fails, or waits for them. */
+export class Lost extends Error {}
+
+export type Proposal = Pick<Choice, 'parsed' | 'terms'> & { reasoning?: string }
+
+/** An action to take, a state to wait in, or the tasks that take this one's place: none, once it is done. */
+export type Turnout = Proposal | RunState | Task[]
+
+/** A step of a routine, or a part of one, as it is being carried out. Its methods may throw `Lost`. */
+export interface Task {
+  next(turn: Turn, observation: Observation): Promise<Turnout> | Turnout
+  /** Without this, the task is done once its action is. Undefined: ask it for its next action. */
+  hear?(turn: Turn, result: Result): Promise<RunState | Task[] | undefined> | RunState | Task[] | undefined
+  /** Whether its action, having been cut short, is still to be done. Undefined: only the person can tell. */
+  isStillToDo?(turn: Turn): boolean | undefined
+  /** The person has handed back. It returns what takes this task's place. */
+  afterTakeover?(): Task[]
+}
+
+/** What the tasks of one step work with. */
+export interface Stage {
+  /** Of the parameters, and of the row in a repeat. */
+  values: Record<string, string>
+  /** Null when the run has no decider. */
+  agentFor: ((goal: string) => Pilot) | null
+  mayHeal: boolean
+  note(happening: RunHappening): void
+}

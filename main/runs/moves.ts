@@ -1,0 +1,70 @@
+/** Notes of each step what a routine would need in order to do it again. */
+
+import type { Plan } from '#main/actions/perform'
+import { PageElement } from '#main/browser/element'
+import { ActionError } from '#main/browser/errors'
+import { locate } from '#main/browser/locate'
+import type { Observation } from '#main/browser/observation/observer'
+import type { Turn } from '#main/browser/turn'
+import { describeTarget } from '#main/routines/targets/describe'
+import { placeholdersIn } from '#main/vault/placeholders'
+import { type Action, Target } from '#shared/actions'
+import { withoutFragment } from '#shared/address'
+import { Entry, type Move } from '#shared/recordings'
+import type { Expectation } from '#shared/routines'
+
+/** What can be known of a move only before it is made. */
+export type Opening = Pick<Move, 'action' | 'target' | 'to' | 'entry'> & { downloads: number }
+
+/** A page that cannot say costs the routine a signal, and must not cost the run its step. */
+function unlessPageFails(error: unknown): undefined {
+  if (error instanceof ActionError) return undefined
+  throw error
+}
+
+function actionOf({ action, target, stakes }: Plan): Action {
+  const { ref: _ref, selector: _selector, coordinates: _coordinates, to: _to, ...rest } = action
+  if (action.type === 'navigate') return { ...rest, url: stakes.opens }
+  return action.type === 'type' && Object.keys(target).length === 0 ? { ...rest, atCaret: true } : rest
+}
+
+async function entryOf(turn: Turn, { action, element, stakes }: Plan): Promise<Move['entry']> {
+  if (!element || !(stakes.signsIn ?? stakes.secret)) return undefined
+  const [placeholder] = placeholdersIn(String(action.text))
+  const isSignIn = await turn.ask(element.document, 'asksToSignIn')
+  if (!placeholder) return isSignIn && element.facts.isPassword ? 'password' : 'secret'
+  const isWhole = placeholder.text === action.text
+  return isWhole && (isSignIn || placeholder.field !== 'password') ? Entry.parse(placeholder.field) : undefined
+}
+
+export async function openMove(turn: Turn, plan: Plan): Promise<Opening> {
+  const describe = (element: PageElement | null): ReturnType<typeof describeTarget> | undefined =>
+    element && !element.isWholePage ? describeTarget(turn, element) : undefined
+  const [target, to, entry] = await Promise.all([
+    describe(plan.element)?.catch(unlessPageFails),
+    locate(turn, Target.safeParse(plan.action.to).data ?? {})
+      .then(describe)
+      .catch(unlessPageFails),
+    entryOf(turn, plan).catch(unlessPageFails),
+  ])
+  return { action: actionOf(plan), target, to, entry, downloads: turn.workspace.downloads.all.length }
+}
+
+export async function closeMove(
+  turn: Turn,
+  { downloads, ...opening }: Opening,
+  { element, action }: Plan,
+  { before, after }: { before: Observation; after: Observation },
+): Promise<Move> {
+  const isToggle = action.type === 'click' && element && element.facts.on !== null && !after.prompt
+  const on = isToggle ? (await PageElement.at(turn, element).catch(unlessPageFails))?.facts.on : undefined
+  const isOtherTab = after.tab !== before.tab
+  const expects: Expectation = {
+    leaves: (!isOtherTab && withoutFragment(after.url) !== withoutFragment(before.url)) || undefined,
+    tab: isOtherTab || undefined,
+    dialog: after.prompt?.kind === 'dialog' || undefined,
+    download: turn.workspace.downloads.all.length > downloads || undefined,
+    on: on ?? undefined,
+  }
+  return { ...opening, url: before.url, urlAfter: after.url, expects }
+}

@@ -1,0 +1,24 @@
+import type { Pilot } from '#main/actions/pilot'
+import type { Decider } from '#main/agent/decider'
+import { Replayer } from '#main/routines/replay/replayer'
+import type { Procedure } from '#shared/routines'
+import { type AgentOptions, AgentPilot } from './agent-pilot.ts'
+
+/** That of a demonstration, in which the person drives throughout. */
+const NOBODY: Pilot = { next: () => Promise.resolve({ phase: 'paused' }), hear: () => undefined, noteOperator() {} }
+
+export function pilotOf(
+  { decider, procedure }: { decider: Decider | null; procedure?: Procedure },
+  options: Omit<AgentOptions, 'decider'>,
+): Pilot {
+  const { spec, journal, record, pictures } = options
+  const agentFor = decider && ((goal: string): Pilot => new AgentPilot(goal, { ...options, decider }))
+  if (!procedure || !spec.routine) return agentFor?.(spec.goal) ?? NOBODY
+  return new Replayer({
+    routine: spec.routine,
+    procedure,
+    journal,
+    agentFor,
+    onLook: (turn) => pictures.takeBeside(turn, record.count),
+  })
+}

@@ -1,0 +1,119 @@
+/** From a request to all that a run begins with. Whatever can fail does so here, before anything is written. */
+
+import { createDecider } from '#main/agent/create-decider'
+import { findBrowser } from '#main/browser/find-browser'
+import { Borders } from '#main/policy/borders'
+import type { Environments } from '#main/routines/environments'
+import type { Library } from '#main/routines/library'
+import { resolveValues } from '#main/routines/parameters'
+import { allSteps } from '#main/routines/rewrite'
+import { fillAddress } from '#main/routines/templates'
+import { originOf, WebAddress } from '#shared/address'
+import { WheelhouseError } from '#shared/errors'
+import type { Procedure } from '#shared/routines'
+import { type DeciderChoice, type ReplayRequest, RunRequest, type RunSpec } from '#shared/runs'
+import { MaxSteps } from '#shared/settings'
+import type { RunServices, RunSetup } from './run.ts'
+import { RunLogin } from './run-login.ts'
+
+export interface Sources extends Pick<RunServices, 'store' | 'vault' | 'redactor'> {
+  library: Library
+  environments: Environments
+  engineUrl: string
+}
+
+/** What a run is to do. One with neither a routine nor `isDemonstration` has only its goal. */
+export interface Order extends RunRequest, Pick<RunSpec, 'routine' | 'isDemonstration'> {
+  procedure?: Procedure
+}
+
+function modelOfSettings({ store }: Sources): DeciderChoice | undefined {
+  const { model } = store.settings.data
+  return model ? { kind: 'model', model } : undefined
+}
+
+export async function orderOfReplay(request: ReplayRequest, sources: Sources): Promise<Order> {
+  const { routine: key, version: asked, url, timeZone, values: given, ...rest } = request
+  const { environment, heals, whenLost, startedBy, ...options } = rest
+  const { id, name, version, procedure: stored } = await sources.library.get(key, asked)
+  const procedure = sources.environments.locate(stored, { environment, url })
+  const values = resolveValues(procedure.parameters, given, { now: new Date(), timeZone })
+  const start = WebAddress.safeParse(fillAddress(procedure.url, values)).data
+  if (!start) throw new WheelhouseError('usage', `"${name}" starts at ${procedure.url}, which is no web address.`)
+
+  const hasGoal = allSteps(procedure.steps).some(({ kind }) => kind === 'goal')
+  const decider = options.decider ?? (hasGoal || heals ? modelOfSettings(sources) : undefined)
+  if (hasGoal && !decider) throw noModel(`"${name}" has a step that is a goal for the agent. `)
+  const files = procedure.parameters.flatMap((each) => (each.type === 'file' ? (values[each.name] ?? []) : []))
+  return {
+    ...options,
+    goal: name,
+    url: start,
+    decider: decider ?? { kind: 'none' },
+    // The limit in Settings is for an agent, and a repeat can rightly take many more steps.
+    maxSteps: options.maxSteps ?? (hasGoal ? 1000 : (MaxSteps.maxValue ?? undefined)),
+    allowFiles: [...options.allowFiles, ...files],
+    routine: { id, name, version, values, environment, heals, whenLost, startedBy, startsAt: url },
+    procedure,
+  }
+}
+
+/**
+ * For a run that is resumed or run again. One that a model drove takes the model now in Settings, which may have been
+ * changed for this very reason. Run again, a routine is at its latest version.
+ */
+export function orderOfSpec(
+  spec: RunSpec,
+  sources: Sources,
+  { isResumed }: { isResumed: boolean },
+): Promise<Order> | Order {
+  const decider = (spec.decider.kind === 'model' && modelOfSettings(sources)) || spec.decider
+  const request = RunRequest.parse({ ...spec, decider })
+  if (spec.isDemonstration) throw new WheelhouseError('usage', 'A recording cannot be taken up again. Start a new one.')
+  if (!spec.routine) return request
+  const { id, name: _name, version, startsAt, ...options } = spec.routine
+  const { goal: _goal, ...rest } = request
+  const replay = {
+    ...rest,
+    ...options,
+    routine: id,
+    url: startsAt,
+    decider: decider.kind === 'none' ? undefined : request.decider,
+  }
+  return orderOfReplay(
+    isResumed ? { ...replay, version } : { ...replay, startedBy: undefined, whenLost: 'ask' },
+    sources,
+  )
+}
+
+function noModel(why = ''): WheelhouseError {
+  return new WheelhouseError(
+    'unavailable',
+    `${why}No model is set. Choose one in Settings, or pass --model or --decider.`,
+  )
+}
+
+export async function prepare(id: string, order: Order, sources: Sources, apiKey?: string): Promise<RunSetup> {
+  const { store, vault, redactor, engineUrl } = sources
+  const { procedure, ...request } = order
+  const choice = request.decider ?? modelOfSettings(sources)
+  if (!choice || (choice.kind === 'none' && !procedure && !request.isDemonstration)) throw noModel()
+  const { maxSteps, maxMinutes } = store.settings.data
+  const spec: RunSpec = {
+    ...request,
+    decider: choice,
+    maxSteps: request.maxSteps ?? maxSteps,
+    maxMinutes: request.maxMinutes ?? maxMinutes,
+  }
+  const { browser } = spec
+  const borders = new Borders(spec, [engineUrl, ...(browser.kind === 'attached' ? [browser.cdpUrl] : [])])
+  const closure = borders.closure(spec.url)
+  if (closure) throw new WheelhouseError('usage', closure)
+  if (browser.kind !== 'attached') await findBrowser()
+  const decider = await createDecider(choice, { store, vault, redactor, apiKey })
+  const login = await RunLogin.open(spec, store.runFolder(id), vault, borders)
+  // Reading a password teaches it to the redactor, in case the goal or the site shows it before it is typed.
+  const matching = vault.credentials.list().filter(({ origins }) => origins.includes(originOf(spec.url)))
+  await Promise.allSettled(matching.map(({ name }) => vault.credentials.read(name)))
+  return { id, spec, decider, procedure, borders, login }
+}

@@ -1,0 +1,130 @@
+import { expect, test } from 'vitest'
+import { operate, runEngine } from '../../runs/run-engine.ts'
+import { changingSite, click, routinesOf, type } from './routine-engine.ts'
+
+const rows = (...names: string[]) =>
+  `<table><tr><th>Customer<th>Action</tr>${names
+    .map((name) => `<tr><td>${name}<td><button onclick="report('${name} ' + note.value)">Delete</button></tr>`)
+    .join('')}</table>`
+const NOTE = '<label>Note <input id=note></label>'
+
+test('a saved run replays with no model and with new values, less its dead ends and failed steps', async () => {
+  const running = await runEngine()
+  const { save, replay } = routinesOf(running)
+  const extras =
+    '<a href=/help>Help</a><label><input type=checkbox id=urgent onchange="report(checked)"> Urgent</label>'
+  const site = await changingSite(NOTE + extras + rows('Acme', 'Borealis'), { '/help': 'Nothing here' })
+  const steps = [click('a'), { type: 'back' }, click('#nothing'), type('#note', 'typo'), type('#note', 'late')]
+  const saved = await save(site, [...steps, click('#urgent'), click('tr:nth-child(2) button')], {
+    who: 'Acme',
+    why: 'late',
+  })
+  expect(saved.procedure.steps).toMatchObject([
+    { action: { type: 'type', text: '{{why}}' } },
+    { action: { type: 'click' }, expects: { on: true } },
+    { action: { type: 'click' }, target: { row: ['{{who}}'] } },
+  ])
+
+  site.change(rows('Cobalt', 'Borealis', 'Acme') + extras.replace('id=urgent', 'checked') + NOTE)
+  const { ending, events } = await replay({ values: { who: 'Borealis', why: '{{who}}' } })
+  expect(await ending()).toMatchObject({ status: 'succeeded' })
+  expect(site.reports).toEqual(['Borealis {{who}}'])
+  expect(events.filter(({ type }) => type === 'usage')).toEqual([])
+})
+
+test('it stops at a missing row, at an error of the page, and at a page that does not go on', async () => {
+  const running = await runEngine()
+  const { save, replay } = routinesOf(running)
+  const form = (script: string) => `<p class=error></p><button onclick="${script}">Next</button>`
+  const site = await changingSite(form(`location = '/list'`), { '/list': NOTE + rows('Acme', 'Acme Ltd') })
+  await save(site, [click('button'), click('tr:nth-child(2) button')], { who: 'Acme' })
+
+  const missing = await replay({ values: { who: 'Acm' } })
+  await expect.poll(() => missing.outcomes()).toHaveLength(1)
+  site.change(form(`document.querySelector('p').textContent = 'The month is closed'`))
+  expect(await (await replay()).ending()).toMatchObject({
+    status: 'failed',
+    error: expect.stringContaining('The month is closed'),
+  })
+  site.change(form(''))
+  expect(await (await replay()).ending()).toMatchObject({
+    status: 'failed',
+    error: expect.stringContaining('stayed where it was'),
+  })
+  expect(await missing.ending()).toMatchObject({ status: 'failed', error: expect.stringContaining('Acm') })
+  expect(site.reports).toEqual([])
+})
+
+test('steps repeat over rows, extract, check, hand a goal to the agent and wait for the person', async () => {
+  const running = await runEngine()
+  const { client } = running
+  const { save, replay } = routinesOf(running)
+  const list = (...names: string[]) =>
+    `<table><tr><th>Customer<th>State<th></tr>${names.map((name) => `<tr><td>${name}<td>${name === 'Cobalt' ? 'paid' : 'due'}<td><a href=/${name}>Open</a>`).join('')}</table>`
+  const page = (name: string) => `<h1>Owes ${name.length}</h1><button onclick="report('${name}')">Remind</button>`
+  const site = await changingSite(list('Acme', 'Cobalt'), { '/Acme': page('Acme'), '/Borealis': page('Borealis') })
+  const { procedure: flat, version } = await save(site, [click('tr:nth-child(2) a'), click('button')])
+  const [first, last] = flat.steps.map(({ id }) => id) as [string, string]
+  const { steps } = await client.call('routines.repeatSteps', { procedure: flat, first, last })
+  const procedure = {
+    ...flat,
+    steps: [
+      { kind: 'extract', id: 'table', as: 'customers', format: 'table' },
+      { ...steps[0]!, containing: 'due' },
+      { kind: 'goal', id: 'goal', goal: 'Remind once more' },
+      { kind: 'person', id: 'person', reason: 'Look it over' },
+      { kind: 'check', id: 'check', text: 'Owes 4' },
+    ],
+  } as typeof flat
+  await client.call('routines.update', { routine: 'Chore', base: version, procedure })
+
+  site.change(list('Borealis', 'Cobalt', 'Acme'))
+  const { run, reaches, ending } = await replay({ heals: false }, ({ goal }, index) =>
+    goal === 'Remind once more' && index === 0 ? click('button') : { type: 'complete' },
+  )
+  await reaches('needs_person')
+  expect(run.state).toMatchObject({ reason: 'Look it over' })
+  await run.takeControl()
+  await run.handBack()
+  const end = await ending()
+  expect(end).toMatchObject({ status: 'succeeded', verified: true })
+  expect(site.reports).toEqual(['Borealis', 'Acme', 'Acme'])
+  expect(JSON.parse((end as { result: string }).result).customers[1]).toMatchObject({
+    Customer: 'Cobalt',
+    State: 'paid',
+  })
+})
+
+test('an approval is remembered for that step of that version', async () => {
+  const running = await runEngine()
+  const { save, replay } = routinesOf(running)
+  const site = await changingSite(NOTE + rows('Acme', 'Borealis'))
+  const { procedure, version } = await save(site, [click('tr:nth-child(2) button')], { who: 'Acme' })
+  const first = await replay({ approve: 'ask' })
+  await (await first.asked()).answer(true, { always: true })
+  await first.ending()
+  await (await replay({ approve: 'ask', values: { who: 'Borealis' } })).ending()
+  await running.client.call('routines.update', {
+    routine: 'Chore',
+    base: version,
+    procedure: { ...procedure, intent: 'New' },
+  })
+  await (await replay({ approve: 'ask' })).asked()
+  expect(site.reports).toEqual(['Acme ', 'Borealis '])
+})
+
+test('a resumed replay fills its page in again, and repeats no step that had consequences', async () => {
+  const running = await runEngine()
+  const { save, replay } = routinesOf(running)
+  const site = await changingSite(NOTE + rows('Acme', 'Borealis'))
+  await save(site, [click('tr:nth-child(2) button'), type('#note', 'second'), click('tr:nth-child(3) button')])
+  const { run, asked } = await replay({ approve: 'ask' })
+  await (await asked()).answer(true)
+  await asked()
+  await run.interrupt('Cut off')
+
+  const resumed = operate(await running.engine.runs.resumeInterrupted(run.id))
+  await (await resumed.asked()).answer(true)
+  expect(await resumed.ending()).toMatchObject({ status: 'succeeded' })
+  expect(site.reports).toEqual(['Acme ', 'Borealis second'])
+})
