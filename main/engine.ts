@@ -6,6 +6,7 @@ import { serveChannel } from '#main/api/serve-channel'
 import { Server } from '#main/api/server'
 import { commandTable } from '#main/api/table'
 import { FULL_ACCESS, Tokens } from '#main/api/tokens'
+import { Batches } from '#main/batches/batches'
 import { BrowserPool } from '#main/browser/pool'
 import type { Host } from '#main/host'
 import { StandingApprovals } from '#main/policy/standing-approvals'
@@ -14,6 +15,8 @@ import { Environments } from '#main/routines/environments'
 import { Library } from '#main/routines/library'
 import { Offers } from '#main/runs/offers'
 import { Runs } from '#main/runs/runs'
+import { type Clock, SYSTEM_CLOCK } from '#main/schedules/clock'
+import { Schedules } from '#main/schedules/schedules'
 import { findOwner, type Owner, takeLock } from '#main/store/lock'
 import { type Log, openLog } from '#main/store/log'
 import { Store } from '#main/store/store'
@@ -32,8 +35,10 @@ export class FolderInUse extends WheelhouseError {
 export interface EngineOptions {
   /** The default is any free one. */
   port?: number
-  /** Decides when the engine is no longer needed. The default keeps it until `close`. */
+  /** Decides when the engine is no longer needed. The default keeps it until `close`, and only then do schedules run. */
   lifetime?: Lifetime
+  /** That of the schedules. */
+  clock?: Clock
 }
 
 /** The owner of a data folder, with all its parts wired together. */
@@ -64,7 +69,7 @@ async function unwind(cleanups: Cleanup[]): Promise<void> {
 }
 
 async function assemble(host: Host, options: EngineOptions, cleanups: Cleanup[]): Promise<Omit<Engine, 'close'>> {
-  const { port = 0, lifetime = new Lifetime() } = options
+  const { port = 0, lifetime = new Lifetime(), clock = SYSTEM_CLOCK } = options
   const { dataFolder } = host
   const tokens = new Tokens()
   const redactor = new Redactor()
@@ -120,7 +125,13 @@ async function assemble(host: Host, options: EngineOptions, cleanups: Cleanup[])
   const recordings = await Recordings.open(dataFolder, { ...services, runs, log })
   cleanups.push(() => runs.close().finally(() => recordings.close()))
 
-  const dispatcher = new Dispatcher(commandTable({ ...services, runs, recordings, lifetime }), redactor, log)
+  const batches = await Batches.open({ ...services, runs })
+  const schedules = await Schedules.open({ ...services, runs, log, clock })
+  cleanups.push(() => Promise.all([batches.close(), schedules.close()]))
+  if (!options.lifetime) schedules.start()
+
+  const table = commandTable({ ...services, runs, recordings, batches, schedules, lifetime })
+  const dispatcher = new Dispatcher(table, redactor, log)
   server.routes = routes(dispatcher, tokens, host.rendererFolder)
   log.info({ version: host.version, url }, 'The engine has started')
   cleanups.push(() => {

@@ -6,8 +6,8 @@ export interface Host {
   readonly resourcesFolder: string
   /** The built renderer, which the engine serves to browsers. */
   readonly rendererFolder: string
-  /** Raises a system notification about a run. */
-  notify(notification: { runId: string; title: string; body: string }): void
+  /** Raises a system notification about a run or a routine. */
+  notify(notification: { title: string; body: string } & ({ runId: string } | { routineId: string })): void
   /** Keeps the machine from sleeping until the returned function is called. */
   keepAwake(): () => void
   /** Opens a file with its usual program, or shows it in its folder. */

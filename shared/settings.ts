@@ -30,6 +30,8 @@ export const Settings = z.object({
   reminderMinutes: z.number().positive().max(1440),
   /** Null keeps each download with its run, in the data folder. */
   downloadFolder: z.string().min(1).nullable(),
+  /** What closing the window does while there are schedules. On macOS the app always stays. */
+  whenClosed: z.enum(['ask', 'stay', 'quit']),
 })
 export type Settings = z.infer<typeof Settings>
 
@@ -42,4 +44,5 @@ export const DEFAULT_SETTINGS: Settings = {
   concurrentRuns: 3,
   reminderMinutes: 5,
   downloadFolder: null,
+  whenClosed: 'ask',
 }

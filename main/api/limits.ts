@@ -1,4 +1,5 @@
 import { LARGEST_MESSAGE_MB, MB, megabytesFor } from '#main/loopback/sockets'
+import { MAX_BATCH_BYTES } from '#shared/batches'
 import type { CommandName } from '#shared/commands'
 import { MAX_ROUTINE_FILE_CHARACTERS } from '#shared/routine-commands'
 import { MAX_IMPORT_BYTES } from '#shared/vault'
@@ -19,6 +20,8 @@ const CARRY_A_FILE: ReadonlyMap<string, number> = new Map<CommandName, number>([
   ['credentials.previewImport', megabytesFor(MAX_IMPORT_BYTES)],
   ['credentials.import', megabytesFor(MAX_IMPORT_BYTES)],
   ['routines.import', megabytesFor(MAX_ROUTINE_FILE_CHARACTERS)],
+  ['batches.preview', megabytesFor(MAX_BATCH_BYTES)],
+  ['batches.start', megabytesFor(MAX_BATCH_BYTES)],
 ])
 
 /** How large a request for this command may be, and what one that is larger is told. */

@@ -1,3 +1,4 @@
+import type { Batches } from '#main/batches/batches'
 import { findBrowser } from '#main/browser/find-browser'
 import type { BrowserPool } from '#main/browser/pool'
 import type { Host } from '#main/host'
@@ -10,15 +11,18 @@ import type { Library } from '#main/routines/library'
 import type { Offers } from '#main/runs/offers'
 import type { Run } from '#main/runs/run'
 import type { Runs } from '#main/runs/runs'
+import type { Schedules } from '#main/schedules/schedules'
 import type { Store } from '#main/store/store'
 import type { Redactor } from '#main/vault/redactor'
 import type { Vault } from '#main/vault/vault'
 import type { OutputOf } from '#shared/commands'
 import { messageOf, WheelhouseError } from '#shared/errors'
+import { batchCommands, batchStreams } from './batch-commands.ts'
 import type { Caller, Handlers } from './handlers.ts'
 import type { Lifetime } from './lifetime.ts'
 import { recordingCommands, recordingStreams } from './recording-commands.ts'
 import { routineCommands } from './routine-commands.ts'
+import { scheduleCommands, scheduleStreams } from './schedule-commands.ts'
 import { vaultCommands } from './vault-commands.ts'
 
 export interface Services {
@@ -33,6 +37,8 @@ export interface Services {
   library: Library
   environments: Environments
   recordings: Recordings
+  batches: Batches
+  schedules: Schedules
   lifetime: Lifetime
   liveViewEndpoint: (runId: string) => string
 }
@@ -126,6 +132,8 @@ export function commandTable(services: Services): Handlers {
         launch(caller, () => runs.replay(request, apiKey), endsWithClient),
       ...routineCommands(services),
       ...recordingCommands(services.recordings, launch),
+      ...batchCommands(services),
+      ...scheduleCommands(services.schedules),
 
       ...vaultCommands(vault),
       'approvals.list': () => standingApprovals.list(),
@@ -149,6 +157,8 @@ export function commandTable(services: Services): Handlers {
       'runs.offer': ({ runId }, signal) => offers.watch(runId, signal),
       'routines.watchList': (_, signal) => services.library.watch(signal),
       ...recordingStreams(services.recordings),
+      ...batchStreams(services),
+      ...scheduleStreams(services.schedules),
       'view.frames': ({ runId }, signal) => runs.live(runId).frames(signal),
       'view.state': ({ runId }, signal) => runs.live(runId).viewStates(signal),
     },

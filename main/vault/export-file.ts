@@ -1,4 +1,4 @@
-import Papa from 'papaparse'
+import { parseCsv } from '#main/store/csv'
 import { WheelhouseError } from '#shared/errors'
 
 /** What Chrome, Firefox, Bitwarden and 1Password call each column, in lower case and with _ for a space. */
@@ -11,10 +11,6 @@ const HEADINGS = {
   type: ['type'],
 }
 type Column = keyof typeof HEADINGS
-
-const DELIMITERS = [',', ';', '\t', '|']
-/** A spreadsheet may have a title and some empty rows above the header. */
-const LOWEST_HEADER = 20
 
 /** `row` counts from 1, below the header and without empty rows. A column that the file lacks is empty. */
 export type ExportedRow = Record<Column, string> & { row: number; hasExtraCells: boolean }
@@ -38,21 +34,11 @@ function decode(bytes: Buffer): string {
 
 /** The rows of a password manager's CSV export. No error quotes the file. */
 export function readExport(bytes: Buffer): ExportedRow[] {
-  // Papa Parse goes by one kind of line end, and a stray other one would end up in a password.
-  const text = decode(bytes).replace(/\r\n?/g, '\n')
   // The header settles the delimiter: passwords and notes are full of all of them.
-  const delimiter = DELIMITERS.find((candidate) =>
-    Papa.parse<string[]>(text, { delimiter: candidate, preview: LOWEST_HEADER }).data.some(isHeader),
-  )
-  if (!delimiter) {
+  const data = parseCsv(decode(bytes), (firstRows) => Number(firstRows.some(isHeader)))
+  if (!data.some(isHeader)) {
     const remedy = 'Export the passwords as CSV from Chrome, Firefox, Bitwarden or 1Password.'
     throw new WheelhouseError('usage', `This file has no header row with a "url" and a "password" column. ${remedy}`)
-  }
-  const { data, errors } = Papa.parse<string[]>(text, { delimiter })
-  const [error] = errors
-  if (error) {
-    const line = text.slice(0, error.index).split('\n').length
-    throw new WheelhouseError('usage', `A quotation mark on line ${line} of this file is not closed. Export it again.`)
   }
   const filled = data.filter((cells) => cells.some((cell) => cell.trim() !== ''))
   const [header = [], ...rows] = filled.slice(filled.findIndex(isHeader))

@@ -1,0 +1,164 @@
+import type { z } from 'zod'
+import type { Run } from '#main/runs/run'
+import type { Runs } from '#main/runs/runs'
+import { BatchSummary, type RowResult, type RowStatus } from '#shared/batches'
+import { kindOf, messageOf, WheelhouseError } from '#shared/errors'
+import type { Ending, RunSummary } from '#shared/runs'
+import type { BatchFolder, Row } from './batch-folder.ts'
+import type { RowEnding } from './ledger.ts'
+import { outcomeOf } from './run-outcome.ts'
+
+/** So that a site that is down does not use up the whole file. */
+const MOST_FAILURES_IN_A_ROW = 10
+const STOPPED = 'Its batch was stopped.'
+const RUN_DELETED: RowEnding = {
+  status: 'failed',
+  result: null,
+  error: 'Its run was cut off and then deleted, so it is not known how far it got.',
+  downloads: [],
+}
+
+export const BatchRecord = BatchSummary.omit({ status: true, halt: true, counts: true })
+export type BatchRecord = z.infer<typeof BatchRecord>
+
+export interface Going {
+  apiKey?: string
+  retriesFailed?: boolean
+}
+
+/** Runs the rows of one file, one after another. */
+export class Batch {
+  readonly record: BatchRecord
+  readonly #folder: BatchFolder
+  readonly #runs: Runs
+  readonly #onChange: () => void
+  #stint: { stop: AbortController; done: Promise<void> } | undefined
+  #halt: BatchSummary['halt'] = null
+
+  constructor(record: BatchRecord, folder: BatchFolder, runs: Runs, onChange: () => void) {
+    this.record = record
+    this.#folder = folder
+    this.#runs = runs
+    this.#onChange = onChange
+  }
+
+  get isRunning(): boolean {
+    return this.#stint !== undefined
+  }
+
+  /** Resolves when the batch has finished or stopped. */
+  go(going: Going): Promise<void> {
+    if (this.#stint) throw new WheelhouseError('usage', 'This batch is running.')
+    const stop = new AbortController()
+    this.#halt = null
+    const done = this.#runRows(going, stop.signal)
+      .catch((error: unknown) => {
+        if (!stop.signal.aborted) this.#halt = { kind: kindOf(error), message: messageOf(error) }
+      })
+      .finally(() => {
+        this.#stint = undefined
+        this.#onChange()
+      })
+    this.#stint = { stop, done }
+    this.#onChange()
+    return done
+  }
+
+  async stop(): Promise<void> {
+    this.#stint?.stop.abort()
+    await this.#stint?.done
+  }
+
+  results(): RowResult[] {
+    const runs = new Map(this.#runs.list().map((run) => [run.id, run]))
+    return this.#folder.rows.map((row) => this.#resultOf(row, runs))
+  }
+
+  summary(results = this.results()): BatchSummary {
+    const count = (...wanted: RowStatus[]): number => results.filter(({ status }) => wanted.includes(status)).length
+    const ended = { succeeded: count('succeeded'), failed: count('failed', 'stopped'), skipped: count('skipped') }
+    const left = results.length - ended.succeeded - ended.failed - ended.skipped
+    const status = this.isRunning ? 'running' : left > 0 ? 'stopped' : 'finished'
+    return { ...this.record, status, halt: this.#halt, counts: { all: results.length, ...ended, left } }
+  }
+
+  /** The file's own cells, with a header, and what came of each row. */
+  table(): string[][] {
+    const { headings, rows } = this.#folder
+    const lines = this.results().map(({ status, result, reason, downloads, runId }, index) => [
+      ...(rows[index]?.cells ?? []),
+      ...[status, result, reason, downloads.join('\n'), runId].map((text) => text ?? ''),
+    ])
+    return [[...headings, 'Run status', 'Run result', 'Run problem', 'Run downloads', 'Run id'], ...lines]
+  }
+
+  /** Takes note of the runs that ended while it did not follow them: just before a crash, or resumed by the person. */
+  async catchUp(): Promise<void> {
+    if (this.isRunning) return
+    for (const { number, runId, status } of this.results()) {
+      const hasEnded = status === 'succeeded' || status === 'failed' || status === 'stopped'
+      if (runId && hasEnded && !this.#folder.ledger.get(number)?.ending) await this.#noteEnding(number, runId)
+    }
+  }
+
+  #resultOf({ number, values, problems }: Row, runs: Map<string, RunSummary>): RowResult {
+    const blank = { number, values, runId: null, result: null, reason: null, downloads: [] }
+    if (problems.length > 0) return { ...blank, status: 'skipped', reason: problems.join(' ') }
+    const entry = this.#folder.ledger.get(number)
+    if (!entry) return { ...blank, status: 'pending' }
+    const run = runs.get(entry.runId)
+    if (run && !entry.ending) return { ...blank, runId: run.id, status: run.status, reason: run.reason }
+    const { error, ...ending } = entry.ending ?? RUN_DELETED
+    return { ...blank, ...ending, runId: run?.id ?? null, reason: error }
+  }
+
+  async #runRows({ apiKey, retriesFailed }: Going, stop: AbortSignal): Promise<void> {
+    const isOpen = ({ status }: RowResult): boolean =>
+      status === 'failed' || status === 'stopped'
+        ? retriesFailed === true
+        : status !== 'succeeded' && status !== 'skipped'
+    let failures = 0
+    for (const row of this.results().filter(isOpen)) {
+      stop.throwIfAborted()
+      if (failures === MOST_FAILURES_IN_A_ROW) throw new WheelhouseError('failed', `${failures} rows in a row failed.`)
+      const { status, error } = await this.#runRow(row, apiKey, stop)
+      if (status === 'stopped') throw new WheelhouseError('failed', `The run of row ${row.number} was stopped.`)
+      if (status === 'interrupted') throw new WheelhouseError('failed', `Row ${row.number} was cut off. ${error ?? ''}`)
+      failures = status === 'failed' ? failures + 1 : 0
+    }
+  }
+
+  async #runRow(row: RowResult, apiKey: string | undefined, stop: AbortSignal): Promise<Ending> {
+    const run = await this.#runFor(row, apiKey)
+    const interrupt = (): void => void run.interrupt(STOPPED)
+    stop.addEventListener('abort', interrupt)
+    if (stop.aborted) interrupt()
+    await run.finished
+    stop.removeEventListener('abort', interrupt)
+    return this.#noteEnding(row.number, run.id)
+  }
+
+  /** A row that was cut off goes on in its own run, which knows what it has done. */
+  async #runFor({ number, values, runId, status }: RowResult, apiKey: string | undefined): Promise<Run> {
+    if (runId && status === 'interrupted') return this.#runs.resumeInterrupted(runId, apiKey)
+    if (runId && status !== 'failed' && status !== 'stopped') return this.#runs.live(runId)
+    const { routineId: routine, version, options } = this.record
+    const run = await this.#runs.replay({ ...options, routine, version, values, startedBy: 'batch' }, apiKey)
+    try {
+      this.#folder.ledger.add({ row: number, runId: run.id, ending: null })
+    } catch (error) {
+      await run.stop()
+      throw error
+    }
+    this.#onChange()
+    return run
+  }
+
+  async #noteEnding(row: number, runId: string): Promise<Ending> {
+    const { downloads, ...ending } = await outcomeOf(this.#runs, runId)
+    const { status, result, error } = ending
+    if (status !== 'interrupted') this.#folder.ledger.add({ row, runId, ending: { status, result, error, downloads } })
+    this.#onChange()
+    return ending
+  }
+}

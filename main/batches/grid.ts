@@ -1,0 +1,39 @@
+import { MAX_BATCH_COLUMNS } from '#shared/batches'
+import { WheelhouseError } from '#shared/errors'
+
+export interface Cell {
+  text: string
+  /** Why the text is not a value, as the end of a sentence that begins with the column's heading. */
+  problem?: string
+}
+
+export interface GridRow {
+  /** As a spreadsheet numbers it. */
+  number: number
+  /** Up to the last that is filled. */
+  cells: Cell[]
+}
+
+/** The rows of a sheet that are not empty. */
+export interface Grid {
+  /** Null for a CSV file. */
+  name: string | null
+  rows: GridRow[]
+}
+
+const SPREADSHEET_ERROR = /^#(?:N\/A|NAME\?|(?:REF|VALUE|DIV\/0|NUM|NULL|SPILL|CALC)!)$/
+
+export function cellOf(written: string): Cell {
+  const text = written.trim()
+  return SPREADSHEET_ERROR.test(text) ? { text, problem: `holds the error ${text}` } : { text }
+}
+
+export const isFilled = ({ text, problem }: Cell): boolean => text !== '' || problem !== undefined
+
+export function checkWidth(columns: number): void {
+  if (columns > MAX_BATCH_COLUMNS)
+    throw new WheelhouseError(
+      'usage',
+      `This file has more than ${MAX_BATCH_COLUMNS} columns. Delete those that are not needed.`,
+    )
+}

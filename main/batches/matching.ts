@@ -1,0 +1,43 @@
+import { valueNamed } from '#main/routines/templates'
+import { findNamed } from '#main/vault/names'
+import type { BatchSource } from '#shared/batches'
+import { WheelhouseError } from '#shared/errors'
+import type { Parameter } from '#shared/routines'
+import { keyOf } from './header.ts'
+import type { Column } from './table.ts'
+
+/** A parameter's column by its index, or else the value that it has in every row, or else why it has neither. */
+export type Match = { index: number } | { value: string } | { problem: string }
+
+const quoted = (columns: Column[]): string => columns.map(({ heading }) => `"${heading}"`).join(', ')
+
+function columnsNamed(name: string, columns: Column[]): Column[] {
+  const exact = columns.filter(({ heading }) => heading === name)
+  return exact.length > 0 ? exact : columns.filter(({ written }) => keyOf(written) === keyOf(name))
+}
+
+export function checkNames(parameters: Parameter[], source: BatchSource): void {
+  const unknown = Object.keys({ ...source.columns, ...source.values }).find((name) => !findNamed(parameters, name))
+  const names = parameters.map(({ name }) => name).join(', ')
+  if (names === '')
+    throw new WheelhouseError('usage', 'This routine has no parameters, so every row would do the same. Add one first.')
+  if (unknown !== undefined)
+    throw new WheelhouseError('usage', `There is no parameter "${unknown}". The routine has ${names}.`)
+}
+
+export function matchOf(parameter: Parameter, columns: Column[], source: BatchSource): Match {
+  const { name } = parameter
+  const choices = Object.entries(source.columns).map(([key, heading]) => ({ name: key, heading }))
+  const chosen = findNamed(choices, name)?.heading
+  const given = valueNamed(source.values, name)
+  const wanted = chosen === undefined && given === undefined ? name : chosen
+  const found = typeof wanted === 'string' ? columnsNamed(wanted, columns) : []
+
+  const [column, another] = found
+  if (another) return { problem: `Several columns could be "${name}": ${quoted(found)}. Choose one.` }
+  if (column) return { index: columns.indexOf(column) }
+  if (typeof chosen === 'string') return { problem: `There is no column "${chosen}". The file has ${quoted(columns)}.` }
+  const value = given ?? parameter.default
+  if (value !== null) return { value }
+  return { problem: `No column matches the parameter "${name}". The file has ${quoted(columns)}.` }
+}

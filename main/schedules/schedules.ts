@@ -1,0 +1,161 @@
+import { randomUUID } from 'node:crypto'
+import { join } from 'node:path'
+import { Changes } from '#main/browser/changes'
+import type { Environments } from '#main/routines/environments'
+import { resolveValues } from '#main/routines/parameters'
+import { Document } from '#main/store/document'
+import { WheelhouseError } from '#shared/errors'
+import {
+  MAX_SCHEDULES,
+  type Schedule,
+  type ScheduleList,
+  type ScheduleRequest,
+  type ScheduleSettings,
+  type Timing,
+  type TimingPreview,
+} from '#shared/schedules'
+import { SCHEDULES, type StoredSchedule } from './stored.ts'
+import { Timekeeper, type TimekeeperServices } from './timekeeper.ts'
+import { Timetable } from './timetable.ts'
+
+interface ScheduleServices extends TimekeeperServices {
+  environments: Environments
+}
+
+/** Every schedule of a data folder. None starts a run until `start` is called. */
+export class Schedules {
+  readonly #services: ScheduleServices
+  readonly #document: Document<StoredSchedule[]>
+  readonly #changes = new Changes()
+  readonly #closing = new AbortController()
+  #timekeeper: Timekeeper | undefined
+  #version = 0
+
+  private constructor(services: ScheduleServices, document: Document<StoredSchedule[]>) {
+    this.#services = services
+    this.#document = document
+    services.library.onDeleted((id) => this.#update((all) => all.filter(({ routineId }) => routineId !== id)))
+    void this.#follow(services.runs.watchList(this.#closing.signal))
+    void this.#follow(services.library.watch(this.#closing.signal))
+  }
+
+  static async open(services: ScheduleServices): Promise<Schedules> {
+    return new Schedules(services, await Document.open(join(services.host.dataFolder, 'schedules.json'), SCHEDULES))
+  }
+
+  start(): void {
+    const book = { all: () => this.#document.data, amend: this.#amend.bind(this) }
+    this.#timekeeper = new Timekeeper(book, this.#services)
+  }
+
+  preview(timing: Timing): TimingPreview {
+    const now = this.#services.clock.now()
+    return Timetable.read(timing, now).preview(now)
+  }
+
+  async add({ routine, ...settings }: ScheduleRequest): Promise<Schedule> {
+    const { id: routineId } = await this.#services.library.get(routine)
+    const schedule = {
+      ...(await this.#checked(routineId, settings)),
+      id: randomUUID(),
+      routineId,
+      isPaused: false,
+      last: null,
+      skipped: null,
+    }
+    await this.#update((all) => {
+      if (all.length < MAX_SCHEDULES) return [...all, schedule]
+      throw new WheelhouseError('usage', `There can be at most ${MAX_SCHEDULES} schedules. Remove one first.`)
+    })
+    return this.#shown(schedule)
+  }
+
+  async change(id: string, settings: ScheduleSettings): Promise<Schedule> {
+    await this.#amend(id, await this.#checked(this.#find(id).routineId, settings))
+    return this.#shown(this.#find(id))
+  }
+
+  async setPaused(id: string, isPaused: boolean): Promise<void> {
+    if (this.#find(id).isPaused !== isPaused)
+      await this.#amend(id, { isPaused, settledUntil: this.#services.clock.now() })
+  }
+
+  async remove(id: string): Promise<void> {
+    const removed = this.#find(id)
+    await this.#update((all) => all.filter((schedule) => schedule.id !== removed.id))
+  }
+
+  async list(routine?: string): Promise<ScheduleList> {
+    const wanted = routine === undefined ? undefined : (await this.#services.library.get(routine)).id
+    const schedules = this.#document.data.filter(({ routineId }) => (wanted ?? routineId) === routineId)
+    return { areRunning: this.#timekeeper !== undefined, schedules: schedules.map((each) => this.#shown(each)) }
+  }
+
+  async *watchList(routine: string | undefined, signal: AbortSignal): AsyncGenerator<ScheduleList, void> {
+    for await (const _ of this.#changes.follow(() => this.#version, signal)) yield await this.list(routine)
+  }
+
+  async close(): Promise<void> {
+    this.#closing.abort()
+    await this.#timekeeper?.stop()
+    await this.#document.settled()
+  }
+
+  /** Refuses now what would otherwise fail at the first run. */
+  async #checked(
+    routineId: string,
+    settings: ScheduleSettings,
+  ): Promise<ScheduleSettings & Pick<StoredSchedule, 'crons' | 'timeZone' | 'settledUntil'>> {
+    const { library, environments, clock } = this.#services
+    const { procedure } = await library.get(routineId)
+    const now = clock.now()
+    const { crons, timeZone } = Timetable.read(settings, now)
+    resolveValues(procedure.parameters, settings.values, { now: new Date(now), timeZone })
+    environments.locate(procedure, settings)
+    return { ...settings, crons, timeZone, settledUntil: now }
+  }
+
+  #shown({ crons, settledUntil, ...schedule }: StoredSchedule): Schedule {
+    const { library, runs, clock } = this.#services
+    const { last } = schedule
+    const preview = new Timetable(crons, schedule.timeZone).preview(Math.max(settledUntil, clock.now()))
+    const run = runs.list().find(({ id }) => id === last?.runId)
+    return {
+      ...schedule,
+      ...preview,
+      next: schedule.isPaused ? [] : preview.next,
+      routineName: library.list().find(({ id }) => id === schedule.routineId)?.name ?? '',
+      // The run may wait for the person by now, or have been resumed or deleted.
+      last:
+        last &&
+        (run && run.status !== last.status
+          ? { ...last, status: run.status, reason: run.reason }
+          : { ...last, runId: run?.id ?? null }),
+    }
+  }
+
+  #find(id: string): StoredSchedule {
+    const schedule = this.#document.data.find((each) => each.id === id)
+    if (!schedule) throw new WheelhouseError('usage', `There is no schedule ${id}.`)
+    return schedule
+  }
+
+  async #amend(id: string, changes: Partial<StoredSchedule>): Promise<void> {
+    await this.#update((all) => all.map((schedule) => (schedule.id === id ? { ...schedule, ...changes } : schedule)))
+  }
+
+  async #update(change: (all: StoredSchedule[]) => StoredSchedule[]): Promise<void> {
+    await this.#document.update(change)
+    this.#timekeeper?.rewind()
+    this.#changed()
+  }
+
+  async #follow(changes: AsyncIterable<unknown>): Promise<void> {
+    for await (const _ of changes) this.#changed()
+  }
+
+  #changed(): void {
+    this.#version++
+    this.#changes.notify()
+  }
+}

@@ -1,0 +1,109 @@
+import { z } from 'zod'
+import { ErrorKind } from './errors.ts'
+import { ParameterValues, RoutineId, RoutineKey } from './routines.ts'
+import { ReplayRequest, RunId, RunStatus } from './runs.ts'
+
+export const MAX_BATCH_BYTES = 5 * 2 ** 20
+export const MAX_BATCH_ROWS = 5000
+export const MAX_BATCH_COLUMNS = 200
+
+export const BatchId = z.uuid('That is not the id of a batch')
+
+/** Whether 01/02/2026 has the day first, or the month. */
+export const DateOrder = z.enum(['dmy', 'mdy'])
+export type DateOrder = z.infer<typeof DateOrder>
+
+export const ResultsFormat = z.enum(['csv', 'xlsx'])
+export type ResultsFormat = z.infer<typeof ResultsFormat>
+
+/** A file, and how its rows become the values of a routine. */
+export const BatchSource = z.object({
+  routine: RoutineKey,
+  version: z.int().min(1).optional(),
+  fileName: z.string().min(1).max(255),
+  base64: z.base64().max(Math.ceil(MAX_BATCH_BYTES / 3) * 4, 'The file is over 5 MB'),
+  /** Where the paths in a `file` parameter's column start from. Without it they must be whole. */
+  folder: z.string().optional(),
+  /** The default is the first sheet whose headings match best. */
+  sheet: z.string().optional(),
+  /** The column of a parameter, where it is not the one of its name. Null gives it none. */
+  columns: z.record(z.string(), z.string().nullable()).default({}),
+  /** By parameter. */
+  dateOrders: z.record(z.string(), DateOrder).default({}),
+  /** For the parameters that have no column. */
+  values: ParameterValues.default({}),
+  /** Whether an empty cell is an empty value, and not a problem. */
+  allowsEmpty: z.boolean().default(false),
+})
+export type BatchSource = z.infer<typeof BatchSource>
+
+/** What the runs of all rows have in common. */
+export const BatchOptions = ReplayRequest.omit({ routine: true, version: true, values: true, startedBy: true })
+export type BatchOptions = z.infer<typeof BatchOptions>
+
+export const PlannedRow = z.object({
+  /** As a spreadsheet numbers it. */
+  number: z.int(),
+  values: z.record(z.string(), z.string()),
+  /** A row that has any is not run. */
+  problems: z.array(z.string()),
+  hasEmptyCell: z.boolean(),
+})
+export type PlannedRow = z.infer<typeof PlannedRow>
+
+/** A column whose dates can be read both ways, with the first of them. */
+export const DateQuestion = z.object({ parameter: z.string(), column: z.string(), row: z.int(), text: z.string() })
+export type DateQuestion = z.infer<typeof DateQuestion>
+
+export const BatchPreview = z.object({
+  /** Null for a CSV file. */
+  sheet: z.string().nullable(),
+  sheets: z.array(z.string()),
+  /** No two are alike. */
+  headings: z.array(z.string()),
+  /** The heading of each parameter's column. */
+  columns: z.record(z.string(), z.string().nullable()),
+  /** Nothing runs until `dateOrders` answers each. */
+  dateQuestions: z.array(DateQuestion),
+  /** What keeps the whole batch from running. */
+  problems: z.array(z.string()),
+  rows: z.array(PlannedRow),
+})
+export type BatchPreview = z.infer<typeof BatchPreview>
+
+export const RowStatus = z.enum(['pending', 'skipped', ...RunStatus.options])
+export type RowStatus = z.infer<typeof RowStatus>
+
+export const RowResult = PlannedRow.pick({ number: true, values: true }).extend({
+  status: RowStatus,
+  runId: RunId.nullable(),
+  result: z.string().nullable(),
+  /** Why it failed, was skipped or waits. */
+  reason: z.string().nullable(),
+  downloads: z.array(z.string()),
+})
+export type RowResult = z.infer<typeof RowResult>
+
+export const BatchSummary = z.object({
+  id: BatchId,
+  routineId: RoutineId,
+  routineName: z.string(),
+  version: z.int(),
+  fileName: z.string(),
+  createdAt: z.iso.datetime(),
+  options: BatchOptions,
+  /** One that is `stopped` has rows left, and can be resumed. */
+  status: z.enum(['running', 'stopped', 'finished']),
+  /** Why it stopped, if it did so by itself. */
+  halt: z.object({ kind: ErrorKind, message: z.string() }).nullable(),
+  counts: z.object({ all: z.int(), succeeded: z.int(), failed: z.int(), skipped: z.int(), left: z.int() }),
+})
+export type BatchSummary = z.infer<typeof BatchSummary>
+
+/** `8 succeeded, 1 failed, 3 to go`. */
+export function tallyOf({ succeeded, failed, skipped, left }: BatchSummary['counts']): string {
+  return Object.entries({ succeeded, failed, skipped, 'to go': left })
+    .filter(([, count]) => count > 0)
+    .map(([word, count]) => `${count.toLocaleString('en')} ${word}`)
+    .join(', ')
+}
