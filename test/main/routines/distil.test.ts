@@ -1,0 +1,68 @@
+import { describe, expect, test } from 'vitest'
+import { stepsOf, withFileParameters } from '#main/routines/distil'
+import type { Move } from '#shared/recordings'
+
+const at = (path: string) => `https://shop.test${path}`
+
+function move(action: Move['action'], [role, name]: string[], from: string, to = from, more: Partial<Move> = {}): Move {
+  const target = role ? { role, name: name! } : undefined
+  return { action, target, url: at(from), urlAfter: at(to), expects: to === from ? {} : { leaves: true }, ...more }
+}
+const follow = (name: string, from: string, to: string) => move({ type: 'click' }, ['link', name], from, to)
+const press = (name: string, from: string, to = from) => move({ type: 'click' }, ['button', name], from, to)
+const back = (from: string, to: string) => move({ type: 'back' }, [], from, to)
+const enter = (name: string, entry?: Move['entry'], text = '') =>
+  move({ type: 'type', text }, ['textbox', name], '/login', '/login', { entry })
+
+const outline = (moves: Move[]) =>
+  stepsOf(moves).map((step) => {
+    if (step.kind === 'sign_in') return step.steps.map(({ action, target }) => action.text ?? target?.name)
+    return step.kind === 'action' ? (step.target?.name ?? step.action.type) : step.kind
+  })
+
+describe('a trip that comes back', () => {
+  test('is dropped, however deep it went', () => {
+    const trip = [follow('Help', '/', '/a'), follow('More', '/a', '/b'), back('/b', '/a'), back('/a', '/')]
+    expect(outline([...trip, follow('Orders', '/', '/orders')])).toEqual(['Orders'])
+  })
+
+  test('is kept if something was done on the way', () => {
+    expect(outline([follow('Item', '/', '/a'), press('Add', '/a'), back('/a', '/')])).toHaveLength(3)
+    expect(outline([follow('Delete', '/', '/7/delete'), back('/7/delete', '/')])).toHaveLength(2)
+  })
+})
+
+describe('a sign-in', () => {
+  test('takes in the link to it, and only its last attempt', () => {
+    const attempt = (to: string) => [enter('Password', 'password'), press('Enter', '/login', to)]
+    const moves = [
+      follow('Log in', '/', '/login'),
+      enter('User', 'username', 'ada'),
+      ...attempt('/login'),
+      ...attempt('/home'),
+    ]
+    expect(outline([...moves, press('Export', '/home')])).toEqual([
+      ['Log in', '{{username}}', '{{password}}', 'Enter'],
+      'Export',
+    ])
+  })
+
+  test('is not a password that confirms a deletion, nor any other secret', () => {
+    expect(outline([enter('Password', 'password'), press('Delete account', '/login')])).toEqual([
+      'person',
+      'Delete account',
+    ])
+    expect(outline([enter('Card number', 'secret')])).toEqual(['person'])
+  })
+})
+
+test('each uploaded file becomes one parameter', () => {
+  const upload = (...files: string[]) => move({ type: 'upload', files }, ['button', 'Attach'], '/')
+  const steps = stepsOf([upload('/data/a.pdf', 'b c.pdf'), upload('/data/a.pdf')])
+  const procedure = withFileParameters({ url: at('/'), intent: '', parameters: [], steps })
+  expect(procedure.parameters).toEqual([
+    { name: 'file', type: 'file', default: '/data/a.pdf' },
+    { name: 'file_b_c', type: 'file', default: null },
+  ])
+  expect(procedure.steps[1]).toMatchObject({ action: { files: ['{{file}}'] } })
+})

@@ -1,0 +1,59 @@
+import { expect, test } from 'vitest'
+import { ACCOUNT, serveAccountSite, signInSteps } from '#test/support/account-site'
+import { inTurn, type operate, vaultEngine } from '../../runs/run-engine.ts'
+import { click, routinesOf } from './routine-engine.ts'
+
+const HOME = `<button onclick="fetch('/report', { method: 'POST', body: 'exported' })">Export</button>`
+
+async function signInByHand({ run, reaches, person }: ReturnType<typeof operate>, sessions: Set<string>) {
+  await reaches('needs_person')
+  sessions.clear()
+  await run.takeControl()
+  await person.click(50, 20)
+  await person.type(ACCOUNT.username)
+  await person.click(50, 60)
+  await person.type(ACCOUNT.password)
+  await person.click(30, 118)
+  await expect.poll(() => sessions.size).toBe(1)
+  await run.handBack()
+}
+
+test('signing in is saved as a reference, done in an empty profile, skipped with a login, and tried only once', async (context) => {
+  const running = await vaultEngine(context)
+  const { client, written } = running
+  const { save, replay } = routinesOf(running)
+  const site = await serveAccountSite(HOME)
+  await client.call('credentials.add', { name: 'site', origins: [site.origin], ...ACCOUNT })
+  const { procedure } = await save(site, [...signInSteps('site'), click('button')])
+  expect(procedure.steps).toMatchObject([{ kind: 'sign_in', credential: 'site' }, { kind: 'action' }])
+
+  await (await replay({ login: 'work' })).ending()
+  const signedIn = await replay({ login: 'work' })
+  expect(await signedIn.ending()).toMatchObject({ status: 'succeeded' })
+  expect(signedIn.outcomes()).toHaveLength(2)
+  expect(site.reports).toEqual(['exported', 'exported'])
+  expect(await written()).not.toContain(ACCOUNT.password)
+
+  await client.call('credentials.change', { name: 'site', password: 'No-longer-right-1' })
+  const refused = await replay()
+  expect(await refused.ending()).toMatchObject({ status: 'failed', error: expect.stringContaining('did not accept') })
+  expect(refused.outcomes()).toHaveLength(3)
+})
+
+test('a takeover becomes a step that asks the person, or signs in once there is a credential', async (context) => {
+  const running = await vaultEngine(context)
+  const { client, startOn } = running
+  const { replay } = routinesOf(running)
+  const site = await serveAccountSite(HOME)
+  const first = await startOn(site, inTurn({ type: 'ask_person', reason: 'Sign in' }, click('button')))
+  await signInByHand(first, site.sessions)
+  await first.ending()
+  await client.call('routines.saveRun', { runId: first.run.id, name: 'Chore' })
+
+  const byPerson = await replay()
+  await signInByHand(byPerson, site.sessions)
+  expect(await byPerson.ending()).toMatchObject({ status: 'succeeded' })
+  await client.call('credentials.add', { name: 'site', origins: [site.origin], ...ACCOUNT })
+  expect(await (await replay()).ending()).toMatchObject({ status: 'succeeded' })
+  expect(site.reports).toHaveLength(3)
+})
