@@ -4,6 +4,9 @@ import styles from './app.module.css'
 import { useEngine } from './engine/connection.ts'
 import { useRoute } from './navigation.ts'
 import { NewRunScreen } from './new-run/new-run-screen.tsx'
+import { ReviewScreen } from './recording/review-screen.tsx'
+import { RoutineScreen } from './routines/routine-screen.tsx'
+import { RoutinesScreen } from './routines/routines-screen.tsx'
 import { RunScreen } from './run/run-screen.tsx'
 import { SettingsScreen } from './settings/settings-screen.tsx'
 import { Sidebar } from './sidebar/sidebar.tsx'
@@ -15,6 +18,12 @@ function Screen({ route }: { route: Route }): ReactNode {
   switch (route.screen) {
     case 'new-run':
       return <NewRunScreen />
+    case 'routines':
+      return <RoutinesScreen />
+    case 'routine':
+      return <RoutineScreen key={route.routineId} routineId={route.routineId} />
+    case 'recording':
+      return <ReviewScreen key={route.recordingId} recordingId={route.recordingId} />
     case 'vault':
       return <VaultScreen />
     case 'settings':

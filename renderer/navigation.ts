@@ -17,3 +17,7 @@ export function show(route: Route): void {
 export function showRun({ runId }: { runId: string }): void {
   show({ screen: 'run', runId })
 }
+
+export function showRoutine({ id }: { id: string }): void {
+  show({ screen: 'routine', routineId: id })
+}

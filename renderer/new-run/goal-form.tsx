@@ -1,22 +1,25 @@
 import { CircleAlert, Globe, Play } from 'lucide-react'
 import { type ReactNode, useEffect, useRef, useState } from 'react'
 import { messageOf } from '#shared/errors'
+import type { RoutineSummary } from '#shared/routines'
 import { RunRequest } from '#shared/runs'
 import { call, useEngine } from '../engine/connection.ts'
 import { showRun } from '../navigation.ts'
+import { RunDialog } from '../routines/run-dialog.tsx'
 import { Button } from '../ui/button.tsx'
 import { Callout } from '../ui/callout.tsx'
-import { isEnter } from '../ui/keys.ts'
 import { parseOrigins } from '../ui/origins.ts'
 import { useTask } from '../ui/use-task.ts'
 import { launch } from '../vault/launch.ts'
 import { EMPTY_DRAFT, loginAmong, useDraft } from './draft.ts'
+import { GoalBox } from './goal-box.tsx'
 import styles from './goal-form.module.css'
 
 export function GoalForm(): ReactNode {
   const { realWindow, allowedSites, login, ...draft } = useDraft()
   const model = useEngine((engine) => engine.settings?.model)
   const [problem, setProblem] = useState<string | null>(null)
+  const [routine, setRoutine] = useState<RoutineSummary | null>(null)
   const [starting, start] = useTask((error) => setProblem(messageOf(error)))
   const goalBox = useRef<HTMLTextAreaElement>(null)
   const urlBox = useRef<HTMLInputElement>(null)
@@ -30,6 +33,11 @@ export function GoalForm(): ReactNode {
     // A browser that will not start is reported when the run needs it.
     if (!warmed.current) call('browser.warm', {}).catch(() => {})
     warmed.current = true
+  }
+
+  function chooseRoutine(chosen: RoutineSummary): void {
+    edit({ goal: '' })
+    setRoutine(chosen)
   }
 
   function submit(): void {
@@ -69,16 +77,12 @@ export function GoalForm(): ReactNode {
           submit()
         }}
       >
-        <textarea
+        <GoalBox
           ref={goalBox}
-          aria-label="Goal"
-          rows={4}
-          placeholder="For example: download last month’s invoices and tell me the total"
-          value={draft.goal}
-          onChange={(event) => edit({ goal: event.target.value })}
-          onKeyDown={(event) => {
-            if (isEnter(event) && (event.metaKey || event.ctrlKey)) submit()
-          }}
+          goal={draft.goal}
+          onChange={(goal) => edit({ goal })}
+          onSubmit={submit}
+          onChooseRoutine={chooseRoutine}
         />
         <div className={styles.start}>
           <Globe />
@@ -101,6 +105,7 @@ export function GoalForm(): ReactNode {
           </Button>
         </div>
       </form>
+      {routine && <RunDialog routine={routine} onClose={() => setRoutine(null)} />}
       {problem && (
         <Callout tone="bad" icon={CircleAlert} title="The run has not started">
           {problem}

@@ -1,12 +1,58 @@
-import type { ReactNode } from 'react'
-import type { Procedure } from '#shared/routines'
-import { Details } from '../ui/details.tsx'
+import { CircleAlert, ListPlus, Plus } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import { useQuery } from '../engine/use-query.ts'
+import { Button } from '../ui/button.tsx'
+import { Callout } from '../ui/callout.tsx'
+import { Section } from '../ui/page.tsx'
+import { NoItems } from '../vault/item-list.tsx'
+import type { Editing } from './editor/editing.ts'
+import { Parameters } from './editor/parameters.tsx'
+import { Start } from './editor/start.tsx'
+import { StepControls } from './editor/step-controls.tsx'
+import { StepDialog } from './editor/step-dialog.tsx'
+import styles from './routines.module.css'
+import { StepList } from './step-list.tsx'
 
-interface ProcedureEditorProps {
-  procedure: Procedure
-  onChange: (procedure: Procedure) => void
-}
-
-export function ProcedureEditor({ procedure }: ProcedureEditorProps): ReactNode {
-  return <Details of={procedure} />
+export function ProcedureEditor(editing: Editing): ReactNode {
+  const { procedure, onChange } = editing
+  const problems = useQuery('routines.check', { procedure }).data ?? []
+  const general = problems.filter(({ stepId }) => stepId === null)
+  const [adding, setAdding] = useState(false)
+  const add = (
+    <Button look="quiet" icon={Plus} onClick={() => setAdding(true)}>
+      Add a step
+    </Button>
+  )
+  return (
+    <div className={styles.stack}>
+      {general.length > 0 && (
+        <Callout tone="bad" icon={CircleAlert} title="This needs mending">
+          {general.map(({ problem }) => problem).join('\n')}
+        </Callout>
+      )}
+      <Start {...editing} />
+      <Parameters {...editing} />
+      <Section title="Steps" action={add}>
+        {procedure.steps.length === 0 ? (
+          <NoItems icon={ListPlus} title="No steps">
+            Add a step, or undo what removed them.
+          </NoItems>
+        ) : (
+          <StepList
+            steps={procedure.steps}
+            problems={problems}
+            controlsOf={(step, place) => <StepControls {...editing} step={step} place={place} />}
+          />
+        )}
+      </Section>
+      {adding && (
+        <StepDialog
+          title="Add a step at the end"
+          procedure={procedure}
+          onDone={(step) => onChange({ ...procedure, steps: [...procedure.steps, step] })}
+          onClose={() => setAdding(false)}
+        />
+      )}
+    </div>
+  )
 }

@@ -2,6 +2,7 @@ import { Check, ShieldQuestionMark } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { RunState } from '#shared/runs'
 import { call } from '../engine/connection.ts'
+import { forStepOf } from '../routines/outline.ts'
 import { Button } from '../ui/button.tsx'
 import { Checkbox } from '../ui/checkbox.tsx'
 import { Details } from '../ui/details.tsx'
@@ -15,10 +16,11 @@ import { SentValues } from './sent-values.tsx'
 interface ApprovalCardProps {
   runId: string
   question: Extract<RunState, { phase: 'needs_approval' }>
+  isReplay: boolean
 }
 
 /** Keyed by its question's id, so that each starts unarmed, unticked and without the focus. */
-export function ApprovalCard({ runId, question }: ApprovalCardProps): ReactNode {
+export function ApprovalCard({ runId, question, isReplay }: ApprovalCardProps): ReactNode {
   const [note, setNote] = useState('')
   const [always, setAlways] = useState(false)
   const [busy, start] = useTask()
@@ -32,19 +34,21 @@ export function ApprovalCard({ runId, question }: ApprovalCardProps): ReactNode 
     <>
       {question.always && (
         <Checkbox
-          label="Always for this button on this site"
+          label={`Always ${question.always.routine ? forStepOf(question.always.routine) : 'for this button on this site'}`}
           hint={`“${question.always.control}” on ${formatOrigins([question.always.origin])}, whatever it sends`}
           checked={always}
           onChange={setAlways}
         />
       )}
-      <input
-        aria-label="If not, a note for the agent"
-        placeholder="If not, say why (optional)"
-        value={note}
-        onChange={(event) => setNote(event.target.value)}
-        onKeyDown={(event) => isEnter(event) && note.trim() !== '' && reject()}
-      />
+      {!isReplay && (
+        <input
+          aria-label="If not, a note for the agent"
+          placeholder="If not, say why (optional)"
+          value={note}
+          onChange={(event) => setNote(event.target.value)}
+          onKeyDown={(event) => isEnter(event) && note.trim() !== '' && reject()}
+        />
+      )}
       <CardButtons>
         <Button disabled={busy} onClick={onSingleClick(reject)}>
           Reject
@@ -56,7 +60,12 @@ export function ApprovalCard({ runId, question }: ApprovalCardProps): ReactNode 
     </>
   )
   return (
-    <Card tone="waiting" icon={ShieldQuestionMark} title="May the agent do this?" footer={footer}>
+    <Card
+      tone="waiting"
+      icon={ShieldQuestionMark}
+      title={`May the ${isReplay ? 'routine' : 'agent'} do this?`}
+      footer={footer}
+    >
       <p>{question.sentence}</p>
       <small>{question.reason}</small>
       <SentValues values={question.values} />

@@ -51,15 +51,17 @@ export function BrowserPane(props: BrowserPaneProps): ReactNode {
   )
   const line = useInputLine(runId, phase === 'takeover')
   const addressBox = useRef<HTMLInputElement>(null)
-  const noteBox = useRef<HTMLInputElement>(null)
+  const controlBar = useRef<HTMLElement>(null)
   const keyboard = useRef<HTMLTextAreaElement>(null)
 
   const focusPage = (): void => keyboard.current?.focus()
   const focusAddress = (): void => addressBox.current?.focus()
+  // Never a button, on which a key that was meant for the page would land.
+  const focusControls = (): void => (controlBar.current?.querySelector('input') ?? controlBar.current)?.focus()
   const tabs = view?.tabs ?? []
   const url = tabs.find((tab) => tab.current)?.url
   const controls = (
-    <ControlBar runId={runId} run={run} alone={alone} realWindow={view?.realWindow ?? false} noteBox={noteBox} />
+    <ControlBar ref={controlBar} runId={runId} run={run} alone={alone} realWindow={view?.realWindow ?? false} />
   )
 
   if (!live || chosenStep !== null) {
@@ -100,7 +102,7 @@ export function BrowserPane(props: BrowserPaneProps): ReactNode {
           />
         </div>
       </header>
-      <div className={styles.stage} data-tone={standingOf(run.state).tone}>
+      <div className={styles.stage} data-tone={standingOf(run).tone}>
         {size ? (
           <LiveView
             frames={frames}
@@ -110,7 +112,7 @@ export function BrowserPane(props: BrowserPaneProps): ReactNode {
             line={line}
             keyboard={keyboard}
             onFocusAddress={focusAddress}
-            onLeave={() => noteBox.current?.focus()}
+            onLeave={focusControls}
           />
         ) : (
           <Empty icon={<Spinner />} title={phase === 'queued' ? 'Waiting for a free place' : 'Opening the browser'} />

@@ -1,5 +1,5 @@
-import { AppWindow, Hand, Pause, Play, Square, Undo2 } from 'lucide-react'
-import { type MouseEvent, type ReactNode, type RefObject, useState } from 'react'
+import { AppWindow, CircleDot, Hand, Pause, Play, Square, Undo2 } from 'lucide-react'
+import { type MouseEvent, type ReactNode, type Ref, useState } from 'react'
 import { statusOf } from '#shared/runs'
 import { call } from '../engine/connection.ts'
 import { Button } from '../ui/button.tsx'
@@ -8,14 +8,13 @@ import { useTask } from '../ui/use-task.ts'
 import styles from './control-bar.module.css'
 import type { Run } from './fold.ts'
 import { HistoryActions } from './history-actions.tsx'
-import { standingOf } from './standing.ts'
+import { hasReader, standingOf } from './standing.ts'
 
 interface ControlBarProps {
   runId: string
   run: Run
   alone: boolean
   realWindow: boolean
-  noteBox: RefObject<HTMLInputElement | null>
 }
 
 /** Hand back takes the place of Take control, and must not take the second half of a double click on it. */
@@ -23,7 +22,7 @@ function ignoreRepeat(event: MouseEvent): void {
   if (event.detail > 1) event.preventDefault()
 }
 
-function HandBack({ runId, noteBox }: Pick<ControlBarProps, 'runId' | 'noteBox'>): ReactNode {
+function HandBack({ runId, takesNote }: { runId: string; takesNote: boolean }): ReactNode {
   const [note, setNote] = useState('')
   const [busy, start] = useTask()
   return (
@@ -37,14 +36,40 @@ function HandBack({ runId, noteBox }: Pick<ControlBarProps, 'runId' | 'noteBox'>
       <Button type="submit" look="person" icon={Undo2} busy={busy} onMouseDown={ignoreRepeat} onClick={ignoreRepeat}>
         Hand back
       </Button>
-      <input
-        ref={noteBox}
-        aria-label="Note for the agent"
-        placeholder="Note for the agent (optional)"
-        value={note}
-        onChange={(event) => setNote(event.target.value)}
-      />
+      {takesNote && (
+        <input
+          aria-label="Note for the agent"
+          placeholder="Note for the agent (optional)"
+          value={note}
+          onChange={(event) => setNote(event.target.value)}
+        />
+      )}
     </form>
+  )
+}
+
+function TakeControl({ runId, run: { state, spec } }: Pick<ControlBarProps, 'runId' | 'run'>): ReactNode {
+  const take = (teach: boolean) => () => attempt(call('runs.takeControl', { runId, teach }))
+  return (
+    <>
+      <Button
+        look={state.phase === 'needs_person' && !state.cause ? 'primary' : 'outline'}
+        icon={Hand}
+        onClick={take(false)}
+      >
+        Take control
+      </Button>
+      {spec.decider.kind !== 'tour' && (
+        <Button
+          look="quiet"
+          icon={CircleDot}
+          title="Take control, and record what you do for a routine"
+          onClick={take(true)}
+        >
+          Teach
+        </Button>
+      )}
+    </>
   )
 }
 
@@ -67,26 +92,21 @@ function RealWindow({ runId }: { runId: string }): ReactNode {
 }
 
 /** Take control and Stop keep their places in every phase, so that a click meant for them never lands on another button. */
-function LiveActions({ runId, run: { state, spec }, realWindow, noteBox }: ControlBarProps): ReactNode {
-  const send = (name: 'runs.takeControl' | 'runs.pause' | 'runs.resume' | 'runs.stop') => () =>
-    attempt(call(name, { runId }))
+function LiveActions({ runId, run, realWindow }: ControlBarProps): ReactNode {
+  const { state, spec } = run
+  const send = (name: 'runs.pause' | 'runs.resume' | 'runs.stop') => () => attempt(call(name, { runId }))
   const mayReopen = statusOf(state) === 'waiting' && !realWindow && spec.browser.kind !== 'attached'
   return (
     <>
-      {state.phase === 'takeover' ? (
-        <HandBack runId={runId} noteBox={noteBox} />
-      ) : (
-        <Button
-          look={state.phase === 'needs_person' && !state.cause ? 'primary' : 'outline'}
-          icon={Hand}
-          onClick={send('runs.takeControl')}
-        >
-          Take control
-        </Button>
-      )}
+      {!spec.isDemonstration &&
+        (state.phase === 'takeover' ? (
+          <HandBack runId={runId} takesNote={hasReader(run)} />
+        ) : (
+          <TakeControl runId={runId} run={run} />
+        ))}
       <div className={styles.end}>
         {mayReopen && <RealWindow runId={runId} />}
-        {state.phase === 'running' && (
+        {state.phase === 'running' && !spec.isDemonstration && (
           <Button icon={Pause} onClick={send('runs.pause')}>
             Pause
           </Button>
@@ -104,11 +124,11 @@ function LiveActions({ runId, run: { state, spec }, realWindow, noteBox }: Contr
   )
 }
 
-export function ControlBar(props: ControlBarProps): ReactNode {
+export function ControlBar({ ref, ...props }: ControlBarProps & { ref: Ref<HTMLElement> }): ReactNode {
   const { runId, run, alone } = props
-  const { tone, icon: Icon, title, detail } = standingOf(run.state)
+  const { tone, icon: Icon, title, detail } = standingOf(run)
   return (
-    <footer className={styles.bar} data-tone={tone}>
+    <footer ref={ref} tabIndex={-1} className={styles.bar} data-tone={tone}>
       <output className={styles.standing} aria-live="polite" aria-atomic>
         <span className={styles.badge}>
           <Icon />

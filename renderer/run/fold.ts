@@ -1,4 +1,5 @@
 import type { RunEvent } from '#shared/events'
+import type { Fix } from '#shared/routines'
 import { addUsage, type Download, NO_USAGE, type RunSpec, type RunState, type Usage } from '#shared/runs'
 
 type EventOf<Type extends RunEvent['type']> = Extract<RunEvent, { type: Type }>
@@ -9,11 +10,16 @@ export interface Step extends Omit<EventOf<'intent'>, 'type'> {
   outcome: Pick<EventOf<'outcome'>, 'status' | 'report'> | { status: 'unknown' } | null
 }
 
+export type Extracted = Pick<EventOf<'extract'>, 'name' | 'row' | 'value'>
+
 export type Entry =
   | Step
   | { kind: 'message' | 'notice'; text: string }
   | { kind: 'resumed'; at: number }
-  | { kind: 'takeover'; at: number; endedAt: number | null }
+  | { kind: 'takeover'; at: number; endedAt: number | null; isRecorded?: true }
+  | { kind: 'fix'; fix: Fix }
+  | { kind: 'rows'; rows: string[] }
+  | ({ kind: 'extract' } & Extracted)
 
 /** All that the run screen shows. A live run and one from history are both this fold over their events. */
 export interface Run {
@@ -69,7 +75,8 @@ function withState(run: Run, { state, at }: EventOf<'state'>): Run {
     drivingSince: state.phase === 'running' ? at : null,
   }
   if (state.phase === run.state.phase) return next
-  if (state.phase === 'takeover') return withEntry(next, { kind: 'takeover', at, endedAt: null })
+  if (state.phase === 'takeover')
+    return withEntry(next, { kind: 'takeover', at, endedAt: null, isRecorded: state.isRecorded })
   const end = (entry: Entry): Entry =>
     entry.kind === 'takeover' && entry.endedAt === null ? { ...entry, endedAt: at } : entry
   return run.state.phase === 'takeover' ? { ...next, entries: next.entries.map(end) } : next
@@ -109,6 +116,14 @@ export function fold(run: Run | null, event: RunEvent): Run | null {
       return withEntry(run, { kind: event.type, text: event.text })
     case 'download':
       return { ...run, downloads: [...run.downloads, event.download] }
+    case 'fix':
+      return withEntry(run, { kind: 'fix', fix: event.fix })
+    case 'rows':
+      return withEntry(run, { kind: 'rows', rows: event.rows })
+    case 'extract':
+      return withEntry(run, { kind: 'extract', name: event.name, row: event.row, value: event.value })
+    case 'handed_back':
+      return run
   }
 }
 

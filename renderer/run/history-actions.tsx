@@ -3,6 +3,7 @@ import { type ReactNode, useState } from 'react'
 import { fragmentOf } from '#shared/route'
 import { call } from '../engine/connection.ts'
 import { show, showRun } from '../navigation.ts'
+import { SaveRunButton } from '../routines/save-run.tsx'
 import { Button, LinkButton } from '../ui/button.tsx'
 import { Confirm } from '../ui/confirm.tsx'
 import { useTask } from '../ui/use-task.ts'
@@ -15,7 +16,9 @@ export function HistoryActions({ runId, run }: { runId: string; run: Run }): Rea
   const [resuming, startResuming] = useTask()
   const [deleting, setDeleting] = useState(false)
   const ending = state.phase === 'finished' ? state : null
-  const mayResume = ending?.status === 'interrupted' && spec.decider.kind !== 'tour'
+  const isRepeatable = spec.decider.kind !== 'tour' && !spec.isDemonstration
+  const mayResume = ending?.status === 'interrupted' && isRepeatable
+  const maySave = isRepeatable && !spec.routine && run.entries.length > 0
 
   const resume = (): Promise<unknown> => launch(spec, () => call('runs.resumeInterrupted', { runId }))
 
@@ -36,9 +39,17 @@ export function HistoryActions({ runId, run }: { runId: string; run: Run }): Rea
           Resume
         </Button>
       )}
-      <Button look={mayResume ? 'outline' : 'primary'} icon={RotateCw} busy={starting} onClick={() => start(runAgain)}>
-        Run again
-      </Button>
+      {!spec.isDemonstration && (
+        <Button
+          look={mayResume ? 'outline' : 'primary'}
+          icon={RotateCw}
+          busy={starting}
+          onClick={() => start(runAgain)}
+        >
+          Run again
+        </Button>
+      )}
+      {maySave && <SaveRunButton runId={runId} />}
       <Button icon={Trash2} onClick={() => setDeleting(true)}>
         Delete
       </Button>

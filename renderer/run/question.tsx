@@ -9,6 +9,7 @@ import { retryUnlocked } from '../vault/unlocking.ts'
 import { ApprovalCard } from './approval-card.tsx'
 import { Card, CardButtons } from './card.tsx'
 import type { Run } from './fold.ts'
+import { LostStep, PersonsStep } from './step-question.tsx'
 
 interface QuestionProps {
   runId: string
@@ -50,7 +51,8 @@ function DoubtAnswers({ runId }: { runId: string }): ReactNode {
 /** What Wheelhouse itself asks of the operator, if anything. What the agent asks is in the timeline. */
 export function Question({ runId, run, alone }: QuestionProps): ReactNode {
   const { state } = run
-  if (state.phase === 'needs_approval') return <ApprovalCard key={state.id} runId={runId} question={state} />
+  if (state.phase === 'needs_approval')
+    return <ApprovalCard key={state.id} runId={runId} question={state} isReplay={Boolean(run.spec.routine)} />
   if (state.phase !== 'needs_person' || !state.cause) return null
 
   const resume = (
@@ -76,6 +78,10 @@ export function Question({ runId, run, alone }: QuestionProps): ReactNode {
           </small>
         </Card>
       )
+    case 'lost':
+      return <LostStep key={state.reason} runId={runId} reason={state.reason} />
+    case 'step':
+      return <PersonsStep key={state.reason} runId={runId} reason={state.reason} />
     case 'model':
       return (
         <Card tone="waiting" icon={KeyRound} title="The model cannot be used" footer={resume}>

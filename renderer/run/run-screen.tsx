@@ -1,16 +1,18 @@
 import { CircleAlert } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { fragmentOf } from '#shared/route'
+import { RecordingPanel } from '../recording/recording-panel.tsx'
 import { LinkButton } from '../ui/button.tsx'
 import { Empty } from '../ui/empty.tsx'
 import { ConnectionToast } from '../ui/toasts.tsx'
 import { BrowserPane } from './browser-pane.tsx'
 import { Downloads } from './downloads.tsx'
+import { KeepFixes } from './fixes.tsx'
 import { MessageBox } from './message-box.tsx'
 import { Offer } from './offer-card.tsx'
 import { Question } from './question.tsx'
 import styles from './run-screen.module.css'
-import { hasQuestion } from './standing.ts'
+import { hasQuestion, hasReader } from './standing.ts'
 import { Summary } from './summary.tsx'
 import { Timeline } from './timeline.tsx'
 import { useRun } from './use-run.ts'
@@ -60,12 +62,22 @@ export function RunScreen({ runId, alone = false }: RunScreenProps): ReactNode {
         onEnlarge={setWantsEnlarged}
       />
       <aside className={styles.panel} aria-label="About this run">
-        <Summary run={run} />
-        <Offer key={run.resumes} runId={runId} hidden={asking} />
-        <Timeline run={run} chosenStep={chosenStep} onChooseStep={needsPresent ? undefined : setChosenStep} />
-        <Downloads runId={runId} downloads={run.downloads} />
-        <Question runId={runId} run={run} alone={alone} />
-        {!finished && <MessageBox runId={runId} run={run} />}
+        {run.spec.isDemonstration ? (
+          <>
+            <RecordingPanel runId={runId} />
+            <Offer runId={runId} hidden={false} />
+          </>
+        ) : (
+          <>
+            <Summary run={run} alone={alone} />
+            <Offer key={run.resumes} runId={runId} hidden={asking} />
+            <Timeline run={run} chosenStep={chosenStep} onChooseStep={needsPresent ? undefined : setChosenStep} />
+            <Downloads runId={runId} downloads={run.downloads} />
+            <Question runId={runId} run={run} alone={alone} />
+            {finished && !alone && <KeepFixes runId={runId} run={run} />}
+            {!finished && hasReader(run) && <MessageBox runId={runId} run={run} />}
+          </>
+        )}
       </aside>
       {/* The engine of a command-line run leaves when the run ends, and that is no loss. */}
       {alone && !finished && <ConnectionToast />}

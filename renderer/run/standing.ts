@@ -3,6 +3,7 @@ import {
   Bot,
   CircleCheck,
   CircleDashed,
+  CircleDot,
   CirclePause,
   CircleX,
   Hand,
@@ -10,9 +11,11 @@ import {
   MousePointer2,
   ShieldQuestionMark,
   Unplug,
+  Workflow,
 } from 'lucide-react'
-import type { Ending, RunState } from '#shared/runs'
+import type { Ending, RunSpec, RunState } from '#shared/runs'
 import type { Tone } from '../ui/tone.ts'
+import type { Run } from './fold.ts'
 
 /** How a run stands, in words and colour. The frame, the control bar and the timeline all say it the same way. */
 export interface Standing {
@@ -22,19 +25,30 @@ export interface Standing {
   detail: string
 }
 
-function standingAtEnd({ status, verified }: Ending): Standing {
-  switch (status) {
+function meaningOfDone({ verified }: Ending, { routine, isDemonstration }: RunSpec): string {
+  if (isDemonstration) return 'Review the recording to make a routine of it.'
+  if (routine) return 'The routine ran to its end.'
+  return verified ? 'The result was checked against the page.' : 'The result was not checked against the page.'
+}
+
+function standingAtEnd(ending: Ending, spec: RunSpec): Standing {
+  switch (ending.status) {
     case 'succeeded':
       return {
         tone: 'good',
         icon: CircleCheck,
         title: 'Done',
-        detail: verified ? 'The result was checked against the page.' : 'The result was not checked against the page.',
+        detail: meaningOfDone(ending, spec),
       }
     case 'failed':
-      return { tone: 'bad', icon: CircleX, title: 'Failed', detail: 'The goal was not reached.' }
+      return {
+        tone: 'bad',
+        icon: CircleX,
+        title: 'Failed',
+        detail: spec.routine ? 'The routine did not reach its end.' : 'The goal was not reached.',
+      }
     case 'stopped':
-      return { tone: 'plain', icon: Ban, title: 'Stopped', detail: 'You stopped this run before it reached its goal.' }
+      return { tone: 'plain', icon: Ban, title: 'Stopped', detail: 'You stopped this run before it could finish.' }
     case 'interrupted':
       return {
         tone: 'plain',
@@ -45,19 +59,37 @@ function standingAtEnd({ status, verified }: Ending): Standing {
   }
 }
 
-export function standingOf(state: RunState): Standing {
+function standingOfRecording({ isDemonstration }: RunSpec): Standing {
+  const ending = isDemonstration ? 'Finish recording' : 'Hand back'
+  return {
+    tone: 'recording',
+    icon: CircleDot,
+    title: 'You are driving, and it is recorded',
+    detail: `Your clicks and typing become steps, until you press ${ending}. Passwords are never recorded.`,
+  }
+}
+
+export function standingOf({ state, spec }: Run): Standing {
+  const driver = spec.routine ? 'The routine' : 'The agent'
   switch (state.phase) {
     case 'queued':
       return {
         tone: 'plain',
         icon: CircleDashed,
         title: 'Queued',
-        detail: 'The agent goes on as soon as there is a free place.',
+        detail: 'It goes on as soon as there is a free place.',
       }
     case 'running':
-      return { tone: 'agent', icon: Bot, title: 'The agent is driving', detail: 'You can step in at any moment.' }
+      if (spec.isDemonstration)
+        return { tone: 'plain', icon: CircleDashed, title: 'Getting ready to record', detail: '' }
+      return {
+        tone: 'agent',
+        icon: spec.routine ? Workflow : Bot,
+        title: `${driver} is driving`,
+        detail: 'You can step in at any moment.',
+      }
     case 'paused':
-      return { tone: 'waiting', icon: CirclePause, title: 'Paused', detail: 'The agent does nothing until you resume.' }
+      return { tone: 'waiting', icon: CirclePause, title: 'Paused', detail: `${driver} does nothing until you resume.` }
     case 'needs_person':
       return {
         tone: 'waiting',
@@ -69,22 +101,29 @@ export function standingOf(state: RunState): Standing {
       return {
         tone: 'waiting',
         icon: ShieldQuestionMark,
-        title: 'The agent needs your approval',
+        title: `${driver} needs your approval`,
         detail: state.sentence,
       }
     case 'takeover':
+      if (state.isRecorded) return standingOfRecording(spec)
       return {
         tone: 'person',
         icon: MousePointer2,
         title: 'You are driving',
-        detail: state.reason ?? 'The agent sees nothing, and nothing is kept, while you drive.',
+        detail: state.reason ?? `${driver} sees nothing, and nothing is kept, while you drive.`,
       }
     case 'finished':
-      return standingAtEnd(state)
+      return standingAtEnd(state, spec)
   }
 }
 
 /** Whether the run waits for an answer that is given in the side panel. */
 export function hasQuestion(state: RunState): boolean {
   return state.phase === 'needs_approval' || (state.phase === 'needs_person' && state.cause !== undefined)
+}
+
+/** Whether anyone would read a note. A replay has an agent only while it is at a goal. */
+export function hasReader({ spec, state }: Run): boolean {
+  if (!spec.routine) return !spec.isDemonstration
+  return state.phase === 'needs_person' && (state.cause === undefined || state.cause === 'stuck')
 }

@@ -1,9 +1,10 @@
 import { Progress } from 'radix-ui'
 import type { ReactNode } from 'react'
-import type { DeciderChoice } from '#shared/runs'
+import { fragmentOf } from '#shared/route'
+import type { DeciderChoice, ReplaySpec } from '#shared/runs'
 import { formatCost, formatCount, formatDuration, formatMoment, formatSite } from '../ui/format.ts'
 import { useNow } from '../ui/use-now.ts'
-import { activeMs, type Run } from './fold.ts'
+import { activeMs, lastStep, type Run } from './fold.ts'
 import { standingOf } from './standing.ts'
 import styles from './summary.module.css'
 
@@ -15,6 +16,8 @@ function nameOf(decider: DeciderChoice): string {
       return `Decided by ${formatSite(decider.baseUrl)}`
     case 'tour':
       return 'Scripted tour, no model'
+    case 'none':
+      return 'No model'
   }
 }
 
@@ -31,18 +34,62 @@ function ActiveTime({ run }: { run: Run }): ReactNode {
   return formatDuration(activeMs(run, useNow(500)))
 }
 
-export function Summary({ run }: { run: Run }): ReactNode {
+function Values({ routine: { values, environment } }: { routine: ReplaySpec }): ReactNode {
+  const pairs = [...Object.entries(values), ...(environment ? [['Environment', environment]] : [])]
+  if (pairs.length === 0) return null
+  return (
+    <dl className={styles.values}>
+      {pairs.map(([name, value], index) => (
+        <div key={index}>
+          <dt>{name}</dt>
+          <dd>{value}</dd>
+        </div>
+      ))}
+    </dl>
+  )
+}
+
+function Spending({ usage }: Pick<Run, 'usage'>): ReactNode {
+  return (
+    <>
+      <Figure label="Model calls">{usage.modelCalls}</Figure>
+      <Figure
+        label="Tokens"
+        title={`${usage.inputTokens} in (${usage.cachedTokens} cached), ${usage.outputTokens} out`}
+      >
+        {usage.modelCalls > 0 && usage.inputTokens === 0
+          ? 'Not reported'
+          : formatCount(usage.inputTokens + usage.outputTokens)}
+      </Figure>
+      {usage.costUsd !== null && <Figure label="Cost">{formatCost(usage.costUsd)}</Figure>}
+    </>
+  )
+}
+
+export function Summary({ run, alone }: { run: Run; alone: boolean }): ReactNode {
   const { spec, usage } = run
+  const { routine } = spec
+  const isFree = routine !== undefined && usage.modelCalls === 0
   const percent = Math.round(Math.min(100, Math.max(0, run.progress)))
   return (
     <header className={styles.summary}>
-      <h1>{spec.goal}</h1>
+      <h1>
+        {routine && !alone ? (
+          <a href={fragmentOf({ screen: 'routine', routineId: routine.id })} title="Open the routine">
+            {routine.name}
+          </a>
+        ) : (
+          (routine?.name ?? spec.goal)
+        )}
+      </h1>
       <p className={styles.origin}>
-        <span className={styles.decider}>{nameOf(spec.decider)}</span>
+        {routine && <span className={styles.decider}>Routine, version {routine.version}</span>}
+        {!isFree && <span className={styles.decider}>{nameOf(spec.decider)}</span>}
         {formatMoment(run.createdAt)}
       </p>
-      <div className={styles.progress} data-tone={standingOf(run.state).tone}>
-        <Progress.Root value={percent} aria-label="Progress, as the agent estimates it">
+      {routine && <Values routine={routine} />}
+      <div className={styles.progress} data-tone={standingOf(run).tone}>
+        <Progress.Root value={percent} aria-label={routine ? 'Progress' : 'Progress, as the agent estimates it'}>
           <Progress.Indicator style={{ width: `${percent}%` }} />
         </Progress.Root>
         {percent}%
@@ -51,16 +98,7 @@ export function Summary({ run }: { run: Run }): ReactNode {
         <Figure label="Active" title="The clock stops while the run waits for you">
           <ActiveTime run={run} />
         </Figure>
-        <Figure label="Model calls">{usage.modelCalls}</Figure>
-        <Figure
-          label="Tokens"
-          title={`${usage.inputTokens} in (${usage.cachedTokens} cached), ${usage.outputTokens} out`}
-        >
-          {usage.modelCalls > 0 && usage.inputTokens === 0
-            ? 'Not reported'
-            : formatCount(usage.inputTokens + usage.outputTokens)}
-        </Figure>
-        {usage.costUsd !== null && <Figure label="Cost">{formatCost(usage.costUsd)}</Figure>}
+        {isFree ? <Figure label="Steps">{lastStep(run)?.step ?? 0}</Figure> : <Spending usage={usage} />}
       </dl>
     </header>
   )

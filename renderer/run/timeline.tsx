@@ -1,8 +1,10 @@
-import { Info, MessageSquare, MousePointer2, Unplug } from 'lucide-react'
+import { CircleDot, Info, MessageSquare, MousePointer2, Repeat, Unplug } from 'lucide-react'
 import { type ReactNode, useCallback, useEffect, useLayoutEffect, useRef } from 'react'
 import { Callout } from '../ui/callout.tsx'
-import { formatDuration, formatMoment } from '../ui/format.ts'
+import { formatAmount, formatDuration, formatMoment } from '../ui/format.ts'
 import { Spinner } from '../ui/spinner.tsx'
+import { ExtractRow } from './extract.tsx'
+import { FixRow } from './fixes.tsx'
 import { type Entry, lastStep, type Run, type Step } from './fold.ts'
 import { standingOf } from './standing.ts'
 import { StepRow } from './step-row.tsx'
@@ -10,19 +12,24 @@ import styles from './timeline.module.css'
 
 /** Within this many pixels of the end, the timeline follows new steps. */
 const FOLLOW_WITHIN = 48
+const MOST_ROWS_NAMED = 8
 
 function EventRow({ entry }: { entry: Exclude<Entry, Step> }): ReactNode {
   switch (entry.kind) {
     case 'takeover':
       return (
-        <li className={styles.row} data-tone="person">
-          <MousePointer2 />
+        <li className={styles.row} data-tone={entry.isRecorded ? 'recording' : 'person'}>
+          {entry.isRecorded ? <CircleDot /> : <MousePointer2 />}
           <p className={styles.sentence}>
             {entry.endedAt === null
               ? 'You are in control'
               : `You drove for ${formatDuration(entry.endedAt - entry.at)}`}
           </p>
-          <p className={styles.aside}>Nothing is captured during a takeover.</p>
+          <p className={styles.aside}>
+            {entry.isRecorded
+              ? 'This takeover is recorded, but for passwords.'
+              : 'Nothing is captured during a takeover.'}
+          </p>
         </li>
       )
     case 'message':
@@ -41,6 +48,21 @@ function EventRow({ entry }: { entry: Exclude<Entry, Step> }): ReactNode {
           <p className={styles.aside}>{formatMoment(entry.at)}</p>
         </li>
       )
+    case 'fix':
+      return <FixRow fix={entry.fix} />
+    case 'extract':
+      return <ExtractRow {...entry} />
+    case 'rows':
+      return (
+        <li className={styles.row} data-tone="plain">
+          <Repeat />
+          <p className={styles.sentence}>{formatAmount(entry.rows.length, 'row')} to go through</p>
+          <p className={styles.aside}>
+            {entry.rows.slice(0, MOST_ROWS_NAMED).join(', ')}
+            {entry.rows.length > MOST_ROWS_NAMED && ', …'}
+          </p>
+        </li>
+      )
     case 'notice':
       return (
         <li className={styles.row} data-tone="plain">
@@ -54,14 +76,15 @@ function EventRow({ entry }: { entry: Exclude<Entry, Step> }): ReactNode {
 /** What comes after the last entry: what the run waits for, or how it ended. */
 function Now({ run }: { run: Run }): ReactNode {
   const { state } = run
-  const { detail, ...standing } = standingOf(state)
+  const { detail, ...standing } = standingOf(run)
+  const doing = run.spec.routine ? 'Looking at the page' : 'Deciding what to do next'
   switch (state.phase) {
     case 'running':
       return (
         lastStep(run)?.outcome !== null && (
           <div className={styles.row} data-tone="agent">
             <Spinner />
-            <p className={styles.aside}>{run.entries.length === 0 ? 'Getting started' : 'Deciding what to do next'}</p>
+            <p className={styles.aside}>{run.entries.length === 0 ? 'Getting started' : doing}</p>
           </div>
         )
       )
@@ -73,12 +96,15 @@ function Now({ run }: { run: Run }): ReactNode {
           </Callout>
         )
       )
-    case 'finished':
+    case 'finished': {
+      // A routine's result is made of its extracts, which are on show above.
+      const result = run.entries.some(({ kind }) => kind === 'extract') ? null : state.result
       return (
-        <Callout {...standing} title={state.result ? 'Result' : standing.title}>
-          {state.error ?? state.result ?? detail}
+        <Callout {...standing} title={result ? 'Result' : standing.title}>
+          {state.error ?? result ?? detail}
         </Callout>
       )
+    }
     default:
       return null
   }

@@ -1,25 +1,29 @@
-import { Ban, CircleCheck, CircleDashed, CircleX, Hand, KeyRound, Plus, Settings, Unplug } from 'lucide-react'
+import { CircleDot, KeyRound, Plus, Settings, Workflow } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { fragmentOf, type Route } from '#shared/route'
-import type { RunStatus, RunSummary } from '#shared/runs'
+import type { RunSummary } from '#shared/runs'
 import icon from '../../resources/icon.svg'
 import { useEngine } from '../engine/connection.ts'
 import { formatAge, formatSite } from '../ui/format.ts'
-import { Spinner } from '../ui/spinner.tsx'
-import type { Tone } from '../ui/tone.ts'
 import { useNow } from '../ui/use-now.ts'
 import styles from './sidebar.module.css'
+import { GROUPS, type Status, STATUSES } from './statuses.ts'
 
-const GROUPS = ['Needs you', 'Running', 'Recent'] as const
+const RECORDING: Status = { group: 'Running', label: 'Recording', tone: 'recording', icon: CircleDot }
 
-const STATUSES: Record<RunStatus, { group: (typeof GROUPS)[number]; label: string; tone: Tone; icon: ReactNode }> = {
-  waiting: { group: 'Needs you', label: 'Waiting', tone: 'waiting', icon: <Hand /> },
-  running: { group: 'Running', label: 'Working', tone: 'agent', icon: <Spinner /> },
-  queued: { group: 'Running', label: 'Queued', tone: 'plain', icon: <CircleDashed /> },
-  succeeded: { group: 'Recent', label: 'Done', tone: 'good', icon: <CircleCheck /> },
-  failed: { group: 'Recent', label: 'Failed', tone: 'bad', icon: <CircleX /> },
-  stopped: { group: 'Recent', label: 'Stopped', tone: 'plain', icon: <Ban /> },
-  interrupted: { group: 'Recent', label: 'Interrupted', tone: 'plain', icon: <Unplug /> },
+function statusOf({ status, isDemonstration }: RunSummary): Status {
+  if (!isDemonstration) return STATUSES[status]
+  if (status === 'waiting') return RECORDING
+  return status === 'succeeded' ? { ...STATUSES.succeeded, label: 'Recorded', icon: CircleDot } : STATUSES[status]
+}
+
+/** Of a routine's finished batch runs, only the newest is listed. The routine's own screen has them all. */
+function withoutOldBatchRuns(runs: RunSummary[]): RunSummary[] {
+  const listed = new Set<string | undefined>()
+  return runs.filter((run) => {
+    if (run.startedBy !== 'batch' || statusOf(run).group !== 'Recent') return true
+    return !listed.has(run.routineId) && listed.add(run.routineId)
+  })
 }
 
 function NavLink({ to, from, children }: { to: Route; from: Route; children: ReactNode }): ReactNode {
@@ -37,16 +41,16 @@ function NavLink({ to, from, children }: { to: Route; from: Route; children: Rea
 }
 
 function RunLink({ run, route, now }: { run: RunSummary; route: Route; now: number }): ReactNode {
-  const { label, tone, icon } = STATUSES[run.status]
+  const { label, tone, icon: Icon } = statusOf(run)
+  const reason = run.isDemonstration ? null : run.reason
+  const source = run.startedBy ? `from a ${run.startedBy}` : formatSite(run.url)
   return (
     <li className={styles.run} data-tone={tone} title={run.goal}>
       <NavLink to={{ screen: 'run', runId: run.id }} from={route}>
-        {icon}
+        <Icon />
         <span className={styles.goal}>{run.goal}</span>
         <time dateTime={run.createdAt}>{formatAge(Date.parse(run.createdAt), now)}</time>
-        <span className={run.reason ? styles.reason : styles.site}>
-          {run.reason ?? `${label} · ${formatSite(run.url)}`}
-        </span>
+        <span className={reason ? styles.reason : styles.site}>{reason ?? `${label} · ${source}`}</span>
       </NavLink>
     </li>
   )
@@ -54,6 +58,8 @@ function RunLink({ run, route, now }: { run: RunSummary; route: Route; now: numb
 
 export function Sidebar({ route }: { route: Route }): ReactNode {
   const runs = useEngine((engine) => engine.runs)
+  const listed = withoutOldBatchRuns(runs ?? [])
+  const isAmongRoutines = route.screen === 'routine' || route.screen === 'recording'
   const now = useNow(30_000)
   return (
     <nav className={styles.sidebar} aria-label="Wheelhouse">
@@ -70,7 +76,7 @@ export function Sidebar({ route }: { route: Route }): ReactNode {
           <p className={styles.none}>No runs yet. Type a goal or take the tour, and it will show here.</p>
         )}
         {GROUPS.map((group) => {
-          const members = runs?.filter((run) => STATUSES[run.status].group === group) ?? []
+          const members = listed.filter((run) => statusOf(run).group === group)
           return (
             members.length > 0 && (
               <section key={group} aria-label={group}>
@@ -88,6 +94,10 @@ export function Sidebar({ route }: { route: Route }): ReactNode {
           )
         })}
       </div>
+      <NavLink to={{ screen: 'routines' }} from={isAmongRoutines ? { screen: 'routines' } : route}>
+        <Workflow />
+        Routines
+      </NavLink>
       <NavLink to={{ screen: 'vault' }} from={route}>
         <KeyRound />
         Vault

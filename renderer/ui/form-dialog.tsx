@@ -8,7 +8,7 @@ import { useTask } from './use-task.ts'
 
 interface FormDialogProps {
   title: string
-  description: ReactNode
+  description?: ReactNode
   /** The words on the button that does it. */
   action: string
   /** The title over whatever `onSubmit` throws. */

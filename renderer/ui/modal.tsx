@@ -7,7 +7,7 @@ import styles from './dialog.module.css'
 
 interface ModalProps {
   title: string
-  description: ReactNode
+  description?: ReactNode
   size?: 'medium' | 'large'
   role?: 'dialog' | 'alertdialog'
   onClose: () => void
@@ -39,10 +39,10 @@ export function Modal({ title, description, size, role = 'dialog', onClose, chil
   )
 }
 
-export function ModalCancel({ disabled }: { disabled?: boolean }): ReactNode {
+export function ModalCancel({ disabled, children = 'Cancel' }: { disabled?: boolean; children?: string }): ReactNode {
   return (
     <Dialog.Close asChild>
-      <Button disabled={disabled}>Cancel</Button>
+      <Button disabled={disabled}>{children}</Button>
     </Dialog.Close>
   )
 }

@@ -1,2 +1,2 @@
 /** The values of `data-tone`, which styles/tokens.css turns into colours. */
-export type Tone = 'agent' | 'waiting' | 'person' | 'good' | 'bad' | 'plain'
+export type Tone = 'agent' | 'waiting' | 'person' | 'recording' | 'good' | 'bad' | 'plain'

@@ -1,7 +1,8 @@
 import type { LucideIcon } from 'lucide-react'
-import type { ReactNode } from 'react'
+import type { ComponentType, ReactNode } from 'react'
 import { Empty } from '../ui/empty.tsx'
 import { formatDay, formatMoment } from '../ui/format.ts'
+import type { Tone } from '../ui/tone.ts'
 import styles from './item-list.module.css'
 
 export function ItemList({ label, children }: { label: string; children: ReactNode }): ReactNode {
@@ -31,29 +32,34 @@ export function NoItems({
 }
 
 interface ItemProps {
-  icon: LucideIcon
+  icon: ComponentType
+  tone?: Tone
   name: string
+  /** Where a click on it leads. */
+  href?: string
   tag?: string
   detail: string
   /** An ISO time, and what happened then. */
-  at: string
-  event: string
+  at?: string
+  event?: string
   /** Its buttons. */
-  children: ReactNode
+  children?: ReactNode
 }
 
-export function Item({ icon: Icon, name, tag, detail, at, event, children }: ItemProps): ReactNode {
+export function Item({ icon: Icon, tone, name, href, tag, detail, at, event, children }: ItemProps): ReactNode {
   return (
-    <li className={styles.item}>
+    <li className={styles.item} data-tone={tone ?? 'plain'}>
       <Icon />
       <div>
-        <strong>{name}</strong>
+        <strong>{href ? <a href={href}>{name}</a> : name}</strong>
         {tag && <span className={styles.tag}>{tag}</span>}
         <p>{detail}</p>
       </div>
-      <time dateTime={at} title={formatMoment(Date.parse(at))}>
-        {event} {formatDay(Date.parse(at))}
-      </time>
+      {at && (
+        <time dateTime={at} title={formatMoment(Date.parse(at))}>
+          {event} {formatDay(Date.parse(at))}
+        </time>
+      )}
       {children}
     </li>
   )

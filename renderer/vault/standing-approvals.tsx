@@ -3,6 +3,7 @@ import type { ReactNode } from 'react'
 import type { StandingApproval } from '#shared/approvals'
 import { call } from '../engine/connection.ts'
 import { refreshQueries } from '../engine/use-query.ts'
+import { forStepOf } from '../routines/outline.ts'
 import { Button } from '../ui/button.tsx'
 import { attempt } from '../ui/errors.ts'
 import { formatOrigins } from '../ui/format.ts'
@@ -21,10 +22,17 @@ export function StandingApprovals({ approvals }: { approvals: StandingApproval[]
     )
   return (
     <ItemList label="Standing approvals">
-      {approvals.map(({ id, control, origin, reason, createdAt }) => {
+      {approvals.map(({ id, control, origin, reason, routine, createdAt }) => {
         const name = `“${control}” on ${formatOrigins([origin])}`
         return (
-          <Item key={id} icon={ShieldCheck} name={name} detail={reason} at={createdAt} event="Since">
+          <Item
+            key={id}
+            icon={ShieldCheck}
+            name={name}
+            detail={routine ? `Only ${forStepOf(routine)}. ${reason}` : reason}
+            at={createdAt}
+            event="Since"
+          >
             <Button aria-label={`Revoke ${name}`} onClick={onSingleClick(() => revoke(id))}>
               Revoke
             </Button>

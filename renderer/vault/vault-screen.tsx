@@ -1,12 +1,10 @@
-import { CircleAlert, Lock, TriangleAlert } from 'lucide-react'
-import { Tabs } from 'radix-ui'
+import { Lock, TriangleAlert } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { VaultStatus } from '#shared/vault'
-import { type Query, refreshQueries, useQuery } from '../engine/use-query.ts'
-import { Button } from '../ui/button.tsx'
+import { refreshQueries, useQuery } from '../engine/use-query.ts'
 import { Callout } from '../ui/callout.tsx'
-import { formatNumber } from '../ui/format.ts'
 import { Page } from '../ui/page.tsx'
+import { queryTab, Tabs, Unreadable } from '../ui/tabs.tsx'
 import { Credentials } from './credentials.tsx'
 import { Logins } from './logins.tsx'
 import { StandingApprovals } from './standing-approvals.tsx'
@@ -32,32 +30,6 @@ function Closed({ status }: { status: ClosedVault }): ReactNode {
   )
 }
 
-function Unreadable({ error }: { error: string }): ReactNode {
-  const action = <Button onClick={refreshQueries}>Try again</Button>
-  return (
-    <Callout tone="bad" icon={CircleAlert} title="This cannot be read" action={action}>
-      {error}
-    </Callout>
-  )
-}
-
-function Tab({ value, query, children }: { value: string; query: Query<unknown[]>; children: string }): ReactNode {
-  const count = query.data?.length ?? 0
-  return (
-    <Tabs.Trigger value={value}>
-      {children} {count > 0 && <span>{formatNumber(count)}</span>}
-    </Tabs.Trigger>
-  )
-}
-
-function Panel({ value, query, children }: { value: string; query: Query<unknown>; children: ReactNode }): ReactNode {
-  return (
-    <Tabs.Content value={value} tabIndex={-1} className={styles.panel}>
-      {query.error ? <Unreadable error={query.error} /> : children}
-    </Tabs.Content>
-  )
-}
-
 export function VaultScreen(): ReactNode {
   const { data: status, error } = useQuery('vault.status', {})
   const credentials = useQuery('credentials.list', {})
@@ -67,28 +39,14 @@ export function VaultScreen(): ReactNode {
     <Page title="Vault" lead={leadOf(status)}>
       {error && <Unreadable error={error} />}
       {status && status.state !== 'open' && <Closed status={status} />}
-      <Tabs.Root defaultValue="credentials">
-        <Tabs.List className={styles.tabs} aria-label="In the vault">
-          <Tab value="credentials" query={credentials}>
-            Credentials
-          </Tab>
-          <Tab value="logins" query={logins}>
-            Saved logins
-          </Tab>
-          <Tab value="approvals" query={approvals}>
-            Standing approvals
-          </Tab>
-        </Tabs.List>
-        <Panel value="credentials" query={credentials}>
-          {credentials.data && <Credentials credentials={credentials.data} />}
-        </Panel>
-        <Panel value="logins" query={logins}>
-          {logins.data && <Logins logins={logins.data} />}
-        </Panel>
-        <Panel value="approvals" query={approvals}>
-          {approvals.data && <StandingApprovals approvals={approvals.data} />}
-        </Panel>
-      </Tabs.Root>
+      <Tabs
+        label="In the vault"
+        tabs={[
+          queryTab('Credentials', credentials, (all) => <Credentials credentials={all} />),
+          queryTab('Saved logins', logins, (all) => <Logins logins={all} />),
+          queryTab('Standing approvals', approvals, (all) => <StandingApprovals approvals={all} />),
+        ]}
+      />
     </Page>
   )
 }

@@ -1,0 +1,44 @@
+import type { Action } from '#shared/actions'
+import type { SimpleStep } from '#shared/routines'
+
+interface Kind {
+  label: string
+  hint: string
+  blank: (id: string) => SimpleStep
+}
+
+const acting =
+  (action: Action): Kind['blank'] =>
+  (id) => ({ id, kind: 'action', action, expects: {} })
+
+/** The steps that can be made without a page to point at. */
+export const NEW_STEPS = {
+  check: {
+    label: 'Check the page',
+    hint: 'The run fails unless the page is as you expect.',
+    blank: (id) => ({ id, kind: 'check', text: '', shown: true }),
+  },
+  extract: {
+    label: 'Extract text or a table',
+    hint: 'It becomes part of the run’s result.',
+    blank: (id) => ({ id, kind: 'extract', as: '', format: 'text' }),
+  },
+  goal: {
+    label: 'A goal for the agent',
+    hint: 'For a part that differs each time. It needs a model in every run.',
+    blank: (id) => ({ id, kind: 'goal', goal: '' }),
+  },
+  person: {
+    label: 'A task for me',
+    hint: 'The run calls you, and waits.',
+    blank: (id) => ({ id, kind: 'person', reason: '' }),
+  },
+  sign_in: {
+    label: 'Sign in',
+    hint: 'With a credential from the vault. It is skipped when the run is signed in already.',
+    blank: (id) => ({ id, kind: 'sign_in', credential: null, steps: [] }),
+  },
+  navigate: { label: 'Open an address', hint: '', blank: acting({ type: 'navigate', url: '' }) },
+  press: { label: 'Press a key', hint: '', blank: acting({ type: 'press', key: '' }) },
+  wait: { label: 'Wait', hint: 'Seldom needed: each step waits for its own result.', blank: acting({ type: 'wait' }) },
+} satisfies Record<string, Kind>

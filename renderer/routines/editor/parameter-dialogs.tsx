@@ -1,0 +1,78 @@
+import { type ReactNode, useState } from 'react'
+import { Parameter, type Procedure } from '#shared/routines'
+import { call } from '../../engine/connection.ts'
+import { checked } from '../../ui/checked.ts'
+import { FormDialog } from '../../ui/form-dialog.tsx'
+import { TextField } from '../../ui/text-field.tsx'
+import { ParameterFields } from '../parameter-fields.tsx'
+import type { EditingDialog } from './editing.ts'
+import { withParameter } from './edits.ts'
+
+function checkedAmong({ parameters }: Procedure, draft: Parameter, original?: Parameter): Parameter {
+  if (draft.name === '') throw new Error('Name the parameter.')
+  if (parameters.some((other) => other !== original && other.name.toLowerCase() === draft.name.toLowerCase()))
+    throw new Error(`There is a parameter named “${draft.name}” already.`)
+  return checked(Parameter, draft)
+}
+
+export function NewParameterDialog({
+  procedure,
+  onChange,
+  onClose,
+  ...props
+}: EditingDialog & { value?: string }): ReactNode {
+  const [value, setValue] = useState(props.value ?? '')
+  const [draft, setDraft] = useState<Parameter>({ name: '', type: 'text', default: props.value ?? null })
+
+  function retype(typed: string): void {
+    if (draft.default === value) setDraft({ ...draft, default: typed })
+    setValue(typed)
+  }
+
+  async function add(): Promise<void> {
+    const parameter = checkedAmong(procedure, draft)
+    if (value === '') return onChange({ ...procedure, parameters: [...procedure.parameters, parameter] })
+    onChange(await call('routines.addParameter', { procedure, parameter: { ...parameter, value } }))
+  }
+
+  return (
+    <FormDialog
+      title="Add a parameter"
+      description="A value that can be another in each run."
+      action="Add parameter"
+      failure="The parameter was not added"
+      onSubmit={add}
+      onClose={onClose}
+    >
+      <ParameterFields parameter={draft} onChange={setDraft} />
+      <TextField
+        label="Stands for"
+        hint="Wherever the steps use this text, they will use the parameter."
+        placeholder="Optional"
+        value={value}
+        onChange={retype}
+      />
+    </FormDialog>
+  )
+}
+
+export function ParameterDialog({
+  parameter,
+  procedure,
+  onChange,
+  onClose,
+}: EditingDialog & { parameter: Parameter }): ReactNode {
+  const [draft, setDraft] = useState(parameter)
+  return (
+    <FormDialog
+      title={`Edit “${parameter.name}”`}
+      description="If you rename it, the steps follow. Schedules and commands that give it a value do not."
+      action="Apply"
+      failure="The parameter was not changed"
+      onSubmit={() => onChange(withParameter(procedure, parameter.name, checkedAmong(procedure, draft, parameter)))}
+      onClose={onClose}
+    >
+      <ParameterFields parameter={draft} onChange={setDraft} />
+    </FormDialog>
+  )
+}

@@ -1,0 +1,61 @@
+import { Braces, Pencil, Plus, Trash2 } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import type { Parameter } from '#shared/routines'
+import { Button, IconButton } from '../../ui/button.tsx'
+import { Section } from '../../ui/page.tsx'
+import { Item, ItemList } from '../../vault/item-list.tsx'
+import { TYPE_LABELS } from '../parameter-fields.tsx'
+import styles from '../routines.module.css'
+import type { Editing } from './editing.ts'
+import { isUsed } from './edits.ts'
+import { NewParameterDialog, ParameterDialog } from './parameter-dialogs.tsx'
+
+export function Parameters(editing: Editing): ReactNode {
+  const { procedure, onChange } = editing
+  const { parameters } = procedure
+  const [adding, setAdding] = useState(false)
+  const [edited, setEdited] = useState<Parameter | null>(null)
+  const add = (
+    <Button look="quiet" icon={Plus} onClick={() => setAdding(true)}>
+      Add a parameter
+    </Button>
+  )
+  return (
+    <Section title="Parameters" action={add}>
+      {parameters.length === 0 ? (
+        <p className={styles.remark}>
+          None, so every run does the same. To let a value vary, choose “Make a parameter” in its step’s menu.
+        </p>
+      ) : (
+        <ItemList label="Parameters">
+          {parameters.map((parameter, index) => {
+            const { name } = parameter
+            const used = isUsed(procedure, name)
+            return (
+              <Item
+                key={index}
+                icon={Braces}
+                name={name}
+                tag={used ? TYPE_LABELS[parameter.type] : 'No step uses it'}
+                detail={
+                  parameter.default === null ? 'Must be given for each run' : `Default: ${parameter.default || 'empty'}`
+                }
+              >
+                {!used && (
+                  <IconButton
+                    label={`Remove ${name}`}
+                    icon={Trash2}
+                    onClick={() => onChange({ ...procedure, parameters: parameters.toSpliced(index, 1) })}
+                  />
+                )}
+                <IconButton label={`Edit ${name}`} icon={Pencil} onClick={() => setEdited(parameter)} />
+              </Item>
+            )
+          })}
+        </ItemList>
+      )}
+      {adding && <NewParameterDialog {...editing} onClose={() => setAdding(false)} />}
+      {edited && <ParameterDialog {...editing} parameter={edited} onClose={() => setEdited(null)} />}
+    </Section>
+  )
+}

@@ -1,0 +1,114 @@
+import type { ReactNode } from 'react'
+import { type Description, labelOf } from '#shared/descriptions'
+import type { SignInStep, Step } from '#shared/routines'
+import { useQuery } from '../../engine/use-query.ts'
+import { Choice, Field } from '../../ui/field.tsx'
+import { TextField } from '../../ui/text-field.tsx'
+import { NameField } from '../name-field.tsx'
+import { asName } from '../parameter-fields.tsx'
+import { ActionFields } from './action-fields.tsx'
+
+interface FieldsProps<Edited extends Step> {
+  step: Edited
+  /** Those of the routine's steps, from which an extract may read. */
+  targets: Description[]
+  onChange: (step: Step) => void
+}
+
+function ExtractFields({ step, targets, onChange }: FieldsProps<Extract<Step, { kind: 'extract' }>>): ReactNode {
+  const sources = new Map([...targets, ...(step.target ? [step.target] : [])].map((each) => [labelOf(each), each]))
+  return (
+    <>
+      <Field stacked label="Take">
+        {(control) => (
+          <Choice
+            {...control}
+            value={step.format}
+            labels={{ text: 'Text', table: 'A table' }}
+            onChange={(format) => onChange({ ...step, format })}
+          />
+        )}
+      </Field>
+      <Field stacked label="From">
+        {(control) => (
+          <select
+            {...control}
+            value={step.target ? labelOf(step.target) : ''}
+            onChange={(event) => onChange({ ...step, target: sources.get(event.target.value) })}
+          >
+            <option value="">the page</option>
+            {[...sources.keys()].map((label) => (
+              <option key={label} value={label}>
+                {label}
+              </option>
+            ))}
+          </select>
+        )}
+      </Field>
+      <TextField
+        label="Name in the result"
+        placeholder="Such as invoices"
+        value={step.as}
+        onChange={(as) => onChange({ ...step, as: asName(as) })}
+      />
+    </>
+  )
+}
+
+function SignInFields({ step, onChange }: Omit<FieldsProps<SignInStep>, 'targets'>): ReactNode {
+  const credentials = useQuery('credentials.list', {}).data
+  return (
+    <>
+      <NameField
+        label="Credential"
+        none="The one that the site has"
+        among={credentials ?? []}
+        value={step.credential}
+        onChange={(credential) => onChange({ ...step, credential })}
+      />
+      {credentials?.length === 0 && <p>Until you add a credential to the vault, the run asks you to sign in.</p>}
+    </>
+  )
+}
+
+export function StepFields({ step, targets, onChange }: FieldsProps<Step>): ReactNode {
+  switch (step.kind) {
+    case 'action':
+      return <ActionFields value={step} onChange={onChange} />
+    case 'extract':
+      return <ExtractFields step={step} targets={targets} onChange={onChange} />
+    case 'sign_in':
+      return <SignInFields step={step} onChange={onChange} />
+    case 'goal':
+      return <TextField label="Goal" rows={3} value={step.goal} onChange={(goal) => onChange({ ...step, goal })} />
+    case 'person':
+      return (
+        <TextField label="Task" rows={3} value={step.reason} onChange={(reason) => onChange({ ...step, reason })} />
+      )
+    case 'repeat':
+      return (
+        <TextField
+          label="Only the rows that hold"
+          hint="Leave it empty for every row."
+          value={step.containing ?? ''}
+          onChange={(containing) => onChange({ ...step, containing: containing || undefined })}
+        />
+      )
+    case 'check':
+      return (
+        <>
+          <Field stacked label="The page must">
+            {(control) => (
+              <Choice
+                {...control}
+                value={step.shown ? 'show' : 'lack'}
+                labels={{ show: 'Show', lack: 'Not show' }}
+                onChange={(must) => onChange({ ...step, shown: must === 'show' })}
+              />
+            )}
+          </Field>
+          <TextField label="Text" value={step.text} onChange={(text) => onChange({ ...step, text })} />
+        </>
+      )
+  }
+}

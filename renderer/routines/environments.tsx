@@ -1,0 +1,57 @@
+import { Pencil, Plus, Server, Trash2 } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import type { Environment } from '#shared/routines'
+import { call } from '../engine/connection.ts'
+import { refreshQueries } from '../engine/use-query.ts'
+import { Button, IconButton } from '../ui/button.tsx'
+import { Confirm } from '../ui/confirm.tsx'
+import { Item, ItemList, NoItems } from '../vault/item-list.tsx'
+import { EnvironmentDialog } from './environment-dialog.tsx'
+import styles from './routines.module.css'
+
+const remove = (name: string): Promise<void> => call('environments.delete', { name }).then(refreshQueries)
+
+const addressesOf = ({ urls }: Environment): string =>
+  Object.entries(urls)
+    .map(([key, url]) => `${key}: ${url}`)
+    .join(' · ')
+
+export function Environments({ environments }: { environments: Environment[] }): ReactNode {
+  const [editing, setEditing] = useState<{ saved?: Environment } | null>(null)
+  const [removing, setRemoving] = useState<string | null>(null)
+  return (
+    <>
+      <div className={styles.tools}>
+        <p className={styles.remark}>An environment points a routine at another copy of its site.</p>
+        <Button look="primary" icon={Plus} onClick={() => setEditing({})}>
+          Add environment
+        </Button>
+      </div>
+      {environments.length === 0 ? (
+        <NoItems icon={Server} title="No environments">
+          If a site has a copy for trying things out, add it as “Staging”. Then choose that when you run a routine.
+        </NoItems>
+      ) : (
+        <ItemList label="Environments">
+          {environments.map((saved) => (
+            <Item key={saved.name} icon={Server} name={saved.name} detail={addressesOf(saved)}>
+              <IconButton label={`Change ${saved.name}`} icon={Pencil} onClick={() => setEditing({ saved })} />
+              <IconButton label={`Remove ${saved.name}`} icon={Trash2} onClick={() => setRemoving(saved.name)} />
+            </Item>
+          ))}
+        </ItemList>
+      )}
+      {editing && <EnvironmentDialog saved={editing.saved} all={environments} onClose={() => setEditing(null)} />}
+      {removing && (
+        <Confirm
+          title={`Remove “${removing}”?`}
+          action="Remove environment"
+          onConfirm={() => remove(removing)}
+          onClose={() => setRemoving(null)}
+        >
+          A schedule that uses it will fail until you choose another.
+        </Confirm>
+      )}
+    </>
+  )
+}

@@ -1,0 +1,75 @@
+import type { ReactNode } from 'react'
+import type { Parameter } from '#shared/routines'
+import { useQuery } from '../engine/use-query.ts'
+import { Checkbox } from '../ui/checkbox.tsx'
+import { Choice, Field } from '../ui/field.tsx'
+import { TextField } from '../ui/text-field.tsx'
+
+export const TYPE_LABELS: Record<Parameter['type'], string> = {
+  text: 'Text',
+  number: 'Number',
+  date: 'Date',
+  file: 'File',
+}
+
+/** A name as it is typed. It cannot hold a space. */
+export const asName = (typed: string): string => typed.replaceAll(' ', '_')
+
+interface ParameterFieldsProps {
+  parameter: Parameter
+  onChange: (parameter: Parameter) => void
+}
+
+function DefaultField({ parameter, onChange }: ParameterFieldsProps): ReactNode {
+  const [preview] =
+    useQuery('routines.previewValues', { parameters: [{ ...parameter, name: 'default' }], values: {} }).data ?? []
+  const isDate = parameter.type === 'date'
+  const comesTo = isDate && preview?.value && `Today, that comes to ${preview.value}.`
+  return (
+    <TextField
+      label="Default"
+      placeholder={isDate ? 'Such as first day of last month' : undefined}
+      hint={parameter.default && (preview?.problem ?? comesTo)}
+      value={parameter.default ?? ''}
+      onChange={(typed) => onChange({ ...parameter, default: typed })}
+    />
+  )
+}
+
+export function ParameterFields({ parameter, onChange }: ParameterFieldsProps): ReactNode {
+  return (
+    <>
+      <TextField
+        label="Name"
+        placeholder="Such as customer"
+        value={parameter.name}
+        onChange={(name) => onChange({ ...parameter, name: asName(name) })}
+      />
+      <Field stacked label="Type">
+        {(control) => (
+          <Choice
+            {...control}
+            value={parameter.type}
+            labels={TYPE_LABELS}
+            onChange={(type) => onChange({ ...parameter, type, format: undefined })}
+          />
+        )}
+      </Field>
+      {parameter.type === 'date' && (
+        <TextField
+          label="How the site writes a date"
+          hint="dd is the day, MM the month and yyyy the year, as in dd.MM.yyyy."
+          placeholder="yyyy-MM-dd"
+          value={parameter.format ?? ''}
+          onChange={(format) => onChange({ ...parameter, format: format || undefined })}
+        />
+      )}
+      {parameter.default !== null && <DefaultField parameter={parameter} onChange={onChange} />}
+      <Checkbox
+        label="It has no default, and must be given for each run"
+        checked={parameter.default === null}
+        onChange={(isRequired) => onChange({ ...parameter, default: isRequired ? null : '' })}
+      />
+    </>
+  )
+}

@@ -1,0 +1,79 @@
+import { Ellipsis, FileCode, FileDown, Pencil, Play, Trash2 } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import type { InputOf } from '#shared/commands'
+import { RoutineName, type RoutineSummary } from '#shared/routines'
+import { call } from '../engine/connection.ts'
+import { show } from '../navigation.ts'
+import { Button, IconButton } from '../ui/button.tsx'
+import { checked } from '../ui/checked.ts'
+import { Confirm } from '../ui/confirm.tsx'
+import { attempt } from '../ui/errors.ts'
+import { saveFile } from '../ui/files.ts'
+import { FormDialog } from '../ui/form-dialog.tsx'
+import { Menu } from '../ui/menu.tsx'
+import { TextField } from '../ui/text-field.tsx'
+import { setDraft } from './drafts.ts'
+import { RunDialog } from './run-dialog.tsx'
+
+function exportAs(routine: string, format: InputOf<'routines.export'>['format']): void {
+  attempt(call('routines.export', { routine, format }).then(({ fileName, text }) => saveFile(fileName, text)))
+}
+
+async function remove(routine: string): Promise<void> {
+  await call('routines.delete', { routine })
+  setDraft(routine, undefined)
+  show({ screen: 'routines' })
+}
+
+function RenameDialog({ routine, onClose }: { routine: RoutineSummary; onClose: () => void }): ReactNode {
+  const [name, setName] = useState(routine.name)
+  return (
+    <FormDialog
+      title="Rename the routine"
+      action="Rename"
+      failure="It was not renamed"
+      onSubmit={() => call('routines.rename', { routine: routine.id, name: checked(RoutineName, name) })}
+      onClose={onClose}
+    >
+      <TextField label="Name" value={name} onChange={setName} />
+    </FormDialog>
+  )
+}
+
+export function RoutineActions({ routine }: { routine: RoutineSummary }): ReactNode {
+  const [opened, open] = useState<'run' | 'rename' | 'delete' | null>(null)
+  const close = (): void => open(null)
+  return (
+    <>
+      <Menu
+        items={[
+          { label: 'Rename…', icon: Pencil, onChoose: () => open('rename') },
+          { label: 'Export as a routine file…', icon: FileDown, onChoose: () => exportAs(routine.id, 'routine') },
+          {
+            label: 'Export as a Playwright script…',
+            icon: FileCode,
+            onChoose: () => exportAs(routine.id, 'playwright'),
+          },
+          { label: 'Delete…', icon: Trash2, onChoose: () => open('delete') },
+        ]}
+      >
+        <IconButton label="Rename, export or delete" icon={Ellipsis} />
+      </Menu>
+      <Button look="primary" icon={Play} onClick={() => open('run')}>
+        Run…
+      </Button>
+      {opened === 'run' && <RunDialog routine={routine} onClose={close} />}
+      {opened === 'rename' && <RenameDialog routine={routine} onClose={close} />}
+      {opened === 'delete' && (
+        <Confirm
+          title={`Delete “${routine.name}”?`}
+          action="Delete routine"
+          onConfirm={() => remove(routine.id)}
+          onClose={close}
+        >
+          Its versions and its schedules are deleted for good. Its past runs stay.
+        </Confirm>
+      )}
+    </>
+  )
+}

@@ -1,0 +1,41 @@
+import { History } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { fragmentOf } from '#shared/route'
+import type { RunSummary } from '#shared/runs'
+import { STATUSES } from '../sidebar/statuses.ts'
+import { formatMoment } from '../ui/format.ts'
+import { Pager, usePage } from '../ui/pager.tsx'
+import { Item, ItemList, NoItems } from '../vault/item-list.tsx'
+
+const STARTERS = { schedule: 'Scheduled', batch: 'Batch' }
+
+export function RoutineRuns({ runs }: { runs: RunSummary[] }): ReactNode {
+  const [shown, paging] = usePage(runs, '')
+  if (runs.length === 0)
+    return (
+      <NoItems icon={History} title="It has not run yet">
+        Press Run to try it, or give it a schedule.
+      </NoItems>
+    )
+  return (
+    <>
+      <ItemList label="Runs of this routine">
+        {shown.map(({ id, status, reason, createdAt, startedBy }) => {
+          const { icon, tone, label } = STATUSES[status]
+          return (
+            <Item
+              key={id}
+              icon={icon}
+              tone={tone}
+              href={fragmentOf({ screen: 'run', runId: id })}
+              name={formatMoment(Date.parse(createdAt))}
+              tag={startedBy && STARTERS[startedBy]}
+              detail={reason ?? label}
+            />
+          )
+        })}
+      </ItemList>
+      <Pager {...paging} />
+    </>
+  )
+}

@@ -1,0 +1,63 @@
+import { CircleAlert } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { create } from 'zustand'
+import { fragmentOf } from '#shared/route'
+import type { Routine, RoutineSummary } from '#shared/routines'
+import { useEngine } from '../engine/connection.ts'
+import { useQuery } from '../engine/use-query.ts'
+import { useStream } from '../engine/use-stream.ts'
+import { LinkButton } from '../ui/button.tsx'
+import { Empty } from '../ui/empty.tsx'
+import { Page } from '../ui/page.tsx'
+import { Tabs } from '../ui/tabs.tsx'
+import { ProcedureEditor } from './procedure-editor.tsx'
+import { RoutineActions } from './routine-actions.tsx'
+import { RoutineRuns } from './routine-runs.tsx'
+import { outlineOf } from './outline.ts'
+import { UnsavedBar } from './unsaved-bar.tsx'
+import { useEdits } from './use-edits.ts'
+import { Versions } from './versions.tsx'
+
+/** The open tab of each routine, so that a look at one of its runs leads back there. */
+const useOpenTabs = create<Partial<Record<string, number>>>(() => ({}))
+
+function RoutinePage({ summary, routine }: { summary: RoutineSummary; routine: Routine }): ReactNode {
+  const runs = useEngine((engine) => engine.runs)?.filter(({ routineId }) => routineId === routine.id) ?? []
+  const openTab = useOpenTabs((tabs) => tabs[routine.id])
+  const edits = useEdits(routine)
+  const { procedure } = edits.draft ?? routine
+  return (
+    <Page title={routine.name} lead={outlineOf(summary)} actions={<RoutineActions routine={summary} />}>
+      <Tabs
+        label="Of this routine"
+        open={openTab ?? 0}
+        onOpen={(tab) => useOpenTabs.setState({ [routine.id]: tab })}
+        tabs={[
+          { title: 'Steps', panel: <ProcedureEditor procedure={procedure} onChange={edits.change} /> },
+          { title: 'Runs', count: runs.length, panel: <RoutineRuns runs={runs} /> },
+          { title: 'Versions', count: routine.versions.length, panel: <Versions routine={routine} /> },
+        ]}
+      />
+      <UnsavedBar edits={edits} version={routine.version} />
+    </Page>
+  )
+}
+
+export function RoutineScreen({ routineId }: { routineId: string }): ReactNode {
+  const list = useStream('routines.watchList', {})
+  const summary = list.data?.find(({ id }) => id === routineId)
+  const { data, error } = useQuery('routines.get', summary ? { routine: routineId, version: summary.version } : null)
+  if (summary && data) return <RoutinePage summary={summary} routine={{ ...data, name: summary.name }} />
+
+  const problem = list.data && !summary ? 'It has been deleted.' : (list.error ?? error)
+  return (
+    <main>
+      {problem && (
+        <Empty icon={<CircleAlert />} title="This routine cannot be opened">
+          <p>{problem}</p>
+          <LinkButton href={fragmentOf({ screen: 'routines' })}>See all routines</LinkButton>
+        </Empty>
+      )}
+    </main>
+  )
+}

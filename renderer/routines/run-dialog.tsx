@@ -1,0 +1,55 @@
+import { type ReactNode, useState } from 'react'
+import type { ParameterValues, RoutineSummary } from '#shared/routines'
+import { call } from '../engine/connection.ts'
+import { showRun } from '../navigation.ts'
+import { Checkbox } from '../ui/checkbox.tsx'
+import { FormDialog } from '../ui/form-dialog.tsx'
+import { launch } from '../vault/launch.ts'
+import { useDrafts } from './drafts.ts'
+import { outlineOf } from './outline.ts'
+import { ReplayOptions, useReplayOptions } from './replay-options.tsx'
+import { ValueFields } from './value-fields.tsx'
+
+export function RunDialog({ routine, onClose }: { routine: RoutineSummary; onClose: () => void }): ReactNode {
+  const { id, name, url, version, parameters } = routine
+  const [values, setValues] = useState<ParameterValues>({})
+  const [options, setOptions] = useReplayOptions(url)
+  const [realWindow, setRealWindow] = useState(false)
+  const isEdited = useDrafts((drafts) => Boolean(drafts[id]))
+
+  async function run(): Promise<void> {
+    const started = await launch({ url, login: options.login }, () =>
+      call('routines.run', {
+        routine: id,
+        version,
+        values,
+        ...options,
+        browser: { kind: realWindow ? 'window' : 'hidden' },
+        whenLost: 'ask',
+        asksBeforeLeaving: true,
+      }),
+    )
+    if (!started) throw new Error('The vault is still locked.')
+    showRun(started)
+  }
+
+  return (
+    <FormDialog
+      title={`Run “${name}”`}
+      description={outlineOf(routine) + (isEdited ? ', without your unsaved edits' : '')}
+      action="Start run"
+      failure="The run has not started"
+      onSubmit={run}
+      onClose={onClose}
+    >
+      <ValueFields parameters={parameters} values={values} onChange={setValues} />
+      <ReplayOptions url={url} options={options} onChange={setOptions} />
+      <Checkbox
+        label="Use a real window"
+        hint="For passkeys, and sites that refuse a hidden browser."
+        checked={realWindow}
+        onChange={setRealWindow}
+      />
+    </FormDialog>
+  )
+}

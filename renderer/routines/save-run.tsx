@@ -1,0 +1,122 @@
+import { BookmarkPlus } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import type { OutputOf } from '#shared/commands'
+import { type Parameter, ParameterName, RoutineName } from '#shared/routines'
+import { call } from '../engine/connection.ts'
+import { showRoutine } from '../navigation.ts'
+import { Button } from '../ui/button.tsx'
+import { Checkbox } from '../ui/checkbox.tsx'
+import { checked } from '../ui/checked.ts'
+import { FormDialog } from '../ui/form-dialog.tsx'
+import { formatAmount } from '../ui/format.ts'
+import { TextField } from '../ui/text-field.tsx'
+import { useTask } from '../ui/use-task.ts'
+import { asName, TYPE_LABELS } from './parameter-fields.tsx'
+import styles from './routines.module.css'
+import { StepList } from './step-list.tsx'
+
+type Preview = OutputOf<'routines.previewRun'>
+type Proposal = Preview['proposals'][number] & { wanted: boolean }
+
+function ProposalFields({
+  proposal,
+  onChange,
+}: {
+  proposal: Proposal
+  onChange: (proposal: Proposal) => void
+}): ReactNode {
+  const { value, wanted, name, type = 'text' } = proposal
+  return (
+    <div className={styles.proposal}>
+      <Checkbox
+        label={`“${value}”`}
+        checked={wanted}
+        onChange={(ticked) => onChange({ ...proposal, wanted: ticked })}
+      />
+      {wanted && (
+        <div>
+          <input
+            aria-label={`Parameter for “${value}”`}
+            value={name}
+            onChange={({ target }) => onChange({ ...proposal, name: asName(target.value) })}
+          />
+          <select
+            aria-label={`Type of “${value}”`}
+            value={type}
+            onChange={({ target }) => onChange({ ...proposal, type: target.value as Parameter['type'] })}
+          >
+            {Object.entries(TYPE_LABELS).map(([key, label]) => (
+              <option key={key} value={key}>
+                {label}
+              </option>
+            ))}
+          </select>
+          {type === 'date' && (
+            <TextField
+              label="Default"
+              hint="A date, or words such as “first day of last month”."
+              value={proposal.default ?? ''}
+              onChange={(typed) => onChange({ ...proposal, default: typed || null })}
+            />
+          )}
+        </div>
+      )}
+    </div>
+  )
+}
+
+function SaveDialog({ runId, preview, onClose }: { runId: string; preview: Preview; onClose: () => void }): ReactNode {
+  const { steps } = preview.procedure
+  const [name, setName] = useState(preview.name)
+  const [proposals, setProposals] = useState<Proposal[]>(preview.proposals.map((each) => ({ ...each, wanted: true })))
+
+  async function save(): Promise<void> {
+    const parameters = proposals
+      .filter(({ wanted }) => wanted)
+      .map((proposal) => ({ ...proposal, name: checked(ParameterName, proposal.name) }))
+    showRoutine(await call('routines.saveRun', { runId, name: checked(RoutineName, name), parameters }))
+  }
+
+  return (
+    <FormDialog
+      title="Save as routine"
+      description="It can then be replayed with no model. Dead ends and failed steps are left out."
+      action="Save routine"
+      failure="The routine was not saved"
+      onSubmit={save}
+      onClose={onClose}
+    >
+      <TextField label="Name" value={name} onChange={setName} />
+      {proposals.length > 0 && (
+        <div>
+          <h3>Parameters</h3>
+          <small>A ticked value gets a name, and can be another in each run.</small>
+        </div>
+      )}
+      {proposals.map((proposal, index) => (
+        <ProposalFields
+          key={index}
+          proposal={proposal}
+          onChange={(next) => setProposals(proposals.with(index, next))}
+        />
+      ))}
+      <details className={styles.disclosure}>
+        <summary>{formatAmount(steps.length, 'step')}</summary>
+        <StepList steps={steps} />
+      </details>
+    </FormDialog>
+  )
+}
+
+export function SaveRunButton({ runId }: { runId: string }): ReactNode {
+  const [preview, setPreview] = useState<Preview | null>(null)
+  const [, start] = useTask()
+  return (
+    <>
+      <Button icon={BookmarkPlus} onClick={() => start(() => call('routines.previewRun', { runId }).then(setPreview))}>
+        Save as routine
+      </Button>
+      {preview && <SaveDialog runId={runId} preview={preview} onClose={() => setPreview(null)} />}
+    </>
+  )
+}

@@ -1,0 +1,111 @@
+import {
+  ArrowUpDown,
+  Bot,
+  CircleAlert,
+  Clock,
+  FileUp,
+  Globe,
+  Hand,
+  Keyboard,
+  KeyRound,
+  ListChecks,
+  type LucideIcon,
+  MousePointerClick,
+  Repeat,
+  SearchCheck,
+  Table,
+  TextCursorInput,
+} from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { OutputOf } from '#shared/commands'
+import type { Step } from '#shared/routines'
+import { sentenceOf } from '#shared/step-sentence'
+import { Details } from '../ui/details.tsx'
+import styles from './step-list.module.css'
+
+/** By the kind of a step, or the type of its action. */
+const ICONS: Partial<Record<string, LucideIcon>> = {
+  sign_in: KeyRound,
+  person: Hand,
+  goal: Bot,
+  extract: Table,
+  check: SearchCheck,
+  repeat: Repeat,
+  type: TextCursorInput,
+  select: ListChecks,
+  press: Keyboard,
+  navigate: Globe,
+  upload: FileUp,
+  scroll: ArrowUpDown,
+  wait: Clock,
+}
+
+/** Text in which each `{{template}}` stands out. */
+export function Templated({ children }: { children: string }): ReactNode {
+  return children.split(/(?<!\{\{)\{\{([^{}|]+)(?:\|path)?\}\}/).map((part, index) =>
+    index % 2 === 0 ? (
+      part
+    ) : (
+      <var key={index} className={styles.template}>
+        {part}
+      </var>
+    ),
+  )
+}
+
+/** Where a step is. Its number is "3", or "3.1" inside another. */
+export interface Place {
+  number: string
+  siblings: Step[]
+  parent: Step | undefined
+}
+
+interface StepListProps {
+  steps: Step[]
+  problems?: OutputOf<'routines.check'>
+  controlsOf?: (step: Step, place: Place) => ReactNode
+  within?: { step: Step; number: string }
+}
+
+export function StepList({ steps, within, ...shared }: StepListProps): ReactNode {
+  const { problems = [], controlsOf } = shared
+  return (
+    <ol className={styles.steps}>
+      {steps.map((step, index) => {
+        const number = within ? `${within.number}.${index + 1}` : `${index + 1}`
+        const Icon = ICONS[step.kind === 'action' ? step.action.type : step.kind] ?? MousePointerClick
+        return (
+          <li key={step.id}>
+            <div className={styles.step}>
+              <span className={styles.number}>{number}</span>
+              <Icon />
+              <div className={styles.words}>
+                <p>
+                  <Templated>{step.name || sentenceOf(step)}</Templated>
+                </p>
+                {step.name && (
+                  <small>
+                    <Templated>{sentenceOf(step)}</Templated>
+                  </small>
+                )}
+                {problems
+                  .filter(({ stepId }) => stepId === step.id)
+                  .map(({ problem }) => (
+                    <p key={problem} className={styles.problem}>
+                      <CircleAlert />
+                      {problem}
+                    </p>
+                  ))}
+                <Details of={step} />
+              </div>
+              {controlsOf?.(step, { number, siblings: steps, parent: within?.step })}
+            </div>
+            {'steps' in step && step.steps.length > 0 && (
+              <StepList steps={step.steps} within={{ step, number }} {...shared} />
+            )}
+          </li>
+        )
+      })}
+    </ol>
+  )
+}

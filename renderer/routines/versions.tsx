@@ -1,0 +1,91 @@
+import { GitCommitVertical, Undo2 } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import { messageOf } from '#shared/errors'
+import type { Parameter, Routine, VersionSummary } from '#shared/routines'
+import { call } from '../engine/connection.ts'
+import { useQuery } from '../engine/use-query.ts'
+import { Button } from '../ui/button.tsx'
+import dialog from '../ui/dialog.module.css'
+import { formatMoment } from '../ui/format.ts'
+import { Modal, ModalCancel, ModalProblem } from '../ui/modal.tsx'
+import { Pager, usePage } from '../ui/pager.tsx'
+import { useTask } from '../ui/use-task.ts'
+import { Item, ItemList } from '../vault/item-list.tsx'
+import styles from './routines.module.css'
+import { StepList, Templated } from './step-list.tsx'
+
+const inWords = (parameter: Parameter): string =>
+  `{{${parameter.name}}}${parameter.default ? ` (${parameter.default})` : ''}`
+
+interface VersionDialogProps {
+  routine: Routine
+  version: VersionSummary
+  onClose: () => void
+}
+
+function VersionDialog({ routine, version: { number, note, createdAt }, onClose }: VersionDialogProps): ReactNode {
+  const which = { routine: routine.id, version: number }
+  const { data, error } = useQuery('routines.get', which)
+  const [failure, setFailure] = useState<string | null>(null)
+  const [busy, start] = useTask((thrown) => setFailure(messageOf(thrown)))
+  const isLatest = number === routine.version
+  const parameters = data?.procedure.parameters.map(inWords).join(', ')
+  return (
+    <Modal
+      size="large"
+      title={`Version ${number}`}
+      description={`${note} · ${formatMoment(Date.parse(createdAt))}`}
+      onClose={onClose}
+    >
+      {data && (
+        <p>
+          <Templated>{`Starts at ${data.procedure.url}${parameters && `\nParameters: ${parameters}`}`}</Templated>
+        </p>
+      )}
+      <div className={styles.scroller}>{data && <StepList steps={data.procedure.steps} />}</div>
+      <ModalProblem title="That did not work" problem={error ?? failure} />
+      <div className={dialog.buttons}>
+        <ModalCancel>Close</ModalCancel>
+        {!isLatest && (
+          <Button
+            look="primary"
+            icon={Undo2}
+            busy={busy}
+            onClick={() => start(() => call('routines.rollBack', which).then(onClose))}
+          >
+            Roll back to this version
+          </Button>
+        )}
+      </div>
+    </Modal>
+  )
+}
+
+export function Versions({ routine }: { routine: Routine }): ReactNode {
+  const [opened, open] = useState<VersionSummary | null>(null)
+  const [shown, paging] = usePage(routine.versions, '')
+  return (
+    <>
+      <p className={styles.remark}>Runs use the latest. Rolling back adds a copy of an earlier one, so none is lost.</p>
+      <ItemList label="Versions">
+        {shown.map((version) => (
+          <Item
+            key={version.number}
+            icon={GitCommitVertical}
+            name={`Version ${version.number}`}
+            tag={version.number === routine.version ? 'In use' : undefined}
+            detail={version.note}
+            at={version.createdAt}
+            event="Saved"
+          >
+            <Button aria-label={`View version ${version.number}`} onClick={() => open(version)}>
+              View
+            </Button>
+          </Item>
+        ))}
+      </ItemList>
+      <Pager {...paging} />
+      {opened && <VersionDialog routine={routine} version={opened} onClose={() => open(null)} />}
+    </>
+  )
+}
