@@ -13,8 +13,6 @@ const Proposal = z.object({ name: ParameterName, value: z.string().min(1) })
 
 /** A draft, with all that follows from it. */
 export const DraftView = Draft.omit({ meantRows: true }).extend({
-  /** Goes up with every change but an edit by hand, so that an editor knows when to let go of its own copy. */
-  revision: z.int(),
   rowQuestions: z.array(RowQuestion),
   proposals: z.array(Proposal),
   problems: z.array(z.object({ stepId: z.string().nullable(), problem: z.string() })),
@@ -76,12 +74,10 @@ export const recordingCommands = {
   'recordings.addParameter': { input: recording.extend({ parameter: Proposal }), output: done },
   /** Closes a question of the model's, and leaves the steps as they are. */
   'recordings.dismissQuestion': { input: recording.extend({ questionId: z.uuid() }), output: done },
-  /** By hand. What is left out stays as it is. */
-  'recordings.editDraft': {
-    input: recording.extend({ name: Draft.shape.name.optional(), procedure: Procedure.optional() }),
-    output: done,
-  },
-  /** Takes back the last answer, revision or compile, unless the steps have been edited by hand since. */
+  /** An edit by hand, which is kept even if it leaves the draft invalid. */
+  'recordings.editDraft': { input: recording.extend({ procedure: Procedure }), output: done },
+  'recordings.nameDraft': { input: recording.extend({ name: Draft.shape.name }), output: done },
+  /** Takes back the last change to the draft, other than to its name. */
   'recordings.undo': { input: recording, output: done },
   /** Makes a routine of the draft, and deletes the recording. Refused while a question is open or the draft is invalid. */
   'recordings.finalise': { input: recording.extend({ name: RoutineName }), output: Routine, unredacted: true },

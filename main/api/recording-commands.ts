@@ -32,7 +32,8 @@ export function recordingCommands(
       recordings.get(recordingId).drafting.addParameter(parameter),
     'recordings.dismissQuestion': ({ recordingId, questionId }) =>
       recordings.get(recordingId).drafting.dismissQuestion(questionId),
-    'recordings.editDraft': ({ recordingId, ...changes }) => recordings.get(recordingId).drafting.edit(changes),
+    'recordings.editDraft': ({ recordingId, procedure }) => recordings.get(recordingId).drafting.edit(procedure),
+    'recordings.nameDraft': ({ recordingId, name }) => recordings.get(recordingId).drafting.rename(name),
     'recordings.undo': ({ recordingId }) => recordings.get(recordingId).drafting.undo(),
     'recordings.finalise': ({ recordingId, name }) => recordings.finalise(recordingId, name),
   }

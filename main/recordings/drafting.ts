@@ -12,6 +12,8 @@ import type { Assignment } from './model/prompt.ts'
 import type { RecordingFile } from './recording-file.ts'
 import { answerRow, rowQuestionsOf } from './row-questions.ts'
 
+const MOST_UNDONE = 50
+
 export interface DraftingServices extends KeySources {
   onChange: () => void
 }
@@ -35,8 +37,7 @@ export class Drafting {
   readonly #services: DraftingServices
   /** The model's own copy is on show while it works, and is saved only if it ends well. */
   #underway: { draft: Draft; abort: AbortController; done: Promise<void> } | undefined
-  #earlier: Draft | null = null
-  #revision = 0
+  #earlier: Draft[] = []
 
   constructor(file: RecordingFile, services: DraftingServices) {
     this.#file = file
@@ -56,8 +57,7 @@ export class Drafting {
       rowQuestions,
       proposals: proposeParameters(procedure, procedure.intent).filter(({ value }) => !isInQuestion(value)),
       problems: problemsOf(procedure),
-      revision: this.#revision,
-      canUndo: this.#earlier !== null,
+      canUndo: this.#earlier.length > 0,
     }
   }
 
@@ -80,23 +80,23 @@ export class Drafting {
     return this.#change((draft) => withoutQuestion(existing(draft), questionId))
   }
 
-  async edit({ name, procedure }: { name?: string; procedure?: Procedure }): Promise<void> {
+  edit(procedure: Procedure): Promise<void> {
+    return this.#change((draft) => ({ ...existing(draft), procedure }))
+  }
+
+  async rename(name: string): Promise<void> {
     this.#assertIdle()
-    await this.#save((saved) => {
-      const draft = existing(saved)
-      return { ...draft, name: name ?? draft.name, procedure: procedure ?? draft.procedure }
-    })
-    if (procedure) this.#earlier = null
+    await this.#file.update((data) => ({ ...data, draft: { ...existing(data.draft), name } }))
     this.#services.onChange()
   }
 
   async undo(): Promise<void> {
     this.#assertIdle()
-    const earlier = this.#earlier
+    const earlier = this.#earlier.pop()
     if (!earlier) throw new WheelhouseError('usage', 'There is nothing to undo.')
-    await this.#save(() => earlier)
-    this.#earlier = this.work = null
-    this.#revised()
+    await this.#file.update((data) => ({ ...data, draft: { ...earlier, name: existing(data.draft).name } }))
+    this.work = null
+    this.#services.onChange()
   }
 
   /** Has the model go over a draft that was just compiled. */
@@ -134,10 +134,10 @@ export class Drafting {
     const abort = new AbortController()
     const done = this.#letModelWork(model, assignment, abort.signal).then(() => {
       this.#underway = undefined
-      this.#revised()
+      this.#services.onChange()
     })
     this.#underway = { draft: assignment.draft, abort, done }
-    this.#revised()
+    this.#services.onChange()
   }
 
   async #letModelWork(model: Model, assignment: Assignment, signal: AbortSignal): Promise<void> {
@@ -153,7 +153,7 @@ export class Drafting {
       void (this.work = redactor.json({ ...Object.assign(work, news) }))
     const note = (text: string): void => {
       report({ notes: [...work.notes, text] })
-      this.#revised()
+      this.#services.onChange()
     }
     report({})
     try {
@@ -167,7 +167,7 @@ export class Drafting {
           note(edited.note)
         },
       })
-      this.#earlier = await this.#save(() => draft)
+      await this.#save(() => draft)
       report({ status: 'done', outcome: summary })
     } catch (error) {
       if (signal.aborted) this.work = null
@@ -177,16 +177,18 @@ export class Drafting {
 
   async #change(change: (draft: Draft | null) => Draft): Promise<void> {
     this.#assertIdle()
-    this.#earlier = await this.#save(change)
+    await this.#save(change)
     this.work = null
-    this.#revised()
+    this.#services.onChange()
   }
 
-  /** Returns the draft that it has replaced. */
-  async #save(change: (draft: Draft | null) => Draft): Promise<Draft | null> {
-    let replaced: Draft | null = null
-    await this.#file.update((data) => ({ ...data, draft: change((replaced = data.draft)) }))
-    return replaced
+  async #save(change: (draft: Draft | null) => Draft): Promise<void> {
+    let replaced: Draft[] = []
+    await this.#file.update((data) => {
+      replaced = data.draft ? [data.draft] : []
+      return { ...data, draft: change(data.draft) }
+    })
+    this.#earlier = [...this.#earlier, ...replaced].slice(-MOST_UNDONE)
   }
 
   async #settled(): Promise<Draft> {
@@ -198,11 +200,6 @@ export class Drafting {
     const { model } = this.#services.store.settings.data
     if (!model) throw new WheelhouseError('unavailable', 'No model is set. Choose one in Settings, or edit by hand.')
     return openModel(model, this.#services)
-  }
-
-  #revised(): void {
-    this.#revision++
-    this.#services.onChange()
   }
 
   #assertIdle(): void {

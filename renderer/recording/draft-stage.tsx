@@ -1,13 +1,12 @@
 import { CircleCheck } from 'lucide-react'
-import { type ReactNode, useState } from 'react'
+import type { ReactNode } from 'react'
 import type { ModelWork } from '#shared/drafts'
-import { explainIssues, messageOf } from '#shared/errors'
 import type { DraftView } from '#shared/recording-commands'
-import { Procedure } from '#shared/routines'
 import { call } from '../engine/connection.ts'
 import { ProcedureEditor } from '../routines/procedure-editor.tsx'
 import { Offer } from '../run/offer-card.tsx'
 import { Callout } from '../ui/callout.tsx'
+import { attempt } from '../ui/errors.ts'
 import styles from './draft-stage.module.css'
 import { FinaliseBar } from './finalise-bar.tsx'
 import { ModelQuestionCard } from './model-question.tsx'
@@ -17,30 +16,6 @@ import { ReviseBox } from './revise-box.tsx'
 import { RowQuestionCard } from './row-question.tsx'
 import { WorkLog } from './work-log.tsx'
 
-interface HandEdit {
-  revision: number
-  procedure: Procedure
-  /** Why it is not saved. */
-  problem?: string
-}
-
-/** Each edit is saved at once. The editor keeps its own copy, or the engine's echo would undo the next keystroke. */
-function useHandEdits(recordingId: string, draft: DraftView): [HandEdit, (procedure: Procedure) => void] {
-  const [edit, setEdit] = useState<HandEdit | null>(null)
-
-  function save(procedure: Procedure): void {
-    const { error } = Procedure.safeParse(procedure)
-    const next = { revision: draft.revision, procedure, problem: error && explainIssues(error) }
-    setEdit(next)
-    if (error) return
-    call('recordings.editDraft', { recordingId, procedure }).catch((failure: unknown) =>
-      setEdit((latest) => (latest === next ? { ...next, problem: messageOf(failure) } : latest)),
-    )
-  }
-
-  return [edit?.revision === draft.revision ? edit : draft, save]
-}
-
 interface DraftStageProps {
   recordingId: string
   draft: DraftView
@@ -48,15 +23,17 @@ interface DraftStageProps {
 }
 
 export function DraftStage({ recordingId, draft, work }: DraftStageProps): ReactNode {
-  const [{ procedure, problem }, edit] = useHandEdits(recordingId, draft)
-  const { rowQuestions, modelQuestions, proposals } = draft
+  const { procedure, rowQuestions, modelQuestions, proposals } = draft
   const isWorking = work?.status === 'working'
   const isSettled = rowQuestions.length + modelQuestions.length === 0
   return (
     <>
       <div className={styles.editor}>
         <fieldset disabled={isWorking} aria-label="The draft" aria-busy={isWorking}>
-          <ProcedureEditor procedure={procedure} onChange={edit} />
+          <ProcedureEditor
+            procedure={procedure}
+            onChange={(edited) => attempt(call('recordings.editDraft', { recordingId, procedure: edited }))}
+          />
         </fieldset>
       </div>
       <aside className={review.side} aria-label="Questions and revisions">
@@ -87,7 +64,7 @@ export function DraftStage({ recordingId, draft, work }: DraftStageProps): React
         <Offer runId={recordingId} hidden={!isSettled} />
         <ReviseBox recordingId={recordingId} work={work} />
       </aside>
-      <FinaliseBar recordingId={recordingId} draft={draft} isWorking={isWorking} unsaved={problem} />
+      <FinaliseBar recordingId={recordingId} draft={draft} isWorking={isWorking} />
     </>
   )
 }

@@ -21,21 +21,19 @@ interface FinaliseBarProps {
   recordingId: string
   draft: DraftView
   isWorking: boolean
-  /** Why the last edit by hand is not saved, if it is not. */
-  unsaved: string | undefined
 }
 
-export function FinaliseBar({ recordingId, draft, isWorking, unsaved }: FinaliseBarProps): ReactNode {
+export function FinaliseBar({ recordingId, draft, isWorking }: FinaliseBarProps): ReactNode {
   const [typed, setTyped] = useState<string | null>(null)
   const [refusal, setRefusal] = useState<string | null>(null)
   const [busy, start] = useTask((error) => setRefusal(messageOf(error)))
   const name = typed ?? draft.name
-  const hindrance = unsaved ? `The last edit is not saved. ${unsaved}` : hindranceOf(draft)
+  const hindrance = hindranceOf(draft)
 
   function rename(text: string): void {
     setTyped(text)
     setRefusal(null)
-    attempt(call('recordings.editDraft', { recordingId, name: text }))
+    attempt(call('recordings.nameDraft', { recordingId, name: text }))
   }
 
   async function finalise(): Promise<void> {
@@ -56,7 +54,7 @@ export function FinaliseBar({ recordingId, draft, isWorking, unsaved }: Finalise
           value={name}
           onChange={(event) => rename(event.target.value)}
         />
-        <output data-tone={refusal || unsaved ? 'bad' : 'waiting'}>{!isWorking && (hindrance ?? refusal)}</output>
+        <output data-tone={hindrance ? 'waiting' : 'bad'}>{!isWorking && (hindrance ?? refusal)}</output>
       </div>
       <div className={styles.buttons}>
         {draft.canUndo && (

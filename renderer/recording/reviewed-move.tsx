@@ -1,8 +1,9 @@
 import { EyeOff, Undo2 } from 'lucide-react'
-import { type ReactNode, useEffect, useRef, useState } from 'react'
+import { type ReactNode, useEffect, useRef } from 'react'
 import type { RecordedMove } from '#shared/recordings'
 import { call } from '../engine/connection.ts'
 import { IconButton } from '../ui/button.tsx'
+import { Details } from '../ui/details.tsx'
 import { attempt } from '../ui/errors.ts'
 import { MoveRow } from './move-row.tsx'
 import styles from './reviewed-move.module.css'
@@ -10,16 +11,9 @@ import styles from './reviewed-move.module.css'
 const ARROWS: Record<string, number> = { ArrowUp: -1, ArrowDown: 1 }
 const clock = new Intl.DateTimeFormat('en', { minute: '2-digit', second: '2-digit', fractionalSecondDigits: 3 })
 
-function RawDetails({ move: { raw, action, target, to, expects } }: { move: RecordedMove }): ReactNode {
-  const [isOpen, setIsOpen] = useState(false)
-  const events = raw.map(({ at, type, detail }) => `${clock.format(at)}  ${type} ${detail}`)
-  return (
-    <details className={styles.details} onToggle={(event) => setIsOpen(event.currentTarget.open)}>
-      <summary>Raw details</summary>
-      {isOpen && events.length > 0 && <pre>{events.join('\n')}</pre>}
-      {isOpen && <pre>{JSON.stringify({ action, target, to, expects }, null, 2)}</pre>}
-    </details>
-  )
+function rawDetailsOf({ raw, action, target, to, expects }: RecordedMove): object {
+  const events = raw.map(({ at, type, detail }) => `${clock.format(at)} ${type} ${detail}`.trim())
+  return { events, action, target, to, expects }
 }
 
 interface ReviewedMoveProps {
@@ -74,7 +68,7 @@ export function ReviewedMove({
           onClick={() => attempt(call('recordings.leaveOut', { recordingId, moveId: move.id, isLeftOut: !isLeftOut }))}
         />
       </span>
-      {isChosen && <RawDetails move={move} />}
+      {isChosen && <Details of={rawDetailsOf(move)} />}
     </MoveRow>
   )
 }
