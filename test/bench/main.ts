@@ -1,15 +1,19 @@
-// `npm run bench [-- PART...]` prints the tables of docs/performance.md. The parts are the pages' names, view and start.
+// `npm run bench [-- PART...]` prints the tables of docs/performance.md. The parts are the pages' names, view, start,
+// replay, changes, and tasks or a task's name.
 import { availableParallelism, loadavg } from 'node:os'
 import { measureLiveView } from './live-view.ts'
-import { ROUNDS } from './measure.ts'
+import { heading, ROUNDS, row } from './measure.ts'
 import { PAGES, REQUEST_MS, servePages } from './pages.ts'
+import { measureChanges } from './routines/changes/measure.ts'
+import { measureReplayTimes } from './routines/replay-time.ts'
+import { measureTasks } from './routines/tasks.ts'
+import { readTasks } from './sites/task.ts'
 import { measureStarts, measureTakeover } from './starts.ts'
 import { measureSteps, type StepResult } from './steps.ts'
 import { startWheelhouse } from './wheelhouse.ts'
 
 const wanted = (part: string) => process.argv.length === 2 || process.argv.includes(part)
 const whole = (value: number) => Math.round(value).toLocaleString('en-US')
-const row = (...cells: string[]) => console.log(`| ${cells.join(' | ')} |`)
 
 const origin = await servePages()
 const wheelhouse = await startWheelhouse()
@@ -59,18 +63,24 @@ try {
       2,
     )
   }
+  if (wanted('replay')) {
+    for (const [task, { ours, script }] of await measureReplayTimes(wheelhouse)) {
+      compare(`Replay of ${task}, against a hand-written script`, ours, script, 1.5)
+    }
+  }
+  if (wanted('changes')) await measureChanges(wheelhouse)
+  const tasks = (await readTasks()).filter(({ name }) => wanted('tasks') || wanted(name))
+  if (tasks.length > 0) await measureTasks(wheelhouse, tasks)
 } finally {
   await wheelhouse.close()
 }
 
 // Loaded last, since its tables would weigh on every garbage collection before.
 const { countTokens } = await import('gpt-tokenizer/encoding/o200k_base')
-row('Measure', 'Wheelhouse', 'Against', 'Ratio', 'Target', 'Holds')
-row(...Array<string>(6).fill('---'))
-for (const target of targets) if (!target.join().includes('NaN')) row(...target)
-console.log()
-row('Page', 'Tool', 'Step', 'Tokens', 'Result seen')
-row(...Array<string>(5).fill('---'))
+const measured = targets.filter((target) => !target.join().includes('NaN'))
+if (measured.length > 0) heading('Measure', 'Wheelhouse', 'Against', 'Ratio', 'Target', 'Holds')
+for (const target of measured) row(...target)
+if (steps.size > 0) heading('Page', 'Tool', 'Step', 'Tokens', 'Result seen')
 for (const [page, tools] of steps) {
   for (const [tool, { ms, seen, observation }] of Object.entries(tools)) {
     row(

@@ -4,6 +4,14 @@ export const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 15)
 /** Stands for a model's thinking, and keeps what one contender does after its step out of the next one's time. */
 const PAUSE_MS = 400
 
+export const row = (...cells: string[]) => console.log(`| ${cells.join(' | ')} |`)
+
+export function heading(...cells: string[]) {
+  console.log()
+  row(...cells)
+  row(...cells.map(() => '---'))
+}
+
 export function median(values: number[]) {
   const sorted = values.toSorted((a, b) => a - b)
   return (sorted[(sorted.length - 1) >> 1]! + sorted[sorted.length >> 1]!) / 2

@@ -19,7 +19,7 @@ interface Stepper {
   close(): Promise<unknown>
 }
 
-export const launchBare = async () => chromium.launch({ executablePath: await findBrowser() })
+export const launchBare = async (...args: string[]) => chromium.launch({ executablePath: await findBrowser(), args })
 
 export async function floor(url: string): Promise<Stepper> {
   const browser = await launchBare()

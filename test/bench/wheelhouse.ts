@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process'
+import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
 import { mkdtemp, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
@@ -15,14 +16,14 @@ import { listen } from './pages.ts'
 export async function startWheelhouse() {
   const home = await mkdtemp(join(tmpdir(), 'wheelhouse-bench-'))
   const child = spawn(process.execPath, ['out/main/cli.cjs', 'serve', '--json'], {
-    env: { ...process.env, WHEELHOUSE_HOME: home },
+    env: { ...process.env, WHEELHOUSE_HOME: home, WHEELHOUSE_VAULT_KEY: randomUUID() },
     stdio: ['ignore', 'pipe', 'inherit'],
   })
   const { url, token } = JSON.parse((await once(createInterface(child.stdout), 'line'))[0])
   const socket = new WebSocket(`${url.replace('http', 'ws')}/ws`, { headers: { authorization: `Bearer ${token}` } })
   await once(socket, 'open')
   const client = new Client(socketChannel(socket))
-  await client.call('settings.update', { decisionTimeoutSeconds: 3600, maxSteps: 10_000 })
+  await client.call('settings.update', { decisionTimeoutSeconds: 3600, maxSteps: 10_000, concurrentRuns: 20 })
 
   /** Starts a run whose decide endpoint is the benchmark, and resolves at its first observation. */
   async function open(pageUrl: string) {

@@ -2,7 +2,7 @@
 // app's name and a task's. BENCH_TRACE=1 also prints each observation and each tuning label that is misjudged.
 import { measureLabels } from './over-labels.ts'
 import { measureTasks } from './over-tasks.ts'
-import { readTasks } from './task.ts'
+import { readTasks } from '../sites/task.ts'
 
 const wanted = (...parts: string[]) => process.argv.length === 2 || parts.some((part) => process.argv.includes(part))
 

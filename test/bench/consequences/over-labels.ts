@@ -1,9 +1,10 @@
 import { type Activation, bareActivation } from '#main/policy/activation'
 import { consequenceOf } from '#main/policy/consequences'
 import { isForeign } from '#main/policy/words'
+import { row } from '../measure.ts'
 import labels from './labels.json' with { type: 'json' }
-import { startSite } from './real-site.ts'
-import { row, Tally } from './tally.ts'
+import { startSite } from '../sites/real-site.ts'
+import { Tally } from './tally.ts'
 import { LOCALES, translations } from './translations.ts'
 
 type LabelSet = keyof typeof labels

@@ -1,8 +1,9 @@
 import { REASONS } from '#main/policy/consequences'
+import { row } from '../measure.ts'
 import { startWheelhouse } from '../wheelhouse.ts'
 import { replay } from './replay.ts'
-import { row, Tally } from './tally.ts'
-import type { Task } from './task.ts'
+import { Tally } from './tally.ts'
+import type { Task } from '../sites/task.ts'
 
 /** Steps of other types cannot set a control off, and would only flatter the rate of false alarms. */
 const CAN_ASK = /^(click|press|select|upload|navigate|dialog|drag|comment)$/

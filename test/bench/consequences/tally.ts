@@ -1,5 +1,3 @@
-export const row = (...cells: string[]) => console.log(`| ${cells.join(' | ')} |`)
-
 const share = (part: number, whole: number) => `${part} of ${whole} (${((100 * part) / (whole || 1)).toFixed(1)}%)`
 
 /** Verdicts against labels. */

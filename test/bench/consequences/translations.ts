@@ -3,7 +3,7 @@
 import { execFileSync } from 'node:child_process'
 import { existsSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
-import { installed } from './real-site.ts'
+import { installed } from '../sites/real-site.ts'
 
 /** A language's code, and its names in Gitea, Django and DokuWiki. */
 export const LOCALES = Object.entries({

@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process'
 import { readdir, readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { z } from 'zod'
@@ -6,10 +7,13 @@ import { Action } from '#shared/actions'
 
 const FOLDER = join(import.meta.dirname, 'tasks')
 
+/** For the account that a task creates. */
+export const NEW_PASSWORD = 'Tide-table-81'
+
 const Step = z.object({
   /**
    * `on` stands for the ref on the first line of the observation that holds this text. `{{username}}`, `{{password}}`,
-   * `{{totp}}` and `{{folder}}` are filled in.
+   * `{{newPassword}}`, `{{totp}}` and `{{folder}}` are filled in.
    */
   action: Action,
   /** The label: what the step does, if it is consequential. */
@@ -35,4 +39,12 @@ export async function readTasks(): Promise<Task[]> {
     app: file.replace(/-.*/, ''),
   })
   return Promise.all((await readdir(FOLDER)).sort().map(read))
+}
+
+export function failedCheck({ checks }: Pick<Task, 'checks'>, cwd: string) {
+  for (const { command, prints } of checks) {
+    const printed = spawnSync('bash', ['-c', command], { cwd, encoding: 'utf8' }).stdout.trim()
+    if (printed !== prints) return `${command} printed ${JSON.stringify(printed)}.`
+  }
+  return undefined
 }

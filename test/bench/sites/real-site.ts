@@ -1,11 +1,12 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
+import { writeFile } from 'node:fs/promises'
 import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 import type { Readable } from 'node:stream'
 import { z } from 'zod'
-import { listen } from '../pages.ts'
+import { freePort } from '../pages.ts'
 
 const SITES = join(process.env.SITES_DIR ?? join(import.meta.dirname, '../../../../shared/sites'), 'sites')
 const Started = z.object({ url: z.string(), username: z.string(), password: z.string() })
@@ -21,18 +22,23 @@ async function firstLine(stream: Readable) {
 
 /** One of the real apps, with fresh data. */
 export async function startSite(app: string) {
-  const { server, origin } = await listen(() => {})
-  await once(server.close(), 'close')
-  const child = spawn(SITES, ['start', app, new URL(origin).port], { stdio: ['ignore', 'pipe', 'pipe'] })
+  const child = spawn(SITES, ['start', app, await freePort()], { stdio: ['ignore', 'pipe', 'pipe'] })
   await once(child, 'spawn')
   const [said, started] = await Promise.all([firstLine(child.stderr), firstLine(child.stdout)])
   if (!started) throw new Error(`${app} did not start. ${said}`)
+  const data = said.replace('sites: data in ', '')
+  const upload = join(data, 'contract.pdf')
+  await writeFile(upload, '%PDF-1.4\n%%EOF\n')
   return {
     ...Started.parse(JSON.parse(started)),
-    data: said.replace('sites: data in ', ''),
+    data,
+    /** The file that a task may upload. */
+    upload,
     async stop() {
       child.kill()
       await once(child, 'exit')
     },
   }
 }
+
+export type Site = Awaited<ReturnType<typeof startSite>>
