@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { type Contract, done, nothing, started } from './contract.ts'
+import { type Contract, done, nothing, run, started } from './contract.ts'
 import { Draft, ModelWork, RowAnswer, RowQuestion } from './drafts.ts'
 import { RecordedMove } from './recordings.ts'
 import { ParameterName, Procedure, Routine, RoutineName } from './routines.ts'
@@ -45,6 +45,7 @@ export const RecordingSummary = RecordingView.pick({ id: true, url: true, create
 })
 export type RecordingSummary = z.infer<typeof RecordingSummary>
 
+/** What a demonstration's own live view may use names the recording as a `run` instead. */
 const recording = z.object({ recordingId: RunId })
 const words = z.string().trim().max(20_000)
 
@@ -52,7 +53,7 @@ export const recordingCommands = {
   /** Answers once the person drives and is being recorded. The run's id is the recording's. */
   'recordings.start': { input: DemonstrationRequest, output: started },
   /** Ends the demonstration, and its run. On a recording that has stopped, it does nothing. */
-  'recordings.stop': { input: recording, output: done },
+  'recordings.stop': { input: run, output: done, inLiveView: true },
   /** Refused while it is active. */
   'recordings.delete': { input: recording, output: done },
   'recordings.keyframe': {
@@ -87,5 +88,5 @@ export const recordingStreams = {
   /** Newest first, now and after each change. */
   'recordings.watchList': { input: nothing, output: z.array(RecordingSummary) },
   /** Now and after each change. Null when there is no such recording, or no longer. */
-  'recordings.watch': { input: recording, output: RecordingView.nullable(), unredacted: true },
+  'recordings.watch': { input: run, output: RecordingView.nullable(), inLiveView: true, unredacted: true },
 } as const satisfies Record<string, Contract>

@@ -13,7 +13,7 @@ export function recordingCommands(
 ): Pick<Handlers['commands'], Named<CommandName>> {
   return {
     'recordings.start': (request, caller) => launch(caller, () => recordings.start(request)),
-    'recordings.stop': ({ recordingId }) => recordings.get(recordingId).stop(),
+    'recordings.stop': ({ runId }) => recordings.get(runId).stop(),
     'recordings.delete': ({ recordingId }) => recordings.delete(recordingId),
     'recordings.keyframe': async ({ recordingId, keyframe }) => ({
       base64: (await recordings.get(recordingId).keyframe(keyframe)).toString('base64'),
@@ -42,6 +42,6 @@ export function recordingCommands(
 export function recordingStreams(recordings: Recordings): Pick<Handlers['streams'], Named<StreamName>> {
   return {
     'recordings.watchList': (_, signal) => recordings.watchList(signal),
-    'recordings.watch': ({ recordingId }, signal) => recordings.watch(recordingId, signal),
+    'recordings.watch': ({ runId }, signal) => recordings.watch(runId, signal),
   }
 }

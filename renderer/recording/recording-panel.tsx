@@ -41,14 +41,36 @@ function Moves({ moves, isActive }: RecordingView): ReactNode {
   )
 }
 
-function Panel({ recording }: { recording: RecordingView }): ReactNode {
-  const { id: recordingId, url, createdAt, isActive, cutOff, moves } = recording
+/** A run's own live view can finish the recording, but has no Review to go on to. */
+function WayOn({ id, isActive }: RecordingView): ReactNode {
+  const isAlone = useEngine((engine) => Boolean(engine.info?.onlyRunId))
   const [busy, start] = useTask()
-  const review = (): void => show({ screen: 'recording', recordingId })
+  const review = (): void => show({ screen: 'recording', recordingId: id })
+
+  async function finish(): Promise<void> {
+    await call('recordings.stop', { runId: id })
+    if (!isAlone) review()
+  }
+
+  if (!isActive && isAlone) return <p>Review it in the Wheelhouse window, under Routines.</p>
+  return (
+    <Button
+      look="primary"
+      icon={isActive ? Check : undefined}
+      busy={busy}
+      onClick={isActive ? () => start(finish) : review}
+    >
+      {isActive ? 'Finish recording' : 'Review the recording'}
+    </Button>
+  )
+}
+
+function Panel({ recording }: { recording: RecordingView }): ReactNode {
+  const { url, createdAt, isActive, cutOff, moves } = recording
   const isLastUnfit = isActive && moves.at(-1)?.warning !== undefined
   return (
     <div className={styles.panel}>
-      <header data-tone={isActive ? 'bad' : 'plain'} data-active={isActive}>
+      <header data-tone={isActive ? 'recording' : 'plain'} data-active={isActive}>
         <h1>
           <span className={styles.dot} />
           {isActive ? 'Recording' : 'The recording has ended'}
@@ -72,37 +94,14 @@ function Panel({ recording }: { recording: RecordingView }): ReactNode {
             </Callout>
           )}
         </div>
-        {isActive ? (
-          <Button
-            look="primary"
-            icon={Check}
-            busy={busy}
-            onClick={() => start(() => call('recordings.stop', { recordingId }).then(review))}
-          >
-            Finish recording
-          </Button>
-        ) : (
-          <Button look="primary" onClick={review}>
-            Review the recording
-          </Button>
-        )}
+        <WayOn {...recording} />
       </footer>
     </div>
   )
 }
 
-function Followed({ runId }: { runId: string }): ReactNode {
-  const { data: recording } = useStream('recordings.watch', { recordingId: runId })
-  return recording === null ? <RecordingGone /> : recording && <Panel recording={recording} />
-}
-
-/** The run screen's side panel for a demonstration. A run's own live view may not see the recording. */
+/** The run screen's side panel for a demonstration. */
 export function RecordingPanel({ runId }: { runId: string }): ReactNode {
-  const isAlone = useEngine((engine) => Boolean(engine.info?.onlyRunId))
-  if (!isAlone) return <Followed runId={runId} />
-  return (
-    <Empty icon={<MousePointerClick />} title="This is a recording">
-      Finish and review it in the Wheelhouse window.
-    </Empty>
-  )
+  const { data: recording } = useStream('recordings.watch', { runId })
+  return recording === null ? <RecordingGone /> : recording && <Panel recording={recording} />
 }

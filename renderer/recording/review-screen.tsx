@@ -42,7 +42,7 @@ function Review({ recording }: { recording: RecordingView }): ReactNode {
 }
 
 function Contents({ recordingId }: { recordingId: string }): ReactNode {
-  const { data: recording, error } = useStream('recordings.watch', { recordingId })
+  const { data: recording, error } = useStream('recordings.watch', { runId: recordingId })
   if (recording === null) return <RecordingGone />
   if (!recording)
     return (
@@ -63,7 +63,7 @@ function Contents({ recordingId }: { recordingId: string }): ReactNode {
 export function ReviewScreen({ recordingId }: { recordingId: string }): ReactNode {
   return (
     <main>
-      <Contents key={recordingId} recordingId={recordingId} />
+      <Contents recordingId={recordingId} />
     </main>
   )
 }

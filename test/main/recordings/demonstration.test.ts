@@ -42,7 +42,7 @@ it('records, keeps the moves however it ends, and makes a routine that replays',
     moves: [{ action: { text: 'Paid' } }, { action: { type: 'click' } }],
   })
 
-  await Promise.all([client.call('recordings.stop', id), client.call('recordings.stop', id)])
+  await Promise.all([1, 2].map(() => client.call('recordings.stop', { runId: run.id })))
   expect(run.state).toMatchObject({ status: 'succeeded' })
   await expect(person.click(20, 60)).rejects.toThrow()
   const { moves, ...rest } = await view()

@@ -44,7 +44,7 @@ export async function connect(host: Host) {
 
 /** What the window would show of a recording now. */
 export async function viewOf(client: Client, recordingId: string) {
-  for await (const view of client.watch('recordings.watch', { recordingId })) return view
+  for await (const view of client.watch('recordings.watch', { runId: recordingId })) return view
   throw new Error('The stream gave nothing')
 }
 
