@@ -31,8 +31,8 @@ interface HealOptions {
   description: Description
   problem: string
   values: Record<string, string>
-  agentFor(goal: string): Pilot
-  onFound(heal: Heal): void
+  agentFor: (goal: string) => Pilot
+  onFound: (heal: Heal) => void
 }
 
 function goalOf({ step, problem, values }: HealOptions): string {

@@ -24,7 +24,7 @@ export interface ReplayerOptions {
   journal: { events: RunEvent[]; append(happening: RunHappening): void }
   agentFor: Stage['agentFor']
   /** The page is about to be acted on, by no decider's choice. */
-  onLook(turn: Turn): void
+  onLook: (turn: Turn) => void
 }
 
 function targetOf(step: Step | undefined): Description | undefined {
