@@ -9,6 +9,8 @@ export interface Desktop {
   chooseFolder(): Promise<string | null>
   /** Makes the title bar, menus and dialogs match the page. */
   setTheme(theme: Settings['theme']): void
+  startsAtLogin(): Promise<boolean>
+  setStartsAtLogin(isOn: boolean): Promise<void>
 }
 
 /** The IPC channels between the preload and the main process. */
@@ -16,6 +18,8 @@ export const IPC = {
   connect: 'wheelhouse:connect',
   chooseFolder: 'wheelhouse:choose-folder',
   setTheme: 'wheelhouse:set-theme',
+  startsAtLogin: 'wheelhouse:starts-at-login',
+  setStartsAtLogin: 'wheelhouse:set-starts-at-login',
   show: 'wheelhouse:show',
 } as const
 

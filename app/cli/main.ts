@@ -1,10 +1,12 @@
 #!/usr/bin/env node
 import { Command, CommanderError, InvalidArgumentError } from 'commander'
 import { version } from '../../package.json'
+import { addBatchCommand } from './batch-program.ts'
 import { EXIT_CODES, reportError } from './exit.ts'
 import { addOutputOptions, addRunOptions } from './options.ts'
 import { addEnvironmentCommands, addRoutineCommands } from './routine-program.ts'
 import type { RunFlags } from './run-request.ts'
+import { addScheduleCommands } from './schedule-program.ts'
 import { addVaultCommands } from './vault-program.ts'
 
 // Each command's code is loaded when it is chosen, so that `--help` and a thin client start at once.
@@ -43,7 +45,8 @@ runs
   .option('--json', 'print one JSON array')
   .action(async (flags: { json?: true }) => (await import('./list-runs.ts')).listRuns(flags))
 
-addRoutineCommands(program)
+addBatchCommand(addRoutineCommands(program))
+addScheduleCommands(program)
 addEnvironmentCommands(program)
 addVaultCommands(program)
 

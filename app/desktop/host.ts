@@ -1,11 +1,12 @@
 import { app, Notification, powerSaveBlocker, shell } from 'electron'
 import type { Host } from '#main/host'
 import { WheelhouseError } from '#shared/errors'
+import { fragmentOf, type Route } from '#shared/route'
 import { ICON_FILE, RENDERER_FOLDER, RESOURCES_FOLDER } from './folders.ts'
 import { showWindow } from './window.ts'
 
 export function desktopHost(dataFolder: string): Host {
-  // A notification that is garbage collected loses its click, so each run's latest one is held.
+  // A notification that is garbage collected loses its click, so the latest one of each run and routine is held.
   const notifications = new Map<string, Notification>()
 
   return {
@@ -14,15 +15,17 @@ export function desktopHost(dataFolder: string): Host {
     resourcesFolder: RESOURCES_FOLDER,
     rendererFolder: RENDERER_FOLDER,
 
-    notify({ runId, title, body }) {
+    notify({ title, body, ...subject }) {
       if (!Notification.isSupported()) return
-      notifications.get(runId)?.close()
+      const route: Route = 'runId' in subject ? { screen: 'run', ...subject } : { screen: 'routine', ...subject }
+      const place = fragmentOf(route)
+      notifications.get(place)?.close()
       const notification = new Notification({ title, body, icon: ICON_FILE })
       notification.on('click', () => {
-        notifications.delete(runId)
-        showWindow({ screen: 'run', runId })
+        notifications.delete(place)
+        showWindow(route)
       })
-      notifications.set(runId, notification)
+      notifications.set(place, notification)
       notification.show()
     },
 

@@ -10,6 +10,7 @@ import {
 import type { EngineLink } from '#main/api/connect'
 import { IPC, PORT_CLOSED } from '#shared/desktop'
 import { Settings } from '#shared/settings'
+import { setStartsAtLogin, startsAtLogin } from './login-item.ts'
 import { isOurPage } from './protocol.ts'
 
 /** Every handler passes through here, so only the top frame of our own page is ever answered. */
@@ -51,11 +52,19 @@ function setTheme(_event: IpcMainEvent, theme: unknown): void {
   nativeTheme.themeSource = Settings.shape.theme.catch('system').parse(theme)
 }
 
-export function answerPage(link: EngineLink): void {
+export function answerPage(link: EngineLink, dataFolder: string): void {
   ipcMain.on(
     IPC.connect,
     fromOurPage(({ ports: [port] }: IpcMainEvent) => port && pipe(port, link)),
   )
   ipcMain.on(IPC.setTheme, fromOurPage(setTheme))
   ipcMain.handle(IPC.chooseFolder, fromOurPage(chooseFolder))
+  ipcMain.handle(
+    IPC.startsAtLogin,
+    fromOurPage(() => startsAtLogin(dataFolder)),
+  )
+  ipcMain.handle(
+    IPC.setStartsAtLogin,
+    fromOurPage((_event, isOn) => setStartsAtLogin(dataFolder, isOn === true)),
+  )
 }

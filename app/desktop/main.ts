@@ -5,12 +5,15 @@ import { EngineLink } from '#main/api/connect'
 import { Client } from '#shared/client'
 import { messageOf } from '#shared/errors'
 import { dataFolder } from '../data-folder.ts'
+import { decideAtEachClose } from './closing.ts'
 import { desktopHost } from './host.ts'
 import { answerPage } from './ipc.ts'
+import { asksToHide, DATA_FOLDER_SWITCH, startsHidden } from './login-item.ts'
 import { setApplicationMenu } from './menu.ts'
 import { registerScheme, servePage } from './protocol.ts'
 import { closeEngineOnQuit } from './quit.ts'
 import { confinePages } from './security.ts'
+import { keepTray } from './tray.ts'
 import { showWindow } from './window.ts'
 
 /** Electron's single-instance lock is in userData, so this makes it one window for each data folder. */
@@ -29,7 +32,7 @@ function keepUserDataIn(folder: string): void {
 }
 
 async function start(): Promise<void> {
-  const folder = dataFolder()
+  const folder = app.commandLine.getSwitchValue(DATA_FOLDER_SWITCH) || dataFolder()
   keepUserDataIn(folder)
   if (!app.requestSingleInstanceLock()) return app.exit()
   // Windows shows notifications only for the id that the installer registered.
@@ -45,11 +48,13 @@ async function start(): Promise<void> {
 
   confinePages()
   servePage()
-  answerPage(link)
+  answerPage(link, folder)
+  decideAtEachClose(link)
+  void keepTray(link)
   setApplicationMenu(showWindow)
-  app.on('second-instance', () => showWindow())
+  app.on('second-instance', (_event, argv) => asksToHide(argv) || showWindow())
   app.on('activate', () => showWindow())
-  showWindow()
+  if (!startsHidden()) showWindow()
 }
 
 start().catch(async (error: unknown) => {

@@ -18,6 +18,8 @@ contextBridge.exposeInMainWorld('desktop', {
   connect,
   chooseFolder: () => ipcRenderer.invoke(IPC.chooseFolder),
   setTheme: (theme) => ipcRenderer.send(IPC.setTheme, theme),
+  startsAtLogin: () => ipcRenderer.invoke(IPC.startsAtLogin),
+  setStartsAtLogin: (isOn) => ipcRenderer.invoke(IPC.setStartsAtLogin, isOn),
 } satisfies Desktop)
 
 ipcRenderer.on(IPC.show, (_event, fragment: string) => {

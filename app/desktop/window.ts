@@ -1,4 +1,4 @@
-import { app, BrowserWindow, nativeTheme } from 'electron'
+import { BrowserWindow, nativeTheme } from 'electron'
 import { IPC } from '#shared/desktop'
 import { fragmentOf, type Route } from '#shared/route'
 import { ICON_FILE, PRELOAD_FILE } from './folders.ts'
@@ -24,12 +24,6 @@ function createWindow(route: Route): void {
     },
   })
   addContextMenu(window)
-  window.on('close', (event) => {
-    // Only on macOS does an app outlive its window. Elsewhere the window stays until quitting is certain.
-    if (process.platform === 'darwin') return
-    event.preventDefault()
-    app.quit()
-  })
   // Runs live in the engine, so a fresh page loses nothing.
   window.webContents.on('render-process-gone', (_event, { reason }) => {
     if (reason === 'crashed' || reason === 'oom') window.reload()

@@ -144,7 +144,7 @@ export class Batches {
     // The person who stopped it knows.
     if (status === 'stopped' && !halt) return
     const body = halt ? halt.message : tallyOf(counts)
-    const title = `A batch of ${routineName} has ${status}`
+    const title = `A batch of "${routineName}" has ${status}`
     this.#services.host.notify({ routineId, ...this.#services.redactor.json({ title, body }) })
   }
 

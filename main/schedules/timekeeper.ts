@@ -49,9 +49,7 @@ export class Timekeeper {
   constructor(book: Book, services: TimekeeperServices) {
     this.#book = book
     this.#services = services
-    const cutOff = book
-      .all()
-      .flatMap((schedule) => (schedule.last?.status === 'running' ? [this.#noteEnding(schedule, schedule.last)] : []))
+    const cutOff = book.all().map((schedule) => this.#noteCutOff(schedule))
     this.#looking = Promise.all(cutOff).then(() => this.rewind())
   }
 
@@ -116,25 +114,35 @@ export class Timekeeper {
       return this.#book.amend(id, { last: { ...starting, status: 'failed', reason } })
     }
     await this.#book.amend(id, { last: { ...starting, runId } })
-    void this.#noteEnding(schedule, { ...starting, runId })
+    void this.#noteEnding(id, { ...starting, runId })
   }
 
-  /** A run notifies of its own failure, but one that is cut off cannot. What a quit cuts off is told at the next start. */
-  async #noteEnding(schedule: StoredSchedule, last: LastRun): Promise<void> {
+  async #noteEnding(id: string, last: LastRun): Promise<LastRun> {
     const { runs, log } = this.#services
     const ending = last.runId ? await outcomeOf(runs, last.runId).catch(() => null) : null
-    const { status, error: reason } = ending ?? { status: 'interrupted', error: UNKNOWN_ENDING }
-    const isLatest = this.#book.all().some((each) => each.id === schedule.id && each.last?.at === last.at)
-    if (this.#isStopped || !isLatest) return
-    if (status === 'interrupted') this.#notify(schedule, 'was interrupted', reason ?? '', last.runId)
-    await this.#book
-      .amend(schedule.id, { last: { ...last, status, reason } })
-      .catch((error: unknown) => log.error({ err: error }, 'The end of a scheduled run could not be saved'))
+    const ended: LastRun = {
+      ...last,
+      status: ending?.status ?? 'interrupted',
+      reason: ending ? ending.error : UNKNOWN_ENDING,
+    }
+    const isLatest = this.#book.all().some((each) => each.id === id && each.last?.at === last.at)
+    if (isLatest && !this.#isStopped)
+      await this.#book
+        .amend(id, { last: ended })
+        .catch((error: unknown) => log.error({ err: error }, 'The end of a scheduled run could not be saved'))
+    return ended
   }
 
-  #notify({ routineId }: StoredSchedule, what: string, body: string, runId?: string | null): void {
+  /** A run tells of its own failure, but not when the engine has died under it. */
+  async #noteCutOff(schedule: StoredSchedule): Promise<void> {
+    if (schedule.last?.status !== 'running') return
+    const { status, reason } = await this.#noteEnding(schedule.id, schedule.last)
+    if (status === 'interrupted') this.#notify(schedule, 'did not finish', reason ?? UNKNOWN_ENDING)
+  }
+
+  #notify({ routineId }: StoredSchedule, what: string, body: string): void {
     const { host, library } = this.#services
-    const name = library.list().find(({ id }) => id === routineId)?.name ?? 'a routine'
-    host.notify({ ...(runId ? { runId } : { routineId }), title: `A scheduled run of ${name} ${what}`, body })
+    const name = library.list().find(({ id }) => id === routineId)?.name
+    host.notify({ routineId, title: `${name ? `"${name}"` : 'A scheduled routine'} ${what}`, body })
   }
 }

@@ -1,0 +1,48 @@
+import { type Command, Option } from 'commander'
+import type { BatchFlags } from './batch-source.ts'
+import { addReplayOptions, example, pairs } from './options.ts'
+
+export function addBatchCommand(routine: Command): void {
+  const batch = routine
+    .command('batch <name> [file]')
+    .summary('replay a routine for each row of a CSV or XLSX file')
+    .description(
+      'Replays a routine for each row of a CSV or XLSX file. A column gives its values to the parameter of its name.',
+    )
+    .option('--column <parameter=heading>', "take a parameter's values from this column (repeatable)", pairs)
+    .option('--sheet <name>', 'read this sheet (default: the first whose headings match best)')
+    .addOption(
+      new Option('--date-order <order>', 'whether 01/02/2026 has the day first, or the month').choices(['dmy', 'mdy']),
+    )
+    .option('--allow-empty', 'take an empty cell as an empty value')
+    .option('--skip-problems', 'leave out the rows that have a problem, and run the others')
+    .addOption(
+      new Option('--preview', 'show the rows and their problems, and run nothing').conflicts(['resume', 'out']),
+    )
+    .option('--resume', 'go on with the latest batch of this file, or with no file, of this routine')
+    .addOption(new Option('--retry-failed', 'resume, and run the rows that failed again too').implies({ resume: true }))
+    .addOption(
+      new Option('--restart', 'run every row, though a batch of this file is unfinished').conflicts([
+        'resume',
+        'retryFailed',
+      ]),
+    )
+    .option('--out <file>', 'write each row and its result to this .csv or .xlsx file')
+  addReplayOptions(batch)
+    .option('--json', 'print one JSON object a line')
+    .addHelpText(
+      'after',
+      example(
+        'wheelhouse routine batch invoices customers.xlsx --preview',
+        'wheelhouse routine batch invoices customers.xlsx --column "customer=Company name" --out results.xlsx',
+        'wheelhouse routine batch invoices customers.xlsx --resume --out results.xlsx',
+      ),
+    )
+    .addHelpText(
+      'after',
+      '\nExit codes: 0 no row failed, 1 a row failed or the batch stopped, 2 bad usage, 3 no browser.',
+    )
+    .action(async (name: string, file: string | undefined, flags: BatchFlags) =>
+      (await import('./batch.ts')).batch(name, file, flags),
+    )
+}

@@ -1,0 +1,66 @@
+import { type Command, Option } from 'commander'
+import { example, pairs } from './options.ts'
+import type { ScheduleFlags } from './schedules.ts'
+
+export function addScheduleCommands(program: Command): void {
+  const schedule = program
+    .command('schedule')
+    .description('run routines at set times, while the app or serve is running')
+
+  schedule
+    .command('add')
+    .description('run a routine at set times')
+    .argument('<routine>', 'as routine list shows it')
+    .argument('<when...>', 'in plain words, or as cron in quotes')
+    .option('--time-zone <zone>', "such as Europe/Berlin (default: this machine's)")
+    .option('--param <name=value>', 'the value of a parameter. A date in words is read at each run (repeatable)', pairs)
+    .option('--environment <name>', "use this environment's addresses")
+    .option('--login <name>', 'start from this saved login, and refresh it at the end')
+    .addOption(
+      new Option(
+        '--approve <mode>',
+        'wait before what has consequences (ask, the default), before every change (step), or never (all)',
+      ).choices(['ask', 'step', 'all']),
+    )
+    .option('--heal', 'let the model in Settings heal a step')
+    .addOption(
+      new Option('--missed <rule>', 'after missed times, run once (the default) or wait for the next').choices([
+        'run',
+        'skip',
+      ]),
+    )
+    .option('--json', 'print the schedule as one JSON object')
+    .addHelpText(
+      'after',
+      example(
+        'wheelhouse schedule add invoices "every weekday at 9" --time-zone Europe/Berlin --param day=yesterday',
+        'wheelhouse schedule add invoices "30 8 1 * *"',
+      ),
+    )
+    .action(async (routine: string, when: string[], flags: ScheduleFlags) =>
+      (await import('./schedules.ts')).add(routine, when.join(' '), flags),
+    )
+
+  schedule
+    .command('list [routine]')
+    .description('list the schedules, with their next time and their last run')
+    .option('--json', 'print one JSON array')
+    .action(async (routine: string | undefined, flags: { json?: true }) =>
+      (await import('./schedules.ts')).list(routine, flags),
+    )
+
+  schedule
+    .command('pause <id>')
+    .description('start no runs until it is resumed')
+    .action(async (id: string) => (await import('./schedules.ts')).setPaused(id, true))
+
+  schedule
+    .command('resume <id>')
+    .description('go on from its next time')
+    .action(async (id: string) => (await import('./schedules.ts')).setPaused(id, false))
+
+  schedule
+    .command('remove <id>')
+    .description('delete a schedule')
+    .action(async (id: string) => (await import('./schedules.ts')).remove(id))
+}

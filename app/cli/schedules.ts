@@ -1,0 +1,74 @@
+import type { Client } from '#shared/client'
+import type { ParameterValues } from '#shared/routines'
+import type { ApprovalMode } from '#shared/runs'
+import { explainSkip, formatTime, type Schedule, ScheduleId, type ScheduleSettings } from '#shared/schedules'
+import { withWholePaths } from './routine-run.ts'
+import { parse } from './run-request.ts'
+import { oneLine, printJson, printText } from './terminal.ts'
+import { withEngine } from './with-engine.ts'
+
+export interface ScheduleFlags {
+  timeZone?: string
+  param?: ParameterValues
+  environment?: string
+  login?: string
+  approve?: ApprovalMode
+  heal?: true
+  missed?: ScheduleSettings['missed']
+  json?: true
+}
+
+const inEngine = <Result>(work: (client: Client) => Promise<Result>): Promise<Result> =>
+  withEngine(work, { opensVault: false })
+
+function warnUnlessRunning(areRunning: boolean): void {
+  if (!areRunning)
+    process.stderr.write('Nothing runs schedules now. Open the Wheelhouse app, or start: wheelhouse serve\n')
+}
+
+function describe(
+  { id, routineName, words, timeZone, isPaused, next, last, skipped }: Schedule,
+  nextCount: number,
+): string {
+  const details = [
+    `Id: ${id}`,
+    ...(isPaused
+      ? ['Paused.']
+      : next.slice(0, nextCount).map((at, index) => `${index === 0 ? 'Next' : 'Then'}: ${formatTime(at, timeZone)}`)),
+    ...(last ? [`Last: ${formatTime(last.at, timeZone)}, ${last.status}. ${last.reason ?? ''}`] : []),
+    ...(skipped ? [explainSkip(skipped, timeZone)] : []),
+  ]
+  return [`${routineName}: ${words} (${timeZone})`, ...details].map(oneLine).join('\n  ')
+}
+
+export function add(routine: string, when: string, flags: ScheduleFlags): Promise<void> {
+  const { timeZone = new Intl.DateTimeFormat().resolvedOptions().timeZone, environment, login, approve, missed } = flags
+  return inEngine(async (client) => {
+    const values = await withWholePaths(client, { routine, values: flags.param ?? {} })
+    const settings = { when, timeZone, values, environment, login, approve, heals: flags.heal, missed }
+    const schedule = await client.call('schedules.add', { routine, ...settings })
+    if (flags.json) printJson(schedule)
+    else printText(describe(schedule, schedule.next.length))
+    warnUnlessRunning((await client.call('schedules.list', { routine })).areRunning)
+  })
+}
+
+export async function list(routine: string | undefined, { json }: { json?: true }): Promise<void> {
+  const { schedules, areRunning } = await inEngine((client) => client.call('schedules.list', { routine }))
+  if (json) return printJson(schedules)
+  if (schedules.length === 0) return printText('There are no schedules yet. Add one with: wheelhouse schedule add')
+  printText(schedules.map((schedule) => describe(schedule, 1)).join('\n'))
+  warnUnlessRunning(areRunning)
+}
+
+export async function setPaused(id: string, isPaused: boolean): Promise<void> {
+  const scheduleId = parse('ID', ScheduleId, id)
+  await inEngine((client) => client.call('schedules.setPaused', { scheduleId, isPaused }))
+  printText(isPaused ? 'Paused the schedule.' : 'Resumed the schedule.')
+}
+
+export async function remove(id: string): Promise<void> {
+  const scheduleId = parse('ID', ScheduleId, id)
+  await inEngine((client) => client.call('schedules.remove', { scheduleId }))
+  printText('Removed the schedule.')
+}

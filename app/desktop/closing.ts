@@ -1,0 +1,53 @@
+import { app, type BrowserWindow, dialog } from 'electron'
+import type { EngineLink } from '#main/api/connect'
+import { Client } from '#shared/client'
+
+const CHOICES = ['stay', 'quit'] as const
+
+/** Not every desktop has a tray, and no API says whether this one does. So the person is asked, and told the way back. */
+async function askWhetherToStay(window: BrowserWindow, client: Client): Promise<'stay' | 'quit' | undefined> {
+  const { response, checkboxChecked } = await dialog.showMessageBox(window, {
+    type: 'question',
+    message: 'Keep Wheelhouse running for your schedules?',
+    detail: 'They run only while it does. To get this window back, use the icon in the tray, or open Wheelhouse again.',
+    buttons: ['Keep Running', 'Quit', 'Cancel'],
+    defaultId: 0,
+    cancelId: CHOICES.length,
+    checkboxLabel: 'Do not ask again',
+  })
+  const whenClosed = CHOICES[response]
+  if (whenClosed && checkboxChecked) await client.call('settings.update', { whenClosed })
+  return whenClosed
+}
+
+async function choose(window: BrowserWindow, link: EngineLink): Promise<'stay' | 'quit' | undefined> {
+  const client = new Client(await link.connect())
+  try {
+    const { schedules } = await client.call('schedules.list', {})
+    const { whenClosed } = await client.call('settings.get', {})
+    if (schedules.every(({ isPaused }) => isPaused)) return 'quit'
+    return whenClosed === 'ask' ? await askWhetherToStay(window, client) : whenClosed
+  } finally {
+    client.close()
+  }
+}
+
+/** On macOS an app always outlives its window. Elsewhere it does so only for its schedules. */
+export function decideAtEachClose(link: EngineLink): void {
+  if (process.platform === 'darwin') return
+  app.on('browser-window-created', (_event, window) => {
+    let isDeciding = false
+    async function decide(): Promise<void> {
+      isDeciding = true
+      const choice = await choose(window, link).catch(() => 'quit')
+      isDeciding = false
+      if (choice === 'stay') window.destroy()
+      else if (choice === 'quit') app.quit()
+    }
+    window.on('close', (event) => {
+      // The window stays until quitting is certain.
+      event.preventDefault()
+      if (!isDeciding) void decide()
+    })
+  })
+}
