@@ -1,0 +1,97 @@
+import { createInterface } from 'node:readline/promises'
+import { parseArgs } from 'node:util'
+
+/** `--param NAME=VALUE` and `--env KEY=URL`, checked against what the routine takes. */
+export function readArguments(parameters, addressKeys) {
+  const repeatable = { type: 'string', multiple: true, default: [] }
+  const { values: flags } = parseArgs({
+    options: { param: repeatable, env: repeatable, headed: { type: 'boolean' }, downloads: { type: 'string' } },
+  })
+  const known = { param: parameters.map(({ name }) => name), env: addressKeys }
+  const [given, env] = ['param', 'env'].map((flag) => {
+    const entries = flags[flag].map((pair) => {
+      const [, name, value] = /^([^=]+)=(.*)$/s.exec(pair) ?? []
+      const meant = known[flag].find((each) => each.toLowerCase() === name?.toLowerCase())
+      if (!meant) throw new Error(`--${flag} ${pair}: Write NAME=VALUE, with one of: ${known[flag].join(', ')}`)
+      return [meant, value]
+    })
+    return new Map(entries)
+  })
+  const values = Object.create(null)
+  for (const { name, type, format, default: preset } of parameters) {
+    const value = given.get(name) ?? preset
+    if (value === null) throw new Error(`Give --param ${name}=VALUE.`)
+    values[name] = type === 'date' ? dateIn(format ?? 'yyyy-MM-dd', value) : value
+  }
+  for (const key of addressKeys) {
+    if (!env.has(key)) throw new Error(`Give --env ${key}=URL.`)
+    values[`env.${key}`] = env.get(key).replace(/\/+$/, '')
+  }
+  return { values, headed: flags.headed, downloadFolder: flags.downloads ?? 'downloads' }
+}
+
+/** Writes 2026-03-31, and the commonest dates in words, as the site does. Other dates pass as they are given. */
+export function dateIn(format, text) {
+  const now = new Date()
+  const [year, month, day] = [now.getFullYear(), now.getMonth(), now.getDate()]
+  const words = text.trim().toLowerCase().replaceAll('the ', '')
+  const daysAgo = { today: 0, yesterday: 1, tomorrow: -1 }[words] ?? /^(\d+) days? ago$/.exec(words)?.[1]
+  const [, edge, which] = /^(first day|start|last day|end) of (last|this|next) month$/.exec(words) ?? []
+  const shifted = month + { last: -1, this: 0, next: 1 }[which]
+  let date
+  if (/^\d{4}-\d\d-\d\d$/.test(words)) date = new Date(`${words}T12:00`)
+  else if (daysAgo !== undefined) date = new Date(year, month, day - daysAgo)
+  else if (edge) date = /first|start/.test(edge) ? new Date(year, shifted, 1) : new Date(year, shifted + 1, 0)
+  else if (/\d{4}|\d[./-]\d/.test(words) && !words.includes(' of ')) return text
+  // JavaScript would make 3 March of 31 February.
+  const isOverrun = /^\d{4}-/.test(words) && date?.getDate() !== Number(words.slice(-2))
+  if (!date || isOverrun) throw new Error(`This script cannot read the date "${text}". Write it as 2026-03-31.`)
+
+  const inEnglish = (options) => date.toLocaleString('en-US', options)
+  const ending = { one: 'st', two: 'nd', few: 'rd' }[
+    new Intl.PluralRules('en', { type: 'ordinal' }).select(date.getDate())
+  ]
+  return format.replace(/'([^']*)'|do|([yMdE])\2*/g, (token, quoted, letter) => {
+    if (!letter) return quoted ?? `${date.getDate()}${ending ?? 'th'}`
+    const style = ['numeric', '2-digit', 'short', 'long'][token.length - 1]
+    if (letter === 'y') return inEnglish({ year: token === 'yy' ? style : 'numeric' })
+    return inEnglish({ [{ M: 'month', d: 'day', E: 'weekday' }[letter]]: style })
+  })
+}
+
+/** Exits 0 when all steps were done, 1 when one failed, and 2 when something that it needs was not given. */
+export async function run({ parameters, addressKeys, variables, needsPerson }, takeSteps) {
+  const outcome = { extracts: Object.create(null), downloads: [] }
+  let browser
+  let current = ''
+  const step = (words) => console.error((current = words))
+  try {
+    const { values, headed, downloadFolder } = readArguments(parameters, addressKeys)
+    const unset = variables.filter((name) => !process.env[name] && !name.endsWith('_TOTP'))
+    if (unset.length > 0) throw new Error(`Set ${unset.join(' and ')} in the environment.`)
+    if (needsPerson && !(headed && process.stdin.isTTY)) {
+      throw new Error(`${needsPerson} Run it from a terminal with --headed, and do that step by hand when it asks.`)
+    }
+    step('Start the browser')
+    const { chromium } = await import('playwright').catch(() => import('playwright-core'))
+    browser = await chromium.launch({ headless: !headed, executablePath: process.env.CHROME_PATH })
+    const context = await browser.newContext()
+    await takeSteps({ page: await context.newPage(), values, step, outcome, downloadFolder })
+    console.log(JSON.stringify(outcome, null, 2))
+  } catch (error) {
+    // Playwright's errors quote what was being typed.
+    const secrets = variables.map((name) => process.env[name]).filter(Boolean)
+    const message = secrets.reduce((text, secret) => text.replaceAll(secret, '[secret]'), error.message)
+    console.error(current ? `Failed at: ${current}\n${message}` : message)
+    process.exitCode = current ? 1 : 2
+  } finally {
+    await browser?.close()
+  }
+}
+
+/** Waits until the person has done what no script can. */
+export async function byHand(task) {
+  const terminal = createInterface({ input: process.stdin, output: process.stderr })
+  await terminal.question(`Do this in the browser, and then press Enter: ${task} `)
+  terminal.close()
+}
