@@ -27,6 +27,10 @@ export class Client {
     })
   }
 
+  get isClosed(): boolean {
+    return this.#isClosed
+  }
+
   async call<Name extends CommandName>(name: Name, input: InputOf<Name>): Promise<OutputOf<Name>> {
     const reply = await this.#request({ kind: 'call', id: ++this.#lastId, name, input })
     return commands[name].output.parse(reply?.value) as OutputOf<Name>

@@ -2,7 +2,7 @@ import { keyFromEnvironment } from '#main/models/providers'
 import type { Client } from '#shared/client'
 import type { OutputOf } from '#shared/commands'
 import { kindOf, messageOf, WheelhouseError } from '#shared/errors'
-import { type DeciderChoice, type Ending, RunId } from '#shared/runs'
+import { type DeciderChoice, type Ending, RunId, type RunRequest } from '#shared/runs'
 import { EXIT_CODES, onEndSignal, reportError } from './exit.ts'
 import { type Line, Progress } from './progress.ts'
 import { readable } from './readable.ts'
@@ -70,7 +70,8 @@ async function follow(client: Client, begin: Begin, { progress, print, stop, aut
   } catch (error) {
     // Nobody would be following it.
     stopRun()
-    throw error
+    if (!client.isClosed) throw error
+    throw new WheelhouseError('failed', `${messageOf(error)} To go on: wheelhouse runs resume ${runId}`)
   }
 }
 
@@ -111,12 +112,21 @@ export async function report(flags: OutputFlags, prepare: () => Begin): Promise<
   }
 }
 
+/** A login that the site has and the command does not name may have been forgotten, or mistyped. */
+async function remarkOnLogin(client: Client, { url, login }: RunRequest): Promise<string | undefined> {
+  const names = (await client.call('logins.list', { url })).map(({ name }) => name)
+  const [first] = names
+  if (!first || names.some((name) => name.toLowerCase() === login?.toLowerCase())) return undefined
+  const hint = `To start signed in, use --login ${JSON.stringify(first)}.`
+  return login === null ? hint : `This site has no login ${JSON.stringify(login)} yet. ${hint}`
+}
+
 export function run(flags: RunFlags): Promise<void> {
   return report(flags, () => {
     const request = requestOf(flags)
     return async (client, print) => {
-      const [login] = request.login === null ? await client.call('logins.list', { url: request.url }) : []
-      if (login) print({ event: 'remark', text: `To start signed in, add --login ${JSON.stringify(login.name)}.` })
+      const text = await remarkOnLogin(client, request)
+      if (text) print({ event: 'remark', text })
       const apiKey = await apiKeyFor(client, request.decider)
       return client.call('runs.start', { ...request, apiKey, endsWithClient: true })
     }
