@@ -2,7 +2,10 @@ import { z } from 'zod'
 import { Action } from './actions.ts'
 import { Description } from './descriptions.ts'
 import { Box } from './geometry.ts'
-import { Expectation } from './routines.ts'
+import { Expectation, MAX_STEPS } from './routines.ts'
+
+/** A recording takes no more, and its last move then says so. */
+export const MAX_MOVES = MAX_STEPS
 
 /** What was put into a field whose content is never recorded. `secret` is one that is no part of signing in. */
 export const Entry = z.enum(['username', 'password', 'totp', 'secret'])
@@ -22,6 +25,9 @@ export const Move = z.object({
 })
 export type Move = z.infer<typeof Move>
 
+export const RawEvent = z.object({ at: z.number(), type: z.string(), detail: z.string() })
+export type RawEvent = z.infer<typeof RawEvent>
+
 /** A move of a demonstration, as Review shows it. */
 export const RecordedMove = Move.extend({
   id: z.string(),
@@ -32,7 +38,7 @@ export const RecordedMove = Move.extend({
   keyframe: z.int().nullable(),
   box: Box.nullable(),
   /** The page's own events that were folded into it, such as focus and scroll. */
-  raw: z.array(z.object({ at: z.number(), type: z.string(), detail: z.string() })),
+  raw: z.array(RawEvent),
   /** Why it cannot be replayed, if it cannot. */
   warning: z.string().optional(),
 })

@@ -1,4 +1,6 @@
 import { z } from 'zod'
+import { RawEvent } from '#shared/recordings'
+import { Gesture } from './gesture.ts'
 
 /** What our code in a page tells the engine unasked. */
 export const PageSignal = z.discriminatedUnion('kind', [
@@ -25,5 +27,11 @@ export const PageSignal = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('download') }),
   /** An element awaits probing. */
   z.object({ kind: z.literal('probe') }),
+  /** These come only while a recorder runs. `traversal`: the page's own script has gone back or forward. */
+  z.object({ kind: z.literal('gesture'), gesture: Gesture }),
+  z.object({ kind: z.literal('raw'), event: RawEvent }),
+  z.object({ kind: z.literal('traversal') }),
+  /** The page's own script is closing its tab. */
+  z.object({ kind: z.literal('closing') }),
 ])
 export type PageSignal = z.infer<typeof PageSignal>

@@ -48,6 +48,13 @@ export interface SessionOptions {
   onLost?(reason: string): void
 }
 
+/** Hears what the person does, for as long as a recorder runs. */
+export interface Witness {
+  onSignal(signal: PageSignal, from: PageDocument): void
+  /** Input from the live view, just before it is applied. */
+  onInput(input: PersonInput): void
+}
+
 async function leaseWith(pool: BrowserPool, browser: BrowserChoice, siteState?: SiteState): Promise<Lease> {
   const lease = await pool.lease(browser)
   try {
@@ -75,6 +82,7 @@ export class Session implements BrowserSession {
   #automation: Promise<AutomationEndpoint> | undefined
   /** From Take control until the page has reported the last of the person's input, which is after the hand-back. */
   #hearsPerson = false
+  #witness: Witness | undefined
   #signIn: TypedSignIn = null
   #cursor = 'default'
   #copied: ViewState['copied'] = null
@@ -97,7 +105,7 @@ export class Session implements BrowserSession {
       spentUrls: new Set(),
       closure: (url) => (this.driver === 'agent' ? options.boundary.closure(url) : undefined),
     }
-    this.#person = new Person(this.workspace)
+    this.#person = new Person(this.workspace, (input) => this.#witness?.onInput(input))
     this.#screencast = new Screencast(this.workspace)
   }
 
@@ -113,6 +121,18 @@ export class Session implements BrowserSession {
 
   get driver(): Driver {
     return this.#gate.driver
+  }
+
+  /** Aborts when the session has stopped or its browser has gone. */
+  get life(): AbortSignal {
+    return this.#life.signal
+  }
+
+  /** Returns the function that dismisses it. */
+  admitWitness(witness: Witness): () => void {
+    if (this.#witness) throw new WheelhouseError('usage', 'This session is being recorded already.')
+    this.#witness = witness
+    return () => (this.#witness = undefined)
   }
 
   /** The only way for the agent to reach the page. The turn aborts on `signal`, on a takeover and on `stop`. */
@@ -277,5 +297,6 @@ export class Session implements BrowserSession {
       void this.handControlTo('person')
       this.#options.onPersonTookOver?.()
     }
+    this.#witness?.onSignal(signal, document)
   }
 }

@@ -91,6 +91,10 @@ export class Documents {
     cdp.on('Runtime.executionContextDestroyed', ({ executionContextId }) => forget(executionContextId))
     cdp.on('Runtime.executionContextsCleared', forgetAll)
     cdp.on('close', forgetAll)
+    cdp.on('Page.fileChooserOpened', ({ frameId, backendNodeId }) => {
+      const document = this.of(frameId)
+      if (document?.isRecorded) document.awaitFiles(backendNodeId).catch(() => {})
+    })
     cdp.on('Runtime.bindingCalled', ({ executionContextId, payload }) => {
       const document = byContextId.get(executionContextId)
       const { data: signal } = PageSignal.safeParse(JSON.parse(payload))
@@ -98,7 +102,7 @@ export class Documents {
     })
 
     await Promise.all([
-      cdp.send('Page.enable'),
+      cdp.send('Page.enable', { enableFileChooserOpenedEvent: true }),
       cdp.send('Page.getFrameTree').then(({ frameTree }) => noteFrames(frameTree)),
       cdp.send('Runtime.enable'),
       cdp.send('Runtime.addBinding', { name: 'wheelhouseSignal', executionContextName: WORLD }),

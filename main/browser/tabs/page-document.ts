@@ -24,6 +24,7 @@ export class PageDocument {
   holder: { document: PageDocument; id: number } | undefined
   /** Whether settling waits for this document: it is new, on the screen, or being acted on. */
   isWatched = true
+  isRecorded = false
   isAlive = true
   readonly frameId: string
   readonly #cdp: CDPSession
@@ -56,6 +57,15 @@ export class PageDocument {
     await this.#withObjects(async (group) => {
       const { objectId } = await this.#invoke('elementOf', [{ value: id }], group)
       await this.#cdp.send('DOM.setFileInputFiles', { objectId, files })
+    })
+  }
+
+  /** Tells the recorder of the input whose chooser has opened. A page need not have put it into the document. */
+  async awaitFiles(backendNodeId: number | undefined): Promise<void> {
+    await this.#withObjects(async (objectGroup) => {
+      const executionContextId = this.#context.id
+      const { object } = await this.#cdp.send('DOM.resolveNode', { backendNodeId, objectGroup, executionContextId })
+      await this.#invoke('awaitFiles', [{ objectId: object.objectId }])
     })
   }
 

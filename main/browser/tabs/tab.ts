@@ -70,6 +70,10 @@ export class Tab {
     return this.documents.of(this.#mainFrameId)
   }
 
+  isMainFrame(frameId: string): boolean {
+    return frameId === this.#mainFrameId
+  }
+
   hasFrame(frameId: string | undefined): boolean {
     return frameId !== undefined && (frameId === this.#mainFrameId || this.documents.hasSeen(frameId))
   }

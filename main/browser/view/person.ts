@@ -18,6 +18,7 @@ const NEVER = new AbortController().signal
 export class Person {
   readonly #workspace: Workspace
   readonly #turn: Turn
+  readonly #onInput: (input: PersonInput) => void
   readonly #keys = new PersonKeys()
   readonly #buttons = new Set<MouseButton>()
   /** Input that queued up behind a hung page is dropped, or each piece would wait out its own time. */
@@ -26,7 +27,8 @@ export class Person {
   /** The last input in the queue, while it has not started. */
   #waiting: { input: PersonInput; done: Promise<void> } | undefined
 
-  constructor(workspace: Workspace) {
+  constructor(workspace: Workspace, onInput: (input: PersonInput) => void) {
+    this.#onInput = onInput
     this.#workspace = workspace
     this.#turn = new Turn(workspace, NEVER)
   }
@@ -61,7 +63,7 @@ export class Person {
   copy(cut: boolean): Promise<string> {
     return this.#enqueue(async () => {
       const focused = await focusedElement(this.#turn)
-      return focused ? this.#turn.tell(focused.document, 'copySelection', cut) : ''
+      return focused ? this.#turn.tell(focused.document, 'copyAsPerson', cut) : ''
     })
   }
 
@@ -89,6 +91,7 @@ export class Person {
     const turn = this.#turn
     const { tabs } = this.#workspace
     const { page, prompts, cdp } = turn.tab
+    this.#onInput(input)
     switch (input.kind) {
       case 'move':
       case 'button':
@@ -110,7 +113,7 @@ export class Person {
       case 'paste': {
         const focused = await focusedElement(turn)
         if (focused?.facts.secret) this.#workspace.redactor.root.add(input.text.trim())
-        if (focused && (await turn.tell(focused.document, 'offerPaste', input.text))) return
+        if (focused && (await turn.tell(focused.document, 'pasteAsPerson', input.text))) return
         return turn.touch(() => page.keyboard.insertText(input.text))
       }
       case 'insert':
@@ -174,8 +177,8 @@ export class Person {
     prompts.show({
       prompt: { ...popup, box: await boxInTab(turn, document, popup.box) },
       answer: async (answer) => {
-        if (answer.kind === 'select') await turn.tell(document, 'chooseOption', id, answer.index)
-        if (answer.kind === 'picker') await turn.tell(document, 'setValue', id, answer.value)
+        if (answer.kind === 'select') await turn.tell(document, 'chooseAsPerson', id, answer.index)
+        if (answer.kind === 'picker') await turn.tell(document, 'setAsPerson', id, answer.value)
       },
     })
   }

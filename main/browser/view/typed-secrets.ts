@@ -1,4 +1,5 @@
 import type { Redactor } from '#main/vault/redactor'
+import { SHORTEST } from '#main/vault/redactor-spellings'
 import { siteOf } from '#main/vault/sites'
 import type { PageSignal } from '../page-signal.ts'
 import type { PageDocument } from '../tabs/page-document.ts'
@@ -40,7 +41,7 @@ export class TypedSecrets {
       this.#fields.set(document, fields.set(id, { value, isGrowing: !last.value.startsWith(value) }))
     }
     // A download's name or a line of the log does not wait for the hand-back.
-    const drafts = this.#values().filter(({ length }) => length >= SHORTEST_ATTEMPT)
+    const drafts = this.#values().filter(({ length }) => length >= SHORTEST)
     this.#redactor.setDrafts(this, drafts)
   }
 

@@ -1,0 +1,74 @@
+/** Native selects and file inputs, whose lists and choosers the browser draws outside the page. */
+
+import { tidy } from './names.ts'
+import { catchUp, type Listeners } from './record-events.ts'
+import { report, subjectOf, timeOf } from './record-gestures.ts'
+import { revealHovers } from './record-hovers.ts'
+import { finishTyping, originOf } from './record-typing.ts'
+import { focusedElement } from './tree.ts'
+
+/** What a select that takes several options held before the person's input. */
+const chosen = new WeakMap<Element, HTMLOptionElement[]>()
+const choosers = new WeakSet<Element>()
+
+/** Its label, unless that would lead `select` to another option. */
+function nameOfOption(option: HTMLOptionElement, { options }: HTMLSelectElement): string {
+  const label = tidy(option.label)
+  const isTaken = [...options].some((each) => each !== option && (each.value === label || tidy(each.label) === label))
+  return isTaken || label === '' ? option.value : label
+}
+
+function remember(element: Element | null | undefined): void {
+  if (element instanceof HTMLSelectElement && element.multiple) chosen.set(element, [...element.selectedOptions])
+}
+
+function onChoice(event: Event, select: HTMLSelectElement): void {
+  const [before, now, at] = [chosen.get(select) ?? [], [...select.selectedOptions], timeOf(event)]
+  remember(select)
+  revealHovers(select)
+  const [only, another] = now
+  const hasDropped = before.some(({ selected }) => !selected)
+  // `select` only ever adds to the choice, where a plain click replaces it.
+  if (hasDropped && only && !another) return report(at, { action: { type: 'click' }, ...subjectOf(only) })
+  const warning = hasDropped ? 'A replay can add options to this list, but cannot take one off it.' : undefined
+  const added = now.filter((option) => !before.includes(option))
+  for (const option of added.length > 0 ? added : before.slice(0, 1))
+    report(at, {
+      action: { type: 'select', option: nameOfOption(option, select) },
+      ...subjectOf(select),
+      warning,
+      replaces: !select.multiple,
+    })
+}
+
+export function reportUpload(event: Event, element: Element, files: FileList | null): void {
+  if (!files?.length) return
+  report(timeOf(event), {
+    action: { type: 'upload', files: [...files].map(({ name }) => name) },
+    ...(element.isConnected && subjectOf(element)),
+    completesLast: choosers.has(element),
+  })
+}
+
+/** Called when this input's chooser has opened. */
+export function awaitFiles(input: HTMLInputElement): void {
+  if (choosers.has(input)) return
+  choosers.add(input)
+  input.addEventListener(
+    'input',
+    (event) => event.isTrusted && !input.isConnected && reportUpload(event, input, input.files),
+  )
+}
+
+export const choiceListeners: Listeners = {
+  pointerdown: (event) => remember(event.composedPath().find((each) => each instanceof HTMLSelectElement)),
+  keydown: () => remember(focusedElement()),
+  input(event) {
+    const control = originOf(event)
+    if (!control?.matches('select, input[type=file]')) return
+    catchUp()
+    finishTyping()
+    if (control instanceof HTMLSelectElement) onChoice(event, control)
+    if (control instanceof HTMLInputElement) reportUpload(event, control, control.files)
+  },
+}

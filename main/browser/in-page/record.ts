@@ -1,0 +1,77 @@
+/** Starts and stops the recorder's part in this document. */
+
+import { edgesOf } from './boxes.ts'
+import { setValue } from './fields.ts'
+import { chooseOption } from './options.ts'
+import { copySelection, offerPaste } from './person.ts'
+import { needsProbing, noteAllForProbing, noteForProbing } from './probing.ts'
+import { choiceListeners } from './record-choices.ts'
+import { asPerson, catchUp, type Listeners, listenWith } from './record-events.ts'
+import { noteRaw } from './record-gestures.ts'
+import { forgetHidden, hoverListeners, surveyHidden } from './record-hovers.ts'
+import { keyListeners } from './record-keys.ts'
+import { forgetPress, pointerListeners } from './record-pointer.ts'
+import { forgetScroll, scrollListeners } from './record-scrolls.ts'
+import { finishTyping, typingListeners } from './record-typing.ts'
+import { signal } from './signal.ts'
+import { elementAt, focusedElement } from './tree.ts'
+
+export const chooseAsPerson = asPerson(chooseOption)
+export const setAsPerson = asPerson(setValue)
+export const pasteAsPerson = asPerson(offerPaste)
+export const copyAsPerson = asPerson(copySelection)
+
+let recording: AbortController | undefined
+
+const groundwork: Listeners = {
+  // By the time of a click, a closed shadow root must be known.
+  pointerover({ clientX, clientY }) {
+    const element = elementAt(clientX, clientY)
+    if (element) noteForProbing(element, edgesOf(element))
+    if (needsProbing()) signal({ kind: 'probe' })
+  },
+  focusin: (event) => noteRaw(event, 'focus', focusedElement()?.localName),
+}
+
+/** Gets to know a page that has changed. */
+export function lookAround(): void {
+  if (!recording) return
+  surveyHidden()
+  noteAllForProbing()
+  signal({ kind: 'probe' })
+}
+
+export function startRecording(): void {
+  if (recording) return
+  recording = new AbortController()
+  const options = { signal: recording.signal }
+  // The pointer's listeners ask what was hovered and scrolled, and so come before those that would forget it.
+  listenWith([
+    groundwork,
+    pointerListeners,
+    keyListeners,
+    typingListeners,
+    choiceListeners,
+    hoverListeners,
+    scrollListeners,
+  ])
+  const noteTraversal = ({ navigationType, userInitiated }: NavigateEvent): void => {
+    if (navigationType === 'traverse' && !userInitiated) signal({ kind: 'traversal' })
+  }
+  navigation.addEventListener('navigate', noteTraversal, options)
+  addEventListener('DOMContentLoaded', lookAround, options)
+  addEventListener('load', lookAround, options)
+  lookAround()
+}
+
+/** Reports what was under way, and then nothing more. */
+export function stopRecording(): void {
+  catchUp()
+  finishTyping()
+  forgetPress()
+  forgetHidden()
+  forgetScroll()
+  listenWith([])
+  recording?.abort()
+  recording = undefined
+}

@@ -1,0 +1,89 @@
+/** From captures to the moves that may be shown and stored. */
+
+import type { Redactor } from '#main/vault/redactor'
+import type { Action } from '#shared/actions'
+import type { Description } from '#shared/descriptions'
+import { type Entry, MAX_MOVES, type RecordedMove } from '#shared/recordings'
+import type { Expectation } from '#shared/routines'
+import { sentenceOf } from '#shared/step-sentence'
+import { isSecret, type Standing } from './capture.ts'
+import { entryAt } from './entries.ts'
+import type { Done } from './fold.ts'
+
+/** As much as one `type` takes. */
+const LONGEST_TEXT = 100_000
+const FULL = `The recording is full at ${MAX_MOVES} moves. Nothing after this one was recorded.`
+
+function expectationOf({ before, on, action }: Done, after: Standing): Expectation {
+  const staysInTab = after.tab === before.tab
+  return {
+    ...(staysInTab && after.url !== before.url && { leaves: true }),
+    ...(!staysInTab && action.type !== 'tab' && { tab: true }),
+    ...(after.hasDialog && { dialog: true }),
+    ...(after.downloads > before.downloads && { download: true }),
+    ...(on !== undefined && { on }),
+  }
+}
+
+const withoutPassword = (url: string): string => url.replace(/^(\w+:\/\/)[^/?#]*@/, '$1')
+
+/** A known secret may also be typed or pasted into a field that does not look like a secret one. */
+function safeAction(
+  given: Action,
+  entry: Entry | undefined,
+  redactor: Redactor,
+): Pick<RecordedMove, 'action' | 'entry' | 'warning'> {
+  const typed = typeof given.url === 'string' ? { ...given, url: withoutPassword(given.url) } : given
+  const action = redactor.json(typed)
+  if (isSecret({ entry }) || (!entry && action.text !== typed.text))
+    return {
+      action: action.type === 'type' ? { type: 'type', text: '' } : { ...action, text: '' },
+      entry: entry ?? 'secret',
+    }
+  if (action.url !== typed.url) return { action, warning: 'This address holds a secret, which was not recorded.' }
+  if (typeof action.text === 'string' && action.text.length > LONGEST_TEXT) {
+    const warning = `A replay types at most ${LONGEST_TEXT.toLocaleString('en')} characters, so the rest is cut off.`
+    return { action: { ...action, text: action.text.slice(0, LONGEST_TEXT) }, entry, warning }
+  }
+  return { action, entry }
+}
+
+function recorded(move: Done, entry: Entry | undefined, after: Standing, redactor: Redactor): RecordedMove {
+  const { id, at, frames } = move
+  const placed = (local?: Description): Description | undefined =>
+    local && redactor.json(frames ? { ...local, frames } : local)
+  // Digits are known for a card's number or a code only when they are complete.
+  const isUndecided = move.isDelicate && move.isUnderWay && move.action.type === 'type'
+  const safe = safeAction(isUndecided ? { ...move.action, text: '' } : move.action, entry, redactor)
+  const step = {
+    id,
+    action: safe.action,
+    target: placed(move.target),
+    to: placed(move.to),
+    expects: expectationOf(move, after),
+  }
+  const isHidden = isSecret(safe)
+  const shown = isHidden ? { ...safe.action, text: `{{${safe.entry}}}` } : safe.action
+  return {
+    ...step,
+    entry: safe.entry,
+    warning: move.warning ?? safe.warning,
+    url: redactor.text(withoutPassword(move.before.url)),
+    urlAfter: redactor.text(withoutPassword(after.url)),
+    at,
+    sentence: sentenceOf({ ...step, kind: 'action', action: shown }).replace('"{{secret}}"', 'a secret'),
+    keyframe: move.keyframe ?? null,
+    box: move.boxInKeyframe ?? null,
+    raw: move.raw.map((event) => ({ ...event, detail: redactor.text(event.detail) })),
+  }
+}
+
+/** A move is answered when the page comes to rest or the next one begins. Until then, it has caused nothing. */
+export function recordedMoves(moves: Done[], redactor: Redactor): RecordedMove[] {
+  return moves.slice(0, MAX_MOVES).map((move, index) => {
+    const [next, rest] = [moves[index + 1]?.before, move.after]
+    const after = (next && (!rest || next.at < rest.at) ? next : rest) ?? { ...move.before, hasDialog: false }
+    const result = recorded(move, entryAt(moves, index), after, redactor)
+    return index === MAX_MOVES - 1 && next ? { ...result, warning: FULL } : result
+  })
+}
