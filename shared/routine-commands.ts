@@ -3,7 +3,6 @@ import { clientsOwn, type Contract, done, nothing, run, started } from './contra
 import {
   Environment,
   Parameter,
-  ParameterName,
   ParameterValues,
   Procedure,
   Routine,
@@ -17,8 +16,12 @@ export const MAX_ROUTINE_FILE_CHARACTERS = 5_000_000
 
 const routine = z.object({ routine: RoutineKey })
 const atVersion = routine.extend({ version: z.int().min(1).optional() })
-/** Wherever the steps use `value`, they will use the parameter. */
-const NewParameter = Parameter.partial().extend({ name: ParameterName, value: z.string().min(1) })
+/** Wherever the steps use `value`, they will use the parameter. A type or a default that is left out is inferred. */
+const NewParameter = Parameter.extend({
+  value: z.string().min(1),
+  type: Parameter.shape.type.unwrap().optional(),
+  default: Parameter.shape.default.unwrap().optional(),
+})
 
 export const routineCommands = {
   /** By name. */

@@ -3,7 +3,7 @@ import type { Environments } from '#main/routines/environments'
 import { acceptFixes } from '#main/routines/fixes'
 import { procedureOfRun } from '#main/routines/from-run'
 import type { Library } from '#main/routines/library'
-import { addParameter, addParameters, proposeParameters, readParameter } from '#main/routines/parameters'
+import { addParameter, addParameters, inferredType, proposeParameters, readParameter } from '#main/routines/parameters'
 import { withPlainBraces } from '#main/routines/plain-braces'
 import { playwrightScript } from '#main/routines/playwright/script'
 import { repeatSteps } from '#main/routines/repeat-steps'
@@ -57,7 +57,10 @@ export function routineCommands(services: Services): Pick<Handlers['commands'], 
     'routines.get': ({ routine, version }) => library.get(routine, version),
     'routines.previewRun': async ({ runId }, { gone }) => {
       const procedure = await procedureOf(runId, gone)
-      const proposals = proposeParameters(procedure, procedure.intent)
+      const proposals = proposeParameters(procedure, procedure.intent).map((each) => ({
+        ...each,
+        type: inferredType(procedure, each.value),
+      }))
       return { name: library.freeName(nameFor(procedure)), procedure, proposals }
     },
     'routines.saveRun': async ({ runId, name, parameters }, { gone }) =>

@@ -65,7 +65,7 @@ export function renaming(from: string, to: string): Rewriter {
 }
 
 /** A value is text unless there is no doubt, so that a later one is not refused for want of a type that nobody chose. */
-function inferredType({ steps }: Procedure, value: string): Parameter['type'] {
+export function inferredType({ steps }: Procedure, value: string): Parameter['type'] {
   if (formatsOf(value).length === 1) return 'date'
   const fields = actionSteps(steps).filter(({ action }) => action.type === 'type' && action.text === value)
   return /^-?\d+(?:\.\d+)?$/.test(value) && fields.some(({ target }) => target?.role === 'spinbutton')
