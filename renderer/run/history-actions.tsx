@@ -15,6 +15,7 @@ export function HistoryActions({ runId, run }: { runId: string; run: Run }): Rea
   const [starting, start] = useTask()
   const [resuming, startResuming] = useTask()
   const [deleting, setDeleting] = useState(false)
+  const [repeating, setRepeating] = useState(false)
   const ending = state.phase === 'finished' ? state : null
   const isRepeatable = spec.decider.kind !== 'tour' && !spec.isDemonstration
   const mayResume = ending?.status === 'interrupted' && isRepeatable
@@ -44,7 +45,7 @@ export function HistoryActions({ runId, run }: { runId: string; run: Run }): Rea
           look={mayResume ? 'outline' : 'primary'}
           icon={RotateCw}
           busy={starting}
-          onClick={() => start(runAgain)}
+          onClick={() => (mayResume ? setRepeating(true) : start(runAgain))}
         >
           Run again
         </Button>
@@ -53,6 +54,17 @@ export function HistoryActions({ runId, run }: { runId: string; run: Run }): Rea
       <Button icon={Trash2} onClick={() => setDeleting(true)}>
         Delete
       </Button>
+      {repeating && (
+        <Confirm
+          title="Run it again from the start?"
+          action="Repeat every step"
+          onConfirm={runAgain}
+          onClose={() => setRepeating(false)}
+        >
+          The steps that were already done would be repeated, so something could be sent or paid twice. Resume goes on
+          from where it was interrupted.
+        </Confirm>
+      )}
       {deleting && (
         <Confirm title="Delete this run?" action="Delete run" onConfirm={remove} onClose={() => setDeleting(false)}>
           Its steps and pictures are deleted for good.

@@ -31,6 +31,9 @@ test('a run that was killed in the middle of a payment resumes, and asks whether
 
   await standing('Interrupted')
   await sees('not known whether it took effect')
+  await button('Run again').click()
+  await page.getByRole('alertdialog').getByText('already done would be repeated').waitFor()
+  await button('Cancel').click()
   await button('Resume').click()
   await view.waitFor()
   await page.getByRole('region', { name: 'Did it go through?' }).getByText('120.00').waitFor()
