@@ -7,6 +7,7 @@ import { useStream } from '../engine/use-stream.ts'
 import { LinkButton } from '../ui/button.tsx'
 import { Empty } from '../ui/empty.tsx'
 import { formatMoment, formatSite } from '../ui/format.ts'
+import { Title } from '../ui/title.tsx'
 import { DeleteRecording } from './delete-recording.tsx'
 import { DraftStage } from './draft-stage.tsx'
 import { RecordingGone } from './gone.tsx'
@@ -20,7 +21,7 @@ function Review({ recording }: { recording: RecordingView }): ReactNode {
     <Tabs.Root className={styles.review} value={draft ? stage : 'moves'} onValueChange={setStage}>
       <header className={styles.top}>
         <div>
-          <h1>Recording of {formatSite(url)}</h1>
+          <Title>Recording of {formatSite(url)}</Title>
           <p>{formatMoment(Date.parse(createdAt))}</p>
         </div>
         <Tabs.List className={styles.stages} aria-label="Stage">

@@ -20,6 +20,25 @@ interface ParameterFieldsProps {
   onChange: (parameter: Parameter) => void
 }
 
+interface FormatFieldProps {
+  format: string | undefined
+  /** What holds while it is empty. */
+  placeholder: string
+  onChange: (format: string | undefined) => void
+}
+
+export function FormatField({ format, placeholder, onChange }: FormatFieldProps): ReactNode {
+  return (
+    <TextField
+      label="How the site writes a date"
+      hint="dd is the day, MM the month and yyyy the year, as in dd.MM.yyyy."
+      placeholder={placeholder}
+      value={format ?? ''}
+      onChange={(typed) => onChange(typed || undefined)}
+    />
+  )
+}
+
 function DefaultField({ parameter, onChange }: ParameterFieldsProps): ReactNode {
   const [preview] =
     useQuery('routines.previewValues', { parameters: [{ ...parameter, name: 'default' }], values: {} }).data ?? []
@@ -56,12 +75,10 @@ export function ParameterFields({ parameter, onChange }: ParameterFieldsProps): 
         )}
       </Field>
       {parameter.type === 'date' && (
-        <TextField
-          label="How the site writes a date"
-          hint="dd is the day, MM the month and yyyy the year, as in dd.MM.yyyy."
+        <FormatField
+          format={parameter.format}
           placeholder="yyyy-MM-dd"
-          value={parameter.format ?? ''}
-          onChange={(format) => onChange({ ...parameter, format: format || undefined })}
+          onChange={(format) => onChange({ ...parameter, format })}
         />
       )}
       {parameter.default !== null && <DefaultField parameter={parameter} onChange={onChange} />}

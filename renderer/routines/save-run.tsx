@@ -11,7 +11,7 @@ import { FormDialog } from '../ui/form-dialog.tsx'
 import { formatAmount } from '../ui/format.ts'
 import { TextField } from '../ui/text-field.tsx'
 import { useTask } from '../ui/use-task.ts'
-import { asName, TYPE_LABELS } from './parameter-fields.tsx'
+import { asName, FormatField, TYPE_LABELS } from './parameter-fields.tsx'
 import styles from './routines.module.css'
 import { StepList } from './step-list.tsx'
 
@@ -52,12 +52,19 @@ function ProposalFields({
             ))}
           </select>
           {type === 'date' && (
-            <TextField
-              label="Default"
-              hint="A date, or words such as “first day of last month”."
-              value={proposal.default ?? ''}
-              onChange={(typed) => onChange({ ...proposal, default: typed || null })}
-            />
+            <>
+              <TextField
+                label="Default"
+                hint="A date, or words such as “first day of last month”."
+                value={proposal.default ?? ''}
+                onChange={(typed) => onChange({ ...proposal, default: typed || null })}
+              />
+              <FormatField
+                placeholder={`As in ${value}`}
+                format={proposal.format}
+                onChange={(format) => onChange({ ...proposal, format })}
+              />
+            </>
           )}
         </div>
       )}
@@ -68,7 +75,9 @@ function ProposalFields({
 function SaveDialog({ runId, preview, onClose }: { runId: string; preview: Preview; onClose: () => void }): ReactNode {
   const { steps } = preview.procedure
   const [name, setName] = useState(preview.name)
-  const [proposals, setProposals] = useState<Proposal[]>(preview.proposals.map((each) => ({ ...each, wanted: true })))
+  const [proposals, setProposals] = useState<Proposal[]>(
+    preview.proposals.map((each) => ({ ...each, default: each.value, wanted: true })),
+  )
 
   async function save(): Promise<void> {
     const parameters = proposals

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react'
 import { fragmentOf } from '#shared/route'
 import type { DeciderChoice, ReplaySpec } from '#shared/runs'
 import { formatCost, formatCount, formatDuration, formatMoment, formatSite } from '../ui/format.ts'
+import { Title } from '../ui/title.tsx'
 import { useNow } from '../ui/use-now.ts'
 import { activeMs, lastStep, type Run } from './fold.ts'
 import { standingOf } from './standing.ts'
@@ -73,7 +74,7 @@ export function Summary({ run, alone }: { run: Run; alone: boolean }): ReactNode
   const percent = Math.round(Math.min(100, Math.max(0, run.progress)))
   return (
     <header className={styles.summary}>
-      <h1>
+      <Title>
         {routine && !alone ? (
           <a href={fragmentOf({ screen: 'routine', routineId: routine.id })} title="Open the routine">
             {routine.name}
@@ -81,7 +82,7 @@ export function Summary({ run, alone }: { run: Run; alone: boolean }): ReactNode
         ) : (
           (routine?.name ?? spec.goal)
         )}
-      </h1>
+      </Title>
       <p className={styles.origin}>
         {routine && <span className={styles.decider}>Routine, version {routine.version}</span>}
         {!isFree && <span className={styles.decider}>{nameOf(spec.decider)}</span>}

@@ -1,9 +1,10 @@
 import type { ReactNode } from 'react'
 import styles from './page.module.css'
+import { Title } from './title.tsx'
 
 interface PageProps {
   title: string
-  lead?: string
+  lead?: ReactNode
   /** Buttons beside the title. A page that has them is one to work in, and is wider. */
   actions?: ReactNode
   children: ReactNode
@@ -16,8 +17,7 @@ export function Page({ title, lead, actions, children }: PageProps): ReactNode {
       <div className={styles.column} data-wide={Boolean(actions)}>
         <header>
           <div>
-            {' '}
-            <h1>{title}</h1>
+            <Title>{title}</Title>
             {lead && <p>{lead}</p>}
           </div>
           {actions}
