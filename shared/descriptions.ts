@@ -31,7 +31,7 @@ export const Description = z.object({
   /** What it shows, or what its label does, where that is not its name. */
   text: z.string().optional(),
   tag: z.string().optional(),
-  /** The `type` of an input, unless that is `text`. */
+  /** The `type` of an input, unless that is `text`. `dropdown` for one made of plain elements. */
   type: z.string().optional(),
   /** Its `data-testid`, `data-test-id`, `data-test`, `data-cy` or `data-qa`. */
   testId: z.string().optional(),
@@ -45,7 +45,7 @@ export const Description = z.object({
 
   /** The texts that tell its row from the others, the key first. Each is a whole cell, or a whole line of one. */
   row: z.array(z.string()).optional(),
-  /** `table`: a `tr` or ARIA row. `item`: an `li`. `term`: a `dt` with its `dd`. `card`: any other block. */
+  /** `table`: a `tr` or ARIA row. `item`: an `li`. `term`: a `dt` with its `dd`. `card`: another block around it. */
   rowKind: z.enum(['table', 'item', 'term', 'card', 'itself']).optional(),
   /** Those texts with their columns, and the others that no neighbouring row had. */
   cells: z.array(Cell).optional(),
@@ -61,6 +61,7 @@ export const Description = z.object({
   /** The role of the landmark around it: `dialog`, `navigation`, `complementary`, `banner` or `contentinfo`. */
   area: z.string().optional(),
   inForm: z.boolean().optional(),
+  inClosedRoot: z.boolean().optional(),
   /** The frames around it, outermost first. */
   frames: z.array(FrameDescription).optional(),
   /** The names of the controls nearest to it. */
@@ -68,9 +69,9 @@ export const Description = z.object({
 
   /** Others on the page had its role and name. */
   hasNamesakes: z.boolean().optional(),
-  /** Its place, from 0, among twins: namesakes in the same row, column and section. */
-  position: z.object({ index: z.int().min(0), of: z.int().min(1) }).optional(),
-  /** The signal that no twin shared, which then counts in place of `position`. */
+  /** Its place, from 0, among twins: namesakes in the same row, column and section. `after` is a text that only it follows. */
+  position: z.object({ index: z.int().min(0), of: z.int().min(1), after: z.string().optional() }).optional(),
+  /** In place of `position`: the signal that no twin shared, which must then be exactly the same. */
   toldBy: z.enum(['name', 'testId', 'field', 'href', 'hint', 'drawing']).optional(),
   /** Where to act within a canvas or the like, in CSS pixels from its top left corner. */
   point: Point.optional(),

@@ -5,6 +5,7 @@ import { keepListening } from './keep-listening.ts'
 import { watchPerson } from './person.ts'
 import { needsProbing } from './probing.ts'
 import { watchDownloads } from './quiet.ts'
+import { standByToRecord } from './record-events.ts'
 import { watchSecrets } from './secret-reports.ts'
 import { walkScreen } from './walker.ts'
 
@@ -12,7 +13,7 @@ export { reachOf } from './activation.ts'
 export { aim, aimThroughFrame, endGuard, guardPress } from './aim.ts'
 export { screenMetrics } from './boxes.ts'
 export { complaints } from './complaints.ts'
-export { describeFrame, descriptionOf } from './description.ts'
+export { describeFrame, descriptionOf, isPartOf } from './description.ts'
 export { drawnText } from './drawn-text.ts'
 export {
   fieldFor,
@@ -27,14 +28,18 @@ export {
 } from './fields.ts'
 export { elementOf } from './ids.ts'
 export { markdown } from './markdown.ts'
+export { rowsWith, sightings } from './match-candidates.ts'
 export { chooseOption, isListOpen, optionsOf, selectFor } from './options.ts'
-export { copySelection, offerPaste, openPopup } from './person.ts'
+export { openPopup } from './person.ts'
 export { learn, noteAllForProbing, takeProbes } from './probing.ts'
 export { beginAction, nextFrame, untilQuiet } from './quiet.ts'
+export { chooseAsPerson, copyAsPerson, lookAround, pasteAsPerson, setAsPerson, startRecording, stopRecording } from './record.ts'
+export { awaitFiles } from './record-choices.ts'
 export { scroll } from './scrolling.ts'
 export { asksToSignIn, concealFocused, insertInto, signInFields } from './sign-in.ts'
 export { reportSecrets } from './secret-reports.ts'
 export { search } from './search.ts'
+export { tableOf } from './table.ts'
 export { at, describe, focused, interiorOf, select, shownFrames } from './targets.ts'
 export { countShown, mediaFor, mediaState, sendButtonFor, startMedia, toggleState } from './widgets.ts'
 
@@ -47,6 +52,7 @@ export function install(): void {
     watchSecrets(document)
     watchPresses()
     watchPerson()
+    standByToRecord()
   })
   watchDownloads()
 }

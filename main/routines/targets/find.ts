@@ -1,13 +1,84 @@
+import { OutOfReach, PageElement } from '#main/browser/element'
+import { ActionError } from '#main/browser/errors'
+import type { Sighting } from '#main/browser/in-page/match-candidates'
+import { locate } from '#main/browser/locate'
+import type { ElementAddress } from '#main/browser/refs'
+import type { PageDocument } from '#main/browser/tabs/page-document'
 import type { Turn } from '#main/browser/turn'
 import type { Target } from '#shared/actions'
 import { type Description, labelOf } from '#shared/descriptions'
+import type { Point } from '#shared/geometry'
+import { fillText, type Values } from '../templates.ts'
+import { bind, type Bound } from './bind.ts'
+import { choose } from './choose.ts'
+import { documentsFor } from './frames.ts'
 
+/** `isAbsent`: nothing on the page has the target's role and name. */
 export type Finding = { target: Target } | { problem: string; isAbsent: boolean }
 
-export async function findTarget(
-  _turn: Turn,
-  description: Description,
-  _values: Record<string, string>,
-): Promise<Finding> {
-  return { problem: `Nothing is like ${labelOf(description)}.`, isAbsent: true }
+interface Survey {
+  found: (Sighting & ElementAddress)[]
+  elsewhere: number
+}
+
+async function survey(turn: Turn, documents: PageDocument[], { wanted, values }: Bound): Promise<Survey> {
+  const all: Survey = { found: [], elsewhere: 0 }
+  for (const document of documents) {
+    const { found, elsewhere } = await turn.ask(document, 'sightings', wanted, values)
+    all.found.push(...found.map((each) => ({ ...each, document })))
+    all.elsewhere += elsewhere
+  }
+  return all
+}
+
+/** Where a point of the element is in the tab, if a press there would reach it. */
+async function reachable(turn: Turn, address: ElementAddress, point: Point): Promise<Point | undefined> {
+  const element = await PageElement.at(turn, address)
+  const box = await element.box()
+  const scale = box.width / element.facts.box.width
+  const coordinates = { x: box.x + point.x * scale, y: box.y + point.y * scale }
+  if (!(point.x * scale <= box.width && point.y * scale <= box.height)) return undefined
+  const hit = await locate(turn, { coordinates }).catch((error: unknown) => {
+    if (error instanceof ActionError) return null
+    throw error
+  })
+  const isOnIt = hit?.document === address.document && (await turn.ask(hit.document, 'isPartOf', hit.id, address.id))
+  return isOnIt ? coordinates : undefined
+}
+
+async function pointOn(turn: Turn, address: ElementAddress, point: Point): Promise<Point | undefined> {
+  const asItLies = await reachable(turn, address, point)
+  if (asItLies) return asItLies
+  await (await PageElement.at(turn, address)).aim().catch((error: unknown) => {
+    if (!(error instanceof OutOfReach)) throw error
+  })
+  return reachable(turn, address, point)
+}
+
+function absence({ section, frames, row }: Description, label: string, isAbsent: boolean): string {
+  const title = row ? undefined : (section?.[0] ?? frames?.at(-1)?.title)
+  const missing = `The page does not have ${label}${title ? ` under "${title}"` : ''}.`
+  return isAbsent ? missing : `${missing} Those like it are ${row ? 'in other rows' : 'in other places'}.`
+}
+
+/** The one element on which a description's signals agree. */
+export async function findTarget(turn: Turn, description: Description, given: Values): Promise<Finding> {
+  const bound = bind(description, given)
+  let seen = await survey(turn, await documentsFor(turn, bound), bound)
+  // Opening closed shadow roots costs more than all the rest. A description written by hand has no tag, and does not say.
+  if (seen.found.length === 0 && (description.inClosedRoot || description.frames || !description.tag))
+    seen = await survey(turn, await documentsFor(turn, bound, { probes: true }), bound)
+
+  const label = labelOf(description)
+  const refusal = (problem: string, isAbsent = false): Finding => ({ problem: fillText(problem, given), isAbsent })
+  const choice = choose(bound, seen.found)
+  if ('doubt' in choice) {
+    if (choice.doubt) return refusal(`There is doubt about ${label}: ${turn.workspace.redactor.text(choice.doubt)}.`)
+    const isAbsent = seen.found.length + seen.elsewhere === 0
+    return refusal(absence(description, label, isAbsent), isAbsent)
+  }
+  const { document, id } = choice.chosen
+  if (!description.point) return { target: { ref: turn.workspace.refs.of({ document, id }) } }
+  const coordinates = await pointOn(turn, { document, id }, description.point)
+  return coordinates ? { target: { coordinates } } : refusal(`The spot on ${label} is covered, or beyond its edge.`)
 }

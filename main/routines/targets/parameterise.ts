@@ -1,10 +1,74 @@
-import type { Description } from '#shared/descriptions'
+import { ANY, type Description } from '#shared/descriptions'
+import { intoText } from '../occurrences.ts'
 
-export function parameterise(description: Description, value: string, template: string): Description {
-  const put = (text: string): string => (text === value ? template : text)
-  return { ...description, name: put(description.name), row: description.row?.map(put) }
+const ENTRY_ROLE = /^(textbox|searchbox|spinbutton|combobox|listbox|slider)$/
+const STAND_IN = '\0'
+
+const hasParameter = (text: string): boolean => text.includes('{{')
+
+/** The marks that may be one record's own. Its `field` stays, whose numbers do not count. */
+export function withoutRecord(description: Description): Description {
+  const { href: _href, testId: _testId, toldBy, ...rest } = description
+  return toldBy === 'hint' || toldBy === 'drawing' || toldBy === 'name' ? { ...rest, toldBy } : rest
 }
 
-export function textsOf({ row = [], name }: Description): string[] {
-  return [...new Set([...row, name])].filter(Boolean)
+/** Changes each text that a page shows. */
+export function mapTexts(description: Description, change: (text: string) => string): Description {
+  const { name, text, hint, row, cells, section, beside, frames, position } = description
+  return {
+    ...description,
+    name: change(name),
+    ...(text && { text: change(text) }),
+    ...(hint && !hint.endsWith(' icon') && { hint: change(hint) }),
+    ...(row && { row: row.map(change) }),
+    ...(cells && { cells: cells.map((cell) => ({ ...cell, text: change(cell.text) })) }),
+    ...(section && { section: section.map(change) }),
+    ...(beside && { beside: beside.map(change) }),
+    ...(frames && { frames: frames.map((each) => (each.title ? { ...each, title: change(each.title) } : each)) }),
+    ...(position?.after && { position: { ...position, after: change(position.after) } }),
+  }
+}
+
+export function replacing(value: string, template: string): (text: string) => string {
+  return (text) =>
+    text.toLowerCase() === value.trim().toLowerCase()
+      ? template
+      : intoText(text, value, STAND_IN).replaceAll(`{{${STAND_IN}}}`, () => template)
+}
+
+/** Another value means another row, of which nothing is known but that value. */
+function rekeyed(before: Description, after: Description, template: string): Description {
+  const { row = [], cells = [] } = after
+  const [first] = cells
+  const whole = cells.filter(({ text }) => text === template && (text === first?.text || !row.some(hasParameter)))
+  const keys = [...new Set([...whole.map(({ text }) => text), ...row.filter(hasParameter)])]
+  if (keys.length === 0 || JSON.stringify(keys) === JSON.stringify(before.row)) return after
+  // A link that is a cell of the row reads differently in each.
+  const isRecords = (text?: string): boolean => cells.some((cell) => cell.text === text && !hasParameter(text))
+  const { position, ...rest } = withoutRecord(after)
+  return {
+    ...rest,
+    name: isRecords(after.name) && after.column ? ANY : after.name,
+    row: keys,
+    ...(position?.after && hasParameter(position.after) && { position }),
+  }
+}
+
+/** Puts `template` wherever the description's texts hold `value` as whole words. */
+export function parameterise(description: Description, value: string, template: string): Description {
+  const put = replacing(value, template)
+  const { name, role, row, beside, cells } = description
+  // A field may be called what is typed into it, and is the same field whatever is.
+  const keepsName = ENTRY_ROLE.test(role) && put(name) === template && !row?.includes(name)
+  const changed = { ...mapTexts(description, put), ...(keepsName && { name }) }
+  const after = row ? rekeyed(description, changed, template) : changed
+  if (JSON.stringify({ ...after, beside, cells }) === JSON.stringify({ ...description, beside, cells }))
+    return description
+  return after.name === name ? after : withoutRecord(after)
+}
+
+/** The texts for which a parameter could stand, the row's key first. */
+export function textsOf({ row = [], name, cells = [], section = [] }: Description): string[] {
+  const texts = new Set([...row, name, ...cells.map(({ text }) => text), ...section])
+  return [...texts].filter((text) => text !== '' && text !== ANY)
 }

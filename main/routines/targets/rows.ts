@@ -1,24 +1,66 @@
 import type { PageElement } from '#main/browser/element'
+import { ActionError } from '#main/browser/errors'
+import { shownDocuments } from '#main/browser/locate'
 import type { Turn } from '#main/browser/turn'
-import type { Description } from '#shared/descriptions'
+import { ANY, type Description } from '#shared/descriptions'
+import { holdsWords } from '../occurrences.ts'
+import type { Values } from '../templates.ts'
+import { objectionTo } from './agreement.ts'
+import { bind } from './bind.ts'
+import { documentsFor } from './frames.ts'
+import { mapTexts, replacing, withoutRecord } from './parameterise.ts'
 
 export function rowKeyOf({ row }: Description): string | undefined {
   return row?.[0]
 }
 
+/** The same element in the first row of its list, whatever that holds. */
 export function anyRow(description: Description): Description {
-  return { ...description, row: undefined, inFirstRow: true }
+  const { row = [], cells = [], position: _position, ...rest } = withoutRecord(description)
+  const texts = [...row, ...cells.map(({ text }) => text)].sort((a, b) => b.length - a.length)
+  const unkeyed = (text: string): string => texts.reduce((left, each) => replacing(each, ANY)(left), text)
+  return { ...mapTexts(rest, unkeyed), ...(rest.section && { section: rest.section }), inFirstRow: true }
 }
 
-export async function rowsLike(
-  _turn: Turn,
-  _sample: Description,
-  _values: Record<string, string>,
-  _containing?: string,
-): Promise<string[]> {
-  return []
+/** The key of each row that has an element like the sample, in the page's order. */
+export async function rowsLike(turn: Turn, sample: Description, given: Values, containing?: string): Promise<string[]> {
+  const bound = bind(anyRow(sample), given)
+  const keyColumn = sample.cells?.find(({ text }) => text === rowKeyOf(sample))?.column
+  const keys = new Map<string, string>()
+  for (const document of await documentsFor(turn, bound, { probes: sample.inClosedRoot })) {
+    for (const seen of await turn.ask(document, 'rowsWith', bound.wanted, bound.values)) {
+      const cells = seen.cells.filter(({ column }) => !keyColumn || column === keyColumn)
+      const key = cells.find(({ lasts }) => lasts) ?? cells[0]
+      const words = seen.cells.map(({ text }) => text.toLowerCase()).join(' ')
+      if (!key || (containing && !holdsWords(words, containing.toLowerCase())) || objectionTo(bound, seen)) continue
+      keys.set(`${document.frameId} ${seen.rowId}`, key.text)
+    }
+  }
+  return [...keys.values()]
 }
 
-export async function tableAt(_turn: Turn, _element: PageElement | null): Promise<Record<string, string>[]> {
-  return []
+/** Each column gets a name, and no two the same. */
+function columnNames(headings: string[], width: number): string[] {
+  const names: string[] = []
+  for (let index = 0; index < width; index++) {
+    const stem = headings[index] || `Column ${index + 1}`
+    let name = stem
+    for (let number = 2; names.includes(name); number++) name = `${stem} ${number}`
+    names.push(name)
+  }
+  return names
+}
+
+/** The table around or in an element, or else the longest on the page. A column with no heading and no text is left out. */
+export async function tableAt(turn: Turn, element: PageElement | null): Promise<Record<string, string>[]> {
+  const documents = element ? [element.document] : await shownDocuments(turn)
+  const tables = await Promise.all(documents.map((document) => turn.ask(document, 'tableOf', element?.id ?? null)))
+  const [table] = tables.filter((each) => each !== null).sort((a, b) => b.rows.length - a.rows.length)
+  if (!table) throw new ActionError(`There is no table ${element ? `at ${element.label}` : 'on the page'}.`)
+  const { headings, rows } = table
+  const width = rows.reduce((widest, row) => Math.max(widest, row.length), headings.length)
+  const columns = [...columnNames(headings, width).entries()].filter(
+    ([index]) => headings[index] || rows.some((row) => row[index]),
+  )
+  return rows.map((row) => Object.fromEntries(columns.map(([index, name]) => [name, row[index] ?? ''])))
 }

@@ -1,0 +1,149 @@
+/** Where on its page a target is: under which titles, in which landmark, and beside what. */
+
+import { isDisplayed } from './boxes.ts'
+import { namingOf } from './description-name.ts'
+import { CONTROL, ENTRY, HEADING, isLasting, isSmall, joined, piecesOf, wordsOf } from './description-texts.ts'
+import { isPassing } from './match-wording.ts'
+import { nameOf } from './names.ts'
+import { cellsOf } from './row-keys.ts'
+import { DIALOG, markedRow, neighbours, type Row, wrapped } from './rows.ts'
+import { ROW, TABLE } from './table.ts'
+import { closest, contains, lineage, parentOf, queryDeep } from './tree.ts'
+
+const MOST_TITLES = 2
+const MOST_SIBLINGS = 60
+const LARGEST_HEADER = 40
+const LARGEST_NEIGHBOUR = 300
+const ENOUGH_BESIDE = 4
+const MOST_BESIDE = 10
+
+const AREAS = Object.entries({
+  dialog: DIALOG,
+  navigation: 'nav, [role=navigation]',
+  complementary: 'aside, [role=complementary]',
+  banner: 'header:not(:is(main, article, section) *), [role=banner]',
+  contentinfo: 'footer:not(:is(main, article, section, form) *), [role=contentinfo]',
+})
+const AREA = AREAS.map(([, selector]) => selector).join()
+const TITLED = `${TABLE}, fieldset, section, form, nav, aside, [role=group], [role=radiogroup], [role=region], [role=tabpanel]`
+const SELF_CONTAINED = `${AREA}, section, article, fieldset, form, li, tr, [role=alert], [role=status]`
+
+export function areaOf(element: Element): string | undefined {
+  const area = closest(element, (each) => each.matches(DIALOG)) ?? closest(element, (each) => each.matches(AREA))
+  return AREAS.find(([, selector]) => area?.matches(selector))?.[0]
+}
+
+const levelOf = (heading: Element): number => Number(heading.ariaLevel ?? /\d/.exec(heading.localName)?.[0] ?? 2)
+
+function titleIn(heading: Element): string {
+  return joined(piecesOf(heading, (each) => each.matches(CONTROL))) || wordsOf(heading)
+}
+
+/** The heading that a block is, or that it holds with no more than a few controls. */
+function headingOf(block: Element, mayHoldControls: boolean): Element | null {
+  if (block.matches(HEADING)) return block
+  const isHeader = block.matches('header') && !block.matches('body > *')
+  if (!isSmall(block, LARGEST_HEADER) || (block.matches(SELF_CONTAINED) && !isHeader)) return null
+  const heading = block.querySelector(HEADING)
+  if (!heading || isHeader) return heading
+  const rest = piecesOf(block).filter((piece) => !heading.contains(piece.holder) && isLasting(piece))
+  const isBare = rest.every(({ holder }) => mayHoldControls && holder.closest(CONTROL)) && !block.querySelector(ENTRY)
+  return isBare ? heading : null
+}
+
+function* headingsBefore(element: Element, mayHoldControls: boolean): Generator<Element> {
+  let sibling: Element | null = element.matches(HEADING) ? element : element.previousElementSibling
+  for (let count = 0; sibling && count < MOST_SIBLINGS; count++, sibling = sibling.previousElementSibling) {
+    const heading = headingOf(sibling, mayHoldControls)
+    if (heading && isDisplayed(heading)) yield heading
+  }
+}
+
+/** It names the record that the page shows, which a parameter may have chosen. */
+function isPageTitle(heading: Element, title: string): boolean {
+  const isOnly = heading.localName === 'h1' && document.getElementsByTagName('h1').item(1) === null
+  return !heading.closest(DIALOG) && (isOnly || document.title.includes(title))
+}
+
+/** A list of options goes by the name of its dropdown. */
+function listTitle(list: Element): string {
+  const id = CSS.escape(list.id)
+  const root = list.getRootNode() as Document | ShadowRoot
+  const owner =
+    list.closest('[role=combobox]') ?? (id ? root.querySelector(`[aria-controls~=${id}], [aria-owns~=${id}]`) : null)
+  return namingOf(owner ?? list).name
+}
+
+function ownTitle(block: Element, hasTitle: boolean): string {
+  if (block.matches('[role=listbox]')) return listTitle(block)
+  if (block.matches(DIALOG))
+    return nameOf(block, 'dialog') || (hasTitle ? '' : (piecesOf(block).find(isLasting)?.text ?? ''))
+  if (block.matches('details')) return wordsOf(block.querySelector('summary') ?? block)
+  if (block.matches(TITLED)) return nameOf(block, 'group')
+  const outerRow = block.matches(`${ROW}, li`) ? markedRow(block) : undefined
+  return (outerRow?.element === block && cellsOf(outerRow).find(({ lasts }) => lasts)?.text) || ''
+}
+
+export function sectionOf(element: Element, row: Row | undefined): string[] {
+  const start = row ? wrapped(row.element) : element
+  const titles = new Set<string>()
+  let level = Infinity
+  for (const block of lineage(start)) {
+    const own =
+      block === start || (block.contains(element.closest('summary')) && block.matches('details'))
+        ? ''
+        : ownTitle(block, titles.size > 0)
+    // What holds nothing but the element, as an item of a menu does, only repeats its name.
+    if (own && !(block.matches(`${ROW}, li`) && own === wordsOf(element))) titles.add(own)
+    if (titles.size >= MOST_TITLES || block.matches(`${DIALOG}, nav, aside, [role=listbox], body`)) break
+    if (block.matches(`${ROW}, li`)) continue
+    // The cards before a card have headings of their own.
+    const mayHoldControls = !(row && block === start) && parentOf(block) !== document.body
+    for (const heading of headingsBefore(block, mayHoldControls)) {
+      if (levelOf(heading) >= level) continue
+      level = levelOf(heading)
+      const title = titleIn(heading)
+      if (!title || contains(start, heading) || title === wordsOf(element)) continue
+      if (isPageTitle(heading, title)) return [...titles].slice(0, MOST_TITLES)
+      titles.add(title)
+    }
+  }
+  return [...titles].slice(0, MOST_TITLES)
+}
+
+export function besideOf(element: Element, row: Row | undefined): string[] {
+  const names = new Set<string>()
+  const bound = row && row.kind !== 'itself' && wrapped(element) !== wrapped(row.element) ? row.element : undefined
+  for (const block of lineage(element)) {
+    if (block === bound || names.size >= ENOUGH_BESIDE || (block !== element && block.matches(`${AREA}, form, body`)))
+      break
+    for (const other of neighbours(block, MOST_BESIDE)) {
+      if (!isSmall(other, LARGEST_NEIGHBOUR)) continue
+      for (const control of other.matches(CONTROL) ? [other] : queryDeep(CONTROL, other)) {
+        if (names.size >= MOST_BESIDE) return [...names]
+        const isInOtherRow = control.closest(ROW)?.contains(element) === false
+        const name = !isInOtherRow && isDisplayed(control) && namingOf(control).name
+        if (name && /\p{L}/u.test(name)) names.add(name)
+      }
+    }
+  }
+  return [...names]
+}
+
+/** The last lasting text before it, which is all that twins in a flat list have to go by. */
+export function textBefore(element: Element): string | undefined {
+  for (const block of lineage(element)) {
+    for (
+      let node = block.previousSibling, count = 0;
+      node && count < MOST_SIBLINGS;
+      node = node.previousSibling, count++
+    ) {
+      if (node instanceof Text && !isPassing(node.data.trim())) return node.data.trim().replace(/\s+/g, ' ')
+      if (!(node instanceof Element) || node.matches(`${CONTROL}, script, style`) || !isDisplayed(node)) continue
+      const last = piecesOf(node, (each) => each.matches('button')).findLast(isLasting)
+      if (last) return last.text
+    }
+    if (block.matches(`${ROW}, ${AREA}, form`)) break
+  }
+  return undefined
+}

@@ -1,0 +1,168 @@
+/** The row that an element belongs to: of a table, a list, a definition list or a run of cards. */
+
+import type { Description } from '#shared/descriptions'
+import { isDisplayed } from './boxes.ts'
+import { isOwnRow, namingOf } from './description-name.ts'
+import { CONTROL, ENTRY, HEADING, isLasting, isSmall, type Piece, piecesOf } from './description-texts.ts'
+import { isHeadRow, ROW, TABLE } from './table.ts'
+import { contains, lineage, parentOf, queryDeep } from './tree.ts'
+
+const LARGEST_ROW = 400
+const MOST_LONE_TEXTS = 8
+const LONGEST_LONE_KEY = 60
+
+export const DIALOG = 'dialog, [role=dialog], [role=alertdialog], [aria-modal=true]'
+const OUTSIDE = `${DIALOG}, body, main, [role=main]`
+export const COMMAND =
+  /^(add|edit|change|delete|remove|view|show|details|more|download|select|copy|manage|pay|approve|cancel)$/i
+
+export interface Row {
+  element: Element
+  kind: NonNullable<Description['rowKind']>
+}
+
+/** Without open menus, and without the branches of a tree. */
+export function textsIn(row: Element): Piece[] {
+  const isItem = row.matches('li')
+  return piecesOf(
+    row,
+    (each, { position }) =>
+      (isItem && each.matches('ul, ol')) || (/absolute|fixed/.test(position) && each.querySelector(CONTROL) !== null),
+  )
+}
+
+/** The element with the wrappers that hold nothing else. */
+export function wrapped(element: Element): Element {
+  const parent = parentOf(element)
+  const isAlone = !element.previousElementSibling && !element.nextElementSibling
+  return isAlone && parent?.matches(`:not(${OUTSIDE}, ul, ol, dl, tbody, section, form, html)`)
+    ? wrapped(parent)
+    : element
+}
+
+/** Its siblings, nearest first. */
+export function* neighbours(element: Element, reach: number): Generator<Element> {
+  let [before, after] = [element.previousElementSibling, element.nextElementSibling]
+  for (let distance = 0; distance < reach && (before || after); distance++) {
+    if (before) yield before
+    if (after) yield after
+    ;[before, after] = [before?.previousElementSibling ?? null, after?.nextElementSibling ?? null]
+  }
+}
+
+function* blocksAround(element: Element): Generator<Element> {
+  for (const outer of lineage(element)) {
+    if (outer.matches(OUTSIDE) || !isSmall(outer, LARGEST_ROW)) return
+    yield outer
+  }
+}
+
+const hasTextBeside = (block: Element, element: Element): boolean =>
+  textsIn(block).some(({ holder }) => !contains(element, holder))
+
+/** A row by its markup. An item that holds nothing but the element, as in a row's menu, gives way to the row around it. */
+export function markedRow(element: Element): Row | undefined {
+  let bareItem: Row | undefined
+  for (const outer of blocksAround(element)) {
+    if (outer.matches(ROW))
+      return isHeadRow(outer) || outer.querySelector(TABLE) ? bareItem : { element: outer, kind: 'table' }
+    if (outer.matches('dd')) return { element: outer, kind: 'term' }
+    if (!outer.matches('li, [role=listitem]')) continue
+    if (hasTextBeside(outer, element)) return { element: outer, kind: 'item' }
+    bareItem ??= { element: outer, kind: 'item' }
+  }
+  return bareItem
+}
+
+/** Whether a block beside this one is built alike, and has an element that does for it what this one does. */
+function isOneOfMany(block: Element, element: Element): boolean {
+  const { name } = namingOf(element)
+  const leads = element.matches('a[href]') && contains(element, textsIn(block).find(isLasting)?.holder ?? null)
+  return [...neighbours(block, 2)].some((other) => {
+    const isSameClass = other.getAttribute('class') === block.getAttribute('class')
+    if (other.localName !== block.localName || !isSmall(other, LARGEST_ROW) || other.contains(element)) return false
+    if (!isSameClass && other.childElementCount !== block.childElementCount) return false
+    return queryDeep(element.localName, other).some((like) =>
+      leads && isSameClass ? like.className === element.className : namingOf(like).name === name,
+    )
+  })
+}
+
+function repeatedCard(element: Element): Element | undefined {
+  for (const block of blocksAround(element)) {
+    const hasPeers = block !== element && (block.previousElementSibling || block.nextElementSibling)
+    if (hasPeers && isOneOfMany(block, element) && hasTextBeside(block, element)) return block
+  }
+  return undefined
+}
+
+/** A list of one has no pattern to show. It takes a small block that names something and offers a command for it. */
+function loneCard(element: Element): Element | undefined {
+  const { name, nameFrom } = namingOf(element)
+  const isCommand = element.matches('a')
+    ? name === '' || COMMAND.test(name)
+    : !element.matches(ENTRY) || (element.matches('[type=checkbox]') && nameFrom !== 'label')
+  if (!isCommand || element.closest(`${DIALOG}, nav, [role=navigation], [role=menu], [role=listbox], [role=tablist]`))
+    return undefined
+  for (const block of blocksAround(element)) {
+    const texts = textsIn(block).filter(
+      ({ holder }) => !contains(element, holder) && !holder.closest('button, [role=button]'),
+    )
+    const hasEntry = [...block.querySelectorAll(ENTRY)].some((each) => !each.matches('[type=checkbox]'))
+    if (texts.length > MOST_LONE_TEXTS || hasEntry || block.querySelector(`h1, ${TABLE}`)) return undefined
+    const key = texts.find(({ holder }) => holder.closest(HEADING)) ?? texts.find(isLasting)
+    if (!key) continue
+    if (
+      key.text.length > LONGEST_LONE_KEY ||
+      (/[.!?]$/.test(key.text) && key.text.split(' ').length > 3) ||
+      document.title.includes(key.text)
+    )
+      return undefined
+    const isCalledOne =
+      block.matches('article') ||
+      /(^|[\s_-])(card|row|item|entry|tile|record|result)(\s|$)/i.test(block.getAttribute('class') ?? '')
+    if (isCalledOne || wrapped(block) !== block) return block
+  }
+  return undefined
+}
+
+/** The block that holds about as many texts as the card did, whatever has become of its classes and its neighbours. */
+function cardOfSize(element: Element, size: number): Element | undefined {
+  let best: { block: Element; off: number } | undefined
+  for (const block of blocksAround(element)) {
+    const { length } = textsIn(block)
+    if (!hasTextBeside(block, element)) continue
+    if (!best || Math.abs(length - size) < best.off) best = { block, off: Math.abs(length - size) }
+    if (length >= size || isOneOfMany(block, element)) break
+  }
+  return best?.block
+}
+
+export function rowOf(element: Element): Row | undefined {
+  if (!element.matches(ROW) && isOwnRow(element)) return { element, kind: 'itself' }
+  const marked = markedRow(element)
+  if (marked && (marked.kind !== 'item' || hasTextBeside(marked.element, element))) return marked
+  const card = repeatedCard(element) ?? (marked ? undefined : loneCard(element))
+  return card ? { element: card, kind: 'card' } : marked
+}
+
+/** Cards are guesswork, so a candidate is taken to be in one just when the described element was. */
+export function rowLike(element: Element, { rowKind, cardSize = 0 }: Description): Row | undefined {
+  if (rowKind === 'itself') return { element, kind: rowKind }
+  const card = rowKind === 'card' && cardOfSize(element, cardSize)
+  return card ? { element: card, kind: 'card' } : markedRow(element)
+}
+
+/** Headings, and blocks that are built otherwise, may come before the first row. */
+export function isFirst({ element, kind }: Row): boolean {
+  const block = wrapped(element)
+  for (let other = block.previousElementSibling; other; other = other.previousElementSibling) {
+    const isAlike =
+      kind === 'item' ||
+      other.childElementCount === block.childElementCount ||
+      (other.className !== '' && other.className === block.className)
+    if (other.localName === block.localName && isAlike && isDisplayed(other) && !(kind === 'table' && isHeadRow(other)))
+      return false
+  }
+  return true
+}

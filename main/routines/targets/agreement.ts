@@ -1,0 +1,74 @@
+/** How far an element's lesser signals bear out a description whose role, name and place it has. */
+
+import { isPassing, isTemplate, saying } from '#main/browser/in-page/match-wording'
+import type { Description } from '#shared/descriptions'
+import type { Bound } from './bind.ts'
+
+const MARKS = ['testId', 'field', 'href', 'hint', 'drawing'] as const
+export type Mark = (typeof MARKS)[number]
+
+/** Undefined where either has nothing to say. */
+type Vote = boolean | undefined
+
+/** Records, and the rows of a form, are numbered anew with other data. */
+const shapeOf = (mark: string): string => mark.replace(/[\da-f]{8}[\da-f-]*|\d+/gi, '0')
+
+export function markVote({ wanted, values }: Bound, seen: Description, mark: Mark): Vote {
+  const [before, now] = [wanted[mark], seen[mark]]
+  if (before === undefined || now === undefined) return undefined
+  if (isTemplate(before) || /\[(username|secret)\]/.test(before)) return saying(before, values)(now) || undefined
+  return mark === 'drawing' || mark === 'hint' ? before === now : shapeOf(before) === shapeOf(now)
+}
+
+/** How many of the controls that were beside it still are. */
+export function neighboursKept({ wanted, values }: Bound, { beside = [] }: Description): number {
+  return (wanted.beside ?? []).filter((name) => beside.some(saying(name, values))).length
+}
+
+function besideVote(bound: Bound, seen: Description): Vote {
+  return bound.wanted.beside && seen.beside?.length ? neighboursKept(bound, seen) > 0 : undefined
+}
+
+export function tally(bound: Bound, seen: Description): { agreeing: number; against: number } {
+  const votes = [...MARKS.map((mark) => markVote(bound, seen, mark)), besideVote(bound, seen)]
+  return { agreeing: votes.filter(Boolean).length, against: votes.filter((vote) => vote === false).length }
+}
+
+/** A label for screen readers can outlive a change to what a button says. */
+function showsOtherWords({ wanted, values }: Bound, { text }: Description): boolean {
+  if (!text || isPassing(text)) return false
+  if (wanted.text === undefined && (wanted.nameFrom === 'placeholder' || !wanted.tag)) return false
+  return ![wanted.name, wanted.text].some((words) => words !== undefined && saying(words, values)(text))
+}
+
+/** One cell may be edited. When all but the key are new, it is another record under the same name. */
+function isOtherRecord({ wanted: { row, cells = [] }, values }: Bound, seen: Description): boolean {
+  if (!row || row.some(isTemplate)) return false
+  const others = cells.filter(({ text }) => !row.includes(text)).map(({ text }) => saying(text, values))
+  return others.length > 1 && !others.some((says) => seen.cells?.some(({ text }) => says(text)))
+}
+
+/** With no name to go by, its marks are all that says what it does. */
+function isOtherIcon(bound: Bound, seen: Description): boolean {
+  const [hint, drawing] = [markVote(bound, seen, 'hint'), markVote(bound, seen, 'drawing')]
+  if (seen.type === 'dropdown') return hint === false && !besideVote(bound, seen)
+  // An icon's class may be renamed, and a tooltip may not.
+  if (hint === false && (!drawing || !seen.hint?.endsWith(' icon'))) return true
+  if (drawing === false && !hint) return true
+  const { agreeing, against } = tally(bound, seen)
+  const hadMarks = MARKS.some((mark) => bound.wanted[mark])
+  const isOtherField = markVote(bound, seen, 'field') === false
+  return isOtherField || against > agreeing || (hadMarks && agreeing === 0 && !bound.wanted.column)
+}
+
+/** Why this cannot be the described element, as the end of a sentence. */
+export function objectionTo(bound: Bound, seen: Description): string | undefined {
+  const { wanted } = bound
+  const isSpecial = [wanted.type, seen.type].includes('file')
+  if (isSpecial && wanted.tag && wanted.type !== seen.type) return 'it is another kind of control'
+  if (showsOtherWords(bound, seen)) return `it now reads "${seen.text}"`
+  if (isOtherRecord(bound, seen)) return 'the rest of its row is different'
+  if (wanted.name === '' && wanted.rowKind !== 'itself' && isOtherIcon(bound, seen)) return 'it looks different'
+  const { agreeing, against } = tally(bound, seen)
+  return against > 1 && against > agreeing ? 'its markup and what is beside it are different' : undefined
+}
