@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer'
 import { readFile, stat, writeFile } from 'node:fs/promises'
 import { messageOf, WheelhouseError } from '#shared/errors'
 import { MAX_ROUTINE_FILE_CHARACTERS } from '#shared/routine-commands'
@@ -29,7 +30,8 @@ async function readText(file: string): Promise<string> {
   const { size } = await stat(file)
   if (size > MAX_ROUTINE_FILE_CHARACTERS) throw new Error(`It is over ${MAX_ROUTINE_FILE_CHARACTERS / 1e6} MB.`)
   const bytes = await readFile(file)
-  const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)] ?? 'utf-8'
+  const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)]
+  if (!encoding && !isUtf8(bytes)) throw new Error('It is no text, or is in an older encoding. Save it as UTF-8.')
   return new TextDecoder(encoding, { fatal: true }).decode(bytes)
 }
 

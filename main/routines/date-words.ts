@@ -1,6 +1,7 @@
 import * as chrono from 'chrono-node'
 import { addDays } from 'date-fns/addDays'
 import { addMonths } from 'date-fns/addMonths'
+import { differenceInCalendarMonths } from 'date-fns/differenceInCalendarMonths'
 import { eachDayOfInterval } from 'date-fns/eachDayOfInterval'
 import { format } from 'date-fns/format'
 import { isWeekend } from 'date-fns/isWeekend'
@@ -78,6 +79,13 @@ function dayByChrono(text: string, today: Date): Date | undefined {
   return undefined
 }
 
+/** "2 months ago", "in a year". On the 31st, chrono would run over the end of a shorter month. */
+function monthsAway(words: string, today: Date): Date | undefined {
+  if (!/^(?:in )?\w+ (?:month|quarter|year)s?(?: ago| from now| from today)?$/.test(words)) return undefined
+  const start = dayByChrono(words, startOfMonth(today))
+  return start && addMonths(today, differenceInCalendarMonths(start, today))
+}
+
 /** "previous working day", "next business day". */
 function nearestWorkingDay(words: string, today: Date): Date | undefined {
   const [, which = '', kind = ''] = /^(\w+) (.+)$/.exec(words) ?? []
@@ -89,5 +97,7 @@ function nearestWorkingDay(words: string, today: Date): Date | undefined {
 /** The one day that all of the text means, counted from `today`. */
 export function dayInWords(text: string, today: Date): Date | undefined {
   const words = text.toLowerCase().replace(/\bthe /g, '')
-  return dayOfPeriod(words, today) ?? nearestWorkingDay(words, today) ?? dayByChrono(text, today)
+  return (
+    dayOfPeriod(words, today) ?? nearestWorkingDay(words, today) ?? monthsAway(words, today) ?? dayByChrono(text, today)
+  )
 }

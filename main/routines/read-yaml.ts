@@ -26,6 +26,7 @@ export function readYaml(text: string, textKeys: ReadonlySet<string>): unknown {
   // The library's own check of the keys takes quadratic time.
   const document = parseDocument(text, { uniqueKeys: false, stringKeys: true })
   const [error] = document.errors
+  if (error?.code === 'MULTIPLE_DOCS') refuse('A file may hold only one routine.')
   if (error) refuse(`The file is not valid YAML: ${error.message.replace(/:?\n.*/s, '.')}`)
   visit(document, {
     Alias: (_, { source }) => refuse(`The file may not use an alias, such as *${source}.`),

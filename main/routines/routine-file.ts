@@ -4,6 +4,7 @@ import { stringify } from 'yaml'
 import { z } from 'zod'
 import { explainIssues, WheelhouseError } from '#shared/errors'
 import { Procedure, RoutineName } from '#shared/routines'
+import { newStepId } from './distil.ts'
 import { readYaml } from './read-yaml.ts'
 import { everyText, rewrite } from './rewrite.ts'
 
@@ -17,9 +18,15 @@ const VERSION = 1
 const MOST_ISSUES_TOLD = 5
 const USER_AND_PASSWORD = /\b(https?:\/\/)[^\s/?#]*@/gi
 /** YAML would make 7 of `default: 007`. */
-const TEXT_KEYS = 'name id intent default text option key reason goal containing credential row column section beside'
+const TEXT_KEYS = new Set([
+  ...'name id intent default text option key reason goal containing credential'.split(' '),
+  ...'row column section beside testId field href hint drawing title after'.split(' '),
+])
+/** As a file is pasted from a chat. */
+const FENCED = /^\s*```\w*\n(.*\n)```\s*$/s
 
 const Heading = z.object({ format: z.literal(FORMAT), version: z.int().min(1) })
+const StepHolder = z.looseObject({ steps: z.array(z.looseObject({})) })
 const RoutineFile = Heading.extend({ name: RoutineName, ...Procedure.shape })
 
 function refuse(message: string): never {
@@ -49,9 +56,15 @@ function droppedKeys(given: unknown, kept: unknown, path: string[] = []): string
   )
 }
 
+/** Whoever writes a step by hand need not make up an id for it. */
+function withStepIds(holder: unknown): unknown {
+  const { data } = StepHolder.safeParse(holder)
+  return data ? { ...data, steps: data.steps.map((step) => withStepIds({ id: newStepId(), ...step })) } : holder
+}
+
 /** A file parameter loses its default, so that a file from somebody else cannot choose what is uploaded. */
 export function readRoutineFile(text: string): NamedProcedure {
-  const content = readYaml(text, new Set(TEXT_KEYS.split(' ')))
+  const content = readYaml(text.replace(/\r\n?/g, '\n').replace(FENCED, '$1'), TEXT_KEYS)
   const { data: heading } = Heading.safeParse(content)
   if (!heading) refuse(`That is not a routine's file, which starts with "format: ${FORMAT}" and "version: ${VERSION}".`)
   if (heading.version > VERSION) {
@@ -59,7 +72,7 @@ export function readRoutineFile(text: string): NamedProcedure {
       `That file is version ${heading.version} of ${FORMAT}, and this Wheelhouse reads up to ${VERSION}. Update Wheelhouse.`,
     )
   }
-  const { data, error } = RoutineFile.safeParse(content)
+  const { data, error } = RoutineFile.safeParse(withStepIds(content))
   if (error) refuse(`The file is not valid. ${explainIssues(new z.ZodError(error.issues.slice(0, MOST_ISSUES_TOLD)))}`)
   const [unknown] = droppedKeys(content, data)
   if (unknown) refuse(`The file is not valid. ${unknown}: A routine has no such field`)

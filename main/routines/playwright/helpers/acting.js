@@ -3,9 +3,11 @@ import { parse, resolve } from 'node:path'
 
 /** Does something that takes the tab to another address. */
 export async function leaving(page, act) {
-  const before = page.url().split('#')[0]
+  // A fragment that is a path, as in #/orders, names a page of its own.
+  const pageOf = (url) => url.replace(/#(?![/!]).*/s, '')
+  const before = pageOf(page.url())
   await act()
-  await page.waitForURL((url) => url.href.split('#')[0] !== before)
+  await page.waitForURL((url) => pageOf(url.href) !== before)
 }
 
 /** Does something that opens a tab or closes this one, and returns the tab to go on in. */

@@ -28,7 +28,7 @@ export function rowWith(scope, rows, ...keys) {
       ? page.getByText(key, { exact: true }).or(page.locator(`:text-is(${css(key)})`))
       : page.getByText(key)
   const holding = (locator) => keys.reduce((found, key) => found.filter({ has: text(key) }), locator)
-  return holding(scope.locator(rows)).filter({ hasNot: holding(rows) })
+  return holding(scope.locator(':root').locator(rows)).filter({ hasNot: holding(rows) })
 }
 
 /** The cell of a table's row under this heading. */

@@ -1,0 +1,94 @@
+import { readdir, writeFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { expect, test, vi } from 'vitest'
+import { Library } from '#main/routines/library'
+import { validated } from '#main/routines/validate'
+import { temporaryFolder } from '#test/support/temporary-folder'
+import { act, clickOn, procedureOf, typeInto, withId } from './procedures.ts'
+
+const FIRST = procedureOf([clickOn('Save')])
+const SECOND = procedureOf([clickOn('Save'), clickOn('Send')])
+
+async function withRoutine() {
+  const folder = await temporaryFolder()
+  const library = await Library.open(folder)
+  const { id } = await library.create('Invoices', FIRST, 'Created')
+  return { folder, library, id, fileOf: (name: string) => join(folder, 'routines', id, name) }
+}
+
+test('each change is a version, rolling back adds one, and all of them outlast a restart', async () => {
+  const { folder, library, id } = await withRoutine()
+  await library.update('invoices', 1, SECOND)
+  await library.rollBack(id, 1)
+  await library.rename(id, 'Bills/../2026')
+
+  const reopened = await Library.open(folder)
+  expect(reopened.list()).toMatchObject([{ id, name: 'Bills/../2026', version: 3, stepCount: 1 }])
+  const { procedure, versions } = await reopened.get(id)
+  expect(procedure).toEqual(FIRST)
+  expect(versions.map(({ note }) => note)).toEqual(['Rolled back to version 1', 'Edited', 'Created'])
+  expect((await reopened.get(id, 2)).procedure).toEqual(SECOND)
+  await expect(reopened.get(id, 4)).rejects.toThrow('has no version 4. Its latest is 3.')
+})
+
+test('of two edits of one version, the second is refused', async () => {
+  const { library, id } = await withRoutine()
+  const outcomes = await Promise.allSettled([library.update(id, 1, SECOND), library.update(id, 1, FIRST)])
+  expect(outcomes).toMatchObject([
+    { value: { version: 2 } },
+    { reason: { message: expect.stringContaining('has changed meanwhile') } },
+  ])
+})
+
+test('no two routines have one name', async () => {
+  const { library, id } = await withRoutine()
+  await expect(library.create('INVOICES', FIRST, 'Created')).rejects.toThrow('There is a routine "Invoices" already')
+  await library.create(library.freeName('Invoices'), FIRST, 'Created')
+  await expect(library.rename(id, 'invoices 2')).rejects.toThrow('already')
+  await library.rename(id, 'INVOICES')
+  expect(library.list().map(({ name }) => name)).toEqual(['INVOICES', 'Invoices 2'])
+})
+
+test('deleting tells those who depend on it, and neither that nor a refusal leaves files', async () => {
+  const { folder, library, id } = await withRoutine()
+  const listener = vi.fn()
+  library.onDeleted(listener)
+  await expect(library.create('Empty', procedureOf([]), 'Created')).rejects.toThrow('It has no steps')
+  await library.delete('Invoices')
+  expect(listener).toHaveBeenCalledWith(id)
+  expect(await readdir(join(folder, 'routines'))).toEqual([])
+  await expect(library.get(id)).rejects.toThrow('There is no routine')
+})
+
+test('a damaged version can be rolled back, and a damaged routine costs no other', async () => {
+  const { folder, library, id, fileOf } = await withRoutine()
+  await library.create('Other', FIRST, 'Created')
+  await library.update(id, 1, SECOND)
+  await writeFile(fileOf('version-2.json'), '{"version":1,"da')
+  await expect(library.get(id)).rejects.toThrow('Roll the routine back')
+  expect(await library.rollBack(id, 1)).toMatchObject({ version: 3, procedure: FIRST })
+
+  await writeFile(fileOf('routine.json'), '')
+  const reopened = await Library.open(folder)
+  expect(reopened.list()).toMatchObject([{ name: 'Other' }])
+  await expect(reopened.get('Invoices')).rejects.toThrow(fileOf('routine.json'))
+})
+
+const twice = clickOn('Save')
+const inRepeat = withId({ kind: 'repeat' as const, sample: { role: 'link', name: 'Open' } })
+
+test.for([
+  ['Step 2: There is no parameter "who"', procedureOf([twice, typeInto('To', '{{who}}')])],
+  ['Step 1.1: The click action has no target', procedureOf([{ ...inRepeat, steps: [act({ type: 'click' })] }])],
+  ['only inside a repeat', procedureOf([typeInto('To', '{{row}}')])],
+  ['must end in .username', procedureOf([typeInto('To', '{{secret:bank.pin}}')])],
+  ['Two steps have the id', procedureOf([twice, twice])],
+  ['do not outlast a page', procedureOf([act({ type: 'click', ref: 'e1' })])],
+  ['teleport', procedureOf([act({ type: 'teleport' })])],
+  ['only file parameters', procedureOf([act({ type: 'upload', selector: 'input', files: ['/home/ada/notes'] })])],
+  ['is not a web address', procedureOf([twice], { url: 'file:///home/ada/notes' })],
+  ['The default of "day"', procedureOf([twice], { parameters: [{ name: 'day', type: 'date', default: 'soon' }] })],
+  ['Two parameters are named', procedureOf([twice], { parameters: [{ name: 'a' }, { name: 'A' }] })],
+] as const)('an invalid routine is refused: %s', ([problem, procedure]) => {
+  expect(() => validated(procedure)).toThrow(problem)
+})

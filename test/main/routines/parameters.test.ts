@@ -1,0 +1,125 @@
+import { expect, test } from 'vitest'
+import { addParameter, addParameters, proposeParameters, resolveValues } from '#main/routines/parameters'
+import { withPlainBraces } from '#main/routines/plain-braces'
+import { repeatSteps } from '#main/routines/repeat-steps'
+import { actionSteps } from '#main/routines/rewrite'
+import { fillAddress, fillText } from '#main/routines/templates'
+import { problemsOf } from '#main/routines/validate'
+import { Parameter, type Procedure } from '#shared/routines'
+import { act, clickOn, goTo, procedureOf, typeInto } from './procedures.ts'
+
+const textsOf = ({ steps }: Procedure) => actionSteps(steps).map(({ action }) => action.text ?? action.url)
+const typing = (...texts: string[]) => procedureOf(texts.map((text) => typeInto('Note', text)))
+
+test('a value becomes a parameter in texts, addresses and targets, and only where it is whole', () => {
+  const steps = [
+    typeInto('Note', 'Ann Lee and Ann, not Anna'),
+    goTo('https://Ann.example/people/Ann%20Lee?Ann=1&q=Ann+Lee'),
+    clickOn('Edit', { row: ['Ann Lee'] }),
+  ]
+  const result = addParameters(procedureOf(steps), [
+    { name: 'first', value: 'Ann' },
+    { name: 'full', value: 'Ann Lee' },
+  ])
+  expect(result.parameters).toEqual([
+    { name: 'first', type: 'text', default: 'Ann' },
+    { name: 'full', type: 'text', default: 'Ann Lee' },
+  ])
+  expect(textsOf(result).slice(0, 2)).toEqual([
+    '{{full}} and {{first}}, not Anna',
+    'https://Ann.example/people/{{full}}?Ann=1&q={{full}}',
+  ])
+  expect(result.steps[2]).toMatchObject({ target: { name: 'Edit', row: ['{{full}}'] } })
+  expect(textsOf(addParameter(typing('10 of 10.50 by 2026-10-01'), { name: 'count', value: '10' }))).toEqual([
+    '{{count}} of 10.50 by 2026-10-01',
+  ])
+})
+
+test('a value that is unused, or taken, is refused', () => {
+  const procedure = addParameter(typing('Acme', 'Globex'), { name: 'customer', value: 'Acme' })
+  expect(() => addParameter(procedure, { name: 'other', value: 'Glob' })).toThrow('No step uses "Glob"')
+  expect(() => addParameter(procedure, { name: 'other', value: 'Acme' })).toThrow('is the parameter "customer"')
+  expect(() => addParameter(procedure, { name: 'CUSTOMER', value: 'Globex' })).toThrow('"customer" already')
+})
+
+test('a type is inferred only where there is no doubt', () => {
+  const inferred = (value: string, role = 'textbox') =>
+    addParameter(procedureOf([typeInto('Field', value, { role })]), { name: 'it', value }).parameters[0]
+  expect(inferred('31.03.2026')).toMatchObject({ type: 'date', format: 'dd.MM.yyyy' })
+  expect(inferred('12', 'spinbutton')).toMatchObject({ type: 'number' })
+  for (const value of ['03/04/2026', '00123']) expect(inferred(value)).toMatchObject({ type: 'text' })
+  expect(() => addParameter(typing('03/04/2026'), { name: 'it', value: '03/04/2026', type: 'date' })).toThrow(
+    'Give the format: dd/MM/yyyy or MM/dd/yyyy',
+  )
+})
+
+test('what was entered, and the row that the goal names, are proposed', () => {
+  const steps = [typeInto('Due date *', '2026-03-31'), typeInto('Row', 'A'), clickOn('Pay', { row: ['Acme'] })]
+  expect(proposeParameters(procedureOf(steps), 'Pay the invoice of Acme')).toEqual([
+    { name: 'due_date', value: '2026-03-31' },
+    { name: 'row_2', value: 'A' },
+    { name: 'item', value: 'Acme' },
+  ])
+})
+
+const parameters = [
+  { name: 'customer' },
+  { name: 'from', type: 'date', format: 'MM/dd/yyyy', default: 'first day of last month' },
+  { name: 'amount', type: 'number', default: '007' },
+  { name: 'scan', type: 'file', default: import.meta.filename },
+].map((each) => Parameter.parse(each))
+const resolve = (given: Record<string, string>) =>
+  resolveValues(parameters, given, { now: new Date('2026-01-15T12:00Z'), timeZone: 'UTC' })
+
+test('values are taken in any letter case, and a date is written as the site writes it', () => {
+  expect(resolve({ Customer: ' Acme ' })).toMatchObject({ customer: ' Acme ', from: '12/01/2025', amount: '007' })
+  expect(resolve({ customer: '', from: '03/04/2026', amount: '1 234,50' })).toMatchObject({
+    from: '03/04/2026',
+    amount: '1 234,50',
+  })
+})
+
+test.for([
+  [{}, 'Parameter "customer": It needs a value.'],
+  [{ custmer: 'A' }, 'There is no parameter "custmer". The routine has customer, from, amount, scan.'],
+  [{ customer: 'A', CUSTOMER: 'B' }, 'is given twice'],
+  [{ customer: '{{secret:bank.password}}' }, 'A value cannot refer to a secret'],
+  [{ customer: 'A', amount: '12 apples' }, '"12 apples" is not a number'],
+  [{ customer: 'A', from: ' ' }, 'It is empty, and must be a date'],
+  [{ customer: 'A', scan: 'scan.pdf' }, 'Give the whole path'],
+  [{ customer: 'A', scan: import.meta.dirname }, 'is not a file'],
+] as const)('%j is refused', ([given, problem]) => {
+  expect(() => resolve(given)).toThrow(problem)
+})
+
+test('a value stays text: it is no template, and no part of an address but its own', () => {
+  expect(fillText('{{a}} {{b}}', { a: '{{b}} $&', b: 'B' })).toBe('{{b}} $& B')
+  expect(fillAddress('https://shop.example/{{a|path}}?q={{a}}', { a: 'x/y&z#' })).toBe(
+    'https://shop.example/x/y%26z%23?q=x%2Fy%26z%23',
+  )
+})
+
+test('braces that a run typed are typed again', () => {
+  const procedure = withPlainBraces(typing('Dear {{name}}, {{{{twice}}'))
+  expect(problemsOf(procedure)).toEqual([])
+  expect(fillText(String(textsOf(procedure)[0]), { name: 'Ada' })).toBe('Dear {{name}}, {{{{twice}}')
+})
+
+test('steps in a row become a repeat that names each row', () => {
+  const [open, note, key] = [
+    clickOn('Open', { row: ['Acme'] }),
+    typeInto('Note', 'Paid by Acme'),
+    act({ type: 'press', key: 'Enter' }),
+  ]
+  const procedure = procedureOf([open, note, key])
+  expect(repeatSteps(procedure, open.id, note.id).steps).toMatchObject([
+    {
+      kind: 'repeat',
+      sample: { row: ['Acme'] },
+      steps: [{ target: { row: ['{{row}}'] } }, { action: { text: 'Paid by {{row}}' } }],
+    },
+    key,
+  ])
+  expect(() => repeatSteps(procedure, note.id, key.id)).toThrow('acts in a row')
+  expect(() => repeatSteps(procedure, note.id, open.id)).toThrow('cannot come before')
+})
