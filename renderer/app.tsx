@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react'
 import type { Route } from '#shared/route'
 import styles from './app.module.css'
+import { BatchScreen } from './batch/batch-screen.tsx'
 import { useEngine } from './engine/connection.ts'
 import { useRoute } from './navigation.ts'
 import { NewRunScreen } from './new-run/new-run-screen.tsx'
@@ -22,6 +23,8 @@ function Screen({ route }: { route: Route }): ReactNode {
       return <RoutinesScreen />
     case 'routine':
       return <RoutineScreen key={route.routineId} routineId={route.routineId} />
+    case 'batch':
+      return <BatchScreen key={route.batchId} batchId={route.batchId} />
     case 'recording':
       return <ReviewScreen key={route.recordingId} recordingId={route.recordingId} />
     case 'vault':

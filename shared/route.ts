@@ -7,6 +7,7 @@ export type Route =
   | { screen: (typeof PLAIN_SCREENS)[number] }
   | { screen: 'run'; runId: string }
   | { screen: 'routine'; routineId: string }
+  | { screen: 'batch'; batchId: string }
   | { screen: 'recording'; recordingId: string }
 
 export function fragmentOf(route: Route): string {
@@ -15,6 +16,8 @@ export function fragmentOf(route: Route): string {
       return `#/runs/${route.runId}`
     case 'routine':
       return `#/routines/${route.routineId}`
+    case 'batch':
+      return `#/batches/${route.batchId}`
     case 'recording':
       return `#/recordings/${route.recordingId}`
     default:
@@ -27,6 +30,7 @@ export function routeOf(fragment: string): Route {
   const { data: id } = z.uuid().safeParse(rest)
   if (id && section === 'runs') return { screen: 'run', runId: id }
   if (id && section === 'routines') return { screen: 'routine', routineId: id }
+  if (id && section === 'batches') return { screen: 'batch', batchId: id }
   if (id && section === 'recordings') return { screen: 'recording', recordingId: id }
   return { screen: PLAIN_SCREENS.find((screen) => screen === section) ?? 'new-run' }
 }

@@ -22,9 +22,12 @@ export interface Grid {
 }
 
 const SPREADSHEET_ERROR = /^#(?:N\/A|NAME\?|(?:REF|VALUE|DIV\/0|NUM|NULL|SPILL|CALC)!)$/
+/** What Excel writes into a CSV file in place of a number of twelve digits or more. */
+const SHORTENED = /^\d(?:[.,]\d{1,5})?E\+(?:1[1-9]|[2-9]\d)$/
 
 export function cellOf(written: string): Cell {
   const text = written.trim()
+  if (SHORTENED.test(text)) return { text, problem: `holds ${text}, a long number that has lost its last digits` }
   return SPREADSHEET_ERROR.test(text) ? { text, problem: `holds the error ${text}` } : { text }
 }
 

@@ -37,7 +37,9 @@ export function matchOf(parameter: Parameter, columns: Column[], source: BatchSo
   if (another) return { problem: `Several columns could be "${name}": ${quoted(found)}. Choose one.` }
   if (column) return { index: columns.indexOf(column) }
   if (typeof chosen === 'string') return { problem: `There is no column "${chosen}". The file has ${quoted(columns)}.` }
-  const value = given ?? parameter.default
+  // A default is most often the value of the run that the routine was saved from, so it stands in only when asked to.
+  const value = given ?? (chosen === null || parameter.default === '' ? parameter.default : null)
   if (value !== null) return { value }
+  if (chosen === null) return { problem: `Give the value of "${name}".` }
   return { problem: `No column matches the parameter "${name}". The file has ${quoted(columns)}.` }
 }

@@ -67,7 +67,9 @@ function fromColumn(parameter: Parameter, index: number, table: Table, source: B
     }
     const pinned = type === 'date' ? pinDay(cell.text, order, clock) : cell
     if (pinned.problem) return { text: cell.text, problem: `${heading}: "${cell.text}" ${pinned.problem}.` }
-    const text = type === 'file' && source.folder ? resolve(source.folder, pinned.text) : pinned.text
+    // A site would not find a name whose accents stand apart from their letters. A path must stay as it is.
+    const written = type === 'file' ? pinned.text : pinned.text.normalize()
+    const text = type === 'file' && source.folder ? resolve(source.folder, written) : written
     const problem = problemOf(parameter, text, clock)
     return { text, problem: problem && `${heading}: ${problem}` }
   }

@@ -8,7 +8,7 @@ const PLAIN_TIME = String.raw`(?:\d{1,2}[:.]\d\d(?: ?[ap]m)?|\d{1,2} ?[ap]m|noon
 const TIMES = new RegExp(String.raw`\b(?:at ${TIME}|${PLAIN_TIME})(?: and (?:at )?${TIME})*`)
 const HOURS = new RegExp(String.raw`\b(?:between|from) (${TIME}) ?(?:and|to|until|-) ?(${TIME})`)
 const INTERVAL =
-  /\bevery (?:(\d{1,4}|[a-z]+)[ -]?)??(?:(min(?:ute)?s?|m)|(?:an |of an )?(?:hours?|hrs?|h))\b|\bhourly\b/
+  /\bevery (?:(\d{1,4}|[a-z]+)[ -]?)??(?:(min(?:ute)?s?|(?<=\d ?)m)|(?:an |of an )?(?:hours?|hrs?|(?<=\d ?)h))\b|\bhourly\b/
 
 const COUNTS = new Map(
   Object.entries({

@@ -18,8 +18,8 @@ function useLoginsOf(url: string): LoginSummary[] {
 }
 
 /** Until the operator chooses, a routine starts as a new run does: from its site's login, if there is just one. */
-export function useReplayOptions(url: string): [Options, (options: Options) => void] {
-  const [chosen, choose] = useState<Options | null>(null)
+export function useReplayOptions(url: string, saved?: Options): [Options, (options: Options) => void] {
+  const [chosen, choose] = useState(saved)
   const login = loginAmong(useLoginsOf(url), undefined)?.name ?? null
   return [chosen ?? { environment: null, login, approve: 'ask', heals: false }, choose]
 }

@@ -3,13 +3,15 @@ import type { ReactNode } from 'react'
 import { create } from 'zustand'
 import { fragmentOf } from '#shared/route'
 import type { Routine, RoutineSummary } from '#shared/routines'
+import { BatchList } from '../batch/batch-list.tsx'
 import { useEngine } from '../engine/connection.ts'
 import { useQuery } from '../engine/use-query.ts'
 import { useStream } from '../engine/use-stream.ts'
+import { ScheduleList } from '../schedules/schedule-list.tsx'
 import { LinkButton } from '../ui/button.tsx'
 import { Empty } from '../ui/empty.tsx'
 import { Page } from '../ui/page.tsx'
-import { Tabs } from '../ui/tabs.tsx'
+import { queryTab, Tabs } from '../ui/tabs.tsx'
 import { ProcedureEditor } from './procedure-editor.tsx'
 import { RoutineActions } from './routine-actions.tsx'
 import { RoutineRuns } from './routine-runs.tsx'
@@ -24,6 +26,8 @@ const useOpenTabs = create<Partial<Record<string, number>>>(() => ({}))
 function RoutinePage({ summary, routine }: { summary: RoutineSummary; routine: Routine }): ReactNode {
   const runs = useEngine((engine) => engine.runs)?.filter(({ routineId }) => routineId === routine.id) ?? []
   const openTab = useOpenTabs((tabs) => tabs[routine.id])
+  const timetable = useStream('schedules.watchList', { routine: routine.id })
+  const batches = useStream('batches.watchList', { routine: routine.id })
   const edits = useEdits(routine)
   const { procedure } = edits.draft ?? routine
   return (
@@ -35,6 +39,10 @@ function RoutinePage({ summary, routine }: { summary: RoutineSummary; routine: R
         tabs={[
           { title: 'Steps', panel: <ProcedureEditor procedure={procedure} onChange={edits.change} /> },
           { title: 'Runs', count: runs.length, panel: <RoutineRuns runs={runs} /> },
+          queryTab('Schedules', { ...timetable, data: timetable.data?.schedules }, (all) => (
+            <ScheduleList routine={summary} schedules={all} areRunning={timetable.data?.areRunning ?? true} />
+          )),
+          queryTab('Batches', batches, (all) => <BatchList routine={summary} batches={all} />),
           { title: 'Versions', count: routine.versions.length, panel: <Versions routine={routine} /> },
         ]}
       />

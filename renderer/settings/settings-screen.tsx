@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
 import { updateSettings, useEngine } from '../engine/connection.ts'
+import { ScheduleSettings } from '../schedules/schedule-settings.tsx'
 import { attempt } from '../ui/errors.ts'
 import { Choice, Field, FieldGroup } from '../ui/field.tsx'
 import { Page, Section } from '../ui/page.tsx'
@@ -32,6 +33,7 @@ export function SettingsScreen(): ReactNode {
           <DownloadFolderField folder={settings.downloadFolder} />
         </FieldGroup>
       </Section>
+      <ScheduleSettings whenClosed={settings.whenClosed} />
       <Section title="Limits">
         <LimitFields settings={settings} />
       </Section>

@@ -59,7 +59,7 @@ function RunLink({ run, route, now }: { run: RunSummary; route: Route; now: numb
 export function Sidebar({ route }: { route: Route }): ReactNode {
   const runs = useEngine((engine) => engine.runs)
   const listed = withoutOldBatchRuns(runs ?? [])
-  const isAmongRoutines = route.screen === 'routine' || route.screen === 'recording'
+  const isAmongRoutines = ['routine', 'recording', 'batch'].includes(route.screen)
   const now = useNow(30_000)
   return (
     <nav className={styles.sidebar} aria-label="Wheelhouse">

@@ -38,7 +38,7 @@ interface ItemProps {
   /** Where a click on it leads. */
   href?: string
   tag?: string
-  detail: string
+  detail: ReactNode
   /** An ISO time, and what happened then. */
   at?: string
   event?: string

@@ -1,0 +1,76 @@
+import { FileUp, Sheet } from 'lucide-react'
+import { type ReactNode, useRef, useState } from 'react'
+import { type BatchSummary, MAX_BATCH_BYTES, tallyOf } from '#shared/batches'
+import { fragmentOf } from '#shared/route'
+import type { RoutineSummary } from '#shared/routines'
+import { call } from '../engine/connection.ts'
+import styles from '../routines/routines.module.css'
+import { Button } from '../ui/button.tsx'
+import { base64Of } from '../ui/files.ts'
+import { Pager, usePage } from '../ui/pager.tsx'
+import { useTask } from '../ui/use-task.ts'
+import { Item, ItemList, NoItems } from '../vault/item-list.tsx'
+import { BatchDialog, type ChosenFile } from './batch-dialog.tsx'
+import { lookOf } from './looks.ts'
+
+async function read(routine: string, file: File): Promise<ChosenFile> {
+  if (file.size > MAX_BATCH_BYTES) throw new Error(`${file.name} is over ${MAX_BATCH_BYTES / 2 ** 20} MB.`)
+  const content = { fileName: file.name, base64: await base64Of(file) }
+  return { ...content, found: await call('batches.preview', { routine, ...content }) }
+}
+
+export function BatchList({ routine, batches }: { routine: RoutineSummary; batches: BatchSummary[] }): ReactNode {
+  const picker = useRef<HTMLInputElement>(null)
+  const [chosen, choose] = useState<ChosenFile | null>(null)
+  const [reading, start] = useTask()
+  const [shown, paging] = usePage(batches, '')
+  const names = routine.parameters.map(({ name }) => name)
+  return (
+    <>
+      <div className={styles.tools}>
+        <p className={styles.remark}>A batch runs this routine once for each row of a CSV or Excel file.</p>
+        <Button icon={FileUp} busy={reading} disabled={names.length === 0} onClick={() => picker.current?.click()}>
+          Choose a file…
+        </Button>
+        <input
+          ref={picker}
+          type="file"
+          hidden
+          accept=".csv,.tsv,.txt,.xlsx"
+          onChange={({ target }) => {
+            const file = target.files?.[0]
+            target.value = ''
+            if (file) start(() => read(routine.id, file).then(choose))
+          }}
+        />
+      </div>
+      {batches.length === 0 ? (
+        <NoItems icon={Sheet} title="No batches">
+          {names.length === 0
+            ? 'Every row would do the same. Add a parameter under Steps first.'
+            : `Choose a file that has a column for ${new Intl.ListFormat('en').format(names.map((name) => `“${name}”`))}.`}
+        </NoItems>
+      ) : (
+        <ItemList label="Batches">
+          {shown.map((batch) => {
+            const { icon, tone, label } = lookOf(batch)
+            return (
+              <Item
+                key={batch.id}
+                icon={icon}
+                tone={tone}
+                href={fragmentOf({ screen: 'batch', batchId: batch.id })}
+                name={batch.fileName}
+                detail={`${label}: ${tallyOf(batch.counts)}`}
+                at={batch.createdAt}
+                event="Started"
+              />
+            )
+          })}
+        </ItemList>
+      )}
+      <Pager {...paging} />
+      {chosen && <BatchDialog routine={routine} file={chosen} onClose={() => choose(null)} />}
+    </>
+  )
+}

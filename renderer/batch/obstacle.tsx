@@ -1,0 +1,34 @@
+import { CircleAlert, CircleHelp } from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { BatchPreview, DateOrder } from '#shared/batches'
+import { Button } from '../ui/button.tsx'
+import { Callout } from '../ui/callout.tsx'
+import styles from './batch.module.css'
+
+interface ObstacleProps {
+  preview: BatchPreview
+  onAnswer: (parameter: string, order: DateOrder) => void
+}
+
+/** The first thing that keeps the batch from starting. */
+export function Obstacle({ preview, onAnswer }: ObstacleProps): ReactNode {
+  const [problem] = preview.problems
+  const [question] = preview.dateQuestions
+  if (problem)
+    return (
+      <Callout tone="waiting" icon={CircleAlert} title="It cannot start yet">
+        {problem}
+      </Callout>
+    )
+  if (!question) return null
+  const { parameter, column, row, text } = question
+  return (
+    <Callout tone="waiting" icon={CircleHelp} title={`Which comes first in “${column}”?`}>
+      {text} in row {row} can be read both ways.
+      <div className={styles.answers}>
+        <Button onClick={() => onAnswer(parameter, 'dmy')}>The day</Button>
+        <Button onClick={() => onAnswer(parameter, 'mdy')}>The month</Button>
+      </div>
+    </Callout>
+  )
+}

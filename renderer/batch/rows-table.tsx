@@ -1,0 +1,58 @@
+import type { ReactNode } from 'react'
+import type { PlannedRow } from '#shared/batches'
+import styles from './batch.module.css'
+import type { Look } from './looks.ts'
+
+export interface Outcome extends Look {
+  href?: string
+  detail?: string | null
+}
+
+interface RowsTableProps<Row> {
+  rows: Row[]
+  /** The heading of the last column. */
+  heading: string
+  outcomeOf: (row: Row) => Outcome
+}
+
+export function RowsTable<Row extends Pick<PlannedRow, 'number' | 'values'>>(props: RowsTableProps<Row>): ReactNode {
+  const { rows, heading, outcomeOf } = props
+  const names = Object.keys(rows[0]?.values ?? {})
+  return (
+    <div className={styles.rows}>
+      <table aria-label="Rows">
+        <thead>
+          <tr>
+            <th>Row</th>
+            {names.map((name) => (
+              <th key={name}>{name}</th>
+            ))}
+            <th>{heading}</th>
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map((row) => {
+            const { icon: Icon, tone, label, href, detail } = outcomeOf(row)
+            return (
+              <tr key={row.number}>
+                <td>{row.number}</td>
+                {names.map((name) => (
+                  <td key={name} title={row.values[name]}>
+                    {row.values[name]}
+                  </td>
+                ))}
+                <td>
+                  <div className={styles.outcome} data-tone={tone}>
+                    <Icon />
+                    {href ? <a href={href}>{label}</a> : label && <strong>{label}</strong>}
+                    {detail && <span title={detail}>{detail}</span>}
+                  </div>
+                </td>
+              </tr>
+            )
+          })}
+        </tbody>
+      </table>
+    </div>
+  )
+}

@@ -1,0 +1,58 @@
+import { type ReactNode, useState } from 'react'
+import type { RoutineSummary } from '#shared/routines'
+import { type Schedule, Timing } from '#shared/schedules'
+import { call } from '../engine/connection.ts'
+import { ReplayOptions, useReplayOptions } from '../routines/replay-options.tsx'
+import { ValueFields } from '../routines/value-fields.tsx'
+import { checked } from '../ui/checked.ts'
+import { Choice, Field } from '../ui/field.tsx'
+import { FormDialog } from '../ui/form-dialog.tsx'
+import { TimingFields } from './timing-fields.tsx'
+
+const MISSED_LABELS = { run: 'Run once, as soon as it can', skip: 'Wait for the next time' }
+
+interface ScheduleDialogProps {
+  routine: RoutineSummary
+  /** The one to change. */
+  saved?: Schedule
+  onClose: () => void
+}
+
+export function ScheduleDialog({ routine, saved, onClose }: ScheduleDialogProps): ReactNode {
+  const { id, name, url, parameters } = routine
+  const [timing, setTiming] = useState({
+    when: saved?.when ?? '',
+    timeZone: saved?.timeZone ?? new Intl.DateTimeFormat().resolvedOptions().timeZone,
+  })
+  // The routine may have lost a parameter since, and then there is no field in which to clear its value.
+  const kept = Object.entries(saved?.values ?? {}).filter(([key]) =>
+    parameters.some((parameter) => parameter.name.toLowerCase() === key.toLowerCase()),
+  )
+  const [values, setValues] = useState(Object.fromEntries(kept))
+  const [missed, setMissed] = useState(saved?.missed ?? 'run')
+  const [options, setOptions] = useReplayOptions(url, saved)
+
+  function save(): Promise<Schedule> {
+    const settings = { ...options, ...checked(Timing, timing), values, missed }
+    return saved
+      ? call('schedules.change', { ...settings, scheduleId: saved.id })
+      : call('schedules.add', { ...settings, routine: id })
+  }
+
+  return (
+    <FormDialog
+      title={saved ? 'Change the schedule' : `Schedule “${name}”`}
+      action="Save schedule"
+      failure="The schedule was not saved"
+      onSubmit={save}
+      onClose={onClose}
+    >
+      <TimingFields timing={timing} onChange={setTiming} />
+      <ValueFields parameters={parameters} values={values} onChange={setValues} />
+      <Field stacked label="If a time is missed" hint="Because Wheelhouse was closed, or this computer was asleep.">
+        {(control) => <Choice {...control} value={missed} labels={MISSED_LABELS} onChange={setMissed} />}
+      </Field>
+      <ReplayOptions url={url} options={options} onChange={setOptions} />
+    </FormDialog>
+  )
+}

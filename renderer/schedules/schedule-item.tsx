@@ -1,0 +1,62 @@
+import { CalendarClock, CalendarOff, Pause, Pencil, Play, Trash2 } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { fragmentOf } from '#shared/route'
+import { explainSkip, formatTime, type LastRun, type Schedule } from '#shared/schedules'
+import { call } from '../engine/connection.ts'
+import { STATUSES } from '../sidebar/statuses.ts'
+import { IconButton } from '../ui/button.tsx'
+import { attempt } from '../ui/errors.ts'
+import { Item } from '../vault/item-list.tsx'
+import styles from './schedules.module.css'
+
+function Last({ last: { at, runId, status, reason }, timeZone }: { last: LastRun; timeZone: string }): ReactNode {
+  const { label, tone } = STATUSES[status]
+  const Tag = runId ? 'a' : 'span'
+  return (
+    <>
+      Last: {formatTime(at, timeZone)} ·{' '}
+      <Tag className={styles.last} data-tone={tone} href={runId ? fragmentOf({ screen: 'run', runId }) : undefined}>
+        {reason ? `${label}: ${reason}` : label}
+      </Tag>
+    </>
+  )
+}
+
+interface ScheduleItemProps {
+  schedule: Schedule
+  onChange: () => void
+  onRemove: () => void
+}
+
+export function ScheduleItem({ schedule, onChange, onRemove }: ScheduleItemProps): ReactNode {
+  const { id, words, timeZone, isPaused, next, last, skipped, values } = schedule
+  const given = Object.entries(values).map(([name, value]) => `${name}: ${value}`)
+  return (
+    <Item
+      icon={isPaused ? CalendarOff : CalendarClock}
+      tone={isPaused ? 'plain' : 'agent'}
+      name={words}
+      tag={isPaused ? 'Paused' : undefined}
+      detail={
+        <span className={styles.lines}>
+          <span>{[timeZone, ...given].join(' · ')}</span>
+          {next[0] && <span>Next: {formatTime(next[0], timeZone)}</span>}
+          {last && (
+            <span>
+              <Last last={last} timeZone={timeZone} />
+            </span>
+          )}
+          {skipped && <span>{explainSkip(skipped, timeZone)}</span>}
+        </span>
+      }
+    >
+      <IconButton
+        label={isPaused ? 'Resume the schedule' : 'Pause the schedule'}
+        icon={isPaused ? Play : Pause}
+        onClick={() => attempt(call('schedules.setPaused', { scheduleId: id, isPaused: !isPaused }))}
+      />
+      <IconButton label="Change the schedule" icon={Pencil} onClick={onChange} />
+      <IconButton label="Remove the schedule" icon={Trash2} onClick={onRemove} />
+    </Item>
+  )
+}

@@ -1,0 +1,69 @@
+import { appendFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import type { RowResult } from '#shared/batches'
+import type { Client } from '#shared/client'
+import { restartableEngine, serveChore } from './chore.ts'
+
+const sourceOf = (csv: string) => ({ routine: 'Debts', fileName: 'rows.csv', base64: btoa(csv) })
+
+/** Follows a batch until it is no longer running. */
+async function follow(client: Client, batchId: string, onWaiting?: (row: RowResult) => Promise<unknown>) {
+  const statuses = new Map<number, string>()
+  for await (const { batch, rows } of client.watch('batches.watch', { batchId })) {
+    for (const row of rows) {
+      statuses.set(row.number, row.status)
+      if (row.status === 'waiting') await onWaiting?.(row)
+    }
+    if (batch.status !== 'running') return { ...batch, rows: [...statuses.values()] }
+  }
+  throw new Error('The stream ended')
+}
+
+test('each row has a run and a result, and only the failed one is run again', async () => {
+  const { client, host } = await restartableEngine()
+  const { routine, reports } = await serveChore({ downAt: [1] })
+  await client.call('routines.create', routine)
+  const source = sourceOf('Customer;Note\n007;=1+1\n;empty\nAcme;')
+  await expect(client.call('batches.start', source)).rejects.toThrow('Row 3: Customer is empty.')
+
+  const { batchId } = await client.call('batches.start', { ...source, skipsProblems: true })
+  expect(await follow(client, batchId)).toMatchObject({ status: 'finished', rows: ['failed', 'skipped', 'succeeded'] })
+  expect(host.notify.mock.lastCall?.[0].body).toBe('1 succeeded, 1 failed, 1 skipped')
+  await client.call('batches.resume', { batchId })
+  await follow(client, batchId)
+  expect(reports).toEqual(['Acme'])
+
+  await client.call('batches.resume', { batchId, retriesFailed: true })
+  await follow(client, batchId)
+  expect(reports).toEqual(['Acme', '007'])
+  const { fileName, base64 } = await client.call('batches.export', { batchId, format: 'csv' })
+  expect(fileName).toBe('rows results.csv')
+  expect(atob(base64)).toContain(`"007","'=1+1","succeeded"`)
+
+  await client.call('routines.delete', { routine: 'Debts' })
+  await expect(client.call('batches.stop', { batchId })).rejects.toThrow('There is no batch')
+})
+
+test('a batch that is stopped, and then loses its engine in the middle of a write, repeats no finished row', async () => {
+  const running = await restartableEngine()
+  const { routine, reports } = await serveChore({ asksPerson: true })
+  await running.client.call('routines.create', routine)
+  const { batchId } = await running.client.call('batches.start', sourceOf('customer\nAcme\nGlobex'))
+  async function help({ runId }: RowResult) {
+    await running.client.call('runs.takeControl', { runId: runId! })
+    await running.client.call('runs.handBack', { runId: runId! })
+  }
+
+  const stopped = await follow(running.client, batchId, (row) =>
+    row.number === 2 ? help(row) : running.client.call('batches.stop', { batchId }),
+  )
+  expect(stopped).toMatchObject({ status: 'stopped', halt: null, rows: ['succeeded', 'interrupted'] })
+  await appendFile(join(running.host.dataFolder, 'batches', batchId, 'ledger.jsonl'), '{"row":3,"ru')
+  await running.restart()
+
+  await running.client.call('batches.resume', { batchId })
+  expect(await follow(running.client, batchId, help)).toMatchObject({ status: 'finished', counts: { succeeded: 2 } })
+  expect(reports).toEqual(['Acme', 'Globex'])
+  expect(running.runs().list()).toHaveLength(2)
+})

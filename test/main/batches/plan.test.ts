@@ -1,0 +1,127 @@
+import { describe, expect, test } from 'vitest'
+import writeXlsx, { type SheetData } from 'write-excel-file/node'
+import { checkReady, planBatch } from '#main/batches/plan'
+import { BatchSource } from '#shared/batches'
+import { Parameter } from '#shared/routines'
+
+const PARAMETERS = [{ name: 'customer' }, { name: 'account_no', type: 'number' }, { name: 'due', type: 'date' }]
+const CSV = 'customer,account_no,due\nMüller,007,2026-03-25\n"Acme, Inc.",0410,2026-04-02\n'
+const VALUES = [
+  { customer: 'Müller', account_no: '007', due: '2026-03-25' },
+  { customer: 'Acme, Inc.', account_no: '0410', due: '2026-04-02' },
+]
+
+async function plan(file: string | Buffer, choices: Partial<BatchSource> = {}, parameters: object[] = PARAMETERS) {
+  const base64 = Buffer.from(file).toString('base64')
+  const source = BatchSource.parse({ routine: 'Chore', fileName: 'rows', base64, ...choices })
+  const clock = { now: new Date('2026-05-10T12:00Z'), timeZone: 'UTC' }
+  const { preview } = await planBatch(Parameter.array().parse(parameters), source, clock)
+  return {
+    ...preview,
+    values: preview.rows.map(({ values }) => values),
+    faults: preview.rows.map(({ problems }) => problems.join(' ')),
+    start: (skipsProblems = false) => checkReady(preview, skipsProblems),
+  }
+}
+
+const datesIn = (dates: string[], choices?: Partial<BatchSource>) =>
+  plan(['Due', ...dates].join('\n'), choices, [{ name: 'due', type: 'date' }])
+
+describe('a file as people save it', () => {
+  test.each<[string, string | Buffer]>([
+    ['plain', CSV],
+    ['with a BOM and CRLF', `\uFEFF${CSV.replaceAll('\n', '\r\n')}`],
+    ['with accents apart from their letters', CSV.normalize('NFD')],
+    ['in Windows-1252', Buffer.from(CSV, 'latin1')],
+    ['in UTF-16, with tabs', Buffer.from(`\uFEFF${CSV.replace(/,(?! )/g, '\t')}`, 'utf16le')],
+    ['with semicolons', 'customer;account_no;due\nMüller;007;25.03.2026\nAcme, Inc.;0410;02.04.2026'],
+    ['with a sep= line', `sep=;\n${CSV.replace(/,(?! )/g, ';')}`],
+    ['with a title and empty rows', `Open invoices, March\n\n${CSV.replaceAll('\n', '\n,,\n')}`],
+    ['with other headings', CSV.replace('customer,account_no,due', ' CUSTOMER ,Account No.,Due')],
+    ['with more columns', 'Due,Note,Account no,Customer\n3/25/2026,,="007",Müller\n4/2/2026,x,0410,"Acme, Inc."'],
+  ])('CSV %s', async (_, file) => {
+    const { values, start } = await plan(file)
+    expect(values).toEqual(VALUES)
+    start()
+  })
+
+  test('a workbook gives what its cells show, from the sheet that fits', async () => {
+    const day = (text: string) => ({ type: Date, value: new Date(text), format: 'mm/dd/yyyy' })
+    const data: SheetData = [
+      ['Open invoices'],
+      [],
+      ['Customer', 'Account No.', 'Due'],
+      ['Müller', { type: Number, value: 7, format: '000' }, day('2026-03-25')],
+      [],
+      ['Acme, Inc.', '0410', day('2026-04-02')],
+    ]
+    const sheets = [
+      { sheet: 'Notes', data: [['Ask Ann first']] },
+      { sheet: 'Invoices', data },
+    ]
+    const file = await writeXlsx(sheets).toBuffer()
+    expect(await plan(file)).toMatchObject({ sheet: 'Invoices', values: VALUES, rows: [{ number: 4 }, { number: 6 }] })
+    await expect(plan(file, { sheet: 'May' })).rejects.toThrow('It has: Notes, Invoices.')
+    await expect(plan(file.subarray(0, 200))).rejects.toThrow('damaged')
+  })
+
+  test.each<[string | Buffer, string]>([
+    ['', 'This file is empty.'],
+    [`${CSV}"Globex,1,today`, 'line 4'],
+    [Buffer.from('d0cf11e0a1b11ae1', 'hex'), 'old .xls format'],
+    [Buffer.from('89504e470d0a1a0a0000', 'hex'), 'not readable text'],
+    [CSV + 'Globex,1,today\n'.repeat(5000), 'more than 5,000 rows'],
+  ])('what cannot be read says why (%#)', async (file, message) => {
+    await expect(plan(file)).rejects.toThrow(message)
+  })
+})
+
+describe('dates', () => {
+  test('a column that can be read both ways is asked about, and the answer holds for all of it', async () => {
+    const dates = ['05/05/2026', '01/02/2026']
+    const { dateQuestions, start } = await datesIn(dates)
+    expect(dateQuestions).toEqual([{ parameter: 'due', column: 'Due', row: 3, text: '01/02/2026' }])
+    expect(() => start(true)).toThrow('the day first, or the month')
+    expect((await datesIn(dates, { dateOrders: { due: 'dmy' } })).values[1]).toEqual({ due: '2026-02-01' })
+    expect((await datesIn(dates, { dateOrders: { due: 'mdy' } })).values[1]).toEqual({ due: '2026-01-02' })
+  })
+
+  test('a column of mixed orders proves nothing, and a date against the answer is a problem', async () => {
+    const dates = ['25/03/2026', '03/25/2026', '01/02/2026']
+    expect((await datesIn(dates)).dateQuestions).toHaveLength(1)
+    const { faults } = await datesIn(dates, { dateOrders: { due: 'dmy' } })
+    expect(faults).toEqual(['', 'Due: "03/25/2026" does not have the day first.', ''])
+  })
+
+  test('words are fixed to their day when the batch starts', async () => {
+    expect((await datesIn(['first day of last month'])).values).toEqual([{ due: '2026-04-01' }])
+  })
+})
+
+test('a row with a problem keeps the batch from starting, unless such rows are to be skipped', async () => {
+  const file = `${CSV},1,today\nAcme, Inc.,2,today\n#N/A,3,today\nGlobex,four,today\n4.00638E+12,5,today`
+  const { faults, start } = await plan(file)
+  expect(faults.slice(2)).toEqual([
+    'customer is empty.',
+    expect.stringContaining('more cells than the header'),
+    'customer holds the error #N/A.',
+    'account_no: "four" is not a number.',
+    'customer holds 4.00638E+12, a long number that has lost its last digits.',
+  ])
+  expect(() => start()).toThrow('Row 4: customer is empty.')
+  start(true)
+  expect((await plan(file, { allowsEmpty: true })).faults[2]).toBe('')
+})
+
+test('a parameter with no column takes neither a guess nor its default unasked', async () => {
+  const valueWith = async (choices: Partial<BatchSource>) => {
+    const file = 'Company,Note,Note,Due\nGlobex,a,b,today'
+    const { problems, values } = await plan(file, choices, [{ name: 'customer', default: 'Acme' }, { name: 'due' }])
+    return problems[0] ?? values[0]?.customer
+  }
+  expect(await valueWith({})).toContain('No column matches the parameter "customer"')
+  expect(await valueWith({ columns: { customer: 'company' } })).toBe('Globex')
+  expect(await valueWith({ columns: { customer: 'Note' } })).toContain('Several columns')
+  expect(await valueWith({ columns: { customer: null } })).toBe('Acme')
+  expect(await valueWith({ values: { customer: 'Initech' } })).toBe('Initech')
+})
