@@ -109,7 +109,7 @@ function withoutBlanks({ role, name, ...signals }: Description): Description {
 }
 
 /** `point` is in this document's viewport. It is kept only where the element has no parts to aim at. */
-export function describeElement(target: Element, point?: Point): Description {
+export function describeElement(target: Element, point?: Point, { isPlace = false } = {}): Description {
   const element = subjectOf(target)
   const role = kindOf(element)
   const { name, nameFrom, text } = namingOf(element)
@@ -117,7 +117,8 @@ export function describeElement(target: Element, point?: Point): Description {
   const { signals, rivals } = row ? rowSignals(element, row) : { signals: {}, rivals: [] }
   const description = withoutBlanks({
     role,
-    name: lastingName(element, role, name),
+    // A place to drop on may well be called "Done" or "12", and is then no other.
+    name: isPlace ? name : lastingName(element, role, name),
     nameFrom,
     text: text && loose(text) !== loose(name) ? text : undefined,
     ...marksOf(element, name !== ''),

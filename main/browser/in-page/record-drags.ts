@@ -88,7 +88,7 @@ export class Haul {
     const hit = beneath.find((each) => each && !isPassing(each))
     if (!hit || isFrame(hit)) return ACROSS_FRAMES
     const zone = closest(hit, (each) => each.matches('[draggable=true]') && !contains(each, this.#source)) ?? hit
-    return { action: { type: 'drag' }, to: describeElement(zone, { x: point.x, y: point.y }) }
+    return { action: { type: 'drag' }, to: describeElement(zone, { x: point.x, y: point.y }, { isPlace: true }) }
   }
 
   /** For a drag that ended with no drop in this document. Some lists sort as it goes, and need none. */
