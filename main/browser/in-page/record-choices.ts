@@ -54,10 +54,12 @@ export function reportUpload(event: Event, element: Element, files: FileList | n
 export function awaitFiles(input: HTMLInputElement): void {
   if (choosers.has(input)) return
   choosers.add(input)
-  input.addEventListener(
-    'input',
-    (event) => event.isTrusted && !input.isConnected && reportUpload(event, input, input.files),
-  )
+  // The window hears nothing of an input that is not in the document, and the live view hands over files by script.
+  const onInput = (event: Event): void => {
+    if (!event.isTrusted || !input.isConnected) reportUpload(event, input, input.files)
+    choosers.delete(input)
+  }
+  input.addEventListener('input', onInput, { once: true })
 }
 
 export const choiceListeners: Listeners = {

@@ -90,7 +90,7 @@ export function entryOf(field: Element): Entry | undefined {
 
 /** A card's number or a code is known for one only when it is complete. */
 export function isDelicate(field: Element): boolean {
-  return isTextInput(field) && (isSecretField(field) || rowOf(field).length > 0 || /^\d[\d\s-]*$/.test(field.value))
+  return isTextInput(field) && (/^\d[\d\s-]*$/.test(field.value) || rowOf(field).length > 0 || isSecretField(field))
 }
 
 export function shownSecretFields(): HTMLInputElement[] {

@@ -102,6 +102,8 @@ export class BrowserWatch {
     if (BLANK.test(tab.url)) void tab.page.opener().then((opener) => opener ?? this.#personsOwn.add(tab))
     const watch = new TabWatch(this.#workspace, tab, {
       onAction: (action, before, details) => {
+        const opensStartPage = action.type === 'navigate' && before.url === 'about:blank' && !tab.opener
+        if (opensStartPage) return
         this.#approach(before, before.at, action)
         this.#capture(action, before, { entry: details?.asksForSecret ? 'secret' : undefined })
       },
