@@ -5,6 +5,29 @@ import { findBrowser } from './find-browser.ts'
 
 const ATTACH_MS = 15_000
 
+/** Chromium heeds only its last `--disable-features`, so ours has to repeat Playwright's. A test compares the two. */
+const DISABLED_BY_PLAYWRIGHT = [
+  'AimEnabled',
+  'AvoidCorsURLLoaderRestartOnRedirect',
+  'AvoidUnnecessaryBeforeUnloadCheckSync',
+  'DestroyProfileOnBrowserClose',
+  'HttpsFirstBalancedModeAutoEnable',
+  'HttpsUpgrades',
+  'LensOverlay',
+  'MediaRouter',
+  'NetworkTimeServiceQuerying',
+  'OptimizationHints',
+  'PaintHolding',
+  'PreconnectToSearch',
+  'SuppressFullscreenFromUnfocusedView',
+  'TcpPortRandomizationWin',
+  'ThirdPartyStoragePartitioning',
+  'msEdgeUpdateLaunchServicesPreferredVersion',
+  'msForceBrowserSignIn',
+]
+/** Each window would load these as two more pages, which costs as much as the rest of a new session. */
+const ADDRESS_BAR_POPUPS = ['WebUIOmniboxPopup', 'WebUIOmniboxAimPopup']
+
 function explainLaunch(path: string, error: unknown): string {
   const log = messageOf(error)
   if (/XServer|\$DISPLAY|platform failed to initialize/i.test(log))
@@ -21,6 +44,7 @@ export async function launchBrowser({ visible }: { visible: boolean }): Promise<
     return await chromium.launch({
       executablePath,
       headless: !visible,
+      args: [`--disable-features=${[...DISABLED_BY_PLAYWRIGHT, ...ADDRESS_BAR_POPUPS].join(',')}`],
       // Chromium refuses to run its sandbox as root.
       chromiumSandbox: process.getuid?.() !== 0,
       // The person needs scrollbars to see and to drag.
