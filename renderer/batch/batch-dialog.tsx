@@ -1,4 +1,4 @@
-import { Check, CircleAlert } from 'lucide-react'
+import { Check, CircleAlert, CircleDashed } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { BatchPreview, PlannedRow } from '#shared/batches'
 import { messageOf } from '#shared/errors'
@@ -27,6 +27,8 @@ export interface ChosenFile {
   found: BatchPreview
 }
 
+const UNCHECKED: Outcome = { icon: CircleDashed, tone: 'plain', label: '' }
+
 function checkOf({ problems }: PlannedRow): Outcome {
   if (problems.length === 0) return { icon: Check, tone: 'good', label: '' }
   return { icon: CircleAlert, tone: 'bad', label: '', detail: problems.join(' ') }
@@ -52,7 +54,7 @@ export function BatchDialog({ routine, file: { found, ...file }, onClose }: Batc
   const faulty = rows.filter(({ problems }) => problems.length > 0)
   const goodCount = rows.length - faulty.length
   const isSettled = !error && preview.problems.length + preview.dateQuestions.length === 0
-  const [shown, paging] = usePage(onlyFaulty && faulty.length > 0 ? faulty : rows, String(onlyFaulty))
+  const [shown, paging] = usePage(isSettled && onlyFaulty && faulty.length > 0 ? faulty : rows, String(onlyFaulty))
   const skipping = faulty.length > 0 ? `, skip ${formatNumber(faulty.length)}` : ''
 
   async function run(): Promise<void> {
@@ -96,12 +98,12 @@ export function BatchDialog({ routine, file: { found, ...file }, onClose }: Batc
               setReading({ ...reading, dateOrders: { ...reading.dateOrders, [parameter]: order } })
             }
           />
-          <RowsTable key={paging.from} rows={shown} heading="Check" outcomeOf={checkOf} />
+          <RowsTable key={paging.from} rows={shown} heading="Check" outcomeOf={isSettled ? checkOf : () => UNCHECKED} />
         </div>
       </div>
       <ModalProblem title="The batch has not started" problem={error ?? failure} />
       <div className={styles.foot}>
-        {faulty.length > 0 && goodCount > 0 && (
+        {isSettled && faulty.length > 0 && goodCount > 0 && (
           <Checkbox
             label={`Show only the ${formatNumber(faulty.length)} with a problem`}
             checked={onlyFaulty}

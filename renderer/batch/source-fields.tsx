@@ -61,7 +61,7 @@ function SourceField({
         )}
       </Field>
       {order && (
-        <Field stacked label={`Dates of ${name}`}>
+        <Field stacked label={`Dates in “${preview.columns[name]}”`}>
           {(control) => (
             <Choice
               {...control}

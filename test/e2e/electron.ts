@@ -40,8 +40,8 @@ export async function openWindow(dataFolder: string, variables: Record<string, s
   /** Playwright cannot reach a native dialog, so the person's answer is given in the main process. */
   const answerQuitWith = (label: string) =>
     app.evaluate(({ dialog }, label) => {
-      dialog.showMessageBox = async (options: object) => {
-        const { message, buttons } = options as { message: string; buttons: string[] }
+      dialog.showMessageBox = async (...parts: object[]) => {
+        const { message, buttons } = parts.at(-1) as { message: string; buttons: string[] }
         console.log(`Asked: ${message}`)
         return { response: buttons.indexOf(label), checkboxChecked: false }
       }
