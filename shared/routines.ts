@@ -9,7 +9,7 @@ export const RoutineId = z.uuid()
 /** Letter case does not tell two names apart. */
 export const RoutineName = z.string().trim().min(1, 'Name the routine').max(100)
 /** The name or the id. */
-export const RoutineKey = z.string().trim().min(1).max(100)
+export const RoutineKey = z.string().trim().min(1, 'Name the routine').max(100)
 
 export const ParameterName = z
   .string()

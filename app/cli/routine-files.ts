@@ -14,7 +14,9 @@ export interface ExportFlags {
 
 function refuseFor(what: string): (error: unknown) => never {
   return (error) => {
-    throw new WheelhouseError('usage', `Could not ${what}: ${messageOf(error)}`, { cause: error })
+    const isMissing = error instanceof Error && 'code' in error && error.code === 'ENOENT'
+    const reason = isMissing ? 'There is no such file or folder.' : messageOf(error)
+    throw new WheelhouseError('usage', `Could not ${what}: ${reason}`, { cause: error })
   }
 }
 
@@ -27,8 +29,9 @@ export async function exportRoutine(routine: string, { format, atVersion, out }:
 
 /** Windows PowerShell writes UTF-16 when an export is sent to a file with `>`. */
 async function readText(file: string): Promise<string> {
-  const { size } = await stat(file)
-  if (size > MAX_ROUTINE_FILE_CHARACTERS) throw new Error(`It is over ${MAX_ROUTINE_FILE_CHARACTERS / 1e6} MB.`)
+  const stats = await stat(file)
+  if (stats.isDirectory()) throw new Error('It is a folder.')
+  if (stats.size > MAX_ROUTINE_FILE_CHARACTERS) throw new Error(`It is over ${MAX_ROUTINE_FILE_CHARACTERS / 1e6} MB.`)
   const bytes = await readFile(file)
   const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)]
   if (!encoding && !isUtf8(bytes)) throw new Error('It is no text, or is in an older encoding. Save it as UTF-8.')

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { mkdir, readdir, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { Changes } from '#main/browser/changes'
-import { byName, findNamed } from '#main/vault/names'
+import { byName, findNamed, foldName } from '#main/vault/names'
 import { Turns } from '#main/vault/turns'
 import { messageOf, WheelhouseError } from '#shared/errors'
 import { type Procedure, type Routine, RoutineId, type RoutineSummary } from '#shared/routines'
@@ -141,7 +141,9 @@ export class Library {
     const folder = this.#folders.get(key) ?? findNamed([...this.#folders.values()], key)
     if (folder) return folder
     const unread = this.damage.length > 0 ? ` It may be one that could not be read: ${this.damage.join(' ')}` : ''
-    throw new WheelhouseError('usage', `There is no routine "${key}".${unread}`)
+    const similar = this.list().find(({ name }) => foldName(name).includes(foldName(key)))
+    const hint = similar ? ` Did you mean "${similar.name}"?` : unread
+    throw new WheelhouseError('usage', `There is no routine "${key}".${hint}`)
   }
 
   #checkFree(name: string, ownId?: string): void {

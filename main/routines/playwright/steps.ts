@@ -53,6 +53,7 @@ function signInLines({ credential, steps, landsOn }: SignInStep, context: Contex
 function repeatLines({ sample, containing, steps }: RepeatStep, context: Context): string[] {
   const keys = new Locators(context.write).keysOfRows(sample, containing)
   const body = [
+    'await step("The row for " + row)',
     'if (page.url() !== list) await page.goto(list)',
     ...stepsLines(steps, { ...context, isInRepeat: true }),
   ]
@@ -102,7 +103,7 @@ function stepsLines(steps: Step[], context: Context): string[] {
     const mayBeMissing = action?.optional && targetOf(action, write)
     return [
       ...(prefix === '' ? [''] : []),
-      `step(${literal(`${number} ${step.name || sentenceOf(step)}`)})`,
+      `await step(${literal(`${number} ${step.name || sentenceOf(step)}`)})`,
       ...(mayBeMissing ? block(`if (await isThere(${mayBeMissing}))`, lines) : lines),
     ]
   })
@@ -113,5 +114,5 @@ export function procedureLines(url: string, steps: Step[], write: Expressions): 
   const open = actionLines({ kind: 'action', id: 'start', action: { type: 'navigate', url }, expects: {} }, write)
   const greetings = dialogsFrom(steps, 0)
   const rest = stepsLines(steps, { write, prefix: '', isInRepeat: false })
-  return ['step("Open the start page")', ...awaitingEffects(open, greetings, {}, write), ...rest]
+  return ['await step("Open the start page")', ...awaitingEffects(open, greetings, {}, write), ...rest]
 }

@@ -45,6 +45,7 @@ test('no two routines have one name', async () => {
   await expect(library.create('INVOICES', FIRST, 'Created')).rejects.toThrow('There is a routine "Invoices" already')
   await library.create(library.freeName('Invoices'), FIRST, 'Created')
   await expect(library.rename(id, 'invoices 2')).rejects.toThrow('already')
+  await expect(library.get('invoice')).rejects.toThrow('Did you mean "Invoices"?')
   await library.rename(id, 'INVOICES')
   expect(library.list().map(({ name }) => name)).toEqual(['INVOICES', 'Invoices 2'])
 })

@@ -1,4 +1,5 @@
 import { createInterface } from 'node:readline/promises'
+import { setTimeout as delay } from 'node:timers/promises'
 import { parseArgs } from 'node:util'
 
 /** `--param NAME=VALUE` and `--env KEY=URL`, checked against what the routine takes. */
@@ -59,12 +60,21 @@ export function dateIn(format, text) {
   })
 }
 
+/** Returns the wait for the answers to what the pages have sent, which leaving a page or closing it would cut off. */
+export function watchSending(context) {
+  const answers = []
+  context.on('request', (request) => {
+    const isSent = request.method() !== 'GET' && request.resourceType() !== 'ping'
+    if (isSent) answers.push(request.response().catch(() => null))
+  })
+  return () => Promise.race([Promise.all(answers.splice(0)), delay(5000, null, { ref: false })])
+}
+
 /** Exits 0 when all steps were done, 1 when one failed, and 2 when something that it needs was not given. */
 export async function run({ parameters, addressKeys, variables, needsPerson }, takeSteps) {
   const outcome = { extracts: Object.create(null), downloads: [] }
   let browser
   let current = ''
-  const step = (words) => console.error((current = words))
   try {
     const { values, headed, downloadFolder } = readArguments(parameters, addressKeys)
     const unset = variables.filter((name) => !process.env[name] && !name.endsWith('_TOTP'))
@@ -72,11 +82,15 @@ export async function run({ parameters, addressKeys, variables, needsPerson }, t
     if (needsPerson && !(headed && process.stdin.isTTY)) {
       throw new Error(`${needsPerson} Run it from a terminal with --headed, and do that step by hand when it asks.`)
     }
-    step('Start the browser')
+    current = 'Start the browser'
     const { chromium } = await import('playwright').catch(() => import('playwright-core'))
     browser = await chromium.launch({ headless: !headed, executablePath: process.env.CHROME_PATH })
     const context = await browser.newContext()
+    const answered = watchSending(context)
+    const step = (words) => answered().then(() => console.error((current = words)))
     await takeSteps({ page: await context.newPage(), values, step, outcome, downloadFolder })
+    // A page may send a moment after the last click.
+    await delay(300).then(answered)
     console.log(JSON.stringify(outcome, null, 2))
   } catch (error) {
     // Playwright's errors quote what was being typed.

@@ -44,7 +44,7 @@ test('the script of a saved run takes other values, and keeps them and the pageâ
   const running = await runEngine()
   const site = await serveSite({
     '/': table(EDIT, 'Acme', `${AWKWARD} Ltd`, AWKWARD),
-    '/edit': `<form onsubmit="report(JSON.stringify([new URL(location).searchParams.get('for'), ...new FormData(this).values()])); return false">
+    '/edit': `<form onsubmit="report(JSON.stringify([new URLSearchParams(location.search).get('for'), ...new FormData(this).values()])); return false">
       <label>${AWKWARD} <textarea name=note></textarea></label>
       <label>Due: <input id=due name=due></label>
       <label>Plan <select name=plan><option>Basic<option>Gold plus<option>Gold</select></label>
