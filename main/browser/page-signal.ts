@@ -31,7 +31,7 @@ export const PageSignal = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('gesture'), gesture: Gesture }),
   z.object({ kind: z.literal('raw'), event: RawEvent }),
   z.object({ kind: z.literal('traversal') }),
-  /** The page's own script is closing its tab. */
-  z.object({ kind: z.literal('closing') }),
+  /** A script has opened this tab, and can close it again. */
+  z.object({ kind: z.literal('popup') }),
 ])
 export type PageSignal = z.infer<typeof PageSignal>

@@ -61,7 +61,7 @@ export function startRecording(): void {
   navigation.addEventListener('navigate', noteTraversal, options)
   addEventListener('DOMContentLoaded', lookAround, options)
   addEventListener('load', lookAround, options)
-  addEventListener('pagehide', () => window.closed && signal({ kind: 'closing' }), options)
+  if (window.opener) signal({ kind: 'popup' })
   lookAround()
 }
 

@@ -28,7 +28,7 @@ export class BrowserWatch {
   readonly #hooks: BrowserWatchHooks
   readonly #watches = new Map<Tab, TabWatch>()
   readonly #personsOwn = new WeakSet<Tab>()
-  readonly #closingThemselves = new WeakSet<Tab>()
+  readonly #popups = new WeakSet<Tab>()
   readonly #stopListening: () => void
   #tabs: Tabs
   #replayTabs: ReplayTabs
@@ -71,8 +71,8 @@ export class BrowserWatch {
     this.#watches.get(tab)?.notePageTraversal()
   }
 
-  notePageClosing(tab: Tab): void {
-    this.#closingThemselves.add(tab)
+  notePopup(tab: Tab): void {
+    this.#popups.add(tab)
   }
 
   #keepUp(): Promise<unknown> {
@@ -86,7 +86,10 @@ export class BrowserWatch {
     for (const tab of tabs.all.filter((each) => !this.#watches.has(each))) this.#watch(tab)
     for (const tab of [...this.#watches.keys()].filter((each) => !tabs.all.includes(each))) {
       this.#watches.delete(tab)
-      if (tabs.lease.visible && tabs.all.length > 0 && !this.#closingThemselves.has(tab)) this.#close(tab)
+      if (!tabs.lease.visible || tabs.all.length === 0) continue
+      // A real window does not tell who closed a tab.
+      if (this.#popups.has(tab)) this.#replayTabs.doubtCurrent()
+      else this.#close(tab)
     }
     const documents = tabs.all.flatMap((tab) => tab.documents.all).filter(({ isRecorded }) => !isRecorded)
     return Promise.allSettled(

@@ -99,7 +99,7 @@ class SessionRecorder implements Recorder {
     if (!tab) return
     if (signal.kind === 'gesture') this.#onGesture(signal.gesture, document, tab)
     if (signal.kind === 'traversal') this.#browser.notePageTraversal(tab)
-    if (signal.kind === 'closing') this.#browser.notePageClosing(tab)
+    if (signal.kind === 'popup') this.#browser.notePopup(tab)
     // The pointer has come into a frame, which a click may take away before it can be asked where it is.
     if (signal.kind === 'cursor') void this.#places.framesOf(document, tab)
     if (signal.kind === 'raw') {

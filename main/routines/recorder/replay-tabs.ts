@@ -15,6 +15,7 @@ export interface Approach {
 export class ReplayTabs {
   #all: Tab[]
   #current: Tab
+  #isInDoubt = false
   readonly #known: WeakSet<Tab>
 
   constructor(all: readonly Tab[], current: Tab) {
@@ -25,6 +26,11 @@ export class ReplayTabs {
 
   get current(): Tab {
     return this.#current
+  }
+
+  /** A popup has gone that may stay open in a replay, which must then be told where to go on. */
+  doubtCurrent(): void {
+    this.#isInDoubt = true
   }
 
   /** Takes in the tabs that pages have opened and closed, as they will in a replay. */
@@ -47,7 +53,8 @@ export class ReplayTabs {
   /** What a replay must do before it can do this action in this tab. */
   approach({ tab, url }: Standing, action: Action | null): Approach | undefined {
     const from = this.#current
-    if (tab === from) return undefined
+    if (tab === from && !this.#isInDoubt) return undefined
+    this.#isInDoubt = false
     if (this.#all.includes(tab)) {
       this.#current = tab
       return { from, action: { type: 'tab', index: this.#all.indexOf(tab) } }
