@@ -55,6 +55,10 @@ export function EnvironmentDialog({ saved, all, onClose }: EnvironmentDialogProp
       onClose={onClose}
     >
       {!saved && <TextField label="Name" placeholder="Such as Staging" value={name} onChange={setName} />}
+      <div className={styles.pair} aria-hidden>
+        <span>Site</span>
+        <span>Its address here</span>
+      </div>
       {sites.map(([key, url], index) => (
         <div key={index} className={styles.pair}>
           <input

@@ -59,13 +59,16 @@ function standingAtEnd(ending: Ending, spec: RunSpec): Standing {
   }
 }
 
-function standingOfRecording({ isDemonstration }: RunSpec): Standing {
+function standingOfRecording({ isDemonstration }: RunSpec, reason: string | null): Standing {
   const ending = isDemonstration ? 'Finish recording' : 'Hand back'
   return {
     tone: 'recording',
     icon: CircleDot,
     title: 'You are driving, and it is recorded',
-    detail: `Your clicks and typing become steps, until you press ${ending}. Passwords are never recorded.`,
+    detail:
+      reason && !isDemonstration
+        ? `Do just this step, then hand back. ${reason}`
+        : `Your clicks and typing become steps, until you press ${ending}. Passwords are never recorded.`,
   }
 }
 
@@ -105,7 +108,7 @@ export function standingOf({ state, spec }: Run): Standing {
         detail: state.sentence,
       }
     case 'takeover':
-      if (state.isRecorded) return standingOfRecording(spec)
+      if (state.isRecorded) return standingOfRecording(spec, state.reason)
       return {
         tone: 'person',
         icon: MousePointer2,

@@ -27,7 +27,7 @@ function EventRow({ entry }: { entry: Exclude<Entry, Step> }): ReactNode {
           </p>
           <p className={styles.aside}>
             {entry.isRecorded
-              ? 'This takeover is recorded, but for passwords.'
+              ? 'This takeover is recorded. Passwords never are.'
               : 'Nothing is captured during a takeover.'}
           </p>
         </li>

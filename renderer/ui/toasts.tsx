@@ -1,5 +1,5 @@
 import { CircleAlert, X } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { type ReactNode, useEffect } from 'react'
 import { useEngine } from '../engine/connection.ts'
 import { IconButton } from './button.tsx'
 import { dismissError, useShownError } from './errors.ts'
@@ -19,6 +19,11 @@ export function ConnectionToast(): ReactNode {
 
 export function ErrorToast(): ReactNode {
   const message = useShownError((error) => error.message)
+  // It belongs to the screen on which it came up.
+  useEffect(() => {
+    addEventListener('hashchange', dismissError)
+    return () => removeEventListener('hashchange', dismissError)
+  }, [])
   if (!message) return null
   return (
     <div className={styles.toast} data-tone="bad" role="alert">
