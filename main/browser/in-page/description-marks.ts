@@ -1,15 +1,17 @@
 /** What a target's markup says of it. Ids and classes are left out: they change with every build of a site. */
 
 import type { Description } from '#shared/descriptions'
+import { isDisplayed } from './boxes.ts'
 import { isChooser } from './description-name.ts'
-import { isSmall, wordsOf } from './description-texts.ts'
+import { CONTROL, isSmall, wordsOf } from './description-texts.ts'
 import { hintOf } from './names.ts'
 
 const TEST_IDS = ['data-testid', 'data-test-id', 'data-test', 'data-cy', 'data-qa']
 const TOKEN = /tok|csrf|xsrf|nonce|sig|key|secret|session|auth|pass|code/i
 const LONGEST_QUERY_VALUE = 24
+const LARGEST_COPY = 400
 
-export type Marks = Pick<Description, 'tag' | 'type' | 'testId' | 'field' | 'href' | 'hint' | 'drawing'>
+export type Marks = Pick<Description, 'tag' | 'type' | 'testId' | 'field' | 'href' | 'hint' | 'drawing' | 'hasCopy'>
 
 export function addressOf(written: string | null): string | undefined {
   if (!written || /^\s*#!?\s*$/.test(written) || !URL.canParse(written, document.baseURI)) return undefined
@@ -44,6 +46,28 @@ function looksOf(element: Element, field: string | undefined): Marks {
   return { hint: isOtherMark ? undefined : hint, drawing: wordsOf(element) ? undefined : drawingOf(element) }
 }
 
+/** Of two copies only the first may get the label or the title, so that they do not count as namesakes. */
+function hasCopy(element: Element): boolean {
+  const markup = (each: Element): string =>
+    [
+      each.localName,
+      ...['name', 'type', 'value', 'href', 'title', 'aria-label'].map((name) => each.getAttribute(name)),
+      each.textContent,
+    ].join()
+  const isTelling =
+    isSmall(element, LARGEST_COPY) && (element.hasAttribute('name') || element.textContent.trim() !== '')
+  return (
+    isTelling &&
+    [element.previousElementSibling, element.nextElementSibling].some(
+      (other) =>
+        other?.localName === element.localName &&
+        markup(other) === markup(element) &&
+        isDisplayed(other) &&
+        element.matches(CONTROL),
+    )
+  )
+}
+
 export function marksOf(element: Element, isNamed: boolean): Marks {
   const holder = isChooser(element) ? (element.querySelector('input[type=hidden], select') ?? element) : element
   const field = holder.getAttribute('name') ?? undefined
@@ -54,6 +78,7 @@ export function marksOf(element: Element, isNamed: boolean): Marks {
     testId: TEST_IDS.map((name) => element.getAttribute(name)).find(Boolean) ?? undefined,
     field,
     href: element.matches('a, area') ? addressOf(element.getAttribute('href')) : undefined,
+    hasCopy: hasCopy(element) || undefined,
     ...(isNamed ? {} : looksOf(element, field)),
   }
 }

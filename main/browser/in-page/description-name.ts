@@ -100,13 +100,26 @@ function fieldNaming(element: Element): Naming {
   return naming.nameFrom === 'placeholder' ? { ...naming, text: captionOf(element, { mustBeLabel: true }) } : naming
 }
 
+/** What a control shows and keeps from screen readers, unless that is an icon's ligature. */
+function wordsForTheEye(element: Element): string {
+  const parts = [...element.querySelectorAll('span[aria-hidden=true]')]
+  const isShown = (part: Element): boolean =>
+    part.checkVisibility() && !/icon|symbol/i.test(getComputedStyle(part).fontFamily)
+  return (
+    parts
+      .filter(isShown)
+      .map(wordsOf)
+      .find((words) => /\p{L}{2}/u.test(words)) ?? ''
+  )
+}
+
 function ownNaming(element: Element, role: string): Naming {
   const pieces = piecesOf(element)
   const isOpener = element.matches('[aria-haspopup]:not([aria-haspopup=false])')
   const words = element instanceof HTMLInputElement ? tidy(element.value) : joined(pieces)
   const shown = isOpener ? words.replace(/: .*/, '') : words
   const declared = declaredName(element, false)
-  if (declared) return { name: declared, text: shown }
+  if (declared) return { name: declared, text: shown || wordsForTheEye(element) }
   // A figure is known by what stands before it.
   const isFigure = role === '' && pieces.length > 0 && !pieces.some(isLasting) && kindOf(element) === 'text'
   return firstOf(

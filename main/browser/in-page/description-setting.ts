@@ -111,6 +111,20 @@ export function sectionOf(element: Element, row: Row | undefined): string[] {
   return [...titles].slice(0, MOST_TITLES)
 }
 
+/** The headings that would be over it, had no later one come between. Those of other tables and forms do not count. */
+export function titlesBefore(element: Element): string[] {
+  const titles: string[] = []
+  for (const block of lineage(element)) {
+    for (let other = block.previousElementSibling; other; other = other.previousElementSibling) {
+      const heading = headingOf(other, true)
+      if (heading) titles.push(titleIn(heading))
+      else if (titles.length > 0 && other.localName === block.localName && other.matches(`${TABLE}, ul, ol, form`))
+        return titles
+    }
+  }
+  return titles
+}
+
 export function besideOf(element: Element, row: Row | undefined): string[] {
   const names = new Set<string>()
   const bound = row && row.kind !== 'itself' && wrapped(element) !== wrapped(row.element) ? row.element : undefined

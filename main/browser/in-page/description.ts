@@ -19,7 +19,7 @@ const LONG_LIST = 100
 const MOST_VISITED = 4000
 const SMALLEST_SURFACE = 80
 const SURFACE = 'canvas, svg, img, video, embed, object, [role=application], [role=slider], [type=range]'
-const TELLING = ['name', 'testId', 'field', 'drawing', 'hint', 'href'] as const
+const TELLING = ['name', 'testId', 'field', 'drawing', 'hint', 'type', 'href'] as const
 
 /** A label stands for its field, a line for its editor, and an icon for its button. */
 function subjectOf(element: Element): Element {

@@ -10,7 +10,8 @@ const STATUS = oneOf(`new open opened closed reopened merged draft pending queue
   unpaid overdue due refunded sent shipped delivered active inactive enabled disabled online offline away busy archived
   published expired resolved blocked on_hold read unread yes no true false none`)
 const COUNTED = oneOf(`items? results? rows? records? entries comments? replies messages? notifications? files? hits?
-  issues? tasks? commits? branch(?:es)? tags? stars? views? likes? selected unread new open closed done pending left`)
+  issues? tasks? commits? branch(?:es)? tags? stars? views? likes? labels? members? users? participants? releases? orders? products? customers? pages?
+  selected unread new open closed done pending left`)
 const UNIT = oneOf('s secs? seconds? m mins? minutes? h hrs? hours? d days? w weeks? mo months? y years?')
 const AGO = `(?:about |over |less than )?\\b(?:\\d+|an?|a few) ?${UNIT}(?:, \\d+ ${UNIT})? ago|just now`
 const MONTH = '\\b(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)(?:[a-z]*(?:uary|ch|il|ust|ber)|[ety])?\\b\\.?'
@@ -23,15 +24,16 @@ const TIMES = pattern(`(?:[-–—·|,] )?\\(?(?:${AGO})\\)?|(?<=\\b${STAMPED}:?
 const ICONS = /[\p{So}\p{Extended_Pictographic}\u2190-\u21ff\u25a0-\u25ff]|\ufe0f|^[+«‹×] |[\s:,*…»›]+$|\.{3}$/gu
 const COUNTERS = pattern(
   [
-    `[([](?:\\d{1,3}\\+?(?: ${COUNTED})?|${STATUS})[)\\]]`,
+    `[([](?:(?:total:? )?\\d{1,3}\\+?(?: ${COUNTED})?|${STATUS})[)\\]]`,
     ` [-–—·|] ${STATUS}$`,
     `(?<![\\w#-])\\d+ (?:of \\d+ )?(?=${COUNTED}\\b)`,
     `(?<=^${COUNTED}(?<=s):?) \\d{1,3}$`,
   ].join('|'),
   'giu',
 )
+const PLURALS = pattern(`(?<![\\w#-])\\d+ (?:open |closed )?(?!entries|replies)${COUNTED}\\b`, 'giu')
 const PASSING = pattern(
-  `^(?:\\P{L}*|${STATUS}|${WHEN}|in \\d+ ${UNIT}|(?:last )?${STAMPED}.*|(?:[a-z]{3} )?[\\d.,]+ ?(?:${UNIT}|${COUNTED}|[kmg]i?b|usd|eur|gbp)?)$`,
+  `^(?:\\P{L}*|${STATUS}|${WHEN}|in \\d+ ${UNIT}|(?:last )?${STAMPED}:?(?: (?:(?:on|at|by)\\b|${WHEN}).*)?|(?:[a-z]{3} )?[\\d.,]+ ?(?:${UNIT}|${COUNTED}|[kmg]i?b|usd|eur|gbp)?)$`,
 )
 const PLACEHOLDER = /(\{\{[^{}]+\}\}|\[(?:any|username|secret)\])/
 
@@ -47,7 +49,8 @@ export function plain(text: string): string {
 
 /** Also without counters and statuses: `Inbox (3)` is `Inbox`. The number in `Invoice 100` stays. */
 export function loose(text: string): string {
-  return without(COUNTERS, plain(text))
+  const singular = plain(text).replace(PLURALS, (counted) => counted.replace(/(?<=ch)es$|s$/i, ''))
+  return without(COUNTERS, singular)
 }
 
 /** Whether the whole text is a number, an amount, a time or a status, which tomorrow may be another. */
@@ -74,17 +77,13 @@ function sourceOf(part: string, values: Values): string {
  * A test for the whole of a text. A name may gain a counter. A row's key or a parameter's value may not, since
  * `Acme (2)` is as likely to be another Acme.
  */
-export function saying(
-  wanted: string,
-  values: Values = {},
-  { isKey = false, flags = 'iu' } = {},
-): (text?: string) => boolean {
+export function saying(wanted: string, values: Values = {}, { isKey = false } = {}): (text?: string) => boolean {
   const isExact = isKey
     ? isPassing(wanted) || loose(wanted) === plain(wanted)
     : /\{\{/.test(wanted) && loose(wanted) === plain(wanted)
   const reduce = isExact ? plain : loose
   const parts = reduce(wanted).split(PLACEHOLDER)
-  const whole = pattern(`^${parts.map((part) => sourceOf(part, values)).join('')}$`, flags)
+  const whole = pattern(`^${parts.map((part) => sourceOf(part, values)).join('')}$`, wanted.length === 1 ? 'u' : 'iu')
   return (text = '') => whole.test(reduce(text))
 }
 

@@ -103,7 +103,7 @@ export function keysOf(row: Row, cells: RowCell[]): { keys: Cell[]; others: Cell
   const code = own.find(({ text }) => /^\S*\d\S*$|\d{3}$/.test(text) && !text.includes('@'))
   const keys = new Set([title, own[0], first, code].filter((cell) => cell !== undefined))
   let rivals = own.length > 0 ? [] : peers.filter((peer) => [...keys].every((key) => peer.holds(key)))
-  for (const cell of [...lasting, ...cells.filter((each) => !each.lasts)]) {
+  for (const cell of [...lasting, ...cells.filter((each) => !each.lasts && !COMMAND.test(each.text))]) {
     const left = rivals.filter((peer) => peer.holds(cell))
     if (left.length < rivals.length) keys.add(cell)
     rivals = left

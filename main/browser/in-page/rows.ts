@@ -2,16 +2,18 @@
 
 import type { Description } from '#shared/descriptions'
 import { isDisplayed } from './boxes.ts'
-import { isOwnRow, namingOf } from './description-name.ts'
-import { CONTROL, ENTRY, HEADING, isLasting, isSmall, type Piece, piecesOf } from './description-texts.ts'
+import { isChooser, isOwnRow, namingOf } from './description-name.ts'
+import { CONTROL, ENTRY, HEADING, isLasting, isSmall, type Piece, piecesOf, wordsOf } from './description-texts.ts'
 import { isHeadRow, ROW, TABLE } from './table.ts'
-import { contains, lineage, parentOf, queryDeep } from './tree.ts'
+import { closest, contains, lineage, parentOf, queryDeep } from './tree.ts'
 
 const LARGEST_ROW = 400
 const MOST_LONE_TEXTS = 8
 const LONGEST_LONE_KEY = 60
 
 export const DIALOG = 'dialog, [role=dialog], [role=alertdialog], [aria-modal=true]'
+const MENU = 'nav, [role=navigation], [role=menu], [role=menubar], [role=tablist], [role=toolbar]'
+const PAGE_EDGE = ':is(header, footer):not(:is(main, article, section) *), [role=banner], [role=contentinfo]'
 const OUTSIDE = `${DIALOG}, body, main, [role=main]`
 export const COMMAND =
   /^(add|edit|change|delete|remove|view|show|details|more|download|select|copy|manage|pay|approve|cancel)$/i
@@ -74,16 +76,27 @@ export function markedRow(element: Element): Row | undefined {
   return bareItem
 }
 
+const buildOf = (block: Element): string => [...block.children].map(({ localName }) => localName).join()
+const fieldOf = (chooser: Element): string | undefined =>
+  chooser.querySelector('[name]')?.getAttribute('name')?.replace(/\d+/g, '')
+
 /** Whether a block beside this one is built alike, and has an element that does for it what this one does. */
 function isOneOfMany(block: Element, element: Element): boolean {
   const { name } = namingOf(element)
+  // Dropdowns that have no name show a caption or a choice, and are not the same control unless they show the same.
+  const isLike = (like: Element): boolean =>
+    namingOf(like).name === name &&
+    (name !== '' ||
+      !isChooser(element) ||
+      (fieldOf(like) !== undefined && fieldOf(like) === fieldOf(element)) ||
+      wordsOf(like) === wordsOf(element))
   const leads = element.matches('a[href]') && contains(element, textsIn(block).find(isLasting)?.holder ?? null)
   return [...neighbours(block, 2)].some((other) => {
     const isSameClass = other.getAttribute('class') === block.getAttribute('class')
     if (other.localName !== block.localName || !isSmall(other, LARGEST_ROW) || other.contains(element)) return false
-    if (!isSameClass && other.childElementCount !== block.childElementCount) return false
+    if ((!isSameClass && buildOf(other) !== buildOf(block)) || !isDisplayed(other)) return false
     return queryDeep(element.localName, other).some((like) =>
-      leads && isSameClass ? like.className === element.className : namingOf(like).name === name,
+      leads && isSameClass ? like.className === element.className : isLike(like),
     )
   })
 }
@@ -100,17 +113,22 @@ function repeatedCard(element: Element): Element | undefined {
 function loneCard(element: Element): Element | undefined {
   const { name, nameFrom } = namingOf(element)
   const isCommand = element.matches('a')
-    ? name === '' || COMMAND.test(name)
-    : !element.matches(ENTRY) || (element.matches('[type=checkbox]') && nameFrom !== 'label')
-  if (!isCommand || element.closest(`${DIALOG}, nav, [role=navigation], [role=menu], [role=listbox], [role=tablist]`))
-    return undefined
+    ? name === '' || COMMAND.test(name) || element.matches(':not([href]), [href=""], [href="#"], [href^=javascript]')
+    : !element.matches(`${ENTRY}, summary`) || (element.matches('[type=checkbox]') && nameFrom !== 'label')
+  const sendsFields =
+    element.matches('button, [type=submit]') &&
+    element.closest('form')?.querySelector(`:is(${ENTRY}):not([type=checkbox])`) &&
+    !COMMAND.test(name)
+  if (!isCommand || sendsFields || element.closest(`${DIALOG}, ${MENU}, [role=listbox]`)) return undefined
   for (const block of blocksAround(element)) {
     const texts = textsIn(block).filter(
       ({ holder }) => !contains(element, holder) && !holder.closest('button, [role=button]'),
     )
     const hasEntry = [...block.querySelectorAll(ENTRY)].some((each) => !each.matches('[type=checkbox]'))
     if (texts.length > MOST_LONE_TEXTS || hasEntry || block.querySelector(`h1, ${TABLE}`)) return undefined
-    const key = texts.find(({ holder }) => holder.closest(HEADING)) ?? texts.find(isLasting)
+    const key =
+      texts.find(({ holder }) => holder.closest(HEADING)) ??
+      texts.find((piece) => isLasting(piece) && !COMMAND.test(piece.text))
     if (!key) continue
     if (
       key.text.length > LONGEST_LONE_KEY ||
@@ -132,8 +150,11 @@ function cardOfSize(element: Element, size: number): Element | undefined {
   for (const block of blocksAround(element)) {
     const { length } = textsIn(block)
     if (!hasTextBeside(block, element)) continue
+    const isRepeated = isOneOfMany(block, element)
+    // Anything much larger is a list of cards.
+    if (isRepeated && length <= size * 1.5 + 1) return block
     if (!best || Math.abs(length - size) < best.off) best = { block, off: Math.abs(length - size) }
-    if (length >= size || isOneOfMany(block, element)) break
+    if (length >= size || isRepeated) break
   }
   return best?.block
 }
@@ -142,8 +163,14 @@ export function rowOf(element: Element): Row | undefined {
   if (!element.matches(ROW) && isOwnRow(element)) return { element, kind: 'itself' }
   const marked = markedRow(element)
   if (marked && (marked.kind !== 'item' || hasTextBeside(marked.element, element))) return marked
-  const card = repeatedCard(element) ?? (marked ? undefined : loneCard(element))
-  return card ? { element: card, kind: 'card' } : marked
+  const isInHead = closest(element, (each) => each.matches(ROW) && isHeadRow(each))
+  const card = isInHead ? undefined : (repeatedCard(element) ?? (marked ? undefined : loneCard(element)))
+  // Its edges are those that a search will arrive at.
+  const known = card && cardOfSize(element, textsIn(card).length)
+  if (known) return { element: known, kind: 'card' }
+  // Nobody means the first entry of a menu, or each of them.
+  const isListed = marked && neighbours(marked.element, 1).next().value && !element.closest(`${MENU}, ${PAGE_EDGE}`)
+  return isListed ? marked : undefined
 }
 
 /** Cards are guesswork, so a candidate is taken to be in one just when the described element was. */

@@ -15,7 +15,7 @@ const shapeOf = (mark: string): string => mark.replace(/[\da-f]{8}[\da-f-]*|\d+/
 
 export function markVote({ wanted, values }: Bound, seen: Description, mark: Mark): Vote {
   const [before, now] = [wanted[mark], seen[mark]]
-  if (before === undefined || now === undefined) return undefined
+  if (!before || !now) return undefined
   if (isTemplate(before) || /\[(username|secret)\]/.test(before)) return saying(before, values)(now) || undefined
   return mark === 'drawing' || mark === 'hint' ? before === now : shapeOf(before) === shapeOf(now)
 }
@@ -66,6 +66,7 @@ export function objectionTo(bound: Bound, seen: Description): string | undefined
   const { wanted } = bound
   const isSpecial = [wanted.type, seen.type].includes('file')
   if (isSpecial && wanted.tag && wanted.type !== seen.type) return 'it is another kind of control'
+  if (seen.hasCopy && !wanted.hasCopy) return 'there is a copy of it beside it'
   if (showsOtherWords(bound, seen)) return `it now reads "${seen.text}"`
   if (isOtherRecord(bound, seen)) return 'the rest of its row is different'
   if (wanted.name === '' && wanted.rowKind !== 'itself' && isOtherIcon(bound, seen)) return 'it looks different'

@@ -32,6 +32,7 @@ function byPosition<Seen extends Sighting>(bound: Bound, twins: Seen[]): Choice<
 /** A newcomer of the same name is set aside only if it is plainly something else. A copy is not. */
 function withoutStrangers<Seen extends Sighting>(bound: Bound, all: Seen[]): Seen[] {
   if (bound.wanted.row) return all
+
   const isKnown = (seen: Seen): boolean => tally(bound, seen).against === 0 && tally(bound, seen).agreeing > 1
   const isStranger = (seen: Seen): boolean => tally(bound, seen).agreeing === 0 && tally(bound, seen).against > 0
   return all.some(isKnown) ? all.filter((seen) => !isStranger(seen)) : all
@@ -43,8 +44,8 @@ function theOnly<Seen extends Sighting>(bound: Bound, all: Seen[]): Choice<Seen>
 }
 
 export function choose<Seen extends Sighting>(bound: Bound, all: Seen[]): Choice<Seen> {
-  const { name, position, inFirstRow } = bound.wanted
-  const told = all.filter((seen) => isTold(bound, seen) && (!inFirstRow || seen.inFirstRow))
+  const { name, position } = bound.wanted
+  const told = all.filter((seen) => isTold(bound, seen))
   // All that lack a name are namesakes, so there a different icon is no rival.
   const rivals = name === '' && !position ? told.filter((seen) => !objectionTo(bound, seen)) : told
   if (rivals.length === 0) return { doubt: told[0] && objectionTo(bound, told[0]) }

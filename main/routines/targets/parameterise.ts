@@ -1,7 +1,7 @@
 import { ANY, type Description } from '#shared/descriptions'
 import { intoText } from '../occurrences.ts'
 
-const ENTRY_ROLE = /^(textbox|searchbox|spinbutton|combobox|listbox|slider)$/
+export const ENTRY_ROLE = /^(textbox|searchbox|spinbutton|combobox|listbox|slider)$/
 const STAND_IN = '\0'
 
 const hasParameter = (text: string): boolean => text.includes('{{')
@@ -9,7 +9,8 @@ const hasParameter = (text: string): boolean => text.includes('{{')
 /** The marks that may be one record's own. Its `field` stays, whose numbers do not count. */
 export function withoutRecord(description: Description): Description {
   const { href: _href, testId: _testId, toldBy, ...rest } = description
-  return toldBy === 'hint' || toldBy === 'drawing' || toldBy === 'name' ? { ...rest, toldBy } : rest
+  const isRecords = toldBy === 'href' || toldBy === 'testId' || (toldBy === 'field' && /\d/.test(rest.field ?? ''))
+  return toldBy && !isRecords ? { ...rest, toldBy } : rest
 }
 
 /** Changes each text that a page shows. */
@@ -29,11 +30,21 @@ export function mapTexts(description: Description, change: (text: string) => str
   }
 }
 
-export function replacing(value: string, template: string): (text: string) => string {
+function replacing(value: string, template: string): (text: string) => string {
   return (text) =>
     text.toLowerCase() === value.trim().toLowerCase()
       ? template
       : intoText(text, value, STAND_IN).replaceAll(`{{${STAND_IN}}}`, () => template)
+}
+
+export function withWildcards(text: string, parts: string[]): string {
+  return parts.toSorted((a, b) => b.length - a.length).reduce((left, part) => replacing(part, ANY)(left), text)
+}
+
+/** As in `delete[alice]`. */
+export function inField(field: string, keys: string[]): string {
+  const general = withWildcards(field, keys)
+  return general === ANY ? field : general
 }
 
 /** Another value means another row, of which nothing is known but that value. */
@@ -43,12 +54,13 @@ function rekeyed(before: Description, after: Description, template: string): Des
   const whole = cells.filter(({ text }) => text === template && (text === first?.text || !row.some(hasParameter)))
   const keys = [...new Set([...whole.map(({ text }) => text), ...row.filter(hasParameter)])]
   if (keys.length === 0 || JSON.stringify(keys) === JSON.stringify(before.row)) return after
-  // A link that is a cell of the row reads differently in each.
-  const isRecords = (text?: string): boolean => cells.some((cell) => cell.text === text && !hasParameter(text))
+  // A link that is a cell of the row, or a label that quotes one, reads differently in each.
+  const stale = cells.map(({ text }) => text).filter((text) => !hasParameter(text))
   const { position, ...rest } = withoutRecord(after)
   return {
     ...rest,
-    name: isRecords(after.name) && after.column ? ANY : after.name,
+    ...(after.field && { field: inField(after.field, before.row ?? []) }),
+    name: after.column || !stale.includes(after.name) ? withWildcards(after.name, stale) : after.name,
     row: keys,
     ...(position?.after && hasParameter(position.after) && { position }),
   }

@@ -8,18 +8,24 @@ import type { Values } from '../templates.ts'
 import { objectionTo } from './agreement.ts'
 import { bind } from './bind.ts'
 import { documentsFor } from './frames.ts'
-import { mapTexts, replacing, withoutRecord } from './parameterise.ts'
+import { mapTexts, withoutRecord, withWildcards, ENTRY_ROLE, inField } from './parameterise.ts'
 
-export function rowKeyOf({ row }: Description): string | undefined {
-  return row?.[0]
+/** A form that is laid out as a table has rows too, but they are not records. */
+export function rowKeyOf({ row, role, name }: Description): string | undefined {
+  return ENTRY_ROLE.test(role) && row?.[0] === name ? undefined : row?.[0]
 }
 
 /** The same element in the first row of its list, whatever that holds. */
 export function anyRow(description: Description): Description {
   const { row = [], cells = [], position: _position, ...rest } = withoutRecord(description)
-  const texts = [...row, ...cells.map(({ text }) => text)].sort((a, b) => b.length - a.length)
-  const unkeyed = (text: string): string => texts.reduce((left, each) => replacing(each, ANY)(left), text)
-  return { ...mapTexts(rest, unkeyed), ...(rest.section && { section: rest.section }), inFirstRow: true }
+  const texts = [...row, ...cells.map(({ text }) => text)]
+  const unkeyed = (text: string): string => withWildcards(text, texts)
+  return {
+    ...mapTexts(rest, unkeyed),
+    ...(rest.section && { section: rest.section }),
+    ...(rest.field && { field: inField(rest.field, row) }),
+    inFirstRow: true,
+  }
 }
 
 /** The key of each row that has an element like the sample, in the page's order. */

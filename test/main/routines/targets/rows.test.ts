@@ -1,0 +1,43 @@
+import { expect, test } from 'vitest'
+import { parameterise } from '#main/routines/targets/parameterise'
+import { anyRow, rowKeyOf, rowsLike, tableAt } from '#main/routines/targets/rows'
+import { cards, changingPage, items, table } from './changing-page.ts'
+
+const links = (names: string[], meant = 'Acme') =>
+  `<ul>${names.map((name) => `<li><a href="/${name}" ${name === meant ? 'data-k=it' : ''}>${name}</a>`).join('')}</ul>`
+
+test('the rows like a sample are listed and found again, and so is the first', async () => {
+  const { show, describe, find, session } = await changingPage()
+  for (const list of [table, cards, items, links]) {
+    await show(list(['Borealis', 'Acme', 'Cobalt']))
+    const sample = await describe('it')
+    await show(list(['Delta Ltd', 'Echo', 'Fjord Ltd'], 'Delta Ltd'))
+    const rows = (containing?: string) => session.asAgent((turn) => rowsLike(turn, sample, {}, containing))
+    expect(await rows()).toEqual(['Delta Ltd', 'Echo', 'Fjord Ltd'])
+    expect(await rows('ltd')).toEqual(['Delta Ltd', 'Fjord Ltd'])
+    expect(await find(parameterise(sample, 'Acme', '{{row}}'), { row: 'Delta Ltd' })).toBe('it')
+    expect(await find(anyRow(sample))).toBe('it')
+  }
+
+  await show(table(['Acme', 'Borealis']))
+  const first = anyRow(await describe('it'))
+  await show(table(['Acme', 'Borealis'], 'Acme', 'Restore'))
+  expect(await find(first)).toMatchObject({ isAbsent: false })
+
+  await show(`<nav>${links(['Home', 'Acme'])}</nav>`)
+  expect(rowKeyOf(await describe('it'))).toBeUndefined()
+})
+
+test('a table is read by its headings', async () => {
+  const { show, session } = await changingPage()
+  const read = () => session.asAgent((turn) => tableAt(turn, null))
+  await show(`<table><tr><th><th>City<th>Sum<th>Sum
+    <tr><td><td rowspan=2>Oslo<td>1<td><input value=2>
+    <tr><td><td>3<td>4</table>`)
+  expect(await read()).toEqual([
+    { City: 'Oslo', Sum: '1', 'Sum 2': '2' },
+    { City: 'Oslo', Sum: '3', 'Sum 2': '4' },
+  ])
+  await show('<p>Nothing yet</p>')
+  await expect(read()).rejects.toThrow('There is no table on the page.')
+})
