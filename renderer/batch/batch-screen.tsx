@@ -23,15 +23,15 @@ function outcomeOf({ status, runId, reason, result, downloads }: RowResult): Out
 
 function Progress({ batch }: { batch: BatchSummary }): ReactNode {
   const { icon: Icon, tone, label } = lookOf(batch)
-  const { all, left, succeeded, failed, skipped } = batch.counts
+  const { all, succeeded, failed, skipped } = batch.counts
   return (
     <div className={styles.progress}>
-      <p role="status" data-tone={tone}>
+      <output data-tone={tone}>
         <Icon />
         <strong>{label}</strong>
         {tallyOf(batch.counts)}
-      </p>
-      <div className={styles.bar} role="progressbar" aria-label="Rows" aria-valuenow={all - left} aria-valuemax={all}>
+      </output>
+      <div className={styles.bar} aria-hidden>
         {Object.entries({ good: succeeded, bad: failed, plain: skipped }).map(([part, count]) => (
           <span key={part} data-tone={part} style={{ width: `${(100 * count) / all}%` }} />
         ))}

@@ -44,7 +44,7 @@ export function TimingFields({ timing, onChange }: TimingFieldsProps): ReactNode
           <option key={zone}>{zone}</option>
         ))}
       </datalist>
-      <div className={styles.understood} role="status" data-tone={error && !isTyping ? 'bad' : 'plain'}>
+      <div className={styles.understood} aria-live="polite" data-tone={error && !isTyping ? 'bad' : 'plain'}>
         {data ? (
           <>
             <strong>{data.words}</strong>
