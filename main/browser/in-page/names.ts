@@ -62,7 +62,9 @@ function tooltipOf(element: Element): string {
 }
 
 function caption(element: Element): string {
-  const child = element.matches('fieldset, table, svg') && element.querySelector(':scope > :is(legend, caption, title)')
+  const child =
+    element.matches('fieldset, table, svg') &&
+    [...element.children].find((each) => each.matches('legend, caption, title'))
   return child ? tidy(child.textContent) : ''
 }
 
