@@ -6,13 +6,14 @@ import { edgesOf } from './boxes.ts'
 import { addressOf, marksOf } from './description-marks.ts'
 import { kindOf, namingOf } from './description-name.ts'
 import { areaOf, besideOf, sectionOf, textBefore } from './description-setting.ts'
+import { isSmall } from './description-texts.ts'
 import { elementOf } from './ids.ts'
 import { type Candidate, inPlace, isInForm, namesakes, selectorFor } from './match-candidates.ts'
 import { isPassing, loose, saying } from './match-wording.ts'
 import { isEditor } from './roles.ts'
 import { cellsOf, columnOf, keysOf } from './row-keys.ts'
 import { type Row, rowOf, textsIn } from './rows.ts'
-import { closest, contains, shadowRootOf } from './tree.ts'
+import { closest, contains, queryDeep, shadowRootOf } from './tree.ts'
 
 /** Namesakes are not sought in a list longer than this, other than in the rows that resemble the target's. */
 const LONG_LIST = 100
@@ -36,6 +37,7 @@ function subjectOf(element: Element): Element {
 
 /** In the order of `queryDeep`, so that a position means the same when the target is sought. */
 function nearbyMatches(selector: string, rows: Element[]): Element[] {
+  if (isSmall(document.documentElement, MOST_VISITED)) return queryDeep(selector)
   const found: Element[] = []
   const scopes: (Document | ShadowRoot)[] = [document]
   let visited = 0

@@ -28,7 +28,7 @@ export {
 } from './fields.ts'
 export { elementOf } from './ids.ts'
 export { markdown } from './markdown.ts'
-export { rowsWith, sightings } from './match-candidates.ts'
+export { rowsWith, sightings } from './match-sightings.ts'
 export { chooseOption, isListOpen, optionsOf, selectFor } from './options.ts'
 export { openPopup } from './person.ts'
 export { learn, noteAllForProbing, takeProbes } from './probing.ts'

@@ -2,18 +2,16 @@
 
 import type { Cell, Description } from '#shared/descriptions'
 import { isDisplayed } from './boxes.ts'
-import { marksOf } from './description-marks.ts'
 import { kindOf, type Naming, namingOf } from './description-name.ts'
-import { areaOf, besideOf, sectionOf, textBefore, titlesBefore } from './description-setting.ts'
+import { areaOf, sectionOf } from './description-setting.ts'
 import { ENTRY, isSmall } from './description-texts.ts'
-import { idOf } from './ids.ts'
-import { cueOf, isTemplate, saying, type Values } from './match-wording.ts'
+import { cueOf, saying, type Values } from './match-wording.ts'
 import { CONTROL_ROLES, labelsOf, roleOf } from './roles.ts'
 import { cellsOf, columnOf, type RowCell } from './row-keys.ts'
-import { type Row, isFirst, rowLike, textsIn } from './rows.ts'
-import { closest, contains, lineage, parentOf, queryDeep } from './tree.ts'
+import { type Row, rowLike, textsIn } from './rows.ts'
+import { closest, contains, lineage, parentOf } from './tree.ts'
 
-const MOST_SIGHTINGS = 200
+export const MOST_SIGHTINGS = 200
 const FEW = 12
 const LARGEST_ROW = 400
 
@@ -22,12 +20,6 @@ export interface Candidate {
   naming: Naming
   row: Row | undefined
   cells: RowCell[]
-}
-
-/** A candidate as it is now. Its `cells` are all that its row has. */
-export interface Sighting extends Description {
-  id: number
-  after: string | undefined
 }
 
 const isControl = (role: string): boolean => role !== 'clickable' && CONTROL_ROLES.has(role)
@@ -140,61 +132,4 @@ function settingTest(wanted: Description, values: Values): (candidate: Candidate
 export function inPlace(candidates: Candidate[], wanted: Description, values: Values): Candidate[] {
   const placed = candidates.filter(rowTest(wanted, values)).filter(settingTest(wanted, values))
   return isControl(wanted.role) ? placed : withoutWrappers(placed, wanted)
-}
-
-/**
- * A notice with a heading may come between a target and its own. That is allowed for when it was and is the only one of
- * its name, and both its title and a neighbour are still there.
- */
-function underNewTitle(all: Candidate[], wanted: Description, values: Values): Candidate[] {
-  const { section = [], beside = [], hasNamesakes, area } = wanted
-  if (section.length === 0 || hasNamesakes || area === 'dialog' || section.some(isTemplate)) return []
-  const [only, other] = inPlace(all, { ...wanted, section: undefined }, values)
-  if (!only || other) return []
-  const now = besideOf(only.element, only.row)
-  const hasNeighbour = beside.length === 0 || beside.some((name) => now.some(saying(name, values)))
-  const titles = [...sectionOf(only.element, only.row), ...titlesBefore(only.element)]
-  return hasNeighbour && section.every((title) => titles.some(saying(title))) ? [only] : []
-}
-
-function sightingOf({ element, naming, row, cells }: Candidate): Sighting {
-  return {
-    id: idOf(element),
-
-    role: kindOf(element),
-    ...naming,
-    ...marksOf(element, naming.name !== ''),
-    cells: cells.map(({ text, column }) => ({ text, column })),
-    section: sectionOf(element, row),
-    beside: besideOf(element, row),
-    after: textBefore(element),
-  }
-}
-
-/** `elsewhere` counts the namesakes in its landmark that are in another row or section. */
-export function sightings(wanted: Description, values: Values): { found: Sighting[]; elsewhere: number } {
-  const all = namesakes(queryDeep(selectorFor(wanted)), wanted, values)
-  const strictly = inPlace(all, wanted, values)
-  const placed = (strictly.length > 0 ? strictly : underNewTitle(all, wanted, values)).filter(
-    ({ row }) => !wanted.inFirstRow || (row && isFirst(row)),
-  )
-  const near = all.filter(({ element }) => areaOf(element) === wanted.area)
-  return { found: placed.slice(0, MOST_SIGHTINGS).map(sightingOf), elsewhere: Math.max(0, near.length - placed.length) }
-}
-
-export interface RowSighting extends Description {
-  rowId: number
-  cells: (Cell & { lasts: boolean })[]
-}
-
-/** The elements like the sample in whichever row, each with what its row says. */
-export function rowsWith(sample: Description, values: Values): RowSighting[] {
-  const placed = inPlace(namesakes(queryDeep(selectorFor(sample)), sample, values), sample, values)
-  return placed.map(({ element, naming, row, cells }) => ({
-    rowId: idOf(row?.element ?? element),
-    role: kindOf(element),
-    ...naming,
-    ...marksOf(element, naming.name !== ''),
-    cells: cells.map(({ text, column, lasts }) => ({ text, column, lasts })),
-  }))
 }

@@ -3,7 +3,8 @@
 export type Values = Record<string, string>
 
 const oneOf = (words: string): string => `(?:${words.trim().replace(/\s+/g, '|').replaceAll('_', ' ')})`
-const pattern = (source: string, flags = 'iu'): RegExp => new RegExp(source, flags)
+/** Not with the `u` flag: together with `i`, it takes milliseconds to compile, in every new document. */
+const pattern = (source: string, flags = 'i'): RegExp => new RegExp(source, flags)
 
 const STATUS = oneOf(`new open opened closed reopened merged draft pending queued waiting running in_progress in_review
   processing done complete completed finished passed failed error ok success cancell?ed approved rejected declined paid
@@ -20,7 +21,7 @@ const DAY = `\\d+[-./]\\d+[-./]\\d+|(?:\\d+ )?${MONTH} \\d+(?:, \\d{4})?|now|tod
 const WHEN = `(?:${AGO}|${DAY}|${CLOCK})(?:,? (?:at )?(?:${CLOCK}))?`
 const STAMPED = oneOf('updated modified edited saved synced refreshed created opened closed commented seen as_of')
 
-const TIMES = pattern(`(?:[-–—·|,] )?\\(?(?:${AGO})\\)?|(?<=\\b${STAMPED}:? )(?:on |at )?${WHEN}`, 'giu')
+const TIMES = pattern(`(?:[-–—·|,] )?\\(?(?:${AGO})\\)?|(?<=\\b${STAMPED}:? )(?:on |at )?${WHEN}`, 'gi')
 const ICONS = /[\p{So}\p{Extended_Pictographic}\u2190-\u21ff\u25a0-\u25ff]|\ufe0f|^[+«‹×] |[\s:,*…»›]+$|\.{3}$/gu
 const COUNTERS = pattern(
   [
@@ -29,11 +30,11 @@ const COUNTERS = pattern(
     `(?<![\\w#-])\\d+ (?:of \\d+ )?(?=${COUNTED}\\b)`,
     `(?<=^${COUNTED}(?<=s):?) \\d{1,3}$`,
   ].join('|'),
-  'giu',
+  'gi',
 )
-const PLURALS = pattern(`(?<![\\w#-])\\d+ (?:open |closed )?(?!entries|replies)${COUNTED}\\b`, 'giu')
+const PLURALS = pattern(`(?<![\\w#-])\\d+ (?:open |closed )?(?!entries|replies)${COUNTED}\\b`, 'gi')
 const PASSING = pattern(
-  `^(?:\\P{L}*|${STATUS}|${WHEN}|in \\d+ ${UNIT}|(?:last )?${STAMPED}:?(?: (?:(?:on|at|by)\\b|${WHEN}).*)?|(?:[a-z]{3} )?[\\d.,]+ ?(?:${UNIT}|${COUNTED}|[kmg]i?b|usd|eur|gbp)?)$`,
+  `^(?:${STATUS}|${WHEN}|in \\d+ ${UNIT}|(?:last )?${STAMPED}:?(?: (?:(?:on|at|by)\\b|${WHEN}).*)?|(?:[a-z]{3} )?[\\d.,]+ ?(?:${UNIT}|${COUNTED}|[kmg]i?b|usd|eur|gbp)?)$`,
 )
 const PLACEHOLDER = /(\{\{[^{}]+\}\}|\[(?:any|username|secret)\])/
 
@@ -55,7 +56,7 @@ export function loose(text: string): string {
 
 /** Whether the whole text is a number, an amount, a time or a status, which tomorrow may be another. */
 export function isPassing(text: string): boolean {
-  return PASSING.test(text)
+  return !/\p{L}/u.test(text) || PASSING.test(text)
 }
 
 export function isTemplate(text: string): boolean {
@@ -83,7 +84,10 @@ export function saying(wanted: string, values: Values = {}, { isKey = false } = 
     : /\{\{/.test(wanted) && loose(wanted) === plain(wanted)
   const reduce = isExact ? plain : loose
   const parts = reduce(wanted).split(PLACEHOLDER)
-  const whole = pattern(`^${parts.map((part) => sourceOf(part, values)).join('')}$`, wanted.length === 1 ? 'u' : 'iu')
+  // A single letter is a key of a keyboard or an index, where case is all that tells two apart.
+  const fold = (text: string): string => (wanted.length === 1 ? text : text.toLowerCase())
+  if (parts.length === 1) return (text = '') => text === wanted || fold(reduce(text)) === fold(parts.join(''))
+  const whole = pattern(`^${parts.map((part) => sourceOf(part, values)).join('')}$`)
   return (text = '') => whole.test(reduce(text))
 }
 

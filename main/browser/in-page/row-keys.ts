@@ -91,11 +91,13 @@ function peersOf({ element, kind }: Row): Peer[] {
 export function keysOf(row: Row, cells: RowCell[]): { keys: Cell[]; others: Cell[]; rivals: Element[] } {
   const peers = peersOf(row)
   const lasting = cells.filter((cell) => cell.lasts).slice(0, MOST_CELLS)
-  // With nothing to compare it to, any of its texts may be the one that matters.
+  // With nothing to compare it to, any of its texts may be the one that matters, unless a link or a heading leads it.
   if (peers.length === 0) {
     const texts = lasting.length > 0 ? lasting : cells.filter(({ text }) => !COMMAND.test(text)).slice(0, 1)
     const ranked = texts.toSorted((a, b) => Number(b.column === 'title') - Number(a.column === 'title'))
-    return { keys: ranked.slice(0, MOST_KEYS), others: ranked.slice(MOST_KEYS), rivals: [] }
+    const isLed = row.kind === 'table' && ranked[0]?.holder.closest('th, a[href]')
+    const count = isLed ? 1 : MOST_KEYS
+    return { keys: ranked.slice(0, count), others: ranked.slice(count), rivals: [] }
   }
   const own = lasting.filter((cell) => !peers.some((peer) => peer.holds(cell)))
   const first = lasting.find((cell) => peers.some((peer) => !peer.holds(cell))) ?? lasting[0]

@@ -1,7 +1,7 @@
 /** How far an element's lesser signals bear out a description whose role, name and place it has. */
 
-import { isPassing, isTemplate, saying } from '#main/browser/in-page/match-wording'
-import type { Description } from '#shared/descriptions'
+import { isPassing, isTemplate, loose, plain, saying } from '#main/browser/in-page/match-wording'
+import { ANY, type Description } from '#shared/descriptions'
 import type { Bound } from './bind.ts'
 
 const MARKS = ['testId', 'field', 'href', 'hint', 'drawing'] as const
@@ -41,11 +41,20 @@ function showsOtherWords({ wanted, values }: Bound, { text }: Description): bool
   return ![wanted.name, wanted.text].some((words) => words !== undefined && saying(words, values)(text))
 }
 
-/** One cell may be edited. When all but the key are new, it is another record under the same name. */
+/** `Inbox` may become `Inbox (3)`. But `Acme (2)` in a list is another Acme, and `Save (draft)` another command. */
+function hasGainedSuffix({ wanted: { name, row, href } }: Bound, seen: Description): boolean {
+  const isBare = (text: string): boolean => loose(text) === plain(text)
+  if (isTemplate(name) || !isBare(name) || isBare(seen.name)) return false
+  return !/\d/.test(seen.name) || row?.includes(name) === true || href !== seen.href
+}
+
+/** One cell may be edited. When all but the key are new, or one has become a look-alike, it is another record. */
 function isOtherRecord({ wanted: { row, cells = [] }, values }: Bound, seen: Description): boolean {
   if (!row || row.some(isTemplate)) return false
-  const others = cells.filter(({ text }) => !row.includes(text)).map(({ text }) => saying(text, values))
-  return others.length > 1 && !others.some((says) => seen.cells?.some(({ text }) => says(text)))
+  const others = cells.filter(({ text }) => !row.includes(text))
+  const isShown = (text: string): boolean => (seen.cells ?? []).some((cell) => saying(text, values)(cell.text))
+  const lost = others.filter(({ text }) => !isShown(text))
+  return (lost.length > 1 && lost.length === others.length) || lost.some(({ text }) => isShown(text + ANY))
 }
 
 /** With no name to go by, its marks are all that says what it does. */
@@ -68,6 +77,7 @@ export function objectionTo(bound: Bound, seen: Description): string | undefined
   if (isSpecial && wanted.tag && wanted.type !== seen.type) return 'it is another kind of control'
   if (seen.hasCopy && !wanted.hasCopy) return 'there is a copy of it beside it'
   if (showsOtherWords(bound, seen)) return `it now reads "${seen.text}"`
+  if (hasGainedSuffix(bound, seen)) return `it now reads "${seen.name}"`
   if (isOtherRecord(bound, seen)) return 'the rest of its row is different'
   if (wanted.name === '' && wanted.rowKind !== 'itself' && isOtherIcon(bound, seen)) return 'it looks different'
   const { agreeing, against } = tally(bound, seen)

@@ -1,6 +1,6 @@
 /** Chooses among the elements that have a description's role, name and place, or declines to. */
 
-import type { Sighting } from '#main/browser/in-page/match-candidates'
+import type { Sighting } from '#main/browser/in-page/match-sightings'
 import { plain, saying } from '#main/browser/in-page/match-wording'
 import type { Description } from '#shared/descriptions'
 import { neighboursKept, objectionTo, tally } from './agreement.ts'

@@ -1,6 +1,6 @@
 import { OutOfReach, PageElement } from '#main/browser/element'
 import { ActionError } from '#main/browser/errors'
-import type { Sighting } from '#main/browser/in-page/match-candidates'
+import type { Sighting } from '#main/browser/in-page/match-sightings'
 import { locate } from '#main/browser/locate'
 import type { ElementAddress } from '#main/browser/refs'
 import type { PageDocument } from '#main/browser/tabs/page-document'
@@ -29,6 +29,19 @@ async function survey(turn: Turn, documents: PageDocument[], { wanted, values }:
     all.elsewhere += elsewhere
   }
   return all
+}
+
+/**
+ * A hidden credential stands for any text until the redactor knows it again. That is too little to pick a row by.
+ */
+function withCredential<Seen extends Description>(turn: Turn, { name, row = [] }: Description, all: Seen[]): Seen[] {
+  const hidden = [name, ...row].flatMap((text) => /\[(?:username|secret)\]/.exec(text) ?? [])
+  if (hidden.length === 0) return all
+  const known = all.filter((seen) => {
+    const texts = [seen.name, ...(seen.cells ?? []).map(({ text }) => text)]
+    return hidden.every((mark) => texts.some((text) => turn.workspace.redactor.text(text).includes(mark)))
+  })
+  return known.length > 0 || row.some((key) => hidden.includes(key)) ? known : all
 }
 
 /** Where a point of the element is in the tab, if a press there would reach it. */
@@ -71,7 +84,7 @@ export async function findTarget(turn: Turn, description: Description, given: Va
 
   const label = labelOf(description)
   const refusal = (problem: string, isAbsent = false): Finding => ({ problem: fillText(problem, given), isAbsent })
-  const choice = choose(bound, seen.found)
+  const choice = choose(bound, withCredential(turn, description, seen.found))
   if ('doubt' in choice) {
     if (choice.doubt) return refusal(`There is doubt about ${label}: ${turn.workspace.redactor.text(choice.doubt)}.`)
     const isAbsent = seen.found.length + seen.elsewhere === 0

@@ -54,6 +54,11 @@ const CONTROLS: Record<string, [string, string[], string[]]> = {
     ['<a href=/inbox data-k=it>Inbox (12)</a>', '<a href=/inbox data-k=it>Inbox</a>'],
     ['<a href=/inbox>Inbox rules</a>'],
   ],
+  suffix: [
+    '<a href=/acme data-k=it>Acme</a>',
+    ['<a href=/acme data-k=it>Acme (3)</a>'],
+    ['<a href=/acme>Acme (archived)</a>', '<a href=/acme-2>Acme (2)</a>'],
+  ],
   plural: ['<a href=/b data-k=it>1 Branch</a>', ['<a href=/b data-k=it>2 Branches</a>'], []],
   number: ['<a href=/i/1 data-k=it>Invoice 100</a>', [], ['<a href=/i/1>Invoice 101</a>']],
   verb: [
@@ -108,6 +113,8 @@ test('a control survives harmless changes, and stops at dangerous ones', async (
   }
   await show('<button data-k=it>Sign out ada@example.test</button>')
   expect(await find({ role: 'button', name: 'Sign out [username]' })).toBe('it')
+  await show(table(['Acme']))
+  expect(await find({ role: 'link', name: 'Edit', row: ['[username]'] })).toEqual(refused)
 })
 
 test('it is found in its own frame, in shadow roots, and at a spot on a canvas that is off the screen', async () => {
