@@ -2,7 +2,7 @@
 
 import { afterReaction, type Listeners } from './record-events.ts'
 import { contentOf, hidesContent, isTextInput, isValueInput, shownSecretFields, takesText } from './record-fields.ts'
-import { begin, finish, noteRaw, subjectOf, timeOf } from './record-gestures.ts'
+import { begin, finish, noteRaw, revise, subjectOf, timeOf } from './record-gestures.ts'
 import { beginClick } from './record-pointer.ts'
 import { edit, finishTyping, isTyping, takeBackCharacter } from './record-typing.ts'
 import { roleOf } from './roles.ts'
@@ -47,11 +47,15 @@ function press(event: KeyboardEvent, focused: Element, counts: Verdict): void {
   finishTyping()
   const key = chordOf(event)
   const subject = focused.matches('body, html') ? {} : subjectOf(focused)
-  const gesture = begin(timeOf(event), { action: { type: 'press', key }, ...subject })
+  const action = { type: 'press', key }
+  // Back and Reload take the page away before it can say that their keys did not count.
+  const isBrowsers = BROWSERS_OWN.test(key)
+  const gesture = begin(timeOf(event), { action: isBrowsers ? null : action, ...subject })
+  if (isBrowsers) setTimeout(() => event.defaultPrevented && gesture.isUnderWay && revise(gesture, { action }))
   afterReaction(() => {
     // Leaving a field may be what saves it.
     const onlyLeavesField = event.key === 'Tab' && endsTyping && !event.defaultPrevented
-    if (onlyLeavesField || counts()) return finish(gesture, { onlyLeavesField })
+    if (onlyLeavesField || counts()) return finish(gesture, { action, onlyLeavesField })
     if (!characterOf(event) && !isSecretField(focused)) noteRaw(event, 'key', key)
     finish(gesture, { action: null })
   })
@@ -75,7 +79,7 @@ function inField(event: KeyboardEvent, field: Element): void {
   else if (event.key === 'Escape') press(event, field, ALWAYS)
   else if (event.key === 'Tab') press(event, field, isHandled)
   else if (MOVES_CARET.test(chord) || isSecretField(field)) return
-  else if (/^Arrow/.test(chord) && isTextInput(field)) {
+  else if (chord.startsWith('Arrow') && isTextInput(field)) {
     if (field.type === 'number') edit(field, event, '')
     else press(event, field, ALWAYS)
   } else press(event, field, isHandled)

@@ -4,12 +4,11 @@ import type { Tabs } from '#main/browser/tabs/tabs'
 import type { Workspace } from '#main/browser/workspace'
 import type { Action } from '#shared/actions'
 import type { PersonInput } from '#shared/view'
-import { type Capture, type Standing, standingOf } from './capture.ts'
+import { BLANK, type Capture, type Standing, standingOf } from './capture.ts'
 import type { Captures } from './captures.ts'
 import { ReplayTabs } from './replay-tabs.ts'
 import { TabWatch } from './tab-watch.ts'
 
-const BLANK = /^(about:blank|(chrome|edge):\/\/(new-?tab|ntp).*)?$/
 /** For this long after a gesture, what the tab does is put down to the page. */
 const PAGE_AT_WORK_MS = 1000
 

@@ -6,18 +6,23 @@ import type { Description } from '#shared/descriptions'
 import type { Box } from '#shared/geometry'
 import type { RawEvent } from '#shared/recordings'
 
+export const BLANK = /^(about:blank|(chrome|edge):\/\/(new-?tab|ntp).*)?$/
+
 /** How a session stands at one moment. What a move has caused is the difference between two of these. */
 export interface Standing {
   at: number
   tab: Tab
   url: string
+  /** The address of each tab that is open. */
+  urls: Map<Tab, string>
   downloads: number
   hasDialog: boolean
 }
 
 export function standingOf({ tabs, downloads }: Workspace, tab: Tab = tabs.current): Standing {
+  const urls = new Map(tabs.all.map((each) => [each, each.url]))
   const hasDialog = tab.prompts.current?.kind === 'dialog'
-  return { at: Date.now(), tab, url: tab.url, downloads: downloads.all.length, hasDialog }
+  return { at: Date.now(), tab, url: tab.url, urls, downloads: downloads.all.length, hasDialog }
 }
 
 /** A gesture in a page, or something that was done in the browser around it, before any is folded into another. */

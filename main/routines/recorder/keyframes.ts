@@ -2,7 +2,6 @@ import { mkdir, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { takePicture } from '#main/browser/picture'
 import type { PageDocument } from '#main/browser/tabs/page-document'
-import type { Tab } from '#main/browser/tabs/tab'
 import { Turn } from '#main/browser/turn'
 
 /** Scrolling and typing come in bursts, of which only the end is worth a picture. */
@@ -50,11 +49,14 @@ export class Keyframes {
     this.#pausedFor = undefined
   }
 
-  /** The keyframe for a move that begins now. Undefined when this page has given no picture. */
-  async claim({ document }: Tab): Promise<number | undefined> {
+  /**
+   * The keyframe for a gesture that begins now in this document, unless that gives no picture. A move in the browser
+   * itself is heard of once it has changed the page, and takes the last picture from before.
+   */
+  async claim(document: PageDocument | undefined): Promise<number | undefined> {
     const earlier = this.#ready
-    if (this.#isOutdated || earlier?.document !== document) await this.#refresh()
-    const shot = [this.#ready, earlier].find((each) => each && each.document === document)
+    if (document && (this.#isOutdated || earlier?.document !== document)) await this.#refresh()
+    const shot = [this.#ready, earlier].find((each) => each && (!document || each.document === document))
     if (!shot) return undefined
     const written = this.#written.get(shot.number) ?? this.#write(shot)
     this.#written.set(shot.number, written)

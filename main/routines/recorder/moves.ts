@@ -6,23 +6,32 @@ import type { Description } from '#shared/descriptions'
 import { type Entry, MAX_MOVES, type RecordedMove } from '#shared/recordings'
 import type { Expectation } from '#shared/routines'
 import { sentenceOf } from '#shared/step-sentence'
-import { isSecret, type Standing } from './capture.ts'
+import { BLANK, isSecret, type Standing } from './capture.ts'
 import { entryAt } from './entries.ts'
 import type { Done } from './fold.ts'
 
 /** As much as one `type` takes. */
 const LONGEST_TEXT = 100_000
+/** These name only the bank that issued a card. */
+const MOST_HARMLESS_DIGITS = 6
 const FULL = `The recording is full at ${MAX_MOVES} moves. Nothing after this one was recorded.`
 
 function expectationOf({ before, on, action }: Done, after: Standing): Expectation {
   const staysInTab = after.tab === before.tab
   return {
     ...(staysInTab && after.url !== before.url && { leaves: true }),
-    ...(!staysInTab && action.type !== 'tab' && { tab: true }),
+    ...(!staysInTab && action.type !== 'tab' && action.type !== 'navigate' && { tab: true }),
     ...(after.hasDialog && { dialog: true }),
     ...(after.downloads > before.downloads && { download: true }),
     ...(on !== undefined && { on }),
   }
+}
+
+/** The person may go to another tab before the page has come to rest, which is then no doing of the move's. */
+function withoutOwnSwitch({ before, action }: Done, after: Standing): Standing {
+  const url = after.urls.get(before.tab)
+  const hasOpenedTab = !before.urls.has(after.tab) && !BLANK.test(after.url)
+  return url === undefined || hasOpenedTab || action.type === 'tab' ? after : { ...after, tab: before.tab, url }
 }
 
 const withoutPassword = (url: string): string => url.replace(/^(\w+:\/\/)[^/?#]*@/, '$1')
@@ -52,9 +61,10 @@ function recorded(move: Done, entry: Entry | undefined, after: Standing, redacto
   const { id, at, frames } = move
   const placed = (local?: Description): Description | undefined =>
     local && redactor.json(frames ? { ...local, frames } : local)
-  // Digits are known for a card's number or a code only when they are complete.
-  const isUndecided = move.isDelicate && move.isUnderWay && move.action.type === 'type'
-  const safe = safeAction(isUndecided ? { ...move.action, text: '' } : move.action, entry, redactor)
+  // Digits are known for a card's number only when they are complete.
+  const mayBeSecret = move.isDelicate && move.isUnderWay && String(move.action.text).length > MOST_HARMLESS_DIGITS
+  const isTyped = move.action.type === 'type'
+  const safe = safeAction(move.action, entry ?? (isTyped && mayBeSecret ? 'secret' : undefined), redactor)
   const step = {
     id,
     action: safe.action,
@@ -83,7 +93,7 @@ export function recordedMoves(moves: Done[], redactor: Redactor): RecordedMove[]
   return moves.slice(0, MAX_MOVES).map((move, index) => {
     const [next, rest] = [moves[index + 1]?.before, move.after]
     const after = (next && (!rest || next.at < rest.at) ? next : rest) ?? { ...move.before, hasDialog: false }
-    const result = recorded(move, entryAt(moves, index), after, redactor)
+    const result = recorded(move, entryAt(moves, index), withoutOwnSwitch(move, after), redactor)
     return index === MAX_MOVES - 1 && next ? { ...result, warning: FULL } : result
   })
 }

@@ -118,7 +118,7 @@ class SessionRecorder implements Recorder {
     const isTyping = capture.action?.type === 'type'
     if (isTyping && capture.isDelicate && capture.isUnderWay) this.#keyframes?.pause(document)
     else this.#keyframes?.resume()
-    if (isTyping) this.#keyframes?.outdate()
+    if (isTyping || !capture.isUnderWay) this.#keyframes?.outdate()
     this.#workspace.changes.notify()
     this.#tell()
   }
@@ -127,7 +127,7 @@ class SessionRecorder implements Recorder {
     if (!this.#isListening) return
     this.#captures.add(capture)
     this.#answers.expect(capture)
-    const claim = this.#keyframes?.claim(capture.before.tab)
+    const claim = this.#keyframes?.claim(capture.document && capture.before.tab.document)
     if (claim) this.#track(claim.then((keyframe) => (capture.keyframe = keyframe)))
     this.#tell()
   }

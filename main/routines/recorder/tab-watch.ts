@@ -36,7 +36,7 @@ export class TabWatch {
   readonly #requested = new Set<string>()
   #hasPageTraversed = false
   #departure: Departure | undefined
-  #place: Promise<number | undefined> = Promise.resolve(undefined)
+  #reported: Promise<void> = Promise.resolve()
   #question = ''
 
   constructor(workspace: Workspace, tab: Tab, hooks: TabWatchHooks) {
@@ -53,7 +53,7 @@ export class TabWatch {
   /** Resolves once all that it has seen is reported. */
   async stop(): Promise<void> {
     ;(await this.#listening)()
-    await this.#place
+    await this.#reported
   }
 
   async #listen(cdp: CDPSession): Promise<() => void> {
@@ -81,7 +81,6 @@ export class TabWatch {
       const before = { ...this.#standing(), hasDialog: true }
       this.#hooks.onAction({ type: 'dialog', accept, ...(isAnswered && { text }) }, before, { asksForSecret })
     })
-    this.#end(cdp, { hasArrived: true })
     return () => stops.forEach((stop) => stop())
   }
 
@@ -95,13 +94,16 @@ export class TabWatch {
     this.#departure = undefined
     this.#hasPageTraversed = false
     this.#requested.clear()
-    const history = cdp.send('Page.getNavigationHistory').catch(() => undefined)
-    this.#place = Promise.all([this.#place, history]).then(([from, now]) => {
-      const entry = hasArrived ? now?.entries[now.currentIndex] : undefined
-      const isBack = now !== undefined && from === now.currentIndex + 1
-      const action = !isPages && actionOf(departure, { isBack, isLedTo: LED_TO.test(entry?.transitionType ?? '') })
-      if (action) this.#hooks.onAction(action, departure.before)
-      return now?.currentIndex
+    if (isPages) return
+    const history = cdp.send('Page.getNavigationHistory').catch(() => ({ entries: [], currentIndex: 0 }))
+    this.#reported = Promise.all([history, this.#reported]).then(([{ entries, currentIndex }]) => {
+      const { before } = departure
+      // The browser's history may lag behind the page's own word that it has arrived.
+      const [earlier, entry, later] = [-1, 0, 1].map((offset) => entries[currentIndex + offset])
+      const isBack = later?.url === before.url && earlier?.url !== before.url
+      const isLedTo = hasArrived && entry?.url !== before.url && LED_TO.test(entry?.transitionType ?? '')
+      const action = actionOf(departure, { isBack, isLedTo })
+      if (action) this.#hooks.onAction(action, before)
     })
   }
 }
@@ -113,7 +115,7 @@ function actionOf(
 ): Action | undefined {
   const opening = /^https?:/.test(url) ? { type: 'navigate', url } : undefined
   if (type.startsWith('reload')) return opening
-  if (!type.startsWith('history')) return isLedTo ? undefined : opening
+  if (!/^(history|restore)/.test(type)) return isLedTo ? undefined : opening
   // A page is not told when its own script takes the tab back to another site.
   if (followsGesture && originOf(url) !== originOf(before.url)) return undefined
   return isBack ? { type: 'back' } : opening

@@ -77,9 +77,7 @@ it('keeps a password out of every move, file and keyframe, even when the page sh
   await person.arrives('/in')
   await person.click('input')
   await person.type(card.slice(0, 10))
-  await expect
-    .poll(async () => (await moves()).at(-1))
-    .toMatchObject({ action: { type: 'type' }, target: { name: 'Number' } })
+  await expect.poll(async () => (await moves()).at(-1)).toMatchObject({ entry: 'secret', target: { name: 'Number' } })
   expect(leaksIn(await written(), card)).toEqual([])
   await person.type(card.slice(10))
   await person.click('text=Keep')
