@@ -80,6 +80,7 @@ async function assemble(host: Host, options: EngineOptions, cleanups: Cleanup[])
   cleanups.push(() => server.close())
   const viewUrl = (token: string): string => `${url}/view/${token}/`
   const liveViewEndpoint = (runId: string): string => viewUrl(tokens.forRun(runId))
+  const watchEndpoint = (runId: string): string => viewUrl(tokens.forRun(runId, 'watch'))
 
   const claim = await takeLock(dataFolder, { url, token: tokens.engine })
   if ('owner' in claim) throw new FolderInUse(dataFolder, claim.owner)
@@ -130,7 +131,7 @@ async function assemble(host: Host, options: EngineOptions, cleanups: Cleanup[])
   cleanups.push(() => Promise.all([batches.close(), schedules.close()]))
   if (!options.lifetime) schedules.start()
 
-  const table = commandTable({ ...services, runs, recordings, batches, schedules, lifetime })
+  const table = commandTable({ ...services, runs, recordings, batches, schedules, lifetime, watchEndpoint })
   const dispatcher = new Dispatcher(table, redactor, log)
   server.routes = routes(dispatcher, tokens, host.rendererFolder)
   log.info({ version: host.version, url }, 'The engine has started')

@@ -1,5 +1,8 @@
 import { z } from 'zod'
 
+export const ApprovalMode = z.enum(['ask', 'step', 'all'])
+export type ApprovalMode = z.infer<typeof ApprovalMode>
+
 /** One thing that an action is about to send or act on, as the operator would read it off the page. */
 export const SentValue = z.object({
   label: z.string(),

@@ -7,6 +7,7 @@ import { recordingCommands, recordingStreams } from './recording-commands.ts'
 import { routineCommands, routineStreams } from './routine-commands.ts'
 import { RunId, RunRequest, RunSummary } from './runs.ts'
 import { scheduleCommands, scheduleStreams } from './schedule-commands.ts'
+import { sessionCommands } from './session-commands.ts'
 import { ModelChoice, Provider, Settings } from './settings.ts'
 import {
   CredentialOrigins,
@@ -14,6 +15,7 @@ import {
   CredentialSummary,
   ImportRow,
   LoginSummary,
+  LoginTerms,
   MAX_IMPORT_BYTES,
   SignInOffer,
   VaultName,
@@ -33,16 +35,17 @@ export const commands = {
       version: z.string(),
       /** The one run that this connection may see, or null when it may see all. */
       onlyRunId: RunId.nullable(),
+      onlyWatches: z.boolean(),
       /** What to install, when no browser was found. */
       browserProblem: z.string().nullable(),
     }),
-    inLiveView: true,
+    inLiveView: 'watching',
   },
   /** Starts the browser ahead of a run that is about to be asked for. */
   'browser.warm': { input: nothing, output: done },
   /** Keeps an engine that a command started from ending while this connection is open. Refused once it is ending. */
   'engine.hold': { input: nothing, output: done },
-  /** Gives up the hold, once the run that this connection started is over, and says whether the engine now ends. */
+  /** Gives up the hold, once a run of this connection that is ending is over, and says whether the engine now ends. */
   'engine.release': { input: nothing, output: z.object({ ending: z.boolean() }) },
 
   'runs.start': {
@@ -53,6 +56,12 @@ export const commands = {
   'runs.again': { input: run, output: started },
   /** Takes up an interrupted run, under the same id. Its events then go on, so follow them afresh. */
   'runs.resumeInterrupted': { input: run.extend(clientsOwn), output: started },
+  /** Gives a resting run another goal, in the same browser and with what it knows. */
+  'runs.followUp': {
+    input: run.extend({ goal: RunRequest.shape.goal, endsWithClient: clientsOwn.endsWithClient }),
+    output: started,
+  },
+  'runs.addresses': { input: run, output: started },
   /** Newest first. */
   'runs.list': { input: nothing, output: z.array(RunSummary) },
   /** Refused until the run has finished. */
@@ -60,7 +69,7 @@ export const commands = {
   'runs.picture': {
     input: run.extend({ step: z.int().min(0) }),
     output: z.object({ base64: z.string() }),
-    inLiveView: true,
+    inLiveView: 'watching',
   },
   /** Answers once the agent's step has unwound and input is accepted. With `teach`, it is recorded. */
   'runs.takeControl': { input: run.extend({ teach: z.boolean().default(false) }), output: done, inLiveView: true },
@@ -138,11 +147,13 @@ export const commands = {
 
   /** With `url`, only those that belong to its site. */
   'logins.list': { input: z.object({ url: z.string().optional() }), output: z.array(LoginSummary), unredacted: true },
+  'logins.setTerms': { input: named.extend({ terms: LoginTerms }), output: done },
   'logins.forget': { input: named, output: done },
 
   'approvals.list': { input: nothing, output: z.array(StandingApproval) },
   'approvals.revoke': { input: z.object({ id: z.uuid() }), output: done },
 
+  ...sessionCommands,
   ...routineCommands,
   ...recordingCommands,
   ...batchCommands,
@@ -165,12 +176,12 @@ export const streams = {
   /** The whole list, now and after each change. */
   'runs.watchList': { input: nothing, output: z.array(RunSummary) },
   /** A run's events from its first, in batches. It ends with the run, on the state `finished`. */
-  'runs.events': { input: run, output: z.array(RunEvent), inLiveView: true },
+  'runs.events': { input: run, output: z.array(RunEvent), inLiveView: 'watching' },
   /** What could be kept of the person's sign-in, now and after each change. */
   'runs.offer': { input: run, output: SignInOffer.nullable(), inLiveView: true, unredacted: true },
   /** The newest frame, skipping those that the client was too slow for. It ends with the run. */
-  'view.frames': { input: run, output: ViewFrame, inLiveView: true },
-  'view.state': { input: run, output: ViewState, inLiveView: true },
+  'view.frames': { input: run, output: ViewFrame, inLiveView: 'watching' },
+  'view.state': { input: run, output: ViewState, inLiveView: 'watching' },
   ...routineStreams,
   ...recordingStreams,
   ...batchStreams,

@@ -58,6 +58,8 @@ export const RunHappening = z.discriminatedUnion('type', [
   z.object({ type: z.literal('usage'), usage: Usage }),
   /** From the operator to the agent: a message, or the note of a hand-back. */
   z.object({ type: z.literal('message'), text: z.string() }),
+  /** A resting run has been given another goal. */
+  z.object({ type: z.literal('follow_up'), goal: z.string(), earlier: z.string() }),
   /** From Wheelhouse to the operator, such as a reply that had to be asked for again. */
   z.object({ type: z.literal('notice'), text: z.string() }),
   z.object({ type: z.literal('fix'), fix: Fix }),

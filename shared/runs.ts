@@ -1,10 +1,10 @@
 import { z } from 'zod'
 import { Action } from './actions.ts'
 import { WebAddress } from './address.ts'
-import { SentValue, StandingApproval } from './approvals.ts'
+import { ApprovalMode, SentValue, StandingApproval } from './approvals.ts'
 import { ErrorKind } from './errors.ts'
 import { Box } from './geometry.ts'
-import { ParameterValues, RoutineId, RoutineKey } from './routines.ts'
+import { MAX_STEPS, ParameterValues, RoutineId, RoutineKey, Step } from './routines.ts'
 import { MaxMinutes, MaxSteps, ModelChoice } from './settings.ts'
 import { VaultName } from './vault.ts'
 
@@ -32,8 +32,13 @@ export type BrowserChoice = z.infer<typeof BrowserChoice>
 export const Vision = z.enum(['always', 'auto', 'off'])
 export type Vision = z.infer<typeof Vision>
 
-export const ApprovalMode = z.enum(['ask', 'step', 'all'])
-export type ApprovalMode = z.infer<typeof ApprovalMode>
+/** A program that has started a run. */
+export const RunClient = z.object({
+  name: z.string().trim().min(1).max(100),
+  /** It is not the operator, and so is held to the terms of the logins that it uses. */
+  isLimited: z.boolean().default(false),
+})
+export type RunClient = z.infer<typeof RunClient>
 
 /** What a client asks for. The decider and the limits default to the operator's settings. */
 export const RunRequest = z.object({
@@ -53,6 +58,11 @@ export const RunRequest = z.object({
   login: VaultName.nullable().default(null),
   /** Whether the run, once signed in, asks before it goes to an unrelated site. */
   asksBeforeLeaving: z.boolean().default(false),
+  client: RunClient.optional(),
+  /** Taken as a routine's are, in place of the decider's. The goal is then only the run's title. */
+  steps: z.array(Step).max(MAX_STEPS).optional(),
+  /** Having met its goal or given up, the run rests this long, with its browser open for a follow-up. */
+  restMinutes: MaxMinutes.optional(),
 })
 export type RunRequest = z.infer<typeof RunRequest>
 
@@ -68,7 +78,7 @@ const replayOptions = {
 }
 
 /** A run of a routine. It has a decider only if it heals, or has a goal among its steps. */
-export const ReplayRequest = RunRequest.omit({ goal: true }).extend({
+export const ReplayRequest = RunRequest.omit({ goal: true, steps: true, restMinutes: true }).extend({
   routine: RoutineKey,
   version: z.int().min(1).optional(),
   /** Another start page. The routine's other addresses on the same site move with it. */
@@ -107,6 +117,8 @@ export const RunSpec = RunRequest.extend({
   routine: ReplaySpec.optional(),
   /** The person drives from start to end, and is recorded. */
   isDemonstration: z.literal(true).optional(),
+  /** Its client takes each step. It closes after this long without a request. */
+  idleMs: z.int().optional(),
 })
 export type RunSpec = z.infer<typeof RunSpec>
 
@@ -176,6 +188,8 @@ export const RunState = z.discriminatedUnion('phase', [
   }),
   /** The person drives. `reason` is what the agent had asked for, if it had. */
   z.object({ phase: z.literal('takeover'), reason: z.string().nullable(), isRecorded: z.literal(true).optional() }),
+  /** It has ended but for its browser, and `runs.followUp` can give it another goal. */
+  z.object({ phase: z.literal('resting'), ...Ending.shape }),
   z.object({ phase: z.literal('finished'), ...Ending.shape }),
 ])
 export type RunState = z.infer<typeof RunState>
@@ -184,7 +198,7 @@ export const RunStatus = z.enum(['queued', 'running', 'waiting', ...Ending.shape
 export type RunStatus = z.infer<typeof RunStatus>
 
 export function statusOf(state: RunState): RunStatus {
-  if (state.phase === 'finished') return state.status
+  if (state.phase === 'finished' || state.phase === 'resting') return state.status
   return state.phase === 'queued' || state.phase === 'running' ? state.phase : 'waiting'
 }
 
@@ -204,6 +218,8 @@ export const RunSummary = z.object({
   createdAt: z.iso.datetime(),
   routineId: RoutineId.optional(),
   startedBy: replayOptions.startedBy,
+  /** The name of the program that started it. */
+  client: z.string().optional(),
   isDemonstration: z.literal(true).optional(),
 })
 export type RunSummary = z.infer<typeof RunSummary>

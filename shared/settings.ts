@@ -13,7 +13,8 @@ export const ModelChoice = z.object({
 })
 export type ModelChoice = z.infer<typeof ModelChoice>
 
-export const MaxSteps = z.int('Give a whole number from 1 to 10,000').min(1).max(10_000)
+export const MOST_STEPS = 10_000
+export const MaxSteps = z.int('Give a whole number from 1 to 10,000').min(1).max(MOST_STEPS)
 export const MaxMinutes = z.number('Give a number above 0 and up to 1,440').positive().max(1440)
 
 export const Settings = z.object({

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { WebAddress } from './address.ts'
+import { ApprovalMode } from './approvals.ts'
 
 /** Of a credential or a login. Letter case does not tell two names apart. */
 export const VaultName = z
@@ -33,10 +34,22 @@ export const CredentialSummary = z.object({
 })
 export type CredentialSummary = z.infer<typeof CredentialSummary>
 
+/** What the operator lets coding agents do with a login. */
+export const LoginTerms = z.object({
+  /** They can ask for more approvals than this, and never for fewer. */
+  approve: ApprovalMode,
+  /** Scripts run in its pages without asking. */
+  scripts: z.boolean(),
+})
+export type LoginTerms = z.infer<typeof LoginTerms>
+
+export const DEFAULT_TERMS: LoginTerms = { approve: 'ask', scripts: false }
+
 export const LoginSummary = z.object({
   name: z.string(),
   /** The sites for which it is offered. */
   origins: z.array(z.string()),
+  terms: LoginTerms.default(DEFAULT_TERMS),
   updatedAt: z.iso.datetime(),
 })
 export type LoginSummary = z.infer<typeof LoginSummary>

@@ -1,6 +1,6 @@
 import type { Client } from '#shared/client'
 import type { ParameterValues } from '#shared/routines'
-import type { ApprovalMode } from '#shared/runs'
+import type { ApprovalMode } from '#shared/approvals'
 import { explainSkip, formatTime, type Schedule, ScheduleId, type ScheduleSettings } from '#shared/schedules'
 import { withWholePaths } from './routine-run.ts'
 import { parse } from './run-request.ts'

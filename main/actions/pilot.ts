@@ -25,13 +25,23 @@ export type Result = { sentence: string; before: Observation } & (
   | { status: 'failed' | 'declined' | 'rejected'; error: ActionError }
 )
 
-/** Where a run's steps come from: an agent with a goal, or a routine. */
+/** One that never has to look again. */
+export interface Agent extends Pilot {
+  next(turn: Turn, observation: Observation): Promise<Choice | RunState>
+}
+
+/** Asks for a new observation, and to be asked again. */
+export const LOOK_AGAIN = Symbol('look again')
+
+/** Where a run's steps come from: an agent with a goal, a routine, or a program. */
 export interface Pilot {
   /** A state ends the stint. A choice that is not then heard of has been thrown away, or was cut short. */
-  next(turn: Turn, observation: Observation): Promise<Choice | RunState>
+  next(turn: Turn, observation: Observation): Promise<Choice | RunState | typeof LOOK_AGAIN>
   hear(turn: Turn, result: Result): Promise<RunState | undefined> | RunState | undefined
   /** The last choice was begun, and nobody knows how far it got. */
   noteCutShort?(): void
+  /** The last choice waited for approval, and the operator has done something else than answer. */
+  noteLapse?(): void
   /** The operator has sent a message, or has handed back. */
   noteOperator(did: 'message' | 'takeover'): void
 }

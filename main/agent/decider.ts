@@ -11,6 +11,8 @@ export type HistoryEntry =
   /** The run was interrupted, and goes on in a new browser. */
   | { kind: 'resumed' }
   | { kind: 'message'; text: string }
+  /** All before this was for the `earlier` goal. */
+  | { kind: 'follow_up'; goal: string; earlier: string }
 
 /** All that a decider knows. Every part of it has passed the redactor. */
 export interface Situation {

@@ -56,6 +56,7 @@ function describeHistory(history: readonly HistoryEntry[]): string {
     if (entry.kind === 'takeover') lines.push(TAKEOVER)
     else if (entry.kind === 'resumed') lines.push(RESUMED)
     else if (entry.kind === 'message') lines.push(`The operator says: ${entry.text}`)
+    else if (entry.kind === 'follow_up') lines.push(`All of that was for an earlier goal: ${entry.earlier}`)
     else if (++number > leftOut) lines.push(`${number}. ${describeStep(entry, number > steps - STEPS_IN_FULL)}`)
   }
   return lines.join('\n') || 'Nothing yet.'

@@ -2,6 +2,7 @@ import { z } from 'zod'
 import type { Log } from '#main/store/log'
 import type { Redactor } from '#main/vault/redactor'
 import { commands, streams } from '#shared/commands'
+import type { Contract } from '#shared/contract'
 import { explainIssues, kindOf, messageOf, WheelhouseError } from '#shared/errors'
 import type { Caller, Handlers } from './handlers.ts'
 import type { Access } from './tokens.ts'
@@ -9,17 +10,19 @@ import type { Access } from './tokens.ts'
 const MOST_ISSUES_TOLD = 10
 const NamesRun = z.object({ runId: z.string() })
 
-type Contracts = Record<string, { input: z.ZodType<object>; inLiveView?: true }>
+type Contracts = Record<string, { input: z.ZodType<object> } & Pick<Contract, 'inLiveView'>>
 
 function checkName<Table extends Contracts>(table: Table, name: string): asserts name is string & keyof Table {
   if (!Object.hasOwn(table, name)) throw new WheelhouseError('usage', `There is no command "${name}".`)
 }
 
 /** The result is `never` so that it fits the handler that the same name picks, which TypeScript cannot see. */
-function admit(contract: Contracts[string], input: unknown, { onlyRunId }: Access): never {
+function admit(contract: Contracts[string], input: unknown, { onlyRunId, onlyWatches }: Access): never {
   const runId = NamesRun.safeParse(input).data?.runId ?? onlyRunId
   if (onlyRunId !== null && (!contract.inLiveView || runId !== onlyRunId))
     throw new WheelhouseError('usage', 'This address opens the live view of one run, and nothing else.')
+  if (onlyWatches && contract.inLiveView !== 'watching')
+    throw new WheelhouseError('usage', 'This address only watches. The operator answers in the Wheelhouse window.')
   const { data, error } = contract.input.safeParse(input ?? {})
   if (error) throw new WheelhouseError('usage', explainIssues(new z.ZodError(error.issues.slice(0, MOST_ISSUES_TOLD))))
   return data as never

@@ -1,10 +1,9 @@
 import type { Recordings } from '#main/recordings/recordings'
-import type { Run } from '#main/runs/run'
-import type { CommandName, OutputOf, StreamName } from '#shared/commands'
-import type { Caller, Handlers } from './handlers.ts'
+import type { CommandName, StreamName } from '#shared/commands'
+import type { Handlers } from './handlers.ts'
+import type { Launch } from './launches.ts'
 
 type Named<Name> = Extract<Name, `recordings.${string}`>
-type Launch = (caller: Caller, start: () => Promise<Run>) => Promise<OutputOf<'runs.start'>>
 
 /** The recordings' part of the command table. */
 export function recordingCommands(

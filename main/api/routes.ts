@@ -23,8 +23,9 @@ function refuse(c: Context, status: 401 | 403 | 404 | 413 | 429, error: string, 
 }
 
 /** Each token has limits of its own, so that one run's viewer cannot use up what the others need. */
-function holderOf({ onlyRunId }: Access): Holder {
-  return onlyRunId === null ? { name: 'engine', mostSockets: MOST_ENGINE_SOCKETS } : { name: onlyRunId }
+function holderOf({ onlyRunId, onlyWatches }: Access): Holder {
+  if (onlyRunId === null) return { name: 'engine', mostSockets: MOST_ENGINE_SOCKETS }
+  return { name: onlyWatches ? `watcher of ${onlyRunId}` : onlyRunId }
 }
 
 const withinSize: MiddlewareHandler = (c, next) => {

@@ -9,23 +9,23 @@ import type { Recordings } from '#main/recordings/recordings'
 import type { Environments } from '#main/routines/environments'
 import type { Library } from '#main/routines/library'
 import type { Offers } from '#main/runs/offers'
-import type { Run } from '#main/runs/run'
 import type { Runs } from '#main/runs/runs'
 import type { Schedules } from '#main/schedules/schedules'
 import type { Store } from '#main/store/store'
 import type { Redactor } from '#main/vault/redactor'
 import type { Vault } from '#main/vault/vault'
-import type { OutputOf } from '#shared/commands'
 import { messageOf, WheelhouseError } from '#shared/errors'
 import { batchCommands, batchStreams } from './batch-commands.ts'
-import type { Caller, Handlers } from './handlers.ts'
+import type { Handlers } from './handlers.ts'
+import { type Endpoints, Launches, whenGone } from './launches.ts'
 import type { Lifetime } from './lifetime.ts'
 import { recordingCommands, recordingStreams } from './recording-commands.ts'
 import { routineCommands } from './routine-commands.ts'
 import { scheduleCommands, scheduleStreams } from './schedule-commands.ts'
+import { sessionCommands } from './session-commands.ts'
 import { vaultCommands } from './vault-commands.ts'
 
-export interface Services {
+export interface Services extends Endpoints {
   host: Host
   store: Store
   vault: Vault
@@ -40,49 +40,20 @@ export interface Services {
   batches: Batches
   schedules: Schedules
   lifetime: Lifetime
-  liveViewEndpoint: (runId: string) => string
-}
-
-function whenGone({ gone }: Caller, react: () => void): void {
-  if (gone.aborted) react()
-  else gone.addEventListener('abort', react, { once: true })
 }
 
 /** What each command does. Every transport goes through this one table. */
 export function commandTable(services: Services): Handlers {
-  const { host, store, vault, standingApprovals, offers, redactor, browsers, runs, lifetime, liveViewEndpoint } =
-    services
-  const endOfLastRun = new WeakMap<Caller, Promise<void>>()
-
-  /** The engine is held from before the run exists until it is over. */
-  async function launch(
-    caller: Caller,
-    start: () => Promise<Run>,
-    endsWithClient = false,
-  ): Promise<OutputOf<'runs.start'>> {
-    const holder = {}
-    lifetime.hold(holder)
-    const starting = start().then((run) => (endsWithClient ? endWith(caller, run) : run))
-    const release = (): void => lifetime.release(holder)
-    endOfLastRun.set(caller, starting.then((run) => run.finished).then(release, release))
-    const { id } = await starting
-    return { runId: id, liveViewEndpoint: liveViewEndpoint(id) }
-  }
-
-  /** Lets go of the run when it ends, since a connection may outlive many. */
-  function endWith(caller: Caller, run: Run): Run {
-    const interrupt = (): void => void run.interrupt('The command that started this run has gone.')
-    const forget = (): void => caller.gone.removeEventListener('abort', interrupt)
-    whenGone(caller, interrupt)
-    run.finished.then(forget, forget)
-    return run
-  }
+  const { host, store, vault, standingApprovals, offers, redactor, browsers, runs, lifetime } = services
+  const launches = new Launches(lifetime, services)
+  const { launch } = launches
 
   return {
     commands: {
-      'app.info': async (_, { onlyRunId }) => ({
+      'app.info': async (_, { onlyRunId, onlyWatches = false }) => ({
         version: host.version,
         onlyRunId,
+        onlyWatches,
         browserProblem: await findBrowser().then(() => null, messageOf),
       }),
       'browser.warm': () => browsers.warm(),
@@ -91,7 +62,7 @@ export function commandTable(services: Services): Handlers {
         whenGone(caller, () => lifetime.release(caller))
       },
       'engine.release': async (_, caller) => {
-        await endOfLastRun.get(caller)
+        await launches.untilLetGo(caller)
         lifetime.release(caller)
         return { ending: lifetime.isOver }
       },
@@ -102,6 +73,9 @@ export function commandTable(services: Services): Handlers {
       'runs.again': ({ runId }, caller) => launch(caller, () => runs.again(runId)),
       'runs.resumeInterrupted': ({ runId, apiKey, endsWithClient }, caller) =>
         launch(caller, () => runs.resumeInterrupted(runId, apiKey), endsWithClient),
+      'runs.followUp': ({ runId, goal, endsWithClient }, caller) =>
+        launch(caller, () => runs.followUp(runId, goal), endsWithClient),
+      'runs.addresses': ({ runId }) => launches.addressesOf(runs.live(runId).id),
       'runs.list': () => runs.list(),
       'runs.delete': ({ runId }) => runs.delete(runId),
       'runs.picture': async ({ runId, step }) => ({ base64: (await runs.picture(runId, step)).toString('base64') }),
@@ -130,6 +104,7 @@ export function commandTable(services: Services): Handlers {
 
       'routines.run': ({ apiKey, endsWithClient, ...request }, caller) =>
         launch(caller, () => runs.replay(request, apiKey), endsWithClient),
+      ...sessionCommands(runs, launch),
       ...routineCommands(services),
       ...recordingCommands(services.recordings, launch),
       ...batchCommands(services),

@@ -24,6 +24,7 @@ export function vaultCommands(vault: Vault): Pick<Handlers['commands'], VaultCom
     }),
 
     'logins.list': ({ url }) => logins.list(url),
+    'logins.setTerms': ({ name, terms }) => logins.setTerms(name, terms),
     'logins.forget': ({ name }) => logins.forget(name),
   }
 }

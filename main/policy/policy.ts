@@ -1,6 +1,7 @@
 import { resolve } from 'node:path'
 import { siteOf } from '#main/vault/sites'
 import { originOf } from '#shared/address'
+import type { ApprovalMode } from '#shared/approvals'
 import type { RunSpec } from '#shared/runs'
 import type { Activation } from './activation.ts'
 import type { Borders } from './borders.ts'
@@ -61,28 +62,33 @@ export interface Question {
 
 export type Verdict = { refusal: string } | { consequence: string | null; question: Question | null }
 
+export interface Rules extends Pick<RunSpec, 'allowFiles' | 'client'> {
+  /** It can change as the run signs in. */
+  approvalMode: () => ApprovalMode
+}
+
 /** The one check before every action. The decider can add to what it asks about, and take nothing away. */
 export class Policy {
-  readonly #approve: RunSpec['approve']
+  readonly #rules: Rules
   readonly #files: string[]
   readonly #borders: Borders
   readonly #standing: Pick<StandingApprovals, 'covers'>
 
-  constructor(
-    { approve, allowFiles }: Pick<RunSpec, 'approve' | 'allowFiles'>,
-    borders: Borders,
-    standing: Pick<StandingApprovals, 'covers'>,
-  ) {
-    this.#approve = approve
-    this.#files = allowFiles.map((file) => resolve(file))
+  constructor(rules: Rules, borders: Borders, standing: Pick<StandingApprovals, 'covers'>) {
+    this.#rules = rules
+    this.#files = rules.allowFiles.map((file) => resolve(file))
     this.#borders = borders
     this.#standing = standing
+  }
+
+  get approvalMode(): ApprovalMode {
+    return this.#rules.approvalMode()
   }
 
   check(proposal: Proposal): Verdict {
     const refusal = this.#refusal(proposal)
     if (refusal) return { refusal }
-    if (proposal.suspicion && this.#approve === 'all') return { refusal: `Nothing was done: ${proposal.suspicion}` }
+    if (proposal.suspicion && this.approvalMode === 'all') return { refusal: `Nothing was done: ${proposal.suspicion}` }
     const { opens, opensAgain, activates, isFlagged, times = 1 } = proposal
     const once =
       proposal.consequence ??
@@ -91,7 +97,10 @@ export class Policy {
       (opensAgain ? 'Opening this address again may repeat what it did.' : undefined) ??
       (isFlagged ? 'The agent says that this has consequences.' : null)
     const consequence = once && times > 1 ? `${once} It may do so ${times} times over.` : once
-    return { consequence, question: this.#approve === 'all' ? null : this.#question(proposal, consequence) }
+    // The operator has not chosen the files of a limited client's run.
+    if (proposal.files && this.#rules.client?.isLimited)
+      return { consequence, question: { reason: `It uploads ${proposal.files.join(', ')} from this computer.` } }
+    return { consequence, question: this.approvalMode === 'all' ? null : this.#question(proposal, consequence) }
   }
 
   #refusal({ opens, origin, files = [], pastes, isClipboardPrivate }: Proposal): string | undefined {
@@ -108,7 +117,7 @@ export class Policy {
     const departure = this.#departure(proposal)
     if (departure) return { ...departure, reason: [consequence, departure.reason].filter(Boolean).join(' ') }
     if (proposal.suspicion) return { reason: [proposal.suspicion, consequence].filter(Boolean).join(' ') }
-    if (this.#approve === 'step' && proposal.changesPage)
+    if (this.approvalMode === 'step' && proposal.changesPage)
       return { reason: consequence ?? 'This run asks before every step.' }
     if (!consequence) return null
     const { activates, opens, origin, pageUrl, routine, isHealed } = proposal

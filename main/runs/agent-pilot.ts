@@ -1,4 +1,4 @@
-import type { Choice, Pilot, Result } from '#main/actions/pilot'
+import type { Agent, Choice, Result } from '#main/actions/pilot'
 import type { Decider, Situation } from '#main/agent/decider'
 import type { Observation } from '#main/browser/observation/observer'
 import type { Turn } from '#main/browser/turn'
@@ -24,7 +24,7 @@ export interface AgentOptions {
 }
 
 /** Asks a decider for each step toward a goal. */
-export class AgentPilot implements Pilot {
+export class AgentPilot implements Agent {
   readonly #goal: string
   readonly #options: AgentOptions
   readonly #circles = new Circles()
@@ -49,7 +49,12 @@ export class AgentPilot implements Pilot {
     // A password that the decider itself was given or made up is no secret from it, and it may need it again.
     const { root } = turn.workspace.redactor
     const situation: Situation = {
-      ...root.json({ goal: this.#goal, history: [...record.history], error: record.error, files: spec.allowFiles }),
+      ...root.json({
+        goal: record.followUp ?? this.#goal,
+        history: [...record.history],
+        error: record.error,
+        files: spec.allowFiles,
+      }),
       today: new Date().toDateString(),
       sessionId: this.#options.sessionId(),
       runId,

@@ -1,8 +1,9 @@
-import type { Pilot } from '#main/actions/pilot'
+import type { Agent, Pilot } from '#main/actions/pilot'
 import type { Decider } from '#main/agent/decider'
 import { Replayer } from '#main/routines/replay/replayer'
 import type { Procedure } from '#shared/routines'
 import { type AgentOptions, AgentPilot } from './agent-pilot.ts'
+import { ClientPilot } from './client-pilot.ts'
 
 /** That of a demonstration, in which the person drives throughout. */
 const NOBODY: Pilot = { next: () => Promise.resolve({ phase: 'paused' }), hear: () => undefined, noteOperator() {} }
@@ -12,8 +13,9 @@ export function pilotOf(
   options: Omit<AgentOptions, 'decider'>,
 ): Pilot {
   const { spec, journal, record, pictures } = options
-  const agentFor = decider && ((goal: string): Pilot => new AgentPilot(goal, { ...options, decider }))
-  if (!procedure || !spec.routine) return agentFor?.(spec.goal) ?? NOBODY
+  const agentFor = decider && ((goal: string): Agent => new AgentPilot(goal, { ...options, decider }))
+  if (spec.idleMs !== undefined) return new ClientPilot({ ...options, idleMs: spec.idleMs })
+  if (!procedure) return agentFor?.(spec.goal) ?? NOBODY
   return new Replayer({
     routine: spec.routine,
     procedure,

@@ -12,7 +12,7 @@ import { originOf, WebAddress } from '#shared/address'
 import { WheelhouseError } from '#shared/errors'
 import type { Procedure } from '#shared/routines'
 import { type DeciderChoice, type ReplayRequest, RunRequest, type RunSpec } from '#shared/runs'
-import { MaxSteps } from '#shared/settings'
+import { MOST_STEPS } from '#shared/settings'
 import type { RunServices, RunSetup } from './run.ts'
 import { RunLogin } from './run-login.ts'
 
@@ -22,10 +22,12 @@ export interface Sources extends Pick<RunServices, 'store' | 'vault' | 'redactor
   engineUrl: string
 }
 
-/** What a run is to do. One with neither a routine nor `isDemonstration` has only its goal. */
-export interface Order extends RunRequest, Pick<RunSpec, 'routine' | 'isDemonstration'> {
+/** What a run is to do. */
+export interface Order extends RunRequest, Pick<RunSpec, 'routine' | 'isDemonstration' | 'idleMs'> {
   procedure?: Procedure
 }
+
+const hasGoal = ({ steps }: Procedure): boolean => allSteps(steps).some(({ kind }) => kind === 'goal')
 
 function modelOfSettings({ store }: Sources): DeciderChoice | undefined {
   const { model } = store.settings.data
@@ -41,17 +43,12 @@ export async function orderOfReplay(request: ReplayRequest, sources: Sources): P
   const start = WebAddress.safeParse(fillAddress(procedure.url, values)).data
   if (!start) throw new WheelhouseError('usage', `"${name}" starts at ${procedure.url}, which is no web address.`)
 
-  const hasGoal = allSteps(procedure.steps).some(({ kind }) => kind === 'goal')
-  const decider = options.decider ?? (hasGoal || heals ? modelOfSettings(sources) : undefined)
-  if (hasGoal && !decider) throw noModel(`"${name}" has a step that is a goal for the agent. `)
   const files = procedure.parameters.flatMap((each) => (each.type === 'file' ? (values[each.name] ?? []) : []))
   return {
     ...options,
     goal: name,
     url: start,
-    decider: decider ?? { kind: 'none' },
-    // The limit in Settings is for an agent, and a repeat can rightly take many more steps.
-    maxSteps: options.maxSteps ?? (hasGoal ? 1000 : (MaxSteps.maxValue ?? undefined)),
+    decider: options.decider ?? (heals ? modelOfSettings(sources) : undefined),
     allowFiles: [...options.allowFiles, ...files],
     routine: { id, name, version, values, environment, heals, whenLost, startedBy, startsAt: url },
     procedure,
@@ -70,6 +67,11 @@ export function orderOfSpec(
   const decider = (spec.decider.kind === 'model' && modelOfSettings(sources)) || spec.decider
   const request = RunRequest.parse({ ...spec, decider })
   if (spec.isDemonstration) throw new WheelhouseError('usage', 'A recording cannot be taken up again. Start a new one.')
+  if (spec.idleMs !== undefined)
+    throw new WheelhouseError(
+      'usage',
+      `Only ${spec.client?.name} knew what this was for. Save it as a routine to repeat it.`,
+    )
   if (!spec.routine) return request
   const { id, name: _name, version, startsAt, ...options } = spec.routine
   const { goal: _goal, ...rest } = request
@@ -93,16 +95,29 @@ function noModel(why = ''): WheelhouseError {
   )
 }
 
+function procedureOf({ url, steps }: Order): Procedure | undefined {
+  return steps && { url, intent: '', parameters: [], steps }
+}
+
+function deciderOf(order: Order, procedure: Procedure | undefined, sources: Sources): DeciderChoice {
+  const needsOne = procedure ? hasGoal(procedure) : !order.isDemonstration && order.idleMs === undefined
+  const choice = order.decider ?? (needsOne ? modelOfSettings(sources) : undefined) ?? { kind: 'none' }
+  if (needsOne && choice.kind === 'none')
+    throw noModel(procedure && `"${order.goal}" has a step that is a goal for the agent. `)
+  return choice
+}
+
 export async function prepare(id: string, order: Order, sources: Sources, apiKey?: string): Promise<RunSetup> {
   const { store, vault, redactor, engineUrl } = sources
-  const { procedure, ...request } = order
-  const choice = request.decider ?? modelOfSettings(sources)
-  if (!choice || (choice.kind === 'none' && !procedure && !request.isDemonstration)) throw noModel()
+  const { procedure = procedureOf(order), ...request } = order
+  const choice = deciderOf(order, procedure, sources)
   const { maxSteps, maxMinutes } = store.settings.data
+  // The limit in Settings is for an agent. A repeat or a program can rightly take many more steps.
+  const isFixed = choice.kind === 'none' || (procedure && !hasGoal(procedure))
   const spec: RunSpec = {
     ...request,
     decider: choice,
-    maxSteps: request.maxSteps ?? maxSteps,
+    maxSteps: request.maxSteps ?? (isFixed ? MOST_STEPS : procedure ? MOST_STEPS / 10 : maxSteps),
     maxMinutes: request.maxMinutes ?? maxMinutes,
   }
   const { browser } = spec

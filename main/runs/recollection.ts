@@ -36,6 +36,7 @@ export function recollect(events: RunEvent[]): Recollection {
 
   const history = events.flatMap((event): HistoryEntry[] => {
     if (event.type === 'message') return [{ kind: 'message', text: event.text }]
+    if (event.type === 'follow_up') return [{ kind: 'follow_up', goal: event.goal, earlier: event.earlier }]
     if (event.type === 'resumed') return [{ kind: 'resumed' }]
     if (event.type === 'state') return event.state.phase === 'takeover' ? [{ kind: 'takeover' }] : []
     const outcome = event.type === 'intent' && event !== unfinished && outcomeOf.get(event.step)

@@ -13,7 +13,8 @@ import { extendJournal, readJournal, type StoredJournal } from './journal-file.t
 const TORN = "The journal's last line was cut off as it was being written, and is left out."
 
 /** As the index has a run until it ends. */
-export function summaryOf(id: string, { goal, url, routine, isDemonstration }: RunSpec, createdAt: number): RunSummary {
+export function summaryOf(id: string, spec: RunSpec, createdAt: number): RunSummary {
+  const { goal, url, routine, client, isDemonstration } = spec
   return {
     id,
     status: 'queued',
@@ -23,6 +24,7 @@ export function summaryOf(id: string, { goal, url, routine, isDemonstration }: R
     createdAt: new Date(createdAt).toISOString(),
     routineId: routine?.id,
     startedBy: routine?.startedBy,
+    client: client?.name,
     isDemonstration,
   }
 }
@@ -35,7 +37,9 @@ export async function sealJournal(folder: string): Promise<StoredJournal & { end
   if (ending && journal.tornAt === null) return { ...journal, ending }
 
   const at = last?.at ?? Date.now()
-  const state = ending ?? interrupted(ENGINE_GONE)
+  const before = journal.events.findLast((event) => event.type === 'state')?.state
+  const state: Finished =
+    ending ?? (before?.phase === 'resting' ? { ...before, phase: 'finished' } : interrupted(ENGINE_GONE))
   const notices: RunEvent[] = journal.tornAt === null ? [] : [{ type: 'notice', text: TORN, at }]
   const closing: RunEvent[] = [...notices, { type: 'state', state, at }]
   await extendJournal(folder, journal, closing)

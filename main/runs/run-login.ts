@@ -55,6 +55,7 @@ export class RunLogin {
   readonly #startOrigin: string
   /** The cookies of a browser that is attached to are the user's own. */
   readonly isBorrowed: boolean
+  readonly #isClientLimited: boolean
   #now: Checkpoint
   /** The person has signed in, and has not said that this may be kept. */
   #awaitsConsent = false
@@ -69,6 +70,7 @@ export class RunLogin {
     this.#folder = folder
     this.#startOrigin = originOf(spec.url)
     this.isBorrowed = spec.browser.kind === 'attached'
+    this.#isClientLimited = spec.client?.isLimited ?? false
     this.#now = start
   }
 
@@ -100,8 +102,10 @@ export class RunLogin {
 
   noteSignIn(origins: string[], by: 'credential' | 'person'): void {
     this.#now = { ...this.#now, origins: [...new Set([...this.origins, ...origins])] }
-    // Naming a login for the run was the operator's yes.
-    if (by === 'person' && this.name === null) this.#awaitsConsent = true
+    if (by !== 'person') return
+    // Naming a login for the run was the operator's yes, unless a limited client made the name up.
+    if (this.#isClientLimited && !this.isSaved) this.#now = { ...this.#now, name: null }
+    if (this.name === null) this.#awaitsConsent = true
   }
 
   /** Taken beside the steps, and only where the vault is in use. A run that cannot have one goes on without. */
@@ -128,6 +132,17 @@ export class RunLogin {
     this.#now = { ...this.#now, name, base }
     this.#awaitsConsent = false
     if (!this.#isClosed) await this.#writeCheckpoint()
+  }
+
+  /** A program may keep only what it signed in to itself, and takes no name that another login has. */
+  async saveForClient(name: string, tabs: Tabs): Promise<void> {
+    if (this.isBorrowed) throw new WheelhouseError('usage', 'The logins of an attached browser are not ours to save.')
+    if (this.#awaitsConsent)
+      throw new WheelhouseError('usage', 'The person signed in, so only they can keep it. The window offers that.')
+    const taken = this.#vault.logins.find(name)
+    if (taken && taken.name !== this.name)
+      throw new WheelhouseError('usage', `There is a login "${taken.name}" already. Choose another name.`)
+    await this.keepAs(name, tabs)
   }
 
   /** The last look at the browser, if the run got as far as having one. Rejects if the login cannot be saved. */

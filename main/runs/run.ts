@@ -6,6 +6,7 @@ import type { BrowserPool } from '#main/browser/pool'
 import type { Session } from '#main/browser/session'
 import type { Host } from '#main/host'
 import type { Borders } from '#main/policy/borders'
+import { Policy } from '#main/policy/policy'
 import type { StandingApprovals } from '#main/policy/standing-approvals'
 import { lessonOf } from '#main/routines/lesson'
 import { type Recorder, startRecorder } from '#main/routines/recorder/recorder'
@@ -14,6 +15,7 @@ import type { Log } from '#main/store/log'
 import type { Store } from '#main/store/store'
 import { Redactor } from '#main/vault/redactor'
 import type { Vault } from '#main/vault/vault'
+import type { ApprovalMode } from '#shared/approvals'
 import type { ParsedInputOf } from '#shared/commands'
 import { failed, type Finished, interrupted, stopped, succeeded } from '#shared/endings'
 import { kindOf, messageOf, WheelhouseError } from '#shared/errors'
@@ -21,7 +23,10 @@ import { JOURNAL_VERSION } from '#shared/events'
 import type { Procedure } from '#shared/routines'
 import type { RunSpec, RunState } from '#shared/runs'
 import type { PersonInput, ViewFrame, ViewState } from '#shared/view'
+import { approvalModeOf } from './approval-mode.ts'
 import { callPerson, reasonToWait, reportUnattended } from './attention.ts'
+import { ClientPilot } from './client-pilot.ts'
+import { ClientSession } from './client-session.ts'
 import { Journal } from './journal.ts'
 import type { Offers } from './offers.ts'
 import { Pictures } from './pictures.ts'
@@ -72,6 +77,8 @@ export class Run {
   readonly journal: Journal
   /** Resolves when the last event is written and the browser context has closed. */
   readonly finished: Promise<void>
+  /** Where a program takes the steps. */
+  readonly clientSession: ClientSession | undefined
   state: RunState = { phase: 'queued' }
   readonly #spec: RunSpec
   readonly #services: RunServices
@@ -88,8 +95,11 @@ export class Run {
   /** While a takeover is a lesson. `replaces`: it is of the step at which a routine waited. */
   #lesson: { recorder: Recorder; replaces: boolean } | undefined
   #isEnding = false
+  /** From the end of a goal until a follow-up. */
+  #restsAfter: Finished | undefined
   #msLeft: number
-  #cancelReminder: (() => void) | undefined
+  /** Of the reminder or the rest that belongs to the state. */
+  #cancelTimer: (() => void) | undefined
   readonly #heldMessages: string[] = []
 
   constructor(setup: RunSetup, services: RunServices) {
@@ -111,7 +121,10 @@ export class Run {
     const parts = { spec, journal, record: this.#record, pictures: new Pictures(folder, journal) }
     const pilot = pilotOf(setup, { ...parts, runId: id, sessionId: () => this.#browser.session?.id ?? id })
     this.#replayer = pilot instanceof Replayer ? pilot : undefined
-    this.#loop = new StepLoop({ ...parts, pilot, borders, standingApprovals, onPageChanged: () => this.#checkpoint() })
+    this.clientSession = pilot instanceof ClientPilot ? new ClientSession(this, pilot) : undefined
+    const approvalMode = (): ApprovalMode => approvalModeOf(spec, login, vault.logins)
+    const policy = new Policy({ ...spec, approvalMode }, borders, standingApprovals)
+    this.#loop = new StepLoop({ ...parts, pilot, borders, policy, onPageChanged: () => this.#checkpoint() })
     this.finished = new Promise((resolve) => (this.#announceFinished = resolve))
     this.#browser = new RunBrowser(services.browsers, journal, past?.resumeAt ?? spec.url, {
       browser: spec.browser,
@@ -129,6 +142,10 @@ export class Run {
     void journal.broken.then(({ message }) => this.interrupt(message))
     if (spec.isDemonstration) this.takeControl().catch(() => {})
     else this.#beginStint()
+  }
+
+  get isEnding(): boolean {
+    return this.#isEnding
   }
 
   /** With `teach`, what the person does is recorded, and becomes a fix when they hand back. */
@@ -168,7 +185,41 @@ export class Run {
 
   async endDemonstration(): Promise<void> {
     if (!this.#isEnding) await this.#inOrder(() => this.#endTakeover()).catch(() => {})
+    return this.conclude()
+  }
+
+  /** Ends a run that has no goal of its own to meet. */
+  conclude(): Promise<void> {
     return this.#finish(succeeded(null))
+  }
+
+  followUp(goal: string): Promise<void> {
+    return this.#inOrder(() => {
+      if (this.state.phase !== 'resting') throw new WheelhouseError('usage', 'This run is not ready for a follow-up.')
+      const followUp = { goal, earlier: this.#record.followUp ?? this.#spec.goal }
+      this.journal.append({ type: 'follow_up', ...followUp })
+      this.#loop.tell({ kind: 'follow_up', ...followUp })
+      this.#restsAfter = undefined
+      this.#msLeft = this.#spec.maxMinutes * 60_000
+      this.#beginStint()
+    })
+  }
+
+  /** Takes back the step that waits for approval, if one does, and then calls `onWithdrawn`. */
+  withdrawStep(onWithdrawn: () => void): Promise<void> {
+    return this.#inOrder(() => {
+      if (this.state.phase !== 'needs_approval' || !this.#loop.withdraw()) return
+      this.#notify(`${this.#spec.client?.name} has withdrawn this: ${this.state.sentence}`)
+      onWithdrawn()
+      this.#beginStint()
+    })
+  }
+
+  saveLogin(name: string): Promise<void> {
+    return this.#inOrder(async () => {
+      if (this.state.phase === 'takeover') throw new NotDriving('agent')
+      await this.#login.saveForClient(name, (await this.#browser.open()).workspace.tabs)
+    })
   }
 
   skipStep(): Promise<void> {
@@ -274,17 +325,20 @@ export class Run {
   }
 
   #beginStint(): void {
+    if (this.#restsAfter) return this.#rest(this.#restsAfter)
     const abort = new AbortController()
-    const done = this.#services.slots
-      .hold(
-        abort.signal,
-        (isWaiting) => this.#enter({ phase: isWaiting ? 'queued' : 'running' }),
-        () => this.#drive(abort.signal),
-      )
+    const onWaiting = (isWaiting: boolean): void => this.#enter({ phase: isWaiting ? 'queued' : 'running' })
+    // A program spends most of its time thinking, and so takes no slot and is not on the clock.
+    if (this.clientSession) onWaiting(false)
+    const driving = this.clientSession
+      ? this.#drive(abort.signal)
+      : this.#services.slots.hold(abort.signal, onWaiting, () => this.#driveOnClock(abort.signal))
+    const done = driving
       .then((next) => {
         if (abort.signal.aborted) return
-        if (next.phase === 'finished') void this.#finish(next)
-        else this.#enter(next)
+        if (next.phase !== 'finished') this.#enter(next)
+        else if (this.#spec.restMinutes) this.#rest(next)
+        else void this.#finish(next)
       })
       .catch((error: unknown) => {
         if (!abort.signal.aborted) void this.#finish(this.#breakdown(error))
@@ -292,24 +346,36 @@ export class Run {
     this.#stint = { abort, done }
   }
 
+  #rest(ending: Finished): void {
+    this.#restsAfter = ending
+    this.#enter({ ...ending, phase: 'resting' })
+    const timer = setTimeout(() => void this.#finish(ending), (this.#spec.restMinutes ?? 0) * 60_000)
+    this.#cancelTimer = () => clearTimeout(timer)
+  }
+
   /** The run's clock goes only while this does. */
-  async #drive(signal: AbortSignal): Promise<RunState> {
+  async #driveOnClock(signal: AbortSignal): Promise<RunState> {
     const since = performance.now()
     const outOfTime = failed(`The goal was not reached within the limit of ${this.#spec.maxMinutes} minutes.`)
     const deadline = setTimeout(() => void this.#finish(outOfTime), this.#msLeft)
     const letSleep = this.#services.host.keepAwake()
     try {
-      const session = await this.#browser.open()
-      return await session.asAgent(async (turn) => {
-        await this.#browser.untilStartPage(turn)
-        const expired = await this.#signIns.checkStart(turn, (text) => this.#notify(text))
-        return expired ?? this.#loop.drive(turn)
-      }, signal)
+      return await this.#drive(signal)
     } finally {
       letSleep()
       clearTimeout(deadline)
       this.#msLeft -= performance.now() - since
     }
+  }
+
+  async #drive(signal: AbortSignal): Promise<RunState> {
+    const session = await this.#browser.open()
+    return session.asAgent(async (turn) => {
+      await this.#browser.untilStartPage(turn)
+      const expired = await this.#signIns.checkStart(turn, (text) => this.#notify(text))
+      // A program sees the sign-in page, and says for itself whether it needs the person.
+      return expired && !this.clientSession ? expired : this.#loop.drive(turn)
+    }, signal)
   }
 
   /** A resumed run that cannot get going, and one that finds the vault locked, are left so that they can be resumed. */
@@ -342,13 +408,14 @@ export class Run {
   #enter(state: RunState): void {
     const { host, store, onStateChange } = this.#services
     this.state = this.#redactor.json(state)
-    this.#cancelReminder?.()
+    this.#cancelTimer?.()
     onStateChange()
     this.journal.append({ type: 'state', state })
+    this.clientSession?.noteState()
     const reason = reasonToWait(this.state)
     if (this.state.phase === 'finished') reportUnattended(host, this.id, this.journal.events)
     else if (reason && state.phase.startsWith('needs_'))
-      this.#cancelReminder = callPerson(host, this.id, reason, store.settings.data.reminderMinutes)
+      this.#cancelTimer = callPerson(host, this.id, reason, store.settings.data.reminderMinutes)
   }
 
   #resumeFrom(...phases: RunState['phase'][]): Promise<void> {
@@ -357,8 +424,9 @@ export class Run {
     })
   }
 
-  #finish(ending: Finished): Promise<void> {
+  #finish(cause: Finished): Promise<void> {
     if (this.#isEnding) return this.finished
+    const ending = this.#restsAfter ?? cause
     this.#stint?.abort.abort()
     this.#lesson?.recorder.stop().catch(() => {})
     // Closing comes first, since a command further up the line may be stuck on a page that hangs.

@@ -2,11 +2,13 @@ import { randomUUID } from 'node:crypto'
 import { readFile, rm } from 'node:fs/promises'
 import { TOUR_GOAL } from '#main/agent/tour-guide'
 import { Changes } from '#main/browser/changes'
+import type { ParsedInputOf } from '#shared/commands'
+import { ENGINE_GONE } from '#shared/endings'
 import { WheelhouseError } from '#shared/errors'
 import type { RunEvent } from '#shared/events'
 import { type Download, type ReplayRequest, RunRequest, type RunSpec, type RunSummary, statusOf } from '#shared/runs'
 import { reasonToWait } from './attention.ts'
-import { ENGINE_GONE } from '#shared/endings'
+import type { ClientSession } from './client-session.ts'
 import { readJournal } from './journal-file.ts'
 import { picturePath } from './pictures.ts'
 import { servePracticeSite } from './practice-site.ts'
@@ -17,6 +19,9 @@ import { Run, type RunServices, type RunSetup } from './run.ts'
 import { Slots } from './slots.ts'
 
 export type RunsServices = Omit<RunServices, 'slots' | 'onStateChange'> & Sources
+
+/** Each keeps a browser context open for as long as its client likes. */
+const MOST_LENT = 20
 
 function specOf([first]: RunEvent[]): RunSpec {
   if (first?.type !== 'created') throw new WheelhouseError('failed', 'The start of this run was not recorded.')
@@ -31,6 +36,7 @@ export class Runs {
   /** `filed` resolves once the run has ended and the index says so. */
   readonly #live = new Map<string, { run: Run; filed: Promise<void> }>()
   readonly #resuming = new Set<string>()
+  readonly #lent = new Set<object>()
   #version = 0
   #isClosed = false
 
@@ -45,7 +51,7 @@ export class Runs {
   }
 
   get activeCount(): number {
-    return [...this.#live.values()].filter(({ run }) => run.state.phase !== 'finished').length
+    return [...this.#live.values()].filter(({ run }) => !['finished', 'resting'].includes(run.state.phase)).length
   }
 
   async start(order: Order, apiKey?: string): Promise<Run> {
@@ -68,6 +74,43 @@ export class Runs {
   demonstrate(request: Omit<RunRequest, 'goal' | 'decider'>): Promise<Run> {
     const goal = `Recording at ${new URL(request.url).host}`
     return this.start({ ...request, goal, decider: { kind: 'none' }, isDemonstration: true })
+  }
+
+  /** Starts a run whose every step comes from its client. */
+  async lend({ client, ...request }: Omit<ParsedInputOf<'sessions.open'>, 'endsWithClient'>): Promise<Run> {
+    if (this.#lent.size >= MOST_LENT)
+      throw new WheelhouseError('failed', `${MOST_LENT} browsers are open for programs already. Close one first.`)
+    const ticket = {}
+    const giveBack = (): boolean => this.#lent.delete(ticket)
+    this.#lent.add(ticket)
+    const order = RunRequest.parse({ ...request, client, goal: `Browsing ${new URL(request.url).host}` })
+    const starting = this.start({ ...order, idleMs: request.idleMs })
+    starting.then((run) => run.finished).then(giveBack, giveBack)
+    return starting
+  }
+
+  lent(id: string): ClientSession {
+    const run = this.#live.get(id)?.run
+    if (run?.clientSession) return run.clientSession
+    if (run) throw new WheelhouseError('usage', 'That run takes no steps from outside.')
+    this.#assertKnown(id)
+    throw new WheelhouseError('usage', 'That browser was closed, or was left idle for too long. Open another.')
+  }
+
+  async takeBack(id: string): Promise<void> {
+    this.#assertKnown(id)
+    const live = this.#live.get(id)
+    if (!live) return
+    this.lent(id)
+    await Promise.all([live.run.conclude(), live.filed])
+  }
+
+  async followUp(id: string, goal: string): Promise<Run> {
+    this.#assertKnown(id)
+    const run = this.#live.get(id)?.run
+    if (!run) throw new WheelhouseError('usage', 'The browser of that run has been closed. Start a new run.')
+    await run.followUp(goal)
+    return run
   }
 
   /** The run goes on under its own id, in a new browser, from the last page that is safe to open. */
@@ -157,6 +200,7 @@ export class Runs {
   async delete(id: string): Promise<void> {
     this.#assertKnown(id)
     const live = this.#live.get(id)
+    if (live?.run.state.phase === 'resting') await live.run.stop()
     if (this.#resuming.has(id) || (live && live.run.state.phase !== 'finished'))
       throw new WheelhouseError('usage', 'Stop the run before deleting it.')
     await live?.filed

@@ -1,6 +1,6 @@
 import type { Effect } from '#main/actions/definition'
 import { performAction, type Plan, planAction } from '#main/actions/perform'
-import type { Choice, Pilot, Result } from '#main/actions/pilot'
+import { type Choice, LOOK_AGAIN, type Pilot, type Result } from '#main/actions/pilot'
 import { describeChange } from '#main/actions/read-back'
 import { type HistoryEntry, NeedsMending } from '#main/agent/decider'
 import { ActionError, reasonOf } from '#main/browser/errors'
@@ -8,8 +8,8 @@ import { type Observation, Observer } from '#main/browser/observation/observer'
 import type { Turn } from '#main/browser/turn'
 import type { Borders } from '#main/policy/borders'
 import { consequenceOfOpening } from '#main/policy/consequences'
-import { Policy } from '#main/policy/policy'
-import type { Button, StandingApprovals } from '#main/policy/standing-approvals'
+import type { Policy } from '#main/policy/policy'
+import type { Button } from '#main/policy/standing-approvals'
 import { failed } from '#shared/endings'
 import { WheelhouseError } from '#shared/errors'
 import type { RunSpec, RunState } from '#shared/runs'
@@ -27,7 +27,7 @@ export interface StepLoopOptions {
   record: StepRecord
   pictures: Pictures
   borders: Borders
-  standingApprovals: StandingApprovals
+  policy: Policy
   /** A step may have changed the cookies or the storage. */
   onPageChanged(): void
 }
@@ -41,15 +41,14 @@ interface Attempt {
 /** Observe, choose, ask the policy, act, read back, journal. It keeps the run's memory from one stint to the next. */
 export class StepLoop {
   readonly #options: StepLoopOptions
-  readonly #policy: Policy
   readonly #observer = new Observer()
   #approval: Approval | undefined
+  #stepsOfEarlierGoals = 0
   /** The answer to a POST, which opening its address would not bring back. */
   #postedUrl: string | undefined
 
   constructor(options: StepLoopOptions) {
     this.#options = options
-    this.#policy = new Policy(options.spec, options.borders, options.standingApprovals)
   }
 
   /** What "always" would approve, of the action that waits. */
@@ -58,12 +57,21 @@ export class StepLoop {
   }
 
   /** Adds to what a decider is told. Whatever awaited approval was chosen without it, and so lapses. */
-  tell(entry: Extract<HistoryEntry, { kind: 'message' | 'takeover' }>): void {
+  tell(entry: Extract<HistoryEntry, { kind: 'message' | 'takeover' | 'follow_up' }>): void {
     const { record, pilot } = this.#options
     record.history.push(entry)
+    if (this.#approval) pilot.noteLapse?.()
     this.#approval = undefined
-    pilot.noteOperator(entry.kind)
-    if (entry.kind === 'takeover') record.error = null
+    pilot.noteOperator(entry.kind === 'takeover' ? 'takeover' : 'message')
+    if (entry.kind !== 'message') record.error = null
+    if (entry.kind === 'follow_up') this.#stepsOfEarlierGoals = record.count
+  }
+
+  /** False unless an action waits for an answer. */
+  withdraw(): boolean {
+    if (!this.#approval || this.#approval.answer) return false
+    this.#approval = undefined
+    return true
   }
 
   /** False when it has been answered already, or has lapsed. */
@@ -80,11 +88,15 @@ export class StepLoop {
     try {
       await turn.settle()
       let observation = await this.#observer.observe(turn)
-      while (record.count < spec.maxSteps) {
+      while (record.count - this.#stepsOfEarlierGoals < spec.maxSteps) {
         const told = record.history.length
         const approval = this.#approval?.answer && this.#approval
         this.#approval = undefined
         const choice = approval?.choice ?? (await pilot.next(turn, observation))
+        if (choice === LOOK_AGAIN) {
+          observation = await this.#observer.observe(turn)
+          continue
+        }
         if ('phase' in choice) return choice
         // A message that came in the meantime may well change the decision.
         if (record.history.length > told) continue
@@ -105,12 +117,12 @@ export class StepLoop {
   }
 
   async #step(turn: Turn, choice: Choice, before: Observation, approval?: Approval): Promise<Result | RunState> {
-    const { spec, record, borders, journal } = this.#options
+    const { record, borders, policy, journal } = this.#options
     const { parsed, terms } = choice
     const isUnseen = turn.tab !== before.tab && parsed.definition.changes !== 'nothing'
     const plan = isUnseen
       ? new ActionError('Nothing was done: a tab opened or closed in the meantime. Look at the page again.')
-      : await planAction(turn, parsed, this.#policy, terms).catch((error: unknown) => asActionError(turn, error))
+      : await planAction(turn, parsed, policy, terms).catch((error: unknown) => asActionError(turn, error))
     const intent = intentOf(record.count + 1, choice, plan, before.url)
     const attempt = { intent, before }
 
@@ -130,7 +142,7 @@ export class StepLoop {
       journal.append({ type: 'notice', text: 'The page changed after you were asked, so your approval lapsed.' })
     const question =
       record.questionIfRepeated(intent) ?? plan.question ?? (approval && { reason: approval.question.reason })
-    if (!question && plan.consequence && spec.approve !== 'all')
+    if (!question && plan.consequence && policy.approvalMode !== 'all')
       journal.append({ type: 'notice', text: `You have approved this for always: ${plan.sentence}` })
     if (!question) return this.#act(turn, attempt, plan)
     const asked = await askApproval(turn, { step: intent.step, choice, plan, question, lapsed: approval })

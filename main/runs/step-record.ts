@@ -60,6 +60,10 @@ export class StepRecord {
     return this.#doubt !== undefined || this.history.at(-1)?.kind === 'resumed'
   }
 
+  get followUp(): string | undefined {
+    return this.history.findLast((entry) => entry.kind === 'follow_up')?.goal
+  }
+
   /** The state in which the run stays for as long as a step is in doubt. */
   get doubt(): RunState | undefined {
     return this.#doubt && askAbout(this.#doubt)

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { z } from 'zod'
 import type { Document } from '#main/store/document'
 import { explainIssues, WheelhouseError } from '#shared/errors'
-import { type LoginSummary, Origin, VaultName } from '#shared/vault'
+import { DEFAULT_TERMS, type LoginSummary, type LoginTerms, Origin, VaultName } from '#shared/vault'
 import type { Contents } from './contents.ts'
 import { mergeStates } from './merge.ts'
 import { byName, findNamed, foldName, hostName, namer } from './names.ts'
@@ -59,8 +59,11 @@ export class Logins {
     return this.#turns.take(foldName(name), async () => {
       const { data, error } = Label.safeParse({ name, origins })
       if (error) throw new WheelhouseError('usage', explainIssues(error))
-      const id = this.#find(name)?.id ?? randomUUID()
-      await this.#store({ id, name: data.name, origins: [...new Set(data.origins)] }, state)
+      const old = this.#find(name)
+      // What was granted for one site does not pass to another with the name.
+      const terms = old && data.origins.every((origin) => old.origins.includes(origin)) ? old.terms : DEFAULT_TERMS
+      const id = old?.id ?? randomUUID()
+      await this.#store({ id, name: data.name, origins: [...new Set(data.origins)], terms }, state)
     })
   }
 
@@ -69,6 +72,13 @@ export class Logins {
     return this.#turns.take(foldName(name), async () => {
       const entry = this.#find(name)
       if (entry) await this.#store(entry, mergeStates({ stored: await this.#state(entry), base, next }))
+    })
+  }
+
+  setTerms(name: string, terms: LoginTerms): Promise<void> {
+    return this.#turns.take(foldName(name), async () => {
+      const entry = this.#entry(name)
+      await this.#relist(entry.id, [{ ...entry, terms }])
     })
   }
 

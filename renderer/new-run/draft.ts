@@ -1,5 +1,6 @@
 import { create } from 'zustand'
-import type { ApprovalMode, Vision } from '#shared/runs'
+import type { ApprovalMode } from '#shared/approvals'
+import type { Vision } from '#shared/runs'
 import type { LoginSummary } from '#shared/vault'
 
 interface Draft {

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
-import type { ApprovalMode, Vision } from '#shared/runs'
+import type { ApprovalMode } from '#shared/approvals'
+import type { Vision } from '#shared/runs'
 import { Choice, Field, FieldGroup, Toggle } from '../ui/field.tsx'
 import { useDraft } from './draft.ts'
 

@@ -122,6 +122,8 @@ export function fold(run: Run | null, event: RunEvent): Run | null {
       return withEntry(run, { kind: 'rows', rows: event.rows })
     case 'extract':
       return withEntry(run, { kind: 'extract', name: event.name, row: event.row, value: event.value })
+    case 'follow_up':
+      return withEntry({ ...run, progress: 0 }, { kind: 'message', text: event.goal })
     case 'handed_back':
       return run
   }

@@ -115,6 +115,7 @@ export function standingOf({ state, spec }: Run): Standing {
         title: 'You are driving',
         detail: state.reason ?? `${driver} sees nothing, and nothing is kept, while you drive.`,
       }
+    case 'resting':
     case 'finished':
       return standingAtEnd(state, spec)
   }

@@ -38,7 +38,9 @@ export async function browse(
     ...options,
   })
   onTestFinished(() => session.stop())
-  const policy = new Policy({ approve: 'all', allowFiles: options.files ?? [] }, borders, { covers: () => false })
+  const policy = new Policy({ approvalMode: () => 'all', allowFiles: options.files ?? [] }, borders, {
+    covers: () => false,
+  })
   const observer = new Observer()
   let observation = await session.asAgent((turn) => observer.observe(turn))
 

@@ -1,4 +1,4 @@
-import type { Pilot, Result } from '#main/actions/pilot'
+import type { Agent, Result } from '#main/actions/pilot'
 import type { PageElement } from '#main/browser/element'
 import { ActionError } from '#main/browser/errors'
 import { locate } from '#main/browser/locate'
@@ -31,7 +31,7 @@ interface HealOptions {
   description: Description
   problem: string
   values: Record<string, string>
-  agentFor: (goal: string) => Pilot
+  agentFor: (goal: string) => Agent
   onFound: (heal: Heal) => void
 }
 
@@ -49,7 +49,7 @@ function goalOf({ step, problem, values }: HealOptions): string {
 /** Lets the agent look about, and takes nothing from its answer but an element, which our own code then judges. */
 export class HealTask implements Task {
   readonly #options: HealOptions
-  readonly #agent: Pilot
+  readonly #agent: Agent
   #looks = 0
 
   constructor(options: HealOptions) {

@@ -19,7 +19,8 @@ import { Lost, type Proposal, type Stage, type Task } from './task.ts'
 import { taskOf } from './tasks.ts'
 
 export interface ReplayerOptions {
-  routine: ReplaySpec
+  /** Absent for steps that belong to no routine. */
+  routine: ReplaySpec | undefined
   procedure: Procedure
   journal: { events: RunEvent[]; append(happening: RunHappening): void }
   agentFor: Stage['agentFor']
@@ -130,7 +131,7 @@ export class Replayer implements Pilot {
   }
 
   #valuesAt({ row }: Item): Record<string, string> {
-    return { ...this.#options.routine.values, ...(row !== undefined && { row }) }
+    return { ...this.#options.routine?.values, ...(row !== undefined && { row }) }
   }
 
   async #begin(turn: Turn, item: Item): Promise<Task[]> {
@@ -143,7 +144,7 @@ export class Replayer implements Pilot {
     const stage: Stage = {
       values: this.#valuesAt(item),
       agentFor,
-      mayHeal: routine.heals,
+      mayHeal: routine?.heals ?? false,
       note: (happening) => journal.append(happening),
     }
     const task = taskOf(step, stage, targetOf(this.#items[1]?.step))
@@ -156,9 +157,10 @@ export class Replayer implements Pilot {
 
   async #spellOut(turn: Turn, step: RepeatStep): Promise<Item[]> {
     const { routine, journal } = this.#options
-    const containing = step.containing && fillText(step.containing, routine.values)
+    const values = routine?.values ?? {}
+    const containing = step.containing && fillText(step.containing, values)
     const rows = await lookUntil(turn, GLANCE_MS, async () => {
-      const keys = await rowsLike(turn, step.sample, routine.values, containing)
+      const keys = await rowsLike(turn, step.sample, values, containing)
       return keys.length > 0 && keys
     })
     const found = { rows: rows ?? [], url: turn.tab.url }
@@ -178,11 +180,11 @@ export class Replayer implements Pilot {
   #choiceOf(turn: Turn, { parsed, terms, reasoning }: Proposal, { step, place, row }: Item): Choice {
     const { routine, onLook } = this.#options
     onLook(turn)
-    const { id, name, version } = routine
+    const scope = routine && { id: routine.id, name: routine.name, version: routine.version, stepId: step.id }
     return {
       parsed,
       // The approval of a goal's one action must not stand for whatever the agent does there another time.
-      terms: step.kind === 'goal' ? terms : { ...terms, routine: { id, name, version, stepId: step.id } },
+      terms: step.kind === 'goal' ? terms : { ...terms, routine: scope },
       // Going back to a list is no part of the row's first step, which a resumed run would then take for done.
       place: step.kind === 'action' && parsed.action.type !== step.action.type ? undefined : place,
       reasoning: reasoning ?? [step.name, row && `For ${row}.`].filter(Boolean).join(' '),
@@ -193,7 +195,7 @@ export class Replayer implements Pilot {
   #stopFor(error: unknown, item: Item): RunState {
     if (!(error instanceof Lost || error instanceof ActionError)) throw error
     const reason = `${fillText(sentenceOf(item.step), this.#valuesAt(item))}: ${error.message}`
-    return this.#options.routine.whenLost === 'ask' ? { phase: 'needs_person', cause: 'lost', reason } : failed(reason)
+    return this.#options.routine?.whenLost === 'ask' ? { phase: 'needs_person', cause: 'lost', reason } : failed(reason)
   }
 
   #completion(turn: Turn): Choice {

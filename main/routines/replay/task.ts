@@ -1,4 +1,4 @@
-import type { Choice, Pilot, Result } from '#main/actions/pilot'
+import type { Agent, Choice, Result } from '#main/actions/pilot'
 import type { Observation } from '#main/browser/observation/observer'
 import type { Turn } from '#main/browser/turn'
 import type { RunHappening } from '#shared/events'
@@ -28,7 +28,7 @@ export interface Stage {
   /** Of the parameters, and of the row in a repeat. */
   values: Record<string, string>
   /** Null when the run has no decider. */
-  agentFor: ((goal: string) => Pilot) | null
+  agentFor: ((goal: string) => Agent) | null
   mayHeal: boolean
   note(happening: RunHappening): void
 }

@@ -1,4 +1,4 @@
-import type { Pilot } from '#main/actions/pilot'
+import type { Agent } from '#main/actions/pilot'
 import type { Description } from '#shared/descriptions'
 import type { SimpleStep } from '#shared/routines'
 import { fillText } from '../templates.ts'
@@ -12,7 +12,7 @@ function personTask(reason: string): Task {
 }
 
 function goalTask(goal: string, { agentFor }: Stage): Task {
-  let agent: Pilot | undefined
+  let agent: Agent | undefined
   return {
     next(turn, observation) {
       if (!agentFor) throw new Lost('This step is a goal for the agent, and the run has no model.')
