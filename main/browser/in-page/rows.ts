@@ -113,7 +113,9 @@ function repeatedCard(element: Element): Element | undefined {
 function loneCard(element: Element): Element | undefined {
   const { name, nameFrom } = namingOf(element)
   const isCommand = element.matches('a')
-    ? name === '' || COMMAND.test(name) || element.matches(':not([href]), [href=""], [href="#"], [href^=javascript]')
+    ? name === '' ||
+      COMMAND.test(name.replace(/ \p{Ll}+$/u, '')) ||
+      element.matches(':not([href]), [href=""], [href="#"], [href^=javascript]')
     : !element.matches(`${ENTRY}, summary`) || (element.matches('[type=checkbox]') && nameFrom !== 'label')
   const sendsFields =
     element.matches('button, [type=submit]') &&
@@ -148,13 +150,12 @@ function loneCard(element: Element): Element | undefined {
 function cardOfSize(element: Element, size: number): Element | undefined {
   let best: { block: Element; off: number } | undefined
   for (const block of blocksAround(element)) {
-    const { length } = textsIn(block)
     if (!hasTextBeside(block, element)) continue
-    const isRepeated = isOneOfMany(block, element)
+    const { length } = textsIn(block)
     // Anything much larger is a list of cards.
-    if (isRepeated && length <= size * 1.5 + 1) return block
+    if (best && length > size * 1.5 + 1) break
+    if (isOneOfMany(block, element)) return block
     if (!best || Math.abs(length - size) < best.off) best = { block, off: Math.abs(length - size) }
-    if (length >= size || isRepeated) break
   }
   return best?.block
 }
@@ -165,9 +166,7 @@ export function rowOf(element: Element): Row | undefined {
   if (marked && (marked.kind !== 'item' || hasTextBeside(marked.element, element))) return marked
   const isInHead = closest(element, (each) => each.matches(ROW) && isHeadRow(each))
   const card = isInHead ? undefined : (repeatedCard(element) ?? (marked ? undefined : loneCard(element)))
-  // Its edges are those that a search will arrive at.
-  const known = card && cardOfSize(element, textsIn(card).length)
-  if (known) return { element: known, kind: 'card' }
+  if (card) return { element: card, kind: 'card' }
   // Nobody means the first entry of a menu, or each of them.
   const isListed = marked && neighbours(marked.element, 1).next().value && !element.closest(`${MENU}, ${PAGE_EDGE}`)
   return isListed ? marked : undefined

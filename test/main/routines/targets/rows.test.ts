@@ -6,9 +6,20 @@ import { cards, changingPage, items, table } from './changing-page.ts'
 const links = (names: string[], meant = 'Acme') =>
   `<ul>${names.map((name) => `<li><a href="/${name}" ${name === meant ? 'data-k=it' : ''}>${name}</a>`).join('')}</ul>`
 
+/** Its texts lie deep inside, and some have a tag that others lack. */
+const posts = (names: string[], meant = 'Acme') =>
+  names
+    .map(
+      (
+        name,
+      ) => `<div class=post><div></div><div><div><a href="/${name}">${name}</a>${name.includes('Ltd') ? '<p>Limited</p>' : ''}</div>
+        <div><p>Posted</p><p>by</p><a href=/ada ${name === meant ? 'data-k=it' : ''}>Ada</a></div></div></div>`,
+    )
+    .join('')
+
 test('the rows like a sample are listed and found again, and so is the first', async () => {
   const { show, describe, find, session } = await changingPage()
-  for (const list of [table, cards, items, links]) {
+  for (const list of [table, cards, items, links, posts]) {
     await show(list(['Borealis', 'Acme', 'Cobalt']))
     const sample = await describe('it')
     await show(list(['Delta Ltd', 'Echo', 'Fjord Ltd'], 'Delta Ltd'))
