@@ -17,7 +17,16 @@ export interface TabWatchHooks {
   isPageAtWork(): boolean
 }
 
+interface History {
+  entries: { url: string; transitionType: string }[]
+  currentIndex: number
+}
+
+const historyOf = (cdp: CDPSession): Promise<History> =>
+  cdp.send('Page.getNavigationHistory').catch(() => ({ entries: [], currentIndex: 0 }))
+
 interface Departure {
+  history: Promise<History>
   url: string
   type: string
   before: Standing
@@ -66,7 +75,13 @@ export class TabWatch {
     on('Page.frameRequestedNavigation', ({ url }) => this.#requested.add(url))
     on('Page.frameStartedNavigating', ({ frameId, url, navigationType: type }) => {
       if (isMain(frameId))
-        this.#departure = { url, type, before: this.#standing(), followsGesture: this.#hooks.isPageAtWork() }
+        this.#departure = {
+          url,
+          type,
+          history: historyOf(cdp),
+          before: this.#standing(),
+          followsGesture: this.#hooks.isPageAtWork(),
+        }
     })
     on('Page.frameNavigated', ({ frame }) => isMain(frame.id) && this.#end(cdp, { hasArrived: true }))
     on('Page.navigatedWithinDocument', ({ frameId }) => isMain(frameId) && this.#end(cdp, { hasArrived: true }))
@@ -95,7 +110,8 @@ export class TabWatch {
     this.#hasPageTraversed = false
     this.#requested.clear()
     if (isPages) return
-    const history = cdp.send('Page.getNavigationHistory').catch(() => ({ entries: [], currentIndex: 0 }))
+    // Just as a page arrives, the browser may refuse to tell. While going back it counts from the destination already.
+    const history = historyOf(cdp).then((now) => (now.entries.length > 0 ? now : departure.history))
     this.#reported = Promise.all([history, this.#reported]).then(([{ entries, currentIndex }]) => {
       const { before } = departure
       // The browser's history may lag behind the page's own word that it has arrived.
