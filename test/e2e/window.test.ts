@@ -211,7 +211,7 @@ test('the page is confined, and a second start leaves the one window', async () 
   }, site.url)
   expect(confinement).toEqual({
     globals: [],
-    bridge: ['connect', 'chooseFolder', 'setTheme'],
+    bridge: ['connect', 'chooseFolder', 'setTheme', 'startsAtLogin', 'setStartsAtLogin'],
     fetched: false,
     opened: false,
     notifications: 'denied',
