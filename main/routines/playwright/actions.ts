@@ -60,7 +60,7 @@ export function actionLines(step: ActionStep, write: Expressions): string[] {
     case 'select': {
       const option = String(action.option)
       if (!description || (description.tag ?? 'select') === 'select')
-        return [`await ${target}.selectOption(${write.text(option)})`]
+        return [`await choose(${target}, ${write.text(option)})`]
       return [`await ${target}.click()`, `await ${new Locators(write).option(description, option)}.click()`]
     }
     case 'scroll': {

@@ -94,7 +94,8 @@ export class Locators {
     const isCounted = CARRIES_A_COUNT.test(role) && !/\d|\{\{/.test(name) && !description.row
     const pattern = this.#pattern(name, isCounted ? 'namedWithCount' : 'named')
     if (nameFrom === 'placeholder') return `${scope}.getByPlaceholder(${pattern})`
-    if (nameFrom === 'tooltip') return `${scope}.getByTitle(${pattern})`
+    if (nameFrom === 'tooltip')
+      return `${scope}.getByTitle(${this.#pattern(name, 'namedWithKey')}).filter({ visible: true })`
     if (nameFrom === 'nearby') {
       const axis = /^(?:checkbox|radio)$/.test(role) ? 'parent::*/descendant' : 'following'
       return `${scope}.getByText(${pattern}).locator(${literal(`xpath=${axis}::${tag?.replace(/[^\w-]/g, '') || 'input'}[1]`)})`
@@ -107,13 +108,16 @@ export class Locators {
 
   /** By its name where the markup gives it one, as Playwright recommends, and otherwise by the best that is left. */
   #control(scope: string, description: Description): string {
-    const { role, nameFrom, tag = '*', type } = description
+    const { role, nameFrom, tag = '*', type, hint } = description
     const isNameSound = hasName(description) && nameFrom !== 'nearby' && type !== 'file'
     const signals = isNameSound ? [] : (['testId', 'field', 'href'] as const)
     const selector = signals.map((signal) => this.#selectorBy(signal, description)).find(Boolean)
     if (selector) return `${scope}.locator(${selector})${type === 'file' ? '' : '.filter({ visible: true })'}`
     if (type === 'file' && nameFrom !== 'label') return `${scope}.locator("input[type=file]")`
     if (hasName(description)) return this.#byName(scope, description)
+    // A dropdown takes no name from what it shows.
+    if (type === 'dropdown' && hint)
+      return `${scope}.locator("[role=combobox], [aria-haspopup]").filter({ hasText: ${this.#write.text(hint)}, visible: true })`
     if (!hasRole(description)) return `${scope}.locator(${literal(tag.replace(/[^\w*-]/g, ''))})`
     if (role === 'textbox' && !/^(?:input|textarea|\*)$/.test(tag)) return `${scope}.locator("[contenteditable]")`
     return `${scope}.getByRole(${literal(role)}${description.name === '' ? ', { name: named("") }' : ''})`

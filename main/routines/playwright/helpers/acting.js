@@ -71,6 +71,15 @@ export async function typeAtCaret(field, text) {
   await typeText(field.page(), text)
 }
 
+/** In a list that takes several, what is chosen already stays chosen. */
+export async function choose(select, option) {
+  const kept = await select.evaluate((element) =>
+    element.multiple ? Array.from(element.selectedOptions, ({ value }) => ({ value })) : [],
+  )
+  const [value] = await select.selectOption(option)
+  if (kept.length > 0) await select.selectOption([...kept.filter((each) => each.value !== value), { value }])
+}
+
 /** The target is a file input, or whatever opens the file chooser. */
 export async function attach(target, files) {
   if (await target.evaluate((element) => element.type === 'file')) return target.setInputFiles(files)

@@ -10,6 +10,11 @@ export function namedWithCount(...parts) {
   return new RegExp(`${named(...parts).source.slice(0, -1)}(\\(?\\d+\\)?\\s*)?$`, 'i')
 }
 
+/** Also with an access key after it, as in "Edit this page [e]". */
+export function namedWithKey(...parts) {
+  return new RegExp(`${named(...parts).source.slice(0, -1)}(\\[[^\\]]+\\]\\s*)?$`, 'i')
+}
+
 /** Text, as a string in a CSS selector. */
 export function css(text) {
   return `"${text.replace(/["\\\n\r]/g, (mark) => `\\${mark.charCodeAt(0).toString(16)} `)}"`

@@ -47,7 +47,7 @@ test('the script of a saved run takes other values, and keeps them and the pageâ
     '/edit': `<form onsubmit="report(JSON.stringify([new URLSearchParams(location.search).get('for'), ...new FormData(this).values()])); return false">
       <label>${AWKWARD} <textarea name=note></textarea></label>
       <label>Due: <input id=due name=due></label>
-      <label>Plan <select name=plan><option>Basic<option>Gold plus<option>Gold</select></label>
+      <label>Plan <select name=plan multiple><option>Basic<option>Gold plus<option>Gold</select></label>
       <label><input type=checkbox name=urgent> Urgent</label>
       <button>Save</button></form>`,
   })
@@ -56,6 +56,7 @@ test('the script of a saved run takes other values, and keeps them and the pageâ
     type('textarea', `${AWKWARD}\n{{braces}} for Acme`),
     type('#due', '31.03.2026'),
     { type: 'select', selector: 'select', option: 'Gold' },
+    { type: 'select', selector: 'select', option: 'Basic' },
     click('[type=checkbox]'),
     click('button'),
   ]
@@ -65,7 +66,7 @@ test('the script of a saved run takes other values, and keeps them and the pageâ
   const ran = await runScript(exported.text, ['--param', `customer=${AWKWARD}`, '--param', 'due=2027-01-02'])
   expect(ran.code, ran.stderr).toBe(0)
   expect(site.reports.map((each) => JSON.parse(each))).toEqual([
-    [AWKWARD, `${AWKWARD}\n{{braces}} for ${AWKWARD}`, '02.01.2027', 'Gold', 'on'],
+    [AWKWARD, `${AWKWARD}\n{{braces}} for ${AWKWARD}`, '02.01.2027', 'Basic', 'Gold', 'on'],
   ])
 })
 
