@@ -71,6 +71,10 @@ export function focus(id: number): void {
   if (element instanceof HTMLElement && !contains(element, focusedElement())) element.focus()
 }
 
+export function moveCaretToEnd(id: number): void {
+  elementOf(id).ownerDocument.getSelection()?.modify('move', 'forward', 'documentboundary')
+}
+
 /** For pages that keep the select-all shortcut from their field. */
 export function selectAll(id: number): void {
   const element = elementOf(id)

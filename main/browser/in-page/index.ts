@@ -22,6 +22,7 @@ export {
   fileInputInside,
   focus,
   makeRoom,
+  moveCaretToEnd,
   selectAll,
   setValue,
   textAround,

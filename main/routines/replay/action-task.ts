@@ -67,7 +67,7 @@ export class ActionTask implements Task {
     const { element, target } = finding
     if (expects.on !== undefined && element.facts.on === expects.on) return []
     if (action.type === 'press' || action.atCaret === true) {
-      await giveFocus(turn, element)
+      await giveFocus(turn, element, action.atCaret === true)
       return this.#propose(turn, action)
     }
     const destination = to && (await awaitTarget(turn, to, this.#stage))
@@ -131,10 +131,11 @@ export class ActionTask implements Task {
   }
 }
 
-/** A key must land where it did before. */
-async function giveFocus(turn: Turn, element: PageElement): Promise<void> {
+/** A key must land where it did before, and text that is added, after what is there. */
+async function giveFocus(turn: Turn, element: PageElement, atEnd: boolean): Promise<void> {
   if ((await focusedElement(turn))?.ref === element.ref) return
   await turn.tell(element.document, 'focus', element.id)
   if ((await focusedElement(turn))?.ref !== element.ref)
     throw new Lost(`The focus cannot be given to ${element.label}.`)
+  if (atEnd) await turn.tell(element.document, 'moveCaretToEnd', element.id)
 }

@@ -128,3 +128,13 @@ test('a resumed replay fills its page in again, and repeats no step that had con
   expect(await resumed.ending()).toMatchObject({ status: 'succeeded' })
   expect(site.reports).toEqual(['Acme ', 'Borealis second'])
 })
+
+test('text that was added to a field is added at its end', async () => {
+  const running = await runEngine()
+  const site = await changingSite('<label>Note <input value="Dear Ada" oninput="report(value)"></label>')
+  const target = { role: 'textbox', name: 'Note', nameFrom: 'label' } as const
+  const steps = [{ kind: 'action', id: 'a', action: { type: 'type', text: '!', atCaret: true }, target } as const]
+  await running.client.call('routines.create', { name: 'Chore', procedure: { url: site.url, steps } })
+  expect(await (await routinesOf(running).replay()).ending()).toMatchObject({ status: 'succeeded' })
+  expect(site.reports).toEqual(['Dear Ada!'])
+})
