@@ -12,6 +12,9 @@ export const JOURNAL_VERSION = 1
 export const Place = z.object({ stepId: z.string(), row: z.int().optional() })
 export type Place = z.infer<typeof Place>
 
+export const LogLevel = z.enum(['debug', 'info', 'log', 'warn', 'error'])
+export type LogLevel = z.infer<typeof LogLevel>
+
 /** What happens in a run. The journal is these in order, and every screen and printout is a fold over them. */
 export const RunHappening = z.discriminatedUnion('type', [
   z.object({ type: z.literal('created'), version: z.literal(JOURNAL_VERSION), spec: RunSpec }),
@@ -74,6 +77,10 @@ export const RunHappening = z.discriminatedUnion('type', [
     row: z.string().optional(),
     value: z.union([z.string(), z.array(z.record(z.string(), z.string()))]),
   }),
+  /** A script step has ended well, and this is the JSON that it returned, or null. */
+  Place.extend({ type: z.literal('output'), value: z.unknown() }),
+  /** A line of a script's console. */
+  z.object({ type: z.literal('log'), stepId: z.string(), level: LogLevel, text: z.string() }),
   z.object({ type: z.literal('download'), download: Download }),
 ])
 export type RunHappening = z.infer<typeof RunHappening>

@@ -4,6 +4,7 @@ import { Description } from './descriptions.ts'
 
 export const MAX_STEPS = 1000
 export const MAX_PARAMETERS = 50
+export const MAX_SCRIPT_CHARACTERS = 100_000
 
 export const RoutineId = z.uuid()
 /** Letter case does not tell two names apart. */
@@ -79,9 +80,14 @@ export const SignInStep = step.extend({
 })
 export type SignInStep = z.infer<typeof SignInStep>
 
+/** The body of an async function with `page`, `context` and `helpers` in scope. It is never read as a template. */
+export const ScriptStep = step.extend({ kind: z.literal('script'), code: z.string().min(1).max(MAX_SCRIPT_CHARACTERS) })
+export type ScriptStep = z.infer<typeof ScriptStep>
+
 const simpleSteps = [
   ActionStep,
   SignInStep,
+  ScriptStep,
   /** Waits until the person has taken control and handed back, or says that it is done. */
   step.extend({ kind: z.literal('person'), reason: words }),
   /** The agent works until it has met this goal. */

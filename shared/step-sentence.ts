@@ -83,6 +83,8 @@ export function sentenceOf(step: Step): string {
       return `${actionSentence(step)}${step.optional ? ', if it is there' : ''}`
     case 'sign_in':
       return step.credential === null ? 'Sign in' : `Sign in with ${quote(step.credential)}`
+    case 'script':
+      return 'Run a script'
     case 'person':
       return `Wait for you: ${step.reason}`
     case 'goal':

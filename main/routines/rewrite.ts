@@ -61,6 +61,8 @@ export function rewriteSimpleStep(step: SimpleStep, rewriter: Rewriter): SimpleS
       const steps = step.steps.map((each) => rewriteActionStep(each, rewriter))
       return changed({ ...step, steps }, ['landsOn'], rewriter.address)
     }
+    case 'script':
+      return step
     case 'person':
       return changed(step, ['reason'], rewriter.text)
     case 'goal':

@@ -124,6 +124,8 @@ export function fold(run: Run | null, event: RunEvent): Run | null {
       return withEntry(run, { kind: 'extract', name: event.name, row: event.row, value: event.value })
     case 'follow_up':
       return withEntry({ ...run, progress: 0 }, { kind: 'message', text: event.goal })
+    case 'output':
+    case 'log':
     case 'handed_back':
       return run
   }

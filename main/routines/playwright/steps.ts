@@ -73,6 +73,9 @@ function ownLines(step: Step, context: Context): string[] {
       return [`await byHand(${write.text(step.reason)})`]
     case 'goal':
       return ['// A script has no agent, so this goal is left to the person.', `await byHand(${write.text(step.goal)})`]
+    case 'script':
+      // The code goes in as a string, so that nothing in it can reach out of its function.
+      return [`await userScript(${literal(step.code)}, { page, values })`]
     case 'check':
       return [`await checkText(page, ${write.text(step.text)}${step.shown ? '' : ', { shown: false }'})`]
     case 'extract': {

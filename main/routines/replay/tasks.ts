@@ -41,6 +41,8 @@ export function taskOf(step: SimpleStep, stage: Stage, nextTarget: Description |
       return personTask(fillText(step.reason, stage.values))
     case 'goal':
       return goalTask(fillText(step.goal, stage.values), stage)
+    case 'script':
+      throw new Lost('Scripts cannot run yet.')
     case 'check':
       return checkTask(step, stage)
     case 'extract':

@@ -81,6 +81,8 @@ export function StepFields({ step, targets, onChange }: FieldsProps<Step>): Reac
       return <SignInFields step={step} onChange={onChange} />
     case 'goal':
       return <TextField label="Goal" rows={3} value={step.goal} onChange={(goal) => onChange({ ...step, goal })} />
+    case 'script':
+      return <TextField label="Code" rows={12} value={step.code} onChange={(code) => onChange({ ...step, code })} />
     case 'person':
       return (
         <TextField label="Task" rows={3} value={step.reason} onChange={(reason) => onChange({ ...step, reason })} />
