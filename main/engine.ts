@@ -1,3 +1,4 @@
+import { CustomActions } from '#main/actions/custom/custom-actions'
 import { channelPair } from '#main/api/channels'
 import { Dispatcher } from '#main/api/dispatcher'
 import { Lifetime } from '#main/api/lifetime'
@@ -96,7 +97,11 @@ async function assemble(host: Host, options: EngineOptions, cleanups: Cleanup[])
   const vault = await Vault.open(dataFolder, redactor)
   cleanups.push(() => vault.close())
 
-  const [library, environments] = await Promise.all([Library.open(dataFolder), Environments.open(dataFolder)])
+  const customActions = new CustomActions()
+  const [library, environments] = await Promise.all([
+    Library.open(dataFolder, customActions),
+    Environments.open(dataFolder),
+  ])
   cleanups.push(() => Promise.all([library.close(), environments.close()]))
 
   // Clients stay connected while the runs close, to hear how they ended.
@@ -118,6 +123,7 @@ async function assemble(host: Host, options: EngineOptions, cleanups: Cleanup[])
     offers: new Offers(vault),
     redactor,
     browsers,
+    customActions,
     library,
     environments,
     liveViewEndpoint,

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { actionCommands, actionStreams } from './action-commands.ts'
 import { StandingApproval } from './approvals.ts'
 import { batchCommands, batchStreams } from './batch-commands.ts'
 import { clientsOwn, type Contract, done, nothing, run, started } from './contract.ts'
@@ -153,6 +154,7 @@ export const commands = {
   'approvals.list': { input: nothing, output: z.array(StandingApproval) },
   'approvals.revoke': { input: z.object({ id: z.uuid() }), output: done },
 
+  ...actionCommands,
   ...sessionCommands,
   ...routineCommands,
   ...recordingCommands,
@@ -182,6 +184,7 @@ export const streams = {
   /** The newest frame, skipping those that the client was too slow for. It ends with the run. */
   'view.frames': { input: run, output: ViewFrame, inLiveView: 'watching' },
   'view.state': { input: run, output: ViewState, inLiveView: 'watching' },
+  ...actionStreams,
   ...routineStreams,
   ...recordingStreams,
   ...batchStreams,

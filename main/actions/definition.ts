@@ -1,7 +1,7 @@
 import type { z } from 'zod'
 import type { PageElement } from '#main/browser/element'
 import type { Turn } from '#main/browser/turn'
-import type { Stakes } from '#main/policy/policy'
+import type { Policy, Stakes } from '#main/policy/policy'
 
 /** What came of an action. A plain string is a report and nothing more. */
 export interface Effect {
@@ -36,8 +36,8 @@ export interface ActionDefinition<Fields extends z.ZodObject = z.ZodObject, Aim 
   sentence(action: z.output<Fields>, target: TargetOf<Aim>): string
   /** What the policy must know about it. */
   stakes?(action: z.output<Fields>, target: TargetOf<Aim>, turn: Turn): Stakes | Promise<Stakes>
-  /** Throws an `ActionError` when it cannot take effect. */
-  perform(turn: Turn, action: z.output<Fields>, target: TargetOf<Aim>): Promise<Effect | string | void>
+  /** Throws an `ActionError` when it cannot take effect. One that is made of other actions has `policy` check each. */
+  perform(turn: Turn, action: z.output<Fields>, target: TargetOf<Aim>, policy: Policy): Promise<Effect | string | void>
 }
 
 export function defineAction<Fields extends z.ZodObject, Aim extends Aiming>(

@@ -12,13 +12,18 @@ export interface ParsedAction {
   isFlagged: boolean
 }
 
+/** Among the built-in actions and `custom`. */
+export function definitionOf(type: string, custom: readonly ActionDefinition[] = []): ActionDefinition | undefined {
+  return [...actions, ...custom].find((each) => each.type === type || each.aliases?.includes(type))
+}
+
 /** Throws an error of kind `usage` that says what is wrong with it. */
-export function parseAction({ type, ...given }: Action): ParsedAction {
-  const definition = actions.find((each) => each.type === type || each.aliases?.includes(type))
+export function parseAction({ type, ...given }: Action, custom: readonly ActionDefinition[] = []): ParsedAction {
+  const definition = definitionOf(type, custom)
   if (!definition) {
     throw new WheelhouseError(
       'usage',
-      `There is no action ${JSON.stringify(type)}. Use one of ${actions.map((each) => each.type).join(', ')}.`,
+      `There is no action ${JSON.stringify(type)}. Use one of ${[...actions, ...custom].map((each) => each.type).join(', ')}.`,
     )
   }
   // Models and typed languages write the fields that they do not use as null, and an unused target as "".

@@ -15,6 +15,7 @@ export interface Plan extends ParsedAction {
   sentence: string
   box: Box | null
   stakes: Stakes
+  policy: Policy
   /** Why it is consequential, if it is, whether or not this run asks about that. */
   consequence: string | null
   /** What the operator must say yes to first. */
@@ -48,18 +49,19 @@ export async function planAction(turn: Turn, parsed: ParsedAction, policy: Polic
     sentence: definition.sentence(redactor.json(action), element),
     box: element && !element.isWholePage ? await element.box() : null,
     stakes,
+    policy,
     ...verdict,
   }
 }
 
 /** Does it, and waits for what it caused. */
-export async function performAction(turn: Turn, { definition, action, element }: Plan): Promise<Effect> {
+export async function performAction(turn: Turn, { definition, action, element, policy }: Plan): Promise<Effect> {
   const { refusals } = turn.workspace
   refusals.length = 0
   if (definition.changes !== 'nothing') await turn.beginAction()
   let result: Effect | string | void = undefined
   try {
-    result = await definition.perform(turn, action, element)
+    result = await definition.perform(turn, action, element, policy)
   } catch (error) {
     // A dialog that opens part of the way through is the page's answer, not a failure.
     if (!(error instanceof Blocked)) throw error

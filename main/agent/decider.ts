@@ -1,3 +1,4 @@
+import type { ActionDefinition } from '#main/actions/definition'
 import type { Action } from '#shared/actions'
 import type { Usage } from '#shared/runs'
 
@@ -31,6 +32,8 @@ export interface Situation {
   error: string | null
   /** The files that the run may upload. */
   files: readonly string[]
+  /** Those that programs have registered, beside the built-in ones. */
+  customActions: readonly ActionDefinition[]
 }
 
 export interface Decision {

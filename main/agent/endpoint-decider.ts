@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { listingOf } from '#main/actions/listing'
 import { mayPass, retryAfterMs, Stumble, withBackOff } from '#main/models/back-off'
 import { deciderFetch, OversizedReply, rootCause, withinTime } from '#main/models/requests'
 import { Action } from '#shared/actions'
@@ -13,6 +14,7 @@ const LONGEST_QUOTE = 300
 const Reply = z.object({ action: Action, reasoning: Reasoning, goal_progress: Progress })
 
 function requestOf(situation: Situation): object {
+  const customActions = situation.customActions.map(listingOf).map(({ isCustom: _, ...listing }) => listing)
   return {
     session_id: situation.sessionId,
     task_id: situation.runId,
@@ -24,6 +26,7 @@ function requestOf(situation: Situation): object {
     error: situation.error,
     messages: situation.history.flatMap((entry) => (entry.kind === 'message' ? [entry.text] : [])),
     files: situation.files,
+    custom_actions: customActions.length > 0 ? customActions : undefined,
   }
 }
 

@@ -15,7 +15,7 @@ export function modelDecider(model: Model): Decider {
     async decide(situation, options) {
       const question = {
         instructions: INSTRUCTIONS,
-        tools,
+        tools: [...tools, ...actionTools(situation.customActions)],
         text: describeSituation(situation),
         image: situation.screenshot,
       }

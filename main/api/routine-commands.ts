@@ -1,4 +1,5 @@
 import filenamify from 'filenamify'
+import type { CustomActions } from '#main/actions/custom/custom-actions'
 import type { Environments } from '#main/routines/environments'
 import { acceptFixes } from '#main/routines/fixes'
 import { procedureOfRun } from '#main/routines/from-run'
@@ -23,6 +24,7 @@ interface Services {
   library: Library
   environments: Environments
   runs: Runs
+  customActions: CustomActions
   redactor: Redactor
 }
 
@@ -46,8 +48,8 @@ export function routineCommands(services: Services): Pick<Handlers['commands'], 
 
   async function procedureOf(runId: string, signal: AbortSignal): Promise<Procedure> {
     const events = await eventsSoFar(runId, signal)
-    const isOver = events.findLast((event) => event.type === 'state')?.state.phase === 'finished'
-    if (!isOver)
+    const phase = events.findLast((event) => event.type === 'state')?.state.phase
+    if (phase !== 'finished' && phase !== 'resting')
       throw new WheelhouseError('usage', 'This run has not ended. Wait for it, or stop it, and then save it.')
     return withPlainBraces(procedureOfRun(redactor.json(events)))
   }
@@ -75,7 +77,7 @@ export function routineCommands(services: Services): Pick<Handlers['commands'], 
 
     'routines.addParameter': ({ procedure, parameter }) => addParameter(procedure, parameter),
     'routines.repeatSteps': ({ procedure, first, last }) => repeatSteps(procedure, first, last),
-    'routines.check': ({ procedure }) => problemsOf(procedure),
+    'routines.check': ({ procedure }) => problemsOf(procedure, services.customActions.all),
     'routines.previewValues': ({ parameters, values }) =>
       parameters.map((parameter) => ({
         name: parameter.name,

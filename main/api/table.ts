@@ -1,3 +1,4 @@
+import type { CustomActions } from '#main/actions/custom/custom-actions'
 import type { Batches } from '#main/batches/batches'
 import { findBrowser } from '#main/browser/find-browser'
 import type { BrowserPool } from '#main/browser/pool'
@@ -15,6 +16,7 @@ import type { Store } from '#main/store/store'
 import type { Redactor } from '#main/vault/redactor'
 import type { Vault } from '#main/vault/vault'
 import { messageOf, WheelhouseError } from '#shared/errors'
+import { actionCommands } from './action-commands.ts'
 import { batchCommands, batchStreams } from './batch-commands.ts'
 import type { Handlers } from './handlers.ts'
 import { type Endpoints, Launches, whenGone } from './launches.ts'
@@ -34,6 +36,7 @@ export interface Services extends Endpoints {
   redactor: Redactor
   browsers: BrowserPool
   runs: Runs
+  customActions: CustomActions
   library: Library
   environments: Environments
   recordings: Recordings
@@ -105,6 +108,7 @@ export function commandTable(services: Services): Handlers {
       'routines.run': ({ apiKey, endsWithClient, ...request }, caller) =>
         launch(caller, () => runs.replay(request, apiKey), endsWithClient),
       ...sessionCommands(runs, launch),
+      ...actionCommands(services.customActions),
       ...routineCommands(services),
       ...recordingCommands(services.recordings, launch),
       ...batchCommands(services),
@@ -130,6 +134,7 @@ export function commandTable(services: Services): Handlers {
       'runs.watchList': (_, signal) => runs.watchList(signal),
       'runs.events': ({ runId }, signal) => runs.events(runId, signal),
       'runs.offer': ({ runId }, signal) => offers.watch(runId, signal),
+      'actions.serve': (offer, signal) => services.customActions.serve(offer, signal),
       'routines.watchList': (_, signal) => services.library.watch(signal),
       ...recordingStreams(services.recordings),
       ...batchStreams(services),

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { mkdir, readdir, rm } from 'node:fs/promises'
 import { join } from 'node:path'
+import { CustomActions } from '#main/actions/custom/custom-actions'
 import { Changes } from '#main/browser/changes'
 import { byName, findNamed, foldName } from '#main/vault/names'
 import { Turns } from '#main/vault/turns'
@@ -17,18 +18,20 @@ export class Library {
   /** Why some folders could not be read. They are left as they are. */
   readonly damage: string[] = []
   readonly #path: string
+  readonly #customActions: CustomActions
   readonly #folders = new Map<string, RoutineFolder>()
   readonly #turns = new Turns()
   readonly #changes = new Changes()
   readonly #deletionListeners = new Set<(id: string) => unknown>()
   #list: RoutineSummary[] | undefined
 
-  private constructor(path: string) {
+  private constructor(path: string, customActions: CustomActions) {
+    this.#customActions = customActions
     this.#path = path
   }
 
-  static async open(dataFolder: string): Promise<Library> {
-    const library = new Library(join(dataFolder, 'routines'))
+  static async open(dataFolder: string, customActions = new CustomActions()): Promise<Library> {
+    const library = new Library(join(dataFolder, 'routines'), customActions)
     await mkdir(library.#path, { recursive: true, mode: 0o700 })
     for (const id of await readdir(library.#path)) {
       if (!RoutineId.safeParse(id).success) continue
@@ -67,7 +70,12 @@ export class Library {
     return this.#change(async () => {
       this.#checkFree(name)
       const id = randomUUID()
-      const folder = await RoutineFolder.create(join(this.#path, id), name, validated(procedure), note)
+      const folder = await RoutineFolder.create(
+        join(this.#path, id),
+        name,
+        validated(procedure, this.#customActions.all),
+        note,
+      )
       this.#folders.set(id, folder)
       return folder.read()
     })
@@ -77,7 +85,7 @@ export class Library {
   revise(key: string, note: string, revise: (latest: Routine) => Procedure | Promise<Procedure>): Promise<Routine> {
     return this.#change(async () => {
       const folder = this.#find(key)
-      return folder.add(validated(await revise(await folder.read())), note)
+      return folder.add(validated(await revise(await folder.read()), this.#customActions.all), note)
     })
   }
 

@@ -1,3 +1,4 @@
+import { definitionOf } from '#main/actions/parse'
 import type { Action } from '#shared/actions'
 import type { Description } from '#shared/descriptions'
 import type { ActionStep, Procedure, SimpleStep, Step } from '#shared/routines'
@@ -42,8 +43,14 @@ function changed<Holder extends object, Key extends keyof Holder>(
   return copy
 }
 
+/** Any other field of a program's own action is taken for text. */
+function sortsOf({ type, ...fields }: Action): Record<string, Exclude<keyof Rewriter, 'description'>> {
+  const others = definitionOf(type) ? [] : Object.keys(fields)
+  return { ...Object.fromEntries(others.map((field) => [field, 'text'] as const)), ...SORT_OF_FIELD }
+}
+
 function rewriteAction(action: Action, rewriter: Rewriter): Action {
-  return Object.entries(SORT_OF_FIELD).reduce((result, [field, sort]) => {
+  return Object.entries(sortsOf(action)).reduce((result, [field, sort]) => {
     const change = rewriter[sort]
     return changed(result, [field], change && ((content) => mapStrings(content, change)))
   }, action)

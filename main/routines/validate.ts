@@ -1,5 +1,5 @@
-import { parseAction } from '#main/actions/parse'
-import { actions } from '#main/actions/registry'
+import type { ActionDefinition } from '#main/actions/definition'
+import { definitionOf, parseAction } from '#main/actions/parse'
 import { findNamed, foldName } from '#main/vault/names'
 import { placeholdersIn } from '#main/vault/placeholders'
 import { WebAddress } from '#shared/address'
@@ -15,6 +15,9 @@ export interface Problem {
   stepId: string | null
   problem: string
 }
+
+/** The actions that programs have registered. */
+type Custom = readonly ActionDefinition[]
 
 const MOST_TOLD = 5
 const SIGN_IN_NAMES = ['username', 'password', 'totp']
@@ -61,15 +64,15 @@ function isFileParameter(file: string, parameters: Parameter[]): boolean {
   return typeof first === 'object' && !first.isEscaped && !second && findNamed(parameters, first.name)?.type === 'file'
 }
 
-function problemsOfAction({ action, target, to }: ActionStep, parameters: Parameter[]): string[] {
+function problemsOfAction({ action, target, to }: ActionStep, parameters: Parameter[], custom: Custom): string[] {
   const { type } = action
   if (ONLY_THE_AGENTS.includes(type)) return [`Only the agent can use ${type}. It cannot be a step.`]
   if (action.ref || action.coordinates) return ['A ref or coordinates do not outlast a page. Describe the target.']
-  const needsTarget = actions.some((each) => each.type === type && each.target === 'required')
+  const needsTarget = definitionOf(type, custom)?.target === 'required'
   if (needsTarget && !target && !action.selector) return [`The ${type} action has no target.`]
   if (type === 'drag' && !to) return ['The drag has no target to drop on.']
   try {
-    parseAction({ ...action, ...(target && ANY_ELEMENT), ...(to && { to: ANY_ELEMENT }) })
+    parseAction({ ...action, ...(target && ANY_ELEMENT), ...(to && { to: ANY_ELEMENT }) }, custom)
   } catch (error) {
     return [messageOf(error)]
   }
@@ -81,8 +84,8 @@ function problemsOfAction({ action, target, to }: ActionStep, parameters: Parame
     .map((file) => `An upload takes only file parameters, and "${file}" is not one.`)
 }
 
-function problemsOfStep(step: Step, known: string[], parameters: Parameter[]): Problem[] {
-  const own = step.kind === 'action' ? problemsOfAction(step, parameters) : []
+function problemsOfStep(step: Step, known: string[], parameters: Parameter[], custom: Custom): Problem[] {
+  const own = step.kind === 'action' ? problemsOfAction(step, parameters, custom) : []
   rewriteStep(
     'steps' in step ? { ...step, steps: [] } : step,
     everyText((text) => {
@@ -94,7 +97,7 @@ function problemsOfStep(step: Step, known: string[], parameters: Parameter[]): P
   const inner: Step[] = 'steps' in step ? step.steps : []
   return [
     ...Array.from(new Set(own), (problem) => ({ stepId: step.id, problem })),
-    ...inner.flatMap((each) => problemsOfStep(each, knownInside, parameters)),
+    ...inner.flatMap((each) => problemsOfStep(each, knownInside, parameters, custom)),
   ]
 }
 
@@ -106,7 +109,7 @@ function problemsOfIds(steps: Step[]): Problem[] {
 }
 
 /** What keeps a procedure from being saved or run. */
-export function problemsOf({ url, parameters, steps }: Procedure): Problem[] {
+export function problemsOf({ url, parameters, steps }: Procedure, custom: Custom = []): Problem[] {
   const all = allSteps(steps)
   const known = parameters.map(({ name }) => foldName(name))
   const general = [
@@ -118,7 +121,7 @@ export function problemsOf({ url, parameters, steps }: Procedure): Problem[] {
   return [
     ...general.map((problem) => ({ stepId: null, problem })),
     ...problemsOfIds(all),
-    ...steps.flatMap((step) => problemsOfStep(step, known, parameters)),
+    ...steps.flatMap((step) => problemsOfStep(step, known, parameters, custom)),
   ]
 }
 
@@ -133,10 +136,10 @@ export function numberOfStep(steps: Step[], id: string): string | undefined {
 }
 
 /** Throws a usage error that names the first problems. */
-export function validated(given: Procedure): Procedure {
+export function validated(given: Procedure, custom: Custom = []): Procedure {
   const { data: procedure, error } = Procedure.safeParse(given)
   if (error) throw new WheelhouseError('usage', `The routine is not valid. ${explainIssues(error)}`)
-  const problems = problemsOf(procedure)
+  const problems = problemsOf(procedure, custom)
   if (problems.length === 0) return procedure
   const told = problems
     .slice(0, MOST_TOLD)

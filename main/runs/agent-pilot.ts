@@ -1,3 +1,4 @@
+import type { CustomActions } from '#main/actions/custom/custom-actions'
 import type { Agent, Choice, Result } from '#main/actions/pilot'
 import type { Decider, Situation } from '#main/agent/decider'
 import type { Observation } from '#main/browser/observation/observer'
@@ -18,6 +19,7 @@ export interface AgentOptions {
   sessionId(): string
   spec: RunSpec
   decider: Decider
+  customActions: CustomActions
   journal: Journal
   record: StepRecord
   pictures: Pictures
@@ -55,6 +57,7 @@ export class AgentPilot implements Agent {
         error: record.error,
         files: spec.allowFiles,
       }),
+      customActions: this.#options.customActions.all,
       today: new Date().toDateString(),
       sessionId: this.#options.sessionId(),
       runId,

@@ -1,5 +1,9 @@
+import type { CustomActions } from '#main/actions/custom/custom-actions'
 import { parseAction } from '#main/actions/parse'
+import { ConsoleErrors } from '#main/browser/console-errors'
+import { untilShown } from '#main/browser/locate'
 import type { Turn } from '#main/browser/turn'
+import type { Redactor } from '#main/vault/redactor'
 import type { Action } from '#shared/actions'
 import { messageOf, WheelhouseError } from '#shared/errors'
 import { type RunState, statusOf } from '#shared/runs'
@@ -10,6 +14,10 @@ import type { Run } from './run.ts'
 export interface Patience {
   /** Counts only while the run waits for the person. Null has no end. */
   waitMs: number | null
+  /** Counts only while it does not. The request then fails, and a step is cut short. */
+  timeoutMs?: number
+  /** How long a step's selector has to appear, on top of `timeoutMs`. */
+  selectorMs?: number
   /** The request is withdrawn when this aborts. */
   signal: AbortSignal
 }
@@ -24,13 +32,17 @@ function whyItWaits(state: RunState): string {
 
 /** A program's side of a run whose steps it takes: each request, its wait for the person, and its answer. */
 export class ClientSession {
+  readonly consoleErrors: ConsoleErrors
+  readonly redactor: Redactor
   readonly #run: Run
   readonly #pilot: ClientPilot
+  readonly #customActions: CustomActions
   /** Those that were answered with `waiting`, and whose end is still to be told. */
   #untold: Errand[] = []
   #eventsTold = 0
 
-  constructor(run: Run, pilot: ClientPilot) {
+  constructor(run: Run, pilot: ClientPilot, customActions: CustomActions) {
+    this.#customActions = customActions
     this.#run = run
     this.#pilot = pilot
   }
@@ -40,12 +52,12 @@ export class ClientSession {
   }
 
   async act(action: Action, reasoning: string, patience: Patience): Promise<SessionAnswer> {
-    const errand = { choice: { parsed: parseAction(action), reasoning, progress: 0 } }
+    const errand = { choice: { parsed: parseAction(action, this.#customActions.all), reasoning, progress: 0 } }
     const { state } = this.#run
     // To act is to do without the person, who may well never come.
     const isResuming = state.phase === 'needs_person' && !state.cause
     if (isResuming) void this.#run.resume().catch(() => {})
-    return this.#answer(errand, await this.#serve(errand, patience, isResuming))
+    return this.#answer(errand, await this.#serve(errand, { ...patience, timeoutMs }, isResuming))
   }
 
   async observe(patience: Patience): Promise<SessionAnswer> {
@@ -54,13 +66,13 @@ export class ClientSession {
   }
 
   /** Reads the page in its turn. Rejects if the person keeps the run waiting for too long. */
-  async look<Seen>(read: (turn: Turn) => Promise<Seen>, patience: Patience): Promise<Seen> {
+  async look<Seen>(read: (turn: Turn) => Promise<Seen>, patience: Patience, redraws = false): Promise<Seen> {
     let seen: Promise<Seen> | undefined
     async function look(turn: Turn): Promise<void> {
       await (seen = read(turn)).catch(() => {})
       turn.signal.throwIfAborted()
     }
-    const outcome = await this.#serve({ look }, patience)
+    const outcome = await this.#serve({ look, redraws }, patience)
     if (outcome?.status !== 'done' || !seen)
       throw new WheelhouseError('failed', outcome?.report ?? whyItWaits(this.#run.state))
     return seen.catch((error: unknown) => {
@@ -78,8 +90,21 @@ export class ClientSession {
     await this.#run.withdrawStep(() => pilot.end(WITHDRAWN, (errand) => errand === taken)).catch(() => {})
   }
 
+  #giveUp(errand: Errand, timeoutMs: number): Outcome {
+    const isBegun = this.#pilot.taken === errand
+    const fate = isBegun ? 'The step was cut short, and may have taken effect.' : 'The page is busy or does not answer.'
+    const outcome = errand.outcome ?? { status: 'failed', report: `Timed out after ${timeoutMs} ms. ${fate}` }
+    this.#pilot.end(outcome, (each) => each === errand)
+    if (isBegun) this.#run.abandonStep().catch(() => {})
+    return outcome
+  }
+
   /** Undefined when the person kept it waiting for too long. */
-  async #serve(errand: Errand, { waitMs, signal }: Patience, isResuming = false): Promise<Outcome | undefined> {
+  async #serve(
+    errand: Errand,
+    { waitMs, timeoutMs, signal }: Patience,
+    isResuming = false,
+  ): Promise<Outcome | undefined> {
     const pilot = this.#pilot
     const run = this.#run
     const resumedFrom = isResuming ? run.state : undefined
@@ -89,9 +114,9 @@ export class ClientSession {
     pilot.add(errand)
     try {
       while (!isOver()) {
-        await pilot.changes.until(() => isOver() || isHeld(), { signal })
-        const timeoutMs = waitMs ?? undefined
-        if (!(await pilot.changes.until(() => isOver() || !isHeld(), { signal, timeoutMs }))) break
+        const isInTime = await pilot.changes.until(() => isOver() || isHeld(), { signal, timeoutMs })
+        if (!isInTime && timeoutMs) return this.#giveUp(errand, timeoutMs)
+        if (!(await pilot.changes.until(() => isOver() || !isHeld(), { signal, timeoutMs: waitMs ?? undefined }))) break
       }
     } catch (error) {
       await this.withdraw((each) => each === errand)

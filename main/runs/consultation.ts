@@ -6,9 +6,9 @@ import type { Journal } from './journal.ts'
 
 const MOST_REPLIES = 3
 
-function validate({ action, ...commentary }: Decision): Choice {
+function validate({ action, ...commentary }: Decision, { customActions }: Situation): Choice {
   try {
-    return { ...commentary, parsed: parseAction(action) }
+    return { ...commentary, parsed: parseAction(action, customActions) }
   } catch (error) {
     throw new MalformedReply(messageOf(error))
   }
@@ -34,7 +34,7 @@ export async function consult(
         },
       )
       signal.throwIfAborted()
-      return validate(decision)
+      return validate(decision, situation)
     } catch (problem) {
       if (!(problem instanceof MalformedReply) || signal.aborted) throw problem
       if (replies === MOST_REPLIES) {

@@ -21,6 +21,7 @@ export function pilotOf(
     procedure,
     journal,
     agentFor,
+    customActions: options.customActions,
     onLook: (turn) => pictures.takeBeside(turn, record.count),
   })
 }

@@ -1,5 +1,6 @@
 /** From a request to all that a run begins with. Whatever can fail does so here, before anything is written. */
 
+import { definitionOf } from '#main/actions/parse'
 import { createDecider } from '#main/agent/create-decider'
 import { findBrowser } from '#main/browser/find-browser'
 import { Borders } from '#main/policy/borders'
@@ -16,7 +17,7 @@ import { MOST_STEPS } from '#shared/settings'
 import type { RunServices, RunSetup } from './run.ts'
 import { RunLogin } from './run-login.ts'
 
-export interface Sources extends Pick<RunServices, 'store' | 'vault' | 'redactor'> {
+export interface Sources extends Pick<RunServices, 'store' | 'vault' | 'redactor' | 'customActions'> {
   library: Library
   environments: Environments
   engineUrl: string
@@ -107,9 +108,19 @@ function deciderOf(order: Order, procedure: Procedure | undefined, sources: Sour
   return choice
 }
 
+/** Better now than with half of the steps done. */
+function assertActionsKnown(title: string, { steps }: Procedure, { customActions }: Sources): void {
+  const types = allSteps(steps).flatMap((step) => (step.kind === 'action' ? step.action.type : []))
+  const missing = types.find((type) => !definitionOf(type, customActions.all))
+  if (missing === undefined) return
+  const remedy = 'Start the program that registers it.'
+  throw new WheelhouseError('usage', `"${title}" needs the action "${missing}", which is not registered. ${remedy}`)
+}
+
 export async function prepare(id: string, order: Order, sources: Sources, apiKey?: string): Promise<RunSetup> {
   const { store, vault, redactor, engineUrl } = sources
   const { procedure = procedureOf(order), ...request } = order
+  if (procedure) assertActionsKnown(order.goal, procedure, sources)
   const choice = deciderOf(order, procedure, sources)
   const { maxSteps, maxMinutes } = store.settings.data
   // The limit in Settings is for an agent. A repeat or a program can rightly take many more steps.

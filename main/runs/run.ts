@@ -1,4 +1,5 @@
 import { join } from 'node:path'
+import type { CustomActions } from '#main/actions/custom/custom-actions'
 import type { Decider } from '#main/agent/decider'
 import { NotDriving } from '#main/browser/driver'
 import { ActionError } from '#main/browser/errors'
@@ -47,6 +48,7 @@ export interface RunServices {
   offers: Offers
   redactor: Redactor
   browsers: BrowserPool
+  customActions: CustomActions
   log: Log
   slots: Slots
   liveViewEndpoint: (runId: string) => string
@@ -104,7 +106,7 @@ export class Run {
 
   constructor(setup: RunSetup, services: RunServices) {
     const { id, spec, borders, login, past } = setup
-    const { store, vault, standingApprovals } = services
+    const { store, vault, standingApprovals, customActions } = services
     // The practice site ends with its tour.
     const offers = spec.decider.kind === 'tour' ? undefined : services.offers
     const folder = store.runFolder(id)
@@ -119,9 +121,14 @@ export class Run {
     this.#record = new StepRecord(journal, redactor, past)
     this.#signIns = new SignIns({ runId: id, vault, redactor, offers, borders, login })
     const parts = { spec, journal, record: this.#record, pictures: new Pictures(folder, journal) }
-    const pilot = pilotOf(setup, { ...parts, runId: id, sessionId: () => this.#browser.session?.id ?? id })
+    const pilot = pilotOf(setup, {
+      ...parts,
+      customActions,
+      runId: id,
+      sessionId: () => this.#browser.session?.id ?? id,
+    })
     this.#replayer = pilot instanceof Replayer ? pilot : undefined
-    this.clientSession = pilot instanceof ClientPilot ? new ClientSession(this, pilot) : undefined
+    this.clientSession = pilot instanceof ClientPilot ? new ClientSession(this, pilot, customActions) : undefined
     const approvalMode = (): ApprovalMode => approvalModeOf(spec, login, vault.logins)
     const policy = new Policy({ ...spec, approvalMode }, borders, standingApprovals)
     this.#loop = new StepLoop({ ...parts, pilot, borders, policy, onPageChanged: () => this.#checkpoint() })
@@ -135,6 +142,7 @@ export class Run {
       siteState: login.state,
       liveViewEndpoint: services.liveViewEndpoint(id),
       onNotice: (text) => this.#notify(text),
+      onConsoleError: this.clientSession && ((text) => this.clientSession?.consoleErrors.note(text)),
       onPersonTookOver: () => void this.takeControl().catch(() => {}),
       onLost: (reason) => void this.interrupt(reason),
       onUnopened: (error) => void this.#finish(this.#breakdown(error)),
@@ -212,6 +220,13 @@ export class Run {
       this.#notify(`${this.#spec.client?.name} has withdrawn this: ${this.state.sentence}`)
       onWithdrawn()
       this.#beginStint()
+    })
+  }
+
+  /** Cuts the step short, as Pause would, and drives on. */
+  abandonStep(): Promise<void> {
+    return this.#interject(() => {
+      if (this.state.phase === 'running') this.#beginStint()
     })
   }
 

@@ -124,7 +124,7 @@ export class ActionTask implements Task {
     this.#baseline = await takeBaseline(turn, { submits: submits && !isLink && this.#step.expects.on === undefined })
     const terms: Terms | undefined = this.#heal && { isHealed: true, suspicion: this.#heal.suspicion }
     return {
-      parsed: parseAction(action),
+      parsed: parseAction(action, this.#stage.customActions.all),
       terms,
       reasoning: this.#heal && 'The model found this in place of the step’s own target.',
     }

@@ -24,6 +24,7 @@ export interface ReplayerOptions {
   procedure: Procedure
   journal: { events: RunEvent[]; append(happening: RunHappening): void }
   agentFor: Stage['agentFor']
+  customActions: Stage['customActions']
   /** The page is about to be acted on, by no decider's choice. */
   onLook: (turn: Turn) => void
 }
@@ -144,6 +145,7 @@ export class Replayer implements Pilot {
     const stage: Stage = {
       values: this.#valuesAt(item),
       agentFor,
+      customActions: this.#options.customActions,
       mayHeal: routine?.heals ?? false,
       note: (happening) => journal.append(happening),
     }

@@ -1,3 +1,4 @@
+import type { CustomActions } from '#main/actions/custom/custom-actions'
 import type { Agent, Choice, Result } from '#main/actions/pilot'
 import type { Observation } from '#main/browser/observation/observer'
 import type { Turn } from '#main/browser/turn'
@@ -30,5 +31,6 @@ export interface Stage {
   /** Null when the run has no decider. */
   agentFor: ((goal: string) => Agent) | null
   mayHeal: boolean
+  customActions: CustomActions
   note(happening: RunHappening): void
 }

@@ -12,6 +12,7 @@ export function situation(changes: Partial<Situation> = {}): Situation {
     history: [],
     error: null,
     files: [],
+    customActions: [],
     ...changes,
   }
 }
