@@ -11,8 +11,7 @@ import { startEngine } from './start-engine.ts'
 const MOST_ATTEMPTS = 10
 const LONGEST_GOODBYE_MS = 30_000
 
-/** Taken before any engine is started, which thus never has it in its environment. */
-const passphrase = takePassphrase()
+let passphrase: string | undefined
 
 interface Held {
   owner: Owner
@@ -62,6 +61,8 @@ export async function withEngine<Result>(
   work: (client: Client) => Promise<Result>,
   { opensVault = true } = {},
 ): Promise<Result> {
+  // Taken before any engine is started, which thus never has it in its environment.
+  passphrase = takePassphrase() ?? passphrase
   const held = await holdEngine()
   try {
     if (opensVault && passphrase) await held.client.call('vault.unlock', { passphrase })

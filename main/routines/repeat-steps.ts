@@ -1,13 +1,31 @@
+import { findNamed } from '#main/vault/names'
 import { WheelhouseError } from '#shared/errors'
 import type { Procedure, RepeatStep } from '#shared/routines'
 import { newStepId } from './distil.ts'
 import { renaming, templating } from './parameters.ts'
-import { allSteps, rewriteSimpleStep } from './rewrite.ts'
+import { allSteps, mapStrings, rewrite, rewriteSimpleStep } from './rewrite.ts'
 import { rowKeyOf } from './targets/rows.ts'
-import { namesIn } from './templates.ts'
+import { fillText, namesIn } from './templates.ts'
 
 function refuse(message: string): never {
   throw new WheelhouseError('usage', message)
+}
+
+/** A parameter that only chose the row has nothing left to choose. The sample then shows its default. */
+function withoutRowParameter(procedure: Procedure, repeat: RepeatStep, name: string): Procedure {
+  const parameter = findNamed(procedure.parameters, name)
+  if (!parameter) return procedure
+  const example = parameter.default && namesIn(parameter.default).length === 0 ? parameter.default : name
+  const sample = mapStrings(repeat.sample, (text) =>
+    namesIn(text).length > 0 ? fillText(text, { [name]: example }) : text,
+  )
+  const without = {
+    ...procedure,
+    parameters: procedure.parameters.filter((each) => each !== parameter),
+    steps: procedure.steps.map((step) => (step === repeat ? { ...repeat, sample } : step)),
+  }
+  const isStillUsed = JSON.stringify(rewrite(without, renaming(name, `${name}_`))) !== JSON.stringify(without)
+  return isStillUsed ? procedure : without
 }
 
 /** Makes a repeat of the steps from `first` to `last`. Where they named the first one's row, they then name `{{row}}`. */
@@ -36,5 +54,6 @@ export function repeatSteps(procedure: Procedure, first: string, last: string): 
     sample,
     steps: chosen.map((step) => rewriteSimpleStep(step, rewriter)),
   }
-  return { ...procedure, steps: steps.toSpliced(from, chosen.length, repeat) }
+  const repeated = { ...procedure, steps: steps.toSpliced(from, chosen.length, repeat) }
+  return parameter === undefined ? repeated : withoutRowParameter(repeated, repeat, parameter)
 }

@@ -27,6 +27,11 @@ export const useEngine = create<EngineMirror>(() => ({
   runs: null,
 }))
 
+/** Whether this page was opened through the address that can neither drive nor approve. */
+export function useOnlyWatches(): boolean {
+  return useEngine((engine) => engine.info?.onlyWatches ?? false)
+}
+
 async function mirror(client: Client): Promise<void> {
   const info = await client.call('app.info', {})
   const settings = info.onlyRunId ? null : await client.call('settings.get', {})

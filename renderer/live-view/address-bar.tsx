@@ -2,6 +2,7 @@ import { ArrowLeft, ArrowRight, Globe, Lock, RotateCw } from 'lucide-react'
 import { type ReactNode, type Ref, useState } from 'react'
 import { completeAddress } from '#shared/address'
 import type { PersonInput } from '#shared/view'
+import { useOnlyWatches } from '../engine/connection.ts'
 import { IconButton } from '../ui/button.tsx'
 import { isEnter } from '../ui/keys.ts'
 import { Spinner } from '../ui/spinner.tsx'
@@ -19,6 +20,7 @@ interface AddressBarProps {
 
 export function AddressBar({ ref, url, loading, line, onDone }: AddressBarProps): ReactNode {
   const [typed, setTyped] = useState<string | null>(null)
+  const onlyWatches = useOnlyWatches()
   const address = (line && typed) ?? (url === 'about:blank' ? '' : url)
 
   function send(input: PersonInput): void {
@@ -28,24 +30,28 @@ export function AddressBar({ ref, url, loading, line, onDone }: AddressBarProps)
 
   return (
     <>
-      <IconButton
-        label="Go back"
-        icon={ArrowLeft}
-        disabled={!line}
-        onClick={() => send({ kind: 'history', go: 'back' })}
-      />
-      <IconButton
-        label="Go forward"
-        icon={ArrowRight}
-        disabled={!line}
-        onClick={() => send({ kind: 'history', go: 'forward' })}
-      />
-      <IconButton
-        label="Reload"
-        icon={RotateCw}
-        disabled={!line}
-        onClick={() => send({ kind: 'history', go: 'reload' })}
-      />
+      {!onlyWatches && (
+        <>
+          <IconButton
+            label="Go back"
+            icon={ArrowLeft}
+            disabled={!line}
+            onClick={() => send({ kind: 'history', go: 'back' })}
+          />
+          <IconButton
+            label="Go forward"
+            icon={ArrowRight}
+            disabled={!line}
+            onClick={() => send({ kind: 'history', go: 'forward' })}
+          />
+          <IconButton
+            label="Reload"
+            icon={RotateCw}
+            disabled={!line}
+            onClick={() => send({ kind: 'history', go: 'reload' })}
+          />
+        </>
+      )}
       <div className={styles.address}>
         {loading ? <Spinner /> : url.startsWith('https:') ? <Lock /> : <Globe />}
         <input

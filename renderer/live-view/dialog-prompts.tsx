@@ -1,5 +1,6 @@
 import { type ReactNode, useEffect, useRef, useState } from 'react'
 import { MAX_UPLOAD_BYTES, type Prompt, type PromptAnswer } from '#shared/view'
+import { useOnlyWatches } from '../engine/connection.ts'
 import { Button } from '../ui/button.tsx'
 import styles from '../ui/dialog.module.css'
 import { attempt } from '../ui/errors.ts'
@@ -31,6 +32,7 @@ function PromptDialog({
   children,
 }: PromptDialogProps): ReactNode {
   const form = useRef<HTMLFormElement>(null)
+  const onlyWatches = useOnlyWatches()
   const answerable = onAnswer !== null
   const cancel = (): void => onAnswer?.({ kind: 'cancel' })
 
@@ -63,7 +65,7 @@ function PromptDialog({
             </div>
           </>
         ) : (
-          <small>You can answer this once you are driving.</small>
+          !onlyWatches && <small>You can answer this once you are driving.</small>
         )}
       </form>
     </div>

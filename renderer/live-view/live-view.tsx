@@ -9,6 +9,7 @@ import {
 } from 'react'
 import type { Box, Size } from '#shared/geometry'
 import type { ViewState } from '#shared/view'
+import { useOnlyWatches } from '../engine/connection.ts'
 import { showError } from '../ui/errors.ts'
 import { FramePicture, type Frames } from './frames.tsx'
 import { type BrowserShortcut, forwardKeyboard } from './keyboard.ts'
@@ -40,6 +41,7 @@ interface LiveViewProps {
 }
 
 function Hint({ driving, realWindow }: { driving: boolean; realWindow: boolean }): ReactNode {
+  if (useOnlyWatches()) return 'You are watching. Your mouse and keyboard do not reach the page.'
   if (!driving && realWindow) return 'This page is open in a real window. Using it there makes you the driver.'
   if (!driving) return 'You are watching. Your mouse and keyboard reach the page only once you are in control.'
   if (realWindow) return 'Use the page here or in its window. Leave that window open: closing it ends the run.'
@@ -89,10 +91,11 @@ export function LiveView({
     }
   })
 
+  const onlyWatches = useOnlyWatches()
   const { text: copiedText, at: copiedAt } = view?.copied ?? {}
   useEffect(() => {
-    if (copiedText) navigator.clipboard.writeText(copiedText).catch(showError)
-  }, [copiedText, copiedAt])
+    if (copiedText && !onlyWatches) navigator.clipboard.writeText(copiedText).catch(showError)
+  }, [copiedText, copiedAt, onlyWatches])
 
   // Layout effects, so that the view takes input from the moment that it says so.
   useLayoutEffect(() => {

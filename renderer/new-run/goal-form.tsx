@@ -15,6 +15,9 @@ import { EMPTY_DRAFT, loginAmong, useDraft } from './draft.ts'
 import { GoalBox } from './goal-box.tsx'
 import styles from './goal-form.module.css'
 
+/** How long the browser stays open for a follow-up goal. */
+const REST_MINUTES = 5
+
 export function GoalForm(): ReactNode {
   const { realWindow, allowedSites, login, ...draft } = useDraft()
   const model = useEngine((engine) => engine.settings?.model)
@@ -60,6 +63,7 @@ export function GoalForm(): ReactNode {
         allowOrigins: allowed.origins,
         login: loginAmong(logins, login)?.name ?? null,
         asksBeforeLeaving: true,
+        restMinutes: REST_MINUTES,
       }
       const started = await launch(request, () => call('runs.start', request))
       if (!started) return

@@ -3,6 +3,7 @@ import { type ReactNode, useRef, useState } from 'react'
 import { useStore } from 'zustand'
 import { useShallow } from 'zustand/shallow'
 import type { ViewState } from '#shared/view'
+import { useOnlyWatches } from '../engine/connection.ts'
 import { useFollow } from '../engine/use-follow.ts'
 import { AddressBar } from '../live-view/address-bar.tsx'
 import { useFrames } from '../live-view/frames.tsx'
@@ -15,7 +16,7 @@ import { Spinner } from '../ui/spinner.tsx'
 import styles from './browser-pane.module.css'
 import { ControlBar } from './control-bar.tsx'
 import { lastStep, type Run } from './fold.ts'
-import { hasQuestion, standingOf } from './standing.ts'
+import { endingOf, hasQuestion, standingOf } from './standing.ts'
 import { PictureBar, StepPicture } from './step-picture.tsx'
 
 interface BrowserPaneProps {
@@ -41,7 +42,8 @@ function targetOf(run: Run, url: string | undefined): Target | null {
 export function BrowserPane(props: BrowserPaneProps): ReactNode {
   const { runId, run, alone, chosenStep, onChooseStep, enlarged, onEnlarge } = props
   const { phase } = run.state
-  const live = phase !== 'finished'
+  const live = endingOf(run.state) === null
+  const onlyWatches = useOnlyWatches()
   const [view, setView] = useState<ViewState | null>(null)
   useFollow('view.state', runId, live, setView)
   const frames = useFrames(runId, live)
@@ -49,7 +51,7 @@ export function BrowserPane(props: BrowserPaneProps): ReactNode {
     frames,
     useShallow((frame) => frame && { width: frame.width, height: frame.height }),
   )
-  const line = useInputLine(runId, phase === 'takeover')
+  const line = useInputLine(runId, phase === 'takeover' && !onlyWatches)
   const addressBox = useRef<HTMLInputElement>(null)
   const controlBar = useRef<HTMLElement>(null)
   const keyboard = useRef<HTMLTextAreaElement>(null)
@@ -94,7 +96,7 @@ export function BrowserPane(props: BrowserPaneProps): ReactNode {
           <IconButton
             label={enlarged ? 'Show the side panels' : 'Enlarge the page'}
             icon={enlarged ? Minimize2 : Maximize2}
-            disabled={hasQuestion(run.state)}
+            disabled={!onlyWatches && hasQuestion(run.state)}
             onClick={() => {
               onEnlarge(!enlarged)
               focusPage()

@@ -1,14 +1,14 @@
-import { AppWindow, CircleDot, Hand, Pause, Play, Square, Undo2 } from 'lucide-react'
+import { AppWindow, CircleDot, Eye, Hand, Pause, Play, Square, Undo2 } from 'lucide-react'
 import { type MouseEvent, type ReactNode, type Ref, useState } from 'react'
 import { statusOf } from '#shared/runs'
-import { call } from '../engine/connection.ts'
+import { call, useOnlyWatches } from '../engine/connection.ts'
 import { Button } from '../ui/button.tsx'
 import { attempt } from '../ui/errors.ts'
 import { useTask } from '../ui/use-task.ts'
 import styles from './control-bar.module.css'
 import type { Run } from './fold.ts'
 import { HistoryActions } from './history-actions.tsx'
-import { hasReader, standingOf } from './standing.ts'
+import { endingOf, hasReader, readerOf, standingOf } from './standing.ts'
 
 interface ControlBarProps {
   runId: string
@@ -22,7 +22,7 @@ function ignoreRepeat(event: MouseEvent): void {
   if (event.detail > 1) event.preventDefault()
 }
 
-function HandBack({ runId, takesNote }: { runId: string; takesNote: boolean }): ReactNode {
+function HandBack({ runId, run }: Pick<ControlBarProps, 'runId' | 'run'>): ReactNode {
   const [note, setNote] = useState('')
   const [busy, start] = useTask()
   return (
@@ -36,10 +36,10 @@ function HandBack({ runId, takesNote }: { runId: string; takesNote: boolean }): 
       <Button type="submit" look="person" icon={Undo2} busy={busy} onMouseDown={ignoreRepeat} onClick={ignoreRepeat}>
         Hand back
       </Button>
-      {takesNote && (
+      {hasReader(run) && (
         <input
-          aria-label="Note for the agent"
-          placeholder="Note for the agent (optional)"
+          aria-label={`Note for ${readerOf(run.spec)}`}
+          placeholder={`Note for ${readerOf(run.spec)} (optional)`}
           value={note}
           onChange={(event) => setNote(event.target.value)}
         />
@@ -99,11 +99,7 @@ function LiveActions({ runId, run, realWindow }: ControlBarProps): ReactNode {
   return (
     <>
       {!spec.isDemonstration &&
-        (state.phase === 'takeover' ? (
-          <HandBack runId={runId} takesNote={hasReader(run)} />
-        ) : (
-          <TakeControl runId={runId} run={run} />
-        ))}
+        (state.phase === 'takeover' ? <HandBack runId={runId} run={run} /> : <TakeControl runId={runId} run={run} />)}
       <div className={styles.end}>
         {mayReopen && <RealWindow runId={runId} />}
         {state.phase === 'running' && !spec.isDemonstration && (
@@ -126,7 +122,8 @@ function LiveActions({ runId, run, realWindow }: ControlBarProps): ReactNode {
 
 export function ControlBar({ ref, ...props }: ControlBarProps & { ref: Ref<HTMLElement> }): ReactNode {
   const { runId, run, alone } = props
-  const { tone, icon: Icon, title, detail } = standingOf(run)
+  const onlyWatches = useOnlyWatches()
+  const { tone, icon: Icon, title, detail } = standingOf(run, onlyWatches)
   return (
     <footer ref={ref} tabIndex={-1} className={styles.bar} data-tone={tone}>
       <output className={styles.standing} aria-live="polite" aria-atomic>
@@ -139,12 +136,17 @@ export function ControlBar({ ref, ...props }: ControlBarProps & { ref: Ref<HTMLE
         </span>
       </output>
       <div className={styles.actions}>
-        {run.state.phase === 'finished' ? (
+        {endingOf(run.state) ? (
           !alone && (
             <div className={styles.history}>
               <HistoryActions runId={runId} run={run} />
             </div>
           )
+        ) : onlyWatches ? (
+          <p className={styles.watching}>
+            <Eye />
+            This view only watches. The operator answers in the Wheelhouse window.
+          </p>
         ) : (
           <LiveActions {...props} />
         )}

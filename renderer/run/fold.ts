@@ -1,6 +1,6 @@
 import type { RunEvent } from '#shared/events'
 import type { Fix } from '#shared/routines'
-import { addUsage, type Download, NO_USAGE, type RunSpec, type RunState, type Usage } from '#shared/runs'
+import { addUsage, type Download, type Ending, NO_USAGE, type RunSpec, type RunState, type Usage } from '#shared/runs'
 
 type EventOf<Type extends RunEvent['type']> = Extract<RunEvent, { type: Type }>
 
@@ -16,6 +16,8 @@ export type Entry =
   | Step
   | { kind: 'message' | 'notice'; text: string }
   | { kind: 'resumed'; at: number }
+  /** `after` is how the goal before it ended. */
+  | { kind: 'follow_up'; goal: string; after: Ending | null }
   | { kind: 'takeover'; at: number; endedAt: number | null; isRecorded?: true }
   | { kind: 'fix'; fix: Fix }
   | { kind: 'rows'; rows: string[] }
@@ -63,7 +65,7 @@ function cutOff(entry: Entry): Entry {
 }
 
 function withState(run: Run, { state, at }: EventOf<'state'>): Run {
-  const ending = state.phase === 'finished' ? state.status : null
+  const ending = state.phase === 'finished' || state.phase === 'resting' ? state.status : null
   // An interruption may be written days after the engine died, so the clock stops at the last sign of life.
   const drivenUntil = ending === 'interrupted' ? (lastStep(run)?.at ?? 0) : at
   const next: Run = {
@@ -86,7 +88,8 @@ function withState(run: Run, { state, at }: EventOf<'state'>): Run {
 function withOutcome(run: Run, { step, status, report }: EventOf<'outcome'>): Run {
   const settle = (entry: Entry): Entry =>
     entry.kind === 'step' && entry.step === step ? { ...entry, outcome: { status, report } } : entry
-  return { ...run, entries: run.entries.map(settle) }
+  const progress = (status === 'done' ? lastStep(run)?.progress : undefined) ?? run.progress
+  return { ...run, progress, entries: run.entries.map(settle) }
 }
 
 /** The run after one more event. It is null until it has been `created`. */
@@ -98,7 +101,9 @@ export function fold(run: Run | null, event: RunEvent): Run | null {
       return withState(run, event)
     case 'intent': {
       const { type: _type, ...intent } = event
-      return withEntry({ ...run, progress: event.progress }, { kind: 'step', ...intent, outcome: null })
+      // A routine's figure counts this step, and so holds only once it is done.
+      const progress = run.spec.routine || run.spec.steps ? run.progress : event.progress
+      return withEntry({ ...run, progress }, { kind: 'step', ...intent, outcome: null })
     }
     case 'outcome':
       return withOutcome(run, event)
@@ -122,8 +127,10 @@ export function fold(run: Run | null, event: RunEvent): Run | null {
       return withEntry(run, { kind: 'rows', rows: event.rows })
     case 'extract':
       return withEntry(run, { kind: 'extract', name: event.name, row: event.row, value: event.value })
-    case 'follow_up':
-      return withEntry({ ...run, progress: 0 }, { kind: 'message', text: event.goal })
+    case 'follow_up': {
+      const after = run.state.phase === 'resting' ? run.state : null
+      return withEntry({ ...run, progress: 0 }, { kind: 'follow_up', goal: event.goal, after })
+    }
     case 'output':
     case 'log':
     case 'handed_back':

@@ -9,6 +9,7 @@ import { Confirm } from '../ui/confirm.tsx'
 import { useTask } from '../ui/use-task.ts'
 import { launch } from '../vault/launch.ts'
 import type { Run } from './fold.ts'
+import { endingOf, isLent } from './standing.ts'
 
 export function HistoryActions({ runId, run }: { runId: string; run: Run }): ReactNode {
   const { spec, state } = run
@@ -16,9 +17,9 @@ export function HistoryActions({ runId, run }: { runId: string; run: Run }): Rea
   const [resuming, startResuming] = useTask()
   const [deleting, setDeleting] = useState(false)
   const [repeating, setRepeating] = useState(false)
-  const ending = state.phase === 'finished' ? state : null
+  const ending = endingOf(state)
   const isRepeatable = spec.decider.kind !== 'tour' && !spec.isDemonstration
-  const mayResume = ending?.status === 'interrupted' && isRepeatable
+  const mayResume = ending?.status === 'interrupted' && isRepeatable && !isLent(spec)
   const maySave = isRepeatable && !spec.routine && run.entries.length > 0
 
   const resume = (): Promise<unknown> => launch(spec, () => call('runs.resumeInterrupted', { runId }))
@@ -40,7 +41,7 @@ export function HistoryActions({ runId, run }: { runId: string; run: Run }): Rea
           Resume
         </Button>
       )}
-      {!spec.isDemonstration && (
+      {!spec.isDemonstration && !isLent(spec) && (
         <Button
           look={mayResume ? 'outline' : 'primary'}
           icon={RotateCw}

@@ -6,12 +6,16 @@ import { isEnter } from '../ui/keys.ts'
 import { useTask } from '../ui/use-task.ts'
 import type { Run } from './fold.ts'
 import styles from './message-box.module.css'
+import { isLent, readerOf } from './standing.ts'
 
 function placeholderOf({ spec, state }: Run): string {
   if (spec.decider.kind === 'tour') return 'A model would read this. The tour’s script does not.'
+  if (state.phase === 'resting') return 'Give a follow-up goal, in the same browser…'
   if (state.phase === 'needs_person' && state.cause === 'stuck') return 'Tell the agent what to try…'
-  return state.phase === 'needs_person' && !state.cause
-    ? 'Answer the agent. Keep passwords for the page itself.'
+  if (state.phase === 'needs_person' && !state.cause)
+    return `Answer ${readerOf(spec)}. Keep passwords for the page itself.`
+  return isLent(spec)
+    ? `Tell ${readerOf(spec)} something. It reads it with its next step.`
     : 'Tell the agent something…'
 }
 
@@ -19,17 +23,18 @@ export function MessageBox({ runId, run }: { runId: string; run: Run }): ReactNo
   const [text, setText] = useState('')
   const [sending, start] = useTask()
   const isEmpty = text.trim() === ''
+  const isResting = run.state.phase === 'resting'
 
   async function send(): Promise<void> {
     if (isEmpty) return
-    await call('runs.message', { runId, text })
+    await (isResting ? call('runs.followUp', { runId, goal: text }) : call('runs.message', { runId, text }))
     setText('')
   }
 
   return (
     <div className={styles.box}>
       <textarea
-        aria-label="Message to the agent"
+        aria-label={isResting ? 'Follow-up goal' : `Message to ${readerOf(run.spec)}`}
         rows={2}
         placeholder={placeholderOf(run)}
         value={text}

@@ -1,6 +1,7 @@
 import { CircleAlert } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { fragmentOf } from '#shared/route'
+import { useOnlyWatches } from '../engine/connection.ts'
 import { RecordingPanel } from '../recording/recording-panel.tsx'
 import { LinkButton } from '../ui/button.tsx'
 import { Empty } from '../ui/empty.tsx'
@@ -12,7 +13,7 @@ import { MessageBox } from './message-box.tsx'
 import { Offer } from './offer-card.tsx'
 import { Question } from './question.tsx'
 import styles from './run-screen.module.css'
-import { hasQuestion, hasReader } from './standing.ts'
+import { endingOf, hasQuestion, hasReader } from './standing.ts'
 import { Summary } from './summary.tsx'
 import { Timeline } from './timeline.tsx'
 import { useRun } from './use-run.ts'
@@ -25,6 +26,7 @@ interface RunScreenProps {
 
 export function RunScreen({ runId, alone = false }: RunScreenProps): ReactNode {
   const { run, error } = useRun(runId)
+  const onlyWatches = useOnlyWatches()
   const [chosenStep, setChosenStep] = useState<number | null>(null)
   const [wantsEnlarged, setWantsEnlarged] = useState(false)
 
@@ -42,10 +44,12 @@ export function RunScreen({ runId, alone = false }: RunScreenProps): ReactNode {
   }
 
   const { phase } = run.state
-  const finished = phase === 'finished'
+  const finished = endingOf(run.state) !== null
+  // A run's own address cannot start another goal.
+  const takesMessage = hasReader(run) && (phase === 'resting' ? !alone : !finished && !onlyWatches)
   // Nobody should drive or approve while looking at an old picture, or without the reasons in sight.
-  const needsPresent = phase === 'takeover' || phase === 'needs_approval'
-  const asking = hasQuestion(run.state)
+  const needsPresent = !onlyWatches && (phase === 'takeover' || phase === 'needs_approval')
+  const asking = !onlyWatches && hasQuestion(run.state)
   const enlarged = wantsEnlarged && !finished && !asking
   if (needsPresent && chosenStep !== null) setChosenStep(null)
 
@@ -62,7 +66,7 @@ export function RunScreen({ runId, alone = false }: RunScreenProps): ReactNode {
         onEnlarge={setWantsEnlarged}
       />
       <aside className={styles.panel} aria-label="About this run">
-        {run.spec.isDemonstration ? (
+        {run.spec.isDemonstration && !onlyWatches ? (
           <>
             <RecordingPanel runId={runId} />
             <Offer runId={runId} hidden={false} />
@@ -70,12 +74,12 @@ export function RunScreen({ runId, alone = false }: RunScreenProps): ReactNode {
         ) : (
           <>
             <Summary run={run} alone={alone} />
-            <Offer key={run.resumes} runId={runId} hidden={asking} />
+            {!onlyWatches && <Offer key={run.resumes} runId={runId} hidden={asking} />}
             <Timeline run={run} chosenStep={chosenStep} onChooseStep={needsPresent ? undefined : setChosenStep} />
             <Downloads runId={runId} downloads={run.downloads} />
-            <Question runId={runId} run={run} alone={alone} />
+            {!onlyWatches && <Question runId={runId} run={run} alone={alone} />}
             {finished && !alone && <KeepFixes runId={runId} run={run} />}
-            {!finished && hasReader(run) && <MessageBox runId={runId} run={run} />}
+            {takesMessage && <MessageBox runId={runId} run={run} />}
           </>
         )}
       </aside>

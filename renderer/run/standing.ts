@@ -10,6 +10,7 @@ import {
   type LucideIcon,
   MousePointer2,
   ShieldQuestionMark,
+  Terminal,
   Unplug,
   Workflow,
 } from 'lucide-react'
@@ -25,7 +26,37 @@ export interface Standing {
   detail: string
 }
 
-function meaningOfDone({ verified }: Ending, { routine, isDemonstration }: RunSpec): string {
+/** Its client takes each step, toward a goal that only the client knows. */
+export const isLent = ({ idleMs }: RunSpec): boolean => idleMs !== undefined
+
+/** Its steps were laid down beforehand. */
+export const isReplay = ({ routine, steps }: RunSpec): boolean => (routine ?? steps) !== undefined
+
+/** A resting run has ended too, but for its browser. */
+export function endingOf(state: RunState): Ending | null {
+  return state.phase === 'finished' || state.phase === 'resting' ? state : null
+}
+
+/** Who reads the operator's messages, as in the middle of a sentence. */
+export function readerOf(spec: RunSpec): string {
+  return (isLent(spec) && spec.client?.name) || 'the agent'
+}
+
+function driverOf(spec: RunSpec): string {
+  if (spec.client && (isLent(spec) || spec.steps)) return spec.client.name
+  return isReplay(spec) ? 'The routine' : 'The agent'
+}
+
+function meaningOfFailure(spec: RunSpec): string {
+  if (isLent(spec)) return 'The session could not go on.'
+  if (spec.routine) return 'The routine did not reach its end.'
+  return spec.steps ? 'The steps did not reach their end.' : 'The goal was not reached.'
+}
+
+function meaningOfDone({ verified }: Ending, spec: RunSpec): string {
+  const { routine, isDemonstration } = spec
+  if (isLent(spec)) return 'The browser has been closed.'
+  if (spec.steps) return 'The steps ran to their end.'
   if (isDemonstration) return 'Review the recording to make a routine of it.'
   if (routine) return 'The routine ran to its end.'
   return verified ? 'The result was checked against the page.' : 'The result was not checked against the page.'
@@ -45,10 +76,17 @@ function standingAtEnd(ending: Ending, spec: RunSpec): Standing {
         tone: 'bad',
         icon: CircleX,
         title: 'Failed',
-        detail: spec.routine ? 'The routine did not reach its end.' : 'The goal was not reached.',
+        detail: meaningOfFailure(spec),
       }
     case 'stopped':
-      return { tone: 'plain', icon: Ban, title: 'Stopped', detail: 'You stopped this run before it could finish.' }
+      return {
+        tone: 'plain',
+        icon: Ban,
+        title: 'Stopped',
+        detail: spec.client
+          ? 'This run was stopped before it could finish.'
+          : 'You stopped this run before it could finish.',
+      }
     case 'interrupted':
       return {
         tone: 'plain',
@@ -72,8 +110,9 @@ function standingOfRecording({ isDemonstration }: RunSpec, reason: string | null
   }
 }
 
-export function standingOf({ state, spec }: Run): Standing {
-  const driver = spec.routine ? 'The routine' : 'The agent'
+function standingForOperator({ state, spec }: Run): Standing {
+  const driver = driverOf(spec)
+  const onBehalf = spec.client && spec.client.name !== driver ? ` for ${spec.client.name}` : ''
   switch (state.phase) {
     case 'queued':
       return {
@@ -87,8 +126,8 @@ export function standingOf({ state, spec }: Run): Standing {
         return { tone: 'plain', icon: CircleDashed, title: 'Getting ready to record', detail: '' }
       return {
         tone: 'agent',
-        icon: spec.routine ? Workflow : Bot,
-        title: `${driver} is driving`,
+        icon: isLent(spec) ? Terminal : isReplay(spec) ? Workflow : Bot,
+        title: `${driver} is driving${onBehalf}`,
         detail: 'You can step in at any moment.',
       }
     case 'paused':
@@ -97,7 +136,7 @@ export function standingOf({ state, spec }: Run): Standing {
       return {
         tone: 'waiting',
         icon: Hand,
-        title: state.cause ? 'The run needs you' : 'The agent needs you',
+        title: state.cause ? 'The run needs you' : `${isLent(spec) ? driver : 'The agent'} needs you`,
         detail: state.reason,
       }
     case 'needs_approval':
@@ -121,6 +160,28 @@ export function standingOf({ state, spec }: Run): Standing {
   }
 }
 
+/** Somebody who only watches is not the "you" that is asked, or that drives. */
+function wordsForWatcher({ state, spec }: Run): Partial<Standing> {
+  switch (state.phase) {
+    case 'running':
+      return { detail: 'The operator can step in at any moment.' }
+    case 'paused':
+      return { detail: `${driverOf(spec)} does nothing until the operator resumes.` }
+    case 'needs_person':
+      return { title: 'Waiting for the operator' }
+    case 'needs_approval':
+      return { title: 'Waiting for the operator’s approval' }
+    case 'takeover':
+      return { title: 'The operator is driving', detail: 'The run goes on when they hand back.' }
+    default:
+      return {}
+  }
+}
+
+export function standingOf(run: Run, onlyWatches = false): Standing {
+  return { ...standingForOperator(run), ...(onlyWatches && wordsForWatcher(run)) }
+}
+
 /** Whether the run waits for an answer that is given in the side panel. */
 export function hasQuestion(state: RunState): boolean {
   return state.phase === 'needs_approval' || (state.phase === 'needs_person' && state.cause !== undefined)
@@ -128,6 +189,6 @@ export function hasQuestion(state: RunState): boolean {
 
 /** Whether anyone would read a note. A replay has an agent only while it is at a goal. */
 export function hasReader({ spec, state }: Run): boolean {
-  if (!spec.routine) return !spec.isDemonstration
+  if (!isReplay(spec)) return !spec.isDemonstration
   return state.phase === 'needs_person' && (state.cause === undefined || state.cause === 'stuck')
 }

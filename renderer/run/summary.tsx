@@ -6,7 +6,7 @@ import { formatCost, formatCount, formatDuration, formatMoment, formatSite } fro
 import { Title } from '../ui/title.tsx'
 import { useNow } from '../ui/use-now.ts'
 import { activeMs, lastStep, type Run } from './fold.ts'
-import { standingOf } from './standing.ts'
+import { isLent, isReplay, standingOf } from './standing.ts'
 import styles from './summary.module.css'
 
 function nameOf(decider: DeciderChoice): string {
@@ -70,7 +70,7 @@ function Spending({ usage }: Pick<Run, 'usage'>): ReactNode {
 export function Summary({ run, alone }: { run: Run; alone: boolean }): ReactNode {
   const { spec, usage } = run
   const { routine } = spec
-  const isFree = routine !== undefined && usage.modelCalls === 0
+  const isFree = (isReplay(spec) || isLent(spec)) && usage.modelCalls === 0
   const percent = Math.round(Math.min(100, Math.max(0, run.progress)))
   return (
     <header className={styles.summary}>
@@ -84,17 +84,27 @@ export function Summary({ run, alone }: { run: Run; alone: boolean }): ReactNode
         )}
       </Title>
       <p className={styles.origin}>
+        {spec.client && (
+          <span className={styles.decider} title="The program that started this run">
+            {spec.client.name}
+          </span>
+        )}
         {routine && <span className={styles.decider}>Routine, version {routine.version}</span>}
         {!isFree && <span className={styles.decider}>{nameOf(spec.decider)}</span>}
         {formatMoment(run.createdAt)}
       </p>
       {routine && <Values routine={routine} />}
-      <div className={styles.progress} data-tone={standingOf(run).tone}>
-        <Progress.Root value={percent} aria-label={routine ? 'Progress' : 'Progress, as the agent estimates it'}>
-          <Progress.Indicator style={{ width: `${percent}%` }} />
-        </Progress.Root>
-        {percent}%
-      </div>
+      {!isLent(spec) && (
+        <div className={styles.progress} data-tone={standingOf(run).tone}>
+          <Progress.Root
+            value={percent}
+            aria-label={isReplay(spec) ? 'Progress' : 'Progress, as the agent estimates it'}
+          >
+            <Progress.Indicator style={{ width: `${percent}%` }} />
+          </Progress.Root>
+          {percent}%
+        </div>
+      )}
       <dl className={styles.figures}>
         <Figure label="Active" title="The clock stops while the run waits for you">
           <ActiveTime run={run} />

@@ -1,12 +1,13 @@
-import { CircleDot, Info, MessageSquare, MousePointer2, Repeat, Unplug } from 'lucide-react'
+import { CircleDot, Flag, Info, MessageSquare, MousePointer2, Repeat, Unplug } from 'lucide-react'
 import { type ReactNode, useCallback, useEffect, useLayoutEffect, useRef } from 'react'
+import { useOnlyWatches } from '../engine/connection.ts'
 import { Callout } from '../ui/callout.tsx'
 import { formatAmount, formatDuration, formatMoment } from '../ui/format.ts'
 import { Spinner } from '../ui/spinner.tsx'
 import { ExtractRow } from './extract.tsx'
 import { FixRow } from './fixes.tsx'
 import { type Entry, lastStep, type Run, type Step } from './fold.ts'
-import { standingOf } from './standing.ts'
+import { isLent, isReplay, readerOf, standingOf } from './standing.ts'
 import { StepRow } from './step-row.tsx'
 import styles from './timeline.module.css'
 
@@ -14,7 +15,35 @@ import styles from './timeline.module.css'
 const FOLLOW_WITHIN = 48
 const MOST_ROWS_NAMED = 8
 
-function EventRow({ entry }: { entry: Exclude<Entry, Step> }): ReactNode {
+function FollowUpRows({
+  entry: { goal, after },
+  run,
+}: {
+  entry: Extract<Entry, { kind: 'follow_up' }>
+  run: Run
+}): ReactNode {
+  const earlier = after && standingOf({ ...run, state: { ...after, phase: 'finished' } })
+  return (
+    <>
+      {earlier && (
+        <li className={styles.row} data-tone={earlier.tone}>
+          <earlier.icon />
+          <p className={styles.sentence}>{earlier.title}</p>
+          <p className={styles.message}>{after.error ?? after.result ?? earlier.detail}</p>
+        </li>
+      )}
+      <li className={styles.row} data-tone="person">
+        <Flag />
+        <p className={styles.sentence}>New goal</p>
+        <p className={styles.message}>{goal}</p>
+      </li>
+    </>
+  )
+}
+
+function EventRow({ entry, run }: { entry: Exclude<Entry, Step>; run: Run }): ReactNode {
+  const onlyWatches = useOnlyWatches()
+  const operator = onlyWatches ? 'The operator' : 'You'
   switch (entry.kind) {
     case 'takeover':
       return (
@@ -22,8 +51,8 @@ function EventRow({ entry }: { entry: Exclude<Entry, Step> }): ReactNode {
           {entry.isRecorded ? <CircleDot /> : <MousePointer2 />}
           <p className={styles.sentence}>
             {entry.endedAt === null
-              ? 'You are in control'
-              : `You drove for ${formatDuration(entry.endedAt - entry.at)}`}
+              ? `${operator} ${onlyWatches ? 'is' : 'are'} in control`
+              : `${operator} drove for ${formatDuration(entry.endedAt - entry.at)}`}
           </p>
           <p className={styles.aside}>
             {entry.isRecorded
@@ -36,10 +65,14 @@ function EventRow({ entry }: { entry: Exclude<Entry, Step> }): ReactNode {
       return (
         <li className={styles.row} data-tone="person">
           <MessageSquare />
-          <p className={styles.sentence}>You told the agent</p>
+          <p className={styles.sentence}>
+            {operator} told {readerOf(run.spec)}
+          </p>
           <p className={styles.message}>{entry.text}</p>
         </li>
       )
+    case 'follow_up':
+      return <FollowUpRows entry={entry} run={run} />
     case 'resumed':
       return (
         <li className={styles.row} data-tone="plain">
@@ -76,26 +109,31 @@ function EventRow({ entry }: { entry: Exclude<Entry, Step> }): ReactNode {
 /** What comes after the last entry: what the run waits for, or how it ended. */
 function Now({ run }: { run: Run }): ReactNode {
   const { state } = run
-  const { detail, ...standing } = standingOf(run)
-  const doing = run.spec.routine ? 'Looking at the page' : 'Deciding what to do next'
+  const onlyWatches = useOnlyWatches()
+  const { detail, ...standing } = standingOf(run, onlyWatches)
+  const doing = isReplay(run.spec) ? 'Looking at the page' : 'Deciding what to do next'
+  const waitsFor = isLent(run.spec) ? `Waiting for the next step from ${readerOf(run.spec)}` : undefined
   switch (state.phase) {
     case 'running':
       return (
         lastStep(run)?.outcome !== null && (
           <div className={styles.row} data-tone="agent">
             <Spinner />
-            <p className={styles.aside}>{run.entries.length === 0 ? 'Getting started' : doing}</p>
+            <p className={styles.aside}>{waitsFor ?? (run.entries.length === 0 ? 'Getting started' : doing)}</p>
           </div>
         )
       )
+    case 'needs_approval':
+      return onlyWatches && <Callout {...standing}>{`${detail}. ${state.reason}`}</Callout>
     case 'needs_person':
       return (
-        !state.cause && (
-          <Callout {...standing} title="Needs you">
+        (onlyWatches || !state.cause) && (
+          <Callout {...standing} title={onlyWatches ? standing.title : 'Needs you'}>
             {detail}
           </Callout>
         )
       )
+    case 'resting':
     case 'finished': {
       // A routine's result is made of its extracts, which are on show above.
       const result = run.entries.some(({ kind }) => kind === 'extract') ? null : state.result
@@ -158,7 +196,7 @@ export function Timeline({ run, chosenStep, onChooseStep }: TimelineProps): Reac
               onChoose={onChooseStep}
             />
           ) : (
-            <EventRow key={index} entry={entry} />
+            <EventRow key={index} entry={entry} run={run} />
           ),
         )}
       </ol>

@@ -16,7 +16,7 @@ function Last({ last: { at, runId, status, reason }, timeZone }: { last: LastRun
     <>
       Last: {formatTime(at, timeZone)} ·{' '}
       <Tag className={styles.last} data-tone={tone} href={runId ? fragmentOf({ screen: 'run', runId }) : undefined}>
-        {reason ? `${label}: ${reason}` : label}
+        {reason && status !== 'waiting' ? `${label}: ${reason}` : (reason ?? label)}
       </Tag>
     </>
   )

@@ -50,7 +50,10 @@ function RunLink({ run, route, now }: { run: RunSummary; route: Route; now: numb
         <Icon />
         <span className={styles.goal}>{run.goal}</span>
         <time dateTime={run.createdAt}>{formatAge(Date.parse(run.createdAt), now)}</time>
-        <span className={reason ? styles.reason : styles.site}>{reason ?? `${label} · ${source}`}</span>
+        <span className={reason ? styles.reason : styles.site}>
+          {run.client && <b>{run.client} · </b>}
+          {reason ?? (run.client ? label : `${label} · ${source}`)}
+        </span>
       </NavLink>
     </li>
   )

@@ -7,11 +7,13 @@ import { Button } from '../ui/button.tsx'
 import { Confirm } from '../ui/confirm.tsx'
 import { formatOrigins } from '../ui/format.ts'
 import { Item, ItemList, NoItems } from './item-list.tsx'
+import { describeTerms, TermsDialog } from './terms-dialog.tsx'
 
 const forget = (name: string): Promise<void> => call('logins.forget', { name }).then(refreshQueries)
 
 export function Logins({ logins }: { logins: LoginSummary[] }): ReactNode {
   const [forgetting, setForgetting] = useState<string | null>(null)
+  const [changing, setChanging] = useState<LoginSummary | null>(null)
   if (logins.length === 0)
     return (
       <NoItems icon={UserCheck} title="No saved logins">
@@ -22,21 +24,31 @@ export function Logins({ logins }: { logins: LoginSummary[] }): ReactNode {
   return (
     <>
       <ItemList label="Saved logins">
-        {logins.map(({ name, origins, updatedAt }) => (
+        {logins.map(({ name, origins, terms, updatedAt }) => (
           <Item
             key={name}
             icon={UserCheck}
             name={name}
-            detail={formatOrigins(origins)}
+            detail={
+              <>
+                {formatOrigins(origins)}
+                <br />
+                {describeTerms(terms)}
+              </>
+            }
             at={updatedAt}
             event="Refreshed"
           >
+            <Button aria-label={`Terms of ${name}`} onClick={() => setChanging({ name, origins, terms, updatedAt })}>
+              Terms
+            </Button>
             <Button aria-label={`Forget ${name}`} onClick={() => setForgetting(name)}>
               Forget
             </Button>
           </Item>
         ))}
       </ItemList>
+      {changing && <TermsDialog login={changing} onClose={() => setChanging(null)} />}
       {forgetting && (
         <Confirm
           title={`Forget “${forgetting}”?`}

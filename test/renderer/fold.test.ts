@@ -113,3 +113,19 @@ describe('the clock', () => {
     expect(activeMs(runAfter(running(1000), intent(4000, 1), finished(nextDay, 'interrupted')), nextDay)).toBe(3000)
   })
 })
+
+test('a follow-up is a new goal, which keeps how the last one ended', () => {
+  const ending = { status: 'succeeded', verified: false, result: 'Found', error: null, errorKind: null } as const
+  const resting = [running(0), state(5, { phase: 'resting', ...ending })]
+  expect(runAfter(...resting).progress).toBe(100)
+  expect(runAfter(...resting, { type: 'follow_up', goal: 'Pay it', earlier: spec.goal, at: 9 })).toMatchObject({
+    progress: 0,
+    entries: [{ kind: 'follow_up', goal: 'Pay it', after: ending }],
+  })
+})
+
+test('a replay has progressed by a step once that is done', () => {
+  const events = [{ ...created, spec: { ...spec, steps: [] } }, intent(1, 1, 50)]
+  expect(runAfter(...events).progress).toBe(0)
+  expect(runAfter(...events, { type: 'outcome', step: 1, status: 'done', report: '', at: 2 }).progress).toBe(50)
+})

@@ -123,3 +123,13 @@ test('steps in a row become a repeat that names each row', () => {
   expect(() => repeatSteps(procedure, note.id, key.id)).toThrow('acts in a row')
   expect(() => repeatSteps(procedure, note.id, open.id)).toThrow('cannot come before')
 })
+
+test('a parameter that only chose the row is no longer asked for once every row is taken', () => {
+  const [search, open] = [typeInto('Search', 'Acme'), clickOn('Open', { row: ['Acme'] })]
+  const repeated = (steps: (typeof open)[]) =>
+    repeatSteps(addParameter(procedureOf(steps), { name: 'customer', value: 'Acme' }), open.id, open.id)
+
+  expect(repeated([open])).toMatchObject({ parameters: [], steps: [{ sample: { row: ['Acme'] } }] })
+  expect(problemsOf(repeated([open]))).toEqual([])
+  expect(repeated([search, open]).parameters).toMatchObject([{ name: 'customer' }])
+})

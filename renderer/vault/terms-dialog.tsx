@@ -1,0 +1,46 @@
+import { type ReactNode, useState } from 'react'
+import type { ApprovalMode } from '#shared/approvals'
+import type { LoginSummary, LoginTerms } from '#shared/vault'
+import { call } from '../engine/connection.ts'
+import { refreshQueries } from '../engine/use-query.ts'
+import { APPROVAL_HINTS, APPROVAL_LABELS } from '../new-run/run-options.tsx'
+import { Checkbox } from '../ui/checkbox.tsx'
+import { Choice, Field } from '../ui/field.tsx'
+import { FormDialog } from '../ui/form-dialog.tsx'
+
+const ASKS: Record<ApprovalMode, string> = { ask: 'ask when it matters', step: 'ask at every step', all: 'never ask' }
+
+export function describeTerms({ approve, scripts }: LoginTerms): string {
+  return `Coding agents ${ASKS[approve]} · Scripts ${scripts ? 'run without asking' : 'ask first'}`
+}
+
+export function TermsDialog({ login, onClose }: { login: LoginSummary; onClose: () => void }): ReactNode {
+  const [terms, setTerms] = useState(login.terms)
+  return (
+    <FormDialog
+      title={`Terms of “${login.name}”`}
+      description="What coding agents may do with this login. They can ask for more approvals than you set here, and never for fewer."
+      action="Save"
+      failure="The terms were not saved"
+      onSubmit={() => call('logins.setTerms', { name: login.name, terms }).then(refreshQueries)}
+      onClose={onClose}
+    >
+      <Field stacked label="Ask for my approval" hint={APPROVAL_HINTS[terms.approve]}>
+        {(control) => (
+          <Choice
+            {...control}
+            value={terms.approve}
+            labels={APPROVAL_LABELS}
+            onChange={(approve) => setTerms({ ...terms, approve })}
+          />
+        )}
+      </Field>
+      <Checkbox
+        label="Run scripts without asking"
+        hint="A script in a signed-in page can do whatever this login can."
+        checked={terms.scripts}
+        onChange={(scripts) => setTerms({ ...terms, scripts })}
+      />
+    </FormDialog>
+  )
+}
