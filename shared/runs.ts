@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { Action } from './actions.ts'
-import { WebAddress } from './address.ts'
+import { StartAddress, WebAddress } from './address.ts'
 import { ApprovalMode, SentValue, StandingApproval } from './approvals.ts'
 import { ErrorKind } from './errors.ts'
 import { Box } from './geometry.ts'
@@ -23,7 +23,11 @@ const NoDecider = z.object({ kind: z.literal('none') })
 export const DeciderChoice = z.discriminatedUnion('kind', [ModelDecider, EndpointDecider, TourDecider, NoDecider])
 export type DeciderChoice = z.infer<typeof DeciderChoice>
 
-const OwnBrowser = z.object({ kind: z.enum(['hidden', 'window']) })
+export const Viewport = z.enum(['desktop', 'mobile'])
+export type Viewport = z.infer<typeof Viewport>
+
+/** Only a hidden browser heeds `viewport`. */
+const OwnBrowser = z.object({ kind: z.enum(['hidden', 'window']), viewport: Viewport.optional() })
 const AttachedBrowser = z.object({ kind: z.literal('attached'), cdpUrl: z.url({ protocol: /^(http|ws)s?$/ }) })
 
 export const BrowserChoice = z.discriminatedUnion('kind', [OwnBrowser, AttachedBrowser])
@@ -43,7 +47,7 @@ export type RunClient = z.infer<typeof RunClient>
 /** What a client asks for. The decider and the limits default to the operator's settings. */
 export const RunRequest = z.object({
   goal: z.string().trim().min(1, 'Say what the agent should do').max(20_000),
-  url: WebAddress,
+  url: StartAddress,
   decider: DeciderChoice.optional(),
   browser: BrowserChoice.default({ kind: 'hidden' }),
   vision: Vision.default('auto'),
@@ -182,7 +186,13 @@ export const RunState = z.discriminatedUnion('phase', [
     values: z.array(SentValue).default([]),
     /** The button and the site for which "always" would hold. Null when that is not on offer. */
     always: z
-      .object({ control: z.string(), origin: z.string(), routine: StandingApproval.shape.routine })
+      .object({
+        control: z.string(),
+        origin: z.string(),
+        routine: StandingApproval.shape.routine,
+        /** It holds for every script in this login instead. */
+        login: z.string().optional(),
+      })
       .nullable()
       .default(null),
   }),

@@ -1,13 +1,22 @@
 import { z } from 'zod'
 import { Action } from './actions.ts'
 import { clientsOwn, type Contract, done, run, started } from './contract.ts'
+import { Size } from './geometry.ts'
 import { RunRequest } from './runs.ts'
 import { VaultName } from './vault.ts'
 
 const DAY_MS = 24 * 60 * 60_000
 
-/** How long to wait while the person drives or is asked something. Null waits for as long as that takes. */
-const patiently = run.extend({ waitMs: z.int().min(0).max(DAY_MS).nullable().default(0) })
+export const Milliseconds = z.int().min(1).max(DAY_MS)
+
+const PictureFormat = z.enum(['png', 'jpeg'])
+
+const patiently = run.extend({
+  /** How long to wait while the person drives or is asked something. Null waits for as long as that takes. */
+  waitMs: z.int().min(0).max(DAY_MS).nullable().default(0),
+  /** How long the page may take. The request then fails, and a step is cut short. */
+  timeoutMs: Milliseconds.optional(),
+})
 
 export const SessionAnswer = z.object({
   /** `waiting`: the person drives or is asked something, and the report says what has become of the request. */
@@ -34,21 +43,36 @@ export const sessionCommands = {
     }).extend({
       client: RunRequest.shape.client.unwrap(),
       /** It closes after this long without a request. Time that it waits for the person does not count. */
-      idleMs: z
-        .int()
-        .min(1)
-        .max(DAY_MS)
-        .default(10 * 60_000),
+      idleMs: Milliseconds.default(10 * 60_000),
+      /** How long the start page may take, once there is a browser. */
+      timeoutMs: Milliseconds.optional(),
       endsWithClient: clientsOwn.endsWithClient,
     }),
     output: started.extend({ answer: SessionAnswer }),
   },
   /** A step that waits for approval goes on waiting after `waitMs`. Any other that has not begun by then is dropped. */
   'sessions.act': {
-    input: patiently.extend({ action: Action, reasoning: z.string().trim().max(2000).default('') }),
-    output: SessionAnswer,
+    input: patiently.extend({
+      action: Action,
+      reasoning: z.string().trim().max(2000).default(''),
+      /** How long its selector has to appear, on top of `timeoutMs`. */
+      selectorMs: Milliseconds.optional(),
+    }),
+    /** `action` is the one that was sent, with its secrets hidden. */
+    output: SessionAnswer.extend({ action: Action }),
   },
   'sessions.observe': { input: patiently, output: SessionAnswer },
+  /** The viewport or the whole page, with secrets painted over. Like the next two, it fails where an act is `waiting`. */
+  'sessions.picture': {
+    input: patiently.extend({ format: PictureFormat.default('png'), fullPage: z.boolean().default(false) }),
+    output: Size.extend({ base64: z.string(), format: PictureFormat }),
+  },
+  /** Up to 60 of the page's controls, main headings and footers, each as `tag: text`. */
+  'sessions.landmarks': { input: patiently, output: z.array(z.string()) },
+  /** The page if it scrolls, or else its tallest scroller. */
+  'sessions.scroller': { input: patiently, output: z.object({ ref: z.string().nullable() }) },
+  /** The first ten since the last call, uncaught exceptions included, and how many there were. None is a takeover's. */
+  'sessions.consoleErrors': { input: run, output: z.object({ errors: z.array(z.string()), count: z.int() }) },
   /** Takes back every request that has not reached the page, also one that waits for approval. */
   'sessions.withdraw': { input: run, output: done },
   /** Saves the session's cookies and storage now, and refreshes them when it closes. */

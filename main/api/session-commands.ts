@@ -1,5 +1,8 @@
+import { listLandmarks, tallestScroller } from '#main/browser/observation/landmarks'
+import { takePicture } from '#main/browser/picture'
 import type { Runs } from '#main/runs/runs'
 import type { CommandName } from '#shared/commands'
+import { WheelhouseError } from '#shared/errors'
 import type { Handlers } from './handlers.ts'
 import type { Launch } from './launches.ts'
 
@@ -8,13 +11,34 @@ type SessionCommand = Extract<CommandName, `sessions.${string}`>
 /** The commands of a run whose every step comes from a program. */
 export function sessionCommands(runs: Runs, launch: Launch): Pick<Handlers['commands'], SessionCommand> {
   return {
-    'sessions.open': async ({ endsWithClient, ...request }, caller) => {
+    'sessions.open': async ({ endsWithClient, timeoutMs, ...request }, caller) => {
       const started = await launch(caller, () => runs.lend(request), endsWithClient)
-      return { ...started, answer: await runs.lent(started.runId).observe({ waitMs: 0, signal: caller.gone }) }
+      const [run, session] = [runs.live(started.runId), runs.lent(started.runId)]
+      // A browser that will not start ends the run, and the answer then says why.
+      if (timeoutMs) await run.session().catch(() => {})
+      const answer = await session.observe({ waitMs: 0, timeoutMs, signal: caller.gone })
+      if (answer.status !== 'failed') return { ...started, answer }
+      await run.stop()
+      throw new WheelhouseError('failed', `Could not open ${request.url}. ${answer.report}`)
     },
-    'sessions.act': ({ runId, action, reasoning, waitMs }, { gone }) =>
-      runs.lent(runId).act(action, reasoning, { waitMs, signal: gone }),
-    'sessions.observe': ({ runId, waitMs }, { gone }) => runs.lent(runId).observe({ waitMs, signal: gone }),
+    'sessions.act': async ({ runId, action, reasoning, ...patience }, { gone }) => {
+      const session = runs.lent(runId)
+      const answer = await session.act(action, reasoning, { ...patience, signal: gone })
+      return { ...answer, action: session.redactor.json(action) }
+    },
+    'sessions.observe': ({ runId, ...patience }, { gone }) => runs.lent(runId).observe({ ...patience, signal: gone }),
+    'sessions.picture': async ({ runId, format, fullPage, ...patience }, { gone }) => {
+      const { data, ...size } = await runs
+        .lent(runId)
+        .look((turn) => takePicture(turn, { format, fullPage }), { ...patience, signal: gone }, fullPage)
+      return { base64: data.toString('base64'), format, ...size }
+    },
+    'sessions.landmarks': ({ runId, ...patience }, { gone }) =>
+      runs.lent(runId).look(listLandmarks, { ...patience, signal: gone }),
+    'sessions.scroller': async ({ runId, ...patience }, { gone }) => ({
+      ref: await runs.lent(runId).look(tallestScroller, { ...patience, signal: gone }),
+    }),
+    'sessions.consoleErrors': ({ runId }) => runs.lent(runId).consoleErrors.take(),
     'sessions.withdraw': ({ runId }) => runs.lent(runId).withdraw(),
     'sessions.saveLogin': ({ runId, name }) => runs.live(runId).saveLogin(name),
     'sessions.close': ({ runId }) => runs.takeBack(runId),

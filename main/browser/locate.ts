@@ -8,6 +8,7 @@ import type { Turn } from './turn.ts'
 
 const MOST_DOCUMENTS = 30
 const MOST_LISTED = 5
+const LOOK_EVERY_MS = 50
 
 /** The tab's document and those of the frames that it displays, on the screen or off it. */
 export async function shownDocuments(turn: Turn): Promise<PageDocument[]> {
@@ -70,6 +71,17 @@ async function bySelector(turn: Turn, selector: string): Promise<PageElement> {
   throw new ActionError(
     `The selector ${JSON.stringify(selector)} matches ${matches.length} elements, among them ${list}. Use a ref.`,
   )
+}
+
+/** Waits for a selector to match something that is displayed. Whatever is wrong with it is for `locate` to say. */
+export async function untilShown(turn: Turn, selector: string, isWanted: () => boolean): Promise<void> {
+  async function isMissing(): Promise<boolean> {
+    for (const document of await shownDocuments(turn))
+      if ((await turn.ask(document, 'select', selector))?.shown.length !== 0) return false
+    return true
+  }
+  while (isWanted() && (await isMissing().catch((error: unknown) => error instanceof Gone)))
+    await turn.until(() => false, LOOK_EVERY_MS)
 }
 
 async function byPoint(turn: Turn, point: Point): Promise<PageElement> {

@@ -1,19 +1,24 @@
-import { decode, encode } from 'jpeg-js'
+import { encode } from 'jpeg-js'
 import type { Box, Size } from '#shared/geometry'
 import { Gone } from './errors.ts'
 import { secretBoxes } from './observation/shown-secrets.ts'
+import { JPEG_QUALITY, paintOver, type PictureFormat } from './picture-mask.ts'
 import type { Turn } from './turn.ts'
 
-const QUALITY = 70
-const MASK_MARGIN = 4
-const MASK_GREY = 60
+/** A picture of the whole page ends here. */
+const LARGEST_PAGE: Size = { width: 4000, height: 16_000 }
 const MOST_ATTEMPTS = 3
 /** A capture that a navigation overtakes may never be answered. */
 const OVERTAKEN_MS = 500
 
 export interface Picture extends Size {
-  /** A JPEG with one pixel for each CSS pixel of the viewport. */
+  /** One pixel for each CSS pixel. It is a JPEG unless a PNG was asked for. */
   data: Buffer
+}
+
+export interface PictureOptions {
+  format?: PictureFormat
+  fullPage?: boolean
 }
 
 function unlessOvertaken<Result>({ workspace, tab }: Turn, work: Promise<Result>): Promise<Result> {
@@ -26,13 +31,13 @@ function unlessOvertaken<Result>({ workspace, tab }: Turn, work: Promise<Result>
   })
 }
 
-async function capture(turn: Turn): Promise<Picture> {
+async function captureScreen(turn: Turn, format: PictureFormat): Promise<Picture> {
   const { density, ...clip } = await turn.ask(await turn.document(), 'screenMetrics')
   const cdp = await turn.tab.cdp
   turn.signal.throwIfAborted()
   const shot = cdp.send('Page.captureScreenshot', {
-    format: 'jpeg',
-    quality: QUALITY,
+    format,
+    quality: format === 'jpeg' ? JPEG_QUALITY : undefined,
     optimizeForSpeed: true,
     clip: density === 1 ? undefined : { ...clip, scale: 1 / density },
   })
@@ -40,26 +45,27 @@ async function capture(turn: Turn): Promise<Picture> {
   return { data: Buffer.from(data, 'base64'), width: clip.width, height: clip.height }
 }
 
-/** Painted onto the image and not the page, which thus never knows. */
-function mask(picture: Picture, boxes: Box[]): Picture {
-  const image = decode(picture.data, { useTArray: true })
-  const within = (value: number, limit: number): number => Math.min(limit, Math.max(0, Math.round(value)))
-  for (const { x, y, width, height } of boxes) {
-    const [left, right] = [within(x - MASK_MARGIN, image.width), within(x + width + MASK_MARGIN, image.width)]
-    for (let row = within(y - MASK_MARGIN, image.height); row < within(y + height + MASK_MARGIN, image.height); row++) {
-      image.data.fill(MASK_GREY, (row * image.width + left) * 4, (row * image.width + right) * 4)
-    }
-  }
-  return { ...picture, data: encode(image, QUALITY).data }
+/** Playwright takes this one, since a capture of ours beyond the viewport would undo its emulation of the screen. */
+async function capturePage(turn: Turn, type: PictureFormat): Promise<Picture> {
+  const page = await turn.ask(await turn.document(), 'pageBox')
+  const size = { width: Math.min(page.width, LARGEST_PAGE.width), height: Math.min(page.height, LARGEST_PAGE.height) }
+  const quality = type === 'jpeg' ? JPEG_QUALITY : undefined
+  const clip = { x: 0, y: 0, ...size }
+  const shot = turn.tab.page.screenshot({ type, quality, clip, fullPage: true, scale: 'css', caret: 'initial' })
+  return { data: await turn.wait(unlessOvertaken(turn, shot)), ...size }
 }
 
-/** The viewport, with every secret that the page shows painted over. */
-export async function takePicture(turn: Turn): Promise<Picture> {
-  if (turn.workspace.redactor.isEmpty) return capture(turn)
-  let before = await secretBoxes(turn)
+async function captureMasked(turn: Turn, format: PictureFormat, fullPage: boolean): Promise<Picture> {
+  const capture = (): Promise<Picture> => (fullPage ? capturePage : captureScreen)(turn, format)
+  const mask = (picture: Picture, boxes: Box[]): Picture => ({
+    ...picture,
+    data: paintOver(picture.data, format, boxes),
+  })
+  if (turn.workspace.redactor.isEmpty) return capture()
+  let before = await secretBoxes(turn, { fullPage })
   for (let attempt = 1; ; attempt++) {
-    const picture = await capture(turn)
-    const after = await secretBoxes(turn)
+    const picture = await capture()
+    const after = await secretBoxes(turn, { fullPage })
     if (JSON.stringify(before) === JSON.stringify(after)) return after.length > 0 ? mask(picture, after) : picture
     // A secret that will not hold still could be anywhere in the picture.
     if (attempt === MOST_ATTEMPTS) return mask(picture, [{ x: 0, y: 0, width: picture.width, height: picture.height }])
@@ -67,7 +73,27 @@ export async function takePicture(turn: Turn): Promise<Picture> {
   }
 }
 
+/** The viewport or the whole page, with every secret that it shows painted over. */
+export async function takePicture(
+  turn: Turn,
+  { format = 'jpeg', fullPage = false }: PictureOptions = {},
+): Promise<Picture> {
+  if (!fullPage) return captureMasked(turn, format, false)
+  // The browser hides them for such a capture, which would move the secrets from where they were measured.
+  const cdp = await turn.tab.cdp
+  try {
+    await turn.wait(cdp.send('Emulation.setScrollbarsHidden', { hidden: true }))
+    return await captureMasked(turn, format, true)
+  } finally {
+    cdp.send('Emulation.setScrollbarsHidden', { hidden: false }).catch(() => {})
+  }
+}
+
 /** Stands in when the page cannot be drawn, as while a dialog stops it. */
 export function blankPicture({ width, height }: Size): Picture {
-  return { data: encode({ width, height, data: Buffer.alloc(width * height * 4, 255) }, QUALITY).data, width, height }
+  return {
+    data: encode({ width, height, data: Buffer.alloc(width * height * 4, 255) }, JPEG_QUALITY).data,
+    width,
+    height,
+  }
 }

@@ -4,6 +4,7 @@ import pageWorldSource from './in-page/page-world.ts?page-script'
 import { attachToBrowser, launchBrowser } from './launch.ts'
 
 export const VIEWPORT = { width: 1280, height: 800 }
+const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true }
 const IDLE_MS = 2 * 60_000
 const REWARM_MS = 250
 const PAGE_WORLD = `${pageWorldSource}.install()`
@@ -35,7 +36,7 @@ class SharedBrowser {
     this.#idleMs = idleMs
   }
 
-  async lease(): Promise<Lease> {
+  async lease(device?: typeof PHONE): Promise<Lease> {
     const visible = this.#visible
     let context: BrowserContext | undefined
     let released: Promise<void> | undefined
@@ -56,6 +57,7 @@ class SharedBrowser {
       context = await browser.newContext({
         viewport: visible ? null : VIEWPORT,
         colorScheme: visible ? null : 'light',
+        ...device,
       })
       await context.addInitScript(PAGE_WORLD)
       return { browser, context, page: await context.newPage(), visible, borrowed: false, release }
@@ -120,6 +122,7 @@ export class BrowserPool {
   async lease(choice: BrowserChoice): Promise<Lease> {
     if (choice.kind === 'attached') return borrow(choice.cdpUrl)
     if (choice.kind === 'window') return this.#visible.lease()
+    if (choice.viewport === 'mobile') return this.#hidden.lease(PHONE)
     const spare = await this.#takeSpare()
     if (spare?.page.isClosed()) await spare.release()
     const lease = spare && !spare.page.isClosed() ? spare : await this.#hidden.lease()

@@ -40,6 +40,8 @@ export interface SessionOptions {
   /** What the session starts signed in with. */
   siteState?: SiteState
   liveViewEndpoint?: string
+  /** Hears the pages' errors, but none while the person drives. They may hold secrets. */
+  onConsoleError?: (text: string) => void
   /** Something that the operator should know, such as that a site was kept out or a tab has crashed. */
   onNotice?(text: string): void
   /** The person has touched the page in a real window, and so drives now. */
@@ -247,7 +249,7 @@ export class Session implements BrowserSession {
   }
 
   #tabsOf(lease: Lease, changes: Changes): Tabs {
-    const { boundary, keyholder } = this.#options
+    const { boundary, keyholder, onConsoleError } = this.#options
     return new Tabs(lease, changes, {
       onSignal: (signal, from) => this.#onSignal(signal, from),
       browserAsks: () => lease.visible && this.driver === 'person',
@@ -266,6 +268,7 @@ export class Session implements BrowserSession {
         refusals.push(refusal)
         this.#options.onNotice?.(`A ${refusal.isTab ? 'page' : 'frame'} was not loaded. ${refusal.reason}`)
       },
+      onConsoleError: onConsoleError && ((text) => !this.#hearsPerson && onConsoleError(text)),
       onCrash: () => this.#options.onNotice?.('The tab has crashed, most likely for want of memory.'),
       onDownload: (download) =>
         void this.workspace.downloads.save(download, this.workspace.redactor.text(download.suggestedFilename())),

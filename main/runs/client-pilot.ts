@@ -16,9 +16,12 @@ export interface Outcome {
 /** What a client has asked for: a step, or a look that leaves the page as it is. */
 export interface Errand {
   choice?: Choice
+  /** With a choice, this comes first. */
   look?: (turn: Turn) => Promise<void>
   /** It is served only after a new observation. */
   wantsObservation?: boolean
+  /** Its look changes how the page is drawn, so no picture may be under way. */
+  redraws?: boolean
   outcome?: Outcome
 }
 
@@ -85,11 +88,12 @@ export class ClientPilot implements Pilot {
         errand.wantsObservation = false
         return LOOK_AGAIN
       }
-      if (errand.choice) {
+      if (errand.redraws) await pictures.settled()
+      await errand.look?.(turn)
+      if (errand.choice && !errand.outcome) {
         this.#taken = errand
         return errand.choice
       }
-      await errand.look?.(turn)
       this.end({ status: 'done', report: '' }, (each) => each === errand)
     }
   }

@@ -41,7 +41,9 @@ export class ClientSession {
   #untold: Errand[] = []
   #eventsTold = 0
 
-  constructor(run: Run, pilot: ClientPilot, customActions: CustomActions) {
+  constructor(run: Run, pilot: ClientPilot, customActions: CustomActions, redactor: Redactor) {
+    this.consoleErrors = new ConsoleErrors(redactor)
+    this.redactor = redactor
     this.#customActions = customActions
     this.#run = run
     this.#pilot = pilot
@@ -52,7 +54,18 @@ export class ClientSession {
   }
 
   async act(action: Action, reasoning: string, patience: Patience): Promise<SessionAnswer> {
-    const errand = { choice: { parsed: parseAction(action, this.#customActions.all), reasoning, progress: 0 } }
+    const parsed = parseAction(action, this.#customActions.all)
+    const errand: Errand = { choice: { parsed, reasoning, progress: 0 } }
+    const { selector } = parsed.target
+    const { selectorMs } = patience
+    let { timeoutMs } = patience
+    if (selector !== undefined && selectorMs) {
+      timeoutMs &&= timeoutMs + selectorMs
+      errand.look = (turn) => {
+        const deadline = performance.now() + selectorMs
+        return untilShown(turn, selector, () => !errand.outcome && performance.now() < deadline)
+      }
+    }
     const { state } = this.#run
     // To act is to do without the person, who may well never come.
     const isResuming = state.phase === 'needs_person' && !state.cause

@@ -35,6 +35,7 @@ import { pilotOf } from './pilots.ts'
 import type { Recollection } from './recollection.ts'
 import { RunBrowser } from './run-browser.ts'
 import type { RunLogin } from './run-login.ts'
+import { scriptQuestion } from './script-grant.ts'
 import { SignIns } from './sign-ins.ts'
 import type { Slots } from './slots.ts'
 import { StepLoop } from './step-loop.ts'
@@ -64,6 +65,10 @@ export interface RunSetup {
   decider: Decider | null
   /** Of the routine, with its addresses as this run is to use them. */
   procedure?: Procedure
+  /** The addresses of its environment. */
+  env?: Record<string, string>
+  /** What the operator is told as it begins. */
+  notice?: string
   borders: Borders
   login: RunLogin
   /** For an interrupted run that goes on. */
@@ -113,6 +118,7 @@ export class Run {
     const redactor = (this.#redactor = new Redactor(services.redactor))
     const journal = (this.journal = new Journal(folder, redactor, past?.events))
     journal.append(past ? { type: 'resumed' } : { type: 'created', version: JOURNAL_VERSION, spec })
+    if (setup.notice) this.#notify(setup.notice)
     this.id = id
     this.#spec = spec
     this.#services = services
@@ -121,16 +127,22 @@ export class Run {
     this.#record = new StepRecord(journal, redactor, past)
     this.#signIns = new SignIns({ runId: id, vault, redactor, offers, borders, login })
     const parts = { spec, journal, record: this.#record, pictures: new Pictures(folder, journal) }
-    const pilot = pilotOf(setup, {
+    const scripting = { host: services.host, env: setup.env ?? {}, signedInAt: () => login.origins }
+    const pilot = pilotOf(setup, scripting, {
       ...parts,
       customActions,
       runId: id,
       sessionId: () => this.#browser.session?.id ?? id,
     })
     this.#replayer = pilot instanceof Replayer ? pilot : undefined
-    this.clientSession = pilot instanceof ClientPilot ? new ClientSession(this, pilot, customActions) : undefined
+    this.clientSession =
+      pilot instanceof ClientPilot ? new ClientSession(this, pilot, customActions, redactor) : undefined
     const approvalMode = (): ApprovalMode => approvalModeOf(spec, login, vault.logins)
-    const policy = new Policy({ ...spec, approvalMode }, borders, standingApprovals)
+    const policy = new Policy(
+      { ...spec, approvalMode, scriptQuestion: () => scriptQuestion(setup, vault) },
+      borders,
+      standingApprovals,
+    )
     this.#loop = new StepLoop({ ...parts, pilot, borders, policy, onPageChanged: () => this.#checkpoint() })
     this.finished = new Promise((resolve) => (this.#announceFinished = resolve))
     this.#browser = new RunBrowser(services.browsers, journal, past?.resumeAt ?? spec.url, {
@@ -150,6 +162,10 @@ export class Run {
     void journal.broken.then(({ message }) => this.interrupt(message))
     if (spec.isDemonstration) this.takeControl().catch(() => {})
     else this.#beginStint()
+  }
+
+  get loginName(): string | null {
+    return this.#login.name
   }
 
   get isEnding(): boolean {
@@ -258,13 +274,16 @@ export class Run {
 
   async answerApproval({ approvalId, approved, note, always }: Answer): Promise<void> {
     const { state } = this
-    const { button } = this.#loop
+    const { button, scriptsFor } = this.#loop.question ?? {}
     if (state.phase !== 'needs_approval' || state.id !== approvalId || !this.#loop.answerApproval(approved, note))
       throw new WheelhouseError('usage', 'That action no longer waits for approval.')
-    const isForGood = approved && always && button !== undefined
+    const isForGood = approved && always && (button ?? scriptsFor) !== undefined
     this.#notify(`You ${approved ? 'approved' : 'rejected'}${isForGood ? ', now and always' : ''}: ${state.sentence}`)
     try {
-      if (isForGood) await this.#services.standingApprovals.grant(this.#redactor.json(button))
+      const { standingApprovals, vault } = this.#services
+      const login = scriptsFor && vault.logins.find(scriptsFor.login)
+      if (isForGood && button) await standingApprovals.grant(this.#redactor.json(button))
+      if (isForGood && login) await vault.logins.setTerms(login.name, { ...login.terms, scripts: true })
     } finally {
       void this.#resumeFrom('needs_approval').catch(() => {})
     }
@@ -453,6 +472,7 @@ export class Run {
     closed.catch(() => {})
     void this.#interject(() => closed.finally(() => this.#enter(ending)))
       .catch((error: unknown) => this.#services.log.error({ err: error, runId: this.id }, 'A run did not end cleanly'))
+      .then(() => this.#replayer?.close())
       .then(() => this.journal.close())
       .finally(this.#announceFinished)
     this.#isEnding = true

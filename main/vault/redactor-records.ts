@@ -6,7 +6,8 @@ import { commands, streams } from '#shared/commands'
 const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/
 const TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?Z$/
 const OWN_ADDRESS = /^(http|ws):\/\/127\.0\.0\.1:\d+\/[\w/.-]*$/
-const JPEG = '/9j/'
+/** How a JPEG and a PNG begin, in base64. */
+const PICTURE = /^(\/9j\/|iVBORw0KGgo)/
 
 const FORMATS = new Map([
   ...['id', 'runId', 'onlyRunId', 'approvalId', 'routineId', 'recordingId'].map((field): [string, RegExp] => [
@@ -16,6 +17,7 @@ const FORMATS = new Map([
   ['createdAt', TIME],
   ['updatedAt', TIME],
   ['liveViewEndpoint', OWN_ADDRESS],
+  ['watchEndpoint', OWN_ADDRESS],
   ['automationEndpoint', OWN_ADDRESS],
   ['stepId', /^[\da-f]{8}$/],
   ['ref', /^e\d{1,7}$/],
@@ -59,7 +61,7 @@ function isOurs(field: string, value: string): boolean {
 /** A copy of a JSON value with `redact` applied to all of its text. */
 export function mapText(value: unknown, redact: (text: string) => string, field = ''): unknown {
   if (typeof value === 'string') {
-    if (field === 'base64' && value.startsWith(JPEG)) return value
+    if (field === 'base64' && PICTURE.test(value)) return value
     const redacted = redact(value)
     return redacted === value || isOurs(field, value) ? value : redacted
   }

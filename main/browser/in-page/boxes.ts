@@ -19,6 +19,21 @@ export function screenMetrics(): Box & { density: number } {
   return { x: scrollX, y: scrollY, width: innerWidth, height: innerHeight, density: devicePixelRatio }
 }
 
+/** The whole page, as it lies around the viewport. */
+export function pageEdges(): Edges {
+  const { scrollWidth, scrollHeight } = document.scrollingElement ?? document.documentElement
+  const [width, height] = [Math.max(scrollWidth, innerWidth), Math.max(scrollHeight, innerHeight)]
+  // A page that is read from the right grows to the left.
+  const isFromRight = getComputedStyle(document.body ?? document.documentElement).direction === 'rtl'
+  const left = (isFromRight ? innerWidth - width : 0) - scrollX
+  return { left, top: -scrollY, right: left + width, bottom: height - scrollY }
+}
+
+export function pageBox(): Box {
+  const { x, y, width, height } = toBox(pageEdges())
+  return { x, y, width: Math.round(width), height: Math.round(height) }
+}
+
 export function overlaps(a: Edges, b: Edges): boolean {
   return a.left < b.right && a.right > b.left && a.top < b.bottom && a.bottom > b.top
 }

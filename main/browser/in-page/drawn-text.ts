@@ -1,7 +1,17 @@
 /** All the text that a picture of the screen may show, which is more than the walker finds worth saying. */
 
 import type { Box } from '#shared/geometry'
-import { type Edges, edgesOf, EVERYWHERE, frameInterior, hasArea, overlaps, toBox, viewport } from './boxes.ts'
+import {
+  type Edges,
+  edgesOf,
+  EVERYWHERE,
+  frameInterior,
+  hasArea,
+  overlaps,
+  pageEdges,
+  toBox,
+  viewport,
+} from './boxes.ts'
 import { idOf } from './ids.ts'
 import { valueOf } from './line.ts'
 import { childrenWithin, findLeads } from './near-screen.ts'
@@ -42,14 +52,14 @@ function extentOf(element: Element): Edges {
   }
 }
 
-function generated(element: Element, pseudo: string): Piece[] {
+function generated(element: Element, pseudo: string, screen: Edges): Piece[] {
   const style = getComputedStyle(element, pseudo)
   const strings = style.content.match(/"(?:[^"\\]|\\.)*"/g)
   if (!strings || style.display === 'none' || style.visibility !== 'visible' || style.opacity === '0') return []
   // A script cannot learn where such content lies once it has left its element's box.
   const extent = extentOf(element)
   const isInPlace = style.position === 'static' && style.transform === 'none' && hasArea(extent)
-  return [{ text: strings.map((each) => each.slice(1, -1)).join(''), box: toBox(isInPlace ? extent : viewport()) }]
+  return [{ text: strings.map((each) => each.slice(1, -1)).join(''), box: toBox(isInPlace ? extent : screen) }]
 }
 
 /** What the browser draws for an element that has no text nodes to show for it. */
@@ -68,9 +78,10 @@ function ownPieces(element: Element, box: Box): Piece[] | undefined {
   return [{ text: ['alt', 'aria-label', 'title'].map((name) => element.getAttribute(name) ?? '').join('\n'), box }]
 }
 
-export function drawnText(): { pieces: Piece[]; screen: Box; cut: boolean; needsProbing: boolean } {
+export function drawnText(fullPage: boolean): { pieces: Piece[]; screen: Box; cut: boolean; needsProbing: boolean } {
   reportEchoes()
-  const near = around(viewport())
+  const screen = fullPage ? pageEdges() : viewport()
+  const near = around(screen)
   const isSmall = document.getElementsByTagName('*').item(SMALL_DOCUMENT) === null
   const leads = isSmall ? new Map() : findLeads()
   const pieces: Piece[] = []
@@ -92,8 +103,8 @@ export function drawnText(): { pieces: Piece[]; screen: Box; cut: boolean; needs
     if (own) return void pieces.push(BREAK, ...own, BREAK)
     const isBlock = element.localName === 'br' || !/^(inline|contents)$/.test(style.display)
     if (isBlock) pieces.push(BREAK)
-    if (isNear && style.display === 'list-item') pieces.push(...generated(element, '::marker'))
-    if (isNear) pieces.push(...generated(element, '::before'))
+    if (isNear && style.display === 'list-item') pieces.push(...generated(element, '::marker', screen))
+    if (isNear) pieces.push(...generated(element, '::before', screen))
     for (const child of childrenWithin(element, isSmall ? EVERYWHERE : near, leads)) {
       if (child instanceof Element) visit(child, depth + 1)
       if (!(child instanceof Text) || !isVisible) continue
@@ -101,11 +112,11 @@ export function drawnText(): { pieces: Piece[]; screen: Box; cut: boolean; needs
       if (!box) pieces.push({ text: child.data && ' ' })
       else if (overlaps(box, near)) pieces.push({ text: child.data, box: toBox(box) })
     }
-    if (isNear) pieces.push(...generated(element, '::after'))
+    if (isNear) pieces.push(...generated(element, '::after', screen))
     if (isBlock) pieces.push(BREAK)
   }
 
   visit(document.documentElement, 0)
   const withoutRepeats = pieces.filter((piece, index) => piece !== BREAK || pieces[index - 1] !== BREAK)
-  return { pieces: withoutRepeats, screen: toBox(viewport()), cut, needsProbing: needsProbing() }
+  return { pieces: withoutRepeats, screen: toBox(screen), cut, needsProbing: needsProbing() }
 }

@@ -3,6 +3,7 @@
 import { watchPresses } from './aim.ts'
 import { keepListening } from './keep-listening.ts'
 import { watchPerson } from './person.ts'
+import { watchPointing } from './pointing.ts'
 import { needsProbing } from './probing.ts'
 import { watchDownloads } from './quiet.ts'
 import { standByToRecord } from './record-events.ts'
@@ -11,7 +12,7 @@ import { walkScreen } from './walker.ts'
 
 export { reachOf } from './activation.ts'
 export { aim, aimThroughFrame, endGuard, guardPress } from './aim.ts'
-export { screenMetrics } from './boxes.ts'
+export { pageBox, screenMetrics } from './boxes.ts'
 export { complaints } from './complaints.ts'
 export { describeFrame, descriptionOf, isPartOf } from './description.ts'
 export { drawnText } from './drawn-text.ts'
@@ -28,15 +29,25 @@ export {
   textAround,
 } from './fields.ts'
 export { elementOf } from './ids.ts'
+export { landmarks } from './landmarks.ts'
 export { markdown } from './markdown.ts'
 export { rowsWith, sightings } from './match-sightings.ts'
 export { chooseOption, isListOpen, optionsOf, selectFor } from './options.ts'
 export { openPopup } from './person.ts'
+export { pointedOut, secretValues } from './pointing.ts'
 export { learn, noteAllForProbing, takeProbes } from './probing.ts'
 export { beginAction, nextFrame, untilQuiet } from './quiet.ts'
-export { chooseAsPerson, copyAsPerson, lookAround, pasteAsPerson, setAsPerson, startRecording, stopRecording } from './record.ts'
+export {
+  chooseAsPerson,
+  copyAsPerson,
+  lookAround,
+  pasteAsPerson,
+  setAsPerson,
+  startRecording,
+  stopRecording,
+} from './record.ts'
 export { awaitFiles } from './record-choices.ts'
-export { scroll } from './scrolling.ts'
+export { scroll, tallestScroller } from './scrolling.ts'
 export { asksToSignIn, concealFocused, insertInto, signInFields } from './sign-in.ts'
 export { reportSecrets } from './secret-reports.ts'
 export { search } from './search.ts'
@@ -53,6 +64,7 @@ export function install(): void {
     watchSecrets(document)
     watchPresses()
     watchPerson()
+    watchPointing()
     standByToRecord()
   })
   watchDownloads()

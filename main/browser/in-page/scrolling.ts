@@ -1,6 +1,6 @@
 import { edgesOf, hasArea, intersection, viewport } from './boxes.ts'
 import { elementOf, idOf } from './ids.ts'
-import { closest, elementAt, isFrame, lineage } from './tree.ts'
+import { closest, elementAt, isFrame, lineage, queryDeep } from './tree.ts'
 
 export type Direction = 'up' | 'down' | 'left' | 'right'
 export type Movement = { direction: Direction; amount?: number } | { y: number | 'bottom' }
@@ -67,6 +67,16 @@ function mainScroller(axis: Axis): Element | undefined {
   const innerRange = isFrame(largest) ? innerHeight / 2 : range(largest, axis)
   const isMain = visibleArea(largest) > (innerWidth * innerHeight) / 2 && innerRange > range(page, axis)
   return isLocked || isMain || range(page, axis) <= PAGE_SLACK ? largest : page
+}
+
+/** The page if it scrolls, or else the scroller with the tallest content. */
+export function tallestScroller(): number | null {
+  const page = pageScroller()
+  if (range(page, 'y') > PAGE_SLACK) return idOf(page)
+  const [tallest] = queryDeep('*')
+    .filter((element) => range(element, 'y') > 0 && scrollsAlong(element, 'y') && element !== page)
+    .sort((a, b) => b.scrollHeight - a.scrollHeight)
+  return tallest ? idOf(tallest) : null
 }
 
 export type Scrolled =

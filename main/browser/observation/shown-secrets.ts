@@ -8,8 +8,8 @@ import { intersects, readFrame, withProbing } from './outline.ts'
 
 type Drawn = ResultOf<'drawnText'>
 
-const read = (turn: Turn, document: PageDocument): Promise<Drawn> =>
-  withProbing(turn, document, () => turn.ask(document, 'drawnText'))
+const read = (turn: Turn, document: PageDocument, fullPage = false): Promise<Drawn> =>
+  withProbing(turn, document, () => turn.ask(document, 'drawnText', fullPage))
 
 /** In the document's own viewport. What cannot be read cannot be checked either, and so counts as secret. */
 async function boxesIn(turn: Turn, document: PageDocument, drawn: Drawn, depth: number): Promise<Box[]> {
@@ -28,7 +28,10 @@ async function boxesIn(turn: Turn, document: PageDocument, drawn: Drawn, depth: 
   return (await Promise.all(boxes)).flat()
 }
 
-export async function secretBoxes(turn: Turn): Promise<Box[]> {
+/** From the corner of the viewport, or with `fullPage` from that of the page. */
+export async function secretBoxes(turn: Turn, { fullPage = false } = {}): Promise<Box[]> {
   const document = await turn.document()
-  return boxesIn(turn, document, await read(turn, document), 0)
+  const drawn = await read(turn, document, fullPage)
+  const { x, y } = drawn.screen
+  return (await boxesIn(turn, document, drawn, 0)).map((box) => ({ ...box, x: box.x - x, y: box.y - y }))
 }

@@ -2,6 +2,7 @@ import type { Page } from 'playwright-core'
 import { watchDownloads } from '../borrowed-downloads.ts'
 import type { Refusal } from '../boundary.ts'
 import type { Changes } from '../changes.ts'
+import { watchConsole } from '../console-errors.ts'
 import type { Arrival } from '../downloads.ts'
 import { gateOf, isTab, type Place } from '../navigation-gate.ts'
 import type { Lease } from '../pool.ts'
@@ -14,6 +15,7 @@ export interface TabsHooks extends TabHooks {
   /** Why a document may not be loaded. */
   objection(url: string, isTab: boolean): string | undefined
   onRefused(refusal: Refusal): void
+  onConsoleError?: (text: string) => void
   /** The browser has gone, or the person has closed its window. */
   onLost(reason: string): void
 }
@@ -52,6 +54,9 @@ export class Tabs {
       tab.prompts.showDialog(dialog)
       this.select(tab)
     })
+    const { onConsoleError } = hooks
+    if (onConsoleError)
+      watchConsole(context, (text, page) => (!borrowed || (page && this.#tabOf(page))) && onConsoleError(text))
     context.on('close', () => this.#lose(BROWSER_GONE))
   }
 
