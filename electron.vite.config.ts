@@ -1,13 +1,18 @@
 import { chmod } from 'node:fs/promises'
 import react from '@vitejs/plugin-react'
 import { defineConfig } from 'electron-vite'
+import { libraryTypes } from './library-types.plugin.ts'
 import { pageScript } from './page-script.plugin.ts'
 
 // One CommonJS build serves Electron's main process and plain Node alike, with ESM-only packages bundled in.
 export default defineConfig({
   main: {
     // npm marks the command as executable only when it first links it, and each build writes it anew.
-    plugins: [pageScript(), { name: 'executable', writeBundle: () => chmod('out/main/cli.cjs', 0o755) }],
+    plugins: [
+      pageScript(),
+      libraryTypes(),
+      { name: 'executable', writeBundle: () => chmod('out/main/cli.cjs', 0o755) },
+    ],
     build: {
       target: 'node18',
       // The optional dependencies bring binaries, which cannot be bundled.
@@ -18,7 +23,10 @@ export default defineConfig({
         entry: {
           desktop: 'app/desktop/main.ts',
           cli: 'app/cli/main.ts',
+          library: 'app/library/main.ts',
+          'script-process': 'app/script-process.ts',
           'engine-process': 'app/cli/engine-process.ts',
+          'keeper-process': 'app/cli/shell/keeper-process.ts',
         },
         formats: ['cjs'],
       },

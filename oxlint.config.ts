@@ -7,6 +7,7 @@ const LAYERS = [
   'runs',
   'agent',
   'routines',
+  'scripts',
   'actions',
   'policy',
   'models',

@@ -1,3 +1,13 @@
+export interface ScriptListener {
+  onMessage: (message: unknown) => void
+  onExit: (code: number | null) => void
+}
+
+export interface ScriptProcess {
+  send(message: string): void
+  kill(): void
+}
+
 /** What differs between Electron and plain Node. `app/` supplies it, so that the engine runs unchanged in both. */
 export interface Host {
   readonly version: string
@@ -6,10 +16,14 @@ export interface Host {
   readonly resourcesFolder: string
   /** The built renderer, which the engine serves to browsers. */
   readonly rendererFolder: string
+  /** The program and arguments that stand for `wheelhouse`, where this installation has a command line. */
+  readonly commandLine?: string[]
   /** Raises a system notification about a run or a routine. */
   notify(notification: { title: string; body: string } & ({ runId: string } | { routineId: string })): void
   /** Keeps the machine from sleeping until the returned function is called. */
   keepAwake(): () => void
+  /** Starts `app/script-process.ts`, with no environment. */
+  startScriptProcess(listener: ScriptListener): ScriptProcess
   /** Opens a file with its usual program, or shows it in its folder. */
   openFile(path: string, options: { reveal: boolean }): Promise<void>
 }

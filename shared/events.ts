@@ -68,6 +68,8 @@ export const RunHappening = z.discriminatedUnion('type', [
   z.object({ type: z.literal('fix'), fix: Fix }),
   /** The person has handed back. `signedIn`: they signed in meanwhile. */
   z.object({ type: z.literal('handed_back'), url: z.string(), signedIn: z.boolean() }),
+  /** A routine has come to this step. */
+  Place.extend({ type: z.literal('reached') }),
   /** The rows that a repeat has found, and on which page. */
   z.object({ type: z.literal('rows'), stepId: z.string(), url: z.string(), rows: z.array(z.string()) }),
   /** A table is a list of rows, each by its column headings. */

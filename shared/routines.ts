@@ -5,6 +5,7 @@ import { Description } from './descriptions.ts'
 export const MAX_STEPS = 1000
 export const MAX_PARAMETERS = 50
 export const MAX_SCRIPT_CHARACTERS = 100_000
+export const SCRIPT_SECONDS = 60
 
 export const RoutineId = z.uuid()
 /** Letter case does not tell two names apart. */
@@ -81,7 +82,12 @@ export const SignInStep = step.extend({
 export type SignInStep = z.infer<typeof SignInStep>
 
 /** The body of an async function with `page`, `context` and `helpers` in scope. It is never read as a template. */
-export const ScriptStep = step.extend({ kind: z.literal('script'), code: z.string().min(1).max(MAX_SCRIPT_CHARACTERS) })
+export const ScriptStep = step.extend({
+  kind: z.literal('script'),
+  code: z.string().min(1).max(MAX_SCRIPT_CHARACTERS),
+  /** Its time limit, if not `SCRIPT_SECONDS`. */
+  maxSeconds: z.int().min(1).max(3600).optional(),
+})
 export type ScriptStep = z.infer<typeof ScriptStep>
 
 const simpleSteps = [
@@ -140,6 +146,9 @@ export const VersionSummary = z.object({
 })
 export type VersionSummary = z.infer<typeof VersionSummary>
 
+/** What the operator should know before its first run: that it was imported with scripts. */
+const notice = z.string().optional()
+
 export const RoutineSummary = z.object({
   id: RoutineId,
   name: z.string(),
@@ -149,6 +158,7 @@ export const RoutineSummary = z.object({
   /** The number of the latest. */
   version: z.int(),
   stepCount: z.int(),
+  notice,
   updatedAt: z.iso.datetime(),
 })
 export type RoutineSummary = z.infer<typeof RoutineSummary>
@@ -159,6 +169,7 @@ export const Routine = z.object({
   name: z.string(),
   version: z.int(),
   procedure: Procedure,
+  notice,
   /** Newest first. */
   versions: z.array(VersionSummary),
 })

@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path'
 import type { Host } from '#main/host'
 import { version } from '../../package.json'
 import { dataFolder } from '../data-folder.ts'
+import { forkScript } from './fork-script.ts'
 
 /** Each keeps the machine awake while `cat` runs, and `cat` ends with its input, so also when this process dies. */
 const STAY_AWAKE: Partial<Record<NodeJS.Platform, [program: string, ...args: string[]]>> = {
@@ -32,8 +33,10 @@ export function nodeHost(): Host {
     dataFolder: dataFolder(),
     resourcesFolder: join(dirname(out), 'resources'),
     rendererFolder: join(out, 'renderer'),
+    commandLine: [process.execPath, join(out, 'main', 'cli.cjs')],
     notify: (notification) => void notify(notification).catch(() => {}),
     keepAwake,
+    startScriptProcess: (listener) => forkScript(join(out, 'main', 'script-process.cjs'), listener),
     async openFile(path, { reveal }) {
       const { default: open } = await import('open')
       await open(reveal ? dirname(path) : path)

@@ -5,7 +5,9 @@ const root = join(__dirname, '..', '..')
 
 export const RESOURCES_FOLDER = join(root, 'resources')
 export const RENDERER_FOLDER = join(root, 'out', 'renderer')
+export const CLI_FILE = join(root, 'out', 'main', 'cli.cjs')
 export const PRELOAD_FILE = join(root, 'out', 'preload', 'preload.cjs')
+export const SCRIPT_PROCESS_FILE = join(root, 'out', 'main', 'script-process.cjs')
 export const ICON_FILE = join(RESOURCES_FOLDER, 'icon.png')
 /** macOS colours an icon to suit its menu bar when the name ends in Template. */
 export const TRAY_ICON_FILE = join(RESOURCES_FOLDER, process.platform === 'darwin' ? 'trayTemplate.png' : 'tray.png')

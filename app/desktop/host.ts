@@ -1,8 +1,9 @@
-import { app, Notification, powerSaveBlocker, shell } from 'electron'
+import { app, Notification, powerSaveBlocker, shell, utilityProcess } from 'electron'
+import which from 'which'
 import type { Host } from '#main/host'
 import { WheelhouseError } from '#shared/errors'
 import { fragmentOf, type Route } from '#shared/route'
-import { ICON_FILE, RENDERER_FOLDER, RESOURCES_FOLDER } from './folders.ts'
+import { CLI_FILE, ICON_FILE, RENDERER_FOLDER, RESOURCES_FOLDER, SCRIPT_PROCESS_FILE } from './folders.ts'
 import { showWindow } from './window.ts'
 
 export function desktopHost(dataFolder: string): Host {
@@ -14,6 +15,8 @@ export function desktopHost(dataFolder: string): Host {
     dataFolder,
     resourcesFolder: RESOURCES_FOLDER,
     rendererFolder: RENDERER_FOLDER,
+    // A client that is started from the Dock or a menu does not have the PATH of the shell that started this.
+    commandLine: app.isPackaged ? undefined : [which.sync('node', { nothrow: true }) ?? 'node', CLI_FILE],
 
     notify({ title, body, ...subject }) {
       if (!Notification.isSupported()) return
@@ -32,6 +35,16 @@ export function desktopHost(dataFolder: string): Host {
     keepAwake() {
       const blocker = powerSaveBlocker.start('prevent-app-suspension')
       return () => void powerSaveBlocker.stop(blocker)
+    },
+
+    // A packaged app cannot run as Node, and so cannot fork.
+    startScriptProcess({ onMessage, onExit }) {
+      const child = utilityProcess.fork(SCRIPT_PROCESS_FILE, [], { env: {}, stdio: 'ignore', serviceName: 'Script' })
+      child.on('message', onMessage).on('exit', onExit)
+      return {
+        send: (message) => child.postMessage(message),
+        kill: () => void (child.kill() || child.once('spawn', () => child.kill())),
+      }
     },
 
     async openFile(path, { reveal }) {

@@ -8,7 +8,12 @@ import { addParameter, addParameters, inferredType, proposeParameters, readParam
 import { withPlainBraces } from '#main/routines/plain-braces'
 import { playwrightScript } from '#main/routines/playwright/script'
 import { repeatSteps } from '#main/routines/repeat-steps'
-import { readRoutineFile, withoutPasswordsInAddresses, writeRoutineFile } from '#main/routines/routine-file'
+import {
+  noticeOfImport,
+  readRoutineFile,
+  withoutPasswordsInAddresses,
+  writeRoutineFile,
+} from '#main/routines/routine-file'
 import { problemsOf } from '#main/routines/validate'
 import type { Runs } from '#main/runs/runs'
 import type { Redactor } from '#main/vault/redactor'
@@ -35,6 +40,11 @@ function nameFor({ intent }: Procedure): string {
   const [line = ''] = intent.split(/\n|\.\s|\.$/)
   const name = line.length > LONGEST_PROPOSED_NAME ? line.slice(0, LONGEST_PROPOSED_NAME).replace(/\s+\S*$/, '') : line
   return name.trim() || 'Routine'
+}
+
+/** The operator's own run of a routine is not held to what its author is held to. */
+function noticeOfAuthor(program: string | undefined): string | undefined {
+  return program && `${program} wrote or changed this routine. Read its steps and scripts before you run it yourself.`
 }
 
 /** The routines' part of the command table, and the environments'. */
@@ -67,8 +77,10 @@ export function routineCommands(services: Services): Pick<Handlers['commands'], 
     },
     'routines.saveRun': async ({ runId, name, parameters }, { gone }) =>
       library.create(name, addParameters(await procedureOf(runId, gone), parameters), 'Saved from a run'),
-    'routines.create': ({ name, procedure }) => library.create(name, procedure, 'Created'),
-    'routines.update': ({ routine, base, procedure }) => library.update(routine, base, procedure),
+    'routines.create': ({ name, procedure, by }) =>
+      library.create(name, procedure, by ? `Created by ${by}` : 'Created', noticeOfAuthor(by)),
+    'routines.update': ({ routine, base, procedure, by }) =>
+      library.update(routine, base, procedure, by && `Edited by ${by}`, noticeOfAuthor(by)),
     'routines.rename': ({ routine, name }) => library.rename(routine, name),
     'routines.rollBack': ({ routine, version }) => library.rollBack(routine, version),
     'routines.delete': ({ routine }) => library.delete(routine),
@@ -97,7 +109,12 @@ export function routineCommands(services: Services): Pick<Handlers['commands'], 
     },
     'routines.import': ({ text, name }) => {
       const file = readRoutineFile(text)
-      return library.create(name ?? library.freeName(file.name), file.procedure, 'Imported')
+      return library.create(
+        name ?? library.freeName(file.name),
+        file.procedure,
+        'Imported',
+        noticeOfImport(file.procedure),
+      )
     },
 
     'environments.list': () => environments.list(),

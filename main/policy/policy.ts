@@ -26,6 +26,8 @@ export interface Stakes {
   signsIn?: boolean
   /** It puts the clipboard's content into the page. */
   pastes?: boolean
+  /** It lets a script run. `restart`: one that has acted before starts over. */
+  script?: 'start' | 'restart' | 'continue'
 }
 
 /** What a routine adds to the policy's knowledge of one of its steps. */
@@ -58,6 +60,8 @@ export interface Question {
   button?: Button
   /** An address on the unrelated site that a yes lets the run visit. */
   leavesFor?: string
+  /** The login for which "always" would grant scripts. */
+  scriptsFor?: { login: string; origin: string }
 }
 
 export type Verdict = { refusal: string } | { consequence: string | null; question: Question | null }
@@ -65,6 +69,8 @@ export type Verdict = { refusal: string } | { consequence: string | null; questi
 export interface Rules extends Pick<RunSpec, 'allowFiles' | 'client'> {
   /** It can change as the run signs in. */
   approvalMode: () => ApprovalMode
+  /** What a script needs before it runs where the run is now. */
+  scriptQuestion?: () => Question | null
 }
 
 /** The one check before every action. The decider can add to what it asks about, and take nothing away. */
@@ -88,6 +94,7 @@ export class Policy {
   check(proposal: Proposal): Verdict {
     const refusal = this.#refusal(proposal)
     if (refusal) return { refusal }
+    if (proposal.script) return { consequence: null, question: this.#scriptQuestion(proposal.script) }
     if (proposal.suspicion && this.approvalMode === 'all') return { refusal: `Nothing was done: ${proposal.suspicion}` }
     const { opens, opensAgain, activates, isFlagged, times = 1 } = proposal
     const once =
@@ -101,6 +108,13 @@ export class Policy {
     if (proposal.files && this.#rules.client?.isLimited)
       return { consequence, question: { reason: `It uploads ${proposal.files.join(', ')} from this computer.` } }
     return { consequence, question: this.approvalMode === 'all' ? null : this.#question(proposal, consequence) }
+  }
+
+  #scriptQuestion(stage: Stakes['script']): Question | null {
+    const question = this.#rules.scriptQuestion?.() ?? null
+    if (stage !== 'restart') return question
+    const warning = 'This script has acted before. It starts from its first line, so it may do things twice.'
+    return { ...question, reason: [warning, question?.reason].filter(Boolean).join(' ') }
   }
 
   #refusal({ opens, origin, files = [], pastes, isClipboardPrivate }: Proposal): string | undefined {

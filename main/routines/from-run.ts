@@ -26,8 +26,15 @@ export function procedureOfRun(events: RunEvent[]): Procedure {
   const moves: Move[] = []
   let reason: string | null = null
   let lesson: Step[] | undefined
+  /** A script is kept as its code, and not as the actions that it took this time. */
+  let script: { stepId: string | undefined; code: string } | undefined
   for (const event of events) {
-    if (event.type === 'outcome' && event.move && !LOOKS.has(event.move.action.type)) moves.push(event.move)
+    if (event.type === 'intent' && event.place?.stepId !== script?.stepId) script = undefined
+    if (event.type === 'intent' && event.action.type === 'script')
+      script = { stepId: event.place?.stepId, code: String(event.action.code) }
+    if (event.type === 'output' && script)
+      steps.push(...stepsOf(moves.splice(0)), { kind: 'script', id: newStepId(), code: script.code })
+    if (event.type === 'outcome' && !script && event.move && !LOOKS.has(event.move.action.type)) moves.push(event.move)
     if (event.type === 'state' && event.state.phase === 'takeover') ({ reason } = event.state)
     if (event.type === 'fix' && event.fix.kind === 'lesson') lesson = event.fix.steps
     if (event.type !== 'handed_back') continue

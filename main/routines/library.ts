@@ -66,7 +66,7 @@ export class Library {
     return name
   }
 
-  create(name: string, procedure: Procedure, note: string): Promise<Routine> {
+  create(name: string, procedure: Procedure, note: string, notice?: string): Promise<Routine> {
     return this.#change(async () => {
       this.#checkFree(name)
       const id = randomUUID()
@@ -75,6 +75,7 @@ export class Library {
         name,
         validated(procedure, this.#customActions.all),
         note,
+        notice,
       )
       this.#folders.set(id, folder)
       return folder.read()
@@ -90,11 +91,14 @@ export class Library {
   }
 
   /** Refused when `base` is no longer the latest version, so that no edit is lost. */
-  update(key: string, base: number, procedure: Procedure): Promise<Routine> {
-    return this.revise(key, 'Edited', ({ name, version }) => {
-      if (version === base) return procedure
+  update(key: string, base: number, procedure: Procedure, note = 'Edited', notice?: string): Promise<Routine> {
+    return this.revise(key, note, async ({ name, version }) => {
       const remedy = 'Open it again, and make your change there.'
-      throw new WheelhouseError('usage', `"${name}" has changed meanwhile, and is at version ${version}. ${remedy}`)
+      if (version !== base)
+        throw new WheelhouseError('usage', `"${name}" has changed meanwhile, and is at version ${version}. ${remedy}`)
+      const checked = validated(procedure, this.#customActions.all)
+      if (notice) await this.#find(key).relabel({ notice })
+      return checked
     })
   }
 
@@ -110,8 +114,12 @@ export class Library {
     return this.#change(() => {
       const folder = this.#find(key)
       this.#checkFree(name, folder.id)
-      return folder.rename(name)
+      return folder.relabel({ name })
     })
+  }
+
+  dropNotice(key: string): Promise<void> {
+    return this.#change(() => this.#find(key).relabel({ notice: undefined }))
   }
 
   async delete(key: string): Promise<void> {

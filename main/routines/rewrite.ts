@@ -97,6 +97,13 @@ export function allSteps(steps: Step[]): Step[] {
   return steps.flatMap((step) => ('steps' in step ? [step, ...allSteps(step.steps)] : step))
 }
 
+/** Those that a script counts its orders by. In a repeat, the steps before the repeat are followed by its own. */
+export function earlierSteps(steps: Step[], id: string): Step[] {
+  const index = steps.findIndex((step) => allSteps([step]).some((each) => each.id === id))
+  const holder = steps[index]
+  return [...steps.slice(0, index), ...(holder?.kind === 'repeat' ? earlierSteps(holder.steps, id) : [])]
+}
+
 /** Those of repeats too, but not those of a sign-in. */
 export function actionSteps(steps: Step[]): ActionStep[] {
   return steps.flatMap((step) =>

@@ -6,7 +6,7 @@ import { explainIssues, WheelhouseError } from '#shared/errors'
 import { Procedure, RoutineName } from '#shared/routines'
 import { newStepId } from './distil.ts'
 import { readYaml } from './read-yaml.ts'
-import { everyText, rewrite } from './rewrite.ts'
+import { allSteps, everyText, rewrite } from './rewrite.ts'
 
 export interface NamedProcedure {
   name: string
@@ -19,7 +19,7 @@ const MOST_ISSUES_TOLD = 5
 const USER_AND_PASSWORD = /\b(https?:\/\/)[^\s/?#]*@/gi
 /** YAML would make 7 of `default: 007`. */
 const TEXT_KEYS = new Set([
-  ...'name id intent default text option key reason goal containing credential'.split(' '),
+  ...'name id intent default text option key reason goal containing credential code'.split(' '),
   ...'row column section beside testId field href hint drawing title after'.split(' '),
 ])
 /** As a file is pasted from a chat. */
@@ -60,6 +60,13 @@ function droppedKeys(given: unknown, kept: unknown, path: string[] = []): string
 function withStepIds(holder: unknown): unknown {
   const { data } = StepHolder.safeParse(holder)
   return data ? { ...data, steps: data.steps.map((step) => withStepIds({ id: newStepId(), ...step })) } : holder
+}
+
+export function noticeOfImport({ steps }: Procedure): string | undefined {
+  const { length } = allSteps(steps).filter(({ kind }) => kind === 'script')
+  if (length === 0) return undefined
+  const scripts = length === 1 ? 'a script' : `${length} scripts`
+  return `This routine was imported with ${scripts}. A script can do anything on the pages that it opens, so read the code.`
 }
 
 /** A file parameter loses its default, so that a file from somebody else cannot choose what is uploaded. */

@@ -34,7 +34,7 @@ async function write<Data>(path: string, format: Format<Data>, data: Data): Prom
 /** The version is written first, and counts only once the cover names it. */
 async function addVersion(
   path: string,
-  { name, versions }: Pick<Cover, 'name' | 'versions'>,
+  { name, versions, notice }: Pick<Cover, 'name' | 'versions' | 'notice'>,
   procedure: Procedure,
   note: string,
 ): Promise<Cover> {
@@ -46,6 +46,7 @@ async function addVersion(
     name,
     version,
     updatedAt,
+    notice,
     stepCount: allSteps(steps).length,
     versions: [{ number: version, createdAt: updatedAt, note }, ...versions],
   }
@@ -72,9 +73,15 @@ export class RoutineFolder {
     return data && new RoutineFolder(path, data)
   }
 
-  static async create(path: string, name: string, procedure: Procedure, note: string): Promise<RoutineFolder> {
+  static async create(
+    path: string,
+    name: string,
+    procedure: Procedure,
+    note: string,
+    notice?: string,
+  ): Promise<RoutineFolder> {
     await mkdir(path, { mode: 0o700 })
-    return new RoutineFolder(path, await addVersion(path, { name, versions: [] }, procedure, note))
+    return new RoutineFolder(path, await addVersion(path, { name, versions: [], notice }, procedure, note))
   }
 
   get name(): string {
@@ -87,14 +94,14 @@ export class RoutineFolder {
   }
 
   async read(version = this.#cover.version): Promise<Routine> {
-    const { name, versions } = this.#cover
+    const { name, versions, notice } = this.#cover
     if (!versions.some(({ number }) => number === version)) {
       throw new WheelhouseError('usage', `"${name}" has no version ${version}. Its latest is ${versions.length}.`)
     }
     const path = versionPath(this.#path, version)
     const { data: procedure } = await Document.open(path, VERSION)
     if (!procedure) throw new WheelhouseError('failed', `${path} is missing. ${VERSION.remedy}`)
-    return { id: this.id, name, version, procedure, versions }
+    return { id: this.id, name, version, procedure, notice, versions }
   }
 
   async add(procedure: Procedure, note: string): Promise<Routine> {
@@ -102,8 +109,8 @@ export class RoutineFolder {
     return this.read()
   }
 
-  async rename(name: string): Promise<void> {
-    const cover = { ...this.#cover, name }
+  async relabel(change: Partial<Pick<Cover, 'name' | 'notice'>>): Promise<void> {
+    const cover = { ...this.#cover, ...change }
     await write(join(this.#path, COVER_FILE), COVER, cover)
     this.#cover = cover
   }

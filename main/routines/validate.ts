@@ -1,8 +1,10 @@
+import { Script } from 'node:vm'
+import { z } from 'zod'
 import type { ActionDefinition } from '#main/actions/definition'
 import { definitionOf, parseAction } from '#main/actions/parse'
 import { findNamed, foldName } from '#main/vault/names'
 import { placeholdersIn } from '#main/vault/placeholders'
-import { WebAddress } from '#shared/address'
+import { StartAddress } from '#shared/address'
 import { explainIssues, messageOf, WheelhouseError } from '#shared/errors'
 import { type ActionStep, MAX_STEPS, type Parameter, Procedure, type Step } from '#shared/routines'
 import { problemOfFormat } from './date-formats.ts'
@@ -42,7 +44,7 @@ function problemsOfText(text: string, known: string[]): string[] {
 
 function problemsOfStart(url: string, known: string[]): string[] {
   const isLeftOpen = typeof piecesOf(url)[0] === 'object'
-  const isAddress = isLeftOpen || WebAddress.safeParse(replaceTemplates(url, () => '1')).success
+  const isAddress = isLeftOpen || StartAddress.safeParse(replaceTemplates(url, () => '1')).success
   return [...(isAddress ? [] : [`The start page ${url} is not a web address.`]), ...problemsOfText(url, known)]
 }
 
@@ -64,6 +66,17 @@ function isFileParameter(file: string, parameters: Parameter[]): boolean {
   return typeof first === 'object' && !first.isEscaped && !second && findNamed(parameters, first.name)?.type === 'file'
 }
 
+/** What a template comes to is known only in a run, and is checked then. */
+function exceptTemplates(definition: ActionDefinition, action: ActionStep['action']): ActionDefinition {
+  const templated = Object.keys(definition.fields.shape).filter(
+    (field) => namesIn(JSON.stringify(action[field]) ?? '').length > 0,
+  )
+  return {
+    ...definition,
+    fields: definition.fields.extend(Object.fromEntries(templated.map((field) => [field, z.unknown()]))),
+  }
+}
+
 function problemsOfAction({ action, target, to }: ActionStep, parameters: Parameter[], custom: Custom): string[] {
   const { type } = action
   if (ONLY_THE_AGENTS.includes(type)) return [`Only the agent can use ${type}. It cannot be a step.`]
@@ -72,7 +85,10 @@ function problemsOfAction({ action, target, to }: ActionStep, parameters: Parame
   if (needsTarget && !target && !action.selector) return [`The ${type} action has no target.`]
   if (type === 'drag' && !to) return ['The drag has no target to drop on.']
   try {
-    parseAction({ ...action, ...(target && ANY_ELEMENT), ...(to && { to: ANY_ELEMENT }) }, custom)
+    parseAction(
+      { ...action, ...(target && ANY_ELEMENT), ...(to && { to: ANY_ELEMENT }) },
+      custom.map((each) => exceptTemplates(each, action)),
+    )
   } catch (error) {
     return [messageOf(error)]
   }
@@ -84,8 +100,23 @@ function problemsOfAction({ action, target, to }: ActionStep, parameters: Parame
     .map((file) => `An upload takes only file parameters, and "${file}" is not one.`)
 }
 
+/** The code is only compiled here, and never run. */
+function problemsOfCode(code: string): string[] {
+  if (code.trim() === '') return ['The script has no code.']
+  try {
+    void new Script(`(async function () {${code}\n})`, { filename: 'script' })
+    return []
+  } catch (error) {
+    const line = /^script:(\d+)/.exec(String(Reflect.get(Object(error), 'stack')))?.[1]
+    return [
+      `SyntaxError: ${messageOf(error)}${line ? ` (line ${Math.min(Number(line), code.split('\n').length)})` : ''}`,
+    ]
+  }
+}
+
 function problemsOfStep(step: Step, known: string[], parameters: Parameter[], custom: Custom): Problem[] {
   const own = step.kind === 'action' ? problemsOfAction(step, parameters, custom) : []
+  if (step.kind === 'script') own.push(...problemsOfCode(step.code))
   rewriteStep(
     'steps' in step ? { ...step, steps: [] } : step,
     everyText((text) => {

@@ -60,7 +60,7 @@ export async function askApproval(
   asked: { step: number; choice: Choice; plan: Plan; question: Question; lapsed: Approval | undefined },
 ): Promise<{ approval: Approval; state: RunState }> {
   const { step, choice, plan, question, lapsed } = asked
-  const { reason, button } = question
+  const { reason, button, scriptsFor } = question
   const grounds = groundsOf(plan, turn)
   const restless =
     lapsed?.grounds.gist === grounds.gist ? [...lapsed.restless, ...changedDetails(lapsed.grounds, grounds)] : []
@@ -75,7 +75,11 @@ export async function askApproval(
       reason,
       box: await bringIntoView(turn, plan),
       values: plan.stakes.activates?.values ?? [],
-      always: button ? { control: button.control, origin: button.origin, routine: button.routine } : null,
+      always: button
+        ? { control: button.control, origin: button.origin, routine: button.routine }
+        : scriptsFor
+          ? { control: 'Scripts', ...scriptsFor }
+          : null,
     },
   }
 }

@@ -1,6 +1,7 @@
 import type { Agent, Pilot } from '#main/actions/pilot'
 import type { Decider } from '#main/agent/decider'
 import { Replayer } from '#main/routines/replay/replayer'
+import type { Scripting } from '#main/routines/replay/task'
 import type { Procedure } from '#shared/routines'
 import { type AgentOptions, AgentPilot } from './agent-pilot.ts'
 import { ClientPilot } from './client-pilot.ts'
@@ -10,6 +11,7 @@ const NOBODY: Pilot = { next: () => Promise.resolve({ phase: 'paused' }), hear: 
 
 export function pilotOf(
   { decider, procedure }: { decider: Decider | null; procedure?: Procedure },
+  scripting: Scripting,
   options: Omit<AgentOptions, 'decider'>,
 ): Pilot {
   const { spec, journal, record, pictures } = options
@@ -21,6 +23,7 @@ export function pilotOf(
     procedure,
     journal,
     agentFor,
+    scripting,
     customActions: options.customActions,
     onLook: (turn) => pictures.takeBeside(turn, record.count),
   })

@@ -9,7 +9,7 @@ import type { Library } from '#main/routines/library'
 import { resolveValues } from '#main/routines/parameters'
 import { allSteps } from '#main/routines/rewrite'
 import { fillAddress } from '#main/routines/templates'
-import { originOf, WebAddress } from '#shared/address'
+import { originOf, StartAddress } from '#shared/address'
 import { WheelhouseError } from '#shared/errors'
 import type { Procedure } from '#shared/routines'
 import { type DeciderChoice, type ReplayRequest, RunRequest, type RunSpec } from '#shared/runs'
@@ -24,7 +24,8 @@ export interface Sources extends Pick<RunServices, 'store' | 'vault' | 'redactor
 }
 
 /** What a run is to do. */
-export interface Order extends RunRequest, Pick<RunSpec, 'routine' | 'isDemonstration' | 'idleMs'> {
+export interface Order
+  extends RunRequest, Pick<RunSpec, 'routine' | 'isDemonstration' | 'idleMs'>, Pick<RunSetup, 'env' | 'notice'> {
   procedure?: Procedure
 }
 
@@ -38,10 +39,10 @@ function modelOfSettings({ store }: Sources): DeciderChoice | undefined {
 export async function orderOfReplay(request: ReplayRequest, sources: Sources): Promise<Order> {
   const { routine: key, version: asked, url, timeZone, values: given, ...rest } = request
   const { environment, heals, whenLost, startedBy, ...options } = rest
-  const { id, name, version, procedure: stored } = await sources.library.get(key, asked)
+  const { id, name, version, notice, procedure: stored } = await sources.library.get(key, asked)
   const procedure = sources.environments.locate(stored, { environment, url })
   const values = resolveValues(procedure.parameters, given, { now: new Date(), timeZone })
-  const start = WebAddress.safeParse(fillAddress(procedure.url, values)).data
+  const start = StartAddress.safeParse(fillAddress(procedure.url, values)).data
   if (!start) throw new WheelhouseError('usage', `"${name}" starts at ${procedure.url}, which is no web address.`)
 
   const files = procedure.parameters.flatMap((each) => (each.type === 'file' ? (values[each.name] ?? []) : []))
@@ -53,6 +54,8 @@ export async function orderOfReplay(request: ReplayRequest, sources: Sources): P
     allowFiles: [...options.allowFiles, ...files],
     routine: { id, name, version, values, environment, heals, whenLost, startedBy, startsAt: url },
     procedure,
+    env: environment === null ? {} : sources.environments.get(environment).urls,
+    notice,
   }
 }
 
@@ -119,7 +122,7 @@ function assertActionsKnown(title: string, { steps }: Procedure, { customActions
 
 export async function prepare(id: string, order: Order, sources: Sources, apiKey?: string): Promise<RunSetup> {
   const { store, vault, redactor, engineUrl } = sources
-  const { procedure = procedureOf(order), ...request } = order
+  const { procedure = procedureOf(order), env, notice, ...request } = order
   if (procedure) assertActionsKnown(order.goal, procedure, sources)
   const choice = deciderOf(order, procedure, sources)
   const { maxSteps, maxMinutes } = store.settings.data
@@ -141,5 +144,7 @@ export async function prepare(id: string, order: Order, sources: Sources, apiKey
   // Reading a password teaches it to the redactor, in case the goal or the site shows it before it is typed.
   const matching = vault.credentials.list().filter(({ origins }) => origins.includes(originOf(spec.url)))
   await Promise.allSettled(matching.map(({ name }) => vault.credentials.read(name)))
-  return { id, spec, decider, procedure, borders, login }
+  // The notice is for the operator, who has not seen it just because a limited client has.
+  if (notice && spec.routine && !spec.client?.isLimited) await sources.library.dropNotice(spec.routine.id)
+  return { id, spec, decider, procedure, env, notice, borders, login }
 }

@@ -8,8 +8,7 @@ import { type Observation, Observer } from '#main/browser/observation/observer'
 import type { Turn } from '#main/browser/turn'
 import type { Borders } from '#main/policy/borders'
 import { consequenceOfOpening } from '#main/policy/consequences'
-import type { Policy } from '#main/policy/policy'
-import type { Button } from '#main/policy/standing-approvals'
+import type { Policy, Question } from '#main/policy/policy'
 import { failed } from '#shared/endings'
 import { WheelhouseError } from '#shared/errors'
 import type { RunSpec, RunState } from '#shared/runs'
@@ -51,9 +50,9 @@ export class StepLoop {
     this.#options = options
   }
 
-  /** What "always" would approve, of the action that waits. */
-  get button(): Button | undefined {
-    return this.#approval?.question.button
+  /** Of the action that waits. */
+  get question(): Question | undefined {
+    return this.#approval?.question
   }
 
   /** Adds to what a decider is told. Whatever awaited approval was chosen without it, and so lapses. */

@@ -27,7 +27,7 @@ const FORMATS = new Map([
 /** Those of the actions and of a decider's history, whose definitions lie above the vault. */
 const ENGINE_KEYWORDS = {
   type: `ask_person back check click comment complete dialog drag extract fail find hover like navigate play press read screenshot
-    scroll select tab type upload wait`,
+    scroll select tab type upload wait blur evaluate forward new_tab reload script`,
   direction: 'up down left right',
   y: 'bottom',
   kind: 'step takeover resumed message',

@@ -12,6 +12,7 @@ import { LinkButton } from '../ui/button.tsx'
 import { Empty } from '../ui/empty.tsx'
 import { Page } from '../ui/page.tsx'
 import { queryTab, Tabs } from '../ui/tabs.tsx'
+import { ImportNotice } from './import-notice.tsx'
 import { ProcedureEditor } from './procedure-editor.tsx'
 import { RoutineActions } from './routine-actions.tsx'
 import { RoutineRuns } from './routine-runs.tsx'
@@ -32,6 +33,7 @@ function RoutinePage({ summary, routine }: { summary: RoutineSummary; routine: R
   const { procedure } = edits.draft ?? routine
   return (
     <Page title={routine.name} lead={outlineOf(summary)} actions={<RoutineActions routine={summary} />}>
+      <ImportNotice routine={summary} />
       <Tabs
         label="Of this routine"
         open={openTab ?? 0}

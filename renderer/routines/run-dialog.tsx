@@ -6,6 +6,7 @@ import { Checkbox } from '../ui/checkbox.tsx'
 import { FormDialog } from '../ui/form-dialog.tsx'
 import { launch } from '../vault/launch.ts'
 import { useDrafts } from './drafts.ts'
+import { ImportNotice } from './import-notice.tsx'
 import { outlineOf } from './outline.ts'
 import { ReplayOptions, useReplayOptions } from './replay-options.tsx'
 import { ValueFields } from './value-fields.tsx'
@@ -42,6 +43,7 @@ export function RunDialog({ routine, onClose }: { routine: RoutineSummary; onClo
       onSubmit={run}
       onClose={onClose}
     >
+      <ImportNotice routine={routine} />
       <ValueFields parameters={parameters} values={values} onChange={setValues} />
       <ReplayOptions url={url} options={options} onChange={setOptions} />
       <Checkbox

@@ -13,6 +13,7 @@ import {
   MousePointerClick,
   Repeat,
   SearchCheck,
+  SquareCode,
   Table,
   TextCursorInput,
 } from 'lucide-react'
@@ -20,6 +21,7 @@ import type { ReactNode } from 'react'
 import type { OutputOf } from '#shared/commands'
 import type { Step } from '#shared/routines'
 import { sentenceOf } from '#shared/step-sentence'
+import { Code } from '../ui/code.tsx'
 import { Details } from '../ui/details.tsx'
 import styles from './step-list.module.css'
 
@@ -31,6 +33,7 @@ const ICONS: Partial<Record<string, LucideIcon>> = {
   extract: Table,
   check: SearchCheck,
   repeat: Repeat,
+  script: SquareCode,
   type: TextCursorInput,
   select: ListChecks,
   press: Keyboard,
@@ -96,7 +99,7 @@ export function StepList({ steps, within, ...shared }: StepListProps): ReactNode
                       {problem}
                     </p>
                   ))}
-                <Details of={step} />
+                {step.kind === 'script' ? <Code numbered>{step.code}</Code> : <Details of={step} />}
               </div>
               {controlsOf?.(step, { number, siblings: steps, parent: within?.step })}
             </div>

@@ -5,6 +5,7 @@ import { call } from '../engine/connection.ts'
 import { forStepOf } from '../routines/outline.ts'
 import { Button } from '../ui/button.tsx'
 import { Checkbox } from '../ui/checkbox.tsx'
+import { Code } from '../ui/code.tsx'
 import { Details } from '../ui/details.tsx'
 import { formatOrigins } from '../ui/format.ts'
 import { isEnter } from '../ui/keys.ts'
@@ -17,10 +18,12 @@ interface ApprovalCardProps {
   runId: string
   question: Extract<RunState, { phase: 'needs_approval' }>
   isReplay: boolean
+  /** The program whose step it is, if one takes the steps. */
+  client: string | undefined
 }
 
 /** Keyed by its question's id, so that each starts unarmed, unticked and without the focus. */
-export function ApprovalCard({ runId, question, isReplay }: ApprovalCardProps): ReactNode {
+export function ApprovalCard({ runId, question, isReplay, client }: ApprovalCardProps): ReactNode {
   const [note, setNote] = useState('')
   const [always, setAlways] = useState(false)
   const [busy, start] = useTask()
@@ -32,7 +35,15 @@ export function ApprovalCard({ runId, question, isReplay }: ApprovalCardProps): 
 
   const footer = (
     <>
-      {question.always && (
+      {question.always?.login && (
+        <Checkbox
+          label={`Always allow scripts with “${question.always.login}”`}
+          hint="Any script, also a coding agent’s. You can take it back in the vault."
+          checked={always}
+          onChange={setAlways}
+        />
+      )}
+      {question.always && !question.always.login && (
         <Checkbox
           label={`Always ${question.always.routine ? forStepOf(question.always.routine) : 'for this button on this site'}`}
           hint={`“${question.always.control}” on ${formatOrigins([question.always.origin])}, whatever it sends`}
@@ -63,12 +74,13 @@ export function ApprovalCard({ runId, question, isReplay }: ApprovalCardProps): 
     <Card
       tone="waiting"
       icon={ShieldQuestionMark}
-      title={`May the ${isReplay ? 'routine' : 'agent'} do this?`}
+      title={`May ${client ?? (isReplay ? 'the routine' : 'the agent')} do this?`}
       footer={footer}
     >
       <p>{question.sentence}</p>
       <small>{question.reason}</small>
       <SentValues values={question.values} />
+      {typeof question.action.code === 'string' && <Code numbered>{question.action.code}</Code>}
       <Details of={question.action} />
     </Card>
   )

@@ -12,6 +12,8 @@ export interface Step extends Omit<EventOf<'intent'>, 'type'> {
 
 export type Extracted = Pick<EventOf<'extract'>, 'name' | 'row' | 'value'>
 
+export type LogLine = Pick<EventOf<'log'>, 'level' | 'text'>
+
 export type Entry =
   | Step
   | { kind: 'message' | 'notice'; text: string }
@@ -20,6 +22,8 @@ export type Entry =
   | { kind: 'follow_up'; goal: string; after: Ending | null }
   | { kind: 'takeover'; at: number; endedAt: number | null; isRecorded?: true }
   | { kind: 'fix'; fix: Fix }
+  | { kind: 'output'; value: unknown }
+  | { kind: 'log'; lines: LogLine[] }
   | { kind: 'rows'; rows: string[] }
   | ({ kind: 'extract' } & Extracted)
 
@@ -92,6 +96,13 @@ function withOutcome(run: Run, { step, status, report }: EventOf<'outcome'>): Ru
   return { ...run, progress, entries: run.entries.map(settle) }
 }
 
+/** Lines that follow one another share an entry. */
+function withLine(run: Run, line: LogLine): Run {
+  const last = run.entries.at(-1)
+  if (last?.kind !== 'log') return withEntry(run, { kind: 'log', lines: [line] })
+  return { ...run, entries: run.entries.with(-1, { kind: 'log', lines: [...last.lines, line] }) }
+}
+
 /** The run after one more event. It is null until it has been `created`. */
 export function fold(run: Run | null, event: RunEvent): Run | null {
   if (event.type === 'created') return created(event)
@@ -123,6 +134,8 @@ export function fold(run: Run | null, event: RunEvent): Run | null {
       return { ...run, downloads: [...run.downloads, event.download] }
     case 'fix':
       return withEntry(run, { kind: 'fix', fix: event.fix })
+    case 'reached':
+      return run
     case 'rows':
       return withEntry(run, { kind: 'rows', rows: event.rows })
     case 'extract':
@@ -132,7 +145,9 @@ export function fold(run: Run | null, event: RunEvent): Run | null {
       return withEntry({ ...run, progress: 0 }, { kind: 'follow_up', goal: event.goal, after })
     }
     case 'output':
+      return withEntry(run, { kind: 'output', value: event.value })
     case 'log':
+      return withLine(run, event)
     case 'handed_back':
       return run
   }

@@ -7,6 +7,7 @@ import { Spinner } from '../ui/spinner.tsx'
 import { ExtractRow } from './extract.tsx'
 import { FixRow } from './fixes.tsx'
 import { type Entry, lastStep, type Run, type Step } from './fold.ts'
+import { LogRow, OutputRow } from './script-rows.tsx'
 import { isLent, isReplay, readerOf, standingOf } from './standing.ts'
 import { StepRow } from './step-row.tsx'
 import styles from './timeline.module.css'
@@ -85,6 +86,10 @@ function EventRow({ entry, run }: { entry: Exclude<Entry, Step>; run: Run }): Re
       return <FixRow fix={entry.fix} />
     case 'extract':
       return <ExtractRow {...entry} />
+    case 'output':
+      return <OutputRow value={entry.value} />
+    case 'log':
+      return <LogRow lines={entry.lines} />
     case 'rows':
       return (
         <li className={styles.row} data-tone="plain">
@@ -135,8 +140,8 @@ function Now({ run }: { run: Run }): ReactNode {
       )
     case 'resting':
     case 'finished': {
-      // A routine's result is made of its extracts, which are on show above.
-      const result = run.entries.some(({ kind }) => kind === 'extract') ? null : state.result
+      // A routine's result is made of its extracts and outputs, which are on show above.
+      const result = run.entries.some(({ kind }) => kind === 'extract' || kind === 'output') ? null : state.result
       return (
         <Callout {...standing} title={result ? 'Result' : standing.title}>
           {state.error ?? result ?? detail}

@@ -4,6 +4,7 @@
  */
 
 export const ACTIVITY_EVENT = 'wheelhouse:activity'
+export const POINT_EVENT = 'wheelhouse:point'
 export const COPIED_EVENT = 'wheelhouse:copied'
 
 /** `begin` starts an action. The others are questions, to which cancelling the event answers yes. */

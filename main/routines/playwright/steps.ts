@@ -1,5 +1,6 @@
-import type { ActionStep, Expectation, RepeatStep, SignInStep, Step } from '#shared/routines'
+import type { ActionStep, Expectation, RepeatStep, ScriptStep, SignInStep, Step } from '#shared/routines'
 import { sentenceOf } from '#shared/step-sentence'
+import { earlierSteps } from '../rewrite.ts'
 import { actionLines, targetOf } from './actions.ts'
 import { type Expressions, literal, variablePrefix } from './expressions.ts'
 import { Locators } from './locators.ts'
@@ -10,6 +11,8 @@ interface Context {
   /** What its number starts with. */
   prefix: string
   isInRepeat: boolean
+  /** Those of the whole routine. */
+  all: Step[]
 }
 
 export const indented = (lines: string[]): string[] => lines.map((line) => line && `  ${line}`)
@@ -60,6 +63,24 @@ function repeatLines({ sample, containing, steps }: RepeatStep, context: Context
   return ['{', ...indented(['const list = page.url()', ...block(`for (const row of ${keys})`, body)]), '}']
 }
 
+/** The code goes in as text, a line at a time, so that it cannot change what stands around it. */
+function scriptLines({ id, code }: ScriptStep, { write, all, isInRepeat }: Context): string[] {
+  const outputs = earlierSteps(all, id).map((step) => {
+    if (step.kind === 'extract')
+      return `outcome.extracts[${literal(step.as)}]${isInRepeat && !all.includes(step) ? '[row]' : ''}`
+    return step.kind === 'script' ? `outcome.outputs[${literal(step.id)}]` : 'null'
+  })
+  const keys = new Set(Array.from(code.matchAll(/\bhelpers\.env\.([a-z_]\w*)/gi), ([, key]) => key))
+  const env = Array.from(keys, (key) => `${key}: ${write.text(`{{env.${key}}}`)}`)
+  return [
+    '// Wheelhouse runs this code in a sandbox. Here it has none, and can do all that your account can.',
+    'outcome.outputs ??= Object.create(null)',
+    `outcome.outputs[${literal(id)}] = await userScript(page, [`,
+    ...indented(code.split('\n').map((line) => `${literal(line)},`)),
+    `], { outputs: [${outputs.join(', ')}], params: { ...values${isInRepeat ? ', row' : ''} }, env: {${env.join(', ')}} })`,
+  ]
+}
+
 function ownLines(step: Step, context: Context): string[] {
   const { write } = context
   switch (step.kind) {
@@ -74,8 +95,7 @@ function ownLines(step: Step, context: Context): string[] {
     case 'goal':
       return ['// A script has no agent, so this goal is left to the person.', `await byHand(${write.text(step.goal)})`]
     case 'script':
-      // The code goes in as a string, so that nothing in it can reach out of its function.
-      return [`await userScript(${literal(step.code)}, { page, values })`]
+      return scriptLines(step, context)
     case 'check':
       return [`await checkText(page, ${write.text(step.text)}${step.shown ? '' : ', { shown: false }'})`]
     case 'extract': {
@@ -116,6 +136,6 @@ function stepsLines(steps: Step[], context: Context): string[] {
 export function procedureLines(url: string, steps: Step[], write: Expressions): string[] {
   const open = actionLines({ kind: 'action', id: 'start', action: { type: 'navigate', url }, expects: {} }, write)
   const greetings = dialogsFrom(steps, 0)
-  const rest = stepsLines(steps, { write, prefix: '', isInRepeat: false })
+  const rest = stepsLines(steps, { write, prefix: '', isInRepeat: false, all: steps })
   return ['await step("Open the start page")', ...awaitingEffects(open, greetings, {}, write), ...rest]
 }

@@ -45,7 +45,9 @@ export function agendaOf(steps: Step[], events: RunEvent[]): Item[] {
   )
   if (index < 0) return items
 
-  const left = items.slice(items[index]?.step.kind === 'action' ? index + 1 : index)
+  const { stepId, row } = landmark?.place ?? {}
+  const hasOutput = events.some((event) => event.type === 'output' && event.stepId === stepId && event.row === row)
+  const left = items.slice(items[index]?.step.kind === 'action' || hasOutput ? index + 1 : index)
   const signIn = items.slice(0, items.length - left.length).findLast(({ step }) => step.kind === 'sign_in')?.step
   const landsOn = outcomes.findLast(({ resumeAt }) => resumeAt)?.resumeAt
   const isNeeded = signIn?.kind === 'sign_in' && left.length > 0

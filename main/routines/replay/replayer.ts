@@ -15,7 +15,7 @@ import { fillText } from '../templates.ts'
 import { agendaOf, type Item, itemsOfRepeat } from './agenda.ts'
 import { GLANCE_MS, lookUntil } from './looking.ts'
 import { resultOf } from './result.ts'
-import { Lost, type Proposal, type Stage, type Task } from './task.ts'
+import { Lost, type Proposal, type Scripting, type Stage, type Task } from './task.ts'
 import { taskOf } from './tasks.ts'
 
 export interface ReplayerOptions {
@@ -24,6 +24,7 @@ export interface ReplayerOptions {
   procedure: Procedure
   journal: { events: RunEvent[]; append(happening: RunHappening): void }
   agentFor: Stage['agentFor']
+  scripting: Scripting
   customActions: Stage['customActions']
   /** The page is about to be acted on, by no decider's choice. */
   onLook: (turn: Turn) => void
@@ -120,11 +121,16 @@ export class Replayer implements Pilot {
     this.#finishItem()
   }
 
+  close(): void {
+    for (const task of this.#tasks ?? []) task.close?.()
+  }
+
   get #items(): Item[] {
     return (this.#agenda ??= agendaOf(this.#options.procedure.steps, this.#options.journal.events))
   }
 
   #finishItem(): void {
+    this.close()
     this.#items.shift()
     this.#tasks = undefined
     this.#wasCutShort = this.#isUnconfirmed = false
@@ -136,8 +142,9 @@ export class Replayer implements Pilot {
   }
 
   async #begin(turn: Turn, item: Item): Promise<Task[]> {
-    const { routine, journal, agentFor } = this.#options
+    const { routine, procedure, journal, agentFor, scripting } = this.#options
     const { step, listUrl } = item
+    journal.append({ type: 'reached', ...item.place })
     if (step.kind === 'repeat') {
       this.#items.splice(1, 0, ...(await this.#spellOut(turn, step)))
       return []
@@ -147,6 +154,7 @@ export class Replayer implements Pilot {
       agentFor,
       customActions: this.#options.customActions,
       mayHeal: routine?.heals ?? false,
+      scripts: { ...scripting, steps: procedure.steps, place: item.place, events: journal.events },
       note: (happening) => journal.append(happening),
     }
     const task = taskOf(step, stage, targetOf(this.#items[1]?.step))
@@ -185,12 +193,12 @@ export class Replayer implements Pilot {
     const scope = routine && { id: routine.id, name: routine.name, version: routine.version, stepId: step.id }
     return {
       parsed,
-      // The approval of a goal's one action must not stand for whatever the agent does there another time.
-      terms: step.kind === 'goal' ? terms : { ...terms, routine: scope },
+      // The approval of a goal's one action must not stand for whatever else is done there, and so with a script.
+      terms: step.kind === 'goal' || step.kind === 'script' ? terms : { ...terms, routine: scope },
       // Going back to a list is no part of the row's first step, which a resumed run would then take for done.
       place: step.kind === 'action' && parsed.action.type !== step.action.type ? undefined : place,
       reasoning: reasoning ?? [step.name, row && `For ${row}.`].filter(Boolean).join(' '),
-      progress: Math.round((100 * this.#finished) / (this.#finished + this.#items.length)),
+      progress: Math.round((100 * (this.#finished + 1)) / (this.#finished + this.#items.length)),
     }
   }
 

@@ -2,7 +2,9 @@ import type { CustomActions } from '#main/actions/custom/custom-actions'
 import type { Agent, Choice, Result } from '#main/actions/pilot'
 import type { Observation } from '#main/browser/observation/observer'
 import type { Turn } from '#main/browser/turn'
-import type { RunHappening } from '#shared/events'
+import type { Host } from '#main/host'
+import type { Place, RunEvent, RunHappening } from '#shared/events'
+import type { Step } from '#shared/routines'
 import type { RunState } from '#shared/runs'
 
 /** Why a step cannot be done, in words for the operator. The run then fails, or waits for them. */
@@ -22,6 +24,23 @@ export interface Task {
   isStillToDo?(turn: Turn): boolean | undefined
   /** The person has handed back. It returns what takes this task's place. */
   afterTakeover?(): Task[]
+  /** Its step has been skipped, or its run has ended. */
+  close?(): void
+}
+
+/** What scripts need of their run. */
+export interface Scripting {
+  host: Pick<Host, 'startScriptProcess'>
+  /** The addresses of the run's environment. */
+  env: Record<string, string>
+  /** The origins at which the run is signed in by now. */
+  signedInAt(): string[]
+}
+
+export interface ScriptStage extends Scripting {
+  steps: Step[]
+  place: Place
+  events: RunEvent[]
 }
 
 /** What the tasks of one step work with. */
@@ -31,6 +50,7 @@ export interface Stage {
   /** Null when the run has no decider. */
   agentFor: ((goal: string) => Agent) | null
   mayHeal: boolean
+  scripts: ScriptStage
   customActions: CustomActions
   note(happening: RunHappening): void
 }

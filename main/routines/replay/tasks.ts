@@ -4,6 +4,7 @@ import type { SimpleStep } from '#shared/routines'
 import { fillText } from '../templates.ts'
 import { ActionTask } from './action-task.ts'
 import { checkTask, extractTask } from './reading-tasks.ts'
+import { ScriptTask } from './script-task.ts'
 import { SignInTask } from './sign-in-task.ts'
 import { Lost, type Stage, type Task } from './task.ts'
 
@@ -42,7 +43,7 @@ export function taskOf(step: SimpleStep, stage: Stage, nextTarget: Description |
     case 'goal':
       return goalTask(fillText(step.goal, stage.values), stage)
     case 'script':
-      throw new Lost('Scripts cannot run yet.')
+      return new ScriptTask(step, stage)
     case 'check':
       return checkTask(step, stage)
     case 'extract':

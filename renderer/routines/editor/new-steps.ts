@@ -38,6 +38,11 @@ export const NEW_STEPS = {
     hint: 'With a credential from the vault. It is skipped when the run is signed in already.',
     blank: (id) => ({ id, kind: 'sign_in', credential: null, steps: [] }),
   },
+  script: {
+    label: 'A script',
+    hint: 'Playwright code, in a sandbox. What it returns is the step’s output.',
+    blank: (id) => ({ id, kind: 'script', code: '' }),
+  },
   navigate: { label: 'Open an address', hint: '', blank: acting({ type: 'navigate', url: '' }) },
   press: { label: 'Press a key', hint: '', blank: acting({ type: 'press', key: '' }) },
   wait: { label: 'Wait', hint: 'Seldom needed: each step waits for its own result.', blank: acting({ type: 'wait' }) },

@@ -32,6 +32,8 @@ function gapIn(step: Step): string | false {
       return !step.goal.trim() && 'Say what the agent should do.'
     case 'person':
       return !step.reason.trim() && 'Say what is to be done.'
+    case 'script':
+      return !step.code.trim() && 'Enter the code.'
     default:
       return false
   }
@@ -66,7 +68,9 @@ export function StepDialog({ title, procedure, step, onDone, onClose }: StepDial
   return (
     <FormDialog
       title={title}
-      description={example ? `To use a parameter, write its name as in {{${example.name}}}.` : undefined}
+      description={
+        example && draft.kind !== 'script' ? `To use a parameter, write its name as in {{${example.name}}}.` : undefined
+      }
       action={step ? 'Apply' : 'Add step'}
       failure="The step is not complete"
       onSubmit={submit}

@@ -7,6 +7,7 @@ import { TextField } from '../../ui/text-field.tsx'
 import { NameField } from '../name-field.tsx'
 import { asName } from '../parameter-fields.tsx'
 import { ActionFields } from './action-fields.tsx'
+import { ScriptFields } from './script-fields.tsx'
 
 interface FieldsProps<Edited extends Step> {
   step: Edited
@@ -82,7 +83,7 @@ export function StepFields({ step, targets, onChange }: FieldsProps<Step>): Reac
     case 'goal':
       return <TextField label="Goal" rows={3} value={step.goal} onChange={(goal) => onChange({ ...step, goal })} />
     case 'script':
-      return <TextField label="Code" rows={12} value={step.code} onChange={(code) => onChange({ ...step, code })} />
+      return <ScriptFields step={step} onChange={onChange} />
     case 'person':
       return (
         <TextField label="Task" rows={3} value={step.reason} onChange={(reason) => onChange({ ...step, reason })} />

@@ -109,3 +109,14 @@ export async function byHand(task) {
   await terminal.question(`Do this in the browser, and then press Enter: ${task} `)
   terminal.close()
 }
+
+/** Runs the code of a script step, and returns its output. */
+export async function userScript(page, lines, { outputs, params, env }) {
+  function getStepOutput(order) {
+    if (outputs.at(order) === undefined) throw new RangeError(`There is no earlier step ${order}.`)
+    return outputs.at(order)
+  }
+  const AsyncFunction = userScript.constructor
+  const script = new AsyncFunction('page', 'context', 'helpers', `{${lines.join('\n')}\n}`)
+  return JSON.parse(JSON.stringify(await script(page, page.context(), { getStepOutput, params, env })) ?? 'null')
+}

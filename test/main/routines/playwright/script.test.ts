@@ -147,3 +147,15 @@ test('a script says what it lacks before it starts a browser', async () => {
     expect(await runScript(script, [...args], env)).toMatchObject({ code: 2, stderr: expect.stringContaining(problem) })
   }
 })
+
+test('a script step keeps its code, its parameters and the outputs before it', async () => {
+  const site = await serveSite({ '/': '<title>Home</title>' })
+  const steps = [
+    { kind: 'script', id: 'a', code: `// ${AWKWARD}\nreturn page.title()` },
+    { kind: 'script', id: 'b', code: 'return [helpers.getStepOutput(-1), helpers.params.who, "{{who}}"]' },
+  ] as const
+  const parameters = [{ name: 'who', type: 'text', default: 'Ada' }] as const
+  const ran = await runScript(scriptOf({ url: site.url, intent: '', parameters: [...parameters], steps: [...steps] }))
+  expect(ran.code, ran.stderr).toBe(0)
+  expect(JSON.parse(ran.stdout).outputs).toEqual({ a: 'Home', b: ['Home', 'Ada', '{{who}}'] })
+})

@@ -1,0 +1,12 @@
+import { fork } from 'node:child_process'
+import type { ScriptListener, ScriptProcess } from '#main/host'
+
+export function forkScript(entry: string, { onMessage, onExit }: ScriptListener): ScriptProcess {
+  const child = fork(entry, { env: {}, execArgv: [], stdio: ['ignore', 'ignore', 'ignore', 'ipc'] })
+  child
+    .on('message', onMessage)
+    .on('close', onExit)
+    .on('error', () => onExit(null))
+  // One that has gone says so by its exit.
+  return { send: (message) => void child.send(message, () => {}), kill: () => void child.kill('SIGKILL') }
+}
