@@ -14,7 +14,9 @@ const LONGEST_QUOTE = 300
 const Reply = z.object({ action: Action, reasoning: Reasoning, goal_progress: Progress })
 
 function requestOf(situation: Situation): object {
-  const customActions = situation.customActions.map(listingOf).map(({ isCustom: _, ...listing }) => listing)
+  const customActions = situation.customActions
+    .map(listingOf)
+    .map(({ type, description, schema }) => ({ type, description, schema }))
   return {
     session_id: situation.sessionId,
     task_id: situation.runId,

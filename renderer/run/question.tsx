@@ -9,6 +9,7 @@ import { retryUnlocked } from '../vault/unlocking.ts'
 import { ApprovalCard } from './approval-card.tsx'
 import { Card, CardButtons } from './card.tsx'
 import type { Run } from './fold.ts'
+import { isReplay, steppingClientOf } from './standing.ts'
 import { LostStep, PersonsStep } from './step-question.tsx'
 
 interface QuestionProps {
@@ -52,7 +53,15 @@ function DoubtAnswers({ runId }: { runId: string }): ReactNode {
 export function Question({ runId, run, alone }: QuestionProps): ReactNode {
   const { state } = run
   if (state.phase === 'needs_approval')
-    return <ApprovalCard key={state.id} runId={runId} question={state} isReplay={Boolean(run.spec.routine)} />
+    return (
+      <ApprovalCard
+        key={state.id}
+        runId={runId}
+        question={state}
+        isReplay={isReplay(run.spec)}
+        client={steppingClientOf(run.spec)}
+      />
+    )
   if (state.phase !== 'needs_person' || !state.cause) return null
 
   const resume = (

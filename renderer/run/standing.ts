@@ -42,9 +42,13 @@ export function readerOf(spec: RunSpec): string {
   return (isLent(spec) && spec.client?.name) || 'the agent'
 }
 
+/** The name of the client, if the steps are its own. */
+export function steppingClientOf(spec: RunSpec): string | undefined {
+  return isLent(spec) || spec.steps ? spec.client?.name : undefined
+}
+
 function driverOf(spec: RunSpec): string {
-  if (spec.client && (isLent(spec) || spec.steps)) return spec.client.name
-  return isReplay(spec) ? 'The routine' : 'The agent'
+  return steppingClientOf(spec) ?? (isReplay(spec) ? 'The routine' : 'The agent')
 }
 
 function meaningOfFailure(spec: RunSpec): string {

@@ -11,7 +11,7 @@ import { FormDialog } from '../ui/form-dialog.tsx'
 const ASKS: Record<ApprovalMode, string> = { ask: 'ask when it matters', step: 'ask at every step', all: 'never ask' }
 
 export function describeTerms({ approve, scripts }: LoginTerms): string {
-  return `Coding agents ${ASKS[approve]} · Scripts ${scripts ? 'run without asking' : 'ask first'}`
+  return `Coding agents ${ASKS[approve]} · Scripts ${scripts ? 'are allowed' : 'ask first'}`
 }
 
 export function TermsDialog({ login, onClose }: { login: LoginSummary; onClose: () => void }): ReactNode {

@@ -34,14 +34,11 @@ test('the window shows a lent browser, sets the terms of its login, and follows 
   await page.getByLabel('Message to Copilot').fill('Mind the total')
   await button('Send').click()
   await sees('You told Copilot')
-  // SHOT page lent
   const { news } = await client.call('sessions.act', { runId, action: { type: 'click', selector: 'button' } })
   expect(news).toEqual(['The operator says: Mind the total'])
 
   await watcher.standing('Waiting for the operator’s approval')
   await watcher.sees('The operator answers in the Wheelhouse window')
-  // SHOT watcher.page watch
-  // SHOT page approve
   expect(await watcher.page.getByRole('button', { name: /Approve|Reject|Take control|Stop|Send/ }).count()).toBe(0)
   await takeControl()
   await watcher.standing('The operator is driving')
@@ -58,10 +55,8 @@ test('the window shows a lent browser, sets the terms of its login, and follows 
   await button('Terms of Shop').click()
   await page.getByRole('radio', { name: 'Every step' }).click()
   await page.getByLabel('Run scripts without asking').check()
-  // SHOT page terms
   await button('Save').click()
-  await sees('Coding agents ask at every step · Scripts run without asking')
-  // SHOT page vault
+  await sees('Coding agents ask at every step · Scripts are allowed')
 
   const { model } = await serveModel('openai-compatible', (index) =>
     toolCall('complete', { result: `Answer ${index + 1}` }),
@@ -77,7 +72,6 @@ test('the window shows a lent browser, sets the terms of its login, and follows 
   await button('Send').click()
   await sees('Answer 2')
   await sees('New goal')
-  // SHOT page rest
   expect(engine.runs.activeCount).toBe(0)
   await button('Delete').click()
   await button('Delete run').click()
