@@ -46,3 +46,32 @@ export function addBatchCommand(routine: Command): void {
       (await import('./batch.ts')).batch(name, file, flags),
     )
 }
+
+export function addBatchesCommands(program: Command): void {
+  const batch = program.command('batch').description('look after the batches that routine batch has started')
+  const ofBatch = (name: string, description: string, rest = ''): Command =>
+    batch
+      .command(name)
+      .description(description)
+      .argument('<id>', 'as batch list shows it')
+      .addHelpText('after', example(`wheelhouse batch ${name} ID${rest}`))
+
+  batch
+    .command('list <routine>')
+    .description("list a routine's batches, newest first")
+    .option('--json', 'print one JSON array')
+    .addHelpText('after', example('wheelhouse batch list invoices'))
+    .action(async (routine: string, flags: { json?: true }) => (await import('./batches.ts')).list(routine, flags))
+
+  ofBatch('results', 'write each row and its result to a file', ' --out results.xlsx')
+    .requiredOption('--out <file>', 'a .csv or .xlsx file')
+    .action(async (id: string, flags: { out: string }) => (await import('./batches.ts')).results(id, flags))
+
+  ofBatch('stop', 'stop it, so that routine batch --resume can go on later').action(async (id: string) =>
+    (await import('./batches.ts')).stop(id),
+  )
+
+  ofBatch('delete', 'delete it, and keep the runs of its rows').action(async (id: string) =>
+    (await import('./batches.ts')).remove(id),
+  )
+}

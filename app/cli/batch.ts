@@ -19,7 +19,7 @@ function refuse(message: string): never {
 }
 
 /** Checked before any row runs. */
-function formatOf(out: string, file: string | undefined): ResultsFormat {
+export function formatOf(out: string, file: string | undefined): ResultsFormat {
   const [target, source, folder] = [out, file ?? '', dirname(resolve(out))].map((path) =>
     statSync(path, { throwIfNoEntry: false, bigint: true }),
   )
@@ -75,10 +75,10 @@ async function resume(client: Client, routine: string, file: string | undefined,
   return batchId
 }
 
-async function writeResults(client: Client, batchId: string, out: string, format: ResultsFormat): Promise<void> {
+export async function writeResults(client: Client, batchId: string, out: string, format: ResultsFormat): Promise<void> {
   const { base64 } = await client.call('batches.export', { batchId, format })
   await writeFile(out, base64, 'base64').catch((cause: unknown) => {
-    const remedy = 'The results are kept: add --resume, with another --out.'
+    const remedy = `The results are kept: wheelhouse batch results ${batchId} --out FILE`
     throw new WheelhouseError('failed', `Could not write ${out}: ${messageOf(cause)}. ${remedy}`, { cause })
   })
 }

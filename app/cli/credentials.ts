@@ -46,3 +46,7 @@ export async function remove(name: string): Promise<void> {
   await withEngine((client) => client.call('credentials.remove', { name }), { opensVault: false })
   printText(`Removed "${name}".`)
 }
+
+export async function username(name: string): Promise<void> {
+  printText(await withEngine((client) => client.call('credentials.username', { name })))
+}

@@ -3,7 +3,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander'
 export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value]
 export const example = (...lines: string[]): string => `\nExample:\n${lines.map((line) => `  ${line}`).join('\n')}`
 
-function number(text: string): number {
+export function number(text: string): number {
   if (!/^\d+(?:\.\d+)?$/.test(text)) throw new InvalidArgumentError('It must be a number.')
   return Number(text)
 }

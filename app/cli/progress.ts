@@ -40,6 +40,8 @@ export type Line =
       downloads: string[]
       /** What a routine's run has found that could become a new version, and the command that accepts it. */
       fixes?: { found: string[]; accept: string }
+      /** While the browser is kept open, the command that gives it another goal. */
+      followUp?: string
     }
 
 function describeFix(fix: Fix): string {
@@ -54,11 +56,13 @@ export class Progress {
   readonly #fixes: string[] = []
   #usage = NO_USAGE
   #driver: Driver = 'agent'
+  #isResting = false
   #intent: Extract<RunEvent, { type: 'intent' }> | undefined
 
   linesFor(event: RunEvent): Line[] {
     switch (event.type) {
       case 'state':
+        this.#isResting = event.state.phase === 'resting'
         return [...this.#changeOfDriver(event.state), ...this.#wait(event.state)]
       case 'intent':
         this.#intent = event
@@ -88,7 +92,8 @@ export class Progress {
   lastLine({ status, verified, result, error }: Ending): Line {
     const outcome = { status: status === 'interrupted' ? 'failed' : status, verified, result, error }
     const fixes = { found: this.#fixes, accept: `wheelhouse routine accept ${this.runId}` }
-    const line = { event: 'finished', ...outcome, usage: this.#usage, downloads: this.#downloads } as const
+    const next = this.#isResting && { followUp: `wheelhouse runs follow-up ${this.runId} --goal TEXT` }
+    const line = { event: 'finished', ...outcome, ...next, usage: this.#usage, downloads: this.#downloads } as const
     return fixes.found.length > 0 ? { ...line, fixes } : line
   }
 

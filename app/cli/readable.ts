@@ -1,6 +1,6 @@
 import type { Usage } from '#shared/runs'
 import type { Line } from './progress.ts'
-import { oneLine } from './terminal.ts'
+import { codeLines, oneLine } from './terminal.ts'
 
 const HEADINGS = { succeeded: 'Succeeded', failed: 'Failed', stopped: 'Stopped' }
 
@@ -23,6 +23,7 @@ function describeEnding(line: Extract<Line, { event: 'finished' }>): string {
     ...line.downloads.map((path) => `Downloaded ${path}`),
     ...(line.fixes?.found.map(oneLine) ?? []),
     ...(line.fixes ? [`The routine is unchanged. To keep this as a new version: ${line.fixes.accept}`] : []),
+    ...(line.followUp ? [`The browser stays open. To go on: ${line.followUp}`] : []),
     ...(line.usage.modelCalls > 0 ? [describeUsage(line.usage)] : []),
   ].join('\n')
 }
@@ -43,9 +44,10 @@ export function readable(line: Line): string {
         `● Needs your approval: ${line.sentence}`,
         line.reason,
         ...line.values.map(({ label, value }) => `${label}: ${value}`),
-        'Approve or reject at the address above.',
       ]
         .map((each) => oneLine(each))
+        .concat(typeof line.action.code === 'string' ? codeLines(line.action.code) : [])
+        .concat('Approve or reject at the address above.')
         .join('\n    ')
     case 'driver':
       return line.driver === 'person' ? 'You have control.' : 'The agent has control again.'

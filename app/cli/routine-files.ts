@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer'
 import { readFile, stat, writeFile } from 'node:fs/promises'
+import { noticeOfImport, readRoutineFile } from '#main/routines/routine-file'
 import { messageOf, WheelhouseError } from '#shared/errors'
 import { MAX_ROUTINE_FILE_CHARACTERS } from '#shared/routine-commands'
 import { call, printRoutine } from './routines.ts'
@@ -42,4 +43,13 @@ export async function importRoutine(file: string, flags: { name?: string; json?:
   const text = await readText(file).catch(refuseFor(`read ${file}`))
   const routine = await call('routines.import', { text, name: flags.name })
   printRoutine(`Imported "${routine.name}".`, routine, flags)
+}
+
+export async function updateRoutine(name: string, file: string, flags: { json?: true }): Promise<void> {
+  const { procedure } = readRoutineFile(await readText(file).catch(refuseFor(`read ${file}`)))
+  const { version: base } = await call('routines.get', { routine: name })
+  const routine = await call('routines.update', { routine: name, base, procedure })
+  const notice = noticeOfImport(procedure)
+  if (notice) process.stderr.write(`${notice}\n`)
+  printRoutine(`Saved version ${routine.version} of "${routine.name}".`, routine, flags)
 }

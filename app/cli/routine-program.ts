@@ -33,6 +33,7 @@ function addRunCommands(routine: Command): void {
   routine
     .command('accept <run-id>')
     .description('keep what a run has healed, as a new version of its routine')
+    .addHelpText('after', example('wheelhouse routine accept RUN_ID'))
     .action(async (runId: string) => (await import('./routines.ts')).accept(runId))
 }
 
@@ -41,6 +42,7 @@ function addLibraryCommands(routine: Command): void {
     .command('list')
     .description('list the routines')
     .option('--json', 'print one JSON array')
+    .addHelpText('after', example('wheelhouse routine list --json'))
     .action(async (flags: Json) => (await import('./routines.ts')).list(flags))
 
   routine
@@ -48,6 +50,7 @@ function addLibraryCommands(routine: Command): void {
     .description("show a routine's parameters, steps and versions")
     .addOption(atVersion())
     .option('--json', 'print one JSON object')
+    .addHelpText('after', example('wheelhouse routine show invoices --at-version 2'))
     .action(async (name: string, flags: Json & { atVersion?: number }) =>
       (await import('./routines.ts')).show(name, flags),
     )
@@ -55,6 +58,7 @@ function addLibraryCommands(routine: Command): void {
   routine
     .command('rename <name> <new-name>')
     .description('rename a routine')
+    .addHelpText('after', example('wheelhouse routine rename invoices "Monthly invoices"'))
     .action(async (name: string, newName: string) => (await import('./routines.ts')).rename(name, newName))
 
   routine
@@ -62,11 +66,13 @@ function addLibraryCommands(routine: Command): void {
     .description('make a copy of an earlier version the latest')
     .argument('<name>')
     .argument('<version>', 'as routine show lists it', versionNumber)
+    .addHelpText('after', example('wheelhouse routine roll-back invoices 2'))
     .action(async (name: string, version: number) => (await import('./routines.ts')).rollBack(name, version))
 
   routine
     .command('delete <name>')
     .description('delete a routine, with its versions and its schedules')
+    .addHelpText('after', example('wheelhouse routine delete invoices'))
     .action(async (name: string) => (await import('./routines.ts')).remove(name))
 
   routine
@@ -83,8 +89,18 @@ function addLibraryCommands(routine: Command): void {
     .description('add the routine of an exported YAML file')
     .option('--name <name>', 'what to call it (default: as the file says)')
     .option('--json', 'print the routine as one JSON object')
+    .addHelpText('after', example('wheelhouse routine import invoices.yaml --name invoices'))
     .action(async (file: string, flags: Json & { name?: string }) =>
       (await import('./routine-files.ts')).importRoutine(file, flags),
+    )
+
+  routine
+    .command('update <name> <file>')
+    .description('save an exported YAML file that you have edited, as a new version')
+    .option('--json', 'print the routine as one JSON object')
+    .addHelpText('after', example('wheelhouse routine update invoices invoices.yaml'))
+    .action(async (name: string, file: string, flags: Json) =>
+      (await import('./routine-files.ts')).updateRoutine(name, file, flags),
     )
 }
 
@@ -111,10 +127,12 @@ export function addEnvironmentCommands(program: Command): void {
     .command('list')
     .description('list the environments')
     .option('--json', 'print one JSON array')
+    .addHelpText('after', example('wheelhouse environment list --json'))
     .action(async (flags: Json) => (await import('./environments.ts')).list(flags))
 
   environment
     .command('remove <name>')
     .description('delete an environment')
+    .addHelpText('after', example('wheelhouse environment remove staging'))
     .action(async (name: string) => (await import('./environments.ts')).remove(name))
 }

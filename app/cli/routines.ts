@@ -5,7 +5,7 @@ import { RunId } from '#shared/runs'
 import { sentenceOf } from '#shared/step-sentence'
 import { columns } from './columns.ts'
 import { parse } from './run-request.ts'
-import { oneLine, printJson, printText } from './terminal.ts'
+import { codeLines, oneLine, printJson, printText } from './terminal.ts'
 import { withEngine } from './with-engine.ts'
 
 type Json = { json?: true }
@@ -31,7 +31,7 @@ function parameterRow({ name, type, format, default: preset }: Parameter): strin
 function stepLines(steps: Step[], prefix = ''): string[] {
   return steps.flatMap((step, index) => {
     const number = `${prefix}${index + 1}.`
-    const inner = 'steps' in step ? stepLines(step.steps, number) : []
+    const inner = 'steps' in step ? stepLines(step.steps, number) : step.kind === 'script' ? codeLines(step.code) : []
     return [`${number} ${oneLine(step.name || sentenceOf(step))}`, ...inner.map((line) => `   ${line}`)]
   })
 }
@@ -48,6 +48,7 @@ export function printRoutine(heading: string, routine: Routine, { json }: Json):
   printText(
     [
       heading,
+      ...(routine.notice ? [routine.notice] : []),
       `Starts at ${oneLine(url)}`,
       ...section('Parameters', columns(parameters.map(parameterRow))),
       ...section('Steps', stepLines(steps).join('\n')),

@@ -4,9 +4,11 @@ import type { z } from 'zod'
 import { WebAddress } from '#shared/address'
 import { explainIssues, WheelhouseError } from '#shared/errors'
 import type { ApprovalMode } from '#shared/approvals'
-import { BrowserChoice, type DeciderChoice, RunRequest, type Vision } from '#shared/runs'
+import { BrowserChoice, type DeciderChoice, RunId, RunRequest, type Vision } from '#shared/runs'
 import { MaxMinutes, MaxSteps, ModelChoice, Provider } from '#shared/settings'
 import { VaultName } from '#shared/vault'
+
+const REST_MINUTES = 10
 
 /** Those that every run takes. */
 export interface OptionFlags {
@@ -32,6 +34,7 @@ export interface OutputFlags {
 export interface RunFlags extends OptionFlags, OutputFlags {
   goal: string
   url: string
+  keepOpen?: number | true
 }
 
 /** Names the flag in the error, where the engine would name its own field. */
@@ -39,6 +42,11 @@ export function parse<Value>(flag: string, schema: z.ZodType<Value>, value: unkn
   const result = schema.safeParse(value)
   if (!result.success) throw new WheelhouseError('usage', `${flag}: ${explainIssues(result.error)}`)
   return result.data
+}
+
+export function runIdOf(id: string): string {
+  if (RunId.safeParse(id).success) return id
+  throw new WheelhouseError('usage', `There is no run ${id}. See wheelhouse runs list.`)
 }
 
 function modelOf(model: string, baseUrl: string | undefined): ModelChoice {
@@ -97,5 +105,6 @@ export function requestOf(flags: RunFlags): RunRequest {
     goal: parse('--goal', RunRequest.shape.goal, flags.goal),
     url: parse('--url', WebAddress, flags.url),
     ...optionsOf(flags),
+    restMinutes: parse('--keep-open', MaxMinutes.optional(), flags.keepOpen === true ? REST_MINUTES : flags.keepOpen),
   }
 }

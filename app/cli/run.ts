@@ -2,11 +2,11 @@ import { keyFromEnvironment } from '#main/models/providers'
 import type { Client } from '#shared/client'
 import type { OutputOf } from '#shared/commands'
 import { kindOf, messageOf, WheelhouseError } from '#shared/errors'
-import { type DeciderChoice, type Ending, RunId, type RunRequest } from '#shared/runs'
+import { type DeciderChoice, type Ending, RunRequest } from '#shared/runs'
 import { EXIT_CODES, onEndSignal, reportError } from './exit.ts'
 import { type Line, Progress } from './progress.ts'
 import { readable } from './readable.ts'
-import { type OutputFlags, requestOf, type RunFlags } from './run-request.ts'
+import { type OutputFlags, parse, requestOf, type RunFlags, runIdOf } from './run-request.ts'
 import { printJson, printText } from './terminal.ts'
 import { withEngine } from './with-engine.ts'
 
@@ -56,14 +56,17 @@ async function follow(client: Client, begin: Begin, { progress, print, stop, aut
   else stop.addEventListener('abort', stopRun)
 
   try {
-    for await (const events of client.watch('runs.events', { runId })) {
+    for await (const all of client.watch('runs.events', { runId })) {
+      // An earlier goal had its own command, and its own totals.
+      const events = all.slice(all.findLastIndex(({ type }) => type === 'follow_up') + 1)
       // What came before a resumption counts in the totals, and was printed at the time.
       const resumedAt = events.findLastIndex(({ type }) => type === 'resumed')
       for (const [index, event] of events.entries()) {
         const lines = progress.linesFor(event)
         if (index < resumedAt) continue
         lines.forEach(print)
-        if (event.type === 'state' && event.state.phase === 'finished') return event.state
+        const state = event.type === 'state' ? event.state : undefined
+        if (state?.phase === 'finished' || state?.phase === 'resting') return state
       }
     }
     throw new WheelhouseError('failed', 'The engine stopped reporting before the run had ended.')
@@ -133,10 +136,16 @@ export function run(flags: RunFlags): Promise<void> {
   })
 }
 
-export function resume(runId: string, flags: OutputFlags): Promise<void> {
+export function followUp(id: string, flags: OutputFlags & { goal: string }): Promise<void> {
   return report(flags, () => {
-    if (!RunId.safeParse(runId).success)
-      throw new WheelhouseError('usage', `There is no run ${runId}. See wheelhouse runs list.`)
+    const request = { runId: runIdOf(id), goal: parse('--goal', RunRequest.shape.goal, flags.goal) }
+    return (client) => client.call('runs.followUp', { ...request, endsWithClient: true })
+  })
+}
+
+export function resume(id: string, flags: OutputFlags): Promise<void> {
+  return report(flags, () => {
+    const runId = runIdOf(id)
     return async (client) => {
       const apiKey = await apiKeyFor(client, await deciderOnResuming(client, runId))
       return client.call('runs.resumeInterrupted', { runId, apiKey, endsWithClient: true })

@@ -1,4 +1,5 @@
 import type { Client } from '#shared/client'
+import { WheelhouseError } from '#shared/errors'
 import type { ParameterValues } from '#shared/routines'
 import type { ApprovalMode } from '#shared/approvals'
 import { explainSkip, formatTime, type Schedule, ScheduleId, type ScheduleSettings } from '#shared/schedules'
@@ -13,13 +14,15 @@ export interface ScheduleFlags {
   environment?: string
   login?: string
   approve?: ApprovalMode
-  heal?: true
+  heal?: boolean
   missed?: ScheduleSettings['missed']
   json?: true
 }
 
 const inEngine = <Result>(work: (client: Client) => Promise<Result>): Promise<Result> =>
   withEngine(work, { opensVault: false })
+
+const localZone = (): string => new Intl.DateTimeFormat().resolvedOptions().timeZone
 
 function warnUnlessRunning(areRunning: boolean): void {
   if (!areRunning)
@@ -42,7 +45,7 @@ function describe(
 }
 
 export function add(routine: string, when: string, flags: ScheduleFlags): Promise<void> {
-  const { timeZone = new Intl.DateTimeFormat().resolvedOptions().timeZone, environment, login, approve, missed } = flags
+  const { timeZone = localZone(), environment, login, approve, missed } = flags
   return inEngine(async (client) => {
     const values = await withWholePaths(client, { routine, values: flags.param ?? {} })
     const settings = { when, timeZone, values, environment, login, approve, heals: flags.heal, missed }
@@ -71,4 +74,34 @@ export async function remove(id: string): Promise<void> {
   const scheduleId = parse('ID', ScheduleId, id)
   await inEngine((client) => client.call('schedules.remove', { scheduleId }))
   printText('Removed the schedule.')
+}
+
+export async function preview(when: string, { timeZone = localZone(), json }: ScheduleFlags): Promise<void> {
+  const timing = await inEngine((client) => client.call('schedules.preview', { when, timeZone }))
+  if (json) return printJson(timing)
+  const times = timing.next.map((at) => formatTime(at, timing.timeZone))
+  printText([`${timing.words} (${timing.timeZone})`, ...times].join('\n  '))
+}
+
+/** What is not given stays as it is. An empty environment or login is none. */
+export function change(id: string, when: string, flags: ScheduleFlags): Promise<void> {
+  const scheduleId = parse('ID', ScheduleId, id)
+  return inEngine(async (client) => {
+    const old = (await client.call('schedules.list', {})).schedules.find((each) => each.id === scheduleId)
+    if (!old) throw new WheelhouseError('usage', `There is no schedule ${id}. See wheelhouse schedule list.`)
+    const values = await withWholePaths(client, { routine: old.routineId, values: flags.param ?? {} })
+    const schedule = await client.call('schedules.change', {
+      scheduleId,
+      when: when || old.when,
+      timeZone: flags.timeZone ?? old.timeZone,
+      values: { ...old.values, ...values },
+      environment: (flags.environment ?? old.environment) || null,
+      login: (flags.login ?? old.login) || null,
+      approve: flags.approve ?? old.approve,
+      heals: flags.heal ?? old.heals,
+      missed: flags.missed ?? old.missed,
+    })
+    if (flags.json) printJson(schedule)
+    else printText(describe(schedule, schedule.next.length))
+  })
 }

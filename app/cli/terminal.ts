@@ -14,3 +14,8 @@ export function printText(text: string): void {
 export function printJson(value: unknown): void {
   process.stdout.write(`${JSON.stringify(value)}\n`)
 }
+
+/** A script in full, without the characters by which it could steer the terminal or hide part of itself. */
+export function codeLines(code: string): string[] {
+  return code.split(/\r?\n/).map((line) => `│ ${line.replace(/[\p{Cc}\p{Bidi_Control}]/gu, ' ')}`)
+}

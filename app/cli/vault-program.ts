@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander'
+import type { LoginTerms } from '#shared/vault'
 import type { ImportFlags } from './import-credentials.ts'
 import { collect, example } from './options.ts'
 
@@ -43,6 +44,12 @@ function addCredentialCommands(credential: Command): void {
     .action(async (flags: { json?: true }) => (await import('./credentials.ts')).list(flags))
 
   credential
+    .command('username <name>')
+    .description("print a credential's username")
+    .addHelpText('after', example('wheelhouse credential username billing'))
+    .action(async (name: string) => (await import('./credentials.ts')).username(name))
+
+  credential
     .command('remove <name>')
     .description('delete a credential')
     .addHelpText('after', example('wheelhouse credential remove billing'))
@@ -73,6 +80,24 @@ function addLoginCommands(login: Command): void {
     .option('--json', 'print one JSON array')
     .addHelpText('after', example('wheelhouse login list --json'))
     .action(async (flags: { json?: true }) => (await import('./logins.ts')).list(flags))
+
+  login
+    .command('terms <name>')
+    .summary('show or set what MCP clients and scripts may do with a login')
+    .description('Shows or sets what MCP clients and scripts may do with a login. What is not given stays as it is.')
+    .addOption(
+      new Option(
+        '--approve <mode>',
+        'an MCP client waits before what has consequences (ask), before every change (step), or only if it chooses to (all)',
+      ).choices(['ask', 'step', 'all']),
+    )
+    .option('--scripts', 'let scripts run in its pages, where they can do all that the login can')
+    .option('--no-scripts', 'take that back')
+    .option('--json', 'print the terms as one JSON object')
+    .addHelpText('after', example('wheelhouse login terms billing.example --approve step --no-scripts'))
+    .action(async (name: string, flags: Partial<LoginTerms> & { json?: true }) =>
+      (await import('./logins.ts')).terms(name, flags),
+    )
 
   login
     .command('forget <name>')

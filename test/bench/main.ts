@@ -1,5 +1,5 @@
 // `npm run bench [-- PART...]` prints the tables of docs/performance.md. The parts are the pages' names, view, start,
-// replay, changes, and tasks or a task's name.
+// shell, replay, changes, and tasks or a task's name.
 import { availableParallelism, loadavg } from 'node:os'
 import { measureLiveView } from './live-view.ts'
 import { heading, ROUNDS, row } from './measure.ts'
@@ -7,6 +7,7 @@ import { PAGES, REQUEST_MS, servePages } from './pages.ts'
 import { measureChanges } from './routines/changes/measure.ts'
 import { measureReplayTimes } from './routines/replay-time.ts'
 import { measureTasks } from './routines/tasks.ts'
+import { measureShell, SHELL_PARTS } from './shell.ts'
 import { readTasks } from './sites/task.ts'
 import { measureStarts, measureTakeover } from './starts.ts'
 import { measureSteps, type StepResult } from './steps.ts'
@@ -18,6 +19,7 @@ const whole = (value: number) => Math.round(value).toLocaleString('en-US')
 const origin = await servePages()
 const wheelhouse = await startWheelhouse()
 const steps = new Map<string, Record<string, StepResult>>()
+let shell: Record<string, number> | undefined
 const targets: string[][] = []
 
 function compare(measure: string, ours: number, against: number, limit: number, { unit = 'ms', atLeast = false } = {}) {
@@ -63,6 +65,10 @@ try {
       2,
     )
   }
+  if (wanted('shell')) {
+    const { node, step, act } = (shell = await measureShell(wheelhouse, `${origin}/login`))
+    compare('session-act without its step, against node -e 0', act - step, node, 1.5)
+  }
   if (wanted('replay')) {
     for (const [task, { ours, script }] of await measureReplayTimes(wheelhouse)) {
       compare(`Replay of ${task}, against a hand-written script`, ours, script, 1.5)
@@ -92,6 +98,8 @@ for (const [page, tools] of steps) {
     )
   }
 }
+if (shell) heading('From a shell', 'Time')
+for (const [part, ms] of Object.entries(shell ?? {})) row(SHELL_PARTS[part]!, `${whole(ms)} ms`)
 console.log(
   `\n${availableParallelism()} cores, load average ${loadavg()[0]!.toFixed(1)}, Node ${process.versions.node}`,
 )

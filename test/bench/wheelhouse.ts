@@ -58,7 +58,7 @@ export async function startWheelhouse() {
     await rm(home, { recursive: true, force: true })
   }
 
-  return { client, open, close }
+  return { home, client, open, close }
 }
 
 export type Wheelhouse = Awaited<ReturnType<typeof startWheelhouse>>

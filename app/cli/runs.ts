@@ -1,4 +1,5 @@
 import type { RunSummary } from '#shared/runs'
+import { runIdOf } from './run-request.ts'
 import { oneLine, printJson, printText } from './terminal.ts'
 import { withEngine } from './with-engine.ts'
 
@@ -14,8 +15,21 @@ function describe({ id, status, createdAt, goal }: RunSummary): string {
   return [id, status.padEnd('interrupted'.length), WHEN.format(new Date(createdAt)), oneLine(goal)].join('  ')
 }
 
-export async function listRuns({ json }: { json?: true }): Promise<void> {
+export async function list({ json }: { json?: true }): Promise<void> {
   const runs = await withEngine((client) => client.call('runs.list', {}), { opensVault: false })
   if (json) printJson(runs)
   else printText(runs.map(describe).join('\n') || 'There are no runs yet. Start one with: wheelhouse run')
+}
+
+export async function view(id: string, { json }: { json?: true }): Promise<void> {
+  const runId = runIdOf(id)
+  const addresses = await withEngine((client) => client.call('runs.addresses', { runId }), { opensVault: false })
+  if (json) printJson(addresses)
+  else printText(addresses.liveViewEndpoint)
+}
+
+export async function stop(id: string): Promise<void> {
+  const runId = runIdOf(id)
+  await withEngine((client) => client.call('runs.stop', { runId }), { opensVault: false })
+  printText('The run has ended, and its browser is closed.')
 }

@@ -1,0 +1,53 @@
+import { Command, CommanderError, InvalidArgumentError } from 'commander'
+import { version } from '../../package.json'
+import { addBatchCommand, addBatchesCommands } from './batch-program.ts'
+import { EXIT_CODES, reportError } from './exit.ts'
+import { addMcpCommand } from './mcp-program.ts'
+import { addEnvironmentCommands, addRoutineCommands } from './routine-program.ts'
+import { addRunCommand, addRunsCommands } from './runs-program.ts'
+import { addScheduleCommands } from './schedule-program.ts'
+import { HELP as SHELL_HELP } from './shell/help.ts'
+import { addVaultCommands } from './vault-program.ts'
+
+// Each command's code is loaded when it is chosen, so that `--help` answers at once.
+
+function port(text: string): number {
+  if (!/^\d+$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError('It must be from 0 to 65535.')
+  return Number(text)
+}
+
+export const program = new Command('wheelhouse')
+  .description('An agent drives a real browser toward your goal while you watch, and you can take control.')
+  .version(version)
+  .showHelpAfterError('Add --help to see the options.')
+  .exitOverride()
+
+addRunCommand(program)
+addRunsCommands(program)
+addBatchCommand(addRoutineCommands(program))
+addBatchesCommands(program)
+addScheduleCommands(program)
+addEnvironmentCommands(program)
+addVaultCommands(program)
+
+program
+  .command('serve')
+  .description('run the engine without a window, until signalled')
+  .option('--port <n>', 'the port on 127.0.0.1 (default: any free one)', port)
+  .option('--json', 'print the address and token as JSON')
+  .action(async (flags: { port?: number; json?: true }) => (await import('./serve.ts')).serve(flags))
+
+addMcpCommand(program)
+
+// These are only listed here: main.ts gives them to shell/, which reads their arguments itself.
+program.command('session-start').description('open a named browser session, for single steps')
+program.command('session-act').description('take one step in it')
+program.command('session-end').description('close it')
+program.addHelpText('after', `\n${SHELL_HELP}`)
+
+export async function runProgram(): Promise<void> {
+  await program.parseAsync().catch((error: unknown) => {
+    if (!(error instanceof CommanderError)) reportError(error)
+    else if (error.exitCode !== 0) process.exitCode = EXIT_CODES.usage
+  })
+}
