@@ -1,6 +1,6 @@
 /** What runs in a script's own process. QuickJS is given one function, `log`, and otherwise only JSON goes in and out. */
 
-import variant from '@jitl/quickjs-singlefile-cjs-release-sync'
+import imported from '@jitl/quickjs-singlefile-cjs-release-sync'
 import { newQuickJSWASMModuleFromVariant, newVariant, type QuickJSHandle } from 'quickjs-emscripten-core'
 import {
   LOG_CHARACTERS,
@@ -11,6 +11,9 @@ import {
   STOPS,
   STRETCH_MS,
 } from './limits.ts'
+
+/** Node and the bundler differ on the default of a CommonJS module, and the wrong one would silently have no limit. */
+const variant = 'default' in imported ? (imported.default as typeof imported) : imported
 
 const WASM_PAGE = 2 ** 16
 const FIRST_PAGES = 256
@@ -33,7 +36,9 @@ function boundedMemory(): WebAssembly.Memory {
 
 /** Returns what takes the engine's messages: first a `Program`, and then news, each of which gets one answer. */
 export async function openInterpreter(send: (message: string) => void): Promise<(message: string) => void> {
-  const quickJs = await newQuickJSWASMModuleFromVariant(newVariant(variant, { wasmMemory: boundedMemory() }))
+  const wasmMemory = boundedMemory()
+  const quickJs = await newQuickJSWASMModuleFromVariant(newVariant(variant, { wasmMemory }))
+  if (quickJs.getWasmMemory() !== wasmMemory) throw new Error('QuickJS has not taken the bounded memory.')
   let deadline = 0
   const runtime = quickJs.newRuntime({
     maxStackSizeBytes: STACK_BYTES,
