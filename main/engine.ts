@@ -2,6 +2,7 @@ import { CustomActions } from '#main/actions/custom/custom-actions'
 import { channelPair } from '#main/api/channels'
 import { Dispatcher } from '#main/api/dispatcher'
 import { Lifetime } from '#main/api/lifetime'
+import { McpAccess, usualPorts } from '#main/api/mcp/access'
 import { routes } from '#main/api/routes'
 import { serveChannel } from '#main/api/serve-channel'
 import { Server } from '#main/api/server'
@@ -34,7 +35,7 @@ export class FolderInUse extends WheelhouseError {
 }
 
 export interface EngineOptions {
-  /** The default is any free one. */
+  /** The default is the folder's usual one, or else any that is free. */
   port?: number
   /** Decides when the engine is no longer needed. The default keeps it until `close`, and only then do schedules run. */
   lifetime?: Lifetime
@@ -70,14 +71,14 @@ async function unwind(cleanups: Cleanup[]): Promise<void> {
 }
 
 async function assemble(host: Host, options: EngineOptions, cleanups: Cleanup[]): Promise<Omit<Engine, 'close'>> {
-  const { port = 0, lifetime = new Lifetime(), clock = SYSTEM_CLOCK } = options
+  const { port, lifetime = new Lifetime(), clock = SYSTEM_CLOCK } = options
   const { dataFolder } = host
   const tokens = new Tokens()
   const redactor = new Redactor()
 
   // The port comes first, because the lock has to name it.
   const server = new Server()
-  const url = await server.listen(port)
+  const url = await server.listen(...(port === undefined ? [...usualPorts(dataFolder), 0] : [port]))
   cleanups.push(() => server.close())
   const viewUrl = (token: string): string => `${url}/view/${token}/`
   const liveViewEndpoint = (runId: string): string => viewUrl(tokens.forRun(runId))
@@ -137,9 +138,12 @@ async function assemble(host: Host, options: EngineOptions, cleanups: Cleanup[])
   cleanups.push(() => Promise.all([batches.close(), schedules.close()]))
   if (!options.lifetime) schedules.start()
 
-  const table = commandTable({ ...services, runs, recordings, batches, schedules, lifetime, watchEndpoint })
+  const mcpAccess = await McpAccess.open(host, url)
+  cleanups.push(() => mcpAccess.close())
+
+  const table = commandTable({ ...services, mcpAccess, runs, recordings, batches, schedules, lifetime, watchEndpoint })
   const dispatcher = new Dispatcher(table, redactor, log)
-  server.routes = routes(dispatcher, tokens, host.rendererFolder)
+  server.routes = routes(dispatcher, tokens, host.rendererFolder, { access: mcpAccess, connect })
   log.info({ version: host.version, url }, 'The engine has started')
   cleanups.push(() => {
     log.info('The engine is stopping')

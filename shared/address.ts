@@ -2,6 +2,7 @@ import { z } from 'zod'
 
 const HAS_SCHEME = /^[a-z][a-z\d+.-]*:(?!\d+(?:[/?#]|$))/i
 const LOCAL_HOST = /^(?:localhost|[\w-]+\.localhost|\d+(?:\.\d+){3}|\[[\da-f:]+\])(?:[:/?#]|$)/i
+const NO_ADDRESS = 'Enter a web address, such as https://example.com'
 
 /** Completes an address as people type it: `example.com` is HTTPS, `localhost:3000` is HTTP. */
 export function completeAddress(typed: string): string {
@@ -14,7 +15,16 @@ export const WebAddress = z
   .string()
   .max(8192)
   .overwrite(completeAddress)
-  .pipe(z.url({ protocol: /^https?$/, error: 'Enter a web address, such as https://example.com' }))
+  .pipe(z.url({ protocol: /^https?$/, error: NO_ADDRESS }))
+
+export const BLANK_PAGE = 'about:blank'
+
+/** Steps that open their own pages need none to start on. */
+export const StartAddress = z
+  .string()
+  .max(8192)
+  .overwrite(completeAddress)
+  .refine((address) => address === BLANK_PAGE || WebAddress.safeParse(address).success, NO_ADDRESS)
 
 /** `null`, as in a browser, for what has no origin. */
 export function originOf(url: string): string {

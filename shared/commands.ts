@@ -4,6 +4,7 @@ import { StandingApproval } from './approvals.ts'
 import { batchCommands, batchStreams } from './batch-commands.ts'
 import { clientsOwn, type Contract, done, nothing, run, started } from './contract.ts'
 import { RunEvent } from './events.ts'
+import { mcpCommands } from './mcp.ts'
 import { recordingCommands, recordingStreams } from './recording-commands.ts'
 import { routineCommands, routineStreams } from './routine-commands.ts'
 import { RunId, RunRequest, RunSummary } from './runs.ts'
@@ -160,6 +161,7 @@ export const commands = {
   ...recordingCommands,
   ...batchCommands,
   ...scheduleCommands,
+  ...mcpCommands,
 
   'settings.get': { input: nothing, output: Settings, unredacted: true },
   'settings.update': { input: Settings.partial(), output: Settings, unredacted: true },

@@ -10,12 +10,14 @@ import {
   RoutineName,
   RoutineSummary,
 } from './routines.ts'
-import { ReplayRequest } from './runs.ts'
+import { ReplayRequest, RunClient } from './runs.ts'
 
 export const MAX_ROUTINE_FILE_CHARACTERS = 5_000_000
 
 const routine = z.object({ routine: RoutineKey })
 const atVersion = routine.extend({ version: z.int().min(1).optional() })
+/** The program that makes the change, if the operator does not. The version's note names it. */
+const by = RunClient.shape.name.optional()
 /** Wherever the steps use `value`, they will use the parameter. A type or a default that is left out is inferred. */
 const NewParameter = Parameter.extend({
   value: z.string().min(1),
@@ -40,13 +42,13 @@ export const routineCommands = {
     unredacted: true,
   },
   'routines.create': {
-    input: z.object({ name: RoutineName, procedure: Procedure }),
+    input: z.object({ name: RoutineName, procedure: Procedure, by }),
     output: Routine,
     unredacted: true,
   },
   /** Adds a version. Refused when `base` is no longer the latest, so that no edit is lost. */
   'routines.update': {
-    input: routine.extend({ base: z.int(), procedure: Procedure }),
+    input: routine.extend({ base: z.int(), procedure: Procedure, by }),
     output: Routine,
     unredacted: true,
   },

@@ -5,11 +5,16 @@ import { bodyLimit } from 'hono/body-limit'
 import { secureHeaders } from 'hono/secure-headers'
 import type { WebSocket } from 'ws'
 import { Guard, type Holder } from '#main/loopback/guard'
+import { Client } from '#shared/client'
+import type { CommandName } from '#shared/commands'
 import { type ErrorKind, kindOf, messageOf, WheelhouseError } from '#shared/errors'
 import { excessOfJson } from '#shared/json-limits'
+import type { Channel } from '#shared/protocol'
 import { limitedChannel } from './channels.ts'
 import type { Dispatcher } from './dispatcher.ts'
 import { MOST_ENGINE_SOCKETS, sizeLimitOf } from './limits.ts'
+import type { McpAccess } from './mcp/access.ts'
+import type { McpEndpoint } from './mcp/http.ts'
 import { serveChannel } from './serve-channel.ts'
 import { type Access, FULL_ACCESS, type Tokens } from './tokens.ts'
 
@@ -28,9 +33,16 @@ function holderOf({ onlyRunId, onlyWatches }: Access): Holder {
   return { name: onlyWatches ? `watcher of ${onlyRunId}` : onlyRunId }
 }
 
-const withinSize: MiddlewareHandler = (c, next) => {
-  const { bytes, refusal } = sizeLimitOf(c.req.param('name') ?? '')
-  return bodyLimit({ maxSize: bytes, onError: () => refuse(c, 413, refusal) })(c, next)
+/** The default is the command that the path names. */
+function withinSizeOf(command?: CommandName): MiddlewareHandler {
+  return (c, next) => {
+    const { bytes, refusal } = sizeLimitOf(command ?? c.req.param('name') ?? '')
+    return bodyLimit({ maxSize: bytes, onError: () => refuse(c, 413, refusal) })(c, next)
+  }
+}
+
+function bearerOf(c: Context): string {
+  return /^Bearer +(.+)$/i.exec(c.req.header('authorization') ?? '')?.[1] ?? ''
 }
 
 /** The address holds the token, so it must reach no other site, as a referrer or through a frame. */
@@ -61,18 +73,37 @@ async function inputOf(c: Context): Promise<unknown> {
   }
 }
 
-/** `/view/TOKEN/` is for people, whose browsers cannot send a header. `/ws` and `/api` are for programs. */
-export function routes(dispatcher: Dispatcher, tokens: Tokens, rendererFolder: string): Routes {
+/** `/view/TOKEN/` is for people, whose browsers cannot send a header. `/ws`, `/api` and `/mcp` are for programs. */
+export function routes(
+  dispatcher: Dispatcher,
+  tokens: Tokens,
+  rendererFolder: string,
+  mcp: { access: Pick<McpAccess, 'admits'>; connect: () => Channel },
+): Routes {
   const guard = new Guard()
 
   const needsBearer: MiddlewareHandler<Env> = async (c, next) => {
-    const [, token = ''] = /^Bearer +(.+)$/i.exec(c.req.header('authorization') ?? '') ?? []
-    const holder = tokens.accessOf(token) === FULL_ACCESS ? holderOf(FULL_ACCESS) : null
+    const holder = tokens.accessOf(bearerOf(c)) === FULL_ACCESS ? holderOf(FULL_ACCESS) : null
     const refusal = guard.check(c.env.incoming, holder, "Send the engine's token as Authorization: Bearer TOKEN.")
     if (refusal?.status === 401) c.header('www-authenticate', 'Bearer')
     if (refusal) return refuse(c, refusal.status, refusal.message, refusal.headers)
     c.set('access', FULL_ACCESS)
     return next()
+  }
+
+  const needsMcpToken: MiddlewareHandler<Env> = async (c, next) => {
+    const token = bearerOf(c)
+    const holder = tokens.accessOf(token) === FULL_ACCESS || mcp.access.admits(token) ? { name: 'mcp' } : null
+    const refusal = guard.check(c.env.incoming, holder, 'Send the token from Settings as Authorization: Bearer TOKEN.')
+    if (refusal?.status === 401) c.header('www-authenticate', 'Bearer')
+    return refusal ? refuse(c, refusal.status, refusal.message, refusal.headers) : next()
+  }
+
+  // Most engines never see an MCP client, and so do not load its package.
+  let mcpEndpoint: Promise<McpEndpoint> | undefined
+  async function serveMcp(c: Context<Env>): Promise<Response> {
+    mcpEndpoint ??= import('./mcp/http.ts').then((http) => http.mcpEndpoint(() => new Client(mcp.connect())))
+    return (await mcpEndpoint)(c.req.raw, c.req.method === 'POST' ? await inputOf(c) : undefined, c.env.outgoing)
   }
 
   const needsViewToken: MiddlewareHandler<Env> = async (c, next) => {
@@ -97,9 +128,10 @@ export function routes(dispatcher: Dispatcher, tokens: Tokens, rendererFolder: s
       serveStatic({ root: rendererFolder, rewriteRequestPath: (path) => path.replace(/^\/view\/[^/]+/, '') }),
     )
     .all('/view/:token/*', (c) => refuse(c, 404, 'There is no such file.'))
+    .all('/mcp', needsMcpToken, withinSizeOf('routines.import'), serveMcp)
     .use(needsBearer)
     .get('/ws', socket)
-    .post('/api/:name', withinSize, async (c) => {
+    .post('/api/:name', withinSizeOf(), async (c) => {
       const request = new AbortController()
       try {
         const caller = { ...FULL_ACCESS, gone: request.signal }

@@ -21,11 +21,12 @@ export class Server {
     overrideGlobalObjects: false,
   }) as HttpServer
 
-  /** Port 0 is any free one. Resolves with the server's URL. */
-  async listen(port: number): Promise<string> {
+  /** Takes the first of these ports that it can have, where 0 is any free one. Resolves with the server's URL. */
+  async listen(...[port = 0, ...others]: number[]): Promise<string> {
     try {
       await once(this.#http.listen(port, LOOPBACK), 'listening')
     } catch (error) {
+      if (others.length > 0) return this.listen(...others)
       const cause = hasCode(error, 'EADDRINUSE') ? 'another program is using it.' : messageOf(error)
       throw new WheelhouseError('unavailable', `Could not listen on port ${port}: ${cause}`, { cause: error })
     }

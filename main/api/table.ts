@@ -21,6 +21,7 @@ import { batchCommands, batchStreams } from './batch-commands.ts'
 import type { Handlers } from './handlers.ts'
 import { type Endpoints, Launches, whenGone } from './launches.ts'
 import type { Lifetime } from './lifetime.ts'
+import type { McpAccess } from './mcp/access.ts'
 import { recordingCommands, recordingStreams } from './recording-commands.ts'
 import { routineCommands } from './routine-commands.ts'
 import { scheduleCommands, scheduleStreams } from './schedule-commands.ts'
@@ -43,6 +44,7 @@ export interface Services extends Endpoints {
   batches: Batches
   schedules: Schedules
   lifetime: Lifetime
+  mcpAccess: McpAccess
 }
 
 /** What each command does. Every transport goes through this one table. */
@@ -117,6 +119,9 @@ export function commandTable(services: Services): Handlers {
       ...vaultCommands(vault),
       'approvals.list': () => standingApprovals.list(),
       'approvals.revoke': ({ id }) => standingApprovals.revoke(id),
+
+      'mcp.setup': () => services.mcpAccess.setup(),
+      'mcp.renewToken': () => services.mcpAccess.renewToken(),
 
       'settings.get': () => store.settings.data,
       'settings.update': async (changes) => {

@@ -11,6 +11,7 @@ import type { Vault } from '#main/vault/vault'
 import { originOf } from '#shared/address'
 import { WheelhouseError } from '#shared/errors'
 import type { Ending, RunSpec } from '#shared/runs'
+import { DEFAULT_TERMS } from '#shared/vault'
 
 /** All that a run knows of where it is signed in. It is kept, encrypted, until the run ends for good. */
 const Checkpoint = z.object({
@@ -126,9 +127,14 @@ export class RunLogin {
   /** Saves the login under this name. `tabs` is left out once the run has ended. */
   async keepAs(name: string, tabs?: Tabs): Promise<void> {
     if (tabs && !this.#isClosed) await this.#capture(tabs, { whole: true })
-    const origins = [...new Set([this.#startOrigin, ...this.origins])]
+    const origins = [...new Set([this.#startOrigin, ...this.origins])].filter((origin) => origin !== 'null')
     const base = ofSites(this.#now.state, origins)
-    await this.#vault.logins.save(name, origins, base)
+    const { logins } = this.#vault
+    const isStepwise = origins.some((origin) => logins.list(origin).some(({ terms }) => terms.approve === 'step'))
+    const inheritsTerms = this.#isClientLimited && isStepwise && !logins.find(name)
+    await logins.save(name, origins, base)
+    // A second login to the same site must not be a client's way to fewer approvals.
+    if (inheritsTerms) await logins.setTerms(name, { ...DEFAULT_TERMS, approve: 'step' })
     this.#now = { ...this.#now, name, base }
     this.#awaitsConsent = false
     if (!this.#isClosed) await this.#writeCheckpoint()

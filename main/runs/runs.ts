@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { readFile, rm } from 'node:fs/promises'
 import { TOUR_GOAL } from '#main/agent/tour-guide'
 import { Changes } from '#main/browser/changes'
+import { foldName } from '#main/vault/names'
 import type { ParsedInputOf } from '#shared/commands'
 import { ENGINE_GONE } from '#shared/endings'
 import { WheelhouseError } from '#shared/errors'
@@ -56,6 +57,7 @@ export class Runs {
 
   async start(order: Order, apiKey?: string): Promise<Run> {
     const { store, redactor } = this.#services
+    if (order.login !== null) await this.#endRestsWith(order.login)
     const setup = await prepare(randomUUID(), order, this.#services, apiKey)
     this.#assertOpen()
     await store.runs.update((all) => [summaryOf(setup.id, redactor.json(setup.spec), Date.now()), ...all])
@@ -83,7 +85,7 @@ export class Runs {
     const ticket = {}
     const giveBack = (): boolean => this.#lent.delete(ticket)
     this.#lent.add(ticket)
-    const order = RunRequest.parse({ ...request, client, goal: `Browsing ${new URL(request.url).host}` })
+    const order = RunRequest.parse({ ...request, client, goal: `Browsing ${new URL(request.url).host || request.url}` })
     const starting = this.start({ ...order, idleMs: request.idleMs })
     starting.then((run) => run.finished).then(giveBack, giveBack)
     return starting
@@ -211,6 +213,14 @@ export class Runs {
   async close(): Promise<void> {
     this.#isClosed = true
     await Promise.all([...this.#live.values()].flatMap(({ run, filed }) => [run.interrupt(ENGINE_GONE), filed]))
+  }
+
+  /** A run refreshes its login as its browser closes, and the next one must start from that. */
+  async #endRestsWith(login: string): Promise<void> {
+    const resting = [...this.#live.values()].filter(
+      ({ run }) => run.state.phase === 'resting' && foldName(run.loginName ?? '') === foldName(login),
+    )
+    await Promise.all(resting.map(({ run }) => run.stop()))
   }
 
   #launch(setup: RunSetup): Run {

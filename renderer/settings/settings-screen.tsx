@@ -4,6 +4,7 @@ import { ScheduleSettings } from '../schedules/schedule-settings.tsx'
 import { attempt } from '../ui/errors.ts'
 import { Choice, Field, FieldGroup } from '../ui/field.tsx'
 import { Page, Section } from '../ui/page.tsx'
+import { CodingAgents } from './coding-agents.tsx'
 import { DownloadFolderField } from './download-folder-field.tsx'
 import { LimitFields } from './limit-fields.tsx'
 import { ModelForm } from './model-form.tsx'
@@ -37,6 +38,7 @@ export function SettingsScreen(): ReactNode {
       <Section title="Limits">
         <LimitFields settings={settings} />
       </Section>
+      <CodingAgents />
       <p className={styles.version}>Wheelhouse {version}</p>
     </Page>
   )

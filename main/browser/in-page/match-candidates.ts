@@ -26,9 +26,9 @@ const isControl = (role: string): boolean => role !== 'clickable' && CONTROL_ROL
 
 /** Any element may be given a control's role, so a control is not held to its tag. */
 export function selectorFor({ role, tag }: Description): string {
-  if (isControl(role) || !tag)
+  if (isControl(role))
     return `a, button, input, select, textarea, summary, option, [role], [contenteditable], ${CSS.escape(tag ?? 'div')}`
-  return CSS.escape(tag)
+  return tag ? CSS.escape(tag) : '*'
 }
 
 /** Whether something invites a click is not always known, so that alone never tells two elements apart. */

@@ -1,0 +1,30 @@
+/** What the operator's schedules and standing approvals rest on. Changing it would act in the operator's name. */
+
+import { foldName } from '#main/vault/names'
+import type { Client } from '#shared/client'
+import { WheelhouseError } from '#shared/errors'
+import type { Routine } from '#shared/routines'
+
+function refuse(why: string, remedy: string): never {
+  throw new WheelhouseError('usage', `${why}, so only the operator can change it. ${remedy}`)
+}
+
+/** The latest version of a scenario that a client may change or delete. */
+export async function changeableScenario(id: string, client: Client): Promise<Routine> {
+  const routine = await client.call('routines.get', { routine: id })
+  const [{ schedules }, approvals] = await Promise.all([
+    client.call('schedules.list', { routine: routine.id }),
+    client.call('approvals.list', {}),
+  ])
+  const remedy = 'Work on a copy: export_scenario, then import_scenario.'
+  if (schedules.length > 0) refuse(`"${routine.name}" runs on a schedule`, remedy)
+  if (approvals.some((each) => each.routine?.id === routine.id && each.routine.version === routine.version))
+    refuse(`A step of "${routine.name}" is approved for good`, remedy)
+  return routine
+}
+
+export async function checkUnscheduled(what: 'environment' | 'login', name: string, client: Client): Promise<void> {
+  const { schedules } = await client.call('schedules.list', {})
+  if (schedules.some((schedule) => foldName(schedule[what] ?? '') === foldName(name.trim())))
+    refuse(`A schedule uses "${name}"`, 'Make one under another name.')
+}

@@ -1,0 +1,105 @@
+/** A run as a client is told of it. Only what is named here leaves: no approval's id, and no address that drives. */
+
+import { z } from 'zod'
+import type { Client } from '#shared/client'
+import { WheelhouseError } from '#shared/errors'
+import type { RunEvent } from '#shared/events'
+import type { Step } from '#shared/routines'
+import { type RunSpec, type RunStatus, statusOf } from '#shared/runs'
+import { sentenceOf } from '#shared/step-sentence'
+import { PAGE_TEXT } from './tool.ts'
+import { hasEnded, reasonOf, stateOf } from './waiting.ts'
+
+const MOST_LOG_LINES = 200
+
+export const RunReport = z.looseObject({
+  status: z.string(),
+  steps: z.array(z.looseObject({ order: z.int(), status: z.string(), output: z.unknown() })),
+  logs: z.array(z.string()),
+})
+
+interface StepReport {
+  order: number
+  name: string
+  status: RunStatus | 'pending' | 'skipped'
+  output: unknown
+  [more: string]: unknown
+}
+
+/** A client follows and stops only the runs of clients, and not the operator's. */
+export function specOfClientRun([first]: RunEvent[]): RunSpec {
+  if (first?.type === 'created' && first.spec.client?.isLimited) return first.spec
+  throw new WheelhouseError('usage', 'That run was not started over MCP. Use a runId that a tool has given you.')
+}
+
+export function outputOf(step: Step, events: RunEvent[]): unknown {
+  const ids = step.kind === 'repeat' ? step.steps.map(({ id }) => id) : [step.id]
+  let at: string | undefined
+  const values = events.flatMap((event) => {
+    if (event.type === 'reached') at = event.stepId
+    const owner = event.type === 'output' ? event.stepId : at
+    return (event.type === 'output' || event.type === 'extract') && owner && ids.includes(owner) ? [event.value] : []
+  })
+  return step.kind === 'repeat' ? values : (values.at(-1) ?? null)
+}
+
+function scenarioSteps(steps: Step[], events: RunEvent[], status: RunStatus): StepReport[] {
+  const stepId = events.findLast((event) => event.type === 'reached')?.stepId
+  const isAt = (step: Step): boolean => step.id === stepId || ('steps' in step && step.steps.some(isAt))
+  const current = status === 'succeeded' ? steps.length : steps.findIndex(isAt)
+  const ahead = hasEnded(status) ? 'skipped' : 'pending'
+  return steps.map((step, order) => ({
+    order,
+    name: step.name ?? sentenceOf(step),
+    status: order < current ? 'succeeded' : order === current ? status : ahead,
+    output: order <= current ? outputOf(step, events) : null,
+  }))
+}
+
+/** Those of a goal, which nobody knew in advance. */
+function takenSteps(events: RunEvent[], status: RunStatus): StepReport[] {
+  const outcomes = new Map(events.flatMap((event) => (event.type === 'outcome' ? [[event.step, event]] : [])))
+  return events
+    .filter((event) => event.type === 'intent')
+    .map(({ step, sentence }, order) => {
+      const outcome = outcomes.get(step)
+      const own = outcome && (outcome.status === 'done' ? 'succeeded' : 'failed')
+      return { order, name: sentence, status: own ?? status, output: outcome?.report ?? null }
+    })
+}
+
+export function logsOf(events: RunEvent[]): string[] {
+  const lines = events.flatMap((event) => {
+    if (event.type === 'log') return `${event.level}: ${event.text}`
+    if (event.type === 'message') return `The operator says: ${event.text}`
+    if (event.type === 'handed_back') return 'The person took control, and has handed back.'
+    return event.type === 'notice' ? event.text : []
+  })
+  const left = lines.length - MOST_LOG_LINES
+  return left > 0 ? [`${left} earlier lines are left out.`, ...lines.slice(left)] : lines
+}
+
+/** Undefined for a goal, and for a scenario that has been deleted since. */
+async function stepsOf({ steps, routine }: RunSpec, client: Client): Promise<Step[] | undefined> {
+  if (!routine) return steps
+  const reading = client.call('routines.get', { routine: routine.id, version: routine.version })
+  return (await reading.catch(() => undefined))?.procedure.steps
+}
+
+export async function reportOf(runId: string, events: RunEvent[], client: Client): Promise<z.input<typeof RunReport>> {
+  const steps = await stepsOf(specOfClientRun(events), client)
+  const state = stateOf(events)
+  const status = statusOf(state)
+  const ending = state.phase === 'finished' && { result: state.result, error: state.error, verified: state.verified }
+  const reason = reasonOf(state)
+  return {
+    ...PAGE_TEXT,
+    runId,
+    status,
+    ...(reason && { reason, next: 'Tell your user. Then call wait_for_scenario_run with waitForPerson.' }),
+    ...ending,
+    steps: steps ? scenarioSteps(steps, events, status) : takenSteps(events, status),
+    logs: logsOf(events),
+    downloads: events.flatMap((event) => (event.type === 'download' ? event.download.path : [])),
+  }
+}

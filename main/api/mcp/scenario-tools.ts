@@ -1,0 +1,134 @@
+import { parse } from 'yaml'
+import { z } from 'zod'
+import { allSteps } from '#main/routines/rewrite'
+import { BLANK_PAGE } from '#shared/address'
+import { WheelhouseError } from '#shared/errors'
+import type { Step } from '#shared/routines'
+import { changeableScenario } from './operators-own.ts'
+import { defineTool, DONE, Done } from './tool.ts'
+import { readParameters, readStep, shownStep, STEP_FORMS, WrittenParameters, WrittenStep } from './written-steps.ts'
+
+export const OfScenario = z.object({ id: z.string() })
+
+const Contents = z.object({
+  name: z.string(),
+  steps: z.array(WrittenStep),
+  url: z.string().optional(),
+  description: z.string().optional(),
+  parameters: WrittenParameters.optional(),
+})
+
+function blankStart([first]: Step[]): string {
+  const findsItsWay = first?.kind === 'action' ? ['navigate', 'open'].includes(first.action.type) : false
+  if (!first || findsItsWay || first.kind === 'script' || first.kind === 'goal') return BLANK_PAGE
+  throw new WheelhouseError('usage', 'The first step needs a page. Give url, or begin with a navigate or a script.')
+}
+
+export const scenarioTools = [
+  defineTool({
+    name: 'create_scenario',
+    description: `Save steps that share one browser, starting at url or on a blank page. ${STEP_FORMS}
+parameters: [{name,default?}], used as {{name}}, or in a script as helpers.params.name.`,
+    effect: 'adds',
+    input: Contents,
+    output: OfScenario,
+    async run({ name, url, description, parameters = [], steps: written }, { client, starter }) {
+      const steps = written.map(readStep)
+      const procedure = {
+        url: url ?? blankStart(steps),
+        intent: description,
+        parameters: readParameters(parameters),
+        steps,
+      }
+      const { id } = await client.call('routines.create', { name, procedure, by: starter.client.name })
+      return { id }
+    },
+  }),
+  defineTool({
+    name: 'list_scenarios',
+    description: 'List the scenarios, with their parameters, and the names of the environments.',
+    effect: 'reads',
+    input: z.object({}),
+    output: z.looseObject({ scenarios: z.array(z.looseObject({})) }),
+    run: async (_, { client }) => ({
+      scenarios: (await client.call('routines.list', {})).map(({ intent, ...rest }) => ({
+        ...rest,
+        description: intent,
+      })),
+      environments: (await client.call('environments.list', {})).map(({ name }) => name),
+    }),
+  }),
+  defineTool({
+    name: 'export_scenario',
+    description: 'A scenario as JSON, without secrets.',
+    effect: 'reads',
+    input: OfScenario,
+    output: z.object({ scenario: z.looseObject({}) }),
+    async run({ id }, { client }) {
+      const { text } = await client.call('routines.export', { routine: id, format: 'routine' })
+      return { scenario: z.looseObject({}).parse(parse(text)) }
+    },
+  }),
+  defineTool({
+    name: 'import_scenario',
+    description: 'Add a scenario from export_scenario, or from the text of a routine file.',
+    effect: 'adds',
+    input: z.object({ scenario: z.union([z.looseObject({}), z.string()]), name: z.string().optional() }),
+    output: z.looseObject({ id: z.string(), hasScripts: z.boolean() }),
+    async run({ scenario, name: wish }, { client }) {
+      const text = typeof scenario === 'string' ? scenario : JSON.stringify(scenario)
+      const { id, name, procedure } = await client.call('routines.import', { text, name: wish })
+      const hasScripts = allSteps(procedure.steps).some(({ kind }) => kind === 'script')
+      const warning =
+        'It holds scripts, which can do whatever the session they run in can. Read them before running it.'
+      return { id, name, hasScripts, ...(hasScripts && { warning }) }
+    },
+  }),
+  defineTool({
+    name: 'get_scenario',
+    description: 'A scenario with its steps, by id or name.',
+    effect: 'reads',
+    input: OfScenario,
+    output: Contents.extend({ id: z.string(), version: z.int() }),
+    async run({ id: routine }, { client }) {
+      const { id, name, version, procedure } = await client.call('routines.get', { routine })
+      const { url, intent, parameters, steps } = procedure
+      return { id, name, version, url, description: intent, parameters, steps: steps.map(shownStep) }
+    },
+  }),
+  defineTool({
+    name: 'update_scenario',
+    description: 'Replace the given parts of a scenario. Earlier versions are kept.',
+    effect: 'replaces',
+    input: OfScenario.extend(Contents.partial().shape),
+    output: Done,
+    async run({ id, name, ...changes }, { client, starter }) {
+      const { id: routine, version: base, procedure: old } = await changeableScenario(id, client)
+      const { url = old.url, description: intent = old.intent, parameters, steps } = changes
+      const procedure = {
+        url,
+        intent,
+        parameters: parameters ? readParameters(parameters) : old.parameters,
+        steps: steps?.map(readStep) ?? old.steps,
+      }
+      if (Object.keys(changes).length > 0)
+        await client.call('routines.update', { routine, base, procedure, by: starter.client.name })
+      if (name !== undefined) await client.call('routines.rename', { routine, name })
+      return DONE
+    },
+  }),
+]
+
+export const scenarioManagementTools = [
+  defineTool({
+    name: 'delete_scenario',
+    description: 'Delete a scenario, with all its versions.',
+    effect: 'replaces',
+    input: OfScenario,
+    output: Done,
+    async run({ id }, { client }) {
+      await client.call('routines.delete', { routine: (await changeableScenario(id, client)).id })
+      return DONE
+    },
+  }),
+]

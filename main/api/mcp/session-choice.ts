@@ -1,0 +1,29 @@
+import { z } from 'zod'
+import { findNamed } from '#main/vault/names'
+import { ApprovalMode } from '#shared/approvals'
+import type { Client } from '#shared/client'
+import { WheelhouseError } from '#shared/errors'
+import type { LoginSummary } from '#shared/vault'
+
+export const SessionChoice = z.object({ session: z.string().optional(), approve: ApprovalMode.optional() })
+
+/** The item of that name, or an error that lists the names there are. */
+export function named<Item extends { name: string }>(items: Item[], name: string, noun: string, remedy: string): Item {
+  const item = findNamed(items, name)
+  if (item) return item
+  const names = items.map((each) => JSON.stringify(each.name)).join(', ')
+  throw new WheelhouseError('usage', `There is no ${noun} "${name}". ${names ? `There are: ${names}. ` : ''}${remedy}`)
+}
+
+export async function savedSession(name: string, client: Client): Promise<LoginSummary> {
+  return named(await client.call('logins.list', {}), name, 'session', 'log_in or save_session makes one.')
+}
+
+/** The engine raises `approve` to what the operator has set for the login. */
+export async function loginAndApproval(
+  { session, approve }: z.infer<typeof SessionChoice>,
+  client: Client,
+): Promise<{ login: string | null; approve: ApprovalMode }> {
+  if (session === undefined) return { login: null, approve: approve ?? 'all' }
+  return { login: (await savedSession(session, client)).name, approve: approve ?? 'ask' }
+}
