@@ -64,6 +64,8 @@ export default defineConfig({
     ban('main/browser/in-page/**', electron, node, outer, engine),
     ban('renderer/**', electron, keytar, node, outer, engine),
     ban('shared/**', electron, keytar, node, outer, engine),
+    // These files share one scope.
+    { files: ['main/scripts/guest/*'], rules: { 'no-unused-vars': 'off' } },
     {
       files: ['test/**'],
       rules: { 'typescript/explicit-function-return-type': 'off', 'typescript/no-non-null-assertion': 'off' },

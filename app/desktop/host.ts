@@ -43,7 +43,9 @@ export function desktopHost(dataFolder: string): Host {
       child.on('message', onMessage).on('exit', onExit)
       return {
         send: (message) => child.postMessage(message),
-        kill: () => void (child.kill() || child.once('spawn', () => child.kill())),
+        kill() {
+          if (!child.kill()) child.once('spawn', () => child.kill())
+        },
       }
     },
 

@@ -104,7 +104,7 @@ function problemsOfAction({ action, target, to }: ActionStep, parameters: Parame
 function problemsOfCode(code: string): string[] {
   if (code.trim() === '') return ['The script has no code.']
   try {
-    void new Script(`(async function () {${code}\n})`, { filename: 'script' })
+    new Script(`(async function () {${code}\n})`, { filename: 'script' })
     return []
   } catch (error) {
     const line = /^script:(\d+)/.exec(String(Reflect.get(Object(error), 'stack')))?.[1]

@@ -11,7 +11,7 @@ import { type Action, Target } from '#shared/actions'
 interface Own extends Pick<ActionDefinition, 'changes' | 'despiteDialog'> {
   sentence: string
   stakes?: Stakes
-  perform(turn: Turn): Promise<unknown> | void
+  perform: (turn: Turn) => Promise<unknown> | void
 }
 
 export function ownAction(action: Action, { sentence, stakes = {}, perform, ...rest }: Own): ParsedAction {
@@ -23,7 +23,9 @@ export function ownAction(action: Action, { sentence, stakes = {}, perform, ...r
     target: 'optional',
     sentence: () => sentence,
     stakes: () => stakes,
-    perform: async (turn) => void (await perform(turn)),
+    async perform(turn) {
+      await perform(turn)
+    },
   })
   return { definition, action, target: Target.parse(action), isFlagged: false }
 }

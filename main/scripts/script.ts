@@ -121,7 +121,9 @@ export class Script {
       if (this.#msLeft(turn) <= 0) break
       const outcome = await this.#try(turn, call, calls.length > 1)
       if (outcome && 'parsed' in outcome) return this.#propose(call, outcome)
-      if (outcome) return void this.#reply(outcome)
+      if (!outcome) continue
+      this.#reply(outcome)
+      return undefined
     }
     await turn.until(() => false, PAUSE_MS)
     return undefined

@@ -60,7 +60,10 @@ function keyboardOf(place) {
   const press = (key, options, origin) => call('keyboard.press', place, [[...held, key].join('+'), options], origin)
   return surface('keyboard', {
     press: (key, options) => press(key, options),
-    down: async (key) => void (/^(Alt|Control|Meta|Shift)/.test(key) ? held.add(key) : await press(key)),
+    async down(key) {
+      if (/^(Alt|Control|Meta|Shift)/.test(key)) held.add(key)
+      else await press(key)
+    },
     up: async (key) => void held.delete(key),
     insertText: (text) => call('keyboard.type', place, [text]),
     async type(text, options) {
@@ -79,7 +82,10 @@ function mouseOf(place) {
   return surface('mouse', {
     click: (x, y, options) => send('click', x, y, options),
     dblclick: (x, y, options) => send('click', x, y, { ...options, clickCount: 2 }),
-    move: async (x, y) => void (pressed ? (at = { x, y }) : await send('move', x, y)),
+    async move(x, y) {
+      if (pressed) at = { x, y }
+      else await send('move', x, y)
+    },
     down: async (options) => void (pressed = { from: at, options }),
     async up() {
       const { from, options } = pressed ?? {}

@@ -25,7 +25,7 @@ export function ScriptFields({
           />
         )}
       </Field>
-      <Field stacked label="Time limit, in seconds">
+      <Field label="Time limit, in seconds">
         {(control) => (
           <input
             {...control}

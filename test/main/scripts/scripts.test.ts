@@ -69,6 +69,7 @@ test('a script has the everyday Playwright surface, and nothing of the host', as
     running,
     site.url,
     stepsOf(acting, moving, refused, `\nawait page.locator('*').click()`),
+    { approve: 'all' },
   )
 
   expect(await ending()).toMatchObject({ status: 'failed', error: expect.stringMatching(/strict mode[^]*\(line 2\)$/) })
