@@ -45,7 +45,7 @@ async function captureScreen(turn: Turn, format: PictureFormat): Promise<Picture
   return { data: Buffer.from(data, 'base64'), width: clip.width, height: clip.height }
 }
 
-/** Playwright takes this one, since a capture of ours beyond the viewport would undo its emulation of the screen. */
+/** Playwright takes this one, since a capture of ours beyond the viewport could undo its emulation of the screen. */
 async function capturePage(turn: Turn, type: PictureFormat): Promise<Picture> {
   const page = await turn.ask(await turn.document(), 'pageBox')
   const size = { width: Math.min(page.width, LARGEST_PAGE.width), height: Math.min(page.height, LARGEST_PAGE.height) }

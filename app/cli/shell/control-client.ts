@@ -17,7 +17,7 @@ function isRunning(pid: number): boolean {
 
 /**
  * Null when the session's keeper is not there, or has gone before it answered. The request is written by hand because
- * `node:http` takes a third as long to load as Node takes to start. With HTTP/1.0, the body comes plain.
+ * loading `node:http` would slow every `session-act`. With HTTP/1.0, the body comes plain.
  */
 export function askKeeper(state: State, route: Route, request = {}, timeoutMs = 0): Promise<Result | null> {
   if (!isRunning(state.pid)) return Promise.resolve(null)

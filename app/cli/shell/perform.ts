@@ -46,14 +46,17 @@ class Performance {
         return
       case 'click':
         fields.selector = step.selector
-        return void (await this.#act({ type: 'click', selector: step.selector }))
+        await this.#act({ type: 'click', selector: step.selector })
+        return
       case 'type':
         fields.selector = step.selector
-        return void (await this.#act({ type: 'type', selector: step.selector, text: step.text }))
+        await this.#act({ type: 'type', selector: step.selector, text: step.text })
+        return
       case 'scroll': {
         fields.y = step.y
         const { ref } = await client.call('sessions.scroller', this.#request())
-        return void (await this.#act({ type: 'scroll', y: step.y, ref }))
+        await this.#act({ type: 'scroll', y: step.y, ref })
+        return
       }
       case 'do': {
         const observation = await this.#act(step.json)
