@@ -78,7 +78,9 @@ function signInAround(moves: Move[], first: number): { from: number; to: number 
 
 function actionStep({ action, target, to, expects }: Move): ActionStep {
   const isNotice = action.type === 'click' && !expects.leaves && new Words(JSON.stringify(target ?? '')).has('cookies')
-  return { kind: 'action', id: newStepId(), action, target, to, expects, optional: isNotice || undefined }
+  // What happens during a wait is not its doing, and may be over before it begins another time.
+  const own = action.type === 'wait' ? {} : expects
+  return { kind: 'action', id: newStepId(), action, target, to, expects: own, optional: isNotice || undefined }
 }
 
 function signInStep(all: Move[]): SignInStep {

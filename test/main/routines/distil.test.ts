@@ -20,6 +20,11 @@ const outline = (moves: Move[]) =>
     return step.kind === 'action' ? (step.target?.name ?? step.action.type) : step.kind
   })
 
+test('a wait expects nothing of what happened during it', () => {
+  const [step] = stepsOf([move({ type: 'wait', text: 'Ready' }, [], '/a', '/b')])
+  expect(step).toEqual(expect.objectContaining({ expects: {} }))
+})
+
 describe('a trip that comes back', () => {
   test('is dropped, however deep it went', () => {
     const trip = [follow('Help', '/', '/a'), follow('More', '/a', '/b'), back('/b', '/a'), back('/a', '/')]
