@@ -47,7 +47,7 @@ test.for([
   ['two files in one', `${FILE}---\n${FILE}`, 'one routine'],
   ['from the future', FILE.replace('version: 1', 'version: 2'), 'Update Wheelhouse'],
   ['misspelt', FILE.replace('row:', 'rows:'), 'steps.1.target.rows: A routine has no such field'],
-  ['of an unknown kind', `${HEAD}steps: [{ kind: script, code: x }]`, 'steps.0.kind'],
+  ['of an unknown kind', `${HEAD}steps: [{ kind: teleport, code: x }]`, 'steps.0.kind'],
   ['with a key twice', `${FILE}url: https://other.example`, 'the key "url" twice'],
   ['with __proto__', `${FILE}__proto__: { intent: x }`, '__proto__: A routine has no such field'],
   ['with aliases', `${HEAD}a: &a [x, x]\nsteps: [*a, *a]`, 'may not use an alias'],
