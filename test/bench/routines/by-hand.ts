@@ -58,7 +58,7 @@ export const BY_HAND: ByHand[] = [
       await page.getByRole('link', { name: 'New Issue' }).click()
       await page.getByPlaceholder('Title').fill(title)
       await page.getByRole('combobox').filter({ hasText: 'Clear labels' }).click()
-      await page.getByRole('option', { name: 'bug' }).click()
+      await page.getByRole('listbox').getByRole('link', { name: 'bug' }).click()
       await page.getByPlaceholder('Title').click()
       await page.getByRole('button', { name: 'Create Issue' }).click()
       await page.getByRole('heading', { name: title }).waitFor()
