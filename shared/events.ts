@@ -3,6 +3,7 @@ import { Action } from './actions.ts'
 import { SentValue } from './approvals.ts'
 import { Box } from './geometry.ts'
 import { Move } from './recordings.ts'
+import { Row } from './results.ts'
 import { Fix } from './routines.ts'
 import { Download, RunSpec, RunState, Usage } from './runs.ts'
 
@@ -61,6 +62,12 @@ export const RunHappening = z.discriminatedUnion('type', [
   z.object({ type: z.literal('usage'), usage: Usage }),
   /** From the operator to the agent: a message, or the note of a hand-back. */
   z.object({ type: z.literal('message'), text: z.string() }),
+  /** The agent has made or revised its plan, or has gone on to another item. `current` counts from 1. */
+  z.object({ type: z.literal('plan'), items: z.array(z.string()), current: z.int() }),
+  /** What the agent wants to remember. `replaces`: in place of all its earlier notes. */
+  z.object({ type: z.literal('note'), text: z.string(), replaces: z.literal(true).optional() }),
+  /** More rows of the list that the agent collects. */
+  z.object({ type: z.literal('collected'), rows: z.array(Row) }),
   /** A resting run has been given another goal. */
   z.object({ type: z.literal('follow_up'), goal: z.string(), earlier: z.string() }),
   /** From Wheelhouse to the operator, such as a reply that had to be asked for again. */

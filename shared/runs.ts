@@ -4,6 +4,7 @@ import { StartAddress, WebAddress } from './address.ts'
 import { ApprovalMode, SentValue, StandingApproval } from './approvals.ts'
 import { ErrorKind } from './errors.ts'
 import { Box } from './geometry.ts'
+import { ResultSchema } from './results.ts'
 import { MAX_STEPS, ParameterValues, RoutineId, RoutineKey, Step } from './routines.ts'
 import { MaxMinutes, MaxSteps, ModelChoice } from './settings.ts'
 import { VaultName } from './vault.ts'
@@ -63,6 +64,7 @@ export const RunRequest = z.object({
   /** Whether the run, once signed in, asks before it goes to an unrelated site. */
   asksBeforeLeaving: z.boolean().default(false),
   client: RunClient.optional(),
+  resultSchema: ResultSchema.optional(),
   /** Taken as a routine's are, in place of the decider's. The goal is then only the run's title. */
   steps: z.array(Step).max(MAX_STEPS).optional(),
   /** Having met its goal or given up, the run rests this long, with its browser open for a follow-up. */
@@ -82,15 +84,17 @@ const replayOptions = {
 }
 
 /** A run of a routine. It has a decider only if it heals, or has a goal among its steps. */
-export const ReplayRequest = RunRequest.omit({ goal: true, steps: true, restMinutes: true }).extend({
-  routine: RoutineKey,
-  version: z.int().min(1).optional(),
-  /** Another start page. The routine's other addresses on the same site move with it. */
-  url: WebAddress.optional(),
-  /** In which dates in words are read. The default is this machine's. */
-  timeZone: z.string().optional(),
-  ...replayOptions,
-})
+export const ReplayRequest = RunRequest.omit({ goal: true, steps: true, restMinutes: true, resultSchema: true }).extend(
+  {
+    routine: RoutineKey,
+    version: z.int().min(1).optional(),
+    /** Another start page. The routine's other addresses on the same site move with it. */
+    url: WebAddress.optional(),
+    /** In which dates in words are read. The default is this machine's. */
+    timeZone: z.string().optional(),
+    ...replayOptions,
+  },
+)
 export type ReplayRequest = z.infer<typeof ReplayRequest>
 
 /** Its `values` are as the steps use them: a date is a day, and no longer words. */

@@ -1,12 +1,22 @@
 import type { ActionDefinition } from '#main/actions/definition'
 import type { Action } from '#shared/actions'
+import type { ResultSchema, Row } from '#shared/results'
 import type { Usage } from '#shared/runs'
+import type { Notebook } from './notebook.ts'
 
 export { NeedsMending } from '#main/models/needs-mending'
 
 /** One line of a run's past, as a decider is told it. */
 export type HistoryEntry =
-  | { kind: 'step'; action: Action; sentence: string; reasoning: string; ok: boolean; report: string }
+  | {
+      kind: 'step'
+      action: Action
+      sentence: string
+      reasoning: string
+      ok: boolean
+      report: string
+      isConsequential?: true
+    }
   /** The person drove for a while and handed back. */
   | { kind: 'takeover' }
   /** The run was interrupted, and goes on in a new browser. */
@@ -30,18 +40,36 @@ export interface Situation {
   history: readonly HistoryEntry[]
   /** Why the last action failed, or what was wrong with the last reply. */
   error: string | null
+  /** From Wheelhouse to a model, for this one decision. */
+  remarks: readonly string[]
+  notebook: Notebook
+  resultSchema: ResultSchema | undefined
   /** The files that the run may upload. */
   files: readonly string[]
   /** Those that programs have registered, beside the built-in ones. */
   customActions: readonly ActionDefinition[]
 }
 
+/** What a decision writes into the notebook. */
+export interface Entries {
+  plan?: string[]
+  at?: number
+  note?: string
+  replacesNotes?: true
+  rows?: Row[]
+}
+
+export type Verdict = { isMet: true } | { isMet: false; left: string }
+
 export interface Decision {
   /** Not yet checked against the action registry: the step loop does that. */
   action: Action
+  /** Taken after it, for as long as the page does not change under them. */
+  further?: Action[]
   reasoning: string
-  /** 0 to 100. */
+  /** 0 to 100. A plan takes its place. */
   progress: number
+  entries?: Entries
 }
 
 /** A reply that holds no decision. Its message goes back to the decider, a bounded number of times. */
@@ -63,4 +91,6 @@ export interface Decider {
    * when the signal aborts.
    */
   decide(situation: Situation, options: DecideOptions): Promise<Decision>
+  /** Only a model has this: any other decider is taken at its word. Undefined when it gives no verdict. */
+  check?(situation: Situation, result: string | undefined, options: DecideOptions): Promise<Verdict | undefined>
 }

@@ -28,6 +28,7 @@ function requestOf(situation: Situation): object {
     error: situation.error,
     messages: situation.history.flatMap((entry) => (entry.kind === 'message' ? [entry.text] : [])),
     files: situation.files,
+    result_schema: situation.resultSchema,
     custom_actions: customActions.length > 0 ? customActions : undefined,
   }
 }

@@ -65,7 +65,8 @@ export async function askForToolCall(
     if (finishReason === 'length') return { problem: CUT_OFF }
     if (!call) return { problem: NO_CALL }
     if (!call.invalid) return { tool: call.toolName, input: call.input }
-    if (NoSuchToolError.isInstance(call.error)) return { problem: `There is no tool named "${call.toolName}".` }
+    // The caller may know what is meant by a tool that it did not offer.
+    if (NoSuchToolError.isInstance(call.error)) return { tool: call.toolName, input: call.input }
     return { problem: `The arguments of your call to ${call.toolName} were not valid JSON.` }
   } catch (error) {
     if (error instanceof OversizedReply) return { problem: error.message }

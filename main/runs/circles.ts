@@ -22,6 +22,14 @@ export class Circles {
     this.#times.set(key, this.#repeats)
   }
 
+  /** Halfway to a complaint, the agent gets its chance to find another way. */
+  get warnings(): string[] {
+    if (this.#repeats < MOST_REPEATS / 2 && this.setbacks < MOST_SETBACKS / 2) return []
+    return [
+      'You are going round in circles. Do not repeat those steps. Try another way: another control, the keyboard, find, a screenshot, or an address. If there is none, ask the person.',
+    ]
+  }
+
   /** Why the operator should have a look. Once said, the count starts again. */
   takeComplaint(): string | undefined {
     const complaint =

@@ -1,38 +1,57 @@
-import { parseAction } from '#main/actions/parse'
-import type { Choice } from '#main/actions/pilot'
-import { type Decider, type Decision, MalformedReply, type Situation } from '#main/agent/decider'
+import { parseAction, type ParsedAction } from '#main/actions/parse'
+import { type DecideOptions, type Decider, type Decision, MalformedReply, type Situation } from '#main/agent/decider'
+import { happeningsOf } from '#main/agent/notebook'
+import { resultOf } from '#main/agent/result'
 import { messageOf, WheelhouseError } from '#shared/errors'
+import type { RunHappening } from '#shared/events'
 import type { Journal } from './journal.ts'
 
 const MOST_REPLIES = 3
 
-function validate({ action, ...commentary }: Decision, { customActions }: Situation): Choice {
+/** A decision whose actions are all valid. */
+export interface Counsel extends Pick<Decision, 'reasoning' | 'progress'> {
+  first: ParsedAction
+  further: ParsedAction[]
+  /** What it adds to the agent's notebook. */
+  happenings: RunHappening[]
+}
+
+function validate({ action, further = [], entries = {}, ...commentary }: Decision, situation: Situation): Counsel {
+  const { customActions, notebook, resultSchema } = situation
   try {
-    return { ...commentary, parsed: parseAction(action, customActions) }
+    const happenings = happeningsOf(entries, notebook)
+    const first = parseAction(action, customActions)
+    if (first.definition.type === 'complete') {
+      const rows = [...notebook.rows, ...happenings.flatMap((each) => (each.type === 'collected' ? each.rows : []))]
+      const { result } = first.action
+      first.action.result = resultOf(typeof result === 'string' ? result : undefined, rows, resultSchema)
+    }
+    return { ...commentary, first, further: further.map((each) => parseAction(each, customActions)), happenings }
   } catch (error) {
     throw new MalformedReply(messageOf(error))
   }
 }
 
-/** Asks the decider for one valid action. A reply that holds none is never run, and is asked for again a few times. */
+export function reportingTo(journal: Journal, signal: AbortSignal): DecideOptions {
+  return {
+    signal,
+    onUsage: (usage) => journal.append({ type: 'usage', usage }),
+    onNotice: (text) => journal.append({ type: 'notice', text }),
+  }
+}
+
+/** Asks the decider for a valid decision. A reply that holds none is never run, and is asked for again a few times. */
 export async function consult(
   decider: Decider,
   situation: Situation,
   journal: Journal,
   signal: AbortSignal,
-): Promise<Choice> {
+): Promise<Counsel> {
   let { error } = situation
   for (let replies = 1; ; replies++) {
     signal.throwIfAborted()
     try {
-      const decision = await decider.decide(
-        { ...situation, error },
-        {
-          signal,
-          onUsage: (usage) => journal.append({ type: 'usage', usage }),
-          onNotice: (text) => journal.append({ type: 'notice', text }),
-        },
-      )
+      const decision = await decider.decide({ ...situation, error }, reportingTo(journal, signal))
       signal.throwIfAborted()
       return validate(decision, situation)
     } catch (problem) {

@@ -18,10 +18,18 @@ export interface Recollection {
 }
 
 export function historyEntry(
-  { action, sentence, reasoning }: Intent,
+  { action, sentence, reasoning, consequence }: Intent,
   outcome: Pick<Outcome, 'status' | 'report'>,
 ): HistoryEntry {
-  return { kind: 'step', action, sentence, reasoning, ok: outcome.status === 'done', report: outcome.report }
+  return {
+    kind: 'step',
+    action,
+    sentence,
+    reasoning,
+    ok: outcome.status === 'done',
+    report: outcome.report,
+    ...(consequence && { isConsequential: true }),
+  }
 }
 
 const isDenied = (outcome?: Outcome): boolean => outcome?.isOperatorsWord === true && outcome.status === 'failed'

@@ -30,7 +30,7 @@ const ENGINE_KEYWORDS = {
     scroll select tab type upload wait blur evaluate forward new_tab reload script`,
   direction: 'up down left right',
   y: 'bottom',
-  kind: 'step takeover resumed message',
+  kind: 'step takeover resumed message follow_up',
 }
 
 let keywords: Set<string> | undefined

@@ -148,6 +148,9 @@ export function fold(run: Run | null, event: RunEvent): Run | null {
       return withEntry(run, { kind: 'output', value: event.value })
     case 'log':
       return withLine(run, event)
+    case 'plan':
+    case 'note':
+    case 'collected':
     case 'handed_back':
       return run
   }

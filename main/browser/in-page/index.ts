@@ -69,3 +69,4 @@ export function install(): void {
   })
   watchDownloads()
 }
+export { wall } from './walls.ts'

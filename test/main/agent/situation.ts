@@ -1,4 +1,5 @@
 import type { HistoryEntry, Situation } from '#main/agent/decider'
+import { EMPTY_NOTEBOOK } from '#main/agent/notebook'
 
 export function situation(changes: Partial<Situation> = {}): Situation {
   return {
@@ -11,6 +12,9 @@ export function situation(changes: Partial<Situation> = {}): Situation {
     screenshot: null,
     history: [],
     error: null,
+    remarks: [],
+    notebook: EMPTY_NOTEBOOK,
+    resultSchema: undefined,
     files: [],
     customActions: [],
     ...changes,

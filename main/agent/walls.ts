@@ -1,0 +1,38 @@
+import { ActionError } from '#main/browser/errors'
+import type { Turn } from '#main/browser/turn'
+import { Words } from '#main/policy/words'
+import { hostName } from '#main/vault/names'
+import { originOf } from '#shared/address'
+
+/** An operator who speaks of these may have given the agent what it needs, or may mean this very page. */
+const ACCESS =
+  /pass|pwd|\bpw\b|\bpin\b|\bcode|otp|2fa|two.factor|regist|sign.?up|account|credential|contrase|senha|wachtwoord|hasło|пароль|密码|パスワード|비밀번호/i
+
+const REQUESTS = { captcha: 'Pass the CAPTCHA', sign_in: 'Sign in', code: 'Enter the one-time code' }
+
+/** Notices a login, a CAPTCHA or a request for a code that only the person can pass, before a model is paid to. */
+export class Walls {
+  readonly #raised = new Set<string>()
+
+  /** What to ask of the person. Each wall is raised once: if it is still there afterwards, the agent decides. */
+  async request(turn: Turn, operatorsWords: string): Promise<string | undefined> {
+    const wall = await turn
+      .document()
+      .then((document) => turn.ask(document, 'wall'))
+      .catch(unlessPageFails)
+    if (!wall) return undefined
+    const origin = originOf(turn.tab.url)
+    const credentials = turn.workspace.keyholder.at(origin)
+    const hasKey = wall === 'code' ? credentials.some(({ hasTotp }) => hasTotp) : credentials.length > 0
+    const isSpokenOf = ACCESS.test(operatorsWords) || new Words(operatorsWords).has('signsIn')
+    const key = `${wall} ${turn.tab.url.replace(/[?#].*/s, '')}`
+    if ((wall !== 'captcha' && (hasKey || isSpokenOf)) || this.#raised.has(key)) return undefined
+    this.#raised.add(key)
+    return `${REQUESTS[wall]} at ${hostName(origin)}. Take control, and hand back afterwards.`
+  }
+}
+
+function unlessPageFails(error: unknown): null {
+  if (error instanceof ActionError) return null
+  throw error
+}
