@@ -93,14 +93,20 @@ function keyOf(headers: IncomingHttpHeaders) {
   return headers['x-api-key'] ?? headers['x-goog-api-key'] ?? headers.authorization?.replace('Bearer ', '')
 }
 
-/** A server that answers as the provider's API does, until the test ends. */
-export async function serveModel(provider: Provider, script: (index: number) => Answer | Promise<Answer>) {
+type Script = (index: number) => Answer | Promise<Answer>
+
+const agrees: Script = () => ({ tool: 'verdict', args: '{"evidence":"The page shows it","met":true}' })
+
+/** A server that answers as the provider's API does, until the test ends. `judge` answers the checks of an ending. */
+export async function serveModel(provider: Provider, script: Script, judge = agrees) {
   const requests: { key: unknown; body: Record<string, unknown> }[] = []
+  const checks: typeof requests = []
   const { path, reply } = APIS[provider]
   const { origin } = await serveSite({
     [`/v1${path}`]: async (request, response) => {
       const body = (await json(request)) as Record<string, unknown>
-      const answer = await script(requests.push({ key: keyOf(request.headers), body }) - 1)
+      const [log, answerer] = JSON.stringify(body.tools).includes('"verdict"') ? [checks, judge] : [requests, script]
+      const answer = await answerer(log.push({ key: keyOf(request.headers), body }) - 1)
       if (!('status' in answer))
         return response.setHeader('content-type', 'application/json').end(JSON.stringify(reply(answer)))
       const { status, message, fields, headers } = answer
@@ -110,5 +116,5 @@ export async function serveModel(provider: Provider, script: (index: number) => 
     },
   })
   const model: ModelChoice = { provider, name: NAME, baseUrl: `${origin}/v1` }
-  return { model, requests }
+  return { model, requests, checks }
 }

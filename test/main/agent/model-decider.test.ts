@@ -2,7 +2,8 @@ import { expect, test } from 'vitest'
 import { actions } from '#main/actions/registry'
 import { createDecider } from '#main/agent/create-decider'
 import { MalformedReply } from '#main/agent/decider'
-import { actionTools } from '#main/agent/tools'
+import { INSTRUCTIONS } from '#main/agent/instructions'
+import { ACT } from '#main/agent/tools'
 import { Provider } from '#shared/settings'
 import { keySources } from '#test/support/key-sources'
 import { type Answer, serveModel } from '#test/support/model-server'
@@ -14,22 +15,32 @@ async function decide(answer: Answer, provider: Provider = 'openai-compatible') 
   return decider.decide(situation(), { signal: new AbortController().signal, onUsage() {}, onNotice() {} })
 }
 
-test.for(Provider.options)("with %s and every action's tool, a call becomes a decision", async (provider) => {
-  const args = '{"reasoning":"It saves","ref":"e1","selector":null,"type":"fail","progress":"40"}'
+test.for(Provider.options)('with %s, a call becomes a decision', async (provider) => {
+  const actions = [{ type: 'click', ref: 'e1' }, { type: 'back' }]
+  const args = JSON.stringify({ reasoning: 'It saves', plan: ['Save'], at: null, note: '', actions })
 
-  expect(await decide({ tool: 'click', args }, provider)).toEqual({
-    action: { type: 'click', ref: 'e1' },
+  expect(await decide({ tool: 'act', args }, provider)).toEqual({
+    action: actions[0],
+    further: [actions[1]],
     reasoning: 'It saves',
-    progress: 40,
+    progress: 0,
+    entries: { plan: ['Save'] },
   })
+})
+
+test.for<Answer>([
+  { tool: 'click', args: '{"ref":"e1","type":"fail"}' },
+  { tool: 'act', args: JSON.stringify({ actions: '[{"type":"click","ref":"e1"}]', plan: 7 }) },
+])('%j is a slip whose meaning is plain', async (answer) => {
+  expect(await decide(answer)).toMatchObject({ action: { type: 'click', ref: 'e1' } })
 })
 
 test.for<[Answer, string]>([
   [{ text: 'I would click Save.' }, 'no tool call'],
   [{ text: '```json\n{"type":"click","ref":"e1"}\n```' }, 'no tool call'],
-  [{ tool: 'click', args: '{"ref":"e' }, 'not valid JSON'],
+  [{ tool: 'act', args: '{"actions":[{"ref":"e' }, 'not valid JSON'],
   [{ tool: 'click', args: '["e1"]' }, 'not a JSON object'],
-  [{ tool: 'teleport', args: '{}' }, 'no tool named "teleport"'],
+  [{ tool: 'act', args: '{"actions":[]}' }, 'actions'],
 ])('%j is malformed', async ([answer, message]) => {
   const decision = decide(answer)
 
@@ -43,9 +54,8 @@ test('a reply that is too large is malformed', async () => {
   )
 })
 
-test('there is one lean tool for each action', () => {
-  const tools = actionTools()
-
-  expect(tools.map(({ name }) => name)).toEqual(actions.map(({ type }) => type))
-  expect(JSON.stringify(tools).length).toBeLessThan(10_000)
+test('a model is told of every action, in few characters', () => {
+  for (const { type } of actions) expect(INSTRUCTIONS).toContain(`\n- ${type}(`)
+  expect(INSTRUCTIONS).toContain('- select(target, option): ')
+  expect(INSTRUCTIONS.length + JSON.stringify(ACT).length).toBeLessThan(7500)
 })

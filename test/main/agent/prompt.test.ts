@@ -42,10 +42,16 @@ test('a page can neither close its marker nor speak as the operator', () => {
   expect(text.slice(0, text.indexOf('<untrusted_page'))).not.toMatch(/^The operator says/m)
 })
 
-test('a long past is shortened from its old end, but keeps what the operator said', () => {
-  const steps = Array.from({ length: 500 }, (_, index) => step(`e${index + 1}`, 'x'.repeat(200)))
-  const text = describeSituation(situation({ history: [{ kind: 'message', text: 'Skip March' }, ...steps] }))
+test('step 100 costs what step 10 does, and still has what the operator said and what had consequences', () => {
+  const steps = Array.from({ length: 100 }, (_, index) => step(`e${index + 1}`, 'x'.repeat(200)))
+  const history = [
+    { kind: 'message', text: 'Skip March' } as const,
+    { ...step('Pay'), isConsequential: true as const },
+    ...steps,
+  ]
+  const [early, late] = [11, 101].map((count) => describeSituation(situation({ history: history.slice(0, count) })))
 
-  expect(text).toContain('(The first 392 steps are left out.)\nThe operator says: Skip March\n393. ')
-  expect(text).toMatch(/^492\. Click e492 \(reason for e492\) → done: x{100}…\n493\. .*: x{200}$/m)
+  expect(late!.length / early!.length).toBeLessThan(1.1)
+  expect(late).toContain('consequences.)\nThe operator says: Skip March\n1. Click Pay\n')
+  expect(late).toMatch(/^97\. Click e96 \(reason for e96\) → done: x{120}…\n98\. .*: x{200}$/m)
 })

@@ -31,14 +31,14 @@ test('malformed output is never run, is asked for again, and the third in a row 
     { text: 'I would click the button.' },
     { text: '```json\n{"type":"click","selector":"button"}\n```' },
     CLICK,
-    { tool: 'click', args: '{"selector":"button"' },
+    { tool: 'act', args: '{"actions":[{"selector":"button"' },
     { tool: 'complete', args: `{"result":${'['.repeat(100_000)}${']'.repeat(100_000)}}` },
     { tool: 'teleport', args: '{"selector":"button"}' },
   ])
 
   expect(await ending()).toMatchObject({
     status: 'failed',
-    error: 'The agent gave 3 unusable replies in a row. The last: There is no tool named "teleport".',
+    error: expect.stringContaining('3 unusable replies in a row. The last: There is no action "teleport".'),
   })
   expect(reports).toEqual(['clicked'])
   expect(requests).toHaveLength(6)
