@@ -8,7 +8,8 @@ import type { Readable } from 'node:stream'
 import { z } from 'zod'
 import { freePort } from '../pages.ts'
 
-const SITES = join(process.env.SITES_DIR ?? join(import.meta.dirname, '../../../../shared/sites'), 'sites')
+export const SITES_FOLDER = process.env.SITES_DIR ?? join(import.meta.dirname, '../../../../shared/sites')
+const SITES = join(SITES_FOLDER, 'sites')
 const Started = z.object({ url: z.string(), username: z.string(), password: z.string() })
 
 /** Where `sites install` has unpacked an app. */
