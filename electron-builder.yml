@@ -9,6 +9,7 @@ files:
 # Native code and helper programs cannot run from inside the archive.
 asarUnpack:
   - node_modules/{keytar,playwright-core}/**
+  - node_modules/{node-llama-cpp,@node-llama-cpp}/**
 # keytar is built on Node-API, so the one binary serves Node and Electron alike.
 npmRebuild: false
 # The packaged app cannot be made to run other code with its access to the keychain.

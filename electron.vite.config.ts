@@ -25,6 +25,7 @@ export default defineConfig({
           cli: 'app/cli/main.ts',
           library: 'app/library/main.ts',
           'script-process': 'app/script-process.ts',
+          'model-process': 'app/model-process.ts',
           'engine-process': 'app/cli/engine-process.ts',
           'keeper-process': 'app/cli/shell/keeper-process.ts',
         },

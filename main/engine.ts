@@ -11,6 +11,7 @@ import { FULL_ACCESS, Tokens } from '#main/api/tokens'
 import { Batches } from '#main/batches/batches'
 import { BrowserPool } from '#main/browser/pool'
 import type { Host } from '#main/host'
+import { LocalModels } from '#main/models/local/local-models'
 import { StandingApprovals } from '#main/policy/standing-approvals'
 import { Recordings } from '#main/recordings/recordings'
 import { Environments } from '#main/routines/environments'
@@ -115,6 +116,9 @@ async function assemble(host: Host, options: EngineOptions, cleanups: Cleanup[])
   const browsers = new BrowserPool()
   cleanups.push(() => browsers.close())
 
+  const localModels = new LocalModels(host)
+  cleanups.push(() => localModels.close())
+
   const standingApprovals = new StandingApprovals(store.approvals)
   const services = {
     host,
@@ -124,6 +128,7 @@ async function assemble(host: Host, options: EngineOptions, cleanups: Cleanup[])
     offers: new Offers(vault),
     redactor,
     browsers,
+    localModels,
     customActions,
     library,
     environments,

@@ -24,6 +24,8 @@ export interface Host {
   keepAwake(): () => void
   /** Starts `app/script-process.ts`, with no environment. */
   startScriptProcess(listener: ScriptListener): ScriptProcess
+  /** Starts `app/model-process.ts`, with `modelEnvironment`. */
+  startModelProcess(listener: ScriptListener): ScriptProcess
   /** Opens a file with its usual program, or shows it in its folder. */
   openFile(path: string, options: { reveal: boolean }): Promise<void>
 }

@@ -4,13 +4,14 @@ import { StandingApproval } from './approvals.ts'
 import { batchCommands, batchStreams } from './batch-commands.ts'
 import { clientsOwn, type Contract, done, nothing, run, started } from './contract.ts'
 import { RunEvent } from './events.ts'
+import { localModelCommands, localModelStreams } from './local-model.ts'
 import { mcpCommands } from './mcp.ts'
 import { recordingCommands, recordingStreams } from './recording-commands.ts'
 import { routineCommands, routineStreams } from './routine-commands.ts'
 import { RunId, RunRequest, RunSummary } from './runs.ts'
 import { scheduleCommands, scheduleStreams } from './schedule-commands.ts'
 import { sessionCommands } from './session-commands.ts'
-import { ModelChoice, Provider, Settings } from './settings.ts'
+import { ModelChoice, ModelServer, Provider, Settings } from './settings.ts'
 import {
   CredentialOrigins,
   CredentialSecrets,
@@ -162,6 +163,7 @@ export const commands = {
   ...batchCommands,
   ...scheduleCommands,
   ...mcpCommands,
+  ...localModelCommands,
 
   'settings.get': { input: nothing, output: Settings, unredacted: true },
   'settings.update': { input: Settings.partial(), output: Settings, unredacted: true },
@@ -171,6 +173,8 @@ export const commands = {
     input: z.object({ provider: Provider, apiKey: z.string().trim().min(1).nullable() }),
     output: done,
   },
+  /** The models of the OpenAI-compatible server there, or else of an Ollama or LM Studio on this computer. */
+  'settings.findModels': { input: z.object({ baseUrl: ModelChoice.shape.baseUrl }), output: z.array(ModelServer) },
   /** Asks the model for one tool call, and fails with the reason if it cannot make one. */
   'settings.testModel': { input: z.object({ model: ModelChoice, apiKey: z.string().optional() }), output: done },
 } as const satisfies Record<string, Contract>
@@ -191,6 +195,7 @@ export const streams = {
   ...recordingStreams,
   ...batchStreams,
   ...scheduleStreams,
+  ...localModelStreams,
 } as const satisfies Record<string, Contract>
 
 export type CommandName = keyof typeof commands

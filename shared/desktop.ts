@@ -7,6 +7,8 @@ export interface Desktop {
   connect(): Channel
   /** Null when the person cancels. */
   chooseFolder(): Promise<string | null>
+  /** Of a file that was chosen or dropped. Empty for one that is not on a disk. */
+  pathOf(file: File): string
   /** Makes the title bar, menus and dialogs match the page. */
   setTheme(theme: Settings['theme']): void
   startsAtLogin(): Promise<boolean>

@@ -16,3 +16,17 @@ export const ResultSchema = z.record(z.string(), z.json()).superRefine((schema, 
   }
 })
 export type ResultSchema = z.infer<typeof ResultSchema>
+
+/** A schema as it is typed, or read from a file. */
+export const WrittenSchema = z
+  .string()
+  .transform((text, context): unknown => {
+    try {
+      if (/^\s*\{/.test(text)) return JSON.parse(text.trim())
+      context.addIssue('Write a JSON Schema, such as {"type": "array"}.')
+    } catch (error) {
+      context.addIssue(`This is not JSON. ${error instanceof Error ? error.message : ''}`)
+    }
+    return z.NEVER
+  })
+  .pipe(ResultSchema)

@@ -7,6 +7,7 @@ import {
   Procedure,
   Routine,
   RoutineKey,
+  RoutineMatch,
   RoutineName,
   RoutineSummary,
 } from './routines.ts'
@@ -28,6 +29,12 @@ const NewParameter = Parameter.extend({
 export const routineCommands = {
   /** By name. */
   'routines.list': { input: nothing, output: z.array(RoutineSummary), unredacted: true },
+  /** Those that do what a goal asks for, best first. Both may be half typed. It asks no model. */
+  'routines.match': {
+    input: z.object({ goal: z.string(), url: z.string().optional() }),
+    output: z.array(RoutineMatch),
+    unredacted: true,
+  },
   /** The latest version, unless another is named. */
   'routines.get': { input: atVersion, output: Routine, unredacted: true },
   /** What saving this run would give, and the values in it that could be parameters. It keeps nothing. */

@@ -163,6 +163,10 @@ export const RoutineSummary = z.object({
 })
 export type RoutineSummary = z.infer<typeof RoutineSummary>
 
+/** A routine that does what a goal asks for, and the values that the goal gives it. */
+export const RoutineMatch = z.object({ routine: RoutineSummary, values: ParameterValues })
+export type RoutineMatch = z.infer<typeof RoutineMatch>
+
 /** A routine at one of its versions. */
 export const Routine = z.object({
   id: RoutineId,

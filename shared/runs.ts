@@ -6,7 +6,7 @@ import { ErrorKind } from './errors.ts'
 import { Box } from './geometry.ts'
 import { ResultSchema } from './results.ts'
 import { MAX_STEPS, ParameterValues, RoutineId, RoutineKey, Step } from './routines.ts'
-import { MaxMinutes, MaxSteps, ModelChoice } from './settings.ts'
+import { MaxCost, MaxMinutes, MaxSteps, ModelChoice } from './settings.ts'
 import { VaultName } from './vault.ts'
 
 export const RunId = z.uuid()
@@ -55,6 +55,9 @@ export const RunRequest = z.object({
   approve: ApprovalMode.default('ask'),
   maxSteps: MaxSteps.optional(),
   maxMinutes: MaxMinutes.optional(),
+  maxCostUsd: MaxCost.optional(),
+  /** At one of those three limits, the run fails, or waits for the person to allow as much again. */
+  atLimit: z.enum(['fail', 'ask']).default('fail'),
   /** Empty allows every site. */
   allowOrigins: z.array(WebAddress).default([]),
   /** Absolute paths of the only files that the run may upload. */
@@ -175,8 +178,9 @@ export const RunState = z.discriminatedUnion('phase', [
      * Absent when the agent itself asks. `model`: mend the key or the account, then resume. `stuck`: it goes in circles.
      * `doubt`: a crash cut an action off, and the run stays here until `runs.settleDoubt`. `lost`: a routine's step cannot
      * be done. `step`: a routine's step is the person's to do. `runs.skipStep` goes on from the last two.
+     * `limit`: it has used its steps, time or money, and resuming allows as much again.
      */
-    cause: z.enum(['model', 'stuck', 'doubt', 'lost', 'step']).optional(),
+    cause: z.enum(['model', 'stuck', 'doubt', 'lost', 'step', 'limit']).optional(),
   }),
   z.object({
     phase: z.literal('needs_approval'),

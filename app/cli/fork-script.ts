@@ -1,8 +1,12 @@
 import { fork } from 'node:child_process'
 import type { ScriptListener, ScriptProcess } from '#main/host'
 
-export function forkScript(entry: string, { onMessage, onExit }: ScriptListener): ScriptProcess {
-  const child = fork(entry, { env: {}, execArgv: [], stdio: ['ignore', 'ignore', 'ignore', 'ipc'] })
+export function forkScript(
+  entry: string,
+  { onMessage, onExit }: ScriptListener,
+  env: NodeJS.ProcessEnv = {},
+): ScriptProcess {
+  const child = fork(entry, { env, execArgv: [], stdio: ['ignore', 'ignore', 'ignore', 'ipc'] })
   child
     .on('message', onMessage)
     .on('close', onExit)

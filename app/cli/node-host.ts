@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process'
 import { dirname, join } from 'node:path'
 import type { Host } from '#main/host'
+import { modelEnvironment } from '#main/models/local/model-process'
 import { version } from '../../package.json'
 import { dataFolder } from '../data-folder.ts'
 import { forkScript } from './fork-script.ts'
@@ -37,6 +38,7 @@ export function nodeHost(): Host {
     notify: (notification) => void notify(notification).catch(() => {}),
     keepAwake,
     startScriptProcess: (listener) => forkScript(join(out, 'main', 'script-process.cjs'), listener),
+    startModelProcess: (listener) => forkScript(join(out, 'main', 'model-process.cjs'), listener, modelEnvironment()),
     async openFile(path, { reveal }) {
       const { default: open } = await import('open')
       await open(reveal ? dirname(path) : path)

@@ -27,7 +27,10 @@ export function addRunOptions(command: Command): Command {
     .addOption(
       new Option('--decider <base-url>', 'ask this decide endpoint for each step').conflicts(['model', 'baseUrl']),
     )
-    .option('--model <provider:name>', 'anthropic, openai, google or openai-compatible (default: as in Settings)')
+    .option(
+      '--model <provider:name>',
+      'anthropic, openai, google, openai-compatible or local (default: as in Settings)',
+    )
     .option('--base-url <url>', "the model's server")
     .addOption(
       new Option('--vision <when>', 'when to send a picture (default: auto)').choices(['always', 'auto', 'off']),
@@ -38,8 +41,15 @@ export function addRunOptions(command: Command): Command {
         'wait before what has consequences (ask, the default), before every change (step), or never (all)',
       ).choices(['ask', 'step', 'all']),
     )
-    .option('--max-steps <n>', 'give up after this many steps (default: as in Settings)', number)
-    .option('--max-minutes <n>', 'give up when the agent has driven this long (default: as in Settings)', number)
+    .option('--max-steps <n>', 'the limit on steps (default: as in Settings)', number)
+    .option('--max-minutes <n>', 'the limit on the time that the agent drives (default: as in Settings)', number)
+    .option('--max-cost <usd>', "the limit on the model's cost, in US dollars (default: as in Settings)", number)
+    .addOption(
+      new Option('--at-limit <what>', 'at a limit, fail (the default), or ask for as much again').choices([
+        'fail',
+        'ask',
+      ]),
+    )
     .option('--allow-origin <origin>', 'keep the agent to these sites (repeatable)', collect)
     .option('--allow-file <path>', 'a file that the agent may upload (repeatable)', collect)
     .addOption(
@@ -53,6 +63,7 @@ export function addRunOptions(command: Command): Command {
 export function addOutputOptions(command: Command): Command {
   return command
     .option('--automation', "print an address at which Playwright can attach to the run's tabs")
+    .option('--csv <file>', 'write the rows of the result to this file')
     .option('--json', 'print one JSON object a line')
     .addHelpText('after', '\nExit codes: 0 succeeded, 1 failed or stopped, 2 bad usage, 3 no browser or no model.')
 }

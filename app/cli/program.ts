@@ -3,6 +3,7 @@ import { version } from '../../package.json'
 import { addBatchCommand, addBatchesCommands } from './batch-program.ts'
 import { EXIT_CODES, reportError } from './exit.ts'
 import { addMcpCommand } from './mcp-program.ts'
+import { addModelCommands } from './model-program.ts'
 import { addEnvironmentCommands, addRoutineCommands } from './routine-program.ts'
 import { addRunCommand, addRunsCommands } from './runs-program.ts'
 import { addScheduleCommands } from './schedule-program.ts'
@@ -29,6 +30,7 @@ addBatchesCommands(program)
 addScheduleCommands(program)
 addEnvironmentCommands(program)
 addVaultCommands(program)
+addModelCommands(program)
 
 program
   .command('serve')

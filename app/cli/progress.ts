@@ -2,8 +2,10 @@ import type { Action } from '#shared/actions'
 import type { SentValue } from '#shared/approvals'
 import { labelOf } from '#shared/descriptions'
 import type { RunEvent } from '#shared/events'
+import type { Row } from '#shared/results'
 import type { Fix } from '#shared/routines'
 import { addUsage, type Driver, driverOf, type Ending, NO_USAGE, type RunState, type Usage } from '#shared/runs'
+import { rowsOf } from '#shared/tables'
 
 /** What `run` prints. Outside programs rely on these names and fields. A `remark` is for people alone. */
 export type Line =
@@ -29,7 +31,7 @@ export type Line =
       approvalId: string
     }
   | { event: 'driver'; driver: Driver }
-  | { event: 'remark'; text: string }
+  | { event: 'remark'; text: string; items?: string[] }
   | {
       event: 'finished'
       status: 'succeeded' | 'failed' | 'stopped'
@@ -38,11 +40,15 @@ export type Line =
       error: string | null
       usage: Usage
       downloads: string[]
+      /** The result's list of objects, or else what the agent collected. Absent when there are none. */
+      rows?: Row[]
       /** What a routine's run has found that could become a new version, and the command that accepts it. */
       fixes?: { found: string[]; accept: string }
       /** While the browser is kept open, the command that gives it another goal. */
       followUp?: string
     }
+
+export type LastLine = Extract<Line, { event: 'finished' }>
 
 function describeFix(fix: Fix): string {
   if (fix.kind === 'heal') return `Healed: ${labelOf(fix.before)} is now ${labelOf(fix.after)}.`
@@ -54,6 +60,8 @@ export class Progress {
   runId = ''
   readonly #downloads: string[] = []
   readonly #fixes: string[] = []
+  #collected: Row[] = []
+  #plan = ''
   #usage = NO_USAGE
   #driver: Driver = 'agent'
   #isResting = false
@@ -82,6 +90,11 @@ export class Progress {
       case 'fix':
         if (event.fix.stepId !== null) this.#fixes.push(describeFix(event.fix))
         return []
+      case 'plan':
+        return this.#planned(event)
+      case 'collected':
+        this.#collected = this.#collected.concat(event.rows)
+        return []
       case 'notice':
         return [{ event: 'remark', text: event.text }]
       default:
@@ -89,12 +102,22 @@ export class Progress {
     }
   }
 
-  lastLine({ status, verified, result, error }: Ending): Line {
+  lastLine({ status, verified, result, error }: Ending): LastLine {
+    const rows = rowsOf(result, this.#collected)
     const outcome = { status: status === 'interrupted' ? 'failed' : status, verified, result, error }
     const fixes = { found: this.#fixes, accept: `wheelhouse routine accept ${this.runId}` }
     const next = this.#isResting && { followUp: `wheelhouse runs follow-up ${this.runId} --goal TEXT` }
     const line = { event: 'finished', ...outcome, ...next, usage: this.#usage, downloads: this.#downloads } as const
-    return fixes.found.length > 0 ? { ...line, fixes } : line
+    return { ...line, ...(rows.length > 0 && { rows }), ...(fixes.found.length > 0 && { fixes }) }
+  }
+
+  #planned({ items, current }: Extract<RunEvent, { type: 'plan' }>): Line[] {
+    if (items.length === 0) return []
+    const whole: Line = { event: 'remark', text: this.#plan ? 'Revised plan:' : 'Plan:', items }
+    const isNew = JSON.stringify(items) !== this.#plan
+    this.#plan = JSON.stringify(items)
+    const now: Line = { event: 'remark', text: `▸ ${current} of ${items.length}: ${items[current - 1]}` }
+    return isNew ? [whole, now] : [now]
   }
 
   #changeOfDriver(state: RunState): Line[] {

@@ -1,5 +1,7 @@
 import type { Usage } from '#shared/runs'
-import type { Line } from './progress.ts'
+import { gridOf, tableIn } from '#shared/tables'
+import { columns } from './columns.ts'
+import type { LastLine, Line } from './progress.ts'
 import { codeLines, oneLine } from './terminal.ts'
 
 const HEADINGS = { succeeded: 'Succeeded', failed: 'Failed', stopped: 'Stopped' }
@@ -15,11 +17,13 @@ function describeUsage({ modelCalls, inputTokens, outputTokens, costUsd }: Usage
     .join(', ')
 }
 
-function describeEnding(line: Extract<Line, { event: 'finished' }>): string {
+function describeEnding(line: LastLine): string {
   const caveat = line.status === 'succeeded' && !line.verified ? ' (not checked against the page)' : ''
   const detail = line.error ?? line.result
   return [
     `${HEADINGS[line.status]}${caveat}${detail ? `: ${detail}` : '.'}`,
+    ...(line.error && line.result ? [`Partial result: ${line.result}`] : []),
+    ...(line.rows && !tableIn(line.result) ? [columns(gridOf(line.rows))] : []),
     ...line.downloads.map((path) => `Downloaded ${path}`),
     ...(line.fixes?.found.map(oneLine) ?? []),
     ...(line.fixes ? [`The routine is unchanged. To keep this as a new version: ${line.fixes.accept}`] : []),
@@ -52,7 +56,9 @@ export function readable(line: Line): string {
     case 'driver':
       return line.driver === 'person' ? 'You have control.' : 'The agent has control again.'
     case 'remark':
-      return oneLine(line.text)
+      return [line.text, ...(line.items?.map((item, index) => `${index + 1}. ${item}`) ?? [])]
+        .map(oneLine)
+        .join('\n    ')
     case 'finished':
       return describeEnding(line)
   }

@@ -4,9 +4,11 @@ import type { z } from 'zod'
 import { WebAddress } from '#shared/address'
 import { explainIssues, WheelhouseError } from '#shared/errors'
 import type { ApprovalMode } from '#shared/approvals'
+import { WrittenSchema } from '#shared/results'
 import { BrowserChoice, type DeciderChoice, RunId, RunRequest, type Vision } from '#shared/runs'
-import { MaxMinutes, MaxSteps, ModelChoice, Provider } from '#shared/settings'
+import { AnyProvider, MaxCost, MaxMinutes, MaxSteps, ModelChoice } from '#shared/settings'
 import { VaultName } from '#shared/vault'
+import { schemaText } from './result-files.ts'
 
 const REST_MINUTES = 10
 
@@ -19,6 +21,8 @@ export interface OptionFlags {
   approve?: ApprovalMode
   maxSteps?: number
   maxMinutes?: number
+  maxCost?: number
+  atLimit?: RunRequest['atLimit']
   allowOrigin?: string[]
   allowFile?: string[]
   login?: string
@@ -28,12 +32,14 @@ export interface OptionFlags {
 
 export interface OutputFlags {
   automation?: true
+  csv?: string
   json?: true
 }
 
 export interface RunFlags extends OptionFlags, OutputFlags {
   goal: string
   url: string
+  resultSchema?: string
   keepOpen?: number | true
 }
 
@@ -52,17 +58,18 @@ export function runIdOf(id: string): string {
 function modelOf(model: string, baseUrl: string | undefined): ModelChoice {
   // A model's own name may hold colons, as in `llama3.2:3b`.
   const [, prefix, name] = /^([^:]+):(.+)$/.exec(model) ?? []
-  if (prefix === 'local') {
-    const remedy = 'Serve the model yourself, and use --model openai-compatible:NAME --base-url URL.'
-    throw new WheelhouseError('unavailable', `Local models are not available in this version. ${remedy}`)
-  }
-  const { data: provider } = Provider.safeParse(prefix)
+  const { data: provider } = AnyProvider.safeParse(prefix)
   if (!provider) {
-    throw new WheelhouseError('usage', `--model: Write PROVIDER:NAME, with one of ${Provider.options.join(', ')}`)
+    throw new WheelhouseError('usage', `--model: Write PROVIDER:NAME, with one of ${AnyProvider.options.join(', ')}`)
   }
+  if (provider === 'local' && baseUrl !== undefined)
+    throw new WheelhouseError('usage', '--base-url: The embedded model has no server')
+  const given = parse('--model', ModelChoice.shape.name, name)
+  // The engine may have another working directory. A colon comes before the name of a file on Hugging Face.
+  const isFile = provider === 'local' && /^[^:]*\.gguf$/i.test(given)
   return {
     provider,
-    name: parse('--model', ModelChoice.shape.name, name),
+    name: isFile ? resolve(given) : given,
     baseUrl: parse('--base-url', ModelChoice.shape.baseUrl, baseUrl),
   }
 }
@@ -93,6 +100,8 @@ export function optionsOf(flags: OptionFlags): Omit<RunRequest, 'goal' | 'url'> 
     approve: flags.approve,
     maxSteps: parse('--max-steps', MaxSteps.optional(), flags.maxSteps),
     maxMinutes: parse('--max-minutes', MaxMinutes.optional(), flags.maxMinutes),
+    maxCostUsd: parse('--max-cost', MaxCost.optional(), flags.maxCost),
+    atLimit: flags.atLimit,
     allowOrigins: flags.allowOrigin?.map((origin) => parse('--allow-origin', WebAddress, origin)),
     allowFiles: flags.allowFile?.map(existingFile),
     login: parse('--login', VaultName.optional(), flags.login),
@@ -105,6 +114,11 @@ export function requestOf(flags: RunFlags): RunRequest {
     goal: parse('--goal', RunRequest.shape.goal, flags.goal),
     url: parse('--url', WebAddress, flags.url),
     ...optionsOf(flags),
+    resultSchema: parse(
+      '--result-schema',
+      WrittenSchema.optional(),
+      flags.resultSchema && schemaText(flags.resultSchema),
+    ),
     restMinutes: parse('--keep-open', MaxMinutes.optional(), flags.keepOpen === true ? REST_MINUTES : flags.keepOpen),
   }
 }

@@ -3,9 +3,13 @@ import type { Client } from '#shared/client'
 import type { OutputOf } from '#shared/commands'
 import { kindOf, messageOf, WheelhouseError } from '#shared/errors'
 import { type DeciderChoice, type Ending, RunRequest } from '#shared/runs'
+import { isServed } from '#shared/settings'
 import { EXIT_CODES, onEndSignal, reportError } from './exit.ts'
+import { offerDownload } from './local-model.ts'
 import { type Line, Progress } from './progress.ts'
 import { readable } from './readable.ts'
+import { remarkOnLogin, remarkOnRoutine } from './remarks.ts'
+import { checkCsvPath, writeCsv } from './result-files.ts'
 import { type OutputFlags, parse, requestOf, type RunFlags, runIdOf } from './run-request.ts'
 import { printJson, printText } from './terminal.ts'
 import { withEngine } from './with-engine.ts'
@@ -16,7 +20,7 @@ const GRACE_MS = 15_000
 const STOPPED: Ending = { status: 'stopped', verified: false, result: null, error: null, errorKind: null }
 
 /** Gets a run going. */
-type Begin = (client: Client, print: (line: Line) => void) => Promise<OutputOf<'runs.start'>>
+type Begin = (client: Client, print: (line: Line) => void, stop: AbortSignal) => Promise<OutputOf<'runs.start'>>
 
 function printerFor({ json }: OutputFlags): (line: Line) => void {
   if (!json) return (line) => printText(readable(line))
@@ -29,7 +33,7 @@ function printerFor({ json }: OutputFlags): (line: Line) => void {
 export async function apiKeyFor(client: Client, decider: DeciderChoice | undefined): Promise<string | undefined> {
   if (decider && decider.kind !== 'model') return undefined
   const model = decider?.model ?? (await client.call('settings.get', {})).model
-  return model ? keyFromEnvironment(model.provider) : undefined
+  return model && isServed(model) ? keyFromEnvironment(model.provider) : undefined
 }
 
 interface Following {
@@ -41,7 +45,7 @@ interface Following {
 
 async function follow(client: Client, begin: Begin, { progress, print, stop, automation }: Following): Promise<Ending> {
   if (stop.aborted) return STOPPED
-  const started = await begin(client, print)
+  const started = await begin(client, print, stop)
   const { runId } = started
   progress.runId = runId
   print({
@@ -86,9 +90,16 @@ export async function report(flags: OutputFlags, prepare: () => Begin): Promise<
   function finish(ending: Ending): void {
     if (hasFinished) return
     hasFinished = true
-    print(progress.lastLine(ending))
+    const line = progress.lastLine(ending)
+    // A run that came to nothing leaves an earlier file alone.
+    const hasTable = line.rows !== undefined || line.status === 'succeeded'
+    const problem = flags.csv && hasTable ? writeCsv(flags.csv, line.rows ?? []) : undefined
+    if (flags.csv && hasTable && !problem)
+      print({ event: 'remark', text: `Rows written to ${flags.csv}: ${line.rows?.length ?? 0}` })
+    print(line)
     const failure = ending.errorKind === 'unavailable' ? EXIT_CODES.unavailable : EXIT_CODES.failed
     process.exitCode = ending.status === 'succeeded' ? 0 : failure
+    if (problem) reportError(new WheelhouseError('failed', problem))
   }
 
   const stop = new AbortController()
@@ -103,6 +114,7 @@ export async function report(flags: OutputFlags, prepare: () => Begin): Promise<
 
   try {
     const begin = prepare()
+    if (flags.csv !== undefined) checkCsvPath(flags.csv)
     await withEngine(async (client) =>
       finish(await follow(client, begin, { progress, print, stop: stop.signal, automation: flags.automation })),
     )
@@ -115,21 +127,13 @@ export async function report(flags: OutputFlags, prepare: () => Begin): Promise<
   }
 }
 
-/** A login that the site has and the command does not name may have been forgotten, or mistyped. */
-async function remarkOnLogin(client: Client, { url, login }: RunRequest): Promise<string | undefined> {
-  const names = (await client.call('logins.list', { url })).map(({ name }) => name)
-  const [first] = names
-  if (!first || names.some((name) => name.toLowerCase() === login?.toLowerCase())) return undefined
-  const hint = `To start signed in, use --login ${JSON.stringify(first)}.`
-  return login === null ? hint : `This site has no login ${JSON.stringify(login)} yet. ${hint}`
-}
-
 export function run(flags: RunFlags): Promise<void> {
   return report(flags, () => {
     const request = requestOf(flags)
-    return async (client, print) => {
-      const text = await remarkOnLogin(client, request)
-      if (text) print({ event: 'remark', text })
+    return async (client, print, stop) => {
+      await offerDownload(client, request.decider, stop)
+      for (const text of await Promise.all([remarkOnRoutine(client, request), remarkOnLogin(client, request)]))
+        if (text) print({ event: 'remark', text })
       const apiKey = await apiKeyFor(client, request.decider)
       return client.call('runs.start', { ...request, apiKey, endsWithClient: true })
     }

@@ -10,6 +10,7 @@ export function addRunCommand(program: Command): void {
     .requiredOption('--url <url>', 'the page to start on')
     .addHelpText('after', example('wheelhouse run --goal "Find the price of the blue lamp" --url shop.example'))
   addOutputOptions(addRunOptions(run))
+    .option('--result-schema <file>', 'a JSON Schema that the result must fit')
     .option('--keep-open [minutes]', 'keep the browser open afterwards, for runs follow-up (10 minutes)', number)
     .action(async (flags: RunFlags) => (await import('./run.ts')).run(flags))
 }
@@ -47,6 +48,7 @@ export function addRunsCommands(program: Command): void {
     )
 
   ofRun('resume', 'take up an interrupted run where it was cut off')
+    .option('--csv <file>', 'write the rows of the result to this file')
     .option('--json', 'print one JSON object a line, as run does')
-    .action(async (runId: string, flags: { json?: true }) => (await import('./run.ts')).resume(runId, flags))
+    .action(async (runId: string, flags: OutputFlags) => (await import('./run.ts')).resume(runId, flags))
 }

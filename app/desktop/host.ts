@@ -1,10 +1,30 @@
-import { app, Notification, powerSaveBlocker, shell, utilityProcess } from 'electron'
+import { app, type ForkOptions, Notification, powerSaveBlocker, shell, utilityProcess } from 'electron'
 import which from 'which'
-import type { Host } from '#main/host'
+import type { Host, ScriptListener, ScriptProcess } from '#main/host'
+import { modelEnvironment } from '#main/models/local/model-process'
 import { WheelhouseError } from '#shared/errors'
 import { fragmentOf, type Route } from '#shared/route'
-import { CLI_FILE, ICON_FILE, RENDERER_FOLDER, RESOURCES_FOLDER, SCRIPT_PROCESS_FILE } from './folders.ts'
+import {
+  CLI_FILE,
+  ICON_FILE,
+  MODEL_PROCESS_FILE,
+  RENDERER_FOLDER,
+  RESOURCES_FOLDER,
+  SCRIPT_PROCESS_FILE,
+} from './folders.ts'
 import { showWindow } from './window.ts'
+
+/** A packaged app cannot run as Node, and so needs a utility process. */
+function fork(file: string, { onMessage, onExit }: ScriptListener, options: ForkOptions): ScriptProcess {
+  const child = utilityProcess.fork(file, [], { ...options, stdio: 'ignore' })
+  child.on('message', onMessage).on('exit', onExit)
+  return {
+    send: (message) => child.postMessage(message),
+    kill() {
+      if (!child.kill()) child.once('spawn', () => child.kill())
+    },
+  }
+}
 
 export function desktopHost(dataFolder: string): Host {
   // A notification that is garbage collected loses its click, so the latest one of each run and routine is held.
@@ -37,17 +57,9 @@ export function desktopHost(dataFolder: string): Host {
       return () => void powerSaveBlocker.stop(blocker)
     },
 
-    // A packaged app cannot run as Node, and so cannot fork.
-    startScriptProcess({ onMessage, onExit }) {
-      const child = utilityProcess.fork(SCRIPT_PROCESS_FILE, [], { env: {}, stdio: 'ignore', serviceName: 'Script' })
-      child.on('message', onMessage).on('exit', onExit)
-      return {
-        send: (message) => child.postMessage(message),
-        kill() {
-          if (!child.kill()) child.once('spawn', () => child.kill())
-        },
-      }
-    },
+    startScriptProcess: (listener) => fork(SCRIPT_PROCESS_FILE, listener, { env: {}, serviceName: 'Script' }),
+    startModelProcess: (listener) =>
+      fork(MODEL_PROCESS_FILE, listener, { env: modelEnvironment(), serviceName: 'Model' }),
 
     async openFile(path, { reveal }) {
       if (reveal) return shell.showItemInFolder(path)

@@ -1,4 +1,4 @@
-import { contextBridge, ipcRenderer } from 'electron'
+import { contextBridge, ipcRenderer, webUtils } from 'electron'
 import { type Desktop, IPC, PORT_CLOSED } from '#shared/desktop'
 import type { Channel } from '#shared/protocol'
 
@@ -17,6 +17,8 @@ function connect(): Channel {
 contextBridge.exposeInMainWorld('desktop', {
   connect,
   chooseFolder: () => ipcRenderer.invoke(IPC.chooseFolder),
+  // Before Electron 29, a file carried its path itself.
+  pathOf: (file) => (webUtils ? webUtils.getPathForFile(file) : String(Reflect.get(file, 'path'))),
   setTheme: (theme) => ipcRenderer.send(IPC.setTheme, theme),
   startsAtLogin: () => ipcRenderer.invoke(IPC.startsAtLogin),
   setStartsAtLogin: (isOn) => ipcRenderer.invoke(IPC.setStartsAtLogin, isOn),

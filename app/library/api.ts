@@ -91,11 +91,16 @@ export interface DeciderOptions {
   vision?: 'always' | 'auto' | 'off'
   maxSteps?: number
   maxMinutes?: number
+  maxCostUsd?: number
+  /** At one of those limits the run fails, by default, or waits for the operator to allow as much again. */
+  atLimit?: 'fail' | 'ask'
 }
 
 export interface GoalOptions extends BrowserOptions, DeciderOptions {
   goal: string
   url: string
+  /** A JSON Schema. `result` is then JSON text that fits it. */
+  resultSchema?: Record<string, unknown>
 }
 
 export interface RoutineOptions extends BrowserOptions, DeciderOptions {
@@ -118,6 +123,8 @@ export interface Ending {
   usage: { modelCalls: number; inputTokens: number; cachedTokens: number; outputTokens: number; costUsd: number | null }
   /** Paths. */
   downloads: string[]
+  /** The result's list of objects, or else what the agent collected. Absent when there are none. */
+  rows?: Record<string, unknown>[]
 }
 
 export type RunEvent =

@@ -1,7 +1,8 @@
 import { resolve } from 'node:path'
 import type { Client } from '#shared/client'
 import { WheelhouseError } from '#shared/errors'
-import type { RunClient } from '#shared/runs'
+import { type RunClient, RunRequest } from '#shared/runs'
+import { parse } from '../cli/run-request.ts'
 import { apiKeyFor } from '../cli/run.ts'
 import { FollowedRun } from './activity.ts'
 import type {
@@ -42,7 +43,8 @@ export class Connection implements Wheelhouse {
   runGoal(options: GoalOptions): Promise<Run> {
     return this.#start(async (client) => {
       const apiKey = options.apiKey ?? (await apiKeyFor(client, options.decider))
-      return new FollowedRun(client, await client.call('runs.start', { ...this.#own(options), apiKey }))
+      const resultSchema = parse('resultSchema', RunRequest.shape.resultSchema, options.resultSchema)
+      return new FollowedRun(client, await client.call('runs.start', { ...this.#own(options), resultSchema, apiKey }))
     })
   }
 

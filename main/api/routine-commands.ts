@@ -4,6 +4,7 @@ import type { Environments } from '#main/routines/environments'
 import { acceptFixes } from '#main/routines/fixes'
 import { procedureOfRun } from '#main/routines/from-run'
 import type { Library } from '#main/routines/library'
+import { matchRoutines } from '#main/routines/matching/match'
 import { addParameter, addParameters, inferredType, proposeParameters, readParameter } from '#main/routines/parameters'
 import { withPlainBraces } from '#main/routines/plain-braces'
 import { playwrightScript } from '#main/routines/playwright/script'
@@ -66,6 +67,7 @@ export function routineCommands(services: Services): Pick<Handlers['commands'], 
 
   return {
     'routines.list': () => library.list(),
+    'routines.match': ({ goal, url }) => matchRoutines(library.list(), goal, url),
     'routines.get': ({ routine, version }) => library.get(routine, version),
     'routines.previewRun': async ({ runId }, { gone }) => {
       const procedure = await procedureOf(runId, gone)

@@ -4,7 +4,9 @@ import { findBrowser } from '#main/browser/find-browser'
 import type { BrowserPool } from '#main/browser/pool'
 import type { Host } from '#main/host'
 import { hasApiKey, saveApiKey } from '#main/models/api-keys'
+import type { LocalModels } from '#main/models/local/local-models'
 import { testModel } from '#main/models/model'
+import { findModelServers } from '#main/models/model-servers'
 import type { StandingApprovals } from '#main/policy/standing-approvals'
 import type { Recordings } from '#main/recordings/recordings'
 import type { Environments } from '#main/routines/environments'
@@ -36,6 +38,7 @@ export interface Services extends Endpoints {
   offers: Offers
   redactor: Redactor
   browsers: BrowserPool
+  localModels: LocalModels
   runs: Runs
   customActions: CustomActions
   library: Library
@@ -49,7 +52,7 @@ export interface Services extends Endpoints {
 
 /** What each command does. Every transport goes through this one table. */
 export function commandTable(services: Services): Handlers {
-  const { host, store, vault, standingApprovals, offers, redactor, browsers, runs, lifetime } = services
+  const { host, store, vault, standingApprovals, offers, redactor, browsers, localModels, runs, lifetime } = services
   const launches = new Launches(lifetime, services)
   const { launch } = launches
 
@@ -132,7 +135,12 @@ export function commandTable(services: Services): Handlers {
       },
       'settings.hasApiKey': ({ provider }) => hasApiKey(provider, vault),
       'settings.setApiKey': ({ provider, apiKey }) => saveApiKey(provider, apiKey, { vault, redactor }),
-      'settings.testModel': ({ model, apiKey }, { gone }) => testModel(model, { store, vault, redactor, apiKey }, gone),
+      'settings.findModels': ({ baseUrl }) => findModelServers(baseUrl ? [baseUrl] : undefined),
+      'settings.testModel': ({ model, apiKey }, { gone }) =>
+        model.provider === 'local'
+          ? localModels.test(model.name, gone)
+          : testModel(model, { store, vault, redactor, apiKey }, gone),
+      'localModel.status': ({ name }, { gone }) => localModels.status(name, gone),
     },
 
     streams: {
@@ -144,6 +152,7 @@ export function commandTable(services: Services): Handlers {
       ...recordingStreams(services.recordings),
       ...batchStreams(services),
       ...scheduleStreams(services.schedules),
+      'localModel.download': ({ name }, signal) => localModels.download(name, signal),
       'view.frames': ({ runId }, signal) => runs.live(runId).frames(signal),
       'view.state': ({ runId }, signal) => runs.live(runId).viewStates(signal),
     },

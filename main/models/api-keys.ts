@@ -2,7 +2,7 @@ import type { Store } from '#main/store/store'
 import type { Redactor } from '#main/vault/redactor'
 import type { Vault } from '#main/vault/vault'
 import { kindOf, messageOf, WheelhouseError } from '#shared/errors'
-import type { ModelChoice, Provider } from '#shared/settings'
+import type { ServedChoice, Provider } from '#shared/settings'
 import { keyFromEnvironment, PROVIDERS } from './providers.ts'
 
 /** Local servers are given words such as `none` or `ollama` for a key. Hiding those would only garble pages. */
@@ -36,7 +36,7 @@ function savedKey(provider: Provider, vault: Vault): Promise<string | null> {
 }
 
 /** A saved key belongs to the server in the settings, or else to the provider's own. */
-function isSavedServer({ provider, baseUrl }: ModelChoice, store: Store): boolean {
+function isSavedServer({ provider, baseUrl }: ServedChoice, store: Store): boolean {
   const saved = store.settings.data.model
   const savedUrl = saved?.provider === provider ? saved.baseUrl : undefined
   const usual = PROVIDERS[provider].baseUrl
@@ -44,7 +44,7 @@ function isSavedServer({ provider, baseUrl }: ModelChoice, store: Store): boolea
 }
 
 /** The run's own key, else the vault's, else the environment's. The redactor learns it. */
-export async function findApiKey(choice: ModelChoice, sources: KeySources): Promise<string | undefined> {
+export async function findApiKey(choice: ServedChoice, sources: KeySources): Promise<string | undefined> {
   const { label, keyVariable, baseUrl } = PROVIDERS[choice.provider]
   const mayUseSaved = isSavedServer(choice, sources.store)
   const key =

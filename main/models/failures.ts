@@ -1,7 +1,7 @@
 import { APICallError } from 'ai'
 import { z } from 'zod'
 import { messageOf, WheelhouseError } from '#shared/errors'
-import type { ModelChoice } from '#shared/settings'
+import type { ServedChoice } from '#shared/settings'
 import { mayPass, retryAfterMs, Stumble } from './back-off.ts'
 import { NeedsMending } from './needs-mending.ts'
 import { PROVIDERS } from './providers.ts'
@@ -22,15 +22,51 @@ const SPENT = [
   /credits are depleted|"quota(Id|_limit)":\s*"[^"]*PerDay/,
 ]
 
-/** OpenRouter reports what goes wrong further on in a reply of status 200. */
-const ErrorInside = z.object({ error: z.object({ code: z.int().min(400).max(599), message: z.string() }) })
+const TOO_LONG = /context.(length|window|size|limit)|prompt is too long|exceeds the maximum number of tokens/i
+const FILTERED = /content_filter|content_policy_violation|content filtering policy|flagged as potentially violating/i
+const NO_TOOLS = /does not support tools|support tool use/i
 
-function errorInside(body: string): z.infer<typeof ErrorInside>['error'] | undefined {
+/** OpenRouter and OpenAI report some failures in a reply of status 200. LM Studio's error may be a bare string. */
+const ErrorInside = z.object({
+  error: z.union([
+    z.object({ code: z.unknown().optional(), message: z.string() }),
+    z.string().transform((message) => ({ code: undefined, message })),
+  ]),
+})
+const StatusInside = z.union([
+  z.int().min(400).max(599),
+  z.literal('rate_limit_exceeded').transform(() => 429),
+  z.literal('server_error').transform(() => 500),
+])
+
+function complaintOf({ statusCode = 0, responseBody = '', message }: APICallError): {
+  status: number
+  message: string
+} {
   try {
-    return ErrorInside.parse(JSON.parse(body)).error
+    const { error } = ErrorInside.parse(JSON.parse(responseBody))
+    // The SDK gives the status 400 to a response of OpenAI's that failed.
+    const inside = statusCode <= 400 ? StatusInside.safeParse(error.code).data : undefined
+    return { status: inside ?? statusCode, message: error.message }
   } catch {
-    return undefined
+    return { status: statusCode, message }
   }
+}
+
+/** What the server said against a request, unless it only asks for patience. */
+export function objectionIn(error: unknown): string | undefined {
+  if (!APICallError.isInstance(error)) return undefined
+  const { status, message } = complaintOf(error)
+  return status >= 400 && status !== 429 ? message : undefined
+}
+
+const quote = (text: string): string => text.slice(0, LONGEST_QUOTE).trim()
+
+/** The same request would be refused again, so it is not repeated. */
+export function explainRefusal({ name }: ServedChoice, said: string): WheelhouseError {
+  const what = `${name} declined to answer, or its provider's content filter stopped it.`
+  const remedy = 'The goal or the page may be the cause. Reword the goal, or choose another model.'
+  return new WheelhouseError('failed', `${what} ${remedy}${quote(said) && ` It said: ${quote(said)}`}`)
 }
 
 function waitAskedFor({ responseHeaders, responseBody = '' }: APICallError): number {
@@ -43,15 +79,14 @@ function waitAskedFor({ responseHeaders, responseBody = '' }: APICallError): num
  * Turns the SDK's error into what happened and what to do about it. None has a cause: the SDK's error holds the whole
  * request, and would carry the page into the log.
  */
-export function explainFailure(error: unknown, choice: ModelChoice): WheelhouseError {
+export function explainFailure(error: unknown, choice: ServedChoice): WheelhouseError {
   const { label, keyVariable } = PROVIDERS[choice.provider]
-  const quote = (text: string): string => text.slice(0, LONGEST_QUOTE).trim()
   if (!APICallError.isInstance(error))
     return new WheelhouseError('failed', `${label} gave an answer that could not be used: ${quote(messageOf(error))}`)
   const { statusCode, responseBody: body = '' } = error
   const { origin } = new URL(error.url)
   if (statusCode === undefined) return new Stumble(`${label} could not be reached at ${origin} (${rootCause(error)}).`)
-  const { code: status, message } = errorInside(body) ?? { code: statusCode, message: error.message }
+  const { status, message } = complaintOf(error)
   const said = quote(message)
 
   if (status < 400)
@@ -71,6 +106,16 @@ export function explainFailure(error: unknown, choice: ModelChoice): WheelhouseE
     return new NeedsMending(
       `${label} refused the API key. Check it in Settings, or in ${keyVariable}. It said: ${said}`,
       'key',
+    )
+  if (status === 400 && FILTERED.test(body)) return explainRefusal(choice, said)
+  if (status === 413 || (status !== 429 && TOO_LONG.test(message))) {
+    const remedy = 'Give it a longer context in its server, or choose another model.'
+    return new WheelhouseError('failed', `The request is too long for ${choice.name}. ${remedy} It said: ${said}`)
+  }
+  if (NO_TOOLS.test(message))
+    return new WheelhouseError(
+      'unavailable',
+      `${choice.name} cannot call tools. Choose a model that can. It said: ${said}`,
     )
   if (status === 403) {
     const remedy = 'Choose another key or model in Settings.'

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import { WheelhouseError } from '#shared/errors'
-import type { ModelChoice } from '#shared/settings'
+import { isServed, type ModelChoice } from '#shared/settings'
 import { findApiKey, type KeySources } from './api-keys.ts'
 import { type AskOptions, type Model, openModel } from './model.ts'
 import { NeedsMending } from './needs-mending.ts'
@@ -19,6 +19,7 @@ export async function openMendableModel(first: ModelChoice, sources: KeySources)
 
   /** In the order to try them. The run's own key goes only to the server that it was given for. */
   async function keysToTry({ flaw }: NeedsMending): Promise<{ own?: string; keys: (string | undefined)[] }> {
+    if (!isServed(choice)) return { keys: [undefined] }
     const own = isSameServer(choice, first) ? sources.apiKey?.trim() : undefined
     const finding = findApiKey(choice, { ...sources, apiKey: undefined })
     if (!own) return { keys: [await finding] }

@@ -1,11 +1,13 @@
 import { WheelhouseError } from '#shared/errors'
 import type { Usage } from '#shared/runs'
-import type { ModelChoice } from '#shared/settings'
+import { isServed, type ModelChoice } from '#shared/settings'
 import { findApiKey, type KeySources } from './api-keys.ts'
 import { withBackOff } from './back-off.ts'
+import { featuresOf } from './features.ts'
 import { PROVIDERS } from './providers.ts'
 import { deciderFetch, withinTime } from './requests.ts'
 import type { Question, Reply } from './tool-call.ts'
+import { withSavedPrice } from './usage.ts'
 
 export interface AskOptions {
   signal: AbortSignal
@@ -20,6 +22,11 @@ export interface Model {
 }
 
 export async function openModel(choice: ModelChoice, sources: KeySources): Promise<Model> {
+  if (!isServed(choice))
+    throw new WheelhouseError(
+      'unavailable',
+      'The embedded model only drives a goal from its start. This needs another.',
+    )
   const provider = PROVIDERS[choice.provider]
   // Always named, or the SDK would take one from the environment and send the saved key there.
   const baseURL = choice.baseUrl ?? provider.baseUrl
@@ -43,12 +50,17 @@ export async function openModel(choice: ModelChoice, sources: KeySources): Promi
     import('./tool-call.ts'),
     provider.load(choice.name, { baseURL, apiKey, fetch }),
   ])
+  const callee = {
+    model,
+    choice: withSavedPrice(choice, sources.store.settings.data.model),
+    features: featuresOf(choice),
+  }
   return {
     ask(question, options) {
       const { signal, onNotice } = options
       const askOnce = (): Promise<Reply> =>
         withinTime({ who: provider.label, seconds, signal }, (timed) =>
-          askForToolCall(model, choice, question, { ...options, signal: timed }),
+          askForToolCall(callee, question, { ...options, signal: timed }),
         )
       return onNotice ? withBackOff({ signal, onNotice, isWorthWaiting: () => wasReached }, askOnce) : askOnce()
     },

@@ -1,7 +1,16 @@
-import { generateText, jsonSchema, type LanguageModel, NoSuchToolError, ToolChoiceViolationError } from 'ai'
+import {
+  type FinishReason,
+  generateText,
+  jsonSchema,
+  type LanguageModel,
+  NoSuchToolError,
+  ToolChoiceViolationError,
+} from 'ai'
+import { WheelhouseError } from '#shared/errors'
 import type { Usage } from '#shared/runs'
-import type { ModelChoice } from '#shared/settings'
-import { explainFailure } from './failures.ts'
+import type { ServedChoice } from '#shared/settings'
+import { explainFailure, explainRefusal, objectionIn } from './failures.ts'
+import { type Feature, featureRefused } from './features.ts'
 import { OversizedReply } from './requests.ts'
 import { usageOf } from './usage.ts'
 
@@ -29,48 +38,94 @@ export type Reply = { tool: string; input: unknown } | { problem: string }
 
 const NO_CALL = 'Your reply held no tool call. Reply with exactly one.'
 const CUT_OFF = 'Your reply was cut off. Reply with one short tool call.'
+const NO_PICTURE = 'There is no screenshot, since you cannot be sent pictures. Go by the text.'
 
-export async function askForToolCall(
-  model: LanguageModel,
-  choice: ModelChoice,
-  { instructions, tools, text, image }: Question,
-  options: { signal: AbortSignal; onUsage?(usage: Usage): void },
-): Promise<Reply> {
-  const picture = image === null ? [] : [{ type: 'file', mediaType: 'image/jpeg', data: image } as const]
+/** Thinking counts too. Left to the providers, one reply that runs away may be 128,000 tokens long. */
+const MOST_OUTPUT_TOKENS = 16_384
+
+export interface Callee {
+  model: LanguageModel
+  choice: ServedChoice
+  /** Those that it has not refused yet. One that it refuses is taken out. */
+  features: Set<Feature>
+}
+
+interface CallOptions {
+  signal: AbortSignal
+  onUsage?(usage: Usage): void
+  onNotice?: (text: string) => void
+}
+
+/** Even a call that looks whole is not used when the reply did not end well. */
+function problemOfEnding(finishReason: FinishReason, choice: ServedChoice, said: string): Reply | undefined {
+  if (finishReason === 'content-filter') throw explainRefusal(choice, said)
+  return finishReason === 'length' ? { problem: CUT_OFF } : undefined
+}
+
+async function askOnce({ model, choice, features }: Callee, question: Question, options: CallOptions): Promise<Reply> {
+  const { instructions, tools, image } = question
+  const picture =
+    features.has('image') && image ? [{ type: 'file', mediaType: 'image/jpeg', data: image } as const] : []
+  const text = image && picture.length === 0 ? `${question.text}\n\n${NO_PICTURE}` : question.text
+  const explicit = features.has('cacheBreakpoint') ? { mode: 'explicit' } : undefined
   try {
-    const { toolCalls, finishReason } = await generateText({
+    const reply = await generateText({
       model,
       instructions: {
         role: 'system',
         content: instructions,
-        providerOptions: { anthropic: { cacheControl: { type: 'ephemeral' } } },
+        providerOptions: {
+          anthropic: { cacheControl: { type: 'ephemeral' } },
+          openai: { promptCacheBreakpoint: explicit },
+        },
       },
       messages: [{ role: 'user', content: [{ type: 'text', text }, ...picture] }],
       tools: Object.fromEntries(
         tools.map(({ name, description, schema }) => [name, { description, inputSchema: jsonSchema(schema) }]),
       ),
-      toolChoice: 'required',
+      toolChoice: features.has('forcedCall') ? 'required' : 'auto',
+      maxOutputTokens: features.has('outputLimit') ? MOST_OUTPUT_TOKENS : undefined,
       providerOptions: {
         anthropic: { disableParallelToolUse: true },
         // OpenAI keeps every request unless it is told not to, and these hold the operator's pages.
-        openai: { parallelToolCalls: false, store: false },
+        openai: {
+          parallelToolCalls: false,
+          store: false,
+          ...(explicit && { promptCacheOptions: explicit, promptCacheKey: 'wheelhouse' }),
+        },
       },
       // The SDK's own retries would be silent, and would count against the time for a decision.
       maxRetries: 0,
       abortSignal: options.signal,
-      onLanguageModelCallEnd: ({ usage }) => options.onUsage?.(usageOf(usage, choice.price)),
+      onLanguageModelCallEnd: ({ usage }) => options.onUsage?.(usageOf(usage, choice)),
     })
+    const problem = problemOfEnding(reply.finishReason, choice, reply.text)
     // Any further call was chosen without seeing what the first one does.
-    const [call] = toolCalls
-    if (finishReason === 'length') return { problem: CUT_OFF }
-    if (!call) return { problem: NO_CALL }
-    if (!call.invalid) return { tool: call.toolName, input: call.input }
+    const [call] = reply.toolCalls
+    if (problem || !call) return problem ?? { problem: NO_CALL }
     // The caller may know what is meant by a tool that it did not offer.
-    if (NoSuchToolError.isInstance(call.error)) return { tool: call.toolName, input: call.input }
+    if (!call.invalid || NoSuchToolError.isInstance(call.error)) return { tool: call.toolName, input: call.input }
     return { problem: `The arguments of your call to ${call.toolName} were not valid JSON.` }
   } catch (error) {
     if (error instanceof OversizedReply) return { problem: error.message }
-    if (!ToolChoiceViolationError.isInstance(error)) throw explainFailure(error, choice)
-    return { problem: error.finishReason === 'length' ? CUT_OFF : NO_CALL }
+    if (!ToolChoiceViolationError.isInstance(error)) throw error
+    const said = error.content.map((part) => (part.type === 'text' ? part.text : '')).join('')
+    return problemOfEnding(error.finishReason, choice, said) ?? { problem: NO_CALL }
+  }
+}
+
+export async function askForToolCall(callee: Callee, question: Question, options: CallOptions): Promise<Reply> {
+  const { choice, features } = callee
+  for (;;) {
+    try {
+      return await askOnce(callee, question, options)
+    } catch (error) {
+      if (error instanceof WheelhouseError) throw error
+      const used = [...features].filter((feature) => feature !== 'image' || question.image !== null)
+      const refused = featureRefused(objectionIn(error) ?? '', used)
+      if (!refused) throw explainFailure(error, choice)
+      features.delete(refused)
+      if (refused === 'image') options.onNotice?.(`${choice.name} takes no pictures, so it goes by the text alone.`)
+    }
   }
 }

@@ -3,6 +3,8 @@
 import { definitionOf } from '#main/actions/parse'
 import { createDecider } from '#main/agent/create-decider'
 import { findBrowser } from '#main/browser/find-browser'
+import type { LocalModels } from '#main/models/local/local-models'
+import { withSavedPrice } from '#main/models/usage'
 import { Borders } from '#main/policy/borders'
 import type { Environments } from '#main/routines/environments'
 import type { Library } from '#main/routines/library'
@@ -11,6 +13,7 @@ import { allSteps } from '#main/routines/rewrite'
 import { fillAddress } from '#main/routines/templates'
 import { originOf, StartAddress } from '#shared/address'
 import { WheelhouseError } from '#shared/errors'
+import { listedPrice } from '#shared/prices'
 import type { Procedure } from '#shared/routines'
 import { type DeciderChoice, type ReplayRequest, RunRequest, type RunSpec } from '#shared/runs'
 import { MOST_STEPS } from '#shared/settings'
@@ -20,6 +23,7 @@ import { RunLogin } from './run-login.ts'
 export interface Sources extends Pick<RunServices, 'store' | 'vault' | 'redactor' | 'customActions'> {
   library: Library
   environments: Environments
+  localModels: LocalModels
   engineUrl: string
 }
 
@@ -69,7 +73,7 @@ export function orderOfSpec(
   { isResumed }: { isResumed: boolean },
 ): Promise<Order> | Order {
   const decider = (spec.decider.kind === 'model' && modelOfSettings(sources)) || spec.decider
-  const request = RunRequest.parse({ ...spec, decider })
+  const request = RunRequest.parse({ ...spec, decider, atLimit: isResumed ? spec.atLimit : 'ask' })
   if (spec.isDemonstration) throw new WheelhouseError('usage', 'A recording cannot be taken up again. Start a new one.')
   if (spec.idleMs !== undefined)
     throw new WheelhouseError(
@@ -120,8 +124,15 @@ function assertActionsKnown(title: string, { steps }: Procedure, { customActions
   throw new WheelhouseError('usage', `"${title}" needs the action "${missing}", which is not registered. ${remedy}`)
 }
 
+function warningOfCost({ decider, maxCostUsd }: RunSpec, { store }: Sources): string | undefined {
+  if (maxCostUsd === undefined || decider.kind !== 'model' || decider.model.provider === 'local') return undefined
+  const { model } = decider
+  if (withSavedPrice(model, store.settings.data.model).price ?? listedPrice(model)) return undefined
+  return `The price of ${model.name} is not known, so the limit on cost does not hold. Enter one in Settings.`
+}
+
 export async function prepare(id: string, order: Order, sources: Sources, apiKey?: string): Promise<RunSetup> {
-  const { store, vault, redactor, engineUrl } = sources
+  const { store, vault, redactor, localModels, engineUrl } = sources
   const { procedure = procedureOf(order), env, notice, ...request } = order
   if (procedure) assertActionsKnown(order.goal, procedure, sources)
   const choice = deciderOf(order, procedure, sources)
@@ -139,12 +150,13 @@ export async function prepare(id: string, order: Order, sources: Sources, apiKey
   const closure = borders.closure(spec.url)
   if (closure) throw new WheelhouseError('usage', closure)
   if (browser.kind !== 'attached') await findBrowser()
-  const decider = await createDecider(choice, { store, vault, redactor, apiKey })
+  const decider = await createDecider(choice, { store, vault, redactor, localModels, apiKey })
   const login = await RunLogin.open(spec, store.runFolder(id), vault, borders)
   // Reading a password teaches it to the redactor, in case the goal or the site shows it before it is typed.
   const matching = vault.credentials.list().filter(({ origins }) => origins.includes(originOf(spec.url)))
   await Promise.allSettled(matching.map(({ name }) => vault.credentials.read(name)))
   // The notice is for the operator, who has not seen it just because a limited client has.
   if (notice && spec.routine && !spec.client?.isLimited) await sources.library.dropNotice(spec.routine.id)
-  return { id, spec, decider, procedure, env, notice, borders, login }
+  const notices = [notice, warningOfCost(spec, sources)].filter(Boolean).join(' ')
+  return { id, spec, decider, procedure, env, notice: notices, borders, login }
 }

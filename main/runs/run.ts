@@ -24,6 +24,7 @@ import { JOURNAL_VERSION } from '#shared/events'
 import type { Procedure } from '#shared/routines'
 import type { RunSpec, RunState } from '#shared/runs'
 import type { PersonInput, ViewFrame, ViewState } from '#shared/view'
+import { Allowance } from './allowance.ts'
 import { approvalModeOf } from './approval-mode.ts'
 import { callPerson, reasonToWait, reportUnattended } from './attention.ts'
 import { ClientPilot } from './client-pilot.ts'
@@ -93,6 +94,7 @@ export class Run {
   readonly #loop: StepLoop
   readonly #replayer: Replayer | undefined
   readonly #record: StepRecord
+  readonly #allowance: Allowance
   readonly #browser: RunBrowser
   readonly #login: RunLogin
   readonly #signIns: SignIns
@@ -104,7 +106,6 @@ export class Run {
   #isEnding = false
   /** From the end of a goal until a follow-up. */
   #restsAfter: Finished | undefined
-  #msLeft: number
   /** Of the reminder or the rest that belongs to the state. */
   #cancelTimer: (() => void) | undefined
   readonly #heldMessages: string[] = []
@@ -123,8 +124,9 @@ export class Run {
     this.#spec = spec
     this.#services = services
     this.#login = login
-    this.#msLeft = spec.maxMinutes * 60_000
     this.#record = new StepRecord(journal, redactor, past)
+    const maxCostUsd = spec.maxCostUsd ?? store.settings.data.maxCostUsd
+    const allowance = (this.#allowance = new Allowance({ spec, journal, record: this.#record, maxCostUsd }))
     this.#signIns = new SignIns({ runId: id, vault, redactor, offers, borders, login })
     const parts = { spec, journal, record: this.#record, pictures: new Pictures(folder, journal) }
     const scripting = { host: services.host, env: setup.env ?? {}, signedInAt: () => login.origins }
@@ -143,7 +145,7 @@ export class Run {
       borders,
       standingApprovals,
     )
-    this.#loop = new StepLoop({ ...parts, pilot, borders, policy, onPageChanged: () => this.#checkpoint() })
+    this.#loop = new StepLoop({ ...parts, pilot, borders, policy, allowance, onPageChanged: () => this.#checkpoint() })
     this.finished = new Promise((resolve) => (this.#announceFinished = resolve))
     this.#browser = new RunBrowser(services.browsers, journal, past?.resumeAt ?? spec.url, {
       browser: spec.browser,
@@ -224,7 +226,7 @@ export class Run {
       this.journal.append({ type: 'follow_up', ...followUp })
       this.#loop.tell({ kind: 'follow_up', ...followUp })
       this.#restsAfter = undefined
-      this.#msLeft = this.#spec.maxMinutes * 60_000
+      this.#allowance.renew()
       this.#beginStint()
     })
   }
@@ -296,9 +298,7 @@ export class Run {
   }
 
   pause(): Promise<void> {
-    return this.#interject(() => {
-      if (this.state.phase === 'running' || this.state.phase === 'queued') this.#enter({ phase: 'paused' })
-    })
+    return this.#haltIn({ phase: 'paused' })
   }
 
   resume(): Promise<void> {
@@ -387,19 +387,20 @@ export class Run {
     this.#cancelTimer = () => clearTimeout(timer)
   }
 
-  /** The run's clock goes only while this does. */
-  async #driveOnClock(signal: AbortSignal): Promise<RunState> {
-    const since = performance.now()
-    const outOfTime = failed(`The goal was not reached within the limit of ${this.#spec.maxMinutes} minutes.`)
-    const deadline = setTimeout(() => void this.#finish(outOfTime), this.#msLeft)
+  #driveOnClock(signal: AbortSignal): Promise<RunState> {
     const letSleep = this.#services.host.keepAwake()
-    try {
-      return await this.#drive(signal)
-    } finally {
-      letSleep()
-      clearTimeout(deadline)
-      this.#msLeft -= performance.now() - since
+    const onTimeUp = (state: RunState): void => {
+      if (state.phase === 'finished') void this.#finish(state)
+      // An action is seen through, and the loop then stops by itself.
+      else if (!signal.aborted && !this.#loop.isActing) this.#haltIn(state).catch(() => {})
     }
+    return this.#allowance.onClock(() => this.#drive(signal), onTimeUp).finally(letSleep)
+  }
+
+  #haltIn(state: RunState): Promise<void> {
+    return this.#interject(() => {
+      if (this.state.phase === 'running' || this.state.phase === 'queued') this.#enter(state)
+    })
   }
 
   async #drive(signal: AbortSignal): Promise<RunState> {
@@ -454,7 +455,10 @@ export class Run {
 
   #resumeFrom(...phases: RunState['phase'][]): Promise<void> {
     return this.#inOrder(() => {
-      if (phases.includes(this.state.phase)) this.#beginStint()
+      const { state } = this
+      if (!phases.includes(state.phase)) return
+      if (state.phase === 'needs_person' && state.cause === 'limit') this.#allowance.renew()
+      this.#beginStint()
     })
   }
 

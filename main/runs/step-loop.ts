@@ -9,9 +9,9 @@ import type { Turn } from '#main/browser/turn'
 import type { Borders } from '#main/policy/borders'
 import { consequenceOfOpening } from '#main/policy/consequences'
 import type { Policy, Question } from '#main/policy/policy'
-import { failed } from '#shared/endings'
 import { WheelhouseError } from '#shared/errors'
 import type { RunSpec, RunState } from '#shared/runs'
+import type { Allowance } from './allowance.ts'
 import { type Approval, askApproval, stillHolds } from './approvals.ts'
 import type { Journal } from './journal.ts'
 import { closeMove, type Opening, openMove } from './moves.ts'
@@ -27,6 +27,7 @@ export interface StepLoopOptions {
   pictures: Pictures
   borders: Borders
   policy: Policy
+  allowance: Allowance
   /** A step may have changed the cookies or the storage. */
   onPageChanged(): void
 }
@@ -42,7 +43,7 @@ export class StepLoop {
   readonly #options: StepLoopOptions
   readonly #observer = new Observer()
   #approval: Approval | undefined
-  #stepsOfEarlierGoals = 0
+  #isActing = false
   /** The answer to a POST, which opening its address would not bring back. */
   #postedUrl: string | undefined
 
@@ -55,6 +56,10 @@ export class StepLoop {
     return this.#approval?.question
   }
 
+  get isActing(): boolean {
+    return this.#isActing
+  }
+
   /** Adds to what a decider is told. Whatever awaited approval was chosen without it, and so lapses. */
   tell(entry: Extract<HistoryEntry, { kind: 'message' | 'takeover' | 'follow_up' }>): void {
     const { record, pilot } = this.#options
@@ -63,7 +68,6 @@ export class StepLoop {
     this.#approval = undefined
     pilot.noteOperator(entry.kind === 'takeover' ? 'takeover' : 'message')
     if (entry.kind !== 'message') record.error = null
-    if (entry.kind === 'follow_up') this.#stepsOfEarlierGoals = record.count
   }
 
   /** False unless an action waits for an answer. */
@@ -82,12 +86,14 @@ export class StepLoop {
 
   /** Drives until the run ends or needs the person, and returns that state. Rejects when the turn aborts. */
   async drive(turn: Turn): Promise<RunState> {
-    const { spec, record, pilot, pictures } = this.#options
+    const { record, pilot, pictures, allowance } = this.#options
     if (record.doubt) return record.doubt
     try {
       await turn.settle()
       let observation = await this.#observer.observe(turn)
-      while (record.count - this.#stepsOfEarlierGoals < spec.maxSteps) {
+      for (;;) {
+        const atLimit = allowance.check()
+        if (atLimit) return atLimit
         const told = record.history.length
         const approval = this.#approval?.answer && this.#approval
         this.#approval = undefined
@@ -105,8 +111,6 @@ export class StepLoop {
         if (state) return state
         observation = result.status === 'done' ? result.after : await this.#observer.observe(turn)
       }
-      const limit = `${spec.maxSteps} ${spec.maxSteps === 1 ? 'step' : 'steps'}`
-      return failed(`The goal was not reached within the limit of ${limit}.`)
     } catch (error) {
       if (error instanceof NeedsMending) return { phase: 'needs_person', cause: 'model', reason: error.message }
       throw error
@@ -167,6 +171,7 @@ export class StepLoop {
     const { intent, before } = attempt
     const changesPage = plan.definition.changes === 'page'
     turn.signal.throwIfAborted()
+    this.#isActing = true
     try {
       const [opening] = await Promise.all([openMove(turn, plan), record.begin(intent, changesPage)])
       const effect = await performAction(turn, plan).catch((error: unknown) => asActionError(turn, error))
@@ -186,6 +191,7 @@ export class StepLoop {
       pilot.noteCutShort?.()
       throw error
     } finally {
+      this.#isActing = false
       if (changesPage && !turn.signal.aborted) this.#options.onPageChanged()
     }
   }

@@ -100,7 +100,7 @@ export class Timekeeper {
   async #startRun(schedule: StoredSchedule, now: number): Promise<void> {
     const { id, routineId: routine, values, environment, login, approve, heals, timeZone } = schedule
     const starting: LastRun = { at: new Date(now).toISOString(), runId: null, status: 'running', reason: null }
-    const request = { routine, values, environment, login, approve, heals, timeZone }
+    const request = { routine, values, environment, login, approve, heals, timeZone, atLimit: 'ask' }
     // On the disk first, so that no crash can make one time run twice.
     await this.#book.amend(id, { settledUntil: now, last: starting, skipped: null })
     let runId: string

@@ -1,5 +1,7 @@
 import { create } from 'zustand'
 import type { ApprovalMode } from '#shared/approvals'
+import { explainIssues } from '#shared/errors'
+import { type ResultSchema, WrittenSchema } from '#shared/results'
 import type { Vision } from '#shared/runs'
 import type { LoginSummary } from '#shared/vault'
 
@@ -10,6 +12,8 @@ interface Draft {
   approve: ApprovalMode
   vision: Vision
   allowedSites: string
+  allowFiles: string[]
+  writtenSchema: string
   /** Null is the choice to start signed out, and undefined no choice yet. */
   login: string | null | undefined
 }
@@ -21,11 +25,19 @@ export const EMPTY_DRAFT: Draft = {
   approve: 'ask',
   vision: 'auto',
   allowedSites: '',
+  allowFiles: [],
+  writtenSchema: '',
   login: undefined,
 }
 
 /** The form outlives its screen, so that a visit to Settings loses nothing typed. */
 export const useDraft = create<Draft>(() => EMPTY_DRAFT)
+
+export function readSchema(written: string): { schema?: ResultSchema; problem?: string } {
+  if (written.trim() === '') return {}
+  const { data, error } = WrittenSchema.safeParse(written)
+  return error ? { problem: explainIssues(error) } : { schema: data }
+}
 
 /** The login to start from, among those of the site: the one that was chosen, or else the only one. */
 export function loginAmong(logins: LoginSummary[], choice: Draft['login']): LoginSummary | undefined {

@@ -1,7 +1,7 @@
 import { CircleAlert, Globe, Play } from 'lucide-react'
 import { type ReactNode, useEffect, useRef, useState } from 'react'
 import { messageOf } from '#shared/errors'
-import type { RoutineSummary } from '#shared/routines'
+import type { RoutineMatch, RoutineSummary } from '#shared/routines'
 import { RunRequest } from '#shared/runs'
 import { call, useEngine } from '../engine/connection.ts'
 import { showRun } from '../navigation.ts'
@@ -11,18 +11,21 @@ import { Callout } from '../ui/callout.tsx'
 import { parseOrigins } from '../ui/origins.ts'
 import { useTask } from '../ui/use-task.ts'
 import { launch } from '../vault/launch.ts'
-import { EMPTY_DRAFT, loginAmong, useDraft } from './draft.ts'
+import { AttachButton, Attachments, useFileDrop } from './attachments.tsx'
+import { EMPTY_DRAFT, loginAmong, readSchema, useDraft } from './draft.ts'
 import { GoalBox } from './goal-box.tsx'
 import styles from './goal-form.module.css'
+import { RoutineOffers } from './routine-offers.tsx'
 
 /** How long the browser stays open for a follow-up goal. */
 const REST_MINUTES = 5
 
 export function GoalForm(): ReactNode {
-  const { realWindow, allowedSites, login, ...draft } = useDraft()
+  const { realWindow, allowedSites, writtenSchema, login, ...draft } = useDraft()
   const model = useEngine((engine) => engine.settings?.model)
   const [problem, setProblem] = useState<string | null>(null)
-  const [routine, setRoutine] = useState<RoutineSummary | null>(null)
+  const [chosen, setChosen] = useState<RoutineMatch | null>(null)
+  const fileDrop = useFileDrop()
   const [starting, start] = useTask((error) => setProblem(messageOf(error)))
   const goalBox = useRef<HTMLTextAreaElement>(null)
   const urlBox = useRef<HTMLInputElement>(null)
@@ -38,9 +41,9 @@ export function GoalForm(): ReactNode {
     warmed.current = true
   }
 
-  function chooseRoutine(chosen: RoutineSummary): void {
+  function chooseRoutine(routine: RoutineSummary): void {
     edit({ goal: '' })
-    setRoutine(chosen)
+    setChosen({ routine, values: {} })
   }
 
   function submit(): void {
@@ -53,6 +56,8 @@ export function GoalForm(): ReactNode {
     }
     const allowed = parseOrigins(allowedSites)
     if (allowed.problem) return setProblem(`Allowed sites: ${allowed.problem}`)
+    const written = readSchema(writtenSchema)
+    if (written.problem) return setProblem(`Result schema: ${written.problem}`)
     if (!model) return setProblem('Choose a model in Settings first. What you typed will still be here.')
     setProblem(null)
     start(async () => {
@@ -61,8 +66,10 @@ export function GoalForm(): ReactNode {
       const request = {
         ...data,
         allowOrigins: allowed.origins,
+        resultSchema: written.schema,
         login: loginAmong(logins, login)?.name ?? null,
         asksBeforeLeaving: true,
+        atLimit: 'ask' as const,
         restMinutes: REST_MINUTES,
       }
       const started = await launch(request, () => call('runs.start', request))
@@ -76,6 +83,7 @@ export function GoalForm(): ReactNode {
     <>
       <form
         className={styles.form}
+        {...fileDrop}
         onSubmit={(event) => {
           event.preventDefault()
           submit()
@@ -88,6 +96,8 @@ export function GoalForm(): ReactNode {
           onSubmit={submit}
           onChooseRoutine={chooseRoutine}
         />
+        <Attachments />
+        <RoutineOffers goal={draft.goal} url={draft.url} onChoose={setChosen} />
         <div className={styles.start}>
           <Globe />
           <input
@@ -99,6 +109,7 @@ export function GoalForm(): ReactNode {
             value={draft.url}
             onChange={(event) => edit({ url: event.target.value })}
           />
+          <AttachButton />
           {model && (
             <span className={styles.model} title="The model, from Settings">
               {model.name}
@@ -109,7 +120,7 @@ export function GoalForm(): ReactNode {
           </Button>
         </div>
       </form>
-      {routine && <RunDialog routine={routine} onClose={() => setRoutine(null)} />}
+      {chosen && <RunDialog routine={chosen.routine} given={chosen.values} onClose={() => setChosen(null)} />}
       {problem && (
         <Callout tone="bad" icon={CircleAlert} title="The run has not started">
           {problem}

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react'
 import { fragmentOf } from '#shared/route'
 import { call, refreshInfo, useEngine } from '../engine/connection.ts'
 import { showRun } from '../navigation.ts'
+import { draftOf, useModelEdits } from '../settings/model-draft.ts'
 import { Button, LinkButton } from '../ui/button.tsx'
 import { Callout } from '../ui/callout.tsx'
 import { Page } from '../ui/page.tsx'
@@ -26,10 +27,18 @@ function MissingBrowser({ problem }: { problem: string }): ReactNode {
 }
 
 function MissingModel(): ReactNode {
-  const action = <LinkButton href={fragmentOf({ screen: 'settings' })}>Choose a model</LinkButton>
+  const settings = fragmentOf({ screen: 'settings' })
+  const chooseEmbedded = (): void => useModelEdits.setState({ edited: draftOf('local', null), apiKey: '' })
+  const action = <LinkButton href={settings}>Choose a model</LinkButton>
   return (
     <Callout tone="waiting" icon={KeyRound} title="Your own goals need a model" action={action}>
-      <small>Use Anthropic, OpenAI, Google or a server of your own.</small>
+      <small>
+        Use Anthropic, OpenAI, Google or a server of your own. No key?{' '}
+        <a href={settings} onClick={chooseEmbedded}>
+          Use the embedded model
+        </a>
+        , which runs on this computer.
+      </small>
     </Callout>
   )
 }

@@ -1,8 +1,9 @@
-import type { ReactNode } from 'react'
+import { type ReactNode, useState } from 'react'
 import type { ApprovalMode } from '#shared/approvals'
 import type { Vision } from '#shared/runs'
+import code from '../ui/code.module.css'
 import { Choice, Field, FieldGroup, Toggle } from '../ui/field.tsx'
-import { useDraft } from './draft.ts'
+import { readSchema, useDraft } from './draft.ts'
 
 export const APPROVAL_LABELS: Record<ApprovalMode, string> = {
   ask: 'When it matters',
@@ -20,6 +21,32 @@ const VISION_HINTS: Record<Vision, string> = {
   auto: 'Only when the text of the page is not enough.',
   always: 'With every step, which costs more.',
   off: 'The model gets the text of the page alone.',
+}
+
+function SchemaField(): ReactNode {
+  const written = useDraft((draft) => draft.writtenSchema)
+  const [isTyping, setTyping] = useState(false)
+  return (
+    <Field
+      label="Result schema"
+      hint="A JSON Schema, if the result must be JSON of a certain shape."
+      error={isTyping ? null : readSchema(written).problem}
+    >
+      {(control) => (
+        <textarea
+          {...control}
+          className={code.editor}
+          rows={written ? 5 : 1}
+          placeholder={'Such as {"type": "array"}'}
+          spellCheck={false}
+          value={written}
+          onChange={(event) => useDraft.setState({ writtenSchema: event.target.value })}
+          onFocus={() => setTyping(true)}
+          onBlur={() => setTyping(false)}
+        />
+      )}
+    </Field>
+  )
 }
 
 export function RunOptions(): ReactNode {
@@ -64,6 +91,7 @@ export function RunOptions(): ReactNode {
           />
         )}
       </Field>
+      <SchemaField />
       <Field label="Use a real window" hint="For passkeys, and sites that refuse a hidden browser.">
         {(control) => (
           <Toggle

@@ -14,7 +14,8 @@ import review from './review.module.css'
 
 export function CompileBar({ recording, onCompiled }: { recording: RecordingView; onCompiled: () => void }): ReactNode {
   const { id: recordingId, moves, leftOut, draft, work } = recording
-  const model = useEngine((engine) => engine.settings?.model)
+  // The embedded model only drives goals.
+  const model = useEngine(({ settings }) => (settings?.model?.provider === 'local' ? null : settings?.model))
   const [intent, setIntent] = useState(recording.intent)
   const [wantsModel, setWantsModel] = useState(true)
   const [isConfirming, setIsConfirming] = useState(false)

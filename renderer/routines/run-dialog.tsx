@@ -11,9 +11,16 @@ import { outlineOf } from './outline.ts'
 import { ReplayOptions, useReplayOptions } from './replay-options.tsx'
 import { ValueFields } from './value-fields.tsx'
 
-export function RunDialog({ routine, onClose }: { routine: RoutineSummary; onClose: () => void }): ReactNode {
+interface RunDialogProps {
+  routine: RoutineSummary
+  /** What its fields hold at first. */
+  given?: ParameterValues
+  onClose: () => void
+}
+
+export function RunDialog({ routine, given = {}, onClose }: RunDialogProps): ReactNode {
   const { id, name, url, version, parameters } = routine
-  const [values, setValues] = useState<ParameterValues>({})
+  const [values, setValues] = useState(given)
   const [options, setOptions] = useReplayOptions(url)
   const [realWindow, setRealWindow] = useState(false)
   const isEdited = useDrafts((drafts) => Boolean(drafts[id]))
@@ -27,6 +34,7 @@ export function RunDialog({ routine, onClose }: { routine: RoutineSummary; onClo
         ...options,
         browser: { kind: realWindow ? 'window' : 'hidden' },
         whenLost: 'ask',
+        atLimit: 'ask',
         asksBeforeLeaving: true,
       }),
     )

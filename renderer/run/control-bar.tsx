@@ -8,7 +8,7 @@ import { useTask } from '../ui/use-task.ts'
 import styles from './control-bar.module.css'
 import type { Run } from './fold.ts'
 import { HistoryActions } from './history-actions.tsx'
-import { endingOf, hasReader, readerOf, standingOf } from './standing.ts'
+import { asksInWords, endingOf, hasReader, readerOf, standingOf } from './standing.ts'
 
 interface ControlBarProps {
   runId: string
@@ -53,7 +53,7 @@ function TakeControl({ runId, run: { state, spec } }: Pick<ControlBarProps, 'run
   return (
     <>
       <Button
-        look={state.phase === 'needs_person' && !state.cause ? 'primary' : 'outline'}
+        look={state.phase === 'needs_person' && !state.cause && !asksInWords(state) ? 'primary' : 'outline'}
         icon={Hand}
         onClick={take(false)}
       >

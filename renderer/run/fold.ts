@@ -1,4 +1,5 @@
 import type { RunEvent } from '#shared/events'
+import type { Row } from '#shared/results'
 import type { Fix } from '#shared/routines'
 import { addUsage, type Download, type Ending, NO_USAGE, type RunSpec, type RunState, type Usage } from '#shared/runs'
 
@@ -16,10 +17,12 @@ export type LogLine = Pick<EventOf<'log'>, 'level' | 'text'>
 
 export type Entry =
   | Step
-  | { kind: 'message' | 'notice'; text: string }
+  | { kind: 'message' | 'notice' | 'note'; text: string }
+  /** `rows` are all so far, of which the last `added` are new. */
+  | { kind: 'collected'; rows: Row[]; added: number }
   | { kind: 'resumed'; at: number }
-  /** `after` is how the goal before it ended. */
-  | { kind: 'follow_up'; goal: string; after: Ending | null }
+  /** `after` is how the goal before it ended, and `collected` are that goal's rows. */
+  | { kind: 'follow_up'; goal: string; after: Ending | null; collected: Row[] }
   | { kind: 'takeover'; at: number; endedAt: number | null; isRecorded?: true }
   | { kind: 'fix'; fix: Fix }
   | { kind: 'output'; value: unknown }
@@ -35,6 +38,8 @@ export interface Run {
   entries: Entry[]
   /** 0 to 100. */
   progress: number
+  plan: Pick<EventOf<'plan'>, 'items' | 'current'> | null
+  collected: Row[]
   usage: Usage
   downloads: Download[]
   /** The steps that have a picture. */
@@ -53,6 +58,8 @@ function created({ spec, at }: EventOf<'created'>): Run {
     state: { phase: 'queued' },
     entries: [],
     progress: 0,
+    plan: null,
+    collected: [],
     usage: NO_USAGE,
     downloads: [],
     pictures: [],
@@ -103,6 +110,12 @@ function withLine(run: Run, line: LogLine): Run {
   return { ...run, entries: run.entries.with(-1, { kind: 'log', lines: [...last.lines, line] }) }
 }
 
+/** In a routine, the plan is that of one step, and says nothing of the whole. */
+function withPlan(run: Run, { items, current }: EventOf<'plan'>): Run {
+  if (run.spec.routine || run.spec.steps || items.length === 0) return { ...run, plan: null }
+  return { ...run, plan: { items, current }, progress: (100 * (current - 1)) / items.length }
+}
+
 /** The run after one more event. It is null until it has been `created`. */
 export function fold(run: Run | null, event: RunEvent): Run | null {
   if (event.type === 'created') return created(event)
@@ -129,6 +142,7 @@ export function fold(run: Run | null, event: RunEvent): Run | null {
       return { ...run, usage: addUsage(run.usage, event.usage) }
     case 'message':
     case 'notice':
+    case 'note':
       return withEntry(run, { kind: event.type, text: event.text })
     case 'download':
       return { ...run, downloads: [...run.downloads, event.download] }
@@ -142,15 +156,19 @@ export function fold(run: Run | null, event: RunEvent): Run | null {
       return withEntry(run, { kind: 'extract', name: event.name, row: event.row, value: event.value })
     case 'follow_up': {
       const after = run.state.phase === 'resting' ? run.state : null
-      return withEntry({ ...run, progress: 0 }, { kind: 'follow_up', goal: event.goal, after })
+      const afresh = { ...run, progress: 0, plan: null, collected: [] }
+      return withEntry(afresh, { kind: 'follow_up', goal: event.goal, after, collected: run.collected })
     }
     case 'output':
       return withEntry(run, { kind: 'output', value: event.value })
     case 'log':
       return withLine(run, event)
     case 'plan':
-    case 'note':
-    case 'collected':
+      return withPlan(run, event)
+    case 'collected': {
+      const rows = [...run.collected, ...event.rows]
+      return withEntry({ ...run, collected: rows }, { kind: 'collected', rows, added: event.rows.length })
+    }
     case 'handed_back':
       return run
   }

@@ -1,12 +1,12 @@
 import { ArrowUp } from 'lucide-react'
-import { type ReactNode, useState } from 'react'
+import { type ReactNode, useEffect, useRef, useState } from 'react'
 import { call } from '../engine/connection.ts'
 import { IconButton } from '../ui/button.tsx'
 import { isEnter } from '../ui/keys.ts'
 import { useTask } from '../ui/use-task.ts'
 import type { Run } from './fold.ts'
 import styles from './message-box.module.css'
-import { isLent, readerOf } from './standing.ts'
+import { asksInWords, isLent, readerOf } from './standing.ts'
 
 function placeholderOf({ spec, state }: Run): string {
   if (spec.decider.kind === 'tour') return 'A model would read this. The tour’s script does not.'
@@ -24,6 +24,13 @@ export function MessageBox({ runId, run }: { runId: string; run: Run }): ReactNo
   const [sending, start] = useTask()
   const isEmpty = text.trim() === ''
   const isResting = run.state.phase === 'resting'
+  const isAwaited = asksInWords(run.state)
+  const box = useRef<HTMLTextAreaElement>(null)
+
+  useEffect(() => {
+    // It never takes the keys from another field.
+    if (isAwaited && !document.activeElement?.matches('input, textarea')) box.current?.focus()
+  }, [isAwaited])
 
   async function send(): Promise<void> {
     if (isEmpty) return
@@ -32,8 +39,9 @@ export function MessageBox({ runId, run }: { runId: string; run: Run }): ReactNo
   }
 
   return (
-    <div className={styles.box}>
+    <div className={styles.box} data-awaited={isAwaited}>
       <textarea
+        ref={box}
         aria-label={isResting ? 'Follow-up goal' : `Message to ${readerOf(run.spec)}`}
         rows={2}
         placeholder={placeholderOf(run)}

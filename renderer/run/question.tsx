@@ -1,4 +1,4 @@
-import { CircleQuestionMark, KeyRound, Play, Repeat } from 'lucide-react'
+import { CircleQuestionMark, Gauge, KeyRound, Play, Repeat } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { fragmentOf } from '#shared/route'
 import { call } from '../engine/connection.ts'
@@ -95,6 +95,13 @@ export function Question({ runId, run, alone }: QuestionProps): ReactNode {
       return (
         <Card tone="waiting" icon={KeyRound} title="The model cannot be used" footer={resume}>
           <p>{state.reason}</p>
+        </Card>
+      )
+    case 'limit':
+      return (
+        <Card tone="waiting" icon={Gauge} title="Go on?" footer={resume}>
+          <p>{state.reason}</p>
+          <small>Settings has the limits for new runs.</small>
         </Card>
       )
     case 'stuck':

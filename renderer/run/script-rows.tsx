@@ -1,10 +1,13 @@
 import { Braces, Terminal } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { isTable } from '#shared/tables'
 import { Code } from '../ui/code.tsx'
+import { TableRow } from './extract.tsx'
 import type { LogLine } from './fold.ts'
 import styles from './timeline.module.css'
 
 export function OutputRow({ value }: { value: unknown }): ReactNode {
+  if (isTable(value)) return <TableRow title="The script’s output" name="output" rows={value} />
   return (
     <li className={styles.row} data-tone="agent">
       <Braces />

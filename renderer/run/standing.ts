@@ -8,6 +8,7 @@ import {
   CircleX,
   Hand,
   type LucideIcon,
+  MessageCircleQuestionMark,
   MousePointer2,
   ShieldQuestionMark,
   Terminal,
@@ -37,6 +38,11 @@ export function endingOf(state: RunState): Ending | null {
   return state.phase === 'finished' || state.phase === 'resting' ? state : null
 }
 
+/** Whether the agent has put a question, which wants an answer more than it wants a takeover. */
+export function asksInWords(state: RunState): boolean {
+  return state.phase === 'needs_person' && !state.cause && /\?(?![\w%&=])|[？؟]/.test(state.reason)
+}
+
 /** Who reads the operator's messages, as in the middle of a sentence. */
 export function readerOf(spec: RunSpec): string {
   return (isLent(spec) && spec.client?.name) || 'the agent'
@@ -51,10 +57,11 @@ function driverOf(spec: RunSpec): string {
   return steppingClientOf(spec) ?? (isReplay(spec) ? 'The routine' : 'The agent')
 }
 
-function meaningOfFailure(spec: RunSpec): string {
+function meaningOfFailure({ result }: Ending, spec: RunSpec): string {
   if (isLent(spec)) return 'The session could not go on.'
   if (spec.routine) return 'The routine did not reach its end.'
-  return spec.steps ? 'The steps did not reach their end.' : 'The goal was not reached.'
+  if (spec.steps) return 'The steps did not reach their end.'
+  return result ? 'The goal was not wholly reached. The steps end with what is left.' : 'The goal was not reached.'
 }
 
 function meaningOfDone({ verified }: Ending, spec: RunSpec): string {
@@ -80,7 +87,7 @@ function standingAtEnd(ending: Ending, spec: RunSpec): Standing {
         tone: 'bad',
         icon: CircleX,
         title: 'Failed',
-        detail: meaningOfFailure(spec),
+        detail: meaningOfFailure(ending, spec),
       }
     case 'stopped':
       return {
@@ -137,6 +144,10 @@ function standingForOperator({ state, spec }: Run): Standing {
     case 'paused':
       return { tone: 'waiting', icon: CirclePause, title: 'Paused', detail: `${driver} does nothing until you resume.` }
     case 'needs_person':
+      if (asksInWords(state)) {
+        const title = `${isLent(spec) ? driver : 'The agent'} has a question`
+        return { tone: 'waiting', icon: MessageCircleQuestionMark, title, detail: state.reason }
+      }
       return {
         tone: 'waiting',
         icon: Hand,

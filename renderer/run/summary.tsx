@@ -6,6 +6,7 @@ import { formatCost, formatCount, formatDuration, formatMoment, formatSite } fro
 import { Title } from '../ui/title.tsx'
 import { useNow } from '../ui/use-now.ts'
 import { activeMs, lastStep, type Run } from './fold.ts'
+import { Plan } from './plan.tsx'
 import { isLent, isReplay, standingOf } from './standing.ts'
 import styles from './summary.module.css'
 
@@ -98,13 +99,14 @@ export function Summary({ run, alone }: { run: Run; alone: boolean }): ReactNode
         <div className={styles.progress} data-tone={standingOf(run).tone}>
           <Progress.Root
             value={percent}
-            aria-label={isReplay(spec) ? 'Progress' : 'Progress, as the agent estimates it'}
+            aria-label={isReplay(spec) || run.plan ? 'Progress' : 'Progress, as the agent estimates it'}
           >
             <Progress.Indicator style={{ width: `${percent}%` }} />
           </Progress.Root>
           {percent}%
         </div>
       )}
+      <Plan run={run} />
       <dl className={styles.figures}>
         <Figure label="Active" title="The clock stops while the run waits for you">
           <ActiveTime run={run} />

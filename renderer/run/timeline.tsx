@@ -1,14 +1,17 @@
-import { CircleDot, Flag, Info, MessageSquare, MousePointer2, Repeat, Unplug } from 'lucide-react'
+import { CircleDot, Flag, Info, MessageSquare, MousePointer2, Repeat, StickyNote, Table, Unplug } from 'lucide-react'
 import { type ReactNode, useCallback, useEffect, useLayoutEffect, useRef } from 'react'
 import { useOnlyWatches } from '../engine/connection.ts'
 import { Callout } from '../ui/callout.tsx'
-import { formatAmount, formatDuration, formatMoment } from '../ui/format.ts'
+import { formatAmount, formatDuration, formatMoment, formatNumber } from '../ui/format.ts'
 import { Spinner } from '../ui/spinner.tsx'
 import { ExtractRow } from './extract.tsx'
+import findings from './findings.module.css'
 import { FixRow } from './fixes.tsx'
 import { type Entry, lastStep, type Run, type Step } from './fold.ts'
+import { Findings, Outcome } from './outcome.tsx'
+import { EnlargeButton } from './rows.tsx'
 import { LogRow, OutputRow } from './script-rows.tsx'
-import { isLent, isReplay, readerOf, standingOf } from './standing.ts'
+import { asksInWords, isLent, isReplay, readerOf, standingOf } from './standing.ts'
 import { StepRow } from './step-row.tsx'
 import styles from './timeline.module.css'
 
@@ -17,7 +20,7 @@ const FOLLOW_WITHIN = 48
 const MOST_ROWS_NAMED = 8
 
 function FollowUpRows({
-  entry: { goal, after },
+  entry: { goal, after, collected },
   run,
 }: {
   entry: Extract<Entry, { kind: 'follow_up' }>
@@ -30,7 +33,8 @@ function FollowUpRows({
         <li className={styles.row} data-tone={earlier.tone}>
           <earlier.icon />
           <p className={styles.sentence}>{earlier.title}</p>
-          <p className={styles.message}>{after.error ?? after.result ?? earlier.detail}</p>
+          <p className={styles.aside}>{after.error ?? earlier.detail}</p>
+          <Findings result={after.result} collected={collected} />
         </li>
       )}
       <li className={styles.row} data-tone="person">
@@ -101,6 +105,26 @@ function EventRow({ entry, run }: { entry: Exclude<Entry, Step>; run: Run }): Re
           </p>
         </li>
       )
+    case 'note':
+      return (
+        <li className={styles.row} data-tone="plain">
+          <StickyNote />
+          <p className={styles.report}>Noted: {entry.text}</p>
+        </li>
+      )
+    case 'collected':
+      return (
+        <li className={styles.row} data-tone="plain">
+          <Table />
+          <span className={styles.report}>
+            Collected {formatAmount(entry.added, 'row')}
+            {entry.rows.length > entry.added && `, ${formatNumber(entry.rows.length)} in all`}
+          </span>
+          <span className={findings.tools}>
+            <EnlargeButton name="rows" rows={entry.rows} />
+          </span>
+        </li>
+      )
     case 'notice':
       return (
         <li className={styles.row} data-tone="plain">
@@ -133,21 +157,14 @@ function Now({ run }: { run: Run }): ReactNode {
     case 'needs_person':
       return (
         (onlyWatches || !state.cause) && (
-          <Callout {...standing} title={onlyWatches ? standing.title : 'Needs you'}>
+          <Callout {...standing} title={onlyWatches || asksInWords(state) ? standing.title : 'Needs you'}>
             {detail}
           </Callout>
         )
       )
     case 'resting':
-    case 'finished': {
-      // A routine's result is made of its extracts and outputs, which are on show above.
-      const result = run.entries.some(({ kind }) => kind === 'extract' || kind === 'output') ? null : state.result
-      return (
-        <Callout {...standing} title={result ? 'Result' : standing.title}>
-          {state.error ?? result ?? detail}
-        </Callout>
-      )
-    }
+    case 'finished':
+      return <Outcome run={run} ending={state} />
     default:
       return null
   }

@@ -1,27 +1,34 @@
 import { type ReactNode, useState } from 'react'
-import { Settings } from '#shared/settings'
+import { MaxCost, Settings } from '#shared/settings'
 import { updateSettings } from '../engine/connection.ts'
 import { attempt } from '../ui/errors.ts'
 import { Field, FieldGroup } from '../ui/field.tsx'
 import { isEnter } from '../ui/keys.ts'
 
 const LIMITS = [
-  { name: 'maxSteps', label: 'Steps in a run', hint: 'A run that needs more fails.' },
+  { name: 'maxSteps', label: 'Steps in a run', hint: 'At a limit, a run from here or from a schedule asks you.' },
   { name: 'maxMinutes', label: 'Minutes in a run', hint: 'Time spent waiting for you does not count.' },
+  { name: 'maxCostUsd', label: 'US dollars in a run', hint: 'For a model with a price. Empty for no limit.' },
   { name: 'decisionTimeoutSeconds', label: 'Seconds for one decision', hint: 'Raise this for a slow model.' },
   { name: 'concurrentRuns', label: 'Runs at once', hint: 'Others queue. Runs that wait for you do not count.' },
   { name: 'reminderMinutes', label: 'Minutes until a reminder', hint: 'When a run is still waiting for you.' },
 ] as const
 
-function LimitField({ name, label, hint, saved }: (typeof LIMITS)[number] & { saved: number }): ReactNode {
-  const [typed, setTyped] = useState(String(saved))
-  const [error, setError] = useState<string | null>(null)
-  const schema = Settings.shape[name]
+function adviceOn(name: (typeof LIMITS)[number]['name']): string {
+  if (name === 'maxCostUsd') return `Enter a number above 0 and up to ${MaxCost.maxValue}, or nothing`
+  const { format, maxValue } = Settings.shape[name]
+  return `Enter a ${format === 'safeint' ? 'whole ' : ''}number from 1 to ${maxValue}`
+}
 
-  function save(): void {
-    const { data } = schema.safeParse(Number(typed))
-    setError(data ? null : `Enter a ${schema.format === 'safeint' ? 'whole ' : ''}number from 1 to ${schema.maxValue}`)
-    if (data && data !== saved) attempt(updateSettings({ [name]: data }))
+function LimitField({ name, label, hint, saved }: (typeof LIMITS)[number] & { saved: number | null }): ReactNode {
+  const [typed, setTyped] = useState(String(saved ?? ''))
+  const [error, setError] = useState<string | null>(null)
+
+  function save({ validity }: HTMLInputElement): void {
+    // A box that holds no number reads as empty, which must not lift the limit.
+    const { data } = Settings.shape[name].safeParse(typed === '' && !validity.badInput ? null : Number(typed))
+    setError(data === undefined ? adviceOn(name) : null)
+    if (data !== undefined && data !== saved) attempt(updateSettings({ [name]: data }))
   }
 
   return (
@@ -30,10 +37,11 @@ function LimitField({ name, label, hint, saved }: (typeof LIMITS)[number] & { sa
         <input
           {...control}
           type="number"
+          step="any"
           value={typed}
           onChange={(event) => setTyped(event.target.value)}
-          onBlur={save}
-          onKeyDown={(event) => isEnter(event) && save()}
+          onBlur={(event) => save(event.currentTarget)}
+          onKeyDown={(event) => isEnter(event) && save(event.currentTarget)}
         />
       )}
     </Field>

@@ -1,14 +1,13 @@
 import type { z } from 'zod'
 import { create } from 'zustand'
-import { ModelChoice, type Provider } from '#shared/settings'
+import { type AnyProvider, ModelChoice, type Price } from '#shared/settings'
 
 /** The model form as typed. */
 export interface ModelDraft {
-  provider: Provider
+  provider: AnyProvider
   name: string
   baseUrl: string
-  inputPrice: string
-  outputPrice: string
+  price: Record<keyof Price, string>
 }
 
 interface ModelEdits {
@@ -19,17 +18,24 @@ interface ModelEdits {
 
 export const NO_EDITS: ModelEdits = { edited: null, apiKey: '' }
 
+export const NO_PRICE: ModelDraft['price'] = { input: '', output: '', cacheRead: '', cacheWrite: '' }
+
 /** What has been typed and not saved outlives the screen, in memory alone. */
 export const useModelEdits = create<ModelEdits>(() => NO_EDITS)
 
-export function draftOf(provider: Provider, saved: ModelChoice | null): ModelDraft {
+export function draftOf(provider: AnyProvider, saved: ModelChoice | null): ModelDraft {
   const model = saved?.provider === provider ? saved : null
+  const typed = (part: keyof Price): string => String(model?.price?.[part] ?? '')
   return {
     provider,
-    name: model?.name ?? '',
+    name: model?.name ?? (provider === 'local' ? 'default' : ''),
     baseUrl: model?.baseUrl ?? '',
-    inputPrice: String(model?.price?.input ?? ''),
-    outputPrice: String(model?.price?.output ?? ''),
+    price: {
+      input: typed('input'),
+      output: typed('output'),
+      cacheRead: typed('cacheRead'),
+      cacheWrite: typed('cacheWrite'),
+    },
   }
 }
 
@@ -39,12 +45,12 @@ const ReachableModel = ModelChoice.refine((model) => model.provider !== 'openai-
 })
 
 export function parseDraft(draft: ModelDraft): z.ZodSafeParseResult<ModelChoice> {
-  const { provider, name, baseUrl, inputPrice, outputPrice } = draft
-  const price = { input: Number.parseFloat(inputPrice), output: Number.parseFloat(outputPrice) }
+  const { provider, name, baseUrl } = draft
+  const prices = Object.entries(draft.price).flatMap(([part, typed]) => (typed ? [[part, Number(typed)] as const] : []))
   return ReachableModel.safeParse({
     provider,
     name,
     ...(baseUrl.trim() && { baseUrl }),
-    ...((inputPrice || outputPrice) && { price }),
+    ...(prices.length > 0 && { price: Object.fromEntries(prices) }),
   })
 }

@@ -2,7 +2,7 @@ import { CircleAlert, CircleCheck } from 'lucide-react'
 import { type ChangeEvent, type ReactNode, useState } from 'react'
 import { messageOf } from '#shared/errors'
 import { fragmentOf } from '#shared/route'
-import { type ModelChoice, Provider } from '#shared/settings'
+import { AnyProvider, type ModelChoice } from '#shared/settings'
 import { call, updateSettings } from '../engine/connection.ts'
 import { refreshQueries } from '../engine/use-query.ts'
 import { Button, LinkButton } from '../ui/button.tsx'
@@ -11,14 +11,18 @@ import { Field, FieldGroup } from '../ui/field.tsx'
 import { useTask } from '../ui/use-task.ts'
 import { openVault, retryUnlocked } from '../vault/unlocking.ts'
 import { ApiKeyField } from './api-key-field.tsx'
-import { draftOf, type ModelDraft, NO_EDITS, parseDraft, useModelEdits } from './model-draft.ts'
+import { LocalModelFields } from './local-model-fields.tsx'
+import { draftOf, type ModelDraft, NO_EDITS, NO_PRICE, parseDraft, useModelEdits } from './model-draft.ts'
+import { PriceFields } from './price-fields.tsx'
+import { ServerModelsField } from './server-models-field.tsx'
 import styles from './settings.module.css'
 
-const PROVIDERS: Record<Provider, { label: string; example: string }> = {
-  anthropic: { label: 'Anthropic', example: 'claude-sonnet-4-5' },
-  openai: { label: 'OpenAI', example: 'gpt-5' },
-  google: { label: 'Google', example: 'gemini-2.5-pro' },
+const PROVIDERS: Record<AnyProvider, { label: string; example: string }> = {
+  anthropic: { label: 'Anthropic', example: 'claude-sonnet-5-5' },
+  openai: { label: 'OpenAI', example: 'gpt-6-sol' },
+  google: { label: 'Google', example: 'gemini-3.8-flash' },
   'openai-compatible': { label: 'OpenAI-compatible server', example: 'qwen3' },
+  local: { label: 'Embedded model (no key)', example: 'default' },
 }
 
 type Outcome = { kind: 'invalid' | 'tested' | 'saved' } | { kind: 'failed'; title: string; message: string }
@@ -66,19 +70,18 @@ export function ModelForm({ saved }: { saved: ModelChoice | null }): ReactNode {
   const errorOf = (field: keyof ModelChoice): string | undefined =>
     outcome?.kind === 'invalid' ? error?.issues.find(({ path }) => path[0] === field)?.message : undefined
 
-  function bind(field: keyof ModelDraft): { value: string; onChange(event: ChangeEvent<HTMLInputElement>): void } {
-    return {
-      value: draft[field],
-      onChange(event) {
-        useModelEdits.setState({ edited: { ...draft, [field]: event.target.value } })
-        setOutcome(null)
-      },
-    }
+  function edit(changes: Partial<ModelDraft>): void {
+    useModelEdits.setState({ edited: { ...draft, ...changes } })
+    setOutcome(null)
   }
 
-  function chooseProvider(provider: Provider): void {
+  function bind(field: 'name' | 'baseUrl'): { value: string; onChange(event: ChangeEvent<HTMLInputElement>): void } {
+    return { value: draft[field], onChange: (event) => edit({ [field]: event.target.value }) }
+  }
+
+  function chooseProvider(provider: AnyProvider, changes?: Partial<ModelDraft>): void {
     // One provider's key must never be sent to another.
-    useModelEdits.setState({ edited: draftOf(provider, saved), apiKey: '' })
+    useModelEdits.setState({ edited: { ...draftOf(provider, saved), ...changes }, apiKey: '' })
     setOutcome(null)
   }
 
@@ -92,7 +95,7 @@ export function ModelForm({ saved }: { saved: ModelChoice | null }): ReactNode {
   async function save(): Promise<void> {
     setOutcome(model ? null : { kind: 'invalid' })
     if (!model) return
-    if (newKey) {
+    if (newKey && model.provider !== 'local') {
       if (!(await openVault('The API key will be kept in it.'))) return
       await call('settings.setApiKey', { provider: model.provider, apiKey: newKey })
       useModelEdits.setState({ apiKey: '' })
@@ -119,14 +122,21 @@ export function ModelForm({ saved }: { saved: ModelChoice | null }): ReactNode {
       }}
     >
       <FieldGroup>
-        <Field label="Provider" hint="It is sent your goal and what the agent sees.">
+        <Field
+          label="Provider"
+          hint={
+            draft.provider === 'local'
+              ? 'Free and private, since it runs on this computer. It is small, and suits short, plain goals.'
+              : 'It is sent your goal and what the agent sees.'
+          }
+        >
           {(control) => (
             <select
               {...control}
               value={draft.provider}
-              onChange={(event) => chooseProvider(Provider.parse(event.target.value))}
+              onChange={(event) => chooseProvider(AnyProvider.parse(event.target.value))}
             >
-              {Provider.options.map((provider) => (
+              {AnyProvider.options.map((provider) => (
                 <option key={provider} value={provider}>
                   {PROVIDERS[provider].label}
                 </option>
@@ -134,59 +144,41 @@ export function ModelForm({ saved }: { saved: ModelChoice | null }): ReactNode {
             </select>
           )}
         </Field>
-        <Field label="Model name" hint="Exactly as the provider spells it." error={errorOf('name')}>
-          {(control) => (
-            <input {...control} {...bind('name')} placeholder={`Such as ${PROVIDERS[draft.provider].example}`} />
-          )}
-        </Field>
-        <ApiKeyField
-          key={draft.provider}
-          provider={draft.provider}
-          value={apiKey}
-          onChange={(typed) => useModelEdits.setState({ apiKey: typed })}
-        />
-        <Field
-          label="Base URL"
-          hint={ownServer ? 'Where the server listens.' : 'Only if you go through a proxy or gateway.'}
-          error={errorOf('baseUrl')}
-        >
-          {(control) => (
-            <input
-              {...control}
-              {...bind('baseUrl')}
-              placeholder={ownServer ? 'Such as http://localhost:11434/v1' : 'Optional'}
+        {draft.provider === 'local' ? (
+          <LocalModelFields name={draft.name} error={errorOf('name')} onChange={(name) => edit({ name })} />
+        ) : (
+          <>
+            <Field label="Model name" hint="Exactly as the provider spells it." error={errorOf('name')}>
+              {(control) => (
+                <input {...control} {...bind('name')} placeholder={`Such as ${PROVIDERS[draft.provider].example}`} />
+              )}
+            </Field>
+            <ApiKeyField
+              key={draft.provider}
+              provider={draft.provider}
+              value={apiKey}
+              onChange={(typed) => useModelEdits.setState({ apiKey: typed })}
             />
-          )}
-        </Field>
-        <Field
-          label="Price"
-          hint="Optional. US dollars for a million tokens."
-          error={errorOf('price') && 'Enter both prices, or neither'}
-        >
-          {({ 'aria-labelledby': _label, id, ...control }) => (
-            <>
-              <input
-                {...control}
-                {...bind('inputPrice')}
-                id={id}
-                type="number"
-                min={0}
-                step="any"
-                aria-label="Input price"
-                placeholder="Input"
-              />
-              <input
-                {...control}
-                {...bind('outputPrice')}
-                type="number"
-                min={0}
-                step="any"
-                aria-label="Output price"
-                placeholder="Output"
-              />
-            </>
-          )}
-        </Field>
+            <Field
+              label="Base URL"
+              hint={ownServer ? 'Where the server listens.' : 'Only if you go through a proxy or gateway.'}
+              error={errorOf('baseUrl')}
+            >
+              {(control) => (
+                <input
+                  {...control}
+                  {...bind('baseUrl')}
+                  placeholder={ownServer ? 'Such as http://localhost:11434/v1' : 'Optional'}
+                />
+              )}
+            </Field>
+            <ServerModelsField
+              draft={draft}
+              onChoose={(served) => chooseProvider('openai-compatible', { ...served, price: NO_PRICE })}
+            />
+            <PriceFields draft={draft} isInvalid={Boolean(errorOf('price'))} onChange={(price) => edit({ price })} />
+          </>
+        )}
         <div className={styles.buttons}>
           {(edited || apiKey) && (
             <>

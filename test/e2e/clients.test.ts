@@ -5,9 +5,8 @@ import { findBrowser } from '#main/browser/find-browser'
 import { openEngine } from '#main/engine'
 import { Client } from '#shared/client'
 import { testHost } from '#test/main/api/engine'
-import { serveModel } from '#test/support/model-server'
 import { serveSite } from '#test/support/site'
-import { link, listed, operate, toolCall } from './operator.ts'
+import { link, listed, operate, serveAgent, toolCall } from './operator.ts'
 
 test('the window shows a lent browser, sets the terms of its login, and follows up a goal', async () => {
   const site = await serveSite({ '/': `<h1>Basket</h1><button onclick="report('paid')">Pay now</button>` })
@@ -58,9 +57,7 @@ test('the window shows a lent browser, sets the terms of its login, and follows 
   await button('Save').click()
   await sees('Coding agents ask at every step · Scripts are allowed')
 
-  const { model } = await serveModel('openai-compatible', (index) =>
-    toolCall('complete', { result: `Answer ${index + 1}` }),
-  )
+  const { model } = await serveAgent((index) => toolCall('complete', { result: `Answer ${index + 1}` }))
   await client.call('settings.update', { model })
   await page.reload()
   await link(page, 'New run').click()

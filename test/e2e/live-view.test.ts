@@ -6,7 +6,7 @@ import { openEngine } from '#main/engine'
 import { Client } from '#shared/client'
 import type { InputOf } from '#shared/commands'
 import { refOf, type Script, serveDecider } from '#test/support/decide-endpoint'
-import { startScriptProcess } from '#test/support/script-process'
+import { startModelProcess, startScriptProcess } from '#test/support/script-process'
 import { type Route, serveSite } from '#test/support/site'
 import { temporaryFolder } from '#test/support/temporary-folder'
 import { NEEDS_PERSON, operate } from './operator.ts'
@@ -38,6 +38,7 @@ async function startRun(
     notify() {},
     keepAwake: () => () => {},
     startScriptProcess,
+    startModelProcess,
     async openFile() {},
   })
   onTestFinished(() => engine.close())

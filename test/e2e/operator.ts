@@ -1,6 +1,7 @@
 import type { Page } from 'playwright-core'
 import type { Point } from '#shared/geometry'
 import type { ModelChoice } from '#shared/settings'
+import { type Answer, serveModel } from '#test/support/model-server'
 
 /** What an operator does with the run screen, in the window or in a browser. */
 export function operate(page: Page) {
@@ -44,6 +45,20 @@ export const toolCall = (tool: string, args: object) => ({
   tool,
   args: JSON.stringify({ ...args, reasoning: 'As scripted', progress: 50 }),
 })
+
+/** A model whose decisions and checks are scripted apart. A check passes unless `whatIsLeft` names something. */
+export async function serveAgent(
+  decide: (index: number) => Answer,
+  whatIsLeft: (index: number) => string | undefined = () => undefined,
+) {
+  const counts = { decisions: 0, checks: 0 }
+  const served = await serveModel('openai-compatible', (index): Answer => {
+    if (!JSON.stringify(served.requests[index]?.body.tools).includes('"verdict"')) return decide(counts.decisions++)
+    const left = whatIsLeft(counts.checks++)
+    return { tool: 'verdict', args: JSON.stringify({ evidence: 'As scripted', met: left === undefined, left }) }
+  })
+  return served
+}
 
 export async function setUpModel(page: Page, { provider, name, baseUrl = '' }: ModelChoice) {
   await link(page, 'Settings').click()

@@ -1,11 +1,10 @@
 import { expect, test } from 'vitest'
 import { findOwner } from '#main/store/lock'
 import { refOf } from '#test/support/decide-endpoint'
-import { serveModel } from '#test/support/model-server'
 import { serveSite } from '#test/support/site'
 import { temporaryFolder } from '#test/support/temporary-folder'
 import { needsElectron, openWindow } from './electron.ts'
-import { link, listed, operate, setUpModel, toolCall } from './operator.ts'
+import { link, listed, operate, serveAgent, setUpModel, toolCall } from './operator.ts'
 import { runInTerminal } from './terminal.ts'
 
 needsElectron()
@@ -52,7 +51,7 @@ test('a run that was killed in the middle of a payment resumes, and asks whether
 
 test('a refused key holds the run until it is mended in Settings, whose draft outlives the screen', async () => {
   const site = await serveSite({ '/': '<h1>Total: 12 crates</h1>' })
-  const { model, requests } = await serveModel('openai-compatible', (index) => {
+  const { model, requests } = await serveAgent((index) => {
     if (index === 0) return { status: 429, message: 'Slow down' }
     return index === 1 ? { status: 401, message: 'Wrong key' } : toolCall('complete', { result: '12 crates' })
   })

@@ -1,11 +1,10 @@
 import { join } from 'node:path'
 import type { Page } from 'playwright-core'
 import { expect, test } from 'vitest'
-import { serveModel } from '#test/support/model-server'
 import { serveSite } from '#test/support/site'
 import { temporaryFolder } from '#test/support/temporary-folder'
 import { needsElectron, openWindow } from './electron.ts'
-import { link, listed, NEEDS_PERSON, operate, setUpModel, toolCall } from './operator.ts'
+import { link, listed, operate, serveAgent, setUpModel, toolCall } from './operator.ts'
 
 needsElectron()
 
@@ -26,7 +25,7 @@ test.runIf(process.platform === 'linux')(
     const dataFolder = await temporaryFolder()
     const noKeychain = { DBUS_SESSION_BUS_ADDRESS: `unix:path=${join(dataFolder, 'no-bus')}` }
     const site = await serveSite({ '/': '<h1>Billing</h1>' })
-    const { model } = await serveModel('openai-compatible', () => toolCall('complete', { result: 'Seen' }))
+    const { model } = await serveAgent(() => toolCall('complete', { result: 'Seen' }))
     const first = await openWindow(dataFolder, noKeychain)
     const { page } = first
     const { button, sees } = operate(page)
@@ -99,15 +98,12 @@ test('a sign-in is offered after the run has ended, and once it is kept the next
     '/session': (_, response) => response.writeHead(303, { location: '/', 'set-cookie': 'user=ada' }).end(),
     '/account': `<h1>Welcome</h1><script>report('account')</script>`,
   })
-  const { type, ...asking } = NEEDS_PERSON
-  const { model } = await serveModel('openai-compatible', (index) =>
-    index === 0 ? toolCall(type, asking) : toolCall('complete', { result: 'Welcome' }),
-  )
+  const { model } = await serveAgent(() => toolCall('complete', { result: 'Welcome' }))
   const { page } = await openWindow(await temporaryFolder(), { WHEELHOUSE_VAULT_KEY: PASSPHRASE })
   const { button, sees, standing, takeControl, address } = operate(page)
   async function fillInRun() {
     await link(page, 'New run').click()
-    await page.getByLabel('Goal').fill('Open my account')
+    await page.getByLabel('Goal').fill('See what is new')
     await page.getByLabel('Start address').fill(site.url)
   }
 

@@ -5,11 +5,10 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { findOwner } from '#main/store/lock'
 import { realKeychain } from '#test/support/keyring'
-import { serveModel } from '#test/support/model-server'
 import { serveSite } from '#test/support/site'
 import { temporaryFolder } from '#test/support/temporary-folder'
 import { environmentFor, needsElectron, openWindow } from './electron.ts'
-import { link, listed, NEEDS_PERSON, operate } from './operator.ts'
+import { link, listed, NEEDS_PERSON, operate, serveAgent } from './operator.ts'
 import { runInTerminal } from './terminal.ts'
 
 needsElectron()
@@ -94,7 +93,7 @@ test('settings test a model and keep its key in the keychain, and a run then use
   const dataFolder = await temporaryFolder()
   await realKeychain(context, dataFolder)
   const site = await serveSite({ '/': '<h1>Total: 12 crates</h1>' })
-  const { model, requests } = await serveModel('openai-compatible', (index) => {
+  const { model, requests } = await serveAgent((index) => {
     if (index === 0) return { status: 401, message: 'Wrong key' }
     if (index === 1) return { tool: 'confirm', args: '{"ok":true}' }
     return {
@@ -134,7 +133,7 @@ test('settings test a model and keep its key in the keychain, and a run then use
   await standing('Done')
   await sees('There are 12 crates')
   await sees(/^\$0\.\d\d$/)
-  expect(requests.map(({ key }) => key)).toEqual(['key-that-is-wrong', 'key-that-is-right', 'key-that-is-right'])
+  expect(requests.map(({ key }) => key)).toEqual(['key-that-is-wrong', ...Array(3).fill('key-that-is-right')])
   expect(await everythingKept(dataFolder)).not.toContain('key-that-is')
 })
 
@@ -211,7 +210,7 @@ test('the page is confined, and a second start leaves the one window', async () 
   }, site.url)
   expect(confinement).toEqual({
     globals: [],
-    bridge: ['connect', 'chooseFolder', 'setTheme', 'startsAtLogin', 'setStartsAtLogin'],
+    bridge: ['connect', 'chooseFolder', 'pathOf', 'setTheme', 'startsAtLogin', 'setStartsAtLogin'],
     fetched: false,
     opened: false,
     notifications: 'denied',

@@ -1,10 +1,17 @@
 import type { IncomingHttpHeaders } from 'node:http'
 import { json } from 'node:stream/consumers'
-import type { ModelChoice, Provider } from '#shared/settings'
+import type { ModelChoice } from '#shared/settings'
+import { type Api, objectionTo, type Traits } from './model-rules.ts'
 import { serveSite } from './site.ts'
 
 /** `args` is JSON text, so that it can be broken. Prose is a reply with `text` alone. */
-export type Answer = { tool: string; args: string } | { text: string } | Failure
+type Reply = ({ tool: string; args: string } | { text: string }) & {
+  ending?: 'cut off' | 'refused'
+  /** Of the 1000 tokens in, how many were written to the cache. */
+  cacheWrites?: number
+}
+
+export type Answer = Reply | Failure
 
 /** `fields` are added to the body's `error`. */
 export interface Failure {
@@ -14,31 +21,36 @@ export interface Failure {
   headers?: Record<string, string>
 }
 
-const NAME = 'test-model'
-
 /** Each API's route, and a reply of its shape that reports 1000 tokens in, 400 of them cached, and 50 out. */
-const APIS: Record<Provider, { path: string; reply: (answer: Exclude<Answer, { status: number }>) => object }> = {
+const SHAPES: Record<Api, { path: (name: string) => string; reply: (answer: Reply) => object }> = {
   anthropic: {
-    path: '/messages',
-    reply: (answer) => ({
+    path: () => '/messages',
+    reply: ({ ending, cacheWrites = 0, ...answer }) => ({
       type: 'message',
       id: 'msg_1',
-      model: NAME,
       content: [
         'tool' in answer
           ? { type: 'tool_use', id: 'toolu_1', name: answer.tool, input: JSON.parse(answer.args) }
           : { type: 'text', text: answer.text },
       ],
-      stop_reason: 'tool' in answer ? 'tool_use' : 'end_turn',
-      usage: { input_tokens: 600, cache_read_input_tokens: 400, output_tokens: 50 },
+      stop_reason: ending
+        ? { 'cut off': 'max_tokens', refused: 'refusal' }[ending]
+        : 'tool' in answer
+          ? 'tool_use'
+          : 'end_turn',
+      usage: {
+        input_tokens: 600 - cacheWrites,
+        cache_creation_input_tokens: cacheWrites,
+        cache_read_input_tokens: 400,
+        output_tokens: 50,
+      },
     }),
   },
   openai: {
-    path: '/responses',
-    reply: (answer) => ({
+    path: () => '/responses',
+    reply: ({ ending, cacheWrites, ...answer }) => ({
       id: 'resp_1',
       created_at: 1,
-      model: NAME,
       output: [
         'tool' in answer
           ? { type: 'function_call', id: 'fc_1', call_id: 'call_1', name: answer.tool, arguments: answer.args }
@@ -46,32 +58,57 @@ const APIS: Record<Provider, { path: string; reply: (answer: Exclude<Answer, { s
               type: 'message',
               id: 'msg_1',
               role: 'assistant',
-              content: [{ type: 'output_text', text: answer.text, annotations: [] }],
+              content: [
+                ending === 'refused'
+                  ? { type: 'refusal', refusal: answer.text }
+                  : { type: 'output_text', text: answer.text, annotations: [] },
+              ],
             },
       ],
-      usage: { input_tokens: 1000, input_tokens_details: { cached_tokens: 400 }, output_tokens: 50 },
+      incomplete_details:
+        ending === 'cut off'
+          ? { reason: 'max_output_tokens' }
+          : ending && 'tool' in answer
+            ? { reason: 'content_filter' }
+            : null,
+      usage: {
+        input_tokens: 1000,
+        input_tokens_details: { cached_tokens: 400, cache_write_tokens: cacheWrites },
+        output_tokens: 50,
+        output_tokens_details: { reasoning_tokens: 20 },
+      },
     }),
   },
   google: {
-    path: `/models/${NAME}:generateContent`,
-    reply: (answer) => ({
-      candidates: [
-        {
-          content: {
-            role: 'model',
-            parts: ['tool' in answer ? { functionCall: { name: answer.tool, args: JSON.parse(answer.args) } } : answer],
-          },
-          finishReason: 'STOP',
-        },
-      ],
-      usageMetadata: { promptTokenCount: 1000, cachedContentTokenCount: 400, candidatesTokenCount: 50 },
+    path: (name) => `/models/${name}:generateContent`,
+    reply: ({ ending, ...answer }) => ({
+      ...(ending === 'refused' && 'text' in answer
+        ? { promptFeedback: { blockReason: 'PROHIBITED_CONTENT' } }
+        : {
+            candidates: [
+              {
+                content: {
+                  role: 'model',
+                  parts: [
+                    'tool' in answer ? { functionCall: { name: answer.tool, args: JSON.parse(answer.args) } } : answer,
+                  ],
+                },
+                finishReason: ending ? { 'cut off': 'MAX_TOKENS', refused: 'SAFETY' }[ending] : 'STOP',
+              },
+            ],
+          }),
+      usageMetadata: {
+        promptTokenCount: 1000,
+        cachedContentTokenCount: 400,
+        candidatesTokenCount: 30,
+        thoughtsTokenCount: 20,
+      },
     }),
   },
   'openai-compatible': {
-    path: '/chat/completions',
-    reply: (answer) => ({
+    path: () => '/chat/completions',
+    reply: ({ ending, ...answer }) => ({
       id: 'chat_1',
-      model: NAME,
       choices: [
         {
           message:
@@ -81,7 +118,11 @@ const APIS: Record<Provider, { path: string; reply: (answer: Exclude<Answer, { s
                   tool_calls: [{ id: 'call_1', function: { name: answer.tool, arguments: answer.args } }],
                 }
               : { role: 'assistant', content: answer.text },
-          finish_reason: 'tool' in answer ? 'tool_calls' : 'stop',
+          finish_reason: ending
+            ? { 'cut off': 'length', refused: 'content_filter' }[ending]
+            : 'tool' in answer
+              ? 'tool_calls'
+              : 'stop',
         },
       ],
       usage: { prompt_tokens: 1000, prompt_tokens_details: { cached_tokens: 400 }, completion_tokens: 50 },
@@ -98,15 +139,22 @@ type Script = (index: number) => Answer | Promise<Answer>
 const agrees: Script = () => ({ tool: 'verdict', args: '{"evidence":"The page shows it","met":true}' })
 
 /** A server that answers as the provider's API does, until the test ends. `judge` answers the checks of an ending. */
-export async function serveModel(provider: Provider, script: Script, judge = agrees) {
+export async function serveModel(provider: Api, script: Script, judge = agrees, traits: Traits = {}) {
   const requests: { key: unknown; body: Record<string, unknown> }[] = []
   const checks: typeof requests = []
-  const { path, reply } = APIS[provider]
+  /** Why requests were refused before the script saw them. */
+  const objections: string[] = []
+  const { name = 'test-model' } = traits
+  const { path, reply } = SHAPES[provider]
   const { origin } = await serveSite({
-    [`/v1${path}`]: async (request, response) => {
+    [`/v1${path(name)}`]: async (request, response) => {
       const body = (await json(request)) as Record<string, unknown>
       const [log, answerer] = JSON.stringify(body.tools).includes('"verdict"') ? [checks, judge] : [requests, script]
-      const answer = await answerer(log.push({ key: keyOf(request.headers), body }) - 1)
+      const objection = objectionTo(body, provider, traits)
+      if (objection) objections.push(objection)
+      const answer: Answer = objection
+        ? { status: 400, message: objection }
+        : await answerer(log.push({ key: keyOf(request.headers), body }) - 1)
       if (!('status' in answer))
         return response.setHeader('content-type', 'application/json').end(JSON.stringify(reply(answer)))
       const { status, message, fields, headers } = answer
@@ -115,6 +163,6 @@ export async function serveModel(provider: Provider, script: Script, judge = agr
       return response.end(JSON.stringify({ type: 'error', error }))
     },
   })
-  const model: ModelChoice = { provider, name: NAME, baseUrl: `${origin}/v1` }
-  return { model, requests, checks }
+  const model: ModelChoice = { provider, name, baseUrl: `${origin}/v1` }
+  return { model, requests, checks, objections }
 }

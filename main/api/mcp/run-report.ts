@@ -1,12 +1,14 @@
 /** A run as a client is told of it. Only what is named here leaves: no approval's id, and no address that drives. */
 
 import { z } from 'zod'
+import { notebookOf } from '#main/agent/notebook'
 import type { Client } from '#shared/client'
 import { WheelhouseError } from '#shared/errors'
 import type { RunEvent } from '#shared/events'
 import type { Step } from '#shared/routines'
 import { type RunSpec, type RunStatus, statusOf } from '#shared/runs'
 import { sentenceOf } from '#shared/step-sentence'
+import { rowsOf } from '#shared/tables'
 import { PAGE_TEXT } from './tool.ts'
 import { hasEnded, reasonOf, stateOf } from './waiting.ts'
 
@@ -92,12 +94,15 @@ export async function reportOf(runId: string, events: RunEvent[], client: Client
   const status = statusOf(state)
   const ending = state.phase === 'finished' && { result: state.result, error: state.error, verified: state.verified }
   const reason = reasonOf(state)
+  // A scenario's tables are in its steps' outputs.
+  const rows = steps ? [] : rowsOf(ending ? ending.result : null, notebookOf(events).rows)
   return {
     ...PAGE_TEXT,
     runId,
     status,
     ...(reason && { reason, next: 'Tell your user. Then call wait_for_scenario_run with waitForPerson.' }),
     ...ending,
+    ...(rows.length > 0 && { rows }),
     steps: steps ? scenarioSteps(steps, events, status) : takenSteps(events, status),
     logs: logsOf(events),
     downloads: events.flatMap((event) => (event.type === 'download' ? event.download.path : [])),

@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { BLANK_PAGE } from '#shared/address'
 import type { OutputOf } from '#shared/commands'
 import { WheelhouseError } from '#shared/errors'
+import type { ResultSchema } from '#shared/results'
 import { type RunStatus, statusOf } from '#shared/runs'
 import { logsOf, outputOf, reportOf, RunReport, specOfClientRun } from './run-report.ts'
 import { loginAndApproval, SessionChoice } from './session-choice.ts'
@@ -50,15 +51,26 @@ export const runTools = [
     name: 'run_goal',
     description: "Have Wheelhouse's own agent work toward a goal. Returns at once: call wait_for_scenario_run.",
     effect: 'changesWeb',
-    input: z.object({ goal: z.string(), url: z.string(), ...SessionChoice.shape }),
+    input: z.object({
+      goal: z.string(),
+      url: z.string(),
+      resultSchema: z.looseObject({}).optional(),
+      ...SessionChoice.shape,
+    }),
     output: Started,
-    async run({ goal, url, ...choice }, call) {
+    async run({ goal, url, resultSchema, ...choice }, call) {
       const { client, starter } = call
       if (!(await client.call('settings.get', {})).model) {
         const remedy = 'The operator can choose one in Settings. Meanwhile, use open_browser and act.'
         throw new WheelhouseError('unavailable', `Wheelhouse has no model. ${remedy}`)
       }
-      const request = { goal, url, ...(await loginAndApproval(choice, client)), ...starter }
+      const request = {
+        goal,
+        url,
+        resultSchema: resultSchema as ResultSchema | undefined,
+        ...(await loginAndApproval(choice, client)),
+        ...starter,
+      }
       return handOver(await client.call('runs.start', request), call)
     },
   }),

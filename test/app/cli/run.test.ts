@@ -1,7 +1,10 @@
 import { readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { expect, test } from 'vitest'
-import { viewClient } from '#test/main/api/engine'
+import { expect, onTestFinished, test } from 'vitest'
+import { openEngine } from '#main/engine'
+import { Client } from '#shared/client'
+import { serveAgent, toolCall } from '#test/e2e/operator'
+import { testHost, viewClient } from '#test/main/api/engine'
 import { refOf } from '#test/support/decide-endpoint'
 import { serveModel } from '#test/support/model-server'
 import { serveSite } from '#test/support/site'
@@ -123,6 +126,36 @@ test("uses a model with the command's own key, and a file named from its own fol
   expect(await readFile(join(shell.home, 'engine.log'), 'utf8')).not.toContain('marker-api-key')
 })
 
+test('prints the plan and a routine that matches, and gives rows to a schema and as a file', async () => {
+  const shell = await terminal()
+  const site = await serveSite({ '/': '<h1>Stock</h1>' })
+  const rows = [{ item: '@lamp', left: 2 }]
+  const { model } = await serveAgent(() =>
+    toolCall('act', { plan: ['Open the list', 'Read it'], at: 2, rows, actions: [{ type: 'complete' }] }),
+  )
+  const engine = await openEngine({ ...(await testHost()), dataFolder: shell.home })
+  onTestFinished(() => engine.close())
+  const procedure = {
+    url: site.url,
+    intent: 'List the stock in Leeds',
+    parameters: [{ name: 'town', default: 'Leeds' }],
+    steps: [{ kind: 'check' as const, id: '1', text: '{{town}}' }],
+  }
+  await new Client(engine.connect()).call('routines.create', { name: 'Stock', procedure })
+  await writeFile(join(shell.cwd, 'schema.json'), '{"type":"object","properties":{"stock":{"type":"array"}}}')
+  const goal = ['run', '--goal', 'List the stock in York', '--url', site.url]
+  const run = [...goal, '--model', `${model.provider}:${model.name}`, '--base-url', model.baseUrl!]
+  const forPerson = shell.wheelhouse([...run, '--csv', 'stock.csv'])
+  const forProgram = shell.wheelhouse([...run, '--result-schema', 'schema.json', '--json'])
+
+  const { stdout } = await forPerson.exited
+  expect(stdout).toContain('wheelhouse routine run "Stock" --param "town=York"')
+  expect(stdout).toContain('Plan:\n    1. Open the list\n    2. Read it\n▸ 2 of 2: Read it\n')
+  expect(await readFile(join(shell.cwd, 'stock.csv'), 'utf8')).toBe("\uFEFFitem,left\r\n'@lamp,2\r\n")
+  await forProgram.exited
+  expect(forProgram.lines().at(-1)).toMatchObject({ verified: true, result: JSON.stringify({ stock: rows }), rows })
+})
+
 test.for([
   [[], 'Usage: wheelhouse'],
   [['run', '--url', 'example.com'], "'--goal <text>' not specified"],
@@ -133,6 +166,8 @@ test.for([
   [[...GOAL, '--model', 'openai:any', '--decider', 'localhost:1'], 'cannot be used with'],
   [[...GOAL, '--model', 'openai-compatible:any'], 'needs a base URL'],
   [[...GOAL, '--allow-file', 'missing.pdf'], 'There is no file'],
+  [[...GOAL, '--result-schema', 'missing.json'], 'missing.json cannot be read'],
+  [[...GOAL, '--csv', 'missing/rows.csv'], 'rows.csv cannot be written'],
 ] as const)('%j exits 2', async ([args, message]) => {
   const { exited } = (await terminal()).wheelhouse([...args])
 
@@ -141,7 +176,7 @@ test.for([
 
 test.for([
   [[], {}, /model/],
-  [['--model', 'local:default'], {}, /Local models are not available/],
+  [['--model', 'local:default'], {}, /wheelhouse model download default/],
   [['--model', 'google:any', '--base-url', 'localhost:1'], {}, /GOOGLE_GENERATIVE_AI_API_KEY/],
   [['--decider', 'localhost:1'], { CHROME_PATH: 'no-such-browser' }, /CHROME_PATH/],
 ] as const)('%j with %j exits 3', async ([flags, env, message]) => {

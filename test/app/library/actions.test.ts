@@ -2,9 +2,8 @@ import { once } from 'node:events'
 import { expect, test } from 'vitest'
 import { z } from 'zod'
 import { Client } from '#shared/client'
-import { toolCall } from '#test/e2e/operator'
+import { serveAgent, toolCall } from '#test/e2e/operator'
 import { inTurn, runEngine } from '#test/main/runs/run-engine'
-import { serveModel } from '#test/support/model-server'
 import { serveSite } from '#test/support/site'
 import type { ActionContext, CustomAction } from '../../../app/library/api.ts'
 import { Connection } from '../../../app/library/connection.ts'
@@ -43,10 +42,17 @@ test('a model, a decide endpoint and a routine use an action for as long as its 
   expect((await client.call('actions.list', {})).at(-1)).toMatchObject({ type: 'mark', isCustom: true, schema })
 
   const marking = (letter: string) => ({ type: 'mark', selector: '#note', letter })
-  const { model, requests } = await serveModel('openai-compatible', (index) =>
-    index === 0 ? toolCall('mark', marking('a')) : toolCall('complete', {}),
+  const { model, requests } = await serveAgent((index) =>
+    index === 0 ? toolCall('mark', marking('a')) : toolCall('complete', { result: '{"marks":[{"letter":"a"}]}' }),
   )
-  await (await wheelhouse.runGoal({ goal: 'Mark it', url: site.url, decider: { kind: 'model', model } })).ended()
+  const resultSchema = { type: 'object', required: ['marks'] }
+  const run = await wheelhouse.runGoal({
+    goal: 'Mark it',
+    url: site.url,
+    decider: { kind: 'model', model },
+    resultSchema,
+  })
+  expect(await run.ended()).toMatchObject({ verified: true, rows: [{ letter: 'a' }] })
   expect(requests[0]?.body.tools).toContainEqual(
     expect.objectContaining({ function: expect.objectContaining({ name: 'mark' }) }),
   )

@@ -6,9 +6,8 @@ import { expect, onTestFinished, test } from 'vitest'
 import { openEngine } from '#main/engine'
 import { findOwner } from '#main/store/lock'
 import { Client } from '#shared/client'
-import { toolCall } from '#test/e2e/operator'
+import { serveAgent, toolCall } from '#test/e2e/operator'
 import { testHost } from '#test/main/api/engine'
-import { serveModel } from '#test/support/model-server'
 import { serveSite } from '#test/support/site'
 import { temporaryFolder } from '#test/support/temporary-folder'
 
@@ -37,7 +36,7 @@ test('the examples of the manual run, and their types need nothing else', async 
   const engine = await openEngine(host)
   onTestFinished(() => engine.close())
   const client = new Client(engine.connect())
-  const { model } = await serveModel('openai-compatible', () => toolCall('complete', { result: '12 euros' }))
+  const { model } = await serveAgent(() => toolCall('complete', { result: '12 euros' }))
   await client.call('settings.update', { model })
   const registration = client.watch('actions.serve', {
     name: 'search_shop',

@@ -8,7 +8,7 @@ import { openEngine } from '#main/engine'
 import type { Host } from '#main/host'
 import { Client } from '#shared/client'
 import { serveDecider } from '#test/support/decide-endpoint'
-import { startScriptProcess } from '#test/support/script-process'
+import { startModelProcess, startScriptProcess } from '#test/support/script-process'
 import { serveSite } from '#test/support/site'
 import { temporaryFolder } from '#test/support/temporary-folder'
 
@@ -26,6 +26,7 @@ export async function testHost() {
     notify() {},
     keepAwake: () => () => {},
     startScriptProcess,
+    startModelProcess,
     openFile: vi.fn(async () => {}),
   } satisfies Host
 }

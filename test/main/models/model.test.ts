@@ -2,8 +2,9 @@ import { once } from 'node:events'
 import { type AddressInfo, createServer } from 'node:net'
 import { describe, expect, test, vi } from 'vitest'
 import { openModel, testModel } from '#main/models/model'
-import { type ModelChoice, Provider } from '#shared/settings'
+import type { ModelChoice } from '#shared/settings'
 import { keySources } from '#test/support/key-sources'
+import { APIS } from '#test/support/model-rules'
 import { serveModel } from '#test/support/model-server'
 import { serveSite } from '#test/support/site'
 
@@ -29,7 +30,7 @@ async function open(choice: ModelChoice, decisionTimeoutSeconds = 180) {
 
 const tryOut = async (choice: ModelChoice) => testModel(choice, { ...(await keySources()), apiKey }, signal)
 
-describe.for(Provider.options)('%s', (provider) => {
+describe.for(APIS)('%s', (provider) => {
   test('sends the question and the key, and counts what the call used', async () => {
     const { model, requests } = await serveModel(provider, () => CALL)
     const onUsage = vi.fn()

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { serveAgent, toolCall } from '#test/e2e/operator'
 import { ACCOUNT, serveAccountSite } from '#test/support/account-site'
 import { refOf } from '#test/support/decide-endpoint'
 import { serveSite } from '#test/support/site'
@@ -60,6 +61,17 @@ test('clients of both revisions have browsers of their own, which the operator a
   const { runId } = await waitingRun(client)
   await expect(call('stop_run', { runId })).rejects.toThrow('not started over MCP')
   await expect(call('run_goal', { goal: 'Pay', url: site.url })).rejects.toThrow('has no model')
+
+  const rows = [{ item: 'Lamp' }]
+  const { model } = await serveAgent(() => toolCall('act', { rows, actions: [{ type: 'complete' }] }))
+  await client.call('settings.update', { model })
+  const goal = { goal: 'List the stock', url: site.url }
+  await expect(call('run_goal', { ...goal, resultSchema: { type: 'table' } })).rejects.toThrow('no JSON Schema')
+  const listing = await call('run_goal', { ...goal, resultSchema: { properties: { stock: { type: 'array' } } } })
+  expect(await call('wait_for_scenario_run', { runId: listing.runId })).toMatchObject({
+    result: JSON.stringify({ stock: rows }),
+    rows,
+  })
 })
 
 test('a client runs code, and builds, exports, imports and runs a scenario', async () => {

@@ -1,0 +1,65 @@
+import { createInterface } from 'node:readline'
+import type { Client } from '#shared/client'
+import { WheelhouseError } from '#shared/errors'
+import { type LocalModelStatus, sizeInWords } from '#shared/local-model'
+import type { DeciderChoice } from '#shared/runs'
+import { printable, printText } from './terminal.ts'
+import { withEngine } from './with-engine.ts'
+
+const canAsk = (): boolean => Boolean(process.stdin.isTTY && process.stderr.isTTY)
+const offerOf = ({ title, bytes, receivedBytes }: LocalModelStatus): string =>
+  `${title} is a download of ${sizeInWords(bytes - receivedBytes)}${receivedBytes > 0 ? ' more' : ''} from Hugging Face.`
+
+async function agrees(status: LocalModelStatus): Promise<boolean> {
+  const terminal = createInterface({ input: process.stdin, output: process.stderr })
+  terminal.setPrompt(printable(`${offerOf(status)} Download it now? [y/N] `))
+  terminal.prompt()
+  // Ctrl+C and Ctrl+D end the lines, and are a no.
+  const { value } = await terminal[Symbol.asyncIterator]().next()
+  terminal.close()
+  return /^\s*y(es)?\s*$/i.test(value ?? '')
+}
+
+async function fetchModel(client: Client, name: string, signal?: AbortSignal): Promise<void> {
+  const { isTTY } = process.stderr
+  let shown = -1
+  try {
+    for await (const { bytes, receivedBytes } of client.watch('localModel.download', { name }, signal)) {
+      const percent = Math.floor((100 * receivedBytes) / bytes)
+      // A log gets a line for each tenth.
+      const mark = isTTY ? percent : Math.floor(percent / 10)
+      if (mark === shown) continue
+      shown = mark
+      const line = `Downloaded ${percent}% of ${sizeInWords(bytes)}`
+      process.stderr.write(isTTY ? `\r${line}` : `${line}\n`)
+    }
+  } finally {
+    if (isTTY) process.stderr.write('\n')
+  }
+}
+
+export function download(name: string, { yes }: { yes?: true }): Promise<void> {
+  async function work(client: Client): Promise<void> {
+    const status = await client.call('localModel.status', { name })
+    if (!status.isReady) {
+      if (!yes && !canAsk()) throw new WheelhouseError('usage', `${offerOf(status)} Add --yes to go ahead.`)
+      if (!yes && !(await agrees(status))) throw new WheelhouseError('failed', 'Nothing was downloaded.')
+      await fetchModel(client, name)
+    }
+    printText(`${status.title} is ready, at ${status.path}\nUse it with --model local:${name}`)
+  }
+  return withEngine(work, { opensVault: false })
+}
+
+/** Before a run. With nobody to ask, or after a no, the run itself says how to get its model. */
+export async function offerDownload(
+  client: Client,
+  decider: DeciderChoice | undefined,
+  stop: AbortSignal,
+): Promise<void> {
+  if (!canAsk() || (decider && decider.kind !== 'model')) return
+  const model = decider?.model ?? (await client.call('settings.get', {})).model
+  if (model?.provider !== 'local') return
+  const status = await client.call('localModel.status', { name: model.name })
+  if (!status.isReady && (await agrees(status))) await fetchModel(client, model.name, stop)
+}

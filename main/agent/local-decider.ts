@@ -1,0 +1,54 @@
+import type { LocalModel } from '#main/models/local/local-models'
+import type { Prompt } from '#main/models/local/protocol'
+import { withinTime } from '#main/models/requests'
+import { WheelhouseError } from '#shared/errors'
+import { NO_USAGE } from '#shared/runs'
+import { type DecideOptions, type Decider, MalformedReply } from './decider.ts'
+import { actionOf, grammarOf } from './local-commands.ts'
+import { cutPage } from './local-page.ts'
+import { promptOf } from './local-prompt.ts'
+
+/** Tokens are not spread evenly over a page, so a cut goes a little deeper than their count suggests. */
+const MARGIN = 0.9
+
+/** Asks the embedded model for one command at a time. */
+export function localDecider(model: LocalModel, seconds: number): Decider {
+  async function ask(page: string, promptOn: (page: string) => Prompt, options: DecideOptions): Promise<string> {
+    const limit = { who: 'The embedded model', seconds, signal: options.signal }
+    for (let characters = page.length; characters > 0;) {
+      const prompt = promptOn(cutPage(page, characters))
+      const answer = await withinTime(limit, (signal) => model(prompt, signal))
+      if (answer.kind === 'reply') {
+        const { inputTokens, cachedTokens, outputTokens } = answer
+        options.onUsage({ ...NO_USAGE, modelCalls: 1, inputTokens, cachedTokens, outputTokens, costUsd: 0 })
+        if (answer.isCutOff) throw new MalformedReply('The reply was too long.')
+        return answer.text
+      }
+      characters = Math.floor(characters * Math.max(answer.share, 0.25) * MARGIN)
+    }
+    throw new WheelhouseError(
+      'failed',
+      'The goal is too long for the embedded model. Shorten it, or use another model.',
+    )
+  }
+
+  return {
+    alwaysSees: false,
+    async decide(situation, options) {
+      const { observation, resultSchema: schema } = situation
+      const forCommand = (page: string): Prompt => ({
+        ...promptOf(page, situation),
+        form: { grammar: grammarOf(page, situation) },
+      })
+      const action = actionOf(await ask(observation, forCommand, options))
+      if (action.type === 'complete' && schema) {
+        const ending = `Give the result as JSON that fits this schema: ${JSON.stringify(schema)}`
+        const forResult = (page: string): Prompt => ({ ...promptOf(page, situation, ending), form: { schema } })
+        action.result = await ask(observation, forResult, options)
+      }
+      return { action, reasoning: '', progress: 0 }
+    },
+    // A small model's opinion of its own work proves nothing, so its runs are never `verified`.
+    check: async () => undefined,
+  }
+}

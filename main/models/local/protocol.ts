@@ -1,0 +1,37 @@
+/** What the engine and the model's process say to each other, as JSON. */
+
+import { z } from 'zod'
+
+export const Prompt = z.object({
+  instructions: z.string(),
+  /** Shown as earlier turns of the conversation. */
+  examples: z.array(z.object({ question: z.string(), reply: z.string() })),
+  question: z.string(),
+  /** The reply cannot leave it: a GBNF grammar, or a JSON Schema. */
+  form: z.union([z.object({ grammar: z.string() }), z.object({ schema: z.record(z.string(), z.unknown()) })]),
+})
+export type Prompt = z.infer<typeof Prompt>
+
+export const Order = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('answer'), id: z.int(), path: z.string(), mayUseGpu: z.boolean(), prompt: Prompt }),
+  z.object({ kind: z.literal('abort'), id: z.int() }),
+])
+export type Order = z.infer<typeof Order>
+
+export const Outcome = z.discriminatedUnion('kind', [
+  z.object({
+    kind: z.literal('reply'),
+    text: z.string(),
+    isCutOff: z.boolean(),
+    inputTokens: z.int(),
+    cachedTokens: z.int(),
+    outputTokens: z.int(),
+  }),
+  /** Nothing was computed. About this share of the question would fit. */
+  z.object({ kind: z.literal('too_long'), share: z.number() }),
+  z.object({ kind: z.literal('failure'), message: z.string() }),
+])
+export type Outcome = z.infer<typeof Outcome>
+
+export const Report = z.object({ id: z.int(), outcome: Outcome })
+export type Report = z.infer<typeof Report>

@@ -1,0 +1,85 @@
+import { CircleDashed, ShieldCheck, ShieldOff } from 'lucide-react'
+import { type ReactNode, useMemo } from 'react'
+import type { Row } from '#shared/results'
+import type { Ending } from '#shared/runs'
+import { jsonOf, tableIn } from '#shared/tables'
+import { Callout } from '../ui/callout.tsx'
+import { Code } from '../ui/code.tsx'
+import { formatAmount } from '../ui/format.ts'
+import type { Run } from './fold.ts'
+import styles from './outcome.module.css'
+import { CopyButton, RowsTable, RowsTools } from './rows.tsx'
+import { isLent, isReplay, standingOf } from './standing.ts'
+
+interface FindingsProps {
+  result: string | null
+  collected: Row[]
+}
+
+/** A result as what it is: words, JSON or a table. */
+export function Findings({ result, collected }: FindingsProps): ReactNode {
+  const [table, json] = useMemo(() => [tableIn(result), jsonOf(result)] as const, [result])
+  const rows = table?.rows ?? collected
+  const rest = table ? Object.keys(table.rest).length > 0 && table.rest : json
+  return (
+    <div className={styles.findings}>
+      {!json && result && <p>{result}</p>}
+      {rest && (
+        <>
+          <header>
+            JSON
+            <CopyButton name="the result as JSON" text={() => result ?? ''} />
+          </header>
+          <Code>{JSON.stringify(rest, null, 2)}</Code>
+        </>
+      )}
+      {rows.length > 0 && (
+        <>
+          <header>
+            {formatAmount(rows.length, 'row')}
+            <RowsTools name="result" rows={rows} />
+          </header>
+          <RowsTable rows={rows} />
+        </>
+      )}
+    </div>
+  )
+}
+
+function Check({ verified }: Pick<Ending, 'verified'>): ReactNode {
+  return (
+    <small className={styles.check}>
+      {verified ? <ShieldCheck /> : <ShieldOff />}
+      {verified ? 'Checked against the page' : 'Not checked against the page'}
+    </small>
+  )
+}
+
+/** How a run ended, and what it has to show for it. */
+export function Outcome({ run, ending }: { run: Run; ending: Ending }): ReactNode {
+  const { detail, ...standing } = standingOf(run)
+  // A routine's result is made of its extracts and outputs, which are on show above.
+  const result = run.entries.some(({ kind }) => kind === 'extract' || kind === 'output') ? null : ending.result
+  const findings = (Boolean(result) || run.collected.length > 0) && (
+    <Findings result={result} collected={run.collected} />
+  )
+  const check = !isReplay(run.spec) && !isLent(run.spec) && <Check verified={ending.verified} />
+  if (findings && ending.status === 'succeeded') {
+    return (
+      <Callout {...standing} title="Result">
+        {findings}
+        {check}
+      </Callout>
+    )
+  }
+  return (
+    <>
+      <Callout {...standing}>{ending.error ?? detail}</Callout>
+      {findings && (
+        <Callout tone="plain" icon={CircleDashed} title="Partial result">
+          {findings}
+        </Callout>
+      )}
+    </>
+  )
+}

@@ -1,0 +1,35 @@
+import { create } from 'zustand'
+import { messageOf } from '#shared/errors'
+import type { LocalModelStatus } from '#shared/local-model'
+import { updateSettings, useEngine } from '../engine/connection.ts'
+import { refreshQueries } from '../engine/use-query.ts'
+import { NO_EDITS, useModelEdits } from './model-draft.ts'
+
+interface Download {
+  underway: { status: LocalModelStatus; stop: AbortController } | null
+  error: string | null
+}
+
+/** A download goes on while other screens are shown. */
+export const useDownload = create<Download>(() => ({ underway: null, error: null }))
+
+/** Once it is all there, the model is saved as the one to use. */
+export async function downloadAndUse(name: string, first: LocalModelStatus): Promise<void> {
+  const { client } = useEngine.getState()
+  if (!client) return
+  const stop = new AbortController()
+  useDownload.setState({ underway: { status: first, stop }, error: null })
+  try {
+    for await (const status of client.watch('localModel.download', { name }, stop.signal)) {
+      useDownload.setState({ underway: { status, stop } })
+      if (!status.isReady) continue
+      await updateSettings({ model: { provider: 'local', name } })
+      if (useModelEdits.getState().edited?.provider === 'local') useModelEdits.setState(NO_EDITS)
+    }
+  } catch (error) {
+    if (!stop.signal.aborted) useDownload.setState({ error: messageOf(error) })
+  } finally {
+    useDownload.setState({ underway: null })
+    refreshQueries()
+  }
+}
