@@ -2,8 +2,12 @@ import { defineConfig, type OxlintOverride } from 'oxlint'
 
 /** The engine's folders, highest first. A folder may import only those after it. */
 const LAYERS = [
+  'fleet',
   'api',
-  'chores',
+  'remote',
+  'schedules',
+  'batches',
+  'recordings',
   'runs',
   'agent',
   'routines',

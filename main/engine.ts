@@ -10,10 +10,13 @@ import { commandTable } from '#main/api/table'
 import { FULL_ACCESS, Tokens } from '#main/api/tokens'
 import { Batches } from '#main/batches/batches'
 import { BrowserPool } from '#main/browser/pool'
+import { assembled, type Cleanup } from '#main/cleanups'
 import type { Host } from '#main/host'
 import { LocalModels } from '#main/models/local/local-models'
 import { StandingApprovals } from '#main/policy/standing-approvals'
 import { Recordings } from '#main/recordings/recordings'
+import { AllRuns } from '#main/remote/all-runs'
+import { RemoteRuns } from '#main/remote/remote-runs'
 import { Environments } from '#main/routines/environments'
 import { Library } from '#main/routines/library'
 import { Offers } from '#main/runs/offers'
@@ -42,6 +45,8 @@ export interface EngineOptions {
   lifetime?: Lifetime
   /** That of the schedules. */
   clock?: Clock
+  /** Browsers that outlive the engine, in place of its own. */
+  browsers?: BrowserPool
 }
 
 /** The owner of a data folder, with all its parts wired together. */
@@ -56,19 +61,6 @@ export interface Engine {
   connect(): Channel
   /** Interrupts the runs that are left, and gives up the folder. */
   close(): Promise<void>
-}
-
-type Cleanup = () => unknown
-
-/** Last in, first out. One that fails does not keep the others from running. */
-async function unwind(cleanups: Cleanup[]): Promise<void> {
-  const cleanup = cleanups.pop()
-  if (!cleanup) return
-  try {
-    await cleanup()
-  } finally {
-    await unwind(cleanups)
-  }
 }
 
 async function assemble(host: Host, options: EngineOptions, cleanups: Cleanup[]): Promise<Omit<Engine, 'close'>> {
@@ -113,8 +105,8 @@ async function assemble(host: Host, options: EngineOptions, cleanups: Cleanup[])
     for (const channel of localChannels) channel.close()
   })
 
-  const browsers = new BrowserPool()
-  cleanups.push(() => browsers.close())
+  const browsers = options.browsers ?? new BrowserPool()
+  if (!options.browsers) cleanups.push(() => browsers.close())
 
   const localModels = new LocalModels(host)
   cleanups.push(() => localModels.close())
@@ -138,15 +130,31 @@ async function assemble(host: Host, options: EngineOptions, cleanups: Cleanup[])
   const recordings = await Recordings.open(dataFolder, { ...services, runs, log })
   cleanups.push(() => runs.close().finally(() => recordings.close()))
 
-  const batches = await Batches.open({ ...services, runs })
-  const schedules = await Schedules.open({ ...services, runs, log, clock })
-  cleanups.push(() => Promise.all([batches.close(), schedules.close()]))
+  const remote = await RemoteRuns.open(services)
+  cleanups.push(() => remote.close())
+  const allRuns = new AllRuns(runs, remote, { ...services, engineUrl: url })
+
+  const batches = await Batches.open({ ...services, runs: allRuns })
+  const schedules = await Schedules.open({ ...services, runs: allRuns, log, clock })
+  // With the fleet let go first, a batch that is closed leaves its jobs in the queue.
+  cleanups.push(() => Promise.all([remote.close(), batches.close(), schedules.close()]))
   if (!options.lifetime) schedules.start()
 
   const mcpAccess = await McpAccess.open(host, url)
   cleanups.push(() => mcpAccess.close())
 
-  const table = commandTable({ ...services, mcpAccess, runs, recordings, batches, schedules, lifetime, watchEndpoint })
+  const table = commandTable({
+    ...services,
+    mcpAccess,
+    runs,
+    remote,
+    allRuns,
+    recordings,
+    batches,
+    schedules,
+    lifetime,
+    watchEndpoint,
+  })
   const dispatcher = new Dispatcher(table, redactor, log)
   server.routes = routes(dispatcher, tokens, host.rendererFolder, { access: mcpAccess, connect })
   log.info({ version: host.version, url }, 'The engine has started')
@@ -172,13 +180,5 @@ export async function openEngine(host: Host, options: EngineOptions = {}): Promi
   const owner = await findOwner(host.dataFolder)
   if (owner) throw new FolderInUse(host.dataFolder, owner)
 
-  const cleanups: Cleanup[] = []
-  let closing: Promise<void> | undefined
-  const close = (): Promise<void> => (closing ??= unwind(cleanups))
-  try {
-    return { ...(await assemble(host, options, cleanups)), close }
-  } catch (error) {
-    await close()
-    throw error
-  }
+  return assembled((cleanups) => assemble(host, options, cleanups))
 }

@@ -4,6 +4,7 @@ import { StandingApproval } from './approvals.ts'
 import { batchCommands, batchStreams } from './batch-commands.ts'
 import { clientsOwn, type Contract, done, nothing, run, started } from './contract.ts'
 import { RunEvent } from './events.ts'
+import { fleetCommands, fleetStreams } from './fleet.ts'
 import { localModelCommands, localModelStreams } from './local-model.ts'
 import { mcpCommands } from './mcp.ts'
 import { recordingCommands, recordingStreams } from './recording-commands.ts'
@@ -164,6 +165,7 @@ export const commands = {
   ...scheduleCommands,
   ...mcpCommands,
   ...localModelCommands,
+  ...fleetCommands,
 
   'settings.get': { input: nothing, output: Settings, unredacted: true },
   'settings.update': { input: Settings.partial(), output: Settings, unredacted: true },
@@ -196,6 +198,7 @@ export const streams = {
   ...batchStreams,
   ...scheduleStreams,
   ...localModelStreams,
+  ...fleetStreams,
 } as const satisfies Record<string, Contract>
 
 export type CommandName = keyof typeof commands

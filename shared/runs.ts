@@ -67,6 +67,8 @@ export const RunRequest = z.object({
   /** Whether the run, once signed in, asks before it goes to an unrelated site. */
   asksBeforeLeaving: z.boolean().default(false),
   client: RunClient.optional(),
+  /** It is sent to the workers, with its login and these credentials. Their server decides for it. */
+  fleet: z.object({ credentials: z.array(z.string()).default([]) }).optional(),
   resultSchema: ResultSchema.optional(),
   /** Taken as a routine's are, in place of the decider's. The goal is then only the run's title. */
   steps: z.array(Step).max(MAX_STEPS).optional(),
@@ -238,6 +240,8 @@ export const RunSummary = z.object({
   startedBy: replayOptions.startedBy,
   /** The name of the program that started it. */
   client: z.string().optional(),
+  /** It is a job of the fleet. */
+  isRemote: z.literal(true).optional(),
   isDemonstration: z.literal(true).optional(),
 })
 export type RunSummary = z.infer<typeof RunSummary>

@@ -24,7 +24,8 @@ export type TimingPreview = z.infer<typeof TimingPreview>
 
 export const ScheduleSettings = z.object({
   ...Timing.shape,
-  ...ReplayRequest.pick({ values: true, environment: true, login: true, approve: true, heals: true }).shape,
+  ...ReplayRequest.pick({ values: true, environment: true, login: true, approve: true, heals: true, fleet: true })
+    .shape,
   /** For the times that pass while Wheelhouse is closed or the machine sleeps: one run for all of them, or none. */
   missed: z.enum(['run', 'skip']).default('run'),
 })

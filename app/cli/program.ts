@@ -1,4 +1,4 @@
-import { Command, CommanderError, InvalidArgumentError } from 'commander'
+import { Command, CommanderError } from 'commander'
 import { version } from '../../package.json'
 import { addBatchCommand, addBatchesCommands } from './batch-program.ts'
 import { EXIT_CODES, reportError } from './exit.ts'
@@ -7,15 +7,11 @@ import { addModelCommands } from './model-program.ts'
 import { addEnvironmentCommands, addRoutineCommands } from './routine-program.ts'
 import { addRunCommand, addRunsCommands } from './runs-program.ts'
 import { addScheduleCommands } from './schedule-program.ts'
+import { addFleetCommands, addServeCommand } from './serve-program.ts'
 import { HELP as SHELL_HELP } from './shell/help.ts'
 import { addVaultCommands } from './vault-program.ts'
 
 // Each command's code is loaded when it is chosen, so that `--help` answers at once.
-
-function port(text: string): number {
-  if (!/^\d+$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError('It must be from 0 to 65535.')
-  return Number(text)
-}
 
 export const program = new Command('wheelhouse')
   .description('An agent drives a real browser toward your goal while you watch, and you can take control.')
@@ -32,13 +28,8 @@ addEnvironmentCommands(program)
 addVaultCommands(program)
 addModelCommands(program)
 
-program
-  .command('serve')
-  .description('run the engine without a window, until signalled')
-  .option('--port <n>', 'the port on 127.0.0.1 (default: any free one)', port)
-  .option('--json', 'print the address and token as JSON')
-  .action(async (flags: { port?: number; json?: true }) => (await import('./serve.ts')).serve(flags))
-
+addServeCommand(program)
+addFleetCommands(program)
 addMcpCommand(program)
 
 // These are only listed here: main.ts gives them to shell/, which reads their arguments itself.

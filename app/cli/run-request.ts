@@ -74,7 +74,7 @@ function modelOf(model: string, baseUrl: string | undefined): ModelChoice {
   }
 }
 
-function deciderOf({ decider, model, baseUrl }: OptionFlags): DeciderChoice | undefined {
+export function deciderOf({ decider, model, baseUrl }: OptionFlags): DeciderChoice | undefined {
   if (decider !== undefined) return { kind: 'endpoint', baseUrl: parse('--decider', WebAddress, decider) }
   if (model !== undefined) return { kind: 'model', model: modelOf(model, baseUrl) }
   if (baseUrl !== undefined) throw new WheelhouseError('usage', '--base-url: It goes with --model')

@@ -6,14 +6,14 @@ import { Action } from '#shared/actions'
 import { explainIssues, WheelhouseError } from '#shared/errors'
 import { NO_USAGE } from '#shared/runs'
 import { Progress, Reasoning } from './commentary.ts'
-import { type Decider, type Decision, MalformedReply, type Situation } from './decider.ts'
+import { type DecideOptions, type Decider, type Decision, MalformedReply, type Situation } from './decider.ts'
 
 const LONGEST_QUOTE = 300
 
 /** `goal_achieved` is left unread: only the action `complete` ends a run. */
 const Reply = z.object({ action: Action, reasoning: Reasoning, goal_progress: Progress })
 
-function requestOf(situation: Situation): object {
+export function requestOf(situation: Situation): object {
   const customActions = situation.customActions
     .map(listingOf)
     .map(({ type, description, schema }) => ({ type, description, schema }))
@@ -43,15 +43,25 @@ function decisionOf(text: string): Decision {
   }
 }
 
-/** Asks a program at `baseUrl` for each step. */
-export async function endpointDecider(baseUrl: string, timeoutSeconds: number): Promise<Decider> {
+export interface EndpointOptions {
+  headers?: Record<string, string>
+  /** Nothing in Settings can mend an endpoint, so one that stays down usually ends the run. */
+  isWorthWaiting?: boolean
+}
+
+/** The function that sends a request to the endpoint at `baseUrl`, and gives the text of its reply. */
+export async function decideEndpoint(
+  baseUrl: string,
+  timeoutSeconds: number,
+  { headers: own, isWorthWaiting = false }: EndpointOptions,
+): Promise<(request: object, options: DecideOptions) => Promise<string>> {
   const send = await deciderFetch(timeoutSeconds)
   const url = new URL(baseUrl)
   url.pathname = `${url.pathname.replace(/\/+$/, '')}/agent-executor/decide`
   const who = `The decide endpoint at ${url.origin}`
 
   async function post(body: string, signal: AbortSignal): Promise<string> {
-    const request = { method: 'POST', headers: { 'content-type': 'application/json' }, body, signal }
+    const request = { method: 'POST', headers: { ...own, 'content-type': 'application/json' }, body, signal }
     const response = await send(url, request).catch((error: unknown) => {
       if (error instanceof OversizedReply) throw new MalformedReply(error.message)
       throw new Stumble(`${who} could not be reached (${rootCause(error)}).`)
@@ -63,14 +73,25 @@ export async function endpointDecider(baseUrl: string, timeoutSeconds: number): 
     throw mayPass(status) ? new Stumble(failure, retryAfterMs(headers)) : new WheelhouseError('failed', failure)
   }
 
+  return (request, options) => {
+    const body = JSON.stringify(request)
+    const limit = { who, seconds: timeoutSeconds, signal: options.signal }
+    const backOff = { ...options, isWorthWaiting: () => isWorthWaiting }
+    return withBackOff(backOff, () => withinTime(limit, (signal) => post(body, signal)))
+  }
+}
+
+/** Asks a program at `baseUrl` for each step. */
+export async function endpointDecider(
+  baseUrl: string,
+  timeoutSeconds: number,
+  endpoint: EndpointOptions = {},
+): Promise<Decider> {
+  const ask = await decideEndpoint(baseUrl, timeoutSeconds, endpoint)
   return {
     alwaysSees: true,
     async decide(situation, options) {
-      const body = JSON.stringify(requestOf(situation))
-      const limit = { who, seconds: timeoutSeconds, signal: options.signal }
-      // Nothing in Settings can mend an endpoint, so one that stays down ends the run.
-      const backOff = { ...options, isWorthWaiting: () => false }
-      const text = await withBackOff(backOff, () => withinTime(limit, (signal) => post(body, signal)))
+      const text = await ask(requestOf(situation), options)
       options.onUsage({ ...NO_USAGE, modelCalls: 1 })
       return decisionOf(text)
     },

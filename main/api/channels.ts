@@ -1,36 +1,10 @@
 import { MessageChannel, type MessagePort } from 'node:worker_threads'
 import type { WebSocket } from 'ws'
-import { TOO_BIG } from '#main/loopback/sockets'
+import { parseJson, socketChannel } from '#main/loopback/socket-channel'
+import { MB, TOO_BIG } from '#main/loopback/sockets'
 import { excessOfJson } from '#shared/json-limits'
 import { type Channel, ClientMessage, type EngineMessage } from '#shared/protocol'
-import { MOST_UNREAD_BYTES, sizeLimitOf } from './limits.ts'
-
-type Receive = (frame: Buffer, onMessage: (message: unknown) => void) => void
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text)
-  } catch {
-    return undefined
-  }
-}
-
-const receiveAnything: Receive = (frame, onMessage) => onMessage(parseJson(frame.toString()))
-
-/** JSON text frames over an open WebSocket. A frame that is not JSON arrives as undefined. */
-export function socketChannel(socket: WebSocket, receive = receiveAnything): Channel {
-  // An error is followed by a close, and that is all that either side acts on.
-  socket.on('error', () => {})
-  const closed = new Promise((resolve) => socket.once('close', resolve))
-  return {
-    send: (message) => socket.send(JSON.stringify(message)),
-    listen(onMessage, onClose) {
-      socket.on('message', (frame: Buffer) => receive(frame, onMessage))
-      void closed.then(onClose)
-    },
-    close: () => socket.close(),
-  }
-}
+import { megabytesOf, MOST_UNREAD_BYTES, refusalOfSize } from './limits.ts'
 
 /** The engine's end of a WebSocket, which lets nothing in that is too large or too deep. */
 export function limitedChannel(socket: WebSocket): Channel {
@@ -43,8 +17,9 @@ export function limitedChannel(socket: WebSocket): Channel {
     // Unparsed, it has no id to address an error to.
     if (excess) return socket.close(TOO_BIG, excess)
     const { data: message } = ClientMessage.safeParse(parseJson(text))
-    const { bytes, refusal } = sizeLimitOf(message?.kind === 'call' ? message.name : '')
-    if (!message || frame.length <= bytes) return onMessage(message)
+    const megabytes = megabytesOf(message?.kind === 'call' ? message.name : '')
+    if (!message || frame.length <= megabytes * MB) return onMessage(message)
+    const refusal = refusalOfSize(megabytes)
     channel.send({ kind: 'error', id: message.id, errorKind: 'usage', message: refusal } satisfies EngineMessage)
   })
   return channel

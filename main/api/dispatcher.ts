@@ -12,8 +12,12 @@ const NamesRun = z.object({ runId: z.string() })
 
 type Contracts = Record<string, { input: z.ZodType<object> } & Pick<Contract, 'inLiveView'>>
 
+function unknown(name: string): never {
+  throw new WheelhouseError('usage', `There is no command "${name}".`)
+}
+
 function checkName<Table extends Contracts>(table: Table, name: string): asserts name is string & keyof Table {
-  if (!Object.hasOwn(table, name)) throw new WheelhouseError('usage', `There is no command "${name}".`)
+  if (!Object.hasOwn(table, name)) unknown(name)
 }
 
 /** The result is `never` so that it fits the handler that the same name picks, which TypeScript cannot see. */
@@ -28,13 +32,22 @@ function admit(contract: Contracts[string], input: unknown, { onlyRunId, onlyWat
   return data as never
 }
 
+/** Whatever stands behind a channel. */
+export interface Answerer {
+  call(name: string, input: unknown, caller: Caller): Promise<unknown>
+  watch(name: string, input: unknown, access: Access, signal: AbortSignal): AsyncGenerator<unknown, void>
+}
+
+/** A worker has only those of a live run. */
+export type SomeHandlers = { [Kind in keyof Handlers]: Partial<Handlers[Kind]> }
+
 /** The one way in: it checks each request's scope and input, and redacts whatever comes out, errors included. */
-export class Dispatcher {
-  readonly #handlers: Handlers
+export class Dispatcher implements Answerer {
+  readonly #handlers: SomeHandlers
   readonly #redactor: Redactor
   readonly #log: Log
 
-  constructor(handlers: Handlers, redactor: Redactor, log: Log) {
+  constructor(handlers: SomeHandlers, redactor: Redactor, log: Log) {
     this.#handlers = handlers
     this.#redactor = redactor
     this.#log = log
@@ -44,7 +57,8 @@ export class Dispatcher {
   async call(name: string, input: unknown, caller: Caller): Promise<unknown> {
     try {
       checkName(commands, name)
-      const output = (await this.#handlers.commands[name](admit(commands[name], input, caller), caller)) ?? null
+      const handle = this.#handlers.commands[name] ?? unknown(name)
+      const output = (await handle(admit(commands[name], input, caller), caller)) ?? null
       return 'unredacted' in commands[name] ? output : this.#redactor.json(output)
     } catch (error) {
       throw this.#explain(name, error)
@@ -55,7 +69,8 @@ export class Dispatcher {
   async *watch(name: string, input: unknown, access: Access, signal: AbortSignal): AsyncGenerator<unknown, void> {
     try {
       checkName(streams, name)
-      for await (const item of this.#handlers.streams[name](admit(streams[name], input, access), signal)) {
+      const follow = this.#handlers.streams[name] ?? unknown(name)
+      for await (const item of follow(admit(streams[name], input, access), signal)) {
         yield 'unredacted' in streams[name] ? item : this.#redactor.json(item)
       }
     } catch (error) {

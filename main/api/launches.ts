@@ -1,11 +1,11 @@
-import type { Run } from '#main/runs/run'
+import type { RunHandle } from '#main/runs/run'
 import type { OutputOf } from '#shared/commands'
 import type { Caller } from './handlers.ts'
 import type { Lifetime } from './lifetime.ts'
 
 export type Launch = (
   caller: Caller,
-  start: () => Promise<Run>,
+  start: () => Promise<RunHandle>,
   endsWithClient?: boolean,
 ) => Promise<OutputOf<'runs.start'>>
 
@@ -20,9 +20,9 @@ export function whenGone({ gone }: Caller, react: () => void): void {
 }
 
 /** Lets go of the run when it ends, since a connection may outlive many. */
-function endWith(caller: Caller, run: Run): Run {
+function endWith(caller: Caller, run: RunHandle): RunHandle {
   const interrupt = (): void => {
-    if (run.state.phase !== 'resting') void run.interrupt('The command that started this run has gone.')
+    if (!run.isResting) void run.interrupt('The command that started this run has gone.')
   }
   const forget = (): void => caller.gone.removeEventListener('abort', interrupt)
   whenGone(caller, interrupt)
@@ -34,7 +34,7 @@ function endWith(caller: Caller, run: Run): Run {
 export class Launches {
   readonly #lifetime: Lifetime
   readonly #endpoints: Endpoints
-  readonly #lastOf = new WeakMap<Caller, { run: Run; over: Promise<void> }>()
+  readonly #lastOf = new WeakMap<Caller, { run: RunHandle; over: Promise<void> }>()
 
   constructor(lifetime: Lifetime, endpoints: Endpoints) {
     this.#lifetime = lifetime

@@ -24,8 +24,7 @@ const CARRY_A_FILE: ReadonlyMap<string, number> = new Map<CommandName, number>([
   ['batches.start', megabytesFor(MAX_BATCH_BYTES)],
 ])
 
-/** How large a request for this command may be, and what one that is larger is told. */
-export function sizeLimitOf(name: string): { bytes: number; refusal: string } {
-  const megabytes = CARRY_A_FILE.get(name) ?? USUAL_MB
-  return { bytes: megabytes * MB, refusal: `This request may hold at most ${megabytes} MB.` }
-}
+/** How large a request for this command may be. */
+export const megabytesOf = (name: string): number => CARRY_A_FILE.get(name) ?? USUAL_MB
+
+export const refusalOfSize = (megabytes: number): string => `This request may hold at most ${megabytes} MB.`

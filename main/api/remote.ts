@@ -1,10 +1,10 @@
 import { once } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { WebSocket } from 'ws'
+import { socketChannel } from '#main/loopback/socket-channel'
 import { findOwner, type Owner } from '#main/store/lock'
 import { messageOf, WheelhouseError } from '#shared/errors'
 import type { Channel } from '#shared/protocol'
-import { socketChannel } from './channels.ts'
 
 const PATIENCE_MS = 30_000
 const RETRY_MS = 25

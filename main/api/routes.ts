@@ -1,31 +1,23 @@
 import { type HttpBindings, upgradeWebSocket } from '@hono/node-server'
 import { serveStatic } from '@hono/node-server/serve-static'
 import { type Context, Hono, type MiddlewareHandler } from 'hono'
-import { bodyLimit } from 'hono/body-limit'
 import { secureHeaders } from 'hono/secure-headers'
 import type { WebSocket } from 'ws'
 import { Guard, type Holder } from '#main/loopback/guard'
 import { Client } from '#shared/client'
 import type { CommandName } from '#shared/commands'
-import { type ErrorKind, kindOf, messageOf, WheelhouseError } from '#shared/errors'
-import { excessOfJson } from '#shared/json-limits'
+import { kindOf, messageOf } from '#shared/errors'
 import type { Channel } from '#shared/protocol'
 import { limitedChannel } from './channels.ts'
 import type { Dispatcher } from './dispatcher.ts'
-import { MOST_ENGINE_SOCKETS, sizeLimitOf } from './limits.ts'
+import { bearerOf, inputOf, refuse, STATUS_OF, withinSize } from './http.ts'
+import { megabytesOf, MOST_ENGINE_SOCKETS } from './limits.ts'
 import type { McpAccess } from './mcp/access.ts'
 import type { McpEndpoint } from './mcp/http.ts'
 import { serveChannel } from './serve-channel.ts'
 import { type Access, FULL_ACCESS, type Tokens } from './tokens.ts'
 
 type Env = { Bindings: HttpBindings; Variables: { access: Access } }
-export type Routes = Hono<Env>
-
-const STATUS_OF = { usage: 400, unavailable: 503, failed: 500 } as const satisfies Record<ErrorKind, number>
-
-function refuse(c: Context, status: 401 | 403 | 404 | 413 | 429, error: string, headers = {}): Response {
-  return c.json({ error, errorKind: 'usage' }, status, headers)
-}
 
 /** Each token has limits of its own, so that one run's viewer cannot use up what the others need. */
 function holderOf({ onlyRunId, onlyWatches }: Access): Holder {
@@ -35,14 +27,7 @@ function holderOf({ onlyRunId, onlyWatches }: Access): Holder {
 
 /** The default is the command that the path names. */
 function withinSizeOf(command?: CommandName): MiddlewareHandler {
-  return (c, next) => {
-    const { bytes, refusal } = sizeLimitOf(command ?? c.req.param('name') ?? '')
-    return bodyLimit({ maxSize: bytes, onError: () => refuse(c, 413, refusal) })(c, next)
-  }
-}
-
-function bearerOf(c: Context): string {
-  return /^Bearer +(.+)$/i.exec(c.req.header('authorization') ?? '')?.[1] ?? ''
+  return (c, next) => withinSize(megabytesOf(command ?? c.req.param('name') ?? ''))(c, next)
 }
 
 /** The address holds the token, so it must reach no other site, as a referrer or through a frame. */
@@ -62,24 +47,13 @@ const strictHeaders = secureHeaders({
   },
 })
 
-async function inputOf(c: Context): Promise<unknown> {
-  const body = await c.req.text()
-  const excess = excessOfJson(body)
-  if (excess) throw new WheelhouseError('usage', excess)
-  try {
-    return body === '' ? {} : JSON.parse(body)
-  } catch {
-    throw new WheelhouseError('usage', 'The body is not JSON.')
-  }
-}
-
 /** `/view/TOKEN/` is for people, whose browsers cannot send a header. `/ws`, `/api` and `/mcp` are for programs. */
 export function routes(
   dispatcher: Dispatcher,
   tokens: Tokens,
   rendererFolder: string,
   mcp: { access: Pick<McpAccess, 'admits'>; connect: () => Channel },
-): Routes {
+): Hono<Env> {
   const guard = new Guard()
 
   const needsBearer: MiddlewareHandler<Env> = async (c, next) => {

@@ -16,10 +16,9 @@ import {
   writeRoutineFile,
 } from '#main/routines/routine-file'
 import { problemsOf } from '#main/routines/validate'
-import type { Runs } from '#main/runs/runs'
+import type { AllRuns } from '#main/remote/all-runs'
 import type { Redactor } from '#main/vault/redactor'
 import { WheelhouseError } from '#shared/errors'
-import type { RunEvent } from '#shared/events'
 import type { routineCommands as contracts } from '#shared/routine-commands'
 import type { Procedure } from '#shared/routines'
 import type { Handlers } from './handlers.ts'
@@ -29,7 +28,7 @@ type RoutineCommand = Exclude<keyof typeof contracts, 'routines.run'>
 interface Services {
   library: Library
   environments: Environments
-  runs: Runs
+  allRuns: AllRuns
   customActions: CustomActions
   redactor: Redactor
 }
@@ -50,15 +49,10 @@ function noticeOfAuthor(program: string | undefined): string | undefined {
 
 /** The routines' part of the command table, and the environments'. */
 export function routineCommands(services: Services): Pick<Handlers['commands'], RoutineCommand> {
-  const { library, environments, runs, redactor } = services
+  const { library, environments, allRuns, redactor } = services
 
-  async function eventsSoFar(runId: string, signal: AbortSignal): Promise<RunEvent[]> {
-    for await (const events of runs.events(runId, signal)) return events
-    return []
-  }
-
-  async function procedureOf(runId: string, signal: AbortSignal): Promise<Procedure> {
-    const events = await eventsSoFar(runId, signal)
+  async function procedureOf(runId: string): Promise<Procedure> {
+    const events = await allRuns.eventsSoFar(runId)
     const phase = events.findLast((event) => event.type === 'state')?.state.phase
     if (phase !== 'finished' && phase !== 'resting')
       throw new WheelhouseError('usage', 'This run has not ended. Wait for it, or stop it, and then save it.')
@@ -69,16 +63,16 @@ export function routineCommands(services: Services): Pick<Handlers['commands'], 
     'routines.list': () => library.list(),
     'routines.match': ({ goal, url }) => matchRoutines(library.list(), goal, url),
     'routines.get': ({ routine, version }) => library.get(routine, version),
-    'routines.previewRun': async ({ runId }, { gone }) => {
-      const procedure = await procedureOf(runId, gone)
+    'routines.previewRun': async ({ runId }) => {
+      const procedure = await procedureOf(runId)
       const proposals = proposeParameters(procedure, procedure.intent).map((each) => ({
         ...each,
         type: inferredType(procedure, each.value),
       }))
       return { name: library.freeName(nameFor(procedure)), procedure, proposals }
     },
-    'routines.saveRun': async ({ runId, name, parameters }, { gone }) =>
-      library.create(name, addParameters(await procedureOf(runId, gone), parameters), 'Saved from a run'),
+    'routines.saveRun': async ({ runId, name, parameters }) =>
+      library.create(name, addParameters(await procedureOf(runId), parameters), 'Saved from a run'),
     'routines.create': ({ name, procedure, by }) =>
       library.create(name, procedure, by ? `Created by ${by}` : 'Created', noticeOfAuthor(by)),
     'routines.update': ({ routine, base, procedure, by }) =>
@@ -86,8 +80,7 @@ export function routineCommands(services: Services): Pick<Handlers['commands'], 
     'routines.rename': ({ routine, name }) => library.rename(routine, name),
     'routines.rollBack': ({ routine, version }) => library.rollBack(routine, version),
     'routines.delete': ({ routine }) => library.delete(routine),
-    'routines.acceptFixes': async ({ runId, fixes }, { gone }) =>
-      acceptFixes(library, await eventsSoFar(runId, gone), fixes),
+    'routines.acceptFixes': async ({ runId, fixes }) => acceptFixes(library, await allRuns.eventsSoFar(runId), fixes),
 
     'routines.addParameter': ({ procedure, parameter }) => addParameter(procedure, parameter),
     'routines.repeatSteps': ({ procedure, first, last }) => repeatSteps(procedure, first, last),

@@ -2,7 +2,7 @@ import { once } from 'node:events'
 import { RateLimit } from '#main/loopback/rate-limit'
 import { kindOf, messageOf } from '#shared/errors'
 import { type Channel, ClientMessage, type EngineMessage } from '#shared/protocol'
-import type { Dispatcher } from './dispatcher.ts'
+import type { Answerer } from './dispatcher.ts'
 import type { Caller } from './handlers.ts'
 import { MESSAGES_A_SECOND, MOST_STREAMS, MOST_UNANSWERED } from './limits.ts'
 import type { Access } from './tokens.ts'
@@ -13,7 +13,7 @@ interface Stream {
 }
 
 /** Answers a client, and resolves when its channel has closed and its streams are ended. */
-export async function serveChannel(channel: Channel, access: Access, dispatcher: Dispatcher): Promise<void> {
+export async function serveChannel(channel: Channel, access: Access, answerer: Answerer): Promise<void> {
   const connection = new AbortController()
   const caller: Caller = { ...access, gone: connection.signal }
   const streams = new Map<number, Stream>()
@@ -33,7 +33,7 @@ export async function serveChannel(channel: Channel, access: Access, dispatcher:
   }
 
   async function call(id: number, name: string, input: unknown): Promise<EngineMessage> {
-    return { kind: 'value', id, value: await dispatcher.call(name, input, caller) }
+    return { kind: 'value', id, value: await answerer.call(name, input, caller) }
   }
 
   async function pull(id: number): Promise<EngineMessage> {
@@ -51,7 +51,7 @@ export async function serveChannel(channel: Channel, access: Access, dispatcher:
   function open(id: number, name: string, input: unknown): Promise<EngineMessage> {
     close(id)
     const stop = new AbortController()
-    streams.set(id, { items: dispatcher.watch(name, input, access, stop.signal), stop })
+    streams.set(id, { items: answerer.watch(name, input, access, stop.signal), stop })
     return pull(id)
   }
 

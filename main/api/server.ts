@@ -1,17 +1,18 @@
 import { once } from 'node:events'
 import type { Server as HttpServer } from 'node:http'
-import type { AddressInfo } from 'node:net'
+import { type AddressInfo, isIPv6 } from 'node:net'
+import { hostname } from 'node:os'
 import { createAdaptorServer } from '@hono/node-server'
 import { WebSocketServer } from 'ws'
 import { LOOPBACK } from '#main/loopback/guard'
 import { SOCKET_OPTIONS } from '#main/loopback/sockets'
 import { hasCode } from '#main/store/files'
 import { messageOf, WheelhouseError } from '#shared/errors'
-import type { Routes } from './routes.ts'
 
-/** The engine's port. It is open for as long as the lock names it, and answers 503 while there are no routes. */
+/** A port, which answers 503 while there are no routes. The engine's is open for as long as the lock names it. */
 export class Server {
-  routes: Routes | null = null
+  routes: { fetch(request: Request, env: object): Response | Promise<Response> } | null = null
+  readonly #address: string
   readonly #sockets = new WebSocketServer({ ...SOCKET_OPTIONS, noServer: true })
   readonly #http = createAdaptorServer({
     fetch: (request, env) =>
@@ -21,16 +22,22 @@ export class Server {
     overrideGlobalObjects: false,
   }) as HttpServer
 
+  constructor(address = LOOPBACK) {
+    this.#address = address
+  }
+
   /** Takes the first of these ports that it can have, where 0 is any free one. Resolves with the server's URL. */
   async listen(...[port = 0, ...others]: number[]): Promise<string> {
     try {
-      await once(this.#http.listen(port, LOOPBACK), 'listening')
+      await once(this.#http.listen(port, this.#address), 'listening')
     } catch (error) {
       if (others.length > 0) return this.listen(...others)
       const cause = hasCode(error, 'EADDRINUSE') ? 'another program is using it.' : messageOf(error)
       throw new WheelhouseError('unavailable', `Could not listen on port ${port}: ${cause}`, { cause: error })
     }
-    return `http://${LOOPBACK}:${(this.#http.address() as AddressInfo).port}`
+    const { address, port: taken } = this.#http.address() as AddressInfo
+    const name = ['0.0.0.0', '::'].includes(address) ? hostname() : isIPv6(address) ? `[${address}]` : address
+    return `http://${name}:${taken}`
   }
 
   disconnectAll(): void {

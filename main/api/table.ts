@@ -9,6 +9,8 @@ import { testModel } from '#main/models/model'
 import { findModelServers } from '#main/models/model-servers'
 import type { StandingApprovals } from '#main/policy/standing-approvals'
 import type { Recordings } from '#main/recordings/recordings'
+import type { AllRuns } from '#main/remote/all-runs'
+import type { RemoteRuns } from '#main/remote/remote-runs'
 import type { Environments } from '#main/routines/environments'
 import type { Library } from '#main/routines/library'
 import type { Offers } from '#main/runs/offers'
@@ -17,14 +19,16 @@ import type { Schedules } from '#main/schedules/schedules'
 import type { Store } from '#main/store/store'
 import type { Redactor } from '#main/vault/redactor'
 import type { Vault } from '#main/vault/vault'
-import { messageOf, WheelhouseError } from '#shared/errors'
+import { messageOf } from '#shared/errors'
 import { actionCommands } from './action-commands.ts'
 import { batchCommands, batchStreams } from './batch-commands.ts'
 import type { Handlers } from './handlers.ts'
 import { type Endpoints, Launches, whenGone } from './launches.ts'
 import type { Lifetime } from './lifetime.ts'
+import { liveCommands, liveStreams } from './live-commands.ts'
 import type { McpAccess } from './mcp/access.ts'
 import { recordingCommands, recordingStreams } from './recording-commands.ts'
+import { relaying } from './relaying.ts'
 import { routineCommands } from './routine-commands.ts'
 import { scheduleCommands, scheduleStreams } from './schedule-commands.ts'
 import { sessionCommands } from './session-commands.ts'
@@ -40,6 +44,8 @@ export interface Services extends Endpoints {
   browsers: BrowserPool
   localModels: LocalModels
   runs: Runs
+  remote: RemoteRuns
+  allRuns: AllRuns
   customActions: CustomActions
   library: Library
   environments: Environments
@@ -53,10 +59,11 @@ export interface Services extends Endpoints {
 /** What each command does. Every transport goes through this one table. */
 export function commandTable(services: Services): Handlers {
   const { host, store, vault, standingApprovals, offers, redactor, browsers, localModels, runs, lifetime } = services
+  const { remote, allRuns } = services
   const launches = new Launches(lifetime, services)
   const { launch } = launches
 
-  return {
+  const handlers: Handlers = {
     commands: {
       'app.info': async (_, { onlyRunId, onlyWatches = false }) => ({
         version: host.version,
@@ -76,42 +83,29 @@ export function commandTable(services: Services): Handlers {
       },
 
       'runs.start': ({ apiKey, endsWithClient, ...request }, caller) =>
-        launch(caller, () => runs.start(request, apiKey), endsWithClient),
+        launch(caller, () => allRuns.start(request, { apiKey }), endsWithClient),
       'runs.startTour': (_, caller) => launch(caller, () => runs.startTour()),
-      'runs.again': ({ runId }, caller) => launch(caller, () => runs.again(runId)),
+      'runs.again': ({ runId }, caller) => launch(caller, () => allRuns.again(runId)),
       'runs.resumeInterrupted': ({ runId, apiKey, endsWithClient }, caller) =>
-        launch(caller, () => runs.resumeInterrupted(runId, apiKey), endsWithClient),
+        launch(caller, () => allRuns.resumeInterrupted(runId, apiKey), endsWithClient),
       'runs.followUp': ({ runId, goal, endsWithClient }, caller) =>
         launch(caller, () => runs.followUp(runId, goal), endsWithClient),
-      'runs.addresses': ({ runId }) => launches.addressesOf(runs.live(runId).id),
-      'runs.list': () => runs.list(),
-      'runs.delete': ({ runId }) => runs.delete(runId),
-      'runs.picture': async ({ runId, step }) => ({ base64: (await runs.picture(runId, step)).toString('base64') }),
-      'runs.takeControl': ({ runId, teach }) => runs.live(runId).takeControl({ teach }),
-      'runs.handBack': ({ runId, note }) => runs.live(runId).handBack(note),
-      'runs.message': ({ runId, text }) => runs.live(runId).message(text),
-      'runs.pause': ({ runId }) => runs.live(runId).pause(),
-      'runs.resume': ({ runId }) => runs.live(runId).resume(),
-      'runs.stop': ({ runId }) => runs.live(runId).stop(),
-      'runs.answerApproval': ({ runId, ...answer }) => runs.live(runId).answerApproval(answer),
-      'runs.skipStep': ({ runId }) => runs.live(runId).skipStep(),
-      'runs.settleDoubt': ({ runId, happened }) => runs.live(runId).settleDoubt(happened),
+      'runs.addresses': ({ runId }) => launches.addressesOf(allRuns.live(runId).id),
+      'runs.list': () => allRuns.list(),
+      'runs.delete': ({ runId }) => allRuns.delete(runId),
+      'runs.picture': ({ runId, step }) => runs.picture(runId, step),
+      'runs.stop': ({ runId }) => allRuns.live(runId).stop(),
+      ...liveCommands((runId) => runs.live(runId)),
       'runs.answerOffer': ({ runId, ...names }) => offers.answer(runId, names),
       'runs.useRealWindow': ({ runId }) => runs.live(runId).useRealWindow(),
       'runs.openAutomationEndpoint': async ({ runId }) => ({
         automationEndpoint: await runs.live(runId).openAutomationEndpoint(),
       }),
-      'runs.openDownload': async ({ runId, path, reveal }) => {
-        const isDownload = (await runs.downloads(runId)).some((download) => download.path === path)
-        if (!isDownload) throw new WheelhouseError('usage', 'This run did not download that file.')
-        await host.openFile(path, { reveal })
-      },
-
-      'view.input': ({ runId, input }) => runs.live(runId).input(input),
-      'view.copy': async ({ runId, cut }) => ({ text: await runs.live(runId).copy(cut) }),
+      'runs.openDownload': async ({ runId, path, reveal }) =>
+        host.openFile(await allRuns.download(runId, path), { reveal }),
 
       'routines.run': ({ apiKey, endsWithClient, ...request }, caller) =>
-        launch(caller, () => runs.replay(request, apiKey), endsWithClient),
+        launch(caller, () => allRuns.replay(request, { apiKey }), endsWithClient),
       ...sessionCommands(runs, launch),
       ...actionCommands(services.customActions),
       ...routineCommands(services),
@@ -122,6 +116,9 @@ export function commandTable(services: Services): Handlers {
       ...vaultCommands(vault),
       'approvals.list': () => standingApprovals.list(),
       'approvals.revoke': ({ id }) => standingApprovals.revoke(id),
+
+      'fleet.connect': (address) => remote.connect(address),
+      'fleet.disconnect': () => remote.disconnect(),
 
       'mcp.setup': () => services.mcpAccess.setup(),
       'mcp.renewToken': () => services.mcpAccess.renewToken(),
@@ -144,8 +141,8 @@ export function commandTable(services: Services): Handlers {
     },
 
     streams: {
-      'runs.watchList': (_, signal) => runs.watchList(signal),
-      'runs.events': ({ runId }, signal) => runs.events(runId, signal),
+      'runs.watchList': (_, signal) => allRuns.watchList(signal),
+      'runs.events': ({ runId }, signal) => allRuns.events(runId, signal),
       'runs.offer': ({ runId }, signal) => offers.watch(runId, signal),
       'actions.serve': (offer, signal) => services.customActions.serve(offer, signal),
       'routines.watchList': (_, signal) => services.library.watch(signal),
@@ -153,8 +150,9 @@ export function commandTable(services: Services): Handlers {
       ...batchStreams(services),
       ...scheduleStreams(services.schedules),
       'localModel.download': ({ name }, signal) => localModels.download(name, signal),
-      'view.frames': ({ runId }, signal) => runs.live(runId).frames(signal),
-      'view.state': ({ runId }, signal) => runs.live(runId).viewStates(signal),
+      'fleet.status': (_, signal) => remote.watchStatus(signal),
+      ...liveStreams((runId) => runs.live(runId)),
     },
   }
+  return relaying(handlers, allRuns, remote)
 }

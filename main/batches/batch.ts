@@ -1,6 +1,6 @@
 import type { z } from 'zod'
-import type { Run } from '#main/runs/run'
-import type { Runs } from '#main/runs/runs'
+import type { RunHandle } from '#main/runs/run'
+import type { AllRuns } from '#main/remote/all-runs'
 import { BatchSummary, type RowResult, type RowStatus } from '#shared/batches'
 import { kindOf, messageOf, WheelhouseError } from '#shared/errors'
 import type { Ending, RunSummary } from '#shared/runs'
@@ -10,6 +10,8 @@ import { outcomeOf } from './run-outcome.ts'
 
 /** So that a site that is down does not use up the whole file. */
 const MOST_FAILURES_IN_A_ROW = 10
+/** As many rows are on the server at once, so that several workers can share them. */
+const REMOTE_ROWS = 25
 const STOPPED = 'Its batch was stopped.'
 const RUN_DELETED: RowEnding = {
   status: 'failed',
@@ -26,16 +28,16 @@ export interface Going {
   retriesFailed?: boolean
 }
 
-/** Runs the rows of one file, one after another. */
+/** Runs the rows of one file: here one after another, and on the fleet several at once. */
 export class Batch {
   readonly record: BatchRecord
   readonly #folder: BatchFolder
-  readonly #runs: Runs
+  readonly #runs: AllRuns
   readonly #onChange: () => void
   #stint: { stop: AbortController; done: Promise<void> } | undefined
   #halt: BatchSummary['halt'] = null
 
-  constructor(record: BatchRecord, folder: BatchFolder, runs: Runs, onChange: () => void) {
+  constructor(record: BatchRecord, folder: BatchFolder, runs: AllRuns, onChange: () => void) {
     this.record = record
     this.#folder = folder
     this.#runs = runs
@@ -113,19 +115,28 @@ export class Batch {
   }
 
   async #runRows({ apiKey, retriesFailed }: Going, stop: AbortSignal): Promise<void> {
+    const isRemote = this.record.options.fleet !== undefined
     const isOpen = ({ status }: RowResult): boolean =>
       status === 'failed' || status === 'stopped'
         ? retriesFailed === true
-        : status !== 'succeeded' && status !== 'skipped'
+        : // A job that was interrupted would start over, so it waits for a person's word.
+          status !== 'succeeded' && status !== 'skipped' && !(isRemote && status === 'interrupted')
+    const rows = this.results().filter(isOpen)
     let failures = 0
-    for (const row of this.results().filter(isOpen)) {
-      stop.throwIfAborted()
-      if (failures === MOST_FAILURES_IN_A_ROW) throw new WheelhouseError('failed', `${failures} rows in a row failed.`)
-      const { status, error } = await this.#runRow(row, apiKey, stop)
-      if (status === 'stopped') throw new WheelhouseError('failed', `The run of row ${row.number} was stopped.`)
-      if (status === 'interrupted') throw new WheelhouseError('failed', `Row ${row.number} was cut off. ${error ?? ''}`)
-      failures = status === 'failed' ? failures + 1 : 0
+    const runInTurn = async (): Promise<void> => {
+      for (let row = rows.shift(); row; row = rows.shift()) {
+        stop.throwIfAborted()
+        if (failures >= MOST_FAILURES_IN_A_ROW) throw new WheelhouseError('failed', `${failures} rows in a row failed.`)
+        const { status, error } = await this.#runRow(row, apiKey, stop)
+        if (status === 'stopped') throw new WheelhouseError('failed', `The run of row ${row.number} was stopped.`)
+        if (status === 'interrupted' && !isRemote)
+          throw new WheelhouseError('failed', `Row ${row.number} was cut off. ${error ?? ''}`)
+        failures = status === 'succeeded' ? 0 : failures + 1
+      }
     }
+    const lanes = Array.from({ length: isRemote ? REMOTE_ROWS : 1 }, () => runInTurn().finally(() => (rows.length = 0)))
+    await Promise.allSettled(lanes)
+    await Promise.all(lanes)
   }
 
   async #runRow(row: RowResult, apiKey: string | undefined, stop: AbortSignal): Promise<Ending> {
@@ -135,15 +146,21 @@ export class Batch {
     if (stop.aborted) interrupt()
     await run.finished
     stop.removeEventListener('abort', interrupt)
+    // A job that a worker has goes on, and `catchUp` hears how it ended.
+    if (this.record.options.fleet) stop.throwIfAborted()
     return this.#noteEnding(row.number, run.id)
   }
 
   /** A row that was cut off goes on in its own run, which knows what it has done. */
-  async #runFor({ number, values, runId, status }: RowResult, apiKey: string | undefined): Promise<Run> {
+  async #runFor({ number, values, runId, status }: RowResult, apiKey: string | undefined): Promise<RunHandle> {
     if (runId && status === 'interrupted') return this.#runs.resumeInterrupted(runId, apiKey)
     if (runId && status !== 'failed' && status !== 'stopped') return this.#runs.live(runId)
-    const { routineId: routine, version, options } = this.record
-    const run = await this.#runs.replay({ ...options, routine, version, values, startedBy: 'batch' }, apiKey)
+    const { id, routineId: routine, version, options } = this.record
+    const idempotencyKey = `${id} ${number} ${this.#folder.ledger.get(number)?.runId ?? 'first'}`
+    const run = await this.#runs.replay(
+      { ...options, routine, version, values, startedBy: 'batch' },
+      { apiKey, idempotencyKey },
+    )
     try {
       this.#folder.ledger.add({ row: number, runId: run.id, ending: null })
     } catch (error) {

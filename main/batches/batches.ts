@@ -6,7 +6,7 @@ import { Changes } from '#main/browser/changes'
 import type { Host } from '#main/host'
 import type { Environments } from '#main/routines/environments'
 import type { Library } from '#main/routines/library'
-import type { Runs } from '#main/runs/runs'
+import type { AllRuns } from '#main/remote/all-runs'
 import { Document, type Format } from '#main/store/document'
 import type { Redactor } from '#main/vault/redactor'
 import {
@@ -28,7 +28,7 @@ const INDEX: Format<BatchRecord[]> = { version: 1, schema: z.array(BatchRecord),
 
 interface BatchServices {
   host: Host
-  runs: Runs
+  runs: AllRuns
   library: Library
   environments: Environments
   redactor: Redactor

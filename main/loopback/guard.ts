@@ -6,9 +6,15 @@ export const LOOPBACK = '127.0.0.1'
 export const REQUESTS_A_SECOND = 300
 export const MOST_SOCKETS = 16
 
-/** Any port will do, so that a tunnel works. A name that a web page has pointed at this machine will not. */
-const LOOPBACK_HOST = /^(?:127\.0\.0\.1|localhost)(?::\d+)?$/
 const WRONG_ADDRESS = 'This address is wrong, or Wheelhouse has restarted since it was given out.'
+
+export const isLoopback = (name: string): boolean => name === LOOPBACK || name === 'localhost'
+
+export interface GuardOptions {
+  requestsASecond?: number
+  /** Beside this machine's own. */
+  hostNames?: string[] | 'any'
+}
 
 /** Whoever holds one token. */
 export interface Holder {
@@ -35,16 +41,26 @@ function refusal(status: Refusal['status'], message: string): Refusal {
 /** What every local server asks of a request, and of one for a WebSocket: Host, Origin, token, rate and open sockets. */
 export class Guard {
   /** Wrong tokens are counted together and apart from the right ones, which they thus cannot lock out. */
-  readonly #rate = new RateLimit<string | undefined>(REQUESTS_A_SECOND)
+  readonly #rate: RateLimit<string | undefined>
   readonly #sockets = new Map<string, number>()
+  readonly #options: Required<GuardOptions>
+
+  constructor({ requestsASecond = REQUESTS_A_SECOND, hostNames = [] }: GuardOptions = {}) {
+    this.#options = { requestsASecond, hostNames }
+    this.#rate = new RateLimit(requestsASecond)
+  }
 
   /** `holder` is null when the token is wrong. Returns null for a request that may go on. */
   check(request: IncomingMessage, holder: Holder | null, wrongToken = WRONG_ADDRESS): Refusal | null {
     const { host = '', origin, upgrade } = request.headers
-    if (!LOOPBACK_HOST.test(host)) return refusal(403, 'Wheelhouse answers only as 127.0.0.1 or localhost.')
+    const { requestsASecond, hostNames } = this.#options
+    // Any port will do, so that a tunnel works. A name that a web page has pointed at this machine will not.
+    const name = host.replace(/:\d+$/, '')
+    if (hostNames !== 'any' && !isLoopback(name) && !hostNames.includes(name))
+      return refusal(403, `Wheelhouse answers only as ${[LOOPBACK, 'localhost', ...hostNames].join(' or ')}.`)
     if (origin !== undefined && origin !== `http://${host}`) return refusal(403, 'Other sites may not call Wheelhouse.')
     if (!this.#rate.admits(holder?.name))
-      return refusal(429, `A client may make at most ${REQUESTS_A_SECOND} requests a second.`)
+      return refusal(429, `A client may make at most ${requestsASecond} requests a second.`)
     if (!holder) return refusal(401, wrongToken)
     return upgrade === undefined ? null : this.#countSocket(request, holder)
   }

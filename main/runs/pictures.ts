@@ -1,12 +1,20 @@
-import { writeFile } from 'node:fs/promises'
+import { readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { ActionError } from '#main/browser/errors'
 import { blankPicture, type Picture, takePicture } from '#main/browser/picture'
 import { VIEWPORT } from '#main/browser/pool'
 import type { Turn } from '#main/browser/turn'
+import { WheelhouseError } from '#shared/errors'
 import type { Journal } from './journal.ts'
 
-export const picturePath = (folder: string, step: number): string => join(folder, `step-${step}.jpg`)
+const picturePath = (folder: string, step: number): string => join(folder, `step-${step}.jpg`)
+
+export async function readPicture(folder: string, step: number): Promise<{ base64: string }> {
+  const base64 = await readFile(picturePath(folder, step), 'base64').catch((error: unknown) => {
+    throw new WheelhouseError('usage', `Step ${step} has no picture.`, { cause: error })
+  })
+  return { base64 }
+}
 
 /** A run's pictures, taken beside its steps. When steps come faster than pictures can, only the latest gets one. */
 export class Pictures {

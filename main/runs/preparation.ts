@@ -33,7 +33,7 @@ export interface Order
   procedure?: Procedure
 }
 
-const hasGoal = ({ steps }: Procedure): boolean => allSteps(steps).some(({ kind }) => kind === 'goal')
+export const hasGoal = ({ steps }: Procedure): boolean => allSteps(steps).some(({ kind }) => kind === 'goal')
 
 function modelOfSettings({ store }: Sources): DeciderChoice | undefined {
   const { model } = store.settings.data

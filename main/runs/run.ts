@@ -1,5 +1,6 @@
 import { join } from 'node:path'
 import type { CustomActions } from '#main/actions/custom/custom-actions'
+import type { ParsedAction } from '#main/actions/parse'
 import type { Decider } from '#main/agent/decider'
 import { NotDriving } from '#main/browser/driver'
 import { ActionError } from '#main/browser/errors'
@@ -39,7 +40,7 @@ import type { RunLogin } from './run-login.ts'
 import { scriptQuestion } from './script-grant.ts'
 import { SignIns } from './sign-ins.ts'
 import type { Slots } from './slots.ts'
-import { StepLoop } from './step-loop.ts'
+import { StepLoop, type StepLoopOptions } from './step-loop.ts'
 import { StepRecord } from './step-record.ts'
 
 export interface RunServices {
@@ -47,7 +48,8 @@ export interface RunServices {
   store: Store
   vault: Vault
   standingApprovals: StandingApprovals
-  offers: Offers
+  /** Absent where a sign-in cannot be kept. */
+  offers?: Offers
   redactor: Redactor
   browsers: BrowserPool
   customActions: CustomActions
@@ -66,6 +68,9 @@ export interface RunSetup {
   decider: Decider | null
   /** Of the routine, with its addresses as this run is to use them. */
   procedure?: Procedure
+  /** Taken as they are, in place of a decider's. */
+  actions?: ParsedAction[]
+  witness?: StepLoopOptions['witness']
   /** The addresses of its environment. */
   env?: Record<string, string>
   /** What the operator is told as it begins. */
@@ -75,6 +80,9 @@ export interface RunSetup {
   /** For an interrupted run that goes on. */
   past?: Recollection
 }
+
+/** As much of a run as is the same here and on a worker. */
+export type RunHandle = Pick<Run, 'id' | 'finished' | 'isEnding' | 'isResting' | 'stop' | 'interrupt'>
 
 /**
  * One live run: its state, and the operator's commands that change it. The agent drives in stints. Each command that
@@ -111,7 +119,7 @@ export class Run {
   readonly #heldMessages: string[] = []
 
   constructor(setup: RunSetup, services: RunServices) {
-    const { id, spec, borders, login, past } = setup
+    const { id, spec, borders, login, past, witness } = setup
     const { store, vault, standingApprovals, customActions } = services
     // The practice site ends with its tour.
     const offers = spec.decider.kind === 'tour' ? undefined : services.offers
@@ -145,7 +153,15 @@ export class Run {
       borders,
       standingApprovals,
     )
-    this.#loop = new StepLoop({ ...parts, pilot, borders, policy, allowance, onPageChanged: () => this.#checkpoint() })
+    this.#loop = new StepLoop({
+      ...parts,
+      pilot,
+      borders,
+      policy,
+      allowance,
+      witness,
+      onPageChanged: () => this.#checkpoint(),
+    })
     this.finished = new Promise((resolve) => (this.#announceFinished = resolve))
     this.#browser = new RunBrowser(services.browsers, journal, past?.resumeAt ?? spec.url, {
       browser: spec.browser,
@@ -159,7 +175,7 @@ export class Run {
       onConsoleError: this.clientSession && ((text) => this.clientSession?.consoleErrors.note(text)),
       onPersonTookOver: () => void this.takeControl().catch(() => {}),
       onLost: (reason) => void this.interrupt(reason),
-      onUnopened: (error) => void this.#finish(this.#breakdown(error)),
+      onUnopened: (error) => void this.end(this.#breakdown(error)),
     })
     void journal.broken.then(({ message }) => this.interrupt(message))
     if (spec.isDemonstration) this.takeControl().catch(() => {})
@@ -172,6 +188,10 @@ export class Run {
 
   get isEnding(): boolean {
     return this.#isEnding
+  }
+
+  get isResting(): boolean {
+    return this.state.phase === 'resting'
   }
 
   /** With `teach`, what the person does is recorded, and becomes a fix when they hand back. */
@@ -216,7 +236,7 @@ export class Run {
 
   /** Ends a run that has no goal of its own to meet. */
   conclude(): Promise<void> {
-    return this.#finish(succeeded(null))
+    return this.end(succeeded(null))
   }
 
   followUp(goal: string): Promise<void> {
@@ -318,11 +338,32 @@ export class Run {
   }
 
   stop(): Promise<void> {
-    return this.#finish(stopped())
+    return this.end(stopped())
   }
 
   interrupt(reason: string): Promise<void> {
-    return this.#finish(interrupted(reason))
+    return this.end(interrupted(reason))
+  }
+
+  end(cause: Finished): Promise<void> {
+    if (this.#isEnding) return this.finished
+    const ending = this.#restsAfter ?? cause
+    this.#stint?.abort.abort()
+    this.#lesson?.recorder.stop().catch(() => {})
+    // Closing comes first, since a command further up the line may be stuck on a page that hangs.
+    const closed = this.#browser.close((session) =>
+      this.#login
+        .close(session?.workspace.tabs, ending.status)
+        .catch((error: unknown) => this.#notify(`The login could not be saved. ${messageOf(error)}`)),
+    )
+    closed.catch(() => {})
+    void this.#interject(() => closed.finally(() => this.#enter(ending)))
+      .catch((error: unknown) => this.#services.log.error({ err: error, runId: this.id }, 'A run did not end cleanly'))
+      .then(() => this.#replayer?.close())
+      .then(() => this.journal.close())
+      .finally(this.#announceFinished)
+    this.#isEnding = true
+    return this.finished
   }
 
   /** Joins the session's queue at once, so that a hand-back which follows cannot overtake it. */
@@ -372,10 +413,10 @@ export class Run {
         if (abort.signal.aborted) return
         if (next.phase !== 'finished') this.#enter(next)
         else if (this.#spec.restMinutes) this.#rest(next)
-        else void this.#finish(next)
+        else void this.end(next)
       })
       .catch((error: unknown) => {
-        if (!abort.signal.aborted) void this.#finish(this.#breakdown(error))
+        if (!abort.signal.aborted) void this.end(this.#breakdown(error))
       })
     this.#stint = { abort, done }
   }
@@ -383,14 +424,14 @@ export class Run {
   #rest(ending: Finished): void {
     this.#restsAfter = ending
     this.#enter({ ...ending, phase: 'resting' })
-    const timer = setTimeout(() => void this.#finish(ending), (this.#spec.restMinutes ?? 0) * 60_000)
+    const timer = setTimeout(() => void this.end(ending), (this.#spec.restMinutes ?? 0) * 60_000)
     this.#cancelTimer = () => clearTimeout(timer)
   }
 
   #driveOnClock(signal: AbortSignal): Promise<RunState> {
     const letSleep = this.#services.host.keepAwake()
     const onTimeUp = (state: RunState): void => {
-      if (state.phase === 'finished') void this.#finish(state)
+      if (state.phase === 'finished') void this.end(state)
       // An action is seen through, and the loop then stops by itself.
       else if (!signal.aborted && !this.#loop.isActing) this.#haltIn(state).catch(() => {})
     }
@@ -460,27 +501,6 @@ export class Run {
       if (state.phase === 'needs_person' && state.cause === 'limit') this.#allowance.renew()
       this.#beginStint()
     })
-  }
-
-  #finish(cause: Finished): Promise<void> {
-    if (this.#isEnding) return this.finished
-    const ending = this.#restsAfter ?? cause
-    this.#stint?.abort.abort()
-    this.#lesson?.recorder.stop().catch(() => {})
-    // Closing comes first, since a command further up the line may be stuck on a page that hangs.
-    const closed = this.#browser.close((session) =>
-      this.#login
-        .close(session?.workspace.tabs, ending.status)
-        .catch((error: unknown) => this.#notify(`The login could not be saved. ${messageOf(error)}`)),
-    )
-    closed.catch(() => {})
-    void this.#interject(() => closed.finally(() => this.#enter(ending)))
-      .catch((error: unknown) => this.#services.log.error({ err: error, runId: this.id }, 'A run did not end cleanly'))
-      .then(() => this.#replayer?.close())
-      .then(() => this.journal.close())
-      .finally(this.#announceFinished)
-    this.#isEnding = true
-    return this.finished
   }
 
   #interject(command: () => Promise<void> | void): Promise<void> {

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { readFile, rm } from 'node:fs/promises'
+import { rm } from 'node:fs/promises'
 import { TOUR_GOAL } from '#main/agent/tour-guide'
 import { Changes } from '#main/browser/changes'
 import { foldName } from '#main/vault/names'
@@ -7,38 +7,39 @@ import type { ParsedInputOf } from '#shared/commands'
 import { ENGINE_GONE } from '#shared/endings'
 import { WheelhouseError } from '#shared/errors'
 import type { RunEvent } from '#shared/events'
-import { type Download, type ReplayRequest, RunRequest, type RunSpec, type RunSummary, statusOf } from '#shared/runs'
+import { RunRequest, type RunSpec, type RunSummary, statusOf } from '#shared/runs'
 import { reasonToWait } from './attention.ts'
 import type { ClientSession } from './client-session.ts'
 import { readJournal } from './journal-file.ts'
-import { picturePath } from './pictures.ts'
+import type { Offers } from './offers.ts'
+import { readPicture } from './pictures.ts'
 import { servePracticeSite } from './practice-site.ts'
-import { type Order, orderOfReplay, orderOfSpec, prepare, type Sources } from './preparation.ts'
+import { type Order, orderOfSpec, prepare, type Sources } from './preparation.ts'
 import { recollect } from './recollection.ts'
 import { recoverRuns, sealJournal, summaryOf } from './recovery.ts'
 import { Run, type RunServices, type RunSetup } from './run.ts'
 import { Slots } from './slots.ts'
 
-export type RunsServices = Omit<RunServices, 'slots' | 'onStateChange'> & Sources
+export type RunsServices = Omit<RunServices, 'slots' | 'onStateChange'> & Sources & { offers: Offers }
 
 /** Each keeps a browser context open for as long as its client likes. */
 const MOST_LENT = 20
 
-function specOf([first]: RunEvent[]): RunSpec {
+export function specOf([first]: RunEvent[]): RunSpec {
   if (first?.type !== 'created') throw new WheelhouseError('failed', 'The start of this run was not recorded.')
   return first.spec
 }
 
 /** Every run of a data folder: the live ones, and the history. */
 export class Runs {
+  /** Of the list. */
+  readonly changes = new Changes()
   readonly #services: RunsServices
   readonly #slots: Slots
-  readonly #changes = new Changes()
   /** `filed` resolves once the run has ended and the index says so. */
   readonly #live = new Map<string, { run: Run; filed: Promise<void> }>()
   readonly #resuming = new Set<string>()
   readonly #lent = new Set<object>()
-  #version = 0
   #isClosed = false
 
   private constructor(services: RunsServices) {
@@ -67,10 +68,6 @@ export class Runs {
       await this.#erase(setup.id)
       throw error
     }
-  }
-
-  async replay(request: ReplayRequest, apiKey?: string): Promise<Run> {
-    return this.start(await orderOfReplay(request, this.#services), apiKey)
   }
 
   demonstrate(request: Omit<RunRequest, 'goal' | 'decider'>): Promise<Run> {
@@ -171,15 +168,15 @@ export class Runs {
     throw new WheelhouseError('usage', 'This run has finished.')
   }
 
+  has(id: string): boolean {
+    return this.#live.has(id) || this.#services.store.runs.data.some((summary) => summary.id === id)
+  }
+
   list(): RunSummary[] {
     return this.#services.store.runs.data.map((summary) => {
       const state = this.#live.get(summary.id)?.run.state
       return state ? { ...summary, status: statusOf(state), reason: reasonToWait(state) } : summary
     })
-  }
-
-  async *watchList(signal: AbortSignal): AsyncGenerator<RunSummary[], void> {
-    for await (const _ of this.#changes.follow(() => this.#version, signal)) yield this.list()
   }
 
   async *events(id: string, signal: AbortSignal): AsyncGenerator<RunEvent[], void> {
@@ -188,15 +185,16 @@ export class Runs {
     else yield await this.eventsSoFar(id)
   }
 
-  async picture(id: string, step: number): Promise<Buffer> {
+  async picture(id: string, step: number): Promise<{ base64: string }> {
     this.#assertKnown(id)
-    return readFile(picturePath(this.#services.store.runFolder(id), step)).catch((error: unknown) => {
-      throw new WheelhouseError('usage', `Step ${step} has no picture.`, { cause: error })
-    })
+    return readPicture(this.#services.store.runFolder(id), step)
   }
 
-  async downloads(id: string): Promise<Download[]> {
-    return (await this.eventsSoFar(id)).flatMap((event) => (event.type === 'download' ? [event.download] : []))
+  /** Rejects unless the run has downloaded that file. */
+  async download(id: string, path: string): Promise<string> {
+    if ((await this.eventsSoFar(id)).some((event) => event.type === 'download' && event.download.path === path))
+      return path
+    throw new WheelhouseError('usage', 'This run did not download that file.')
   }
 
   async delete(id: string): Promise<void> {
@@ -225,9 +223,9 @@ export class Runs {
 
   #launch(setup: RunSetup): Run {
     this.#assertOpen()
-    const run = new Run(setup, { ...this.#services, slots: this.#slots, onStateChange: () => this.#changed() })
+    const run = new Run(setup, { ...this.#services, slots: this.#slots, onStateChange: () => this.changes.notify() })
     this.#live.set(run.id, { run, filed: this.#fileWhenFinished(run) })
-    this.#changed()
+    this.changes.notify()
     return run
   }
 
@@ -257,17 +255,11 @@ export class Runs {
     await rm(store.runFolder(id), { recursive: true, force: true })
     await store.runs.update((all) => all.filter((summary) => summary.id !== id))
     this.#live.delete(id)
-    this.#changed()
-  }
-
-  #changed(): void {
-    this.#version++
-    this.#changes.notify()
+    this.changes.notify()
   }
 
   #assertKnown(id: string): void {
-    if (!this.#services.store.runs.data.some((summary) => summary.id === id))
-      throw new WheelhouseError('usage', `There is no run ${id}.`)
+    if (!this.has(id)) throw new WheelhouseError('usage', `There is no run ${id}.`)
   }
 
   #assertOpen(): void {

@@ -28,6 +28,8 @@ export interface StepLoopOptions {
   borders: Borders
   policy: Policy
   allowance: Allowance
+  /** Resolves once somebody else knows of the journal so far. No action begins before its intent is known there. */
+  witness?: (signal: AbortSignal) => Promise<void>
   /** A step may have changed the cookies or the storage. */
   onPageChanged(): void
 }
@@ -167,13 +169,17 @@ export class StepLoop {
   }
 
   async #act(turn: Turn, attempt: Attempt, plan: Plan): Promise<Result | RunState> {
-    const { record, pilot, pictures } = this.#options
+    const { record, pilot, pictures, witness } = this.#options
     const { intent, before } = attempt
     const changesPage = plan.definition.changes === 'page'
     turn.signal.throwIfAborted()
     this.#isActing = true
     try {
-      const [opening] = await Promise.all([openMove(turn, plan), record.begin(intent, changesPage)])
+      const [opening] = await Promise.all([
+        openMove(turn, plan),
+        record.begin(intent, changesPage),
+        witness?.(turn.signal),
+      ])
       const effect = await performAction(turn, plan).catch((error: unknown) => asActionError(turn, error))
       if (intent.commits && turn.tab.hasCrashed) {
         pilot.noteCutShort?.()

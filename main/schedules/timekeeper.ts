@@ -1,7 +1,7 @@
 import { outcomeOf } from '#main/batches/run-outcome'
 import type { Host } from '#main/host'
 import type { Library } from '#main/routines/library'
-import type { Runs } from '#main/runs/runs'
+import type { AllRuns } from '#main/remote/all-runs'
 import type { Log } from '#main/store/log'
 import type { Redactor } from '#main/vault/redactor'
 import { messageOf } from '#shared/errors'
@@ -20,7 +20,7 @@ const UNKNOWN_ENDING = 'Wheelhouse closed before it could tell how this run went
 
 export interface TimekeeperServices {
   host: Host
-  runs: Runs
+  runs: AllRuns
   library: Library
   redactor: Redactor
   log: Log
@@ -98,9 +98,9 @@ export class Timekeeper {
   }
 
   async #startRun(schedule: StoredSchedule, now: number): Promise<void> {
-    const { id, routineId: routine, values, environment, login, approve, heals, timeZone } = schedule
+    const { id, routineId: routine, values, environment, login, approve, heals, fleet, timeZone } = schedule
     const starting: LastRun = { at: new Date(now).toISOString(), runId: null, status: 'running', reason: null }
-    const request = { routine, values, environment, login, approve, heals, timeZone, atLimit: 'ask' }
+    const request = { routine, values, environment, login, approve, heals, fleet, timeZone, atLimit: 'ask' }
     // On the disk first, so that no crash can make one time run twice.
     await this.#book.amend(id, { settledUntil: now, last: starting, skipped: null })
     let runId: string

@@ -20,6 +20,12 @@ export function explainKeychain(error: unknown): never {
   throw new WheelhouseError('unavailable', `${messageOf(error)} ${remedy}`, { cause: error })
 }
 
+/** With neither, the keychain is asked. */
+export interface Opener {
+  passphrase?: string
+  key?: Buffer
+}
+
 /** The one key of a vault. It is made when something is first stored, and never replaced. */
 export class VaultKey {
   readonly #folder: string
@@ -30,14 +36,20 @@ export class VaultKey {
   #passphrase: string | undefined
   #key: Buffer | undefined
 
-  constructor(folder: string, contents: Document<Contents>, redactor: Redactor, passphrase: string | undefined) {
+  constructor(folder: string, contents: Document<Contents>, redactor: Redactor, opener: Opener) {
     this.#folder = folder
     this.#contents = contents
     this.#redactor = redactor
-    if (passphrase !== undefined) this.#remember(passphrase)
+    this.#key = opener.key
+    if (opener.passphrase !== undefined) this.#remember(opener.passphrase)
   }
 
   get exists(): boolean {
+    return this.#key !== undefined || this.isKept
+  }
+
+  /** Whether it can be had again after this process has ended. */
+  get isKept(): boolean {
     return this.#contents.data.protection !== null
   }
 

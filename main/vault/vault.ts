@@ -1,8 +1,10 @@
+import { randomBytes } from 'node:crypto'
 import { mkdir } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { z } from 'zod'
 import { Document } from '#main/store/document'
 import type { VaultStatus } from '#shared/vault'
+import { KEY_BYTES } from './cipher.ts'
 import { CONTENTS, type Contents } from './contents.ts'
 import { Credentials } from './credentials.ts'
 import { Items } from './items.ts'
@@ -11,7 +13,7 @@ import { takePassphrase } from './passphrase.ts'
 import type { Redactor } from './redactor.ts'
 import { SavedApiKeys } from './saved-api-keys.ts'
 import { SealedFiles } from './sealed-files.ts'
-import { VaultKey } from './vault-key.ts'
+import { type Opener, VaultKey } from './vault-key.ts'
 
 /** The secrets of a data folder, under the system keychain or a passphrase. Only the folder's owner may open it. */
 export class Vault {
@@ -21,8 +23,8 @@ export class Vault {
   readonly #key: VaultKey
   readonly #files: SealedFiles
 
-  private constructor(folder: string, contents: Document<Contents>, redactor: Redactor, passphrase?: string) {
-    this.#key = new VaultKey(folder, contents, redactor, passphrase)
+  private constructor(folder: string, contents: Document<Contents>, redactor: Redactor, opener: Opener) {
+    this.#key = new VaultKey(folder, contents, redactor, opener)
     this.#files = new SealedFiles(this.#key)
     const items = new Items(folder, this.#key, this.#files)
     this.credentials = new Credentials(contents, items, redactor)
@@ -31,15 +33,24 @@ export class Vault {
   }
 
   /** Does not touch the keychain. */
-  static async open(dataFolder: string, redactor: Redactor, passphrase = takePassphrase()): Promise<Vault> {
-    const folder = join(dataFolder, 'vault')
-    await mkdir(folder, { recursive: true, mode: 0o700 })
-    return new Vault(folder, await Document.open(join(folder, 'vault.json'), CONTENTS), redactor, passphrase)
+  static open(dataFolder: string, redactor: Redactor, passphrase = takePassphrase()): Promise<Vault> {
+    return Vault.#open(dataFolder, redactor, { passphrase })
   }
 
-  /** Whether it has ever stored something. */
+  /** In a new folder, under a key that is only ever in memory. */
+  static forOneUse(dataFolder: string, redactor: Redactor): Promise<Vault> {
+    return Vault.#open(dataFolder, redactor, { key: randomBytes(KEY_BYTES) })
+  }
+
+  static async #open(dataFolder: string, redactor: Redactor, opener: Opener): Promise<Vault> {
+    const folder = join(dataFolder, 'vault')
+    await mkdir(folder, { recursive: true, mode: 0o700 })
+    return new Vault(folder, await Document.open(join(folder, 'vault.json'), CONTENTS), redactor, opener)
+  }
+
+  /** Whether it has ever stored something that will outlast this process. */
   get isSetUp(): boolean {
-    return this.#key.exists
+    return this.#key.isKept
   }
 
   status(): Promise<VaultStatus> {

@@ -1,0 +1,16 @@
+import { workerSettings } from '#main/fleet/worker/settings'
+import { Worker } from '#main/fleet/worker/worker'
+import { PASSPHRASE_VARIABLE } from '#main/vault/passphrase'
+import { loadDotEnv, takeVariable } from './dot-env.ts'
+import { onEndSignal, reportError } from './exit.ts'
+import { nodeHost } from './node-host.ts'
+
+export async function work(): Promise<never> {
+  await loadDotEnv()
+  const worker = new Worker(nodeHost(), workerSettings(process.env), process.stdout)
+  for (const secret of ['API_TOKEN', 'SERVER_TOKEN', PASSPHRASE_VARIABLE]) takeVariable(secret)
+  onEndSignal(() => worker.drain())
+  process.on('unhandledRejection', (error) => worker.log.error({ err: error }, 'A promise was left rejected'))
+  await worker.work().catch(reportError)
+  process.exit()
+}

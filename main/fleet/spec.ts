@@ -1,0 +1,34 @@
+import { hasGoal } from '#main/runs/preparation'
+import type { RunSpec } from '#shared/runs'
+import { DEFAULT_SETTINGS, MOST_STEPS } from '#shared/settings'
+import type { Order } from './protocol.ts'
+
+export function titleOf({ routine, goal, steps, url }: Order): string {
+  const count = steps?.length ?? 0
+  return routine?.spec.name ?? goal ?? `${count} ${count === 1 ? 'step' : 'steps'} at ${new URL(url).host || url}`
+}
+
+/** A job as a run. */
+export function specOf(order: Order): RunSpec {
+  const { routine, granted } = order
+  const decides = routine ? routine.spec.heals || hasGoal(routine.procedure) : Boolean(order.goal)
+  return {
+    goal: titleOf(order),
+    url: order.url,
+    decider: decides ? { kind: 'endpoint', baseUrl: 'the server' } : { kind: 'none' },
+    browser: { kind: 'hidden' },
+    vision: order.vision,
+    approve: order.approve,
+    maxSteps: order.max_steps ?? (!decides ? MOST_STEPS : routine ? MOST_STEPS / 10 : DEFAULT_SETTINGS.maxSteps),
+    maxMinutes: order.max_minutes ?? DEFAULT_SETTINGS.maxMinutes,
+    maxCostUsd: order.max_cost_usd,
+    atLimit: order.at_limit,
+    allowOrigins: order.allow_origins,
+    allowFiles: [],
+    login: granted?.login ?? null,
+    asksBeforeLeaving: order.asks_before_leaving,
+    resultSchema: order.result_schema,
+    routine: routine?.spec,
+    fleet: { credentials: granted?.credentials ?? [] },
+  }
+}

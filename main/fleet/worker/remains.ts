@@ -1,0 +1,30 @@
+/** What is left of a job when its folder has gone: its downloads, and its last picture. */
+
+import { cp, readFile } from 'node:fs/promises'
+import { basename, join } from 'node:path'
+import { MOST_FILE_BYTES } from '#main/remote/jobs'
+import { readPicture } from '#main/runs/pictures'
+import type { RunEvent } from '#shared/events'
+import type { Download } from '#shared/runs'
+import type { Finish } from '../protocol.ts'
+
+export const downloadsOf = (events: RunEvent[]): Download[] =>
+  events.flatMap((event) => (event.type === 'download' ? event.download : []))
+
+export const canBeSent = (downloads: Download[]): boolean =>
+  downloads.reduce((sum, { bytes }) => sum + bytes, 0) <= MOST_FILE_BYTES
+
+export function filesOf(downloads: Download[]): Promise<Finish['downloads']> {
+  return Promise.all(
+    downloads.map(async ({ path }) => ({ name: basename(path), base64: await readFile(path, 'base64') })),
+  )
+}
+
+export async function lastPicture(runFolder: string, events: RunEvent[]): Promise<Finish['picture']> {
+  const step = events.findLast((event) => event.type === 'picture')?.step
+  return step === undefined ? undefined : { step, ...(await readPicture(runFolder, step)) }
+}
+
+export async function keepIn(folder: string, downloads: Download[]): Promise<void> {
+  for (const { path } of downloads) await cp(path, join(folder, basename(path)))
+}

@@ -1,0 +1,91 @@
+/** From a claim to all that a run begins with, in a folder of the job's own. */
+
+import { randomUUID } from 'node:crypto'
+import { mkdir, writeFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import filenamify from 'filenamify'
+import { parseAction } from '#main/actions/parse'
+import { Borders } from '#main/policy/borders'
+import type { JobFile } from '#main/remote/jobs'
+import type { ServerApi } from '#main/remote/server-api'
+import type { RunSetup } from '#main/runs/run'
+import { RunLogin } from '#main/runs/run-login'
+import type { Action } from '#shared/actions'
+import { WheelhouseError } from '#shared/errors'
+import { RunId } from '#shared/runs'
+import type { Claim, Order } from '../protocol.ts'
+import type { Scratch } from '../scratch.ts'
+import { specOf } from '../spec.ts'
+import { deciderOf } from './decider.ts'
+
+type Paths = Map<string, string>
+
+/** A folder for each, since two names may come to the same on this system. */
+async function writeFiles(folder: string, files: JobFile[]): Promise<Paths> {
+  const paths: Paths = new Map()
+  for (const [index, { name, base64 }] of files.entries()) {
+    const own = join(folder, 'given', String(index))
+    const path = join(own, filenamify(name, { maxLength: 200 }))
+    await mkdir(own, { recursive: true })
+    await writeFile(path, base64, 'base64')
+    paths.set(name, path)
+  }
+  return paths
+}
+
+function withPaths(action: Action, paths: Paths): Action {
+  const { files } = action
+  return Array.isArray(files)
+    ? { ...action, files: files.map((name: unknown) => paths.get(String(name)) ?? name) }
+    : action
+}
+
+function routineWithPaths({ spec, ...routine }: NonNullable<Order['routine']>, paths: Paths): Order['routine'] {
+  const files = routine.procedure.parameters.filter(({ type }) => type === 'file')
+  const placed = Object.fromEntries(files.map(({ name }) => [name, paths.get(spec.values[name] ?? '') ?? '']))
+  return { ...routine, spec: { ...spec, values: { ...spec.values, ...placed } } }
+}
+
+async function fillVault({ vault }: Scratch, { credentials, login }: Claim): Promise<void> {
+  for (const credential of credentials) {
+    await vault.credentials.add(credential)
+    // Reading a password teaches it to the redactor, in case the site shows it before it is typed.
+    await vault.credentials.read(credential.name)
+  }
+  if (!login) return
+  await vault.logins.save(login.name, login.origins, login.state)
+  await vault.logins.setTerms(login.name, login.terms)
+}
+
+export async function setUp(claim: Claim, scratch: Scratch, api: ServerApi, isVisible: boolean): Promise<RunSetup> {
+  const { folder, store, vault } = scratch
+  const isAutonomous = claim.execution_mode === 'autonomous'
+  if (isAutonomous ? !claim.goal : !claim.steps)
+    throw new WheelhouseError('usage', `This job has no ${isAutonomous ? 'goal' : 'steps'}.`)
+  const id = RunId.safeParse(claim.id).data ?? randomUUID()
+  await fillVault(scratch, claim)
+  if (claim.standing_approvals.length > 0) await store.approvals.update(() => claim.standing_approvals)
+  const paths = await writeFiles(folder, claim.files)
+  const routine = claim.routine && routineWithPaths(claim.routine, paths)
+
+  const spec = {
+    ...specOf({ ...claim, routine, goal: isAutonomous ? claim.goal : undefined }),
+    browser: { kind: isVisible ? 'window' : 'hidden' } as const,
+    allowFiles: [...paths.values()],
+    login: claim.login?.name ?? null,
+  }
+  // Another's API may well serve the pages too.
+  const borders = new Borders(spec, claim.server ? [api.baseUrl] : [])
+  const closure = borders.closure(spec.url)
+  if (closure) throw new WheelhouseError('usage', closure)
+  return {
+    id,
+    spec,
+    borders,
+    decider: spec.decider.kind === 'none' ? null : await deciderOf(api, claim),
+    procedure: routine?.procedure,
+    env: routine?.env,
+    actions: isAutonomous || routine ? undefined : claim.steps?.map((step) => parseAction(withPaths(step, paths))),
+    login: await RunLogin.open(spec, store.runFolder(id), vault, borders),
+  }
+}

@@ -1,0 +1,105 @@
+import { Changes } from '#main/browser/changes'
+import { type Order, orderOfReplay, orderOfSpec, type Sources } from '#main/runs/preparation'
+import type { RunHandle } from '#main/runs/run'
+import { type Runs, specOf } from '#main/runs/runs'
+import { WheelhouseError } from '#shared/errors'
+import type { RunEvent } from '#shared/events'
+import type { ReplayRequest, RunSummary } from '#shared/runs'
+import type { RemoteRuns } from './remote-runs.ts'
+
+export interface Sending {
+  /** For a run here. */
+  apiKey?: string
+  /** For a job. Sent twice under it, it is done once. */
+  idempotencyKey?: string
+}
+
+/** The runs of this engine and the jobs of the fleet, for whatever treats them alike. */
+export class AllRuns {
+  readonly #local: Runs
+  readonly #remote: RemoteRuns
+  readonly #sources: Sources
+  readonly #changes = new Changes()
+  #version = 0
+
+  constructor(local: Runs, remote: RemoteRuns, sources: Sources) {
+    this.#local = local
+    this.#remote = remote
+    this.#sources = sources
+    let jobs = remote.list.all
+    local.changes.listen(() => this.#changed())
+    remote.list.changes.listen(() => {
+      if (jobs !== remote.list.all) this.#changed()
+      jobs = remote.list.all
+    })
+  }
+
+  /** A server has more jobs than are listed. */
+  isRemote(id: string): boolean {
+    const { status, all } = this.#remote.list
+    return (status !== null || all.some((job) => job.id === id)) && !this.#local.has(id)
+  }
+
+  start(order: Order, { apiKey, idempotencyKey }: Sending = {}): Promise<RunHandle> {
+    return order.fleet ? this.#remote.send(order, idempotencyKey) : this.#local.start(order, apiKey)
+  }
+
+  async replay(request: ReplayRequest, sending?: Sending): Promise<RunHandle> {
+    return this.start(await orderOfReplay(request, this.#sources), sending)
+  }
+
+  /** A job has no browser to go back to, and so starts over. */
+  resumeInterrupted(id: string, apiKey?: string): Promise<RunHandle> {
+    return this.isRemote(id) ? this.#remote.retry(id) : this.#local.resumeInterrupted(id, apiKey)
+  }
+
+  async again(id: string): Promise<RunHandle> {
+    if (!this.isRemote(id)) return this.#local.again(id)
+    const spec = specOf(await this.eventsSoFar(id))
+    if (!spec.routine && spec.decider.kind === 'none')
+      throw new WheelhouseError('usage', 'Only the program that sent these steps can send them again.')
+    return this.#remote.send(
+      await orderOfSpec({ ...spec, decider: { kind: 'none' } }, this.#sources, { isResumed: false }),
+    )
+  }
+
+  live(id: string): RunHandle {
+    return this.isRemote(id) ? this.#remote.handle(id) : this.#local.live(id)
+  }
+
+  delete(id: string): Promise<void> {
+    return this.isRemote(id) ? this.#remote.delete(id) : this.#local.delete(id)
+  }
+
+  /** Newest first. */
+  list(): RunSummary[] {
+    const { all: jobs } = this.#remote.list
+    const runs = this.#local.list()
+    return jobs.length === 0 ? runs : [...runs, ...jobs].sort((a, b) => (a.createdAt < b.createdAt ? 1 : -1))
+  }
+
+  async *watchList(signal: AbortSignal): AsyncGenerator<RunSummary[], void> {
+    for await (const _ of this.#changes.follow(() => this.#version, signal)) yield this.list()
+  }
+
+  events(runId: string, signal: AbortSignal): AsyncGenerator<RunEvent[], void> {
+    return this.isRemote(runId)
+      ? this.#remote.watch('runs.events', { runId }, signal)
+      : this.#local.events(runId, signal)
+  }
+
+  async eventsSoFar(id: string): Promise<RunEvent[]> {
+    for await (const events of this.events(id, new AbortController().signal)) return events
+    return []
+  }
+
+  /** The path of a download on this computer. */
+  download(id: string, path: string): Promise<string> {
+    return this.isRemote(id) ? this.#remote.fetchDownload(id, path) : this.#local.download(id, path)
+  }
+
+  #changed(): void {
+    this.#version++
+    this.#changes.notify()
+  }
+}

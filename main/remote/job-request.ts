@@ -1,0 +1,85 @@
+/** From what a run is to do, to the job that does it on a worker. */
+
+import { readFile, stat } from 'node:fs/promises'
+import { basename } from 'node:path'
+import type { z } from 'zod'
+import { MB } from '#main/loopback/sockets'
+import type { StandingApprovals } from '#main/policy/standing-approvals'
+import type { Order } from '#main/runs/preparation'
+import type { Store } from '#main/store/store'
+import type { Vault } from '#main/vault/vault'
+import { messageOf, WheelhouseError } from '#shared/errors'
+import { type Grants, type JobFile, type JobRequest, MOST_FILE_BYTES } from './jobs.ts'
+
+type Request = z.input<typeof JobRequest>
+
+export interface RequestSources {
+  store: Store
+  vault: Vault
+  standingApprovals: StandingApprovals
+}
+
+function refuse(message: string): never {
+  throw new WheelhouseError('usage', message)
+}
+
+/** Only what the order names leaves the vault. */
+async function grantsOf({ fleet, login: name }: Order, { credentials, logins }: Vault): Promise<Grants> {
+  const login = name === null ? undefined : (logins.find(name) ?? refuse(`There is no saved login "${name}".`))
+  return {
+    login: login && {
+      name: login.name,
+      origins: login.origins,
+      terms: login.terms,
+      state: await logins.read(login.name),
+    },
+    credentials: await Promise.all(
+      (fleet?.credentials ?? []).map(async (wanted) => {
+        const { name, origins } = credentials.find(wanted) ?? refuse(`There is no credential "${wanted}".`)
+        return { name, origins, ...(await credentials.read(name)) }
+      }),
+    ),
+  }
+}
+
+async function fileOf(path: string): Promise<JobFile> {
+  const { size } = await stat(path).catch((error: unknown) => refuse(`Could not read ${path}: ${messageOf(error)}`))
+  if (size > MOST_FILE_BYTES) refuse(`${path} is over ${MOST_FILE_BYTES / MB} MB, which is too large for a worker.`)
+  return { name: basename(path), base64: await readFile(path, 'base64') }
+}
+
+function workOf({ goal, url, routine, procedure, env }: Order): Partial<Request> {
+  if (!routine || !procedure) return { goal, url }
+  const { id, name, version, values, heals, whenLost, startedBy } = routine
+  const files = procedure.parameters.filter(({ type }) => type === 'file')
+  return {
+    routine: { id, name, version, procedure, env, started_by: startedBy },
+    params: { ...values, ...Object.fromEntries(files.map(({ name }) => [name, basename(values[name] ?? '')])) },
+    heals,
+    when_lost: whenLost,
+  }
+}
+
+export async function jobRequestOf(
+  order: Order,
+  { store, vault, standingApprovals }: RequestSources,
+): Promise<Request> {
+  if (order.browser.kind !== 'hidden') refuse('A worker uses its own browser, and not a window on this computer.')
+  if (order.steps) refuse('Save the steps as a routine, to run them on a worker.')
+  const settings = store.settings.data
+  return {
+    ...workOf(order),
+    ...(await grantsOf(order, vault)),
+    files: await Promise.all([...new Set(order.allowFiles)].map(fileOf)),
+    approve: order.approve,
+    vision: order.vision,
+    allow_origins: order.allowOrigins,
+    asks_before_leaving: order.asksBeforeLeaving,
+    standing_approvals: standingApprovals.list().filter(({ routine }) => !routine || routine.id === order.routine?.id),
+    max_steps: order.maxSteps ?? (order.routine ? undefined : settings.maxSteps),
+    max_minutes: order.maxMinutes ?? settings.maxMinutes,
+    max_cost_usd: order.maxCostUsd ?? settings.maxCostUsd ?? undefined,
+    at_limit: order.atLimit,
+    result_schema: order.resultSchema,
+  }
+}
