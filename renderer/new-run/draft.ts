@@ -2,7 +2,7 @@ import { create } from 'zustand'
 import type { ApprovalMode } from '#shared/approvals'
 import { explainIssues } from '#shared/errors'
 import { type ResultSchema, WrittenSchema } from '#shared/results'
-import type { Vision } from '#shared/runs'
+import type { RunRequest, Vision } from '#shared/runs'
 import type { LoginSummary } from '#shared/vault'
 
 interface Draft {
@@ -14,6 +14,7 @@ interface Draft {
   allowedSites: string
   allowFiles: string[]
   writtenSchema: string
+  fleet: RunRequest['fleet']
   /** Null is the choice to start signed out, and undefined no choice yet. */
   login: string | null | undefined
 }
@@ -27,6 +28,7 @@ export const EMPTY_DRAFT: Draft = {
   allowedSites: '',
   allowFiles: [],
   writtenSchema: '',
+  fleet: undefined,
   login: undefined,
 }
 

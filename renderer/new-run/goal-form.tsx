@@ -47,7 +47,10 @@ export function GoalForm(): ReactNode {
   }
 
   function submit(): void {
-    const { data, error } = RunRequest.safeParse({ ...draft, browser: { kind: realWindow ? 'window' : 'hidden' } })
+    const { data, error } = RunRequest.safeParse({
+      ...draft,
+      browser: { kind: realWindow && !draft.fleet ? 'window' : 'hidden' },
+    })
     if (error) {
       const [issue] = error.issues
       const box = issue?.path[0] === 'url' ? urlBox : goalBox
@@ -58,7 +61,8 @@ export function GoalForm(): ReactNode {
     if (allowed.problem) return setProblem(`Allowed sites: ${allowed.problem}`)
     const written = readSchema(writtenSchema)
     if (written.problem) return setProblem(`Result schema: ${written.problem}`)
-    if (!model) return setProblem('Choose a model in Settings first. What you typed will still be here.')
+    if (!model && !draft.fleet)
+      return setProblem('Choose a model in Settings first. What you typed will still be here.')
     setProblem(null)
     start(async () => {
       // Asked afresh, because Enter can come before the logins of the address that was just typed are on show.
@@ -110,7 +114,7 @@ export function GoalForm(): ReactNode {
             onChange={(event) => edit({ url: event.target.value })}
           />
           <AttachButton />
-          {model && (
+          {model && !draft.fleet && (
             <span className={styles.model} title="The model, from Settings">
               {model.name}
             </span>

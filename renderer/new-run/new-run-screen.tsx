@@ -8,6 +8,7 @@ import { Button, LinkButton } from '../ui/button.tsx'
 import { Callout } from '../ui/callout.tsx'
 import { Page } from '../ui/page.tsx'
 import { useTask } from '../ui/use-task.ts'
+import { useDraft } from './draft.ts'
 import { GoalForm } from './goal-form.tsx'
 import { RunOptions } from './run-options.tsx'
 import { SignIn } from './sign-in.tsx'
@@ -61,6 +62,7 @@ function TourOffer(): ReactNode {
 export function NewRunScreen(): ReactNode {
   const browserProblem = useEngine((engine) => engine.info?.browserProblem)
   const hasModel = useEngine((engine) => Boolean(engine.settings?.model))
+  const isRemote = useDraft((draft) => draft.fleet !== undefined)
   return (
     <Page
       title="What should the agent do?"
@@ -68,7 +70,7 @@ export function NewRunScreen(): ReactNode {
     >
       <GoalForm />
       {browserProblem && <MissingBrowser problem={browserProblem} />}
-      {!hasModel && <MissingModel />}
+      {!hasModel && !isRemote && <MissingModel />}
       <SignIn />
       <RunOptions />
       <TourOffer />

@@ -50,7 +50,7 @@ function SchemaField(): ReactNode {
 }
 
 export function RunOptions(): ReactNode {
-  const { realWindow, approve, allowedSites, vision } = useDraft()
+  const { realWindow, approve, allowedSites, vision, fleet } = useDraft()
   return (
     <FieldGroup>
       <Field label="Ask for my approval" hint={APPROVAL_HINTS[approve]}>
@@ -92,15 +92,17 @@ export function RunOptions(): ReactNode {
         )}
       </Field>
       <SchemaField />
-      <Field label="Use a real window" hint="For passkeys, and sites that refuse a hidden browser.">
-        {(control) => (
-          <Toggle
-            {...control}
-            checked={realWindow}
-            onCheckedChange={(value) => useDraft.setState({ realWindow: value })}
-          />
-        )}
-      </Field>
+      {!fleet && (
+        <Field label="Use a real window" hint="For passkeys, and sites that refuse a hidden browser.">
+          {(control) => (
+            <Toggle
+              {...control}
+              checked={realWindow}
+              onCheckedChange={(value) => useDraft.setState({ realWindow: value })}
+            />
+          )}
+        </Field>
+      )}
     </FieldGroup>
   )
 }

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react'
 import { WebAddress } from '#shared/address'
 import type { CredentialSummary } from '#shared/vault'
 import { useQuery } from '../engine/use-query.ts'
+import { FleetChoice } from '../fleet/fleet-choice.tsx'
 import { Callout } from '../ui/callout.tsx'
 import { Field, FieldGroup } from '../ui/field.tsx'
 import { formatMoment } from '../ui/format.ts'
@@ -17,7 +18,7 @@ function namesOf(credentials: CredentialSummary[]): string {
   return either.format(more > 0 ? [...names, `${more} more`] : names)
 }
 
-/** What the vault holds for the start address. */
+/** What the vault holds for the start address, and whether any of it goes to the workers. */
 export function SignIn(): ReactNode {
   const draft = useDraft()
   const { data: url } = WebAddress.safeParse(draft.url)
@@ -50,11 +51,17 @@ export function SignIn(): ReactNode {
           </Field>
         </FieldGroup>
       )}
-      {credentials.length > 0 && (
+      {credentials.length > 0 && !draft.fleet && (
         <Callout tone="plain" icon={KeyRound} title="The vault has a credential for this site">
           <small>If the site asks, the agent can sign in with {namesOf(credentials)}.</small>
         </Callout>
       )}
+      <FleetChoice
+        url={draft.url}
+        login={login?.name ?? null}
+        fleet={draft.fleet}
+        onChange={(fleet) => useDraft.setState({ fleet })}
+      />
     </>
   )
 }

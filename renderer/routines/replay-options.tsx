@@ -4,13 +4,14 @@ import type { ReplayRequest } from '#shared/runs'
 import type { LoginSummary } from '#shared/vault'
 import { useEngine } from '../engine/connection.ts'
 import { useQuery } from '../engine/use-query.ts'
+import { FleetChoice } from '../fleet/fleet-choice.tsx'
 import { loginAmong } from '../new-run/draft.ts'
 import { APPROVAL_HINTS, APPROVAL_LABELS } from '../new-run/run-options.tsx'
 import { Checkbox } from '../ui/checkbox.tsx'
 import { Choice, Field } from '../ui/field.tsx'
 import { NameField } from './name-field.tsx'
 
-export type Options = Pick<ReplayRequest, 'environment' | 'login' | 'approve' | 'heals'>
+export type Options = Pick<ReplayRequest, 'environment' | 'login' | 'approve' | 'heals' | 'fleet'>
 
 function useLoginsOf(url: string): LoginSummary[] {
   const { data: address } = WebAddress.safeParse(url)
@@ -63,7 +64,7 @@ export function ReplayOptions({ url, options, onChange }: ReplayOptionsProps): R
           />
         )}
       </Field>
-      {(model || options.heals) && (
+      {(model || options.heals || options.fleet) && (
         <Checkbox
           label="Let the model heal a step"
           hint="If the site has changed, it looks for the step’s target. It never changes what the step does."
@@ -71,6 +72,12 @@ export function ReplayOptions({ url, options, onChange }: ReplayOptionsProps): R
           onChange={(heals) => onChange({ ...options, heals })}
         />
       )}
+      <FleetChoice
+        url={url}
+        login={options.login}
+        fleet={options.fleet}
+        onChange={(fleet) => onChange({ ...options, fleet })}
+      />
     </>
   )
 }

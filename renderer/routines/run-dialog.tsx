@@ -32,7 +32,7 @@ export function RunDialog({ routine, given = {}, onClose }: RunDialogProps): Rea
         version,
         values,
         ...options,
-        browser: { kind: realWindow ? 'window' : 'hidden' },
+        browser: { kind: realWindow && !options.fleet ? 'window' : 'hidden' },
         whenLost: 'ask',
         atLimit: 'ask',
         asksBeforeLeaving: true,
@@ -54,12 +54,14 @@ export function RunDialog({ routine, given = {}, onClose }: RunDialogProps): Rea
       <ImportNotice routine={routine} />
       <ValueFields parameters={parameters} values={values} onChange={setValues} />
       <ReplayOptions url={url} options={options} onChange={setOptions} />
-      <Checkbox
-        label="Use a real window"
-        hint="For passkeys, and sites that refuse a hidden browser."
-        checked={realWindow}
-        onChange={setRealWindow}
-      />
+      {!options.fleet && (
+        <Checkbox
+          label="Use a real window"
+          hint="For passkeys, and sites that refuse a hidden browser."
+          checked={realWindow}
+          onChange={setRealWindow}
+        />
+      )}
     </FormDialog>
   )
 }

@@ -117,7 +117,12 @@ export function BrowserPane(props: BrowserPaneProps): ReactNode {
             onLeave={focusControls}
           />
         ) : (
-          <Empty icon={<Spinner />} title={phase === 'queued' ? 'Waiting for a free place' : 'Opening the browser'} />
+          <Empty
+            icon={<Spinner />}
+            title={
+              phase === 'queued' ? `Waiting for a free ${run.spec.fleet ? 'worker' : 'place'}` : 'Opening the browser'
+            }
+          />
         )}
       </div>
       {controls}

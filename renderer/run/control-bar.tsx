@@ -95,7 +95,7 @@ function RealWindow({ runId }: { runId: string }): ReactNode {
 function LiveActions({ runId, run, realWindow }: ControlBarProps): ReactNode {
   const { state, spec } = run
   const send = (name: 'runs.pause' | 'runs.resume' | 'runs.stop') => () => attempt(call(name, { runId }))
-  const mayReopen = statusOf(state) === 'waiting' && !realWindow && spec.browser.kind !== 'attached'
+  const mayReopen = statusOf(state) === 'waiting' && !realWindow && !spec.fleet && spec.browser.kind !== 'attached'
   return (
     <>
       {!spec.isDemonstration &&

@@ -2,6 +2,7 @@ import { Play, RotateCw, Trash2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { fragmentOf } from '#shared/route'
 import { call } from '../engine/connection.ts'
+import { InterruptedJob } from '../fleet/interrupted-job.tsx'
 import { show, showRun } from '../navigation.ts'
 import { SaveRunButton } from '../routines/save-run.tsx'
 import { Button, LinkButton } from '../ui/button.tsx'
@@ -34,6 +35,7 @@ export function HistoryActions({ runId, run }: { runId: string; run: Run }): Rea
     show({ screen: 'new-run' })
   }
 
+  if (spec.fleet && ending?.status === 'interrupted') return <InterruptedJob runId={runId} />
   return (
     <>
       {mayResume && (
@@ -68,7 +70,7 @@ export function HistoryActions({ runId, run }: { runId: string; run: Run }): Rea
       )}
       {deleting && (
         <Confirm title="Delete this run?" action="Delete run" onConfirm={remove} onClose={() => setDeleting(false)}>
-          Its steps and pictures are deleted for good.
+          Its steps and pictures are deleted for good{spec.fleet && ', from the server too'}.
           {run.downloads.length > 0 && ' So are its downloads, unless they went to a folder that you chose.'}
         </Confirm>
       )}

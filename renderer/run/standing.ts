@@ -130,7 +130,7 @@ function standingForOperator({ state, spec }: Run): Standing {
         tone: 'plain',
         icon: CircleDashed,
         title: 'Queued',
-        detail: 'It goes on as soon as there is a free place.',
+        detail: `It goes on as soon as there is a free ${spec.fleet ? 'worker' : 'place'}.`,
       }
     case 'running':
       if (spec.isDemonstration)

@@ -71,7 +71,7 @@ function Spending({ usage }: Pick<Run, 'usage'>): ReactNode {
 export function Summary({ run, alone }: { run: Run; alone: boolean }): ReactNode {
   const { spec, usage } = run
   const { routine } = spec
-  const isFree = (isReplay(spec) || isLent(spec)) && usage.modelCalls === 0
+  const isFree = (isReplay(spec) || isLent(spec) || spec.decider.kind === 'none') && usage.modelCalls === 0
   const percent = Math.round(Math.min(100, Math.max(0, run.progress)))
   return (
     <header className={styles.summary}>
@@ -90,8 +90,9 @@ export function Summary({ run, alone }: { run: Run; alone: boolean }): ReactNode
             {spec.client.name}
           </span>
         )}
+        {spec.fleet && <span className={styles.decider}>On a worker</span>}
         {routine && <span className={styles.decider}>Routine, version {routine.version}</span>}
-        {!isFree && <span className={styles.decider}>{nameOf(spec.decider)}</span>}
+        {!isFree && !spec.fleet && <span className={styles.decider}>{nameOf(spec.decider)}</span>}
         {formatMoment(run.createdAt)}
       </p>
       {routine && <Values routine={routine} />}

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
 import { updateSettings, useEngine } from '../engine/connection.ts'
+import { FleetSettings } from '../fleet/fleet-settings.tsx'
 import { ScheduleSettings } from '../schedules/schedule-settings.tsx'
 import { attempt } from '../ui/errors.ts'
 import { Choice, Field, FieldGroup } from '../ui/field.tsx'
@@ -39,6 +40,7 @@ export function SettingsScreen(): ReactNode {
         <LimitFields settings={settings} />
       </Section>
       <CodingAgents />
+      <FleetSettings />
       <p className={styles.version}>Wheelhouse {version}</p>
     </Page>
   )

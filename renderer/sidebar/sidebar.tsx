@@ -11,7 +11,8 @@ import { GROUPS, type Status, STATUSES } from './statuses.ts'
 
 const RECORDING: Status = { group: 'Running', label: 'Recording', tone: 'recording', icon: CircleDot }
 
-function statusOf({ status, isDemonstration }: RunSummary): Status {
+function statusOf({ status, isDemonstration, isRemote }: RunSummary): Status {
+  if (isRemote && status === 'interrupted') return { ...STATUSES.interrupted, group: 'Needs you', tone: 'waiting' }
   if (!isDemonstration) return STATUSES[status]
   if (status === 'waiting') return RECORDING
   return status === 'succeeded' ? { ...STATUSES.succeeded, label: 'Recorded', icon: CircleDot } : STATUSES[status]
@@ -51,6 +52,7 @@ function RunLink({ run, route, now }: { run: RunSummary; route: Route; now: numb
         <span className={styles.goal}>{run.goal}</span>
         <time dateTime={run.createdAt}>{formatAge(Date.parse(run.createdAt), now)}</time>
         <span className={reason ? styles.reason : styles.site}>
+          {run.isRemote && <b>Worker · </b>}
           {run.client && <b>{run.client} · </b>}
           {reason ?? (run.client ? label : `${label} · ${source}`)}
         </span>

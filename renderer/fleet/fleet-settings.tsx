@@ -1,0 +1,81 @@
+import { Unplug } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import { call } from '../engine/connection.ts'
+import { useStream } from '../engine/use-stream.ts'
+import { Button } from '../ui/button.tsx'
+import { Callout } from '../ui/callout.tsx'
+import { Confirm } from '../ui/confirm.tsx'
+import { Field, FieldGroup } from '../ui/field.tsx'
+import { FormDialog } from '../ui/form-dialog.tsx'
+import { Section } from '../ui/page.tsx'
+import { TextField } from '../ui/text-field.tsx'
+import { openVault } from '../vault/unlocking.ts'
+
+function ConnectDialog({ onClose }: { onClose: () => void }): ReactNode {
+  const [url, setUrl] = useState('')
+  const [token, setToken] = useState('')
+
+  async function connect(): Promise<void> {
+    if (!(await openVault('The server’s token is kept in it.'))) throw new Error('The vault is still locked.')
+    await call('fleet.connect', { url, token })
+  }
+
+  return (
+    <FormDialog
+      title="Connect to a server"
+      description="Whoever runs “wheelhouse serve --queue” for your team has its address and a token."
+      action="Connect"
+      failure="It is not connected"
+      onSubmit={connect}
+      onClose={onClose}
+    >
+      <TextField label="Address" placeholder="https://wheelhouse.example.com" value={url} onChange={setUrl} />
+      <Field stacked label="Token" hint="An operator’s, and not a worker’s. It is kept in the vault.">
+        {(control) => (
+          <input {...control} type="password" value={token} onChange={(event) => setToken(event.target.value)} />
+        )}
+      </Field>
+    </FormDialog>
+  )
+}
+
+export function FleetSettings(): ReactNode {
+  const { data: server } = useStream('fleet.status', {})
+  const [dialog, setDialog] = useState<'connect' | 'disconnect'>()
+  const close = (): void => setDialog(undefined)
+  const hint = server
+    ? `${server.url ?? 'Its address is in the vault.'} · Its runs are listed beside yours.`
+    : 'Send runs to other machines, and still be called when one needs you.'
+  return (
+    <Section title="Workers">
+      {server?.problem && (
+        <Callout tone="waiting" icon={Unplug} title="The server is out of reach">
+          <small>{server.problem}</small>
+        </Callout>
+      )}
+      <FieldGroup>
+        <Field label="Server" hint={hint}>
+          {(control) => (
+            <Button
+              aria-describedby={control['aria-describedby']}
+              onClick={() => setDialog(server ? 'disconnect' : 'connect')}
+            >
+              {server ? 'Disconnect…' : 'Connect…'}
+            </Button>
+          )}
+        </Field>
+      </FieldGroup>
+      {dialog === 'connect' && <ConnectDialog onClose={close} />}
+      {dialog === 'disconnect' && (
+        <Confirm
+          title="Disconnect from the server?"
+          action="Disconnect"
+          onConfirm={() => call('fleet.disconnect', {})}
+          onClose={close}
+        >
+          Its runs go on, but you are no longer called when one needs you.
+        </Confirm>
+      )}
+    </Section>
+  )
+}
