@@ -1,17 +1,31 @@
+import { join } from 'node:path'
 import { defineConfig } from 'vitest/config'
 import { pageScript } from './page-script.plugin.ts'
+
+/** They mock a module or end a keyring, which the next file in their process would notice. */
+const LONERS = [
+  'test/main/models/back-off.test.ts',
+  'test/main/vault/{keychain,vault}.test.ts',
+  'test/main/runs/memory.test.ts',
+]
 
 export default defineConfig({
   plugins: [pageScript()],
   test: {
-    include: ['test/**/*.test.ts'],
     globalSetup: ['test/support/keyring-setup.ts'],
+    setupFiles: ['test/support/file-setup.ts'],
+    // Loading the engine anew for each file would take longer than most of their tests.
+    projects: [
+      { extends: true, test: { name: 'together', include: ['test/**/*.test.ts'], exclude: LONERS, isolate: false } },
+      { extends: true, test: { name: 'apart', include: LONERS } },
+    ],
+    env: { NODE_COMPILE_CACHE: join(import.meta.dirname, 'node_modules', '.cache', 'compiled') },
     // The cache would not notice a change in what a page script imports.
     fsModuleCache: false,
-    // Each worker drives a real browser.
-    maxWorkers: 2,
-    testTimeout: 60_000,
-    hookTimeout: 60_000,
-    expect: { poll: { timeout: 20_000, interval: 20 } },
+    // Each drives a real browser, and spends part of its time waiting for it.
+    maxWorkers: 3,
+    testTimeout: 90_000,
+    hookTimeout: 90_000,
+    expect: { poll: { timeout: 30_000, interval: 20 } },
   },
 })

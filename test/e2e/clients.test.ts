@@ -5,12 +5,13 @@ import { findBrowser } from '#main/browser/find-browser'
 import { openEngine } from '#main/engine'
 import { Client } from '#shared/client'
 import { testHost } from '#test/main/api/engine'
+import { browsers } from '#test/support/browsers'
 import { serveSite } from '#test/support/site'
 import { link, listed, operate, serveAgent, toolCall } from './operator.ts'
 
 test('the window shows a lent browser, sets the terms of its login, and follows up a goal', async () => {
   const site = await serveSite({ '/': `<h1>Basket</h1><button onclick="report('paid')">Pay now</button>` })
-  const engine = await openEngine({ ...(await testHost()), rendererFolder: resolve('out/renderer') })
+  const engine = await openEngine({ ...(await testHost()), rendererFolder: resolve('out/renderer') }, { browsers })
   onTestFinished(() => engine.close())
   const browser = await chromium.launch({ executablePath: await findBrowser() })
   onTestFinished(() => browser.close())

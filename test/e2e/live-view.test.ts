@@ -5,6 +5,7 @@ import { findBrowser } from '#main/browser/find-browser'
 import { openEngine } from '#main/engine'
 import { Client } from '#shared/client'
 import type { InputOf } from '#shared/commands'
+import { browsers } from '#test/support/browsers'
 import { refOf, type Script, serveDecider } from '#test/support/decide-endpoint'
 import { startModelProcess, startScriptProcess } from '#test/support/script-process'
 import { type Route, serveSite } from '#test/support/site'
@@ -30,17 +31,20 @@ async function startRun(
   request: Partial<InputOf<'runs.start'>> = {},
 ) {
   const [site, decider] = await Promise.all([serveSite(routes), serveDecider(script)])
-  const engine = await openEngine({
-    version: 'test',
-    dataFolder: await temporaryFolder(),
-    resourcesFolder: resolve('resources'),
-    rendererFolder: resolve('out/renderer'),
-    notify() {},
-    keepAwake: () => () => {},
-    startScriptProcess,
-    startModelProcess,
-    async openFile() {},
-  })
+  const engine = await openEngine(
+    {
+      version: 'test',
+      dataFolder: await temporaryFolder(),
+      resourcesFolder: resolve('resources'),
+      rendererFolder: resolve('out/renderer'),
+      notify() {},
+      keepAwake: () => () => {},
+      startScriptProcess,
+      startModelProcess,
+      async openFile() {},
+    },
+    { browsers },
+  )
   onTestFinished(() => engine.close())
   const { liveViewEndpoint } = await new Client(engine.connect()).call('runs.start', {
     goal: 'Stop at the form, then Approve or Reject it in the Live view',

@@ -47,17 +47,14 @@ export const toolCall = (tool: string, args: object) => ({
 })
 
 /** A model whose decisions and checks are scripted apart. A check passes unless `whatIsLeft` names something. */
-export async function serveAgent(
+export function serveAgent(
   decide: (index: number) => Answer,
   whatIsLeft: (index: number) => string | undefined = () => undefined,
 ) {
-  const counts = { decisions: 0, checks: 0 }
-  const served = await serveModel('openai-compatible', (index): Answer => {
-    if (!JSON.stringify(served.requests[index]?.body.tools).includes('"verdict"')) return decide(counts.decisions++)
-    const left = whatIsLeft(counts.checks++)
+  return serveModel('openai-compatible', decide, (index) => {
+    const left = whatIsLeft(index)
     return { tool: 'verdict', args: JSON.stringify({ evidence: 'As scripted', met: left === undefined, left }) }
   })
-  return served
 }
 
 export async function setUpModel(page: Page, { provider, name, baseUrl = '' }: ModelChoice) {

@@ -133,7 +133,7 @@ test('settings test a model and keep its key in the keychain, and a run then use
   await standing('Done')
   await sees('There are 12 crates')
   await sees(/^\$0\.\d\d$/)
-  expect(requests.map(({ key }) => key)).toEqual(['key-that-is-wrong', ...Array(3).fill('key-that-is-right')])
+  expect(requests.map(({ key }) => key)).toEqual(['key-that-is-wrong', ...Array(2).fill('key-that-is-right')])
   expect(await everythingKept(dataFolder)).not.toContain('key-that-is')
 })
 

@@ -1,10 +1,9 @@
-import { afterAll, onTestFinished } from 'vitest'
+import { onTestFinished } from 'vitest'
 import { parseAction } from '#main/actions/parse'
 import { performAction, planAction } from '#main/actions/perform'
 import { describeChange } from '#main/actions/read-back'
 import { ActionError } from '#main/browser/errors'
 import { Observer } from '#main/browser/observation/observer'
-import { BrowserPool } from '#main/browser/pool'
 import { Session, type SessionOptions } from '#main/browser/session'
 import { Borders } from '#main/policy/borders'
 import { Policy } from '#main/policy/policy'
@@ -12,12 +11,10 @@ import { Keyholder } from '#main/vault/keyholder'
 import { Redactor } from '#main/vault/redactor'
 import { Vault } from '#main/vault/vault'
 import type { Action } from '#shared/actions'
+import { browsers } from './browsers.ts'
 import { refOf } from './decide-endpoint.ts'
 import { type Route, serveSite } from './site.ts'
 import { temporaryFolder } from './temporary-folder.ts'
-
-export const pool = new BrowserPool()
-afterAll(() => pool.close())
 
 /** A session on a site of these pages, or of this one page, with the test in the decider's place. */
 export async function browse(
@@ -29,7 +26,7 @@ export async function browse(
   const redactor = new Redactor(new Redactor())
   const vault = await Vault.open(await temporaryFolder(), redactor.root)
   const borders = new Borders({ url: site.url, allowOrigins: [], asksBeforeLeaving: false, approve: 'all' }, [])
-  const session = await Session.open(pool, {
+  const session = await Session.open(browsers, {
     browser: { kind: 'hidden' },
     downloadFolder,
     redactor,

@@ -3,10 +3,11 @@ import { mkdir, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { onTestFinished, vi } from 'vitest'
 import { WebSocket } from 'ws'
-import { socketChannel } from '#main/api/channels'
+import { socketChannel } from '#main/loopback/socket-channel'
 import { openEngine } from '#main/engine'
 import type { Host } from '#main/host'
 import { Client } from '#shared/client'
+import { browsers } from '#test/support/browsers'
 import { serveDecider } from '#test/support/decide-endpoint'
 import { startModelProcess, startScriptProcess } from '#test/support/script-process'
 import { serveSite } from '#test/support/site'
@@ -33,7 +34,7 @@ export async function testHost() {
 
 export async function testEngine() {
   const host = await testHost()
-  const engine = await openEngine(host)
+  const engine = await openEngine(host, { browsers })
   onTestFinished(() => engine.close())
   return { host, engine, client: new Client(engine.connect()) }
 }

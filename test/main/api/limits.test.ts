@@ -53,6 +53,7 @@ test('a body is measured when its length is not declared, and so is a message', 
   const text = 'x'.repeat(MB)
 
   expect(await post(engine, 'runs.list', JSON.stringify({ text }), { 'transfer-encoding': 'chunked' })).toContain(413)
+  expect(await post(engine, 'runs.list', '{}', { 'transfer-encoding': 'chunked' })).toContain(200)
   await expect(view.call('runs.message', { runId, text })).rejects.toThrow('This request may hold at most 1 MB.')
   expect(await view.call('runs.list', {})).toEqual([])
   expect(await farewellTo(engine, Buffer.alloc(68 * MB + 1))).toEqual(['1009', 'A message may hold at most 68 MB.'])

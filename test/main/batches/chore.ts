@@ -4,6 +4,7 @@ import type { Host } from '#main/host'
 import type { Clock } from '#main/schedules/clock'
 import { Client } from '#shared/client'
 import { Procedure } from '#shared/routines'
+import { browsers } from '#test/support/browsers'
 import { serveSite } from '#test/support/site'
 import { testHost } from '../api/engine.ts'
 
@@ -39,7 +40,7 @@ export async function restartableEngine(clock?: Clock) {
     return () => void awake.delete(hold)
   })
   const host = { ...(await testHost()), notify: vi.fn<Host['notify']>(), keepAwake }
-  let engine = await openEngine(host, { clock })
+  let engine = await openEngine(host, { clock, browsers })
   onTestFinished(() => engine.close())
   const running = {
     host,
@@ -49,7 +50,7 @@ export async function restartableEngine(clock?: Clock) {
     async restart(meanwhile?: () => void) {
       await engine.close()
       meanwhile?.()
-      engine = await openEngine(host, { clock })
+      engine = await openEngine(host, { clock, browsers })
       running.client = new Client(engine.connect())
     },
   }

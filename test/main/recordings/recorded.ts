@@ -10,6 +10,7 @@ import { Client } from '#shared/client'
 import type { Description } from '#shared/descriptions'
 import type { RecordedMove } from '#shared/recordings'
 import { sentenceOf } from '#shared/step-sentence'
+import { browsers } from '#test/support/browsers'
 import { testHost } from '../api/engine.ts'
 
 export const START = 'https://billing.example/invoices'
@@ -37,7 +38,7 @@ export const clicks = (name: string, row?: string) =>
   move({ type: 'click' }, { role: 'button', name, ...(row && { row: [row], rowKind: 'table' }) })
 
 export async function connect(host: Host) {
-  const engine = await openEngine(host)
+  const engine = await openEngine(host, { browsers })
   onTestFinished(() => engine.close())
   return { engine, client: new Client(engine.connect()) }
 }

@@ -5,6 +5,7 @@ import { expect, onTestFinished, test } from 'vitest'
 import { openEngine } from '#main/engine'
 import type { Host } from '#main/host'
 import type { Run } from '#main/runs/run'
+import { browsers } from '#test/support/browsers'
 import { ACCOUNT, serveAccountSite, signInSteps } from '#test/support/account-site'
 import { temporaryFolder } from '#test/support/temporary-folder'
 import { hang, inTurn, operate, runEngine, vaultEngine } from './run-engine.ts'
@@ -21,7 +22,7 @@ async function snapshot(host: Host) {
     dataFolder,
     journalOf: ({ id }: Run) => join(dataFolder, 'runs', id, 'journal.jsonl'),
     open: async () => {
-      const heir = await openEngine({ ...host, dataFolder })
+      const heir = await openEngine({ ...host, dataFolder }, { browsers })
       onTestFinished(() => heir.close())
       const eventsOf = async ({ id }: Run) =>
         (await Array.fromAsync(heir.runs.events(id, new AbortController().signal))).flat()

@@ -8,6 +8,7 @@ import { RunRequest, type RunState } from '#shared/runs'
 import { Client } from '#shared/client'
 import type { InputOf } from '#shared/commands'
 import type { PersonInput } from '#shared/view'
+import { browsers } from '#test/support/browsers'
 import { type Script, serveDecider } from '#test/support/decide-endpoint'
 import { realKeychain } from '#test/support/keyring'
 import { type Route, serveSite } from '#test/support/site'
@@ -62,7 +63,7 @@ export function operate(run: Run) {
 /** An engine on a fresh data folder, whose runs are decided by scripts. */
 export async function runEngine() {
   const host = { ...(await testHost()), notify: vi.fn() }
-  const engine = await openEngine(host)
+  const engine = await openEngine(host, { browsers })
   onTestFinished(() => engine.close())
   const client = new Client(engine.connect())
 

@@ -1,0 +1,4 @@
+import { BrowserPool } from '#main/browser/pool'
+
+/** Starting a browser costs more than most tests do, so those of a file share one. Each session has its own context. */
+export const browsers = new BrowserPool()

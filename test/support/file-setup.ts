@@ -1,0 +1,4 @@
+import { afterAll } from 'vitest'
+import { browsers } from './browsers.ts'
+
+afterAll(() => browsers.close())
