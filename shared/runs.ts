@@ -4,8 +4,9 @@ import { StartAddress, WebAddress } from './address.ts'
 import { ApprovalMode, SentValue, StandingApproval } from './approvals.ts'
 import { ErrorKind } from './errors.ts'
 import { Box } from './geometry.ts'
+import { ResultSchema } from './results.ts'
 import { MAX_STEPS, ParameterValues, RoutineId, RoutineKey, Step } from './routines.ts'
-import { MaxMinutes, MaxSteps, ModelChoice } from './settings.ts'
+import { MaxCost, MaxMinutes, MaxSteps, ModelChoice } from './settings.ts'
 import { VaultName } from './vault.ts'
 
 export const RunId = z.uuid()
@@ -54,6 +55,9 @@ export const RunRequest = z.object({
   approve: ApprovalMode.default('ask'),
   maxSteps: MaxSteps.optional(),
   maxMinutes: MaxMinutes.optional(),
+  maxCostUsd: MaxCost.optional(),
+  /** At one of those three limits, the run fails, or waits for the person to allow as much again. */
+  atLimit: z.enum(['fail', 'ask']).default('fail'),
   /** Empty allows every site. */
   allowOrigins: z.array(WebAddress).default([]),
   /** Absolute paths of the only files that the run may upload. */
@@ -63,6 +67,9 @@ export const RunRequest = z.object({
   /** Whether the run, once signed in, asks before it goes to an unrelated site. */
   asksBeforeLeaving: z.boolean().default(false),
   client: RunClient.optional(),
+  /** It is sent to the workers, with its login and these credentials. Their server decides for it. */
+  fleet: z.object({ credentials: z.array(z.string()).default([]) }).optional(),
+  resultSchema: ResultSchema.optional(),
   /** Taken as a routine's are, in place of the decider's. The goal is then only the run's title. */
   steps: z.array(Step).max(MAX_STEPS).optional(),
   /** Having met its goal or given up, the run rests this long, with its browser open for a follow-up. */
@@ -82,15 +89,17 @@ const replayOptions = {
 }
 
 /** A run of a routine. It has a decider only if it heals, or has a goal among its steps. */
-export const ReplayRequest = RunRequest.omit({ goal: true, steps: true, restMinutes: true }).extend({
-  routine: RoutineKey,
-  version: z.int().min(1).optional(),
-  /** Another start page. The routine's other addresses on the same site move with it. */
-  url: WebAddress.optional(),
-  /** In which dates in words are read. The default is this machine's. */
-  timeZone: z.string().optional(),
-  ...replayOptions,
-})
+export const ReplayRequest = RunRequest.omit({ goal: true, steps: true, restMinutes: true, resultSchema: true }).extend(
+  {
+    routine: RoutineKey,
+    version: z.int().min(1).optional(),
+    /** Another start page. The routine's other addresses on the same site move with it. */
+    url: WebAddress.optional(),
+    /** In which dates in words are read. The default is this machine's. */
+    timeZone: z.string().optional(),
+    ...replayOptions,
+  },
+)
 export type ReplayRequest = z.infer<typeof ReplayRequest>
 
 /** Its `values` are as the steps use them: a date is a day, and no longer words. */
@@ -171,8 +180,9 @@ export const RunState = z.discriminatedUnion('phase', [
      * Absent when the agent itself asks. `model`: mend the key or the account, then resume. `stuck`: it goes in circles.
      * `doubt`: a crash cut an action off, and the run stays here until `runs.settleDoubt`. `lost`: a routine's step cannot
      * be done. `step`: a routine's step is the person's to do. `runs.skipStep` goes on from the last two.
+     * `limit`: it has used its steps, time or money, and resuming allows as much again.
      */
-    cause: z.enum(['model', 'stuck', 'doubt', 'lost', 'step']).optional(),
+    cause: z.enum(['model', 'stuck', 'doubt', 'lost', 'step', 'limit']).optional(),
   }),
   z.object({
     phase: z.literal('needs_approval'),
@@ -230,6 +240,8 @@ export const RunSummary = z.object({
   startedBy: replayOptions.startedBy,
   /** The name of the program that started it. */
   client: z.string().optional(),
+  /** It is a job of the fleet. */
+  isRemote: z.literal(true).optional(),
   isDemonstration: z.literal(true).optional(),
 })
 export type RunSummary = z.infer<typeof RunSummary>

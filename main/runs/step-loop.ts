@@ -9,9 +9,9 @@ import type { Turn } from '#main/browser/turn'
 import type { Borders } from '#main/policy/borders'
 import { consequenceOfOpening } from '#main/policy/consequences'
 import type { Policy, Question } from '#main/policy/policy'
-import { failed } from '#shared/endings'
 import { WheelhouseError } from '#shared/errors'
 import type { RunSpec, RunState } from '#shared/runs'
+import type { Allowance } from './allowance.ts'
 import { type Approval, askApproval, stillHolds } from './approvals.ts'
 import type { Journal } from './journal.ts'
 import { closeMove, type Opening, openMove } from './moves.ts'
@@ -27,6 +27,9 @@ export interface StepLoopOptions {
   pictures: Pictures
   borders: Borders
   policy: Policy
+  allowance: Allowance
+  /** Resolves once somebody else knows of the journal so far. No action begins before its intent is known there. */
+  witness?: (signal: AbortSignal) => Promise<void>
   /** A step may have changed the cookies or the storage. */
   onPageChanged(): void
 }
@@ -42,7 +45,7 @@ export class StepLoop {
   readonly #options: StepLoopOptions
   readonly #observer = new Observer()
   #approval: Approval | undefined
-  #stepsOfEarlierGoals = 0
+  #isActing = false
   /** The answer to a POST, which opening its address would not bring back. */
   #postedUrl: string | undefined
 
@@ -55,6 +58,10 @@ export class StepLoop {
     return this.#approval?.question
   }
 
+  get isActing(): boolean {
+    return this.#isActing
+  }
+
   /** Adds to what a decider is told. Whatever awaited approval was chosen without it, and so lapses. */
   tell(entry: Extract<HistoryEntry, { kind: 'message' | 'takeover' | 'follow_up' }>): void {
     const { record, pilot } = this.#options
@@ -63,7 +70,6 @@ export class StepLoop {
     this.#approval = undefined
     pilot.noteOperator(entry.kind === 'takeover' ? 'takeover' : 'message')
     if (entry.kind !== 'message') record.error = null
-    if (entry.kind === 'follow_up') this.#stepsOfEarlierGoals = record.count
   }
 
   /** False unless an action waits for an answer. */
@@ -82,12 +88,14 @@ export class StepLoop {
 
   /** Drives until the run ends or needs the person, and returns that state. Rejects when the turn aborts. */
   async drive(turn: Turn): Promise<RunState> {
-    const { spec, record, pilot, pictures } = this.#options
+    const { record, pilot, pictures, allowance } = this.#options
     if (record.doubt) return record.doubt
     try {
       await turn.settle()
       let observation = await this.#observer.observe(turn)
-      while (record.count - this.#stepsOfEarlierGoals < spec.maxSteps) {
+      for (;;) {
+        const atLimit = allowance.check()
+        if (atLimit) return atLimit
         const told = record.history.length
         const approval = this.#approval?.answer && this.#approval
         this.#approval = undefined
@@ -105,8 +113,6 @@ export class StepLoop {
         if (state) return state
         observation = result.status === 'done' ? result.after : await this.#observer.observe(turn)
       }
-      const limit = `${spec.maxSteps} ${spec.maxSteps === 1 ? 'step' : 'steps'}`
-      return failed(`The goal was not reached within the limit of ${limit}.`)
     } catch (error) {
       if (error instanceof NeedsMending) return { phase: 'needs_person', cause: 'model', reason: error.message }
       throw error
@@ -163,12 +169,17 @@ export class StepLoop {
   }
 
   async #act(turn: Turn, attempt: Attempt, plan: Plan): Promise<Result | RunState> {
-    const { record, pilot, pictures } = this.#options
+    const { record, pilot, pictures, witness } = this.#options
     const { intent, before } = attempt
     const changesPage = plan.definition.changes === 'page'
     turn.signal.throwIfAborted()
+    this.#isActing = true
     try {
-      const [opening] = await Promise.all([openMove(turn, plan), record.begin(intent, changesPage)])
+      const [opening] = await Promise.all([
+        openMove(turn, plan),
+        record.begin(intent, changesPage),
+        witness?.(turn.signal),
+      ])
       const effect = await performAction(turn, plan).catch((error: unknown) => asActionError(turn, error))
       if (intent.commits && turn.tab.hasCrashed) {
         pilot.noteCutShort?.()
@@ -186,6 +197,7 @@ export class StepLoop {
       pilot.noteCutShort?.()
       throw error
     } finally {
+      this.#isActing = false
       if (changesPage && !turn.signal.aborted) this.#options.onPageChanged()
     }
   }

@@ -1,6 +1,8 @@
 import { create } from 'zustand'
 import type { ApprovalMode } from '#shared/approvals'
-import type { Vision } from '#shared/runs'
+import { explainIssues } from '#shared/errors'
+import { type ResultSchema, WrittenSchema } from '#shared/results'
+import type { RunRequest, Vision } from '#shared/runs'
 import type { LoginSummary } from '#shared/vault'
 
 interface Draft {
@@ -10,6 +12,9 @@ interface Draft {
   approve: ApprovalMode
   vision: Vision
   allowedSites: string
+  allowFiles: string[]
+  writtenSchema: string
+  fleet: RunRequest['fleet']
   /** Null is the choice to start signed out, and undefined no choice yet. */
   login: string | null | undefined
 }
@@ -21,11 +26,20 @@ export const EMPTY_DRAFT: Draft = {
   approve: 'ask',
   vision: 'auto',
   allowedSites: '',
+  allowFiles: [],
+  writtenSchema: '',
+  fleet: undefined,
   login: undefined,
 }
 
 /** The form outlives its screen, so that a visit to Settings loses nothing typed. */
 export const useDraft = create<Draft>(() => EMPTY_DRAFT)
+
+export function readSchema(written: string): { schema?: ResultSchema; problem?: string } {
+  if (written.trim() === '') return {}
+  const { data, error } = WrittenSchema.safeParse(written)
+  return error ? { problem: explainIssues(error) } : { schema: data }
+}
 
 /** The login to start from, among those of the site: the one that was chosen, or else the only one. */
 export function loginAmong(logins: LoginSummary[], choice: Draft['login']): LoginSummary | undefined {

@@ -1,7 +1,7 @@
 import { CircleAlert, Globe, Play } from 'lucide-react'
 import { type ReactNode, useEffect, useRef, useState } from 'react'
 import { messageOf } from '#shared/errors'
-import type { RoutineSummary } from '#shared/routines'
+import type { RoutineMatch, RoutineSummary } from '#shared/routines'
 import { RunRequest } from '#shared/runs'
 import { call, useEngine } from '../engine/connection.ts'
 import { showRun } from '../navigation.ts'
@@ -11,18 +11,21 @@ import { Callout } from '../ui/callout.tsx'
 import { parseOrigins } from '../ui/origins.ts'
 import { useTask } from '../ui/use-task.ts'
 import { launch } from '../vault/launch.ts'
-import { EMPTY_DRAFT, loginAmong, useDraft } from './draft.ts'
+import { AttachButton, Attachments, useFileDrop } from './attachments.tsx'
+import { EMPTY_DRAFT, loginAmong, readSchema, useDraft } from './draft.ts'
 import { GoalBox } from './goal-box.tsx'
 import styles from './goal-form.module.css'
+import { RoutineOffers } from './routine-offers.tsx'
 
 /** How long the browser stays open for a follow-up goal. */
 const REST_MINUTES = 5
 
 export function GoalForm(): ReactNode {
-  const { realWindow, allowedSites, login, ...draft } = useDraft()
+  const { realWindow, allowedSites, writtenSchema, login, ...draft } = useDraft()
   const model = useEngine((engine) => engine.settings?.model)
   const [problem, setProblem] = useState<string | null>(null)
-  const [routine, setRoutine] = useState<RoutineSummary | null>(null)
+  const [chosen, setChosen] = useState<RoutineMatch | null>(null)
+  const fileDrop = useFileDrop()
   const [starting, start] = useTask((error) => setProblem(messageOf(error)))
   const goalBox = useRef<HTMLTextAreaElement>(null)
   const urlBox = useRef<HTMLInputElement>(null)
@@ -38,13 +41,16 @@ export function GoalForm(): ReactNode {
     warmed.current = true
   }
 
-  function chooseRoutine(chosen: RoutineSummary): void {
+  function chooseRoutine(routine: RoutineSummary): void {
     edit({ goal: '' })
-    setRoutine(chosen)
+    setChosen({ routine, values: {} })
   }
 
   function submit(): void {
-    const { data, error } = RunRequest.safeParse({ ...draft, browser: { kind: realWindow ? 'window' : 'hidden' } })
+    const { data, error } = RunRequest.safeParse({
+      ...draft,
+      browser: { kind: realWindow && !draft.fleet ? 'window' : 'hidden' },
+    })
     if (error) {
       const [issue] = error.issues
       const box = issue?.path[0] === 'url' ? urlBox : goalBox
@@ -53,7 +59,10 @@ export function GoalForm(): ReactNode {
     }
     const allowed = parseOrigins(allowedSites)
     if (allowed.problem) return setProblem(`Allowed sites: ${allowed.problem}`)
-    if (!model) return setProblem('Choose a model in Settings first. What you typed will still be here.')
+    const written = readSchema(writtenSchema)
+    if (written.problem) return setProblem(`Result schema: ${written.problem}`)
+    if (!model && !draft.fleet)
+      return setProblem('Choose a model in Settings first. What you typed will still be here.')
     setProblem(null)
     start(async () => {
       // Asked afresh, because Enter can come before the logins of the address that was just typed are on show.
@@ -61,8 +70,10 @@ export function GoalForm(): ReactNode {
       const request = {
         ...data,
         allowOrigins: allowed.origins,
+        resultSchema: written.schema,
         login: loginAmong(logins, login)?.name ?? null,
         asksBeforeLeaving: true,
+        atLimit: 'ask' as const,
         restMinutes: REST_MINUTES,
       }
       const started = await launch(request, () => call('runs.start', request))
@@ -76,6 +87,7 @@ export function GoalForm(): ReactNode {
     <>
       <form
         className={styles.form}
+        {...fileDrop}
         onSubmit={(event) => {
           event.preventDefault()
           submit()
@@ -88,6 +100,8 @@ export function GoalForm(): ReactNode {
           onSubmit={submit}
           onChooseRoutine={chooseRoutine}
         />
+        <Attachments />
+        <RoutineOffers goal={draft.goal} url={draft.url} onChoose={setChosen} />
         <div className={styles.start}>
           <Globe />
           <input
@@ -99,7 +113,8 @@ export function GoalForm(): ReactNode {
             value={draft.url}
             onChange={(event) => edit({ url: event.target.value })}
           />
-          {model && (
+          <AttachButton />
+          {model && !draft.fleet && (
             <span className={styles.model} title="The model, from Settings">
               {model.name}
             </span>
@@ -109,7 +124,7 @@ export function GoalForm(): ReactNode {
           </Button>
         </div>
       </form>
-      {routine && <RunDialog routine={routine} onClose={() => setRoutine(null)} />}
+      {chosen && <RunDialog routine={chosen.routine} given={chosen.values} onClose={() => setChosen(null)} />}
       {problem && (
         <Callout tone="bad" icon={CircleAlert} title="The run has not started">
           {problem}

@@ -3,10 +3,12 @@ import type { ReactNode } from 'react'
 import { fragmentOf } from '#shared/route'
 import { call, refreshInfo, useEngine } from '../engine/connection.ts'
 import { showRun } from '../navigation.ts'
+import { draftOf, useModelEdits } from '../settings/model-draft.ts'
 import { Button, LinkButton } from '../ui/button.tsx'
 import { Callout } from '../ui/callout.tsx'
 import { Page } from '../ui/page.tsx'
 import { useTask } from '../ui/use-task.ts'
+import { useDraft } from './draft.ts'
 import { GoalForm } from './goal-form.tsx'
 import { RunOptions } from './run-options.tsx'
 import { SignIn } from './sign-in.tsx'
@@ -26,10 +28,18 @@ function MissingBrowser({ problem }: { problem: string }): ReactNode {
 }
 
 function MissingModel(): ReactNode {
-  const action = <LinkButton href={fragmentOf({ screen: 'settings' })}>Choose a model</LinkButton>
+  const settings = fragmentOf({ screen: 'settings' })
+  const chooseEmbedded = (): void => useModelEdits.setState({ edited: draftOf('local', null), apiKey: '' })
+  const action = <LinkButton href={settings}>Choose a model</LinkButton>
   return (
     <Callout tone="waiting" icon={KeyRound} title="Your own goals need a model" action={action}>
-      <small>Use Anthropic, OpenAI, Google or a server of your own.</small>
+      <small>
+        Use Anthropic, OpenAI, Google or a server of your own. No key?{' '}
+        <a href={settings} onClick={chooseEmbedded}>
+          Use the embedded model
+        </a>
+        , which runs on this computer.
+      </small>
     </Callout>
   )
 }
@@ -52,6 +62,7 @@ function TourOffer(): ReactNode {
 export function NewRunScreen(): ReactNode {
   const browserProblem = useEngine((engine) => engine.info?.browserProblem)
   const hasModel = useEngine((engine) => Boolean(engine.settings?.model))
+  const isRemote = useDraft((draft) => draft.fleet !== undefined)
   return (
     <Page
       title="What should the agent do?"
@@ -59,7 +70,7 @@ export function NewRunScreen(): ReactNode {
     >
       <GoalForm />
       {browserProblem && <MissingBrowser problem={browserProblem} />}
-      {!hasModel && <MissingModel />}
+      {!hasModel && !isRemote && <MissingModel />}
       <SignIn />
       <RunOptions />
       <TourOffer />

@@ -1,8 +1,9 @@
-import type { ReactNode } from 'react'
+import { type ReactNode, useState } from 'react'
 import type { ApprovalMode } from '#shared/approvals'
 import type { Vision } from '#shared/runs'
+import code from '../ui/code.module.css'
 import { Choice, Field, FieldGroup, Toggle } from '../ui/field.tsx'
-import { useDraft } from './draft.ts'
+import { readSchema, useDraft } from './draft.ts'
 
 export const APPROVAL_LABELS: Record<ApprovalMode, string> = {
   ask: 'When it matters',
@@ -22,8 +23,34 @@ const VISION_HINTS: Record<Vision, string> = {
   off: 'The model gets the text of the page alone.',
 }
 
+function SchemaField(): ReactNode {
+  const written = useDraft((draft) => draft.writtenSchema)
+  const [isTyping, setTyping] = useState(false)
+  return (
+    <Field
+      label="Result schema"
+      hint="A JSON Schema, if the result must be JSON of a certain shape."
+      error={isTyping ? null : readSchema(written).problem}
+    >
+      {(control) => (
+        <textarea
+          {...control}
+          className={code.editor}
+          rows={written ? 5 : 1}
+          placeholder={'Such as {"type": "array"}'}
+          spellCheck={false}
+          value={written}
+          onChange={(event) => useDraft.setState({ writtenSchema: event.target.value })}
+          onFocus={() => setTyping(true)}
+          onBlur={() => setTyping(false)}
+        />
+      )}
+    </Field>
+  )
+}
+
 export function RunOptions(): ReactNode {
-  const { realWindow, approve, allowedSites, vision } = useDraft()
+  const { realWindow, approve, allowedSites, vision, fleet } = useDraft()
   return (
     <FieldGroup>
       <Field label="Ask for my approval" hint={APPROVAL_HINTS[approve]}>
@@ -64,15 +91,18 @@ export function RunOptions(): ReactNode {
           />
         )}
       </Field>
-      <Field label="Use a real window" hint="For passkeys, and sites that refuse a hidden browser.">
-        {(control) => (
-          <Toggle
-            {...control}
-            checked={realWindow}
-            onCheckedChange={(value) => useDraft.setState({ realWindow: value })}
-          />
-        )}
-      </Field>
+      <SchemaField />
+      {!fleet && (
+        <Field label="Use a real window" hint="For passkeys, and sites that refuse a hidden browser.">
+          {(control) => (
+            <Toggle
+              {...control}
+              checked={realWindow}
+              onCheckedChange={(value) => useDraft.setState({ realWindow: value })}
+            />
+          )}
+        </Field>
+      )}
     </FieldGroup>
   )
 }

@@ -11,9 +11,16 @@ import { outlineOf } from './outline.ts'
 import { ReplayOptions, useReplayOptions } from './replay-options.tsx'
 import { ValueFields } from './value-fields.tsx'
 
-export function RunDialog({ routine, onClose }: { routine: RoutineSummary; onClose: () => void }): ReactNode {
+interface RunDialogProps {
+  routine: RoutineSummary
+  /** What its fields hold at first. */
+  given?: ParameterValues
+  onClose: () => void
+}
+
+export function RunDialog({ routine, given = {}, onClose }: RunDialogProps): ReactNode {
   const { id, name, url, version, parameters } = routine
-  const [values, setValues] = useState<ParameterValues>({})
+  const [values, setValues] = useState(given)
   const [options, setOptions] = useReplayOptions(url)
   const [realWindow, setRealWindow] = useState(false)
   const isEdited = useDrafts((drafts) => Boolean(drafts[id]))
@@ -25,8 +32,9 @@ export function RunDialog({ routine, onClose }: { routine: RoutineSummary; onClo
         version,
         values,
         ...options,
-        browser: { kind: realWindow ? 'window' : 'hidden' },
+        browser: { kind: realWindow && !options.fleet ? 'window' : 'hidden' },
         whenLost: 'ask',
+        atLimit: 'ask',
         asksBeforeLeaving: true,
       }),
     )
@@ -46,12 +54,14 @@ export function RunDialog({ routine, onClose }: { routine: RoutineSummary; onClo
       <ImportNotice routine={routine} />
       <ValueFields parameters={parameters} values={values} onChange={setValues} />
       <ReplayOptions url={url} options={options} onChange={setOptions} />
-      <Checkbox
-        label="Use a real window"
-        hint="For passkeys, and sites that refuse a hidden browser."
-        checked={realWindow}
-        onChange={setRealWindow}
-      />
+      {!options.fleet && (
+        <Checkbox
+          label="Use a real window"
+          hint="For passkeys, and sites that refuse a hidden browser."
+          checked={realWindow}
+          onChange={setRealWindow}
+        />
+      )}
     </FormDialog>
   )
 }

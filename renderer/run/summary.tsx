@@ -6,6 +6,7 @@ import { formatCost, formatCount, formatDuration, formatMoment, formatSite } fro
 import { Title } from '../ui/title.tsx'
 import { useNow } from '../ui/use-now.ts'
 import { activeMs, lastStep, type Run } from './fold.ts'
+import { Plan } from './plan.tsx'
 import { isLent, isReplay, standingOf } from './standing.ts'
 import styles from './summary.module.css'
 
@@ -70,7 +71,7 @@ function Spending({ usage }: Pick<Run, 'usage'>): ReactNode {
 export function Summary({ run, alone }: { run: Run; alone: boolean }): ReactNode {
   const { spec, usage } = run
   const { routine } = spec
-  const isFree = (isReplay(spec) || isLent(spec)) && usage.modelCalls === 0
+  const isFree = (isReplay(spec) || isLent(spec) || spec.decider.kind === 'none') && usage.modelCalls === 0
   const percent = Math.round(Math.min(100, Math.max(0, run.progress)))
   return (
     <header className={styles.summary}>
@@ -89,8 +90,9 @@ export function Summary({ run, alone }: { run: Run; alone: boolean }): ReactNode
             {spec.client.name}
           </span>
         )}
+        {spec.fleet && <span className={styles.decider}>On a worker</span>}
         {routine && <span className={styles.decider}>Routine, version {routine.version}</span>}
-        {!isFree && <span className={styles.decider}>{nameOf(spec.decider)}</span>}
+        {!isFree && !spec.fleet && <span className={styles.decider}>{nameOf(spec.decider)}</span>}
         {formatMoment(run.createdAt)}
       </p>
       {routine && <Values routine={routine} />}
@@ -98,13 +100,14 @@ export function Summary({ run, alone }: { run: Run; alone: boolean }): ReactNode
         <div className={styles.progress} data-tone={standingOf(run).tone}>
           <Progress.Root
             value={percent}
-            aria-label={isReplay(spec) ? 'Progress' : 'Progress, as the agent estimates it'}
+            aria-label={isReplay(spec) || run.plan ? 'Progress' : 'Progress, as the agent estimates it'}
           >
             <Progress.Indicator style={{ width: `${percent}%` }} />
           </Progress.Root>
           {percent}%
         </div>
       )}
+      <Plan run={run} />
       <dl className={styles.figures}>
         <Figure label="Active" title="The clock stops while the run waits for you">
           <ActiveTime run={run} />

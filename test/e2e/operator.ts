@@ -1,6 +1,7 @@
 import type { Page } from 'playwright-core'
 import type { Point } from '#shared/geometry'
 import type { ModelChoice } from '#shared/settings'
+import { type Answer, serveModel } from '#test/support/model-server'
 
 /** What an operator does with the run screen, in the window or in a browser. */
 export function operate(page: Page) {
@@ -44,6 +45,17 @@ export const toolCall = (tool: string, args: object) => ({
   tool,
   args: JSON.stringify({ ...args, reasoning: 'As scripted', progress: 50 }),
 })
+
+/** A model whose decisions and checks are scripted apart. A check passes unless `whatIsLeft` names something. */
+export function serveAgent(
+  decide: (index: number) => Answer,
+  whatIsLeft: (index: number) => string | undefined = () => undefined,
+) {
+  return serveModel('openai-compatible', decide, (index) => {
+    const left = whatIsLeft(index)
+    return { tool: 'verdict', args: JSON.stringify({ evidence: 'As scripted', met: left === undefined, left }) }
+  })
+}
 
 export async function setUpModel(page: Page, { provider, name, baseUrl = '' }: ModelChoice) {
   await link(page, 'Settings').click()

@@ -3,12 +3,13 @@ import { mkdir, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { onTestFinished, vi } from 'vitest'
 import { WebSocket } from 'ws'
-import { socketChannel } from '#main/api/channels'
+import { socketChannel } from '#main/loopback/socket-channel'
 import { openEngine } from '#main/engine'
 import type { Host } from '#main/host'
 import { Client } from '#shared/client'
+import { browsers } from '#test/support/browsers'
 import { serveDecider } from '#test/support/decide-endpoint'
-import { startScriptProcess } from '#test/support/script-process'
+import { startModelProcess, startScriptProcess } from '#test/support/script-process'
 import { serveSite } from '#test/support/site'
 import { temporaryFolder } from '#test/support/temporary-folder'
 
@@ -26,13 +27,14 @@ export async function testHost() {
     notify() {},
     keepAwake: () => () => {},
     startScriptProcess,
+    startModelProcess,
     openFile: vi.fn(async () => {}),
   } satisfies Host
 }
 
 export async function testEngine() {
   const host = await testHost()
-  const engine = await openEngine(host)
+  const engine = await openEngine(host, { browsers })
   onTestFinished(() => engine.close())
   return { host, engine, client: new Client(engine.connect()) }
 }
