@@ -6,6 +6,7 @@ import { refreshQueries, useQuery } from '../engine/use-query.ts'
 import { Button, LinkButton } from '../ui/button.tsx'
 import { Field } from '../ui/field.tsx'
 import { downloadAndUse, useDownload } from './local-model-download.ts'
+import styles from './local-model-fields.module.css'
 
 function Progress({ status, stop }: { status: LocalModelStatus; stop: AbortController }): ReactNode {
   const { title, bytes, receivedBytes } = status
@@ -14,7 +15,7 @@ function Progress({ status, stop }: { status: LocalModelStatus; stop: AbortContr
     <Field label="Downloading" hint={`${title}: ${amount}`}>
       {(control) => (
         <>
-          <progress {...control} max={bytes} value={receivedBytes} />
+          <progress {...control} className={styles.progress} max={bytes} value={receivedBytes} />
           <Button onClick={() => stop.abort()}>Pause</Button>
         </>
       )}

@@ -1,4 +1,4 @@
-/** Converts a Llama-shaped model with SmolLM's tokenizer from safetensors to GGUF, quantised as Q8_0. */
+/** Converts a Llama-shaped model with SmolLM's tokenizer from safetensors to GGUF. */
 
 import { open, readFile } from 'node:fs/promises'
 import { join } from 'node:path'
@@ -8,7 +8,6 @@ export const SOURCE_FILES = ['config.json', 'tokenizer.json', 'tokenizer_config.
 const ALIGNMENT = 32
 const BLOCK = 32
 const VALUE_TYPES = { u32: 4, i32: 5, f32: 6, bool: 7, string: 8, array: 9 }
-const TENSOR_TYPES = { f32: 0, q8: 8 }
 const TOKEN_TYPES = { normal: 1, control: 3 }
 const TENSOR_NAMES = {
   'model.embed_tokens': 'token_embd',
@@ -101,7 +100,7 @@ function interleave(values: Float32Array, width: number, headSize: number) {
 }
 
 /** Each block is a float16 scale and 32 signed bytes. */
-function quantise(values: Float32Array) {
+function eightBits(values: Float32Array) {
   const bytes = new Int8Array((values.length / BLOCK) * (BLOCK + 2))
   const view = new DataView(bytes.buffer)
   for (let start = 0, at = 0; start < values.length; start += BLOCK, at += BLOCK + 2) {
@@ -115,7 +114,36 @@ function quantise(values: Float32Array) {
   return bytes
 }
 
-export async function convertToGguf(folder: string, target: string, contextTokens?: number) {
+/** Each block is a float16 scale and 32 values that count from -8, its first half in the bytes' low bits. */
+function fourBits(values: Float32Array) {
+  const bytes = new Uint8Array((values.length / BLOCK) * (BLOCK / 2 + 2))
+  const view = new DataView(bytes.buffer)
+  for (let start = 0, at = 0; start < values.length; start += BLOCK, at += BLOCK / 2 + 2) {
+    let extreme = 0
+    for (let index = start; index < start + BLOCK; index++)
+      if (Math.abs(values[index]!) > Math.abs(extreme)) extreme = values[index]!
+    view.setFloat16(at, extreme / -8, true)
+    const factor = extreme && -8 / extreme
+    const level = (index: number) => Math.min(15, Math.floor(values[start + index]! * factor + 8.5))
+    for (let index = 0; index < BLOCK / 2; index++)
+      bytes[at + 2 + index] = level(index) | (level(index + BLOCK / 2) << 4)
+  }
+  return bytes
+}
+
+const FORMATS = {
+  F32: { type: 0, blockBytes: BLOCK * 4, encode: (values: Float32Array) => values },
+  Q4_0: { type: 2, blockBytes: BLOCK / 2 + 2, encode: fourBits },
+  Q8_0: { type: 8, blockBytes: BLOCK + 2, encode: eightBits },
+}
+
+interface Options {
+  /** Of the layers. The embeddings are always Q8_0. */
+  quantisation?: 'Q4_0' | 'Q8_0'
+  contextTokens?: number
+}
+
+export async function convertToGguf(folder: string, target: string, { quantisation, contextTokens }: Options = {}) {
   const { metadata, headSize } = await readSettings(folder, contextTokens)
   await using source = await open(join(folder, 'model.safetensors'))
   await using output = await open(target, 'w')
@@ -129,10 +157,10 @@ export async function convertToGguf(folder: string, target: string, contextToken
     if (stored.dtype !== 'BF16') throw new Error(`${storedName} is ${stored.dtype}, and only BF16 is converted.`)
     const name = Object.entries(TENSOR_NAMES).reduce((each, [from, to]) => each.replace(from, to), storedName)
     const count = stored.shape.reduce((a, b) => a * b)
-    const isMatrix = stored.shape.length > 1
+    const format = FORMATS[stored.shape.length === 1 ? 'F32' : (name.startsWith('blk') && quantisation) || 'Q8_0']
     const offset = end
-    end += padded(isMatrix ? (count / BLOCK) * (BLOCK + 2) : count * 4)
-    return { ...stored, name, isMatrix, offset }
+    end += padded((count / BLOCK) * format.blockBytes)
+    return { ...stored, name, format, offset }
   })
   const header = Buffer.concat([
     Buffer.from('GGUF'),
@@ -140,19 +168,19 @@ export async function convertToGguf(folder: string, target: string, contextToken
     u64(tensors.length),
     u64(metadata.length),
     ...metadata.flatMap(([key, value]) => [text(key), Buffer.concat(value)]),
-    ...tensors.flatMap(({ name, shape, isMatrix, offset }) => [
+    ...tensors.flatMap(({ name, shape, format, offset }) => [
       text(name),
       u32(shape.length),
       ...shape.toReversed().map(u64),
-      u32(isMatrix ? TENSOR_TYPES.q8 : TENSOR_TYPES.f32),
+      u32(format.type),
       u64(offset),
     ]),
   ])
   await output.write(header)
-  for (const { name, shape, isMatrix, offset, data_offsets: range } of tensors) {
+  for (const { name, shape, format, offset, data_offsets: range } of tensors) {
     const stored = widen(new Uint16Array((await read(8 + indexBytes + range[0], range[1] - range[0])).buffer))
     const values = /attn_[qk]\./.test(name) ? interleave(stored, shape[1]!, headSize) : stored
-    const data = isMatrix ? quantise(values) : values
+    const data = format.encode(values)
     await output.write(data, 0, data.byteLength, padded(header.length) + offset)
   }
 }

@@ -23,7 +23,7 @@ async function fetchAndConvert() {
       if (!response?.ok) throw new Error(`${SOURCE}/${name} could not be fetched (${response?.status ?? 'no answer'}).`)
       await pipeline(response.body!, createWriteStream(join(folder, name)))
     }
-    await convertToGguf(folder, join(folder, 'model.gguf'), CONTEXT_TOKENS)
+    await convertToGguf(folder, join(folder, 'model.gguf'), { contextTokens: CONTEXT_TOKENS })
     await rename(join(folder, 'model.gguf'), SMALL_MODEL)
   } finally {
     await rm(folder, { recursive: true, force: true })

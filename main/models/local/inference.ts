@@ -32,8 +32,8 @@ async function startLlama(
       skipDownload: true,
       progressLogs: false,
     })
-    // Its default is at least four, and threads that share a core spend their time waiting for each other.
-    llama.maxThreads = Math.min(llama.cpuMathCores, availableParallelism())
+    // Threads that share a core spend their time waiting for each other, so one core is left to the browser.
+    llama.maxThreads = Math.max(1, Math.min(llama.cpuMathCores, availableParallelism() - 1))
     return { library, llama }
   } catch (error) {
     const need = 'The embedded model needs the optional package node-llama-cpp, with a binary for this machine'
