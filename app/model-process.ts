@@ -1,14 +1,15 @@
 /** The process of the embedded model: a child of Node's, or a utility process of Electron's. */
 
-import { serveInference } from '#main/models/local/inference'
+import { type LoadLibrary, serveInference } from '#main/models/local/inference'
 import { skipBinaryTrials } from '#main/models/local/without-trial'
 
-// The build turns a plain `import()` into a `require`, which cannot load a module that awaits at its top level.
-const LIBRARY = 'node-llama-cpp'
+// The build turns each `import()` that it sees into a `require`, which cannot load a module that awaits at its top level.
+// oxlint-disable-next-line no-implied-eval
+const loadLibrary = new Function("return import('node-llama-cpp')") as LoadLibrary
 
 const { parentPort } = process as Partial<Pick<NodeJS.Process, 'parentPort'>>
 const take = serveInference(
-  () => import(/* @vite-ignore */ LIBRARY),
+  loadLibrary,
   (message) => (parentPort ? parentPort.postMessage(message) : process.send?.(message)),
 )
 
