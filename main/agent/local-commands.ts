@@ -2,15 +2,17 @@
 
 import type { Action } from '#shared/actions'
 import { type HistoryEntry, MalformedReply, type Situation } from './decider.ts'
-import { type Control, controlsOf, hasDialog, otherTabsOf } from './local-page.ts'
+import type { Control, Page } from './local-page.ts'
 
 type Step = Extract<HistoryEntry, { kind: 'step' }>
 
 const FIELDS = new Set(['textbox', 'searchbox', 'spinbutton', 'slider', 'combobox'])
 const TOGGLES = new Set(['checkbox', 'radio', 'switch'])
-const PASSIVE = new Set(['textbox', 'searchbox', 'spinbutton', 'slider', 'form', 'group', 'iframe', 'listbox'])
+const CONTAINERS = ['form', 'group', 'iframe', 'listbox', 'region', 'tabpanel', 'dialog']
+const PASSIVE = new Set(['textbox', 'searchbox', 'spinbutton', 'slider', ...CONTAINERS])
 const KEYS = ['Enter', 'Escape', 'Tab', 'ArrowDown', 'ArrowUp']
 const WAIT_MS = 1000
+const AIMED_COMMAND = /^(click|hover|fill|set|attach) (\w+(?: "(?:[^"\\]|\\.)*")?(?: \[ref=\w+\])?)(?: \w+ (.*))?$/s
 
 const TEXT_RULES = String.raw`character ::= [^"\\\x00-\x1F] | "\\" ["\\n]
 text ::= "\"" character{0,400} "\""
@@ -49,10 +51,23 @@ function spentBy(steps: Step[], controls: Control[]): Set<string> {
   return new Set(spent.map(({ action }) => [action.type, action.ref].filter(Boolean).join(' ')))
 }
 
-function commandsOn(page: string, { history, files }: Situation): (string | false)[] {
+/**
+ * Its next commonest is to press the button that a goal ends with before it has filled in anything. Words that a goal
+ * quotes and that name nothing on the page are likely meant for an empty field. That is a guess, so it holds only for as
+ * long as the run has done nothing but type.
+ */
+function hasTextToEnter(goal: string, steps: Step[], controls: Control[]): boolean {
+  if (steps.some(({ action, ok }) => action.type !== 'type' || !ok)) return false
+  const isNamed = (words: string): boolean =>
+    controls.some(({ role, label }) => role !== 'text' && label.toLowerCase().includes(words.toLowerCase()))
+  const quoted = [...goal.matchAll(/["“]([^"“”]+)["”]/g)].filter(([, words = '']) => !isNamed(words))
+  return quoted.length > steps.length && controls.some(({ states }) => states.includes('empty'))
+}
+
+function commandsOn({ controls, otherTabs }: Page, { goal, history, files }: Situation): (string | false)[] {
   const steps = latestSteps(history)
-  const controls = controlsOf(page)
   const spent = spentBy(steps, controls)
+  const isEarly = hasTextToEnter(goal, steps, controls)
   const plain = (type: string, rule: string): string | false => !spent.has(type) && rule
   function aimed(
     type: string,
@@ -68,8 +83,8 @@ function commandsOn(page: string, { history, files }: Situation): (string | fals
   const isClickable = (control: Control): boolean =>
     (!PASSIVE.has(control.role) || control.states.includes('readonly')) &&
     !isNativeList(control) &&
-    !isFileField(control)
-  const tabs = otherTabsOf(page)
+    !isFileField(control) &&
+    !(isEarly && control.role === 'button')
 
   return [
     aimed('click', 'click', isClickable),
@@ -95,23 +110,21 @@ function commandsOn(page: string, { history, files }: Situation): (string | fals
     plain('read', '"read"'),
     plain('back', '"back"'),
     '"wait"',
-    tabs.length > 0 && `"tab " ${anyOf(tabs.map(literal))}`,
-    history.length > 0 && '"done"',
+    otherTabs.length > 0 && `"tab " ${anyOf(otherTabs.map(literal))}`,
+    history.length > 0 && !isEarly && '"done"',
     '"answer " words',
   ]
 }
 
 /** In GBNF. Whatever it allows, `actionOf` turns into a valid action on an element of this page. */
-export function grammarOf(page: string, situation: Situation): string {
-  const commands = hasDialog(page) ? ['"accept" (" " text)?', '"dismiss"'] : commandsOn(page, situation)
+export function grammarOf(page: Page, situation: Situation): string {
+  const commands = page.hasDialog ? ['"accept" (" " text)?', '"dismiss"'] : commandsOn(page, situation)
   return `root ::= ${anyOf([...commands.filter((each) => each !== false), '"ask " words', '"fail " words'])}\n${TEXT_RULES}`
 }
 
-export function actionOf(command: string): Action {
-  const [, verb, ref, rest = ''] =
-    /^(click|hover|fill|set|attach) .*? \[ref=(\w+)\](?: \w+ (.*))?$/s.exec(command) ??
-    /^(\w+)()(?: (.*))?$/s.exec(command) ??
-    []
+export function actionOf(command: string, { controls }: Page): Action {
+  const [, verb, label, rest = ''] = AIMED_COMMAND.exec(command) ?? /^(\w+)()(?: (.*))?$/s.exec(command) ?? []
+  const ref = controls.find((control) => control.label === label)?.ref
   const text = rest.startsWith('"') ? String(JSON.parse(rest)) : rest
   const actions: Record<string, Action> = {
     click: { type: 'click', ref },

@@ -22,38 +22,42 @@ function questionOf(page: string, goal: string, steps: string[], ending = 'Next 
   return `${untrusted(page)}\nSteps so far:${past}\nGoal: ${goal}\n${ending}`
 }
 
-const booking = (guest: string, meal: string): string => `- textbox "Guest" [ref=e1]${guest && `: ${guest}`}
-- combobox "Meal" [options: Fish | Soup] [ref=e2]: ${meal}
-- button "Book" [ref=e3]`
-const BOOK = 'Book soup for Mira Voss.'
-const FILLED = 'Type "Mira Voss" into the field "Guest"'
-const CHOSEN = 'Choose "Soup" in the dropdown "Meal"'
-const MENU = '- link "News" [ref=e4]\n- link "Prices" [ref=e5]\n- button "Help" [ref=e6]'
+const booking = (
+  guest: string,
+  meal: string,
+  terrace = '',
+): string => `- textbox "Guest"${guest ? `: ${guest}` : ' [empty]'}
+- combobox "Meal" [options: Fish | Soup]: ${meal}
+- checkbox "Terrace"${terrace}
+- button "Book"`
+const BOOK = 'Choose soup on the terrace for Mira Voss, and press Book.'
+const BOOKING_STEPS = [
+  'Type "Mira Voss" into the field "Guest"',
+  'Choose "Soup" in the dropdown "Meal"',
+  'Click the checkbox "Terrace"',
+  'Click the button "Book"',
+]
+const MENU = '- link "News"\n- link "Prices"\n- button "Help"'
+
+const example = (page: string, goal: string, steps: string[], reply: string): Prompt['examples'][number] => ({
+  question: questionOf(page, goal, steps),
+  reply,
+})
+
+/** The goal ends with its button, as many do, to show that the button still comes last. */
+const BOOKING: [page: string, reply: string][] = [
+  [booking('', 'Fish'), 'fill textbox "Guest" with "Mira Voss"'],
+  [booking('Mira Voss', 'Fish'), 'set combobox "Meal" to "Soup"'],
+  [booking('Mira Voss', 'Soup'), 'click checkbox "Terrace"'],
+  [booking('Mira Voss', 'Soup', ' [checked]'), 'click button "Book"'],
+  ['- text: Your table is booked.', 'done'],
+]
 
 const EXAMPLES: Prompt['examples'] = [
-  { question: questionOf(booking('', 'Fish'), BOOK, []), reply: 'fill textbox "Guest" [ref=e1] with "Mira Voss"' },
-  {
-    question: questionOf(booking('Mira Voss', 'Fish'), BOOK, [FILLED]),
-    reply: 'set combobox "Meal" [ref=e2] to "Soup"',
-  },
-  { question: questionOf(booking('Mira Voss', 'Soup'), BOOK, [FILLED, CHOSEN]), reply: 'click button "Book" [ref=e3]' },
-  {
-    question: questionOf('- text: Your table is booked.\n- link "Home" [ref=e4]', BOOK, [
-      FILLED,
-      CHOSEN,
-      'Click the button "Book"',
-    ]),
-    reply: 'done',
-  },
-  {
-    question: questionOf('- text: Open daily from 9:30.\n- link "Map" [ref=e2]', 'When does the museum open?', []),
-    reply: 'answer "9:30"',
-  },
-  { question: questionOf(MENU, 'Go to the prices.', []), reply: 'click link "Prices" [ref=e5]' },
-  {
-    question: questionOf(`- heading "Prices"\n${MENU}`, 'Go to the prices.', ['Click the link "Prices"']),
-    reply: 'done',
-  },
+  example('- text: Open daily from 9:30.\n- link "Map"', 'When does the museum open?', [], 'answer "9:30"'),
+  example(MENU, 'Go to the prices.', [], 'click link "Prices"'),
+  example(`- heading "Prices"\n${MENU}`, 'Go to the prices.', ['Click the link "Prices"'], 'done'),
+  ...BOOKING.map(([page, reply], index) => example(page, BOOK, BOOKING_STEPS.slice(0, index), reply)),
 ]
 
 function stepsOf({ history }: Situation): string[] {

@@ -8,9 +8,7 @@ import type { Host, ScriptProcess } from '#main/host'
 import { ModelProcess } from '#main/models/local/model-process'
 import type { Usage } from '#shared/runs'
 import { situation } from '#test/main/agent/situation'
-import { testEngine } from '#test/main/api/engine'
 import { startModelProcess } from '#test/support/script-process'
-import { serveSite } from '#test/support/site'
 import { needsSmallModel, SMALL_MODEL } from '#test/support/small-model'
 import { temporaryFolder } from '#test/support/temporary-folder'
 
@@ -30,23 +28,11 @@ async function decide(changes: Partial<Situation>, signal = NEVER) {
   return { action: parseAction(action, []).action, usage: usages[0]! }
 }
 
-test('it drives a browser to the end of a goal, for nothing, and is not taken as proof', async () => {
-  const [{ client }, site] = await Promise.all([
-    testEngine(),
-    serveSite({
-      '/': '<a href="/shop">Shop</a> <a href="/contact">Contact</a>',
-      '/contact': '<h1>Contact</h1><script>report("contact")</script>',
-    }),
-  ])
-  const model = { provider: 'local', name: SMALL_MODEL } as const
-  const request = { goal: 'Go to the contact page.', url: site.url, decider: { kind: 'model', model } } as const
-  const events = (await Array.fromAsync(client.watch('runs.events', await client.call('runs.start', request)))).flat()
-
-  expect(site.reports).toEqual(['contact'])
-  expect(events.at(-1)).toMatchObject({ state: { status: 'succeeded', verified: false } })
-  const [first, second] = events.flatMap((event) => (event.type === 'usage' ? event.usage : []))
-  expect(first).toMatchObject({ cachedTokens: 0, costUsd: 0 })
-  expect(second!.cachedTokens).toBeGreaterThan(second!.inputTokens * 0.8)
+test('a decision is a valid action on the page, costs nothing, and reuses the prefix of the last', async () => {
+  const first = await decide({ goal: 'Book a table.', observation: '- link "Menu" [ref=e7]\n- button "Book" [ref=e8]' })
+  expect(first).toMatchObject({ action: { type: 'click', ref: 'e8' }, usage: { costUsd: 0 } })
+  const { usage } = await decide({})
+  expect(usage.cachedTokens).toBeGreaterThan(usage.inputTokens * 0.9)
 })
 
 test('an abort ends a decision, and the next is answered', async () => {
