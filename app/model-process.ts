@@ -8,9 +8,8 @@ import { skipBinaryTrials } from '#main/models/local/without-trial'
 const loadLibrary = new Function("return import('node-llama-cpp')") as LoadLibrary
 
 const { parentPort } = process as Partial<Pick<NodeJS.Process, 'parentPort'>>
-const take = serveInference(
-  loadLibrary,
-  (message) => (parentPort ? parentPort.postMessage(message) : process.send?.(message)),
+const take = serveInference(loadLibrary, (message) =>
+  parentPort ? parentPort.postMessage(message) : process.send?.(message),
 )
 
 if (parentPort) {
