@@ -4,9 +4,9 @@ import { defineConfig, type OxlintOverride } from 'oxlint'
 const LAYERS = [
   'fleet',
   'api',
-  'remote',
   'schedules',
   'batches',
+  'remote',
   'recordings',
   'runs',
   'agent',
@@ -63,7 +63,9 @@ export default defineConfig({
     ban('app/**', electron, keytar),
     ban('app/desktop/**', keytar),
     ban('main/**', electron, keytar, outer),
-    ...LAYERS.slice(1).map((layer) => ban(`main/${layer}/**`, electron, keytar, outer, above(layer))),
+    // The first two start an engine of their own.
+    ...LAYERS.slice(2).map((layer) => ban(`main/${layer}/**`, electron, keytar, outer, above(layer))),
+    ban('main/api/**', electron, keytar, outer, { ...above('api'), group: ['#main/fleet/**', '**/../fleet/**'] }),
     ban('main/vault/keychain.ts', electron, outer, above('vault')),
     ban('main/browser/in-page/**', electron, node, outer, engine),
     ban('renderer/**', electron, keytar, node, outer, engine),

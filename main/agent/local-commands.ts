@@ -73,7 +73,7 @@ function commandsOn({ controls, otherTabs }: Page, { goal, history, files }: Sit
     type: string,
     verb: string,
     fits: (control: Control) => boolean,
-    rest = (_: Control) => '',
+    rest: (control: Control) => string = () => '',
   ): string | false {
     const targets = controls.filter((control) => fits(control) && !spent.has(`${type} ${control.ref}`))
     return targets.length > 0 && `"${verb} " ${anyOf(targets.map((each) => `${literal(each.label)} ${rest(each)}`))}`

@@ -20,7 +20,8 @@ export function withinSize(megabytes: number): MiddlewareHandler {
     if (Number(c.req.header('content-length')) <= megabytes * MB) return next()
     // `bodyLimit` copies a request of unknown length, which fails for the stand-in that Hono's Node adapter makes.
     const { url, method, headers, body, signal } = c.req.raw
-    c.req.raw = new Request(url, { method, headers, body, signal, duplex: 'half' })
+    const streamed = { method, headers, body, signal, duplex: 'half' }
+    c.req.raw = new Request(url, streamed)
     return limit(c, next)
   }
 }

@@ -45,7 +45,9 @@ export class Connection {
   client(): Promise<Client> {
     if (this.#client) return this.#client
     const opening = this.api().then(async (api) => new Client(socketChannel(await api.openSocket('/watch'))))
-    const forget = (): void => void (this.#client === opening && (this.#client = undefined))
+    const forget = (): void => {
+      if (this.#client === opening) this.#client = undefined
+    }
     opening.then((client) => client.closed).then(forget, forget)
     return (this.#client = opening)
   }

@@ -36,7 +36,7 @@ test('a routine is sent from the window to a worker, stops at a login, is taken 
   )
   await link(page, 'Routines').click()
   await page.locator('input[type=file]').setInputFiles(file)
-  await page.getByRole('button', { name: 'Run', exact: true }).click()
+  await button('Run…').click()
   await page.getByLabel('Run on the workers').check()
   await button('Start run').click()
 

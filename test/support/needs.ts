@@ -2,7 +2,7 @@ import { beforeAll, beforeEach } from 'vitest'
 import { messageOf } from '#shared/errors'
 
 /** Skips the suite's tests when `prepare` fails, or fails them under WHEELHOUSE_TEST_ALL=1. It may return a clean-up. */
-export function needs(subject: string, prepare: () => Promise<(() => void) | void>, timeoutMs?: number) {
+export function needs(subject: string, prepare: () => Promise<(() => unknown) | void>, timeoutMs?: number) {
   let obstacle: string | undefined
   beforeAll(async () => {
     try {

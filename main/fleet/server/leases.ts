@@ -132,10 +132,17 @@ export class Leases {
        )
        SELECT * FROM held`,
       [
-        ...[id, holder, attempt, this.#services.leaseMs, consequential],
+        id,
+        holder,
+        attempt,
+        this.#services.leaseMs,
+        consequential,
         ...(waits ? ['waiting', JSON.stringify(waits)] : ['running', null]),
-        ...[action?.step, action?.phase, action && JSON.stringify(action)],
-        ...[journal?.from, journal && JSON.stringify(journal.events)],
+        action?.step,
+        action?.phase,
+        action && JSON.stringify(action),
+        journal?.from,
+        journal && JSON.stringify(journal.events),
       ],
     )
     return rows[0] ?? lostLease()

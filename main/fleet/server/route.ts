@@ -8,7 +8,7 @@ export interface Request<Params, Query, Body> {
   query: Query
   body: Body
   token: Token
-  header(name: string): string | undefined
+  header: (name: string) => string | undefined
   /** Aborts when the client has gone. */
   signal: AbortSignal
 }

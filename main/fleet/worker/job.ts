@@ -117,7 +117,11 @@ export class Job {
     const run: Run = new Run(
       { ...setup, witness },
       {
-        ...{ store, vault, redactor, browsers, log: this.#log },
+        store,
+        vault,
+        redactor,
+        browsers,
+        log: this.#log,
         host: { ...host, notify() {}, keepAwake: () => () => {} },
         standingApprovals: new StandingApprovals(store.approvals),
         customActions: new CustomActions(),
@@ -183,7 +187,9 @@ export class Job {
     const note =
       !sendsFiles && this.#claim.server && `Its downloads were too large to send, and are on its worker, in ${keptIn}.`
     const report: Omit<Finish, 'runner_id'> = {
-      ...{ status, verified, result: result ?? undefined },
+      status,
+      verified,
+      result: result ?? undefined,
       error: [error, note].filter(Boolean).join(' ') || undefined,
       ...(this.#claim.server && {
         gives_back: status === 'interrupted',

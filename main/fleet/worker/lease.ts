@@ -65,7 +65,8 @@ export class Lease {
     for (let tries = 0; ; tries++) {
       this.lost.throwIfAborted()
       try {
-        return void (await api.ask(route, z.unknown(), body, timeoutMs))
+        await api.ask(route, z.unknown(), body, timeoutMs)
+        return
       } catch (error) {
         if (error instanceof Refused || performance.now() > deadline) throw error
         if (tries === 0) log.warn({ reason: messageOf(error) }, 'The job stands still until its report gets through')

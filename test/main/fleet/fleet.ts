@@ -46,12 +46,12 @@ export async function startServer(options: Partial<ServerOptions> = {}) {
     log,
     ask,
     job,
-    async submit(request: object): Promise<string> {
+    submit: async (request: object): Promise<string> => {
       const { status, body } = await ask('POST /jobs', request)
       expect(status, body.error).toBe(200)
       return body.id
     },
-    async reaches(id: string, status: string) {
+    reaches: async (id: string, status: string) => {
       await expect.poll(() => job(id)).toMatchObject({ status })
       return job(id)
     },

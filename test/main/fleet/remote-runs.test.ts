@@ -42,7 +42,7 @@ test('a goal is watched, taken over and approved through one server, while its w
   await expect(client.call('runs.start', goal)).rejects.toThrow('No server is connected')
   await expect(client.call('fleet.connect', { url: 'http://example.com', token: 'x' })).rejects.toThrow('unencrypted')
   await expect(client.call('fleet.connect', { url: near.url, token: 'x' })).rejects.toThrow('Send a token')
-  await client.call('fleet.connect', near)
+  await client.call('fleet.connect', { url: near.url, token: near.token })
 
   const { runId } = await client.call('runs.start', goal)
   const reaches = follow(client, runId)
@@ -54,7 +54,7 @@ test('a goal is watched, taken over and approved through one server, while its w
   await expect.poll(() => host.notify.mock.calls).toMatchObject([[{ runId, body: 'Enter the code' }]])
 
   await client.call('runs.takeControl', { runId })
-  const keys = [...'4711'].flatMap((key) =>
+  const keys = ['4', '7', '1', '1'].flatMap((key) =>
     [true, false].map((down) => ({ key, down, code: '', keyCode: 0, modifiers: [] })),
   )
   await Promise.all(keys.map((key) => client.call('view.input', { runId, input: { kind: 'key', ...key } })))
@@ -77,7 +77,7 @@ test('a batch is a job for each row, and one that was interrupted is not sent ag
   const server = await startServer()
   const { routine, reports } = await serveChore()
   const { client } = await vaultEngine(context)
-  await client.call('fleet.connect', server)
+  await client.call('fleet.connect', { url: server.url, token: server.token })
   await client.call('routines.import', { text: writeRoutineFile(routine) })
   const source = { routine: routine.name, fileName: 'rows.csv', base64: btoa('customer\nAcme\nBolt\nCogs\n') }
   const { batchId } = await client.call('batches.start', { ...source, options: { fleet: {}, approve: 'all' } })

@@ -108,7 +108,7 @@ test('a lapsed job goes to another worker only if nothing with consequences had 
   for (const id of [typed, linked]) await reaches(id, 'queued')
   expect((await ask(`POST /jobs/${typed}/actions`, intent(STEPS[0]!, 2))).status).toBe(409)
   const next = async () => (await ask('POST /jobs/claim', B)).body?.id
-  expect([await next(), await next(), await next()].sort()).toEqual([typed, linked, undefined].sort())
+  expect(new Set([await next(), await next(), await next()])).toEqual(new Set([typed, linked, undefined]))
 
   await ask(`POST /jobs/${clicked}/retry`)
   await ask(`POST /jobs/${entered}/cancel`)
