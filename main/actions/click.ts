@@ -32,7 +32,8 @@ export const click = defineAction({
       await turn.tell(target.document, 'focus', target.id)
       return 'It has the focus. Choose one of its options with select.'
     }
-    await pointer.click(turn, target, { button, clicks })
+    if (!(await pointer.click(turn, target, { button, clicks })))
+      return 'It moved away while the button was down. If nothing came of the click, click it again.'
     if (facts.on === null || button !== 'left' || clicks !== 1) return undefined
 
     await turn.settle()

@@ -1,16 +1,20 @@
+import { z } from 'zod'
 import { ActionError } from '#main/browser/errors'
 import { locate } from '#main/browser/locate'
 import * as pointer from '#main/browser/pointer'
 import { Target } from '#shared/actions'
+import { Point } from '#shared/geometry'
 import { gravest, reachedByPointer } from './activation.ts'
 import { defineAction } from './definition.ts'
 
 const LONGEST_SHOWN = 1000
+const MOST_POINTS = 200
 
 export const drag = defineAction({
   type: 'drag',
-  description: 'Drag the target and drop it on another.',
-  fields: Target.extend({ to: Target }),
+  description:
+    'Drag the target and drop it on another. To draw, via lists points on the way, as offsets from the start.',
+  fields: Target.extend({ to: Target, via: z.array(Point).max(MOST_POINTS).optional() }),
   target: 'required',
   changes: 'page',
   sentence: (_, { label }) => `Drag ${label}`,
@@ -26,10 +30,10 @@ export const drag = defineAction({
     const dragged = { label: 'Dragged', value: source.facts.name.slice(0, LONGEST_SHOWN) }
     return { activates: gravest([...zones.map((zone) => ({ ...zone, values: [dragged] })), ...clicked]) }
   },
-  async perform(turn, { to }, source) {
+  async perform(turn, { to, via }, source) {
     const destination = await locate(turn, to)
     if (!destination) throw new ActionError('Give "to" a ref, a selector or coordinates.')
-    await pointer.drag(turn, source, destination)
+    await pointer.drag(turn, source, destination, via)
     return `Dropped it on ${destination.label}.`
   },
 })

@@ -1,4 +1,4 @@
-import type { Observation } from '#main/browser/observation/observer'
+import { type Observation, wordsOfDialog } from '#main/browser/observation/observer'
 import { clip } from '#main/browser/observation/text'
 import { quote, quoteAll } from './wording.ts'
 
@@ -16,7 +16,7 @@ export function describeChange(before: Observation, after: Observation): string 
   const page = after.title ? `${quote(after.title)} (${address})` : address
   const downloads = after.downloads.filter((line) => !before.downloads.includes(line)).map((line) => `${line}.`)
   const sentences = [...downloads]
-  if (after.prompt?.kind === 'dialog') sentences.push(`A dialog is open: ${quote(after.prompt.message, 200)}.`)
+  if (after.prompt?.kind === 'dialog') sentences.push(`A dialog is open: ${quote(wordsOfDialog(after.prompt), 200)}.`)
   else if (after.prompt?.kind === 'auth') sentences.push(`${after.prompt.origin} asks for a username and password.`)
   else if (after.tab !== before.tab)
     sentences.push(`${before.tab.page.isClosed() ? 'That tab has closed. ' : ''}Now in another tab: ${page}.`)

@@ -39,6 +39,8 @@ export class Sequence {
     const { before, after, effect } = result
     if (VERDICTS.has(next.definition.type) || effect.lookup || effect.showPicture) return 'you have to look first'
     if (after.prompt?.kind === 'dialog') return next.definition.despiteDialog ? undefined : 'a dialog opened'
+    // It is for a page that is still to come. With nothing after it, nothing rests on the old one.
+    if (this.#left.length === 1 && next.definition.type === 'wait') return undefined
     if (after.tab !== before.tab || after.isNewDocument || after.url !== before.url) return 'another page came'
     if (INTERRUPTION.test(after.text)) return 'something came up on the page'
     const { ref } = next.target

@@ -4,11 +4,12 @@ import type { MouseButton } from '#shared/actions'
 import type { Point } from '#shared/geometry'
 import { OutOfReach, type PageElement } from './element.ts'
 import { ActionError, unlessGone } from './errors.ts'
+import type { Landing } from './in-page/press-guard.ts'
 import type { Turn } from './turn.ts'
 
 const DRAG_MOVES = 8
 /** Drag libraries begin a drag only once the pointer has moved this far. */
-const DRAG_START_PIXELS = 12
+const DRAG_START = [6, 12].map((x) => ({ x, y: 0 }))
 
 export interface Press {
   button?: MouseButton
@@ -23,24 +24,27 @@ export async function clickAt(turn: Turn, { x, y }: Point, { button, clicks }: P
   await send(turn, () => turn.tab.page.mouse.click(x, y, { button, clickCount: clicks })).catch(unlessGone)
 }
 
-export async function click(turn: Turn, element: PageElement, press: Press = {}): Promise<void> {
+/** Resolves to false when the element slipped from under the pointer between the press and the release. */
+export async function click(turn: Turn, element: PageElement, press: Press = {}): Promise<boolean> {
   if (element.facts.disabled) throw new ActionError(`No click was sent: ${element.label} is disabled.`)
-  if (element.point) return clickAt(turn, element.point, press)
+  if (element.point) return clickAt(turn, element.point, press).then(() => true)
 
   const { document, id } = element
   const { local, point } = await element.aim()
   await turn.tell(document, 'guardPress', id, local)
-  let strayedTo: Promise<number | null>
+  let landed: Promise<Landing | null>
   try {
     await clickAt(turn, point, press)
   } finally {
     // Sent whatever happened, so that the guard cannot swallow a click of the person's.
-    strayedTo = document.call('endGuard').catch(() => null)
+    landed = document.call('endGuard').catch(() => null)
   }
   // A page that is leaving answers no calls, and has plainly had its click.
   const { traffic } = turn.tab
-  const cover = await turn.wait(strayedTo, traffic.isExpecting || traffic.destination ? 0 : 1000).catch(() => null)
-  if (cover !== null) throw new OutOfReach(element, await element.sibling(cover))
+  const landing = await turn.wait(landed, traffic.isExpecting || traffic.destination ? 0 : 1000).catch(() => null)
+  if (!landing) return true
+  if (landing.strayedTo !== null) throw new OutOfReach(element, await element.sibling(landing.strayedTo))
+  return !landing.hasSlipped
 }
 
 async function pointOn(element: PageElement): Promise<Point> {
@@ -60,7 +64,8 @@ export async function turnWheel(turn: Turn, at: Point, deltaX: number, deltaY: n
   await turn.touch(() => turn.workspace.ownInput.send('wheel', () => turn.tab.page.mouse.wheel(deltaX, deltaY)))
 }
 
-export async function drag(turn: Turn, source: PageElement, target: PageElement): Promise<void> {
+/** `via` are offsets from where it begins. */
+export async function drag(turn: Turn, source: PageElement, target: PageElement, via: Point[] = []): Promise<void> {
   const { mouse } = turn.tab.page
   // Aimed at first as well, so that a target which cannot be reached is found out before anything is picked up.
   await pointOn(target)
@@ -70,14 +75,15 @@ export async function drag(turn: Turn, source: PageElement, target: PageElement)
   turn.signal.throwIfAborted()
   try {
     await send(turn, () => mouse.down())
-    await moveTo(turn, { x: from.x + DRAG_START_PIXELS / 2, y: from.y })
-    await moveTo(turn, { x: from.x + DRAG_START_PIXELS, y: from.y })
+    const way = (via.length > 0 ? via : DRAG_START).map(({ x, y }) => ({ x: from.x + x, y: from.y + y }))
+    for (const point of way) await moveTo(turn, point)
+    const last = way.at(-1) ?? from
     // Some libraries wait for a long press, and most rearrange the page once the drag has begun.
     await turn.settle()
     const to = target.point ?? (await target.aim({ throughCovers: true })).point
     for (let move = 1; move <= DRAG_MOVES; move++) {
       const share = move / DRAG_MOVES
-      await moveTo(turn, { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share })
+      await moveTo(turn, { x: last.x + (to.x - last.x) * share, y: last.y + (to.y - last.y) * share })
     }
     // A drop needs one more `dragover` on the element that the pointer has entered.
     await moveTo(turn, to)

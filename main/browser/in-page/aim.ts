@@ -34,7 +34,7 @@ function* pointsOn(surface: Element): Generator<Point> {
   }
 }
 
-function reaches(element: Element, hit: Element | null): boolean {
+export function reaches(element: Element, hit: Element | null): boolean {
   if (surfacesOf(element).some((surface) => contains(surface, hit))) return true
   // An icon or a caption that lets the pointer through to the control around it.
   return (
@@ -123,49 +123,4 @@ export async function aimThroughFrame(frameId: number, inner: Point): Promise<Ai
   const cover = hit()
   if (cover === frame) return { kind: 'clear', point: outer(), scrolled: true }
   return cover ? { kind: 'covered', by: idOf(cover), sameWidget: false } : { kind: 'hidden' }
-}
-
-const PRESS_EVENTS = [
-  'pointerdown',
-  'mousedown',
-  'pointerup',
-  'mouseup',
-  'click',
-  'auxclick',
-  'dblclick',
-  'contextmenu',
-]
-
-let guard: { element: Element; point: Point; strayedTo?: Element } | undefined
-
-/** The pointer's own arrival can put something over the target. The click is then swallowed before the page sees it. */
-export function watchPresses(): void {
-  const check = (event: Event): void => {
-    if (!guard || !event.isTrusted) return
-    if (!guard.strayedTo) {
-      // The event says where it went for free, unless that is inside a closed shadow root.
-      const [target] = event.composedPath()
-      const hit =
-        target instanceof Element && reaches(guard.element, target) ? target : elementAt(guard.point.x, guard.point.y)
-      if (!hit || !guard.element.isConnected || reaches(guard.element, hit)) {
-        guard = undefined
-        return
-      }
-      guard.strayedTo = hit
-    }
-    event.preventDefault()
-    event.stopImmediatePropagation()
-  }
-  for (const type of PRESS_EVENTS) addEventListener(type, check, true)
-}
-
-export function guardPress(id: number, point: Point): void {
-  guard = { element: elementOf(id), point }
-}
-
-/** Returns the element that would have got the click, if it was swallowed. */
-export function endGuard(): number | null {
-  const strayedTo = guard?.strayedTo
-  guard = undefined
-  return strayedTo ? idOf(strayedTo) : null
 }

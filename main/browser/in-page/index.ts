@@ -1,8 +1,8 @@
 /** What the engine can call in a document. It runs in an isolated world, which the page's scripts cannot see. */
 
-import { watchPresses } from './aim.ts'
 import { keepListening } from './keep-listening.ts'
 import { watchPerson } from './person.ts'
+import { watchPresses } from './press-guard.ts'
 import { watchPointing } from './pointing.ts'
 import { needsProbing } from './probing.ts'
 import { watchDownloads } from './quiet.ts'
@@ -11,7 +11,8 @@ import { watchSecrets } from './secret-reports.ts'
 import { walkScreen } from './walker.ts'
 
 export { reachOf } from './activation.ts'
-export { aim, aimThroughFrame, endGuard, guardPress } from './aim.ts'
+export { aim, aimThroughFrame } from './aim.ts'
+export { endGuard, guardPress } from './press-guard.ts'
 export { pageBox, screenMetrics } from './boxes.ts'
 export { complaints } from './complaints.ts'
 export { describeFrame, descriptionOf, isPartOf } from './description.ts'

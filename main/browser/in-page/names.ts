@@ -127,6 +127,18 @@ export function nameOf(element: Element, role = roleOf(element)): string {
   )
 }
 
+function iconOfFile(address: string): string {
+  const name = /([\w-]+)\.(?:png|svg|gif|jpe?g|webp)\b/.exec(address.slice(0, 300))?.[1]
+  return name ? `${name} icon` : ''
+}
+
+function iconInStyle(element: Element): string {
+  const { content, backgroundImage, maskImage } = getComputedStyle(element)
+  const icon = [content, backgroundImage, maskImage].map(iconOfFile).find(Boolean) ?? ''
+  // It is the same control with the pointer on it.
+  return icon.replace(/[-_](hover|over|active) icon$/, ' icon')
+}
+
 /** For a control with no name: what its markup gives away, such as a tooltip, an icon's class or a link's address. */
 export function hintOf(element: Element): string {
   for (const part of [element, ...element.querySelectorAll('svg, use, i, img, span')].slice(0, 6)) {
@@ -138,11 +150,11 @@ export function hintOf(element: Element): string {
     if (icon) return `${icon[1]} icon`
   }
   const image = element.matches('img') ? element : element.querySelector('img')
-  const fileName = image && /([\w-]+)\.(?:png|svg|gif|jpe?g|webp)\b/.exec(attribute(image, 'src').slice(0, 300))?.[1]
-  if (fileName) return `${fileName} icon`
   return (
+    (image && iconOfFile(attribute(image, 'src'))) ||
     attribute(element, 'href').replace(/^(#|javascript:.*)$/, '') ||
     attribute(element, 'name') ||
-    attribute(element, 'id')
+    attribute(element, 'id') ||
+    iconInStyle(element)
   )
 }

@@ -44,7 +44,7 @@ export function describe(id: number): ElementFacts {
     name:
       nameOf(element, role) ||
       (element.matches('body, html, textarea, select') || role === 'textbox' ? '' : textOf(element)) ||
-      (CONTROL_ROLES.has(role) ? hintOf(element) : ''),
+      (CONTROL_ROLES.has(role) || (!role && element.childElementCount === 0) ? hintOf(element) : ''),
     box: toBox(edgesOf(shown)),
     disabled: isDisabled(element),
     isField: FIELD_ROLES.has(role),

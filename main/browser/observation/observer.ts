@@ -44,11 +44,14 @@ const keyOf = ({ ref, role, name, value }: Entry): string =>
     : `${ref} ${name} ${/^(row|listitem|status|alert)$/.test(role) ? value : ''}`
 const wordsOf = ({ name, value }: Entry): string => name || value
 
+/** The browser words this one itself. */
+export const wordsOfDialog = ({ type, message }: Extract<Prompt, { kind: 'dialog' }>): string =>
+  type === 'beforeunload' ? 'Leave this page? Changes may not be saved.' : message
+
 function describePrompt(prompt: Prompt | null): string[] {
   if (prompt?.kind === 'dialog') {
     const field = prompt.type === 'prompt' ? ` Its field holds ${JSON.stringify(clip(prompt.defaultText, 200))}.` : ''
-    const message =
-      prompt.type === 'beforeunload' ? 'Leave this page? Changes may not be saved.' : clip(prompt.message, 1500)
+    const message = clip(wordsOfDialog(prompt), 1500)
     return [
       `Dialog (${prompt.type}): ${JSON.stringify(message)}${field}`,
       'The page is stopped until the dialog action answers this.',
@@ -111,11 +114,11 @@ interface Memory {
   appearance: string
 }
 
-/** A page that comes again with the same title, as after saving a form, has news too: usually how that went. */
+/** After saving a form, the page that comes again has news too, and another has its alerts: usually how that went. */
 function newSince(last: Memory | undefined, { document, title, entries }: Outline): Entry[] {
   const worded = entries.filter((entry) => wordsOf(entry) !== '')
   if (last?.document === document) return worded.filter((entry) => !last.words.has(keyOf(entry)))
-  if (!title || last?.title !== title) return []
+  if (!title || last?.title !== title) return worded.filter(({ role }) => role === 'alert' || role === 'status')
   const known = new Set(last.words.values())
   return worded.filter((entry) => !known.has(wordsOf(entry)))
 }
@@ -177,6 +180,7 @@ export class Observer {
       scroll,
       entries.map((entry) => [keyOf(entry), entry.value, entry.states, entry.box]),
     ])
+    const shown = new Set(words.values())
     const fresh = new Set(newSince(this.#last, seen))
     this.#last = { document, title, words, appearance }
 
@@ -198,7 +202,7 @@ export class Observer {
       text: [...head, ...(lines.length > 0 ? lines : ['(No text or controls are shown.)'])].join('\n'),
       isNewDocument: !previous,
       appeared: [...fresh].map(wordsOf),
-      vanished: [...(previous?.words ?? [])].flatMap(([key, text]) => (words.has(key) || text === '' ? [] : [text])),
+      vanished: [...(previous?.words.values() ?? [])].filter((text) => text !== '' && !shown.has(text)),
       differs: appearance !== previous?.appearance,
       isPictorial: isPictorial(seen),
     }

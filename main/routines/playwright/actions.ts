@@ -68,6 +68,7 @@ export function actionLines(step: ActionStep, write: Expressions): string[] {
       return [`await scroll(${target ?? 'page.locator("body")'}, ${options({ direction, amount, y })})`]
     }
     case 'drag': {
+      if (action.via) throw new WheelhouseError('usage', 'A drag that draws a stroke cannot be exported to Playwright.')
       const how = options({ sourcePosition: position, targetPosition: to?.point, steps: 10 })
       return [`await ${target}.dragTo(${to && new Locators(write).of(to)}, ${how})`]
     }

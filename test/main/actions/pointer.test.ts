@@ -23,6 +23,15 @@ describe('click', () => {
     expect(reports).toEqual([])
   })
 
+  test('says so when the target moves away between the press and the release', async () => {
+    const { act, reports } = await browse(
+      `<button onmousedown="this.style.marginLeft = '300px'" onclick="report('bought')">Buy</button>`,
+    )
+    expect(await act({ type: 'click', on: '"Buy"' })).toContain('moved away')
+    expect(await act({ type: 'click', on: '"Buy"' })).not.toContain('moved away')
+    await expect.poll(() => reports).toEqual(['bought'])
+  })
+
   test("sends nothing to a frame's button under its parent's banner", async () => {
     const { refused, reports } = await browse({
       '/': '<iframe src="{{other}}/in"></iframe><div style="position: fixed; inset: 0">Banner</div>',
@@ -168,6 +177,23 @@ describe('drag', () => {
     )
     await act({ type: 'drag', selector: '#i0', to: { selector: '#i12' } })
     expect(reports).toEqual(['i12'])
+  })
+
+  test('draws a stroke through the points on its way', async () => {
+    const { act, reports } = await browse(`<canvas onmousemove="event.buttons && way.push(event.x + ',' + event.y)"
+      onmouseup="report([...new Set(way)].join(' '))"></canvas><script>way = []</script>`)
+    const start = { coordinates: { x: 50, y: 50 } }
+    await act({
+      type: 'drag',
+      ...start,
+      to: start,
+      via: [
+        { x: 0, y: 30 },
+        { x: 30, y: 30 },
+        { x: 0, y: 0 },
+      ],
+    })
+    await expect.poll(() => reports).toEqual(['50,80 80,80 50,50'])
   })
 
   const board = `<div id=card style="cursor: grab; user-select: none; width: 99px">Card</div><div id=bin style="margin: 1400px 0 200px; padding: 40px">Bin</div>`

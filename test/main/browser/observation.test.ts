@@ -17,7 +17,8 @@ test('gives one element a line, with its name, states and value', async () => {
     <select aria-label=Size><option>S<option selected>M</select>
     <textarea aria-label=Notes>one\ntwo</textarea>
     <p>Read the <b>whole</b> of the <a href=/terms>terms</a>.</p>
-    <button disabled>Save</button> <button><i class="fa fa-trash"></i></button>`)
+    <button disabled>Save</button> <button><i class="fa fa-trash"></i></button>
+    <button style="padding: 9px; background: url(/icons/reply.png)"></button>`)
   expect(text().split('\n').slice(2)).toEqual([
     'Screen: 1280x800, which holds the whole page.',
     '- heading "Your details" [level=2] [ref=e1]',
@@ -29,6 +30,7 @@ test('gives one element a line, with its name, states and value', async () => {
     '- link "terms" [ref=e6]',
     '- button "Save" [disabled] [ref=e7]',
     '- button [hint: trash icon] [ref=e8]',
+    '- button [hint: reply icon] [ref=e9]',
   ])
 })
 
