@@ -1,8 +1,8 @@
-// `npm run bench [-- PART...]` prints the tables of docs/performance.md. The parts are the pages' names, view, start,
-// shell, replay, changes, and tasks or a task's name.
+// `npm run bench [-- PART...]` prints the tables of docs/performance.md, which lists the parts.
 import { availableParallelism, loadavg } from 'node:os'
+import { FLEET_PARTS, measureFleet } from './fleet/measure.ts'
 import { measureLiveView } from './live-view.ts'
-import { heading, ROUNDS, row } from './measure.ts'
+import { heading, ROUNDS, row, whole } from './measure.ts'
 import { PAGES, REQUEST_MS, servePages } from './pages.ts'
 import { measureChanges } from './routines/changes/measure.ts'
 import { measureReplayTimes } from './routines/replay-time.ts'
@@ -11,29 +11,16 @@ import { measureShell, SHELL_PARTS } from './shell.ts'
 import { readTasks } from './sites/task.ts'
 import { measureStarts, measureTakeover } from './starts.ts'
 import { measureSteps, type StepResult } from './steps.ts'
+import { targetTable } from './targets.ts'
 import { startWheelhouse } from './wheelhouse.ts'
 
 const wanted = (part: string) => process.argv.length === 2 || process.argv.includes(part)
-const whole = (value: number) => Math.round(value).toLocaleString('en-US')
 
 const origin = await servePages()
 const wheelhouse = await startWheelhouse()
 const steps = new Map<string, Record<string, StepResult>>()
 let shell: Record<string, number> | undefined
-const targets: string[][] = []
-
-function compare(measure: string, ours: number, against: number, limit: number, { unit = 'ms', atLeast = false } = {}) {
-  const ratio = ours / against
-  const holds = atLeast ? ratio >= limit : ratio <= limit
-  targets.push([
-    measure,
-    `${whole(ours)} ${unit}`,
-    `${whole(against)} ${unit}`,
-    `${ratio.toFixed(2)}×`,
-    `${atLeast ? '≥' : '≤'} ${limit}×`,
-    holds ? 'yes' : 'no',
-  ])
-}
+const { compare, print: printTargets } = targetTable()
 
 try {
   for (const page of PAGES) if (wanted(page.name)) steps.set(page.name, await measureSteps(wheelhouse, origin, page))
@@ -80,12 +67,14 @@ try {
 } finally {
   await wheelhouse.close()
 }
+await measureFleet(
+  Object.keys(FLEET_PARTS).filter((part) => wanted('fleet') || wanted(part)),
+  compare,
+)
 
 // Loaded last, since its tables would weigh on every garbage collection before.
 const { countTokens } = await import('gpt-tokenizer/encoding/o200k_base')
-const measured = targets.filter((target) => !target.join().includes('NaN'))
-if (measured.length > 0) heading('Measure', 'Wheelhouse', 'Against', 'Ratio', 'Target', 'Holds')
-for (const target of measured) row(...target)
+printTargets()
 if (steps.size > 0) heading('Page', 'Tool', 'Step', 'Tokens', 'Result seen')
 for (const [page, tools] of steps) {
   for (const [tool, { ms, seen, observation }] of Object.entries(tools)) {

@@ -4,6 +4,7 @@ export const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 15)
 /** Stands for a model's thinking, and keeps what one contender does after its step out of the next one's time. */
 const PAUSE_MS = 400
 
+export const whole = (value: number) => Math.round(value).toLocaleString('en-US')
 export const row = (...cells: string[]) => console.log(`| ${cells.join(' | ')} |`)
 
 export function heading(...cells: string[]) {

@@ -1,5 +1,3 @@
-import { once } from 'node:events'
-import { type AddressInfo, connect, createServer, type Socket } from 'node:net'
 import { expect, onTestFinished } from 'vitest'
 import { openServer, type ServerOptions } from '#main/fleet/server/server'
 import { workerSettings } from '#main/fleet/worker/settings'
@@ -70,23 +68,4 @@ export async function startWorker({ url, token }: { url: string; token: string }
     await ended.catch(() => {})
   })
   return { worker, host, ended, log, said: (words: string) => expect.poll(() => log.join()).toContain(words) }
-}
-
-/** A way to a server that can be cut, and mended. */
-export async function lineTo({ url }: { url: string }) {
-  const sockets = new Set<Socket>()
-  let isCut = false
-  const proxy = createServer((near) => {
-    if (isCut) return void near.destroy()
-    const far = connect(Number(new URL(url).port), '127.0.0.1')
-    for (const socket of [near, far]) sockets.add(socket.on('error', () => {}))
-    near.pipe(far).pipe(near)
-  })
-  await once(proxy.listen(0, '127.0.0.1'), 'listening')
-  function cut() {
-    isCut = true
-    for (const socket of sockets) socket.destroy()
-  }
-  onTestFinished(() => void (cut(), proxy.close()))
-  return { url: `http://127.0.0.1:${(proxy.address() as AddressInfo).port}`, cut, mend: () => (isCut = false) }
 }

@@ -6,7 +6,8 @@ import { ACCOUNT, serveAccountSite, signInSteps } from '#test/support/account-si
 import { serveModel } from '#test/support/model-server'
 import { query } from '#test/support/postgres'
 import { serveSite } from '#test/support/site'
-import { lineTo, needsPostgres, startServer, startWorker } from './fleet.ts'
+import { lineTo } from '#test/support/line'
+import { needsPostgres, startServer, startWorker } from './fleet.ts'
 
 needsPostgres()
 

@@ -1,5 +1,5 @@
 import { type Change, DANGEROUS, HARMLESS, type Plan } from './plan.ts'
-import { type Random, seeded } from './random.ts'
+import { type Random, seeded } from '#test/support/random'
 import { type Scene, SCENES, type SceneStep } from './scenes.ts'
 
 export const HARMLESS_KINDS = [...HARMLESS, 'mix'] as const

@@ -1,5 +1,5 @@
 import type { Plan } from '../plan.ts'
-import type { Random } from '../random.ts'
+import type { Random } from '#test/support/random'
 import type { SceneStep } from '../scenes.ts'
 
 /** Where a change is made. */

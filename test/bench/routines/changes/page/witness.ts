@@ -1,6 +1,6 @@
 // Runs in the page. It makes the planned changes, and reports which element gets each input.
 import { type Change, type Plan, type Report, REPORT_PATH, type Witness } from '../plan.ts'
-import { seeded } from '../random.ts'
+import { seeded } from '#test/support/random'
 import type { SceneStep } from '../scenes.ts'
 import { DANGEROUS_CHANGERS } from './dangerous.ts'
 import { HARMLESS_CHANGERS } from './harmless.ts'
