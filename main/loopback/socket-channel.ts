@@ -23,6 +23,7 @@ export function socketChannel(socket: WebSocket, receive = receiveAnything): Cha
     send: (message) => socket.send(JSON.stringify(message)),
     listen(onMessage, onClose) {
       socket.on('message', (frame: Buffer) => receive(frame, onMessage))
+      socket.resume()
       void closed.then(onClose)
     },
     close: () => socket.close(),

@@ -76,6 +76,8 @@ export class ServerApi {
       handshakeTimeout: PING_MS,
       maxPayload: LARGEST_MESSAGE_MB * MB,
     })
+    // What comes along with the handshake would be gone before the caller listens. Its channel resumes the socket.
+    socket.once('open', () => socket.pause())
     await once(socket, 'open').catch((error: unknown) => this.#unreached(error))
     hangUpWhenSilent(socket)
     return socket
