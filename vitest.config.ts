@@ -9,6 +9,18 @@ const LONERS = [
   'test/main/runs/memory.test.ts',
 ]
 
+/** They need all of a browser, with its windows and its own pages, or use the product as a whole. */
+const WHOLE = [
+  'test/{app,e2e}/**/*.test.ts',
+  'test/main/actions/windows.test.ts',
+  'test/main/browser/{launch,real-window}.test.ts',
+  'test/main/routines/recorder/browser.test.ts',
+]
+
+/** The others can use Chromium's headless shell, in which a fresh context costs a third as much. */
+const { WHEELHOUSE_TEST_SHELL: shell } = process.env
+const env = shell ? { CHROME_PATH: shell } : {}
+
 export default defineConfig({
   plugins: [pageScript()],
   test: {
@@ -16,8 +28,12 @@ export default defineConfig({
     setupFiles: ['test/support/file-setup.ts'],
     // Loading the engine anew for each file would take longer than most of their tests.
     projects: [
-      { extends: true, test: { name: 'together', include: ['test/**/*.test.ts'], exclude: LONERS, isolate: false } },
-      { extends: true, test: { name: 'apart', include: LONERS } },
+      { extends: true, test: { name: 'whole', include: WHOLE, isolate: false } },
+      {
+        extends: true,
+        test: { name: 'parts', include: ['test/**/*.test.ts'], exclude: [...WHOLE, ...LONERS], isolate: false, env },
+      },
+      { extends: true, test: { name: 'apart', include: LONERS, env } },
     ],
     env: { NODE_COMPILE_CACHE: join(import.meta.dirname, 'node_modules', '.cache', 'compiled') },
     // The cache would not notice a change in what a page script imports.

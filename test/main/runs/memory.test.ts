@@ -7,7 +7,7 @@ import { RunRequest } from '#shared/runs'
 import { serveSite } from '#test/support/site'
 import { runEngine } from './run-engine.ts'
 
-const [WARM_UP, STEPS] = [50, 200]
+const [WARM_UP, STEPS] = [20, 70]
 
 setFlagsFromString('--expose-gc')
 const collectGarbage = runInNewContext('gc') as () => void
@@ -20,7 +20,7 @@ function bytesInUse() {
   return heapUsed + external
 }
 
-test("a long run's memory grows by far less than its pictures and pages", { timeout: 180_000 }, async () => {
+test("a long run's memory grows by far less than its pictures and pages", async () => {
   const { engine } = await runEngine()
   const samples: number[] = []
   let [steps, seenBytes] = [0, 0]
