@@ -1,7 +1,9 @@
 import { type Command, InvalidArgumentError, Option } from 'commander'
+import { example } from './options.ts'
 import type { QueueFlags } from './serve-queue.ts'
 import type { TokenFlags } from './tokens.ts'
 
+const DATABASE = 'postgres://localhost/wheelhouse'
 const QUEUE = '--queue <postgres-url>'
 
 function port(text: string): number {
@@ -25,7 +27,7 @@ export function addServeCommand(program: Command): void {
     .option('--peer-url <url>', 'how the other servers reach this one (default: the address that it prints)')
     .option('--lease-ms <n>', 'how long a worker may be silent (default: 15000)')
     .option('--keep-days <n>', 'delete jobs this long after their end (default: never)')
-    .addHelpText('after', '\nExample:\n  wheelhouse serve --queue postgres://localhost/wheelhouse --port 7400')
+    .addHelpText('after', example(`wheelhouse serve --queue ${DATABASE} --port 7400`))
     .action(async ({ queue, ...flags }: Partial<QueueFlags>, command: Command) => {
       if (queue !== undefined) return (await import('./serve-queue.ts')).serveQueue({ queue, ...flags })
       const stray = command.options.find(
@@ -57,12 +59,16 @@ At SIGTERM or Ctrl+C it finishes the jobs that it has. At a second, it gives the
     )
     .action(async () => (await import('./worker.ts')).work())
 
-  const token = program
-    .command('token')
-    .description("make, list and revoke the tokens of a fleet's servers")
-    .addHelpText('after', '\nExample:\n  wheelhouse token add rack-1 --queue postgres://localhost/wheelhouse')
+  const token = program.command('token').description("make, list and revoke the tokens of a fleet's servers")
   const onDatabase = (usage: string, description: string): Command =>
-    token.command(usage).description(description).requiredOption(QUEUE, 'the database of the servers')
+    token
+      .command(usage)
+      .description(description)
+      .requiredOption(QUEUE, 'the database of the servers')
+      .addHelpText(
+        'after',
+        example(`wheelhouse token ${usage.replace('<name>', 'rack-1').replace('<id>', 'ID')} --queue ${DATABASE}`),
+      )
   onDatabase('add <name>', 'make a token, and print it this once')
     .addOption(new Option('--role <role>').choices(['worker', 'monitor', 'operator']).default('worker'))
     .option('--json', 'print its id too, as JSON')

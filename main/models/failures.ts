@@ -39,12 +39,14 @@ const StatusInside = z.union([
   z.literal('server_error').transform(() => 500),
 ])
 
-function complaintOf({ statusCode = 0, responseBody = '', message }: APICallError): {
-  status: number
-  message: string
-} {
+/** For a response of OpenAI's that failed, the SDK has parsed the body, whatever its type says. */
+const bodyOf = ({ responseBody = '' }: APICallError): string =>
+  typeof responseBody === 'string' ? responseBody : JSON.stringify(responseBody)
+
+function complaintOf(failure: APICallError): { status: number; message: string } {
+  const { statusCode = 0, message } = failure
   try {
-    const { error } = ErrorInside.parse(JSON.parse(responseBody))
+    const { error } = ErrorInside.parse(JSON.parse(bodyOf(failure)))
     // The SDK gives the status 400 to a response of OpenAI's that failed.
     const inside = statusCode <= 400 ? StatusInside.safeParse(error.code).data : undefined
     return { status: inside ?? statusCode, message: error.message }
@@ -83,7 +85,7 @@ export function explainFailure(error: unknown, choice: ServedChoice): Wheelhouse
   const { label, keyVariable } = PROVIDERS[choice.provider]
   if (!APICallError.isInstance(error))
     return new WheelhouseError('failed', `${label} gave an answer that could not be used: ${quote(messageOf(error))}`)
-  const { statusCode, responseBody: body = '' } = error
+  const [{ statusCode }, body] = [error, bodyOf(error)]
   const { origin } = new URL(error.url)
   if (statusCode === undefined) return new Stumble(`${label} could not be reached at ${origin} (${rootCause(error)}).`)
   const { status, message } = complaintOf(error)

@@ -59,7 +59,7 @@ function TakeControl({ runId, run: { state, spec } }: Pick<ControlBarProps, 'run
       >
         Take control
       </Button>
-      {spec.decider.kind !== 'tour' && (
+      {spec.decider.kind !== 'tour' && !spec.fleet && (
         <Button
           look="quiet"
           icon={CircleDot}

@@ -30,7 +30,7 @@ export function operate(page: Page) {
     address: () => page.getByRole('textbox', { name: 'Address' }).inputValue(),
     takeControl: async () => {
       await view.waitFor()
-      await button('Take control').click()
+      await button('Take control').first().click()
       await standing('You are driving')
     },
   }

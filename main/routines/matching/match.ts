@@ -16,7 +16,10 @@ const ENOUGH_OF_THE_GOAL = 0.75
 const ENOUGH_OF_BOTH = 0.85
 
 const NAMED_SITE = /\b(?:on|at|from|in) ((?:https?:\/\/)?(?:[a-z\d-]+\.)+[a-z]{2,}(?::\d+)?(?:\/\S*)?)(?![\w@])/i
-const NEGATION = /^(?:no|not|never|without|except|don['’]?t)$/
+/** One of these makes another chore, however much else agrees. */
+const DECISIVE = new Set(
+  tokensOf("no not never without except don't don’t dont this next last previous current").map(({ key }) => key),
+)
 const ASKS_FOR_ANYTHING = new Set(['get', 'run', 'do', 'go'])
 
 function siteAt(address: string | undefined): string | undefined {
@@ -37,7 +40,7 @@ function keysOf(tokens: Token[], without: Token[]): string[] {
 function likeness(asked: string[], wordings: string[][], known: Set<string>): number {
   const [verb = ''] = asked
   const extra = asked.filter((key) => !known.has(key) && !(key === verb && ASKS_FOR_ANYTHING.has(key)))
-  if (asked.length === 0 || extra.some((key) => key === verb || NEGATION.test(key))) return 0
+  if (asked.length === 0 || extra.some((key) => key === verb || DECISIVE.has(key))) return 0
   const ofGoal = 1 - extra.length / asked.length
   const ofRoutine = Math.max(
     ...wordings.map((keys) => keys.filter((key) => asked.includes(key)).length / Math.max(1, keys.length)),

@@ -29,8 +29,9 @@ export function routinesOf({ engine, client, startOn }: Running) {
 
   async function replay(request: Partial<InputOf<'routines.run'>> = {}, healer?: Script) {
     const decider = healer && { kind: 'endpoint', baseUrl: (await serveDecider(healer)).url }
-    const parsed = ReplayRequest.parse({ routine: 'Chore', approve: 'all', decider, heals: !!healer, ...request })
-    return operate(await engine.runs.replay(parsed))
+    const input = { routine: 'Chore', approve: 'all', decider, heals: !!healer, ...request }
+    const { runId } = await client.call('routines.run', ReplayRequest.parse(input))
+    return operate(engine.runs.live(runId))
   }
 
   return { save, replay }
