@@ -64,7 +64,7 @@ function hasTextToEnter(goal: string, steps: Step[], controls: Control[]): boole
   return quoted.length > steps.length && controls.some(({ states }) => states.includes('empty'))
 }
 
-function commandsOn({ controls, otherTabs }: Page, { goal, history, files }: Situation): (string | false)[] {
+function commandsOn({ controls, otherTabs, scrolls }: Page, { goal, history, files }: Situation): (string | false)[] {
   const steps = latestSteps(history)
   const spent = spentBy(steps, controls)
   const isEarly = hasTextToEnter(goal, steps, controls)
@@ -104,7 +104,7 @@ function commandsOn({ controls, otherTabs }: Page, { goal, history, files }: Sit
         () => `" file " ${oneText(files)}`,
       ),
     plain('press', `"press " ${anyOf(KEYS.map(literal))}`),
-    plain('scroll', '"scroll " ("down" | "up")'),
+    scrolls && plain('scroll', '"scroll " ("down" | "up")'),
     plain('find', '"find " words'),
     plain('navigate', '"open " words'),
     plain('read', '"read"'),

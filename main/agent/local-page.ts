@@ -25,6 +25,8 @@ export interface Page {
   /** Those that are not disabled. */
   controls: Control[]
   hasDialog: boolean
+  /** There is more than the screen shows. */
+  scrolls: boolean
   otherTabs: string[]
 }
 
@@ -49,13 +51,11 @@ function parseLine(line: string): Element | string {
   return value.length > LONGEST_CLICKABLE_TEXT ? `${indent}- text: ${value}` : { ...element, value: '', words: value }
 }
 
-/** Such as the caption of a field, which would only draw clicks. */
-const isRepeatedBy = (line: Element | string, next: Element | string | undefined): boolean =>
-  typeof line === 'object' &&
-  typeof next === 'object' &&
-  line.role === 'text' &&
-  next.role !== 'text' &&
-  line.words === next.words
+/** Such as the caption of a field, or a row that holds nothing else, which would only draw clicks. */
+function isRepeatedBy(line: Element | string, next: Element | string | undefined): boolean {
+  if (typeof line !== 'object' || typeof next !== 'object' || next.role === 'text') return false
+  return line.role === 'row' ? line.value === `${next.words} |` : line.role === 'text' && line.words === next.words
+}
 
 const headOf = (role: string, words: string): string => (words ? `${role} ${JSON.stringify(words)}` : role)
 const shortHeadOf = ({ role, words }: Element): string =>
@@ -102,6 +102,7 @@ export function pageOf(observation: string): Page {
     text: lines.map((line) => (typeof line === 'object' ? format(line) : line)).join('\n'),
     controls: elements.filter(({ states }) => !states.includes('disabled')).map(controlOf),
     hasDialog: /^The page is stopped until the dialog/m.test(observation),
+    scrolls: /^Screen: .*goes on|\[scroller: /m.test(observation) || observation.endsWith(CUT),
     otherTabs: otherTabsOf(observation),
   }
 }

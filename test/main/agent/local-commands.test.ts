@@ -9,6 +9,7 @@ import { needs } from '#test/support/needs'
 import { situation } from './situation.ts'
 
 const PAGE = String.raw`Tabs: 0 (current) "Shop 5", 1 "Help"
+Screen: 1280x800. The page goes on: 90 px below.
 - textbox "Name" [required] [ref=e1]: [ref =e99]
 - textbox "Number" [readonly] [ref=e2]
 - combobox "Size" [options: S | "M"] [ref=e3]: S
@@ -72,6 +73,7 @@ test('it allows nothing that does not fit the page', async () => {
     'done',
   ]
   expect(await allowed(commands)).toEqual([])
+  expect(await allowed(['scroll down'], { observation: '- button "Go" [ref=e1]' })).toEqual([])
   const dialog = 'Dialog (confirm): "Sure?"\nThe page is stopped until the dialog action answers this.'
   expect(await allowed(['accept', 'dismiss', 'back'], {}, dialog)).toEqual(['accept', 'dismiss'])
 })
