@@ -47,7 +47,9 @@ export async function openMove(turn: Turn, plan: Plan): Promise<Opening> {
       .catch(unlessPageFails),
     entryOf(turn, plan).catch(unlessPageFails),
   ])
-  return { action: actionOf(plan), target, to, entry, downloads: turn.workspace.downloads.all.length }
+  // What only the decider knew to have consequences must be asked about in a replay too.
+  const action = plan.isFlagged ? { ...actionOf(plan), consequential: true } : actionOf(plan)
+  return { action, target, to, entry, downloads: turn.workspace.downloads.all.length }
 }
 
 export async function closeMove(

@@ -1,5 +1,6 @@
 import { Hammer } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
+import { create } from 'zustand'
 import type { RecordingView } from '#shared/recording-commands'
 import { call, useEngine } from '../engine/connection.ts'
 import { Button } from '../ui/button.tsx'
@@ -12,12 +13,15 @@ import { retryUnlocked } from '../vault/unlocking.ts'
 import styles from './compile-bar.module.css'
 import review from './review.module.css'
 
+/** A no must outlast this screen, or going back to it would send the moves after all. */
+const useModelChoice = create(() => ({ wantsModel: true }))
+
 export function CompileBar({ recording, onCompiled }: { recording: RecordingView; onCompiled: () => void }): ReactNode {
   const { id: recordingId, moves, leftOut, draft, work } = recording
   // The embedded model only drives goals.
   const model = useEngine(({ settings }) => (settings?.model?.provider === 'local' ? null : settings?.model))
   const [intent, setIntent] = useState(recording.intent)
-  const [wantsModel, setWantsModel] = useState(true)
+  const wantsModel = useModelChoice((choice) => choice.wantsModel)
   const [isConfirming, setIsConfirming] = useState(false)
   const [busy, start] = useTask()
 
@@ -50,7 +54,11 @@ export function CompileBar({ recording, onCompiled }: { recording: RecordingView
       </Field>
       <div className={styles.compile}>
         {model ? (
-          <Checkbox label={`With ${model.name}`} checked={wantsModel} onChange={setWantsModel} />
+          <Checkbox
+            label={`Send the moves to ${model.name}`}
+            checked={wantsModel}
+            onChange={(wants) => useModelChoice.setState({ wantsModel: wants })}
+          />
         ) : (
           <small>No model is needed.</small>
         )}

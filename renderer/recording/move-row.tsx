@@ -16,7 +16,9 @@ export function MoveRow({ move, number, children, ...rest }: MoveRowProps): Reac
       {move.entry && (
         <p className={styles.remark} data-tone="plain">
           <KeyRound />
-          What you typed is not recorded.
+          {move.entry === 'username'
+            ? 'The routine will sign in with a credential.'
+            : 'What you typed is not recorded.'}
         </p>
       )}
       {move.warning && (

@@ -136,7 +136,7 @@ test('a chore is recorded, compiled and finalised, and a step that is lost later
   await button('Finish recording').click()
 
   await page.getByRole('region', { name: 'Keyframe' }).getByRole('img').waitFor()
-  await page.getByLabel('With test-model').uncheck()
+  await page.getByLabel('Send the moves to test-model').uncheck()
   await button('Compile').click()
   await sees('Answer 1 open question first')
   expect(await button('Finalise').isDisabled()).toBe(true)

@@ -26,7 +26,7 @@ export interface ReplayerOptions {
   agentFor: Stage['agentFor']
   scripting: Scripting
   customActions: Stage['customActions']
-  /** The page is about to be acted on, by no decider's choice. */
+  /** The page is about to be acted on or left, by no decider's choice. */
   onLook: (turn: Turn) => void
 }
 
@@ -79,7 +79,7 @@ export class Replayer implements Pilot {
         if (Array.isArray(turnout)) this.#tasks.splice(0, 1, ...turnout)
         else return 'phase' in turnout ? turnout : this.#choiceOf(turn, turnout, item)
       } catch (error) {
-        return this.#stopFor(error, item)
+        return this.#stopFor(turn, error, item)
       }
     }
   }
@@ -98,7 +98,7 @@ export class Replayer implements Pilot {
       this.#tasks?.splice(0, 1, ...turnout)
       return undefined
     } catch (error) {
-      const state = this.#stopFor(error, item)
+      const state = this.#stopFor(turn, error, item)
       this.#wasCutShort = false
       return state
     }
@@ -202,8 +202,9 @@ export class Replayer implements Pilot {
     }
   }
 
-  #stopFor(error: unknown, item: Item): RunState {
+  #stopFor(turn: Turn, error: unknown, item: Item): RunState {
     if (!(error instanceof Lost || error instanceof ActionError)) throw error
+    this.#options.onLook(turn)
     const reason = `${fillText(sentenceOf(item.step), this.#valuesAt(item))}: ${error.message}`
     return this.#options.routine?.whenLost === 'ask' ? { phase: 'needs_person', cause: 'lost', reason } : failed(reason)
   }

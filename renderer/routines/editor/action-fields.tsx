@@ -93,6 +93,12 @@ export function ActionFields({ value: step, onChange }: Editing<ActionStep>): Re
             checked={step.optional ?? false}
             onChange={(optional) => onChange({ ...step, optional: optional || undefined })}
           />
+          <Checkbox
+            label="This step has consequences"
+            hint="It then waits for approval, even where Wheelhouse would not ask by itself."
+            checked={step.action.consequential === true}
+            onChange={(isMarked) => editing.onChange({ ...step.action, consequential: isMarked || undefined })}
+          />
         </>
       )}
     </>

@@ -95,6 +95,14 @@ test('steps repeat over rows, extract, check, hand a goal to the agent and wait 
   })
 })
 
+test('a step that only the agent knew to have consequences asks in a replay too', async () => {
+  const { save, replay } = routinesOf(await runEngine())
+  const site = await changingSite(`<button onclick="report('next')">Next</button>`)
+  await save(site, [{ ...click('button'), consequential: true }])
+  await (await replay({ approve: 'ask' })).asked()
+  expect(site.reports).toEqual([])
+})
+
 test('an approval is remembered for that step of that version', async () => {
   const running = await runEngine()
   const { save, replay } = routinesOf(running)
