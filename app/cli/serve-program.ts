@@ -65,10 +65,7 @@ At SIGTERM or Ctrl+C it finishes the jobs that it has. At a second, it gives the
       .command(usage)
       .description(description)
       .requiredOption(QUEUE, 'the database of the servers')
-      .addHelpText(
-        'after',
-        example(`wheelhouse token ${usage.replace('<name>', 'rack-1').replace('<id>', 'ID')} --queue ${DATABASE}`),
-      )
+      .addHelpText('after', example(`wheelhouse token ${usage.replace('<name>', 'rack-1')} --queue ${DATABASE}`))
   onDatabase('add <name>', 'make a token, and print it this once')
     .addOption(new Option('--role <role>').choices(['worker', 'monitor', 'operator']).default('worker'))
     .option('--json', 'print its id too, as JSON')
@@ -78,7 +75,7 @@ At SIGTERM or Ctrl+C it finishes the jobs that it has. At a second, it gives the
   onDatabase('list', 'list the tokens, without their secrets')
     .option('--json', 'print JSON')
     .action(async (flags: TokenFlags) => (await import('./tokens.ts')).listTokens(flags))
-  onDatabase('revoke <id>', 'refuse a token from now on').action(async (id: string, flags: TokenFlags) =>
-    (await import('./tokens.ts')).revokeToken(id, flags),
+  onDatabase('revoke <name>', 'refuse the tokens of this name, or the one of this id, from now on').action(
+    async (id: string, flags: TokenFlags) => (await import('./tokens.ts')).revokeToken(id, flags),
   )
 }

@@ -69,7 +69,7 @@ async function bySelector(turn: Turn, selector: string): Promise<PageElement> {
   if (others.length === 0) return first
   const list = [first, ...others].map(({ label, ref }) => `${label} [ref=${ref}]`).join(', ')
   throw new ActionError(
-    `The selector ${JSON.stringify(selector)} matches ${matches.length} elements, among them ${list}. Use a ref.`,
+    `The selector ${JSON.stringify(selector)} matches ${matches.length} elements, among them ${list}. Use a ref, or a narrower selector.`,
   )
 }
 

@@ -5,7 +5,7 @@ import { parseJson } from '#main/loopback/socket-channel'
 import { LARGEST_MESSAGE_MB, MB } from '#main/loopback/sockets'
 import { mayPass } from '#main/models/back-off'
 import { rootCause } from '#main/models/requests'
-import { explainIssues, WheelhouseError } from '#shared/errors'
+import { explainIssues, messageOf, WheelhouseError } from '#shared/errors'
 
 const PATIENCE_MS = 60_000
 const PING_MS = 10_000
@@ -57,6 +57,7 @@ export class ServerApi {
       .then(async (response) => ({ status: response.status, text: await response.text() }))
       .catch((error: unknown) => this.#unreached(error))
 
+    if (status === 401) throw this.#refusedToken()
     if (status >= 300) {
       const message = Complaint.safeParse(parseJson(text)).data?.error
       const told = message ?? `${this.baseUrl} answered with error ${status}. ${text.slice(0, LONGEST_QUOTE)}`.trim()
@@ -66,7 +67,7 @@ export class ServerApi {
     if (!error) return data
     throw new WheelhouseError(
       'failed',
-      `${this.baseUrl} gave an answer that is not understood. ${explainIssues(error)}`,
+      `${this.baseUrl} does not answer as a server of workers does. Check the address. (${explainIssues(error)})`,
     )
   }
 
@@ -78,9 +79,16 @@ export class ServerApi {
     })
     // What comes along with the handshake would be gone before the caller listens. Its channel resumes the socket.
     socket.once('open', () => socket.pause())
-    await once(socket, 'open').catch((error: unknown) => this.#unreached(error))
+    await once(socket, 'open').catch((error: unknown) => {
+      if (/response: 401$/.test(messageOf(error))) throw this.#refusedToken()
+      this.#unreached(error)
+    })
     hangUpWhenSilent(socket)
     return socket
+  }
+
+  #refusedToken(): Refused {
+    return new Refused(401, `${this.baseUrl} does not take this token. It is missing, mistyped or revoked.`)
   }
 
   #unreached(error: unknown): never {

@@ -11,8 +11,8 @@ import { Section } from '../ui/page.tsx'
 import { TextField } from '../ui/text-field.tsx'
 import { openVault } from '../vault/unlocking.ts'
 
-function ConnectDialog({ onClose }: { onClose: () => void }): ReactNode {
-  const [url, setUrl] = useState('')
+function ConnectDialog({ lastUrl, onClose }: { lastUrl: string; onClose: () => void }): ReactNode {
+  const [url, setUrl] = useState(lastUrl)
   const [token, setToken] = useState('')
 
   async function connect(): Promise<void> {
@@ -49,7 +49,12 @@ export function FleetSettings(): ReactNode {
   return (
     <Section title="Workers">
       {server?.problem && (
-        <Callout tone="waiting" icon={Unplug} title="The server is out of reach">
+        <Callout
+          tone="waiting"
+          icon={Unplug}
+          title="The server cannot be used"
+          action={<Button onClick={() => setDialog('connect')}>Connect again…</Button>}
+        >
           <small>{server.problem}</small>
         </Callout>
       )}
@@ -65,7 +70,7 @@ export function FleetSettings(): ReactNode {
           )}
         </Field>
       </FieldGroup>
-      {dialog === 'connect' && <ConnectDialog onClose={close} />}
+      {dialog === 'connect' && <ConnectDialog lastUrl={server?.url ?? ''} onClose={close} />}
       {dialog === 'disconnect' && (
         <Confirm
           title="Disconnect from the server?"

@@ -105,7 +105,7 @@ export function BrowserPane(props: BrowserPaneProps): ReactNode {
         </div>
       </header>
       <div className={styles.stage} data-tone={standingOf(run).tone}>
-        {size ? (
+        {size && !(run.spec.fleet && phase === 'queued') ? (
           <LiveView
             frames={frames}
             size={size}

@@ -99,6 +99,7 @@ function LiveActions({ runId, run, realWindow }: ControlBarProps): ReactNode {
   return (
     <>
       {!spec.isDemonstration &&
+        !(spec.fleet && state.phase === 'queued') &&
         (state.phase === 'takeover' ? <HandBack runId={runId} run={run} /> : <TakeControl runId={runId} run={run} />)}
       <div className={styles.end}>
         {mayReopen && <RealWindow runId={runId} />}

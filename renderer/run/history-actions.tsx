@@ -23,6 +23,8 @@ export function HistoryActions({ runId, run }: { runId: string; run: Run }): Rea
   const mayResume = ending?.status === 'interrupted' && isRepeatable && !isLent(spec)
   const maySave = isRepeatable && !spec.routine && run.entries.length > 0
 
+  const hasFixedSteps = spec.fleet !== undefined && !spec.routine && spec.decider.kind === 'none'
+
   const resume = (): Promise<unknown> => launch(spec, () => call('runs.resumeInterrupted', { runId }))
 
   async function runAgain(): Promise<void> {
@@ -43,7 +45,7 @@ export function HistoryActions({ runId, run }: { runId: string; run: Run }): Rea
           Resume
         </Button>
       )}
-      {!spec.isDemonstration && !isLent(spec) && (
+      {!spec.isDemonstration && !isLent(spec) && !hasFixedSteps && (
         <Button
           look={mayResume ? 'outline' : 'primary'}
           icon={RotateCw}

@@ -4,6 +4,7 @@ import { fragmentOf, type Route } from '#shared/route'
 import type { RunSummary } from '#shared/runs'
 import icon from '../../resources/icon.svg'
 import { useEngine } from '../engine/connection.ts'
+import { FleetWarning } from '../fleet/fleet-warning.tsx'
 import { formatAge, formatSite } from '../ui/format.ts'
 import { useNow } from '../ui/use-now.ts'
 import styles from './sidebar.module.css'
@@ -18,12 +19,13 @@ function statusOf({ status, isDemonstration, isRemote }: RunSummary): Status {
   return status === 'succeeded' ? { ...STATUSES.succeeded, label: 'Recorded', icon: CircleDot } : STATUSES[status]
 }
 
-/** Of a routine's finished batch runs, only the newest is listed. The routine's own screen has them all. */
+/** Of a routine's finished batch runs, the newest of each outcome is listed. The routine's own screen has them all. */
 function withoutOldBatchRuns(runs: RunSummary[]): RunSummary[] {
-  const listed = new Set<string | undefined>()
+  const listed = new Set<string>()
   return runs.filter((run) => {
     if (run.startedBy !== 'batch' || statusOf(run).group !== 'Recent') return true
-    return !listed.has(run.routineId) && listed.add(run.routineId)
+    const kind = `${run.routineId} ${run.status}`
+    return !listed.has(kind) && listed.add(kind)
   })
 }
 
@@ -99,6 +101,7 @@ export function Sidebar({ route }: { route: Route }): ReactNode {
           )
         })}
       </div>
+      <FleetWarning />
       <NavLink to={{ screen: 'routines' }} from={isAmongRoutines ? { screen: 'routines' } : route}>
         <Workflow />
         Routines

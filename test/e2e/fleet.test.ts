@@ -51,7 +51,10 @@ test('a routine is sent from the window to a worker, stops at a login, is taken 
   await standing('Done')
   await sees('On a worker')
 
-  worker.child.kill()
+  await query(database, 'UPDATE wheelhouse.tokens SET revoked_at = now()')
+  await link(page, 'Not in touch with the workers. They cannot call you.').click()
+  await sees(/does not take this token/)
+
   const [{ text }] = await query(database, `SELECT database_to_xml(true, false, '') AS text`)
   expect(text).toContain('Welcome, Ada')
   expect(text + (await worker.exited).stdout).not.toContain('marker-')

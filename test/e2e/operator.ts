@@ -13,9 +13,12 @@ export function operate(page: Page) {
   /** Where a point of the page is on the screen, going by nothing but the view's box and the picture in it. */
   async function onScreen({ x, y }: Point) {
     const box = (await view.boundingBox())!
-    const scale =
-      box.width /
-      (await view.locator('img').evaluate((img: HTMLImageElement) => img.decode().then(() => img.naturalWidth)))
+    const width = await view.locator('img').evaluate(async (img: HTMLImageElement) => {
+      // Unlike `decode`, this does not mind that the next frame replaces the picture.
+      while (img.naturalWidth === 0) await new Promise(requestAnimationFrame)
+      return img.naturalWidth
+    })
+    const scale = box.width / width
     return [box.x + x * scale, box.y + y * scale] as const
   }
 

@@ -16,12 +16,14 @@ const Row = z.object({ first_event: z.coerce.number(), events: jsonColumn(z.arra
 const isWorkersOwn = (event: RunEvent): boolean =>
   event.type === 'created' || (event.type === 'state' && event.state.phase === 'finished')
 
-function openingOf({ job_order, created_at, lapses }: JobRow): RunEvent[] {
+function openingOf({ job_order, created_at, lapses }: JobRow, attempt: number): RunEvent[] {
   const at = created_at.getTime()
-  const text = 'A worker was lost before it had done anything with consequences, so the job starts afresh.'
+  const why = lapses > 0 ? 'lost its worker before it had done anything with consequences' : 'was interrupted'
+  const isAfterRetry = attempt - 1 > lapses
+  const text = `This is attempt ${attempt}. The one before ${why}.${isAfterRetry ? ' Earlier steps may have had effects.' : ''}`
   return [
     { type: 'created', version: 1, spec: specOf(job_order), at },
-    ...(lapses > 0 ? [{ type: 'notice', text, at } as const] : []),
+    ...(attempt > 1 ? [{ type: 'notice', text, at } as const] : []),
   ]
 }
 
@@ -47,7 +49,7 @@ export async function* followJournal(
     const changed = once(jobs.changes, id, { signal: AbortSignal.timeout(LOOK_AGAIN_MS) }).catch(() => {})
     const job = await jobs.get(id)
     const current = job.status === 'queued' ? job.attempt + 1 : job.attempt
-    const opening = current === attempt ? [] : openingOf(job)
+    const opening = current === attempt ? [] : openingOf(job, current)
     if (current !== attempt) [attempt, last] = [current, -1]
     const rows = await sql.rows(
       Row,

@@ -1,5 +1,6 @@
 import type { Answerer } from '#main/api/dispatcher'
 import { socketChannel } from '#main/loopback/socket-channel'
+import { isOver } from '#main/remote/jobs'
 import { isRelayed, isRelayedStream } from '#main/remote/relayed'
 import { ServerApi } from '#main/remote/server-api'
 import { Client } from '#shared/client'
@@ -49,6 +50,8 @@ export class Relay implements Answerer {
       const { step } = commands[name].input.parse(input)
       const [kept] = await readFiles(this.#services.sql, runId, 'picture', String(step))
       if (kept) return { base64: kept.base64 }
+      if (isOver((await this.#services.jobs.get(runId)).status))
+        throw new WheelhouseError('usage', 'Of a run on a worker, only the last picture is kept.')
     }
     return this.#wayTo(runId)
       .then((worker) => worker.call(name, input as never))

@@ -49,12 +49,13 @@ export class Tokens {
     return this.#sql.rows(Row, 'SELECT * FROM wheelhouse.tokens ORDER BY created_at')
   }
 
-  async revoke(id: string): Promise<void> {
+  /** By its id, or all of one name. */
+  async revoke(which: string): Promise<void> {
     const { rows } = await this.#sql.executeSql(
-      'UPDATE wheelhouse.tokens SET revoked_at = coalesce(revoked_at, now()) WHERE id::text = $1 RETURNING id',
-      [id.toLowerCase()],
+      'UPDATE wheelhouse.tokens SET revoked_at = coalesce(revoked_at, now()) WHERE id::text = lower($1) OR name = $1 RETURNING id',
+      [which],
     )
-    if (rows.length === 0) throw new WheelhouseError('usage', `There is no token ${id}.`)
+    if (rows.length === 0) throw new WheelhouseError('usage', `There is no token ${which}.`)
     this.#remembered.clear()
   }
 

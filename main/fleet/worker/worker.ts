@@ -89,7 +89,7 @@ export class Worker {
     } catch (error) {
       const reason = messageOf(error)
       if (error instanceof Refused && [401, 403].includes(error.status))
-        throw new WheelhouseError('failed', `The API refuses this worker. Check API_TOKEN. It says: ${reason}`)
+        throw new WheelhouseError('failed', `The API refuses this worker. Check API_TOKEN. ${reason}`)
       if (reason !== this.#lastComplaint) this.log.warn({ reason }, 'No job could be claimed')
       this.#lastComplaint = reason
     }

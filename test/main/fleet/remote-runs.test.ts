@@ -41,7 +41,7 @@ test('a goal is watched, taken over and approved through one server, while its w
   const goal = { goal: 'Pay', url: site.url, fleet: {} }
   await expect(client.call('runs.start', goal)).rejects.toThrow('No server is connected')
   await expect(client.call('fleet.connect', { url: 'http://example.com', token: 'x' })).rejects.toThrow('unencrypted')
-  await expect(client.call('fleet.connect', { url: near.url, token: 'x' })).rejects.toThrow('Send a token')
+  await expect(client.call('fleet.connect', { url: near.url, token: 'x' })).rejects.toThrow('does not take this token')
   await client.call('fleet.connect', { url: near.url, token: near.token })
 
   const { runId } = await client.call('runs.start', goal)

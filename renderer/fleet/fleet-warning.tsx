@@ -1,0 +1,17 @@
+import { Unplug } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { fragmentOf } from '#shared/route'
+import { useStream } from '../engine/use-stream.ts'
+import styles from './fleet.module.css'
+
+/** Without the server, its runs are listed as they last were, and none of them can call the operator. */
+export function FleetWarning(): ReactNode {
+  const problem = useStream('fleet.status', {}).data?.problem
+  if (!problem) return null
+  return (
+    <a className={styles.warning} data-tone="waiting" href={fragmentOf({ screen: 'settings' })} title={problem}>
+      <Unplug />
+      <span role="status">Not in touch with the workers. They cannot call you.</span>
+    </a>
+  )
+}
