@@ -9,9 +9,11 @@ export function FleetWarning(): ReactNode {
   const problem = useStream('fleet.status', {}).data?.problem
   if (!problem) return null
   return (
-    <a className={styles.warning} data-tone="waiting" href={fragmentOf({ screen: 'settings' })} title={problem}>
-      <Unplug />
-      <span role="status">Not in touch with the workers. They cannot call you.</span>
-    </a>
+    <div role="alert">
+      <a className={styles.warning} data-tone="waiting" href={fragmentOf({ screen: 'settings' })} title={problem}>
+        <Unplug />
+        Not in touch with the workers. They cannot call you.
+      </a>
+    </div>
   )
 }

@@ -73,7 +73,7 @@ test('it allows nothing that does not fit the page', async () => {
     'done',
   ]
   expect(await allowed(commands)).toEqual([])
-  expect(await allowed(['scroll down'], { observation: '- button "Go" [ref=e1]' })).toEqual([])
+  expect(await allowed(['scroll down'], {}, '- button "Go" [ref=e1]')).toEqual([])
   const dialog = 'Dialog (confirm): "Sure?"\nThe page is stopped until the dialog action answers this.'
   expect(await allowed(['accept', 'dismiss', 'back'], {}, dialog)).toEqual(['accept', 'dismiss'])
 })
