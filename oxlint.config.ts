@@ -4,6 +4,7 @@ import { defineConfig, type OxlintOverride } from 'oxlint'
 const LAYERS = [
   'fleet',
   'api',
+  'upkeep',
   'schedules',
   'batches',
   'remote',

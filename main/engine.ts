@@ -26,6 +26,7 @@ import { Schedules } from '#main/schedules/schedules'
 import { findOwner, type Owner, takeLock } from '#main/store/lock'
 import { type Log, openLog } from '#main/store/log'
 import { Store } from '#main/store/store'
+import { finishRestore } from '#main/upkeep/backup'
 import { Redactor } from '#main/vault/redactor'
 import { Vault } from '#main/vault/vault'
 import { WheelhouseError } from '#shared/errors'
@@ -85,6 +86,7 @@ async function assemble(host: Host, options: EngineOptions, cleanups: Cleanup[])
   const { log } = logFile
   cleanups.push(() => logFile.close())
 
+  await finishRestore(dataFolder)
   const store = await Store.open(dataFolder)
   cleanups.push(() => store.close())
 

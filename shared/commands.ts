@@ -13,6 +13,7 @@ import { RunId, RunRequest, RunSummary } from './runs.ts'
 import { scheduleCommands, scheduleStreams } from './schedule-commands.ts'
 import { sessionCommands } from './session-commands.ts'
 import { ModelChoice, ModelServer, Provider, Settings } from './settings.ts'
+import { upkeepCommands } from './upkeep.ts'
 import {
   CredentialOrigins,
   CredentialSecrets,
@@ -166,6 +167,7 @@ export const commands = {
   ...mcpCommands,
   ...localModelCommands,
   ...fleetCommands,
+  ...upkeepCommands,
 
   'settings.get': { input: nothing, output: Settings, unredacted: true },
   'settings.update': { input: Settings.partial(), output: Settings, unredacted: true },

@@ -9,6 +9,7 @@ import { addRunCommand, addRunsCommands } from './runs-program.ts'
 import { addScheduleCommands } from './schedule-program.ts'
 import { addFleetCommands, addServeCommand } from './serve-program.ts'
 import { HELP as SHELL_HELP } from './shell/help.ts'
+import { addUpkeepCommands } from './upkeep-program.ts'
 import { addVaultCommands } from './vault-program.ts'
 
 // Each command's code is loaded when it is chosen, so that `--help` answers at once.
@@ -27,6 +28,7 @@ addScheduleCommands(program)
 addEnvironmentCommands(program)
 addVaultCommands(program)
 addModelCommands(program)
+addUpkeepCommands(program)
 
 addServeCommand(program)
 addFleetCommands(program)

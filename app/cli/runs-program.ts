@@ -35,6 +35,10 @@ export function addRunsCommands(program: Command): void {
     .option('--json', 'print one JSON object, which also has an address that only watches')
     .action(async (runId: string, flags: { json?: true }) => (await import('./runs.ts')).view(runId, flags))
 
+  ofRun('report', 'write a run as one HTML file, with its pictures')
+    .option('--out <file>', 'its path')
+    .action(async (runId: string, flags: { out?: string }) => (await import('./upkeep.ts')).report(runId, flags))
+
   ofRun('stop', 'stop a run, or close the browser that it has kept open').action(async (runId: string) =>
     (await import('./runs.ts')).stop(runId),
   )

@@ -20,6 +20,7 @@ import type { Store } from '#main/store/store'
 import type { Redactor } from '#main/vault/redactor'
 import type { Vault } from '#main/vault/vault'
 import { messageOf } from '#shared/errors'
+import type { ModelChoice } from '#shared/settings'
 import { actionCommands } from './action-commands.ts'
 import { batchCommands, batchStreams } from './batch-commands.ts'
 import type { Handlers } from './handlers.ts'
@@ -32,6 +33,7 @@ import { relaying } from './relaying.ts'
 import { routineCommands } from './routine-commands.ts'
 import { scheduleCommands, scheduleStreams } from './schedule-commands.ts'
 import { sessionCommands } from './session-commands.ts'
+import { upkeepCommands } from './upkeep-commands.ts'
 import { vaultCommands } from './vault-commands.ts'
 
 export interface Services extends Endpoints {
@@ -62,6 +64,8 @@ export function commandTable(services: Services): Handlers {
   const { remote, allRuns } = services
   const launches = new Launches(lifetime, services)
   const { launch } = launches
+  const tryModel = (model: ModelChoice, signal: AbortSignal, apiKey?: string): Promise<void> =>
+    model.provider === 'local' ? localModels.test(model.name, signal) : testModel(model, { store, vault, redactor, apiKey }, signal)
 
   const handlers: Handlers = {
     commands: {
@@ -113,6 +117,7 @@ export function commandTable(services: Services): Handlers {
       ...batchCommands(services),
       ...scheduleCommands(services.schedules),
 
+      ...upkeepCommands(services, tryModel),
       ...vaultCommands(vault),
       'approvals.list': () => standingApprovals.list(),
       'approvals.revoke': ({ id }) => standingApprovals.revoke(id),
@@ -133,10 +138,7 @@ export function commandTable(services: Services): Handlers {
       'settings.hasApiKey': ({ provider }) => hasApiKey(provider, vault),
       'settings.setApiKey': ({ provider, apiKey }) => saveApiKey(provider, apiKey, { vault, redactor }),
       'settings.findModels': ({ baseUrl }) => findModelServers(baseUrl ? [baseUrl] : undefined),
-      'settings.testModel': ({ model, apiKey }, { gone }) =>
-        model.provider === 'local'
-          ? localModels.test(model.name, gone)
-          : testModel(model, { store, vault, redactor, apiKey }, gone),
+      'settings.testModel': ({ model, apiKey }, { gone }) => tryModel(model, gone, apiKey),
       'localModel.status': ({ name }, { gone }) => localModels.status(name, gone),
     },
 

@@ -2,6 +2,7 @@ import { Play, RotateCw, Trash2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { fragmentOf } from '#shared/route'
 import { call } from '../engine/connection.ts'
+import { ExportButton } from './export-button.tsx'
 import { InterruptedJob } from '../fleet/interrupted-job.tsx'
 import { show, showRun } from '../navigation.ts'
 import { SaveRunButton } from '../routines/save-run.tsx'
@@ -56,6 +57,7 @@ export function HistoryActions({ runId, run }: { runId: string; run: Run }): Rea
         </Button>
       )}
       {maySave && <SaveRunButton runId={runId} />}
+      <ExportButton runId={runId} />
       <Button icon={Trash2} onClick={() => setDeleting(true)}>
         Delete
       </Button>

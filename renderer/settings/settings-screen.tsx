@@ -5,6 +5,7 @@ import { ScheduleSettings } from '../schedules/schedule-settings.tsx'
 import { attempt } from '../ui/errors.ts'
 import { Choice, Field, FieldGroup } from '../ui/field.tsx'
 import { Page, Section } from '../ui/page.tsx'
+import { UpkeepSettings } from '../upkeep/upkeep-settings.tsx'
 import { CodingAgents } from './coding-agents.tsx'
 import { DownloadFolderField } from './download-folder-field.tsx'
 import { LimitFields } from './limit-fields.tsx'
@@ -41,6 +42,7 @@ export function SettingsScreen(): ReactNode {
       </Section>
       <CodingAgents />
       <FleetSettings />
+      <UpkeepSettings />
       <p className={styles.version}>Wheelhouse {version}</p>
     </Page>
   )

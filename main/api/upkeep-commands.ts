@@ -1,0 +1,28 @@
+import type { Host } from '#main/host'
+import type { Runs } from '#main/runs/runs'
+import type { Store } from '#main/store/store'
+import { beginRestore, writeBackup } from '#main/upkeep/backup'
+import { examine } from '#main/upkeep/doctor'
+import { Turns } from '#main/vault/turns'
+import type { Vault } from '#main/vault/vault'
+import { WheelhouseError } from '#shared/errors'
+import type { ModelChoice } from '#shared/settings'
+import type { upkeepCommands as contracts } from '#shared/upkeep'
+import type { Handlers } from './handlers.ts'
+
+export function upkeepCommands(
+  { host, store, vault, runs }: { host: Host; store: Store; vault: Vault; runs: Runs },
+  testModel: (model: ModelChoice, signal: AbortSignal) => Promise<void>,
+): Pick<Handlers['commands'], keyof typeof contracts> {
+  const turns = new Turns()
+  return {
+    'doctor.examine': (_, { gone }) =>
+      examine({ host, vault, model: store.settings.data.model, testModel: (model) => testModel(model, gone) }),
+    'backup.write': async ({ folder }) => {
+      if (runs.activeCount > 0)
+        throw new WheelhouseError('usage', 'A run is under way, and would be only half in the backup. Let it end first.')
+      return { file: await turns.take('backup', () => writeBackup(host, folder)) }
+    },
+    'backup.restore': ({ file }) => turns.take('backup', () => beginRestore(host, file)),
+  }
+}

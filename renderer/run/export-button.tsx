@@ -1,0 +1,19 @@
+import { FileDown } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { reportOf } from '#shared/run-report'
+import { useEngine } from '../engine/connection.ts'
+import { Button } from '../ui/button.tsx'
+import { saveFile } from '../ui/files.ts'
+import { useTask } from '../ui/use-task.ts'
+
+export function ExportButton({ runId }: { runId: string }): ReactNode {
+  const client = useEngine((engine) => engine.client)
+  const [busy, start] = useTask()
+  if (!client) return null
+  const save = (): Promise<void> => reportOf(client, runId).then(({ fileName, text }) => saveFile(fileName, text))
+  return (
+    <Button icon={FileDown} busy={busy} title="Save it as one HTML file, with its pictures" onClick={() => start(save)}>
+      Export
+    </Button>
+  )
+}

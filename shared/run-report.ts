@@ -1,0 +1,102 @@
+/** A run as one HTML file, with its pictures inside. It has no script, and asks for nothing. */
+
+import { html, raw } from 'hono/html'
+import type { Client } from './client.ts'
+import type { RunEvent } from './events.ts'
+import type { RunState } from './runs.ts'
+
+type Html = ReturnType<typeof html>
+
+/** A long run keeps its first picture, its last, and so many in all, evenly spread. */
+const MOST_PICTURES = 300
+const POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
+const STYLE = `:root { color-scheme: light dark; font: 15px/1.5 system-ui, sans-serif }
+body { max-width: 52rem; margin: 2rem auto; padding: 0 1rem; overflow-wrap: anywhere }
+h1 { font-size: 1.4rem } h2 { font-size: 1rem; margin: 1.5rem 0 0 } p { margin: .25rem 0; white-space: pre-wrap }
+img { max-width: 100%; margin-top: .5rem; border: 1px solid #8885; border-radius: 6px }
+.soft { opacity: .7 } .bad { color: light-dark(#b3261e, #ff8a80) }
+.aside { margin-top: 1rem; padding-inline-start: .75rem; border-inline-start: 3px solid #8885 }`
+
+const ENDINGS = { succeeded: 'Done', failed: 'Failed', stopped: 'Stopped', interrupted: 'Interrupted' }
+
+const moment = (at: number): string => new Date(at).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'long' })
+const paragraph = (text: string | null | undefined, look = ''): Html | '' =>
+  text ? html`<p class="${look}" dir="auto">${text}</p>` : ''
+
+function asideOf(state: RunState): string | undefined {
+  if (state.phase === 'needs_approval') return `Asked for approval: ${state.sentence}`
+  if (state.phase === 'needs_person') return `Called for the person: ${state.reason}`
+  return state.phase === 'takeover' ? 'The person took control. Nothing was captured meanwhile.' : undefined
+}
+
+function partOf(event: RunEvent, pictures: Map<number, string>): Html | '' {
+  switch (event.type) {
+    case 'intent':
+      return html`<h2 dir="auto">${event.step}. ${event.sentence}</h2>${paragraph(event.reasoning, 'soft')}`
+    case 'outcome':
+      return paragraph(event.report, event.status === 'done' ? '' : 'bad')
+    case 'picture': {
+      const base64 = pictures.get(event.step)
+      pictures.delete(event.step)
+      const caption = event.step === 0 ? 'The page at the start' : `The page after step ${event.step}`
+      return base64 ? html`<img alt="${caption}" src="data:image/jpeg;base64,${base64}" />` : ''
+    }
+    case 'state':
+      return paragraph(asideOf(event.state), 'aside')
+    case 'handed_back':
+      return paragraph('The person handed back.', 'aside')
+    case 'message':
+      return paragraph(`The operator said: ${event.text}`, 'aside')
+    case 'follow_up':
+      return paragraph(`The next goal: ${event.goal}`, 'aside')
+    case 'notice':
+      return paragraph(event.text, 'aside')
+    case 'download':
+      return paragraph(`Downloaded ${event.download.name}`, 'aside')
+    default:
+      return ''
+  }
+}
+
+async function picturesOf(client: Client, runId: string, events: RunEvent[]): Promise<Map<number, string>> {
+  const steps = [...new Set(events.flatMap((event) => (event.type === 'picture' ? event.step : [])))]
+  const every = Math.ceil(steps.length / MOST_PICTURES)
+  const pictures = new Map<number, string>()
+  for (const step of steps.filter((_, index) => index % every === 0 || index === steps.length - 1)) {
+    // A run on a worker keeps only its last.
+    const picture = await client.call('runs.picture', { runId, step }).catch(() => null)
+    if (picture) pictures.set(step, picture.base64)
+  }
+  return pictures
+}
+
+async function eventsSoFar(client: Client, runId: string): Promise<RunEvent[]> {
+  for await (const events of client.watch('runs.events', { runId })) return events
+  return []
+}
+
+export async function reportOf(client: Client, runId: string): Promise<{ fileName: string; text: string }> {
+  const events = await eventsSoFar(client, runId)
+  const [first] = events
+  if (first?.type !== 'created') throw new Error('The start of this run was not recorded.')
+  const state = events.findLast((event) => event.type === 'state')?.state
+  const ending = state?.phase === 'finished' ? state : undefined
+  const standing = ending ? `${ENDINGS[ending.status]}${ending.verified ? ', and checked' : ''}` : 'Not finished'
+  const pictures = await picturesOf(client, runId, events)
+  const { goal, url } = first.spec
+  // prettier-ignore
+  const page = html`<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${POLICY}">
+<meta name="viewport" content="width=device-width">
+<title>${goal}</title>
+<style>${raw(STYLE)}</style>
+<h1 dir="auto">${goal}</h1>
+${paragraph(`${standing} · ${moment(first.at)} · ${url}`, 'soft')}
+${paragraph(ending?.result)}${paragraph(ending?.error, 'bad')}
+${events.map((event) => partOf(event, pictures))}
+</html>
+`
+  return { fileName: `run-${new Date(first.at).toISOString().slice(0, 10)}-${runId.slice(0, 8)}.html`, text: String(await page) }
+}

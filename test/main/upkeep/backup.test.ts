@@ -1,0 +1,84 @@
+import { mkdir, readdir, readFile, rename, symlink, writeFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { gunzipSync } from 'node:zlib'
+import { create } from 'tar'
+import { expect, onTestFinished, test } from 'vitest'
+import { openEngine } from '#main/engine'
+import type { Host } from '#main/host'
+import { Client } from '#shared/client'
+import { temporaryFolder } from '#test/support/temporary-folder'
+import { testEngine, waitingRun } from '../api/engine.ts'
+
+const routine = (name: string) => ({
+  text: JSON.stringify({
+    format: 'wheelhouse-routine',
+    version: 1,
+    name,
+    url: 'https://example.com/',
+    steps: [{ kind: 'check', text: 'Hello' }],
+  }),
+})
+
+async function reopen(host: Host) {
+  const engine = await openEngine(host)
+  onTestFinished(() => engine.close())
+  return new Client(engine.connect())
+}
+
+test('a backup has all but the secrets, and takes the place of what another folder holds', async () => {
+  const [from, to, folder] = await Promise.all([testEngine(), testEngine(), temporaryFolder()])
+  await from.client.call('settings.update', { theme: 'dark' })
+  await from.client.call('routines.import', routine('Old'))
+  await from.client.call('schedules.add', { routine: 'Old', when: 'every day at 9', timeZone: 'UTC' })
+  const { token } = await from.client.call('mcp.setup', {})
+  const { runId } = await waitingRun(from.client)
+  await expect(from.client.call('backup.write', { folder })).rejects.toThrow('A run is under way')
+  await from.client.call('runs.stop', { runId })
+  const secrets = [join('vault', 'item.json'), join('runs', runId, 'checkpoint.sealed')]
+  for (const path of secrets) await writeFile(join(from.host.dataFolder, path), 'marker-secret')
+  const { file } = await from.client.call('backup.write', { folder })
+  expect(String(gunzipSync(await readFile(file)))).not.toMatch(new RegExp(`marker-secret|${token}`))
+
+  await to.client.call('routines.import', routine('New'))
+  await to.client.call('backup.restore', { file })
+  expect(await to.client.call('routines.list', {})).toMatchObject([{ name: 'New' }])
+  await to.engine.close()
+  // As if an earlier start had died halfway.
+  const home = to.host.dataFolder
+  await mkdir(join(home, 'before-restore-0'))
+  await rename(join(home, 'runs'), join(home, 'before-restore-0', 'runs'))
+
+  const client = await reopen(to.host)
+  expect(await client.call('routines.list', {})).toMatchObject([{ name: 'Old' }])
+  expect(await client.call('runs.list', {})).toMatchObject([{ id: runId, status: 'stopped' }])
+  expect(await client.call('settings.get', {})).toMatchObject({ theme: 'dark' })
+  expect((await client.call('schedules.list', {})).schedules).toMatchObject([{ isPaused: true }])
+  const aside = (await readdir(home)).find((name) => /^before-restore-2/.test(name))!
+  expect(await readdir(join(home, aside, 'routines'))).toHaveLength(1)
+})
+
+test('what is no backup, is cut off or is too new changes nothing, and no link or secret is taken from one', async () => {
+  const [{ client, host }, folder] = await Promise.all([testEngine(), temporaryFolder()])
+  const file = join(folder, 'given.tar.gz')
+  const restore = () => client.call('backup.restore', { file })
+  async function pack(wheelhouse: string, ...more: string[]) {
+    const data = { wheelhouse, writtenAt: new Date().toISOString() }
+    await writeFile(join(folder, 'backup.json'), JSON.stringify({ version: 1, data }))
+    await create({ file, cwd: folder, gzip: true }, ['backup.json', ...more])
+  }
+  await expect(restore()).rejects.toThrow('no such file')
+  await writeFile(file, 'name,city\n'.repeat(200))
+  await expect(restore()).rejects.toThrow('cannot be read as a backup')
+  await pack('1.10.0')
+  await expect(restore()).rejects.toThrow('Update Wheelhouse')
+  await pack('1.2.3')
+  await writeFile(file, (await readFile(file)).subarray(0, -20))
+  await expect(restore()).rejects.toThrow('cannot be read as a backup')
+  expect((await readdir(host.dataFolder)).join()).not.toContain('restore')
+
+  await writeFile(join(folder, 'mcp.json'), '{}')
+  await symlink(folder, join(folder, 'runs'), 'junction')
+  await pack('1.2.3', 'mcp.json', 'runs')
+  await restore()
+  expect(await readdir(join(host.dataFolder, 'restore.waiting'))).toEqual(['backup.json', 'schedules.json'])
+})
