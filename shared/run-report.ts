@@ -19,7 +19,8 @@ img { max-width: 100%; margin-top: .5rem; border: 1px solid #8885; border-radius
 
 const ENDINGS = { succeeded: 'Done', failed: 'Failed', stopped: 'Stopped', interrupted: 'Interrupted' }
 
-const moment = (at: number): string => new Date(at).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'long' })
+const moment = (at: number): string =>
+  new Date(at).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'long' })
 const paragraph = (text: string | null | undefined, look = ''): Html | '' =>
   text ? html`<p class="${look}" dir="auto">${text}</p>` : ''
 
@@ -32,7 +33,8 @@ function asideOf(state: RunState): string | undefined {
 function partOf(event: RunEvent, pictures: Map<number, string>): Html | '' {
   switch (event.type) {
     case 'intent':
-      return html`<h2 dir="auto">${event.step}. ${event.sentence}</h2>${paragraph(event.reasoning, 'soft')}`
+      return html`<h2 dir="auto">${event.step}. ${event.sentence}</h2>
+        ${paragraph(event.reasoning, 'soft')}`
     case 'outcome':
       return paragraph(event.report, event.status === 'done' ? '' : 'bad')
     case 'picture': {
@@ -98,5 +100,8 @@ ${paragraph(ending?.result)}${paragraph(ending?.error, 'bad')}
 ${events.map((event) => partOf(event, pictures))}
 </html>
 `
-  return { fileName: `run-${new Date(first.at).toISOString().slice(0, 10)}-${runId.slice(0, 8)}.html`, text: String(await page) }
+  return {
+    fileName: `run-${new Date(first.at).toISOString().slice(0, 10)}-${runId.slice(0, 8)}.html`,
+    text: String(await page),
+  }
 }

@@ -19,7 +19,10 @@ export async function doctor({ report, json }: { report?: true; json?: true }): 
   )
   const { findings } = examination
   if (json) printJson(examination)
-  else printText(report ? examination.report : columns(findings.map(({ verdict, subject, words }) => [verdict, subject, words])))
+  else
+    printText(
+      report ? examination.report : columns(findings.map(({ verdict, subject, words }) => [verdict, subject, words])),
+    )
   if (findings.some(({ verdict }) => verdict === 'problem')) process.exitCode = EXIT_CODES.failed
 }
 
@@ -29,7 +32,8 @@ export async function backUp(folder: string): Promise<void> {
 
 export async function restore(file: string): Promise<void> {
   await withEngine((client) => client.call('backup.restore', { file: resolve(file) }), NO_SECRETS)
-  if (await findOwner(dataFolder())) return printText('The backup is ready. Quit Wheelhouse and start it again to finish.')
+  if (await findOwner(dataFolder()))
+    return printText('The backup is ready. Quit Wheelhouse and start it again to finish.')
   await withEngine(() => Promise.resolve(), NO_SECRETS)
   printText(`The backup is restored, with its schedules paused. What it replaced is set aside in ${dataFolder()}.`)
 }

@@ -65,7 +65,9 @@ export function commandTable(services: Services): Handlers {
   const launches = new Launches(lifetime, services)
   const { launch } = launches
   const tryModel = (model: ModelChoice, signal: AbortSignal, apiKey?: string): Promise<void> =>
-    model.provider === 'local' ? localModels.test(model.name, signal) : testModel(model, { store, vault, redactor, apiKey }, signal)
+    model.provider === 'local'
+      ? localModels.test(model.name, signal)
+      : testModel(model, { store, vault, redactor, apiKey }, signal)
 
   const handlers: Handlers = {
     commands: {

@@ -20,7 +20,10 @@ export function upkeepCommands(
       examine({ host, vault, model: store.settings.data.model, testModel: (model) => testModel(model, gone) }),
     'backup.write': async ({ folder }) => {
       if (runs.activeCount > 0)
-        throw new WheelhouseError('usage', 'A run is under way, and would be only half in the backup. Let it end first.')
+        throw new WheelhouseError(
+          'usage',
+          'A run is under way, and would be only half in the backup. Let it end first.',
+        )
       return { file: await turns.take('backup', () => writeBackup(host, folder)) }
     },
     'backup.restore': ({ file }) => turns.take('backup', () => beginRestore(host, file)),

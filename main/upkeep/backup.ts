@@ -34,7 +34,8 @@ const Label = z.object({ wheelhouse: z.string(), writtenAt: z.iso.datetime() })
 const LABEL: Format<z.infer<typeof Label> | null> = { version: 1, schema: Label.nullable(), initial: null }
 
 const stampOf = (at: Date): string => format(at, 'yyyy-MM-dd-HHmmss')
-const isBackedUp = (path: string): boolean => BACKED_UP.includes(path.split(/[\\/]/)[0] ?? '') && !path.endsWith('.sealed')
+const isBackedUp = (path: string): boolean =>
+  BACKED_UP.includes(path.split(/[\\/]/)[0] ?? '') && !path.endsWith('.sealed')
 
 function refuse(message: string, cause?: unknown): never {
   throw new WheelhouseError('usage', message, { cause })

@@ -24,7 +24,10 @@ export interface Patient {
 }
 
 async function find(subject: Finding['subject'], check: () => Promise<Opinion>): Promise<Finding> {
-  return { subject, ...(await check().catch((error: unknown) => ({ verdict: 'problem' as const, words: messageOf(error) }))) }
+  return {
+    subject,
+    ...(await check().catch((error: unknown) => ({ verdict: 'problem' as const, words: messageOf(error) }))),
+  }
 }
 
 async function checkBrowser(): Promise<Opinion> {
@@ -37,11 +40,15 @@ async function checkKeychain(vault: Vault): Promise<Opinion> {
   const status = await vault.status()
   switch (status.state) {
     case 'open':
-      return ok(status.protection === 'keychain' ? 'Secrets go into the system’s keychain.' : 'Secrets go under a passphrase.')
+      return ok(
+        status.protection === 'keychain' ? 'Secrets go into the system’s keychain.' : 'Secrets go under a passphrase.',
+      )
     case 'locked':
       return warning('The vault is locked. Enter its passphrase on the Vault screen, or set WHEELHOUSE_VAULT_KEY.')
     case 'needs_passphrase':
-      return warning(`${status.problem} Without it, choose a passphrase on the Vault screen, or set WHEELHOUSE_VAULT_KEY.`)
+      return warning(
+        `${status.problem} Without it, choose a passphrase on the Vault screen, or set WHEELHOUSE_VAULT_KEY.`,
+      )
     case 'unavailable':
       return { verdict: 'problem', words: status.problem }
   }

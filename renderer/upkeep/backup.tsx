@@ -52,8 +52,8 @@ export function BackupField({ desktop }: { desktop: Desktop }): ReactNode {
               onConfirm={async () => startRestoring(() => restore(chosen))}
               onClose={() => setChosen(undefined)}
             >
-              At the next start it replaces your runs, routines and settings, which are set aside in the data folder. Its
-              schedules come back paused. The vault stays as it is.
+              At the next start it replaces your runs, routines and settings, which are set aside in the data folder.
+              Its schedules come back paused. The vault stays as it is.
             </Confirm>
           )}
         </>

@@ -13,7 +13,9 @@ test('the doctor says what works, and its report holds no address, message or pa
 
   const { code, stdout } = await wheelhouse(['doctor', '--report'], { WHEELHOUSE_VAULT_KEY: 'marker-words' }).exited
   expect(code).toBe(1)
-  expect(stdout).toMatch(/Browser: ok.*Keychain: ok.*Model: problem.*Data folder: ok.*A run broke \(TypeError\)\n +at step/s)
+  expect(stdout).toMatch(
+    /Browser: ok.*Keychain: ok.*Model: problem.*Data folder: ok.*A run broke \(TypeError\)\n +at step/s,
+  )
   for (const own of ['127.0.0.1', 'Ada', 'marker-words', home]) expect(stdout).not.toContain(own)
 })
 
@@ -22,5 +24,8 @@ test('the doctor works when the engine cannot start', async () => {
   await mkdir(home, { recursive: true })
   await writeFile(join(home, 'settings.json'), '{')
   const { code, stdout } = await wheelhouse(['doctor'], { CHROME_PATH: 'no-browser' }).exited
-  expect([code, stdout]).toEqual([1, expect.stringMatching(/Browser .*Install Google Chrome.*settings.json is damaged/s)])
+  expect([code, stdout]).toEqual([
+    1,
+    expect.stringMatching(/Browser .*Install Google Chrome.*settings.json is damaged/s),
+  ])
 })
