@@ -6,6 +6,8 @@ import { interleave, timed } from './measure.ts'
 import type { Wheelhouse } from './wheelhouse.ts'
 
 const CLICK = { type: 'click', selector: '[onclick]' }
+/** As `session-act` asks for by default. */
+const SELECTOR_MS = 3000
 
 export const SHELL_PARTS: Record<string, string> = {
   node: '`node -e 0`',
@@ -45,7 +47,7 @@ export async function measureShell({ home, client }: Wheelhouse, url: string) {
     if (peer) await peer('open', url)
     return await interleave({
       node: () => timed(() => node('-e', '0')),
-      step: () => timed(() => client.call('sessions.act', { runId, action: CLICK })),
+      step: () => timed(() => client.call('sessions.act', { runId, action: CLICK, selectorMs: SELECTOR_MS })),
       act: () => timed(() => ours('session-act', '--attempt', '1', 'do', JSON.stringify(CLICK))),
       ...(peer && {
         peerClick: () => timed(() => peer('click', CLICK.selector)),

@@ -29,7 +29,6 @@ export function askKeeper(state: State, route: Route, request = {}, timeoutMs = 
     `Content-Length: ${Buffer.byteLength(body)}`,
   ]
   return new Promise((resolve) => {
-    let result: Result | null = null
     let unread = ''
     let isAccepted: boolean | undefined
     const socket = connect({ host: '127.0.0.1', port: state.control_port, timeout: timeoutMs, noDelay: true })
@@ -39,7 +38,7 @@ export function askKeeper(state: State, route: Route, request = {}, timeoutMs = 
       if (!line.startsWith('{')) return
       const reply = JSON.parse(line) as Reply
       if ('remark' in reply) remark(reply.remark)
-      else if ('exit' in reply) result = reply
+      else if ('exit' in reply) resolve(reply)
     }
     socket.setEncoding('utf8').on('data', (text: string) => {
       const lines = (unread + text).split('\n')
@@ -53,7 +52,7 @@ export function askKeeper(state: State, route: Route, request = {}, timeoutMs = 
     })
     socket.on('timeout', () => socket.destroy())
     socket.on('error', () => {})
-    socket.on('close', () => resolve(result))
+    socket.on('close', () => resolve(null))
     socket.write(`${head.join('\r\n')}\r\n\r\n${body}`)
   })
 }

@@ -22,6 +22,7 @@ async function resultOf(argv: string[]): Promise<Result> {
 export async function runShellCommand(argv: string[]): Promise<void> {
   if (readArguments(argv).flags.help) return void process.stdout.write((await import('./help.ts')).HELP)
   const { exit, line } = await resultOf(argv).catch(failure)
-  process.stdout.write(`${JSON.stringify(line)}\n`)
   process.exitCode = exit
+  // An act has nothing to wait for, and leaving at once spares it Node's own tidying up.
+  process.stdout.write(`${JSON.stringify(line)}\n`, () => argv[0] === 'session-act' && process.exit())
 }

@@ -25,9 +25,15 @@ function spelt(written: WrittenStep): WrittenStep {
 }
 
 export function readStep(written: WrittenStep, order: number): Step {
-  const { data, error } = Step.safeParse(spelt(written))
-  if (data) return data
-  throw new WheelhouseError('usage', `The step of order ${order} is not valid. ${explainIssues(error)}\n${STEP_FORMS}`)
+  const refuse = (why: string): never => {
+    throw new WheelhouseError('usage', `The step of order ${order} is not valid. ${why}\n${STEP_FORMS}`)
+  }
+  const { order: _order, ...given } = spelt(written)
+  const { data, error } = Step.safeParse(given)
+  if (error) return refuse(explainIssues(error))
+  // Left out in silence, a selector would turn the extract of a list into that of the whole page.
+  const stray = Object.keys(given).find((key) => given[key] !== undefined && !(key in data))
+  return stray ? refuse(`A step of the kind ${data.kind} has no "${stray}".`) : data
 }
 
 /** A file parameter gets no default, or a client could choose what the operator's own run uploads. */

@@ -60,6 +60,8 @@ test('a client manages scenarios, steps and environments, but none that a schedu
   expect((await client.call('routines.get', { routine: id })).versions[0]?.note).toBe('Edited by Coder')
   await expect(call('get_step', { id, order: 2 })).rejects.toThrow('from 0 to 1')
   await expect(call('add_step', { id, step: { kind: 'scripts' } })).rejects.toThrow('A step is one of')
+  const aimless = { kind: 'extract', as: 'list', format: 'text', selector: 'ul' }
+  await expect(call('add_step', { id, step: aimless })).rejects.toThrow('has no "selector"')
   await expect(call('create_scenario', { name: 'Lost', steps })).rejects.toThrow('Give url')
 
   const staging = { name: 'Staging', urls: { app: 'http://127.0.0.1:2' } }
