@@ -53,7 +53,7 @@ It reads these from the environment, or from .env in the working directory:
   MAX_CONCURRENCY   jobs at once (default: 3)
   HEADLESS          false shows the browser (default: true)
   LOG_LEVEL         trace, debug, info, warn, error, fatal or silent (default: info)
-  JOBS_PER_BROWSER  after so many, the browser is replaced (default: 100)
+  JOBS_PER_BROWSER  after so many, the browser is replaced (default: 50)
 
 At SIGTERM or Ctrl+C it finishes the jobs that it has. At a second, it gives them back.`,
     )

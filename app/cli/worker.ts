@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8'
 import { workerSettings } from '#main/fleet/worker/settings'
 import { Worker } from '#main/fleet/worker/worker'
 import { PASSPHRASE_VARIABLE } from '#main/vault/passphrase'
@@ -6,6 +7,8 @@ import { onEndSignal, reportError } from './exit.ts'
 import { nodeHost } from './node-host.ts'
 
 export async function work(): Promise<never> {
+  // V8 would keep doubling its space for young objects, to over 100 MB that a worker has no use for.
+  setFlagsFromString('--semi-space-growth-factor=1')
   await loadDotEnv()
   const worker = new Worker(nodeHost(), workerSettings(process.env), process.stdout)
   for (const secret of ['API_TOKEN', 'SERVER_TOKEN', PASSPHRASE_VARIABLE]) takeVariable(secret)

@@ -80,7 +80,7 @@ export class ServerApi {
     // What comes along with the handshake would be gone before the caller listens. Its channel resumes the socket.
     socket.once('open', () => socket.pause())
     await once(socket, 'open').catch((error: unknown) => {
-      if (/response: 401$/.test(messageOf(error))) throw this.#refusedToken()
+      if (messageOf(error).endsWith('response: 401')) throw this.#refusedToken()
       this.#unreached(error)
     })
     hangUpWhenSilent(socket)

@@ -19,7 +19,7 @@ const Variables = z.object({
   MAX_CONCURRENCY: whole(1, 100).default(3),
   HEADLESS: z.stringbool('Write true or false').default(true),
   LOG_LEVEL: LogLevel,
-  JOBS_PER_BROWSER: whole(1, 1_000_000).default(100),
+  JOBS_PER_BROWSER: whole(1, 1_000_000).default(50),
 })
 export type WorkerSettings = z.infer<typeof Variables>
 
