@@ -20,6 +20,7 @@ import { RemoteRuns } from '#main/remote/remote-runs'
 import { Environments } from '#main/routines/environments'
 import { Library } from '#main/routines/library'
 import { Offers } from '#main/runs/offers'
+import { Retention } from '#main/runs/retention'
 import { Runs } from '#main/runs/runs'
 import { type Clock, SYSTEM_CLOCK } from '#main/schedules/clock'
 import { Schedules } from '#main/schedules/schedules'
@@ -140,6 +141,9 @@ async function assemble(host: Host, options: EngineOptions, cleanups: Cleanup[])
   cleanups.push(() => Promise.all([remote.close(), batches.close(), schedules.close()]))
   if (!options.lifetime) schedules.start()
 
+  const retention = new Retention({ store, runs, batches, log })
+  cleanups.push(() => retention.close())
+
   const mcpAccess = await McpAccess.open(host, url)
   cleanups.push(() => mcpAccess.close())
 
@@ -151,6 +155,7 @@ async function assemble(host: Host, options: EngineOptions, cleanups: Cleanup[])
     allRuns,
     recordings,
     batches,
+    retention,
     schedules,
     lifetime,
     watchEndpoint,

@@ -3,6 +3,7 @@ import type { Route } from '#shared/route'
 import styles from './app.module.css'
 import { BatchScreen } from './batch/batch-screen.tsx'
 import { useEngine } from './engine/connection.ts'
+import { HistoryScreen } from './history/history-screen.tsx'
 import { useRoute } from './navigation.ts'
 import { NewRunScreen } from './new-run/new-run-screen.tsx'
 import { ReviewScreen } from './recording/review-screen.tsx'
@@ -19,6 +20,8 @@ function Screen({ route }: { route: Route }): ReactNode {
   switch (route.screen) {
     case 'new-run':
       return <NewRunScreen />
+    case 'history':
+      return <HistoryScreen />
     case 'routines':
       return <RoutinesScreen />
     case 'routine':

@@ -5,6 +5,7 @@ import { batchCommands, batchStreams } from './batch-commands.ts'
 import { clientsOwn, type Contract, done, nothing, run, started } from './contract.ts'
 import { RunEvent } from './events.ts'
 import { fleetCommands, fleetStreams } from './fleet.ts'
+import { historyCommands, historyStreams } from './history.ts'
 import { localModelCommands, localModelStreams } from './local-model.ts'
 import { mcpCommands } from './mcp.ts'
 import { recordingCommands, recordingStreams } from './recording-commands.ts'
@@ -159,6 +160,7 @@ export const commands = {
 
   ...actionCommands,
   ...sessionCommands,
+  ...historyCommands,
   ...routineCommands,
   ...recordingCommands,
   ...batchCommands,
@@ -183,16 +185,24 @@ export const commands = {
 
 /** Everything that a client can follow. Items are pulled one by one, so a slow client holds up nobody. */
 export const streams = {
-  /** The whole list, now and after each change. */
-  'runs.watchList': { input: nothing, output: z.array(RunSummary) },
-  /** A run's events from its first, in batches. It ends with the run, on the state `finished`. */
-  'runs.events': { input: run, output: z.array(RunEvent), inLiveView: 'watching' },
+  /** The list, now and after each change. With `newest`, only the runs that are open and that many of the others. */
+  'runs.watchList': { input: z.object({ newest: z.int().min(0).optional() }), output: z.array(RunSummary) },
+  /**
+   * A run's events from its first, in batches. It ends with the run, on the state `finished`. With `lastSteps`, the first
+   * batch may lack the intents and outcomes of earlier steps.
+   */
+  'runs.events': {
+    input: run.extend({ lastSteps: z.int().min(1).optional() }),
+    output: z.array(RunEvent),
+    inLiveView: 'watching',
+  },
   /** What could be kept of the person's sign-in, now and after each change. */
   'runs.offer': { input: run, output: SignInOffer.nullable(), inLiveView: true, unredacted: true },
   /** The newest frame, skipping those that the client was too slow for. It ends with the run. */
   'view.frames': { input: run, output: ViewFrame, inLiveView: 'watching' },
   'view.state': { input: run, output: ViewState, inLiveView: 'watching' },
   ...actionStreams,
+  ...historyStreams,
   ...routineStreams,
   ...recordingStreams,
   ...batchStreams,

@@ -40,6 +40,7 @@ export const MOST_STEPS = 10_000
 export const MaxSteps = z.int('Give a whole number from 1 to 10,000').min(1).max(MOST_STEPS)
 export const MaxMinutes = z.number('Give a number above 0 and up to 1,440').positive().max(1440)
 export const MaxCost = z.number('Give a number of US dollars above 0 and up to 10,000').positive().max(10_000)
+export const KeepDays = z.int('Give a whole number of days from 1 to 36,500').min(1).max(36_500)
 
 export const Settings = z.object({
   model: ModelChoice.nullable(),
@@ -57,6 +58,8 @@ export const Settings = z.object({
   reminderMinutes: z.number().positive().max(1440),
   /** Null keeps each download with its run, in the data folder. */
   downloadFolder: z.string().min(1).nullable(),
+  /** How long after its end a run is deleted. Null keeps it for ever. */
+  keepRunsDays: KeepDays.nullable(),
   /** What closing the window does while there are schedules. On macOS the app always stays. */
   whenClosed: z.enum(['ask', 'stay', 'quit']),
 })
@@ -72,5 +75,6 @@ export const DEFAULT_SETTINGS: Settings = {
   concurrentRuns: 3,
   reminderMinutes: 5,
   downloadFolder: null,
+  keepRunsDays: null,
   whenClosed: 'ask',
 }

@@ -34,7 +34,7 @@ function fill(tray: Tray, { waiting, next }: Lines): void {
 
 async function follow(client: Client, update: (lines: Partial<Lines>) => void): Promise<void> {
   async function followRuns(): Promise<void> {
-    for await (const runs of client.watch('runs.watchList', {})) update({ waiting: waitingLines(runs) })
+    for await (const runs of client.watch('runs.watchList', { newest: 0 })) update({ waiting: waitingLines(runs) })
   }
   async function followSchedules(): Promise<void> {
     for await (const { schedules } of client.watch('schedules.watchList', {})) update({ next: nextRunLine(schedules) })

@@ -14,6 +14,7 @@ import type { RemoteRuns } from '#main/remote/remote-runs'
 import type { Environments } from '#main/routines/environments'
 import type { Library } from '#main/routines/library'
 import type { Offers } from '#main/runs/offers'
+import type { Retention } from '#main/runs/retention'
 import type { Runs } from '#main/runs/runs'
 import type { Schedules } from '#main/schedules/schedules'
 import type { Store } from '#main/store/store'
@@ -23,6 +24,7 @@ import { messageOf } from '#shared/errors'
 import { actionCommands } from './action-commands.ts'
 import { batchCommands, batchStreams } from './batch-commands.ts'
 import type { Handlers } from './handlers.ts'
+import { historyCommands, historyStreams } from './history-commands.ts'
 import { type Endpoints, Launches, whenGone } from './launches.ts'
 import type { Lifetime } from './lifetime.ts'
 import { liveCommands, liveStreams } from './live-commands.ts'
@@ -51,6 +53,7 @@ export interface Services extends Endpoints {
   environments: Environments
   recordings: Recordings
   batches: Batches
+  retention: Retention
   schedules: Schedules
   lifetime: Lifetime
   mcpAccess: McpAccess
@@ -107,6 +110,7 @@ export function commandTable(services: Services): Handlers {
       'routines.run': ({ apiKey, endsWithClient, ...request }, caller) =>
         launch(caller, () => allRuns.replay(request, { apiKey }), endsWithClient),
       ...sessionCommands(runs, launch),
+      ...historyCommands(services),
       ...actionCommands(services.customActions),
       ...routineCommands(services),
       ...recordingCommands(services.recordings, launch),
@@ -128,6 +132,7 @@ export function commandTable(services: Services): Handlers {
         // Unlike JSON, Electron's IPC carries a field that is undefined.
         const given = Object.entries(changes).filter(([, value]) => value !== undefined)
         await store.settings.update((settings) => ({ ...settings, ...Object.fromEntries(given) }))
+        if (changes.keepRunsDays) services.retention.sweep()
         return store.settings.data
       },
       'settings.hasApiKey': ({ provider }) => hasApiKey(provider, vault),
@@ -141,8 +146,9 @@ export function commandTable(services: Services): Handlers {
     },
 
     streams: {
-      'runs.watchList': (_, signal) => allRuns.watchList(signal),
-      'runs.events': ({ runId }, signal) => allRuns.events(runId, signal),
+      'runs.watchList': ({ newest }, signal) => allRuns.watchList(signal, newest),
+      'runs.events': ({ runId, lastSteps }, signal) => allRuns.events(runId, signal, lastSteps),
+      ...historyStreams(services),
       'runs.offer': ({ runId }, signal) => offers.watch(runId, signal),
       'actions.serve': (offer, signal) => services.customActions.serve(offer, signal),
       'routines.watchList': (_, signal) => services.library.watch(signal),

@@ -117,6 +117,17 @@ export class Batches {
     return { fileName: `${parse(batch.record.fileName).name} results.${format}`, bytes }
   }
 
+  /** The runs of every batch that has rows left. For the others, the ledger holds all that a retry needs. */
+  async runIdsNeeded(): Promise<Set<string>> {
+    const needed = new Set<string>()
+    for (const { id } of this.#index.data) {
+      const batch = await this.get(id)
+      const rows = batch.results()
+      if (batch.summary(rows).status !== 'finished') for (const { runId } of rows) if (runId) needed.add(runId)
+    }
+    return needed
+  }
+
   async delete(id: string): Promise<void> {
     if ((await this.#load(id)).isRunning) throw new WheelhouseError('usage', 'Stop the batch before deleting it.')
     await this.#erase(id)

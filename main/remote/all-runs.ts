@@ -2,8 +2,10 @@ import { Changes } from '#main/browser/changes'
 import { type Order, orderOfReplay, orderOfSpec, type Sources } from '#main/runs/preparation'
 import type { RunHandle } from '#main/runs/run'
 import { type Runs, specOf } from '#main/runs/runs'
+import { openAndNewest, searchRuns, withLastSteps } from '#main/runs/selections'
 import { WheelhouseError } from '#shared/errors'
 import type { RunEvent } from '#shared/events'
+import type { FoundRuns, RunSearch } from '#shared/history'
 import type { ReplayRequest, RunSummary } from '#shared/runs'
 import type { RemoteRuns } from './remote-runs.ts'
 
@@ -78,14 +80,26 @@ export class AllRuns {
     return jobs.length === 0 ? runs : [...runs, ...jobs].sort((a, b) => (a.createdAt < b.createdAt ? 1 : -1))
   }
 
-  async *watchList(signal: AbortSignal): AsyncGenerator<RunSummary[], void> {
-    for await (const _ of this.#changes.follow(() => this.#version, signal)) yield this.list()
+  /** With `newest`, only the open runs and that many others. */
+  async *watchList(signal: AbortSignal, newest?: number): AsyncGenerator<RunSummary[], void> {
+    for await (const _ of this.#changes.follow(() => this.#version, signal))
+      yield newest === undefined ? this.list() : openAndNewest(this.list(), newest)
   }
 
-  events(runId: string, signal: AbortSignal): AsyncGenerator<RunEvent[], void> {
-    return this.isRemote(runId)
+  async *watchSearch(search: RunSearch, signal: AbortSignal): AsyncGenerator<FoundRuns, void> {
+    const find = (runs: RunSummary[]): FoundRuns => searchRuns(runs, (id) => this.#local.digest(id), search)
+    const readsDigests = search.words !== '' || search.hasDownloads
+    for await (const runs of this.watchList(signal)) {
+      await this.#local.completeDigests(readsDigests ? runs : find(runs).runs, () => signal.aborted)
+      yield find(runs)
+    }
+  }
+
+  async *events(runId: string, signal: AbortSignal, lastSteps = Infinity): AsyncGenerator<RunEvent[], void> {
+    const batches = this.isRemote(runId)
       ? this.#remote.watch('runs.events', { runId }, signal)
       : this.#local.events(runId, signal)
+    for await (const events of batches) yield events[0]?.type === 'created' ? withLastSteps(events, lastSteps) : events
   }
 
   async eventsSoFar(id: string): Promise<RunEvent[]> {

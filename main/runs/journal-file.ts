@@ -4,9 +4,10 @@ import { appendFile, readFile, truncate } from 'node:fs/promises'
 import { join } from 'node:path'
 import { z } from 'zod'
 import { messageOf, WheelhouseError } from '#shared/errors'
-import { JOURNAL_VERSION, RunEvent } from '#shared/events'
+import { JOURNAL_VERSION, type RunEvent, RunHappening } from '#shared/events'
 
 const Newer = z.object({ type: z.literal('created'), version: z.int().gt(JOURNAL_VERSION) })
+const Timed = z.object({ at: z.number() })
 
 export const journalPath = (folder: string): string => join(folder, 'journal.jsonl')
 
@@ -26,6 +27,12 @@ function parseLine(line: string): unknown {
   }
 }
 
+/** As `RunEvent` would, but without the merging of an intersection, which is most of its cost. */
+function eventOf(line: unknown): RunEvent | undefined {
+  const [{ data: happening }, { data: time }] = [RunHappening.safeParse(line), Timed.safeParse(line)]
+  return happening && time && Object.assign(happening, time)
+}
+
 export async function readJournal(folder: string): Promise<StoredJournal> {
   const path = journalPath(folder)
   const bytes = await readFile(path).catch((error: unknown) => {
@@ -41,7 +48,7 @@ export async function readJournal(folder: string): Promise<StoredJournal> {
 
   const journal: StoredJournal = { events: [], isDamaged: false, tornAt: end < bytes.length ? end : null }
   for (const [index, line] of lines.entries()) {
-    const { data: event } = RunEvent.safeParse(line)
+    const event = eventOf(line)
     const at = journal.events.at(-1)?.at ?? 0
     journal.events.push(event ?? { type: 'notice', text: `Line ${index + 1} of ${path} is damaged.`, at })
     journal.isDamaged ||= !event

@@ -2,6 +2,7 @@
 
 import { rm } from 'node:fs/promises'
 import { clip } from '#main/browser/observation/text'
+import type { FiledRun } from '#main/store/filed-run'
 import { hasCode } from '#main/store/files'
 import type { Log } from '#main/store/log'
 import type { Store } from '#main/store/store'
@@ -61,11 +62,16 @@ async function recover(store: Store, id: string, listed?: RunSummary): Promise<R
   return null
 }
 
-/** Ends the runs that the index has as unfinished, and lists those that it lacks. */
-export async function recoverRuns(store: Store, log: Log): Promise<void> {
-  const index = new Map(store.runs.data.map((summary) => [summary.id, summary]))
-  const ids = [...new Set([...index.keys(), ...(await store.runIdsOnDisk())])]
-  const unsettled = ids.filter((id) => (index.get(id)?.status ?? 'queued') === 'queued')
+/**
+ * The index as the folders have it, newest first. The runs that it has as unfinished are ended, those that it lacks are
+ * added, and those that are gone are left out. If there are none of these, it is the very list that was stored.
+ */
+export async function recoverRuns(store: Store, log: Log): Promise<FiledRun[]> {
+  const ids = new Set(await store.runIdsOnDisk())
+  const stored = store.runs.data
+  const index = new Map(stored.filter(({ id }) => ids.has(id)).map((run) => [run.id, run]))
+  const unsettled = [...ids].filter((id) => (index.get(id)?.status ?? 'queued') === 'queued')
+  if (unsettled.length === 0 && index.size === stored.length) return stored
   for (const id of unsettled) {
     const listed = index.get(id)
     const summary = await recover(store, id, listed).catch((error: unknown) => {
@@ -75,6 +81,5 @@ export async function recoverRuns(store: Store, log: Log): Promise<void> {
     if (summary) index.set(id, summary)
     else index.delete(id)
   }
-  if (unsettled.length === 0) return
-  await store.runs.update(() => [...index.values()].sort((a, b) => b.createdAt.localeCompare(a.createdAt)))
+  return [...index.values()].sort((a, b) => Date.parse(b.createdAt) - Date.parse(a.createdAt))
 }

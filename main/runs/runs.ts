@@ -2,14 +2,18 @@ import { randomUUID } from 'node:crypto'
 import { rm } from 'node:fs/promises'
 import { TOUR_GOAL } from '#main/agent/tour-guide'
 import { Changes } from '#main/browser/changes'
+import { bytesIn } from '#main/store/disk-use'
+import type { RunDigest } from '#main/store/filed-run'
 import { foldName } from '#main/vault/names'
 import type { ParsedInputOf } from '#shared/commands'
 import { ENGINE_GONE } from '#shared/endings'
 import { WheelhouseError } from '#shared/errors'
 import type { RunEvent } from '#shared/events'
+import type { RunsOnDisk } from '#shared/history'
 import { RunRequest, type RunSpec, type RunSummary, statusOf } from '#shared/runs'
 import { reasonToWait } from './attention.ts'
 import type { ClientSession } from './client-session.ts'
+import { digestOf } from './digest.ts'
 import { readJournal } from './journal-file.ts'
 import type { Offers } from './offers.ts'
 import { readPicture } from './pictures.ts'
@@ -18,6 +22,7 @@ import { type Order, orderOfSpec, prepare, type Sources } from './preparation.ts
 import { recollect } from './recollection.ts'
 import { recoverRuns, sealJournal, summaryOf } from './recovery.ts'
 import { Run, type RunServices, type RunSetup } from './run.ts'
+import { RunIndex } from './run-index.ts'
 import { Slots } from './slots.ts'
 
 export type RunsServices = Omit<RunServices, 'slots' | 'onStateChange'> & Sources & { offers: Offers }
@@ -36,20 +41,22 @@ export class Runs {
   readonly changes = new Changes()
   readonly #services: RunsServices
   readonly #slots: Slots
+  readonly #index: RunIndex
   /** `filed` resolves once the run has ended and the index says so. */
   readonly #live = new Map<string, { run: Run; filed: Promise<void> }>()
   readonly #resuming = new Set<string>()
   readonly #lent = new Set<object>()
   #isClosed = false
 
-  private constructor(services: RunsServices) {
+  private constructor(services: RunsServices, index: RunIndex) {
+    this.#index = index
     this.#services = services
     this.#slots = new Slots(() => services.store.settings.data.concurrentRuns)
   }
 
   static async open(services: RunsServices): Promise<Runs> {
-    await recoverRuns(services.store, services.log)
-    return new Runs(services)
+    const { store, log } = services
+    return new Runs(services, new RunIndex(store.runs, await recoverRuns(store, log), log))
   }
 
   get activeCount(): number {
@@ -57,11 +64,10 @@ export class Runs {
   }
 
   async start(order: Order, apiKey?: string): Promise<Run> {
-    const { store, redactor } = this.#services
     if (order.login !== null) await this.#endRestsWith(order.login)
     const setup = await prepare(randomUUID(), order, this.#services, apiKey)
     this.#assertOpen()
-    await store.runs.update((all) => [summaryOf(setup.id, redactor.json(setup.spec), Date.now()), ...all])
+    this.#index.put(summaryOf(setup.id, this.#services.redactor.json(setup.spec), Date.now()))
     try {
       return this.#launch(setup)
     } catch (error) {
@@ -126,11 +132,13 @@ export class Runs {
       const order = await orderOfSpec(specOf(events), this.#services, { isResumed: true })
       if (order.decider?.kind === 'tour') throw new WheelhouseError('usage', 'The tour starts afresh. Run it again.')
       const setup = await prepare(id, order, this.#services, apiKey)
-      await this.#file(id, 'queued')
       try {
+        // Recovery reads no journal of a run that the saved index has as ended.
+        this.#file(id, 'queued')
+        await this.#index.save()
         return this.#launch({ ...setup, past: recollect(events) })
       } catch (error) {
-        await this.#file(id, 'interrupted')
+        this.#file(id, 'interrupted')
         throw error
       }
     } finally {
@@ -169,14 +177,46 @@ export class Runs {
   }
 
   has(id: string): boolean {
-    return this.#live.has(id) || this.#services.store.runs.data.some((summary) => summary.id === id)
+    return this.#index.get(id) !== undefined
+  }
+
+  isLive(id: string): boolean {
+    return this.#live.has(id) || this.#resuming.has(id)
   }
 
   list(): RunSummary[] {
-    return this.#services.store.runs.data.map((summary) => {
+    return this.#index.list().map((summary) => {
       const state = this.#live.get(summary.id)?.run.state
       return state ? { ...summary, status: statusOf(state), reason: reasonToWait(state) } : summary
     })
+  }
+
+  /** That of a live run is of this moment, and has no size. */
+  digest(id: string): RunDigest | undefined {
+    const events = this.#live.get(id)?.run.journal.events
+    return events ? digestOf(events, 0) : this.#index.get(id)?.digest
+  }
+
+  /** Reads the journals of those that lack a digest. One that cannot be read stays without. */
+  async completeDigests(runs: RunSummary[], isCalledOff = (): boolean => false): Promise<void> {
+    for (const { id } of runs) {
+      const filed = this.#index.get(id)
+      if (this.#isClosed || isCalledOff()) return
+      if (!filed || filed.digest || this.isLive(id)) continue
+      const folder = this.#services.store.runFolder(id)
+      const [journal, bytes] = await Promise.all([readJournal(folder).catch(() => null), bytesIn(folder)])
+      // It may have been resumed or deleted in the meantime.
+      if (journal && this.#index.get(id) === filed)
+        this.#index.put(filed.summary, digestOf(journal.events, bytes))
+    }
+  }
+
+  async onDisk(runs: RunSummary[]): Promise<RunsOnDisk> {
+    await this.completeDigests(runs)
+    let bytes = 0
+    for (const { id } of runs)
+      bytes += this.#index.get(id)?.digest?.bytes ?? (await bytesIn(this.#services.store.runFolder(id)))
+    return { runs: runs.length, bytes }
   }
 
   async *events(id: string, signal: AbortSignal): AsyncGenerator<RunEvent[], void> {
@@ -211,6 +251,7 @@ export class Runs {
   async close(): Promise<void> {
     this.#isClosed = true
     await Promise.all([...this.#live.values()].flatMap(({ run, filed }) => [run.interrupt(ENGINE_GONE), filed]))
+    await this.#index.close()
   }
 
   /** A run refreshes its login as its browser closes, and the next one must start from that. */
@@ -236,24 +277,19 @@ export class Runs {
 
   async #fileWhenFinished(run: Run): Promise<void> {
     await run.finished
-    try {
-      await this.#file(run.id, statusOf(run.state))
-      this.#live.delete(run.id)
-    } catch (error) {
-      this.#services.log.error({ err: error, runId: run.id }, 'The end of a run could not be saved')
-    }
+    const bytes = await bytesIn(this.#services.store.runFolder(run.id))
+    this.#file(run.id, statusOf(run.state), digestOf(run.journal.events, bytes))
+    this.#live.delete(run.id)
   }
 
-  #file(id: string, status: RunSummary['status']): Promise<void> {
-    return this.#services.store.runs.update((all) =>
-      all.map((summary) => (summary.id === id ? { ...summary, status } : summary)),
-    )
+  #file(id: string, status: RunSummary['status'], digest?: RunDigest): void {
+    const filed = this.#index.get(id)
+    if (filed) this.#index.put({ ...filed.summary, status }, digest)
   }
 
   async #erase(id: string): Promise<void> {
-    const { store } = this.#services
-    await rm(store.runFolder(id), { recursive: true, force: true })
-    await store.runs.update((all) => all.filter((summary) => summary.id !== id))
+    await rm(this.#services.store.runFolder(id), { recursive: true, force: true })
+    this.#index.remove(id)
     this.#live.delete(id)
     this.changes.notify()
   }

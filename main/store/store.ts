@@ -1,10 +1,12 @@
 import { mkdir, readdir } from 'node:fs/promises'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import { z } from 'zod'
 import { StandingApproval } from '#shared/approvals'
-import { RunId, RunSummary } from '#shared/runs'
+import { RunId } from '#shared/runs'
 import { DEFAULT_SETTINGS, Settings } from '#shared/settings'
+import { bytesIn } from './disk-use.ts'
 import { Document, type Format } from './document.ts'
+import { FiledRun } from './filed-run.ts'
 import { createDataFolder } from './files.ts'
 
 const SETTINGS: Format<Settings> = {
@@ -17,9 +19,9 @@ const SETTINGS: Format<Settings> = {
   initial: DEFAULT_SETTINGS,
 }
 
-const RUN_INDEX: Format<RunSummary[]> = {
+const RUN_INDEX: Format<FiledRun[]> = {
   version: 1,
-  schema: z.array(RunSummary),
+  schema: z.array(FiledRun),
   initial: [],
   remedy: 'Move it away, and it is rebuilt from the journals of the runs.',
 }
@@ -29,7 +31,7 @@ const APPROVALS: Format<StandingApproval[]> = { version: 1, schema: z.array(Stan
 /** What a data folder holds. Only the holder of the folder's lock may open it. */
 export class Store {
   readonly settings: Document<Settings>
-  readonly runs: Document<RunSummary[]>
+  readonly runs: Document<FiledRun[]>
   readonly approvals: Document<StandingApproval[]>
   readonly #runsFolder: string
 
@@ -63,6 +65,10 @@ export class Store {
 
   async runIdsOnDisk(): Promise<string[]> {
     return (await readdir(this.#runsFolder)).filter((name) => RunId.safeParse(name).success)
+  }
+
+  bytesBesideRuns(): Promise<number> {
+    return bytesIn(dirname(this.#runsFolder), this.#runsFolder)
   }
 
   /** Waits for the writes in flight, which must not outlast the lock. */

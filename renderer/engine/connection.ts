@@ -8,6 +8,7 @@ import { openChannel } from './channel.ts'
 
 const FIRST_RETRY_MS = 250
 const SLOWEST_RETRY_MS = 5000
+const NEWEST_RUNS = 15
 
 /** The page's mirror of the engine. What was last known stays on show while the connection is lost. */
 interface EngineMirror {
@@ -16,6 +17,7 @@ interface EngineMirror {
   lost: string | null
   info: OutputOf<'app.info'> | null
   settings: Settings | null
+  /** Those that are open, and the newest of the others. `history.search` finds the rest. */
   runs: RunSummary[] | null
 }
 
@@ -34,9 +36,14 @@ export function useOnlyWatches(): boolean {
 
 async function mirror(client: Client): Promise<void> {
   const info = await client.call('app.info', {})
-  const settings = info.onlyRunId ? null : await client.call('settings.get', {})
-  useEngine.setState({ client, lost: null, info, settings })
-  if (!info.onlyRunId) for await (const runs of client.watch('runs.watchList', {})) useEngine.setState({ runs })
+  if (info.onlyRunId) useEngine.setState({ client, lost: null, info })
+  else {
+    const lists = client.watch('runs.watchList', { newest: NEWEST_RUNS })
+    // Together, so that the window is drawn once and whole.
+    const [settings, first] = await Promise.all([client.call('settings.get', {}), lists.next()])
+    useEngine.setState({ client, lost: null, info, settings, runs: first.value ?? [] })
+    for await (const runs of lists) useEngine.setState({ runs })
+  }
   await client.closed
 }
 

@@ -1,17 +1,16 @@
 import { History } from 'lucide-react'
 import type { ReactNode } from 'react'
+import type { FoundRuns } from '#shared/history'
 import { fragmentOf } from '#shared/route'
-import type { RunSummary } from '#shared/runs'
 import { STATUSES } from '../sidebar/statuses.ts'
 import { formatMoment } from '../ui/format.ts'
-import { Pager, usePage } from '../ui/pager.tsx'
+import { Pager } from '../ui/pager.tsx'
 import { Item, ItemList, NoItems } from '../vault/item-list.tsx'
 
 const STARTERS = { schedule: 'Scheduled', batch: 'Batch' }
 
-export function RoutineRuns({ runs }: { runs: RunSummary[] }): ReactNode {
-  const [shown, paging] = usePage(runs, '')
-  if (runs.length === 0)
+export function RoutineRuns({ found, turnTo }: { found: FoundRuns; turnTo: (from: number) => void }): ReactNode {
+  if (found.total === 0)
     return (
       <NoItems icon={History} title="It has not run yet">
         Press Run to try it, or give it a schedule.
@@ -20,7 +19,7 @@ export function RoutineRuns({ runs }: { runs: RunSummary[] }): ReactNode {
   return (
     <>
       <ItemList label="Runs of this routine">
-        {shown.map(({ id, status, reason, createdAt, startedBy }) => {
+        {found.runs.map(({ id, status, reason, createdAt, startedBy }) => {
           const { icon, tone, label } = STATUSES[status]
           return (
             <Item
@@ -35,7 +34,7 @@ export function RoutineRuns({ runs }: { runs: RunSummary[] }): ReactNode {
           )
         })}
       </ItemList>
-      <Pager {...paging} />
+      <Pager from={found.from} total={found.total} turnTo={turnTo} />
     </>
   )
 }

@@ -1,10 +1,9 @@
 import { CircleAlert } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { type ReactNode, useState } from 'react'
 import { create } from 'zustand'
 import { fragmentOf } from '#shared/route'
 import type { Routine, RoutineSummary } from '#shared/routines'
 import { BatchList } from '../batch/batch-list.tsx'
-import { useEngine } from '../engine/connection.ts'
 import { useQuery } from '../engine/use-query.ts'
 import { useStream } from '../engine/use-stream.ts'
 import { ScheduleList } from '../schedules/schedule-list.tsx'
@@ -25,7 +24,8 @@ import { Versions } from './versions.tsx'
 const useOpenTabs = create<Partial<Record<string, number>>>(() => ({}))
 
 function RoutinePage({ summary, routine }: { summary: RoutineSummary; routine: Routine }): ReactNode {
-  const runs = useEngine((engine) => engine.runs)?.filter(({ routineId }) => routineId === routine.id) ?? []
+  const [from, setFrom] = useState(0)
+  const runs = useStream('history.search', { routineId: routine.id, from }).data
   const openTab = useOpenTabs((tabs) => tabs[routine.id])
   const timetable = useStream('schedules.watchList', { routine: routine.id })
   const batches = useStream('batches.watchList', { routine: routine.id })
@@ -40,7 +40,7 @@ function RoutinePage({ summary, routine }: { summary: RoutineSummary; routine: R
         onOpen={(tab) => useOpenTabs.setState({ [routine.id]: tab })}
         tabs={[
           { title: 'Steps', panel: <ProcedureEditor procedure={procedure} onChange={edits.change} /> },
-          { title: 'Runs', count: runs.length, panel: <RoutineRuns runs={runs} /> },
+          { title: 'Runs', count: runs?.total, panel: runs && <RoutineRuns found={runs} turnTo={setFrom} /> },
           queryTab('Schedules', { ...timetable, data: timetable.data?.schedules }, (all) => (
             <ScheduleList routine={summary} schedules={all} areRunning={timetable.data?.areRunning ?? true} />
           )),

@@ -1,6 +1,7 @@
 import { CircleDot, Flag, Info, MessageSquare, MousePointer2, Repeat, StickyNote, Table, Unplug } from 'lucide-react'
 import { type ReactNode, useCallback, useEffect, useLayoutEffect, useRef } from 'react'
 import { useOnlyWatches } from '../engine/connection.ts'
+import { Button } from '../ui/button.tsx'
 import { Callout } from '../ui/callout.tsx'
 import { formatAmount, formatDuration, formatMoment, formatNumber } from '../ui/format.ts'
 import { Spinner } from '../ui/spinner.tsx'
@@ -14,6 +15,7 @@ import { LogRow, OutputRow } from './script-rows.tsx'
 import { asksInWords, isLent, isReplay, readerOf, standingOf } from './standing.ts'
 import { StepRow } from './step-row.tsx'
 import styles from './timeline.module.css'
+import { useShownEntries } from './use-shown-entries.ts'
 
 /** Within this many pixels of the end, the timeline follows new steps. */
 const FOLLOW_WITHIN = 48
@@ -181,6 +183,7 @@ export function Timeline({ run, chosenStep, onChooseStep }: TimelineProps): Reac
   const scroller = useRef<HTMLElement>(null)
   const following = useRef(true)
   const lastTop = useRef(0)
+  const { from, showEarlier, setReading } = useShownEntries(run.entries, chosenStep, scroller)
 
   const follow = useCallback(() => {
     if (following.current) scroller.current?.scrollTo({ top: scroller.current.scrollHeight })
@@ -205,20 +208,26 @@ export function Timeline({ run, chosenStep, onChooseStep }: TimelineProps): Reac
         if (scrollHeight - scrollTop - clientHeight < FOLLOW_WITHIN) following.current = true
         else if (scrollTop < lastTop.current) following.current = false
         lastTop.current = scrollTop
+        setReading(!following.current)
       }}
     >
+      {showEarlier && (
+        <div className={styles.earlier}>
+          <Button onClick={showEarlier}>Show earlier steps</Button>
+        </div>
+      )}
       <ol>
-        {run.entries.map((entry, index) =>
+        {run.entries.slice(from).map((entry, index) =>
           entry.kind === 'step' ? (
             <StepRow
-              key={index}
+              key={from + index}
               step={entry}
               awaited={run.state.phase === 'needs_person' && !run.state.cause && entry === run.entries.at(-1)}
               chosen={entry.step === chosenStep}
               onChoose={onChooseStep}
             />
           ) : (
-            <EventRow key={index} entry={entry} run={run} />
+            <EventRow key={from + index} entry={entry} run={run} />
           ),
         )}
       </ol>

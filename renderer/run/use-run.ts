@@ -1,16 +1,28 @@
 import { useEffect, useState } from 'react'
+import { create } from 'zustand'
 import { messageOf } from '#shared/errors'
 import { useEngine } from '../engine/connection.ts'
 import { fold, type Run } from './fold.ts'
 
 const LOOK_AGAIN_MS = 3000
+/** A longer run opens with its last steps, and the others are fetched when they are wanted. */
+export const STEPS_AT_FIRST = 100
+
+/** Of the one run that is on the screen. */
+const useWantsAllSteps = create(() => false)
+
+export function fetchAllSteps(): void {
+  useWantsAllSteps.setState(true, true)
+}
 
 /** Changes when an interrupted run, whose stream of events has ended, may have been resumed from anywhere. */
-function useRevival(runId: string, interrupted: boolean): string {
+function useRevival(runId: string, run: Run | null): string {
+  const interrupted = run?.state.phase === 'finished' && run.state.status === 'interrupted'
+  const hasList = useEngine((engine) => engine.runs !== null)
   const listed = useEngine((engine) => engine.runs?.find(({ id }) => id === runId)?.status)
   const [looks, setLooks] = useState(0)
-  // A run's own live view has no list of runs to tell it.
-  const mustLook = interrupted && listed === undefined
+  // A run's own live view has no list of runs to tell it, and the list lacks some of the fleet's jobs.
+  const mustLook = interrupted && listed === undefined && (!hasList || run.spec.fleet !== undefined)
 
   useEffect(() => {
     if (!mustLook) return undefined
@@ -26,19 +38,22 @@ export function useRun(runId: string): { run: Run | null; error: string | null }
   const client = useEngine((engine) => engine.client)
   const [run, setRun] = useState<Run | null>(null)
   const [error, setError] = useState<string | null>(null)
-  const revival = useRevival(runId, run?.state.phase === 'finished' && run.state.status === 'interrupted')
+  const revival = useRevival(runId, run)
+  const lastSteps = useWantsAllSteps() ? undefined : STEPS_AT_FIRST
+
+  useEffect(() => () => useWantsAllSteps.setState(false, true), [])
 
   useEffect(() => {
     if (!client) return undefined
     const stop = new AbortController()
     const follow = async (): Promise<void> => {
-      for await (const events of client.watch('runs.events', { runId }, stop.signal)) {
+      for await (const events of client.watch('runs.events', { runId, lastSteps }, stop.signal)) {
         setRun((before) => events.reduce(fold, before))
       }
     }
     follow().catch((failure: unknown) => setError(messageOf(failure)))
     return () => stop.abort()
-  }, [client, runId, revival])
+  }, [client, runId, revival, lastSteps])
 
   return { run, error }
 }

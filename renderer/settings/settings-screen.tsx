@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react'
 import { updateSettings, useEngine } from '../engine/connection.ts'
 import { FleetSettings } from '../fleet/fleet-settings.tsx'
+import { StorageSettings } from '../history/storage-settings.tsx'
 import { ScheduleSettings } from '../schedules/schedule-settings.tsx'
 import { attempt } from '../ui/errors.ts'
 import { Choice, Field, FieldGroup } from '../ui/field.tsx'
@@ -35,6 +36,7 @@ export function SettingsScreen(): ReactNode {
           <DownloadFolderField folder={settings.downloadFolder} />
         </FieldGroup>
       </Section>
+      <StorageSettings keepRunsDays={settings.keepRunsDays} />
       <ScheduleSettings whenClosed={settings.whenClosed} />
       <Section title="Limits">
         <LimitFields settings={settings} />

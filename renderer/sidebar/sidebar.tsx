@@ -1,4 +1,4 @@
-import { CircleDot, KeyRound, Plus, Settings, Workflow } from 'lucide-react'
+import { History, KeyRound, Plus, Settings, Workflow } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { fragmentOf, type Route } from '#shared/route'
 import type { RunSummary } from '#shared/runs'
@@ -8,26 +8,7 @@ import { FleetWarning } from '../fleet/fleet-warning.tsx'
 import { formatAge, formatSite } from '../ui/format.ts'
 import { useNow } from '../ui/use-now.ts'
 import styles from './sidebar.module.css'
-import { GROUPS, type Status, STATUSES } from './statuses.ts'
-
-const RECORDING: Status = { group: 'Running', label: 'Recording', tone: 'recording', icon: CircleDot }
-
-function statusOf({ status, isDemonstration, isRemote }: RunSummary): Status {
-  if (isRemote && status === 'interrupted') return { ...STATUSES.interrupted, group: 'Needs you', tone: 'waiting' }
-  if (!isDemonstration) return STATUSES[status]
-  if (status === 'waiting') return RECORDING
-  return status === 'succeeded' ? { ...STATUSES.succeeded, label: 'Recorded', icon: CircleDot } : STATUSES[status]
-}
-
-/** Of a routine's finished batch runs, the newest of each outcome is listed. The routine's own screen has them all. */
-function withoutOldBatchRuns(runs: RunSummary[]): RunSummary[] {
-  const listed = new Set<string>()
-  return runs.filter((run) => {
-    if (run.startedBy !== 'batch' || statusOf(run).group !== 'Recent') return true
-    const kind = `${run.routineId} ${run.status}`
-    return !listed.has(kind) && listed.add(kind)
-  })
-}
+import { GROUPS, statusOf } from './statuses.ts'
 
 function NavLink({ to, from, children }: { to: Route; from: Route; children: ReactNode }): ReactNode {
   const href = fragmentOf(to)
@@ -65,7 +46,6 @@ function RunLink({ run, route, now }: { run: RunSummary; route: Route; now: numb
 
 export function Sidebar({ route }: { route: Route }): ReactNode {
   const runs = useEngine((engine) => engine.runs)
-  const listed = withoutOldBatchRuns(runs ?? [])
   const isAmongRoutines = ['routine', 'recording', 'batch'].includes(route.screen)
   const now = useNow(30_000)
   return (
@@ -83,7 +63,7 @@ export function Sidebar({ route }: { route: Route }): ReactNode {
           <p className={styles.none}>No runs yet. Type a goal or take the tour, and it will show here.</p>
         )}
         {GROUPS.map((group) => {
-          const members = listed.filter((run) => statusOf(run).group === group)
+          const members = (runs ?? []).filter((run) => statusOf(run).group === group)
           return (
             members.length > 0 && (
               <section key={group} aria-label={group}>
@@ -102,6 +82,10 @@ export function Sidebar({ route }: { route: Route }): ReactNode {
         })}
       </div>
       <FleetWarning />
+      <NavLink to={{ screen: 'history' }} from={route}>
+        <History />
+        History
+      </NavLink>
       <NavLink to={{ screen: 'routines' }} from={isAmongRoutines ? { screen: 'routines' } : route}>
         <Workflow />
         Routines

@@ -1,6 +1,6 @@
-import { Ban, CircleCheck, CircleDashed, CircleX, Hand, Unplug } from 'lucide-react'
+import { Ban, CircleCheck, CircleDashed, CircleDot, CircleX, Hand, Unplug } from 'lucide-react'
 import type { ComponentType } from 'react'
-import type { RunStatus } from '#shared/runs'
+import type { RunStatus, RunSummary } from '#shared/runs'
 import { Spinner } from '../ui/spinner.tsx'
 import type { Tone } from '../ui/tone.ts'
 
@@ -21,4 +21,13 @@ export const STATUSES: Record<RunStatus, Status> = {
   failed: { group: 'Recent', label: 'Failed', tone: 'bad', icon: CircleX },
   stopped: { group: 'Recent', label: 'Stopped', tone: 'plain', icon: Ban },
   interrupted: { group: 'Recent', label: 'Interrupted', tone: 'plain', icon: Unplug },
+}
+
+const RECORDING: Status = { group: 'Running', label: 'Recording', tone: 'recording', icon: CircleDot }
+
+export function statusOf({ status, isDemonstration, isRemote }: RunSummary): Status {
+  if (isRemote && status === 'interrupted') return { ...STATUSES.interrupted, group: 'Needs you', tone: 'waiting' }
+  if (!isDemonstration) return STATUSES[status]
+  if (status === 'waiting') return RECORDING
+  return status === 'succeeded' ? { ...STATUSES.succeeded, label: 'Recorded', icon: CircleDot } : STATUSES[status]
 }

@@ -1,10 +1,9 @@
 import { ChevronLeft, ChevronRight } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
+import { PAGE_SIZE } from '#shared/history'
 import { IconButton } from './button.tsx'
 import { formatNumber } from './format.ts'
 import styles from './pager.module.css'
-
-const PAGE_SIZE = 50
 
 interface Paging {
   /** The index of the first item on show. */

@@ -1,5 +1,6 @@
 // `npm run bench [-- PART...]` prints the tables of docs/performance.md, which lists the parts.
 import { availableParallelism, loadavg } from 'node:os'
+import { ENDURANCE_PARTS, measureEndurance } from './endurance/measure.ts'
 import { FLEET_PARTS, measureFleet } from './fleet/measure.ts'
 import { measureLiveView } from './live-view.ts'
 import { heading, ROUNDS, row, whole } from './measure.ts'
@@ -69,6 +70,11 @@ try {
 }
 await measureFleet(
   Object.keys(FLEET_PARTS).filter((part) => wanted('fleet') || wanted(part)),
+  compare,
+)
+await measureEndurance(
+  Object.keys(ENDURANCE_PARTS).filter((part) => wanted('endurance') || wanted(part)),
+  `${origin}/login`,
   compare,
 )
 

@@ -1,0 +1,14 @@
+import { clip } from '#main/browser/observation/text'
+import type { RunDigest } from '#main/store/filed-run'
+import type { RunEvent } from '#shared/events'
+
+export function digestOf(events: RunEvent[], bytes: number): RunDigest {
+  const state = events.findLast((event) => event.type === 'state')?.state
+  const outcome = state && 'result' in state ? (state.result ?? state.error) : null
+  return {
+    outcome: outcome && clip(outcome, 199),
+    downloads: events.flatMap((event) => (event.type === 'download' ? [event.download] : [])),
+    lastAt: events.at(-1)?.at ?? 0,
+    bytes,
+  }
+}

@@ -1,0 +1,59 @@
+import { addDays, isValid, parseISO, startOfDay } from 'date-fns'
+import { create } from 'zustand'
+import type { InputOf } from '#shared/commands'
+import type { RunStatus } from '#shared/runs'
+
+export const STATUS_FILTERS = {
+  any: { label: 'Any status', statuses: undefined },
+  live: { label: 'Not finished', statuses: ['queued', 'running', 'waiting'] },
+  succeeded: { label: 'Done', statuses: ['succeeded'] },
+  failed: { label: 'Failed', statuses: ['failed'] },
+  stopped: { label: 'Stopped', statuses: ['stopped'] },
+  interrupted: { label: 'Interrupted', statuses: ['interrupted'] },
+} satisfies Record<string, { label: string; statuses: RunStatus[] | undefined }>
+
+export interface Filters {
+  words: string
+  status: keyof typeof STATUS_FILTERS
+  /** The first and the last day, as a date field gives them. An empty one sets no limit. */
+  days: [first: string, last: string]
+  /** Whether the days are typed, and not chosen from the list. */
+  typesDays: boolean
+  /** Empty for any. */
+  routineId: string
+  hasDownloads: boolean
+}
+
+export const NO_FILTERS: Filters = {
+  words: '',
+  status: 'any',
+  days: ['', ''],
+  typesDays: false,
+  routineId: '',
+  hasDownloads: false,
+}
+
+/** They outlast the screen, so that a look at one run leads back to the same page of the same list. */
+export const useFilters = create<{ filters: Filters; from: number }>(() => ({ filters: NO_FILTERS, from: 0 }))
+
+export function setFilters(change: Partial<Filters>): void {
+  useFilters.setState(({ filters }) => ({ filters: { ...filters, ...change }, from: 0 }))
+}
+
+/** Days begin by this computer's clock. */
+function midnight(day: string, daysLater = 0): number | undefined {
+  const date = parseISO(day)
+  return isValid(date) ? startOfDay(addDays(date, daysLater)).getTime() : undefined
+}
+
+export function searchOf({ words, status, days, routineId, hasDownloads }: Filters): InputOf<'history.search'> {
+  const [first, last] = days.every(Boolean) ? days.toSorted() : days
+  return {
+    words,
+    statuses: STATUS_FILTERS[status].statuses,
+    since: midnight(first ?? ''),
+    before: midnight(last ?? '', 1),
+    routineId: routineId || undefined,
+    hasDownloads,
+  }
+}

@@ -1,0 +1,67 @@
+import { CircleAlert, History, SearchX } from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { FoundRun } from '#shared/history'
+import { useStream } from '../engine/use-stream.ts'
+import { Button } from '../ui/button.tsx'
+import { formatAmount } from '../ui/format.ts'
+import { Page } from '../ui/page.tsx'
+import { Pager } from '../ui/pager.tsx'
+import { useNow } from '../ui/use-now.ts'
+import { NoItems } from '../vault/item-list.tsx'
+import { nameOfDay } from './days.ts'
+import { FilterBar } from './filter-bar.tsx'
+import { NO_FILTERS, searchOf, setFilters, useFilters } from './filters.ts'
+import { FoundRunRow } from './found-run.tsx'
+import styles from './history.module.css'
+
+function Days({ runs, now }: { runs: FoundRun[]; now: number }): ReactNode {
+  const dayOf = ({ createdAt }: FoundRun): string => nameOfDay(Date.parse(createdAt), now)
+  return [...new Set(runs.map(dayOf))].map((day) => (
+    <section key={day} className={styles.runs} aria-label={day}>
+      <h2>{day}</h2>
+      <ul>{runs.map((run) => dayOf(run) === day && <FoundRunRow key={run.id} run={run} />)}</ul>
+    </section>
+  ))
+}
+
+export function HistoryScreen(): ReactNode {
+  const { filters, from } = useFilters()
+  const { data: found, error } = useStream('history.search', { ...searchOf(filters), from })
+  const now = useNow(60_000)
+  const isFiltered = JSON.stringify(filters) !== JSON.stringify(NO_FILTERS)
+
+  function turnTo(next: number): void {
+    useFilters.setState({ from: next })
+    document.querySelector('main')?.scrollTo({ top: 0 })
+  }
+
+  return (
+    <Page
+      title="History"
+      lead={<span role="status">{found ? formatAmount(found.total, isFiltered ? 'matching run' : 'run') : 'Looking…'}</span>}
+      actions={
+        <Button look="quiet" disabled={!isFiltered} onClick={() => setFilters(NO_FILTERS)}>
+          Clear filters
+        </Button>
+      }
+    >
+      <FilterBar filters={filters} now={now} />
+      {error && (
+        <NoItems icon={CircleAlert} title="The search did not work">
+          {error}
+        </NoItems>
+      )}
+      {!error && found?.total === 0 && (
+        <NoItems icon={isFiltered ? SearchX : History} title={isFiltered ? 'No run matches' : 'No runs yet'}>
+          {isFiltered ? 'Try fewer words, or clear the filters.' : 'Start one with New run, and it is kept here.'}
+        </NoItems>
+      )}
+      {!error && found && (
+        <>
+          <Days runs={found.runs} now={now} />
+          <Pager from={found.from} total={found.total} turnTo={turnTo} />
+        </>
+      )}
+    </Page>
+  )
+}
