@@ -65,7 +65,9 @@ export class Retention {
     const limit = Date.now() - days * DAY_MS
     const old = runs
       .list()
-      .filter(({ id, status, createdAt }) => Date.parse(createdAt) < limit && status !== 'interrupted' && !runs.isLive(id))
+      .filter(
+        ({ id, status, createdAt }) => Date.parse(createdAt) < limit && status !== 'interrupted' && !runs.isLive(id),
+      )
     await runs.completeDigests(old, () => this.#isClosed)
     // One that was resumed may have ended long after it began. One that cannot be read is not known to be old.
     const ended = old.filter(({ id }) => (runs.digest(id)?.lastAt ?? Infinity) < limit)

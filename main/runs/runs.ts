@@ -206,8 +206,7 @@ export class Runs {
       const folder = this.#services.store.runFolder(id)
       const [journal, bytes] = await Promise.all([readJournal(folder).catch(() => null), bytesIn(folder)])
       // It may have been resumed or deleted in the meantime.
-      if (journal && this.#index.get(id) === filed)
-        this.#index.put(filed.summary, digestOf(journal.events, bytes))
+      if (journal && this.#index.get(id) === filed) this.#index.put(filed.summary, digestOf(journal.events, bytes))
     }
   }
 

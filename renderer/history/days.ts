@@ -1,10 +1,17 @@
-import { differenceInCalendarDays, formatISO, subDays } from 'date-fns'
+import { differenceInCalendarDays } from 'date-fns/differenceInCalendarDays'
+import { formatISO } from 'date-fns/formatISO'
+import { subDays } from 'date-fns/subDays'
 
 const DAYS_BY_NAME = 8
 const SPANS = [7, 30]
 
 const day = new Intl.DateTimeFormat(undefined, { weekday: 'long', month: 'short', day: 'numeric' })
-const dayOfYear = new Intl.DateTimeFormat(undefined, { weekday: 'long', month: 'short', day: 'numeric', year: 'numeric' })
+const dayOfYear = new Intl.DateTimeFormat(undefined, {
+  weekday: 'long',
+  month: 'short',
+  day: 'numeric',
+  year: 'numeric',
+})
 
 /** With its weekday, which is how people remember when something happened. */
 export function nameOfDay(at: number, now: number): string {

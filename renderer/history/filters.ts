@@ -1,4 +1,7 @@
-import { addDays, isValid, parseISO, startOfDay } from 'date-fns'
+import { addDays } from 'date-fns/addDays'
+import { isValid } from 'date-fns/isValid'
+import { parseISO } from 'date-fns/parseISO'
+import { startOfDay } from 'date-fns/startOfDay'
 import { create } from 'zustand'
 import type { InputOf } from '#shared/commands'
 import type { RunStatus } from '#shared/runs'

@@ -38,7 +38,9 @@ export function HistoryScreen(): ReactNode {
   return (
     <Page
       title="History"
-      lead={<span role="status">{found ? formatAmount(found.total, isFiltered ? 'matching run' : 'run') : 'Looking…'}</span>}
+      lead={
+        <span role="status">{found ? formatAmount(found.total, isFiltered ? 'matching run' : 'run') : 'Looking…'}</span>
+      }
       actions={
         <Button look="quiet" disabled={!isFiltered} onClick={() => setFilters(NO_FILTERS)}>
           Clear filters

@@ -20,7 +20,8 @@ export function StorageSettings({ keepRunsDays }: { keepRunsDays: number | null 
   const [asked, setAsked] = useState<(RunsOnDisk & { days: number }) | null>(null)
   const choices = [...new Set([...USUAL_DAYS, ...(keepRunsDays ? [keepRunsDays] : [])])].sort((a, b) => b - a)
   const parts =
-    use && `${formatBytes(use.bytes)} for ${formatAmount(use.runs, 'run')}, ${formatBytes(use.otherBytes)} for the rest.`
+    use &&
+    `${formatBytes(use.bytes)} for ${formatAmount(use.runs, 'run')}, ${formatBytes(use.otherBytes)} for the rest.`
 
   async function choose(days: number): Promise<void> {
     if (days === 0) return keepFor(null)
@@ -33,14 +34,20 @@ export function StorageSettings({ keepRunsDays }: { keepRunsDays: number | null 
     <Section title="Storage">
       <FieldGroup>
         <Field label="Disk use" hint={parts} error={error}>
-          {({ id }) => <output id={id}>{use ? formatBytes(use.bytes + use.otherBytes) : !error && 'Measuring…'}</output>}
+          {({ id }) => (
+            <output id={id}>{use ? formatBytes(use.bytes + use.otherBytes) : !error && 'Measuring…'}</output>
+          )}
         </Field>
         <Field
           label="Keep finished runs"
           hint="An older one is deleted, with the downloads that are kept with it. Interrupted runs stay, and so do those of an unfinished batch."
         >
           {(control) => (
-            <select {...control} value={keepRunsDays ?? 0} onChange={(event) => attempt(choose(Number(event.target.value)))}>
+            <select
+              {...control}
+              value={keepRunsDays ?? 0}
+              onChange={(event) => attempt(choose(Number(event.target.value)))}
+            >
               <option value={0}>For ever</option>
               {choices.map((days) => (
                 <option key={days} value={days}>

@@ -217,19 +217,21 @@ export function Timeline({ run, chosenStep, onChooseStep }: TimelineProps): Reac
         </div>
       )}
       <ol>
-        {run.entries.slice(from).map((entry, index) =>
-          entry.kind === 'step' ? (
-            <StepRow
-              key={from + index}
-              step={entry}
-              awaited={run.state.phase === 'needs_person' && !run.state.cause && entry === run.entries.at(-1)}
-              chosen={entry.step === chosenStep}
-              onChoose={onChooseStep}
-            />
-          ) : (
-            <EventRow key={from + index} entry={entry} run={run} />
-          ),
-        )}
+        {run.entries
+          .slice(from)
+          .map((entry, index) =>
+            entry.kind === 'step' ? (
+              <StepRow
+                key={from + index}
+                step={entry}
+                awaited={run.state.phase === 'needs_person' && !run.state.cause && entry === run.entries.at(-1)}
+                chosen={entry.step === chosenStep}
+                onChoose={onChooseStep}
+              />
+            ) : (
+              <EventRow key={from + index} entry={entry} run={run} />
+            ),
+          )}
       </ol>
       <div className={styles.now}>
         <Now run={run} />

@@ -37,24 +37,28 @@ export function launchElectron(args: string[], home: string) {
   }
 
   /** Runs a function in the window. */
-  async function evaluate<Args extends unknown[], Result>(work: (...args: Args) => Result, ...values: Args) {
+  async function evaluate<Args extends unknown[], Result>(work: (...args: Args) => Result, ...values: Args): Promise<Awaited<Result>> {
     const socket = new WebSocket(await pageAddress())
     await once(socket, 'open')
-    const params = { expression: `(${String(work)})(...${JSON.stringify(values)})`, awaitPromise: true, returnByValue: true }
+    const params = {
+      expression: `(${String(work)})(...${JSON.stringify(values)})`,
+      awaitPromise: true,
+      returnByValue: true,
+    }
     socket.send(JSON.stringify({ id: 1, method: 'Runtime.evaluate', params }))
-    const { value: [message] = [] } = await on(socket, 'message', { signal: AbortSignal.timeout(30_000) }).next()
+    const { value: [message] = [] } = await on(socket, 'message', { signal: AbortSignal.timeout(60_000) }).next()
     socket.close()
     const { result, error } = JSON.parse(String(message))
+    // The page is listed a moment before its document is there.
+    if (/execution context/i.test(error?.message ?? '')) return delay(200).then(() => evaluate(work, ...values))
     if (error || result.exceptionDetails) throw new Error(JSON.stringify(error ?? result.exceptionDetails))
-    return result.result.value as Awaited<Result>
+    return result.result.value
   }
 
   async function close() {
-    child.kill()
-    // With a run left over from a failure, the app would wait for an answer to its question.
-    const timer = setTimeout(() => child.kill('SIGKILL'), 10_000)
+    // Asked to quit, the app might ask back. Its browser ends when their pipe closes.
+    child.kill('SIGKILL')
     await exited
-    clearTimeout(timer)
   }
 
   return { pid: child.pid!, startedAt, evaluate, close }

@@ -18,7 +18,12 @@ async function browsersOf(root: number) {
 async function cpuMsOf(root: number) {
   const stats = await Promise.all((await treeOf(root)).map((pid) => readFile(`/proc/${pid}/stat`, 'utf8')))
   // User and system time, its own and that of its children that have ended.
-  const ticks = stats.flatMap((stat) => stat.slice(stat.lastIndexOf(')') + 2).split(' ').slice(11, 15))
+  const ticks = stats.flatMap((stat) =>
+    stat
+      .slice(stat.lastIndexOf(')') + 2)
+      .split(' ')
+      .slice(11, 15),
+  )
   return ticks.reduce((sum, count) => sum + Number(count), 0) * TICK_MS
 }
 

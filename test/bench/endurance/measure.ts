@@ -70,8 +70,14 @@ export async function measureEndurance(parts: string[], url: string, compare: Co
       return home('many')
     }))
   try {
-    for (const part of parts) await ENDURANCE_PARTS[part]!({ url, compare, home, sample, many })
+    for (const part of parts) {
+      await ENDURANCE_PARTS[part]!({ url, compare, home, sample, many }).catch((error: unknown) => {
+        // The other parts have taken minutes, and their figures are still good.
+        console.error(`The part ${part} failed:`, error)
+        process.exitCode = 1
+      })
+    }
   } finally {
-    await rm(root, { recursive: true, force: true })
+    await rm(root, { recursive: true, force: true, maxRetries: 3 })
   }
 }

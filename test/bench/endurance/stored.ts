@@ -2,6 +2,7 @@
 import { randomUUID } from 'node:crypto'
 import { linkSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { setTimeout as delay } from 'node:timers/promises'
 import type { FiledRun } from '#main/store/filed-run'
 import type { RunEvent } from '#shared/events'
 import { withApp } from './app.ts'
@@ -9,14 +10,28 @@ import { runClicks } from './runs.ts'
 
 const HOUR_MS = 3_600_000
 
+async function untilFiled(home: string): Promise<FiledRun> {
+  const [filed]: FiledRun[] = JSON.parse(readFileSync(join(home, 'runs.json'), 'utf8')).data
+  return filed?.digest ? filed : delay(100, home).then(untilFiled)
+}
+
 export async function sampleRun(home: string, url: string) {
-  const runId = await withApp(home, ({ client }) => runClicks(client, url, 3))
-  const folder = join(home, 'runs', runId)
+  const filed = await withApp(home, ({ client }) => runClicks(client, url, 3).then(() => untilFiled(home)))
+  const folder = join(home, 'runs', filed.id)
   const journal = readFileSync(join(folder, 'journal.jsonl'), 'utf8')
-  const events: RunEvent[] = journal.trim().split('\n').map((line) => JSON.parse(line))
-  const filed: FiledRun = JSON.parse(readFileSync(join(home, 'runs.json'), 'utf8')).data[0]
-  if (!filed.digest) throw new Error('The sample run was not filed')
-  return { filed, journal, events, picture: join(folder, readdirSync(folder).find((name) => name.endsWith('.jpg'))!) }
+  const events: RunEvent[] = journal
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line))
+  return {
+    filed,
+    journal,
+    events,
+    picture: join(
+      folder,
+      readdirSync(folder).find((name) => name.endsWith('.jpg'))!,
+    ),
+  }
 }
 
 export type Sample = Awaited<ReturnType<typeof sampleRun>>
