@@ -64,7 +64,9 @@ export class Store {
   }
 
   async runIdsOnDisk(): Promise<string[]> {
-    return (await readdir(this.#runsFolder)).filter((name) => RunId.safeParse(name).success)
+    // Those that are listed have been checked once already, and there may be many thousands.
+    const listed = new Set(this.runs.data.map(({ id }) => id))
+    return (await readdir(this.#runsFolder)).filter((name) => listed.has(name) || RunId.safeParse(name).success)
   }
 
   bytesBesideRuns(): Promise<number> {

@@ -66,7 +66,7 @@ export function StorageSettings({ keepRunsDays }: { keepRunsDays: number | null 
           onClose={() => setAsked(null)}
         >
           This deletes {formatAmount(asked.runs, 'older run')} now and for good, which frees {formatBytes(asked.bytes)}.
-          Their downloads go too, unless they went to a folder that you chose.
+          A run’s downloads go with it, unless they went to a folder that you chose.
         </Confirm>
       )}
     </Section>

@@ -28,7 +28,7 @@ export function useShownEntries(
   const firstKnown = steps[0] ?? 1
   const isMissing = wanted < firstKnown
   const first = Math.max(wanted, firstKnown)
-  const from = first === 1 ? 0 : entries.findIndex((entry) => entry.kind === 'step' && entry.step >= first)
+  const from = wanted === 1 ? 0 : entries.findIndex((entry) => entry.kind === 'step' && entry.step >= first)
 
   useEffect(() => {
     if (isMissing) fetchAllSteps()
@@ -47,5 +47,5 @@ export function useShownEntries(
   }
 
   const setReading = (isReading: boolean): void => setHeld((step) => (isReading ? (step ?? first) : null))
-  return { from, showEarlier: first > 1 ? showEarlier : null, setReading }
+  return { from, showEarlier: wanted > 1 ? showEarlier : null, setReading }
 }

@@ -37,7 +37,10 @@ export function launchElectron(args: string[], home: string) {
   }
 
   /** Runs a function in the window. */
-  async function evaluate<Args extends unknown[], Result>(work: (...args: Args) => Result, ...values: Args): Promise<Awaited<Result>> {
+  async function evaluate<Args extends unknown[], Result>(
+    work: (...args: Args) => Result,
+    ...values: Args
+  ): Promise<Awaited<Result>> {
     const socket = new WebSocket(await pageAddress())
     await once(socket, 'open')
     const params = {
