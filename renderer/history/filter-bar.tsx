@@ -21,7 +21,7 @@ export function FilterBar({ filters, now }: { filters: Filters; now: number }): 
   }
 
   return (
-    <div className={styles.filters} role="search">
+    <div className={styles.filters}>
       <SearchBox
         label="Search goals, sites, results and file names"
         value={filters.words}

@@ -38,9 +38,7 @@ export function HistoryScreen(): ReactNode {
   return (
     <Page
       title="History"
-      lead={
-        <span role="status">{found ? formatAmount(found.total, isFiltered ? 'matching run' : 'run') : 'Looking…'}</span>
-      }
+      lead={<output>{found ? formatAmount(found.total, isFiltered ? 'matching run' : 'run') : 'Looking…'}</output>}
       actions={
         <Button look="quiet" disabled={!isFiltered} onClick={() => setFilters(NO_FILTERS)}>
           Clear filters

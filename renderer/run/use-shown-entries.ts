@@ -37,7 +37,7 @@ export function useShownEntries(
   // What was being read stays where it is, as rows come in above it.
   useLayoutEffect(() => {
     if (scroller.current && fromEnd.current !== null)
-      scroller.current.scrollTop = scroller.current.scrollHeight - fromEnd.current
+      scroller.current.scrollTo({ top: scroller.current.scrollHeight - fromEnd.current })
     fromEnd.current = null
   }, [first, scroller])
 

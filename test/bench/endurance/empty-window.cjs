@@ -1,8 +1,8 @@
 // The least that Electron can show, against which the app's start is measured.
-const { join } = require('node:path')
+const path = require('node:path')
 const { app, BrowserWindow } = require('electron')
 
 app.setPath('userData', process.env.WHEELHOUSE_HOME)
 app.on('ready', () => {
-  void new BrowserWindow({ width: 1440, height: 860 }).loadFile(join(__dirname, 'empty-window.html'))
+  void new BrowserWindow({ width: 1440, height: 860 }).loadFile(path.join(__dirname, 'empty-window.html'))
 })
