@@ -17,7 +17,7 @@ import { listedPrice } from '#shared/prices'
 import type { Procedure } from '#shared/routines'
 import { type DeciderChoice, type ReplayRequest, RunRequest, type RunSpec } from '#shared/runs'
 import { MOST_STEPS } from '#shared/settings'
-import type { RunServices, RunSetup } from './run.ts'
+import type { RunServices, RunSetup } from './run-setup.ts'
 import { RunLogin } from './run-login.ts'
 
 export interface Sources extends Pick<RunServices, 'store' | 'vault' | 'redactor' | 'customActions'> {

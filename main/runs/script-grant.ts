@@ -3,7 +3,7 @@ import { allSteps } from '#main/routines/rewrite'
 import { placeholdersIn } from '#main/vault/placeholders'
 import type { Vault } from '#main/vault/vault'
 import type { Step } from '#shared/routines'
-import type { RunSetup } from './run.ts'
+import type { RunSetup } from './run-setup.ts'
 
 /** A script can leave code in a page, so a sign-in that comes after it counts as much as one before. */
 function maySignIn(step: Step, { credentials }: Vault): boolean {

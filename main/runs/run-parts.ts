@@ -1,0 +1,112 @@
+import { join } from 'node:path'
+import { ActionError } from '#main/browser/errors'
+import { Policy } from '#main/policy/policy'
+import { Replayer } from '#main/routines/replay/replayer'
+import { Redactor } from '#main/vault/redactor'
+import type { ApprovalMode } from '#shared/approvals'
+import { failed, type Finished, interrupted } from '#shared/endings'
+import { kindOf, messageOf, WheelhouseError } from '#shared/errors'
+import { JOURNAL_VERSION } from '#shared/events'
+import type { RunSpec } from '#shared/runs'
+import { Allowance } from './allowance.ts'
+import { approvalModeOf } from './approval-mode.ts'
+import { ClientPilot } from './client-pilot.ts'
+import { ClientSession } from './client-session.ts'
+import { Journal } from './journal.ts'
+import { Pictures } from './pictures.ts'
+import { pilotOf } from './pilots.ts'
+import { RunBrowser } from './run-browser.ts'
+import type { RunLogin } from './run-login.ts'
+import type { RunServices, RunSetup } from './run-setup.ts'
+import type { Run } from './run.ts'
+import { scriptQuestion } from './script-grant.ts'
+import { SignIns } from './sign-ins.ts'
+import { StepLoop } from './step-loop.ts'
+import { StepRecord } from './step-record.ts'
+
+/** What one run is made of. */
+export interface RunParts {
+  spec: RunSpec
+  journal: Journal
+  redactor: Redactor
+  record: StepRecord
+  allowance: Allowance
+  login: RunLogin
+  signIns: SignIns
+  loop: StepLoop
+  browser: RunBrowser
+  replayer: Replayer | undefined
+  clientSession: ClientSession | undefined
+  /** Tells the operator. */
+  notify: (text: string) => void
+  /** Refreshes the run's login from its session. */
+  checkpoint: () => void
+  /** The ending of a run that this error has stopped. */
+  breakdown: (error: unknown) => Finished
+}
+
+/** Opens the journal, and wires the parts to each other and to the run. Nothing calls the run before this returns. */
+export function assembleRun(run: Run, setup: RunSetup, services: RunServices): RunParts {
+  const { id: runId, spec, borders, login, past, witness } = setup
+  const { host, store, vault, standingApprovals, customActions } = services
+  const folder = store.runFolder(runId)
+  const redactor = new Redactor(services.redactor)
+  const journal = new Journal(folder, redactor, past?.events)
+  const notify = (text: string): void => journal.append({ type: 'notice', text })
+  journal.append(past ? { type: 'resumed' } : { type: 'created', version: JOURNAL_VERSION, spec })
+  if (setup.notice) notify(setup.notice)
+
+  const record = new StepRecord(journal, redactor, past)
+  const allowance = new Allowance({
+    spec,
+    journal,
+    record,
+    maxCostUsd: spec.maxCostUsd ?? store.settings.data.maxCostUsd,
+  })
+  // The practice site ends with its tour.
+  const offers = spec.decider.kind === 'tour' ? undefined : services.offers
+  const signIns = new SignIns({ runId, vault, redactor, offers, borders, login })
+
+  const ofSteps = { spec, journal, record, pictures: new Pictures(folder, journal) }
+  const scripting = { host, env: setup.env ?? {}, signedInAt: () => login.origins }
+  const sessionId = (): string => browser.session?.id ?? runId
+  const pilot = pilotOf(setup, scripting, { ...ofSteps, customActions, runId, sessionId })
+  const replayer = pilot instanceof Replayer ? pilot : undefined
+  const clientSession =
+    pilot instanceof ClientPilot ? new ClientSession(run, pilot, customActions, redactor) : undefined
+  const approvalMode = (): ApprovalMode => approvalModeOf(spec, login, vault.logins)
+  const terms = { ...spec, approvalMode, scriptQuestion: () => scriptQuestion(setup, vault) }
+  const policy = new Policy(terms, borders, standingApprovals)
+  const loop = new StepLoop({ ...ofSteps, pilot, borders, policy, allowance, witness, onPageChanged: checkpoint })
+
+  const browser = new RunBrowser(services.browsers, journal, past?.resumeAt ?? spec.url, {
+    browser: spec.browser,
+    downloadFolder: store.settings.data.downloadFolder ?? join(folder, 'downloads'),
+    redactor,
+    keyholder: signIns.keyholder,
+    boundary: borders,
+    siteState: login.state,
+    liveViewEndpoint: services.liveViewEndpoint(runId),
+    onNotice: notify,
+    onConsoleError: clientSession && ((text) => clientSession.consoleErrors.note(text)),
+    onPersonTookOver: () => void run.takeControl().catch(() => {}),
+    onLost: (reason) => void run.interrupt(reason),
+    onUnopened: (error) => void run.end(breakdown(error)),
+  })
+  void journal.broken.then(({ message }) => run.interrupt(message))
+
+  function checkpoint(): void {
+    if (browser.session) login.checkpoint(browser.session.workspace.tabs)
+  }
+
+  /** A resumed run that cannot get going, and one that finds the vault locked, are left so that they can be resumed. */
+  function breakdown(error: unknown): Finished {
+    if (!(error instanceof WheelhouseError || error instanceof ActionError))
+      services.log.error({ err: error, runId }, 'A run broke')
+    const isResumable = record.isJustResumed || (kindOf(error) === 'unavailable' && record.count > 0)
+    return (isResumable ? interrupted : failed)(messageOf(error), kindOf(error))
+  }
+
+  const parts = { spec, journal, redactor, record, allowance, login, signIns, loop, browser, replayer, clientSession }
+  return { ...parts, notify, checkpoint, breakdown }
+}
