@@ -2,6 +2,7 @@
 
 import { z } from 'zod'
 import { explainIssues } from '#shared/errors'
+import { refuse } from '#shared/refuse'
 import { type ResultSchema, Row } from '#shared/results'
 import { MalformedReply } from './decider.ts'
 
@@ -25,6 +26,15 @@ function withRows(value: unknown, rows: Row[], schema: ResultSchema): unknown {
   return list && !another ? { ...Row.safeParse(value).data, [list[0]]: rows } : value
 }
 
+function judge(fits: z.ZodType, value: unknown): z.ZodSafeParseResult<unknown> {
+  try {
+    return fits.safeParse(value)
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error
+    return refuse('The result cannot be checked, since a $ref in its schema leads back to itself without end.')
+  }
+}
+
 /** Throws a `MalformedReply` when it does not fit the schema. */
 export function resultOf(said: string | undefined, rows: Row[], schema: ResultSchema | undefined): string | undefined {
   if (!schema) return said || (rows.length > 0 ? JSON.stringify(rows) : said)
@@ -32,9 +42,9 @@ export function resultOf(said: string | undefined, rows: Row[], schema: ResultSc
   const readings = readingsOf(said)
   // An agent whose rows were wrong can still give the whole result itself.
   const values = [...(rows.length > 0 ? [withRows(readings[0], rows, schema)] : []), ...readings]
-  const fitting = values.findIndex((value) => value !== undefined && fits.safeParse(value).success)
+  const fitting = values.findIndex((value) => value !== undefined && judge(fits, value).success)
   if (fitting >= 0) return JSON.stringify(values[fitting])
-  const { error } = fits.safeParse(values[0])
+  const { error } = judge(fits, values[0])
   const why = error ? explainIssues(new z.ZodError(error.issues.slice(0, 5))) : 'There is none.'
   throw new MalformedReply(`The result does not fit the schema. ${why}`)
 }

@@ -12,12 +12,18 @@ function csvOf(rows: string[][]): Buffer {
   return Buffer.from(`${BYTE_ORDER_MARK}${Papa.unparse(rows, { quotes: true, escapeFormulae: LIKE_A_FORMULA })}\r\n`)
 }
 
+function storable(text: string): string {
+  // The library looks each text up in a plain object, where it finds `constructor`. It drops the NUL afterwards.
+  if (text in Object.prototype) return `${text}\0`
+  return text.length > LONGEST_CELL ? `${text.slice(0, LONGEST_CELL - 1)}…` : text
+}
+
 async function xlsxOf(rows: string[][]): Promise<Buffer> {
   const { default: writeXlsx } = await import('write-excel-file/node')
   const cells = rows.map((row, index) =>
     row.map((text) => ({
       type: String,
-      value: text.length > LONGEST_CELL ? `${text.slice(0, LONGEST_CELL - 1)}…` : text,
+      value: storable(text),
       // The text format keeps a cell text even when somebody edits it.
       format: '@',
       fontWeight: index === 0 ? ('bold' as const) : undefined,

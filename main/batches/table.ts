@@ -1,5 +1,5 @@
 import { MAX_BATCH_ROWS } from '#shared/batches'
-import { WheelhouseError } from '#shared/errors'
+import { refuse } from '#shared/refuse'
 import type { Grid, GridRow } from './grid.ts'
 import { findHeader } from './header.ts'
 import { readCsv } from './read-csv.ts'
@@ -23,10 +23,6 @@ export interface Table {
   rows: GridRow[]
 }
 
-function refuse(message: string): never {
-  throw new WheelhouseError('usage', message)
-}
-
 async function readGrids(bytes: Buffer, names: string[]): Promise<Grid[]> {
   const signature = bytes.toString('hex', 0, 4)
   if (signature === COMPOUND_FILE)
@@ -36,10 +32,14 @@ async function readGrids(bytes: Buffer, names: string[]): Promise<Grid[]> {
 
 function columnsOf({ cells }: GridRow): Column[] {
   const texts = cells.map(({ text }) => text)
+  const isOwn = (text: string): boolean => text !== '' && texts.indexOf(text) === texts.lastIndexOf(text)
   return texts.map((written, index) => {
-    if (written === '') return { written, heading: `Column ${index + 1}` }
-    const isRepeated = texts.indexOf(written) !== texts.lastIndexOf(written)
-    return { written, heading: isRepeated ? `${written} (column ${index + 1})` : written }
+    if (isOwn(written)) return { written, heading: written }
+    const mark = ` (column ${index + 1})`
+    let heading = written === '' ? `Column ${index + 1}` : written + mark
+    // The file may have that very heading.
+    while (texts.includes(heading)) heading += mark
+    return { written, heading }
   })
 }
 

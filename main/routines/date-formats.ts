@@ -47,8 +47,13 @@ export function writeDay(day: string, written = ISO_FORMAT): string {
 /** Whether the text is a date that this format would write in just that way. */
 export function isInFormat(text: string, written: string): boolean {
   const pattern = tidyFormat(written)
-  const date = parse(text, pattern, new Date())
-  return isValid(date) && date.getFullYear() >= 1000 && format(date, pattern) === text
+  try {
+    const date = parse(text, pattern, new Date())
+    return isValid(date) && date.getFullYear() >= 1000 && format(date, pattern) === text
+  } catch {
+    // date-fns can write a format that has a part twice, such as `d MMM (dd.MM.)`, but will not read it.
+    return false
+  }
 }
 
 /** The formats in which a site may have written this: none if it is no date, and two if it is like 03/04/2026. */

@@ -36,9 +36,9 @@ function daysOfPeriod(words: string, today: Date): Date[] {
   const unit = Object.entries(UNITS).find(([each]) => each === name)?.[1]
   const shift = SHIFTS.get(which)
   if (unit) return shift === undefined ? [] : daysFrom(unit.add(unit.startOf(today), shift), unit)
-  if (/^\d{4}$/.test(words)) return daysFrom(new Date(Number(words), 0), UNITS.year)
+  if (/^[1-9]\d{3}$/.test(words)) return daysFrom(new Date(Number(words), 0), UNITS.year)
 
-  const [, part = '', year = today.getFullYear()] = /^(q[1-4]|[a-z]{3,})(?: (\d{4}))?$/.exec(words) ?? []
+  const [, part = '', year = today.getFullYear()] = /^(q[1-4]|[a-z]{3,})(?: ([1-9]\d{3}))?$/.exec(words) ?? []
   if (/^q\d$/.test(part)) return daysFrom(new Date(Number(year), 3 * (Number(part[1]) - 1)), UNITS.quarter)
   const months = Array.from({ length: 12 }, (_, month) => new Date(Number(year), month))
   const start = months.find((month) => part && format(month, 'MMMM').toLowerCase().startsWith(part))
@@ -74,7 +74,8 @@ function dayByChrono(text: string, today: Date): Date | undefined {
     const hasNoYear = start.isCertain('day') && !start.isCertain('year')
     const year = hasNoYear ? today.getFullYear() : Number(start.get('year'))
     const day = new Date(year, Number(start.get('month')) - 1, Number(start.get('day')), 12)
-    return day.getDate() === start.get('day') ? day : undefined
+    // `Date` runs over the end of a month, and makes 1926 of the year 26.
+    return day.getDate() === start.get('day') && day.getFullYear() === year ? day : undefined
   }
   return undefined
 }

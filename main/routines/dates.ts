@@ -44,6 +44,9 @@ function fullYear(digits: string, today: Date): number {
   return latest - ((latest - Number(digits)) % 100)
 }
 
+/** A day that is counted from today can fall in any year, or beyond the calendar. */
+const hasFourDigits = (day: Date): boolean => day.getFullYear() >= 1000 && day.getFullYear() <= 9999
+
 /** Each day that the text can mean. */
 function meanings(text: string, today: Date, order: DateOrder | undefined): Date[] {
   const [year, month, day] = YEAR_FIRST.exec(text)?.slice(1).filter(Boolean).map(Number) ?? []
@@ -61,7 +64,8 @@ function meanings(text: string, today: Date, order: DateOrder | undefined): Date
 /** Reads a date as people write it, in figures or in words. */
 export function readDate(written: string, { order, ...clock }: Clock & { order?: DateOrder }): DateReading {
   const text = written.slice(0, LONGEST).normalize('NFKC').replace(/\s+/g, ' ').trim()
-  const [one, other] = written.length > LONGEST ? [] : meanings(text.replace(TIME, ''), todayIn(clock), order)
+  const days = written.length > LONGEST ? [] : meanings(text.replace(TIME, ''), todayIn(clock), order)
+  const [one, other] = days.filter(hasFourDigits)
   if (!one) {
     const examples = 'Write it as 2026-03-31, or in words such as "yesterday" or "first day of last month".'
     return { problem: `"${text}" is not a date. ${examples}`, isAmbiguous: false }

@@ -72,7 +72,9 @@ export function fillAddress(address: string, values: Values): string {
 
 /** CSS reads these escapes alike in a name and between quotes. */
 function fillSelector(selector: string, values: Values): string {
-  return fill(selector, values, (value) => value.replace(/^\d|[^\w-]/gu, (c) => `\\${c.codePointAt(0)?.toString(16)} `))
+  return fill(selector, values, (value) =>
+    value.replace(/^[\d-]|[^\w-]/gu, (c) => `\\${c.codePointAt(0)?.toString(16)} `),
+  )
 }
 
 export function fillAction({ type, ...fields }: Action, values: Values): Action {

@@ -2,6 +2,7 @@ import { Script } from 'node:vm'
 import { z } from 'zod'
 import type { ActionDefinition } from '#main/actions/definition'
 import { definitionOf, parseAction } from '#main/actions/parse'
+import { keysOf } from '#main/browser/keyboard'
 import { findNamed, foldName } from '#main/vault/names'
 import { placeholdersIn } from '#main/vault/placeholders'
 import { StartAddress } from '#shared/address'
@@ -89,6 +90,7 @@ function problemsOfAction({ action, target, to }: ActionStep, parameters: Parame
       { ...action, ...(target && ANY_ELEMENT), ...(to && { to: ANY_ELEMENT }) },
       custom.map((each) => exceptTemplates(each, action)),
     )
+    if (type === 'press' && namesIn(String(action.key)).length === 0) keysOf(String(action.key))
   } catch (error) {
     return [messageOf(error)]
   }

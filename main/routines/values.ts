@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs'
 import { isAbsolute } from 'node:path'
 import type { Parameter } from '#shared/routines'
-import { isInFormat, writeDay } from './date-formats.ts'
+import { isInFormat, problemOfFormat, writeDay } from './date-formats.ts'
 import { type Clock, readDate } from './dates.ts'
 
 export type Reading = { value: string } | { problem: string }
@@ -12,6 +12,8 @@ const SECRET_REFERENCE = /\{\{\s*secret\s*:/i
 const NUMBER = /^[-+−]?(?:\d+(?:[.,'’\s]\d{2,3})*(?:[.,]\d+)?|[.,]\d+)$/
 
 function readDay(text: string, format: string | undefined, clock: Clock): Reading {
+  const problem = format && problemOfFormat(format)
+  if (problem) return { problem }
   // Written just as the site writes it, it means what the site takes it to mean.
   if (format && isInFormat(text, format)) return { value: text }
   const reading = readDate(text, clock)

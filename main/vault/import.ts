@@ -9,7 +9,7 @@ type Candidate = ImportRow & { password: string; totp: string }
 /** Bitwarden joins an item's addresses with commas. An address may hold commas too, but only after its host. */
 function originsOf(urls: string): string[] {
   const addresses = urls
-    .split(/\s*\n\s*|,\s*(?=[a-z][a-z\d+.-]*:\/\/)/i)
+    .split(/\n|,\s*(?=[a-z][a-z\d+.-]*:\/\/)/i)
     .flatMap((url) => (/[/?#]/.test(url) ? url : url.split(',')))
   return [...new Set(addresses.flatMap((address) => Origin.safeParse(address).data ?? []))]
 }
