@@ -50,16 +50,13 @@ export const comment = defineAction({
     else await click(turn, await box.sibling(button))
     await turn.settle()
 
-    const deadline = performance.now() + APPEAR_MS
     // A live preview shows the text too, but only for as long as the box still holds it.
     const isDraft = async (): Promise<boolean> =>
       (await turn.ask(box.document, 'fieldState', box.id).catch(unlessGone))?.value.trim() === text
-    while ((await timesShown(turn, text)) <= ((await isDraft()) ? whileDraft : before)) {
-      if (performance.now() > deadline) {
-        throw new ActionError('The comment was sent, but has not appeared. Look at the page before sending it again.')
-      }
-      await turn.until(() => false, LOOK_EVERY_MS)
-    }
-    return 'The comment is on the page.'
+    const hasAppeared = async (): Promise<boolean> =>
+      (await timesShown(turn, text)) > ((await isDraft()) ? whileDraft : before)
+    if (await turn.keepLooking(hasAppeared, { forMs: APPEAR_MS, everyMs: LOOK_EVERY_MS }))
+      return 'The comment is on the page.'
+    throw new ActionError('The comment was sent, but has not appeared. Look at the page before sending it again.')
   },
 })

@@ -11,7 +11,6 @@ import { defineAction } from './definition.ts'
 const DEFAULT_SECONDS = 0.5
 /** Media that has not moved for this long is not going to. */
 const STALL_MS = 5000
-const LOOK_EVERY_MS = 100
 
 const isMedia = ({ facts }: PageElement): boolean => /^(video|audio|iframe)$/.test(facts.tag)
 
@@ -51,8 +50,7 @@ export const play = defineAction({
 
     let played = 0
     let last = { time: (await turn.ask(document, 'mediaState', id)).time, at: performance.now() }
-    while (played < seconds) {
-      await turn.until(() => false, LOOK_EVERY_MS)
+    return turn.keepLooking(async () => {
       const { time, ended, error, paused } = await turn.ask(document, 'mediaState', id)
       if (error) throw new ActionError(`It does not play: ${error}.`)
       if (time !== last.time) {
@@ -62,7 +60,7 @@ export const play = defineAction({
       if (ended && played > 0) return `It played to its end, at ${time.toFixed(1)} s.`
       if (performance.now() - last.at > STALL_MS)
         throw new ActionError(`It does not advance: it is ${paused ? 'paused' : 'stuck'} at ${time.toFixed(1)} s.`)
-    }
-    return `It is playing, and has advanced ${played.toFixed(1)} s.`
+      return played >= seconds && `It is playing, and has advanced ${played.toFixed(1)} s.`
+    })
   },
 })

@@ -37,7 +37,7 @@ const Act = z.object({
 
 const OneAction = z.looseObject({ reasoning: Reasoning, progress: Progress })
 
-export function decisionOfAct(input: unknown): Decision {
+function decisionOfAct(input: unknown): Decision {
   const { data, error } = Act.safeParse(input)
   if (error) throw new MalformedReply(`The arguments of your call to act were not valid. ${explainIssues(error)}`)
   const { actions, reasoning, replaceNotes, rows, ...entries } = data

@@ -23,7 +23,7 @@ const UNHELPFUL_KEYWORDS = [
 ]
 const TARGET_FIELDS = new Set(['ref', 'coordinates'])
 
-export function schemaOfFields(definition: ActionDefinition): JsonSchema {
+function schemaOfFields(definition: ActionDefinition): JsonSchema {
   // Nothing but its schema tells a model what a program's action expects.
   const unhelpful = actions.includes(definition) ? UNHELPFUL_KEYWORDS : []
   const { properties, required, $defs } = z.toJSONSchema(definition.fields, {

@@ -1,4 +1,4 @@
-import { ActionError } from '#main/browser/errors'
+import { unlessPageFails } from '#main/browser/errors'
 import type { Turn } from '#main/browser/turn'
 import { Words } from '#main/policy/words'
 import { hostName } from '#main/vault/names'
@@ -30,9 +30,4 @@ export class Walls {
     this.#raised.add(key)
     return `${REQUESTS[wall]} at ${hostName(origin)}. Take control, and hand back afterwards.`
   }
-}
-
-function unlessPageFails(error: unknown): null {
-  if (error instanceof ActionError) return null
-  throw error
 }

@@ -36,6 +36,12 @@ export function unlessGone(error: unknown): null {
   throw error
 }
 
+/** For `.catch` on a question that can go without an answer, and must not cost the run its step. */
+export function unlessPageFails(error: unknown): undefined {
+  if (error instanceof ActionError) return undefined
+  throw error
+}
+
 /** For `.catch` on what only leads up to an action: a dialog then is no answer to the action, but keeps it from happening. */
 export function failIfBlocked(error: unknown): never {
   if (!(error instanceof Blocked)) throw error

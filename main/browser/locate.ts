@@ -81,7 +81,7 @@ export async function untilShown(turn: Turn, selector: string, isWanted: () => b
     return true
   }
   while (isWanted() && (await isMissing().catch((error: unknown) => error instanceof Gone)))
-    await turn.until(() => false, LOOK_EVERY_MS)
+    await turn.pause(LOOK_EVERY_MS)
 }
 
 async function byPoint(turn: Turn, point: Point): Promise<PageElement> {

@@ -5,6 +5,7 @@ import type { Tab } from './tabs/tab.ts'
 import type { Workspace } from './workspace.ts'
 
 const ANSWER_MS = 15_000
+const LOOK_EVERY_MS = 100
 
 /**
  * A stretch of one driver's work on a session. Every wait on the page goes through here, so that none outlasts a
@@ -62,6 +63,24 @@ export class Turn {
   /** Resolves to whether the condition came true in time. */
   until(condition: () => boolean, timeoutMs: number): Promise<boolean> {
     return this.workspace.changes.until(condition, { signal: this.signal, timeoutMs })
+  }
+
+  async pause(ms: number): Promise<void> {
+    await this.until(() => false, ms)
+  }
+
+  /** For what no event tells of. Looks at least once, and until `look` gives something or the time is up. */
+  async keepLooking<Found>(
+    look: () => Promise<Found | undefined | false>,
+    { forMs = Infinity, everyMs = LOOK_EVERY_MS } = {},
+  ): Promise<Found | undefined> {
+    const deadline = performance.now() + forMs
+    for (;;) {
+      const found = await look()
+      if (found) return found
+      if (performance.now() >= deadline) return undefined
+      await this.pause(everyMs)
+    }
   }
 
   /** The current tab's own document. */

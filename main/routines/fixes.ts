@@ -1,15 +1,11 @@
 import { isDeepStrictEqual } from 'node:util'
-import { WheelhouseError } from '#shared/errors'
 import type { RunEvent } from '#shared/events'
+import { refuse } from '#shared/refuse'
 import { type Fix, Procedure, type Routine, type Step } from '#shared/routines'
 import { withFileParameters } from './distil.ts'
 import type { Library } from './library.ts'
 import { allSteps } from './rewrite.ts'
 import { numberOfStep } from './validate.ts'
-
-function refuse(message: string): never {
-  throw new WheelhouseError('usage', message)
-}
 
 const stepWithId = ({ steps }: Procedure, id: string): Step | undefined =>
   allSteps(steps).find((step) => step.id === id)

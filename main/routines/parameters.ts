@@ -1,6 +1,6 @@
 import { basename } from 'node:path'
 import { findNamed, foldName } from '#main/vault/names'
-import { WheelhouseError } from '#shared/errors'
+import { refuse } from '#shared/refuse'
 import type { Parameter, Procedure } from '#shared/routines'
 import { formatsOf, ISO_FORMAT } from './date-formats.ts'
 import type { Clock } from './dates.ts'
@@ -14,10 +14,6 @@ export { proposeParameters } from './proposals.ts'
 
 /** Wherever the steps use `value`, they will use the parameter. What is left out is inferred. */
 export type NewParameter = Partial<Parameter> & { name: string; value: string }
-
-function refuse(message: string): never {
-  throw new WheelhouseError('usage', message)
-}
 
 /** What a parameter comes to: the value that is given for it, or else its default. */
 export function readParameter(parameter: Parameter, given: Values, clock: Clock): Reading {

@@ -1,13 +1,9 @@
 import { isPair, isScalar, Lexer, parseDocument, Parser, visit } from 'yaml'
-import { WheelhouseError } from '#shared/errors'
 import { JSON_LIMITS } from '#shared/json-limits'
+import { refuse } from '#shared/refuse'
 
 /** Each key, value, mark and indent is one. A step with its target takes up to about 300. */
 const MOST_TOKENS = 500_000
-
-function refuse(message: string): never {
-  throw new WheelhouseError('usage', message)
-}
 
 /** Building a document recurses, and this does not. */
 function checkLimits(text: string): void {

@@ -1,15 +1,11 @@
 import { findNamed } from '#main/vault/names'
-import { WheelhouseError } from '#shared/errors'
+import { refuse } from '#shared/refuse'
 import type { Procedure, RepeatStep } from '#shared/routines'
 import { newStepId } from './distil.ts'
 import { renaming, templating } from './parameters.ts'
 import { allSteps, mapStrings, rewrite, rewriteSimpleStep } from './rewrite.ts'
 import { rowKeyOf } from './targets/rows.ts'
 import { fillText, namesIn } from './templates.ts'
-
-function refuse(message: string): never {
-  throw new WheelhouseError('usage', message)
-}
 
 /** A parameter that only chose the row has nothing left to choose. The sample then shows its default. */
 function withoutRowParameter(procedure: Procedure, repeat: RepeatStep, name: string): Procedure {

@@ -2,7 +2,8 @@
 
 import { stringify } from 'yaml'
 import { z } from 'zod'
-import { explainIssues, WheelhouseError } from '#shared/errors'
+import { explainIssues } from '#shared/errors'
+import { refuse } from '#shared/refuse'
 import { Procedure, RoutineName } from '#shared/routines'
 import { newStepId } from './distil.ts'
 import { readYaml } from './read-yaml.ts'
@@ -28,10 +29,6 @@ const FENCED = /^\s*```\w*\n(.*\n)```\s*$/s
 const Heading = z.object({ format: z.literal(FORMAT), version: z.int().min(1) })
 const StepHolder = z.looseObject({ steps: z.array(z.looseObject({})) })
 const RoutineFile = Heading.extend({ name: RoutineName, ...Procedure.shape })
-
-function refuse(message: string): never {
-  throw new WheelhouseError('usage', message)
-}
 
 /** For all that leaves the machine: an address may have a password written into it. */
 export function withoutPasswordsInAddresses(procedure: Procedure): Procedure {

@@ -2,7 +2,7 @@
 
 import type { Plan } from '#main/actions/perform'
 import { PageElement } from '#main/browser/element'
-import { ActionError } from '#main/browser/errors'
+import { unlessPageFails } from '#main/browser/errors'
 import { locate } from '#main/browser/locate'
 import type { Observation } from '#main/browser/observation/observer'
 import type { Turn } from '#main/browser/turn'
@@ -15,12 +15,6 @@ import type { Expectation } from '#shared/routines'
 
 /** What can be known of a move only before it is made. */
 export type Opening = Pick<Move, 'action' | 'target' | 'to' | 'entry'> & { downloads: number }
-
-/** A page that cannot say costs the routine a signal, and must not cost the run its step. */
-function unlessPageFails(error: unknown): undefined {
-  if (error instanceof ActionError) return undefined
-  throw error
-}
 
 function actionOf({ action, target, stakes }: Plan): Action {
   const { ref: _ref, selector: _selector, coordinates: _coordinates, to: _to, ...rest } = action

@@ -1,4 +1,4 @@
-import { ActionError } from '#main/browser/errors'
+import { unlessPageFails } from '#main/browser/errors'
 import type { Session } from '#main/browser/session'
 import type { Turn } from '#main/browser/turn'
 import type { Borders } from '#main/policy/borders'
@@ -56,7 +56,7 @@ export class SignIns {
     if (login.origins.length > 0 || login.isBorrowed) this.#hold(login.origins)
     if (login.name === null) return undefined
     if (!login.isSaved) notify(`There is no login "${login.name}" yet. This run will save it.`)
-    if (!login.isSaved || !(await asksToSignIn(turn))) return undefined
+    if (!login.isSaved || !(await asksToSignIn(turn).catch(unlessPageFails))) return undefined
 
     const expiry = `The saved login "${login.name}" has expired.`
     const [credential] = this.keyholder.at(originOf(turn.tab.url))
@@ -112,10 +112,5 @@ export class SignIns {
 }
 
 async function asksToSignIn(turn: Turn): Promise<boolean> {
-  try {
-    return await turn.ask(await turn.document(), 'asksToSignIn')
-  } catch (error) {
-    if (error instanceof ActionError) return false
-    throw error
-  }
+  return turn.ask(await turn.document(), 'asksToSignIn')
 }

@@ -1,6 +1,6 @@
 /** The days in a schedule's words, as the last three fields of a cron pattern. */
 
-import { WheelhouseError } from '#shared/errors'
+import { refuse } from '#shared/refuse'
 import type { Phrases } from './phrases.ts'
 
 const WEEKDAYS = ['sun', 'mon', 'tue', 'wed', 'thu', 'fri', 'sat']
@@ -17,10 +17,6 @@ const whole = (pattern: string): RegExp => new RegExp(String.raw`\b(?:${pattern}
 const weekdayOf = (name = ''): number => WEEKDAYS.indexOf(name.slice(0, 3))
 const rankOf = (text = ''): string => (text === 'last' ? 'L' : String(RANKS.indexOf(text) + 1 || Number.parseInt(text)))
 const field = (values: (string | number)[]): string => [...new Set(values)].join(',') || '*'
-
-function refuse(message: string): never {
-  throw new WheelhouseError('usage', message)
-}
 
 /** "The first and third Monday". */
 function readRankedWeekdays(phrases: Phrases): string[] {

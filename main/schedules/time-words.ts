@@ -1,6 +1,6 @@
 /** The times of day in a schedule's words, each as the minute and hour fields of a cron pattern. */
 
-import { WheelhouseError } from '#shared/errors'
+import { refuse } from '#shared/refuse'
 import type { Phrases } from './phrases.ts'
 
 const TIME = String.raw`(?:\d{1,2}(?:[:.]\d\d)?(?: ?[ap]m)?|noon|midday|midnight)\b`
@@ -29,10 +29,6 @@ const COUNTS = new Map(
     thirty: 30,
   }),
 )
-
-function refuse(message: string): never {
-  throw new WheelhouseError('usage', message)
-}
 
 /** In minutes since midnight. `partOfDay` settles a time that has no am or pm. */
 function readTime(text: string, partOfDay?: string): number {

@@ -12,7 +12,6 @@ import { learnSecrets } from './secrets.ts'
 const Code = z.object({ code: z.string(), argument: z.unknown().optional() })
 type Job = z.infer<typeof Code> & { most: number; hasSubject: boolean }
 
-const LOOK_EVERY_MS = 100
 const ANSWER_MS = 500
 
 /** Runs in the page, and is the only place where the code is evaluated. Null: the result is too long. */
@@ -55,12 +54,10 @@ function evaluating(
     const job = { ...given, most: MESSAGE_CHARACTERS, hasSubject: subject !== undefined }
     let value: unknown
     async function perform(turn: Turn): Promise<void> {
-      const deadline = performance.now() + scene.callMs
       await learnSecrets(turn)
-      while (!(value = await resultOf(turn, () => start(scene, job), scene.scriptMs)) && isWait) {
-        if (performance.now() > deadline) throw new ActionError('Timeout: it did not come true in time.')
-        await turn.until(() => false, LOOK_EVERY_MS)
-      }
+      const look = (): Promise<unknown> => resultOf(turn, () => start(scene, job), scene.scriptMs)
+      value = await (isWait ? turn.keepLooking(look, { forMs: scene.callMs }) : look())
+      if (isWait && !value) throw new ActionError('Timeout: it did not come true in time.')
     }
     const sentence = isWait ? 'Wait for a condition in the page' : 'Run code in the page'
     return {

@@ -125,7 +125,7 @@ export class Script {
       this.#reply(outcome)
       return undefined
     }
-    await turn.until(() => false, PAUSE_MS)
+    await turn.pause(PAUSE_MS)
     return undefined
   }
 

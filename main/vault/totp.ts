@@ -1,6 +1,6 @@
 import { Secret, TOTP } from 'otpauth'
 import { z } from 'zod'
-import { WheelhouseError } from '#shared/errors'
+import { refuse } from '#shared/refuse'
 
 const Options = z.object({
   digits: z.coerce.number().int().min(6).max(10).default(6),
@@ -13,10 +13,6 @@ const Options = z.object({
 })
 
 type Seed = z.infer<typeof Options> & { base32: string }
-
-function refuse(message: string): never {
-  throw new WheelhouseError('usage', message)
-}
 
 function tidyBase32(text: string): string {
   const base32 = text.replace(/[\s-]/g, '').replace(/=+$/, '').toUpperCase()

@@ -50,12 +50,6 @@ export async function listen(listener: Parameters<typeof createServer>[1]) {
   return { server, origin: `http://127.0.0.1:${(server.address() as AddressInfo).port}` }
 }
 
-export async function freePort() {
-  const { server, origin } = await listen(() => {})
-  await once(server.close(), 'close')
-  return new URL(origin).port
-}
-
 export async function servePages() {
   const app = new Hono()
     .get('/login', (c) =>

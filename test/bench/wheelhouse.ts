@@ -1,28 +1,16 @@
-import { spawn } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
-import { once } from 'node:events'
 import { mkdtemp, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { createInterface } from 'node:readline'
 import { json } from 'node:stream/consumers'
-import { WebSocket } from 'ws'
-import { socketChannel } from '#main/loopback/socket-channel'
 import type { Action } from '#shared/actions'
-import { Client } from '#shared/client'
+import { serveBuilt } from '#test/support/serve-built'
 import { listen } from './pages.ts'
 
 /** The built product, as `wheelhouse serve` in a process of its own, with journals and history pictures on. */
 export async function startWheelhouse() {
   const home = await mkdtemp(join(tmpdir(), 'wheelhouse-bench-'))
-  const child = spawn(process.execPath, ['out/main/cli.cjs', 'serve', '--json'], {
-    env: { ...process.env, WHEELHOUSE_HOME: home, WHEELHOUSE_VAULT_KEY: randomUUID() },
-    stdio: ['ignore', 'pipe', 'inherit'],
-  })
-  const { url, token } = JSON.parse((await once(createInterface(child.stdout), 'line'))[0])
-  const socket = new WebSocket(`${url.replace('http', 'ws')}/ws`, { headers: { authorization: `Bearer ${token}` } })
-  await once(socket, 'open')
-  const client = new Client(socketChannel(socket))
+  const { client, close: stop } = await serveBuilt(home, randomUUID())
   await client.call('settings.update', { decisionTimeoutSeconds: 3600, maxSteps: 10_000, concurrentRuns: 20 })
 
   /** Starts a run whose decide endpoint is the benchmark, and resolves at its first observation. */
@@ -52,9 +40,7 @@ export async function startWheelhouse() {
   }
 
   async function close() {
-    client.close()
-    child.kill()
-    await once(child, 'exit')
+    await stop()
     await rm(home, { recursive: true, force: true })
   }
 

@@ -2,13 +2,15 @@ import { execFile, execFileSync, spawn } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
 import { chown, mkdtemp, readdir, rm } from 'node:fs/promises'
-import { type AddressInfo, createServer } from 'node:net'
 import { tmpdir } from 'node:os'
 import { delimiter, dirname, join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { promisify } from 'node:util'
 import pg from 'pg'
 import which from 'which'
+import { freePort } from './free-port.ts'
+
+export { freePort }
 
 const DEBIAN = '/usr/lib/postgresql'
 
@@ -24,14 +26,6 @@ async function findPrograms() {
 function owner() {
   const id = (flag: string) => Number(execFileSync('id', [flag, 'nobody']))
   return process.getuid?.() === 0 ? { uid: id('-u'), gid: id('-g') } : undefined
-}
-
-export async function freePort() {
-  const server = createServer()
-  await once(server.listen(0, '127.0.0.1'), 'listening')
-  const { port } = server.address() as AddressInfo
-  await once(server.close(), 'close')
-  return port
 }
 
 /** A cluster of its own, on loopback. Without `syncs` it outlives its own crash, but not the machine's. */

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { Line } from '#main/line'
 import { readArguments } from './arguments.ts'
 import type { ShellBrowser } from './browser.ts'
 import type { Call } from './control-server.ts'
@@ -15,7 +16,7 @@ export class Acts {
   readonly #log: string
   readonly #timeoutMs: number | undefined
   readonly #browser: Promise<ShellBrowser>
-  #last: Promise<unknown> = Promise.resolve()
+  readonly #line = new Line()
 
   constructor(log: string, timeoutMs: number | undefined, browser: Promise<ShellBrowser>) {
     this.#log = log
@@ -24,13 +25,13 @@ export class Acts {
   }
 
   get settled(): Promise<unknown> {
-    return this.#last
+    return this.#line.settled
   }
 
   add({ body, remark, gone }: Call): Promise<Result> {
     const { argv, ...surroundings } = ActRequest.parse(body)
     const given = readArguments(argv)
-    const result = this.#last.then(() =>
+    return this.#line.add(() =>
       logged(this.#log, given, async () => {
         const { flags, step } = readStep(ActFlags, given, surroundings)
         const timeoutMs = flags['timeout-ms'] ?? this.#timeoutMs
@@ -38,7 +39,5 @@ export class Acts {
         return browser.attend(remark, () => perform(browser, step, { timeoutMs, gone }))
       }),
     )
-    this.#last = result.catch(() => {})
-    return result
   }
 }

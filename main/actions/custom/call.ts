@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { ActionError, reasonOf } from '#main/browser/errors'
 import { Observer } from '#main/browser/observation/observer'
 import { Turn } from '#main/browser/turn'
+import { Line } from '#main/line'
 import type { Policy } from '#main/policy/policy'
 import type { ActionOffer } from '#shared/action-commands'
 import type { Action } from '#shared/actions'
@@ -23,8 +24,8 @@ export class Call {
   readonly #policy: Policy
   readonly #turn: Turn
   readonly #over = new AbortController()
+  readonly #work = new Line()
   #answer: Answer | undefined
-  #work: Promise<unknown> = Promise.resolve()
 
   constructor(offer: ActionOffer, turn: Turn, policy: Policy) {
     this.#offer = offer
@@ -39,7 +40,7 @@ export class Call {
     const timer = setTimeout(() => this.end(late), LONGEST_CALL_SECONDS * 1000)
     if (!signal.aborted) await new Promise((resolve) => signal.addEventListener('abort', resolve))
     clearTimeout(timer)
-    await this.#work
+    await this.#work.settled
     return this.#answer
   }
 
@@ -74,7 +75,7 @@ export class Call {
 
   #inOrder(work: (turn: Turn) => Promise<string>): Promise<string> {
     const turn = this.#turn
-    const done = this.#work.then(async () => {
+    return this.#work.add(async () => {
       try {
         turn.signal.throwIfAborted()
         return turn.workspace.redactor.text(await work(turn))
@@ -83,8 +84,6 @@ export class Call {
         throw turn.signal.aborted ? callIsOver() : new WheelhouseError('failed', reasonOf(error))
       }
     })
-    this.#work = done.catch(() => {})
-    return done
   }
 }
 

@@ -14,7 +14,7 @@ const HEAD = 'th, [role=columnheader]'
 const DATA = 'td:not([role=columnheader]), [role=cell], [role=gridcell]'
 const CELL = `${HEAD}, ${DATA}, [role=rowheader]`
 
-export function cellsIn(row: Element): Element[] {
+function cellsIn(row: Element): Element[] {
   return [...row.querySelectorAll(CELL)].filter((cell) => cell.parentElement?.closest(ROW) === row)
 }
 

@@ -1,3 +1,4 @@
+import { Line } from '#main/line'
 import type { MouseButton } from '#shared/actions'
 import { WebAddress } from '#shared/address'
 import { explainIssues, WheelhouseError } from '#shared/errors'
@@ -23,7 +24,7 @@ export class Person {
   readonly #buttons = new Set<MouseButton>()
   /** Input that queued up behind a hung page is dropped, or each piece would wait out its own time. */
   #hangs = 0
-  #queue: Promise<unknown> = Promise.resolve()
+  readonly #queue = new Line()
   /** The last input in the queue, while it has not started. */
   #waiting: { input: PersonInput; done: Promise<void> } | undefined
 
@@ -82,9 +83,7 @@ export class Person {
 
   #enqueue<Result>(work: () => Promise<Result>): Promise<Result> {
     this.#waiting = undefined
-    const done = this.#queue.then(work)
-    this.#queue = done.catch(() => {})
-    return done
+    return this.#queue.add(work)
   }
 
   async #apply(input: PersonInput): Promise<void> {

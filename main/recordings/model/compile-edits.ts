@@ -3,9 +3,10 @@ import { z } from 'zod'
 import { isInFormat } from '#main/routines/date-formats'
 import { addParameter } from '#main/routines/parameters'
 import { RowAnswer } from '#shared/drafts'
+import { refuse } from '#shared/refuse'
 import { type Parameter, ParameterName } from '#shared/routines'
 import { answerRow, recordedRowOf } from '../row-questions.ts'
-import { defineEdit, type Edit, numberOf, quoted, refuse, StepId, stepOf, withSteps } from './edit.ts'
+import { defineEdit, type Edit, numberOf, quoted, StepId, stepOf, withSteps } from './edit.ts'
 
 const MOST_QUESTIONS = 5
 const line = (longest: number): z.ZodString => z.string().trim().min(1).max(longest)

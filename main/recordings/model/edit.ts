@@ -4,7 +4,8 @@ import { allSteps } from '#main/routines/rewrite'
 import { piecesOf } from '#main/routines/templates'
 import { numberOfStep } from '#main/routines/validate'
 import type { Draft } from '#shared/drafts'
-import { explainIssues, WheelhouseError } from '#shared/errors'
+import { explainIssues } from '#shared/errors'
+import { refuse } from '#shared/refuse'
 import type { Step } from '#shared/routines'
 
 export interface Edited {
@@ -17,10 +18,6 @@ export interface Edited {
 export interface Edit extends Tool {
   /** `said` is all that the operator wrote. Throws an error whose message tells the model what was wrong. */
   apply(draft: Draft, input: unknown, said: string): Edited
-}
-
-export function refuse(message: string): never {
-  throw new WheelhouseError('usage', message)
 }
 
 /** Many models write null for a field that they mean to leave out. */

@@ -2,10 +2,11 @@ import { z } from 'zod'
 import { newStepId } from '#main/routines/distil'
 import { findNamed } from '#main/vault/names'
 import type { Draft } from '#shared/drafts'
+import { refuse } from '#shared/refuse'
 import type { SimpleStep, Step } from '#shared/routines'
 import { sentenceOf } from '#shared/step-sentence'
 import { COMPILE_EDITS, defaultFrom } from './compile-edits.ts'
-import { defineEdit, type Edit, numberOf, quoted, refuse, StepId, stepOf, withSteps } from './edit.ts'
+import { defineEdit, type Edit, numberOf, quoted, StepId, stepOf, withSteps } from './edit.ts'
 
 const After = z.string().optional().describe('The id of the step that it follows. Leave it out for the very start')
 

@@ -83,7 +83,7 @@ export class ActionTask implements Task {
       const wasUntouched = error instanceof OutOfReach || (error instanceof Gone && status === 'declined')
       if (!wasUntouched || heal || ++this.#tries >= MOST_TRIES) throw new Lost(error.message)
       // Whatever covers it may be on its way out.
-      await turn.until(() => false, GLANCE_MS * (this.#tries - 1))
+      await turn.pause(GLANCE_MS * (this.#tries - 1))
       return undefined
     }
     if (this.#baseline) await checkEffect(turn, this.#step.expects, this.#baseline)

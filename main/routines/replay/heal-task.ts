@@ -1,6 +1,6 @@
 import type { Agent, Result } from '#main/actions/pilot'
 import type { PageElement } from '#main/browser/element'
-import { ActionError } from '#main/browser/errors'
+import { unlessPageFails } from '#main/browser/errors'
 import { locate } from '#main/browser/locate'
 import type { Observation } from '#main/browser/observation/observer'
 import type { Turn } from '#main/browser/turn'
@@ -64,7 +64,7 @@ export class HealTask implements Task {
     const { definition, target } = choice.parsed
     if (LOOKS.has(definition.type) && this.#looks++ < MOST_LOOKS) return choice
 
-    const element = LOOKS.has(definition.type) ? null : await locate(turn, target).catch(unlessMissing)
+    const element = LOOKS.has(definition.type) ? undefined : await locate(turn, target).catch(unlessPageFails)
     if (!element) throw new Lost(`${problem} The model did not find it either.`)
     const found = await describeTarget(turn, element)
     const judgement = judgeHeal(before, found, values)
@@ -88,9 +88,4 @@ export class HealTask implements Task {
   afterTakeover(): Task[] {
     return []
   }
-}
-
-function unlessMissing(error: unknown): null {
-  if (error instanceof ActionError) return null
-  throw error
 }

@@ -9,23 +9,20 @@ export const GLANCE_MS = 1500
 const LOOK_EVERY_MS = 80
 
 /** Looks until `look` gives something or the time is up. A page that is changing under it counts as nothing yet. */
-export async function lookUntil<Found>(
+export function lookUntil<Found>(
   turn: Turn,
   patienceMs: number,
   look: () => Promise<Found | undefined | false> | Found | undefined | false,
 ): Promise<Found | undefined> {
-  const deadline = performance.now() + patienceMs
-  for (;;) {
+  async function lookOnce(): Promise<Found | undefined | false> {
     try {
-      const found = await look()
-      if (found) return found
+      return await look()
     } catch (error) {
-      if (error instanceof Blocked) throw blockage(turn)
-      if (!(error instanceof Gone)) throw error
+      if (error instanceof Gone) return undefined
+      throw error instanceof Blocked ? blockage(turn) : error
     }
-    if (performance.now() >= deadline) return undefined
-    await turn.until(() => false, LOOK_EVERY_MS)
   }
+  return turn.keepLooking(lookOnce, { forMs: patienceMs, everyMs: LOOK_EVERY_MS })
 }
 
 function blockage({ tab }: Turn): Lost {

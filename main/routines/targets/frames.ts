@@ -21,7 +21,7 @@ function likeness(wanted: FrameDescription, seen: FrameDescription, values: Valu
   return agreeing.filter(Boolean).length
 }
 
-export function framesLikeness({ wanted: { frames = [] }, values }: Bound, seen: FrameDescription[] = []): number {
+function framesLikeness({ wanted: { frames = [] }, values }: Bound, seen: FrameDescription[] = []): number {
   if (seen.length !== frames.length) return 0
   return frames.reduce((product, frame, depth) => product * likeness(frame, seen[depth] ?? {}, values), 1)
 }

@@ -6,7 +6,7 @@ import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 import type { Readable } from 'node:stream'
 import { z } from 'zod'
-import { freePort } from '../pages.ts'
+import { freePort } from '#test/support/free-port'
 
 export const SITES_FOLDER = process.env.SITES_DIR ?? join(import.meta.dirname, '../../../../shared/sites')
 const SITES = join(SITES_FOLDER, 'sites')
@@ -23,7 +23,7 @@ async function firstLine(stream: Readable) {
 
 /** One of the real apps, with fresh data. */
 export async function startSite(app: string) {
-  const child = spawn(SITES, ['start', app, await freePort()], { stdio: ['ignore', 'pipe', 'pipe'] })
+  const child = spawn(SITES, ['start', app, String(await freePort())], { stdio: ['ignore', 'pipe', 'pipe'] })
   await once(child, 'spawn')
   const [said, started] = await Promise.all([firstLine(child.stderr), firstLine(child.stdout)])
   if (!started) throw new Error(`${app} did not start. ${said}`)

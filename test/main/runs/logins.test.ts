@@ -2,7 +2,8 @@ import { expect, test } from 'vitest'
 import type { Client } from '#shared/client'
 import { ACCOUNT, serveAccountSite, signInSteps } from '#test/support/account-site'
 import { serveSite } from '#test/support/site'
-import { hang, inTurn, type operate, type Site, vaultEngine } from './run-engine.ts'
+import { hang, inTurn, type Site, vaultEngine } from './run-engine.ts'
+import { signInByHand } from './sign-in-by-hand.ts'
 
 type Running = Awaited<ReturnType<typeof vaultEngine>>
 const askPerson = { type: 'ask_person', reason: 'Sign in' }
@@ -11,22 +12,6 @@ async function firstSight({ startOn }: Running, site: Site, login: string | null
   const { requests, ending } = await startOn(site, inTurn(), { login, ...request })
   expect(await ending()).toMatchObject({ status: 'succeeded' })
   return requests[0]!.observation
-}
-
-async function signInByHand(
-  { run, reaches, person }: ReturnType<typeof operate>,
-  site: { sessions: Set<string> },
-  { handsBack = true } = {},
-) {
-  await reaches('needs_person')
-  await run.takeControl()
-  await person.click(50, 20)
-  await person.type(ACCOUNT.username)
-  await person.click(50, 60)
-  await person.type(ACCOUNT.password)
-  await person.click(30, 118)
-  await expect.poll(() => site.sessions.size).toBe(1)
-  if (handsBack) await run.handBack()
 }
 
 async function offerOf(client: Client, runId: string) {

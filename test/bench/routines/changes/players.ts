@@ -1,5 +1,5 @@
 import type { Browser, Locator, Page } from 'playwright-core'
-import { freePort } from '../../pages.ts'
+import { freePort } from '#test/support/free-port'
 import { launchBare, VIEWPORT } from '../../steps.ts'
 import type { Wheelhouse } from '../../wheelhouse.ts'
 import { runRoutine } from '../runs.ts'

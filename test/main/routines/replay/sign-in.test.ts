@@ -1,22 +1,10 @@
 import { expect, test } from 'vitest'
 import { ACCOUNT, serveAccountSite, signInSteps } from '#test/support/account-site'
-import { inTurn, type operate, vaultEngine } from '../../runs/run-engine.ts'
+import { inTurn, vaultEngine } from '../../runs/run-engine.ts'
+import { signInByHand } from '../../runs/sign-in-by-hand.ts'
 import { click, routinesOf } from './routine-engine.ts'
 
 const HOME = `<button onclick="fetch('/report', { method: 'POST', body: 'exported' })">Export</button>`
-
-async function signInByHand({ run, reaches, person }: ReturnType<typeof operate>, sessions: Set<string>) {
-  await reaches('needs_person')
-  sessions.clear()
-  await run.takeControl()
-  await person.click(50, 20)
-  await person.type(ACCOUNT.username)
-  await person.click(50, 60)
-  await person.type(ACCOUNT.password)
-  await person.click(30, 118)
-  await expect.poll(() => sessions.size).toBe(1)
-  await run.handBack()
-}
 
 test('signing in is saved as a reference, done in an empty profile, skipped with a login, and tried only once', async (context) => {
   const running = await vaultEngine(context)
@@ -46,12 +34,12 @@ test('a takeover becomes a step that asks the person, or signs in once there is 
   const { replay } = routinesOf(running)
   const site = await serveAccountSite(HOME)
   const first = await startOn(site, inTurn({ type: 'ask_person', reason: 'Sign in' }, click('button')))
-  await signInByHand(first, site.sessions)
+  await signInByHand(first, site)
   await first.ending()
   await client.call('routines.saveRun', { runId: first.run.id, name: 'Chore' })
 
   const byPerson = await replay()
-  await signInByHand(byPerson, site.sessions)
+  await signInByHand(byPerson, site)
   expect(await byPerson.ending()).toMatchObject({ status: 'succeeded' })
   await client.call('credentials.add', { name: 'site', origins: [site.origin], ...ACCOUNT })
   expect(await (await replay()).ending()).toMatchObject({ status: 'succeeded' })

@@ -1,0 +1,29 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { join } from 'node:path'
+import { createInterface } from 'node:readline'
+import { WebSocket } from 'ws'
+import { socketChannel } from '#main/loopback/socket-channel'
+import { Client } from '#shared/client'
+
+const CLI = join(import.meta.dirname, '../../out/main/cli.cjs')
+
+/** The built product, as `wheelhouse serve` in a process of its own. */
+export async function serveBuilt(home: string, passphrase: string) {
+  const child = spawn(process.execPath, [CLI, 'serve', '--json'], {
+    env: { ...process.env, WHEELHOUSE_HOME: home, WHEELHOUSE_VAULT_KEY: passphrase },
+    stdio: ['ignore', 'pipe', 'inherit'],
+  })
+  const exited = once(child, 'exit')
+  const { url, token } = JSON.parse((await once(createInterface(child.stdout), 'line'))[0])
+  const socket = new WebSocket(`${url.replace('http', 'ws')}/ws`, { headers: { authorization: `Bearer ${token}` } })
+  await once(socket, 'open')
+  const client = new Client(socketChannel(socket))
+
+  async function close() {
+    client.close()
+    child.kill()
+    await exited
+  }
+  return { client, close }
+}
