@@ -5,12 +5,25 @@ import { checkFlags, text, word } from './flags.ts'
 import { type Destination, destinationOf, type Surroundings } from './screenshots.ts'
 
 const ONE_OF = 'Use one of aria, shot, click, type, scroll, observe and do.'
-const ACTION_FLAGS = new Set(['selector', 'text', 'y', 'full', 'out'])
 const PICTURED = new Set(['shot', 'click', 'type', 'scroll'])
 
 const Y = text
   .regex(/^(\d+(\.\d+)?|bottom)$/, 'It must be a number of pixels, or bottom.')
   .transform((y) => (y === 'bottom' ? y : Number(y)))
+
+const none = z.strictObject({})
+
+/** Each also takes `--out`. */
+export const ACTION_FLAGS = {
+  aria: none,
+  observe: none,
+  shot: z.strictObject({ full: z.boolean('It takes no value.').optional() }),
+  click: z.strictObject({ selector: word }),
+  type: z.strictObject({ selector: word, text }),
+  scroll: z.strictObject({ y: Y }),
+  do: none,
+}
+const OF_ACTIONS = new Set(['out', ...Object.values(ACTION_FLAGS).flatMap(({ shape }) => Object.keys(shape))])
 
 type Request =
   | { action: 'aria' | 'observe' }
@@ -32,22 +45,21 @@ function actionIn(json = ''): Action {
 }
 
 function requestOf({ flags, words: [action, ...words] }: Arguments): Request {
-  const check = <Shape extends z.ZodRawShape>(shape: Shape, rest = words): z.output<z.ZodObject<Shape>> =>
-    checkFlags(z.strictObject(shape), { flags, words: rest })
+  const check = <Flags>(schema: z.ZodType<Flags>, rest = words): Flags => checkFlags(schema, { flags, words: rest })
   switch (action) {
     case 'aria':
     case 'observe':
-      return { ...check({}), action }
+      return { ...check(ACTION_FLAGS[action]), action }
     case 'shot':
-      return { ...check({ full: z.boolean('It takes no value.').optional() }), action }
+      return { ...check(ACTION_FLAGS[action]), action }
     case 'click':
-      return { ...check({ selector: word }), action }
+      return { ...check(ACTION_FLAGS[action]), action }
     case 'type':
-      return { ...check({ selector: word, text }), action }
+      return { ...check(ACTION_FLAGS[action]), action }
     case 'scroll':
-      return { ...check({ y: Y }), action }
+      return { ...check(ACTION_FLAGS[action]), action }
     case 'do':
-      return { ...check({}, words.slice(1)), action, json: actionIn(words[0]) }
+      return { ...check(ACTION_FLAGS[action], words.slice(1)), action, json: actionIn(words[0]) }
     default:
       throw new Error(`${action === undefined ? 'No action is named.' : `There is no action "${action}".`} ${ONE_OF}`)
   }
@@ -60,7 +72,7 @@ export function readStep<Flags>(
   surroundings: Surroundings,
 ): { flags: Flags; step: Step } {
   const pick = (isActions: boolean): Arguments['flags'] =>
-    Object.fromEntries(Object.entries(all).filter(([flag]) => ACTION_FLAGS.has(flag) === isActions))
+    Object.fromEntries(Object.entries(all).filter(([flag]) => OF_ACTIONS.has(flag) === isActions))
   const flags = checkFlags(schema, { flags: pick(false), words: [] })
   const { out: given, ...actionFlags } = pick(true)
   const request = requestOf({ flags: actionFlags, words })

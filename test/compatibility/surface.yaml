@@ -1,0 +1,3278 @@
+# What other programs rely on, with "!" on what they must give. See docs/contributing.md.
+library:
+  values: { connect }
+  types:
+    BrowserShot:
+      data: null
+      format: { =png, =jpeg }
+      width: null
+      height: null
+    BrowserSession:
+      id: null
+      automationEndpoint: null
+      liveViewEndpoint: null
+      click: &click.1
+        argument 1!:
+          x!: null
+          y!: null
+          button: { =left, =middle, =right }
+          clicks: null
+      type: { argument 1! }
+      press:
+        argument 1!: { key!, times }
+      screenshot: null
+      handControlTo:
+        argument 1!: { =agent, =person }
+      stop: null
+    connect: { argument 1 }
+    ConnectOptions: { name }
+    Wheelhouse:
+      openSession: { argument 1! }
+      runGoal: { argument 1! }
+      runRoutine: { argument 1!, argument 2 }
+      registerAction: { argument 1! }
+      close: null
+    WheelhouseError:
+      kind: { =usage, =unavailable, =failed }
+    Action: { type! }
+    BrowserOptions:
+      login: null
+      approve: { =ask, =step, =all }
+      allowOrigins: null
+      allowFiles: null
+      browser:
+        kind: { =hidden, =window, =attached }
+        cdpUrl: null
+    SessionOptions:
+      login: null
+      approve: { =ask, =step, =all }
+      allowOrigins: null
+      allowFiles: null
+      browser:
+        kind: { =hidden, =window, =attached }
+        cdpUrl: null
+      url!: null
+      idleMs: null
+    Page:
+      observe: null
+      act: { argument 1! }
+    Activity:
+      id: null
+      liveViewEndpoint: null
+      events: null
+      ended: null
+      answerApproval: { argument 1!, argument 2! }
+      handControlTo:
+        argument 1!: { =agent, =person }
+      stop: null
+    Session:
+      id: null
+      automationEndpoint: null
+      liveViewEndpoint: null
+      click: *click.1
+      type: { argument 1! }
+      press:
+        argument 1!: { key!, times }
+      screenshot: null
+      handControlTo:
+        argument 1!: { =agent, =person }
+      stop: null
+      observe: null
+      act: { argument 1! }
+      events: null
+      ended: null
+      answerApproval: { argument 1!, argument 2! }
+      openAutomationEndpoint: null
+    Run: null
+    DeciderOptions:
+      decider: &decider.1
+        kind: { =endpoint, =model }
+        baseUrl: null
+        model:
+          provider: { =anthropic, =openai, =google, =openai-compatible }
+          name: null
+          baseUrl: null
+      apiKey: null
+      vision: { =always, =auto, =off }
+      maxSteps: null
+      maxMinutes: null
+      maxCostUsd: null
+      atLimit: { =fail, =ask }
+    GoalOptions:
+      login: null
+      approve: { =ask, =step, =all }
+      allowOrigins: null
+      allowFiles: null
+      browser:
+        kind: { =hidden, =window, =attached }
+        cdpUrl: null
+      decider: *decider.1
+      apiKey: null
+      vision: { =always, =auto, =off }
+      maxSteps: null
+      maxMinutes: null
+      maxCostUsd: null
+      atLimit: { =fail, =ask }
+      goal!: null
+      url!: null
+      resultSchema: null
+    RoutineOptions:
+      login: null
+      approve: { =ask, =step, =all }
+      allowOrigins: null
+      allowFiles: null
+      browser:
+        kind: { =hidden, =window, =attached }
+        cdpUrl: null
+      decider: *decider.1
+      apiKey: null
+      vision: { =always, =auto, =off }
+      maxSteps: null
+      maxMinutes: null
+      maxCostUsd: null
+      atLimit: { =fail, =ask }
+      values: null
+      environment: null
+      version: null
+      url: null
+      heals: null
+    Ending:
+      status: { =succeeded, =failed, =stopped }
+      verified: null
+      result: null
+      error: null
+      usage: { modelCalls, inputTokens, cachedTokens, outputTokens, costUsd }
+      downloads: null
+      rows: null
+    RunEvent:
+      event: { =started, =step, =needs_person, =needs_approval, =driver, =finished }
+      runId: null
+      liveViewEndpoint: null
+      step: null
+      action: null
+      ok: null
+      reasoning: null
+      progress: null
+      sentence: null
+      report: null
+      reason: null
+      approvalId: null
+      driver: { =agent, =person }
+    FieldsSchema: null
+    ActionContext:
+      page: null
+      target: { ref, role, name }
+      url: null
+      signal: null
+    CustomAction:
+      name!: null
+      description!: null
+      fields: null
+      target: { =required, =optional, =none }
+      consequential: null
+      handler!: { argument 1!, argument 2! }
+command line:
+  --version: { alone, -V }
+  run:
+    --goal!: { with a value }
+    --url!: { with a value }
+    --decider: { with a value }
+    --model: { with a value }
+    --base-url: { with a value }
+    --vision: { =always, =auto, =off }
+    --approve: { =ask, =step, =all }
+    --max-steps: { with a value }
+    --max-minutes: { with a value }
+    --max-cost: { with a value }
+    --at-limit: { =fail, =ask }
+    --allow-origin: { with a value }
+    --allow-file: { with a value }
+    --login: { with a value }
+    --window: { alone }
+    --cdp: { with a value }
+    --automation: { alone }
+    --csv: { with a value }
+    --json: { alone }
+    --result-schema: { with a value }
+    --keep-open: { with a value, alone }
+  runs:
+    list:
+      --json: { alone }
+    view:
+      argument 1!: null
+      --json: { alone }
+    stop: { argument 1! }
+    follow-up:
+      argument 1!: null
+      --automation: { alone }
+      --csv: { with a value }
+      --json: { alone }
+      --goal!: { with a value }
+    resume:
+      argument 1!: null
+      --csv: { with a value }
+      --json: { alone }
+  routine:
+    save:
+      argument 1!: null
+      --name!: { with a value }
+      --param: { with a value }
+      --json: { alone }
+    run:
+      argument 1!: null
+      --param: { with a value }
+      --environment: { with a value }
+      --at-version: { with a value }
+      --url: { with a value }
+      --decider: { with a value }
+      --model: { with a value }
+      --base-url: { with a value }
+      --vision: { =always, =auto, =off }
+      --approve: { =ask, =step, =all }
+      --max-steps: { with a value }
+      --max-minutes: { with a value }
+      --max-cost: { with a value }
+      --at-limit: { =fail, =ask }
+      --allow-origin: { with a value }
+      --allow-file: { with a value }
+      --login: { with a value }
+      --window: { alone }
+      --cdp: { with a value }
+      --automation: { alone }
+      --csv: { with a value }
+      --json: { alone }
+    accept: { argument 1! }
+    list:
+      --json: { alone }
+    show:
+      argument 1!: null
+      --at-version: { with a value }
+      --json: { alone }
+    rename: { argument 1!, argument 2! }
+    roll-back: { argument 1!, argument 2! }
+    delete: { argument 1! }
+    export:
+      argument 1!: null
+      --format: { =routine, =playwright }
+      --at-version: { with a value }
+      --out: { with a value }
+    import:
+      argument 1!: null
+      --name: { with a value }
+      --json: { alone }
+    update:
+      argument 1!: null
+      argument 2!: null
+      --json: { alone }
+    batch:
+      argument 1!: null
+      argument 2: null
+      --column: { with a value }
+      --sheet: { with a value }
+      --date-order: { =dmy, =mdy }
+      --allow-empty: { alone }
+      --skip-problems: { alone }
+      --preview: { alone }
+      --resume: { alone }
+      --retry-failed: { alone }
+      --restart: { alone }
+      --out: { with a value }
+      --param: { with a value }
+      --environment: { with a value }
+      --at-version: { with a value }
+      --url: { with a value }
+      --decider: { with a value }
+      --model: { with a value }
+      --base-url: { with a value }
+      --vision: { =always, =auto, =off }
+      --approve: { =ask, =step, =all }
+      --max-steps: { with a value }
+      --max-minutes: { with a value }
+      --max-cost: { with a value }
+      --at-limit: { =fail, =ask }
+      --allow-origin: { with a value }
+      --allow-file: { with a value }
+      --login: { with a value }
+      --window: { alone }
+      --cdp: { with a value }
+      --json: { alone }
+  batch:
+    list:
+      argument 1!: null
+      --json: { alone }
+    results:
+      argument 1!: null
+      --out!: { with a value }
+    stop: { argument 1! }
+    delete: { argument 1! }
+  schedule:
+    add:
+      argument 1!: null
+      argument 2!: null
+      --time-zone: { with a value }
+      --param: { with a value }
+      --environment: { with a value }
+      --login: { with a value }
+      --approve: { =ask, =step, =all }
+      --heal: { alone }
+      --missed: { =run, =skip }
+      --json: { alone }
+    change:
+      argument 1!: null
+      argument 2: null
+      --time-zone: { with a value }
+      --param: { with a value }
+      --environment: { with a value }
+      --login: { with a value }
+      --approve: { =ask, =step, =all }
+      --heal: { alone }
+      --missed: { =run, =skip }
+      --json: { alone }
+      --no-heal: { alone }
+    preview:
+      argument 1!: null
+      --time-zone: { with a value }
+      --json: { alone }
+    list:
+      argument 1: null
+      --json: { alone }
+    pause: { argument 1! }
+    resume: { argument 1! }
+    remove: { argument 1! }
+  environment:
+    set: { argument 1!, argument 2! }
+    list:
+      --json: { alone }
+    remove: { argument 1! }
+  credential:
+    add:
+      argument 1!: null
+      --origin!: { with a value }
+    change:
+      argument 1!: null
+      --origin: { with a value }
+    list:
+      --json: { alone }
+    username: { argument 1! }
+    remove: { argument 1! }
+    import:
+      argument 1!: null
+      --rows: { with a value }
+      --all: { alone }
+      --json: { alone }
+  login:
+    list:
+      --json: { alone }
+    terms:
+      argument 1!: null
+      --approve: { =ask, =step, =all }
+      --scripts: { alone }
+      --no-scripts: { alone }
+      --json: { alone }
+    forget: { argument 1! }
+  model:
+    download:
+      argument 1: null
+      --yes: { alone }
+  serve:
+    --port: { with a value }
+    --json: { alone }
+    --queue: { with a value }
+    --model: { with a value }
+    --base-url: { with a value }
+    --decider: { with a value }
+    --host: { with a value }
+    --host-name: { with a value }
+    --peer-url: { with a value }
+    --lease-ms: { with a value }
+    --keep-days: { with a value }
+  worker: null
+  token:
+    add:
+      argument 1!: null
+      --queue!: { with a value }
+      --role: { =worker, =monitor, =operator }
+      --json: { alone }
+    list:
+      --queue!: { with a value }
+      --json: { alone }
+    revoke:
+      argument 1!: null
+      --queue!: { with a value }
+  mcp:
+    --tools: { =default, =all }
+  session-start: null
+  session-act: null
+  session-end: null
+shell:
+  once:
+    url!: { string }
+    viewport: { =desktop, =mobile }
+    timeout-ms: { string }
+    login: { string }
+    approve: { =ask, =step, =all }
+    allow-origin:
+      "[]": { string }
+    allow-file:
+      "[]": { string }
+  session-start:
+    url!: { string }
+    viewport: { =desktop, =mobile }
+    timeout-ms: { string }
+    login: { string }
+    approve: { =ask, =step, =all }
+    allow-origin:
+      "[]": { string }
+    allow-file:
+      "[]": { string }
+    name!: { string }
+    session-dir: { string }
+    log: { string }
+    idle-ttl-ms: { string }
+  session-act:
+    name!: { string }
+    session-dir: { string }
+    attempt!: { string }
+    timeout-ms: { string }
+  session-end:
+    name!: { string }
+    session-dir: { string }
+shell actions:
+  aria: null
+  observe: null
+  shot:
+    full: { boolean }
+  click:
+    selector!: { string }
+  type:
+    selector!: { string }
+    text!: { string }
+  scroll:
+    y!: { string }
+  do: null
+actions:
+  navigate:
+    url!: { string }
+  open:
+    url!: { string }
+  back: null
+  click:
+    ref: { string }
+    selector: { string }
+    coordinates:
+      x!: { number }
+      y!: { number }
+    button: { =left, =middle, =right }
+    clicks: { integer }
+  hover: &hover.1
+    ref: { string }
+    selector: { string }
+    coordinates:
+      x!: { number }
+      y!: { number }
+  type: &type.1
+    ref: { string }
+    selector: { string }
+    coordinates:
+      x!: { number }
+      y!: { number }
+    text!: { string }
+  press:
+    key!: { string }
+    times: { integer }
+  select:
+    ref: { string }
+    selector: { string }
+    coordinates:
+      x!: { number }
+      y!: { number }
+    option!: { string }
+  scroll:
+    ref: { string }
+    selector: { string }
+    coordinates:
+      x!: { number }
+      y!: { number }
+    direction: { =up, =down, =left, =right }
+    amount: { number }
+    y: { number, =bottom }
+  drag:
+    ref: { string }
+    selector: { string }
+    coordinates:
+      x!: { number }
+      y!: { number }
+    to!: *hover.1
+    via:
+      "[]":
+        x!: { number }
+        y!: { number }
+  upload:
+    ref: { string }
+    selector: { string }
+    coordinates:
+      x!: { number }
+      y!: { number }
+    files!:
+      "[]": { string }
+  dialog:
+    accept!: { boolean }
+    text: { string }
+  tab:
+    index!: { integer }
+    close: { boolean }
+  find:
+    text!: { string }
+  read:
+    ref: { string }
+    selector: { string }
+    coordinates:
+      x!: { number }
+      y!: { number }
+    page: { integer }
+  wait:
+    ms: { number }
+    text: { string }
+  screenshot: null
+  play:
+    ref: { string }
+    selector: { string }
+    coordinates:
+      x!: { number }
+      y!: { number }
+    seconds: { number }
+  like: *hover.1
+  comment: *type.1
+  ask_person:
+    reason!: { string }
+  complete:
+    result: { string }
+  fail:
+    reason!: { string }
+commands:
+  app.info:
+    takes: null
+    gives:
+      version: { string }
+      onlyRunId: { string, "null" }
+      onlyWatches: { boolean }
+      browserProblem: { string, "null" }
+  browser.warm:
+    takes: null
+    gives: { "null" }
+  engine.hold:
+    takes: null
+    gives: { "null" }
+  engine.release:
+    takes: null
+    gives:
+      ending: { boolean }
+  runs.start:
+    takes:
+      goal!: { string }
+      url!: { string }
+      decider: &decider.2
+        kind=model:
+          model!: &model.1
+            provider!: { =anthropic, =openai, =google, =openai-compatible, =local }
+            name!: { string }
+            baseUrl: { string }
+            price: &price.1
+              input!: { number }
+              output!: { number }
+              cacheRead: { number }
+              cacheWrite: { number }
+        kind=endpoint:
+          baseUrl!: { string }
+        kind=tour: null
+        kind=none: null
+      browser: &browser.1
+        kind=hidden:
+          viewport: { =desktop, =mobile }
+        kind=window:
+          viewport: { =desktop, =mobile }
+        kind=attached:
+          cdpUrl!: { string }
+      vision: { =always, =auto, =off }
+      approve: { =ask, =step, =all }
+      maxSteps: { integer }
+      maxMinutes: { number }
+      maxCostUsd: { number }
+      atLimit: { =fail, =ask }
+      allowOrigins:
+        "[]": { string }
+      allowFiles:
+        "[]": { string }
+      login: { string, "null" }
+      asksBeforeLeaving: { boolean }
+      client:
+        name!: { string }
+        isLimited: { boolean }
+      fleet:
+        credentials:
+          "[]": { string }
+      resultSchema:
+        "*": { string, number, boolean, "null", "[]", "*" }
+      steps: &steps.1
+        "[]":
+          kind=action: &kind-action.1
+            id!: { string }
+            name: { string }
+            action!:
+              type!: { string }
+            target: &target.1
+              role!: { string }
+              name!: { string }
+              nameFrom: { =label, =placeholder, =tooltip, =nearby }
+              text: { string }
+              tag: { string }
+              type: { string }
+              testId: { string }
+              field: { string }
+              href: { string }
+              hint: { string }
+              drawing: { string }
+              row:
+                "[]": { string }
+              rowKind: { =table, =item, =term, =card, =itself }
+              cells:
+                "[]":
+                  text!: { string }
+                  column: { string }
+              cardSize: { integer }
+              inFirstRow: { boolean }
+              column: { string }
+              section:
+                "[]": { string }
+              area: { string }
+              inForm: { boolean }
+              inClosedRoot: { boolean }
+              frames:
+                "[]":
+                  title: { string }
+                  name: { string }
+                  address: { string }
+              beside:
+                "[]": { string }
+              hasNamesakes: { boolean }
+              hasCopy: { boolean }
+              position:
+                index!: { integer }
+                of!: { integer }
+                after: { string }
+              toldBy: { =name, =testId, =field, =href, =hint, =drawing, =type }
+              point:
+                x!: { number }
+                y!: { number }
+            to: *target.1
+            expects: &expects.1
+              leaves: { =true }
+              tab: { =true }
+              dialog: { =true }
+              download: { =true }
+              on: { boolean }
+              complaint: { =true }
+            optional: { boolean }
+          kind=sign_in: &kind-sign_in.1
+            id!: { string }
+            name: { string }
+            credential: { string, "null" }
+            steps:
+              "[]":
+                id!: { string }
+                name: { string }
+                kind!: { =action }
+                action!:
+                  type!: { string }
+                target: *target.1
+                to: *target.1
+                expects: *expects.1
+                optional: { boolean }
+            landsOn: { string }
+          kind=script:
+            id!: { string }
+            name: { string }
+            code!: { string }
+            maxSeconds: { integer }
+          kind=person:
+            id!: { string }
+            name: { string }
+            reason!: { string }
+          kind=goal:
+            id!: { string }
+            name: { string }
+            goal!: { string }
+          kind=extract: &kind-extract.1
+            id!: { string }
+            name: { string }
+            as!: { string }
+            format!: { =text, =table }
+            target: *target.1
+          kind=check:
+            id!: { string }
+            name: { string }
+            text!: { string }
+            shown: { boolean }
+          kind=repeat:
+            id!: { string }
+            name: { string }
+            sample!: *target.1
+            containing: { string }
+            steps!:
+              "[]":
+                kind=action: *kind-action.1
+                kind=sign_in: *kind-sign_in.1
+                kind=script:
+                  id!: { string }
+                  name: { string }
+                  code!: { string }
+                  maxSeconds: { integer }
+                kind=person:
+                  id!: { string }
+                  name: { string }
+                  reason!: { string }
+                kind=goal:
+                  id!: { string }
+                  name: { string }
+                  goal!: { string }
+                kind=extract: *kind-extract.1
+                kind=check:
+                  id!: { string }
+                  name: { string }
+                  text!: { string }
+                  shown: { boolean }
+      restMinutes: { number }
+      apiKey: { string }
+      endsWithClient: { boolean }
+    gives:
+      runId: { string }
+      liveViewEndpoint: { string }
+      watchEndpoint: { string }
+  runs.startTour:
+    takes: null
+    gives:
+      runId: { string }
+      liveViewEndpoint: { string }
+      watchEndpoint: { string }
+  runs.again: &runs-again.1
+    takes:
+      runId!: { string }
+    gives:
+      runId: { string }
+      liveViewEndpoint: { string }
+      watchEndpoint: { string }
+  runs.resumeInterrupted:
+    takes:
+      runId!: { string }
+      apiKey: { string }
+      endsWithClient: { boolean }
+    gives:
+      runId: { string }
+      liveViewEndpoint: { string }
+      watchEndpoint: { string }
+  runs.followUp:
+    takes:
+      runId!: { string }
+      goal!: { string }
+      endsWithClient: { boolean }
+    gives:
+      runId: { string }
+      liveViewEndpoint: { string }
+      watchEndpoint: { string }
+  runs.addresses: *runs-again.1
+  runs.list: &runs-list.1
+    takes: null
+    gives:
+      "[]":
+        id: { string }
+        status: &status.1 { =queued, =running, =waiting, =succeeded, =failed, =stopped, =interrupted }
+        reason: { string, "null" }
+        goal: { string }
+        url: { string }
+        createdAt: { string }
+        routineId: { string }
+        startedBy: { =schedule, =batch }
+        client: { string }
+        isRemote: { =true }
+        isDemonstration: { =true }
+  runs.delete:
+    takes:
+      runId!: { string }
+    gives: { "null" }
+  runs.picture:
+    takes:
+      runId!: { string }
+      step!: { integer }
+    gives:
+      base64: { string }
+  runs.takeControl:
+    takes:
+      runId!: { string }
+      teach: { boolean }
+    gives: { "null" }
+  runs.handBack:
+    takes:
+      runId!: { string }
+      note: { string }
+    gives: { "null" }
+  runs.message:
+    takes:
+      runId!: { string }
+      text!: { string }
+    gives: { "null" }
+  runs.pause:
+    takes:
+      runId!: { string }
+    gives: { "null" }
+  runs.resume:
+    takes:
+      runId!: { string }
+    gives: { "null" }
+  runs.stop:
+    takes:
+      runId!: { string }
+    gives: { "null" }
+  runs.answerApproval:
+    takes:
+      runId!: { string }
+      approvalId!: { string }
+      approved!: { boolean }
+      note: { string }
+      always: { boolean }
+    gives: { "null" }
+  runs.skipStep:
+    takes:
+      runId!: { string }
+    gives: { "null" }
+  runs.settleDoubt:
+    takes:
+      runId!: { string }
+      happened!: { boolean }
+    gives: { "null" }
+  runs.answerOffer:
+    takes:
+      runId!: { string }
+      loginName: { string }
+      credentialName: { string }
+    gives: { "null" }
+  runs.useRealWindow:
+    takes:
+      runId!: { string }
+    gives: { "null" }
+  runs.openAutomationEndpoint:
+    takes:
+      runId!: { string }
+    gives:
+      automationEndpoint: { string }
+  runs.openDownload:
+    takes:
+      runId!: { string }
+      path!: { string }
+      reveal!: { boolean }
+    gives: { "null" }
+  view.input:
+    takes:
+      runId!: { string }
+      input!:
+        kind=move:
+          x!: { number }
+          y!: { number }
+          modifiers!:
+            "[]": { =Alt, =Control, =Meta, =Shift }
+        kind=button:
+          x!: { number }
+          y!: { number }
+          modifiers!:
+            "[]": { =Alt, =Control, =Meta, =Shift }
+          button!: { =left, =middle, =right }
+          down!: { boolean }
+          clicks!: { integer }
+        kind=wheel:
+          x!: { number }
+          y!: { number }
+          modifiers!:
+            "[]": { =Alt, =Control, =Meta, =Shift }
+          deltaX!: { number }
+          deltaY!: { number }
+        kind=key:
+          modifiers!:
+            "[]": { =Alt, =Control, =Meta, =Shift }
+          down!: { boolean }
+          key!: { string }
+          code!: { string }
+          keyCode!: { integer }
+        kind=compose:
+          text!: { string }
+        kind=insert:
+          text!: { string }
+        kind=paste:
+          text!: { string }
+        kind=navigate:
+          url!: { string }
+        kind=history:
+          go!: { =back, =forward, =reload }
+        kind=tab:
+          index!: { integer }
+          close!: { boolean }
+        kind=new_tab: null
+        kind=answer:
+          answer!:
+            kind=cancel: null
+            kind=dialog:
+              text: { string }
+            kind=auth:
+              username!: { string }
+              password!: { string }
+            kind=files:
+              files!:
+                "[]":
+                  name!: { string }
+                  mimeType!: { string }
+                  base64!: { string }
+            kind=select:
+              index!: { integer }
+            kind=picker:
+              value!: { string }
+    gives: { "null" }
+  view.copy:
+    takes:
+      runId!: { string }
+      cut!: { boolean }
+    gives:
+      text: { string }
+  vault.status:
+    takes: null
+    gives: &gives.1
+      state=open:
+        protection: { =keychain, =passphrase }
+      state=locked: null
+      state=needs_passphrase:
+        problem: { string }
+      state=unavailable:
+        problem: { string }
+  vault.unlock:
+    takes:
+      passphrase!: { string }
+    gives: *gives.1
+  credentials.list:
+    takes:
+      url: { string }
+    gives:
+      "[]":
+        name: { string }
+        origins:
+          "[]": { string }
+        hasTotp: { boolean }
+        updatedAt: { string }
+  credentials.username:
+    takes:
+      name!: { string }
+    gives: { string }
+  credentials.add:
+    takes: &takes.1
+      username!: { string }
+      password!: { string }
+      totp: { string, "null" }
+      name!: { string }
+      origins!:
+        "[]": { string }
+    gives: { "null" }
+  credentials.change:
+    takes:
+      name!: { string }
+      origins:
+        "[]": { string }
+      username: { string }
+      password: { string }
+      totp: { string, "null" }
+    gives: { "null" }
+  credentials.remove:
+    takes:
+      name!: { string }
+    gives: { "null" }
+  credentials.previewImport:
+    takes:
+      base64!: { string }
+    gives:
+      "[]":
+        row: { integer }
+        name: { string }
+        origins:
+          "[]": { string }
+        username: { string }
+        hasTotp: { boolean }
+        problem: { string, "null" }
+  credentials.import:
+    takes:
+      base64!: { string }
+      rows!:
+        "[]":
+          row!: { integer }
+          name!: { string }
+    gives:
+      imported: { integer }
+  logins.list:
+    takes:
+      url: { string }
+    gives:
+      "[]": &item.1
+        name: { string }
+        origins:
+          "[]": { string }
+        terms:
+          approve: { =ask, =step, =all }
+          scripts: { boolean }
+        updatedAt: { string }
+  logins.setTerms:
+    takes:
+      name!: { string }
+      terms!:
+        approve!: { =ask, =step, =all }
+        scripts!: { boolean }
+    gives: { "null" }
+  logins.forget:
+    takes:
+      name!: { string }
+    gives: { "null" }
+  approvals.list:
+    takes: null
+    gives: &gives.2
+      "[]":
+        id: { string }
+        origin: { string }
+        control: { string }
+        reason: { string }
+        routine:
+          id: { string }
+          name: { string }
+          version: { integer }
+          stepId: { string }
+        createdAt: { string }
+  approvals.revoke:
+    takes:
+      id!: { string }
+    gives: { "null" }
+  actions.list:
+    takes: null
+    gives:
+      "[]":
+        type: { string }
+        description: { string }
+        schema: { "*" }
+        isCustom: { boolean }
+  actions.act:
+    takes:
+      callId!: { string }
+      action!:
+        type!: { string }
+    gives: { string }
+  actions.observe:
+    takes:
+      callId!: { string }
+    gives: { string }
+  actions.answer:
+    takes:
+      callId!: { string }
+      ok!: { boolean }
+      report!: { string }
+    gives: { "null" }
+  sessions.open:
+    takes:
+      url!: { string }
+      browser: *browser.1
+      approve: { =ask, =step, =all }
+      allowOrigins:
+        "[]": { string }
+      allowFiles:
+        "[]": { string }
+      login: { string, "null" }
+      client!:
+        name!: { string }
+        isLimited: { boolean }
+      idleMs: { integer }
+      timeoutMs: { integer }
+      endsWithClient: { boolean }
+    gives:
+      runId: { string }
+      liveViewEndpoint: { string }
+      watchEndpoint: { string }
+      answer: &answer.1
+        status: { =done, =failed, =waiting }
+        report: { string }
+        news:
+          "[]": { string }
+        page:
+          url: { string }
+          title: { string }
+          observation: { string }
+          "null": null
+  sessions.act:
+    takes:
+      runId!: { string }
+      waitMs: { integer, "null" }
+      timeoutMs: { integer }
+      action!:
+        type!: { string }
+      reasoning: { string }
+      selectorMs: { integer }
+    gives:
+      status: { =done, =failed, =waiting }
+      report: { string }
+      news:
+        "[]": { string }
+      page:
+        url: { string }
+        title: { string }
+        observation: { string }
+        "null": null
+      action:
+        type: { string }
+  sessions.observe:
+    takes:
+      runId!: { string }
+      waitMs: { integer, "null" }
+      timeoutMs: { integer }
+    gives: *answer.1
+  sessions.picture:
+    takes:
+      runId!: { string }
+      waitMs: { integer, "null" }
+      timeoutMs: { integer }
+      format: { =png, =jpeg }
+      fullPage: { boolean }
+    gives:
+      width: { number }
+      height: { number }
+      base64: { string }
+      format: { =png, =jpeg }
+  sessions.landmarks:
+    takes:
+      runId!: { string }
+      waitMs: { integer, "null" }
+      timeoutMs: { integer }
+    gives:
+      "[]": { string }
+  sessions.scroller:
+    takes:
+      runId!: { string }
+      waitMs: { integer, "null" }
+      timeoutMs: { integer }
+    gives:
+      ref: { string, "null" }
+  sessions.consoleErrors:
+    takes:
+      runId!: { string }
+    gives:
+      errors:
+        "[]": { string }
+      count: { integer }
+  sessions.withdraw:
+    takes:
+      runId!: { string }
+    gives: { "null" }
+  sessions.saveLogin:
+    takes:
+      runId!: { string }
+      name!: { string }
+    gives: { "null" }
+  sessions.close:
+    takes:
+      runId!: { string }
+    gives: { "null" }
+  routines.list: &routines-list.1
+    takes: null
+    gives:
+      "[]": &item.2
+        id: { string }
+        name: { string }
+        url: { string }
+        intent: { string }
+        parameters: &parameters.1
+          "[]":
+            name: { string }
+            type: { =text, =number, =date, =file }
+            default: { string, "null" }
+            format: { string }
+        version: { integer }
+        stepCount: { integer }
+        notice: { string }
+        updatedAt: { string }
+  routines.match:
+    takes:
+      goal!: { string }
+      url: { string }
+    gives:
+      "[]":
+        routine: *item.2
+        values:
+          "*": { string }
+  routines.get:
+    takes:
+      routine!: { string }
+      version: { integer }
+    gives: &gives.3
+      id: { string }
+      name: { string }
+      version: { integer }
+      procedure: &procedure.1
+        url: { string }
+        intent: { string }
+        parameters: *parameters.1
+        steps: &steps.2
+          "[]":
+            kind=action: &kind-action.2
+              id: { string }
+              name: { string }
+              action:
+                type: { string }
+              target: &target.2
+                role: { string }
+                name: { string }
+                nameFrom: { =label, =placeholder, =tooltip, =nearby }
+                text: { string }
+                tag: { string }
+                type: { string }
+                testId: { string }
+                field: { string }
+                href: { string }
+                hint: { string }
+                drawing: { string }
+                row:
+                  "[]": { string }
+                rowKind: { =table, =item, =term, =card, =itself }
+                cells:
+                  "[]":
+                    text: { string }
+                    column: { string }
+                cardSize: { integer }
+                inFirstRow: { boolean }
+                column: { string }
+                section:
+                  "[]": { string }
+                area: { string }
+                inForm: { boolean }
+                inClosedRoot: { boolean }
+                frames:
+                  "[]":
+                    title: { string }
+                    name: { string }
+                    address: { string }
+                beside:
+                  "[]": { string }
+                hasNamesakes: { boolean }
+                hasCopy: { boolean }
+                position:
+                  index: { integer }
+                  of: { integer }
+                  after: { string }
+                toldBy: { =name, =testId, =field, =href, =hint, =drawing, =type }
+                point:
+                  x: { number }
+                  y: { number }
+              to: *target.2
+              expects: *expects.1
+              optional: { boolean }
+            kind=sign_in: &kind-sign_in.2
+              id: { string }
+              name: { string }
+              credential: { string, "null" }
+              steps:
+                "[]":
+                  id: { string }
+                  name: { string }
+                  kind: { =action }
+                  action:
+                    type: { string }
+                  target: *target.2
+                  to: *target.2
+                  expects: *expects.1
+                  optional: { boolean }
+              landsOn: { string }
+            kind=script:
+              id: { string }
+              name: { string }
+              code: { string }
+              maxSeconds: { integer }
+            kind=person:
+              id: { string }
+              name: { string }
+              reason: { string }
+            kind=goal:
+              id: { string }
+              name: { string }
+              goal: { string }
+            kind=extract: &kind-extract.2
+              id: { string }
+              name: { string }
+              as: { string }
+              format: { =text, =table }
+              target: *target.2
+            kind=check:
+              id: { string }
+              name: { string }
+              text: { string }
+              shown: { boolean }
+            kind=repeat:
+              id: { string }
+              name: { string }
+              sample: *target.2
+              containing: { string }
+              steps:
+                "[]":
+                  kind=action: *kind-action.2
+                  kind=sign_in: *kind-sign_in.2
+                  kind=script:
+                    id: { string }
+                    name: { string }
+                    code: { string }
+                    maxSeconds: { integer }
+                  kind=person:
+                    id: { string }
+                    name: { string }
+                    reason: { string }
+                  kind=goal:
+                    id: { string }
+                    name: { string }
+                    goal: { string }
+                  kind=extract: *kind-extract.2
+                  kind=check:
+                    id: { string }
+                    name: { string }
+                    text: { string }
+                    shown: { boolean }
+      notice: { string }
+      versions:
+        "[]":
+          number: { integer }
+          createdAt: { string }
+          note: { string }
+  routines.previewRun:
+    takes:
+      runId!: { string }
+    gives:
+      name: { string }
+      procedure: *procedure.1
+      proposals:
+        "[]":
+          name: { string }
+          type: { =text, =number, =date, =file }
+          default: { string, "null" }
+          format: { string }
+          value: { string }
+  routines.saveRun:
+    takes:
+      runId!: { string }
+      name!: { string }
+      parameters:
+        "[]": &item.3
+          name!: { string }
+          type: { =text, =number, =date, =file }
+          default: { string, "null" }
+          format: { string }
+          value!: { string }
+    gives: *gives.3
+  routines.create:
+    takes:
+      name!: { string }
+      procedure!: &procedure.2
+        url!: { string }
+        intent: { string }
+        parameters: &parameters.2
+          "[]":
+            name!: { string }
+            type: { =text, =number, =date, =file }
+            default: { string, "null" }
+            format: { string }
+        steps!: *steps.1
+      by: { string }
+    gives: *gives.3
+  routines.update:
+    takes:
+      routine!: { string }
+      base!: { integer }
+      procedure!: *procedure.2
+      by: { string }
+    gives: *gives.3
+  routines.rename:
+    takes:
+      routine!: { string }
+      name!: { string }
+    gives: { "null" }
+  routines.rollBack:
+    takes:
+      routine!: { string }
+      version!: { integer }
+    gives: *gives.3
+  routines.delete:
+    takes:
+      routine!: { string }
+    gives: { "null" }
+  routines.acceptFixes:
+    takes:
+      runId!: { string }
+      fixes:
+        "[]": { integer }
+    gives: *gives.3
+  routines.addParameter:
+    takes:
+      procedure!: *procedure.2
+      parameter!: *item.3
+    gives: *procedure.1
+  routines.repeatSteps:
+    takes:
+      procedure!: *procedure.2
+      first!: { string }
+      last!: { string }
+    gives: *procedure.1
+  routines.check:
+    takes:
+      procedure!: *procedure.2
+    gives:
+      "[]":
+        stepId: { string, "null" }
+        problem: { string }
+  routines.previewValues:
+    takes:
+      parameters!: *parameters.2
+      values!:
+        "*": { string }
+    gives:
+      "[]":
+        name: { string }
+        value: { string, "null" }
+        problem: { string, "null" }
+  routines.export:
+    takes:
+      routine!: { string }
+      version: { integer }
+      format!: { =routine, =playwright }
+    gives:
+      fileName: { string }
+      text: { string }
+  routines.import:
+    takes:
+      text!: { string }
+      name: { string }
+    gives: *gives.3
+  routines.run:
+    takes:
+      url: { string }
+      decider: *decider.2
+      browser: *browser.1
+      vision: { =always, =auto, =off }
+      approve: { =ask, =step, =all }
+      maxSteps: { integer }
+      maxMinutes: { number }
+      maxCostUsd: { number }
+      atLimit: { =fail, =ask }
+      allowOrigins:
+        "[]": { string }
+      allowFiles:
+        "[]": { string }
+      login: { string, "null" }
+      asksBeforeLeaving: { boolean }
+      client:
+        name!: { string }
+        isLimited: { boolean }
+      fleet:
+        credentials:
+          "[]": { string }
+      routine!: { string }
+      version: { integer }
+      timeZone: { string }
+      values:
+        "*": { string }
+      environment: { string, "null" }
+      heals: { boolean }
+      whenLost: { =fail, =ask }
+      startedBy: { =schedule, =batch }
+      apiKey: { string }
+      endsWithClient: { boolean }
+    gives:
+      runId: { string }
+      liveViewEndpoint: { string }
+      watchEndpoint: { string }
+  environments.list:
+    takes: null
+    gives:
+      "[]":
+        name: { string }
+        urls:
+          "*": { string }
+  environments.save:
+    takes:
+      name!: { string }
+      urls!:
+        "*": { string }
+    gives: { "null" }
+  environments.delete:
+    takes:
+      name!: { string }
+    gives: { "null" }
+  recordings.start:
+    takes:
+      url!: { string }
+      browser: *browser.1
+      login: { string, "null" }
+    gives:
+      runId: { string }
+      liveViewEndpoint: { string }
+      watchEndpoint: { string }
+  recordings.stop:
+    takes:
+      runId!: { string }
+    gives: { "null" }
+  recordings.delete:
+    takes:
+      recordingId!: { string }
+    gives: { "null" }
+  recordings.keyframe:
+    takes:
+      recordingId!: { string }
+      keyframe!: { integer }
+    gives:
+      base64: { string }
+  recordings.setIntent:
+    takes:
+      recordingId!: { string }
+      intent!: { string }
+    gives: { "null" }
+  recordings.leaveOut:
+    takes:
+      recordingId!: { string }
+      moveId!: { string }
+      isLeftOut!: { boolean }
+    gives: { "null" }
+  recordings.compile:
+    takes:
+      recordingId!: { string }
+      withModel: { boolean }
+    gives: { "null" }
+  recordings.revise:
+    takes:
+      recordingId!: { string }
+      request!: { string }
+      questionId: { string }
+    gives: { "null" }
+  recordings.cancelWork:
+    takes:
+      recordingId!: { string }
+    gives: { "null" }
+  recordings.answerRow:
+    takes:
+      recordingId!: { string }
+      row!: { string }
+      answer!:
+        rows!: { =every_row }
+        parameter!: { string }
+        lastStepId!: { string }
+    gives: { "null" }
+  recordings.addParameter:
+    takes:
+      recordingId!: { string }
+      parameter!:
+        name!: { string }
+        value!: { string }
+    gives: { "null" }
+  recordings.dismissQuestion:
+    takes:
+      recordingId!: { string }
+      questionId!: { string }
+    gives: { "null" }
+  recordings.editDraft:
+    takes:
+      recordingId!: { string }
+      procedure!: *procedure.2
+    gives: { "null" }
+  recordings.nameDraft:
+    takes:
+      recordingId!: { string }
+      name!: { string }
+    gives: { "null" }
+  recordings.undo:
+    takes:
+      recordingId!: { string }
+    gives: { "null" }
+  recordings.finalise:
+    takes:
+      recordingId!: { string }
+      name!: { string }
+    gives: *gives.3
+  batches.preview:
+    takes:
+      routine!: { string }
+      version: { integer }
+      fileName!: { string }
+      base64!: { string }
+      folder: { string }
+      sheet: { string }
+      columns:
+        "*": { string, "null" }
+      dateOrders:
+        "*": { =dmy, =mdy }
+      values:
+        "*": { string }
+      allowsEmpty: { boolean }
+    gives:
+      sheet: { string, "null" }
+      sheets:
+        "[]": { string }
+      headings:
+        "[]": { string }
+      columns:
+        "*": { string, "null" }
+      dateQuestions:
+        "[]":
+          parameter: { string }
+          column: { string }
+          row: { integer }
+          text: { string }
+      problems:
+        "[]": { string }
+      rows:
+        "[]":
+          number: { integer }
+          values:
+            "*": { string }
+          problems:
+            "[]": { string }
+          hasEmptyCell: { boolean }
+  batches.start:
+    takes:
+      routine!: { string }
+      version: { integer }
+      fileName!: { string }
+      base64!: { string }
+      folder: { string }
+      sheet: { string }
+      columns:
+        "*": { string, "null" }
+      dateOrders:
+        "*": { =dmy, =mdy }
+      values:
+        "*": { string }
+      allowsEmpty: { boolean }
+      apiKey: { string }
+      endsWithClient: { boolean }
+      options:
+        url: { string }
+        decider: *decider.2
+        browser: *browser.1
+        vision: { =always, =auto, =off }
+        approve: { =ask, =step, =all }
+        maxSteps: { integer }
+        maxMinutes: { number }
+        maxCostUsd: { number }
+        atLimit: { =fail, =ask }
+        allowOrigins:
+          "[]": { string }
+        allowFiles:
+          "[]": { string }
+        login: { string, "null" }
+        asksBeforeLeaving: { boolean }
+        client:
+          name!: { string }
+          isLimited: { boolean }
+        fleet:
+          credentials:
+            "[]": { string }
+        timeZone: { string }
+        environment: { string, "null" }
+        heals: { boolean }
+        whenLost: { =fail, =ask }
+      skipsProblems: { boolean }
+    gives:
+      batchId: { string }
+  batches.resume:
+    takes:
+      batchId!: { string }
+      apiKey: { string }
+      endsWithClient: { boolean }
+      retriesFailed: { boolean }
+    gives: { "null" }
+  batches.stop:
+    takes:
+      batchId!: { string }
+    gives: { "null" }
+  batches.delete:
+    takes:
+      batchId!: { string }
+    gives: { "null" }
+  batches.list: &batches-list.1
+    takes:
+      routine!: { string }
+    gives:
+      "[]": &item.4
+        id: { string }
+        routineId: { string }
+        routineName: { string }
+        version: { integer }
+        fileName: { string }
+        createdAt: { string }
+        options:
+          url: { string }
+          decider: &decider.3
+            kind=model:
+              model:
+                provider: { =anthropic, =openai, =google, =openai-compatible, =local }
+                name: { string }
+                baseUrl: { string }
+                price: &price.2
+                  input: { number }
+                  output: { number }
+                  cacheRead: { number }
+                  cacheWrite: { number }
+            kind=endpoint:
+              baseUrl: { string }
+            kind=tour: null
+            kind=none: null
+          browser: &browser.2
+            kind=hidden:
+              viewport: { =desktop, =mobile }
+            kind=window:
+              viewport: { =desktop, =mobile }
+            kind=attached:
+              cdpUrl: { string }
+          vision: { =always, =auto, =off }
+          approve: { =ask, =step, =all }
+          maxSteps: { integer }
+          maxMinutes: { number }
+          maxCostUsd: { number }
+          atLimit: { =fail, =ask }
+          allowOrigins:
+            "[]": { string }
+          allowFiles:
+            "[]": { string }
+          login: { string, "null" }
+          asksBeforeLeaving: { boolean }
+          client:
+            name: { string }
+            isLimited: { boolean }
+          fleet:
+            credentials:
+              "[]": { string }
+          timeZone: { string }
+          environment: { string, "null" }
+          heals: { boolean }
+          whenLost: { =fail, =ask }
+        status: { =running, =stopped, =finished }
+        halt:
+          kind=usage:
+            message: { string }
+          kind=unavailable:
+            message: { string }
+          kind=failed:
+            message: { string }
+          "null": null
+        counts:
+          all: { integer }
+          succeeded: { integer }
+          failed: { integer }
+          skipped: { integer }
+          left: { integer }
+  batches.export:
+    takes:
+      batchId!: { string }
+      format!: { =csv, =xlsx }
+    gives:
+      fileName: { string }
+      base64: { string }
+  schedules.preview:
+    takes:
+      when!: { string }
+      timeZone: { string }
+    gives:
+      words: { string }
+      timeZone: { string }
+      next:
+        "[]": { string }
+  schedules.add:
+    takes:
+      when!: { string }
+      timeZone: { string }
+      values:
+        "*": { string }
+      environment: { string, "null" }
+      login: { string, "null" }
+      approve: { =ask, =step, =all }
+      heals: { boolean }
+      fleet:
+        credentials:
+          "[]": { string }
+      missed: { =run, =skip }
+      routine!: { string }
+    gives: &gives.4
+      when: { string }
+      timeZone: { string }
+      values:
+        "*": { string }
+      environment: { string, "null" }
+      login: { string, "null" }
+      approve: { =ask, =step, =all }
+      heals: { boolean }
+      fleet:
+        credentials:
+          "[]": { string }
+      missed: { =run, =skip }
+      id: { string }
+      routineId: { string }
+      routineName: { string }
+      words: { string }
+      next:
+        "[]": { string }
+      isPaused: { boolean }
+      last:
+        at: { string }
+        runId: { string, "null" }
+        status: *status.1
+        reason: { string, "null" }
+        "null": null
+      skipped:
+        at: { string }
+        cause: { =missed, =overlap }
+        "null": null
+  schedules.change:
+    takes:
+      when!: { string }
+      timeZone: { string }
+      values:
+        "*": { string }
+      environment: { string, "null" }
+      login: { string, "null" }
+      approve: { =ask, =step, =all }
+      heals: { boolean }
+      fleet:
+        credentials:
+          "[]": { string }
+      missed: { =run, =skip }
+      scheduleId!: { string }
+    gives: *gives.4
+  schedules.setPaused:
+    takes:
+      scheduleId!: { string }
+      isPaused!: { boolean }
+    gives: { "null" }
+  schedules.remove:
+    takes:
+      scheduleId!: { string }
+    gives: { "null" }
+  schedules.list: &schedules-list.1
+    takes:
+      routine: { string }
+    gives:
+      areRunning: { boolean }
+      schedules:
+        "[]": *gives.4
+  mcp.setup:
+    takes: null
+    gives:
+      url: { string }
+      token: { string }
+      commandLine:
+        "[]": { string }
+        "null": null
+      dataFolder: { string }
+      platform: { string }
+  mcp.renewToken:
+    takes: null
+    gives: { "null" }
+  localModel.status: &localModel-status.1
+    takes:
+      name!: { string }
+    gives:
+      title: { string }
+      path: { string }
+      bytes: { integer }
+      receivedBytes: { integer }
+      isReady: { boolean }
+  fleet.connect:
+    takes:
+      url!: { string }
+      token!: { string }
+    gives: { "null" }
+  fleet.disconnect:
+    takes: null
+    gives: { "null" }
+  settings.get:
+    takes: null
+    gives: &gives.5
+      model:
+        provider: { =anthropic, =openai, =google, =openai-compatible, =local }
+        name: { string }
+        baseUrl: { string }
+        price: *price.2
+        "null": null
+      theme: { =system, =light, =dark }
+      maxSteps: { integer }
+      maxMinutes: { number }
+      maxCostUsd: { number, "null" }
+      decisionTimeoutSeconds: { integer }
+      concurrentRuns: { integer }
+      reminderMinutes: { number }
+      downloadFolder: { string, "null" }
+      whenClosed: { =ask, =stay, =quit }
+  settings.update:
+    takes:
+      model:
+        provider!: { =anthropic, =openai, =google, =openai-compatible, =local }
+        name!: { string }
+        baseUrl: { string }
+        price: *price.1
+        "null": null
+      theme: { =system, =light, =dark }
+      maxSteps: { integer }
+      maxMinutes: { number }
+      maxCostUsd: { number, "null" }
+      decisionTimeoutSeconds: { integer }
+      concurrentRuns: { integer }
+      reminderMinutes: { number }
+      downloadFolder: { string, "null" }
+      whenClosed: { =ask, =stay, =quit }
+    gives: *gives.5
+  settings.hasApiKey:
+    takes:
+      provider!: { =anthropic, =openai, =google, =openai-compatible }
+    gives: { boolean }
+  settings.setApiKey:
+    takes:
+      provider!: { =anthropic, =openai, =google, =openai-compatible }
+      apiKey!: { string, "null" }
+    gives: { "null" }
+  settings.findModels:
+    takes:
+      baseUrl: { string }
+    gives:
+      "[]":
+        label: { string }
+        baseUrl: { string }
+        models:
+          "[]": { string }
+  settings.testModel:
+    takes:
+      model!: *model.1
+      apiKey: { string }
+    gives: { "null" }
+streams:
+  runs.watchList: *runs-list.1
+  runs.events:
+    takes:
+      runId!: { string }
+    gives:
+      "[]":
+        type=created:
+          at: { number }
+          version: { =1 }
+          spec:
+            goal: { string }
+            url: { string }
+            decider: *decider.3
+            browser: *browser.2
+            vision: { =always, =auto, =off }
+            approve: { =ask, =step, =all }
+            maxSteps: { integer }
+            maxMinutes: { number }
+            maxCostUsd: { number }
+            atLimit: { =fail, =ask }
+            allowOrigins:
+              "[]": { string }
+            allowFiles:
+              "[]": { string }
+            login: { string, "null" }
+            asksBeforeLeaving: { boolean }
+            client:
+              name: { string }
+              isLimited: { boolean }
+            fleet:
+              credentials:
+                "[]": { string }
+            resultSchema:
+              "*": { string, number, boolean, "null", "[]", "*" }
+            steps: *steps.2
+            restMinutes: { number }
+            routine: &routine.1
+              id: { string }
+              name: { string }
+              version: { integer }
+              startsAt: { string }
+              values:
+                "*": { string }
+              environment: { string, "null" }
+              heals: { boolean }
+              whenLost: { =fail, =ask }
+              startedBy: { =schedule, =batch }
+            isDemonstration: { =true }
+            idleMs: { integer }
+        type=state:
+          at: { number }
+          state:
+            phase=queued: null
+            phase=running: null
+            phase=paused: null
+            phase=needs_person:
+              reason: { string }
+              cause: { =model, =stuck, =doubt, =lost, =step, =limit }
+            phase=needs_approval:
+              id: { string }
+              step: { integer }
+              action:
+                type: { string }
+              sentence: { string }
+              reason: { string }
+              box: &box.1
+                x: { number }
+                y: { number }
+                width: { number }
+                height: { number }
+                "null": null
+              values:
+                "[]":
+                  label: { string }
+                  value: { string }
+                  isProse: { =true }
+              always:
+                control: { string }
+                origin: { string }
+                routine:
+                  id: { string }
+                  name: { string }
+                  version: { integer }
+                  stepId: { string }
+                login: { string }
+                "null": null
+            phase=takeover:
+              reason: { string, "null" }
+              isRecorded: { =true }
+            phase=resting: &phase-resting.1
+              status: { =succeeded, =failed, =stopped, =interrupted }
+              verified: { boolean }
+              result: { string, "null" }
+              error: { string, "null" }
+              errorKind: { =usage, =unavailable, =failed, "null" }
+            phase=finished: *phase-resting.1
+        type=intent:
+          at: { number }
+          step: { integer }
+          action:
+            type: { string }
+          sentence: { string }
+          reasoning: { string }
+          progress: { number }
+          url: { string }
+          box: *box.1
+          commits:
+            control: { string }
+            values:
+              "[]":
+                label: { string }
+                value: { string }
+                isProse: { =true }
+          consequence: { string }
+          place:
+            stepId: { string }
+            row: { integer }
+        type=outcome:
+          at: { number }
+          step: { integer }
+          status: { =done, =failed, =cut_short }
+          report: { string }
+          resumeAt: { string }
+          isNewPage: { =true }
+          move:
+            action:
+              type: { string }
+            target: *target.2
+            to: *target.2
+            entry: { =username, =password, =totp, =secret }
+            url: { string }
+            urlAfter: { string }
+            expects: *expects.1
+          isOperatorsWord: { =true }
+        type=resumed:
+          at: { number }
+        type=picture:
+          at: { number }
+          step: { integer }
+        type=usage:
+          at: { number }
+          usage: &usage.1
+            modelCalls: { integer }
+            inputTokens: { integer }
+            cachedTokens: { integer }
+            outputTokens: { integer }
+            costUsd: { number, "null" }
+        type=message:
+          at: { number }
+          text: { string }
+        type=plan:
+          at: { number }
+          items:
+            "[]": { string }
+          current: { integer }
+        type=note:
+          at: { number }
+          text: { string }
+          replaces: { =true }
+        type=collected:
+          at: { number }
+          rows:
+            "[]":
+              "*": { string, number, boolean, "null", "[]", "*" }
+        type=follow_up:
+          at: { number }
+          goal: { string }
+          earlier: { string }
+        type=notice:
+          at: { number }
+          text: { string }
+        type=fix:
+          at: { number }
+          fix:
+            kind=heal:
+              stepId: { string }
+              before: *target.2
+              after: *target.2
+            kind=lesson:
+              stepId: { string, "null" }
+              steps: *steps.2
+        type=handed_back:
+          at: { number }
+          url: { string }
+          signedIn: { boolean }
+        type=reached:
+          at: { number }
+          stepId: { string }
+          row: { integer }
+        type=rows:
+          at: { number }
+          stepId: { string }
+          url: { string }
+          rows:
+            "[]": { string }
+        type=extract:
+          at: { number }
+          name: { string }
+          row: { string }
+          value:
+            string: null
+            "[]":
+              "*": { string }
+        type=output:
+          at: { number }
+          stepId: { string }
+          row: { integer }
+          value: null
+        type=log:
+          at: { number }
+          stepId: { string }
+          level: { =debug, =info, =log, =warn, =error }
+          text: { string }
+        type=download:
+          at: { number }
+          download:
+            path: { string }
+            name: { string }
+            bytes: { integer }
+  runs.offer:
+    takes:
+      runId!: { string }
+    gives:
+      origin: { string }
+      loginName: { string, "null" }
+      credential:
+        name: { string }
+        username: { string }
+        replaces: { boolean }
+        "null": null
+      "null": null
+  view.frames:
+    takes:
+      runId!: { string }
+    gives:
+      base64: { string }
+      width: { number }
+      height: { number }
+  view.state:
+    takes:
+      runId!: { string }
+    gives:
+      tabs:
+        "[]":
+          title: { string }
+          url: { string }
+          current: { boolean }
+      loading: { boolean }
+      prompt:
+        kind=dialog:
+          type: { =alert, =confirm, =prompt, =beforeunload }
+          message: { string }
+          defaultText: { string }
+        kind=auth:
+          origin: { string }
+          realm: { string }
+        kind=files:
+          multiple: { boolean }
+          accept: { string }
+        kind=select:
+          box:
+            x: { number }
+            y: { number }
+            width: { number }
+            height: { number }
+          options:
+            "[]":
+              label: { string }
+              group: { string }
+              selected: { boolean }
+              disabled: { boolean }
+        kind=picker:
+          box:
+            x: { number }
+            y: { number }
+            width: { number }
+            height: { number }
+          type: { =date, =time, =datetime-local, =month, =week, =color }
+          value: { string }
+          min: { string }
+          max: { string }
+          step: { string }
+        "null": null
+      cursor: { string }
+      copied:
+        text: { string }
+        at: { number }
+        "null": null
+      realWindow: { boolean }
+  actions.serve:
+    takes:
+      name!: { string }
+      description!: { string }
+      fields: { "*" }
+      target: { =required, =optional, =none }
+      consequential: { boolean }
+    gives:
+      kind=registered: null
+      kind=call:
+        callId: { string }
+        fields: { "*" }
+        target:
+          ref: { string }
+          role: { string }
+          name: { string }
+          "null": null
+        url: { string }
+      kind=cut_short:
+        callId: { string }
+  routines.watchList: *routines-list.1
+  recordings.watchList:
+    takes: null
+    gives:
+      "[]":
+        id: { string }
+        url: { string }
+        createdAt: { string }
+        isActive: { boolean }
+        moveCount: { integer }
+        draftName: { string, "null" }
+  recordings.watch:
+    takes:
+      runId!: { string }
+    gives:
+      id: { string }
+      url: { string }
+      createdAt: { string }
+      isActive: { boolean }
+      cutOff: { string, "null" }
+      moves:
+        "[]":
+          action:
+            type: { string }
+          target: *target.2
+          to: *target.2
+          entry: { =username, =password, =totp, =secret }
+          url: { string }
+          urlAfter: { string }
+          expects: *expects.1
+          id: { string }
+          at: { number }
+          sentence: { string }
+          keyframe: { integer, "null" }
+          box: *box.1
+          raw:
+            "[]":
+              at: { number }
+              type: { string }
+              detail: { string }
+          warning: { string }
+      leftOut:
+        "[]": { string }
+      intent: { string }
+      draft:
+        name: { string }
+        procedure: *procedure.1
+        modelQuestions:
+          "[]":
+            id: { string }
+            text: { string }
+            choices:
+              "[]": { string }
+        rowQuestions:
+          "[]":
+            row: { string }
+            stepId: { string }
+            parameter: { string }
+            lastStepId: { string }
+        proposals:
+          "[]":
+            name: { string }
+            value: { string }
+        problems:
+          "[]":
+            stepId: { string, "null" }
+            problem: { string }
+        canUndo: { boolean }
+        "null": null
+      work:
+        status: { =working, =done, =failed }
+        request: { string, "null" }
+        notes:
+          "[]": { string }
+        outcome: { string, "null" }
+        usage: *usage.1
+        "null": null
+      "null": null
+  batches.watchList: *batches-list.1
+  batches.watch:
+    takes:
+      batchId!: { string }
+    gives:
+      batch: *item.4
+      rows:
+        "[]":
+          number: { integer }
+          values:
+            "*": { string }
+          status: { =pending, =skipped, =queued, =running, =waiting, =succeeded, =failed, =stopped, =interrupted }
+          runId: { string, "null" }
+          result: { string, "null" }
+          reason: { string, "null" }
+          downloads:
+            "[]": { string }
+      liveViewEndpoint: { string, "null" }
+  schedules.watchList: *schedules-list.1
+  localModel.download: *localModel-status.1
+  fleet.status:
+    takes: null
+    gives:
+      url: { string, "null" }
+      problem: { string, "null" }
+      "null": null
+engine routes: { ALL /view/:token/*, GET /view/:token, GET /view/:token/ws, GET /view/:token/*, ALL /mcp, GET /ws, POST /api/:name }
+fleet routes:
+  GET /link: null
+  GET /watch: null
+  POST /jobs/claim:
+    for: { operator, worker }
+    takes:
+      runner_id!: { string }
+    gives:
+      id: { string, integer }
+      session_id: { string }
+      task_id: { string }
+      execution_mode: { string, "null" }
+      lease_ms: { number }
+      attempt: { integer }
+      server:
+        checks_endings: { boolean }
+      files:
+        "[]":
+          name: null
+          base64: { string }
+      approve: { =ask, =step, =all }
+      vision: { =always, =auto, =off }
+      allow_origins:
+        "[]": { string }
+      asks_before_leaving: { boolean }
+      standing_approvals: *gives.2
+      max_steps: { integer }
+      max_minutes: { number }
+      max_cost_usd: { number }
+      at_limit: { =fail, =ask }
+      wait_minutes: { number }
+      result_schema:
+        "*": { string, number, boolean, "null", "[]", "*" }
+      url: { string }
+      goal: { string, "null" }
+      steps:
+        "[]":
+          type: { string }
+        "null": null
+      routine:
+        spec: *routine.1
+        procedure: *procedure.1
+        env:
+          "*": { string }
+      granted:
+        credentials:
+          "[]": { string }
+        login: { string, "null" }
+      credentials:
+        "[]":
+          username: { string }
+          password: { string }
+          totp: { string, "null" }
+          name: { string }
+          origins: { "[]" }
+      login:
+        name: { string }
+        origins: { "[]" }
+        terms:
+          approve: { =ask, =step, =all }
+          scripts: { boolean }
+        state:
+          cookies:
+            "[]":
+              name: { string }
+              value: { string }
+              domain: { string }
+              path: { string }
+              expires: { number }
+              httpOnly: { boolean }
+              secure: { boolean }
+              sameSite: { =Strict, =Lax, =None }
+              partitionKey: { string }
+          origins:
+            "[]":
+              origin: { string }
+              localStorage:
+                "[]":
+                  name: { string }
+                  value: { string }
+              sessionStorage:
+                "[]":
+                  name: { string }
+                  value: { string }
+              indexedDB:
+                "[]":
+                  name: { string }
+  POST /jobs/:id/heartbeat:
+    for: { operator, worker }
+    takes:
+      runner_id!: { string }
+      attempt: { integer }
+      consequential: { boolean }
+      waits:
+        reason!: { string }
+        needs_person!: { boolean }
+        "null": null
+      journal: &journal.1
+        from!: { integer }
+        events!:
+          "[]":
+            type=created:
+              at!: { number }
+              version!: { =1 }
+              spec!:
+                goal!: { string }
+                url!: { string }
+                decider!: *decider.2
+                browser!: *browser.1
+                vision: { =always, =auto, =off }
+                approve: { =ask, =step, =all }
+                maxSteps!: { integer }
+                maxMinutes!: { number }
+                maxCostUsd: { number }
+                atLimit: { =fail, =ask }
+                allowOrigins!:
+                  "[]": { string }
+                allowFiles:
+                  "[]": { string }
+                login: { string, "null" }
+                asksBeforeLeaving: { boolean }
+                client:
+                  name!: { string }
+                  isLimited: { boolean }
+                fleet:
+                  credentials:
+                    "[]": { string }
+                resultSchema:
+                  "*": { string, number, boolean, "null", "[]", "*" }
+                steps: *steps.1
+                restMinutes: { number }
+                routine:
+                  id!: { string }
+                  name!: { string }
+                  version!: { integer }
+                  startsAt: { string }
+                  values:
+                    "*": { string }
+                  environment: { string, "null" }
+                  heals: { boolean }
+                  whenLost: { =fail, =ask }
+                  startedBy: { =schedule, =batch }
+                isDemonstration: { =true }
+                idleMs: { integer }
+            type=state:
+              at!: { number }
+              state!:
+                phase=queued: null
+                phase=running: null
+                phase=paused: null
+                phase=needs_person:
+                  reason!: { string }
+                  cause: { =model, =stuck, =doubt, =lost, =step, =limit }
+                phase=needs_approval:
+                  id: { string }
+                  step!: { integer }
+                  action!:
+                    type!: { string }
+                  sentence!: { string }
+                  reason!: { string }
+                  box!: &box.2
+                    x!: { number }
+                    y!: { number }
+                    width!: { number }
+                    height!: { number }
+                    "null": null
+                  values:
+                    "[]":
+                      label!: { string }
+                      value!: { string }
+                      isProse: { =true }
+                  always:
+                    control!: { string }
+                    origin!: { string }
+                    routine: &routine.2
+                      id!: { string }
+                      name!: { string }
+                      version!: { integer }
+                      stepId!: { string }
+                    login: { string }
+                    "null": null
+                phase=takeover:
+                  reason!: { string, "null" }
+                  isRecorded: { =true }
+                phase=resting: &phase-resting.2
+                  status!: { =succeeded, =failed, =stopped, =interrupted }
+                  verified!: { boolean }
+                  result!: { string, "null" }
+                  error!: { string, "null" }
+                  errorKind!: { =usage, =unavailable, =failed, "null" }
+                phase=finished: *phase-resting.2
+            type=intent:
+              at!: { number }
+              step!: { integer }
+              action!:
+                type!: { string }
+              sentence!: { string }
+              reasoning!: { string }
+              progress!: { number }
+              url!: { string }
+              box!: *box.2
+              commits:
+                control!: { string }
+                values!:
+                  "[]":
+                    label!: { string }
+                    value!: { string }
+                    isProse: { =true }
+              consequence: { string }
+              place:
+                stepId!: { string }
+                row: { integer }
+            type=outcome:
+              at!: { number }
+              step!: { integer }
+              status!: { =done, =failed, =cut_short }
+              report!: { string }
+              resumeAt: { string }
+              isNewPage: { =true }
+              move:
+                action!:
+                  type!: { string }
+                target: *target.1
+                to: *target.1
+                entry: { =username, =password, =totp, =secret }
+                url!: { string }
+                urlAfter!: { string }
+                expects!: *expects.1
+              isOperatorsWord: { =true }
+            type=resumed:
+              at!: { number }
+            type=picture:
+              at!: { number }
+              step!: { integer }
+            type=usage:
+              at!: { number }
+              usage!:
+                modelCalls!: { integer }
+                inputTokens!: { integer }
+                cachedTokens!: { integer }
+                outputTokens!: { integer }
+                costUsd!: { number, "null" }
+            type=message:
+              at!: { number }
+              text!: { string }
+            type=plan:
+              at!: { number }
+              items!:
+                "[]": { string }
+              current!: { integer }
+            type=note:
+              at!: { number }
+              text!: { string }
+              replaces: { =true }
+            type=collected:
+              at!: { number }
+              rows!:
+                "[]":
+                  "*": { string, number, boolean, "null", "[]", "*" }
+            type=follow_up:
+              at!: { number }
+              goal!: { string }
+              earlier!: { string }
+            type=notice:
+              at!: { number }
+              text!: { string }
+            type=fix:
+              at!: { number }
+              fix!:
+                kind=heal:
+                  stepId!: { string }
+                  before!: *target.1
+                  after!: *target.1
+                kind=lesson:
+                  stepId!: { string, "null" }
+                  steps!: *steps.1
+            type=handed_back:
+              at!: { number }
+              url!: { string }
+              signedIn!: { boolean }
+            type=reached:
+              at!: { number }
+              stepId!: { string }
+              row: { integer }
+            type=rows:
+              at!: { number }
+              stepId!: { string }
+              url!: { string }
+              rows!:
+                "[]": { string }
+            type=extract:
+              at!: { number }
+              name!: { string }
+              row: { string }
+              value!:
+                string: null
+                "[]":
+                  "*": { string }
+            type=output:
+              at!: { number }
+              stepId!: { string }
+              row: { integer }
+              value!: null
+            type=log:
+              at!: { number }
+              stepId!: { string }
+              level!: { =debug, =info, =log, =warn, =error }
+              text!: { string }
+            type=download:
+              at!: { number }
+              download!:
+                path!: { string }
+                name!: { string }
+                bytes!: { integer }
+    gives: null
+  POST /jobs/:id/actions:
+    for: { operator, worker }
+    takes:
+      runner_id!: { string }
+      attempt: { integer }
+      consequential: { boolean }
+      waits:
+        reason!: { string }
+        needs_person!: { boolean }
+        "null": null
+      journal: *journal.1
+      step!: { integer }
+      action!:
+        type!: { string }
+      phase!: { =intent, =outcome }
+      ok: { boolean, "null" }
+      error: { string, "null" }
+      duration_ms: { number }
+    gives: null
+  POST /jobs/:id/finish:
+    for: { operator, worker }
+    takes:
+      runner_id!: { string }
+      attempt: { integer }
+      consequential: { boolean }
+      waits:
+        reason!: { string }
+        needs_person!: { boolean }
+        "null": null
+      journal: *journal.1
+      status!: { =succeeded, =failed, =stopped, =interrupted }
+      result: { string, number, boolean, "null", "[]", "*" }
+      error: { string, "null" }
+      verified: { boolean }
+      gives_back: { boolean }
+      downloads:
+        "[]":
+          name!: null
+          base64!: { string }
+      picture:
+        step!: { integer }
+        base64!: { string }
+    gives: null
+  POST /agent-executor/decide:
+    for: { operator, worker }
+    takes:
+      session_id!: { string }
+      task_id!: { string }
+      goal!: { string }
+      current_url!: { string }
+      screenshot_base64: { string, "null" }
+      observation: { string }
+      previous_actions:
+        "[]":
+          type!: { string }
+      error: { string, "null" }
+      files:
+        "[]": { string }
+      result_schema:
+        "*": { string, number, boolean, "null", "[]", "*" }
+      history:
+        "[]":
+          kind=step:
+            action!:
+              type!: { string }
+            sentence!: { string }
+            reasoning!: { string }
+            ok!: { boolean }
+            report!: { string }
+            isConsequential: { =true }
+          kind=takeover: null
+          kind=resumed: null
+          kind=message:
+            text!: { string }
+          kind=follow_up:
+            goal!: { string }
+            earlier!: { string }
+      remarks:
+        "[]": { string }
+      notebook:
+        plan!:
+          "[]": { string }
+        at!: { integer }
+        notes!:
+          "[]": { string }
+        rows!:
+          "[]":
+            "*": { string, number, boolean, "null", "[]", "*" }
+      check:
+        result: { string }
+    gives:
+      action:
+        type: { string }
+      reasoning: { string }
+      confidence: { number }
+      goal_progress: { number }
+      goal_achieved: { boolean }
+      further:
+        "[]":
+          type: { string }
+      entries:
+        plan:
+          "[]": { string }
+        at: { integer }
+        note: { string }
+        replacesNotes: { =true }
+        rows:
+          "[]":
+            "*": { string, number, boolean, "null", "[]", "*" }
+      flaw: { string }
+      verdict:
+        isMet: { =false }
+        left: { string }
+      usage: *usage.1
+  POST /jobs:
+    for: { operator }
+    takes:
+      url: { string }
+      goal: { string }
+      steps:
+        "[]":
+          type!: { string }
+      routine:
+        string: null
+        id!: { string }
+        name!: { string }
+        version!: { integer }
+        procedure!: *procedure.2
+        env:
+          "*": { string }
+        started_by: { =schedule, =batch }
+      params:
+        "*": { string }
+      time_zone: { string }
+      heals: { boolean }
+      when_lost: { =fail, =ask }
+      files:
+        "[]":
+          name!: null
+          base64!: { string }
+      priority: { integer }
+      idempotency_key: { string }
+      approve: { =ask, =step, =all }
+      vision: { =always, =auto, =off }
+      allow_origins:
+        "[]": { string }
+      asks_before_leaving: { boolean }
+      standing_approvals:
+        "[]":
+          id!: { string }
+          origin!: { string }
+          control!: { string }
+          reason!: { string }
+          routine: *routine.2
+          createdAt!: { string }
+      max_steps: { integer }
+      max_minutes: { number }
+      max_cost_usd: { number }
+      at_limit: { =fail, =ask }
+      wait_minutes: { number }
+      result_schema:
+        "*": { string, number, boolean, "null", "[]", "*" }
+      credentials:
+        "[]": *takes.1
+      login:
+        name!: { string }
+        origins!:
+          "[]": { string }
+        terms:
+          approve!: { =ask, =step, =all }
+          scripts!: { boolean }
+        state!:
+          cookies!:
+            "[]":
+              name!: { string }
+              value!: { string }
+              domain!: { string }
+              path!: { string }
+              expires!: { number }
+              httpOnly!: { boolean }
+              secure!: { boolean }
+              sameSite!: { =Strict, =Lax, =None }
+              partitionKey: { string }
+          origins!:
+            "[]":
+              origin!: { string }
+              localStorage!:
+                "[]":
+                  name!: { string }
+                  value!: { string }
+              sessionStorage:
+                "[]":
+                  name!: { string }
+                  value!: { string }
+              indexedDB:
+                "[]":
+                  name!: { string }
+    gives:
+      id: { string }
+  GET /jobs:
+    for: { operator }
+    takes:
+      status: { string }
+      id: { string }
+      limit: { integer }
+      cursor: { string }
+    gives:
+      jobs:
+        "[]": &item.5
+          id: { string }
+          status: *status.1
+          reason: { string, "null" }
+          needs_person: { boolean }
+          title: { string }
+          url: { string }
+          routine_id: { string }
+          started_by: { =schedule, =batch }
+          priority: { integer }
+          attempts: { integer }
+          runner_id: { string, "null" }
+          created_at: { string }
+          finished_at: { string, "null" }
+          verified: { boolean }
+          result: { string, "null" }
+          error: { string, "null" }
+          downloads:
+            "[]": { string }
+      next: { string, "null" }
+  GET /jobs/:id: &GET-jobs-id.1
+    for: { operator }
+    takes: null
+    gives: *item.5
+  GET /jobs/:id/actions:
+    for: { operator }
+    takes: null
+    gives:
+      "[]":
+        step: { integer }
+        action:
+          type: { string }
+        phase: { =intent, =outcome }
+        ok: { boolean, "null" }
+        error: { string, "null" }
+        duration_ms: { number }
+        attempt: { integer }
+  GET /jobs/:id/downloads/:name:
+    for: { operator }
+    takes: null
+    gives:
+      name: null
+      base64: { string }
+  POST /jobs/:id/cancel:
+    for: { operator }
+    takes:
+      only_if_queued: { boolean }
+    gives: *item.5
+  POST /jobs/:id/retry: *GET-jobs-id.1
+  DELETE /jobs/:id:
+    for: { operator }
+    takes: null
+    gives: null
+  GET /health:
+    for: { operator, monitor }
+    takes: null
+    gives:
+      status: { =ok }
+      version: { string }
+  GET /metrics:
+    for: { operator, monitor }
+    takes: null
+    gives: null
+  GET /limits:
+    for: { operator }
+    takes: null
+    gives:
+      "*": { integer }
+  PUT /limits:
+    for: { operator }
+    takes:
+      site!: { =*, string }
+      limit!: { integer, "null" }
+    gives:
+      "*": { integer }
+  GET /tokens:
+    for: { operator }
+    takes: null
+    gives:
+      "[]":
+        id: { string }
+        name: { string }
+        role: { =operator, =worker, =monitor }
+        created_at: { string }
+        revoked_at: { string, "null" }
+  POST /tokens:
+    for: { operator }
+    takes:
+      name!: { string }
+      role: { =operator, =worker, =monitor }
+    gives:
+      id: { string }
+      name: { string }
+      role: { =operator, =worker, =monitor }
+      created_at: { string }
+      revoked_at: { string, "null" }
+      token: { string }
+  DELETE /tokens/:id:
+    for: { operator }
+    takes: null
+    gives: null
+  GET /openapi.json: null
+MCP tools:
+  open_url:
+    on by default: null
+    takes:
+      url!: { string }
+      session: { string }
+    gives:
+      title: { string }
+      observation: { string }
+  open_browser:
+    on by default: null
+    takes:
+      url!: { string }
+      session: { string }
+      approve: { =ask, =step, =all }
+      files:
+        "[]": { string }
+    gives:
+      browser: { string }
+      watchEndpoint: { string }
+      observation: { string }
+  observe:
+    on by default: null
+    takes:
+      browser!: { string }
+      waitMs: { integer }
+    gives:
+      status: { string }
+      report: { string }
+      observation: { string }
+  ask_person:
+    on by default: null
+    takes:
+      browser!: { string }
+      reason!: { string }
+    gives:
+      status: { string }
+      report: { string }
+      observation: { string }
+  close_browser:
+    on by default: null
+    takes:
+      browser!: { string }
+    gives:
+      ok: { boolean }
+  act:
+    on by default: null
+    takes:
+      browser!: { string }
+      waitMs: { integer }
+      action!:
+        type!: { string }
+    gives:
+      status: { string }
+      report: { string }
+      observation: { string }
+  exec_code:
+    on by default: null
+    takes:
+      code!: { string }
+      url: { string }
+      session: { string }
+      approve: { =ask, =step, =all }
+    gives:
+      status: { string }
+      output: null
+  run_goal:
+    on by default: null
+    takes:
+      goal!: { string }
+      url!: { string }
+      resultSchema: { object }
+      session: { string }
+      approve: { =ask, =step, =all }
+    gives:
+      runId: { string }
+      watchEndpoint: { string }
+  run_scenario:
+    on by default: null
+    takes:
+      id!: { string }
+      params: { object }
+      environment: { string }
+      session: { string }
+      approve: { =ask, =step, =all }
+    gives:
+      runId: { string }
+      watchEndpoint: { string }
+  get_scenario_run:
+    on by default: null
+    takes:
+      runId!: { string }
+    gives: &gives.6
+      status: { string }
+      steps:
+        "[]":
+          order: { integer }
+          status: { string }
+          output: null
+      logs:
+        "[]": { string }
+  wait_for_scenario_run:
+    on by default: null
+    takes:
+      runId!: { string }
+      timeoutMs: { integer }
+      waitForPerson: { boolean }
+    gives: *gives.6
+  stop_run:
+    on by default: null
+    takes:
+      runId!: { string }
+    gives:
+      ok: { boolean }
+  create_scenario:
+    on by default: null
+    takes:
+      name!: { string }
+      steps!:
+        "[]": { object }
+      url: { string }
+      description: { string }
+      parameters:
+        "[]":
+          name!: { string }
+    gives:
+      id: { string }
+  list_scenarios:
+    on by default: null
+    takes: { object }
+    gives:
+      scenarios:
+        "[]": { object }
+  export_scenario:
+    on by default: null
+    takes:
+      id!: { string }
+    gives:
+      scenario: { object }
+  import_scenario:
+    on by default: null
+    takes:
+      scenario!: { object, string }
+      name: { string }
+    gives:
+      id: { string }
+      hasScripts: { boolean }
+  get_scenario:
+    on by default: null
+    takes:
+      id!: { string }
+    gives:
+      name: { string }
+      steps:
+        "[]": { object }
+      url: { string }
+      description: { string }
+      parameters:
+        "[]":
+          name: { string }
+      id: { string }
+      version: { integer }
+  update_scenario:
+    on by default: null
+    takes:
+      id!: { string }
+      name: { string }
+      steps:
+        "[]": { object }
+      url: { string }
+      description: { string }
+      parameters:
+        "[]":
+          name!: { string }
+    gives:
+      ok: { boolean }
+  list_sessions:
+    on by default: null
+    takes: { object }
+    gives:
+      sessions:
+        "[]": { object }
+      credentials:
+        "[]": { object }
+  log_in:
+    on by default: null
+    takes:
+      credential!: { string }
+      url!: { string }
+      session!: { string }
+    gives:
+      status: { string }
+      session: { string }
+  save_session:
+    on by default: null
+    takes:
+      browser!: { string }
+      session!: { string }
+    gives:
+      ok: { boolean }
+  delete_scenario:
+    takes:
+      id!: { string }
+    gives:
+      ok: { boolean }
+  list_steps:
+    takes:
+      id!: { string }
+    gives:
+      steps:
+        "[]": { object }
+  get_step:
+    takes:
+      id!: { string }
+      order!: { integer }
+    gives:
+      step: { object }
+  add_step:
+    takes:
+      id!: { string }
+      order: { integer }
+      step!: { object }
+    gives:
+      steps:
+        "[]": { object }
+  update_step:
+    takes:
+      id!: { string }
+      order!: { integer }
+      step!: { object }
+    gives:
+      steps:
+        "[]": { object }
+  delete_step:
+    takes:
+      id!: { string }
+      order!: { integer }
+    gives:
+      steps:
+        "[]": { object }
+  get_session:
+    takes:
+      session!: { string }
+    gives: *item.1
+  update_session:
+    takes:
+      credential!: { string }
+      url!: { string }
+      session!: { string }
+    gives:
+      status: { string }
+      session: { string }
+  delete_session:
+    takes:
+      session!: { string }
+    gives:
+      ok: { boolean }
+  list_environments:
+    takes: { object }
+    gives:
+      environments:
+        "[]":
+          name: { string }
+          urls:
+            "*": { string }
+  get_environment:
+    takes:
+      name!: { string }
+    gives:
+      name: { string }
+      urls:
+        "*": { string }
+  save_environment:
+    takes:
+      name!: { string }
+      urls!:
+        "*": { string }
+    gives:
+      ok: { boolean }
+  delete_environment:
+    takes:
+      name!: { string }
+    gives:
+      ok: { boolean }

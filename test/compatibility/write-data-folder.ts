@@ -1,0 +1,154 @@
+/** Has the built product write a data folder, and keeps it as the fixture of this version. */
+
+import assert from 'node:assert/strict'
+import { mkdtemp, readdir, readFile, realpath, rm, writeFile } from 'node:fs/promises'
+import { homedir, tmpdir } from 'node:os'
+import { basename, join } from 'node:path'
+import type { Action } from '#shared/actions'
+import type { Client } from '#shared/client'
+import { serveBuilt } from '#test/support/serve-built'
+import manifest from '../../package.json' with { type: 'json' }
+import { listen } from '../bench/pages.ts'
+import * as fixture from './data-folder.ts'
+import { ACCOUNT, type Answers, HOME, inJson, PASSPHRASE, type Question } from './data-folder.ts'
+
+/** They tell of this machine, and an engine does without them. */
+const LEFT_OUT = ['engine.log', 'lock']
+
+const site = fixture.billingSite([])
+const { origin: url } = await listen((request, response) => void site(request, response))
+
+/** Answers each question with "always". */
+async function runGoal(client: Client, goal: string, actions: Action[], status = 'succeeded') {
+  const left = [...actions]
+  const { origin: baseUrl } = await listen((_, response) =>
+    response
+      .setHeader('content-type', 'application/json')
+      .end(JSON.stringify({ action: left.shift(), reasoning: goal })),
+  )
+  const decider = { kind: 'endpoint', baseUrl } as const
+  const { runId } = await client.call('runs.start', { goal, url, decider, vision: 'off', login: 'Billing' })
+  for await (const events of client.watch('runs.events', { runId })) {
+    for (const state of events.flatMap((event) => (event.type === 'state' ? event.state : []))) {
+      if (state.phase === 'finished') assert.equal(state.status, status, state.error ?? goal)
+      if (state.phase !== 'needs_approval') continue
+      await client.call('runs.answerApproval', { runId, approvalId: state.id, approved: true, always: true })
+    }
+  }
+  return runId
+}
+
+async function record(client: Client) {
+  const { runId } = await client.call('recordings.start', { url, login: 'Billing' })
+  // A move has a keyframe only once there is a frame.
+  for await (const _ of client.watch('view.frames', { runId })) break
+  for await (const view of client.watch('view.state', { runId })) if (view.tabs[0]?.title === 'Billing') break
+  for (const down of [true, false]) {
+    const input = { kind: 'button', x: 20, y: 20, button: 'left', down, clicks: 1 } as const
+    await client.call('view.input', { runId, input: { ...input, modifiers: [] } })
+  }
+  for (const key of '77')
+    for (const down of [true, false])
+      await client.call('view.input', { runId, input: { kind: 'key', key, code: '', keyCode: 0, down, modifiers: [] } })
+  await client.call('recordings.stop', { runId })
+  await client.call('recordings.setIntent', { recordingId: runId, intent: 'Look up an invoice' })
+  await client.call('recordings.compile', { recordingId: runId })
+}
+
+async function work(client: Client) {
+  await client.call('settings.update', {
+    theme: 'dark',
+    maxSteps: 42,
+    model: { provider: 'anthropic', name: 'a-model' },
+  })
+  await client.call('settings.setApiKey', { provider: 'anthropic', apiKey: 'not-a-real-key' })
+  await client.call('credentials.add', { name: 'billing', origins: [url], ...ACCOUNT, totp: 'JBSWY3DPEHPK3PXP' })
+  await client.call('environments.save', { name: 'Staging', urls: { billing: 'https://staging.billing.example/' } })
+
+  await runGoal(client, 'Sign in', [...fixture.signInSteps, { type: 'complete' }])
+  await client.call('logins.setTerms', { name: 'Billing', terms: { approve: 'step', scripts: true } })
+  await runGoal(client, 'Finde die Größe 📦', [{ type: 'fail', reason: 'There is none.' }], 'failed')
+  const runId = await runGoal(client, 'Remind them of invoice 2041', [
+    { type: 'click', selector: 'a' },
+    { type: 'type', selector: 'input', text: '2041' },
+    { type: 'click', selector: 'button' },
+    { type: 'complete', result: 'Sent' },
+  ])
+
+  const routine = 'Remind'
+  const parameters = [{ name: 'invoice', value: '2041', type: 'number' as const }]
+  const { procedure } = await client.call('routines.saveRun', { runId, name: routine, parameters })
+  const steps = [...procedure.steps.slice(1), { kind: 'check', id: 'sent', text: 'The reminder is sent.' } as const]
+  await client.call('routines.update', { routine, base: 1, procedure: { ...procedure, steps } })
+  const timing = { when: 'every 29 February at 9', timeZone: 'Europe/Berlin' }
+  await client.call('schedules.add', { routine, ...timing, values: { invoice: '7' }, login: 'Billing' })
+
+  const file = { fileName: 'due.csv', base64: btoa('invoice\n2042\nno number\n') }
+  const options = { login: 'Billing', approve: 'all' } as const
+  const batch = await client.call('batches.start', { routine, ...file, options, skipsProblems: true })
+  for await (const state of client.watch('batches.watch', batch)) if (state.batch.status !== 'running') break
+  await record(client)
+}
+
+/** Everything that can be asked about what is stored. */
+async function questionsFor(client: Client) {
+  const questions: Question[] = []
+  const add = (name: Question['name'], input = {}) => questions.push({ name, input })
+  for (const kind of ['runs', 'routines', 'schedules', 'environments', 'approvals', 'credentials', 'logins'] as const)
+    add(`${kind}.list`)
+  add('settings.get')
+  add('settings.hasApiKey', { provider: 'anthropic' })
+  add('credentials.username', { name: 'billing' })
+  add('recordings.watchList')
+
+  for (const { id: runId, isDemonstration } of await client.call('runs.list', {})) {
+    add('runs.events', { runId })
+    for await (const events of client.watch('runs.events', { runId }))
+      for (const event of events) if (event.type === 'picture') add('runs.picture', { runId, step: event.step })
+    if (!isDemonstration) continue
+    add('recordings.watch', { runId })
+    for await (const view of client.watch('recordings.watch', { runId })) {
+      for (const { keyframe } of view!.moves)
+        if (keyframe !== null) add('recordings.keyframe', { recordingId: runId, keyframe })
+      break
+    }
+  }
+  for (const { name: routine, version: latest } of await client.call('routines.list', {})) {
+    for (let version = 1; version <= latest; version++) add('routines.get', { routine, version })
+    add('batches.list', { routine })
+    for (const { id: batchId } of await client.call('batches.list', { routine })) add('batches.watch', { batchId })
+  }
+  return questions
+}
+
+async function withEngine<Result>(home: string, task: (client: Client) => Promise<Result>) {
+  const { client, close } = await serveBuilt(home, PASSPHRASE)
+  return task(client).finally(close)
+}
+
+const home = await realpath(await mkdtemp(join(tmpdir(), 'wheelhouse-fixture-')))
+const release = join(fixture.RELEASES, manifest.version)
+try {
+  await withEngine(home, work)
+  // A second engine answers, so that the answers are of what is on the disk.
+  const kept = await withEngine(home, async (client) => {
+    const answers: Answers['answers'] = []
+    for (const question of await questionsFor(client))
+      answers.push({ ...question, answer: await fixture.ask(client, question) })
+    return { writtenAt: Date.now(), answers } satisfies Answers
+  })
+  for (const name of LEFT_OUT) await rm(join(home, name), { recursive: true, force: true })
+  await rm(release, { recursive: true, force: true })
+  await fixture.copyData(home, join(release, 'data'), [home, HOME])
+  await writeFile(join(release, 'answers.json'), `${JSON.stringify(kept, null, 1).replaceAll(inJson(home), HOME)}\n`)
+} finally {
+  await rm(home, { recursive: true, force: true })
+}
+
+const files = (await readdir(release, { recursive: true, withFileTypes: true })).filter((entry) => entry.isFile())
+for (const { parentPath, name } of files) {
+  const text = await readFile(join(parentPath, name), 'utf8')
+  for (const path of [basename(home), homedir(), process.cwd()])
+    assert.ok(!text.includes(inJson(path)), `${name} names ${path}`)
+}
+console.log(`Wrote ${files.length} files into ${release}`)
