@@ -3,27 +3,27 @@ library:
   values: { connect }
   types:
     BrowserShot:
-      data: null
+      data:
       format: { =png, =jpeg }
-      width: null
-      height: null
+      width:
+      height:
     BrowserSession:
-      id: null
-      automationEndpoint: null
-      liveViewEndpoint: null
+      id:
+      automationEndpoint:
+      liveViewEndpoint:
       click: &click.1
         argument 1!:
-          x!: null
-          y!: null
+          x!:
+          y!:
           button: { =left, =middle, =right }
-          clicks: null
+          clicks:
       type: { argument 1! }
       press:
         argument 1!: { key!, times }
-      screenshot: null
+      screenshot:
       handControlTo:
         argument 1!: { =agent, =person }
-      stop: null
+      stop:
     connect: { argument 1 }
     ConnectOptions: { name }
     Wheelhouse:
@@ -31,145 +31,145 @@ library:
       runGoal: { argument 1! }
       runRoutine: { argument 1!, argument 2 }
       registerAction: { argument 1! }
-      close: null
+      close:
     WheelhouseError:
       kind: { =usage, =unavailable, =failed }
     Action: { type! }
     BrowserOptions:
-      login: null
+      login:
       approve: { =ask, =step, =all }
-      allowOrigins: null
-      allowFiles: null
+      allowOrigins:
+      allowFiles:
       browser:
         kind: { =hidden, =window, =attached }
-        cdpUrl: null
+        cdpUrl:
     SessionOptions:
-      login: null
+      login:
       approve: { =ask, =step, =all }
-      allowOrigins: null
-      allowFiles: null
+      allowOrigins:
+      allowFiles:
       browser:
         kind: { =hidden, =window, =attached }
-        cdpUrl: null
-      url!: null
-      idleMs: null
+        cdpUrl:
+      url!:
+      idleMs:
     Page:
-      observe: null
+      observe:
       act: { argument 1! }
     Activity:
-      id: null
-      liveViewEndpoint: null
-      events: null
-      ended: null
+      id:
+      liveViewEndpoint:
+      events:
+      ended:
       answerApproval: { argument 1!, argument 2! }
       handControlTo:
         argument 1!: { =agent, =person }
-      stop: null
+      stop:
     Session:
-      id: null
-      automationEndpoint: null
-      liveViewEndpoint: null
+      id:
+      automationEndpoint:
+      liveViewEndpoint:
       click: *click.1
       type: { argument 1! }
       press:
         argument 1!: { key!, times }
-      screenshot: null
+      screenshot:
       handControlTo:
         argument 1!: { =agent, =person }
-      stop: null
-      observe: null
+      stop:
+      observe:
       act: { argument 1! }
-      events: null
-      ended: null
+      events:
+      ended:
       answerApproval: { argument 1!, argument 2! }
-      openAutomationEndpoint: null
-    Run: null
+      openAutomationEndpoint:
+    Run:
     DeciderOptions:
       decider: &decider.1
         kind: { =endpoint, =model }
-        baseUrl: null
+        baseUrl:
         model:
           provider: { =anthropic, =openai, =google, =openai-compatible }
-          name: null
-          baseUrl: null
-      apiKey: null
+          name:
+          baseUrl:
+      apiKey:
       vision: { =always, =auto, =off }
-      maxSteps: null
-      maxMinutes: null
-      maxCostUsd: null
+      maxSteps:
+      maxMinutes:
+      maxCostUsd:
       atLimit: { =fail, =ask }
     GoalOptions:
-      login: null
+      login:
       approve: { =ask, =step, =all }
-      allowOrigins: null
-      allowFiles: null
+      allowOrigins:
+      allowFiles:
       browser:
         kind: { =hidden, =window, =attached }
-        cdpUrl: null
+        cdpUrl:
       decider: *decider.1
-      apiKey: null
+      apiKey:
       vision: { =always, =auto, =off }
-      maxSteps: null
-      maxMinutes: null
-      maxCostUsd: null
+      maxSteps:
+      maxMinutes:
+      maxCostUsd:
       atLimit: { =fail, =ask }
-      goal!: null
-      url!: null
-      resultSchema: null
+      goal!:
+      url!:
+      resultSchema:
     RoutineOptions:
-      login: null
+      login:
       approve: { =ask, =step, =all }
-      allowOrigins: null
-      allowFiles: null
+      allowOrigins:
+      allowFiles:
       browser:
         kind: { =hidden, =window, =attached }
-        cdpUrl: null
+        cdpUrl:
       decider: *decider.1
-      apiKey: null
+      apiKey:
       vision: { =always, =auto, =off }
-      maxSteps: null
-      maxMinutes: null
-      maxCostUsd: null
+      maxSteps:
+      maxMinutes:
+      maxCostUsd:
       atLimit: { =fail, =ask }
-      values: null
-      environment: null
-      version: null
-      url: null
-      heals: null
+      values:
+      environment:
+      version:
+      url:
+      heals:
     Ending:
       status: { =succeeded, =failed, =stopped }
-      verified: null
-      result: null
-      error: null
+      verified:
+      result:
+      error:
       usage: { modelCalls, inputTokens, cachedTokens, outputTokens, costUsd }
-      downloads: null
-      rows: null
+      downloads:
+      rows:
     RunEvent:
       event: { =started, =step, =needs_person, =needs_approval, =driver, =finished }
-      runId: null
-      liveViewEndpoint: null
-      step: null
-      action: null
-      ok: null
-      reasoning: null
-      progress: null
-      sentence: null
-      report: null
-      reason: null
-      approvalId: null
+      runId:
+      liveViewEndpoint:
+      step:
+      action:
+      ok:
+      reasoning:
+      progress:
+      sentence:
+      report:
+      reason:
+      approvalId:
       driver: { =agent, =person }
-    FieldsSchema: null
+    FieldsSchema:
     ActionContext:
-      page: null
+      page:
       target: { ref, role, name }
-      url: null
-      signal: null
+      url:
+      signal:
     CustomAction:
-      name!: null
-      description!: null
-      fields: null
+      name!:
+      description!:
+      fields:
       target: { =required, =optional, =none }
-      consequential: null
+      consequential:
       handler!: { argument 1!, argument 2! }
 command line:
   --version: { alone, -V }
@@ -199,27 +199,27 @@ command line:
     list:
       --json: { alone }
     view:
-      argument 1!: null
+      argument 1!:
       --json: { alone }
     stop: { argument 1! }
     follow-up:
-      argument 1!: null
+      argument 1!:
       --automation: { alone }
       --csv: { with a value }
       --json: { alone }
       --goal!: { with a value }
     resume:
-      argument 1!: null
+      argument 1!:
       --csv: { with a value }
       --json: { alone }
   routine:
     save:
-      argument 1!: null
+      argument 1!:
       --name!: { with a value }
       --param: { with a value }
       --json: { alone }
     run:
-      argument 1!: null
+      argument 1!:
       --param: { with a value }
       --environment: { with a value }
       --at-version: { with a value }
@@ -245,28 +245,28 @@ command line:
     list:
       --json: { alone }
     show:
-      argument 1!: null
+      argument 1!:
       --at-version: { with a value }
       --json: { alone }
     rename: { argument 1!, argument 2! }
     roll-back: { argument 1!, argument 2! }
     delete: { argument 1! }
     export:
-      argument 1!: null
+      argument 1!:
       --format: { =routine, =playwright }
       --at-version: { with a value }
       --out: { with a value }
     import:
-      argument 1!: null
+      argument 1!:
       --name: { with a value }
       --json: { alone }
     update:
-      argument 1!: null
-      argument 2!: null
+      argument 1!:
+      argument 2!:
       --json: { alone }
     batch:
-      argument 1!: null
-      argument 2: null
+      argument 1!:
+      argument 2:
       --column: { with a value }
       --sheet: { with a value }
       --date-order: { =dmy, =mdy }
@@ -298,17 +298,17 @@ command line:
       --json: { alone }
   batch:
     list:
-      argument 1!: null
+      argument 1!:
       --json: { alone }
     results:
-      argument 1!: null
+      argument 1!:
       --out!: { with a value }
     stop: { argument 1! }
     delete: { argument 1! }
   schedule:
     add:
-      argument 1!: null
-      argument 2!: null
+      argument 1!:
+      argument 2!:
       --time-zone: { with a value }
       --param: { with a value }
       --environment: { with a value }
@@ -318,8 +318,8 @@ command line:
       --missed: { =run, =skip }
       --json: { alone }
     change:
-      argument 1!: null
-      argument 2: null
+      argument 1!:
+      argument 2:
       --time-zone: { with a value }
       --param: { with a value }
       --environment: { with a value }
@@ -330,11 +330,11 @@ command line:
       --json: { alone }
       --no-heal: { alone }
     preview:
-      argument 1!: null
+      argument 1!:
       --time-zone: { with a value }
       --json: { alone }
     list:
-      argument 1: null
+      argument 1:
       --json: { alone }
     pause: { argument 1! }
     resume: { argument 1! }
@@ -346,17 +346,17 @@ command line:
     remove: { argument 1! }
   credential:
     add:
-      argument 1!: null
+      argument 1!:
       --origin!: { with a value }
     change:
-      argument 1!: null
+      argument 1!:
       --origin: { with a value }
     list:
       --json: { alone }
     username: { argument 1! }
     remove: { argument 1! }
     import:
-      argument 1!: null
+      argument 1!:
       --rows: { with a value }
       --all: { alone }
       --json: { alone }
@@ -364,7 +364,7 @@ command line:
     list:
       --json: { alone }
     terms:
-      argument 1!: null
+      argument 1!:
       --approve: { =ask, =step, =all }
       --scripts: { alone }
       --no-scripts: { alone }
@@ -372,7 +372,7 @@ command line:
     forget: { argument 1! }
   model:
     download:
-      argument 1: null
+      argument 1:
       --yes: { alone }
   serve:
     --port: { with a value }
@@ -386,10 +386,10 @@ command line:
     --peer-url: { with a value }
     --lease-ms: { with a value }
     --keep-days: { with a value }
-  worker: null
+  worker:
   token:
     add:
-      argument 1!: null
+      argument 1!:
       --queue!: { with a value }
       --role: { =worker, =monitor, =operator }
       --json: { alone }
@@ -397,13 +397,13 @@ command line:
       --queue!: { with a value }
       --json: { alone }
     revoke:
-      argument 1!: null
+      argument 1!:
       --queue!: { with a value }
   mcp:
     --tools: { =default, =all }
-  session-start: null
-  session-act: null
-  session-end: null
+  session-start:
+  session-act:
+  session-end:
 shell:
   once:
     url!: { string }
@@ -438,8 +438,8 @@ shell:
     name!: { string }
     session-dir: { string }
 shell actions:
-  aria: null
-  observe: null
+  aria:
+  observe:
   shot:
     full: { boolean }
   click:
@@ -449,13 +449,13 @@ shell actions:
     text!: { string }
   scroll:
     y!: { string }
-  do: null
+  do:
 actions:
   navigate:
     url!: { string }
   open:
     url!: { string }
-  back: null
+  back:
   click:
     ref: { string }
     selector: { string }
@@ -533,7 +533,7 @@ actions:
   wait:
     ms: { number }
     text: { string }
-  screenshot: null
+  screenshot:
   play:
     ref: { string }
     selector: { string }
@@ -551,20 +551,20 @@ actions:
     reason!: { string }
 commands:
   app.info:
-    takes: null
+    takes:
     gives:
       version: { string }
       onlyRunId: { string, "null" }
       onlyWatches: { boolean }
       browserProblem: { string, "null" }
   browser.warm:
-    takes: null
+    takes:
     gives: { "null" }
   engine.hold:
-    takes: null
+    takes:
     gives: { "null" }
   engine.release:
-    takes: null
+    takes:
     gives:
       ending: { boolean }
   runs.start:
@@ -584,8 +584,8 @@ commands:
               cacheWrite: { number }
         kind=endpoint:
           baseUrl!: { string }
-        kind=tour: null
-        kind=none: null
+        kind=tour:
+        kind=none:
       browser: &browser.1
         kind=hidden:
           viewport: { =desktop, =mobile }
@@ -749,7 +749,7 @@ commands:
       liveViewEndpoint: { string }
       watchEndpoint: { string }
   runs.startTour:
-    takes: null
+    takes:
     gives:
       runId: { string }
       liveViewEndpoint: { string }
@@ -781,7 +781,7 @@ commands:
       watchEndpoint: { string }
   runs.addresses: *runs-again.1
   runs.list: &runs-list.1
-    takes: null
+    takes:
     gives:
       "[]":
         id: { string }
@@ -914,10 +914,10 @@ commands:
         kind=tab:
           index!: { integer }
           close!: { boolean }
-        kind=new_tab: null
+        kind=new_tab:
         kind=answer:
           answer!:
-            kind=cancel: null
+            kind=cancel:
             kind=dialog:
               text: { string }
             kind=auth:
@@ -941,11 +941,11 @@ commands:
     gives:
       text: { string }
   vault.status:
-    takes: null
+    takes:
     gives: &gives.1
       state=open:
         protection: { =keychain, =passphrase }
-      state=locked: null
+      state=locked:
       state=needs_passphrase:
         problem: { string }
       state=unavailable:
@@ -1035,7 +1035,7 @@ commands:
       name!: { string }
     gives: { "null" }
   approvals.list:
-    takes: null
+    takes:
     gives: &gives.2
       "[]":
         id: { string }
@@ -1053,7 +1053,7 @@ commands:
       id!: { string }
     gives: { "null" }
   actions.list:
-    takes: null
+    takes:
     gives:
       "[]":
         type: { string }
@@ -1105,7 +1105,7 @@ commands:
           url: { string }
           title: { string }
           observation: { string }
-          "null": null
+          "null":
   sessions.act:
     takes:
       runId!: { string }
@@ -1124,7 +1124,7 @@ commands:
         url: { string }
         title: { string }
         observation: { string }
-        "null": null
+        "null":
       action:
         type: { string }
   sessions.observe:
@@ -1180,7 +1180,7 @@ commands:
       runId!: { string }
     gives: { "null" }
   routines.list: &routines-list.1
-    takes: null
+    takes:
     gives:
       "[]": &item.2
         id: { string }
@@ -1493,7 +1493,7 @@ commands:
       liveViewEndpoint: { string }
       watchEndpoint: { string }
   environments.list:
-    takes: null
+    takes:
     gives:
       "[]":
         name: { string }
@@ -1724,8 +1724,8 @@ commands:
                   cacheWrite: { number }
             kind=endpoint:
               baseUrl: { string }
-            kind=tour: null
-            kind=none: null
+            kind=tour:
+            kind=none:
           browser: &browser.2
             kind=hidden:
               viewport: { =desktop, =mobile }
@@ -1763,7 +1763,7 @@ commands:
             message: { string }
           kind=failed:
             message: { string }
-          "null": null
+          "null":
         counts:
           all: { integer }
           succeeded: { integer }
@@ -1826,11 +1826,11 @@ commands:
         runId: { string, "null" }
         status: *status.1
         reason: { string, "null" }
-        "null": null
+        "null":
       skipped:
         at: { string }
         cause: { =missed, =overlap }
-        "null": null
+        "null":
   schedules.change:
     takes:
       when!: { string }
@@ -1864,17 +1864,17 @@ commands:
       schedules:
         "[]": *gives.4
   mcp.setup:
-    takes: null
+    takes:
     gives:
       url: { string }
       token: { string }
       commandLine:
         "[]": { string }
-        "null": null
+        "null":
       dataFolder: { string }
       platform: { string }
   mcp.renewToken:
-    takes: null
+    takes:
     gives: { "null" }
   localModel.status: &localModel-status.1
     takes:
@@ -1891,17 +1891,17 @@ commands:
       token!: { string }
     gives: { "null" }
   fleet.disconnect:
-    takes: null
+    takes:
     gives: { "null" }
   settings.get:
-    takes: null
+    takes:
     gives: &gives.5
       model:
         provider: { =anthropic, =openai, =google, =openai-compatible, =local }
         name: { string }
         baseUrl: { string }
         price: *price.2
-        "null": null
+        "null":
       theme: { =system, =light, =dark }
       maxSteps: { integer }
       maxMinutes: { number }
@@ -1918,7 +1918,7 @@ commands:
         name!: { string }
         baseUrl: { string }
         price: *price.1
-        "null": null
+        "null":
       theme: { =system, =light, =dark }
       maxSteps: { integer }
       maxMinutes: { number }
@@ -2005,9 +2005,9 @@ streams:
         type=state:
           at: { number }
           state:
-            phase=queued: null
-            phase=running: null
-            phase=paused: null
+            phase=queued:
+            phase=running:
+            phase=paused:
             phase=needs_person:
               reason: { string }
               cause: { =model, =stuck, =doubt, =lost, =step, =limit }
@@ -2023,7 +2023,7 @@ streams:
                 y: { number }
                 width: { number }
                 height: { number }
-                "null": null
+                "null":
               values:
                 "[]":
                   label: { string }
@@ -2038,7 +2038,7 @@ streams:
                   version: { integer }
                   stepId: { string }
                 login: { string }
-                "null": null
+                "null":
             phase=takeover:
               reason: { string, "null" }
               isRecorded: { =true }
@@ -2153,14 +2153,14 @@ streams:
           name: { string }
           row: { string }
           value:
-            string: null
+            string:
             "[]":
               "*": { string }
         type=output:
           at: { number }
           stepId: { string }
           row: { integer }
-          value: null
+          value:
         type=log:
           at: { number }
           stepId: { string }
@@ -2182,8 +2182,8 @@ streams:
         name: { string }
         username: { string }
         replaces: { boolean }
-        "null": null
-      "null": null
+        "null":
+      "null":
   view.frames:
     takes:
       runId!: { string }
@@ -2235,12 +2235,12 @@ streams:
           min: { string }
           max: { string }
           step: { string }
-        "null": null
+        "null":
       cursor: { string }
       copied:
         text: { string }
         at: { number }
-        "null": null
+        "null":
       realWindow: { boolean }
   actions.serve:
     takes:
@@ -2250,7 +2250,7 @@ streams:
       target: { =required, =optional, =none }
       consequential: { boolean }
     gives:
-      kind=registered: null
+      kind=registered:
       kind=call:
         callId: { string }
         fields: { "*" }
@@ -2258,13 +2258,13 @@ streams:
           ref: { string }
           role: { string }
           name: { string }
-          "null": null
+          "null":
         url: { string }
       kind=cut_short:
         callId: { string }
   routines.watchList: *routines-list.1
   recordings.watchList:
-    takes: null
+    takes:
     gives:
       "[]":
         id: { string }
@@ -2330,7 +2330,7 @@ streams:
             stepId: { string, "null" }
             problem: { string }
         canUndo: { boolean }
-        "null": null
+        "null":
       work:
         status: { =working, =done, =failed }
         request: { string, "null" }
@@ -2338,8 +2338,8 @@ streams:
           "[]": { string }
         outcome: { string, "null" }
         usage: *usage.1
-        "null": null
-      "null": null
+        "null":
+      "null":
   batches.watchList: *batches-list.1
   batches.watch:
     takes:
@@ -2361,15 +2361,15 @@ streams:
   schedules.watchList: *schedules-list.1
   localModel.download: *localModel-status.1
   fleet.status:
-    takes: null
+    takes:
     gives:
       url: { string, "null" }
       problem: { string, "null" }
-      "null": null
+      "null":
 engine routes: { ALL /view/:token/*, GET /view/:token, GET /view/:token/ws, GET /view/:token/*, ALL /mcp, GET /ws, POST /api/:name }
 fleet routes:
-  GET /link: null
-  GET /watch: null
+  GET /link:
+  GET /watch:
   POST /jobs/claim:
     for: { operator, worker }
     takes:
@@ -2385,7 +2385,7 @@ fleet routes:
         checks_endings: { boolean }
       files:
         "[]":
-          name: null
+          name:
           base64: { string }
       approve: { =ask, =step, =all }
       vision: { =always, =auto, =off }
@@ -2405,7 +2405,7 @@ fleet routes:
       steps:
         "[]":
           type: { string }
-        "null": null
+        "null":
       routine:
         spec: *routine.1
         procedure: *procedure.1
@@ -2463,7 +2463,7 @@ fleet routes:
       waits:
         reason!: { string }
         needs_person!: { boolean }
-        "null": null
+        "null":
       journal: &journal.1
         from!: { integer }
         events!:
@@ -2514,9 +2514,9 @@ fleet routes:
             type=state:
               at!: { number }
               state!:
-                phase=queued: null
-                phase=running: null
-                phase=paused: null
+                phase=queued:
+                phase=running:
+                phase=paused:
                 phase=needs_person:
                   reason!: { string }
                   cause: { =model, =stuck, =doubt, =lost, =step, =limit }
@@ -2532,7 +2532,7 @@ fleet routes:
                     y!: { number }
                     width!: { number }
                     height!: { number }
-                    "null": null
+                    "null":
                   values:
                     "[]":
                       label!: { string }
@@ -2547,7 +2547,7 @@ fleet routes:
                       version!: { integer }
                       stepId!: { string }
                     login: { string }
-                    "null": null
+                    "null":
                 phase=takeover:
                   reason!: { string, "null" }
                   isRecorded: { =true }
@@ -2662,14 +2662,14 @@ fleet routes:
               name!: { string }
               row: { string }
               value!:
-                string: null
+                string:
                 "[]":
                   "*": { string }
             type=output:
               at!: { number }
               stepId!: { string }
               row: { integer }
-              value!: null
+              value!:
             type=log:
               at!: { number }
               stepId!: { string }
@@ -2681,7 +2681,7 @@ fleet routes:
                 path!: { string }
                 name!: { string }
                 bytes!: { integer }
-    gives: null
+    gives:
   POST /jobs/:id/actions:
     for: { operator, worker }
     takes:
@@ -2691,7 +2691,7 @@ fleet routes:
       waits:
         reason!: { string }
         needs_person!: { boolean }
-        "null": null
+        "null":
       journal: *journal.1
       step!: { integer }
       action!:
@@ -2700,7 +2700,7 @@ fleet routes:
       ok: { boolean, "null" }
       error: { string, "null" }
       duration_ms: { number }
-    gives: null
+    gives:
   POST /jobs/:id/finish:
     for: { operator, worker }
     takes:
@@ -2710,7 +2710,7 @@ fleet routes:
       waits:
         reason!: { string }
         needs_person!: { boolean }
-        "null": null
+        "null":
       journal: *journal.1
       status!: { =succeeded, =failed, =stopped, =interrupted }
       result: { string, number, boolean, "null", "[]", "*" }
@@ -2719,12 +2719,12 @@ fleet routes:
       gives_back: { boolean }
       downloads:
         "[]":
-          name!: null
+          name!:
           base64!: { string }
       picture:
         step!: { integer }
         base64!: { string }
-    gives: null
+    gives:
   POST /agent-executor/decide:
     for: { operator, worker }
     takes:
@@ -2752,8 +2752,8 @@ fleet routes:
             ok!: { boolean }
             report!: { string }
             isConsequential: { =true }
-          kind=takeover: null
-          kind=resumed: null
+          kind=takeover:
+          kind=resumed:
           kind=message:
             text!: { string }
           kind=follow_up:
@@ -2805,7 +2805,7 @@ fleet routes:
         "[]":
           type!: { string }
       routine:
-        string: null
+        string:
         id!: { string }
         name!: { string }
         version!: { integer }
@@ -2820,7 +2820,7 @@ fleet routes:
       when_lost: { =fail, =ask }
       files:
         "[]":
-          name!: null
+          name!:
           base64!: { string }
       priority: { integer }
       idempotency_key: { string }
@@ -2912,11 +2912,11 @@ fleet routes:
       next: { string, "null" }
   GET /jobs/:id: &GET-jobs-id.1
     for: { operator }
-    takes: null
+    takes:
     gives: *item.5
   GET /jobs/:id/actions:
     for: { operator }
-    takes: null
+    takes:
     gives:
       "[]":
         step: { integer }
@@ -2929,9 +2929,9 @@ fleet routes:
         attempt: { integer }
   GET /jobs/:id/downloads/:name:
     for: { operator }
-    takes: null
+    takes:
     gives:
-      name: null
+      name:
       base64: { string }
   POST /jobs/:id/cancel:
     for: { operator }
@@ -2941,21 +2941,21 @@ fleet routes:
   POST /jobs/:id/retry: *GET-jobs-id.1
   DELETE /jobs/:id:
     for: { operator }
-    takes: null
-    gives: null
+    takes:
+    gives:
   GET /health:
     for: { operator, monitor }
-    takes: null
+    takes:
     gives:
       status: { =ok }
       version: { string }
   GET /metrics:
     for: { operator, monitor }
-    takes: null
-    gives: null
+    takes:
+    gives:
   GET /limits:
     for: { operator }
-    takes: null
+    takes:
     gives:
       "*": { integer }
   PUT /limits:
@@ -2967,7 +2967,7 @@ fleet routes:
       "*": { integer }
   GET /tokens:
     for: { operator }
-    takes: null
+    takes:
     gives:
       "[]":
         id: { string }
@@ -2989,12 +2989,12 @@ fleet routes:
       token: { string }
   DELETE /tokens/:id:
     for: { operator }
-    takes: null
-    gives: null
-  GET /openapi.json: null
+    takes:
+    gives:
+  GET /openapi.json:
 MCP tools:
   open_url:
-    on by default: null
+    on by default:
     takes:
       url!: { string }
       session: { string }
@@ -3002,7 +3002,7 @@ MCP tools:
       title: { string }
       observation: { string }
   open_browser:
-    on by default: null
+    on by default:
     takes:
       url!: { string }
       session: { string }
@@ -3014,7 +3014,7 @@ MCP tools:
       watchEndpoint: { string }
       observation: { string }
   observe:
-    on by default: null
+    on by default:
     takes:
       browser!: { string }
       waitMs: { integer }
@@ -3023,7 +3023,7 @@ MCP tools:
       report: { string }
       observation: { string }
   ask_person:
-    on by default: null
+    on by default:
     takes:
       browser!: { string }
       reason!: { string }
@@ -3032,13 +3032,13 @@ MCP tools:
       report: { string }
       observation: { string }
   close_browser:
-    on by default: null
+    on by default:
     takes:
       browser!: { string }
     gives:
       ok: { boolean }
   act:
-    on by default: null
+    on by default:
     takes:
       browser!: { string }
       waitMs: { integer }
@@ -3049,7 +3049,7 @@ MCP tools:
       report: { string }
       observation: { string }
   exec_code:
-    on by default: null
+    on by default:
     takes:
       code!: { string }
       url: { string }
@@ -3057,9 +3057,9 @@ MCP tools:
       approve: { =ask, =step, =all }
     gives:
       status: { string }
-      output: null
+      output:
   run_goal:
-    on by default: null
+    on by default:
     takes:
       goal!: { string }
       url!: { string }
@@ -3070,7 +3070,7 @@ MCP tools:
       runId: { string }
       watchEndpoint: { string }
   run_scenario:
-    on by default: null
+    on by default:
     takes:
       id!: { string }
       params: { object }
@@ -3081,7 +3081,7 @@ MCP tools:
       runId: { string }
       watchEndpoint: { string }
   get_scenario_run:
-    on by default: null
+    on by default:
     takes:
       runId!: { string }
     gives: &gives.6
@@ -3090,24 +3090,24 @@ MCP tools:
         "[]":
           order: { integer }
           status: { string }
-          output: null
+          output:
       logs:
         "[]": { string }
   wait_for_scenario_run:
-    on by default: null
+    on by default:
     takes:
       runId!: { string }
       timeoutMs: { integer }
       waitForPerson: { boolean }
     gives: *gives.6
   stop_run:
-    on by default: null
+    on by default:
     takes:
       runId!: { string }
     gives:
       ok: { boolean }
   create_scenario:
-    on by default: null
+    on by default:
     takes:
       name!: { string }
       steps!:
@@ -3120,19 +3120,19 @@ MCP tools:
     gives:
       id: { string }
   list_scenarios:
-    on by default: null
+    on by default:
     takes: { object }
     gives:
       scenarios:
         "[]": { object }
   export_scenario:
-    on by default: null
+    on by default:
     takes:
       id!: { string }
     gives:
       scenario: { object }
   import_scenario:
-    on by default: null
+    on by default:
     takes:
       scenario!: { object, string }
       name: { string }
@@ -3140,7 +3140,7 @@ MCP tools:
       id: { string }
       hasScripts: { boolean }
   get_scenario:
-    on by default: null
+    on by default:
     takes:
       id!: { string }
     gives:
@@ -3155,7 +3155,7 @@ MCP tools:
       id: { string }
       version: { integer }
   update_scenario:
-    on by default: null
+    on by default:
     takes:
       id!: { string }
       name: { string }
@@ -3169,7 +3169,7 @@ MCP tools:
     gives:
       ok: { boolean }
   list_sessions:
-    on by default: null
+    on by default:
     takes: { object }
     gives:
       sessions:
@@ -3177,7 +3177,7 @@ MCP tools:
       credentials:
         "[]": { object }
   log_in:
-    on by default: null
+    on by default:
     takes:
       credential!: { string }
       url!: { string }
@@ -3186,7 +3186,7 @@ MCP tools:
       status: { string }
       session: { string }
   save_session:
-    on by default: null
+    on by default:
     takes:
       browser!: { string }
       session!: { string }
