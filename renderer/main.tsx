@@ -4,7 +4,9 @@ import './styles/base.css'
 import { StrictMode } from 'react'
 import { createRoot } from 'react-dom/client'
 import { App } from './app.tsx'
+import { Commands } from './commands/commands.tsx'
 import { stayConnected } from './engine/connection.ts'
+import { Announcer } from './run/announcer.tsx'
 import { followTheme } from './theme.ts'
 
 followTheme()
@@ -15,5 +17,7 @@ if (root)
   createRoot(root).render(
     <StrictMode>
       <App />
+      <Commands />
+      <Announcer />
     </StrictMode>,
   )

@@ -1,41 +1,70 @@
-import { type BrowserWindow, Menu, type MenuItemConstructorOptions as Item } from 'electron'
+import { BrowserWindow, Menu, type MenuItemConstructorOptions as Item } from 'electron'
 import type { Route } from '#shared/route'
+import {
+  menuEventOf,
+  WINDOW_COMMAND_IDS,
+  WINDOW_COMMANDS,
+  type WindowCommand,
+  type WindowCommandId,
+} from '#shared/window-commands'
 
 const separator: Item = { type: 'separator' }
 
-export function setApplicationMenu(show: (route: Route) => void): void {
-  const newRun: Item = { label: 'New Run', accelerator: 'CmdOrCtrl+N', click: () => show({ screen: 'new-run' }) }
-  const vault: Item = { label: 'Vault', accelerator: 'CmdOrCtrl+Shift+K', click: () => show({ screen: 'vault' }) }
-  const settings: Item = { label: 'Settings…', accelerator: 'CmdOrCtrl+,', click: () => show({ screen: 'settings' }) }
-  const view: Item = {
-    label: 'View',
-    submenu: [{ role: 'resetZoom' }, { role: 'zoomIn' }, { role: 'zoomOut' }, separator, { role: 'togglefullscreen' }],
+/** The page gets a key first, and an accelerator only what it leaves, so the menu takes none from the live view. */
+export function setApplicationMenu(show: (route?: Route) => void): void {
+  const isMac = process.platform === 'darwin'
+
+  function choose(id: WindowCommandId): void {
+    const [window] = BrowserWindow.getAllWindows()
+    show(window ? undefined : WINDOW_COMMANDS[id].route)
+    void window?.webContents.executeJavaScript(`dispatchEvent(new Event('${menuEventOf(id)}'))`)
   }
+
+  function itemsOf(id: WindowCommandId): Item[] {
+    const { label, keys, startsGroup } = WINDOW_COMMANDS[id]
+    return [...(startsGroup ? [separator] : []), { id, label, accelerator: keys, click: () => choose(id) }]
+  }
+
+  function menu(name: WindowCommand['menu'], ...rest: Item[]): Item {
+    const ids = WINDOW_COMMAND_IDS.filter((id) => WINDOW_COMMANDS[id].menu === name && !(isMac && id === 'settings'))
+    return { label: isMac ? name : `&${name}`, submenu: [...ids.flatMap(itemsOf), ...rest] }
+  }
+
+  const middle: Item[] = [
+    { role: 'editMenu' },
+    menu('View', separator, { role: 'resetZoom' }, { role: 'zoomIn' }, { role: 'zoomOut' }, separator, {
+      role: 'togglefullscreen',
+    }),
+    menu('Go'),
+    menu('Run'),
+  ]
   const mac: Item[] = [
     {
       role: 'appMenu',
       submenu: [
         { role: 'about' },
+        ...itemsOf('settings'),
         separator,
-        settings,
+        { role: 'services' },
         separator,
         { role: 'hide' },
         { role: 'hideOthers' },
+        { role: 'unhide' },
         separator,
         { role: 'quit' },
       ],
     },
-    { label: 'File', submenu: [newRun, vault, separator, { role: 'close' }] },
-    { role: 'editMenu' },
-    view,
+    menu('File', separator, { role: 'close' }),
+    ...middle,
     { role: 'windowMenu' },
+    { ...menu('Help'), role: 'help' },
   ]
   const others: Item[] = [
-    { label: 'File', submenu: [newRun, vault, settings, separator, { role: 'quit' }] },
-    { role: 'editMenu' },
-    view,
+    menu('File', separator, { role: 'quit' }),
+    ...middle,
+    menu('Help', separator, { role: 'about' }),
   ]
-  Menu.setApplicationMenu(Menu.buildFromTemplate(process.platform === 'darwin' ? mac : others))
+  Menu.setApplicationMenu(Menu.buildFromTemplate(isMac ? mac : others))
 }
 
 /** Electron has no right-click menu of its own, and people paste API keys with one. */

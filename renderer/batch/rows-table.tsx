@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
 import type { PlannedRow } from '#shared/batches'
+import { SCROLLS } from '../ui/scrolls.ts'
 import styles from './batch.module.css'
 import type { Look } from './looks.ts'
 
@@ -19,7 +20,7 @@ export function RowsTable<Row extends Pick<PlannedRow, 'number' | 'values'>>(pro
   const { rows, heading, outcomeOf } = props
   const names = Object.keys(rows[0]?.values ?? {})
   return (
-    <div className={styles.rows}>
+    <div className={styles.rows} {...SCROLLS}>
       <table aria-label="Rows">
         <thead>
           <tr>
@@ -37,7 +38,7 @@ export function RowsTable<Row extends Pick<PlannedRow, 'number' | 'values'>>(pro
               <tr key={row.number}>
                 <td>{row.number}</td>
                 {names.map((name) => (
-                  <td key={name} title={row.values[name]}>
+                  <td key={name} dir="auto" title={row.values[name]}>
                     {row.values[name]}
                   </td>
                 ))}

@@ -37,6 +37,8 @@ function forwardKeys(
     event.preventDefault()
     if (shortcut === 'copy' || shortcut === 'cut') return line.copy({ cut: shortcut === 'cut' })
     if (shortcut) return onShortcut(shortcut)
+    // A key that is still down from taking control was not meant for the page.
+    if (event.repeat && !held.has(input.code)) return
     held.set(input.code, input)
     line.send(input)
   }

@@ -145,6 +145,7 @@ export function LiveView({
           <textarea
             ref={keyboard}
             className={styles.keyboard}
+            data-pane
             aria-label={`Keyboard for the page. ${LEAVE_KEY} leaves it.`}
             autoCapitalize="off"
             autoComplete="off"

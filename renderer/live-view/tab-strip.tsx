@@ -24,13 +24,14 @@ export function TabStrip({ tabs, line, onDone, onFocusAddress }: TabStripProps):
 
   return (
     <div className={styles.strip}>
-      <div className={styles.tabs} role="tablist" aria-label="Tabs">
+      {/* A tablist may hold nothing but tabs, and these have a button to close them. */}
+      <ul className={styles.tabs} aria-label="Tabs">
         {tabs.map((tab, index) => (
-          <div key={index} className={styles.tab} data-current={tab.current} title={tab.url}>
+          <li key={index} className={styles.tab} data-current={tab.current} title={tab.url}>
             <button
               type="button"
-              role="tab"
-              aria-selected={tab.current}
+              className={styles.name}
+              aria-current={tab.current}
               disabled={!line}
               onClick={() => send({ kind: 'tab', index, close: false })}
             >
@@ -44,9 +45,9 @@ export function TabStrip({ tabs, line, onDone, onFocusAddress }: TabStripProps):
                 onClick={() => send({ kind: 'tab', index, close: true })}
               />
             )}
-          </div>
+          </li>
         ))}
-      </div>
+      </ul>
       {line && (
         <IconButton
           label="New tab"

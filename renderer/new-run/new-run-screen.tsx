@@ -1,17 +1,22 @@
 import { Compass, KeyRound, TriangleAlert } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { fragmentOf } from '#shared/route'
-import { call, refreshInfo, useEngine } from '../engine/connection.ts'
-import { showRun } from '../navigation.ts'
+import { WINDOW_COMMANDS } from '#shared/window-commands'
+import { refreshInfo, useEngine } from '../engine/connection.ts'
 import { draftOf, useModelEdits } from '../settings/model-draft.ts'
 import { Button, LinkButton } from '../ui/button.tsx'
 import { Callout } from '../ui/callout.tsx'
+import { writtenKeys } from '../ui/keys.ts'
 import { Page } from '../ui/page.tsx'
 import { useTask } from '../ui/use-task.ts'
 import { useDraft } from './draft.ts'
+import styles from './goal-form.module.css'
 import { GoalForm } from './goal-form.tsx'
 import { RunOptions } from './run-options.tsx'
 import { SignIn } from './sign-in.tsx'
+import { startTour } from './tour.ts'
+
+const keysOf = (id: 'palette' | 'shortcuts'): string => writtenKeys(WINDOW_COMMANDS[id].keys ?? '')
 
 function MissingBrowser({ problem }: { problem: string }): ReactNode {
   const [checking, check] = useTask()
@@ -46,7 +51,6 @@ function MissingModel(): ReactNode {
 
 function TourOffer(): ReactNode {
   const [starting, start] = useTask()
-  const startTour = async (): Promise<void> => showRun(await call('runs.startTour', {}))
   const action = (
     <Button busy={starting} onClick={() => start(startTour)}>
       Take the tour
@@ -71,9 +75,15 @@ export function NewRunScreen(): ReactNode {
       <GoalForm />
       {browserProblem && <MissingBrowser problem={browserProblem} />}
       {!hasModel && !isRemote && <MissingModel />}
+      {/* Until there is a model the tour is all that can be done, so it must be in sight in a low window. */}
+      {!hasModel && <TourOffer />}
       <SignIn />
       <RunOptions />
-      <TourOffer />
+      {hasModel && <TourOffer />}
+      <p className={styles.keys}>
+        <kbd>{keysOf('palette')}</kbd> finds any command, routine or run. <kbd>{keysOf('shortcuts')}</kbd> lists the
+        shortcuts.
+      </p>
     </Page>
   )
 }

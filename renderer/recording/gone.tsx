@@ -1,14 +1,42 @@
 import { Clapperboard } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { fragmentOf } from '#shared/route'
+import type { Ending } from '#shared/runs'
+import { useStream } from '../engine/use-stream.ts'
+import { Offer } from '../run/offer-card.tsx'
 import { LinkButton } from '../ui/button.tsx'
 import { Empty } from '../ui/empty.tsx'
+import styles from './gone.module.css'
 
-export function RecordingGone(): ReactNode {
+export function RecordingGone({ error, children }: { error?: string | null; children?: ReactNode }): ReactNode {
   return (
-    <Empty icon={<Clapperboard />} title="There is no recording here">
-      <p>It has become a routine, or was deleted.</p>
-      <LinkButton href={fragmentOf({ screen: 'routines' })}>Show the routines</LinkButton>
+    <Empty icon={<Clapperboard />} title="This recording is closed">
+      <p>It has become a routine, or was deleted. Its moves and pictures are not kept after that.</p>
+      {error && <p>Its run ended with: {error}</p>}
+      <div className={styles.buttons}>
+        <LinkButton href={fragmentOf({ screen: 'routines' })}>Show the routines</LinkButton>
+        {children}
+      </div>
     </Empty>
+  )
+}
+
+interface UnlessGoneProps {
+  recordingId: string
+  ending: Ending | null
+  /** What can still be done with the run. */
+  actions: ReactNode
+  children: ReactNode
+}
+
+/** A demonstration's run outlives its recording, and then has nothing of its own to show. */
+export function UnlessGone({ recordingId, ending, actions, children }: UnlessGoneProps): ReactNode {
+  const { data: recording } = useStream('recordings.watch', { runId: recordingId })
+  if (!ending || recording !== null) return children
+  return (
+    <main className={styles.gone}>
+      <RecordingGone error={ending.error}>{actions}</RecordingGone>
+      <Offer runId={recordingId} hidden={false} />
+    </main>
   )
 }

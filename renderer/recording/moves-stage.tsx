@@ -1,10 +1,12 @@
-import { ChevronLeft, ChevronRight, MousePointerClick, TriangleAlert } from 'lucide-react'
+import { ChevronLeft, ChevronRight, EyeOff, MousePointerClick, TriangleAlert, Undo2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { RecordingView } from '#shared/recording-commands'
+import { call } from '../engine/connection.ts'
 import { Offer } from '../run/offer-card.tsx'
-import { IconButton } from '../ui/button.tsx'
+import { Button, IconButton } from '../ui/button.tsx'
 import { Callout } from '../ui/callout.tsx'
 import { Empty } from '../ui/empty.tsx'
+import { attempt } from '../ui/errors.ts'
 import { formatAmount } from '../ui/format.ts'
 import { CompileBar } from './compile-bar.tsx'
 import { Keyframe } from './keyframe.tsx'
@@ -32,8 +34,21 @@ function Warnings({ cutOff, moves, leftOut }: RecordingView): ReactNode {
 
 export function MovesStage({ recording, onCompiled }: { recording: RecordingView; onCompiled: () => void }): ReactNode {
   const { id, moves, leftOut } = recording
-  const [chosen, choose] = useState(0)
+  const [{ anchor, chosen }, setRange] = useState({ anchor: 0, chosen: 0 })
   const move = moves[chosen]
+  const range = moves.slice(Math.min(anchor, chosen), Math.max(anchor, chosen) + 1)
+  const isRangeOut = range.every((each) => leftOut.includes(each.id))
+
+  function choose(index: number, extend = false): void {
+    const next = Math.min(moves.length - 1, Math.max(0, index))
+    setRange({ anchor: extend ? anchor : next, chosen: next })
+  }
+
+  function toggleRange(): void {
+    const change = { recordingId: id, isLeftOut: !isRangeOut }
+    attempt(Promise.all(range.map((each) => call('recordings.leaveOut', { ...change, moveId: each.id }))))
+  }
+
   return (
     <>
       <section className={styles.picture} aria-label="Keyframe">
@@ -68,7 +83,7 @@ export function MovesStage({ recording, onCompiled }: { recording: RecordingView
         </div>
         <Warnings {...recording} />
       </section>
-      <aside className={review.side}>
+      <aside className={review.side} aria-label="The recorded moves">
         <Offer runId={id} hidden={false} />
         <ol className={styles.moves} aria-label="Moves">
           {moves.map((each, index) => (
@@ -78,11 +93,26 @@ export function MovesStage({ recording, onCompiled }: { recording: RecordingView
               move={each}
               index={index}
               isChosen={index === chosen}
+              isInRange={range.includes(each)}
               isLeftOut={leftOut.includes(each.id)}
-              onChoose={(next) => choose(Math.min(moves.length - 1, Math.max(0, next)))}
+              onChoose={choose}
+              onToggleRange={toggleRange}
             />
           ))}
         </ol>
+        {moves.length > 1 && (
+          <div className={styles.range}>
+            {range.length > 1 ? (
+              <Button icon={isRangeOut ? Undo2 : EyeOff} onClick={toggleRange}>
+                {isRangeOut ? `Put ${range.length} moves back` : `Leave ${range.length} moves out`}
+              </Button>
+            ) : (
+              <p>
+                Hold <kbd>Shift</kbd> to choose several, and leave them out together.
+              </p>
+            )}
+          </div>
+        )}
       </aside>
       <CompileBar recording={recording} onCompiled={onCompiled} />
     </>

@@ -13,7 +13,7 @@ import { FormDialog } from '../ui/form-dialog.tsx'
 import { TextField } from '../ui/text-field.tsx'
 import { openVault } from '../vault/unlocking.ts'
 
-function RecordDialog({ onClose }: { onClose: () => void }): ReactNode {
+export function RecordDialog({ onClose }: { onClose: () => void }): ReactNode {
   const [typed, setTyped] = useState('')
   const [chosenLogin, chooseLogin] = useState<string | null>()
   const [realWindow, setRealWindow] = useState(false)

@@ -8,6 +8,7 @@ import { Button } from '../ui/button.tsx'
 import { Callout } from '../ui/callout.tsx'
 import { Empty } from '../ui/empty.tsx'
 import { formatAmount, formatDuration, formatSite } from '../ui/format.ts'
+import { SCROLLS } from '../ui/scrolls.ts'
 import { useNow } from '../ui/use-now.ts'
 import { useTask } from '../ui/use-task.ts'
 import { RecordingGone } from './gone.tsx'
@@ -33,7 +34,7 @@ function Moves({ moves, isActive }: RecordingView): ReactNode {
       </Empty>
     )
   return (
-    <ol ref={scroller} className={styles.moves} aria-label="Moves">
+    <ol ref={scroller} className={styles.moves} aria-label="Moves" {...SCROLLS}>
       {moves.map((move, index) => (
         <MoveRow key={move.id} move={move} number={index + 1} />
       ))}
@@ -56,6 +57,7 @@ function WayOn({ id, isActive }: RecordingView): ReactNode {
   return (
     <Button
       look="primary"
+      command={isActive ? 'finishRecording' : undefined}
       icon={isActive ? Check : undefined}
       busy={busy}
       onClick={isActive ? () => start(finish) : review}

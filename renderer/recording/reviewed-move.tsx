@@ -21,8 +21,11 @@ interface ReviewedMoveProps {
   move: RecordedMove
   index: number
   isChosen: boolean
+  isInRange: boolean
   isLeftOut: boolean
-  onChoose: (index: number) => void
+  /** With `extend`, the moves up to it join the range. */
+  onChoose: (index: number, extend: boolean) => void
+  onToggleRange: () => void
 }
 
 /** Only the chosen move is in the tab order. The arrow keys lead to the others. */
@@ -31,8 +34,10 @@ export function ReviewedMove({
   move,
   index,
   isChosen,
+  isInRange,
   isLeftOut,
   onChoose,
+  onToggleRange,
 }: ReviewedMoveProps): ReactNode {
   const chooser = useRef<HTMLButtonElement>(null)
   const tabIndex = isChosen ? 0 : -1
@@ -49,15 +54,16 @@ export function ReviewedMove({
         ref={chooser}
         type="button"
         className={styles.choose}
-        aria-label={`Move ${index + 1}: ${move.sentence}`}
-        aria-pressed={isChosen}
+        aria-label={`Move ${index + 1}${isLeftOut ? ', left out' : ''}: ${move.sentence}`}
+        aria-pressed={isInRange}
         tabIndex={tabIndex}
-        onClick={() => onChoose(index)}
+        onClick={(event) => onChoose(index, event.shiftKey)}
         onKeyDown={(event) => {
+          if (event.key === 'Delete' || event.key === 'Backspace') return onToggleRange()
           const by = ARROWS[event.key]
           if (!by) return
           event.preventDefault()
-          onChoose(index + by)
+          onChoose(index + by, event.shiftKey)
         }}
       />
       <span className={styles.leaveOut} data-shown={isChosen || isLeftOut}>

@@ -40,6 +40,7 @@ export function ProcedureEditor(editing: Editing): ReactNode {
         ) : (
           <StepList
             steps={procedure.steps}
+            startUrl={procedure.url}
             problems={problems}
             controlsOf={(step, place) => <StepControls {...editing} step={step} place={place} />}
           />

@@ -59,7 +59,7 @@ export function RoutineActions({ routine }: { routine: RoutineSummary }): ReactN
       >
         <IconButton label="Rename, export or delete" icon={Ellipsis} />
       </Menu>
-      <Button look="primary" icon={Play} onClick={() => open('run')}>
+      <Button command="runRoutine" look="primary" icon={Play} onClick={() => open('run')}>
         Run…
       </Button>
       {opened === 'run' && <RunDialog routine={routine} onClose={close} />}

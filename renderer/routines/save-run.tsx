@@ -111,7 +111,7 @@ function SaveDialog({ runId, preview, onClose }: { runId: string; preview: Previ
       ))}
       <details className={styles.disclosure}>
         <summary>{formatAmount(steps.length, 'step')}</summary>
-        <StepList steps={steps} />
+        <StepList steps={steps} startUrl={preview.procedure.url} />
       </details>
     </FormDialog>
   )
@@ -122,7 +122,11 @@ export function SaveRunButton({ runId }: { runId: string }): ReactNode {
   const [, start] = useTask()
   return (
     <>
-      <Button icon={BookmarkPlus} onClick={() => start(() => call('routines.previewRun', { runId }).then(setPreview))}>
+      <Button
+        command="saveRun"
+        icon={BookmarkPlus}
+        onClick={() => start(() => call('routines.previewRun', { runId }).then(setPreview))}
+      >
         Save as routine
       </Button>
       {preview && <SaveDialog runId={runId} preview={preview} onClose={() => setPreview(null)} />}

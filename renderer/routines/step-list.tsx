@@ -23,6 +23,7 @@ import type { Step } from '#shared/routines'
 import { sentenceOf } from '#shared/step-sentence'
 import { Code } from '../ui/code.tsx'
 import { Details } from '../ui/details.tsx'
+import { SignInNote } from './sign-in-note.tsx'
 import styles from './step-list.module.css'
 
 /** By the kind of a step, or the type of its action. */
@@ -63,19 +64,27 @@ export interface Place {
   parent: Step | undefined
 }
 
+/** Within a sign-in, `{{username}}` is the credential's, and no parameter. */
+function sentenceWithin(parent: Step | undefined, step: Step): string {
+  const sentence = sentenceOf(step)
+  return parent?.kind === 'sign_in' ? sentence.replace('"{{username}}"', 'the credential’s username') : sentence
+}
+
 interface StepListProps {
   steps: Step[]
+  startUrl: string
   problems?: OutputOf<'routines.check'>
   controlsOf?: (step: Step, place: Place) => ReactNode
   within?: { step: Step; number: string }
 }
 
 export function StepList({ steps, within, ...shared }: StepListProps): ReactNode {
-  const { problems = [], controlsOf } = shared
+  const { problems = [], controlsOf, startUrl } = shared
   return (
     <ol className={styles.steps}>
       {steps.map((step, index) => {
         const number = within ? `${within.number}.${index + 1}` : `${index + 1}`
+        const sentence = sentenceWithin(within?.step, step)
         const Icon = ICONS[step.kind === 'action' ? step.action.type : step.kind] ?? MousePointerClick
         return (
           <li key={step.id}>
@@ -84,13 +93,14 @@ export function StepList({ steps, within, ...shared }: StepListProps): ReactNode
               <Icon />
               <div className={styles.words}>
                 <p>
-                  <Templated>{step.name || sentenceOf(step)}</Templated>
+                  <Templated>{step.name || sentence}</Templated>
                 </p>
                 {step.name && (
                   <small>
-                    <Templated>{sentenceOf(step)}</Templated>
+                    <Templated>{sentence}</Templated>
                   </small>
                 )}
+                {step.kind === 'sign_in' && <SignInNote step={step} startUrl={startUrl} />}
                 {problems
                   .filter(({ stepId }) => stepId === step.id)
                   .map(({ problem }) => (

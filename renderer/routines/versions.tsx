@@ -32,7 +32,7 @@ function VersionDialog({ routine, version: { number, note, createdAt }, onClose 
   const parameters = data?.procedure.parameters.map(inWords).join(', ')
   return (
     <Modal
-      size="large"
+      size="wide"
       title={`Version ${number}`}
       description={`${note} · ${formatMoment(Date.parse(createdAt))}`}
       onClose={onClose}
@@ -42,7 +42,9 @@ function VersionDialog({ routine, version: { number, note, createdAt }, onClose 
           <Templated>{`Starts at ${data.procedure.url}${parameters && `\nParameters: ${parameters}`}`}</Templated>
         </p>
       )}
-      <div className={styles.scroller}>{data && <StepList steps={data.procedure.steps} />}</div>
+      <div className={styles.scroller}>
+        {data && <StepList steps={data.procedure.steps} startUrl={data.procedure.url} />}
+      </div>
       <ModalProblem title="That did not work" problem={error ?? failure} />
       <div className={dialog.buttons}>
         <ModalCancel>Close</ModalCancel>

@@ -1,5 +1,5 @@
 import { Maximize2, Minimize2 } from 'lucide-react'
-import { type ReactNode, useRef, useState } from 'react'
+import { type ReactNode, useEffect, useRef, useState } from 'react'
 import { useStore } from 'zustand'
 import { useShallow } from 'zustand/shallow'
 import type { ViewState } from '#shared/view'
@@ -56,6 +56,15 @@ export function BrowserPane(props: BrowserPaneProps): ReactNode {
   const controlBar = useRef<HTMLElement>(null)
   const keyboard = useRef<HTMLTextAreaElement>(null)
 
+  const isDriven = line !== null
+  // The page's keyboard and Hand back go when the takeover does, and would take the focus with them.
+  useEffect(() => {
+    const bar = controlBar.current
+    return () => {
+      if (isDriven && document.activeElement === document.body) bar?.focus()
+    }
+  }, [isDriven])
+
   const focusPage = (): void => keyboard.current?.focus()
   const focusAddress = (): void => addressBox.current?.focus()
   // Never a button, on which a key that was meant for the page would land.
@@ -95,6 +104,7 @@ export function BrowserPane(props: BrowserPaneProps): ReactNode {
           />
           <IconButton
             label={enlarged ? 'Show the side panels' : 'Enlarge the page'}
+            command="enlarge"
             icon={enlarged ? Minimize2 : Maximize2}
             disabled={!onlyWatches && hasQuestion(run.state)}
             onClick={() => {

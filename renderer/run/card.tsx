@@ -1,5 +1,6 @@
 import type { LucideIcon } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { SCROLLS } from '../ui/scrolls.ts'
 import type { Tone } from '../ui/tone.ts'
 import styles from './card.module.css'
 
@@ -15,13 +16,12 @@ interface CardProps {
 /** A question to the operator. It is outside the timeline, so that it cannot be scrolled away. */
 export function Card({ tone, icon: Icon, title, footer, children }: CardProps): ReactNode {
   return (
-    <section className={styles.card} data-tone={tone} aria-label={title}>
+    <section className={styles.card} data-tone={tone} data-pane aria-label={title}>
       <h2>
         <Icon />
         {title}
       </h2>
-      {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- the keyboard has to scroll it */}
-      <div className={styles.body} tabIndex={0}>
+      <div className={styles.body} {...SCROLLS}>
         {children}
       </div>
       {footer}

@@ -33,7 +33,15 @@ function HandBack({ runId, run }: Pick<ControlBarProps, 'runId' | 'run'>): React
         start(() => call('runs.handBack', { runId, note: note.trim() || undefined }))
       }}
     >
-      <Button type="submit" look="person" icon={Undo2} busy={busy} onMouseDown={ignoreRepeat} onClick={ignoreRepeat}>
+      <Button
+        type="submit"
+        command="handBack"
+        look="person"
+        icon={Undo2}
+        busy={busy}
+        onMouseDown={ignoreRepeat}
+        onClick={ignoreRepeat}
+      >
         Hand back
       </Button>
       {hasReader(run) && (
@@ -55,6 +63,7 @@ function TakeControl({ runId, run: { state, spec } }: Pick<ControlBarProps, 'run
       <Button
         look={state.phase === 'needs_person' && !state.cause && !asksInWords(state) ? 'primary' : 'outline'}
         icon={Hand}
+        command="takeControl"
         onClick={take(false)}
       >
         Take control
@@ -63,6 +72,7 @@ function TakeControl({ runId, run: { state, spec } }: Pick<ControlBarProps, 'run
         <Button
           look="quiet"
           icon={CircleDot}
+          command="teach"
           title="Take control, and record what you do for a routine"
           onClick={take(true)}
         >
@@ -80,6 +90,7 @@ function RealWindow({ runId }: { runId: string }): ReactNode {
       <Button
         look="quiet"
         icon={AppWindow}
+        command="realWindow"
         busy={busy}
         aria-label="Use a real window"
         title="Use a real window: for passkeys, and sites that refuse a hidden browser"
@@ -104,16 +115,16 @@ function LiveActions({ runId, run, realWindow }: ControlBarProps): ReactNode {
       <div className={styles.end}>
         {mayReopen && <RealWindow runId={runId} />}
         {state.phase === 'running' && !spec.isDemonstration && (
-          <Button icon={Pause} onClick={send('runs.pause')}>
+          <Button command="pause" icon={Pause} onClick={send('runs.pause')}>
             Pause
           </Button>
         )}
         {state.phase === 'paused' && (
-          <Button look="primary" icon={Play} onClick={send('runs.resume')}>
+          <Button command="pause" look="primary" icon={Play} onClick={send('runs.resume')}>
             Resume
           </Button>
         )}
-        <Button icon={Square} onClick={send('runs.stop')}>
+        <Button command="stop" icon={Square} onClick={send('runs.stop')}>
           Stop
         </Button>
       </div>
@@ -126,8 +137,9 @@ export function ControlBar({ ref, ...props }: ControlBarProps & { ref: Ref<HTMLE
   const onlyWatches = useOnlyWatches()
   const { tone, icon: Icon, title, detail } = standingOf(run, onlyWatches)
   return (
-    <footer ref={ref} tabIndex={-1} className={styles.bar} data-tone={tone}>
-      <output className={styles.standing} aria-live="polite" aria-atomic>
+    <footer ref={ref} tabIndex={-1} data-pane className={styles.bar} data-tone={tone}>
+      {/* A change of driver also moves the focus, and a screen reader would drop a polite announcement for that. */}
+      <output className={styles.standing} aria-live="assertive" aria-atomic>
         <span className={styles.badge}>
           <Icon />
         </span>

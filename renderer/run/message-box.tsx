@@ -42,6 +42,7 @@ export function MessageBox({ runId, run }: { runId: string; run: Run }): ReactNo
     <div className={styles.box} data-awaited={isAwaited}>
       <textarea
         ref={box}
+        data-pane
         aria-label={isResting ? 'Follow-up goal' : `Message to ${readerOf(run.spec)}`}
         rows={2}
         placeholder={placeholderOf(run)}

@@ -1,5 +1,6 @@
 import { Check, Circle, CircleDot } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { SCROLLS } from '../ui/scrolls.ts'
 import type { Run } from './fold.ts'
 import styles from './plan.module.css'
 import { endingOf, hasQuestion, standingOf } from './standing.ts'
@@ -17,11 +18,11 @@ export function Plan({ run }: { run: Run }): ReactNode {
         Plan, {isDone ? 'all done' : `${current + 1} of ${items.length}`}
         {!isDone && <span>: {items[current]}</span>}
       </summary>
-      <ol aria-label="Plan">
+      <ol aria-label="Plan" {...SCROLLS}>
         {items.map((item, index) => (
           <li key={index} aria-current={index === current && 'step'}>
             {index < current ? <Check /> : index === current ? <CircleDot /> : <Circle />}
-            {item}
+            <p>{item}</p>
           </li>
         ))}
       </ol>

@@ -23,7 +23,7 @@ function Resume({ runId }: { runId: string }): ReactNode {
   const resume = (): Promise<null> =>
     retryUnlocked('The model’s API key is kept in it.', () => call('runs.resume', { runId }))
   return (
-    <Button look="primary" icon={Play} busy={busy} onClick={() => start(resume)}>
+    <Button command="pause" look="primary" icon={Play} busy={busy} onClick={() => start(resume)}>
       Resume
     </Button>
   )

@@ -8,6 +8,7 @@ import { attempt } from '../ui/errors.ts'
 import { saveFile } from '../ui/files.ts'
 import { formatAmount, formatNumber } from '../ui/format.ts'
 import { Modal, ModalCancel } from '../ui/modal.tsx'
+import { SCROLLS } from '../ui/scrolls.ts'
 import styles from './findings.module.css'
 
 const MOST_SHOWN = { small: 100, large: 2000 }
@@ -22,8 +23,7 @@ export function RowsTable({ rows, size = 'small' }: { rows: Row[]; size?: keyof 
   const shown = rows.slice(0, MOST_SHOWN[size])
   const columns = columnsOf(shown)
   return (
-    // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- the keyboard has to scroll it
-    <div className={styles.value} data-size={size} tabIndex={0}>
+    <div className={styles.value} data-size={size} {...SCROLLS}>
       <table>
         <thead>
           <tr>

@@ -2,12 +2,14 @@ import { CircleAlert } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { fragmentOf } from '#shared/route'
 import { useOnlyWatches } from '../engine/connection.ts'
+import { UnlessGone } from '../recording/gone.tsx'
 import { RecordingPanel } from '../recording/recording-panel.tsx'
 import { LinkButton } from '../ui/button.tsx'
 import { Empty } from '../ui/empty.tsx'
 import { ConnectionToast } from '../ui/toasts.tsx'
 import { BrowserPane } from './browser-pane.tsx'
 import { Downloads } from './downloads.tsx'
+import { HistoryActions } from './history-actions.tsx'
 import { KeepFixes } from './keep-fixes.tsx'
 import { MessageBox } from './message-box.tsx'
 import { Offer } from './offer-card.tsx'
@@ -44,7 +46,8 @@ export function RunScreen({ runId, alone = false }: RunScreenProps): ReactNode {
   }
 
   const { phase } = run.state
-  const finished = endingOf(run.state) !== null
+  const ending = endingOf(run.state)
+  const finished = ending !== null
   // A run's own address cannot start another goal.
   const takesMessage = hasReader(run) && (phase === 'resting' ? !alone : !finished && !onlyWatches)
   // Nobody should drive or approve while looking at an old picture, or without the reasons in sight.
@@ -53,7 +56,7 @@ export function RunScreen({ runId, alone = false }: RunScreenProps): ReactNode {
   const enlarged = wantsEnlarged && !finished && !asking
   if (needsPresent && chosenStep !== null) setChosenStep(null)
 
-  return (
+  const screen = (
     <main className={styles.screen} data-enlarged={enlarged} data-asking={asking}>
       <BrowserPane
         key={run.resumes}
@@ -86,5 +89,11 @@ export function RunScreen({ runId, alone = false }: RunScreenProps): ReactNode {
       {/* The engine of a command-line run leaves when the run ends, and that is no loss. */}
       {alone && !finished && <ConnectionToast />}
     </main>
+  )
+  if (!run.spec.isDemonstration || alone) return screen
+  return (
+    <UnlessGone recordingId={runId} ending={ending} actions={<HistoryActions runId={runId} run={run} />}>
+      {screen}
+    </UnlessGone>
   )
 }

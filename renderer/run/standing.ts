@@ -15,7 +15,7 @@ import {
   Unplug,
   Workflow,
 } from 'lucide-react'
-import type { Ending, RunSpec, RunState } from '#shared/runs'
+import type { Ending, RunSpec, RunState, RunSummary } from '#shared/runs'
 import type { Tone } from '../ui/tone.ts'
 import type { Run } from './fold.ts'
 
@@ -207,3 +207,12 @@ export function hasReader({ spec, state }: Run): boolean {
   if (!isReplay(spec)) return !spec.isDemonstration
   return state.phase === 'needs_person' && (state.cause === undefined || state.cause === 'stuck')
 }
+
+/** Only success is 100%. A last step that was taken but did not work out leaves a run where it stood before. */
+export function progressOf({ progress, state, entries }: Run): number {
+  if (progress < 100 || endingOf(state)?.status === 'succeeded') return progress
+  return entries.filter((entry) => entry.kind === 'step').findLast((step) => step.progress < 100)?.progress ?? 0
+}
+
+/** A demonstration waits for as long as it is recorded, but calls nobody. */
+export const needsYou = ({ status, isDemonstration }: RunSummary): boolean => status === 'waiting' && !isDemonstration

@@ -83,7 +83,9 @@ export function StepPicture({ runId, run, chosenStep, lastFrame }: StepPicturePr
   if (step === null)
     return (
       <Empty icon={<ImageOff />} title="No picture">
-        None had been taken by this point of the run.
+        {run.spec.isDemonstration
+          ? 'A recording’s pictures are in its review.'
+          : 'None had been taken by this point of the run.'}
       </Empty>
     )
   return (

@@ -3,11 +3,12 @@ import type { ReactNode } from 'react'
 import { fragmentOf } from '#shared/route'
 import type { DeciderChoice, ReplaySpec } from '#shared/runs'
 import { formatCost, formatCount, formatDuration, formatMoment, formatSite } from '../ui/format.ts'
+import { SCROLLS } from '../ui/scrolls.ts'
 import { Title } from '../ui/title.tsx'
 import { useNow } from '../ui/use-now.ts'
 import { activeMs, lastStep, type Run } from './fold.ts'
 import { Plan } from './plan.tsx'
-import { isLent, isReplay, standingOf } from './standing.ts'
+import { isLent, isReplay, progressOf, standingOf } from './standing.ts'
 import styles from './summary.module.css'
 
 function nameOf(decider: DeciderChoice): string {
@@ -40,7 +41,7 @@ function Values({ routine: { values, environment } }: { routine: ReplaySpec }): 
   const pairs = [...Object.entries(values), ...(environment ? [['Environment', environment]] : [])]
   if (pairs.length === 0) return null
   return (
-    <dl className={styles.values}>
+    <dl className={styles.values} {...SCROLLS}>
       {pairs.map(([name, value], index) => (
         <div key={index}>
           <dt>{name}</dt>
@@ -72,18 +73,20 @@ export function Summary({ run, alone }: { run: Run; alone: boolean }): ReactNode
   const { spec, usage } = run
   const { routine } = spec
   const isFree = (isReplay(spec) || isLent(spec) || spec.decider.kind === 'none') && usage.modelCalls === 0
-  const percent = Math.round(Math.min(100, Math.max(0, run.progress)))
+  const percent = Math.round(Math.min(100, Math.max(0, progressOf(run))))
   return (
     <header className={styles.summary}>
-      <Title>
-        {routine && !alone ? (
-          <a href={fragmentOf({ screen: 'routine', routineId: routine.id })} title="Open the routine">
-            {routine.name}
-          </a>
-        ) : (
-          (routine?.name ?? spec.goal)
-        )}
-      </Title>
+      <div className={styles.goal} {...SCROLLS}>
+        <Title>
+          {routine && !alone ? (
+            <a href={fragmentOf({ screen: 'routine', routineId: routine.id })} title="Open the routine">
+              {routine.name}
+            </a>
+          ) : (
+            (routine?.name ?? spec.goal)
+          )}
+        </Title>
+      </div>
       <p className={styles.origin}>
         {spec.client && (
           <span className={styles.decider} title="The program that started this run">

@@ -1,17 +1,40 @@
 import type { LucideIcon } from 'lucide-react'
 import type { ComponentProps, ReactNode } from 'react'
+import { WINDOW_COMMANDS, type WindowCommandId } from '#shared/window-commands'
 import styles from './button.module.css'
+import { ariaKeys, writtenKeys } from './keys.ts'
 import { Spinner } from './spinner.tsx'
 
 interface ButtonProps extends Omit<ComponentProps<'button'>, 'className'> {
   look?: 'primary' | 'person' | 'danger' | 'outline' | 'quiet'
   icon?: LucideIcon
   busy?: boolean
+  /** The command of the menu and the palette that presses it. */
+  command?: WindowCommandId
 }
 
-export function Button({ look = 'outline', icon: Icon, busy, disabled, children, ...rest }: ButtonProps): ReactNode {
+export function Button({
+  look = 'outline',
+  icon: Icon,
+  busy,
+  disabled,
+  command,
+  title,
+  children,
+  ...rest
+}: ButtonProps): ReactNode {
+  const keys = command && WINDOW_COMMANDS[command].keys
   return (
-    <button type="button" className={styles.button} data-look={look} disabled={busy || disabled} {...rest}>
+    <button
+      type="button"
+      className={styles.button}
+      data-look={look}
+      data-command={command}
+      aria-keyshortcuts={keys && ariaKeys(keys)}
+      title={keys ? `${title ?? WINDOW_COMMANDS[command].label} (${writtenKeys(keys)})` : title}
+      disabled={busy || disabled}
+      {...rest}
+    >
       {busy ? <Spinner /> : Icon && <Icon />}
       {children && <span>{children}</span>}
     </button>

@@ -8,15 +8,31 @@ import styles from './dialog.module.css'
 interface ModalProps {
   title: string
   description?: ReactNode
-  size?: 'medium' | 'large'
+  size?: 'medium' | 'wide' | 'large' | 'palette'
   role?: 'dialog' | 'alertdialog'
   onClose: () => void
+  /** Called when it is gone, and the focus is back where it was. */
+  onClosed?: () => void
   children: ReactNode
 }
 
 /** A dialog over the whole window, for as long as it is rendered. A click beside it does not lose what was typed. */
-export function Modal({ title, description, size, role = 'dialog', onClose, children }: ModalProps): ReactNode {
+export function Modal({
+  title,
+  description,
+  size,
+  role = 'dialog',
+  onClose,
+  onClosed,
+  children,
+}: ModalProps): ReactNode {
   const [opener] = useState(document.activeElement)
+
+  function giveFocusBack(): void {
+    if (opener instanceof HTMLElement) opener.focus()
+    onClosed?.()
+  }
+
   return (
     <Dialog.Root open onOpenChange={onClose}>
       <Dialog.Portal>
@@ -25,9 +41,10 @@ export function Modal({ title, description, size, role = 'dialog', onClose, chil
           <Dialog.Content
             className={styles.dialog}
             role={role}
+            aria-modal
             data-size={size}
             onInteractOutside={(event) => event.preventDefault()}
-            onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
+            onCloseAutoFocus={giveFocusBack}
           >
             <Dialog.Title>{title}</Dialog.Title>
             <Dialog.Description>{description}</Dialog.Description>

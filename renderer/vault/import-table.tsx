@@ -71,7 +71,7 @@ export function ImportTable({ found, shown, chosen, onChange }: ImportTableProps
                 />
               </td>
               <td className={styles.faint}>{row}</td>
-              <td title={item.name}>
+              <td dir="auto" title={item.name}>
                 {name === undefined ? (
                   <label htmlFor={`import-${row}`}>{item.name}</label>
                 ) : (

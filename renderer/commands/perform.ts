@@ -1,0 +1,70 @@
+import { create } from 'zustand'
+import { fragmentOf, type Route } from '#shared/route'
+import type { RoutineSummary } from '#shared/routines'
+import { WINDOW_COMMANDS, type WindowCommandId } from '#shared/window-commands'
+import { updateSettings, useEngine } from '../engine/connection.ts'
+import { show } from '../navigation.ts'
+import { startTour } from '../new-run/tour.ts'
+import { needsYou } from '../run/standing.ts'
+import { attempt, showError } from '../ui/errors.ts'
+import { focusPane } from './panes.ts'
+
+type Handlers = Partial<Record<WindowCommandId, () => void>>
+type Opened = 'palette' | 'shortcuts' | 'record' | { toRun: RoutineSummary } | null
+
+/** The dialog that a command has opened over whatever screen. */
+export const useOpened = create<Opened>(() => null)
+export const open = (dialog: Opened): void => useOpened.setState(dialog, true)
+
+/** Lets go of the focus first, so that the new screen's heading takes it. */
+export function goTo(route: Route): void {
+  if (location.hash === fragmentOf(route)) return
+  if (document.activeElement instanceof HTMLElement) document.activeElement.blur()
+  show(route)
+}
+
+function goToNextWaiting(): void {
+  const routes = (useEngine.getState().runs ?? [])
+    .filter(needsYou)
+    .map(({ id }): Route => ({ screen: 'run', runId: id }))
+  const next = routes[routes.findIndex((route) => fragmentOf(route) === location.hash) + 1] ?? routes[0]
+  if (next) goTo(next)
+  else showError('No run needs you.')
+}
+
+const EVERYWHERE: Handlers = {
+  palette: () => open('palette'),
+  shortcuts: () => open('shortcuts'),
+  nextPane: () => focusPane('next'),
+  previousPane: () => focusPane('previous'),
+}
+
+/** A run's own address may do none of these. */
+const IN_THE_APP: Handlers = {
+  record: () => open('record'),
+  tour: () => attempt(startTour()),
+  needsYou: goToNextWaiting,
+  back: () => history.back(),
+  forward: () => history.forward(),
+  lightTheme: () => attempt(updateSettings({ theme: 'light' })),
+  darkTheme: () => attempt(updateSettings({ theme: 'dark' })),
+  systemTheme: () => attempt(updateSettings({ theme: 'system' })),
+}
+
+/** What the command would do now, if anything. */
+export function handlerOf(id: WindowCommandId): (() => void) | undefined {
+  const button = document.querySelector<HTMLElement>(`[data-command=${id}]:enabled`)
+  if (button) return () => button.click()
+  if (useEngine.getState().info?.onlyRunId !== null) return EVERYWHERE[id]
+  const { route } = WINDOW_COMMANDS[id]
+  return route ? () => goTo(route) : (EVERYWHERE[id] ?? IN_THE_APP[id])
+}
+
+/** Nothing happens behind a dialog, which would lose what was typed into it. */
+export function perform(id: WindowCommandId): void {
+  if (id === useOpened.getState()) return open(null)
+  if (document.querySelector('[aria-modal=true]')) return
+  const handler = handlerOf(id)
+  if (handler) handler()
+  else showError(`“${WINDOW_COMMANDS[id].label}” is not possible here at the moment.`)
+}

@@ -1,0 +1,61 @@
+import type { Route } from './route.ts'
+
+export const MENUS = ['File', 'Go', 'Run', 'View', 'Help'] as const
+
+export interface WindowCommand {
+  menu: (typeof MENUS)[number]
+  label: string
+  /** As Electron writes an accelerator: `CmdOrCtrl+`, then `Shift+`, then the key. */
+  keys?: string
+  /** The screen that it opens. */
+  route?: Route
+  /** It has a line above it in its menu. */
+  startsGroup?: true
+}
+
+/**
+ * All that the native menu, the palette, the shortcuts and their list offer. A command with no `route` presses the
+ * `<Button command>` that is on the screen, unless renderer/commands/perform.ts has a handler for it.
+ */
+const TABLE = {
+  newRun: { menu: 'File', label: 'New run', keys: 'CmdOrCtrl+N', route: { screen: 'new-run' } },
+  record: { menu: 'File', label: 'Record a routine…' },
+  settings: { menu: 'File', label: 'Settings', keys: 'CmdOrCtrl+,', route: { screen: 'settings' }, startsGroup: true },
+
+  palette: { menu: 'Go', label: 'Command palette…', keys: 'CmdOrCtrl+K' },
+  needsYou: { menu: 'Go', label: 'Next run that needs you', keys: 'CmdOrCtrl+J', startsGroup: true },
+  // history: { menu: 'Go', label: 'History', keys: 'CmdOrCtrl+Shift+Y', route: { screen: 'history' } },
+  routines: { menu: 'Go', label: 'Routines', keys: 'CmdOrCtrl+Shift+R', route: { screen: 'routines' } },
+  vault: { menu: 'Go', label: 'Vault', keys: 'CmdOrCtrl+Shift+K', route: { screen: 'vault' } },
+  back: { menu: 'Go', label: 'Previous screen', keys: 'CmdOrCtrl+[', startsGroup: true },
+  forward: { menu: 'Go', label: 'Next screen', keys: 'CmdOrCtrl+]' },
+  nextPane: { menu: 'Go', label: 'Next pane', keys: 'F6', startsGroup: true },
+  previousPane: { menu: 'Go', label: 'Previous pane', keys: 'Shift+F6' },
+
+  takeControl: { menu: 'Run', label: 'Take control', keys: 'CmdOrCtrl+Shift+D' },
+  teach: { menu: 'Run', label: 'Take control and teach' },
+  handBack: { menu: 'Run', label: 'Hand back', keys: 'CmdOrCtrl+Shift+H' },
+  realWindow: { menu: 'Run', label: 'Use a real window' },
+  pause: { menu: 'Run', label: 'Pause or resume', keys: 'CmdOrCtrl+Shift+P', startsGroup: true },
+  // It cannot be undone, so no slip of a finger may do it.
+  stop: { menu: 'Run', label: 'Stop the run' },
+  finishRecording: { menu: 'Run', label: 'Finish recording' },
+  saveRun: { menu: 'Run', label: 'Save as routine…', keys: 'CmdOrCtrl+Shift+S', startsGroup: true },
+  runRoutine: { menu: 'Run', label: 'Run this routine…' },
+
+  enlarge: { menu: 'View', label: 'Enlarge or shrink the page', keys: 'CmdOrCtrl+Shift+F' },
+  lightTheme: { menu: 'View', label: 'Light theme', startsGroup: true },
+  darkTheme: { menu: 'View', label: 'Dark theme' },
+  systemTheme: { menu: 'View', label: 'System theme' },
+
+  shortcuts: { menu: 'Help', label: 'Keyboard shortcuts', keys: 'CmdOrCtrl+/' },
+  tour: { menu: 'Help', label: 'Take the tour' },
+} satisfies Record<string, WindowCommand>
+
+export type WindowCommandId = keyof typeof TABLE
+
+export const WINDOW_COMMANDS: Record<WindowCommandId, WindowCommand> = TABLE
+export const WINDOW_COMMAND_IDS = Object.keys(TABLE) as WindowCommandId[]
+
+/** The event on the page's window by which the native menu says that a command was chosen. */
+export const menuEventOf = (id: WindowCommandId): string => `wheelhouse:${id}`
