@@ -4,6 +4,7 @@ import { messageOf } from '#shared/errors'
 import type { SignInOffer } from '#shared/vault'
 import { call } from '../engine/connection.ts'
 import { useFollow } from '../engine/use-follow.ts'
+import { refreshQueries } from '../engine/use-query.ts'
 import { Button } from '../ui/button.tsx'
 import { Checkbox } from '../ui/checkbox.tsx'
 import { formatOrigins } from '../ui/format.ts'
@@ -60,6 +61,7 @@ function OfferCard({ runId, offer }: { runId: string; offer: SignInOffer }): Rea
     setProblem(misnamed || null)
     if (misnamed || !(await openVault('Your sign-in will be kept in it.'))) return
     await call('runs.answerOffer', { runId, loginName: nameOf(login), credentialName: nameOf(credential) })
+    refreshQueries()
   }
 
   const footer = (
