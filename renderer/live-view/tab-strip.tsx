@@ -1,5 +1,5 @@
 import { Globe, Plus, X } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { type ReactNode, useId } from 'react'
 import type { PersonInput, Tab } from '#shared/view'
 import { IconButton } from '../ui/button.tsx'
 import { formatSite } from '../ui/format.ts'
@@ -17,6 +17,8 @@ interface TabStripProps {
 }
 
 export function TabStrip({ tabs, line, onDone, onFocusAddress }: TabStripProps): ReactNode {
+  const id = useId()
+
   function send(input: PersonInput): void {
     line?.send(input)
     onDone()
@@ -24,14 +26,18 @@ export function TabStrip({ tabs, line, onDone, onFocusAddress }: TabStripProps):
 
   return (
     <div className={styles.strip}>
-      {/* A tablist may hold nothing but tabs, and these have a button to close them. */}
-      <ul className={styles.tabs} aria-label="Tabs">
+      <div className={styles.tabs}>
+        {/* A tablist may hold nothing but tabs, so it owns them from beside their buttons for closing. */}
+        {tabs.length > 0 && (
+          <div role="tablist" aria-label="Tabs" aria-owns={tabs.map((_, index) => id + index).join(' ')} />
+        )}
         {tabs.map((tab, index) => (
-          <li key={index} className={styles.tab} data-current={tab.current} title={tab.url}>
+          <div key={index} className={styles.tab} data-current={tab.current} title={tab.url}>
             <button
               type="button"
-              className={styles.name}
-              aria-current={tab.current}
+              id={id + index}
+              role="tab"
+              aria-selected={tab.current}
               disabled={!line}
               onClick={() => send({ kind: 'tab', index, close: false })}
             >
@@ -45,9 +51,9 @@ export function TabStrip({ tabs, line, onDone, onFocusAddress }: TabStripProps):
                 onClick={() => send({ kind: 'tab', index, close: true })}
               />
             )}
-          </li>
+          </div>
         ))}
-      </ul>
+      </div>
       {line && (
         <IconButton
           label="New tab"

@@ -284,8 +284,7 @@ test('follows a popup, and has tabs, an address bar and their shortcuts', async 
     '/popup': '<title>Popup</title>',
     '/other': `<title>Other</title><script>report('other')</script>`,
   })
-  const tabs = page.getByRole('list', { name: 'Tabs' }).getByRole('listitem')
-  const currentTab = () => tabs.locator('[aria-current=true]').textContent()
+  const currentTab = () => page.getByRole('tab', { selected: true }).textContent()
   await click(CONTROL)
   await expect.poll(currentTab).toBe('Popup')
 
@@ -297,10 +296,10 @@ test('follows a popup, and has tabs, an address bar and their shortcuts', async 
   await button('Go back').click()
   await expect.poll(address).toBe(`${site.origin}/popup`)
 
-  await button('Opener').click()
+  await page.getByRole('tab', { name: 'Opener' }).click()
   await expect.poll(address).toBe(site.url)
   await button('Close tab 2').click()
-  await expect.poll(() => tabs.allTextContents()).toEqual(['Opener'])
+  await expect.poll(() => page.getByRole('tab').allTextContents()).toEqual(['Opener'])
 })
 
 describe('the controls', () => {
