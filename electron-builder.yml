@@ -1,4 +1,4 @@
-# After `npm run build`, `npx electron-builder` packages the app for this platform into dist/.
+# `npm run package` makes this system's installers in dist/. Signing is in docs/install.md.
 appId: app.wheelhouse.desktop
 icon: resources/icon.png
 directories:
@@ -6,17 +6,21 @@ directories:
 files:
   - out
   - resources
+  - LICENSE
+  # The rest serve the command line, or keytar's own install.
+  - '!**/node_modules/!(keytar|playwright-core){,/**}'
 # Native code and helper programs cannot run from inside the archive.
 asarUnpack:
   - node_modules/{keytar,playwright-core}/**
-  - node_modules/{node-llama-cpp,@node-llama-cpp}/**
 # keytar is built on Node-API, so the one binary serves Node and Electron alike.
 npmRebuild: false
-# The packaged app cannot be made to run other code with its access to the keychain.
+afterPack: ./embedded-model.hook.ts
+# The packaged app cannot be started as Node, or on another app's code, with its access to the keychain.
 electronFuses:
   runAsNode: false
   enableNodeOptionsEnvironmentVariable: false
   enableNodeCliInspectArguments: false
+  enableEmbeddedAsarIntegrityValidation: true
   onlyLoadAppFromAsar: true
   resetAdHocDarwinSignature: true
 publish: null
@@ -26,5 +30,19 @@ mac:
 win:
   target: nsis
 linux:
-  target: [AppImage, tar.gz]
+  target: [AppImage, deb, tar.gz]
+  # A deb links this into /usr/bin, where `wheelhouse` is the command line.
+  executableName: wheelhouse-desktop
+  syncDesktopName: true
+  # Icon themes have no folder for the PNG's size.
+  icon: resources/icon.svg
   category: Office
+  synopsis: A browser agent that you can watch and take over
+  maintainer: The Wheelhouse maintainers
+deb:
+  recommends:
+    - google-chrome-stable | chromium | microsoft-edge-stable
+    - gnome-keyring
+toolsets:
+  # The default needs libfuse2, and always starts the app without its sandbox.
+  appimage: 1.0.3

@@ -4,6 +4,9 @@ import { defineConfig } from 'electron-vite'
 import { libraryTypes } from './library-types.plugin.ts'
 import { pageScript } from './page-script.plugin.ts'
 
+/** Bundling drops the packages' own licence files, so each build gathers them. */
+const license = { fileName: 'third-party-licenses.md' }
+
 // One CommonJS build serves Electron's main process and plain Node alike, with ESM-only packages bundled in.
 export default defineConfig({
   main: {
@@ -15,6 +18,7 @@ export default defineConfig({
     ],
     build: {
       target: 'node18',
+      license,
       // The optional dependencies bring binaries, which cannot be bundled.
       externalizeDeps: { include: ['keytar', 'node-notifier'] },
       // Electron's ES module loader cannot read inside app.asar, so a lazy import must be a `require` too.
@@ -42,6 +46,7 @@ export default defineConfig({
     // It is read from the disk or from this machine, so one chunk is the quickest.
     build: {
       target: 'chrome114',
+      license,
       minify: true,
       chunkSizeWarningLimit: 1500,
       rolldownOptions: { input: 'renderer/index.html' },

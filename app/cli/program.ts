@@ -19,6 +19,13 @@ export const program = new Command('wheelhouse')
   .showHelpAfterError('Add --help to see the options.')
   .exitOverride()
 
+program
+  .command('app')
+  .description('open the window')
+  .argument('[switches...]', 'for the app and Electron, such as --hidden or --ozone-platform=x11')
+  .allowUnknownOption()
+  .action(async (switches: string[]) => (await import('./app.ts')).openApp(switches))
+
 addRunCommand(program)
 addRunsCommands(program)
 addBatchCommand(addRoutineCommands(program))

@@ -14,6 +14,9 @@ import {
 } from './folders.ts'
 import { showWindow } from './window.ts'
 
+/** Electron takes an empty environment to mean all of ours, keys included. Windows needs this one variable. */
+const BARE_ENVIRONMENT = { SystemRoot: process.env.SystemRoot ?? '/' }
+
 /** A packaged app cannot run as Node, and so needs a utility process. */
 function fork(file: string, { onMessage, onExit }: ScriptListener, options: ForkOptions): ScriptProcess {
   const child = utilityProcess.fork(file, [], { ...options, stdio: 'ignore' })
@@ -48,6 +51,8 @@ export function desktopHost(dataFolder: string): Host {
         notifications.delete(place)
         showWindow(route)
       })
+      // macOS shows those of a signed app only.
+      notification.on('failed', () => app.dock?.bounce())
       notifications.set(place, notification)
       notification.show()
     },
@@ -57,7 +62,8 @@ export function desktopHost(dataFolder: string): Host {
       return () => void powerSaveBlocker.stop(blocker)
     },
 
-    startScriptProcess: (listener) => fork(SCRIPT_PROCESS_FILE, listener, { env: {}, serviceName: 'Script' }),
+    startScriptProcess: (listener) =>
+      fork(SCRIPT_PROCESS_FILE, listener, { env: BARE_ENVIRONMENT, serviceName: 'Script' }),
     startModelProcess: (listener) =>
       fork(MODEL_PROCESS_FILE, listener, { env: modelEnvironment(), serviceName: 'Model' }),
 

@@ -26,7 +26,7 @@ function createWindow(route: Route): void {
   addContextMenu(window)
   // Runs live in the engine, so a fresh page loses nothing.
   window.webContents.on('render-process-gone', (_event, { reason }) => {
-    if (reason === 'crashed' || reason === 'oom') window.reload()
+    if (['crashed', 'oom', 'memory-eviction'].includes(reason)) window.reload()
   })
   void window.loadURL(PAGE_URL + fragmentOf(route))
 }

@@ -1,5 +1,5 @@
 import { homedir } from 'node:os'
-import { join } from 'node:path'
+import { join, parse } from 'node:path'
 import which from 'which'
 import { WheelhouseError } from '#shared/errors'
 
@@ -10,14 +10,20 @@ const COMMANDS = [
   'microsoft-edge-stable',
   'chromium',
   'chromium-browser',
+  // Last, since a snap has a /tmp of its own, and downloads pass through ours.
+  '/snap/bin/chromium',
 ]
+
+/** On macOS, what the Finder shows as a program is a folder. */
+function programOf(path: string): string {
+  const { name, ext } = parse(path)
+  return ext === '.app' ? join(path, 'Contents', 'MacOS', name) : path
+}
 
 function usualPlaces(): string[] {
   if (process.platform === 'darwin') {
     return ['Google Chrome', 'Microsoft Edge', 'Chromium'].flatMap((name) =>
-      ['/Applications', join(homedir(), 'Applications')].map((folder) =>
-        join(folder, `${name}.app`, 'Contents', 'MacOS', name),
-      ),
+      ['/Applications', join(homedir(), 'Applications')].map((folder) => join(folder, `${name}.app`)),
     )
   }
   if (process.platform === 'win32') {
@@ -28,14 +34,14 @@ function usualPlaces(): string[] {
       'Chromium/Application/chrome.exe',
     ].flatMap((program) => folders.map((folder) => join(folder, program)))
   }
-  return ['/opt/google/chrome/chrome', '/opt/microsoft/msedge/msedge', '/usr/bin/chromium', '/snap/bin/chromium']
+  return ['/opt/google/chrome/chrome', '/opt/microsoft/msedge/msedge', '/usr/bin/chromium']
 }
 
 /** The path of the user's own Chrome, Edge or Chromium. */
 export async function findBrowser(): Promise<string> {
   const chosen = process.env.CHROME_PATH
   for (const candidate of chosen ? [chosen] : [...usualPlaces(), ...COMMANDS]) {
-    const path = await which(candidate, { nothrow: true })
+    const path = await which(programOf(candidate), { nothrow: true })
     if (path) return path
   }
   const problem = chosen ? `CHROME_PATH is set to ${chosen}, but there is no program there.` : 'No browser was found.'

@@ -1,0 +1,68 @@
+/** Against what `npm run package` left in dist/, or the installed program that WHEELHOUSE_TEST_APP names. */
+
+import { execFile } from 'node:child_process'
+import { globSync } from 'node:fs'
+import { cp } from 'node:fs/promises'
+import { dirname, join, resolve } from 'node:path'
+import { promisify } from 'node:util'
+import { expect, onTestFinished, test } from 'vitest'
+import { EngineLink } from '#main/api/connect'
+import { Client } from '#shared/client'
+import { testHost } from '#test/main/api/engine'
+import { withId } from '#test/main/routines/procedures'
+import { needsDisplay } from '#test/support/display'
+import { realKeychain } from '#test/support/keyring'
+import { serveSite } from '#test/support/site'
+import { temporaryFolder } from '#test/support/temporary-folder'
+import { openWindowWith, takeTheTour } from './window.ts'
+
+needsDisplay()
+
+const [built] = globSync([
+  'dist/linux*-unpacked/wheelhouse-desktop',
+  'dist/mac*/Wheelhouse.app/Contents/MacOS/Wheelhouse',
+  'dist/win*-unpacked/Wheelhouse.exe',
+])
+const chosen = process.env.WHEELHOUSE_TEST_APP ?? built
+if (!chosen) throw new Error('There is no packaged app in dist/. Run `npm run package` first.')
+const program = resolve(chosen)
+const command = process.getuid?.() === 0 ? [program, '--no-sandbox'] : [program]
+
+test('the person takes over and hands back, and no variable turns the app into Node', async () => {
+  const asNode = { ELECTRON_RUN_AS_NODE: '1', NODE_OPTIONS: '--require=./nothing.cjs' }
+  await takeTheTour(await openWindowWith(command, await temporaryFolder(), asNode))
+})
+
+test('it reaches the keychain, and runs a script in a process of its own', async (context) => {
+  const host = await testHost()
+  await realKeychain(context, host.dataFolder)
+  const site = await serveSite({ '/': `<button onclick="report('pressed')">Press</button>` })
+  await openWindowWith(command, host.dataFolder)
+  const link = new EngineLink(host)
+  const client = new Client(await link.connect())
+  onTestFinished(() => client.close())
+  expect(link.engine).toBeNull()
+
+  await client.call('credentials.add', {
+    name: 'Shop',
+    origins: ['https://shop.example'],
+    username: 'ada',
+    password: 'otter-42',
+  })
+  expect(await client.call('vault.status', {})).toMatchObject({ protection: 'keychain' })
+
+  const steps = [withId({ kind: 'script', code: `await page.getByRole('button').click()` })]
+  await client.call('routines.create', { name: 'Press', procedure: { url: site.url, steps } })
+  await client.call('routines.run', { routine: 'Press' })
+  await expect.poll(() => site.reports).toEqual(['pressed'])
+})
+
+test("the embedded model's library is whole", async () => {
+  const resources = join(dirname(program), process.platform === 'darwin' ? '../Resources' : 'resources')
+  // In dist/, the checkout's own node_modules would make up for what is missing.
+  const cwd = await temporaryFolder()
+  await cp(join(resources, 'node_modules'), join(cwd, 'node_modules'), { recursive: true })
+  const code = `import('node-llama-cpp').then(async ({ getLlama }) => console.log((await getLlama({ build: 'never' })).buildType))`
+  const { stdout } = await promisify(execFile)(process.execPath, ['-e', code], { cwd })
+  expect(stdout).toContain('prebuilt')
+})

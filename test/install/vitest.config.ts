@@ -1,0 +1,12 @@
+import { defineConfig } from 'vitest/config'
+
+// These install or package the product, which takes minutes and the network. So they are no part of `npm test`.
+export default defineConfig({
+  test: {
+    include: ['test/install/*.check.ts'],
+    globalSetup: ['test/support/keyring-setup.ts'],
+    testTimeout: 120_000,
+    hookTimeout: 600_000,
+    expect: { poll: { timeout: 30_000, interval: 20 } },
+  },
+})
