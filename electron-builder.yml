@@ -30,7 +30,7 @@ mac:
 win:
   target: nsis
 linux:
-  target: [AppImage, deb, tar.gz]
+  target: [AppImage, deb]
   # A deb links this into /usr/bin, where `wheelhouse` is the command line.
   executableName: wheelhouse-desktop
   syncDesktopName: true

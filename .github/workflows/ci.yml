@@ -57,7 +57,6 @@ jobs:
             dist/*.exe
             dist/*.AppImage
             dist/*.deb
-            dist/*.tar.gz
           if-no-files-found: error
       - run: npm run test:packaged
       - run: npm run test:npm
