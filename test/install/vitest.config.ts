@@ -1,7 +1,9 @@
 import { defineConfig } from 'vitest/config'
+import { pageScript } from '../../page-script.plugin.ts'
 
 // These install or package the product, which takes minutes and the network. So they are no part of `npm test`.
 export default defineConfig({
+  plugins: [pageScript()],
   test: {
     include: ['test/install/*.check.ts'],
     globalSetup: ['test/support/keyring-setup.ts'],
