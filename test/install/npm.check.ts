@@ -73,8 +73,9 @@ describe('with PostgreSQL', () => {
     const [line] = await once(createInterface(server.stdout), 'line')
     const { url, token } = JSON.parse(line)
     const body = JSON.stringify({ url: 'https://shop.example', steps: [{ type: 'read' }] })
-    const answer = await fetch(`${url}/jobs`, { method: 'POST', headers: { authorization: `Bearer ${token}` }, body })
-    expect(await answer.json()).toMatchObject({ status: 'queued' })
+    const headers = { authorization: `Bearer ${token}` }
+    const { id } = await (await fetch(`${url}/jobs`, { method: 'POST', headers, body })).json()
+    expect(await (await fetch(`${url}/jobs/${id}`, { headers })).json()).toMatchObject({ status: 'queued' })
   })
 })
 
