@@ -7,7 +7,7 @@ export default defineConfig({
   test: {
     include: ['test/install/*.check.ts'],
     globalSetup: ['test/support/keyring-setup.ts'],
-    testTimeout: 120_000,
+    testTimeout: 180_000,
     hookTimeout: 600_000,
     expect: { poll: { timeout: 30_000, interval: 20 } },
   },

@@ -24,6 +24,8 @@ export async function openWindowWith([program, ...args]: string[], dataFolder: s
   await expect.poll(() => printed, { timeout: 100_000 }).toMatch(/ws:\/\/\S+\s/)
   const browser = await chromium.connectOverCDP(/ws:\/\/\S+/.exec(printed)![0], { noDefaults: true })
   const context = browser.contexts()[0]!
+  // A first start has nothing in any cache.
+  context.setDefaultTimeout(60_000)
   return context.pages()[0] ?? (await context.waitForEvent('page'))
 }
 
