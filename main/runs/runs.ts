@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { rm } from 'node:fs/promises'
+import { join } from 'node:path'
 import { TOUR_GOAL } from '#main/agent/tour-guide'
 import { Changes } from '#main/browser/changes'
 import { bytesIn } from '#main/store/disk-use'
@@ -231,9 +232,11 @@ export class Runs {
 
   /** Rejects unless the run has downloaded that file. */
   async download(id: string, path: string): Promise<string> {
-    if ((await this.eventsSoFar(id)).some((event) => event.type === 'download' && event.download.path === path))
-      return path
-    throw new WheelhouseError('usage', 'This run did not download that file.')
+    if (!(await this.eventsSoFar(id)).some((event) => event.type === 'download' && event.download.path === path))
+      throw new WheelhouseError('usage', 'This run did not download that file.')
+    // One that is kept with its run has come along if the data folder was moved, or restored on another system.
+    const [run, folder, name = ''] = path.split(/[\\/]/).slice(-3)
+    return run === id && folder === 'downloads' ? join(this.#services.store.runFolder(id), folder, name) : path
   }
 
   async delete(id: string): Promise<void> {

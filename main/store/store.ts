@@ -9,7 +9,7 @@ import { Document, type Format } from './document.ts'
 import { FiledRun } from './filed-run.ts'
 import { createDataFolder } from './files.ts'
 
-const SETTINGS: Format<Settings> = {
+export const SETTINGS: Format<Settings> = {
   version: 1,
   // A setting that was added after the file was written takes its default.
   schema: z

@@ -8,6 +8,7 @@ import type { Host } from '#main/host'
 import { SCHEDULES } from '#main/schedules/stored'
 import { Document, type Format } from '#main/store/document'
 import { hasCode } from '#main/store/files'
+import { SETTINGS } from '#main/store/store'
 import { messageOf, WheelhouseError } from '#shared/errors'
 
 /** Named one by one, so that a secret which is kept somewhere new does not get in unnoticed. */
@@ -84,6 +85,9 @@ async function unpack(file: string, into: string, version: string): Promise<z.in
   // What they have run since is not in the backup, and would be made up for.
   const schedules = await Document.open(join(into, 'schedules.json'), SCHEDULES)
   await schedules.update((all) => all.map((schedule) => ({ ...schedule, isPaused: true })))
+  // Or the next start would delete the very runs that are being brought back.
+  const settings = await Document.open(join(into, 'settings.json'), SETTINGS)
+  await settings.update((all) => ({ ...all, keepRunsDays: null }))
   return label
 }
 

@@ -21,6 +21,14 @@ async function withoutHoldingUpExit<Result>(call: Promise<Result>): Promise<Resu
   return call.finally(() => process.off('exit', endIfStuck))
 }
 
+function explainMissing(cause: unknown): never {
+  const remedy = 'on Debian or Ubuntu, install libsecret-1-dev and gnome-keyring, and then Wheelhouse again'
+  throw new Error(
+    process.platform === 'linux' ? `keytar did not load: ${remedy}` : 'keytar did not load: install Wheelhouse again',
+    { cause },
+  )
+}
+
 async function callKeytar<Result>(operation: (keytar: typeof Keytar) => Promise<Result>): Promise<Result> {
   let isLate = false
   let timer: NodeJS.Timeout | undefined
@@ -34,7 +42,7 @@ async function callKeytar<Result>(operation: (keytar: typeof Keytar) => Promise<
   const call = calls.take('keytar', async () => {
     if (isLate) throw lateness
     // Loaded late: it is an optional native module, and most runs never need it.
-    return withoutHoldingUpExit(operation((await import('keytar')).default))
+    return withoutHoldingUpExit(operation((await import('keytar').catch(explainMissing)).default))
   })
   try {
     return await Promise.race([call, deadline])

@@ -10,8 +10,6 @@ import pg from 'pg'
 import which from 'which'
 import { freePort } from './free-port.ts'
 
-export { freePort }
-
 const DEBIAN = '/usr/lib/postgresql'
 
 async function findPrograms() {

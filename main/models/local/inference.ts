@@ -37,7 +37,8 @@ async function startLlama(
     return { library, llama }
   } catch (error) {
     const need = 'The embedded model needs the optional package node-llama-cpp, with a binary for this machine'
-    throw new Error(`${need}, and that did not load: ${messageOf(error)}`, { cause: error })
+    const remedy = 'Install it beside Wheelhouse, as with: npm install --global node-llama-cpp@3.21.1'
+    throw new Error(`${need}, and that did not load: ${messageOf(error)}\n${remedy}`, { cause: error })
   }
 }
 

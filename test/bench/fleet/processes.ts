@@ -6,7 +6,8 @@ import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { setTimeout as delay } from 'node:timers/promises'
 import { Pool } from 'undici'
-import { freePort, query, startPostgres } from '#test/support/postgres'
+import { freePort } from '#test/support/free-port'
+import { query, startPostgres } from '#test/support/postgres'
 
 const TOKEN = 'the-token-of-the-benchmark-and-of-nothing-else'
 

@@ -27,7 +27,7 @@ async function reopen(host: Host) {
 
 test('a backup has all but the secrets, and takes the place of what another folder holds', async () => {
   const [from, to, folder] = await Promise.all([testEngine(), testEngine(), temporaryFolder()])
-  await from.client.call('settings.update', { theme: 'dark' })
+  await from.client.call('settings.update', { theme: 'dark', keepRunsDays: 30 })
   await from.client.call('routines.import', routine('Old'))
   await from.client.call('schedules.add', { routine: 'Old', when: 'every day at 9', timeZone: 'UTC' })
   const { token } = await from.client.call('mcp.setup', {})
@@ -51,7 +51,7 @@ test('a backup has all but the secrets, and takes the place of what another fold
   const client = await reopen(to.host)
   expect(await client.call('routines.list', {})).toMatchObject([{ name: 'Old' }])
   expect(await client.call('runs.list', {})).toMatchObject([{ id: runId, status: 'stopped' }])
-  expect(await client.call('settings.get', {})).toMatchObject({ theme: 'dark' })
+  expect(await client.call('settings.get', {})).toMatchObject({ theme: 'dark', keepRunsDays: null })
   expect((await client.call('schedules.list', {})).schedules).toMatchObject([{ isPaused: true }])
   const aside = (await readdir(home)).find((name) => /^before-restore-2/.test(name))!
   expect(await readdir(join(home, aside, 'routines'))).toHaveLength(1)
@@ -80,5 +80,9 @@ test('what is no backup, is cut off or is too new changes nothing, and no link o
   await symlink(folder, join(folder, 'runs'), 'junction')
   await pack('1.2.3', 'mcp.json', 'runs')
   await restore()
-  expect(await readdir(join(host.dataFolder, 'restore.waiting'))).toEqual(['backup.json', 'schedules.json'])
+  expect(await readdir(join(host.dataFolder, 'restore.waiting'))).toEqual([
+    'backup.json',
+    'schedules.json',
+    'settings.json',
+  ])
 })

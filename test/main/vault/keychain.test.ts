@@ -2,9 +2,12 @@ import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test
 import { findApiKey } from '#main/models/api-keys'
 import { keySources } from '#test/support/key-sources'
 import { keychainItems } from '#test/support/keyring'
+import { needs } from '#test/support/needs'
 import { canStartKeyring, privateKeyring } from '#test/support/private-keyring'
 import { temporaryFolder } from '#test/support/temporary-folder'
 import { BILLING, reopen, vaultFiles } from './open-vault.ts'
+
+needs('the keychain', async () => void (await import('keytar')))
 
 describe.runIf(canStartKeyring)('a keychain that fails', () => {
   let keyring: Awaited<ReturnType<typeof privateKeyring>>
