@@ -25,7 +25,7 @@ export function BackupField({ desktop }: { desktop: Desktop }): ReactNode {
   }
 
   return (
-    <Field label="Backup" hint={<span role="status">{news ?? 'Everything but the vault, in one file.'}</span>}>
+    <Field label="Backup" hint={<output>{news ?? 'Everything but the vault, in one file.'}</output>}>
       {() => (
         <>
           <Button busy={isRestoring} onClick={() => picker.current?.click()}>

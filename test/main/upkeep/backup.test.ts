@@ -53,7 +53,7 @@ test('a backup has all but the secrets, and takes the place of what another fold
   expect(await client.call('runs.list', {})).toMatchObject([{ id: runId, status: 'stopped' }])
   expect(await client.call('settings.get', {})).toMatchObject({ theme: 'dark', keepRunsDays: null })
   expect((await client.call('schedules.list', {})).schedules).toMatchObject([{ isPaused: true }])
-  const aside = (await readdir(home)).find((name) => /^before-restore-2/.test(name))!
+  const aside = (await readdir(home)).find((name) => name.startsWith('before-restore-2'))!
   expect(await readdir(join(home, aside, 'routines'))).toHaveLength(1)
 })
 

@@ -11,8 +11,9 @@ test("a run's report shows its steps and pictures, and a page's words as text", 
   const { run, ending } = await startOn(site, steps, { approve: 'all' })
   await ending()
 
-  const { page, release } = await browsers.lease({ kind: 'hidden' })
-  onTestFinished(release)
+  const lease = await browsers.lease({ kind: 'hidden' })
+  const { page } = lease
+  onTestFinished(() => lease.release())
   await page.setContent((await reportOf(client, run.id)).text)
   expect(await page.innerText('body')).toMatch(/Done · .*<b>12<\/b> & more.*1\. Click the button "<script>/s)
   expect(await page.locator('script, b').count()).toBe(0)

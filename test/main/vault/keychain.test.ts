@@ -7,7 +7,7 @@ import { canStartKeyring, privateKeyring } from '#test/support/private-keyring'
 import { temporaryFolder } from '#test/support/temporary-folder'
 import { BILLING, reopen, vaultFiles } from './open-vault.ts'
 
-needs('the keychain', async () => void (await import('keytar')))
+needs('the keychain', () => import('keytar').then(() => {}))
 
 describe.runIf(canStartKeyring)('a keychain that fails', () => {
   let keyring: Awaited<ReturnType<typeof privateKeyring>>
