@@ -24,7 +24,7 @@ const TABLE = {
 
   palette: { menu: 'Go', label: 'Command palette…', keys: 'CmdOrCtrl+K' },
   needsYou: { menu: 'Go', label: 'Next run that needs you', keys: 'CmdOrCtrl+J', startsGroup: true },
-  // history: { menu: 'Go', label: 'History', keys: 'CmdOrCtrl+Shift+Y', route: { screen: 'history' } },
+  history: { menu: 'Go', label: 'History', keys: 'CmdOrCtrl+Shift+Y', route: { screen: 'history' } },
   routines: { menu: 'Go', label: 'Routines', keys: 'CmdOrCtrl+Shift+R', route: { screen: 'routines' } },
   vault: { menu: 'Go', label: 'Vault', keys: 'CmdOrCtrl+Shift+K', route: { screen: 'vault' } },
   back: { menu: 'Go', label: 'Previous screen', keys: 'CmdOrCtrl+[', startsGroup: true },

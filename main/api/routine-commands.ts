@@ -35,11 +35,12 @@ interface Services {
 
 const LONGEST_PROPOSED_NAME = 60
 
-/** The start of a goal, cut between words. */
+/** The start of a goal, cut at the end of a phrase, or else visibly. */
 function nameFor({ intent }: Procedure): string {
   const [line = ''] = intent.split(/\n|\.\s|\.$/)
-  const name = line.length > LONGEST_PROPOSED_NAME ? line.slice(0, LONGEST_PROPOSED_NAME).replace(/\s+\S*$/, '') : line
-  return name.trim() || 'Routine'
+  if (line.length <= LONGEST_PROPOSED_NAME) return line.trim() || 'Routine'
+  const start = line.slice(0, LONGEST_PROPOSED_NAME).trim()
+  return /^(.{20,}?)(?:[,;:]| and| then) /.exec(start)?.[1] ?? `${start.replace(/\s+\S*$/, '')}…`
 }
 
 /** The operator's own run of a routine is not held to what its author is held to. */

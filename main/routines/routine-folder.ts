@@ -4,7 +4,6 @@ import { z } from 'zod'
 import { Document, type Format } from '#main/store/document'
 import { WheelhouseError } from '#shared/errors'
 import { Procedure, type Routine, RoutineSummary, VersionSummary } from '#shared/routines'
-import { allSteps } from './rewrite.ts'
 
 /** All that a list shows, so that no version is read before it is asked for. */
 const Cover = RoutineSummary.omit({ id: true }).extend({ versions: z.array(VersionSummary) })
@@ -47,7 +46,7 @@ async function addVersion(
     version,
     updatedAt,
     notice,
-    stepCount: allSteps(steps).length,
+    stepCount: steps.length,
     versions: [{ number: version, createdAt: updatedAt, note }, ...versions],
   }
   await write(versionPath(path, version), VERSION, procedure)
