@@ -3,7 +3,7 @@ import { onEndSignal, reportError } from './exit.ts'
 
 /** Keeps this process for its engine. A signal, a crash or `ending` closes the engine and then ends the process. */
 export async function supervise(engine: Engine, ending = new AbortController()): Promise<never> {
-  // Node ignores this signal, so that a write past a file size limit just fails. write-file-atomic would end the process.
+  // A write past a file size limit must just fail, and not end the process.
   process.on('SIGXFSZ', () => {})
   onEndSignal(() => ending.abort())
   // One stray promise is no reason to end everybody's runs.

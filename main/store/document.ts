@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises'
 import { type Adapter, Low } from 'lowdb'
-import writeFileAtomic from 'write-file-atomic'
+import { replaceFile } from './replace-file.ts'
 import { z } from 'zod'
 import { explainIssues, messageOf, WheelhouseError } from '#shared/errors'
 import { hasCode } from './files.ts'
@@ -40,7 +40,7 @@ class VersionedFile<Data> implements Adapter<Data> {
   async write(data: Data): Promise<void> {
     const text = `${JSON.stringify({ version: this.#format.version, data }, null, 2)}\n`
     try {
-      await writeFileAtomic(this.#path, text, { mode: 0o600, fsync: true })
+      await replaceFile(this.#path, text)
     } catch (error) {
       throw new WheelhouseError('failed', `Could not save ${this.#path}: ${messageOf(error)}`, { cause: error })
     }

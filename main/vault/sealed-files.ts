@@ -1,6 +1,6 @@
 import { mkdir, readFile, rm } from 'node:fs/promises'
 import { dirname } from 'node:path'
-import writeFileAtomic from 'write-file-atomic'
+import { replaceFile } from '#main/store/replace-file'
 import { z } from 'zod'
 import { hasCode } from '#main/store/files'
 import { messageOf, WheelhouseError } from '#shared/errors'
@@ -55,7 +55,7 @@ export class SealedFiles {
       const text = `${JSON.stringify({ version: VERSION, data: seal(await this.#key.get(), plain) })}\n`
       try {
         await mkdir(dirname(path), { recursive: true, mode: 0o700 })
-        await writeFileAtomic(path, text, { mode: 0o600, fsync: true })
+        await replaceFile(path, text)
       } catch (error) {
         throw new WheelhouseError('failed', `Could not save ${path}: ${messageOf(error)}`, { cause: error })
       }

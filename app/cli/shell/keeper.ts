@@ -1,6 +1,6 @@
 import { mkdir, rm } from 'node:fs/promises'
 import { resolve } from 'node:path'
-import writeFileAtomic from 'write-file-atomic'
+import { replaceFile } from '#main/store/replace-file'
 import { onEndSignal } from '../exit.ts'
 import { withEngine } from '../with-engine.ts'
 import { Acts } from './acts.ts'
@@ -24,7 +24,7 @@ async function claim(place: Place, state: State): Promise<void> {
   openLog(state.log)
   const earlier = readState(place)
   if (typeof earlier === 'object' && (await askKeeper(earlier, '/ping', {}, PING_MS))?.line.live) throw inUse(place)
-  await writeFileAtomic(place.stateFile, `${JSON.stringify(state, null, 2)}\n`, { mode: 0o600 })
+  await replaceFile(place.stateFile, `${JSON.stringify(state, null, 2)}\n`)
 }
 
 function isHeldBy(place: Place, token: string): boolean {
