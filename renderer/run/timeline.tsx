@@ -213,7 +213,15 @@ export function Timeline({ run, chosenStep, onChooseStep }: TimelineProps): Reac
     >
       {showEarlier && (
         <div className={styles.earlier}>
-          <Button onClick={showEarlier}>Show earlier steps</Button>
+          <Button
+            onClick={() => {
+              // The scroll that led here may not have been heard yet.
+              following.current = false
+              showEarlier()
+            }}
+          >
+            Show earlier steps
+          </Button>
         </div>
       )}
       <ol>
