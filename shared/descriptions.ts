@@ -99,8 +99,12 @@ const NOUNS = new Map(
   }),
 )
 
+export function nounOfRole(role: string): string {
+  return NOUNS.get(role) ?? role
+}
+
 export function nounOf({ role, tag }: Description): string {
-  return tag === 'body' || tag === 'html' ? 'page' : (NOUNS.get(role) ?? role)
+  return tag === 'body' || tag === 'html' ? 'page' : nounOfRole(role)
 }
 
 /** For sentences: `the link "Edit" in the row for Acme`. */

@@ -1,5 +1,6 @@
 import type { Channel } from './protocol.ts'
 import type { Settings } from './settings.ts'
+import type { WindowCommandId } from './window-commands.ts'
 
 /** All that the preload gives the page, as `window.desktop`. A browser has none of it. */
 export interface Desktop {
@@ -11,6 +12,10 @@ export interface Desktop {
   pathOf(file: File): string
   /** Makes the title bar, menus and dialogs match the page. */
   setTheme(theme: Settings['theme']): void
+  /** The native menu greys the others out. */
+  enableInMenu(commands: WindowCommandId[]): void
+  /** Returns what stops the listening. */
+  onMenu(listener: (command: WindowCommandId) => void): () => void
   startsAtLogin(): Promise<boolean>
   setStartsAtLogin(isOn: boolean): Promise<void>
 }
@@ -22,6 +27,8 @@ export const IPC = {
   setTheme: 'wheelhouse:set-theme',
   startsAtLogin: 'wheelhouse:starts-at-login',
   setStartsAtLogin: 'wheelhouse:set-starts-at-login',
+  enableInMenu: 'wheelhouse:enable-in-menu',
+  menu: 'wheelhouse:menu',
   show: 'wheelhouse:show',
 } as const
 

@@ -56,6 +56,3 @@ export type WindowCommandId = keyof typeof TABLE
 
 export const WINDOW_COMMANDS: Record<WindowCommandId, WindowCommand> = TABLE
 export const WINDOW_COMMAND_IDS = Object.keys(TABLE) as WindowCommandId[]
-
-/** The event on the page's window by which the native menu says that a command was chosen. */
-export const menuEventOf = (id: WindowCommandId): string => `wheelhouse:${id}`

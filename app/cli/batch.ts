@@ -4,6 +4,7 @@ import { basename, dirname, extname, resolve } from 'node:path'
 import { type BatchSummary, ResultsFormat, tallyOf } from '#shared/batches'
 import type { Client } from '#shared/client'
 import { messageOf, WheelhouseError } from '#shared/errors'
+import { refuse } from '#shared/refuse'
 import type { ReplayRequest } from '#shared/runs'
 import { checkPreview, describeMatch, describeRows } from './batch-preview.ts'
 import { followBatch, printLine } from './batch-progress.ts'
@@ -13,10 +14,6 @@ import { replayRequestOf } from './routine-run.ts'
 import { apiKeyFor } from './run.ts'
 import { printJson, printText } from './terminal.ts'
 import { withEngine } from './with-engine.ts'
-
-function refuse(message: string): never {
-  throw new WheelhouseError('usage', message)
-}
 
 /** Checked before any row runs. */
 export function formatOf(out: string, file: string | undefined): ResultsFormat {

@@ -3,8 +3,6 @@ import { onEndSignal, reportError } from './exit.ts'
 
 /** Keeps this process for its engine. A signal, a crash or `ending` closes the engine and then ends the process. */
 export async function supervise(engine: Engine, ending = new AbortController()): Promise<never> {
-  // A write past a file size limit must just fail, and not end the process.
-  process.on('SIGXFSZ', () => {})
   onEndSignal(() => ending.abort())
   // One stray promise is no reason to end everybody's runs.
   process.on('unhandledRejection', (error) => engine.log.error({ err: error }, 'A promise was left rejected'))

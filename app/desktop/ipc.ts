@@ -7,11 +7,16 @@ import {
   type MessagePortMain,
   nativeTheme,
 } from 'electron'
+import { z } from 'zod'
 import type { EngineLink } from '#main/api/connect'
 import { IPC, PORT_CLOSED } from '#shared/desktop'
 import { Settings } from '#shared/settings'
+import { WINDOW_COMMAND_IDS } from '#shared/window-commands'
 import { setStartsAtLogin, startsAtLogin } from './login-item.ts'
+import { enableInMenu } from './menu.ts'
 import { isOurPage } from './protocol.ts'
+
+const CommandIds = z.array(z.enum(WINDOW_COMMAND_IDS)).catch([])
 
 /** Every handler passes through here, so only the top frame of our own page is ever answered. */
 function fromOurPage<Event extends IpcMainEvent | IpcMainInvokeEvent>(
@@ -58,6 +63,10 @@ export function answerPage(link: EngineLink, dataFolder: string): void {
     fromOurPage(({ ports: [port] }: IpcMainEvent) => port && pipe(port, link)),
   )
   ipcMain.on(IPC.setTheme, fromOurPage(setTheme))
+  ipcMain.on(
+    IPC.enableInMenu,
+    fromOurPage((_event, commands) => enableInMenu(CommandIds.parse(commands))),
+  )
   ipcMain.handle(IPC.chooseFolder, fromOurPage(chooseFolder))
   ipcMain.handle(
     IPC.startsAtLogin,

@@ -1,12 +1,7 @@
 import { BrowserWindow, Menu, type MenuItemConstructorOptions as Item } from 'electron'
+import { IPC } from '#shared/desktop'
 import type { Route } from '#shared/route'
-import {
-  menuEventOf,
-  WINDOW_COMMAND_IDS,
-  WINDOW_COMMANDS,
-  type WindowCommand,
-  type WindowCommandId,
-} from '#shared/window-commands'
+import { WINDOW_COMMAND_IDS, WINDOW_COMMANDS, type WindowCommand, type WindowCommandId } from '#shared/window-commands'
 
 const separator: Item = { type: 'separator' }
 
@@ -17,7 +12,7 @@ export function setApplicationMenu(show: (route?: Route) => void): void {
   function choose(id: WindowCommandId): void {
     const [window] = BrowserWindow.getAllWindows()
     show(window ? undefined : WINDOW_COMMANDS[id].route)
-    void window?.webContents.executeJavaScript(`dispatchEvent(new Event('${menuEventOf(id)}'))`)
+    window?.webContents.send(IPC.menu, id)
   }
 
   function itemsOf(id: WindowCommandId): Item[] {
@@ -65,6 +60,14 @@ export function setApplicationMenu(show: (route?: Route) => void): void {
     menu('Help', separator, { role: 'about' }),
   ]
   Menu.setApplicationMenu(Menu.buildFromTemplate(isMac ? mac : others))
+}
+
+/** One that opens a screen can always be chosen, even with no window. */
+export function enableInMenu(commands: WindowCommandId[]): void {
+  for (const id of WINDOW_COMMAND_IDS) {
+    const item = Menu.getApplicationMenu()?.getMenuItemById(id)
+    if (item) item.enabled = commands.includes(id) || WINDOW_COMMANDS[id].route !== undefined
+  }
 }
 
 /** Electron has no right-click menu of its own, and people paste API keys with one. */

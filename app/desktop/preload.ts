@@ -1,6 +1,7 @@
 import { contextBridge, ipcRenderer, webUtils } from 'electron'
 import { type Desktop, IPC, PORT_CLOSED } from '#shared/desktop'
 import type { Channel } from '#shared/protocol'
+import type { WindowCommandId } from '#shared/window-commands'
 
 function connect(): Channel {
   const { port1: port, port2: enginePort } = new MessageChannel()
@@ -20,6 +21,12 @@ contextBridge.exposeInMainWorld('desktop', {
   // Before Electron 29, a file carried its path itself.
   pathOf: (file) => (webUtils ? webUtils.getPathForFile(file) : String(Reflect.get(file, 'path'))),
   setTheme: (theme) => ipcRenderer.send(IPC.setTheme, theme),
+  enableInMenu: (commands) => ipcRenderer.send(IPC.enableInMenu, commands),
+  onMenu(listener) {
+    const hear = (_event: unknown, command: WindowCommandId): void => listener(command)
+    ipcRenderer.on(IPC.menu, hear)
+    return () => void ipcRenderer.off(IPC.menu, hear)
+  },
   startsAtLogin: () => ipcRenderer.invoke(IPC.startsAtLogin),
   setStartsAtLogin: (isOn) => ipcRenderer.invoke(IPC.setStartsAtLogin, isOn),
 } satisfies Desktop)

@@ -2,7 +2,7 @@ import { BrowserWindow, nativeTheme } from 'electron'
 import { IPC } from '#shared/desktop'
 import { fragmentOf, type Route } from '#shared/route'
 import { ICON_FILE, PRELOAD_FILE } from './folders.ts'
-import { addContextMenu } from './menu.ts'
+import { addContextMenu, enableInMenu } from './menu.ts'
 import { PAGE_URL } from './protocol.ts'
 
 function createWindow(route: Route): void {
@@ -24,6 +24,7 @@ function createWindow(route: Route): void {
     },
   })
   addContextMenu(window)
+  window.on('closed', () => enableInMenu([]))
   // Runs live in the engine, so a fresh page loses nothing.
   window.webContents.on('render-process-gone', (_event, { reason }) => {
     if (['crashed', 'oom', 'memory-eviction'].includes(reason)) window.reload()

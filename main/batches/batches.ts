@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto'
-import { rm } from 'node:fs/promises'
 import { join, parse } from 'node:path'
 import { z } from 'zod'
 import { Changes } from '#main/browser/changes'
@@ -8,6 +7,7 @@ import type { Environments } from '#main/routines/environments'
 import type { Library } from '#main/routines/library'
 import type { AllRuns } from '#main/remote/all-runs'
 import { Document, type Format } from '#main/store/document'
+import { erase } from '#main/store/files'
 import type { Redactor } from '#main/vault/redactor'
 import {
   type BatchOptions,
@@ -168,7 +168,7 @@ export class Batches {
     await this.#stop(id)
     this.#loaded.delete(id)
     this.#changed()
-    await rm(this.#folderOf(id), { recursive: true, force: true })
+    await erase(this.#folderOf(id))
   }
 
   async #deleteAllOf(routineId: string): Promise<void> {

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto'
-import { mkdir, rename, rm, stat, writeFile } from 'node:fs/promises'
+import { mkdir, rm, stat, writeFile } from 'node:fs/promises'
 import { join, parse } from 'node:path'
 import filenamify from 'filenamify'
 import type { Download as BrowserDownload } from 'playwright-core'
-import { hasCode } from '#main/store/files'
+import { hasCode, move } from '#main/store/files'
 import type { Download } from '#shared/runs'
 import type { Changes } from './changes.ts'
 import { reasonOf } from './errors.ts'
@@ -30,6 +30,12 @@ async function claimName(folder: string, suggested: string): Promise<string> {
   }
 }
 
+/** By this mark, Windows warns before running a file, and Office opens it in Protected View. A FAT drive cannot hold it. */
+async function markAsFromTheInternet(path: string): Promise<void> {
+  if (process.platform === 'win32')
+    await writeFile(`${path}:Zone.Identifier`, '[ZoneTransfer]\r\nZoneId=3\r\n').catch(() => {})
+}
+
 /** A session's downloads. Each lands once and whole, under a safe name that overwrites nothing. */
 export class Downloads {
   readonly all: DownloadState[] = []
@@ -54,7 +60,8 @@ export class Downloads {
       const { size: bytes } = await stat(partial)
       const claimed = await claimName(this.#folder, name)
       const path = join(this.#folder, claimed)
-      await rename(partial, path)
+      await move(partial, path)
+      await markAsFromTheInternet(path)
       this.all[index] = { status: 'saved', name: claimed, path, bytes }
     } catch (error) {
       await rm(partial, { force: true }).catch(() => {})

@@ -1,3 +1,4 @@
+import { nounOfRole } from '#shared/descriptions'
 import type { Box, Point } from '#shared/geometry'
 import { ActionError } from './errors.ts'
 import type { Aim } from './in-page/aim.ts'
@@ -6,22 +7,6 @@ import { clip } from './observation/text.ts'
 import type { ElementAddress } from './refs.ts'
 import type { PageDocument } from './tabs/page-document.ts'
 import type { Turn } from './turn.ts'
-
-const ROLE_WORDS = new Map(
-  Object.entries({
-    textbox: 'field',
-    searchbox: 'search field',
-    spinbutton: 'number field',
-    combobox: 'dropdown',
-    listbox: 'list',
-    listitem: 'item',
-    menuitem: 'menu item',
-    radio: 'choice',
-    img: 'picture',
-    iframe: 'frame',
-    clickable: '',
-  }),
-)
 
 /** The pointer cannot get at an element. */
 export class OutOfReach extends ActionError {
@@ -76,7 +61,7 @@ export class PageElement implements ElementAddress {
   /** For sentences: `the button "Sign in"`. */
   get label(): string {
     const { role, name, tag } = this.facts
-    const noun = ROLE_WORDS.get(role) ?? role
+    const noun = role === 'clickable' ? '' : nounOfRole(role)
     const quoted = name && `"${clip(this.#turn.workspace.redactor.text(name), 80)}"`
     if (noun) return `the ${noun} ${quoted}`.trim()
     return quoted || (this.isWholePage ? 'the page' : `a <${tag}> element`)

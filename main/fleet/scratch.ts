@@ -1,7 +1,7 @@
-import { mkdtemp, readdir, rm } from 'node:fs/promises'
+import { mkdtemp, readdir } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { hasCode } from '#main/store/files'
+import { erase, hasCode } from '#main/store/files'
 import { Store } from '#main/store/store'
 import { Redactor } from '#main/vault/redactor'
 import { Vault } from '#main/vault/vault'
@@ -16,8 +16,6 @@ export interface Scratch {
   redactor: Redactor
   remove(): Promise<void>
 }
-
-const erase = (folder: string): Promise<void> => rm(folder, { recursive: true, force: true, maxRetries: 3 })
 
 export async function openScratch(): Promise<Scratch> {
   const folder = await mkdtemp(join(tmpdir(), `${PREFIX}${process.pid}-`))

@@ -1,10 +1,11 @@
-import { access, mkdir, readdir, rm } from 'node:fs/promises'
+import { access, mkdir, readdir } from 'node:fs/promises'
 import { join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { Changes } from '#main/browser/changes'
 import type { Library } from '#main/routines/library'
 import type { Run } from '#main/runs/run'
 import type { Runs } from '#main/runs/runs'
+import { erase } from '#main/store/files'
 import { messageOf, WheelhouseError } from '#shared/errors'
 import type { DemonstrationRequest, RecordingSummary, RecordingView } from '#shared/recording-commands'
 import type { Routine } from '#shared/routines'
@@ -101,6 +102,6 @@ export class Recordings {
     this.#all.delete(id)
     this.#changes.notify()
     await recording?.close()
-    await rm(join(this.#folder, id), { recursive: true, force: true })
+    await erase(join(this.#folder, id))
   }
 }

@@ -8,7 +8,8 @@ import type { StandingApprovals } from '#main/policy/standing-approvals'
 import type { Order } from '#main/runs/preparation'
 import type { Store } from '#main/store/store'
 import type { Vault } from '#main/vault/vault'
-import { messageOf, WheelhouseError } from '#shared/errors'
+import { messageOf } from '#shared/errors'
+import { refuse } from '#shared/refuse'
 import { type Grants, type JobFile, type JobRequest, MOST_FILE_BYTES } from './jobs.ts'
 
 type Request = z.input<typeof JobRequest>
@@ -17,10 +18,6 @@ export interface RequestSources {
   store: Store
   vault: Vault
   standingApprovals: StandingApprovals
-}
-
-function refuse(message: string): never {
-  throw new WheelhouseError('usage', message)
 }
 
 /** Only what the order names leaves the vault. */

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { mkdir, rm, writeFile } from 'node:fs/promises'
+import { mkdir, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import filenamify from 'filenamify'
@@ -8,6 +8,7 @@ import { clip } from '#main/browser/observation/text'
 import type { Host } from '#main/host'
 import type { Order } from '#main/runs/preparation'
 import type { RunHandle } from '#main/runs/run'
+import { erase } from '#main/store/files'
 import type { Redactor } from '#main/vault/redactor'
 import type { InputOf, OutputOf } from '#shared/commands'
 import { kindOf } from '#shared/errors'
@@ -115,7 +116,7 @@ export class RemoteRuns {
         if (!(error instanceof Refused && error.status === 404)) throw error
       })
     await this.list.remove(id)
-    await rm(this.#folderOf(id), { recursive: true, force: true })
+    await erase(this.#folderOf(id))
   }
 
   /** Brings it to this computer, and gives its path here. */

@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto'
-import { mkdir, readdir, rm } from 'node:fs/promises'
+import { mkdir, readdir } from 'node:fs/promises'
 import { join } from 'node:path'
 import { CustomActions } from '#main/actions/custom/custom-actions'
 import { Changes } from '#main/browser/changes'
+import { erase } from '#main/store/files'
 import { byName, findNamed, foldName } from '#main/vault/names'
 import { Turns } from '#main/vault/turns'
 import { messageOf, WheelhouseError } from '#shared/errors'
@@ -130,7 +131,7 @@ export class Library {
       return folder.id
     })
     await Promise.all(Array.from(this.#deletionListeners, async (listener) => listener(id)))
-    await rm(join(this.#path, id), { recursive: true, force: true, maxRetries: 5 })
+    await erase(join(this.#path, id))
   }
 
   /** `delete` waits for the listener. Returns the function that stops listening. */

@@ -1,9 +1,8 @@
 /** Puts right what an engine left behind when it died. The journals are the record, and the index only lists them. */
 
-import { rm } from 'node:fs/promises'
 import { clip } from '#main/browser/observation/text'
 import type { FiledRun } from '#main/store/filed-run'
-import { hasCode } from '#main/store/files'
+import { erase, hasCode } from '#main/store/files'
 import type { Log } from '#main/store/log'
 import type { Store } from '#main/store/store'
 import type { RunEvent } from '#shared/events'
@@ -58,7 +57,7 @@ async function recover(store: Store, id: string, listed?: RunSummary): Promise<R
   } catch (error) {
     if (!(error instanceof Error && hasCode(error.cause, 'ENOENT'))) throw error
   }
-  if (listed) await rm(folder, { recursive: true, force: true })
+  if (listed) await erase(folder)
   return null
 }
 

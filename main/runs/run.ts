@@ -14,8 +14,6 @@ import type { RunServices, RunSetup } from './run-setup.ts'
 import { Takeovers } from './takeovers.ts'
 import { Wheel } from './wheel.ts'
 
-export type { RunServices, RunSetup }
-
 type Answer = Omit<ParsedInputOf<'runs.answerApproval'>, 'runId'>
 
 /** As much of a run as is the same here and on a worker. */

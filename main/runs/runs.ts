@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto'
-import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { TOUR_GOAL } from '#main/agent/tour-guide'
 import { Changes } from '#main/browser/changes'
 import { bytesIn } from '#main/store/disk-use'
 import type { RunDigest } from '#main/store/filed-run'
+import { erase } from '#main/store/files'
 import { foldName } from '#main/vault/names'
 import type { ParsedInputOf } from '#shared/commands'
 import { ENGINE_GONE } from '#shared/endings'
@@ -22,8 +22,9 @@ import { servePracticeSite } from './practice-site.ts'
 import { type Order, orderOfSpec, prepare, type Sources } from './preparation.ts'
 import { recollect } from './recollection.ts'
 import { recoverRuns, sealJournal, summaryOf } from './recovery.ts'
-import { Run, type RunServices, type RunSetup } from './run.ts'
+import { Run } from './run.ts'
 import { RunIndex } from './run-index.ts'
+import type { RunServices, RunSetup } from './run-setup.ts'
 import { Slots } from './slots.ts'
 
 export type RunsServices = Omit<RunServices, 'slots' | 'onStateChange'> & Sources & { offers: Offers }
@@ -290,7 +291,7 @@ export class Runs {
   }
 
   async #erase(id: string): Promise<void> {
-    await rm(this.#services.store.runFolder(id), { recursive: true, force: true })
+    await erase(this.#services.store.runFolder(id))
     this.#index.remove(id)
     this.#live.delete(id)
     this.changes.notify()

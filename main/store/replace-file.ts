@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto'
-import { open, realpath, rename, rm } from 'node:fs/promises'
+import { open, realpath, rm } from 'node:fs/promises'
+import { move } from './files.ts'
 
 /**
  * Replaces a private file with all of `content`, synced, or leaves it as it was. write-file-atomic does not do: on a disk
@@ -14,7 +15,7 @@ export async function replaceFile(path: string, content: string): Promise<void> 
       .writeFile(content)
       .then(() => file.sync())
       .finally(() => file.close())
-    await rename(draft, target)
+    await move(draft, target)
   } catch (error) {
     await rm(draft, { force: true }).catch(() => {})
     throw error

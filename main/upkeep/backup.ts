@@ -1,15 +1,16 @@
 /** All of a data folder but its secrets, as one gzipped tar file. */
 
-import { mkdir, readdir, rename, rm, stat } from 'node:fs/promises'
+import { mkdir, readdir, rm, stat } from 'node:fs/promises'
 import { isAbsolute, join } from 'node:path'
 import { format } from 'date-fns'
 import { z } from 'zod'
 import type { Host } from '#main/host'
 import { SCHEDULES } from '#main/schedules/stored'
 import { Document, type Format } from '#main/store/document'
-import { hasCode } from '#main/store/files'
+import { erase, hasCode, move } from '#main/store/files'
 import { SETTINGS } from '#main/store/store'
 import { messageOf, WheelhouseError } from '#shared/errors'
+import { refuse } from '#shared/refuse'
 
 /** Named one by one, so that a secret which is kept somewhere new does not get in unnoticed. */
 const BACKED_UP = [
@@ -38,10 +39,6 @@ const stampOf = (at: Date): string => format(at, 'yyyy-MM-dd-HHmmss')
 const isBackedUp = (path: string): boolean =>
   BACKED_UP.includes(path.split(/[\\/]/)[0] ?? '') && !path.endsWith('.sealed')
 
-function refuse(message: string, cause?: unknown): never {
-  throw new WheelhouseError('usage', message, { cause })
-}
-
 function unlessMissing(error: unknown): undefined {
   if (!hasCode(error, 'ENOENT')) throw error
   return undefined
@@ -60,7 +57,7 @@ export async function writeBackup({ dataFolder, version }: Host, folder: string)
     // Most of it is pictures, which no effort makes smaller.
     const options = { file: part, cwd: dataFolder, mode: 0o600, gzip: { level: 1 }, strict: true, filter: isBackedUp }
     await create(options, names)
-    await rename(part, file)
+    await move(part, file)
     return file
   } catch (error) {
     await rm(part, { force: true }).catch(() => {})
@@ -77,7 +74,7 @@ async function unpack(file: string, into: string, version: string): Promise<z.in
     strict: true,
     preserveOwner: false,
     filter: (path, entry) => isBackedUp(path) && 'type' in entry && ['File', 'Directory'].includes(entry.type),
-  }).catch((error: unknown) => refuse(`${file} cannot be read as a backup: ${messageOf(error)}`, error))
+  }).catch((error: unknown) => refuse(`${file} cannot be read as a backup: ${messageOf(error)}`))
   const { data: label } = await Document.open(join(into, 'backup.json'), LABEL)
   if (!label) refuse(`${file} is not a backup of Wheelhouse.`)
   if (label.wheelhouse.localeCompare(version, 'en', { numeric: true }) > 0)
@@ -94,12 +91,11 @@ async function unpack(file: string, into: string, version: string): Promise<z.in
 /** Changes nothing that is in use. `finishRestore` does. */
 export async function beginRestore({ dataFolder, version }: Host, file: string): Promise<{ writtenAt: string }> {
   const [unpacking, waiting] = [join(dataFolder, UNPACKING), join(dataFolder, WAITING)]
-  const erase = (folder: string): Promise<void> => rm(folder, { recursive: true, force: true })
   await erase(unpacking)
   try {
     const { writtenAt } = await unpack(file, unpacking, version)
     await erase(waiting)
-    await rename(unpacking, waiting)
+    await move(unpacking, waiting)
     return { writtenAt }
   } finally {
     await erase(unpacking)
@@ -114,11 +110,11 @@ export async function finishRestore(dataFolder: string): Promise<void> {
     const aside = join(dataFolder, `before-restore-${stampOf(unpacked.mtime)}`)
     await mkdir(aside, { recursive: true, mode: 0o700 })
     for (const name of [...BACKED_UP, ...RUN_INDEX])
-      await rename(join(dataFolder, name), join(aside, name)).catch(unlessMissing)
-    await rename(waiting, moving)
+      await move(join(dataFolder, name), join(aside, name)).catch(unlessMissing)
+    await move(waiting, moving)
   }
   const names = await readdir(moving).catch(unlessMissing)
   if (!names) return
-  for (const name of names) await rename(join(moving, name), join(dataFolder, name))
-  await rm(moving, { recursive: true })
+  for (const name of names) await move(join(moving, name), join(dataFolder, name))
+  await erase(moving)
 }

@@ -1,10 +1,10 @@
 import { type ReactNode, useEffect } from 'react'
-import { menuEventOf, WINDOW_COMMAND_IDS } from '#shared/window-commands'
 import { desktop } from '../engine/channel.ts'
 import { RecordDialog } from '../recording/record-button.tsx'
 import { RunDialog } from '../routines/run-dialog.tsx'
 import { IS_MAC } from '../ui/keys.ts'
 import { commandOf } from './chord.ts'
+import { serveMenu } from './menu.ts'
 import { Palette } from './palette.tsx'
 import { handlerOf, open, perform, useOpened } from './perform.ts'
 import { ShortcutList } from './shortcut-list.tsx'
@@ -26,12 +26,10 @@ export function Commands(): ReactNode {
   const close = (): void => open(null)
 
   useEffect(() => {
-    const stop = new AbortController()
-    const { signal } = stop
-    addEventListener('keydown', onKeyDown, { signal })
-    for (const id of WINDOW_COMMAND_IDS) addEventListener(menuEventOf(id), () => perform(id), { signal })
-    return () => stop.abort()
+    addEventListener('keydown', onKeyDown)
+    return () => removeEventListener('keydown', onKeyDown)
   }, [])
+  useEffect(() => desktop && serveMenu(desktop), [])
 
   if (opened === 'palette') return <Palette onClose={close} />
   if (opened === 'shortcuts') return <ShortcutList onClose={close} />

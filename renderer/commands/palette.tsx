@@ -6,6 +6,7 @@ import type { RunSummary } from '#shared/runs'
 import { WINDOW_COMMAND_IDS, WINDOW_COMMANDS } from '#shared/window-commands'
 import { useEngine } from '../engine/connection.ts'
 import { useQuery } from '../engine/use-query.ts'
+import { NO_FILTERS, setFilters } from '../history/filters.ts'
 import { formatMoment, formatSite } from '../ui/format.ts'
 import { writtenKeys } from '../ui/keys.ts'
 import { Modal } from '../ui/modal.tsx'
@@ -43,6 +44,15 @@ function runOffer({ id, goal, createdAt }: RunSummary): Offer {
   return { id, label: goal, detail: formatMoment(Date.parse(createdAt)), act: () => goTo({ screen: 'run', runId: id }) }
 }
 
+/** The window knows only the newest runs. */
+function historyOffer(words: string): Offer {
+  function act(): void {
+    setFilters({ ...NO_FILTERS, words })
+    goTo({ screen: 'history' })
+  }
+  return { id: 'search', label: `Search History for “${words}”`, detail: 'All runs and downloads', act }
+}
+
 export function Palette({ onClose }: { onClose: () => void }): ReactNode {
   const [search, setSearch] = useState('')
   // As they were on opening, so that no row moves under a finger that is about to press Enter.
@@ -55,13 +65,14 @@ export function Palette({ onClose }: { onClose: () => void }): ReactNode {
   const routines = useQuery('routines.list', isAlone ? null : {}).data ?? []
   const chosen = useRef<Offer>(null)
 
+  const words = search.trim()
   const found = (offers: Offer[]): Offer[] =>
     offers.filter(({ label, detail = '' }) => matches(search, [label, detail]))
   const groups = Object.entries({
     'On this screen': found(fixed.here),
     Commands: found(fixed.anywhere),
     Routines: found(routines.flatMap(routineOffers)).slice(0, MOST_OFFERED),
-    Runs: found(fixed.runs).slice(0, MOST_OFFERED),
+    Runs: [...found(fixed.runs).slice(0, MOST_OFFERED), ...(words && !isAlone ? [historyOffer(words)] : [])],
   }).filter(([, offers]) => offers.length > 0)
 
   function choose(offer: Offer): void {
@@ -95,7 +106,7 @@ export function Palette({ onClose }: { onClose: () => void }): ReactNode {
             </Command.Group>
           ))}
         </Command.List>
-        <output>{groups.length === 0 && 'Nothing matches. Try a part of a name or of a goal.'}</output>
+        <output>{groups.length === 0 && 'No command matches.'}</output>
       </Command>
     </Modal>
   )

@@ -41,6 +41,8 @@ test('the commands lead through every screen, where axe finds nothing serious', 
     page.locator('main input[type=file]').setInputFiles({ name, mimeType: 'text/csv', buffer: Buffer.from(text) })
   const fromMenu = (id: string) =>
     app.evaluate(({ Menu }, id) => void Menu.getApplicationMenu()!.getMenuItemById(id)!.click(), id)
+  const inMenu = (id: string) =>
+    app.evaluate(({ Menu }, id) => Menu.getApplicationMenu()!.getMenuItemById(id)!.enabled, id)
   async function press(...keys: string[]) {
     for (const key of keys) await page.keyboard.press(key.replace('Mod', 'ControlOrMeta'))
   }
@@ -62,8 +64,9 @@ test('the commands lead through every screen, where axe finds nothing serious', 
   await audit('first start')
   await fromMenu('shortcuts')
   await auditDialog('shortcuts')
-  await fromMenu('stop')
-  await sees('“Stop the run” is not possible here')
+  expect(await inMenu('stop')).toBe(false)
+  await press('Mod+Shift+d')
+  await sees('“Take control” is not possible here')
   await press('Mod+Shift+r')
   await sees('No routines yet')
   await focused('h1')
@@ -73,6 +76,7 @@ test('the commands lead through every screen, where axe finds nothing serious', 
   await setUpModel(page, model)
   await audit('settings')
   await auditDialog('server', 'Connect…')
+  await auditDialog('doctor', 'Check everything')
 
   await press('Mod+Shift+k')
   await button('Add credential').press('Enter')
@@ -100,6 +104,7 @@ test('the commands lead through every screen, where axe finds nothing serious', 
   await page.getByRole('progressbar').waitFor()
   await standing('The agent needs you')
   await audit('needs you')
+  await expect.poll(() => inMenu('stop')).toBe(true)
 
   await press('Mod+Shift+d')
   await page.locator('[aria-live=assertive]').getByText('You are driving').waitFor()
@@ -187,4 +192,7 @@ test('the commands lead through every screen, where axe finds nothing serious', 
   await button('Delete').waitFor()
   expect(await page.getByText(/No picture|Review the recording/).count()).toBe(0)
   await audit('closed recording')
+  await fromPalette('invoice Donau')
+  await sees('2 matching runs')
+  await audit('history')
 })

@@ -11,14 +11,11 @@ import { fillAddress } from '#main/routines/templates'
 import { validated } from '#main/routines/validate'
 import { foldName } from '#main/vault/names'
 import { StartAddress } from '#shared/address'
-import { messageOf, WheelhouseError } from '#shared/errors'
+import { messageOf } from '#shared/errors'
+import { refuse } from '#shared/refuse'
 import type { Order } from '../protocol.ts'
 
 type Routine = NonNullable<JobRequest['routine']>
-
-function refuse(message: string): never {
-  throw new WheelhouseError('usage', message)
-}
 
 function assertDistinct(what: string, named: { name: string }[]): void {
   const names = named.map(({ name }) => foldName(name))
