@@ -3,7 +3,7 @@ import type { RunHandle } from '#main/runs/run'
 import type { AllRuns } from '#main/remote/all-runs'
 import { BatchSummary, type RowResult, type RowStatus } from '#shared/batches'
 import { kindOf, messageOf, WheelhouseError } from '#shared/errors'
-import type { Ending, RunSummary } from '#shared/runs'
+import type { Ending } from '#shared/runs'
 import type { BatchFolder, Row } from './batch-folder.ts'
 import type { RowEnding } from './ledger.ts'
 import { outcomeOf } from './run-outcome.ts'
@@ -72,8 +72,7 @@ export class Batch {
   }
 
   results(): RowResult[] {
-    const runs = new Map(this.#runs.list().map((run) => [run.id, run]))
-    return this.#folder.rows.map((row) => this.#resultOf(row, runs))
+    return this.#folder.rows.map((row) => this.#resultOf(row))
   }
 
   summary(results = this.results()): BatchSummary {
@@ -103,12 +102,12 @@ export class Batch {
     }
   }
 
-  #resultOf({ number, values, problems }: Row, runs: Map<string, RunSummary>): RowResult {
+  #resultOf({ number, values, problems }: Row): RowResult {
     const blank = { number, values, runId: null, result: null, reason: null, downloads: [] }
     if (problems.length > 0) return { ...blank, status: 'skipped', reason: problems.join(' ') }
     const entry = this.#folder.ledger.get(number)
     if (!entry) return { ...blank, status: 'pending' }
-    const run = runs.get(entry.runId)
+    const run = this.#runs.summary(entry.runId)
     if (run && !entry.ending) return { ...blank, runId: run.id, status: run.status, reason: run.reason }
     const { error, ...ending } = entry.ending ?? RUN_DELETED
     return { ...blank, ...ending, runId: run?.id ?? null, reason: error }

@@ -185,7 +185,7 @@ export class Batches {
 
   /** A row stands as its run does. */
   async #followRuns(): Promise<void> {
-    for await (const _ of this.#services.runs.watchList(this.#closing.signal)) this.#changed()
+    for await (const _ of this.#services.runs.changes(this.#closing.signal)) this.#changed()
   }
 
   #changed(): void {

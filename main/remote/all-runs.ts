@@ -80,9 +80,18 @@ export class AllRuns {
     return jobs.length === 0 ? runs : [...runs, ...jobs].sort((a, b) => (a.createdAt < b.createdAt ? 1 : -1))
   }
 
+  summary(id: string): RunSummary | undefined {
+    return this.#local.summary(id) ?? this.#remote.list.all.find((job) => job.id === id)
+  }
+
+  /** Yields now and after each change of the list, without making the list. */
+  changes(signal: AbortSignal): AsyncIterable<unknown> {
+    return this.#changes.follow(() => this.#version, signal)
+  }
+
   /** With `newest`, only the open runs and that many others. */
   async *watchList(signal: AbortSignal, newest?: number): AsyncGenerator<RunSummary[], void> {
-    for await (const _ of this.#changes.follow(() => this.#version, signal))
+    for await (const _ of this.changes(signal))
       yield newest === undefined ? this.list() : openAndNewest(this.list(), newest)
   }
 

@@ -123,7 +123,7 @@ export class Runs {
   /** The run goes on under its own id, in a new browser, from the last page that is safe to open. */
   async resumeInterrupted(id: string, apiKey?: string): Promise<Run> {
     this.#assertKnown(id)
-    if (this.#resuming.has(id) || this.list().find((summary) => summary.id === id)?.status !== 'interrupted')
+    if (this.#resuming.has(id) || this.summary(id)?.status !== 'interrupted')
       throw new WheelhouseError('usage', 'Only an interrupted run can be resumed.')
     this.#resuming.add(id)
     try {
@@ -187,10 +187,12 @@ export class Runs {
   }
 
   list(): RunSummary[] {
-    return this.#index.list().map((summary) => {
-      const state = this.#live.get(summary.id)?.run.state
-      return state ? { ...summary, status: statusOf(state), reason: reasonToWait(state) } : summary
-    })
+    return this.#index.list().map((summary) => this.#asItStands(summary))
+  }
+
+  summary(id: string): RunSummary | undefined {
+    const filed = this.#index.get(id)
+    return filed && this.#asItStands(filed.summary)
   }
 
   /** That of a live run is of this moment, and has no size. */
@@ -283,6 +285,11 @@ export class Runs {
     const bytes = await bytesIn(this.#services.store.runFolder(run.id))
     this.#file(run.id, statusOf(run.state), digestOf(run.journal.events, bytes))
     this.#live.delete(run.id)
+  }
+
+  #asItStands(summary: RunSummary): RunSummary {
+    const state = this.#live.get(summary.id)?.run.state
+    return state ? { ...summary, status: statusOf(state), reason: reasonToWait(state) } : summary
   }
 
   #file(id: string, status: RunSummary['status'], digest?: RunDigest): void {

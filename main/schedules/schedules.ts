@@ -35,7 +35,7 @@ export class Schedules {
     this.#services = services
     this.#document = document
     services.library.onDeleted((id) => this.#update((all) => all.filter(({ routineId }) => routineId !== id)))
-    void this.#follow(services.runs.watchList(this.#closing.signal))
+    void this.#follow(services.runs.changes(this.#closing.signal))
     void this.#follow(services.library.watch(this.#closing.signal))
   }
 
@@ -119,7 +119,7 @@ export class Schedules {
     const { library, runs, clock } = this.#services
     const { last } = schedule
     const preview = new Timetable(crons, schedule.timeZone).preview(Math.max(settledUntil, clock.now()))
-    const run = runs.list().find(({ id }) => id === last?.runId)
+    const run = last?.runId ? runs.summary(last.runId) : undefined
     return {
       ...schedule,
       ...preview,

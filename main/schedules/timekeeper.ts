@@ -91,7 +91,8 @@ export class Timekeeper {
     const due = dueAfter(schedule, settledUntil)
     if (due > now) return
     const isMissed = dueAfter(schedule, Math.max(settledUntil, now - GRACE_MS)) > now
-    const overlaps = this.#services.runs.list().some((run) => run.id === last?.runId && LIVE.includes(run.status))
+    const lastRun = last?.runId ? this.#services.runs.summary(last.runId) : undefined
+    const overlaps = lastRun !== undefined && LIVE.includes(lastRun.status)
     if (!overlaps && !(isMissed && missed === 'skip')) return this.#startRun(schedule, now)
     const skipped = { at: new Date(due).toISOString(), cause: overlaps ? ('overlap' as const) : ('missed' as const) }
     await this.#book.amend(id, { settledUntil: now, skipped })

@@ -1,18 +1,41 @@
-import { type ReactNode, useMemo } from 'react'
-import { createStore, type StoreApi, useStore } from 'zustand'
+import { fromBase64 } from '@exodus/bytes/base64.js'
+import { type ReactNode, useEffect, useMemo, useRef } from 'react'
+import { createStore, type StoreApi } from 'zustand'
 import type { ViewFrame } from '#shared/view'
 import { useFollow } from '../engine/use-follow.ts'
 
 export type Frames = StoreApi<ViewFrame | null>
 
-/** A run's newest frame. It is kept outside React's state, so that sixty frames a second render only the picture. */
+/** A run's newest frame. It is kept outside React's state, so that sixty frames a second render nothing. */
 export function useFrames(runId: string, live: boolean): Frames {
   const frames = useMemo(() => createStore<ViewFrame | null>(() => null), [])
   useFollow('view.frames', runId, live, (frame) => frames.setState(frame, true))
   return frames
 }
 
+/** On a canvas, because the browser would keep hundreds of megabytes of an image's past frames in its cache. */
 export function FramePicture({ frames }: { frames: Frames }): ReactNode {
-  const base64 = useStore(frames, (frame) => frame?.base64)
-  return <img src={`data:image/jpeg;base64,${base64}`} alt="" decoding="sync" draggable={false} />
+  const canvas = useRef<HTMLCanvasElement>(null)
+
+  useEffect(() => {
+    const context = canvas.current?.getContext('bitmaprenderer')
+    let drawn: ViewFrame | null = null
+    let drawing = Promise.resolve()
+
+    async function drawNewest(): Promise<void> {
+      const frame = frames.getState()
+      if (!frame || frame === drawn) return
+      drawn = frame
+      context?.transferFromImageBitmap(await createImageBitmap(new Blob([fromBase64(frame.base64)])))
+    }
+
+    function draw(): void {
+      drawing = drawing.then(drawNewest).catch(reportError)
+    }
+
+    draw()
+    return frames.subscribe(draw)
+  }, [frames])
+
+  return <canvas ref={canvas} />
 }

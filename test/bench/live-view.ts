@@ -38,6 +38,17 @@ async function bareViewer(page: Page) {
   return { page, goto: (url: string) => shown.goto(url), close: () => browser.close() }
 }
 
+/** A canvas has no event for a new picture, so ours is given an image's. */
+function announceFrames() {
+  const { prototype } = ImageBitmapRenderingContext
+  prototype.transferFromImageBitmap = new Proxy(Reflect.get(prototype, 'transferFromImageBitmap'), {
+    apply(draw, context: ImageBitmapRenderingContext, bitmaps) {
+      Reflect.apply(draw, context, bitmaps)
+      context.canvas.dispatchEvent(new Event('load'))
+    },
+  })
+}
+
 /** From the key going down in the viewer to the animation frame that shows the next picture. */
 async function keyToFrame({ page }: Viewer) {
   const probe = await page.evaluateHandle(() => ({
@@ -77,6 +88,7 @@ export async function measureLiveView(wheelhouse: Wheelhouse, origin: string) {
   const run = await wheelhouse.open(`${origin}/keys`)
   const page = await newPage()
   await page.goto(run.liveViewEndpoint)
+  await page.evaluate(announceFrames)
   await page.getByRole('button', { name: 'Take control' }).click()
   await page.getByRole('button', { name: 'Hand back' }).waitFor()
   const ours = {

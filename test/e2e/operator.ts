@@ -13,10 +13,13 @@ export function operate(page: Page) {
   /** Where a point of the page is on the screen, going by nothing but the view's box and the picture in it. */
   async function onScreen({ x, y }: Point) {
     const box = (await view.boundingBox())!
-    const width = await view.locator('img').evaluate(async (img: HTMLImageElement) => {
-      // Unlike `decode`, this does not mind that the next frame replaces the picture.
-      while (img.naturalWidth === 0) await new Promise(requestAnimationFrame)
-      return img.naturalWidth
+    const width = await view.locator('canvas').evaluate(async (canvas: HTMLCanvasElement) => {
+      for (;;) {
+        const picture = await createImageBitmap(canvas)
+        // The size of a canvas on which nothing has been drawn yet.
+        if (picture.width !== 300) return picture.width
+        await new Promise(requestAnimationFrame)
+      }
     })
     const scale = box.width / width
     return [box.x + x * scale, box.y + y * scale] as const

@@ -154,7 +154,9 @@ export const hoverListeners: Listeners = {
     // The page can also move under a pointer that lies still.
     const hasMoved = pointer !== (pointer = `${event.x} ${event.y}`)
     const reachMs = hasMoved && !isPageBusy ? LATEST_MS : AT_ONCE_MS
-    hover = element && event.buttons === 0 ? { event, element, enteredAt: performance.now(), reachMs } : undefined
+    // Over the bare page it is merely somewhere, as when a window opens under it.
+    const mayOpen = element && !element.matches('html, body') && event.buttons === 0
+    hover = mayOpen ? { event, element, enteredAt: performance.now(), reachMs } : undefined
     sweep()
   },
   pointerdown(event) {

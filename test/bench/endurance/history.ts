@@ -5,7 +5,7 @@ import { runClicks } from './runs.ts'
 import { type Sample, storeLongRun } from './stored.ts'
 
 const STEPS = 10
-const STORING_ROUNDS = 5
+const STORING_ROUNDS = 25
 const OPENING_ROUNDS = 9
 
 /** A step's share of a whole run, whose start and end are what touches the list of runs. */

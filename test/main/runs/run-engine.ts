@@ -89,7 +89,7 @@ export async function runEngine() {
     const entries = await readdir(host.dataFolder, { recursive: true, withFileTypes: true })
     const files = entries.filter((entry) => entry.isFile()).map(({ parentPath, name }) => join(parentPath, name))
     // A document's temporary file may have taken its place in the meantime.
-    const read = (file: string) => readFile(file, 'latin1').catch(() => readFile(file.replace(/\.\d+$/, ''), 'latin1'))
+    const read = (file: string) => readFile(file, 'latin1').catch(() => readFile(file.replace(/\.\w+$/, ''), 'latin1'))
     return [...files, ...(await Promise.all(files.map(read)))].join('\n')
   }
 

@@ -96,6 +96,15 @@ it('keeps the hovers and scrolls that brought something up, and folds the others
   await replaysAlike()
 })
 
+it('puts nothing down to a pointer that lies on the bare page', async () => {
+  const { person, finish } = await demonstrate({
+    '/': `<button hidden>Late</button><script>onpointermove = () => (document.querySelector('button').hidden = false)</script>`,
+  })
+  await person.hover({ x: 600, y: 400 })
+  await person.click('text=Late')
+  expect(sentencesOf(await finish())).toEqual(['Click the button "Late"'])
+})
+
 const BOARD = `<style>section { display: inline-block; vertical-align: top; width: 200px; height: 150px; user-select: none }</style>
   <section aria-label=Open><h3>Open</h3><div id=card draggable=true>Fix the roof</div><div id=note style="cursor: grab">Call Kim</div></section>
   <section id=done aria-label=Done ondragover="return false" ondrop="this.append($('card')); report('card done')"><h3>Done</h3></section>
