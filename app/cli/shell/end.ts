@@ -15,6 +15,6 @@ export async function end(argv: string[]): Promise<Result> {
   const state = readState(place)
   if (state === 'missing') throw noSuchSession(place)
   if (state !== 'corrupt') await askKeeper(state, '/end', {}, PATIENCE_MS)
-  const log = state === 'corrupt' ? place.defaultLog : state.log
-  return success({ session: place.name, log, steps: lastStep(openLog(log)) })
+  const { log, earlier_steps = 0 } = state === 'corrupt' ? { log: place.defaultLog } : state
+  return success({ session: place.name, log, steps: Math.max(0, lastStep(openLog(log)) - earlier_steps) })
 }

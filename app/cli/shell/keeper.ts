@@ -1,5 +1,6 @@
-import { mkdir, rm } from 'node:fs/promises'
+import { mkdir } from 'node:fs/promises'
 import { resolve } from 'node:path'
+import { erase } from '#main/store/files'
 import { replaceFile } from '#main/store/replace-file'
 import { onEndSignal } from '../exit.ts'
 import { withEngine } from '../with-engine.ts'
@@ -9,7 +10,7 @@ import { notPossible, openingOf, ShellBrowser } from './browser.ts'
 import { askKeeper } from './control-client.ts'
 import { serveControl } from './control-server.ts'
 import { checkFlags, StartFlags } from './flags.ts'
-import { openLog } from './log.ts'
+import { lastStep, openLog } from './log.ts'
 import { type Result, success } from './result.ts'
 import { type Place, placeOf, readState, type State } from './state.ts'
 
@@ -21,10 +22,10 @@ const inUse = ({ name }: Place): Error =>
 /** The state of a dead session is replaced. */
 async function claim(place: Place, state: State): Promise<void> {
   await mkdir(place.folder, { recursive: true })
-  openLog(state.log)
+  const earlier_steps = lastStep(openLog(state.log))
   const earlier = readState(place)
   if (typeof earlier === 'object' && (await askKeeper(earlier, '/ping', {}, PING_MS))?.line.live) throw inUse(place)
-  await replaceFile(place.stateFile, `${JSON.stringify(state, null, 2)}\n`)
+  await replaceFile(place.stateFile, `${JSON.stringify({ ...state, earlier_steps }, null, 2)}\n`)
 }
 
 function isHeldBy(place: Place, token: string): boolean {
@@ -79,7 +80,7 @@ export async function keepSession(argv: string[], onStarted: (result: Result) =>
     await acts.settled
     return true
   }).catch(async (error: unknown) => {
-    if (isHeldBy(place, token)) await rm(place.stateFile, { force: true })
+    if (isHeldBy(place, token)) await erase(place.stateFile)
     return notPossible(error)
   })
   if (!hadName) throw inUse(place)

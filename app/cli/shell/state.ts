@@ -19,6 +19,8 @@ export interface State {
   control_port: number
   token: string
   log: string
+  /** The log's last step when the session began. */
+  earlier_steps?: number
   url: string
   viewport: string
 }

@@ -136,6 +136,7 @@ test('an act waits for the operator and is withdrawn when its command goes, and 
   expect(await end()).toMatchObject({ code: 0, steps: 3 })
   expect(await start('--idle-ttl-ms', '300')).toMatchObject({ code: 0 })
   await expect.poll(statuses).toEqual(['succeeded', 'interrupted'])
+  expect(await end()).toMatchObject({ code: 0, steps: 0 })
   await writeFile(join(folder, 'session.json'), '{')
   expect(await act('aria')).toMatchObject({ code: 2, error: expect.stringContaining('corrupt') })
 
