@@ -17,7 +17,11 @@ export class Client {
     this.#channel = channel
     this.closed = new Promise((resolve) => {
       channel.listen(
-        (message) => this.#settle(EngineMessage.parse(message)),
+        (message) => {
+          const { data: reply } = EngineMessage.safeParse(message)
+          if (reply) this.#settle(reply)
+          else channel.close()
+        },
         () => {
           this.#isClosed = true
           for (const id of this.#waiting.keys()) this.#settle({ kind: 'error', id, errorKind: 'failed', message: LOST })
@@ -44,8 +48,12 @@ export class Client {
   ): AsyncGenerator<OutputOf<Name>, void> {
     if (signal?.aborted) return
     const id = ++this.#lastId
-    const stop = (): void => this.#settle({ kind: 'end', id })
-    signal?.addEventListener('abort', stop)
+    // The engine is told at once, and so before whatever is asked after an abort.
+    const close = (): void => {
+      this.#settle({ kind: 'end', id })
+      if (!this.#isClosed) this.#channel.send({ kind: 'close', id } satisfies ClientMessage)
+    }
+    signal?.addEventListener('abort', close)
     try {
       let reply = await this.#request({ kind: 'open', id, name, input })
       while (reply && !signal?.aborted) {
@@ -53,8 +61,8 @@ export class Client {
         reply = signal?.aborted ? null : await this.#request({ kind: 'next', id })
       }
     } finally {
-      signal?.removeEventListener('abort', stop)
-      if (!this.#isClosed) this.#channel.send({ kind: 'close', id } satisfies ClientMessage)
+      signal?.removeEventListener('abort', close)
+      if (!signal?.aborted) close()
     }
   }
 

@@ -2,7 +2,6 @@ import type { WebSocket } from 'ws'
 import { z } from 'zod'
 import { socketChannel } from '#main/loopback/socket-channel'
 import { Client } from '#shared/client'
-import { EngineMessage } from '#shared/protocol'
 import type { Sql } from './database.ts'
 
 const Row = z.object({ server_url: z.string() })
@@ -19,15 +18,7 @@ export class Links {
   }
 
   async accept(holder: string, socket: WebSocket): Promise<void> {
-    const channel = socketChannel(socket)
-    const client = new Client({
-      ...channel,
-      listen: (onMessage, onClose) =>
-        channel.listen(
-          (message) => (EngineMessage.safeParse(message).success ? onMessage(message) : socket.terminate()),
-          onClose,
-        ),
-    })
+    const client = new Client(socketChannel(socket))
     this.#clients.set(holder, client)
     const own = [holder, this.#ownUrl]
     await this.#sql

@@ -122,5 +122,5 @@ test('an action that cannot be used is refused with the reason', async () => {
   const unregister = await register({})
   await expect(register({})).rejects.toThrow('"mine" already')
   unregister()
-  await expect.poll(() => register({})).toBeTypeOf('function')
+  expect(await register({})).toBeTypeOf('function')
 })
