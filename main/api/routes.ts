@@ -106,13 +106,10 @@ export function routes(
     .use(needsBearer)
     .get('/ws', socket)
     .post('/api/:name', withinSizeOf(), async (c) => {
-      const request = new AbortController()
-      try {
-        const caller = { ...FULL_ACCESS, gone: request.signal }
-        return Response.json(await dispatcher.call(c.req.param('name'), await inputOf(c), caller))
-      } finally {
-        request.abort()
-      }
+      const exchange = new AbortController()
+      c.env.outgoing.once('close', () => exchange.abort())
+      const caller = { ...FULL_ACCESS, gone: exchange.signal }
+      return Response.json(await dispatcher.call(c.req.param('name'), await inputOf(c), caller))
     })
     .notFound((c) => refuse(c, 404, 'There is no such route.'))
     .onError((error, c) => c.json({ error: messageOf(error), errorKind: kindOf(error) }, STATUS_OF[kindOf(error)]))

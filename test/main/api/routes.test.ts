@@ -5,6 +5,7 @@ import { expect, test } from 'vitest'
 import { socketChannel } from '#main/loopback/socket-channel'
 import type { Engine } from '#main/engine'
 import { Client } from '#shared/client'
+import { serveSite } from '#test/support/site'
 import { openSocket, testEngine, viewClient, waitingRun } from './engine.ts'
 
 const bearer = (token: string) => ({ authorization: `Bearer ${token}` })
@@ -29,6 +30,19 @@ test('a program calls commands over HTTP and WebSocket', async () => {
   expect(await post(engine, 'runs.list')).toEqual({ status: 200, body: [] })
   expect(await post(engine, 'settings.update', '{"theme":"dark"}')).toMatchObject({ status: 200 })
   expect(await client.call('settings.get', {})).toMatchObject({ theme: 'dark' })
+})
+
+test('a step that waits for approval is withdrawn when its HTTP client goes', async () => {
+  const { engine, client } = await testEngine()
+  const site = await serveSite({ '/': '<button>Pay now</button>' })
+  const { runId } = await client.call('sessions.open', { url: site.url, client: { name: 'Test' } })
+  const acting = request(`${engine.url}/api/sessions.act`, { method: 'POST', headers: bearer(engine.token) })
+    .on('error', () => {})
+    .end(JSON.stringify({ runId, action: { type: 'click', selector: 'button' }, waitMs: null }))
+  await expect.poll(() => client.call('runs.list', {})).toMatchObject([{ status: 'waiting' }])
+
+  acting.destroy()
+  await expect.poll(() => client.call('runs.list', {})).toMatchObject([{ status: 'running' }])
 })
 
 test('a bad request is told what is wrong', async () => {
