@@ -1,4 +1,4 @@
-import { randomUUID } from 'node:crypto'
+import { createHash, randomUUID } from 'node:crypto'
 import { mkdir, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
@@ -8,7 +8,7 @@ import { clip } from '#main/browser/observation/text'
 import type { Host } from '#main/host'
 import type { Order } from '#main/runs/preparation'
 import type { RunHandle } from '#main/runs/run'
-import { erase } from '#main/store/files'
+import { erase, hasCode } from '#main/store/files'
 import type { Redactor } from '#main/vault/redactor'
 import type { InputOf, OutputOf } from '#shared/commands'
 import { kindOf } from '#shared/errors'
@@ -119,13 +119,19 @@ export class RemoteRuns {
     await erase(this.#folderOf(id))
   }
 
-  /** Brings it to this computer, and gives its path here. */
+  /** Brings it to this computer, and gives its path here. A copy that is here may be open or edited, and stays. */
   async fetchDownload(id: string, name: string): Promise<string> {
     const api = await this.#connection.api()
     const { base64 } = await api.ask(`GET /jobs/${id}/downloads/${encodeURIComponent(name)}`, JobFile)
-    const path = join(this.#folderOf(id), filenamify(name, { maxLength: 200 }))
-    await mkdir(this.#folderOf(id), { recursive: true, mode: 0o700 })
-    await writeFile(path, base64, 'base64')
+    // A job that is retried may download something else under the same name.
+    const folder = join(this.#folderOf(id), createHash('sha256').update(base64).digest('hex').slice(0, 8))
+    const path = join(folder, filenamify(name, { maxLength: 200 }))
+    await mkdir(folder, { recursive: true, mode: 0o700 })
+    await writeFile(path, base64, { encoding: 'base64', flag: 'wx' }).catch(async (error: unknown) => {
+      if (hasCode(error, 'EEXIST')) return
+      await erase(path)
+      throw error
+    })
     return path
   }
 

@@ -1,4 +1,4 @@
-import { readFile } from 'node:fs/promises'
+import { readFile, writeFile } from 'node:fs/promises'
 import { expect, test, vi } from 'vitest'
 import type { Client } from '#shared/client'
 import type { RunEvent } from '#shared/events'
@@ -68,6 +68,9 @@ test('a goal is watched, taken over and approved through one server, while its w
   await client.call('runs.openDownload', { runId, path: 'receipt.txt', reveal: false })
   const [path] = vi.mocked(host.openFile).mock.calls[0] as unknown as [string]
   expect(await readFile(path, 'utf8')).toBe('Paid')
+  await writeFile(path, 'Paid and filed')
+  await client.call('runs.openDownload', { runId, path: 'receipt.txt', reveal: true })
+  expect(await readFile(path, 'utf8')).toBe('Paid and filed')
   expect((await client.call('runs.picture', { runId, step: 2 })).base64).toMatch(/^\/9j\//)
   await client.call('runs.delete', { runId })
   expect((await near.ask('GET /jobs')).body.jobs).toEqual([])
