@@ -1,3 +1,4 @@
+import { foldName } from '#main/vault/names'
 import type { Client } from '#shared/client'
 import { WheelhouseError } from '#shared/errors'
 import type { ParameterValues } from '#shared/routines'
@@ -90,16 +91,19 @@ export function change(id: string, when: string, flags: ScheduleFlags): Promise<
     const old = (await client.call('schedules.list', {})).schedules.find((each) => each.id === scheduleId)
     if (!old) throw new WheelhouseError('usage', `There is no schedule ${id}. See wheelhouse schedule list.`)
     const values = await withWholePaths(client, { routine: old.routineId, values: flags.param ?? {} })
+    const changed = new Set(Object.keys(values).map(foldName))
+    const kept = Object.entries(old.values).filter(([name]) => !changed.has(foldName(name)))
     const schedule = await client.call('schedules.change', {
       scheduleId,
       when: when || old.when,
       timeZone: flags.timeZone ?? old.timeZone,
-      values: { ...old.values, ...values },
+      values: { ...Object.fromEntries(kept), ...values },
       environment: (flags.environment ?? old.environment) || null,
       login: (flags.login ?? old.login) || null,
       approve: flags.approve ?? old.approve,
       heals: flags.heal ?? old.heals,
       missed: flags.missed ?? old.missed,
+      fleet: old.fleet,
     })
     if (flags.json) printJson(schedule)
     else printText(describe(schedule, schedule.next.length))

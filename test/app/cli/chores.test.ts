@@ -34,12 +34,14 @@ test('a batch asks about its dates, exits with 1 for a failed row, and retries o
   expect(await readFile(join(cwd, 'results.csv'), 'utf8')).toContain('"007","01/02/2026","succeeded"')
 })
 
-test('a schedule is added in plain words, paused and removed', async () => {
+test('a schedule is added in plain words, changed, paused and removed', async () => {
   const { command } = await withRoutine()
   const flags = ['--time-zone', 'Asia/Tokyo', '--param', 'customer=Acme', '--json']
   const { stdout } = await command('schedule', 'add', 'Debts', ...'every 29 February at 9'.split(' '), ...flags)
   const { id, next } = JSON.parse(stdout) as Schedule
   expect(next[0]).toMatch(/-02-29T00:00/)
+  const changed = await command('schedule', 'change', id, '--param', 'Customer=Bolt', '--json')
+  expect(changed.stdout).toContain('"values":{"Customer":"Bolt"}')
   await command('schedule', 'pause', id)
   expect((await command('schedule', 'list')).stdout).toContain('Paused.')
   expect(await command('schedule', 'remove', id)).toMatchObject({ code: 0 })
