@@ -6,7 +6,8 @@ export function forkScript(
   { onMessage, onExit }: ScriptListener,
   env: NodeJS.ProcessEnv = {},
 ): ScriptProcess {
-  const child = fork(entry, { env, execArgv: [], stdio: ['ignore', 'ignore', 'ignore', 'ipc'] })
+  // An engine that a command has started has no console, so Windows would open one for its child.
+  const child = fork(entry, { env, execArgv: [], stdio: ['ignore', 'ignore', 'ignore', 'ipc'], windowsHide: true })
   child
     .on('message', onMessage)
     .on('close', onExit)

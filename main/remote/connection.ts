@@ -1,8 +1,8 @@
-import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { z } from 'zod'
 import { isLoopback } from '#main/loopback/guard'
 import { socketChannel } from '#main/loopback/socket-channel'
+import { erase } from '#main/store/files'
 import type { Redactor } from '#main/vault/redactor'
 import type { Vault } from '#main/vault/vault'
 import { Client } from '#shared/client'
@@ -66,7 +66,7 @@ export class Connection {
   }
 
   async disconnect(): Promise<void> {
-    await rm(this.#path, { force: true })
+    await erase(this.#path)
     this.#api = null
     this.hangUp()
   }
