@@ -27,6 +27,10 @@ type Checkpoint = z.infer<typeof Checkpoint>
 
 const checkpointPath = (folder: string): string => join(folder, 'checkpoint.sealed')
 
+const holdsAnything = ({ cookies, origins }: SiteState): boolean =>
+  cookies.length > 0 ||
+  origins.some(({ localStorage, sessionStorage, indexedDB }) => [localStorage, sessionStorage, indexedDB].flat().length > 0)
+
 async function startingPoint({ login: name, browser }: RunSpec, vault: Vault, borders: Borders): Promise<Checkpoint> {
   const fresh = { name, base: null, origins: [], state: SIGNED_OUT }
   if (name === null) return fresh
@@ -174,7 +178,8 @@ export class RunLogin {
   async #leaveLogin(status: Ending['status']): Promise<void> {
     const { name, base, origins, state } = this.#now
     if (name === null) return
-    if (!base && status !== 'succeeded' && origins.length === 0) return
+    // With no sign-in seen, the name may only be mistyped.
+    if (!base && origins.length === 0 && !(status === 'succeeded' && holdsAnything(state))) return
     // Another run may have saved it in the meantime, or the operator may have forgotten it.
     const saved = this.#vault.logins.find(name)
     if (!saved) return base ? undefined : this.keepAs(name)

@@ -33,6 +33,9 @@ test('a login holds session and partitioned cookies and every kind of storage, e
       ${open}.then((store) => { store.put('indexed-marker', 'token').onsuccess = () => document.body.append('Entered') })</script>`,
     '/enter-frame': `<script>document.cookie = 'p=partitioned-marker; Secure; SameSite=None; Partitioned'</script>`,
   })
+  await firstSight(running, await serveSite({ '/': '<h1>Public</h1>' }), 'mistyped')
+  expect(await running.client.call('logins.list', {})).toEqual([])
+
   const visit = { type: 'navigate', url: `${site.otherOrigin}/enter` }
   const entered = { type: 'wait', text: 'Entered' }
   await (
