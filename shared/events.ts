@@ -97,3 +97,8 @@ export type RunHappening = z.infer<typeof RunHappening>
 /** `at` is in milliseconds since 1970. */
 export const RunEvent = z.intersection(RunHappening, z.object({ at: z.number() }))
 export type RunEvent = z.infer<typeof RunEvent>
+
+/** Where a run stands after these events, which begin with its first. */
+export function stateOf(events: readonly RunEvent[]): RunState {
+  return events.findLast((event) => event.type === 'state')?.state ?? { phase: 'queued' }
+}

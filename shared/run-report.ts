@@ -2,7 +2,7 @@
 
 import { html, raw } from 'hono/html'
 import type { Client } from './client.ts'
-import type { RunEvent } from './events.ts'
+import { type RunEvent, stateOf } from './events.ts'
 import type { RunState } from './runs.ts'
 
 type Html = ReturnType<typeof html>
@@ -81,8 +81,8 @@ export async function reportOf(client: Client, runId: string): Promise<{ fileNam
   const events = await eventsSoFar(client, runId)
   const [first] = events
   if (first?.type !== 'created') throw new Error('The start of this run was not recorded.')
-  const state = events.findLast((event) => event.type === 'state')?.state
-  const ending = state?.phase === 'finished' ? state : undefined
+  const state = stateOf(events)
+  const ending = state.phase === 'finished' ? state : undefined
   const standing = ending ? `${ENDINGS[ending.status]}${ending.verified ? ', and checked' : ''}` : 'Not finished'
   const pictures = await picturesOf(client, runId, events)
   const { goal, url } = first.spec

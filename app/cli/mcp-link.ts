@@ -1,4 +1,5 @@
 import type { Client } from '#shared/client'
+import { isOver } from '#shared/runs'
 import { withEngine } from './with-engine.ts'
 
 /** Long enough for the browser to stay warm while an agent thinks. */
@@ -69,7 +70,7 @@ export class McpLink {
     const timer = this.#idleTimer
     const runs = (await (await this.#lease?.client)?.call('runs.list', {})) ?? []
     if (this.#calls > 0 || timer !== this.#idleTimer) return
-    if (runs.some(({ status }) => ['queued', 'running', 'waiting'].includes(status))) this.#linger()
+    if (runs.some(({ status }) => !isOver(status))) this.#linger()
     else await this.close()
   }
 }

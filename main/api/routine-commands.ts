@@ -19,6 +19,7 @@ import { problemsOf } from '#main/routines/validate'
 import type { AllRuns } from '#main/remote/all-runs'
 import type { Redactor } from '#main/vault/redactor'
 import { WheelhouseError } from '#shared/errors'
+import { stateOf } from '#shared/events'
 import type { routineCommands as contracts } from '#shared/routine-commands'
 import type { Procedure } from '#shared/routines'
 import type { Handlers } from './handlers.ts'
@@ -54,7 +55,7 @@ export function routineCommands(services: Services): Pick<Handlers['commands'], 
 
   async function procedureOf(runId: string): Promise<Procedure> {
     const events = await allRuns.eventsSoFar(runId)
-    const phase = events.findLast((event) => event.type === 'state')?.state.phase
+    const { phase } = stateOf(events)
     if (phase !== 'finished' && phase !== 'resting')
       throw new WheelhouseError('usage', 'This run has not ended. Wait for it, or stop it, and then save it.')
     return withPlainBraces(procedureOfRun(redactor.json(events)))

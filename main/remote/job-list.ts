@@ -6,9 +6,9 @@ import type { Host } from '#main/host'
 import { Document, type Format } from '#main/store/document'
 import { messageOf } from '#shared/errors'
 import type { FleetStatus } from '#shared/fleet'
-import { RunSummary } from '#shared/runs'
+import { isOver, RunSummary } from '#shared/runs'
 import type { Connection } from './connection.ts'
-import { isOver, type Job, JobPage, LARGEST_PAGE } from './jobs.ts'
+import { type Job, JobPage, LARGEST_PAGE } from './jobs.ts'
 import type { ServerApi } from './server-api.ts'
 
 const BUSY_MS = 1000

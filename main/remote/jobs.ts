@@ -131,5 +131,3 @@ export type JobQuery = z.infer<typeof JobQuery>
 /** Newest first. */
 export const JobPage = z.object({ jobs: z.array(Job), next: z.string().nullable() })
 export type JobPage = z.infer<typeof JobPage>
-
-export const isOver = (status: RunStatus): boolean => !['queued', 'running', 'waiting'].includes(status)

@@ -4,13 +4,13 @@ import { z } from 'zod'
 import { notebookOf } from '#main/agent/notebook'
 import type { Client } from '#shared/client'
 import { WheelhouseError } from '#shared/errors'
-import type { RunEvent } from '#shared/events'
+import { type RunEvent, stateOf } from '#shared/events'
 import type { Step } from '#shared/routines'
-import { type RunSpec, type RunStatus, statusOf } from '#shared/runs'
+import { isOver, type RunSpec, type RunStatus, statusOf } from '#shared/runs'
 import { sentenceOf } from '#shared/step-sentence'
 import { rowsOf } from '#shared/tables'
 import { PAGE_TEXT } from './tool.ts'
-import { hasEnded, reasonOf, stateOf } from './waiting.ts'
+import { reasonOf } from './waiting.ts'
 
 const MOST_LOG_LINES = 200
 
@@ -49,7 +49,7 @@ function scenarioSteps(steps: Step[], events: RunEvent[], status: RunStatus): St
   const stepId = events.findLast((event) => event.type === 'reached')?.stepId
   const isAt = (step: Step): boolean => step.id === stepId || ('steps' in step && step.steps.some(isAt))
   const current = status === 'succeeded' ? steps.length : steps.findIndex(isAt)
-  const ahead = hasEnded(status) ? 'skipped' : 'pending'
+  const ahead = isOver(status) ? 'skipped' : 'pending'
   return steps.map((step, order) => ({
     order,
     name: step.name ?? sentenceOf(step),

@@ -2,12 +2,13 @@ import { z } from 'zod'
 import { BLANK_PAGE } from '#shared/address'
 import type { OutputOf } from '#shared/commands'
 import { WheelhouseError } from '#shared/errors'
+import { stateOf } from '#shared/events'
 import type { ResultSchema } from '#shared/results'
-import { type RunStatus, statusOf } from '#shared/runs'
+import { isOver, type RunStatus, statusOf } from '#shared/runs'
 import { logsOf, outputOf, reportOf, RunReport, specOfClientRun } from './run-report.ts'
 import { loginAndApproval, SessionChoice } from './session-choice.ts'
 import { type Call, defineTool, DONE, Done, PAGE_TEXT } from './tool.ts'
-import { followRun, hasEnded, reasonOf, seeThrough, stateOf } from './waiting.ts'
+import { followRun, reasonOf, seeThrough } from './waiting.ts'
 
 const OfRun = z.object({ runId: z.uuid('Give the runId that a tool has returned') })
 const Started = z.object({ runId: z.string(), watchEndpoint: z.string() })
@@ -114,7 +115,7 @@ export const runTools = [
     output: RunReport,
     async run({ runId, timeoutMs, waitForPerson }, call) {
       specOfClientRun(await followRun(runId, call, atOnce))
-      const isAwaited = (status: RunStatus): boolean => hasEnded(status) || (status === 'waiting' && !waitForPerson)
+      const isAwaited = (status: RunStatus): boolean => isOver(status) || (status === 'waiting' && !waitForPerson)
       return reportOf(runId, await followRun(runId, call, isAwaited, timeoutMs), call.client)
     },
   }),

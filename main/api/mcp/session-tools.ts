@@ -1,13 +1,14 @@
 import { z } from 'zod'
 import { findNamed } from '#main/vault/names'
 import { WheelhouseError } from '#shared/errors'
+import { stateOf } from '#shared/events'
 import { statusOf } from '#shared/runs'
 import { LoginSummary, VaultName } from '#shared/vault'
 import { Handle } from './browser-tools.ts'
 import { checkUnscheduled } from './operators-own.ts'
 import { named, savedSession } from './session-choice.ts'
 import { type Call, defineTool, DONE, Done } from './tool.ts'
-import { reasonOf, seeThrough, stateOf } from './waiting.ts'
+import { reasonOf, seeThrough } from './waiting.ts'
 
 const OfSession = z.object({ session: VaultName })
 const SignIn = z.object({ credential: z.string(), url: z.string(), session: VaultName })

@@ -1,5 +1,5 @@
-import type { RunEvent } from '#shared/events'
-import { type RunState, type RunStatus, statusOf } from '#shared/runs'
+import { type RunEvent, stateOf } from '#shared/events'
+import { isOver, type RunState, type RunStatus, statusOf } from '#shared/runs'
 import { type Call, LONGEST_WAIT_MS } from './tool.ts'
 
 /** Resolves with undefined if `work` takes too long or the call is cancelled. The work itself goes on. */
@@ -12,12 +12,6 @@ export function inTime<Result>(work: Promise<Result>, { signal }: Call): Promise
     work.then(resolve, reject).finally(() => clearTimeout(timer))
   })
 }
-
-export function stateOf(events: RunEvent[]): RunState {
-  return events.findLast((event) => event.type === 'state')?.state ?? { phase: 'queued' }
-}
-
-export const hasEnded = (status: RunStatus): boolean => !['queued', 'running', 'waiting'].includes(status)
 
 /** Why a run waits, in words for a client. */
 export function reasonOf(state: RunState): string | undefined {
@@ -60,7 +54,7 @@ export async function followRun(
 /** Waits for a run that this very call has started, and stops it if the call is cancelled. */
 export async function seeThrough(runId: string, call: Call): Promise<RunEvent[]> {
   try {
-    return await followRun(runId, call, hasEnded)
+    return await followRun(runId, call, isOver)
   } catch (error) {
     await call.client.call('runs.stop', { runId }).catch(() => {})
     throw error
