@@ -1,6 +1,7 @@
 import { Database } from '#main/fleet/server/database'
 import { migrate } from '#main/fleet/server/migrations'
-import { newSecret, type Role, Tokens } from '#main/fleet/server/tokens'
+import { type Role, Tokens } from '#main/fleet/server/tokens'
+import { newToken } from '#main/loopback/guard'
 import { Label } from '#main/remote/jobs'
 import { columns } from './columns.ts'
 import { loadDotEnv } from './dot-env.ts'
@@ -27,7 +28,7 @@ async function withTokens({ queue }: TokenFlags, work: (tokens: Tokens) => Promi
 
 export function addToken(name: string, flags: TokenFlags & { role: Role }): Promise<void> {
   return withTokens(flags, async (tokens) => {
-    const token = newSecret()
+    const token = newToken()
     const added = await tokens.add(parse('name', Label, name), flags.role, token)
     if (flags.json) printJson({ ...added, token })
     else printText(token)

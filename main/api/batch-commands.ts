@@ -2,6 +2,7 @@ import type { Batch, Going } from '#main/batches/batch'
 import type { Batches } from '#main/batches/batches'
 import type { batchCommands as commands, batchStreams as streams } from '#shared/batch-commands'
 import type { Caller, Handlers } from './handlers.ts'
+import { whenGone } from './launches.ts'
 import type { Lifetime } from './lifetime.ts'
 
 interface BatchServices {
@@ -12,14 +13,13 @@ interface BatchServices {
 
 export function batchCommands({ batches, lifetime }: BatchServices): Pick<Handlers['commands'], keyof typeof commands> {
   /** The engine is held until the batch has finished or stopped. */
-  function launch(batch: Batch, going: Going & { endsWithClient: boolean }, { gone }: Caller): void {
+  function launch(batch: Batch, going: Going & { endsWithClient: boolean }, caller: Caller): void {
     const done = batches.run(batch, going)
     const stop = (): void => void batch.stop()
     lifetime.hold(done)
-    if (going.endsWithClient && gone.aborted) stop()
-    else if (going.endsWithClient) gone.addEventListener('abort', stop)
+    if (going.endsWithClient) whenGone(caller, stop)
     void done.finally(() => {
-      gone.removeEventListener('abort', stop)
+      caller.gone.removeEventListener('abort', stop)
       lifetime.release(done)
     })
   }

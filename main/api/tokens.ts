@@ -1,5 +1,5 @@
-import { createHmac, randomBytes } from 'node:crypto'
-import { isSameToken } from '#main/loopback/guard'
+import { createHmac } from 'node:crypto'
+import { isSameToken, newToken } from '#main/loopback/guard'
 
 /** What a token opens: everything, or the live view of one run. */
 export interface Access {
@@ -12,7 +12,7 @@ export const FULL_ACCESS: Access = { onlyRunId: null }
 
 /** One engine's tokens. They die with it. */
 export class Tokens {
-  readonly engine = randomBytes(32).toString('base64url')
+  readonly engine = newToken()
 
   /** The run's id, signed, so that nothing has to be kept for each run. */
   forRun(runId: string, right: 'drive' | 'watch' = 'drive'): string {

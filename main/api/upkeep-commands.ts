@@ -1,9 +1,9 @@
 import type { Host } from '#main/host'
+import { Line } from '#main/line'
 import type { Runs } from '#main/runs/runs'
 import type { Store } from '#main/store/store'
 import { beginRestore, writeBackup } from '#main/upkeep/backup'
 import { examine } from '#main/upkeep/doctor'
-import { Turns } from '#main/vault/turns'
 import type { Vault } from '#main/vault/vault'
 import { WheelhouseError } from '#shared/errors'
 import type { ModelChoice } from '#shared/settings'
@@ -14,7 +14,7 @@ export function upkeepCommands(
   { host, store, vault, runs }: { host: Host; store: Store; vault: Vault; runs: Runs },
   testModel: (model: ModelChoice, signal: AbortSignal) => Promise<void>,
 ): Pick<Handlers['commands'], keyof typeof contracts> {
-  const turns = new Turns()
+  const backups = new Line()
   return {
     'doctor.examine': (_, { gone }) =>
       examine({ host, vault, model: store.settings.data.model, testModel: (model) => testModel(model, gone) }),
@@ -24,8 +24,8 @@ export function upkeepCommands(
           'usage',
           'A run is under way, and would be only half in the backup. Let it end first.',
         )
-      return { file: await turns.take('backup', () => writeBackup(host, folder)) }
+      return { file: await backups.add(() => writeBackup(host, folder)) }
     },
-    'backup.restore': ({ file }) => turns.take('backup', () => beginRestore(host, file)),
+    'backup.restore': ({ file }) => backups.add(() => beginRestore(host, file)),
   }
 }

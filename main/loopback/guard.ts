@@ -1,4 +1,4 @@
-import { createHash, timingSafeEqual } from 'node:crypto'
+import { createHash, randomBytes, timingSafeEqual } from 'node:crypto'
 import type { IncomingMessage } from 'node:http'
 import { RateLimit } from './rate-limit.ts'
 
@@ -28,6 +28,8 @@ export interface Refusal {
   /** They repeat the message, since a refused WebSocket is given no body. */
   headers: Record<string, string>
 }
+
+export const newToken = (): string => randomBytes(32).toString('base64url')
 
 const digest = (text: string): Buffer => createHash('sha256').update(text).digest()
 

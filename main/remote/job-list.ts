@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from 'node:util'
 import { z } from 'zod'
 import { Changes } from '#main/browser/changes'
 import type { Host } from '#main/host'
+import { Line } from '#main/line'
 import { Document, type Format } from '#main/store/document'
 import { messageOf } from '#shared/errors'
 import type { FleetStatus } from '#shared/fleet'
@@ -38,7 +39,7 @@ export class JobList {
   #others: RunSummary[] = []
   /** The calls for a person that have been passed on. Undefined before the first look. */
   #heard: Set<string> | undefined
-  #line: Promise<void> = Promise.resolve()
+  readonly #line = new Line()
   #timer: NodeJS.Timeout | undefined
   #isClosed = false
 
@@ -57,7 +58,7 @@ export class JobList {
 
   /** Never rejects: what went wrong is in `status`. */
   refresh(): Promise<void> {
-    return (this.#line = this.#line.then(async () => {
+    return this.#line.add(async () => {
       clearTimeout(this.#timer)
       if (this.#isClosed) return
       let api: ServerApi | null = null
@@ -71,7 +72,7 @@ export class JobList {
       }
       const pauseMs = this.#sent.data.some(({ status }) => !isOver(status)) ? BUSY_MS : IDLE_MS
       if (this.status) this.#timer = setTimeout(() => void this.refresh(), pauseMs).unref()
-    }))
+    })
   }
 
   async add(summary: RunSummary): Promise<void> {

@@ -1,9 +1,8 @@
-import { randomBytes } from 'node:crypto'
 import { once } from 'node:events'
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { json } from 'node:stream/consumers'
-import { Guard, isSameToken, LOOPBACK } from '#main/loopback/guard'
+import { Guard, isSameToken, LOOPBACK, newToken } from '#main/loopback/guard'
 import type { Reply, Route } from './control-client.ts'
 import { failure, type Result } from './result.ts'
 
@@ -39,7 +38,7 @@ export interface ControlServer {
 
 /** A session's control port, behind the same guard as the engine's. */
 export async function serveControl(routes: Routes): Promise<ControlServer> {
-  const token = randomBytes(32).toString('base64url')
+  const token = newToken()
   const guard = new Guard()
   const answering = new Set<Promise<unknown>>()
   const server = createServer((request, response) => {

@@ -1,8 +1,8 @@
-import { createHash, randomBytes } from 'node:crypto'
+import { createHash } from 'node:crypto'
 import { join } from 'node:path'
 import { z } from 'zod'
 import type { Host } from '#main/host'
-import { isSameToken } from '#main/loopback/guard'
+import { isSameToken, newToken } from '#main/loopback/guard'
 import { Document, type Format } from '#main/store/document'
 import type { McpSetup } from '#shared/mcp'
 
@@ -15,8 +15,6 @@ const TOKEN: Format<string | null> = {
   initial: null,
   remedy: 'Move it away, and copy the configuration from Settings into your coding agents again.',
 }
-
-const newToken = (): string => randomBytes(32).toString('base64url')
 
 /** The ports that a data folder's engine tries in turn, so that a client finds it where it was the last time. */
 export function usualPorts(dataFolder: string): number[] {

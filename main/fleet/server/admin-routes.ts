@@ -1,11 +1,12 @@
 import { z } from 'zod'
+import { newToken } from '#main/loopback/guard'
 import { Label } from '#main/remote/jobs'
 import type { Sql } from './database.ts'
 import { Nothing } from './job-routes.ts'
 import type { Metrics } from './metrics.ts'
 import { type Route, route } from './route.ts'
 import { readSiteLimits, setSiteLimit, Site, SiteLimits } from './site-limits.ts'
-import { newSecret, Role, Token, type Tokens } from './tokens.ts'
+import { Role, Token, type Tokens } from './tokens.ts'
 
 interface AdminServices {
   sql: Sql
@@ -50,7 +51,7 @@ export function adminRoutes({ sql, tokens, metrics, version }: AdminServices): R
       body: z.object({ name: Label, role: Role.default('worker') }),
       reply: Token.extend({ token: z.string() }),
       async handle({ body }) {
-        const token = newSecret()
+        const token = newToken()
         return { ...(await tokens.add(body.name, body.role, token)), token }
       },
     }),

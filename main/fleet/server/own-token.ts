@@ -1,10 +1,11 @@
 import { hostname } from 'node:os'
 import { join } from 'node:path'
 import { z } from 'zod'
+import { newToken } from '#main/loopback/guard'
 import { Document, type Format } from '#main/store/document'
 import { createDataFolder } from '#main/store/files'
 import { WheelhouseError } from '#shared/errors'
-import { newSecret, type Tokens } from './tokens.ts'
+import type { Tokens } from './tokens.ts'
 
 const SHORTEST = 24
 const KEPT: Format<string | null> = { version: 1, schema: z.string().nullable(), initial: null }
@@ -25,7 +26,7 @@ export async function ownToken(tokens: Tokens, dataFolder: string, given: string
   await createDataFolder(dataFolder)
   const kept = await Document.open(join(dataFolder, 'server-token.json'), KEPT)
   if (kept.data !== null && (await isInForce(kept.data))) return kept.data
-  const secret = newSecret()
+  const secret = newToken()
   await kept.update(() => secret)
   await isInForce(secret)
   return secret

@@ -1,4 +1,4 @@
-import { createHash, randomBytes } from 'node:crypto'
+import { createHash } from 'node:crypto'
 import { z } from 'zod'
 import { WheelhouseError } from '#shared/errors'
 import type { Sql } from './database.ts'
@@ -21,7 +21,6 @@ export type Token = z.infer<typeof Token>
 const moment = z.date().transform((date) => date.toISOString())
 const Row = Token.extend({ created_at: moment, revoked_at: moment.nullable() })
 
-export const newSecret = (): string => randomBytes(32).toString('base64url')
 const digestOf = (secret: string): string => createHash('sha256').update(secret).digest('hex')
 
 /** The tokens that all servers of a database take. It holds only their digests. */
