@@ -3,7 +3,7 @@ import { formatOf, writeResults } from './batch.ts'
 import { columns } from './columns.ts'
 import { parse } from './run-request.ts'
 import { printJson, printText } from './terminal.ts'
-import { withEngine } from './with-engine.ts'
+import { callEngine, withEngine } from './with-engine.ts'
 
 const rowOf = ({ id, status, createdAt, fileName, counts }: BatchSummary): string[] => [
   id,
@@ -14,7 +14,7 @@ const rowOf = ({ id, status, createdAt, fileName, counts }: BatchSummary): strin
 ]
 
 export async function list(routine: string, { json }: { json?: true }): Promise<void> {
-  const batches = await withEngine((client) => client.call('batches.list', { routine }), { opensVault: false })
+  const batches = await callEngine('batches.list', { routine })
   if (json) printJson(batches)
   else printText(columns(batches.map(rowOf)) || 'There are no batches yet. Start one with: wheelhouse routine batch')
 }
@@ -27,12 +27,12 @@ export async function results(id: string, { out }: { out: string }): Promise<voi
 
 export async function stop(id: string): Promise<void> {
   const batchId = parse('ID', BatchId, id)
-  await withEngine((client) => client.call('batches.stop', { batchId }), { opensVault: false })
+  await callEngine('batches.stop', { batchId })
   printText('The batch is not running now.')
 }
 
 export async function remove(id: string): Promise<void> {
   const batchId = parse('ID', BatchId, id)
-  await withEngine((client) => client.call('batches.delete', { batchId }), { opensVault: false })
+  await callEngine('batches.delete', { batchId })
   printText('Deleted the batch. The runs of its rows are kept.')
 }

@@ -2,7 +2,7 @@ import { WheelhouseError } from '#shared/errors'
 import { columns } from './columns.ts'
 import { readSecrets } from './read-secrets.ts'
 import { printJson, printText } from './terminal.ts'
-import { withEngine } from './with-engine.ts'
+import { callEngine, withEngine } from './with-engine.ts'
 
 export async function add(name: string, { origin: origins }: { origin: string[] }): Promise<void> {
   const given = await readSecrets({
@@ -36,14 +36,14 @@ export async function change(name: string, { origin: origins }: { origin?: strin
 }
 
 export async function list({ json }: { json?: true }): Promise<void> {
-  const credentials = await withEngine((client) => client.call('credentials.list', {}), { opensVault: false })
+  const credentials = await callEngine('credentials.list', {})
   const rows = credentials.map(({ name, origins, hasTotp }) => [name, origins.join(' '), hasTotp ? 'TOTP' : ''])
   if (json) printJson(credentials)
   else printText(columns(rows) || 'There are no credentials yet. Add one with: wheelhouse credential add')
 }
 
 export async function remove(name: string): Promise<void> {
-  await withEngine((client) => client.call('credentials.remove', { name }), { opensVault: false })
+  await callEngine('credentials.remove', { name })
   printText(`Removed "${name}".`)
 }
 

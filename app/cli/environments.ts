@@ -1,10 +1,9 @@
 import { findNamed, foldName } from '#main/vault/names'
 import { ParameterName } from '#shared/routines'
 import { columns } from './columns.ts'
-import { call } from './routines.ts'
 import { parse } from './run-request.ts'
 import { printJson, printText } from './terminal.ts'
-import { withEngine } from './with-engine.ts'
+import { callEngine, withEngine } from './with-engine.ts'
 
 /** The addresses that are not named stay, and an empty one is removed. */
 export async function set(name: string, changes: Record<string, string>): Promise<void> {
@@ -22,13 +21,13 @@ export async function set(name: string, changes: Record<string, string>): Promis
 }
 
 export async function list({ json }: { json?: true }): Promise<void> {
-  const environments = await call('environments.list', {})
+  const environments = await callEngine('environments.list', {})
   const rows = environments.flatMap(({ name, urls }) => Object.entries(urls).map((entry) => [name, ...entry]))
   if (json) printJson(environments)
   else printText(columns(rows) || 'There are no environments yet. Add one with: wheelhouse environment set')
 }
 
 export async function remove(name: string): Promise<void> {
-  await call('environments.delete', { name })
+  await callEngine('environments.delete', { name })
   printText(`Removed "${name}".`)
 }

@@ -4,10 +4,10 @@ import { WheelhouseError } from '#shared/errors'
 import type { LoginTerms } from '#shared/vault'
 import { columns } from './columns.ts'
 import { printJson, printText } from './terminal.ts'
-import { withEngine } from './with-engine.ts'
+import { callEngine, withEngine } from './with-engine.ts'
 
 export async function list({ json }: { json?: true }): Promise<void> {
-  const logins = await withEngine((client) => client.call('logins.list', {}), { opensVault: false })
+  const logins = await callEngine('logins.list', {})
   const rows = logins.map(({ name, origins, terms, updatedAt }) => [
     name,
     origins.join(' '),
@@ -19,7 +19,7 @@ export async function list({ json }: { json?: true }): Promise<void> {
 }
 
 export async function forget(name: string): Promise<void> {
-  await withEngine((client) => client.call('logins.forget', { name }), { opensVault: false })
+  await callEngine('logins.forget', { name })
   printText(`Forgot "${name}".`)
 }
 

@@ -1,11 +1,12 @@
 import { isUtf8 } from 'node:buffer'
 import { readFile, stat, writeFile } from 'node:fs/promises'
 import { noticeOfImport, readRoutineFile } from '#main/routines/routine-file'
+import { hasCode } from '#main/store/files'
 import { messageOf, WheelhouseError } from '#shared/errors'
 import { MAX_ROUTINE_FILE_CHARACTERS } from '#shared/routine-commands'
-import { call, printRoutine } from './routines.ts'
+import { printRoutine } from './routines.ts'
 import { printText } from './terminal.ts'
-import { withEngine } from './with-engine.ts'
+import { callEngine, withEngine } from './with-engine.ts'
 
 export interface ExportFlags {
   format: 'routine' | 'playwright'
@@ -15,8 +16,7 @@ export interface ExportFlags {
 
 function refuseFor(what: string): (error: unknown) => never {
   return (error) => {
-    const isMissing = error instanceof Error && 'code' in error && error.code === 'ENOENT'
-    const reason = isMissing ? 'There is no such file or folder.' : messageOf(error)
+    const reason = hasCode(error, 'ENOENT') ? 'There is no such file or folder.' : messageOf(error)
     throw new WheelhouseError('usage', `Could not ${what}: ${reason}`, { cause: error })
   }
 }
@@ -41,14 +41,14 @@ async function readText(file: string): Promise<string> {
 
 export async function importRoutine(file: string, flags: { name?: string; json?: true }): Promise<void> {
   const text = await readText(file).catch(refuseFor(`read ${file}`))
-  const routine = await call('routines.import', { text, name: flags.name })
+  const routine = await callEngine('routines.import', { text, name: flags.name })
   printRoutine(`Imported "${routine.name}".`, routine, flags)
 }
 
 export async function updateRoutine(name: string, file: string, flags: { json?: true }): Promise<void> {
   const { procedure } = readRoutineFile(await readText(file).catch(refuseFor(`read ${file}`)))
-  const { version: base } = await call('routines.get', { routine: name })
-  const routine = await call('routines.update', { routine: name, base, procedure })
+  const { version: base } = await callEngine('routines.get', { routine: name })
+  const routine = await callEngine('routines.update', { routine: name, base, procedure })
   const notice = noticeOfImport(procedure)
   if (notice) process.stderr.write(`${notice}\n`)
   printRoutine(`Saved version ${routine.version} of "${routine.name}".`, routine, flags)

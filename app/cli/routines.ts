@@ -1,24 +1,12 @@
-import type { CommandName, InputOf, OutputOf } from '#shared/commands'
 import { WheelhouseError } from '#shared/errors'
 import { type Parameter, ParameterName, type Routine, RoutineName, type Step } from '#shared/routines'
-import { RunId } from '#shared/runs'
 import { sentenceOf } from '#shared/step-sentence'
 import { columns } from './columns.ts'
-import { parse } from './run-request.ts'
+import { parse, runIdOf } from './run-request.ts'
 import { codeLines, oneLine, printJson, printText } from './terminal.ts'
-import { withEngine } from './with-engine.ts'
+import { callEngine } from './with-engine.ts'
 
 type Json = { json?: true }
-
-/** One command that needs no secret. */
-export function call<Name extends CommandName>(name: Name, input: InputOf<Name>): Promise<OutputOf<Name>> {
-  return withEngine((client) => client.call(name, input), { opensVault: false })
-}
-
-function checkRunId(runId: string): void {
-  if (RunId.safeParse(runId).success) return
-  throw new WheelhouseError('usage', `There is no run ${runId}. See wheelhouse runs list.`)
-}
 
 function section(title: string, body: string): string[] {
   return body ? [`\n${title}:\n${body.replace(/^/gm, '  ')}`] : []
@@ -57,27 +45,24 @@ export function printRoutine(heading: string, routine: Routine, { json }: Json):
   )
 }
 
-export async function save(
-  runId: string,
-  flags: Json & { name: string; param?: Record<string, string> },
-): Promise<void> {
-  checkRunId(runId)
+export async function save(id: string, flags: Json & { name: string; param?: Record<string, string> }): Promise<void> {
+  const runId = runIdOf(id)
   const name = parse('--name', RoutineName, flags.name)
   const parameters = Object.entries(flags.param ?? {}).map(([key, value]) => {
     if (value === '') throw new WheelhouseError('usage', `--param ${key}: Give the value that the run used`)
     return { name: parse(`--param ${key}`, ParameterName, key), value }
   })
-  printRoutine(`Saved "${name}".`, await call('routines.saveRun', { runId, name, parameters }), flags)
+  printRoutine(`Saved "${name}".`, await callEngine('routines.saveRun', { runId, name, parameters }), flags)
 }
 
-export async function accept(runId: string): Promise<void> {
-  checkRunId(runId)
-  const { name, version } = await call('routines.acceptFixes', { runId })
+export async function accept(id: string): Promise<void> {
+  const runId = runIdOf(id)
+  const { name, version } = await callEngine('routines.acceptFixes', { runId })
   printText(`Saved version ${version} of "${name}".`)
 }
 
 export async function list({ json }: Json): Promise<void> {
-  const routines = await call('routines.list', {})
+  const routines = await callEngine('routines.list', {})
   const rows = routines.map(({ name, version, stepCount, parameters, url }) => [
     name,
     `version ${version}`,
@@ -90,22 +75,22 @@ export async function list({ json }: Json): Promise<void> {
 }
 
 export async function show(name: string, flags: Json & { atVersion?: number }): Promise<void> {
-  const routine = await call('routines.get', { routine: name, version: flags.atVersion })
+  const routine = await callEngine('routines.get', { routine: name, version: flags.atVersion })
   const { intent } = routine.procedure
   printRoutine(`${routine.name}, version ${routine.version}${intent && `\n${oneLine(intent)}`}`, routine, flags)
 }
 
 export async function rename(routine: string, name: string): Promise<void> {
-  await call('routines.rename', { routine, name })
+  await callEngine('routines.rename', { routine, name })
   printText(`Renamed "${routine}" to "${name.trim()}".`)
 }
 
 export async function rollBack(routine: string, version: number): Promise<void> {
-  const { name, version: latest } = await call('routines.rollBack', { routine, version })
+  const { name, version: latest } = await callEngine('routines.rollBack', { routine, version })
   printText(`Saved version ${latest} of "${name}", which is a copy of version ${version}.`)
 }
 
 export async function remove(routine: string): Promise<void> {
-  await call('routines.delete', { routine })
+  await callEngine('routines.delete', { routine })
   printText(`Deleted "${routine}".`)
 }

@@ -1,7 +1,7 @@
 import type { RunSummary } from '#shared/runs'
 import { runIdOf } from './run-request.ts'
 import { oneLine, printJson, printText } from './terminal.ts'
-import { withEngine } from './with-engine.ts'
+import { callEngine } from './with-engine.ts'
 
 const WHEN = new Intl.DateTimeFormat(undefined, {
   year: 'numeric',
@@ -16,20 +16,20 @@ function describe({ id, status, createdAt, goal }: RunSummary): string {
 }
 
 export async function list({ json }: { json?: true }): Promise<void> {
-  const runs = await withEngine((client) => client.call('runs.list', {}), { opensVault: false })
+  const runs = await callEngine('runs.list', {})
   if (json) printJson(runs)
   else printText(runs.map(describe).join('\n') || 'There are no runs yet. Start one with: wheelhouse run')
 }
 
 export async function view(id: string, { json }: { json?: true }): Promise<void> {
   const runId = runIdOf(id)
-  const addresses = await withEngine((client) => client.call('runs.addresses', { runId }), { opensVault: false })
+  const addresses = await callEngine('runs.addresses', { runId })
   if (json) printJson(addresses)
   else printText(addresses.liveViewEndpoint)
 }
 
 export async function stop(id: string): Promise<void> {
   const runId = runIdOf(id)
-  await withEngine((client) => client.call('runs.stop', { runId }), { opensVault: false })
+  await callEngine('runs.stop', { runId })
   printText('The run has ended, and its browser is closed.')
 }

@@ -7,7 +7,7 @@ import { explainSkip, formatTime, type Schedule, ScheduleId, type ScheduleSettin
 import { withWholePaths } from './routine-run.ts'
 import { parse } from './run-request.ts'
 import { oneLine, printJson, printText } from './terminal.ts'
-import { withEngine } from './with-engine.ts'
+import { callEngine, withEngine } from './with-engine.ts'
 
 export interface ScheduleFlags {
   timeZone?: string
@@ -58,7 +58,7 @@ export function add(routine: string, when: string, flags: ScheduleFlags): Promis
 }
 
 export async function list(routine: string | undefined, { json }: { json?: true }): Promise<void> {
-  const { schedules, areRunning } = await inEngine((client) => client.call('schedules.list', { routine }))
+  const { schedules, areRunning } = await callEngine('schedules.list', { routine })
   if (json) return printJson(schedules)
   if (schedules.length === 0) return printText('There are no schedules yet. Add one with: wheelhouse schedule add')
   printText(schedules.map((schedule) => describe(schedule, 1)).join('\n'))
@@ -67,18 +67,18 @@ export async function list(routine: string | undefined, { json }: { json?: true 
 
 export async function setPaused(id: string, isPaused: boolean): Promise<void> {
   const scheduleId = parse('ID', ScheduleId, id)
-  await inEngine((client) => client.call('schedules.setPaused', { scheduleId, isPaused }))
+  await callEngine('schedules.setPaused', { scheduleId, isPaused })
   printText(isPaused ? 'Paused the schedule.' : 'Resumed the schedule.')
 }
 
 export async function remove(id: string): Promise<void> {
   const scheduleId = parse('ID', ScheduleId, id)
-  await inEngine((client) => client.call('schedules.remove', { scheduleId }))
+  await callEngine('schedules.remove', { scheduleId })
   printText('Removed the schedule.')
 }
 
 export async function preview(when: string, { timeZone = localZone(), json }: ScheduleFlags): Promise<void> {
-  const timing = await inEngine((client) => client.call('schedules.preview', { when, timeZone }))
+  const timing = await callEngine('schedules.preview', { when, timeZone })
   if (json) return printJson(timing)
   const times = timing.next.map((at) => formatTime(at, timing.timeZone))
   printText([`${timing.words} (${timing.timeZone})`, ...times].join('\n  '))

@@ -9,7 +9,7 @@ import { EXIT_CODES } from './exit.ts'
 import { nodeHost } from './node-host.ts'
 import { runIdOf } from './run-request.ts'
 import { printJson, printText } from './terminal.ts'
-import { withEngine } from './with-engine.ts'
+import { callEngine, withEngine } from './with-engine.ts'
 
 const NO_SECRETS = { opensVault: false }
 
@@ -27,11 +27,11 @@ export async function doctor({ report, json }: { report?: true; json?: true }): 
 }
 
 export async function backUp(folder: string): Promise<void> {
-  printText((await withEngine((client) => client.call('backup.write', { folder: resolve(folder) }), NO_SECRETS)).file)
+  printText((await callEngine('backup.write', { folder: resolve(folder) })).file)
 }
 
 export async function restore(file: string): Promise<void> {
-  await withEngine((client) => client.call('backup.restore', { file: resolve(file) }), NO_SECRETS)
+  await callEngine('backup.restore', { file: resolve(file) })
   if (await findOwner(dataFolder()))
     return printText('The backup is ready. Quit Wheelhouse and start it again to finish.')
   await withEngine(() => Promise.resolve(), NO_SECRETS)

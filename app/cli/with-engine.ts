@@ -3,6 +3,7 @@ import { reachBeacon } from '#main/store/beacon'
 import type { Owner } from '#main/store/lock'
 import { takePassphrase } from '#main/vault/passphrase'
 import { Client } from '#shared/client'
+import type { CommandName, InputOf, OutputOf } from '#shared/commands'
 import { WheelhouseError } from '#shared/errors'
 import { dataFolder } from '../data-folder.ts'
 import { startEngine } from './start-engine.ts'
@@ -70,4 +71,9 @@ export async function withEngine<Result>(
   } finally {
     await release(held)
   }
+}
+
+/** One command that needs no secret. */
+export function callEngine<Name extends CommandName>(name: Name, input: InputOf<Name>): Promise<OutputOf<Name>> {
+  return withEngine((client) => client.call(name, input), { opensVault: false })
 }
