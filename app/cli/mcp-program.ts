@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander'
 import type { ToolSet } from '#main/api/mcp/server'
+import { example } from './options.ts'
 
 export function addMcpCommand(program: Command): void {
   program
@@ -13,6 +14,6 @@ export function addMcpCommand(program: Command): void {
         .choices(['default', 'all'])
         .default('default'),
     )
-    .addHelpText('after', '\nExample:\n  claude mcp add wheelhouse -- wheelhouse mcp')
+    .addHelpText('after', example('claude mcp add wheelhouse -- wheelhouse mcp'))
     .action(async (flags: { tools: ToolSet }) => (await import('./mcp.ts')).mcp(flags))
 }

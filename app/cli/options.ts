@@ -21,6 +21,13 @@ export function pairs(text: string, earlier: Record<string, string> = {}): Recor
   return { ...earlier, [name]: value }
 }
 
+export function approveOption(): Option {
+  return new Option(
+    '--approve <mode>',
+    'wait before what has consequences (ask, the default), before every change (step), or never (all)',
+  ).choices(['ask', 'step', 'all'])
+}
+
 /** The flags that `optionsOf` reads, which every run takes. */
 export function addRunOptions(command: Command): Command {
   return command
@@ -35,12 +42,7 @@ export function addRunOptions(command: Command): Command {
     .addOption(
       new Option('--vision <when>', 'when to send a picture (default: auto)').choices(['always', 'auto', 'off']),
     )
-    .addOption(
-      new Option(
-        '--approve <mode>',
-        'wait before what has consequences (ask, the default), before every change (step), or never (all)',
-      ).choices(['ask', 'step', 'all']),
-    )
+    .addOption(approveOption())
     .option('--max-steps <n>', 'the limit on steps (default: as in Settings)', number)
     .option('--max-minutes <n>', 'the limit on the time that the agent drives (default: as in Settings)', number)
     .option('--max-cost <usd>', "the limit on the model's cost, in US dollars (default: as in Settings)", number)

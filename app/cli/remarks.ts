@@ -1,5 +1,6 @@
 /** What `run` points out before it starts. */
 
+import { findNamed } from '#main/vault/names'
 import type { Client } from '#shared/client'
 import type { RunRequest } from '#shared/runs'
 
@@ -8,10 +9,10 @@ const QUOTABLE = /^[^-"“”$`\\!%\n][^"“”$`\\!%\n]*$/
 
 /** A login that the site has and the command does not name may have been forgotten, or mistyped. */
 export async function remarkOnLogin(client: Client, { url, login }: RunRequest): Promise<string | undefined> {
-  const names = (await client.call('logins.list', { url })).map(({ name }) => name)
-  const [first] = names
-  if (!first || names.some((name) => name.toLowerCase() === login?.toLowerCase())) return undefined
-  const hint = `To start signed in, use --login ${JSON.stringify(first)}.`
+  const logins = await client.call('logins.list', { url })
+  const [first] = logins
+  if (!first || (login !== null && findNamed(logins, login))) return undefined
+  const hint = `To start signed in, use --login ${JSON.stringify(first.name)}.`
   return login === null ? hint : `This site has no login ${JSON.stringify(login)} yet. ${hint}`
 }
 

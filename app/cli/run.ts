@@ -1,6 +1,7 @@
 import { keyFromEnvironment } from '#main/models/providers'
 import type { Client } from '#shared/client'
 import type { OutputOf } from '#shared/commands'
+import { failed, stopped } from '#shared/endings'
 import { kindOf, messageOf, WheelhouseError } from '#shared/errors'
 import { type DeciderChoice, type Ending, RunRequest } from '#shared/runs'
 import { isServed } from '#shared/settings'
@@ -16,8 +17,6 @@ import { withEngine } from './with-engine.ts'
 
 /** How long a signalled command waits for an engine that does not answer. */
 const GRACE_MS = 15_000
-
-const STOPPED: Ending = { status: 'stopped', verified: false, result: null, error: null, errorKind: null }
 
 /** Gets a run going. */
 type Begin = (client: Client, print: (line: Line) => void, stop: AbortSignal) => Promise<OutputOf<'runs.start'>>
@@ -44,7 +43,7 @@ interface Following {
 }
 
 async function follow(client: Client, begin: Begin, { progress, print, stop, automation }: Following): Promise<Ending> {
-  if (stop.aborted) return STOPPED
+  if (stop.aborted) return stopped()
   const started = await begin(client, print, stop)
   const { runId } = started
   progress.runId = runId
@@ -107,7 +106,7 @@ export async function report(flags: OutputFlags, prepare: () => Begin): Promise<
   process.stdout.once('error', () => stop.abort())
   stop.signal.addEventListener('abort', () => {
     setTimeout(() => {
-      finish(STOPPED)
+      finish(stopped())
       process.exit()
     }, GRACE_MS).unref()
   })
@@ -120,9 +119,7 @@ export async function report(flags: OutputFlags, prepare: () => Begin): Promise<
     )
   } catch (error) {
     // A program that reads the lines still gets its last one, unless it called the command wrongly.
-    if (flags.json && kindOf(error) !== 'usage') {
-      finish({ ...STOPPED, status: 'failed', error: messageOf(error), errorKind: kindOf(error) })
-    }
+    if (flags.json && kindOf(error) !== 'usage') finish(failed(messageOf(error), kindOf(error)))
     reportError(error)
   }
 }

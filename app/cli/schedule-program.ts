@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander'
-import { example, pairs } from './options.ts'
+import { approveOption, example, pairs } from './options.ts'
 import type { ScheduleFlags } from './schedules.ts'
 
 function addSettings(command: Command): Command {
@@ -8,12 +8,7 @@ function addSettings(command: Command): Command {
     .option('--param <name=value>', 'the value of a parameter. A date in words is read at each run (repeatable)', pairs)
     .option('--environment <name>', "use this environment's addresses")
     .option('--login <name>', 'start from this saved login, and refresh it at the end')
-    .addOption(
-      new Option(
-        '--approve <mode>',
-        'wait before what has consequences (ask, the default), before every change (step), or never (all)',
-      ).choices(['ask', 'step', 'all']),
-    )
+    .addOption(approveOption())
     .option('--heal', 'let the model in Settings heal a step')
     .addOption(
       new Option('--missed <rule>', 'after missed times, run once (the default) or wait for the next').choices([
