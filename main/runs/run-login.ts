@@ -29,7 +29,9 @@ const checkpointPath = (folder: string): string => join(folder, 'checkpoint.seal
 
 const holdsAnything = ({ cookies, origins }: SiteState): boolean =>
   cookies.length > 0 ||
-  origins.some(({ localStorage, sessionStorage, indexedDB }) => [localStorage, sessionStorage, indexedDB].flat().length > 0)
+  origins.some(
+    ({ localStorage, sessionStorage, indexedDB }) => [localStorage, sessionStorage, indexedDB].flat().length > 0,
+  )
 
 async function startingPoint({ login: name, browser }: RunSpec, vault: Vault, borders: Borders): Promise<Checkpoint> {
   const fresh = { name, base: null, origins: [], state: SIGNED_OUT }
