@@ -4,7 +4,7 @@ import { Description } from './descriptions.ts'
 
 export const MAX_STEPS = 1000
 export const MAX_PARAMETERS = 50
-export const MAX_SCRIPT_CHARACTERS = 100_000
+const MAX_SCRIPT_CHARACTERS = 100_000
 export const SCRIPT_SECONDS = 60
 
 export const RoutineId = z.uuid()

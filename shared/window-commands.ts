@@ -1,9 +1,7 @@
 import type { Route } from './route.ts'
 
-export const MENUS = ['File', 'Go', 'Run', 'View', 'Help'] as const
-
 export interface WindowCommand {
-  menu: (typeof MENUS)[number]
+  menu: 'File' | 'Go' | 'Run' | 'View' | 'Help'
   label: string
   /** As Electron writes an accelerator: `CmdOrCtrl+`, then `Shift+`, then the key. */
   keys?: string
