@@ -248,5 +248,8 @@ export const RunSummary = z.object({
 })
 export type RunSummary = z.infer<typeof RunSummary>
 
+/** A demonstration waits for as long as it is recorded, but calls nobody. */
+export const needsYou = ({ status, isDemonstration }: RunSummary): boolean => status === 'waiting' && !isDemonstration
+
 export const Download = z.object({ path: z.string(), name: z.string(), bytes: z.int() })
 export type Download = z.infer<typeof Download>

@@ -17,6 +17,8 @@ import { showWindow } from './window.ts'
 /** Electron takes an empty environment to mean all of ours, keys included. Windows needs this one variable. */
 const BARE_ENVIRONMENT = { SystemRoot: process.env.SystemRoot ?? '/' }
 
+const MOST_NOTIFICATIONS = 100
+
 /** A packaged app cannot run as Node, and so needs a utility process. */
 function fork(file: string, { onMessage, onExit }: ScriptListener, options: ForkOptions): ScriptProcess {
   const child = utilityProcess.fork(file, [], { ...options, stdio: 'ignore' })
@@ -53,7 +55,9 @@ export function desktopHost(dataFolder: string): Host {
       })
       // macOS shows those of a signed app only.
       notification.on('failed', () => app.dock?.bounce())
+      notifications.delete(place)
       notifications.set(place, notification)
+      for (const old of [...notifications.keys()].slice(0, -MOST_NOTIFICATIONS)) notifications.delete(old)
       notification.show()
     },
 

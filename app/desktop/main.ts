@@ -42,6 +42,9 @@ async function start(): Promise<void> {
 
   const link = new EngineLink(desktopHost(folder))
   closeEngineOnQuit(link)
+  process.on('unhandledRejection', (err) => link.engine?.log.error({ err }, 'A promise was left rejected'))
+  // Electron goes on to show it in a dialog.
+  process.on('uncaughtExceptionMonitor', (err) => link.engine?.log.fatal({ err }, 'An error was not caught'))
   const client = new Client(await link.connect())
   nativeTheme.themeSource = (await client.call('settings.get', {})).theme
   client.close()

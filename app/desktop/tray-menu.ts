@@ -1,5 +1,5 @@
 import type { Route } from '#shared/route'
-import type { RunSummary } from '#shared/runs'
+import { needsYou, type RunSummary } from '#shared/runs'
 import { formatTime, type Schedule } from '#shared/schedules'
 
 const MOST_RUNS_LISTED = 5
@@ -19,7 +19,7 @@ function named(text: string): string {
 
 export function waitingLines(runs: RunSummary[]): TrayLine[] {
   return runs
-    .filter(({ status }) => status === 'waiting')
+    .filter(needsYou)
     .slice(0, MOST_RUNS_LISTED)
     .map(({ id, goal }) => ({ label: `Needs you: ${named(goal)}`, route: { screen: 'run', runId: id } }))
 }

@@ -3,7 +3,7 @@ import { mkdir, rm, stat, writeFile } from 'node:fs/promises'
 import { join, parse } from 'node:path'
 import filenamify from 'filenamify'
 import type { Download as BrowserDownload } from 'playwright-core'
-import { hasCode, move } from '#main/store/files'
+import { hasCode, markAsFromTheInternet, move } from '#main/store/files'
 import type { Download } from '#shared/runs'
 import type { Changes } from './changes.ts'
 import { reasonOf } from './errors.ts'
@@ -28,12 +28,6 @@ async function claimName(folder: string, suggested: string): Promise<string> {
       if (!hasCode(error, 'EEXIST')) throw error
     }
   }
-}
-
-/** By this mark, Windows warns before running a file, and Office opens it in Protected View. A FAT drive cannot hold it. */
-async function markAsFromTheInternet(path: string): Promise<void> {
-  if (process.platform === 'win32')
-    await writeFile(`${path}:Zone.Identifier`, '[ZoneTransfer]\r\nZoneId=3\r\n').catch(() => {})
 }
 
 /** A session's downloads. Each lands once and whole, under a safe name that overwrites nothing. */

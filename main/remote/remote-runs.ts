@@ -8,7 +8,7 @@ import { clip } from '#main/browser/observation/text'
 import type { Host } from '#main/host'
 import type { Order } from '#main/runs/preparation'
 import type { RunHandle } from '#main/runs/run'
-import { erase, hasCode } from '#main/store/files'
+import { erase, hasCode, markAsFromTheInternet } from '#main/store/files'
 import type { Redactor } from '#main/vault/redactor'
 import type { InputOf, OutputOf } from '#shared/commands'
 import { kindOf } from '#shared/errors'
@@ -133,6 +133,7 @@ export class RemoteRuns {
       await erase(path)
       throw error
     })
+    await markAsFromTheInternet(path)
     return path
   }
 

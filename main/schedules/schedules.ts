@@ -71,7 +71,8 @@ export class Schedules {
   }
 
   async change(id: string, settings: ScheduleSettings): Promise<Schedule> {
-    await this.#amend(id, await this.#checked(this.#find(id).routineId, settings))
+    // JSON has no undefined, so a setting that was taken away arrives as one that is missing.
+    await this.#amend(id, { fleet: undefined, ...(await this.#checked(this.#find(id).routineId, settings)) })
     return this.#shown(this.#find(id))
   }
 

@@ -48,7 +48,7 @@ export function BatchDialog({ routine, file: { found, ...file }, onClose }: Batc
   const [failure, setFailure] = useState<string | null>(null)
   const [starting, start] = useTask((error) => setFailure(messageOf(error)))
   const source = { routine: id, version, ...file, ...reading }
-  const { data: preview = found, error } = useQuery('batches.preview', reading === AS_FOUND ? null : source)
+  const { data: preview = found, error, isStale } = useQuery('batches.preview', reading === AS_FOUND ? null : source)
 
   const { rows } = preview
   const faulty = rows.filter(({ problems }) => problems.length > 0)
@@ -113,7 +113,7 @@ export function BatchDialog({ routine, file: { found, ...file }, onClose }: Batc
         <Pager {...paging} />
         <div className={dialog.buttons}>
           <ModalCancel />
-          <Button look="primary" busy={starting} disabled={!isSettled || goodCount === 0} onClick={() => start(run)}>
+          <Button look="primary" busy={starting} disabled={isStale || !isSettled || goodCount === 0} onClick={() => start(run)}>
             {isSettled && goodCount > 0 ? `Run ${formatAmount(goodCount, 'row')}${skipping}` : 'Run'}
           </Button>
         </div>

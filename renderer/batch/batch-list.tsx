@@ -6,6 +6,7 @@ import type { RoutineSummary } from '#shared/routines'
 import { call } from '../engine/connection.ts'
 import styles from '../routines/routines.module.css'
 import { Button } from '../ui/button.tsx'
+import { FilePicker } from '../ui/file-picker.tsx'
 import { base64Of } from '../ui/files.ts'
 import { Pager, usePage } from '../ui/pager.tsx'
 import { useTask } from '../ui/use-task.ts'
@@ -32,17 +33,7 @@ export function BatchList({ routine, batches }: { routine: RoutineSummary; batch
         <Button icon={FileUp} busy={reading} disabled={names.length === 0} onClick={() => picker.current?.click()}>
           Choose a file…
         </Button>
-        <input
-          ref={picker}
-          type="file"
-          hidden
-          accept=".csv,.tsv,.txt,.xlsx"
-          onChange={({ target }) => {
-            const file = target.files?.[0]
-            target.value = ''
-            if (file) start(() => read(routine.id, file).then(choose))
-          }}
-        />
+        <FilePicker ref={picker} accept=".csv,.tsv,.txt,.xlsx" onChoose={(file) => start(() => read(routine.id, file).then(choose))} />
       </div>
       {batches.length === 0 ? (
         <NoItems icon={Sheet} title="No batches">

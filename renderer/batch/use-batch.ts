@@ -1,7 +1,6 @@
-import { useEffect, useState } from 'react'
+import { useState } from 'react'
 import type { BatchSummary, RowResult } from '#shared/batches'
-import { messageOf } from '#shared/errors'
-import { useEngine } from '../engine/connection.ts'
+import { useFollow } from '../engine/use-follow.ts'
 import type { Query } from '../engine/use-query.ts'
 
 export interface BatchState {
@@ -9,23 +8,16 @@ export interface BatchState {
   rows: RowResult[]
 }
 
+/** After its first item, the stream gives only the rows that have changed. */
 export function useBatch(batchId: string): Query<BatchState> {
-  const client = useEngine((engine) => engine.client)
   const [state, setState] = useState<Query<BatchState>>({})
+  const [byNumber] = useState(() => new Map<number, RowResult>())
 
-  useEffect(() => {
-    if (!client) return undefined
-    const stop = new AbortController()
-    const follow = async (): Promise<void> => {
-      const byNumber = new Map<number, RowResult>()
-      for await (const { batch, rows } of client.watch('batches.watch', { batchId }, stop.signal)) {
-        for (const row of rows) byNumber.set(row.number, row)
-        setState({ data: { batch, rows: [...byNumber.values()] } })
-      }
-    }
-    follow().catch((error: unknown) => setState({ error: messageOf(error) }))
-    return () => stop.abort()
-  }, [client, batchId])
+  function take({ batch, rows }: BatchState): void {
+    for (const row of rows) byNumber.set(row.number, row)
+    setState({ data: { batch, rows: [...byNumber.values()] } })
+  }
 
+  useFollow('batches.watch', { batchId }, take, { onError: (error) => setState({ error }) })
   return state
 }

@@ -1,11 +1,11 @@
 import { create } from 'zustand'
 import { fragmentOf, type Route } from '#shared/route'
 import type { RoutineSummary } from '#shared/routines'
+import { needsYou } from '#shared/runs'
 import { WINDOW_COMMANDS, type WindowCommandId } from '#shared/window-commands'
 import { updateSettings, useEngine } from '../engine/connection.ts'
 import { show } from '../navigation.ts'
 import { startTour } from '../new-run/tour.ts'
-import { needsYou } from '../run/standing.ts'
 import { attempt, showError } from '../ui/errors.ts'
 import { focusPane } from './panes.ts'
 

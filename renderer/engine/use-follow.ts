@@ -1,29 +1,34 @@
 import { useEffect, useEffectEvent } from 'react'
-import type { OutputOf } from '#shared/commands'
+import type { InputOf, OutputOf, StreamName } from '#shared/commands'
+import { messageOf } from '#shared/errors'
 import { useEngine } from './connection.ts'
 
-type RunStream = 'view.frames' | 'view.state' | 'runs.offer'
+interface Following {
+  /** Without it, a failure is left to whatever else on the screen fails along with this stream. */
+  onError?: (message: string) => void
+  /** The stream is opened anew when this changes. */
+  revision?: string | number
+}
 
-/** Passes on each item of one of a run's streams, for as long as the run is `live`. */
-export function useFollow<Name extends RunStream>(
+/** Passes on each item of a stream, from its start again after a lost connection. A null input follows nothing. */
+export function useFollow<Name extends StreamName>(
   name: Name,
-  runId: string,
-  live: boolean,
+  input: InputOf<Name> | null,
   onItem: (item: OutputOf<Name>) => void,
+  { onError, revision }: Following = {},
 ): void {
   const client = useEngine((engine) => engine.client)
+  const json = input && JSON.stringify(input)
   const passOn = useEffectEvent(onItem)
+  const fail = useEffectEvent((error: unknown) => onError?.(messageOf(error)))
 
   useEffect(() => {
-    if (!client || !live) return undefined
+    if (!client || json === null) return undefined
     const stop = new AbortController()
     const follow = async (): Promise<void> => {
-      for await (const item of client.watch<RunStream>(name, { runId }, stop.signal)) {
-        passOn(item as OutputOf<Name>)
-      }
+      for await (const item of client.watch(name, JSON.parse(json) as InputOf<Name>, stop.signal)) passOn(item)
     }
-    // Such a stream fails only along with its run or the connection, and the screen reports both of those.
-    follow().catch(() => {})
+    follow().catch((error: unknown) => fail(error))
     return () => stop.abort()
-  }, [client, name, runId, live])
+  }, [client, name, json, revision])
 }

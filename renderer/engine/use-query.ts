@@ -4,9 +4,9 @@ import type { CommandName, InputOf, OutputOf } from '#shared/commands'
 import { messageOf } from '#shared/errors'
 import { useEngine } from './connection.ts'
 
-const useRevision = create(() => 0)
+export const useRevision = create(() => 0)
 
-/** Asks every query on the screen again, after a change that no stream tells of. */
+/** Asks every query on the screen again, after a failure or a change that no stream tells of. */
 export function refreshQueries(): void {
   useRevision.setState((revision) => revision + 1, true)
 }
@@ -14,26 +14,28 @@ export function refreshQueries(): void {
 export interface Query<Data> {
   data?: Data
   error?: string
+  /** It answers an earlier input. */
+  isStale?: boolean
 }
 
 /** A command's answer. The last one stays on show until the next is there, and a null input asks nothing. */
 export function useQuery<Name extends CommandName>(name: Name, input: InputOf<Name> | null): Query<OutputOf<Name>> {
   const client = useEngine((engine) => engine.client)
   const revision = useRevision()
-  const [query, setQuery] = useState<Query<OutputOf<Name>>>({})
+  const [{ asked, ...query }, setQuery] = useState<Query<OutputOf<Name>> & { asked?: string }>({})
   const json = input && JSON.stringify(input)
 
   useEffect(() => {
     if (!client || json === null) return undefined
     let wanted = true
     client.call(name, JSON.parse(json) as InputOf<Name>).then(
-      (data) => wanted && setQuery({ data }),
-      (error: unknown) => wanted && setQuery({ error: messageOf(error) }),
+      (data) => wanted && setQuery({ asked: json, data }),
+      (error: unknown) => wanted && setQuery({ asked: json, error: messageOf(error) }),
     )
     return () => {
       wanted = false
     }
   }, [client, name, json, revision])
 
-  return json === null ? {} : query
+  return json === null ? {} : { ...query, isStale: asked !== json }
 }

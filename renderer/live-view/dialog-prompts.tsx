@@ -4,6 +4,7 @@ import { useOnlyWatches } from '../engine/connection.ts'
 import { Button } from '../ui/button.tsx'
 import styles from '../ui/dialog.module.css'
 import { attempt } from '../ui/errors.ts'
+import { FilePicker } from '../ui/file-picker.tsx'
 import { base64Of } from '../ui/files.ts'
 
 interface PromptProps<Kind extends Prompt['kind']> {
@@ -136,7 +137,7 @@ export function FilesPrompt({ prompt: { multiple, accept }, onAnswer }: PromptPr
   async function give(files: File[]): Promise<void> {
     const bytes = files.reduce((sum, file) => sum + file.size, 0)
     if (bytes > MAX_UPLOAD_BYTES) throw new Error(`That is more than ${limit}. Use a real window to upload it.`)
-    if (files.length > 0) onAnswer?.({ kind: 'files', files: await Promise.all(files.map(encode)) })
+    onAnswer?.({ kind: 'files', files: await Promise.all(files.map(encode)) })
   }
 
   return (
@@ -147,14 +148,7 @@ export function FilesPrompt({ prompt: { multiple, accept }, onAnswer }: PromptPr
       onAnswer={onAnswer}
       onConfirm={() => picker.current?.click()}
     >
-      <input
-        ref={picker}
-        type="file"
-        hidden
-        multiple={multiple}
-        accept={accept}
-        onChange={(event) => attempt(give([...(event.target.files ?? [])]))}
-      />
+      <FilePicker ref={picker} multiple={multiple} accept={accept} onChoose={(...files) => attempt(give(files))} />
     </PromptDialog>
   )
 }

@@ -9,7 +9,7 @@ export type Frames = StoreApi<ViewFrame | null>
 /** A run's newest frame. It is kept outside React's state, so that sixty frames a second render nothing. */
 export function useFrames(runId: string, live: boolean): Frames {
   const frames = useMemo(() => createStore<ViewFrame | null>(() => null), [])
-  useFollow('view.frames', runId, live, (frame) => frames.setState(frame, true))
+  useFollow('view.frames', live ? { runId } : null, (frame) => frames.setState(frame, true))
   return frames
 }
 

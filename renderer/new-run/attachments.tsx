@@ -3,6 +3,7 @@ import { type ComponentProps, type ReactNode, useRef, useState } from 'react'
 import { desktop } from '../engine/channel.ts'
 import { IconButton } from '../ui/button.tsx'
 import { showError } from '../ui/errors.ts'
+import { FilePicker } from '../ui/file-picker.tsx'
 import { useDraft } from './draft.ts'
 import styles from './goal-form.module.css'
 
@@ -52,16 +53,7 @@ export function AttachButton(): ReactNode {
         icon={Paperclip}
         onClick={() => picker.current?.click()}
       />
-      <input
-        ref={picker}
-        type="file"
-        multiple
-        hidden
-        onChange={({ target }) => {
-          attach(Array.from(target.files ?? []))
-          target.value = ''
-        }}
-      />
+      <FilePicker ref={picker} multiple onChoose={(...files) => attach(files)} />
     </>
   )
 }

@@ -2,7 +2,7 @@ import { Hammer } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { create } from 'zustand'
 import type { RecordingView } from '#shared/recording-commands'
-import { call, useEngine } from '../engine/connection.ts'
+import { call } from '../engine/connection.ts'
 import { Button } from '../ui/button.tsx'
 import { Checkbox } from '../ui/checkbox.tsx'
 import { Confirm } from '../ui/confirm.tsx'
@@ -12,14 +12,14 @@ import { useTask } from '../ui/use-task.ts'
 import { retryUnlocked } from '../vault/unlocking.ts'
 import styles from './compile-bar.module.css'
 import review from './review.module.css'
+import { useDraftingModel } from './revise.ts'
 
 /** A no must outlast this screen, or going back to it would send the moves after all. */
 const useModelChoice = create(() => ({ wantsModel: true }))
 
 export function CompileBar({ recording, onCompiled }: { recording: RecordingView; onCompiled: () => void }): ReactNode {
   const { id: recordingId, moves, leftOut, draft, work } = recording
-  // The embedded model only drives goals.
-  const model = useEngine(({ settings }) => (settings?.model?.provider === 'local' ? null : settings?.model))
+  const model = useDraftingModel()
   const [intent, setIntent] = useState(recording.intent)
   const wantsModel = useModelChoice((choice) => choice.wantsModel)
   const [isConfirming, setIsConfirming] = useState(false)

@@ -1,16 +1,11 @@
 import { ImageOff } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import type { Box, Size } from '#shared/geometry'
+import type { Size } from '#shared/geometry'
 import type { RecordedMove } from '#shared/recordings'
 import { useQuery } from '../engine/use-query.ts'
+import { placeOver } from '../live-view/mapping.ts'
 import { Empty } from '../ui/empty.tsx'
 import styles from './keyframe.module.css'
-
-function placeOf({ x, y, width, height }: Box, picture: Size): Record<string, string> {
-  const across = (pixels: number): string => `${(100 * pixels) / picture.width}%`
-  const down = (pixels: number): string => `${(100 * pixels) / picture.height}%`
-  return { left: across(x), top: down(y), width: across(width), height: down(height) }
-}
 
 /** The page as it was at a move, with the move's target outlined. Give it a new `key` for each move. */
 export function Keyframe({ recordingId, move }: { recordingId: string; move: RecordedMove }): ReactNode {
@@ -34,7 +29,7 @@ export function Keyframe({ recordingId, move }: { recordingId: string; move: Rec
             setSize({ width: currentTarget.naturalWidth, height: currentTarget.naturalHeight })
           }
         />
-        {box && size && <div className={styles.target} style={placeOf(box, size)} />}
+        {box && size && <div className={styles.target} style={placeOver(box, size)} />}
       </div>
     )
   )

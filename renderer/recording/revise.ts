@@ -1,7 +1,13 @@
 import type { InputOf } from '#shared/commands'
-import { call } from '../engine/connection.ts'
+import type { ModelChoice } from '#shared/settings'
+import { call, useEngine } from '../engine/connection.ts'
 import { retryUnlocked } from '../vault/unlocking.ts'
 
 export function revise(input: InputOf<'recordings.revise'>): Promise<null> {
   return retryUnlocked('The model’s API key is kept in it.', () => call('recordings.revise', input))
+}
+
+/** The embedded model only drives goals. */
+export function useDraftingModel(): ModelChoice | null | undefined {
+  return useEngine(({ settings }) => (settings?.model?.provider === 'local' ? null : settings?.model))
 }

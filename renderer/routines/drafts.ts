@@ -6,7 +6,7 @@ import { Procedure } from '#shared/routines'
 const Draft = z.object({ base: z.int(), procedure: Procedure })
 export type Draft = z.infer<typeof Draft>
 
-const Drafts = z.record(z.string(), Draft.optional())
+const Drafts = z.record(z.string(), Draft.optional().catch(undefined))
 type Drafts = z.infer<typeof Drafts>
 
 /** Unsaved edits, by routine. They outlive their screen and the window itself. */

@@ -4,11 +4,13 @@ import { MAX_ROUTINE_FILE_CHARACTERS } from '#shared/routine-commands'
 import { call } from '../engine/connection.ts'
 import { showRoutine } from '../navigation.ts'
 import { Button } from '../ui/button.tsx'
+import { FilePicker } from '../ui/file-picker.tsx'
+import { textOf } from '../ui/files.ts'
 import { useTask } from '../ui/use-task.ts'
 
 async function importFile(file: File): Promise<void> {
   if (file.size > MAX_ROUTINE_FILE_CHARACTERS) throw new Error(`${file.name} is too large to be a routine file.`)
-  showRoutine(await call('routines.import', { text: await file.text() }))
+  showRoutine(await call('routines.import', { text: await textOf(file) }))
 }
 
 export function ImportButton(): ReactNode {
@@ -19,18 +21,7 @@ export function ImportButton(): ReactNode {
       <Button icon={FileUp} busy={importing} onClick={() => picker.current?.click()}>
         Import…
       </Button>
-      <input
-        ref={picker}
-        type="file"
-        hidden
-        accept=".yaml,.yml,.json"
-        onChange={({ target }) => {
-          const file = target.files?.[0]
-          // Or else choosing the same file again would not count as a change.
-          target.value = ''
-          if (file) start(() => importFile(file))
-        }}
-      />
+      <FilePicker ref={picker} accept=".yaml,.yml,.json" onChoose={(file) => start(() => importFile(file))} />
     </>
   )
 }

@@ -20,10 +20,13 @@ interface ValueFieldsProps {
 export function ValueFields({ parameters, values, onChange }: ValueFieldsProps): ReactNode {
   const previews = useQuery('routines.previewValues', { parameters, values }).data
   const [typingIn, setTypingIn] = useState<string | null>(null)
-  const typed = new Map(Object.entries(values))
+  // The command line takes a name in any letter case.
+  const nameOf = (given: string): string =>
+    parameters.find(({ name }) => name.toLowerCase() === given.toLowerCase())?.name ?? given
+  const typed = new Map(Object.entries(values).map(([given, value]) => [nameOf(given), value]))
 
   function type(name: string, value: string): void {
-    const { [name]: _, ...others } = values
+    const { [name]: _, ...others } = Object.fromEntries(typed)
     onChange(value === '' ? others : { ...others, [name]: value })
   }
 

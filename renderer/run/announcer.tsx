@@ -2,8 +2,8 @@ import { VisuallyHidden } from 'radix-ui'
 import { type ReactNode, useEffect, useState } from 'react'
 import { fragmentOf } from '#shared/route'
 import type { RunSummary } from '#shared/runs'
+import { needsYou } from '#shared/runs'
 import { useEngine } from '../engine/connection.ts'
-import { needsYou } from './standing.ts'
 
 const isOnScreen = ({ id }: RunSummary): boolean => location.hash === fragmentOf({ screen: 'run', runId: id })
 

@@ -45,7 +45,7 @@ export function BrowserPane(props: BrowserPaneProps): ReactNode {
   const live = endingOf(run.state) === null
   const onlyWatches = useOnlyWatches()
   const [view, setView] = useState<ViewState | null>(null)
-  useFollow('view.state', runId, live, setView)
+  useFollow('view.state', live ? { runId } : null, setView)
   const frames = useFrames(runId, live)
   const size = useStore(
     frames,

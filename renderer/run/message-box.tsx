@@ -1,11 +1,7 @@
-import { ArrowUp } from 'lucide-react'
-import { type ReactNode, useEffect, useRef, useState } from 'react'
+import { type ReactNode, useEffect, useRef } from 'react'
 import { call } from '../engine/connection.ts'
-import { IconButton } from '../ui/button.tsx'
-import { isEnter } from '../ui/keys.ts'
-import { useTask } from '../ui/use-task.ts'
+import { SendBox } from '../ui/send-box.tsx'
 import type { Run } from './fold.ts'
-import styles from './message-box.module.css'
 import { asksInWords, isLent, readerOf } from './standing.ts'
 
 function placeholderOf({ spec, state }: Run): string {
@@ -20,9 +16,6 @@ function placeholderOf({ spec, state }: Run): string {
 }
 
 export function MessageBox({ runId, run }: { runId: string; run: Run }): ReactNode {
-  const [text, setText] = useState('')
-  const [sending, start] = useTask()
-  const isEmpty = text.trim() === ''
   const isResting = run.state.phase === 'resting'
   const isAwaited = asksInWords(run.state)
   const box = useRef<HTMLTextAreaElement>(null)
@@ -32,36 +25,14 @@ export function MessageBox({ runId, run }: { runId: string; run: Run }): ReactNo
     if (isAwaited && !document.activeElement?.matches('input, textarea')) box.current?.focus()
   }, [isAwaited])
 
-  async function send(): Promise<void> {
-    if (isEmpty) return
-    await (isResting ? call('runs.followUp', { runId, goal: text }) : call('runs.message', { runId, text }))
-    setText('')
-  }
-
   return (
-    <div className={styles.box} data-awaited={isAwaited}>
-      <textarea
-        ref={box}
-        data-pane
-        aria-label={isResting ? 'Follow-up goal' : `Message to ${readerOf(run.spec)}`}
-        rows={2}
-        placeholder={placeholderOf(run)}
-        value={text}
-        onChange={(event) => setText(event.target.value)}
-        onKeyDown={(event) => {
-          if (!isEnter(event) || event.shiftKey) return
-          event.preventDefault()
-          start(send)
-        }}
-      />
-      <IconButton
-        label="Send"
-        icon={ArrowUp}
-        look={isEmpty ? 'quiet' : 'primary'}
-        busy={sending}
-        disabled={isEmpty}
-        onClick={() => start(send)}
-      />
-    </div>
+    <SendBox
+      ref={box}
+      aria-label={isResting ? 'Follow-up goal' : `Message to ${readerOf(run.spec)}`}
+      placeholder={placeholderOf(run)}
+      action="Send"
+      isAwaited={isAwaited}
+      onSend={(text) => (isResting ? call('runs.followUp', { runId, goal: text }) : call('runs.message', { runId, text }))}
+    />
   )
 }

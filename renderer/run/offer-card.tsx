@@ -113,7 +113,7 @@ function OfferCard({ runId, offer }: { runId: string; offer: SignInOffer }): Rea
 /** Offers to keep what the person signed in with. It waits beside the run, and outlasts it. */
 export function Offer({ runId, hidden }: { runId: string; hidden: boolean }): ReactNode {
   const [offer, setOffer] = useState<SignInOffer | null>(null)
-  useFollow('runs.offer', runId, true, setOffer)
+  useFollow('runs.offer', { runId }, setOffer)
   return (
     offer && (
       <div className={styles.offer} hidden={hidden}>

@@ -213,6 +213,3 @@ export function progressOf({ progress, state, entries }: Run): number {
   if (progress < 100 || endingOf(state)?.status === 'succeeded') return progress
   return entries.filter((entry) => entry.kind === 'step').findLast((step) => step.progress < 100)?.progress ?? 0
 }
-
-/** A demonstration waits for as long as it is recorded, but calls nobody. */
-export const needsYou = ({ status, isDemonstration }: RunSummary): boolean => status === 'waiting' && !isDemonstration

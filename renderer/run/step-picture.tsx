@@ -1,7 +1,6 @@
 import { ChevronLeft, ChevronRight, ImageOff } from 'lucide-react'
-import { type ReactNode, useEffect, useState } from 'react'
-import { messageOf } from '#shared/errors'
-import { call } from '../engine/connection.ts'
+import type { ReactNode } from 'react'
+import { useQuery } from '../engine/use-query.ts'
 import { IconButton } from '../ui/button.tsx'
 import { Empty } from '../ui/empty.tsx'
 import { lastStep, pictureFor, type Run } from './fold.ts'
@@ -57,21 +56,8 @@ interface StepPictureProps {
 
 export function StepPicture({ runId, run, chosenStep, lastFrame }: StepPictureProps): ReactNode {
   const step = shownStep(run, chosenStep)
-  const [loaded, setLoaded] = useState<{ base64?: string; error?: string }>({})
-
-  useEffect(() => {
-    if (step === null) return undefined
-    let wanted = true
-    call('runs.picture', { runId, step }).then(
-      (picture) => wanted && setLoaded(picture),
-      (error: unknown) => wanted && setLoaded({ error: messageOf(error) }),
-    )
-    return () => {
-      wanted = false
-    }
-  }, [runId, step])
-
-  const base64 = (step === null ? undefined : loaded.base64) ?? (chosenStep === null ? lastFrame : undefined)
+  const { data, error } = useQuery('runs.picture', step === null ? null : { runId, step })
+  const base64 = data?.base64 ?? (chosenStep === null ? lastFrame : undefined)
   if (base64)
     return (
       <img
@@ -89,9 +75,9 @@ export function StepPicture({ runId, run, chosenStep, lastFrame }: StepPicturePr
       </Empty>
     )
   return (
-    loaded.error && (
+    error && (
       <Empty icon={<ImageOff />} title="The picture cannot be shown">
-        {loaded.error}
+        {error}
       </Empty>
     )
   )

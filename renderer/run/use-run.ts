@@ -1,7 +1,8 @@
 import { useEffect, useState } from 'react'
 import { create } from 'zustand'
-import { messageOf } from '#shared/errors'
 import { useEngine } from '../engine/connection.ts'
+import { useFollow } from '../engine/use-follow.ts'
+import { showError } from '../ui/errors.ts'
 import { fold, type Run } from './fold.ts'
 
 const LOOK_AGAIN_MS = 3000
@@ -35,7 +36,6 @@ function useRevival(runId: string, run: Run | null): string {
 
 /** Follows a run's events. Each new stream replays them from `created`, which starts the fold afresh. */
 export function useRun(runId: string): { run: Run | null; error: string | null } {
-  const client = useEngine((engine) => engine.client)
   const [run, setRun] = useState<Run | null>(null)
   const [error, setError] = useState<string | null>(null)
   const revival = useRevival(runId, run)
@@ -43,17 +43,13 @@ export function useRun(runId: string): { run: Run | null; error: string | null }
 
   useEffect(() => () => useWantsAllSteps.setState(false, true), [])
 
-  useEffect(() => {
-    if (!client) return undefined
-    const stop = new AbortController()
-    const follow = async (): Promise<void> => {
-      for await (const events of client.watch('runs.events', { runId, lastSteps }, stop.signal)) {
-        setRun((before) => events.reduce(fold, before))
-      }
-    }
-    follow().catch((failure: unknown) => setError(messageOf(failure)))
-    return () => stop.abort()
-  }, [client, runId, revival, lastSteps])
+  function onError(message: string): void {
+    setError(message)
+    // A lost connection has its own notice. After any other failure, the screen would just stand still.
+    if (run && useEngine.getState().client?.isClosed === false) showError(`This run is no longer followed. ${message}`)
+  }
+
+  useFollow('runs.events', { runId, lastSteps }, (events) => setRun((before) => events.reduce(fold, before)), { onError, revision: revival })
 
   return { run, error }
 }

@@ -13,16 +13,17 @@ interface Download {
 /** A download goes on while other screens are shown. */
 export const useDownload = create<Download>(() => ({ underway: null, error: null }))
 
-/** Once it is all there, the model is saved as the one to use. */
+/** Once it is all there, the model is saved as the one to use, unless another has been in the meantime. */
 export async function downloadAndUse(name: string, first: LocalModelStatus): Promise<void> {
-  const { client } = useEngine.getState()
+  const { client, settings: before } = useEngine.getState()
   if (!client) return
   const stop = new AbortController()
   useDownload.setState({ underway: { status: first, stop }, error: null })
   try {
     for await (const status of client.watch('localModel.download', { name }, stop.signal)) {
       useDownload.setState({ underway: { status, stop } })
-      if (!status.isReady) continue
+      const isOvertaken = JSON.stringify(useEngine.getState().settings?.model) !== JSON.stringify(before?.model)
+      if (!status.isReady || isOvertaken) continue
       await updateSettings({ model: { provider: 'local', name } })
       if (useModelEdits.getState().edited?.provider === 'local') useModelEdits.setState(NO_EDITS)
     }

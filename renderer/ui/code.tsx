@@ -4,9 +4,11 @@ import { SCROLLS } from './scrolls.ts'
 
 /** Code or JSON. With `numbered`, each line has the number that an error gives it. */
 export function Code({ children, numbered }: { children: string; numbered?: boolean }): ReactNode {
+  // With these, a script could read differently from how it runs.
+  const text = children.replace(/\p{Bidi_Control}/gu, '\ufffd')
   return (
     <pre className={styles.code} {...SCROLLS}>
-      {numbered ? children.split('\n').map((line, index) => <span key={index}>{`${line}\n`}</span>) : children}
+      {numbered ? text.split('\n').map((line, index) => <span key={index}>{`${line}\n`}</span>) : text}
     </pre>
   )
 }

@@ -4,6 +4,7 @@ import { call } from '../engine/connection.ts'
 import { Button } from '../ui/button.tsx'
 import { Confirm } from '../ui/confirm.tsx'
 import { Field } from '../ui/field.tsx'
+import { FilePicker } from '../ui/file-picker.tsx'
 import { formatMoment } from '../ui/format.ts'
 import { useTask } from '../ui/use-task.ts'
 
@@ -34,17 +35,7 @@ export function BackupField({ desktop }: { desktop: Desktop }): ReactNode {
           <Button busy={isWriting} onClick={() => startWriting(write)}>
             Back up…
           </Button>
-          <input
-            ref={picker}
-            type="file"
-            hidden
-            accept=".gz,.tar"
-            onChange={({ target }) => {
-              setChosen(target.files?.[0])
-              // Or else choosing the same file again would not count as a change.
-              target.value = ''
-            }}
-          />
+          <FilePicker ref={picker} accept=".gz,.tar" onChoose={setChosen} />
           {chosen && (
             <Confirm
               title={`Restore ${chosen.name}?`}

@@ -3,6 +3,7 @@ import { type ReactNode, useEffect, useRef, useState } from 'react'
 import { MAX_IMPORT_BYTES } from '#shared/vault'
 import { call } from '../engine/connection.ts'
 import { Button } from '../ui/button.tsx'
+import { FilePicker } from '../ui/file-picker.tsx'
 import { base64Of } from '../ui/files.ts'
 import { useTask } from '../ui/use-task.ts'
 import { ImportDialog, type Imported, type Preview } from './import-dialog.tsx'
@@ -33,18 +34,7 @@ export function ImportButton({ onImported }: { onImported: (imported: Imported) 
       <Button ref={button} icon={FileUp} busy={reading} onClick={() => picker.current?.click()}>
         Import CSV…
       </Button>
-      <input
-        ref={picker}
-        type="file"
-        hidden
-        accept=".csv,text/csv"
-        onChange={({ target }) => {
-          const file = target.files?.[0]
-          // Or else choosing the same file again would not count as a change.
-          target.value = ''
-          if (file) start(() => read(file))
-        }}
-      />
+      <FilePicker ref={picker} accept=".csv,text/csv" onChoose={(file) => start(() => read(file))} />
       {preview && <ImportDialog preview={preview} onImported={onImported} onClose={() => setPreview(null)} />}
     </>
   )
