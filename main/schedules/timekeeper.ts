@@ -1,5 +1,6 @@
 import { outcomeOf } from '#main/batches/run-outcome'
 import type { Host } from '#main/host'
+import { Line } from '#main/line'
 import type { Library } from '#main/routines/library'
 import type { AllRuns } from '#main/remote/all-runs'
 import type { Log } from '#main/store/log'
@@ -40,7 +41,7 @@ export class Timekeeper {
   readonly #book: Book
   readonly #services: TimekeeperServices
   /** One look at the clock ends before the next begins. */
-  #looking: Promise<void>
+  readonly #looks = new Line()
   #cancelWait = (): void => {}
   /** The schedules cannot be saved, as on a full disk. That is told once, and tried again and again. */
   #isFailing = false
@@ -49,8 +50,9 @@ export class Timekeeper {
   constructor(book: Book, services: TimekeeperServices) {
     this.#book = book
     this.#services = services
-    const cutOff = book.all().map((schedule) => this.#noteCutOff(schedule))
-    this.#looking = Promise.all(cutOff).then(() => this.rewind())
+    // Not waited for: a job of the fleet outlives the engine, and may be a long way from its end.
+    for (const schedule of book.all()) void this.#noteCutOff(schedule)
+    this.rewind()
   }
 
   /** Waits afresh for whatever is due next. */
@@ -61,13 +63,13 @@ export class Timekeeper {
     const due = Math.min(...this.#active().map((schedule) => dueAfter(schedule, schedule.settledUntil)))
     if (due === Infinity) return
     const waitMs = Math.min(Math.max(due - clock.now(), shortestMs), LONGEST_WAIT_MS)
-    this.#cancelWait = clock.after(waitMs, () => (this.#looking = this.#looking.then(() => this.#look())))
+    this.#cancelWait = clock.after(waitMs, () => this.#looks.add(() => this.#look()))
   }
 
   async stop(): Promise<void> {
     this.#isStopped = true
     this.#cancelWait()
-    await this.#looking
+    await this.#looks.settled
   }
 
   #active(): StoredSchedule[] {
@@ -137,7 +139,7 @@ export class Timekeeper {
   async #noteCutOff(schedule: StoredSchedule): Promise<void> {
     if (schedule.last?.status !== 'running') return
     const { status, reason } = await this.#noteEnding(schedule.id, schedule.last)
-    if (status === 'interrupted') this.#notify(schedule, 'did not finish', reason ?? UNKNOWN_ENDING)
+    if (status === 'interrupted' && !this.#isStopped) this.#notify(schedule, 'did not finish', reason ?? UNKNOWN_ENDING)
   }
 
   #notify({ routineId }: StoredSchedule, what: string, body: string): void {

@@ -4,9 +4,11 @@ import type { Client } from '#shared/client'
 import type { RunEvent } from '#shared/events'
 import { writeRoutineFile } from '#main/routines/routine-file'
 import { refOf, serveDecider } from '#test/support/decide-endpoint'
+import { realKeychain } from '#test/support/keyring'
 import { serveSite } from '#test/support/site'
-import { serveChore } from '../batches/chore.ts'
+import { restartableEngine, serveChore } from '../batches/chore.ts'
 import { vaultEngine } from '../runs/run-engine.ts'
+import { HandClock } from '../schedules/hand-clock.ts'
 import { needsPostgres, startServer, startWorker } from './fleet.ts'
 
 needsPostgres()
@@ -96,4 +98,23 @@ test('a batch is a job for each row, and one that was interrupted is not sent ag
   await client.call('runs.resumeInterrupted', { runId: lost.id })
   await expect.poll(batch).toMatchObject({ status: 'finished', counts: { succeeded: 3 } })
   expect(reports.toSorted()).toEqual(['Acme', 'Bolt', 'Cogs'])
+})
+
+test('the schedules go on after a restart, while a scheduled job still waits for a worker', async (context) => {
+  const [server, { routine }] = await Promise.all([startServer(), serveChore()])
+  const clock = new HandClock('2026-06-01T08:59Z')
+  const running = await restartableEngine(clock)
+  await realKeychain(context, running.host.dataFolder)
+  await running.client.call('fleet.connect', { url: server.url, token: server.token })
+  await running.client.call('routines.create', routine)
+  const timing = { when: 'every 5 minutes', timeZone: 'UTC' }
+  await running.client.call('schedules.add', { routine: 'Debts', ...timing, values: { customer: 'Acme' }, fleet: {} })
+  await clock.runTo('2026-06-01T09:00Z')
+
+  await running.restart()
+  await clock.runTo('2026-06-01T09:05Z')
+  const { schedules } = await running.client.call('schedules.list', {})
+  expect(schedules).toMatchObject([{ last: { status: 'queued' }, skipped: { cause: 'overlap' } }])
+  await running.restart()
+  expect(running.host.notify).not.toHaveBeenCalled()
 })
