@@ -1,4 +1,4 @@
-import { isPair, isScalar, Lexer, parseDocument, Parser, visit } from 'yaml'
+import { type Document, isPair, isScalar, Lexer, LineCounter, parseDocument, Parser, visit } from 'yaml'
 import { JSON_LIMITS } from '#shared/json-limits'
 import { refuse } from '#shared/refuse'
 
@@ -16,14 +16,29 @@ function checkLimits(text: string): void {
   }
 }
 
+/** A damaged file can have an error for each character, and the library makes them all before it tells of the first. */
+function parseWithCheapErrors(text: string, lineCounter: LineCounter): Document {
+  const { stackTraceLimit } = Error
+  Error.stackTraceLimit = 0
+  try {
+    // Its pretty errors and its own check of the keys both take quadratic time.
+    return parseDocument(text, { lineCounter, prettyErrors: false, uniqueKeys: false, stringKeys: true })
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit
+  }
+}
+
 /** Under one of `textKeys`, what looks like a number or a truth value stays the text that was written. */
 export function readYaml(text: string, textKeys: ReadonlySet<string>): unknown {
   checkLimits(text)
-  // The library's own check of the keys takes quadratic time.
-  const document = parseDocument(text, { uniqueKeys: false, stringKeys: true })
+  const lines = new LineCounter()
+  const document = parseWithCheapErrors(text, lines)
   const [error] = document.errors
   if (error?.code === 'MULTIPLE_DOCS') refuse('A file may hold only one routine.')
-  if (error) refuse(`The file is not valid YAML: ${error.message.replace(/:?\n.*/s, '.')}`)
+  if (error) {
+    const { line, col } = lines.linePos(error.pos[0])
+    refuse(`The file is not valid YAML: ${error.message.replace(/\n.*/s, '')} at line ${line}, column ${col}.`)
+  }
   visit(document, {
     Alias: (_, { source }) => refuse(`The file may not use an alias, such as *${source}.`),
     Map(_, { items }) {

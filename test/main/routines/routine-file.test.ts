@@ -61,6 +61,12 @@ test.for([
   )
 })
 
+test('a file with an error for each character is refused at once, and the first is told', () => {
+  const before = process.cpuUsage()
+  expect(() => readRoutineFile(HEAD + ']'.repeat(80_000))).toThrow(/not valid YAML: .* at line 5, column 1\.$/)
+  expect(process.cpuUsage(before).user / 1000).toBeLessThan(2500)
+})
+
 test('a file cannot choose what is uploaded', () => {
   const upload = act({ type: 'upload', selector: 'input', files: ['{{scan}}'] })
   const procedure = procedureOf([upload], { parameters: [{ name: 'scan', type: 'file', default: '/home/ada/notes' }] })
