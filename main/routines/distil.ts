@@ -7,7 +7,7 @@ import { Words } from '#main/policy/words'
 import { placeholdersIn } from '#main/vault/placeholders'
 import { withoutFragment } from '#shared/address'
 import { labelOf } from '#shared/descriptions'
-import type { Move } from '#shared/recordings'
+import type { Move, RecordedMove } from '#shared/recordings'
 import type { ActionStep, Parameter, Procedure, SignInStep, SimpleStep, Step } from '#shared/routines'
 
 /** Those of a sign-in that enter nothing, such as "Next" and "Remember me", come no more than this many in a row. */
@@ -133,6 +133,15 @@ export function stepsOf(done: Move[]): Step[] {
     signInStep(moves.slice(from, to + 1)),
     ...stepsOf(moves.slice(to + 1)),
   ]
+}
+
+/** A move that cannot be replayed is not dropped, since what follows may depend on it. The person is asked to do it. */
+export function stepsOfRecorded(moves: RecordedMove[]): Step[] {
+  const at = moves.findIndex(({ warning }) => warning)
+  const unfit = moves[at]
+  if (!unfit) return stepsOf(moves)
+  const byHand: Step = { kind: 'person', id: newStepId(), reason: `Do this yourself: ${unfit.sentence}` }
+  return [...stepsOf(moves.slice(0, at)), byHand, ...stepsOfRecorded(moves.slice(at + 1))]
 }
 
 /** A routine may upload only what it is given, so each file becomes a parameter. */

@@ -3,6 +3,7 @@ import type { RunEvent } from '#shared/events'
 import type { Move } from '#shared/recordings'
 import { Procedure, type Step } from '#shared/routines'
 import { newStepId, pageToReturnTo, stepsOf, withFileParameters } from './distil.ts'
+import { asTaught } from './lesson.ts'
 
 /** These only tell a decider something. */
 const LOOKS = new Set(['find', 'read', 'screenshot', 'check', 'extract'])
@@ -26,6 +27,9 @@ export function procedureOfRun(events: RunEvent[]): Procedure {
   const moves: Move[] = []
   let reason: string | null = null
   let lesson: Step[] | undefined
+  /** Those of the last repeat, and the one that the run is at. */
+  let rows: string[] = []
+  let row: string | undefined
   /** A script is kept as its code, and not as the actions that it took this time. */
   let script: { stepId: string | undefined; code: string } | undefined
   for (const event of events) {
@@ -36,7 +40,10 @@ export function procedureOfRun(events: RunEvent[]): Procedure {
       steps.push(...stepsOf(moves.splice(0)), { kind: 'script', id: newStepId(), code: script.code })
     if (event.type === 'outcome' && !script && event.move && !LOOKS.has(event.move.action.type)) moves.push(event.move)
     if (event.type === 'state' && event.state.phase === 'takeover') ({ reason } = event.state)
-    if (event.type === 'fix' && event.fix.kind === 'lesson') lesson = event.fix.steps
+    if (event.type === 'rows') ({ rows } = event)
+    if (event.type === 'reached') row = event.row === undefined ? undefined : rows[event.row]
+    if (event.type === 'fix' && event.fix.kind === 'lesson')
+      lesson = asTaught(event.fix.steps, { ...spec.routine?.values, ...(row !== undefined && { row }) })
     if (event.type !== 'handed_back') continue
     steps.push(...stepsOf(moves.splice(0)), ...(lesson ?? [takeoverStep(event, reason)]))
     lesson = undefined

@@ -23,6 +23,15 @@ describe('compiling with no model', () => {
     expect((await draft()).proposals).toEqual([])
   })
 
+  it('takes braces that were typed for plain text', async () => {
+    const { client, id, draft } = await recorded([types('Template', 'Dear {{name}}')])
+    await client.call('recordings.compile', id)
+    expect(await draft()).toMatchObject({
+      problems: [],
+      procedure: { steps: [{ action: { text: 'Dear {{{{name}}' } }] },
+    })
+  })
+
   it('asks once about a row, and applies each answer to all the steps in it', async () => {
     const moves = [clicks('Open', 'Acme'), clicks('Approve', 'Acme'), clicks('Close')]
     const { client, id, draft, sentences } = await recorded(moves)
