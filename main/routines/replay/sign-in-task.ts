@@ -163,9 +163,7 @@ export class SignInTask implements Task {
 }
 
 function askPerson({ tab }: Turn, what: string): RunState {
-  return {
-    phase: 'needs_person',
-    cause: 'step',
-    reason: `${what} at ${hostName(originOf(tab.url))}. Take control, and hand back afterwards.`,
-  }
+  const origin = originOf(tab.url)
+  const where = origin === 'null' ? '' : ` at ${hostName(origin)}`
+  return { phase: 'needs_person', cause: 'step', reason: `${what}${where}. Take control, and hand back afterwards.` }
 }

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest'
 import { ACCOUNT, serveAccountSite, signInSteps } from '#test/support/account-site'
-import { inTurn, vaultEngine } from '../../runs/run-engine.ts'
+import { inTurn, runEngine, vaultEngine } from '../../runs/run-engine.ts'
 import { signInByHand } from '../../runs/sign-in-by-hand.ts'
+import { clickOn, procedureOf, withId } from '../procedures.ts'
 import { click, routinesOf } from './routine-engine.ts'
 
 const HOME = `<button onclick="fetch('/report', { method: 'POST', body: 'exported' })">Export</button>`
@@ -44,4 +45,13 @@ test('a takeover becomes a step that asks the person, or signs in once there is 
   await client.call('credentials.add', { name: 'site', origins: [site.origin], ...ACCOUNT })
   expect(await (await replay()).ending()).toMatchObject({ status: 'succeeded' })
   expect(site.reports).toHaveLength(3)
+})
+
+test('the person is asked to sign in also where the page belongs to no site', async () => {
+  const running = await runEngine()
+  const procedure = procedureOf([withId({ kind: 'sign_in' }), clickOn('Export')], { url: 'about:blank' })
+  await running.client.call('routines.create', { name: 'Chore', procedure })
+  const { run, reaches } = await routinesOf(running).replay()
+  await reaches('needs_person')
+  expect(run.state).toMatchObject({ reason: expect.stringMatching(/^Sign in\. /) })
 })
