@@ -18,7 +18,7 @@ import {
   type RowResult,
   tallyOf,
 } from '#shared/batches'
-import { WheelhouseError } from '#shared/errors'
+import { kindOf, WheelhouseError } from '#shared/errors'
 import { Batch, BatchRecord, type Going } from './batch.ts'
 import { createBatchFolder, openBatchFolder } from './batch-folder.ts'
 import { checkReady, planBatch } from './plan.ts'
@@ -128,8 +128,13 @@ export class Batches {
     return needed
   }
 
+  /** One that cannot be read can be deleted too. */
   async delete(id: string): Promise<void> {
-    if ((await this.#load(id)).isRunning) throw new WheelhouseError('usage', 'Stop the batch before deleting it.')
+    const batch = await this.#load(id).catch((error: unknown) => {
+      if (kindOf(error) === 'usage') throw error
+      return null
+    })
+    if (batch?.isRunning) throw new WheelhouseError('usage', 'Stop the batch before deleting it.')
     await this.#erase(id)
   }
 
@@ -146,6 +151,11 @@ export class Batches {
       this.#loaded.get(id) ??
       openBatchFolder(this.#folderOf(id)).then(
         (folder) => new Batch(record, folder, this.#services.runs, () => this.#changed()),
+        (error: unknown) => {
+          // The file may only have been held by another program, or may be put back.
+          this.#loaded.delete(id)
+          throw error
+        },
       )
     this.#loaded.set(id, loading)
     return loading

@@ -1,4 +1,4 @@
-import { appendFile } from 'node:fs/promises'
+import { appendFile, readdir, rename } from 'node:fs/promises'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import type { RowResult } from '#shared/batches'
@@ -66,4 +66,25 @@ test('a batch that is stopped, and then loses its engine in the middle of a writ
   expect(await follow(running.client, batchId, help)).toMatchObject({ status: 'finished', counts: { succeeded: 2 } })
   expect(reports).toEqual(['Acme', 'Globex'])
   expect(running.runs().list()).toHaveLength(2)
+})
+
+test('a batch that cannot be read opens once its file is back, and can be deleted without it', async () => {
+  const running = await restartableEngine()
+  await running.client.call('routines.create', (await serveChore()).routine)
+  const id = await running.client.call('batches.start', sourceOf('customer\nAcme'))
+  const batches = join(running.host.dataFolder, 'batches')
+  const [ledger, away] = [join(batches, id.batchId, 'ledger.jsonl'), join(running.host.dataFolder, 'away')]
+  const loseLedger = async () => {
+    await running.restart()
+    await rename(ledger, away)
+  }
+
+  await loseLedger()
+  await expect(running.client.call('batches.stop', id)).rejects.toThrow('is damaged')
+  await rename(away, ledger)
+  await running.client.call('batches.stop', id)
+
+  await loseLedger()
+  await running.client.call('batches.delete', id)
+  expect(await readdir(batches)).toEqual([])
 })
