@@ -3,9 +3,9 @@ import { mkdir, readdir } from 'node:fs/promises'
 import { join } from 'node:path'
 import { CustomActions } from '#main/actions/custom/custom-actions'
 import { Changes } from '#main/browser/changes'
+import { Line } from '#main/line'
 import { erase } from '#main/store/files'
 import { byName, findNamed, foldName } from '#main/vault/names'
-import { Turns } from '#main/vault/turns'
 import { messageOf, WheelhouseError } from '#shared/errors'
 import { type Procedure, type Routine, RoutineId, type RoutineSummary } from '#shared/routines'
 import { RoutineFolder } from './routine-folder.ts'
@@ -21,7 +21,7 @@ export class Library {
   readonly #path: string
   readonly #customActions: CustomActions
   readonly #folders = new Map<string, RoutineFolder>()
-  readonly #turns = new Turns()
+  readonly #writes = new Line()
   readonly #changes = new Changes()
   readonly #deletionListeners = new Set<(id: string) => unknown>()
   #list: RoutineSummary[] | undefined
@@ -141,12 +141,12 @@ export class Library {
   }
 
   /** Waits for the writes in flight, which must not outlast the lock. */
-  close(): Promise<void> {
-    return this.#turns.settled()
+  async close(): Promise<void> {
+    await this.#writes.settled
   }
 
   #change<Result>(work: () => Promise<Result>): Promise<Result> {
-    return this.#turns.take('library', async () => {
+    return this.#writes.add(async () => {
       const result = await work()
       this.#list = undefined
       this.#changes.notify()

@@ -5,7 +5,8 @@ interface Span {
   end: number
 }
 
-const UNSPACED = '\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Thai}'
+/** The scripts that put no spaces between words, as part of a character class. */
+export const UNSPACED = '\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Thai}'
 const WORD_CHARACTER = new RegExp(`^(?![${UNSPACED}])[\\p{L}\\p{M}\\p{N}]`, 'u')
 const REFERENCE = /\{\{[^{}]*\}\}/g
 const ORIGIN = /^https?:\/\/[^/?#]*/i

@@ -1,7 +1,8 @@
-import { mkdir, rm } from 'node:fs/promises'
+import { mkdir } from 'node:fs/promises'
 import { basename, join } from 'node:path'
 import { z } from 'zod'
 import { Document, type Format } from '#main/store/document'
+import { erase } from '#main/store/files'
 import { WheelhouseError } from '#shared/errors'
 import { Procedure, type Routine, RoutineSummary, VersionSummary } from '#shared/routines'
 
@@ -116,6 +117,6 @@ export class RoutineFolder {
 
   /** Without its cover, the folder holds no routine. */
   forget(): Promise<void> {
-    return rm(join(this.#path, COVER_FILE), { force: true, maxRetries: 5 })
+    return erase(join(this.#path, COVER_FILE))
   }
 }

@@ -3,6 +3,7 @@
 import { appendFile, readFile, truncate } from 'node:fs/promises'
 import { join } from 'node:path'
 import { z } from 'zod'
+import { parseJson } from '#main/loopback/socket-channel'
 import { messageOf, WheelhouseError } from '#shared/errors'
 import { JOURNAL_VERSION, type RunEvent, RunHappening } from '#shared/events'
 
@@ -19,14 +20,6 @@ export interface StoredJournal {
   tornAt: number | null
 }
 
-function parseLine(line: string): unknown {
-  try {
-    return JSON.parse(line)
-  } catch {
-    return null
-  }
-}
-
 /** As `RunEvent` would, but without the merging of an intersection, which is most of its cost. */
 function eventOf(line: unknown): RunEvent | undefined {
   const [{ data: happening }, { data: time }] = [RunHappening.safeParse(line), Timed.safeParse(line)]
@@ -39,7 +32,7 @@ export async function readJournal(folder: string): Promise<StoredJournal> {
     throw new WheelhouseError('failed', `Could not read ${path}: ${messageOf(error)}`, { cause: error })
   })
   const end = bytes.lastIndexOf('\n') + 1
-  const lines = bytes.subarray(0, end).toString().split('\n').slice(0, -1).map(parseLine)
+  const lines = bytes.subarray(0, end).toString().split('\n').slice(0, -1).map(parseJson)
   if (Newer.safeParse(lines[0]).success)
     throw new WheelhouseError(
       'failed',

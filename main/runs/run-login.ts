@@ -1,10 +1,10 @@
-import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { z } from 'zod'
 import { captureSiteState } from '#main/browser/site-state'
 import type { Tabs } from '#main/browser/tabs/tabs'
 import type { Borders } from '#main/policy/borders'
+import { erase } from '#main/store/files'
 import { ofOrigins, ofSites } from '#main/vault/site-scope'
 import { SIGNED_OUT, SiteState } from '#main/vault/site-state'
 import type { Vault } from '#main/vault/vault'
@@ -162,7 +162,7 @@ export class RunLogin {
       if (tabs) await this.#leaveLogin(status)
     } finally {
       if (isResumable) await this.#writeCheckpoint()
-      else await rm(checkpointPath(this.#folder), { force: true })
+      else await erase(checkpointPath(this.#folder))
     }
   }
 

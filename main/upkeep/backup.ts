@@ -1,6 +1,6 @@
 /** All of a data folder but its secrets, as one gzipped tar file. */
 
-import { mkdir, readdir, rm, stat } from 'node:fs/promises'
+import { mkdir, readdir, stat } from 'node:fs/promises'
 import { isAbsolute, join } from 'node:path'
 import { format } from 'date-fns'
 import { z } from 'zod'
@@ -60,7 +60,7 @@ export async function writeBackup({ dataFolder, version }: Host, folder: string)
     await move(part, file)
     return file
   } catch (error) {
-    await rm(part, { force: true }).catch(() => {})
+    await erase(part).catch(() => {})
     throw new WheelhouseError('failed', `The backup could not be written: ${messageOf(error)}`, { cause: error })
   }
 }

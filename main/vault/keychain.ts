@@ -1,6 +1,6 @@
 import type * as Keytar from 'keytar'
+import { Line } from '#main/line'
 import { messageOf, WheelhouseError } from '#shared/errors'
-import { Turns } from './turns.ts'
 
 /** The most that Windows keeps in one item. */
 export const LARGEST_ITEM_BYTES = 2560
@@ -9,7 +9,7 @@ const PATIENCE_MS = 20_000
 const STUCK_MS = 1000
 
 /** A call that hangs keeps one of Node's four worker threads, which files need too. So only one is ever under way. */
-const calls = new Turns()
+const calls = new Line()
 
 /** Node waits for its worker threads as it exits, and so would stay for as long as a prompt goes unanswered. */
 async function withoutHoldingUpExit<Result>(call: Promise<Result>): Promise<Result> {
@@ -39,7 +39,7 @@ async function callKeytar<Result>(operation: (keytar: typeof Keytar) => Promise<
       reject(lateness)
     }, PATIENCE_MS)
   })
-  const call = calls.take('keytar', async () => {
+  const call = calls.add(async () => {
     if (isLate) throw lateness
     // Loaded late: it is an optional native module, and most runs never need it.
     return withoutHoldingUpExit(operation((await import('keytar').catch(explainMissing)).default))

@@ -1,8 +1,8 @@
-import { mkdir, readFile, rm } from 'node:fs/promises'
+import { mkdir, readFile } from 'node:fs/promises'
 import { dirname } from 'node:path'
-import { replaceFile } from '#main/store/replace-file'
 import { z } from 'zod'
-import { hasCode } from '#main/store/files'
+import { erase, hasCode } from '#main/store/files'
+import { replaceFile } from '#main/store/replace-file'
 import { messageOf, WheelhouseError } from '#shared/errors'
 import { seal, Sealed, unseal } from './cipher.ts'
 import { parseQuietly } from './parse-quietly.ts'
@@ -63,7 +63,7 @@ export class SealedFiles {
   }
 
   remove(path: string): Promise<void> {
-    return this.#turns.take(path, () => rm(path, { force: true }))
+    return this.#turns.take(path, () => erase(path))
   }
 
   settled(): Promise<void> {

@@ -1,4 +1,5 @@
 import { randomBytes, randomUUID } from 'node:crypto'
+import { Line } from '#main/line'
 import type { Document } from '#main/store/document'
 import { messageOf, WheelhouseError } from '#shared/errors'
 import type { VaultStatus } from '#shared/vault'
@@ -7,7 +8,6 @@ import type { Contents, Protection } from './contents.ts'
 import { Keychain, probeKeychain } from './keychain.ts'
 import { deriveKey, newDerivation, PASSPHRASE_VARIABLE } from './passphrase.ts'
 import type { Redactor } from './redactor.ts'
-import { Turns } from './turns.ts'
 
 const KEY_ITEM = 'key'
 const CHECK = 'Wheelhouse'
@@ -31,7 +31,7 @@ export class VaultKey {
   readonly #folder: string
   readonly #contents: Document<Contents>
   readonly #redactor: Redactor
-  readonly #turns = new Turns()
+  readonly #openings = new Line()
   /** Unchecked for as long as there is no `#key`. */
   #passphrase: string | undefined
   #key: Buffer | undefined
@@ -63,7 +63,7 @@ export class VaultKey {
   async get(): Promise<Buffer> {
     return (
       this.#key ??
-      this.#turns.take('key', async () => {
+      this.#openings.add(async () => {
         const { protection } = this.#contents.data
         return (this.#key ??= await (protection ? this.#find(protection) : this.#create()))
       })
@@ -86,7 +86,7 @@ export class VaultKey {
 
   /** A vault in the keychain has no use for a passphrase. An empty one holds on to the first that it is given. */
   unlock(passphrase: string): Promise<void> {
-    return this.#turns.take('key', async () => {
+    return this.#openings.add(async () => {
       const { protection } = this.#contents.data
       if (protection?.kind === 'keychain') return
       if (protection) this.#key = await this.#derive(passphrase, protection)

@@ -1,5 +1,7 @@
 /** A goal, or a routine's name or intent, as words that can be compared. */
 
+import { UNSPACED } from '../occurrences.ts'
+
 export interface Token {
   /** As it was written, without its quotation marks. */
   text: string
@@ -12,7 +14,6 @@ export interface Token {
   isFiller: boolean
 }
 
-const UNSPACED = '\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Thai}'
 const LETTERS = `(?:(?![${UNSPACED}])[\\p{L}\\p{M}\\p{N}])+`
 const QUOTED = `["“„«「]([^"“”«»「」]+)["”“»」]|(?<!\\S)['‘]([^'‘’]+)['’](?!\\p{L})`
 /** An email address, a date and an amount are one token each. */

@@ -1,8 +1,9 @@
-import { mkdir, rm, writeFile } from 'node:fs/promises'
+import { mkdir, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { takePicture } from '#main/browser/picture'
 import type { PageDocument } from '#main/browser/tabs/page-document'
 import { Turn } from '#main/browser/turn'
+import { erase } from '#main/store/files'
 
 /** Scrolling and typing come in bursts, of which only the end is worth a picture. */
 const PAUSE_MS = 200
@@ -67,7 +68,7 @@ export class Keyframes {
   /** Deletes the keyframes of the gestures that came to nothing, or were folded into others. */
   async keepOnly(numbers: (number | null)[]): Promise<void> {
     const unused = [...this.#written.keys()].filter((number) => !numbers.includes(number))
-    await Promise.allSettled(unused.map((number) => rm(keyframePath(this.#folder, number))))
+    await Promise.allSettled(unused.map((number) => erase(keyframePath(this.#folder, number))))
   }
 
   async #refresh(): Promise<void> {
