@@ -63,7 +63,7 @@ test.for([
 
 test('a file with an error for each character is refused at once, and the first is told', () => {
   const before = process.cpuUsage()
-  expect(() => readRoutineFile(HEAD + ']'.repeat(80_000))).toThrow(/not valid YAML: .* at line 5, column 1\.$/)
+  expect(() => readRoutineFile(HEAD + ']'.repeat(160_000))).toThrow(/not valid YAML: .* at line 5, column 1\.$/)
   expect(process.cpuUsage(before).user / 1000).toBeLessThan(2500)
 })
 
