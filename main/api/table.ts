@@ -140,6 +140,7 @@ export function commandTable(services: Services): Handlers {
         const given = Object.entries(changes).filter(([, value]) => value !== undefined)
         await store.settings.update((settings) => ({ ...settings, ...Object.fromEntries(given) }))
         if (changes.keepRunsDays) services.retention.sweep()
+        if (changes.concurrentRuns) runs.recountSlots()
         return store.settings.data
       },
       'settings.hasApiKey': ({ provider }) => hasApiKey(provider, vault),

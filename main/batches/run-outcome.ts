@@ -1,6 +1,6 @@
 import type { AllRuns } from '#main/remote/all-runs'
 import { WheelhouseError } from '#shared/errors'
-import type { RunEvent } from '#shared/events'
+import { type RunEvent, stateOf } from '#shared/events'
 import type { Ending } from '#shared/runs'
 
 /** How a run ended, once it has. */
@@ -8,7 +8,7 @@ export async function outcomeOf(runs: AllRuns, runId: string): Promise<Ending & 
   let events: RunEvent[] = []
   for await (const more of runs.events(runId, new AbortController().signal))
     events = more[0]?.type === 'created' ? more : [...events, ...more]
-  const state = events.findLast((event) => event.type === 'state')?.state
-  if (state?.phase !== 'finished') throw new WheelhouseError('failed', `The ending of run ${runId} was not recorded.`)
+  const state = stateOf(events)
+  if (state.phase !== 'finished') throw new WheelhouseError('failed', `The ending of run ${runId} was not recorded.`)
   return { ...state, downloads: events.flatMap((event) => (event.type === 'download' ? [event.download.path] : [])) }
 }

@@ -65,6 +65,11 @@ export class Runs {
     return [...this.#live.values()].filter(({ run }) => !['finished', 'resting'].includes(run.state.phase)).length
   }
 
+  /** Lets queued runs start, if the operator now allows more at once. */
+  recountSlots(): void {
+    this.#slots.recount()
+  }
+
   async start(order: Order, apiKey?: string): Promise<Run> {
     if (order.login !== null) await this.#endRestsWith(order.login)
     const setup = await prepare(randomUUID(), order, this.#services, apiKey)

@@ -3,13 +3,13 @@
 import type { RunDigest } from '#main/store/filed-run'
 import type { RunEvent } from '#shared/events'
 import { type FoundRun, type FoundRuns, PAGE_SIZE, type RunSearch } from '#shared/history'
-import { addUsage, type Download, NO_USAGE, type RunSummary } from '#shared/runs'
+import { addUsage, type Download, isOver, NO_USAGE, type RunSummary } from '#shared/runs'
 
 const MOST_DOWNLOADS_SHOWN = 3
 
 /** A job that was interrupted waits for a person's word. */
 const isOpen = ({ status, isRemote }: RunSummary): boolean =>
-  ['queued', 'running', 'waiting'].includes(status) || (isRemote === true && status === 'interrupted')
+  !isOver(status) || (isRemote === true && status === 'interrupted')
 
 /** All that are open, and the newest others. Of a routine's batch runs, only the newest of each outcome counts. */
 export function openAndNewest(runs: RunSummary[], newest: number): RunSummary[] {

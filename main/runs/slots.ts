@@ -11,6 +11,11 @@ export class Slots {
     this.#capacity = capacity
   }
 
+  /** For when the capacity may have grown. */
+  recount(): void {
+    this.#changes.notify()
+  }
+
   /** `onWaiting` hears at once whether there is a wait, and again when that is over. */
   async hold<Result>(
     signal: AbortSignal,

@@ -6,7 +6,7 @@ import type { AllRuns } from '#main/remote/all-runs'
 import type { Log } from '#main/store/log'
 import type { Redactor } from '#main/vault/redactor'
 import { messageOf } from '#shared/errors'
-import { ReplayRequest, type RunStatus } from '#shared/runs'
+import { isOver, ReplayRequest } from '#shared/runs'
 import type { LastRun } from '#shared/schedules'
 import type { Clock } from './clock.ts'
 import type { StoredSchedule } from './stored.ts'
@@ -16,7 +16,6 @@ import { Timetable } from './timetable.ts'
 const LONGEST_WAIT_MS = 30_000
 /** A time that is further back than this was missed. */
 const GRACE_MS = 5 * 60_000
-const LIVE: RunStatus[] = ['queued', 'running', 'waiting']
 const UNKNOWN_ENDING = 'Wheelhouse closed before it could tell how this run went.'
 
 export interface TimekeeperServices {
@@ -94,7 +93,7 @@ export class Timekeeper {
     if (due > now) return
     const isMissed = dueAfter(schedule, Math.max(settledUntil, now - GRACE_MS)) > now
     const lastRun = last?.runId ? this.#services.runs.summary(last.runId) : undefined
-    const overlaps = lastRun !== undefined && LIVE.includes(lastRun.status)
+    const overlaps = lastRun !== undefined && !isOver(lastRun.status)
     if (!overlaps && !(isMissed && missed === 'skip')) return this.#startRun(schedule, now)
     const skipped = { at: new Date(due).toISOString(), cause: overlaps ? ('overlap' as const) : ('missed' as const) }
     await this.#book.amend(id, { settledUntil: now, skipped })

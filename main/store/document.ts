@@ -1,9 +1,10 @@
 import { readFile } from 'node:fs/promises'
 import { type Adapter, Low } from 'lowdb'
-import { replaceFile } from './replace-file.ts'
 import { z } from 'zod'
+import { Line } from '#main/line'
 import { explainIssues, messageOf, WheelhouseError } from '#shared/errors'
 import { hasCode } from './files.ts'
+import { replaceFile } from './replace-file.ts'
 
 export interface Format<Data> {
   version: number
@@ -61,7 +62,7 @@ class VersionedFile<Data> implements Adapter<Data> {
 export class Document<Data> {
   readonly #db: Low<Data>
   readonly #schema: z.ZodType<Data>
-  #lastUpdate: Promise<unknown> = Promise.resolve()
+  readonly #updates = new Line()
 
   private constructor(db: Low<Data>, schema: z.ZodType<Data>) {
     this.#db = db
@@ -80,18 +81,16 @@ export class Document<Data> {
 
   /** Updates take turns. `change` returns a new value, which becomes `data` once it is on disk. */
   update(change: (data: Data) => Data): Promise<void> {
-    const update = this.#lastUpdate.then(async () => {
+    return this.#updates.add(async () => {
       // What could not be read back must never be written.
       const data = this.#schema.parse(change(this.#db.data))
       await this.#db.adapter.write(data)
       this.#db.data = data
     })
-    this.#lastUpdate = update.catch(() => {})
-    return update
   }
 
   /** Resolves when the updates asked for so far have ended, well or not. */
   async settled(): Promise<void> {
-    await this.#lastUpdate
+    await this.#updates.settled
   }
 }

@@ -15,7 +15,7 @@ import {
   Unplug,
   Workflow,
 } from 'lucide-react'
-import type { Ending, RunSpec, RunState, RunSummary } from '#shared/runs'
+import type { Ending, RunSpec, RunState } from '#shared/runs'
 import type { Tone } from '../ui/tone.ts'
 import type { Run } from './fold.ts'
 

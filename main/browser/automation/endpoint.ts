@@ -1,16 +1,15 @@
-import { randomBytes } from 'node:crypto'
 import { once } from 'node:events'
 import { createServer, type IncomingMessage } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { type WebSocket, WebSocketServer } from 'ws'
-import { Guard, isSameToken, LOOPBACK, type Refusal } from '#main/loopback/guard'
+import { Guard, isSameToken, LOOPBACK, newToken, type Refusal } from '#main/loopback/guard'
 import { SOCKET_OPTIONS } from '#main/loopback/sockets'
 import type { Workspace } from '../workspace.ts'
 import { relay } from './relay.ts'
 
 /** A session's CDP WebSocket, on loopback and behind a token. Its clients act for the agent, and only while it drives. */
 export class AutomationEndpoint {
-  readonly #path = `/${randomBytes(32).toString('base64url')}`
+  readonly #path = `/${newToken()}`
   readonly #guard = new Guard()
   readonly #http = createServer((request, response) => {
     const { status = 426, message = 'This address is a WebSocket.', headers } = this.#check(request) ?? {}

@@ -105,6 +105,16 @@ test('a run that asks for the person notifies, reminds, frees its place and stop
   expect(first.requests[1]!.messages).toEqual(['The blue one'])
 })
 
+test('a queued run starts as soon as more are allowed at once', async () => {
+  const { start, client } = await runEngine()
+  await client.call('settings.update', { concurrentRuns: 1 })
+  await start(COUNTER, hang)
+  const second = await start(COUNTER, () => ({ type: 'complete' }))
+  expect(second.run.state.phase).toBe('queued')
+  await client.call('settings.update', { concurrentRuns: 2 })
+  expect(await second.ending()).toMatchObject({ status: 'succeeded' })
+})
+
 test('a message, a pause and a stop each drop the decision in flight', async () => {
   const { start } = await runEngine()
   const replies: (() => void)[] = []
