@@ -75,11 +75,11 @@ class SharedBrowser {
   }
 
   #launch(): Promise<Browser> {
-    const launched = launchBrowser({ visible: this.#visible }).then((browser) =>
-      browser.on('disconnected', () => {
-        if (this.#browser === launched) this.#browser = undefined
-      }),
-    )
+    const launched = launchBrowser({ visible: this.#visible })
+    const forget = (): void => {
+      if (this.#browser === launched) this.#browser = undefined
+    }
+    launched.then((browser) => browser.on('disconnected', forget), forget)
     return launched
   }
 }

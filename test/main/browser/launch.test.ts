@@ -1,5 +1,6 @@
-import { expect, onTestFinished, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { launchBrowser } from '#main/browser/launch'
+import { browsers } from '#test/support/browsers'
 
 test('the browser keeps off all that Playwright turns off, and opens no pages of its own', async () => {
   const browser = await launchBrowser({ visible: false })
@@ -12,4 +13,14 @@ test('the browser keeps off all that Playwright turns off, and opens no pages of
   expect(ours).toEqual(expect.arrayContaining(playwrights!))
   const { targetInfos } = await (await browser.newBrowserCDPSession()).send('Target.getTargets', { filter: [{}] })
   expect(new Set(targetInfos.map(({ url }) => url))).toEqual(new Set(['chrome://version/']))
+})
+
+test('a browser that would not start is tried afresh for the next session', async () => {
+  vi.stubEnv('CHROME_PATH', '/no/such/browser')
+  const failing = browsers.lease({ kind: 'hidden' }).finally(() => vi.unstubAllEnvs())
+  await expect(failing).rejects.toThrow('there is no program there')
+
+  const lease = await browsers.lease({ kind: 'hidden' })
+  onTestFinished(() => lease.release())
+  expect(lease.page.url()).toBe('about:blank')
 })
