@@ -31,9 +31,9 @@ export async function click(turn: Turn, element: PageElement, press: Press = {})
 
   const { document, id } = element
   const { local, point } = await element.aim()
-  await turn.tell(document, 'guardPress', id, local)
   let landed: Promise<Landing | null>
   try {
+    await turn.tell(document, 'guardPress', id, local)
     await clickAt(turn, point, press)
   } finally {
     // Sent whatever happened, so that the guard cannot swallow a click of the person's.

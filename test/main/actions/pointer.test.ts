@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest'
+import { describe, expect, test, vi } from 'vitest'
 import { browse } from '#test/support/session'
 
 const BUY = `<button onclick="report('bought')">Buy</button>`
@@ -30,6 +30,23 @@ describe('click', () => {
     expect(await act({ type: 'click', on: '"Buy"' })).toContain('moved away')
     expect(await act({ type: 'click', on: '"Buy"' })).not.toContain('moved away')
     await expect.poll(() => reports).toEqual(['bought'])
+  })
+
+  test('swallows no later click when a dialog has cut in just before the press', async () => {
+    const { act, session, reports } = await browse(
+      `${BUY}<button style="position: fixed; inset: 200px; width: 100px; height: 100px" onclick="report('other')">Other</button>`,
+    )
+    const { document, cdp } = session.workspace.tabs.current
+    const [call, devTools] = [document!.call.bind(document), await cdp]
+    vi.spyOn(document!, 'call').mockImplementation((name, ...args) => {
+      if (name === 'guardPress') void devTools.send('Runtime.evaluate', { expression: 'alert("Still there?")' })
+      return call(name, ...args)
+    })
+    expect(await act({ type: 'click', on: '"Buy"' })).toContain('Still there?')
+    await act({ type: 'dialog', accept: true })
+
+    await session.click({ x: 250, y: 250 })
+    await expect.poll(() => reports).toEqual(['other'])
   })
 
   test("sends nothing to a frame's button under its parent's banner", async () => {
