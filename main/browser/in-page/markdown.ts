@@ -9,8 +9,8 @@ import { childrenOf, isFrame } from './tree.ts'
 
 const DEEPEST = 600
 
-/** Stands around a frame's id until the engine puts that frame's content there. Pages cannot render this character. */
-const FRAME_MARK = '\0'
+/** Stands around a frame's id until the engine puts that frame's content there. No text of a page's can hold it. */
+const FRAME_MARK = `<frame${Math.random()}>`
 /** Protects the white space of code and list indents from being collapsed. */
 const KEPT_SPACE = '\x01'
 const KEPT_BREAK = '\x02'

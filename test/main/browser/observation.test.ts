@@ -315,6 +315,14 @@ test('read gives Markdown, of frames too, in pages', async () => {
   expect(await refused({ type: 'read', page: 99 })).toContain('There is no page 99')
 })
 
+test('read goes on past a NUL character in a log', async () => {
+  const { act, text } = await browse(
+    `<pre id=log></pre><p>The end</p><script>$('log').textContent = 'started' + String.fromCharCode(0)</script>`,
+  )
+  await act({ type: 'read' })
+  expect(text()).toContain('The end\n(End of page 1 of 1.)')
+})
+
 test('knows when the screen needs a picture', async () => {
   const { observation, act } = await browse({
     '/': '<p>Words</p>',
