@@ -13,7 +13,7 @@ import { isPassing, loose, saying } from './match-wording.ts'
 import { isEditor } from './roles.ts'
 import { cellsOf, columnOf, keysOf } from './row-keys.ts'
 import { type Row, rowOf, textsIn } from './rows.ts'
-import { closest, contains, queryDeep, shadowRootOf } from './tree.ts'
+import { childElementsOf, closest, contains, queryDeep, shadowRootOf } from './tree.ts'
 
 /** Namesakes are not sought in a list longer than this, other than in the rows that resemble the target's. */
 const LONG_LIST = 100
@@ -42,10 +42,11 @@ function nearbyMatches(selector: string, rows: Element[]): Element[] {
   const scopes: (Document | ShadowRoot)[] = [document]
   let visited = 0
   const visit = (parent: Element | Document | ShadowRoot): void => {
-    const isLong = visited > MOST_VISITED || parent.children.item(LONG_LIST) !== null
+    const all = childElementsOf(parent)
+    const isLong = visited > MOST_VISITED || all.item(LONG_LIST) !== null
     const children = isLong
       ? new Set(rows.map((row) => closest(row, (each) => each.parentNode === parent)))
-      : parent.children
+      : all
     for (const child of children) {
       if (!child) continue
       visited++

@@ -7,7 +7,7 @@ import { edgesOf } from './boxes.ts'
 import type { Listeners } from './record-events.ts'
 import { noteRaw, report, type Subject, subjectOf, timeOf } from './record-gestures.ts'
 import { isPressable, meantBy } from './record-targets.ts'
-import { childrenOf, contains, elementAt, lineage, shadowRootOf } from './tree.ts'
+import { childElementsOf, childrenOf, contains, elementAt, lineage, shadowRootOf } from './tree.ts'
 import { ACTIVITY_EVENT } from './world-events.ts'
 
 const MOST_SURVEYED = 20_000
@@ -67,7 +67,7 @@ function openerOf(hovered: Element, opened: Element): Element {
   const meant = meantBy(hovered)
   if (!contains(meant, opened)) return meant
   if (!contains(hovered, opened)) return hovered
-  const parts = [...hovered.children].filter((part) => !contains(part, opened) && !isHidden(part))
+  const parts = [...childElementsOf(hovered)].filter((part) => !contains(part, opened) && !isHidden(part))
   return parts.find(isPressable) ?? parts[0] ?? hovered
 }
 
@@ -94,7 +94,7 @@ function sweep(): void {
     watched.set(element, !isShown)
     if (!isShown || !wasHidden) continue
     noteShown(element)
-    for (const child of element.children) survey(child)
+    for (const child of childElementsOf(element)) survey(child)
   }
 }
 

@@ -5,7 +5,7 @@ import { isDisplayed } from './boxes.ts'
 import { isChooser, isOwnRow, namingOf } from './description-name.ts'
 import { CONTROL, ENTRY, HEADING, isLasting, isSmall, type Piece, piecesOf, wordsOf } from './description-texts.ts'
 import { isHeadRow, ROW, TABLE } from './table.ts'
-import { closest, contains, lineage, parentOf, queryDeep } from './tree.ts'
+import { childElementsOf, closest, contains, lineage, parentOf, queryDeep } from './tree.ts'
 
 const LARGEST_ROW = 400
 const MOST_LONE_TEXTS = 8
@@ -76,7 +76,7 @@ export function markedRow(element: Element): Row | undefined {
   return bareItem
 }
 
-const buildOf = (block: Element): string => [...block.children].map(({ localName }) => localName).join()
+const buildOf = (block: Element): string => [...childElementsOf(block)].map(({ localName }) => localName).join()
 const fieldOf = (chooser: Element): string | undefined =>
   chooser.querySelector('[name]')?.getAttribute('name')?.replace(/\d+/g, '')
 

@@ -154,3 +154,13 @@ test('it is found in its own frame, in shadow roots, and at a spot on a canvas t
   const box = (await page().locator('canvas').boundingBox())!
   expect(finding).toEqual({ target: { coordinates: { x: box.x + 50, y: box.y + 30 } } })
 })
+
+test('it is found in a form that has a field called children, on a small page and a large one', async () => {
+  const { show, describe, find } = await changingPage()
+  const forms = `<form class=stay><label>Children <input name=children></label><button data-k=it>Book</button></form>
+    <form class=news><button>Subscribe</button></form>`
+  for (const rest of ['', `<div>${'<i></i>'.repeat(4000)}</div>`]) {
+    await show(forms + rest)
+    expect(await find(await describe('it'))).toBe('it')
+  }
+})
