@@ -111,7 +111,7 @@ async function answer(loaded: Loaded, prompt: Prompt, signal: AbortSignal): Prom
 /** Returns the function that takes the engine's messages. It answers one at a time, with one model in memory. */
 export function serveInference(loadLibrary: LoadLibrary, send: (message: string) => void): (message: string) => void {
   const aborts = new Map<number, AbortController>()
-  let started: ReturnType<typeof startLlama> | undefined
+  let started: Awaited<ReturnType<typeof startLlama>> | undefined
   let loaded: Loaded | undefined
   let queue = Promise.resolve()
 
@@ -120,7 +120,7 @@ export function serveInference(loadLibrary: LoadLibrary, send: (message: string)
     signal: AbortSignal,
   ): Promise<Outcome> {
     signal.throwIfAborted()
-    const { library, llama } = await (started ??= startLlama(loadLibrary, mayUseGpu))
+    const { library, llama } = (started ??= await startLlama(loadLibrary, mayUseGpu))
     if (loaded?.path !== path) {
       await loaded?.model.dispose()
       loaded = undefined
