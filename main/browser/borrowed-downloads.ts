@@ -1,5 +1,6 @@
-import { copyFile, rm } from 'node:fs/promises'
+import { copyFile } from 'node:fs/promises'
 import type { Browser } from 'playwright-core'
+import { erase } from '#main/store/files'
 import type { Arrival } from './downloads.ts'
 
 /**
@@ -20,7 +21,7 @@ export async function watchDownloads(
         const path = await saved
         if (path === undefined) throw new Error('the browser did not save it')
         await copyFile(path, destination)
-        await rm(path, { force: true })
+        await erase(path)
       },
       delete: () => Promise.resolve(),
     })

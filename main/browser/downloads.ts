@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto'
-import { mkdir, rm, stat, writeFile } from 'node:fs/promises'
+import { mkdir, stat, writeFile } from 'node:fs/promises'
 import { join, parse } from 'node:path'
 import filenamify from 'filenamify'
 import type { Download as BrowserDownload } from 'playwright-core'
-import { hasCode, move } from '#main/store/files'
+import { erase, hasCode, move } from '#main/store/files'
 import type { Download } from '#shared/runs'
 import type { Changes } from './changes.ts'
 import { reasonOf } from './errors.ts'
@@ -64,7 +64,7 @@ export class Downloads {
       await markAsFromTheInternet(path)
       this.all[index] = { status: 'saved', name: claimed, path, bytes }
     } catch (error) {
-      await rm(partial, { force: true }).catch(() => {})
+      await erase(partial).catch(() => {})
       this.all[index] = { status: 'failed', name, reason: reasonOf(error) }
     }
     this.#changes.notify()

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto'
 import { createReadStream } from 'node:fs'
-import { mkdir, open, rm, stat, statfs } from 'node:fs/promises'
+import { mkdir, open, stat, statfs } from 'node:fs/promises'
 import { dirname } from 'node:path'
 import { pipeline } from 'node:stream/promises'
-import { move } from '#main/store/files'
+import { erase, move } from '#main/store/files'
 import { WheelhouseError } from '#shared/errors'
 import { sizeInWords } from '#shared/local-model'
 import { rootCause } from '../requests.ts'
@@ -72,6 +72,6 @@ export async function download(
   const hash = createHash('sha256')
   await pipeline(createReadStream(part), hash, { signal })
   if (hash.digest('hex') === file.sha256) return move(part, path)
-  await rm(part)
+  await erase(part)
   throw new WheelhouseError('failed', "The download does not match the hub's checksum, and was deleted. Try again.")
 }
