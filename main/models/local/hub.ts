@@ -40,10 +40,13 @@ export const titleOf = ({ repository, variant }: HubModel): string =>
 const hubUrl = (): string => (process.env.HF_ENDPOINT || 'https://huggingface.co').replace(/\/+$/, '')
 
 async function list(repository: string, signal: AbortSignal): Promise<z.infer<typeof Listing>> {
+  // Node 20 collects a timeout that only `AbortSignal.any` refers to, and it then never fires.
+  const timeUp = AbortSignal.timeout(PATIENCE_MS)
   const response = await fetch(`${hubUrl()}/api/models/${repository}/tree/main`, {
-    signal: AbortSignal.any([signal, AbortSignal.timeout(PATIENCE_MS)]),
+    signal: AbortSignal.any([signal, timeUp]),
   }).catch((error: unknown) => {
-    throw new WheelhouseError('unavailable', `${hubUrl()} could not be reached (${rootCause(error)}).`)
+    const why = timeUp.aborted ? 'did not answer in time' : `could not be reached (${rootCause(error)})`
+    throw new WheelhouseError('unavailable', `${hubUrl()} ${why}.`)
   })
   const { data } = Listing.safeParse(await response.json().catch(() => null))
   if (response.ok && data) return data

@@ -75,3 +75,10 @@ test('a name that leads to no file says why', async () => {
   ]
   for (const [name, problem] of cases) await expect(status(name)).rejects.toThrow(problem)
 })
+
+test('a hub that does not answer in time is given up on', async () => {
+  const { status } = await setUp()
+  const timeout = vi.spyOn(AbortSignal, 'timeout').mockReturnValueOnce(AbortSignal.abort())
+  onTestFinished(() => timeout.mockRestore())
+  await expect(status()).rejects.toThrow('did not answer in time')
+})
