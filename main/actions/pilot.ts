@@ -25,7 +25,7 @@ export type Result = { sentence: string; before: Observation } & (
   | { status: 'failed' | 'declined' | 'rejected'; error: ActionError }
 )
 
-/** One that never has to look again. */
+/** A pilot that never asks for a new observation before it chooses. */
 export interface Agent extends Pilot {
   next(turn: Turn, observation: Observation): Promise<Choice | RunState>
 }

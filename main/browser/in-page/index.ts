@@ -54,6 +54,7 @@ export { reportSecrets } from './secret-reports.ts'
 export { search } from './search.ts'
 export { tableOf } from './table.ts'
 export { at, describe, focused, interiorOf, select, shownFrames } from './targets.ts'
+export { wall } from './walls.ts'
 export { countShown, mediaFor, mediaState, sendButtonFor, startMedia, toggleState } from './widgets.ts'
 
 export function walk(): ReturnType<typeof walkScreen> & { needsProbing: boolean } {
@@ -70,4 +71,3 @@ export function install(): void {
   })
   watchDownloads()
 }
-export { wall } from './walls.ts'

@@ -43,7 +43,6 @@ function sightingOf(candidate: Candidate, wanted: Description): Sighting {
   const { element, naming, row, cells } = candidate
   return {
     id: idOf(element),
-
     role: kindOf(element),
     ...naming,
     ...marksOf(element, naming.name !== ''),

@@ -84,6 +84,7 @@ export function nextFrame(): Promise<void> {
     const fallback = setTimeout(resolve, FRAME_FALLBACK_MS)
     requestAnimationFrame(() => {
       clearTimeout(fallback)
+      // A busy page may never get round to a background task.
       setTimeout(resolve, MOTION_MS)
       void scheduler.postTask(resolve, { priority: 'background' })
     })

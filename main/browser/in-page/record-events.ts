@@ -13,7 +13,6 @@ const TYPES = [
   'focusout',
   'input',
   'keydown',
-
   'paste',
   'pointerdown',
   'pointerover',
