@@ -1,7 +1,7 @@
 /** Asks the page what an action would set off, for the action's `stakes`. */
 
 import { createHash } from 'node:crypto'
-import type { PageElement } from '#main/browser/element'
+import { intoFrame, type PageElement } from '#main/browser/element'
 import type { Gesture } from '#main/browser/in-page/activation'
 import type { ElementAddress } from '#main/browser/refs'
 import type { PageDocument } from '#main/browser/tabs/page-document'
@@ -13,11 +13,6 @@ import type { Point } from '#shared/geometry'
 /** Carries a point of the tab's viewport into a document's own. */
 async function pointIn(turn: Turn, { holder }: PageDocument, point: Point): Promise<Point> {
   return holder ? intoFrame(turn, holder, await pointIn(turn, holder.document, point)) : point
-}
-
-async function intoFrame(turn: Turn, { document, id }: ElementAddress, point: Point): Promise<Point> {
-  const { x, y, scale } = await turn.ask(document, 'interiorOf', id)
-  return { x: (point.x - x) / scale, y: (point.y - y) / scale }
 }
 
 /** Some of these are what is in secret fields. */

@@ -2,6 +2,7 @@ import { nounOfRole } from '#shared/descriptions'
 import type { Box, Point } from '#shared/geometry'
 import { ActionError } from './errors.ts'
 import type { Aim } from './in-page/aim.ts'
+import type { Interior } from './in-page/boxes.ts'
 import type { ElementFacts } from './in-page/targets.ts'
 import { clip } from './observation/text.ts'
 import type { ElementAddress } from './refs.ts'
@@ -110,9 +111,15 @@ export class PageElement implements ElementAddress {
   }
 }
 
-export function throughFrame({ x, y, width, height }: Box, interior: Point & { scale: number }): Box {
+export function throughFrame({ x, y, width, height }: Box, interior: Interior): Box {
   const { scale } = interior
   return { x: interior.x + x * scale, y: interior.y + y * scale, width: width * scale, height: height * scale }
+}
+
+/** Carries a point of a document into the viewport of one of its frames. */
+export async function intoFrame(turn: Turn, { document, id }: ElementAddress, point: Point): Promise<Point> {
+  const { x, y, scale } = await turn.ask(document, 'interiorOf', id)
+  return { x: (point.x - x) / scale, y: (point.y - y) / scale }
 }
 
 export async function boxInTab(turn: Turn, document: PageDocument, local: Box): Promise<Box> {

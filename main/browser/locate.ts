@@ -1,6 +1,6 @@
 import type { Target } from '#shared/actions'
 import type { Point } from '#shared/geometry'
-import { PageElement } from './element.ts'
+import { intoFrame, PageElement } from './element.ts'
 import { ActionError, Gone, unlessGone } from './errors.ts'
 import type { ElementAddress } from './refs.ts'
 import type { PageDocument } from './tabs/page-document.ts'
@@ -92,8 +92,7 @@ async function byPoint(turn: Turn, point: Point): Promise<PageElement> {
     if (!found) throw new ActionError(`The point (${point.x}, ${point.y}) is outside the viewport.`)
     const inner = found.isFrame && (await turn.wait(turn.tab.documents.inside(document, found.id)))
     if (!inner) return PageElement.at(turn, { document, id: found.id }, point)
-    const { x, y, scale } = await turn.ask(document, 'interiorOf', found.id)
-    local = { x: (local.x - x) / scale, y: (local.y - y) / scale }
+    local = await intoFrame(turn, { document, id: found.id }, local)
     document = inner
   }
 }

@@ -4,7 +4,8 @@ import type { ArgumentsOf, PageDocument, PageFunction, ResultOf } from './tabs/p
 import type { Tab } from './tabs/tab.ts'
 import type { Workspace } from './workspace.ts'
 
-const ANSWER_MS = 15_000
+/** A page that takes longer over a call is not responding. */
+export const ANSWER_MS = 15_000
 const LOOK_EVERY_MS = 100
 
 /**

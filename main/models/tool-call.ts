@@ -7,10 +7,10 @@ import {
   ToolChoiceViolationError,
 } from 'ai'
 import { WheelhouseError } from '#shared/errors'
-import type { Usage } from '#shared/runs'
 import type { ServedChoice } from '#shared/settings'
 import { explainFailure, explainRefusal, objectionIn } from './failures.ts'
 import { type Feature, featureRefused } from './features.ts'
+import type { AskOptions } from './model.ts'
 import { OversizedReply } from './requests.ts'
 import { usageOf } from './usage.ts'
 
@@ -50,19 +50,13 @@ export interface Callee {
   features: Set<Feature>
 }
 
-interface CallOptions {
-  signal: AbortSignal
-  onUsage?(usage: Usage): void
-  onNotice?: (text: string) => void
-}
-
 /** Even a call that looks whole is not used when the reply did not end well. */
 function problemOfEnding(finishReason: FinishReason, choice: ServedChoice, said: string): Reply | undefined {
   if (finishReason === 'content-filter') throw explainRefusal(choice, said)
   return finishReason === 'length' ? { problem: CUT_OFF } : undefined
 }
 
-async function askOnce({ model, choice, features }: Callee, question: Question, options: CallOptions): Promise<Reply> {
+async function askOnce({ model, choice, features }: Callee, question: Question, options: AskOptions): Promise<Reply> {
   const { instructions, tools, image } = question
   const picture =
     features.has('image') && image ? [{ type: 'file', mediaType: 'image/jpeg', data: image } as const] : []
@@ -114,7 +108,7 @@ async function askOnce({ model, choice, features }: Callee, question: Question, 
   }
 }
 
-export async function askForToolCall(callee: Callee, question: Question, options: CallOptions): Promise<Reply> {
+export async function askForToolCall(callee: Callee, question: Question, options: AskOptions): Promise<Reply> {
   const { choice, features } = callee
   for (;;) {
     try {

@@ -4,7 +4,7 @@ import { stripVTControlCharacters } from 'node:util'
 import { parseAction } from '#main/actions/parse'
 import { ActionError, Blocked, Closed, Gone, Unresponsive } from '#main/browser/errors'
 import type { Tab } from '#main/browser/tabs/tab'
-import type { Turn } from '#main/browser/turn'
+import { ANSWER_MS, type Turn } from '#main/browser/turn'
 import { messageOf } from '#shared/errors'
 import { acts } from './acts.ts'
 import { evaluations } from './evaluate.ts'
@@ -18,7 +18,6 @@ import { redacted } from './secrets.ts'
 const METHODS = new Map(Object.entries({ ...reads, ...acts, ...evaluations }))
 /** These work on a page that is closed to the agent, since they leave it. */
 const LEAVING = /^(page\.(goto|goBack|close)|context\.newPage)$/
-const ANSWER_MS = 15_000
 const LONGEST_ERROR = 2000
 
 /** A deed that is a `detour` only leads up to the call, which is then tried again. */

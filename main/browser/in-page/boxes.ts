@@ -1,4 +1,4 @@
-import type { Box } from '#shared/geometry'
+import type { Box, Point } from '#shared/geometry'
 import { closest } from './tree.ts'
 
 export interface Edges {
@@ -79,7 +79,11 @@ export function isDisplayed(element: Element): boolean {
 }
 
 /** Where a frame's own viewport lies, and how much a transform enlarges it. */
-export function frameInterior(frame: Element): { x: number; y: number; scale: number } {
+export interface Interior extends Point {
+  scale: number
+}
+
+export function frameInterior(frame: Element): Interior {
   const { left, top, width } = edgesOf(frame)
   const { paddingLeft, paddingTop } = getComputedStyle(frame)
   const scale = frame instanceof HTMLElement && frame.offsetWidth > 0 ? width / frame.offsetWidth : 1

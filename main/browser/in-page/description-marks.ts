@@ -3,8 +3,9 @@
 import type { Description } from '#shared/descriptions'
 import { isDisplayed } from './boxes.ts'
 import { isChooser } from './description-name.ts'
-import { CONTROL, isSmall, wordsOf } from './description-texts.ts'
+import { CONTROL, wordsOf } from './description-texts.ts'
 import { hintOf } from './names.ts'
+import { isSmall } from './tree.ts'
 
 const TEST_IDS = ['data-testid', 'data-test-id', 'data-test', 'data-cy', 'data-qa']
 const TOKEN = /tok|csrf|xsrf|nonce|sig|key|secret|session|auth|pass|code/i

@@ -1,11 +1,11 @@
 /** What a target is called. Unlike `nameOf`, this holds still when its value, its icon or its wrappers change. */
 
 import type { Description } from '#shared/descriptions'
-import { CONTROL, ENTRY, isLasting, isSmall, joined, piecesOf, wordsOf } from './description-texts.ts'
+import { CONTROL, ENTRY, isLasting, joined, piecesOf, wordsOf } from './description-texts.ts'
 import { valueOf } from './line.ts'
 import { nameOf, tidy } from './names.ts'
 import { FIELD_ROLES, GROUP_ROLES, labelsOf, looksClickable, MEDIA_ROLES, roleOf } from './roles.ts'
-import { contains, lineage, parentOf, referredBy } from './tree.ts'
+import { contains, isSmall, lineage, parentOf, referredBy } from './tree.ts'
 
 const LONGEST_CAPTION = 80
 const MOST_WRAPPERS = 8

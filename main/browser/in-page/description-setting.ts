@@ -2,13 +2,14 @@
 
 import { isDisplayed } from './boxes.ts'
 import { namingOf } from './description-name.ts'
-import { CONTROL, ENTRY, HEADING, isLasting, isSmall, joined, piecesOf, wordsOf } from './description-texts.ts'
+import { CONTROL, ENTRY, HEADING, isLasting, joined, piecesOf, wordsOf } from './description-texts.ts'
+import { DIALOG } from './forms.ts'
 import { isPassing } from './match-wording.ts'
 import { nameOf } from './names.ts'
 import { cellsOf } from './row-keys.ts'
-import { DIALOG, markedRow, neighbours, type Row, wrapped } from './rows.ts'
+import { markedRow, neighbours, type Row, wrapped } from './rows.ts'
 import { ROW, TABLE } from './table.ts'
-import { closest, contains, lineage, parentOf, queryDeep } from './tree.ts'
+import { closest, contains, isSmall, lineage, parentOf, queryDeep } from './tree.ts'
 
 const MOST_TITLES = 2
 const MOST_SIBLINGS = 60

@@ -2,7 +2,7 @@
 
 import { isPassing } from './match-wording.ts'
 import { tidy, UNRENDERED_TAGS } from './names.ts'
-import { childrenOf } from './tree.ts'
+import { childrenOf, isSmall } from './tree.ts'
 
 const LONGEST_PIECE = 300
 const MOST_PIECES = 24
@@ -23,11 +23,6 @@ export interface Piece {
   holder: Element
   /** A time or a badge, by its markup. */
   isAside: boolean
-}
-
-/** Whether it has no more descendants than this, found out without counting them all. */
-export function isSmall(element: Element, most: number): boolean {
-  return element.getElementsByTagName('*').item(most) === null
 }
 
 function isBadge(element: Element, { backgroundColor }: CSSStyleDeclaration): boolean {

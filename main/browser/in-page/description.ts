@@ -6,14 +6,13 @@ import { edgesOf } from './boxes.ts'
 import { addressOf, marksOf } from './description-marks.ts'
 import { kindOf, namingOf } from './description-name.ts'
 import { areaOf, besideOf, sectionOf, textBefore } from './description-setting.ts'
-import { isSmall } from './description-texts.ts'
 import { elementOf } from './ids.ts'
 import { type Candidate, inPlace, isInForm, namesakes, selectorFor } from './match-candidates.ts'
 import { isPassing, loose, saying } from './match-wording.ts'
 import { isEditor } from './roles.ts'
 import { cellsOf, columnOf, keysOf } from './row-keys.ts'
 import { type Row, rowOf, textsIn } from './rows.ts'
-import { childElementsOf, closest, contains, queryDeep, shadowRootOf } from './tree.ts'
+import { childElementsOf, closest, contains, isSmall, queryDeep, shadowRootOf } from './tree.ts'
 
 /** Namesakes are not sought in a list longer than this, other than in the rows that resemble the target's. */
 const LONG_LIST = 100
@@ -44,9 +43,7 @@ function nearbyMatches(selector: string, rows: Element[]): Element[] {
   const visit = (parent: Element | Document | ShadowRoot): void => {
     const all = childElementsOf(parent)
     const isLong = visited > MOST_VISITED || all.item(LONG_LIST) !== null
-    const children = isLong
-      ? new Set(rows.map((row) => closest(row, (each) => each.parentNode === parent)))
-      : all
+    const children = isLong ? new Set(rows.map((row) => closest(row, (each) => each.parentNode === parent))) : all
     for (const child of children) {
       if (!child) continue
       visited++

@@ -7,6 +7,7 @@ import {
   EVERYWHERE,
   frameInterior,
   hasArea,
+  type Interior,
   overlaps,
   pageEdges,
   toBox,
@@ -19,7 +20,7 @@ import { needsProbing, noteForProbing } from './probing.ts'
 import { around } from './reach.ts'
 import { reportEchoes } from './secret-echoes.ts'
 import { isRevealed, secretIn } from './secrets.ts'
-import { isFrame } from './tree.ts'
+import { isFrame, isSmall } from './tree.ts'
 
 /** In a larger document, what lies far from the screen is taken to draw nothing on it. */
 const SMALL_DOCUMENT = 3000
@@ -33,7 +34,7 @@ export interface Piece {
   box?: Box
   /** The content of a secret field, or of its whole row of boxes. */
   isSecret?: boolean
-  frame?: { id: number; interior: { x: number; y: number; scale: number } }
+  frame?: { id: number; interior: Interior }
 }
 
 const BREAK: Piece = { text: '\n' }
@@ -82,8 +83,8 @@ export function drawnText(fullPage: boolean): { pieces: Piece[]; screen: Box; cu
   reportEchoes()
   const screen = fullPage ? pageEdges() : viewport()
   const near = around(screen)
-  const isSmall = document.getElementsByTagName('*').item(SMALL_DOCUMENT) === null
-  const leads = isSmall ? new Map() : findLeads()
+  const readsAll = isSmall(document, SMALL_DOCUMENT)
+  const leads = readsAll ? new Map() : findLeads()
   const pieces: Piece[] = []
   let [visited, cut] = [0, false]
 
@@ -94,7 +95,7 @@ export function drawnText(fullPage: boolean): { pieces: Piece[]; screen: Box; cu
     if (cut) return
     const edges = edgesOf(element)
     const isNear = touches(edges, near)
-    if (!isSmall && !isNear && depth > 1 && hasArea(edges) && !leads.has(element) && !touches(extentOf(element), near))
+    if (!readsAll && !isNear && depth > 1 && hasArea(edges) && !leads.has(element) && !touches(extentOf(element), near))
       return
     if (isNear) noteForProbing(element, edges)
 
@@ -105,7 +106,7 @@ export function drawnText(fullPage: boolean): { pieces: Piece[]; screen: Box; cu
     if (isBlock) pieces.push(BREAK)
     if (isNear && style.display === 'list-item') pieces.push(...generated(element, '::marker', screen))
     if (isNear) pieces.push(...generated(element, '::before', screen))
-    for (const child of childrenWithin(element, isSmall ? EVERYWHERE : near, leads)) {
+    for (const child of childrenWithin(element, readsAll ? EVERYWHERE : near, leads)) {
       if (child instanceof Element) visit(child, depth + 1)
       if (!(child instanceof Text) || !isVisible) continue
       const box = child.data.trim() === '' ? undefined : edgesOf(child)

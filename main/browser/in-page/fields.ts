@@ -5,13 +5,11 @@ import { elementOf, idOf } from './ids.ts'
 import { valueOf } from './line.ts'
 import { textOf } from './names.ts'
 import { FIELD_ROLES, isDisabled, isEditor, roleOf } from './roles.ts'
+import { LARGEST_BOX } from './secret-boxes.ts'
 import { closest, contains, focusedElement, lineage, queryDeep } from './tree.ts'
 
 /** Inputs whose keys depend on the locale, or that take none. They are given their value instead. */
-const VALUE_TYPES = /^(date|time|datetime-local|month|week|color|range)$/
-
-/** A field that holds at most this many characters may be one of a row that share a code or a number. */
-const LARGEST_BOX = 4
+export const VALUE_TYPES = /^(date|time|datetime-local|month|week|color|range)$/
 
 export interface FieldState {
   /** `keys`: not a field, but something that takes keys itself, such as a terminal or a canvas. */

@@ -1,9 +1,9 @@
 /** The form, dialog or stretch of page that a control belongs to. */
 
 import { isEditor, roleOf } from './roles.ts'
-import { closest, lineage, parentOf } from './tree.ts'
+import { closest, isSmall, lineage, parentOf } from './tree.ts'
 
-const DIALOG = 'dialog, [role=dialog], [role=alertdialog], [aria-modal=true]'
+export const DIALOG = 'dialog, [role=dialog], [role=alertdialog], [aria-modal=true]'
 const DIALOG_CLASS = /(^|[\s_-])(modal|dialog|popup|popconfirm)(\s|$)/i
 const NEAR_LEVELS = 6
 /** A stretch of page with more elements than this is no longer about one control. */
@@ -41,15 +41,15 @@ export function dialogAround(element: Element): Element | null {
   return closest(element, (each) => each.matches(DIALOG)) ?? closest(parentOf(element), looksLikeOne)
 }
 
-export function isSmall(scope: Element): boolean {
-  return scope.getElementsByTagName('*').item(LARGEST_SCOPE) === null
+export function isCompact(scope: Element): boolean {
+  return isSmall(scope, LARGEST_SCOPE)
 }
 
 /** The ancestors that are still about this element, innermost first. */
 export function nearbyScopes(element: Element): Element[] {
   const scopes: Element[] = []
   for (const scope of lineage(parentOf(element))) {
-    if (scopes.length >= NEAR_LEVELS || scope.localName === 'html' || !isSmall(scope)) break
+    if (scopes.length >= NEAR_LEVELS || scope.localName === 'html' || !isCompact(scope)) break
     scopes.push(scope)
     if (scope.matches('tr, [role=row], nav, main')) break
   }

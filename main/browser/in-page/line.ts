@@ -1,5 +1,5 @@
 import type { Box } from '#shared/geometry'
-import { edgesOf, frameInterior, toBox } from './boxes.ts'
+import { edgesOf, frameInterior, type Interior, toBox } from './boxes.ts'
 import { idOf } from './ids.ts'
 import { hintOf, LONGEST_TEXT, nameOf, textOf, tidy } from './names.ts'
 import { CONTROL_ROLES, FIELD_ROLES, isDisabled, isEditor, looksSelected } from './roles.ts'
@@ -22,7 +22,7 @@ export interface Line {
   secret?: { filled: boolean }
   /** Fixed above the page, like a dialog or a banner, and so the last thing to leave out. */
   floating?: boolean
-  interior?: { x: number; y: number; scale: number }
+  interior?: Interior
 }
 
 /** What a field holds, as a person would read it. */

@@ -4,12 +4,12 @@ import type { Cell, Description } from '#shared/descriptions'
 import { isDisplayed } from './boxes.ts'
 import { kindOf, type Naming, namingOf } from './description-name.ts'
 import { areaOf, sectionOf } from './description-setting.ts'
-import { ENTRY, isSmall } from './description-texts.ts'
+import { ENTRY } from './description-texts.ts'
 import { cueOf, saying, type Values } from './match-wording.ts'
 import { CONTROL_ROLES, labelsOf, roleOf } from './roles.ts'
 import { cellsOf, columnOf, type RowCell } from './row-keys.ts'
 import { type Row, rowLike, textsIn } from './rows.ts'
-import { closest, contains, lineage, parentOf } from './tree.ts'
+import { closest, contains, isSmall, lineage, parentOf } from './tree.ts'
 
 export const MOST_SIGHTINGS = 200
 const FEW = 12

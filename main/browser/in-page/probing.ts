@@ -6,7 +6,7 @@
 import type { Edges } from './boxes.ts'
 import { rememberListener } from './roles.ts'
 import { watchSecrets } from './secret-reports.ts'
-import { parentOf, rememberClosedRoot } from './tree.ts'
+import { isSmall, parentOf, rememberClosedRoot } from './tree.ts'
 
 /** A subtree up to this size is probed in one go, which is cheaper than element by element. */
 const SMALL_SUBTREE = 400
@@ -30,15 +30,11 @@ export function noteForProbing(element: Element, { left, top, right, bottom }: E
 export function noteAllForProbing(): void {
   // A page that has called `document.open` and written nothing has no root.
   if (!document.documentElement) return
-  wholeDocument = isWithin(document.documentElement, SMALL_DOCUMENT)
+  wholeDocument = isSmall(document.documentElement, SMALL_DOCUMENT)
   const suspects = wholeDocument
     ? [document.documentElement]
     : [...document.querySelectorAll('*')].filter(({ localName }) => localName.includes('-'))
   for (const element of suspects) waiting.set(element, probed.get(element) ?? '')
-}
-
-function isWithin(element: Element, descendants: number): boolean {
-  return element.getElementsByTagName('*').item(descendants) === null
 }
 
 export function needsProbing(): boolean {
@@ -52,7 +48,7 @@ export function takeProbes(): Record<`${'subtree' | 'element'}${number}`, Elemen
   for (const [element, signature] of waiting) {
     const isCovered = covered.has(parentOf(element))
     if (!isCovered && probes.length >= MOST_PROBES) continue
-    const takesSubtree = isCovered || wholeDocument || isWithin(element, SMALL_SUBTREE)
+    const takesSubtree = isCovered || wholeDocument || isSmall(element, SMALL_SUBTREE)
     if (takesSubtree) covered.add(element)
     if (!isCovered) probes.push([`${takesSubtree ? 'subtree' : 'element'}${probes.length}`, element])
     probed.set(element, signature)

@@ -2,20 +2,19 @@
 
 import type { Entry } from '#shared/recordings'
 import { edgesOf, isDisplayed } from './boxes.ts'
+import { VALUE_TYPES } from './fields.ts'
 import { nameOf } from './names.ts'
 import { isEditor } from './roles.ts'
 import { rowOf } from './secret-boxes.ts'
 import { isUsernameField, signInAround } from './secret-sign-in.ts'
-import { asWords, wordsOf } from './secret-traits.ts'
+import { asksForNew, asWords } from './secret-traits.ts'
 import { isSecretField, secretIn } from './secrets.ts'
 import { closest, queryDeep } from './tree.ts'
 
 const TEXT_TYPES = /^(text|search|email|url|tel|password|number)$/
-const VALUE_TYPES = /^(date|time|datetime-local|month|week|color|range)$/
 const NARROWEST_TEXTAREA = 20
 /** A sign-in asks for a username, and perhaps for a company or a CAPTCHA. */
 const MOST_OTHER_FIELDS = 2
-const NEW_PASSWORD = /\b(new|neues?|nouveau|nueva|nuova)\b/
 const OTHER_PURPOSE = /^(sign up|regist|create|add|save|change|update|set|reset|delete|remove|pay|connect to)/
 
 export const isTextInput = (element: Element): element is HTMLInputElement =>
@@ -69,7 +68,7 @@ function signsIn(password: HTMLInputElement): boolean {
   return (
     others.length <= MOST_OTHER_FIELDS &&
     !others.some(isPasswordField) &&
-    !NEW_PASSWORD.test(wordsOf(password)) &&
+    !asksForNew(password) &&
     !(button && OTHER_PURPOSE.test(asWords(nameOf(button))))
   )
 }

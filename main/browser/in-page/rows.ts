@@ -3,15 +3,15 @@
 import type { Description } from '#shared/descriptions'
 import { isDisplayed } from './boxes.ts'
 import { isChooser, isOwnRow, namingOf } from './description-name.ts'
-import { CONTROL, ENTRY, HEADING, isLasting, isSmall, type Piece, piecesOf, wordsOf } from './description-texts.ts'
+import { CONTROL, ENTRY, HEADING, isLasting, type Piece, piecesOf, wordsOf } from './description-texts.ts'
+import { DIALOG } from './forms.ts'
 import { isHeadRow, ROW, TABLE } from './table.ts'
-import { childElementsOf, closest, contains, lineage, parentOf, queryDeep } from './tree.ts'
+import { childElementsOf, closest, contains, isSmall, lineage, parentOf, queryDeep } from './tree.ts'
 
 const LARGEST_ROW = 400
 const MOST_LONE_TEXTS = 8
 const LONGEST_LONE_KEY = 60
 
-export const DIALOG = 'dialog, [role=dialog], [role=alertdialog], [aria-modal=true]'
 const MENU = 'nav, [role=navigation], [role=menu], [role=menubar], [role=tablist], [role=toolbar]'
 const PAGE_EDGE = ':is(header, footer):not(:is(main, article, section) *), [role=banner], [role=contentinfo]'
 const OUTSIDE = `${DIALOG}, body, main, [role=main]`

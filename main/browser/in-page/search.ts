@@ -4,7 +4,7 @@ import { isDisplayed } from './boxes.ts'
 import type { Line } from './line.ts'
 import { tidy, UNRENDERED_TAGS } from './names.ts'
 import { isSecretField } from './secrets.ts'
-import { closest, contains, parentOf, scopesIn } from './tree.ts'
+import { closest, contains, isSmall, parentOf, scopesIn } from './tree.ts'
 import { walkWhole } from './walker.ts'
 
 const NAMING_ATTRIBUTES = ['aria-label', 'title', 'alt', 'placeholder']
@@ -12,6 +12,7 @@ const NAMED = `input, textarea, ${NAMING_ATTRIBUTES.map((name) => `[${name}]`).j
 const RECORD = 'tr, li, [role=row], [role=listitem], [role=option], [role=treeitem]'
 const LONGEST_RECORD = 1500
 const LONGEST_SURROUNDINGS = 300
+const LARGEST_SURROUNDINGS = 40
 const MOST_CANDIDATES = 500
 
 const normal = (text: string): string => tidy(text).toLowerCase()
@@ -52,7 +53,7 @@ function surroundings(match: Element): Element {
   if (record && record.textContent.length < LONGEST_RECORD) return record
   let around = closest(match, (each) => each.matches('a, button, label')) ?? match
   for (let outer = parentOf(around); outer; outer = parentOf(outer)) {
-    if (outer.getElementsByTagName('*').item(40) || tidy(outer.textContent).length > LONGEST_SURROUNDINGS) break
+    if (!isSmall(outer, LARGEST_SURROUNDINGS) || tidy(outer.textContent).length > LONGEST_SURROUNDINGS) break
     around = outer
   }
   return around

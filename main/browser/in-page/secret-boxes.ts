@@ -12,9 +12,10 @@ import {
   type SecretKind,
   wordsOf,
 } from './secret-traits.ts'
-import { closest, lineage, queryDeep } from './tree.ts'
+import { closest, isSmall, lineage, queryDeep } from './tree.ts'
 
-const LARGEST_BOX = 4
+/** A field that holds at most this many characters may be one of a row that share a code or a number. */
+export const LARGEST_BOX = 4
 const WIDEST_BOX = 72
 const WIDEST_GAP = 64
 const MOST_LEVELS = 5
@@ -42,9 +43,7 @@ function areNeighbours(left: Element | undefined, right: Element | undefined): b
 export function rowOf(field: HTMLInputElement): HTMLInputElement[] {
   const capacity = capacityOf(field)
   if (capacity === 0) return []
-  const holder = [...lineage(field)]
-    .slice(1, 1 + MOST_LEVELS)
-    .findLast((outer) => outer.getElementsByTagName('*').item(LARGEST_ROW) === null)
+  const holder = [...lineage(field)].slice(1, 1 + MOST_LEVELS).findLast((outer) => isSmall(outer, LARGEST_ROW))
   const inputs = (holder ? queryDeep('input:not([type=hidden])', holder) : []) as HTMLInputElement[]
   let [first, last] = [inputs.indexOf(field), inputs.indexOf(field)]
   while (areNeighbours(inputs[first - 1], inputs[first])) first--

@@ -1,13 +1,12 @@
 /** Reads a sign-in off the form around a password field. */
 
 import { isDisplayed } from './boxes.ts'
-import { isPin, wordsOf } from './secret-traits.ts'
+import { asksForNew, isPin, wordsOf } from './secret-traits.ts'
 import { secretIn } from './secrets.ts'
 import { closest, queryDeep } from './tree.ts'
 
 const USERNAME = /user|login|log in|e ?mail|identifi|benutzer|usuario|correo|courriel/
 const NOT_USERNAME = /search|captcha|newsletter|subscribe/
-const NEW = /\b(new|neues?|nouveau|nueva|nuova)\b/
 
 const isHinted = ({ autocomplete }: HTMLInputElement): boolean => /\busername\b/i.test(autocomplete)
 
@@ -43,7 +42,7 @@ export function signInAround(field: HTMLInputElement, typed: string): { username
   )
   // A form that changes a password asks for the old one first, and perhaps for the new one twice.
   const chosen =
-    passwords.find((input) => NEW.test(wordsOf(input))) ??
+    passwords.find(asksForNew) ??
     passwords
       .filter((input) => !isPin(input))
       .slice(0, 2)

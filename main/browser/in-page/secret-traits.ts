@@ -23,6 +23,7 @@ const CODE = oneOf(
   验证码|驗證碼|認証コード|確認コード|код подтверждения`,
 )
 const PIN = /\bpin\b/
+const NEW = /\b(new|neues?|nouveau|nueva|nuova)\b/
 const ANY_CODE = /\b(code|token|codigo|codice)\b/
 /** Not a secret, whatever else its words say. In India a "pincode" is a postcode. */
 const NEVER = oneOf(
@@ -58,6 +59,7 @@ export function isOrdinary(words: string, { inBoxes = false } = {}): boolean {
 }
 
 export const isPin = (field: HTMLInputElement): boolean => PIN.test(wordsOf(field))
+export const asksForNew = (field: HTMLInputElement): boolean => NEW.test(wordsOf(field))
 export const digitsOf = (text: string): string => text.replace(/[\s-]/g, '')
 
 export function isCardNumber(text: string): boolean {

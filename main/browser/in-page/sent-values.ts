@@ -2,7 +2,7 @@
 
 import type { SentValue } from '#shared/approvals'
 import { isDisplayed } from './boxes.ts'
-import { formOf, isSmall, nearbyScopes } from './forms.ts'
+import { formOf, isCompact, nearbyScopes } from './forms.ts'
 import { nameOf, textOf } from './names.ts'
 import { labelsOf, roleOf } from './roles.ts'
 import { isSecretField } from './secrets.ts'
@@ -23,7 +23,7 @@ function rowOf(element: Element): Element | null {
     element,
     (each) => each.matches(ROW) && textOf(each, LONGEST_VALUE) !== textOf(element, LONGEST_VALUE),
   )
-  return row && isSmall(row) ? row : null
+  return row && isCompact(row) ? row : null
 }
 
 function shownValue(field: Element): SentValue {
@@ -37,7 +37,7 @@ function shownValue(field: Element): SentValue {
 /** The amounts in the nearest stretch of page that has any. A total comes last, so those are the ones kept. */
 function sumsNear(control: Element): string {
   const form = formOf(control)
-  for (const scope of new Set([...nearbyScopes(control), ...(form && isSmall(form) ? [form] : [])])) {
+  for (const scope of new Set([...nearbyScopes(control), ...(form && isCompact(form) ? [form] : [])])) {
     const sums = textOf(scope).match(SUM)
     if (sums) return [...new Set(sums)].slice(-MOST_SUMS).join(', ')
   }

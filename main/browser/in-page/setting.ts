@@ -1,7 +1,7 @@
 /** What the form, the dialog or the page around a control says, and which fields it has. */
 
 import { isDisplayed } from './boxes.ts'
-import { dialogAround, formOf, isSmall, isTextEntry, nearbyScopes } from './forms.ts'
+import { dialogAround, formOf, isCompact, isTextEntry, nearbyScopes } from './forms.ts'
 import { nameOf, textOf, tidy, UNRENDERED_TAGS } from './names.ts'
 import { isEditor, roleOf } from './roles.ts'
 import { isSecretField } from './secrets.ts'
@@ -146,7 +146,7 @@ const isField = (element: Element): boolean =>
   element.matches(FIELD) && !element.matches('[type=submit], [type=image], [type=reset], [type=button]:not([role])')
 
 function fieldsIn(scope: Element): Element[] {
-  const inside = isSmall(scope)
+  const inside = isCompact(scope)
     ? queryDeep(FIELD, scope)
     : [...scope.querySelectorAll(`:is(${FIELD}):not(${UNTICKED})`)]
   const id = scope instanceof HTMLFormElement && scope.getAttribute('id')

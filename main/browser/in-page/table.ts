@@ -12,7 +12,7 @@ export const TABLE = 'table, [role=table], [role=grid], [role=treegrid]'
 export const ROW = 'tr, [role=row]'
 const HEAD = 'th, [role=columnheader]'
 const DATA = 'td:not([role=columnheader]), [role=cell], [role=gridcell]'
-const CELL = `${HEAD}, ${DATA}, [role=rowheader]`
+export const CELL = `${HEAD}, ${DATA}, [role=rowheader]`
 
 function cellsIn(row: Element): Element[] {
   return [...row.querySelectorAll(CELL)].filter((cell) => cell.parentElement?.closest(ROW) === row)

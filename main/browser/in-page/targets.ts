@@ -1,7 +1,7 @@
 /** Turns a selector, a point or the focus into an element, and says what an element is. */
 
 import type { Box, Point } from '#shared/geometry'
-import { edgesOf, frameInterior, hasArea, isDisplayed, toBox } from './boxes.ts'
+import { edgesOf, frameInterior, hasArea, type Interior, isDisplayed, toBox } from './boxes.ts'
 import { fieldFor } from './fields.ts'
 import { elementOf, idOf } from './ids.ts'
 import { hintOf, nameOf, textOf } from './names.ts'
@@ -74,7 +74,7 @@ export function shownFrames(): number[] {
     .map(idOf)
 }
 
-export function interiorOf(frameId: number): { x: number; y: number; scale: number } {
+export function interiorOf(frameId: number): Interior {
   return frameInterior(elementOf(frameId))
 }
 

@@ -24,6 +24,11 @@ export function holdsOnlyText(element: Element): boolean {
   return element.firstElementChild === null && element.localName !== 'slot' && shadowRootOf(element) === null
 }
 
+/** Whether it has no more descendants than this, found out without counting them all. */
+export function isSmall(scope: Document | Element, most: number): boolean {
+  return scope.getElementsByTagName('*').item(most) === null
+}
+
 function slotOf(node: Node, root: ShadowRoot): Element | undefined {
   return [...root.querySelectorAll('slot')].find((slot) => slot.assignedNodes().includes(node))
 }

@@ -19,6 +19,7 @@ import {
 } from './roles.ts'
 import { describeScroll, isScroller, pageScroller } from './scrolling.ts'
 import { reportEchoes } from './secret-echoes.ts'
+import { CELL } from './table.ts'
 import { focusedElement, holdsOnlyText, isFrame, parentOf } from './tree.ts'
 
 /** Bounds on a walk of a screen that is crowded or nested beyond reason. Floating content gets a second allowance. */
@@ -269,7 +270,7 @@ class Walker {
     const isLayout = row.querySelector('table, iframe') !== null || row.clientHeight > innerHeight / 2
     const cells = isLayout
       ? []
-      : [...row.querySelectorAll(CELLS)].filter((cell) => cell.checkVisibility()).map((cell) => textOf(cell))
+      : [...row.querySelectorAll(CELL)].filter((cell) => cell.checkVisibility()).map((cell) => textOf(cell))
     if (cells.length === 0 || inner.transparent || cells.some((text) => text.length > LONGEST_CELL)) {
       return this.#linesInside(row, inner, style)
     }
@@ -277,8 +278,6 @@ class Walker {
     return [{ ...lineOf(row, 'row', ''), value: cells.join(' | ').trim(), children }]
   }
 }
-
-const CELLS = 'td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]'
 
 /** What is on the screen or near it. */
 export function walkScreen(): Walk & { title: string; scroll: string; screen: Box } {
