@@ -38,8 +38,9 @@ describe('click', () => {
     )
     const { document, cdp } = session.workspace.tabs.current
     const [call, devTools] = [document!.call.bind(document), await cdp]
+    const expression = `alert('Still there?'); document.body.style.paddingTop = '100px'`
     vi.spyOn(document!, 'call').mockImplementation((name, ...args) => {
-      if (name === 'guardPress') void devTools.send('Runtime.evaluate', { expression: 'alert("Still there?")' })
+      if (name === 'guardPress') void devTools.send('Runtime.evaluate', { expression })
       return call(name, ...args)
     })
     expect(await act({ type: 'click', on: '"Buy"' })).toContain('Still there?')
