@@ -65,7 +65,9 @@ export async function attachToBrowser(cdpUrl: string): Promise<Browser> {
     return await chromium.connectOverCDP(cdpUrl, { timeout: ATTACH_MS, noDefaults: true })
   } catch (error) {
     const hint = 'Start it with --remote-debugging-port and a --user-data-dir of its own.'
-    throw new WheelhouseError('unavailable', `No browser answered at ${cdpUrl} (${reasonOf(error)}). ${hint}`, {
+    // A hosted browser's token is in the query.
+    const [address] = cdpUrl.split('?')
+    throw new WheelhouseError('unavailable', `No browser answered at ${address} (${reasonOf(error)}). ${hint}`, {
       cause: error,
     })
   }

@@ -75,22 +75,28 @@ class SharedBrowser {
   }
 
   #launch(): Promise<Browser> {
-    const launched = launchBrowser({ visible: this.#visible }).then((browser) =>
-      browser.on('disconnected', () => {
-        if (this.#browser === launched) this.#browser = undefined
-      }),
-    )
+    const launched = launchBrowser({ visible: this.#visible })
+    const forget = (): void => {
+      if (this.#browser === launched) this.#browser = undefined
+    }
+    launched.then((browser) => browser.on('disconnected', forget), forget)
     return launched
   }
 }
 
 async function borrow(cdpUrl: string): Promise<Lease> {
   const browser = await attachToBrowser(cdpUrl)
-  const context = browser.contexts()[0] ?? (await browser.newContext())
-  const page = await context.newPage()
-  await page.addInitScript(PAGE_WORLD)
   // On an attached browser, `close` only disconnects.
-  return { browser, context, page, visible: true, borrowed: true, release: () => browser.close().catch(ignore) }
+  const release = (): Promise<void> => browser.close().catch(ignore)
+  try {
+    const context = browser.contexts()[0] ?? (await browser.newContext())
+    const page = await context.newPage()
+    await page.addInitScript(PAGE_WORLD)
+    return { browser, context, page, visible: true, borrowed: true, release }
+  } catch (error) {
+    await release()
+    throw error
+  }
 }
 
 /** The engine's browsers. The hidden one stays for a while after its last session, in case another follows. */

@@ -232,7 +232,10 @@ export class Session implements BrowserSession {
     const url = old.current.traffic.destination ?? old.current.url
     const siteState = await captureSiteState(old, this.#options.siteState ?? SIGNED_OUT, { whole: true })
     const tabs = this.#tabsOf(await leaseWith(this.#pool, { kind: 'window' }, siteState), changes)
-    await tabs.ready
+    await tabs.ready.catch(async (error: unknown) => {
+ await tabs.release()
+ throw error
+})
     if (this.#life.signal.aborted) return tabs.release()
     this.workspace.tabs = tabs
     changes.notify()
@@ -244,8 +247,11 @@ export class Session implements BrowserSession {
   async stop(): Promise<void> {
     this.#typedSecrets.flush()
     this.#life.abort(new WheelhouseError('failed', 'The session has ended.'))
-    await (await this.#automation)?.close()
-    await this.workspace.tabs.release()
+    try {
+      await (await this.#automation)?.close()
+    } finally {
+      await this.workspace.tabs.release()
+    }
   }
 
   #tabsOf(lease: Lease, changes: Changes): Tabs {
