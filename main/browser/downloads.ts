@@ -55,9 +55,9 @@ export class Downloads {
       const claimed = await claimName(this.#folder, name)
       const path = join(this.#folder, claimed)
       await move(partial, path).catch(async (error: unknown) => {
- await erase(path)
- throw error
-})
+        await erase(path)
+        throw error
+      })
       await markAsFromTheInternet(path)
       this.all[index] = { status: 'saved', name: claimed, path, bytes }
     } catch (error) {

@@ -233,9 +233,9 @@ export class Session implements BrowserSession {
     const siteState = await captureSiteState(old, this.#options.siteState ?? SIGNED_OUT, { whole: true })
     const tabs = this.#tabsOf(await leaseWith(this.#pool, { kind: 'window' }, siteState), changes)
     await tabs.ready.catch(async (error: unknown) => {
- await tabs.release()
- throw error
-})
+      await tabs.release()
+      throw error
+    })
     if (this.#life.signal.aborted) return tabs.release()
     this.workspace.tabs = tabs
     changes.notify()

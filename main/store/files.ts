@@ -32,4 +32,3 @@ export async function markAsFromTheInternet(path: string): Promise<void> {
   if (process.platform === 'win32')
     await writeFile(`${path}:Zone.Identifier`, '[ZoneTransfer]\r\nZoneId=3\r\n').catch(() => {})
 }
-

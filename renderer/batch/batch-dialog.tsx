@@ -113,7 +113,12 @@ export function BatchDialog({ routine, file: { found, ...file }, onClose }: Batc
         <Pager {...paging} />
         <div className={dialog.buttons}>
           <ModalCancel />
-          <Button look="primary" busy={starting} disabled={isStale || !isSettled || goodCount === 0} onClick={() => start(run)}>
+          <Button
+            look="primary"
+            busy={starting}
+            disabled={isStale || !isSettled || goodCount === 0}
+            onClick={() => start(run)}
+          >
             {isSettled && goodCount > 0 ? `Run ${formatAmount(goodCount, 'row')}${skipping}` : 'Run'}
           </Button>
         </div>

@@ -33,7 +33,11 @@ export function BatchList({ routine, batches }: { routine: RoutineSummary; batch
         <Button icon={FileUp} busy={reading} disabled={names.length === 0} onClick={() => picker.current?.click()}>
           Choose a file…
         </Button>
-        <FilePicker ref={picker} accept=".csv,.tsv,.txt,.xlsx" onChoose={(file) => start(() => read(routine.id, file).then(choose))} />
+        <FilePicker
+          ref={picker}
+          accept=".csv,.tsv,.txt,.xlsx"
+          onChoose={(file) => start(() => read(routine.id, file).then(choose))}
+        />
       </div>
       {batches.length === 0 ? (
         <NoItems icon={Sheet} title="No batches">

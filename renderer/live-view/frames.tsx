@@ -1,4 +1,3 @@
-import { fromBase64 } from '@exodus/bytes/base64.js'
 import { type ReactNode, useEffect, useMemo, useRef } from 'react'
 import { createStore, type StoreApi } from 'zustand'
 import type { ViewFrame } from '#shared/view'
@@ -11,6 +10,13 @@ export function useFrames(runId: string, live: boolean): Frames {
   const frames = useMemo(() => createStore<ViewFrame | null>(() => null), [])
   useFollow('view.frames', live ? { runId } : null, (frame) => frames.setState(frame, true))
   return frames
+}
+
+function blobOf({ base64 }: ViewFrame): Blob {
+  const text = atob(base64)
+  const bytes = new Uint8Array(text.length)
+  for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index)
+  return new Blob([bytes])
 }
 
 /** On a canvas, because the browser would keep hundreds of megabytes of an image's past frames in its cache. */
@@ -26,7 +32,7 @@ export function FramePicture({ frames }: { frames: Frames }): ReactNode {
       const frame = frames.getState()
       if (!frame || frame === drawn) return
       drawn = frame
-      context?.transferFromImageBitmap(await createImageBitmap(new Blob([fromBase64(frame.base64)])))
+      context?.transferFromImageBitmap(await createImageBitmap(blobOf(frame)))
     }
 
     function draw(): void {

@@ -32,7 +32,9 @@ export function MessageBox({ runId, run }: { runId: string; run: Run }): ReactNo
       placeholder={placeholderOf(run)}
       action="Send"
       isAwaited={isAwaited}
-      onSend={(text) => (isResting ? call('runs.followUp', { runId, goal: text }) : call('runs.message', { runId, text }))}
+      onSend={(text) =>
+        isResting ? call('runs.followUp', { runId, goal: text }) : call('runs.message', { runId, text })
+      }
     />
   )
 }

@@ -49,7 +49,10 @@ export function useRun(runId: string): { run: Run | null; error: string | null }
     if (run && useEngine.getState().client?.isClosed === false) showError(`This run is no longer followed. ${message}`)
   }
 
-  useFollow('runs.events', { runId, lastSteps }, (events) => setRun((before) => events.reduce(fold, before)), { onError, revision: revival })
+  useFollow('runs.events', { runId, lastSteps }, (events) => setRun((before) => events.reduce(fold, before)), {
+    onError,
+    revision: revival,
+  })
 
   return { run, error }
 }

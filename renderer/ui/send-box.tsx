@@ -39,7 +39,14 @@ export function SendBox({ action, onSend, isHeld, isAwaited, ...textarea }: Send
           send()
         }}
       />
-      <IconButton label={action} icon={ArrowUp} look={maySend ? 'primary' : 'quiet'} busy={sending} disabled={!maySend} onClick={send} />
+      <IconButton
+        label={action}
+        icon={ArrowUp}
+        look={maySend ? 'primary' : 'quiet'}
+        busy={sending}
+        disabled={!maySend}
+        onClick={send}
+      />
     </div>
   )
 }
