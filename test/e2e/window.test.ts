@@ -210,7 +210,16 @@ test('the page is confined, and a second start leaves the one window', async () 
   }, site.url)
   expect(confinement).toEqual({
     globals: [],
-    bridge: ['connect', 'chooseFolder', 'pathOf', 'setTheme', 'startsAtLogin', 'setStartsAtLogin'],
+    bridge: [
+      'connect',
+      'chooseFolder',
+      'pathOf',
+      'setTheme',
+      'enableInMenu',
+      'onMenu',
+      'startsAtLogin',
+      'setStartsAtLogin',
+    ],
     fetched: false,
     opened: false,
     notifications: 'denied',
