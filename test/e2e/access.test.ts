@@ -73,10 +73,11 @@ test('the commands lead through every screen, where axe finds nothing serious', 
   await audit('no routines')
   await tab('Environments')
   await auditDialog('environment', 'Add environment')
+  await press('Mod+,')
+  await auditDialog('doctor', 'Check everything')
   await setUpModel(page, model)
   await audit('settings')
   await auditDialog('server', 'Connect…')
-  await auditDialog('doctor', 'Check everything')
 
   await press('Mod+Shift+k')
   await button('Add credential').press('Enter')
