@@ -33,6 +33,11 @@ const node: Ban = { group: ['node:*', 'node:*/*'], message: 'This code runs wher
 const outer: Ban = { group: [...folder('app'), ...folder('renderer')], message: 'Nothing imports app/ or renderer/.' }
 const engine: Ban = { group: folder('main'), message: 'Reach the engine through the commands in shared/.' }
 
+const HIDDEN_BY_FIELDS = ['matches', 'closest', 'contains', 'attributes'].map((property) => ({
+  property,
+  message: "A form's field of this name hides it. Use members.ts.",
+}))
+
 function above(layer: string): Ban {
   const higher = LAYERS.slice(0, LAYERS.indexOf(layer))
   return {
@@ -71,6 +76,10 @@ export default defineConfig({
     ban('main/browser/in-page/**', electron, node, outer, engine),
     ban('renderer/**', electron, keytar, node, outer, engine),
     ban('shared/**', electron, keytar, node, outer, engine),
+    {
+      files: ['main/browser/in-page/**'],
+      rules: { 'no-restricted-properties': ['error', ...HIDDEN_BY_FIELDS] },
+    },
     // These files share one scope.
     { files: ['main/scripts/guest/*'], rules: { 'no-unused-vars': 'off' } },
     {

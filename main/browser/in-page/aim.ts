@@ -3,6 +3,7 @@
 import type { Point } from '#shared/geometry'
 import { edgesOf, frameInterior, hasArea, intersection, isDisplayed, viewport } from './boxes.ts'
 import { elementOf, idOf } from './ids.ts'
+import { matches } from './members.ts'
 import { movingElements, nextFrame } from './quiet.ts'
 import { CONTROL_ROLES, labelsOf, roleOf } from './roles.ts'
 import { closest, contains, elementAt, lineage, parentOf } from './tree.ts'
@@ -74,7 +75,7 @@ function coveredBy(cover: Element, element: Element): Aim {
     cover,
     (each) => /fixed|sticky/.test(getComputedStyle(each).position) && !contains(each, element),
   )
-  const widget = [...lineage(parentOf(element))].slice(0, 3).filter((each) => !each.matches('body, html, main, form'))
+  const widget = [...lineage(parentOf(element))].slice(0, 3).filter((each) => !matches(each, 'body, html, main, form'))
   return {
     kind: 'covered',
     by: idOf(layer ?? cover),

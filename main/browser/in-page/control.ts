@@ -2,6 +2,7 @@
 
 import type { SentValue } from '#shared/approvals'
 import { formOf, isSubmitButton, isTextEntry } from './forms.ts'
+import { attributesOf, enclosing, matches } from './members.ts'
 import { hintOf, nameOf, textOf, tidy } from './names.ts'
 import { GROUP_ROLES, roleOf } from './roles.ts'
 import { sentValues } from './sent-values.ts'
@@ -54,12 +55,12 @@ function kindOf(element: Element): ControlKind {
   const role = roleOf(element)
   if (/^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/.test(role)) return 'toggle'
   if (role === 'option') return 'option'
-  return /^(button|link|menuitem)$/.test(role) || element.matches('a, area, label') ? 'button' : 'item'
+  return /^(button|link|menuitem)$/.test(role) || matches(element, 'a, area, label') ? 'button' : 'item'
 }
 
 function wordsOf(element: Element, kind: ControlKind): string {
   const role = roleOf(element)
-  if (element.matches('body, html')) return ''
+  if (matches(element, 'body, html')) return ''
   const name =
     nameOf(element, role) || (GROUP_ROLES.has(role) && kind !== 'field' ? textOf(element, LONGEST_WORDS) : '')
   return name.slice(0, LONGEST_WORDS)
@@ -73,20 +74,22 @@ function partsOf(element: Element): Element[] {
   return [element, ...(all.item(MOST_PARTS * 2) ? [] : [...all, ...inside].slice(0, MOST_PARTS))]
 }
 
-function attributesOf(parts: Element[], names: RegExp): string[] {
+function attributeWords(parts: Element[], names: RegExp): string[] {
   return parts.flatMap((part) =>
-    [...part.attributes].filter(({ name }) => names.test(name)).map(({ value }) => tidy(value).slice(0, LONGEST_WORDS)),
+    attributesOf(part)
+      .filter(({ name }) => names.test(name))
+      .map(({ value }) => tidy(value).slice(0, LONGEST_WORDS)),
   )
 }
 
 function markupOf(element: Element, kind: ControlKind): string {
-  const list = element.closest('select')
+  const list = enclosing(element, 'select')
   if (list) return [nameOf(list), list.name, list.id].join(' ')
-  if (isTextEntry(element)) return attributesOf([element], /^(class|id|name|placeholder|enterkeyhint)$/).join(' ')
+  if (isTextEntry(element)) return attributeWords([element], /^(class|id|name|placeholder|enterkeyhint)$/).join(' ')
   const parts = partsOf(element)
-  const own = attributesOf(parts, /^(class|id|name|icon|data-(icon|action|testid|lucide)|onclick)$/)
-  const pictures = attributesOf(
-    parts.filter((part) => part.matches('use, img, input')),
+  const own = attributeWords(parts, /^(class|id|name|icon|data-(icon|action|testid|lucide)|onclick)$/)
+  const pictures = attributeWords(
+    parts.filter((part) => matches(part, 'use, img, input')),
     /^(src|href|xlink:href)$/,
   )
   const value = kind === 'button' ? (element.getAttribute('value') ?? '') : ''
@@ -107,9 +110,9 @@ function isRealAddress(href: string): boolean {
 }
 
 function requestOf(element: Element, submits: boolean): Pick<Control, 'leadsTo' | 'method' | 'isPlainLink'> {
-  const declared = [...element.attributes].find(({ name }) => METHOD.test(name))
+  const declared = attributesOf(element).find(({ name }) => METHOD.test(name))
   const verb = declared && METHOD.exec(declared.name)?.[1]
-  const href = element.matches('a, area') ? element.getAttribute('href') : null
+  const href = matches(element, 'a, area') ? element.getAttribute('href') : null
   const link = href !== null && isRealAddress(href) ? href : null
   const form = submits ? formOf(element) : null
   if (!form || verb) {
@@ -140,7 +143,7 @@ export function describeControl({ element, as, words, submits = isSubmitButton(e
   const shown = kind === 'button' || kind === 'beside' ? textOf(element, LONGEST_WORDS) : ''
   const tooltips =
     isPressed && !isTextEntry(element)
-      ? attributesOf(partsOf(element), /^(title|aria-label|data-.*(tooltip|title|tip|confirm).*)$/)
+      ? attributeWords(partsOf(element), /^(title|aria-label|data-.*(tooltip|title|tip|confirm).*)$/)
       : []
   const request = requestOf(element, submits)
   const { setting, fields } = settingOf(element, request.isPlainLink)
@@ -151,7 +154,7 @@ export function describeControl({ element, as, words, submits = isSubmitButton(e
     markup: markupOf(element, kind).slice(0, LONGEST_WORDS),
     ...request,
     submits,
-    isOpener: !submits && element.matches(OPENER),
+    isOpener: !submits && matches(element, OPENER),
     setting,
     ...sentValues(element, fields, setting),
   }

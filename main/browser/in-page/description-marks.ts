@@ -4,6 +4,7 @@ import type { Description } from '#shared/descriptions'
 import { isDisplayed } from './boxes.ts'
 import { isChooser } from './description-name.ts'
 import { CONTROL, wordsOf } from './description-texts.ts'
+import { matches } from './members.ts'
 import { hintOf } from './names.ts'
 import { isSmall } from './tree.ts'
 
@@ -29,7 +30,7 @@ export function addressOf(written: string | null): string | undefined {
 /** Icons keep their paths, glyphs and pictures when their classes are renamed. */
 function drawingOf(element: Element): string | undefined {
   const strokes = [element, ...element.querySelectorAll('*')].flatMap((part) => [
-    part.getAttribute('d') ?? part.getAttribute('points') ?? (part.matches('use') ? part.getAttribute('href') : ''),
+    part.getAttribute('d') ?? part.getAttribute('points') ?? (matches(part, 'use') ? part.getAttribute('href') : ''),
     /^".+"$/.exec(getComputedStyle(part, '::before').content)?.[0],
     /[\w-]+(?=(\.\w+)+"\))/.exec(getComputedStyle(part).backgroundImage.slice(0, 300))?.[0],
     part.childElementCount === 0 ? part.textContent.trim() : '',
@@ -41,7 +42,8 @@ function drawingOf(element: Element): string | undefined {
 
 function looksOf(element: Element, field: string | undefined): Marks {
   if (isChooser(element)) return field ? {} : { hint: wordsOf(element) }
-  if (element.matches('input, select, textarea, tr, [contenteditable], [role=code]') || !isSmall(element, 12)) return {}
+  if (matches(element, 'input, select, textarea, tr, [contenteditable], [role=code]') || !isSmall(element, 12))
+    return {}
   const hint = hintOf(element)
   const isOtherMark = ['id', 'name', 'href'].some((name) => element.getAttribute(name) === hint)
   return { hint: isOtherMark ? undefined : hint, drawing: wordsOf(element) ? undefined : drawingOf(element) }
@@ -64,7 +66,7 @@ function hasCopy(element: Element): boolean {
         other?.localName === element.localName &&
         markup(other) === markup(element) &&
         isDisplayed(other) &&
-        element.matches(CONTROL),
+        matches(element, CONTROL),
     )
   )
 }
@@ -78,7 +80,7 @@ export function marksOf(element: Element, isNamed: boolean): Marks {
     type: isChooser(element) ? 'dropdown' : inputType,
     testId: TEST_IDS.map((name) => element.getAttribute(name)).find(Boolean) ?? undefined,
     field,
-    href: element.matches('a, area') ? addressOf(element.getAttribute('href')) : undefined,
+    href: matches(element, 'a, area') ? addressOf(element.getAttribute('href')) : undefined,
     hasCopy: hasCopy(element) || undefined,
     ...(isNamed ? {} : looksOf(element, field)),
   }

@@ -3,6 +3,7 @@
 import type { Description } from '#shared/descriptions'
 import { CONTROL, ENTRY, isLasting, joined, piecesOf, wordsOf } from './description-texts.ts'
 import { valueOf } from './line.ts'
+import { matches } from './members.ts'
 import { nameOf, tidy } from './names.ts'
 import { FIELD_ROLES, GROUP_ROLES, labelsOf, looksClickable, MEDIA_ROLES, roleOf } from './roles.ts'
 import { contains, isSmall, lineage, parentOf, referredBy } from './tree.ts'
@@ -21,7 +22,7 @@ export function kindOf(element: Element): string {
 
 /** A dropdown made of plain elements, whose text may be its choice as well as its name. */
 export function isChooser(element: Element): boolean {
-  return element.matches(':is([role=combobox], [aria-haspopup=listbox]):not(input, select, textarea)')
+  return matches(element, ':is([role=combobox], [aria-haspopup=listbox]):not(input, select, textarea)')
 }
 
 /** A link or a block that shows several things, which is known as a row is. */
@@ -29,7 +30,7 @@ export function isOwnRow(element: Element): boolean {
   const role = roleOf(element)
   if (role === 'row') return true
   const mayBe =
-    /^(link|option|listitem|article|)$/.test(role) && !element.matches(`${ENTRY}, body, html, dd, [aria-label]`)
+    /^(link|option|listitem|article|)$/.test(role) && !matches(element, `${ENTRY}, body, html, dd, [aria-label]`)
   return mayBe && piecesOf(element).filter(isLasting).length > 1
 }
 
@@ -39,14 +40,14 @@ function textBeside(
   side: 'previousSibling' | 'nextSibling',
 ): { text: string; isLabel: boolean } | undefined {
   for (const outer of [...lineage(element)].slice(0, MOST_WRAPPERS)) {
-    if (outer.matches('td, th, li, dd, form, fieldset, dialog, body') && outer !== element) return undefined
+    if (matches(outer, 'td, th, li, dd, form, fieldset, dialog, body') && outer !== element) return undefined
     for (let node = outer[side]; node; node = node[side]) {
       if (node instanceof Text && /[\p{L}\p{N}]/u.test(node.data)) return { text: tidy(node.data), isLabel: false }
       if (!(node instanceof Element) || node.ariaHidden === 'true' || getComputedStyle(node).display === 'none')
         continue
-      if (!isSmall(node, 12) || node.matches(CONTROL) || node.querySelector(CONTROL)) return undefined
+      if (!isSmall(node, 12) || matches(node, CONTROL) || node.querySelector(CONTROL)) return undefined
       const text = wordsOf(node)
-      const isLabel = node.matches('label, :has(label)') || outer.parentElement?.childElementCount === 2
+      const isLabel = matches(node, 'label, :has(label)') || outer.parentElement?.childElementCount === 2
       if (/[\p{L}\p{N}]/u.test(text)) return { text, isLabel }
     }
   }
@@ -115,7 +116,7 @@ function wordsForTheEye(element: Element): string {
 
 function ownNaming(element: Element, role: string): Naming {
   const pieces = piecesOf(element)
-  const isOpener = element.matches('[aria-haspopup]:not([aria-haspopup=false])')
+  const isOpener = matches(element, '[aria-haspopup]:not([aria-haspopup=false])')
   const words = element instanceof HTMLInputElement ? tidy(element.value) : joined(pieces)
   const shown = isOpener ? words.replace(/: .*/, '') : words
   const declared = declaredName(element, false)
@@ -133,8 +134,8 @@ function ownNaming(element: Element, role: string): Naming {
 
 export function namingOf(element: Element): Naming {
   const role = roleOf(element)
-  if (element.matches('body, html')) return { name: '' }
-  if (FIELD_ROLES.has(role) || element.matches(ENTRY)) return fieldNaming(element)
+  if (matches(element, 'body, html')) return { name: '' }
+  if (FIELD_ROLES.has(role) || matches(element, ENTRY)) return fieldNaming(element)
   if (GROUP_ROLES.has(role) && !/^(listitem|article)$/.test(role)) return { name: nameOf(element, role) }
   if (MEDIA_ROLES.has(role)) return { name: nameOf(element, 'group') }
   return isOwnRow(element) ? { name: '' } : ownNaming(element, role)

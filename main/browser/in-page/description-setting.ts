@@ -5,6 +5,7 @@ import { namingOf } from './description-name.ts'
 import { CONTROL, ENTRY, HEADING, isLasting, joined, piecesOf, wordsOf } from './description-texts.ts'
 import { DIALOG } from './forms.ts'
 import { isPassing } from './match-wording.ts'
+import { encloses, enclosing, matches } from './members.ts'
 import { nameOf } from './names.ts'
 import { cellsOf } from './row-keys.ts'
 import { markedRow, neighbours, type Row, wrapped } from './rows.ts'
@@ -30,30 +31,31 @@ const TITLED = `${TABLE}, fieldset, section, form, nav, aside, [role=group], [ro
 const SELF_CONTAINED = `${AREA}, section, article, fieldset, form, li, tr, [role=alert], [role=status]`
 
 export function areaOf(element: Element): string | undefined {
-  const area = closest(element, (each) => each.matches(DIALOG)) ?? closest(element, (each) => each.matches(AREA))
-  return AREAS.find(([, selector]) => area?.matches(selector))?.[0]
+  const area = closest(element, (each) => matches(each, DIALOG)) ?? closest(element, (each) => matches(each, AREA))
+  return AREAS.find(([, selector]) => matches(area, selector))?.[0]
 }
 
 const levelOf = (heading: Element): number => Number(heading.ariaLevel ?? /\d/.exec(heading.localName)?.[0] ?? 2)
 
 function titleIn(heading: Element): string {
-  return joined(piecesOf(heading, (each) => each.matches(CONTROL))) || wordsOf(heading)
+  return joined(piecesOf(heading, (each) => matches(each, CONTROL))) || wordsOf(heading)
 }
 
 /** The heading that a block is, or that it holds with no more than a few controls. */
 function headingOf(block: Element, mayHoldControls: boolean): Element | null {
-  if (block.matches(HEADING)) return block
-  const isHeader = block.matches('header') && !block.matches('body > *')
-  if (!isSmall(block, LARGEST_HEADER) || (block.matches(SELF_CONTAINED) && !isHeader)) return null
+  if (matches(block, HEADING)) return block
+  const isHeader = matches(block, 'header') && !matches(block, 'body > *')
+  if (!isSmall(block, LARGEST_HEADER) || (matches(block, SELF_CONTAINED) && !isHeader)) return null
   const heading = block.querySelector(HEADING)
   if (!heading || isHeader) return heading
-  const rest = piecesOf(block).filter((piece) => !heading.contains(piece.holder) && isLasting(piece))
-  const isBare = rest.every(({ holder }) => mayHoldControls && holder.closest(CONTROL)) && !block.querySelector(ENTRY)
+  const rest = piecesOf(block).filter((piece) => !encloses(heading, piece.holder) && isLasting(piece))
+  const isBare =
+    rest.every(({ holder }) => mayHoldControls && enclosing(holder, CONTROL)) && !block.querySelector(ENTRY)
   return isBare ? heading : null
 }
 
 function* headingsBefore(element: Element, mayHoldControls: boolean): Generator<Element> {
-  let sibling: Element | null = element.matches(HEADING) ? element : element.previousElementSibling
+  let sibling: Element | null = matches(element, HEADING) ? element : element.previousElementSibling
   for (let count = 0; sibling && count < MOST_SIBLINGS; count++, sibling = sibling.previousElementSibling) {
     const heading = headingOf(sibling, mayHoldControls)
     if (heading && isDisplayed(heading)) yield heading
@@ -63,7 +65,7 @@ function* headingsBefore(element: Element, mayHoldControls: boolean): Generator<
 /** It names the record that the page shows, which a parameter may have chosen. */
 function isPageTitle(heading: Element, title: string): boolean {
   const isOnly = heading.localName === 'h1' && document.getElementsByTagName('h1').item(1) === null
-  return !heading.closest(DIALOG) && (isOnly || document.title.includes(title))
+  return !enclosing(heading, DIALOG) && (isOnly || document.title.includes(title))
 }
 
 /** A list of options goes by the name of its dropdown. */
@@ -71,17 +73,17 @@ function listTitle(list: Element): string {
   const id = CSS.escape(list.id)
   const root = list.getRootNode() as Document | ShadowRoot
   const owner =
-    list.closest('[role=combobox]') ?? (id ? root.querySelector(`[aria-controls~=${id}], [aria-owns~=${id}]`) : null)
+    enclosing(list, '[role=combobox]') ?? (id ? root.querySelector(`[aria-controls~=${id}], [aria-owns~=${id}]`) : null)
   return namingOf(owner ?? list).name
 }
 
 function ownTitle(block: Element, hasTitle: boolean): string {
-  if (block.matches('[role=listbox]')) return listTitle(block)
-  if (block.matches(DIALOG))
+  if (matches(block, '[role=listbox]')) return listTitle(block)
+  if (matches(block, DIALOG))
     return nameOf(block, 'dialog') || (hasTitle ? '' : (piecesOf(block).find(isLasting)?.text ?? ''))
-  if (block.matches('details')) return wordsOf(block.querySelector('summary') ?? block)
-  if (block.matches(TITLED)) return nameOf(block, 'group')
-  const outerRow = block.matches(`${ROW}, li`) ? markedRow(block) : undefined
+  if (matches(block, 'details')) return wordsOf(block.querySelector('summary') ?? block)
+  if (matches(block, TITLED)) return nameOf(block, 'group')
+  const outerRow = matches(block, `${ROW}, li`) ? markedRow(block) : undefined
   return (outerRow?.element === block && cellsOf(outerRow).find(({ lasts }) => lasts)?.text) || ''
 }
 
@@ -91,13 +93,13 @@ export function sectionOf(element: Element, row: Row | undefined): string[] {
   let level = Infinity
   for (const block of lineage(start)) {
     const own =
-      block === start || (block.contains(element.closest('summary')) && block.matches('details'))
+      block === start || (encloses(block, enclosing(element, 'summary')) && matches(block, 'details'))
         ? ''
         : ownTitle(block, titles.size > 0)
     // What holds nothing but the element, as an item of a menu does, only repeats its name.
-    if (own && !(block.matches(`${ROW}, li`) && own === wordsOf(element))) titles.add(own)
-    if (titles.size >= MOST_TITLES || block.matches(`${DIALOG}, nav, aside, [role=listbox], body`)) break
-    if (block.matches(`${ROW}, li`)) continue
+    if (own && !(matches(block, `${ROW}, li`) && own === wordsOf(element))) titles.add(own)
+    if (titles.size >= MOST_TITLES || matches(block, `${DIALOG}, nav, aside, [role=listbox], body`)) break
+    if (matches(block, `${ROW}, li`)) continue
     // The cards before a card have headings of their own.
     const mayHoldControls = !(row && block === start) && parentOf(block) !== document.body
     for (const heading of headingsBefore(block, mayHoldControls)) {
@@ -119,7 +121,7 @@ export function titlesBefore(element: Element): string[] {
     for (let other = block.previousElementSibling; other; other = other.previousElementSibling) {
       const heading = headingOf(other, true)
       if (heading) titles.push(titleIn(heading))
-      else if (titles.length > 0 && other.localName === block.localName && other.matches(`${TABLE}, ul, ol, form`))
+      else if (titles.length > 0 && other.localName === block.localName && matches(other, `${TABLE}, ul, ol, form`))
         return titles
     }
   }
@@ -130,13 +132,14 @@ export function besideOf(element: Element, row: Row | undefined): string[] {
   const names = new Set<string>()
   const bound = row && row.kind !== 'itself' && wrapped(element) !== wrapped(row.element) ? row.element : undefined
   for (const block of lineage(element)) {
-    if (block === bound || names.size >= ENOUGH_BESIDE || (block !== element && block.matches(`${AREA}, form, body`)))
+    if (block === bound || names.size >= ENOUGH_BESIDE || (block !== element && matches(block, `${AREA}, form, body`)))
       break
     for (const other of neighbours(block, MOST_BESIDE)) {
       if (!isSmall(other, LARGEST_NEIGHBOUR)) continue
-      for (const control of other.matches(CONTROL) ? [other] : queryDeep(CONTROL, other)) {
+      for (const control of matches(other, CONTROL) ? [other] : queryDeep(CONTROL, other)) {
         if (names.size >= MOST_BESIDE) return [...names]
-        const isInOtherRow = control.closest(ROW)?.contains(element) === false
+        const row = enclosing(control, ROW)
+        const isInOtherRow = row !== null && !encloses(row, element)
         const name = !isInOtherRow && isDisplayed(control) && namingOf(control).name
         if (name && /\p{L}/u.test(name)) names.add(name)
       }
@@ -154,11 +157,11 @@ export function textBefore(element: Element): string | undefined {
       node = node.previousSibling, count++
     ) {
       if (node instanceof Text && !isPassing(node.data.trim())) return node.data.trim().replace(/\s+/g, ' ')
-      if (!(node instanceof Element) || node.matches(`${CONTROL}, script, style`) || !isDisplayed(node)) continue
-      const last = piecesOf(node, (each) => each.matches('button')).findLast(isLasting)
+      if (!(node instanceof Element) || matches(node, `${CONTROL}, script, style`) || !isDisplayed(node)) continue
+      const last = piecesOf(node, (each) => matches(each, 'button')).findLast(isLasting)
       if (last) return last.text
     }
-    if (block.matches(`${ROW}, ${AREA}, form`)) break
+    if (matches(block, `${ROW}, ${AREA}, form`)) break
   }
   return undefined
 }

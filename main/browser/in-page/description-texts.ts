@@ -1,6 +1,7 @@
 /** An element's text in the pieces that a person sees: a line, a link, a badge. */
 
 import { isPassing } from './match-wording.ts'
+import { matches } from './members.ts'
 import { tidy, UNRENDERED_TAGS } from './names.ts'
 import { childrenOf, isSmall } from './tree.ts'
 
@@ -26,9 +27,12 @@ export interface Piece {
 }
 
 function isBadge(element: Element, { backgroundColor }: CSSStyleDeclaration): boolean {
-  const isMarked = backgroundColor !== 'rgba(0, 0, 0, 0)' || element.matches('sup, [class*=badge], [class*=count]')
+  const isMarked = backgroundColor !== 'rgba(0, 0, 0, 0)' || matches(element, 'sup, [class*=badge], [class*=count]')
   return (
-    isMarked && element.matches(':not(mark, a, button)') && isSmall(element, 2) && isPassing(element.textContent.trim())
+    isMarked &&
+    matches(element, ':not(mark, a, button)') &&
+    isSmall(element, 2) &&
+    isPassing(element.textContent.trim())
   )
 }
 
@@ -51,11 +55,11 @@ export function piecesOf(root: Element, skips?: (element: Element, style: CSSSty
       if (child instanceof Text && open) open.text += child.data
       else if (child instanceof Text && child.data.trim())
         pieces.push((open = { text: child.data, holder: element, isAside }))
-      if (!(child instanceof Element) || UNRENDERED_TAGS.has(child.localName) || child.matches(NOT_TEXT)) continue
+      if (!(child instanceof Element) || UNRENDERED_TAGS.has(child.localName) || matches(child, NOT_TEXT)) continue
       const style = getComputedStyle(child)
       if (style.display === 'none' || /^"?material (icons|symbols)/i.test(style.fontFamily) || skips?.(child, style))
         continue
-      const isOwnAside = child.matches(TIME) || isBadge(child, style)
+      const isOwnAside = matches(child, TIME) || isBadge(child, style)
       const isApart =
         isOwnAside ||
         !/^(inline|contents)$/.test(style.display) ||

@@ -9,10 +9,11 @@ import { areaOf, besideOf, sectionOf, textBefore } from './description-setting.t
 import { elementOf } from './ids.ts'
 import { type Candidate, inPlace, isInForm, namesakes, selectorFor } from './match-candidates.ts'
 import { isPassing, loose, saying } from './match-wording.ts'
+import { childElementsOf, enclosing, matches } from './members.ts'
 import { isEditor } from './roles.ts'
 import { cellsOf, columnOf, keysOf } from './row-keys.ts'
 import { type Row, rowOf, textsIn } from './rows.ts'
-import { childElementsOf, closest, contains, isSmall, queryDeep, shadowRootOf } from './tree.ts'
+import { closest, contains, isSmall, queryDeep, shadowRootOf } from './tree.ts'
 
 /** Namesakes are not sought in a list longer than this, other than in the rows that resemble the target's. */
 const LONG_LIST = 100
@@ -23,13 +24,13 @@ const TELLING = ['name', 'testId', 'field', 'drawing', 'hint', 'type', 'href'] a
 
 /** A label stands for its field, a line for its editor, and an icon for its button. */
 function subjectOf(element: Element): Element {
-  if (element.matches('input, select, textarea')) return element
-  const editor = closest(element, (each) => isEditor(each) || each.matches('[role=code]'))
-  if (editor && !element.matches('a[href], button')) return editor
-  const outer = element.closest('svg') ?? element
+  if (matches(element, 'input, select, textarea')) return element
+  const editor = closest(element, (each) => isEditor(each) || matches(each, '[role=code]'))
+  if (editor && !matches(element, 'a[href], button')) return editor
+  const outer = enclosing(element, 'svg') ?? element
   if (!/^(text|img)$/.test(kindOf(outer)) && outer.localName !== 'label') return outer
   const control = closest(outer, (each) =>
-    each.matches('a[href], button, summary, label, [role=button], [role=option], [role=tab]'),
+    matches(each, 'a[href], button, summary, label, [role=button], [role=option], [role=tab]'),
   )
   return control instanceof HTMLLabelElement ? (control.control ?? outer) : (control ?? outer)
 }
@@ -47,7 +48,7 @@ function nearbyMatches(selector: string, rows: Element[]): Element[] {
     for (const child of children) {
       if (!child) continue
       visited++
-      if (child.matches(selector)) found.push(child)
+      if (matches(child, selector)) found.push(child)
       const root = shadowRootOf(child)
       if (root) scopes.push(root)
       if (child.firstElementChild) visit(child)
@@ -77,7 +78,7 @@ function amongTwins(element: Element, twins: Candidate[]): Partial<Description> 
 
 /** The text of a cell or a figure is what a routine comes to read, and no part of what it is. */
 function lastingName(element: Element, role: string, name: string): string {
-  if (role === 'cell' || (role === 'text' && (element.matches('dd') || (name !== '' && isPassing(name)))))
+  if (role === 'cell' || (role === 'text' && (matches(element, 'dd') || (name !== '' && isPassing(name)))))
     return '[any]'
   return role === 'text' ? name.replace(/(?<=: )\P{L}+$/u, '[any]') : name
 }
@@ -98,7 +99,7 @@ function rowSignals(element: Element, row: Row): { signals: Partial<Description>
 function pointIn(element: Element, { name }: Description, point: Point | undefined): Point | undefined {
   const { left, top, width, height } = edgesOf(element)
   const isSurface =
-    element.matches(SURFACE) || (name === '' && kindOf(element) === 'text' && !element.textContent.trim())
+    matches(element, SURFACE) || (name === '' && kindOf(element) === 'text' && !element.textContent.trim())
   if (!point || !isSurface || Math.max(width, height) < SMALLEST_SURFACE) return undefined
   return { x: Math.round(point.x - left), y: Math.round(point.y - top) }
 }

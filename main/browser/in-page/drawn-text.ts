@@ -15,6 +15,7 @@ import {
 } from './boxes.ts'
 import { idOf } from './ids.ts'
 import { valueOf } from './line.ts'
+import { matches } from './members.ts'
 import { childrenWithin, findLeads } from './near-screen.ts'
 import { needsProbing, noteForProbing } from './probing.ts'
 import { around } from './reach.ts'
@@ -75,7 +76,7 @@ function ownPieces(element: Element, box: Box): Piece[] | undefined {
     return [{ text: element.type === 'file' ? valueOf(element) : element.value || element.placeholder, box }]
   if (element instanceof HTMLSelectElement)
     return [{ text: [...element.options].map(({ label }) => label).join('\n'), box }]
-  if (!element.matches('img, canvas')) return undefined
+  if (!matches(element, 'img, canvas')) return undefined
   return [{ text: ['alt', 'aria-label', 'title'].map((name) => element.getAttribute(name) ?? '').join('\n'), box }]
 }
 

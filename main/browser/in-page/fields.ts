@@ -3,6 +3,7 @@
 import { isDisplayed } from './boxes.ts'
 import { elementOf, idOf } from './ids.ts'
 import { valueOf } from './line.ts'
+import { matches } from './members.ts'
 import { textOf } from './names.ts'
 import { FIELD_ROLES, isDisabled, isEditor, roleOf } from './roles.ts'
 import { LARGEST_BOX } from './secret-boxes.ts'
@@ -30,8 +31,8 @@ function kindOf(element: Element): FieldState['kind'] {
     return FIELD_ROLES.has(roleOf(element)) ? 'line' : 'none'
   }
   if (element instanceof HTMLTextAreaElement || isEditor(element)) return 'lines'
-  if (element.matches('[role=slider], [role=spinbutton]')) return 'steps'
-  return FIELD_ROLES.has(roleOf(element)) || element.matches('canvas, [role=application]') ? 'keys' : 'none'
+  if (matches(element, '[role=slider], [role=spinbutton]')) return 'steps'
+  return FIELD_ROLES.has(roleOf(element)) || matches(element, 'canvas, [role=application]') ? 'keys' : 'none'
 }
 
 const isTypable = (element: Element): boolean => /^(line|lines|value)$/.test(kindOf(element))
@@ -42,7 +43,7 @@ export function fieldFor(id: number): number {
   if (element instanceof HTMLLabelElement && element.control) return idOf(element.control)
   const around = closest(element, isTypable)
   if (around) return idOf(around)
-  if (element.matches('body, html')) return id
+  if (matches(element, 'body, html')) return id
   const [inside, another] = queryDeep('input, textarea, [contenteditable]', element).filter(
     (each) => isTypable(each) && isDisplayed(each),
   )

@@ -1,5 +1,6 @@
 /** The form, dialog or stretch of page that a control belongs to. */
 
+import { matches } from './members.ts'
 import { isEditor, roleOf } from './roles.ts'
 import { closest, isSmall, lineage, parentOf } from './tree.ts'
 
@@ -18,7 +19,7 @@ export function isTextEntry(element: Element): boolean {
   return (
     /^(textbox|searchbox|spinbutton)$/.test(roleOf(element)) ||
     isEditor(element) ||
-    element.matches('input[role=combobox], textarea')
+    matches(element, 'input[role=combobox], textarea')
   )
 }
 
@@ -37,8 +38,8 @@ export function defaultButtonOf(form: HTMLFormElement): Element | undefined {
 
 export function dialogAround(element: Element): Element | null {
   const looksLikeOne = (each: Element): boolean =>
-    !each.matches('body, html, a, button') && DIALOG_CLASS.test(each.getAttribute('class') ?? '')
-  return closest(element, (each) => each.matches(DIALOG)) ?? closest(parentOf(element), looksLikeOne)
+    !matches(each, 'body, html, a, button') && DIALOG_CLASS.test(each.getAttribute('class') ?? '')
+  return closest(element, (each) => matches(each, DIALOG)) ?? closest(parentOf(element), looksLikeOne)
 }
 
 export function isCompact(scope: Element): boolean {
@@ -51,7 +52,7 @@ export function nearbyScopes(element: Element): Element[] {
   for (const scope of lineage(parentOf(element))) {
     if (scopes.length >= NEAR_LEVELS || scope.localName === 'html' || !isCompact(scope)) break
     scopes.push(scope)
-    if (scope.matches('tr, [role=row], nav, main')) break
+    if (matches(scope, 'tr, [role=row], nav, main')) break
   }
   return scopes
 }

@@ -3,6 +3,7 @@
 import { isDisplayed } from './boxes.ts'
 import type { Trigger } from './control.ts'
 import { defaultButtonOf, dialogAround, formOf, isTextEntry, nearbyScopes } from './forms.ts'
+import { enclosing, matches } from './members.ts'
 import { tidy } from './names.ts'
 import { triggeredByClick } from './pointer-triggers.ts'
 import { roleOf } from './roles.ts'
@@ -74,7 +75,7 @@ function submittedFrom(field: Element, stroke: Keystroke): Trigger[] {
   const form = formOf(field)
   const button = form && defaultButtonOf(form)
   const own: Trigger = { element: field, as: 'field' }
-  if (!button && (roleOf(field) === 'searchbox' || field.closest('search, [role=search]'))) return []
+  if (!button && (roleOf(field) === 'searchbox' || enclosing(field, 'search, [role=search]'))) return []
   const buttons = button ? [button] : buttonsNear(field)
   // In a text of several lines, a plain Enter starts a new line unless the page is a chat.
   const as =
@@ -86,7 +87,7 @@ function submittedFrom(field: Element, stroke: Keystroke): Trigger[] {
 
 function triggeredByEnter(focused: Element, stroke: Keystroke): Trigger[] {
   const active = referredBy(focused, 'aria-activedescendant').map((element): Trigger => ({ element, as: 'option' }))
-  const isField = isTextEntry(focused) || (focused.matches('input, select') && roleOf(focused) !== 'button')
+  const isField = isTextEntry(focused) || (matches(focused, 'input, select') && roleOf(focused) !== 'button')
   if (isField) return [...active, ...submittedFrom(focused, stroke)]
   return [...active, ...pressed(focused), ...(isCommand(stroke) ? submittedFrom(focused, stroke) : [])]
 }
@@ -94,7 +95,7 @@ function triggeredByEnter(focused: Element, stroke: Keystroke): Trigger[] {
 /** A dialog that holds the focus itself passes keys on to one of its buttons. */
 function pressed(focused: Element): Trigger[] {
   if (dialogAround(focused) === focused) return buttonsNear(focused).map((element) => ({ element }))
-  if (!focused.matches('body, html'))
+  if (!matches(focused, 'body, html'))
     return focused instanceof HTMLLabelElement ? triggeredByClick(focused) : [{ element: focused }]
   const dialog = [...document.querySelectorAll('dialog[open], [role=dialog], [role=alertdialog]')].findLast(isDisplayed)
   return dialog ? pressed(dialog) : []
@@ -116,7 +117,7 @@ export function triggeredByKey(focused: Element, stroke: Keystroke): Trigger[] {
   return [
     ...declared,
     ...[...referredBy(focused, 'aria-activedescendant'), focused]
-      .filter((each) => !each.matches('body, html'))
+      .filter((each) => !matches(each, 'body, html'))
       .map((element) => ({ element })),
   ]
 }

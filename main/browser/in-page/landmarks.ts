@@ -1,4 +1,5 @@
 import { isDisplayed } from './boxes.ts'
+import { matches } from './members.ts'
 import { hintOf, LONGEST_TEXT, nameOf, textOf, tidy } from './names.ts'
 import { isSecretField } from './secrets.ts'
 import { queryDeep } from './tree.ts'
@@ -21,7 +22,7 @@ function typedInto(element: Element): string {
 }
 
 function wordsOf(element: Element): string {
-  const name = nameOf(element) || (element.matches('h1, h2') ? '' : hintOf(element))
+  const name = nameOf(element) || (matches(element, 'h1, h2') ? '' : hintOf(element))
   return [name, tidy(typedInto(element).slice(0, LONGEST_TEXT))].filter(Boolean).join(' = ')
 }
 
@@ -31,9 +32,9 @@ export function landmarks(most: number): Landmark[] {
   for (const element of queryDeep(LISTED)) {
     if (found.length >= most) break
     if (!isDisplayed(element)) continue
-    const isFooter = element.matches(FOOTER)
+    const isFooter = matches(element, FOOTER)
     const text = isFooter ? textOf(element) : wordsOf(element)
-    if (text || element.matches(FIELD)) found.push({ tag: element.localName, text, isFooter })
+    if (text || matches(element, FIELD)) found.push({ tag: element.localName, text, isFooter })
   }
   return found
 }

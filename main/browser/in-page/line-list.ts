@@ -3,6 +3,7 @@
 import { type Edges, toBox, union } from './boxes.ts'
 import { idOf } from './ids.ts'
 import { type Line, lineOf } from './line.ts'
+import { encloses } from './members.ts'
 import { textOf, tidy } from './names.ts'
 import { describeScroll } from './scrolling.ts'
 
@@ -28,7 +29,11 @@ export class LineList {
     this.#text += text
     const pieces = this.#pieces
     this.#pieces = pieces
-      ? { ...pieces, edges: union(pieces.edges, edges), owner: pieces.owner?.contains(owner) ? pieces.owner : null }
+      ? {
+          ...pieces,
+          edges: union(pieces.edges, edges),
+          owner: pieces.owner && encloses(pieces.owner, owner) ? pieces.owner : null,
+        }
       : { edges, owner, floating }
   }
 

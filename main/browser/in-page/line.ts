@@ -1,6 +1,7 @@
 import type { Box } from '#shared/geometry'
 import { edgesOf, frameInterior, type Interior, toBox } from './boxes.ts'
 import { idOf } from './ids.ts'
+import { enclosing, matches } from './members.ts'
 import { hintOf, LONGEST_TEXT, nameOf, textOf, tidy } from './names.ts'
 import { CONTROL_ROLES, FIELD_ROLES, isDisabled, isEditor, looksSelected } from './roles.ts'
 import { isRevealed, secretIn } from './secrets.ts'
@@ -55,7 +56,7 @@ function nativeStates(element: Element): (string | false)[] {
   if (element instanceof HTMLOptionElement) return [element.selected && 'selected']
   if (element instanceof HTMLMediaElement) return [element.paused ? 'paused' : 'playing']
   if (element.localName === 'summary') return [element.parentElement?.hasAttribute('open') ? 'expanded' : 'collapsed']
-  if (!element.matches('input, textarea, select')) return []
+  if (!matches(element, 'input, textarea, select')) return []
   const states = [
     element.hasAttribute('required') && 'required',
     element.hasAttribute('readonly') && 'readonly',
@@ -71,7 +72,7 @@ function nativeStates(element: Element): (string | false)[] {
   }
   // The browser says this in a bubble, which is not part of the page.
   const { validationMessage } = element as HTMLInputElement
-  const wasRefused = validationMessage && CSS.supports('selector(:user-invalid)') && element.matches(':user-invalid')
+  const wasRefused = validationMessage && CSS.supports('selector(:user-invalid)') && matches(element, ':user-invalid')
   return [...states, !!wasRefused && `invalid: ${validationMessage}`]
 }
 
@@ -84,7 +85,10 @@ function optionList({ options }: HTMLSelectElement): string {
 function statesOf(element: Element, role: string, name: string): string[] {
   const isControl = CONTROL_ROLES.has(role)
   const hint =
-    isControl && /^[\d.,]*$/.test(name) && !(name && element.closest('tr')) && !(role === 'combobox' && textOf(element))
+    isControl &&
+    /^[\d.,]*$/.test(name) &&
+    !(name && enclosing(element, 'tr')) &&
+    !(role === 'combobox' && textOf(element))
       ? hintOf(element)
       : ''
   const states = [

@@ -3,6 +3,7 @@
 import { edgesOf, hasArea, overlaps, viewport } from './boxes.ts'
 import { elementOf, idOf } from './ids.ts'
 import { valueOf } from './line.ts'
+import { matches } from './members.ts'
 import { tidy, UNRENDERED_TAGS } from './names.ts'
 import { isSecretField } from './secrets.ts'
 import { childrenOf, isFrame } from './tree.ts'
@@ -22,7 +23,7 @@ const fenced = (text: string): string => block(`\`\`\`\n${verbatim(text.trimEnd(
 function isShown(element: Element, { display, opacity, overflow }: CSSStyleDeclaration): boolean {
   if (display === 'contents') return true
   if (opacity === '0' || !element.checkVisibility()) return false
-  if (element.matches('html, body')) return true
+  if (matches(element, 'html, body')) return true
   if (element.getAttribute('aria-hidden') === 'true' && !overlaps(edgesOf(element), viewport())) return false
   return overflow !== 'hidden' || hasArea(edgesOf(element))
 }
@@ -50,7 +51,7 @@ function convert(element: Element, depth: number): string {
   const style = getComputedStyle(element)
   if (!isShown(element, style)) return ''
   if (isFrame(element)) return block(`${FRAME_MARK}${idOf(element)}${FRAME_MARK}`)
-  if (element.matches('input, textarea, select')) return field(element)
+  if (matches(element, 'input, textarea, select')) return field(element)
   if (element instanceof HTMLImageElement) return element.alt ? `![${tidy(element.alt)}]` : ''
   if (element instanceof HTMLPreElement) return fenced(element.innerText)
   if (element instanceof HTMLTableElement && !element.querySelector('table')) return table(element, depth + 1)

@@ -6,6 +6,7 @@ import { kindOf, type Naming, namingOf } from './description-name.ts'
 import { areaOf, sectionOf } from './description-setting.ts'
 import { ENTRY } from './description-texts.ts'
 import { cueOf, saying, type Values } from './match-wording.ts'
+import { enclosing, matches } from './members.ts'
 import { CONTROL_ROLES, labelsOf, roleOf } from './roles.ts'
 import { cellsOf, columnOf, type RowCell } from './row-keys.ts'
 import { type Row, rowLike, textsIn } from './rows.ts'
@@ -38,15 +39,15 @@ function hasRole(element: Element, { role, tag }: Description): boolean {
 
 /** A native input is often hidden behind what draws it. */
 function isThere(element: Element): boolean {
-  if (isDisplayed(element)) return !element.matches('input[type=hidden]')
+  if (isDisplayed(element)) return !matches(element, 'input[type=hidden]')
   const parent =
-    element.matches('select, option, [type=file], [type=checkbox], [type=radio]') &&
-    parentOf(element.closest('select') ?? element)
+    matches(element, 'select, option, [type=file], [type=checkbox], [type=radio]') &&
+    parentOf(enclosing(element, 'select') ?? element)
   return labelsOf(element).some(isDisplayed) || (parent ? isDisplayed(parent) : false)
 }
 
 function mayBeNamed(element: Element, cue: string): boolean {
-  if (element.matches(`${ENTRY}, [aria-label], [aria-labelledby]`) || element.shadowRoot) return true
+  if (matches(element, `${ENTRY}, [aria-label], [aria-labelledby]`) || element.shadowRoot) return true
   const text = isSmall(element, LARGEST_ROW) ? element.textContent.toLowerCase() : cue
   return text.includes(cue) || !/[a-z]/.test(text) || element.querySelector('[aria-hidden], svg, slot, i') !== null
 }
@@ -59,7 +60,7 @@ function nearCue(elements: Element[], cue: string): Element[] {
     const near =
       known.get(block) ??
       (isSmall(block, LARGEST_ROW) &&
-        (block.textContent.toLowerCase().includes(cue) || (!block.matches('tr') && isNear(parentOf(block)))))
+        (block.textContent.toLowerCase().includes(cue) || (!matches(block, 'tr') && isNear(parentOf(block)))))
     known.set(block, near)
     return near
   }

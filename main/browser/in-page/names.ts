@@ -1,3 +1,4 @@
+import { enclosing, matches } from './members.ts'
 import { FIELD_ROLES, GROUP_ROLES, labelsOf, roleOf } from './roles.ts'
 import { childrenOf, holdsOnlyText, referredBy } from './tree.ts'
 
@@ -34,7 +35,7 @@ export function textOf(root: Element, limit = LONGEST_TEXT): string {
       if (text.length > limit) return
       if (child instanceof Text && isVisible) text += child.data.replace(/\s+/g, ' ')
       if (!(child instanceof Element) || UNRENDERED_TAGS.has(child.localName)) continue
-      if (child.matches(NO_PART_OF_TEXT)) continue
+      if (matches(child, NO_PART_OF_TEXT)) continue
       const { display, visibility } = getComputedStyle(child)
       if (display === 'none' && child.localName !== 'title') continue
       const alternative = attribute(child, 'alt') || (child.textContent.trim() ? '' : attribute(child, 'aria-label'))
@@ -63,8 +64,8 @@ function tooltipOf(element: Element): string {
 
 function caption(element: Element): string {
   const child =
-    element.matches('fieldset, table, svg') &&
-    [...element.children].find((each) => each.matches('legend, caption, title'))
+    matches(element, 'fieldset, table, svg') &&
+    [...element.children].find((each) => matches(each, 'legend, caption, title'))
   return child ? tidy(child.textContent) : ''
 }
 
@@ -79,7 +80,7 @@ function textBefore(field: Element): string {
     if (!sibling) continue
     if (
       sibling instanceof Element &&
-      (sibling.matches(CONTROL) || sibling.querySelector(CONTROL) || !sibling.checkVisibility())
+      (matches(sibling, CONTROL) || sibling.querySelector(CONTROL) || !sibling.checkVisibility())
     )
       return ''
     const text = sibling instanceof Element ? textOf(sibling) : sibling instanceof Text ? tidy(sibling.data) : ''
@@ -90,18 +91,19 @@ function textBefore(field: Element): string {
 
 /** A field in a table is known by its column and its row: `Price, Desk lamp`. */
 function placeInTable(field: Element): string {
-  const cell = field.closest<HTMLTableCellElement>('td, th')
-  const row = cell?.closest('tr')
-  const head = cell?.closest('table')?.rows[0]
+  const cell = enclosing(field, 'td, th')
+  const row = enclosing(cell, 'tr')
+  const head = enclosing(cell, 'table')?.rows[0]
   if (!cell || !row || !head || head.querySelector('td')) return ''
-  const column = head.cells.length === row.cells.length ? head.cells[cell.cellIndex] : undefined
+  const column =
+    head.cells.length === row.cells.length ? head.cells[[...row.cells].findIndex((each) => each === cell)] : undefined
   const subject = row === head ? 'all rows' : [...row.cells].map((each) => textOf(each, SHORT_LABEL)).find(Boolean)
   return [column && textOf(column, SHORT_LABEL), subject].filter(Boolean).join(', ')
 }
 
 /** The name that assistive technology would announce, else the best hint that a sighted person has. */
 export function nameOf(element: Element, role = roleOf(element)): string {
-  const isField = FIELD_ROLES.has(role) || element.matches('input, select')
+  const isField = FIELD_ROLES.has(role) || matches(element, 'input, select')
   const hasOwnText = !isField && !GROUP_ROLES.has(role) && !/^(iframe|video|audio|canvas|embed)$/.test(role)
   return (
     tidy(
@@ -149,7 +151,7 @@ export function hintOf(element: Element): string {
     )
     if (icon) return `${icon[1]} icon`
   }
-  const image = element.matches('img') ? element : element.querySelector('img')
+  const image = matches(element, 'img') ? element : element.querySelector('img')
   return (
     (image && iconOfFile(attribute(image, 'src'))) ||
     attribute(element, 'href').replace(/^(#|javascript:.*)$/, '') ||

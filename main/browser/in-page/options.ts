@@ -3,6 +3,7 @@
 import { edgesOf, hasArea, isDisplayed } from './boxes.ts'
 import { announceChange } from './fields.ts'
 import { elementOf, idOf } from './ids.ts'
+import { encloses, enclosing, matches } from './members.ts'
 import { nameOf, tidy } from './names.ts'
 import { recentlyChanged } from './quiet.ts'
 import { isDisabled, looksSelected } from './roles.ts'
@@ -22,7 +23,7 @@ export interface Option {
 /** The native select that an element is, labels or is an option of. */
 export function selectFor(id: number): number | null {
   const element = elementOf(id)
-  const select = element instanceof HTMLLabelElement ? element.control : element.closest('select')
+  const select = element instanceof HTMLLabelElement ? element.control : enclosing(element, 'select')
   return select instanceof HTMLSelectElement ? idOf(select) : null
 }
 
@@ -32,7 +33,7 @@ function customOptions(control: Element): Element[] {
       (each) => isDisplayed(each) && hasArea(edgesOf(each)),
     )
   const linked = [control, ...referredBy(control, 'aria-controls'), ...referredBy(control, 'aria-owns')]
-  const opened = [...recentlyChanged()].filter((each) => each.isConnected && !each.contains(control))
+  const opened = [...recentlyChanged()].filter((each) => each.isConnected && !encloses(each, control))
   // From the surest link to the loosest: a list that the control names, one that has just opened, one without roles, any.
   return (
     [
@@ -40,7 +41,9 @@ function customOptions(control: Element): Element[] {
       () => shown(opened, CUSTOM_OPTION),
       () => shown([...linked, ...opened], 'li, [data-value]'),
       () =>
-        control.matches('[aria-expanded=true]') ? shown([document], '[role=option], [role=menu] [role^=menuitem]') : [],
+        matches(control, '[aria-expanded=true]')
+          ? shown([document], '[role=option], [role=menu] [role^=menuitem]')
+          : [],
     ]
       .map((search) => search())
       .find(({ length }) => length > 0) ?? []
@@ -54,7 +57,7 @@ export function optionsOf(id: number): Option[] {
       id: idOf(option),
       value: option.value,
       label: tidy(option.label),
-      disabled: option.matches(':disabled'),
+      disabled: matches(option, ':disabled'),
       selected: option.selected,
     }))
   }
@@ -63,7 +66,7 @@ export function optionsOf(id: number): Option[] {
     value: option.getAttribute('data-value') ?? option.getAttribute('value'),
     label: nameOf(option, 'option'),
     disabled: isDisabled(option),
-    selected: option.matches('[aria-selected=true], [aria-checked=true]') || looksSelected(option),
+    selected: matches(option, '[aria-selected=true], [aria-checked=true]') || looksSelected(option),
   }))
 }
 
@@ -71,7 +74,7 @@ export function optionsOf(id: number): Option[] {
 export function chooseOption(selectId: number, index: number): void {
   const select = elementOf(selectId)
   const option = select instanceof HTMLSelectElement ? select.options[index] : undefined
-  if (!option || option.selected || option.matches(':disabled')) return
+  if (!option || option.selected || matches(option, ':disabled')) return
   option.selected = true
   announceChange(select)
 }
@@ -79,5 +82,5 @@ export function chooseOption(selectId: number, index: number): void {
 /** Whether a custom dropdown lists options, as opposed to still being closed. */
 export function isListOpen(id: number): boolean {
   const control = elementOf(id)
-  return control.matches('[aria-expanded=true], [role=listbox], [role=radiogroup], [role=menu], [role=tree]')
+  return matches(control, '[aria-expanded=true], [role=listbox], [role=radiogroup], [role=menu], [role=tree]')
 }

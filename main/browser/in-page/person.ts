@@ -3,6 +3,7 @@
 import type { Prompt } from '#shared/view'
 import { edgesOf, toBox } from './boxes.ts'
 import { elementOf } from './ids.ts'
+import { enclosing, matches } from './members.ts'
 import { tidy } from './names.ts'
 import { noteForProbing } from './probing.ts'
 import { FIELD_ROLES, roleOf } from './roles.ts'
@@ -39,7 +40,7 @@ export function watchPerson(): void {
   // Focus that stops at something which is no field may have gone on into a closed shadow root, to a password field.
   const reportFocus = (): void => {
     const element = focusedElement()
-    if (!element || isFrame(element) || FIELD_ROLES.has(roleOf(element)) || element.matches('a, button, input, body'))
+    if (!element || isFrame(element) || FIELD_ROLES.has(roleOf(element)) || matches(element, 'a, button, input, body'))
       return
     noteForProbing(element, edgesOf(element))
     signal({ kind: 'probe' })
@@ -61,7 +62,7 @@ export function watchPerson(): void {
 /** The native list or picker that a control has open. The browser draws these outside the page. */
 export function openPopup(id: number): Extract<Prompt, { kind: 'select' | 'picker' }> | null {
   const control = elementOf(id)
-  if (!CSS.supports('selector(:open)') || !control.matches(':open')) return null
+  if (!CSS.supports('selector(:open)') || !matches(control, ':open')) return null
   const box = toBox(edgesOf(control))
   if (
     control instanceof HTMLSelectElement &&
@@ -69,9 +70,9 @@ export function openPopup(id: number): Extract<Prompt, { kind: 'select' | 'picke
   ) {
     const options = [...control.options].map((option) => ({
       label: tidy(option.label),
-      group: option.closest('optgroup')?.label ?? '',
+      group: enclosing(option, 'optgroup')?.label ?? '',
       selected: option.selected,
-      disabled: option.matches(':disabled') || option.hidden === true,
+      disabled: matches(option, ':disabled') || option.hidden === true,
     }))
     return { kind: 'select', box, options }
   }

@@ -3,6 +3,7 @@
 import type { Point } from '#shared/geometry'
 import { edgesOf, hasArea, intersection, isDisplayed, viewport } from './boxes.ts'
 import type { Trigger } from './control.ts'
+import { matches } from './members.ts'
 import { CONTROL_ROLES, FIELD_ROLES, looksClickable, roleOf } from './roles.ts'
 import { childrenOf, closest, contains, elementAt, lineage, parentOf } from './tree.ts'
 
@@ -12,7 +13,7 @@ const DROP_ZONE_LEVELS = 3
 const hasRole = (element: Element): boolean => CONTROL_ROLES.has(roleOf(element))
 
 function isPressable(element: Element): boolean {
-  if (hasRole(element) || element.matches('label, area[href]')) return true
+  if (hasRole(element) || matches(element, 'label, area[href]')) return true
   const parent = parentOf(element)
   return looksClickable(element, getComputedStyle(element).cursor, parent ? getComputedStyle(parent).cursor : '')
 }
@@ -20,7 +21,7 @@ function isPressable(element: Element): boolean {
 /** A click on one of these places the caret, opens a list or sorts, whatever it says. */
 function isInert(element: Element): boolean {
   const role = roleOf(element)
-  return FIELD_ROLES.has(role) || (!hasRole(element) && element.matches('html, body, select, th, h1, h2, h3, h4'))
+  return FIELD_ROLES.has(role) || (!hasRole(element) && matches(element, 'html, body, select, th, h1, h2, h3, h4'))
 }
 
 function elementsIn(parent: Element): Element[] {
@@ -84,5 +85,5 @@ export function triggeredByClick(target: Element, point?: Point): Trigger[] {
 
 export function triggeredByDrop(target: Element, point?: Point): Trigger[] {
   const zones = [target, ...[...lineage(landingOf(target, point).element)].slice(0, DROP_ZONE_LEVELS)]
-  return [...new Set(zones)].filter((each) => !each.matches('body, html')).map((element) => ({ element, as: 'drop' }))
+  return [...new Set(zones)].filter((each) => !matches(each, 'body, html')).map((element) => ({ element, as: 'drop' }))
 }

@@ -4,6 +4,7 @@
  */
 
 import type { Edges } from './boxes.ts'
+import { matches } from './members.ts'
 import { rememberListener } from './roles.ts'
 import { watchSecrets } from './secret-reports.ts'
 import { isSmall, parentOf, rememberClosedRoot } from './tree.ts'
@@ -21,7 +22,7 @@ export function noteForProbing(element: Element, { left, top, right, bottom }: E
   // An empty or custom element that changes size may have been given a shadow root since.
   const mayGainRoot =
     element.localName.includes('-') ||
-    (!element.firstElementChild && element.matches('div, span') && !element.textContent.trim())
+    (!element.firstElementChild && matches(element, 'div, span') && !element.textContent.trim())
   const signature = mayGainRoot ? `${Math.round(right - left)} ${Math.round(bottom - top)}` : ''
   if (probed.get(element) !== signature) waiting.set(element, signature)
 }

@@ -1,5 +1,6 @@
 /** Waits until this document has finished reacting to an action. */
 
+import { matches } from './members.ts'
 import { textOf } from './names.ts'
 import { CONTROL_ROLES, roleOf } from './roles.ts'
 import { signal } from './signal.ts'
@@ -131,7 +132,7 @@ export async function untilQuiet(): Promise<Quiet> {
       (scrolled && waited < MOTION_MS) ||
       ask('working') ||
       movingElements(beganAt).some(
-        (element) => !(element.matches(':hover') && CONTROL_ROLES.has(roleOf(element))) && textOf(element, 20) !== '',
+        (element) => !(matches(element, ':hover') && CONTROL_ROLES.has(roleOf(element))) && textOf(element, 20) !== '',
       )
     if (isBusy) changingFrames = 0
     else if (!changed || ++changingFrames >= MOST_CHANGING_FRAMES) break

@@ -1,6 +1,7 @@
 /** The area whose content a walk wants, and how scrollers and clipping narrow it. */
 
 import { type Edges, EVERYWHERE, intersection } from './boxes.ts'
+import { matches } from './members.ts'
 
 /** How far past a scroller's edges still counts as near, in its own heights. */
 const REACH_ABOVE = 0.25
@@ -12,7 +13,7 @@ export function around({ left, right, top, bottom }: Edges): Edges {
 }
 
 export function clipped(element: Element, style: CSSStyleDeclaration, edges: Edges, reach: Edges): Edges {
-  if (element.matches('html, body') || /^(inline|contents)$/.test(style.display)) return reach
+  if (matches(element, 'html, body') || /^(inline|contents)$/.test(style.display)) return reach
   const clips = (overflow: string): boolean => overflow === 'hidden' || overflow === 'clip'
   const { left, right } = clips(style.overflowX) ? edges : EVERYWHERE
   const { top, bottom } = clips(style.overflowY) ? edges : EVERYWHERE

@@ -1,5 +1,6 @@
 /** Native selects and file inputs, whose lists and choosers the browser draws outside the page. */
 
+import { matches } from './members.ts'
 import { tidy } from './names.ts'
 import { catchUp, type Listeners } from './record-events.ts'
 import { report, subjectOf, timeOf } from './record-gestures.ts'
@@ -67,7 +68,7 @@ export const choiceListeners: Listeners = {
   keydown: () => remember(focusedElement()),
   input(event) {
     const control = originOf(event)
-    if (!control?.matches('select, input[type=file]')) return
+    if (!matches(control, 'select, input[type=file]')) return
     catchUp()
     finishTyping()
     if (control instanceof HTMLSelectElement) onChoice(event, control)

@@ -4,6 +4,7 @@ import type { Point } from '#shared/geometry'
 import type { Gesture } from '../gesture.ts'
 import { edgesOf } from './boxes.ts'
 import { describeElement } from './description.ts'
+import { matches } from './members.ts'
 import { isPressable } from './record-targets.ts'
 import { roleOf } from './roles.ts'
 import { closest, contains, elementAt, isFrame, lineage, parentOf } from './tree.ts'
@@ -46,7 +47,7 @@ export class Haul {
     this.#source = source
     this.#root = source.getRootNode() as Document | ShadowRoot
     this.#start = this.#last = start
-    const holders = [...lineage(source)].slice(0, CARRIED_LEVELS).filter((each) => !each.matches('html, body'))
+    const holders = [...lineage(source)].slice(0, CARRIED_LEVELS).filter((each) => !matches(each, 'html, body'))
     this.#places = new Map(holders.map((each) => [each, placeOf(each)]))
     this.#changes.observe(this.#root, { childList: true, subtree: true })
     const follow = (event: PointerEvent): void => {
@@ -66,7 +67,7 @@ export class Haul {
   release(event: PointerEvent): Outcome | undefined {
     const source = this.#source
     const length = distance(this.#start, event)
-    const isSurface = source.matches('canvas, svg')
+    const isSurface = matches(source, 'canvas, svg')
     if (isSurface && this.#travelled > SHORTEST_DRAG + length * MOST_DETOUR)
       return warned('A replay drags in a straight line, and cannot draw this.')
     if (length < SHORTEST_DRAG) return undefined
@@ -87,7 +88,7 @@ export class Haul {
     const beneath = [elementAt(point.x, point.y), ...this.#root.elementsFromPoint(point.x, point.y)]
     const hit = beneath.find((each) => each && !isPassing(each))
     if (!hit || isFrame(hit)) return ACROSS_FRAMES
-    const zone = closest(hit, (each) => each.matches('[draggable=true]') && !contains(each, this.#source)) ?? hit
+    const zone = closest(hit, (each) => matches(each, '[draggable=true]') && !contains(each, this.#source)) ?? hit
     return { action: { type: 'drag' }, to: describeElement(zone, { x: point.x, y: point.y }, { isPlace: true }) }
   }
 

@@ -3,6 +3,7 @@
 import type { Entry } from '#shared/recordings'
 import { edgesOf, isDisplayed } from './boxes.ts'
 import { VALUE_TYPES } from './fields.ts'
+import { matches } from './members.ts'
 import { nameOf } from './names.ts'
 import { isEditor } from './roles.ts'
 import { rowOf } from './secret-boxes.ts'
@@ -44,14 +45,14 @@ export function hidesContent(field: Element): boolean {
 export function contentOf(field: Element): string {
   if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) return field.value
   const parts = [...field.childNodes]
-  const lines = parts.every((part) => part instanceof HTMLElement && part.matches('p, div')) ? parts : [field]
+  const lines = parts.every((part) => part instanceof HTMLElement && matches(part, 'p, div')) ? parts : [field]
   return (lines as HTMLElement[])
     .map(({ innerText }) => innerText.replaceAll('\u00a0', ' ').replace(/\n+$/, ''))
     .join('\n')
 }
 
 function formOf(field: Element): Element {
-  return closest(field, (each) => each.matches('form, dialog, [role=dialog], body')) ?? field
+  return closest(field, (each) => matches(each, 'form, dialog, [role=dialog], body')) ?? field
 }
 
 function fieldsBeside(field: Element): HTMLInputElement[] {

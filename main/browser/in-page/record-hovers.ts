@@ -4,10 +4,11 @@
  */
 
 import { edgesOf } from './boxes.ts'
+import { childElementsOf, matches } from './members.ts'
 import type { Listeners } from './record-events.ts'
 import { noteRaw, report, type Subject, subjectOf, timeOf } from './record-gestures.ts'
 import { isPressable, meantBy } from './record-targets.ts'
-import { childElementsOf, childrenOf, contains, elementAt, lineage, shadowRootOf } from './tree.ts'
+import { childrenOf, contains, elementAt, lineage, shadowRootOf } from './tree.ts'
 import { ACTIVITY_EVENT } from './world-events.ts'
 
 const MOST_SURVEYED = 20_000
@@ -52,7 +53,7 @@ function isHidden(element: Element): boolean {
 function survey(root: Element): void {
   const pending = [root]
   for (const element of pending) {
-    if (element.matches('head, script, style, template, option, br, svg *, input[type=hidden]')) continue
+    if (matches(element, 'head, script, style, template, option, br, svg *, input[type=hidden]')) continue
     const shadowRoot = shadowRootOf(element)
     if (shadowRoot) changes.observe(shadowRoot, ALL_CHANGES)
     if (isHidden(element)) watched.set(element, watched.get(element) ?? true)
@@ -155,7 +156,7 @@ export const hoverListeners: Listeners = {
     const hasMoved = pointer !== (pointer = `${event.x} ${event.y}`)
     const reachMs = hasMoved && !isPageBusy ? LATEST_MS : AT_ONCE_MS
     // Over the bare page it is merely somewhere, as when a window opens under it.
-    const mayOpen = element && !element.matches('html, body') && event.buttons === 0
+    const mayOpen = element && !matches(element, 'html, body') && event.buttons === 0
     hover = mayOpen ? { event, element, enteredAt: performance.now(), reachMs } : undefined
     sweep()
   },

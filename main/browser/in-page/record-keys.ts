@@ -1,5 +1,6 @@
 /** Tells the keys that matter from those that only type, move the caret, scroll or work the browser. */
 
+import { matches } from './members.ts'
 import { afterReaction, type Listeners } from './record-events.ts'
 import { contentOf, hidesContent, isTextInput, isValueInput, shownSecretFields, takesText } from './record-fields.ts'
 import { begin, finish, noteRaw, revise, subjectOf, timeOf } from './record-gestures.ts'
@@ -46,7 +47,7 @@ function press(event: KeyboardEvent, focused: Element, counts: Verdict): void {
   const endsTyping = isTyping()
   finishTyping()
   const key = chordOf(event)
-  const subject = focused.matches('body, html') ? {} : subjectOf(focused)
+  const subject = matches(focused, 'body, html') ? {} : subjectOf(focused)
   const action = { type: 'press', key }
   // Back and Reload take the page away before it can say that their keys did not count.
   const isBrowsers = BROWSERS_OWN.test(key)
@@ -111,7 +112,7 @@ export const keyListeners: Listeners = {
     if (!focused || !event.key || event.isComposing || NO_KEY.test(event.key)) return
     if (takesText(focused)) return inField(event, focused)
     if (!isValueInput(focused) && !(focused instanceof HTMLSelectElement)) return outsideFields(event, focused)
-    if (event.key === 'Enter' && isValueInput(focused)) press(event, focused, () => !focused.matches(':open'))
+    if (event.key === 'Enter' && isValueInput(focused)) press(event, focused, () => !matches(focused, ':open'))
   },
   beforeinput: () => edits++,
   scroll: () => scrolls++,

@@ -3,6 +3,7 @@
 import type { Point } from '#shared/geometry'
 import type { Gesture } from '../gesture.ts'
 import { edgesOf } from './boxes.ts'
+import { encloses, enclosing, matches } from './members.ts'
 import { reportUpload } from './record-choices.ts'
 import { Haul } from './record-drags.ts'
 import { afterReaction, type Listeners } from './record-events.ts'
@@ -61,7 +62,7 @@ function onPointerDown(event: PointerEvent): void {
   if (!hit || !BUTTONS[event.button] || isOnScrollbar(hit, event)) return
   const element = meantBy(hit)
   // What is chosen in these is heard of by their input event.
-  if (isDisabled(element) || isValueInput(element) || element.closest('select')) return
+  if (isDisabled(element) || isValueInput(element) || enclosing(element, 'select')) return
   revealScroll(element)
   revealHovers(element)
   const lengths = new Map(
@@ -118,19 +119,20 @@ export const pointerListeners: Listeners = {
   dragstart(event) {
     const [source] = event.composedPath()
     if (!press) return
-    const isOwn = source instanceof Element && source !== press.element && source.contains(press.element)
+    const isOwn = source instanceof Element && source !== press.element && encloses(source, press.element)
     // What holds a link or a button is dragged by itself, since a replay would press on that control.
     revise(press.gesture, {
       action: null,
       on: undefined,
-      ...(isOwn && press.element.matches('a, button') && subjectOf(source)),
+      ...(isOwn && matches(press.element, 'a, button') && subjectOf(source)),
     })
   },
   drop(event) {
     const ended = endPress()
     if (ended) return finish(ended.gesture, ended.haul.drop(event))
     const zone = elementAt(event.clientX, event.clientY)
-    if (zone && !zone.matches('input[type=file]')) reportUpload(event, meantBy(zone), event.dataTransfer?.files ?? null)
+    if (zone && !matches(zone, 'input[type=file]'))
+      reportUpload(event, meantBy(zone), event.dataTransfer?.files ?? null)
   },
   dragend(event) {
     const ended = endPress()

@@ -1,5 +1,6 @@
 /** A replay scrolls to its targets by itself, so a scroll is a move only where it brought something into being. */
 
+import { enclosing } from './members.ts'
 import type { Listeners } from './record-events.ts'
 import { noteRaw, report, type Subject, subjectOf, timeOf } from './record-gestures.ts'
 import { isOnScrollbar } from './record-targets.ts'
@@ -73,7 +74,7 @@ function onScroll(event: Event): void {
 /** Maps and canvases take the wheel for themselves. */
 function onWheel(event: WheelEvent): void {
   personsUntil = event.timeStamp + MOMENTUM_MS
-  const surface = elementAt(event.clientX, event.clientY)?.closest('canvas, svg, [role=application]')
+  const surface = enclosing(elementAt(event.clientX, event.clientY), 'canvas, svg, [role=application]')
   if (!surface) return
   const { deltaX, deltaY } = event
   const isSideways = Math.abs(deltaX) > Math.abs(deltaY)

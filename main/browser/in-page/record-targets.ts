@@ -1,5 +1,6 @@
 /** Which element the person meant, of all those under the pointer. */
 
+import { enclosing, matches } from './members.ts'
 import { textOf } from './names.ts'
 import { CONTROL_ROLES, isEditor, looksClickable, roleOf } from './roles.ts'
 import { closest, parentOf } from './tree.ts'
@@ -15,8 +16,8 @@ export function isPressable(element: Element): boolean {
 
 export function meantBy(hit: Element): Element {
   if (hit instanceof HTMLElement && hit.isContentEditable) return closest(hit, isEditor) ?? hit
-  const icon = hit.closest('svg, i:empty')
-  const control = closest(icon && !hit.matches('a *, [role]') && !textOf(icon, 1) ? icon : hit, isPressable)
+  const icon = enclosing(hit, 'svg, i:empty')
+  const control = closest(icon && !matches(hit, 'a *, [role]') && !textOf(icon, 1) ? icon : hit, isPressable)
   if (control instanceof HTMLLabelElement && control.control) return control.control
   if (icon && control && HAS_PARTS.test(roleOf(control)) && !textOf(icon, 1) && textOf(control, 1)) return icon
   return control ?? hit
@@ -33,7 +34,7 @@ export function isOnScrollbar(hit: Element, { clientX, clientY }: MouseEvent): b
 /** The state in which a click leaves a checkbox, a switch or a radio button. */
 export function stateAfterClick(element: Element): boolean | undefined {
   const role = roleOf(element)
-  if (/^(radio|menuitemradio)$/.test(role) && element.matches('input, [aria-checked]')) return true
+  if (/^(radio|menuitemradio)$/.test(role) && matches(element, 'input, [aria-checked]')) return true
   if (element instanceof HTMLInputElement && element.type === 'checkbox') return !element.checked
   const state = element.getAttribute('aria-checked')
   return /^(checkbox|switch|menuitemcheckbox)$/.test(role) && /^(true|false)$/.test(state ?? '')

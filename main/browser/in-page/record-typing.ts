@@ -2,6 +2,7 @@
 
 import type { Gesture } from '../gesture.ts'
 import { idOf } from './ids.ts'
+import { matches } from './members.ts'
 import { afterReaction, type Listeners } from './record-events.ts'
 import { contentOf, entryOf, hidesContent, isDelicate, isValueInput, takesText } from './record-fields.ts'
 import { begin, finish, noteRaw, revise, subjectOf, timeOf } from './record-gestures.ts'
@@ -107,7 +108,7 @@ export function turnIntoTyping(gesture: Gesture, field: Element): void {
 /** An event from within a closed shadow root names only its host. */
 export function originOf(event: Event): Element | null {
   const [target] = event.composedPath()
-  const isPlain = target instanceof Element && (takesText(target) || target.matches('input, select'))
+  const isPlain = target instanceof Element && (takesText(target) || matches(target, 'input, select'))
   return isPlain ? target : focusedElement()
 }
 
@@ -129,7 +130,7 @@ export const typingListeners: Listeners = {
   }),
   input: inField((field, event) => {
     // A page's own `execCommand` makes a trusted input event too, but no `beforeinput`.
-    const isPersons = typing?.field === wholeOf(field) || isValueInput(field) || field.matches(':autofill')
+    const isPersons = typing?.field === wholeOf(field) || isValueInput(field) || matches(field, ':autofill')
     if (!isPersons || hidesContent(field)) return
     const current = typingInto(field, event)
     Object.assign(current, { text: contentOf(field), announced: '' })

@@ -1,3 +1,5 @@
+import { enclosing, matches } from './members.ts'
+
 const words = (list: string): ReadonlySet<string> => new Set(list.split(/\s+/))
 
 export const FIELD_ROLES = words('textbox searchbox combobox spinbutton slider')
@@ -109,16 +111,17 @@ export function looksClickable(element: Element, cursor: string, parentCursor: s
 
 /** Many sites mark the current tab or a ticked option with a class alone. */
 export function looksSelected(element: Element): boolean {
-  const isDeclared = element.matches(
+  const isDeclared = matches(
+    element,
     'input, [aria-selected], [aria-checked], [aria-pressed], [aria-current], [aria-expanded]',
   )
-  const item = element.matches('li > :only-child') ? element.parentElement : null
+  const item = matches(element, 'li > :only-child') ? element.parentElement : null
   const classes = `${element.getAttribute('class')} ${item?.getAttribute('class')}`
   return !isDeclared && /(?:^|\s|is-|--)(?:active|checked|selected|current)(?:\s|$)/.test(classes)
 }
 
 export function isDisabled(element: Element): boolean {
-  if (element.matches(':disabled') || element.closest('[aria-disabled=true], [inert]')) return true
+  if (matches(element, ':disabled') || enclosing(element, '[aria-disabled=true], [inert]')) return true
   const root = element.getRootNode()
   return root instanceof ShadowRoot && isDisabled(root.host)
 }

@@ -3,6 +3,7 @@
 import type { Cell } from '#shared/descriptions'
 import { HEADING, isLasting, type Piece } from './description-texts.ts'
 import { cueOf, saying } from './match-wording.ts'
+import { enclosing, matches } from './members.ts'
 import { COMMAND, neighbours, type Row, textsIn, wrapped } from './rows.ts'
 import { headedCells, isHeadRow } from './table.ts'
 import { contains, shadowRootOf } from './tree.ts'
@@ -21,15 +22,15 @@ export interface RowCell extends Cell {
 
 function lasts(piece: Piece, isFirst: boolean): boolean {
   const { text, holder, isAside } = piece
-  if (COMMAND.test(text) || holder.closest('button, [role=button]:not(tr, li, :has(*))')) return false
+  if (COMMAND.test(text) || enclosing(holder, 'button, [role=button]:not(tr, li, :has(*))')) return false
   const isNumberOf =
-    /^#\d+$|^0\d+$|^\d{6,}$/.test(text) || (isFirst && /^\d+$/.test(text) && (text.length > 2 || holder.matches('a')))
+    /^#\d+$|^0\d+$|^\d{6,}$/.test(text) || (isFirst && /^\d+$/.test(text) && (text.length > 2 || matches(holder, 'a')))
   return isLasting(piece) || (isNumberOf && !isAside)
 }
 
 function termOf(definition: Element): Element | undefined {
   let term = wrapped(definition).previousElementSibling
-  while (term && !term.matches('dt, :has(dt)')) term = term.previousElementSibling
+  while (term && !matches(term, 'dt, :has(dt)')) term = term.previousElementSibling
   return term ?? undefined
 }
 
@@ -42,9 +43,9 @@ function piecesIn({ element, kind }: Row): (Piece & { column?: string })[] {
   const source = kind === 'term' ? termOf(element) : element
   const pieces = source ? textsIn(source) : []
   const within = (selector: string): Piece | undefined =>
-    pieces.find((piece) => lasts(piece, false) && contains(element, piece.holder.closest(selector)))
+    pieces.find((piece) => lasts(piece, false) && contains(element, enclosing(piece.holder, selector)))
   const title = within(HEADING) ?? within('strong, b') ?? within('a[href]')
-  const isTitle = title === pieces.find((piece) => lasts(piece, false)) || title?.holder.closest(HEADING)
+  const isTitle = title === pieces.find((piece) => lasts(piece, false)) || enclosing(title?.holder, HEADING)
   return pieces.map((piece) => (isTitle && piece === title ? { ...piece, column: 'title' } : piece))
 }
 
@@ -95,7 +96,7 @@ export function keysOf(row: Row, cells: RowCell[]): { keys: Cell[]; others: Cell
   if (peers.length === 0) {
     const texts = lasting.length > 0 ? lasting : cells.filter(({ text }) => !COMMAND.test(text)).slice(0, 1)
     const ranked = texts.toSorted((a, b) => Number(b.column === 'title') - Number(a.column === 'title'))
-    const isLed = row.kind === 'table' && ranked[0]?.holder.closest('th, a[href]')
+    const isLed = row.kind === 'table' && enclosing(ranked[0]?.holder, 'th, a[href]')
     const count = isLed ? 1 : MOST_KEYS
     return { keys: ranked.slice(0, count), others: ranked.slice(count), rivals: [] }
   }

@@ -5,8 +5,9 @@ import { isDisplayed } from './boxes.ts'
 import { isChooser, isOwnRow, namingOf } from './description-name.ts'
 import { CONTROL, ENTRY, HEADING, isLasting, type Piece, piecesOf, wordsOf } from './description-texts.ts'
 import { DIALOG } from './forms.ts'
+import { childElementsOf, encloses, enclosing, matches } from './members.ts'
 import { isHeadRow, ROW, TABLE } from './table.ts'
-import { childElementsOf, closest, contains, isSmall, lineage, parentOf, queryDeep } from './tree.ts'
+import { closest, contains, isSmall, lineage, parentOf, queryDeep } from './tree.ts'
 
 const LARGEST_ROW = 400
 const MOST_LONE_TEXTS = 8
@@ -25,11 +26,11 @@ export interface Row {
 
 /** Without open menus, and without the branches of a tree. */
 export function textsIn(row: Element): Piece[] {
-  const isItem = row.matches('li')
+  const isItem = matches(row, 'li')
   return piecesOf(
     row,
     (each, { position }) =>
-      (isItem && each.matches('ul, ol')) || (/absolute|fixed/.test(position) && each.querySelector(CONTROL) !== null),
+      (isItem && matches(each, 'ul, ol')) || (/absolute|fixed/.test(position) && each.querySelector(CONTROL) !== null),
   )
 }
 
@@ -37,7 +38,7 @@ export function textsIn(row: Element): Piece[] {
 export function wrapped(element: Element): Element {
   const parent = parentOf(element)
   const isAlone = !element.previousElementSibling && !element.nextElementSibling
-  return isAlone && parent?.matches(`:not(${OUTSIDE}, ul, ol, dl, tbody, section, form, html)`)
+  return parent && isAlone && matches(parent, `:not(${OUTSIDE}, ul, ol, dl, tbody, section, form, html)`)
     ? wrapped(parent)
     : element
 }
@@ -54,7 +55,7 @@ export function* neighbours(element: Element, reach: number): Generator<Element>
 
 function* blocksAround(element: Element): Generator<Element> {
   for (const outer of lineage(element)) {
-    if (outer.matches(OUTSIDE) || !isSmall(outer, LARGEST_ROW)) return
+    if (matches(outer, OUTSIDE) || !isSmall(outer, LARGEST_ROW)) return
     yield outer
   }
 }
@@ -66,10 +67,10 @@ const hasTextBeside = (block: Element, element: Element): boolean =>
 export function markedRow(element: Element): Row | undefined {
   let bareItem: Row | undefined
   for (const outer of blocksAround(element)) {
-    if (outer.matches(ROW))
+    if (matches(outer, ROW))
       return isHeadRow(outer) || outer.querySelector(TABLE) ? bareItem : { element: outer, kind: 'table' }
-    if (outer.matches('dd')) return { element: outer, kind: 'term' }
-    if (!outer.matches('li, [role=listitem]')) continue
+    if (matches(outer, 'dd')) return { element: outer, kind: 'term' }
+    if (!matches(outer, 'li, [role=listitem]')) continue
     if (hasTextBeside(outer, element)) return { element: outer, kind: 'item' }
     bareItem ??= { element: outer, kind: 'item' }
   }
@@ -90,10 +91,10 @@ function isOneOfMany(block: Element, element: Element): boolean {
       !isChooser(element) ||
       (fieldOf(like) !== undefined && fieldOf(like) === fieldOf(element)) ||
       wordsOf(like) === wordsOf(element))
-  const leads = element.matches('a[href]') && contains(element, textsIn(block).find(isLasting)?.holder ?? null)
+  const leads = matches(element, 'a[href]') && contains(element, textsIn(block).find(isLasting)?.holder ?? null)
   return [...neighbours(block, 2)].some((other) => {
     const isSameClass = other.getAttribute('class') === block.getAttribute('class')
-    if (other.localName !== block.localName || !isSmall(other, LARGEST_ROW) || other.contains(element)) return false
+    if (other.localName !== block.localName || !isSmall(other, LARGEST_ROW) || encloses(other, element)) return false
     if ((!isSameClass && buildOf(other) !== buildOf(block)) || !isDisplayed(other)) return false
     return queryDeep(element.localName, other).some((like) =>
       leads && isSameClass ? like.className === element.className : isLike(like),
@@ -112,24 +113,24 @@ function repeatedCard(element: Element): Element | undefined {
 /** A list of one has no pattern to show. It takes a small block that names something and offers a command for it. */
 function loneCard(element: Element): Element | undefined {
   const { name, nameFrom } = namingOf(element)
-  const isCommand = element.matches('a')
+  const isCommand = matches(element, 'a')
     ? name === '' ||
       COMMAND.test(name.replace(/ \p{Ll}+$/u, '')) ||
-      element.matches(':not([href]), [href=""], [href="#"], [href^=javascript]')
-    : !element.matches(`${ENTRY}, summary`) || (element.matches('[type=checkbox]') && nameFrom !== 'label')
+      matches(element, ':not([href]), [href=""], [href="#"], [href^=javascript]')
+    : !matches(element, `${ENTRY}, summary`) || (matches(element, '[type=checkbox]') && nameFrom !== 'label')
   const sendsFields =
-    element.matches('button, [type=submit]') &&
-    element.closest('form')?.querySelector(`:is(${ENTRY}):not([type=checkbox])`) &&
+    matches(element, 'button, [type=submit]') &&
+    enclosing(element, 'form')?.querySelector(`:is(${ENTRY}):not([type=checkbox])`) &&
     !COMMAND.test(name)
-  if (!isCommand || sendsFields || element.closest(`${DIALOG}, ${MENU}, [role=listbox]`)) return undefined
+  if (!isCommand || sendsFields || enclosing(element, `${DIALOG}, ${MENU}, [role=listbox]`)) return undefined
   for (const block of blocksAround(element)) {
     const texts = textsIn(block).filter(
-      ({ holder }) => !contains(element, holder) && !holder.closest('button, [role=button]'),
+      ({ holder }) => !contains(element, holder) && !enclosing(holder, 'button, [role=button]'),
     )
-    const hasEntry = [...block.querySelectorAll(ENTRY)].some((each) => !each.matches('[type=checkbox]'))
+    const hasEntry = [...block.querySelectorAll(ENTRY)].some((each) => !matches(each, '[type=checkbox]'))
     if (texts.length > MOST_LONE_TEXTS || hasEntry || block.querySelector(`h1, ${TABLE}`)) return undefined
     const key =
-      texts.find(({ holder }) => holder.closest(HEADING)) ??
+      texts.find(({ holder }) => enclosing(holder, HEADING)) ??
       texts.find((piece) => isLasting(piece) && !COMMAND.test(piece.text))
     if (!key) continue
     if (
@@ -139,7 +140,7 @@ function loneCard(element: Element): Element | undefined {
     )
       return undefined
     const isCalledOne =
-      block.matches('article') ||
+      matches(block, 'article') ||
       /(^|[\s_-])(card|row|item|entry|tile|record|result)(\s|$)/i.test(block.getAttribute('class') ?? '')
     if (isCalledOne || wrapped(block) !== block) return block
   }
@@ -161,14 +162,14 @@ function cardOfSize(element: Element, size: number): Element | undefined {
 }
 
 export function rowOf(element: Element): Row | undefined {
-  if (!element.matches(ROW) && isOwnRow(element)) return { element, kind: 'itself' }
+  if (!matches(element, ROW) && isOwnRow(element)) return { element, kind: 'itself' }
   const marked = markedRow(element)
   if (marked && (marked.kind !== 'item' || hasTextBeside(marked.element, element))) return marked
-  const isInHead = closest(element, (each) => each.matches(ROW) && isHeadRow(each))
+  const isInHead = closest(element, (each) => matches(each, ROW) && isHeadRow(each))
   const card = isInHead ? undefined : (repeatedCard(element) ?? (marked ? undefined : loneCard(element)))
   if (card) return { element: card, kind: 'card' }
   // Nobody means the first entry of a menu, or each of them.
-  const isListed = marked && neighbours(marked.element, 1).next().value && !element.closest(`${MENU}, ${PAGE_EDGE}`)
+  const isListed = marked && neighbours(marked.element, 1).next().value && !enclosing(element, `${MENU}, ${PAGE_EDGE}`)
   return isListed ? marked : undefined
 }
 

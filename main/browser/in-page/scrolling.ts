@@ -1,5 +1,6 @@
 import { edgesOf, hasArea, intersection, viewport } from './boxes.ts'
 import { elementOf, idOf } from './ids.ts'
+import { matches } from './members.ts'
 import { closest, elementAt, isFrame, lineage, queryDeep } from './tree.ts'
 
 export type Direction = 'up' | 'down' | 'left' | 'right'
@@ -63,7 +64,7 @@ function mainScroller(axis: Axis): Element | undefined {
 
   const isLocked =
     [document.documentElement, document.body].some((root) => root && getComputedStyle(root).overflowY === 'hidden') ||
-    [...onScreen].some((element) => element.matches('dialog:modal, [aria-modal=true]'))
+    [...onScreen].some((element) => matches(element, 'dialog:modal, [aria-modal=true]'))
   const innerRange = isFrame(largest) ? innerHeight / 2 : range(largest, axis)
   const isMain = visibleArea(largest) > (innerWidth * innerHeight) / 2 && innerRange > range(page, axis)
   return isLocked || isMain || range(page, axis) <= PAGE_SLACK ? largest : page

@@ -2,6 +2,7 @@
 
 import { isDisplayed } from './boxes.ts'
 import type { Line } from './line.ts'
+import { enclosing, matches } from './members.ts'
 import { tidy, UNRENDERED_TAGS } from './names.ts'
 import { isSecretField } from './secrets.ts'
 import { closest, contains, isSmall, parentOf, scopesIn } from './tree.ts'
@@ -34,9 +35,9 @@ function* holders(scope: Element | Document | ShadowRoot, query: string): Genera
   if (holdsIt && !(scope instanceof Document)) yield scope instanceof ShadowRoot ? scope.host : scope
 }
 
-function* matches(query: string): Generator<Element> {
+function* matchesOf(query: string): Generator<Element> {
   for (const scope of scopesIn(document)) {
-    for (const holder of holders(scope, query)) yield holder.closest('select, svg') ?? holder
+    for (const holder of holders(scope, query)) yield enclosing(holder, 'select, svg') ?? holder
     for (const element of scope.querySelectorAll(NAMED)) {
       const texts = NAMING_ATTRIBUTES.map((name) => element.getAttribute(name) ?? '')
       const isField = element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement
@@ -49,9 +50,9 @@ function* matches(query: string): Generator<Element> {
 
 /** A match's row or list item, else as much around it as stays short. */
 function surroundings(match: Element): Element {
-  const record = closest(match, (each) => each.matches(RECORD))
+  const record = closest(match, (each) => matches(each, RECORD))
   if (record && record.textContent.length < LONGEST_RECORD) return record
-  let around = closest(match, (each) => each.matches('a, button, label')) ?? match
+  let around = closest(match, (each) => matches(each, 'a, button, label')) ?? match
   for (let outer = parentOf(around); outer; outer = parentOf(outer)) {
     if (!isSmall(outer, LARGEST_SURROUNDINGS) || tidy(outer.textContent).length > LONGEST_SURROUNDINGS) break
     around = outer
@@ -63,7 +64,7 @@ function surroundings(match: Element): Element {
 export function search(text: string, limit: number): { found: Line[][]; more: number } {
   const query = normal(text)
   const candidates: Element[] = []
-  for (const match of matches(query)) if (isDisplayed(match) && candidates.push(match) >= MOST_CANDIDATES) break
+  for (const match of matchesOf(query)) if (isDisplayed(match) && candidates.push(match) >= MOST_CANDIDATES) break
   const isExact = (match: Element): number => Number(normal(match.textContent) === query)
   candidates.sort((a, b) => isExact(b) - isExact(a))
 
@@ -81,7 +82,7 @@ export function search(text: string, limit: number): { found: Line[][]; more: nu
     // Whether text can be seen is for the walker to say. A control may match by a name or an option that it omits.
     const isSeen =
       wordsIn(lines).includes(query.replaceAll(' ', '')) ||
-      (match.matches(`select, svg, ${NAMED}`) && walkWhole(match).length > 0)
+      (matches(match, `select, svg, ${NAMED}`) && walkWhole(match).length > 0)
     if (!isSeen) continue
     shown.push(around)
     found.push(lines)

@@ -1,6 +1,7 @@
 /** Rows of small fields that share one code or one card number. */
 
 import { edgesOf, hasArea } from './boxes.ts'
+import { matches } from './members.ts'
 import { nameOf, textOf } from './names.ts'
 import {
   asWords,
@@ -58,9 +59,9 @@ export const joined = (row: HTMLInputElement[]): string => row.map(({ value }) =
 /** What the boxes are called, and what stands over or before them all. */
 function wordsOfRow(row: HTMLInputElement[]): string {
   const [first = null] = row
-  const group = closest(first, (each) => each.matches('fieldset, [role=group]'))
+  const group = closest(first, (each) => matches(each, 'fieldset, [role=group]'))
   const before = closest(first, (each) => each.previousElementSibling !== null)?.previousElementSibling
-  const isLabel = before && !before.matches('input, button') && !before.querySelector('input, button')
+  const isLabel = before && !matches(before, 'input, button') && !before.querySelector('input, button')
   const labels = [group ? nameOf(group) : '', isLabel ? textOf(before, LONGEST_LABEL) : '']
   return [...labels.map(asWords), ...row.map(wordsOf)].join(' ')
 }

@@ -1,6 +1,7 @@
 /** Tells the engine what is typed into secret fields, and which sign-in that is part of. */
 
 import { idOf } from './ids.ts'
+import { enclosing } from './members.ts'
 import { reportEchoes, watchForEchoes } from './secret-echoes.ts'
 import { isUsernameField, signInAround } from './secret-sign-in.ts'
 import { isCardNumber } from './secret-traits.ts'
@@ -76,7 +77,7 @@ function onPaste(event: Event): void {
 function onSending(event: Event): void {
   const [target] = event.composedPath()
   if (!event.isTrusted || !(target instanceof Element)) return
-  const inputs = (target.closest('form') ?? document).getElementsByTagName('input')
+  const inputs = (enclosing(target, 'form') ?? document).getElementsByTagName('input')
   if (!inputs.item(MOST_FIELDS)) for (const input of inputs) reportUsername(input)
 }
 

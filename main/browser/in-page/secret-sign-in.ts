@@ -1,6 +1,7 @@
 /** Reads a sign-in off the form around a password field. */
 
 import { isDisplayed } from './boxes.ts'
+import { matches } from './members.ts'
 import { asksForNew, isPin, wordsOf } from './secret-traits.ts'
 import { secretIn } from './secrets.ts'
 import { closest, queryDeep } from './tree.ts'
@@ -11,7 +12,7 @@ const NOT_USERNAME = /search|captcha|newsletter|subscribe/
 const isHinted = ({ autocomplete }: HTMLInputElement): boolean => /\busername\b/i.test(autocomplete)
 
 function inputsAround(field: HTMLInputElement): HTMLInputElement[] {
-  const form = closest(field, (each) => each.matches('form, dialog, [role=dialog]'))
+  const form = closest(field, (each) => matches(each, 'form, dialog, [role=dialog]'))
   const inputs = queryDeep('input', form ?? document) as HTMLInputElement[]
   // With no form of its own, it has nothing to do with the fields of another.
   return form ? inputs : inputs.filter((input) => input.form === field.form)

@@ -3,6 +3,7 @@
 import type { SentValue } from '#shared/approvals'
 import { isDisplayed } from './boxes.ts'
 import { formOf, isCompact, nearbyScopes } from './forms.ts'
+import { matches } from './members.ts'
 import { nameOf, textOf } from './names.ts'
 import { labelsOf, roleOf } from './roles.ts'
 import { isSecretField } from './secrets.ts'
@@ -21,7 +22,7 @@ const MOST_SUMS = 6
 function rowOf(element: Element): Element | null {
   const row = closest(
     element,
-    (each) => each.matches(ROW) && textOf(each, LONGEST_VALUE) !== textOf(element, LONGEST_VALUE),
+    (each) => matches(each, ROW) && textOf(each, LONGEST_VALUE) !== textOf(element, LONGEST_VALUE),
   )
   return row && isCompact(row) ? row : null
 }
@@ -46,7 +47,7 @@ function sumsNear(control: Element): string {
 
 /** What the control acts on: its row, the rows that are marked, or else the text that it stands under. */
 function subjectsOf(control: Element, { kind, text, fields }: Setting): SentValue[] {
-  const row = kind === 'dialog' ? null : control.matches(ROW) ? control : rowOf(control)
+  const row = kind === 'dialog' ? null : matches(control, ROW) ? control : rowOf(control)
   if (row) return [{ label: 'Item', value: textOf(row, LONGEST_VALUE) }]
   const marked =
     kind === 'page' ? [...document.querySelectorAll(':is(tr, [role=row], [role=option])[aria-selected=true]')] : []
@@ -64,10 +65,10 @@ function tickedRows({ kind }: Setting): Element[] {
 /** Styled boxes and dropdowns hide their real field, so only hidden text counts as not shown. */
 function isShown(field: Element): boolean {
   const parent = parentOf(field)
-  if (field.matches('[type=hidden]')) return false
+  if (matches(field, '[type=hidden]')) return false
   return (
     isDisplayed(field) ||
-    (field.matches('select, [type=checkbox], [type=radio], [type=file]') && parent !== null && isDisplayed(parent))
+    (matches(field, 'select, [type=checkbox], [type=radio], [type=file]') && parent !== null && isDisplayed(parent))
   )
 }
 

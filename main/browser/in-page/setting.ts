@@ -2,6 +2,7 @@
 
 import { isDisplayed } from './boxes.ts'
 import { dialogAround, formOf, isCompact, isTextEntry, nearbyScopes } from './forms.ts'
+import { enclosing, matches } from './members.ts'
 import { nameOf, textOf, tidy, UNRENDERED_TAGS } from './names.ts'
 import { isEditor, roleOf } from './roles.ts'
 import { isSecretField } from './secrets.ts'
@@ -49,7 +50,7 @@ function proseOf(scope: Element, control: Element): string {
     for (const child of childrenOf(element)) {
       if (text.length > LONGEST_PROSE || visited++ > MOST_NODES) return
       if (child instanceof Text) text += child.data.replace(/\s+/g, ' ')
-      if (!(child instanceof Element) || UNRENDERED_TAGS.has(child.localName) || child.matches(NO_PROSE)) continue
+      if (!(child instanceof Element) || UNRENDERED_TAGS.has(child.localName) || matches(child, NO_PROSE)) continue
       const { display, position } = getComputedStyle(child)
       // A banner that floats over the page is not about this control.
       if (position === 'fixed' && !contains(child, control)) continue
@@ -83,8 +84,8 @@ function headingOf(control: Element, scope: Element, isDialog: boolean): string 
       before && count < 4;
       before = before.previousElementSibling, count++
     ) {
-      if (before.matches('form, section, nav') || before.querySelector('form')) return ''
-      if (before.matches(HEADING) && isDisplayed(before)) return textOf(before, LONGEST_PROSE)
+      if (matches(before, 'form, section, nav') || before.querySelector('form')) return ''
+      if (matches(before, HEADING) && isDisplayed(before)) return textOf(before, LONGEST_PROSE)
     }
   }
   return ''
@@ -92,8 +93,8 @@ function headingOf(control: Element, scope: Element, isDialog: boolean): string 
 
 function typeOf(field: Element): Field['type'] {
   const role = roleOf(field)
-  if (field.matches('input[type=hidden]')) return 'hidden'
-  if (field.matches('input[type=file]')) return 'file'
+  if (matches(field, 'input[type=hidden]')) return 'hidden'
+  if (matches(field, 'input[type=file]')) return 'file'
   if (/^(checkbox|radio|switch)$/.test(role)) return 'tick'
   if (!isTextEntry(field)) return 'choice'
   if (role === 'searchbox') return 'search'
@@ -128,7 +129,7 @@ export function isChanged(field: Element): boolean {
 function describeField(field: Element): Field {
   const type = typeOf(field)
   const content = contentOf(field)
-  const legend = type === 'tick' ? field.closest('fieldset')?.querySelector('legend')?.textContent : ''
+  const legend = type === 'tick' ? enclosing(field, 'fieldset')?.querySelector('legend')?.textContent : ''
   const word = type === 'hidden' && /^[a-z_-]{2,30}$/i.test(content) ? content : ''
   return {
     type,
@@ -143,7 +144,7 @@ function describeField(field: Element): Field {
 }
 
 const isField = (element: Element): boolean =>
-  element.matches(FIELD) && !element.matches('[type=submit], [type=image], [type=reset], [type=button]:not([role])')
+  matches(element, FIELD) && !matches(element, '[type=submit], [type=image], [type=reset], [type=button]:not([role])')
 
 function fieldsIn(scope: Element): Element[] {
   const inside = isCompact(scope)
@@ -169,7 +170,7 @@ function tellingFields(fields: Element[]): Element[] {
 
 /** Also returns the fields themselves. A plain link sends none, so its setting is not looked at. */
 export function settingOf(control: Element, isPlainLink: boolean): { setting: Setting; fields: Element[] } {
-  const language = control.closest('[lang]')?.getAttribute('lang') ?? document.documentElement.lang
+  const language = enclosing(control, '[lang]')?.getAttribute('lang') ?? document.documentElement.lang
   if (isPlainLink) return { setting: { kind: 'page', heading: '', text: '', fields: [], language }, fields: [] }
   const form = formOf(control)
   const dialog = dialogAround(control)

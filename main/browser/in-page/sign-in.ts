@@ -2,6 +2,7 @@
 
 import { isDisplayed } from './boxes.ts'
 import { elementOf, idOf } from './ids.ts'
+import { matches } from './members.ts'
 import { isUsernameField, usernameFieldFor } from './secret-sign-in.ts'
 import { conceal, secretIn } from './secrets.ts'
 import { focusedElement, queryDeep } from './tree.ts'
@@ -28,7 +29,7 @@ export function insertInto(id: number, text: string): boolean {
 /** A form that changes a password has more than one such field, or says that it is new. */
 function passwordField(): HTMLInputElement | undefined {
   const [field, another] = queryDeep('input[type=password]').filter(isDisplayed) as HTMLInputElement[]
-  return another || field?.matches('[autocomplete~=new-password]') ? undefined : field
+  return another || matches(field, '[autocomplete~=new-password]') ? undefined : field
 }
 
 export function asksToSignIn(): boolean {

@@ -4,6 +4,7 @@ import { isDisplayed } from './boxes.ts'
 import { piecesOf } from './description-texts.ts'
 import { elementOf } from './ids.ts'
 import { valueOf } from './line.ts'
+import { enclosing, matches } from './members.ts'
 import { textOf } from './names.ts'
 import { isSecretField } from './secrets.ts'
 import { closest, queryDeep } from './tree.ts'
@@ -15,12 +16,12 @@ const DATA = 'td:not([role=columnheader]), [role=cell], [role=gridcell]'
 export const CELL = `${HEAD}, ${DATA}, [role=rowheader]`
 
 function cellsIn(row: Element): Element[] {
-  return [...row.querySelectorAll(CELL)].filter((cell) => cell.parentElement?.closest(ROW) === row)
+  return [...row.querySelectorAll(CELL)].filter((cell) => enclosing(cell.parentElement, ROW) === row)
 }
 
 export function isHeadRow(row: Element): boolean {
   return (
-    row.closest('thead') !== null ||
+    enclosing(row, 'thead') !== null ||
     row.querySelector('[role=columnheader]') !== null ||
     (row.querySelector(HEAD) !== null && !row.querySelector(DATA))
   )
@@ -44,7 +45,7 @@ function headingsOf(table: Element | null): string[] {
 /** A row's cells, each with the heading over it. */
 export function headedCells(
   row: Element,
-  headings = headingsOf(row.closest(TABLE)),
+  headings = headingsOf(enclosing(row, TABLE)),
 ): { cell: Element; heading: string }[] {
   let column = 0
   return cellsIn(row).map((cell) => {
@@ -63,14 +64,14 @@ function contentOf(cell: Element): string {
 
 function rowsIn(table: Element): Element[] {
   return [...table.querySelectorAll(ROW)].filter(
-    (row) => row.closest(TABLE) === table && !isHeadRow(row) && isDisplayed(row),
+    (row) => enclosing(row, TABLE) === table && !isHeadRow(row) && isDisplayed(row),
   )
 }
 
 /** The table around an element, else the longest in it or in the document. A cell that spans is followed by blanks. */
 export function tableOf(id: number | null): { headings: string[]; rows: string[][] } | null {
   const element = id === null ? null : elementOf(id)
-  const around = closest(element, (each) => each.matches(TABLE))
+  const around = closest(element, (each) => matches(each, TABLE))
   const tables = around
     ? [around]
     : queryDeep(TABLE, element ?? document).filter((each) => isDisplayed(each) && !each.querySelector(TABLE))

@@ -4,6 +4,7 @@ import type { Box, Point } from '#shared/geometry'
 import { edgesOf, frameInterior, hasArea, type Interior, isDisplayed, toBox } from './boxes.ts'
 import { fieldFor } from './fields.ts'
 import { elementOf, idOf } from './ids.ts'
+import { matches } from './members.ts'
 import { hintOf, nameOf, textOf } from './names.ts'
 import { CONTROL_ROLES, FIELD_ROLES, isDisabled, labelsOf, roleOf } from './roles.ts'
 import { isSecretField } from './secrets.ts'
@@ -43,13 +44,13 @@ export function describe(id: number): ElementFacts {
     role,
     name:
       nameOf(element, role) ||
-      (element.matches('body, html, textarea, select') || role === 'textbox' ? '' : textOf(element)) ||
+      (matches(element, 'body, html, textarea, select') || role === 'textbox' ? '' : textOf(element)) ||
       (CONTROL_ROLES.has(role) || (!role && element.childElementCount === 0) ? hintOf(element) : ''),
     box: toBox(edgesOf(shown)),
     disabled: isDisabled(element),
     isField: FIELD_ROLES.has(role),
     secret: isSecretField(field),
-    isPassword: field.matches('input[type=password], input[autocomplete~=current-password i]'),
+    isPassword: matches(field, 'input[type=password], input[autocomplete~=current-password i]'),
     on: switchState(control),
   }
 }

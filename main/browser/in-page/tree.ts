@@ -15,11 +15,6 @@ export function childrenOf(element: Element): ArrayLike<Node> & Iterable<Node> {
   return assigned.length > 0 ? assigned : (shadowRootOf(element) ?? element).childNodes
 }
 
-/** Its `children`. In a form, as for a hotel's booking, a field of that name takes the place of the property. */
-export function childElementsOf(parent: ParentNode): HTMLCollection {
-  return parent instanceof HTMLFormElement ? Reflect.get(Element.prototype, 'children', parent) : parent.children
-}
-
 export function holdsOnlyText(element: Element): boolean {
   return element.firstElementChild === null && element.localName !== 'slot' && shadowRootOf(element) === null
 }

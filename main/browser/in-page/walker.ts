@@ -2,6 +2,7 @@ import type { Box } from '#shared/geometry'
 import { type Edges, edgesOf, EVERYWHERE, hasArea, intersection, overlaps, toBox, viewport } from './boxes.ts'
 import { type Line, lineOf } from './line.ts'
 import { group, isOnlyControls, LineList } from './line-list.ts'
+import { matches } from './members.ts'
 import { nameOf, textOf, tidy, UNRENDERED_TAGS } from './names.ts'
 import { childrenWithin, findLeads, type Leads } from './near-screen.ts'
 import { noteForProbing } from './probing.ts'
@@ -69,7 +70,7 @@ function isStandIn(label: Element): label is HTMLLabelElement & { control: HTMLI
 /** An input that a widget keeps for its value alone, or that its label stands in for. */
 function isBackstage(input: HTMLInputElement, isTransparent: boolean): boolean {
   return (
-    (isTransparent && input.matches('[aria-hidden=true][tabindex="-1"]')) ||
+    (isTransparent && matches(input, '[aria-hidden=true][tabindex="-1"]')) ||
     (/^(checkbox|radio|file)$/.test(input.type) && labelsOf(input).some(isStandIn))
   )
 }
@@ -235,7 +236,7 @@ class Walker {
     }
 
     const line = lineOf(element, role)
-    if (element.matches('input, textarea, select') || isEditor(element)) return [line]
+    if (matches(element, 'input, textarea, select') || isEditor(element)) return [line]
     // By far the commonest control: a link or a button that holds its name and nothing else.
     const isPlain =
       role !== 'heading' &&
@@ -245,7 +246,7 @@ class Walker {
     if (isPlain && line.box.width > 1 && line.box.height > 1) return [line]
     // What merely listens for clicks, and holds several things, is there for those things.
     const isListener =
-      role === 'clickable' && style.cursor !== 'pointer' && !element.matches('[onclick], [draggable=true]')
+      role === 'clickable' && style.cursor !== 'pointer' && !matches(element, '[onclick], [draggable=true]')
     if (isListener) {
       const parts = this.#linesInside(element, inner, style)
       return parts.length > 1 || parts.some((part) => part.role !== 'text' && part.role !== 'img') ? parts : [line]

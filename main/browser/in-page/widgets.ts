@@ -2,6 +2,7 @@
 
 import { edgesOf, isDisplayed } from './boxes.ts'
 import { elementOf, idOf } from './ids.ts'
+import { enclosing, matches } from './members.ts'
 import { nameOf, tidy } from './names.ts'
 import { isDisabled, isEditor } from './roles.ts'
 import { closest, lineage, queryDeep, scopesIn } from './tree.ts'
@@ -13,7 +14,7 @@ const area = (element: Element): number => edgesOf(element).width * edgesOf(elem
 /** The media that an element is, holds or is a control of; with no element, the largest in the document. */
 export function mediaFor(id: number | null): number | null {
   for (const scope of id === null ? [document.documentElement] : [...lineage(elementOf(id))].slice(0, NEAR_LEVELS)) {
-    const [largest] = scope.matches('video, audio')
+    const [largest] = matches(scope, 'video, audio')
       ? [scope]
       : queryDeep('video, audio', scope).sort((a, b) => area(b) - area(a))
     if (largest) return idOf(largest)
@@ -51,13 +52,14 @@ export function toggleState(id: number): { on: boolean; isDeclared: boolean; loo
   const target = elementOf(id)
   const DECLARED = '[aria-pressed], [aria-checked], input[type=checkbox]'
   const toggle =
-    target.closest(DECLARED) ?? (target instanceof HTMLLabelElement ? target.control : target.querySelector(DECLARED))
+    enclosing(target, DECLARED) ??
+    (target instanceof HTMLLabelElement ? target.control : target.querySelector(DECLARED))
   if (toggle)
-    return { on: toggle.matches('[aria-pressed=true], [aria-checked=true], :checked'), isDeclared: true, looks: '' }
+    return { on: matches(toggle, '[aria-pressed=true], [aria-checked=true], :checked'), isDeclared: true, looks: '' }
   const isMarked = [target, ...target.querySelectorAll('*')].some(
     (part) =>
       ON_CLASS.test(part.getAttribute('class') ?? '') ||
-      part.matches('[data-state=on], [data-liked=true], [data-active=true]'),
+      matches(part, '[data-state=on], [data-liked=true], [data-active=true]'),
   )
   return { on: isMarked || UNDO_NAME.test(nameOf(target, 'button')), isDeclared: false, looks: target.outerHTML }
 }

@@ -381,9 +381,18 @@ describe('our code in a page', () => {
     expect(reports).toEqual(['outer', 'true'])
   })
 
+  test("is not misled by fields that hide their form's own members", async () => {
+    const names = 'children labels attributes matches closest contains id title style hidden action method elements'
+    const fields = names.split(' ').map((name) => `<input name=${name}>`)
+    const { click, reports } = await browse(
+      `<form onsubmit="report('sent'); return false">${fields.join('')}<button>Go</button></form>`,
+    )
+    await click('"Go"')
+    expect(reports).toEqual(['sent'])
+  })
+
   test('is not misled by a page that rewrites the built-ins', async () => {
-    const { click, reports } =
-      await browse(`<form><input name=children><input name=labels><button type=button onclick="report(1)">Go</button></form><script>
+    const { click, reports } = await browse(`<button onclick="report(1)">Go</button><script>
       Element.prototype.getBoundingClientRect = document.elementFromPoint = window.eval = JSON.stringify = window.Map = null</script>`)
     await click('"Go"')
     expect(reports).toEqual(['1'])
