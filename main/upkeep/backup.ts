@@ -56,7 +56,8 @@ export async function writeBackup({ dataFolder, version }: Host, folder: string)
     await mkdir(folder, { recursive: true })
     // Most of it is pictures, which no effort makes smaller.
     const options = { file: part, cwd: dataFolder, mode: 0o600, gzip: { level: 1 }, strict: true, filter: isBackedUp }
-    await create(options, names)
+    // tar looks a file up before it asks the filter, and fails on one that was only there to replace another.
+    await create(options, names.filter(isBackedUp))
     await move(part, file)
     return file
   } catch (error) {
