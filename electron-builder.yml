@@ -40,6 +40,15 @@ linux:
   synopsis: A browser agent that you can watch and take over
   maintainer: The Wheelhouse maintainers
 deb:
+  # The default list lacks the last two, without which Electron does not start.
+  depends:
+    - libgtk-3-0
+    - libnotify4
+    - libnss3
+    - libsecret-1-0
+    - xdg-utils
+    - libgbm1
+    - libasound2t64 | libasound2
   recommends:
     - google-chrome-stable | chromium | microsoft-edge-stable
     - gnome-keyring
