@@ -1,12 +1,21 @@
 import { clip } from '#main/browser/observation/text'
 import type { RunDigest } from '#main/store/filed-run'
 import { type RunEvent, stateOf } from '#shared/events'
+import { gridOf, tableIn } from '#shared/tables'
+
+/** A table's cells say more in one line than its JSON does. */
+function inOneLine(outcome: string): string {
+  const rows = tableIn(outcome)?.rows
+  if (!rows) return outcome
+  const lines = gridOf(rows).map((cells) => cells.filter(Boolean).join(', '))
+  return `${rows.length} ${rows.length === 1 ? 'row' : 'rows'}: ${lines.slice(1).join('; ')}`
+}
 
 export function digestOf(events: RunEvent[], bytes: number): RunDigest {
   const state = stateOf(events)
   const outcome = 'result' in state ? (state.result ?? state.error) : null
   return {
-    outcome: outcome && clip(outcome, 199),
+    outcome: outcome && clip(inOneLine(outcome), 199),
     downloads: events.flatMap((event) => (event.type === 'download' ? [event.download] : [])),
     lastAt: events.at(-1)?.at ?? 0,
     bytes,

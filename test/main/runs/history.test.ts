@@ -63,6 +63,15 @@ test('runs are found by words, status, time, routine and downloads, in an index 
   ])
 })
 
+test('a result that is a table is told by its cells', async () => {
+  const rows = [
+    { item: 'Lamp', price: 40 },
+    { item: 'Desk', price: null },
+  ]
+  const { first } = await openWith([{ goal: 'List prices', daysAgo: 0, result: JSON.stringify(rows) }])
+  expect((await first('history.search', { words: 'desk' })).runs).toMatchObject([{ outcome: '2 rows: Lamp, 40; Desk' }])
+})
+
 test('a search comes in pages, and the short list is not filled by one batch', async () => {
   const batch = { startedBy: 'batch', routineId: randomUUID() } as const
   const rows = Array.from({ length: 52 }, (_, index) => ({ goal: `Row ${index}`, daysAgo: 1, ...batch }))
