@@ -5,6 +5,7 @@ import { terminal } from '#test/app/cli/command'
 import { needsPostgres } from '#test/main/fleet/fleet'
 import { ACCOUNT, serveAccountSite } from '#test/support/account-site'
 import { query } from '#test/support/postgres'
+import { auditor } from './axe.ts'
 import { needsElectron, openWindow } from './electron.ts'
 import { link, listed, operate } from './operator.ts'
 
@@ -27,6 +28,8 @@ test('a routine is sent from the window to a worker, stops at a login, is taken 
   await page.getByRole('dialog').getByLabel('Token').fill(String(server.token))
   await page.keyboard.press('Enter')
   await button('Disconnect…').waitFor()
+  const audit = await auditor(page)
+  await audit('workers')
 
   const steps = [{ kind: 'sign_in' }, { kind: 'check', text: 'Welcome, Ada' }]
   const file = join(cwd, 'greeting.yaml')
@@ -50,10 +53,12 @@ test('a routine is sent from the window to a worker, stops at a login, is taken 
   await button('Hand back').click()
   await standing('Done')
   await sees('On a worker')
+  await audit('job')
 
   await query(database, 'UPDATE wheelhouse.tokens SET revoked_at = now()')
   await link(page, 'Not in touch with the workers. They cannot call you.').click()
   await sees(/does not take this token/)
+  await audit('workers out of touch')
 
   const [{ text }] = await query(database, `SELECT database_to_xml(true, false, '') AS text`)
   expect(text).toContain('Welcome, Ada')

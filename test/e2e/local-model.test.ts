@@ -4,6 +4,7 @@ import { REPOSITORY, serveHub } from '#test/main/models/local/hub'
 import { serveSite } from '#test/support/site'
 import { needsSmallModel, SMALL_MODEL } from '#test/support/small-model'
 import { temporaryFolder } from '#test/support/temporary-folder'
+import { auditor } from './axe.ts'
 import { needsElectron, openWindow } from './electron.ts'
 import { lendNodeToModel } from './model-on-node.ts'
 import { link, operate } from './operator.ts'
@@ -32,6 +33,9 @@ test(
     await link(page, 'Use the embedded model').click()
     await page.getByLabel('Model name').fill(REPOSITORY)
     await page.keyboard.press('Tab')
+    await button('Download 145 MB and use it').waitFor()
+    const audit = await auditor(page)
+    await audit('embedded model')
     await button('Download 145 MB and use it').click()
     await link(page, 'Start a goal').click()
     await button('Start run').click()

@@ -3,6 +3,7 @@ import { findOwner } from '#main/store/lock'
 import { refOf } from '#test/support/decide-endpoint'
 import { serveSite } from '#test/support/site'
 import { temporaryFolder } from '#test/support/temporary-folder'
+import { auditor } from './axe.ts'
 import { needsElectron, openWindow } from './electron.ts'
 import { link, listed, operate, serveAgent, setUpModel, toolCall } from './operator.ts'
 import { runInTerminal } from './terminal.ts'
@@ -30,12 +31,15 @@ test('a run that was killed in the middle of a payment resumes, and asks whether
 
   await standing('Interrupted')
   await sees('not known whether it took effect')
+  const audit = await auditor(page)
+  await audit('interrupted')
   await button('Run again').click()
   await page.getByRole('alertdialog').getByText('already done would be repeated').waitFor()
   await button('Cancel').click()
   await button('Resume').click()
   await view.waitFor()
   await page.getByRole('region', { name: 'Did it go through?' }).getByText('120.00').waitFor()
+  await audit('doubt')
   await takeControl()
   await button('Hand back').click()
   await button('It went through').click()
@@ -45,6 +49,7 @@ test('a run that was killed in the middle of a payment resumes, and asks whether
 
   await link(page, 'Vault').click()
   await page.getByRole('tab', { name: 'Standing approvals' }).click()
+  await audit('standing approvals')
   await button('Revoke “Pay now”').click()
   await sees('No standing approvals')
 })
@@ -65,6 +70,8 @@ test('a refused key holds the run until it is mended in Settings, whose draft ou
 
   await sees('The model cannot be used')
   await page.getByRole('region', { name: 'Steps' }).getByText(/again/).waitFor()
+  const audit = await auditor(page)
+  await audit('refused key')
   await link(page, 'Open Settings').click()
   await page.getByLabel('API key').fill('key-that-is-right')
   await page.getByLabel('Model name').fill('better-model')

@@ -6,6 +6,7 @@ import { refOf } from '#test/support/decide-endpoint'
 import { serveModel } from '#test/support/model-server'
 import { serveSite } from '#test/support/site'
 import { temporaryFolder } from '#test/support/temporary-folder'
+import { auditor } from './axe.ts'
 import { needsElectron, openWindow } from './electron.ts'
 import { link, listed, operate, setUpModel } from './operator.ts'
 import { runInTerminal } from './terminal.ts'
@@ -139,6 +140,8 @@ test('a chore is recorded, compiled and finalised, and a step that is lost later
   await page.getByLabel('Send the moves to test-model').uncheck()
   await button('Compile').click()
   await sees('Answer 1 open question first')
+  const audit = await auditor(page)
+  await audit('open question')
   expect(await button('Finalise').isDisabled()).toBe(true)
   expect(requests).toEqual([])
   await page.getByLabel('A row that I name each time').check()
@@ -156,6 +159,8 @@ test('a chore is recorded, compiled and finalised, and a step that is lost later
   await page.getByLabel('customer', { exact: true }).fill('Globex')
   await page.getByLabel('remark', { exact: true }).fill('Very late')
   await press(page, 'Enter')
+  await button('Teach this step').waitFor()
+  await audit('lost step')
   await button('Teach this step').click()
   await sees(/Do just this step.*Keep note/)
   await keyboard.waitFor()
@@ -167,6 +172,7 @@ test('a chore is recorded, compiled and finalised, and a step that is lost later
     .getByRole('region', { name: 'Keep this fix?' })
     .getByText(/Before:.*Keep note/)
     .waitFor()
+  await audit('fix')
   await button('Save as a new version').click()
   await link(page, 'Open the routine').click()
   await sees(/version 2/)

@@ -3,6 +3,7 @@ import type { Page } from 'playwright-core'
 import { expect, test } from 'vitest'
 import { serveSite } from '#test/support/site'
 import { temporaryFolder } from '#test/support/temporary-folder'
+import { auditor } from './axe.ts'
 import { needsElectron, openWindow } from './electron.ts'
 import { link, listed, operate, serveAgent, setUpModel, toolCall } from './operator.ts'
 
@@ -85,6 +86,8 @@ test.runIf(process.platform === 'linux')(
     await later.getByLabel('Passphrase').fill('a guess')
     await later.keyboard.press('Enter')
     await later.getByRole('alert').waitFor()
+    const audit = await auditor(later)
+    await audit('locked vault')
     await later.keyboard.type(`${PASSPHRASE}\n`)
     await operate(later).standing('Done')
   },
@@ -124,6 +127,8 @@ test('a sign-in is offered after the run has ended, and once it is kept the next
   await listed(page, 'Recent').click()
   await page.getByLabel('Name of the login').fill('My account')
   await page.getByLabel('Name of the credential').fill('Ada')
+  const audit = await auditor(page)
+  await audit('sign-in offer')
   await button('Keep').click()
   await button('Not now').waitFor({ state: 'detached' })
 
