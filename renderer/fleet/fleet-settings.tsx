@@ -11,7 +11,7 @@ import { Section } from '../ui/page.tsx'
 import { TextField } from '../ui/text-field.tsx'
 import { openVault } from '../vault/unlocking.ts'
 
-function ConnectDialog({ lastUrl, onClose }: { lastUrl: string; onClose: () => void }): ReactNode {
+function ConnectDialog({ lastUrl = '', onClose }: { lastUrl?: string; onClose: () => void }): ReactNode {
   const [url, setUrl] = useState(lastUrl)
   const [token, setToken] = useState('')
 
@@ -39,6 +39,23 @@ function ConnectDialog({ lastUrl, onClose }: { lastUrl: string; onClose: () => v
   )
 }
 
+/** It heads Settings, where the sidebar's warning leads. */
+export function FleetProblem(): ReactNode {
+  const { data: server } = useStream('fleet.status', {})
+  const [connecting, setConnecting] = useState(false)
+  const action = <Button onClick={() => setConnecting(true)}>Connect again…</Button>
+  return (
+    <>
+      {server?.problem && (
+        <Callout tone="waiting" icon={Unplug} title="The workers’ server cannot be used" action={action}>
+          <small>{server.problem}</small>
+        </Callout>
+      )}
+      {connecting && <ConnectDialog lastUrl={server?.url ?? ''} onClose={() => setConnecting(false)} />}
+    </>
+  )
+}
+
 export function FleetSettings(): ReactNode {
   const { data: server } = useStream('fleet.status', {})
   const [dialog, setDialog] = useState<'connect' | 'disconnect'>()
@@ -48,16 +65,6 @@ export function FleetSettings(): ReactNode {
     : 'Send runs to other machines, and still be called when one needs you.'
   return (
     <Section title="Workers">
-      {server?.problem && (
-        <Callout
-          tone="waiting"
-          icon={Unplug}
-          title="The server cannot be used"
-          action={<Button onClick={() => setDialog('connect')}>Connect again…</Button>}
-        >
-          <small>{server.problem}</small>
-        </Callout>
-      )}
       <FieldGroup>
         <Field label="Server" hint={hint}>
           {(control) => (
@@ -70,7 +77,7 @@ export function FleetSettings(): ReactNode {
           )}
         </Field>
       </FieldGroup>
-      {dialog === 'connect' && <ConnectDialog lastUrl={server?.url ?? ''} onClose={close} />}
+      {dialog === 'connect' && <ConnectDialog onClose={close} />}
       {dialog === 'disconnect' && (
         <Confirm
           title="Disconnect from the server?"

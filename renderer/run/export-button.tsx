@@ -12,7 +12,14 @@ export function ExportButton({ runId }: { runId: string }): ReactNode {
   if (!client) return null
   const save = (): Promise<void> => reportOf(client, runId).then(({ fileName, text }) => saveFile(fileName, text))
   return (
-    <Button icon={FileDown} busy={busy} title="Save it as one HTML file, with its pictures" onClick={() => start(save)}>
+    <Button
+      icon={FileDown}
+      busy={busy}
+      data-minor
+      aria-label="Export"
+      title="Save it as one HTML file, with its pictures"
+      onClick={() => start(save)}
+    >
       Export
     </Button>
   )

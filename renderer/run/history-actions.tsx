@@ -58,7 +58,7 @@ export function HistoryActions({ runId, run }: { runId: string; run: Run }): Rea
       )}
       {maySave && <SaveRunButton runId={runId} />}
       <ExportButton runId={runId} />
-      <Button icon={Trash2} onClick={() => setDeleting(true)}>
+      <Button icon={Trash2} data-minor aria-label="Delete" title="Delete this run" onClick={() => setDeleting(true)}>
         Delete
       </Button>
       {repeating && (

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import { updateSettings, useEngine } from '../engine/connection.ts'
-import { FleetSettings } from '../fleet/fleet-settings.tsx'
+import { FleetProblem, FleetSettings } from '../fleet/fleet-settings.tsx'
 import { StorageSettings } from '../history/storage-settings.tsx'
 import { ScheduleSettings } from '../schedules/schedule-settings.tsx'
 import { attempt } from '../ui/errors.ts'
@@ -19,6 +19,7 @@ export function SettingsScreen(): ReactNode {
   if (!settings) return null
   return (
     <Page title="Settings">
+      <FleetProblem />
       <Section title="Model">
         <ModelForm saved={settings.model} />
       </Section>
