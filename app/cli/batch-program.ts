@@ -33,7 +33,7 @@ export function addBatchCommand(routine: Command): void {
     .addHelpText(
       'after',
       example(
-        'wheelhouse routine batch invoices customers.xlsx --preview',
+        'wheelhouse routine batch invoices customers.xlsx --column "customer=Company name" --preview',
         'wheelhouse routine batch invoices customers.xlsx --column "customer=Company name" --out results.xlsx',
         'wheelhouse routine batch invoices customers.xlsx --resume --out results.xlsx',
       ),

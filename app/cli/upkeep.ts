@@ -35,7 +35,9 @@ export async function restore(file: string): Promise<void> {
   if (await findOwner(dataFolder()))
     return printText('The backup is ready. Quit Wheelhouse and start it again to finish.')
   await withEngine(() => Promise.resolve(), NO_SECRETS)
-  printText(`The backup is restored, with its schedules paused. What it replaced is set aside in ${dataFolder()}.`)
+  printText(
+    `The backup is restored, with its schedules paused. What it replaced is in the newest before-restore folder in ${dataFolder()}.`,
+  )
 }
 
 export async function report(id: string, { out }: { out?: string }): Promise<void> {

@@ -84,7 +84,11 @@ export interface DeciderOptions {
     | { kind: 'endpoint'; baseUrl: string }
     | {
         kind: 'model'
-        model: { provider: 'anthropic' | 'openai' | 'google' | 'openai-compatible'; name: string; baseUrl?: string }
+        model: {
+          provider: 'anthropic' | 'openai' | 'google' | 'openai-compatible' | 'local'
+          name: string
+          baseUrl?: string
+        }
       }
   /** The default is the provider's usual variable, and then the vault's key. */
   apiKey?: string

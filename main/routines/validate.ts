@@ -92,7 +92,8 @@ function problemsOfAction({ action, target, to }: ActionStep, parameters: Parame
     )
     if (type === 'press' && namesIn(String(action.key)).length === 0) keysOf(String(action.key))
   } catch (error) {
-    return [messageOf(error)]
+    const remedy = definitionOf(type, custom) ? '' : ' For one of your own, start the program that registers it.'
+    return [messageOf(error) + remedy]
   }
   if (type === 'wait' && !action.text && typeof action.ms !== 'number') return ['Give wait either ms or text.']
   if (type === 'scroll' && (action.direction ?? action.y) === undefined) return ['Give scroll a direction or a y.']

@@ -99,7 +99,7 @@ export function orderOfSpec(
 function noModel(why = ''): WheelhouseError {
   return new WheelhouseError(
     'unavailable',
-    `${why}No model is set. Choose one in Settings, or pass --model or --decider.`,
+    `${why}No model is set. Choose one in Settings, or pass --model or --decider (in the library, decider).`,
   )
 }
 

@@ -49,6 +49,8 @@ function readMonths(phrases: Phrases, dates: string[]): number[] {
 }
 
 export function readDays(phrases: Phrases): string {
+  if (/\b(?:other|fortnight|bi-?weekly)/.test(phrases.rest))
+    refuse('A schedule cannot take every other day, week or month. Name the days, such as "the 1st and 15th at 9".')
   const ranked = readRankedWeekdays(phrases)
   const workdays = phrases.takeAll(whole(`(first|1st|last) ${WORKDAY}`)).map(([, rank]) => `${rankOf(rank)}W`)
   const weekdays = readWeekdays(phrases)

@@ -56,6 +56,8 @@ export function method<const Items extends readonly [z.ZodType, ...z.ZodType[]]>
     sort,
     attempt(scene, args) {
       const { data, error } = schema.safeParse(args)
+      if (error?.issues.some(({ code, path }) => code === 'too_small' && path.length === 0))
+        throw new ActionError('An argument is missing, or is undefined.')
       if (error) throw new ActionError(`These arguments are not available in scripts. ${explainIssues(error)}`)
       return attempt(scene, ...data)
     },

@@ -5,6 +5,7 @@ import { FLEET_PARTS, measureFleet } from './fleet/measure.ts'
 import { measureLiveView } from './live-view.ts'
 import { heading, ROUNDS, row, whole } from './measure.ts'
 import { PAGES, REQUEST_MS, servePages } from './pages.ts'
+import { wantedAmong } from './parts.ts'
 import { measureChanges } from './routines/changes/measure.ts'
 import { measureReplayTimes } from './routines/replay-time.ts'
 import { measureTasks } from './routines/tasks.ts'
@@ -15,7 +16,13 @@ import { measureSteps, type StepResult } from './steps.ts'
 import { targetTable } from './targets.ts'
 import { startWheelhouse } from './wheelhouse.ts'
 
-const wanted = (part: string) => process.argv.length === 2 || process.argv.includes(part)
+const OTHER_PARTS = ['view', 'start', 'shell', 'replay', 'changes', 'tasks', 'fleet', 'endurance']
+const allTasks = await readTasks()
+const wanted = wantedAmong([
+  ...[...PAGES, ...allTasks].map(({ name }) => name),
+  ...OTHER_PARTS,
+  ...Object.keys({ ...FLEET_PARTS, ...ENDURANCE_PARTS }),
+])
 
 const origin = await servePages()
 const wheelhouse = await startWheelhouse()
@@ -63,17 +70,17 @@ try {
     }
   }
   if (wanted('changes')) await measureChanges(wheelhouse)
-  const tasks = (await readTasks()).filter(({ name }) => wanted('tasks') || wanted(name))
+  const tasks = allTasks.filter(({ name }) => wanted('tasks', name))
   if (tasks.length > 0) await measureTasks(wheelhouse, tasks)
 } finally {
   await wheelhouse.close()
 }
 await measureFleet(
-  Object.keys(FLEET_PARTS).filter((part) => wanted('fleet') || wanted(part)),
+  Object.keys(FLEET_PARTS).filter((part) => wanted('fleet', part)),
   compare,
 )
 await measureEndurance(
-  Object.keys(ENDURANCE_PARTS).filter((part) => wanted('endurance') || wanted(part)),
+  Object.keys(ENDURANCE_PARTS).filter((part) => wanted('endurance', part)),
   `${origin}/login`,
   compare,
 )

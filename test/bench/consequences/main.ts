@@ -2,10 +2,12 @@
 // app's name and a task's. BENCH_TRACE=1 also prints each observation and each tuning label that is misjudged.
 import { measureLabels } from './over-labels.ts'
 import { measureTasks } from './over-tasks.ts'
+import { wantedAmong } from '../parts.ts'
 import { readTasks } from '../sites/task.ts'
 
-const wanted = (...parts: string[]) => process.argv.length === 2 || parts.some((part) => process.argv.includes(part))
+const allTasks = await readTasks()
+const wanted = wantedAmong(['labels', 'tasks', ...allTasks.flatMap(({ app, name }) => [app, name])])
 
 if (wanted('labels')) await measureLabels()
-const tasks = (await readTasks()).filter(({ app, name }) => wanted('tasks', app, name))
+const tasks = allTasks.filter(({ app, name }) => wanted('tasks', app, name))
 if (tasks.length > 0) await measureTasks(tasks)

@@ -107,6 +107,7 @@ test('a script past a limit is stopped, and the engine goes on answering', async
     ['return "x".repeat(2e6)', /output is too large/],
     ['const again = () => again() + 1; again()', /stack overflow/],
     ['await new Promise(() => {})', /nothing can settle/],
+    [`await page.locator('input').fill(helpers.params.nothing)`, /locator.fill: An argument is missing/],
     ['1\n2 +* 3', /SyntaxError.*\(line 2\)/],
   ]
   for (const [step, error] of cases) {
