@@ -70,8 +70,8 @@ export const RunHappening = z.discriminatedUnion('type', [
   z.object({ type: z.literal('collected'), rows: z.array(Row) }),
   /** A resting run has been given another goal. */
   z.object({ type: z.literal('follow_up'), goal: z.string(), earlier: z.string() }),
-  /** From Wheelhouse to the operator, such as a reply that had to be asked for again. */
-  z.object({ type: z.literal('notice'), text: z.string() }),
+  /** From Wheelhouse to the operator, such as a reply that had to be asked for again, or a step that they skipped. */
+  z.object({ type: z.literal('notice'), text: z.string(), isSkip: z.literal(true).optional() }),
   z.object({ type: z.literal('fix'), fix: Fix }),
   /** The person has handed back. `signedIn`: they signed in meanwhile. */
   z.object({ type: z.literal('handed_back'), url: z.string(), signedIn: z.boolean() }),

@@ -25,6 +25,10 @@ export type RunSearch = z.infer<typeof RunSearch>
 export const FoundRun = RunSummary.extend({
   /** The beginning of its result, or else of its error. */
   outcome: z.string().nullable(),
+  /** The beginning of its routine's values. */
+  values: z.string().optional(),
+  /** The steps that were lost, and skipped. */
+  skips: z.int().optional(),
   /** The first few, with those that the words name ahead of the rest. */
   downloads: z.array(Download),
   downloadCount: z.int(),

@@ -44,7 +44,12 @@ export const routineCommands = {
     unredacted: true,
   },
   'routines.saveRun': {
-    input: run.extend({ name: RoutineName, parameters: z.array(NewParameter).default([]) }),
+    input: run.extend({
+      name: RoutineName,
+      parameters: z.array(NewParameter).default([]),
+      /** Adds a last step, which makes the page's text the result. */
+      keepsPage: z.boolean().default(false),
+    }),
     output: Routine,
     unredacted: true,
   },

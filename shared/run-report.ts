@@ -86,6 +86,7 @@ export async function reportOf(client: Client, runId: string): Promise<{ fileNam
   const standing = ending ? `${ENDINGS[ending.status]}${ending.verified ? ', and checked' : ''}` : 'Not finished'
   const pictures = await picturesOf(client, runId, events)
   const { goal, url } = first.spec
+  const firstWords = goal.slice(0, 40).match(/[\p{L}\p{M}\p{N}]+/gu) ?? []
   // prettier-ignore
   const page = html`<!doctype html>
 <html lang="en">
@@ -101,7 +102,7 @@ ${events.map((event) => partOf(event, pictures))}
 </html>
 `
   return {
-    fileName: `run-${new Date(first.at).toISOString().slice(0, 10)}-${runId.slice(0, 8)}.html`,
+    fileName: `${[new Date(first.at).toISOString().slice(0, 10), ...firstWords, runId.slice(0, 8)].join('-')}.html`,
     text: String(await page),
   }
 }

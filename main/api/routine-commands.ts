@@ -2,7 +2,7 @@ import filenamify from 'filenamify'
 import type { CustomActions } from '#main/actions/custom/custom-actions'
 import type { Environments } from '#main/routines/environments'
 import { acceptFixes } from '#main/routines/fixes'
-import { procedureOfRun } from '#main/routines/from-run'
+import { endingWithPage, procedureOfRun } from '#main/routines/from-run'
 import type { Library } from '#main/routines/library'
 import { matchRoutines } from '#main/routines/matching/match'
 import { addParameter, addParameters, inferredType, proposeParameters, readParameter } from '#main/routines/parameters'
@@ -73,8 +73,10 @@ export function routineCommands(services: Services): Pick<Handlers['commands'], 
       }))
       return { name: library.freeName(nameFor(procedure)), procedure, proposals }
     },
-    'routines.saveRun': async ({ runId, name, parameters }) =>
-      library.create(name, addParameters(await procedureOf(runId), parameters), 'Saved from a run'),
+    'routines.saveRun': async ({ runId, name, parameters, keepsPage }) => {
+      const procedure = addParameters(await procedureOf(runId), parameters)
+      return library.create(name, keepsPage ? endingWithPage(procedure) : procedure, 'Saved from a run')
+    },
     'routines.create': ({ name, procedure, by }) =>
       library.create(name, procedure, by ? `Created by ${by}` : 'Created', noticeOfAuthor(by)),
     'routines.update': ({ routine, base, procedure, by }) =>

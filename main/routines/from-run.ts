@@ -52,3 +52,8 @@ export function procedureOfRun(events: RunEvent[]): Procedure {
   if (steps.length === 0) throw new WheelhouseError('usage', 'This run did nothing that a routine could repeat.')
   return withFileParameters(Procedure.parse({ url: spec.url, intent: spec.goal, steps }))
 }
+
+/** The agent's answer was in its own words. The nearest that a replay has is the page on which it was found. */
+export function endingWithPage(procedure: Procedure): Procedure {
+  return { ...procedure, steps: [...procedure.steps, { kind: 'extract', id: newStepId(), as: 'page', format: 'text' }] }
+}

@@ -14,8 +14,12 @@ function inOneLine(outcome: string): string {
 export function digestOf(events: RunEvent[], bytes: number): RunDigest {
   const state = stateOf(events)
   const outcome = 'result' in state ? (state.result ?? state.error) : null
+  const [first] = events
+  const values = first?.type === 'created' ? Object.values(first.spec.routine?.values ?? {}) : []
   return {
     outcome: outcome && clip(inOneLine(outcome), 199),
+    values: clip(values.filter(Boolean).join(', '), 199) || undefined,
+    skips: events.filter((event) => event.type === 'notice' && event.isSkip).length || undefined,
     downloads: events.flatMap((event) => (event.type === 'download' ? [event.download] : [])),
     lastAt: events.at(-1)?.at ?? 0,
     bytes,

@@ -139,7 +139,8 @@ export class Run {
       const { state } = this
       if (!this.#parts.replayer || state.phase !== 'needs_person' || (state.cause !== 'lost' && state.cause !== 'step'))
         refuse('This run does not wait at a step of a routine.')
-      this.#parts.notify(state.cause === 'step' ? 'You said that the step is done.' : 'You skipped the step.')
+      if (state.cause === 'step') this.#parts.notify('You said that the step is done.')
+      else this.#parts.journal.append({ type: 'notice', text: `You skipped a step. ${state.reason}`, isSkip: true })
       this.#parts.replayer.skip()
       this.#beginStint()
     })

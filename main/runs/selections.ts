@@ -22,12 +22,19 @@ export function openAndNewest(runs: RunSummary[], newest: number): RunSummary[] 
   })
 }
 
-/** Without case or accents. */
+/** Without case, accents, or the dashes and underscores of file names. */
 const folded = (text: string): string =>
   text
     .normalize('NFKD')
-    .replace(/[\u0300-\u036f]/g, '')
+    .replace(/[\u0300-\u036f_-]/g, '')
     .toLowerCase()
+
+/** A plural also finds its singular. */
+const stemsOf = (words: string): string[] =>
+  words
+    .split(/[\s_-]+/)
+    .map((word) => folded(word).replace(/(?<=.{3})s$/, ''))
+    .filter(Boolean)
 
 export function searchRuns(
   runs: RunSummary[],
@@ -35,24 +42,26 @@ export function searchRuns(
   search: RunSearch,
 ): FoundRuns {
   const { statuses, since = -Infinity, before = Infinity, routineId, hasDownloads } = search
-  const words = folded(search.words).split(/\s+/).filter(Boolean)
+  const words = stemsOf(search.words)
 
   function matches(run: RunSummary): boolean {
     const at = Date.parse(run.createdAt)
     if (at < since || at >= before || statuses?.includes(run.status) === false) return false
     if (routineId && run.routineId !== routineId) return false
-    const { outcome, downloads = [] } = digestOf(run.id) ?? {}
+    const { outcome, values, downloads = [] } = digestOf(run.id) ?? {}
     if (hasDownloads && downloads.length === 0) return false
     if (words.length === 0) return true
-    const text = folded([run.goal, run.url, run.client, outcome, ...downloads.map(({ name }) => name)].join(' '))
+    const text = folded(
+      [run.goal, run.url, run.client, outcome, values, ...downloads.map(({ name }) => name)].join(' '),
+    )
     return words.every((word) => text.includes(word))
   }
 
   function shown(run: RunSummary): FoundRun {
-    const { outcome = null, downloads = [] } = digestOf(run.id) ?? {}
+    const { outcome = null, values, skips, downloads = [] } = digestOf(run.id) ?? {}
     const hits = ({ name }: Download): number => words.filter((word) => folded(name).includes(word)).length
     const first = [...downloads].sort((a, b) => hits(b) - hits(a)).slice(0, MOST_DOWNLOADS_SHOWN)
-    return { ...run, outcome, downloads: first, downloadCount: downloads.length }
+    return { ...run, outcome, values, skips, downloads: first, downloadCount: downloads.length }
   }
 
   const found = runs.filter(matches)

@@ -4,6 +4,8 @@ import { Download, RunSummary } from '#shared/runs'
 /** What searching and retention need of a run, so that neither has to read its journal. */
 export const RunDigest = z.object({
   outcome: z.string().nullable(),
+  values: z.string().optional(),
+  skips: z.int().optional(),
   downloads: z.array(Download),
   /** The time of its last event. */
   lastAt: z.number(),

@@ -22,13 +22,17 @@ interface Offer {
   label: string
   detail?: string
   keys?: string
+  synonyms?: string
   act: () => void
 }
 
 function commandOffers(ofThisScreen: boolean): Offer[] {
   return WINDOW_COMMAND_IDS.filter(
     (id) => id !== 'palette' && (WINDOW_COMMANDS[id].menu === 'Run') === ofThisScreen && handlerOf(id),
-  ).map((id) => ({ id, label: WINDOW_COMMANDS[id].label, keys: WINDOW_COMMANDS[id].keys, act: () => perform(id) }))
+  ).map((id) => {
+    const { menu, label, keys, synonyms = '' } = WINDOW_COMMANDS[id]
+    return { id, label, keys, synonyms: menu === 'Help' ? `${synonyms} help` : synonyms, act: () => perform(id) }
+  })
 }
 
 function routineOffers(routine: RoutineSummary): Offer[] {
@@ -67,7 +71,7 @@ export function Palette({ onClose }: { onClose: () => void }): ReactNode {
 
   const words = search.trim()
   const found = (offers: Offer[]): Offer[] =>
-    offers.filter(({ label, detail = '' }) => matches(search, [label, detail]))
+    offers.filter(({ label, detail = '', synonyms = '' }) => matches(search, [label, detail, synonyms]))
   const groups = Object.entries({
     'On this screen': found(fixed.here),
     Commands: found(fixed.anywhere),

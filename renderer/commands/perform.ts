@@ -51,13 +51,27 @@ const IN_THE_APP: Handlers = {
   systemTheme: () => attempt(updateSettings({ theme: 'system' })),
 }
 
+const buttonOf = (id: WindowCommandId): HTMLElement | null => document.querySelector(`[data-command=${id}]:enabled`)
+
+function goAndPress(route: Route, id: WindowCommandId): void {
+  function press(): void {
+    // The focus brings it into sight, with what it has to say.
+    buttonOf(id)?.focus()
+    buttonOf(id)?.click()
+  }
+  if (location.hash === fragmentOf(route)) return press()
+  addEventListener('hashchange', () => requestAnimationFrame(press), { once: true })
+  goTo(route)
+}
+
 /** What the command would do now, if anything. */
 export function handlerOf(id: WindowCommandId): (() => void) | undefined {
-  const button = document.querySelector<HTMLElement>(`[data-command=${id}]:enabled`)
-  if (button) return () => button.click()
-  if (useEngine.getState().info?.onlyRunId !== null) return EVERYWHERE[id]
+  const isInApp = useEngine.getState().info?.onlyRunId === null
   const { route } = WINDOW_COMMANDS[id]
-  return route ? () => goTo(route) : (EVERYWHERE[id] ?? IN_THE_APP[id])
+  if (route && isInApp) return () => goAndPress(route, id)
+  const button = buttonOf(id)
+  if (button) return () => button.click()
+  return EVERYWHERE[id] ?? (isInApp ? IN_THE_APP[id] : undefined)
 }
 
 /** Nothing happens behind a dialog, which would lose what was typed into it. */

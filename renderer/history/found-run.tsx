@@ -14,6 +14,7 @@ const time = new Intl.DateTimeFormat(undefined, { timeStyle: 'short' })
 export function FoundRunRow({ run }: { run: FoundRun }): ReactNode {
   const { label, tone, icon: Icon } = statusOf(run)
   const starter = run.client ?? (run.startedBy && `from a ${run.startedBy}`)
+  const skipped = run.skips && `${formatAmount(run.skips, 'step')} skipped`
   const unlisted = run.downloadCount - run.downloads.length
   const open = (path: string, reveal: boolean): void =>
     attempt(call('runs.openDownload', { runId: run.id, path, reveal }))
@@ -24,7 +25,15 @@ export function FoundRunRow({ run }: { run: FoundRun }): ReactNode {
         <strong>{run.goal}</strong>
         <time dateTime={run.createdAt}>{time.format(Date.parse(run.createdAt))}</time>
         <span>
-          {[label, run.isRemote && 'Worker', formatSite(run.url), starter, run.reason ?? run.outcome]
+          {[
+            label,
+            skipped,
+            run.isRemote && 'Worker',
+            formatSite(run.url),
+            starter,
+            run.values,
+            run.reason ?? run.outcome,
+          ]
             .filter(Boolean)
             .join(' · ')}
         </span>

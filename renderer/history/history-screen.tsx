@@ -24,6 +24,22 @@ function Days({ runs, now }: { runs: FoundRun[]; now: number }): ReactNode {
   ))
 }
 
+/** A file's name is remembered more often than its day. */
+function NoMatch({ words }: { words: string }): ReactNode {
+  const elsewhere = useStream('history.search', { words }).data?.total
+  return (
+    <NoItems icon={SearchX} title="No run matches">
+      {elsewhere && words.trim() ? (
+        <Button onClick={() => setFilters({ ...NO_FILTERS, words })}>
+          Show {formatAmount(elsewhere, 'run')} outside the filters
+        </Button>
+      ) : (
+        'Try fewer words, or clear the filters.'
+      )}
+    </NoItems>
+  )
+}
+
 export function HistoryScreen(): ReactNode {
   const { filters, from } = useFilters()
   const { data: found, error } = useStream('history.search', { ...searchOf(filters), from })
@@ -51,9 +67,10 @@ export function HistoryScreen(): ReactNode {
           {error}
         </NoItems>
       )}
-      {!error && found?.total === 0 && (
-        <NoItems icon={isFiltered ? SearchX : History} title={isFiltered ? 'No run matches' : 'No runs yet'}>
-          {isFiltered ? 'Try fewer words, or clear the filters.' : 'Start one with New run, and it is kept here.'}
+      {!error && found?.total === 0 && isFiltered && <NoMatch words={filters.words} />}
+      {!error && found?.total === 0 && !isFiltered && (
+        <NoItems icon={History} title="No runs yet">
+          Start one with New run, and it is kept here.
         </NoItems>
       )}
       {!error && found && (

@@ -53,7 +53,7 @@ export function DraftStage({ recordingId, draft, work }: DraftStageProps): React
                 <ModelQuestionCard key={question.id} recordingId={recordingId} question={question} />
               ))}
               {isSettled && !work && (
-                <Callout tone="plain" icon={CircleCheck} title="No open questions">
+                <Callout tone="plain" icon={CircleCheck} title="Ready to finalise">
                   <small>Check the steps, then name the routine and finalise it.</small>
                 </Callout>
               )}

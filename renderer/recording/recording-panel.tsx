@@ -1,18 +1,15 @@
-import { Check, MousePointerClick, TriangleAlert } from 'lucide-react'
+import { MousePointerClick, TriangleAlert } from 'lucide-react'
 import { type ReactNode, useEffect, useRef } from 'react'
 import type { RecordingView } from '#shared/recording-commands'
-import { call, useEngine } from '../engine/connection.ts'
 import { useStream } from '../engine/use-stream.ts'
-import { show } from '../navigation.ts'
-import { Button } from '../ui/button.tsx'
 import { Callout } from '../ui/callout.tsx'
 import { Empty } from '../ui/empty.tsx'
 import { formatAmount, formatDuration, formatSite } from '../ui/format.ts'
 import { SCROLLS } from '../ui/scrolls.ts'
 import { useNow } from '../ui/use-now.ts'
-import { useTask } from '../ui/use-task.ts'
 import { RecordingGone } from './gone.tsx'
 import { MoveRow } from './move-row.tsx'
+import { ReviewButton } from './way-on.tsx'
 import styles from './recording-panel.module.css'
 
 function Elapsed({ since }: { since: string }): ReactNode {
@@ -39,31 +36,6 @@ function Moves({ moves, isActive }: RecordingView): ReactNode {
         <MoveRow key={move.id} move={move} number={index + 1} />
       ))}
     </ol>
-  )
-}
-
-/** A run's own live view can finish the recording, but has no Review to go on to. */
-function WayOn({ id, isActive }: RecordingView): ReactNode {
-  const isAlone = useEngine((engine) => Boolean(engine.info?.onlyRunId))
-  const [busy, start] = useTask()
-  const review = (): void => show({ screen: 'recording', recordingId: id })
-
-  async function finish(): Promise<void> {
-    await call('recordings.stop', { runId: id })
-    if (!isAlone) review()
-  }
-
-  if (!isActive && isAlone) return <p>Review it in the Wheelhouse window, under Routines.</p>
-  return (
-    <Button
-      look="primary"
-      command={isActive ? 'finishRecording' : undefined}
-      icon={isActive ? Check : undefined}
-      busy={busy}
-      onClick={isActive ? () => start(finish) : review}
-    >
-      {isActive ? 'Finish recording' : 'Review the recording'}
-    </Button>
   )
 }
 
@@ -96,7 +68,7 @@ function Panel({ recording }: { recording: RecordingView }): ReactNode {
             </Callout>
           )}
         </div>
-        <WayOn {...recording} />
+        {!isActive && <ReviewButton runId={recording.id} />}
       </footer>
     </div>
   )

@@ -2,6 +2,8 @@ import { Play, SearchX, Workflow } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { fragmentOf } from '#shared/route'
 import type { RoutineSummary } from '#shared/routines'
+import { useEngine } from '../engine/connection.ts'
+import { useStream } from '../engine/use-stream.ts'
 import { RecordButton } from '../recording/record-button.tsx'
 import { RecordingList } from '../recording/recording-list.tsx'
 import { Button } from '../ui/button.tsx'
@@ -10,7 +12,7 @@ import { SearchBox } from '../ui/search-box.tsx'
 import { Item, ItemList, NoItems } from '../vault/item-list.tsx'
 import { useDrafts } from './drafts.ts'
 import { ImportButton } from './import-button.tsx'
-import { outlineOf, searchRoutines } from './outline.ts'
+import { nextRunOf, outlineOf, searchRoutines, troubleOf } from './outline.ts'
 import styles from './routines.module.css'
 import { RunDialog } from './run-dialog.tsx'
 
@@ -18,6 +20,8 @@ export function RoutineList({ routines }: { routines: RoutineSummary[] }): React
   const [search, setSearch] = useState('')
   const [toRun, setToRun] = useState<RoutineSummary | null>(null)
   const drafts = useDrafts()
+  const runs = useEngine((engine) => engine.runs) ?? []
+  const schedules = useStream('schedules.watchList', {}).data?.schedules ?? []
   const found = searchRoutines(routines, search)
   const [shown, paging] = usePage(found, search)
   return (
@@ -45,8 +49,9 @@ export function RoutineList({ routines }: { routines: RoutineSummary[] }): React
               icon={Workflow}
               href={fragmentOf({ screen: 'routine', routineId: routine.id })}
               name={routine.name}
-              tag={drafts[routine.id] && 'Unsaved edits'}
-              detail={outlineOf(routine)}
+              tone={troubleOf(routine, runs, schedules) ? 'waiting' : 'plain'}
+              tag={troubleOf(routine, runs, schedules) ?? (drafts[routine.id] && 'Unsaved edits')}
+              detail={[outlineOf(routine), nextRunOf(routine, schedules)].filter(Boolean).join(' · ')}
               at={routine.updatedAt}
               event="Saved"
             >

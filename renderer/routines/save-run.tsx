@@ -72,9 +72,20 @@ function ProposalFields({
   )
 }
 
-function SaveDialog({ runId, preview, onClose }: { runId: string; preview: Preview; onClose: () => void }): ReactNode {
+interface RunToSave {
+  runId: string
+  hasAnswer: boolean
+}
+
+function SaveDialog({
+  runId,
+  hasAnswer,
+  preview,
+  onClose,
+}: RunToSave & { preview: Preview; onClose: () => void }): ReactNode {
   const { steps } = preview.procedure
   const [name, setName] = useState(preview.name)
+  const [keepsPage, setKeepsPage] = useState(false)
   const [proposals, setProposals] = useState<Proposal[]>(
     preview.proposals.map((each) => ({ ...each, default: each.value, wanted: true })),
   )
@@ -83,7 +94,7 @@ function SaveDialog({ runId, preview, onClose }: { runId: string; preview: Previ
     const parameters = proposals
       .filter(({ wanted }) => wanted)
       .map((proposal) => ({ ...proposal, name: checked(ParameterName, proposal.name) }))
-    showRoutine(await call('routines.saveRun', { runId, name: checked(RoutineName, name), parameters }))
+    showRoutine(await call('routines.saveRun', { runId, name: checked(RoutineName, name), parameters, keepsPage }))
   }
 
   return (
@@ -109,6 +120,14 @@ function SaveDialog({ runId, preview, onClose }: { runId: string; preview: Previ
           onChange={(next) => setProposals(proposals.with(index, next))}
         />
       ))}
+      {hasAnswer && (
+        <Checkbox
+          label="End with the text of the last page"
+          hint="A replay repeats the steps, but cannot word an answer as the agent did. This gives it a result to read."
+          checked={keepsPage}
+          onChange={setKeepsPage}
+        />
+      )}
       <details className={styles.disclosure}>
         <summary>{formatAmount(steps.length, 'step')}</summary>
         <StepList steps={steps} startUrl={preview.procedure.url} />
@@ -117,7 +136,7 @@ function SaveDialog({ runId, preview, onClose }: { runId: string; preview: Previ
   )
 }
 
-export function SaveRunButton({ runId }: { runId: string }): ReactNode {
+export function SaveRunButton({ runId, hasAnswer }: RunToSave): ReactNode {
   const [preview, setPreview] = useState<Preview | null>(null)
   const [, start] = useTask()
   return (
@@ -129,7 +148,7 @@ export function SaveRunButton({ runId }: { runId: string }): ReactNode {
       >
         Save as routine
       </Button>
-      {preview && <SaveDialog runId={runId} preview={preview} onClose={() => setPreview(null)} />}
+      {preview && <SaveDialog runId={runId} hasAnswer={hasAnswer} preview={preview} onClose={() => setPreview(null)} />}
     </>
   )
 }

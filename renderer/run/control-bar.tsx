@@ -2,6 +2,7 @@ import { AppWindow, CircleDot, Eye, Hand, Pause, Play, Square, Undo2 } from 'luc
 import { type MouseEvent, type ReactNode, type Ref, useState } from 'react'
 import { statusOf } from '#shared/runs'
 import { call, useOnlyWatches } from '../engine/connection.ts'
+import { FinishButton } from '../recording/way-on.tsx'
 import { Button } from '../ui/button.tsx'
 import { attempt } from '../ui/errors.ts'
 import { useTask } from '../ui/use-task.ts'
@@ -109,6 +110,7 @@ function LiveActions({ runId, run, realWindow }: ControlBarProps): ReactNode {
   const mayReopen = statusOf(state) === 'waiting' && !realWindow && !spec.fleet && spec.browser.kind !== 'attached'
   return (
     <>
+      {spec.isDemonstration && <FinishButton runId={runId} />}
       {!spec.isDemonstration &&
         !(spec.fleet && state.phase === 'queued') &&
         (state.phase === 'takeover' ? <HandBack runId={runId} run={run} /> : <TakeControl runId={runId} run={run} />)}

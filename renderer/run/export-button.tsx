@@ -13,6 +13,7 @@ export function ExportButton({ runId }: { runId: string }): ReactNode {
   const save = (): Promise<void> => reportOf(client, runId).then(({ fileName, text }) => saveFile(fileName, text))
   return (
     <Button
+      command="exportRun"
       icon={FileDown}
       busy={busy}
       data-minor

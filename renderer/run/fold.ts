@@ -49,6 +49,8 @@ export interface Run {
   drivingSince: number | null
   /** How often it went on after an interruption, each time in a new browser. */
   resumes: number
+  /** The steps of its routine that were lost, and skipped. */
+  skips: number
 }
 
 function created({ spec, at }: EventOf<'created'>): Run {
@@ -66,6 +68,7 @@ function created({ spec, at }: EventOf<'created'>): Run {
     drivenMs: 0,
     drivingSince: null,
     resumes: 0,
+    skips: 0,
   }
 }
 
@@ -140,8 +143,9 @@ export function fold(run: Run | null, event: RunEvent): Run | null {
       return { ...run, pictures: [...run.pictures, event.step] }
     case 'usage':
       return { ...run, usage: addUsage(run.usage, event.usage) }
-    case 'message':
     case 'notice':
+      return withEntry({ ...run, skips: run.skips + (event.isSkip ? 1 : 0) }, { kind: 'notice', text: event.text })
+    case 'message':
     case 'note':
       return withEntry(run, { kind: event.type, text: event.text })
     case 'download':

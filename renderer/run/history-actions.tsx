@@ -56,7 +56,7 @@ export function HistoryActions({ runId, run }: { runId: string; run: Run }): Rea
           Run again
         </Button>
       )}
-      {maySave && <SaveRunButton runId={runId} />}
+      {maySave && <SaveRunButton runId={runId} hasAnswer={Boolean(ending?.result)} />}
       <ExportButton runId={runId} />
       <Button icon={Trash2} data-minor aria-label="Delete" title="Delete this run" onClick={() => setDeleting(true)}>
         Delete

@@ -30,17 +30,18 @@ interface PartFieldProps {
 
 function PartField({ label, hint, nameLabel, part, onChange }: PartFieldProps): ReactNode {
   return (
-    <div className={styles.part}>
+    <div>
       <Checkbox label={label} hint={hint} checked={part.wanted} onChange={(wanted) => onChange({ ...part, wanted })} />
       {part.wanted && (
-        <input
-          aria-label={nameLabel}
-          title={nameLabel}
-          placeholder={nameLabel}
-          aria-invalid={Boolean(problemOfName(part.name))}
-          value={part.name}
-          onChange={(event) => onChange({ ...part, name: event.target.value })}
-        />
+        <label className={styles.name}>
+          Name
+          <input
+            aria-label={nameLabel}
+            aria-invalid={Boolean(problemOfName(part.name))}
+            value={part.name}
+            onChange={(event) => onChange({ ...part, name: event.target.value })}
+          />
+        </label>
       )}
     </div>
   )
@@ -88,6 +89,7 @@ function OfferCard({ runId, offer }: { runId: string; offer: SignInOffer }): Rea
   )
   return (
     <Card tone="agent" icon={KeyRound} title={`Keep your sign-in to ${formatOrigins([offer.origin])}?`} footer={footer}>
+      <small>Nothing of it is stored unless you press Keep, and the agent never sees the password.</small>
       {offer.loginName !== null && (
         <PartField
           label="Keep the login"

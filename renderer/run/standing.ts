@@ -16,6 +16,7 @@ import {
   Workflow,
 } from 'lucide-react'
 import type { Ending, RunSpec, RunState } from '#shared/runs'
+import { formatAmount } from '../ui/format.ts'
 import type { Tone } from '../ui/tone.ts'
 import type { Run } from './fold.ts'
 
@@ -73,9 +74,16 @@ function meaningOfDone({ verified }: Ending, spec: RunSpec): string {
   return verified ? 'The result was checked against the page.' : 'The result was not checked against the page.'
 }
 
-function standingAtEnd(ending: Ending, spec: RunSpec): Standing {
+function standingAtEnd(ending: Ending, { spec, skips }: Run): Standing {
   switch (ending.status) {
     case 'succeeded':
+      if (skips > 0)
+        return {
+          tone: 'waiting',
+          icon: CircleCheck,
+          title: `Done, with ${formatAmount(skips, 'step')} skipped`,
+          detail: 'The routine ran to its end, but may not have done all that it is for.',
+        }
       return {
         tone: 'good',
         icon: CircleCheck,
@@ -121,7 +129,8 @@ function standingOfRecording({ isDemonstration }: RunSpec, reason: string | null
   }
 }
 
-function standingForOperator({ state, spec }: Run): Standing {
+function standingForOperator(run: Run): Standing {
+  const { state, spec } = run
   const driver = driverOf(spec)
   const onBehalf = spec.client && spec.client.name !== driver ? ` for ${spec.client.name}` : ''
   switch (state.phase) {
@@ -171,7 +180,7 @@ function standingForOperator({ state, spec }: Run): Standing {
       }
     case 'resting':
     case 'finished':
-      return standingAtEnd(state, spec)
+      return standingAtEnd(state, run)
   }
 }
 

@@ -64,7 +64,7 @@ function EventRow({ entry, run }: { entry: Exclude<Entry, Step>; run: Run }): Re
           <p className={styles.aside}>
             {entry.isRecorded
               ? 'This takeover is recorded. Passwords never are.'
-              : 'Nothing is captured during a takeover.'}
+              : 'No picture or key of a takeover is kept.'}
           </p>
         </li>
       )

@@ -32,7 +32,7 @@ export function BackupField({ desktop }: { desktop: Desktop }): ReactNode {
           <Button busy={isRestoring} onClick={() => picker.current?.click()}>
             Restore…
           </Button>
-          <Button busy={isWriting} onClick={() => startWriting(write)}>
+          <Button command="backUp" busy={isWriting} onClick={() => startWriting(write)}>
             Back up…
           </Button>
           <FilePicker ref={picker} accept=".gz,.tar" onChoose={setChosen} />

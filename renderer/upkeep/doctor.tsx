@@ -47,6 +47,7 @@ export function DoctorField(): ReactNode {
         <>
           <Button
             aria-describedby={control['aria-describedby']}
+            command="doctor"
             busy={busy}
             onClick={() => start(() => call('doctor.examine', {}).then(setExamination))}
           >

@@ -20,7 +20,7 @@ export function NoItems({
 }: {
   icon: LucideIcon
   title: string
-  children: string
+  children: ReactNode
 }): ReactNode {
   return (
     <div className={styles.none}>

@@ -43,6 +43,10 @@ test('a routine gets a batch and a schedule, for which the app outlives its wind
   await page.getByLabel('customer').fill('Acme')
   await button('Save schedule').click()
   await sees('Asia/Tokyo · customer: Acme')
+  await link(page, 'Routines').click()
+  await sees(/next run/)
+  await page.goBack()
+  await page.getByRole('tab', { name: 'Schedules' }).click()
 
   // Elsewhere this would change the login items of whoever runs the tests.
   if (process.platform === 'linux') {

@@ -206,7 +206,9 @@ export class Replayer implements Pilot {
     if (!(error instanceof Lost || error instanceof ActionError)) throw error
     this.#options.onLook(turn)
     const reason = `${fillText(sentenceOf(item.step), this.#valuesAt(item))}: ${error.message}`
-    return this.#options.routine?.whenLost === 'ask' ? { phase: 'needs_person', cause: 'lost', reason } : failed(reason)
+    if (this.#options.routine?.whenLost !== 'ask') return failed(reason)
+    const advice = item.step.kind === 'sign_in' ? ' If the password has changed, take control and sign in.' : ''
+    return { phase: 'needs_person', cause: 'lost', reason: reason + advice }
   }
 
   #completion(turn: Turn): Choice {

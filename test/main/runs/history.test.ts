@@ -48,12 +48,13 @@ test('runs are found by words, status, time, routine and downloads, in an index 
   const { find, first } = await openWith([
     { goal: 'Pay rent', daysAgo: 0, status: 'failed' },
     { goal: 'Fetch bills', daysAgo: 4, downloads: ['a.pdf', 'b.pdf', 'c.pdf', 'Março.pdf'], routineId },
-    { goal: 'Fetch price', daysAgo: 9, result: 'It costs $40 (net)' },
+    { goal: 'Fetch price', daysAgo: 9, result: 'LF_2044 costs $40 (net)' },
   ])
 
   expect(await find({ words: ' FETCH  billing.example' })).toEqual(['Fetch bills', 'Fetch price'])
   expect(await find({ words: '$40 (net' })).toEqual(['Fetch price'])
   expect(await find({ words: 'fetch rent' })).toEqual([])
+  for (const words of ['prices', 'lf2044', 'LF-2044', '2044_lf']) expect(await find({ words })).toEqual(['Fetch price'])
   expect(await find({ statuses: ['failed', 'stopped'] })).toEqual(['Pay rent'])
   expect(await find({ since: Date.now() - 5 * DAY_MS, before: Date.now() - DAY_MS })).toEqual(['Fetch bills'])
   expect(await find({ routineId })).toEqual(['Fetch bills'])

@@ -1,0 +1,36 @@
+import { Check } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { call, useEngine } from '../engine/connection.ts'
+import { show } from '../navigation.ts'
+import { Button } from '../ui/button.tsx'
+import { useTask } from '../ui/use-task.ts'
+
+/** A run's own live view can finish the recording, but has no Review to go on to. */
+const useIsAlone = (): boolean => useEngine((engine) => Boolean(engine.info?.onlyRunId))
+
+const review = (recordingId: string): void => show({ screen: 'recording', recordingId })
+
+export function FinishButton({ runId }: { runId: string }): ReactNode {
+  const isAlone = useIsAlone()
+  const [busy, start] = useTask()
+
+  async function finish(): Promise<void> {
+    await call('recordings.stop', { runId })
+    if (!isAlone) review(runId)
+  }
+
+  return (
+    <Button look="primary" command="finishRecording" icon={Check} busy={busy} onClick={() => start(finish)}>
+      Finish recording
+    </Button>
+  )
+}
+
+export function ReviewButton({ runId }: { runId: string }): ReactNode {
+  if (useIsAlone()) return <p>Review it in the Wheelhouse window, under Routines.</p>
+  return (
+    <Button look="primary" onClick={() => review(runId)}>
+      Review the recording
+    </Button>
+  )
+}
