@@ -121,12 +121,13 @@ function SaveDialog({
         />
       ))}
       {hasAnswer && (
-        <Checkbox
-          label="End with the text of the last page"
-          hint="A replay repeats the steps, but cannot word an answer as the agent did. This gives it a result to read."
-          checked={keepsPage}
-          onChange={setKeepsPage}
-        />
+        <>
+          <div>
+            <h3>Result</h3>
+            <small>A replay repeats the steps, but cannot word an answer as the agent did.</small>
+          </div>
+          <Checkbox label="End with the text of the last page" checked={keepsPage} onChange={setKeepsPage} />
+        </>
       )}
       <details className={styles.disclosure}>
         <summary>{formatAmount(steps.length, 'step')}</summary>

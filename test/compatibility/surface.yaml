@@ -89,7 +89,7 @@ library:
         kind: { =endpoint, =model }
         baseUrl:
         model:
-          provider: { =anthropic, =openai, =google, =openai-compatible }
+          provider: { =anthropic, =openai, =google, =openai-compatible, =local }
           name:
           baseUrl:
       apiKey:
@@ -173,6 +173,7 @@ library:
       handler!: { argument 1!, argument 2! }
 command line:
   --version: { alone, -V }
+  app: { argument 1 }
   run:
     --goal!: { with a value }
     --url!: { with a value }
@@ -201,6 +202,9 @@ command line:
     view:
       argument 1!:
       --json: { alone }
+    report:
+      argument 1!:
+      --out: { with a value }
     stop: { argument 1! }
     follow-up:
       argument 1!:
@@ -374,6 +378,11 @@ command line:
     download:
       argument 1:
       --yes: { alone }
+  doctor:
+    --report: { alone }
+    --json: { alone }
+  backup: { argument 1 }
+  restore: { argument 1! }
   serve:
     --port: { with a value }
     --json: { alone }
@@ -780,9 +789,9 @@ commands:
       liveViewEndpoint: { string }
       watchEndpoint: { string }
   runs.addresses: *runs-again.1
-  runs.list: &runs-list.1
+  runs.list:
     takes:
-    gives:
+    gives: &gives.1
       "[]":
         id: { string }
         status: &status.1 { =queued, =running, =waiting, =succeeded, =failed, =stopped, =interrupted }
@@ -942,7 +951,7 @@ commands:
       text: { string }
   vault.status:
     takes:
-    gives: &gives.1
+    gives: &gives.2
       state=open:
         protection: { =keychain, =passphrase }
       state=locked:
@@ -953,7 +962,7 @@ commands:
   vault.unlock:
     takes:
       passphrase!: { string }
-    gives: *gives.1
+    gives: *gives.2
   credentials.list:
     takes:
       url: { string }
@@ -1036,7 +1045,7 @@ commands:
     gives: { "null" }
   approvals.list:
     takes:
-    gives: &gives.2
+    gives: &gives.3
       "[]":
         id: { string }
         origin: { string }
@@ -1179,6 +1188,18 @@ commands:
     takes:
       runId!: { string }
     gives: { "null" }
+  history.diskUse:
+    takes:
+    gives:
+      runs: { integer }
+      bytes: { integer }
+      otherBytes: { integer }
+  history.previewRetention:
+    takes:
+      days!: { integer }
+    gives:
+      runs: { integer }
+      bytes: { integer }
   routines.list: &routines-list.1
     takes:
     gives:
@@ -1210,7 +1231,7 @@ commands:
     takes:
       routine!: { string }
       version: { integer }
-    gives: &gives.3
+    gives: &gives.4
       id: { string }
       name: { string }
       version: { integer }
@@ -1370,7 +1391,8 @@ commands:
           default: { string, "null" }
           format: { string }
           value!: { string }
-    gives: *gives.3
+      keepsPage: { boolean }
+    gives: *gives.4
   routines.create:
     takes:
       name!: { string }
@@ -1385,14 +1407,14 @@ commands:
             format: { string }
         steps!: *steps.1
       by: { string }
-    gives: *gives.3
+    gives: *gives.4
   routines.update:
     takes:
       routine!: { string }
       base!: { integer }
       procedure!: *procedure.2
       by: { string }
-    gives: *gives.3
+    gives: *gives.4
   routines.rename:
     takes:
       routine!: { string }
@@ -1402,7 +1424,7 @@ commands:
     takes:
       routine!: { string }
       version!: { integer }
-    gives: *gives.3
+    gives: *gives.4
   routines.delete:
     takes:
       routine!: { string }
@@ -1412,7 +1434,7 @@ commands:
       runId!: { string }
       fixes:
         "[]": { integer }
-    gives: *gives.3
+    gives: *gives.4
   routines.addParameter:
     takes:
       procedure!: *procedure.2
@@ -1453,7 +1475,7 @@ commands:
     takes:
       text!: { string }
       name: { string }
-    gives: *gives.3
+    gives: *gives.4
   routines.run:
     takes:
       url: { string }
@@ -1597,7 +1619,7 @@ commands:
     takes:
       recordingId!: { string }
       name!: { string }
-    gives: *gives.3
+    gives: *gives.4
   batches.preview:
     takes:
       routine!: { string }
@@ -1801,7 +1823,7 @@ commands:
           "[]": { string }
       missed: { =run, =skip }
       routine!: { string }
-    gives: &gives.4
+    gives: &gives.5
       when: { string }
       timeZone: { string }
       values:
@@ -1846,7 +1868,7 @@ commands:
           "[]": { string }
       missed: { =run, =skip }
       scheduleId!: { string }
-    gives: *gives.4
+    gives: *gives.5
   schedules.setPaused:
     takes:
       scheduleId!: { string }
@@ -1862,7 +1884,7 @@ commands:
     gives:
       areRunning: { boolean }
       schedules:
-        "[]": *gives.4
+        "[]": *gives.5
   mcp.setup:
     takes:
     gives:
@@ -1893,9 +1915,28 @@ commands:
   fleet.disconnect:
     takes:
     gives: { "null" }
+  doctor.examine:
+    takes:
+    gives:
+      findings:
+        "[]":
+          subject: { =Browser, =Keychain, =Model, =Data folder }
+          verdict: { =ok, =warning, =problem }
+          words: { string }
+      report: { string }
+  backup.write:
+    takes:
+      folder!: { string }
+    gives:
+      file: { string }
+  backup.restore:
+    takes:
+      file!: { string }
+    gives:
+      writtenAt: { string }
   settings.get:
     takes:
-    gives: &gives.5
+    gives: &gives.6
       model:
         provider: { =anthropic, =openai, =google, =openai-compatible, =local }
         name: { string }
@@ -1910,6 +1951,7 @@ commands:
       concurrentRuns: { integer }
       reminderMinutes: { number }
       downloadFolder: { string, "null" }
+      keepRunsDays: { integer, "null" }
       whenClosed: { =ask, =stay, =quit }
   settings.update:
     takes:
@@ -1927,8 +1969,9 @@ commands:
       concurrentRuns: { integer }
       reminderMinutes: { number }
       downloadFolder: { string, "null" }
+      keepRunsDays: { integer, "null" }
       whenClosed: { =ask, =stay, =quit }
-    gives: *gives.5
+    gives: *gives.6
   settings.hasApiKey:
     takes:
       provider!: { =anthropic, =openai, =google, =openai-compatible }
@@ -1953,10 +1996,14 @@ commands:
       apiKey: { string }
     gives: { "null" }
 streams:
-  runs.watchList: *runs-list.1
+  runs.watchList:
+    takes:
+      newest: { integer }
+    gives: *gives.1
   runs.events:
     takes:
       runId!: { string }
+      lastSteps: { integer }
     gives:
       "[]":
         type=created:
@@ -2124,6 +2171,7 @@ streams:
         type=notice:
           at: { number }
           text: { string }
+          isSkip: { =true }
         type=fix:
           at: { number }
           fix:
@@ -2262,6 +2310,41 @@ streams:
         url: { string }
       kind=cut_short:
         callId: { string }
+  history.search:
+    takes:
+      words: { string }
+      statuses:
+        "[]": *status.1
+      since: { number }
+      before: { number }
+      routineId: { string }
+      hasDownloads: { boolean }
+      from: { integer }
+    gives:
+      total: { integer }
+      from: { integer }
+      runs:
+        "[]":
+          id: { string }
+          status: *status.1
+          reason: { string, "null" }
+          goal: { string }
+          url: { string }
+          createdAt: { string }
+          routineId: { string }
+          startedBy: { =schedule, =batch }
+          client: { string }
+          isRemote: { =true }
+          isDemonstration: { =true }
+          outcome: { string, "null" }
+          values: { string }
+          skips: { integer }
+          downloads:
+            "[]":
+              path: { string }
+              name: { string }
+              bytes: { integer }
+          downloadCount: { integer }
   routines.watchList: *routines-list.1
   recordings.watchList:
     takes:
@@ -2392,7 +2475,7 @@ fleet routes:
       allow_origins:
         "[]": { string }
       asks_before_leaving: { boolean }
-      standing_approvals: *gives.2
+      standing_approvals: *gives.3
       max_steps: { integer }
       max_minutes: { number }
       max_cost_usd: { number }
@@ -2633,6 +2716,7 @@ fleet routes:
             type=notice:
               at!: { number }
               text!: { string }
+              isSkip: { =true }
             type=fix:
               at!: { number }
               fix!:
@@ -3084,7 +3168,7 @@ MCP tools:
     on by default:
     takes:
       runId!: { string }
-    gives: &gives.6
+    gives: &gives.7
       status: { string }
       steps:
         "[]":
@@ -3099,7 +3183,7 @@ MCP tools:
       runId!: { string }
       timeoutMs: { integer }
       waitForPerson: { boolean }
-    gives: *gives.6
+    gives: *gives.7
   stop_run:
     on by default:
     takes:
