@@ -40,13 +40,15 @@ async function runGoal(client: Client, goal: string, actions: Action[], status =
 
 async function record(client: Client) {
   const { runId } = await client.call('recordings.start', { url, login: 'Billing' })
+  for await (const view of client.watch('view.state', { runId })) if (view.tabs[0]?.title === 'Billing') break
   // A move has a keyframe only once there is a frame.
   for await (const _ of client.watch('view.frames', { runId })) break
-  for await (const view of client.watch('view.state', { runId })) if (view.tabs[0]?.title === 'Billing') break
   for (const down of [true, false]) {
     const input = { kind: 'button', x: 20, y: 20, button: 'left', down, clicks: 1 } as const
     await client.call('view.input', { runId, input: { ...input, modifiers: [] } })
   }
+  // Typing gives up a picture that is still being taken.
+  for await (const view of client.watch('recordings.watch', { runId })) if (view?.moves[0]?.keyframe) break
   for (const key of '77')
     for (const down of [true, false])
       await client.call('view.input', { runId, input: { kind: 'key', key, code: '', keyCode: 0, down, modifiers: [] } })

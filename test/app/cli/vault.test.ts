@@ -1,9 +1,10 @@
 import { readdir, readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { expect, onTestFinished, test } from 'vitest'
+import { describe, expect, onTestFinished, test } from 'vitest'
 import { SIGNED_OUT } from '#main/vault/site-state'
 import { reopen } from '#test/main/vault/open-vault'
 import { realKeychain } from '#test/support/keyring'
+import { needs } from '#test/support/needs'
 import { canStartKeyring, privateKeyring } from '#test/support/private-keyring'
 import { heldScript, terminal } from './command.ts'
 
@@ -64,22 +65,26 @@ test("a command opens another process's vault with its own passphrase, and lists
   expect(await command(ADD, SECRETS, KEY)).toMatchObject({ code: 0 })
 })
 
-test.runIf(canStartKeyring)('a keychain that has vanished is named, and has lost nothing when it is back', async () => {
-  const keyring = await privateKeyring()
-  onTestFinished(() => keyring.close())
-  const shell = await terminal()
-  function command(args: string[], env = {}) {
-    const { child, exited } = shell.wheelhouse(args, { DBUS_SESSION_BUS_ADDRESS: keyring.address, ...env })
-    child.stdin.end(SECRETS)
-    return exited
-  }
-  const change = ['credential', 'change', 'billing']
-  expect(await command(ADD)).toMatchObject({ code: 0 })
+describe.runIf(canStartKeyring)('with a keyring of its own', () => {
+  needs('the keychain', async () => void (await import('keytar')))
 
-  await keyring.stop()
-  expect(await command(change, KEY)).toMatchObject({ code: 3, stderr: expect.stringContaining('keychain cannot be') })
-  await keyring.start()
-  expect(await command(change)).toMatchObject({ code: 0 })
+  test('a keychain that has vanished is named, and has lost nothing when it is back', async () => {
+    const keyring = await privateKeyring()
+    onTestFinished(() => keyring.close())
+    const shell = await terminal()
+    function command(args: string[], env = {}) {
+      const { child, exited } = shell.wheelhouse(args, { DBUS_SESSION_BUS_ADDRESS: keyring.address, ...env })
+      child.stdin.end(SECRETS)
+      return exited
+    }
+    const change = ['credential', 'change', 'billing']
+    expect(await command(ADD)).toMatchObject({ code: 0 })
+
+    await keyring.stop()
+    expect(await command(change, KEY)).toMatchObject({ code: 3, stderr: expect.stringContaining('keychain cannot be') })
+    await keyring.start()
+    expect(await command(change)).toMatchObject({ code: 0 })
+  })
 })
 
 test.runIf(process.platform === 'linux')('no process that a command starts inherits the passphrase', async () => {
