@@ -66,7 +66,7 @@ test("a command opens another process's vault with its own passphrase, and lists
 })
 
 describe.runIf(canStartKeyring)('with a keyring of its own', () => {
-  needs('the keychain', async () => void (await import('keytar')))
+  needs('the keychain', () => import('keytar').then(() => {}))
 
   test('a keychain that has vanished is named, and has lost nothing when it is back', async () => {
     const keyring = await privateKeyring()
