@@ -1,3 +1,4 @@
+import { resolve } from 'node:path'
 import { chmod } from 'node:fs/promises'
 import react from '@vitejs/plugin-react'
 import { defineConfig } from 'electron-vite'
@@ -49,7 +50,7 @@ export default defineConfig({
       license,
       minify: true,
       chunkSizeWarningLimit: 1500,
-      rolldownOptions: { input: 'renderer/index.html' },
+      rolldownOptions: { input: resolve('renderer/index.html') },
     },
   },
 })
