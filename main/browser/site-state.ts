@@ -1,6 +1,6 @@
 /** Carries what keeps a browser signed in out of one session and into another. */
 
-import type { Page } from 'playwright-core'
+import type { Cookie, Page } from 'playwright-core'
 import { SiteState } from '#main/vault/site-state'
 import type { Lease } from './pool.ts'
 import type { Tabs } from './tabs/tabs.ts'
@@ -20,6 +20,9 @@ function within<Result>(ms: number, work: Promise<Result>): Promise<Result | nul
     void work.then(resolve, () => resolve(null)).finally(() => clearTimeout(timer))
   })
 }
+
+/** Null if they cannot be read. A context that closes meanwhile may never answer. */
+export const readCookies = ({ context }: Lease): Promise<Cookie[] | null> => within(CONTEXT_MS, context.cookies())
 
 /** For a context that is still empty, and whose first tab is blank. */
 export async function restoreSiteState({ context, page }: Lease, state: SiteState): Promise<void> {
@@ -52,14 +55,16 @@ async function webStorageOf(page: Page): Promise<Omit<OriginState, 'indexedDB'> 
  * What cannot be read stays as it is in `earlier`.
  */
 export async function captureSiteState(
-  { lease: { context }, all, current }: Tabs,
+  { lease, all, current }: Tabs,
   earlier: SiteState,
   { whole }: { whole: boolean },
 ): Promise<SiteState> {
   const readable = [...all.filter((tab) => tab !== current), current].filter(({ prompts }) => !prompts.isBlocking)
   const [cookies, stored, ...open] = await Promise.all([
-    within(CONTEXT_MS, context.cookies()),
-    whole && readable.length === all.length ? within(CONTEXT_MS, context.storageState({ indexedDB: true })) : null,
+    readCookies(lease),
+    whole && readable.length === all.length
+      ? within(CONTEXT_MS, lease.context.storageState({ indexedDB: true }))
+      : null,
     ...readable.map(({ page }) => within(TAB_MS, webStorageOf(page))),
   ])
   const origins = new Map(

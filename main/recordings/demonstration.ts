@@ -22,6 +22,7 @@ export class Demonstration {
   readonly #recorder: Promise<Recorder>
   #unsaved: RecordedMove[] | undefined
   #saving: Promise<void> | undefined
+  #stopping: Promise<void> | undefined
   #isStopped = false
 
   constructor(run: Run, keyframeFolder: string, save: Save) {
@@ -33,8 +34,12 @@ export class Demonstration {
     this.ended = run.finished.then(() => this.#saveEnd())
   }
 
+  stop(): Promise<void> {
+    return (this.#stopping ??= this.#stop())
+  }
+
   /** The recorder goes first, since it needs the page to tell what came of the last move. */
-  async stop(): Promise<void> {
+  async #stop(): Promise<void> {
     await this.#stopRecorder()
     await this.#run.endDemonstration()
     await this.ended

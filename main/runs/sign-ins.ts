@@ -1,5 +1,6 @@
 import { unlessPageFails } from '#main/browser/errors'
 import type { Session } from '#main/browser/session'
+import { readCookies } from '#main/browser/site-state'
 import type { Turn } from '#main/browser/turn'
 import type { Borders } from '#main/policy/borders'
 import { Keyholder } from '#main/vault/keyholder'
@@ -24,11 +25,8 @@ export interface SignInsOptions {
   login: RunLogin
 }
 
-const cookiesOf = ({ workspace }: Session): Promise<Cookies> =>
-  workspace.tabs.lease.context.cookies().then(
-    (cookies) => cookies.map((cookie) => ({ ...cookie })),
-    () => [],
-  )
+const cookiesOf = async ({ workspace }: Session): Promise<Cookies> =>
+  ((await readCookies(workspace.tabs.lease)) ?? []).map((cookie) => ({ ...cookie }))
 
 /** The three ways in which a run gets signed in: by its saved login, by a stored credential, and by the person. */
 export class SignIns {
