@@ -1,5 +1,5 @@
-import { resolve } from 'node:path'
 import { chmod } from 'node:fs/promises'
+import { resolve } from 'node:path'
 import react from '@vitejs/plugin-react'
 import { defineConfig } from 'electron-vite'
 import { libraryTypes } from './library-types.plugin.ts'

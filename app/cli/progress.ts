@@ -1,4 +1,5 @@
 import type { Action } from '#shared/actions'
+import { amount } from '#shared/amount'
 import type { SentValue } from '#shared/approvals'
 import { labelOf } from '#shared/descriptions'
 import type { RunEvent } from '#shared/events'
@@ -52,7 +53,7 @@ export type LastLine = Extract<Line, { event: 'finished' }>
 
 function describeFix(fix: Fix): string {
   if (fix.kind === 'heal') return `Healed: ${labelOf(fix.before)} is now ${labelOf(fix.after)}.`
-  return `You showed how to do a step, in ${fix.steps.length} ${fix.steps.length === 1 ? 'step' : 'steps'}.`
+  return `You showed how to do a step, in ${amount(fix.steps.length, 'step')}.`
 }
 
 /** Folds a run's events into lines. */

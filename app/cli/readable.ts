@@ -1,3 +1,4 @@
+import { amount } from '#shared/amount'
 import type { Usage } from '#shared/runs'
 import { gridOf, tableIn } from '#shared/tables'
 import { columns } from './columns.ts'
@@ -9,7 +10,7 @@ const HEADINGS = { succeeded: 'Succeeded', failed: 'Failed', stopped: 'Stopped' 
 function describeUsage({ modelCalls, inputTokens, outputTokens, costUsd }: Usage): string {
   const tokens = inputTokens + outputTokens
   return [
-    `${modelCalls} model ${modelCalls === 1 ? 'call' : 'calls'}`,
+    amount(modelCalls, 'model call'),
     tokens > 0 && `${tokens.toLocaleString()} tokens`,
     costUsd !== null && `$${costUsd.toFixed(costUsd < 0.1 ? 4 : 2)}`,
   ]

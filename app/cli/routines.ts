@@ -1,3 +1,4 @@
+import { amount } from '#shared/amount'
 import { WheelhouseError } from '#shared/errors'
 import { type Parameter, ParameterName, type Routine, RoutineName, type Step } from '#shared/routines'
 import { sentenceOf } from '#shared/step-sentence'
@@ -66,7 +67,7 @@ export async function list({ json }: Json): Promise<void> {
   const rows = routines.map(({ name, version, stepCount, parameters, url }) => [
     name,
     `version ${version}`,
-    `${stepCount} ${stepCount === 1 ? 'step' : 'steps'}`,
+    amount(stepCount, 'step'),
     parameters.map((each) => each.name).join(', '),
     url,
   ])

@@ -1,11 +1,12 @@
 import { hasGoal } from '#main/runs/preparation'
+import { amount } from '#shared/amount'
 import type { RunSpec } from '#shared/runs'
 import { DEFAULT_SETTINGS, MOST_STEPS } from '#shared/settings'
 import type { Order } from './protocol.ts'
 
 export function titleOf({ routine, goal, steps, url }: Order): string {
   const count = steps?.length ?? 0
-  return routine?.spec.name ?? goal ?? `${count} ${count === 1 ? 'step' : 'steps'} at ${new URL(url).host || url}`
+  return routine?.spec.name ?? goal ?? `${amount(count, 'step')} at ${new URL(url).host || url}`
 }
 
 /** A job as a run. */

@@ -82,7 +82,8 @@ function problemsOfAction({ action, target, to }: ActionStep, parameters: Parame
   const { type } = action
   if (ONLY_THE_AGENTS.includes(type)) return [`Only the agent can use ${type}. It cannot be a step.`]
   if (action.ref || action.coordinates) return ['A ref or coordinates do not outlast a page. Describe the target.']
-  const needsTarget = definitionOf(type, custom)?.target === 'required'
+  const definition = definitionOf(type, custom)
+  const needsTarget = definition?.target === 'required'
   if (needsTarget && !target && !action.selector) return [`The ${type} action has no target.`]
   if (type === 'drag' && !to) return ['The drag has no target to drop on.']
   try {
@@ -92,7 +93,7 @@ function problemsOfAction({ action, target, to }: ActionStep, parameters: Parame
     )
     if (type === 'press' && namesIn(String(action.key)).length === 0) keysOf(String(action.key))
   } catch (error) {
-    const remedy = definitionOf(type, custom) ? '' : ' For one of your own, start the program that registers it.'
+    const remedy = definition ? '' : ' For one of your own, start the program that registers it.'
     return [messageOf(error) + remedy]
   }
   if (type === 'wait' && !action.text && typeof action.ms !== 'number') return ['Give wait either ms or text.']

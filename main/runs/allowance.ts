@@ -1,11 +1,10 @@
+import { amount } from '#shared/amount'
 import { failed } from '#shared/endings'
 import type { RunSpec, RunState } from '#shared/runs'
 import type { Journal } from './journal.ts'
 import type { StepRecord } from './step-record.ts'
 
 const dollars = new Intl.NumberFormat('en', { style: 'currency', currency: 'USD', maximumFractionDigits: 6 })
-
-const amount = (count: number, unit: string): string => `${count} ${unit}${count === 1 ? '' : 's'}`
 
 interface AllowanceOptions {
   spec: RunSpec

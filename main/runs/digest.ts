@@ -1,5 +1,6 @@
 import { clip } from '#main/browser/observation/text'
 import type { RunDigest } from '#main/store/filed-run'
+import { amount } from '#shared/amount'
 import { type RunEvent, stateOf } from '#shared/events'
 import { gridOf, tableIn } from '#shared/tables'
 
@@ -8,7 +9,7 @@ function inOneLine(outcome: string): string {
   const rows = tableIn(outcome)?.rows
   if (!rows) return outcome
   const lines = gridOf(rows).map((cells) => cells.filter(Boolean).join(', '))
-  return `${rows.length} ${rows.length === 1 ? 'row' : 'rows'}: ${lines.slice(1).join('; ')}`
+  return `${amount(rows.length, 'row')}: ${lines.slice(1).join('; ')}`
 }
 
 export function digestOf(events: RunEvent[], bytes: number): RunDigest {

@@ -55,9 +55,10 @@ const buttonOf = (id: WindowCommandId): HTMLElement | null => document.querySele
 
 function goAndPress(route: Route, id: WindowCommandId): void {
   function press(): void {
+    const button = buttonOf(id)
     // The focus brings it into sight, with what it has to say.
-    buttonOf(id)?.focus()
-    buttonOf(id)?.click()
+    button?.focus()
+    button?.click()
   }
   if (location.hash === fragmentOf(route)) return press()
   addEventListener('hashchange', () => requestAnimationFrame(press), { once: true })

@@ -26,10 +26,11 @@ function Days({ runs, now }: { runs: FoundRun[]; now: number }): ReactNode {
 
 /** A file's name is remembered more often than its day. */
 function NoMatch({ words }: { words: string }): ReactNode {
-  const elsewhere = useStream('history.search', { words }).data?.total
+  const hasWords = words.trim() !== ''
+  const elsewhere = useStream('history.search', hasWords ? { words } : null).data?.total
   return (
     <NoItems icon={SearchX} title="No run matches">
-      {elsewhere && words.trim() ? (
+      {hasWords && elsewhere ? (
         <Button onClick={() => setFilters({ ...NO_FILTERS, words })}>
           Show {formatAmount(elsewhere, 'run')} outside the filters
         </Button>

@@ -43,23 +43,26 @@ export function RoutineList({ routines }: { routines: RoutineSummary[] }): React
       )}
       {found.length > 0 && (
         <ItemList label="Routines">
-          {shown.map((routine) => (
-            <Item
-              key={routine.id}
-              icon={Workflow}
-              href={fragmentOf({ screen: 'routine', routineId: routine.id })}
-              name={routine.name}
-              tone={troubleOf(routine, runs, schedules) ? 'waiting' : 'plain'}
-              tag={troubleOf(routine, runs, schedules) ?? (drafts[routine.id] && 'Unsaved edits')}
-              detail={[outlineOf(routine), nextRunOf(routine, schedules)].filter(Boolean).join(' · ')}
-              at={routine.updatedAt}
-              event="Saved"
-            >
-              <Button icon={Play} aria-label={`Run ${routine.name}`} onClick={() => setToRun(routine)}>
-                Run…
-              </Button>
-            </Item>
-          ))}
+          {shown.map((routine) => {
+            const trouble = troubleOf(routine, runs, schedules)
+            return (
+              <Item
+                key={routine.id}
+                icon={Workflow}
+                href={fragmentOf({ screen: 'routine', routineId: routine.id })}
+                name={routine.name}
+                tone={trouble ? 'waiting' : 'plain'}
+                tag={trouble ?? (drafts[routine.id] && 'Unsaved edits')}
+                detail={[outlineOf(routine), nextRunOf(routine, schedules)].filter(Boolean).join(' · ')}
+                at={routine.updatedAt}
+                event="Saved"
+              >
+                <Button icon={Play} aria-label={`Run ${routine.name}`} onClick={() => setToRun(routine)}>
+                  Run…
+                </Button>
+              </Item>
+            )
+          })}
         </ItemList>
       )}
       <Pager {...paging} />

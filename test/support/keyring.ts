@@ -4,6 +4,9 @@ import { Document } from '#main/store/document'
 import { CONTENTS } from '#main/vault/contents'
 import { probeKeychain } from '#main/vault/keychain'
 import { messageOf } from '#shared/errors'
+import { needs } from './needs.ts'
+
+export const needsKeytar = () => needs('the keychain', () => import('keytar').then(() => {}))
 
 /** The keychain's service name for a data folder's vault, and its items. Null if the vault is not in the keychain. */
 export async function keychainItems(dataFolder: string) {

@@ -1,5 +1,6 @@
 /** `find` and `read`, which reach the parts of a page that an observation leaves out. */
 
+import { amount } from '#shared/amount'
 import type { PageElement } from '../element.ts'
 import { ActionError, unlessGone } from '../errors.ts'
 import { searchableDocuments, shownDocuments } from '../locate.ts'
@@ -63,8 +64,7 @@ export async function find(turn: Turn, text: string): Promise<Lookup> {
     total > blocks.length
       ? [`(${total - blocks.length} or more further matches. Search for something more specific.)`]
       : []
-  const report =
-    total === 0 ? 'Nothing on the page matches.' : `Found it in ${total} ${total === 1 ? 'place' : 'places'}.`
+  const report = total === 0 ? 'Nothing on the page matches.' : `Found it in ${amount(total, 'place')}.`
   return { report, lookup: [`Search of the whole page. ${report}`, ...blocks, ...rest].join('\n') }
 }
 

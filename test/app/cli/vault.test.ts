@@ -3,8 +3,7 @@ import { join } from 'node:path'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { SIGNED_OUT } from '#main/vault/site-state'
 import { reopen } from '#test/main/vault/open-vault'
-import { realKeychain } from '#test/support/keyring'
-import { needs } from '#test/support/needs'
+import { needsKeytar, realKeychain } from '#test/support/keyring'
 import { canStartKeyring, privateKeyring } from '#test/support/private-keyring'
 import { heldScript, terminal } from './command.ts'
 
@@ -66,7 +65,7 @@ test("a command opens another process's vault with its own passphrase, and lists
 })
 
 describe.runIf(canStartKeyring)('with a keyring of its own', () => {
-  needs('the keychain', () => import('keytar').then(() => {}))
+  needsKeytar()
 
   test('a keychain that has vanished is named, and has lost nothing when it is back', async () => {
     const keyring = await privateKeyring()

@@ -1,13 +1,12 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest'
 import { findApiKey } from '#main/models/api-keys'
 import { keySources } from '#test/support/key-sources'
-import { keychainItems } from '#test/support/keyring'
-import { needs } from '#test/support/needs'
+import { keychainItems, needsKeytar } from '#test/support/keyring'
 import { canStartKeyring, privateKeyring } from '#test/support/private-keyring'
 import { temporaryFolder } from '#test/support/temporary-folder'
 import { BILLING, reopen, vaultFiles } from './open-vault.ts'
 
-needs('the keychain', () => import('keytar').then(() => {}))
+needsKeytar()
 
 describe.runIf(canStartKeyring)('a keychain that fails', () => {
   let keyring: Awaited<ReturnType<typeof privateKeyring>>
