@@ -1,25 +1,32 @@
 import { z } from 'zod'
+import { TaughtWrite } from './writes.ts'
 
 export const ApprovalMode = z.enum(['ask', 'step', 'all'])
 export type ApprovalMode = z.infer<typeof ApprovalMode>
 
-/** One thing that an action is about to send or act on, as the operator would read it off the page. */
-export const SentValue = z.object({
-  label: z.string(),
-  value: z.string(),
-  /** It is the page's own text, such as a row, and may hold a clock. */
-  isProse: z.literal(true).optional(),
-})
-export type SentValue = z.infer<typeof SentValue>
+/**
+ * What a yes to a write can allow beyond itself and its kind. `lookup`: this kind only looks things up. `run` and `site`:
+ * ordinary changes on this site, for this run or always.
+ */
+export const Permit = z.enum(['lookup', 'run', 'site'])
+export type Permit = z.infer<typeof Permit>
 
-/** The operator's "always for this button on this site". */
+/** Something that the operator need not be asked about again. */
 export const StandingApproval = z.object({
   id: z.uuid(),
+  /**
+   * - `button`: whatever this button does. `kind`: writes of this kind.
+   * - `lookup`: this kind only looks things up. `site`: all ordinary changes on this site.
+   * - `step`: what a routine's step that had no record was approved to write, which is its record from then on.
+   */
+  scope: z.enum(['button', 'kind', 'lookup', 'site', 'step']).default('button'),
   origin: z.string(),
-  /** The words on the button. */
+  /** The words on the button, or else the step in words. */
   control: z.string(),
-  /** Why it was asked about. A button of the same name that has another consequence still asks. */
+  /** Why it was asked about. Something of the same name or kind that has other stakes still asks. */
   reason: z.string(),
+  /** Of all scopes but `button` and `site`. */
+  write: TaughtWrite.optional(),
   /** It holds for this step of this version of a routine, and for nothing else. */
   routine: z.object({ id: z.uuid(), name: z.string(), version: z.int(), stepId: z.string() }).optional(),
   createdAt: z.iso.datetime(),

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { actionCommands, actionStreams } from './action-commands.ts'
-import { StandingApproval } from './approvals.ts'
+import { Permit, StandingApproval } from './approvals.ts'
 import { batchCommands, batchStreams } from './batch-commands.ts'
 import { clientsOwn, type Contract, done, nothing, run, started } from './contract.ts'
 import { RunEvent } from './events.ts'
@@ -90,15 +90,17 @@ export const commands = {
       approvalId: z.uuid(),
       approved: z.boolean(),
       note: words.optional(),
-      /** With a yes: do not ask again for this button on this site. */
+      /** With a yes: do not ask again for this kind of write, or this button, on this site. */
       always: z.boolean().default(false),
+      /** With a yes: one of the question's `permits`. */
+      permit: Permit.optional(),
     }),
     output: done,
     inLiveView: true,
   },
   /** Goes on after the step at which a routine waits, which the person has done or which need not be. */
   'runs.skipStep': { input: run, output: done, inLiveView: true },
-  /** Says whether the action that a crash cut off took effect. */
+  /** Says whether what is in doubt went through. */
   'runs.settleDoubt': { input: run.extend({ happened: z.boolean() }), output: done, inLiveView: true },
   /** Keeps what is given a name here, and forgets the rest. It works after the run has ended, too. */
   'runs.answerOffer': {

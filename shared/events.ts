@@ -1,13 +1,14 @@
 import { z } from 'zod'
 import { Action } from './actions.ts'
-import { SentValue } from './approvals.ts'
 import { Box } from './geometry.ts'
 import { Move } from './recordings.ts'
 import { Row } from './results.ts'
 import { Fix } from './routines.ts'
 import { Download, RunSpec, RunState, Usage } from './runs.ts'
+import { SentValue, Write, WriteAnswer } from './writes.ts'
 
-export const JOURNAL_VERSION = 1
+/** A journal of version 1 holds no writes. */
+export const JOURNAL_VERSION = 2
 
 /** Which of a routine's steps a run is at, and in a repeat, for which row. */
 export const Place = z.object({ stepId: z.string(), row: z.int().optional() })
@@ -18,7 +19,7 @@ export type LogLevel = z.infer<typeof LogLevel>
 
 /** What happens in a run. The journal is these in order, and every screen and printout is a fold over them. */
 export const RunHappening = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('created'), version: z.literal(JOURNAL_VERSION), spec: RunSpec }),
+  z.object({ type: z.literal('created'), version: z.literal([1, JOURNAL_VERSION]), spec: RunSpec }),
   z.object({ type: z.literal('state'), state: RunState }),
   /** Written before the action touches the page. Steps count from 1. */
   z.object({
@@ -54,6 +55,10 @@ export const RunHappening = z.discriminatedUnion('type', [
     /** The status is the operator's word on a step that was in doubt. */
     isOperatorsWord: z.literal(true).optional(),
   }),
+  /** On the disk before the write leaves. */
+  z.object({ type: z.literal('write'), write: Write, place: Place.optional() }),
+  /** What came of the write of this id. A later answer replaces an earlier one. */
+  WriteAnswer.extend({ type: z.literal('answer'), id: z.int() }),
   /** An interrupted run goes on. An intent with no outcome may still get one, from the operator's answer. */
   z.object({ type: z.literal('resumed') }),
   /** A picture of the page after this step has been saved. Step 0 is the start page. */
@@ -101,4 +106,22 @@ export type RunEvent = z.infer<typeof RunEvent>
 /** Where a run stands after these events, which begin with its first. */
 export function stateOf(events: readonly RunEvent[]): RunState {
   return events.findLast((event) => event.type === 'state')?.state ?? { phase: 'queued' }
+}
+
+/** Every write of these events, oldest first, as it stands after them. */
+export function writesOf(events: readonly RunHappening[]): (Write & { place?: Place })[] {
+  const writes = new Map<number, Write & { place?: Place }>()
+  for (const event of events) {
+    if (event.type === 'write') writes.set(event.write.id, { ...event.write, place: event.place })
+    const write = event.type === 'answer' && writes.get(event.id)
+    if (write) writes.set(write.id, { ...write, reason: undefined, ...WriteAnswer.parse(event) })
+  }
+  return [...writes.values()]
+}
+
+/** What a run has changed or tried to. A write and the one that confirms it are one change. */
+export function changesOf(events: readonly RunHappening[]): Write[] {
+  const writes = writesOf(events)
+  const confirmed = new Set(writes.map(({ confirms }) => confirms))
+  return writes.filter(({ id }) => !confirmed.has(id)).map(({ place: _place, ...write }) => write)
 }

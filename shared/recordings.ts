@@ -3,6 +3,7 @@ import { Action } from './actions.ts'
 import { Description } from './descriptions.ts'
 import { Box } from './geometry.ts'
 import { Expectation, MAX_STEPS } from './routines.ts'
+import { TaughtWrite } from './writes.ts'
 
 /** A recording takes no more, and its last move then says so. */
 export const MAX_MOVES = MAX_STEPS
@@ -22,6 +23,7 @@ export const Move = z.object({
   url: z.string(),
   urlAfter: z.string(),
   expects: Expectation,
+  writes: z.array(TaughtWrite).optional(),
 })
 export type Move = z.infer<typeof Move>
 

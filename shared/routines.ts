@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { Action } from './actions.ts'
 import { Description } from './descriptions.ts'
+import { TaughtWrite } from './writes.ts'
 
 export const MAX_STEPS = 1000
 export const MAX_PARAMETERS = 50
@@ -66,6 +67,8 @@ export const ActionStep = step.extend({
   expects: Expectation.default({}),
   /** Skipped when its target is not there, as a cookie notice may not be. */
   optional: z.boolean().optional(),
+  /** What it wrote when it was taught. Absent when there is no record, and its first write then asks. */
+  writes: z.array(TaughtWrite).optional(),
 })
 export type ActionStep = z.infer<typeof ActionStep>
 

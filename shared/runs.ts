@@ -1,13 +1,14 @@
 import { z } from 'zod'
 import { Action } from './actions.ts'
 import { StartAddress, WebAddress } from './address.ts'
-import { ApprovalMode, SentValue, StandingApproval } from './approvals.ts'
+import { ApprovalMode, Permit, StandingApproval } from './approvals.ts'
 import { ErrorKind } from './errors.ts'
 import { Box } from './geometry.ts'
 import { ResultSchema } from './results.ts'
 import { MAX_STEPS, ParameterValues, RoutineId, RoutineKey, Step } from './routines.ts'
 import { MaxCost, MaxMinutes, MaxSteps, ModelChoice } from './settings.ts'
 import { VaultName } from './vault.ts'
+import { SentValue, Write, WriteRequest } from './writes.ts'
 
 export const RunId = z.uuid()
 
@@ -53,6 +54,14 @@ export const RunRequest = z.object({
   browser: BrowserChoice.default({ kind: 'hidden' }),
   vision: Vision.default('auto'),
   approve: ApprovalMode.default('ask'),
+  /** `all` holds only while the run is nobody's, and turns into `ask` once it is signed in. */
+  asksOnceSignedIn: z.boolean().optional(),
+  /** While the run is nobody's, a routine's step with no record may make ordinary changes. */
+  trustsUntaughtSteps: z.boolean().optional(),
+  /** The run ends at its first write, which is listed and not sent. */
+  rehearse: z.boolean().optional(),
+  /** Of the runs that this one repeats. One that may have gone through is asked about before it is sent again. */
+  earlierWrites: z.array(Write).optional(),
   maxSteps: MaxSteps.optional(),
   maxMinutes: MaxMinutes.optional(),
   maxCostUsd: MaxCost.optional(),
@@ -160,7 +169,7 @@ export function addUsage(total: Usage, more: Usage): Usage {
 
 export const Ending = z.object({
   status: z.enum(['succeeded', 'failed', 'stopped', 'interrupted']),
-  /** Whether the ending was checked against the page. */
+  /** Whether the ending was checked against the site. Without that, a run that succeeded is unconfirmed, and not Done. */
   verified: z.boolean(),
   result: z.string().nullable(),
   error: z.string().nullable(),
@@ -178,11 +187,13 @@ export const RunState = z.discriminatedUnion('phase', [
     reason: z.string(),
     /**
      * Absent when the agent itself asks. `model`: mend the key or the account, then resume. `stuck`: it goes in circles.
-     * `doubt`: a crash cut an action off, and the run stays here until `runs.settleDoubt`. `lost`: a routine's step cannot
+     * `doubt`: a write or an action may have gone through, and the run stays here until `runs.settleDoubt`. `lost`: a routine's step cannot
      * be done. `step`: a routine's step is the person's to do. `runs.skipStep` goes on from the last two.
      * `limit`: it has used its steps, time or money, and resuming allows as much again.
      */
     cause: z.enum(['model', 'stuck', 'doubt', 'lost', 'step', 'limit']).optional(),
+    /** Those that are in doubt. */
+    writes: z.array(Write).optional(),
   }),
   z.object({
     phase: z.literal('needs_approval'),
@@ -193,8 +204,15 @@ export const RunState = z.discriminatedUnion('phase', [
     sentence: z.string(),
     reason: z.string(),
     box: Box.nullable(),
+    /** Those of `writes`, or else of the form that the action is in. */
     values: z.array(SentValue).default([]),
-    /** The button and the site for which "always" would hold. Null when that is not on offer. */
+    /** The writes that are held. Absent when the question comes before the action. */
+    writes: z.array(WriteRequest).optional(),
+    /** The earlier writes that these would repeat. */
+    repeats: z.array(Write).optional(),
+    /** What else a yes can allow. */
+    permits: z.array(Permit).optional(),
+    /** For what "always" would hold: the kinds of `writes`, or else this button. Null when that is not on offer. */
     always: z
       .object({
         control: z.string(),

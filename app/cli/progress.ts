@@ -1,6 +1,6 @@
 import type { Action } from '#shared/actions'
 import { amount } from '#shared/amount'
-import type { SentValue } from '#shared/approvals'
+import type { SentValue } from '#shared/writes'
 import { labelOf } from '#shared/descriptions'
 import type { RunEvent } from '#shared/events'
 import type { Row } from '#shared/results'

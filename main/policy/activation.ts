@@ -1,5 +1,5 @@
 import type { Control, ControlKind } from '#main/browser/in-page/control'
-import type { SentValue } from '#shared/approvals'
+import type { SentValue } from '#shared/writes'
 
 /** A control that an action sets off, as the page presents it. */
 export interface Activation extends Omit<Control, 'kind'> {

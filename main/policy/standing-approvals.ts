@@ -29,7 +29,7 @@ export class StandingApprovals {
   }
 
   grant(button: Button): Promise<void> {
-    const approval = { ...button, id: randomUUID(), createdAt: new Date().toISOString() }
+    const approval = { ...button, scope: 'button' as const, id: randomUUID(), createdAt: new Date().toISOString() }
     return this.#document.update((all) => (this.covers(button) ? all : [approval, ...all]))
   }
 

@@ -174,6 +174,8 @@ export function fold(run: Run | null, event: RunEvent): Run | null {
       return withEntry({ ...run, collected: rows }, { kind: 'collected', rows, added: event.rows.length })
     }
     case 'handed_back':
+    case 'write':
+    case 'answer':
       return run
   }
 }

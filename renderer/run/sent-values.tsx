@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import type { SentValue } from '#shared/approvals'
+import type { SentValue } from '#shared/writes'
 import styles from './sent-values.module.css'
 
 export function SentValues({ values }: { values: SentValue[] }): ReactNode {

@@ -1,6 +1,6 @@
 /** What a control says of itself: its words, its markup and where it leads. */
 
-import type { SentValue } from '#shared/approvals'
+import type { SentValue } from '#shared/writes'
 import { formOf, isSubmitButton, isTextEntry } from './forms.ts'
 import { attributesOf, enclosing, matches } from './members.ts'
 import { hintOf, nameOf, textOf, tidy } from './names.ts'

@@ -1,6 +1,6 @@
 /** What an approval shows of the things that a control is about to send or act on. */
 
-import type { SentValue } from '#shared/approvals'
+import type { SentValue } from '#shared/writes'
 import { isDisplayed } from './boxes.ts'
 import { formOf, isCompact, nearbyScopes } from './forms.ts'
 import { matches } from './members.ts'

@@ -1,6 +1,6 @@
 import { once } from 'node:events'
 import { z } from 'zod'
-import { RunEvent } from '#shared/events'
+import { JOURNAL_VERSION, RunEvent } from '#shared/events'
 import { Ending } from '#shared/runs'
 import { specOf } from '../spec.ts'
 import { jsonColumn, type Sql } from './database.ts'
@@ -22,7 +22,7 @@ function openingOf({ job_order, created_at, lapses }: JobRow, attempt: number): 
   const isAfterRetry = attempt - 1 > lapses
   const text = `This is attempt ${attempt}. The one before ${why}.${isAfterRetry ? ' Earlier steps may have had effects.' : ''}`
   return [
-    { type: 'created', version: 1, spec: specOf(job_order), at },
+    { type: 'created', version: JOURNAL_VERSION, spec: specOf(job_order), at },
     ...(attempt > 1 ? [{ type: 'notice', text, at } as const] : []),
   ]
 }
