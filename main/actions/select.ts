@@ -4,10 +4,7 @@ import { ActionError, failIfBlocked, unlessGone } from '#main/browser/errors'
 import type { Option } from '#main/browser/in-page/options'
 import { click } from '#main/browser/pointer'
 import type { Turn } from '#main/browser/turn'
-import { bareActivation } from '#main/policy/activation'
-import { consequenceOf } from '#main/policy/consequences'
 import { Target } from '#shared/actions'
-import { gravest, reachedBy, reachedByPointer } from './activation.ts'
 import { defineAction } from './definition.ts'
 import { fill } from './fill.ts'
 import { quote, quoteAll } from './wording.ts'
@@ -77,14 +74,7 @@ async function selectCustom(turn: Turn, control: PageElement, wanted: string): P
   const option = choose(control, options, wanted)
   if (option.selected && (control.facts.role !== 'combobox' || before.value.includes(option.label)))
     return 'It was chosen already.'
-  const element = await control.sibling(option.id)
-  // The list was closed when the policy was asked, so all that it has judged are the words that the decider gave.
-  const isUnjudged = consequenceOf(bareActivation(wanted, { kind: 'option' })) === undefined
-  if (isUnjudged && (await reachedByPointer(turn, element, 'click')).some((each) => consequenceOf(each)))
-    throw new ActionError(
-      `Nothing was chosen: ${quote(option.label)} does more than choose. Click it [ref=${element.ref}].`,
-    )
-  await click(turn, element)
+  await click(turn, await control.sibling(option.id))
   await turn.settle()
 
   const after = await shownBy(turn, control).catch(unlessGone)
@@ -116,11 +106,6 @@ export const select = defineAction({
   target: 'required',
   changes: 'page',
   sentence: ({ option }, { label }) => `Choose ${quote(option)} in ${label}`,
-  async stakes({ option }, target, turn) {
-    const chosen = await reachedBy(turn, target, { kind: 'choose', option })
-    // A custom list is opened by a click, which coordinates may put on any part of it.
-    return { activates: gravest([...chosen, ...(target.point ? await reachedByPointer(turn, target, 'click') : [])]) }
-  },
   async perform(turn, { option }, target) {
     if (target.facts.disabled) throw new ActionError(`Nothing was chosen: ${target.label} is disabled.`)
     const native = await turn.ask(target.document, 'selectFor', target.id)
