@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { ErrorKind } from './errors.ts'
 import { ParameterValues, RoutineId, RoutineKey } from './routines.ts'
 import { ReplayRequest, RunId, RunStatus } from './runs.ts'
+import { Write } from './writes.ts'
 
 export const MAX_BATCH_BYTES = 5 * 2 ** 20
 export const MAX_BATCH_ROWS = 5000
@@ -38,7 +39,13 @@ export const BatchSource = z.object({
 export type BatchSource = z.infer<typeof BatchSource>
 
 /** What the runs of all rows have in common. */
-export const BatchOptions = ReplayRequest.omit({ routine: true, version: true, values: true, startedBy: true })
+export const BatchOptions = ReplayRequest.omit({
+  routine: true,
+  version: true,
+  values: true,
+  startedBy: true,
+  earlierWrites: true,
+})
 export type BatchOptions = z.infer<typeof BatchOptions>
 
 export const PlannedRow = z.object({
@@ -81,6 +88,12 @@ export const RowResult = PlannedRow.pick({ number: true, values: true }).extend(
   /** Why it failed, was skipped or waits. */
   reason: z.string().nullable(),
   downloads: z.array(z.string()),
+  /** Those of its last try, after those of earlier tries that may have gone through. Empty until a try has ended. */
+  writes: z.array(Write),
+  /** Without this, a row that succeeded is unconfirmed. */
+  verified: z.boolean(),
+  /** The steps that were lost, and skipped. */
+  skips: z.int(),
 })
 export type RowResult = z.infer<typeof RowResult>
 
@@ -96,13 +109,23 @@ export const BatchSummary = z.object({
   status: z.enum(['running', 'stopped', 'finished']),
   /** Why it stopped, if it did so by itself. */
   halt: z.object({ kind: ErrorKind, message: z.string() }).nullable(),
-  counts: z.object({ all: z.int(), succeeded: z.int(), failed: z.int(), skipped: z.int(), left: z.int() }),
+  counts: z.object({
+    all: z.int(),
+    succeeded: z.int(),
+    /** The part of `succeeded` that is not verified. */
+    unconfirmed: z.int(),
+    /** In a rehearsal, the rows whose run succeeded are counted here, and not as `succeeded`. */
+    rehearsed: z.int(),
+    failed: z.int(),
+    skipped: z.int(),
+    left: z.int(),
+  }),
 })
 export type BatchSummary = z.infer<typeof BatchSummary>
 
 /** `8 succeeded, 1 failed, 3 to go`. */
-export function tallyOf({ succeeded, failed, skipped, left }: BatchSummary['counts']): string {
-  return Object.entries({ succeeded, failed, skipped, 'to go': left })
+export function tallyOf({ succeeded, unconfirmed, rehearsed, failed, skipped, left }: BatchSummary['counts']): string {
+  return Object.entries({ succeeded: succeeded - unconfirmed, unconfirmed, rehearsed, failed, skipped, 'to go': left })
     .filter(([, count]) => count > 0)
     .map(([word, count]) => `${count.toLocaleString('en')} ${word}`)
     .join(', ')

@@ -101,7 +101,10 @@ export function commandTable(services: Services): Handlers {
         launch(caller, () => runs.followUp(runId, goal), endsWithClient),
       'runs.addresses': ({ runId }) => launches.addressesOf(allRuns.live(runId).id),
       'runs.list': () => allRuns.list(),
-      'runs.delete': ({ runId }) => allRuns.delete(runId),
+      'runs.delete': async ({ runId }) => {
+        await services.batches.keepWritesOf(runId)
+        await allRuns.delete(runId)
+      },
       'runs.picture': ({ runId, step }) => runs.picture(runId, step),
       'runs.stop': ({ runId }) => allRuns.live(runId).stop(),
       ...liveCommands((runId) => runs.live(runId)),

@@ -1,9 +1,11 @@
+import { isDeepStrictEqual } from 'node:util'
 import type { z } from 'zod'
 import type { RunHandle } from '#main/runs/run'
 import type { AllRuns } from '#main/remote/all-runs'
 import { BatchSummary, type RowResult, type RowStatus } from '#shared/batches'
 import { kindOf, messageOf, WheelhouseError } from '#shared/errors'
 import type { Ending } from '#shared/runs'
+import { mayHaveGoneThrough } from '#shared/writes'
 import type { BatchFolder, Row } from './batch-folder.ts'
 import type { RowEnding } from './ledger.ts'
 import { outcomeOf } from './run-outcome.ts'
@@ -18,7 +20,11 @@ const RUN_DELETED: RowEnding = {
   result: null,
   error: 'Its run was cut off and then deleted, so it is not known how far it got.',
   downloads: [],
+  verified: false,
+  skips: 0,
 }
+
+const hasEnded = (status: RowStatus): boolean => ['succeeded', 'failed', 'stopped', 'interrupted'].includes(status)
 
 export const BatchRecord = BatchSummary.omit({ status: true, halt: true, counts: true })
 export type BatchRecord = z.infer<typeof BatchRecord>
@@ -34,6 +40,8 @@ export class Batch {
   readonly #folder: BatchFolder
   readonly #runs: AllRuns
   readonly #onChange: () => void
+  /** The interrupted runs whose writes are in the ledger. */
+  readonly #cutOff = new Set<string>()
   #stint: { stop: AbortController; done: Promise<void> } | undefined
   #halt: BatchSummary['halt'] = null
 
@@ -77,8 +85,15 @@ export class Batch {
 
   summary(results = this.results()): BatchSummary {
     const count = (...wanted: RowStatus[]): number => results.filter(({ status }) => wanted.includes(status)).length
-    const ended = { succeeded: count('succeeded'), failed: count('failed', 'stopped'), skipped: count('skipped') }
-    const left = results.length - ended.succeeded - ended.failed - ended.skipped
+    const done = this.record.options.rehearse ? [] : results.filter(({ status }) => status === 'succeeded')
+    const ended = {
+      succeeded: done.length,
+      unconfirmed: done.filter(({ verified }) => !verified).length,
+      rehearsed: count('succeeded') - done.length,
+      failed: count('failed', 'stopped'),
+      skipped: count('skipped'),
+    }
+    const left = results.length - count('succeeded') - ended.failed - ended.skipped
     const status = this.isRunning ? 'running' : left > 0 ? 'stopped' : 'finished'
     return { ...this.record, status, halt: this.#halt, counts: { all: results.length, ...ended, left } }
   }
@@ -97,20 +112,39 @@ export class Batch {
   async catchUp(): Promise<void> {
     if (this.isRunning) return
     for (const { number, runId, status } of this.results()) {
-      const hasEnded = status === 'succeeded' || status === 'failed' || status === 'stopped'
-      if (runId && hasEnded && !this.#folder.ledger.get(number)?.ending) await this.#noteEnding(number, runId)
+      if (!runId || this.#folder.ledger.get(number)?.ending) continue
+      if (status !== 'interrupted') this.#cutOff.delete(runId)
+      if (hasEnded(status) && !this.#cutOff.has(runId)) await this.#noteEnding(number, runId)
     }
   }
 
+  /** Takes note of what this run wrote, if it is a row's and has ended, before its journal goes. */
+  async keepWritesOf(runId: string): Promise<void> {
+    const row = this.results().find((each) => each.runId === runId)
+    if (row && hasEnded(row.status) && !this.#folder.ledger.get(row.number)?.ending)
+      await this.#noteEnding(row.number, runId)
+  }
+
   #resultOf({ number, values, problems }: Row): RowResult {
-    const blank = { number, values, runId: null, result: null, reason: null, downloads: [] }
+    const blank = {
+      number,
+      values,
+      runId: null,
+      result: null,
+      reason: null,
+      downloads: [],
+      writes: [],
+      verified: false,
+      skips: 0,
+    }
     if (problems.length > 0) return { ...blank, status: 'skipped', reason: problems.join(' ') }
     const entry = this.#folder.ledger.get(number)
     if (!entry) return { ...blank, status: 'pending' }
     const run = this.#runs.summary(entry.runId)
-    if (run && !entry.ending) return { ...blank, runId: run.id, status: run.status, reason: run.reason }
+    const { writes } = entry
+    if (run && !entry.ending) return { ...blank, writes, runId: run.id, status: run.status, reason: run.reason }
     const { error, ...ending } = entry.ending ?? RUN_DELETED
-    return { ...blank, ...ending, runId: run?.id ?? null, reason: error }
+    return { ...blank, ...ending, writes, runId: run?.id ?? null, reason: error }
   }
 
   async #runRows({ apiKey, retriesFailed }: Going, stop: AbortSignal): Promise<void> {
@@ -151,17 +185,18 @@ export class Batch {
   }
 
   /** A row that was cut off goes on in its own run, which knows what it has done. */
-  async #runFor({ number, values, runId, status }: RowResult, apiKey: string | undefined): Promise<RunHandle> {
+  async #runFor({ number, values, runId, status, writes }: RowResult, apiKey: string | undefined): Promise<RunHandle> {
     if (runId && status === 'interrupted') return this.#runs.resumeInterrupted(runId, apiKey)
     if (runId && status !== 'failed' && status !== 'stopped') return this.#runs.live(runId)
     const { id, routineId: routine, version, options } = this.record
     const idempotencyKey = `${id} ${number} ${this.#folder.ledger.get(number)?.runId ?? 'first'}`
+    const earlierWrites = writes.filter(mayHaveGoneThrough)
     const run = await this.#runs.replay(
-      { ...options, routine, version, values, startedBy: 'batch' },
+      { ...options, routine, version, values, earlierWrites, startedBy: 'batch' },
       { apiKey, idempotencyKey },
     )
     try {
-      this.#folder.ledger.add({ row: number, runId: run.id, ending: null })
+      this.#folder.ledger.add({ row: number, runId: run.id, ending: null, writes: earlierWrites })
     } catch (error) {
       await run.stop()
       throw error
@@ -171,9 +206,17 @@ export class Batch {
   }
 
   async #noteEnding(row: number, runId: string): Promise<Ending> {
-    const { downloads, ...ending } = await outcomeOf(this.#runs, runId)
-    const { status, result, error } = ending
-    if (status !== 'interrupted') this.#folder.ledger.add({ row, runId, ending: { status, result, error, downloads } })
+    const { downloads, writes, skips, ...ending } = await outcomeOf(this.#runs, runId)
+    const { status, result, error, verified } = ending
+    const { ledger } = this.#folder
+    // The row may have been given another run while this one's journal was read.
+    if (ledger.get(row)?.runId !== runId) return ending
+    if (status !== 'interrupted')
+      ledger.add({ row, runId, writes, ending: { status, result, error, downloads, verified, skips } })
+    else {
+      this.#cutOff.add(runId)
+      if (!isDeepStrictEqual(writes, ledger.get(row)?.writes)) ledger.add({ row, runId, writes, ending: null })
+    }
     this.#onChange()
     return ending
   }

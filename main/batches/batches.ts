@@ -24,7 +24,8 @@ import { createBatchFolder, openBatchFolder } from './batch-folder.ts'
 import { checkReady, planBatch } from './plan.ts'
 import { resultsFile } from './results-file.ts'
 
-const INDEX: Format<BatchRecord[]> = { version: 1, schema: z.array(BatchRecord), initial: [] }
+/** Version 1 knows no rehearsal, and would resume one in earnest. */
+const INDEX: Format<BatchRecord[]> = { version: 2, schema: z.array(BatchRecord), initial: [] }
 
 interface BatchServices {
   host: Host
@@ -99,8 +100,8 @@ export class Batches {
 
   /** Every row at first, and then those that have changed. */
   async *watch(id: string, signal: AbortSignal): AsyncGenerator<{ batch: BatchSummary; rows: RowResult[] }, void> {
-    const stateOf = ({ status, runId, reason, result, downloads }: RowResult): string =>
-      [status, runId, reason, result?.length, downloads.length].join()
+    const stateOf = ({ status, runId, reason, result, downloads, writes }: RowResult): string =>
+      [status, runId, reason, result?.length, downloads.length, ...writes.map(({ outcome }) => outcome)].join()
     let sent: string[] = []
     for await (const _ of this.#changes.follow(() => this.#version, signal)) {
       const batch = await this.get(id)
@@ -126,6 +127,14 @@ export class Batches {
       if (batch.summary(rows).status !== 'finished') for (const { runId } of rows) if (runId) needed.add(runId)
     }
     return needed
+  }
+
+  /** For a run that is about to be deleted, so that a retry of its row still knows what it wrote. */
+  async keepWritesOf(runId: string): Promise<void> {
+    const { routineId, startedBy } = this.#services.runs.summary(runId) ?? {}
+    if (!routineId || startedBy !== 'batch') return
+    // Neither a damaged batch nor a damaged journal keeps a run from being deleted.
+    await Promise.allSettled(this.#idsOf(routineId).map(async (id) => (await this.#load(id)).keepWritesOf(runId)))
   }
 
   /** One that cannot be read can be deleted too. */

@@ -3,17 +3,26 @@ import { readFile } from 'node:fs/promises'
 import { z } from 'zod'
 import { messageOf, WheelhouseError } from '#shared/errors'
 import { RunId } from '#shared/runs'
+import { Write } from '#shared/writes'
 
 export const RowEnding = z.object({
   status: z.enum(['succeeded', 'failed', 'stopped']),
   result: z.string().nullable(),
   error: z.string().nullable(),
   downloads: z.array(z.string()),
+  verified: z.boolean().default(false),
+  skips: z.int().default(0),
 })
 export type RowEnding = z.infer<typeof RowEnding>
 
-/** A row gets one entry when its run starts, and another when that run has ended for good. */
-const Entry = z.object({ row: z.int(), runId: RunId, ending: RowEnding.nullable() })
+/** A row gets an entry when its run starts, when that run is cut off, and when it has ended for good. */
+const Entry = z.object({
+  row: z.int(),
+  runId: RunId,
+  ending: RowEnding.nullable(),
+  /** Of all its tries so far, since their runs may be deleted. */
+  writes: z.array(Write).default([]),
+})
 export type Entry = z.infer<typeof Entry>
 
 /** Which rows of a batch have had a run, one JSON line an entry. Its version is that of the batch beside it. */

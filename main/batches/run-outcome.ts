@@ -2,13 +2,26 @@ import type { AllRuns } from '#main/remote/all-runs'
 import { WheelhouseError } from '#shared/errors'
 import { type RunEvent, stateOf } from '#shared/events'
 import type { Ending } from '#shared/runs'
+import { writesOfAllTries } from '#shared/tries'
+import type { Write } from '#shared/writes'
+
+export interface RunOutcome extends Ending {
+  downloads: string[]
+  writes: Write[]
+  skips: number
+}
 
 /** How a run ended, once it has. */
-export async function outcomeOf(runs: AllRuns, runId: string): Promise<Ending & { downloads: string[] }> {
+export async function outcomeOf(runs: AllRuns, runId: string): Promise<RunOutcome> {
   let events: RunEvent[] = []
   for await (const more of runs.events(runId, new AbortController().signal))
     events = more[0]?.type === 'created' ? more : [...events, ...more]
   const state = stateOf(events)
   if (state.phase !== 'finished') throw new WheelhouseError('failed', `The ending of run ${runId} was not recorded.`)
-  return { ...state, downloads: events.flatMap((event) => (event.type === 'download' ? [event.download.path] : [])) }
+  return {
+    ...state,
+    downloads: events.flatMap((event) => (event.type === 'download' ? [event.download.path] : [])),
+    writes: writesOfAllTries(events),
+    skips: events.filter((event) => event.type === 'notice' && event.isSkip).length,
+  }
 }
