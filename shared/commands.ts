@@ -10,7 +10,7 @@ import { localModelCommands, localModelStreams } from './local-model.ts'
 import { mcpCommands } from './mcp.ts'
 import { recordingCommands, recordingStreams } from './recording-commands.ts'
 import { routineCommands, routineStreams } from './routine-commands.ts'
-import { RunId, RunRequest, RunSummary } from './runs.ts'
+import { Amendments, RunId, RunRequest, RunSummary } from './runs.ts'
 import { scheduleCommands, scheduleStreams } from './schedule-commands.ts'
 import { sessionCommands } from './session-commands.ts'
 import { ModelChoice, ModelServer, Provider, Settings } from './settings.ts'
@@ -59,7 +59,8 @@ export const commands = {
     output: started,
   },
   'runs.startTour': { input: nothing, output: started },
-  'runs.again': { input: run, output: started },
+  /** The new run asks before it repeats a write that may have gone through in this one. */
+  'runs.again': { input: run.extend(Amendments.shape), output: started },
   /** Takes up an interrupted run, under the same id. Its events then go on, so follow them afresh. */
   'runs.resumeInterrupted': { input: run.extend(clientsOwn), output: started },
   /** Gives a resting run another goal, in the same browser and with what it knows. */

@@ -12,6 +12,8 @@ export const RunSearch = z.object({
   /** Each is looked for in the goal, the start address, the client's name, the result and the downloads' names. */
   words: z.string().max(1000, 'Search for at most 1,000 characters').default(''),
   statuses: z.array(RunStatus).optional(),
+  /** Only those that are Done, or only those that are unconfirmed. */
+  verdict: z.enum(['done', 'unconfirmed']).optional(),
   /** It started at this time or later, in milliseconds since 1970. */
   since: z.number().optional(),
   before: z.number().optional(),
@@ -23,12 +25,10 @@ export const RunSearch = z.object({
 export type RunSearch = z.infer<typeof RunSearch>
 
 export const FoundRun = RunSummary.extend({
-  /** The beginning of its result, or else of its error. */
+  /** The beginning of its first goal's result, or else of its error. */
   outcome: z.string().nullable(),
   /** The beginning of its routine's values. */
   values: z.string().optional(),
-  /** The steps that were lost, and skipped. */
-  skips: z.int().optional(),
   /** The first few, with those that the words name ahead of the rest. */
   downloads: z.array(Download),
   downloadCount: z.int(),

@@ -1,9 +1,12 @@
 /** A run as one HTML file, with its pictures inside. It has no script, and asks for nothing. */
 
 import { html, raw } from 'hono/html'
+import { outcomeInWords, remarksOn } from './change-words.ts'
 import type { Client } from './client.ts'
-import { type RunEvent, stateOf } from './events.ts'
-import type { RunState } from './runs.ts'
+import { changesOf, type RunEvent } from './events.ts'
+import { factsOf, goalStatesOf, notesOf, verdictOf, VERDICTS } from './run-facts.ts'
+import { isOver, type RunFacts, type RunState, statusOf } from './runs.ts'
+import type { Write } from './writes.ts'
 
 type Html = ReturnType<typeof html>
 
@@ -15,9 +18,8 @@ body { max-width: 52rem; margin: 2rem auto; padding: 0 1rem; overflow-wrap: anyw
 h1 { font-size: 1.4rem } h2 { font-size: 1rem; margin: 1.5rem 0 0 } p { margin: .25rem 0; white-space: pre-wrap }
 img { max-width: 100%; margin-top: .5rem; border: 1px solid #8885; border-radius: 6px }
 .soft { opacity: .7 } .bad { color: light-dark(#b3261e, #ff8a80) }
+li { margin: .5rem 0 }
 .aside { margin-top: 1rem; padding-inline-start: .75rem; border-inline-start: 3px solid #8885 }`
-
-const ENDINGS = { succeeded: 'Done', failed: 'Failed', stopped: 'Stopped', interrupted: 'Interrupted' }
 
 const moment = (at: number): string =>
   new Date(at).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'long' })
@@ -28,6 +30,40 @@ function asideOf(state: RunState): string | undefined {
   if (state.phase === 'needs_approval') return `Asked for approval: ${state.sentence}`
   if (state.phase === 'needs_person') return `Called for the person: ${state.reason}`
   return state.phase === 'takeover' ? 'The person took control. Nothing was captured meanwhile.' : undefined
+}
+
+function standingOf(state: RunState, facts: RunFacts = {}): string {
+  const status = statusOf(state)
+  if (!isOver(status)) return 'Not finished'
+  return VERDICTS[verdictOf({ ...facts, status, verified: 'verified' in state && state.verified })]
+}
+
+const resultOf = (state: RunState): Html | '' =>
+  'result' in state ? html`${paragraph(state.result)}${paragraph(state.error, 'bad')}` : ''
+
+function itemOf(change: Write): Html {
+  const { step, sentence, outcome, reason, values, method, url } = change
+  const isAmiss = outcome === 'refused' || outcome === 'unknown'
+  return html`<li>
+    ${paragraph(`Step ${step}: ${sentence}`)}
+    ${paragraph([`${outcomeInWords(change)}.`, reason].filter(Boolean).join(' '), isAmiss ? 'bad' : '')}
+    ${values.filter(({ isFolded }) => !isFolded).map(({ label, value }) => paragraph(`${label}: ${value}`, 'soft'))}
+    ${paragraph(`${method} ${url}`, 'soft')}
+  </li>`
+}
+
+function whatChanged(events: RunEvent[], { isRehearsal }: RunFacts): Html {
+  const changes = changesOf(events)
+  const remarks = remarksOn(changes, {
+    isUnrecorded: events.some((event) => event.type === 'created' && event.version === 1),
+    hadTakeover: events.some((event) => event.type === 'state' && event.state.phase === 'takeover'),
+    hadUnseenEffect: events.some((event) => event.type === 'intent' && event.commits),
+  })
+  return html`<h2>${isRehearsal && changes.length > 0 ? 'What would be sent' : 'What changed'}</h2>
+    ${remarks.map((remark) => paragraph(remark))}
+    <ul>
+      ${changes.map(itemOf)}
+    </ul>`
 }
 
 function partOf(event: RunEvent, pictures: Map<number, string>): Html | '' {
@@ -81,9 +117,10 @@ export async function reportOf(client: Client, runId: string): Promise<{ fileNam
   const events = await eventsSoFar(client, runId)
   const [first] = events
   if (first?.type !== 'created') throw new Error('The start of this run was not recorded.')
-  const state = stateOf(events)
-  const ending = state.phase === 'finished' ? state : undefined
-  const standing = ending ? `${ENDINGS[ending.status]}${ending.verified ? ', and checked' : ''}` : 'Not finished'
+  const facts = factsOf(events)
+  const [state = { phase: 'queued' }, ...later] = goalStatesOf(events)
+  const notes = notesOf({ ...facts, status: statusOf(state) })
+  const followUps = events.filter((event) => event.type === 'follow_up')
   const pictures = await picturesOf(client, runId, events)
   const { goal, url } = first.spec
   const firstWords = goal.slice(0, 40).match(/[\p{L}\p{M}\p{N}]+/gu) ?? []
@@ -96,8 +133,11 @@ export async function reportOf(client: Client, runId: string): Promise<{ fileNam
 <title>${goal}</title>
 <style>${raw(STYLE)}</style>
 <h1 dir="auto">${goal}</h1>
-${paragraph(`${standing} · ${moment(first.at)} · ${url}`, 'soft')}
-${paragraph(ending?.result)}${paragraph(ending?.error, 'bad')}
+${paragraph(`${standingOf(state, facts)} · ${moment(first.at)} · ${url}`, 'soft')}
+${notes.map(({ text, isWarning }) => paragraph(text, isWarning ? 'bad' : 'soft'))}
+${resultOf(state)}
+${later.map((each, index) => html`<h2 dir="auto">Follow-up: ${followUps[index]?.goal}</h2>${paragraph(standingOf(each), 'soft')}${resultOf(each)}`)}
+${facts.isDemonstration ? '' : whatChanged(events, facts)}
 ${events.map((event) => partOf(event, pictures))}
 </html>
 `

@@ -144,6 +144,12 @@ export const RunSpec = RunRequest.extend({
 })
 export type RunSpec = z.infer<typeof RunSpec>
 
+/** What is to differ when a run is run again. */
+export const Amendments = z
+  .object({ goal: RunRequest.shape.goal, values: ParameterValues, approve: ApprovalMode, rehearse: z.boolean() })
+  .partial()
+export type Amendments = z.infer<typeof Amendments>
+
 export const Usage = z.object({
   modelCalls: z.int(),
   inputTokens: z.int(),
@@ -246,9 +252,30 @@ export function driverOf(state: RunState): Driver {
   return state.phase === 'takeover' ? 'person' : 'agent'
 }
 
+/** What a list must know of a run beyond its status. A count of 0 is left out. */
+export const RunFacts = z.object({
+  /** Of its first goal. Absent where that is not known, as for a run of an earlier release that has not been read yet. */
+  verified: z.boolean().optional(),
+  /** The steps that were lost, and skipped. */
+  skips: z.int().optional(),
+  /** The changes that the site accepted, and those that may have gone through. */
+  accepted: z.int().optional(),
+  unknown: z.int().optional(),
+  /** Its first goal and then each follow-up, if it has any. */
+  goals: z.array(z.object({ status: RunStatus, verified: z.boolean() })).optional(),
+  /** `within_terms`: its client is limited, and so asks wherever the terms of a login say so. */
+  approvalsOff: z.enum(['always', 'until_sign_in', 'within_terms']).optional(),
+  isRehearsal: z.literal(true).optional(),
+  /** Its client takes each step. */
+  isSession: z.literal(true).optional(),
+  isDemonstration: z.literal(true).optional(),
+})
+export type RunFacts = z.infer<typeof RunFacts>
+
 /** A run as lists show it. */
-export const RunSummary = z.object({
+export const RunSummary = RunFacts.extend({
   id: RunId,
+  /** That of its first goal, unless a follow-up is under way or was interrupted. */
   status: RunStatus,
   /** Why the run waits, in words for the operator; null in any other status. */
   reason: z.string().nullable(),
@@ -262,7 +289,6 @@ export const RunSummary = z.object({
   client: z.string().optional(),
   /** It is a job of the fleet. */
   isRemote: z.literal(true).optional(),
-  isDemonstration: z.literal(true).optional(),
 })
 export type RunSummary = z.infer<typeof RunSummary>
 

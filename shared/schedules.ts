@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { RoutineId, RoutineKey } from './routines.ts'
-import { ReplayRequest, RunId, RunStatus } from './runs.ts'
+import { ReplayRequest, RunFacts, RunId, RunStatus } from './runs.ts'
 
 export const MAX_SCHEDULES = 200
 
@@ -41,6 +41,8 @@ export const LastRun = z.object({
   status: RunStatus,
   /** Why it failed or waits. */
   reason: z.string().nullable(),
+  /** For as long as the run is kept. */
+  facts: RunFacts.optional(),
 })
 export type LastRun = z.infer<typeof LastRun>
 

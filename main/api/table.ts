@@ -94,7 +94,7 @@ export function commandTable(services: Services): Handlers {
       'runs.start': ({ apiKey, endsWithClient, ...request }, caller) =>
         launch(caller, () => allRuns.start(request, { apiKey }), endsWithClient),
       'runs.startTour': (_, caller) => launch(caller, () => runs.startTour()),
-      'runs.again': ({ runId }, caller) => launch(caller, () => allRuns.again(runId)),
+      'runs.again': ({ runId, ...amendments }, caller) => launch(caller, () => allRuns.again(runId, amendments)),
       'runs.resumeInterrupted': ({ runId, apiKey, endsWithClient }, caller) =>
         launch(caller, () => allRuns.resumeInterrupted(runId, apiKey), endsWithClient),
       'runs.followUp': ({ runId, goal, endsWithClient }, caller) =>

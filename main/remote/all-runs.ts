@@ -1,12 +1,12 @@
 import { Changes } from '#main/browser/changes'
 import { type Order, orderOfReplay, orderOfSpec, type Sources } from '#main/runs/preparation'
 import type { RunHandle } from '#main/runs/run'
-import { type Runs, specOf } from '#main/runs/runs'
+import { type Runs, specToRepeat } from '#main/runs/runs'
 import { openAndNewest, searchRuns, withLastSteps } from '#main/runs/selections'
 import { WheelhouseError } from '#shared/errors'
 import type { RunEvent } from '#shared/events'
 import type { FoundRuns, RunSearch } from '#shared/history'
-import type { ReplayRequest, RunSummary } from '#shared/runs'
+import type { Amendments, ReplayRequest, RunSummary } from '#shared/runs'
 import type { RemoteRuns } from './remote-runs.ts'
 
 export interface Sending {
@@ -55,9 +55,9 @@ export class AllRuns {
     return this.isRemote(id) ? this.#remote.retry(id) : this.#local.resumeInterrupted(id, apiKey)
   }
 
-  async again(id: string): Promise<RunHandle> {
-    if (!this.isRemote(id)) return this.#local.again(id)
-    const spec = specOf(await this.eventsSoFar(id))
+  async again(id: string, amendments: Amendments = {}): Promise<RunHandle> {
+    if (!this.isRemote(id)) return this.#local.again(id, amendments)
+    const spec = specToRepeat(await this.eventsSoFar(id), amendments)
     if (!spec.routine && spec.decider.kind === 'none')
       throw new WheelhouseError('usage', 'Only the program that sent these steps can send them again.')
     return this.#remote.send(
@@ -97,10 +97,10 @@ export class AllRuns {
 
   async *watchSearch(search: RunSearch, signal: AbortSignal): AsyncGenerator<FoundRuns, void> {
     const find = (runs: RunSummary[]): FoundRuns => searchRuns(runs, (id) => this.#local.digest(id), search)
-    const readsDigests = search.words !== '' || search.hasDownloads
+    const readsDigests = search.words !== '' || search.hasDownloads || search.verdict !== undefined
     for await (const runs of this.watchList(signal)) {
       await this.#local.completeDigests(readsDigests ? runs : find(runs).runs, () => signal.aborted)
-      yield find(runs)
+      yield find(this.list())
     }
   }
 

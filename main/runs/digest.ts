@@ -1,7 +1,8 @@
 import { clip } from '#main/browser/observation/text'
 import type { RunDigest } from '#main/store/filed-run'
 import { amount } from '#shared/amount'
-import { type RunEvent, stateOf } from '#shared/events'
+import type { RunEvent } from '#shared/events'
+import { factsOf, goalStatesOf } from '#shared/run-facts'
 import { gridOf, tableIn } from '#shared/tables'
 
 /** A table's cells say more in one line than its JSON does. */
@@ -13,14 +14,14 @@ function inOneLine(outcome: string): string {
 }
 
 export function digestOf(events: RunEvent[], bytes: number): RunDigest {
-  const state = stateOf(events)
-  const outcome = 'result' in state ? (state.result ?? state.error) : null
+  const [state] = goalStatesOf(events)
+  const outcome = state && 'result' in state ? (state.result ?? state.error) : null
   const [first] = events
   const values = first?.type === 'created' ? Object.values(first.spec.routine?.values ?? {}) : []
   return {
     outcome: outcome && clip(inOneLine(outcome), 199),
     values: clip(values.filter(Boolean).join(', '), 199) || undefined,
-    skips: events.filter((event) => event.type === 'notice' && event.isSkip).length || undefined,
+    facts: factsOf(events),
     downloads: events.flatMap((event) => (event.type === 'download' ? [event.download] : [])),
     lastAt: events.at(-1)?.at ?? 0,
     bytes,

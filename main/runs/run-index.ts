@@ -2,6 +2,20 @@ import type { Document } from '#main/store/document'
 import type { FiledRun, RunDigest } from '#main/store/filed-run'
 import type { Log } from '#main/store/log'
 import type { RunSummary } from '#shared/runs'
+import { withFacts } from './selections.ts'
+
+/** `listed` is the summary with the facts of the digest. It is made once, since the list is asked for at every change. */
+interface Entry {
+  summary: RunSummary
+  digest?: RunDigest
+  listed: RunSummary
+}
+
+const entryOf = (summary: RunSummary, digest?: RunDigest): Entry => ({
+  summary,
+  digest,
+  listed: withFacts(summary, digest?.facts),
+})
 
 /** A longer list takes longer to write, and so waits longer: with 10,000 runs, 50 seconds. */
 const SAVE_DELAY_MS_A_RUN = 5
@@ -14,7 +28,7 @@ export class RunIndex {
   readonly #document: Document<FiledRun[]>
   readonly #log: Log
   /** Oldest first. */
-  readonly #runs = new Map<string, { summary: RunSummary; digest?: RunDigest }>()
+  readonly #runs = new Map<string, Entry>()
   #timer: NodeJS.Timeout | undefined
   #isSaved = true
   #isClosed = false
@@ -23,22 +37,22 @@ export class RunIndex {
   constructor(document: Document<FiledRun[]>, runs: FiledRun[], log: Log) {
     this.#document = document
     this.#log = log
-    for (const { digest, ...summary } of [...runs].reverse()) this.#runs.set(summary.id, { summary, digest })
+    for (const { digest, ...summary } of [...runs].reverse()) this.#runs.set(summary.id, entryOf(summary, digest))
     if (runs !== document.data) this.#changed()
   }
 
   /** Newest first. */
   list(): RunSummary[] {
-    return Array.from(this.#runs.values(), ({ summary }) => summary).reverse()
+    return Array.from(this.#runs.values(), ({ listed }) => listed).reverse()
   }
 
-  get(id: string): { summary: RunSummary; digest?: RunDigest } | undefined {
+  get(id: string): Entry | undefined {
     return this.#runs.get(id)
   }
 
   /** A run that is listed already keeps its place. */
   put(summary: RunSummary, digest?: RunDigest): void {
-    this.#runs.set(summary.id, { summary, digest })
+    this.#runs.set(summary.id, entryOf(summary, digest))
     this.#changed()
   }
 

@@ -10,8 +10,10 @@ import type { ParsedInputOf } from '#shared/commands'
 import { ENGINE_GONE } from '#shared/endings'
 import { WheelhouseError } from '#shared/errors'
 import type { RunEvent } from '#shared/events'
-import type { RunsOnDisk } from '#shared/history'
-import { RunRequest, type RunSpec, type RunSummary, statusOf } from '#shared/runs'
+import { PAGE_SIZE, type RunsOnDisk } from '#shared/history'
+import { factsOf } from '#shared/run-facts'
+import { type Amendments, RunRequest, type RunSpec, type RunSummary, statusOf } from '#shared/runs'
+import { writesOfAllTries } from '#shared/tries'
 import { reasonToWait } from './attention.ts'
 import type { ClientSession } from './client-session.ts'
 import { digestOf } from './digest.ts'
@@ -25,6 +27,7 @@ import { recoverRuns, sealJournal, summaryOf } from './recovery.ts'
 import { Run } from './run.ts'
 import { RunIndex } from './run-index.ts'
 import type { RunServices, RunSetup } from './run-setup.ts'
+import { openAndNewest, withFacts } from './selections.ts'
 import { Slots } from './slots.ts'
 
 export type RunsServices = Omit<RunServices, 'slots' | 'onStateChange'> & Sources & { offers: Offers }
@@ -35,6 +38,22 @@ const MOST_LENT = 20
 export function specOf([first]: RunEvent[]): RunSpec {
   if (first?.type !== 'created') throw new WheelhouseError('failed', 'The start of this run was not recorded.')
   return first.spec
+}
+
+/** For a run that repeats the run of these events, and so must know what that one may have sent. */
+export function specToRepeat(events: RunEvent[], { values, ...amendments }: Amendments): RunSpec {
+  const spec = specOf(events)
+  const { routine } = spec
+  if (values && !routine) throw new WheelhouseError('usage', 'Only the run of a routine has values.')
+  if (amendments.goal && routine) throw new WheelhouseError('usage', 'The run of a routine has no goal to change.')
+  return {
+    ...spec,
+    goal: amendments.goal ?? spec.goal,
+    approve: amendments.approve ?? spec.approve,
+    rehearse: amendments.rehearse ?? spec.rehearse,
+    routine: routine && { ...routine, values: values ?? routine.values },
+    earlierWrites: writesOfAllTries(events),
+  }
 }
 
 /** Every run of a data folder: the live ones, and the history. */
@@ -58,7 +77,10 @@ export class Runs {
 
   static async open(services: RunsServices): Promise<Runs> {
     const { store, log } = services
-    return new Runs(services, new RunIndex(store.runs, await recoverRuns(store, log), log))
+    const runs = new Runs(services, new RunIndex(store.runs, await recoverRuns(store, log), log))
+    // Older ones get theirs when a search comes to them, so that a long history does not hold up the start.
+    await runs.completeDigests(openAndNewest(runs.list(), PAGE_SIZE))
+    return runs
   }
 
   get activeCount(): number {
@@ -165,9 +187,9 @@ export class Runs {
     }
   }
 
-  async again(id: string): Promise<Run> {
+  async again(id: string, amendments: Amendments = {}): Promise<Run> {
     const events = await this.eventsSoFar(id)
-    const order = await orderOfSpec(specOf(events), this.#services, { isResumed: false })
+    const order = await orderOfSpec(specToRepeat(events, amendments), this.#services, { isResumed: false })
     if (order.decider?.kind === 'tour') return this.startTour()
     // The operator may have kept their sign-in to that very run.
     const hadSignedIn = events.some((event) => event.type === 'handed_back' && event.signedIn)
@@ -197,7 +219,7 @@ export class Runs {
 
   summary(id: string): RunSummary | undefined {
     const filed = this.#index.get(id)
-    return filed && this.#asItStands(filed.summary)
+    return filed && this.#asItStands(filed.listed)
   }
 
   /** That of a live run is of this moment, and has no size. */
@@ -211,7 +233,7 @@ export class Runs {
     for (const { id } of runs) {
       const filed = this.#index.get(id)
       if (this.#isClosed || isCalledOff()) return
-      if (!filed || filed.digest || this.isLive(id)) continue
+      if (!filed || filed.digest?.facts || this.isLive(id)) continue
       const folder = this.#services.store.runFolder(id)
       const [journal, bytes] = await Promise.all([readJournal(folder).catch(() => null), bytesIn(folder)])
       // It may have been resumed or deleted in the meantime.
@@ -293,8 +315,10 @@ export class Runs {
   }
 
   #asItStands(summary: RunSummary): RunSummary {
-    const state = this.#live.get(summary.id)?.run.state
-    return state ? { ...summary, status: statusOf(state), reason: reasonToWait(state) } : summary
+    const run = this.#live.get(summary.id)?.run
+    if (!run) return summary
+    const { state, journal } = run
+    return withFacts({ ...summary, status: statusOf(state), reason: reasonToWait(state) }, factsOf(journal.events))
   }
 
   #file(id: string, status: RunSummary['status'], digest?: RunDigest): void {

@@ -3,7 +3,8 @@
 import type { RunDigest } from '#main/store/filed-run'
 import type { RunEvent } from '#shared/events'
 import { type FoundRun, type FoundRuns, PAGE_SIZE, type RunSearch } from '#shared/history'
-import { addUsage, type Download, isOver, NO_USAGE, type RunSummary } from '#shared/runs'
+import { verdictOf } from '#shared/run-facts'
+import { addUsage, type Download, isOver, NO_USAGE, type RunFacts, type RunSummary } from '#shared/runs'
 
 const MOST_DOWNLOADS_SHOWN = 3
 
@@ -11,13 +12,20 @@ const MOST_DOWNLOADS_SHOWN = 3
 const isOpen = ({ status, isRemote }: RunSummary): boolean =>
   !isOver(status) || (isRemote === true && status === 'interrupted')
 
+/** A follow-up that has ended does not relabel the first goal. One that was interrupted can still be resumed. */
+export function withFacts(run: RunSummary, facts: RunFacts | undefined): RunSummary {
+  const first = isOver(run.status) && run.status !== 'interrupted' ? facts?.goals?.[0] : undefined
+  return { ...run, ...facts, status: first?.status ?? run.status }
+}
+
 /** All that are open, and the newest others. Of a routine's batch runs, only the newest of each outcome counts. */
 export function openAndNewest(runs: RunSummary[], newest: number): RunSummary[] {
   const taken = new Set<string>()
   return runs.filter((run) => {
     if (isOpen(run)) return true
     if (taken.size >= newest) return false
-    const kind = run.startedBy === 'batch' ? `${run.routineId} ${run.status}` : run.id
+    const kind =
+      run.startedBy === 'batch' ? `${run.routineId} ${verdictOf(run)} ${Boolean(run.accepted ?? run.unknown)}` : run.id
     return !taken.has(kind) && taken.add(kind)
   })
 }
@@ -41,12 +49,13 @@ export function searchRuns(
   digestOf: (id: string) => RunDigest | undefined,
   search: RunSearch,
 ): FoundRuns {
-  const { statuses, since = -Infinity, before = Infinity, routineId, hasDownloads } = search
+  const { statuses, verdict, since = -Infinity, before = Infinity, routineId, hasDownloads } = search
   const words = stemsOf(search.words)
 
   function matches(run: RunSummary): boolean {
     const at = Date.parse(run.createdAt)
     if (at < since || at >= before || statuses?.includes(run.status) === false) return false
+    if (verdict && verdictOf(run) !== verdict) return false
     if (routineId && run.routineId !== routineId) return false
     const { outcome, values, downloads = [] } = digestOf(run.id) ?? {}
     if (hasDownloads && downloads.length === 0) return false
@@ -58,10 +67,10 @@ export function searchRuns(
   }
 
   function shown(run: RunSummary): FoundRun {
-    const { outcome = null, values, skips, downloads = [] } = digestOf(run.id) ?? {}
+    const { outcome = null, values, downloads = [] } = digestOf(run.id) ?? {}
     const hits = ({ name }: Download): number => words.filter((word) => folded(name).includes(word)).length
     const first = [...downloads].sort((a, b) => hits(b) - hits(a)).slice(0, MOST_DOWNLOADS_SHOWN)
-    return { ...run, outcome, values, skips, downloads: first, downloadCount: downloads.length }
+    return { ...run, outcome, values, downloads: first, downloadCount: downloads.length }
   }
 
   const found = runs.filter(matches)

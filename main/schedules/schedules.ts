@@ -5,6 +5,7 @@ import type { Environments } from '#main/routines/environments'
 import { resolveValues } from '#main/routines/parameters'
 import { Document } from '#main/store/document'
 import { WheelhouseError } from '#shared/errors'
+import { RunFacts } from '#shared/runs'
 import {
   MAX_SCHEDULES,
   type Schedule,
@@ -127,11 +128,12 @@ export class Schedules {
       next: schedule.isPaused ? [] : preview.next,
       routineName: library.list().find(({ id }) => id === schedule.routineId)?.name ?? '',
       // The run may wait for the person by now, or have been resumed or deleted.
-      last:
-        last &&
-        (run && run.status !== last.status
-          ? { ...last, status: run.status, reason: run.reason }
-          : { ...last, runId: run?.id ?? null }),
+      last: last && {
+        ...last,
+        ...(run && run.status !== last.status && { status: run.status, reason: run.reason }),
+        runId: run?.id ?? null,
+        facts: run && RunFacts.parse(run),
+      },
     }
   }
 

@@ -1,11 +1,12 @@
 import { z } from 'zod'
-import { Download, RunSummary } from '#shared/runs'
+import { Download, RunFacts, RunSummary } from '#shared/runs'
 
-/** What searching and retention need of a run, so that neither has to read its journal. */
+/** What lists, searching and retention need of a run, so that none has to read its journal. */
 export const RunDigest = z.object({
   outcome: z.string().nullable(),
   values: z.string().optional(),
-  skips: z.int().optional(),
+  /** Absent in one that an earlier release made. */
+  facts: RunFacts.optional(),
   downloads: z.array(Download),
   /** The time of its last event. */
   lastAt: z.number(),
@@ -14,6 +15,6 @@ export const RunDigest = z.object({
 })
 export type RunDigest = z.infer<typeof RunDigest>
 
-/** An entry of the index. One that lacks a digest gets it when that is first needed. */
+/** An entry of the index. One that lacks a digest, or its facts, gets it when that is first needed. */
 export const FiledRun = RunSummary.extend({ digest: RunDigest.optional() })
 export type FiledRun = z.infer<typeof FiledRun>

@@ -1,6 +1,7 @@
 import { Download, FileSpreadsheet, FileText, Play, RotateCcw, Square, Trash2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { BatchSummary, ResultsFormat } from '#shared/batches'
+import { mayHaveGoneThrough } from '#shared/writes'
 import { call } from '../engine/connection.ts'
 import { showRoutine } from '../navigation.ts'
 import { Button, IconButton } from '../ui/button.tsx'
@@ -11,6 +12,8 @@ import { formatAmount } from '../ui/format.ts'
 import { Menu } from '../ui/menu.tsx'
 import { useTask } from '../ui/use-task.ts'
 import { launch } from '../vault/launch.ts'
+import { RetryDialog } from './retry-dialog.tsx'
+import type { BatchState } from './use-batch.ts'
 
 async function exportAs(batchId: string, format: ResultsFormat): Promise<void> {
   const { fileName, base64 } = await call('batches.export', { batchId, format })
@@ -27,11 +30,14 @@ async function resume({ id, routineId, version, options }: BatchSummary, retries
   )
 }
 
-export function BatchActions({ batch }: { batch: BatchSummary }): ReactNode {
+export function BatchActions({ batch, rows }: BatchState): ReactNode {
   const { id: batchId, routineId, status, counts } = batch
-  const [asking, ask] = useState<'delete' | 'retry' | null>(null)
+  const [asking, ask] = useState<'delete' | 'retry' | 'resume' | null>(null)
   const [busy, start] = useTask()
   const isRunning = status === 'running'
+  const cutOff = rows.filter((row) => row.status === 'interrupted' && row.writes.some(mayHaveGoneThrough))
+  // Retrying also goes on with a row that was cut off.
+  const toRetry = rows.filter((row) => ['failed', 'stopped', 'interrupted'].includes(row.status))
   return (
     <>
       {!isRunning && <IconButton label="Delete the batch" icon={Trash2} onClick={() => ask('delete')} />}
@@ -54,19 +60,34 @@ export function BatchActions({ batch }: { batch: BatchSummary }): ReactNode {
         </Button>
       )}
       {status === 'stopped' && (
-        <Button look="primary" icon={Play} busy={busy} onClick={() => start(() => resume(batch, false))}>
+        <Button
+          look="primary"
+          icon={Play}
+          busy={busy}
+          onClick={() => (cutOff.length > 0 ? ask('resume') : start(() => resume(batch, false)))}
+        >
           Resume
         </Button>
       )}
       {asking === 'retry' && (
-        <Confirm
+        <RetryDialog
+          batch={batch}
+          rows={toRetry}
           title={`Run ${formatAmount(counts.failed, 'failed row')} again?`}
           action="Run again"
-          onConfirm={() => resume(batch, true)}
+          onSubmit={() => resume(batch, true)}
           onClose={() => ask(null)}
-        >
-          Each starts from the first step. What it had sent before it failed is sent again.
-        </Confirm>
+        />
+      )}
+      {asking === 'resume' && (
+        <RetryDialog
+          batch={batch}
+          rows={cutOff}
+          title="Resume this batch?"
+          action="Resume batch"
+          onSubmit={() => resume(batch, false)}
+          onClose={() => ask(null)}
+        />
       )}
       {asking === 'delete' && (
         <Confirm

@@ -56,13 +56,14 @@ export function BatchDialog({ routine, file: { found, ...file }, onClose }: Batc
   const isSettled = !error && preview.problems.length + preview.dateQuestions.length === 0
   const [shown, paging] = usePage(isSettled && onlyFaulty && faulty.length > 0 ? faulty : rows, String(onlyFaulty))
   const skipping = faulty.length > 0 ? `, skip ${formatNumber(faulty.length)}` : ''
+  const isReady = !isStale && isSettled && goodCount > 0
 
-  async function run(): Promise<void> {
+  async function run(rehearse?: true): Promise<void> {
     setFailure(null)
     const started = await launch({ url, login: options.login }, () =>
       call('batches.start', {
         ...source,
-        options: { ...options, asksBeforeLeaving: true },
+        options: { ...options, asksBeforeLeaving: true, rehearse },
         skipsProblems: faulty.length > 0,
       }),
     )
@@ -114,11 +115,13 @@ export function BatchDialog({ routine, file: { found, ...file }, onClose }: Batc
         <div className={dialog.buttons}>
           <ModalCancel />
           <Button
-            look="primary"
-            busy={starting}
-            disabled={isStale || !isSettled || goodCount === 0}
-            onClick={() => start(run)}
+            title="Take each row as far as its first change, show what would be sent, and send nothing"
+            disabled={starting || !isReady}
+            onClick={() => start(() => run(true))}
           >
+            Rehearse
+          </Button>
+          <Button look="primary" busy={starting} disabled={!isReady} onClick={() => start(run)}>
             {isSettled && goodCount > 0 ? `Run ${formatAmount(goodCount, 'row')}${skipping}` : 'Run'}
           </Button>
         </div>

@@ -1,7 +1,9 @@
-import { CircleAlert, Hand } from 'lucide-react'
+import { CircleAlert, FlaskConical, Hand } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { type BatchSummary, type RowResult, tallyOf } from '#shared/batches'
+import { valuesInBrief } from '#shared/change-words'
 import { fragmentOf } from '#shared/route'
+import { APPROVALS_OFF } from '#shared/run-facts'
 import { LinkButton } from '../ui/button.tsx'
 import { Callout } from '../ui/callout.tsx'
 import { Checkbox } from '../ui/checkbox.tsx'
@@ -11,19 +13,30 @@ import { Page } from '../ui/page.tsx'
 import { Pager, usePage } from '../ui/pager.tsx'
 import { BatchActions } from './batch-actions.tsx'
 import styles from './batch.module.css'
-import { lookOf, ROW_LOOKS } from './looks.ts'
+import { lookOf, lookOfRow, runOf } from './looks.ts'
 import { type Outcome, RowsTable } from './rows-table.tsx'
 import { type BatchState, useBatch } from './use-batch.ts'
 
-function outcomeOf({ status, runId, reason, result, downloads }: RowResult): Outcome {
+function outcomeOf(row: RowResult, batch: BatchSummary): Outcome {
+  const { status, runId, reason, result, downloads, writes } = row
   const files = downloads.length > 0 && formatAmount(downloads.length, 'download')
-  const href = runId ? fragmentOf({ screen: 'run', runId }) : undefined
-  return { ...ROW_LOOKS[status], href, detail: [reason ?? result, files].filter(Boolean).join(' · ') }
+  const unsent = status === 'succeeded' && batch.options.rehearse && writes.at(-1)
+  const preview = unsent && `Would send ${valuesInBrief(unsent.values) || 'a change with no values to read'}`
+  return {
+    ...lookOfRow(row, batch),
+    href: runId ? fragmentOf({ screen: 'run', runId }) : undefined,
+    detail: [preview || (reason ?? result), files].filter(Boolean).join(' · '),
+    run: runOf(row, batch),
+  }
 }
+
+const needsLook = ({ status, verified }: RowResult, { options }: BatchSummary): boolean =>
+  status === 'succeeded' ? !verified && !options.rehearse : ['failed', 'stopped', 'skipped'].includes(status)
 
 function Progress({ batch }: { batch: BatchSummary }): ReactNode {
   const { icon: Icon, tone, label } = lookOf(batch)
-  const { all, succeeded, failed, skipped } = batch.counts
+  const { all, succeeded, unconfirmed, rehearsed, failed, skipped } = batch.counts
+  const parts = { good: succeeded - unconfirmed, waiting: unconfirmed, agent: rehearsed, bad: failed, plain: skipped }
   return (
     <div className={styles.progress}>
       <output data-tone={tone}>
@@ -32,7 +45,7 @@ function Progress({ batch }: { batch: BatchSummary }): ReactNode {
         {tallyOf(batch.counts)}
       </output>
       <div className={styles.bar} aria-hidden>
-        {Object.entries({ good: succeeded, bad: failed, plain: skipped }).map(([part, count]) => (
+        {Object.entries(parts).map(([part, count]) => (
           <span key={part} data-tone={part} style={{ width: `${(100 * count) / all}%` }} />
         ))}
       </div>
@@ -41,9 +54,9 @@ function Progress({ batch }: { batch: BatchSummary }): ReactNode {
 }
 
 function BatchPage({ batch, rows }: BatchState): ReactNode {
-  const { fileName, routineId, routineName, version, createdAt, halt } = batch
+  const { fileName, routineId, routineName, version, createdAt, halt, options } = batch
   const [onlyFaulty, setOnlyFaulty] = useState(false)
-  const faulty = rows.filter(({ status }) => ['failed', 'stopped', 'skipped'].includes(status))
+  const faulty = rows.filter((row) => needsLook(row, batch))
   const [shown, paging] = usePage(onlyFaulty && faulty.length > 0 ? faulty : rows, String(onlyFaulty))
   const waiting = rows.find(({ status }) => status === 'waiting')
   const lead = (
@@ -52,11 +65,17 @@ function BatchPage({ batch, rows }: BatchState): ReactNode {
         {routineName}
       </a>
       , version {version} · {formatMoment(Date.parse(createdAt))}
+      {options.approve === 'all' && !options.rehearse && ` · ${APPROVALS_OFF.always}`}
     </>
   )
   return (
-    <Page title={fileName} lead={lead} actions={<BatchActions batch={batch} />}>
+    <Page title={fileName} lead={lead} actions={<BatchActions batch={batch} rows={rows} />}>
       <Progress batch={batch} />
+      {options.rehearse && (
+        <Callout tone="plain" icon={FlaskConical} title="This is a rehearsal, and sends nothing">
+          Each row goes as far as its first change. To run them for real, choose the file again in the routine.
+        </Callout>
+      )}
       {waiting?.runId && (
         <Callout
           tone="waiting"
@@ -73,9 +92,13 @@ function BatchPage({ batch, rows }: BatchState): ReactNode {
         </Callout>
       )}
       {faulty.length > 0 && (
-        <Checkbox label="Show only failed and skipped rows" checked={onlyFaulty} onChange={setOnlyFaulty} />
+        <Checkbox
+          label="Show only failed, unconfirmed and skipped rows"
+          checked={onlyFaulty}
+          onChange={setOnlyFaulty}
+        />
       )}
-      <RowsTable rows={shown} heading="Result" outcomeOf={outcomeOf} />
+      <RowsTable rows={shown} heading="Result" outcomeOf={(row) => outcomeOf(row, batch)} />
       <Pager {...paging} />
     </Page>
   )

@@ -1,21 +1,32 @@
-import { CircleCheck, CircleDashed, CircleMinus, CirclePause, CircleX } from 'lucide-react'
-import type { BatchSummary, RowStatus } from '#shared/batches'
-import { type Status, STATUSES } from '../sidebar/statuses.ts'
+import { CircleDashed, CircleMinus, CirclePause } from 'lucide-react'
+import type { BatchSummary, RowResult } from '#shared/batches'
+import { factsOfChanges } from '#shared/run-facts'
+import { VERDICT_LOOKS } from '../run/verdicts.ts'
+import { type ListedRun, type Status, statusOf } from '../sidebar/statuses.ts'
 
 export type Look = Omit<Status, 'group'>
 
-export const ROW_LOOKS: Record<RowStatus, Look> = {
-  ...STATUSES,
-  waiting: { ...STATUSES.waiting, label: 'Needs you' },
-  pending: { label: 'To do', tone: 'plain', icon: CircleDashed },
-  skipped: { label: 'Skipped', tone: 'plain', icon: CircleMinus },
+/** Null for a row that has had no run. */
+export function runOf({ status, verified, skips, writes }: RowResult, { options }: BatchSummary): ListedRun | null {
+  if (status === 'pending' || status === 'skipped') return null
+  return { status, verified, skips, isRehearsal: options.rehearse || undefined, ...factsOfChanges(writes) }
 }
 
-export function lookOf({ status, counts }: BatchSummary): Look {
-  if (status === 'running') return { ...STATUSES.running, label: 'Running' }
-  if (status === 'stopped') return { label: 'Stopped', tone: 'waiting', icon: CirclePause }
+export function lookOfRow(row: RowResult, batch: BatchSummary): Look {
+  const run = runOf(row, batch)
+  if (run) return { ...statusOf(run), ...(run.status === 'waiting' && { label: 'Needs you' }) }
+  return row.status === 'pending'
+    ? { label: 'To do', tone: 'plain', icon: CircleDashed }
+    : { label: 'Skipped', tone: 'plain', icon: CircleMinus }
+}
+
+export function lookOf({ status, counts, options: { rehearse } }: BatchSummary): Look {
+  if (status === 'running') return { ...statusOf({ status }), label: rehearse ? 'Rehearsing' : 'Running' }
+  if (status === 'stopped')
+    return { label: rehearse ? 'Rehearsal stopped' : 'Stopped', tone: 'waiting', icon: CirclePause }
+  const unfailed = rehearse ? 'rehearsed' : counts.unconfirmed > 0 ? 'unconfirmed' : 'done'
   return {
-    label: 'Finished',
-    ...(counts.failed > 0 ? { tone: 'bad', icon: CircleX } : { tone: 'good', icon: CircleCheck }),
+    ...VERDICT_LOOKS[counts.failed > 0 ? 'failed' : unfailed],
+    label: rehearse ? 'Rehearsal finished' : 'Finished',
   }
 }

@@ -1,5 +1,7 @@
 import type { ReactNode } from 'react'
 import type { PlannedRow } from '#shared/batches'
+import { RunNotes } from '../sidebar/run-notes.tsx'
+import type { ListedRun } from '../sidebar/statuses.ts'
 import { SCROLLS } from '../ui/scrolls.ts'
 import styles from './batch.module.css'
 import type { Look } from './looks.ts'
@@ -7,6 +9,7 @@ import type { Look } from './looks.ts'
 export interface Outcome extends Look {
   href?: string
   detail?: string | null
+  run?: ListedRun | null
 }
 
 interface RowsTableProps<Row> {
@@ -33,7 +36,7 @@ export function RowsTable<Row extends Pick<PlannedRow, 'number' | 'values'>>(pro
         </thead>
         <tbody>
           {rows.map((row) => {
-            const { icon: Icon, tone, label, href, detail } = outcomeOf(row)
+            const { icon: Icon, tone, label, href, detail, run } = outcomeOf(row)
             return (
               <tr key={row.number}>
                 <td>{row.number}</td>
@@ -48,6 +51,7 @@ export function RowsTable<Row extends Pick<PlannedRow, 'number' | 'values'>>(pro
                     {href ? <a href={href}>{label}</a> : label && <strong>{label}</strong>}
                     {detail && <span title={detail}>{detail}</span>}
                   </div>
+                  {run && <RunNotes run={run} />}
                 </td>
               </tr>
             )

@@ -1,12 +1,14 @@
 import { Check, RotateCw } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { call } from '../engine/connection.ts'
+import type { Run } from '../run/fold.ts'
+import { WhatChanged } from '../run/what-changed.tsx'
 import { Button } from '../ui/button.tsx'
-import { Confirm } from '../ui/confirm.tsx'
+import { FormDialog } from '../ui/form-dialog.tsx'
 import { useTask } from '../ui/use-task.ts'
 
 /** The browser of a lost worker is gone, so its job can only start over, or be left as it is. */
-export function InterruptedJob({ runId }: { runId: string }): ReactNode {
+export function InterruptedJob({ runId, run }: { runId: string; run: Run }): ReactNode {
   const [isRetrying, setRetrying] = useState(false)
   const [closing, close] = useTask()
   return (
@@ -18,14 +20,16 @@ export function InterruptedJob({ runId }: { runId: string }): ReactNode {
         Leave it as it is
       </Button>
       {isRetrying && (
-        <Confirm
+        <FormDialog
           title="Start it over?"
           action="Repeat every step"
-          onConfirm={() => call('runs.resumeInterrupted', { runId })}
+          description="Look at the site first. If its last step went through, something could be sent or paid twice."
+          failure="It has not started over"
+          onSubmit={() => call('runs.resumeInterrupted', { runId })}
           onClose={() => setRetrying(false)}
         >
-          Look at the site first. If the last step went through, something would be sent or paid twice.
-        </Confirm>
+          <WhatChanged run={run} title="What it has changed so far" />
+        </FormDialog>
       )}
     </>
   )

@@ -4,16 +4,17 @@ import { parseISO } from 'date-fns/parseISO'
 import { startOfDay } from 'date-fns/startOfDay'
 import { create } from 'zustand'
 import type { InputOf } from '#shared/commands'
-import type { RunStatus } from '#shared/runs'
+import type { RunSearch } from '#shared/history'
 
 export const STATUS_FILTERS = {
   any: { label: 'Any status', statuses: undefined },
   live: { label: 'Not finished', statuses: ['queued', 'running', 'waiting'] },
-  succeeded: { label: 'Done', statuses: ['succeeded'] },
+  succeeded: { label: 'Done', statuses: ['succeeded'], verdict: 'done' },
+  unconfirmed: { label: 'Unconfirmed', statuses: ['succeeded'], verdict: 'unconfirmed' },
   failed: { label: 'Failed', statuses: ['failed'] },
   stopped: { label: 'Stopped', statuses: ['stopped'] },
   interrupted: { label: 'Interrupted', statuses: ['interrupted'] },
-} satisfies Record<string, { label: string; statuses: RunStatus[] | undefined }>
+} satisfies Record<string, { label: string } & Pick<RunSearch, 'statuses' | 'verdict'>>
 
 export interface Filters {
   words: string
@@ -51,9 +52,10 @@ function midnight(day: string, daysLater = 0): number | undefined {
 
 export function searchOf({ words, status, days, routineId, hasDownloads }: Filters): InputOf<'history.search'> {
   const [first, last] = days.every(Boolean) ? days.toSorted() : days
+  const { label: _label, ...wanted } = STATUS_FILTERS[status]
   return {
     words,
-    statuses: STATUS_FILTERS[status].statuses,
+    ...wanted,
     since: midnight(first ?? ''),
     before: midnight(last ?? '', 1),
     routineId: routineId || undefined,

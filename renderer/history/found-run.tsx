@@ -3,6 +3,7 @@ import type { ReactNode } from 'react'
 import type { FoundRun } from '#shared/history'
 import { fragmentOf } from '#shared/route'
 import { call } from '../engine/connection.ts'
+import { RunNotes } from '../sidebar/run-notes.tsx'
 import { statusOf } from '../sidebar/statuses.ts'
 import { Button, IconButton } from '../ui/button.tsx'
 import { attempt } from '../ui/errors.ts'
@@ -14,7 +15,6 @@ const time = new Intl.DateTimeFormat(undefined, { timeStyle: 'short' })
 export function FoundRunRow({ run }: { run: FoundRun }): ReactNode {
   const { label, tone, icon: Icon } = statusOf(run)
   const starter = run.client ?? (run.startedBy && `from a ${run.startedBy}`)
-  const skipped = run.skips && `${formatAmount(run.skips, 'step')} skipped`
   const unlisted = run.downloadCount - run.downloads.length
   const open = (path: string, reveal: boolean): void =>
     attempt(call('runs.openDownload', { runId: run.id, path, reveal }))
@@ -25,18 +25,11 @@ export function FoundRunRow({ run }: { run: FoundRun }): ReactNode {
         <strong>{run.goal}</strong>
         <time dateTime={run.createdAt}>{time.format(Date.parse(run.createdAt))}</time>
         <span>
-          {[
-            label,
-            skipped,
-            run.isRemote && 'Worker',
-            formatSite(run.url),
-            starter,
-            run.values,
-            run.reason ?? run.outcome,
-          ]
+          {[label, run.isRemote && 'Worker', formatSite(run.url), starter, run.values, run.reason ?? run.outcome]
             .filter(Boolean)
             .join(' · ')}
         </span>
+        <RunNotes run={run} />
       </a>
       {run.downloads.map(({ path, name, bytes }) => (
         <div key={path} className={styles.download}>

@@ -1,21 +1,9 @@
 import { type ReactNode, useState } from 'react'
-import type { ApprovalMode } from '#shared/approvals'
 import type { Vision } from '#shared/runs'
 import code from '../ui/code.module.css'
 import { Choice, Field, FieldGroup, Toggle } from '../ui/field.tsx'
+import { ApprovalField } from './approval-field.tsx'
 import { readSchema, useDraft } from './draft.ts'
-
-export const APPROVAL_LABELS: Record<ApprovalMode, string> = {
-  ask: 'When it matters',
-  step: 'Every step',
-  all: 'Never',
-}
-
-export const APPROVAL_HINTS: Record<ApprovalMode, string> = {
-  ask: 'Before it pays, sends, publishes, deletes or grants access.',
-  step: 'Before every action that changes the page.',
-  all: 'It may pay, send and delete without asking.',
-}
 
 const VISION_HINTS: Record<Vision, string> = {
   auto: 'Only when the text of the page is not enough.',
@@ -53,16 +41,7 @@ export function RunOptions(): ReactNode {
   const { realWindow, approve, allowedSites, vision, fleet } = useDraft()
   return (
     <FieldGroup>
-      <Field label="Ask for my approval" hint={APPROVAL_HINTS[approve]}>
-        {(control) => (
-          <Choice
-            {...control}
-            value={approve}
-            labels={APPROVAL_LABELS}
-            onChange={(value) => useDraft.setState({ approve: value })}
-          />
-        )}
-      </Field>
+      <ApprovalField stacked={false} value={approve} onChange={(value) => useDraft.setState({ approve: value })} />
       <Field
         label="Allowed sites"
         hint={

@@ -1,6 +1,7 @@
 import { KeyRound, TriangleAlert } from 'lucide-react'
 import type { ComponentProps, ReactNode } from 'react'
 import type { RecordedMove } from '#shared/recordings'
+import { TaughtChanges } from '../changes/taught-changes.tsx'
 import styles from './move-row.module.css'
 
 interface MoveRowProps extends ComponentProps<'li'> {
@@ -21,6 +22,7 @@ export function MoveRow({ move, number, children, ...rest }: MoveRowProps): Reac
             : 'What you typed is not recorded.'}
         </p>
       )}
+      {move.writes && move.writes.length > 0 && <TaughtChanges writes={move.writes} />}
       {move.warning && (
         <p className={styles.remark} data-tone="waiting">
           <TriangleAlert />

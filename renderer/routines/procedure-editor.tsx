@@ -1,5 +1,6 @@
 import { CircleAlert, ListPlus, Plus } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
+import type { StandingApproval } from '#shared/approvals'
 import { useQuery } from '../engine/use-query.ts'
 import { Button } from '../ui/button.tsx'
 import { Callout } from '../ui/callout.tsx'
@@ -13,7 +14,7 @@ import { StepDialog } from './editor/step-dialog.tsx'
 import styles from './routines.module.css'
 import { StepList } from './step-list.tsx'
 
-export function ProcedureEditor(editing: Editing): ReactNode {
+export function ProcedureEditor({ learned, ...editing }: Editing & { learned?: StandingApproval[] }): ReactNode {
   const { procedure, onChange } = editing
   const problems = useQuery('routines.check', { procedure }).data ?? []
   const general = problems.filter(({ stepId }) => stepId === null)
@@ -42,6 +43,7 @@ export function ProcedureEditor(editing: Editing): ReactNode {
             steps={procedure.steps}
             startUrl={procedure.url}
             problems={problems}
+            learned={learned}
             controlsOf={(step, place) => <StepControls {...editing} step={step} place={place} />}
           />
         )}

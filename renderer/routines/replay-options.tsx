@@ -5,10 +5,9 @@ import type { LoginSummary } from '#shared/vault'
 import { useEngine } from '../engine/connection.ts'
 import { useQuery } from '../engine/use-query.ts'
 import { FleetChoice } from '../fleet/fleet-choice.tsx'
+import { ApprovalField } from '../new-run/approval-field.tsx'
 import { loginAmong } from '../new-run/draft.ts'
-import { APPROVAL_HINTS, APPROVAL_LABELS } from '../new-run/run-options.tsx'
 import { Checkbox } from '../ui/checkbox.tsx'
-import { Choice, Field } from '../ui/field.tsx'
 import { NameField } from './name-field.tsx'
 
 export type Options = Pick<ReplayRequest, 'environment' | 'login' | 'approve' | 'heals' | 'fleet'>
@@ -54,16 +53,7 @@ export function ReplayOptions({ url, options, onChange }: ReplayOptionsProps): R
         value={options.login}
         onChange={(login) => onChange({ ...options, login })}
       />
-      <Field stacked label="Ask for my approval" hint={APPROVAL_HINTS[options.approve]}>
-        {(control) => (
-          <Choice
-            {...control}
-            value={options.approve}
-            labels={APPROVAL_LABELS}
-            onChange={(approve) => onChange({ ...options, approve })}
-          />
-        )}
-      </Field>
+      <ApprovalField value={options.approve} onChange={(approve) => onChange({ ...options, approve })} />
       {(model || options.heals || options.fleet) && (
         <Checkbox
           label="Let the model heal a step"

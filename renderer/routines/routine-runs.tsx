@@ -2,7 +2,8 @@ import { History } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { FoundRuns } from '#shared/history'
 import { fragmentOf } from '#shared/route'
-import { STATUSES } from '../sidebar/statuses.ts'
+import { RunNotes } from '../sidebar/run-notes.tsx'
+import { statusOf } from '../sidebar/statuses.ts'
 import { formatMoment } from '../ui/format.ts'
 import { Pager } from '../ui/pager.tsx'
 import { Item, ItemList, NoItems } from '../vault/item-list.tsx'
@@ -19,8 +20,9 @@ export function RoutineRuns({ found, turnTo }: { found: FoundRuns; turnTo: (from
   return (
     <>
       <ItemList label="Runs of this routine">
-        {found.runs.map(({ id, status, reason, createdAt, startedBy }) => {
-          const { icon, tone, label } = STATUSES[status]
+        {found.runs.map((run) => {
+          const { id, reason, createdAt, startedBy } = run
+          const { icon, tone, label } = statusOf(run)
           return (
             <Item
               key={id}
@@ -29,7 +31,12 @@ export function RoutineRuns({ found, turnTo }: { found: FoundRuns; turnTo: (from
               href={fragmentOf({ screen: 'run', runId: id })}
               name={formatMoment(Date.parse(createdAt))}
               tag={startedBy && STARTERS[startedBy]}
-              detail={reason ?? label}
+              detail={
+                <>
+                  {reason ?? label}
+                  <RunNotes run={run} />
+                </>
+              }
             />
           )
         })}

@@ -18,6 +18,7 @@ import { RoutineRuns } from './routine-runs.tsx'
 import { outlineOf } from './outline.ts'
 import { UnsavedBar } from './unsaved-bar.tsx'
 import { useEdits } from './use-edits.ts'
+import { useLearned } from './use-learned.ts'
 import { Versions } from './versions.tsx'
 
 /** The open tab of each routine, so that a look at one of its runs leads back there. */
@@ -30,6 +31,7 @@ function RoutinePage({ summary, routine }: { summary: RoutineSummary; routine: R
   const timetable = useStream('schedules.watchList', { routine: routine.id })
   const batches = useStream('batches.watchList', { routine: routine.id })
   const edits = useEdits(routine)
+  const learned = useLearned(routine.id, routine.version)
   const { procedure } = edits.draft ?? routine
   return (
     <Page title={routine.name} lead={outlineOf(summary)} actions={<RoutineActions routine={summary} />}>
@@ -39,7 +41,10 @@ function RoutinePage({ summary, routine }: { summary: RoutineSummary; routine: R
         open={openTab ?? 0}
         onOpen={(tab) => useOpenTabs.setState({ [routine.id]: tab })}
         tabs={[
-          { title: 'Steps', panel: <ProcedureEditor procedure={procedure} onChange={edits.change} /> },
+          {
+            title: 'Steps',
+            panel: <ProcedureEditor procedure={procedure} learned={learned} onChange={edits.change} />,
+          },
           { title: 'Runs', count: runs?.total, panel: runs && <RoutineRuns found={runs} turnTo={setFrom} /> },
           queryTab('Schedules', { ...timetable, data: timetable.data?.schedules }, (all) => (
             <ScheduleList routine={summary} schedules={all} areRunning={timetable.data?.areRunning ?? true} />

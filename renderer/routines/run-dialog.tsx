@@ -25,13 +25,14 @@ export function RunDialog({ routine, given = {}, onClose }: RunDialogProps): Rea
   const [realWindow, setRealWindow] = useState(false)
   const isEdited = useDrafts((drafts) => Boolean(drafts[id]))
 
-  async function run(): Promise<void> {
+  async function run(rehearse?: true): Promise<void> {
     const started = await launch({ url, login: options.login }, () =>
       call('routines.run', {
         routine: id,
         version,
         values,
         ...options,
+        rehearse,
         browser: { kind: realWindow && !options.fleet ? 'window' : 'hidden' },
         whenLost: 'ask',
         atLimit: 'ask',
@@ -49,6 +50,7 @@ export function RunDialog({ routine, given = {}, onClose }: RunDialogProps): Rea
       action="Start run"
       failure="The run has not started"
       onSubmit={run}
+      other={{ action: 'Rehearse', onSubmit: () => run(true) }}
       onClose={onClose}
     >
       <ImportNotice routine={routine} />
@@ -62,6 +64,7 @@ export function RunDialog({ routine, given = {}, onClose }: RunDialogProps): Rea
           onChange={setRealWindow}
         />
       )}
+      <small>Rehearse goes as far as the first change, shows what would be sent, and sends nothing.</small>
     </FormDialog>
   )
 }

@@ -2,6 +2,9 @@ import { BookmarkPlus } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { OutputOf } from '#shared/commands'
 import { type Parameter, ParameterName, RoutineName } from '#shared/routines'
+import { sentenceOf } from '#shared/step-sentence'
+import { ChangesBox } from '../changes/change-list.tsx'
+import { StepChanges } from '../changes/taught-changes.tsx'
 import { call } from '../engine/connection.ts'
 import { showRoutine } from '../navigation.ts'
 import { Button } from '../ui/button.tsx'
@@ -11,6 +14,7 @@ import { FormDialog } from '../ui/form-dialog.tsx'
 import { formatAmount } from '../ui/format.ts'
 import { TextField } from '../ui/text-field.tsx'
 import { useTask } from '../ui/use-task.ts'
+import { everyStep } from './editor/edits.ts'
 import { asName, FormatField, TYPE_LABELS } from './parameter-fields.tsx'
 import styles from './routines.module.css'
 import { StepList } from './step-list.tsx'
@@ -84,6 +88,7 @@ function SaveDialog({
   onClose,
 }: RunToSave & { preview: Preview; onClose: () => void }): ReactNode {
   const { steps } = preview.procedure
+  const changing = everyStep(steps).flatMap((step) => (step.kind === 'action' && step.writes?.length ? step : []))
   const [name, setName] = useState(preview.name)
   const [keepsPage, setKeepsPage] = useState(false)
   const [proposals, setProposals] = useState<Proposal[]>(
@@ -128,6 +133,17 @@ function SaveDialog({
           </div>
           <Checkbox label="End with the text of the last page" checked={keepsPage} onChange={setKeepsPage} />
         </>
+      )}
+      {changing.length > 0 && (
+        <ChangesBox title="What it will change">
+          {changing.map((step) => (
+            <div key={step.id}>
+              <p>{sentenceOf(step)}</p>
+              <StepChanges step={step} writes={step.writes} />
+            </div>
+          ))}
+          <small>To be asked each time, edit that step once the routine is saved.</small>
+        </ChangesBox>
       )}
       <details className={styles.disclosure}>
         <summary>{formatAmount(steps.length, 'step')}</summary>

@@ -18,9 +18,12 @@ import {
   TextCursorInput,
 } from 'lucide-react'
 import type { ReactNode } from 'react'
+import type { StandingApproval } from '#shared/approvals'
 import type { OutputOf } from '#shared/commands'
-import type { Step } from '#shared/routines'
+import type { ActionStep, Step } from '#shared/routines'
 import { sentenceOf } from '#shared/step-sentence'
+import type { TaughtWrite } from '#shared/writes'
+import { StepChanges } from '../changes/taught-changes.tsx'
 import { Code } from '../ui/code.tsx'
 import { Details } from '../ui/details.tsx'
 import { SignInNote } from './sign-in-note.tsx'
@@ -70,16 +73,23 @@ function sentenceWithin(parent: Step | undefined, step: Step): string {
   return parent?.kind === 'sign_in' ? sentence.replace('"{{username}}"', 'the credential’s username') : sentence
 }
 
+function recordOf({ id, writes }: ActionStep, approvals: StandingApproval[]): TaughtWrite[] | undefined {
+  const learned = approvals.flatMap(({ routine, write }) => (routine?.stepId === id && write ? write : []))
+  return writes ?? (learned.length > 0 ? learned : undefined)
+}
+
 interface StepListProps {
   steps: Step[]
   startUrl: string
   problems?: OutputOf<'routines.check'>
+  /** What steps with no record were approved to write, in this version of the routine. */
+  learned?: StandingApproval[]
   controlsOf?: (step: Step, place: Place) => ReactNode
   within?: { step: Step; number: string }
 }
 
 export function StepList({ steps, within, ...shared }: StepListProps): ReactNode {
-  const { problems = [], controlsOf, startUrl } = shared
+  const { problems = [], learned = [], controlsOf, startUrl } = shared
   return (
     <ol className={styles.steps}>
       {steps.map((step, index) => {
@@ -101,6 +111,9 @@ export function StepList({ steps, within, ...shared }: StepListProps): ReactNode
                   </small>
                 )}
                 {step.kind === 'sign_in' && <SignInNote step={step} startUrl={startUrl} />}
+                {step.kind === 'action' && within?.step.kind !== 'sign_in' && (
+                  <StepChanges step={step} writes={recordOf(step, learned)} />
+                )}
                 {problems
                   .filter(({ stepId }) => stepId === step.id)
                   .map(({ problem }) => (

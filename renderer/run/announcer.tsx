@@ -1,13 +1,21 @@
 import { VisuallyHidden } from 'radix-ui'
 import { type ReactNode, useEffect, useState } from 'react'
 import { fragmentOf } from '#shared/route'
-import type { RunSummary } from '#shared/runs'
-import { needsYou } from '#shared/runs'
+import { notesOf } from '#shared/run-facts'
+import { isOver, needsYou, type RunSummary } from '#shared/runs'
 import { useEngine } from '../engine/connection.ts'
+import { statusOf } from '../sidebar/statuses.ts'
 
 const isOnScreen = ({ id }: RunSummary): boolean => location.hash === fragmentOf({ screen: 'run', runId: id })
 
-/** Tells a screen reader when a run elsewhere begins to wait. The run on the screen speaks through its control bar. */
+function endingInWords(run: RunSummary): string {
+  return [`${statusOf(run).label}: ${run.goal}`, ...notesOf(run).map(({ text }) => text)].join('. ')
+}
+
+/**
+ * Tells a screen reader when a run elsewhere begins to wait, and how it ends. The run on the screen speaks through its
+ * control bar, and a batch through its tally.
+ */
 export function Announcer(): ReactNode {
   const [words, setWords] = useState('')
 
@@ -16,11 +24,18 @@ export function Announcer(): ReactNode {
       useEngine.subscribe(({ runs }, before) => {
         if (!runs || !before.runs || runs === before.runs) return
         const waited = new Set(before.runs.filter(needsYou).map(({ id }) => id))
-        const waiting = runs.filter(needsYou)
-        const fresh = waiting.filter((run) => !waited.has(run.id) && !isOnScreen(run))
+        const wasOpen = new Set(before.runs.filter(({ status }) => !isOver(status)).map(({ id }) => id))
+        const elsewhere = runs.filter((run) => !isOnScreen(run))
+        const news = [
+          ...elsewhere
+            .filter((run) => needsYou(run) && !waited.has(run.id))
+            .map(({ goal }) => `A run needs you: ${goal}`),
+          ...elsewhere
+            .filter((run) => isOver(run.status) && wasOpen.has(run.id) && run.startedBy !== 'batch')
+            .map(endingInWords),
+        ]
         // Emptied when a wait ends, since the same words again would not be read out.
-        if (fresh.length > 0 || waiting.length < waited.size)
-          setWords(fresh.map(({ goal }) => `A run needs you: ${goal}`).join('\n'))
+        if (news.length > 0 || runs.filter(needsYou).length < waited.size) setWords(news.join('\n'))
       }),
     [],
   )

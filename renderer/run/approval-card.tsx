@@ -1,18 +1,69 @@
 import { Check, ShieldQuestionMark } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { RunState } from '#shared/runs'
+import { type SentValue, Stake, type Write, type WriteRequest } from '#shared/writes'
+import { ChangeLine } from '../changes/change-list.tsx'
+import { RequestDetails, SentValues } from '../changes/sent-values.tsx'
 import { call } from '../engine/connection.ts'
-import { forStepOf } from '../routines/outline.ts'
 import { Button } from '../ui/button.tsx'
-import { Checkbox } from '../ui/checkbox.tsx'
+import { Clamped } from '../ui/clamped.tsx'
 import { Code } from '../ui/code.tsx'
 import { Details } from '../ui/details.tsx'
-import { formatOrigins } from '../ui/format.ts'
+import { formatAmount, formatPage } from '../ui/format.ts'
 import { isEnter } from '../ui/keys.ts'
 import { onSingleClick, useArmed } from '../ui/use-armed.ts'
 import { useTask } from '../ui/use-task.ts'
+import { type Allowance, Allowances } from './allowances.tsx'
+import styles from './approval-card.module.css'
 import { Card, CardButtons } from './card.tsx'
-import { SentValues } from './sent-values.tsx'
+
+/** As many as fit into the smallest window. */
+const MOST_VALUES = 6
+
+const STAKES: Record<Stake, string> = {
+  pay: 'It may spend money.',
+  delete: 'It may delete something.',
+  grant: 'It may give somebody access.',
+  publish: 'It may publish something.',
+  send: 'It may send a message.',
+}
+
+function Repeats({ repeats }: { repeats: Write[] }): ReactNode {
+  const last = repeats.at(-1)
+  if (!last) return null
+  return (
+    <div className={styles.repeats}>
+      <h3>This may have been sent already</h3>
+      <ChangeLine change={last} />
+      <small>
+        {repeats.length > 1 && `That is the last of ${repeats.length} like it. `}Approve only to send it once more.
+      </small>
+    </div>
+  )
+}
+
+function Sent({ title, values, write }: { title: string; values: SentValue[]; write?: WriteRequest }): ReactNode {
+  const count = values.filter(({ isFolded }) => !isFolded).length
+  if (count === 0 && !write) return null
+  return (
+    <div className={styles.sent}>
+      <h3>{count === 1 ? title : `${title}: ${count > 0 ? formatAmount(count, 'value') : 'no values to read'}`}</h3>
+      <SentValues values={values} most={MOST_VALUES} />
+      {write && <RequestDetails write={write} />}
+    </div>
+  )
+}
+
+function HeldWrites({ writes }: { writes: WriteRequest[] }): ReactNode {
+  return writes.map((write, index) => (
+    <Sent
+      key={index}
+      title={writes.length > 1 ? `Change ${index + 1} of ${writes.length}` : 'About to be sent'}
+      values={write.values}
+      write={write}
+    />
+  ))
+}
 
 interface ApprovalCardProps {
   runId: string
@@ -22,35 +73,24 @@ interface ApprovalCardProps {
   client: string | undefined
 }
 
-/** Keyed by its question's id, so that each starts unarmed, unticked and without the focus. */
+/** Keyed by its question's id, so that each starts unarmed, with nothing chosen and without the focus. */
 export function ApprovalCard({ runId, question, isReplay, client }: ApprovalCardProps): ReactNode {
+  const { sentence, reason, action, values, writes = [], repeats = [] } = question
   const [note, setNote] = useState('')
-  const [always, setAlways] = useState(false)
+  const [allowance, setAllowance] = useState<Allowance | null>(null)
   const [busy, start] = useTask()
   const armed = useArmed()
   const asked = { runId, approvalId: question.id }
-  const approve = (): void => start(() => call('runs.answerApproval', { ...asked, approved: true, always }))
+  const allowed = allowance === 'always' ? { always: true } : { permit: allowance ?? undefined }
+  const approve = (): void => start(() => call('runs.answerApproval', { ...asked, approved: true, ...allowed }))
   const reject = (): void =>
     start(() => call('runs.answerApproval', { ...asked, approved: false, note: note.trim() || undefined }))
+  const stakes = Stake.options.filter((stake) => writes.some((write) => write.stake === stake))
+  const [held] = writes
 
   const footer = (
     <>
-      {question.always?.login && (
-        <Checkbox
-          label={`Always allow scripts with “${question.always.login}”`}
-          hint="Any script, also a coding agent’s. You can take it back in the vault."
-          checked={always}
-          onChange={setAlways}
-        />
-      )}
-      {question.always && !question.always.login && (
-        <Checkbox
-          label={`Always ${question.always.routine ? forStepOf(question.always.routine) : 'for this button on this site'}`}
-          hint={`“${question.always.control}” on ${formatOrigins([question.always.origin])}, whatever it sends`}
-          checked={always}
-          onChange={setAlways}
-        />
-      )}
+      <Allowances question={question} chosen={allowance} onChoose={setAllowance} />
       {!isReplay && (
         <input
           aria-label="If not, a note for the agent"
@@ -64,7 +104,12 @@ export function ApprovalCard({ runId, question, isReplay, client }: ApprovalCard
         <Button disabled={busy} onClick={onSingleClick(reject)}>
           Reject
         </Button>
-        <Button look="primary" icon={Check} disabled={busy || !armed} onClick={onSingleClick(approve)}>
+        <Button
+          look={repeats.length > 0 ? 'outline' : 'primary'}
+          icon={Check}
+          disabled={busy || !armed}
+          onClick={onSingleClick(approve)}
+        >
           Approve
         </Button>
       </CardButtons>
@@ -77,11 +122,26 @@ export function ApprovalCard({ runId, question, isReplay, client }: ApprovalCard
       title={`May ${client ?? (isReplay ? 'the routine' : 'the agent')} do this?`}
       footer={footer}
     >
-      <p>{question.sentence}</p>
-      <small>{question.reason}</small>
-      <SentValues values={question.values} />
-      {typeof question.action.code === 'string' && <Code numbered>{question.action.code}</Code>}
-      <Details of={question.action} />
+      <Repeats repeats={repeats} />
+      <p className={styles.step}>
+        <Clamped>{sentence}</Clamped>
+      </p>
+      {stakes.length > 0 && <p className={styles.stake}>{stakes.map((stake) => STAKES[stake]).join(' ')}</p>}
+      {held ? (
+        <>
+          <small>
+            <Clamped>{`${writes.length > 1 ? `${writes.length} changes, on` : 'On'} ${formatPage(held.page)}`}</Clamped>
+          </small>
+          <HeldWrites writes={writes} />
+        </>
+      ) : (
+        <>
+          <small>{reason}</small>
+          <Sent title="About to be sent" values={values} />
+          {typeof action.code === 'string' && <Code numbered>{action.code}</Code>}
+          <Details of={action} />
+        </>
+      )}
     </Card>
   )
 }

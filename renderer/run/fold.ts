@@ -51,9 +51,14 @@ export interface Run {
   resumes: number
   /** The steps of its routine that were lost, and skipped. */
   skips: number
+  /** Of its journal. */
+  version: number
+  /** All that `changesOf` reads, and the index at which those of the present goal begin. */
+  writeEvents: RunEvent[]
+  goalFrom: number
 }
 
-function created({ spec, at }: EventOf<'created'>): Run {
+function created({ spec, version, at }: EventOf<'created'>): Run {
   return {
     spec,
     createdAt: at,
@@ -69,6 +74,9 @@ function created({ spec, at }: EventOf<'created'>): Run {
     drivingSince: null,
     resumes: 0,
     skips: 0,
+    version,
+    writeEvents: [],
+    goalFrom: 0,
   }
 }
 
@@ -160,7 +168,7 @@ export function fold(run: Run | null, event: RunEvent): Run | null {
       return withEntry(run, { kind: 'extract', name: event.name, row: event.row, value: event.value })
     case 'follow_up': {
       const after = run.state.phase === 'resting' ? run.state : null
-      const afresh = { ...run, progress: 0, plan: null, collected: [] }
+      const afresh = { ...run, progress: 0, plan: null, collected: [], goalFrom: run.writeEvents.length }
       return withEntry(afresh, { kind: 'follow_up', goal: event.goal, after, collected: run.collected })
     }
     case 'output':
@@ -173,9 +181,10 @@ export function fold(run: Run | null, event: RunEvent): Run | null {
       const rows = [...run.collected, ...event.rows]
       return withEntry({ ...run, collected: rows }, { kind: 'collected', rows, added: event.rows.length })
     }
-    case 'handed_back':
     case 'write':
     case 'answer':
+      return { ...run, writeEvents: [...run.writeEvents, event] }
+    case 'handed_back':
       return run
   }
 }
@@ -183,6 +192,9 @@ export function fold(run: Run | null, event: RunEvent): Run | null {
 export function activeMs({ drivenMs, drivingSince }: Run, now: number): number {
   return drivenMs + (drivingSince === null ? 0 : Math.max(0, now - drivingSince))
 }
+
+export const followUpsOf = (run: Run): Extract<Entry, { kind: 'follow_up' }>[] =>
+  run.entries.filter((entry) => entry.kind === 'follow_up')
 
 export function lastStep(run: Run): Step | undefined {
   return run.entries.findLast((entry) => entry.kind === 'step')

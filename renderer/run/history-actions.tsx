@@ -1,6 +1,8 @@
 import { Play, RotateCw, Trash2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
+import { changesOf } from '#shared/events'
 import { fragmentOf } from '#shared/route'
+import { mayHaveGoneThrough } from '#shared/writes'
 import { call } from '../engine/connection.ts'
 import { ExportButton } from './export-button.tsx'
 import { InterruptedJob } from '../fleet/interrupted-job.tsx'
@@ -8,17 +10,20 @@ import { show, showRun } from '../navigation.ts'
 import { SaveRunButton } from '../routines/save-run.tsx'
 import { Button, LinkButton } from '../ui/button.tsx'
 import { Confirm } from '../ui/confirm.tsx'
+import { FormDialog } from '../ui/form-dialog.tsx'
 import { useTask } from '../ui/use-task.ts'
 import { launch } from '../vault/launch.ts'
+import { AgainDialog } from './again-dialog.tsx'
 import type { Run } from './fold.ts'
 import { endingOf, isLent } from './standing.ts'
+import { WhatChanged } from './what-changed.tsx'
 
 export function HistoryActions({ runId, run }: { runId: string; run: Run }): ReactNode {
   const { spec, state } = run
   const [starting, start] = useTask()
   const [resuming, startResuming] = useTask()
-  const [deleting, setDeleting] = useState(false)
-  const [repeating, setRepeating] = useState(false)
+  const [opened, open] = useState<'resume' | 'again' | 'delete' | null>(null)
+  const close = (): void => open(null)
   const ending = endingOf(state)
   const isRepeatable = spec.decider.kind !== 'tour' && !spec.isDemonstration
   const mayResume = ending?.status === 'interrupted' && isRepeatable && !isLent(spec)
@@ -28,21 +33,24 @@ export function HistoryActions({ runId, run }: { runId: string; run: Run }): Rea
 
   const resume = (): Promise<unknown> => launch(spec, () => call('runs.resumeInterrupted', { runId }))
 
-  async function runAgain(): Promise<void> {
-    const started = await launch(spec, () => call('runs.again', { runId }))
-    if (started) showRun(started)
-  }
+  const takeTour = (): Promise<void> => call('runs.again', { runId }).then(showRun)
+  const hasSent = (): boolean => changesOf(run.writeEvents).some(mayHaveGoneThrough)
 
   async function remove(): Promise<void> {
     await call('runs.delete', { runId })
     show({ screen: 'new-run' })
   }
 
-  if (spec.fleet && ending?.status === 'interrupted') return <InterruptedJob runId={runId} />
+  if (spec.fleet && ending?.status === 'interrupted') return <InterruptedJob runId={runId} run={run} />
   return (
     <>
       {mayResume && (
-        <Button look="primary" icon={Play} busy={resuming} onClick={() => startResuming(resume)}>
+        <Button
+          look="primary"
+          icon={Play}
+          busy={resuming}
+          onClick={() => (hasSent() ? open('resume') : startResuming(resume))}
+        >
           Resume
         </Button>
       )}
@@ -51,29 +59,31 @@ export function HistoryActions({ runId, run }: { runId: string; run: Run }): Rea
           look={mayResume ? 'outline' : 'primary'}
           icon={RotateCw}
           busy={starting}
-          onClick={() => (mayResume ? setRepeating(true) : start(runAgain))}
+          onClick={() => (spec.decider.kind === 'tour' ? start(takeTour) : open('again'))}
         >
           Run again
         </Button>
       )}
       {maySave && <SaveRunButton runId={runId} hasAnswer={Boolean(ending?.result)} />}
       <ExportButton runId={runId} />
-      <Button icon={Trash2} data-minor aria-label="Delete" title="Delete this run" onClick={() => setDeleting(true)}>
+      <Button icon={Trash2} data-minor aria-label="Delete" title="Delete this run" onClick={() => open('delete')}>
         Delete
       </Button>
-      {repeating && (
-        <Confirm
-          title="Run it again from the start?"
-          action="Repeat every step"
-          onConfirm={runAgain}
-          onClose={() => setRepeating(false)}
+      {opened === 'resume' && (
+        <FormDialog
+          title="Resume this run?"
+          description="It goes on from where it was interrupted. You are asked before any of this is sent again."
+          action="Resume run"
+          failure="The run was not resumed"
+          onSubmit={resume}
+          onClose={close}
         >
-          The steps that were already done would be repeated, so something could be sent or paid twice. Resume goes on
-          from where it was interrupted.
-        </Confirm>
+          <WhatChanged run={run} title="What it has changed so far" />
+        </FormDialog>
       )}
-      {deleting && (
-        <Confirm title="Delete this run?" action="Delete run" onConfirm={remove} onClose={() => setDeleting(false)}>
+      {opened === 'again' && <AgainDialog runId={runId} run={run} onClose={close} />}
+      {opened === 'delete' && (
+        <Confirm title="Delete this run?" action="Delete run" onConfirm={remove} onClose={close}>
           Its steps and pictures are deleted for good{spec.fleet && ', from the server too'}.
           {run.downloads.length > 0 && ' So are its downloads, unless they went to a folder that you chose.'}
         </Confirm>

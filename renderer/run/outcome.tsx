@@ -1,4 +1,4 @@
-import { CircleDashed, ShieldCheck, ShieldOff } from 'lucide-react'
+import { CircleDashed } from 'lucide-react'
 import { type ReactNode, useMemo } from 'react'
 import type { Row } from '#shared/results'
 import type { Ending } from '#shared/runs'
@@ -9,7 +9,8 @@ import { formatAmount } from '../ui/format.ts'
 import type { Run } from './fold.ts'
 import styles from './outcome.module.css'
 import { CopyButton, RowsTable, RowsTools } from './rows.tsx'
-import { isLent, isReplay, standingOf } from './standing.ts'
+import { leftBehindBy, standingAt, standingOf } from './standing.ts'
+import { WhatChanged } from './what-changed.tsx'
 
 interface FindingsProps {
   result: string | null
@@ -46,16 +47,7 @@ export function Findings({ result, collected }: FindingsProps): ReactNode {
   )
 }
 
-function Check({ verified }: Pick<Ending, 'verified'>): ReactNode {
-  return (
-    <small className={styles.check}>
-      {verified ? <ShieldCheck /> : <ShieldOff />}
-      {verified ? 'Checked against the page' : 'Not checked against the page'}
-    </small>
-  )
-}
-
-/** How a run ended, and what it has to show for it. */
+/** How a run ended, what it has to show for it, and what it changed. */
 export function Outcome({ run, ending }: { run: Run; ending: Ending }): ReactNode {
   const { detail, ...standing } = standingOf(run)
   // A routine's result is made of its extracts and outputs, which are on show above.
@@ -63,23 +55,27 @@ export function Outcome({ run, ending }: { run: Run; ending: Ending }): ReactNod
   const findings = (Boolean(result) || run.collected.length > 0) && (
     <Findings result={result} collected={run.collected} />
   )
-  const check = !isReplay(run.spec) && !isLent(run.spec) && <Check verified={ending.verified} />
-  if (findings && ending.status === 'succeeded') {
-    return (
-      <Callout {...standing} title="Result">
-        {findings}
-        {check}
-      </Callout>
-    )
-  }
+  const hasSucceeded = ending.status === 'succeeded'
+  const left = leftBehindBy(run)
   return (
     <>
-      <Callout {...standing}>{ending.error ?? detail}</Callout>
-      {findings && (
+      {hasSucceeded && findings ? (
+        <Callout {...standing}>
+          {findings}
+          <small>{detail}</small>
+        </Callout>
+      ) : (
+        <Callout {...standing}>
+          {ending.error ?? standingAt(ending, run).detail}
+          {left && <strong className={styles.left}>{left} before that.</strong>}
+        </Callout>
+      )}
+      {!hasSucceeded && findings && (
         <Callout tone="plain" icon={CircleDashed} title="Partial result">
           {findings}
         </Callout>
       )}
+      <WhatChanged run={run} />
     </>
   )
 }

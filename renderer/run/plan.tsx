@@ -15,7 +15,7 @@ export function Plan({ run }: { run: Run }): ReactNode {
   return (
     <details className={styles.plan} data-tone={standingOf(run).tone} open={!ending && !hasQuestion(run.state)}>
       <summary>
-        Plan, {isDone ? 'all done' : `${current + 1} of ${items.length}`}
+        Plan, {isDone ? 'at its end' : `${current + 1} of ${items.length}`}
         {!isDone && <span>: {items[current]}</span>}
       </summary>
       <ol aria-label="Plan" {...SCROLLS}>

@@ -1,6 +1,7 @@
 import { CircleQuestionMark, Gauge, KeyRound, Play, Repeat } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { fragmentOf } from '#shared/route'
+import { ChangeList } from '../changes/change-list.tsx'
 import { call } from '../engine/connection.ts'
 import { Button, LinkButton } from '../ui/button.tsx'
 import { onSingleClick, useArmed } from '../ui/use-armed.ts'
@@ -81,7 +82,7 @@ export function Question({ runId, run, alone }: QuestionProps): ReactNode {
           title="Did it go through?"
           footer={<DoubtAnswers runId={runId} />}
         >
-          <p>{state.reason}</p>
+          {state.writes?.length ? <ChangeList changes={state.writes} /> : <p>{state.reason}</p>}
           <small>
             To look on the site first, take control and then hand back. Nothing is repeated until you answer.
           </small>

@@ -1,24 +1,23 @@
 import {
-  Ban,
   Bot,
-  CircleCheck,
   CircleDashed,
   CircleDot,
   CirclePause,
-  CircleX,
   Hand,
   type LucideIcon,
   MessageCircleQuestionMark,
   MousePointer2,
   ShieldQuestionMark,
   Terminal,
-  Unplug,
   Workflow,
 } from 'lucide-react'
+import { changesOf } from '#shared/events'
+import { changesInWords, factsOfChanges, factsOfSpec, type Verdict, verdictOf, VERDICTS } from '#shared/run-facts'
 import type { Ending, RunSpec, RunState } from '#shared/runs'
 import { formatAmount } from '../ui/format.ts'
 import type { Tone } from '../ui/tone.ts'
-import type { Run } from './fold.ts'
+import { followUpsOf, type Run } from './fold.ts'
+import { VERDICT_LOOKS } from './verdicts.ts'
 
 /** How a run stands, in words and colour. The frame, the control bar and the timeline all say it the same way. */
 export interface Standing {
@@ -65,54 +64,66 @@ function meaningOfFailure({ result }: Ending, spec: RunSpec): string {
   return result ? 'The goal was not wholly reached. The steps end with what is left.' : 'The goal was not reached.'
 }
 
-function meaningOfDone({ verified }: Ending, spec: RunSpec): string {
-  const { routine, isDemonstration } = spec
-  if (isLent(spec)) return 'The browser has been closed.'
-  if (spec.steps) return 'The steps ran to their end.'
-  if (isDemonstration) return 'Review the recording to make a routine of it.'
-  if (routine) return 'The routine ran to its end.'
-  return verified ? 'The result was checked against the page.' : 'The result was not checked against the page.'
+function meaningOfUnconfirmed({ spec, skips }: Run): string {
+  if (skips > 0) return 'The routine ran to its end, but may not have done all that it is for.'
+  return isReplay(spec)
+    ? 'Every step was taken, but nothing on the site confirmed the result.'
+    : 'The agent says that it has finished, but nothing has confirmed that. Look at the page.'
 }
 
-function standingAtEnd(ending: Ending, { spec, skips }: Run): Standing {
-  switch (ending.status) {
-    case 'succeeded':
-      if (skips > 0)
-        return {
-          tone: 'waiting',
-          icon: CircleCheck,
-          title: `Done, with ${formatAmount(skips, 'step')} skipped`,
-          detail: 'The routine ran to its end, but may not have done all that it is for.',
-        }
-      return {
-        tone: 'good',
-        icon: CircleCheck,
-        title: 'Done',
-        detail: meaningOfDone(ending, spec),
-      }
+function meaningOf(verdict: Verdict, ending: Ending, run: Run): string {
+  const { spec } = run
+  switch (verdict) {
+    case 'done':
+      return isReplay(spec)
+        ? 'Every step was taken, and the site confirmed it.'
+        : 'The result was checked against the page.'
+    case 'rehearsed':
+      return run.writeEvents.length > 0
+        ? 'It went as far as its first change, which was not sent.'
+        : 'It ran to its end, and had no change to send.'
+    case 'recorded':
+      return 'Review the recording to make a routine of it.'
+    case 'closed':
+      return 'The browser has been closed.'
     case 'failed':
-      return {
-        tone: 'bad',
-        icon: CircleX,
-        title: 'Failed',
-        detail: meaningOfFailure(ending, spec),
-      }
+      return meaningOfFailure(ending, spec)
     case 'stopped':
-      return {
-        tone: 'plain',
-        icon: Ban,
-        title: 'Stopped',
-        detail: spec.client
-          ? 'This run was stopped before it could finish.'
-          : 'You stopped this run before it could finish.',
-      }
+      return spec.client
+        ? 'This run was stopped before it could finish.'
+        : 'You stopped this run before it could finish.'
     case 'interrupted':
-      return {
-        tone: 'plain',
-        icon: Unplug,
-        title: 'Interrupted',
-        detail: 'This run was cut off before it could finish.',
-      }
+      return 'This run was cut off before it could finish.'
+    default:
+      return meaningOfUnconfirmed(run)
+  }
+}
+
+export const verdictAt = ({ status, verified }: Ending, { spec, skips }: Run): Verdict =>
+  verdictOf({ ...factsOfSpec(spec), status, verified, skips })
+
+/** How one goal of the run has ended. */
+export function standingAt(ending: Ending, run: Run): Standing {
+  const verdict = verdictAt(ending, run)
+  const skipped = verdict === 'unconfirmed' && run.skips > 0 ? `, with ${formatAmount(run.skips, 'step')} skipped` : ''
+  return { ...VERDICT_LOOKS[verdict], title: VERDICTS[verdict] + skipped, detail: meaningOf(verdict, ending, run) }
+}
+
+/** What the present goal has left on the site, if it then ended early. */
+export function leftBehindBy({ state, writeEvents, goalFrom }: Run): string | null {
+  const ending = endingOf(state)
+  if (!ending || ending.status === 'succeeded') return null
+  return changesInWords(factsOfChanges(changesOf(writeEvents.slice(goalFrom))))
+}
+
+function standingAtEnd(ending: Ending, run: Run): Standing {
+  const standing = standingAt(ending, run)
+  const left = leftBehindBy(run)
+  return {
+    ...standing,
+    tone: left && standing.tone === 'plain' ? 'waiting' : standing.tone,
+    title: followUpsOf(run).length > 0 ? `Follow-up ${standing.title.toLowerCase()}` : standing.title,
+    detail: left ? `${left}. ${standing.detail}` : standing.detail,
   }
 }
 
@@ -147,8 +158,8 @@ function standingForOperator(run: Run): Standing {
       return {
         tone: 'agent',
         icon: isLent(spec) ? Terminal : isReplay(spec) ? Workflow : Bot,
-        title: `${driver} is driving${onBehalf}`,
-        detail: 'You can step in at any moment.',
+        title: `${driver} is ${spec.rehearse ? 'rehearsing' : 'driving'}${onBehalf}`,
+        detail: spec.rehearse ? 'It stops at its first change, and sends nothing.' : 'You can step in at any moment.',
       }
     case 'paused':
       return { tone: 'waiting', icon: CirclePause, title: 'Paused', detail: `${driver} does nothing until you resume.` }

@@ -1,5 +1,7 @@
 import { Check, CircleAlert, Minus, X } from 'lucide-react'
 import { memo, type ReactNode, useEffect, useRef } from 'react'
+import type { Write } from '#shared/writes'
+import { ChangeLine } from '../changes/change-list.tsx'
 import { Details } from '../ui/details.tsx'
 import { Spinner } from '../ui/spinner.tsx'
 import type { Tone } from '../ui/tone.ts'
@@ -18,13 +20,14 @@ const NO_OUTCOME = 'The run was cut off here, so it is not known whether it took
 
 interface StepRowProps {
   step: Step
+  changes: Write[] | undefined
   /** Whether the report is already on show as what the run waits for. */
   awaited: boolean
   chosen: boolean
   onChoose: ((step: number) => void) | undefined
 }
 
-export const StepRow = memo(function StepRow({ step, awaited, chosen, onChoose }: StepRowProps): ReactNode {
+export const StepRow = memo(function StepRow({ step, changes, awaited, chosen, onChoose }: StepRowProps): ReactNode {
   const row = useRef<HTMLLIElement>(null)
   const { outcome } = step
   const status = outcome?.status ?? 'underway'
@@ -53,6 +56,9 @@ export const StepRow = memo(function StepRow({ step, awaited, chosen, onChoose }
       <span className={styles.number}>{step.step}</span>
       {step.reasoning && <p className={styles.reasoning}>{step.reasoning}</p>}
       {report && !awaited && <p className={styles.report}>{report}</p>}
+      {changes?.map((change) => (
+        <ChangeLine key={change.id} change={change} isPending={!outcome} />
+      ))}
       <Details of={{ page: step.url, action: step.action }} />
     </li>
   )

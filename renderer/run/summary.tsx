@@ -1,14 +1,15 @@
 import { Progress } from 'radix-ui'
 import type { ReactNode } from 'react'
 import { fragmentOf } from '#shared/route'
+import { APPROVALS_OFF, factsOfSpec } from '#shared/run-facts'
 import type { DeciderChoice, ReplaySpec } from '#shared/runs'
 import { formatCost, formatCount, formatDuration, formatMoment, formatSite } from '../ui/format.ts'
 import { SCROLLS } from '../ui/scrolls.ts'
 import { Title } from '../ui/title.tsx'
 import { useNow } from '../ui/use-now.ts'
-import { activeMs, lastStep, type Run } from './fold.ts'
+import { activeMs, followUpsOf, lastStep, type Run } from './fold.ts'
 import { Plan } from './plan.tsx'
-import { isLent, isReplay, progressOf, standingOf } from './standing.ts'
+import { isLent, isReplay, progressOf, standingAt, standingOf } from './standing.ts'
 import styles from './summary.module.css'
 
 function nameOf(decider: DeciderChoice): string {
@@ -69,10 +70,28 @@ function Spending({ usage }: Pick<Run, 'usage'>): ReactNode {
   )
 }
 
+/** The heading is the first goal, so this keeps its outcome apart from that of the follow-up. */
+function FollowUp({ run }: { run: Run }): ReactNode {
+  const followUps = followUpsOf(run)
+  const ending = followUps[0]?.after
+  if (!ending) return null
+  const { tone, icon: Icon, title } = standingAt(ending, run)
+  return (
+    <>
+      <p className={styles.first} data-tone={tone}>
+        <Icon />
+        {title}
+      </p>
+      <p className={styles.followUp}>Follow-up: {followUps.at(-1)?.goal}</p>
+    </>
+  )
+}
+
 export function Summary({ run, alone }: { run: Run; alone: boolean }): ReactNode {
   const { spec, usage } = run
   const { routine } = spec
   const isFree = (isReplay(spec) || isLent(spec) || spec.decider.kind === 'none') && usage.modelCalls === 0
+  const { approvalsOff } = factsOfSpec(spec)
   const percent = Math.round(Math.min(100, Math.max(0, progressOf(run))))
   return (
     <header className={styles.summary}>
@@ -93,12 +112,19 @@ export function Summary({ run, alone }: { run: Run; alone: boolean }): ReactNode
             {spec.client.name}
           </span>
         )}
+        {spec.rehearse && <span className={styles.decider}>Rehearsal</span>}
+        {approvalsOff && (
+          <span className={styles.decider} data-tone="waiting">
+            {APPROVALS_OFF[approvalsOff]}
+          </span>
+        )}
         {spec.fleet && <span className={styles.decider}>On a worker</span>}
         {routine && <span className={styles.decider}>Routine, version {routine.version}</span>}
         {!isFree && !spec.fleet && <span className={styles.decider}>{nameOf(spec.decider)}</span>}
         {formatMoment(run.createdAt)}
       </p>
       {routine && <Values routine={routine} />}
+      <FollowUp run={run} />
       {!isLent(spec) && (
         <div className={styles.progress} data-tone={standingOf(run).tone}>
           <Progress.Root

@@ -1,5 +1,7 @@
 import { CircleDot, Flag, Info, MessageSquare, MousePointer2, Repeat, StickyNote, Table, Unplug } from 'lucide-react'
-import { type ReactNode, useCallback, useEffect, useLayoutEffect, useRef } from 'react'
+import { type ReactNode, useCallback, useEffect, useLayoutEffect, useMemo, useRef } from 'react'
+import { changesOf, type RunEvent } from '#shared/events'
+import type { Write } from '#shared/writes'
 import { useOnlyWatches } from '../engine/connection.ts'
 import { Button } from '../ui/button.tsx'
 import { Callout } from '../ui/callout.tsx'
@@ -12,7 +14,7 @@ import { type Entry, lastStep, type Run, type Step } from './fold.ts'
 import { Findings, Outcome } from './outcome.tsx'
 import { EnlargeButton } from './rows.tsx'
 import { LogRow, OutputRow } from './script-rows.tsx'
-import { asksInWords, isLent, isReplay, readerOf, standingOf } from './standing.ts'
+import { asksInWords, isLent, isReplay, readerOf, standingAt, standingOf } from './standing.ts'
 import { StepRow } from './step-row.tsx'
 import styles from './timeline.module.css'
 import { useShownEntries } from './use-shown-entries.ts'
@@ -28,7 +30,7 @@ function FollowUpRows({
   entry: Extract<Entry, { kind: 'follow_up' }>
   run: Run
 }): ReactNode {
-  const earlier = after && standingOf({ ...run, state: { ...after, phase: 'finished' } })
+  const earlier = after && standingAt(after, run)
   return (
     <>
       {earlier && (
@@ -41,7 +43,7 @@ function FollowUpRows({
       )}
       <li className={styles.row} data-tone="person">
         <Flag />
-        <p className={styles.sentence}>New goal</p>
+        <p className={styles.sentence}>Follow-up</p>
         <p className={styles.message}>{goal}</p>
       </li>
     </>
@@ -172,6 +174,12 @@ function Now({ run }: { run: Run }): ReactNode {
   }
 }
 
+function changesByStep(events: RunEvent[]): Map<number, Write[]> {
+  const steps = new Map<number, Write[]>()
+  for (const change of changesOf(events)) steps.set(change.step, [...(steps.get(change.step) ?? []), change])
+  return steps
+}
+
 interface TimelineProps {
   run: Run
   chosenStep: number | null
@@ -181,12 +189,16 @@ interface TimelineProps {
 
 export function Timeline({ run, chosenStep, onChooseStep }: TimelineProps): ReactNode {
   const scroller = useRef<HTMLElement>(null)
+  const now = useRef<HTMLDivElement>(null)
   const following = useRef(true)
   const lastTop = useRef(0)
   const { from, showEarlier, setReading } = useShownEntries(run.entries, chosenStep, scroller)
+  const changes = useMemo(() => changesByStep(run.writeEvents), [run.writeEvents])
 
   const follow = useCallback(() => {
-    if (following.current) scroller.current?.scrollTo({ top: scroller.current.scrollHeight })
+    // An ending that is taller than the timeline is read from its top.
+    const top = now.current?.offsetTop ?? 0
+    if (following.current && scroller.current && top > scroller.current.scrollTop) scroller.current.scrollTo({ top })
   }, [])
 
   useLayoutEffect(follow)
@@ -232,6 +244,7 @@ export function Timeline({ run, chosenStep, onChooseStep }: TimelineProps): Reac
               <StepRow
                 key={from + index}
                 step={entry}
+                changes={changes.get(entry.step)}
                 awaited={run.state.phase === 'needs_person' && !run.state.cause && entry === run.entries.at(-1)}
                 chosen={entry.step === chosenStep}
                 onChoose={onChooseStep}
@@ -241,7 +254,7 @@ export function Timeline({ run, chosenStep, onChooseStep }: TimelineProps): Reac
             ),
           )}
       </ol>
-      <div className={styles.now}>
+      <div ref={now} className={styles.now}>
         <Now run={run} />
       </div>
     </section>

@@ -3,14 +3,21 @@ import type { ReactNode } from 'react'
 import { fragmentOf } from '#shared/route'
 import { explainSkip, formatTime, type LastRun, type Schedule } from '#shared/schedules'
 import { call } from '../engine/connection.ts'
-import { STATUSES } from '../sidebar/statuses.ts'
+import { RunNotes } from '../sidebar/run-notes.tsx'
+import { statusOf } from '../sidebar/statuses.ts'
 import { IconButton } from '../ui/button.tsx'
 import { attempt } from '../ui/errors.ts'
 import { Item } from '../vault/item-list.tsx'
 import styles from './schedules.module.css'
 
-function Last({ last: { at, runId, status, reason }, timeZone }: { last: LastRun; timeZone: string }): ReactNode {
-  const { label, tone } = STATUSES[status]
+function Last({
+  last: { at, runId, status, reason, facts },
+  timeZone,
+}: {
+  last: LastRun
+  timeZone: string
+}): ReactNode {
+  const { label, tone } = statusOf({ ...facts, status })
   const Tag = runId ? 'a' : 'span'
   return (
     <>
@@ -18,6 +25,7 @@ function Last({ last: { at, runId, status, reason }, timeZone }: { last: LastRun
       <Tag className={styles.last} data-tone={tone} href={runId ? fragmentOf({ screen: 'run', runId }) : undefined}>
         {reason && status !== 'waiting' ? `${label}: ${reason}` : (reason ?? label)}
       </Tag>
+      <RunNotes run={{ ...facts, status }} />
     </>
   )
 }

@@ -7,6 +7,7 @@ import { useEngine } from '../engine/connection.ts'
 import { FleetWarning } from '../fleet/fleet-warning.tsx'
 import { formatAge, formatSite } from '../ui/format.ts'
 import { useNow } from '../ui/use-now.ts'
+import { RunNotes } from './run-notes.tsx'
 import styles from './sidebar.module.css'
 import { GROUPS, statusOf } from './statuses.ts'
 
@@ -39,6 +40,7 @@ function RunLink({ run, route, now }: { run: RunSummary; route: Route; now: numb
           {run.client && <b>{run.client} · </b>}
           {reason ?? (run.client ? label : `${label} · ${source}`)}
         </span>
+        <RunNotes run={run} />
       </NavLink>
     </li>
   )

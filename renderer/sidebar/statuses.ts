@@ -1,6 +1,8 @@
-import { Ban, CircleCheck, CircleDashed, CircleDot, CircleX, Hand, Unplug } from 'lucide-react'
+import { CircleDot } from 'lucide-react'
 import type { ComponentType } from 'react'
-import type { RunStatus, RunSummary } from '#shared/runs'
+import { verdictOf, VERDICTS } from '#shared/run-facts'
+import { isOver, type RunFacts, type RunSummary } from '#shared/runs'
+import { VERDICT_LOOKS } from '../run/verdicts.ts'
 import { Spinner } from '../ui/spinner.tsx'
 import type { Tone } from '../ui/tone.ts'
 
@@ -13,21 +15,17 @@ export interface Status {
   icon: ComponentType
 }
 
-export const STATUSES: Record<RunStatus, Status> = {
-  waiting: { group: 'Needs you', label: 'Waiting', tone: 'waiting', icon: Hand },
-  running: { group: 'Running', label: 'Working', tone: 'agent', icon: Spinner },
-  queued: { group: 'Running', label: 'Queued', tone: 'plain', icon: CircleDashed },
-  succeeded: { group: 'Recent', label: 'Done', tone: 'good', icon: CircleCheck },
-  failed: { group: 'Recent', label: 'Failed', tone: 'bad', icon: CircleX },
-  stopped: { group: 'Recent', label: 'Stopped', tone: 'plain', icon: Ban },
-  interrupted: { group: 'Recent', label: 'Interrupted', tone: 'plain', icon: Unplug },
-}
+export type ListedRun = RunFacts & Pick<RunSummary, 'status' | 'isRemote'>
 
 const RECORDING: Status = { group: 'Running', label: 'Recording', tone: 'recording', icon: CircleDot }
 
-export function statusOf({ status, isDemonstration, isRemote }: RunSummary): Status {
-  if (isRemote && status === 'interrupted') return { ...STATUSES.interrupted, group: 'Needs you', tone: 'waiting' }
-  if (!isDemonstration) return STATUSES[status]
-  if (status === 'waiting') return RECORDING
-  return status === 'succeeded' ? { ...STATUSES.succeeded, label: 'Recorded', icon: CircleDot } : STATUSES[status]
+/** The label is that of the first goal. The icon shows a follow-up for as long as that is open. */
+export function statusOf(run: ListedRun): Status {
+  const { status, isDemonstration, isRemote, goals } = run
+  if (isDemonstration && status === 'waiting') return RECORDING
+  const look = { ...VERDICT_LOOKS[verdictOf(run)], label: VERDICTS[verdictOf({ ...run, ...goals?.[0] })] }
+  if (status === 'waiting' || (isRemote && status === 'interrupted'))
+    return { ...look, group: 'Needs you', tone: 'waiting' }
+  if (status === 'running') return { ...look, group: 'Running', icon: Spinner }
+  return { ...look, group: isOver(status) ? 'Recent' : 'Running' }
 }

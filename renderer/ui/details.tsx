@@ -1,13 +1,24 @@
 import { type ReactNode, useState } from 'react'
 import styles from './details.module.css'
 
-/** The JSON behind a sentence. */
-export function Details({ of }: { of: unknown }): ReactNode {
+/** Its content is rendered only while it is open, since a long run has thousands. */
+export function Disclosure({ title, children }: { title: string; children: ReactNode }): ReactNode {
   const [open, setOpen] = useState(false)
   return (
     <details className={styles.details} onToggle={(event) => setOpen(event.currentTarget.open)}>
-      <summary>Details</summary>
-      {open && <pre>{JSON.stringify(of, null, 2)}</pre>}
+      <summary>{title}</summary>
+      {open && children}
     </details>
+  )
+}
+
+const Json = ({ of }: { of: unknown }): ReactNode => <pre>{JSON.stringify(of, null, 2)}</pre>
+
+/** The JSON behind a sentence. */
+export function Details({ of }: { of: unknown }): ReactNode {
+  return (
+    <Disclosure title="Details">
+      <Json of={of} />
+    </Disclosure>
   )
 }

@@ -14,28 +14,35 @@ interface FormDialogProps {
   /** The title over whatever `onSubmit` throws. */
   failure: string
   onSubmit: () => unknown
+  /** A second way to submit, beside the first. */
+  other?: { action: string; onSubmit: () => unknown }
   onClose: () => void
   children: ReactNode
 }
 
 /** A dialog of fields. It closes once `onSubmit` is through, and keeps what was typed if that fails. */
-export function FormDialog({ action, failure, onSubmit, children, ...modal }: FormDialogProps): ReactNode {
+export function FormDialog({ action, failure, onSubmit, other, children, ...modal }: FormDialogProps): ReactNode {
   const [problem, setProblem] = useState<string | null>(null)
   const [busy, start] = useTask((error) => setProblem(messageOf(error)))
 
-  async function submit(): Promise<void> {
+  async function submit(work: () => unknown): Promise<void> {
     setProblem(null)
-    await onSubmit()
+    await work()
     modal.onClose()
   }
 
   return (
     <Modal size="medium" {...modal}>
-      <Form className={styles.form} spellCheck={false} onSubmit={() => start(submit)}>
+      <Form className={styles.form} spellCheck={false} onSubmit={() => start(() => submit(onSubmit))}>
         <div className={styles.fields}>{children}</div>
         <ModalProblem title={failure} problem={problem} />
         <div className={styles.buttons}>
           <ModalCancel />
+          {other && (
+            <Button disabled={busy} onClick={() => start(() => submit(other.onSubmit))}>
+              {other.action}
+            </Button>
+          )}
           <Button type="submit" look="primary" busy={busy}>
             {action}
           </Button>

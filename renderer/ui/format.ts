@@ -48,6 +48,11 @@ export function formatSite(url: string): string {
   }
 }
 
+/** An address without its scheme and its query. */
+export function formatPage(url: string): string {
+  return url.replace(/^https?:\/\//, '').replace(/\/?([?#].*)?$/s, '')
+}
+
 /** HTTPS goes without saying. Plain HTTP is another origin, and is spelled out. */
 export function formatOrigins(origins: string[]): string {
   return origins.map((origin) => origin.replace(/^https:\/\//, '')).join(', ')

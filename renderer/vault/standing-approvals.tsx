@@ -1,6 +1,7 @@
 import { ShieldCheck } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { StandingApproval } from '#shared/approvals'
+import { kindInWords } from '#shared/writes'
 import { call } from '../engine/connection.ts'
 import { refreshQueries } from '../engine/use-query.ts'
 import { forStepOf } from '../routines/outline.ts'
@@ -12,27 +13,46 @@ import { Item, ItemList, NoItems } from './item-list.tsx'
 
 const revoke = (id: string): void => attempt(call('approvals.revoke', { id }).then(refreshQueries))
 
+function wordsFor({
+  scope,
+  control,
+  origin,
+  reason,
+  write,
+  routine,
+}: StandingApproval): [name: string, detail: string] {
+  const site = formatOrigins([origin])
+  if (scope === 'site')
+    return [
+      `Ordinary changes on ${site}`,
+      'They go ahead in every run. Paying, deleting, sending, publishing and granting access still ask.',
+    ]
+  const where = routine ? `Only ${forStepOf(routine)}.` : ''
+  const meaning = {
+    button: `${where} ${reason}`,
+    kind: `This kind of change goes ahead, whatever the values. ${where}`,
+    lookup: 'It only looks things up, so it never asks and is not listed as a change.',
+    step: `The step had no record, and now makes this change without asking. ${where}`,
+  }[scope].trim()
+  const name = scope === 'button' ? `“${control}” on ${site}` : `${control}, on ${site}`
+  return [name, write ? `${meaning}\n${kindInWords(write)}` : meaning]
+}
+
 export function StandingApprovals({ approvals }: { approvals: StandingApproval[] }): ReactNode {
   if (approvals.length === 0)
     return (
       <NoItems icon={ShieldCheck} title="No standing approvals">
-        When a run asks for your approval, tick “Always for this button on this site”. It then stops asking about that
-        button, until you revoke it here.
+        When a run asks for your approval, you can choose not to be asked about that again. It is then listed here,
+        until you revoke it.
       </NoItems>
     )
   return (
     <ItemList label="Standing approvals">
-      {approvals.map(({ id, control, origin, reason, routine, createdAt }) => {
-        const name = `“${control}” on ${formatOrigins([origin])}`
+      {approvals.map((approval) => {
+        const { id, createdAt } = approval
+        const [name, detail] = wordsFor(approval)
         return (
-          <Item
-            key={id}
-            icon={ShieldCheck}
-            name={name}
-            detail={routine ? `Only ${forStepOf(routine)}. ${reason}` : reason}
-            at={createdAt}
-            event="Since"
-          >
+          <Item key={id} icon={ShieldCheck} name={name} detail={detail} at={createdAt} event="Since">
             <Button aria-label={`Revoke ${name}`} onClick={onSingleClick(() => revoke(id))}>
               Revoke
             </Button>

@@ -3,12 +3,11 @@ import type { ApprovalMode } from '#shared/approvals'
 import type { LoginSummary, LoginTerms } from '#shared/vault'
 import { call } from '../engine/connection.ts'
 import { refreshQueries } from '../engine/use-query.ts'
-import { APPROVAL_HINTS, APPROVAL_LABELS } from '../new-run/run-options.tsx'
+import { ApprovalField } from '../new-run/approval-field.tsx'
 import { Checkbox } from '../ui/checkbox.tsx'
-import { Choice, Field } from '../ui/field.tsx'
 import { FormDialog } from '../ui/form-dialog.tsx'
 
-const ASKS: Record<ApprovalMode, string> = { ask: 'ask when it matters', step: 'ask at every step', all: 'never ask' }
+const ASKS: Record<ApprovalMode, string> = { ask: 'ask before changes', step: 'ask at every step', all: 'never ask' }
 
 export function describeTerms({ approve, scripts }: LoginTerms): string {
   return `Coding agents ${ASKS[approve]} · Scripts ${scripts ? 'are allowed' : 'ask first'}`
@@ -25,16 +24,7 @@ export function TermsDialog({ login, onClose }: { login: LoginSummary; onClose: 
       onSubmit={() => call('logins.setTerms', { name: login.name, terms }).then(refreshQueries)}
       onClose={onClose}
     >
-      <Field stacked label="Ask for my approval" hint={APPROVAL_HINTS[terms.approve]}>
-        {(control) => (
-          <Choice
-            {...control}
-            value={terms.approve}
-            labels={APPROVAL_LABELS}
-            onChange={(approve) => setTerms({ ...terms, approve })}
-          />
-        )}
-      </Field>
+      <ApprovalField value={terms.approve} onChange={(approve) => setTerms({ ...terms, approve })} />
       <Checkbox
         label="Run scripts without asking"
         hint="A script in a signed-in page can do whatever this login can."

@@ -47,7 +47,7 @@ test('the window shows a lent browser, sets the terms of its login, and follows 
   await client.call('vault.unlock', { passphrase: 'otter-paddles-42' })
   await client.call('sessions.saveLogin', { runId, name: 'Shop' })
   await client.call('sessions.close', { runId })
-  await button('Delete').waitFor()
+  await standing('Closed')
   expect(await button('Run again').count()).toBe(0)
 
   await link(page, 'Vault').click()
@@ -69,7 +69,7 @@ test('the window shows a lent browser, sets the terms of its login, and follows 
   await page.getByLabel('Follow-up goal').fill('And the tax?')
   await button('Send').click()
   await sees('Answer 2')
-  await sees('New goal')
+  await standing('Follow-up done')
   expect(engine.runs.activeCount).toBe(0)
   await button('Delete').click()
   await button('Delete run').click()

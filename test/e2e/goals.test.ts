@@ -4,7 +4,7 @@ import { expect, test } from 'vitest'
 import { serveSite } from '#test/support/site'
 import { temporaryFolder } from '#test/support/temporary-folder'
 import { needsElectron, openWindow } from './electron.ts'
-import { link, operate, serveAgent, setUpModel, toolCall } from './operator.ts'
+import { link, listed, operate, serveAgent, setUpModel, toolCall } from './operator.ts'
 
 needsElectron()
 
@@ -62,7 +62,7 @@ test('a goal with files and a schema shows its plan, asks, gives a table, and is
   await button('Send').click()
 
   await standing('Done')
-  await sees(/^Checked against the page/)
+  await sees('The result was checked against the page')
   await page.getByRole('cell', { name: 'Lamp, "blue"' }).waitFor()
   await app.evaluate(
     ({ session }, path) => void session.defaultSession.once('will-download', (_, item) => item.setSavePath(path)),
@@ -77,7 +77,9 @@ test('a goal with files and a schema shows its plan, asks, gives a table, and is
 
   await page.getByLabel('Follow-up goal').fill('And last year')
   await button('Send').click()
-  await standing('Failed')
+  await standing('Follow-up failed')
+  await listed(page, 'Recent').getByText(/^Done/).waitFor()
+  await listed(page, 'Recent').getByText('Follow-up failed').waitFor()
   await sees('What is left: The second page was not read.')
   await sees('Partial result')
   await page.getByRole('cell', { name: 'A-3' }).waitFor()

@@ -307,7 +307,7 @@ describe('the controls', () => {
     const { page, decider, engine, button, standing } = await takeOver({ '/': '<h1>Form</h1>' })
     await page.getByLabel('Note for the agent').fill('I signed in')
     await button('Hand back').click()
-    await standing('Done')
+    await standing('Unconfirmed')
     expect(decider.requests.at(-1)?.messages).toEqual(['I signed in'])
 
     await engine.close()
@@ -364,7 +364,7 @@ describe('the controls', () => {
     await always.check()
     expect(site.reports).toEqual(['paid'])
     await button('Approve').click()
-    await standing('Done')
+    await standing('Unconfirmed')
     expect(site.reports).toEqual(['paid', 'paid', 'paid', 'paid'])
   })
 

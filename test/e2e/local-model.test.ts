@@ -41,7 +41,7 @@ test(
     await button('Start run').click()
     page.setDefaultTimeout(FIRST_DECISION_MS)
     await button('Approve').click()
-    await standing('Done')
+    await standing('Unconfirmed')
     expect(site.reports).toEqual(['booked'])
   },
   2 * FIRST_DECISION_MS,

@@ -179,13 +179,15 @@ test("the window works through a terminal's engine, and becomes the engine when 
   await listed(page, 'Needs you').click()
   await takeControl()
   await button('Hand back').click()
-  await standing('Done')
+  await standing('Unconfirmed')
   expect(await exitCode).toBe(0)
 
   const windowPid = await app.evaluate(() => process.pid)
   await expect.poll(async () => (await findOwner(dataFolder))?.pid).toBe(windowPid)
   await page.getByText('Reconnecting').waitFor({ state: 'detached' })
   await button('Run again').click()
+  expect(await page.getByLabel('Goal').inputValue()).toBe('Get in')
+  await button('Start run').click()
   await expect.poll(() => listed(page, 'Recent').count()).toBe(2)
 })
 

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react'
+import { type ReactNode, useState } from 'react'
 import type { Action } from '#shared/actions'
 import { type Description, nounOf } from '#shared/descriptions'
 import type { ActionStep } from '#shared/routines'
@@ -79,6 +79,7 @@ function TargetFields({ value: target, onChange }: Editing<Description>): ReactN
 }
 
 export function ActionFields({ value: step, onChange }: Editing<ActionStep>): ReactNode {
+  const [record] = useState(step.writes)
   const editing = { value: step.action, onChange: (action: Action) => onChange({ ...step, action }) }
   return (
     <>
@@ -93,13 +94,21 @@ export function ActionFields({ value: step, onChange }: Editing<ActionStep>): Re
             checked={step.optional ?? false}
             onChange={(optional) => onChange({ ...step, optional: optional || undefined })}
           />
-          <Checkbox
-            label="This step has consequences"
-            hint="It then waits for approval, even where Wheelhouse would not ask by itself."
-            checked={step.action.consequential === true}
-            onChange={(isMarked) => editing.onChange({ ...step.action, consequential: isMarked || undefined })}
-          />
         </>
+      )}
+      <Checkbox
+        label="Ask me before this step"
+        hint="Every time, also for a change that it was taught."
+        checked={step.action.consequential === true}
+        onChange={(isMarked) => editing.onChange({ ...step.action, consequential: isMarked || undefined })}
+      />
+      {record && record.length > 0 && (
+        <Checkbox
+          label="Forget the changes that it was taught"
+          hint="For when the site saves in another way now. It then asks the first time, and remembers."
+          checked={!step.writes}
+          onChange={(forgets) => onChange({ ...step, writes: forgets ? undefined : record })}
+        />
       )}
     </>
   )

@@ -115,14 +115,16 @@ test('the last steps of a run come with the totals of all', async () => {
 })
 
 test('retention is off at first, and then deletes only what is known to have ended long ago', async () => {
-  const { host, ids, client, find } = await openWith([
+  const host = await testHost()
+  const ids = await storeRuns(host.dataFolder, [
     { goal: 'Recent', daysAgo: 29 },
     { goal: 'Old', daysAgo: 31, downloads: ['a.pdf'] },
     { goal: 'Resumed', daysAgo: 40, endedDaysAgo: 2 },
     { goal: 'Interrupted', daysAgo: 50, status: 'interrupted' },
     { goal: 'Newer format', daysAgo: 9000 },
   ])
-  await writeFile(join(host.dataFolder, 'runs', ids[4]!, 'journal.jsonl'), '{"type":"created","version":2}\n')
+  await writeFile(join(host.dataFolder, 'runs', ids[4]!, 'journal.jsonl'), '{"type":"created","version":99}\n')
+  const { client, find } = await open(host)
   const before = await client.call('history.diskUse', {})
   const expired = await client.call('history.previewRetention', { days: 30 })
   expect([before.runs, expired.runs]).toEqual([5, 1])

@@ -15,7 +15,7 @@ test("a run's report shows its steps and pictures, and a page's words as text", 
   const { page } = lease
   onTestFinished(() => lease.release())
   await page.setContent((await reportOf(client, run.id)).text)
-  expect(await page.innerText('body')).toMatch(/Done · .*<b>12<\/b> & more.*1\. Click the button "<script>/s)
+  expect(await page.innerText('body')).toMatch(/Unconfirmed · .*<b>12<\/b> & more.*1\. Click the button "<script>/s)
   expect(await page.locator('script, b').count()).toBe(0)
   expect(await page.getByAltText('The page after step 1').evaluate((img: HTMLImageElement) => img.naturalWidth)).toBe(
     1280,

@@ -1,0 +1,78 @@
+import { type ReactNode, useState } from 'react'
+import { changesOf } from '#shared/events'
+import type { ParameterValues } from '#shared/routines'
+import { changesInWords, factsOfChanges } from '#shared/run-facts'
+import type { Amendments } from '#shared/runs'
+import { mayHaveGoneThrough } from '#shared/writes'
+import { ChangeList, ChangesBox } from '../changes/change-list.tsx'
+import { call } from '../engine/connection.ts'
+import { useQuery } from '../engine/use-query.ts'
+import { showRun } from '../navigation.ts'
+import { ApprovalField } from '../new-run/approval-field.tsx'
+import { ValueFields } from '../routines/value-fields.tsx'
+import { FormDialog } from '../ui/form-dialog.tsx'
+import { ModalProblem } from '../ui/modal.tsx'
+import { TextField } from '../ui/text-field.tsx'
+import { launch } from '../vault/launch.ts'
+import type { Run } from './fold.ts'
+import { WhatChanged } from './what-changed.tsx'
+
+function descriptionOf({ spec, state, version, writeEvents }: Run): string {
+  if (spec.rehearse) return 'The last run was a rehearsal. A real run sends its changes to the site.'
+  const made = changesInWords(factsOfChanges(changesOf(writeEvents)))
+  const isResumable = state.phase === 'finished' && state.status === 'interrupted'
+  return [
+    made && `${made} last time. You are asked before the same is sent again.`,
+    version === 1 && 'Whatever was sent last time would be sent again.',
+    isResumable ? 'This starts from the beginning, while Resume goes on.' : 'This starts from the beginning.',
+  ]
+    .filter(Boolean)
+    .join(' ')
+}
+
+/** Run again, after a look at the goal or the values, and at what the last run changed. */
+export function AgainDialog({ runId, run, onClose }: { runId: string; run: Run; onClose: () => void }): ReactNode {
+  const { spec } = run
+  const { routine, rehearse: wasRehearsal } = spec
+  const [goal, setGoal] = useState(spec.goal)
+  const [edited, setValues] = useState<ParameterValues | null>(null)
+  const [approve, setApprove] = useState(spec.approve)
+  const latest = useQuery('routines.get', routine ? { routine: routine.id } : null)
+  const parameters = latest.data?.procedure.parameters
+  // The latest version may have lost a parameter.
+  const kept = Object.entries(routine?.values ?? {}).filter(([name]) => parameters?.some((each) => each.name === name))
+  const values = edited ?? Object.fromEntries(kept)
+  const earlier = spec.earlierWrites?.filter(mayHaveGoneThrough) ?? []
+
+  async function start(rehearse: boolean): Promise<void> {
+    const amendments: Amendments = { approve, rehearse, ...(routine ? parameters && { values } : { goal }) }
+    const started = await launch(spec, () => call('runs.again', { runId, ...amendments }))
+    if (!started) throw new Error('The vault is still locked.')
+    showRun(started)
+  }
+
+  const real = { action: wasRehearsal ? 'Run for real' : 'Start run', onSubmit: () => start(false) }
+  const rehearsal = { action: wasRehearsal ? 'Rehearse again' : 'Rehearse', onSubmit: () => start(true) }
+  return (
+    <FormDialog
+      title={routine ? `Run “${routine.name}” again` : 'Run it again'}
+      description={descriptionOf(run)}
+      // Enter does what was done last time.
+      {...(wasRehearsal ? rehearsal : real)}
+      other={wasRehearsal ? real : routine && rehearsal}
+      failure="The run has not started"
+      onClose={onClose}
+    >
+      <ModalProblem title="Its routine cannot be opened" problem={latest.error ?? null} />
+      {!routine && !spec.steps && <TextField label="Goal" rows={3} value={goal} onChange={setGoal} />}
+      {parameters && <ValueFields parameters={parameters} values={values} onChange={setValues} />}
+      {spec.approve === 'all' && <ApprovalField value={approve} onChange={setApprove} />}
+      <WhatChanged run={run} title="What the last run changed" />
+      {earlier.length > 0 && (
+        <ChangesBox title="What the runs before it changed">
+          <ChangeList changes={earlier} />
+        </ChangesBox>
+      )}
+    </FormDialog>
+  )
+}

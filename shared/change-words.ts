@@ -1,0 +1,43 @@
+/** A run's changes, in the words that the window and the report share. */
+
+import { mayHaveGoneThrough, type SentValue, type Write, type WriteOutcome } from './writes.ts'
+
+const OUTCOMES: Record<WriteOutcome, string> = {
+  accepted: 'Accepted by the site',
+  refused: 'Refused by the site',
+  unknown: 'May have gone through',
+  not_sent: 'Not sent',
+}
+
+export function outcomeInWords({ outcome, isOperatorsWord }: Write): string {
+  if (!isOperatorsWord) return OUTCOMES[outcome]
+  return outcome === 'accepted' ? 'You said that it went through' : 'You said that it did not go through'
+}
+
+/** The values by which a person knows a change: those that were entered, or else all that say something. */
+export function valuesInBrief(values: SentValue[]): string {
+  const telling = values.filter(({ isFolded }) => !isFolded)
+  const changed = telling.filter(({ isChanged }) => isChanged)
+  return (changed.length > 0 ? changed : telling).map(({ label, value }) => `${label}: ${value || 'empty'}`).join(' · ')
+}
+
+/** What a list of changes cannot speak for. */
+export interface Gaps {
+  /** The journal is of a version that held no writes. */
+  isUnrecorded: boolean
+  hadTakeover: boolean
+  /** A step may have had an effect that no request shows. */
+  hadUnseenEffect: boolean
+}
+
+/** What stands with the list. It says that nothing was changed only where that is known. */
+export function remarksOn(changes: Write[], { isUnrecorded, hadTakeover, hadUnseenEffect }: Gaps): string[] {
+  const hasNone = !changes.some(mayHaveGoneThrough)
+  if (isUnrecorded) return ['This run began in an earlier Wheelhouse, which kept no list of changes.']
+  const none = hadUnseenEffect
+    ? 'No change was seen, but a step may have had an effect that does not show here.'
+    : hadTakeover
+      ? 'The run itself changed nothing.'
+      : 'Nothing was changed.'
+  return [...(hasNone ? [none] : []), ...(hadTakeover ? ['What you did while in control is not listed.'] : [])]
+}

@@ -1,0 +1,49 @@
+import { expect, test } from 'vitest'
+import { remarksOn } from '#shared/change-words'
+import { factsOfSpec, notesOf, verdictOf } from '#shared/run-facts'
+import { type RunFacts, RunRequest, type RunSpec, type RunStatus } from '#shared/runs'
+import type { Write } from '#shared/writes'
+
+test.for<[RunFacts, string]>([
+  [{ verified: true }, 'done'],
+  [{ verified: false }, 'unconfirmed'],
+  [{ verified: true, skips: 1 }, 'unconfirmed'],
+  [{ verified: true, isRehearsal: true }, 'rehearsed'],
+  [{ verified: false, isSession: true }, 'closed'],
+  [{ verified: false, isDemonstration: true }, 'recorded'],
+  [{}, 'finished'],
+])('a run that succeeded with %o is %s', ([facts, verdict]) => {
+  expect(verdictOf({ ...facts, status: 'succeeded' })).toBe(verdict)
+})
+
+test('changes are a warning once the run has ended early, and an unanswered one is not counted while it runs', () => {
+  const notes = (status: RunStatus, facts: RunFacts) => notesOf({ status, ...facts })
+  expect(notes('succeeded', { accepted: 2 })).toEqual([{ text: '2 changes were made', isWarning: false }])
+  expect(notes('stopped', { accepted: 1 })).toEqual([{ text: '1 change was made', isWarning: true }])
+  expect(notes('failed', { accepted: 1, unknown: 2 })).toEqual([
+    { text: '1 change was made, and 2 more may have been', isWarning: true },
+  ])
+  expect(notes('running', { unknown: 1 })).toEqual([])
+})
+
+test.for<[Partial<RunSpec>, RunFacts['approvalsOff']]>([
+  [{}, 'always'],
+  [{ approve: 'ask' }, undefined],
+  [{ asksOnceSignedIn: true }, 'until_sign_in'],
+  [{ asksOnceSignedIn: true, login: 'Billing' }, undefined],
+  [{ client: { name: 'Coder', isLimited: true }, login: 'Billing' }, 'within_terms'],
+])('with %o, approvals are off: %s', ([more, approvalsOff]) => {
+  const request = RunRequest.parse({ goal: 'Pay', url: 'billing.example', approve: 'all' })
+  const spec: RunSpec = { ...request, decider: { kind: 'none' }, maxSteps: 1, maxMinutes: 1, ...more }
+  expect(factsOfSpec(spec).approvalsOff).toBe(approvalsOff)
+})
+
+test('"Nothing was changed" is said only where that is known', () => {
+  const none = { isUnrecorded: false, hadTakeover: false, hadUnseenEffect: false }
+  const ofOne = (outcome: Write['outcome']) => remarksOn([{ outcome } as Write], none)
+  expect([ofOne('refused'), ofOne('unknown')]).toEqual([['Nothing was changed.'], []])
+  for (const gap of Object.keys(none))
+    expect(remarksOn([], { ...none, [gap]: true })).toSatisfy(
+      (remarks: string[]) => remarks.length > 0 && !remarks.includes('Nothing was changed.'),
+    )
+})
