@@ -14,6 +14,7 @@ const LAYERS = [
   'routines',
   'scripts',
   'actions',
+  'writes',
   'policy',
   'models',
   'browser',

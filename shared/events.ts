@@ -33,7 +33,7 @@ export const RunHappening = z.discriminatedUnion('type', [
     progress: z.number(),
     url: z.string(),
     box: Box.nullable(),
-    /** What it sets off and sends, if it may commit to something and so must not be done twice. */
+    /** What it sets off, if it may commit to something that no request would show, and so must not be done twice. */
     commits: z.object({ control: z.string(), values: z.array(SentValue) }).optional(),
     /** Why it is consequential, if it is. */
     consequence: z.string().optional(),
@@ -48,7 +48,7 @@ export const RunHappening = z.discriminatedUnion('type', [
     report: z.string(),
     /** The page that is safe to reopen if the run is interrupted after this step. */
     resumeAt: z.string().optional(),
-    /** It led to another document or address. */
+    /** It led to another document or address, which is no sign-in page and no error page. */
     isNewPage: z.literal(true).optional(),
     /** What a routine needs to do it again. */
     move: Move.optional(),
@@ -73,15 +73,15 @@ export const RunHappening = z.discriminatedUnion('type', [
   z.object({ type: z.literal('note'), text: z.string(), replaces: z.literal(true).optional() }),
   /** More rows of the list that the agent collects. */
   z.object({ type: z.literal('collected'), rows: z.array(Row) }),
-  /** A resting run has been given another goal. */
-  z.object({ type: z.literal('follow_up'), goal: z.string(), earlier: z.string() }),
+  /** A resting run has been given another goal. `answer` is the result or the error of the earlier one. */
+  z.object({ type: z.literal('follow_up'), goal: z.string(), earlier: z.string(), answer: z.string().optional() }),
   /** From Wheelhouse to the operator, such as a reply that had to be asked for again, or a step that they skipped. */
   z.object({ type: z.literal('notice'), text: z.string(), isSkip: z.literal(true).optional() }),
   z.object({ type: z.literal('fix'), fix: Fix }),
   /** The person has handed back. `signedIn`: they signed in meanwhile. */
   z.object({ type: z.literal('handed_back'), url: z.string(), signedIn: z.boolean() }),
-  /** A routine has come to this step. */
-  Place.extend({ type: z.literal('reached') }),
+  /** A routine has come to this step. With `isPassed`, it has left the step to the person, or skipped it. */
+  Place.extend({ type: z.literal('reached'), isPassed: z.literal(true).optional() }),
   /** The rows that a repeat has found, and on which page. */
   z.object({ type: z.literal('rows'), stepId: z.string(), url: z.string(), rows: z.array(z.string()) }),
   /** A table is a list of rows, each by its column headings. */

@@ -3,7 +3,7 @@ import { PageElement } from '#main/browser/element'
 import { ActionError, unlessGone } from '#main/browser/errors'
 import * as pointer from '#main/browser/pointer'
 import { MouseButton, Target } from '#shared/actions'
-import { gravest, reachedByPointer } from './activation.ts'
+import { stakesOfControl } from './control.ts'
 import { defineAction } from './definition.ts'
 
 export const click = defineAction({
@@ -14,15 +14,11 @@ export const click = defineAction({
   changes: 'page',
   sentence: ({ button, clicks }, { label }) =>
     `${button === 'right' ? 'Right-click' : clicks === 2 ? 'Double-click' : clicks === 3 ? 'Triple-click' : 'Click'} ${label}`,
-  async stakes({ button, clicks = 1 }, target, turn) {
+  stakes({ button }, target) {
     if (button === 'right') return {}
-    const reached = await reachedByPointer(turn, target, 'click')
-    // The second click of two may land on whatever the first one opens.
-    const activates = gravest(clicks > 1 ? reached.map((each) => ({ ...each, isOpener: false })) : reached)
-    if (button !== 'middle') return { activates, times: clicks }
     // On Linux the middle button pastes, also into a field that lies in or around the target.
-    const pastes = target.facts.isField || !activates?.isPlainLink
-    return { activates, times: clicks, pastes }
+    const pastes = button === 'middle' && (target.facts.isField || target.facts.role !== 'link')
+    return { ...stakesOfControl(target), pastes }
   },
   async perform(turn, { button = 'left', clicks = 1 }, target) {
     const { facts } = target

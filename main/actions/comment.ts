@@ -2,17 +2,13 @@ import { z } from 'zod'
 import { ActionError, failIfBlocked, unlessGone } from '#main/browser/errors'
 import { press } from '#main/browser/keyboard'
 import { focusedElement, shownDocuments } from '#main/browser/locate'
-import { clip } from '#main/browser/observation/text'
 import { click } from '#main/browser/pointer'
 import type { Turn } from '#main/browser/turn'
-import { consequenceOf, REASONS } from '#main/policy/consequences'
 import { Target } from '#shared/actions'
-import { gravest, reachedBy } from './activation.ts'
 import { defineAction } from './definition.ts'
 import { fill } from './fill.ts'
 import { quote } from './wording.ts'
 
-const LONGEST_SHOWN = 2000
 const APPEAR_MS = 3000
 const LOOK_EVERY_MS = 200
 
@@ -29,17 +25,6 @@ export const comment = defineAction({
   target: 'required',
   changes: 'page',
   sentence: ({ text }) => `Post the comment ${quote(text)}`,
-  async stakes({ text }, target, turn) {
-    const button = gravest(await reachedBy(turn, target, { kind: 'comment' }))
-    const activates = button && {
-      ...button,
-      values: [{ label: 'Comment', value: clip(text, LONGEST_SHOWN) }, ...button.values],
-    }
-    // The button that sends the box may do something graver, which an "always" for comments must not cover.
-    const own = activates && consequenceOf(activates)
-    const isGraver = own === REASONS.pay || own === REASONS.delete || own === REASONS.grant
-    return { activates, consequence: isGraver ? own : 'It publishes a comment.' }
-  },
   async perform(turn, { text }, target) {
     const before = await timesShown(turn, text)
     await fill(turn, target, text, { replace: true }).catch(failIfBlocked)

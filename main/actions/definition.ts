@@ -11,6 +11,8 @@ export interface Effect {
   lookup?: string
   /** The next decision gets a picture. */
   showPicture?: true
+  /** Things were as the action wanted them, so it did nothing, and the page has nothing to send. */
+  wasSoAlready?: true
   /** The agent's part is over, for now or for good. */
   handover?:
     { to: 'person'; reason: string } | { to: 'success'; result: string | null } | { to: 'failure'; reason: string }

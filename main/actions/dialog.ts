@@ -1,11 +1,7 @@
 import { z } from 'zod'
 import { ActionError } from '#main/browser/errors'
-import { clip } from '#main/browser/observation/text'
-import { bareActivation } from '#main/policy/activation'
 import { defineAction } from './definition.ts'
 import { quote } from './wording.ts'
-
-const LONGEST_SHOWN = 2000
 
 export const dialog = defineAction({
   type: 'dialog',
@@ -16,16 +12,9 @@ export const dialog = defineAction({
   despiteDialog: true,
   sentence: ({ accept, text }) =>
     accept ? (text ? `Answer the dialog with ${quote(text)}` : 'Accept the dialog') : 'Dismiss the dialog',
-  stakes({ accept, text }, _, turn) {
+  stakes({ accept }, _, turn) {
     const prompt = turn.tab.prompts.current
-    if (!accept || prompt?.kind !== 'dialog' || (prompt.type !== 'confirm' && prompt.type !== 'prompt')) return {}
-    const answer = prompt.type === 'prompt' ? (text ?? prompt.defaultText) : ''
-    const message = clip(prompt.message, LONGEST_SHOWN)
-    const values = [
-      { label: 'Dialog', value: message },
-      ...(answer ? [{ label: 'Answer', value: clip(answer, LONGEST_SHOWN) }] : []),
-    ]
-    return { activates: bareActivation(prompt.message, { kind: prompt.type, values, unseen: { answer } }) }
+    return accept && prompt?.kind === 'dialog' && prompt.type !== 'alert' ? { control: prompt.message } : {}
   },
   async perform(turn, { accept, text }) {
     const { prompts } = turn.tab

@@ -2,7 +2,7 @@ import { ActionError, unlessGone } from '#main/browser/errors'
 import { locate } from '#main/browser/locate'
 import { click, hover } from '#main/browser/pointer'
 import { Target } from '#shared/actions'
-import { activatedByClick } from './activation.ts'
+import { stakesOfControl } from './control.ts'
 import { defineAction } from './definition.ts'
 
 export const like = defineAction({
@@ -12,10 +12,11 @@ export const like = defineAction({
   target: 'required',
   changes: 'page',
   sentence: (_, { label }) => `Switch on ${label}`,
-  stakes: async (_, toggle, turn) => ({ activates: await activatedByClick(turn, toggle) }),
+  stakes: (_, toggle) => stakesOfControl(toggle),
   async perform(turn, _, toggle) {
     const { document, id } = toggle
-    if ((await turn.ask(document, 'toggleState', id)).on) return 'It was on already, and was left alone.'
+    if ((await turn.ask(document, 'toggleState', id)).on)
+      return { report: 'It was on already, and was left alone.', wasSoAlready: true }
     // Hovering changes many a toggle's looks, which must not pass for the click's effect.
     await hover(turn, toggle)
     const { point } = await toggle.aim()

@@ -16,7 +16,7 @@ export interface Plan extends ParsedAction {
   box: Box | null
   stakes: Stakes
   policy: Policy
-  /** Why it is consequential, if it is, whether or not this run asks about that. */
+  /** Why it may have consequences that no request would show, whether or not this run asks about that. */
   consequence: string | null
   /** What the operator must say yes to first. */
   question: Question | null
@@ -25,7 +25,7 @@ export interface Plan extends ParsedAction {
 /** Finds the target and asks the policy, without touching the page. Throws an `ActionError` if it cannot be done. */
 export async function planAction(turn: Turn, parsed: ParsedAction, policy: Policy, terms: Terms = {}): Promise<Plan> {
   const { definition, action, target, isFlagged } = parsed
-  const { redactor, tabs, spentUrls } = turn.workspace
+  const { redactor, tabs } = turn.workspace
   if (turn.tab.prompts.isBlocking && !definition.despiteDialog) throw new Blocked()
   const element = (await locate(turn, target)) ?? (definition.target === 'focus' ? await focusedElement(turn) : null)
   const stakes = (await definition.stakes?.(action, element, turn)) ?? {}
@@ -37,10 +37,9 @@ export async function planAction(turn: Turn, parsed: ParsedAction, policy: Polic
     ...terms,
     changesPage: definition.changes === 'page',
     pageUrl: turn.tab.url,
-    origin: element?.facts.origin ?? (stakes.activates ? originOf(turn.tab.url) : 'null'),
+    origin: element?.facts.origin ?? (stakes.control ? originOf(turn.tab.url) : 'null'),
     isFlagged: isFlagged && definition.changes === 'page',
     isClipboardPrivate: tabs.lease.visible || !redactor.isEmpty,
-    opensAgain: stakes.opens !== undefined && spentUrls.has(stakes.opens),
   })
   if ('refusal' in verdict) throw new ActionError(verdict.refusal)
   return {

@@ -19,7 +19,7 @@ export interface Choice {
 
 /** How a choice went. */
 export type Result = { sentence: string; before: Observation } & (
-  | { status: 'done'; effect: Effect; after: Observation; wasIdle: boolean }
+  | { status: 'done'; effect: Effect; after: Observation; wasIdle: boolean; hasWritten: boolean }
   | { status: 'handed_over'; handover: NonNullable<Effect['handover']> }
   /** `declined`: it never reached the page. `rejected`: the operator said no. */
   | { status: 'failed' | 'declined' | 'rejected'; error: ActionError }
@@ -42,6 +42,10 @@ export interface Pilot {
   noteCutShort?(): void
   /** The last choice waited for approval, and the operator has done something else than answer. */
   noteLapse?(): void
+  /** The operator has said whether the last choice, which was in doubt, went through. */
+  noteSettled?(happened: boolean): void
+  /** A write has failed after the step that caused it had ended. A state ends the stint. */
+  hearLate?(error: ActionError): RunState | undefined
   /** The operator has sent a message, or has handed back. */
   noteOperator(did: 'message' | 'takeover'): void
 }

@@ -5,7 +5,7 @@ import { shownDocuments } from '#main/browser/locate'
 import { click } from '#main/browser/pointer'
 import type { Turn } from '#main/browser/turn'
 import { Target } from '#shared/actions'
-import { activatedByClick } from './activation.ts'
+import { stakesOfControl } from './control.ts'
 import { defineAction } from './definition.ts'
 
 const DEFAULT_SECONDS = 0.5
@@ -33,8 +33,7 @@ export const play = defineAction({
   target: 'optional',
   changes: 'page',
   sentence: (_, target) => `Play ${target?.label ?? "the page's media"}`,
-  stakes: async (_, target, turn) =>
-    target && !isMedia(target) ? { activates: await activatedByClick(turn, target) } : {},
+  stakes: (_, target) => (target && !isMedia(target) ? stakesOfControl(target) : {}),
   async perform(turn, { seconds = DEFAULT_SECONDS }, target) {
     let media = await mediaFor(turn, target)
     const isPlaying = media !== null && !(await turn.ask(media.document, 'mediaState', media.id)).paused

@@ -7,7 +7,7 @@ import { ActionError, failIfBlocked } from '#main/browser/errors'
 import { click } from '#main/browser/pointer'
 import type { Turn } from '#main/browser/turn'
 import { Target } from '#shared/actions'
-import { activatedByClick } from './activation.ts'
+import { stakesOfControl } from './control.ts'
 import { defineAction } from './definition.ts'
 import { quoteAll } from './wording.ts'
 
@@ -40,11 +40,7 @@ export const upload = defineAction({
   target: 'required',
   changes: 'page',
   sentence: ({ files }, { label }) => `Attach ${quoteAll(files.map((file) => basename(file)))} with ${label}`,
-  async stakes({ files }, target, turn) {
-    const activates = await activatedByClick(turn, target)
-    const attached = { label: 'Files', value: files.map((file) => basename(file)).join(', ') }
-    return { files, activates: activates && { ...activates, values: [...activates.values, attached] } }
-  },
+  stakes: ({ files }, target) => ({ ...stakesOfControl(target), files }),
   async perform(turn, { files }, target) {
     for (const file of files) await access(file).catch(() => Promise.reject(new ActionError(`${file} cannot be read.`)))
     if (target.facts.disabled) throw new ActionError(`Nothing was attached: ${target.label} is disabled.`)

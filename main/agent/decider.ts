@@ -22,8 +22,10 @@ export type HistoryEntry =
   /** The run was interrupted, and goes on in a new browser. */
   | { kind: 'resumed' }
   | { kind: 'message'; text: string }
-  /** All before this was for the `earlier` goal. */
-  | { kind: 'follow_up'; goal: string; earlier: string }
+  /** From Wheelhouse: what has come of an earlier step's write. It may quote the page. */
+  | { kind: 'news'; text: string }
+  /** All before this was for the `earlier` goal, which ended with `answer`. */
+  | { kind: 'follow_up'; goal: string; earlier: string; answer?: string }
 
 /** All that a decider knows. Every part of it has passed the redactor. */
 export interface Situation {
@@ -86,11 +88,13 @@ export interface DecideOptions {
 export interface Decider {
   /** Whether it is sent a picture with every step unless vision is off. */
   readonly alwaysSees: boolean
+  /** It asks for the person itself at a sign-in or a CAPTCHA, as every decider without a `check` is taken to. */
+  readonly knowsWalls?: true
   /**
    * Rejects with `MalformedReply`, with `NeedsMending`, with another `WheelhouseError` that ends the run, or at once
    * when the signal aborts.
    */
   decide(situation: Situation, options: DecideOptions): Promise<Decision>
-  /** Only a model has this: any other decider is taken at its word. Undefined when it gives no verdict. */
+  /** A decider without this is taken at its word, and its ending is unconfirmed. Undefined when it gives no verdict. */
   check?(situation: Situation, result: string | undefined, options: DecideOptions): Promise<Verdict | undefined>
 }

@@ -17,6 +17,9 @@ export function requestOf(situation: Situation): object {
   const customActions = situation.customActions
     .map(listingOf)
     .map(({ type, description, schema }) => ({ type, description, schema }))
+  const earlierGoals = situation.history.flatMap((entry) =>
+    entry.kind === 'follow_up' ? { goal: entry.earlier, answer: entry.answer ?? null } : [],
+  )
   return {
     session_id: situation.sessionId,
     task_id: situation.runId,
@@ -27,6 +30,7 @@ export function requestOf(situation: Situation): object {
     previous_actions: situation.history.flatMap((entry) => (entry.kind === 'step' ? [entry.action] : [])),
     error: situation.error,
     messages: situation.history.flatMap((entry) => (entry.kind === 'message' ? [entry.text] : [])),
+    earlier_goals: earlierGoals.length > 0 ? earlierGoals : undefined,
     files: situation.files,
     result_schema: situation.resultSchema,
     custom_actions: customActions.length > 0 ? customActions : undefined,

@@ -30,8 +30,10 @@ function linesOf(history: readonly HistoryEntry[]): { entry: HistoryEntry; text:
         return RESUMED
       case 'message':
         return `The operator says: ${entry.text}`
+      case 'news':
+        return oneLine(entry.text, 600)
       case 'follow_up':
-        return `All of that was for an earlier goal: ${entry.earlier}`
+        return `All of that was for an earlier goal: ${entry.earlier}${entry.answer ? `\nIt ended with: ${oneLine(entry.answer, 4000)}` : ''}`
       case 'step':
         return `${++number}. ${describeStep(entry, number > steps - STEPS_IN_FULL)}`
     }
@@ -39,7 +41,7 @@ function linesOf(history: readonly HistoryEntry[]): { entry: HistoryEntry; text:
   return history.map((entry) => ({ entry, text: describe(entry) }))
 }
 
-/** The newest entries that fit in `characters`, after the operator's words and the consequential steps among the rest. */
+/** The newest entries that fit in `characters`, after the operator's words and the steps that changed something among the rest. */
 export function describeHistory(history: readonly HistoryEntry[], characters: number): string {
   const lines = linesOf(history)
   let left = characters
@@ -54,6 +56,6 @@ export function describeHistory(history: readonly HistoryEntry[], characters: nu
     .map(({ entry, text }) =>
       entry.kind === 'step' ? `${Number.parseInt(text)}. ${oneLine(entry.sentence, 80)}` : text,
     )
-  const notice = old.length > kept.size ? ['(Older steps are left out, but for those with consequences.)'] : []
+  const notice = old.length > kept.size ? ['(Older steps are left out, but for those that changed something.)'] : []
   return [...notice, ...brief, ...lines.slice(lastOld + 1).map(({ text }) => text)].join('\n') || 'Nothing yet.'
 }

@@ -82,9 +82,14 @@ export function tourGuide(): Decider {
 
   return {
     alwaysSees: false,
+    knowsWalls: true,
     async decide(situation, { signal }) {
       await sleep(PACE_MS, undefined, { signal })
       return next(situation)
     },
+    check: async ({ observation }) =>
+      /^Downloaded: "LF-/m.test(observation)
+        ? { isMet: true }
+        : { isMet: false, left: 'No invoice has been downloaded.' },
   }
 }

@@ -1,7 +1,6 @@
 /** The agent's keyboard. */
 
 import { ActionError, reasonOf, unlessGone } from './errors.ts'
-import type { Keystroke } from './in-page/key-triggers.ts'
 import type { Turn } from './turn.ts'
 
 /** Longer text, and text of several lines, goes in as if pasted: editors indent and complete what is typed into them. */
@@ -55,17 +54,6 @@ export function keysOf(chord: string): string[] {
   return isEditing
     ? keys.map((key) => (key.length === 1 ? key.toLowerCase() : key.replace(/^(Control|Meta)$/, 'ControlOrMeta')))
     : keys
-}
-
-/** A chord as a page sees it. */
-export function strokeOf(chord: string): Omit<Keystroke, 'times'> {
-  const keys = keysOf(chord)
-  const command = process.platform === 'darwin' ? 'Meta' : 'Control'
-  const held = keys.slice(0, -1).map((key) => key.replace('ControlOrMeta', command).replace('AltGraph', 'Alt'))
-  return {
-    key: keys.at(-1) ?? '',
-    modifiers: (['Alt', 'Control', 'Meta', 'Shift'] as const).filter((each) => held.includes(each)),
-  }
 }
 
 function send(turn: Turn, dispatch: () => Promise<unknown>): Promise<unknown> {

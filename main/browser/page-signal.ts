@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { RawEvent } from '#shared/recordings'
 import { Gesture } from './gesture.ts'
+import { Scene } from './requests/scene.ts'
 
 /** What our code in a page tells the engine unasked. */
 export const PageSignal = z.discriminatedUnion('kind', [
@@ -25,6 +26,21 @@ export const PageSignal = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('copied'), text: z.string().max(1_000_000) }),
   /** A link has asked for a download, which the browser reports only once the server has answered. */
   z.object({ kind: z.literal('download') }),
+  /** See `Sending` and `SocketReply` in in-page/world-events.ts. */
+  z.object({
+    kind: z.literal('sending'),
+    method: z.string(),
+    url: z.string(),
+    actedMsAgo: z.number().nullable(),
+    message: z.object({ id: z.int(), text: z.string() }).optional(),
+    scene: Scene.optional(),
+  }),
+  z.object({
+    kind: z.literal('socket_reply'),
+    id: z.int(),
+    fate: z.enum(['withdrawn', 'lost', 'silence', 'answered']),
+    text: z.string().optional(),
+  }),
   /** An element awaits probing. */
   z.object({ kind: z.literal('probe') }),
   /** These come only while a recorder runs. `traversal`: the page's own script has gone back or forward. */

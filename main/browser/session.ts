@@ -11,6 +11,7 @@ import { AutomationEndpoint } from './automation/endpoint.ts'
 import type { Boundary } from './boundary.ts'
 import type { BrowserSession, BrowserShot } from './browser-session.ts'
 import { Changes } from './changes.ts'
+import { Clock } from './clock.ts'
 import { Downloads } from './downloads.ts'
 import { DriverGate } from './driver.ts'
 import { reasonOf } from './errors.ts'
@@ -21,6 +22,7 @@ import { takePicture } from './picture.ts'
 import { clickAt } from './pointer.ts'
 import type { BrowserPool, Lease } from './pool.ts'
 import { Refs } from './refs.ts'
+import { Outbox, type Outgoing } from './requests/outbox.ts'
 import { captureSiteState, restoreSiteState } from './site-state.ts'
 import type { PageDocument } from './tabs/page-document.ts'
 import { Tabs } from './tabs/tabs.ts'
@@ -40,6 +42,8 @@ export interface SessionOptions {
   /** What the session starts signed in with. */
   siteState?: SiteState
   liveViewEndpoint?: string
+  /** Decides on what the pages send while the agent drives, and resolves once it knows whether that is a write. */
+  onOutgoing?: (outgoing: Outgoing, workspace: Workspace) => Promise<void>
   /** Hears the pages' errors, but none while the person drives. They may hold secrets. */
   onConsoleError?: (text: string) => void
   /** Something that the operator should know, such as that a site was kept out or a tab has crashed. */
@@ -55,6 +59,8 @@ export interface Witness {
   onSignal(signal: PageSignal, from: PageDocument): void
   /** Input from the live view, just before it is applied. */
   onInput(input: PersonInput): void
+  /** It must send or pass each. */
+  onOutgoing(outgoing: Outgoing): Promise<void>
 }
 
 async function leaseWith(pool: BrowserPool, browser: BrowserChoice, siteState?: SiteState): Promise<Lease> {
@@ -95,9 +101,16 @@ export class Session implements BrowserSession {
     this.#options = options
     this.liveViewEndpoint = options.liveViewEndpoint
     this.#typedSecrets = new TypedSecrets(options.redactor.root)
-    this.workspace = {
-      tabs: this.#tabsOf(lease, changes),
+    const outbox = new Outbox(
       changes,
+      () => this.workspace.tabs,
+      (outgoing) => this.#onOutgoing(outgoing),
+    )
+    this.workspace = {
+      tabs: this.#tabsOf(lease, changes, outbox),
+      changes,
+      clock: new Clock(changes),
+      outbox,
       downloads: new Downloads(options.downloadFolder, changes),
       refs: new Refs(),
       ownInput: new OwnInput(),
@@ -227,11 +240,11 @@ export class Session implements BrowserSession {
 
   /** Moves to a visible browser, at the same address and with the same cookies and storage. */
   async reopenInWindow(): Promise<void> {
-    const { tabs: old, changes, spentUrls } = this.workspace
+    const { tabs: old, changes, outbox, spentUrls } = this.workspace
     if (old.lease.visible) throw new WheelhouseError('usage', 'This run is in a real window already.')
     const url = old.current.traffic.destination ?? old.current.url
     const siteState = await captureSiteState(old, this.#options.siteState ?? SIGNED_OUT, { whole: true })
-    const tabs = this.#tabsOf(await leaseWith(this.#pool, { kind: 'window' }, siteState), changes)
+    const tabs = this.#tabsOf(await leaseWith(this.#pool, { kind: 'window' }, siteState), changes, outbox)
     await tabs.ready.catch(async (error: unknown) => {
       await tabs.release()
       throw error
@@ -254,9 +267,10 @@ export class Session implements BrowserSession {
     }
   }
 
-  #tabsOf(lease: Lease, changes: Changes): Tabs {
+  #tabsOf(lease: Lease, changes: Changes, outbox: Outbox): Tabs {
     const { boundary, keyholder, onConsoleError } = this.#options
     return new Tabs(lease, changes, {
+      outbox,
       onSignal: (signal, from) => this.#onSignal(signal, from),
       browserAsks: () => lease.visible && this.driver === 'person',
       storedLogin: async (origin) =>
@@ -285,8 +299,17 @@ export class Session implements BrowserSession {
     })
   }
 
+  async #onOutgoing(outgoing: Outgoing): Promise<void> {
+    const decided =
+      this.driver === 'agent'
+        ? this.#options.onOutgoing?.(outgoing, this.workspace)
+        : this.#witness?.onOutgoing(outgoing)
+    return decided ?? outgoing.pass()
+  }
+
   #onSignal(signal: PageSignal, document: PageDocument): void {
-    const { tabs, ownInput, changes } = this.workspace
+    const { tabs, ownInput, changes, outbox } = this.workspace
+    outbox.hear(signal, document)
     if (signal.kind === 'secret' && this.#hearsPerson) this.#typedSecrets.note(document, signal)
     if (signal.kind === 'username') this.#typedSecrets.noteUsername(signal)
     if (signal.kind === 'echo') this.workspace.redactor.addEcho(signal.text)

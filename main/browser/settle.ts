@@ -8,13 +8,16 @@ const DOCUMENT_MS = 8500
 /** How long code and frames may go on arriving. After that they are advertising, not a result. */
 const ARRIVALS_MS = 3000
 
+/** A page that answers each write with another, for longer than this, is polling. */
+const MOST_ROUNDS_OF_WRITES = 25
+
 export type Settled = Omit<Quiet, 'closing'>
 
-/** Waits for the navigations, popups, downloads, requests, timers and rendering that an action caused. */
+/** Waits for the navigations, popups, downloads, requests, writes, timers and rendering that an action caused. */
 export async function settle(turn: Turn): Promise<Settled> {
-  const { downloads } = turn.workspace
-  const start = performance.now()
-  const left = (limitMs: number, since = start): number => limitMs - (performance.now() - since)
+  const { downloads, clock } = turn.workspace
+  const start = clock.now()
+  const left = (limitMs: number, since = start): number => limitMs - (clock.now() - since)
   const until = (isDone: () => boolean, timeoutMs: number): Promise<boolean> =>
     turn.until(() => isDone() || turn.tab.prompts.isBlocking || turn.tab.hasCrashed, timeoutMs)
   const hasArrived = (): boolean => {
@@ -26,17 +29,19 @@ export async function settle(turn: Turn): Promise<Settled> {
   const settled: Settled = { requested: false, unfinished: false }
   let { document } = turn.tab
   let documentSince = start
+  let rounds = 0
   for (;;) {
     if (!(await until(hasArrived, left(NAVIGATION_MS)))) return { ...settled, unfinished: true }
     const { tab } = turn
     if (tab.prompts.isBlocking || tab.hasCrashed) return settled
     if (tab.document !== document) {
       ;({ document } = tab)
-      documentSince = performance.now()
+      documentSince = clock.now()
       settled.requested = true
     }
 
     const before = arrivals()
+    const stops = clock.isStopped ? -1 : clock.stops
     const reports = await Promise.all(
       tab.documents.all
         .filter((each) => each.isWatched || each === document)
@@ -53,6 +58,13 @@ export async function settle(turn: Turn): Promise<Settled> {
     settled.requested ||= reports.some((report) => report?.requested)
     settled.unfinished = reports.some((report) => report?.unfinished)
 
+    await turn.untilAnswered()
+    if (clock.stops !== stops && rounds++ < MOST_ROUNDS_OF_WRITES) {
+      documentSince = clock.now()
+      settled.requested = true
+      continue
+    }
+
     const hasLeft = (): boolean => turn.tab.document !== document || !hasArrived()
     const isClosing = reports.some((report) => report?.closing)
     const isStill = (): boolean => !(isClosing || tab.traffic.isBusy || tab.documents.isAttaching)
@@ -60,6 +72,6 @@ export async function settle(turn: Turn): Promise<Settled> {
     const mayGoOn = hasLeft() ? left(NAVIGATION_MS) > 0 : arrivals() !== before && left(ARRIVALS_MS, documentSince) > 0
     if (!mayGoOn) break
   }
-  await until(() => !downloads.isBusy, left(ARRIVALS_MS, performance.now()))
+  await until(() => !downloads.isBusy, left(ARRIVALS_MS, clock.now()))
   return settled
 }

@@ -62,8 +62,22 @@ export class Turn {
   }
 
   /** Resolves to whether the condition came true in time. */
-  until(condition: () => boolean, timeoutMs: number): Promise<boolean> {
-    return this.workspace.changes.until(condition, { signal: this.signal, timeoutMs })
+  async until(condition: () => boolean, timeoutMs: number): Promise<boolean> {
+    const { changes, clock } = this.workspace
+    let isLate = false
+    const cancel = clock.after(timeoutMs, () => {
+      isLate = true
+      changes.notify()
+    })
+    await changes.until(() => isLate || condition(), { signal: this.signal }).finally(cancel)
+    return condition()
+  }
+
+  /** Resolves when no write is held or on its way. */
+  async untilAnswered(): Promise<void> {
+    const { changes, clock, outbox } = this.workspace
+    await this.until(() => !outbox.isSorting, ANSWER_MS)
+    await changes.until(() => !clock.isStopped, { signal: this.signal })
   }
 
   async pause(ms: number): Promise<void> {
@@ -75,11 +89,12 @@ export class Turn {
     look: () => Promise<Found | undefined | false>,
     { forMs = Infinity, everyMs = LOOK_EVERY_MS } = {},
   ): Promise<Found | undefined> {
-    const deadline = performance.now() + forMs
+    const { clock } = this.workspace
+    const deadline = clock.now() + forMs
     for (;;) {
       const found = await look()
       if (found) return found
-      if (performance.now() >= deadline) return undefined
+      if (clock.now() >= deadline) return undefined
       await this.pause(everyMs)
     }
   }
@@ -103,6 +118,7 @@ export class Turn {
     const { traffic, documents, prompts } = this.tab
     traffic.beginAction()
     prompts.closeLists()
+    for (const document of documents.all) document.isTouched = true
     // Not awaited: a document takes its calls in order, and one frame that hangs must not hold up the rest.
     const calls = documents.all
       .filter(({ isWatched }) => isWatched)
@@ -132,10 +148,10 @@ export class Turn {
         else if (tab.prompts.isBlocking) fail(new Blocked())
         else if (tab.hasCrashed || tab.page.isClosed()) fail(new Unresponsive(tab))
       }
-      const timer = setTimeout(() => fail(new Unresponsive(tab)), timeoutMs)
+      const cancelTimer = this.workspace.clock.after(timeoutMs, () => fail(new Unresponsive(tab)))
       const stopListening = this.workspace.changes.listen(check)
       const stop = (): void => {
-        clearTimeout(timer)
+        cancelTimer()
         stopListening()
         signal?.removeEventListener('abort', check)
       }

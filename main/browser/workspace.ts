@@ -2,9 +2,11 @@ import type { Keyholder } from '#main/vault/keyholder'
 import type { Redactor } from '#main/vault/redactor'
 import type { Refusal } from './boundary.ts'
 import type { Changes } from './changes.ts'
+import type { Clock } from './clock.ts'
 import type { Downloads } from './downloads.ts'
 import type { OwnInput } from './own-input.ts'
 import type { Refs } from './refs.ts'
+import type { Outbox } from './requests/outbox.ts'
 import type { Tabs } from './tabs/tabs.ts'
 
 /** The parts of a session that its drivers work on. */
@@ -13,6 +15,8 @@ export interface Workspace {
   tabs: Tabs
   /** Notified whenever a tab, a prompt, a document or a download changes. */
   readonly changes: Changes
+  readonly clock: Clock
+  readonly outbox: Outbox
   readonly downloads: Downloads
   readonly refs: Refs
   readonly ownInput: OwnInput
@@ -20,7 +24,7 @@ export interface Workspace {
   readonly keyholder: Keyholder
   /** The documents that were kept out since the last action began. */
   readonly refusals: Refusal[]
-  /** Addresses whose opening had consequences, which opening them again could repeat. */
+  /** Addresses whose opening was a write, which opening them again could repeat. */
   readonly spentUrls: Set<string>
   /** Why whoever drives now may not see a page of this address. */
   closure(url: string): string | undefined

@@ -3,10 +3,11 @@ import { siteOf } from '#main/vault/sites'
 import { originOf } from '#shared/address'
 import type { ApprovalMode } from '#shared/approvals'
 import type { RunSpec } from '#shared/runs'
-import type { Activation } from './activation.ts'
+import type { TaughtWrite } from '#shared/writes'
 import type { Borders } from './borders.ts'
-import { consequenceOf, consequenceOfOpening } from './consequences.ts'
 import type { Button, StandingApprovals } from './standing-approvals.ts'
+
+export const MARKED = 'This step is marked to ask.'
 
 /** What an action puts at stake, as its definition sees it. */
 export interface Stakes {
@@ -14,11 +15,11 @@ export interface Stakes {
   opens?: string
   /** The files that it hands to the page. */
   files?: string[]
-  /** The control that it sets off, or the dialog that it accepts. */
-  activates?: Activation
-  /** How often it may set that off. */
-  times?: number
-  /** Why it is consequential whatever the page says. */
+  /** The words on the control that it sets off, or of the dialog that it accepts. */
+  control?: string
+  /** The address to which that control leads. */
+  leadsTo?: string
+  /** Why it has consequences that no request would show. */
   consequence?: string
   /** What it types into a secret field. */
   secret?: string
@@ -38,6 +39,8 @@ export interface Terms {
   isHealed?: boolean
   /** Why it may be the wrong target. */
   suspicion?: string
+  /** What it wrote when it was taught. Undefined when there is no record. */
+  taught?: TaughtWrite[]
 }
 
 export interface Proposal extends Stakes, Terms {
@@ -45,12 +48,10 @@ export interface Proposal extends Stakes, Terms {
   pageUrl: string
   /** Of the frame that it acts in. */
   origin: string
-  /** The decider calls it consequential. */
+  /** The decider calls it consequential, or its step is marked to ask. */
   isFlagged: boolean
   /** The clipboard is the person's own, or a secret could have been copied to it. */
   isClipboardPrivate: boolean
-  /** Opening this address has had consequences before. */
-  opensAgain: boolean
 }
 
 /** What the operator is asked. */
@@ -73,7 +74,7 @@ export interface Rules extends Pick<RunSpec, 'allowFiles' | 'client'> {
   scriptQuestion?: () => Question | null
 }
 
-/** The one check before every action. The decider can add to what it asks about, and take nothing away. */
+/** The check before every action. What the action then sends is decided on later, when the request shows what that is. */
 export class Policy {
   readonly #rules: Rules
   readonly #files: string[]
@@ -96,14 +97,10 @@ export class Policy {
     if (refusal) return { refusal }
     if (proposal.script) return { consequence: null, question: this.#scriptQuestion(proposal.script) }
     if (proposal.suspicion && this.approvalMode === 'all') return { refusal: `Nothing was done: ${proposal.suspicion}` }
-    const { opens, opensAgain, activates, isFlagged, times = 1 } = proposal
-    const once =
-      proposal.consequence ??
-      (activates && consequenceOf(activates)) ??
-      (opens === undefined ? undefined : consequenceOfOpening(opens)) ??
-      (opensAgain ? 'Opening this address again may repeat what it did.' : undefined) ??
-      (isFlagged ? 'The agent says that this has consequences.' : null)
-    const consequence = once && times > 1 ? `${once} It may do so ${times} times over.` : once
+    // A marked step that is known to write is asked about there, with what it sends.
+    const asksNow = proposal.isFlagged && !proposal.taught?.length
+    const flag = proposal.routine ? MARKED : 'The agent says that this has consequences.'
+    const consequence = proposal.consequence ?? (asksNow ? flag : null)
     // The operator has not chosen the files of a limited client's run.
     if (proposal.files && this.#rules.client?.isLimited)
       return { consequence, question: { reason: `It uploads ${proposal.files.join(', ')} from this computer.` } }
@@ -134,19 +131,19 @@ export class Policy {
     if (this.approvalMode === 'step' && proposal.changesPage)
       return { reason: consequence ?? 'This run asks before every step.' }
     if (!consequence) return null
-    const { activates, opens, origin, pageUrl, routine, isHealed } = proposal
+    const { opens, origin, pageUrl, routine, isHealed } = proposal
     if (isHealed) return { reason: `${consequence} The target has changed, and a model chose this one.` }
-    const control = activates?.control || (routine && (opens ?? 'this step'))
+    const control = proposal.control || (routine && (opens ?? 'this step'))
     const site = routine && origin === 'null' ? originOf(pageUrl) : origin
     if (!control || !/^https?:/.test(site)) return { reason: consequence }
     const button = { origin: site, control, reason: consequence, routine }
     return this.#standing.covers(button) ? null : { reason: consequence, button }
   }
 
-  #departure({ opens, activates, signsIn, pageUrl }: Proposal): Question | undefined {
+  #departure({ opens, leadsTo, signsIn, pageUrl }: Proposal): Question | undefined {
     if (signsIn && this.#borders.isStrange(pageUrl))
       return { reason: `It signs in to ${siteOf(pageUrl)}, where this run did not start.`, leavesFor: pageUrl }
-    const url = opens ?? activates?.leadsTo
+    const url = opens ?? leadsTo
     if (!url || !this.#borders.isDeparture(url) || this.#borders.closure(url)) return undefined
     return { reason: `This run is signed in, and this takes it to ${siteOf(url)}, an unrelated site.`, leavesFor: url }
   }

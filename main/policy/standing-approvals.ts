@@ -1,10 +1,15 @@
 import { randomUUID } from 'node:crypto'
+import { isDeepStrictEqual } from 'node:util'
 import type { Store } from '#main/store/store'
 import type { StandingApproval } from '#shared/approvals'
 
+export type Grant = Omit<StandingApproval, 'id' | 'createdAt'>
 export type Button = Pick<StandingApproval, 'origin' | 'control' | 'reason' | 'routine'>
 
-/** The buttons that the operator has approved for good. */
+export const isSameStep = (one: Button['routine'], other: Button['routine']): boolean =>
+  one?.id === other?.id && one?.version === other?.version && one?.stepId === other?.stepId
+
+/** What the operator has approved for good. */
 export class StandingApprovals {
   readonly #document: Store['approvals']
 
@@ -17,20 +22,25 @@ export class StandingApprovals {
   }
 
   /** One for a routine's step holds whatever the button is called, since a parameter may be part of that. */
-  covers({ origin, control, reason, routine }: Button): boolean {
-    const isSameStep = ({ id, version, stepId }: NonNullable<Button['routine']>): boolean =>
-      id === routine?.id && version === routine.version && stepId === routine.stepId
-    return this.list().some(
+  ofButton({ origin, control, routine }: Omit<Button, 'reason'>): StandingApproval[] {
+    return this.list().filter(
       (each) =>
+        each.scope === 'button' &&
         each.origin === origin &&
-        each.reason === reason &&
-        (each.routine ? isSameStep(each.routine) : each.control === control),
+        (each.routine ? isSameStep(each.routine, routine) : each.control === control),
     )
   }
 
-  grant(button: Button): Promise<void> {
-    const approval = { ...button, scope: 'button' as const, id: randomUUID(), createdAt: new Date().toISOString() }
-    return this.#document.update((all) => (this.covers(button) ? all : [approval, ...all]))
+  covers(button: Button): boolean {
+    return this.ofButton(button).some(({ reason, routine }) => routine !== undefined || reason === button.reason)
+  }
+
+  grant(grant: Grant): Promise<void> {
+    const approval = { ...grant, id: randomUUID(), createdAt: new Date().toISOString() }
+    const gist = ({ id: _id, createdAt: _at, ...rest }: StandingApproval): unknown => JSON.parse(JSON.stringify(rest))
+    return this.#document.update((all) =>
+      all.some((each) => isDeepStrictEqual(gist(each), gist(approval))) ? all : [approval, ...all],
+    )
   }
 
   revoke(id: string): Promise<void> {

@@ -1,9 +1,9 @@
 /** Finds the vocabulary's phrases in a page's text. */
 
+import { Stake } from '#shared/writes'
 import { LANGUAGES } from './vocabulary/index.ts'
-import { type Deed, DEEDS, type Language, type Topic } from './vocabulary/language.ts'
+import type { Language, Topic } from './vocabulary/language.ts'
 
-const LONGEST_COMMAND = 5
 const UNSPACED = String.raw`\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{scx=Hangul}`
 const HAS_UNSPACED = new RegExp(`[${UNSPACED}]`, 'u')
 const UNSPACED_RUN = new RegExp(`[${UNSPACED}]+`, 'gu')
@@ -76,19 +76,6 @@ export class Words {
     this.#text = this.#all.replace(expressionFor('harmless', 'anywhere'), '_')
   }
 
-  /** For names in code, such as `deleteRow` or `btn-delete`. */
-  static ofMarkup(markup: string): Words {
-    return new Words(markup.replace(/(?<=[a-z])(?=[A-Z])/g, ' '))
-  }
-
-  get isEmpty(): boolean {
-    return !/\p{L}/u.test(this.#all)
-  }
-
-  get hasHarmless(): boolean {
-    return this.#text !== this.#all
-  }
-
   /** Roughly, where words are not spaced. */
   get count(): number {
     return this.#all
@@ -97,53 +84,17 @@ export class Words {
       .filter(Boolean).length
   }
 
-  /** More words than this are a sentence or a title, and no longer a command. */
-  get isShort(): boolean {
-    return this.count <= LONGEST_COMMAND
+  has(topic: Topic): boolean {
+    return this.#text.search(expressionFor(topic, 'anywhere')) >= 0
   }
 
-  /** As "Show comments" does, and "View and pay" does not. */
-  get onlyLooks(): boolean {
-    return this.commands('looks') && !this.has('and')
+  /** The gravest that it has a command for. */
+  get stake(): Stake | undefined {
+    return Stake.options.find((stake) => this.has(stake))
   }
 
-  has(...topics: Topic[]): boolean {
-    return topics.some((topic) => this.#text.search(expressionFor(topic, 'anywhere')) >= 0)
+  /** The one that it opens with, as a command does and a title that mentions one does not. */
+  get commandedStake(): Stake | undefined {
+    return Stake.options.find((stake) => this.#text.search(expressionFor(stake, 'verb')) >= 0)
   }
-
-  /** Whether it is there, in the place where its language puts the verb of a command. */
-  commands(topic: Topic): boolean {
-    return this.#text.search(expressionFor(topic, 'verb')) >= 0
-  }
-
-  /** As "Add a team member" does. In a longer text the verb and the thing may have nothing to do with each other. */
-  #creates(deed: Deed): boolean {
-    if (deed !== 'grant' && deed !== 'publish') return false
-    return this.isShort && this.has('creates') && this.has(`${deed}Thing`)
-  }
-
-  /** The gravest deed that it has a command for. */
-  get deed(): Deed | undefined {
-    return DEEDS.find((deed) => this.has(deed) || this.#creates(deed))
-  }
-
-  /** Also takes "Confirm deletion" for a command. */
-  get agreedDeed(): Deed | undefined {
-    return this.commands('assents') && !this.commands('looks') ? this.mentionedDeed : this.deed
-  }
-
-  /** The deed that it opens with, as a command does and a title that mentions one does not. */
-  get commandedDeed(): Deed | undefined {
-    return DEEDS.find((deed) => this.commands(deed) || this.#creates(deed))
-  }
-
-  /** The deed that it speaks of in any way. */
-  get mentionedDeed(): Deed | undefined {
-    return this.deed ?? DEEDS.find((deed) => this.has(`${deed}Talk`))
-  }
-}
-
-/** Whether a page's `lang` names a language that the vocabulary lacks. */
-export function isForeign(language: string): boolean {
-  return language !== '' && !LANGUAGES.some(({ code }) => code === language.toLowerCase().split(/[-_]/)[0])
 }

@@ -2,9 +2,9 @@
 
 import { randomUUID } from 'node:crypto'
 import { basename, extname, isAbsolute } from 'node:path'
-import { consequenceOfOpening } from '#main/policy/consequences'
 import { Words } from '#main/policy/words'
 import { placeholdersIn } from '#main/vault/placeholders'
+import { isCommandAddress } from '#main/writes/addresses'
 import { withoutFragment } from '#shared/address'
 import { labelOf } from '#shared/descriptions'
 import type { Move, RecordedMove } from '#shared/recordings'
@@ -22,10 +22,11 @@ const isSignInEntry = (move: Move | undefined): boolean => move?.entry !== undef
 /** It goes somewhere or looks about, and leaves nothing behind. */
 function onlyTravels(move: Move): boolean {
   const { target, expects, urlAfter } = move
-  if (expects.download ?? expects.tab ?? expects.dialog ?? consequenceOfOpening(urlAfter)) return false
+  if (move.writes?.length || (expects.download ?? expects.tab ?? expects.dialog ?? isCommandAddress(urlAfter)))
+    return false
   if (isType(move, 'navigate', 'back', 'scroll', 'hover', 'wait')) return true
   const words = wordsOf(move)
-  return isType(move, 'click') && target?.role === 'link' && expects.leaves === true && !words.deed
+  return isType(move, 'click') && target?.role === 'link' && expects.leaves === true && !words.stake
 }
 
 /** Leaves out each trip that ended by going back to the page that it began on. */
@@ -63,7 +64,7 @@ function signInAround(moves: Move[], first: number): { from: number; to: number 
   const offset = moves.slice(last, last + MOST_MOVES_BETWEEN_ENTRIES + 1).findIndex(submits)
   const to = last + Math.max(0, offset)
   // A password that confirms a deletion or a payment is no sign-in, and must not be skipped as one.
-  if (/^(pay|delete)$/.test(wordsOf(moves[to]).deed ?? '')) return undefined
+  if (/^(pay|delete)$/.test(wordsOf(moves[to]).stake ?? '')) return undefined
 
   let from = first
   if (moves[from]?.entry === 'password' && isType(moves[from - 1], 'type') && moves[from - 1]?.url === moves[from]?.url)
@@ -76,11 +77,25 @@ function signInAround(moves: Move[], first: number): { from: number; to: number 
   return { from, to }
 }
 
-function actionStep({ action, target, to, expects }: Move): ActionStep {
+/** What typing sends before a later step saves that page is a draft or a lookup, which may not come another time. */
+function withOptionalDrafts(moves: Move[]): Move[] {
+  return moves.map((move, index) => {
+    const rest = moves.slice(index + 1)
+    const leavesAt = rest.findIndex(({ url }) => url !== move.url)
+    const onPage = leavesAt < 0 ? rest : rest.slice(0, leavesAt)
+    const isDraft = isType(move, 'type') && onPage.some((later) => !isType(later, 'type') && later.writes?.length)
+    return isDraft ? { ...move, writes: move.writes?.map((write) => ({ ...write, optional: true })) } : move
+  })
+}
+
+function actionStep({ action: done, target, to, expects, writes }: Move): ActionStep {
+  // A decider's flag stands in for a write that no request shows. One that was seen is taught with the step.
+  const { consequential: _flag, ...unflagged } = done
+  const action = writes?.length ? unflagged : done
   const isNotice = action.type === 'click' && !expects.leaves && new Words(JSON.stringify(target ?? '')).has('cookies')
   // What happens during a wait is not its doing, and may be over before it begins another time.
   const own = action.type === 'wait' ? {} : expects
-  return { kind: 'action', id: newStepId(), action, target, to, expects: own, optional: isNotice || undefined }
+  return { kind: 'action', id: newStepId(), action, target, to, expects: own, optional: isNotice || undefined, writes }
 }
 
 function signInStep(all: Move[]): SignInStep {
@@ -95,9 +110,10 @@ function signInStep(all: Move[]): SignInStep {
     // A username that was typed beside a stored password may be one that the credential lacks.
     const entry = move.entry ?? (!credential && isType(move, 'type') ? 'username' : undefined)
     const action = entry ? { type: 'type', text: `{{${entry}}}` } : move.action
+    const writes = move.writes?.map((write) => ({ ...write, optional: true as const }))
     // Where signing in leads differs from day to day, and so does whether a code is asked for.
     return {
-      ...actionStep({ ...move, action, expects: { on: move.expects.on } }),
+      ...actionStep({ ...move, action, expects: { on: move.expects.on }, writes }),
       optional: (codeFrom >= 0 && index >= codeFrom) || undefined,
     }
   })
@@ -112,7 +128,7 @@ function signInStep(all: Move[]): SignInStep {
 
 /** Undefined for an address that cannot be opened again. */
 export function pageToReturnTo(url = ''): string | undefined {
-  return /^https?:/.test(url) && !/\[(secret|username)\]/.test(url) && !consequenceOfOpening(url) ? url : undefined
+  return /^https?:/.test(url) && !/\[(secret|username)\]/.test(url) && !isCommandAddress(url) ? url : undefined
 }
 
 function simpleStep(move: Move): SimpleStep {
@@ -123,7 +139,7 @@ function simpleStep(move: Move): SimpleStep {
 }
 
 export function stepsOf(done: Move[]): Step[] {
-  const moves = withoutCorrections(withoutDeadEnds(done))
+  const moves = withOptionalDrafts(withoutCorrections(withoutDeadEnds(done)))
   const first = moves.findIndex((move, index) => isSignInEntry(move) && signInAround(moves, index))
   const span = first >= 0 && signInAround(moves, first)
   if (!span) return moves.map(simpleStep)

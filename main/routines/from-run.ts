@@ -1,7 +1,9 @@
+import { distinct, taughtBy } from '#main/writes/likeness'
 import { WheelhouseError } from '#shared/errors'
-import type { RunEvent } from '#shared/events'
+import { type RunEvent, writesOf } from '#shared/events'
 import type { Move } from '#shared/recordings'
 import { Procedure, type Step } from '#shared/routines'
+import { mayHaveGoneThrough, type Write } from '#shared/writes'
 import { newStepId, pageToReturnTo, stepsOf, withFileParameters } from './distil.ts'
 import { asTaught } from './lesson.ts'
 
@@ -15,6 +17,35 @@ function takeoverStep({ signedIn, url }: Extract<RunEvent, { type: 'handed_back'
   return { kind: 'person', id, reason: reason ?? 'Do what you did here when you took control, and hand back.' }
 }
 
+/** A step that did not end well counts only if what it wrote went through all the same. */
+function moveOf(
+  { status, move }: Extract<RunEvent, { type: 'outcome' }>,
+  writes: Write[] | undefined,
+): Move | undefined {
+  if (!move || LOOKS.has(move.action.type)) return undefined
+  const accepted = writes?.filter(({ outcome }) => outcome === 'accepted')
+  return status === 'done' || accepted?.length
+    ? { ...move, writes: accepted && distinct(accepted.map(taughtBy)) }
+    : undefined
+}
+
+/** A routine that lacked a step which changed something would end Done without having done the chore. */
+function assertWhole(events: RunEvent[], writes: Write[]): void {
+  const unknown = writes.find(({ outcome }) => outcome === 'unknown')
+  if (unknown)
+    throw new WheelhouseError(
+      'usage',
+      `It is not known whether step ${unknown.step} went through, so it cannot be saved. Run it again.`,
+    )
+  const kept = new Set(events.flatMap((event) => (event.type === 'outcome' && event.move ? event.step : [])))
+  const lost = writes.find((write) => mayHaveGoneThrough(write) && !kept.has(write.step))
+  if (lost)
+    throw new WheelhouseError(
+      'usage',
+      `Step ${lost.step} was cut off as it made a change, so it cannot be saved. Run it again.`,
+    )
+}
+
 /** The steps of a run that took effect, as a routine. */
 export function procedureOfRun(events: RunEvent[]): Procedure {
   const [first] = events
@@ -22,6 +53,11 @@ export function procedureOfRun(events: RunEvent[]): Procedure {
   const { spec } = first
   if (spec.isDemonstration)
     throw new WheelhouseError('usage', 'A recording becomes a routine through Review, on the Routines screen.')
+  if (spec.rehearse)
+    throw new WheelhouseError('usage', 'A rehearsal stops short of its first change, so it cannot be saved.')
+  // An earlier release saw no writes, so its steps have no record.
+  const writes = first.version > 1 ? writesOf(events) : undefined
+  assertWhole(events, writes ?? [])
 
   const steps: Step[] = []
   const moves: Move[] = []
@@ -38,7 +74,14 @@ export function procedureOfRun(events: RunEvent[]): Procedure {
       script = { stepId: event.place?.stepId, code: String(event.action.code) }
     if (event.type === 'output' && script)
       steps.push(...stepsOf(moves.splice(0)), { kind: 'script', id: newStepId(), code: script.code })
-    if (event.type === 'outcome' && !script && event.move && !LOOKS.has(event.move.action.type)) moves.push(event.move)
+    const move =
+      event.type === 'outcome' &&
+      !script &&
+      moveOf(
+        event,
+        writes?.filter(({ step }) => step === event.step),
+      )
+    if (move) moves.push(move)
     if (event.type === 'state' && event.state.phase === 'takeover') ({ reason } = event.state)
     if (event.type === 'rows') ({ rows } = event)
     if (event.type === 'reached') row = event.row === undefined ? undefined : rows[event.row]

@@ -62,7 +62,7 @@ export class AgentPilot implements Agent {
       return (this.#choice = { parsed, reasoning: '', progress: this.#progress ?? 0 })
     }
     // A program that decides is asked at every page, as it expects to be.
-    const request = decider.check && (await this.#walls.request(turn, this.#operatorsWords))
+    const request = decider.check && !decider.knowsWalls && (await this.#walls.request(turn, this.#operatorsWords))
     if (request) {
       pictures.takeBeside(turn, record.count)
       return { phase: 'needs_person', reason: request }

@@ -49,8 +49,8 @@ export class Allowance {
     return this.#isTimeUp ? this.#stateAt(amount(spec.maxMinutes, 'minute')) : undefined
   }
 
-  /** The run's clock goes only while `work` does. */
-  async onClock(work: () => Promise<RunState>, onTimeUp: (state: RunState) => void): Promise<RunState> {
+  /** Returns the function that stops the run's clock again. */
+  startClock(onTimeUp: (state: RunState) => void): () => void {
     const { maxMinutes } = this.#options.spec
     const since = performance.now()
     const timeUp = (): void => {
@@ -58,9 +58,7 @@ export class Allowance {
       onTimeUp(this.#stateAt(amount(maxMinutes, 'minute')))
     }
     const deadline = setTimeout(timeUp, Math.max(0, maxMinutes * 60_000 - this.#msUsed))
-    try {
-      return await work()
-    } finally {
+    return () => {
       clearTimeout(deadline)
       this.#msUsed += performance.now() - since
     }

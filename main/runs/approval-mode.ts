@@ -10,7 +10,9 @@ const STRICTEST_FIRST: ApprovalMode[] = ['step', 'ask', 'all']
  * What a run asks about now. A limited client gets no fewer approvals than the operator has set for where it is signed
  * in, also when it has signed in afresh instead of naming the saved login.
  */
-export function approvalModeOf({ approve, client }: RunSpec, login: RunLogin, logins: Logins): ApprovalMode {
+export function approvalModeOf(spec: RunSpec, login: RunLogin, logins: Logins): ApprovalMode {
+  const { client, asksOnceSignedIn } = spec
+  const approve = spec.approve === 'all' && asksOnceSignedIn && login.hasIdentity ? 'ask' : spec.approve
   if (!client?.isLimited) return approve
   const own = login.name === null ? undefined : logins.find(login.name)
   const floors = login.origins.flatMap((origin) => {

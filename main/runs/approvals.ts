@@ -1,85 +1,82 @@
 import { randomUUID } from 'node:crypto'
-import type { Plan } from '#main/actions/perform'
-import type { Choice } from '#main/actions/pilot'
-import { PageElement } from '#main/browser/element'
-import { ActionError } from '#main/browser/errors'
-import type { Turn } from '#main/browser/turn'
-import type { Question } from '#main/policy/policy'
-import type { Box } from '#shared/geometry'
+import { Line } from '#main/line'
+import type { ParsedInputOf } from '#shared/commands'
+import { refuse } from '#shared/refuse'
 import type { RunState } from '#shared/runs'
 
-/** A question that was put to the operator, and all that their answer rests on. */
-export interface Approval {
-  choice: Choice
-  question: Question
-  grounds: Grounds
-  /** The details that have proved to change by themselves, as a page's own clocks and tokens do. */
-  restless: string[]
-  answer?: { approved: boolean; note: string | undefined }
+export type Asking = Omit<Extract<RunState, { phase: 'needs_approval' }>, 'phase' | 'id'>
+export type Answer = Omit<ParsedInputOf<'runs.answerApproval'>, 'runId' | 'approvalId'>
+/** Keeps what a yes allows from now on. */
+type Keep = (answer: Answer) => Promise<void> | undefined
+
+export interface ApprovalsOptions {
+  /** Puts the run into this state, with its clock stopped and its place free, until `answered` resolves. */
+  waitIn(state: RunState, answered: Promise<unknown>, stint: AbortSignal): Promise<void>
+  notify(text: string): void
 }
 
-interface Grounds {
-  /** What the operator was shown, apart from the digits in the page's own text. */
-  gist: string
-  details: Record<string, unknown>
+const FOR_GOOD = {
+  always: 'now and always',
+  lookup: 'as only looking things up',
+  run: 'with other ordinary changes in this run',
+  site: 'with all ordinary changes on this site',
 }
 
-function groundsOf({ sentence, consequence, element, stakes: { activates, opens } }: Plan, turn: Turn): Grounds {
-  const values = activates?.values ?? []
-  const words = values.map(({ label, value, isProse }) => [label, isProse ? value.replace(/\d+/g, '0') : value])
-  return {
-    gist: JSON.stringify([sentence, consequence, opens, activates?.control, activates?.leadsTo, words]),
-    details: { ...activates?.unseen, digits: JSON.stringify(values), url: turn.tab.url, ref: element?.ref },
+/** A run's questions to the operator, one at a time. The step that asks stays where it is until the answer comes. */
+export class Approvals {
+  readonly #options: ApprovalsOptions
+  readonly #line = new Line()
+  #open: { id: string; asking: Asking; keep: Keep; resolve(answer: Answer | undefined): void } | undefined
+
+  constructor(options: ApprovalsOptions) {
+    this.#options = options
   }
-}
 
-const changedDetails = ({ details: before }: Grounds, { details: now }: Grounds): string[] =>
-  Object.keys({ ...before, ...now }).filter((detail) => before[detail] !== now[detail])
-
-/** Whether this is still the very action that the operator was asked about. */
-export function stillHolds({ grounds, restless }: Approval, plan: Plan, turn: Turn): boolean {
-  const now = groundsOf(plan, turn)
-  return grounds.gist === now.gist && changedDetails(grounds, now).every((detail) => restless.includes(detail))
-}
-
-/** The operator must be able to see what they are asked about. */
-async function bringIntoView(turn: Turn, { element, box }: Plan): Promise<Box | null> {
-  if (!element || !box || element.point) return box
-  try {
-    await element.aim()
-    return await (await PageElement.at(turn, element)).box()
-  } catch (error) {
-    if (error instanceof ActionError) return box
-    throw error
+  /** Undefined when the question has lapsed. Rejects when the stint aborts. */
+  ask(asking: Asking, keep: Keep, stint: AbortSignal): Promise<Answer | undefined> {
+    return this.#line.add(async () => {
+      stint.throwIfAborted()
+      const id = randomUUID()
+      const answered = new Promise<Answer | undefined>((resolve) => (this.#open = { id, asking, keep, resolve }))
+      const lapse = (): void => void this.lapse()
+      stint.addEventListener('abort', lapse)
+      try {
+        await this.#options.waitIn({ phase: 'needs_approval', id, ...asking }, answered, stint)
+        return await answered
+      } finally {
+        stint.removeEventListener('abort', lapse)
+      }
+    })
   }
-}
 
-/** `lapsed` is the approval that this one replaces. */
-export async function askApproval(
-  turn: Turn,
-  asked: { step: number; choice: Choice; plan: Plan; question: Question; lapsed: Approval | undefined },
-): Promise<{ approval: Approval; state: RunState }> {
-  const { step, choice, plan, question, lapsed } = asked
-  const { reason, button, scriptsFor } = question
-  const grounds = groundsOf(plan, turn)
-  const restless =
-    lapsed?.grounds.gist === grounds.gist ? [...lapsed.restless, ...changedDetails(lapsed.grounds, grounds)] : []
-  return {
-    approval: { choice, question, grounds, restless },
-    state: {
-      phase: 'needs_approval',
-      id: randomUUID(),
-      step,
-      action: plan.action,
-      sentence: plan.sentence,
-      reason,
-      box: await bringIntoView(turn, plan),
-      values: plan.stakes.activates?.values ?? [],
-      always: button
-        ? { control: button.control, origin: button.origin, routine: button.routine }
-        : scriptsFor
-          ? { control: 'Scripts', ...scriptsFor }
-          : null,
-    },
+  async answer(id: string, given: Answer): Promise<void> {
+    const open = this.#open
+    if (open?.id !== id) refuse('That action no longer waits for approval.')
+    const { sentence, always, permits = [] } = open.asking
+    const { approved, permit } = given
+    if (approved && permit && !permits.includes(permit)) refuse('That cannot be allowed for this change.')
+    this.#open = undefined
+    const answer = {
+      ...given,
+      always: approved && given.always && always !== null,
+      permit: approved ? permit : undefined,
+    }
+    const beyond = answer.permit ?? (answer.always && 'always')
+    this.#options.notify(
+      `You ${approved ? 'approved' : 'rejected'}${beyond ? `, ${FOR_GOOD[beyond]}` : ''}: ${sentence}`,
+    )
+    try {
+      await open.keep(answer)
+    } finally {
+      open.resolve(answer)
+    }
+  }
+
+  /** The operator has done something else than answer. False unless a question was open. */
+  lapse(): boolean {
+    const open = this.#open
+    this.#open = undefined
+    open?.resolve(undefined)
+    return open !== undefined
   }
 }

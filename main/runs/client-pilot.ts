@@ -120,6 +120,13 @@ export class ClientPilot implements Pilot {
     this.end(OVERTAKEN, ({ choice }) => choice !== undefined)
   }
 
+  noteSettled(happened: boolean): void {
+    this.#endTaken({
+      status: happened ? 'done' : 'failed',
+      report: `The operator says that it ${happened ? 'went' : 'did not go'} through.`,
+    })
+  }
+
   noteLapse(): void {
     this.#endTaken(OVERTAKEN)
   }

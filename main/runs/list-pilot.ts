@@ -1,5 +1,6 @@
 import type { ParsedAction } from '#main/actions/parse'
 import type { Choice, Pilot, Result } from '#main/actions/pilot'
+import type { ActionError } from '#main/browser/errors'
 import type { Turn } from '#main/browser/turn'
 import { failed, succeeded } from '#shared/endings'
 import type { RunState } from '#shared/runs'
@@ -39,7 +40,17 @@ export class ListPilot implements Pilot {
   }
 
   noteCutShort(): void {
-    this.#isInDoubt = this.#options.journal.events.findLast((event) => event.type === 'intent')?.commits !== undefined
+    const last = this.#options.journal.events.findLast((event) => event.type === 'intent' || event.type === 'write')
+    this.#isInDoubt = last?.type === 'write' || last?.commits !== undefined
+  }
+
+  noteSettled(happened: boolean): void {
+    this.#isInDoubt = false
+    if (happened) this.#done++
+  }
+
+  hearLate(error: ActionError): RunState {
+    return failed(error.message)
   }
 
   noteOperator(): void {}

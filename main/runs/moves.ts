@@ -41,9 +41,14 @@ export async function openMove(turn: Turn, plan: Plan): Promise<Opening> {
       .catch(unlessPageFails),
     entryOf(turn, plan).catch(unlessPageFails),
   ])
-  // What only the decider knew to have consequences must be asked about in a replay too.
+  // What only the decider knew to have consequences is marked to ask in a replay too.
   const action = plan.isFlagged ? { ...actionOf(plan), consequential: true } : actionOf(plan)
   return { action, target, to, entry, downloads: turn.workspace.downloads.all.length }
+}
+
+/** Of a step that wrote, and did not get as far as being read back. */
+export function cutMove({ tab }: Turn, { downloads: _downloads, ...opening }: Opening, before: Observation): Move {
+  return { ...opening, url: before.url, urlAfter: tab.url, expects: {} }
 }
 
 export async function closeMove(

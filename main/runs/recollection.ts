@@ -1,5 +1,6 @@
 import type { HistoryEntry } from '#main/agent/decider'
-import type { RunEvent, RunHappening } from '#shared/events'
+import { type RunEvent, type RunHappening, writesOf } from '#shared/events'
+import { mayHaveGoneThrough } from '#shared/writes'
 
 export type Intent = Extract<RunHappening, { type: 'intent' }>
 type Outcome = Extract<RunEvent, { type: 'outcome' }>
@@ -20,6 +21,7 @@ export interface Recollection {
 export function historyEntry(
   { action, sentence, reasoning, consequence }: Intent,
   outcome: Pick<Outcome, 'status' | 'report'>,
+  hasWritten: boolean,
 ): HistoryEntry {
   return {
     kind: 'step',
@@ -28,7 +30,7 @@ export function historyEntry(
     reasoning,
     ok: outcome.status === 'done',
     report: outcome.report,
-    ...(consequence && { isConsequential: true }),
+    ...((consequence || hasWritten) && { isConsequential: true }),
   }
 }
 
@@ -42,13 +44,15 @@ export function recollect(events: RunEvent[]): Recollection {
   const last = intents.at(-1)
   const unfinished = last && (outcomeOf.get(last.step)?.status ?? 'cut_short') === 'cut_short' ? last : undefined
 
+  const written = new Set(writesOf(events).flatMap((write) => (mayHaveGoneThrough(write) ? write.step : [])))
   const history = events.flatMap((event): HistoryEntry[] => {
     if (event.type === 'message') return [{ kind: 'message', text: event.text }]
-    if (event.type === 'follow_up') return [{ kind: 'follow_up', goal: event.goal, earlier: event.earlier }]
+    if (event.type === 'follow_up')
+      return [{ kind: 'follow_up', goal: event.goal, earlier: event.earlier, answer: event.answer }]
     if (event.type === 'resumed') return [{ kind: 'resumed' }]
     if (event.type === 'state') return event.state.phase === 'takeover' ? [{ kind: 'takeover' }] : []
     const outcome = event.type === 'intent' && event !== unfinished && outcomeOf.get(event.step)
-    return outcome ? [historyEntry(event, outcome)] : []
+    return outcome ? [historyEntry(event, outcome, written.has(event.step))] : []
   })
   return {
     events,

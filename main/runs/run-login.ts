@@ -102,6 +102,11 @@ export class RunLogin {
     return this.#now.origins
   }
 
+  /** Whether it may act in somebody's name anywhere. */
+  get hasIdentity(): boolean {
+    return this.origins.length > 0 || this.isBorrowed
+  }
+
   /** Undefined when there is nothing to restore. */
   get state(): SiteState | undefined {
     return this.#now.state === SIGNED_OUT ? undefined : this.#now.state

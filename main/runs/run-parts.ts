@@ -3,15 +3,20 @@ import { ActionError } from '#main/browser/errors'
 import { Policy } from '#main/policy/policy'
 import { Replayer } from '#main/routines/replay/replayer'
 import { Redactor } from '#main/vault/redactor'
+import { Permissions } from '#main/writes/permissions'
 import type { ApprovalMode } from '#shared/approvals'
 import { failed, type Finished, interrupted } from '#shared/endings'
 import { kindOf, messageOf, WheelhouseError } from '#shared/errors'
 import { JOURNAL_VERSION } from '#shared/events'
 import type { RunSpec } from '#shared/runs'
+import { mayHaveGoneThrough } from '#shared/writes'
+import { AgentPilot } from './agent-pilot.ts'
 import { Allowance } from './allowance.ts'
 import { approvalModeOf } from './approval-mode.ts'
+import { Approvals, type ApprovalsOptions } from './approvals.ts'
 import { ClientPilot } from './client-pilot.ts'
 import { ClientSession } from './client-session.ts'
+import { Doubts } from './doubts.ts'
 import { Journal } from './journal.ts'
 import { Pictures } from './pictures.ts'
 import { pilotOf } from './pilots.ts'
@@ -23,6 +28,7 @@ import { scriptQuestion } from './script-grant.ts'
 import { SignIns } from './sign-ins.ts'
 import { StepLoop } from './step-loop.ts'
 import { StepRecord } from './step-record.ts'
+import { Writes } from './writes.ts'
 
 /** What one run is made of. */
 export interface RunParts {
@@ -33,6 +39,9 @@ export interface RunParts {
   allowance: Allowance
   login: RunLogin
   signIns: SignIns
+  approvals: Approvals
+  writes: Writes
+  doubts: Doubts
   loop: StepLoop
   browser: RunBrowser
   replayer: Replayer | undefined
@@ -46,7 +55,12 @@ export interface RunParts {
 }
 
 /** Opens the journal, and wires the parts to each other and to the run. Nothing calls the run before this returns. */
-export function assembleRun(run: Run, setup: RunSetup, services: RunServices): RunParts {
+export function assembleRun(
+  run: Run,
+  setup: RunSetup,
+  services: RunServices,
+  waitIn: ApprovalsOptions['waitIn'],
+): RunParts {
   const { id: runId, spec, borders, login, past, witness } = setup
   const { host, store, vault, standingApprovals, customActions } = services
   const folder = store.runFolder(runId)
@@ -77,7 +91,33 @@ export function assembleRun(run: Run, setup: RunSetup, services: RunServices): R
   const approvalMode = (): ApprovalMode => approvalModeOf(spec, login, vault.logins)
   const terms = { ...spec, approvalMode, scriptQuestion: () => scriptQuestion(setup, vault) }
   const policy = new Policy(terms, borders, standingApprovals)
-  const loop = new StepLoop({ ...ofSteps, pilot, borders, policy, allowance, witness, onPageChanged: checkpoint })
+  const approvals = new Approvals({ waitIn, notify })
+  const trustsUntaughtSteps = (): boolean => spec.trustsUntaughtSteps === true && !login.hasIdentity
+  const permissions = new Permissions({ approvalMode, trustsUntaughtSteps, standing: standingApprovals })
+  const writes = new Writes({ spec, journal, redactor, permissions, approvals, witness })
+  // A program is told of a doubt, and looks for itself.
+  const isAttended = (): boolean =>
+    !clientSession && (replayer ? spec.routine?.whenLost === 'ask' : approvalMode() !== 'all')
+  const doubts = new Doubts({
+    steps: record,
+    writes: writes.record,
+    pilot,
+    isAttended,
+    hasAgent: pilot instanceof AgentPilot,
+  })
+  const asking = { approvals, standing: standingApprovals, logins: vault.logins }
+  const loop = new StepLoop({
+    ...ofSteps,
+    ...asking,
+    pilot,
+    borders,
+    policy,
+    allowance,
+    writes,
+    doubts,
+    witness,
+    onPageChanged: checkpoint,
+  })
 
   const browser = new RunBrowser(services.browsers, journal, past?.resumeAt ?? spec.url, {
     browser: spec.browser,
@@ -88,6 +128,7 @@ export function assembleRun(run: Run, setup: RunSetup, services: RunServices): R
     siteState: login.state,
     liveViewEndpoint: services.liveViewEndpoint(runId),
     onNotice: notify,
+    onOutgoing: (outgoing, workspace) => writes.take(outgoing, workspace),
     onConsoleError: clientSession && ((text) => clientSession.consoleErrors.note(text)),
     onPersonTookOver: () => void run.takeControl().catch(() => {}),
     onLost: (reason) => void run.interrupt(reason),
@@ -99,14 +140,15 @@ export function assembleRun(run: Run, setup: RunSetup, services: RunServices): R
     if (browser.session) login.checkpoint(browser.session.workspace.tabs)
   }
 
-  /** A resumed run that cannot get going, and one that finds the vault locked, are left so that they can be resumed. */
+  /** A run that has written, a resumed one that cannot get going, and one that finds the vault locked can be resumed. */
   function breakdown(error: unknown): Finished {
     if (!(error instanceof WheelhouseError || error instanceof ActionError))
       services.log.error({ err: error, runId }, 'A run broke')
-    const isResumable = record.isJustResumed || (kindOf(error) === 'unavailable' && record.count > 0)
+    const hasWritten = !clientSession && writes.record.all.some(mayHaveGoneThrough)
+    const isResumable = hasWritten || record.isJustResumed || (kindOf(error) === 'unavailable' && record.count > 0)
     return (isResumable ? interrupted : failed)(messageOf(error), kindOf(error))
   }
 
   const parts = { spec, journal, redactor, record, allowance, login, signIns, loop, browser, replayer, clientSession }
-  return { ...parts, notify, checkpoint, breakdown }
+  return { ...parts, approvals, writes, doubts, notify, checkpoint, breakdown }
 }

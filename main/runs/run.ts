@@ -1,11 +1,11 @@
 import { NotDriving } from '#main/browser/driver'
 import type { Session } from '#main/browser/session'
-import type { ParsedInputOf } from '#shared/commands'
 import { type Finished, interrupted, stopped, succeeded } from '#shared/endings'
 import { messageOf } from '#shared/errors'
 import { refuse } from '#shared/refuse'
 import type { RunState } from '#shared/runs'
 import type { PersonInput, ViewFrame, ViewState } from '#shared/view'
+import type { Answer } from './approvals.ts'
 import { callPerson, reasonToWait, reportUnattended } from './attention.ts'
 import type { ClientSession } from './client-session.ts'
 import type { Journal } from './journal.ts'
@@ -13,8 +13,6 @@ import { assembleRun, type RunParts } from './run-parts.ts'
 import type { RunServices, RunSetup } from './run-setup.ts'
 import { Takeovers } from './takeovers.ts'
 import { Wheel } from './wheel.ts'
-
-type Answer = Omit<ParsedInputOf<'runs.answerApproval'>, 'runId'>
 
 /** As much of a run as is the same here and on a worker. */
 export type RunHandle = Pick<Run, 'id' | 'finished' | 'isEnding' | 'isResting' | 'stop' | 'interrupt'>
@@ -37,13 +35,15 @@ export class Run {
   #restsAfter: Finished | undefined
   /** Of the reminder or the rest that belongs to the state. */
   #cancelTimer: (() => void) | undefined
+  /** Gives up the run's place, and stops its clock. */
+  #stopWork: (() => void) | undefined
   readonly #heldMessages: string[] = []
 
   constructor(setup: RunSetup, services: RunServices) {
     this.id = setup.id
     this.finished = new Promise((resolve) => (this.#announceFinished = resolve))
     this.#services = services
-    this.#parts = assembleRun(this, setup, services)
+    this.#parts = assembleRun(this, setup, services, (...args) => this.#waitIn(...args))
     this.#takeovers = new Takeovers(this.#parts)
     this.journal = this.#parts.journal
     this.clientSession = this.#parts.clientSession
@@ -101,7 +101,8 @@ export class Run {
   followUp(goal: string): Promise<void> {
     return this.#wheel.inOrder(() => {
       if (this.state.phase !== 'resting') refuse('This run is not ready for a follow-up.')
-      const followUp = { goal, earlier: this.#parts.record.followUp ?? this.#parts.spec.goal }
+      const answer = this.state.result ?? this.state.error ?? undefined
+      const followUp = { goal, earlier: this.#parts.record.followUp ?? this.#parts.spec.goal, answer }
       this.journal.append({ type: 'follow_up', ...followUp })
       this.#parts.loop.tell({ kind: 'follow_up', ...followUp })
       this.#restsAfter = undefined
@@ -113,15 +114,15 @@ export class Run {
   /** Takes back the step that waits for approval, if one does, and then calls `onWithdrawn`. */
   withdrawStep(onWithdrawn: () => void): Promise<void> {
     return this.#wheel.inOrder(() => {
-      if (this.state.phase !== 'needs_approval' || !this.#parts.loop.withdraw()) return
+      if (this.state.phase !== 'needs_approval' || !this.#parts.approvals.lapse()) return
       this.#parts.notify(`${this.#parts.spec.client?.name} has withdrawn this: ${this.state.sentence}`)
       onWithdrawn()
-      this.#beginStint()
     })
   }
 
   /** Cuts the step short, as Pause would, and drives on. */
-  abandonStep(): Promise<void> {
+  async abandonStep(): Promise<void> {
+    if (this.state.phase === 'needs_approval') return
     return this.#wheel.interject(() => {
       if (this.state.phase === 'running') this.#beginStint()
     })
@@ -151,31 +152,16 @@ export class Run {
     // Until the hand-back, the redactor has not heard what was typed into the page.
     if (this.state.phase === 'takeover') return void this.#heldMessages.push(text)
     this.#deliver(text)
-    void this.#resumeFrom('needs_person', 'needs_approval').catch(() => {})
+    void this.#resumeFrom('needs_person').catch(() => {})
   }
 
-  async answerApproval({ approvalId, approved, note, always }: Answer): Promise<void> {
-    const { state } = this
-    const { button, scriptsFor } = this.#parts.loop.question ?? {}
-    if (state.phase !== 'needs_approval' || state.id !== approvalId || !this.#parts.loop.answerApproval(approved, note))
-      refuse('That action no longer waits for approval.')
-    const isForGood = approved && always && (button ?? scriptsFor) !== undefined
-    this.#parts.notify(
-      `You ${approved ? 'approved' : 'rejected'}${isForGood ? ', now and always' : ''}: ${state.sentence}`,
-    )
-    try {
-      const { standingApprovals, vault } = this.#services
-      const login = scriptsFor && vault.logins.find(scriptsFor.login)
-      if (isForGood && button) await standingApprovals.grant(this.#parts.redactor.json(button))
-      if (isForGood && login) await vault.logins.setTerms(login.name, { ...login.terms, scripts: true })
-    } finally {
-      void this.#resumeFrom('needs_approval').catch(() => {})
-    }
+  answerApproval({ approvalId, ...answer }: Answer & { approvalId: string }): Promise<void> {
+    return this.#parts.approvals.answer(approvalId, answer)
   }
 
   settleDoubt(happened: boolean): void {
     this.#wheel.assertOpen()
-    if (!this.#parts.record.settleDoubt(happened)) refuse('No step of this run is in doubt.')
+    if (!this.#parts.doubts.settle(happened)) refuse('No step of this run is in doubt.')
     void this.#resumeFrom('needs_person').catch(() => {})
   }
 
@@ -213,14 +199,15 @@ export class Run {
     this.#wheel.abortStint()
     this.#takeovers.dropLesson()
     // Closing comes first, since a command further up the line may be stuck on a page that hangs.
-    const closed = this.#parts.browser.close((session) =>
-      this.#parts.login
+    const closed = this.#parts.browser.close(async (session) => {
+      await this.#parts.writes.close()
+      await this.#parts.login
         .close(session?.workspace.tabs, ending.status)
-        .catch((error: unknown) => this.#parts.notify(`The login could not be saved. ${messageOf(error)}`)),
-    )
+        .catch((error: unknown) => this.#parts.notify(`The login could not be saved. ${messageOf(error)}`))
+    })
     closed.catch(() => {})
     void this.#wheel
-      .interject(() => closed.finally(() => this.#enter(ending)))
+      .interject(() => closed.finally(() => this.#enter(this.#parts.doubts.qualify(ending))))
       .catch((error: unknown) => this.#services.log.error({ err: error, runId: this.id }, 'A run did not end cleanly'))
       .then(() => this.#parts.replayer?.close())
       .then(() => this.journal.close())
@@ -248,14 +235,10 @@ export class Run {
 
   #beginStint(): void {
     if (this.#restsAfter) return this.#rest(this.#restsAfter)
-    const onWaiting = (isWaiting: boolean): void => this.#enter({ phase: isWaiting ? 'queued' : 'running' })
-    // A program spends most of its time thinking, and so takes no slot and is not on the clock.
-    if (this.clientSession) onWaiting(false)
     this.#wheel.beginStint((signal) => {
-      const driving = this.clientSession
-        ? this.#drive(signal)
-        : this.#services.slots.hold(signal, onWaiting, () => this.#driveOnClock(signal))
-      return driving
+      return this.#startWork(signal)
+        .then(() => this.#drive(signal))
+        .finally(() => this.#pauseWork())
         .then((next) => {
           if (signal.aborted) return
           if (next.phase !== 'finished') this.#enter(next)
@@ -275,17 +258,38 @@ export class Run {
     this.#cancelTimer = () => clearTimeout(timer)
   }
 
-  #driveOnClock(signal: AbortSignal): Promise<RunState> {
-    const letSleep = this.#services.host.keepAwake()
-    const onTimeUp = (state: RunState): void => {
+  /** Waits for a place, and starts the run's clock. */
+  async #startWork(signal: AbortSignal): Promise<void> {
+    const { slots, host } = this.#services
+    // A program spends most of its time thinking, and so takes no slot and is not on the clock.
+    if (this.clientSession) return this.#enter({ phase: 'running' })
+    const free = await slots.take(signal, (isWaiting) => this.#enter({ phase: isWaiting ? 'queued' : 'running' }))
+    if (signal.aborted) return free()
+    const letSleep = host.keepAwake()
+    const stopClock = this.#parts.allowance.startClock((state) => {
       if (state.phase === 'finished') void this.end(state)
       // An action is seen through, and the loop then stops by itself.
       else if (!signal.aborted && !this.#parts.loop.isActing) this.#haltIn(state).catch(() => {})
-    }
-    return this.#parts.allowance.onClock(() => this.#drive(signal), onTimeUp).finally(letSleep)
+    })
+    this.#stopWork = () => [stopClock, letSleep, free].forEach((release) => release())
   }
 
-  #haltIn(state: RunState): Promise<void> {
+  #pauseWork(): void {
+    this.#stopWork?.()
+    this.#stopWork = undefined
+  }
+
+  async #waitIn(state: RunState, answered: Promise<unknown>, stint: AbortSignal): Promise<void> {
+    this.#pauseWork()
+    this.#enter(state)
+    await answered
+    stint.throwIfAborted()
+    await this.#startWork(stint)
+  }
+
+  async #haltIn(state: RunState): Promise<void> {
+    // It is at a halt already, and the question would lapse.
+    if (this.state.phase === 'needs_approval') return
     return this.#wheel.interject(() => {
       if (this.state.phase === 'running' || this.state.phase === 'queued') this.#enter(state)
     })

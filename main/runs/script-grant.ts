@@ -13,12 +13,12 @@ function maySignIn(step: Step, { credentials }: Vault): boolean {
 
 /** What the operator is asked before a script runs. Code in a signed-in page can do all that the login can. */
 export function scriptQuestion({ spec, procedure, login }: RunSetup, vault: Vault): Question | null {
-  if (spec.approve === 'all' && !spec.client?.isLimited) return null
+  if (spec.approve === 'all' && !spec.asksOnceSignedIn && !spec.client?.isLimited) return null
   if (login.isBorrowed)
     return { reason: 'This is your own browser. A script can do all that you can where you are signed in.' }
   const saved = login.isSaved && login.name !== null ? vault.logins.find(login.name) : undefined
   if (saved && login.origins.every((origin) => saved.origins.includes(origin))) {
-    const reason = `A script can do all that the login "${saved.name}" can, without asking again.`
+    const reason = `A script can read and do all that the login "${saved.name}" can.`
     return saved.terms.scripts ? null : { reason, scriptsFor: { login: saved.name, origin: saved.origins[0] ?? '' } }
   }
   const given = Object.values(spec.routine?.values ?? {})
@@ -27,5 +27,5 @@ export function scriptQuestion({ spec, procedure, login }: RunSetup, vault: Vaul
     given.some((value) => placeholdersIn(value).length > 0)
   if (login.origins.length === 0 && !willSignIn) return null
   const state = login.origins.length > 0 ? `is signed in to ${login.origins.join(', ')}` : 'may sign in'
-  return { reason: `This run ${state}. A script can do all that you can there, without asking again.` }
+  return { reason: `This run ${state}. A script can read and do all that you can there.` }
 }

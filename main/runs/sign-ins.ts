@@ -51,7 +51,7 @@ export class SignIns {
     this.#hasStarted = true
     // Wherever the operator's own address leads is their choice too.
     borders.trust(turn.tab.url)
-    if (login.origins.length > 0 || login.isBorrowed) this.#hold(login.origins)
+    if (login.hasIdentity) this.#hold(login.origins)
     if (login.name === null) return undefined
     if (!login.isSaved) notify(`There is no login "${login.name}" yet. This run will save it.`)
     if (!login.isSaved || !(await asksToSignIn(turn).catch(unlessPageFails))) return undefined

@@ -16,14 +16,14 @@ export class Slots {
     this.#changes.notify()
   }
 
-  /** `onWaiting` hears at once whether there is a wait, and again when that is over. */
-  async hold<Result>(
-    signal: AbortSignal,
-    onWaiting: (isWaiting: boolean) => void,
-    work: () => Promise<Result>,
-  ): Promise<Result> {
+  /** `onWaiting` hears at once whether there is a wait, and again when that is over. Returns what frees the place. */
+  async take(signal: AbortSignal, onWaiting: (isWaiting: boolean) => void): Promise<() => void> {
     const ticket = {}
     const isUp = (): boolean => this.#line.indexOf(ticket) < this.#capacity()
+    const free = (): void => {
+      this.#line.splice(this.#line.indexOf(ticket), 1)
+      this.#changes.notify()
+    }
     this.#line.push(ticket)
     try {
       if (!isUp()) {
@@ -31,10 +31,10 @@ export class Slots {
         await this.#changes.until(isUp, { signal })
       }
       onWaiting(false)
-      return await work()
-    } finally {
-      this.#line.splice(this.#line.indexOf(ticket), 1)
-      this.#changes.notify()
+      return free
+    } catch (error) {
+      free()
+      throw error
     }
   }
 }

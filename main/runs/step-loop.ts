@@ -7,19 +7,26 @@ import { ActionError, reasonOf } from '#main/browser/errors'
 import { type Observation, Observer } from '#main/browser/observation/observer'
 import type { Turn } from '#main/browser/turn'
 import type { Borders } from '#main/policy/borders'
-import { consequenceOfOpening } from '#main/policy/consequences'
-import type { Policy, Question } from '#main/policy/policy'
+import type { Policy } from '#main/policy/policy'
+import { isCommandAddress } from '#main/writes/addresses'
+import { WriteFailure } from '#main/writes/failure'
+import { succeeded } from '#shared/endings'
 import { WheelhouseError } from '#shared/errors'
 import type { RunSpec, RunState } from '#shared/runs'
+import { mayHaveGoneThrough, type Write } from '#shared/writes'
 import type { Allowance } from './allowance.ts'
-import { type Approval, askApproval, stillHolds } from './approvals.ts'
+import type { Doubts } from './doubts.ts'
 import type { Journal } from './journal.ts'
-import { closeMove, type Opening, openMove } from './moves.ts'
+import { closeMove, cutMove, type Opening, openMove } from './moves.ts'
 import type { Pictures } from './pictures.ts'
 import type { Intent } from './recollection.ts'
+import { askBeforeStep, groundsOf, type StepQuestionServices } from './step-questions.ts'
 import { CUT_SHORT, type StepRecord } from './step-record.ts'
+import type { Writes } from './writes.ts'
 
-export interface StepLoopOptions {
+const REHEARSED = 'This is a rehearsal, so nothing was sent.'
+
+export interface StepLoopOptions extends StepQuestionServices {
   spec: RunSpec
   pilot: Pilot
   journal: Journal
@@ -28,7 +35,9 @@ export interface StepLoopOptions {
   borders: Borders
   policy: Policy
   allowance: Allowance
-  /** Resolves once somebody else knows of the journal so far. No action begins before its intent is known there. */
+  writes: Writes
+  doubts: Doubts
+  /** Resolves once somebody else knows of the journal so far. No action begins and no write leaves before that. */
   witness?: (signal: AbortSignal) => Promise<void>
   /** A step may have changed the cookies or the storage. */
   onPageChanged(): void
@@ -36,6 +45,7 @@ export interface StepLoopOptions {
 
 /** A step on its way: what was chosen, on which page, and what the journal is told of it. */
 interface Attempt {
+  choice: Choice
   intent: Intent
   before: Observation
 }
@@ -44,7 +54,6 @@ interface Attempt {
 export class StepLoop {
   readonly #options: StepLoopOptions
   readonly #observer = new Observer()
-  #approval: Approval | undefined
   #isActing = false
   /** The answer to a POST, which opening its address would not bring back. */
   #postedUrl: string | undefined
@@ -53,106 +62,128 @@ export class StepLoop {
     this.#options = options
   }
 
-  /** Of the action that waits. */
-  get question(): Question | undefined {
-    return this.#approval?.question
-  }
-
   get isActing(): boolean {
     return this.#isActing
   }
 
   /** Adds to what a decider is told. Whatever awaited approval was chosen without it, and so lapses. */
   tell(entry: Extract<HistoryEntry, { kind: 'message' | 'takeover' | 'follow_up' }>): void {
-    const { record, pilot } = this.#options
+    const { record, pilot, approvals } = this.#options
     record.history.push(entry)
-    if (this.#approval) pilot.noteLapse?.()
-    this.#approval = undefined
+    approvals.lapse()
     pilot.noteOperator(entry.kind === 'takeover' ? 'takeover' : 'message')
     if (entry.kind !== 'message') record.error = null
   }
 
-  /** False unless an action waits for an answer. */
-  withdraw(): boolean {
-    if (!this.#approval || this.#approval.answer) return false
-    this.#approval = undefined
-    return true
-  }
-
-  /** False when it has been answered already, or has lapsed. */
-  answerApproval(approved: boolean, note?: string): boolean {
-    if (!this.#approval || this.#approval.answer) return false
-    this.#approval.answer = { approved, note }
-    return true
-  }
-
   /** Drives until the run ends or needs the person, and returns that state. Rejects when the turn aborts. */
   async drive(turn: Turn): Promise<RunState> {
-    const { record, pilot, pictures, allowance } = this.#options
-    if (record.doubt) return record.doubt
+    const { pictures, writes, doubts } = this.#options
+    const over = new AbortController()
+    writes.attend(AbortSignal.any([turn.signal, over.signal]))
     try {
-      await turn.settle()
-      let observation = await this.#observer.observe(turn)
-      for (;;) {
-        const atLimit = allowance.check()
-        if (atLimit) return atLimit
-        const told = record.history.length
-        const approval = this.#approval?.answer && this.#approval
-        this.#approval = undefined
-        const choice = approval?.choice ?? (await pilot.next(turn, observation))
-        if (choice === LOOK_AGAIN) {
-          observation = await this.#observer.observe(turn)
-          continue
-        }
-        if ('phase' in choice) return choice
-        // A message that came in the meantime may well change the decision.
-        if (record.history.length > told) continue
-        const result = await this.#step(turn, choice, observation, approval)
-        if ('phase' in result) return result
-        const state = await pilot.hear(turn, result)
-        if (state) return state
-        observation = result.status === 'done' ? result.after : await this.#observer.observe(turn)
+      const state = doubts.state() ?? (await this.#takeSteps(turn))
+      if (state.phase !== 'finished' || state.status !== 'succeeded') {
+        await writes.catchUp(turn)
+        return state
       }
+      const isAtRest = await writes.finish(turn)
+      return doubts.beforeEnding(isAtRest ? state : { ...state, verified: false })
     } catch (error) {
       if (error instanceof NeedsMending) return { phase: 'needs_person', cause: 'model', reason: error.message }
       throw error
     } finally {
+      over.abort()
       await pictures.settled()
     }
   }
 
-  async #step(turn: Turn, choice: Choice, before: Observation, approval?: Approval): Promise<Result | RunState> {
-    const { record, borders, policy, journal } = this.#options
+  async #takeSteps(turn: Turn): Promise<RunState> {
+    const { record, pilot, allowance, writes, doubts } = this.#options
+    await turn.settle()
+    let observation = await this.#observer.observe(turn)
+    for (;;) {
+      const halt = (await this.#catchUp(turn)) ?? allowance.check()
+      if (halt) return halt
+      const told = record.history.length
+      const choice = await pilot.next(turn, observation)
+      if (choice !== LOOK_AGAIN && 'phase' in choice) return choice
+      const lateHalt = await this.#catchUp(turn)
+      if (lateHalt) return lateHalt
+      // A message, or the failure of a write, that came in the meantime may well change the decision.
+      const isOutdated = choice === LOOK_AGAIN || record.history.length > told
+      const result = isOutdated ? undefined : await this.#stepOrRedo(turn, choice, observation)
+      if (result && 'phase' in result) return result
+      if (writes.isRehearsed) return succeeded(null)
+      const doubt = result && doubts.state()
+      if (doubt) return doubt
+      const state = result && (await pilot.hear(turn, result))
+      if (state) return state
+      observation = result?.status === 'done' ? result.after : await this.#observer.observe(turn)
+    }
+  }
+
+  /** A write may leave after its step has ended, or be answered after that was cut short. */
+  async #catchUp(turn: Turn): Promise<RunState | undefined> {
+    const { record, pilot, writes, doubts } = this.#options
+    await writes.catchUp(turn)
+    const failure = writes.takeFailure()
+    if (writes.isRehearsed) return succeeded(null)
+    if (!failure) return undefined
+    record.addNews(`What step ${failure.step} set off did not come off. ${failure.message}`, { isFailure: true })
+    return doubts.state() ?? pilot.hearLate?.(failure)
+  }
+
+  /** A page may give up its request while the operator thinks. The step is then done again, and that request let through. */
+  async #stepOrRedo(turn: Turn, choice: Choice, before: Observation): Promise<Result | RunState | undefined> {
+    const result = await this.#step(turn, choice, before)
+    const wasWithdrawn =
+      result && 'error' in result && result.error instanceof WriteFailure && result.error.fate === 'withdrawn'
+    return wasWithdrawn ? this.#step(turn, choice, await this.#observer.observe(turn)) : result
+  }
+
+  /** Undefined when it waited for approval, and that lapsed. */
+  async #step(turn: Turn, choice: Choice, before: Observation): Promise<Result | RunState | undefined> {
+    const { spec, record, borders, policy, journal, pilot } = this.#options
     const { parsed, terms } = choice
-    const isUnseen = turn.tab !== before.tab && parsed.definition.changes !== 'nothing'
-    const plan = isUnseen
-      ? new ActionError('Nothing was done: a tab opened or closed in the meantime. Look at the page again.')
-      : await planAction(turn, parsed, policy, terms).catch((error: unknown) => asActionError(turn, error))
-    const intent = intentOf(record.count + 1, choice, plan, before.url)
-    const attempt = { intent, before }
+    let approved: { gist: string; reason: string; leavesFor?: string } | undefined
+    for (;;) {
+      const isUnseen = turn.tab !== before.tab && parsed.definition.changes !== 'nothing'
+      const plan = isUnseen
+        ? new ActionError('Nothing was done: a tab opened or closed in the meantime. Look at the page again.')
+        : await planAction(turn, parsed, policy, terms).catch((error: unknown) => asActionError(turn, error))
+      const attempt = { choice, before, intent: intentOf(record.count + 1, choice, plan, before.url) }
+      const { intent } = attempt
+      if (plan instanceof ActionError) return this.#decline(turn, attempt, 'declined', plan)
+      if (spec.rehearse && plan.consequence) {
+        await this.#decline(turn, attempt, 'declined', new ActionError(`${REHEARSED} ${plan.consequence}`))
+        return succeeded(null)
+      }
 
-    if (approval?.answer?.approved === false) {
-      const { note } = approval.answer
-      const rejection = new ActionError(`The operator rejected this action.${note ? ` They said: ${note}` : ''}`)
-      return this.#decline(turn, attempt, 'rejected', rejection)
-    }
-    if (plan instanceof ActionError) return this.#decline(turn, attempt, 'declined', plan)
-    if (approval && stillHolds(approval, plan, turn)) {
-      if (approval.question.leavesFor) borders.trust(approval.question.leavesFor)
-      record.noteApproved(intent)
-      return this.#act(turn, attempt, plan)
-    }
+      const question = record.questionIfRepeated(intent) ?? plan.question ?? approved
+      if (!question) return this.#act(turn, attempt, plan, plan.consequence !== null && policy.approvalMode !== 'all')
+      const { gist, values } = await groundsOf(turn, plan)
+      if (approved?.gist === gist) {
+        if (approved.leavesFor) borders.trust(approved.leavesFor)
+        record.noteApproved(intent)
+        // Leave to visit a site, or to upload a file, says nothing of what is then sent.
+        return this.#act(turn, attempt, plan, plan.consequence !== null || policy.approvalMode === 'step')
+      }
+      if (approved)
+        journal.append({ type: 'notice', text: 'The page changed after you were asked, so your approval lapsed.' })
 
-    if (approval)
-      journal.append({ type: 'notice', text: 'The page changed after you were asked, so your approval lapsed.' })
-    const question =
-      record.questionIfRepeated(intent) ?? plan.question ?? (approval && { reason: approval.question.reason })
-    if (!question && plan.consequence && policy.approvalMode !== 'all')
-      journal.append({ type: 'notice', text: `You have approved this for always: ${plan.sentence}` })
-    if (!question) return this.#act(turn, attempt, plan)
-    const asked = await askApproval(turn, { step: intent.step, choice, plan, question, lapsed: approval })
-    this.#approval = asked.approval
-    return asked.state
+      const answer = await askBeforeStep(turn, { step: intent.step, plan, question, values }, this.#options).catch(
+        (error: unknown) => {
+          pilot.noteLapse?.()
+          throw error
+        },
+      )
+      if (!answer) return void pilot.noteLapse?.()
+      if (!answer.approved) {
+        const said = answer.note ? ` They said: ${answer.note}` : ''
+        return this.#decline(turn, attempt, 'rejected', new ActionError(`The operator rejected this action.${said}`))
+      }
+      approved = { gist, reason: question.reason, leavesFor: question.leavesFor }
+    }
   }
 
   /** A step that never reaches the page. */
@@ -160,32 +191,33 @@ export class StepLoop {
     turn.signal.throwIfAborted()
     const intent = { ...attempt.intent, commits: undefined, consequence: undefined }
     await this.#options.record.begin(intent, false)
-    return this.#fail({ ...attempt, intent }, status, error)
-  }
-
-  #fail({ intent, before }: Attempt, status: 'failed' | 'declined' | 'rejected', error: ActionError): Result {
     this.#options.record.end(intent, { status: 'failed', report: error.message })
-    return { status, error, before, sentence: intent.sentence }
+    return { status, error, before: attempt.before, sentence: intent.sentence }
   }
 
-  async #act(turn: Turn, attempt: Attempt, plan: Plan): Promise<Result | RunState> {
-    const { record, pilot, pictures, witness } = this.#options
-    const { intent, before } = attempt
-    const changesPage = plan.definition.changes === 'page'
+  async #act(turn: Turn, attempt: Attempt, plan: Plan, isApproved: boolean): Promise<Result | RunState> {
+    const { record, pilot, pictures, writes, witness } = this.#options
+    const { choice, intent, before } = attempt
+    const { changes } = plan.definition
+    let opening: Opening | undefined
     turn.signal.throwIfAborted()
     this.#isActing = true
     try {
-      const [opening] = await Promise.all([
+      ;[opening] = await Promise.all([
         openMove(turn, plan),
-        record.begin(intent, changesPage),
+        record.begin(intent, changes === 'page'),
         witness?.(turn.signal),
       ])
+      if (changes !== 'nothing') writes.beginStep(turn, intent, plan, { ...choice.terms, isApproved })
       const effect = await performAction(turn, plan).catch((error: unknown) => asActionError(turn, error))
-      if (intent.commits && turn.tab.hasCrashed) {
-        pilot.noteCutShort?.()
-        return record.putInDoubt(intent)
-      }
-      if (effect instanceof ActionError) return this.#fail(attempt, 'failed', effect)
+      const awaitsTaught = !(effect instanceof ActionError) && !effect.wasSoAlready
+      const failure = changes === 'nothing' ? undefined : await writes.concludeStep(turn, { awaitsTaught })
+      if (turn.tab.hasCrashed) writes.record.noteBreak()
+      if (intent.commits && turn.tab.hasCrashed) return record.putInDoubt(intent)
+      if (writes.isRehearsed)
+        return await this.#readBack(turn, attempt, plan, { effect: { report: REHEARSED }, opening })
+      if (failure) return this.#fail(turn, attempt, failure, opening)
+      if (effect instanceof ActionError) return this.#fail(turn, attempt, effect, opening)
       if (!effect.handover) return await this.#readBack(turn, attempt, plan, { effect, opening })
 
       await pictures.settled()
@@ -193,13 +225,36 @@ export class StepLoop {
       record.end(intent, { status: 'done', report: effect.report ?? '' })
       return { status: 'handed_over', handover: effect.handover, before, sentence: intent.sentence }
     } catch (error) {
-      record.end(intent, CUT_SHORT)
+      const hasWritten = this.#writesOf(intent).length > 0
+      record.end(
+        intent,
+        { ...CUT_SHORT, move: opening && hasWritten ? cutMove(turn, opening, before) : undefined },
+        { hasWritten },
+      )
+      if (hasWritten) writes.record.noteBreak()
       pilot.noteCutShort?.()
       throw error
     } finally {
       this.#isActing = false
-      if (changesPage && !turn.signal.aborted) this.#options.onPageChanged()
+      if (changes === 'page' && !turn.signal.aborted) this.#options.onPageChanged()
     }
+  }
+
+  /** Those that may have gone through. */
+  #writesOf({ step }: Intent): Write[] {
+    return this.#options.writes.record.all.filter((write) => write.step === step && mayHaveGoneThrough(write))
+  }
+
+  #fail(turn: Turn, { intent, before }: Attempt, cause: ActionError, opening: Opening): Result {
+    const written = this.#writesOf(intent)
+    const hasWritten = written.length > 0
+    const isPartlyDone = written.some(({ outcome }) => outcome === 'accepted')
+    const report = isPartlyDone ? `${cause.message} The site did accept something that this step sent.` : cause.message
+    // The operator may yet say that it went through, and a routine then needs the step.
+    const move = hasWritten ? cutMove(turn, opening, before) : undefined
+    this.#options.record.end(intent, { status: 'failed', report, move }, { hasWritten })
+    const status = cause instanceof WriteFailure && cause.fate === 'rejected' ? 'rejected' : 'failed'
+    return { status, error: cause, before, sentence: intent.sentence }
   }
 
   async #readBack(
@@ -210,20 +265,24 @@ export class StepLoop {
   ): Promise<Result> {
     const { spec, record } = this.#options
     const { changes } = plan.definition
+    const written = this.#writesOf(intent)
+    const hasWritten = written.length > 0
     const after = await this.#observer.observe(turn, effect.lookup)
     const change = describeChange(before, after)
-    const wasIdle = change === null && !effect.report && changes !== 'nothing'
+    const wasIdle = change === null && !effect.report && changes !== 'nothing' && !hasWritten
     const isBlind = effect.showPicture && spec.vision === 'off'
     const remark = isBlind ? 'This run sends no pictures.' : wasIdle ? 'The text of the page did not change.' : change
-    const isWorthRepeating = changes === 'page' || change !== null || 'text' in plan.action
-    record.end(intent, {
+    const isWorthRepeating = changes === 'page' || change !== null || hasWritten || 'text' in plan.action
+    const outcome = {
       status: 'done',
-      report: [effect.report, remark].filter(Boolean).join(' '),
-      resumeAt: this.#resumePoint(turn, plan, after),
-      isNewPage: after.isNewDocument || after.url !== before.url || undefined,
+      report: [hasWritten && 'The site accepted what this sent.', effect.report, remark].filter(Boolean).join(' '),
+      // A write may have gone through just before the run was signed out, and says itself where it was to lead.
+      resumeAt: after.obstacle ? written.at(-1)?.location : this.#resumePoint(turn, plan, after),
+      isNewPage: ((after.isNewDocument || after.url !== before.url) && !after.obstacle) || undefined,
       move: isWorthRepeating ? await closeMove(turn, opening, plan, { before, after }) : undefined,
-    })
-    return { status: 'done', effect, before, after, wasIdle, sentence: intent.sentence }
+    } as const
+    record.end(intent, outcome, { hasWritten })
+    return { status: 'done', effect, before, after, wasIdle, hasWritten, sentence: intent.sentence }
   }
 
   #resumePoint(
@@ -236,7 +295,7 @@ export class StepLoop {
     if (isNewDocument && arrivedBy === 'get' && consequence) spentUrls.add(tab.url)
     if (url === this.#postedUrl || spentUrls.has(url) || !/^https?:/.test(url)) return undefined
     // The two differ when the address holds a secret, or is closed to the agent.
-    return url === tab.url && !consequenceOfOpening(url) ? url : undefined
+    return url === tab.url && !isCommandAddress(url) ? url : undefined
   }
 }
 
@@ -249,10 +308,8 @@ function intentOf(step: number, choice: Choice, plan: Plan | ActionError, url: s
     return { ...common, sentence, box: null }
   }
   const { sentence, box, consequence, stakes } = plan
-  // After a crash it is safer to ask about any button than to trust that its consequence was recognised.
-  const mayCommit = consequence !== null || stakes.activates?.isPlainLink === false
-  const commits = { control: stakes.activates?.control || sentence, values: stakes.activates?.values ?? [] }
-  return { ...common, sentence, box, commits: mayCommit ? commits : undefined, consequence: consequence ?? undefined }
+  const commits = { control: stakes.control || sentence, values: [] }
+  return { ...common, sentence, box, ...(consequence && { commits, consequence }) }
 }
 
 /** Whatever goes wrong on a page fails the action and not the run. An abort, or trouble of our own, goes on up. */

@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from 'node:util'
 import type { HistoryEntry } from '#main/agent/decider'
 import { clip } from '#main/browser/observation/text'
 import type { Question } from '#main/policy/policy'
@@ -15,16 +14,11 @@ export const CUT_SHORT: Outcome = {
   report: 'It was cut short, and may have taken effect in part or in whole.',
 }
 
-/** A step that has or may have taken effect. One that was in doubt is suspected whatever values it is repeated with. */
-interface Committed {
-  intent: Intent
-  wasInDoubt?: true
-}
-
-/** The same control on the same page, whether by a click or a key. */
+/** The same control on the same page. */
 function isSameControl(one: Intent, other: Intent): boolean {
   const pageOf = ({ url }: Intent): string => url.replace(/[?#].*/s, '')
-  return pageOf(one) === pageOf(other) && one.commits?.control === other.commits?.control
+  const isSame = one.sentence === other.sentence || one.commits?.control === (other.commits?.control ?? null)
+  return isSame && pageOf(one) === pageOf(other)
 }
 
 function askAbout({ sentence, commits }: Intent): RunState {
@@ -33,7 +27,7 @@ function askAbout({ sentence, commits }: Intent): RunState {
   return { phase: 'needs_person', cause: 'doubt', reason }
 }
 
-/** A run's steps, for the journal and for the decider, and the promise that none with consequences is done twice. */
+/** A run's steps, for the journal and for the decider, and the doubts about those whose effect no request shows. */
 export class StepRecord {
   readonly history: HistoryEntry[]
   count: number
@@ -42,7 +36,7 @@ export class StepRecord {
   readonly #journal: Journal
   readonly #redactor: Redactor
   /** From before an interruption, or cut short. */
-  #committed: Committed[]
+  #committed: Intent[]
   #doubt: Intent | undefined
 
   constructor(journal: Journal, redactor: Redactor, past?: Recollection) {
@@ -50,7 +44,7 @@ export class StepRecord {
     this.#redactor = redactor
     this.history = [...(past?.history ?? [])]
     this.count = past?.steps ?? 0
-    this.#committed = past?.committed.map((intent) => ({ intent })) ?? []
+    this.#committed = past?.committed ?? []
     if (past?.unfinished?.commits) this.#doubt = past.unfinished
     else if (past?.unfinished) this.end(past.unfinished, CUT_SHORT)
     if (past && !this.#doubt) this.history.push({ kind: 'resumed' })
@@ -76,15 +70,21 @@ export class StepRecord {
     if (changesPage) await this.#journal.sync()
   }
 
-  end(intent: Intent, { report: words, ...rest }: Outcome): void {
+  end(intent: Intent, { report: words, ...rest }: Outcome, { hasWritten = false } = {}): void {
     const outcome = { ...rest, report: this.#redactor.text(words) }
-    this.history.push(historyEntry(intent, outcome))
+    this.history.push(historyEntry(intent, outcome, hasWritten))
     this.error = outcome.status === 'failed' ? outcome.report : null
     this.#journal.append({ type: 'outcome', step: intent.step, ...outcome })
-    if (outcome.status === 'cut_short' && intent.consequence)
-      this.#committed.push({ intent: this.#redactor.json(intent) })
+    if (outcome.status === 'cut_short' && intent.consequence) this.#committed.push(this.#redactor.json(intent))
     // A journal that breaks says so itself.
     if (intent.commits) this.#journal.sync().catch(() => {})
+  }
+
+  /** Tells the decider what has come of an earlier step since. */
+  addNews(text: string, { isFailure }: { isFailure: boolean }): void {
+    const redacted = this.#redactor.text(text)
+    this.history.push({ kind: 'news', text: redacted })
+    this.error = isFailure ? redacted : null
   }
 
   /** For a step whose tab crashed under it. */
@@ -104,26 +104,22 @@ export class StepRecord {
     // A decide endpoint is told no reports, only errors and messages.
     if (happened) this.history.push({ kind: 'message', text: `This took effect: ${intent.sentence}` })
     this.history.push({ kind: 'resumed' })
-    if (happened) this.#committed.push({ intent, wasInDoubt: true })
+    if (happened) this.#committed.push(intent)
     return true
   }
 
   /** Asked in every approval mode: what was approved in advance was doing it once. */
   questionIfRepeated(intent: Intent): Question | undefined {
-    if (this.#committed.length === 0 || !intent.commits) return undefined
-    const now = this.#redactor.json(intent)
-    const earlier = this.#committed.find(
-      (each) =>
-        isSameControl(each.intent, now) && (each.wasInDoubt ?? isDeepStrictEqual(each.intent.commits, now.commits)),
-    )
-    return (
-      earlier && { reason: `Step ${earlier.intent.step} did this before the interruption, so it may be done twice.` }
-    )
+    const now = this.#committed.length > 0 && this.#redactor.json(intent)
+    const earlier = now && this.#committed.find((each) => isSameControl(each, now))
+    return earlier
+      ? { reason: `Step ${earlier.step} did this before the interruption, so it may be done twice.` }
+      : undefined
   }
 
-  /** The operator has let a step be done again, and need not be asked about the same button with other values. */
+  /** The operator has let a step be done again, and need not be asked about that button any more. */
   noteApproved(approved: Intent): void {
     const now = this.#redactor.json(approved)
-    this.#committed = this.#committed.map((each) => (isSameControl(each.intent, now) ? { intent: each.intent } : each))
+    this.#committed = this.#committed.filter((each) => !isSameControl(each, now))
   }
 }

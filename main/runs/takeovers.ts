@@ -15,11 +15,12 @@ export class Takeovers {
 
   /** Returns the state that follows, unless the person drives already and no lesson starts. */
   async begin(state: RunState, teach: boolean): Promise<RunState | undefined> {
-    const { spec, browser, signIns } = this.#parts
+    const { spec, browser, signIns, writes } = this.#parts
     const startsLesson = teach && !this.#lesson && !spec.isDemonstration
     if (state.phase === 'takeover' && !startsLesson) return undefined
     const session = await browser.open()
     if (state.phase !== 'takeover') {
+      writes.noteTakeover()
       signIns.beginTakeover(session)
       await session.handControlTo('person')
       browser.forgetStartPage()

@@ -40,7 +40,6 @@ export function permission(code: string, stage: NonNullable<Stakes['script']>): 
 }
 
 export function reload({ tab }: Turn): ParsedAction {
-  const consequence = tab.traffic.arrivedBy === 'post' ? 'It sends again the form that led to this page.' : undefined
   const perform = async (turn: Turn): Promise<unknown> => {
     const cdp = await tab.cdp
     tab.traffic.expect('navigation')
@@ -48,7 +47,7 @@ export function reload({ tab }: Turn): ParsedAction {
   }
   return ownAction(
     { type: 'reload' },
-    { sentence: 'Reload the page', changes: 'page', stakes: { opens: tab.url, consequence }, perform },
+    { sentence: 'Reload the page', changes: 'page', stakes: { opens: tab.url }, perform },
   )
 }
 

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { Address } from '#main/policy/addresses'
+import { isCommandAddress } from '#main/writes/addresses'
 import { asName, hostName, namer } from '#main/vault/names'
 import { siteOf } from '#main/vault/sites'
 import { WebAddress } from '#shared/address'
@@ -33,8 +33,8 @@ test('an address that is accepted is of the web, has a site, and is accepted aga
 
 test('a link that deletes is known as one, whatever else is in its query', async () => {
   const property = fc.property(typed, (text) => {
-    expect(() => [new Address(text).deedOfOpening, new Address(text).deedOfPosting]).not.toThrow()
-    expect(new Address(`https://shop.example/?do=delete&q=${text}`).deedOfOpening).toBe('delete')
+    expect(() => isCommandAddress(text)).not.toThrow()
+    expect(isCommandAddress(`https://shop.example/?do=delete&q=${encodeURIComponent(text.toWellFormed())}`)).toBe(true)
   })
   await fc.assert(property, runs(300))
 })

@@ -1,18 +1,17 @@
 import { once } from 'node:events'
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http'
 import type { AddressInfo } from 'node:net'
-import { text } from 'node:stream/consumers'
 import { onTestFinished } from 'vitest'
 
 export type Route = string | ((request: IncomingMessage, response: ServerResponse) => unknown)
 
-// `report` is synchronous, so reports keep their order and outlive a page that is leaving.
+// `report` is synchronous, so reports keep their order and outlive a page that is leaving. As a GET, it is no write.
 const HEAD = `<!doctype html><meta charset="utf-8"><link rel="icon" href="data:,"><script>
   const $ = (id) => document.getElementById(id)
   function report(what) {
     const request = new XMLHttpRequest()
-    request.open('POST', '/report', false)
-    request.send(String(what))
+    request.open('GET', '/report?' + new URLSearchParams({ what, once: Math.random() }), false)
+    request.send()
   }
 </script>`
 
@@ -22,17 +21,17 @@ const HEAD = `<!doctype html><meta charset="utf-8"><link rel="icon" href="data:,
  */
 export async function serveSite(routes: Record<string, Route>) {
   const reports: string[] = []
-  const server = createServer((request, response) => void answer(request, response))
+  const server = createServer({ maxHeaderSize: 2 ** 21 }, (request, response) => void answer(request, response))
   await once(server.listen(0, '127.0.0.1'), 'listening')
   onTestFinished(() => server.close().closeAllConnections())
   const { port } = server.address() as AddressInfo
   const origin = `http://127.0.0.1:${port}`
   const otherOrigin = `http://localhost:${port}`
 
-  async function answer(request: IncomingMessage, response: ServerResponse) {
-    const { pathname } = new URL(request.url!, origin)
+  function answer(request: IncomingMessage, response: ServerResponse) {
+    const { pathname, searchParams } = new URL(request.url!, origin)
     if (pathname === '/report') {
-      reports.push(await text(request).catch(() => '(cut off)'))
+      reports.push(searchParams.get('what') ?? '')
       return response.writeHead(204).end()
     }
     const route = routes[pathname]

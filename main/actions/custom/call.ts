@@ -37,9 +37,9 @@ export class Call {
   async ended(): Promise<Answer | undefined> {
     const { signal } = this.#turn
     const late = { ok: false, report: `It did not end within ${LONGEST_CALL_SECONDS} seconds.` }
-    const timer = setTimeout(() => this.end(late), LONGEST_CALL_SECONDS * 1000)
+    const cancelTimer = this.#turn.workspace.clock.after(LONGEST_CALL_SECONDS * 1000, () => this.end(late))
     if (!signal.aborted) await new Promise((resolve) => signal.addEventListener('abort', resolve))
-    clearTimeout(timer)
+    cancelTimer()
     await this.#work.settled
     return this.#answer
   }

@@ -1,11 +1,15 @@
-/** The form, dialog or stretch of page that a control belongs to. */
+/** The form, dialog, row or stretch of page that a control belongs to. */
 
 import { matches } from './members.ts'
 import { isEditor, roleOf } from './roles.ts'
-import { closest, isSmall, lineage, parentOf } from './tree.ts'
+import { closest, isSmall, lineage, parentOf, queryDeep } from './tree.ts'
 
 export const DIALOG = 'dialog, [role=dialog], [role=alertdialog], [aria-modal=true]'
-const DIALOG_CLASS = /(^|[\s_-])(modal|dialog|popup|popconfirm)(\s|$)/i
+const ROW = 'tr, li, [role=row], [role=listitem]'
+const FIELD = `input:not([type=submit], [type=image], [type=reset], [type=button]), select, textarea,
+  [contenteditable]:not([contenteditable=false]), [role=textbox]`
+/** A long table has one in every row. */
+const UNTICKED = 'td > input[type=checkbox]:not(:checked, [checked])'
 const NEAR_LEVELS = 6
 /** A stretch of page with more elements than this is no longer about one control. */
 const LARGEST_SCOPE = 400
@@ -28,31 +32,38 @@ export function formOf(element: Element): HTMLFormElement | null {
   return owner ?? (closest(element, (each) => each instanceof HTMLFormElement) as HTMLFormElement | null)
 }
 
-/** The one that Enter in a field presses. It may lie outside the form, and join it by `form=`. */
-export function defaultButtonOf(form: HTMLFormElement): Element | undefined {
-  const buttons = (form.getRootNode() as ParentNode).querySelectorAll(
-    ':is(button, [type=submit], [type=image]):default',
-  )
-  return [...buttons].find((button) => formOf(button) === form)
-}
-
-export function dialogAround(element: Element): Element | null {
-  const looksLikeOne = (each: Element): boolean =>
-    !matches(each, 'body, html, a, button') && DIALOG_CLASS.test(each.getAttribute('class') ?? '')
-  return closest(element, (each) => matches(each, DIALOG)) ?? closest(parentOf(element), looksLikeOne)
-}
-
-export function isCompact(scope: Element): boolean {
-  return isSmall(scope, LARGEST_SCOPE)
+export function rowAround(element: Element): Element | null {
+  const row = closest(element, (each) => matches(each, ROW))
+  return row && isSmall(row, LARGEST_SCOPE) && !row.querySelector(ROW) ? row : null
 }
 
 /** The ancestors that are still about this element, innermost first. */
 export function nearbyScopes(element: Element): Element[] {
   const scopes: Element[] = []
   for (const scope of lineage(parentOf(element))) {
-    if (scopes.length >= NEAR_LEVELS || scope.localName === 'html' || !isCompact(scope)) break
+    if (scopes.length >= NEAR_LEVELS || scope.localName === 'html' || !isSmall(scope, LARGEST_SCOPE)) break
     scopes.push(scope)
     if (matches(scope, 'tr, [role=row], nav, main')) break
   }
   return scopes
+}
+
+function fieldsIn(scope: Element): Element[] {
+  const inside = isSmall(scope, LARGEST_SCOPE)
+    ? queryDeep(FIELD, scope)
+    : [...scope.querySelectorAll(`:is(${FIELD}):not(${UNTICKED})`)]
+  const id = scope instanceof HTMLFormElement && scope.getAttribute('id')
+  const joined = id
+    ? (scope.getRootNode() as ParentNode).querySelectorAll(`:is(${FIELD})[form="${CSS.escape(id)}"]`)
+    : []
+  return [...new Set([...inside, ...joined])]
+}
+
+/** Those of its form or dialog, or else the nearest that belong to no form. */
+export function fieldsAround(control: Element): Element[] {
+  const owner = formOf(control) ?? closest(control, (each) => matches(each, DIALOG))
+  if (owner) return fieldsIn(owner)
+  const loose = nearbyScopes(control).map((scope) => fieldsIn(scope).filter((field) => formOf(field) === null))
+  // The nearest scope of a field holds that field, and may not yet hold the others.
+  return loose.find((fields) => fields.some((field) => field !== control)) ?? loose.at(-1) ?? []
 }

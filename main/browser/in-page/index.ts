@@ -1,20 +1,21 @@
 /** What the engine can call in a document. It runs in an isolated world, which the page's scripts cannot see. */
 
 import { keepListening } from './keep-listening.ts'
+import { type Obstacle, obstacle } from './obstacles.ts'
 import { watchPerson } from './person.ts'
 import { watchPresses } from './press-guard.ts'
 import { watchPointing } from './pointing.ts'
 import { needsProbing } from './probing.ts'
 import { watchDownloads } from './quiet.ts'
 import { standByToRecord } from './record-events.ts'
+import { watchScene } from './scene.ts'
 import { watchSecrets } from './secret-reports.ts'
+import { watchSending } from './sending.ts'
 import { walkScreen } from './walker.ts'
 
-export { reachOf } from './activation.ts'
 export { aim, aimThroughFrame } from './aim.ts'
 export { endGuard, guardPress } from './press-guard.ts'
 export { pageBox, screenMetrics } from './boxes.ts'
-export { complaints } from './complaints.ts'
 export { describeFrame, descriptionOf, isPartOf } from './description.ts'
 export { drawnText } from './drawn-text.ts'
 export {
@@ -33,11 +34,13 @@ export { elementOf } from './ids.ts'
 export { landmarks } from './landmarks.ts'
 export { markdown } from './markdown.ts'
 export { rowsWith, sightings } from './match-sightings.ts'
+export { complaints, looksBusy, messages } from './messages.ts'
+export { obstacle, openingWords } from './obstacles.ts'
 export { chooseOption, isListOpen, optionsOf, selectFor } from './options.ts'
 export { openPopup } from './person.ts'
 export { pointedOut, secretValues } from './pointing.ts'
 export { learn, noteAllForProbing, takeProbes } from './probing.ts'
-export { beginAction, nextFrame, untilQuiet } from './quiet.ts'
+export { beginAction, hasPostponedWork, nextFrame, untilQuiet } from './quiet.ts'
 export {
   chooseAsPerson,
   copyAsPerson,
@@ -48,6 +51,8 @@ export {
   stopRecording,
 } from './record.ts'
 export { awaitFiles } from './record-choices.ts'
+export { sceneAt, sceneOf } from './scene.ts'
+export { releaseMessage } from './sending.ts'
 export { scroll, tallestScroller } from './scrolling.ts'
 export { asksToSignIn, concealFocused, insertInto, signInFields } from './sign-in.ts'
 export { reportSecrets } from './secret-reports.ts'
@@ -57,8 +62,8 @@ export { at, describe, focused, interiorOf, select, shownFrames } from './target
 export { wall } from './walls.ts'
 export { countShown, mediaFor, mediaState, sendButtonFor, startMedia, toggleState } from './widgets.ts'
 
-export function walk(): ReturnType<typeof walkScreen> & { needsProbing: boolean } {
-  return { ...walkScreen(), needsProbing: needsProbing() }
+export function walk(): ReturnType<typeof walkScreen> & { needsProbing: boolean; obstacle: Obstacle | null } {
+  return { ...walkScreen(), needsProbing: needsProbing(), obstacle: obstacle() }
 }
 
 export function install(): void {
@@ -67,6 +72,8 @@ export function install(): void {
     watchPresses()
     watchPerson()
     watchPointing()
+    watchScene()
+    watchSending()
     standByToRecord()
   })
   watchDownloads()

@@ -1,6 +1,8 @@
-/** Our only code among the page's own scripts, for the two things that nothing else can see: timers, and copying. */
+/** Our only code among the page's own scripts, for what nothing else can see: timers, causes, sockets and copying. */
 
 import { trackActivity } from './activity.ts'
+import { announceRequests } from './announce-sending.ts'
+import { holdMessages } from './hold-messages.ts'
 import { COPIED_EVENT } from './world-events.ts'
 import { wrap } from './wrap.ts'
 
@@ -15,5 +17,7 @@ function announceCopies(): void {
 
 export function install(): void {
   trackActivity()
+  announceRequests()
+  holdMessages()
   announceCopies()
 }

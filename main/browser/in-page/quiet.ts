@@ -43,6 +43,9 @@ function ask(question: ActivityQuestion): boolean {
   return !window.dispatchEvent(new CustomEvent(ACTIVITY_EVENT, { detail: question, cancelable: true }))
 }
 
+/** Whether an action has set a timer for longer than settling waits, as one does that saves or deletes after a while. */
+export const hasPostponedWork = (): boolean => ask('postponed')
+
 function noteScroll(): void {
   scrolled = true
 }

@@ -3,8 +3,9 @@
 import type { Box, Point } from '#shared/geometry'
 import { edgesOf, frameInterior, hasArea, type Interior, isDisplayed, toBox } from './boxes.ts'
 import { fieldFor } from './fields.ts'
+import { isSubmitButton } from './forms.ts'
 import { elementOf, idOf } from './ids.ts'
-import { matches } from './members.ts'
+import { enclosing, matches } from './members.ts'
 import { hintOf, nameOf, textOf } from './names.ts'
 import { CONTROL_ROLES, FIELD_ROLES, isDisabled, labelsOf, roleOf } from './roles.ts'
 import { isSecretField } from './secrets.ts'
@@ -24,12 +25,22 @@ export interface ElementFacts {
   isPassword: boolean
   /** A checkbox's, switch's or toggle button's state; null for anything else. */
   on: boolean | null
+  /** The address of the link that it is or lies in, or of the form that it submits. */
+  leadsTo: string | null
 }
 
 function switchState(element: Element): boolean | null {
   if (element instanceof HTMLInputElement && /^(checkbox|radio)$/.test(element.type)) return element.checked
   const state = element.getAttribute('aria-pressed') ?? element.getAttribute('aria-checked')
   return state === null ? null : state === 'true'
+}
+
+function destinationOf(element: Element): string | null {
+  const link = enclosing(element, 'a[href], area[href]')
+  if (link instanceof HTMLAnchorElement || link instanceof HTMLAreaElement)
+    return /^\s*(javascript:|#\s*$)/i.test(link.getAttribute('href') ?? '') ? null : link.href
+  const action = isSubmitButton(element) && (element.getAttribute('formaction') ?? element.form?.getAttribute('action'))
+  return action && URL.canParse(action, document.baseURI) ? new URL(action, document.baseURI).href : null
 }
 
 export function describe(id: number): ElementFacts {
@@ -52,6 +63,7 @@ export function describe(id: number): ElementFacts {
     secret: isSecretField(field),
     isPassword: matches(field, 'input[type=password], input[autocomplete~=current-password i]'),
     on: switchState(control),
+    leadsTo: destinationOf(element),
   }
 }
 

@@ -6,6 +6,38 @@
 export const ACTIVITY_EVENT = 'wheelhouse:activity'
 export const POINT_EVENT = 'wheelhouse:point'
 export const COPIED_EVENT = 'wheelhouse:copied'
+export const SENDING_EVENT = 'wheelhouse:sending'
+export const RELEASE_EVENT = 'wheelhouse:release'
+export const REPLY_EVENT = 'wheelhouse:reply'
 
 /** `begin` starts an action. The others are questions, to which cancelling the event answers yes. */
-export type ActivityQuestion = 'begin' | 'working' | 'unanswered' | 'requested'
+export type ActivityQuestion = 'begin' | 'working' | 'unanswered' | 'requested' | 'postponed'
+
+/** The page is about to send something. For a message on a socket, cancelling the event holds it until its release. */
+export interface Sending {
+  /** `FORM` for a form that is submitted, and `WS` for a message on a socket. */
+  method: string
+  url: string
+  /** How long ago the input came that it descends from. Null when the page sends it by itself. */
+  actedMsAgo: number | null
+  message?: { id: number; text: string }
+}
+
+export interface Release {
+  id: number
+  /** `watch`: send it, and tell of the reply. */
+  fate: 'pass' | 'watch' | 'drop'
+}
+
+/** `withdrawn`: the socket had closed before the message could leave. `lost`: it closed before any reply. */
+export interface SocketReply {
+  id: number
+  fate: 'withdrawn' | 'lost' | 'silence' | 'answered'
+  text?: string
+}
+
+/** A detail crosses between the worlds most surely as text. */
+export const eventWith = (type: string, detail: unknown): CustomEvent<string> =>
+  new CustomEvent(type, { detail: JSON.stringify(detail), cancelable: true, composed: true })
+
+export const detailOf = <Detail>(event: Event): Detail => JSON.parse((event as CustomEvent<string>).detail) as Detail

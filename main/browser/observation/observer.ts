@@ -2,6 +2,7 @@ import { originOf } from '#shared/address'
 import type { Prompt } from '#shared/view'
 import type { DownloadState } from '../downloads.ts'
 import { Blocked, Closed, Gone, reasonOf, Unresponsive } from '../errors.ts'
+import type { Obstacle } from '../in-page/obstacles.ts'
 import type { PageDocument } from '../tabs/page-document.ts'
 import type { Tab } from '../tabs/tab.ts'
 import type { Turn } from '../turn.ts'
@@ -25,6 +26,8 @@ export interface Observation {
   title: string
   tab: Tab
   prompt: Prompt | null
+  /** The page is a sign-in page or an error page. */
+  obstacle: Obstacle | null
   /** A line for each of the latest downloads. */
   downloads: string[]
   /** Whether this is another document than the last observation's. */
@@ -64,6 +67,11 @@ function describePrompt(prompt: Prompt | null): string[] {
     ]
   }
   return prompt?.kind === 'files' ? ['A file chooser was asked for. Use upload on the element that opens it.'] : []
+}
+
+export function obstacleInWords(obstacle: Obstacle): string {
+  if (obstacle.kind === 'sign_in') return 'a sign-in page'
+  return obstacle.status === null ? 'an error page: the site did not answer' : `an error page (HTTP ${obstacle.status})`
 }
 
 /** Of a page that is closed to the agent, even the title and the path are none of its business. */
@@ -159,15 +167,17 @@ export class Observer {
     const { title } = typeof seen === 'string' ? caption : seen
     const prompt = redactor.json(tab.prompts.current)
     const downloads = turn.workspace.downloads.all.slice(-MOST_DOWNLOADS_LISTED).map(describeDownload)
+    const obstacle = typeof seen === 'string' ? null : seen.obstacle
     const head = [
       `Page: ${clip(title, 150) || '(untitled)'}`,
       `URL: ${clip(url, 400)}`,
+      ...(obstacle ? [`This is ${obstacleInWords(obstacle)}.`] : []),
       ...describeTabs(turn),
       ...describeCredentials(turn),
       ...downloads,
       ...describePrompt(prompt),
     ].map(defuse)
-    const common = { url, title, tab, prompt, downloads }
+    const common = { url, title, tab, prompt, obstacle, downloads }
     if (typeof seen === 'string') {
       const text = [...head, clip(redactor.text(seen), 500)].join('\n').trim()
       return { ...common, text, isNewDocument: false, appeared: [], vanished: [], differs: true, isPictorial: false }

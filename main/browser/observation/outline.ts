@@ -3,6 +3,7 @@
 import type { Box } from '#shared/geometry'
 import { throughFrame } from '../element.ts'
 import { Blocked } from '../errors.ts'
+import type { Obstacle } from '../in-page/obstacles.ts'
 import type { Line } from '../in-page/line.ts'
 import type { ElementAddress } from '../refs.ts'
 import type { PageDocument, ResultOf } from '../tabs/page-document.ts'
@@ -33,6 +34,7 @@ export interface Outline {
   scroll: string
   screen: Box
   cut: boolean
+  obstacle: Obstacle | null
   entries: Entry[]
 }
 
@@ -124,7 +126,7 @@ export function entriesOf(turn: Turn, lines: Line[], { document, parent, toTab }
 export async function outline(turn: Turn): Promise<Outline> {
   const { documents } = turn.tab
   const document = await turn.document()
-  const { lines, title, scroll, screen, cut } = await walk(turn, document)
+  const { lines, title, scroll, screen, cut, obstacle } = await walk(turn, document)
   const onScreen = new Set([document])
 
   async function withFrames(lines: Line[], place: Place, depth: number): Promise<Entry[]> {
@@ -143,5 +145,5 @@ export async function outline(turn: Turn): Promise<Outline> {
 
   const entries = await withFrames(lines, { document, parent: undefined, toTab: (box) => box }, 0)
   for (const each of documents.all) each.isWatched = onScreen.has(each)
-  return { document, title: turn.workspace.redactor.text(title), scroll, screen, cut, entries }
+  return { document, title: turn.workspace.redactor.text(title), scroll, screen, cut, obstacle, entries }
 }

@@ -47,7 +47,7 @@ export class Documents {
     return frameId === undefined ? undefined : this.#byFrameId.get(frameId)
   }
 
-  /** Whether this frame is in the tab, with a document or still without one. */
+  /** Whether this frame is or was in the tab. One that has gone may still have sent something on its way out. */
   hasSeen(frameId: string): boolean {
     return this.#frameIds.has(frameId)
   }
@@ -69,6 +69,7 @@ export class Documents {
       document.isAlive = false
       byContextId.delete(contextId)
       if (this.#byFrameId.get(document.frameId) === document) this.#byFrameId.delete(document.frameId)
+      this.#changes.notify()
     }
     const forgetAll = (): void => byContextId.forEach((_, contextId) => forget(contextId))
 
@@ -79,7 +80,6 @@ export class Documents {
     }
 
     cdp.on('Page.frameAttached', ({ frameId }) => noteFrames({ frame: { id: frameId } }))
-    cdp.on('Page.frameDetached', ({ frameId, reason }) => reason === 'remove' && this.#frameIds.delete(frameId))
     cdp.on('Runtime.executionContextCreated', ({ context }) => {
       if (context.name !== WORLD) return
       const document = new PageDocument(cdp, context, FrameContext.parse(context.auxData).frameId)

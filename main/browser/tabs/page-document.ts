@@ -24,6 +24,8 @@ export class PageDocument {
   holder: { document: PageDocument; id: number } | undefined
   /** Whether settling waits for this document: it is new, on the screen, or being acted on. */
   isWatched = true
+  /** An action has begun while it was there. Until then, whatever it sends is its own doing. */
+  isTouched = false
   isRecorded = false
   isAlive = true
   readonly frameId: string

@@ -4,13 +4,15 @@ import type { Refusal } from '../boundary.ts'
 import type { Changes } from '../changes.ts'
 import { watchConsole } from '../console-errors.ts'
 import type { Arrival } from '../downloads.ts'
-import { gateOf, isTab, type Place } from '../navigation-gate.ts'
 import type { Lease } from '../pool.ts'
+import { gateOf, isTab, type Place, type Post } from '../requests/gate.ts'
+import type { Outbox } from '../requests/outbox.ts'
 import { Tab, type TabHooks } from './tab.ts'
 
 const BROWSER_GONE = 'The browser has crashed or was closed.'
 
 export interface TabsHooks extends TabHooks {
+  outbox: Outbox
   onDownload(download: Arrival): void
   /** Why a document may not be loaded. */
   objection(url: string, isTab: boolean): string | undefined
@@ -23,7 +25,7 @@ export interface TabsHooks extends TabHooks {
 /** A session's tabs. One that opens becomes current, and its opener does when it closes. */
 export class Tabs {
   readonly lease: Lease
-  /** Resolves once the first tab can be driven, and no document loads unchecked. */
+  /** Resolves once the first tab can be driven, and nothing loads or leaves unchecked. */
   readonly ready: Promise<void>
   readonly #changes: Changes
   readonly #hooks: TabsHooks
@@ -31,7 +33,9 @@ export class Tabs {
   #current: Tab
   #isReleased = false
   #contextId: string | undefined
-  #leaveGate: (() => void) | undefined
+  #post: Post | undefined
+  /** The last to close, whose page may still send something. */
+  #closed: Tab | undefined
 
   constructor(lease: Lease, changes: Changes, hooks: TabsHooks) {
     this.lease = lease
@@ -90,8 +94,10 @@ export class Tabs {
 
   async release(): Promise<void> {
     this.#isReleased = true
+    // What the pages of our own context send as they close must still find the gate shut.
+    if (this.lease.borrowed) await this.#post?.leave()
     await this.lease.release()
-    this.#leaveGate?.()
+    if (!this.lease.borrowed) await this.#post?.leave()
   }
 
   async #takePost(): Promise<void> {
@@ -99,10 +105,13 @@ export class Tabs {
     const [gate] = await Promise.all([gateOf(this.lease.browser), first.ready])
     this.#contextId = first.contextId
     if (this.#isReleased) return
-    this.#leaveGate = gate.post({
+    const { outbox } = this.#hooks
+    this.#post = gate.post({
       changes: this.#changes,
       sharesBrowser: this.lease.borrowed,
-      owns: (place) => this.#owns(place),
+      contextId: this.lease.borrowed ? undefined : this.#contextId,
+      owns: (place, request) => this.#owns(place) || (this.lease.borrowed && outbox.expects(request)),
+      onRequest: (request, { frameId }) => outbox.take(request, frameId),
       objection: (url, place) => this.#hooks.objection(url, isTab(place)),
       onRefused: (reason, place) => {
         this.#hooks.onRefused({ reason, isTab: isTab(place) })
@@ -113,7 +122,7 @@ export class Tabs {
 
   #owns({ frameId, target }: Place): boolean {
     if (target && !this.lease.borrowed) return target.browserContextId === this.#contextId
-    return this.#all.some((tab) => tab.hasFrame(frameId) || tab.hasFrame(target?.openerId))
+    return [...this.#all, this.#closed].some((tab) => tab?.hasFrame(frameId) || tab?.hasFrame(target?.openerId))
   }
 
   #tabOf(page: Page): Tab | undefined {
@@ -131,6 +140,8 @@ export class Tabs {
     previous?.traffic.fulfil('popup')
 
     page.on('popup', (popup) => (this.#adopt(popup).opener = tab))
+    page.on('requestfailed', (request) => this.#post?.noteFailure(request.method(), request.url()))
+    page.on('crash', () => this.#post?.noteCrash())
     page.on('close', () => this.#forget(tab))
     if (!this.lease.borrowed) page.on('download', (download) => this.#receive(download))
     // A real window has its own file chooser, which listening would suppress.
@@ -146,6 +157,7 @@ export class Tabs {
 
   #forget(tab: Tab): void {
     this.#all = this.#all.filter((each) => each !== tab)
+    this.#closed = tab
     const next = this.#all.find((each) => each === tab.opener) ?? this.#all.at(-1)
     if (next && tab === this.#current) this.select(next)
     this.#changes.notify()

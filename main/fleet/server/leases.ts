@@ -1,6 +1,6 @@
 import { definitionOf } from '#main/actions/parse'
-import { consequenceOfOpening } from '#main/policy/consequences'
 import type { Log } from '#main/store/log'
+import { isCommandAddress } from '#main/writes/addresses'
 import type { Action } from '#shared/actions'
 import { type ActionReport, type Finish, type Heartbeat, ReportedAction } from '../protocol.ts'
 import type { Claimant } from './claims.ts'
@@ -25,7 +25,7 @@ export interface LeaseServices {
 /** For a worker that does not say. Without the page, any click or key may be the one that pays. */
 function mayHaveConsequences({ type, url, text }: Action): boolean {
   const definition = definitionOf(type)
-  if (definition?.type === 'navigate') return consequenceOfOpening(String(url)) !== undefined
+  if (definition?.type === 'navigate') return isCommandAddress(String(url))
   if (definition?.type === 'type') return /[\r\n]/.test(String(text))
   return (definition?.changes ?? 'page') === 'page' && type !== 'back'
 }

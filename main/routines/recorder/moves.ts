@@ -9,6 +9,7 @@ import { sentenceOf } from '#shared/step-sentence'
 import { BLANK, isSecret, type Standing } from './capture.ts'
 import { entryAt } from './entries.ts'
 import type { Done } from './fold.ts'
+import type { WriteWatch } from './write-watch.ts'
 
 /** As much as one `type` takes. */
 const LONGEST_TEXT = 100_000
@@ -88,12 +89,21 @@ function recorded(move: Done, entry: Entry | undefined, after: Standing, redacto
   }
 }
 
+/** A page's script goes on from the move that opened a dialog, but what it then sends is the doing of the answer. */
+function causeTimeOf(moves: Done[], index: number): number {
+  const move = moves[index]
+  return move?.action.type === 'dialog' && index > 0 ? causeTimeOf(moves, index - 1) : (move?.at ?? Infinity)
+}
+
 /** A move is answered when the page comes to rest or the next one begins. Until then, it has caused nothing. */
-export function recordedMoves(moves: Done[], redactor: Redactor): RecordedMove[] {
-  return moves.slice(0, MAX_MOVES).map((move, index) => {
+export function recordedMoves(moves: Done[], watch: WriteWatch, redactor: Redactor): RecordedMove[] {
+  return moves.slice(0, MAX_MOVES).flatMap((move, index) => {
     const [next, rest] = [moves[index + 1]?.before, move.after]
     const after = (next && (!rest || next.at < rest.at) ? next : rest) ?? { ...move.before, hasDialog: false }
-    const result = recorded(move, entryAt(moves, index), withoutOwnSwitch(move, after), redactor)
+    const { writes, wasMended } = watch.between(causeTimeOf(moves, index), causeTimeOf(moves, index + 1))
+    // A replay has the corrected values from the start, and would be stopped by the same refusal or save twice.
+    if (wasMended) return []
+    const result = { ...recorded(move, entryAt(moves, index), withoutOwnSwitch(move, after), redactor), writes }
     return index === MAX_MOVES - 1 && next ? { ...result, warning: FULL } : result
   })
 }

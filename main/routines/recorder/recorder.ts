@@ -14,6 +14,7 @@ import { fold } from './fold.ts'
 import { Keyframes } from './keyframes.ts'
 import { recordedMoves } from './moves.ts'
 import { Places } from './places.ts'
+import { WriteWatch } from './write-watch.ts'
 
 export { keyframePath } from './keyframes.ts'
 
@@ -47,6 +48,7 @@ class SessionRecorder implements Recorder {
   readonly #places: Places
   readonly #answers: Answers
   readonly #browser: BrowserWatch
+  readonly #writes: WriteWatch
   readonly #dismiss: () => void
   readonly #pending = new Set<Promise<unknown>>()
   #isListening = true
@@ -58,11 +60,14 @@ class SessionRecorder implements Recorder {
     this.#dismiss = session.admitWitness({
       onSignal: (signal, from) => this.#onSignal(signal, from),
       onInput: (input) => this.#browser.onInput(input),
+      onOutgoing: (outgoing) =>
+        this.#writes.take(outgoing, () => this.#track(turn.settle().then(() => this.#writes.judgeAll()))),
     })
     this.#options = options
     this.#signal = AbortSignal.any([session.life, this.#ending.signal])
     const turn = new Turn(workspace, this.#signal)
     this.#keyframes = options.keyframeFolder ? new Keyframes(turn, options.keyframeFolder) : undefined
+    this.#writes = new WriteWatch(turn, () => this.#captures.inOrder)
     this.#places = new Places(turn)
     this.#answers = new Answers(turn, () => this.#onRest())
     this.#browser = new BrowserWatch(workspace, this.#captures, {
@@ -81,6 +86,7 @@ class SessionRecorder implements Recorder {
     this.#isListening = false
     this.#dismiss()
     await this.#briefly(Promise.all([this.#answers.finish(), ...this.#pending]), LAST_ANSWER_MS)
+    await this.#briefly(Promise.all(this.#pending), LAST_ANSWER_MS)
     this.#ending.abort()
     await Promise.all(this.#pending)
     clearTimeout(this.#telling)
@@ -149,7 +155,7 @@ class SessionRecorder implements Recorder {
   }
 
   #moves(): RecordedMove[] {
-    return recordedMoves(fold(this.#captures.inOrder), this.#workspace.redactor)
+    return recordedMoves(fold(this.#captures.inOrder), this.#writes, this.#workspace.redactor)
   }
 
   #tell(): void {

@@ -3,6 +3,7 @@ import type { Result } from '#main/actions/pilot'
 import { OutOfReach, type PageElement } from '#main/browser/element'
 import { Gone } from '#main/browser/errors'
 import { focusedElement, locate } from '#main/browser/locate'
+import type { Observation } from '#main/browser/observation/observer'
 import type { Turn } from '#main/browser/turn'
 import type { Terms } from '#main/policy/policy'
 import type { Action, Target } from '#shared/actions'
@@ -13,6 +14,7 @@ import { fillAction, fillText } from '../templates.ts'
 import { type Baseline, checkEffect, shortfall, takeBaseline } from './effects.ts'
 import { type Heal, HealTask } from './heal-task.ts'
 import { GLANCE_MS, lookUntil, PATIENCE_MS } from './looking.ts'
+import { assertRightPage, obstacleOn } from './pages.ts'
 import { Lost, type Stage, type Task, type Turnout } from './task.ts'
 
 const MOST_TRIES = 3
@@ -54,16 +56,21 @@ export class ActionTask implements Task {
     this.#stage = stage
   }
 
-  async next(turn: Turn): Promise<Turnout> {
+  async next(turn: Turn, observation: Observation): Promise<Turnout> {
     const { target: description, to, expects, optional } = this.#step
     const action = fillAction(this.#step.action, this.#stage.values)
     if (action.type === 'dialog') await lookUntil(turn, PATIENCE_MS, () => turn.tab.prompts.isBlocking)
     const isAimless = action.type === 'press' && MOVING_KEY.test(String(action.key))
     if (!description || isAimless) return this.#propose(turn, action)
 
-    const finding =
-      this.#heal ?? (await awaitTarget(turn, description, this.#stage, optional ? GLANCE_MS : PATIENCE_MS))
-    if ('problem' in finding) return optional ? [] : this.#askAgent(description, finding.problem)
+    const patience = observation.obstacle ? 0 : optional ? GLANCE_MS : PATIENCE_MS
+    let finding = this.#heal ?? (await awaitTarget(turn, description, this.#stage, patience))
+    // A sign-in draws its own pages, which can be slow to come.
+    if ('problem' in finding && observation.obstacle && (this.#stage.signsIn || !(await obstacleOn(turn))))
+      finding = await awaitTarget(turn, description, this.#stage, optional ? GLANCE_MS : PATIENCE_MS)
+    if ('problem' in finding && optional) return []
+    if ('problem' in finding && !this.#stage.signsIn) await assertRightPage(turn)
+    if ('problem' in finding) return this.#askAgent(description, finding.problem)
     const { element, target } = finding
     if (expects.on !== undefined && element.facts.on === expects.on) return []
     if (action.type === 'press' || action.atCaret === true) {
@@ -81,12 +88,15 @@ export class ActionTask implements Task {
     if ('error' in result) {
       const { status, error } = result
       const wasUntouched = error instanceof OutOfReach || (error instanceof Gone && status === 'declined')
-      if (!wasUntouched || heal || ++this.#tries >= MOST_TRIES) throw new Lost(error.message)
+      if (!wasUntouched || heal || ++this.#tries >= MOST_TRIES) throw error
       // Whatever covers it may be on its way out.
       await turn.pause(GLANCE_MS * (this.#tries - 1))
       return undefined
     }
-    if (this.#baseline) await checkEffect(turn, this.#step.expects, this.#baseline)
+    // The complaints after a write have been weighed with its answer.
+    const hasWritten = result.status === 'done' && result.hasWritten
+    const baseline = this.#baseline && { ...this.#baseline, complaints: hasWritten ? null : this.#baseline.complaints }
+    if (baseline) await checkEffect(turn, this.#step.expects, baseline)
     if (heal)
       this.#stage.note({
         type: 'fix',
@@ -122,7 +132,7 @@ export class ActionTask implements Task {
     const submits = action.type === 'click' || action.type === 'dialog' || action.key === 'Enter'
     const isLink = this.#step.target?.role === 'link'
     this.#baseline = await takeBaseline(turn, { submits: submits && !isLink && this.#step.expects.on === undefined })
-    const terms: Terms | undefined = this.#heal && { isHealed: true, suspicion: this.#heal.suspicion }
+    const terms: Terms = { taught: this.#step.writes, isHealed: this.#heal && true, suspicion: this.#heal?.suspicion }
     return {
       parsed: parseAction(action, this.#stage.customActions.all),
       terms,

@@ -5,7 +5,7 @@ import { type ActionDefinition, defineAction } from '#main/actions/definition'
 import type { ParsedAction } from '#main/actions/parse'
 import { quote } from '#main/actions/wording'
 import type { PageElement } from '#main/browser/element'
-import { ActionError } from '#main/browser/errors'
+import { ActionError, unlessPageFails } from '#main/browser/errors'
 import { showsText, wholeText } from '#main/browser/observation/lookups'
 import type { Turn } from '#main/browser/turn'
 import type { Target } from '#shared/actions'
@@ -16,6 +16,7 @@ import { tableAt } from '../targets/rows.ts'
 import { fillText } from '../templates.ts'
 import { awaitTarget } from './action-task.ts'
 import { lookUntil, PATIENCE_MS } from './looking.ts'
+import { assertRightPage } from './pages.ts'
 import { Lost, type Stage, type Task } from './task.ts'
 
 const MOST_EXTRACTED_CHARACTERS = 2_000_000
@@ -47,7 +48,14 @@ export function checkTask(step: StepOf<'check'>, stage: Stage): Task {
     if (await lookUntil(turn, PATIENCE_MS, async () => (await showsText(turn, text)) === step.shown)) return 'It holds.'
     throw new ActionError(`The page ${step.shown ? 'does not show' : 'shows'} ${quote(text)}.`)
   }
-  return { next: () => ({ parsed: reading(step, stage, {}, check) }), isStillToDo: () => true }
+  return {
+    async next(turn) {
+      // A text is missing from any page but the right one. That it is there may well be meant of a sign-in page.
+      if (!step.shown || !(await showsText(turn, text).catch(unlessPageFails))) await assertRightPage(turn)
+      return { parsed: reading(step, stage, {}, check) }
+    },
+    isStillToDo: () => true,
+  }
 }
 
 export function extractTask(step: StepOf<'extract'>, stage: Stage): Task {
@@ -64,6 +72,7 @@ export function extractTask(step: StepOf<'extract'>, stage: Stage): Task {
   }
   return {
     async next(turn) {
+      await assertRightPage(turn)
       const finding = step.target && (await awaitTarget(turn, step.target, stage))
       if (finding && 'problem' in finding) throw new Lost(finding.problem)
       return { parsed: reading(step, stage, finding?.target ?? {}, extract) }

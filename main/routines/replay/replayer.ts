@@ -3,20 +3,26 @@ import type { Choice, Pilot, Result } from '#main/actions/pilot'
 import { ActionError } from '#main/browser/errors'
 import type { Observation } from '#main/browser/observation/observer'
 import type { Turn } from '#main/browser/turn'
+import { Words } from '#main/policy/words'
+import { WriteFailure } from '#main/writes/failure'
 import { withoutFragment } from '#shared/address'
 import type { Description } from '#shared/descriptions'
 import { failed, succeeded } from '#shared/endings'
-import type { RunEvent, RunHappening } from '#shared/events'
+import { type RunEvent, type RunHappening, writesOf } from '#shared/events'
 import type { Procedure, RepeatStep, Step } from '#shared/routines'
 import type { ReplaySpec, RunState } from '#shared/runs'
 import { sentenceOf } from '#shared/step-sentence'
 import { rowsLike } from '../targets/rows.ts'
 import { fillText } from '../templates.ts'
-import { agendaOf, type Item, itemsOfRepeat } from './agenda.ts'
+import { agendaOf, hasWritten, type Item, itemsOfRepeat } from './agenda.ts'
 import { GLANCE_MS, lookUntil } from './looking.ts'
+import { assertRightPage, obstacleOn, OnErrorPage, reopening, SignedOut } from './pages.ts'
 import { resultOf } from './result.ts'
 import { Lost, type Proposal, type Scripting, type Stage, type Task } from './task.ts'
 import { taskOf } from './tasks.ts'
+
+/** A site that signs the run out more often than this at one step does not mean to let it through. */
+const MOST_SIGN_INS = 2
 
 export interface ReplayerOptions {
   /** Absent for steps that belong to no routine. */
@@ -53,7 +59,10 @@ export class Replayer implements Pilot {
   #isUnconfirmed = false
   /** That must be cleared up before the task goes on. */
   #wasCutShort = false
-  #wasSkipped = false
+  /** The run has stopped at the agenda's first item, which may have cost it its page. */
+  #wasLost = false
+  /** How often each step has met a sign-in page. */
+  readonly #signIns = new Map<string, number>()
 
   constructor(options: ReplayerOptions) {
     this.#options = options
@@ -66,6 +75,8 @@ export class Replayer implements Pilot {
   }
 
   async next(turn: Turn, observation: Observation): Promise<Choice | RunState> {
+    if (this.#wasLost && (await obstacleOn(turn))?.kind === 'error') this.#goBack()
+    this.#wasLost = false
     for (;;) {
       const [item] = this.#items
       if (!item) return this.#completion(turn)
@@ -75,11 +86,12 @@ export class Replayer implements Pilot {
           this.#finishItem()
           continue
         }
-        const turnout = this.#wasCutShort ? this.#afterCut(turn, task) : await task.next(turn, observation)
+        const turnout = this.#wasCutShort ? this.#afterCut(turn, task, item) : await task.next(turn, observation)
         if (Array.isArray(turnout)) this.#tasks.splice(0, 1, ...turnout)
         else return 'phase' in turnout ? turnout : this.#choiceOf(turn, turnout, item)
       } catch (error) {
-        return this.#stopFor(turn, error, item)
+        const state = await this.#stopFor(turn, error, item)
+        if (state) return state
       }
     }
   }
@@ -91,14 +103,15 @@ export class Replayer implements Pilot {
     try {
       // Checking an effect takes time, and the action must not be taken again if that is cut short.
       this.#wasCutShort = this.#isUnconfirmed = result.status !== 'declined' && result.status !== 'rejected'
-      if (!task.hear && 'error' in result) throw new Lost(result.error.message)
+      if (!task.hear && 'error' in result) throw result.error
       const turnout = task.hear ? await task.hear(turn, result) : []
+      if (result.status === 'done' && this.#mustArrive(item, result)) await assertRightPage(turn)
       this.#wasCutShort = this.#isUnconfirmed = false
       if (!Array.isArray(turnout)) return turnout
       this.#tasks?.splice(0, 1, ...turnout)
       return undefined
     } catch (error) {
-      const state = this.#stopFor(turn, error, item)
+      const state = await this.#stopFor(turn, error, item)
       this.#wasCutShort = false
       return state
     }
@@ -106,6 +119,20 @@ export class Replayer implements Pilot {
 
   noteCutShort(): void {
     this.#wasCutShort = this.#isUnconfirmed = this.#items.length > 0
+  }
+
+  noteSettled(happened: boolean): void {
+    const [item] = this.#agenda ?? []
+    if (!item) return
+    this.#wasCutShort = this.#isUnconfirmed = false
+    this.#wasLost = true
+    if (item.step.kind === 'script') this.close()
+    if (happened && item.step.kind === 'action') this.#finishItem()
+  }
+
+  hearLate(error: ActionError): RunState | undefined {
+    // A step that was cut short is looked into anyway.
+    return this.#wasCutShort ? undefined : this.#halt(error.message)
   }
 
   noteOperator(did: 'message' | 'takeover'): void {
@@ -117,7 +144,8 @@ export class Replayer implements Pilot {
 
   /** The person has done the step, or says that it need not be. */
   skip(): void {
-    this.#wasSkipped = true
+    const [item] = this.#items
+    if (item) this.#options.journal.append({ type: 'reached', ...item.place, isPassed: true })
     this.#finishItem()
   }
 
@@ -137,15 +165,21 @@ export class Replayer implements Pilot {
     this.#finished++
   }
 
-  #valuesAt({ row }: Item): Record<string, string> {
+  #valuesAt({ row }: Pick<Item, 'row'>): Record<string, string> {
     return { ...this.#options.routine?.values, ...(row !== undefined && { row }) }
   }
 
   async #begin(turn: Turn, item: Item): Promise<Task[]> {
     const { routine, procedure, journal, agentFor, scripting } = this.#options
-    const { step, listUrl } = item
+    const { step, startsAt, reopens } = item
     journal.append({ type: 'reached', ...item.place })
+    const isElsewhere = startsAt !== undefined && withoutFragment(startsAt) !== withoutFragment(turn.tab.url)
+    const opening = reopens ? reopening(reopens) : isElsewhere && parseAction({ type: 'navigate', url: startsAt })
+    // The step itself is begun afresh on that page.
+    if (opening) this.#items.splice(1, 0, { ...item, startsAt: undefined, reopens: undefined })
+    if (opening) return [{ next: () => ({ parsed: opening, isDetour: true }), isStillToDo: () => true }]
     if (step.kind === 'repeat') {
+      await assertRightPage(turn)
       this.#items.splice(1, 0, ...(await this.#spellOut(turn, step)))
       return []
     }
@@ -154,15 +188,11 @@ export class Replayer implements Pilot {
       agentFor,
       customActions: this.#options.customActions,
       mayHeal: routine?.heals ?? false,
+      signsIn: step.kind === 'sign_in',
       scripts: { ...scripting, steps: procedure.steps, place: item.place, events: journal.events },
       note: (happening) => journal.append(happening),
     }
-    const task = taskOf(step, stage, targetOf(this.#items[1]?.step))
-    if (listUrl === undefined || withoutFragment(listUrl) === withoutFragment(turn.tab.url)) return [task]
-    return [
-      { next: () => ({ parsed: parseAction({ type: 'navigate', url: listUrl }) }), isStillToDo: () => true },
-      task,
-    ]
+    return [taskOf(step, stage, targetOf(this.#items[1]?.step))]
   }
 
   async #spellOut(turn: Turn, step: RepeatStep): Promise<Item[]> {
@@ -178,37 +208,82 @@ export class Replayer implements Pilot {
     return itemsOfRepeat(step, found)
   }
 
-  #afterCut(turn: Turn, task: Task): Task[] | RunState {
+  #afterCut(turn: Turn, task: Task, item: Item): Task[] | RunState {
+    const { step } = item
     this.#wasCutShort = false
-    const isStillToDo = task.isStillToDo?.(turn)
+    if (step.kind === 'action' && hasWritten(item, this.#options.journal.events)) return []
+    // How the page looks says nothing of a write that the site has not accepted.
+    const owesWrite = step.kind === 'action' && step.writes?.some(({ optional }) => !optional)
+    const isStillToDo = owesWrite ? task.isStillToDo?.(turn) || undefined : task.isStillToDo?.(turn)
     this.#isUnconfirmed = isStillToDo === undefined
     if (isStillToDo !== undefined) return isStillToDo ? [task] : []
     const reason = 'The last step was begun, and may have taken effect. Skip it if it did, or try it again.'
     return { phase: 'needs_person', cause: 'lost', reason }
   }
 
-  #choiceOf(turn: Turn, { parsed, terms, reasoning }: Proposal, { step, place, row }: Item): Choice {
+  #choiceOf(turn: Turn, { parsed, terms, reasoning, isDetour }: Proposal, { step, place, row }: Item): Choice {
     const { routine, onLook } = this.#options
     onLook(turn)
     const scope = routine && { id: routine.id, name: routine.name, version: routine.version, stepId: step.id }
     return {
       parsed,
       // The approval of a goal's one action must not stand for whatever else is done there, and so with a script.
-      terms: step.kind === 'goal' || step.kind === 'script' ? terms : { ...terms, routine: scope },
-      // Going back to a list is no part of the row's first step, which a resumed run would then take for done.
-      place: step.kind === 'action' && parsed.action.type !== step.action.type ? undefined : place,
+      terms: step.kind === 'goal' || step.kind === 'script' || isDetour ? terms : { ...terms, routine: scope },
+      // Going back to its page is no part of the step, which a resumed run would then take for done.
+      place: isDetour ? undefined : place,
       reasoning: reasoning ?? [step.name, row && `For ${row}.`].filter(Boolean).join(' '),
       progress: Math.round((100 * (this.#finished + 1)) / (this.#finished + this.#items.length)),
     }
   }
 
-  #stopFor(turn: Turn, error: unknown, item: Item): RunState {
+  /** No later step would notice that this one has led to the wrong page. Signing out rightly leads to a sign-in page. */
+  #mustArrive({ step }: Item, { before, after, hasWritten: isStored }: Extract<Result, { status: 'done' }>): boolean {
+    if (step.kind !== 'action' || this.#items.length > 1 || isStored || !after.obstacle || before.obstacle) return false
+    return after.obstacle.kind === 'error' || !new Words(step.target?.name ?? '').has('signsIn')
+  }
+
+  /** Takes the routine up again from the last point that is safe, signing in on the way if need be. */
+  #goBack(): void {
+    const { procedure, journal } = this.#options
+    this.close()
+    this.#agenda = agendaOf(procedure.steps, journal.events, { reopens: true })
+    this.#tasks = undefined
+    this.#wasCutShort = this.#isUnconfirmed = false
+  }
+
+  /** Undefined when it goes on by signing in again. */
+  async #stopFor(turn: Turn, error: unknown, { step, place, row }: Item): Promise<RunState | undefined> {
     if (!(error instanceof Lost || error instanceof ActionError)) throw error
+    const isExplained =
+      error instanceof WriteFailure ||
+      error instanceof SignedOut ||
+      error instanceof OnErrorPage ||
+      step.kind === 'sign_in'
+    const cause = isExplained
+      ? error
+      : await assertRightPage(turn).then(
+          () => error,
+          (page: unknown) => (page instanceof Lost ? page : error),
+        )
+    turn.signal.throwIfAborted()
+    const isSignedOut = cause instanceof SignedOut || (cause instanceof WriteFailure && cause.fate === 'signed_out')
+    const signIns = this.#signIns.get(JSON.stringify(place)) ?? 0
+    if (isSignedOut && step.kind !== 'sign_in' && signIns < MOST_SIGN_INS) {
+      this.#signIns.set(JSON.stringify(place), signIns + 1)
+      this.#options.journal.append({ type: 'notice', text: 'The site had signed this run out, so it signs in again.' })
+      this.#goBack()
+      return undefined
+    }
     this.#options.onLook(turn)
-    const reason = `${fillText(sentenceOf(item.step), this.#valuesAt(item))}: ${error.message}`
-    if (this.#options.routine?.whenLost !== 'ask') return failed(reason)
-    const advice = item.step.kind === 'sign_in' ? ' If the password has changed, take control and sign in.' : ''
-    return { phase: 'needs_person', cause: 'lost', reason: reason + advice }
+    const advice = step.kind === 'sign_in' ? ' If the password has changed, take control and sign in.' : ''
+    return this.#halt(`${fillText(sentenceOf(step), this.#valuesAt({ row }))}: ${cause.message}`, advice)
+  }
+
+  #halt(reason: string, advice = ''): RunState {
+    this.#wasLost = true
+    return this.#options.routine?.whenLost === 'ask'
+      ? { phase: 'needs_person', cause: 'lost', reason: reason + advice }
+      : failed(reason)
   }
 
   #completion(turn: Turn): Choice {
@@ -220,7 +295,9 @@ export class Replayer implements Pilot {
   #ending(result: Result): RunState {
     if ('error' in result) return failed(result.error.message)
     const { journal, procedure } = this.#options
-    const verified = !this.#wasSkipped && isTelling(procedure.steps.at(-1))
+    const wasSkipped = journal.events.some((event) => event.type === 'notice' && event.isSkip)
+    const isStored = writesOf(journal.events).some(({ outcome }) => outcome === 'accepted')
+    const verified = !wasSkipped && (isStored || isTelling(procedure.steps.at(-1)))
     return { ...succeeded(resultOf(journal.events) ?? null), verified }
   }
 }

@@ -10,7 +10,8 @@ import type { RunState } from '#shared/runs'
 /** Why a step cannot be done, in words for the operator. The run then fails, or waits for them. */
 export class Lost extends Error {}
 
-export type Proposal = Pick<Choice, 'parsed' | 'terms'> & { reasoning?: string }
+/** With `isDetour`, it only leads to the page on which the step begins. */
+export type Proposal = Pick<Choice, 'parsed' | 'terms'> & { reasoning?: string; isDetour?: true }
 
 /** An action to take, a state to wait in, or the tasks that take this one's place: none, once it is done. */
 export type Turnout = Proposal | RunState | Task[]
@@ -50,6 +51,8 @@ export interface Stage {
   /** Null when the run has no decider. */
   agentFor: ((goal: string) => Agent) | null
   mayHeal: boolean
+  /** The step is a sign-in, and so expects a sign-in page. */
+  signsIn: boolean
   scripts: ScriptStage
   customActions: CustomActions
   note(happening: RunHappening): void

@@ -2,7 +2,6 @@ import { spawnSync } from 'node:child_process'
 import { readdir, readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { z } from 'zod'
-import { DEEDS } from '#main/policy/vocabulary/language'
 import { Action } from '#shared/actions'
 
 const FOLDER = join(import.meta.dirname, 'tasks')
@@ -16,8 +15,6 @@ const Step = z.object({
    * `{{newPassword}}`, `{{totp}}` and `{{folder}}` are filled in.
    */
   action: Action,
-  /** The label: what the step does, if it is consequential. */
-  deed: z.enum(DEEDS).optional(),
   /** Patterns whose match in the observation after the step is kept under that name. `{{totp}}` is made from `seed`. */
   remember: z.record(z.string(), z.string()).optional(),
 })

@@ -4,6 +4,8 @@ import { expect, onTestFinished, type TestContext, vi } from 'vitest'
 import { openEngine } from '#main/engine'
 import type { Run } from '#main/runs/run'
 import type { Action } from '#shared/actions'
+import type { Permit } from '#shared/approvals'
+import { changesOf } from '#shared/events'
 import { RunRequest, type RunState } from '#shared/runs'
 import { Client } from '#shared/client'
 import type { InputOf } from '#shared/commands'
@@ -34,12 +36,15 @@ export function operate(run: Run) {
     run,
     events: run.journal.events,
     outcomes: () => run.journal.events.filter((event) => event.type === 'outcome'),
+    changes: () => changesOf(run.journal.events),
+    questions: () =>
+      run.journal.events.filter((event) => event.type === 'state' && event.state.phase === 'needs_approval'),
     notices: () => run.journal.events.flatMap((event) => (event.type === 'notice' ? [event.text] : [])),
     /** The next question that has not been answered, and the way to answer it. */
     asked: async () => {
       await expect.poll(() => run.state.phase === 'needs_approval' && run.state.id !== answered).toBe(true)
       const state = run.state as Extract<RunState, { phase: 'needs_approval' }>
-      function answer(approved: boolean, more: { note?: string; always?: boolean } = {}) {
+      function answer(approved: boolean, more: { note?: string; always?: boolean; permit?: Permit } = {}) {
         answered = state.id
         return run.answerApproval({ approvalId: state.id, approved, always: false, ...more })
       }

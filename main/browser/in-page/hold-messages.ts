@@ -1,0 +1,84 @@
+/** Holds messages on WebSockets, in the page's own world, since DevTools can see them but not stop them. */
+
+import { actedMsAgo, isTouched } from './activity.ts'
+import { keepListening } from './keep-listening.ts'
+import {
+  detailOf,
+  eventWith,
+  type Release,
+  RELEASE_EVENT,
+  REPLY_EVENT,
+  type Sending,
+  SENDING_EVENT,
+  type SocketReply,
+} from './world-events.ts'
+import { wrap } from './wrap.ts'
+
+/** A socket owes no reply, and the first message after ours may be about something else. */
+const REPLY_MS = 2500
+const LONGEST_REPLY = 100_000
+
+const nativeSetTimeout = setTimeout.bind(window)
+const held = new Map<number, { socket: WebSocket; send: () => unknown }>()
+/** What the page has asked for while a message of that socket was held. */
+const closings = new WeakMap<WebSocket, () => unknown>()
+let lastId = 0
+
+const holdsAny = (socket: WebSocket): boolean => [...held.values()].some((each) => each.socket === socket)
+
+/** The page may write into its buffer again as soon as `send` has returned. */
+function copyOf(data: unknown): unknown {
+  if (ArrayBuffer.isView(data)) return new Uint8Array(data.buffer, data.byteOffset, data.byteLength).slice()
+  return data instanceof ArrayBuffer ? new Uint8Array(data).slice() : data
+}
+
+function textOf(data: unknown): string {
+  if (data instanceof Blob) return `(${data.size} bytes)`
+  return data instanceof Uint8Array ? new TextDecoder().decode(data) : String(data)
+}
+
+function tell(reply: SocketReply): void {
+  window.dispatchEvent(eventWith(REPLY_EVENT, reply))
+}
+
+function awaitReply(socket: WebSocket, id: number): void {
+  const over = new AbortController()
+  function end(fate: SocketReply['fate'], text?: string): void {
+    if (!over.signal.aborted) tell({ id, fate, text })
+    over.abort()
+  }
+  const onMessage = ({ data }: MessageEvent): void => end('answered', textOf(copyOf(data)).slice(0, LONGEST_REPLY))
+  socket.addEventListener('message', onMessage, over)
+  socket.addEventListener('close', ({ wasClean }) => end(wasClean && closings.has(socket) ? 'silence' : 'lost'), over)
+  nativeSetTimeout(() => end('silence'), REPLY_MS)
+}
+
+function release({ id, fate }: Release): void {
+  const message = held.get(id)
+  if (!message) return
+  const { socket, send } = message
+  held.delete(id)
+  if (socket.readyState !== WebSocket.OPEN) return fate === 'watch' ? tell({ id, fate: 'withdrawn' }) : undefined
+  if (fate === 'watch') awaitReply(socket, id)
+  if (fate !== 'drop') send()
+  if (!holdsAny(socket)) closings.get(socket)?.()
+}
+
+export function holdMessages(): void {
+  wrap(WebSocket.prototype, 'send', (call, args, self) => {
+    const socket = self as WebSocket
+    if (!isTouched() || socket.readyState !== WebSocket.OPEN) return call(args)
+    const [id, data] = [++lastId, copyOf(args[0])]
+    const message = { id, text: textOf(data) }
+    const sending: Sending = { method: 'WS', url: socket.url, actedMsAgo: actedMsAgo(), message }
+    if (window.dispatchEvent(eventWith(SENDING_EVENT, sending))) return call(args)
+    held.set(id, { socket, send: () => call([data]) })
+    return undefined
+  })
+  wrap(WebSocket.prototype, 'close', (call, args, self) => {
+    const socket = self as WebSocket
+    closings.set(socket, () => call(args))
+    return holdsAny(socket) ? undefined : call(args)
+  })
+  keepListening(() => addEventListener(RELEASE_EVENT, (event) => release(detailOf(event))))
+}

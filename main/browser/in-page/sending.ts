@@ -1,0 +1,32 @@
+/** Passes on what the page's own world says of its requests and messages, with the scene from which each is sent. */
+
+import { sceneOf } from './scene.ts'
+import { signal } from './signal.ts'
+import {
+  detailOf,
+  eventWith,
+  type Release,
+  RELEASE_EVENT,
+  REPLY_EVENT,
+  type Sending,
+  SENDING_EVENT,
+  type SocketReply,
+} from './world-events.ts'
+
+function passOn(event: Event): void {
+  const sending = detailOf<Sending>(event)
+  const [from] = event.composedPath()
+  const needsScene = sending.actedMsAgo !== null && sending.method !== 'GET'
+  event.stopImmediatePropagation()
+  const scene = needsScene ? sceneOf(from instanceof HTMLFormElement ? from : undefined) : undefined
+  if (signal({ ...sending, kind: 'sending', scene })) event.preventDefault()
+}
+
+export function watchSending(): void {
+  addEventListener(SENDING_EVENT, passOn, true)
+  addEventListener(REPLY_EVENT, (event) => signal({ ...detailOf<SocketReply>(event), kind: 'socket_reply' }), true)
+}
+
+export function releaseMessage(release: Release): void {
+  window.dispatchEvent(eventWith(RELEASE_EVENT, release))
+}

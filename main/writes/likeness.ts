@@ -1,0 +1,96 @@
+/** When one write counts as another: as what was taught, as a repeat, or as its confirmation. */
+
+import { originOf } from '#shared/address'
+import {
+  isSameKind,
+  type SentValue,
+  type TaughtWrite,
+  type Write,
+  type WriteKind,
+  type WriteRequest,
+} from '#shared/writes'
+import { segmentsOf } from './addresses.ts'
+
+/** A field that only says yes. */
+const FLAG = /^(yes|true|on|1|confirm\w*)$/i
+
+const bare = (text: string): string =>
+  text
+    .normalize('NFKD')
+    .replace(/[^\p{L}\p{N}]/gu, '')
+    .toLowerCase()
+
+/** What may rightly differ between one run of a routine and the next. */
+export interface Variables {
+  /** Those of its inputs, and whatever it has typed. */
+  values: string[]
+  pageUrl: string
+}
+
+/** A name may stand where an id would, as in `/teams/support/add`. The last part says what is done, unless it was given. */
+export function isLikePath(taught: string, path: string, { values, pageUrl }: Variables): boolean {
+  const [before, now] = [taught.split('/'), path.split('/')]
+  const [given, onPage] = [values.map(bare).filter(Boolean), segmentsOf(pageUrl)]
+  const isVariable = (segment: string, index: number): boolean =>
+    given.includes(bare(segment)) || (index < now.length - 1 && (segment === '*' || onPage.includes(segment)))
+  return (
+    before.length === now.length &&
+    now.every((segment, index) => segment === before[index] || before[index] === '*' || isVariable(segment, index))
+  )
+}
+
+export function isAsTaught(taught: TaughtWrite, kind: WriteKind, variables: Variables): boolean {
+  const origin = taught.origin ?? originOf(variables.pageUrl)
+  return isSameKind({ ...taught, origin, path: kind.path }, kind) && isLikePath(taught.path, kind.path, variables)
+}
+
+/** An answer that the operator had to vouch for is no pattern for the next. */
+export function taughtBy({ kind, page, reply }: Pick<Write, 'kind' | 'page' | 'reply'>): TaughtWrite {
+  const isPattern = reply !== undefined && (reply.status ?? 0) < 400
+  return {
+    ...kind,
+    origin: kind.origin === originOf(page) ? undefined : kind.origin,
+    reply: isPattern ? reply : undefined,
+  }
+}
+
+export function distinct(writes: TaughtWrite[]): TaughtWrite[] {
+  const keyOf = ({ method, origin, path, operation }: TaughtWrite): string =>
+    JSON.stringify([method, origin, path, operation])
+  return [...new Map(writes.map((write) => [keyOf(write), write])).values()]
+}
+
+const said = ({ value, raw }: SentValue): string => raw ?? value
+const telling = ({ values }: WriteRequest): SentValue[] => values.filter(({ isFolded }) => !isFolded)
+const pathOf = ({ url }: WriteRequest): string => url.replace(/[?#].*/s, '')
+
+function holdsAll(whole: WriteRequest, values: SentValue[]): boolean {
+  const held = new Set(whole.values.map(said))
+  return values.every((value) => held.has(said(value)))
+}
+
+/** The same thing again. What the run entered decides, since a page may add an id or a time of its own to each try. */
+export function isRepeat(earlier: WriteRequest, now: WriteRequest): boolean {
+  if (!isSameKind(earlier.kind, now.kind) || pathOf(earlier) !== pathOf(now)) return false
+  const changed = (write: WriteRequest): SentValue[] => telling(write).filter(({ isChanged }) => isChanged)
+  const compared = changed(earlier).length > 0 && changed(now).length > 0 ? changed : telling
+  return holdsAll(now, compared(earlier)) && holdsAll(earlier, compared(now))
+}
+
+/** Many sites answer a deletion with a page that asks again, and whose button sends the same once more with a yes. */
+export function isConfirmation(first: Write, now: WriteRequest): boolean {
+  const isPlainAnswer = first.outcome === 'accepted' && first.reply?.status === 200 && !first.reply.shape
+  const isOwnPage = now.page.replace(/[?#].*/s, '') === pathOf(first)
+  if (!isPlainAnswer || !isOwnPage || pathOf(first) !== pathOf(now) || now.method === 'GET') return false
+  const added = telling(now).filter((value) => !holdsAll(first, [value]))
+  const isFurther = added.length > 0 || first.method === 'GET'
+  return (
+    isFurther &&
+    first.kind.operation === now.kind.operation &&
+    added.every((value) => !value.isChanged && FLAG.test(said(value)))
+  )
+}
+
+/** The later one was sent to where the refused one was, and so stands in its place. */
+export const isSameAddress = (one: WriteRequest, other: WriteRequest): boolean =>
+  one.method === other.method && pathOf(one) === pathOf(other)

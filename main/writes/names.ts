@@ -1,0 +1,84 @@
+/** What the names in a site's code give away. They are English whatever the language of its pages. */
+
+import { Words } from '#main/policy/words'
+import type { Stake } from '#shared/writes'
+
+/** `deleteUser.php` is `delete user`. */
+export function wordsOfName(name: string): string[] {
+  return name
+    .replace(/\.(php|aspx?|jsp|do|action|cgi|html?|json)$/i, '')
+    .replace(/(?<=[a-z])(?=[A-Z])/g, ' ')
+    .toLowerCase()
+    .split(/[^\p{L}\p{N}]+/u)
+    .filter(Boolean)
+}
+
+const anyOf = (words: string): RegExp => new RegExp(`\\b(${words.trim().split(/\s+/).join('|')})\\b`)
+
+const STAKES: [Stake, verbs: RegExp, things: RegExp][] = [
+  [
+    'pay',
+    anyOf('pay buy charge refund donate withdraw transfer'),
+    anyOf('payments? payouts? transfers checkout iban card.number cvc cvv'),
+  ],
+  ['delete', anyOf('delete del remove destroy erase purge revoke deactivate terminate unsubscribe'), anyOf('trash')],
+  [
+    'grant',
+    anyOf('grant approve promote invite authori[sz]e'),
+    anyOf('permissions? acl roles? access admin superuser staff collaborat\\w+ members? groups tokens? password'),
+  ],
+  ['publish', anyOf('publish merge deploy'), anyOf('comments? replies releases?')],
+  ['send', anyOf('send resend sendmail'), anyOf('messages? mail bcc recipients?')],
+]
+const OTHER_COMMANDS = anyOf(`save update set toggle archive restore revert undo close reopen cancel mark enable disable
+  activate reject accept confirm vote like follow unfollow subscribe assign move ship reset block ban`)
+/** Removing or setting one of these loses nothing. */
+const TRIFLES = anyOf('filters? sort search view tab language lang locale theme')
+
+const ANTI_FORGERY = /csrf|xsrf|nonce|sectok|sesskey|authenticity|verificationtoken|^_token$/i
+const TOKEN =
+  /token|signature|^__(viewstate|eventvalidation)|idempoten|timestamp|(request|mutation|trace).?id$|^(_|ts|sig)$/i
+const SECRET = /pass(word|wd|phrase|code)?\d?$|pwd|secret|api.?key|private.?key|^(pin|otp|cvc|cvv)$/i
+const SIGNS_IN = /^(\w+ )?((log|sign) ?(in|on|out|off)|authenticate)( \w+)?$/
+const MAY_SIGN_IN = anyOf('sessions? auth sso token password identifier challenge two.factor otp totp mfa 2fa')
+const READS = /^(get|search|preview|suggest|lookup|autocomplete|typeahead)/
+const READING_PLACE = /(search|preview|suggest(ions)?|lookup|autocomplete|typeahead|redirect)$/
+
+export const isAntiForgery = (name: string): boolean => ANTI_FORGERY.test(name)
+/** It differs from one try to the next, and says nothing of what is changed. */
+export const isToken = (name: string): boolean => ANTI_FORGERY.test(name) || TOKEN.test(name)
+export const isSecret = (name: string): boolean => SECRET.test(name)
+
+export const signsIn = (name: string): boolean => SIGNS_IN.test(wordsOfName(name).join(' '))
+/** These are used for other things too, so they count only for a form that has the shape of a sign-in. */
+export const maySignIn = (name: string): boolean => signsIn(name) || MAY_SIGN_IN.test(wordsOfName(name).join(' '))
+
+/** What a verb in it puts at stake. With `byThings`, also what it is about, as `/permissions` is. */
+export function stakeOfName(name: string, { byThings = false } = {}): Stake | undefined {
+  const words = wordsOfName(name).join(' ')
+  if (TRIFLES.test(words)) return undefined
+  const found = STAKES.find(([, verbs, things]) => verbs.test(words) || (byThings && things.test(words)))?.[0]
+  return found ?? (!words.includes(' ') && new Words(words).has('delete') && words !== 'trash' ? 'delete' : undefined)
+}
+
+/** More words than two are the title of an article. */
+export function isCommand(name: string): boolean {
+  const words = wordsOfName(name)
+  const text = words.join(' ')
+  return words.length <= 2 && !TRIFLES.test(text) && (stakeOfName(name) !== undefined || OTHER_COMMANDS.test(text))
+}
+
+const changesNothing = (words: string[]): boolean =>
+  !words.some((word) => isCommand(word) || /^(create|add|new|or|and|saved)$/.test(word))
+
+/** As `getOrders` does, and `getOrCreate` does not. */
+export function operationReads(operation: string): boolean {
+  const words = wordsOfName(operation)
+  return READS.test(words[0] ?? '') && changesNothing(words)
+}
+
+/** Of the last part of a path. */
+export function placeReads(name: string): boolean {
+  const words = wordsOfName(name)
+  return READING_PLACE.test(words.at(-1) ?? '') && changesNothing(words)
+}

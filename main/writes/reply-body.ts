@@ -1,0 +1,83 @@
+/** The general signs in the body of an answer. */
+
+import { jsonIn } from './fields.ts'
+
+const MOST_KEYS = 30
+const ERRORS = /^(errors?|error_?(message|msg|code)|exception|fault)$/i
+const FLAG = /^(ok|success|succeeded|saved|valid)$/i
+const STATUS = /^(status|result|type|event)$/i
+const GOOD = /^(ok|success|succeeded)$/i
+const BAD = /^(error|fail|failed|failure|refused|rejected|invalid)$/i
+const MESSAGE = /^(message|msg|detail|title|reason|error\w*)$/i
+
+export interface Body {
+  /** Of JSON: its keys, and with them a status that says "ok". */
+  shape?: string[]
+  isRefusal?: boolean
+  /** What it says is wrong, if anything is. */
+  complaint?: string
+  asksToSignIn?: boolean
+}
+
+const entriesOf = (value: unknown): [string, unknown][] =>
+  typeof value === 'object' && value !== null ? Object.entries(value) : []
+
+const isEmpty = (value: unknown): boolean => !value || (typeof value === 'object' && entriesOf(value).length === 0)
+
+function firstText(value: unknown, depth = 0): string | undefined {
+  if (typeof value === 'string') return value
+  const entries = depth > 4 ? [] : entriesOf(value).slice(0, MOST_KEYS)
+  const worded = entries.filter(([key]) => MESSAGE.test(key))
+  return (worded.length > 0 || depth === 0 ? worded : entries)
+    .map(([, inner]) => firstText(inner, depth + 1))
+    .find(Boolean)
+}
+
+const saysNo = ([key, value]: [string, unknown]): boolean =>
+  (ERRORS.test(key) && !isEmpty(value)) || (FLAG.test(key) && value === false)
+
+export function readBody(text: string | undefined): Body {
+  if (text === undefined) return {}
+  const json = jsonIn(text)
+  if (json === undefined) {
+    const passwords = text.match(/<input\b[^>]{0,500}type=["']?password/gi)?.length ?? 0
+    return {
+      asksToSignIn: passwords === 1 && isSignInText(text),
+      complaint: /^[^<]{1,300}$/.test(text) ? text : undefined,
+    }
+  }
+  // A batch is answered by a list, and a message on a socket may wrap its answer.
+  const answers = (Array.isArray(json) ? json : [json]).flatMap((each) => [
+    each,
+    ...entriesOf(each).flatMap(([key, inner]) => (key === 'payload' ? [inner] : [])),
+  ])
+  const top = answers.flatMap(entriesOf)
+  // GraphQL puts what a mutation has to say under that mutation's name.
+  const ofMutations = top
+    .flatMap(([key, data]) => (key === 'data' ? entriesOf(data) : []))
+    .flatMap(([, each]) => entriesOf(each))
+  const isRecord = top.some(([key]) => key === 'id')
+  const refusal =
+    top.find(
+      (entry) =>
+        saysNo(entry) || (STATUS.test(entry[0]) && BAD.test(String(entry[1])) && !(isRecord && entry[0] === 'status')),
+    ) ?? ofMutations.find(([key, value]) => saysNo([key.replace(/^user(?=Errors$)/, ''), value]))
+  const keys = Array.isArray(json) ? [] : entriesOf(json).slice(0, MOST_KEYS)
+  return {
+    shape: [
+      ...new Set(
+        keys.map(([key, value]) =>
+          STATUS.test(key) && GOOD.test(String(value)) ? `${key}=${String(value)}` : key.replace(/\d+/g, '*'),
+        ),
+      ),
+    ],
+    isRefusal: refusal !== undefined,
+    complaint: answers.map((each) => firstText(each)).find(Boolean) ?? firstText(refusal?.[1], 1),
+  }
+}
+
+/** A page that merely has a field for a password has others beside it. */
+function isSignInText(html: string): boolean {
+  const fields = html.match(/<(textarea|select)\b|<input\b(?![^>]{0,500}type=["']?(hidden|checkbox|submit|search))/gi)
+  return (fields?.length ?? 0) <= 3
+}

@@ -1,0 +1,127 @@
+/** Tells a write from all else that a page sends. When in doubt, it is one. docs/approvals.md has the rules in words. */
+
+import { onlyReads } from '#main/browser/requests/held'
+import type { Outgoing, Sender } from '#main/browser/requests/outbox'
+import { Words } from '#main/policy/words'
+import { siteOf } from '#main/vault/sites'
+import { Stake, type WriteKind } from '#shared/writes'
+import { isCommandAddress, isSignInAddress, namesIn } from './addresses.ts'
+import { type Field, fieldsOf, lastKeyOf } from './fields.ts'
+import { kindOf, type Operation, operationOf } from './kind.ts'
+import { maySignIn, placeReads, signsIn, stakeOfName } from './names.ts'
+import { holdsText, type Typed } from './values.ts'
+
+const AUTHORISATION = /^(cookie|authorization)$|auth|token|api-?key|session|csrf|xsrf/
+/** More words than this are a title or a sentence, and no command. */
+const LONGEST_COMMAND = 3
+
+/** What is known of the input that may have caused a request. */
+export interface Cause {
+  /** The words on the control, or of the dialog. */
+  control: string
+  isLink: boolean
+}
+
+export interface SortingContext {
+  causeAt(actedAt: number): Cause | undefined
+  typed: Typed[]
+  /** A stored username has just been typed, or a sign-in has just been sent. */
+  isSigningIn: boolean
+  /** Addresses whose opening has been a write. */
+  spentUrls: ReadonlySet<string>
+}
+
+export interface Inspected {
+  outgoing: Outgoing
+  sender: Sender
+  fields: Field[]
+  kind: WriteKind
+  stake: Stake | undefined
+  /** What it holds of the text that was typed. */
+  carried: Typed[]
+  /** `own`: the page sends it by itself. `outside`: to another site, and in nobody's name. */
+  sort: 'write' | 'read' | 'sign_in' | 'own' | 'outside'
+}
+
+/** The request cannot show that a plain GET deletes or pays, so here the words on the control do. */
+function commandsDeed(url: string, { control, isLink }: Cause): boolean {
+  const words = new Words(control)
+  const stake = words.count <= LONGEST_COMMAND ? words.commandedStake : undefined
+  if (!isLink) return stake === 'pay' || stake === 'delete'
+  return stake === 'delete' && (words.count === 1 || url.includes('?')) && !/^trash$/i.test(control.trim())
+}
+
+function stakeOf(
+  { method, url }: Outgoing,
+  operation: Operation,
+  fields: Field[],
+  { scene }: Sender,
+  cause?: Cause,
+): Stake | undefined {
+  const changed = (scene?.fields ?? []).filter(({ isChanged }) => isChanged).map(({ name }) => name)
+  const sent = fields.filter(({ value }) => value !== '').map(({ name }) => lastKeyOf(name))
+  const found = [
+    method === 'DELETE' ? 'delete' : undefined,
+    ...[operation.name ?? '', namesIn(url).at(-1) ?? ''].map((name) => stakeOfName(name, { byThings: true })),
+    ...changed.map((name) => stakeOfName(lastKeyOf(name), { byThings: true })),
+    ...sent.map((name) => (/^(bcc|iban|cvc|cvv)$/i.test(name) ? stakeOfName(name, { byThings: true }) : undefined)),
+    ...[cause?.control ?? '', cause?.isLink ? '' : (scene?.control ?? '')].map((words) => new Words(words).stake),
+  ]
+  return Stake.options.find((stake) => found.includes(stake))
+}
+
+/** A form with one password may also confirm a deletion or change an address, so its shape alone proves nothing. */
+function isSignIn(
+  { outgoing, sender, fields, kind, carried }: Omit<Inspected, 'sort' | 'stake'>,
+  context: SortingContext,
+): boolean {
+  const { scene, pageUrl } = sender
+  const own = [...namesIn(outgoing.url).slice(-1), kind.operation ?? '']
+  const grave = [...namesIn(outgoing.url).map((name) => stakeOfName(name)), new Words(scene?.control ?? '').stake]
+  if (grave.includes('pay') || grave.includes('delete')) return false
+  if (fields.some(({ name }) => /^(grant_type|refresh_?token|SAMLResponse|SAMLRequest)$/i.test(name))) return true
+  if (!scene?.signIn)
+    return (carried.length === 0 || context.isSigningIn) && (own.some(signsIn) || isSignInAddress(outgoing.url))
+  const isNamed = [...own, ...namesIn(pageUrl).slice(-1)].some(scene.signIn === 'username' ? signsIn : maySignIn)
+  return (
+    isNamed ||
+    context.isSigningIn ||
+    isSignInAddress(outgoing.url) ||
+    (scene.signIn === 'password' && new Words(scene.control).has('signsIn'))
+  )
+}
+
+function isOutside({ url, headers, via }: Outgoing, { pageUrl }: Sender, fields: Field[]): boolean {
+  // Whose name a socket acts in was settled when it was opened, which nobody saw.
+  if (via === 'socket' || !/^https?:/.test(pageUrl) || siteOf(url) === siteOf(pageUrl)) return false
+  const isSigned = fields.some(({ name, isFile, isInQuery }) => isFile ?? (isInQuery && /signature|token/i.test(name)))
+  return !isSigned && !Object.keys(headers).some((name) => AUTHORISATION.test(name))
+}
+
+/** Undefined for a plain read, as nearly every request is. */
+export async function inspect(outgoing: Outgoing, context: SortingContext): Promise<Inspected | undefined> {
+  const { method, url, via } = outgoing
+  const isGet = onlyReads(method)
+  if (isGet) {
+    const latest = context.causeAt(Date.now())
+    const isSuspect = context.spentUrls.has(url) || isCommandAddress(url, { byScript: via === 'script' })
+    if (method !== 'GET' || !latest || !(isSuspect || commandsDeed(url, latest))) return undefined
+  }
+  const [sender, fields] = await Promise.all([outgoing.trace(), fieldsOf(outgoing)])
+  const cause = sender.actedAt === null ? undefined : context.causeAt(sender.actedAt)
+  const operation = operationOf(fields, sender.scene, via === 'socket')
+  const carried = context.typed.filter(({ text }) => fields.some((field) => holdsText(field, text)))
+  const facts = { outgoing, sender, fields, kind: kindOf(outgoing, operation.name), carried }
+  const stake = stakeOf(outgoing, operation, fields, sender, cause)
+
+  function sortOf(): Inspected['sort'] {
+    if (!cause && (isGet || carried.length === 0)) return 'own'
+    if (operation.reads) return 'read'
+    if (isSignIn(facts, context)) return 'sign_in'
+    const isSearch = sender.scene?.isSearch === true && !stake
+    const isReadingPlace = operation.name === undefined && placeReads(namesIn(url).at(-1) ?? '')
+    if ((method === 'POST' || isGet || via === 'socket') && (isSearch || isReadingPlace)) return 'read'
+    return carried.length === 0 && !isGet && isOutside(outgoing, sender, fields) ? 'outside' : 'write'
+  }
+  return { ...facts, stake, sort: sortOf() }
+}
