@@ -19,6 +19,7 @@ const LAYERS = [
   'models',
   'browser',
   'vault',
+  'values',
   'store',
 ]
 

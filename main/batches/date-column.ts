@@ -1,4 +1,4 @@
-import { type Clock, readDate } from '#main/routines/dates'
+import { type Clock, readDate } from '#main/values/dates'
 import { DateOrder } from '#shared/batches'
 
 const FIRST = { dmy: 'day', mdy: 'month' }

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path'
-import type { Clock } from '#main/routines/dates'
 import { readValue } from '#main/routines/values'
+import type { Clock } from '#main/values/dates'
 import type { BatchPreview, BatchSource, DateQuestion, PlannedRow } from '#shared/batches'
 import { WheelhouseError } from '#shared/errors'
 import { type Parameter, ParameterValues } from '#shared/routines'

@@ -1,7 +1,7 @@
+import { formatsOf } from '#main/values/date-formats'
 import { findNamed } from '#main/vault/names'
 import type { Description } from '#shared/descriptions'
 import { type ActionStep, MAX_PARAMETERS, ParameterName, type Procedure } from '#shared/routines'
-import { formatsOf } from './date-formats.ts'
 import { holdsWords } from './occurrences.ts'
 import { actionSteps } from './rewrite.ts'
 import { textsOf } from './targets/parameterise.ts'

@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs'
 import { isAbsolute } from 'node:path'
+import { isInFormat, problemOfFormat, writeDay } from '#main/values/date-formats'
+import { type Clock, readDate } from '#main/values/dates'
 import type { Parameter } from '#shared/routines'
-import { isInFormat, problemOfFormat, writeDay } from './date-formats.ts'
-import { type Clock, readDate } from './dates.ts'
 
 export type Reading = { value: string } | { problem: string }
 

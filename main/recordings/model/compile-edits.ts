@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { z } from 'zod'
-import { isInFormat } from '#main/routines/date-formats'
 import { addParameter } from '#main/routines/parameters'
+import { isInFormat } from '#main/values/date-formats'
 import { RowAnswer } from '#shared/drafts'
 import { refuse } from '#shared/refuse'
 import { type Parameter, ParameterName } from '#shared/routines'

@@ -1,4 +1,4 @@
-import { tidyFormat } from '../date-formats.ts'
+import { tidyFormat } from '#main/values/date-formats'
 import { allSteps } from '../rewrite.ts'
 import type { NamedProcedure } from '../routine-file.ts'
 import { numberOfStep } from '../validate.ts'

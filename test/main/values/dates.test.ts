@@ -1,7 +1,7 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { formatsOf, problemOfFormat, writeDay } from '#main/routines/date-formats'
-import { readDate } from '#main/routines/dates'
+import { formatsOf, problemOfFormat, writeDay } from '#main/values/date-formats'
+import { readDate } from '#main/values/dates'
 
 /** A Sunday, the last day of a month, in a leap year, as the clocks in Europe go forward. */
 const clock = { now: new Date('2024-03-31T10:00:00Z'), timeZone: 'Europe/Berlin' }
