@@ -1,6 +1,8 @@
 import { z } from 'zod'
 import { Action } from './actions.ts'
+import { REFORMATS } from './alterations.ts'
 import { Description } from './descriptions.ts'
+import { DECIMAL_SIGNS } from './numbers.ts'
 import { TaughtWrite } from './writes.ts'
 
 export const MAX_STEPS = 1000
@@ -27,6 +29,8 @@ export const Parameter = z.object({
   default: z.string().nullable().default(null),
   /** How the site wants a date written, such as `dd.MM.yyyy`. The default is `yyyy-MM-dd`. */
   format: z.string().max(60).optional(),
+  /** The decimal sign that the site wants in a number. Without it, the sign that the default shows, if any. */
+  decimal: z.enum(DECIMAL_SIGNS).optional(),
 })
 export type Parameter = z.infer<typeof Parameter>
 
@@ -45,6 +49,8 @@ export const Expectation = z.object({
   on: z.boolean().optional(),
   /** The page answered with an error message, which otherwise stops a replay. */
   complaint: z.literal(true).optional(),
+  /** What the field made of the typed text. Any other reformat stops a replay. Absent when there is no record. */
+  reformats: z.array(z.enum(REFORMATS)).optional(),
 })
 export type Expectation = z.infer<typeof Expectation>
 

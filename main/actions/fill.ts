@@ -7,27 +7,24 @@ import { charactersOf, press, typeText } from '#main/browser/keyboard'
 import { focusedElement } from '#main/browser/locate'
 import { click } from '#main/browser/pointer'
 import type { Turn } from '#main/browser/turn'
+import { valueForInput } from '#main/values/field-values'
 import { placeholdersIn } from '#main/vault/placeholders'
+import { type Alteration, alterationsOf, bare, isSubsequence } from '#shared/alterations'
 import { credentialEntry, type Entry } from './credential-entry.ts'
+import type { Typed } from './typed-value.ts'
 import { quote } from './wording.ts'
 
 const VALUE_EXAMPLES: Record<string, string> = {
-  date: '2031-03-09',
-  time: '17:45',
-  'datetime-local': '2031-03-09T17:45',
-  month: '2031-03',
   week: '2031-W10',
   color: '#1a2b3c',
   range: 'a number on one of its steps',
 }
 
-/** Masks add and drop separators and change case, none of which loses what was typed. */
-const bare = (text: string): string => text.replace(/[^\p{L}\p{N}\p{Extended_Pictographic}]/gu, '').toLowerCase()
-
-function isSubsequence(part: string, whole: string): boolean {
-  let position = 0
-  for (const character of whole) if (part.startsWith(character, position)) position += character.length
-  return position === part.length
+/** The report never holds a secret field's value. */
+export interface Filled {
+  report: string
+  /** Absent when the field cannot be read back as a whole. */
+  typed?: Typed
 }
 
 const stateOf = (turn: Turn, { document, id }: PageElement): Promise<FieldState> => turn.ask(document, 'fieldState', id)
@@ -73,8 +70,8 @@ function wasLost(text: string, before: Reading, after: Reading): boolean {
   const [typed, held] = [bare(text), bare(after.value)]
   if (typed === '') return text === '' && before.value !== '' && after.value === before.value && held !== ''
   if (held.includes(typed) || (!after.focused && held !== '' && after.value !== before.value)) return false
-  const hasSameNumber = after.value.trim() !== '' && Number(after.value) === Number(text)
-  if (hasSameNumber || (after.value !== before.value && !isSubsequence(held, typed))) return false
+  const isOnlyFormatted = alterationsOf(text, after.value).includes('format')
+  if (isOnlyFormatted || (after.value !== before.value && !isSubsequence(held, typed))) return false
   const timesShown = ({ around }: Reading): number => bare(around).split(typed.slice(-20)).length - 1
   return timesShown(after) <= (after.kind === 'lines' ? 0 : timesShown(before))
 }
@@ -107,31 +104,46 @@ function refusal({ disabled, kind }: FieldState): string | undefined {
   return kind === 'none' ? 'is not a field' : undefined
 }
 
-async function setValue(
-  turn: Turn,
-  field: PageElement,
-  text: string,
-  { inputType, value: before }: FieldState,
-): Promise<string> {
+/** The text as the field wants it. A number field would drop a comma without a word, and keep the digits. */
+function written({ text, isSecret }: Entry, field: PageElement, { inputType }: FieldState, isWhole: boolean): string {
+  const reading = valueForInput(inputType, text, { now: new Date() })
+  if ('value' in reading) return reading.value
+  if (!isWhole && /^[-.\d]*$/.test(text)) return text
+  throw new ActionError(`Nothing was typed into ${field.label}: ${isSecret ? 'It takes a number.' : reading.problem}`)
+}
+
+async function setValue(turn: Turn, field: PageElement, text: string, before: FieldState): Promise<Filled> {
   await turn.tell(field.document, 'focus', field.id)
-  if (!(await turn.tell(field.document, 'setValue', field.id, text.trim()))) {
-    throw new ActionError(`${quote(text)} does not fit ${field.label}. Give it as ${VALUE_EXAMPLES[inputType]}.`)
+  const value = await turn.tell(field.document, 'setValue', field.id, text.trim())
+  if (value === null) {
+    const example = VALUE_EXAMPLES[before.inputType]
+    throw new ActionError(`${quote(text)} does not fit ${field.label}.${example ? ` Give it as ${example}.` : ''}`)
   }
   await turn.settle()
   const after = await stateOf(turn, field).catch(unlessGone)
-  if (after?.value === before && before !== text.trim().toLowerCase() && !text.includes(before || '\0')) {
-    throw new ActionError(`The page put ${field.label} back to ${quote(before)}.`)
+  if (!after) return { report: '' }
+  if (after.value !== value && after.value === before.value)
+    throw new ActionError(`The page put ${field.label} back to ${quote(before.value)}.`)
+  const alterations: Alteration[] = after.value === value ? [] : [after.value === '' ? 'emptied' : 'meaning']
+  return {
+    report: `It now holds ${quote(after.value)}.`,
+    typed: { field, text: value, value: after.value, isSecret: false, alterations },
   }
-  return after ? `It now holds ${quote(after.value)}.` : ''
 }
 
-/** With `replace` off, the text goes in at the caret. Returns a report, which never holds a secret field's value. */
+/** For text that was not lost. What is missing of it has gone elsewhere: into a tag, or into the next field. */
+function alterationsOfKept(text: string, after: Reading): Alteration[] {
+  if (!after.focused && after.value !== text && text.startsWith(after.value)) return ['rewrite']
+  return alterationsOf(text, after.value).map((each) => (each === 'cut' ? 'rewrite' : each))
+}
+
+/** With `replace` off, the text goes in at the caret. */
 export async function fill(
   turn: Turn,
   target: PageElement,
   given: string,
   { replace, mayHoldCredential = false }: { replace: boolean; mayHoldCredential?: boolean },
-): Promise<string> {
+): Promise<Filled> {
   const holdsCredential = placeholdersIn(given).length > 0
   if (holdsCredential && !mayHoldCredential)
     throw new ActionError('Nothing was typed: a credential is filled in by type, and by no other action.')
@@ -145,31 +157,41 @@ export async function fill(
   const entry: Entry = holdsCredential
     ? await credentialEntry(turn, given, field, before)
     : { text: given, isSecret: field.facts.secret, write: (part) => typeText(turn, part) }
-  const { text, isSecret } = entry
+  const { isSecret } = entry
+  const text = written(entry, field, before, replace || before.kind === 'value')
   if (before.kind === 'value') return setValue(turn, field, text, before)
   if (before.kind === 'line' && /[\r\n]/.test(text)) {
     throw new ActionError(`Nothing was typed: ${field.label} holds one line. To submit it, press Enter afterwards.`)
   }
   if (isSecret) turn.workspace.redactor.add(text)
-  if (before.kind === 'keys') return typeText(turn, text).then(() => '')
+  if (before.kind === 'keys') return typeText(turn, text).then(() => ({ report: '' }))
 
   const isTooLong = text.length > (before.maxLength ?? Infinity)
+  // An editor's text differs from what was typed in too many harmless ways.
+  const isComparable = before.inputType !== '' && (replace || before.value === '')
   for (let attempt = 1; ; attempt++) {
     // In a row of boxes, deleting in an empty one moves to the one before.
     if (replace)
       await clear(turn, field, { presses: attempt, deletes: text === '' || before.value !== '' || attempt > 1 })
-    if (before.isBox && isTooLong) return typeAcrossBoxes(turn, field, entry)
+    if (before.isBox && isTooLong) return { report: await typeAcrossBoxes(turn, field, entry) }
     await entry.write(text)
 
     const { requested } = await turn.settle()
     const after = await read(turn, field).catch(unlessGone)
-    if (!after) return ''
+    if (!after) return { report: '' }
     const holds = isSecret ? '' : `It now holds ${quote(turn.workspace.redactor.text(after.value))}.`
     const isWrong = wasLost(text, before, after) || (replace && hasLeftovers(text, before, after))
-    if (!isWrong) return after.value === text || before.kind === 'lines' ? '' : holds
+    if (!isWrong) {
+      const typed = { field, text, isSecret, value: after.value, alterations: alterationsOfKept(text, after) }
+      const report = after.value === entry.text || before.kind === 'lines' ? '' : holds
+      return { report, typed: isComparable ? typed : undefined }
+    }
     if (isTooLong) throw new ActionError(`Only ${before.maxLength} characters fit ${field.label}. ${holds}`)
     // A field that empties itself after a request has sent its text, which must not be sent again.
-    if (requested && after.value === '') return 'The page took the text and emptied the field.'
+    if (requested && after.value === '') {
+      const typed: Typed = { field, text, isSecret, value: '', alterations: ['emptied'] }
+      return { report: 'The page took the text and emptied the field.', typed: isComparable ? typed : undefined }
+    }
     if (attempt === 2 || !replace) throw new ActionError(`The page did not keep the text in ${field.label}. ${holds}`)
     await turn.tell(field.document, 'focus', field.id)
   }

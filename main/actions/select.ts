@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { type PageElement, unlessTuckedAway } from '#main/browser/element'
 import { ActionError, failIfBlocked, unlessGone } from '#main/browser/errors'
-import type { Option } from '#main/browser/in-page/options'
+import { nameOfOption, type Option, optionsNamed } from '#main/browser/in-page/option-names'
 import { click } from '#main/browser/pointer'
 import type { Turn } from '#main/browser/turn'
 import { Target } from '#shared/actions'
@@ -9,15 +9,25 @@ import { defineAction } from './definition.ts'
 import { fill } from './fill.ts'
 import { quote, quoteAll } from './wording.ts'
 
+const MOST_TOLD_APART = 10
+
 const optionsOf = (turn: Turn, { document, id }: PageElement): Promise<Option[]> => turn.ask(document, 'optionsOf', id)
 
-function match(options: Option[], wanted: string): Option | undefined {
-  const label = wanted.replace(/\s+/g, ' ').trim()
-  return options.find(({ value }) => value === wanted) ?? options.find((option) => option.label === label)
+/** What to give instead, or else what to click. */
+async function tellApart(control: PageElement, options: Option[], option: Option): Promise<string> {
+  const name = nameOfOption(options, option)
+  return name === undefined ? `click [ref=${(await control.sibling(option.id)).ref}]` : `give ${quote(name)}`
 }
 
-function choose(control: PageElement, options: Option[], wanted: string): Option {
-  const option = match(options, wanted)
+async function choose(control: PageElement, options: Option[], wanted: string): Promise<Option> {
+  const named = optionsNamed(options, wanted)
+  if (named.length > 1) {
+    const ways = await Promise.all(named.slice(0, MOST_TOLD_APART).map((each) => tellApart(control, options, each)))
+    throw new ActionError(
+      `Nothing was chosen: ${control.label} has ${named.length} options named ${quote(wanted)}. To say which, in their order: ${ways.join(', or ')}.`,
+    )
+  }
+  const [option] = named
   if (option?.disabled) throw new ActionError(`The option ${quote(option.label)} is disabled.`)
   if (option) return option
   if (options.length === 0)
@@ -30,7 +40,7 @@ function choose(control: PageElement, options: Option[], wanted: string): Option
 
 async function selectNative(turn: Turn, select: PageElement, wanted: string): Promise<string> {
   const options = await optionsOf(turn, select)
-  const option = choose(select, options, wanted)
+  const option = await choose(select, options, wanted)
   // Widgets often hide the real select and draw their own, but a dialog over it means hands off.
   await select.aim().catch(unlessTuckedAway)
   await turn.tell(select.document, 'focus', select.id)
@@ -62,7 +72,7 @@ async function listOptions(turn: Turn, control: PageElement, wanted: string): Pr
   }
   const options = await optionsOf(turn, control)
   const field = await turn.ask(document, 'fieldState', await turn.ask(document, 'fieldFor', id))
-  if (match(options, wanted) || field.kind !== 'line' || field.readOnly) return options
+  if (optionsNamed(options, wanted).length > 0 || field.kind !== 'line' || field.readOnly) return options
   await fill(turn, control, wanted, { replace: true })
   const found = await optionsOf(turn, control)
   return found.length > 0 ? found : options
@@ -71,7 +81,7 @@ async function listOptions(turn: Turn, control: PageElement, wanted: string): Pr
 async function selectCustom(turn: Turn, control: PageElement, wanted: string): Promise<string> {
   const before = await shownBy(turn, control)
   const options = await listOptions(turn, control, wanted).catch(failIfBlocked)
-  const option = choose(control, options, wanted)
+  const option = await choose(control, options, wanted)
   if (option.selected && (control.facts.role !== 'combobox' || before.value.includes(option.label)))
     return 'It was chosen already.'
   await click(turn, await control.sibling(option.id))
@@ -81,7 +91,7 @@ async function selectCustom(turn: Turn, control: PageElement, wanted: string): P
   if (!after) return ''
   const shows = `shows ${quote(turn.workspace.redactor.text(after.value))}`
   const isDropdown = !/^(listbox|radiogroup|tree|menu)$/.test(control.facts.role)
-  const listed = (await optionsOf(turn, control)).find(({ label }) => label === option.label)
+  const [listed] = optionsNamed(await optionsOf(turn, control), nameOfOption(options, option) ?? option.label)
   // A closed dropdown may show a short form of the label, but never another option's.
   const showsOther = options.some(({ label }) => label !== option.label && label === after.value)
   if (isDropdown && !showsOther && (after.value === option.label || after.value !== before.value))

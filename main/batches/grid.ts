@@ -3,6 +3,8 @@ import { WheelhouseError } from '#shared/errors'
 
 export interface Cell {
   text: string
+  /** A workbook holds it as a number, so a point in it is a decimal point. */
+  isNumber?: true
   /** Why the text is not a value, as the end of a sentence that begins with the column's heading. */
   problem?: string
 }

@@ -7,6 +7,7 @@ import { type Parameter, ParameterValues } from '#shared/routines'
 import { isAmbiguous, pinDay, provenOrder } from './date-column.ts'
 import { type Cell, cellOf, type GridRow } from './grid.ts'
 import { checkNames, matchOf } from './matching.ts'
+import { pinNumber, provenDecimalSign } from './number-column.ts'
 import { readTable, type Table } from './table.ts'
 
 /** What one parameter is in a row. */
@@ -55,6 +56,7 @@ function fromColumn(parameter: Parameter, index: number, table: Table, source: B
       clock,
     )
   const doubtful = order ? undefined : dateRows.find((row) => isAmbiguous(cellIn(row).text, clock))
+  const decimal = type === 'number' ? provenDecimalSign(table.rows.map(cellIn)) : undefined
 
   function valueIn(row: GridRow): Value {
     const cell = cellIn(row)
@@ -65,7 +67,8 @@ function fromColumn(parameter: Parameter, index: number, table: Table, source: B
       if (parameter.default === '') return { text: '' }
       return { text: '', problem: source.allowsEmpty ? undefined : `${heading} is empty.`, isEmptyCell: true }
     }
-    const pinned = type === 'date' ? pinDay(cell.text, order, clock) : cell
+    const pinned: Cell =
+      type === 'date' ? pinDay(cell.text, order, clock) : type === 'number' ? { text: pinNumber(cell, decimal) } : cell
     if (pinned.problem) return { text: cell.text, problem: `${heading}: "${cell.text}" ${pinned.problem}.` }
     // A site would not find a name whose accents stand apart from their letters. A path must stay as it is.
     const written = type === 'file' ? pinned.text : pinned.text.normalize()

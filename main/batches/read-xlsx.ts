@@ -39,7 +39,7 @@ function gridOf({ name, cells }: Sheet, { styles, calculationProperties }: Workb
   const epochDays = calculationProperties?.epoch === 1904 ? DAYS_UNTIL_1904 : 0
   function read({ v: value, f: formula, s: style = 0 }: Sheet['cells'][string]): Cell {
     if (typeof value === 'number')
-      return cellOf(textOfNumber(value, styles?.[style]?.numberFormat ?? 'General', epochDays))
+      return { ...cellOf(textOfNumber(value, styles?.[style]?.numberFormat ?? 'General', epochDays)), isNumber: true }
     if (typeof value === 'boolean') return cellOf(value ? 'TRUE' : 'FALSE')
     if (typeof value === 'string' || formula === undefined) return cellOf(value ?? '')
     return {

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { Action } from '#shared/actions'
+import { REFORMATS } from '#shared/alterations'
 import { Description } from '#shared/descriptions'
 import { Box } from '#shared/geometry'
 import { Entry } from '#shared/recordings'
@@ -18,6 +19,8 @@ export const Gesture = z.object({
   /** In the document's own viewport. */
   box: Box.optional(),
   on: z.boolean().optional(),
+  /** What the field has made of the typing so far. */
+  reformats: z.array(z.enum(REFORMATS)).optional(),
   /** As far as this one page can tell. */
   entry: Entry.optional(),
   warning: z.string().optional(),

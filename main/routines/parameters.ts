@@ -1,14 +1,16 @@
 import { basename } from 'node:path'
 import { formatsOf, ISO_FORMAT } from '#main/values/date-formats'
 import type { Clock } from '#main/values/dates'
+import type { Reading } from '#main/values/field-values'
 import { findNamed, foldName } from '#main/vault/names'
+import { type DecimalSign, decimalSignOf, numbersIn } from '#shared/numbers'
 import { refuse } from '#shared/refuse'
-import type { Parameter, Procedure } from '#shared/routines'
+import type { ActionStep, Parameter, Procedure } from '#shared/routines'
 import { intoAddress, intoText } from './occurrences.ts'
 import { actionSteps, everyText, type Rewriter, rewrite } from './rewrite.ts'
 import { parameterise } from './targets/parameterise.ts'
 import { replaceTemplates, valueNamed, type Values } from './templates.ts'
-import { type Reading, readValue } from './values.ts'
+import { readValue } from './values.ts'
 
 export { proposeParameters } from './proposals.ts'
 
@@ -60,16 +62,29 @@ export function renaming(from: string, to: string): Rewriter {
   )
 }
 
-/** A value is text unless there is no doubt, so that a later one is not refused for want of a type that nobody chose. */
-export function inferredType({ steps }: Procedure, value: string): Parameter['type'] {
-  if (formatsOf(value).length === 1) return 'date'
-  const fields = actionSteps(steps).filter(({ action }) => action.type === 'type' && action.text === value)
-  return /^-?\d+(?:\.\d+)?$/.test(value) && fields.some(({ target }) => target?.role === 'spinbutton')
-    ? 'number'
-    : 'text'
+const stepsTyping = ({ steps }: Procedure, value: string): ActionStep[] =>
+  actionSteps(steps).filter(({ action }) => action.type === 'type' && action.text === value)
+
+function goesOnlyInto(inputType: string, procedure: Procedure, value: string): boolean {
+  const fields = stepsTyping(procedure, value)
+  return fields.length > 0 && fields.every(({ target }) => target?.type === inputType)
 }
 
-function inferredFormat(value: string): string | undefined {
+/** A value is text unless it is plainly more, so that a later one is not refused for want of a type that nobody chose. */
+export function inferredType(procedure: Procedure, value: string): Parameter['type'] {
+  if (formatsOf(value).length === 1) return 'date'
+  const hasCents = /\d[.,]\d\d$/.test(value)
+  const isNumeric = stepsTyping(procedure, value).some(({ target }) => hasCents || target?.role === 'spinbutton')
+  return isNumeric && numbersIn(value).length > 0 ? 'number' : 'text'
+}
+
+/** A number input has a decimal point underneath, whatever it shows and whatever was given for it. */
+function inferredDecimal(procedure: Procedure, value: string): DecimalSign | undefined {
+  return goesOnlyInto('number', procedure, value) ? '.' : decimalSignOf(value)
+}
+
+function inferredFormat(procedure: Procedure, value: string): string | undefined {
+  if (goesOnlyInto('date', procedure, value)) return undefined
   const [format, other] = formatsOf(value)
   if (other)
     refuse(`"${value}" does not show whether the day or the month comes first. Give the format: ${format} or ${other}.`)
@@ -104,12 +119,14 @@ export function addParameter(procedure: Procedure, wish: NewParameter): Procedur
     )
   }
   const type = wish.type ?? inferredType(procedure, value)
-  const format = type === 'date' ? (wish.format ?? inferredFormat(value)) : undefined
+  const format = type === 'date' ? (wish.format ?? inferredFormat(procedure, value)) : undefined
+  const decimal = type === 'number' ? (wish.decimal ?? inferredDecimal(procedure, value)) : undefined
   const parameter = {
     name,
     type,
     default: wish.default === undefined ? value : wish.default,
     ...(format && { format }),
+    ...(decimal && { decimal }),
   }
   return { ...templated, parameters: [...parameters, parameter] }
 }

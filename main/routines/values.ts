@@ -2,14 +2,18 @@ import { statSync } from 'node:fs'
 import { isAbsolute } from 'node:path'
 import { isInFormat, problemOfFormat, writeDay } from '#main/values/date-formats'
 import { type Clock, readDate } from '#main/values/dates'
+import type { Reading } from '#main/values/field-values'
+import { findNamed } from '#main/vault/names'
+import { type DecimalSign, decimalSignOf, numberWith, padded, readNumber, unpadded } from '#shared/numbers'
 import type { Parameter } from '#shared/routines'
-
-export type Reading = { value: string } | { problem: string }
+import type { Values } from './templates.ts'
 
 /** Even its opening is refused, since the next value could supply the rest. */
 const SECRET_REFERENCE = /\{\{\s*secret\s*:/i
-/** As any country writes it: 007, -3.5, 1,234.50, 1 234,50. */
-const NUMBER = /^[-+−]?(?:\d+(?:[.,'’\s]\d{2,3})*(?:[.,]\d+)?|[.,]\d+)$/
+const FIGURES = /^[-+−]?\d+(?:[.,'’\s]\d+)*$/
+
+export const decimalOf = ({ decimal, default: preset }: Parameter): DecimalSign | undefined =>
+  decimal ?? decimalSignOf(preset ?? '')
 
 function readDay(text: string, format: string | undefined, clock: Clock): Reading {
   const problem = format && problemOfFormat(format)
@@ -29,13 +33,35 @@ function readFile(path: string): Reading {
   }
 }
 
-/** The value as the steps use it. A number stays as it is written, leading zeros and all. */
-export function readValue({ type, format }: Parameter, text: string, clock: Clock): Reading {
+/** With the site's decimal sign and no grouping. Where that sign is not known, it stays as it is written. */
+function readAmount(text: string, parameter: Parameter): Reading {
+  const decimal = decimalOf(parameter)
+  // What the routine was taught with means what the site takes it to mean.
+  const isAsTaught =
+    text === parameter.default && (decimal ? numberWith(decimal, text)?.includes('.') : FIGURES.test(text))
+  if (isAsTaught) return { value: text }
+  const reading = readNumber(text)
+  if ('problem' in reading) return { problem: reading.problem }
+  return { value: decimal ? padded(reading.number.replace('.', decimal)) : text }
+}
+
+/** The value as a run keeps it. Read again, as when the run is resumed, it comes to the same. */
+export function readValue(parameter: Parameter, text: string, clock: Clock): Reading {
+  const { type, format } = parameter
   if (SECRET_REFERENCE.test(text)) return { problem: 'A value cannot refer to a secret. Only a step can.' }
   if (type === 'text') return { value: text }
   const trimmed = text.trim()
   if (trimmed === '') return { problem: `It is empty, and must be a ${type}.` }
   if (type === 'date') return readDay(trimmed, format, clock)
-  if (type === 'file') return readFile(trimmed)
-  return NUMBER.test(trimmed) ? { value: trimmed } : { problem: `"${trimmed.slice(0, 80)}" is not a number.` }
+  return type === 'file' ? readFile(trimmed) : readAmount(trimmed, parameter)
+}
+
+/** A site that takes three decimals may refuse a fourth, so the zero that made a number unambiguous goes again. */
+export function valuesForSteps(parameters: Parameter[], values: Values): Values {
+  const forSteps = (name: string, value: string): string => {
+    const parameter = findNamed(parameters, name)
+    const knowsSign = parameter?.type === 'number' && decimalOf(parameter)
+    return knowsSign && value !== parameter.default ? unpadded(value) : value
+  }
+  return Object.fromEntries(Object.entries(values).map(([name, value]) => [name, forSteps(name, value)]))
 }

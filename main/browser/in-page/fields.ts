@@ -85,10 +85,10 @@ export function announceChange(element: Element): void {
   element.dispatchEvent(new Event('change', { bubbles: true }))
 }
 
-/** Returns false, and leaves the field alone, when it cannot hold that value. */
-export function setValue(id: number, value: string): boolean {
+/** Returns the value as the browser writes it. Null, with the field left alone, when it cannot hold that value. */
+export function setValue(id: number, value: string): string | null {
   const input = elementOf(id)
-  if (!(input instanceof HTMLInputElement)) return false
+  if (!(input instanceof HTMLInputElement)) return null
   const before = input.value
   // Assigning from our own world bypasses the setters that frameworks add, just as a person's edit does.
   input.value = value
@@ -96,9 +96,10 @@ export function setValue(id: number, value: string): boolean {
     input.value.toLowerCase() === value.toLowerCase() ||
     (input.type === 'range' && Number(input.value) === Number(value))
   const isAccepted = /^(color|range)$/.test(input.type) ? isExact : input.value !== '' || value === ''
+  const accepted = isAccepted ? input.value : null
   if (isAccepted) announceChange(input)
   else input.value = before
-  return isAccepted
+  return accepted
 }
 
 /** In a row of boxes for one code, moves on from a full box where the page has not. False when there is no next box. */

@@ -32,6 +32,7 @@ export {
 } from './fields.ts'
 export { elementOf } from './ids.ts'
 export { landmarks } from './landmarks.ts'
+export { endValueGuard, guardValue, valueOnLeaving } from './leaving.ts'
 export { markdown } from './markdown.ts'
 export { rowsWith, sightings } from './match-sightings.ts'
 export { complaints, looksBusy, messages } from './messages.ts'

@@ -5,20 +5,13 @@ import { announceChange } from './fields.ts'
 import { elementOf, idOf } from './ids.ts'
 import { encloses, enclosing, matches } from './members.ts'
 import { nameOf, tidy } from './names.ts'
+import type { Option } from './option-names.ts'
 import { recentlyChanged } from './quiet.ts'
 import { isDisabled, looksSelected } from './roles.ts'
 import { queryDeep, referredBy } from './tree.ts'
 
 const CUSTOM_OPTION =
   '[role=option], [role=menuitem], [role=menuitemradio], [role=menuitemcheckbox], [role=radio], [role=treeitem]'
-
-export interface Option {
-  id: number
-  value: string | null
-  label: string
-  disabled: boolean
-  selected: boolean
-}
 
 /** The native select that an element is, labels or is an option of. */
 export function selectFor(id: number): number | null {
@@ -50,6 +43,12 @@ function customOptions(control: Element): Element[] {
   )
 }
 
+function groupOf(option: Element): string {
+  const group = enclosing(option, 'optgroup, [role=group]')
+  if (!group) return ''
+  return group instanceof HTMLOptGroupElement ? tidy(group.label) : nameOf(group, 'group')
+}
+
 export function optionsOf(id: number): Option[] {
   const control = elementOf(id)
   if (control instanceof HTMLSelectElement) {
@@ -57,14 +56,17 @@ export function optionsOf(id: number): Option[] {
       id: idOf(option),
       value: option.value,
       label: tidy(option.label),
+      group: groupOf(option),
       disabled: matches(option, ':disabled'),
       selected: option.selected,
     }))
   }
-  return customOptions(control).map((option) => ({
+  return customOptions(control).map((option, index, all) => ({
     id: idOf(option),
     value: option.getAttribute('data-value') ?? option.getAttribute('value'),
     label: nameOf(option, 'option'),
+    group: groupOf(option),
+    isNested: all.slice(index - 1, index).some((outer) => encloses(outer, option)),
     disabled: isDisabled(option),
     selected: matches(option, '[aria-selected=true], [aria-checked=true]') || looksSelected(option),
   }))

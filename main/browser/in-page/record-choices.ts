@@ -1,7 +1,9 @@
 /** Native selects and file inputs, whose lists and choosers the browser draws outside the page. */
 
+import { idOf } from './ids.ts'
 import { matches } from './members.ts'
-import { tidy } from './names.ts'
+import { nameOfOption } from './option-names.ts'
+import { optionsOf } from './options.ts'
 import { catchUp, type Listeners } from './record-events.ts'
 import { report, subjectOf, timeOf } from './record-gestures.ts'
 import { revealHovers } from './record-hovers.ts'
@@ -12,11 +14,10 @@ import { focusedElement } from './tree.ts'
 const chosen = new WeakMap<Element, HTMLOptionElement[]>()
 const choosers = new WeakSet<Element>()
 
-/** Its label, unless that would lead `select` to another option. */
-function nameOfOption(option: HTMLOptionElement, { options }: HTMLSelectElement): string {
-  const label = tidy(option.label)
-  const isTaken = [...options].some((each) => each !== option && (each.value === label || tidy(each.label) === label))
-  return isTaken || label === '' ? option.value : label
+function recordedName({ index, value }: HTMLOptionElement, select: HTMLSelectElement): string {
+  const options = optionsOf(idOf(select))
+  const option = options[index]
+  return (option && nameOfOption(options, option)) ?? value
 }
 
 function remember(element: Element | null | undefined): void {
@@ -35,7 +36,7 @@ function onChoice(event: Event, select: HTMLSelectElement): void {
   const added = now.filter((option) => !before.includes(option))
   for (const option of added.length > 0 ? added : before.slice(0, 1))
     report(at, {
-      action: { type: 'select', option: nameOfOption(option, select) },
+      action: { type: 'select', option: recordedName(option, select) },
       ...subjectOf(select),
       warning,
       replaces: !select.multiple,

@@ -6,6 +6,7 @@ import { matches } from './members.ts'
 import { afterReaction, type Listeners } from './record-events.ts'
 import { contentOf, entryOf, hidesContent, isDelicate, isValueInput, takesText } from './record-fields.ts'
 import { begin, finish, noteRaw, revise, subjectOf, timeOf } from './record-gestures.ts'
+import { expectEntry, watchReformats } from './record-reformats.ts'
 import { reportEchoes } from './secret-echoes.ts'
 import { secretIn } from './secrets.ts'
 import { focusedElement } from './tree.ts'
@@ -74,6 +75,7 @@ function typingInto(given: Element, event: Event): Typing {
   const atCaret = hidesContent(field) || emptied === field
   emptied = undefined
   const gesture = begin(timeOf(event), { action: null, ...subjectOf(field), isDelicate: isDelicate(field) })
+  if (!atCaret) watchReformats(field, gesture)
   return (typing = { field, gesture, text: atCaret ? '' : contentOf(field), atCaret, announced: '' })
 }
 
@@ -86,6 +88,7 @@ function insert(current: Typing, text: string): void {
 export function edit(field: Element, event: Event, text: string): void {
   const current = typingInto(field, event)
   current.announced = text
+  expectEntry(field, current.gesture, text)
   if (hidesContent(field) || (secretIn(field) && text)) insert(current, text)
   afterReaction(() => current === typing && reread(current, { hasDeleted: text === '' }))
 }
@@ -125,8 +128,9 @@ export const typingListeners: Listeners = {
     if (isHidden && event.inputType !== 'insertText') return
     const current = typingInto(field, event)
     if (isHidden && event.data !== current.announced) insert(current, event.data ?? '')
-    if (isHidden) current.announced = ''
-    else afterReaction(() => current === typing && reread(current))
+    if (isHidden) return void (current.announced = '')
+    if (event.inputType === 'insertText') expectEntry(field, current.gesture, event.data ?? '')
+    afterReaction(() => current === typing && reread(current))
   }),
   input: inField((field, event) => {
     // A page's own `execCommand` makes a trusted input event too, but no `beforeinput`.

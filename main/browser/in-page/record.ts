@@ -11,6 +11,7 @@ import { noteRaw } from './record-gestures.ts'
 import { forgetHidden, hoverListeners, surveyHidden } from './record-hovers.ts'
 import { keyListeners } from './record-keys.ts'
 import { forgetPress, pointerListeners } from './record-pointer.ts'
+import { stopWatchingReformats } from './record-reformats.ts'
 import { forgetScroll, scrollListeners } from './record-scrolls.ts'
 import { finishTyping, typingListeners } from './record-typing.ts'
 import { signal } from './signal.ts'
@@ -69,6 +70,7 @@ export function startRecording(): void {
 export function stopRecording(): void {
   catchUp()
   finishTyping()
+  stopWatchingReformats()
   forgetPress()
   forgetHidden()
   forgetScroll()

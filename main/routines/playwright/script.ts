@@ -2,6 +2,7 @@ import { tidyFormat } from '#main/values/date-formats'
 import { allSteps } from '../rewrite.ts'
 import type { NamedProcedure } from '../routine-file.ts'
 import { numberOfStep } from '../validate.ts'
+import { decimalOf } from '../values.ts'
 import { Expressions, type Needs } from './expressions.ts'
 import acting from './helpers/acting.js?raw'
 import finding from './helpers/finding.js?raw'
@@ -49,7 +50,11 @@ export function playwrightScript(routine: NamedProcedure): string {
   const lines = procedureLines(url, steps, new Expressions(parameters, needs))
   const outline = {
     name: routine.name,
-    parameters: parameters.map((each) => ({ ...each, format: each.format ? tidyFormat(each.format) : undefined })),
+    parameters: parameters.map((each) => ({
+      ...each,
+      format: each.format ? tidyFormat(each.format) : undefined,
+      decimal: each.type === 'number' ? decimalOf(each) : undefined,
+    })),
     addressKeys: [...needs.addressKeys],
     variables: [...needs.variables],
     needsPerson: whyItNeedsAPerson(routine),

@@ -27,6 +27,15 @@ async function plan(file: string | Buffer, choices: Partial<BatchSource> = {}, p
 const datesIn = (dates: string[], choices?: Partial<BatchSource>) =>
   plan(['Due', ...dates].join('\n'), choices, [{ name: 'due', type: 'date' }])
 
+test('a column of numbers settles its ambiguous ones, and a workbook has none', async () => {
+  const amountsIn = (file: string | Buffer) => plan(file, {}, [{ name: 'sum', type: 'number' }])
+  const sums = async (file: string | Buffer) => (await amountsIn(file)).values.map(({ sum }) => sum)
+  expect(await sums('sum;x\n19,99;\n1.234;\n1,234;')).toEqual(['19,99', '1234', '1,2340'])
+  expect(await sums(await writeXlsx([['sum'], [1.234]]).toBuffer())).toEqual(['1.2340'])
+  for (const others of ['20;', '19,99;\n19.99;'])
+    expect((await amountsIn(`sum;x\n1,234;\n${others}`)).faults[0]).toContain('Write 1234 or 1,2340')
+})
+
 describe('a file as people save it', () => {
   test.each<[string, string | Buffer]>([
     ['plain', CSV],

@@ -92,6 +92,14 @@ test.for([
   expect(() => resolve(given)).toThrow(problem)
 })
 
+test('a number parameter that has no decimal sign goes by its default, which may itself be ambiguous', () => {
+  const read = (preset: string, given = {}) =>
+    resolveValues([{ name: 'sum', type: 'number', default: preset }], given, { now: new Date() }).sum
+  expect(read('19,90', { sum: '1,234.50' })).toBe('1234,50')
+  expect(read('48.137')).toBe('48.137')
+  expect(() => read('48.137', { sum: '1.234' })).toThrow('three decimals')
+})
+
 test('a value stays text: it is no template, and no part of an address but its own', () => {
   expect(fillText('{{a}} {{b}}', { a: '{{b}} $&', b: 'B' })).toBe('{{b}} $& B')
   expect(fillAddress('https://shop.example/{{a|path}}?q={{a}}', { a: 'x/y&z#' })).toBe(

@@ -71,13 +71,24 @@ export async function typeAtCaret(field, text) {
   await typeText(field.page(), text)
 }
 
-/** In a list that takes several, what is chosen already stays chosen. */
-export async function choose(select, option) {
-  const kept = await select.evaluate((element) =>
-    element.multiple ? Array.from(element.selectedOptions, ({ value }) => ({ value })) : [],
+/** By value, else by label or `Group > Label`. In a list that takes several, what is chosen already stays chosen. */
+export async function choose(select, wanted) {
+  const options = await select.evaluate((element) =>
+    Array.from(element.options, ({ value, label, selected, parentElement: { label: group } }) => ({
+      value,
+      names: [label, `${group} > ${label}`],
+      isKept: selected && element.multiple,
+    })),
   )
-  const [value] = await select.selectOption(option)
-  if (kept.length > 0) await select.selectOption([...kept.filter((each) => each.value !== value), { value }])
+  const isValue = options.some(({ value }) => value === wanted)
+  const named = isValue ? [] : options.filter(({ names }) => names.includes(wanted))
+  const [value, other] = new Set(named.map((each) => each.value))
+  if (other !== undefined)
+    throw new Error(`Several options are named "${wanted}". Give its value: "${value}" or "${other}".`)
+  // Playwright waits for an option that is not there yet.
+  const [chosen] = await select.selectOption(value === undefined ? wanted : { value })
+  const kept = options.filter((each) => each.isKept && each.value !== chosen).map((each) => ({ value: each.value }))
+  if (kept.length > 0) await select.selectOption([...kept, { value: chosen }])
 }
 
 /** The target is a file input, or whatever opens the file chooser. */

@@ -19,16 +19,35 @@ export function readArguments(parameters, addressKeys) {
     return new Map(entries)
   })
   const values = Object.create(null)
-  for (const { name, type, format, default: preset } of parameters) {
+  for (const { name, type, format, decimal, default: preset } of parameters) {
     const value = given.get(name) ?? preset
     if (value === null) throw new Error(`Give --param ${name}=VALUE.`)
-    values[name] = type === 'date' ? dateIn(format ?? 'yyyy-MM-dd', value) : value
+    values[name] = value
+    if (type === 'date') values[name] = dateIn(format ?? 'yyyy-MM-dd', value)
+    if (type === 'number') values[name] = numberIn(decimal, value, preset)
   }
   for (const key of addressKeys) {
     if (!env.has(key)) throw new Error(`Give --env ${key}=URL.`)
     values[`env.${key}`] = env.get(key).replace(/\/+$/, '')
   }
   return { values, headed: flags.headed, downloadFolder: flags.downloads ?? 'downloads' }
+}
+
+/** Writes 1.234,50 and its like with the site's decimal sign, where that is known. Only the default may be ambiguous. */
+export function numberIn(decimal, text, preset) {
+  const figures = text.replace(/[\s'’+]/g, '').replace('−', '-')
+  const meanings = [
+    /^-?(\d*|[1-9]\d{0,2}(,\d{2,3})*,\d{3})(\.\d+)?$/.test(figures) && figures.replaceAll(',', ''),
+    /^-?(\d*|[1-9]\d{0,2}(\.\d{3})+)(,\d+)?$/.test(figures) && figures.replaceAll('.', '').replace(',', '.'),
+  ]
+  const [number, other] = new Set(meanings.filter((each) => /\d/.test(each)))
+  if (number && !other)
+    return decimal ? number.replace(/(?<=^-?[1-9]\d{0,2}\.\d{3})0$/, '').replace('.', decimal) : text
+  if (text === preset) return text
+  if (!number) throw new Error(`"${text}" is not a number.`)
+  throw new Error(
+    `"${text}" can be a whole number or have three decimals. Write ${figures.replace(/[.,]/, '')} or ${text}0.`,
+  )
 }
 
 /** Writes 2026-03-31, and the commonest dates in words, as the site does. Other dates pass as they are given. */

@@ -70,6 +70,22 @@ test('the script of a saved run takes other values, and keeps them and the pageâ
   ])
 })
 
+test('a script writes numbers as the site does, and does not guess at a number or an option', async () => {
+  const running = await runEngine()
+  const site = await serveSite({
+    '/': `<input id=sum aria-label=Sum><button onclick="report(sum.value + ' ' + city.value)">Save</button>
+      <select id=city aria-label=City><option>Rome<option value=1>Paris<optgroup label=Texas><option value=2>Paris</select>`,
+  })
+  const actions = [type('#sum', '19,90'), { type: 'select', selector: '#city', option: 'Rome' }, click('button')]
+  await routinesOf(running).save(site, actions, { sum: '19,90', city: 'Rome' })
+  const { text: script } = await running.client.call('routines.export', { routine: 'Chore', format: 'playwright' })
+
+  expect(await runScript(script, ['--param', 'sum=1,234'])).toMatchObject({ code: 2 })
+  expect((await runScript(script, ['--param', 'city=Paris'])).stderr).toContain('Several options')
+  await runScript(script, ['--param', 'sum=1,234.50', '--param', 'city=Texas > Paris'])
+  expect(site.reports).toEqual(['1234,50 2'])
+})
+
 test('a script signs in with secrets from the environment, and takes each kind of step', async () => {
   const site = await serveAccountSite('Welcome', {
     '/desk': `<input aria-label=Subject value="Re:" id=subject><input aria-label=Code id=code>

@@ -1,0 +1,104 @@
+/** Sees that typed text stays what was meant: when it is typed, and when a later action leaves its field. */
+
+import type { PageElement } from '#main/browser/element'
+import { ActionError, unlessPageFails } from '#main/browser/errors'
+import type { Left } from '#main/browser/in-page/leaving'
+import type { Turn } from '#main/browser/turn'
+import type { Workspace } from '#main/browser/workspace'
+import { type Alteration, isReformat, type Reformat, unacceptable } from '#shared/alterations'
+import type { Effect } from './definition.ts'
+import { quote } from './wording.ts'
+
+/** Text that has gone into a field, and what the field holds for it. */
+export interface Typed extends Left {
+  field: PageElement
+  text: string
+  isSecret: boolean
+}
+
+const DEEDS: Record<Alteration, string> = {
+  meaning: 'changed the value',
+  cut: 'cut the text',
+  format: 'reformatted the text',
+  punctuation: 'took punctuation out of the text',
+  case: 'changed the case of the text',
+  rewrite: 'rewrote the text',
+  emptied: 'took the text out',
+}
+
+function account({ workspace: { redactor } }: Turn, typed: Typed, alteration: Alteration): string {
+  const deed = `The page ${DEEDS[alteration]} in ${typed.field.label}`
+  return typed.isSecret
+    ? `${deed}.`
+    : `${deed}: ${quote(redactor.text(typed.text))} became ${quote(redactor.text(typed.value))}.`
+}
+
+export class ValueAltered extends ActionError {
+  readonly #typed: Typed
+
+  constructor(message: string, typed: Typed) {
+    super(message)
+    this.#typed = typed
+  }
+
+  async isStillSo(turn: Turn): Promise<boolean> {
+    const { field, value } = this.#typed
+    return (await turn.ask(field.document, 'fieldState', field.id).catch(unlessPageFails))?.value === value
+  }
+}
+
+function objection(turn: Turn, typed: Typed, taught: Reformat[] | undefined): string | undefined {
+  const [alteration] = unacceptable(typed.alterations, taught)
+  if (!alteration) return undefined
+  return `${account(turn, typed, alteration)}${isReformat(alteration) ? ' It did not do that when the step was taught.' : ''}`
+}
+
+/** What was typed last in each run, until its field is left. */
+const unleft = new WeakMap<Workspace, Typed & { taught: Reformat[] | undefined }>()
+
+/** Takes an action under the page's guard, and returns what leaving the field did to it, if the action left it. */
+async function guarded<Result>(turn: Turn, act: () => Promise<Result>): Promise<{ result: Result; left?: Typed }> {
+  const last = unleft.get(turn.workspace)
+  if (!last || turn.tab.prompts.isBlocking) return { result: await act() }
+  const { field, value, taught } = last
+  const { document } = field
+  if (!(await turn.ask(document, 'guardValue', field.id, value, taught ?? null).catch(unlessPageFails))) {
+    unleft.delete(turn.workspace)
+    return { result: await act() }
+  }
+  let left: Typed | undefined
+  const leaving = document.call('valueOnLeaving').then(
+    (seen) => void (left = seen ? { ...last, ...seen, text: value } : undefined),
+    () => {},
+  )
+  const [outcome] = await Promise.allSettled([act()])
+  // The guard must be gone before a person clicks, so this does not go through the turn, which may have been aborted.
+  document.call('endValueGuard').catch(() => {})
+  await turn.wait(leaving).catch(unlessPageFails)
+  const reason = left && objection(turn, left, taught)
+  if (left && reason) throw new ValueAltered(`The step was stopped as it left a field. ${reason}`, left)
+  if (outcome.status === 'rejected') throw outcome.reason
+  return { result: outcome.value, left }
+}
+
+/** Takes an action, and fails it if a value has changed its meaning, or was reformatted in a way that was not `taught`. */
+export async function keepingValues(
+  turn: Turn,
+  taught: Reformat[] | undefined,
+  act: () => Promise<Effect | string | void>,
+): Promise<Effect> {
+  const { result, left } = await guarded(turn, act)
+  const { typed, ...effect } = typeof result === 'string' ? { report: result } : (result ?? {})
+  if (typed) {
+    const reason = objection(turn, typed, taught)
+    if (reason) throw new ActionError(reason)
+    unleft.set(turn.workspace, { ...typed, taught })
+  }
+  const [alteration] = left?.alterations ?? []
+  return {
+    ...effect,
+    report: [left && alteration && account(turn, left, alteration), effect.report].filter(Boolean).join(' '),
+    reformats: typed?.alterations.filter(isReformat),
+    reformatsOnLeaving: alteration && left?.alterations.filter(isReformat),
+  }
+}

@@ -1,0 +1,39 @@
+/** How `select` names an option. The engine chooses by these rules, and the recorder writes by them. */
+
+export interface Option {
+  id: number
+  value: string | null
+  label: string
+  /** The heading that it stands under, if any. */
+  group: string
+  /** It lies inside the option before it, as a link may in an item. */
+  isNested?: boolean
+  disabled: boolean
+  selected: boolean
+}
+
+const fullName = ({ group, label }: Option): string => (group ? `${group} > ${label}` : label)
+
+/** Each option that the name can mean: by value, else by label. Those with one value come to the same, and count once. */
+export function optionsNamed(options: Option[], wanted: string): Option[] {
+  const name = wanted.replace(/\s+/g, ' ').trim()
+  const valued = options.filter(({ value }) => value === wanted)
+  const labelled = options.filter((option) => option.label === name || fullName(option) === name)
+  const found = valued.length > 0 ? valued : labelled
+  const isHeading = ({ disabled, value }: Option): boolean =>
+    disabled && value === '' && found.some((each) => !each.disabled)
+  return found
+    .filter(
+      (option) =>
+        !isHeading(option) && !(option.isNested && found.includes(options[options.indexOf(option) - 1] ?? option)),
+    )
+    .filter(({ value }, index, all) => value === null || all.findIndex((each) => each.value === value) === index)
+}
+
+/** The plainest name that means this option and no other. A value comes last, since it may change from day to day. */
+export function nameOfOption(options: Option[], option: Option): string | undefined {
+  return [option.label, fullName(option), option.value ?? ''].filter(Boolean).find((name) => {
+    const [only, another] = optionsNamed(options, name)
+    return !another && (only === option || (option.value !== null && only?.value === option.value))
+  })
+}
