@@ -23,6 +23,8 @@ export const Move = z.object({
   url: z.string(),
   urlAfter: z.string(),
   expects: Expectation,
+  /** What the field that was last typed into did, as this move left it. */
+  reformatsOnLeaving: Expectation.shape.reformats,
   writes: z.array(TaughtWrite).optional(),
 })
 export type Move = z.infer<typeof Move>

@@ -2,6 +2,8 @@ import type { z } from 'zod'
 import type { PageElement } from '#main/browser/element'
 import type { Turn } from '#main/browser/turn'
 import type { Policy, Stakes } from '#main/policy/policy'
+import type { Reformat } from '#shared/alterations'
+import type { Typed } from './typed-value.ts'
 
 /** What came of an action. A plain string is a report and nothing more. */
 export interface Effect {
@@ -9,6 +11,11 @@ export interface Effect {
   report?: string
   /** Goes into the next observation. */
   lookup?: string
+  /** Text that it put into a field. The step checks it, and keeps only the reformats. */
+  typed?: Typed
+  /** What that field made of the text, and what a field that was filled earlier did as this action left it. */
+  reformats?: Reformat[]
+  reformatsOnLeaving?: Reformat[]
   /** The next decision gets a picture. */
   showPicture?: true
   /** Things were as the action wanted them, so it did nothing, and the page has nothing to send. */

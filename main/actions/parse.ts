@@ -1,4 +1,5 @@
 import { type Action, Target } from '#shared/actions'
+import type { Reformat } from '#shared/alterations'
 import { explainIssues, WheelhouseError } from '#shared/errors'
 import type { ActionDefinition } from './definition.ts'
 import { actions } from './registry.ts'
@@ -10,6 +11,8 @@ export interface ParsedAction {
   target: Target
   /** It came with `consequential: true`. */
   isFlagged: boolean
+  /** In a replay, what its field did to the text when the step was taught. */
+  taughtReformats?: Reformat[]
 }
 
 /** Among the built-in actions and `custom`. */

@@ -9,6 +9,7 @@ import { originOf } from '#shared/address'
 import type { Box } from '#shared/geometry'
 import type { Effect } from './definition.ts'
 import type { ParsedAction } from './parse.ts'
+import { keepingValues } from './typed-value.ts'
 
 export interface Plan extends ParsedAction {
   element: PageElement | null
@@ -54,23 +55,27 @@ export async function planAction(turn: Turn, parsed: ParsedAction, policy: Polic
 }
 
 /** Does it, and waits for what it caused. */
-export async function performAction(turn: Turn, { definition, action, element, policy }: Plan): Promise<Effect> {
+export async function performAction(turn: Turn, plan: Plan): Promise<Effect> {
+  const { definition, action, element, policy } = plan
   const { refusals } = turn.workspace
   refusals.length = 0
   if (definition.changes !== 'nothing') await turn.beginAction()
-  let result: Effect | string | void = undefined
-  try {
-    result = await definition.perform(turn, action, element, policy)
-  } catch (error) {
-    // A dialog that opens part of the way through is the page's answer, not a failure.
-    if (!(error instanceof Blocked)) throw error
-  }
-  const isUnfinished = turn.isUnsettled && (await turn.settle()).unfinished
+  let isUnfinished = false
+  const effect = await keepingValues(turn, plan.taughtReformats, async () => {
+    let result: Effect | string | void = undefined
+    try {
+      result = await definition.perform(turn, action, element, policy)
+    } catch (error) {
+      // A dialog that opens part of the way through is the page's answer, not a failure.
+      if (!(error instanceof Blocked)) throw error
+    }
+    isUnfinished = turn.isUnsettled && (await turn.settle()).unfinished
+    return result
+  })
   const refusal = refusals.find(({ isTab }) => isTab)
   if (refusal)
     throw new ActionError(`The action was sent, but the page that it led to was not opened. ${refusal.reason}`)
 
-  const effect = typeof result === 'string' ? { report: result } : (result ?? {})
   const remarks = [
     effect.report,
     refusals[0] && `A frame was not loaded. ${refusals[0].reason}`,

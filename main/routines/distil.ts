@@ -9,6 +9,7 @@ import { withoutFragment } from '#shared/address'
 import { labelOf } from '#shared/descriptions'
 import type { Move, RecordedMove } from '#shared/recordings'
 import type { ActionStep, Parameter, Procedure, SignInStep, SimpleStep, Step } from '#shared/routines'
+import { withLateReformats } from './late-reformats.ts'
 
 /** Those of a sign-in that enter nothing, such as "Next" and "Remember me", come no more than this many in a row. */
 const MOST_MOVES_BETWEEN_ENTRIES = 3
@@ -139,7 +140,7 @@ function simpleStep(move: Move): SimpleStep {
 }
 
 export function stepsOf(done: Move[]): Step[] {
-  const moves = withOptionalDrafts(withoutCorrections(withoutDeadEnds(done)))
+  const moves = withOptionalDrafts(withoutCorrections(withoutDeadEnds(withLateReformats(done))))
   const first = moves.findIndex((move, index) => isSignInEntry(move) && signInAround(moves, index))
   const span = first >= 0 && signInAround(moves, first)
   if (!span) return moves.map(simpleStep)

@@ -1,5 +1,6 @@
 /** Notes of each step what a routine would need in order to do it again. */
 
+import type { Effect } from '#main/actions/definition'
 import type { Plan } from '#main/actions/perform'
 import { PageElement } from '#main/browser/element'
 import { unlessPageFails } from '#main/browser/errors'
@@ -55,7 +56,7 @@ export async function closeMove(
   turn: Turn,
   { downloads, ...opening }: Opening,
   { element, action }: Plan,
-  { before, after }: { before: Observation; after: Observation },
+  { before, after, effect }: { before: Observation; after: Observation; effect: Effect },
 ): Promise<Move> {
   const isToggle = action.type === 'click' && element && element.facts.on !== null && !after.prompt
   const on = isToggle ? (await PageElement.at(turn, element).catch(unlessPageFails))?.facts.on : undefined
@@ -66,6 +67,7 @@ export async function closeMove(
     dialog: after.prompt?.kind === 'dialog' || undefined,
     download: turn.workspace.downloads.all.length > downloads || undefined,
     on: on ?? undefined,
+    reformats: effect.reformats,
   }
-  return { ...opening, url: before.url, urlAfter: after.url, expects }
+  return { ...opening, url: before.url, urlAfter: after.url, expects, reformatsOnLeaving: effect.reformatsOnLeaving }
 }

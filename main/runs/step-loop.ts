@@ -279,7 +279,7 @@ export class StepLoop {
       // A write may have gone through just before the run was signed out, and says itself where it was to lead.
       resumeAt: after.obstacle ? written.at(-1)?.location : this.#resumePoint(turn, plan, after),
       isNewPage: ((after.isNewDocument || after.url !== before.url) && !after.obstacle) || undefined,
-      move: isWorthRepeating ? await closeMove(turn, opening, plan, { before, after }) : undefined,
+      move: isWorthRepeating ? await closeMove(turn, opening, plan, { before, after, effect }) : undefined,
     } as const
     record.end(intent, outcome, { hasWritten })
     return { status: 'done', effect, before, after, wasIdle, hasWritten, sentence: intent.sentence }

@@ -17,7 +17,7 @@ const LONGEST_TEXT = 100_000
 const MOST_HARMLESS_DIGITS = 6
 const FULL = `The recording is full at ${MAX_MOVES} moves. Nothing after this one was recorded.`
 
-function expectationOf({ before, on, action }: Done, after: Standing): Expectation {
+function expectationOf({ before, on, reformats, action }: Done, after: Standing): Expectation {
   const staysInTab = after.tab === before.tab
   return {
     ...(staysInTab && after.url !== before.url && { leaves: true }),
@@ -25,6 +25,7 @@ function expectationOf({ before, on, action }: Done, after: Standing): Expectati
     ...(after.hasDialog && { dialog: true }),
     ...(after.downloads > before.downloads && { download: true }),
     ...(on !== undefined && { on }),
+    ...(reformats && { reformats }),
   }
 }
 

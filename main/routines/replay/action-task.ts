@@ -1,5 +1,6 @@
 import { parseAction } from '#main/actions/parse'
 import type { Result } from '#main/actions/pilot'
+import { ValueAltered } from '#main/actions/typed-value'
 import { OutOfReach, type PageElement } from '#main/browser/element'
 import { Gone } from '#main/browser/errors'
 import { focusedElement, locate } from '#main/browser/locate'
@@ -12,6 +13,7 @@ import type { ActionStep } from '#shared/routines'
 import { findTarget } from '../targets/find.ts'
 import { fillAction, fillText } from '../templates.ts'
 import { type Baseline, checkEffect, shortfall, takeBaseline } from './effects.ts'
+import { refuseAmbiguousNumber } from './given-numbers.ts'
 import { type Heal, HealTask } from './heal-task.ts'
 import { GLANCE_MS, lookUntil, PATIENCE_MS } from './looking.ts'
 import { assertRightPage, obstacleOn } from './pages.ts'
@@ -50,6 +52,7 @@ export class ActionTask implements Task {
   #heal: Heal | undefined
   #baseline: Baseline | undefined
   #tries = 0
+  #altered: ValueAltered | undefined
 
   constructor(step: ActionStep, stage: Stage) {
     this.#step = step
@@ -57,6 +60,8 @@ export class ActionTask implements Task {
   }
 
   async next(turn: Turn, observation: Observation): Promise<Turnout> {
+    // The field has been left by now, so a second try would send what the first was stopped for.
+    if (await this.#altered?.isStillSo(turn)) throw this.#altered
     const { target: description, to, expects, optional } = this.#step
     const action = fillAction(this.#step.action, this.#stage.values)
     if (action.type === 'dialog') await lookUntil(turn, PATIENCE_MS, () => turn.tab.prompts.isBlocking)
@@ -87,6 +92,7 @@ export class ActionTask implements Task {
     this.#heal = undefined
     if ('error' in result) {
       const { status, error } = result
+      if (error instanceof ValueAltered) this.#altered = error
       const wasUntouched = error instanceof OutOfReach || (error instanceof Gone && status === 'declined')
       if (!wasUntouched || heal || ++this.#tries >= MOST_TRIES) throw error
       // Whatever covers it may be on its way out.
@@ -113,7 +119,7 @@ export class ActionTask implements Task {
   }
 
   afterTakeover(): Task[] {
-    this.#heal = undefined
+    this.#heal = this.#altered = undefined
     this.#tries = 0
     return [this]
   }
@@ -129,12 +135,13 @@ export class ActionTask implements Task {
   }
 
   async #propose(turn: Turn, action: Action): Promise<Turnout> {
+    await refuseAmbiguousNumber(turn, this.#step, action, this.#stage.parameters)
     const submits = action.type === 'click' || action.type === 'dialog' || action.key === 'Enter'
     const isLink = this.#step.target?.role === 'link'
     this.#baseline = await takeBaseline(turn, { submits: submits && !isLink && this.#step.expects.on === undefined })
     const terms: Terms = { taught: this.#step.writes, isHealed: this.#heal && true, suspicion: this.#heal?.suspicion }
     return {
-      parsed: parseAction(action, this.#stage.customActions.all),
+      parsed: { ...parseAction(action, this.#stage.customActions.all), taughtReformats: this.#step.expects.reformats },
       terms,
       reasoning: this.#heal && 'The model found this in place of the step’s own target.',
     }

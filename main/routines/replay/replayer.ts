@@ -14,6 +14,7 @@ import type { ReplaySpec, RunState } from '#shared/runs'
 import { sentenceOf } from '#shared/step-sentence'
 import { rowsLike } from '../targets/rows.ts'
 import { fillText } from '../templates.ts'
+import { valuesForSteps } from '../values.ts'
 import { agendaOf, hasWritten, type Item, itemsOfRepeat } from './agenda.ts'
 import { GLANCE_MS, lookUntil } from './looking.ts'
 import { assertRightPage, obstacleOn, OnErrorPage, reopening, SignedOut } from './pages.ts'
@@ -43,7 +44,8 @@ function targetOf(step: Step | undefined): Description | undefined {
 
 /** Whether a run that ends with this step has had its ending checked against the page. */
 function isTelling(step: Step | undefined): boolean {
-  if (step?.kind === 'action') return Object.values(step.expects).some((value) => value !== undefined)
+  if (step?.kind === 'action')
+    return Object.values({ ...step.expects, reformats: undefined }).some((value) => value !== undefined)
   return step?.kind === 'check' || step?.kind === 'extract'
 }
 
@@ -166,7 +168,8 @@ export class Replayer implements Pilot {
   }
 
   #valuesAt({ row }: Pick<Item, 'row'>): Record<string, string> {
-    return { ...this.#options.routine?.values, ...(row !== undefined && { row }) }
+    const { procedure, routine } = this.#options
+    return { ...valuesForSteps(procedure.parameters, routine?.values ?? {}), ...(row !== undefined && { row }) }
   }
 
   async #begin(turn: Turn, item: Item): Promise<Task[]> {
@@ -185,6 +188,7 @@ export class Replayer implements Pilot {
     }
     const stage: Stage = {
       values: this.#valuesAt(item),
+      parameters: procedure.parameters,
       agentFor,
       customActions: this.#options.customActions,
       mayHeal: routine?.heals ?? false,

@@ -4,7 +4,7 @@ import type { Observation } from '#main/browser/observation/observer'
 import type { Turn } from '#main/browser/turn'
 import type { Host } from '#main/host'
 import type { Place, RunEvent, RunHappening } from '#shared/events'
-import type { Step } from '#shared/routines'
+import type { Parameter, Step } from '#shared/routines'
 import type { RunState } from '#shared/runs'
 
 /** Why a step cannot be done, in words for the operator. The run then fails, or waits for them. */
@@ -48,6 +48,7 @@ export interface ScriptStage extends Scripting {
 export interface Stage {
   /** Of the parameters, and of the row in a repeat. */
   values: Record<string, string>
+  parameters: Parameter[]
   /** Null when the run has no decider. */
   agentFor: ((goal: string) => Agent) | null
   mayHeal: boolean
