@@ -13,6 +13,7 @@ const LONERS = [
 const WHOLE = [
   'test/{app,e2e}/**/*.test.ts',
   'test/main/actions/windows.test.ts',
+  'test/main/writes/connections.test.ts',
   'test/main/browser/{launch,real-window}.test.ts',
   'test/main/routines/recorder/browser.test.ts',
 ]

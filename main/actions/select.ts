@@ -5,7 +5,7 @@ import { nameOfOption, type Option, optionsNamed } from '#main/browser/in-page/o
 import { click } from '#main/browser/pointer'
 import type { Turn } from '#main/browser/turn'
 import { Target } from '#shared/actions'
-import { defineAction } from './definition.ts'
+import { defineAction, type Effect } from './definition.ts'
 import { fill } from './fill.ts'
 import { quote, quoteAll } from './wording.ts'
 
@@ -38,7 +38,7 @@ async function choose(control: PageElement, options: Option[], wanted: string): 
   throw new ActionError(`There is no option ${quote(wanted)} in ${control.label}. It has ${quoteAll(labels)}.`)
 }
 
-async function selectNative(turn: Turn, select: PageElement, wanted: string): Promise<string> {
+async function selectNative(turn: Turn, select: PageElement, wanted: string): Promise<Effect> {
   const options = await optionsOf(turn, select)
   const option = await choose(select, options, wanted)
   // Widgets often hide the real select and draw their own, but a dialog over it means hands off.
@@ -52,7 +52,8 @@ async function selectNative(turn: Turn, select: PageElement, wanted: string): Pr
       `The page took the choice back: ${select.label} shows ${quoteAll(chosen.map(({ label }) => label)) || 'nothing'}.`,
     )
   }
-  return chosen ? `It now shows ${quoteAll(chosen.map(({ label }) => label))}.` : ''
+  const report = chosen ? `It now shows ${quoteAll(chosen.map(({ label }) => label))}.` : ''
+  return { report, wasSoAlready: option.selected || undefined }
 }
 
 /** What a custom dropdown shows, in itself and around it, where some put the choice. */
@@ -78,12 +79,12 @@ async function listOptions(turn: Turn, control: PageElement, wanted: string): Pr
   return found.length > 0 ? found : options
 }
 
-async function selectCustom(turn: Turn, control: PageElement, wanted: string): Promise<string> {
+async function selectCustom(turn: Turn, control: PageElement, wanted: string): Promise<Effect | string> {
   const before = await shownBy(turn, control)
   const options = await listOptions(turn, control, wanted).catch(failIfBlocked)
   const option = await choose(control, options, wanted)
   if (option.selected && (control.facts.role !== 'combobox' || before.value.includes(option.label)))
-    return 'It was chosen already.'
+    return { report: 'It was chosen already.', wasSoAlready: true }
   await click(turn, await control.sibling(option.id))
   await turn.settle()
 

@@ -10,7 +10,7 @@ export interface DoubtsOptions {
   writes: WriteRecord
   pilot: Pilot
   /** Whether the run waits for the operator's word on a write, and does not simply fail. */
-  isAttended(): boolean
+  isAttended: () => boolean
   hasAgent: boolean
 }
 

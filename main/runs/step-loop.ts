@@ -177,7 +177,10 @@ export class StepLoop {
           throw error
         },
       )
-      if (!answer) return void pilot.noteLapse?.()
+      if (!answer) {
+        pilot.noteLapse?.()
+        return undefined
+      }
       if (!answer.approved) {
         const said = answer.note ? ` They said: ${answer.note}` : ''
         return this.#decline(turn, attempt, 'rejected', new ActionError(`The operator rejected this action.${said}`))

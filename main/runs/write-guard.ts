@@ -55,8 +55,10 @@ export class WriteGuard {
   /** Aborts when the agent's stint ends. The operator is asked only during one. */
   #stint: AbortSignal | undefined
   #isClosed = false
-  /** The digests of the writes that the operator has rejected. */
-  readonly #rejected = new Set<string>()
+  /** What the operator has rejected: the kind of each, by its digest. */
+  readonly #rejected = new Map<string, string>()
+  /** The kinds that pages have been seen to send by themselves. */
+  readonly #ownKinds = new Set<string>()
 
   constructor(options: WriteGuardOptions) {
     this.#options = options
@@ -72,14 +74,11 @@ export class WriteGuard {
     const { causes, permissions, redactor, sender } = this.#options
     const context = causes.contextWith(workspace.spentUrls)
     const inspected = await inspect(outgoing, context)
-    const digest = inspected && digestOf(inspected)
-    // Only a new action can bring a rejected write up again. The page's own retries cannot.
-    if (digest && this.#rejected.has(digest) && !(inspected.sender.isTraced && inspected.sender.actedAt !== null))
-      return outgoing.drop()
     if (inspected?.sort === 'sign_in') causes.noteSignIn(inspected)
+    if (inspected && this.#isRetry(inspected)) return outgoing.drop()
     const step = inspected?.sort === 'write' ? causes.stepOf(inspected) : undefined
     const kind = inspected && redactor.json(inspected.kind)
-    if (!inspected || !digest || !kind || !step || step.isPersons || permissions.isLookup(kind)) {
+    if (!inspected || !kind || !step || step.isPersons || permissions.isLookup(kind)) {
       // Leaving the page would cut off its writes, or their answers.
       if (outgoing.via === 'page') void sender.untilPageMayLeave(() => this.#held).then(() => outgoing.pass())
       else outgoing.pass()
@@ -94,7 +93,7 @@ export class WriteGuard {
       values: valuesOf(fields, from.scene, context.typed, redactor),
       stake,
     }
-    const variables = this.variablesAt(request.page)
+    const [variables, digest] = [this.variablesAt(request.page), digestOf(inspected)]
     this.#held.push({ inspected, request, digest, step, variables, workspace, resume: workspace.clock.stop() })
     this.#changes.notify()
     this.#decideAll()
@@ -113,6 +112,21 @@ export class WriteGuard {
   close(): void {
     this.#isClosed = true
     this.dropAll('The run ended before this was approved.')
+  }
+
+  /** Only a new action can bring up a write that was rejected or still waits. The page's own next try cannot. */
+  #isRetry(inspected: Inspected): boolean {
+    const { sort, sender } = inspected
+    if (sender.isTraced && sender.actedAt !== null) return false
+    const [digest, kind] = [digestOf(inspected), JSON.stringify(inspected.kind)]
+    if (this.#rejected.has(digest)) return true
+    if (sort !== 'own') return false
+    if (this.#held.some((each) => each.digest === digest)) return true
+    // A try may carry a count or a time of its own.
+    const stopped = [...this.#rejected.values(), ...this.#held.map((each) => JSON.stringify(each.inspected.kind))]
+    if (stopped.includes(kind) && !this.#ownKinds.has(kind)) return true
+    this.#ownKinds.add(kind)
+    return false
   }
 
   #decideAll(): void {
@@ -244,7 +258,7 @@ export class WriteGuard {
         `${cause} Nothing was sent, whatever the page now shows.${said}`,
       )
       if (!this.#stint?.aborted) this.#options.onRejected(failure)
-      for (const write of writes) if (answer) this.#rejected.add(write.digest)
+      for (const write of writes) if (answer) this.#rejected.set(write.digest, JSON.stringify(write.inspected.kind))
       for (const write of shownOf(writes)) this.#withhold(write, answer ? 'You rejected it.' : 'It was not approved.')
     }
   }

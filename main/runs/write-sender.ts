@@ -26,7 +26,7 @@ export interface HeldWrite {
   variables: Variables
   workspace: Workspace
   /** Lets the session's clock go on. */
-  resume(): void
+  resume: () => void
 }
 
 /** Without its body, which may be large. */
@@ -98,8 +98,7 @@ export class WriteSender {
       ...write,
       id: record.add(write.request, write.step.place),
       isDocument: outgoing.via === 'page' || outgoing.via === 'frame',
-      wasOnSignInPage:
-        sender.scene?.signIn === 'password' || (URL.canParse(sender.pageUrl) && isSignInAddress(sender.pageUrl)),
+      wasOnSignInPage: sender.scene?.signIn === 'password' || isSignInAddress(sender.pageUrl),
     }
     this.#sent.push(sent)
     this.#unjudged.push(sent)

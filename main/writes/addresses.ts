@@ -41,6 +41,7 @@ export function withoutTokens(url: string): string {
 }
 
 export function isSignInAddress(url: string): boolean {
+  if (!URL.canParse(url)) return false
   const commands = [...new URL(url).searchParams].flatMap(([name, value]) => (isCommandParameter(name) ? value : []))
   return [...namesIn(url).slice(-1), ...commands].some(signsIn)
 }

@@ -25,9 +25,9 @@ export interface StepTerms extends Terms {
 }
 
 export interface PermissionsOptions {
-  approvalMode(): ApprovalMode
+  approvalMode: () => ApprovalMode
   /** Whether a routine's step with no record may make ordinary changes just now. */
-  trustsUntaughtSteps(): boolean
+  trustsUntaughtSteps: () => boolean
   standing: StandingApprovals
 }
 

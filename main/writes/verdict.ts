@@ -75,7 +75,7 @@ export function judge({ response, isDocument, look, wasOnSignInPage, taught, var
   const { hops } = response
   // After a 307 or a 308 the write is sent on, and the answer that counts is the next.
   const hop =
-    hops.find(({ status, location }) => (status !== 307 && status !== 308) || isSignInAddress(location ?? 'x:')) ??
+    hops.find(({ status, location }) => (status !== 307 && status !== 308) || isSignInAddress(location ?? '')) ??
     hops.at(-1)
   const status = hop?.status ?? null
   const body = readBody(response.body)
@@ -123,7 +123,7 @@ export function judge({ response, isDocument, look, wasOnSignInPage, taught, var
   if (difference)
     return answer('unknown', `The answer was not like the one when this step was taught: ${difference}.${words}`)
   // The run may have been signed out just before the write, or just after it.
-  if (showsSignIn && !taught)
+  if (showsSignIn && (!taught || (isSentToSignIn && !isSignInAddress(hop?.location ?? ''))))
     return answer('unknown', 'The site then asked to sign in, so it is not clear whether it took this.')
   if (isFormBack && !look) return answer('unknown', 'The page that answered it could not be looked at.')
   return { ...answer('accepted'), location: hop?.location }

@@ -1,6 +1,7 @@
 import { once } from 'node:events'
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http'
 import type { AddressInfo } from 'node:net'
+import { text } from 'node:stream/consumers'
 import { onTestFinished } from 'vitest'
 
 export type Route = string | ((request: IncomingMessage, response: ServerResponse) => unknown)
@@ -13,10 +14,12 @@ const HEAD = `<!doctype html><meta charset="utf-8"><link rel="icon" href="data:,
     request.open('GET', '/report?' + new URLSearchParams({ what, once: Math.random() }), false)
     request.send()
   }
+  const store = (body) => fetch('/report', { method: 'POST', body })
 </script>`
 
 /**
- * Serves pages on loopback until the test ends. A page's script can call `report(text)` and `$(id)`.
+ * Serves pages on loopback until the test ends. A page's script can call `$(id)`, `report(text)`, and
+ * `store(text)`, which reports by a write.
  * `{{origin}}` in a page is this site, and `{{other}}` is the same server as a different site.
  */
 export async function serveSite(routes: Record<string, Route>) {
@@ -28,10 +31,10 @@ export async function serveSite(routes: Record<string, Route>) {
   const origin = `http://127.0.0.1:${port}`
   const otherOrigin = `http://localhost:${port}`
 
-  function answer(request: IncomingMessage, response: ServerResponse) {
+  async function answer(request: IncomingMessage, response: ServerResponse) {
     const { pathname, searchParams } = new URL(request.url!, origin)
     if (pathname === '/report') {
-      reports.push(searchParams.get('what') ?? '')
+      reports.push(searchParams.get('what') ?? (await text(request).catch(() => '(cut off)')))
       return response.writeHead(204).end()
     }
     const route = routes[pathname]

@@ -8,6 +8,7 @@ import { wrap } from './wrap.ts'
 /** An action that loads a whole screen makes many. One that is the action's deed comes early. */
 const MOST_READS_ANNOUNCED = 10
 
+const NativeUrl = URL
 const opened = new WeakMap<object, [method: unknown, address: unknown]>()
 let reads = 0
 
@@ -17,8 +18,8 @@ function announce(givenMethod: unknown, address: unknown, from: EventTarget = wi
   if (/^(GET|HEAD|OPTIONS)$/.test(method)) {
     if (ago === null || reads++ >= MOST_READS_ANNOUNCED) return
   } else noteWriting()
-  if (!URL.canParse(String(address), document.baseURI)) return
-  const sending: Sending = { method, url: new URL(String(address), document.baseURI).href, actedMsAgo: ago }
+  if (!NativeUrl.canParse(String(address), document.baseURI)) return
+  const sending: Sending = { method, url: new NativeUrl(String(address), document.baseURI).href, actedMsAgo: ago }
   from.dispatchEvent(eventWith(SENDING_EVENT, sending))
 }
 

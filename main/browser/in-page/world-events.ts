@@ -36,8 +36,12 @@ export interface SocketReply {
   text?: string
 }
 
+// Taken before the page's own scripts can replace them.
+const { parse, stringify } = JSON
+const NativeEvent = CustomEvent
+
 /** A detail crosses between the worlds most surely as text. */
 export const eventWith = (type: string, detail: unknown): CustomEvent<string> =>
-  new CustomEvent(type, { detail: JSON.stringify(detail), cancelable: true, composed: true })
+  new NativeEvent(type, { detail: stringify(detail), cancelable: true, composed: true })
 
-export const detailOf = <Detail>(event: Event): Detail => JSON.parse((event as CustomEvent<string>).detail) as Detail
+export const detailOf = <Detail>(event: Event): Detail => parse((event as CustomEvent<string>).detail) as Detail

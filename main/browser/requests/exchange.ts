@@ -61,9 +61,10 @@ export class Exchange {
     const length = Number(header('content-length') || (/json|html/.test(type) ? 0 : Infinity))
     if (isRedirect || !isText || length > LONGEST_BODY) return this.#resolve({ kind: 'answered', hops: this.#hops })
     const read = await this.#cdp.send('Fetch.getResponseBody', { requestId }).catch(() => undefined)
-    if (!read) return this.#resolve({ kind: 'lost' })
-    const body = Buffer.from(read.body, read.base64Encoded ? 'base64' : 'utf8').toString()
-    this.#resolve({ kind: 'answered', hops: this.#hops, body })
+    const body = read && Buffer.from(read.body, read.base64Encoded ? 'base64' : 'utf8').toString()
+    // The browser gives as much as it got, and does not say that the rest is missing.
+    const isCutOff = body === undefined || (/json/.test(type) && /^\s*[[{]/.test(body) && !/[\]}]\s*$/.test(body))
+    this.#resolve(isCutOff ? { kind: 'lost' } : { kind: 'answered', hops: this.#hops, body })
   }
 }
 

@@ -52,6 +52,6 @@ test('step 100 costs what step 10 does, and still has what the operator said and
   const [early, late] = [11, 101].map((count) => describeSituation(situation({ history: history.slice(0, count) })))
 
   expect(late!.length / early!.length).toBeLessThan(1.1)
-  expect(late).toContain('consequences.)\nThe operator says: Skip March\n1. Click Pay\n')
+  expect(late).toContain('changed something.)\nThe operator says: Skip March\n1. Click Pay\n')
   expect(late).toMatch(/^97\. Click e96 \(reason for e96\) → done: x{120}…\n98\. .*: x{200}$/m)
 })

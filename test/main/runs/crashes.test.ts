@@ -117,7 +117,7 @@ test('a tab that crashes is reported, and what it was sending is put to the pers
   expect(notices()).toEqual([expect.stringContaining('The tab has crashed')])
 
   run.settleDoubt(false)
-  expect(await ending()).toMatchObject({ status: 'succeeded' })
+  expect(await ending()).toMatchObject({ status: 'failed', error: expect.stringContaining('did not go through') })
   expect(requests[1]!.error).toContain('did not take effect')
   expect(requests[2]!.observation).toContain('Pay now')
 })
@@ -139,7 +139,7 @@ test('a torn line, a damaged line, a damaged index and a newer journal are each 
     writeFile(path, (await readFile(path, 'utf8')).replace(from, to))
   await appendFile(journalOf(torn), '{"type":"int')
   await edit(journalOf(damaged), '"outcome"', '\0\0')
-  await edit(journalOf(newer), '"version":1', '"version":99')
+  await edit(journalOf(newer), '"version":2', '"version":99')
   const newerJournal = await readFile(journalOf(newer), 'utf8')
 
   const heir = await open()

@@ -119,7 +119,7 @@ test('a script past a limit is stopped, and the engine goes on answering', async
 test('its actions wait for approval and for the person, and none is silently done twice', async () => {
   const running = await runEngine()
   const site = await serveSite({
-    '/': `<body onkeydown="this.innerHTML = this.innerHTML"><button onclick="report('paid')">Pay now</button>`,
+    '/': `<body onkeydown="this.innerHTML = this.innerHTML"><button onclick="store('paid')">Pay now</button>`,
   })
   const code = `const refusal = await page.click('button').catch((error) => error.message)
     await page.click('button')

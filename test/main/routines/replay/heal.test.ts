@@ -5,7 +5,7 @@ import { changingSite, click, routinesOf, type } from './routine-engine.ts'
 const field = (label: string, name: string) =>
   `<label>${label} <input name=${name} oninput="this.form.dataset.last = name + '=' + value"></label>`
 const form = (fields: string, button = 'Send invoice') =>
-  `<form onsubmit="report(dataset.last); return false">${fields}<button>${button}</button></form>`
+  `<form onsubmit="store(dataset.last); return false">${fields}<button>${button}</button></form>`
 
 test('a heal changes where a step acts and never what it types, asks before a consequence, and is kept only when accepted', async () => {
   const running = await runEngine()

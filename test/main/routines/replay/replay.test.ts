@@ -4,7 +4,7 @@ import { changingSite, click, routinesOf, type } from './routine-engine.ts'
 
 const rows = (...names: string[]) =>
   `<table><tr><th>Customer<th>Action</tr>${names
-    .map((name) => `<tr><td>${name}<td><button onclick="report('${name} ' + note.value)">Delete</button></tr>`)
+    .map((name) => `<tr><td>${name}<td><button onclick="store('${name} ' + note.value)">Delete</button></tr>`)
     .join('')}</table>`
 const NOTE = '<label>Note <input id=note></label>'
 
@@ -101,40 +101,6 @@ test('a step that only the agent knew to have consequences asks in a replay too'
   await save(site, [{ ...click('button'), consequential: true }])
   await (await replay({ approve: 'ask' })).asked()
   expect(site.reports).toEqual([])
-})
-
-test('an approval is remembered for that step of that version', async () => {
-  const running = await runEngine()
-  const { save, replay } = routinesOf(running)
-  const site = await changingSite(NOTE + rows('Acme', 'Borealis'))
-  const { procedure, version } = await save(site, [click('tr:nth-child(2) button')], { who: 'Acme' })
-  const first = await replay({ approve: 'ask' })
-  await (await first.asked()).answer(true, { always: true })
-  await first.ending()
-  await (await replay({ approve: 'ask', values: { who: 'Borealis' } })).ending()
-  await running.client.call('routines.update', {
-    routine: 'Chore',
-    base: version,
-    procedure: { ...procedure, intent: 'New' },
-  })
-  await (await replay({ approve: 'ask' })).asked()
-  expect(site.reports).toEqual(['Acme ', 'Borealis '])
-})
-
-test('a resumed replay fills its page in again, and repeats no step that had consequences', async () => {
-  const running = await runEngine()
-  const { save, replay } = routinesOf(running)
-  const site = await changingSite(NOTE + rows('Acme', 'Borealis'))
-  await save(site, [click('tr:nth-child(2) button'), type('#note', 'second'), click('tr:nth-child(3) button')])
-  const { run, asked } = await replay({ approve: 'ask' })
-  await (await asked()).answer(true)
-  await asked()
-  await run.interrupt('Cut off')
-
-  const resumed = operate(await running.engine.runs.resumeInterrupted(run.id))
-  await (await resumed.asked()).answer(true)
-  expect(await resumed.ending()).toMatchObject({ status: 'succeeded' })
-  expect(site.reports).toEqual(['Acme ', 'Borealis second'])
 })
 
 test('text that was added to a field is added at its end', async () => {

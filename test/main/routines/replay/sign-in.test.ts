@@ -34,7 +34,9 @@ test('a takeover becomes a step that asks the person, or signs in once there is 
   const { client, startOn } = running
   const { replay } = routinesOf(running)
   const site = await serveAccountSite(HOME)
-  const first = await startOn(site, inTurn({ type: 'ask_person', reason: 'Sign in' }, click('button')))
+  const first = await startOn(site, inTurn({ type: 'ask_person', reason: 'Sign in' }, click('button')), {
+    approve: 'all',
+  })
   await signInByHand(first, site)
   await first.ending()
   await client.call('routines.saveRun', { runId: first.run.id, name: 'Chore' })
