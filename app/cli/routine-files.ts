@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer'
 import { readFile, stat, writeFile } from 'node:fs/promises'
+import { withRecordsOf } from '#main/routines/records'
 import { noticeOfImport, readRoutineFile } from '#main/routines/routine-file'
 import { hasCode } from '#main/store/files'
 import { messageOf, WheelhouseError } from '#shared/errors'
@@ -47,8 +48,12 @@ export async function importRoutine(file: string, flags: { name?: string; json?:
 
 export async function updateRoutine(name: string, file: string, flags: { json?: true }): Promise<void> {
   const { procedure } = readRoutineFile(await readText(file).catch(refuseFor(`read ${file}`)))
-  const { version: base } = await callEngine('routines.get', { routine: name })
-  const routine = await callEngine('routines.update', { routine: name, base, procedure })
+  const { version: base, procedure: earlier } = await callEngine('routines.get', { routine: name })
+  const routine = await callEngine('routines.update', {
+    routine: name,
+    base,
+    procedure: withRecordsOf(earlier, procedure),
+  })
   const notice = noticeOfImport(procedure)
   if (notice) process.stderr.write(`${notice}\n`)
   printRoutine(`Saved version ${routine.version} of "${routine.name}".`, routine, flags)

@@ -8,6 +8,7 @@ import { matchRoutines } from '#main/routines/matching/match'
 import { addParameter, addParameters, inferredType, proposeParameters, readParameter } from '#main/routines/parameters'
 import { withPlainBraces } from '#main/routines/plain-braces'
 import { playwrightScript } from '#main/routines/playwright/script'
+import { withoutRecords, withRecordsOf } from '#main/routines/records'
 import { repeatSteps } from '#main/routines/repeat-steps'
 import {
   noticeOfImport,
@@ -45,8 +46,8 @@ function nameFor({ intent }: Procedure): string {
 }
 
 /** The operator's own run of a routine is not held to what its author is held to. */
-function noticeOfAuthor(program: string | undefined): string | undefined {
-  return program && `${program} wrote or changed this routine. Read its steps and scripts before you run it yourself.`
+function noticeOfAuthor(program: string): string {
+  return `${program} wrote or changed this routine. Read its steps and scripts before you run it yourself.`
 }
 
 /** The routines' part of the command table, and the environments'. */
@@ -78,9 +79,19 @@ export function routineCommands(services: Services): Pick<Handlers['commands'], 
       return library.create(name, keepsPage ? endingWithPage(procedure) : procedure, 'Saved from a run')
     },
     'routines.create': ({ name, procedure, by }) =>
-      library.create(name, procedure, by ? `Created by ${by}` : 'Created', noticeOfAuthor(by)),
-    'routines.update': ({ routine, base, procedure, by }) =>
-      library.update(routine, base, procedure, by && `Edited by ${by}`, noticeOfAuthor(by)),
+      by
+        ? library.create(
+            name,
+            { ...procedure, steps: withoutRecords(procedure.steps) },
+            `Created by ${by}`,
+            noticeOfAuthor(by),
+          )
+        : library.create(name, procedure, 'Created'),
+    'routines.update': async ({ routine, base, procedure, by }) => {
+      if (!by) return library.update(routine, base, procedure)
+      const { procedure: earlier } = await library.get(routine, base)
+      return library.update(routine, base, withRecordsOf(earlier, procedure), `Edited by ${by}`, noticeOfAuthor(by))
+    },
     'routines.rename': ({ routine, name }) => library.rename(routine, name),
     'routines.rollBack': ({ routine, version }) => library.rollBack(routine, version),
     'routines.delete': ({ routine }) => library.delete(routine),

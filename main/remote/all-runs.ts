@@ -1,4 +1,5 @@
 import { Changes } from '#main/browser/changes'
+import { withoutRecords } from '#main/routines/records'
 import { type Order, orderOfReplay, orderOfSpec, type Sources } from '#main/runs/preparation'
 import type { RunHandle } from '#main/runs/run'
 import { type Runs, specToRepeat } from '#main/runs/runs'
@@ -14,6 +15,12 @@ export interface Sending {
   apiKey?: string
   /** For a job. Sent twice under it, it is done once. */
   idempotencyKey?: string
+}
+
+/** A limited client can neither teach a step, nor waive the question about one that was not taught. */
+function withinRights(order: Order): Order {
+  if (!order.client?.isLimited) return order
+  return { ...order, trustsUntaughtSteps: undefined, steps: order.steps && withoutRecords(order.steps) }
 }
 
 /** The runs of this engine and the jobs of the fleet, for whatever treats them alike. */
@@ -42,7 +49,8 @@ export class AllRuns {
     return (status !== null || all.some((job) => job.id === id)) && !this.#local.has(id)
   }
 
-  start(order: Order, { apiKey, idempotencyKey }: Sending = {}): Promise<RunHandle> {
+  start(asked: Order, { apiKey, idempotencyKey }: Sending = {}): Promise<RunHandle> {
+    const order = withinRights(asked)
     return order.fleet ? this.#remote.send(order, idempotencyKey) : this.#local.start(order, apiKey)
   }
 

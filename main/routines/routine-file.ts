@@ -7,6 +7,7 @@ import { refuse } from '#shared/refuse'
 import { Procedure, RoutineName } from '#shared/routines'
 import { newStepId } from './distil.ts'
 import { readYaml } from './read-yaml.ts'
+import { withoutRecords } from './records.ts'
 import { allSteps, everyText, rewrite } from './rewrite.ts'
 
 export interface NamedProcedure {
@@ -38,7 +39,7 @@ export function withoutPasswordsInAddresses(procedure: Procedure): Procedure {
 }
 
 export function writeRoutineFile({ name, procedure }: NamedProcedure): string {
-  const file = { format: FORMAT, version: VERSION, name, ...procedure }
+  const file = { format: FORMAT, version: VERSION, name, ...procedure, steps: withoutRecords(procedure.steps) }
   const unlessEmpty = (key: unknown, value: unknown): unknown =>
     key === 'expects' && JSON.stringify(value) === '{}' ? undefined : value
   return stringify(file, unlessEmpty, { aliasDuplicateObjects: false, lineWidth: 0 })
@@ -66,7 +67,7 @@ export function noticeOfImport({ steps }: Procedure): string | undefined {
   return `This routine was imported with ${scripts}. A script can do anything on the pages that it opens, so read the code.`
 }
 
-/** A file parameter loses its default, so that a file from somebody else cannot choose what is uploaded. */
+/** A file may be somebody else's, so a file parameter loses its default, and a step its record of writes. */
 export function readRoutineFile(text: string): NamedProcedure {
   const content = readYaml(text.replace(/\r\n?/g, '\n').replace(FENCED, '$1'), TEXT_KEYS)
   const { data: heading } = Heading.safeParse(content)
@@ -83,5 +84,5 @@ export function readRoutineFile(text: string): NamedProcedure {
 
   const { name, url, intent, steps } = data
   const parameters = data.parameters.map((each) => (each.type === 'file' ? { ...each, default: null } : each))
-  return { name, procedure: { url, intent, parameters, steps } }
+  return { name, procedure: { url, intent, parameters, steps: withoutRecords(steps) } }
 }

@@ -18,7 +18,9 @@ export async function changeableScenario(id: string, client: Client): Promise<Ro
   ])
   const remedy = 'Work on a copy: export_scenario, then import_scenario.'
   if (schedules.length > 0) refuse(`"${routine.name}" runs on a schedule`, remedy)
-  if (approvals.some((each) => each.routine?.id === routine.id && each.routine.version === routine.version))
+  // A step's record comes with any first yes, and an edit only makes that step ask again.
+  const forGood = approvals.filter(({ scope }) => scope !== 'step')
+  if (forGood.some((each) => each.routine?.id === routine.id && each.routine.version === routine.version))
     refuse(`A step of "${routine.name}" is approved for good`, remedy)
   return routine
 }

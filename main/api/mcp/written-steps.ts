@@ -45,5 +45,5 @@ export function readParameters(written: z.infer<typeof WrittenParameters>): Para
 
 export function shownStep({ id: _id, ...step }: Step, order: number): WrittenStep {
   const inner: Step[] | undefined = 'steps' in step ? step.steps : undefined
-  return { order, ...step, ...(inner && { steps: inner.map(shownStep) }) }
+  return { order, ...step, writes: undefined, ...(inner && { steps: inner.map(shownStep) }) }
 }

@@ -1,0 +1,33 @@
+/** Only the operator teaches. A step's record of its writes lets them go ahead, so it never comes from anybody else. */
+
+import { isDeepStrictEqual } from 'node:util'
+import { type Procedure, Step } from '#shared/routines'
+import { allSteps } from './rewrite.ts'
+
+export function withoutRecords(steps: Step[]): Step[] {
+  const copy = structuredClone(steps)
+  for (const step of allSteps(copy)) if (step.kind === 'action') delete step.writes
+  return copy
+}
+
+/** What a step does, whatever its id and its record. The steps that it holds are compared on their own. */
+function gistOf(step: Step): unknown {
+  const size = 'steps' in step ? step.steps.length : undefined
+  return JSON.parse(JSON.stringify({ ...Step.parse(step), id: undefined, writes: undefined, steps: size }))
+}
+
+/**
+ * An edit that came from outside, with the records of `earlier` up to the first difference and no others. What a step
+ * sends depends on the start page, the inputs and every step before it.
+ */
+export function withRecordsOf(earlier: Procedure, edited: Procedure): Procedure {
+  const steps = withoutRecords(edited.steps)
+  const startsAlike = earlier.url === edited.url && isDeepStrictEqual(earlier.parameters, edited.parameters)
+  const taught = startsAlike ? allSteps(earlier.steps) : []
+  for (const [index, step] of allSteps(steps).entries()) {
+    const old = taught[index]
+    if (!old || !isDeepStrictEqual(gistOf(old), gistOf(step))) break
+    if (step.kind === 'action' && old.kind === 'action' && old.writes) step.writes = old.writes
+  }
+  return { ...edited, steps }
+}
