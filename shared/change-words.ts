@@ -1,5 +1,6 @@
 /** A run's changes, in the words that the window and the report share. */
 
+import type { RunEvent } from './events.ts'
 import { mayHaveGoneThrough, type SentValue, type Write, type WriteOutcome } from './writes.ts'
 
 const OUTCOMES: Record<WriteOutcome, string> = {
@@ -9,7 +10,7 @@ const OUTCOMES: Record<WriteOutcome, string> = {
   not_sent: 'Not sent',
 }
 
-export function outcomeInWords({ outcome, isOperatorsWord }: Write): string {
+export function outcomeInWords({ outcome, isOperatorsWord }: Pick<Write, 'outcome' | 'isOperatorsWord'>): string {
   if (!isOperatorsWord) return OUTCOMES[outcome]
   return outcome === 'accepted' ? 'You said that it went through' : 'You said that it did not go through'
 }
@@ -28,6 +29,14 @@ export interface Gaps {
   hadTakeover: boolean
   /** A step may have had an effect that no request shows. */
   hadUnseenEffect: boolean
+}
+
+export function gapsOf(events: readonly RunEvent[]): Gaps {
+  return {
+    isUnrecorded: events.some((event) => event.type === 'created' && event.version === 1),
+    hadTakeover: events.some((event) => event.type === 'state' && event.state.phase === 'takeover'),
+    hadUnseenEffect: events.some((event) => event.type === 'intent' && event.commits),
+  }
 }
 
 /** What stands with the list. It says that nothing was changed only where that is known. */

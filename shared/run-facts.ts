@@ -28,7 +28,7 @@ export function factsOfSpec(spec: RunSpec): RunFacts {
   }
 }
 
-export function factsOfChanges(changes: Write[]): RunFacts {
+export function factsOfChanges(changes: Pick<Write, 'outcome'>[]): RunFacts {
   const count = (wanted: WriteOutcome): number | undefined =>
     changes.filter(({ outcome }) => outcome === wanted).length || undefined
   return { accepted: count('accepted'), unknown: count('unknown') }

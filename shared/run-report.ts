@@ -1,7 +1,7 @@
 /** A run as one HTML file, with its pictures inside. It has no script, and asks for nothing. */
 
 import { html, raw } from 'hono/html'
-import { outcomeInWords, remarksOn } from './change-words.ts'
+import { gapsOf, outcomeInWords, remarksOn } from './change-words.ts'
 import type { Client } from './client.ts'
 import { changesOf, type RunEvent } from './events.ts'
 import { factsOf, goalStatesOf, notesOf, verdictOf, VERDICTS } from './run-facts.ts'
@@ -54,11 +54,7 @@ function itemOf(change: Write): Html {
 
 function whatChanged(events: RunEvent[], { isRehearsal }: RunFacts): Html {
   const changes = changesOf(events)
-  const remarks = remarksOn(changes, {
-    isUnrecorded: events.some((event) => event.type === 'created' && event.version === 1),
-    hadTakeover: events.some((event) => event.type === 'state' && event.state.phase === 'takeover'),
-    hadUnseenEffect: events.some((event) => event.type === 'intent' && event.commits),
-  })
+  const remarks = remarksOn(changes, gapsOf(events))
   return html`<h2>${isRehearsal && changes.length > 0 ? 'What would be sent' : 'What changed'}</h2>
     ${remarks.map((remark) => paragraph(remark))}
     <ul>

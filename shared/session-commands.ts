@@ -1,9 +1,11 @@
 import { z } from 'zod'
 import { Action } from './actions.ts'
+import type { ApprovalMode } from './approvals.ts'
 import { clientsOwn, type Contract, done, run, started } from './contract.ts'
 import { Size } from './geometry.ts'
 import { RunRequest } from './runs.ts'
 import { VaultName } from './vault.ts'
+import { Write, WriteRequest } from './writes.ts'
 
 const DAY_MS = 24 * 60 * 60_000
 
@@ -29,6 +31,23 @@ export const SessionAnswer = z.object({
 })
 export type SessionAnswer = z.infer<typeof SessionAnswer>
 
+export const SessionReply = SessionAnswer.extend({
+  /** Those that were made or answered since the last reply. */
+  writes: z.array(Write),
+  /** Those that wait for the operator's approval. */
+  held: z.array(WriteRequest),
+})
+export type SessionReply = z.infer<typeof SessionReply>
+
+/** A program that names no mode is not asked about while it is nobody, and is from the moment that it is signed in. */
+export function approvalOfProgram(
+  approve: ApprovalMode | undefined,
+  startsSignedIn: boolean,
+): Pick<RunRequest, 'approve' | 'asksOnceSignedIn'> {
+  if (approve) return { approve }
+  return startsSignedIn ? { approve: 'ask' } : { approve: 'all', asksOnceSignedIn: true }
+}
+
 /** For a run whose every step comes from a program. Its requests are served in the order in which they came. */
 export const sessionCommands = {
   /** Answers once the start page is there, and fails if it cannot be opened. */
@@ -37,6 +56,7 @@ export const sessionCommands = {
       url: true,
       browser: true,
       approve: true,
+      asksOnceSignedIn: true,
       allowOrigins: true,
       allowFiles: true,
       login: true,
@@ -48,7 +68,7 @@ export const sessionCommands = {
       timeoutMs: Milliseconds.optional(),
       endsWithClient: clientsOwn.endsWithClient,
     }),
-    output: started.extend({ answer: SessionAnswer }),
+    output: started.extend({ answer: SessionReply }),
   },
   /** A step that waits for approval goes on waiting after `waitMs`. Any other that has not begun by then is dropped. */
   'sessions.act': {
@@ -59,9 +79,9 @@ export const sessionCommands = {
       selectorMs: Milliseconds.optional(),
     }),
     /** `action` is the one that was sent, with its secrets hidden. */
-    output: SessionAnswer.extend({ action: Action }),
+    output: SessionReply.extend({ action: Action }),
   },
-  'sessions.observe': { input: patiently, output: SessionAnswer },
+  'sessions.observe': { input: patiently, output: SessionReply },
   /** The viewport or the whole page, with secrets painted over. Like the next two, it fails where an act is `waiting`. */
   'sessions.picture': {
     input: patiently.extend({ format: PictureFormat.default('png'), fullPage: z.boolean().default(false) }),

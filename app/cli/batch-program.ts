@@ -19,8 +19,19 @@ export function addBatchCommand(routine: Command): void {
     .addOption(
       new Option('--preview', 'show the rows and their problems, and run nothing').conflicts(['resume', 'out']),
     )
-    .option('--resume', 'go on with the latest batch of this file, or with no file, of this routine')
-    .addOption(new Option('--retry-failed', 'resume, and run the rows that failed again too').implies({ resume: true }))
+    .addOption(
+      new Option('--resume', 'go on with the latest batch of this file, or with no file, of this routine').conflicts(
+        'rehearse',
+      ),
+    )
+    .addOption(
+      new Option(
+        '--retry-failed',
+        'resume, and run the rows that failed again too. You are asked before a change is repeated',
+      )
+        .implies({ resume: true })
+        .conflicts('rehearse'),
+    )
     .addOption(
       new Option('--restart', 'run every row, though a batch of this file is unfinished').conflicts([
         'resume',
@@ -34,13 +45,14 @@ export function addBatchCommand(routine: Command): void {
       'after',
       example(
         'wheelhouse routine batch invoices customers.xlsx --column "customer=Company name" --preview',
+        'wheelhouse routine batch invoices customers.xlsx --column "customer=Company name" --rehearse',
         'wheelhouse routine batch invoices customers.xlsx --column "customer=Company name" --out results.xlsx',
         'wheelhouse routine batch invoices customers.xlsx --resume --out results.xlsx',
       ),
     )
     .addHelpText(
       'after',
-      '\nExit codes: 0 no row failed, 1 a row failed or the batch stopped, 2 bad usage, 3 no browser.',
+      '\nWithout --approve, and while nobody is signed in, a step that was never taught makes ordinary changes unasked.\n\nExit codes: 0 no row failed, 1 a row failed or the batch stopped, 2 bad usage, 3 no browser.',
     )
     .action(async (name: string, file: string | undefined, flags: BatchFlags) =>
       (await import('./batch.ts')).batch(name, file, flags),

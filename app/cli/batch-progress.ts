@@ -1,55 +1,116 @@
+import { amount } from '#shared/amount'
 import { type BatchSummary, type RowResult, type RowStatus, tallyOf } from '#shared/batches'
 import type { Client } from '#shared/client'
 import { WheelhouseError } from '#shared/errors'
+import { stateOf } from '#shared/events'
+import { type ListedRequest, listedRequest, type ListedWrite, listedWrite } from '#shared/listed-writes'
+import { APPROVALS_OFF } from '#shared/run-facts'
+import { mayHaveGoneThrough } from '#shared/writes'
+import type { BatchFlags } from './batch-source.ts'
+import { changeLines, heldLines, section } from './change-lines.ts'
 import { oneLine, printJson, printText } from './terminal.ts'
 
 const LONGEST_DETAIL = 200
 const MARKS: Partial<Record<RowStatus, string>> = { succeeded: '✓', failed: '✗', stopped: '✗', skipped: '–' }
 
+type RowLine = { event: 'row'; writes: ListedWrite[] } & Omit<RowResult, 'writes'>
+type Held = { writes?: ListedRequest[]; repeats?: ListedWrite[] }
+type Flags = Pick<BatchFlags, 'json' | 'rehearse'>
+
+export interface Begun {
+  batchId: string
+  /** The rows that go on or are tried again, as they stood until now. */
+  begunBefore: RowResult[]
+}
+
 /** What `routine batch` prints. */
 export type BatchLine =
   | { event: 'started'; batchId: string; counts: BatchSummary['counts'] }
-  | ({ event: 'row' } & RowResult)
-  | {
+  | { event: 'earlier_writes'; number: number; writes: ListedWrite[] }
+  | RowLine
+  | (Held & {
       event: 'needs_person'
       number: number
       runId: string | null
       reason: string | null
       liveViewEndpoint: string | null
-    }
+    })
   | ({ event: 'finished'; batchId: string; error: string | null } & Pick<BatchSummary, 'status' | 'counts'>)
 
-function readable(line: BatchLine): string {
+function describeRow(
+  { number, status, verified, skips, reason, result, writes }: RowLine,
+  { rehearse }: Flags,
+): string {
+  const detail = oneLine(reason ?? result ?? '').slice(0, LONGEST_DETAIL)
+  const isPlain = status !== 'succeeded' || (verified && !rehearse)
+  const [mark, word] = isPlain ? [MARKS[status], status] : rehearse ? ['○', 'rehearsed'] : ['?', 'unconfirmed']
+  const skipped = skips > 0 ? `, with ${amount(skips, 'step')} skipped` : ''
+  return section(`${mark} Row ${number} ${word}${skipped}${detail ? `: ${detail}` : '.'}`, changeLines(writes))
+}
+
+function readable(line: BatchLine, flags: Flags): string {
   switch (line.event) {
     case 'started':
       return `Rows: ${tallyOf(line.counts)}.`
-    case 'row': {
-      const detail = oneLine(line.reason ?? line.result ?? '').slice(0, LONGEST_DETAIL)
-      return `${MARKS[line.status]} Row ${line.number} ${line.status}${detail ? `: ${detail}` : '.'}`
-    }
+    case 'earlier_writes':
+      return section(
+        `Row ${line.number} has sent this already, and you are asked before it is sent again:`,
+        changeLines(line.writes),
+      )
+    case 'row':
+      return describeRow(line, flags)
     case 'needs_person':
-      return `● Row ${line.number} needs you: ${oneLine(line.reason ?? '')}\n    ${line.liveViewEndpoint}`
+      return section(`● Row ${line.number} needs you: ${line.reason ?? ''}`, [
+        ...heldLines(line.writes ?? [], line.repeats),
+        `${line.liveViewEndpoint}`,
+      ])
     case 'finished':
       if (line.status === 'finished') return `Finished: ${tallyOf(line.counts)}.`
+      if (flags.rehearse) return `Stopped: ${tallyOf(line.counts)}. ${line.error ?? ''}`
       return `Stopped: ${tallyOf(line.counts)}. ${line.error ?? ''}\nTo go on, give the same command with --resume.`
   }
 }
 
-export function printLine(line: BatchLine, { json }: { json?: true }): void {
-  if (json) printJson(line)
-  else printText(readable(line))
+export function printLine(line: BatchLine, flags: Flags): void {
+  if (flags.json) printJson(line)
+  else printText(readable(line, flags))
+}
+
+function printStart({ id: batchId, counts, options }: BatchSummary, begunBefore: RowResult[], flags: Flags): void {
+  printLine({ event: 'started', batchId, counts }, flags)
+  if (!flags.json && options.approve === 'all' && !options.rehearse) printText(`${APPROVALS_OFF.always}.`)
+  for (const { number, writes: all } of begunBefore) {
+    const writes = all.filter(mayHaveGoneThrough).map(listedWrite)
+    if (writes.length > 0) printLine({ event: 'earlier_writes', number, writes }, flags)
+  }
+}
+
+async function heldIn(client: Client, runId: string): Promise<Held> {
+  for await (const events of client.watch('runs.events', { runId })) {
+    const state = stateOf(events)
+    if (state.phase !== 'needs_approval') break
+    return { writes: state.writes?.map(listedRequest), repeats: state.repeats?.map(listedWrite) }
+  }
+  return {}
 }
 
 /** Prints each row once it has ended, those of earlier too, until the batch is no longer running. */
-export async function followBatch(client: Client, batchId: string, flags: { json?: true }): Promise<BatchSummary> {
+export async function followBatch(
+  client: Client,
+  { batchId, begunBefore }: Begun,
+  flags: Flags,
+): Promise<BatchSummary> {
   let hasStarted = false
   for await (const { batch, rows, liveViewEndpoint } of client.watch('batches.watch', { batchId })) {
-    if (!hasStarted) printLine({ event: 'started', batchId, counts: batch.counts }, flags)
+    if (!hasStarted) printStart(batch, begunBefore, flags)
     hasStarted = true
     for (const row of rows) {
       const { number, runId, reason, status } = row
-      if (status === 'waiting') printLine({ event: 'needs_person', number, runId, reason, liveViewEndpoint }, flags)
-      else if (MARKS[status]) printLine({ event: 'row', ...row }, flags)
+      if (status === 'waiting') {
+        // Its run may have been answered, and even deleted, by now.
+        const held = runId === null ? {} : await heldIn(client, runId).catch(() => ({}))
+        printLine({ event: 'needs_person', number, runId, reason, liveViewEndpoint, ...held }, flags)
+      } else if (MARKS[status]) printLine({ event: 'row', ...row, writes: row.writes.map(listedWrite) }, flags)
     }
     if (batch.status !== 'running') return batch
   }

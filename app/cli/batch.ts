@@ -1,13 +1,13 @@
 import { statSync } from 'node:fs'
 import { writeFile } from 'node:fs/promises'
 import { basename, dirname, extname, resolve } from 'node:path'
-import { type BatchSummary, ResultsFormat, tallyOf } from '#shared/batches'
+import { type BatchSummary, ResultsFormat, type RowResult, tallyOf } from '#shared/batches'
 import type { Client } from '#shared/client'
 import { messageOf, WheelhouseError } from '#shared/errors'
 import { refuse } from '#shared/refuse'
 import type { ReplayRequest } from '#shared/runs'
 import { checkPreview, describeMatch, describeRows } from './batch-preview.ts'
-import { followBatch, printLine } from './batch-progress.ts'
+import { type Begun, followBatch, printLine } from './batch-progress.ts'
 import { type BatchFlags, sourceOf } from './batch-source.ts'
 import { EXIT_CODES, onEndSignal } from './exit.ts'
 import { replayRequestOf } from './routine-run.ts'
@@ -28,13 +28,16 @@ export function formatOf(out: string, file: string | undefined): ResultsFormat {
   )
 }
 
+/** A rehearsal has done no row, so there is nothing of it to go on with. */
 async function latestBatch(
   client: Client,
   routine: string,
   file: string | undefined,
 ): Promise<BatchSummary | undefined> {
   const batches = await client.call('batches.list', { routine })
-  return batches.find(({ fileName }) => file === undefined || fileName === basename(file))
+  return batches.find(
+    ({ fileName, options }) => !options.rehearse && (file === undefined || fileName === basename(file)),
+  )
 }
 
 async function preview(client: Client, request: ReplayRequest, file: string, flags: BatchFlags): Promise<void> {
@@ -44,8 +47,8 @@ async function preview(client: Client, request: ReplayRequest, file: string, fla
   checkPreview(found, flags)
 }
 
-async function start(client: Client, request: ReplayRequest, file: string, flags: BatchFlags): Promise<string> {
-  const earlier = flags.restart ? undefined : await latestBatch(client, request.routine, file)
+async function start(client: Client, request: ReplayRequest, file: string, flags: BatchFlags): Promise<Begun> {
+  const earlier = flags.restart || flags.rehearse ? undefined : await latestBatch(client, request.routine, file)
   // Giving the same command again is the first thing that anybody tries after a crash.
   if (earlier && earlier.status !== 'finished') {
     const remedy = 'Add --resume to go on with it, or --restart to run every row again.'
@@ -56,11 +59,17 @@ async function start(client: Client, request: ReplayRequest, file: string, flags
   checkPreview(found, flags)
   if (!flags.json) printText(describeMatch(found))
   const apiKey = await apiKeyFor(client, request.decider)
-  const how = { options: request, skipsProblems: flags.skipProblems, apiKey, endsWithClient: true }
-  return (await client.call('batches.start', { ...source, ...how })).batchId
+  const options = { ...request, trustsUntaughtSteps: flags.approve === undefined || undefined }
+  const how = { options, skipsProblems: flags.skipProblems, apiKey, endsWithClient: true }
+  return { ...(await client.call('batches.start', { ...source, ...how })), begunBefore: [] }
 }
 
-async function resume(client: Client, routine: string, file: string | undefined, flags: BatchFlags): Promise<string> {
+async function rowsOf(client: Client, batchId: string): Promise<RowResult[]> {
+  for await (const { rows } of client.watch('batches.watch', { batchId })) return rows
+  return []
+}
+
+async function resume(client: Client, routine: string, file: string | undefined, flags: BatchFlags): Promise<Begun> {
   const {
     id: batchId,
     fileName,
@@ -68,8 +77,11 @@ async function resume(client: Client, routine: string, file: string | undefined,
   } = (await latestBatch(client, routine, file)) ?? refuse(`There is no batch of ${file ?? `"${routine}"`} to resume.`)
   if (!flags.json) printText(`Going on with ${fileName}, with the rows and the options that it started with.`)
   const apiKey = await apiKeyFor(client, options.decider)
+  const goesOn = ({ status }: RowResult): boolean =>
+    status === 'interrupted' || (flags.retryFailed === true && (status === 'failed' || status === 'stopped'))
+  const begunBefore = (await rowsOf(client, batchId)).filter(goesOn)
   await client.call('batches.resume', { batchId, retriesFailed: flags.retryFailed, apiKey, endsWithClient: true })
-  return batchId
+  return { batchId, begunBefore }
 }
 
 export async function writeResults(client: Client, batchId: string, out: string, format: ResultsFormat): Promise<void> {
@@ -87,14 +99,15 @@ export async function batch(name: string, file: string | undefined, flags: Batch
   const output = flags.out === undefined ? null : { path: flags.out, format: formatOf(flags.out, file) }
 
   await withEngine(async (client) => {
-    const batchId = await (flags.resume
+    const begun = await (flags.resume
       ? resume(client, request.routine, file, flags)
       : start(client, request, needFile(), flags))
+    const { batchId } = begun
     const stop = (): void => void client.call('batches.stop', { batchId }).catch(() => {})
     onEndSignal(stop)
     process.stdout.once('error', stop)
 
-    const { status, halt, counts } = await followBatch(client, batchId, flags)
+    const { status, halt, counts } = await followBatch(client, begun, flags)
     try {
       if (output) await writeResults(client, batchId, output.path, output.format)
     } finally {

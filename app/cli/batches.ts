@@ -1,16 +1,18 @@
 import { BatchId, type BatchSummary, tallyOf } from '#shared/batches'
+import { APPROVALS_OFF } from '#shared/run-facts'
 import { formatOf, writeResults } from './batch.ts'
 import { columns } from './columns.ts'
 import { parse } from './run-request.ts'
 import { printJson, printText } from './terminal.ts'
 import { callEngine, withEngine } from './with-engine.ts'
 
-const rowOf = ({ id, status, createdAt, fileName, counts }: BatchSummary): string[] => [
+const rowOf = ({ id, status, createdAt, fileName, counts, options }: BatchSummary): string[] => [
   id,
   status,
   new Date(createdAt).toLocaleString(),
   fileName,
   tallyOf(counts),
+  options.rehearse ? 'Rehearsal' : options.approve === 'all' ? APPROVALS_OFF.always : '',
 ]
 
 export async function list(routine: string, { json }: { json?: true }): Promise<void> {

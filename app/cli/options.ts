@@ -24,7 +24,7 @@ export function pairs(text: string, earlier: Record<string, string> = {}): Recor
 export function approveOption(): Option {
   return new Option(
     '--approve <mode>',
-    'wait before what has consequences (ask, the default), before every change (step), or never (all)',
+    'wait before a change that you have not taught or allowed (ask, the default), before every step (step), or never (all)',
   ).choices(['ask', 'step', 'all'])
 }
 
@@ -43,6 +43,7 @@ export function addRunOptions(command: Command): Command {
       new Option('--vision <when>', 'when to send a picture (default: auto)').choices(['always', 'auto', 'off']),
     )
     .addOption(approveOption())
+    .option('--rehearse', 'go as far as the first change, show what it would send, and send nothing')
     .option('--max-steps <n>', 'the limit on steps (default: as in Settings)', number)
     .option('--max-minutes <n>', 'the limit on the time that the agent drives (default: as in Settings)', number)
     .option('--max-cost <usd>', "the limit on the model's cost, in US dollars (default: as in Settings)", number)

@@ -1,12 +1,17 @@
 import type { Action } from '#shared/actions'
 import { amount } from '#shared/amount'
-import type { SentValue } from '#shared/writes'
+import { gapsOf, remarksOn } from '#shared/change-words'
 import { labelOf } from '#shared/descriptions'
-import type { RunEvent } from '#shared/events'
+import { changesOf, type RunEvent } from '#shared/events'
+import { type ListedRequest, listedRequest, type ListedWrite, listedWrite } from '#shared/listed-writes'
 import type { Row } from '#shared/results'
 import type { Fix } from '#shared/routines'
+import { APPROVALS_OFF, factsOf, factsOfSpec } from '#shared/run-facts'
 import { addUsage, type Driver, driverOf, type Ending, NO_USAGE, type RunState, type Usage } from '#shared/runs'
 import { rowsOf } from '#shared/tables'
+import { mayHaveGoneThrough, type SentValue } from '#shared/writes'
+import { changeLines } from './change-lines.ts'
+import { oneLine } from './terminal.ts'
 
 /** What `run` prints. Outside programs rely on these names and fields. A `remark` is for people alone. */
 export type Line =
@@ -21,7 +26,7 @@ export type Line =
       sentence: string
       report: string
     }
-  | { event: 'needs_person'; reason: string; cause?: string }
+  | { event: 'needs_person'; reason: string; cause?: string; writes?: ListedWrite[] }
   | {
       event: 'needs_approval'
       action: Action
@@ -29,10 +34,14 @@ export type Line =
       step: number
       sentence: string
       values: SentValue[]
+      /** Those that are held. Absent when the question comes before the action. */
+      writes?: ListedRequest[]
+      /** The earlier writes that they would repeat. */
+      repeats?: ListedWrite[]
       approvalId: string
     }
   | { event: 'driver'; driver: Driver }
-  | { event: 'remark'; text: string; items?: string[] }
+  | { event: 'remark'; text: string; details?: string[] }
   | {
       event: 'finished'
       status: 'succeeded' | 'failed' | 'stopped'
@@ -41,6 +50,10 @@ export type Line =
       error: string | null
       usage: Usage
       downloads: string[]
+      writes: ListedWrite[]
+      /** How many steps were lost, and skipped. */
+      skips?: number
+      rehearsed?: true
       /** The result's list of objects, or else what the agent collected. Absent when there are none. */
       rows?: Row[]
       /** What a routine's run has found that could become a new version, and the command that accepts it. */
@@ -59,6 +72,7 @@ function describeFix(fix: Fix): string {
 /** Folds a run's events into lines. */
 export class Progress {
   runId = ''
+  readonly #events: RunEvent[] = []
   readonly #downloads: string[] = []
   readonly #fixes: string[] = []
   #collected: Row[] = []
@@ -69,7 +83,16 @@ export class Progress {
   #intent: Extract<RunEvent, { type: 'intent' }> | undefined
 
   linesFor(event: RunEvent): Line[] {
+    this.#events.push(event)
     switch (event.type) {
+      case 'created': {
+        const { approvalsOff } = factsOfSpec(event.spec)
+        return approvalsOff ? [{ event: 'remark', text: `${APPROVALS_OFF[approvalsOff]}.` }] : []
+      }
+      case 'resumed': {
+        const details = changeLines(changesOf(this.#events).filter(mayHaveGoneThrough))
+        return details.length > 0 ? [{ event: 'remark', text: 'Before it was cut off:', details }] : []
+      }
       case 'state':
         this.#isResting = event.state.phase === 'resting'
         return [...this.#changeOfDriver(event.state), ...this.#wait(event.state)]
@@ -103,18 +126,44 @@ export class Progress {
     }
   }
 
+  /** What is printed for people before the last line. */
+  changes(): Line[] {
+    const events = this.#events
+    const [first] = events
+    if (first?.type !== 'created') return []
+    const writes = changesOf(events)
+    if (first.spec.rehearse)
+      return writes.length > 0 ? [{ event: 'remark', text: 'What it would send:', details: changeLines(writes) }] : []
+    return [
+      {
+        event: 'remark',
+        text: 'What changed:',
+        details: [...changeLines(writes), ...remarksOn(writes, gapsOf(events))],
+      },
+    ]
+  }
+
   lastLine({ status, verified, result, error }: Ending): LastLine {
     const rows = rowsOf(result, this.#collected)
     const outcome = { status: status === 'interrupted' ? 'failed' : status, verified, result, error }
     const fixes = { found: this.#fixes, accept: `wheelhouse routine accept ${this.runId}` }
     const next = this.#isResting && { followUp: `wheelhouse runs follow-up ${this.runId} --goal TEXT` }
-    const line = { event: 'finished', ...outcome, ...next, usage: this.#usage, downloads: this.#downloads } as const
-    return { ...line, ...(rows.length > 0 && { rows }), ...(fixes.found.length > 0 && { fixes }) }
+    const { skips, isRehearsal } = factsOf(this.#events)
+    const effects = { downloads: this.#downloads, writes: changesOf(this.#events).map(listedWrite) }
+    const line = { event: 'finished', ...outcome, ...next, usage: this.#usage, ...effects } as const
+    return {
+      ...line,
+      ...(skips && { skips }),
+      ...(isRehearsal && { rehearsed: true }),
+      ...(rows.length > 0 && { rows }),
+      ...(fixes.found.length > 0 && { fixes }),
+    }
   }
 
   #planned({ items, current }: Extract<RunEvent, { type: 'plan' }>): Line[] {
     if (items.length === 0) return []
-    const whole: Line = { event: 'remark', text: this.#plan ? 'Revised plan:' : 'Plan:', items }
+    const details = items.map((item, index) => `${index + 1}. ${oneLine(item)}`)
+    const whole: Line = { event: 'remark', text: this.#plan ? 'Revised plan:' : 'Plan:', details }
     const isNew = JSON.stringify(items) !== this.#plan
     this.#plan = JSON.stringify(items)
     const now: Line = { event: 'remark', text: `▸ ${current} of ${items.length}: ${items[current - 1]}` }
@@ -129,11 +178,15 @@ export class Progress {
   }
 
   #wait(state: RunState): Line[] {
-    if (state.phase === 'needs_person') return [{ event: 'needs_person', reason: state.reason, cause: state.cause }]
+    if (state.phase === 'needs_person')
+      return [
+        { event: 'needs_person', reason: state.reason, cause: state.cause, writes: state.writes?.map(listedWrite) },
+      ]
     if (state.phase === 'queued') return [{ event: 'remark', text: 'Waiting for another run to free a place.' }]
     if (state.phase === 'paused') return [{ event: 'remark', text: 'Paused.' }]
     if (state.phase !== 'needs_approval') return []
     const { action, reason, step, sentence, values, id: approvalId } = state
-    return [{ event: 'needs_approval', action, reason, step, sentence, values, approvalId }]
+    const [writes, repeats] = [state.writes?.map(listedRequest), state.repeats?.map(listedWrite)]
+    return [{ event: 'needs_approval', action, reason, step, sentence, values, writes, repeats, approvalId }]
   }
 }

@@ -1,6 +1,8 @@
 import { amount } from '#shared/amount'
+import { changesInWords, factsOfChanges } from '#shared/run-facts'
 import type { Usage } from '#shared/runs'
 import { gridOf, tableIn } from '#shared/tables'
+import { changeLines, heldLines, section, valueLines } from './change-lines.ts'
 import { columns } from './columns.ts'
 import type { LastLine, Line } from './progress.ts'
 import { codeLines, oneLine } from './terminal.ts'
@@ -18,11 +20,19 @@ function describeUsage({ modelCalls, inputTokens, outputTokens, costUsd }: Usage
     .join(', ')
 }
 
+function headingOf({ status, verified, rehearsed, writes }: LastLine): string {
+  if (status !== 'succeeded') return HEADINGS[status]
+  if (rehearsed) return writes.length > 0 ? 'Rehearsed, and nothing was sent' : 'Rehearsed, and it came to no change'
+  return verified ? HEADINGS[status] : 'Unconfirmed (not checked against the site)'
+}
+
 function describeEnding(line: LastLine): string {
-  const caveat = line.status === 'succeeded' && !line.verified ? ' (not checked against the page)' : ''
+  const made = line.status !== 'succeeded' && changesInWords(factsOfChanges(line.writes))
   const detail = line.error ?? line.result
   return [
-    `${HEADINGS[line.status]}${caveat}${detail ? `: ${detail}` : '.'}`,
+    `${headingOf(line)}${detail ? `: ${detail}` : '.'}`,
+    ...(made ? [`${made}. Look at the site before you run it again.`] : []),
+    ...(line.skips ? [`${amount(line.skips, 'step')} skipped.`] : []),
     ...(line.error && line.result ? [`Partial result: ${line.result}`] : []),
     ...(line.rows && !tableIn(line.result) ? [columns(gridOf(line.rows))] : []),
     ...line.downloads.map((path) => `Downloaded ${path}`),
@@ -31,6 +41,16 @@ function describeEnding(line: LastLine): string {
     ...(line.followUp ? [`The browser stays open. To go on: ${line.followUp}`] : []),
     ...(line.usage.modelCalls > 0 ? [describeUsage(line.usage)] : []),
   ].join('\n')
+}
+
+function describeQuestion(line: Extract<Line, { event: 'needs_approval' }>): string[] {
+  const { reason, writes, values, repeats, action } = line
+  return [
+    oneLine(reason),
+    ...(writes ? heldLines(writes, repeats) : valueLines(values)),
+    ...(typeof action.code === 'string' ? codeLines(action.code) : []),
+    'Approve or reject at the address above.',
+  ]
 }
 
 /** A line of progress as a person reads it. */
@@ -43,23 +63,16 @@ export function readable(line: Line): string {
       return `${line.ok ? '✓' : '✗'} ${line.step}. ${oneLine(line.sentence)}${detail && `\n    ${detail}`}`
     }
     case 'needs_person':
-      return `● Needs you: ${oneLine(line.reason)}\n    Take control, or answer, at the address above.`
+      return section(`● Needs you: ${line.reason}`, [
+        ...changeLines(line.writes ?? []),
+        'Take control, or answer, at the address above.',
+      ])
     case 'needs_approval':
-      return [
-        `● Needs your approval: ${line.sentence}`,
-        line.reason,
-        ...line.values.map(({ label, value }) => `${label}: ${value}`),
-      ]
-        .map((each) => oneLine(each))
-        .concat(typeof line.action.code === 'string' ? codeLines(line.action.code) : [])
-        .concat('Approve or reject at the address above.')
-        .join('\n    ')
+      return section(`● Needs your approval: ${line.sentence}`, describeQuestion(line))
     case 'driver':
       return line.driver === 'person' ? 'You have control.' : 'The agent has control again.'
     case 'remark':
-      return [line.text, ...(line.items?.map((item, index) => `${index + 1}. ${item}`) ?? [])]
-        .map(oneLine)
-        .join('\n    ')
+      return section(line.text, line.details ?? [])
     case 'finished':
       return describeEnding(line)
   }

@@ -19,6 +19,7 @@ export interface OptionFlags {
   baseUrl?: string
   vision?: Vision
   approve?: ApprovalMode
+  rehearse?: true
   maxSteps?: number
   maxMinutes?: number
   maxCost?: number
@@ -98,6 +99,7 @@ export function optionsOf(flags: OptionFlags): Omit<RunRequest, 'goal' | 'url'> 
     browser: browserOf(flags),
     vision: flags.vision,
     approve: flags.approve,
+    rehearse: flags.rehearse,
     maxSteps: parse('--max-steps', MaxSteps.optional(), flags.maxSteps),
     maxMinutes: parse('--max-minutes', MaxMinutes.optional(), flags.maxMinutes),
     maxCostUsd: parse('--max-cost', MaxCost.optional(), flags.maxCost),

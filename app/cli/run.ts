@@ -61,12 +61,13 @@ async function follow(client: Client, begin: Begin, { progress, print, stop, aut
   try {
     for await (const all of client.watch('runs.events', { runId })) {
       // An earlier goal had its own command, and its own totals.
-      const events = all.slice(all.findLastIndex(({ type }) => type === 'follow_up') + 1)
+      const followedAt = all.findLastIndex(({ type }) => type === 'follow_up')
+      const events = all.filter(({ type }, index) => index > followedAt || type === 'created')
       // What came before a resumption counts in the totals, and was printed at the time.
       const resumedAt = events.findLastIndex(({ type }) => type === 'resumed')
       for (const [index, event] of events.entries()) {
         const lines = progress.linesFor(event)
-        if (index < resumedAt) continue
+        if (index < resumedAt && event.type !== 'created') continue
         lines.forEach(print)
         const state = event.type === 'state' ? event.state : undefined
         if (state?.phase === 'finished' || state?.phase === 'resting') return state
@@ -95,6 +96,7 @@ export async function report(flags: OutputFlags, prepare: () => Begin): Promise<
     const problem = flags.csv && hasTable ? writeCsv(flags.csv, line.rows ?? []) : undefined
     if (flags.csv && hasTable && !problem)
       print({ event: 'remark', text: `Rows written to ${flags.csv}: ${line.rows?.length ?? 0}` })
+    progress.changes().forEach(print)
     print(line)
     const failure = ending.errorKind === 'unavailable' ? EXIT_CODES.unavailable : EXIT_CODES.failed
     process.exitCode = ending.status === 'succeeded' ? 0 : failure

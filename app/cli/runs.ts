@@ -1,4 +1,5 @@
 import type { RunSummary } from '#shared/runs'
+import { notesInWords, statusInWords } from './run-words.ts'
 import { runIdOf } from './run-request.ts'
 import { oneLine, printJson, printText } from './terminal.ts'
 import { callEngine } from './with-engine.ts'
@@ -11,8 +12,9 @@ const WHEN = new Intl.DateTimeFormat(undefined, {
   minute: '2-digit',
 })
 
-function describe({ id, status, createdAt, goal }: RunSummary): string {
-  return [id, status.padEnd('interrupted'.length), WHEN.format(new Date(createdAt)), oneLine(goal)].join('  ')
+function describe(run: RunSummary): string {
+  const status = statusInWords(run).padEnd('interrupted'.length)
+  return `${[run.id, status, WHEN.format(new Date(run.createdAt)), oneLine(run.goal)].join('  ')}${notesInWords(run)}`
 }
 
 export async function list({ json }: { json?: true }): Promise<void> {

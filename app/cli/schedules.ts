@@ -3,9 +3,18 @@ import type { Client } from '#shared/client'
 import { WheelhouseError } from '#shared/errors'
 import type { ParameterValues } from '#shared/routines'
 import type { ApprovalMode } from '#shared/approvals'
-import { explainSkip, formatTime, type Schedule, ScheduleId, type ScheduleSettings } from '#shared/schedules'
+import { APPROVALS_OFF } from '#shared/run-facts'
+import {
+  explainSkip,
+  formatTime,
+  type LastRun,
+  type Schedule,
+  ScheduleId,
+  type ScheduleSettings,
+} from '#shared/schedules'
 import { withWholePaths } from './routine-run.ts'
 import { parse } from './run-request.ts'
+import { notesInWords, statusInWords } from './run-words.ts'
 import { oneLine, printJson, printText } from './terminal.ts'
 import { callEngine, withEngine } from './with-engine.ts'
 
@@ -30,8 +39,13 @@ function warnUnlessRunning(areRunning: boolean): void {
     process.stderr.write('Nothing runs schedules now. Open the Wheelhouse app, or start: wheelhouse serve\n')
 }
 
+function describeLast({ at, status, reason, facts }: LastRun, timeZone: string): string {
+  const run = { ...facts, status }
+  return `Last: ${formatTime(at, timeZone)}, ${statusInWords(run)}${notesInWords(run)}. ${reason ?? ''}`
+}
+
 function describe(
-  { id, routineName, words, timeZone, isPaused, next, last, skipped }: Schedule,
+  { id, routineName, words, timeZone, isPaused, next, last, skipped, approve }: Schedule,
   nextCount: number,
 ): string {
   const details = [
@@ -39,7 +53,8 @@ function describe(
     ...(isPaused
       ? ['Paused.']
       : next.slice(0, nextCount).map((at, index) => `${index === 0 ? 'Next' : 'Then'}: ${formatTime(at, timeZone)}`)),
-    ...(last ? [`Last: ${formatTime(last.at, timeZone)}, ${last.status}. ${last.reason ?? ''}`] : []),
+    ...(last ? [describeLast(last, timeZone)] : []),
+    ...(approve === 'all' ? [`${APPROVALS_OFF.always}.`] : []),
     ...(skipped ? [explainSkip(skipped, timeZone)] : []),
   ]
   return [`${routineName}: ${words} (${timeZone})`, ...details].map(oneLine).join('\n  ')

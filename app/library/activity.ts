@@ -46,8 +46,8 @@ export class FollowedRun implements Activity {
     await this.over
     const last = this.#events.at(-1)
     if (last?.event !== 'finished') throw this.#failure
-    const { status, verified, result, error, usage, downloads, rows } = last
-    return { status, verified, result, error, usage, downloads, ...(rows && { rows }) }
+    const { status, verified, result, error, usage, downloads, writes, rows } = last
+    return { status, verified, result, error, usage, downloads, writes, ...(rows && { rows }) }
   }
 
   async answerApproval(approvalId: string, approved: boolean): Promise<void> {

@@ -35,7 +35,10 @@ export interface Action {
 export interface BrowserOptions {
   /** The name of a saved login. */
   login?: string
-  /** Wait for approval before a consequential action, before every step, or never. */
+  /**
+   * Wait for approval before a change that was neither taught nor allowed, before every step, or never. The default is
+   * `ask`, but a session has `all` until it is signed in.
+   */
   approve?: 'ask' | 'step' | 'all'
   allowOrigins?: string[]
   allowFiles?: string[]
@@ -100,14 +103,19 @@ export interface DeciderOptions {
   atLimit?: 'fail' | 'ask'
 }
 
-export interface GoalOptions extends BrowserOptions, DeciderOptions {
+export interface RunOptions extends BrowserOptions, DeciderOptions {
+  /** The run ends at its first write, which is listed and not sent. */
+  rehearse?: boolean
+}
+
+export interface GoalOptions extends RunOptions {
   goal: string
   url: string
   /** A JSON Schema. `result` is then JSON text that fits it. */
   resultSchema?: Record<string, unknown>
 }
 
-export interface RoutineOptions extends BrowserOptions, DeciderOptions {
+export interface RoutineOptions extends RunOptions {
   /** Of its parameters. */
   values?: Record<string, string>
   environment?: string
@@ -118,15 +126,39 @@ export interface RoutineOptions extends BrowserOptions, DeciderOptions {
   heals?: boolean
 }
 
+/** Something that is sent, under the page's own label where it has one. Secrets are hidden. */
+export interface SentValue {
+  label: string
+  value: string
+}
+
+/** A request that changes something on a site. */
+export interface Write {
+  step: number
+  /** That step in words. */
+  sentence: string
+  method: string
+  url: string
+  values: SentValue[]
+  /** The HTTP status. */
+  status: number | null
+  /** One that is `unknown` may have gone through. */
+  outcome: 'accepted' | 'refused' | 'unknown' | 'not_sent'
+  /** Why it does not count as accepted. */
+  reason?: string
+}
+
 export interface Ending {
   status: 'succeeded' | 'failed' | 'stopped'
-  /** Whether the ending was checked against the page. */
+  /** Whether the ending was checked against the site. Without that, one that succeeded is unconfirmed. */
   verified: boolean
   result: string | null
   error: string | null
   usage: { modelCalls: number; inputTokens: number; cachedTokens: number; outputTokens: number; costUsd: number | null }
   /** Paths. */
   downloads: string[]
+  /** What it changed or tried to, also if it then failed. */
+  writes: Write[]
   /** The result's list of objects, or else what the agent collected. Absent when there are none. */
   rows?: Record<string, unknown>[]
 }
@@ -144,7 +176,14 @@ export type RunEvent =
       report: string
     }
   | { event: 'needs_person'; reason: string }
-  | { event: 'needs_approval'; approvalId: string; action: Action; sentence: string; reason: string }
+  | {
+      event: 'needs_approval'
+      approvalId: string
+      action: Action
+      sentence: string
+      reason: string
+      values: SentValue[]
+    }
   | { event: 'driver'; driver: 'agent' | 'person' }
   | ({ event: 'finished' } & Ending)
 
@@ -178,7 +217,7 @@ export interface CustomAction<Fields> {
   fields?: FieldsSchema<Fields>
   /** Whether it is aimed at an element. The default is `none`. */
   target?: 'required' | 'optional' | 'none'
-  /** It pays, sends, publishes, deletes or grants access, and so waits for approval. */
+  /** It has an effect that no request of the page shows, and so waits for approval before it begins. */
   consequential?: boolean
   /** What it returns is the step's report. What it throws fails the step. */
   handler(fields: Fields, context: ActionContext): Promise<string | void> | string | void

@@ -2,6 +2,7 @@ import { resolve } from 'node:path'
 import type { Client } from '#shared/client'
 import { WheelhouseError } from '#shared/errors'
 import { type RunClient, RunRequest } from '#shared/runs'
+import { approvalOfProgram } from '#shared/session-commands'
 import { parse } from '../cli/run-request.ts'
 import { apiKeyFor } from '../cli/run.ts'
 import { FollowedRun } from './activity.ts'
@@ -35,8 +36,12 @@ export class Connection implements Wheelhouse {
 
   openSession(options: SessionOptions): Promise<Session> {
     return this.#start(async (client) => {
-      const approve = options.approve ?? (options.login ? 'ask' : 'all')
-      return new LentSession(client, await client.call('sessions.open', { ...this.#own(options), approve }))
+      // A browser that is attached to has its owner's logins.
+      const approval = approvalOfProgram(
+        options.approve,
+        Boolean(options.login) || options.browser?.kind === 'attached',
+      )
+      return new LentSession(client, await client.call('sessions.open', { ...this.#own(options), ...approval }))
     })
   }
 

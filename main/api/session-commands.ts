@@ -5,6 +5,7 @@ import type { CommandName } from '#shared/commands'
 import { WheelhouseError } from '#shared/errors'
 import type { Handlers } from './handlers.ts'
 import type { Launch } from './launches.ts'
+import { withWrites } from './untold-writes.ts'
 
 type SessionCommand = Extract<CommandName, `sessions.${string}`>
 
@@ -17,16 +18,19 @@ export function sessionCommands(runs: Runs, launch: Launch): Pick<Handlers['comm
       // A browser that will not start ends the run, and the answer then says why.
       if (timeoutMs) await run.session().catch(() => {})
       const answer = await session.observe({ waitMs: 0, timeoutMs, signal: caller.gone })
-      if (answer.status !== 'failed') return { ...started, answer }
+      if (answer.status !== 'failed') return { ...started, answer: withWrites(answer, run) }
       await run.stop()
       throw new WheelhouseError('failed', `Could not open ${request.url}. ${answer.report}`)
     },
     'sessions.act': async ({ runId, action, reasoning, ...patience }, { gone }) => {
-      const session = runs.lent(runId)
+      const [session, run] = [runs.lent(runId), runs.live(runId)]
       const answer = await session.act(action, reasoning, { ...patience, signal: gone })
-      return { ...answer, action: session.redactor.json(action) }
+      return { ...withWrites(answer, run), action: session.redactor.json(action) }
     },
-    'sessions.observe': ({ runId, ...patience }, { gone }) => runs.lent(runId).observe({ ...patience, signal: gone }),
+    'sessions.observe': async ({ runId, ...patience }, { gone }) => {
+      const [session, run] = [runs.lent(runId), runs.live(runId)]
+      return withWrites(await session.observe({ ...patience, signal: gone }), run)
+    },
     'sessions.picture': async ({ runId, format, fullPage, ...patience }, { gone }) => {
       const { data, ...size } = await runs
         .lent(runId)

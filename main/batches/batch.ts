@@ -4,10 +4,11 @@ import type { RunHandle } from '#main/runs/run'
 import type { AllRuns } from '#main/remote/all-runs'
 import { BatchSummary, type RowResult, type RowStatus } from '#shared/batches'
 import { kindOf, messageOf, WheelhouseError } from '#shared/errors'
-import type { Ending } from '#shared/runs'
+import { type Ending, isOver } from '#shared/runs'
 import { mayHaveGoneThrough } from '#shared/writes'
 import type { BatchFolder, Row } from './batch-folder.ts'
 import type { RowEnding } from './ledger.ts'
+import { RESULT_HEADINGS, resultCells } from './result-columns.ts'
 import { outcomeOf } from './run-outcome.ts'
 
 /** So that a site that is down does not use up the whole file. */
@@ -23,8 +24,6 @@ const RUN_DELETED: RowEnding = {
   verified: false,
   skips: 0,
 }
-
-const hasEnded = (status: RowStatus): boolean => ['succeeded', 'failed', 'stopped', 'interrupted'].includes(status)
 
 export const BatchRecord = BatchSummary.omit({ status: true, halt: true, counts: true })
 export type BatchRecord = z.infer<typeof BatchRecord>
@@ -101,11 +100,11 @@ export class Batch {
   /** The file's own cells, with a header, and what came of each row. */
   table(): string[][] {
     const { headings, rows } = this.#folder
-    const lines = this.results().map(({ status, result, reason, downloads, runId }, index) => [
+    const lines = this.results().map((row, index) => [
       ...(rows[index]?.cells ?? []),
-      ...[status, result, reason, downloads.join('\n'), runId].map((text) => text ?? ''),
+      ...resultCells(row, this.record.options),
     ])
-    return [[...headings, 'Run status', 'Run result', 'Run problem', 'Run downloads', 'Run id'], ...lines]
+    return [[...headings, ...RESULT_HEADINGS], ...lines]
   }
 
   /** Takes note of the runs that ended while it did not follow them: just before a crash, or resumed by the person. */
@@ -114,14 +113,16 @@ export class Batch {
     for (const { number, runId, status } of this.results()) {
       if (!runId || this.#folder.ledger.get(number)?.ending) continue
       if (status !== 'interrupted') this.#cutOff.delete(runId)
-      if (hasEnded(status) && !this.#cutOff.has(runId)) await this.#noteEnding(number, runId)
+      if (status !== 'pending' && status !== 'skipped' && isOver(status) && !this.#cutOff.has(runId))
+        await this.#noteEnding(number, runId)
     }
   }
 
   /** Takes note of what this run wrote, if it is a row's and has ended, before its journal goes. */
   async keepWritesOf(runId: string): Promise<void> {
     const row = this.results().find((each) => each.runId === runId)
-    if (row && hasEnded(row.status) && !this.#folder.ledger.get(row.number)?.ending)
+    const status = this.#runs.summary(runId)?.status
+    if (row && status && isOver(status) && !this.#folder.ledger.get(row.number)?.ending)
       await this.#noteEnding(row.number, runId)
   }
 
@@ -142,7 +143,12 @@ export class Batch {
     if (!entry) return { ...blank, status: 'pending' }
     const run = this.#runs.summary(entry.runId)
     const { writes } = entry
-    if (run && !entry.ending) return { ...blank, writes, runId: run.id, status: run.status, reason: run.reason }
+    if (run && !entry.ending) {
+      const { id: runId, reason, verified = false, skips = 0 } = run
+      // Its ending is about to be noted, and would be told without its writes and its reason.
+      const status = this.isRunning && run.status !== 'interrupted' && isOver(run.status) ? 'running' : run.status
+      return { ...blank, writes, runId, status, reason, verified, skips }
+    }
     const { error, ...ending } = entry.ending ?? RUN_DELETED
     return { ...blank, ...ending, writes, runId: run?.id ?? null, reason: error }
   }

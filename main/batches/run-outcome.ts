@@ -1,6 +1,7 @@
 import type { AllRuns } from '#main/remote/all-runs'
 import { WheelhouseError } from '#shared/errors'
 import { type RunEvent, stateOf } from '#shared/events'
+import { factsOf } from '#shared/run-facts'
 import type { Ending } from '#shared/runs'
 import { writesOfAllTries } from '#shared/tries'
 import type { Write } from '#shared/writes'
@@ -22,6 +23,6 @@ export async function outcomeOf(runs: AllRuns, runId: string): Promise<RunOutcom
     ...state,
     downloads: events.flatMap((event) => (event.type === 'download' ? [event.download.path] : [])),
     writes: writesOfAllTries(events),
-    skips: events.filter((event) => event.type === 'notice' && event.isSkip).length,
+    skips: factsOf(events).skips ?? 0,
   }
 }

@@ -7,6 +7,7 @@ import { StartAddress } from '#shared/address'
 import { RunEvent } from '#shared/events'
 import { Procedure } from '#shared/routines'
 import { Ending, ReplaySpec } from '#shared/runs'
+import { Write } from '#shared/writes'
 
 /** What a job is to do, with no secret and no file in it. */
 export const Order = JobOptions.extend({
@@ -19,7 +20,11 @@ export const Order = JobOptions.extend({
 })
 export type Order = z.infer<typeof Order>
 
-export const ClaimRequest = z.object({ runner_id: Label })
+export const FromWorker = z.object({ runner_id: Label })
+
+export const ClaimRequest = FromWorker.extend({
+  rehearses: z.boolean().optional().describe('It heeds `rehearse`. Any other worker is told to fail such a job'),
+})
 
 export const Claim = z.object({
   id: z.union([z.string().min(1), z.int()]),
@@ -38,7 +43,7 @@ export const Claim = z.object({
 })
 export type Claim = z.infer<typeof Claim>
 
-export const Heartbeat = ClaimRequest.extend({
+export const Heartbeat = FromWorker.extend({
   attempt: z.int().optional().describe('That of the claim, so that the report of an earlier one is refused'),
   consequential: z.boolean().optional().describe('From now on, the job must not be given to another worker'),
   waits: z.object({ reason: z.string(), needs_person: z.boolean() }).nullable().optional(),
@@ -64,6 +69,8 @@ export const Finish = Heartbeat.extend({
   result: z.json().optional(),
   error: z.string().nullish(),
   verified: z.boolean().optional(),
+  skips: z.int().min(0).optional(),
+  writes: z.array(Write).optional().describe('Beginning with the `earlier_writes` of the claim'),
   gives_back: z.boolean().optional().describe('It is treated as a job whose lease has run out'),
   downloads: z.array(JobFile).optional(),
   picture: z.object({ step: z.int32(), base64: z.base64() }).optional(),

@@ -1,12 +1,19 @@
 import { hasGoal } from '#main/runs/preparation'
 import { amount } from '#shared/amount'
 import type { RunSpec } from '#shared/runs'
+import { approvalOfProgram } from '#shared/session-commands'
 import { DEFAULT_SETTINGS, MOST_STEPS } from '#shared/settings'
 import type { Order } from './protocol.ts'
 
 export function titleOf({ routine, goal, steps, url }: Order): string {
   const count = steps?.length ?? 0
   return routine?.spec.name ?? goal ?? `${amount(count, 'step')} at ${new URL(url).host || url}`
+}
+
+/** With the mode of approval chosen, if whoever sent the job named none. */
+export function withApproval<Job extends Order>(job: Job, hasLogin: boolean): Job {
+  const { approve, asksOnceSignedIn = job.asks_once_signed_in } = approvalOfProgram(job.approve, hasLogin)
+  return { ...job, approve, asks_once_signed_in: asksOnceSignedIn }
 }
 
 /** A job as a run. */
@@ -19,7 +26,11 @@ export function specOf(order: Order): RunSpec {
     decider: decides ? { kind: 'endpoint', baseUrl: 'the server' } : { kind: 'none' },
     browser: { kind: 'hidden' },
     vision: order.vision,
-    approve: order.approve,
+    approve: order.approve ?? 'ask',
+    asksOnceSignedIn: order.asks_once_signed_in,
+    trustsUntaughtSteps: order.trusts_untaught_steps,
+    rehearse: order.rehearse,
+    earlierWrites: order.earlier_writes,
     maxSteps: order.max_steps ?? (!decides ? MOST_STEPS : routine ? MOST_STEPS / 10 : DEFAULT_SETTINGS.maxSteps),
     maxMinutes: order.max_minutes ?? DEFAULT_SETTINGS.maxMinutes,
     maxCostUsd: order.max_cost_usd,

@@ -7,6 +7,7 @@ import { Line } from '#main/line'
 import { Document, type Format } from '#main/store/document'
 import { messageOf } from '#shared/errors'
 import type { FleetStatus } from '#shared/fleet'
+import { factsOfChanges } from '#shared/run-facts'
 import { isOver, RunSummary } from '#shared/runs'
 import type { Connection } from './connection.ts'
 import { type Job, JobPage, LARGEST_PAGE } from './jobs.ts'
@@ -16,11 +17,28 @@ const BUSY_MS = 1000
 const IDLE_MS = 4000
 const MOST_NOTIFIED = 3
 
-const SENT: Format<RunSummary[]> = { version: 1, schema: z.array(RunSummary), initial: [] }
+const SENT: Format<RunSummary[]> = { version: 2, schema: z.array(RunSummary), initial: [] }
 
-function summaryOf({ id, status, reason, title, url, created_at, routine_id, started_by }: Job): RunSummary {
-  const summary = { id, status, reason, goal: title, url, createdAt: created_at, isRemote: true } as const
-  return { ...summary, ...(routine_id && { routineId: routine_id }), ...(started_by && { startedBy: started_by }) }
+function summaryOf(job: Job): RunSummary {
+  const { id, status, reason, title, url, verified, skips, writes } = job
+  const summary: RunSummary = {
+    id,
+    status,
+    reason,
+    goal: title,
+    url,
+    createdAt: job.created_at,
+    isRemote: true,
+    routineId: job.routine_id,
+    startedBy: job.started_by,
+    verified,
+    skips,
+    ...factsOfChanges(writes),
+    isRehearsal: job.rehearse || undefined,
+    approvalsOff: job.approvals_off,
+  }
+  // It is compared with what was read from the disk, which holds no field that is undefined.
+  return RunSummary.parse(JSON.parse(JSON.stringify(summary)))
 }
 
 const mayChange = ({ status }: RunSummary): boolean => !isOver(status) || status === 'interrupted'

@@ -9,9 +9,10 @@ import { ApprovalMode, StandingApproval } from '#shared/approvals'
 import { ResultSchema } from '#shared/results'
 import { MAX_ROUTINE_FILE_CHARACTERS } from '#shared/routine-commands'
 import { MAX_STEPS, ParameterValues, Procedure, RoutineId, RoutineName } from '#shared/routines'
-import { ReplaySpec, RunRequest, RunStatus, Vision } from '#shared/runs'
+import { ReplaySpec, RunFacts, RunRequest, RunStatus, Vision } from '#shared/runs'
 import { MaxCost, MaxMinutes, MaxSteps } from '#shared/settings'
 import { CredentialOrigins, CredentialSecrets, DEFAULT_TERMS, LoginTerms, VaultName } from '#shared/vault'
+import { Write } from '#shared/writes'
 
 /** Of the files that a job is given, and again of those that it downloads. */
 export const MOST_FILE_BYTES = 25 * MB
@@ -44,7 +45,17 @@ export const Grants = z.object({
 export type Grants = z.infer<typeof Grants>
 
 export const JobOptions = z.object({
-  approve: ApprovalMode.default('all'),
+  approve: ApprovalMode.optional().describe('The default is `all` until the job is signed in, and then `ask`'),
+  asks_once_signed_in: z.boolean().optional().describe('`all` turns into `ask` once the job is signed in'),
+  trusts_untaught_steps: z
+    .boolean()
+    .optional()
+    .describe("Until it is signed in, a routine's step with no record may make ordinary changes"),
+  rehearse: z.boolean().optional().describe('It ends at its first write, which is listed and not sent'),
+  earlier_writes: z
+    .array(Write)
+    .optional()
+    .describe('Of a job that this one repeats. A person is asked before one is sent again'),
   vision: Vision.default('auto'),
   allow_origins: z.array(WebAddress).default([]),
   asks_before_leaving: z.boolean().default(false),
@@ -104,10 +115,17 @@ export const Job = z.object({
   runner_id: z.string().nullable(),
   created_at: z.iso.datetime(),
   finished_at: z.iso.datetime().nullable(),
+  rehearse: z.boolean().optional(),
+  approvals_off: RunFacts.shape.approvalsOff,
   verified: z.boolean(),
+  skips: z.int().optional().describe('The steps that were lost, and that a person skipped'),
   result: z.string().nullable(),
   error: z.string().nullable(),
   downloads: z.array(z.string()),
+  writes: z
+    .array(Write)
+    .default([])
+    .describe('Once it has ended. Those of earlier tries that may have gone through come first'),
 })
 export type Job = z.infer<typeof Job>
 

@@ -2,6 +2,8 @@ import type { Client } from '#shared/client'
 import type { InputOf } from '#shared/commands'
 import { kindOf, messageOf } from '#shared/errors'
 import { type RunState, statusOf, type Viewport } from '#shared/runs'
+import { approvalOfProgram } from '#shared/session-commands'
+import { heldLines, section } from '../change-lines.ts'
 import { optionsOf } from '../run-request.ts'
 import { oneLine, printable } from '../terminal.ts'
 import type { OpeningFlags } from './flags.ts'
@@ -11,9 +13,10 @@ type Opening = InputOf<'sessions.open'>
 
 /** Throws on bad usage, before an engine is started. */
 export function openingOf(name: string, flags: OpeningFlags): Opening {
-  const { url, viewport, login, approve = login ? 'ask' : 'all' } = flags
+  const { url, viewport, login, approve } = flags
   return {
-    ...optionsOf({ login, approve, allowOrigin: flags['allow-origin'], allowFile: flags['allow-file'] }),
+    ...optionsOf({ login, allowOrigin: flags['allow-origin'], allowFile: flags['allow-file'] }),
+    ...approvalOfProgram(approve, login !== undefined),
     url,
     browser: { kind: 'hidden', viewport },
     client: { name: name.slice(0, 100), isLimited: false },
@@ -28,8 +31,12 @@ export function notPossible(error: unknown): never {
 }
 
 function describeWait(state: RunState): string {
-  if (state.phase === 'needs_approval') return `Waiting for the operator to approve: ${state.sentence}. ${state.reason}`
-  if (state.phase === 'needs_person') return `Waiting for the person: ${state.reason}`
+  if (state.phase === 'needs_approval')
+    return section(
+      `Waiting for the operator to approve: ${state.sentence}. ${state.reason}`,
+      heldLines(state.writes ?? [], state.repeats),
+    )
+  if (state.phase === 'needs_person') return oneLine(`Waiting for the person: ${state.reason}`)
   return state.phase === 'paused' ? 'Waiting for the operator to resume.' : 'Waiting for the person to hand back.'
 }
 
@@ -72,7 +79,7 @@ export class ShellBrowser {
     for await (const events of this.client.watch('runs.events', { runId: this.runId })) {
       const state = events.findLast((event) => event.type === 'state')?.state
       if (!state) continue
-      this.#wait = statusOf(state) === 'waiting' ? `${printable(oneLine(describeWait(state)))}\n${where}` : undefined
+      this.#wait = statusOf(state) === 'waiting' ? `${printable(describeWait(state))}\n${where}` : undefined
       if (this.#wait) this.#onWait?.(this.#wait)
     }
   }

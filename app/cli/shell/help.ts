@@ -15,12 +15,13 @@ ACTION:
   type --selector CSS --text TEXT    replace a field's text, and save a picture
   scroll --y PIXELS|bottom           scroll, and save a picture
   A picture needs --out FILE, or a folder in SEE_ACT_ARCHIVE_DIR.
+  An action that sent a change lists it in "writes", with the site's answer as its outcome.
 
 START FLAGS:
   --viewport desktop|mobile          1280x800 (the default) or 390x844
   --timeout-ms N                     the limit for the start page, for a selector to appear, and for a step
   --login NAME                       start from this saved login, and save or refresh it at the end
-  --approve ask|step|all             when to wait for the operator (default: all, or ask with --login)
+  --approve ask|step|all             when to wait for the operator (default: all, and ask once signed in)
   --allow-origin ORIGIN              keep to these sites (repeatable)
   --allow-file PATH                  a file that may be uploaded (repeatable)
 

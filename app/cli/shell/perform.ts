@@ -1,6 +1,7 @@
 import type { Action } from '#shared/actions'
 import { messageOf } from '#shared/errors'
-import type { SessionAnswer } from '#shared/session-commands'
+import { type ListedWrite, listedWrite } from '#shared/listed-writes'
+import type { SessionReply } from '#shared/session-commands'
 import type { ShellBrowser } from './browser.ts'
 import type { Outcome } from './log.ts'
 import { failure, success } from './result.ts'
@@ -20,6 +21,7 @@ export interface Terms {
 class Performance {
   readonly fields: Record<string, unknown> = {}
   readonly news: string[] = []
+  readonly writes: ListedWrite[] = []
   elements: number | undefined
   /** The engine's action, with its secrets hidden. */
   sent: Action | undefined
@@ -95,7 +97,8 @@ class Performance {
     return this.#read(answer)
   }
 
-  #read({ status, report, news, page }: SessionAnswer): string {
+  #read({ status, report, news, page, writes }: SessionReply): string {
+    this.writes.push(...writes.map(listedWrite))
     this.news.push(...news)
     if (status !== 'done') throw new Error(report)
     const observation = page?.observation ?? ''
@@ -120,8 +123,13 @@ export async function perform(browser: ShellBrowser, step: Step, terms: Terms): 
   const { errors, count } = await client
     .call('sessions.consoleErrors', { runId })
     .catch(() => ({ errors: [], count: 0 }))
-  const { fields, news, elements, sent } = performance
-  const heard = { ...(news.length > 0 && { news }), console_errors: errors, console_error_count: count }
+  const { fields, news, writes, elements, sent } = performance
+  const heard = {
+    ...(writes.length > 0 && { writes }),
+    ...(news.length > 0 && { news }),
+    console_errors: errors,
+    console_error_count: count,
+  }
   return {
     exit,
     line: { ...line, action: step.action, viewport, ...fields, ...heard },

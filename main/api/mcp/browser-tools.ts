@@ -2,7 +2,8 @@ import { z } from 'zod'
 import type { Action } from '#shared/actions'
 import type { InputOf, OutputOf } from '#shared/commands'
 import { WheelhouseError } from '#shared/errors'
-import type { SessionAnswer } from '#shared/session-commands'
+import { listedRequest, listedWrite } from '#shared/listed-writes'
+import type { SessionReply } from '#shared/session-commands'
 import { loginAndApproval, SessionChoice } from './session-choice.ts'
 import { type Call, defineTool, DONE, Done, LONGEST_WAIT_MS, PAGE_TEXT, type Tool } from './tool.ts'
 import { inTime } from './waiting.ts'
@@ -23,11 +24,20 @@ const Fields = z.object({
 
 const patience = (waitMs = PERSON_WAIT_MS): number => Math.min(waitMs, PERSON_WAIT_MS)
 
-function shown(answer: SessionAnswer | undefined): z.input<typeof Answer> {
+function shown(answer: SessionReply | undefined): z.input<typeof Answer> {
   if (!answer) return { status: 'running', report: 'The browser is still busy. Do not send it again: call observe.' }
-  const { status, report, news, page } = answer
+  const { status, report, news, page, writes, held } = answer
   const next = status === 'waiting' && { next: 'Tell your user. Then call observe, which waits for the person.' }
-  return { ...PAGE_TEXT, status, report, ...next, ...(news.length > 0 && { news }), ...page }
+  return {
+    ...PAGE_TEXT,
+    status,
+    report,
+    ...next,
+    ...(held.length > 0 && { held: held.map(listedRequest) }),
+    ...(writes.length > 0 && { writes: writes.map(listedWrite) }),
+    ...(news.length > 0 && { news }),
+    ...page,
+  }
 }
 
 async function open(request: Omit<InputOf<'sessions.open'>, 'client'>, call: Call): Promise<OutputOf<'sessions.open'>> {
@@ -40,7 +50,7 @@ async function open(request: Omit<InputOf<'sessions.open'>, 'client'>, call: Cal
   throw new WheelhouseError('failed', `${request.url} did not open within ${LONGEST_WAIT_MS / 1000} seconds.`)
 }
 
-async function act(runId: string, action: Action, waitMs: number, call: Call): Promise<SessionAnswer | undefined> {
+async function act(runId: string, action: Action, waitMs: number, call: Call): Promise<SessionReply | undefined> {
   const answer = await inTime(call.client.call('sessions.act', { runId, action, waitMs }), call)
   if (call.signal.aborted) await call.client.call('sessions.withdraw', { runId })
   return answer
@@ -103,7 +113,7 @@ export const browserTools = [
   defineTool({
     name: 'open_browser',
     description:
-      'Open a live browser of your own, for act and observe. It closes after 10 idle minutes. approve: the operator is asked before each "step", before consequential actions ("ask", default with a session), or not at "all" (default). files: paths it may upload.',
+      'Open a live browser of your own, for act and observe. It closes after 10 idle minutes. approve: the operator is asked before each "step", before a change is sent ("ask", default once signed in), or not at "all" (default until then). files: paths it may upload.',
     effect: 'opensWeb',
     input: z.object({ url: z.string(), ...SessionChoice.shape, files: z.array(z.string()).optional() }),
     output: z.looseObject({ browser: z.string(), watchEndpoint: z.string(), observation: z.string().optional() }),

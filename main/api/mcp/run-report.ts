@@ -4,7 +4,8 @@ import { z } from 'zod'
 import { notebookOf } from '#main/agent/notebook'
 import type { Client } from '#shared/client'
 import { WheelhouseError } from '#shared/errors'
-import { type RunEvent, stateOf } from '#shared/events'
+import { changesOf, type RunEvent, stateOf } from '#shared/events'
+import { type ListedRequest, listedRequest, type ListedWrite, listedWrite } from '#shared/listed-writes'
 import type { Step } from '#shared/routines'
 import { isOver, type RunSpec, type RunStatus, statusOf } from '#shared/runs'
 import { sentenceOf } from '#shared/step-sentence'
@@ -13,6 +14,7 @@ import { PAGE_TEXT } from './tool.ts'
 import { reasonOf } from './waiting.ts'
 
 const MOST_LOG_LINES = 200
+const UNCONFIRMED = 'Its ending was not checked against the site. Do not report it as done.'
 
 export const RunReport = z.looseObject({
   status: z.string(),
@@ -81,6 +83,13 @@ export function logsOf(events: RunEvent[]): string[] {
   return left > 0 ? [`${left} earlier lines are left out.`, ...lines.slice(left)] : lines
 }
 
+/** What the run has sent, and what is held for the operator's approval. */
+export function writesFor(events: RunEvent[]): { writes: ListedWrite[]; held?: ListedRequest[] } {
+  const state = stateOf(events)
+  const held = state.phase === 'needs_approval' && state.writes?.map(listedRequest)
+  return { writes: changesOf(events).map(listedWrite), ...(held && { held }) }
+}
+
 /** Undefined for a goal, and for a scenario that has been deleted since. */
 async function stepsOf({ steps, routine }: RunSpec, client: Client): Promise<Step[] | undefined> {
   if (!routine) return steps
@@ -102,6 +111,8 @@ export async function reportOf(runId: string, events: RunEvent[], client: Client
     status,
     ...(reason && { reason, next: 'Tell your user. Then call wait_for_scenario_run with waitForPerson.' }),
     ...ending,
+    ...(status === 'succeeded' && ending && !ending.verified && { unconfirmed: UNCONFIRMED }),
+    ...writesFor(events),
     ...(rows.length > 0 && { rows }),
     steps: steps ? scenarioSteps(steps, events, status) : takenSteps(events, status),
     logs: logsOf(events),

@@ -5,7 +5,7 @@ import { WheelhouseError } from '#shared/errors'
 import { stateOf } from '#shared/events'
 import type { ResultSchema } from '#shared/results'
 import { isOver, type RunStatus, statusOf } from '#shared/runs'
-import { logsOf, outputOf, reportOf, RunReport, specOfClientRun } from './run-report.ts'
+import { logsOf, outputOf, reportOf, RunReport, specOfClientRun, writesFor } from './run-report.ts'
 import { loginAndApproval, SessionChoice } from './session-choice.ts'
 import { type Call, defineTool, DONE, Done, PAGE_TEXT } from './tool.ts'
 import { followRun, reasonOf, seeThrough } from './waiting.ts'
@@ -40,12 +40,14 @@ export const runTools = [
       const events = await seeThrough(runId, call)
       const state = stateOf(events)
       const logs = logsOf(events)
+      const sent = writesFor(events)
       if (state.phase === 'finished' && state.status !== 'succeeded') {
-        const told = [state.error ?? 'The operator stopped the script.', ...logs, PAGE_TEXT.untrusted]
+        const writes = sent.writes.length > 0 ? [`writes: ${JSON.stringify(sent.writes)}`] : []
+        const told = [state.error ?? 'The operator stopped the script.', ...writes, ...logs, PAGE_TEXT.untrusted]
         throw new WheelhouseError('failed', told.join('\n'))
       }
       const pending = state.phase !== 'finished' && { reason: reasonOf(state), watchEndpoint }
-      return { ...PAGE_TEXT, runId, status: statusOf(state), ...pending, output: outputOf(step, events), logs }
+      return { ...PAGE_TEXT, runId, status: statusOf(state), ...pending, ...sent, output: outputOf(step, events), logs }
     },
   }),
   defineTool({
@@ -100,7 +102,8 @@ export const runTools = [
   }),
   defineTool({
     name: 'get_scenario_run',
-    description: "A run's status (queued, running, waiting, succeeded, failed, stopped, interrupted), steps and logs.",
+    description:
+      "A run's status (queued, running, waiting, succeeded, failed, stopped, interrupted), steps, writes and logs.",
     effect: 'reads',
     input: OfRun,
     output: RunReport,

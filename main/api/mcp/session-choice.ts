@@ -3,6 +3,8 @@ import { findNamed } from '#main/vault/names'
 import { ApprovalMode } from '#shared/approvals'
 import type { Client } from '#shared/client'
 import { WheelhouseError } from '#shared/errors'
+import type { RunRequest } from '#shared/runs'
+import { approvalOfProgram } from '#shared/session-commands'
 import type { LoginSummary } from '#shared/vault'
 
 export const SessionChoice = z.object({ session: z.string().optional(), approve: ApprovalMode.optional() })
@@ -23,7 +25,7 @@ export async function savedSession(name: string, client: Client): Promise<LoginS
 export async function loginAndApproval(
   { session, approve }: z.infer<typeof SessionChoice>,
   client: Client,
-): Promise<{ login: string | null; approve: ApprovalMode }> {
-  if (session === undefined) return { login: null, approve: approve ?? 'all' }
-  return { login: (await savedSession(session, client)).name, approve: approve ?? 'ask' }
+): Promise<Pick<RunRequest, 'login' | 'approve' | 'asksOnceSignedIn'>> {
+  const login = session === undefined ? null : (await savedSession(session, client)).name
+  return { login, ...approvalOfProgram(approve, login !== null) }
 }

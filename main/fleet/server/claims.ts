@@ -11,6 +11,12 @@ import { readSiteLimits } from './site-limits.ts'
 const MOST_AT_ONCE = 100
 /** For a worker that knows only goals and fixed steps. */
 const NO_REPLAY = [{ type: 'fail', reason: 'This job is a routine, which this worker cannot replay.' }]
+/** For a worker that would do a rehearsal in earnest. */
+const NO_REHEARSAL = {
+  goal: undefined,
+  routine: undefined,
+  steps: [{ type: 'fail', reason: 'This job is a rehearsal, which this worker cannot do.' }],
+}
 
 /** A worker, as a lease knows it. No token can speak for the runners of another. */
 export interface Claimant {
@@ -58,14 +64,15 @@ export class Claims {
     this.#services = services
   }
 
-  async claim(claimant: Claimant): Promise<Claim | undefined> {
+  async claim(claimant: Claimant, { rehearses }: { rehearses?: boolean }): Promise<Claim | undefined> {
     const { database, seal, metrics, leaseMs, checksEndings } = this.#services
     const job = await new Promise<Granted | undefined>((resolve, reject) => {
       this.#waiting.push({ ...claimant, resolve, reject })
       if (!this.#isServing) void this.#serve()
     })
     if (!job) return undefined
-    const { id, job_order: order } = job
+    const { id, job_order: asked } = job
+    const order = asked.rehearse && !rehearses ? { ...asked, ...NO_REHEARSAL } : asked
     metrics.queueWait.observe(job.queued_seconds)
     return {
       id,

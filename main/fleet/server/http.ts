@@ -10,7 +10,7 @@ import { Guard } from '#main/loopback/guard'
 import { hangUpWhenSilent } from '#main/remote/server-api'
 import type { Log } from '#main/store/log'
 import { explainIssues, kindOf, messageOf, WheelhouseError } from '#shared/errors'
-import { ClaimRequest } from '../protocol.ts'
+import { FromWorker } from '../protocol.ts'
 import { claimantOf } from './claims.ts'
 import { Rejection } from './job-rows.ts'
 import { Relay, type RelayServices } from './relay.ts'
@@ -87,7 +87,7 @@ export function httpApp(routes: Route[], services: HttpServices): Hono<Env> {
     })
 
   const link = socket((c) => {
-    const { holder } = claimantOf(c.get('token').id, ClaimRequest.parse(c.req.query()).runner_id)
+    const { holder } = claimantOf(c.get('token').id, FromWorker.parse(c.req.query()).runner_id)
     return (open) => links.accept(holder, open)
   })
   const watch = socket((c) => {

@@ -2,16 +2,20 @@ import { z } from 'zod'
 import { clip } from '#main/browser/observation/text'
 import type { Job } from '#main/remote/jobs'
 import { WheelhouseError } from '#shared/errors'
+import { factsOfSpec } from '#shared/run-facts'
 import { RunStatus } from '#shared/runs'
+import { Write } from '#shared/writes'
 import { Heartbeat, Order } from '../protocol.ts'
-import { titleOf } from '../spec.ts'
+import { specOf, titleOf } from '../spec.ts'
 import { jsonColumn } from './database.ts'
 
 export const JobEnding = z.object({
   verified: z.boolean().default(false),
+  skips: z.int().optional(),
   result: z.string().nullable().default(null),
   error: z.string().nullable().default(null),
   downloads: z.array(z.string()).default([]),
+  writes: z.array(Write).default([]),
 })
 export type JobEnding = z.infer<typeof JobEnding>
 
@@ -29,7 +33,7 @@ export const JobRow = z.object({
   runner_id: z.string().nullable(),
   /** The token and the runner that have its lease. */
   holder: z.string().nullable(),
-  /** An action with consequences has begun in this attempt, or a person has driven. */
+  /** In this attempt a write or an action with consequences has begun, or a person has driven. */
   is_committed: z.boolean(),
   created_at: z.date(),
   status_since: z.date(),
@@ -60,6 +64,8 @@ export function jobOf({ job_order: order, waits, ending, ...row }: JobRow): Job 
     url: order.url,
     routine_id: order.routine?.spec.id,
     started_by: order.routine?.spec.startedBy,
+    rehearse: order.rehearse,
+    approvals_off: factsOfSpec(specOf(order)).approvalsOff,
     priority: row.priority,
     attempts: row.attempt,
     runner_id: row.runner_id,

@@ -4,11 +4,13 @@ import { z } from 'zod'
 import type { JobPage, JobQuery, JobRequest } from '#main/remote/jobs'
 import { siteOf } from '#main/vault/sites'
 import { type Ending, isOver } from '#shared/runs'
+import { mayHaveGoneThrough } from '#shared/writes'
 import { ReportedAction } from '../protocol.ts'
 import { type Database, jsonColumn, type Sql } from './database.ts'
 import type { GrantSeal } from './grant-seal.ts'
 import { storeFiles } from './job-files.ts'
 import { JobEnding, jobOf, JobRow, noSuchJob, Rejection } from './job-rows.ts'
+import { journalledWrites } from './job-writes.ts'
 import { orderOf } from './orders.ts'
 import type { Queue } from './queue.ts'
 
@@ -91,17 +93,20 @@ export class Jobs {
     const wasQueued = await this.#change(id, async (sql, job) => {
       const isQueued = job.status === 'queued'
       const isOpen = !isOver(job.status) || job.status === 'interrupted'
-      if (isQueued || (isOpen && !onlyIfQueued)) await this.end(sql, job, 'stopped', job.ending ?? {})
+      if (isQueued || (isOpen && !onlyIfQueued))
+        await this.end(sql, job, 'stopped', job.ending ?? { writes: await journalledWrites(sql, job) })
       return isQueued
     })
     if (wasQueued) await this.#queue.remove(this.#database.sql, id)
   }
 
-  /** A person has looked at the site, and wants it done again from the start. */
+  /** A person has looked at the site, and wants it done again from the start. Its worker is told what it wrote. */
   retry(id: string): Promise<void> {
     return this.#change(id, async (sql, job) => {
       if (job.status !== 'interrupted')
         throw new Rejection(409, `Only an interrupted job can be retried. This one is ${job.status}.`)
+      const order = { ...job.job_order, earlier_writes: job.ending?.writes.filter(mayHaveGoneThrough) }
+      await sql.executeSql('UPDATE wheelhouse.jobs SET job_order = $2 WHERE id = $1', [id, JSON.stringify(order)])
       await this.requeue(sql, job, 0)
     })
   }

@@ -1,18 +1,22 @@
 import { definitionOf } from '#main/actions/parse'
+import { clip } from '#main/browser/observation/text'
 import type { Log } from '#main/store/log'
 import { isCommandAddress } from '#main/writes/addresses'
 import type { Action } from '#shared/actions'
+import { mayHaveGoneThrough, type Write } from '#shared/writes'
 import { type ActionReport, type Finish, type Heartbeat, ReportedAction } from '../protocol.ts'
 import type { Claimant } from './claims.ts'
 import type { Database, Sql } from './database.ts'
 import { storeFiles } from './job-files.ts'
 import { type JobEnding, JobRow, Rejection } from './job-rows.ts'
+import { journalledWrites } from './job-writes.ts'
 import type { Jobs } from './jobs.ts'
 import type { Metrics } from './metrics.ts'
 
 /** A job that has outlived this many workers may be what kills them. */
 const MOST_LAPSES = 5
 const MOST_SWEPT = 200
+const LONGEST_LIST = 500
 
 export interface LeaseServices {
   database: Database
@@ -30,13 +34,19 @@ function mayHaveConsequences({ type, url, text }: Action): boolean {
   return (definition?.changes ?? 'page') === 'page' && type !== 'back'
 }
 
+function whatMayBeDone(writes: Write[] = []): string {
+  const steps = new Set(writes.filter(mayHaveGoneThrough).map(({ sentence }) => sentence))
+  if (steps.size === 0) return 'Something with consequences may have been done.'
+  return `This may have gone through: ${clip([...steps].join('; '), LONGEST_LIST)}.`
+}
+
 function lostLease(): never {
   throw new Rejection(409, 'This worker does not hold the lease of that job.')
 }
 
 /**
  * What workers report, and what becomes of a job whose worker has gone quiet. A report and a lapse both lock the job's
- * row, so an intent that was accepted is known to whoever finds the lease run out, and a later one is refused.
+ * row, so an intent or a write that was accepted is known to whoever finds the lease run out, and a later one is refused.
  */
 export class Leases {
   readonly #services: LeaseServices
@@ -60,15 +70,17 @@ export class Leases {
 
   async finish(id: string, claimant: Claimant, report: Finish): Promise<void> {
     const { database, jobs, metrics, log } = this.#services
-    const { status, verified, error = null, result = null, downloads = [], picture } = report
-    const ending = {
+    const { status, verified, skips, error = null, result = null, downloads = [], picture } = report
+    const told = {
       verified,
+      skips,
       error,
       result: typeof result === 'string' || result === null ? result : JSON.stringify(result),
       downloads: downloads.map(({ name }) => name),
     }
     await database.transaction(async (sql) => {
       const job = JobRow.parse(await this.#renew(sql, id, claimant, report))
+      const ending = { ...told, writes: report.writes ?? (await journalledWrites(sql, job)) }
       await storeFiles(sql, id, 'download', downloads)
       if (picture) await storeFiles(sql, id, 'picture', [{ name: String(picture.step), base64: picture.base64 }])
       await (report.gives_back ? this.#takeBack(sql, job, ending) : jobs.end(sql, job, status, ending))
@@ -88,8 +100,10 @@ export class Leases {
         `SELECT * FROM wheelhouse.jobs WHERE status IN ('running', 'waiting') AND lease_until < now()
          LIMIT ${MOST_SWEPT} FOR UPDATE SKIP LOCKED`,
       )
-      for (const job of rows)
-        await this.#takeBack(sql, job, { error: `The worker ${job.runner_id} stopped answering.` })
+      for (const job of rows) {
+        const writes = await journalledWrites(sql, job)
+        await this.#takeBack(sql, job, { error: `The worker ${job.runner_id} stopped answering.`, writes })
+      }
       return rows
     })
     for (const { id } of lapsed) jobs.changes.emit(id)
@@ -98,7 +112,7 @@ export class Leases {
   async #takeBack(sql: Sql, job: JobRow, ending: Partial<JobEnding>): Promise<void> {
     const { jobs, metrics, log } = this.#services
     const objection = job.is_committed
-      ? 'Something with consequences may have been done. Look at the site before it is run again.'
+      ? `${whatMayBeDone(ending.writes)} Look at the site before it is run again.`
       : job.lapses + 1 >= MOST_LAPSES && `That has happened to this job ${MOST_LAPSES} times.`
     if (objection)
       await jobs.end(sql, job, 'interrupted', { ...ending, error: `${ending.error ?? ''} ${objection}`.trim() })

@@ -61,6 +61,8 @@ const MIGRATIONS = [
    CREATE TABLE wheelhouse.site_limits (site text PRIMARY KEY, most integer NOT NULL);
    CREATE TABLE wheelhouse.links (holder text PRIMARY KEY, server_url text NOT NULL);
    CREATE TABLE wheelhouse.seal (is_only boolean PRIMARY KEY DEFAULT true CHECK (is_only), protection text NOT NULL);`,
+  // It keeps an older server off the database, which would take a rehearsal for a job in earnest.
+  `COMMENT ON COLUMN wheelhouse.jobs.job_order IS 'May be a rehearsal, and may list the writes of earlier attempts'`,
 ]
 
 /** Servers that start together take turns. */

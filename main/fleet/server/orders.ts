@@ -14,6 +14,7 @@ import { StartAddress } from '#shared/address'
 import { messageOf } from '#shared/errors'
 import { refuse } from '#shared/refuse'
 import type { Order } from '../protocol.ts'
+import { withApproval } from '../spec.ts'
 
 type Routine = NonNullable<JobRequest['routine']>
 
@@ -64,5 +65,5 @@ export function orderOf(request: JobRequest): Order {
   const work =
     routine === undefined ? { url: url ?? refuse('url: Give the start page'), goal, steps } : replayOf(routine, request)
   const granted = { credentials: credentials.map(({ name }) => name), login: login?.name ?? null }
-  return { ...JobOptions.parse(request), ...work, granted }
+  return withApproval({ ...JobOptions.parse(request), ...work, granted }, login !== undefined)
 }

@@ -36,7 +36,7 @@ export function workerRoutes({ claims, leases, decider, log }: WorkerServices): 
       body: ClaimRequest,
       reply: Claim,
       statuses: { 204: 'There is none' },
-      handle: ({ body, token }) => claims.claim(claimantOf(token.id, body.runner_id)),
+      handle: ({ body, token }) => claims.claim(claimantOf(token.id, body.runner_id), body),
     }),
     route({
       ...report,

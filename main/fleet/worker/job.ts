@@ -15,6 +15,8 @@ import { Slots } from '#main/runs/slots'
 import type { Log } from '#main/store/log'
 import { failed, type Finished, interrupted } from '#shared/endings'
 import { messageOf } from '#shared/errors'
+import { factsOf } from '#shared/run-facts'
+import { writesOfAllTries } from '#shared/tries'
 import type { Claim, Finish } from '../protocol.ts'
 import { openScratch, type Scratch } from '../scratch.ts'
 import { Lease } from './lease.ts'
@@ -189,6 +191,8 @@ export class Job {
     const report: Omit<Finish, 'runner_id'> = {
       status,
       verified,
+      skips: factsOf(events).skips,
+      writes: writesOfAllTries(events),
       result: result ?? undefined,
       error: [error, note].filter(Boolean).join(' ') || undefined,
       ...(this.#claim.server && {

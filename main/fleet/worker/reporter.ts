@@ -10,13 +10,13 @@ type Intent = Extract<RunEvent, { type: 'intent' }>
 /** What a script does is beyond the policy's sight, and is taken for the worst. */
 const isConsequential = ({ commits, action }: Intent): boolean => commits !== undefined || !definitionOf(action.type)
 
-/** The worker's own paths mean nothing elsewhere, and "always" would last only as long as the job. */
+/** The worker's own paths mean nothing elsewhere, and no permission can outlast the job. */
 function forOthers(event: RunEvent): RunEvent {
   if (event.type === 'download')
     return { ...event, download: { ...event.download, path: basename(event.download.path) } }
-  if (event.type === 'state' && event.state.phase === 'needs_approval')
-    return { ...event, state: { ...event.state, always: null } }
-  return event
+  if (event.type !== 'state' || event.state.phase !== 'needs_approval') return event
+  const permits = event.state.permits?.filter((permit) => permit === 'run')
+  return { ...event, state: { ...event.state, always: null, permits } }
 }
 
 /** Turns a run's journal into reports. The journal has passed the redactor, and so they have too. */
@@ -67,6 +67,8 @@ export class Reporter {
         ...this.#news(),
       })
     }
+    if (event.type === 'write' && event.write.outcome !== 'not_sent') return this.heartbeat({ consequential: true })
+    if (event.type === 'answer') return this.#sendsEvents ? this.heartbeat() : undefined
     if (event.type === 'outcome') return this.#reportOutcome(event)
     if (event.type !== 'state' || event.state.phase === 'finished') return undefined
     const reason = reasonToWait(event.state)

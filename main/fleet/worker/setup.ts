@@ -15,7 +15,7 @@ import { WheelhouseError } from '#shared/errors'
 import { RunId } from '#shared/runs'
 import type { Claim, Order } from '../protocol.ts'
 import type { Scratch } from '../scratch.ts'
-import { specOf } from '../spec.ts'
+import { specOf, withApproval } from '../spec.ts'
 import { deciderOf } from './decider.ts'
 
 type Paths = Map<string, string>
@@ -69,7 +69,11 @@ export async function setUp(claim: Claim, scratch: Scratch, api: ServerApi, isVi
   const routine = claim.routine && routineWithPaths(claim.routine, paths)
 
   const spec = {
-    ...specOf({ ...claim, routine, goal: isAutonomous ? claim.goal : undefined }),
+    ...specOf({
+      ...withApproval(claim, claim.login !== undefined),
+      routine,
+      goal: isAutonomous ? claim.goal : undefined,
+    }),
     browser: { kind: isVisible ? 'window' : 'hidden' } as const,
     allowFiles: [...paths.values()],
     login: claim.login?.name ?? null,

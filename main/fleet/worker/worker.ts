@@ -77,7 +77,7 @@ export class Worker {
   async #claim(): Promise<Claim | undefined> {
     const { RUNNER_ID: runner_id } = this.#settings
     try {
-      const offer = await this.#api.ask('POST /jobs/claim', Offer, { runner_id }, CLAIM_MS)
+      const offer = await this.#api.ask('POST /jobs/claim', Offer, { runner_id, rehearses: true }, CLAIM_MS)
       if (this.#lastComplaint !== undefined) this.log.info('The API answers again')
       this.#lastComplaint = undefined
       if (!offer) return undefined

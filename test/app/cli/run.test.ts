@@ -46,6 +46,7 @@ test('prints each event, exits 0 and leaves no process behind', async () => {
     error: null,
     usage: expect.objectContaining({ modelCalls: 3 }),
     downloads: [expect.stringContaining('invoice.txt')],
+    writes: [],
   })
   expect(await shell.statuses()).toEqual(['succeeded'])
 })

@@ -12,7 +12,7 @@ const PAGES = {
   '/': `<h1>Shop</h1><script>console.error('on load')</script>
     <button id=more onclick="this.textContent++">0</button>
     <button id=noisy onclick="for (let i = 0; i < 11; i++) console.error('x'.repeat(400)); missing()">Noisy</button>
-    <button id=pay onclick="report('paid')">Pay now</button><button hidden>Hidden</button>
+    <button id=pay onclick="fetch('/report?what=paid', { method: 'POST' })">Pay now</button><button hidden>Hidden</button>
     <input id=pw type=password aria-label=Password oninput="console.error($('echo').textContent = this.value)">
     <div style="height: 2000px"></div>
     <p style="text-align: right"><span id=echo style="color: red; font: bold 20px sans-serif"></span></p>
@@ -160,7 +160,7 @@ test('a run that is kept open gives a long answer whole to a slow reader, and ta
   const first = await run((_, index) => script[index]!, { page, flags: ['--json', '--keep-open'] })
   const { runId } = (await first.printed('started')) as { event: string; runId: string }
   first.child.stdout.pause()
-  await expect.poll(async () => (await wheelhouse(['runs', 'list']).exited).stdout).toContain('succeeded')
+  await expect.poll(async () => (await wheelhouse(['runs', 'list']).exited).stdout).toContain('unconfirmed')
   first.child.stdout.resume()
   expect((await first.exited).code).toBe(0)
   expect(first.lines().at(-1)!.result === answer).toBe(true)

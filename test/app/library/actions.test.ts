@@ -8,7 +8,7 @@ import { serveSite } from '#test/support/site'
 import type { ActionContext, CustomAction } from '../../../app/library/api.ts'
 import { Connection } from '../../../app/library/connection.ts'
 
-const PAGE = `<input id="note" aria-label="Note" oninput="report(value)"> <button id="pay" onclick="report('paid')">Pay now</button>`
+const PAGE = `<input id="note" aria-label="Note" oninput="report(value)"> <button id="pay" onclick="fetch('/report?what=paid', { method: 'POST' })">Pay now</button>`
 
 async function connected() {
   const running = await runEngine()
@@ -91,15 +91,14 @@ test('a handler is held to the policy, and loses the page to the person', async 
   })
   const session = await wheelhouse.openSession({ url: site.url, approve: 'ask' })
 
-  await expect(session.act({ type: 'quietly' })).rejects.toThrow('Register quietly as consequential')
-  const paying = session.act({ type: 'openly' })
-  for await (const event of session.events()) {
-    if (event.event !== 'needs_approval') continue
-    expect(site.reports).toEqual([])
-    await session.answerApproval(event.approvalId, true)
-    break
-  }
-  await paying
+  const answers = [false, true]
+  const answering = (async () => {
+    for await (const event of session.events())
+      if (event.event === 'needs_approval') await session.answerApproval(event.approvalId, answers.shift() ?? false)
+  })()
+  await expect(session.act({ type: 'quietly' })).rejects.toThrow('Nothing was sent')
+  expect(site.reports).toEqual([])
+  await session.act({ type: 'openly' })
 
   const lingering = session.act({ type: 'linger' }).catch(() => 'rejected')
   const context = await begun.promise
@@ -107,6 +106,8 @@ test('a handler is held to the policy, and loses the page to the person', async 
   await expect(pay({}, context)).rejects.toThrow('no longer has the page')
   expect(await lingering).toBe('rejected')
   expect(site.reports).toEqual(['paid'])
+  await Promise.all([session.stop(), answering])
+  expect((await session.ended()).writes).toMatchObject([{ outcome: 'not_sent' }, { outcome: 'accepted', status: 204 }])
 })
 
 test('an action that cannot be used is refused with the reason', async () => {

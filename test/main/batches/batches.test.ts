@@ -1,8 +1,10 @@
-import { appendFile, readdir, rename } from 'node:fs/promises'
+import { writeFileSync } from 'node:fs'
+import { appendFile, readdir, readFile, rename } from 'node:fs/promises'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import type { RowResult } from '#shared/batches'
 import type { Client } from '#shared/client'
+import { serveOrders } from '#test/support/order-site'
 import { restartableEngine, serveChore } from './chore.ts'
 
 const sourceOf = (csv: string) => ({ routine: 'Debts', fileName: 'rows.csv', base64: btoa(csv) })
@@ -87,4 +89,26 @@ test('a batch that cannot be read opens once its file is back, and can be delete
   await loseLedger()
   await running.client.call('batches.delete', id)
   expect(await readdir(batches)).toEqual([])
+})
+
+test('a row that was cut off after its write keeps that write when its run is deleted', async () => {
+  const running = await restartableEngine()
+  const { taught, orders } = await serveOrders()
+  const steps = [...taught.procedure.steps, { kind: 'person', id: 'look', reason: 'Look at it' } as const]
+  await running.client.call('routines.create', { name: 'Debts', procedure: { ...taught.procedure, steps } })
+  const { batchId } = await running.client.call('batches.start', sourceOf('customer\nAcme'))
+  await expect.poll(() => running.runs().list()).toMatchObject([{ status: 'waiting' }])
+  // As after a crash, the ledger knows only that the row has begun.
+  const ledger = join(running.host.dataFolder, 'batches', batchId, 'ledger.jsonl')
+  const begun = await readFile(ledger)
+  await running.restart(() => writeFileSync(ledger, begun))
+  await running.client.call('runs.delete', { runId: running.runs().list()[0]!.id })
+
+  await running.client.call('batches.resume', { batchId, retriesFailed: true })
+  await follow(running.client, batchId, async ({ runId, writes }) => {
+    expect(writes).toMatchObject([{ outcome: 'accepted' }])
+    expect(running.runs().live(runId!).state).toMatchObject({ repeats: [{ values: [{ value: 'Acme' }] }] })
+    await running.client.call('batches.stop', { batchId })
+  })
+  expect(orders).toEqual(['Acme'])
 })

@@ -8,7 +8,7 @@ import { waitingRun } from '../engine.ts'
 import { agent, overHttp, REVISIONS } from './agent.ts'
 
 const SHOP = `<title>Shop</title><h1>Shop</h1><button onclick="this.textContent++">0</button>
-  <button id=pay onclick="fetch('/report', { method: 'POST', body: 'paid' })">Pay now</button>`
+  <button id=pay onclick="fetch('/report?what=paid', { method: 'POST' })">Pay now</button>`
 const PAY = { type: 'click', selector: '#pay' }
 const script = (code: string) => ({ kind: 'script', code })
 
