@@ -21,5 +21,5 @@ export function openRecordingFile(folder: string, url = ''): Promise<RecordingFi
     intent: '',
     draft: null,
   }
-  return Document.open(recordingPath(folder), { version: 1, schema: StoredRecording, initial })
+  return Document.open(recordingPath(folder), { version: 2, schema: StoredRecording, initial })
 }

@@ -18,8 +18,9 @@ const COVER: Format<Cover | null> = {
   remedy: 'Restore it from a backup, or delete its folder.',
 }
 
+/** The steps of version 1 have no record of their writes. */
 const VERSION: Format<Procedure | null> = {
-  version: 1,
+  version: 2,
   schema: Procedure.nullable(),
   initial: null,
   remedy: 'Roll the routine back to another version.',

@@ -20,13 +20,14 @@ export const SETTINGS: Format<Settings> = {
 }
 
 const RUN_INDEX: Format<FiledRun[]> = {
-  version: 1,
+  version: 2,
   schema: z.array(FiledRun),
   initial: [],
   remedy: 'Move it away, and it is rebuilt from the journals of the runs.',
 }
 
-const APPROVALS: Format<StandingApproval[]> = { version: 1, schema: z.array(StandingApproval), initial: [] }
+/** Those of version 1 have no scope, and are all for buttons. */
+const APPROVALS: Format<StandingApproval[]> = { version: 2, schema: z.array(StandingApproval), initial: [] }
 
 /** What a data folder holds. Only the holder of the folder's lock may open it. */
 export class Store {

@@ -1,30 +1,9 @@
 import { readdirSync } from 'node:fs'
 import { readFile } from 'node:fs/promises'
-import { join } from 'node:path'
-import { describe, expect, onTestFinished, test } from 'vitest'
-import { openEngine } from '#main/engine'
-import { Client } from '#shared/client'
-import type { RunEvent } from '#shared/events'
-import { browsers } from '#test/support/browsers'
-import { serveSite } from '#test/support/site'
-import { testHost } from '../main/api/engine.ts'
+import { describe, expect, test } from 'vitest'
+import { openCopy, serveBilling } from './copy.ts'
 import * as fixture from './data-folder.ts'
-import { type Answers, ask, HOME, inJson, RELEASES } from './data-folder.ts'
-
-/** An engine on a copy, whose schedules take it to be the moment at which the folder was written. */
-async function openCopy(release: string) {
-  const host = await testHost()
-  await fixture.copyData(join(RELEASES, release, 'data'), host.dataFolder, [HOME, host.dataFolder])
-  const text = await readFile(join(RELEASES, release, 'answers.json'), 'utf8')
-  const { writtenAt, answers }: Answers = JSON.parse(text.replaceAll(HOME, inJson(host.dataFolder)))
-  const engine = await openEngine(host, { browsers, clock: { now: () => writtenAt, after: () => () => {} } })
-  onTestFinished(() => engine.close())
-  const client = new Client(engine.connect())
-  expect(await client.call('vault.status', {})).toEqual({ state: 'locked' })
-  await client.call('vault.unlock', { passphrase: fixture.PASSPHRASE })
-  const eventsOf = async (runId: string) => (await ask(client, { name: 'runs.events', input: { runId } })) as RunEvent[]
-  return { host, client, answers, eventsOf }
-}
+import { ask, RELEASES } from './data-folder.ts'
 
 describe.for(readdirSync(RELEASES).filter((name) => /^\d/.test(name)))('a data folder of %s', (release) => {
   test('tells all that it told the release which wrote it', async () => {
@@ -51,9 +30,7 @@ describe.for(readdirSync(RELEASES).filter((name) => /^\d/.test(name)))('a data f
 
   test('still signs in by its login and by its password, and replays its routine', async () => {
     const { client, eventsOf } = await openCopy(release)
-    const reminders: string[] = []
-    const site = fixture.billingSite(reminders)
-    const { url } = await serveSite({ '/': site, '/session': site, '/reminders': site })
+    const { url, reminders } = await serveBilling()
 
     const replay = { routine: 'Remind', url, values: { invoice: '3000' }, login: 'Billing', approve: 'all' } as const
     const events = await eventsOf((await client.call('routines.run', replay)).runId)

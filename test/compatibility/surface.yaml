@@ -98,6 +98,22 @@ library:
       maxMinutes:
       maxCostUsd:
       atLimit: { =fail, =ask }
+    RunOptions:
+      login:
+      approve: { =ask, =step, =all }
+      allowOrigins:
+      allowFiles:
+      browser:
+        kind: { =hidden, =window, =attached }
+        cdpUrl:
+      decider: *decider.1
+      apiKey:
+      vision: { =always, =auto, =off }
+      maxSteps:
+      maxMinutes:
+      maxCostUsd:
+      atLimit: { =fail, =ask }
+      rehearse:
     GoalOptions:
       login:
       approve: { =ask, =step, =all }
@@ -113,6 +129,7 @@ library:
       maxMinutes:
       maxCostUsd:
       atLimit: { =fail, =ask }
+      rehearse:
       goal!:
       url!:
       resultSchema:
@@ -131,11 +148,22 @@ library:
       maxMinutes:
       maxCostUsd:
       atLimit: { =fail, =ask }
+      rehearse:
       values:
       environment:
       version:
       url:
       heals:
+    SentValue: { label, value }
+    Write:
+      step:
+      sentence:
+      method:
+      url:
+      values:
+      status:
+      outcome: { =accepted, =refused, =unknown, =not_sent }
+      reason:
     Ending:
       status: { =succeeded, =failed, =stopped }
       verified:
@@ -143,6 +171,7 @@ library:
       error:
       usage: { modelCalls, inputTokens, cachedTokens, outputTokens, costUsd }
       downloads:
+      writes:
       rows:
     RunEvent:
       event: { =started, =step, =needs_person, =needs_approval, =driver, =finished }
@@ -157,6 +186,7 @@ library:
       report:
       reason:
       approvalId:
+      values:
       driver: { =agent, =person }
     FieldsSchema:
     ActionContext:
@@ -182,6 +212,7 @@ command line:
     --base-url: { with a value }
     --vision: { =always, =auto, =off }
     --approve: { =ask, =step, =all }
+    --rehearse: { alone }
     --max-steps: { with a value }
     --max-minutes: { with a value }
     --max-cost: { with a value }
@@ -233,6 +264,7 @@ command line:
       --base-url: { with a value }
       --vision: { =always, =auto, =off }
       --approve: { =ask, =step, =all }
+      --rehearse: { alone }
       --max-steps: { with a value }
       --max-minutes: { with a value }
       --max-cost: { with a value }
@@ -290,6 +322,7 @@ command line:
       --base-url: { with a value }
       --vision: { =always, =auto, =off }
       --approve: { =ask, =step, =all }
+      --rehearse: { alone }
       --max-steps: { with a value }
       --max-minutes: { with a value }
       --max-cost: { with a value }
@@ -604,6 +637,45 @@ commands:
           cdpUrl!: { string }
       vision: { =always, =auto, =off }
       approve: { =ask, =step, =all }
+      asksOnceSignedIn: { boolean }
+      trustsUntaughtSteps: { boolean }
+      rehearse: { boolean }
+      earlierWrites: &earlierWrites.1
+        "[]": &item.1
+          step!: { integer }
+          sentence!: { string }
+          page!: { string }
+          method!: { string }
+          url!: { string }
+          kind!: &kind.1
+            method!: { string }
+            origin!: { string }
+            path!: { string }
+            operation: { string }
+          values!: &values.1
+            "[]":
+              label!: { string }
+              value!: { string }
+              raw: { string }
+              isChanged: { =true }
+              isFolded: { =true }
+              isProse: { =true }
+          stake: { =pay, =delete, =grant, =publish, =send }
+          id!: { integer }
+          confirms: { integer }
+          outcome!: { =accepted, =refused, =unknown, =not_sent }
+          status!: { integer, "null" }
+          reason: { string }
+          reply: &reply.1
+            status!: { integer, "null" }
+            landsOn: { string }
+            shape:
+              "[]": { string }
+            alerts:
+              "[]": { string }
+          location: { string }
+          isSignedOut: { =true }
+          isOperatorsWord: { =true }
       maxSteps: { integer }
       maxMinutes: { number }
       maxCostUsd: { number }
@@ -681,7 +753,17 @@ commands:
               download: { =true }
               on: { boolean }
               complaint: { =true }
+              reformats:
+                "[]": { =format, =punctuation, =case, =rewrite, =emptied }
             optional: { boolean }
+            writes: &writes.1
+              "[]": &item.2
+                method!: { string }
+                origin: { string }
+                path!: { string }
+                operation: { string }
+                reply: *reply.1
+                optional: { =true }
           kind=sign_in: &kind-sign_in.1
             id!: { string }
             name: { string }
@@ -697,6 +779,7 @@ commands:
                 to: *target.1
                 expects: *expects.1
                 optional: { boolean }
+                writes: *writes.1
             landsOn: { string }
           kind=script:
             id!: { string }
@@ -763,9 +846,14 @@ commands:
       runId: { string }
       liveViewEndpoint: { string }
       watchEndpoint: { string }
-  runs.again: &runs-again.1
+  runs.again:
     takes:
       runId!: { string }
+      goal: { string }
+      values:
+        "*": { string }
+      approve: { =ask, =step, =all }
+      rehearse: { boolean }
     gives:
       runId: { string }
       liveViewEndpoint: { string }
@@ -788,13 +876,31 @@ commands:
       runId: { string }
       liveViewEndpoint: { string }
       watchEndpoint: { string }
-  runs.addresses: *runs-again.1
+  runs.addresses:
+    takes:
+      runId!: { string }
+    gives:
+      runId: { string }
+      liveViewEndpoint: { string }
+      watchEndpoint: { string }
   runs.list:
     takes:
     gives: &gives.1
       "[]":
+        verified: { boolean }
+        skips: { integer }
+        accepted: { integer }
+        unknown: { integer }
+        goals: &goals.1
+          "[]":
+            status: &status.1 { =queued, =running, =waiting, =succeeded, =failed, =stopped, =interrupted }
+            verified: { boolean }
+        approvalsOff: { =always, =until_sign_in, =within_terms }
+        isRehearsal: { =true }
+        isSession: { =true }
+        isDemonstration: { =true }
         id: { string }
-        status: &status.1 { =queued, =running, =waiting, =succeeded, =failed, =stopped, =interrupted }
+        status: *status.1
         reason: { string, "null" }
         goal: { string }
         url: { string }
@@ -803,7 +909,6 @@ commands:
         startedBy: { =schedule, =batch }
         client: { string }
         isRemote: { =true }
-        isDemonstration: { =true }
   runs.delete:
     takes:
       runId!: { string }
@@ -848,6 +953,7 @@ commands:
       approved!: { boolean }
       note: { string }
       always: { boolean }
+      permit: { =lookup, =run, =site }
     gives: { "null" }
   runs.skipStep:
     takes:
@@ -1024,7 +1130,7 @@ commands:
     takes:
       url: { string }
     gives:
-      "[]": &item.1
+      "[]": &item.3
         name: { string }
         origins:
           "[]": { string }
@@ -1048,9 +1154,23 @@ commands:
     gives: &gives.3
       "[]":
         id: { string }
+        scope: { =button, =kind, =lookup, =site, =step }
         origin: { string }
         control: { string }
         reason: { string }
+        write: &write.1
+          method: { string }
+          origin: { string }
+          path: { string }
+          operation: { string }
+          reply: &reply.2
+            status: { integer, "null" }
+            landsOn: { string }
+            shape:
+              "[]": { string }
+            alerts:
+              "[]": { string }
+          optional: { =true }
         routine:
           id: { string }
           name: { string }
@@ -1090,6 +1210,7 @@ commands:
       url!: { string }
       browser: *browser.1
       approve: { =ask, =step, =all }
+      asksOnceSignedIn: { boolean }
       allowOrigins:
         "[]": { string }
       allowFiles:
@@ -1115,6 +1236,46 @@ commands:
           title: { string }
           observation: { string }
           "null":
+        writes: &writes.2
+          "[]": &item.4
+            step: { integer }
+            sentence: { string }
+            page: { string }
+            method: { string }
+            url: { string }
+            kind: &kind.2
+              method: { string }
+              origin: { string }
+              path: { string }
+              operation: { string }
+            values: &values.2
+              "[]":
+                label: { string }
+                value: { string }
+                raw: { string }
+                isChanged: { =true }
+                isFolded: { =true }
+                isProse: { =true }
+            stake: { =pay, =delete, =grant, =publish, =send }
+            id: { integer }
+            confirms: { integer }
+            outcome: { =accepted, =refused, =unknown, =not_sent }
+            status: { integer, "null" }
+            reason: { string }
+            reply: *reply.2
+            location: { string }
+            isSignedOut: { =true }
+            isOperatorsWord: { =true }
+        held: &held.1
+          "[]":
+            step: { integer }
+            sentence: { string }
+            page: { string }
+            method: { string }
+            url: { string }
+            kind: *kind.2
+            values: *values.2
+            stake: { =pay, =delete, =grant, =publish, =send }
   sessions.act:
     takes:
       runId!: { string }
@@ -1134,6 +1295,8 @@ commands:
         title: { string }
         observation: { string }
         "null":
+      writes: *writes.2
+      held: *held.1
       action:
         type: { string }
   sessions.observe:
@@ -1203,7 +1366,7 @@ commands:
   routines.list: &routines-list.1
     takes:
     gives:
-      "[]": &item.2
+      "[]": &item.5
         id: { string }
         name: { string }
         url: { string }
@@ -1214,6 +1377,7 @@ commands:
             type: { =text, =number, =date, =file }
             default: { string, "null" }
             format: { string }
+            decimal: { =., "=," }
         version: { integer }
         stepCount: { integer }
         notice: { string }
@@ -1224,7 +1388,7 @@ commands:
       url: { string }
     gives:
       "[]":
-        routine: *item.2
+        routine: *item.5
         values:
           "*": { string }
   routines.get:
@@ -1293,6 +1457,8 @@ commands:
               to: *target.2
               expects: *expects.1
               optional: { boolean }
+              writes: &writes.3
+                "[]": *write.1
             kind=sign_in: &kind-sign_in.2
               id: { string }
               name: { string }
@@ -1308,6 +1474,7 @@ commands:
                   to: *target.2
                   expects: *expects.1
                   optional: { boolean }
+                  writes: *writes.3
               landsOn: { string }
             kind=script:
               id: { string }
@@ -1379,17 +1546,19 @@ commands:
           type: { =text, =number, =date, =file }
           default: { string, "null" }
           format: { string }
+          decimal: { =., "=," }
           value: { string }
   routines.saveRun:
     takes:
       runId!: { string }
       name!: { string }
       parameters:
-        "[]": &item.3
+        "[]": &item.6
           name!: { string }
           type: { =text, =number, =date, =file }
           default: { string, "null" }
           format: { string }
+          decimal: { =., "=," }
           value!: { string }
       keepsPage: { boolean }
     gives: *gives.4
@@ -1405,6 +1574,7 @@ commands:
             type: { =text, =number, =date, =file }
             default: { string, "null" }
             format: { string }
+            decimal: { =., "=," }
         steps!: *steps.1
       by: { string }
     gives: *gives.4
@@ -1438,7 +1608,7 @@ commands:
   routines.addParameter:
     takes:
       procedure!: *procedure.2
-      parameter!: *item.3
+      parameter!: *item.6
     gives: *procedure.1
   routines.repeatSteps:
     takes:
@@ -1483,6 +1653,10 @@ commands:
       browser: *browser.1
       vision: { =always, =auto, =off }
       approve: { =ask, =step, =all }
+      asksOnceSignedIn: { boolean }
+      trustsUntaughtSteps: { boolean }
+      rehearse: { boolean }
+      earlierWrites: *earlierWrites.1
       maxSteps: { integer }
       maxMinutes: { number }
       maxCostUsd: { number }
@@ -1682,6 +1856,9 @@ commands:
         browser: *browser.1
         vision: { =always, =auto, =off }
         approve: { =ask, =step, =all }
+        asksOnceSignedIn: { boolean }
+        trustsUntaughtSteps: { boolean }
+        rehearse: { boolean }
         maxSteps: { integer }
         maxMinutes: { number }
         maxCostUsd: { number }
@@ -1724,7 +1901,7 @@ commands:
     takes:
       routine!: { string }
     gives:
-      "[]": &item.4
+      "[]": &item.7
         id: { string }
         routineId: { string }
         routineName: { string }
@@ -1757,6 +1934,9 @@ commands:
               cdpUrl: { string }
           vision: { =always, =auto, =off }
           approve: { =ask, =step, =all }
+          asksOnceSignedIn: { boolean }
+          trustsUntaughtSteps: { boolean }
+          rehearse: { boolean }
           maxSteps: { integer }
           maxMinutes: { number }
           maxCostUsd: { number }
@@ -1789,6 +1969,8 @@ commands:
         counts:
           all: { integer }
           succeeded: { integer }
+          unconfirmed: { integer }
+          rehearsed: { integer }
           failed: { integer }
           skipped: { integer }
           left: { integer }
@@ -1848,6 +2030,16 @@ commands:
         runId: { string, "null" }
         status: *status.1
         reason: { string, "null" }
+        facts:
+          verified: { boolean }
+          skips: { integer }
+          accepted: { integer }
+          unknown: { integer }
+          goals: *goals.1
+          approvalsOff: { =always, =until_sign_in, =within_terms }
+          isRehearsal: { =true }
+          isSession: { =true }
+          isDemonstration: { =true }
         "null":
       skipped:
         at: { string }
@@ -2008,7 +2200,7 @@ streams:
       "[]":
         type=created:
           at: { number }
-          version: { =1 }
+          version: { =1, =2 }
           spec:
             goal: { string }
             url: { string }
@@ -2016,6 +2208,10 @@ streams:
             browser: *browser.2
             vision: { =always, =auto, =off }
             approve: { =ask, =step, =all }
+            asksOnceSignedIn: { boolean }
+            trustsUntaughtSteps: { boolean }
+            rehearse: { boolean }
+            earlierWrites: *writes.2
             maxSteps: { integer }
             maxMinutes: { number }
             maxCostUsd: { number }
@@ -2058,6 +2254,7 @@ streams:
             phase=needs_person:
               reason: { string }
               cause: { =model, =stuck, =doubt, =lost, =step, =limit }
+              writes: *writes.2
             phase=needs_approval:
               id: { string }
               step: { integer }
@@ -2071,11 +2268,11 @@ streams:
                 width: { number }
                 height: { number }
                 "null":
-              values:
-                "[]":
-                  label: { string }
-                  value: { string }
-                  isProse: { =true }
+              values: *values.2
+              writes: *held.1
+              repeats: *writes.2
+              permits:
+                "[]": { =lookup, =run, =site }
               always:
                 control: { string }
                 origin: { string }
@@ -2108,11 +2305,7 @@ streams:
           box: *box.1
           commits:
             control: { string }
-            values:
-              "[]":
-                label: { string }
-                value: { string }
-                isProse: { =true }
+            values: *values.2
           consequence: { string }
           place:
             stepId: { string }
@@ -2133,7 +2326,26 @@ streams:
             url: { string }
             urlAfter: { string }
             expects: *expects.1
+            reformatsOnLeaving:
+              "[]": { =format, =punctuation, =case, =rewrite, =emptied }
+            writes: *writes.3
           isOperatorsWord: { =true }
+        type=write:
+          at: { number }
+          write: *item.4
+          place:
+            stepId: { string }
+            row: { integer }
+        type=answer:
+          at: { number }
+          outcome: { =accepted, =refused, =unknown, =not_sent }
+          status: { integer, "null" }
+          reason: { string }
+          reply: *reply.2
+          location: { string }
+          isSignedOut: { =true }
+          isOperatorsWord: { =true }
+          id: { integer }
         type=resumed:
           at: { number }
         type=picture:
@@ -2168,6 +2380,7 @@ streams:
           at: { number }
           goal: { string }
           earlier: { string }
+          answer: { string }
         type=notice:
           at: { number }
           text: { string }
@@ -2190,6 +2403,7 @@ streams:
           at: { number }
           stepId: { string }
           row: { integer }
+          isPassed: { =true }
         type=rows:
           at: { number }
           stepId: { string }
@@ -2315,6 +2529,7 @@ streams:
       words: { string }
       statuses:
         "[]": *status.1
+      verdict: { =done, =unconfirmed }
       since: { number }
       before: { number }
       routineId: { string }
@@ -2325,6 +2540,15 @@ streams:
       from: { integer }
       runs:
         "[]":
+          verified: { boolean }
+          skips: { integer }
+          accepted: { integer }
+          unknown: { integer }
+          goals: *goals.1
+          approvalsOff: { =always, =until_sign_in, =within_terms }
+          isRehearsal: { =true }
+          isSession: { =true }
+          isDemonstration: { =true }
           id: { string }
           status: *status.1
           reason: { string, "null" }
@@ -2335,10 +2559,8 @@ streams:
           startedBy: { =schedule, =batch }
           client: { string }
           isRemote: { =true }
-          isDemonstration: { =true }
           outcome: { string, "null" }
           values: { string }
-          skips: { integer }
           downloads:
             "[]":
               path: { string }
@@ -2375,6 +2597,9 @@ streams:
           url: { string }
           urlAfter: { string }
           expects: *expects.1
+          reformatsOnLeaving:
+            "[]": { =format, =punctuation, =case, =rewrite, =emptied }
+          writes: *writes.3
           id: { string }
           at: { number }
           sentence: { string }
@@ -2428,7 +2653,7 @@ streams:
     takes:
       batchId!: { string }
     gives:
-      batch: *item.4
+      batch: *item.7
       rows:
         "[]":
           number: { integer }
@@ -2440,6 +2665,9 @@ streams:
           reason: { string, "null" }
           downloads:
             "[]": { string }
+          writes: *writes.2
+          verified: { boolean }
+          skips: { integer }
       liveViewEndpoint: { string, "null" }
   schedules.watchList: *schedules-list.1
   localModel.download: *localModel-status.1
@@ -2457,6 +2685,7 @@ fleet routes:
     for: { operator, worker }
     takes:
       runner_id!: { string }
+      rehearses: { boolean }
     gives:
       id: { string, integer }
       session_id: { string }
@@ -2471,6 +2700,10 @@ fleet routes:
           name:
           base64: { string }
       approve: { =ask, =step, =all }
+      asks_once_signed_in: { boolean }
+      trusts_untaught_steps: { boolean }
+      rehearse: { boolean }
+      earlier_writes: *writes.2
       vision: { =always, =auto, =off }
       allow_origins:
         "[]": { string }
@@ -2553,7 +2786,7 @@ fleet routes:
           "[]":
             type=created:
               at!: { number }
-              version!: { =1 }
+              version!: { =1, =2 }
               spec!:
                 goal!: { string }
                 url!: { string }
@@ -2561,6 +2794,10 @@ fleet routes:
                 browser!: *browser.1
                 vision: { =always, =auto, =off }
                 approve: { =ask, =step, =all }
+                asksOnceSignedIn: { boolean }
+                trustsUntaughtSteps: { boolean }
+                rehearse: { boolean }
+                earlierWrites: *earlierWrites.1
                 maxSteps!: { integer }
                 maxMinutes!: { number }
                 maxCostUsd: { number }
@@ -2603,6 +2840,7 @@ fleet routes:
                 phase=needs_person:
                   reason!: { string }
                   cause: { =model, =stuck, =doubt, =lost, =step, =limit }
+                  writes: *earlierWrites.1
                 phase=needs_approval:
                   id: { string }
                   step!: { integer }
@@ -2616,11 +2854,20 @@ fleet routes:
                     width!: { number }
                     height!: { number }
                     "null":
-                  values:
+                  values: *values.1
+                  writes:
                     "[]":
-                      label!: { string }
-                      value!: { string }
-                      isProse: { =true }
+                      step!: { integer }
+                      sentence!: { string }
+                      page!: { string }
+                      method!: { string }
+                      url!: { string }
+                      kind!: *kind.1
+                      values!: *values.1
+                      stake: { =pay, =delete, =grant, =publish, =send }
+                  repeats: *earlierWrites.1
+                  permits:
+                    "[]": { =lookup, =run, =site }
                   always:
                     control!: { string }
                     origin!: { string }
@@ -2653,11 +2900,7 @@ fleet routes:
               box!: *box.2
               commits:
                 control!: { string }
-                values!:
-                  "[]":
-                    label!: { string }
-                    value!: { string }
-                    isProse: { =true }
+                values!: *values.1
               consequence: { string }
               place:
                 stepId!: { string }
@@ -2678,7 +2921,26 @@ fleet routes:
                 url!: { string }
                 urlAfter!: { string }
                 expects!: *expects.1
+                reformatsOnLeaving:
+                  "[]": { =format, =punctuation, =case, =rewrite, =emptied }
+                writes: *writes.1
               isOperatorsWord: { =true }
+            type=write:
+              at!: { number }
+              write!: *item.1
+              place:
+                stepId!: { string }
+                row: { integer }
+            type=answer:
+              at!: { number }
+              outcome!: { =accepted, =refused, =unknown, =not_sent }
+              status!: { integer, "null" }
+              reason: { string }
+              reply: *reply.1
+              location: { string }
+              isSignedOut: { =true }
+              isOperatorsWord: { =true }
+              id!: { integer }
             type=resumed:
               at!: { number }
             type=picture:
@@ -2713,6 +2975,7 @@ fleet routes:
               at!: { number }
               goal!: { string }
               earlier!: { string }
+              answer: { string }
             type=notice:
               at!: { number }
               text!: { string }
@@ -2735,6 +2998,7 @@ fleet routes:
               at!: { number }
               stepId!: { string }
               row: { integer }
+              isPassed: { =true }
             type=rows:
               at!: { number }
               stepId!: { string }
@@ -2800,6 +3064,8 @@ fleet routes:
       result: { string, number, boolean, "null", "[]", "*" }
       error: { string, "null" }
       verified: { boolean }
+      skips: { integer }
+      writes: *earlierWrites.1
       gives_back: { boolean }
       downloads:
         "[]":
@@ -2909,6 +3175,10 @@ fleet routes:
       priority: { integer }
       idempotency_key: { string }
       approve: { =ask, =step, =all }
+      asks_once_signed_in: { boolean }
+      trusts_untaught_steps: { boolean }
+      rehearse: { boolean }
+      earlier_writes: *earlierWrites.1
       vision: { =always, =auto, =off }
       allow_origins:
         "[]": { string }
@@ -2916,9 +3186,11 @@ fleet routes:
       standing_approvals:
         "[]":
           id!: { string }
+          scope: { =button, =kind, =lookup, =site, =step }
           origin!: { string }
           control!: { string }
           reason!: { string }
+          write: *item.2
           routine: *routine.2
           createdAt!: { string }
       max_steps: { integer }
@@ -2974,7 +3246,7 @@ fleet routes:
       cursor: { string }
     gives:
       jobs:
-        "[]": &item.5
+        "[]": &item.8
           id: { string }
           status: *status.1
           reason: { string, "null" }
@@ -2988,16 +3260,20 @@ fleet routes:
           runner_id: { string, "null" }
           created_at: { string }
           finished_at: { string, "null" }
+          rehearse: { boolean }
+          approvals_off: { =always, =until_sign_in, =within_terms }
           verified: { boolean }
+          skips: { integer }
           result: { string, "null" }
           error: { string, "null" }
           downloads:
             "[]": { string }
+          writes: *writes.2
       next: { string, "null" }
   GET /jobs/:id: &GET-jobs-id.1
     for: { operator }
     takes:
-    gives: *item.5
+    gives: *item.8
   GET /jobs/:id/actions:
     for: { operator }
     takes:
@@ -3021,7 +3297,7 @@ fleet routes:
     for: { operator }
     takes:
       only_if_queued: { boolean }
-    gives: *item.5
+    gives: *item.8
   POST /jobs/:id/retry: *GET-jobs-id.1
   DELETE /jobs/:id:
     for: { operator }
@@ -3319,7 +3595,7 @@ MCP tools:
   get_session:
     takes:
       session!: { string }
-    gives: *item.1
+    gives: *item.3
   update_session:
     takes:
       credential!: { string }

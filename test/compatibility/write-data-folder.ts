@@ -1,6 +1,7 @@
 /** Has the built product write a data folder, and keeps it as the fixture of this version. */
 
 import assert from 'node:assert/strict'
+import { existsSync } from 'node:fs'
 import { mkdtemp, readdir, readFile, realpath, rm, writeFile } from 'node:fs/promises'
 import { homedir, tmpdir } from 'node:os'
 import { basename, join } from 'node:path'
@@ -11,6 +12,9 @@ import manifest from '../../package.json' with { type: 'json' }
 import { listen } from '../bench/pages.ts'
 import * as fixture from './data-folder.ts'
 import { ACCOUNT, type Answers, HOME, inJson, PASSPHRASE, type Question } from './data-folder.ts'
+
+const release = join(fixture.RELEASES, manifest.version)
+assert.ok(!existsSync(release), `${release} is what that release wrote. Raise the version in package.json first.`)
 
 /** They tell of this machine, and an engine does without them. */
 const LEFT_OUT = ['engine.log', 'lock']
@@ -129,7 +133,6 @@ async function withEngine<Result>(home: string, task: (client: Client) => Promis
 }
 
 const home = await realpath(await mkdtemp(join(tmpdir(), 'wheelhouse-fixture-')))
-const release = join(fixture.RELEASES, manifest.version)
 try {
   await withEngine(home, work)
   // A second engine answers, so that the answers are of what is on the disk.
@@ -140,7 +143,6 @@ try {
     return { writtenAt: Date.now(), answers } satisfies Answers
   })
   for (const name of LEFT_OUT) await rm(join(home, name), { recursive: true, force: true })
-  await rm(release, { recursive: true, force: true })
   await fixture.copyData(home, join(release, 'data'), [home, HOME])
   await writeFile(join(release, 'answers.json'), `${JSON.stringify(kept, null, 1).replaceAll(inJson(home), HOME)}\n`)
 } finally {

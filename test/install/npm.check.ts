@@ -37,7 +37,7 @@ afterAll(() => rm(project, { recursive: true, force: true, maxRetries: 5 }))
 
 test('it brings its licences, and neither sources nor the embedded model', async () => {
   const files = await readdir(join(project, 'node_modules/wheelhouse'))
-  expect(files).toEqual(['LICENSE', 'README.md', 'out', 'package.json', 'resources'])
+  expect(files).toEqual(['CHANGELOG.md', 'LICENSE', 'README.md', 'out', 'package.json', 'resources'])
   expect(await readdir(join(cli, '..'))).toContain('third-party-licenses.md')
   expect(await readdir(join(project, 'node_modules'))).not.toContain('node-llama-cpp')
 })
