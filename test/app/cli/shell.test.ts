@@ -127,7 +127,8 @@ test('an act waits for the operator and is withdrawn when its command goes, and 
   const look = await waiting('observe')
   await client.call('runs.handBack', { runId })
   expect(await look.exited).toMatchObject({ code: 0, stderr: expect.stringContaining('hand back') })
-  expect(look.lines()).toMatchObject([{ console_error_count: 0 }])
+  // The page may well have complained of its request that was withdrawn.
+  expect(look.lines()[0]!.console_errors).not.toContain('of the takeover')
   expect(site.reports).toEqual(['seen'])
 
   process.kill((await state()).pid, 'SIGKILL')

@@ -34,7 +34,7 @@ test('a program calls commands over HTTP and WebSocket', async () => {
 
 test('a step that waits for approval is withdrawn when its HTTP client goes', async () => {
   const { engine, client } = await testEngine()
-  const site = await serveSite({ '/': '<button>Pay now</button>' })
+  const site = await serveSite({ '/': '<form method=post><button>Pay now</button></form>' })
   const { runId } = await client.call('sessions.open', { url: site.url, client: { name: 'Test' } })
   const acting = request(`${engine.url}/api/sessions.act`, { method: 'POST', headers: bearer(engine.token) })
     .on('error', () => {})
