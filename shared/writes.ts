@@ -8,6 +8,8 @@ export const SentValue = z.object({
   value: z.string(),
   /** What stands for the choice in the request, if that is not its words. */
   raw: z.string().optional(),
+  /** What the run typed, if that is only a part of it. */
+  added: z.string().optional(),
   /** It was typed, chosen or emptied since the page came. */
   isChanged: z.literal(true).optional(),
   /** It says nothing to a person: a token, or a field that was empty all along. */

@@ -74,7 +74,10 @@ export function isRepeat(earlier: WriteRequest, now: WriteRequest): boolean {
   if (!isSameKind(earlier.kind, now.kind) || pathOf(earlier) !== pathOf(now)) return false
   const changed = (write: WriteRequest): SentValue[] => telling(write).filter(({ isChanged }) => isChanged)
   const compared = changed(earlier).length > 0 && changed(now).length > 0 ? changed : telling
-  return holdsAll(now, compared(earlier)) && holdsAll(earlier, compared(now))
+  // A text that the first try has added to is longer at the second.
+  const lacking = (write: WriteRequest, other: WriteRequest): SentValue[] =>
+    compared(write).filter(({ added }) => !added || !other.values.some((value) => value.added === added))
+  return holdsAll(now, lacking(earlier, now)) && holdsAll(earlier, lacking(now, earlier))
 }
 
 /** Many sites answer a deletion with a page that asks again, and whose button sends the same once more with a yes. */

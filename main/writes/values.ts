@@ -45,9 +45,10 @@ function clipped(text: string): string {
 
 function shown(field: Field, source: SceneField | undefined, typed: Typed[], isGraphql: boolean): SentValue {
   const { name, value } = field
-  const ours = typed.findLast(({ text }) => holdsText(field, text))
-  const isWhole = ours && plain(ours.text) === plain(value)
-  const label = source?.label || (isWhole && ours.label) || name.replace(/^(payload\.)?variables\./, '') || 'Content'
+  const held = typed.filter(({ text }) => holdsText(field, text))
+  const whole = held.findLast(({ text }) => plain(text) === plain(value))
+  const ours = whole ?? held.at(-1)
+  const label = source?.label || whole?.label || name.replace(/^(payload\.)?variables\./, '') || 'Content'
   const isChanged =
     source?.isChanged || (ours !== undefined && (!source || !source.choices)) || (field.isFile && value !== '')
   if (value !== '' && (source?.isSecret || isSecret(lastKeyOf(name))))
@@ -65,6 +66,7 @@ function shown(field: Field, source: SceneField | undefined, typed: Typed[], isG
     label,
     value: value === '' ? '(emptied)' : words,
     raw: words === value ? undefined : value,
+    added: isChanged && !whole ? ours?.text : undefined,
     isChanged: isChanged || undefined,
   }
 }
@@ -87,9 +89,14 @@ export function valuesOf(fields: Field[], scene: Scene | undefined, typed: Typed
     )
     .map(({ label, name }): SentValue => ({ label: label || name, value: 'No', isChanged: true }))
   const all = [...sent, ...unticked].toSorted((a, b) => rankOf(a) - rankOf(b))
-  const more = all.length > MOST_VALUES ? [{ label: 'Not listed', value: `${all.length - MOST_VALUES} more` }] : []
+  const more: SentValue[] =
+    all.length > MOST_VALUES ? [{ label: 'Not listed', value: `${all.length - MOST_VALUES} more` }] : []
   // Hidden before it is cut, which could leave half of a secret.
-  return [...redactor.json(all.slice(0, MOST_VALUES)), ...more].map((each) => ({ ...each, value: clipped(each.value) }))
+  return [...redactor.json(all.slice(0, MOST_VALUES)), ...more].map((each) => ({
+    ...each,
+    value: clipped(each.value),
+    added: each.added && clipped(each.added),
+  }))
 }
 
 /** What the form around a control holds, for a question that comes before anything is sent. */
