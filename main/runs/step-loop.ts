@@ -136,8 +136,10 @@ export class StepLoop {
   /** A page may give up its request while the operator thinks. The step is then done again, and that request let through. */
   async #stepOrRedo(turn: Turn, choice: Choice, before: Observation): Promise<Result | RunState | undefined> {
     const result = await this.#step(turn, choice, before)
+    const error = result && 'error' in result && result.error
+    // What else the step has sent would go a second time.
     const wasWithdrawn =
-      result && 'error' in result && result.error instanceof WriteFailure && result.error.fate === 'withdrawn'
+      error instanceof WriteFailure && error.fate === 'withdrawn' && this.#writesOf(error).length === 0
     return wasWithdrawn ? this.#step(turn, choice, await this.#observer.observe(turn)) : result
   }
 
@@ -244,7 +246,7 @@ export class StepLoop {
   }
 
   /** Those that may have gone through. */
-  #writesOf({ step }: Intent): Write[] {
+  #writesOf({ step }: { step: number }): Write[] {
     return this.#options.writes.record.all.filter((write) => write.step === step && mayHaveGoneThrough(write))
   }
 
