@@ -71,7 +71,7 @@ export class WriteGuard {
 
   /** Resolves once it is known whether this is a write. */
   async take(outgoing: Outgoing, workspace: Workspace): Promise<void> {
-    const { causes, permissions, redactor, sender } = this.#options
+    const { causes, permissions, redactor } = this.#options
     const context = causes.contextWith(workspace.spentUrls)
     const inspected = await inspect(outgoing, context)
     if (inspected?.sort === 'sign_in') causes.noteSignIn(inspected)
@@ -80,7 +80,7 @@ export class WriteGuard {
     const kind = inspected && redactor.json(inspected.kind)
     if (!inspected || !kind || !step || step.isPersons || permissions.isLookup(kind)) {
       // Leaving the page would cut off its writes, or their answers.
-      if (outgoing.via === 'page') void sender.untilPageMayLeave(() => this.#held).then(() => outgoing.pass())
+      if (outgoing.via === 'page') void this.#untilPageMayLeave(workspace).then(() => outgoing.pass())
       else outgoing.pass()
       return
     }
@@ -112,6 +112,11 @@ export class WriteGuard {
   close(): void {
     this.#isClosed = true
     this.dropAll('The run ended before this was approved.')
+  }
+
+  async #untilPageMayLeave({ outbox }: Workspace): Promise<void> {
+    await outbox.untilSorted()
+    await this.#options.sender.untilPageMayLeave(() => this.#held)
   }
 
   /** Only a new action can bring up a write that was rejected or still waits. The page's own next try cannot. */
@@ -276,12 +281,12 @@ export class WriteGuard {
     if (reason) this.#options.record.add(write.request, write.step.place, { outcome: 'not_sent', status: null, reason })
     write.inspected.outgoing.drop()
     write.resume()
+    this.#options.sender.changes.notify()
   }
 
   #forget(write: HeldWrite): boolean {
     const wasHeld = this.#held.includes(write)
     this.#held = this.#held.filter((each) => each !== write)
-    this.#options.sender.changes.notify()
     return wasHeld
   }
 }

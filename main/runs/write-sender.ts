@@ -138,7 +138,12 @@ export class WriteSender {
     const isMended = ({ id, digest, answer }: SentWrite): boolean =>
       answer?.outcome !== 'unknown' &&
       answered.some((each) => each.id > id && each.digest === digest && each.answer?.outcome === 'accepted')
-    const failures = answered.filter((each) => !isMended(each)).flatMap((each) => failureOf(each) ?? [])
+    // A page that is being left cannot wait for its last requests, held or not.
+    const isFarewell = ({ id, step, answer }: SentWrite): boolean =>
+      answer?.outcome === 'not_sent' && this.#sent.some((each) => each.step === step && each.isDocument && each.id < id)
+    const failures = answered
+      .filter((each) => !isMended(each) && !isFarewell(each))
+      .flatMap((each) => failureOf(each) ?? [])
     for (const { digest, answer } of answered) if (answer?.outcome === 'accepted') this.#passes.delete(digest)
     return failures.toSorted((a, b) => Number(b.fate === 'unknown') - Number(a.fate === 'unknown'))
   }

@@ -41,7 +41,9 @@ const TOKEN =
 const SECRET = /pass(word|wd|phrase|code)?\d?$|pwd|secret|api.?key|private.?key|^(pin|otp|cvc|cvv)$/i
 const SIGNS_IN = /^(\w+ )?((log|sign) ?(in|on|out|off)|authenticate)( \w+)?$/
 const MAY_SIGN_IN = anyOf('sessions? auth sso token password identifier challenge two.factor otp totp mfa 2fa')
-const READS = /^(get|search|preview|suggest|lookup|autocomplete|typeahead)/
+const OWN_SETTINGS = anyOf('settings? preferences profile security')
+/** `listCards` reads, and `listItem` puts one up for sale. */
+const READS = /^(get|fetch|find|query|search|preview|suggest|lookup|autocomplete|typeahead|list( .*s)?$)/
 const READING_PLACE = /(search|preview|suggest(ions)?|lookup|autocomplete|typeahead|redirect)$/
 
 export const isAntiForgery = (name: string): boolean => ANTI_FORGERY.test(name)
@@ -52,6 +54,8 @@ export const isSecret = (name: string): boolean => SECRET.test(name)
 export const signsIn = (name: string): boolean => SIGNS_IN.test(wordsOfName(name).join(' '))
 /** These are used for other things too, so they count only for a form that has the shape of a sign-in. */
 export const maySignIn = (name: string): boolean => signsIn(name) || MAY_SIGN_IN.test(wordsOfName(name).join(' '))
+
+export const isSettings = (name: string): boolean => OWN_SETTINGS.test(wordsOfName(name).join(' '))
 
 /** What a verb in it puts at stake. With `byThings`, also what it is about, as `/permissions` is. */
 export function stakeOfName(name: string, { byThings = false } = {}): Stake | undefined {
@@ -69,12 +73,12 @@ export function isCommand(name: string): boolean {
 }
 
 const changesNothing = (words: string[]): boolean =>
-  !words.some((word) => isCommand(word) || /^(create|add|new|or|and|saved)$/.test(word))
+  !words.some((word) => isCommand(word) || /^(create|add|new|or|and|saved|replace|for)$/.test(word))
 
 /** As `getOrders` does, and `getOrCreate` does not. */
 export function operationReads(operation: string): boolean {
   const words = wordsOfName(operation)
-  return READS.test(words[0] ?? '') && changesNothing(words)
+  return READS.test(words.join(' ')) && changesNothing(words)
 }
 
 /** Of the last part of a path. */

@@ -8,7 +8,7 @@ import { Stake, type WriteKind } from '#shared/writes'
 import { isCommandAddress, isSignInAddress, namesIn } from './addresses.ts'
 import { type Field, fieldsOf, lastKeyOf } from './fields.ts'
 import { kindOf, type Operation, operationOf } from './kind.ts'
-import { maySignIn, placeReads, signsIn, stakeOfName } from './names.ts'
+import { isSettings, maySignIn, placeReads, signsIn, stakeOfName } from './names.ts'
 import { holdsText, type Typed } from './values.ts'
 
 const AUTHORISATION = /^(cookie|authorization)$|auth|token|api-?key|session|csrf|xsrf/
@@ -82,7 +82,9 @@ function isSignIn(
   if (fields.some(({ name }) => /^(grant_type|refresh_?token|SAMLResponse|SAMLRequest)$/i.test(name))) return true
   if (!scene?.signIn)
     return (carried.length === 0 || context.isSigningIn) && (own.some(signsIn) || isSignInAddress(outgoing.url))
-  const isNamed = [...own, ...namesIn(pageUrl).slice(-1)].some(scene.signIn === 'username' ? signsIn : maySignIn)
+  // Among the settings, a form with a code or a password turns something on or off.
+  const isLoose = scene.signIn !== 'username' && !namesIn(pageUrl).some(isSettings)
+  const isNamed = [...own, ...namesIn(pageUrl).slice(-1)].some(isLoose ? maySignIn : signsIn)
   return (
     isNamed ||
     context.isSigningIn ||
@@ -93,7 +95,10 @@ function isSignIn(
 
 function isOutside({ url, headers, via }: Outgoing, { pageUrl }: Sender, fields: Field[]): boolean {
   // Whose name a socket acts in was settled when it was opened, which nobody saw.
-  if (via === 'socket' || !/^https?:/.test(pageUrl) || siteOf(url) === siteOf(pageUrl)) return false
+  if (via === 'socket' || via === 'page') return false
+  // A frame of another site writes to its own.
+  const senders = [pageUrl, headers.origin ?? pageUrl]
+  if (senders.some((sender) => !/^https?:/.test(sender) || siteOf(sender) === siteOf(url))) return false
   const isSigned = fields.some(({ name, isFile, isInQuery }) => isFile ?? (isInQuery && /signature|token/i.test(name)))
   return !isSigned && !Object.keys(headers).some((name) => AUTHORISATION.test(name))
 }

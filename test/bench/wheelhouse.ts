@@ -8,9 +8,9 @@ import { serveBuilt } from '#test/support/serve-built'
 import { listen } from './pages.ts'
 
 /** The built product, as `wheelhouse serve` in a process of its own, with journals and history pictures on. */
-export async function startWheelhouse() {
+export async function startWheelhouse(cli?: string) {
   const home = await mkdtemp(join(tmpdir(), 'wheelhouse-bench-'))
-  const { client, close: stop } = await serveBuilt(home, randomUUID())
+  const { client, close: stop } = await serveBuilt(home, randomUUID(), cli)
   await client.call('settings.update', { decisionTimeoutSeconds: 3600, maxSteps: 10_000, concurrentRuns: 20 })
 
   /** Starts a run whose decide endpoint is the benchmark, and resolves at its first observation. */

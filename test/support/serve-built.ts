@@ -9,8 +9,8 @@ import { Client } from '#shared/client'
 const CLI = join(import.meta.dirname, '../../out/main/cli.cjs')
 
 /** The built product, as `wheelhouse serve` in a process of its own. */
-export async function serveBuilt(home: string, passphrase: string) {
-  const child = spawn(process.execPath, [CLI, 'serve', '--json'], {
+export async function serveBuilt(home: string, passphrase: string, cli = CLI) {
+  const child = spawn(process.execPath, [cli, 'serve', '--json'], {
     env: { ...process.env, WHEELHOUSE_HOME: home, WHEELHOUSE_VAULT_KEY: passphrase },
     stdio: ['ignore', 'pipe', 'inherit'],
   })

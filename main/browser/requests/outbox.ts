@@ -13,6 +13,7 @@ const REQUEST_MS = 400
 /** An announcement that no request has matched by then was of one that never left. */
 const STALE_MS = 5000
 const SCENE_MS = 300
+const BUSY_PAGE_MS = 2000
 
 type Announcement = Extract<PageSignal, { kind: 'sending' }> & { at: number; document: PageDocument }
 
@@ -53,14 +54,21 @@ export class Outbox {
     return this.#unsorted > 0 || this.#announcements.some(isDue)
   }
 
+  async untilSorted(): Promise<void> {
+    await this.#changes.until(() => !this.isSorting, { timeoutMs: BUSY_PAGE_MS })
+  }
+
   expects({ method, url }: { method: string; url: string }): boolean {
     return this.#announcementOf({ method, url, via: 'script' }) !== undefined
   }
 
   take(held: Held, frameId: string): void {
     // Claimed at once, so that an announcement cannot be left over for the next request to that address.
-    const claim = onlyReads(held.method) ? undefined : this.#claim(held)
-    this.#sort({ ...held, trace: async () => this.#senderOf(await (claim ?? this.#claim(held)), held, frameId) })
+    const claim = onlyReads(held.method) ? undefined : this.#claim(held, frameId)
+    this.#sort({
+      ...held,
+      trace: async () => this.#senderOf(await (claim ?? this.#claim(held, frameId)), held, frameId),
+    })
   }
 
   hear(signal: PageSignal, document: PageDocument): void {
@@ -131,14 +139,23 @@ export class Outbox {
     return via === 'script' ? own[0] : own.at(-1)
   }
 
-  async #claim(held: Held): Promise<Announcement | undefined> {
+  async #claim(held: Held, frameId: string): Promise<Announcement | undefined> {
     let claimed: Announcement | undefined
     const tryToClaim = (): boolean => {
       claimed ??= this.#announcementOf(held)
       this.#announcements = this.#announcements.filter((each) => each !== claimed)
       return claimed !== undefined
     }
-    await this.#changes.until(tryToClaim, { timeoutMs: ANNOUNCEMENT_MS })
+    if (await this.#changes.until(tryToClaim, { timeoutMs: ANNOUNCEMENT_MS })) return claimed
+    // A busy machine can take longer. Once the page has answered a call, all that it said before has arrived.
+    const page = this.#tabs().all.find((tab) => tab.hasFrame(frameId))?.document
+    let isHeard = page === undefined || held.via !== 'script'
+    const noteHeard = (): void => {
+      isHeard = true
+      this.#changes.notify()
+    }
+    if (!isHeard) page?.call('sceneOf').then(noteHeard, noteHeard)
+    await this.#changes.until(() => tryToClaim() || isHeard, { timeoutMs: BUSY_PAGE_MS })
     return claimed
   }
 
@@ -155,7 +172,8 @@ export class Outbox {
     }
     // A page announces the reads that an action causes. A frame loads as part of its page.
     const isOwnRead = onlyReads(method) && via !== 'page'
-    const isTouched = tab.document?.isTouched ?? true
+    // What a script sends between two documents is the old one's farewell, whose announcement went with it.
+    const isTouched = tab.document?.isTouched ?? via !== 'script'
     const canAnswer = isTouched && via === 'script' && !isOwnRead
     const asked = canAnswer ? tab.document?.call('sceneOf').catch(() => undefined) : undefined
     const scene = asked && (await Promise.race([asked, sleep(SCENE_MS, undefined, { ref: false })]))

@@ -23,6 +23,14 @@ export async function storeCredentials({ client }: Wheelhouse, task: Task, { url
   }
 }
 
+/** What a task's steps leave to be filled in. */
+export const knownFor = (task: Task, site: Site) => ({
+  username: `{{secret:${task.name}.username}}`,
+  password: `{{secret:${task.name}.password}}`,
+  newPassword: `{{secret:${task.name}-new.password}}`,
+  folder: site.data,
+})
+
 export function saveTask(wheelhouse: Wheelhouse, task: Task, site: Site, variation: Variation, name = task.name) {
   return saveRoutine(wheelhouse, {
     name,
@@ -30,12 +38,7 @@ export function saveTask(wheelhouse: Wheelhouse, task: Task, site: Site, variati
     url: site.url,
     allowFiles: [site.upload],
     steps: task.steps,
-    known: {
-      username: `{{secret:${task.name}.username}}`,
-      password: `{{secret:${task.name}.password}}`,
-      newPassword: `{{secret:${task.name}-new.password}}`,
-      folder: site.data,
-    },
+    known: knownFor(task, site),
     parameters: valuesOf(variation, 0),
   })
 }

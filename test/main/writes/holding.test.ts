@@ -140,6 +140,14 @@ test.for([
   expect(shop.received).toEqual([])
 })
 
+test('a code that turns on a second factor is no sign-in', async () => {
+  const { start } = await runEngine()
+  const form = '<form method=post><input name=code autocomplete=one-time-code><button>Jatka</button></form>'
+  const pages = { '/': '<a href=/settings/two-factor>2FA</a>', '/settings/two-factor': form }
+  const { asked } = await start(pages, inTurn(click('a'), type('123456'), click()))
+  expect((await asked()).writes).toMatchObject([{ kind: { path: '/settings/two-factor' } }])
+})
+
 test('nothing is held or kept while the person drives', async () => {
   const { startOn, written } = await runEngine()
   const shop = await serveShop(

@@ -57,8 +57,8 @@ export async function serveSocket(reply: (message: string) => unknown = () => ({
   }
   server.on('connection', (client) =>
     client.on('message', (data: Buffer) => {
-      if (data.toString() === 'tick') return void socket.pings++
-      socket.received.push(data.toString())
+      if (data.toString() === 'tick') socket.pings++
+      else socket.received.push(data.toString())
       const answer = reply(data.toString())
       if (answer === null) client.terminate()
       else client.send(JSON.stringify(answer))

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { operate, runEngine } from '../../runs/run-engine.ts'
+import { runEngine } from '../../runs/run-engine.ts'
 import { changingSite, click, routinesOf, type } from './routine-engine.ts'
 
 const rows = (...names: string[]) =>
