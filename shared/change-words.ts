@@ -27,22 +27,23 @@ export interface Gaps {
   /** The journal is of a version that held no writes. */
   isUnrecorded: boolean
   hadTakeover: boolean
-  /** A step may have had an effect that no request shows. */
-  hadUnseenEffect: boolean
+  /** The steps that may have had an effect which no request shows. */
+  unseenSteps: number[]
 }
 
 export function gapsOf(events: readonly RunEvent[]): Gaps {
   return {
     isUnrecorded: events.some((event) => event.type === 'created' && event.version === 1),
     hadTakeover: events.some((event) => event.type === 'state' && event.state.phase === 'takeover'),
-    hadUnseenEffect: events.some((event) => event.type === 'intent' && event.commits),
+    unseenSteps: events.flatMap((event) => (event.type === 'intent' && event.commits ? event.step : [])),
   }
 }
 
 /** What stands with the list. It says that nothing was changed only where that is known. */
-export function remarksOn(changes: Write[], { isUnrecorded, hadTakeover, hadUnseenEffect }: Gaps): string[] {
+export function remarksOn(changes: Write[], { isUnrecorded, hadTakeover, unseenSteps }: Gaps): string[] {
   const hasNone = !changes.some(mayHaveGoneThrough)
   if (isUnrecorded) return ['This run began in an earlier Wheelhouse, which kept no list of changes.']
+  const hadUnseenEffect = unseenSteps.some((unseen) => !changes.some(({ step }) => step === unseen))
   const none = hadUnseenEffect
     ? 'No change was seen, but a step may have had an effect that does not show here.'
     : hadTakeover

@@ -12,7 +12,7 @@ export function WhatChanged({ run, title = 'What changed' }: { run: Run; title?:
   const remarks = remarksOn(changes, {
     isUnrecorded: version === 1,
     hadTakeover: entries.some(({ kind }) => kind === 'takeover'),
-    hadUnseenEffect: entries.some((entry) => entry.kind === 'step' && entry.commits),
+    unseenSteps: entries.flatMap((entry) => (entry.kind === 'step' && entry.commits ? entry.step : [])),
   })
   return (
     <ChangesBox title={isPreview ? 'What would be sent' : title}>

@@ -39,11 +39,11 @@ test.for<[Partial<RunSpec>, RunFacts['approvalsOff']]>([
 })
 
 test('"Nothing was changed" is said only where that is known', () => {
-  const none = { isUnrecorded: false, hadTakeover: false, hadUnseenEffect: false }
+  const none = { isUnrecorded: false, hadTakeover: false, unseenSteps: [] }
   const ofOne = (outcome: Write['outcome']) => remarksOn([{ outcome } as Write], none)
   expect([ofOne('refused'), ofOne('unknown')]).toEqual([['Nothing was changed.'], []])
-  for (const gap of Object.keys(none))
-    expect(remarksOn([], { ...none, [gap]: true })).toSatisfy(
+  for (const gap of [{ isUnrecorded: true }, { hadTakeover: true }, { unseenSteps: [3] }])
+    expect(remarksOn([], { ...none, ...gap })).toSatisfy(
       (remarks: string[]) => remarks.length > 0 && !remarks.includes('Nothing was changed.'),
     )
 })
