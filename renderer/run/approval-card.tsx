@@ -1,7 +1,7 @@
 import { Check, ShieldQuestionMark } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { RunState } from '#shared/runs'
-import { type SentValue, Stake, type Write, type WriteRequest } from '#shared/writes'
+import type { SentValue, Write, WriteRequest } from '#shared/writes'
 import { ChangeLine } from '../changes/change-list.tsx'
 import { RequestDetails, SentValues } from '../changes/sent-values.tsx'
 import { call } from '../engine/connection.ts'
@@ -20,20 +20,14 @@ import { Card, CardButtons } from './card.tsx'
 /** As many as fit into the smallest window. */
 const MOST_VALUES = 6
 
-const STAKES: Record<Stake, string> = {
-  pay: 'It may spend money.',
-  delete: 'It may delete something.',
-  grant: 'It may give somebody access.',
-  publish: 'It may publish something.',
-  send: 'It may send a message.',
-}
+const REPEATED = 'This may have been sent already'
 
 function Repeats({ repeats }: { repeats: Write[] }): ReactNode {
   const last = repeats.at(-1)
   if (!last) return null
   return (
     <div className={styles.repeats}>
-      <h3>This may have been sent already</h3>
+      <h3>{REPEATED}</h3>
       <ChangeLine change={last} />
       <small>
         {repeats.length > 1 && `That is the last of ${repeats.length} like it. `}Approve only to send it once more.
@@ -85,7 +79,8 @@ export function ApprovalCard({ runId, question, isReplay, client }: ApprovalCard
   const approve = (): void => start(() => call('runs.answerApproval', { ...asked, approved: true, ...allowed }))
   const reject = (): void =>
     start(() => call('runs.answerApproval', { ...asked, approved: false, note: note.trim() || undefined }))
-  const stakes = Stake.options.filter((stake) => writes.some((write) => write.stake === stake))
+  // A repeat has a box of its own.
+  const reasons = reason.split(/(?<=\.) /).filter((each) => !each.startsWith(REPEATED))
   const [held] = writes
 
   const footer = (
@@ -126,7 +121,7 @@ export function ApprovalCard({ runId, question, isReplay, client }: ApprovalCard
       <p className={styles.step}>
         <Clamped>{sentence}</Clamped>
       </p>
-      {stakes.length > 0 && <p className={styles.stake}>{stakes.map((stake) => STAKES[stake]).join(' ')}</p>}
+      <p className={styles.reason} data-grave={writes.some(({ stake }) => stake)}>{reasons.join(' ')}</p>
       {held ? (
         <>
           <small>
@@ -136,7 +131,6 @@ export function ApprovalCard({ runId, question, isReplay, client }: ApprovalCard
         </>
       ) : (
         <>
-          <small>{reason}</small>
           <Sent title="About to be sent" values={values} />
           {typeof action.code === 'string' && <Code numbered>{action.code}</Code>}
           <Details of={action} />

@@ -30,11 +30,11 @@ function wordsFor({
   const where = routine ? `Only ${forStepOf(routine)}.` : ''
   const meaning = {
     button: `${where} ${reason}`,
-    kind: `This kind of change goes ahead, whatever the values. ${where}`,
+    kind: `This kind of change goes ahead, whatever the values. ${where || reason}`,
     lookup: 'It only looks things up, so it never asks and is not listed as a change.',
     step: `The step had no record, and now makes this change without asking. ${where}`,
   }[scope].trim()
-  const name = scope === 'button' ? `“${control}” on ${site}` : `${control}, on ${site}`
+  const name = `“${control}” on ${site}`
   return [name, write ? `${meaning}\n${kindInWords(write)}` : meaning]
 }
 

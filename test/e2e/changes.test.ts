@@ -13,7 +13,7 @@ needsElectron()
 const FORM = `<title>Notes</title><form method="post" action="/notes"><input type="hidden" name="csrf_token" value="9f8a7c6b5d4e3f2a1b0c9d8e">
   <label>Customer <input id="customer" name="customer"></label>
   <label>Note <textarea name="note">${'A very long note. '.repeat(200)}</textarea></label>
-  <label>Bcc <input name="bcc" value="eve@elsewhere.example"></label>
+  <label>Bcc <input name="copy" value="eve@elsewhere.example"></label>
   ${Array.from({ length: 9 }, (_, index) => `<label>Extra ${index} <input name="extra${index}" value="x${index}"></label>`).join('')}
   <button id="save">Save</button></form>`
 
@@ -75,14 +75,14 @@ test('a change is approved, listed, taught, rehearsed, and never repeated unaske
   await audit('taught changes')
 
   await button('Run…').click()
-  await page.getByLabel('customer').fill('Globex')
+  await dialog.getByLabel('customer').fill('Globex')
   await button('Rehearse').click()
   await standing('Rehearsed')
   await region('What would be sent').getByText('Globex').waitFor()
   await audit('rehearsed')
   expect(stored).toEqual(['Acme'])
   await button('Run again').click()
-  await expect.poll(() => page.getByLabel('customer').inputValue()).toBe('Globex')
+  await expect.poll(() => dialog.getByLabel('customer').inputValue()).toBe('Globex')
   await audit('again after a rehearsal')
   await button('Run for real').click()
   await standing('Done')
@@ -99,7 +99,7 @@ test('a change is approved, listed, taught, rehearsed, and never repeated unaske
   expect(stored).toEqual(['Acme', 'Globex'])
 
   await button('Run again').click()
-  await page.getByLabel('customer').fill('Umbrella')
+  await dialog.getByLabel('customer').fill('Umbrella')
   await button('Start run').click()
   await region('Did it go through?').getByText('Umbrella').waitFor()
   await audit('change in doubt')
@@ -127,7 +127,7 @@ test('a change is approved, listed, taught, rehearsed, and never repeated unaske
   await sees('Initech is no customer of ours')
   await audit('batch with failures')
   await button('Retry failed').click()
-  await region('Row 4').getByText('May have gone through').waitFor()
+  await region('Row 4').getByText('May have gone through', { exact: true }).waitFor()
   expect(await dialog.getByRole('region').count()).toBe(1)
   await audit('retry')
   await button('Cancel').click()

@@ -24,7 +24,7 @@ test('a run that was killed in the middle of a payment resumes, and asks whether
   const { page } = await openWindow(dataFolder)
   const { view, button, sees, standing, takeControl } = operate(page)
   await listed(page, 'Needs you').click()
-  await page.getByLabel('Next time').selectOption({ label: 'Always for this kind of change' })
+  await page.getByLabel('Always for this kind of change').check()
   await button('Approve').click()
   await expect.poll(() => payments).toBe(1)
   process.kill(engine!.pid, 'SIGKILL')
@@ -52,7 +52,7 @@ test('a run that was killed in the middle of a payment resumes, and asks whether
   await link(page, 'Vault').click()
   await page.getByRole('tab', { name: 'Standing approvals' }).click()
   await audit('standing approvals')
-  await button('Revoke').click()
+  await button('Revoke “Pay now”').click()
   await sees('No standing approvals')
 })
 
