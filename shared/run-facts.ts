@@ -13,7 +13,14 @@ export function goalStatesOf(events: readonly RunEvent[]): RunState[] {
   return [...ends, events.length].map((end) => stateOf(events.slice(0, end)))
 }
 
-function approvalsOffIn({ approve, asksOnceSignedIn, client, login, browser, rehearse }: RunSpec): RunFacts['approvalsOff'] {
+function approvalsOffIn({
+  approve,
+  asksOnceSignedIn,
+  client,
+  login,
+  browser,
+  rehearse,
+}: RunSpec): RunFacts['approvalsOff'] {
   if (approve !== 'all' || rehearse) return undefined
   if (asksOnceSignedIn) return login === null && browser.kind !== 'attached' ? 'until_sign_in' : undefined
   return client?.isLimited ? 'within_terms' : 'always'

@@ -69,6 +69,7 @@ const TABLE = {
   saveRun: { menu: 'Run', label: 'Save as routine…', keys: 'CmdOrCtrl+Shift+S', startsGroup: true },
   exportRun: { menu: 'Run', label: 'Export as a report…' },
   runRoutine: { menu: 'Run', label: 'Run this routine…' },
+  rehearseRoutine: { menu: 'Run', label: 'Rehearse this routine…', synonyms: 'dry run preview' },
 
   enlarge: { menu: 'View', label: 'Enlarge or shrink the page', keys: 'CmdOrCtrl+Shift+F' },
   lightTheme: { menu: 'View', label: 'Light theme', startsGroup: true },

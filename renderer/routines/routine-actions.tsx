@@ -1,4 +1,4 @@
-import { Ellipsis, FileCode, FileDown, Pencil, Play, Trash2 } from 'lucide-react'
+import { Ellipsis, FileCode, FileDown, FlaskConical, Pencil, Play, Trash2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { InputOf } from '#shared/commands'
 import { RoutineName, type RoutineSummary } from '#shared/routines'
@@ -41,7 +41,7 @@ function RenameDialog({ routine, onClose }: { routine: RoutineSummary; onClose: 
 }
 
 export function RoutineActions({ routine }: { routine: RoutineSummary }): ReactNode {
-  const [opened, open] = useState<'run' | 'rename' | 'delete' | null>(null)
+  const [opened, open] = useState<'run' | 'rehearse' | 'rename' | 'delete' | null>(null)
   const close = (): void => open(null)
   return (
     <>
@@ -59,10 +59,14 @@ export function RoutineActions({ routine }: { routine: RoutineSummary }): ReactN
       >
         <IconButton label="Rename, export or delete" icon={Ellipsis} />
       </Menu>
+      <Button command="rehearseRoutine" icon={FlaskConical} onClick={() => open('rehearse')}>
+        Rehearse…
+      </Button>
       <Button command="runRoutine" look="primary" icon={Play} onClick={() => open('run')}>
         Run…
       </Button>
       {opened === 'run' && <RunDialog routine={routine} onClose={close} />}
+      {opened === 'rehearse' && <RunDialog routine={routine} isRehearsal onClose={close} />}
       {opened === 'rename' && <RenameDialog routine={routine} onClose={close} />}
       {opened === 'delete' && (
         <Confirm

@@ -15,10 +15,12 @@ interface RunDialogProps {
   routine: RoutineSummary
   /** What its fields hold at first. */
   given?: ParameterValues
+  /** It was opened to rehearse, and offers nothing else. */
+  isRehearsal?: boolean
   onClose: () => void
 }
 
-export function RunDialog({ routine, given = {}, onClose }: RunDialogProps): ReactNode {
+export function RunDialog({ routine, given = {}, isRehearsal, onClose }: RunDialogProps): ReactNode {
   const { id, name, url, version, parameters } = routine
   const [values, setValues] = useState(given)
   const [options, setOptions] = useReplayOptions(url)
@@ -43,14 +45,13 @@ export function RunDialog({ routine, given = {}, onClose }: RunDialogProps): Rea
     showRun(started)
   }
 
+  const rehearsal = { action: 'Rehearse', onSubmit: () => run(true) }
   return (
     <FormDialog
-      title={`Run “${name}”`}
+      title={`${isRehearsal ? 'Rehearse' : 'Run'} “${name}”`}
       description={outlineOf(routine) + (isEdited ? ', without your unsaved edits' : '')}
-      action="Start run"
+      {...(isRehearsal ? rehearsal : { action: 'Start run', onSubmit: run, other: rehearsal })}
       failure="The run has not started"
-      onSubmit={run}
-      other={{ action: 'Rehearse', onSubmit: () => run(true) }}
       onClose={onClose}
     >
       <ImportNotice routine={routine} />

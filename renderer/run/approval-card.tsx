@@ -28,10 +28,9 @@ function Repeats({ repeats }: { repeats: Write[] }): ReactNode {
   return (
     <div className={styles.repeats}>
       <h3>{REPEATED}</h3>
+      <small>{repeats.length > 1 ? `The last of ${repeats.length} earlier times:` : 'The earlier time:'}</small>
       <ChangeLine change={last} />
-      <small>
-        {repeats.length > 1 && `That is the last of ${repeats.length} like it. `}Approve only to send it once more.
-      </small>
+      <small>Approve only to send it once more.</small>
     </div>
   )
 }
@@ -121,7 +120,9 @@ export function ApprovalCard({ runId, question, isReplay, client }: ApprovalCard
       <p className={styles.step}>
         <Clamped>{sentence}</Clamped>
       </p>
-      <p className={styles.reason} data-grave={writes.some(({ stake }) => stake)}>{reasons.join(' ')}</p>
+      <p className={styles.reason} data-grave={writes.some(({ stake }) => stake)}>
+        {reasons.join(' ')}
+      </p>
       {held ? (
         <>
           <small>

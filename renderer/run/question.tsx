@@ -83,7 +83,9 @@ export function Question({ runId, run, alone }: QuestionProps): ReactNode {
           footer={<DoubtAnswers runId={runId} />}
         >
           {state.writes?.length ? <ChangeList changes={state.writes} /> : <p>{state.reason}</p>}
-          {state.writes?.some(({ outcome }) => outcome === 'refused') && <p>You may have put that right while you were in control.</p>}
+          {state.writes?.some(({ outcome }) => outcome === 'refused') && (
+            <p>You may have put that right while you were in control.</p>
+          )}
           <small>
             To look on the site first, take control and then hand back. Nothing is repeated until you answer.
           </small>

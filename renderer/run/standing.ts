@@ -68,7 +68,7 @@ function meaningOfUnconfirmed({ spec, skips }: Run): string {
   if (skips > 0) return 'The routine ran to its end, but may not have done all that it is for.'
   return isReplay(spec)
     ? 'Every step was taken, but nothing on the site confirmed the result.'
-    : 'The agent says that it has finished, but nothing has confirmed that. Look at the page.'
+    : 'The agent says that it has finished, but the result was not checked. Look at the page.'
 }
 
 function meaningOf(verdict: Verdict, ending: Ending, run: Run): string {

@@ -74,9 +74,9 @@ test('a change is approved, listed, taught, rehearsed, and never repeated unaske
   await sees('POST /notes')
   await audit('taught changes')
 
-  await button('Run…').click()
+  await button('Rehearse…').click()
   await dialog.getByLabel('customer').fill('Globex')
-  await button('Rehearse').click()
+  await page.keyboard.press('Enter')
   await standing('Rehearsed')
   await region('What would be sent').getByText('Globex').waitFor()
   await audit('rehearsed')
