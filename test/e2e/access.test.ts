@@ -162,7 +162,7 @@ test('the commands lead through every screen, where axe finds nothing serious', 
   await page.locator('[aria-live=polite]').getByText(`A run needs you: ${LONG}`).waitFor()
   await audit('batch')
   await press('Mod+j')
-  await page.getByRole('progressbar').waitFor()
+  await standing('The run needs you')
   await fromPalette('Stop the run')
   await standing('Stopped')
   await fromPalette('Run “Pay the invoice')

@@ -116,7 +116,7 @@ test('a change is approved, listed, taught, rehearsed, and never repeated unaske
     await page.locator('main input[type=file]').setInputFiles({ name: 'rows.csv', mimeType: 'text/csv', buffer })
   }
   await chooseRows()
-  await button('Rehearse').click()
+  await dialog.getByRole('button', { name: 'Rehearse' }).click()
   await standing('Rehearsal finished')
   await sees('Would send Customer: Initech')
   await audit('rehearsed batch')

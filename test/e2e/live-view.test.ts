@@ -338,13 +338,15 @@ describe('the controls', () => {
   test('a question shows what it sends, and takes no stray click or key that was meant for the last one', async () => {
     const { site, decider, watch } = await startRun(
       {
-        '/': `<form onsubmit="report('paid'); return false"><label>Amount <input value="120.00"></label><button>Pay now</button></form>`,
+        '/': `<form onsubmit="fetch('/pay', { method: 'POST', body: new FormData(this) }).then(() => report('paid'), () => {}); return false">
+          <label>Amount <input name="amount" value="120.00"></label><button>Pay now</button></form>`,
+        '/pay': (_, response) => response.writeHead(204).end(),
       },
       (request, index) => (index < 5 ? { type: 'click', ref: refOf(request, 'Pay now') } : { type: 'complete' }),
     )
     const { page, button, standing } = await watch()
     const card = page.getByRole('region', { name: 'May the agent do this?' })
-    const always = card.getByRole('checkbox', { name: 'Always for this button on this site' })
+    const always = card.getByRole('checkbox', { name: 'Always for this kind of change' })
     const note = card.getByRole('textbox')
     await card.getByRole('definition').getByText('120.00').waitFor()
     await always.check()

@@ -167,7 +167,7 @@ test('a chore is recorded, compiled and finalised, and a step that is lost later
   await press(page, 'Tab', 'Enter')
   await expect.poll(() => site.reports).toEqual(['Acme', 'Late', 'Globex', 'Very late'])
   await button('Hand back').click()
-  await standing('Done')
+  await standing('Unconfirmed')
   await page
     .getByRole('region', { name: 'Keep this fix?' })
     .getByText(/Before:.*Keep note/)
