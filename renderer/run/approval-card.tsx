@@ -125,8 +125,8 @@ export function ApprovalCard({ runId, question, isReplay, client }: ApprovalCard
       </p>
       {held ? (
         <>
-          <small>
-            <Clamped>{`${writes.length > 1 ? `${writes.length} changes, on` : 'On'} ${formatPage(held.page)}`}</Clamped>
+          <small className={styles.page} title={held.page}>
+            {writes.length > 1 ? `${writes.length} changes, on` : 'On'} {formatPage(held.page)}
           </small>
           <HeldWrites writes={writes} />
         </>

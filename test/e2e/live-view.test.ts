@@ -336,11 +336,15 @@ describe('the controls', () => {
   })
 
   test('a question shows what it sends, and takes no stray click or key that was meant for the last one', async () => {
-    const { site, decider, watch } = await startRun(
+    let payments = 0
+    const { decider, watch } = await startRun(
       {
-        '/': `<form onsubmit="fetch('/pay', { method: 'POST', body: new FormData(this) }).then(() => report('paid'), () => {}); return false">
+        '/': `<form onsubmit="fetch('/pay', { method: 'POST', body: new FormData(this) }).catch(() => {}); return false">
           <label>Amount <input name="amount" value="120.00"></label><button>Pay now</button></form>`,
-        '/pay': (_, response) => response.writeHead(204).end(),
+        '/pay': (_, response) => {
+          payments++
+          response.writeHead(204).end()
+        },
       },
       (request, index) => (index < 5 ? { type: 'click', ref: refOf(request, 'Pay now') } : { type: 'complete' }),
     )
@@ -364,10 +368,10 @@ describe('the controls', () => {
     await page.mouse.down({ clickCount: 2 })
     await page.mouse.up({ clickCount: 2 })
     await always.check()
-    expect(site.reports).toEqual(['paid'])
+    expect(payments).toBe(1)
     await button('Approve').click()
     await standing('Unconfirmed')
-    expect(site.reports).toEqual(['paid', 'paid', 'paid', 'paid'])
+    expect(payments).toBe(4)
   })
 
   test('a double click on Take control leaves the person driving, with the keys going to the page', async () => {

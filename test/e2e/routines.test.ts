@@ -111,11 +111,11 @@ test('a run is saved as a routine, edited, replayed elsewhere, rolled back, expo
 test('a chore is recorded, compiled and finalised, and a step that is lost later is taught', async () => {
   const pageWith = (verb: string) => `<label>Note <input id="note"></label>
     <table>
-      <tr><td>Acme<td><button onclick="report('Acme')">Flag</button>
-      <tr><td>Globex<td><button onclick="report('Globex')">Flag</button>
+      <tr><td>Acme<td><button onclick="report('Acme'); fetch('/flag', { method: 'POST' })">Flag</button>
+      <tr><td>Globex<td><button onclick="report('Globex'); fetch('/flag', { method: 'POST' })">Flag</button>
     </table>
     <button onclick="report(note.value)">${verb}</button>`
-  const routes = { '/': pageWith('Keep note') }
+  const routes = { '/': pageWith('Keep note'), '/flag': 'Flagged' }
   const site = await serveSite(routes)
   const { model, requests } = await serveModel('openai-compatible', (index) =>
     index === 0
@@ -137,6 +137,7 @@ test('a chore is recorded, compiled and finalised, and a step that is lost later
   await button('Finish recording').click()
 
   await page.getByRole('region', { name: 'Keyframe' }).getByRole('img').waitFor()
+  await sees('Makes a change POST /flag')
   await page.getByLabel('Send the moves to test-model').uncheck()
   await button('Compile').click()
   await sees('Answer 1 open question first')
