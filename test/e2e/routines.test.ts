@@ -168,7 +168,7 @@ test('a chore is recorded, compiled and finalised, and a step that is lost later
   await press(page, 'Tab', 'Enter')
   await expect.poll(() => site.reports).toEqual(['Acme', 'Late', 'Globex', 'Very late'])
   await button('Hand back').click()
-  await standing('Unconfirmed')
+  await standing('Done')
   await page
     .getByRole('region', { name: 'Keep this fix?' })
     .getByText(/Before:.*Keep note/)
