@@ -45,6 +45,15 @@ export function hasWritten({ step, place }: Item, events: RunEvent[]): boolean {
   return !isOnlyDraft && new Set(accepted.map(({ kind }) => JSON.stringify(kind))).size >= Math.max(1, taught.length)
 }
 
+/** Whether the run's last action was this item's, and has had its effect. */
+export function isTaken(item: Item, events: RunEvent[]): boolean {
+  const last = events.findLast((event) => event.type === 'intent')
+  if (!last || !isSamePlace(item.place, last.place)) return false
+  const outcome = events.filter((event) => event.type === 'outcome').findLast(({ step }) => step === last.step)
+  const own = writesOf(events).filter(({ step }) => step === last.step)
+  return own.length > 0 ? own.every((write) => write.outcome === 'accepted') : outcome?.status === 'done'
+}
+
 /** How far a run has got for good: the index of the last such item, and the page that it was then on. */
 function landmarkOf(items: Item[], events: RunEvent[]): { index: number; url: string | undefined } {
   const outcomeOf = new Map(events.flatMap((event) => (event.type === 'outcome' ? [[event.step, event] as const] : [])))

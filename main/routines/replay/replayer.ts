@@ -15,7 +15,7 @@ import { sentenceOf } from '#shared/step-sentence'
 import { rowsLike } from '../targets/rows.ts'
 import { fillText } from '../templates.ts'
 import { valuesForSteps } from '../values.ts'
-import { agendaOf, hasWritten, type Item, itemsOfRepeat } from './agenda.ts'
+import { agendaOf, hasWritten, isTaken, type Item, itemsOfRepeat } from './agenda.ts'
 import { GLANCE_MS, lookUntil } from './looking.ts'
 import { assertRightPage, obstacleOn, OnErrorPage, reopening, SignedOut } from './pages.ts'
 import { resultOf } from './result.ts'
@@ -63,6 +63,8 @@ export class Replayer implements Pilot {
   #wasCutShort = false
   /** The run has stopped at the agenda's first item, which may have cost it its page. */
   #wasLost = false
+  /** That item's write did not come off, and what was entered for it may be gone from the page. */
+  #hasFailedToWrite = false
   /** How often each step has met a sign-in page. */
   readonly #signIns = new Map<string, number>()
 
@@ -77,7 +79,7 @@ export class Replayer implements Pilot {
   }
 
   async next(turn: Turn, observation: Observation): Promise<Choice | RunState> {
-    if (this.#wasLost && (await obstacleOn(turn))?.kind === 'error') this.#goBack()
+    if (this.#hasFailedToWrite || (this.#wasLost && (await obstacleOn(turn))?.kind === 'error')) this.#goBack()
     this.#wasLost = false
     for (;;) {
       const [item] = this.#items
@@ -129,7 +131,10 @@ export class Replayer implements Pilot {
     this.#wasCutShort = this.#isUnconfirmed = false
     this.#wasLost = true
     if (item.step.kind === 'script') this.close()
-    if (happened && item.step.kind === 'action') this.#finishItem()
+    if (item.step.kind !== 'action') return
+    // The doubt may have been about the write of an earlier step.
+    if (isTaken(item, this.#options.journal.events)) this.#finishItem()
+    if (!happened) this.#hasFailedToWrite = true
   }
 
   hearLate(error: ActionError): RunState | undefined {
@@ -139,6 +144,8 @@ export class Replayer implements Pilot {
 
   noteOperator(did: 'message' | 'takeover'): void {
     if (did !== 'takeover') return
+    // The page is now as the person wants it.
+    this.#hasFailedToWrite = false
     const first = this.#tasks?.[0]
     this.#tasks = this.#tasks?.flatMap((task) => task.afterTakeover?.() ?? [task])
     this.#wasCutShort = this.#isUnconfirmed && first === this.#tasks?.[0]
@@ -163,7 +170,7 @@ export class Replayer implements Pilot {
     this.close()
     this.#items.shift()
     this.#tasks = undefined
-    this.#wasCutShort = this.#isUnconfirmed = false
+    this.#wasCutShort = this.#isUnconfirmed = this.#hasFailedToWrite = false
     this.#finished++
   }
 
@@ -252,7 +259,7 @@ export class Replayer implements Pilot {
     this.close()
     this.#agenda = agendaOf(procedure.steps, journal.events, { reopens: true })
     this.#tasks = undefined
-    this.#wasCutShort = this.#isUnconfirmed = false
+    this.#wasCutShort = this.#isUnconfirmed = this.#hasFailedToWrite = false
   }
 
   /** Undefined when it goes on by signing in again. */
@@ -279,6 +286,7 @@ export class Replayer implements Pilot {
       return undefined
     }
     this.#options.onLook(turn)
+    this.#hasFailedToWrite = cause instanceof WriteFailure && step.kind === 'action'
     const advice = step.kind === 'sign_in' ? ' If the password has changed, take control and sign in.' : ''
     return this.#halt(`${fillText(sentenceOf(step), this.#valuesAt({ row }))}: ${cause.message}`, advice)
   }
