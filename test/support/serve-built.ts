@@ -25,5 +25,11 @@ export async function serveBuilt(home: string, passphrase: string, cli = CLI) {
     child.kill()
     await exited
   }
-  return { client, close }
+
+  /** As a crash would. */
+  async function kill() {
+    child.kill('SIGKILL')
+    await exited
+  }
+  return { client, close, kill, isKilled: () => child.killed }
 }

@@ -10,7 +10,7 @@ export interface Ended {
 }
 
 /** Follows a run to its end. One that waits for the person has failed. */
-async function ended({ client }: Wheelhouse, { runId }: { runId: string }): Promise<Ended> {
+async function ended({ client }: Pick<Wheelhouse, 'client'>, { runId }: { runId: string }): Promise<Ended> {
   let modelCalls = 0
   for await (const events of client.watch('runs.events', { runId })) {
     for (const event of events) {
@@ -29,23 +29,31 @@ async function ended({ client }: Wheelhouse, { runId }: { runId: string }): Prom
   return { error: 'The run did not finish.', modelCalls }
 }
 
-interface Lesson extends Pick<InputOf<'runs.start'>, 'goal' | 'url' | 'allowFiles'> {
-  name: string
+interface Scripted extends Pick<InputOf<'runs.start'>, 'goal' | 'url' | 'allowFiles' | 'login'> {
   steps: Step[]
   known?: Record<string, string>
+}
+
+/** Has a scripted agent take the steps. */
+export async function runSteps(wheelhouse: Pick<Wheelhouse, 'client'>, { steps, known, ...request }: Scripted) {
+  const { server, decider } = await serveDecider(steps, known)
+  const run = await wheelhouse.client.call('runs.start', { ...request, decider, vision: 'off', approve: 'all' })
+  const { error } = await ended(wheelhouse, run)
+  server.close()
+  if (error) throw new Error(`The scripted run "${request.goal}" failed. ${error}`)
+  return run
+}
+
+interface Lesson extends Scripted {
+  name: string
   /** The values that become parameters, by name. */
   parameters: Record<string, string>
 }
 
-/** Has a scripted agent take the steps, and saves that run as a routine. */
-export async function saveRoutine(wheelhouse: Wheelhouse, { name, steps, known, parameters, ...request }: Lesson) {
-  const { client } = wheelhouse
-  const { server, decider } = await serveDecider(steps, known)
-  const run = await client.call('runs.start', { ...request, decider, vision: 'off', approve: 'all' })
-  const { error } = await ended(wheelhouse, run)
-  server.close()
-  if (error) throw new Error(`The run to save as ${name} failed. ${error}`)
-  return client.call('routines.saveRun', {
+/** Saves a scripted run as a routine. */
+export async function saveRoutine(wheelhouse: Wheelhouse, { name, parameters, ...scripted }: Lesson) {
+  const run = await runSteps(wheelhouse, scripted)
+  return wheelhouse.client.call('routines.saveRun', {
     runId: run.runId,
     name,
     parameters: Object.entries(parameters).map(([name, value]) => ({ name, value })),
