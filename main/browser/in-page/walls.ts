@@ -32,5 +32,7 @@ export function wall(): 'captcha' | 'sign_in' | 'code' | null {
   if (isChallenged && fields.every(({ value }) => value !== '')) return 'captcha'
   if (document.body.innerText.length > MOST_WALL_CHARACTERS) return null
   if (totp !== undefined) return 'code'
-  return password !== undefined && fields.length <= (username === undefined ? 1 : 2) ? 'sign_in' : null
+  // The site's search box is on every page.
+  const own = fields.filter((field) => !field.closest('search, [role=search]'))
+  return password !== undefined && own.length <= (username === undefined ? 1 : 2) ? 'sign_in' : null
 }
