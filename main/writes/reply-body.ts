@@ -9,6 +9,7 @@ const STATUS = /^(status|result|type|event)$/i
 const GOOD = /^(ok|success|succeeded)$/i
 const BAD = /^(error|fail|failed|failure|refused|rejected|invalid)$/i
 const MESSAGE = /^(message|msg|detail|title|reason|error\w*)$/i
+const REDIRECT = /^redirect_?(to|ur[il])?$/i
 
 export interface Body {
   /** Of JSON: its keys, and with them a status that says "ok". */
@@ -17,6 +18,8 @@ export interface Body {
   /** What it says is wrong, if anything is. */
   complaint?: string
   asksToSignIn?: boolean
+  /** The address to which it sends the page's script on. */
+  redirect?: string
 }
 
 const entriesOf = (value: unknown): [string, unknown][] =>
@@ -63,7 +66,9 @@ export function readBody(text: string | undefined): Body {
         saysNo(entry) || (STATUS.test(entry[0]) && BAD.test(String(entry[1])) && !(isRecord && entry[0] === 'status')),
     ) ?? ofMutations.find(([key, value]) => saysNo([key.replace(/^user(?=Errors$)/, ''), value]))
   const keys = Array.isArray(json) ? [] : entriesOf(json).slice(0, MOST_KEYS)
+  const [, redirect] = keys.find(([key]) => REDIRECT.test(key)) ?? []
   return {
+    redirect: typeof redirect === 'string' && redirect !== '' ? redirect : undefined,
     shape: [
       ...new Set(
         keys.map(([key, value]) =>

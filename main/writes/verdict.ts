@@ -4,12 +4,15 @@ import type { Obstacle } from '#main/browser/in-page/obstacles'
 import { clip } from '#main/browser/observation/text'
 import type { Response } from '#main/browser/requests/held'
 import type { Message } from '#main/browser/requests/scene'
+import { originOf } from '#shared/address'
 import type { Reply, WriteAnswer } from '#shared/writes'
 import { isSignInAddress, pathWithoutIds } from './addresses.ts'
 import { isLikePath, type Variables } from './likeness.ts'
 import { readBody } from './reply-body.ts'
 
 const SIGNED_OUT_STATUSES = [401, 419, 440]
+/** A site may check a form's token before the sign-in, and then only names the token, which died with the session. */
+const STALE_TOKEN = /\b([cx]srf|anti-?forgery)|authenticity.?token/i
 const SIGNED_OUT = 'The site had signed this run out, and stored nothing.'
 
 /** The page, once it has come to rest after a write. */
@@ -103,7 +106,10 @@ export function judge({ response, isDocument, look, wasOnSignInPage, taught, var
     return { ...answer('refused', SIGNED_OUT), isSignedOut: true }
   if (status !== null && status >= 500)
     return answer('unknown', `The site answered with an error (HTTP ${status}), so this may have gone through.${words}`)
-  if (status !== null && status >= 400) return answer('refused', `The site refused it (HTTP ${status}).${words}`)
+  if (status !== null && status >= 400) {
+    const refusal = answer('refused', `The site refused it (HTTP ${status}).${words}`)
+    return STALE_TOKEN.test(words) ? { ...refusal, isSignedOut: true } : refusal
+  }
   if (body.isRefusal && !hop?.location) return answer('refused', `The site refused it.${words}`)
 
   const untaught = news.filter(
@@ -126,5 +132,7 @@ export function judge({ response, isDocument, look, wasOnSignInPage, taught, var
   if (showsSignIn && (!taught || (isSentToSignIn && !isSignInAddress(hop?.location ?? ''))))
     return answer('unknown', 'The site then asked to sign in, so it is not clear whether it took this.')
   if (isFormBack && !look) return answer('unknown', 'The page that answered it could not be looked at.')
-  return { ...answer('accepted'), location: hop?.location }
+  const next = body.redirect === undefined ? null : URL.parse(body.redirect, variables.pageUrl)
+  const isOwn = next !== null && next.origin === originOf(variables.pageUrl)
+  return { ...answer('accepted'), location: hop?.location ?? (isOwn ? next.href : undefined) }
 }

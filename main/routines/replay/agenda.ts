@@ -54,6 +54,20 @@ export function isTaken(item: Item, events: RunEvent[]): boolean {
   return own.length > 0 ? own.every((write) => write.outcome === 'accepted') : outcome?.status === 'done'
 }
 
+/** Whether the run is still on the page of a write that went through, and that led to another page when it was taught. */
+export function isLeftBehind(steps: Step[], events: RunEvent[], { place }: Item, url: string): boolean {
+  const write = writesOf(events).findLast(({ outcome }) => outcome === 'accepted')
+  if (!write || write.page !== url || write.place?.row !== place.row) return false
+  const items = allItems(steps, events)
+  const stepAt = (at: Place | undefined): Step | undefined => items.find((item) => isSamePlace(item.place, at))?.step
+  const since = events.flatMap((event) =>
+    event.type === 'intent' && event.step >= write.step && stepAt(event.place) ? event.step : [],
+  )
+  const hasMovedOn = events.some((event) => event.type === 'outcome' && event.isNewPage && since.includes(event.step))
+  const writer = stepAt(write.place)
+  return !hasMovedOn && writer?.kind === 'action' && writer.expects.leaves === true && !isSamePlace(place, write.place)
+}
+
 /** How far a run has got for good: the index of the last such item, and the page that it was then on. */
 function landmarkOf(items: Item[], events: RunEvent[]): { index: number; url: string | undefined } {
   const outcomeOf = new Map(events.flatMap((event) => (event.type === 'outcome' ? [[event.step, event] as const] : [])))
@@ -95,9 +109,9 @@ const ANY_SIGN_IN: SignInStep = { kind: 'sign_in', id: 'sign-in', credential: nu
 /**
  * What is left to do after these events. A run that has lost its page has lost what it had typed there, so it goes back to
  * the last step that brought a new page or stored all that was typed, and it may have lost its sign-in. With `reopens`, the
- * run is in its old browser, and begins by loading that page again.
+ * run is in its old browser, and begins by loading that page again, or with `signsInHere` by signing in where it is.
  */
-export function agendaOf(steps: Step[], events: RunEvent[], { reopens = false } = {}): Item[] {
+export function agendaOf(steps: Step[], events: RunEvent[], { reopens = false, signsInHere = false } = {}): Item[] {
   const items = allItems(steps, events)
   const { index, url } = landmarkOf(items, events)
   if (index < 0 && !reopens) return items
@@ -115,8 +129,10 @@ export function agendaOf(steps: Step[], events: RunEvent[], { reopens = false } 
   const page = url ?? (index < 0 && created?.type === 'created' ? created.spec.url : undefined)
   const own = items.slice(0, items.length - rest.length - 1).findLast(({ step }) => step.kind === 'sign_in')?.step
   const signIn = own?.kind === 'sign_in' ? own : reopens ? ANY_SIGN_IN : undefined
-  const reopened = reopens ? page : undefined
+  const reopened = reopens && !signsInHere ? page : undefined
   if (!signIn || next.step.kind === 'sign_in') return [{ ...next, reopens: reopened }, ...rest]
-  const again = { step: { ...signIn, landsOn: page }, place: { stepId: `${signIn.id} again` }, reopens: reopened }
-  return [again, { ...next, startsAt: next.startsAt ?? page }, ...rest]
+  const place = { stepId: `${signIn.id} again` }
+  const startsAt = next.startsAt ?? page
+  if (signsInHere) return [{ step: { ...signIn, landsOn: undefined }, place }, { ...next, reopens: startsAt }, ...rest]
+  return [{ step: { ...signIn, landsOn: page }, place, reopens: reopened }, { ...next, startsAt }, ...rest]
 }

@@ -15,7 +15,7 @@ import { sentenceOf } from '#shared/step-sentence'
 import { rowsLike } from '../targets/rows.ts'
 import { fillText } from '../templates.ts'
 import { valuesForSteps } from '../values.ts'
-import { agendaOf, hasWritten, isTaken, type Item, itemsOfRepeat } from './agenda.ts'
+import { agendaOf, hasWritten, isLeftBehind, isTaken, type Item, itemsOfRepeat } from './agenda.ts'
 import { GLANCE_MS, lookUntil } from './looking.ts'
 import { assertRightPage, obstacleOn, OnErrorPage, reopening, SignedOut } from './pages.ts'
 import { resultOf } from './result.ts'
@@ -24,6 +24,8 @@ import { taskOf } from './tasks.ts'
 
 /** A site that signs the run out more often than this at one step does not mean to let it through. */
 const MOST_SIGN_INS = 2
+const LEFT_BEHIND =
+  'The last change went through, but the page that it leads to never came. Take control, open that page, and hand back.'
 
 export interface ReplayerOptions {
   /** Absent for steps that belong to no routine. */
@@ -188,6 +190,8 @@ export class Replayer implements Pilot {
     // The step itself is begun afresh on that page.
     if (opening) this.#items.splice(1, 0, { ...item, startsAt: undefined, reopens: undefined })
     if (opening) return [{ next: () => ({ parsed: opening, isDetour: true }), isStillToDo: () => true }]
+    const needsPage = step.kind === 'action' ? step.action.type !== 'navigate' : !/^(sign_in|person)$/.test(step.kind)
+    if (needsPage && isLeftBehind(procedure.steps, journal.events, item, turn.tab.url)) throw new Lost(LEFT_BEHIND)
     if (step.kind === 'repeat') {
       await assertRightPage(turn)
       this.#items.splice(1, 0, ...(await this.#spellOut(turn, step)))
@@ -254,10 +258,10 @@ export class Replayer implements Pilot {
   }
 
   /** Takes the routine up again from the last point that is safe, signing in on the way if need be. */
-  #goBack(): void {
+  #goBack({ signsInHere = false } = {}): void {
     const { procedure, journal } = this.#options
     this.close()
-    this.#agenda = agendaOf(procedure.steps, journal.events, { reopens: true })
+    this.#agenda = agendaOf(procedure.steps, journal.events, { reopens: true, signsInHere })
     this.#tasks = undefined
     this.#wasCutShort = this.#isUnconfirmed = this.#hasFailedToWrite = false
   }
@@ -282,7 +286,9 @@ export class Replayer implements Pilot {
     if (isSignedOut && step.kind !== 'sign_in' && signIns < MOST_SIGN_INS) {
       this.#signIns.set(JSON.stringify(place), signIns + 1)
       this.#options.journal.append({ type: 'notice', text: 'The site had signed this run out, so it signs in again.' })
-      this.#goBack()
+      // The page to go back to may be open to anybody. But a site may keep a write, to send it on after the sign-in.
+      const isAsked = cause instanceof SignedOut || (signIns > 0 && (await obstacleOn(turn))?.kind === 'sign_in')
+      this.#goBack({ signsInHere: isAsked })
       return undefined
     }
     this.#options.onLook(turn)

@@ -72,6 +72,24 @@ test('a yes for the write of an earlier step does not pass for the step that the
   expect(shop.received).toEqual(['final'])
 })
 
+test('after a yes, the next steps are not taken on the page that the write should have left', async () => {
+  const running = await runEngine()
+  const form = (then: string) =>
+    `<label>Name <input></label><button onclick="fetch('/save', { method: 'POST', body: location.pathname }).then(${then})">Save</button>`
+  const shop = await serveShop(form(`({ ok }) => ok && location.assign('/record')`), { '/record': form('') })
+  const { save, replay } = routinesOf(running)
+  await save(shop, [click(), type('Ada'), click()])
+  shop.received.length = 0
+  const { answer } = shop
+  shop.answer = json({}, 502)
+  const { run, reaches } = await replay(ATTENDED)
+  await reaches('needs_person')
+  shop.answer = answer
+  run.settleDoubt(true)
+  await expect.poll(() => run.state).toMatchObject({ cause: 'lost', reason: expect.stringContaining('never came') })
+  expect(shop.received).toEqual(['/'])
+})
+
 test('Run again knows a line that was added to a text, though the text has grown by it', async () => {
   const editor = (text: string) =>
     `<form method=post action=/save><label>Text <textarea name=text>${text}</textarea></label><button>Save</button></form>`
@@ -96,12 +114,12 @@ test('a step is not done again for a request that its page gave up, once another
       await fetch('/save', { method: 'DELETE', signal: AbortSignal.timeout(1000) }).catch(() => report('gave up'))
     })">Save</button>`,
   )
-  const { asked, outcomes, changes } = await (await runEngine()).startOn(shop, inTurn(click()))
+  const { asked, reaches, changes } = await (await runEngine()).startOn(shop, inTurn(click()))
   await (await asked()).answer(true, { permit: 'run' })
   const { answer } = await asked()
   await expect.poll(() => shop.reports).toEqual(['gave up'])
   await answer(true)
-  await expect.poll(() => outcomes()[1]).toBeDefined()
+  await reaches('finished')
   expect(changes().map(({ outcome }) => outcome)).toEqual(['accepted', 'not_sent'])
   expect(shop.received).toEqual(['note'])
 })
