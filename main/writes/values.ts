@@ -8,6 +8,7 @@ import { type Field, lastKeyOf } from './fields.ts'
 import { isSecret, isToken } from './names.ts'
 
 const MOST_VALUES = 200
+const MOST_OF_A_LABEL = 3
 const LONGEST_VALUE = 10_000
 /** A shorter text turns up in other values by chance. */
 const SHORTEST_PART = 4
@@ -71,7 +72,16 @@ function shown(field: Field, source: SceneField | undefined, typed: Typed[], isG
   }
 }
 
-const rankOf = ({ isChanged, isFolded }: SentValue): number => (isChanged ? 0 : isFolded ? 2 : 1)
+/** What was entered comes first. The rest of a long list under one label waits, so that it hides no other value. */
+function inOrder(values: SentValue[]): SentValue[] {
+  const counts = new Map<string, number>()
+  const ranked = values.map((value) => {
+    const count = (counts.get(value.label) ?? 0) + 1
+    counts.set(value.label, count)
+    return { value, rank: value.isFolded ? 3 : count > MOST_OF_A_LABEL ? 2 : value.isChanged ? 0 : 1 }
+  })
+  return ranked.toSorted((a, b) => a.rank - b.rank).map(({ value }) => value)
+}
 
 export function valuesOf(fields: Field[], scene: Scene | undefined, typed: Typed[], redactor: Redactor): SentValue[] {
   const onPage = scene?.fields ?? []
@@ -88,7 +98,7 @@ export function valuesOf(fields: Field[], scene: Scene | undefined, typed: Typed
       ({ name, isOff, isChanged }) => isForm && isOff && isChanged && !fields.some((field) => field.name === name),
     )
     .map(({ label, name }): SentValue => ({ label: label || name, value: 'No', isChanged: true }))
-  const all = [...sent, ...unticked].toSorted((a, b) => rankOf(a) - rankOf(b))
+  const all = inOrder([...sent, ...unticked])
   const more: SentValue[] =
     all.length > MOST_VALUES ? [{ label: 'Not listed', value: `${all.length - MOST_VALUES} more` }] : []
   // Hidden before it is cut, which could leave half of a secret.

@@ -36,8 +36,11 @@ type Shown = Pick<SceneField, 'label' | 'value' | 'choices'>
 function shownTick(tick: HTMLInputElement): Shown {
   const row = labelsOf(tick).length === 0 ? rowAround(tick) : null
   const value = tick.checked ? tick.value : ''
-  if (row) return { label: 'Selected', value, choices: [[tick.value, textOf(row, LONGEST_LABEL)]] }
-  if (tick.type === 'checkbox') return { label: nameOf(tick), value, choices: [[tick.value, 'Yes']] }
+  const item = row ? textOf(row, LONGEST_LABEL) : ''
+  // In a table, a tick in the first column picks its row. One further on is a value of that row.
+  const picksRow = row && tick.checked && !matches(tick, ':is(td, th) + td *')
+  if (picksRow) return { label: 'Selected', value, choices: [[tick.value, item]] }
+  if (tick.type === 'checkbox') return { label: nameOf(tick) || item, value, choices: [[tick.value, 'Yes']] }
   const legend = enclosing(tick, 'fieldset')?.querySelector('legend')
   return { label: legend ? textOf(legend, LONGEST_LABEL) : '', value, choices: [[tick.value, nameOf(tick)]] }
 }

@@ -86,6 +86,21 @@ test("after Reject the page's retries are refused, and the decider is told whate
   expect([shop.received, questions().length]).toEqual([[], 1])
 })
 
+test('ticks in a table are told by their rows, and many of them hide no other value', async () => {
+  const { startOn } = await runEngine()
+  const rows = ['Lamp', 'Desk', 'Chair', 'Tray'].map(
+    (name) =>
+      `<tr><td><input type=checkbox name=id value=${name}><td>${name}<td><input type=checkbox name=on${name} checked>`,
+  )
+  const shop = await serveShop(`<form method=post action=/save><table><tr><th><th>Name<th>Active${rows.join('')}</table>
+    <input type=hidden name=everywhere value=1><button>Jatka</button></form>
+    <script>document.getElementsByName('id').forEach((tick) => (tick.checked = true))</script>`)
+  const { values } = await (await startOn(shop, inTurn(click('[name=onDesk]'), click()))).asked()
+  const lines = values.map(({ label, value }) => `${label}: ${value}`)
+  expect(lines.slice(0, 4)).toEqual(['Selected: Lamp', 'Selected: Desk', 'Selected: Chair', 'Active, Desk: No'])
+  expect(lines.slice(-2)).toEqual(['everywhere: 1', 'Selected: Tray'])
+})
+
 test('a request that the page gave up while the operator thought is made again, and goes once', async () => {
   const { startOn } = await runEngine()
   const patience = Promise.withResolvers<void>()
