@@ -657,6 +657,7 @@ commands:
               label!: { string }
               value!: { string }
               raw: { string }
+              added: { string }
               isChanged: { =true }
               isFolded: { =true }
               isProse: { =true }
@@ -1253,6 +1254,7 @@ commands:
                 label: { string }
                 value: { string }
                 raw: { string }
+                added: { string }
                 isChanged: { =true }
                 isFolded: { =true }
                 isProse: { =true }
