@@ -1,6 +1,6 @@
 /** The campaign's routines. Each site would store a second copy of what they write, so that a repeat shows. */
 
-import { readFileSync } from 'node:fs'
+import { globSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { DatabaseSync } from 'node:sqlite'
 import type { Action } from '#shared/actions'
@@ -14,6 +14,8 @@ export interface App {
   saves: RegExp
   /** All that the chores could add to, as the server has it in this data folder. */
   records(folder: string): string[]
+  /** Takes away what a replay that was left undone would leave for the next. */
+  tidy?(folder: string): void
 }
 
 export interface Chore {
@@ -73,6 +75,7 @@ const dokuwiki: App = {
   sessionCookie: /^(DokuWiki|DW\w+)$/,
   saves: /^\/doku\.php/,
   records: (folder) => readFileSync(join(folder, 'data/pages/office.txt'), 'utf8').split('\n').filter(Boolean),
+  tidy: (folder) => globSync(join(folder, 'data/cache/*/*.draft')).forEach((draft) => rmSync(draft)),
 }
 
 const product = (name = '') => [type('#id_name', name), type('#id_price', '19.5'), type('#id_stock', '40')]

@@ -70,6 +70,7 @@ export async function setStage(chore: Chore, cli: string | undefined) {
     isKilled: () => engine.isKilled(),
     /** For the next replay. */
     prepare(next: string[], interference: Interference) {
+      app.tidy?.(site.data)
       ;[values, interfere] = [next, interference]
     },
     [Symbol.asyncDispose]: () => cleanup.disposeAsync(),
