@@ -51,6 +51,8 @@ export const Reply = z.object({
   shape: z.array(z.string()).optional(),
   /** The alerts that the page then showed. */
   alerts: z.array(z.string()).optional(),
+  /** What else it then said, such as "Saved". */
+  notices: z.array(z.string()).optional(),
 })
 export type Reply = z.infer<typeof Reply>
 

@@ -2,7 +2,7 @@ import type { Plan } from '#main/actions/perform'
 import type { Turn } from '#main/browser/turn'
 import { placeholdersIn } from '#main/vault/placeholders'
 import type { StepTerms } from '#main/writes/permissions'
-import type { Cause, Inspected, SortingContext } from '#main/writes/sorting'
+import { type Cause, type Inspected, type SortingContext, stagesAfter } from '#main/writes/sorting'
 import type { Typed } from '#main/writes/values'
 import type { Stake } from '#shared/writes'
 import type { Intent } from './recollection.ts'
@@ -30,6 +30,7 @@ export class WriteCauses {
   #steps: CausingStep[] = []
   #entered: Entered[] = []
   #signsInUntil = 0
+  #signInStages: SortingContext['signInStages'] = []
 
   get last(): CausingStep | undefined {
     return this.#steps.at(-1)
@@ -40,17 +41,25 @@ export class WriteCauses {
     return this.#entered.map(({ text }) => text)
   }
 
-  begin(turn: Turn, intent: Intent, { action, element, stakes }: Plan, terms: Omit<StepTerms, 'control'>): CausingStep {
+  begin(
+    turn: Turn,
+    intent: Intent,
+    { action, element, stakes }: Plan,
+    terms: Omit<StepTerms, 'control' | 'subject'>,
+  ): CausingStep {
     // The page's script goes on from the step that opened the dialog, but what it sends now is this step's doing.
     const since = turn.tab.prompts.isBlocking ? (this.last?.since ?? Date.now()) : Date.now()
     const isLink = stakes.leadsTo !== undefined && element?.facts.role !== 'button'
     const { step: number, sentence, box, place } = intent
-    const step = { ...terms, step: number, sentence, action, box, place, since, control: stakes.control ?? '', isLink }
+    const text = action.text ?? action.option
+    const control = stakes.control ?? ''
+    const subject = control || (typeof text === 'string' ? sentence.replace(JSON.stringify(text), '…') : sentence)
+    const isTyping = action.type === 'type'
+    const step = { ...terms, step: number, sentence, action, box, place, since, control, subject, isLink, isTyping }
     this.#steps = [...this.#steps, step].slice(-MOST_REMEMBERED)
 
-    const text = action.text ?? action.option
     const placeholders = placeholdersIn(String(text))
-    if (placeholders.some(({ field }) => field === 'username')) this.#signsInUntil = number + SIGN_IN_STEPS
+    if (placeholders.some(({ field }) => field === 'username')) this.#expectSignIn('username', 'password', 'code')
     else if (isLink || stakes.opens !== undefined) this.#signsInUntil = 0
     if (typeof text === 'string' && placeholders.length === 0) {
       const document = element?.document ?? turn.tab.document
@@ -67,6 +76,7 @@ export class WriteCauses {
       action: { type: 'takeover' },
       box: null,
       control: '',
+      subject: '',
       isLink: false,
       isMarked: false,
     }
@@ -74,8 +84,9 @@ export class WriteCauses {
   }
 
   /** A username is no text of ours to look for in what the site sends from now on. */
-  noteSignIn({ carried }: Inspected): void {
-    this.#signsInUntil = (this.last?.step ?? 0) + SIGN_IN_STEPS
+  noteSignIn(inspected: Inspected): void {
+    const { carried } = inspected
+    this.#expectSignIn(...stagesAfter(inspected))
     this.#entered = this.#entered.filter((each) => !carried.includes(each))
   }
 
@@ -89,7 +100,7 @@ export class WriteCauses {
       causeAt: (actedAt) => this.#stepAt(actedAt),
       // Once it is stored and its page has gone, other pages may well send it about by themselves.
       typed: this.#entered.filter((each) => !each.wasSent || each.isShown()),
-      isSigningIn: (this.last?.step ?? 0) <= this.#signsInUntil && this.#signsInUntil > 0,
+      signInStages: (this.last?.step ?? 1) <= this.#signsInUntil ? this.#signInStages : [],
       spentUrls,
     }
   }
@@ -98,6 +109,11 @@ export class WriteCauses {
   stepOf({ sender: { actedAt }, carried }: Inspected): CausingStep | undefined {
     const step = actedAt === null ? undefined : this.#stepAt(actedAt)
     return step ?? this.#entered.findLast((each) => carried.includes(each))?.by
+  }
+
+  #expectSignIn(...stages: SortingContext['signInStages']): void {
+    this.#signsInUntil = (this.last?.step ?? 0) + SIGN_IN_STEPS
+    this.#signInStages = stages
   }
 
   #stepAt(actedAt: number): CausingStep | undefined {

@@ -24,6 +24,8 @@ import type { HeldWrite, WriteSender } from './write-sender.ts'
 const GATHER_MS = 100
 const LONGEST_GATHER_MS = 3000
 const MOST_SHOWN = 50
+/** A step that keeps sending one kind for longer has started a poll, or a job too long to wait for. */
+const LONGEST_CHAIN_MS = 60_000
 
 export interface WriteGuardOptions {
   spec: RunSpec
@@ -48,6 +50,8 @@ function digestOf({ outgoing: { method, url }, fields }: Inspected): string {
 export class WriteGuard {
   /** A rehearsal has come to its first write. */
   isRehearsed = false
+  /** Some writes are no longer waited for, so nobody can say that all have been made. */
+  hasEndless = false
   readonly #options: WriteGuardOptions
   readonly #changes = new Changes()
   #held: HeldWrite[] = []
@@ -71,14 +75,20 @@ export class WriteGuard {
 
   /** Resolves once it is known whether this is a write. */
   async take(outgoing: Outgoing, workspace: Workspace): Promise<void> {
-    const { causes, permissions, redactor } = this.#options
+    const { causes, permissions, redactor, sender } = this.#options
     const context = causes.contextWith(workspace.spentUrls)
     const inspected = await inspect(outgoing, context)
     if (inspected?.sort === 'sign_in') causes.noteSignIn(inspected)
     if (inspected && this.#isRetry(inspected)) return outgoing.drop()
     const step = inspected?.sort === 'write' ? causes.stepOf(inspected) : undefined
     const kind = inspected && redactor.json(inspected.kind)
-    if (!inspected || !kind || !step || step.isPersons || permissions.isLookup(kind)) {
+    if (
+      !inspected ||
+      !kind ||
+      !step ||
+      step.isPersons ||
+      permissions.isLookup({ kind, stake: inspected.stake }, step)
+    ) {
       // Leaving the page would cut off its writes, or their answers.
       if (outgoing.via === 'page') void this.#untilPageMayLeave(workspace).then(() => outgoing.pass())
       else outgoing.pass()
@@ -94,7 +104,10 @@ export class WriteGuard {
       stake,
     }
     const [variables, digest] = [this.variablesAt(request.page), digestOf(inspected)]
-    this.#held.push({ inspected, request, digest, step, variables, workspace, resume: workspace.clock.stop() })
+    const isEndless = sender.msSinceFirst(kind, step) > LONGEST_CHAIN_MS
+    this.hasEndless ||= isEndless
+    const resume = isEndless ? (): void => {} : workspace.clock.stop()
+    this.#held.push({ inspected, request, digest, step, variables, workspace, resume })
     this.#changes.notify()
     this.#decideAll()
   }
@@ -242,7 +255,7 @@ export class WriteGuard {
 
   async #apply(answer: Answer | undefined, step: CausingStep, writes: HeldWrite[]): Promise<void> {
     if (answer?.permit === 'lookup') {
-      const isLookup = ({ request }: HeldWrite): boolean => this.#options.permissions.isLookup(request.kind)
+      const isLookup = (write: HeldWrite): boolean => this.#options.permissions.isLookup(write.request, write.step)
       for (const write of this.#held.filter(isLookup)) {
         this.#forget(write)
         write.inspected.outgoing.pass()

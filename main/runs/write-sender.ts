@@ -9,7 +9,7 @@ import { Looks } from '#main/writes/looks'
 import type { Permissions } from '#main/writes/permissions'
 import type { Inspected } from '#main/writes/sorting'
 import { judge, type Look } from '#main/writes/verdict'
-import type { WriteAnswer, WriteRequest } from '#shared/writes'
+import { isSameKind, type WriteAnswer, type WriteKind, type WriteRequest } from '#shared/writes'
 import type { Journal } from './journal.ts'
 import type { CausingStep } from './write-causes.ts'
 import type { WriteRecord } from './write-record.ts'
@@ -32,6 +32,7 @@ export interface HeldWrite {
 /** Without its body, which may be large. */
 interface SentWrite extends Pick<HeldWrite, 'request' | 'digest' | 'step' | 'variables'> {
   id: number
+  at: number
   isDocument: boolean
   wasOnSignInPage: boolean
   response?: Response
@@ -75,6 +76,12 @@ export class WriteSender {
       .map(({ id }) => id)
   }
 
+  /** Zero until the step has sent this kind twice. */
+  msSinceFirst(kind: WriteKind, step: CausingStep): number {
+    const [first, second] = this.#sent.filter((each) => each.step === step && isSameKind(each.request.kind, kind))
+    return first && second ? Date.now() - first.at : 0
+  }
+
   takePass(digest: string): boolean {
     return this.#passes.delete(digest)
   }
@@ -97,6 +104,7 @@ export class WriteSender {
     const sent: SentWrite = {
       ...write,
       id: record.add(write.request, write.step.place),
+      at: Date.now(),
       isDocument: outgoing.via === 'page' || outgoing.via === 'frame',
       wasOnSignInPage: sender.scene?.signIn === 'password' || isSignInAddress(sender.pageUrl),
     }

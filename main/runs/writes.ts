@@ -11,7 +11,7 @@ import { isAsTaught } from '#main/writes/likeness'
 import type { Permissions } from '#main/writes/permissions'
 import { originOf } from '#shared/address'
 import type { RunSpec } from '#shared/runs'
-import { kindInWords, Stake, type TaughtWrite } from '#shared/writes'
+import { kindInWords, mayHaveGoneThrough, Stake, type TaughtWrite, type Write } from '#shared/writes'
 import type { Approvals } from './approvals.ts'
 import type { Journal } from './journal.ts'
 import type { Intent } from './recollection.ts'
@@ -107,10 +107,11 @@ export class Writes {
       const said = complaints?.length
         ? ` The page answered: ${complaints.map((each) => JSON.stringify(each)).join(', ')}`
         : ''
+      const hasSent = this.record.all.some((write) => write.step === step.step && mayHaveGoneThrough(write))
       return new WriteFailure(
         'missing',
         step.step,
-        `Nothing was saved: the page did not send ${kindInWords(missing)}, as it did when this step was taught.${said}`,
+        `${hasSent ? 'The' : 'Nothing was saved: the'} page did not send ${kindInWords(missing)}, as it did when this step was taught.${said}`,
       )
     }
   }
@@ -147,7 +148,7 @@ export class Writes {
     const isKnown = !step || step.taught !== undefined || this.isRehearsed
     if (!isKnown) await this.#whileWorking(turn, () => false)
     await this.catchUp(turn)
-    return !this.takeFailure() && (isKnown || !(await ask(turn, 'looksBusy')))
+    return !this.takeFailure() && !this.#guard.hasEndless && (isKnown || !(await ask(turn, 'looksBusy')))
   }
 
   noteTakeover(): void {
@@ -161,13 +162,20 @@ export class Writes {
     await this.#sender.close(CLOSING_MS)
   }
 
-  #missingOf({ taught = [], step }: CausingStep): TaughtWrite[] {
+  #missingOf(cause: CausingStep): TaughtWrite[] {
+    const { taught = [], step, approved } = cause
     const variables = this.#guard.variablesAt(this.#pageUrl)
     const made = this.record.all.filter((write) => write.step === step)
+    // Another choice may make it another operation, which the operator has then approved in its place.
+    const standsIn = ({ kind }: Write, wanted: TaughtWrite): boolean =>
+      approved !== undefined &&
+      kind.path === wanted.path &&
+      !taught.some(({ operation }) => operation === kind.operation)
     return taught.filter(
       (each) =>
         !each.optional &&
-        !this.#permissions.isLookup({ ...each, origin: each.origin ?? originOf(this.#pageUrl) }) &&
+        !this.#permissions.isLookup({ kind: { ...each, origin: each.origin ?? originOf(this.#pageUrl) } }, cause) &&
+        !made.some((write) => standsIn(write, each)) &&
         !made.some(({ kind, page }) => isAsTaught(each, kind, { ...variables, pageUrl: page })),
     )
   }

@@ -58,7 +58,9 @@ export function isCommandAddress(url: string, { byScript = false } = {}): boolea
   const last = names.at(-1) ?? ''
   // Signing in through another site has a nonce too, and a file's token only lets one read it.
   if (has((name) => name === 'client_id') || FILE.test(last)) return false
-  if (has((name) => isAntiForgery(name) || (!byScript && /^token$/i.test(name)))) return true
+  // A list's filter often shares its form, and so its token, with a choice of bulk actions that is left at none.
+  const isNoneChosen = parameters.some(([name, value]) => isCommandParameter(name) && value === '-1')
+  if (has((name) => (isAntiForgery(name) && !isNoneChosen) || (!byScript && /^token$/i.test(name)))) return true
   const commands = parameters.flatMap(([name, value]) =>
     isCommandParameter(name)
       ? [value]

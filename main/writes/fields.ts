@@ -29,6 +29,16 @@ function flatten(value: unknown, path: string[]): Field[] {
   return entries.flatMap(([key, inner]) => flatten(inner, [...path, key]))
 }
 
+const PACKED_FORM = /^[\w%.[\]-]+=[^\s&]*(&[\w%.[\]-]+=[^\s&]*)*$/
+
+/** A value may itself be JSON or a form, with a token or a password inside. */
+export function unpacked(field: Field): Field[] {
+  const { name, value } = field
+  const isForm = value.includes('&') && PACKED_FORM.test(value)
+  const inner = isForm ? [...new URLSearchParams(value)] : Object.entries((/^\{/.test(value) && parseJson(value)) || {})
+  return inner.length > 0 ? inner.flatMap(([key, each]) => flatten(each, [name, key])) : [field]
+}
+
 async function formFields(body: Buffer, type: string): Promise<Field[] | undefined> {
   const form = await new Response(new Uint8Array(body), { headers: { 'content-type': type } })
     .formData()
@@ -45,8 +55,7 @@ async function bodyFields({ body, headers }: Pick<Held, 'body' | 'headers'>): Pr
   // Pages post JSON and forms under any type, or none.
   const json = jsonIn(text)
   if (json !== undefined) return flatten(json, [])
-  const isForm = /^[\w%.[\]-]+=[^\s&]*(&[\w%.[\]-]+=[^\s&]*)*$/.test(text)
-  const type = isForm ? 'application/x-www-form-urlencoded' : (headers['content-type'] ?? '')
+  const type = PACKED_FORM.test(text) ? 'application/x-www-form-urlencoded' : (headers['content-type'] ?? '')
   const fields = /multipart/.test(type) || /[=&]/.test(text) ? await formFields(body, type) : undefined
   const isBinary = /[\0\uFFFD]/.test(text)
   return fields ?? [isBinary ? { name: '', value: `(${body.length} bytes)`, isFile: true } : { name: '', value: text }]

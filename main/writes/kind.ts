@@ -10,7 +10,10 @@ const GRAPHQL_QUERY = /^(\d+\.|payload\.)?query$/
 const GRAPHQL_NAME = /^(\d+\.|payload\.)?operationName$/
 /** A message on a socket has no path, and so always names what it is. */
 const MESSAGE_NAME = /^(type|event|0|command|target)$/
-const SOCKET_UPKEEP = /^(ping|pong|heartbeat|keepalive|connection_init|complete)$/i
+const UPKEEP = /^(heartbeat|keepalive)$/i
+const SOCKET_UPKEEP = /^(ping|pong|heartbeat|keepalive|connection_init|complete|subscribe|phx_join|phx_leave|[23])$/i
+/** How ASP.NET's grids turn a page or sort. */
+const GRID_ARGUMENT = /^(Page|Sort)\$/
 const NAME = /^[a-z_][\w./:-]{0,60}$/i
 
 export interface Operation {
@@ -64,11 +67,16 @@ export function operationOf(fields: Field[], scene: Scene | undefined, isMessage
     return { name: isCode ? submitter.value : submitter.name.replace(/\d+/g, '*'), reads: false }
   }
   // A bare number or word on a socket is how its two ends keep it open.
-  const [only, other] = fields
+  const [only, other] = fields.filter(({ isInQuery }) => !isInQuery)
   const isUpkeep = isMessage && [...commands, other ? '' : (only?.value ?? '')].some((each) => SOCKET_UPKEEP.test(each))
+  // A persisted GraphQL operation comes without its text, and by custom has its type at the end of its name.
+  const isPersisted = fields.some(({ name }) => name.includes('persistedQuery'))
+  const reads = (command: string): boolean =>
+    operationReads(command) || UPKEEP.test(command) || (isPersisted && command.endsWith('Query'))
+  const turnsPage = fields.some(({ name, value }) => name === '__EVENTARGUMENT' && GRID_ARGUMENT.test(value))
   return {
     name: commands.join(' ') || undefined,
-    reads: isUpkeep || (commands.length > 0 && commands.every(operationReads)),
+    reads: isUpkeep || turnsPage || (commands.length > 0 && commands.every(reads)),
   }
 }
 

@@ -96,4 +96,4 @@ export function isConfirmation(first: Write, now: WriteRequest): boolean {
 
 /** The later one was sent to where the refused one was, and so stands in its place. */
 export const isSameAddress = (one: WriteRequest, other: WriteRequest): boolean =>
-  one.method === other.method && pathOf(one) === pathOf(other)
+  isSameKind(one.kind, other.kind) && pathOf(one) === pathOf(other)

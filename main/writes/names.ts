@@ -37,18 +37,20 @@ const TRIFLES = anyOf('filters? sort search view tab language lang locale theme'
 
 const ANTI_FORGERY = /csrf|xsrf|nonce|sectok|sesskey|authenticity|verificationtoken|^_token$/i
 const TOKEN =
-  /token|signature|^__(viewstate|eventvalidation)|idempoten|timestamp|(request|mutation|trace).?id$|^(_|ts|sig)$/i
+  /token|signature|^__(viewstate|eventvalidation)|idempoten|timestamp|(request|mutation|trace|sess(ion)?).?id$|^(_|ts|sig|sid|auth|jwt)$/i
 const SECRET = /pass(word|wd|phrase|code)?\d?$|pwd|secret|api.?key|private.?key|^(pin|otp|cvc|cvv)$/i
-const SIGNS_IN = /^(\w+ )?((log|sign) ?(in|on|out|off)|authenticate)( \w+)?$/
+const SIGNS_IN = /^(\w+ )?((log|sign) ?(in|on|out)|log ?off|authenticate)( \w+)?$/
 const MAY_SIGN_IN = anyOf('sessions? auth sso token password identifier challenge two.factor otp totp mfa 2fa')
 const OWN_SETTINGS = anyOf('settings? preferences profile security')
 /** `listCards` reads, and `listItem` puts one up for sale. */
-const READS = /^(get|fetch|find|query|search|preview|suggest|lookup|autocomplete|typeahead|list( .*s)?$)/
-const READING_PLACE = /(search|preview|suggest(ions)?|lookup|autocomplete|typeahead|redirect)$/
+const READS = /^((get|fetch|find|query)\b|search|preview|suggest|lookup|autocomplete|typeahead|list( .*s)?$)/
+const READING_PLACE =
+  /(search|preview|suggest(ions)?|lookup|autocomplete|typeahead|redirect|heartbeat|keepalive|longpoll)$/
 
 export const isAntiForgery = (name: string): boolean => ANTI_FORGERY.test(name)
 /** It differs from one try to the next, and says nothing of what is changed. */
 export const isToken = (name: string): boolean => ANTI_FORGERY.test(name) || TOKEN.test(name)
+export const isSearchTerm = (name: string): boolean => /^(q|s|query|search.*|terms?|keywords?|filter)$/i.test(name)
 export const isSecret = (name: string): boolean => SECRET.test(name)
 
 export const signsIn = (name: string): boolean => SIGNS_IN.test(wordsOfName(name).join(' '))
@@ -81,8 +83,9 @@ export function operationReads(operation: string): boolean {
   return READS.test(words.join(' ')) && changesNothing(words)
 }
 
-/** Of the last part of a path. */
+/** Of the last part of a path. `/getOrders` is a call, whereas `/get-started` is a form. */
 export function placeReads(name: string): boolean {
   const words = wordsOfName(name)
-  return READING_PLACE.test(words.at(-1) ?? '') && changesNothing(words)
+  const isCall = /^[a-z]+[A-Z]/.test(name)
+  return (isCall && operationReads(name)) || (READING_PLACE.test(words.at(-1) ?? '') && changesNothing(words))
 }

@@ -21,6 +21,8 @@ export const reasonFor = (stake: Stake | undefined): string =>
 export interface StepTerms extends Terms {
   /** The words on its control. */
   control: string
+  /** Those words, or else the step in words without its value. */
+  subject: string
   isMarked: boolean
 }
 
@@ -31,8 +33,13 @@ export interface PermissionsOptions {
   standing: StandingApprovals
 }
 
-const hasKind = ({ write, origin }: StandingApproval, kind: WriteKind): boolean =>
-  write !== undefined && isSameKind({ ...write, origin }, kind)
+const withoutNumbers = (text: string): string => text.replace(/\d+/g, '0')
+
+/** Some apps send every deed to one address and name none, so then the control is all that tells them apart. */
+const hasKind = ({ write, origin, control }: StandingApproval, kind: WriteKind, { subject }: StepTerms): boolean =>
+  write !== undefined &&
+  isSameKind({ ...write, origin }, kind) &&
+  (kind.operation !== undefined || withoutNumbers(control) === withoutNumbers(subject))
 
 /** Which writes of a run go ahead with no question: those that were taught, and those that the operator has allowed. */
 export class Permissions {
@@ -44,8 +51,8 @@ export class Permissions {
     this.#options = options
   }
 
-  isLookup(kind: WriteKind): boolean {
-    return this.#ofScope('lookup').some((each) => hasKind(each, kind))
+  isLookup({ kind, stake }: Pick<WriteRequest, 'kind' | 'stake'>, terms: StepTerms): boolean {
+    return !stake && this.#ofScope('lookup').some((each) => hasKind(each, kind, terms))
   }
 
   /** A step's own record, or else what it was approved to write the first time that it ran on this site. */
@@ -66,7 +73,7 @@ export class Permissions {
       (!stake || each.reason === reasonFor(stake)) && (each.routine ? isSameStep(each.routine, routine) : !isMarked)
     const isLike = ({ write, origin }: StandingApproval): boolean =>
       !!write && isAsTaught({ ...write, origin }, kind, variables)
-    const ofKind = this.#ofScope('kind').filter((each) => (each.routine ? isLike(each) : hasKind(each, kind)))
+    const ofKind = this.#ofScope('kind').filter((each) => (each.routine ? isLike(each) : hasKind(each, kind, terms)))
     if ([...ofKind, ...standing.ofButton({ origin: originOf(page), control, routine })].some(holdsFor)) return true
     if (isMarked) return false
     if (taught?.some((each) => isAsTaught(each, kind, variables))) return true
@@ -83,9 +90,9 @@ export class Permissions {
     return isOneKind ? ['lookup', 'run', 'site'] : ['run', 'site']
   }
 
-  async grant(requests: WriteRequest[], { routine, control }: StepTerms, what: Permit | 'always'): Promise<void> {
-    for (const { kind, stake, page, sentence } of requests) {
-      const common = { control: control || sentence, reason: reasonFor(stake) }
+  async grant(requests: WriteRequest[], { routine, subject }: StepTerms, what: Permit | 'always'): Promise<void> {
+    for (const { kind, stake, page } of requests) {
+      const common = { control: subject, reason: reasonFor(stake) }
       const ofKind = { ...common, origin: kind.origin, write: kind }
       const grants: Record<Exclude<typeof what, 'run'>, Grant> = {
         always: { ...ofKind, scope: 'kind', routine },

@@ -9,6 +9,8 @@ const STATUS = /^(status|result|type|event)$/i
 const GOOD = /^(ok|success|succeeded)$/i
 const BAD = /^(error|fail|failed|failure|refused|rejected|invalid)$/i
 const MESSAGE = /^(message|msg|detail|title|reason|error\w*)$/i
+const ENVELOPE = /^(result|response|data|json|d)$/
+const DEEPEST_ENVELOPE = 4
 const REDIRECT = /^redirect_?(to|ur[il])?$/i
 
 export interface Body {
@@ -39,9 +41,22 @@ function firstText(value: unknown, depth = 0): string | undefined {
 const saysNo = ([key, value]: [string, unknown]): boolean =>
   (ERRORS.test(key) && !isEmpty(value)) || (FLAG.test(key) && value === false)
 
+/** An answer, and those that it is only the envelope of. What has an id is a record, whose fields are no verdict. */
+function unwrapped(answer: unknown, depth = 0): unknown[] {
+  const inner = entriesOf(answer).filter(
+    ([key, value]) => key === 'payload' || (ENVELOPE.test(key) && !entriesOf(value).some(([name]) => name === 'id')),
+  )
+  return [answer, ...(depth < DEEPEST_ENVELOPE ? inner.flatMap(([, value]) => unwrapped(value, depth + 1)) : [])]
+}
+
+/** React's server actions answer in numbered lines of JSON. */
+function rowsIn(text: string): unknown[] | undefined {
+  return /^\w{1,4}:[[{"]/.test(text) ? text.split('\n').map((row) => jsonIn(row.replace(/^\w+:/, ''))) : undefined
+}
+
 export function readBody(text: string | undefined): Body {
   if (text === undefined) return {}
-  const json = jsonIn(text)
+  const json = jsonIn(text) ?? rowsIn(text)
   if (json === undefined) {
     const passwords = text.match(/<input\b[^>]{0,500}type=["']?password/gi)?.length ?? 0
     return {
@@ -49,11 +64,8 @@ export function readBody(text: string | undefined): Body {
       complaint: /^[^<]{1,300}$/.test(text) ? text : undefined,
     }
   }
-  // A batch is answered by a list, and a message on a socket may wrap its answer.
-  const answers = (Array.isArray(json) ? json : [json]).flatMap((each) => [
-    each,
-    ...entriesOf(each).flatMap(([key, inner]) => (key === 'payload' ? [inner] : [])),
-  ])
+  // A batch is answered by a list.
+  const answers = (Array.isArray(json) ? json : [json]).flatMap((each) => unwrapped(each))
   const top = answers.flatMap(entriesOf)
   // GraphQL puts what a mutation has to say under that mutation's name.
   const ofMutations = top
@@ -81,8 +93,9 @@ export function readBody(text: string | undefined): Body {
   }
 }
 
-/** A page that merely has a field for a password has others beside it. */
+/** A page that merely has a field for a password has many others beside it, or neither a name nor a word of signing in. */
 function isSignInText(html: string): boolean {
   const fields = html.match(/<(textarea|select)\b|<input\b(?![^>]{0,500}type=["']?(hidden|checkbox|submit|search))/gi)
-  return (fields?.length ?? 0) <= 3
+  const count = fields?.length ?? 0
+  return count <= 3 && (count > 1 || /(log|sign).?(in|on)\b|current-password/i.test(html))
 }

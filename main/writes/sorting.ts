@@ -2,13 +2,15 @@
 
 import { onlyReads } from '#main/browser/requests/held'
 import type { Outgoing, Sender } from '#main/browser/requests/outbox'
+import type { Scene } from '#main/browser/requests/scene'
 import { Words } from '#main/policy/words'
 import { siteOf } from '#main/vault/sites'
+import { withoutFragment } from '#shared/address'
 import { Stake, type WriteKind } from '#shared/writes'
-import { isCommandAddress, isSignInAddress, namesIn } from './addresses.ts'
+import { isCommandAddress, isSignInAddress, namesIn, segmentsOf } from './addresses.ts'
 import { type Field, fieldsOf, lastKeyOf } from './fields.ts'
 import { kindOf, type Operation, operationOf } from './kind.ts'
-import { isSettings, maySignIn, placeReads, signsIn, stakeOfName } from './names.ts'
+import { isSearchTerm, isSettings, maySignIn, placeReads, signsIn, stakeOfName } from './names.ts'
 import { holdsText, type Typed } from './values.ts'
 
 const AUTHORISATION = /^(cookie|authorization)$|auth|token|api-?key|session|csrf|xsrf/
@@ -20,13 +22,14 @@ export interface Cause {
   /** The words on the control, or of the dialog. */
   control: string
   isLink: boolean
+  isTyping?: boolean
 }
 
 export interface SortingContext {
   causeAt(actedAt: number): Cause | undefined
   typed: Typed[]
-  /** A stored username has just been typed, or a sign-in has just been sent. */
-  isSigningIn: boolean
+  /** The stages that may come next, where a stored username has just been typed or a sign-in has just been sent. */
+  signInStages: Scene['signIn'][]
   /** Addresses whose opening has been a write. */
   spentUrls: ReadonlySet<string>
 }
@@ -80,14 +83,18 @@ function isSignIn(
   const grave = [...namesIn(outgoing.url).map((name) => stakeOfName(name)), new Words(scene?.control ?? '').stake]
   if (grave.includes('pay') || grave.includes('delete')) return false
   if (fields.some(({ name }) => /^(grant_type|refresh_?token|SAMLResponse|SAMLRequest)$/i.test(name))) return true
-  if (!scene?.signIn)
-    return (carried.length === 0 || context.isSigningIn) && (own.some(signsIn) || isSignInAddress(outgoing.url))
+  // `/rooms/7/sign_in` and `/users/3/password` change that record.
+  const isOfRecord = /^\d+$/.test(segmentsOf(outgoing.url).at(-2) ?? '')
+  if (!scene?.signIn) {
+    const isPlain = !isOfRecord && (carried.length === 0 || context.signInStages.length > 0)
+    return isPlain && (own.some(signsIn) || isSignInAddress(outgoing.url))
+  }
   // Among the settings, a form with a code or a password turns something on or off.
-  const isLoose = scene.signIn !== 'username' && !namesIn(pageUrl).some(isSettings)
+  const isLoose = scene.signIn !== 'username' && !isOfRecord && !namesIn(pageUrl).some(isSettings)
   const isNamed = [...own, ...namesIn(pageUrl).slice(-1)].some(isLoose ? maySignIn : signsIn)
   return (
     isNamed ||
-    context.isSigningIn ||
+    context.signInStages.includes(scene.signIn) ||
     isSignInAddress(outgoing.url) ||
     (scene.signIn === 'password' && new Words(scene.control).has('signsIn'))
   )
@@ -103,6 +110,25 @@ function isOutside({ url, headers, via }: Outgoing, { pageUrl }: Sender, fields:
   return !isSigned && !Object.keys(headers).some((name) => AUTHORISATION.test(name))
 }
 
+/** A picker has a search box too, whose Enter stores the choice. */
+function isSearch({ outgoing, sender, fields }: Omit<Inspected, 'sort' | 'stake'>, cause: Cause | undefined): boolean {
+  const isForm = outgoing.via === 'page' || outgoing.via === 'frame'
+  const asksForTerm = fields.some(({ name }) => isSearchTerm(lastKeyOf(name)))
+  return sender.scene?.isSearch === true && (isForm || asksForTerm || !cause || cause.isTyping === true)
+}
+
+/** The fields that can say what is to be done: not what was typed, and not the address that only showed the form. */
+function commandingFields({ method, url, via }: Outgoing, { pageUrl, scene }: Sender, fields: Field[]): Field[] {
+  const postsBack = via === 'page' && method === 'POST' && url === withoutFragment(pageUrl)
+  const typed = (scene?.fields ?? [])
+    .filter(({ isChanged, choices }) => isChanged && !choices)
+    .map(({ value }) => value)
+  return fields.filter(({ value, isInQuery }) => !(isInQuery && postsBack) && !typed.includes(value))
+}
+
+export const stagesAfter = ({ sender }: Inspected): SortingContext['signInStages'] =>
+  sender.scene?.signIn === 'username' ? ['password', 'code'] : ['code']
+
 /** Undefined for a plain read, as nearly every request is. */
 export async function inspect(outgoing: Outgoing, context: SortingContext): Promise<Inspected | undefined> {
   const { method, url, via } = outgoing
@@ -114,7 +140,9 @@ export async function inspect(outgoing: Outgoing, context: SortingContext): Prom
   }
   const [sender, fields] = await Promise.all([outgoing.trace(), fieldsOf(outgoing)])
   const cause = sender.actedAt === null ? undefined : context.causeAt(sender.actedAt)
-  const operation = operationOf(fields, sender.scene, via === 'socket')
+  // Socket.IO sends its messages by POST until it has a socket.
+  const isMessage = via === 'socket' || fields.some(({ name, isInQuery }) => isInQuery && name === 'EIO')
+  const operation = operationOf(commandingFields(outgoing, sender, fields), sender.scene, isMessage)
   const carried = context.typed.filter(({ text }) => fields.some((field) => holdsText(field, text)))
   const facts = { outgoing, sender, fields, kind: kindOf(outgoing, operation.name), carried }
   const stake = stakeOf(outgoing, operation, fields, sender, cause)
@@ -123,9 +151,11 @@ export async function inspect(outgoing: Outgoing, context: SortingContext): Prom
     if (!cause && (isGet || carried.length === 0)) return 'own'
     if (operation.reads) return 'read'
     if (isSignIn(facts, context)) return 'sign_in'
-    const isSearch = sender.scene?.isSearch === true && !stake
-    const isReadingPlace = operation.name === undefined && placeReads(namesIn(url).at(-1) ?? '')
-    if ((method === 'POST' || isGet || via === 'socket') && (isSearch || isReadingPlace)) return 'read'
+    // A preview's own form may well publish.
+    const isReadingPlace =
+      operation.name === undefined && !(stake && via === 'page') && placeReads(segmentsOf(url).at(-1) ?? '')
+    const looksUp = isReadingPlace || (!stake && isSearch(facts, cause))
+    if ((method === 'POST' || isGet || via === 'socket') && looksUp) return 'read'
     return carried.length === 0 && !isGet && isOutside(outgoing, sender, fields) ? 'outside' : 'write'
   }
   return { ...facts, stake, sort: sortOf() }

@@ -4,7 +4,7 @@ import type { Scene, SceneField } from '#main/browser/requests/scene'
 import type { Redactor } from '#main/vault/redactor'
 import type { SentValue } from '#shared/writes'
 import { HIDDEN } from './addresses.ts'
-import { type Field, lastKeyOf } from './fields.ts'
+import { type Field, lastKeyOf, unpacked } from './fields.ts'
 import { isSecret, isToken } from './names.ts'
 
 const MOST_VALUES = 200
@@ -86,7 +86,10 @@ function inOrder(values: SentValue[]): SentValue[] {
 export function valuesOf(fields: Field[], scene: Scene | undefined, typed: Typed[], redactor: Redactor): SentValue[] {
   const onPage = scene?.fields ?? []
   const isGraphql = fields.some(({ name, value }) => PROTOCOL.test(name) && /^\s*mutation\b/.test(value))
-  const sent = fields.map((field): SentValue => {
+  const isEntered = (field: Field): boolean =>
+    sourceOf(field, onPage)?.isChanged === true || typed.some(({ text }) => plain(text) === plain(field.value))
+  const parts = fields.flatMap((field) => (isEntered(field) ? field : unpacked(field)))
+  const sent = parts.map((field): SentValue => {
     const isButton = field.name === scene?.submitter?.name && field.value === scene.submitter.value
     const value = shown(field, sourceOf(field, onPage), typed, isGraphql)
     return isButton ? { ...value, isFolded: true } : value

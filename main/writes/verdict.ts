@@ -6,7 +6,7 @@ import type { Response } from '#main/browser/requests/held'
 import type { Message } from '#main/browser/requests/scene'
 import { originOf } from '#shared/address'
 import type { Reply, WriteAnswer } from '#shared/writes'
-import { isSignInAddress, pathWithoutIds } from './addresses.ts'
+import { isSignInAddress, pathWithoutIds, withoutTokens } from './addresses.ts'
 import { isLikePath, type Variables } from './likeness.ts'
 import { readBody } from './reply-body.ts'
 
@@ -83,11 +83,14 @@ export function judge({ response, isDocument, look, wasOnSignInPage, taught, var
   const status = hop?.status ?? null
   const body = readBody(response.body)
   const news = (look?.news ?? []).filter(({ tone }) => tone !== 'success' && tone !== 'status')
+  const notices = (look?.news ?? []).filter((message) => !news.includes(message))
+  const isPraised = notices.some(({ tone }) => tone === 'success')
   const reply: Reply = {
     status,
     landsOn: hop?.location && pathWithoutIds(hop.location),
     shape: hop?.location ? undefined : body.shape,
     alerts: news.length > 0 ? news.map(({ text }) => gistOf(text, variables)) : undefined,
+    notices: notices.length > 0 ? notices.map(({ text }) => gistOf(text, variables)) : undefined,
   }
   const answer = (outcome: WriteAnswer['outcome'], reason?: string): WriteAnswer => ({ outcome, status, reason, reply })
   const words = saying([
@@ -121,11 +124,18 @@ export function judge({ response, isDocument, look, wasOnSignInPage, taught, var
   const isComplaint =
     (has('error') && (taught !== undefined || !hasMovedOn)) ||
     (has('warning') && !hasMovedOn && (isFormBack || taught !== undefined))
-  if (isComplaint || (has('alert') && taught && (!taught.alerts || difference)))
+  // A page that also says "Saved" may be complaining of something else, and a refusal is sent again unasked.
+  if (!isPraised && (isComplaint || (has('alert') && taught && (!taught.alerts || difference))))
     return answer('refused', `The site refused it.${words}`)
   const isUnsure =
     has('error') || (untaught.length > 0 && (taught !== undefined || isFormBack)) || (has('warning') && !hasMovedOn)
   if (isUnsure) return answer('unknown', `It is not clear whether the site took it.${words}`)
+  const isAsNoticed = (notice: string): boolean => taught?.notices?.some((each) => isSameMessage(each, notice)) ?? true
+  if (!isPraised && reply.notices && !reply.notices.some(isAsNoticed))
+    return answer(
+      'unknown',
+      `The page did not answer as when this step was taught.${saying(notices.map(({ text }) => text))}`,
+    )
   if (difference)
     return answer('unknown', `The answer was not like the one when this step was taught: ${difference}.${words}`)
   // The run may have been signed out just before the write, or just after it.
@@ -134,5 +144,7 @@ export function judge({ response, isDocument, look, wasOnSignInPage, taught, var
   if (isFormBack && !look) return answer('unknown', 'The page that answered it could not be looked at.')
   const next = body.redirect === undefined ? null : URL.parse(body.redirect, variables.pageUrl)
   const isOwn = next !== null && next.origin === originOf(variables.pageUrl)
-  return { ...answer('accepted'), location: hop?.location ?? (isOwn ? next.href : undefined) }
+  const location = hop?.location ?? (isOwn ? next.href : undefined)
+  // One with a token in it is not for the journal, and would not open twice.
+  return { ...answer('accepted'), location: location && withoutTokens(location) === location ? location : undefined }
 }

@@ -47,7 +47,9 @@ const connectionCauses = new WeakMap<object, Cause>()
 
 function currentCause(): Cause {
   const source = window.event?.currentTarget
-  if (source instanceof XMLHttpRequest || source instanceof WebSocket || source instanceof EventSource) {
+  // A socket that opens just after an input may have been made for it.
+  const isFresh = window.event?.type === 'open' && actedAt !== null && now() - actedAt < REQUESTS_MS
+  if (!isFresh && (source instanceof XMLHttpRequest || source instanceof WebSocket || source instanceof EventSource)) {
     return connectionCauses.get(source) ?? { action: -1, since: 0, depth: 0, actedAt: null }
   }
   return running ?? { action, since: now(), depth: 0, actedAt }

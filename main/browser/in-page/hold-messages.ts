@@ -19,7 +19,7 @@ const REPLY_MS = 2500
 const LONGEST_REPLY = 100_000
 
 const nativeSetTimeout = setTimeout.bind(window)
-const held = new Map<number, { socket: WebSocket; send: () => unknown }>()
+const held = new Map<number, { socket: WebSocket; text: string; send: () => unknown }>()
 /** What the page has asked for while a message of that socket was held. */
 const closings = new WeakMap<WebSocket, () => unknown>()
 let lastId = 0
@@ -41,13 +41,27 @@ function tell(reply: SocketReply): void {
   window.dispatchEvent(eventWith(REPLY_EVENT, reply))
 }
 
-function awaitReply(socket: WebSocket, id: number): void {
+/** What a reply would quote of a message: Socket.IO's number, Phoenix's reference, or an id. */
+function referenceIn(text: string): string | undefined {
+  return /^4[23](?:\/[^,]*,)?(\d+)\[|^\[[^,]*,"(\d+)",|^\{(?:[^{]*,)?\s*"(?:id|ref)":\s*"?([\w-]+)/
+    .exec(text)
+    ?.slice(1)
+    .find(Boolean)
+}
+
+/** The one that quotes it, or else the first. */
+function awaitReply(socket: WebSocket, id: number, reference: string | undefined): void {
   const over = new AbortController()
-  function end(fate: SocketReply['fate'], text?: string): void {
-    if (!over.signal.aborted) tell({ id, fate, text })
+  function end(fate: SocketReply['fate'], text = first): void {
+    if (!over.signal.aborted) tell({ id, fate: text === undefined ? fate : 'answered', text })
     over.abort()
   }
-  const onMessage = ({ data }: MessageEvent): void => end('answered', textOf(copyOf(data)).slice(0, LONGEST_REPLY))
+  let first: string | undefined
+  function onMessage({ data }: MessageEvent): void {
+    const text = textOf(copyOf(data)).slice(0, LONGEST_REPLY)
+    first ??= text
+    if (reference === undefined || referenceIn(text) === reference) end('answered', text)
+  }
   socket.addEventListener('message', onMessage, over)
   socket.addEventListener('close', ({ wasClean }) => end(wasClean && closings.has(socket) ? 'silence' : 'lost'), over)
   nativeSetTimeout(() => end('silence'), REPLY_MS)
@@ -56,10 +70,10 @@ function awaitReply(socket: WebSocket, id: number): void {
 function release({ id, fate }: Release): void {
   const message = held.get(id)
   if (!message) return
-  const { socket, send } = message
+  const { socket, text, send } = message
   held.delete(id)
   if (socket.readyState !== WebSocket.OPEN) return fate === 'watch' ? tell({ id, fate: 'withdrawn' }) : undefined
-  if (fate === 'watch') awaitReply(socket, id)
+  if (fate === 'watch') awaitReply(socket, id, referenceIn(text))
   if (fate !== 'drop') send()
   if (!holdsAny(socket)) closings.get(socket)?.()
 }
@@ -72,7 +86,7 @@ export function holdMessages(): void {
     const message = { id, text: textOf(data) }
     const sending: Sending = { method: 'WS', url: socket.url, actedMsAgo: actedMsAgo(), message }
     if (window.dispatchEvent(eventWith(SENDING_EVENT, sending))) return call(args)
-    held.set(id, { socket, send: () => call([data]) })
+    held.set(id, { socket, text: message.text, send: () => call([data]) })
     return undefined
   })
   wrap(WebSocket.prototype, 'close', (call, args, self) => {

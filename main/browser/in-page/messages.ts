@@ -15,6 +15,9 @@ const LONGEST_MESSAGE = 800
 
 const ERRORS = `:is(div, p, span, ul, li, small, section):is(.error, .errors, .errorlist, .errornote, .error-message,
   .alert-danger, .alert-error, .flash-error, .invalid-feedback, .negative.message, [role=alert][class*=error i])`
+/** Red text is a complaint only beside a field. Elsewhere it may be an overdue date. */
+const FIELD_NOTES = `:is(div, p, span, ul, small):is([class*=error i], [class*=text-danger], [class*=text-red-],
+  [class*=text-destructive]):not(:is(label, a, button) *)`
 const NOTICES = `[role=alert], [role=alertdialog], [role=status], [aria-live=assertive], [aria-live=polite], output,
   :is(div, p, span, li, section):is(.warning, .alert, .flash, .toast, .toastify, .snackbar, .notification, .notice)`
 const BUSY = `[aria-busy=true], [role=progressbar], progress, .spinner, .spinner-border, .loading, .is-loading`
@@ -22,7 +25,7 @@ const BUSY = `[aria-busy=true], [role=progressbar], progress, .spinner, .spinner
 const TONES: [Message['tone'], classes: RegExp, words: RegExp][] = [
   [
     'error',
-    /error|danger|invalid|negative|fail|critical|destructive/i,
+    /error|danger|text-red-|invalid|negative|fail|critical|destructive/i,
     /(?<!\b(no|0|without) )\b(errors?|failed|failure|invalid|denied|forbidden|rejected|unable|cannot|can.t|could not|couldn.t|not (be )?(saved|allowed|valid)|already (exists|been taken|in use)|went wrong)\b/i,
   ],
   ['warning', /warn|caution/i, /\b(warning|duplicate)\b/i],
@@ -61,10 +64,17 @@ function toneOf(element: Element, text: string): Message['tone'] {
   )
 }
 
+function isBesideField(note: Element): boolean {
+  const scope = matches(note.parentElement, 'td') ? note.parentElement : note.parentElement?.parentElement
+  return Boolean(scope?.querySelector('textarea, select, input:not([type=hidden], [type=checkbox], [type=search])'))
+}
+
 function shownMatches(selector: string): Element[] {
-  const found = [...document.querySelectorAll(selector)]
-    .slice(0, MOST_LOOKED_AT)
-    .filter((each) => isDisplayed(each) && !enclosing(each, 'table, pre') && !each.querySelector('form, input, select'))
+  const first = (wanted: string): Element[] => [...document.querySelectorAll(wanted)].slice(0, MOST_LOOKED_AT)
+  const notes = first(FIELD_NOTES).filter(isBesideField)
+  const found = [...new Set([...first(selector).filter((each) => !enclosing(each, 'table, pre')), ...notes])].filter(
+    (each) => isDisplayed(each) && !each.querySelector('form, input, select, textarea'),
+  )
   // A tray of toasts is not itself one.
   return found.filter((each) => !found.some((other) => other !== each && encloses(each, other)))
 }

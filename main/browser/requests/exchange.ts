@@ -57,8 +57,8 @@ export class Exchange {
     }
     // Reading a stream would keep it from the page, so only what is plainly a whole text is read.
     const type = header('content-type')
-    const isText = /[/+]json\b(?!-)/.test(type) || (!this.#isDocument && /^text\/(html|plain)/.test(type))
-    const length = Number(header('content-length') || (/json|html/.test(type) ? 0 : Infinity))
+    const isText = /[/+]json\b(?!-)/.test(type) || (!this.#isDocument && /^text\/(html|plain|x-component)/.test(type))
+    const length = Number(header('content-length') || (/json|html|x-component/.test(type) ? 0 : Infinity))
     if (isRedirect || !isText || length > LONGEST_BODY) return this.#resolve({ kind: 'answered', hops: this.#hops })
     const read = await this.#cdp.send('Fetch.getResponseBody', { requestId }).catch(() => undefined)
     const body = read && Buffer.from(read.body, read.base64Encoded ? 'base64' : 'utf8').toString()

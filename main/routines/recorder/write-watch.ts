@@ -3,7 +3,7 @@ import type { Outgoing } from '#main/browser/requests/outbox'
 import type { Turn } from '#main/browser/turn'
 import { distinct, taughtBy } from '#main/writes/likeness'
 import { Looks } from '#main/writes/looks'
-import { type Cause, inspect } from '#main/writes/sorting'
+import { type Cause, inspect, type SortingContext, stagesAfter } from '#main/writes/sorting'
 import { judge } from '#main/writes/verdict'
 import { isSameKind, type TaughtWrite, type WriteAnswer, type WriteKind } from '#shared/writes'
 import type { Capture } from './capture.ts'
@@ -22,13 +22,15 @@ interface Seen {
   answer?: WriteAnswer
 }
 
+const NO_SIGN_IN: { until: number; stages: SortingContext['signInStages'] } = { until: -1, stages: [] }
+
 /** Notes the kinds of what the person's gestures write, and how each is answered. It holds none, and keeps no value. */
 export class WriteWatch {
   readonly #turn: Turn
   readonly #captures: () => Capture[]
   readonly #looks = new Looks()
   readonly #seen: Seen[] = []
-  #signsInUntil = -1
+  #signIn = NO_SIGN_IN
 
   /** `captures` gives those so far, in the order of their time. */
   constructor(turn: Turn, captures: () => Capture[]) {
@@ -43,16 +45,17 @@ export class WriteWatch {
     const context = {
       causeAt: (at: number) => this.#causeAt(at),
       typed: [],
-      isSigningIn: count <= this.#signsInUntil,
+      signInStages: count <= this.#signIn.until ? this.#signIn.stages : [],
       spentUrls,
     }
     const inspected = await inspect(outgoing, context)
-    if (inspected?.sort === 'sign_in') this.#signsInUntil = count + SIGN_IN_GESTURES
+    if (inspected?.sort === 'sign_in')
+      this.#signIn = { until: count + SIGN_IN_GESTURES, stages: stagesAfter(inspected) }
     const { actedAt = null, pageUrl = '', scene } = inspected?.sender ?? {}
     if (inspected?.sort !== 'write' || actedAt === null) return outgoing.pass()
     const isDocument = outgoing.via === 'page' || outgoing.via === 'frame'
     const seen: Seen = { actedAt, isDocument, ...redactor.json({ kind: inspected.kind, page: pageUrl }) }
-    this.#signsInUntil = -1
+    this.#signIn = NO_SIGN_IN
     this.#seen.push(seen)
     this.#looks.noteScene(scene)
     void (await outgoing.send()).response.then((response) => {
@@ -91,6 +94,7 @@ export class WriteWatch {
 
   #causeAt(actedAt: number): Cause {
     const { target, action } = this.#captures().findLast(({ at }) => at <= actedAt + TOLERANCE_MS) ?? {}
-    return { control: action?.type === 'click' ? (target?.name ?? '') : '', isLink: target?.role === 'link' }
+    const control = action?.type === 'click' ? (target?.name ?? '') : ''
+    return { control, isLink: target?.role === 'link', isTyping: action?.type === 'type' }
   }
 }

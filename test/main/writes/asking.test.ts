@@ -104,7 +104,8 @@ test('ticks in a table are told by their rows, and many of them hide no other va
 test('a request that the page gave up while the operator thought is made again, and goes once', async () => {
   const { startOn } = await runEngine()
   const patience = Promise.withResolvers<void>()
-  const code = `const c = new AbortController(); fetch('/patience').then(() => c.abort()); ${post('/save', `'x'`, ', signal: c.signal')}.catch(() => report('gave up'))`
+  // The browser cancels a request a moment after the page has, and before it answers the next.
+  const code = `const c = new AbortController(); fetch('/patience').then(() => c.abort()); ${post('/save', `'x'`, ', signal: c.signal')}.catch(() => fetch('/').then(() => report('gave up')))`
   let isFirst = true
   const shop = await serveShop(`<button onclick="${code}">Save</button>`, {
     '/patience': (_, response) => isFirst && ((isFirst = false), patience.promise.then(() => response.end())),

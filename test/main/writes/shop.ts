@@ -45,8 +45,11 @@ export async function serveShop(home: string, routes: Record<string, Route> = {}
   return Object.assign(shop, await serveSite(pages))
 }
 
-/** A socket that notes each message but a ping, and gives the reply that `reply` has. */
-export async function serveSocket(reply: (message: string) => unknown = () => ({ ok: true })) {
+/** A socket that notes each message but a ping, and gives the reply that `reply` has, after any `preface`. */
+export async function serveSocket(
+  reply: (message: string) => unknown = () => ({ ok: true }),
+  { preface }: { preface?: object } = {},
+) {
   const server = new WebSocketServer({ host: '127.0.0.1', port: 0 })
   await new Promise((resolve) => server.once('listening', resolve))
   onTestFinished(() => server.close())
@@ -59,6 +62,7 @@ export async function serveSocket(reply: (message: string) => unknown = () => ({
     client.on('message', (data: Buffer) => {
       if (data.toString() === 'tick') socket.pings++
       else socket.received.push(data.toString())
+      if (preface) client.send(JSON.stringify(preface))
       const answer = reply(data.toString())
       if (answer === null) client.terminate()
       else client.send(JSON.stringify(answer))
