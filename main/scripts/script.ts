@@ -89,6 +89,11 @@ export class Script {
     this.#proposed = undefined
   }
 
+  /** What its last action sent never left, so that action is not done after all. */
+  noteWithheld(): void {
+    if (this.#proposed) this.#proposed.progress = 'begun'
+  }
+
   stop(): void {
     this.#sandbox.stop('Its run has gone on without it.')
   }

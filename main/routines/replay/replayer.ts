@@ -226,9 +226,13 @@ export class Replayer implements Pilot {
   #afterCut(turn: Turn, task: Task, item: Item): Task[] | RunState {
     const { step } = item
     this.#wasCutShort = false
-    if (step.kind === 'action' && hasWritten(item, this.#options.journal.events)) return []
+    const { events } = this.#options.journal
+    if (step.kind === 'action' && hasWritten(item, events)) return []
+    const cut = events.findLast((event) => event.type === 'intent')
+    const wasWithheld = writesOf(events).some((write) => write.step === cut?.step && write.outcome === 'not_sent')
+    if (wasWithheld) task.noteWithheld?.()
     // How the page looks says nothing of a write that the site has not accepted.
-    const owesWrite = step.kind === 'action' && step.writes?.some(({ optional }) => !optional)
+    const owesWrite = wasWithheld || (step.kind === 'action' && step.writes?.some(({ optional }) => !optional))
     const isStillToDo = owesWrite ? task.isStillToDo?.(turn) || undefined : task.isStillToDo?.(turn)
     this.#isUnconfirmed = isStillToDo === undefined
     if (isStillToDo !== undefined) return isStillToDo ? [task] : []

@@ -5,8 +5,10 @@ import { permission } from '#main/scripts/own-actions'
 import { Sandbox } from '#main/scripts/sandbox'
 import { Script } from '#main/scripts/script'
 import { redacted } from '#main/scripts/secrets'
+import { writesOf } from '#shared/events'
 import { excessOfJson, JSON_LIMITS } from '#shared/json-limits'
 import { SCRIPT_SECONDS, type ScriptStep, type Step } from '#shared/routines'
+import { mayHaveGoneThrough } from '#shared/writes'
 import { earlierSteps } from '../rewrite.ts'
 import { Lost, type ScriptStage, type Stage, type Task, type Turnout } from './task.ts'
 
@@ -23,12 +25,11 @@ function outputOf(step: Step, { events, place }: ScriptStage): unknown {
 
 /** Whether this script has been here before, and did something that may count twice. */
 function hasActed({ events, place }: ScriptStage): boolean {
-  return events.some(
-    (event) =>
-      event.type === 'intent' &&
-      event.place?.stepId === place.stepId &&
-      event.place.row === place.row &&
-      (event.commits !== undefined || event.action.type === 'evaluate'),
+  const acts = events
+    .filter((event) => event.type === 'intent')
+    .filter(({ commits, action }) => commits ?? action.type === 'evaluate')
+  return [...acts, ...writesOf(events).filter(mayHaveGoneThrough)].some(
+    (each) => each.place?.stepId === place.stepId && each.place.row === place.row,
   )
 }
 
@@ -69,6 +70,10 @@ export class ScriptTask implements Task {
     else if ('error' in result) throw new Lost(result.error.message)
     else this.#permittedFor = this.#stage.scripts.signedInAt().length
     return undefined
+  }
+
+  noteWithheld(): void {
+    this.#script?.noteWithheld()
   }
 
   isStillToDo(): true | undefined {

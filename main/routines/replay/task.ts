@@ -26,6 +26,8 @@ export interface Task {
   /** The person has handed back. It returns what takes this task's place. */
   afterTakeover?(): Task[]
   /** Its step has been skipped, or its run has ended. */
+  /** Its action was cut short, and a write of that was never sent. */
+  noteWithheld?(): void
   close?(): void
 }
 

@@ -124,12 +124,15 @@ test('its actions wait for approval and for the person, and none is silently don
   const code = `const refusal = await page.click('button').catch((error) => error.message)
     await page.click('button')
     await page.getByText('Never').waitFor()`
-  const { run, asked, person, ending, events } = await start(running, site.url, stepsOf(code))
+  const { run, asked, person, ending, events, reaches } = await start(running, site.url, stepsOf(code))
   await (await asked()).answer(false)
   await asked()
   await run.takeControl()
   await person.type('x')
   await run.handBack()
+  // The person may have done it by hand.
+  await reaches('needs_person')
+  await run.resume()
   await (await asked()).answer(true)
   await expect.poll(() => events.filter((event) => event.type === 'outcome' && event.status === 'done')).toHaveLength(2)
   await run.interrupt('Crashed')

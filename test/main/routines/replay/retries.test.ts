@@ -111,7 +111,7 @@ test('Run again knows a line that was added to a text, though the text has grown
 test('a step is not done again for a request that its page gave up, once another has gone through', async () => {
   const shop = await serveShop(
     `<button onclick="fetch('/save', { method: 'POST', body: 'note' }).then(async () => {
-      await fetch('/save', { method: 'DELETE', signal: AbortSignal.timeout(1000) }).catch(() => report('gave up'))
+      await fetch('/save', { method: 'DELETE', signal: AbortSignal.timeout(1000) }).catch(() => fetch('/').then(() => report('gave up')))
     })">Save</button>`,
   )
   const { asked, reaches, changes } = await (await runEngine()).startOn(shop, inTurn(click()))
