@@ -45,6 +45,7 @@ export const BatchOptions = ReplayRequest.omit({
   values: true,
   startedBy: true,
   earlierWrites: true,
+  retryOf: true,
 })
 export type BatchOptions = z.infer<typeof BatchOptions>
 

@@ -62,6 +62,8 @@ export const RunRequest = z.object({
   rehearse: z.boolean().optional(),
   /** Of the runs that this one repeats. One that may have gone through is asked about before it is sent again. */
   earlierWrites: z.array(Write).optional(),
+  /** The run that it repeats. The writes of all other tries of that one count as earlier too. */
+  retryOf: RunId.optional(),
   maxSteps: MaxSteps.optional(),
   maxMinutes: MaxMinutes.optional(),
   maxCostUsd: MaxCost.optional(),
@@ -285,6 +287,8 @@ export const RunSummary = RunFacts.extend({
   createdAt: z.iso.datetime(),
   routineId: RoutineId.optional(),
   startedBy: replayOptions.startedBy,
+  /** The first try of what it repeats. */
+  retryOf: RunId.optional(),
   /** The name of the program that started it. */
   client: z.string().optional(),
   /** It is a job of the fleet. */

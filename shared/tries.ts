@@ -9,6 +9,18 @@ export function afterEarlierTries(earlier: Write[] | undefined, writes: Write[])
   }))
 }
 
+/** Tries pass their writes on, so the lists of several overlap. */
+export function mergedTries(lists: Write[][]): Write[] {
+  const keyOf = ({ step, url, values, outcome }: Write): string =>
+    JSON.stringify([step, url, outcome, values.map(({ value }) => value)])
+  const [first = [], ...others] = lists
+  const known = new Set(first.map(keyOf))
+  const more = new Map(
+    others.flat().flatMap((write) => (known.has(keyOf(write)) ? [] : [[keyOf(write), write] as const])),
+  )
+  return afterEarlierTries([...first, ...more.values()], [])
+}
+
 export function writesOfAllTries(events: readonly RunEvent[]): Write[] {
   const [first] = events
   return afterEarlierTries(first?.type === 'created' ? first.spec.earlierWrites : [], changesOf(events))

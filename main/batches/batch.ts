@@ -198,7 +198,7 @@ export class Batch {
     const idempotencyKey = `${id} ${number} ${this.#folder.ledger.get(number)?.runId ?? 'first'}`
     const earlierWrites = writes.filter(mayHaveGoneThrough)
     const run = await this.#runs.replay(
-      { ...options, routine, version, values, earlierWrites, startedBy: 'batch' },
+      { ...options, routine, version, values, earlierWrites, retryOf: runId ?? undefined, startedBy: 'batch' },
       { apiKey, idempotencyKey },
     )
     try {

@@ -1,4 +1,5 @@
 import type { Pilot } from '#main/actions/pilot'
+import { valuesInBrief } from '#shared/change-words'
 import type { Finished } from '#shared/endings'
 import type { RunState } from '#shared/runs'
 import type { Write } from '#shared/writes'
@@ -18,13 +19,9 @@ const LONGEST_VALUES = 400
 
 function askAbout(writes: Write[]): RunState {
   const sentences = [...new Set(writes.map(({ sentence }) => sentence))].join('; ')
-  const entered = writes.flatMap(({ values }) => values.filter(({ isFolded }) => !isFolded))
-  const values = entered
-    .map(({ label, value }) => `${label}: ${value}`)
-    .join('; ')
-    .slice(0, LONGEST_VALUES)
+  const values = valuesInBrief(writes.flatMap((write) => write.values)).slice(0, LONGEST_VALUES)
   const cause = writes[0]?.reason ?? 'The run was cut off before the site had answered.'
-  const reason = `Did it go through? ${sentences}${values && ` (${values})`}. ${cause} Check on the site, and say whether it did.`
+  const reason = `Did it go through? ${sentences}${values && ` (${values})`}. ${cause} Check on the site, and say whether it did. If it did not, it may be sent again.`
   return { phase: 'needs_person', cause: 'doubt', reason, writes }
 }
 

@@ -14,7 +14,7 @@ const TORN = "The journal's last line was cut off as it was being written, and i
 
 /** As the index has a run until it ends. */
 export function summaryOf(id: string, spec: RunSpec, createdAt: number): RunSummary {
-  const { goal, url, routine, client, isDemonstration } = spec
+  const { goal, url, routine, client, isDemonstration, retryOf } = spec
   return {
     id,
     status: 'queued',
@@ -24,6 +24,7 @@ export function summaryOf(id: string, spec: RunSpec, createdAt: number): RunSumm
     createdAt: new Date(createdAt).toISOString(),
     routineId: routine?.id,
     startedBy: routine?.startedBy,
+    retryOf,
     client: client?.name,
     isDemonstration,
   }

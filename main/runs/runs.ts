@@ -9,11 +9,11 @@ import { foldName } from '#main/vault/names'
 import type { ParsedInputOf } from '#shared/commands'
 import { ENGINE_GONE } from '#shared/endings'
 import { WheelhouseError } from '#shared/errors'
-import type { RunEvent } from '#shared/events'
+import { changesOf, type RunEvent } from '#shared/events'
 import { PAGE_SIZE, type RunsOnDisk } from '#shared/history'
 import { factsOf } from '#shared/run-facts'
 import { type Amendments, RunRequest, type RunSpec, type RunSummary, statusOf } from '#shared/runs'
-import { writesOfAllTries } from '#shared/tries'
+import { mergedTries, writesOfAllTries } from '#shared/tries'
 import { reasonToWait } from './attention.ts'
 import type { ClientSession } from './client-session.ts'
 import { digestOf } from './digest.ts'
@@ -94,7 +94,7 @@ export class Runs {
 
   async start(order: Order, apiKey?: string): Promise<Run> {
     if (order.login !== null) await this.#endRestsWith(order.login)
-    const setup = await prepare(randomUUID(), order, this.#services, apiKey)
+    const setup = await prepare(randomUUID(), await this.#withOtherTries(order), this.#services, apiKey)
     this.#assertOpen()
     this.#index.put(summaryOf(setup.id, this.#services.redactor.json(setup.spec), Date.now()))
     try {
@@ -195,7 +195,7 @@ export class Runs {
     const hadSignedIn = events.some((event) => event.type === 'handed_back' && event.signedIn)
     const [kept, another] =
       hadSignedIn && order.browser.kind !== 'attached' ? this.#services.vault.logins.list(order.url) : []
-    return this.start({ ...order, login: order.login ?? (kept && !another ? kept.name : null) })
+    return this.start({ ...order, retryOf: id, login: order.login ?? (kept && !another ? kept.name : null) })
   }
 
   live(id: string): Run {
@@ -284,6 +284,15 @@ export class Runs {
     this.#isClosed = true
     await Promise.all([...this.#live.values()].flatMap(({ run, filed }) => [run.interrupt(ENGINE_GONE), filed]))
     await this.#index.close()
+  }
+
+  /** A run can be repeated more than once, by Run again and by its batch, and no try may miss what another has sent. */
+  async #withOtherTries(order: Order): Promise<Order> {
+    if (order.retryOf === undefined) return order
+    const retryOf = this.summary(order.retryOf)?.retryOf ?? order.retryOf
+    const tries = this.list().filter((each) => each.retryOf === retryOf)
+    const lists = await Promise.all(tries.map(async ({ id }) => changesOf(await this.eventsSoFar(id))))
+    return { ...order, retryOf, earlierWrites: mergedTries([order.earlierWrites ?? [], ...lists]) }
   }
 
   /** A run refreshes its login as its browser closes, and the next one must start from that. */

@@ -273,7 +273,7 @@ export class WriteGuard {
       const failure = new WriteFailure(
         'rejected',
         step.step,
-        `${cause} Nothing was sent, whatever the page now shows.${said}`,
+        `${cause} Nothing was sent this time, whatever the page now shows.${said}`,
       )
       if (!this.#stint?.aborted) this.#options.onRejected(failure)
       for (const write of writes) if (answer) this.#rejected.set(write.digest, JSON.stringify(write.inspected.kind))

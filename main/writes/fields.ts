@@ -35,7 +35,9 @@ const PACKED_FORM = /^[\w%.[\]-]+=[^\s&]*(&[\w%.[\]-]+=[^\s&]*)*$/
 export function unpacked(field: Field): Field[] {
   const { name, value } = field
   const isForm = value.includes('&') && PACKED_FORM.test(value)
-  const inner = isForm ? [...new URLSearchParams(value)] : Object.entries((/^\{/.test(value) && parseJson(value)) || {})
+  const inner = isForm
+    ? [...new URLSearchParams(value)]
+    : Object.entries((value.startsWith('{') && parseJson(value)) || {})
   return inner.length > 0 ? inner.flatMap(([key, each]) => flatten(each, [name, key])) : [field]
 }
 

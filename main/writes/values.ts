@@ -88,10 +88,14 @@ export function valuesOf(fields: Field[], scene: Scene | undefined, typed: Typed
   const isGraphql = fields.some(({ name, value }) => PROTOCOL.test(name) && /^\s*mutation\b/.test(value))
   const isEntered = (field: Field): boolean =>
     sourceOf(field, onPage)?.isChanged === true || typed.some(({ text }) => plain(text) === plain(field.value))
+  // A count in a hidden field may equal what was typed by chance.
+  const entered = onPage.filter(({ name, isChanged }) => isChanged && fields.some((field) => field.name === name))
+  const unclaimed = typed.filter(({ text }) => !entered.some(({ value }) => plain(value) === plain(text)))
   const parts = fields.flatMap((field) => (isEntered(field) ? field : unpacked(field)))
   const sent = parts.map((field): SentValue => {
     const isButton = field.name === scene?.submitter?.name && field.value === scene.submitter.value
-    const value = shown(field, sourceOf(field, onPage), typed, isGraphql)
+    const source = sourceOf(field, onPage)
+    const value = shown(field, source, source?.isChanged === false ? unclaimed : typed, isGraphql)
     return isButton ? { ...value, isFolded: true } : value
   })
   // A form says that a tick was taken off by leaving it out.

@@ -36,7 +36,7 @@ export interface Case {
   variables: Variables
 }
 
-const quoted = (texts: string[]): string => texts.map((text) => JSON.stringify(clip(text, 300))).join(', ')
+const quoted = (texts: string[]): string => texts.map((text) => JSON.stringify(clip(text.trim(), 300))).join(', ')
 const saying = (texts: (string | undefined)[]): string => {
   const said = [...new Set(texts.filter((text): text is string => Boolean(text)))].slice(0, 3)
   return said.length > 0 ? ` It says: ${quoted(said)}` : ''

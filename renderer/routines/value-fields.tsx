@@ -15,9 +15,11 @@ interface ValueFieldsProps {
   /** Only those that were typed. A parameter that is left out takes its default. */
   values: ParameterValues
   onChange: (values: ParameterValues) => void
+  /** The fields come filled in, so one that is cleared is meant to be empty. */
+  keepsEmpty?: boolean
 }
 
-export function ValueFields({ parameters, values, onChange }: ValueFieldsProps): ReactNode {
+export function ValueFields({ parameters, values, onChange, keepsEmpty }: ValueFieldsProps): ReactNode {
   const previews = useQuery('routines.previewValues', { parameters, values }).data
   const [typingIn, setTypingIn] = useState<string | null>(null)
   // The command line takes a name in any letter case.
@@ -27,7 +29,7 @@ export function ValueFields({ parameters, values, onChange }: ValueFieldsProps):
 
   function type(name: string, value: string): void {
     const { [name]: _, ...others } = Object.fromEntries(typed)
-    onChange(value === '' ? others : { ...others, [name]: value })
+    onChange(value === '' && !keepsEmpty ? others : { ...others, [name]: value })
   }
 
   return parameters.map((parameter) => {
@@ -47,7 +49,7 @@ export function ValueFields({ parameters, values, onChange }: ValueFieldsProps):
             {...control}
             required={parameter.default === null}
             inputMode={parameter.type === 'number' ? 'decimal' : undefined}
-            placeholder={parameter.default ?? 'Required'}
+            placeholder={typed.has(name) ? undefined : (parameter.default ?? 'Required')}
             value={typed.get(name) ?? ''}
             onChange={(event) => type(name, event.target.value)}
             onFocus={() => setTypingIn(name)}

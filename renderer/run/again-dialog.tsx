@@ -65,7 +65,7 @@ export function AgainDialog({ runId, run, onClose }: { runId: string; run: Run; 
     >
       <ModalProblem title="Its routine cannot be opened" problem={latest.error ?? null} />
       {!routine && !spec.steps && <TextField label="Goal" rows={3} value={goal} onChange={setGoal} />}
-      {parameters && <ValueFields parameters={parameters} values={values} onChange={setValues} />}
+      {parameters && <ValueFields parameters={parameters} values={values} onChange={setValues} keepsEmpty />}
       {spec.approve === 'all' && <ApprovalField value={approve} onChange={setApprove} />}
       <WhatChanged run={run} title="What the last run changed" />
       {earlier.length > 0 && (

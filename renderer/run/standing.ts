@@ -75,6 +75,8 @@ function meaningOf(verdict: Verdict, ending: Ending, run: Run): string {
   const { spec } = run
   switch (verdict) {
     case 'done':
+      if (changesOf(run.writeEvents).some(({ isOperatorsWord, outcome }) => isOperatorsWord && outcome === 'accepted'))
+        return 'It went to its end. The site did not confirm every change, and you said that they went through.'
       return isReplay(spec)
         ? 'Every step was taken, and the site confirmed it.'
         : 'The result was checked against the page.'

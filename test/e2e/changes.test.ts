@@ -99,6 +99,8 @@ test('a change is approved, listed, taught, rehearsed, and never repeated unaske
   expect(stored).toEqual(['Acme', 'Globex'])
 
   await button('Run again').click()
+  await dialog.getByLabel('customer').clear()
+  expect(await dialog.getByLabel('customer').getAttribute('placeholder')).toBeNull()
   await dialog.getByLabel('customer').fill('Umbrella')
   await button('Start run').click()
   await region('Did it go through?').getByText('Umbrella').waitFor()

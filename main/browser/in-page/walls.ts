@@ -1,6 +1,7 @@
 /** Tells what stands between an agent and a site, which only a person can pass. */
 
 import { isDisplayed } from './boxes.ts'
+import { enclosing } from './members.ts'
 import { signInFields } from './sign-in.ts'
 import { queryDeep } from './tree.ts'
 
@@ -33,6 +34,6 @@ export function wall(): 'captcha' | 'sign_in' | 'code' | null {
   if (document.body.innerText.length > MOST_WALL_CHARACTERS) return null
   if (totp !== undefined) return 'code'
   // The site's search box is on every page.
-  const own = fields.filter((field) => !field.closest('search, [role=search]'))
+  const own = fields.filter((field) => !enclosing(field, 'search, [role=search]'))
   return password !== undefined && own.length <= (username === undefined ? 1 : 2) ? 'sign_in' : null
 }

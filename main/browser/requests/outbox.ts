@@ -54,6 +54,11 @@ export class Outbox {
     return this.#unsorted > 0 || this.#announcements.some(isDue)
   }
 
+  /** A form's announcement names no address, so one that no request has claimed would fit the next action's. */
+  forgetForms(): void {
+    this.#announcements = this.#announcements.filter(({ method }) => method !== 'FORM')
+  }
+
   async untilSorted(): Promise<void> {
     await this.#changes.until(() => !this.isSorting, { timeoutMs: BUSY_PAGE_MS })
   }
@@ -131,7 +136,9 @@ export class Outbox {
 
   #announcementOf({ method, url, via }: Pick<Held, 'method' | 'url' | 'via'>): Announcement | undefined {
     const isOfIt = (each: Announcement): boolean =>
-      via === 'script' ? each.method === method && withoutFragment(each.url) === url : each.method === 'FORM'
+      via === 'script'
+        ? each.method === method && withoutFragment(each.url) === url
+        : each.method === 'FORM' && each.document.isAlive
     // A page also reads its forms without sending them, which must not pass a later request off as its own.
     const isFresh = ({ at, actedMsAgo }: Announcement): boolean =>
       Date.now() - at < (via !== 'script' && actedMsAgo === null ? REQUEST_MS : STALE_MS)

@@ -34,6 +34,11 @@ test.for<[string, Record<string, Route>, Action[]]>([
     { '/': '<a href="/admin?action=list">Users</a>', '/admin': form('', '<button name=drop value=1>OK</button>') },
     [click('a'), click()],
   ],
+  [
+    'a link just after a search',
+    { '/': '<form action=/found><button>Search</button></form>', '/found': '<a href=/users/7/delete>Poista</a>' },
+    [click(), click('a')],
+  ],
   ['publishing from a preview', { '/': form('/posts/7/preview', '<button>Publish</button>') }, [click()]],
   [
     'a choice in a search box',

@@ -51,6 +51,19 @@ test('a resumed run and a run again ask before the same values, and not before o
   expect(shop.received).toEqual(['name=Ada', 'name=Bo'])
 })
 
+test('a second Run again of one run knows what the first has sent', async () => {
+  const { startOn, client, engine } = await runEngine()
+  const shop = await serveShop(FORM)
+  const steps = () => [type('Ada'), click(), { type: 'complete' }]
+  const script = [{ type: 'fail', reason: 'Not today' }, ...steps(), ...steps()]
+  const first = await startOn(shop, () => script.shift()!, { approve: 'all' })
+  await first.ending()
+  const again = async () => operate(engine.runs.live((await client.call('runs.again', { runId: first.run.id })).runId))
+  await (await again()).ending()
+  expect((await (await again()).asked()).repeats).toMatchObject([{ outcome: 'accepted' }])
+  expect(shop.received).toEqual(['name=Ada'])
+})
+
 test('a write that Pause cut short is waited for, and not sent again unasked', async () => {
   const { startOn } = await runEngine()
   const shop = await serveShop(
