@@ -151,9 +151,10 @@ export async function inspect(outgoing: Outgoing, context: SortingContext): Prom
     if (!cause && (isGet || carried.length === 0)) return 'own'
     if (operation.reads) return 'read'
     if (isSignIn(facts, context)) return 'sign_in'
+    const place = segmentsOf(url).at(-1) ?? ''
     // A preview's own form may well publish.
-    const isReadingPlace =
-      operation.name === undefined && !(stake && via === 'page') && placeReads(segmentsOf(url).at(-1) ?? '')
+    const isFromPreview = stake !== undefined && via === 'page' && /preview/i.test(place)
+    const isReadingPlace = operation.name === undefined && !isFromPreview && placeReads(place)
     const looksUp = isReadingPlace || (!stake && isSearch(facts, cause))
     if ((method === 'POST' || isGet || via === 'socket') && looksUp) return 'read'
     return carried.length === 0 && !isGet && isOutside(outgoing, sender, fields) ? 'outside' : 'write'
