@@ -1,5 +1,6 @@
 /** Where on its page a target is: under which titles, in which landmark, and beside what. */
 
+import { neighbours, wrapped } from './blocks.ts'
 import { isDisplayed } from './boxes.ts'
 import { namingOf } from './description-name.ts'
 import { CONTROL, ENTRY, HEADING, isLasting, joined, piecesOf, wordsOf } from './description-texts.ts'
@@ -8,7 +9,7 @@ import { isPassing } from './match-wording.ts'
 import { encloses, enclosing, matches } from './members.ts'
 import { nameOf } from './names.ts'
 import { cellsOf } from './row-keys.ts'
-import { markedRow, neighbours, type Row, wrapped } from './rows.ts'
+import { markedRow, type Row } from './rows.ts'
 import { ROW, TABLE } from './table.ts'
 import { closest, contains, isSmall, lineage, parentOf, queryDeep } from './tree.ts'
 

@@ -2,6 +2,7 @@
 
 import type { Description, FrameDescription } from '#shared/descriptions'
 import type { Point } from '#shared/geometry'
+import { textsIn } from './blocks.ts'
 import { edgesOf } from './boxes.ts'
 import { addressOf, marksOf } from './description-marks.ts'
 import { kindOf, namingOf } from './description-name.ts'
@@ -12,7 +13,7 @@ import { isPassing, loose, saying } from './match-wording.ts'
 import { childElementsOf, enclosing, matches } from './members.ts'
 import { isEditor } from './roles.ts'
 import { cellsOf, columnOf, keysOf } from './row-keys.ts'
-import { type Row, rowOf, textsIn } from './rows.ts'
+import { type Row, rowOf } from './rows.ts'
 import { closest, contains, isSmall, queryDeep, shadowRootOf } from './tree.ts'
 
 /** Namesakes are not sought in a list longer than this, other than in the rows that resemble the target's. */

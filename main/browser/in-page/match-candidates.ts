@@ -1,6 +1,7 @@
 /** The elements that have a described one's role and name, and stand where it stood. The engine chooses among them. */
 
 import type { Cell, Description } from '#shared/descriptions'
+import { textsIn } from './blocks.ts'
 import { isDisplayed } from './boxes.ts'
 import { kindOf, type Naming, namingOf } from './description-name.ts'
 import { areaOf, sectionOf } from './description-setting.ts'
@@ -9,7 +10,7 @@ import { cueOf, saying, type Values } from './match-wording.ts'
 import { enclosing, matches } from './members.ts'
 import { CONTROL_ROLES, labelsOf, roleOf } from './roles.ts'
 import { cellsOf, columnOf, type RowCell } from './row-keys.ts'
-import { type Row, rowLike, textsIn } from './rows.ts'
+import { type Row, rowLike } from './rows.ts'
 import { closest, contains, isSmall, lineage, parentOf } from './tree.ts'
 
 export const MOST_SIGHTINGS = 200

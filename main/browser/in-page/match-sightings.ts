@@ -1,20 +1,24 @@
 /** What the engine is told of the candidates for a target. */
 
 import type { Cell, Description } from '#shared/descriptions'
+import { neighbours } from './blocks.ts'
 import { isDisplayed } from './boxes.ts'
 import { marksOf } from './description-marks.ts'
 import { kindOf } from './description-name.ts'
 import { areaOf, besideOf, sectionOf, textBefore, titlesBefore } from './description-setting.ts'
 import { idOf } from './ids.ts'
+import { type Item, itemAround } from './items.ts'
 import { type Candidate, inPlace, MOST_SIGHTINGS, namesakes, selectorFor } from './match-candidates.ts'
 import { isTemplate, saying, type Values } from './match-wording.ts'
-import { isFirst, neighbours } from './rows.ts'
+import { isFirst } from './rows.ts'
 import { queryDeep } from './tree.ts'
 
 /** A candidate as it is now. Its `cells` are all that its row has. */
 export interface Sighting extends Description {
   id: number
   after: string | undefined
+  /** The item that it is in, where the description names none. */
+  item?: Item
 }
 
 /**
@@ -39,6 +43,11 @@ function isInCopiedRow({ row }: Candidate, wanted: Description): boolean {
   return row.element.textContent.trim() !== '' && [...neighbours(row.element, 1)].some(isCopy)
 }
 
+/** The entry of a menu is a row that only repeats its name. */
+function namesItem({ row = [], name, inFirstRow = false }: Description): boolean {
+  return inFirstRow || row.some((key) => key !== name)
+}
+
 function sightingOf(candidate: Candidate, wanted: Description): Sighting {
   const { element, naming, row, cells } = candidate
   return {
@@ -50,6 +59,7 @@ function sightingOf(candidate: Candidate, wanted: Description): Sighting {
     ...(isInCopiedRow(candidate, wanted) && { hasCopy: true }),
     beside: besideOf(element, row),
     after: textBefore(element),
+    item: namesItem(wanted) ? undefined : itemAround(element),
   }
 }
 

@@ -1,10 +1,12 @@
 /** What a row says, and which of that tells it from the others. */
 
 import type { Cell } from '#shared/descriptions'
+import { COMMAND, neighbours, textsIn, wrapped } from './blocks.ts'
 import { HEADING, isLasting, type Piece } from './description-texts.ts'
+import { isInMenu } from './items.ts'
 import { cueOf, saying } from './match-wording.ts'
 import { enclosing, matches } from './members.ts'
-import { COMMAND, neighbours, type Row, textsIn, wrapped } from './rows.ts'
+import { type Row } from './rows.ts'
 import { headedCells, isHeadRow } from './table.ts'
 import { contains, shadowRootOf } from './tree.ts'
 
@@ -94,7 +96,10 @@ export function keysOf(row: Row, cells: RowCell[]): { keys: Cell[]; others: Cell
   const lasting = cells.filter((cell) => cell.lasts).slice(0, MOST_CELLS)
   // With nothing to compare it to, any of its texts may be the one that matters, unless a link or a heading leads it.
   if (peers.length === 0) {
-    const texts = lasting.length > 0 ? lasting : cells.filter(({ text }) => !COMMAND.test(text)).slice(0, 1)
+    const named = lasting.some(({ holder }) => !isInMenu(holder))
+      ? lasting.filter(({ holder }) => !isInMenu(holder))
+      : lasting
+    const texts = named.length > 0 ? named : cells.filter(({ text }) => !COMMAND.test(text)).slice(0, 1)
     const ranked = texts.toSorted((a, b) => Number(b.column === 'title') - Number(a.column === 'title'))
     const isLed = row.kind === 'table' && enclosing(ranked[0]?.holder, 'th, a[href]')
     const count = isLed ? 1 : MOST_KEYS

@@ -1,63 +1,34 @@
 /** The row that an element belongs to: of a table, a list, a definition list or a run of cards. */
 
 import type { Description } from '#shared/descriptions'
+import {
+  blocksAround,
+  buildOf,
+  COMMAND,
+  isCalledItem,
+  isSentence,
+  LARGEST_ROW,
+  MENU,
+  neighbours,
+  PAGE_EDGE,
+  textsIn,
+  wrapped,
+} from './blocks.ts'
 import { isDisplayed } from './boxes.ts'
 import { isChooser, isOwnRow, namingOf } from './description-name.ts'
-import { CONTROL, ENTRY, HEADING, isLasting, type Piece, piecesOf, wordsOf } from './description-texts.ts'
+import { ENTRY, HEADING, isLasting, wordsOf } from './description-texts.ts'
 import { DIALOG } from './forms.ts'
-import { childElementsOf, encloses, enclosing, matches } from './members.ts'
+import { isInMenu, onlyItem } from './items.ts'
+import { encloses, enclosing, matches } from './members.ts'
 import { isHeadRow, ROW, TABLE } from './table.ts'
-import { closest, contains, isSmall, lineage, parentOf, queryDeep } from './tree.ts'
+import { closest, contains, isSmall, queryDeep } from './tree.ts'
 
-const LARGEST_ROW = 400
 const MOST_LONE_TEXTS = 8
 const LONGEST_LONE_KEY = 60
-
-const MENU = 'nav, [role=navigation], [role=menu], [role=menubar], [role=tablist], [role=toolbar]'
-const PAGE_EDGE = ':is(header, footer):not(:is(main, article, section) *), [role=banner], [role=contentinfo]'
-const OUTSIDE = `${DIALOG}, body, main, [role=main]`
-export const COMMAND =
-  /^(add|edit|change|delete|remove|view|show|details|more|download|select|copy|manage|pay|approve|cancel)$/i
 
 export interface Row {
   element: Element
   kind: NonNullable<Description['rowKind']>
-}
-
-/** Without open menus, and without the branches of a tree. */
-export function textsIn(row: Element): Piece[] {
-  const isItem = matches(row, 'li')
-  return piecesOf(
-    row,
-    (each, { position }) =>
-      (isItem && matches(each, 'ul, ol')) || (/absolute|fixed/.test(position) && each.querySelector(CONTROL) !== null),
-  )
-}
-
-/** The element with the wrappers that hold nothing else. */
-export function wrapped(element: Element): Element {
-  const parent = parentOf(element)
-  const isAlone = !element.previousElementSibling && !element.nextElementSibling
-  return parent && isAlone && matches(parent, `:not(${OUTSIDE}, ul, ol, dl, tbody, section, form, html)`)
-    ? wrapped(parent)
-    : element
-}
-
-/** Its siblings, nearest first. */
-export function* neighbours(element: Element, reach: number): Generator<Element> {
-  let [before, after] = [element.previousElementSibling, element.nextElementSibling]
-  for (let distance = 0; distance < reach && (before || after); distance++) {
-    if (before) yield before
-    if (after) yield after
-    ;[before, after] = [before?.previousElementSibling ?? null, after?.nextElementSibling ?? null]
-  }
-}
-
-function* blocksAround(element: Element): Generator<Element> {
-  for (const outer of lineage(element)) {
-    if (matches(outer, OUTSIDE) || !isSmall(outer, LARGEST_ROW)) return
-    yield outer
-  }
 }
 
 const hasTextBeside = (block: Element, element: Element): boolean =>
@@ -77,7 +48,6 @@ export function markedRow(element: Element): Row | undefined {
   return bareItem
 }
 
-const buildOf = (block: Element): string => [...childElementsOf(block)].map(({ localName }) => localName).join()
 const fieldOf = (chooser: Element): string | undefined =>
   chooser.querySelector('[name]')?.getAttribute('name')?.replace(/\d+/g, '')
 
@@ -133,16 +103,9 @@ function loneCard(element: Element): Element | undefined {
       texts.find(({ holder }) => enclosing(holder, HEADING)) ??
       texts.find((piece) => isLasting(piece) && !COMMAND.test(piece.text))
     if (!key) continue
-    if (
-      key.text.length > LONGEST_LONE_KEY ||
-      (/[.!?]$/.test(key.text) && key.text.split(' ').length > 3) ||
-      document.title.includes(key.text)
-    )
+    if (key.text.length > LONGEST_LONE_KEY || isSentence(key.text) || document.title.includes(key.text))
       return undefined
-    const isCalledOne =
-      matches(block, 'article') ||
-      /(^|[\s_-])(card|row|item|entry|tile|record|result)(\s|$)/i.test(block.getAttribute('class') ?? '')
-    if (isCalledOne || wrapped(block) !== block) return block
+    if (isCalledItem(block) || wrapped(block) !== block) return block
   }
   return undefined
 }
@@ -150,12 +113,15 @@ function loneCard(element: Element): Element | undefined {
 /** The block that holds about as many texts as the card did, whatever has become of its classes and its neighbours. */
 function cardOfSize(element: Element, size: number): Element | undefined {
   let best: { block: Element; off: number } | undefined
+  const only = onlyItem(element)
   for (const block of blocksAround(element)) {
     if (!hasTextBeside(block, element)) continue
     const { length } = textsIn(block)
     // Anything much larger is a list of cards.
     if (best && length > size * 1.5 + 1) break
     if (isOneOfMany(block, element)) return block
+    // The menu of a card may hold as many texts as the card.
+    if (only && block !== only && contains(only, block) && (isInMenu(block) || matches(block, 'ul, ol'))) continue
     if (!best || Math.abs(length - size) < best.off) best = { block, off: Math.abs(length - size) }
   }
   return best?.block
@@ -166,7 +132,9 @@ export function rowOf(element: Element): Row | undefined {
   const marked = markedRow(element)
   if (marked && (marked.kind !== 'item' || hasTextBeside(marked.element, element))) return marked
   const isInHead = closest(element, (each) => matches(each, ROW) && isHeadRow(each))
-  const card = isInHead ? undefined : (repeatedCard(element) ?? (marked ? undefined : loneCard(element)))
+  const card = isInHead
+    ? undefined
+    : (repeatedCard(element) ?? (marked ? undefined : loneCard(element)) ?? onlyItem(element))
   if (card) return { element: card, kind: 'card' }
   // Nobody means the first entry of a menu, or each of them.
   const isListed = marked && neighbours(marked.element, 1).next().value && !enclosing(element, `${MENU}, ${PAGE_EDGE}`)

@@ -12,6 +12,7 @@ import { fillText, type Values } from '../templates.ts'
 import { bind, type Bound } from './bind.ts'
 import { choose } from './choose.ts'
 import { documentsFor } from './frames.ts'
+import { otherItem } from './other-item.ts'
 
 /** `isAbsent`: nothing on the page has the target's role and name. */
 export type Finding = { target: Target } | { problem: string; isAbsent: boolean }
@@ -90,6 +91,9 @@ export async function findTarget(turn: Turn, description: Description, given: Va
     const isAbsent = seen.found.length + seen.elsewhere === 0
     return refusal(absence(description, label, isAbsent), isAbsent)
   }
+  const other = otherItem(bound, choice.chosen, given)
+  if (other)
+    return refusal(`There is doubt about ${label}: it is now in the row for ${turn.workspace.redactor.text(other)}.`)
   const { document, id } = choice.chosen
   if (!description.point) return { target: { ref: turn.workspace.refs.of({ document, id }) } }
   const coordinates = await pointOn(turn, { document, id }, description.point)

@@ -95,6 +95,11 @@ function whyDoubtful(bound: Bound, after: Description): string | undefined {
     return `It reads "${after.text}".`
   if (after.position || (after.toldBy && !wanted.toldBy)) return 'There are others just like it.'
   if (wanted.inFirstRow) return 'It may not be in the first row.'
+  const [key] = after.row ?? []
+  const known = [after.name, ...(wanted.beside ?? []), ...(wanted.section ?? [])]
+  // It was described without a row, and a link that was not beside it leads the row of this one.
+  if (!wanted.row && key && after.beside?.includes(key) && !known.some((text) => saying(text, values)(key)))
+    return 'It may be in another row.'
   const isElsewhere = wanted.area !== after.area || !saying(wanted.section?.[0] ?? '', values)(after.section?.[0])
   const isOtherColumn = wanted.column !== after.column && after.hasNamesakes
   const wasOneOfSeveral =
