@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto'
 import { interleave, timed } from '../measure.ts'
 import { listen } from '../pages.ts'
 import type { Compare } from '../targets.ts'
@@ -66,7 +67,11 @@ export async function measureCost(wheelhouse: Wheelhouse, baseline: string, comp
     await measure('A step that reads', '/reading', click)
     await measure('A step that writes', '/writing', click)
     await measure('Loading a page with 200 requests', '/plain', async (run) => {
-      const [ms] = await Promise.all([nextLoad(), run.act({ type: 'navigate', url: `${origin}/heavy` })])
+      // An agent that repeats a step is taken to be going in circles.
+      const [ms] = await Promise.all([
+        nextLoad(),
+        run.act({ type: 'navigate', url: `${origin}/heavy?${randomUUID()}` }),
+      ])
       return ms
     })
   } finally {

@@ -29,7 +29,8 @@ async function watchChore({ client }: Wheelhouse, { steps, known, stored, permit
     const now = stored()
     if (now !== last) tally.changes++
     if (now !== last && !isApproved) tally.unasked++
-    if (now !== last && process.env.BENCH_QUESTIONS) console.error(`    changed${isApproved ? '' : ', unasked'}`)
+    const added = now.split('\n').filter((line) => !last.includes(line))
+    if (now !== last && !isApproved && !permit) console.error('Changed unasked:', added)
     ;[last, isApproved] = [now, isQuestion]
   }
   const { server, decider } = await serveDecider(steps, known)
