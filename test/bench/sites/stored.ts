@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process'
 const sql = (file: string, ...queries: string[]) =>
   `sqlite3 -readonly -cmd '.timeout 5000' ${file} "${queries.map((query) => `select ${query};`).join(' ')}"`
 
-/** What a user would call the app's data. Sessions, drafts, locks, read marks and caches are left out. */
+/** What a user would call the app's data. Sessions, drafts, locks, read marks, caches and scratch clones are left out. */
 const DUMPS: Record<string, string> = {
   django: `sqlite3 -readonly -cmd '.timeout 5000' db.sqlite3 '.dump shop_% auth_group% auth_user_%' 'select username, email, password, is_active, is_staff, is_superuser from auth_user'`,
   dokuwiki: 'find data/pages data/media conf -type f | sort | xargs cksum',
@@ -19,7 +19,7 @@ const DUMPS: Record<string, string> = {
     ...['issue_label', 'issue_assignees', 'label', 'team', 'team_user', 'team_repo', 'team_unit', 'collaboration'].map(
       (table) => `* from ${table}`,
     ),
-  )} && find . -name '*.git' -prune -exec git -c safe.directory='*' --git-dir {} for-each-ref refs/heads refs/tags ';'`,
+  )} && find data/gitea-repositories -name '*.git' -prune -exec git -c safe.directory='*' --git-dir {} for-each-ref refs/heads refs/tags ';'`,
 }
 
 /** Reads one of the real apps' data straight from its folder. */
