@@ -39,3 +39,6 @@ export function originOf(url: string): string {
 export function withoutFragment(url: string): string {
   return url.replace(/#(?![/!]).*/s, '')
 }
+
+/** Without its query and its fragment. */
+export const withoutQuery = (url: string): string => url.replace(/[?#].*/s, '')

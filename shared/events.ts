@@ -108,6 +108,9 @@ export function stateOf(events: readonly RunEvent[]): RunState {
   return events.findLast((event) => event.type === 'state')?.state ?? { phase: 'queued' }
 }
 
+export const isSamePlace = (one: Place | undefined, other: Place | undefined): boolean =>
+  one?.stepId === other?.stepId && one?.row === other?.row
+
 /** Every write of these events, oldest first, as it stands after them. */
 export function writesOf(events: readonly RunHappening[]): (Write & { place?: Place })[] {
   const writes = new Map<number, Write & { place?: Place }>()

@@ -2,7 +2,7 @@ import { unlessPageFails } from '#main/browser/errors'
 import type { Turn } from '#main/browser/turn'
 import { Words } from '#main/policy/words'
 import { hostName } from '#main/vault/names'
-import { originOf } from '#shared/address'
+import { originOf, withoutQuery } from '#shared/address'
 
 /** An operator who speaks of these may have given the agent what it needs, or may mean this very page. */
 const ACCESS =
@@ -25,7 +25,7 @@ export class Walls {
     const credentials = turn.workspace.keyholder.at(origin)
     const hasKey = wall === 'code' ? credentials.some(({ hasTotp }) => hasTotp) : credentials.length > 0
     const isSpokenOf = ACCESS.test(operatorsWords) || new Words(operatorsWords).has('signsIn')
-    const key = `${wall} ${turn.tab.url.replace(/[?#].*/s, '')}`
+    const key = `${wall} ${withoutQuery(turn.tab.url)}`
     if ((wall !== 'captcha' && (hasKey || isSpokenOf)) || this.#raised.has(key)) return undefined
     this.#raised.add(key)
     return `${REQUESTS[wall]} at ${hostName(origin)}. Take control, and hand back afterwards.`

@@ -2,6 +2,7 @@ import type { HistoryEntry } from '#main/agent/decider'
 import { clip } from '#main/browser/observation/text'
 import type { Question } from '#main/policy/policy'
 import type { Redactor } from '#main/vault/redactor'
+import { withoutQuery } from '#shared/address'
 import type { RunHappening } from '#shared/events'
 import type { RunState } from '#shared/runs'
 import type { Journal } from './journal.ts'
@@ -16,7 +17,7 @@ export const CUT_SHORT: Outcome = {
 
 /** The same control on the same page. */
 function isSameControl(one: Intent, other: Intent): boolean {
-  const pageOf = ({ url }: Intent): string => url.replace(/[?#].*/s, '')
+  const pageOf = ({ url }: Intent): string => withoutQuery(url)
   const isSame = one.sentence === other.sentence || one.commits?.control === (other.commits?.control ?? null)
   return isSame && pageOf(one) === pageOf(other)
 }

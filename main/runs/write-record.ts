@@ -1,13 +1,10 @@
 import { isConfirmation, isRepeat, isSameAddress } from '#main/writes/likeness'
 import { failed, type Finished } from '#shared/endings'
-import { type Place, type RunHappening, writesOf } from '#shared/events'
+import { isSamePlace, type Place, type RunHappening, writesOf } from '#shared/events'
 import { isSameKind, mayHaveGoneThrough, type Write, type WriteAnswer, type WriteRequest } from '#shared/writes'
 import type { Journal } from './journal.ts'
 
 type Placed = Write & { place?: Place }
-
-const isSamePlace = (one: Place | undefined, other: Place | undefined): boolean =>
-  one?.stepId === other?.stepId && one?.row === other?.row
 
 /** A run's writes in its journal, and what follows from them: a repeat, a doubt, and whether the run may be Done. */
 export class WriteRecord {
@@ -94,17 +91,8 @@ export class WriteRecord {
   /** The refused ones that the person may have mended by hand since, out of the run's sight. */
   perhapsMended(): Write[] {
     const { events } = this.#journal
-    const before = new Set(
-      writesOf(
-        events.slice(
-          0,
-          Math.max(
-            0,
-            events.findLastIndex(({ type }) => type === 'handed_back'),
-          ),
-        ),
-      ).map(({ id }) => id),
-    )
+    const handedBack = events.findLastIndex(({ type }) => type === 'handed_back')
+    const before = new Set(writesOf(events.slice(0, Math.max(0, handedBack))).map(({ id }) => id))
     return this.#outstanding()
       .filter(({ id, isOperatorsWord }) => before.has(id) && !isOperatorsWord)
       .map(withoutPlace)

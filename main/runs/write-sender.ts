@@ -1,5 +1,5 @@
 import { Changes } from '#main/browser/changes'
-import type { Response } from '#main/browser/requests/held'
+import { loadsDocument, type Response } from '#main/browser/requests/held'
 import type { Turn } from '#main/browser/turn'
 import type { Workspace } from '#main/browser/workspace'
 import { isSignInAddress } from '#main/writes/addresses'
@@ -105,7 +105,7 @@ export class WriteSender {
       ...write,
       id: record.add(write.request, write.step.place),
       at: Date.now(),
-      isDocument: outgoing.via === 'page' || outgoing.via === 'frame',
+      isDocument: loadsDocument(outgoing),
       wasOnSignInPage: sender.scene?.signIn === 'password' || isSignInAddress(sender.pageUrl),
     }
     this.#sent.push(sent)

@@ -1,6 +1,6 @@
 /** When one write counts as another: as what was taught, as a repeat, or as its confirmation. */
 
-import { originOf } from '#shared/address'
+import { originOf, withoutQuery } from '#shared/address'
 import {
   isSameKind,
   type SentValue,
@@ -62,7 +62,7 @@ export function distinct(writes: TaughtWrite[]): TaughtWrite[] {
 
 const said = ({ value, raw }: SentValue): string => raw ?? value
 const telling = ({ values }: WriteRequest): SentValue[] => values.filter(({ isFolded }) => !isFolded)
-const pathOf = ({ url }: WriteRequest): string => url.replace(/[?#].*/s, '')
+const pathOf = ({ url }: WriteRequest): string => withoutQuery(url)
 
 function holdsAll(whole: WriteRequest, values: SentValue[]): boolean {
   const held = new Set(whole.values.map(said))
@@ -83,7 +83,7 @@ export function isRepeat(earlier: WriteRequest, now: WriteRequest): boolean {
 /** Many sites answer a deletion with a page that asks again, and whose button sends the same once more with a yes. */
 export function isConfirmation(first: Write, now: WriteRequest): boolean {
   const isPlainAnswer = first.outcome === 'accepted' && first.reply?.status === 200 && !first.reply.shape
-  const isOwnPage = now.page.replace(/[?#].*/s, '') === pathOf(first)
+  const isOwnPage = withoutQuery(now.page) === pathOf(first)
   if (!isPlainAnswer || !isOwnPage || pathOf(first) !== pathOf(now) || now.method === 'GET') return false
   const added = telling(now).filter((value) => !holdsAll(first, [value]))
   const isFurther = added.length > 0 || first.method === 'GET'

@@ -1,6 +1,6 @@
 /** Tells a write from all else that a page sends. When in doubt, it is one. docs/approvals.md has the rules in words. */
 
-import { onlyReads } from '#main/browser/requests/held'
+import { loadsDocument, onlyReads } from '#main/browser/requests/held'
 import type { Outgoing, Sender } from '#main/browser/requests/outbox'
 import type { Scene } from '#main/browser/requests/scene'
 import { Words } from '#main/policy/words'
@@ -112,7 +112,7 @@ function isOutside({ url, headers, via }: Outgoing, { pageUrl }: Sender, fields:
 
 /** A picker has a search box too, whose Enter stores the choice. */
 function isSearch({ outgoing, sender, fields }: Omit<Inspected, 'sort' | 'stake'>, cause: Cause | undefined): boolean {
-  const isForm = outgoing.via === 'page' || outgoing.via === 'frame'
+  const isForm = loadsDocument(outgoing)
   const asksForTerm = fields.some(({ name }) => isSearchTerm(lastKeyOf(name)))
   return sender.scene?.isSearch === true && (isForm || asksForTerm || !cause || cause.isTyping === true)
 }

@@ -27,3 +27,5 @@ export interface Held {
 }
 
 export const onlyReads = (method: string): boolean => /^(GET|HEAD|OPTIONS)$/.test(method)
+
+export const loadsDocument = ({ via }: Pick<Held, 'via'>): boolean => via === 'page' || via === 'frame'

@@ -1,4 +1,4 @@
-import type { Response } from '#main/browser/requests/held'
+import { loadsDocument, type Response } from '#main/browser/requests/held'
 import type { Outgoing } from '#main/browser/requests/outbox'
 import type { Turn } from '#main/browser/turn'
 import { distinct, taughtBy } from '#main/writes/likeness'
@@ -53,7 +53,7 @@ export class WriteWatch {
       this.#signIn = { until: count + SIGN_IN_GESTURES, stages: stagesAfter(inspected) }
     const { actedAt = null, pageUrl = '', scene } = inspected?.sender ?? {}
     if (inspected?.sort !== 'write' || actedAt === null) return outgoing.pass()
-    const isDocument = outgoing.via === 'page' || outgoing.via === 'frame'
+    const isDocument = loadsDocument(outgoing)
     const seen: Seen = { actedAt, isDocument, ...redactor.json({ kind: inspected.kind, page: pageUrl }) }
     this.#signIn = NO_SIGN_IN
     this.#seen.push(seen)

@@ -1,6 +1,6 @@
 /** A routine's steps in the order in which a run takes them, with each repeat spelt out once its rows are known. */
 
-import { type Place, type RunEvent, writesOf } from '#shared/events'
+import { isSamePlace, type Place, type RunEvent, writesOf } from '#shared/events'
 import type { RepeatStep, SignInStep, Step } from '#shared/routines'
 
 export interface Item {
@@ -26,9 +26,6 @@ export function itemsOfRepeat({ steps }: RepeatStep, { rows, url }: Pick<Rows, '
     })),
   )
 }
-
-const isSamePlace = (one: Place, other: Place | undefined): boolean =>
-  one.stepId === other?.stepId && one.row === other.row
 
 function allItems(steps: Step[], events: RunEvent[]): Item[] {
   return steps.flatMap((step): Item[] => {

@@ -5,7 +5,7 @@ import { permission } from '#main/scripts/own-actions'
 import { Sandbox } from '#main/scripts/sandbox'
 import { Script } from '#main/scripts/script'
 import { redacted } from '#main/scripts/secrets'
-import { writesOf } from '#shared/events'
+import { isSamePlace, writesOf } from '#shared/events'
 import { excessOfJson, JSON_LIMITS } from '#shared/json-limits'
 import { SCRIPT_SECONDS, type ScriptStep, type Step } from '#shared/routines'
 import { mayHaveGoneThrough } from '#shared/writes'
@@ -28,9 +28,7 @@ function hasActed({ events, place }: ScriptStage): boolean {
   const acts = events
     .filter((event) => event.type === 'intent')
     .filter(({ commits, action }) => commits ?? action.type === 'evaluate')
-  return [...acts, ...writesOf(events).filter(mayHaveGoneThrough)].some(
-    (each) => each.place?.stepId === place.stepId && each.place.row === place.row,
-  )
+  return [...acts, ...writesOf(events).filter(mayHaveGoneThrough)].some((each) => isSamePlace(each.place, place))
 }
 
 /** Asks for leave to run a script, and then proposes its actions one by one. */
