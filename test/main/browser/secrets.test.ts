@@ -60,7 +60,8 @@ test('cards and codes are secrets with no hint from the page, and ordinary field
   expect(values).toEqual([...Object.values(ordinary), ...Array.from('090331'), '24', '12', '68'])
   expect(text().match(/\[filled\]/g)).toHaveLength(5 + 4 + 6 + 4)
   await act({ type: 'read' })
-  expect(text()).not.toMatch(/5566|5555|737|9 0 2/)
+  // The address is left out, as its port can hold any digits.
+  expect(text().replace(/^URL: .*/m, '')).not.toMatch(/5566|5555|737|9 0 2/)
   expect(redactor.text('ending in 5556')).toBe('ending in 5556')
 })
 
