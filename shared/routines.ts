@@ -31,6 +31,8 @@ export const Parameter = z.object({
   format: z.string().max(60).optional(),
   /** The decimal sign that the site wants in a number. Without it, the sign that the default shows, if any. */
   decimal: z.enum(DECIMAL_SIGNS).optional(),
+  /** Its values are never shown, and are stored only sealed, as its default is. Set for one that goes into a secret field. */
+  secret: z.boolean().optional(),
 })
 export type Parameter = z.infer<typeof Parameter>
 

@@ -1,9 +1,8 @@
+import { REDACTED } from '#shared/secrets'
 import { type Match, SpellingIndex } from './redactor-index.ts'
 import { readingsOf, type Span } from './redactor-readings.ts'
 import { mapText } from './redactor-records.ts'
 import { echoesOf, SHORTEST, spellingsOf } from './redactor-spellings.ts'
-
-const REDACTED = '[secret]'
 
 /** Only a well-formed one, whose name can hold little else than a credential's. */
 const PLACEHOLDER = /\{\{secret:[\p{L}\p{M}\p{N}._@ -]{1,64}\.(?:username|password|totp)\}\}/gu
