@@ -14,7 +14,7 @@ import { Amendments, RunId, RunRequest, RunSummary } from './runs.ts'
 import { scheduleCommands, scheduleStreams } from './schedule-commands.ts'
 import { sessionCommands } from './session-commands.ts'
 import { ModelChoice, ModelServer, Provider, Settings } from './settings.ts'
-import { upkeepCommands } from './upkeep.ts'
+import { upkeepCommands, upkeepStreams } from './upkeep.ts'
 import {
   CredentialOrigins,
   CredentialSecrets,
@@ -214,6 +214,7 @@ export const streams = {
   ...scheduleStreams,
   ...localModelStreams,
   ...fleetStreams,
+  ...upkeepStreams,
 } as const satisfies Record<string, Contract>
 
 export type CommandName = keyof typeof commands

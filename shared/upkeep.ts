@@ -16,6 +16,12 @@ export const Examination = z.object({
 })
 export type Examination = z.infer<typeof Examination>
 
+export const UpkeepStatus = z.object({
+  /** For each stored file that cannot be read: its name, and the way out. */
+  damage: z.array(z.string()),
+})
+export type UpkeepStatus = z.infer<typeof UpkeepStatus>
+
 const path = z.string().min(1).max(4096)
 
 export const upkeepCommands = {
@@ -25,4 +31,8 @@ export const upkeepCommands = {
   'backup.write': { input: z.object({ folder: path }), output: z.object({ file: z.string() }), unredacted: true },
   /** Unpacks and checks a backup, which takes the place of the present data when the engine next starts. */
   'backup.restore': { input: z.object({ file: path }), output: z.object({ writtenAt: z.iso.datetime() }) },
+} as const satisfies Record<string, Contract>
+
+export const upkeepStreams = {
+  'upkeep.status': { input: nothing, output: UpkeepStatus },
 } as const satisfies Record<string, Contract>

@@ -58,7 +58,7 @@ export async function offerDownload(
   stop: AbortSignal,
 ): Promise<void> {
   if (!canAsk() || (decider && decider.kind !== 'model')) return
-  const model = decider?.model ?? (await client.call('settings.get', {})).model
+  const model = decider?.model ?? (await client.call('settings.get', {}).catch(() => null))?.model
   if (model?.provider !== 'local') return
   const status = await client.call('localModel.status', { name: model.name })
   if (!status.isReady && (await agrees(status))) await fetchModel(client, model.name, stop)

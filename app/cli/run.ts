@@ -31,7 +31,8 @@ function printerFor({ json }: OutputFlags): (line: Line) => void {
 /** The engine may be another process's, which has never seen this command's environment. */
 export async function apiKeyFor(client: Client, decider: DeciderChoice | undefined): Promise<string | undefined> {
   if (decider && decider.kind !== 'model') return undefined
-  const model = decider?.model ?? (await client.call('settings.get', {})).model
+  // If the run needs settings that cannot be read, it says so itself.
+  const model = decider?.model ?? (await client.call('settings.get', {}).catch(() => null))?.model
   return model && isServed(model) ? keyFromEnvironment(model.provider) : undefined
 }
 

@@ -18,7 +18,16 @@ export async function doctor({ report, json }: { report?: true; json?: true }): 
     examineWithoutEngine(nodeHost(), error),
   )
   const { findings } = examination
-  if (json) printJson(examination)
+  // The findings name paths and servers, which a report must not.
+  if (json)
+    printJson(
+      report
+        ? {
+            report: examination.report,
+            findings: findings.map(({ subject, verdict }) => ({ subject, verdict })),
+          }
+        : examination,
+    )
   else
     printText(
       report ? examination.report : columns(findings.map(({ verdict, subject, words }) => [verdict, subject, words])),

@@ -1,6 +1,7 @@
 import { app, type BrowserWindow, dialog } from 'electron'
 import type { EngineLink } from '#main/api/connect'
 import { Client } from '#shared/client'
+import { DEFAULT_SETTINGS } from '#shared/settings'
 
 const CHOICES = ['stay', 'quit'] as const
 
@@ -16,7 +17,7 @@ async function askWhetherToStay(window: BrowserWindow, client: Client): Promise<
     checkboxLabel: 'Do not ask again',
   })
   const whenClosed = CHOICES[response]
-  if (whenClosed && checkboxChecked) await client.call('settings.update', { whenClosed })
+  if (whenClosed && checkboxChecked) await client.call('settings.update', { whenClosed }).catch(() => {})
   return whenClosed
 }
 
@@ -24,7 +25,7 @@ async function choose(window: BrowserWindow, link: EngineLink): Promise<'stay' |
   const client = new Client(await link.connect())
   try {
     const { schedules } = await client.call('schedules.list', {})
-    const { whenClosed } = await client.call('settings.get', {})
+    const { whenClosed } = await client.call('settings.get', {}).catch(() => DEFAULT_SETTINGS)
     if (schedules.every(({ isPaused }) => isPaused)) return 'quit'
     return whenClosed === 'ask' ? await askWhetherToStay(window, client) : whenClosed
   } finally {

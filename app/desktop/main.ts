@@ -46,7 +46,7 @@ async function start(): Promise<void> {
   // Electron goes on to show it in a dialog.
   process.on('uncaughtExceptionMonitor', (err) => link.engine?.log.fatal({ err }, 'An error was not caught'))
   const client = new Client(await link.connect())
-  nativeTheme.themeSource = (await client.call('settings.get', {})).theme
+  nativeTheme.themeSource = (await client.call('settings.get', {}).catch(() => null))?.theme ?? 'system'
   client.close()
 
   confinePages()

@@ -39,7 +39,10 @@ async function follow(client: Client, update: (lines: Partial<Lines>) => void): 
   async function followSchedules(): Promise<void> {
     for await (const { schedules } of client.watch('schedules.watchList', {})) update({ next: nextRunLine(schedules) })
   }
-  await Promise.all([followRuns(), followSchedules()]).finally(() => client.close())
+  await Promise.all([
+    followRuns(),
+    followSchedules().catch(() => update({ next: { label: 'Schedules are not running' } })),
+  ]).finally(() => client.close())
 }
 
 /**

@@ -35,7 +35,7 @@ import { relaying } from './relaying.ts'
 import { routineCommands } from './routine-commands.ts'
 import { scheduleCommands, scheduleStreams } from './schedule-commands.ts'
 import { sessionCommands } from './session-commands.ts'
-import { upkeepCommands } from './upkeep-commands.ts'
+import { upkeepHandlers } from './upkeep-commands.ts'
 import { vaultCommands } from './vault-commands.ts'
 
 export interface Services extends Endpoints {
@@ -71,6 +71,7 @@ export function commandTable(services: Services): Handlers {
     model.provider === 'local'
       ? localModels.test(model.name, signal)
       : testModel(model, { store, vault, redactor, apiKey }, signal)
+  const upkeep = upkeepHandlers(services, tryModel)
 
   const handlers: Handlers = {
     commands: {
@@ -126,9 +127,9 @@ export function commandTable(services: Services): Handlers {
       ...batchCommands(services),
       ...scheduleCommands(services.schedules),
 
-      ...upkeepCommands(services, tryModel),
+      ...upkeep.commands,
       ...vaultCommands(vault),
-      'approvals.list': () => standingApprovals.list(),
+      'approvals.list': () => store.approvals.stored,
       'approvals.revoke': ({ id }) => standingApprovals.revoke(id),
 
       'fleet.connect': (address) => remote.connect(address),
@@ -137,7 +138,7 @@ export function commandTable(services: Services): Handlers {
       'mcp.setup': () => services.mcpAccess.setup(),
       'mcp.renewToken': () => services.mcpAccess.renewToken(),
 
-      'settings.get': () => store.settings.data,
+      'settings.get': () => store.settings.stored,
       'settings.update': async (changes) => {
         // Unlike JSON, Electron's IPC carries a field that is undefined.
         const given = Object.entries(changes).filter(([, value]) => value !== undefined)
@@ -165,6 +166,7 @@ export function commandTable(services: Services): Handlers {
       ...scheduleStreams(services.schedules),
       'localModel.download': ({ name }, signal) => localModels.download(name, signal),
       'fleet.status': (_, signal) => remote.watchStatus(signal),
+      ...upkeep.streams,
       ...liveStreams((runId) => runs.live(runId)),
     },
   }

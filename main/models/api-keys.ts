@@ -37,7 +37,7 @@ function savedKey(provider: Provider, vault: Vault): Promise<string | null> {
 
 /** A saved key belongs to the server in the settings, or else to the provider's own. */
 function isSavedServer({ provider, baseUrl }: ServedChoice, store: Store): boolean {
-  const saved = store.settings.data.model
+  const saved = store.settings.stored.model
   const savedUrl = saved?.provider === provider ? saved.baseUrl : undefined
   const usual = PROVIDERS[provider].baseUrl
   return withoutEndSlash(baseUrl ?? usual) === withoutEndSlash(savedUrl ?? usual)

@@ -197,7 +197,7 @@ export class Drafting {
   }
 
   async #openModel(): Promise<Model> {
-    const { model } = this.#services.store.settings.data
+    const { model } = this.#services.store.settings.stored
     if (!model) throw new WheelhouseError('unavailable', 'No model is set. Choose one in Settings, or edit by hand.')
     return openModel(model, this.#services)
   }

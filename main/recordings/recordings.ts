@@ -1,4 +1,5 @@
-import { access, mkdir, readdir } from 'node:fs/promises'
+import { existsSync } from 'node:fs'
+import { mkdir, readdir } from 'node:fs/promises'
 import { join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { Changes } from '#main/browser/changes'
@@ -20,6 +21,8 @@ export interface RecordingsServices extends Omit<RecordingServices, 'onChange'> 
 
 /** The recordings of a data folder that have not yet become routines. Each has a folder, with its keyframes. */
 export class Recordings {
+  /** Why some could not be read. */
+  readonly damage: string[] = []
   readonly #folder: string
   readonly #services: RecordingsServices
   readonly #changes = new Changes()
@@ -36,9 +39,8 @@ export class Recordings {
     await mkdir(folder, { recursive: true, mode: 0o700 })
     const recordings = new Recordings(folder, services)
     for (const id of (await readdir(folder)).filter((name) => RunId.safeParse(name).success)) {
-      await access(recordingPath(join(folder, id)))
-        .then(() => recordings.#add(id))
-        .catch((error: unknown) => services.log.error({ err: error }, 'A recording could not be opened'))
+      if (existsSync(recordingPath(join(folder, id))))
+        await recordings.#add(id).catch((error: unknown) => recordings.damage.push(messageOf(error)))
     }
     return recordings
   }
@@ -58,8 +60,9 @@ export class Recordings {
 
   get(id: string): Recording {
     const recording = this.#all.get(id)
-    if (!recording) throw new WheelhouseError('usage', `There is no recording ${id}.`)
-    return recording
+    if (recording) return recording
+    const damage = this.damage.find((words) => words.includes(id))
+    throw damage ? new WheelhouseError('failed', damage) : new WheelhouseError('usage', `There is no recording ${id}.`)
   }
 
   watchList(signal: AbortSignal): AsyncIterable<RecordingSummary[]> {

@@ -17,7 +17,7 @@ const BUSY_MS = 1000
 const IDLE_MS = 4000
 const MOST_NOTIFIED = 3
 
-const SENT: Format<RunSummary[]> = { version: 2, schema: z.array(RunSummary), initial: [] }
+const SENT: Format<RunSummary[]> = { version: 2, schema: z.array(RunSummary), initial: [], standIn: [] }
 
 function summaryOf(job: Job): RunSummary {
   const { id, status, reason, title, url, verified, skips, writes } = job
@@ -69,9 +69,17 @@ export class JobList {
   }
 
   static async open(host: Host, connection: Connection): Promise<JobList> {
-    const list = new JobList(host, connection, await Document.open(join(host.dataFolder, 'sent-jobs.json'), SENT))
+    const list = new JobList(
+      host,
+      connection,
+      await Document.openAtStart(join(host.dataFolder, 'sent-jobs.json'), SENT),
+    )
     void list.refresh()
     return list
+  }
+
+  get damage(): string | null {
+    return this.#sent.damage
   }
 
   /** Never rejects: what went wrong is in `status`. */

@@ -63,7 +63,7 @@ export async function jobRequestOf(
 ): Promise<Request> {
   if (order.browser.kind !== 'hidden') refuse('A worker uses its own browser, and not a window on this computer.')
   if (order.steps) refuse('Save the steps as a routine, to run them on a worker.')
-  const settings = store.settings.data
+  const settings = store.settings.stored
   return {
     ...workOf(order),
     ...(await grantsOf(order, vault)),

@@ -11,7 +11,7 @@ import type { RunHandle } from '#main/runs/run'
 import { erase, hasCode, markAsFromTheInternet } from '#main/store/files'
 import type { Redactor } from '#main/vault/redactor'
 import type { InputOf, OutputOf } from '#shared/commands'
-import { kindOf } from '#shared/errors'
+import { kindOf, WheelhouseError } from '#shared/errors'
 import type { FleetStatus } from '#shared/fleet'
 import { isOver } from '#shared/runs'
 import { Connection } from './connection.ts'
@@ -63,6 +63,8 @@ export class RemoteRuns {
 
   /** With the same key, an order is one job however often it is sent. */
   async send(order: Order, key: string = randomUUID()): Promise<RunHandle> {
+    // A job that could not be noted might be sent again.
+    if (this.list.damage) throw new WheelhouseError('failed', this.list.damage)
     const api = await this.#connection.api()
     const request = { ...(await jobRequestOf(order, this.#services)), idempotency_key: key }
     const submit = (sendings: number): Promise<{ id: string }> =>

@@ -32,7 +32,11 @@ export class Environments {
   }
 
   static async open(dataFolder: string): Promise<Environments> {
-    return new Environments(await Document.open(join(dataFolder, 'environments.json'), ENVIRONMENTS))
+    return new Environments(await Document.openAtStart(join(dataFolder, 'environments.json'), ENVIRONMENTS))
+  }
+
+  get damage(): string | null {
+    return this.#document.damage
   }
 
   list(): Environment[] {

@@ -13,15 +13,15 @@ type Cover = z.infer<typeof Cover>
 const COVER_FILE = 'routine.json'
 const COVER: Format<Cover | null> = {
   version: 1,
-  schema: Cover.nullable(),
+  schema: Cover,
   initial: null,
-  remedy: 'Restore it from a backup, or delete its folder.',
+  remedy: 'Restore it from a backup, or delete its folder, and start Wheelhouse again.',
 }
 
 /** The steps of version 1 have no record of their writes. */
 const VERSION: Format<Procedure | null> = {
   version: 2,
-  schema: Procedure.nullable(),
+  schema: Procedure,
   initial: null,
   remedy: 'Roll the routine back to another version.',
 }

@@ -36,7 +36,7 @@ export interface Order
 export const hasGoal = ({ steps }: Procedure): boolean => allSteps(steps).some(({ kind }) => kind === 'goal')
 
 function modelOfSettings({ store }: Sources): DeciderChoice | undefined {
-  const { model } = store.settings.data
+  const { model } = store.settings.stored
   return model ? { kind: 'model', model } : undefined
 }
 
@@ -157,6 +157,7 @@ export async function prepare(id: string, order: Order, sources: Sources, apiKey
   await Promise.allSettled(matching.map(({ name }) => vault.credentials.read(name)))
   // The notice is for the operator, who has not seen it just because a limited client has.
   if (notice && spec.routine && !spec.client?.isLimited) await sources.library.dropNotice(spec.routine.id)
-  const notices = [notice, warningOfCost(spec, sources)].filter(Boolean).join(' ')
+  const withoutSettings = store.settings.damage && `This run goes by the default settings. ${store.settings.damage}`
+  const notices = [notice, withoutSettings, warningOfCost(spec, sources)].filter(Boolean).join(' ')
   return { id, spec, decider, procedure, env, notice: notices, borders, login }
 }

@@ -65,6 +65,8 @@ export class RunIndex {
     clearTimeout(this.#timer)
     this.#timer = undefined
     this.#isSaved = true
+    // For as long as the file is damaged, every start reads all the journals.
+    if (this.#document.damage) return
     try {
       await this.#document.update(() =>
         Array.from(this.#runs.values(), ({ summary, digest }) => ({ ...summary, digest })).reverse(),

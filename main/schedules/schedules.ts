@@ -41,10 +41,18 @@ export class Schedules {
   }
 
   static async open(services: ScheduleServices): Promise<Schedules> {
-    return new Schedules(services, await Document.open(join(services.host.dataFolder, 'schedules.json'), SCHEDULES))
+    return new Schedules(
+      services,
+      await Document.openAtStart(join(services.host.dataFolder, 'schedules.json'), SCHEDULES),
+    )
+  }
+
+  get damage(): string | null {
+    return this.#document.damage
   }
 
   start(): void {
+    if (this.damage) return
     const book = { all: () => this.#document.data, amend: this.#amend.bind(this) }
     this.#timekeeper = new Timekeeper(book, this.#services)
   }

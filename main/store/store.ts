@@ -17,17 +17,25 @@ export const SETTINGS: Format<Settings> = {
     .transform((stored): unknown => ({ ...DEFAULT_SETTINGS, ...stored }))
     .pipe(Settings),
   initial: DEFAULT_SETTINGS,
+  // Enough for a run that needs no model. It deletes no run, and a site may have been given one run at a time.
+  standIn: { ...DEFAULT_SETTINGS, concurrentRuns: 1 },
 }
 
 const RUN_INDEX: Format<FiledRun[]> = {
   version: 2,
   schema: z.array(FiledRun),
   initial: [],
+  standIn: [],
   remedy: 'Move it away, and it is rebuilt from the journals of the runs.',
 }
 
-/** Those of version 1 have no scope, and are all for buttons. */
-const APPROVALS: Format<StandingApproval[]> = { version: 2, schema: z.array(StandingApproval), initial: [] }
+/** Those of version 1 have no scope, and are all for buttons. Without them, a run only asks more. */
+const APPROVALS: Format<StandingApproval[]> = {
+  version: 2,
+  schema: z.array(StandingApproval),
+  initial: [],
+  standIn: [],
+}
 
 /** What a data folder holds. Only the holder of the folder's lock may open it. */
 export class Store {
@@ -52,9 +60,9 @@ export class Store {
     // The data folder may be one that the user made, and left open to others.
     await mkdir(runsFolder, { recursive: true, mode: 0o700 })
     const [settings, runs, approvals] = await Promise.all([
-      Document.open(join(dataFolder, 'settings.json'), SETTINGS),
-      Document.open(join(dataFolder, 'runs.json'), RUN_INDEX),
-      Document.open(join(dataFolder, 'approvals.json'), APPROVALS),
+      Document.openAtStart(join(dataFolder, 'settings.json'), SETTINGS),
+      Document.openAtStart(join(dataFolder, 'runs.json'), RUN_INDEX),
+      Document.openAtStart(join(dataFolder, 'approvals.json'), APPROVALS),
     ])
     return new Store({ settings, runs, approvals }, runsFolder)
   }

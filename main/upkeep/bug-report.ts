@@ -1,42 +1,93 @@
+/**
+ * The report is put together from what is known to be harmless: our own fixed words, numbers, the codes of errors and
+ * places in our code. No text of a site, a server, the system or the user is copied, so there is nothing to take out.
+ */
+
 import { readFile } from 'node:fs/promises'
-import { homedir, release } from 'node:os'
-import { join } from 'node:path'
+import { release } from 'node:os'
+import { dirname, join } from 'node:path'
 import { z } from 'zod'
 import type { Host } from '#main/host'
 import { parseJson } from '#main/loopback/socket-channel'
-import type { Finding } from '#shared/upkeep'
 
 const MOST_LINES = 20
 const MOST_FRAMES = 5
+const MOST_CAUSES = 5
 const WARNING = 40
 
-/** An error's message may quote a page, so only its kind and its place in our code are taken. */
 const Complaint = z.object({
   level: z.number().min(WARNING),
-  time: z.string(),
-  msg: z.string(),
-  err: z.object({ type: z.string(), stack: z.string() }).optional().catch(undefined),
+  time: z.iso.datetime(),
+  /** The engine's are fixed sentences. */
+  msg: z
+    .string()
+    .regex(/^[A-Z][a-z]*(?: [A-Za-z]+,?)+$/)
+    .catch('Something went wrong'),
+  err: z
+    .looseObject({ stack: z.string().catch('') })
+    .optional()
+    .catch(undefined),
 })
 
-function linesOf({ time, msg, err }: z.infer<typeof Complaint>): string[] {
-  const frames = err?.stack.match(/^ {4}at .*:\d+:\d+\)?$/gm) ?? []
-  return [`${time} ${msg}${err ? ` (${err.type})` : ''}`, ...frames.slice(0, MOST_FRAMES)]
+const ErrorName = z
+  .string()
+  .regex(/^[A-Za-z]*Error$/)
+  .optional()
+  .catch(undefined)
+const Traits = z.object({
+  /** The log has the class here. */
+  type: ErrorName,
+  name: ErrorName,
+  code: z
+    .string()
+    .regex(/^(?:E[A-Z]+|[A-Z]+(?:_[A-Z]+)+)$/)
+    .optional()
+    .catch(undefined),
+  statusCode: z.int().optional().catch(undefined),
+  cause: z.unknown().optional(),
+})
+
+/** The classes, codes and HTTP statuses of an error and its causes, such as `TypeError, ECONNREFUSED`. */
+export function traitsOf(error: unknown): string {
+  const traits = new Set<string | number | undefined>()
+  for (let depth = 0, next = error; depth < MOST_CAUSES; depth++) {
+    const { type, name, code, statusCode, cause } = Traits.safeParse(next).data ?? {}
+    traits
+      .add(type ?? name)
+      .add(code)
+      .add(statusCode)
+    next = cause
+  }
+  return [...traits].filter((trait) => trait !== undefined && trait !== 'Error').join(', ')
 }
 
-export async function bugReportOf({ version, dataFolder }: Host, findings: Finding[]): Promise<string> {
+/** A stack begins with the error's message, which may hold a page's own stack. */
+function framesOf(stack: string, codeFolder: string): string[] {
+  const places = stack.split(codeFolder).slice(1)
+  return places
+    .flatMap((place) => /^[\\/]main[\\/]([\w\\/-]+\.cjs:\d+:\d+)/.exec(place)?.[1] ?? [])
+    .slice(0, MOST_FRAMES)
+}
+
+/** `findings` are one line each, made by the same rule. */
+export async function bugReportOf({ version, dataFolder, rendererFolder }: Host, findings: string[]): Promise<string> {
   const log = await readFile(join(dataFolder, 'engine.log'), 'utf8').catch(() => '')
   const complaints = log.split('\n').flatMap((line) => Complaint.safeParse(parseJson(line)).data ?? [])
   const { node, electron } = process.versions
+  // A kernel's release may go on with the name of whoever built it.
+  const system = `${process.platform} ${/^\d+(?:\.\d+){0,2}/.exec(release())?.[0]} ${process.arch}`
   const lines = [
-    `Wheelhouse ${version}, on ${process.platform} ${release()} ${process.arch}, Node ${node}${electron ? `, Electron ${electron}` : ''}`,
+    `Wheelhouse ${version}, on ${system}, Node ${node}${electron ? `, Electron ${electron}` : ''}`,
     '',
-    ...findings.map(({ subject, verdict, words }) => `${subject}: ${verdict}. ${words}`),
+    ...findings,
     '',
     complaints.length > 0 ? 'The last warnings and errors:' : 'The log has no warning or error.',
-    ...complaints.slice(-MOST_LINES).flatMap(linesOf),
+    ...complaints
+      .slice(-MOST_LINES)
+      .flatMap(({ time, msg, err }) => [
+        `${time} ${msg}${traitsOf(err) && ` (${traitsOf(err)})`}`,
+        ...framesOf(err?.stack ?? '', dirname(rendererFolder)).map((place) => `    at ${place}`),
+      ]),
   ]
   return `${lines.join('\n')}\n`
-    .replaceAll(dataFolder, '[data folder]')
-    .replaceAll(homedir(), '~')
-    .replace(/\b(https?|wss?):\/\/[^\s"')]+/g, '[address]')
 }

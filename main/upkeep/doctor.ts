@@ -4,84 +4,125 @@ import { statfs } from 'node:fs/promises'
 import { findBrowser } from '#main/browser/find-browser'
 import { launchBrowser } from '#main/browser/launch'
 import type { Host } from '#main/host'
+import type { Store } from '#main/store/store'
 import type { Vault } from '#main/vault/vault'
+import { amount } from '#shared/amount'
 import { messageOf } from '#shared/errors'
 import type { ModelChoice } from '#shared/settings'
 import type { Examination, Finding } from '#shared/upkeep'
-import { bugReportOf } from './bug-report.ts'
+import { bugReportOf, traitsOf } from './bug-report.ts'
 
 const LEAST_FREE_BYTES = 1e9
 
-type Opinion = Omit<Finding, 'subject'>
-const ok = (words: string): Opinion => ({ verdict: 'ok', words })
-const warning = (words: string): Opinion => ({ verdict: 'warning', words })
+/** `words` are for the user. `forReport` holds only what bug-report.ts allows. */
+type Opinion = Omit<Finding, 'subject'> & { forReport: string }
+type Check = [subject: Finding['subject'], check: () => Promise<Opinion>]
 
 export interface Patient {
   host: Host
   vault: Vault
-  model: ModelChoice | null
+  store: Store
+  /** Of the stored files. */
+  damage: string[]
   testModel(model: ModelChoice): Promise<void>
 }
 
-async function find(subject: Finding['subject'], check: () => Promise<Opinion>): Promise<Finding> {
-  return {
-    subject,
-    ...(await check().catch((error: unknown) => ({ verdict: 'problem' as const, words: messageOf(error) }))),
-  }
-}
+const problem = (error: unknown, fact = ''): Opinion => ({
+  verdict: 'problem',
+  words: messageOf(error),
+  forReport: `${fact} It failed${traitsOf(error) && ` with ${traitsOf(error)}`}.`.trim(),
+})
 
 async function checkBrowser(): Promise<Opinion> {
+  const path = await findBrowser().catch((error: unknown) => problem(error, 'None was found.'))
+  if (typeof path !== 'string') return path
   const browser = await launchBrowser({ visible: false })
   await browser.close()
-  return ok(`Version ${browser.version()} starts, from ${await findBrowser()}.`)
+  const version = browser.version()
+  return {
+    verdict: 'ok',
+    words: `Version ${version} starts, from ${path}.`,
+    forReport: `Version ${Number.parseInt(version)} starts.`,
+  }
 }
 
 async function checkKeychain(vault: Vault): Promise<Opinion> {
   const status = await vault.status()
+  const remedy = 'on the Vault screen, or set WHEELHOUSE_VAULT_KEY.'
   switch (status.state) {
-    case 'open':
-      return ok(
-        status.protection === 'keychain' ? 'Secrets go into the system’s keychain.' : 'Secrets go under a passphrase.',
-      )
+    case 'open': {
+      const words = `Secrets go ${status.protection === 'keychain' ? 'into the system’s keychain' : 'under a passphrase'}.`
+      return { verdict: 'ok', words, forReport: words }
+    }
     case 'locked':
-      return warning('The vault is locked. Enter its passphrase on the Vault screen, or set WHEELHOUSE_VAULT_KEY.')
+      return {
+        verdict: 'warning',
+        words: `The vault is locked. Enter its passphrase ${remedy}`,
+        forReport: 'The vault is locked.',
+      }
     case 'needs_passphrase':
-      return warning(
-        `${status.problem} Without it, choose a passphrase on the Vault screen, or set WHEELHOUSE_VAULT_KEY.`,
-      )
+      return {
+        verdict: 'warning',
+        words: `${status.problem} Without it, choose a passphrase ${remedy}`,
+        forReport: 'There is none, and no passphrase is chosen.',
+      }
     case 'unavailable':
-      return { verdict: 'problem', words: status.problem }
+      return { verdict: 'problem', words: status.problem, forReport: 'The vault cannot be opened.' }
   }
 }
 
 async function checkModel(patient: Patient): Promise<Opinion> {
-  const { model } = patient
-  if (!model) return warning('None is chosen. Routines and the tour need none. For goals, choose one in Settings.')
-  await patient.testModel(model)
-  return ok(`${model.provider}:${model.name} answers.`)
+  const { model } = patient.store.settings.stored
+  if (!model) {
+    const words = 'None is chosen. Routines and the tour need none. For goals, choose one in Settings.'
+    return { verdict: 'warning', words, forReport: 'None is chosen.' }
+  }
+  // A model's name is free text, and may be a path or hold a host.
+  const fact = `The provider is ${model.provider}${model.baseUrl ? ', with a base URL' : ''}.`
+  return patient.testModel(model).then(
+    () => ({ verdict: 'ok', words: `${model.provider}:${model.name} answers.`, forReport: fact }),
+    (error: unknown) => problem(error, fact),
+  )
 }
 
-async function checkFolder(folder: string): Promise<Opinion> {
-  const { bavail, bsize } = await statfs(folder)
-  const words = `${folder} opens, and its disk has ${((bavail * bsize) / 1e9).toFixed(1)} GB free.`
-  return bavail * bsize < LEAST_FREE_BYTES ? warning(`${words} Runs stop when it is full.`) : ok(words)
+async function checkFolder({ host: { dataFolder }, damage }: Patient): Promise<Opinion> {
+  if (damage.length > 0)
+    return {
+      verdict: 'problem',
+      words: damage.join('\n'),
+      forReport: `${amount(damage.length, 'file')} cannot be read.`,
+    }
+  const { bavail, bsize } = await statfs(dataFolder)
+  const isFull = bavail * bsize < LEAST_FREE_BYTES
+  const room = `opens, and its disk has ${((bavail * bsize) / 1e9).toFixed(1)} GB free.`
+  return {
+    verdict: isFull ? 'warning' : 'ok',
+    words: `${dataFolder} ${room}${isFull ? ' Runs stop when it is full.' : ''}`,
+    forReport: `It ${room}`,
+  }
 }
 
-async function conclude(host: Host, checks: Promise<Finding>[]): Promise<Examination> {
-  const findings = await Promise.all([find('Browser', checkBrowser), ...checks])
-  return { findings, report: await bugReportOf(host, findings) }
+async function conclude(host: Host, others: Check[]): Promise<Examination> {
+  const checks: Check[] = [['Browser', checkBrowser], ...others]
+  const opinions = await Promise.all(
+    checks.map(async ([subject, check]) => ({ subject, ...(await check().catch(problem)) })),
+  )
+  const lines = opinions.map(({ subject, verdict, forReport }) => `${subject}: ${verdict}. ${forReport}`)
+  return {
+    findings: opinions.map(({ subject, verdict, words }) => ({ subject, verdict, words })),
+    report: await bugReportOf(host, lines),
+  }
 }
 
 export function examine(patient: Patient): Promise<Examination> {
-  const { host, vault } = patient
-  return conclude(host, [
-    find('Keychain', () => checkKeychain(vault)),
-    find('Model', () => checkModel(patient)),
-    find('Data folder', () => checkFolder(host.dataFolder)),
+  return conclude(patient.host, [
+    ['Keychain', () => checkKeychain(patient.vault)],
+    ['Model', () => checkModel(patient)],
+    ['Data folder', () => checkFolder(patient)],
   ])
 }
 
 /** The keychain and the model are known only to an engine. */
 export function examineWithoutEngine(host: Host, whyNot: unknown): Promise<Examination> {
-  return conclude(host, [find('Data folder', () => Promise.reject(whyNot))])
+  return conclude(host, [['Data folder', async () => problem(whyNot, 'The engine does not start.')]])
 }

@@ -16,6 +16,7 @@ interface EngineMirror {
   /** Why the connection was lost, until it is back. */
   lost: string | null
   info: OutputOf<'app.info'> | null
+  /** Null also while their file is damaged. */
   settings: Settings | null
   /** Those that are open, and the newest of the others. `history.search` finds the rest. */
   runs: RunSummary[] | null
@@ -40,7 +41,7 @@ async function mirror(client: Client): Promise<void> {
   else {
     const lists = client.watch('runs.watchList', { newest: NEWEST_RUNS })
     // Together, so that the window is drawn once and whole.
-    const [settings, first] = await Promise.all([client.call('settings.get', {}), lists.next()])
+    const [settings, first] = await Promise.all([client.call('settings.get', {}).catch(() => null), lists.next()])
     useEngine.setState({ client, lost: null, info, settings, runs: first.value ?? [] })
     for await (const runs of lists) useEngine.setState({ runs })
   }

@@ -6,6 +6,7 @@ import { ScheduleSettings } from '../schedules/schedule-settings.tsx'
 import { attempt } from '../ui/errors.ts'
 import { Choice, Field, FieldGroup } from '../ui/field.tsx'
 import { Page, Section } from '../ui/page.tsx'
+import { UpkeepNotices } from '../upkeep/notices.tsx'
 import { UpkeepSettings } from '../upkeep/upkeep-settings.tsx'
 import { CodingAgents } from './coding-agents.tsx'
 import { DownloadFolderField } from './download-folder-field.tsx'
@@ -16,9 +17,16 @@ import styles from './settings.module.css'
 export function SettingsScreen(): ReactNode {
   const settings = useEngine((engine) => engine.settings)
   const version = useEngine((engine) => engine.info?.version)
-  if (!settings) return null
+  if (!settings)
+    return (
+      <Page title="Settings">
+        <UpkeepNotices />
+        <UpkeepSettings />
+      </Page>
+    )
   return (
     <Page title="Settings">
+      <UpkeepNotices />
       <FleetProblem />
       <Section title="Model">
         <ModelForm saved={settings.model} />

@@ -7,6 +7,7 @@ import { useEngine } from '../engine/connection.ts'
 import { FleetWarning } from '../fleet/fleet-warning.tsx'
 import { formatAge, formatSite } from '../ui/format.ts'
 import { useNow } from '../ui/use-now.ts'
+import { UpkeepWarning } from '../upkeep/notices.tsx'
 import { RunNotes } from './run-notes.tsx'
 import styles from './sidebar.module.css'
 import { GROUPS, statusOf } from './statuses.ts'
@@ -83,6 +84,7 @@ export function Sidebar({ route }: { route: Route }): ReactNode {
           )
         })}
       </div>
+      <UpkeepWarning />
       <FleetWarning />
       <NavLink to={{ screen: 'history' }} from={route}>
         <History />

@@ -13,6 +13,7 @@ const TOKEN: Format<string | null> = {
   version: 1,
   schema: z.string().min(32).nullable(),
   initial: null,
+  standIn: null,
   remedy: 'Move it away, and copy the configuration from Settings into your coding agents again.',
 }
 
@@ -35,7 +36,11 @@ export class McpAccess {
   }
 
   static async open(host: Host, engineUrl: string): Promise<McpAccess> {
-    return new McpAccess(host, engineUrl, await Document.open(join(host.dataFolder, 'mcp.json'), TOKEN))
+    return new McpAccess(host, engineUrl, await Document.openAtStart(join(host.dataFolder, 'mcp.json'), TOKEN))
+  }
+
+  get damage(): string | null {
+    return this.#token.damage
   }
 
   admits(token: string): boolean {

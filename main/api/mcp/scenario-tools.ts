@@ -55,7 +55,7 @@ parameters: [{name,default?}], used as {{name}}, or in a script as helpers.param
         ...rest,
         description: intent,
       })),
-      environments: (await client.call('environments.list', {})).map(({ name }) => name),
+      environments: (await client.call('environments.list', {}).catch(() => [])).map(({ name }) => name),
     }),
   }),
   defineTool({

@@ -41,8 +41,8 @@ test('of links that connect together, one owns the folder and all are answered',
 test('an engine that cannot start says why, and gives the folder up', async () => {
   const host = await testHost()
   await mkdir(host.dataFolder)
-  await writeFile(join(host.dataFolder, 'runs.json'), '{')
+  await writeFile(join(host.dataFolder, 'runs'), 'A file, where the folder should be')
 
-  await expect(linkTo(host).connect()).rejects.toThrow('runs.json is damaged')
+  await expect(linkTo(host).connect()).rejects.toThrow(join(host.dataFolder, 'runs'))
   expect(await findOwner(host.dataFolder)).toBeNull()
 })

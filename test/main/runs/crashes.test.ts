@@ -1,4 +1,4 @@
-import { appendFile, cp, readFile, rm, writeFile } from 'node:fs/promises'
+import { appendFile, cp, readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { chromium } from 'playwright-core'
 import { expect, onTestFinished, test } from 'vitest'
@@ -158,8 +158,6 @@ test('a torn line, a damaged line, a damaged index and a newer journal are each 
   await heir.close()
 
   await writeFile(join(dataFolder, 'runs.json'), '{"version":1,"da')
-  await expect(open()).rejects.toThrow(/runs.json is damaged.*rebuilt from the journals/)
-  await rm(join(dataFolder, 'runs.json'))
   expect((await open()).runs.list()).toMatchObject([
     { id: damaged.id, status: 'interrupted' },
     { id: torn.id, status: 'interrupted' },

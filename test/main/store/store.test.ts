@@ -52,7 +52,7 @@ test.for([
   const folder = await temporaryFolder()
   await writeFile(join(folder, 'settings.json'), content)
 
-  await expect(Store.open(folder)).rejects.toThrow(message)
+  await expect(oneMoreStep(await Store.open(folder))).rejects.toThrow(message)
   expect(await readFile(join(folder, 'settings.json'), 'utf8')).toBe(content)
 })
 
