@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { clientsOwn, type Contract, done, nothing, run, started } from './contract.ts'
+import { Dependent, Renames } from './dependents.ts'
 import {
   Environment,
   Parameter,
@@ -66,7 +67,12 @@ export const routineCommands = {
   },
   'routines.rename': { input: routine.extend({ name: RoutineName }), output: done },
   'routines.rollBack': { input: routine.extend({ version: z.int().min(1) }), output: Routine, unredacted: true },
+  /** Its schedules and its batches go with it. */
   'routines.delete': { input: routine, output: done },
+  /** What it would affect if `procedure` became the latest version, or without one, if the routine were deleted. */
+  'routines.dependents': { input: routine.extend({ procedure: Procedure.optional() }), output: z.array(Dependent) },
+  /** The inputs of that version that have another name in the latest. */
+  'routines.renamesSince': { input: routine.extend({ version: z.int().min(1) }), output: Renames, unredacted: true },
   /** Adds a version with these fixes of a run, by their places among its `fix` events. The default is all. */
   'routines.acceptFixes': {
     input: run.extend({ fixes: z.array(z.int().min(0)).optional() }),
@@ -109,6 +115,8 @@ export const routineCommands = {
   'environments.list': { input: nothing, output: z.array(Environment), unredacted: true },
   /** Creates it, or replaces the one of that name. */
   'environments.save': { input: Environment, output: done },
+  /** What deleting it would affect. */
+  'environments.dependents': { input: Environment.pick({ name: true }), output: z.array(Dependent) },
   'environments.delete': { input: Environment.pick({ name: true }), output: done },
 } as const satisfies Record<string, Contract>
 

@@ -57,6 +57,8 @@ export const Schedule = ScheduleSettings.extend({
   /** One that is paused has no `next`. */
   ...TimingPreview.shape,
   isPaused: z.boolean(),
+  /** Why it cannot start as it is: its routine's inputs have changed, or its environment is gone. */
+  problem: z.string().optional(),
   last: LastRun.nullable(),
   skipped: SkippedTime.nullable(),
 })

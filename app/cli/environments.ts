@@ -1,22 +1,20 @@
 import { findNamed, foldName } from '#main/vault/names'
 import { ParameterName } from '#shared/routines'
 import { columns } from './columns.ts'
+import { confirmRemoval, listOfDependents } from './dependents.ts'
 import { parse } from './run-request.ts'
 import { printJson, printText } from './terminal.ts'
-import { callEngine, withEngine } from './with-engine.ts'
+import { callEngine, withoutSecrets } from './with-engine.ts'
 
 /** The addresses that are not named stay, and an empty one is removed. */
 export async function set(name: string, changes: Record<string, string>): Promise<void> {
   const changed = new Set(Object.keys(changes).map((key) => foldName(parse(key, ParameterName, key))))
-  await withEngine(
-    async (client) => {
-      const before = findNamed(await client.call('environments.list', {}), name)
-      const kept = Object.entries(before?.urls ?? {}).filter(([key]) => !changed.has(foldName(key)))
-      const urls = Object.fromEntries([...kept, ...Object.entries(changes).filter(([, url]) => url !== '')])
-      await client.call('environments.save', { name: before?.name ?? name, urls })
-    },
-    { opensVault: false },
-  )
+  await withoutSecrets(async (client) => {
+    const before = findNamed(await client.call('environments.list', {}), name)
+    const kept = Object.entries(before?.urls ?? {}).filter(([key]) => !changed.has(foldName(key)))
+    const urls = Object.fromEntries([...kept, ...Object.entries(changes).filter(([, url]) => url !== '')])
+    await client.call('environments.save', { name: before?.name ?? name, urls })
+  })
   printText(`Saved "${name}".`)
 }
 
@@ -27,7 +25,11 @@ export async function list({ json }: { json?: true }): Promise<void> {
   else printText(columns(rows) || 'There are no environments yet. Add one with: wheelhouse environment set')
 }
 
-export async function remove(name: string): Promise<void> {
-  await callEngine('environments.delete', { name })
-  printText(`Removed "${name}".`)
+export function remove(name: string, { yes }: { yes?: true }): Promise<void> {
+  return withoutSecrets(async (client) => {
+    const dependents = await client.call('environments.dependents', { name })
+    await confirmRemoval(name, dependents, { yes })
+    await client.call('environments.delete', { name })
+    printText(`Removed "${name}".${listOfDependents(dependents)}`)
+  })
 }

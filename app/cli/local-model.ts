@@ -1,24 +1,15 @@
-import { createInterface } from 'node:readline'
 import type { Client } from '#shared/client'
 import { WheelhouseError } from '#shared/errors'
 import { type LocalModelStatus, sizeInWords } from '#shared/local-model'
 import type { DeciderChoice } from '#shared/runs'
-import { printable, printText } from './terminal.ts'
+import { agrees, canAsk } from './ask.ts'
+import { printText } from './terminal.ts'
 import { withEngine } from './with-engine.ts'
 
-const canAsk = (): boolean => Boolean(process.stdin.isTTY && process.stderr.isTTY)
 const offerOf = ({ title, bytes, receivedBytes }: LocalModelStatus): string =>
   `${title} is a download of ${sizeInWords(bytes - receivedBytes)}${receivedBytes > 0 ? ' more' : ''} from Hugging Face.`
 
-async function agrees(status: LocalModelStatus): Promise<boolean> {
-  const terminal = createInterface({ input: process.stdin, output: process.stderr })
-  terminal.setPrompt(printable(`${offerOf(status)} Download it now? [y/N] `))
-  terminal.prompt()
-  // Ctrl+C and Ctrl+D end the lines, and are a no.
-  const { value } = await terminal[Symbol.asyncIterator]().next()
-  terminal.close()
-  return /^\s*y(es)?\s*$/i.test(value ?? '')
-}
+const agreesTo = (status: LocalModelStatus): Promise<boolean> => agrees(`${offerOf(status)} Download it now?`)
 
 async function fetchModel(client: Client, name: string, signal?: AbortSignal): Promise<void> {
   const { isTTY } = process.stderr
@@ -43,7 +34,7 @@ export function download(name: string, { yes }: { yes?: true }): Promise<void> {
     const status = await client.call('localModel.status', { name })
     if (!status.isReady) {
       if (!yes && !canAsk()) throw new WheelhouseError('usage', `${offerOf(status)} Add --yes to go ahead.`)
-      if (!yes && !(await agrees(status))) throw new WheelhouseError('failed', 'Nothing was downloaded.')
+      if (!yes && !(await agreesTo(status))) throw new WheelhouseError('failed', 'Nothing was downloaded.')
       await fetchModel(client, name)
     }
     printText(`${status.title} is ready, at ${status.path}\nUse it with --model local:${name}`)
@@ -61,5 +52,5 @@ export async function offerDownload(
   const model = decider?.model ?? (await client.call('settings.get', {}).catch(() => null))?.model
   if (model?.provider !== 'local') return
   const status = await client.call('localModel.status', { name: model.name })
-  if (!status.isReady && (await agrees(status))) await fetchModel(client, model.name, stop)
+  if (!status.isReady && (await agreesTo(status))) await fetchModel(client, model.name, stop)
 }

@@ -5,9 +5,10 @@ import { noticeOfImport, readRoutineFile } from '#main/routines/routine-file'
 import { hasCode } from '#main/store/files'
 import { messageOf, WheelhouseError } from '#shared/errors'
 import { MAX_ROUTINE_FILE_CHARACTERS } from '#shared/routine-commands'
+import { listOfDependents } from './dependents.ts'
 import { printRoutine } from './routines.ts'
-import { printText } from './terminal.ts'
-import { callEngine, withEngine } from './with-engine.ts'
+import { printNote, printText } from './terminal.ts'
+import { callEngine, withEngine, withoutSecrets } from './with-engine.ts'
 
 export interface ExportFlags {
   format: 'routine' | 'playwright'
@@ -48,13 +49,16 @@ export async function importRoutine(file: string, flags: { name?: string; json?:
 
 export async function updateRoutine(name: string, file: string, flags: { json?: true }): Promise<void> {
   const { procedure } = readRoutineFile(await readText(file).catch(refuseFor(`read ${file}`)))
-  const { version: base, procedure: earlier } = await callEngine('routines.get', { routine: name })
-  const routine = await callEngine('routines.update', {
-    routine: name,
-    base,
-    procedure: withRecordsOf(earlier, procedure),
+  const { routine, dependents } = await withoutSecrets(async (client) => {
+    const { version: base, procedure: earlier } = await client.call('routines.get', { routine: name })
+    const change = { routine: name, procedure: withRecordsOf(earlier, procedure) }
+    return {
+      dependents: await client.call('routines.dependents', change),
+      routine: await client.call('routines.update', { ...change, base }),
+    }
   })
   const notice = noticeOfImport(procedure)
   if (notice) process.stderr.write(`${notice}\n`)
   printRoutine(`Saved version ${routine.version} of "${routine.name}".`, routine, flags)
+  if (dependents.length > 0) printNote(`\nThis affects:${listOfDependents(dependents)}`)
 }

@@ -71,9 +71,10 @@ function addLibraryCommands(routine: Command): void {
 
   routine
     .command('delete <name>')
-    .description('delete a routine, with its versions and its schedules')
+    .description('delete a routine, with its versions, its schedules and its batches')
+    .option('--yes', 'do not ask, even if the results of a batch go with it')
     .addHelpText('after', example('wheelhouse routine delete invoices'))
-    .action(async (name: string) => (await import('./routines.ts')).remove(name))
+    .action(async (name: string, flags: { yes?: true }) => (await import('./routines.ts')).remove(name, flags))
 
   routine
     .command('export <name>')
@@ -133,6 +134,7 @@ export function addEnvironmentCommands(program: Command): void {
   environment
     .command('remove <name>')
     .description('delete an environment')
+    .option('--yes', 'do not ask, even if something depends on it')
     .addHelpText('after', example('wheelhouse environment remove staging'))
-    .action(async (name: string) => (await import('./environments.ts')).remove(name))
+    .action(async (name: string, flags: { yes?: true }) => (await import('./environments.ts')).remove(name, flags))
 }

@@ -4,8 +4,10 @@ import { WebAddress } from '#shared/address'
 import type { Client } from '#shared/client'
 import { type ParameterValues, RoutineKey } from '#shared/routines'
 import { ReplayRequest } from '#shared/runs'
+import { valuesUsed } from '#shared/values-used'
 import { type OptionFlags, optionsOf, type OutputFlags, parse } from './run-request.ts'
 import { apiKeyFor, report } from './run.ts'
+import { printNote } from './terminal.ts'
 
 export interface ReplayFlags extends OptionFlags {
   param?: ParameterValues
@@ -40,11 +42,22 @@ export async function withWholePaths(
   )
 }
 
+/** An input that is left out takes its default, which is easily forgotten. So each value is named. */
+export async function noteValues(
+  client: Client,
+  { routine, version, values }: Pick<ReplayRequest, 'routine' | 'version' | 'values'>,
+): Promise<void> {
+  const { parameters } = (await client.call('routines.get', { routine, version })).procedure
+  for (const { name, value, isDefault } of await valuesUsed(client, parameters, values))
+    printNote(`${name}: ${JSON.stringify(value)}${isDefault ? ' (its default, since no --param gives it)' : ''}`)
+}
+
 export function runRoutine(name: string, flags: ReplayFlags & OutputFlags): Promise<void> {
   return report(flags, () => {
     const request = replayRequestOf(name, flags)
     return async (client) => {
       const values = await withWholePaths(client, request)
+      await noteValues(client, { ...request, values })
       const apiKey = await apiKeyFor(client, request.decider)
       return client.call('routines.run', { ...request, values, apiKey, endsWithClient: true })
     }

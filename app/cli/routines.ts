@@ -1,11 +1,13 @@
 import { amount } from '#shared/amount'
 import { WheelhouseError } from '#shared/errors'
 import { type Parameter, ParameterName, type Routine, RoutineName, type Step } from '#shared/routines'
+import { REDACTED } from '#shared/secrets'
 import { sentenceOf } from '#shared/step-sentence'
 import { columns } from './columns.ts'
+import { confirmRemoval, listOfDependents } from './dependents.ts'
 import { parse, runIdOf } from './run-request.ts'
-import { codeLines, oneLine, printJson, printText } from './terminal.ts'
-import { callEngine } from './with-engine.ts'
+import { codeLines, oneLine, printJson, printNote, printText } from './terminal.ts'
+import { callEngine, withoutSecrets } from './with-engine.ts'
 
 type Json = { json?: true }
 
@@ -13,8 +15,9 @@ function section(title: string, body: string): string[] {
   return body ? [`\n${title}:\n${body.replace(/^/gm, '  ')}`] : []
 }
 
-function parameterRow({ name, type, format, default: preset }: Parameter): string[] {
-  return [name, format ? `${type} (${format})` : type, preset === null ? 'must be given' : `default: ${preset}`]
+function parameterRow({ name, type, format, default: preset, secret }: Parameter): string[] {
+  const kind = secret ? 'secret' : format ? `${type} (${format})` : type
+  return [name, kind, preset === null ? 'must be given' : `default: ${secret ? REDACTED : preset}`]
 }
 
 function stepLines(steps: Step[], prefix = ''): string[] {
@@ -63,7 +66,10 @@ export async function accept(id: string): Promise<void> {
 }
 
 export async function list({ json }: Json): Promise<void> {
-  const routines = await callEngine('routines.list', {})
+  const [routines, { value: status }] = await withoutSecrets((client) =>
+    Promise.all([client.call('routines.list', {}), client.watch('upkeep.status', {}).next()]),
+  )
+  for (const damage of status?.damage ?? []) if (damage.includes('routine.json')) printNote(damage)
   const rows = routines.map(({ name, version, stepCount, parameters, url }) => [
     name,
     `version ${version}`,
@@ -86,12 +92,23 @@ export async function rename(routine: string, name: string): Promise<void> {
   printText(`Renamed "${routine}" to "${name.trim()}".`)
 }
 
-export async function rollBack(routine: string, version: number): Promise<void> {
-  const { name, version: latest } = await callEngine('routines.rollBack', { routine, version })
-  printText(`Saved version ${latest} of "${name}", which is a copy of version ${version}.`)
+export function rollBack(routine: string, version: number): Promise<void> {
+  return withoutSecrets(async (client) => {
+    const { procedure } = await client.call('routines.get', { routine, version })
+    const dependents = await client.call('routines.dependents', { routine, procedure })
+    const { name, version: latest } = await client.call('routines.rollBack', { routine, version })
+    printText(
+      `Saved version ${latest} of "${name}", which is a copy of version ${version}.${listOfDependents(dependents)}`,
+    )
+  })
 }
 
-export async function remove(routine: string): Promise<void> {
-  await callEngine('routines.delete', { routine })
-  printText(`Deleted "${routine}".`)
+export function remove(routine: string, { yes }: { yes?: true }): Promise<void> {
+  return withoutSecrets(async (client) => {
+    const dependents = await client.call('routines.dependents', { routine })
+    // A batch's results cannot be made again.
+    await confirmRemoval(routine, dependents, { yes, needsYes: dependents.some(({ kind }) => kind === 'batch') })
+    await client.call('routines.delete', { routine })
+    printText(`Deleted "${routine}".${listOfDependents(dependents)}`)
+  })
 }

@@ -1,5 +1,5 @@
-import { foldName } from '#main/vault/names'
-import type { Client } from '#shared/client'
+import { valueNamed } from '#main/routines/templates'
+import { findNamed, foldName } from '#main/vault/names'
 import { WheelhouseError } from '#shared/errors'
 import type { ParameterValues } from '#shared/routines'
 import type { ApprovalMode } from '#shared/approvals'
@@ -12,11 +12,11 @@ import {
   ScheduleId,
   type ScheduleSettings,
 } from '#shared/schedules'
-import { withWholePaths } from './routine-run.ts'
+import { noteValues, withWholePaths } from './routine-run.ts'
 import { parse } from './run-request.ts'
 import { notesInWords, statusInWords } from './run-words.ts'
 import { oneLine, printJson, printText } from './terminal.ts'
-import { callEngine, withEngine } from './with-engine.ts'
+import { callEngine, withoutSecrets } from './with-engine.ts'
 
 export interface ScheduleFlags {
   timeZone?: string
@@ -28,9 +28,6 @@ export interface ScheduleFlags {
   missed?: ScheduleSettings['missed']
   json?: true
 }
-
-const inEngine = <Result>(work: (client: Client) => Promise<Result>): Promise<Result> =>
-  withEngine(work, { opensVault: false })
 
 const localZone = (): string => new Intl.DateTimeFormat().resolvedOptions().timeZone
 
@@ -45,11 +42,12 @@ function describeLast({ at, status, reason, facts }: LastRun, timeZone: string):
 }
 
 function describe(
-  { id, routineName, words, timeZone, isPaused, next, last, skipped, approve }: Schedule,
+  { id, routineName, words, timeZone, isPaused, next, last, skipped, approve, problem }: Schedule,
   nextCount: number,
 ): string {
   const details = [
     `Id: ${id}`,
+    ...(problem ? [`It cannot run until you change it. ${problem}`] : []),
     ...(isPaused
       ? ['Paused.']
       : next.slice(0, nextCount).map((at, index) => `${index === 0 ? 'Next' : 'Then'}: ${formatTime(at, timeZone)}`)),
@@ -62,12 +60,13 @@ function describe(
 
 export function add(routine: string, when: string, flags: ScheduleFlags): Promise<void> {
   const { timeZone = localZone(), environment, login, approve, missed } = flags
-  return inEngine(async (client) => {
+  return withoutSecrets(async (client) => {
     const values = await withWholePaths(client, { routine, values: flags.param ?? {} })
     const settings = { when, timeZone, values, environment, login, approve, heals: flags.heal, missed }
     const schedule = await client.call('schedules.add', { routine, ...settings })
     if (flags.json) printJson(schedule)
     else printText(describe(schedule, schedule.next.length))
+    await noteValues(client, { routine, values })
     warnUnlessRunning((await client.call('schedules.list', { routine })).areRunning)
   })
 }
@@ -102,12 +101,23 @@ export async function preview(when: string, { timeZone = localZone(), json }: Sc
 /** What is not given stays as it is. An empty environment or login is none. */
 export function change(id: string, when: string, flags: ScheduleFlags): Promise<void> {
   const scheduleId = parse('ID', ScheduleId, id)
-  return inEngine(async (client) => {
+  return withoutSecrets(async (client) => {
     const old = (await client.call('schedules.list', {})).schedules.find((each) => each.id === scheduleId)
     if (!old) throw new WheelhouseError('usage', `There is no schedule ${id}. See wheelhouse schedule list.`)
     const values = await withWholePaths(client, { routine: old.routineId, values: flags.param ?? {} })
     const changed = new Set(Object.keys(values).map(foldName))
-    const kept = Object.entries(old.values).filter(([name]) => !changed.has(foldName(name)))
+    const { parameters } = (await client.call('routines.get', { routine: old.routineId })).procedure
+    const kept = Object.entries(old.values).filter(
+      ([name]) => findNamed(parameters, name) && !changed.has(foldName(name)),
+    )
+    // A value for an input that is gone may be meant for a new one, which must not fall back on its default.
+    const lost = Object.keys(old.values).find((name) => !findNamed(parameters, name))
+    const open = parameters.find(({ name }) => valueNamed({ ...old.values, ...values }, name) === undefined)
+    if (lost !== undefined && open)
+      throw new WheelhouseError(
+        'usage',
+        `The routine has no input "${lost}" any more. Give --param ${open.name}=VALUE.`,
+      )
     const schedule = await client.call('schedules.change', {
       scheduleId,
       when: when || old.when,
@@ -122,5 +132,6 @@ export function change(id: string, when: string, flags: ScheduleFlags): Promise<
     })
     if (flags.json) printJson(schedule)
     else printText(describe(schedule, schedule.next.length))
+    await noteValues(client, { routine: old.routineId, values: schedule.values })
   })
 }

@@ -11,6 +11,11 @@ export function printText(text: string): void {
   process.stdout.write(`${printable(text)}\n`)
 }
 
+/** For people, beside what a program may be reading. */
+export function printNote(text: string): void {
+  process.stderr.write(`${printable(text)}\n`)
+}
+
 export function printJson(value: unknown): void {
   process.stdout.write(`${JSON.stringify(value)}\n`)
 }

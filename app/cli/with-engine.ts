@@ -73,7 +73,12 @@ export async function withEngine<Result>(
   }
 }
 
+/** Several commands that need no secret. */
+export function withoutSecrets<Result>(work: (client: Client) => Promise<Result>): Promise<Result> {
+  return withEngine(work, { opensVault: false })
+}
+
 /** One command that needs no secret. */
 export function callEngine<Name extends CommandName>(name: Name, input: InputOf<Name>): Promise<OutputOf<Name>> {
-  return withEngine((client) => client.call(name, input), { opensVault: false })
+  return withoutSecrets((client) => client.call(name, input))
 }

@@ -1,9 +1,7 @@
 import filenamify from 'filenamify'
 import type { CustomActions } from '#main/actions/custom/custom-actions'
-import type { Environments } from '#main/routines/environments'
 import { acceptFixes } from '#main/routines/fixes'
 import { endingWithPage, procedureOfRun } from '#main/routines/from-run'
-import type { Library } from '#main/routines/library'
 import { matchRoutines } from '#main/routines/matching/match'
 import { addParameter, addParameters, inferredType, proposeParameters, readParameter } from '#main/routines/parameters'
 import { withPlainBraces } from '#main/routines/plain-braces'
@@ -18,6 +16,12 @@ import {
 } from '#main/routines/routine-file'
 import { problemsOf } from '#main/routines/validate'
 import type { AllRuns } from '#main/remote/all-runs'
+import {
+  type DependentSources,
+  dependentsOfChange,
+  dependentsOfEnvironment,
+  dependentsOfRoutine,
+} from '#main/upkeep/dependents'
 import type { Redactor } from '#main/vault/redactor'
 import { WheelhouseError } from '#shared/errors'
 import { stateOf } from '#shared/events'
@@ -27,9 +31,7 @@ import type { Handlers } from './handlers.ts'
 
 type RoutineCommand = Exclude<keyof typeof contracts, 'routines.run'>
 
-interface Services {
-  library: Library
-  environments: Environments
+interface Services extends DependentSources {
   allRuns: AllRuns
   customActions: CustomActions
   redactor: Redactor
@@ -94,7 +96,14 @@ export function routineCommands(services: Services): Pick<Handlers['commands'], 
     },
     'routines.rename': ({ routine, name }) => library.rename(routine, name),
     'routines.rollBack': ({ routine, version }) => library.rollBack(routine, version),
-    'routines.delete': ({ routine }) => library.delete(routine),
+    'routines.delete': async ({ routine }) => {
+      // What cannot be read cannot go with it, and would be left pointing at nothing.
+      await services.schedules.list(routine)
+      await library.delete(routine)
+    },
+    'routines.dependents': ({ routine, procedure }) =>
+      procedure ? dependentsOfChange(services, routine, procedure) : dependentsOfRoutine(services, routine),
+    'routines.renamesSince': ({ routine, version }) => library.renamesSince(routine, version),
     'routines.acceptFixes': async ({ runId, fixes }) => acceptFixes(library, await allRuns.eventsSoFar(runId), fixes),
 
     'routines.addParameter': ({ procedure, parameter }) => addParameter(procedure, parameter),
@@ -129,6 +138,7 @@ export function routineCommands(services: Services): Pick<Handlers['commands'], 
 
     'environments.list': () => environments.list(),
     'environments.save': (environment) => environments.save(environment),
+    'environments.dependents': ({ name }) => dependentsOfEnvironment(services, name),
     'environments.delete': ({ name }) => environments.delete(name),
   }
 }

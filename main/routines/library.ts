@@ -6,9 +6,12 @@ import { Changes } from '#main/browser/changes'
 import { Line } from '#main/line'
 import { erase } from '#main/store/files'
 import { byName, findNamed, foldName } from '#main/vault/names'
+import type { Renames } from '#shared/dependents'
 import { messageOf, WheelhouseError } from '#shared/errors'
 import { type Procedure, type Routine, RoutineId, type RoutineSummary } from '#shared/routines'
+import { renamesBetween } from './renames.ts'
 import { RoutineFolder } from './routine-folder.ts'
+import { valueNamed } from './templates.ts'
 import { validated } from './validate.ts'
 
 /** Leaves room for a number within `RoutineName`'s length. */
@@ -24,6 +27,7 @@ export class Library {
   readonly #writes = new Line()
   readonly #changes = new Changes()
   readonly #deletionListeners = new Set<(id: string) => unknown>()
+  readonly #renameListeners = new Set<(id: string, renames: Renames) => unknown>()
   #list: RoutineSummary[] | undefined
 
   private constructor(path: string, customActions: CustomActions) {
@@ -59,6 +63,25 @@ export class Library {
     return this.#find(key).read(version)
   }
 
+  /** It is there even when the latest version cannot be read. */
+  summary(key: string): RoutineSummary {
+    return this.#find(key).summary
+  }
+
+  /** What the inputs of that version are called in the latest, where that is another name and certain. */
+  async renamesSince(key: string, version: number): Promise<Renames> {
+    const folder = this.#find(key)
+    let before = (await folder.read(version)).procedure
+    let names = before.parameters.map(({ name }) => [name, name] as const)
+    for (let next = version + 1; next <= folder.summary.version; next++) {
+      const after = (await folder.read(next).catch(() => null))?.procedure ?? before
+      const renames = renamesBetween(before, after)
+      names = names.map(([first, last]) => [first, valueNamed(renames, last) ?? last])
+      before = after
+    }
+    return Object.fromEntries(names.filter(([first, last]) => first !== last))
+  }
+
   /** The wish itself, or else the first of "Wish 2", "Wish 3" that no routine has. */
   freeName(wish: string): string {
     const taken = this.list()
@@ -87,7 +110,7 @@ export class Library {
   revise(key: string, note: string, revise: (latest: Routine) => Procedure | Promise<Procedure>): Promise<Routine> {
     return this.#change(async () => {
       const folder = this.#find(key)
-      return folder.add(validated(await revise(await folder.read()), this.#customActions.all), note)
+      return this.#add(folder, validated(await revise(await folder.read()), this.#customActions.all), note)
     })
   }
 
@@ -103,11 +126,11 @@ export class Library {
     })
   }
 
-  /** Adds a copy of that version. It does not read the latest, which may be what is damaged. */
+  /** Adds a copy of that version. It does not need the latest, which may be what is damaged. */
   rollBack(key: string, version: number): Promise<Routine> {
     return this.#change(async () => {
       const folder = this.#find(key)
-      return folder.add((await folder.read(version)).procedure, `Rolled back to version ${version}`)
+      return this.#add(folder, (await folder.read(version)).procedure, `Rolled back to version ${version}`)
     })
   }
 
@@ -140,6 +163,11 @@ export class Library {
     return () => void this.#deletionListeners.delete(listener)
   }
 
+  /** The change that renames inputs waits for the listener. */
+  onRenamed(listener: (id: string, renames: Renames) => unknown): void {
+    this.#renameListeners.add(listener)
+  }
+
   /** Waits for the writes in flight, which must not outlast the lock. */
   async close(): Promise<void> {
     await this.#writes.settled
@@ -147,11 +175,22 @@ export class Library {
 
   #change<Result>(work: () => Promise<Result>): Promise<Result> {
     return this.#writes.add(async () => {
-      const result = await work()
-      this.#list = undefined
-      this.#changes.notify()
-      return result
+      try {
+        return await work()
+      } finally {
+        this.#list = undefined
+        this.#changes.notify()
+      }
     })
+  }
+
+  async #add(folder: RoutineFolder, procedure: Procedure, note: string): Promise<Routine> {
+    const before = await folder.read().catch(() => null)
+    const routine = await folder.add(procedure, note)
+    const renames = before ? renamesBetween(before.procedure, procedure) : {}
+    if (Object.keys(renames).length > 0)
+      for (const listener of this.#renameListeners) await listener(folder.id, renames)
+    return routine
   }
 
   #find(key: string): RoutineFolder {

@@ -4,7 +4,8 @@ import { Changes } from '#main/browser/changes'
 import type { Environments } from '#main/routines/environments'
 import { resolveValues } from '#main/routines/parameters'
 import { Document } from '#main/store/document'
-import { WheelhouseError } from '#shared/errors'
+import { renamed } from '#shared/dependents'
+import { messageOf, WheelhouseError } from '#shared/errors'
 import { RunFacts } from '#shared/runs'
 import {
   MAX_SCHEDULES,
@@ -15,6 +16,7 @@ import {
   type Timing,
   type TimingPreview,
 } from '#shared/schedules'
+import { problemOfValues } from './problem.ts'
 import { SCHEDULES, type StoredSchedule } from './stored.ts'
 import { Timekeeper, type TimekeeperServices } from './timekeeper.ts'
 import { Timetable } from './timetable.ts'
@@ -36,6 +38,13 @@ export class Schedules {
     this.#services = services
     this.#document = document
     services.library.onDeleted((id) => this.#update((all) => all.filter(({ routineId }) => routineId !== id)))
+    services.library.onRenamed(async (id, renames) => {
+      // Once they can be read again, each says that it gives a value to an input that is gone.
+      if (this.damage) return
+      await this.#update((all) =>
+        all.map((each) => (each.routineId === id ? { ...each, values: renamed(each.values, renames) } : each)),
+      )
+    })
     void this.#follow(services.runs.changes(this.#closing.signal))
     void this.#follow(services.library.watch(this.#closing.signal))
   }
@@ -96,7 +105,7 @@ export class Schedules {
   }
 
   async list(routine?: string): Promise<ScheduleList> {
-    const wanted = routine === undefined ? undefined : (await this.#services.library.get(routine)).id
+    const wanted = routine === undefined ? undefined : this.#services.library.summary(routine).id
     const schedules = this.#document.data.filter(({ routineId }) => (wanted ?? routineId) === routineId)
     return { areRunning: this.#timekeeper !== undefined, schedules: schedules.map((each) => this.#shown(each)) }
   }
@@ -134,6 +143,7 @@ export class Schedules {
       ...schedule,
       ...preview,
       next: schedule.isPaused ? [] : preview.next,
+      problem: this.#problemOf(schedule),
       routineName: library.list().find(({ id }) => id === schedule.routineId)?.name ?? '',
       // The run may wait for the person by now, or have been resumed or deleted.
       last: last && {
@@ -142,6 +152,16 @@ export class Schedules {
         runId: run?.id ?? null,
         facts: run && RunFacts.parse(run),
       },
+    }
+  }
+
+  #problemOf(schedule: Omit<StoredSchedule, 'crons' | 'settledUntil'>): string | undefined {
+    const { library, environments } = this.#services
+    try {
+      if (schedule.environment !== null) environments.get(schedule.environment)
+      return problemOfValues(library.summary(schedule.routineId).parameters, schedule)
+    } catch (error) {
+      return messageOf(error)
     }
   }
 

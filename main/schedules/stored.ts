@@ -2,7 +2,7 @@ import { z } from 'zod'
 import type { Format } from '#main/store/document'
 import { Schedule } from '#shared/schedules'
 
-const StoredSchedule = Schedule.omit({ routineName: true, words: true, next: true }).extend({
+const StoredSchedule = Schedule.omit({ routineName: true, words: true, next: true, problem: true }).extend({
   /** What `when` was taken to mean when it was written. */
   crons: z.array(z.string()).min(1),
   /** Every time up to this one has been run or skipped, in milliseconds since 1970. */

@@ -23,7 +23,7 @@ export function Proposals({
               <code>{`{{${parameter.name}}}`}</code>
             </p>
             <IconButton
-              label={`Make a parameter of ${parameter.name}`}
+              label={`Make an input of ${parameter.name}`}
               icon={Plus}
               look="outline"
               onClick={() => attempt(call('recordings.addParameter', { recordingId, parameter }))}

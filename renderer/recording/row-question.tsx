@@ -38,7 +38,7 @@ export function RowQuestionCard({ recordingId, question, steps }: RowQuestionPro
     <Question text={`Which row does step ${first + 1} mean?`} onAnswer={submit}>
       <Option label={`Always the row for ${row}`} {...choice('that_row')} />
       <Option label="A row that I name each time" {...choice('parameter')}>
-        <Field stacked label="Name of the parameter">
+        <Field stacked label="Name of the input">
           {(control) => <input {...control} value={parameter} onChange={(event) => setParameter(event.target.value)} />}
         </Field>
       </Option>

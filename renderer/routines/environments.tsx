@@ -2,10 +2,10 @@ import { Pencil, Plus, Server, Trash2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { Environment } from '#shared/routines'
 import { call } from '../engine/connection.ts'
-import { refreshQueries } from '../engine/use-query.ts'
+import { refreshQueries, useQuery } from '../engine/use-query.ts'
 import { Button, IconButton } from '../ui/button.tsx'
-import { Confirm } from '../ui/confirm.tsx'
 import { Item, ItemList, NoItems } from '../vault/item-list.tsx'
+import { ConfirmRemoval } from './dependents.tsx'
 import { EnvironmentDialog } from './environment-dialog.tsx'
 import styles from './routines.module.css'
 
@@ -15,6 +15,20 @@ const addressesOf = ({ urls }: Environment): string =>
   Object.entries(urls)
     .map(([key, url]) => `${key}: ${url}`)
     .join(' · ')
+
+function RemoveDialog({ name, onClose }: { name: string; onClose: () => void }): ReactNode {
+  return (
+    <ConfirmRemoval
+      title={`Remove “${name}”?`}
+      action="Remove environment"
+      dependents={useQuery('environments.dependents', { name })}
+      onConfirm={() => remove(name)}
+      onClose={onClose}
+    >
+      Its addresses are forgotten.
+    </ConfirmRemoval>
+  )
+}
 
 export function Environments({ environments }: { environments: Environment[] }): ReactNode {
   const [editing, setEditing] = useState<{ saved?: Environment } | null>(null)
@@ -42,16 +56,7 @@ export function Environments({ environments }: { environments: Environment[] }):
         </ItemList>
       )}
       {editing && <EnvironmentDialog saved={editing.saved} all={environments} onClose={() => setEditing(null)} />}
-      {removing && (
-        <Confirm
-          title={`Remove “${removing}”?`}
-          action="Remove environment"
-          onConfirm={() => remove(removing)}
-          onClose={() => setRemoving(null)}
-        >
-          A schedule that uses it will fail until you choose another.
-        </Confirm>
-      )}
+      {removing && <RemoveDialog name={removing} onClose={() => setRemoving(null)} />}
     </>
   )
 }

@@ -4,6 +4,7 @@ import { useQuery } from '../engine/use-query.ts'
 import { Checkbox } from '../ui/checkbox.tsx'
 import { Choice, Field } from '../ui/field.tsx'
 import { TextField } from '../ui/text-field.tsx'
+import { ValueControl } from './value-control.tsx'
 
 export const TYPE_LABELS: Record<Parameter['type'], string> = {
   text: 'Text',
@@ -45,13 +46,17 @@ function DefaultField({ parameter, onChange }: ParameterFieldsProps): ReactNode 
   const isDate = parameter.type === 'date'
   const comesTo = isDate && preview?.value && `Today, that comes to ${preview.value}.`
   return (
-    <TextField
-      label="Default"
-      placeholder={isDate ? 'Such as first day of last month' : undefined}
-      hint={parameter.default && (preview?.problem ?? comesTo)}
-      value={parameter.default ?? ''}
-      onChange={(typed) => onChange({ ...parameter, default: typed })}
-    />
+    <Field stacked label="Default" hint={parameter.default && (preview?.problem ?? comesTo)}>
+      {(control) => (
+        <ValueControl
+          {...control}
+          parameter={parameter}
+          placeholder={isDate ? 'Such as first day of last month' : undefined}
+          value={parameter.default ?? ''}
+          onChange={(typed) => onChange({ ...parameter, default: typed })}
+        />
+      )}
+    </Field>
   )
 }
 
@@ -70,7 +75,14 @@ export function ParameterFields({ parameter, onChange }: ParameterFieldsProps): 
             {...control}
             value={parameter.type}
             labels={TYPE_LABELS}
-            onChange={(type) => onChange({ ...parameter, type, format: undefined })}
+            onChange={(type) =>
+              onChange({
+                ...parameter,
+                type,
+                format: undefined,
+                secret: type === 'text' ? parameter.secret : undefined,
+              })
+            }
           />
         )}
       </Field>
@@ -79,6 +91,14 @@ export function ParameterFields({ parameter, onChange }: ParameterFieldsProps): 
           format={parameter.format}
           placeholder="yyyy-MM-dd"
           onChange={(format) => onChange({ ...parameter, format })}
+        />
+      )}
+      {parameter.type === 'text' && (
+        <Checkbox
+          label="Secret"
+          hint="Its values are never shown, and are stored only encrypted."
+          checked={parameter.secret ?? false}
+          onChange={(isSecret) => onChange({ ...parameter, secret: isSecret || undefined })}
         />
       )}
       {parameter.default !== null && <DefaultField parameter={parameter} onChange={onChange} />}

@@ -3,15 +3,16 @@ import { type ReactNode, useState } from 'react'
 import type { InputOf } from '#shared/commands'
 import { RoutineName, type RoutineSummary } from '#shared/routines'
 import { call } from '../engine/connection.ts'
+import { useQuery } from '../engine/use-query.ts'
 import { show } from '../navigation.ts'
 import { Button, IconButton } from '../ui/button.tsx'
 import { checked } from '../ui/checked.ts'
-import { Confirm } from '../ui/confirm.tsx'
 import { attempt } from '../ui/errors.ts'
 import { saveFile } from '../ui/files.ts'
 import { FormDialog } from '../ui/form-dialog.tsx'
 import { Menu } from '../ui/menu.tsx'
 import { TextField } from '../ui/text-field.tsx'
+import { ConfirmRemoval } from './dependents.tsx'
 import { setDraft } from './drafts.ts'
 import { RunDialog } from './run-dialog.tsx'
 
@@ -37,6 +38,20 @@ function RenameDialog({ routine, onClose }: { routine: RoutineSummary; onClose: 
     >
       <TextField label="Name" value={name} onChange={setName} />
     </FormDialog>
+  )
+}
+
+function DeleteDialog({ routine, onClose }: { routine: RoutineSummary; onClose: () => void }): ReactNode {
+  return (
+    <ConfirmRemoval
+      title={`Delete “${routine.name}”?`}
+      action="Delete routine"
+      dependents={useQuery('routines.dependents', { routine: routine.id })}
+      onConfirm={() => remove(routine.id)}
+      onClose={onClose}
+    >
+      Its versions are deleted for good. Its past runs stay.
+    </ConfirmRemoval>
   )
 }
 
@@ -68,16 +83,7 @@ export function RoutineActions({ routine }: { routine: RoutineSummary }): ReactN
       {opened === 'run' && <RunDialog routine={routine} onClose={close} />}
       {opened === 'rehearse' && <RunDialog routine={routine} isRehearsal onClose={close} />}
       {opened === 'rename' && <RenameDialog routine={routine} onClose={close} />}
-      {opened === 'delete' && (
-        <Confirm
-          title={`Delete “${routine.name}”?`}
-          action="Delete routine"
-          onConfirm={() => remove(routine.id)}
-          onClose={close}
-        >
-          Its versions and its schedules are deleted for good. Its past runs stay.
-        </Confirm>
-      )}
+      {opened === 'delete' && <DeleteDialog routine={routine} onClose={close} />}
     </>
   )
 }

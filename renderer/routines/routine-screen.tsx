@@ -4,11 +4,13 @@ import { create } from 'zustand'
 import { fragmentOf } from '#shared/route'
 import type { Routine, RoutineSummary } from '#shared/routines'
 import { BatchList } from '../batch/batch-list.tsx'
+import { call } from '../engine/connection.ts'
 import { useQuery } from '../engine/use-query.ts'
 import { useStream } from '../engine/use-stream.ts'
 import { ScheduleList } from '../schedules/schedule-list.tsx'
-import { LinkButton } from '../ui/button.tsx'
+import { Button, LinkButton } from '../ui/button.tsx'
 import { Empty } from '../ui/empty.tsx'
+import { attempt } from '../ui/errors.ts'
 import { Page } from '../ui/page.tsx'
 import { queryTab, Tabs } from '../ui/tabs.tsx'
 import { ImportNotice } from './import-notice.tsx'
@@ -53,7 +55,7 @@ function RoutinePage({ summary, routine }: { summary: RoutineSummary; routine: R
           { title: 'Versions', count: routine.versions.length, panel: <Versions routine={routine} /> },
         ]}
       />
-      <UnsavedBar edits={edits} version={routine.version} />
+      <UnsavedBar edits={edits} routine={routine} />
     </Page>
   )
 }
@@ -70,6 +72,13 @@ export function RoutineScreen({ routineId }: { routineId: string }): ReactNode {
       {problem && (
         <Empty icon={<CircleAlert />} title="This routine cannot be opened">
           <p>{problem}</p>
+          {error && summary && summary.version > 1 && (
+            <Button
+              onClick={() => attempt(call('routines.rollBack', { routine: routineId, version: summary.version - 1 }))}
+            >
+              {`Roll back to version ${summary.version - 1}`}
+            </Button>
+          )}
           <LinkButton href={fragmentOf({ screen: 'routines' })}>See all routines</LinkButton>
         </Empty>
       )}

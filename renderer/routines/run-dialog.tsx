@@ -9,6 +9,7 @@ import { useDrafts } from './drafts.ts'
 import { ImportNotice } from './import-notice.tsx'
 import { outlineOf } from './outline.ts'
 import { ReplayOptions, useReplayOptions } from './replay-options.tsx'
+import { checkedValues } from './shown-values.ts'
 import { ValueFields } from './value-fields.tsx'
 
 interface RunDialogProps {
@@ -32,7 +33,7 @@ export function RunDialog({ routine, given = {}, isRehearsal, onClose }: RunDial
       call('routines.run', {
         routine: id,
         version,
-        values,
+        values: checkedValues(parameters, values),
         ...options,
         rehearse,
         browser: { kind: realWindow && !options.fleet ? 'window' : 'hidden' },

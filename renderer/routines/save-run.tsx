@@ -114,7 +114,7 @@ function SaveDialog({
       <TextField label="Name" value={name} onChange={setName} />
       {proposals.length > 0 && (
         <div>
-          <h3>Parameters</h3>
+          <h3>Inputs</h3>
           <small>A ticked value gets a name, and can be another in each run.</small>
         </div>
       )}

@@ -1,17 +1,31 @@
 import { Undo2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
+import type { Dependent } from '#shared/dependents'
+import type { Procedure, Routine } from '#shared/routines'
+import { call } from '../engine/connection.ts'
 import { Button } from '../ui/button.tsx'
 import { Confirm } from '../ui/confirm.tsx'
+import { FormDialog } from '../ui/form-dialog.tsx'
 import { useTask } from '../ui/use-task.ts'
+import { DependentList } from './dependents.tsx'
 import styles from './routines.module.css'
 import type { Edits } from './use-edits.ts'
 
-export function UnsavedBar({ edits, version }: { edits: Edits; version: number }): ReactNode {
+export function UnsavedBar({ edits, routine }: { edits: Edits; routine: Routine }): ReactNode {
   const { draft, undo, discard, save } = edits
+  const { version } = routine
+  const [affected, setAffected] = useState<Dependent[] | null>(null)
   const [saving, start] = useTask()
   const [discarding, setDiscarding] = useState(false)
   if (!draft) return null
   const isBehind = draft.base < version
+
+  async function saveOrAsk(procedure: Procedure): Promise<void> {
+    const dependents = await call('routines.dependents', { routine: routine.id, procedure })
+    if (dependents.length > 0) setAffected(dependents)
+    else await save()
+  }
+
   return (
     <section className={styles.unsaved} data-tone={isBehind ? 'waiting' : 'plain'} aria-label="Unsaved edits">
       <p>
@@ -26,9 +40,21 @@ export function UnsavedBar({ edits, version }: { edits: Edits; version: number }
         Undo
       </Button>
       <Button onClick={() => setDiscarding(true)}>Discard</Button>
-      <Button look="primary" busy={saving} onClick={() => start(save)}>
+      <Button look="primary" busy={saving} onClick={() => start(() => saveOrAsk(draft.procedure))}>
         {`Save as version ${version + 1}`}
       </Button>
+      {affected && (
+        <FormDialog
+          title={`Save version ${version + 1}?`}
+          description="You have changed its inputs, and this depends on them."
+          action="Save"
+          failure="It was not saved"
+          onSubmit={save}
+          onClose={() => setAffected(null)}
+        >
+          <DependentList dependents={affected} />
+        </FormDialog>
+      )}
       {discarding && (
         <Confirm
           title="Discard your edits?"

@@ -1,7 +1,11 @@
+import { TriangleAlert } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { Parameter, ParameterValues } from '#shared/routines'
 import { useQuery } from '../engine/use-query.ts'
+import { Callout } from '../ui/callout.tsx'
 import { Field } from '../ui/field.tsx'
+import { lostAmong, shownValues } from './shown-values.ts'
+import { isKept, ValueControl } from './value-control.tsx'
 
 const HINTS: Record<Parameter['type'], string> = {
   text: '',
@@ -12,46 +16,44 @@ const HINTS: Record<Parameter['type'], string> = {
 
 interface ValueFieldsProps {
   parameters: Parameter[]
-  /** Only those that were typed. A parameter that is left out takes its default. */
+  /** An input that is left out shows its default. Send `checkedValues` of them. */
   values: ParameterValues
   onChange: (values: ParameterValues) => void
-  /** The fields come filled in, so one that is cleared is meant to be empty. */
-  keepsEmpty?: boolean
 }
 
-export function ValueFields({ parameters, values, onChange, keepsEmpty }: ValueFieldsProps): ReactNode {
+export function ValueFields({ parameters, values, onChange }: ValueFieldsProps): ReactNode {
+  const shown = new Map(Object.entries(shownValues(parameters, values)))
   const previews = useQuery('routines.previewValues', { parameters, values }).data
   const [typingIn, setTypingIn] = useState<string | null>(null)
-  // The command line takes a name in any letter case.
-  const nameOf = (given: string): string =>
-    parameters.find(({ name }) => name.toLowerCase() === given.toLowerCase())?.name ?? given
-  const typed = new Map(Object.entries(values).map(([given, value]) => [nameOf(given), value]))
 
-  function type(name: string, value: string): void {
-    const { [name]: _, ...others } = Object.fromEntries(typed)
-    onChange(value === '' && !keepsEmpty ? others : { ...others, [name]: value })
+  function type({ name, default: preset }: Parameter, value: string): void {
+    const { [name]: _, ...others } = Object.fromEntries(shown)
+    onChange(value === '' && preset === null ? others : { ...others, [name]: value })
   }
 
   return parameters.map((parameter) => {
     const { name } = parameter
+    const value = shown.get(name)
     const preview = previews?.find((each) => each.name === name)
-    const isDate = parameter.type === 'date'
+    const day = parameter.type === 'date' && preview?.value && `Today, that comes to ${preview.value}.`
+    const hint =
+      day || (value === '' && parameter.type === 'text' ? 'It runs with this left empty.' : HINTS[parameter.type])
     return (
       <Field
         key={name}
         stacked
         label={name}
-        hint={isDate && preview?.value ? `Today, that comes to ${preview.value}.` : HINTS[parameter.type]}
-        error={typed.has(name) && typingIn !== name ? preview?.problem : null}
+        hint={hint}
+        error={value !== undefined && typingIn !== name ? preview?.problem : null}
       >
         {(control) => (
-          <input
+          <ValueControl
             {...control}
+            parameter={parameter}
             required={parameter.default === null}
-            inputMode={parameter.type === 'number' ? 'decimal' : undefined}
-            placeholder={typed.has(name) ? undefined : (parameter.default ?? 'Required')}
-            value={typed.get(name) ?? ''}
-            onChange={(event) => type(name, event.target.value)}
+            placeholder={value === undefined ? 'Required' : undefined}
+            value={value ?? ''}
+            onChange={(typed) => type(parameter, typed)}
             onFocus={() => setTypingIn(name)}
             onBlur={() => setTypingIn(null)}
           />
@@ -59,4 +61,13 @@ export function ValueFields({ parameters, values, onChange, keepsEmpty }: ValueF
       </Field>
     )
   })
+}
+
+/** For the values of a schedule or an earlier run whose inputs are gone. */
+export function LostValues({ parameters, values }: Omit<ValueFieldsProps, 'onChange'>): ReactNode {
+  return lostAmong(parameters, values).map((name) => (
+    <Callout key={name} tone="waiting" icon={TriangleAlert} title={`The routine has no input “${name}” any more`}>
+      <small>Its value{isKept(values[name] ?? '') ? '' : `, “${values[name]}”,`} is left out.</small>
+    </Callout>
+  ))
 }

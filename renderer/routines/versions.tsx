@@ -11,11 +11,12 @@ import { Modal, ModalCancel, ModalProblem } from '../ui/modal.tsx'
 import { Pager, usePage } from '../ui/pager.tsx'
 import { useTask } from '../ui/use-task.ts'
 import { Item, ItemList } from '../vault/item-list.tsx'
+import { DependentList } from './dependents.tsx'
 import styles from './routines.module.css'
 import { StepList, Templated } from './step-list.tsx'
 
 const inWords = (parameter: Parameter): string =>
-  `{{${parameter.name}}}${parameter.default ? ` (${parameter.default})` : ''}`
+  `{{${parameter.name}}}${parameter.default && !parameter.secret ? ` (${parameter.default})` : ''}`
 
 interface VersionDialogProps {
   routine: Routine
@@ -29,6 +30,10 @@ function VersionDialog({ routine, version: { number, note, createdAt }, onClose 
   const [failure, setFailure] = useState<string | null>(null)
   const [busy, start] = useTask((thrown) => setFailure(messageOf(thrown)))
   const isLatest = number === routine.version
+  const dependents = useQuery(
+    'routines.dependents',
+    data && !isLatest ? { routine: routine.id, procedure: data.procedure } : null,
+  )
   const parameters = data?.procedure.parameters.map(inWords).join(', ')
   return (
     <Modal
@@ -39,13 +44,14 @@ function VersionDialog({ routine, version: { number, note, createdAt }, onClose 
     >
       {data && (
         <p>
-          <Templated>{`Starts at ${data.procedure.url}${parameters && `\nParameters: ${parameters}`}`}</Templated>
+          <Templated>{`Starts at ${data.procedure.url}${parameters && `\nInputs: ${parameters}`}`}</Templated>
         </p>
       )}
       <div className={styles.scroller}>
         {data && <StepList steps={data.procedure.steps} startUrl={data.procedure.url} />}
       </div>
-      <ModalProblem title="That did not work" problem={error ?? failure} />
+      <DependentList dependents={dependents.data ?? []} />
+      <ModalProblem title="That did not work" problem={error ?? dependents.error ?? failure} />
       <div className={dialog.buttons}>
         <ModalCancel>Close</ModalCancel>
         {!isLatest && (
@@ -53,6 +59,7 @@ function VersionDialog({ routine, version: { number, note, createdAt }, onClose 
             look="primary"
             icon={Undo2}
             busy={busy}
+            disabled={!dependents.data}
             onClick={() => start(() => call('routines.rollBack', which).then(onClose))}
           >
             Roll back to this version

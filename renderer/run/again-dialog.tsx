@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from 'react'
+import { renamed } from '#shared/dependents'
 import { changesOf } from '#shared/events'
 import type { ParameterValues } from '#shared/routines'
 import { changesInWords, factsOfChanges } from '#shared/run-facts'
@@ -9,7 +10,8 @@ import { call } from '../engine/connection.ts'
 import { useQuery } from '../engine/use-query.ts'
 import { showRun } from '../navigation.ts'
 import { ApprovalField } from '../new-run/approval-field.tsx'
-import { ValueFields } from '../routines/value-fields.tsx'
+import { checkedValues, withoutNewDefaults } from '../routines/shown-values.ts'
+import { LostValues, ValueFields } from '../routines/value-fields.tsx'
 import { FormDialog } from '../ui/form-dialog.tsx'
 import { ModalProblem } from '../ui/modal.tsx'
 import { TextField } from '../ui/text-field.tsx'
@@ -38,14 +40,20 @@ export function AgainDialog({ runId, run, onClose }: { runId: string; run: Run; 
   const [edited, setValues] = useState<ParameterValues | null>(null)
   const [approve, setApprove] = useState(spec.approve)
   const latest = useQuery('routines.get', routine ? { routine: routine.id } : null)
-  const parameters = latest.data?.procedure.parameters
-  // The latest version may have lost a parameter.
-  const kept = Object.entries(routine?.values ?? {}).filter(([name]) => parameters?.some((each) => each.name === name))
-  const values = edited ?? Object.fromEntries(kept)
+  const renames = useQuery('routines.renamesSince', routine ? { routine: routine.id, version: routine.version } : null)
+  const lastValues = renamed(routine?.values ?? {}, renames.data ?? {})
+  const isKnown = renames.data !== undefined || renames.error !== undefined
+  const parameters =
+    isKnown && latest.data ? withoutNewDefaults(latest.data.procedure.parameters, lastValues) : undefined
+  const values = edited ?? lastValues
   const earlier = spec.earlierWrites?.filter(mayHaveGoneThrough) ?? []
 
   async function start(rehearse: boolean): Promise<void> {
-    const amendments: Amendments = { approve, rehearse, ...(routine ? parameters && { values } : { goal }) }
+    const amendments: Amendments = {
+      approve,
+      rehearse,
+      ...(routine ? parameters && { values: checkedValues(parameters, values) } : { goal }),
+    }
     const started = await launch(spec, () => call('runs.again', { runId, ...amendments }))
     if (!started) throw new Error('The vault is still locked.')
     showRun(started)
@@ -65,7 +73,8 @@ export function AgainDialog({ runId, run, onClose }: { runId: string; run: Run; 
     >
       <ModalProblem title="Its routine cannot be opened" problem={latest.error ?? null} />
       {!routine && !spec.steps && <TextField label="Goal" rows={3} value={goal} onChange={setGoal} />}
-      {parameters && <ValueFields parameters={parameters} values={values} onChange={setValues} keepsEmpty />}
+      {parameters && <LostValues parameters={parameters} values={lastValues} />}
+      {parameters && <ValueFields parameters={parameters} values={values} onChange={setValues} />}
       {spec.approve === 'all' && <ApprovalField value={approve} onChange={setApprove} />}
       <WhatChanged run={run} title="What the last run changed" />
       {earlier.length > 0 && (

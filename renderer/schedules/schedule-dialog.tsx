@@ -3,7 +3,8 @@ import type { RoutineSummary } from '#shared/routines'
 import { type Schedule, Timing } from '#shared/schedules'
 import { call } from '../engine/connection.ts'
 import { ReplayOptions, useReplayOptions } from '../routines/replay-options.tsx'
-import { ValueFields } from '../routines/value-fields.tsx'
+import { checkedValues, withoutNewDefaults } from '../routines/shown-values.ts'
+import { LostValues, ValueFields } from '../routines/value-fields.tsx'
 import { checked } from '../ui/checked.ts'
 import { Choice, Field } from '../ui/field.tsx'
 import { FormDialog } from '../ui/form-dialog.tsx'
@@ -19,21 +20,19 @@ interface ScheduleDialogProps {
 }
 
 export function ScheduleDialog({ routine, saved, onClose }: ScheduleDialogProps): ReactNode {
-  const { id, name, url, parameters } = routine
+  const { id, name, url } = routine
   const [timing, setTiming] = useState({
     when: saved?.when ?? '',
     timeZone: saved?.timeZone ?? new Intl.DateTimeFormat().resolvedOptions().timeZone,
   })
-  // The routine may have lost a parameter since, and then there is no field in which to clear its value.
-  const kept = Object.entries(saved?.values ?? {}).filter(([key]) =>
-    parameters.some((parameter) => parameter.name.toLowerCase() === key.toLowerCase()),
-  )
-  const [values, setValues] = useState(Object.fromEntries(kept))
+  const earlier = saved?.values ?? {}
+  const parameters = withoutNewDefaults(routine.parameters, earlier)
+  const [values, setValues] = useState(earlier)
   const [missed, setMissed] = useState(saved?.missed ?? 'run')
   const [options, setOptions] = useReplayOptions(url, saved)
 
   function save(): Promise<Schedule> {
-    const settings = { ...options, ...checked(Timing, timing), values, missed }
+    const settings = { ...options, ...checked(Timing, timing), values: checkedValues(parameters, values), missed }
     return saved
       ? call('schedules.change', { ...settings, scheduleId: saved.id })
       : call('schedules.add', { ...settings, routine: id })
@@ -48,6 +47,7 @@ export function ScheduleDialog({ routine, saved, onClose }: ScheduleDialogProps)
       onClose={onClose}
     >
       <TimingFields timing={timing} onChange={setTiming} />
+      <LostValues parameters={parameters} values={earlier} />
       <ValueFields parameters={parameters} values={values} onChange={setValues} />
       <Field stacked label="If a time is missed" hint="Because Wheelhouse was closed, or this computer was asleep.">
         {(control) => <Choice {...control} value={missed} labels={MISSED_LABELS} onChange={setMissed} />}

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react'
 import { fragmentOf } from '#shared/route'
 import { explainSkip, formatTime, type LastRun, type Schedule } from '#shared/schedules'
 import { call } from '../engine/connection.ts'
+import { isKept } from '../routines/value-control.tsx'
 import { RunNotes } from '../sidebar/run-notes.tsx'
 import { statusOf } from '../sidebar/statuses.ts'
 import { IconButton } from '../ui/button.tsx'
@@ -37,8 +38,8 @@ interface ScheduleItemProps {
 }
 
 export function ScheduleItem({ schedule, onChange, onRemove }: ScheduleItemProps): ReactNode {
-  const { id, words, timeZone, isPaused, next, last, skipped, values } = schedule
-  const given = Object.entries(values).map(([name, value]) => `${name}: ${value}`)
+  const { id, words, timeZone, isPaused, next, last, skipped, values, problem } = schedule
+  const given = Object.entries(values).map(([name, value]) => `${name}: ${isKept(value) ? 'kept in the vault' : value}`)
   return (
     <Item
       icon={isPaused ? CalendarOff : CalendarClock}
@@ -48,7 +49,12 @@ export function ScheduleItem({ schedule, onChange, onRemove }: ScheduleItemProps
       detail={
         <span className={styles.lines}>
           <span>{[timeZone, ...given].join(' · ')}</span>
-          {next[0] && <span>Next: {formatTime(next[0], timeZone)}</span>}
+          {problem && (
+            <span className={styles.last} data-tone="bad">
+              It cannot run until you change it. {problem}
+            </span>
+          )}
+          {next[0] && !problem && <span>Next: {formatTime(next[0], timeZone)}</span>}
           {last && (
             <span>
               <Last last={last} timeZone={timeZone} />

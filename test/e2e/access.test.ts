@@ -149,7 +149,7 @@ test('the commands lead through every screen, where axe finds nothing serious', 
   await button('Edit step 1').waitFor()
   await audit('routine')
   await auditDialog('step', 'Edit step 1')
-  await auditDialog('parameter', 'Add a parameter')
+  await auditDialog('parameter', 'Add an input')
   await tab('Versions')
   await auditDialog('version', 'View version 1')
   await tab('Schedules')

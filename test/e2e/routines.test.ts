@@ -146,7 +146,7 @@ test('a chore is recorded, compiled and finalised, and a step that is lost later
   expect(await button('Finalise').isDisabled()).toBe(true)
   expect(requests).toEqual([])
   await page.getByLabel('A row that I name each time').check()
-  await page.getByLabel('Name of the parameter').fill('customer')
+  await page.getByLabel('Name of the input').fill('customer')
   await press(page, 'Enter')
   await sees('Default: Acme')
   await page.getByLabel('Say what should change').fill('The note is another each time')

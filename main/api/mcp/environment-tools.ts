@@ -1,8 +1,8 @@
 import { z } from 'zod'
 import { Environment } from '#shared/routines'
-import { checkUnscheduled } from './operators-own.ts'
+import { checkNoBatch, checkUnscheduled } from './operators-own.ts'
 import { named } from './session-choice.ts'
-import { defineTool, DONE, Done } from './tool.ts'
+import { defineTool, DONE, Done, doneAffecting } from './tool.ts'
 
 const Named = Environment.pick({ name: true })
 
@@ -41,11 +41,13 @@ export const environmentTools = [
     description: 'Delete an environment.',
     effect: 'replaces',
     input: Named,
-    output: Done,
+    output: Done.loose(),
     async run({ name }, { client }) {
       await checkUnscheduled('environment', name, client)
+      const dependents = await client.call('environments.dependents', { name })
+      checkNoBatch(name, dependents)
       await client.call('environments.delete', { name })
-      return DONE
+      return doneAffecting(dependents)
     },
   }),
 ]

@@ -2,6 +2,7 @@
 
 import { foldName } from '#main/vault/names'
 import type { Client } from '#shared/client'
+import { type Dependent, dependentInWords } from '#shared/dependents'
 import { WheelhouseError } from '#shared/errors'
 import type { Routine } from '#shared/routines'
 
@@ -17,12 +18,19 @@ export async function changeableScenario(id: string, client: Client): Promise<Ro
     client.call('approvals.list', {}),
   ])
   const remedy = 'Work on a copy: export_scenario, then import_scenario.'
-  if (schedules.length > 0) refuse(`"${routine.name}" runs on a schedule`, remedy)
+  if (schedules.length > 0)
+    refuse(`"${routine.name}" runs on a schedule (${schedules.map(({ words }) => words).join('; ')})`, remedy)
   // A step's record comes with any first yes, and an edit only makes that step ask again.
   const forGood = approvals.filter(({ scope }) => scope !== 'step')
   if (forGood.some((each) => each.routine?.id === routine.id && each.routine.version === routine.version))
     refuse(`A step of "${routine.name}" is approved for good`, remedy)
   return routine
+}
+
+/** A batch's results would go with the scenario, and its rows would be left without their environment. */
+export function checkNoBatch(name: string, dependents: Dependent[]): void {
+  const batches = dependents.filter(({ kind }) => kind === 'batch')
+  if (batches.length > 0) refuse(`A batch depends on "${name}"`, batches.map(dependentInWords).join(' '))
 }
 
 export async function checkUnscheduled(what: 'environment' | 'login', name: string, client: Client): Promise<void> {

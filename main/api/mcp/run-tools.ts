@@ -5,6 +5,7 @@ import { WheelhouseError } from '#shared/errors'
 import { stateOf } from '#shared/events'
 import type { ResultSchema } from '#shared/results'
 import { isOver, type RunStatus, statusOf } from '#shared/runs'
+import { valuesUsed } from '#shared/values-used'
 import { logsOf, outputOf, reportOf, RunReport, specOfClientRun, writesFor } from './run-report.ts'
 import { loginAndApproval, SessionChoice } from './session-choice.ts'
 import { type Call, defineTool, DONE, Done, PAGE_TEXT } from './tool.ts'
@@ -87,7 +88,7 @@ export const runTools = [
       environment: z.string().optional(),
       ...SessionChoice.shape,
     }),
-    output: Started,
+    output: Started.loose(),
     async run({ id, params = {}, environment, ...choice }, call) {
       const { client, starter } = call
       const values = Object.fromEntries(
@@ -97,7 +98,11 @@ export const runTools = [
         ]),
       )
       const request = { routine: id, values, environment, ...(await loginAndApproval(choice, client)), ...starter }
-      return handOver(await client.call('routines.run', request), call)
+      const { parameters } = (await client.call('routines.get', { routine: id })).procedure
+      const defaults = (await valuesUsed(client, parameters, values)).filter(({ isDefault }) => isDefault)
+      const started = await handOver(await client.call('routines.run', request), call)
+      const defaultsUsed = Object.fromEntries(defaults.map(({ name, value }) => [name, value]))
+      return { ...started, ...(defaults.length > 0 && { defaultsUsed }) }
     },
   }),
   defineTool({

@@ -4,8 +4,8 @@ import { allSteps } from '#main/routines/rewrite'
 import { BLANK_PAGE } from '#shared/address'
 import { WheelhouseError } from '#shared/errors'
 import type { Step } from '#shared/routines'
-import { changeableScenario } from './operators-own.ts'
-import { defineTool, DONE, Done } from './tool.ts'
+import { changeableScenario, checkNoBatch } from './operators-own.ts'
+import { defineTool, DONE, Done, doneAffecting } from './tool.ts'
 import { readParameters, readStep, shownStep, STEP_FORMS, WrittenParameters, WrittenStep } from './written-steps.ts'
 
 export const OfScenario = z.object({ id: z.string() })
@@ -101,7 +101,7 @@ parameters: [{name,default?}], used as {{name}}, or in a script as helpers.param
     description: 'Replace the given parts of a scenario. Earlier versions are kept.',
     effect: 'replaces',
     input: OfScenario.extend(Contents.partial().shape),
-    output: Done,
+    output: Done.loose(),
     async run({ id, name, ...changes }, { client, starter }) {
       const { id: routine, version: base, procedure: old } = await changeableScenario(id, client)
       const { url = old.url, description: intent = old.intent, parameters, steps } = changes
@@ -111,10 +111,11 @@ parameters: [{name,default?}], used as {{name}}, or in a script as helpers.param
         parameters: parameters ? readParameters(parameters) : old.parameters,
         steps: steps?.map(readStep) ?? old.steps,
       }
+      const dependents = await client.call('routines.dependents', { routine, procedure })
       if (Object.keys(changes).length > 0)
         await client.call('routines.update', { routine, base, procedure, by: starter.client.name })
       if (name !== undefined) await client.call('routines.rename', { routine, name })
-      return DONE
+      return doneAffecting(dependents)
     },
   }),
 ]
@@ -127,7 +128,9 @@ export const scenarioManagementTools = [
     input: OfScenario,
     output: Done,
     async run({ id }, { client }) {
-      await client.call('routines.delete', { routine: (await changeableScenario(id, client)).id })
+      const { id: routine, name } = await changeableScenario(id, client)
+      checkNoBatch(name, await client.call('routines.dependents', { routine }))
+      await client.call('routines.delete', { routine })
       return DONE
     },
   }),

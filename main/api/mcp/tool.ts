@@ -1,6 +1,7 @@
 import type { StandardSchemaWithJSON, ToolAnnotations } from '@modelcontextprotocol/server'
 import { z } from 'zod'
 import type { Client } from '#shared/client'
+import { type Dependent, dependentInWords } from '#shared/dependents'
 import type { RunClient } from '#shared/runs'
 
 /** Well within the 60 seconds after which most clients give up on a call. */
@@ -48,6 +49,8 @@ export function defineTool<Input extends z.ZodObject, Output extends z.ZodObject
 
 export const Done = z.object({ ok: z.boolean() })
 export const DONE = { ok: true }
+export const doneAffecting = (dependents: Dependent[]): { ok: boolean; affects?: string[] } =>
+  dependents.length > 0 ? { ...DONE, affects: dependents.map(dependentInWords) } : DONE
 
 /** These cost tokens in every conversation and tell a model little. Arguments are checked against them all the same. */
 const UNHELPFUL_KEYWORDS = [

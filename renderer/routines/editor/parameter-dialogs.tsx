@@ -9,9 +9,9 @@ import type { EditingDialog } from './editing.ts'
 import { withParameter } from './edits.ts'
 
 function checkedAmong({ parameters }: Procedure, draft: Parameter, original?: Parameter): Parameter {
-  if (draft.name === '') throw new Error('Name the parameter.')
+  if (draft.name === '') throw new Error('Name the input.')
   if (parameters.some((other) => other !== original && other.name.toLowerCase() === draft.name.toLowerCase()))
-    throw new Error(`There is a parameter named “${draft.name}” already.`)
+    throw new Error(`There is an input named “${draft.name}” already.`)
   return checked(Parameter, draft)
 }
 
@@ -37,17 +37,17 @@ export function NewParameterDialog({
 
   return (
     <FormDialog
-      title="Add a parameter"
+      title="Add an input"
       description="A value that can be another in each run."
-      action="Add parameter"
-      failure="The parameter was not added"
+      action="Add input"
+      failure="The input was not added"
       onSubmit={add}
       onClose={onClose}
     >
       <ParameterFields parameter={draft} onChange={setDraft} />
       <TextField
         label="Stands for"
-        hint="Wherever the steps use this text, they will use the parameter."
+        hint="Wherever the steps use this text, they will use the input."
         placeholder="Optional"
         value={value}
         onChange={retype}
@@ -66,9 +66,9 @@ export function ParameterDialog({
   return (
     <FormDialog
       title={`Edit “${parameter.name}”`}
-      description="If you rename it, the steps follow. Schedules and commands that give it a value do not."
+      description="If you rename it, the steps and the schedules follow. A command or a program must use the new name."
       action="Apply"
-      failure="The parameter was not changed"
+      failure="The input was not changed"
       onSubmit={() => onChange(withParameter(procedure, parameter.name, checkedAmong(procedure, draft, parameter)))}
       onClose={onClose}
     >

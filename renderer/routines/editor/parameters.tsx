@@ -17,17 +17,17 @@ export function Parameters(editing: Editing): ReactNode {
   const [edited, setEdited] = useState<Parameter | null>(null)
   const add = (
     <Button look="quiet" icon={Plus} onClick={() => setAdding(true)}>
-      Add a parameter
+      Add an input
     </Button>
   )
   return (
-    <Section title="Parameters" action={add}>
+    <Section title="Inputs" action={add}>
       {parameters.length === 0 ? (
         <p className={styles.remark}>
-          None, so every run does the same. To let a value vary, choose “Make a parameter” in its step’s menu.
+          None, so every run does the same. To let a value vary, choose “Make an input” in its step’s menu.
         </p>
       ) : (
-        <ItemList label="Parameters">
+        <ItemList label="Inputs">
           {parameters.map((parameter, index) => {
             const { name } = parameter
             const used = isUsed(procedure, name)
@@ -36,9 +36,11 @@ export function Parameters(editing: Editing): ReactNode {
                 key={index}
                 icon={Braces}
                 name={name}
-                tag={used ? TYPE_LABELS[parameter.type] : 'No step uses it'}
+                tag={used ? (parameter.secret ? 'Secret' : TYPE_LABELS[parameter.type]) : 'No step uses it'}
                 detail={
-                  parameter.default === null ? 'Must be given for each run' : `Default: ${parameter.default || 'empty'}`
+                  parameter.default === null
+                    ? 'Must be given for each run'
+                    : `Default: ${parameter.secret ? 'kept in the vault' : parameter.default || 'empty'}`
                 }
               >
                 {!used && (

@@ -12,7 +12,7 @@ export function ScriptFields({
 }): ReactNode {
   return (
     <>
-      <Field stacked label="Code" hint="It has page, context and helpers. Parameters are in helpers.params.">
+      <Field stacked label="Code" hint="It has page, context and helpers. Inputs are in helpers.params.">
         {(control) => (
           <textarea
             {...control}

@@ -53,7 +53,7 @@ export function StepControls({ step, place, ...editing }: Editing & { step: Step
       <Menu
         items={[
           ...valuesOf(step).map((value) => ({
-            label: `Make a parameter of “${value}”`,
+            label: `Make an input of “${value}”`,
             icon: Braces,
             onChoose: () => open({ dialog: 'value', value }),
           })),

@@ -69,7 +69,7 @@ export function StepDialog({ title, procedure, step, onDone, onClose }: StepDial
     <FormDialog
       title={title}
       description={
-        example && draft.kind !== 'script' ? `To use a parameter, write its name as in {{${example.name}}}.` : undefined
+        example && draft.kind !== 'script' ? `To use an input, write its name as in {{${example.name}}}.` : undefined
       }
       action={step ? 'Apply' : 'Add step'}
       failure="The step is not complete"

@@ -1,0 +1,138 @@
+/** What a change to a routine, or the removal of a routine or an environment, would do to all that relies on it. */
+
+import type { Batches } from '#main/batches/batches'
+import type { Environments } from '#main/routines/environments'
+import type { Library } from '#main/routines/library'
+import { renamesBetween } from '#main/routines/renames'
+import { allSteps } from '#main/routines/rewrite'
+import { valueNamed } from '#main/routines/templates'
+import { problemOfValues } from '#main/schedules/problem'
+import type { Schedules } from '#main/schedules/schedules'
+import { findNamed, foldName } from '#main/vault/names'
+import { type BatchSummary, tallyOf } from '#shared/batches'
+import { type Dependent, renamed, type Renames } from '#shared/dependents'
+import type { Environment, Parameter, Procedure } from '#shared/routines'
+import type { Schedule } from '#shared/schedules'
+
+export interface DependentSources {
+  library: Library
+  environments: Environments
+  schedules: Schedules
+  batches: Batches
+}
+
+interface InputChange {
+  before: Parameter[]
+  after: Parameter[]
+  renames: Renames
+}
+
+const hasRowsLeft = ({ counts }: BatchSummary): boolean => counts.left + counts.failed > 0
+
+/** Nothing, if nothing happens to it. */
+const affected = (kind: Dependent['kind'], name: string, effects: string[]): Dependent[] =>
+  effects.length > 0 ? [{ kind, name, effect: effects.join(' ') }] : []
+
+function effectsOnSchedule(schedule: Schedule, { before, after, renames }: InputChange): string[] {
+  const values = renamed(schedule.values, renames)
+  const problem = problemOfValues(after, { ...schedule, values })
+  if (problem) return problem === schedule.problem ? [] : [`It cannot run until you change it. ${problem}`]
+  return after.flatMap(({ name, default: preset, secret }) => {
+    const earlier = findNamed(before, Object.keys(renames).find((from) => renames[from] === name) ?? name)
+    if (valueNamed(values, name) !== undefined)
+      return earlier && renames[earlier.name] === name ? `Its value for “${earlier.name}” goes to “${name}”.` : []
+    if (preset === earlier?.default) return []
+    return `It gives no value to “${name}”, and so takes ${secret ? 'its default' : `the default, “${preset}”`}.`
+  })
+}
+
+function effectsOnBatch(batch: BatchSummary, isNewest: boolean, { before, after, renames }: InputChange): string[] {
+  const added = after.filter(({ name }) => !findNamed(before, name))
+  const wanted = added.filter(({ name, default: preset }) => preset === null || Object.values(renames).includes(name))
+  const haveChanged = added.length > 0 || before.length !== after.length
+  return [
+    ...(haveChanged && hasRowsLeft(batch) ? [`Its remaining rows keep to version ${batch.version}.`] : []),
+    ...(isNewest ? wanted.map(({ name }) => `The next file like it needs a column for “${name}”.`) : []),
+  ]
+}
+
+/** A script is never rewritten. It is enough to be told that it names an input. */
+function scriptsLeftBehind({ steps }: Procedure, { before, after }: InputChange): Dependent[] {
+  const gone = before.filter(({ name }) => !findNamed(after, name))
+  return allSteps(steps).flatMap((step) => {
+    if (step.kind !== 'script' || !step.code.includes('params')) return []
+    const words = new Set(step.code.split(/[^\p{L}\p{M}\p{N}_-]+/u))
+    const effects = gone.filter(({ name }) => words.has(name)).map(({ name }) => `Its code still asks for “${name}”.`)
+    return affected('script', step.name || step.code.trim().slice(0, 40), effects)
+  })
+}
+
+/** If `procedure` became the latest version. */
+export async function dependentsOfChange(
+  { library, schedules, batches }: DependentSources,
+  routine: string,
+  procedure: Procedure,
+): Promise<Dependent[]> {
+  const { id, parameters } = library.summary(routine)
+  if (JSON.stringify(parameters) === JSON.stringify(procedure.parameters)) return []
+  const latest = await library.get(id).catch(() => null)
+  const renames = latest ? renamesBetween(latest.procedure, procedure) : {}
+  const change = { before: parameters, after: procedure.parameters, renames }
+  // A batch keeps to its version, so one that cannot be read is none the worse.
+  const ownBatches = await batches.list(id).catch(() => [])
+  return [
+    ...(schedules.damage
+      ? affected('schedule', 'any', [`It cannot follow this change. ${schedules.damage}`])
+      : (await schedules.list(id)).schedules.flatMap((each) =>
+          affected('schedule', each.words, effectsOnSchedule(each, change)),
+        )),
+    ...ownBatches.flatMap((each, index) => affected('batch', each.fileName, effectsOnBatch(each, index === 0, change))),
+    ...scriptsLeftBehind(procedure, change),
+  ]
+}
+
+/** Rejects when it cannot be known. */
+export async function dependentsOfRoutine(
+  { library, schedules, batches }: DependentSources,
+  routine: string,
+): Promise<Dependent[]> {
+  const { id } = library.summary(routine)
+  return [
+    ...(await schedules.list(id)).schedules.flatMap(({ words }) => affected('schedule', words, ['It is deleted too.'])),
+    ...(await batches.list(id)).flatMap(({ fileName, status, counts }) =>
+      affected('batch', fileName, [
+        `It is ${status === 'running' ? 'stopped and ' : ''}deleted, with its results: ${tallyOf(counts)}.`,
+      ]),
+    ),
+  ]
+}
+
+export async function dependentsOfEnvironment(
+  { library, environments, schedules, batches }: DependentSources,
+  name: string,
+): Promise<Dependent[]> {
+  const environment = environments.get(name)
+  const isIt = (chosen: string | null): boolean => chosen !== null && foldName(chosen) === foldName(environment.name)
+  const runsIn = (procedure: Procedure, place: Environment | null): boolean => {
+    try {
+      return Boolean(environments.locate(procedure, { environment: place?.name ?? null }))
+    } catch {
+      return false
+    }
+  }
+  const dependents = (await schedules.list()).schedules
+    .filter((schedule) => isIt(schedule.environment))
+    .flatMap(({ words, routineName }) =>
+      affected('schedule', words, [`It cannot run “${routineName}” until you choose another environment.`]),
+    )
+  for (const { id, name: routineName } of library.list()) {
+    for (const batch of await batches.list(id).catch(() => []))
+      if (isIt(batch.options.environment) && hasRowsLeft(batch))
+        dependents.push(...affected('batch', batch.fileName, ['Its remaining rows cannot run.']))
+    const routine = await library.get(id).catch(() => null)
+    const places = [null, ...environments.list()].filter((place) => routine && runsIn(routine.procedure, place))
+    if (places.length === 1 && places[0] === environment)
+      dependents.push(...affected('routine', routineName, ['No other environment has the addresses that it needs.']))
+  }
+  return dependents
+}
