@@ -17,6 +17,45 @@ export type DateOrder = z.infer<typeof DateOrder>
 export const ResultsFormat = z.enum(['csv', 'xlsx'])
 export type ResultsFormat = z.infer<typeof ResultsFormat>
 
+/** What spreadsheets save text in, where it is not UTF-8, under the names that browsers have for them. */
+export const ENCODINGS = {
+  'windows-1252': 'Western European',
+  'windows-1250': 'Central European',
+  'windows-1251': 'Cyrillic',
+  'windows-1253': 'Greek',
+  'windows-1254': 'Turkish',
+  'windows-1255': 'Hebrew',
+  'windows-1256': 'Arabic',
+  'windows-1257': 'Baltic',
+  'windows-1258': 'Vietnamese',
+  'windows-874': 'Thai',
+  shift_jis: 'Japanese',
+  'euc-jp': 'Japanese (EUC)',
+  gbk: 'Simplified Chinese',
+  big5: 'Traditional Chinese',
+  'euc-kr': 'Korean',
+  macintosh: 'Western European (Mac)',
+  'iso-8859-2': 'Central European (ISO)',
+  'iso-8859-15': 'Western European (ISO)',
+  'koi8-r': 'Cyrillic (KOI8)',
+  'utf-16le': 'Unicode (UTF-16)',
+  'utf-16be': 'Unicode (UTF-16BE)',
+} as const
+export type Encoding = keyof typeof ENCODINGS
+export const Encoding = z.enum(Object.keys(ENCODINGS) as Encoding[])
+
+export const EncodingReading = z.object({
+  encoding: Encoding,
+  /** Nothing runs until `encoding` is given. */
+  isGuess: z.boolean(),
+  /** Each encoding that the file can be in, the likeliest first, with some of its words as they then read. */
+  choices: z.array(z.object({ encoding: Encoding, sample: z.string() })),
+})
+export type EncodingReading = z.infer<typeof EncodingReading>
+
+export const UNKNOWN_ENCODING =
+  'This file does not say which encoding its letters are in. Choose the one that reads right.'
+
 /** A file, and how its rows become the values of a routine. */
 export const BatchSource = z.object({
   routine: RoutineKey,
@@ -27,6 +66,8 @@ export const BatchSource = z.object({
   folder: z.string().optional(),
   /** The default is the first sheet whose headings match best. */
   sheet: z.string().optional(),
+  /** For a text file that is not Unicode. */
+  encoding: Encoding.optional(),
   /** The column of a parameter, where it is not the one of its name. Null gives it none. */
   columns: z.record(z.string(), z.string().nullable()).default({}),
   /** By parameter. */
@@ -63,10 +104,16 @@ export type PlannedRow = z.infer<typeof PlannedRow>
 export const DateQuestion = z.object({ parameter: z.string(), column: z.string(), row: z.int(), text: z.string() })
 export type DateQuestion = z.infer<typeof DateQuestion>
 
+/** A row of the file that is no row of the batch. A filter hides rows too. */
+export const LeftOutRow = z.object({ number: z.int(), why: z.enum(['hidden', 'totals']) })
+export type LeftOutRow = z.infer<typeof LeftOutRow>
+
 export const BatchPreview = z.object({
   /** Null for a CSV file. */
   sheet: z.string().nullable(),
   sheets: z.array(z.string()),
+  /** Null for a workbook, and for Unicode text. */
+  text: EncodingReading.nullable(),
   /** No two are alike. */
   headings: z.array(z.string()),
   /** The heading of each parameter's column. */
@@ -75,6 +122,9 @@ export const BatchPreview = z.object({
   dateQuestions: z.array(DateQuestion),
   /** What keeps the whole batch from running. */
   problems: z.array(z.string()),
+  /** What the file has that is left out, in sentences. */
+  notes: z.array(z.string()),
+  leftOut: z.array(LeftOutRow),
   rows: z.array(PlannedRow),
 })
 export type BatchPreview = z.infer<typeof BatchPreview>

@@ -1,4 +1,4 @@
-import type { BatchPreview } from '#shared/batches'
+import { type BatchPreview, ENCODINGS, UNKNOWN_ENCODING } from '#shared/batches'
 import { WheelhouseError } from '#shared/errors'
 import type { BatchFlags } from './batch-source.ts'
 import { columns } from './columns.ts'
@@ -6,14 +6,20 @@ import { oneLine } from './terminal.ts'
 
 const MOST_ROWS_TOLD = 10
 
-/** Where each parameter gets its values from. */
-export function describeMatch({ sheet, sheets, columns: headings, rows }: BatchPreview): string {
+/** How the file is read, and where each parameter gets its values from. */
+export function describeMatch({ sheet, sheets, text, columns: headings, notes, rows }: BatchPreview): string {
   const sources = Object.entries(headings).map(([name, heading]) =>
     heading === null
       ? `${name} is "${rows[0]?.values[name] ?? ''}" in every row.`
       : `${name} comes from the column "${heading}".`,
   )
-  return [...(sheets.length > 1 ? [`The sheet is "${sheet}". --sheet chooses another.`] : []), ...sources]
+  const { sample } = text?.choices.find(({ encoding }) => encoding === text.encoding) ?? {}
+  return [
+    ...(sheets.length > 1 ? [`The sheet is "${sheet}". --sheet chooses another.`] : []),
+    ...(text ? [`The text is read as ${ENCODINGS[text.encoding]}: ${sample}. --encoding chooses another way.`] : []),
+    ...sources,
+    ...notes,
+  ]
     .map(oneLine)
     .join('\n')
 }
@@ -34,9 +40,17 @@ function refuse(...lines: string[]): never {
 
 /** Refuses a batch that is not ready, and names the flag that is the way out. */
 export function checkPreview(
-  { problems, dateQuestions, columns: headings, rows }: BatchPreview,
+  { problems, text, dateQuestions, columns: headings, rows }: BatchPreview,
   flags: BatchFlags,
 ): void {
+  if (text?.isGuess) {
+    const choices = text.choices.map(({ encoding, sample }) => [
+      `  --encoding ${encoding}`,
+      ENCODINGS[encoding],
+      sample,
+    ])
+    throw new WheelhouseError('usage', `${UNKNOWN_ENCODING}\n${columns(choices)}`)
+  }
   if (problems.length > 0) {
     const isUnmatched = Object.values(headings).includes(null)
     refuse(

@@ -11,6 +11,7 @@ export function addBatchCommand(routine: Command): void {
     )
     .option('--column <parameter=heading>', "take a parameter's values from this column (repeatable)", pairs)
     .option('--sheet <name>', 'read this sheet (default: the first whose headings match best)')
+    .option('--encoding <name>', 'the encoding of a CSV file that is not Unicode, such as shift_jis or windows-1251')
     .addOption(
       new Option('--date-order <order>', 'whether 01/02/2026 has the day first, or the month').choices(['dmy', 'mdy']),
     )

@@ -1,14 +1,17 @@
 import { readFile, stat } from 'node:fs/promises'
 import { basename, dirname, resolve } from 'node:path'
-import { type BatchSource, type DateOrder, MAX_BATCH_BYTES } from '#shared/batches'
+import { normalizeEncoding } from '@exodus/bytes/encoding-lite.js'
+import { type BatchSource, type DateOrder, Encoding, MAX_BATCH_BYTES } from '#shared/batches'
 import type { Client } from '#shared/client'
 import { messageOf, WheelhouseError } from '#shared/errors'
+import { refuse } from '#shared/refuse'
 import type { ReplayRequest } from '#shared/runs'
 import { type ReplayFlags, withWholePaths } from './routine-run.ts'
 
 export interface BatchFlags extends ReplayFlags {
   column?: Record<string, string>
   sheet?: string
+  encoding?: string
   dateOrder?: DateOrder
   allowEmpty?: true
   skipProblems?: true
@@ -29,6 +32,13 @@ async function readSheet(file: string): Promise<Buffer> {
   }
 }
 
+/** It goes by any of its usual names, such as `Shift-JIS` or `cp1251`. UTF-8 is known without being named. */
+function encodingOf(label: string | undefined): Encoding | undefined {
+  const name = normalizeEncoding(label ?? 'utf-8')
+  if (name === 'utf-8') return undefined
+  return Encoding.safeParse(name).data ?? refuse(`--encoding: Choose one of ${Encoding.options.join(', ')}`)
+}
+
 export async function sourceOf(
   client: Client,
   request: ReplayRequest,
@@ -47,6 +57,7 @@ export async function sourceOf(
     base64: (await readSheet(file)).toString('base64'),
     folder: dirname(resolve(file)),
     sheet: flags.sheet,
+    encoding: encodingOf(flags.encoding),
     columns: flags.column ?? {},
     dateOrders: dateOrder ? Object.fromEntries(procedure.parameters.map(({ name }) => [name, dateOrder])) : {},
     values: await withWholePaths(client, request),

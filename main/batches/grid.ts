@@ -1,5 +1,4 @@
-import { MAX_BATCH_COLUMNS } from '#shared/batches'
-import { WheelhouseError } from '#shared/errors'
+import { type LeftOutRow, MAX_BATCH_COLUMNS, MAX_BATCH_ROWS } from '#shared/batches'
 
 export interface Cell {
   text: string
@@ -14,6 +13,7 @@ export interface GridRow {
   number: number
   /** Up to the last that is filled. */
   cells: Cell[]
+  leftOut?: LeftOutRow['why']
 }
 
 /** The rows of a sheet that are not empty. */
@@ -21,7 +21,15 @@ export interface Grid {
   /** Null for a CSV file. */
   name: string | null
   rows: GridRow[]
+  isHidden?: boolean
+  /** By their indexes. */
+  hiddenColumns?: number[]
+  /** Why it cannot be run, should it be the sheet that is meant. */
+  refusal?: string
 }
+
+export const TOO_WIDE = `This file has more than ${MAX_BATCH_COLUMNS} columns. Delete those that are not needed.`
+export const TOO_LONG = `This file has more than ${MAX_BATCH_ROWS.toLocaleString('en')} rows. Split it into several.`
 
 const SPREADSHEET_ERROR = /^#(?:N\/A|NAME\?|(?:REF|VALUE|DIV\/0|NUM|NULL|SPILL|CALC)!)$/
 /** What Excel writes into a CSV file in place of a number of twelve digits or more. */
@@ -34,11 +42,3 @@ export function cellOf(written: string): Cell {
 }
 
 export const isFilled = ({ text, problem }: Cell): boolean => text !== '' || problem !== undefined
-
-export function checkWidth(columns: number): void {
-  if (columns > MAX_BATCH_COLUMNS)
-    throw new WheelhouseError(
-      'usage',
-      `This file has more than ${MAX_BATCH_COLUMNS} columns. Delete those that are not needed.`,
-    )
-}

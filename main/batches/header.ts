@@ -1,7 +1,7 @@
 import { type GridRow, isFilled } from './grid.ts'
 
 /** A title and notes may stand above the header. */
-const LOWEST_HEADER = 20
+export const LOWEST_HEADER = 20
 
 export interface Header {
   row: GridRow

@@ -31,12 +31,16 @@ export function matchOf(parameter: Parameter, columns: Column[], source: BatchSo
   const chosen = findNamed(choices, name)?.heading
   const given = valueNamed(source.values, name)
   const wanted = chosen === undefined && given === undefined ? name : chosen
-  const found = typeof wanted === 'string' ? columnsNamed(wanted, columns) : []
+  // What the spreadsheet does not show is taken only when it is chosen.
+  const offered = chosen === undefined ? columns.filter(({ isHidden }) => !isHidden) : columns
+  const found = typeof wanted === 'string' ? columnsNamed(wanted, offered) : []
 
   const [column, another] = found
   if (another) return { problem: `Several columns could be "${name}": ${quoted(found)}. Choose one.` }
   if (column) return { index: columns.indexOf(column) }
   if (typeof chosen === 'string') return { problem: `There is no column "${chosen}". The file has ${quoted(columns)}.` }
+  const [hidden] = typeof wanted === 'string' ? columnsNamed(wanted, columns) : []
+  if (hidden) return { problem: `The column "${hidden.heading}" is hidden. Choose it for "${name}" if it is meant.` }
   // A default is most often the value of the run that the routine was saved from, so it stands in only when asked to.
   const value = given ?? (chosen === null || parameter.default === '' ? parameter.default : null)
   if (value !== null) return { value }

@@ -1,11 +1,18 @@
 import { resolve } from 'node:path'
 import { readValue } from '#main/routines/values'
 import type { Clock } from '#main/values/dates'
-import type { BatchPreview, BatchSource, DateQuestion, PlannedRow } from '#shared/batches'
+import {
+  type BatchPreview,
+  type BatchSource,
+  type DateQuestion,
+  type PlannedRow,
+  UNKNOWN_ENCODING,
+} from '#shared/batches'
 import { WheelhouseError } from '#shared/errors'
 import { type Parameter, ParameterValues } from '#shared/routines'
 import { isAmbiguous, pinDay, provenOrder } from './date-column.ts'
 import { type Cell, cellOf, type GridRow } from './grid.ts'
+import { notesOn } from './left-out.ts'
 import { checkNames, matchOf } from './matching.ts'
 import { pinNumber, provenDecimalSign } from './number-column.ts'
 import { readTable, type Table } from './table.ts'
@@ -31,16 +38,17 @@ export interface Plan {
   preview: BatchPreview
 }
 
-function problemOf(parameter: Parameter, text: string, clock: Clock): string | undefined {
-  if (!ParameterValues.valueType.safeParse(text).success) return 'It is too long.'
+/** A number becomes what will be typed. A date stays a day, whatever the site's format. */
+function checked(parameter: Parameter, text: string, clock: Clock): Value {
+  if (!ParameterValues.valueType.safeParse(text).success) return { text, problem: 'It is too long.' }
   const reading = readValue(parameter, text, clock)
-  return 'problem' in reading ? reading.problem : undefined
+  if ('problem' in reading) return { text, problem: reading.problem }
+  return { text: parameter.type === 'number' ? reading.value : text }
 }
 
 function fromValue(parameter: Parameter, value: string, clock: Clock): Supply {
   const { name, type } = parameter
-  const text = type === 'date' ? pinDay(value, undefined, clock).text : value
-  const problem = problemOf(parameter, text, clock)
+  const { text, problem } = checked(parameter, type === 'date' ? pinDay(value, undefined, clock).text : value, clock)
   return { name, heading: null, problem: problem && `${name}: ${problem}`, valueIn: () => ({ text }) }
 }
 
@@ -72,8 +80,8 @@ function fromColumn(parameter: Parameter, index: number, table: Table, source: B
     if (pinned.problem) return { text: cell.text, problem: `${heading}: "${cell.text}" ${pinned.problem}.` }
     // A site would not find a name whose accents stand apart from their letters. A path must stay as it is.
     const written = type === 'file' ? pinned.text : pinned.text.normalize()
-    const text = type === 'file' && source.folder ? resolve(source.folder, written) : written
-    const problem = problemOf(parameter, text, clock)
+    const whole = type === 'file' && source.folder ? resolve(source.folder, written) : written
+    const { text, problem } = checked(parameter, whole, clock)
     return { text, problem: problem && `${heading}: ${problem}` }
   }
 
@@ -98,7 +106,7 @@ function planRow(row: GridRow, supplies: Supply[], table: Table): PlannedRow {
 export async function planBatch(parameters: Parameter[], source: BatchSource, clock: Clock): Promise<Plan> {
   checkNames(parameters, source)
   const names = [...parameters.map(({ name }) => name), ...Object.values(source.columns).flatMap((name) => name ?? [])]
-  const table = await readTable(Buffer.from(source.base64, 'base64'), names, source.sheet)
+  const table = await readTable(Buffer.from(source.base64, 'base64'), names, source)
   const supplies = parameters.map((parameter): Supply => {
     const match = matchOf(parameter, table.columns, source)
     if ('index' in match) return fromColumn(parameter, match.index, table, source, clock)
@@ -110,14 +118,22 @@ export async function planBatch(parameters: Parameter[], source: BatchSource, cl
   const problems = supplies.flatMap(({ problem }) => problem ?? [])
   if (problems.length === 0 && supplies.every(({ heading }) => heading === null))
     problems.push(`No column matches a parameter. The file has ${headings.map((each) => `"${each}"`).join(', ')}.`)
-  if (table.rows.length === 0) problems.push('The file has no rows below its header.')
+  if (table.rows.length === 0)
+    problems.push(`The file ${table.leftOut.length > 0 ? 'shows' : 'has'} no rows below its header.`)
+  if (table.text?.isGuess) problems.unshift(UNKNOWN_ENCODING)
   const preview = {
     sheet: table.sheet,
     sheets: table.sheets,
+    text: table.text,
     headings,
     columns: Object.fromEntries(supplies.map(({ name, heading }) => [name, heading])),
     dateQuestions: supplies.flatMap(({ question }) => question ?? []),
     problems,
+    notes: notesOn(
+      table,
+      supplies.map(({ heading }) => heading),
+    ),
+    leftOut: table.leftOut,
     rows: table.rows.map((row) => planRow(row, supplies, table)),
   }
   return { table, preview }

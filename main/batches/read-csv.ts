@@ -1,8 +1,7 @@
-import { isUtf8 } from 'node:buffer'
-import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js'
 import { parseCsv } from '#main/store/csv'
-import { WheelhouseError } from '#shared/errors'
-import { cellOf, checkWidth, type Grid, type GridRow, isFilled } from './grid.ts'
+import { MAX_BATCH_COLUMNS } from '#shared/batches'
+import { refuse } from '#shared/refuse'
+import { cellOf, type Grid, type GridRow, isFilled, TOO_WIDE } from './grid.ts'
 import { findHeader } from './header.ts'
 
 /** `="007"` and `'+44` are how files, ours too, keep a spreadsheet from taking text for something else. */
@@ -13,7 +12,7 @@ function filledRows(lines: string[][]): GridRow[] {
     if (line.every((text) => text === '')) return []
     const cells = line.map((text) => cellOf(unguarded(text)))
     const width = cells.findLastIndex(isFilled) + 1
-    checkWidth(width)
+    if (width > MAX_BATCH_COLUMNS) refuse(TOO_WIDE)
     return width > 0 ? [{ number: index + 1, cells: cells.slice(0, width) }] : []
   })
 }
@@ -27,13 +26,6 @@ function fitOf(lines: string[][], names: string[]): number {
   return header.matches + linedUp / (linedUp + 1)
 }
 
-export function readCsv(bytes: Buffer, names: string[]): Grid {
-  // A byte order mark overrules the encoding that is named here.
-  const text = legacyHookDecode(bytes, isUtf8(bytes) ? 'utf-8' : 'windows-1252')
-  if (/[\0\uFFFD]/.test(text))
-    throw new WheelhouseError(
-      'usage',
-      'This file is not readable text. Save it as "CSV UTF-8" or as an Excel workbook (.xlsx).',
-    )
+export function readCsv(text: string, names: string[]): Grid {
   return { name: null, rows: filledRows(parseCsv(text, (lines) => fitOf(lines, names))) }
 }

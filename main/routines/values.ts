@@ -4,7 +4,7 @@ import { isInFormat, problemOfFormat, writeDay } from '#main/values/date-formats
 import { type Clock, readDate } from '#main/values/dates'
 import type { Reading } from '#main/values/field-values'
 import { findNamed } from '#main/vault/names'
-import { type DecimalSign, decimalSignOf, numberWith, padded, readNumber, unpadded } from '#shared/numbers'
+import { type DecimalSign, decimalSignOf, numberWith, padded, plainFigure, readNumber, unpadded } from '#shared/numbers'
 import type { Parameter } from '#shared/routines'
 import type { Values } from './templates.ts'
 
@@ -13,7 +13,7 @@ const SECRET_REFERENCE = /\{\{\s*secret\s*:/i
 const FIGURES = /^[-+−]?\d+(?:[.,'’\s]\d+)*$/
 
 export const decimalOf = ({ decimal, default: preset }: Parameter): DecimalSign | undefined =>
-  decimal ?? decimalSignOf(preset ?? '')
+  decimal ?? decimalSignOf(plainFigure(preset ?? ''))
 
 function readDay(text: string, format: string | undefined, clock: Clock): Reading {
   const problem = format && problemOfFormat(format)
@@ -33,7 +33,7 @@ function readFile(path: string): Reading {
   }
 }
 
-/** With the site's decimal sign and no grouping. Where that sign is not known, it stays as it is written. */
+/** With the site's decimal sign and no grouping. Where that sign is not known, it keeps the one that it has. */
 function readAmount(text: string, parameter: Parameter): Reading {
   const decimal = decimalOf(parameter)
   // What the routine was taught with means what the site takes it to mean.
@@ -42,7 +42,7 @@ function readAmount(text: string, parameter: Parameter): Reading {
   if (isAsTaught) return { value: text }
   const reading = readNumber(text)
   if ('problem' in reading) return { problem: reading.problem }
-  return { value: decimal ? padded(reading.number.replace('.', decimal)) : text }
+  return { value: padded(reading.number.replace('.', decimal ?? decimalSignOf(plainFigure(text)) ?? '.')) }
 }
 
 /** The value as a run keeps it. Read again, as when the run is resumed, it comes to the same. */

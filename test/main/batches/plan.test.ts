@@ -1,7 +1,8 @@
+import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate'
 import { describe, expect, test } from 'vitest'
 import writeXlsx, { type SheetData } from 'write-excel-file/node'
 import { checkReady, planBatch } from '#main/batches/plan'
-import { BatchSource } from '#shared/batches'
+import { BatchSource, type Encoding } from '#shared/batches'
 import { Parameter } from '#shared/routines'
 
 const PARAMETERS = [{ name: 'customer' }, { name: 'account_no', type: 'number' }, { name: 'due', type: 'date' }]
@@ -104,6 +105,112 @@ describe('dates', () => {
 
   test('words are fixed to their day when the batch starts', async () => {
     expect((await datesIn(['first day of last month'])).values).toEqual([{ due: '2026-04-01' }])
+  })
+})
+
+test('a number is read as people write it, and passed on in plain digits', async () => {
+  const written = {
+    '$1,234.50': '1234.50',
+    '1 234,50 €': '1234,50',
+    "CHF 1'200.-": '1200',
+    '($5.00)': '-5.00',
+    '-£1,234': '-1234',
+    '１２．５': '12.5',
+    '1.5E+03': '1500',
+    '25e-3': '0.025',
+  }
+  const file = ['sum;x', ...Object.keys(written), '5 kg', '12 ABC'].join('\n')
+  const { values, faults } = await plan(file, {}, [{ name: 'sum', type: 'number' }])
+  expect(values.filter((_, index) => !faults[index]).map(({ sum }) => sum)).toEqual(Object.values(written))
+})
+
+describe('text that is not Unicode', () => {
+  const namesIn = (bytes: Buffer, encoding?: Encoding) =>
+    plan(Buffer.concat([Buffer.from('customer\r\n'), bytes]), { encoding }, [{ name: 'customer' }])
+
+  test.each<[string, Encoding, string]>([
+    ['山田商事', 'shift_jis', '8e5293638fa48e96'],
+    ['Иван', 'windows-1251', 'c8e2e0ed'],
+    ['Dvořák', 'windows-1250', '44766ff8e16b'],
+    ['Michał', 'windows-1250', '4d69636861b3'],
+    ['José', 'macintosh', '4a6f738e'],
+    ['Ann', 'utf-16le', ''],
+  ])('%s waits for its encoding to be chosen', async (customer, encoding, hex) => {
+    const read = (chosen?: Encoding) =>
+      hex
+        ? namesIn(Buffer.from(hex, 'hex'), chosen)
+        : plan(Buffer.from('customer\nAnn', 'utf16le'), { encoding: chosen }, [{ name: 'customer' }])
+    const { text, start } = await read()
+    expect(text?.choices).toContainEqual({ encoding, sample: expect.stringContaining(customer) })
+    expect(() => start(true)).toThrow('which encoding')
+    expect(await read(encoding)).toMatchObject({ problems: [], values: [{ customer }] })
+  })
+
+  test('Western text of several languages is not asked about', async () => {
+    const names = ['José Peña', 'Søren Åberg', 'Françoise Weiß', 'São João', 'Nº 5 à 20 m² £3']
+    const { problems, values } = await namesIn(Buffer.from(names.join('\n'), 'latin1'))
+    expect([problems, values.map(({ customer }) => customer)]).toEqual([[], names])
+  })
+})
+
+describe('what the spreadsheet shows is what runs', () => {
+  const INPUTS = [{ name: 'customer' }, { name: 'sum', type: 'number' }]
+  const data = [['customer', 'sum', 'note'], ...['Alder', 'Birch', 'Cedar', 'All'].map((name) => [name, 5])]
+  async function edited(edits: Record<string, (xml: string) => string>) {
+    const parts = unzipSync(
+      await writeXlsx([
+        { sheet: 'Due', data },
+        { sheet: 'Old', data },
+      ]).toBuffer(),
+    )
+    for (const [name, edit] of Object.entries(edits))
+      parts[`xl/${name}`] = strToU8(edit(strFromU8(parts[`xl/${name}`] ?? new Uint8Array())))
+    return Buffer.from(zipSync(parts))
+  }
+  const SHEET = 'worksheets/sheet1.xml'
+  const withCell = (xml: string, address: string, content: string) =>
+    xml.replace(new RegExp(`<c r="${address}".*?</c>`), `<c r="${address}">${content}</c>`)
+
+  test('hidden rows, columns and sheets, and totals, are left out and named', async () => {
+    const file = await edited({
+      [SHEET]: (xml) =>
+        xml
+          .replace('<row r="3"', '<row r="3" hidden="true"')
+          .replace('<sheetData>', '<cols><col min="3" max="3" hidden="1"/></cols><sheetData>'),
+      'worksheets/_rels/sheet1.xml.rels': () => '<R><Relationship Id="t" Type="x/table" Target="../table.xml"/></R>',
+      'table.xml': () => '<table ref="A1:C5" totalsRowCount="1"/>',
+      'workbook.xml': (xml) => xml.replace('name="Old"', 'name="Old" state="hidden"'),
+    })
+    const { values, notes } = await plan(file, {}, INPUTS)
+    expect(values.map(({ customer }) => customer)).toEqual(['Alder', 'Cedar'])
+    expect(notes.join(' ')).toMatch(/filtered.*row 3\. Totals.*row 5\..*"note".*"Old"/)
+    expect((await plan(file, {}, [{ name: 'note' }])).problems[0]).toContain('"note" is hidden')
+    await expect(plan(file, { sheet: 'Old' }, INPUTS)).rejects.toThrow('is hidden')
+  })
+
+  test('totals are also known by their formula, or by their word and their sum', async () => {
+    const summed = await edited({ [SHEET]: (xml) => withCell(xml, 'B5', '<f>SUM(B2:B4)</f><v>15</v>') })
+    const leftOut = async (file: string | Buffer) => (await plan(file, {}, INPUTS)).leftOut
+    expect(await leftOut(summed)).toEqual([{ number: 5, why: 'totals' }])
+    expect(await leftOut('customer,sum\nEsso,1.50\nShell,2\nTotal,3.50')).toEqual([{ number: 4, why: 'totals' }])
+    expect(await leftOut('customer,sum\nEsso,1.50\nShell,2\nTotal,4')).toEqual([])
+  })
+
+  test('a formula with no result is a problem, and so is a 0 that only stands in for one', async () => {
+    const formulas = (xml: string) => withCell(withCell(xml, 'B2', '<f>1+1</f><v/>'), 'B3', '<f>1-1</f><v>0</v>')
+    const uncalculated = (xml: string) =>
+      xml.replace(/(<calcPr\/>)?<\/workbook>/, '<calcPr fullCalcOnLoad="1"/></workbook>')
+    const unworked = async (file: Buffer) => (await plan(file, {}, INPUTS)).faults.map((fault) => /never/.test(fault))
+    expect(await unworked(await edited({ [SHEET]: formulas }))).toEqual([true, false, false, false])
+    const file = await edited({ [SHEET]: formulas, 'workbook.xml': uncalculated })
+    expect(await unworked(file)).toEqual([true, true, false, false])
+  })
+
+  test('a sheet past the limit is not read to its end, and does not keep another from running', async () => {
+    const rows = '<row><c><v>1</v></c></row>'.repeat(20_000)
+    const file = await edited({ [SHEET]: (xml) => xml.replace('</sheetData>', `${rows}<broken`) })
+    await expect(plan(file, {}, INPUTS)).rejects.toThrow('more than 5,000 rows')
+    expect((await plan(file, { sheet: 'Old' }, INPUTS)).rows).toHaveLength(4)
   })
 })
 

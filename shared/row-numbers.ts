@@ -1,0 +1,17 @@
+const MOST_RANGES = 20
+
+/** `row 3`, or `rows 3, 5–9`. The rows are in order. Empty for none. */
+export function rowsInWords(rows: { number: number }[]): string {
+  const ranges: { from: number; to: number }[] = []
+  for (const { number } of rows) {
+    const last = ranges.at(-1)
+    if (last?.to === number - 1) last.to = number
+    else ranges.push({ from: number, to: number })
+  }
+  const told = ranges.slice(0, MOST_RANGES)
+  const more = rows.filter(({ number }) => number > (told.at(-1)?.to ?? 0)).length
+  const list = told.map(({ from, to }) => (from === to ? from : `${from}–${to}`)).join(', ')
+  return (
+    list && `${rows.length === 1 ? 'row' : 'rows'} ${list}${more > 0 ? ` and ${more.toLocaleString('en')} more` : ''}`
+  )
+}
