@@ -9,18 +9,23 @@ const WESTERN = 'windows-1252'
 const LONGEST_SAMPLE = 60
 const MOST_WORDS_WEIGHED = 2000
 
-/** The accents that go together in one word, in the languages that Windows-1252 is for. */
-const ALPHABETS = 'äöüßé àâçéèêëîïôœùûü áéíñóúü áâãàçéêíóôõú àçèéìíïòóùúü æøåäöé áðéíóúýþæö šžáéíäöõü'.split(' ')
-/** What another encoding's letters turn into: a rare sign, a sign or a capital inside a word, a ³ for Polish ł. */
-const OUT_OF_PLACE =
-  /[\p{Cc}‚ƒ†‡ˆ‹›˜¤¦¨¬¯¶¸](?<![\t\n\r])|\p{L}[¡-³¹-¿](?<![«\xad°»])\p{L}|\p{Ll}[À-ÖØ-ÞŠŽ]|\p{L}{3}[³¹]/u
+/** The accents that go together in a Western word. Icelandic is missing, since Turkish has the same bytes for other letters. */
+const ALPHABETS = 'äöüßé àâçéèêëîïôœùûü áéíñóúü áâãàçéêíóôõú àçèéìíïòóùúü æøåäöé šžáéíäöü'.split(' ')
+/** What the letters of other encodings turn into. */
+const OUT_OF_PLACE = [
+  /[‚ƒ†‡ˆ‹›˜¤¦¨¬¯¶¸]/,
+  // A sign or a capital inside a word.
+  /\p{L}[¡-ª®±-³¹º¼-¿]\p{L}|\p{Ll}[À-ÖØ-ÞŠŽ]/u,
+  // Polish ł and ą, Czech č, and Hungarian ő.
+  /\p{L}{3}[³¹]|è[aiou]|õ(?!e)/iu,
+]
 
 function looksWestern(text: string): boolean {
   const words = [...new Set(text.toLowerCase().match(/[a-zß-öø-ÿœšž]+/g))].filter((word) => /[^a-z]/.test(word))
   const isSpellable = (word: string): boolean =>
     ALPHABETS.some((alphabet) => word.match(/[^a-z]/g)?.every((letter) => alphabet.includes(letter)))
   const isOtherScript = words.length > 0 && words.every((word) => /^[^a-z]{2,}$/.test(word))
-  return !OUT_OF_PLACE.test(text) && words.every(isSpellable) && !isOtherScript
+  return !OUT_OF_PLACE.some((pattern) => pattern.test(text)) && words.every(isSpellable) && !isOtherScript
 }
 
 /** The likeliest first. On a list of names the detector is too often wrong to choose alone. */
