@@ -1,31 +1,56 @@
 import { z } from 'zod'
-import { BatchId, BatchOptions, BatchPreview, BatchSource, BatchSummary, ResultsFormat, RowResult } from './batches.ts'
+import {
+  BatchId,
+  BatchOptions,
+  BatchPreview,
+  BatchSource,
+  BatchSummary,
+  ResultsFormat,
+  RowChoices,
+  RowResult,
+} from './batches.ts'
 import { clientsOwn, type Contract, done } from './contract.ts'
-import { RoutineKey } from './routines.ts'
+import { ParameterValues, RoutineKey } from './routines.ts'
 
 const batch = z.object({ batchId: BatchId })
 const ofRoutine = z.object({ routine: RoutineKey })
 
 export const batchCommands = {
   /** Reads the file, and keeps nothing. */
-  'batches.preview': { input: BatchSource, output: BatchPreview, unredacted: true },
-  /** Refused while the preview has a problem or a question, or without `skipsProblems`, while a row has a problem. */
+  'batches.preview': {
+    input: BatchSource.extend({ environment: BatchOptions.shape.environment }),
+    output: BatchPreview,
+    unredacted: true,
+  },
+  /**
+   * Runs the rows that no batch of the routine has done. Refused while the preview has a problem or a question, or without
+   * `skipsProblems`, while a row has a problem.
+   */
   'batches.start': {
     input: BatchSource.extend({
       ...clientsOwn,
       options: BatchOptions.prefault({}),
-      skipsProblems: z.boolean().default(false),
+      ...RowChoices.shape,
     }),
     output: batch,
   },
   /** Goes on with the run that was cut off, and then with the rows that have had none. */
   'batches.resume': {
-    input: batch.extend({ ...clientsOwn, retriesFailed: z.boolean().default(false) }),
+    input: batch.extend({
+      ...clientsOwn,
+      retriesFailed: z.boolean().default(false),
+      /** Only these, by their numbers. */
+      rows: RowChoices.shape.leftOut.unwrap().optional(),
+      /** Of the routine, from now on. */
+      version: BatchSource.shape.version,
+    }),
     output: done,
   },
+  /** Changes some values of a row that is not done, and takes it in if it was left out. It runs nothing. */
+  'batches.correct': { input: batch.extend({ row: z.int(), values: ParameterValues }), output: done },
   /** Interrupts the run of the current row, so that it can go on later. */
   'batches.stop': { input: batch, output: done },
-  /** Refused while it runs. The runs of its rows are kept. */
+  /** Refused while it runs. The runs of its rows are kept, and it stays known which rows are done. */
   'batches.delete': { input: batch, output: done },
   /** Newest first. */
   'batches.list': { input: ofRoutine, output: z.array(BatchSummary) },

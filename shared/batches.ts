@@ -90,6 +90,47 @@ export const BatchOptions = ReplayRequest.omit({
 })
 export type BatchOptions = z.infer<typeof BatchOptions>
 
+/** What another batch of the routine has made of a row with the same values. */
+export const EarlierRow = z.object({
+  /** `tried`: it failed or was cut off. `unknown`: the record of it is lost. `running`: or waiting for its turn. */
+  state: z.enum(['done', 'unknown', 'running', 'tried']),
+  at: z.iso.datetime(),
+  /** Null once that batch is deleted. */
+  batchId: BatchId.nullable(),
+  fileName: z.string(),
+  /** It was done with other values than these, after a correction. */
+  isCorrected: z.literal(true).optional(),
+})
+export type EarlierRow = z.infer<typeof EarlierRow>
+
+/** Such a row runs only if it is to be done again. */
+export const isSettled = (earlier: EarlierRow | null): boolean =>
+  earlier?.state === 'done' || earlier?.state === 'unknown'
+
+const MOMENT = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeStyle: 'short' })
+
+export function earlierInWords({ state, at, fileName, isCorrected }: EarlierRow): string {
+  const when = `on ${MOMENT.format(new Date(at))}, from ${fileName}`
+  return {
+    done: `${isCorrected ? 'Corrected and done' : 'Done'} ${when}.`,
+    unknown: `It may have been done from ${fileName}, but the record of that is lost.`,
+    running: `The batch of ${fileName} is running it.`,
+    tried: `Tried ${when}, and not done.`,
+  }[state]
+}
+
+const RowNumbers = z.array(z.int()).max(MAX_BATCH_ROWS)
+
+/** Which rows of a file run. Without any choice, those that are not done. */
+export const RowChoices = z.object({
+  /** Leaves out the rows that have a problem, and those of which it is not known whether they are done. */
+  skipsProblems: z.boolean().default(false),
+  leftOut: RowNumbers.default([]),
+  /** These run although they are done, or may be. */
+  again: z.union([z.literal('all'), RowNumbers]).default([]),
+})
+export type RowChoices = z.infer<typeof RowChoices>
+
 export const PlannedRow = z.object({
   /** As a spreadsheet numbers it. */
   number: z.int(),
@@ -97,6 +138,9 @@ export const PlannedRow = z.object({
   /** A row that has any is not run. */
   problems: z.array(z.string()),
   hasEmptyCell: z.boolean(),
+  earlier: EarlierRow.nullable(),
+  /** What its earlier tries may have sent. It asks before it sends any of that again. */
+  earlierWrites: z.array(Write),
 })
 export type PlannedRow = z.infer<typeof PlannedRow>
 
@@ -125,6 +169,8 @@ export const BatchPreview = z.object({
   /** What the file has that is left out, in sentences. */
   notes: z.array(z.string()),
   leftOut: z.array(LeftOutRow),
+  /** Why some records of the routine's batches cannot be read. */
+  damage: z.array(z.string()),
   rows: z.array(PlannedRow),
 })
 export type BatchPreview = z.infer<typeof BatchPreview>
@@ -145,6 +191,8 @@ export const RowResult = PlannedRow.pick({ number: true, values: true }).extend(
   verified: z.boolean(),
   /** The steps that were lost, and skipped. */
   skips: z.int(),
+  /** Another batch has done it, so here it is `skipped`. Its run and its result are those of that batch. */
+  doneBefore: EarlierRow.nullable(),
 })
 export type RowResult = z.infer<typeof RowResult>
 
@@ -154,11 +202,14 @@ export const BatchSummary = z.object({
   routineName: z.string(),
   version: z.int(),
   fileName: z.string(),
+  /** SHA-256 of the file, and how it was read. Release 0.1.0 kept neither. */
+  fileDigest: z.string().optional(),
+  reading: BatchSource.pick({ sheet: true, columns: true, allowsEmpty: true }).optional(),
   createdAt: z.iso.datetime(),
   options: BatchOptions,
-  /** One that is `stopped` has rows left, and can be resumed. */
-  status: z.enum(['running', 'stopped', 'finished']),
-  /** Why it stopped, if it did so by itself. */
+  /** One that is `stopped` has rows left, and can be resumed. One that is `damaged` counts no rows. */
+  status: z.enum(['running', 'stopped', 'finished', 'damaged']),
+  /** Why it stopped, if it did so by itself, or what is damaged. */
   halt: z.object({ kind: ErrorKind, message: z.string() }).nullable(),
   counts: z.object({
     all: z.int(),
@@ -169,14 +220,40 @@ export const BatchSummary = z.object({
     rehearsed: z.int(),
     failed: z.int(),
     skipped: z.int(),
+    /** The part of `skipped` that another batch has done. */
+    doneBefore: z.int(),
     left: z.int(),
   }),
 })
 export type BatchSummary = z.infer<typeof BatchSummary>
 
+export function countsOf(rows: RowResult[], isRehearsal = false): BatchSummary['counts'] {
+  const count = (...wanted: RowStatus[]): number => rows.filter(({ status }) => wanted.includes(status)).length
+  const done = isRehearsal ? [] : rows.filter(({ status }) => status === 'succeeded')
+  return {
+    all: rows.length,
+    succeeded: done.length,
+    unconfirmed: done.filter(({ verified }) => !verified).length,
+    rehearsed: count('succeeded') - done.length,
+    failed: count('failed', 'stopped'),
+    skipped: count('skipped'),
+    doneBefore: rows.filter(({ doneBefore }) => doneBefore).length,
+    left: rows.length - count('succeeded', 'failed', 'stopped', 'skipped'),
+  }
+}
+
 /** `8 succeeded, 1 failed, 3 to go`. */
-export function tallyOf({ succeeded, unconfirmed, rehearsed, failed, skipped, left }: BatchSummary['counts']): string {
-  return Object.entries({ succeeded: succeeded - unconfirmed, unconfirmed, rehearsed, failed, skipped, 'to go': left })
+export function tallyOf(counts: BatchSummary['counts']): string {
+  const { succeeded, unconfirmed, rehearsed, failed, skipped, doneBefore, left } = counts
+  return Object.entries({
+    succeeded: succeeded - unconfirmed,
+    unconfirmed,
+    rehearsed,
+    failed,
+    'done before': doneBefore,
+    skipped: skipped - doneBefore,
+    'to go': left,
+  })
     .filter(([, count]) => count > 0)
     .map(([word, count]) => `${count.toLocaleString('en')} ${word}`)
     .join(', ')

@@ -1,13 +1,25 @@
-import { type Command, Option } from 'commander'
+import { type Command, InvalidArgumentError, Option } from 'commander'
+import { MAX_BATCH_ROWS } from '#shared/batches'
 import type { BatchFlags } from './batch-source.ts'
-import { addReplayOptions, example, pairs } from './options.ts'
+import { addReplayOptions, example, number, pairs, versionNumber } from './options.ts'
+
+/** `3,7-9`. */
+function rowNumbers(text: string, earlier: number[] = []): number[] {
+  const numbers = text.split(',').flatMap((range) => {
+    const [, from, to = from] = /^\s*(\d+)(?:[-–](\d+))?\s*$/.exec(range) ?? []
+    const length = Number(to) - Number(from) + 1
+    if (!(length >= 1 && length <= MAX_BATCH_ROWS)) throw new InvalidArgumentError('Write row numbers such as 3,7-9.')
+    return Array.from({ length }, (_, index) => Number(from) + index)
+  })
+  return [...new Set([...earlier, ...numbers])]
+}
 
 export function addBatchCommand(routine: Command): void {
   const batch = routine
     .command('batch <name> [file]')
     .summary('replay a routine for each row of a CSV or XLSX file')
     .description(
-      'Replays a routine for each row of a CSV or XLSX file. A column gives its values to the parameter of its name.',
+      'Replays a routine for each row of a CSV or XLSX file. A column gives its values to the parameter of its name. Rows that an earlier batch has done are left out.',
     )
     .option('--column <parameter=heading>', "take a parameter's values from this column (repeatable)", pairs)
     .option('--sheet <name>', 'read this sheet (default: the first whose headings match best)')
@@ -17,6 +29,7 @@ export function addBatchCommand(routine: Command): void {
     )
     .option('--allow-empty', 'take an empty cell as an empty value')
     .option('--skip-problems', 'leave out the rows that have a problem, and run the others')
+    .option('--skip-rows <rows>', 'leave out these rows, such as 3,7-9', rowNumbers)
     .addOption(
       new Option('--preview', 'show the rows and their problems, and run nothing').conflicts(['resume', 'out']),
     )
@@ -33,11 +46,11 @@ export function addBatchCommand(routine: Command): void {
         .implies({ resume: true })
         .conflicts('rehearse'),
     )
+    .addOption(new Option('--restart', 'run every row, also those that are done').conflicts(['resume', 'retryFailed']))
     .addOption(
-      new Option('--restart', 'run every row, though a batch of this file is unfinished').conflicts([
-        'resume',
-        'retryFailed',
-      ]),
+      new Option('--again <rows>', 'run these rows although they are done, such as 3,7-9')
+        .argParser(rowNumbers)
+        .conflicts(['resume', 'retryFailed', 'restart']),
     )
     .option('--out <file>', 'write each row and its result to this .csv or .xlsx file')
   addReplayOptions(batch)
@@ -53,7 +66,7 @@ export function addBatchCommand(routine: Command): void {
     )
     .addHelpText(
       'after',
-      '\nWithout --approve, and while nobody is signed in, a step that was never taught makes ordinary changes unasked.\n\nExit codes: 0 no row failed, 1 a row failed or the batch stopped, 2 bad usage, 3 no browser.',
+      '\nWithout --approve, and while nobody is signed in, a step that was never taught makes ordinary changes unasked.\n\nExit codes: 0 no row failed, or all were done before, 1 a row failed or the batch stopped, 2 bad usage, 3 no browser.',
     )
     .action(async (name: string, file: string | undefined, flags: BatchFlags) =>
       (await import('./batch.ts')).batch(name, file, flags),
@@ -80,11 +93,20 @@ export function addBatchesCommands(program: Command): void {
     .requiredOption('--out <file>', 'a .csv or .xlsx file')
     .action(async (id: string, flags: { out: string }) => (await import('./batches.ts')).results(id, flags))
 
+  ofBatch('correct', 'give a row that is not done other values, and run it', ' 3 --param amount=19.90')
+    .argument('<row>', 'its number', number)
+    .option('--param <name=value>', 'the new value of an input (repeatable)', pairs)
+    .option('--at-version <number>', "run this version of the routine (default: the batch's)", versionNumber)
+    .option('--json', 'print one JSON object a line')
+    .action(async (id: string, row: number, flags: BatchFlags) =>
+      (await import('./batches.ts')).correct(id, row, flags),
+    )
+
   ofBatch('stop', 'stop it, so that routine batch --resume can go on later').action(async (id: string) =>
     (await import('./batches.ts')).stop(id),
   )
 
-  ofBatch('delete', 'delete it, and keep the runs of its rows').action(async (id: string) =>
-    (await import('./batches.ts')).remove(id),
+  ofBatch('delete', 'delete it, and keep the runs of its rows. Rows that are done stay done').action(
+    async (id: string) => (await import('./batches.ts')).remove(id),
   )
 }

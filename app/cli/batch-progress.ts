@@ -1,5 +1,5 @@
 import { amount } from '#shared/amount'
-import { type BatchSummary, type RowResult, type RowStatus, tallyOf } from '#shared/batches'
+import { type BatchPreview, type BatchSummary, type RowResult, type RowStatus, tallyOf } from '#shared/batches'
 import type { Client } from '#shared/client'
 import { WheelhouseError } from '#shared/errors'
 import { stateOf } from '#shared/events'
@@ -15,17 +15,26 @@ const MARKS: Partial<Record<RowStatus, string>> = { succeeded: 'âœ“', failed: 'â
 
 type RowLine = { event: 'row'; writes: ListedWrite[] } & Omit<RowResult, 'writes'>
 type Held = { writes?: ListedRequest[]; repeats?: ListedWrite[] }
-type Flags = Pick<BatchFlags, 'json' | 'rehearse'>
+type Omitted = Pick<BatchPreview, 'leftOut' | 'notes' | 'damage'>
+type Flags = Pick<BatchFlags, 'json' | 'rehearse' | 'restart' | 'again'>
 
 export interface Begun {
   batchId: string
   /** The rows that go on or are tried again, as they stood until now. */
-  begunBefore: RowResult[]
+  begunBefore: Pick<RowResult, 'number' | 'writes'>[]
+  /** The numbers of the rows that are to run, if not all. */
+  only?: number[]
+  omitted?: Omitted
+}
+
+export interface BatchState {
+  batch: BatchSummary
+  rows: RowResult[]
 }
 
 /** What `routine batch` prints. */
 export type BatchLine =
-  | { event: 'started'; batchId: string; counts: BatchSummary['counts'] }
+  | ({ event: 'started'; batchId: string; counts: BatchSummary['counts'] } & Partial<Omitted>)
   | { event: 'earlier_writes'; number: number; writes: ListedWrite[] }
   | RowLine
   | (Held & {
@@ -65,9 +74,10 @@ function readable(line: BatchLine, flags: Flags): string {
         `${line.liveViewEndpoint}`,
       ])
     case 'finished':
+      if (line.counts.doneBefore === line.counts.all) return 'Nothing has run, because every row was done before.'
       if (line.status === 'finished') return `Finished: ${tallyOf(line.counts)}.`
       if (flags.rehearse) return `Stopped: ${tallyOf(line.counts)}. ${line.error ?? ''}`
-      return `Stopped: ${tallyOf(line.counts)}. ${line.error ?? ''}\nTo go on, give the same command with --resume.`
+      return `Stopped: ${tallyOf(line.counts)}. ${line.error ?? ''}\nTo go on, give the same command with --resume${flags.restart ? ' in place of --restart' : flags.again ? ' in place of --again' : ''}.`
   }
 }
 
@@ -76,8 +86,12 @@ export function printLine(line: BatchLine, flags: Flags): void {
   else printText(readable(line, flags))
 }
 
-function printStart({ id: batchId, counts, options }: BatchSummary, begunBefore: RowResult[], flags: Flags): void {
-  printLine({ event: 'started', batchId, counts }, flags)
+function printStart(
+  { id: batchId, counts, options }: BatchSummary,
+  { begunBefore, omitted }: Begun,
+  flags: Flags,
+): void {
+  printLine({ event: 'started', batchId, counts, ...omitted }, flags)
   if (!flags.json && options.approve === 'all' && !options.rehearse) printText(`${APPROVALS_OFF.always}.`)
   for (const { number, writes: all } of begunBefore) {
     const writes = all.filter(mayHaveGoneThrough).map(listedWrite)
@@ -95,24 +109,23 @@ async function heldIn(client: Client, runId: string): Promise<Held> {
 }
 
 /** Prints each row once it has ended, those of earlier too, until the batch is no longer running. */
-export async function followBatch(
-  client: Client,
-  { batchId, begunBefore }: Begun,
-  flags: Flags,
-): Promise<BatchSummary> {
-  let hasStarted = false
+export async function followBatch(client: Client, begun: Begun, flags: Flags): Promise<BatchState> {
+  const { batchId, only } = begun
+  const latest = new Map<number, RowResult>()
   for await (const { batch, rows, liveViewEndpoint } of client.watch('batches.watch', { batchId })) {
-    if (!hasStarted) printStart(batch, begunBefore, flags)
-    hasStarted = true
+    if (latest.size === 0) printStart(batch, begun, flags)
     for (const row of rows) {
-      const { number, runId, reason, status } = row
+      const { number, runId, reason, status, doneBefore } = row
+      latest.set(number, row)
+      // People get the rows that were done before in one line, at the start.
+      if ((only && !only.includes(number)) || (doneBefore && !flags.json)) continue
       if (status === 'waiting') {
         // Its run may have been answered, and even deleted, by now.
         const held = runId === null ? {} : await heldIn(client, runId).catch(() => ({}))
         printLine({ event: 'needs_person', number, runId, reason, liveViewEndpoint, ...held }, flags)
       } else if (MARKS[status]) printLine({ event: 'row', ...row, writes: row.writes.map(listedWrite) }, flags)
     }
-    if (batch.status !== 'running') return batch
+    if (batch.status !== 'running') return { batch, rows: [...latest.values()] }
   }
   throw new WheelhouseError('failed', 'The engine stopped reporting before the batch had ended.')
 }

@@ -1,7 +1,9 @@
 import { readFile, stat } from 'node:fs/promises'
 import { basename, dirname, resolve } from 'node:path'
 import { normalizeEncoding } from '@exodus/bytes/encoding-lite.js'
-import { type BatchSource, type DateOrder, Encoding, MAX_BATCH_BYTES } from '#shared/batches'
+import { valueNamed } from '#main/routines/templates'
+import { findNamed } from '#main/vault/names'
+import { type BatchSource, type BatchSummary, type DateOrder, Encoding, MAX_BATCH_BYTES } from '#shared/batches'
 import type { Client } from '#shared/client'
 import { messageOf, WheelhouseError } from '#shared/errors'
 import { refuse } from '#shared/refuse'
@@ -19,11 +21,13 @@ export interface BatchFlags extends ReplayFlags {
   resume?: true
   retryFailed?: true
   restart?: true
+  again?: number[]
+  skipRows?: number[]
   out?: string
   json?: true
 }
 
-async function readSheet(file: string): Promise<Buffer> {
+export async function readSheet(file: string): Promise<Buffer> {
   try {
     if ((await stat(file)).size > MAX_BATCH_BYTES) throw new Error(`It is over ${MAX_BATCH_BYTES / 2 ** 20} MB.`)
     return await readFile(file)
@@ -39,28 +43,36 @@ function encodingOf(label: string | undefined): Encoding | undefined {
   return Encoding.safeParse(name).data ?? refuse(`--encoding: Choose one of ${Encoding.options.join(', ')}`)
 }
 
+/** `earlier` is how the file was read before, which holds where no flag says otherwise. */
 export async function sourceOf(
   client: Client,
   request: ReplayRequest,
   file: string,
   flags: BatchFlags,
+  earlier?: BatchSummary['reading'],
 ): Promise<BatchSource> {
   const { id, version, procedure } = await client.call('routines.get', {
     routine: request.routine,
     version: request.version,
   })
   const { dateOrder } = flags
+  const isUnchosen = (name: string): boolean =>
+    findNamed(procedure.parameters, name) !== undefined &&
+    valueNamed({ ...flags.column, ...request.values }, name) === undefined
+  const columns = Object.entries(earlier?.columns ?? {}).filter(
+    ([name, heading]) => heading !== null && isUnchosen(name),
+  )
   return {
     routine: id,
     version,
     fileName: basename(file),
     base64: (await readSheet(file)).toString('base64'),
     folder: dirname(resolve(file)),
-    sheet: flags.sheet,
+    sheet: flags.sheet ?? earlier?.sheet,
     encoding: encodingOf(flags.encoding),
-    columns: flags.column ?? {},
+    columns: { ...Object.fromEntries(columns), ...flags.column },
     dateOrders: dateOrder ? Object.fromEntries(procedure.parameters.map(({ name }) => [name, dateOrder])) : {},
     values: await withWholePaths(client, request),
-    allowsEmpty: flags.allowEmpty ?? false,
+    allowsEmpty: flags.allowEmpty ?? earlier?.allowsEmpty ?? false,
   }
 }

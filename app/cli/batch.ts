@@ -1,18 +1,19 @@
 import { statSync } from 'node:fs'
 import { writeFile } from 'node:fs/promises'
-import { basename, dirname, extname, resolve } from 'node:path'
-import { type BatchSummary, ResultsFormat, type RowResult, tallyOf } from '#shared/batches'
+import { dirname, extname, resolve } from 'node:path'
+import { type BatchOptions, type BatchSource, countsOf, ResultsFormat } from '#shared/batches'
 import type { Client } from '#shared/client'
 import { messageOf, WheelhouseError } from '#shared/errors'
 import { refuse } from '#shared/refuse'
 import type { ReplayRequest } from '#shared/runs'
-import { checkPreview, describeMatch, describeRows } from './batch-preview.ts'
+import { checkPreview, choicesOf, describeEarlier, describeMatch, describeRows } from './batch-preview.ts'
 import { type Begun, followBatch, printLine } from './batch-progress.ts'
+import { batchToResume, resumeBatch } from './batch-resume.ts'
 import { type BatchFlags, sourceOf } from './batch-source.ts'
 import { EXIT_CODES, onEndSignal } from './exit.ts'
 import { replayRequestOf } from './routine-run.ts'
 import { apiKeyFor } from './run.ts'
-import { printJson, printText } from './terminal.ts'
+import { oneLine, printJson, printText } from './terminal.ts'
 import { withEngine } from './with-engine.ts'
 
 /** Checked before any row runs. */
@@ -28,60 +29,59 @@ export function formatOf(out: string, file: string | undefined): ResultsFormat {
   )
 }
 
-/** A rehearsal has done no row, so there is nothing of it to go on with. */
-async function latestBatch(
-  client: Client,
-  routine: string,
-  file: string | undefined,
-): Promise<BatchSummary | undefined> {
-  const batches = await client.call('batches.list', { routine })
-  return batches.find(
-    ({ fileName, options }) => !options.rehearse && (file === undefined || fileName === basename(file)),
-  )
-}
-
 async function preview(client: Client, request: ReplayRequest, file: string, flags: BatchFlags): Promise<void> {
-  const found = await client.call('batches.preview', await sourceOf(client, request, file, flags))
-  if (flags.json) printJson(found)
-  else if (found.problems.length === 0) printText(`${describeMatch(found)}\n\n${describeRows(found)}`)
-  checkPreview(found, flags)
-}
-
-async function start(client: Client, request: ReplayRequest, file: string, flags: BatchFlags): Promise<Begun> {
-  const earlier = flags.restart || flags.rehearse ? undefined : await latestBatch(client, request.routine, file)
-  // Giving the same command again is the first thing that anybody tries after a crash.
-  if (earlier && earlier.status !== 'finished') {
-    const remedy = 'Add --resume to go on with it, or --restart to run every row again.'
-    refuse(`A batch of ${earlier.fileName} is unfinished (${tallyOf(earlier.counts)}). ${remedy}`)
-  }
   const source = await sourceOf(client, request, file, flags)
-  const found = await client.call('batches.preview', source)
+  const found = await client.call('batches.preview', { ...source, environment: request.environment })
+  if (flags.json) printJson(found)
+  else if (found.problems.length === 0) printText(`${describeMatch(found)}\n\n${describeRows(found, flags)}`)
   checkPreview(found, flags)
-  if (!flags.json) printText(describeMatch(found))
-  const apiKey = await apiKeyFor(client, request.decider)
-  const options = { ...request, trustsUntaughtSteps: flags.approve === undefined || undefined }
-  const how = { options, skipsProblems: flags.skipProblems, apiKey, endsWithClient: true }
-  return { ...(await client.call('batches.start', { ...source, ...how })), begunBefore: [] }
 }
 
-async function rowsOf(client: Client, batchId: string): Promise<RowResult[]> {
-  for await (const { rows } of client.watch('batches.watch', { batchId })) return rows
-  return []
-}
-
-async function resume(client: Client, routine: string, file: string | undefined, flags: BatchFlags): Promise<Begun> {
-  const {
-    id: batchId,
-    fileName,
-    options,
-  } = (await latestBatch(client, routine, file)) ?? refuse(`There is no batch of ${file ?? `"${routine}"`} to resume.`)
-  if (!flags.json) printText(`Going on with ${fileName}, with the rows and the options that it started with.`)
+async function start(client: Client, source: BatchSource, options: BatchOptions, flags: BatchFlags): Promise<Begun> {
+  const found = await client.call('batches.preview', { ...source, environment: options.environment })
+  checkPreview(found, flags)
+  if (!flags.json) printText([describeMatch(found), ...describeEarlier(found, flags)].join('\n'))
   const apiKey = await apiKeyFor(client, options.decider)
-  const goesOn = ({ status }: RowResult): boolean =>
-    status === 'interrupted' || (flags.retryFailed === true && (status === 'failed' || status === 'stopped'))
-  const begunBefore = (await rowsOf(client, batchId)).filter(goesOn)
-  await client.call('batches.resume', { batchId, retriesFailed: flags.retryFailed, apiKey, endsWithClient: true })
-  return { batchId, begunBefore }
+  const choices = choicesOf(found, flags)
+  const { batchId } = await client.call('batches.start', {
+    ...source,
+    ...choices,
+    options,
+    apiKey,
+    endsWithClient: true,
+  })
+  const begunBefore = found.rows
+    .filter(({ number }) => !choices.leftOut.includes(number))
+    .map(({ number, earlierWrites: writes }) => ({ number, writes }))
+  return { batchId, begunBefore, omitted: { leftOut: found.leftOut, notes: found.notes, damage: found.damage } }
+}
+
+/** Goes on with the batch of this very file. One that was mended since becomes a new batch, with the same options. */
+async function resume(
+  client: Client,
+  request: ReplayRequest,
+  file: string | undefined,
+  flags: BatchFlags,
+): Promise<Begun> {
+  const { batch: earlier, isSameFile } = await batchToResume(client, request.routine, file)
+  if (isSameFile || file === undefined) {
+    if (!flags.json)
+      printText(oneLine(`Going on with ${earlier.fileName}, with the rows and the options that it started with.`))
+    return resumeBatch(client, earlier.id, flags)
+  }
+  const source = await sourceOf(client, request, file, flags, earlier.reading)
+  const found = await client.call('batches.preview', { ...source, environment: earlier.options.environment })
+  // Release 0.1.0 kept only the file's name, and its resuming needed none of the flags for reading it.
+  if (!earlier.fileDigest && found.problems.length + found.dateQuestions.length > 0)
+    return resumeBatch(client, earlier.id, flags)
+  checkPreview(found, flags)
+  if (found.rows.every((row) => !row.earlier))
+    refuse(`No batch has begun any row of ${file}. To start one, give the command without --resume or --retry-failed.`)
+  if (!flags.json)
+    printText(
+      oneLine(`${file} has changed. Going on with its rows as they are now, and the options of its last batch.`),
+    )
+  return start(client, source, earlier.options, flags)
 }
 
 export async function writeResults(client: Client, batchId: string, out: string, format: ResultsFormat): Promise<void> {
@@ -92,28 +92,41 @@ export async function writeResults(client: Client, batchId: string, out: string,
   })
 }
 
+/** Prints the batch as it runs, and ends the command as the batch ends. */
+export async function followToEnd(
+  client: Client,
+  begun: Begun,
+  flags: BatchFlags,
+  format?: ResultsFormat,
+): Promise<void> {
+  const { batchId, only } = begun
+  const stop = (): void => void client.call('batches.stop', { batchId }).catch(() => {})
+  onEndSignal(stop)
+  process.stdout.once('error', stop)
+
+  const { batch: ended, rows } = await followBatch(client, begun, flags)
+  const { status, halt, counts } = ended
+  try {
+    if (flags.out !== undefined && format) await writeResults(client, batchId, flags.out, format)
+  } finally {
+    printLine({ event: 'finished', batchId, status, counts, error: halt?.message ?? null }, flags)
+  }
+  const { failed, left } = only ? countsOf(rows.filter(({ number }) => only.includes(number))) : counts
+  if (halt) process.exitCode = EXIT_CODES[halt.kind]
+  else if (failed + left > 0) process.exitCode = EXIT_CODES.failed
+}
+
 export async function batch(name: string, file: string | undefined, flags: BatchFlags): Promise<void> {
   const request = replayRequestOf(name, flags)
   const needFile = (): string => file ?? refuse('Name a CSV or XLSX file, or add --resume.')
   if (flags.preview) return withEngine((client) => preview(client, request, needFile(), flags), { opensVault: false })
-  const output = flags.out === undefined ? null : { path: flags.out, format: formatOf(flags.out, file) }
+  const format = flags.out === undefined ? undefined : formatOf(flags.out, file)
+  const options = { ...request, trustsUntaughtSteps: flags.approve === undefined || undefined }
 
   await withEngine(async (client) => {
-    const begun = await (flags.resume
-      ? resume(client, request.routine, file, flags)
-      : start(client, request, needFile(), flags))
-    const { batchId } = begun
-    const stop = (): void => void client.call('batches.stop', { batchId }).catch(() => {})
-    onEndSignal(stop)
-    process.stdout.once('error', stop)
-
-    const { status, halt, counts } = await followBatch(client, begun, flags)
-    try {
-      if (output) await writeResults(client, batchId, output.path, output.format)
-    } finally {
-      printLine({ event: 'finished', batchId, status, counts, error: halt?.message ?? null }, flags)
-    }
-    if (halt) process.exitCode = EXIT_CODES[halt.kind]
-    else if (counts.failed + counts.left > 0) process.exitCode = EXIT_CODES.failed
+    const begun = flags.resume
+      ? await resume(client, request, file, flags)
+      : await start(client, await sourceOf(client, request, needFile(), flags), options, flags)
+    await followToEnd(client, begun, flags, format)
   })
 }

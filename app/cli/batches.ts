@@ -1,17 +1,20 @@
 import { BatchId, type BatchSummary, tallyOf } from '#shared/batches'
 import { APPROVALS_OFF } from '#shared/run-facts'
-import { formatOf, writeResults } from './batch.ts'
+import { followToEnd, formatOf, writeResults } from './batch.ts'
+import { resumeBatch, stateOf } from './batch-resume.ts'
+import type { BatchFlags } from './batch-source.ts'
 import { columns } from './columns.ts'
+import { withWholePaths } from './routine-run.ts'
 import { parse } from './run-request.ts'
 import { printJson, printText } from './terminal.ts'
 import { callEngine, withEngine } from './with-engine.ts'
 
-const rowOf = ({ id, status, createdAt, fileName, counts, options }: BatchSummary): string[] => [
+const rowOf = ({ id, status, createdAt, fileName, counts, halt, options }: BatchSummary): string[] => [
   id,
   status,
   new Date(createdAt).toLocaleString(),
   fileName,
-  tallyOf(counts),
+  status === 'damaged' ? (halt?.message ?? '') : tallyOf(counts),
   options.rehearse ? 'Rehearsal' : options.approve === 'all' ? APPROVALS_OFF.always : '',
 ]
 
@@ -27,6 +30,21 @@ export async function results(id: string, { out }: { out: string }): Promise<voi
   printText(`Wrote ${out}.`)
 }
 
+/** Corrects the row, and runs it. */
+export async function correct(id: string, row: number, flags: BatchFlags): Promise<void> {
+  const batchId = parse('ID', BatchId, id)
+  await withEngine(async (client) => {
+    const { batch } = await stateOf(client, batchId)
+    const values = await withWholePaths(client, {
+      routine: batch.routineId,
+      version: batch.version,
+      values: flags.param ?? {},
+    })
+    await client.call('batches.correct', { batchId, row, values })
+    await followToEnd(client, await resumeBatch(client, batchId, { ...flags, retryFailed: true }, [row]), flags)
+  })
+}
+
 export async function stop(id: string): Promise<void> {
   const batchId = parse('ID', BatchId, id)
   await callEngine('batches.stop', { batchId })
@@ -36,5 +54,5 @@ export async function stop(id: string): Promise<void> {
 export async function remove(id: string): Promise<void> {
   const batchId = parse('ID', BatchId, id)
   await callEngine('batches.delete', { batchId })
-  printText('Deleted the batch. The runs of its rows are kept.')
+  printText('Deleted the batch. The runs of its rows are kept, and rows that are done stay done.')
 }

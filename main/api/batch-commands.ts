@@ -1,5 +1,4 @@
-import type { Batch, Going } from '#main/batches/batch'
-import type { Batches } from '#main/batches/batches'
+import type { Batches, Stint } from '#main/batches/batches'
 import type { batchCommands as commands, batchStreams as streams } from '#shared/batch-commands'
 import type { Caller, Handlers } from './handlers.ts'
 import { whenGone } from './launches.ts'
@@ -13,11 +12,10 @@ interface BatchServices {
 
 export function batchCommands({ batches, lifetime }: BatchServices): Pick<Handlers['commands'], keyof typeof commands> {
   /** The engine is held until the batch has finished or stopped. */
-  function launch(batch: Batch, going: Going & { endsWithClient: boolean }, caller: Caller): void {
-    const done = batches.run(batch, going)
+  function launch({ batch, done }: Stint, endsWithClient: boolean, caller: Caller): void {
     const stop = (): void => void batch.stop()
     lifetime.hold(done)
-    if (going.endsWithClient) whenGone(caller, stop)
+    if (endsWithClient) whenGone(caller, stop)
     void done.finally(() => {
       caller.gone.removeEventListener('abort', stop)
       lifetime.release(done)
@@ -25,13 +23,15 @@ export function batchCommands({ batches, lifetime }: BatchServices): Pick<Handle
   }
 
   return {
-    'batches.preview': (source) => batches.preview(source),
-    'batches.start': async ({ options, skipsProblems, apiKey, endsWithClient, ...source }, caller) => {
-      const batch = await batches.create(source, options, skipsProblems)
-      launch(batch, { apiKey, endsWithClient }, caller)
-      return { batchId: batch.record.id }
+    'batches.preview': ({ environment, ...source }) => batches.preview(source, environment),
+    'batches.start': async ({ options, skipsProblems, leftOut, again, apiKey, endsWithClient, ...source }, caller) => {
+      const stint = await batches.start(source, options, { skipsProblems, leftOut, again }, { apiKey })
+      launch(stint, endsWithClient, caller)
+      return { batchId: stint.batch.record.id }
     },
-    'batches.resume': async ({ batchId, ...going }, caller) => launch(await batches.get(batchId), going, caller),
+    'batches.resume': async ({ batchId, version, endsWithClient, ...going }, caller) =>
+      launch(await batches.resume(batchId, going, version), endsWithClient, caller),
+    'batches.correct': ({ batchId, row, values }) => batches.correct(batchId, row, values),
     'batches.stop': async ({ batchId }) => (await batches.get(batchId)).stop(),
     'batches.delete': ({ batchId }) => batches.delete(batchId),
     'batches.list': ({ routine }) => batches.list(routine),

@@ -1,14 +1,18 @@
 import { isDeepStrictEqual } from 'node:util'
-import type { z } from 'zod'
 import type { RunHandle } from '#main/runs/run'
 import type { AllRuns } from '#main/remote/all-runs'
-import { BatchSummary, type RowResult, type RowStatus } from '#shared/batches'
+import { type BatchSummary, countsOf, type RowResult } from '#shared/batches'
 import { kindOf, messageOf, WheelhouseError } from '#shared/errors'
+import { rowsInWords } from '#shared/row-numbers'
 import { type Ending, isOver } from '#shared/runs'
-import { mayHaveGoneThrough } from '#shared/writes'
-import type { BatchFolder, Row } from './batch-folder.ts'
-import type { RowEnding } from './ledger.ts'
-import { RESULT_HEADINGS, resultCells } from './result-columns.ts'
+import { mergedTries } from '#shared/tries'
+import { type BatchFolder, saveBatchRows } from './batch-folder.ts'
+import type { BatchIndex } from './batch-index.ts'
+import type { Entry } from './ledger.ts'
+import { resultsTable } from './result-columns.ts'
+import { type KnownRow, originOf, type RowHistory } from './row-history.ts'
+import { earlierWritesOf, resultOf } from './row-result.ts'
+import type { BatchRecord, Row } from './rows-file.ts'
 import { outcomeOf } from './run-outcome.ts'
 
 /** So that a site that is down does not use up the whole file. */
@@ -16,39 +20,48 @@ const MOST_FAILURES_IN_A_ROW = 10
 /** As many rows are on the server at once, so that several workers can share them. */
 const REMOTE_ROWS = 25
 const STOPPED = 'Its batch was stopped.'
-const RUN_DELETED: RowEnding = {
-  status: 'failed',
-  result: null,
-  error: 'Its run was cut off and then deleted, so it is not known how far it got.',
-  downloads: [],
-  verified: false,
-  skips: 0,
-}
-
-export const BatchRecord = BatchSummary.omit({ status: true, halt: true, counts: true })
-export type BatchRecord = z.infer<typeof BatchRecord>
 
 export interface Going {
   apiKey?: string
   retriesFailed?: boolean
+  /** Only these, by their numbers. */
+  rows?: number[]
+}
+
+export interface BatchSurroundings {
+  runs: AllRuns
+  index: BatchIndex
+  history: RowHistory
+  onChange: () => void
 }
 
 /** Runs the rows of one file: here one after another, and on the fleet several at once. */
 export class Batch {
-  readonly record: BatchRecord
-  readonly #folder: BatchFolder
-  readonly #runs: AllRuns
-  readonly #onChange: () => void
+  #record: BatchRecord
+  #folder: BatchFolder
+  readonly #around: BatchSurroundings
   /** The interrupted runs whose writes are in the ledger. */
   readonly #cutOff = new Set<string>()
   #stint: { stop: AbortController; done: Promise<void> } | undefined
   #halt: BatchSummary['halt'] = null
 
-  constructor(record: BatchRecord, folder: BatchFolder, runs: AllRuns, onChange: () => void) {
-    this.record = record
+  constructor(record: BatchRecord, folder: BatchFolder, around: BatchSurroundings) {
+    this.#record = folder.record ?? record
     this.#folder = folder
-    this.#runs = runs
-    this.#onChange = onChange
+    this.#around = around
+    around.history.replace(record.id, this.knownRows())
+  }
+
+  get record(): BatchRecord {
+    return this.#record
+  }
+
+  get headings(): string[] {
+    return this.#folder.headings
+  }
+
+  get rows(): Row[] {
+    return this.#folder.rows
   }
 
   get isRunning(): boolean {
@@ -58,18 +71,24 @@ export class Batch {
   /** Resolves when the batch has finished or stopped. */
   go(going: Going): Promise<void> {
     if (this.#stint) throw new WheelhouseError('usage', 'This batch is running.')
+    const { history, onChange } = this.#around
     const stop = new AbortController()
+    // Claimed before anything is awaited, so that of two batches with one row only one runs it.
+    const rows = this.rows.filter(
+      (row) => this.#isOpen(row, going) && (this.#isRehearsal || history.claim(row.mark.id, originOf(this.record))),
+    )
     this.#halt = null
-    const done = this.#runRows(going, stop.signal)
+    const done = this.#runRows(rows, going, stop.signal)
       .catch((error: unknown) => {
         if (!stop.signal.aborted) this.#halt = { kind: kindOf(error), message: messageOf(error) }
       })
       .finally(() => {
+        for (const { mark } of rows) history.release(mark.id, this.record.id)
         this.#stint = undefined
-        this.#onChange()
+        onChange()
       })
     this.#stint = { stop, done }
-    this.#onChange()
+    onChange()
     return done
   }
 
@@ -78,95 +97,91 @@ export class Batch {
     await this.#stint?.done
   }
 
+  /** For a correction, or for another version of the routine. */
+  async revise(rows: Row[], version = this.record.version): Promise<void> {
+    const record = { ...this.record, version }
+    await saveBatchRows(this.#folder.path, { record, headings: this.headings, rows })
+    this.#record = record
+    this.#folder = { ...this.#folder, rows }
+    this.#around.history.replace(record.id, this.knownRows())
+    this.#around.onChange()
+    await this.#around.index.change(record.id, { version })
+  }
+
+  /** A rehearsal does no row, and tells the other batches nothing. */
+  knownRows(): KnownRow[] {
+    const batch = originOf(this.record)
+    if (this.#isRehearsal) return []
+    return this.rows.map(({ number, mark }) => ({ batch, mark, entry: this.#folder.ledger.get(number) }))
+  }
+
+  resultOf(row: Row): RowResult {
+    const context = { ...this.#around, isRehearsal: this.#isRehearsal, isRunning: this.isRunning }
+    return resultOf(row, this.#folder.ledger.get(row.number), context)
+  }
+
   results(): RowResult[] {
-    return this.#folder.rows.map((row) => this.#resultOf(row))
+    return this.rows.map((row) => this.resultOf(row))
   }
 
   summary(results = this.results()): BatchSummary {
-    const count = (...wanted: RowStatus[]): number => results.filter(({ status }) => wanted.includes(status)).length
-    const done = this.record.options.rehearse ? [] : results.filter(({ status }) => status === 'succeeded')
-    const ended = {
-      succeeded: done.length,
-      unconfirmed: done.filter(({ verified }) => !verified).length,
-      rehearsed: count('succeeded') - done.length,
-      failed: count('failed', 'stopped'),
-      skipped: count('skipped'),
-    }
-    const left = results.length - count('succeeded') - ended.failed - ended.skipped
-    const status = this.isRunning ? 'running' : left > 0 ? 'stopped' : 'finished'
-    return { ...this.record, status, halt: this.#halt, counts: { all: results.length, ...ended, left } }
+    const counts = countsOf(results, this.#isRehearsal)
+    const status = this.isRunning ? 'running' : counts.left > 0 ? 'stopped' : 'finished'
+    return { ...this.record, status, halt: this.#halt ?? (status === 'stopped' ? this.#heldUp() : null), counts }
   }
 
   /** The file's own cells, with a header, and what came of each row. */
   table(): string[][] {
-    const { headings, rows } = this.#folder
-    const lines = this.results().map((row, index) => [
-      ...(rows[index]?.cells ?? []),
-      ...resultCells(row, this.record.options),
-    ])
-    return [[...headings, ...RESULT_HEADINGS], ...lines]
+    const lines = this.rows.map((row) => ({ cells: row.cells, result: this.resultOf(row) }))
+    return resultsTable(this.headings, lines, this.record.options)
   }
 
   /** Takes note of the runs that ended while it did not follow them: just before a crash, or resumed by the person. */
   async catchUp(): Promise<void> {
     if (this.isRunning) return
-    for (const { number, runId, status } of this.results()) {
-      if (!runId || this.#folder.ledger.get(number)?.ending) continue
+    for (const { row, runId } of this.#folder.ledger.entries.filter(({ ending }) => !ending)) {
+      const status = this.#around.runs.summary(runId)?.status
       if (status !== 'interrupted') this.#cutOff.delete(runId)
-      if (status !== 'pending' && status !== 'skipped' && isOver(status) && !this.#cutOff.has(runId))
-        await this.#noteEnding(number, runId)
+      if (status && isOver(status) && !this.#cutOff.has(runId)) await this.#noteEnding(row, runId)
     }
   }
 
   /** Takes note of what this run wrote, if it is a row's and has ended, before its journal goes. */
   async keepWritesOf(runId: string): Promise<void> {
-    const row = this.results().find((each) => each.runId === runId)
-    const status = this.#runs.summary(runId)?.status
-    if (row && status && isOver(status) && !this.#folder.ledger.get(row.number)?.ending)
-      await this.#noteEnding(row.number, runId)
+    const entry = this.#folder.ledger.entries.find((each) => each.runId === runId)
+    const status = this.#around.runs.summary(runId)?.status
+    if (entry && !entry.ending && status && isOver(status)) await this.#noteEnding(entry.row, runId)
   }
 
-  #resultOf({ number, values, problems }: Row): RowResult {
-    const blank = {
-      number,
-      values,
-      runId: null,
-      result: null,
-      reason: null,
-      downloads: [],
-      writes: [],
-      verified: false,
-      skips: 0,
-    }
-    if (problems.length > 0) return { ...blank, status: 'skipped', reason: problems.join(' ') }
-    const entry = this.#folder.ledger.get(number)
-    if (!entry) return { ...blank, status: 'pending' }
-    const run = this.#runs.summary(entry.runId)
-    const { writes } = entry
-    if (run && !entry.ending) {
-      const { id: runId, reason, verified = false, skips = 0 } = run
-      // Its ending is about to be noted, and would be told without its writes and its reason.
-      const status = this.isRunning && run.status !== 'interrupted' && isOver(run.status) ? 'running' : run.status
-      return { ...blank, writes, runId, status, reason, verified, skips }
-    }
-    const { error, ...ending } = entry.ending ?? RUN_DELETED
-    return { ...blank, ...ending, writes, runId: run?.id ?? null, reason: error }
+  get #isRehearsal(): boolean {
+    return this.record.options.rehearse === true
   }
 
-  async #runRows({ apiKey, retriesFailed }: Going, stop: AbortSignal): Promise<void> {
+  #heldUp(): BatchSummary['halt'] {
+    const held = this.#isRehearsal ? [] : this.rows.filter(({ mark }) => this.#around.history.claimantOf(mark.id))
+    return held.length > 0 ? { kind: 'failed', message: `Another batch is running ${rowsInWords(held)}.` } : null
+  }
+
+  #isOpen(row: Row, { retriesFailed, rows }: Going): boolean {
+    if (rows && !rows.includes(row.number)) return false
+    const { status, runId } = this.resultOf(row)
+    if (status === 'failed' || status === 'stopped') return retriesFailed === true
+    // A job that was interrupted would start over, so it waits for a person's word.
+    if (status === 'interrupted') return !this.#around.runs.summary(runId ?? '')?.isRemote
+    return status !== 'succeeded' && status !== 'skipped'
+  }
+
+  async #runRows(claimed: Row[], going: Going, stop: AbortSignal): Promise<void> {
     const isRemote = this.record.options.fleet !== undefined
-    const isOpen = ({ status }: RowResult): boolean =>
-      status === 'failed' || status === 'stopped'
-        ? retriesFailed === true
-        : // A job that was interrupted would start over, so it waits for a person's word.
-          status !== 'succeeded' && status !== 'skipped' && !(isRemote && status === 'interrupted')
-    const rows = this.results().filter(isOpen)
+    const rows = [...claimed]
     let failures = 0
     const runInTurn = async (): Promise<void> => {
       for (let row = rows.shift(); row; row = rows.shift()) {
         stop.throwIfAborted()
+        // The person may have resumed its run meanwhile.
+        if (!this.#isOpen(row, going)) continue
         if (failures >= MOST_FAILURES_IN_A_ROW) throw new WheelhouseError('failed', `${failures} rows in a row failed.`)
-        const { status, error } = await this.#runRow(row, apiKey, stop)
+        const { status, error } = await this.#runRow(row, going.apiKey, stop)
         if (status === 'stopped') throw new WheelhouseError('failed', `The run of row ${row.number} was stopped.`)
         if (status === 'interrupted' && !isRemote)
           throw new WheelhouseError('failed', `Row ${row.number} was cut off. ${error ?? ''}`)
@@ -178,7 +193,7 @@ export class Batch {
     await Promise.all(lanes)
   }
 
-  async #runRow(row: RowResult, apiKey: string | undefined, stop: AbortSignal): Promise<Ending> {
+  async #runRow(row: Row, apiKey: string | undefined, stop: AbortSignal): Promise<Ending> {
     const run = await this.#runFor(row, apiKey)
     const interrupt = (): void => void run.interrupt(STOPPED)
     stop.addEventListener('abort', interrupt)
@@ -191,39 +206,60 @@ export class Batch {
   }
 
   /** A row that was cut off goes on in its own run, which knows what it has done. */
-  async #runFor({ number, values, runId, status, writes }: RowResult, apiKey: string | undefined): Promise<RunHandle> {
-    if (runId && status === 'interrupted') return this.#runs.resumeInterrupted(runId, apiKey)
-    if (runId && status !== 'failed' && status !== 'stopped') return this.#runs.live(runId)
+  async #runFor(row: Row, apiKey: string | undefined): Promise<RunHandle> {
+    const { runs, history } = this.#around
+    const { number, values, mark } = row
+    const { runId, status, writes } = this.resultOf(row)
+    const own = this.#folder.ledger.get(number)
+    const last = this.#isRehearsal ? own : history.lastTry(mark.id)?.entry
+    const begun = { row: number, ending: null, attempt: (last?.attempt ?? 0) + 1 }
+    if (runId && status !== 'failed' && status !== 'stopped') {
+      if (own?.runId !== runId) this.#add({ ...begun, runId, writes })
+      return status === 'interrupted' ? runs.resumeInterrupted(runId, apiKey) : runs.live(runId)
+    }
+
     const { id, routineId: routine, version, options } = this.record
-    const idempotencyKey = `${id} ${number} ${this.#folder.ledger.get(number)?.runId ?? 'first'}`
-    const earlierWrites = writes.filter(mayHaveGoneThrough)
-    const run = await this.#runs.replay(
-      { ...options, routine, version, values, earlierWrites, retryOf: runId ?? undefined, startedBy: 'batch' },
-      { apiKey, idempotencyKey },
+    const retryOf = last && runs.summary(last.runId)?.id
+    // Nobody took note of how the last try ended if its batch is deleted or damaged.
+    const unnoted = retryOf && !last.ending ? (await outcomeOf(runs, retryOf)).writes : []
+    const earlierWrites = mergedTries([earlierWritesOf(row, history), unnoted])
+    const run = await runs.replay(
+      { ...options, routine, version, values, earlierWrites, retryOf, startedBy: 'batch' },
+      { apiKey, idempotencyKey: `${id} ${number} ${own?.runId ?? 'first'}` },
     )
     try {
-      this.#folder.ledger.add({ row: number, runId: run.id, ending: null, writes: earlierWrites })
+      this.#add({ ...begun, runId: run.id, writes: earlierWrites })
     } catch (error) {
       await run.stop()
       throw error
     }
-    this.#onChange()
     return run
   }
 
   async #noteEnding(row: number, runId: string): Promise<Ending> {
-    const { downloads, writes, skips, ...ending } = await outcomeOf(this.#runs, runId)
+    const { downloads, writes, skips, ...ending } = await outcomeOf(this.#around.runs, runId)
     const { status, result, error, verified } = ending
-    const { ledger } = this.#folder
+    const entry = this.#folder.ledger.get(row)
     // The row may have been given another run while this one's journal was read.
-    if (ledger.get(row)?.runId !== runId) return ending
+    if (entry?.runId !== runId) return ending
     if (status !== 'interrupted')
-      ledger.add({ row, runId, writes, ending: { status, result, error, downloads, verified, skips } })
+      this.#add({ ...entry, writes, ending: { status, result, error, downloads, verified, skips } })
     else {
       this.#cutOff.add(runId)
-      if (!isDeepStrictEqual(writes, ledger.get(row)?.writes)) ledger.add({ row, runId, writes, ending: null })
+      if (!isDeepStrictEqual(writes, entry.writes)) this.#add({ ...entry, writes })
     }
-    this.#onChange()
     return ending
+  }
+
+  #add(bare: Entry): void {
+    const { history, index, onChange } = this.#around
+    const { ledger } = this.#folder
+    const { mark } = this.rows.find(({ number }) => number === bare.row) ?? {}
+    const entry = { ...bare, at: new Date().toISOString(), mark }
+    ledger.add(entry)
+    if (mark && !this.#isRehearsal) history.note(this.record.id, { batch: originOf(this.record), mark, entry })
+    // It only serves to notice damage later, and is no reason to stop.
+    index.change(this.record.id, { ledgerLength: ledger.length }).catch(() => {})
+    onChange()
   }
 }

@@ -1,13 +1,10 @@
-import { randomUUID } from 'node:crypto'
-import { join, parse } from 'node:path'
-import { z } from 'zod'
+import { createHash, randomUUID } from 'node:crypto'
+import { parse } from 'node:path'
 import { Changes } from '#main/browser/changes'
 import type { Host } from '#main/host'
 import type { Environments } from '#main/routines/environments'
 import type { Library } from '#main/routines/library'
 import type { AllRuns } from '#main/remote/all-runs'
-import { Document, type Format } from '#main/store/document'
-import { erase } from '#main/store/files'
 import type { Redactor } from '#main/vault/redactor'
 import {
   type BatchOptions,
@@ -15,17 +12,22 @@ import {
   type BatchSource,
   type BatchSummary,
   type ResultsFormat,
+  type RowChoices,
   type RowResult,
   tallyOf,
 } from '#shared/batches'
-import { kindOf, WheelhouseError } from '#shared/errors'
-import { Batch, BatchRecord, type Going } from './batch.ts'
-import { createBatchFolder, openBatchFolder } from './batch-folder.ts'
-import { checkReady, planBatch } from './plan.ts'
+import { WheelhouseError } from '#shared/errors'
+import { refuse } from '#shared/refuse'
+import type { ParameterValues, Procedure } from '#shared/routines'
+import type { Batch, Going } from './batch.ts'
+import { createBatchFolder } from './batch-folder.ts'
+import { BatchIndex } from './batch-index.ts'
+import { checkChoices, rowsToKeep, withEarlierRows } from './new-rows.ts'
+import { planBatch } from './plan.ts'
 import { resultsFile } from './results-file.ts'
-
-/** Version 1 knows no rehearsal, and would resume one in earnest. */
-const INDEX: Format<BatchRecord[]> = { version: 2, schema: z.array(BatchRecord), initial: [] }
+import { forVersion, withCorrection } from './revisions.ts'
+import { RoutineBatches } from './routine-batches.ts'
+import type { KnownRow } from './row-history.ts'
 
 interface BatchServices {
   host: Host
@@ -35,63 +37,108 @@ interface BatchServices {
   redactor: Redactor
 }
 
-/** Every batch of a data folder. One's rows are read when it is first asked for. */
+/** A batch that has been set going. */
+export interface Stint {
+  batch: Batch
+  /** Resolves when it has finished or stopped. */
+  done: Promise<void>
+}
+
+/** Every batch of a data folder. Those of a routine are read when one of them is first asked for. */
 export class Batches {
   readonly #services: BatchServices
-  readonly #index: Document<BatchRecord[]>
-  readonly #loaded = new Map<string, Promise<Batch>>()
+  readonly #index: BatchIndex
+  readonly #byRoutine = new Map<string, RoutineBatches>()
   readonly #changes = new Changes()
   readonly #closing = new AbortController()
   #version = 0
 
-  private constructor(services: BatchServices, index: Document<BatchRecord[]>) {
+  private constructor(services: BatchServices, index: BatchIndex) {
     this.#services = services
     this.#index = index
-    services.library.onDeleted((routineId) => this.#deleteAllOf(routineId))
+    services.library.onDeleted((routineId) => this.#ofRoutine(routineId).deleteAll())
     void this.#followRuns()
   }
 
   static async open(services: BatchServices): Promise<Batches> {
-    return new Batches(services, await Document.open(join(services.host.dataFolder, 'batches.json'), INDEX))
+    return new Batches(services, await BatchIndex.open(services.host.dataFolder))
   }
 
-  async preview(source: BatchSource): Promise<BatchPreview> {
-    const { procedure } = await this.#services.library.get(source.routine, source.version)
-    return (await planBatch(procedure.parameters, source, { now: new Date() })).preview
+  /** Why some of the files that have been asked for could not be read. */
+  get damage(): string[] {
+    const ofRoutines = [...this.#byRoutine.values()].flatMap(({ damage }) => damage.map(({ message }) => message))
+    return [...new Set([...this.#indexDamage, ...ofRoutines])]
   }
 
-  /** Keeps the batch, and runs nothing yet. */
-  async create(source: BatchSource, options: BatchOptions, skipsProblems: boolean): Promise<Batch> {
+  async preview(source: BatchSource, environment: string | null): Promise<BatchPreview> {
+    const { id, procedure } = await this.#services.library.get(source.routine, source.version)
+    const plan = await planBatch(procedure.parameters, source, { now: new Date() })
+    const all = this.#ofRoutine(id)
+    const { preview } = await all.inTurn(() => withEarlierRows(plan, this.#knownIn(environment, procedure, all), all))
+    return { ...preview, damage: [...this.#indexDamage, ...preview.damage] }
+  }
+
+  async start(source: BatchSource, options: BatchOptions, choices: RowChoices, going: Going): Promise<Stint> {
     const { library, environments } = this.#services
     const { id: routineId, name: routineName, version, procedure } = await library.get(source.routine, source.version)
     environments.locate(procedure, options)
     const plan = await planBatch(procedure.parameters, source, { now: new Date(), timeZone: options.timeZone })
-    checkReady(plan.preview, skipsProblems)
-    const id = randomUUID()
-    const createdAt = new Date().toISOString()
-    await createBatchFolder(this.#folderOf(id), plan)
-    const record = { id, routineId, routineName, version, fileName: source.fileName, createdAt, options }
-    await this.#index.update((all) => [record, ...all])
-    return this.get(id)
+    const { fileName, allowsEmpty } = source
+    const { sheet, headings, columns } = plan.preview
+    const fileDigest = createHash('sha256').update(source.base64, 'base64').digest('hex')
+    const reading = { sheet: sheet ?? undefined, columns, allowsEmpty }
+    const all = this.#ofRoutine(routineId)
+    return all.inTurn(async () => {
+      const recognised = withEarlierRows(plan, this.#knownIn(options.environment, procedure, all), all)
+      checkChoices(recognised.preview, choices, options.rehearse === true)
+      const [id, createdAt] = [randomUUID(), new Date().toISOString()]
+      const record = { id, routineId, routineName, version, fileName, fileDigest, reading, createdAt, options }
+      const rows = rowsToKeep(recognised, choices, all.history)
+      await createBatchFolder(this.#index.folderOf(id), { record, headings, rows })
+      await this.#index.add(record)
+      await all.read()
+      return this.#go(all.get(id), going)
+    })
   }
 
-  /** Resolves when the batch has finished or stopped. Throws at once if it cannot go. */
-  run(batch: Batch, going: Going): Promise<void> {
-    if (this.#closing.signal.aborted) throw new WheelhouseError('failed', 'Wheelhouse is closing.')
-    return batch.go(going).then(() => this.#announceEnd(batch.summary()))
+  /** With a `version`, the rows that start from now on run that version of the routine. */
+  resume(id: string, going: Going, version?: number): Promise<Stint> {
+    return this.#with(id, async (batch, all) => {
+      const { library } = this.#services
+      const { routineId, createdAt, version: current } = batch.record
+      if (batch.isRunning) refuse('This batch is running.')
+      const later = all.damage.find(({ lost }) => lost && lost.createdAt > createdAt)
+      if (later) throw new WheelhouseError('failed', `A later batch may have done rows of this one. ${later.message}`)
+      if (version !== undefined && version !== current) {
+        const routine = await library.get(routineId, version)
+        const isLatest = version === library.summary(routineId).version
+        const renames = isLatest ? await library.renamesSince(routineId, current) : {}
+        await batch.revise(forVersion(batch.rows, routine, renames), version)
+      }
+      return this.#go(batch, going)
+    })
   }
 
-  async get(id: string): Promise<Batch> {
-    const batch = await this.#load(id)
-    await batch.catchUp()
-    return batch
+  /** Gives a row that is not done other values, and takes it in if it was left out. It runs nothing. */
+  correct(id: string, number: number, values: ParameterValues): Promise<void> {
+    return this.#with(id, async (batch, all) => {
+      const { routineId, version, options } = batch.record
+      if (batch.isRunning) refuse('Stop the batch, or wait for its end, before correcting a row.')
+      const { procedure } = await this.#services.library.get(routineId, version)
+      const known = this.#knownIn(options.environment, procedure, all)
+      await batch.revise(
+        withCorrection(batch, { number, values, parameters: procedure.parameters }, known, all.history),
+      )
+    })
   }
 
-  /** One that cannot be read is left out, and says why when it is asked for by its id. */
+  get(id: string): Promise<Batch> {
+    return this.#with(id, (batch) => batch)
+  }
+
   async list(routine: string): Promise<BatchSummary[]> {
-    const { id: routineId } = await this.#services.library.get(routine)
-    const batches = await Promise.allSettled(this.#idsOf(routineId).map((id) => this.#load(id)))
-    return batches.flatMap((batch) => (batch.status === 'fulfilled' ? [batch.value.summary()] : []))
+    const all = this.#ofRoutine(this.#services.library.summary(routine).id)
+    return all.inTurn(() => all.summaries())
   }
 
   async *watchList(routine: string, signal: AbortSignal): AsyncGenerator<BatchSummary[], void> {
@@ -102,12 +149,14 @@ export class Batches {
   async *watch(id: string, signal: AbortSignal): AsyncGenerator<{ batch: BatchSummary; rows: RowResult[] }, void> {
     const stateOf = ({ status, runId, reason, result, downloads, writes }: RowResult): string =>
       [status, runId, reason, result?.length, downloads.length, ...writes.map(({ outcome }) => outcome)].join()
-    let sent: string[] = []
+    let sent: { state: string; values: RowResult['values'] }[] = []
     for await (const _ of this.#changes.follow(() => this.#version, signal)) {
       const batch = await this.get(id)
       const results = batch.results()
-      const rows = results.filter((row, index) => stateOf(row) !== sent[index])
-      sent = results.map(stateOf)
+      const rows = results.filter(
+        (row, index) => stateOf(row) !== sent[index]?.state || row.values !== sent[index].values,
+      )
+      sent = results.map((row) => ({ state: stateOf(row), values: row.values }))
       yield { batch: batch.summary(results), rows }
     }
   }
@@ -120,54 +169,82 @@ export class Batches {
 
   /** The runs of every batch that has rows left. For the others, the ledger holds all that a retry needs. */
   async runIdsNeeded(): Promise<Set<string>> {
-    const needed = new Set<string>()
-    for (const { id } of this.#index.data) {
-      const batch = await this.get(id)
-      const rows = batch.results()
-      if (batch.summary(rows).status !== 'finished') for (const { runId } of rows) if (runId) needed.add(runId)
+    const needed: (string | null)[] = []
+    for (const routineId of new Set(this.#index.all.map((record) => record.routineId))) {
+      const all = this.#ofRoutine(routineId)
+      const unfinished = await all.inTurn(() => all.batches.filter((batch) => batch.summary().status !== 'finished'))
+      needed.push(...unfinished.flatMap((batch) => batch.results().map(({ runId }) => runId)))
+      // They are all that tells what a damaged batch has done.
+      if (all.damage.length > 0)
+        for (const run of this.#services.runs.list()) if (run.routineId === routineId) needed.push(run.id)
     }
-    return needed
+    return new Set(needed.filter((runId) => runId !== null))
   }
 
   /** For a run that is about to be deleted, so that a retry of its row still knows what it wrote. */
   async keepWritesOf(runId: string): Promise<void> {
     const { routineId, startedBy } = this.#services.runs.summary(runId) ?? {}
     if (!routineId || startedBy !== 'batch') return
-    // Neither a damaged batch nor a damaged journal keeps a run from being deleted.
-    await Promise.allSettled(this.#idsOf(routineId).map(async (id) => (await this.#load(id)).keepWritesOf(runId)))
+    const all = this.#ofRoutine(routineId)
+    // A damaged journal does not keep its run from being deleted.
+    await all.inTurn(() => Promise.allSettled(all.batches.map((batch) => batch.keepWritesOf(runId))))
   }
 
-  /** One that cannot be read can be deleted too. */
+  /** Which of its rows are done stays known. */
   async delete(id: string): Promise<void> {
-    const batch = await this.#load(id).catch((error: unknown) => {
-      if (kindOf(error) === 'usage') throw error
-      return null
-    })
-    if (batch?.isRunning) throw new WheelhouseError('usage', 'Stop the batch before deleting it.')
-    await this.#erase(id)
+    const all = this.#around(id)
+    await all.inTurn(() => all.delete(id))
   }
 
   async close(): Promise<void> {
     this.#closing.abort()
-    await Promise.all([...this.#loaded.keys()].map((id) => this.#stop(id)))
+    await Promise.all([...this.#byRoutine.values()].flatMap((all) => [all.stopAll(), all.settled]))
     await this.#index.settled()
   }
 
-  async #load(id: string): Promise<Batch> {
-    const record = this.#index.data.find((each) => each.id === id)
-    if (!record) throw new WheelhouseError('usage', `There is no batch ${id}.`)
-    const loading =
-      this.#loaded.get(id) ??
-      openBatchFolder(this.#folderOf(id)).then(
-        (folder) => new Batch(record, folder, this.#services.runs, () => this.#changed()),
-        (error: unknown) => {
-          // The file may only have been held by another program, or may be put back.
-          this.#loaded.delete(id)
-          throw error
-        },
-      )
-    this.#loaded.set(id, loading)
-    return loading
+  get #indexDamage(): string[] {
+    return this.#index.damage === null ? [] : [this.#index.damage]
+  }
+
+  #ofRoutine(routineId: string): RoutineBatches {
+    const around = { runs: this.#services.runs, index: this.#index, onChange: () => this.#changed() }
+    const all = this.#byRoutine.get(routineId) ?? new RoutineBatches(routineId, around)
+    this.#byRoutine.set(routineId, all)
+    return all
+  }
+
+  #around(id: string): RoutineBatches {
+    return this.#ofRoutine(
+      this.#index.get(id)?.routineId ?? refuse([`There is no batch ${id}.`, ...this.#indexDamage].join(' ')),
+    )
+  }
+
+  async #with<Result>(
+    id: string,
+    work: (batch: Batch, all: RoutineBatches) => Promise<Result> | Result,
+  ): Promise<Result> {
+    const all = this.#around(id)
+    return all.inTurn(() => work(all.get(id), all))
+  }
+
+  /** A row that was done on staging is not done in production. */
+  #knownIn(environment: string | null, procedure: Procedure, { history }: RoutineBatches): KnownRow[] {
+    const addressIn = (name: string | null): string | null => {
+      try {
+        return this.#services.environments.locate(procedure, { environment: name }).url
+      } catch {
+        return name
+      }
+    }
+    const known = history.all
+    const names = [...new Set(known.map(({ batch }) => batch.environment))]
+    const alike = names.filter((name) => addressIn(name) === addressIn(environment))
+    return known.filter(({ batch }) => alike.includes(batch.environment))
+  }
+
+  #go(batch: Batch, going: Going): Stint {
+    if (this.#closing.signal.aborted) throw new WheelhouseError('failed', 'Wheelhouse is closing.')
+    return { batch, done: batch.go(going).then(() => this.#announceEnd(batch.summary())) }
   }
 
   #announceEnd({ routineId, routineName, status, halt, counts }: BatchSummary): void {
@@ -176,30 +253,6 @@ export class Batches {
     const body = halt ? halt.message : tallyOf(counts)
     const title = `A batch of "${routineName}" has ${status}`
     this.#services.host.notify({ routineId, ...this.#services.redactor.json({ title, body }) })
-  }
-
-  async #stop(id: string): Promise<void> {
-    await (await this.#loaded.get(id)?.catch(() => null))?.stop()
-  }
-
-  async #erase(id: string): Promise<void> {
-    await this.#index.update((all) => all.filter((record) => record.id !== id))
-    await this.#stop(id)
-    this.#loaded.delete(id)
-    this.#changed()
-    await erase(this.#folderOf(id))
-  }
-
-  async #deleteAllOf(routineId: string): Promise<void> {
-    await Promise.all(this.#idsOf(routineId).map((id) => this.#erase(id)))
-  }
-
-  #idsOf(routineId: string): string[] {
-    return this.#index.data.filter((record) => record.routineId === routineId).map(({ id }) => id)
-  }
-
-  #folderOf(id: string): string {
-    return join(this.#services.host.dataFolder, 'batches', id)
   }
 
   /** A row stands as its run does. */

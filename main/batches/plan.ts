@@ -52,7 +52,10 @@ function fromValue(parameter: Parameter, value: string, clock: Clock): Supply {
   return { name, heading: null, problem: problem && `${name}: ${problem}`, valueIn: () => ({ text }) }
 }
 
-function fromColumn(parameter: Parameter, index: number, table: Table, source: BatchSource, clock: Clock): Supply {
+type Columns = Pick<Table, 'columns' | 'rows'>
+type Reading = Pick<BatchSource, 'dateOrders' | 'allowsEmpty' | 'folder'>
+
+function fromColumn(parameter: Parameter, index: number, table: Columns, source: Reading, clock: Clock): Supply {
   const { name, type } = parameter
   const heading = table.columns[index]?.heading ?? name
   const cellIn = (row: GridRow): Cell => row.cells[index] ?? cellOf('')
@@ -99,7 +102,28 @@ function planRow(row: GridRow, supplies: Supply[], table: Table): PlannedRow {
   const texts = Object.fromEntries(values.map(({ name, text }) => [name, text]))
   if (headings.length > 0 && headings.every(({ name, heading }) => texts[name] === heading))
     problems.unshift('It repeats the header.')
-  return { number: row.number, values: texts, problems, hasEmptyCell: values.some(({ isEmptyCell }) => isEmptyCell) }
+  const hasEmptyCell = values.some(({ isEmptyCell }) => isEmptyCell)
+  return { number: row.number, values: texts, problems, hasEmptyCell, earlier: null, earlierWrites: [] }
+}
+
+/** Reads the values of a corrected row as those of a file are read. */
+export function planValues(
+  parameters: Parameter[],
+  given: ParameterValues,
+  allowsEmpty: boolean,
+  clock: Clock,
+): Pick<PlannedRow, 'values' | 'problems'> {
+  const row = { number: 0, cells: parameters.map(({ name }) => cellOf(given[name] ?? '')) }
+  const table = { columns: parameters.map(({ name }) => ({ written: name, heading: name })), rows: [row] }
+  const reading = { dateOrders: {}, allowsEmpty }
+  const values = parameters.map((parameter, index) => ({
+    ...parameter,
+    ...fromColumn(parameter, index, table, reading, clock).valueIn(row),
+  }))
+  return {
+    values: Object.fromEntries(values.map(({ name, text }) => [name, text])),
+    problems: values.flatMap(({ problem }) => problem ?? []),
+  }
 }
 
 /** What a batch of this file would do, row by row. */
@@ -134,6 +158,7 @@ export async function planBatch(parameters: Parameter[], source: BatchSource, cl
       supplies.map(({ heading }) => heading),
     ),
     leftOut: table.leftOut,
+    damage: [],
     rows: table.rows.map((row) => planRow(row, supplies, table)),
   }
   return { table, preview }

@@ -1,6 +1,7 @@
-import { Check, CircleAlert, CircleDashed } from 'lucide-react'
+import { Check, CheckCheck, CircleAlert, CircleDashed, CircleHelp } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import type { BatchPreview, PlannedRow } from '#shared/batches'
+import { type BatchPreview, earlierInWords, type EarlierRow, isSettled, type PlannedRow } from '#shared/batches'
+import { valuesInBrief } from '#shared/change-words'
 import { messageOf } from '#shared/errors'
 import type { RoutineSummary } from '#shared/routines'
 import { call } from '../engine/connection.ts'
@@ -10,15 +11,18 @@ import { ReplayOptions, useReplayOptions } from '../routines/replay-options.tsx'
 import { Button } from '../ui/button.tsx'
 import { Checkbox } from '../ui/checkbox.tsx'
 import dialog from '../ui/dialog.module.css'
-import { formatAmount, formatNumber } from '../ui/format.ts'
+import { formatAmount, formatMoment, formatNumber } from '../ui/format.ts'
 import { Modal, ModalCancel, ModalProblem } from '../ui/modal.tsx'
 import { Pager, usePage } from '../ui/pager.tsx'
 import { useTask } from '../ui/use-task.ts'
 import { launch } from '../vault/launch.ts'
 import styles from './batch.module.css'
+import { FileNotes } from './file-notes.tsx'
+import type { Look } from './looks.ts'
 import { Obstacle } from './obstacle.tsx'
 import { type Outcome, RowsTable } from './rows-table.tsx'
 import { AS_FOUND, SourceFields } from './source-fields.tsx'
+import { useTicks } from './use-ticks.ts'
 
 export interface ChosenFile {
   fileName: string
@@ -29,9 +33,26 @@ export interface ChosenFile {
 
 const UNCHECKED: Outcome = { icon: CircleDashed, tone: 'plain', label: '' }
 
-function checkOf({ problems }: PlannedRow): Outcome {
-  if (problems.length === 0) return { icon: Check, tone: 'good', label: '' }
-  return { icon: CircleAlert, tone: 'bad', label: '', detail: problems.join(' ') }
+const EARLIER_LOOKS: Record<EarlierRow['state'], Look> = {
+  done: { icon: CheckCheck, tone: 'plain', label: '' },
+  unknown: { icon: CircleHelp, tone: 'waiting', label: '' },
+  running: { icon: CircleDashed, tone: 'agent', label: '' },
+  tried: { icon: Check, tone: 'good', label: '' },
+}
+
+const hasProblem = ({ problems, earlier }: PlannedRow): boolean => problems.length > 0 && earlier?.state !== 'done'
+
+function checkOf(row: PlannedRow): Outcome {
+  const { problems, earlier, earlierWrites } = row
+  if (hasProblem(row)) return { icon: CircleAlert, tone: 'bad', label: '', detail: problems.join(' ') }
+  const sent = earlierWrites.map(({ values }) => valuesInBrief(values) || 'a change').join('; ')
+  if (sent)
+    return {
+      ...EARLIER_LOOKS.unknown,
+      detail: `It may have sent this already, and asks before it does so again: ${sent}`,
+    }
+  if (!earlier) return { icon: Check, tone: 'good', label: '' }
+  return { ...EARLIER_LOOKS[earlier.state], detail: earlierInWords(earlier) }
 }
 
 interface BatchDialogProps {
@@ -48,15 +69,43 @@ export function BatchDialog({ routine, file: { found, ...file }, onClose }: Batc
   const [failure, setFailure] = useState<string | null>(null)
   const [starting, start] = useTask((error) => setFailure(messageOf(error)))
   const source = { routine: id, version, ...file, ...reading }
-  const { data: preview = found, error, isStale } = useQuery('batches.preview', reading === AS_FOUND ? null : source)
+  const { environment } = options
+  const isAsFound = reading === AS_FOUND && environment === null
+  const {
+    data: preview = found,
+    error,
+    isStale,
+  } = useQuery('batches.preview', isAsFound ? null : { ...source, environment })
 
   const { rows } = preview
-  const faulty = rows.filter(({ problems }) => problems.length > 0)
-  const goodCount = rows.length - faulty.length
-  const isSettled = !error && preview.problems.length + preview.dateQuestions.length === 0
-  const [shown, paging] = usePage(isSettled && onlyFaulty && faulty.length > 0 ? faulty : rows, String(onlyFaulty))
-  const skipping = faulty.length > 0 ? `, skip ${formatNumber(faulty.length)}` : ''
-  const isReady = !isStale && isSettled && goodCount > 0
+  const ticks = useTicks(rows, preview.sheet)
+  const faulty = rows.filter(hasProblem)
+  const count = rows.filter(ticks.isTicked).length
+  const undone = rows.filter((row) => ticks.canTick(row) && (!isSettled(row.earlier) || ticks.isTicked(row)))
+  const isClear = !error && preview.problems.length + preview.dateQuestions.length === 0
+  const [shown, paging] = usePage(isClear && onlyFaulty && faulty.length > 0 ? faulty : rows, String(onlyFaulty))
+  const skipping = count < rows.length ? `, skip ${formatNumber(rows.length - count)}` : ''
+  const isReady = !isStale && isClear && count > 0
+  const tickBoxes = {
+    ofAll: (
+      <input
+        type="checkbox"
+        aria-label="Run every row that is not done"
+        disabled={undone.length === 0}
+        checked={count > 0 && count === undone.length}
+        onChange={(event) => ticks.tick(undone, event.target.checked)}
+      />
+    ),
+    of: (row: PlannedRow) => (
+      <input
+        type="checkbox"
+        aria-label={`Run row ${row.number}`}
+        disabled={!ticks.canTick(row)}
+        checked={ticks.isTicked(row)}
+        onChange={(event) => ticks.tick([row], event.target.checked)}
+      />
+    ),
+  }
 
   async function run(rehearse?: true): Promise<void> {
     setFailure(null)
@@ -64,7 +113,7 @@ export function BatchDialog({ routine, file: { found, ...file }, onClose }: Batc
       call('batches.start', {
         ...source,
         options: { ...options, asksBeforeLeaving: true, rehearse },
-        skipsProblems: faulty.length > 0,
+        ...ticks.choices,
       }),
     )
     if (!started) throw new Error('The vault is still locked.')
@@ -98,13 +147,21 @@ export function BatchDialog({ routine, file: { found, ...file }, onClose }: Batc
             onAnswer={(parameter, order) =>
               setReading({ ...reading, dateOrders: { ...reading.dateOrders, [parameter]: order } })
             }
+            onChooseEncoding={(encoding) => setReading({ ...reading, encoding })}
           />
-          <RowsTable key={paging.from} rows={shown} heading="Check" outcomeOf={isSettled ? checkOf : () => UNCHECKED} />
+          {isClear && <FileNotes preview={preview} ticks={ticks} />}
+          <RowsTable
+            key={paging.from}
+            rows={shown}
+            heading="Check"
+            outcomeOf={isClear ? checkOf : () => UNCHECKED}
+            ticks={isClear ? tickBoxes : undefined}
+          />
         </div>
       </div>
       <ModalProblem title="The batch has not started" problem={error ?? failure} />
       <div className={styles.foot}>
-        {isSettled && faulty.length > 0 && goodCount > 0 && (
+        {isClear && faulty.length > 0 && faulty.length < rows.length && (
           <Checkbox
             label={`Show only the ${formatNumber(faulty.length)} with a problem`}
             checked={onlyFaulty}
@@ -122,7 +179,7 @@ export function BatchDialog({ routine, file: { found, ...file }, onClose }: Batc
             Rehearse
           </Button>
           <Button look="primary" busy={starting} disabled={!isReady} onClick={() => start(run)}>
-            {isSettled && goodCount > 0 ? `Run ${formatAmount(goodCount, 'row')}${skipping}` : 'Run'}
+            {isClear && count > 0 ? `Run ${formatAmount(count, 'row')}${skipping}` : 'Run'}
           </Button>
         </div>
       </div>

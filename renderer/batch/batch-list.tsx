@@ -1,16 +1,17 @@
-import { FileUp, Sheet } from 'lucide-react'
+import { FileUp, Sheet, Trash2 } from 'lucide-react'
 import { type ReactNode, useRef, useState } from 'react'
 import { type BatchSummary, MAX_BATCH_BYTES, tallyOf } from '#shared/batches'
 import { fragmentOf } from '#shared/route'
 import type { RoutineSummary } from '#shared/routines'
 import { call } from '../engine/connection.ts'
 import styles from '../routines/routines.module.css'
-import { Button } from '../ui/button.tsx'
+import { Button, IconButton } from '../ui/button.tsx'
 import { FilePicker } from '../ui/file-picker.tsx'
 import { base64Of } from '../ui/files.ts'
 import { Pager, usePage } from '../ui/pager.tsx'
 import { useTask } from '../ui/use-task.ts'
 import { Item, ItemList, NoItems } from '../vault/item-list.tsx'
+import { DeleteBatch } from './batch-actions.tsx'
 import { BatchDialog, type ChosenFile } from './batch-dialog.tsx'
 import { lookOf } from './looks.ts'
 
@@ -23,6 +24,7 @@ async function read(routine: string, file: File): Promise<ChosenFile> {
 export function BatchList({ routine, batches }: { routine: RoutineSummary; batches: BatchSummary[] }): ReactNode {
   const picker = useRef<HTMLInputElement>(null)
   const [chosen, choose] = useState<ChosenFile | null>(null)
+  const [deleting, setDeleting] = useState<BatchSummary | null>(null)
   const [reading, start] = useTask()
   const [shown, paging] = usePage(batches, '')
   const names = routine.parameters.map(({ name }) => name)
@@ -42,7 +44,7 @@ export function BatchList({ routine, batches }: { routine: RoutineSummary; batch
       {batches.length === 0 ? (
         <NoItems icon={Sheet} title="No batches">
           {names.length === 0
-            ? 'Every row would do the same. Add a parameter under Steps first.'
+            ? 'Every row would do the same. Add an input under Steps first.'
             : `Choose a file that has a column for ${new Intl.ListFormat('en').format(names.map((name) => `“${name}”`))}.`}
         </NoItems>
       ) : (
@@ -54,17 +56,26 @@ export function BatchList({ routine, batches }: { routine: RoutineSummary; batch
                 key={batch.id}
                 icon={icon}
                 tone={tone}
-                href={fragmentOf({ screen: 'batch', batchId: batch.id })}
+                href={batch.status === 'damaged' ? undefined : fragmentOf({ screen: 'batch', batchId: batch.id })}
                 name={batch.fileName}
-                detail={`${label}: ${tallyOf(batch.counts)}`}
+                detail={`${label}: ${batch.status === 'damaged' ? batch.halt?.message : tallyOf(batch.counts)}`}
                 at={batch.createdAt}
                 event="Started"
-              />
+              >
+                {batch.status === 'damaged' && (
+                  <IconButton
+                    label={`Delete the batch of ${batch.fileName}`}
+                    icon={Trash2}
+                    onClick={() => setDeleting(batch)}
+                  />
+                )}
+              </Item>
             )
           })}
         </ItemList>
       )}
       <Pager {...paging} />
+      {deleting && <DeleteBatch batch={deleting} onClose={() => setDeleting(null)} />}
       {chosen && <BatchDialog routine={routine} file={chosen} onClose={() => choose(null)} />}
     </>
   )

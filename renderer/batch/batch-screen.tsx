@@ -1,10 +1,10 @@
-import { CircleAlert, FlaskConical, Hand } from 'lucide-react'
+import { CircleAlert, FlaskConical, Hand, Pencil } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { type BatchSummary, type RowResult, tallyOf } from '#shared/batches'
 import { valuesInBrief } from '#shared/change-words'
 import { fragmentOf } from '#shared/route'
 import { APPROVALS_OFF } from '#shared/run-facts'
-import { LinkButton } from '../ui/button.tsx'
+import { Button, LinkButton } from '../ui/button.tsx'
 import { Callout } from '../ui/callout.tsx'
 import { Checkbox } from '../ui/checkbox.tsx'
 import { Empty } from '../ui/empty.tsx'
@@ -13,12 +13,16 @@ import { Page } from '../ui/page.tsx'
 import { Pager, usePage } from '../ui/pager.tsx'
 import { BatchActions } from './batch-actions.tsx'
 import styles from './batch.module.css'
+import { CorrectDialog } from './correct-dialog.tsx'
 import { lookOf, lookOfRow, runOf } from './looks.ts'
 import { type Outcome, RowsTable } from './rows-table.tsx'
 import { type BatchState, useBatch } from './use-batch.ts'
 
-function outcomeOf(row: RowResult, batch: BatchSummary): Outcome {
-  const { status, runId, reason, result, downloads, writes } = row
+const isUndone = ({ status, doneBefore }: RowResult): boolean =>
+  ['failed', 'stopped', 'skipped'].includes(status) && !doneBefore
+
+function outcomeOf(row: RowResult, batch: BatchSummary, correct: (row: RowResult) => void): Outcome {
+  const { number, status, runId, reason, result, downloads, writes } = row
   const files = downloads.length > 0 && formatAmount(downloads.length, 'download')
   const unsent = status === 'succeeded' && batch.options.rehearse && writes.at(-1)
   const preview = unsent && `Would send ${valuesInBrief(unsent.values) || 'a change with no values to read'}`
@@ -27,16 +31,27 @@ function outcomeOf(row: RowResult, batch: BatchSummary): Outcome {
     href: runId ? fragmentOf({ screen: 'run', runId }) : undefined,
     detail: [preview || (reason ?? result), files].filter(Boolean).join(' · '),
     run: runOf(row, batch),
+    action: batch.status !== 'running' && isUndone(row) && (
+      <Button icon={Pencil} aria-label={`Correct row ${number}`} onClick={() => correct(row)}>
+        Correct…
+      </Button>
+    ),
   }
 }
 
-const needsLook = ({ status, verified }: RowResult, { options }: BatchSummary): boolean =>
-  status === 'succeeded' ? !verified && !options.rehearse : ['failed', 'stopped', 'skipped'].includes(status)
+const needsLook = (row: RowResult, { options }: BatchSummary): boolean =>
+  row.status === 'succeeded' ? !row.verified && !options.rehearse : isUndone(row)
 
 function Progress({ batch }: { batch: BatchSummary }): ReactNode {
   const { icon: Icon, tone, label } = lookOf(batch)
-  const { all, succeeded, unconfirmed, rehearsed, failed, skipped } = batch.counts
-  const parts = { good: succeeded - unconfirmed, waiting: unconfirmed, agent: rehearsed, bad: failed, plain: skipped }
+  const { all, succeeded, unconfirmed, rehearsed, failed, skipped, doneBefore } = batch.counts
+  const parts = {
+    good: succeeded - unconfirmed + doneBefore,
+    waiting: unconfirmed,
+    agent: rehearsed,
+    bad: failed,
+    plain: skipped - doneBefore,
+  }
   return (
     <div className={styles.progress}>
       <output data-tone={tone}>
@@ -56,6 +71,7 @@ function Progress({ batch }: { batch: BatchSummary }): ReactNode {
 function BatchPage({ batch, rows }: BatchState): ReactNode {
   const { fileName, routineId, routineName, version, createdAt, halt, options } = batch
   const [onlyFaulty, setOnlyFaulty] = useState(false)
+  const [correcting, correct] = useState<RowResult | null>(null)
   const faulty = rows.filter((row) => needsLook(row, batch))
   const [shown, paging] = usePage(onlyFaulty && faulty.length > 0 ? faulty : rows, String(onlyFaulty))
   const waiting = rows.find(({ status }) => status === 'waiting')
@@ -98,8 +114,9 @@ function BatchPage({ batch, rows }: BatchState): ReactNode {
           onChange={setOnlyFaulty}
         />
       )}
-      <RowsTable rows={shown} heading="Result" outcomeOf={(row) => outcomeOf(row, batch)} />
+      <RowsTable rows={shown} heading="Result" outcomeOf={(row) => outcomeOf(row, batch, correct)} />
       <Pager {...paging} />
+      {correcting && <CorrectDialog batch={batch} row={correcting} onClose={() => correct(null)} />}
     </Page>
   )
 }

@@ -1,4 +1,4 @@
-import { CircleDashed, CircleMinus, CirclePause } from 'lucide-react'
+import { CheckCheck, CircleAlert, CircleDashed, CircleMinus, CirclePause } from 'lucide-react'
 import type { BatchSummary, RowResult } from '#shared/batches'
 import { factsOfChanges } from '#shared/run-facts'
 import { VERDICT_LOOKS } from '../run/verdicts.ts'
@@ -15,6 +15,7 @@ export function runOf({ status, verified, skips, writes }: RowResult, { options 
 export function lookOfRow(row: RowResult, batch: BatchSummary): Look {
   const run = runOf(row, batch)
   if (run) return { ...statusOf(run), ...(run.status === 'waiting' && { label: 'Needs you' }) }
+  if (row.doneBefore) return { label: 'Done before', tone: 'plain', icon: CheckCheck }
   return row.status === 'pending'
     ? { label: 'To do', tone: 'plain', icon: CircleDashed }
     : { label: 'Skipped', tone: 'plain', icon: CircleMinus }
@@ -22,6 +23,7 @@ export function lookOfRow(row: RowResult, batch: BatchSummary): Look {
 
 export function lookOf({ status, counts, options: { rehearse } }: BatchSummary): Look {
   if (status === 'running') return { ...statusOf({ status }), label: rehearse ? 'Rehearsing' : 'Running' }
+  if (status === 'damaged') return { label: 'Damaged', tone: 'bad', icon: CircleAlert }
   if (status === 'stopped')
     return { label: rehearse ? 'Rehearsal stopped' : 'Stopped', tone: 'waiting', icon: CirclePause }
   const unfailed = rehearse ? 'rehearsed' : counts.unconfirmed > 0 ? 'unconfirmed' : 'done'

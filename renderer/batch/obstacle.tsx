@@ -1,6 +1,6 @@
 import { CircleAlert, CircleHelp } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { BatchPreview, DateOrder } from '#shared/batches'
+import { type BatchPreview, type DateOrder, type Encoding, ENCODINGS } from '#shared/batches'
 import { Button } from '../ui/button.tsx'
 import { Callout } from '../ui/callout.tsx'
 import styles from './batch.module.css'
@@ -8,12 +8,29 @@ import styles from './batch.module.css'
 interface ObstacleProps {
   preview: BatchPreview
   onAnswer: (parameter: string, order: DateOrder) => void
+  onChooseEncoding: (encoding: Encoding) => void
 }
 
 /** The first thing that keeps the batch from starting. */
-export function Obstacle({ preview, onAnswer }: ObstacleProps): ReactNode {
+export function Obstacle({ preview, onAnswer, onChooseEncoding }: ObstacleProps): ReactNode {
   const [problem] = preview.problems
   const [question] = preview.dateQuestions
+  if (preview.text?.isGuess)
+    return (
+      <Callout tone="waiting" icon={CircleHelp} title="Which of these reads right?">
+        The file does not say how its letters are stored.
+        <ul className={styles.encodings} aria-label="Encodings">
+          {preview.text.choices.map(({ encoding, sample }) => (
+            <li key={encoding}>
+              <button type="button" onClick={() => onChooseEncoding(encoding)}>
+                <bdi>{sample}</bdi>
+                <small>{ENCODINGS[encoding]}</small>
+              </button>
+            </li>
+          ))}
+        </ul>
+      </Callout>
+    )
   if (problem)
     return (
       <Callout tone="waiting" icon={CircleAlert} title="It cannot start yet">

@@ -10,6 +10,7 @@ export interface Outcome extends Look {
   href?: string
   detail?: string | null
   run?: ListedRun | null
+  action?: ReactNode
 }
 
 interface RowsTableProps<Row> {
@@ -17,17 +18,21 @@ interface RowsTableProps<Row> {
   /** The heading of the last column. */
   heading: string
   outcomeOf: (row: Row) => Outcome
+  /** What stands before each row's number, and before the heading of those. */
+  ticks?: { ofAll: ReactNode; of: (row: Row) => ReactNode }
 }
 
 export function RowsTable<Row extends Pick<PlannedRow, 'number' | 'values'>>(props: RowsTableProps<Row>): ReactNode {
-  const { rows, heading, outcomeOf } = props
+  const { rows, heading, outcomeOf, ticks } = props
   const names = Object.keys(rows[0]?.values ?? {})
   return (
     <div className={styles.rows} {...SCROLLS}>
       <table aria-label="Rows">
         <thead>
           <tr>
-            <th>Row</th>
+            <th>
+              <label>{ticks?.ofAll}Row</label>
+            </th>
             {names.map((name) => (
               <th key={name}>{name}</th>
             ))}
@@ -36,10 +41,15 @@ export function RowsTable<Row extends Pick<PlannedRow, 'number' | 'values'>>(pro
         </thead>
         <tbody>
           {rows.map((row) => {
-            const { icon: Icon, tone, label, href, detail, run } = outcomeOf(row)
+            const { icon: Icon, tone, label, href, detail, run, action } = outcomeOf(row)
             return (
               <tr key={row.number}>
-                <td>{row.number}</td>
+                <td>
+                  <label>
+                    {ticks?.of(row)}
+                    {row.number}
+                  </label>
+                </td>
                 {names.map((name) => (
                   <td key={name} dir="auto" title={row.values[name]}>
                     {row.values[name]}
@@ -50,6 +60,7 @@ export function RowsTable<Row extends Pick<PlannedRow, 'number' | 'values'>>(pro
                     <Icon />
                     {href ? <a href={href}>{label}</a> : label && <strong>{label}</strong>}
                     {detail && <span title={detail}>{detail}</span>}
+                    {action}
                   </div>
                   {run && <RunNotes run={run} />}
                 </td>

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import type { BatchPreview, BatchSource } from '#shared/batches'
+import { type BatchPreview, type BatchSource, Encoding, ENCODINGS } from '#shared/batches'
 import type { Parameter } from '#shared/routines'
 import { Choice, Field } from '../ui/field.tsx'
 import styles from './batch.module.css'
@@ -9,7 +9,7 @@ const UNDECIDED = ''
 const SAME = ' '
 
 /** How the person wants the file read. */
-export type Reading = Pick<BatchSource, 'sheet' | 'columns' | 'dateOrders' | 'values' | 'allowsEmpty'>
+export type Reading = Pick<BatchSource, 'sheet' | 'encoding' | 'columns' | 'dateOrders' | 'values' | 'allowsEmpty'>
 
 export const AS_FOUND: Reading = { columns: {}, dateOrders: {}, values: {}, allowsEmpty: false }
 
@@ -84,9 +84,9 @@ function SourceField({
   )
 }
 
-/** The sheet, and where each parameter gets its values from. */
+/** The sheet or the encoding, and where each parameter gets its values from. */
 export function SourceFields({ parameters, ...props }: SourceFieldsProps & { parameters: Parameter[] }): ReactNode {
-  const { sheet, sheets } = props.preview
+  const { sheet, sheets, text } = props.preview
   return (
     <>
       {sheets.length > 1 && (
@@ -100,6 +100,23 @@ export function SourceFields({ parameters, ...props }: SourceFieldsProps & { par
               {sheets.map((name) => (
                 <option key={name} value={name}>
                   {name}
+                </option>
+              ))}
+            </select>
+          )}
+        </Field>
+      )}
+      {text && !text.isGuess && (
+        <Field stacked label="Encoding">
+          {(control) => (
+            <select
+              {...control}
+              value={text.encoding}
+              onChange={(event) => props.onChange({ ...props.reading, encoding: Encoding.parse(event.target.value) })}
+            >
+              {text.choices.map(({ encoding, sample }) => (
+                <option key={encoding} value={encoding}>
+                  {ENCODINGS[encoding]}: {sample}
                 </option>
               ))}
             </select>

@@ -20,6 +20,11 @@ describe.for(readdirSync(RELEASES).filter((name) => /^\d/.test(name)))('a data f
     expect(told('routines.get')).toMatchObject([{ version: 1 }, { version: 2 }])
     expect(told('schedules.list')).toMatchObject([{ schedules: [{ routineName: 'Remind' }] }])
     expect(told('batches.watch')).toMatchObject([{ rows: [{ status: 'succeeded' }, { status: 'skipped' }] }])
+    const file = { routine: 'Remind', fileName: 'later.csv', base64: btoa('invoice\n2043\n2042') }
+    expect((await client.call('batches.preview', file)).rows).toMatchObject([
+      { earlier: null },
+      { earlier: { state: 'done' } },
+    ])
     expect(told('recordings.watch')).toMatchObject([{ draft: { procedure: { steps: [{ action: { text: '77' } }] } } }])
 
     const { id: runId } = (await client.call('runs.list', {})).find(({ goal }) => goal.includes('invoice 2041'))!

@@ -32,6 +32,15 @@ test('a batch asks about its dates, exits with 1 for a failed row, and retries o
   expect(await batch('--retry-failed', '--out', 'results.csv')).toMatchObject({ code: 0 })
   expect(reports).toEqual(['007', 'Acme'])
   expect(await readFile(join(cwd, 'results.csv'), 'utf8')).toContain('"007","01/02/2026","succeeded"')
+
+  // Mended by a spreadsheet, which writes the dates in its own way.
+  await writeFile(join(cwd, 'rows.csv'), 'Due,Company\n2026-02-03,Bolt\n2026-02-02,Acme\n2026-02-04,\n')
+  const resumed = await command('routine', 'batch', 'Debts', 'rows.csv', '--resume', '--skip-problems')
+  expect(resumed).toMatchObject({ code: 0, stdout: expect.stringMatching(/Left out: row 3\. Done on /) })
+  const [id] = (await command('batch', 'list', 'Debts')).stdout.split(' ')
+  expect(await command('batch', 'correct', id!, '4', '--param', 'customer=Cogs')).toMatchObject({ code: 0 })
+  expect(await batch()).toMatchObject({ code: 0, stdout: expect.stringContaining('every row was done before') })
+  expect(reports).toEqual(['007', 'Acme', 'Bolt', 'Cogs'])
 })
 
 test('a schedule is added in plain words, changed, paused and removed', async () => {
