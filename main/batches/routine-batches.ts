@@ -97,7 +97,8 @@ export class RoutineBatches {
   }
 
   summaries(): BatchSummary[] {
-    return this.#listed.map(({ ledgerLength: _, ...record }) => {
+    return this.#listed.map((listed) => {
+      const { ledgerLength: _, ...record } = listed
       const halt = { kind: 'failed', message: this.#damaged.get(record.id)?.message ?? '' } as const
       return this.#batches.get(record.id)?.summary() ?? { ...record, status: 'damaged', halt, counts: countsOf([]) }
     })
