@@ -10,19 +10,24 @@ import { localModelCommands, localModelStreams } from './local-model.ts'
 import { mcpCommands } from './mcp.ts'
 import { recordingCommands, recordingStreams } from './recording-commands.ts'
 import { routineCommands, routineStreams } from './routine-commands.ts'
+import { RoutineKey } from './routines.ts'
 import { Amendments, RunId, RunRequest, RunSummary } from './runs.ts'
 import { scheduleCommands, scheduleStreams } from './schedule-commands.ts'
 import { sessionCommands } from './session-commands.ts'
 import { ModelChoice, ModelServer, Provider, Settings } from './settings.ts'
 import { upkeepCommands, upkeepStreams } from './upkeep.ts'
 import {
+  Account,
+  AccountUse,
+  AddressOffer,
   CredentialOrigins,
   CredentialSecrets,
   CredentialSummary,
   ImportRow,
   LoginSummary,
-  LoginTerms,
+  Terms,
   MAX_IMPORT_BYTES,
+  Origin,
   SignInOffer,
   VaultName,
   VaultStatus,
@@ -109,6 +114,8 @@ export const commands = {
     output: done,
     inLiveView: true,
   },
+  /** With `account`, adds the address that is on offer to that one of its accounts. */
+  'runs.answerAddressOffer': { input: run.extend({ origin: z.string(), account: VaultName.optional() }), output: done },
   /** Reopens a waiting run in a visible browser window, at the same address and with its cookies. */
   'runs.useRealWindow': { input: run, output: done, inLiveView: true },
   /** A CDP WebSocket to the run's tabs, for Playwright's `connectOverCDP` and the like. */
@@ -126,6 +133,34 @@ export const commands = {
   'vault.unlock': { input: z.object({ passphrase: z.string().min(1).max(1000) }), output: VaultStatus },
 
   /** With `url`, only those that belong to its site, whose sign-in page is often on another subdomain. */
+  'accounts.list': { input: z.object({ url: z.string().optional() }), output: z.array(Account), unredacted: true },
+  /** What depends on that account, or on any. */
+  'accounts.uses': { input: named.partial(), output: z.array(AccountUse) },
+  /** The saved sign-in that a run of this routine would best start from. */
+  'accounts.proposeFor': {
+    input: z.object({ routine: RoutineKey }),
+    output: z.object({ login: z.string().nullable() }),
+    unredacted: true,
+  },
+  /** The account with whose password a step that names none would sign in at this site. */
+  'accounts.forUser': {
+    input: z.object({ url: z.string(), user: z.string().optional() }),
+    output: z.object({ name: z.string().nullable() }),
+    unredacted: true,
+  },
+  /** Finds or makes the account of this username at this origin. Refused if that has another password. */
+  'accounts.store': {
+    input: CredentialSecrets.omit({ totp: true }).extend({ origin: Origin, name: VaultName.optional() }),
+    output: z.object({ name: z.string() }),
+    unredacted: true,
+  },
+  /** The old name goes on standing for it. */
+  'accounts.rename': { input: named.extend({ to: VaultName }), output: done },
+  /** Lets its password be typed at one more origin. */
+  'accounts.addAddress': { input: named.extend({ origin: Origin }), output: done },
+  'accounts.remove': { input: named, output: done },
+
+  /** The `credentials` commands are about an account's password. */
   'credentials.list': {
     input: z.object({ url: z.string().optional() }),
     output: z.array(CredentialSummary),
@@ -154,9 +189,9 @@ export const commands = {
     output: z.object({ imported: z.int() }),
   },
 
-  /** With `url`, only those that belong to its site. */
+  /** The `logins` commands are about an account's saved sign-in, and its terms. */
   'logins.list': { input: z.object({ url: z.string().optional() }), output: z.array(LoginSummary), unredacted: true },
-  'logins.setTerms': { input: named.extend({ terms: LoginTerms }), output: done },
+  'logins.setTerms': { input: named.extend({ terms: Terms }), output: done },
   'logins.forget': { input: named, output: done },
 
   'approvals.list': { input: nothing, output: z.array(StandingApproval) },
@@ -203,6 +238,8 @@ export const streams = {
   },
   /** What could be kept of the person's sign-in, now and after each change. */
   'runs.offer': { input: run, output: SignInOffer.nullable(), inLiveView: true, unredacted: true },
+  /** An address that an account lacks. Only the operator may add it, so a run's live view does not have this. */
+  'runs.addressOffer': { input: run, output: AddressOffer.nullable(), unredacted: true },
   /** The newest frame, skipping those that the client was too slow for. It ends with the run. */
   'view.frames': { input: run, output: ViewFrame, inLiveView: 'watching' },
   'view.state': { input: run, output: ViewState, inLiveView: 'watching' },

@@ -3,14 +3,14 @@ import type { ParameterValues } from './routines.ts'
 
 /** Something that relies on what is about to be changed or removed. */
 export const Dependent = z.object({
-  kind: z.enum(['schedule', 'batch', 'routine', 'script']),
+  kind: z.enum(['schedule', 'batch', 'routine', 'script', 'run']),
   name: z.string(),
   /** What becomes of it, in whole sentences. */
   effect: z.string(),
 })
 export type Dependent = z.infer<typeof Dependent>
 
-export const titleOfDependent = ({ kind, name }: Dependent): string => `The ${kind} “${name}”`
+export const titleOfDependent = ({ kind, name }: Omit<Dependent, 'effect'>): string => `The ${kind} “${name}”`
 export const dependentInWords = (dependent: Dependent): string => `${titleOfDependent(dependent)}: ${dependent.effect}`
 
 /** From an input's old name to its new one. */

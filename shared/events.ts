@@ -80,6 +80,8 @@ export const RunHappening = z.discriminatedUnion('type', [
   z.object({ type: z.literal('fix'), fix: Fix }),
   /** The person has handed back. `signedIn`: they signed in meanwhile. */
   z.object({ type: z.literal('handed_back'), url: z.string(), signedIn: z.boolean() }),
+  /** The run is this account by its saved sign-in or HTTP authentication, or the person has signed in as this user. */
+  z.object({ type: z.literal('signed_in'), account: z.string().optional(), user: z.string().optional() }),
   /** A routine has come to this step. With `isPassed`, it has left the step to the person, or skipped it. */
   Place.extend({ type: z.literal('reached'), isPassed: z.literal(true).optional() }),
   /** The rows that a repeat has found, and on which page. */

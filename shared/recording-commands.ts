@@ -25,6 +25,8 @@ export const RecordingView = z.object({
   id: RunId,
   url: z.string(),
   createdAt: z.iso.datetime(),
+  /** The account whose saved sign-in it began with. */
+  account: z.string().optional(),
   isActive: z.boolean(),
   /** What ended it, if the person did not. */
   cutOff: z.string().nullable(),

@@ -80,11 +80,13 @@ export const ActionStep = step.extend({
 })
 export type ActionStep = z.infer<typeof ActionStep>
 
-/** Skipped when the run is signed in already. With no credential to be had, the person is asked. */
+/** Skipped when the run is signed in already. Without its account's password, the person is asked. */
 export const SignInStep = step.extend({
   kind: z.literal('sign_in'),
-  /** Null takes the one credential that the site has. */
+  /** The name of the account. Null takes that of `user`, or else the only one that the site has had. */
   credential: z.string().nullable().default(null),
+  /** A fingerprint of the username that was typed, where no account was used. */
+  user: z.string().max(64).optional(),
   /** They type `{{username}}`, `{{password}}` and `{{totp}}`. With none, the page's sign-in form is filled. */
   steps: z.array(ActionStep).max(50).default([]),
   /** The page on which the routine goes on. */
@@ -143,6 +145,8 @@ export const Procedure = z.object({
   url: z.string().trim().min(1).max(8192),
   /** What it is for, in words. */
   intent: z.string().trim().max(20_000).default(''),
+  /** The account that it was made as, where no step signs in. It starts from that one's saved sign-in. */
+  account: z.string().max(64).optional(),
   parameters: z.array(Parameter).max(MAX_PARAMETERS).default([]),
   steps: z.array(Step).max(MAX_STEPS),
 })

@@ -94,7 +94,7 @@ export function changesInWords({ accepted = 0, unknown = 0 }: RunFacts): string 
 export const APPROVALS_OFF: Record<NonNullable<RunFacts['approvalsOff']>, string> = {
   always: 'Approvals off',
   until_sign_in: 'Approvals off until sign-in',
-  within_terms: 'Approvals off, unless its login asks',
+  within_terms: 'Approvals off, unless its account asks',
 }
 
 export interface Note {

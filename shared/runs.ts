@@ -41,7 +41,7 @@ export type Vision = z.infer<typeof Vision>
 /** A program that has started a run. */
 export const RunClient = z.object({
   name: z.string().trim().min(1).max(100),
-  /** It is not the operator, and so is held to the terms of the logins that it uses. */
+  /** It is not the operator, and so is held to the terms of the accounts that it uses. */
   isLimited: z.boolean().default(false),
 })
 export type RunClient = z.infer<typeof RunClient>
@@ -73,7 +73,7 @@ export const RunRequest = z.object({
   allowOrigins: z.array(WebAddress).default([]),
   /** Absolute paths of the only files that the run may upload. */
   allowFiles: z.array(z.string()).default([]),
-  /** The saved login to start from and to refresh. One that does not exist yet is saved when the run ends. */
+  /** The account to start signed in as. If it has no saved sign-in yet, one that the run makes is kept. */
   login: VaultName.nullable().default(null),
   /** Whether the run, once signed in, asks before it goes to an unrelated site. */
   asksBeforeLeaving: z.boolean().default(false),
@@ -197,9 +197,10 @@ export const RunState = z.discriminatedUnion('phase', [
      * Absent when the agent itself asks. `model`: mend the key or the account, then resume. `stuck`: it goes in circles.
      * `doubt`: a write or an action may have gone through, and the run stays here until `runs.settleDoubt`. `lost`: a routine's step cannot
      * be done. `step`: a routine's step is the person's to do. `runs.skipStep` goes on from the last two.
-     * `limit`: it has used its steps, time or money, and resuming allows as much again.
+     * `limit`: it has used its steps, time or money, and resuming allows as much again. `account`: the person has signed in
+     * as another user than the routine's, and resuming goes on as that one.
      */
-    cause: z.enum(['model', 'stuck', 'doubt', 'lost', 'step', 'limit']).optional(),
+    cause: z.enum(['model', 'stuck', 'doubt', 'lost', 'step', 'limit', 'account']).optional(),
     /** Those that are in doubt. */
     writes: z.array(Write).optional(),
   }),

@@ -82,7 +82,7 @@ export function sentenceOf(step: Step): string {
     case 'action':
       return `${actionSentence(step)}${step.optional ? ', if it is there' : ''}`
     case 'sign_in':
-      return step.credential === null ? 'Sign in' : `Sign in with ${quote(step.credential)}`
+      return step.credential === null ? 'Sign in' : `Sign in as ${quote(step.credential)}`
     case 'script':
       return 'Run a script'
     case 'person':

@@ -1,8 +1,9 @@
 import { z } from 'zod'
 import { WebAddress } from './address.ts'
 import { ApprovalMode } from './approvals.ts'
+import { Dependent } from './dependents.ts'
 
-/** Of a credential or a login. Letter case does not tell two names apart. */
+/** Of an account. Letter case does not tell two names apart. */
 export const VaultName = z
   .string()
   .trim()
@@ -25,33 +26,81 @@ export type CredentialSecrets = z.infer<typeof CredentialSecrets>
 
 export const CredentialOrigins = z.array(Origin).min(1, 'Name the site that it belongs to').max(50)
 
-/** What may be known of a credential without opening the vault. */
-export const CredentialSummary = z.object({
-  name: z.string(),
-  origins: z.array(z.string()),
-  hasTotp: z.boolean(),
-  updatedAt: z.iso.datetime(),
-})
-export type CredentialSummary = z.infer<typeof CredentialSummary>
-
-/** What the operator lets coding agents do with a login. */
-export const LoginTerms = z.object({
+/** What the operator lets coding agents do with an account. */
+export const Terms = z.object({
   /** They can ask for more approvals than this, and never for fewer. */
   approve: ApprovalMode,
   /** Scripts run in its pages without asking. */
   scripts: z.boolean(),
 })
-export type LoginTerms = z.infer<typeof LoginTerms>
+export type Terms = z.infer<typeof Terms>
 
-export const DEFAULT_TERMS: LoginTerms = { approve: 'ask', scripts: false }
+export const DEFAULT_TERMS: Terms = { approve: 'ask', scripts: false }
 
-export const LoginSummary = z.object({
+const names = {
   name: z.string(),
-  /** The sites for which it is offered. */
+  /** Those that it had before it was renamed, which still stand for it. */
+  formerNames: z.array(z.string()).default([]),
+}
+
+export const SavedPassword = z.object({
+  /** The only ones where it may be typed. */
   origins: z.array(z.string()),
-  terms: LoginTerms.default(DEFAULT_TERMS),
+  hasTotp: z.boolean(),
   updatedAt: z.iso.datetime(),
 })
+
+/** The cookies and storage that keep an account signed in. */
+export const SavedSignIn = z.object({
+  /** It is offered for their sites. */
+  origins: z.array(z.string()),
+  updatedAt: z.iso.datetime(),
+})
+
+/** Who the operator is on a site. It has a password, a saved sign-in or both. */
+export const Account = z.object({
+  ...names,
+  /** Null while the vault is locked, and for a sign-in in which no username was seen. */
+  username: z.string().nullable(),
+  /** Those of both parts. */
+  origins: z.array(z.string()),
+  terms: Terms,
+  password: SavedPassword.nullable(),
+  signIn: SavedSignIn.nullable(),
+})
+export type Account = z.infer<typeof Account>
+
+export const AccountPart = z.enum(['password', 'signIn'])
+export type AccountPart = z.infer<typeof AccountPart>
+
+/** Something that depends on an account, and on which parts of it. */
+export const AccountUse = Dependent.omit({ effect: true }).extend({
+  account: z.string(),
+  parts: z.array(AccountPart),
+  id: z.string(),
+  routineId: z.string().optional(),
+})
+export type AccountUse = z.infer<typeof AccountUse>
+
+/** What removing the account, or that part of it, does to what uses it. */
+export function dependentsOfAccount(account: Account, uses: AccountUse[], part: AccountPart | 'all'): Dependent[] {
+  const effect =
+    part === 'signIn' && account.password
+      ? 'It will start signed out, and sign in with the password.'
+      : part === 'password' && account.signIn
+        ? 'It will wait for you whenever it has to sign in.'
+        : 'It will wait for you to sign in.'
+  return uses
+    .filter((use) => use.account === account.name && (part === 'all' || use.parts.includes(part)))
+    .map(({ kind, name }) => ({ kind, name, effect }))
+}
+
+/** An account's password, as the `credentials` commands list it. */
+export const CredentialSummary = SavedPassword.extend(names)
+export type CredentialSummary = z.infer<typeof CredentialSummary>
+
+/** An account's saved sign-in, as the `logins` commands list it. */
+export const LoginSummary = SavedSignIn.extend({ ...names, terms: Terms })
 export type LoginSummary = z.infer<typeof LoginSummary>
 
 export const VaultStatus = z.discriminatedUnion('state', [
@@ -83,9 +132,20 @@ export type ImportRow = z.infer<typeof ImportRow>
 /** What could be kept of a takeover in which the person signed in. It lives in memory until they answer. */
 export const SignInOffer = z.object({
   origin: z.string(),
-  /** A name for the login. Null when the run has a login already, which is refreshed. */
+  /** The account that has this username at this site already, if one does. */
+  account: z.string().nullable(),
+  /** The account to keep the sign-in in. Null when the run keeps it by itself. */
   loginName: z.string().nullable(),
-  /** Null when no password was typed, or the vault has it already. `replaces`: it is that credential's new password. */
+  /** Null when no password was typed, or the vault has it already. `replaces`: it is that account's new password. */
   credential: z.object({ name: z.string(), username: z.string(), replaces: z.boolean() }).nullable(),
+  /** Keeping the password lets it be typed at `origin`, which the account did not have. */
+  addsAddress: z.boolean(),
 })
 export type SignInOffer = z.infer<typeof SignInOffer>
+
+/** A run has met a sign-in form at `origin`, and these accounts are for another address of that site. */
+export const AddressOffer = z.object({
+  origin: z.string(),
+  accounts: z.array(Account.pick({ name: true, username: true, origins: true })),
+})
+export type AddressOffer = z.infer<typeof AddressOffer>

@@ -48,10 +48,10 @@ const TABLE = {
   },
   vault: {
     menu: 'Go',
-    label: 'Vault',
+    label: 'Accounts',
     keys: 'CmdOrCtrl+Shift+K',
     route: { screen: 'vault' },
-    synonyms: 'passwords credentials logins',
+    synonyms: 'vault passwords credentials logins',
   },
   back: { menu: 'Go', label: 'Previous screen', keys: 'CmdOrCtrl+[', startsGroup: true },
   forward: { menu: 'Go', label: 'Next screen', keys: 'CmdOrCtrl+]' },

@@ -39,12 +39,7 @@ export async function list({ json }: { json?: true }): Promise<void> {
   const credentials = await callEngine('credentials.list', {})
   const rows = credentials.map(({ name, origins, hasTotp }) => [name, origins.join(' '), hasTotp ? 'TOTP' : ''])
   if (json) printJson(credentials)
-  else printText(columns(rows) || 'There are no credentials yet. Add one with: wheelhouse credential add')
-}
-
-export async function remove(name: string): Promise<void> {
-  await callEngine('credentials.remove', { name })
-  printText(`Removed "${name}".`)
+  else printText(columns(rows) || 'No account has a password yet. Add one with: wheelhouse account add')
 }
 
 export async function username(name: string): Promise<void> {

@@ -1,7 +1,7 @@
 import { findNamed } from '#main/vault/names'
 import type { Client } from '#shared/client'
 import { WheelhouseError } from '#shared/errors'
-import type { LoginTerms } from '#shared/vault'
+import type { Terms } from '#shared/vault'
 import { columns } from './columns.ts'
 import { printJson, printText } from './terminal.ts'
 import { callEngine, withEngine } from './with-engine.ts'
@@ -15,27 +15,23 @@ export async function list({ json }: { json?: true }): Promise<void> {
     new Date(updatedAt).toLocaleString(),
   ])
   if (json) printJson(logins)
-  else printText(columns(rows) || 'There are no saved logins yet. Take control of a run and sign in to be offered one.')
+  else printText(columns(rows) || 'No account has a saved sign-in yet. Take control of a run and sign in.')
 }
 
-export async function forget(name: string): Promise<void> {
-  await callEngine('logins.forget', { name })
-  printText(`Forgot "${name}".`)
-}
-
-function describeTerms({ approve, scripts }: LoginTerms): string {
+function describeTerms({ approve, scripts }: Terms): string {
   return `approve: ${approve}, scripts: ${scripts ? 'allowed' : 'not allowed'}`
 }
 
 /** What is not given stays as it is. */
-export function terms(name: string, { json, ...changes }: Partial<LoginTerms> & { json?: true }): Promise<void> {
+export function terms(name: string, { json, ...changes }: Partial<Terms> & { json?: true }): Promise<void> {
+  const isChange = Object.keys(changes).length > 0
   async function work(client: Client): Promise<void> {
-    const login = findNamed(await client.call('logins.list', {}), name)
-    if (!login) throw new WheelhouseError('usage', `There is no login "${name}". See wheelhouse login list.`)
-    const terms = { ...login.terms, ...changes }
-    if (Object.keys(changes).length > 0) await client.call('logins.setTerms', { name, terms })
+    const account = findNamed(await client.call('accounts.list', {}), name)
+    if (!account) throw new WheelhouseError('usage', `There is no account "${name}". See wheelhouse account list.`)
+    const terms = { ...account.terms, ...changes }
+    if (isChange) await client.call('logins.setTerms', { name, terms })
     if (json) printJson(terms)
-    else printText(`${login.name}: ${describeTerms(terms)}`)
+    else printText(`${account.name}: ${describeTerms(terms)}`)
   }
-  return withEngine(work, { opensVault: false })
+  return withEngine(work, { opensVault: isChange })
 }

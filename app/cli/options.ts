@@ -56,7 +56,7 @@ export function addRunOptions(command: Command): Command {
     .option('--allow-origin <origin>', 'keep the agent to these sites (repeatable)', collect)
     .option('--allow-file <path>', 'a file that the agent may upload (repeatable)', collect)
     .addOption(
-      new Option('--login <name>', 'start from this saved login, and save or refresh it at the end').conflicts('cdp'),
+      new Option('--login <name>', 'start signed in as this account, and keep its sign-in at the end').conflicts('cdp'),
     )
     .addOption(new Option('--window', 'use a real browser window').conflicts('cdp'))
     .option('--cdp <url>', 'attach to a running browser')

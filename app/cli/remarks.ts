@@ -7,13 +7,13 @@ import type { RunRequest } from '#shared/runs'
 /** Every shell takes it as it is, between double quotation marks. */
 const QUOTABLE = /^[^-"“”$`\\!%\n][^"“”$`\\!%\n]*$/
 
-/** A login that the site has and the command does not name may have been forgotten, or mistyped. */
+/** A saved sign-in that the site has and the command does not name may have been forgotten, or mistyped. */
 export async function remarkOnLogin(client: Client, { url, login }: RunRequest): Promise<string | undefined> {
   const logins = await client.call('logins.list', { url })
   const [first] = logins
   if (!first || (login !== null && findNamed(logins, login))) return undefined
   const hint = `To start signed in, use --login ${JSON.stringify(first.name)}.`
-  return login === null ? hint : `This site has no login ${JSON.stringify(login)} yet. ${hint}`
+  return login === null ? hint : `This site has no saved sign-in ${JSON.stringify(login)} yet. ${hint}`
 }
 
 export async function remarkOnRoutine(client: Client, { goal, url }: RunRequest): Promise<string | undefined> {

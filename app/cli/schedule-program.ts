@@ -7,7 +7,7 @@ function addSettings(command: Command): Command {
     .option('--time-zone <zone>', "such as Europe/Berlin (default: this machine's)")
     .option('--param <name=value>', 'the value of a parameter. A date in words is read at each run (repeatable)', pairs)
     .option('--environment <name>', "use this environment's addresses")
-    .option('--login <name>', 'start from this saved login, and refresh it at the end')
+    .option('--login <name>', 'start signed in as this account, and keep its sign-in at the end')
     .addOption(approveOption())
     .option('--heal', 'let the model in Settings heal a step')
     .addOption(

@@ -78,6 +78,14 @@ export function withoutSecrets<Result>(work: (client: Client) => Promise<Result>
   return withEngine(work, { opensVault: false })
 }
 
+/** For what needs no secret, but knows more with the vault open. A wrong passphrase is therefore no error. */
+export function withVaultIfOpen<Result>(work: (client: Client) => Promise<Result>): Promise<Result> {
+  return withoutSecrets(async (client) => {
+    if (passphrase) await client.call('vault.unlock', { passphrase }).catch(() => {})
+    return work(client)
+  })
+}
+
 /** One command that needs no secret. */
 export function callEngine<Name extends CommandName>(name: Name, input: InputOf<Name>): Promise<OutputOf<Name>> {
   return withoutSecrets((client) => client.call(name, input))

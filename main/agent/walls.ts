@@ -22,7 +22,7 @@ export class Walls {
       .catch(unlessPageFails)
     if (!wall) return undefined
     const origin = originOf(turn.tab.url)
-    const credentials = turn.workspace.keyholder.at(origin)
+    const credentials = wall === 'captcha' ? [] : turn.workspace.keyholder.atForm(origin)
     const hasKey = wall === 'code' ? credentials.some(({ hasTotp }) => hasTotp) : credentials.length > 0
     const isSpokenOf = ACCESS.test(operatorsWords) || new Words(operatorsWords).has('signsIn')
     const key = `${wall} ${withoutQuery(turn.tab.url)}`

@@ -110,6 +110,12 @@ export function commandTable(services: Services): Handlers {
       'runs.stop': ({ runId }) => allRuns.live(runId).stop(),
       ...liveCommands((runId) => runs.live(runId)),
       'runs.answerOffer': ({ runId, ...names }) => offers.answer(runId, names),
+      'runs.answerAddressOffer': async ({ runId, origin, account }) => {
+        await offers.answerAddress(runId, origin, account)
+        const run = account !== undefined && runs.isLive(runId) ? runs.live(runId) : undefined
+        // It may have been waiting for just this.
+        if (run?.state.phase === 'needs_person' && (run.state.cause ?? 'step') === 'step') await run.resume()
+      },
       'runs.useRealWindow': ({ runId }) => runs.live(runId).useRealWindow(),
       'runs.openAutomationEndpoint': async ({ runId }) => ({
         automationEndpoint: await runs.live(runId).openAutomationEndpoint(),
@@ -128,7 +134,7 @@ export function commandTable(services: Services): Handlers {
       ...scheduleCommands(services.schedules),
 
       ...upkeep.commands,
-      ...vaultCommands(vault),
+      ...vaultCommands(services),
       'approvals.list': () => store.approvals.stored,
       'approvals.revoke': ({ id }) => standingApprovals.revoke(id),
 
@@ -159,6 +165,7 @@ export function commandTable(services: Services): Handlers {
       'runs.events': ({ runId, lastSteps }, signal) => allRuns.events(runId, signal, lastSteps),
       ...historyStreams(services),
       'runs.offer': ({ runId }, signal) => offers.watch(runId, signal),
+      'runs.addressOffer': ({ runId }, signal) => offers.watchAddress(runId, signal),
       'actions.serve': (offer, signal) => services.customActions.serve(offer, signal),
       'routines.watchList': (_, signal) => services.library.watch(signal),
       ...recordingStreams(services.recordings),

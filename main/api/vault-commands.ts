@@ -1,30 +1,51 @@
+import { asAccount, asCredentials, asLogins } from '#main/vault/account-views'
 import { importCredentials, previewImport } from '#main/vault/import'
 import { ofSite } from '#main/vault/sites'
-import type { Vault } from '#main/vault/vault'
 import type { CommandName } from '#shared/commands'
+import type { AccountPart } from '#shared/vault'
+import { proposedSignIn, signerOf, usesOfAccounts, type UseSources } from './account-uses.ts'
 import type { Handlers } from './handlers.ts'
 
-type VaultCommand = Extract<CommandName, `${'vault' | 'credentials' | 'logins'}.${string}`>
+type VaultCommand = Extract<CommandName, `${'vault' | 'accounts' | 'credentials' | 'logins'}.${string}`>
 
 /** The vault's part of the command table. No password or seed is ever an answer. */
-export function vaultCommands(vault: Vault): Pick<Handlers['commands'], VaultCommand> {
-  const { credentials, logins } = vault
+export function vaultCommands(services: UseSources): Pick<Handlers['commands'], VaultCommand> {
+  const { vault, library } = services
+  const { accounts } = vault
+  /** For what works on a locked vault too, but knows more on an open one. */
+  const tryToOpen = (): Promise<void> => accounts.open().catch(() => {})
+  const remove = (name: string, part?: AccountPart): Promise<void> =>
+    tryToOpen().then(() => accounts.remove(name, part))
+
   return {
     'vault.status': () => vault.status(),
     'vault.unlock': ({ passphrase }) => vault.unlock(passphrase),
 
-    'credentials.list': ({ url }) => ofSite(credentials.list(), url),
-    'credentials.username': async ({ name }) => (await credentials.peek(name)).username,
-    'credentials.add': (credential) => credentials.add(credential),
-    'credentials.change': (changes) => credentials.change(changes),
-    'credentials.remove': ({ name }) => credentials.remove(name),
-    'credentials.previewImport': ({ base64 }) => previewImport(Buffer.from(base64, 'base64'), credentials),
+    'accounts.list': ({ url }) => tryToOpen().then(() => accounts.list(url).map(asAccount)),
+    'accounts.uses': ({ name }) => tryToOpen().then(() => usesOfAccounts(services, name)),
+    'accounts.proposeFor': async ({ routine }) => {
+      await tryToOpen()
+      return { login: proposedSignIn((await library.get(routine)).procedure, accounts) }
+    },
+    'accounts.forUser': ({ url, user }) =>
+      tryToOpen().then(() => ({ name: signerOf({ user }, url, accounts) ?? null })),
+    'accounts.store': async (given) => ({ name: await accounts.store(given, { mayReplace: false }) }),
+    'accounts.rename': ({ name, to }) => accounts.rename(name, to),
+    'accounts.addAddress': ({ name, origin }) => accounts.addAddress(name, origin),
+    'accounts.remove': ({ name }) => remove(name),
+
+    'credentials.list': ({ url }) => ofSite(accounts.list().flatMap(asCredentials), url),
+    'credentials.username': async ({ name }) => (await accounts.peek(name)).username,
+    'credentials.add': (credential) => accounts.add(credential),
+    'credentials.change': (changes) => accounts.change(changes),
+    'credentials.remove': ({ name }) => remove(name, 'password'),
+    'credentials.previewImport': ({ base64 }) => previewImport(Buffer.from(base64, 'base64'), accounts),
     'credentials.import': async ({ base64, rows }) => ({
-      imported: await importCredentials(Buffer.from(base64, 'base64'), rows, credentials),
+      imported: await importCredentials(Buffer.from(base64, 'base64'), rows, accounts),
     }),
 
-    'logins.list': ({ url }) => logins.list(url),
-    'logins.setTerms': ({ name, terms }) => logins.setTerms(name, terms),
-    'logins.forget': ({ name }) => logins.forget(name),
+    'logins.list': ({ url }) => ofSite(accounts.list().flatMap(asLogins), url),
+    'logins.setTerms': ({ name, terms }) => accounts.setTerms(name, terms),
+    'logins.forget': ({ name }) => remove(name, 'signIn'),
   }
 }

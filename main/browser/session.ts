@@ -32,6 +32,14 @@ import { Screencast } from './view/screencast.ts'
 import { TypedSecrets, type TypedSignIn } from './view/typed-secrets.ts'
 import type { Workspace } from './workspace.ts'
 
+/** A password is being typed into this field, by whoever drives. */
+export interface TypedPassword {
+  document: PageDocument
+  id: number
+  origin: string
+  username?: string | null
+}
+
 export interface SessionOptions {
   browser: BrowserChoice
   downloadFolder: string
@@ -48,6 +56,7 @@ export interface SessionOptions {
   onConsoleError?: (text: string) => void
   /** Something that the operator should know, such as that a site was kept out or a tab has crashed. */
   onNotice?(text: string): void
+  onPassword?(typed: TypedPassword): void
   /** The person has touched the page in a real window, and so drives now. */
   onPersonTookOver?(): void
   /** The browser has gone without `stop`. */
@@ -276,7 +285,7 @@ export class Session implements BrowserSession {
       storedLogin: async (origin) =>
         this.driver === 'person' || boundary.isStrange(origin)
           ? undefined
-          : keyholder.onlyOneAt(origin).catch((error: unknown) => {
+          : keyholder.forHttpAuth(origin).catch((error: unknown) => {
               this.#options.onNotice?.(messageOf(error))
               return undefined
             }),
@@ -311,6 +320,10 @@ export class Session implements BrowserSession {
     const { tabs, ownInput, changes, outbox } = this.workspace
     outbox.hear(signal, document)
     if (signal.kind === 'secret' && this.#hearsPerson) this.#typedSecrets.note(document, signal)
+    if (signal.kind === 'secret' && signal.signIn?.password) {
+      const { origin, username } = signal.signIn
+      this.#options.onPassword?.({ document, id: signal.id, origin, username })
+    }
     if (signal.kind === 'username') this.#typedSecrets.noteUsername(signal)
     if (signal.kind === 'echo') this.workspace.redactor.addEcho(signal.text)
     if (signal.kind === 'probe') document.probe().catch(() => {})

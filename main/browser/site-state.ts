@@ -24,6 +24,13 @@ function within<Result>(ms: number, work: Promise<Result>): Promise<Result | nul
 /** Null if they cannot be read. A context that closes meanwhile may never answer. */
 export const readCookies = ({ context }: Lease): Promise<Cookie[] | null> => within(CONTEXT_MS, context.cookies())
 
+/** Whether the tab on show still asks to sign in. One that cannot be asked does not. */
+export async function isTurnedAway({ current: { prompts, document } }: Tabs): Promise<boolean> {
+  if (prompts.isBlocking || !document) return prompts.current?.kind === 'auth'
+  const obstacle = await within(TAB_MS, document.call('obstacle'))
+  return obstacle?.kind === 'sign_in' || obstacle?.status === 401
+}
+
 /** For a context that is still empty, and whose first tab is blank. */
 export async function restoreSiteState({ context, page }: Lease, state: SiteState): Promise<void> {
   await context.setStorageState(state)

@@ -1,3 +1,4 @@
+import { madeAs } from '#main/routines/accounts'
 import { stepsOfRecorded, withFileParameters } from '#main/routines/distil'
 import { withPlainBraces } from '#main/routines/plain-braces'
 import type { Draft } from '#shared/drafts'
@@ -6,7 +7,7 @@ import { MAX_STEPS } from '#shared/routines'
 import type { StoredRecording } from './recording-file.ts'
 
 /** The draft that the moves give with no model. */
-export function compile({ url, intent, moves, leftOut, draft }: StoredRecording): Draft {
+export function compile({ url, intent, account, moves, leftOut, draft }: StoredRecording): Draft {
   const steps = stepsOfRecorded(moves.filter(({ id }) => !leftOut.includes(id)))
   if (steps.length === 0) throw new WheelhouseError('usage', 'No move of this recording is left to make a step of.')
   if (steps.length > MAX_STEPS) {
@@ -15,7 +16,7 @@ export function compile({ url, intent, moves, leftOut, draft }: StoredRecording)
   }
   return {
     name: draft?.name ?? '',
-    procedure: withPlainBraces(withFileParameters({ url, intent, parameters: [], steps })),
+    procedure: madeAs(account, withPlainBraces(withFileParameters({ url, intent, parameters: [], steps }))),
     meantRows: [],
     modelQuestions: [],
   }

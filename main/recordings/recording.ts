@@ -59,7 +59,7 @@ export class Recording {
         this.#demonstration = undefined
         this.#changed()
       })
-    await Promise.all([demonstration.begun, this.#update(() => ({}))])
+    await Promise.all([demonstration.begun, this.#update(() => ({ account: run.loginName ?? undefined }))])
   }
 
   async stop(): Promise<void> {

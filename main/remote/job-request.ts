@@ -6,7 +6,9 @@ import type { z } from 'zod'
 import { MB } from '#main/loopback/sockets'
 import type { StandingApprovals } from '#main/policy/standing-approvals'
 import type { Order } from '#main/runs/preparation'
+import { actingAsFor } from '#main/runs/run-account'
 import type { Store } from '#main/store/store'
+import { usernamesOf } from '#main/vault/usernames'
 import type { Vault } from '#main/vault/vault'
 import { messageOf } from '#shared/errors'
 import { refuse } from '#shared/refuse'
@@ -21,21 +23,20 @@ export interface RequestSources {
 }
 
 /** Only what the order names leaves the vault. */
-async function grantsOf({ fleet, login: name }: Order, { credentials, logins }: Vault): Promise<Grants> {
-  const login = name === null ? undefined : (logins.find(name) ?? refuse(`There is no saved login "${name}".`))
+async function grantsOf(order: Order, { accounts }: Vault): Promise<Grants> {
+  await actingAsFor(order, order.procedure, accounts)
+  const granted = (order.fleet?.credentials ?? []).map((name) => accounts.get(name, 'password'))
+  const credentials = await Promise.all(
+    granted.map(async ({ name, formerNames }) => ({ ...(await accounts.read(name)), former_names: formerNames })),
+  )
+  if (order.login === null) return { credentials }
+  const state = await accounts.readSignIn(order.login)
+  const account = accounts.get(order.login)
+  const { name, formerNames, terms, signIn } = account
+  const origins = signIn?.origins ?? []
   return {
-    login: login && {
-      name: login.name,
-      origins: login.origins,
-      terms: login.terms,
-      state: await logins.read(login.name),
-    },
-    credentials: await Promise.all(
-      (fleet?.credentials ?? []).map(async (wanted) => {
-        const { name, origins } = credentials.find(wanted) ?? refuse(`There is no credential "${wanted}".`)
-        return { name, origins, ...(await credentials.read(name)) }
-      }),
-    ),
+    credentials,
+    login: { name, former_names: formerNames, origins, terms, usernames: usernamesOf(account), state },
   }
 }
 

@@ -11,7 +11,7 @@ import { MAX_ROUTINE_FILE_CHARACTERS } from '#shared/routine-commands'
 import { MAX_STEPS, ParameterValues, Procedure, RoutineId, RoutineName } from '#shared/routines'
 import { ReplaySpec, RunFacts, RunRequest, RunStatus, Vision } from '#shared/runs'
 import { MaxCost, MaxMinutes, MaxSteps } from '#shared/settings'
-import { CredentialOrigins, CredentialSecrets, DEFAULT_TERMS, LoginTerms, VaultName } from '#shared/vault'
+import { CredentialOrigins, CredentialSecrets, DEFAULT_TERMS, Terms, VaultName } from '#shared/vault'
 import { Write } from '#shared/writes'
 
 /** Of the files that a job is given, and again of those that it downloads. */
@@ -32,14 +32,22 @@ export const JobFile = z.object({
 })
 export type JobFile = z.infer<typeof JobFile>
 
+const grantedAccount = {
+  name: VaultName,
+  former_names: z.array(VaultName).optional().describe('Other names that the job may know the account by'),
+  origins: CredentialOrigins,
+}
+
 /** The secrets that one job may use. */
 export const Grants = z.object({
-  credentials: z
-    .array(CredentialSecrets.extend({ name: VaultName, origins: CredentialOrigins }))
-    .max(20)
-    .default([]),
+  credentials: z.array(CredentialSecrets.extend(grantedAccount)).max(20).default([]),
   login: z
-    .object({ name: VaultName, origins: CredentialOrigins, terms: LoginTerms.default(DEFAULT_TERMS), state: SiteState })
+    .object({
+      ...grantedAccount,
+      terms: Terms.default(DEFAULT_TERMS),
+      usernames: z.record(z.string(), z.string()).optional().describe('Who is signed in, by site'),
+      state: SiteState,
+    })
     .optional(),
 })
 export type Grants = z.infer<typeof Grants>

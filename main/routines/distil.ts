@@ -4,6 +4,7 @@ import { randomUUID } from 'node:crypto'
 import { basename, extname, isAbsolute } from 'node:path'
 import { Words } from '#main/policy/words'
 import { placeholdersIn } from '#main/vault/placeholders'
+import { fingerprintOf } from '#main/vault/usernames'
 import { isCommandAddress } from '#main/writes/addresses'
 import { withoutFragment } from '#shared/address'
 import { labelOf } from '#shared/descriptions'
@@ -13,6 +14,8 @@ import { withLateReformats } from './late-reformats.ts'
 
 /** Those of a sign-in that enter nothing, such as "Next" and "Remember me", come no more than this many in a row. */
 const MOST_MOVES_BETWEEN_ENTRIES = 3
+
+const HIDDEN = /\[(secret|username)\]/
 
 export const newStepId = (): string => randomUUID().slice(0, 8)
 
@@ -107,9 +110,14 @@ function signInStep(all: Move[]): SignInStep {
   )
   const [credential] = moves.flatMap(({ action }) => placeholdersIn(typeof action.text === 'string' ? action.text : ''))
   const codeFrom = moves.findIndex(({ entry }) => entry === 'totp')
+  // A username that was typed beside a stored password may be one that the account lacks.
+  const entryOf = (move: Move): Move['entry'] =>
+    move.entry ?? (!credential && isType(move, 'type') ? 'username' : undefined)
+  const typed =
+    moves.findLast(({ entry }) => entry === 'username') ?? moves.find((move) => entryOf(move) === 'username')
+  const username = credential || typeof typed?.action.text !== 'string' ? '' : typed.action.text
   const steps = moves.map((move, index): ActionStep => {
-    // A username that was typed beside a stored password may be one that the credential lacks.
-    const entry = move.entry ?? (!credential && isType(move, 'type') ? 'username' : undefined)
+    const entry = entryOf(move)
     const action = entry ? { type: 'type', text: `{{${entry}}}` } : move.action
     const writes = move.writes?.map((write) => ({ ...write, optional: true as const }))
     // Where signing in leads differs from day to day, and so does whether a code is asked for.
@@ -122,6 +130,7 @@ function signInStep(all: Move[]): SignInStep {
     kind: 'sign_in',
     id: newStepId(),
     credential: credential?.name ?? null,
+    user: username && !HIDDEN.test(username) ? fingerprintOf(username) : undefined,
     steps,
     landsOn: pageToReturnTo(moves.at(-1)?.urlAfter),
   }
@@ -129,7 +138,7 @@ function signInStep(all: Move[]): SignInStep {
 
 /** Undefined for an address that cannot be opened again. */
 export function pageToReturnTo(url = ''): string | undefined {
-  return /^https?:/.test(url) && !/\[(secret|username)\]/.test(url) && !isCommandAddress(url) ? url : undefined
+  return /^https?:/.test(url) && !HIDDEN.test(url) && !isCommandAddress(url) ? url : undefined
 }
 
 function simpleStep(move: Move): SimpleStep {

@@ -35,9 +35,16 @@ function checkUnchanged(id: string, ran: Routine, latest: Routine): void {
   )
 }
 
+/** Showing how to sign in does not change whom the routine acts as. */
+function taughtSteps(replaced: Step, lesson: Step[]): Step[] {
+  if (replaced.kind !== 'sign_in' || !(replaced.credential ?? replaced.user)) return lesson
+  const { credential, user } = replaced
+  return lesson.map((step) => (step.kind === 'sign_in' ? { ...step, credential, user } : step))
+}
+
 function apply(procedure: Procedure, fix: Fix & { stepId: string }): Procedure {
   const steps = replaceStep(procedure.steps, fix.stepId, (step) =>
-    fix.kind === 'heal' ? [healedStep(step, fix)] : fix.steps,
+    fix.kind === 'heal' ? [healedStep(step, fix)] : taughtSteps(step, fix.steps),
   )
   return (
     Procedure.safeParse({ ...procedure, steps }).data ??

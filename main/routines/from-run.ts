@@ -4,6 +4,7 @@ import { type RunEvent, writesOf } from '#shared/events'
 import type { Move } from '#shared/recordings'
 import { Procedure, type Step } from '#shared/routines'
 import { mayHaveGoneThrough, type Write } from '#shared/writes'
+import { madeAs } from './accounts.ts'
 import { newStepId, pageToReturnTo, stepsOf, withFileParameters } from './distil.ts'
 import { asTaught } from './lesson.ts'
 
@@ -11,9 +12,13 @@ import { asTaught } from './lesson.ts'
 const LOOKS = new Set(['find', 'read', 'screenshot', 'check', 'extract'])
 
 /** What stands for a takeover in which nothing was taught. */
-function takeoverStep({ signedIn, url }: Extract<RunEvent, { type: 'handed_back' }>, reason: string | null): Step {
+function takeoverStep(
+  { signedIn, url }: Extract<RunEvent, { type: 'handed_back' }>,
+  reason: string | null,
+  user: string | undefined,
+): Step {
   const id = newStepId()
-  if (signedIn) return { kind: 'sign_in', id, credential: null, steps: [], landsOn: pageToReturnTo(url) }
+  if (signedIn) return { kind: 'sign_in', id, credential: null, user, steps: [], landsOn: pageToReturnTo(url) }
   return { kind: 'person', id, reason: reason ?? 'Do what you did here when you took control, and hand back.' }
 }
 
@@ -63,6 +68,7 @@ export function procedureOfRun(events: RunEvent[]): Procedure {
   const moves: Move[] = []
   let reason: string | null = null
   let lesson: Step[] | undefined
+  let user: string | undefined
   /** Those of the last repeat, and the one that the run is at. */
   let rows: string[] = []
   let row: string | undefined
@@ -83,17 +89,23 @@ export function procedureOfRun(events: RunEvent[]): Procedure {
       )
     if (move) moves.push(move)
     if (event.type === 'state' && event.state.phase === 'takeover') ({ reason } = event.state)
+    if (event.type === 'signed_in') ({ user } = event)
     if (event.type === 'rows') ({ rows } = event)
     if (event.type === 'reached') row = event.row === undefined ? undefined : rows[event.row]
     if (event.type === 'fix' && event.fix.kind === 'lesson')
       lesson = asTaught(event.fix.steps, { ...spec.routine?.values, ...(row !== undefined && { row }) })
     if (event.type !== 'handed_back') continue
-    steps.push(...stepsOf(moves.splice(0)), ...(lesson ?? [takeoverStep(event, reason)]))
-    lesson = undefined
+    steps.push(...stepsOf(moves.splice(0)), ...(lesson ?? [takeoverStep(event, reason, user)]))
+    lesson = user = undefined
   }
   steps.push(...stepsOf(moves))
   if (steps.length === 0) throw new WheelhouseError('usage', 'This run did nothing that a routine could repeat.')
-  return withFileParameters(Procedure.parse({ url: spec.url, intent: spec.goal, steps }))
+  const [account] = events.flatMap((event) => (event.type === 'signed_in' && event.account) || [])
+  // An earlier release did not note that.
+  return madeAs(
+    account ?? (first.version === 1 ? (spec.login ?? undefined) : undefined),
+    withFileParameters(Procedure.parse({ url: spec.url, intent: spec.goal, steps })),
+  )
 }
 
 /** The agent's answer was in its own words. The nearest that a replay has is the page on which it was found. */

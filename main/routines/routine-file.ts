@@ -21,7 +21,7 @@ const MOST_ISSUES_TOLD = 5
 const USER_AND_PASSWORD = /\b(https?:\/\/)[^\s/?#]*@/gi
 /** YAML would make 7 of `default: 007`. */
 const TEXT_KEYS = new Set([
-  ...'name id intent default text option key reason goal containing credential code'.split(' '),
+  ...'name id intent default text option key reason goal containing credential account user code'.split(' '),
   ...'row column section beside testId field href hint drawing title after'.split(' '),
 ])
 /** As a file is pasted from a chat. */
@@ -82,7 +82,7 @@ export function readRoutineFile(text: string): NamedProcedure {
   const [unknown] = droppedKeys(content, data)
   if (unknown) refuse(`The file is not valid. ${unknown}: A routine has no such field`)
 
-  const { name, url, intent, steps } = data
+  const { name, url, intent, account, steps } = data
   const parameters = data.parameters.map((each) => (each.type === 'file' ? { ...each, default: null } : each))
-  return { name, procedure: { url, intent, parameters, steps: withoutRecords(steps) } }
+  return { name, procedure: { url, intent, account, parameters, steps: withoutRecords(steps) } }
 }

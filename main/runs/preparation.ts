@@ -17,6 +17,7 @@ import { listedPrice } from '#shared/prices'
 import type { Procedure } from '#shared/routines'
 import { type DeciderChoice, type ReplayRequest, RunRequest, type RunSpec } from '#shared/runs'
 import { MOST_STEPS } from '#shared/settings'
+import { signInAt } from './run-account.ts'
 import type { RunServices, RunSetup } from './run-setup.ts'
 import { RunLogin } from './run-login.ts'
 
@@ -31,6 +32,7 @@ export interface Sources extends Pick<RunServices, 'store' | 'vault' | 'redactor
 export interface Order
   extends RunRequest, Pick<RunSpec, 'routine' | 'isDemonstration' | 'idleMs'>, Pick<RunSetup, 'env' | 'notice'> {
   procedure?: Procedure
+  isResumed?: boolean
 }
 
 export const hasGoal = ({ steps }: Procedure): boolean => allSteps(steps).some(({ kind }) => kind === 'goal')
@@ -50,8 +52,11 @@ export async function orderOfReplay(request: ReplayRequest, sources: Sources): P
   if (!start) throw new WheelhouseError('usage', `"${name}" starts at ${procedure.url}, which is no web address.`)
 
   const files = procedure.parameters.flatMap((each) => (each.type === 'file' ? (values[each.name] ?? []) : []))
+  // Only what a request names goes to a worker.
+  const mayTakeOwn = !options.fleet && options.browser.kind !== 'attached'
   return {
     ...options,
+    login: options.login ?? (mayTakeOwn ? signInAt(start, procedure.account, sources.vault.accounts) : null),
     goal: name,
     url: start,
     decider: options.decider ?? (heals ? modelOfSettings(sources) : undefined),
@@ -133,7 +138,7 @@ function warningOfCost({ decider, maxCostUsd }: RunSpec, { store }: Sources): st
 
 export async function prepare(id: string, order: Order, sources: Sources, apiKey?: string): Promise<RunSetup> {
   const { store, vault, redactor, localModels, engineUrl } = sources
-  const { procedure = procedureOf(order), env, notice, ...request } = order
+  const { procedure = procedureOf(order), env, notice, isResumed, ...request } = order
   if (procedure) assertActionsKnown(order.goal, procedure, sources)
   const choice = deciderOf(order, procedure, sources)
   const { maxSteps, maxMinutes } = store.settings.data
@@ -151,10 +156,10 @@ export async function prepare(id: string, order: Order, sources: Sources, apiKey
   if (closure) throw new WheelhouseError('usage', closure)
   if (browser.kind !== 'attached') await findBrowser()
   const decider = await createDecider(choice, { store, vault, redactor, localModels, apiKey })
-  const login = await RunLogin.open(spec, store.runFolder(id), vault, borders)
+  const login = await RunLogin.open(spec, { folder: store.runFolder(id), vault, borders, procedure, isResumed })
   // Reading a password teaches it to the redactor, in case the goal or the site shows it before it is typed.
-  const matching = vault.credentials.list().filter(({ origins }) => origins.includes(originOf(spec.url)))
-  await Promise.allSettled(matching.map(({ name }) => vault.credentials.read(name)))
+  const matching = vault.accounts.withPasswordAt(originOf(spec.url))
+  await Promise.allSettled(matching.map(({ name }) => vault.accounts.read(name)))
   // The notice is for the operator, who has not seen it just because a limited client has.
   if (notice && spec.routine && !spec.client?.isLimited) await sources.library.dropNotice(spec.routine.id)
   const withoutSettings = store.settings.damage && `This run goes by the default settings. ${store.settings.damage}`

@@ -79,7 +79,17 @@ export function assembleRun(
   })
   // The practice site ends with its tour.
   const offers = spec.decider.kind === 'tour' ? undefined : services.offers
-  const signIns = new SignIns({ runId, vault, redactor, offers, borders, login })
+  const signIns = new SignIns({
+    runId,
+    vault,
+    redactor,
+    offers,
+    borders,
+    login,
+    spec,
+    procedure: setup.procedure,
+    journal,
+  })
 
   const ofSteps = { spec, journal, record, pictures: new Pictures(folder, journal) }
   const scripting = { host, env: setup.env ?? {}, signedInAt: () => login.origins }
@@ -88,7 +98,7 @@ export function assembleRun(
   const replayer = pilot instanceof Replayer ? pilot : undefined
   const clientSession =
     pilot instanceof ClientPilot ? new ClientSession(run, pilot, customActions, redactor) : undefined
-  const approvalMode = (): ApprovalMode => approvalModeOf(spec, login, vault.logins)
+  const approvalMode = (): ApprovalMode => approvalModeOf(spec, login, vault.accounts)
   const terms = { ...spec, approvalMode, scriptQuestion: () => scriptQuestion(setup, vault) }
   const policy = new Policy(terms, borders, standingApprovals)
   const approvals = new Approvals({ waitIn, notify })
@@ -105,7 +115,7 @@ export function assembleRun(
     isAttended,
     hasAgent: pilot instanceof AgentPilot,
   })
-  const asking = { approvals, standing: standingApprovals, logins: vault.logins }
+  const asking = { approvals, standing: standingApprovals, accounts: vault.accounts }
   const loop = new StepLoop({
     ...ofSteps,
     ...asking,
@@ -128,6 +138,7 @@ export function assembleRun(
     siteState: login.state,
     liveViewEndpoint: services.liveViewEndpoint(runId),
     onNotice: notify,
+    onPassword: (typed) => signIns.notePassword(typed),
     onOutgoing: (outgoing, workspace) => writes.take(outgoing, workspace),
     onConsoleError: clientSession && ((text) => clientSession.consoleErrors.note(text)),
     onPersonTookOver: () => void run.takeControl().catch(() => {}),

@@ -201,9 +201,10 @@ export class Run {
     // Closing comes first, since a command further up the line may be stuck on a page that hangs.
     const closed = this.#parts.browser.close(async (session) => {
       await this.#parts.writes.close()
-      await this.#parts.login
+      const news = await this.#parts.login
         .close(session?.workspace.tabs, ending.status)
-        .catch((error: unknown) => this.#parts.notify(`The login could not be saved. ${messageOf(error)}`))
+        .catch((error: unknown) => `The sign-in could not be saved. ${messageOf(error)}`)
+      if (news) this.#parts.notify(news)
     })
     closed.catch(() => {})
     void this.#wheel
@@ -299,9 +300,9 @@ export class Run {
     const session = await this.#parts.browser.open()
     return session.asAgent(async (turn) => {
       await this.#parts.browser.untilStartPage(turn)
-      const expired = await this.#parts.signIns.checkStart(turn, this.#parts.notify)
+      const question = await this.#parts.signIns.check(turn)
       // A program sees the sign-in page, and says for itself whether it needs the person.
-      return expired && !this.clientSession ? expired : this.#parts.loop.drive(turn)
+      return question && !this.clientSession ? question : this.#parts.loop.drive(turn)
     }, signal)
   }
 

@@ -5,7 +5,7 @@ import { Changes } from '#main/browser/changes'
 import { bytesIn } from '#main/store/disk-use'
 import type { RunDigest } from '#main/store/filed-run'
 import { erase } from '#main/store/files'
-import { foldName } from '#main/vault/names'
+import { findNamed } from '#main/vault/names'
 import type { ParsedInputOf } from '#shared/commands'
 import { ENGINE_GONE } from '#shared/endings'
 import { WheelhouseError } from '#shared/errors'
@@ -25,6 +25,7 @@ import { type Order, orderOfSpec, prepare, type Sources } from './preparation.ts
 import { recollect } from './recollection.ts'
 import { recoverRuns, sealJournal, summaryOf } from './recovery.ts'
 import { Run } from './run.ts'
+import { signInKeptFrom } from './run-account.ts'
 import { RunIndex } from './run-index.ts'
 import type { RunServices, RunSetup } from './run-setup.ts'
 import { openAndNewest, withFacts } from './selections.ts'
@@ -160,7 +161,7 @@ export class Runs {
         throw new WheelhouseError('failed', 'Its journal is damaged, so what this run has done is not known.')
       const order = await orderOfSpec(specOf(events), this.#services, { isResumed: true })
       if (order.decider?.kind === 'tour') throw new WheelhouseError('usage', 'The tour starts afresh. Run it again.')
-      const setup = await prepare(id, order, this.#services, apiKey)
+      const setup = await prepare(id, { ...order, isResumed: true }, this.#services, apiKey)
       try {
         // Recovery reads no journal of a run that the saved index has as ended.
         this.#file(id, 'queued')
@@ -191,11 +192,9 @@ export class Runs {
     const events = await this.eventsSoFar(id)
     const order = await orderOfSpec(specToRepeat(events, amendments), this.#services, { isResumed: false })
     if (order.decider?.kind === 'tour') return this.startTour()
-    // The operator may have kept their sign-in to that very run.
-    const hadSignedIn = events.some((event) => event.type === 'handed_back' && event.signedIn)
-    const [kept, another] =
-      hadSignedIn && order.browser.kind !== 'attached' ? this.#services.vault.logins.list(order.url) : []
-    return this.start({ ...order, retryOf: id, login: order.login ?? (kept && !another ? kept.name : null) })
+    const mayTakeKept = order.login === null && order.browser.kind !== 'attached'
+    const login = mayTakeKept ? await signInKeptFrom(events, order.url, this.#services.vault.accounts) : order.login
+    return this.start({ ...order, retryOf: id, login })
   }
 
   live(id: string): Run {
@@ -297,8 +296,9 @@ export class Runs {
 
   /** A run refreshes its login as its browser closes, and the next one must start from that. */
   async #endRestsWith(login: string): Promise<void> {
+    const account = this.#services.vault.accounts.find(login) ?? { name: login }
     const resting = [...this.#live.values()].filter(
-      ({ run }) => run.state.phase === 'resting' && foldName(run.loginName ?? '') === foldName(login),
+      ({ run }) => run.state.phase === 'resting' && findNamed([account], run.loginName ?? ''),
     )
     await Promise.all(resting.map(({ run }) => run.stop()))
   }

@@ -6,20 +6,27 @@ import type { Step } from '#shared/routines'
 import type { RunSetup } from './run-setup.ts'
 
 /** A script can leave code in a page, so a sign-in that comes after it counts as much as one before. */
-function maySignIn(step: Step, { credentials }: Vault): boolean {
+function maySignIn(step: Step, { accounts }: Vault): boolean {
   if (step.kind === 'action') return placeholdersIn(String(step.action.text)).length > 0
-  return step.kind === 'sign_in' || step.kind === 'person' || (step.kind === 'goal' && credentials.list().length > 0)
+  return (
+    step.kind === 'sign_in' ||
+    step.kind === 'person' ||
+    (step.kind === 'goal' && accounts.list().some(({ password }) => password))
+  )
 }
 
-/** What the operator is asked before a script runs. Code in a signed-in page can do all that the login can. */
+/** What the operator is asked before a script runs. Code in a signed-in page can do all that the account can. */
 export function scriptQuestion({ spec, procedure, login }: RunSetup, vault: Vault): Question | null {
   if (spec.approve === 'all' && !spec.asksOnceSignedIn && !spec.client?.isLimited) return null
   if (login.isBorrowed)
     return { reason: 'This is your own browser. A script can do all that you can where you are signed in.' }
-  const saved = login.isSaved && login.name !== null ? vault.logins.find(login.name) : undefined
-  if (saved && login.origins.every((origin) => saved.origins.includes(origin))) {
-    const reason = `A script can read and do all that the login "${saved.name}" can.`
-    return saved.terms.scripts ? null : { reason, scriptsFor: { login: saved.name, origin: saved.origins[0] ?? '' } }
+  const saved = login.isSaved && login.name !== null ? vault.accounts.find(login.name) : undefined
+  const origins = saved?.signIn?.origins ?? []
+  if (saved && login.keepsItself && login.origins.every((origin) => origins.includes(origin))) {
+    const reason = `A script can read and do all that the account "${saved.name}" can.`
+    return vault.accounts.termsOf(saved).scripts
+      ? null
+      : { reason, scriptsFor: { login: saved.name, origin: origins[0] ?? '' } }
   }
   const given = Object.values(spec.routine?.values ?? {})
   const willSignIn =

@@ -6,7 +6,7 @@ import { ActionError, unlessPageFails } from '#main/browser/errors'
 import type { Turn } from '#main/browser/turn'
 import type { Question } from '#main/policy/policy'
 import type { StandingApprovals } from '#main/policy/standing-approvals'
-import type { Logins } from '#main/vault/logins'
+import type { Accounts } from '#main/vault/accounts'
 import { valuesOfScene } from '#main/writes/values'
 import type { Box } from '#shared/geometry'
 import type { SentValue } from '#shared/writes'
@@ -15,7 +15,7 @@ import type { Answer, Approvals } from './approvals.ts'
 export interface StepQuestionServices {
   approvals: Approvals
   standing: StandingApprovals
-  logins: Logins
+  accounts: Accounts
 }
 
 /** The operator must be able to see what they are asked about. */
@@ -48,7 +48,7 @@ export async function groundsOf(turn: Turn, plan: Plan): Promise<{ values: SentV
 export async function askBeforeStep(
   turn: Turn,
   { step, plan, question, values }: { step: number; plan: Plan; question: Question; values: SentValue[] },
-  { approvals, standing, logins }: StepQuestionServices,
+  { approvals, standing, accounts }: StepQuestionServices,
 ): Promise<Answer | undefined> {
   const { reason, button, scriptsFor } = question
   const always = button
@@ -57,9 +57,9 @@ export async function askBeforeStep(
       ? { control: 'Scripts', ...scriptsFor }
       : null
   async function keep(answer: Answer): Promise<void> {
-    const login = scriptsFor && logins.find(scriptsFor.login)
+    const account = scriptsFor && accounts.find(scriptsFor.login)
     if (answer.always && button) await standing.grant({ ...turn.workspace.redactor.json(button), scope: 'button' })
-    if (answer.always && login) await logins.setTerms(login.name, { ...login.terms, scripts: true })
+    if (answer.always && account) await accounts.setTerms(account.name, { ...account.terms, scripts: true })
   }
   const { action, sentence } = plan
   const box = await bringIntoView(turn, plan)

@@ -48,7 +48,7 @@ async function checkBrowser(): Promise<Opinion> {
 
 async function checkKeychain(vault: Vault): Promise<Opinion> {
   const status = await vault.status()
-  const remedy = 'on the Vault screen, or set WHEELHOUSE_VAULT_KEY.'
+  const remedy = 'on the Accounts screen, or set WHEELHOUSE_VAULT_KEY.'
   switch (status.state) {
     case 'open': {
       const words = `Secrets go ${status.protection === 'keychain' ? 'into the system’s keychain' : 'under a passphrase'}.`

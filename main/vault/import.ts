@@ -1,8 +1,10 @@
 import { kindOf, messageOf, WheelhouseError } from '#shared/errors'
 import { type ImportRow, Origin } from '#shared/vault'
-import { checkCredential, type Credentials } from './credentials.ts'
+import type { Accounts } from './accounts.ts'
+import { asCredentials } from './account-views.ts'
+import { checkCredential } from './credentials.ts'
 import { type ExportedRow, readExport } from './export-file.ts'
-import { asName, foldName, hostName, namer } from './names.ts'
+import { asName, foldName, hostName, namer, namesOf } from './names.ts'
 
 type Candidate = ImportRow & { password: string; totp: string }
 
@@ -33,9 +35,9 @@ const accountsOf = ({ origins, username }: { origins: string[]; username: string
   origins.map((origin) => `${origin} ${username}`)
 
 /** Opens only the credentials of the sites that the file names. */
-async function storedAccounts(credentials: Credentials, sites: Set<string>): Promise<Map<string, [string, string]>> {
+async function storedAccounts(credentials: Accounts, sites: Set<string>): Promise<Map<string, [string, string]>> {
   const accounts = new Map<string, [name: string, password: string]>()
-  for (const { name, origins } of credentials.list()) {
+  for (const { name, origins } of credentials.list().flatMap(asCredentials)) {
     if (!origins.some((origin) => sites.has(origin))) continue
     const { username, password } = await credentials.peek(name)
     for (const account of accountsOf({ origins, username })) accounts.set(account, [name, password])
@@ -43,11 +45,11 @@ async function storedAccounts(credentials: Credentials, sites: Set<string>): Pro
   return accounts
 }
 
-async function candidatesOf(file: Buffer, credentials: Credentials): Promise<Candidate[]> {
+async function candidatesOf(file: Buffer, credentials: Accounts): Promise<Candidate[]> {
   const rows = readExport(file).map((row) => ({ ...row, origins: originsOf(row.url) }))
   const stored = await storedAccounts(credentials, new Set(rows.flatMap(({ origins }) => origins)))
   const firstRows = new Map<string, number>()
-  const freeName = namer(credentials.list())
+  const freeName = namer(credentials.takenNames)
 
   function repetition(row: (typeof rows)[number]): string | null {
     for (const account of accountsOf(row)) {
@@ -85,7 +87,7 @@ async function candidatesOf(file: Buffer, credentials: Credentials): Promise<Can
 }
 
 /** What a password manager's export holds, without its secrets. Nothing is kept. */
-export async function previewImport(file: Buffer, credentials: Credentials): Promise<ImportRow[]> {
+export async function previewImport(file: Buffer, credentials: Accounts): Promise<ImportRow[]> {
   return (await candidatesOf(file, credentials)).map(({ password: _password, totp: _totp, ...row }) => row)
 }
 
@@ -93,10 +95,10 @@ export async function previewImport(file: Buffer, credentials: Credentials): Pro
 export async function importCredentials(
   file: Buffer,
   choices: { row: number; name: string }[],
-  credentials: Credentials,
+  credentials: Accounts,
 ): Promise<number> {
   const candidates = await candidatesOf(file, credentials)
-  const names = new Set(credentials.list().map(({ name }) => foldName(name)))
+  const names = new Set(credentials.list().flatMap(namesOf).map(foldName))
   const chosen = choices.map(({ row, name }) => {
     const candidate = candidates[row - 1]
     if (!candidate) throw new WheelhouseError('usage', `The file has no row ${row}.`)

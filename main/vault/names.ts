@@ -1,13 +1,9 @@
+import { foldName, type Named, namesOf } from '#shared/names'
+
+export { findNamed, foldName, namesOf } from '#shared/names'
+
 /** Leaves room for a number within `VaultName`'s length. */
 const LONGEST_STEM = 58
-
-/** What two spellings of one name share. */
-export const foldName = (name: string): string => name.trim().normalize('NFC').toLowerCase()
-
-export function findNamed<Entry extends { name: string }>(entries: Entry[], name: string): Entry | undefined {
-  const folded = foldName(name)
-  return entries.find((entry) => foldName(entry.name) === folded)
-}
 
 export const byName = (a: { name: string }, b: { name: string }): number => a.name.localeCompare(b.name)
 
@@ -23,8 +19,8 @@ export function asName(text: string): string {
 }
 
 /** Hands out names that are free: `example.com`, then `example.com-2`. */
-export function namer(taken: { name: string }[]): (wish: string) => string {
-  const used = new Set(taken.map(({ name }) => foldName(name)))
+export function namer(taken: Named[]): (wish: string) => string {
+  const used = new Set(taken.flatMap(namesOf).map(foldName))
   const lastNumbers = new Map<string, number>()
   return (wish) => {
     const stem = asName(wish) || 'site'

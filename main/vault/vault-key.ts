@@ -104,7 +104,7 @@ export class VaultKey {
   async #find(protection: Protection): Promise<Buffer> {
     if (protection.kind === 'passphrase') {
       if (this.#passphrase !== undefined) return this.#derive(this.#passphrase, protection)
-      const remedy = `Enter its passphrase on the Vault screen, or set ${PASSPHRASE_VARIABLE}.`
+      const remedy = `Enter its passphrase on the Accounts screen, or set ${PASSPHRASE_VARIABLE}.`
       throw new WheelhouseError('unavailable', `The vault is locked. ${remedy}`)
     }
     const stored = await new Keychain(protection.id).get(KEY_ITEM).catch(explainKeychain)
@@ -147,7 +147,7 @@ async function keyInKeychain(): Promise<[Buffer, Protection]> {
   const id = randomUUID()
   const key = randomBytes(KEY_BYTES)
   await new Keychain(id).set(KEY_ITEM, key.toString('base64')).catch((error: unknown) => {
-    const remedy = `Unlock it, or protect the vault with a passphrase: choose one on the Vault screen, or set ${PASSPHRASE_VARIABLE}.`
+    const remedy = `Unlock it, or protect the vault with a passphrase: choose one on the Accounts screen, or set ${PASSPHRASE_VARIABLE}.`
     throw new WheelhouseError('unavailable', `${messageOf(error)} ${remedy}`, { cause: error })
   })
   return [key, { kind: 'keychain', id, check: seal(key, CHECK) }]

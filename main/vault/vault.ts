@@ -4,11 +4,12 @@ import { join } from 'node:path'
 import type { z } from 'zod'
 import { Document } from '#main/store/document'
 import type { VaultStatus } from '#shared/vault'
+import { AccountRecords } from './account-records.ts'
+import { AccountSecrets } from './account-secrets.ts'
+import { Accounts } from './accounts.ts'
 import { KEY_BYTES } from './cipher.ts'
 import { CONTENTS, type Contents } from './contents.ts'
-import { Credentials } from './credentials.ts'
 import { Items } from './items.ts'
-import { Logins } from './logins.ts'
 import { takePassphrase } from './passphrase.ts'
 import type { Redactor } from './redactor.ts'
 import { SavedApiKeys } from './saved-api-keys.ts'
@@ -17,8 +18,7 @@ import { type Opener, VaultKey } from './vault-key.ts'
 
 /** The secrets of a data folder, under the system keychain or a passphrase. Only the folder's owner may open it. */
 export class Vault {
-  readonly credentials: Credentials
-  readonly logins: Logins
+  readonly accounts: Accounts
   readonly apiKeys: SavedApiKeys
   readonly #key: VaultKey
   readonly #files: SealedFiles
@@ -27,8 +27,8 @@ export class Vault {
     this.#key = new VaultKey(folder, contents, redactor, opener)
     this.#files = new SealedFiles(this.#key)
     const items = new Items(folder, this.#key, this.#files)
-    this.credentials = new Credentials(contents, items, redactor)
-    this.logins = new Logins(folder, contents, this.#files)
+    const secrets = new AccountSecrets(folder, items, this.#files)
+    this.accounts = new Accounts(new AccountRecords(contents, this.#key, secrets), secrets, redactor)
     this.apiKeys = new SavedApiKeys(contents, items)
   }
 
@@ -60,6 +60,7 @@ export class Vault {
   /** Rejects when the passphrase is wrong. */
   async unlock(passphrase: string): Promise<VaultStatus> {
     await this.#key.unlock(passphrase)
+    if (!this.#key.keychain) await this.accounts.open()
     return this.status()
   }
 
@@ -75,6 +76,6 @@ export class Vault {
 
   /** Waits for the writes in flight, which must not outlast the folder's lock. */
   async close(): Promise<void> {
-    await Promise.all([this.credentials, this.logins, this.apiKeys, this.#files].map((part) => part.settled()))
+    await Promise.all([this.accounts, this.apiKeys, this.#files].map((part) => part.settled()))
   }
 }

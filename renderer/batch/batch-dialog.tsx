@@ -64,7 +64,7 @@ interface BatchDialogProps {
 export function BatchDialog({ routine, file: { found, ...file }, onClose }: BatchDialogProps): ReactNode {
   const { id, name, url, version, parameters } = routine
   const [reading, setReading] = useState(AS_FOUND)
-  const [options, setOptions] = useReplayOptions(url)
+  const [options, setOptions] = useReplayOptions(id)
   const [onlyFaulty, setOnlyFaulty] = useState(false)
   const [failure, setFailure] = useState<string | null>(null)
   const [starting, start] = useTask((error) => setFailure(messageOf(error)))

@@ -25,7 +25,7 @@ function Grants({ url, fleet, onChange }: FleetChoiceProps & { fleet: NonNullabl
   return names.map((name) => (
     <div key={name} className={styles.grant}>
       <Checkbox
-        label={`Grant it the credential “${name}”`}
+        label={`Grant it the password of “${name}”`}
         hint="Its worker holds it until the run ends. Without it, a sign-in waits for you."
         checked={granted.includes(name)}
         onChange={(grants) =>
@@ -41,7 +41,7 @@ export function FleetChoice(props: FleetChoiceProps): ReactNode {
   const { login, fleet, onChange } = props
   const server = useStream('fleet.status', {}).data
   if (!server && !fleet) return null
-  const sent = login ? `, with the saved login “${login}”` : ''
+  const sent = login ? `, signed in as “${login}”` : ''
   return (
     <div className={styles.choice}>
       <Checkbox

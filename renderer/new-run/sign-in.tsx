@@ -33,7 +33,7 @@ export function SignIn(): ReactNode {
     <>
       {logins.length > 0 && (
         <FieldGroup>
-          <Field label="Saved login" hint={hint}>
+          <Field label="Account" hint={hint}>
             {(control) => (
               <select
                 {...control}
@@ -51,9 +51,9 @@ export function SignIn(): ReactNode {
           </Field>
         </FieldGroup>
       )}
-      {credentials.length > 0 && !draft.fleet && (
-        <Callout tone="plain" icon={KeyRound} title="The vault has a credential for this site">
-          <small>If the site asks, the agent can sign in with {namesOf(credentials)}.</small>
+      {credentials.length > 0 && !login && !draft.fleet && (
+        <Callout tone="plain" icon={KeyRound} title="You have a password for this site">
+          <small>If the site asks, the agent can sign in as {namesOf(credentials)}.</small>
         </Callout>
       )}
       <FleetChoice

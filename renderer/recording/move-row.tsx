@@ -18,7 +18,7 @@ export function MoveRow({ move, number, children, ...rest }: MoveRowProps): Reac
         <p className={styles.remark} data-tone="plain">
           <KeyRound />
           {move.entry === 'username'
-            ? 'The routine will sign in with a credential.'
+            ? 'The routine will sign in with your account.'
             : 'What you typed is not recorded.'}
         </p>
       )}

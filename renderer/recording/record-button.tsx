@@ -27,7 +27,7 @@ export function RecordDialog({ onClose }: { onClose: () => void }): ReactNode {
     const url = checked(WebAddress, typed)
     // Asked afresh, because Enter can come before the logins of the address that was just typed are on show.
     const login = loginAmong(await call('logins.list', { url }).catch(() => []), chosenLogin)?.name ?? null
-    if (login && !(await openVault(`This recording starts from the saved login “${login}”.`)))
+    if (login && !(await openVault(`This recording starts signed in as “${login}”.`)))
       throw new Error('Unlock the vault, or start signed out.')
     showRun(await call('recordings.start', { url, login, browser: { kind: realWindow ? 'window' : 'hidden' } }))
   }
@@ -43,7 +43,7 @@ export function RecordDialog({ onClose }: { onClose: () => void }): ReactNode {
     >
       <TextField label="Start address" placeholder="Such as billing.example.com" value={typed} onChange={setTyped} />
       <NameField
-        label="Saved login"
+        label="Account"
         none="Start signed out"
         among={logins}
         value={loginAmong(logins, chosenLogin)?.name ?? null}

@@ -1,4 +1,4 @@
-import { CalendarClock, FileCode, type LucideIcon, Table, Workflow } from 'lucide-react'
+import { CalendarClock, FileCode, type LucideIcon, Play, Table, Workflow } from 'lucide-react'
 import type { ComponentProps, ReactNode } from 'react'
 import { type Dependent, titleOfDependent } from '#shared/dependents'
 import type { Query } from '../engine/use-query.ts'
@@ -12,6 +12,7 @@ const ICONS: Record<Dependent['kind'], LucideIcon> = {
   batch: Table,
   routine: Workflow,
   script: FileCode,
+  run: Play,
 }
 
 export function DependentList({ dependents }: { dependents: Dependent[] }): ReactNode {

@@ -1,17 +1,19 @@
 import type { ReactNode } from 'react'
+import { findNamed } from '#shared/names'
 import { Field } from '../ui/field.tsx'
 
 interface NameFieldProps {
   label: string
   /** What it means to choose none. */
   none: string
-  among: { name: string }[]
+  among: { name: string; formerNames?: string[] }[]
   value: string | null
   onChange: (name: string | null) => void
 }
 
-/** Chooses a login, a credential or an environment. With nothing to choose from, it is not there. */
-export function NameField({ label, none, among, value, onChange }: NameFieldProps): ReactNode {
+/** Chooses an account or an environment. With nothing to choose from, it is not there. */
+export function NameField({ label, none, among, value: given, onChange }: NameFieldProps): ReactNode {
+  const value = given && (findNamed(among, given)?.name ?? given)
   // The chosen one may have been deleted since, and must not pass for none.
   const names = new Set([...among.map(({ name }) => name), ...(value ? [value] : [])])
   if (names.size === 0) return null

@@ -6,7 +6,6 @@ import { useEngine } from '../engine/connection.ts'
 import { useQuery } from '../engine/use-query.ts'
 import { FleetChoice } from '../fleet/fleet-choice.tsx'
 import { ApprovalField } from '../new-run/approval-field.tsx'
-import { loginAmong } from '../new-run/draft.ts'
 import { Checkbox } from '../ui/checkbox.tsx'
 import { NameField } from './name-field.tsx'
 
@@ -17,10 +16,10 @@ function useLoginsOf(url: string): LoginSummary[] {
   return useQuery('logins.list', address ? { url: address } : null).data ?? []
 }
 
-/** Until the operator chooses, a routine starts as a new run does: from its site's login, if there is just one. */
-export function useReplayOptions(url: string, saved?: Options): [Options, (options: Options) => void] {
+/** Until the operator chooses, a routine starts from its own account's saved sign-in. */
+export function useReplayOptions(routine: string, saved?: Options): [Options, (options: Options) => void] {
   const [chosen, choose] = useState(saved)
-  const login = loginAmong(useLoginsOf(url), undefined)?.name ?? null
+  const login = useQuery('accounts.proposeFor', saved ? null : { routine }).data?.login ?? null
   return [chosen ?? { environment: null, login, approve: 'ask', heals: false }, choose]
 }
 
@@ -47,8 +46,8 @@ export function ReplayOptions({ url, options, onChange }: ReplayOptionsProps): R
         onChange={(environment) => onChange({ ...options, environment, login: null })}
       />
       <NameField
-        label="Saved login"
-        none="Start signed out"
+        label="Account"
+        none="As the routine says"
         among={allLogins ?? ownLogins}
         value={options.login}
         onChange={(login) => onChange({ ...options, login })}

@@ -24,7 +24,7 @@ interface RunDialogProps {
 export function RunDialog({ routine, given = {}, isRehearsal, onClose }: RunDialogProps): ReactNode {
   const { id, name, url, version, parameters } = routine
   const [values, setValues] = useState(given)
-  const [options, setOptions] = useReplayOptions(url)
+  const [options, setOptions] = useReplayOptions(id)
   const [realWindow, setRealWindow] = useState(false)
   const isEdited = useDrafts((drafts) => Boolean(drafts[id]))
 

@@ -1,18 +1,33 @@
 import type { ReactNode } from 'react'
+import { findNamed, foldName } from '#shared/names'
 import type { SignInStep } from '#shared/routines'
+import type { Account } from '#shared/vault'
 import { useQuery } from '../engine/use-query.ts'
 import { formatSite } from '../ui/format.ts'
 
-function noteOn(names: string[], site: string): string {
-  if (names.length === 1) return `Uses “${names[0]}”, the vault’s credential for ${site}.`
-  return names.length === 0
-    ? `The vault has no credential for ${site}. Without one for the sign-in form, the run asks you.`
-    : `The vault has ${names.length} credentials for ${site}. Edit this step to choose one, or the run asks you.`
+const ASKS = 'The run asks you to sign in.'
+
+function noteOnNamed(name: string, accounts: Account[]): string | undefined {
+  const account = findNamed(accounts, name)
+  if (!account) return `You have no account “${name}”. ${ASKS} Edit this step to choose another.`
+  const renamed = foldName(account.name) === foldName(name) ? '' : `That account is now called “${account.name}”. `
+  const user = account.username ? `Its username is ${account.username}. ` : ''
+  return `${renamed}${user}${account.password ? '' : `It has no password. ${ASKS}`}`
 }
 
-/** Says which credential a step that names none would take today. A replay chooses at the form itself. */
+/** Says whom a step would sign in as today. A replay chooses at the form itself. */
 export function SignInNote({ step, startUrl }: { step: SignInStep; startUrl: string }): ReactNode {
-  const { data } = useQuery('credentials.list', step.credential === null ? { url: startUrl } : null)
-  const names = data?.map(({ name }) => name)
-  return names && <small>{noteOn(names, formatSite(startUrl))}</small>
+  const { credential, user } = step
+  const accounts = useQuery('accounts.list', credential === null ? null : {}).data
+  const chosen = useQuery('accounts.forUser', credential === null ? { url: startUrl, user } : null).data
+  if (credential !== null) return accounts && <small>{noteOnNamed(credential, accounts)}</small>
+  const site = formatSite(startUrl)
+  const lack = user
+    ? `You have no password at ${site} for the user who made this routine.`
+    : `It is not clear which account at ${site} this is for.`
+  return (
+    chosen && (
+      <small>{chosen.name ? `As “${chosen.name}”.` : `${lack} ${ASKS} Edit this step to choose an account.`}</small>
+    )
+  )
 }

@@ -67,10 +67,10 @@ export interface Place {
   parent: Step | undefined
 }
 
-/** Within a sign-in, `{{username}}` is the credential's, and no parameter. */
+/** Within a sign-in, `{{username}}` is the account's, and no input. */
 function sentenceWithin(parent: Step | undefined, step: Step): string {
   const sentence = sentenceOf(step)
-  return parent?.kind === 'sign_in' ? sentence.replace('"{{username}}"', 'the credential’s username') : sentence
+  return parent?.kind === 'sign_in' ? sentence.replace('"{{username}}"', 'the account’s username') : sentence
 }
 
 function recordOf({ id, writes }: ActionStep, approvals: StandingApproval[]): TaughtWrite[] | undefined {

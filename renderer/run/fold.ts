@@ -184,6 +184,7 @@ export function fold(run: Run | null, event: RunEvent): Run | null {
     case 'write':
     case 'answer':
       return { ...run, writeEvents: [...run.writeEvents, event] }
+    case 'signed_in':
     case 'handed_back':
       return run
   }

@@ -1,7 +1,7 @@
 import { KeyRound } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { messageOf } from '#shared/errors'
-import type { SignInOffer } from '#shared/vault'
+import type { AddressOffer, SignInOffer } from '#shared/vault'
 import { call } from '../engine/connection.ts'
 import { useFollow } from '../engine/use-follow.ts'
 import { refreshQueries } from '../engine/use-query.ts'
@@ -11,57 +11,35 @@ import { formatOrigins } from '../ui/format.ts'
 import { onSingleClick, useArmed } from '../ui/use-armed.ts'
 import { useTask } from '../ui/use-task.ts'
 import { problemOfName } from '../vault/credential-draft.ts'
-import { openVault } from '../vault/unlocking.ts'
+import { mayUseVault, openVault } from '../vault/unlocking.ts'
+import { AddressCard } from './address-card.tsx'
 import { Card, CardButtons } from './card.tsx'
 import styles from './offer-card.module.css'
 
-interface Part {
-  wanted: boolean
-  name: string
+function wordsForPassword({ credential, addsAddress, origin }: SignInOffer): { label: string; hint: string } {
+  if (addsAddress)
+    return {
+      label: `Add ${formatOrigins([origin])} to the account`,
+      hint: 'It has this password for another address of the site.',
+    }
+  const hint = `The agent can sign in${credential?.username ? ` as ${credential.username}` : ''} by itself.`
+  return { label: credential?.replaces ? 'Replace the saved password' : 'Save the password', hint }
 }
-
-interface PartFieldProps {
-  label: string
-  hint: string
-  nameLabel: string
-  part: Part
-  onChange: (part: Part) => void
-}
-
-function PartField({ label, hint, nameLabel, part, onChange }: PartFieldProps): ReactNode {
-  return (
-    <div>
-      <Checkbox label={label} hint={hint} checked={part.wanted} onChange={(wanted) => onChange({ ...part, wanted })} />
-      {part.wanted && (
-        <label className={styles.name}>
-          Name
-          <input
-            aria-label={nameLabel}
-            aria-invalid={Boolean(problemOfName(part.name))}
-            value={part.name}
-            onChange={(event) => onChange({ ...part, name: event.target.value })}
-          />
-        </label>
-      )}
-    </div>
-  )
-}
-
-const partOf = (name: string | null | undefined): Part => ({ wanted: Boolean(name), name: name ?? '' })
-const nameOf = ({ wanted, name }: Part): string | undefined => (wanted ? name : undefined)
 
 function OfferCard({ runId, offer }: { runId: string; offer: SignInOffer }): ReactNode {
-  const [login, setLogin] = useState(partOf(offer.loginName))
-  const [credential, setCredential] = useState(partOf(offer.credential?.name))
+  const [name, setName] = useState(offer.credential?.name ?? offer.loginName ?? '')
+  const [staysSignedIn, setStaysSignedIn] = useState(offer.loginName !== null)
+  const [savesPassword, setSavesPassword] = useState(offer.credential !== null)
   const [problem, setProblem] = useState<string | null>(null)
   const [busy, start] = useTask((error) => setProblem(messageOf(error)))
   const armed = useArmed()
 
   async function keep(): Promise<void> {
-    const misnamed = [login, credential].map((part) => part.wanted && problemOfName(part.name)).find(Boolean)
-    setProblem(misnamed || null)
+    const misnamed = problemOfName(name)
+    setProblem(misnamed ?? null)
     if (misnamed || !(await openVault('Your sign-in will be kept in it.'))) return
-    await call('runs.answerOffer', { runId, loginName: nameOf(login), credentialName: nameOf(credential) })
+    const nameIf = (isWanted: boolean): string | undefined => (isWanted ? name : undefined)
+    await call('runs.answerOffer', { runId, loginName: nameIf(staysSignedIn), credentialName: nameIf(savesPassword) })
     refreshQueries()
   }
 
@@ -79,7 +57,7 @@ function OfferCard({ runId, offer }: { runId: string; offer: SignInOffer }): Rea
         <Button
           look="primary"
           busy={busy}
-          disabled={!armed || !(login.wanted || credential.wanted)}
+          disabled={!armed || !(staysSignedIn || savesPassword)}
           onClick={onSingleClick(() => start(keep))}
         >
           Keep
@@ -90,36 +68,50 @@ function OfferCard({ runId, offer }: { runId: string; offer: SignInOffer }): Rea
   return (
     <Card tone="agent" icon={KeyRound} title={`Keep your sign-in to ${formatOrigins([offer.origin])}?`} footer={footer}>
       <small>Nothing of it is stored unless you press Keep, and the agent never sees the password.</small>
+      {offer.account === null ? (
+        <label className={styles.name}>
+          Account name
+          <input
+            aria-invalid={Boolean(problemOfName(name))}
+            value={name}
+            onChange={(event) => setName(event.target.value)}
+          />
+        </label>
+      ) : (
+        <p className={styles.name}>It goes into your account “{offer.account}”.</p>
+      )}
       {offer.loginName !== null && (
-        <PartField
-          label="Keep the login"
+        <Checkbox
+          label="Stay signed in"
           hint="The next run starts signed in."
-          nameLabel="Name of the login"
-          part={login}
-          onChange={setLogin}
+          checked={staysSignedIn}
+          onChange={setStaysSignedIn}
         />
       )}
       {offer.credential && (
-        <PartField
-          label={offer.credential.replaces ? 'Replace the saved password' : 'Save the credential'}
-          hint={`The agent can sign in${offer.credential.username && ` as ${offer.credential.username}`} by itself.`}
-          nameLabel="Name of the credential"
-          part={credential}
-          onChange={setCredential}
-        />
+        <Checkbox {...wordsForPassword(offer)} checked={savesPassword} onChange={setSavesPassword} />
       )}
     </Card>
   )
 }
 
-/** Offers to keep what the person signed in with. It waits beside the run, and outlasts it. */
+/** Offers what a run could add to the accounts. It waits beside the run, and outlasts it. */
 export function Offer({ runId, hidden }: { runId: string; hidden: boolean }): ReactNode {
-  const [offer, setOffer] = useState<SignInOffer | null>(null)
-  useFollow('runs.offer', { runId }, setOffer)
+  const [signIn, setSignIn] = useState<SignInOffer | null>(null)
+  const [address, setAddress] = useState<AddressOffer | null>(null)
+  useFollow('runs.offer', { runId }, setSignIn)
+  useFollow('runs.addressOffer', mayUseVault() ? { runId } : null, setAddress)
+  // An address is offered while the run waits, since that may be all that it waits for.
+  if (address && (hidden || !signIn))
+    return (
+      <div className={styles.offer}>
+        <AddressCard key={address.origin} runId={runId} offer={address} />
+      </div>
+    )
   return (
-    offer && (
+    signIn && (
       <div className={styles.offer} hidden={hidden}>
-        <OfferCard key={JSON.stringify(offer)} runId={runId} offer={offer} />
+        <OfferCard key={JSON.stringify(signIn)} runId={runId} offer={signIn} />
       </div>
     )
   )

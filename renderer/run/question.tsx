@@ -1,4 +1,4 @@
-import { CircleQuestionMark, Gauge, KeyRound, Play, Repeat } from 'lucide-react'
+import { CircleQuestionMark, Gauge, KeyRound, Play, Repeat, UserRound } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { fragmentOf } from '#shared/route'
 import { ChangeList } from '../changes/change-list.tsx'
@@ -19,13 +19,13 @@ interface QuestionProps {
   alone: boolean
 }
 
-function Resume({ runId }: { runId: string }): ReactNode {
+function Resume({ runId, words = 'Resume' }: { runId: string; words?: string }): ReactNode {
   const [busy, start] = useTask()
   const resume = (): Promise<null> =>
     retryUnlocked('The model’s API key is kept in it.', () => call('runs.resume', { runId }))
   return (
     <Button command="pause" look="primary" icon={Play} busy={busy} onClick={() => start(resume)}>
-      Resume
+      {words}
     </Button>
   )
 }
@@ -70,7 +70,7 @@ export function Question({ runId, run, alone }: QuestionProps): ReactNode {
       {state.cause === 'model' && !alone && (
         <LinkButton href={fragmentOf({ screen: 'settings' })}>Open Settings</LinkButton>
       )}
-      <Resume runId={runId} />
+      <Resume runId={runId} words={state.cause === 'account' ? 'Go on as this user' : undefined} />
     </CardButtons>
   )
   switch (state.cause) {
@@ -98,6 +98,12 @@ export function Question({ runId, run, alone }: QuestionProps): ReactNode {
     case 'model':
       return (
         <Card tone="waiting" icon={KeyRound} title="The model cannot be used" footer={resume}>
+          <p>{state.reason}</p>
+        </Card>
+      )
+    case 'account':
+      return (
+        <Card tone="waiting" icon={UserRound} title="This is another user" footer={resume}>
           <p>{state.reason}</p>
         </Card>
       )

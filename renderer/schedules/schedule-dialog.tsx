@@ -29,7 +29,7 @@ export function ScheduleDialog({ routine, saved, onClose }: ScheduleDialogProps)
   const parameters = withoutNewDefaults(routine.parameters, earlier)
   const [values, setValues] = useState(earlier)
   const [missed, setMissed] = useState(saved?.missed ?? 'run')
-  const [options, setOptions] = useReplayOptions(url, saved)
+  const [options, setOptions] = useReplayOptions(id, saved)
 
   function save(): Promise<Schedule> {
     const settings = { ...options, ...checked(Timing, timing), values: checkedValues(parameters, values), missed }

@@ -41,12 +41,15 @@ export function CodingAgents(): ReactNode {
       <FieldGroup>
         <div className={styles.clients}>
           <p>
-            A coding agent can borrow your browser, logins and routines over MCP while Wheelhouse is open. You see what
-            it does here, and can take control.
+            A coding agent can borrow your browser, accounts and routines over MCP while Wheelhouse is open. You see
+            what it does here, and can take control.
           </p>
           {setup && <Tabs label="MCP clients" tabs={tabs} />}
         </div>
-        <Field label="Include the management tools" hint="To delete routines and logins, and to edit environments.">
+        <Field
+          label="Include the management tools"
+          hint="To delete routines and saved sign-ins, and to edit environments."
+        >
           {(control) => <Toggle {...control} checked={hasAllTools} onCheckedChange={setHasAllTools} />}
         </Field>
         <Field label="Token" hint="Copy includes it. It opens MCP only, and approves nothing.">

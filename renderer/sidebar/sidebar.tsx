@@ -96,7 +96,7 @@ export function Sidebar({ route }: { route: Route }): ReactNode {
       </NavLink>
       <NavLink to={{ screen: 'vault' }} from={route}>
         <KeyRound />
-        Vault
+        Accounts
       </NavLink>
       <NavLink to={{ screen: 'settings' }} from={route}>
         <Settings />

@@ -3,10 +3,10 @@ import { call } from '../engine/connection.ts'
 import { openVault, retryUnlocked } from './unlocking.ts'
 
 async function openVaultFor({ url, login }: Pick<RunSpec, 'url' | 'login'>): Promise<boolean> {
-  if (login) return openVault(`This run starts from the saved login “${login}”.`)
+  if (login) return openVault(`This run starts signed in as “${login}”.`)
   // A vault that cannot even be listed must not keep a run from starting without it.
   const [credential] = await call('credentials.list', { url }).catch(() => [])
-  return !credential || openVault(`The run can sign in with the credential “${credential.name}”.`, true)
+  return !credential || openVault(`The run can sign in as “${credential.name}”.`, true)
 }
 
 /** Starts or resumes a run with the vault open, so that it does not stall halfway. Null when the person cancels. */

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react'
 import type { ApprovalMode } from '#shared/approvals'
-import type { LoginSummary, LoginTerms } from '#shared/vault'
+import type { Account, Terms } from '#shared/vault'
 import { call } from '../engine/connection.ts'
 import { refreshQueries } from '../engine/use-query.ts'
 import { ApprovalField } from '../new-run/approval-field.tsx'
@@ -9,25 +9,25 @@ import { FormDialog } from '../ui/form-dialog.tsx'
 
 const ASKS: Record<ApprovalMode, string> = { ask: 'ask before changes', step: 'ask at every step', all: 'never ask' }
 
-export function describeTerms({ approve, scripts }: LoginTerms): string {
+export function describeTerms({ approve, scripts }: Terms): string {
   return `Coding agents ${ASKS[approve]} · Scripts ${scripts ? 'are allowed' : 'ask first'}`
 }
 
-export function TermsDialog({ login, onClose }: { login: LoginSummary; onClose: () => void }): ReactNode {
-  const [terms, setTerms] = useState(login.terms)
+export function TermsDialog({ account, onClose }: { account: Account; onClose: () => void }): ReactNode {
+  const [terms, setTerms] = useState(account.terms)
   return (
     <FormDialog
-      title={`Terms of “${login.name}”`}
-      description="What coding agents may do with this login. They can ask for more approvals than you set here, and never for fewer."
+      title={`Terms of “${account.name}”`}
+      description="What coding agents may do with this account. They can ask for more approvals than you set here, and never for fewer."
       action="Save"
       failure="The terms were not saved"
-      onSubmit={() => call('logins.setTerms', { name: login.name, terms }).then(refreshQueries)}
+      onSubmit={() => call('logins.setTerms', { name: account.name, terms }).then(refreshQueries)}
       onClose={onClose}
     >
       <ApprovalField value={terms.approve} onChange={(approve) => setTerms({ ...terms, approve })} />
       <Checkbox
         label="Run scripts without asking"
-        hint="A script in a signed-in page can do whatever this login can."
+        hint="A script in a signed-in page can do whatever this account can."
         checked={terms.scripts}
         onChange={(scripts) => setTerms({ ...terms, scripts })}
       />

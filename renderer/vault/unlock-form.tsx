@@ -121,7 +121,7 @@ function Passphrase({ status, onStatus, children }: UnlockFormProps): ReactNode 
   )
 }
 
-/** The way into a closed vault, on the Vault screen and in the dialog alike. */
+/** The way into a closed vault, on the Accounts screen and in the dialog alike. */
 export function UnlockForm(props: UnlockFormProps): ReactNode {
   return props.status.state === 'unavailable' ? <TryAgain {...props} /> : <Passphrase {...props} />
 }

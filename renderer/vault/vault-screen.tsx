@@ -5,17 +5,16 @@ import { refreshQueries, useQuery } from '../engine/use-query.ts'
 import { Callout } from '../ui/callout.tsx'
 import { Page } from '../ui/page.tsx'
 import { queryTab, Tabs, Unreadable } from '../ui/tabs.tsx'
-import { Credentials } from './credentials.tsx'
-import { Logins } from './logins.tsx'
+import { Accounts } from './accounts.tsx'
 import { StandingApprovals } from './standing-approvals.tsx'
 import { UnlockForm, wordsFor } from './unlock-form.tsx'
 import type { ClosedVault } from './unlocking.ts'
 import styles from './vault.module.css'
 
 function leadOf(status: VaultStatus | undefined): string {
-  const lead = 'The model sees the names of what is here, and never a secret.'
+  const lead = 'Who you are on each site. The model sees an account’s name, and never its password.'
   if (status?.state !== 'open') return lead
-  return `${status.protection === 'keychain' ? 'Your system’s keychain' : 'Your passphrase'} protects it. ${lead}`
+  return `${lead} ${status.protection === 'keychain' ? 'Your system’s keychain' : 'Your passphrase'} protects them.`
 }
 
 function Closed({ status }: { status: ClosedVault }): ReactNode {
@@ -32,18 +31,16 @@ function Closed({ status }: { status: ClosedVault }): ReactNode {
 
 export function VaultScreen(): ReactNode {
   const { data: status, error } = useQuery('vault.status', {})
-  const credentials = useQuery('credentials.list', {})
-  const logins = useQuery('logins.list', {})
+  const accounts = useQuery('accounts.list', {})
   const approvals = useQuery('approvals.list', {})
   return (
-    <Page title="Vault" lead={leadOf(status)}>
+    <Page title="Accounts" lead={leadOf(status)}>
       {error && <Unreadable error={error} />}
       {status && status.state !== 'open' && <Closed status={status} />}
       <Tabs
-        label="In the vault"
+        label="Accounts and approvals"
         tabs={[
-          queryTab('Credentials', credentials, (all) => <Credentials credentials={all} />),
-          queryTab('Saved logins', logins, (all) => <Logins logins={all} />),
+          queryTab('Accounts', accounts, (all) => <Accounts accounts={all} />),
           queryTab('Standing approvals', approvals, (all) => <StandingApprovals approvals={all} />),
         ]}
       />

@@ -104,7 +104,7 @@ test('the commands lead through every screen, where axe finds nothing serious', 
   await press('Mod+n')
   await page.getByLabel('Goal').fill(`${ARABIC}\n${`${LONG} `.repeat(3)}`)
   await page.getByLabel('Start address').fill(site.url)
-  await sees('the agent can sign in with')
+  await sees('the agent can sign in as')
   await audit('goal')
   await press('Enter')
   await page.getByRole('progressbar').waitFor()

@@ -148,7 +148,7 @@ test('a change is approved, listed, taught, rehearsed, and never repeated unaske
   await button('Apply').click()
   await sees('No record yet')
 
-  await link(page, 'Vault').click()
+  await link(page, 'Accounts').click()
   await page.getByRole('tab', { name: 'Standing approvals' }).click()
   await button('Revoke Ordinary changes on').click()
   await sees('No standing approvals')

@@ -10,7 +10,10 @@ import { serveSite } from '#test/support/site'
 import { link, listed, operate, serveAgent, toolCall } from './operator.ts'
 
 test('the window shows a lent browser, sets the terms of its login, and follows up a goal', async () => {
-  const site = await serveSite({ '/': `<h1>Basket</h1><button onclick="report('paid')">Pay now</button>` })
+  const site = await serveSite({
+    '/': `<h1>Basket</h1><button onclick="report('paid')">Pay now</button>`,
+    '/link': (_, response) => response.writeHead(303, { location: '/', 'set-cookie': 'session=1; HttpOnly' }).end(),
+  })
   const engine = await openEngine({ ...(await testHost()), rendererFolder: resolve('out/renderer') }, { browsers })
   onTestFinished(() => engine.close())
   const browser = await chromium.launch({ executablePath: await findBrowser() })
@@ -45,14 +48,15 @@ test('the window shows a lent browser, sets the terms of its login, and follows 
   await button('Hand back').click()
   await standing('Copilot is driving')
   await client.call('vault.unlock', { passphrase: 'otter-paddles-42' })
+  await client.call('sessions.act', { runId, action: { type: 'navigate', url: '/link' } })
   await client.call('sessions.saveLogin', { runId, name: 'Shop' })
   await client.call('sessions.close', { runId })
   await standing('Closed')
   expect(await button('Run again').count()).toBe(0)
 
-  await link(page, 'Vault').click()
-  await page.getByRole('tab', { name: 'Saved logins' }).click()
-  await button('Terms of Shop').click()
+  await link(page, 'Accounts').click()
+  await button('More for Shop').click()
+  await page.getByRole('menuitem', { name: 'Terms' }).click()
   await page.getByRole('radio', { name: 'Every step' }).click()
   await page.getByLabel('Run scripts without asking').check()
   await button('Save').click()

@@ -49,7 +49,7 @@ test('a run that was killed in the middle of a payment resumes, and asks whether
   expect(await page.getByText('not known whether it took effect').count()).toBe(0)
   expect(payments).toBe(1)
 
-  await link(page, 'Vault').click()
+  await link(page, 'Accounts').click()
   await page.getByRole('tab', { name: 'Standing approvals' }).click()
   await audit('standing approvals')
   await button('Revoke “Pay now”').click()

@@ -7,6 +7,7 @@ import { Observer } from '#main/browser/observation/observer'
 import { Session, type SessionOptions } from '#main/browser/session'
 import { Borders } from '#main/policy/borders'
 import { Policy } from '#main/policy/policy'
+import { ActingAs } from '#main/vault/acting-as'
 import { Keyholder } from '#main/vault/keyholder'
 import { Redactor } from '#main/vault/redactor'
 import { Vault } from '#main/vault/vault'
@@ -25,12 +26,13 @@ export async function browse(
   const downloadFolder = await temporaryFolder()
   const redactor = new Redactor(new Redactor())
   const vault = await Vault.open(await temporaryFolder(), redactor.root)
+  const actingAs = new ActingAs(vault.accounts, { login: null, startUrl: site.url })
   const borders = new Borders({ url: site.url, allowOrigins: [], asksBeforeLeaving: false, approve: 'all' }, [])
   const session = await Session.open(browsers, {
     browser: { kind: 'hidden' },
     downloadFolder,
     redactor,
-    keyholder: new Keyholder(vault.credentials, redactor, () => {}),
+    keyholder: new Keyholder(vault.accounts, actingAs, redactor, { onUse() {}, onNearMiss() {} }),
     boundary: borders,
     ...options,
   })

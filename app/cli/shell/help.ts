@@ -20,7 +20,7 @@ ACTION:
 START FLAGS:
   --viewport desktop|mobile          1280x800 (the default) or 390x844
   --timeout-ms N                     the limit for the start page, for a selector to appear, and for a step
-  --login NAME                       start from this saved login, and save or refresh it at the end
+  --login NAME                       start signed in as this account, and keep its sign-in at the end
   --approve ask|step|all             when to wait for the operator (default: all, and ask once signed in)
   --allow-origin ORIGIN              keep to these sites (repeatable)
   --allow-file PATH                  a file that may be uploaded (repeatable)

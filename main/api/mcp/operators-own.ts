@@ -35,6 +35,9 @@ export function checkNoBatch(name: string, dependents: Dependent[]): void {
 
 export async function checkUnscheduled(what: 'environment' | 'login', name: string, client: Client): Promise<void> {
   const { schedules } = await client.call('schedules.list', {})
-  if (schedules.some((schedule) => foldName(schedule[what] ?? '') === foldName(name.trim())))
+  const isNamed = schedules.some((schedule) => foldName(schedule[what] ?? '') === foldName(name.trim()))
+  // A schedule may also know an account by a former name, or through its routine.
+  const uses = what === 'login' ? await client.call('accounts.uses', { name }).catch(() => []) : []
+  if (isNamed || uses.some(({ kind, parts }) => kind === 'schedule' && parts.includes('signIn')))
     refuse(`A schedule uses "${name}"`, 'Make one under another name.')
 }

@@ -106,6 +106,7 @@ parameters: [{name,default?}], used as {{name}}, or in a script as helpers.param
       const { id: routine, version: base, procedure: old } = await changeableScenario(id, client)
       const { url = old.url, description: intent = old.intent, parameters, steps } = changes
       const procedure = {
+        ...old,
         url,
         intent,
         parameters: parameters ? readParameters(parameters) : old.parameters,

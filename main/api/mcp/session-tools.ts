@@ -3,11 +3,11 @@ import { findNamed } from '#main/vault/names'
 import { WheelhouseError } from '#shared/errors'
 import { stateOf } from '#shared/events'
 import { statusOf } from '#shared/runs'
-import { LoginSummary, VaultName } from '#shared/vault'
+import { dependentsOfAccount, LoginSummary, VaultName } from '#shared/vault'
 import { Handle } from './browser-tools.ts'
 import { checkUnscheduled } from './operators-own.ts'
 import { named, savedSession } from './session-choice.ts'
-import { type Call, defineTool, DONE, Done } from './tool.ts'
+import { type Call, defineTool, DONE, Done, doneAffecting } from './tool.ts'
 import { reasonOf, seeThrough } from './waiting.ts'
 
 const OfSession = z.object({ session: VaultName })
@@ -22,7 +22,7 @@ async function logIn(
 ): Promise<z.infer<typeof SignedIn>> {
   const { client, starter } = call
   const credentials = await client.call('credentials.list', { url })
-  const remedy = 'The operator adds credentials in the Vault. Or use open_browser and ask_person.'
+  const remedy = 'The operator adds accounts on the Accounts screen. Or use open_browser and ask_person.'
   const { name: credential } = named(credentials, given.credential, 'credential for that site named', remedy)
   const isNew = !findNamed(await client.call('logins.list', {}), session)
   if (!isNew && !findNamed(await client.call('logins.list', { url }), session))
@@ -36,7 +36,7 @@ async function logIn(
     login: session,
     ...starter,
   })
-  // A run keeps its login once it has typed a password, whether or not the site took it.
+  // The run may have got past the password, and no further.
   const discard = async (): Promise<void> => {
     if (isNew) await client.call('logins.forget', { name: session }).catch(() => {})
   }
@@ -58,7 +58,11 @@ async function logIn(
     throw new WheelhouseError('failed', state.status === 'succeeded' ? noForm : (state.error ?? 'It was stopped.'))
   }
   const isSaved = findNamed(await client.call('logins.list', {}), session) !== undefined
-  if (!isSaved) throw new WheelhouseError('failed', 'The person signed in, so only they can keep it, in the window.')
+  if (!isSaved)
+    throw new WheelhouseError(
+      'failed',
+      'Nothing was saved. If the person signed in, only they can keep it, in the window.',
+    )
   return { status: state.status, session }
 }
 
@@ -116,18 +120,20 @@ export const sessionManagementTools = [
   }),
   defineTool({
     name: 'delete_session',
-    description: 'Forget a saved login.',
+    description: 'Forget a saved login. It says what depends on it.',
     effect: 'replaces',
     input: OfSession,
-    output: Done,
+    output: Done.loose(),
     async run({ session }, { client }) {
       const { name, terms } = await savedSession(session, client)
       await checkUnscheduled('login', name, client)
       // Signing in afresh would then be a way to fewer approvals.
       if (terms.approve === 'step')
         throw new WheelhouseError('usage', `The operator approves each step of "${name}", so only they can delete it.`)
+      const account = named(await client.call('accounts.list', {}), name, 'session', '')
+      const dependents = dependentsOfAccount(account, await client.call('accounts.uses', { name }), 'signIn')
       await client.call('logins.forget', { name })
-      return DONE
+      return doneAffecting(dependents)
     },
   }),
 ]

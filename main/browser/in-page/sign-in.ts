@@ -1,4 +1,4 @@
-/** What signing in with a stored credential needs from the page. */
+/** What signing in with a stored password needs from the page. */
 
 import { isDisplayed } from './boxes.ts'
 import { elementOf, idOf } from './ids.ts'
@@ -34,6 +34,11 @@ function passwordField(): HTMLInputElement | undefined {
 
 export function asksToSignIn(): boolean {
   return passwordField() !== undefined
+}
+
+export function wasRedirected(): boolean {
+  const [arrival] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[]
+  return (arrival?.redirectCount ?? 0) > 0
 }
 
 /** The fields of whichever stage of signing in the page is at. */

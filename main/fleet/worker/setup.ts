@@ -46,15 +46,18 @@ function routineWithPaths({ spec, ...routine }: NonNullable<Order['routine']>, p
   return { ...routine, spec: { ...spec, values: { ...spec.values, ...placed } } }
 }
 
-async function fillVault({ vault }: Scratch, { credentials, login }: Claim): Promise<void> {
-  for (const credential of credentials) {
-    await vault.credentials.add(credential)
-    // Reading a password teaches it to the redactor, in case the site shows it before it is typed.
-    await vault.credentials.read(credential.name)
+async function fillVault({ vault: { accounts } }: Scratch, { credentials, login }: Claim): Promise<void> {
+  if (login) {
+    await accounts.keepSignIn(login.name, { ...login, usernames: login.usernames ?? {} })
+    await accounts.setTerms(login.name, login.terms)
   }
-  if (!login) return
-  await vault.logins.save(login.name, login.origins, login.state)
-  await vault.logins.setTerms(login.name, login.terms)
+  for (const credential of credentials) {
+    await accounts.add(credential)
+    // Reading a password teaches it to the redactor, in case the site shows it before it is typed.
+    await accounts.read(credential.name)
+  }
+  for (const { name, former_names: formerNames } of [...credentials, ...(login ? [login] : [])])
+    if (formerNames?.length) await accounts.rename(name, name, formerNames)
 }
 
 export async function setUp(claim: Claim, scratch: Scratch, api: ServerApi, isVisible: boolean): Promise<RunSetup> {
@@ -90,6 +93,6 @@ export async function setUp(claim: Claim, scratch: Scratch, api: ServerApi, isVi
     procedure: routine?.procedure,
     env: routine?.env,
     actions: isAutonomous || routine ? undefined : claim.steps?.map((step) => parseAction(withPaths(step, paths))),
-    login: await RunLogin.open(spec, store.runFolder(id), vault, borders),
+    login: await RunLogin.open(spec, { folder: store.runFolder(id), vault, borders, procedure: routine?.procedure }),
   }
 }

@@ -20,7 +20,7 @@ export interface Baseline {
   complaints: string[] | null
 }
 
-async function complaintsOf(turn: Turn): Promise<string[]> {
+export async function complaintsOf(turn: Turn): Promise<string[]> {
   if (turn.tab.prompts.isBlocking) return []
   const complaints = await turn.ask(await turn.document(), 'complaints').catch(unlessGone)
   return turn.workspace.redactor.json(complaints ?? [])

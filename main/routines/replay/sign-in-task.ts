@@ -1,7 +1,9 @@
 import { parseAction } from '#main/actions/parse'
 import { PageElement } from '#main/browser/element'
 import { shownDocuments } from '#main/browser/locate'
+import { readCookies } from '#main/browser/site-state'
 import type { Turn } from '#main/browser/turn'
+import type { Wanted } from '#main/vault/acting-as'
 import { hostName } from '#main/vault/names'
 import type { Action } from '#shared/actions'
 import { originOf, withoutFragment } from '#shared/address'
@@ -12,6 +14,7 @@ import type { CredentialSummary } from '#shared/vault'
 import { findTarget } from '../targets/find.ts'
 import { fillAddress } from '../templates.ts'
 import { ActionTask } from './action-task.ts'
+import { complaintsOf } from './effects.ts'
 import { GLANCE_MS, lookUntil, PATIENCE_MS } from './looking.ts'
 import { Lost, type Stage, type Task, type Turnout } from './task.ts'
 
@@ -27,6 +30,9 @@ const placeholder = (credential: string, field: Field): string => `{{secret:${cr
 const provisional = (task: Task): Task => Object.assign(task, { afterTakeover: () => [] })
 const taking = (action: Action): Task =>
   provisional({ next: () => ({ parsed: parseAction(action) }), isStillToDo: () => true })
+
+const cookiesOn = async (turn: Turn): Promise<string[]> =>
+  ((await turn.wait(readCookies(turn.workspace.tabs.lease))) ?? []).map(({ name, value }) => `${name}=${value}`)
 
 async function formOn(turn: Turn): Promise<Extract<Sight, { refs: object }> | undefined> {
   for (const document of await shownDocuments(turn)) {
@@ -55,6 +61,10 @@ export class SignInTask implements Task {
   #hasBegun = false
   #hasLanded = false
   #wasPersons = false
+  #cookiesBefore: string[] = []
+  /** A page without the form has come since the password was sent. */
+  #hasGotPast = false
+  #hasStartedOver = false
 
   constructor(step: SignInStep, stage: Stage, nextTarget: Description | undefined) {
     this.#step = step
@@ -69,6 +79,15 @@ export class SignInTask implements Task {
     if (sight?.at === 'form' && this.#wasSent(sight.refs))
       sight = (await lookUntil(turn, PATIENCE_MS, () => this.#lookPast(turn))) ?? sight
     if (sight?.at === 'inside') return []
+    const isBack = sight?.at === 'form' && sight.refs.password !== undefined && this.#sent.has('password')
+    if (isBack && !this.#hasStartedOver && !this.#wasPersons && (await this.#wasSignedOut(turn))) {
+      this.#stage.note({ type: 'notice', text: 'The site signed this run out at once, so it signs in again.' })
+      this.#sent.clear()
+      this.#hasStartedOver = true
+      this.#hasLanded = false
+    }
+    if (sight && !this.#sent.has('password')) this.#cookiesBefore = await cookiesOn(turn)
+    if (!sight && this.#sent.has('password')) this.#hasGotPast ||= await this.#wasLetIn(turn)
     if (sight) return sight.at === 'entrance' ? this.#recordedSteps(turn, sight.origin) : this.#fill(turn, sight)
 
     const landsOn = this.#step.landsOn && fillAddress(this.#step.landsOn, this.#stage.values)
@@ -78,7 +97,7 @@ export class SignInTask implements Task {
     }
     // With no form to fill and no way on, it must be a passkey, another device or another site's button.
     const needsPerson = this.#nextTarget && this.#step.steps.length === 0 && !this.#hasBegun && !this.#wasPersons
-    return needsPerson ? askPerson(turn, 'Sign in') : []
+    return needsPerson ? this.#askToSignIn(turn) : []
   }
 
   afterTakeover(): Task[] {
@@ -112,25 +131,43 @@ export class SignInTask implements Task {
     return field !== undefined && this.#sent.has(field)
   }
 
-  /** The step's own, unless that is for another site, as it is in another environment. */
-  #credentialAt(turn: Turn, origin: string): CredentialSummary | undefined {
-    const all = turn.workspace.keyholder.at(origin)
-    const own = all.find(({ name }) => name.toLowerCase() === this.#step.credential?.toLowerCase())
-    return own ?? (all.length === 1 ? all[0] : undefined)
+  #accountAt(turn: Turn, origin: string): CredentialSummary | undefined {
+    return turn.workspace.keyholder.forStep(this.#wanted, origin)
+  }
+
+  get #wanted(): Wanted {
+    return { name: this.#step.credential, user: this.#step.user }
+  }
+
+  #askToSignIn(turn: Turn): RunState {
+    const { credential, user } = this.#step
+    const { actingAs } = turn.workspace.keyholder
+    return askPerson(turn, 'Sign in', (credential ?? user) ? ` as ${actingAs.describe(this.#wanted)}` : '')
+  }
+
+  /** A site that takes a password sets a cookie, and does not complain. */
+  async #wasLetIn(turn: Turn): Promise<boolean> {
+    if ((await complaintsOf(turn)).length > 0) return false
+    return (await cookiesOn(turn)).some((cookie) => !this.#cookiesBefore.includes(cookie))
+  }
+
+  /** Whether the form is back because the session ended on the page that signing in led to. */
+  async #wasSignedOut(turn: Turn): Promise<boolean> {
+    return this.#hasGotPast || ((await turn.ask(await turn.document(), 'wasRedirected')) && this.#wasLetIn(turn))
   }
 
   #recordedSteps(turn: Turn, origin: string): Turnout {
     const { steps } = this.#step
     const typed = FIELDS.filter((field) => steps.some(({ action }) => action.text === `{{${field}}}`))
     const opensForm = steps.findIndex(({ action }) => action.type === 'type')
-    // The form may be on another site than the link to it, and which credential fits is known only there.
+    // The form may be on another site than the link to it, and which account fits is known only there.
     if (opensForm !== 0) {
       const way = opensForm < 0 ? steps : steps.slice(0, opensForm)
       const rest = new SignInTask({ ...this.#step, steps: steps.slice(way.length) }, this.#stage, this.#nextTarget)
       return [...way.map((step) => provisional(new ActionTask(step, this.#stage))), rest]
     }
-    const credential = this.#credentialAt(turn, origin)
-    if (!credential) return askPerson(turn, 'Sign in')
+    const credential = this.#accountAt(turn, origin)
+    if (!credential) return this.#askToSignIn(turn)
     const codeFrom = steps.findIndex(({ action }) => action.text === '{{totp}}')
     const doable = codeFrom < 0 || credential.hasTotp ? steps : steps.slice(0, codeFrom)
     const secrets = Object.fromEntries(FIELDS.map((field) => [field, placeholder(credential.name, field)]))
@@ -141,10 +178,11 @@ export class SignInTask implements Task {
   }
 
   #fill(turn: Turn, { origin, refs }: Extract<Sight, { refs: object }>): Turnout {
-    const credential = this.#credentialAt(turn, origin)
-    if (!credential || this.#wasPersons) return askPerson(turn, refs.totp ? 'Enter the one-time code' : 'Sign in')
+    const credential = this.#accountAt(turn, origin)
+    if (!credential || this.#wasPersons)
+      return refs.totp ? askPerson(turn, 'Enter the one-time code') : this.#askToSignIn(turn)
     if (refs.totp && !credential.hasTotp) return askPerson(turn, 'Enter the one-time code')
-    if (this.#wasSent(refs)) throw new Lost(`The site did not accept the credential "${credential.name}".`)
+    if (this.#wasSent(refs)) throw new Lost(`The site did not accept the password of "${credential.name}".`)
     const fields = FIELDS.filter((field) => refs[field])
     for (const field of fields) this.#sent.add(field)
     this.#hasBegun = true
@@ -162,8 +200,12 @@ export class SignInTask implements Task {
   }
 }
 
-function askPerson({ tab }: Turn, what: string): RunState {
+function askPerson({ tab }: Turn, what: string, as = ''): RunState {
   const origin = originOf(tab.url)
   const where = origin === 'null' ? '' : ` at ${hostName(origin)}`
-  return { phase: 'needs_person', cause: 'step', reason: `${what}${where}. Take control, and hand back afterwards.` }
+  return {
+    phase: 'needs_person',
+    cause: 'step',
+    reason: `${what}${where}${as}. Take control, and hand back afterwards.`,
+  }
 }

@@ -35,7 +35,7 @@ export const NEW_STEPS = {
   },
   sign_in: {
     label: 'Sign in',
-    hint: 'With a credential from the vault. It is skipped when the run is signed in already.',
+    hint: 'As one of your accounts. It is skipped when the run is signed in already.',
     blank: (id) => ({ id, kind: 'sign_in', credential: null, steps: [] }),
   },
   script: {

@@ -1,19 +1,26 @@
 import { Globe, Pencil } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { WebAddress } from '#shared/address'
+import { findNamed } from '#shared/names'
 import { Procedure } from '#shared/routines'
+import { useQuery } from '../../engine/use-query.ts'
 import { IconButton } from '../../ui/button.tsx'
 import { checked } from '../../ui/checked.ts'
 import { FormDialog } from '../../ui/form-dialog.tsx'
 import { TextField } from '../../ui/text-field.tsx'
 import { Item, ItemList } from '../../vault/item-list.tsx'
+import { NameField } from '../name-field.tsx'
 import type { Editing, EditingDialog } from './editing.ts'
 
 function StartDialog({ procedure, onChange, onClose }: EditingDialog): ReactNode {
   const [url, setUrl] = useState(procedure.url)
   const [intent, setIntent] = useState(procedure.intent)
+  const [account, setAccount] = useState(procedure.account)
+  const accounts = useQuery('logins.list', {}).data ?? []
   const apply = (): void =>
-    onChange(checked(Procedure, { ...procedure, intent, url: url.includes('{{') ? url : checked(WebAddress, url) }))
+    onChange(
+      checked(Procedure, { ...procedure, intent, account, url: url.includes('{{') ? url : checked(WebAddress, url) }),
+    )
   return (
     <FormDialog
       title="Start and purpose"
@@ -24,17 +31,26 @@ function StartDialog({ procedure, onChange, onClose }: EditingDialog): ReactNode
     >
       <TextField label="Start address" value={url} onChange={setUrl} />
       <TextField label="What it is for" rows={3} value={intent} onChange={setIntent} />
+      <NameField
+        label="Starts signed in as"
+        none="Nobody, unless you choose an account when you run it"
+        among={accounts}
+        value={account ?? null}
+        onChange={(name) => setAccount(name ?? undefined)}
+      />
     </FormDialog>
   )
 }
 
 export function Start(editing: Editing): ReactNode {
-  const { url, intent } = editing.procedure
+  const { url, intent, account } = editing.procedure
+  const accounts = useQuery('accounts.list', account ? {} : null).data ?? []
+  const as = account ? `, signed in as “${findNamed(accounts, account)?.name ?? account}”` : ''
   const [isOpen, setOpen] = useState(false)
   return (
     <>
       <ItemList label="Start and purpose">
-        <Item icon={Globe} name={`Starts at ${url}`} detail={intent}>
+        <Item icon={Globe} name={`Starts at ${url}${as}`} detail={intent}>
           <IconButton label="Edit the start and purpose" icon={Pencil} onClick={() => setOpen(true)} />
         </Item>
       </ItemList>

@@ -57,17 +57,17 @@ function ExtractFields({ step, targets, onChange }: FieldsProps<Extract<Step, { 
 }
 
 function SignInFields({ step, onChange }: Omit<FieldsProps<SignInStep>, 'targets'>): ReactNode {
-  const credentials = useQuery('credentials.list', {}).data
+  const accounts = useQuery('accounts.list', {}).data
   return (
     <>
       <NameField
-        label="Credential"
-        none="The one that the site has"
-        among={credentials ?? []}
+        label="Account"
+        none={step.user ? 'That of the user who made the routine' : 'The only one that the site has'}
+        among={accounts ?? []}
         value={step.credential}
-        onChange={(credential) => onChange({ ...step, credential })}
+        onChange={(credential) => onChange({ ...step, credential, user: undefined })}
       />
-      {credentials?.length === 0 && <p>Until you add a credential to the vault, the run asks you to sign in.</p>}
+      {accounts?.length === 0 && <p>Until you add an account, the run asks you to sign in.</p>}
     </>
   )
 }

@@ -27,19 +27,21 @@ test('a login holds session and partitioned cookies and every kind of storage, e
   const site = await serveSite({
     '/': `<p id=out></p><iframe src="{{other}}/frame"></iframe><script>${open}.then((store) => {
       store.get('token').onsuccess = ({ target }) => report([document.cookie, localStorage.token, sessionStorage.token, target.result]) })</script>`,
+    '/sign-in': '<input type=password>',
     '/frame': `<script>report('frame ' + document.cookie)</script>`,
     '/enter': `<iframe src="{{other}}/enter-frame"></iframe><script>
       document.cookie = 'c=cookie-marker'; localStorage.token = 'local-marker'; sessionStorage.token = 'session-marker'
       ${open}.then((store) => { store.put('indexed-marker', 'token').onsuccess = () => document.body.append('Entered') })</script>`,
     '/enter-frame': `<script>document.cookie = 'p=partitioned-marker; Secure; SameSite=None; Partitioned'</script>`,
   })
-  await firstSight(running, await serveSite({ '/': '<h1>Public</h1>' }), 'mistyped')
+  await firstSight(running, await serveSite({ '/': `<h1>Public</h1><script>document.cookie = 'visitor=1'</script>` }), 'mistyped')
   expect(await running.client.call('logins.list', {})).toEqual([])
 
+  const signIn = { type: 'type', selector: '[type=password]', text: 'typed-password-1' }
   const visit = { type: 'navigate', url: `${site.otherOrigin}/enter` }
   const entered = { type: 'wait', text: 'Entered' }
   await (
-    await running.startOn(site, inTurn(visit, entered, { ...visit, url: `${site.url}enter` }, entered), {
+    await running.startOn(site, inTurn({ ...visit, url: `${site.url}sign-in` }, signIn, visit, entered, { ...visit, url: `${site.url}enter` }, entered), {
       login: 'app',
     })
   ).ending()
@@ -87,7 +89,7 @@ test('an expired login leads to the stored credential, or else to the person, an
   site.sessions.clear()
   const byCredential = await signIn()
   await byCredential.ending()
-  expect(byCredential.notices()).toEqual([expect.stringMatching(/has expired.*credential "site"/)])
+  expect(byCredential.notices()).toEqual([expect.stringMatching(/has expired.*password of "site"/)])
   expect(await firstSight(running, site, 'work')).toContain('Welcome')
 
   site.sessions.clear()

@@ -10,7 +10,7 @@ const SEED = 'GEZDGNBVGY3TQOJQ'
 const CHROME = 'name,url,username,password,note'
 const BITWARDEN = 'folder,favorite,type,name,notes,fields,reprompt,login_uri,login_username,login_password,login_totp'
 const csv = (...lines: string[]) => Buffer.from(`${lines.join('\r\n')}\r\n`)
-const preview = async (file: Buffer) => previewImport(file, (await reopen(await temporaryFolder())).credentials)
+const preview = async (file: Buffer) => previewImport(file, (await reopen(await temporaryFolder())).accounts)
 
 const SHOP = `Shop,https://shop.example/in,ada,${QUOTED},`
 const utf16 = () => Buffer.from(`\uFEFF${CHROME}\n${SHOP}`, 'utf16le')
@@ -88,19 +88,19 @@ test.each([
 
 test('imports the chosen rows or none, once, and without teaching the redactor', async (context) => {
   const { vault, redactor } = await keychainVault(context)
-  const { credentials } = vault
+  const { accounts } = vault
   const file = csv(CHROME, SHOP, 'Bank,bank.example,ada,marker-bank,', 'Note,,,,')
   const first = { row: 1, name: 'Mine' }
   for (const second of [{ row: 2, name: 'MINE' }, ...[0, 3, 4].map((row) => ({ row, name: 'Other' }))])
-    await expect(importCredentials(file, [first, second], credentials)).rejects.toMatchObject({ kind: 'usage' })
-  expect(credentials.list()).toEqual([])
+    await expect(importCredentials(file, [first, second], accounts)).rejects.toMatchObject({ kind: 'usage' })
+  expect(accounts.list()).toEqual([])
 
-  expect(await importCredentials(file, [first], credentials)).toBe(1)
-  expect(await previewImport(file, credentials)).toMatchObject([
+  expect(await importCredentials(file, [first], accounts)).toBe(1)
+  expect(await previewImport(file, accounts)).toMatchObject([
     { problem: 'It is in the vault already, as "Mine".' },
     { problem: null },
     {},
   ])
   expect(redactor.isEmpty).toBe(true)
-  expect(await credentials.read('mine')).toEqual({ username: 'ada', password: PASSWORD, totp: null })
+  expect(await accounts.read('mine')).toMatchObject({ username: 'ada', password: PASSWORD, totp: null })
 })

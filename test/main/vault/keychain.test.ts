@@ -21,7 +21,7 @@ describe.runIf(canStartKeyring)('a keychain that fails', () => {
   async function filledVault() {
     const folder = await temporaryFolder()
     const vault = await reopen(folder)
-    await vault.credentials.add(BILLING)
+    await vault.accounts.add(BILLING)
     return { folder, vault, files: await vaultFiles(folder) }
   }
 
@@ -35,15 +35,15 @@ describe.runIf(canStartKeyring)('a keychain that fails', () => {
     }
     for (const opened of [vault, await reopen(folder, 'a passphrase is no way round')]) {
       expect(await opened.status()).toEqual({ state: 'unavailable', problem: refusal.message })
-      await expect(opened.credentials.read('billing')).rejects.toMatchObject(refusal)
-      await expect(opened.credentials.add({ ...BILLING, name: 'Other' })).rejects.toMatchObject(refusal)
-      await expect(opened.credentials.remove('billing')).rejects.toMatchObject(refusal)
-      expect(opened.credentials.list()).toHaveLength(1)
+      await expect(opened.accounts.read('billing')).rejects.toMatchObject(refusal)
+      await expect(opened.accounts.add({ ...BILLING, name: 'Other' })).rejects.toMatchObject(refusal)
+      await expect(opened.accounts.remove('billing')).rejects.toMatchObject(refusal)
+      expect(opened.accounts.list()).toHaveLength(1)
     }
     expect(await vaultFiles(folder)).toEqual(files)
 
     await keyring.unlock()
-    expect(await vault.credentials.read('billing')).toMatchObject({ password: BILLING.password })
+    expect(await vault.accounts.read('billing')).toMatchObject({ password: BILLING.password })
   })
 
   test('when it is locked an empty vault asks for a passphrase', async () => {
@@ -51,7 +51,7 @@ describe.runIf(canStartKeyring)('a keychain that fails', () => {
     const vault = await reopen(await temporaryFolder())
 
     expect(await vault.status()).toMatchObject({ state: 'needs_passphrase' })
-    await expect(vault.credentials.add(BILLING)).rejects.toThrow('WHEELHOUSE_VAULT_KEY')
+    await expect(vault.accounts.add(BILLING)).rejects.toThrow('WHEELHOUSE_VAULT_KEY')
     expect(vault.isSetUp).toBe(false)
     expect(await vault.unlock('correct horse')).toEqual({ state: 'open', protection: 'passphrase' })
   })
@@ -72,7 +72,7 @@ describe.runIf(canStartKeyring)('a keychain that fails', () => {
     await (await keychainItems(folder))!.remove('key')
     const vault = await reopen(folder)
 
-    await expect(vault.credentials.add({ ...BILLING, name: 'Other' })).rejects.toMatchObject({
+    await expect(vault.accounts.add({ ...BILLING, name: 'Other' })).rejects.toMatchObject({
       kind: 'unavailable',
       message: expect.stringMatching(/does not hold the vault's key .*move .* away/),
     })
@@ -87,13 +87,13 @@ describe.runIf(canStartKeyring)('a keychain that fails', () => {
     onTestFinished(() => void vi.useRealTimers())
 
     const statuses = Promise.all(Array.from({ length: 8 }, () => vault.status()))
-    const removal = vault.credentials.remove('billing').catch((error: unknown) => error)
+    const removal = vault.accounts.remove('billing').catch((error: unknown) => error)
     expect(await vaultFiles(folder)).toEqual(files)
     await vi.runAllTimersAsync()
     expect((await statuses).map(({ state }) => state)).toEqual(Array(8).fill('unavailable'))
     expect(await removal).toMatchObject({ message: expect.stringContaining('did not answer within 20 seconds') })
 
     keyring.thaw()
-    expect(await vault.credentials.read('billing')).toMatchObject({ password: BILLING.password })
+    expect(await vault.accounts.read('billing')).toMatchObject({ password: BILLING.password })
   })
 })

@@ -21,52 +21,60 @@ function withStorage(values: Record<string, string>): SiteState {
   return { cookies: [], origins: [{ origin: ORIGIN, localStorage: entries, sessionStorage: entries, indexedDB }] }
 }
 
-test('a login is sealed, offered for its own site alone, and replaced by name', async (context) => {
+const asAda = (state: SiteState, username = 'ada') => ({ origins: [ORIGIN], usernames: { 'example.co.uk': username }, state })
+
+test('a sign-in is sealed, offered for its own site alone, and replaced only by the same user', async (context) => {
   const { folder, vault } = await keychainVault(context)
   const state = { ...withStorage({ token: 'marker-token' }), cookies: [cookie('id', 'marker-cookie')] }
-  await vault.logins.save('work', ['https://old.example'], SIGNED_OUT)
-  await vault.logins.save('Work', [ORIGIN], state)
-  expect(JSON.stringify(await vaultFiles(folder))).not.toContain('marker')
+  await vault.accounts.keepSignIn('Work', asAda(SIGNED_OUT, 'marker-ada'))
+  await vault.accounts.keepSignIn('work', asAda(state, 'Marker-Ada'))
+  await expect(vault.accounts.keepSignIn('work', asAda(SIGNED_OUT, 'bo'))).rejects.toThrow('another username')
+  await expect(vault.accounts.keepSignIn('work', { ...asAda(SIGNED_OUT), usernames: {} })).rejects.toThrow("somebody else's")
+  expect(JSON.stringify(await vaultFiles(folder))).not.toMatch(/marker/i)
 
-  const { logins } = await reopen(folder)
-  expect(await logins.read('WORK')).toEqual(state)
+  const { accounts } = await reopen(folder)
+  expect(await accounts.readSignIn('WORK')).toEqual(state)
   for (const url of [undefined, 'example.co.uk', 'https://www.example.co.uk/a?b'])
-    expect(logins.list(url)).toMatchObject([{ name: 'Work', origins: [ORIGIN] }])
-  for (const url of ['', 'htt', 'https://', 'https://[', 'a b', 'about:blank', 'other.co.uk', 'old.example'])
-    expect(logins.list(url)).toEqual([])
+    expect(accounts.list(url)).toMatchObject([{ name: 'Work', signIn: { origins: [ORIGIN] } }])
+  for (const url of ['', 'htt', 'https://', 'https://[', 'a b', 'about:blank', 'other.co.uk'])
+    expect(accounts.list(url)).toEqual([])
 })
 
 test('of two runs at once, the one that ends last does not put back a stale token', async (context) => {
-  const { logins } = (await keychainVault(context)).vault
+  const { accounts } = (await keychainVault(context)).vault
   const base = withCookies(cookie('token', 'old'))
-  await logins.save('work', [ORIGIN], base)
+  const id = await accounts.keepSignIn('work', asAda(base))
   await Promise.all([
-    logins.refresh('work', base, withCookies(cookie('token', 'rotated'))),
-    logins.refresh('Work', base, withCookies(...base.cookies, cookie('cart', '1'), cookie('x', '1', { expires: 5 }))),
+    accounts.refreshSignIn(id, {}, base, withCookies(cookie('token', 'rotated'))),
+    accounts.refreshSignIn(id, {}, base, withCookies(...base.cookies, cookie('cart', '1'), cookie('x', '1', { expires: 5 }))),
   ])
 
-  expect(await logins.read('work')).toEqual(withCookies(cookie('token', 'rotated'), cookie('cart', '1')))
+  expect(await accounts.readSignIn('work')).toEqual(withCookies(cookie('token', 'rotated'), cookie('cart', '1')))
 })
 
-test('a login that is forgotten during a run stays forgotten', async (context) => {
+test('a sign-in that is forgotten during a run stays forgotten, also once its name is somebody else’s', async (context) => {
   const { folder, vault } = await keychainVault(context)
-  await vault.logins.save('work', [ORIGIN], SIGNED_OUT)
-  const refresh = () => vault.logins.refresh('work', SIGNED_OUT, withCookies(cookie('token', 'new')))
-  await Promise.all([refresh(), vault.logins.forget('work'), refresh()])
-
-  expect(vault.logins.list()).toEqual([])
+  const { accounts } = vault
+  const id = await accounts.keepSignIn('work', asAda(SIGNED_OUT))
+  const refresh = () => accounts.refreshSignIn(id, {}, SIGNED_OUT, withCookies(cookie('token', 'new')))
+  await Promise.all([refresh(), accounts.remove('work', 'signIn'), refresh()])
+  expect(accounts.list()).toEqual([])
   expect(Object.keys(await vaultFiles(folder))).toEqual(['vault.json'])
+
+  await accounts.keepSignIn('work', asAda(SIGNED_OUT, 'bo'))
+  await refresh()
+  expect(await accounts.readSignIn('work')).toEqual(SIGNED_OUT)
 })
 
-test('a damaged login says what to do, and signing in again mends it', async (context) => {
+test('a damaged sign-in says what to do, and signing in again mends it', async (context) => {
   const { folder, vault } = await keychainVault(context)
-  await vault.logins.save('work', [ORIGIN], SIGNED_OUT)
-  const file = Object.keys(await vaultFiles(folder)).find((name) => name.startsWith('login-'))!
+  await vault.accounts.keepSignIn('work', asAda(SIGNED_OUT))
+  const file = Object.keys(await vaultFiles(folder)).find((name) => name.startsWith('sign-in-'))!
   await writeFile(join(folder, 'vault', file), 'torn')
 
-  await expect(vault.logins.read('work')).rejects.toThrow(/is damaged.*forget the login "work"/)
-  await vault.logins.save('work', [ORIGIN], SIGNED_OUT)
-  expect(await vault.logins.read('work')).toEqual(SIGNED_OUT)
+  await expect(vault.accounts.readSignIn('work')).rejects.toThrow(/is damaged.*forget the sign-in of "work"/)
+  await vault.accounts.keepSignIn('work', asAda(SIGNED_OUT))
+  expect(await vault.accounts.readSignIn('work')).toEqual(SIGNED_OUT)
 })
 
 const [old, theirs, ours] = ['old', 'theirs', 'ours'].map((value) => [cookie('token', value)])

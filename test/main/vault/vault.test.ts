@@ -15,28 +15,26 @@ test('a credential is a keychain item, and follows its folder when that is copie
   const { folder, vault } = await keychainVault(context)
   expect(await vault.status()).toEqual({ state: 'open', protection: 'keychain' })
   expect(vault.isSetUp).toBe(false)
-  await vault.credentials.add({ ...BILLING, origins: ['billing.example/sign-in', 'https://billing.example'] })
+  await vault.accounts.add({ ...BILLING, origins: ['billing.example/sign-in', 'https://billing.example'] })
 
   const files = await vaultFiles(folder)
   expect(Object.keys(files)).toEqual(['vault.json'])
   expect(files['vault.json']).not.toMatch(/marker|gezd/i)
   const copy = await temporaryFolder()
   await cp(folder, copy, { recursive: true })
-  const { credentials, isSetUp } = await reopen(copy)
+  const { accounts, isSetUp } = await reopen(copy)
   expect(isSetUp).toBe(true)
-  expect(credentials.list()).toEqual([
-    { name: 'Billing', origins: BILLING.origins, hasTotp: true, updatedAt: expect.any(String) },
-  ])
-  expect(await credentials.read('BILLING')).toEqual(SECRETS)
+  expect(accounts.list()).toMatchObject([{ name: 'Billing', password: { origins: BILLING.origins, hasTotp: true } }])
+  expect(await accounts.read('BILLING')).toEqual(BILLING)
 })
 
 test('only reading teaches the redactor, and never the username', async (context) => {
   const { vault, redactor } = await keychainVault(context)
-  await vault.credentials.add(BILLING)
-  await vault.credentials.change({ name: 'billing', password: 'marker-second' })
+  await vault.accounts.add(BILLING)
+  await vault.accounts.change({ name: 'billing', password: 'marker-second' })
   expect(redactor.isEmpty).toBe(true)
 
-  await vault.credentials.read('billing')
+  await vault.accounts.read('billing')
   expect(redactor.text(`marker-user, marker-second, ${BILLING.totp.replaceAll(' ', '')}`)).toBe(
     'marker-user, [secret], [secret]',
   )
@@ -44,46 +42,46 @@ test('only reading teaches the redactor, and never the username', async (context
 
 test('changes keep what they leave out, even at once, and removing leaves only the key', async (context) => {
   const { folder, vault } = await keychainVault(context)
-  const { credentials } = vault
-  await credentials.add(BILLING)
+  const { accounts } = vault
+  await accounts.add(BILLING)
   await Promise.all([
-    credentials.change({ name: 'billing', username: 'other' }),
-    credentials.change({ name: 'Billing', totp: null, origins: ['localhost:3000'] }),
+    accounts.change({ name: 'billing', username: 'other' }),
+    accounts.change({ name: 'Billing', totp: null, origins: ['localhost:3000'] }),
   ])
-  expect(await credentials.read('billing')).toEqual({ ...SECRETS, username: 'other', totp: null })
-  expect(credentials.find('billing')).toMatchObject({ origins: ['http://localhost:3000'], hasTotp: false })
+  expect(await accounts.read('billing')).toMatchObject({ ...SECRETS, username: 'other', totp: null })
+  expect(accounts.find('billing')?.password).toMatchObject({ origins: ['http://localhost:3000'], hasTotp: false })
 
-  await credentials.remove('billing')
+  await accounts.remove('billing')
   expect((await keychainItems(folder))!.items).toMatchObject([{ account: 'key' }])
-  await expect(credentials.read('billing')).rejects.toMatchObject({ kind: 'usage' })
+  await expect(accounts.read('billing')).rejects.toMatchObject({ kind: 'usage' })
 })
 
 test('first uses at once make one key, and only one of them gets a name', async (context) => {
   const { folder, vault } = await keychainVault(context)
   const names = ['billing.example', 'BILLING.example', 'billing.example-2']
-  const results = await Promise.allSettled(names.map((name) => vault.credentials.add({ ...BILLING, name })))
+  const results = await Promise.allSettled(names.map((name) => vault.accounts.add({ ...BILLING, name })))
 
   expect(results.map(({ status }) => status)).toEqual(['fulfilled', 'rejected', 'fulfilled'])
   expect((await keychainItems(folder))!.items).toHaveLength(3)
-  expect(vault.credentials.freeName('https://www.billing.example')).toBe('billing.example-3')
-  expect(vault.credentials.freeName('http://[::1]:3000')).toBe('1')
+  expect(vault.accounts.freeName('https://www.billing.example')).toBe('billing.example-3')
+  expect(vault.accounts.freeName('http://[::1]:3000')).toBe('1')
 })
 
 test('a credential too large for the Windows keychain is sealed in a file instead', async (context) => {
   const { folder, vault } = await keychainVault(context)
-  await vault.credentials.add(BILLING)
-  await vault.credentials.change({ name: 'billing', password: '密'.repeat(1000) })
+  await vault.accounts.add(BILLING)
+  await vault.accounts.change({ name: 'billing', password: '密'.repeat(1000) })
   expect((await keychainItems(folder))!.items).toMatchObject([{ account: 'key' }])
-  expect((await vault.credentials.read('billing')).password).toBe('密'.repeat(1000))
+  expect((await vault.accounts.read('billing')).password).toBe('密'.repeat(1000))
 
-  await vault.credentials.change({ name: 'billing', password: 'short' })
+  await vault.accounts.change({ name: 'billing', password: 'short' })
   expect(Object.keys(await vaultFiles(folder))).toEqual(['vault.json'])
-  expect((await vault.credentials.read('billing')).password).toBe('short')
+  expect((await vault.accounts.read('billing')).password).toBe('short')
 })
 
 test('a bad seed is refused before anything is stored', async () => {
   const vault = await reopen(await temporaryFolder(), 'unused')
-  await expect(vault.credentials.add({ ...BILLING, totp: 'marker-0189' })).rejects.toThrow('not a TOTP seed')
+  await expect(vault.accounts.add({ ...BILLING, totp: 'marker-0189' })).rejects.toThrow('not a TOTP seed')
   expect(vault.isSetUp).toBe(false)
 })
 
@@ -96,7 +94,7 @@ test('under a passphrase nothing is plain, and a wrong or missing one loses noth
   expect(process.env.WHEELHOUSE_VAULT_KEY).toBeUndefined()
   expect(redactor.text('marker-phrasé')).toBe('[secret]')
   await expect(first.unlock('another')).rejects.toThrow('Another passphrase')
-  await first.credentials.add(BILLING)
+  await first.accounts.add(BILLING)
   await first.apiKeys.set('openai', 'marker-api-key')
   const files = await vaultFiles(folder)
   expect(JSON.stringify(files)).not.toMatch(/marker|gezd/i)
@@ -104,7 +102,7 @@ test('under a passphrase nothing is plain, and a wrong or missing one loses noth
 
   const vault = await reopen(folder)
   expect(await vault.status()).toEqual({ state: 'locked' })
-  await expect(vault.logins.save('site', [], SIGNED_OUT)).rejects.toMatchObject({
+  await expect(vault.accounts.keepSignIn('site', { origins: [], usernames: {}, state: SIGNED_OUT })).rejects.toMatchObject({
     kind: 'unavailable',
     message: expect.stringContaining('WHEELHOUSE_VAULT_KEY'),
   })
@@ -112,7 +110,7 @@ test('under a passphrase nothing is plain, and a wrong or missing one loses noth
   expect(await vaultFiles(folder)).toEqual(files)
 
   expect(await vault.unlock('marker-phrasé'.normalize('NFD'))).toEqual({ state: 'open', protection: 'passphrase' })
-  expect(await vault.credentials.read('billing')).toEqual(SECRETS)
+  expect(await vault.accounts.read('billing')).toEqual(BILLING)
   expect(await vault.apiKeys.get('openai')).toBe('marker-api-key')
 })
 

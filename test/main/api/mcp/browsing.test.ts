@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { serveAgent, toolCall } from '#test/e2e/operator'
-import { ACCOUNT, serveAccountSite } from '#test/support/account-site'
+import { ACCOUNT, serveAccountSite, signInSteps } from '#test/support/account-site'
 import { refOf } from '#test/support/decide-endpoint'
 import { serveSite } from '#test/support/site'
 import { operate, runEngine, vaultEngine } from '../../runs/run-engine.ts'
@@ -141,9 +141,11 @@ test('a client signs in with a stored credential, and is held to the terms of th
   expect(await call('wait_for_scenario_run', patiently)).toMatchObject({ status: 'succeeded' })
   await expect(call('update_scenario', { id, url })).rejects.toThrow('approved for good')
 
+  const { browser } = await call('open_browser', { url })
+  await expect(call('save_session', { browser, session: 'Second' })).rejects.toThrow('Nobody has signed in')
+  for (const action of signInSteps('shop')) await call('act', { browser, action })
   await client.call('logins.setTerms', { name: 'Mine', terms: { approve: 'step', scripts: false } })
   await expect(call('delete_session', { session: 'Mine' })).rejects.toThrow('only they can delete it')
-  const { browser } = await call('open_browser', { url })
   await call('save_session', { browser, session: 'Second' })
   expect(await call('get_session', { session: 'Second' })).toMatchObject({ terms: { approve: 'step' } })
   for (const secret of [ACCOUNT.password, ...site.sessions]) expect(heard.join()).not.toContain(secret)

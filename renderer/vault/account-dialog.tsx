@@ -1,5 +1,6 @@
 import { type ChangeEvent, type ReactNode, useState } from 'react'
 import { messageOf } from '#shared/errors'
+import type { Account } from '#shared/vault'
 import { refreshQueries } from '../engine/use-query.ts'
 import { Button } from '../ui/button.tsx'
 import { Checkbox } from '../ui/checkbox.tsx'
@@ -8,33 +9,29 @@ import { Field } from '../ui/field.tsx'
 import { Form } from '../ui/form.tsx'
 import { Modal, ModalCancel, ModalProblem } from '../ui/modal.tsx'
 import { useTask } from '../ui/use-task.ts'
-import { type CredentialDraft, draftOf, problemsOf, type SavedCredential, saveDraft } from './credential-draft.ts'
+import { type AccountDraft, draftOf, problemsOf, saveDraft } from './credential-draft.ts'
 import styles from './vault.module.css'
 
 const KEPT = 'Leave empty to keep the saved one'
+const RENAMING = 'If you rename it, whatever uses it keeps working.'
 
 interface Binding {
   value: string
   onChange(event: ChangeEvent<HTMLInputElement | HTMLTextAreaElement>): void
 }
 
-/** Adds a credential, or changes the `saved` one, whose password and seed never come back to the page. */
-export function CredentialDialog({
-  saved,
-  onClose,
-}: {
-  saved: SavedCredential | null
-  onClose: () => void
-}): ReactNode {
+/** Adds an account, or changes the `saved` one, whose password and seed never come back to the page. */
+export function AccountDialog({ saved, onClose }: { saved: Account | null; onClose: () => void }): ReactNode {
   const [draft, setDraft] = useState(() => draftOf(saved))
   const [dropsSeed, setDropsSeed] = useState(false)
   const [submitted, setSubmitted] = useState(false)
   const [failure, setFailure] = useState<string | null>(null)
   const [saving, start] = useTask((error) => setFailure(messageOf(error)))
-  const problems = problemsOf(draft, !saved)
+  const problems = problemsOf(draft, saved)
   const shown = submitted ? problems : {}
+  const isOtherUser = saved?.signIn && saved.password && draft.username !== saved.username
 
-  const bind = (field: keyof CredentialDraft): Binding => ({
+  const bind = (field: keyof AccountDraft): Binding => ({
     value: draft[field],
     onChange: (event) => setDraft({ ...draft, [field]: event.target.value }),
   })
@@ -43,32 +40,40 @@ export function CredentialDialog({
     setSubmitted(true)
     setFailure(null)
     if (Object.values(problems).some(Boolean)) return
-    await saveDraft(draft, !saved, dropsSeed)
-    refreshQueries()
+    await saveDraft(draft, saved, dropsSeed).finally(refreshQueries)
     onClose()
   }
 
   return (
     <Modal
       size="medium"
-      title={saved ? `Change “${saved.name}”` : 'Add a credential'}
-      description="It is typed only into the sites that you name here. A saved password is never shown again."
+      title={saved ? `Change “${saved.name}”` : 'Add an account'}
+      description="Its password is typed only into the sites that you name here, and is never shown again."
       onClose={onClose}
     >
       <Form className={styles.form} spellCheck={false} onSubmit={() => start(save)}>
-        {!saved && (
-          <Field stacked label="Name" hint="The model knows it by this name." error={shown.name}>
-            {(control) => <input {...control} {...bind('name')} placeholder="Such as Billing" />}
-          </Field>
-        )}
+        <Field stacked label="Name" hint={saved ? RENAMING : 'The model knows it by this name.'} error={shown.name}>
+          {(control) => <input {...control} {...bind('name')} placeholder="Such as Billing" />}
+        </Field>
         <Field stacked label="Sites" hint="Where its sign-in form is, one address a line." error={shown.sites}>
           {(control) => <textarea {...control} {...bind('sites')} rows={2} placeholder="Such as billing.example.com" />}
         </Field>
-        <Field stacked label="Username">
+        <Field
+          stacked
+          label="Username"
+          hint={isOtherUser && 'Its saved sign-in is that of the old username, and will be forgotten.'}
+        >
           {(control) => <input {...control} {...bind('username')} />}
         </Field>
         <Field stacked label="Password" error={shown.password}>
-          {(control) => <input {...control} {...bind('password')} type="password" placeholder={saved ? KEPT : ''} />}
+          {(control) => (
+            <input
+              {...control}
+              {...bind('password')}
+              type="password"
+              placeholder={saved?.password ? KEPT : saved ? 'Optional' : ''}
+            />
+          )}
         </Field>
         <Field stacked label="TOTP seed" hint="For one-time codes: the site’s setup key, or its otpauth:// address.">
           {(control) => (
@@ -77,12 +82,14 @@ export function CredentialDialog({
               {...bind('totp')}
               type="password"
               disabled={dropsSeed}
-              placeholder={saved?.hasTotp && !dropsSeed ? KEPT : 'Optional'}
+              placeholder={saved?.password?.hasTotp && !dropsSeed ? KEPT : 'Optional'}
             />
           )}
         </Field>
-        {saved?.hasTotp && <Checkbox label="Remove the saved seed" checked={dropsSeed} onChange={setDropsSeed} />}
-        <ModalProblem title="The credential was not saved" problem={failure} />
+        {saved?.password?.hasTotp && (
+          <Checkbox label="Remove the saved seed" checked={dropsSeed} onChange={setDropsSeed} />
+        )}
+        <ModalProblem title="The account was not saved" problem={failure} />
         <div className={dialog.buttons}>
           <ModalCancel />
           <Button type="submit" look="primary" busy={saving}>

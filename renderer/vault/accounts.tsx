@@ -1,0 +1,96 @@
+import { FileWarning, Plus, SearchX, UserRound, X } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import type { Account } from '#shared/vault'
+import { call } from '../engine/connection.ts'
+import { useQuery } from '../engine/use-query.ts'
+import { Button, IconButton } from '../ui/button.tsx'
+import { Callout } from '../ui/callout.tsx'
+import { attempt } from '../ui/errors.ts'
+import { formatAmount } from '../ui/format.ts'
+import { Pager, usePage } from '../ui/pager.tsx'
+import { matches, SearchBox } from '../ui/search-box.tsx'
+import { AccountDialog } from './account-dialog.tsx'
+import { AccountItem } from './account-item.tsx'
+import { ImportButton } from './import-button.tsx'
+import type { Imported } from './import-dialog.tsx'
+import { ItemList, NoItems } from './item-list.tsx'
+import { type Removal, RemovalDialog } from './removal-dialog.tsx'
+import { TermsDialog } from './terms-dialog.tsx'
+import { openVault } from './unlocking.ts'
+import styles from './vault.module.css'
+
+/** Opens the vault, and then shows the account as it is there: a locked one has no usernames. */
+async function withOpen(name: string | null, show: (account: Account | null) => void): Promise<void> {
+  if (!(await openVault('Your accounts are kept in it.'))) return
+  const accounts = await call('accounts.list', {})
+  show(accounts.find((each) => each.name === name) ?? null)
+}
+
+function DeleteTheExport({ imported, onDismiss }: { imported: Imported; onDismiss: () => void }): ReactNode {
+  return (
+    <Callout
+      tone="waiting"
+      icon={FileWarning}
+      title={`Imported ${formatAmount(imported.count, 'account')}. Now delete the export.`}
+      action={<IconButton label="Dismiss" icon={X} onClick={onDismiss} />}
+    >
+      {imported.fileName} still holds every password in plain text. Delete it, and empty the trash.
+    </Callout>
+  )
+}
+
+export function Accounts({ accounts }: { accounts: Account[] }): ReactNode {
+  const [search, setSearch] = useState('')
+  const [editing, setEditing] = useState<{ saved: Account | null } | null>(null)
+  const [withTerms, setWithTerms] = useState<Account | null>(null)
+  const [removal, setRemoval] = useState<Removal | null>(null)
+  const [imported, setImported] = useState<Imported | null>(null)
+  const uses = useQuery('accounts.uses', {}).data ?? []
+  const found = accounts.filter(({ name, username, origins }) => matches(search, [name, username ?? '', ...origins]))
+  const [shown, paging] = usePage(found, search)
+  const edit = (name: string | null): void => attempt(withOpen(name, (saved) => setEditing({ saved })))
+
+  return (
+    <>
+      <div className={styles.tools}>
+        <SearchBox label="Search by name, username or site" value={search} onChange={setSearch} />
+        <ImportButton onImported={setImported} />
+        <Button look="primary" icon={Plus} onClick={() => edit(null)}>
+          Add account
+        </Button>
+      </div>
+      <div className={styles.announced} aria-live="polite">
+        {imported && <DeleteTheExport imported={imported} onDismiss={() => setImported(null)} />}
+      </div>
+      {accounts.length === 0 && (
+        <NoItems icon={UserRound} title="No accounts">
+          Add one, and the agent can sign in to that site by itself. Or sign in during a run and keep that, or import
+          the CSV file of your browser or password manager.
+        </NoItems>
+      )}
+      {accounts.length > 0 && found.length === 0 && (
+        <NoItems icon={SearchX} title="Nothing matches">
+          Try a part of the name, the username or the site’s address.
+        </NoItems>
+      )}
+      {found.length > 0 && (
+        <ItemList label="Accounts">
+          {shown.map((account) => (
+            <AccountItem
+              key={account.name}
+              account={account}
+              uses={uses.filter((use) => use.account === account.name)}
+              onEdit={() => edit(account.name)}
+              onTerms={() => attempt(withOpen(account.name, setWithTerms))}
+              onRemove={(part) => setRemoval({ account, part })}
+            />
+          ))}
+        </ItemList>
+      )}
+      <Pager {...paging} />
+      {editing && <AccountDialog saved={editing.saved} onClose={() => setEditing(null)} />}
+      {withTerms && <TermsDialog account={withTerms} onClose={() => setWithTerms(null)} />}
+      {removal && <RemovalDialog {...removal} onClose={() => setRemoval(null)} />}
+    </>
+  )
+}
