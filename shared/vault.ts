@@ -126,6 +126,8 @@ export const ImportRow = z.object({
   hasTotp: z.boolean(),
   /** Why it cannot be imported, if it cannot. */
   problem: z.string().nullable(),
+  /** What is left out of it, or read differently, if it is imported. */
+  remarks: z.array(z.string()).optional(),
 })
 export type ImportRow = z.infer<typeof ImportRow>
 

@@ -6,6 +6,7 @@ import { WheelhouseError } from '#shared/errors'
 import { refuse } from '#shared/refuse'
 import type { Begun, BatchState } from './batch-progress.ts'
 import { type BatchFlags, readSheet } from './batch-source.ts'
+import { heedRestore } from './restore-caution.ts'
 import { apiKeyFor } from './run.ts'
 import { printNote } from './terminal.ts'
 
@@ -48,6 +49,7 @@ export async function resumeBatch(client: Client, batchId: string, flags: BatchF
     (status === 'interrupted' ||
       status === 'pending' ||
       (retriesFailed === true && (status === 'failed' || status === 'stopped')))
+  if (!batch.options.rehearse) await heedRestore(client, { batchId })
   const apiKey = await apiKeyFor(client, batch.options.decider)
   await client.call('batches.resume', { batchId, retriesFailed, rows: wanted, version, apiKey, endsWithClient: true })
   return { batchId, begunBefore: rows.filter(goesOn), only: wanted }

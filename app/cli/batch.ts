@@ -11,6 +11,7 @@ import { type Begun, followBatch, printLine } from './batch-progress.ts'
 import { batchToResume, resumeBatch } from './batch-resume.ts'
 import { type BatchFlags, sourceOf } from './batch-source.ts'
 import { EXIT_CODES, onEndSignal } from './exit.ts'
+import { heedRestore } from './restore-caution.ts'
 import { replayRequestOf } from './routine-run.ts'
 import { apiKeyFor } from './run.ts'
 import { oneLine, printJson, printText } from './terminal.ts'
@@ -41,6 +42,7 @@ async function start(client: Client, source: BatchSource, options: BatchOptions,
   const found = await client.call('batches.preview', { ...source, environment: options.environment })
   checkPreview(found, flags)
   if (!flags.json) printText([describeMatch(found), ...describeEarlier(found, flags)].join('\n'))
+  if (!options.rehearse) await heedRestore(client, { routine: source.routine })
   const apiKey = await apiKeyFor(client, options.decider)
   const choices = choicesOf(found, flags)
   const { batchId } = await client.call('batches.start', {

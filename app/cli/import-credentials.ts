@@ -1,8 +1,9 @@
 import { readFile } from 'node:fs/promises'
 import { messageOf, WheelhouseError } from '#shared/errors'
+import { leftOutOf } from '#shared/left-out'
 import { type ImportRow, MAX_IMPORT_BYTES } from '#shared/vault'
 import { columns } from './columns.ts'
-import { printJson, printText } from './terminal.ts'
+import { oneLine, printJson, printNote, printText } from './terminal.ts'
 import { withEngine } from './with-engine.ts'
 
 export interface ImportFlags {
@@ -31,12 +32,12 @@ function choose(preview: ImportRow[], numbers: number[] | undefined): ImportRow[
 
 function describe(rows: ImportRow[]): string {
   return columns(
-    rows.map(({ row, name, origins, username, hasTotp, problem }) => [
+    rows.map(({ row, name, origins, username, hasTotp, problem, remarks = [] }) => [
       String(row),
       name,
       origins.join(' '),
       username,
-      problem ? `✗ ${problem}` : hasTotp ? 'TOTP' : '',
+      problem ? `✗ ${problem}` : [...(hasTotp ? ['TOTP'] : []), ...remarks].join(' '),
     ]),
   )
 }
@@ -50,10 +51,13 @@ export async function importCredentials(file: string, { rows, all, json }: Impor
     await client.call('credentials.import', { base64, rows: chosen.map(({ row, name }) => ({ row, name })) })
     return { preview: found, imported: chosen }
   })
+  const leftOut = imported ? leftOutOf(preview, new Set(imported.map(({ row }) => row))) : []
+  const afterword = ['Left out:', ...leftOut.map(oneLine)].join('\n  ')
+  if (json && leftOut.length > 0) printNote(afterword)
   if (json) return printJson(imported ?? preview)
   if (preview.length === 0) return printText('The file has no rows below its header.')
   const outcome = imported
     ? `Imported ${imported.length} of ${preview.length}. The file holds passwords in plain text, so delete it.`
     : 'Nothing is imported yet. Add --rows with the numbers that you want, or --all.'
-  printText(`${describe(imported && rows ? imported : preview)}\n\n${outcome}`)
+  printText([describe(imported ?? preview), leftOut.length > 0 && afterword, outcome].filter(Boolean).join('\n\n'))
 }

@@ -9,7 +9,7 @@ const QUOTABLE = /^[^-"“”$`\\!%\n][^"“”$`\\!%\n]*$/
 
 /** A saved sign-in that the site has and the command does not name may have been forgotten, or mistyped. */
 export async function remarkOnLogin(client: Client, { url, login }: RunRequest): Promise<string | undefined> {
-  const logins = await client.call('logins.list', { url })
+  const logins = await client.call('logins.list', { url }).catch(() => [])
   const [first] = logins
   if (!first || (login !== null && findNamed(logins, login))) return undefined
   const hint = `To start signed in, use --login ${JSON.stringify(first.name)}.`

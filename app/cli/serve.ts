@@ -1,7 +1,8 @@
 import { openEngine } from '#main/engine'
+import { Client } from '#shared/client'
 import { nodeHost } from './node-host.ts'
 import { supervise } from './supervise.ts'
-import { printJson, printText } from './terminal.ts'
+import { printJson, printNote, printText } from './terminal.ts'
 
 export async function serve({ port, json }: { port?: number; json?: true }): Promise<void> {
   const engine = await openEngine(nodeHost(), { port })
@@ -13,5 +14,13 @@ export async function serve({ port, json }: { port?: number; json?: true }): Pro
     printText(
       `Wheelhouse is running until you press Ctrl+C.\nOpen it:  ${viewUrl}\nAPI:      ${url}\nToken:    ${token}`,
     )
+  // Nobody may be looking at the window, and a damaged file can mean that no schedule runs.
+  const client = new Client(engine.connect())
+  const status = await client
+    .watch('upkeep.status', {})
+    .next()
+    .catch(() => null)
+  client.close()
+  for (const damage of status?.value?.damage ?? []) printNote(damage)
   await supervision
 }

@@ -10,13 +10,23 @@ export function addUpkeepCommands(program: Command): void {
     .action(async (flags: { report?: true; json?: true }) => (await import('./upkeep.ts')).doctor(flags))
   program
     .command('backup')
-    .description('write everything but the secrets into one file')
+    .summary('write everything into one file')
+    .description(
+      'Writes everything into one file. With a passphrase, typed at the prompt or set in WHEELHOUSE_BACKUP_PASSPHRASE, it is encrypted and holds your accounts and keys too.',
+    )
     .argument('[folder]', 'where to put it', '.')
-    .action(async (folder: string) => (await import('./upkeep.ts')).backUp(folder))
+    .option('--no-passphrase', 'do not ask for one, and leave the accounts and keys out')
+    .action(async (folder: string, flags: { passphrase: boolean }) =>
+      (await import('./backup.ts')).backUp(folder, flags),
+    )
   program
     .command('restore')
     .description('put a backup in the place of the present runs, routines and settings, which are set aside')
-    .argument('<file>', 'from wheelhouse backup')
-    .addHelpText('after', example('wheelhouse restore wheelhouse-2031-03-09-174500.tar.gz'))
-    .action(async (file: string) => (await import('./upkeep.ts')).restore(file))
+    .argument('[file]', 'from wheelhouse backup')
+    .option('--status', 'say whether a restore waits for the next start')
+    .option('--cancel', 'call off the restore that waits')
+    .addHelpText('after', example('wheelhouse restore wheelhouse-2031-03-09-174500.tar.gz.age'))
+    .action(async (file: string | undefined, flags: { status?: true; cancel?: true }) =>
+      (await import('./backup.ts')).restore(file, flags),
+    )
 }

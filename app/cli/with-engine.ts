@@ -1,22 +1,35 @@
 import { connectToOwner } from '#main/api/remote'
 import { reachBeacon } from '#main/store/beacon'
-import type { Owner } from '#main/store/lock'
+import { findOwner, type Owner } from '#main/store/lock'
+import { isRestoreWaiting } from '#main/upkeep/restore-stages'
 import { takePassphrase } from '#main/vault/passphrase'
 import { Client } from '#shared/client'
 import type { CommandName, InputOf, OutputOf } from '#shared/commands'
 import { WheelhouseError } from '#shared/errors'
 import { dataFolder } from '../data-folder.ts'
 import { startEngine } from './start-engine.ts'
+import { printNote } from './terminal.ts'
 
 /** An attempt fails only when an engine ends at that very moment. */
 const MOST_ATTEMPTS = 10
 const LONGEST_GOODBYE_MS = 30_000
 
 let passphrase: string | undefined
+let hasToldOfRestore = false
 
 interface Held {
   owner: Owner
   client: Client
+}
+
+/** A restore that was begun in the window may have been forgotten by now. */
+async function tellOfRestore(): Promise<void> {
+  hasToldOfRestore = true
+  printNote(
+    (await findOwner(dataFolder()))
+      ? 'A restore waits for the next start, and will set aside what is done until then. See: wheelhouse restore --status'
+      : 'Finishing the restore of a backup. What it replaces goes to a before-restore folder in the data folder.',
+  )
 }
 
 async function holdOwner(): Promise<Held | null> {
@@ -64,6 +77,7 @@ export async function withEngine<Result>(
 ): Promise<Result> {
   // Taken before any engine is started, which thus never has it in its environment.
   passphrase = takePassphrase() ?? passphrase
+  if (!hasToldOfRestore && isRestoreWaiting(dataFolder())) await tellOfRestore()
   const held = await holdEngine()
   try {
     if (opensVault && passphrase) await held.client.call('vault.unlock', { passphrase })

@@ -1,11 +1,10 @@
 import { isDeepStrictEqual } from 'node:util'
-import { Changes } from '#main/browser/changes'
-import { Line } from '#main/line'
-import { beginRestore, writeBackup } from '#main/upkeep/backup'
+import { erase } from '#main/store/files'
+import { Backups } from '#main/upkeep/backups'
+import { cautionAbout } from '#main/upkeep/caution'
 import { examine } from '#main/upkeep/doctor'
-import { refuse } from '#shared/refuse'
 import type { ModelChoice } from '#shared/settings'
-import type { upkeepCommands, upkeepStreams } from '#shared/upkeep'
+import type { upkeepCommands, UpkeepStatus, upkeepStreams } from '#shared/upkeep'
 import type { Handlers } from './handlers.ts'
 import type { Services } from './table.ts'
 
@@ -14,31 +13,46 @@ interface UpkeepHandlers {
   streams: Pick<Handlers['streams'], keyof typeof upkeepStreams>
 }
 
-function damageOf({ store, library, environments, schedules, recordings, remote, mcpAccess }: Services): string[] {
-  const { settings, runs, approvals } = store
-  const parts = [settings, runs, approvals, library, environments, schedules, recordings, remote.list, mcpAccess]
-  return parts.flatMap(({ damage }) => damage ?? [])
+function damageOf(services: Services): string[] {
+  const { store, vault, library, environments, schedules, batches, recordings, remote, mcpAccess } = services
+  const documents = [store.settings, store.runs, store.approvals, store.lastRestore]
+  const parts = [vault, library, environments, schedules, batches, recordings, remote.list, mcpAccess]
+  return [...documents, ...parts].flatMap(({ damage }) => damage ?? [])
 }
 
 export function upkeepHandlers(
   services: Services,
   testModel: (model: ModelChoice, signal: AbortSignal) => Promise<void>,
 ): UpkeepHandlers {
-  const { host, store, vault, runs } = services
-  const backups = new Line()
-  const changes = new Changes()
+  const { host, store, vault } = services
+  const backups = new Backups(services)
+  const status = (): UpkeepStatus => ({
+    damage: damageOf(services),
+    pendingRestore: backups.pending,
+    finishedRestore: store.lastRestore.data?.isNews ? store.lastRestore.data : null,
+  })
   return {
     commands: {
       'doctor.examine': (_, { gone }) =>
-        examine({ host, vault, store, damage: damageOf(services), testModel: (model) => testModel(model, gone) }),
-      'backup.write': async ({ folder }) => {
-        if (runs.activeCount > 0) refuse('A run is under way, and would be only half in the backup. Let it end first.')
-        return { file: await backups.add(() => writeBackup(host, folder)) }
+        examine({ host, vault, store, status: status(), testModel: (model) => testModel(model, gone) }),
+      'upkeep.showDataFolder': () => host.openFile(host.dataFolder, { reveal: false }),
+      'backup.write': async ({ folder, passphrase }) => ({ file: await backups.write(folder, passphrase) }),
+      'backup.upload': async ({ uploadId, offset, base64 }) => {
+        await backups.addToUpload(uploadId, offset, Buffer.from(base64, 'base64'))
+        return { file: backups.pathOfUpload(uploadId) }
       },
-      'backup.restore': ({ file }) => backups.add(() => beginRestore(host, file)),
+      'backup.dropUpload': ({ uploadId }) => erase(backups.pathOfUpload(uploadId)),
+      'backup.restore': ({ file, passphrase }) => backups.restore(file, passphrase),
+      'backup.cancelRestore': () => backups.cancel(),
+      'backup.caution': ({ about }) => cautionAbout(about, services),
+      'backup.dismissRestore': async () => {
+        await store.lastRestore.update((restore) => restore && { ...restore, isNews: false })
+        backups.changes.notify()
+      },
     },
     streams: {
-      'upkeep.status': (_, signal) => changes.follow(() => ({ damage: damageOf(services) }), signal, isDeepStrictEqual),
+      'upkeep.status': (_, signal) => backups.changes.follow(status, signal, isDeepStrictEqual),
+      'backup.download': ({ passphrase }) => backups.download(passphrase),
     },
   }
 }

@@ -13,7 +13,11 @@ export function vaultCommands(services: UseSources): Pick<Handlers['commands'], 
   const { vault, library } = services
   const { accounts } = vault
   /** For what works on a locked vault too, but knows more on an open one. */
-  const tryToOpen = (): Promise<void> => accounts.open().catch(() => {})
+  const tryToOpen = (): Promise<void> => accounts.open().catch(() => accounts.assertReadable())
+  function all(): ReturnType<typeof accounts.list> {
+    accounts.assertReadable()
+    return accounts.list()
+  }
   const remove = (name: string, part?: AccountPart): Promise<void> =>
     tryToOpen().then(() => accounts.remove(name, part))
 
@@ -24,7 +28,7 @@ export function vaultCommands(services: UseSources): Pick<Handlers['commands'], 
     'accounts.list': ({ url }) => tryToOpen().then(() => accounts.list(url).map(asAccount)),
     'accounts.uses': ({ name }) => tryToOpen().then(() => usesOfAccounts(services, name)),
     'accounts.proposeFor': async ({ routine }) => {
-      await tryToOpen()
+      await accounts.open().catch(() => {})
       return { login: proposedSignIn((await library.get(routine)).procedure, accounts) }
     },
     'accounts.forUser': ({ url, user }) =>
@@ -34,7 +38,7 @@ export function vaultCommands(services: UseSources): Pick<Handlers['commands'], 
     'accounts.addAddress': ({ name, origin }) => accounts.addAddress(name, origin),
     'accounts.remove': ({ name }) => remove(name),
 
-    'credentials.list': ({ url }) => ofSite(accounts.list().flatMap(asCredentials), url),
+    'credentials.list': ({ url }) => ofSite(all().flatMap(asCredentials), url),
     'credentials.username': async ({ name }) => (await accounts.peek(name)).username,
     'credentials.add': (credential) => accounts.add(credential),
     'credentials.change': (changes) => accounts.change(changes),
@@ -44,7 +48,7 @@ export function vaultCommands(services: UseSources): Pick<Handlers['commands'], 
       imported: await importCredentials(Buffer.from(base64, 'base64'), rows, accounts),
     }),
 
-    'logins.list': ({ url }) => ofSite(accounts.list().flatMap(asLogins), url),
+    'logins.list': ({ url }) => ofSite(all().flatMap(asLogins), url),
     'logins.setTerms': ({ name, terms }) => accounts.setTerms(name, terms),
     'logins.forget': ({ name }) => remove(name, 'signIn'),
   }

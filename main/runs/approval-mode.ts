@@ -14,6 +14,8 @@ export function approvalModeOf(spec: RunSpec, login: RunLogin, accounts: Account
   const { client, asksOnceSignedIn } = spec
   const approve = spec.approve === 'all' && asksOnceSignedIn && login.hasIdentity ? 'ask' : spec.approve
   if (!client?.isLimited) return approve
+  // The terms that the operator has set are not known.
+  if (accounts.damage && login.origins.length > 0) return 'step'
   const own = accounts.find(login.name ?? '')
   const floors = login.origins.flatMap((origin) => {
     const saved = own?.signIn?.origins.includes(origin) ? [own] : accounts.list(origin)

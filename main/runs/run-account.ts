@@ -17,6 +17,7 @@ export async function actingAsFor(
   accounts: Accounts,
 ): Promise<ActingAs> {
   const own = procedure && accountsOf(procedure)
+  if (login !== null || own?.wanted.length || own?.mentioned.length) accounts.assertReadable()
   const isMoved = routine !== undefined && (routine.environment !== null || routine.startsAt !== undefined)
   const actingAs = new ActingAs(accounts, { login, startUrl: url, routine: own, isMoved })
   // With the vault locked, the run goes as far as it can without.

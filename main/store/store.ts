@@ -4,6 +4,7 @@ import { z } from 'zod'
 import { StandingApproval } from '#shared/approvals'
 import { RunId } from '#shared/runs'
 import { DEFAULT_SETTINGS, Settings } from '#shared/settings'
+import { Restore } from '#shared/upkeep'
 import { bytesIn } from './disk-use.ts'
 import { Document, type Format } from './document.ts'
 import { FiledRun } from './filed-run.ts'
@@ -37,20 +38,29 @@ const APPROVALS: Format<StandingApproval[]> = {
   standIn: [],
 }
 
+export const RESTORE_FILE = 'restore.json'
+/** `isNews` until the user has seen it. */
+const LastRestore = Restore.extend({ isNews: z.boolean() }).nullable()
+type LastRestore = z.infer<typeof LastRestore>
+export const RESTORE: Format<LastRestore> = { version: 1, schema: LastRestore, initial: null, standIn: null }
+
 /** What a data folder holds. Only the holder of the folder's lock may open it. */
 export class Store {
   readonly settings: Document<Settings>
   readonly runs: Document<FiledRun[]>
   readonly approvals: Document<StandingApproval[]>
+  /** What was done after that backup was made is not known. */
+  readonly lastRestore: Document<LastRestore>
   readonly #runsFolder: string
 
   private constructor(
-    { settings, runs, approvals }: Pick<Store, 'settings' | 'runs' | 'approvals'>,
+    { settings, runs, approvals, lastRestore }: Pick<Store, 'settings' | 'runs' | 'approvals' | 'lastRestore'>,
     runsFolder: string,
   ) {
     this.settings = settings
     this.runs = runs
     this.approvals = approvals
+    this.lastRestore = lastRestore
     this.#runsFolder = runsFolder
   }
 
@@ -59,12 +69,13 @@ export class Store {
     await createDataFolder(dataFolder)
     // The data folder may be one that the user made, and left open to others.
     await mkdir(runsFolder, { recursive: true, mode: 0o700 })
-    const [settings, runs, approvals] = await Promise.all([
+    const [settings, runs, approvals, lastRestore] = await Promise.all([
       Document.openAtStart(join(dataFolder, 'settings.json'), SETTINGS),
       Document.openAtStart(join(dataFolder, 'runs.json'), RUN_INDEX),
       Document.openAtStart(join(dataFolder, 'approvals.json'), APPROVALS),
+      Document.openAtStart(join(dataFolder, RESTORE_FILE), RESTORE),
     ])
-    return new Store({ settings, runs, approvals }, runsFolder)
+    return new Store({ settings, runs, approvals, lastRestore }, runsFolder)
   }
 
   /** Where a run keeps its journal, pictures and downloads. The run creates it. */
@@ -84,6 +95,8 @@ export class Store {
 
   /** Waits for the writes in flight, which must not outlast the lock. */
   async close(): Promise<void> {
-    await Promise.all([this.settings.settled(), this.runs.settled(), this.approvals.settled()])
+    await Promise.all(
+      [this.settings, this.runs, this.approvals, this.lastRestore].map((document) => document.settled()),
+    )
   }
 }

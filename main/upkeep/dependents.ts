@@ -101,7 +101,7 @@ export async function dependentsOfRoutine(
     ...(await schedules.list(id)).schedules.flatMap(({ words }) => affected('schedule', words, ['It is deleted too.'])),
     ...(await batches.list(id)).flatMap(({ fileName, status, counts }) =>
       affected('batch', fileName, [
-        `It is ${status === 'running' ? 'stopped and ' : ''}deleted, with its results: ${tallyOf(counts)}.`,
+        `It is ${status === 'running' ? 'stopped and ' : ''}deleted, with its results${counts.all > 0 ? ` (${tallyOf(counts)})` : ''}. Which rows are done is forgotten.`,
       ]),
     ),
   ]

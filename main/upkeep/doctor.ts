@@ -9,7 +9,7 @@ import type { Vault } from '#main/vault/vault'
 import { amount } from '#shared/amount'
 import { messageOf } from '#shared/errors'
 import type { ModelChoice } from '#shared/settings'
-import type { Examination, Finding } from '#shared/upkeep'
+import type { Examination, Finding, UpkeepStatus } from '#shared/upkeep'
 import { bugReportOf, traitsOf } from './bug-report.ts'
 
 const LEAST_FREE_BYTES = 1e9
@@ -22,8 +22,7 @@ export interface Patient {
   host: Host
   vault: Vault
   store: Store
-  /** Of the stored files. */
-  damage: string[]
+  status: UpkeepStatus
   testModel(model: ModelChoice): Promise<void>
 }
 
@@ -85,13 +84,21 @@ async function checkModel(patient: Patient): Promise<Opinion> {
   )
 }
 
-async function checkFolder({ host: { dataFolder }, damage }: Patient): Promise<Opinion> {
+async function checkFolder({ host: { dataFolder }, status: { damage, pendingRestore } }: Patient): Promise<Opinion> {
   if (damage.length > 0)
     return {
       verdict: 'problem',
       words: damage.join('\n'),
       forReport: `${amount(damage.length, 'file')} cannot be read.`,
     }
+  if (pendingRestore) {
+    const forReport = 'A restore waits for the next start.'
+    return {
+      verdict: 'warning',
+      words: `${forReport} Cancel it in Settings, or with: wheelhouse restore --cancel`,
+      forReport,
+    }
+  }
   const { bavail, bsize } = await statfs(dataFolder)
   const isFull = bavail * bsize < LEAST_FREE_BYTES
   const room = `opens, and its disk has ${((bavail * bsize) / 1e9).toFixed(1)} GB free.`

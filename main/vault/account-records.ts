@@ -44,6 +44,10 @@ export class AccountRecords {
     })
   }
 
+  get damage(): string | null {
+    return this.#contents.damage
+  }
+
   get removals(): Removal[] {
     return this.#contents.data.removals
   }
@@ -58,7 +62,7 @@ export class AccountRecords {
 
   /** Unseals the accounts, and migrates those of format 1. One that is damaged does not hold up the others. */
   async open(): Promise<void> {
-    const closed = this.#entries.filter(({ id }) => !this.#unsealed.has(id))
+    const closed = this.#contents.stored.accounts.filter(({ id }) => !this.#unsealed.has(id))
     if (closed.length === 0) return
     const key = await this.#key.get()
     const opened = new Map<string, AccountRecord>()

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { Line } from '#main/line'
 import type { InputOf } from '#shared/commands'
-import { explainIssues } from '#shared/errors'
+import { explainIssues, WheelhouseError } from '#shared/errors'
 import { refuse } from '#shared/refuse'
 import { type AccountPart, type CredentialSecrets, DEFAULT_TERMS, type Terms, VaultName } from '#shared/vault'
 import type { AccountRecords } from './account-records.ts'
@@ -57,6 +57,16 @@ export class Accounts {
     this.#redactor = redactor
   }
 
+  /** While the list of accounts cannot be read, there seem to be none. */
+  get damage(): string | null {
+    return this.#records.damage
+  }
+
+  /** For what must not take that for the truth. */
+  assertReadable(): void {
+    if (this.damage) throw new WheelhouseError('failed', this.damage)
+  }
+
   /** With `url`, only those of its site. */
   list(url?: string): AccountRecord[] {
     const all = this.#records.all.map((record) => ({ record, origins: originsOf(record) }))
@@ -75,6 +85,7 @@ export class Accounts {
 
   /** Throws unless there is such an account, with that part. */
   get(name: string, part?: AccountPart): AccountRecord {
+    this.assertReadable()
     const record = this.find(name) ?? refuse(`There is no account "${name}".`)
     return !part || record[part] ? record : refuse(`The account "${record.name}" has no ${PART_NAMES[part]}.`)
   }

@@ -9,7 +9,8 @@ import { Derivation } from './passphrase.ts'
 /** Where the key comes from. Only the right one opens `check`, which tells a wrong key from a damaged file. */
 const Protection = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('keychain'), id: z.uuid(), check: Sealed }),
-  z.object({ kind: z.literal('passphrase'), scrypt: Derivation, check: Sealed }),
+  // The passphrase gives the key itself, or for a vault that came from a backup, what opens `key`.
+  z.object({ kind: z.literal('passphrase'), scrypt: Derivation, check: Sealed, key: Sealed.optional() }),
 ])
 export type Protection = z.infer<typeof Protection>
 
@@ -99,8 +100,13 @@ function fromFormat1({ credentials, logins, ...rest }: z.infer<typeof Format1>):
   return { ...rest, accounts, removals: [] }
 }
 
+const EMPTY: Contents = { protection: null, accounts: [], removals: [], apiKeys: [] }
+
 export const CONTENTS: Format<Contents> = {
   version: 2,
   schema: z.union([Contents, Format1.transform(fromFormat1)]),
-  initial: { protection: null, accounts: [], removals: [], apiKeys: [] },
+  initial: EMPTY,
+  // For runs that need no account. Whatever opens the vault goes by what is stored.
+  standIn: EMPTY,
+  remedy: 'Restore a backup that has your accounts, or move its whole folder away to start with an empty vault.',
 }

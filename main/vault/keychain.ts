@@ -76,6 +76,11 @@ export class Keychain {
     return secret
   }
 
+  async all(): Promise<Map<string, string>> {
+    const items = await callKeytar((keytar) => keytar.findCredentials(this.#service))
+    return new Map(items.map(({ account, password }) => [account, password]))
+  }
+
   set(name: string, secret: string): Promise<void> {
     return callKeytar((keytar) => keytar.setPassword(this.#service, name, secret))
   }

@@ -24,7 +24,7 @@ export class SavedApiKeys {
 
   get(provider: Provider): Promise<string | null> {
     return this.#turns.take(provider, async () =>
-      this.has(provider)
+      this.#contents.stored.apiKeys.includes(provider)
         ? this.#items.get(itemName(provider), z.string(), 'The saved API key', 'enter the key again in Settings')
         : null,
     )

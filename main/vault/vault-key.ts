@@ -9,8 +9,10 @@ import { Keychain, probeKeychain } from './keychain.ts'
 import { deriveKey, newDerivation, PASSPHRASE_VARIABLE } from './passphrase.ts'
 import type { Redactor } from './redactor.ts'
 
-const KEY_ITEM = 'key'
+export const KEY_ITEM = 'key'
 const CHECK = 'Wheelhouse'
+
+type ByPassphrase = Extract<Protection, { kind: 'passphrase' }>
 
 /** Adds the way out to a failure of the keychain that holds a vault. */
 export function explainKeychain(error: unknown): never {
@@ -45,7 +47,7 @@ export class VaultKey {
   }
 
   get exists(): boolean {
-    return this.#key !== undefined || this.isKept
+    return this.#key !== undefined || this.isKept || this.#contents.damage !== null
   }
 
   /** Whether it can be had again after this process has ended. */
@@ -59,18 +61,24 @@ export class VaultKey {
     return protection?.kind === 'keychain' ? new Keychain(protection.id) : null
   }
 
+  /** The one that this engine was given, unless the vault has no use for it. */
+  get passphrase(): string | undefined {
+    return this.keychain ? undefined : this.#passphrase
+  }
+
   /** Sets the vault up, if it has never stored anything. */
   async get(): Promise<Buffer> {
     return (
       this.#key ??
       this.#openings.add(async () => {
-        const { protection } = this.#contents.data
+        const { protection } = this.#contents.stored
         return (this.#key ??= await (protection ? this.#find(protection) : this.#create()))
       })
     )
   }
 
   async status(): Promise<VaultStatus> {
+    if (this.#contents.damage) return { state: 'unavailable', problem: this.#contents.damage }
     const { protection } = this.#contents.data
     const kind = protection?.kind ?? (this.#passphrase === undefined ? 'keychain' : 'passphrase')
     try {
@@ -117,9 +125,9 @@ export class VaultKey {
     )
   }
 
-  async #derive(passphrase: string, { scrypt, check }: Extract<Protection, { kind: 'passphrase' }>): Promise<Buffer> {
-    const key = await deriveKey(passphrase, scrypt)
-    if (unseal(key, check) === CHECK) return key
+  async #derive(passphrase: string, protection: ByPassphrase): Promise<Buffer> {
+    const key = await openWithPassphrase(passphrase, protection)
+    if (key) return key
     const remedy = `Enter it again, or correct ${PASSPHRASE_VARIABLE}. A forgotten one cannot be recovered.`
     throw new WheelhouseError('usage', `The passphrase is wrong. ${remedy} ${this.#startAfresh}`)
   }
@@ -129,9 +137,9 @@ export class VaultKey {
   }
 
   async #create(): Promise<Buffer> {
-    const [key, protection] = await (this.#passphrase === undefined
-      ? keyInKeychain()
-      : keyFromPassphrase(this.#passphrase))
+    const random = randomBytes(KEY_BYTES)
+    const [key, protection] =
+      this.#passphrase === undefined ? [random, await keyInKeychain(random)] : await keyFromPassphrase(this.#passphrase)
     await this.#contents.update((contents) => ({ ...contents, protection }))
     return key
   }
@@ -143,12 +151,24 @@ async function keyFromPassphrase(passphrase: string): Promise<[Buffer, Protectio
   return [key, { kind: 'passphrase', scrypt, check: seal(key, CHECK) }]
 }
 
-async function keyInKeychain(): Promise<[Buffer, Protection]> {
+export async function keyUnderPassphrase(key: Buffer, passphrase: string): Promise<Protection> {
+  const scrypt = newDerivation()
+  const wrapped = seal(await deriveKey(passphrase, scrypt), key.toString('base64'))
+  return { kind: 'passphrase', scrypt, check: seal(key, CHECK), key: wrapped }
+}
+
+/** Null when the passphrase is wrong. */
+export async function openWithPassphrase(passphrase: string, protection: ByPassphrase): Promise<Buffer | null> {
+  const derived = await deriveKey(passphrase, protection.scrypt)
+  const key = protection.key ? Buffer.from(unseal(derived, protection.key) ?? '', 'base64') : derived
+  return unseal(key, protection.check) === CHECK ? key : null
+}
+
+export async function keyInKeychain(key: Buffer): Promise<Protection> {
   const id = randomUUID()
-  const key = randomBytes(KEY_BYTES)
   await new Keychain(id).set(KEY_ITEM, key.toString('base64')).catch((error: unknown) => {
     const remedy = `Unlock it, or protect the vault with a passphrase: choose one on the Accounts screen, or set ${PASSPHRASE_VARIABLE}.`
     throw new WheelhouseError('unavailable', `${messageOf(error)} ${remedy}`, { cause: error })
   })
-  return [key, { kind: 'keychain', id, check: seal(key, CHECK) }]
+  return { kind: 'keychain', id, check: seal(key, CHECK) }
 }

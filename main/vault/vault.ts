@@ -3,6 +3,7 @@ import { mkdir } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { z } from 'zod'
 import { Document } from '#main/store/document'
+import type { Restore } from '#shared/upkeep'
 import type { VaultStatus } from '#shared/vault'
 import { AccountRecords } from './account-records.ts'
 import { AccountSecrets } from './account-secrets.ts'
@@ -11,6 +12,7 @@ import { KEY_BYTES } from './cipher.ts'
 import { CONTENTS, type Contents } from './contents.ts'
 import { Items } from './items.ts'
 import { takePassphrase } from './passphrase.ts'
+import { adoptCopy, copyVault } from './portable.ts'
 import type { Redactor } from './redactor.ts'
 import { SavedApiKeys } from './saved-api-keys.ts'
 import { SealedFiles } from './sealed-files.ts'
@@ -20,10 +22,14 @@ import { type Opener, VaultKey } from './vault-key.ts'
 export class Vault {
   readonly accounts: Accounts
   readonly apiKeys: SavedApiKeys
+  readonly #folder: string
+  readonly #contents: Document<Contents>
   readonly #key: VaultKey
   readonly #files: SealedFiles
 
   private constructor(folder: string, contents: Document<Contents>, redactor: Redactor, opener: Opener) {
+    this.#folder = folder
+    this.#contents = contents
     this.#key = new VaultKey(folder, contents, redactor, opener)
     this.#files = new SealedFiles(this.#key)
     const items = new Items(folder, this.#key, this.#files)
@@ -45,7 +51,11 @@ export class Vault {
   static async #open(dataFolder: string, redactor: Redactor, opener: Opener): Promise<Vault> {
     const folder = join(dataFolder, 'vault')
     await mkdir(folder, { recursive: true, mode: 0o700 })
-    return new Vault(folder, await Document.open(join(folder, 'vault.json'), CONTENTS), redactor, opener)
+    return new Vault(folder, await Document.openAtStart(join(folder, 'vault.json'), CONTENTS), redactor, opener)
+  }
+
+  get damage(): string | null {
+    return this.#contents.damage
   }
 
   /** Whether it has ever stored something that will outlast this process. */
@@ -60,7 +70,7 @@ export class Vault {
   /** Rejects when the passphrase is wrong. */
   async unlock(passphrase: string): Promise<VaultStatus> {
     await this.#key.unlock(passphrase)
-    if (!this.#key.keychain) await this.accounts.open()
+    if (!this.#key.keychain && !this.damage) await this.accounts.open()
     return this.status()
   }
 
@@ -72,6 +82,18 @@ export class Vault {
   /** Null when there is no such file. */
   readSealed<Data>(path: string, schema: z.ZodType<Data>): Promise<Data | null> {
     return this.#files.read(path, schema)
+  }
+
+  /** Makes a new folder hold all of it, under this passphrase. A vault that has never stored anything makes none. */
+  async copyTo(folder: string, passphrase: string): Promise<void> {
+    await this.close()
+    const contents = this.#contents.stored
+    if (contents.protection) await copyVault({ folder: this.#folder, contents, key: this.#key }, folder, passphrase)
+  }
+
+  /** Makes a folder from `copyTo` fit to take the place of this vault. */
+  adopt(folder: string, passphrase: string): Promise<Restore['vault']> {
+    return adoptCopy(folder, passphrase, this.#key.passphrase)
   }
 
   /** Waits for the writes in flight, which must not outlast the folder's lock. */

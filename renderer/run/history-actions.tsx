@@ -4,6 +4,7 @@ import { changesOf } from '#shared/events'
 import { fragmentOf } from '#shared/route'
 import { mayHaveGoneThrough } from '#shared/writes'
 import { call } from '../engine/connection.ts'
+import { useQuery } from '../engine/use-query.ts'
 import { ExportButton } from './export-button.tsx'
 import { InterruptedJob } from '../fleet/interrupted-job.tsx'
 import { show, showRun } from '../navigation.ts'
@@ -12,6 +13,7 @@ import { Button, LinkButton } from '../ui/button.tsx'
 import { Confirm } from '../ui/confirm.tsx'
 import { FormDialog } from '../ui/form-dialog.tsx'
 import { useTask } from '../ui/use-task.ts'
+import { RestoreCaution } from '../upkeep/restore-caution.tsx'
 import { launch } from '../vault/launch.ts'
 import { AgainDialog } from './again-dialog.tsx'
 import type { Run } from './fold.ts'
@@ -27,6 +29,7 @@ export function HistoryActions({ runId, run }: { runId: string; run: Run }): Rea
   const ending = endingOf(state)
   const isRepeatable = spec.decider.kind !== 'tour' && !spec.isDemonstration
   const mayResume = ending?.status === 'interrupted' && isRepeatable && !isLent(spec)
+  const caution = useQuery('backup.caution', mayResume ? { about: { runId } } : null).data
   const maySave = isRepeatable && !spec.routine && run.entries.length > 0
 
   const hasFixedSteps = spec.fleet !== undefined && !spec.routine && spec.decider.kind === 'none'
@@ -49,7 +52,7 @@ export function HistoryActions({ runId, run }: { runId: string; run: Run }): Rea
           look="primary"
           icon={Play}
           busy={resuming}
-          onClick={() => (hasSent() ? open('resume') : startResuming(resume))}
+          onClick={() => (hasSent() || caution ? open('resume') : startResuming(resume))}
         >
           Resume
         </Button>
@@ -78,6 +81,7 @@ export function HistoryActions({ runId, run }: { runId: string; run: Run }): Rea
           onSubmit={resume}
           onClose={close}
         >
+          <RestoreCaution about={{ runId }} />
           <WhatChanged run={run} title="What it has changed so far" />
         </FormDialog>
       )}

@@ -1,52 +1,35 @@
 import { type ReactNode, useRef, useState } from 'react'
-import type { Desktop } from '#shared/desktop'
-import { call } from '../engine/connection.ts'
+import { ENCRYPTED_START } from '#shared/upkeep'
 import { Button } from '../ui/button.tsx'
-import { Confirm } from '../ui/confirm.tsx'
+import { attempt } from '../ui/errors.ts'
 import { Field } from '../ui/field.tsx'
 import { FilePicker } from '../ui/file-picker.tsx'
-import { formatMoment } from '../ui/format.ts'
-import { useTask } from '../ui/use-task.ts'
+import { BackupDialog, type ChosenBackup, RestoreDialog } from './backup-dialogs.tsx'
 
-export function BackupField({ desktop }: { desktop: Desktop }): ReactNode {
+export function BackupField(): ReactNode {
   const picker = useRef<HTMLInputElement>(null)
-  const [chosen, setChosen] = useState<File>()
+  const [chosen, setChosen] = useState<ChosenBackup>()
+  const [isBackingUp, setBackingUp] = useState(false)
   const [news, setNews] = useState<string>()
-  const [isWriting, startWriting] = useTask()
-  const [isRestoring, startRestoring] = useTask()
 
-  async function write(): Promise<void> {
-    const folder = await desktop.chooseFolder()
-    if (folder) setNews(`Saved as ${(await call('backup.write', { folder })).file}`)
-  }
-
-  async function restore(file: File): Promise<void> {
-    const { writtenAt } = await call('backup.restore', { file: desktop.pathOf(file) })
-    setNews(`Quit Wheelhouse and open it again to go back to ${formatMoment(Date.parse(writtenAt))}.`)
+  async function choose(file: File): Promise<void> {
+    setChosen({ file, isEncrypted: (await file.slice(0, ENCRYPTED_START.length).text()) === ENCRYPTED_START })
   }
 
   return (
-    <Field label="Backup" hint={<output>{news ?? 'Everything but the vault, in one file.'}</output>}>
+    <Field
+      label="Backup"
+      hint={<output>{news ?? 'Everything in one file, which you can take to a new computer.'}</output>}
+    >
       {() => (
         <>
-          <Button busy={isRestoring} onClick={() => picker.current?.click()}>
-            Restore…
-          </Button>
-          <Button command="backUp" busy={isWriting} onClick={() => startWriting(write)}>
+          <Button onClick={() => picker.current?.click()}>Restore…</Button>
+          <Button command="backUp" onClick={() => setBackingUp(true)}>
             Back up…
           </Button>
-          <FilePicker ref={picker} accept=".gz,.tar" onChoose={setChosen} />
-          {chosen && (
-            <Confirm
-              title={`Restore ${chosen.name}?`}
-              action="Restore"
-              onConfirm={async () => startRestoring(() => restore(chosen))}
-              onClose={() => setChosen(undefined)}
-            >
-              At the next start it replaces your runs, routines and settings, which are set aside in the data folder.
-              Its schedules come back paused. The vault stays as it is.
-            </Confirm>
-          )}
+          <FilePicker ref={picker} accept=".age,.gz,.tar" onChoose={(file) => attempt(choose(file))} />
+          {isBackingUp && <BackupDialog onSaved={setNews} onClose={() => setBackingUp(false)} />}
+          {chosen && <RestoreDialog {...chosen} onClose={() => setChosen(undefined)} />}
         </>
       )}
     </Field>

@@ -1,5 +1,4 @@
 import type { ReactNode } from 'react'
-import { desktop } from '../engine/channel.ts'
 import { FieldGroup } from '../ui/field.tsx'
 import { Section } from '../ui/page.tsx'
 import { BackupField } from './backup.tsx'
@@ -10,8 +9,7 @@ export function UpkeepSettings(): ReactNode {
     <Section title="Upkeep">
       <FieldGroup>
         <DoctorField />
-        {/* A browser cannot name a file on the engine's machine. */}
-        {desktop && <BackupField desktop={desktop} />}
+        <BackupField />
       </FieldGroup>
     </Section>
   )

@@ -1,18 +1,17 @@
-import { FileWarning, Plus, SearchX, UserRound, X } from 'lucide-react'
+import { Plus, SearchX, UserRound } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { Account } from '#shared/vault'
 import { call } from '../engine/connection.ts'
 import { useQuery } from '../engine/use-query.ts'
-import { Button, IconButton } from '../ui/button.tsx'
-import { Callout } from '../ui/callout.tsx'
+import { Button } from '../ui/button.tsx'
 import { attempt } from '../ui/errors.ts'
-import { formatAmount } from '../ui/format.ts'
 import { Pager, usePage } from '../ui/pager.tsx'
 import { matches, SearchBox } from '../ui/search-box.tsx'
 import { AccountDialog } from './account-dialog.tsx'
 import { AccountItem } from './account-item.tsx'
 import { ImportButton } from './import-button.tsx'
 import type { Imported } from './import-dialog.tsx'
+import { ImportOutcome } from './import-outcome.tsx'
 import { ItemList, NoItems } from './item-list.tsx'
 import { type Removal, RemovalDialog } from './removal-dialog.tsx'
 import { TermsDialog } from './terms-dialog.tsx'
@@ -24,19 +23,6 @@ async function withOpen(name: string | null, show: (account: Account | null) => 
   if (!(await openVault('Your accounts are kept in it.'))) return
   const accounts = await call('accounts.list', {})
   show(accounts.find((each) => each.name === name) ?? null)
-}
-
-function DeleteTheExport({ imported, onDismiss }: { imported: Imported; onDismiss: () => void }): ReactNode {
-  return (
-    <Callout
-      tone="waiting"
-      icon={FileWarning}
-      title={`Imported ${formatAmount(imported.count, 'account')}. Now delete the export.`}
-      action={<IconButton label="Dismiss" icon={X} onClick={onDismiss} />}
-    >
-      {imported.fileName} still holds every password in plain text. Delete it, and empty the trash.
-    </Callout>
-  )
 }
 
 export function Accounts({ accounts }: { accounts: Account[] }): ReactNode {
@@ -60,7 +46,7 @@ export function Accounts({ accounts }: { accounts: Account[] }): ReactNode {
         </Button>
       </div>
       <div className={styles.announced} aria-live="polite">
-        {imported && <DeleteTheExport imported={imported} onDismiss={() => setImported(null)} />}
+        {imported && <ImportOutcome imported={imported} onDismiss={() => setImported(null)} />}
       </div>
       {accounts.length === 0 && (
         <NoItems icon={UserRound} title="No accounts">

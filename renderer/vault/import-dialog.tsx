@@ -1,6 +1,7 @@
 import { SearchX } from 'lucide-react'
 import { type ReactNode, useMemo, useState } from 'react'
 import { messageOf } from '#shared/errors'
+import { leftOutOf } from '#shared/left-out'
 import type { ImportRow } from '#shared/vault'
 import { call } from '../engine/connection.ts'
 import { refreshQueries } from '../engine/use-query.ts'
@@ -26,6 +27,7 @@ export interface Preview {
 export interface Imported {
   fileName: string
   count: number
+  leftOut: string[]
 }
 
 interface ImportDialogProps {
@@ -59,7 +61,7 @@ export function ImportDialog({
     if (misnamed) return setFailure(`The name in row ${misnamed.row}: ${problemOfName(misnamed.name)}`)
     // One that fails halfway has changed the list too.
     const { imported } = await call('credentials.import', { base64, rows: named }).finally(refreshQueries)
-    onImported({ fileName, count: imported })
+    onImported({ fileName, count: imported, leftOut: leftOutOf(rows, new Set(chosen.keys())) })
     onClose()
   }
 

@@ -55,7 +55,8 @@ export function ImportTable({ found, shown, chosen, onChange }: ImportTableProps
       </thead>
       <tbody>
         {shown.map((item) => {
-          const { row, origins, username, hasTotp } = item
+          const { row, origins, username, hasTotp, remarks = [] } = item
+          const note = [...(hasTotp ? ['With one-time codes.'] : []), ...remarks].join(' ')
           const name = chosen.get(row)
           const problem = name === undefined ? item.problem : problemOfName(name)
           return (
@@ -85,8 +86,8 @@ export function ImportTable({ found, shown, chosen, onChange }: ImportTableProps
               </td>
               <td title={origins.join('\n')}>{formatOrigins(origins)}</td>
               <td title={username}>{username}</td>
-              <td className={problem ? styles.problem : styles.faint}>
-                {problem ?? (hasTotp && 'With one-time codes')}
+              <td className={problem ? styles.problem : styles.faint} title={problem ?? note}>
+                {problem ?? note}
               </td>
             </tr>
           )

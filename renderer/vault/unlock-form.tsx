@@ -23,7 +23,7 @@ export function wordsFor(status: ClosedVault): { title: string; detail: string }
       }
     case 'unavailable':
       return {
-        title: 'The keychain cannot be reached',
+        title: 'The vault cannot be opened',
         detail: status.problem,
       }
   }

@@ -1,3 +1,4 @@
+import { randomBytes, randomUUID } from 'node:crypto'
 import { mkdir, readdir, readFile, rename, symlink, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { gunzipSync } from 'node:zlib'
@@ -6,6 +7,7 @@ import { expect, onTestFinished, test } from 'vitest'
 import { openEngine } from '#main/engine'
 import type { Host } from '#main/host'
 import { Client } from '#shared/client'
+import { BACKUP_PIECE_BYTES } from '#shared/upkeep'
 import { temporaryFolder } from '#test/support/temporary-folder'
 import { testEngine, waitingRun } from '../api/engine.ts'
 
@@ -53,6 +55,10 @@ test('a backup has all but the secrets, and takes the place of what another fold
   expect(await client.call('runs.list', {})).toMatchObject([{ id: runId, status: 'stopped' }])
   expect(await client.call('settings.get', {})).toMatchObject({ theme: 'dark', keepRunsDays: null })
   expect((await client.call('schedules.list', {})).schedules).toMatchObject([{ isPaused: true }])
+  for (const about of [{ runId }, { routine: 'Old' }])
+    expect(await client.call('backup.caution', { about })).toContain('would be done again')
+  await client.call('routines.import', routine('Later'))
+  expect(await client.call('backup.caution', { about: { routine: 'Later' } })).toBeNull()
   const aside = (await readdir(home)).find((name) => name.startsWith('before-restore-2'))!
   expect(await readdir(join(home, aside, 'routines'))).toHaveLength(1)
 })
@@ -82,7 +88,29 @@ test('what is no backup, is cut off or is too new changes nothing, and no link o
   await restore()
   expect(await readdir(join(host.dataFolder, 'restore.waiting'))).toEqual([
     'backup.json',
+    'restore.json',
     'schedules.json',
     'settings.json',
   ])
+})
+
+test('a backup goes to a client and back in pieces, and its restore is seen and cancelled', async () => {
+  const { client, engine, host } = await testEngine()
+  await client.call('routines.import', routine('Old'))
+  await writeFile(join(host.dataFolder, 'runs', 'picture.jpg'), randomBytes(2 * BACKUP_PIECE_BYTES))
+  const [uploadId, statuses] = [randomUUID(), client.watch('upkeep.status', {})]
+  let [file, offset] = ['', 0]
+  for await (const { base64 } of client.watch('backup.download', {})) {
+    file = (await client.call('backup.upload', { uploadId, offset, base64 })).file
+    offset += Buffer.byteLength(base64, 'base64')
+  }
+  await client.call('routines.import', routine('New'))
+  await client.call('backup.restore', { file })
+  expect((await statuses.next()).value).toMatchObject({ pendingRestore: { vault: null } })
+
+  expect(await client.call('backup.cancelRestore', {})).toBe(true)
+  expect((await statuses.next()).value).toMatchObject({ pendingRestore: null })
+  expect(await readdir(join(host.dataFolder, 'backup.scratch'))).toEqual([])
+  await engine.close()
+  expect(await (await reopen(host)).call('routines.list', {})).toHaveLength(2)
 })

@@ -18,6 +18,8 @@ const FILES: Record<string, ((client: Client) => Promise<unknown>) | null> = {
   'approvals.json': (client) => client.call('approvals.list', {}),
   'schedules.json': (client) => client.call('schedules.add', { routine: 'Sound', when: 'hourly' }),
   'environments.json': (client) => client.call('environments.save', { name: 'Test', urls: { a: GOAL.url } }),
+  'vault/vault.json': (client) =>
+    client.call('credentials.add', { name: 'a', origins: [GOAL.url], username: 'a', password: 'b' }),
   'mcp.json': (client) => client.call('mcp.setup', {}),
   'sent-jobs.json': (client) => client.call('runs.start', { ...GOAL, fleet: {} }),
   [`routines/${ID}/routine.json`]: (client) => client.call('routines.get', { routine: 'Lost' }),
@@ -46,6 +48,7 @@ test.for([0, 1, 2, 3])(
       expect(damage.join()).toContain(paths[index])
       if (need) await expect(need(client)).rejects.toThrow(paths[index])
     }
+    await expect(client.call('routines.run', { routine: 'Sound', login: 'work' })).rejects.toThrow('vault.json')
     await engine.close()
 
     for (const path of paths) expect(await readFile(path, 'utf8')).toBe(DAMAGE[kind])

@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest'
 import { readExport } from '#main/vault/export-file'
 import { importCredentials, previewImport } from '#main/vault/import'
+import { totpCode } from '#main/vault/totp'
+import { leftOutOf } from '#shared/left-out'
 import { temporaryFolder } from '#test/support/temporary-folder'
 import { keychainVault, reopen } from './open-vault.ts'
 
@@ -31,7 +33,11 @@ test.each([
       BITWARDEN,
       `,1,login,Shop,"two\nlines",,0,"androidapp://shop,https://shop.example/?a=b,c,https://m.shop.example",ada,${QUOTED},${SEED}`,
     ),
-    { hasTotp: true, origins: ['https://shop.example', 'https://m.shop.example'] },
+    {
+      hasTotp: true,
+      origins: ['https://shop.example', 'https://m.shop.example'],
+      remarks: ['Its notes are left out.'],
+    },
   ],
   [
     '1Password',
@@ -64,15 +70,16 @@ test('says why a row cannot be imported, and shows no secret', async () => {
       ',,login,App,,,0,android://hash==@com.shop/,ada,marker,',
       ',,login,Router,,,0,,ada,marker,',
       ',,login,Passkey,,,0,shop.example,ada,,',
-      ',,login,Steam,,,0,shop.example,ada,marker,steam://marker',
+      ',,login,Steam,,,0,steam.example,ada,marker,steam://marker',
       ',,login,Shop,,,0,shop.example,ada,marker,',
       ',,login,Shop,,,0,shop.example/again,ada,marker,',
       ',,login,SHOP,,,0,shop.example,bob,marker,',
       ',,login,Shifted,,,0,shop.example,marker,marker,marker,marker',
     ),
   )
-  const reasons = ['a note', 'phone app', 'no web address', 'no password', 'TOTP', null, 'repeats row 6', null, 'cells']
+  const reasons = ['a note', 'phone app', 'no web address', 'no password', null, null, 'repeats row 6', null, 'cells']
   expect(rows.map(({ problem }) => problem)).toEqual(reasons.map((text) => text && expect.stringContaining(text)))
+  expect(rows[4]).toMatchObject({ hasTotp: false, remarks: [expect.stringContaining('codes are left out')] })
   expect([rows[5]!.name, rows[7]!.name]).toEqual(['Shop', 'SHOP-2'])
   expect(JSON.stringify(rows)).not.toContain('marker')
 })
@@ -84,6 +91,47 @@ test.each([
   [Buffer.from(`${CHROME}\n${SHOP}`, 'latin1'), 'not UTF-8'],
 ])('refuses a file that it cannot trust (%#)', async (file, reason) => {
   await expect(preview(file)).rejects.toMatchObject({ kind: 'usage', message: expect.stringContaining(reason) })
+})
+
+test('keeps the seeds of KeePassXC and LastPass in each of their forms, and says what it leaves out', async (context) => {
+  const credentials = (await keychainVault(context)).vault.accounts
+  async function importAll(file: Buffer) {
+    const rows = await previewImport(file, credentials)
+    const chosen = rows.filter(({ problem }) => !problem)
+    await importCredentials(file, chosen, credentials)
+    return leftOutOf(rows, new Set(chosen.map(({ row }) => row))).join('\n')
+  }
+  // The seed and the codes are those of RFC 6238, at 59 seconds.
+  const seed = SEED + SEED
+  const codeOf = async (name: string) => totpCode((await credentials.peek(name)).totp!, 59_000).code
+
+  const keePass = await importAll(
+    csv(
+      'Group,Title,Username,Password,URL,Notes,TOTP,TOTP Seed,TOTP Settings',
+      `Root,Address,ada,marker,a.example,,otpauth://totp/A:ada?secret=${seed}&period=30&digits=8&issuer=A,,`,
+      `Root,KeeOtp,ada,marker,b.example,,key=${seed}&size=7&step=30&otpHashMode=Sha1,,`,
+      `Root,Legacy,ada,marker,c.example,,,${seed},30;8`,
+      `Root,Steam,ada,marker,d.example,,,${seed},30;S`,
+      'Root,Later,ada,marker&1,e.example,,,,',
+      'Root/Recycle Bin,Old,ada,marker,f.example,,,,',
+      'Root,Clone,ada,{REF:P@I:46C9B1FFBD4ABC4BBB260C6190BAD20C},g.example,,,,',
+    ),
+  )
+  expect(keePass).toMatch(/^Steam .*codes are left out.*\nOld .*recycle bin.*\nClone .*another entry.$/)
+  const lastPass = await importAll(
+    csv(
+      'url,username,password,totp,extra,name,grouping,fav',
+      `https://e.example/?a=1&amp;b=2,ada,marker&amp;1,${seed.toLowerCase()},,Again,,0`,
+      'http://sn,ada,marker,,NoteType:Server,Server,,0',
+    ),
+  )
+  expect(lastPass).toMatch(/^Later .*Only its one-time codes.*\nServer .*a note/)
+  expect(await Promise.all(['Address', 'KeeOtp', 'Legacy', 'Later'].map(codeOf))).toEqual([
+    '94287082',
+    '4287082',
+    '94287082',
+    '287082',
+  ])
 })
 
 test('imports the chosen rows or none, once, and without teaching the redactor', async (context) => {

@@ -1,0 +1,36 @@
+/** What a backup holds. It is a gzipped tar file, which a passphrase wraps in the format of age. */
+
+import { format } from 'date-fns'
+import { z } from 'zod'
+import type { Format } from '#main/store/document'
+
+/** Named one by one, so that a secret which is kept somewhere new does not get in unnoticed. */
+export const BACKED_UP = [
+  'approvals.json',
+  'backup.json',
+  'batches',
+  'batches.json',
+  'environments.json',
+  'recordings',
+  'routines',
+  'runs',
+  'schedules.json',
+  'sent-jobs.json',
+  'settings.json',
+]
+/** The vault as any computer can open it, with the backup's passphrase. */
+export const PORTABLE_VAULT = 'vault.portable'
+export const TOKENS = ['mcp.json', 'server-token.json']
+/** For backups on their way to or from a browser, or out of their encryption. It is emptied at each start. */
+export const SCRATCH = 'backup.scratch'
+
+export function belongsInBackup(path: string, isEncrypted: boolean): boolean {
+  const [top = ''] = path.split(/[\\/]/)
+  if (isEncrypted) return [...BACKED_UP, PORTABLE_VAULT, ...TOKENS].includes(top)
+  return BACKED_UP.includes(top) && !path.endsWith('.sealed')
+}
+
+const Label = z.object({ wheelhouse: z.string(), writtenAt: z.iso.datetime() })
+export const LABEL: Format<z.infer<typeof Label> | null> = { version: 1, schema: Label.nullable(), initial: null }
+
+export const stampOf = (at: Date): string => format(at, 'yyyy-MM-dd-HHmmss')

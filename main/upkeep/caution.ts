@@ -1,0 +1,30 @@
+import type { Batches } from '#main/batches/batches'
+import type { AllRuns } from '#main/remote/all-runs'
+import type { Library } from '#main/routines/library'
+import type { Store } from '#main/store/store'
+import type { Work } from '#shared/upkeep'
+
+interface Sources {
+  store: Store
+  allRuns: AllRuns
+  library: Library
+  batches: Batches
+}
+
+/** When it began. A routine's batches count as one, until another has been started since the restore. */
+async function beginningOf(work: Work, { allRuns, library, batches }: Sources): Promise<string | undefined> {
+  if ('runId' in work) return allRuns.summary(work.runId)?.createdAt
+  if ('batchId' in work) return (await batches.get(work.batchId)).record.createdAt
+  const times = (await batches.list(work.routine)).map(({ createdAt }) => createdAt)
+  return times.toSorted().at(-1) ?? (await library.get(work.routine)).versions.at(-1)?.createdAt
+}
+
+/** What to say before work goes on that a restore has set back. */
+export async function cautionAbout(work: Work, sources: Sources): Promise<string | null> {
+  const backupAt = sources.store.lastRestore.data?.writtenAt
+  const begunAt = backupAt && (await beginningOf(work, sources))
+  if (!begunAt || begunAt > backupAt) return null
+  const what = 'runId' in work ? 'What this run did after that is' : 'Rows that were done after that are'
+  const when = new Date(backupAt).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' })
+  return `This was restored from a backup of ${when}. ${what} not known, and would be done again. Check the site first.`
+}
