@@ -197,8 +197,8 @@ export const RunState = z.discriminatedUnion('phase', [
      * Absent when the agent itself asks. `model`: mend the key or the account, then resume. `stuck`: it goes in circles.
      * `doubt`: a write or an action may have gone through, and the run stays here until `runs.settleDoubt`. `lost`: a routine's step cannot
      * be done. `step`: a routine's step is the person's to do. `runs.skipStep` goes on from the last two.
-     * `limit`: it has used its steps, time or money, and resuming allows as much again. `account`: the person has signed in
-     * as another user than the routine's, and resuming goes on as that one.
+     * `limit`: it has used its steps, time or money, and resuming allows as much again. `account`: the run may be signed in
+     * as another user than its routine's, and resuming goes on as that one.
      */
     cause: z.enum(['model', 'stuck', 'doubt', 'lost', 'step', 'limit', 'account']).optional(),
     /** Those that are in doubt. */

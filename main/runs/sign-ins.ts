@@ -6,7 +6,8 @@ import type { Borders } from '#main/policy/borders'
 import type { AccountRecord } from '#main/vault/contents'
 import { Keyholder, type KeyUse } from '#main/vault/keyholder'
 import type { Redactor } from '#main/vault/redactor'
-import { fingerprintOf, isOtherUser } from '#main/vault/usernames'
+import { SIGNED_OUT } from '#main/vault/site-state'
+import { fingerprintOf, isOtherUser, usernamesOf } from '#main/vault/usernames'
 import type { Vault } from '#main/vault/vault'
 import { originOf } from '#shared/address'
 import type { RunHappening } from '#shared/events'
@@ -40,8 +41,8 @@ export class SignIns {
   #passwordField: (Pick<TypedPassword, 'document' | 'id'> & { signsIn: Promise<boolean> }) | undefined
   /** The last sign-in form that the person has filled in this takeover. */
   #personsForm: { origin: string; username: string } | undefined
-  /** While the person has signed in as another user than the routine's. Resuming once it is asked is their yes. */
-  #otherUser: { question: RunState; isAsked: boolean } | undefined
+  /** While the run may be another user than its routine's. Resuming once it is asked is the operator's yes. */
+  #doubt: { reason: string; isAsked?: boolean; onYes?: () => Promise<void> } | undefined
   readonly #told = new Set<string>()
 
   constructor(options: SignInsOptions) {
@@ -54,9 +55,16 @@ export class SignIns {
 
   /** Before the agent drives: returns a state if the run is not signed in as it should be, and only the person can help. */
   async check(turn: Turn): Promise<RunState | undefined> {
-    const other = this.#otherUser
-    this.#otherUser = other && !other.isAsked ? { ...other, isAsked: true } : undefined
-    return this.#otherUser?.question ?? (this.#hasStarted ? undefined : this.#checkStart(turn))
+    const expiry = this.#hasStarted ? undefined : await this.#checkStart(turn)
+    const doubt = this.#doubt
+    if (expiry || !doubt) return expiry
+    if (!doubt.isAsked) {
+      doubt.isAsked = true
+      return { phase: 'needs_person', cause: 'account', reason: doubt.reason }
+    }
+    this.#doubt = undefined
+    await doubt.onYes?.()
+    return undefined
   }
 
   /** Whoever types it, a password in a sign-in form may change who the run is. */
@@ -77,7 +85,7 @@ export class SignIns {
   beginTakeover(session: Session): void {
     this.#options.login.isTakenOver = true
     this.#passwordField = this.#personsForm = undefined
-    if (this.#otherUser) this.#otherUser.isAsked = false
+    if (this.#doubt) this.#doubt.isAsked = false
     this.#cookiesBeforeTakeover = cookiesOf(session.workspace.tabs)
     this.#urlsBeforeTakeover = session.workspace.tabs.all.map(({ url }) => url)
   }
@@ -120,9 +128,19 @@ export class SignIns {
       displaced &&
       `This routine acts as ${actingAs.describe(displaced)}, and you signed in as somebody else. ` +
         'Take control and change that, or go on as the user that you are now.'
-    this.#otherUser = reason
-      ? { question: { phase: 'needs_person', cause: 'account', reason }, isAsked: false }
-      : undefined
+    this.#doubt = reason ? { reason } : undefined
+  }
+
+  /** The yes is remembered, so that this is asked once. */
+  #doubtSavedSignIn(): void {
+    const { login, vault } = this.#options
+    const own = login.actingAs.unconfirmed
+    const id = vault.accounts.find(login.name ?? '')?.signIn?.id
+    if (!own || id === undefined) return
+    this.#doubt = {
+      reason: `This routine acts as "${own.name}", and it is not known who is signed in as "${login.name}". Go on only if the page shows the same user.`,
+      onYes: () => vault.accounts.refreshSignIn(id, usernamesOf(own), SIGNED_OUT, SIGNED_OUT),
+    }
   }
 
   async #checkStart(turn: Turn): Promise<RunState | undefined> {
@@ -143,7 +161,10 @@ export class SignIns {
       return login.hasIdentity ? undefined : this.#withoutOwnAccount(origin)
     }
     journal.append({ type: 'signed_in', account: login.name })
-    if (!(await isAsked())) return undefined
+    if (!(await isAsked())) {
+      this.#doubtSavedSignIn()
+      return undefined
+    }
 
     const expiry = `The saved sign-in of "${login.name}" has expired.`
     const [account] = this.keyholder.atForm(origin)

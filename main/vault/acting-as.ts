@@ -100,6 +100,17 @@ export class ActingAs {
     return isUnknown || found.some((user) => wanted.includes(user)) ? undefined : own
   }
 
+  /** The routine's account, if nobody knows whose the chosen sign-in is, and the site has or had a third that it could be. */
+  get unconfirmed(): AccountRecord | undefined {
+    const chosen = this.#find(this.#login)
+    const [origin] = chosen?.signIn?.origins ?? []
+    if (!chosen || origin === undefined || this.#usersOf(this.#login).length > 0) return undefined
+    const own = this.#find(this.#named.find((each) => this.#isKnownAt(each, origin)) ?? {})
+    if (!own || own.id === chosen.id || this.#usersOf(own).length === 0) return undefined
+    const hasThird = this.#accounts.list(origin).some(({ id }) => id !== own.id && id !== chosen.id)
+    return hasThird || this.#hasOutlivedAnother(own, origin) ? own : undefined
+  }
+
   /** The routine's account, if this username at this origin is known to be somebody else's. */
   displacedBy(username: string, origin: string): Wanted | undefined {
     if (!this.#casting.routine) return undefined

@@ -103,7 +103,7 @@ export function Question({ runId, run, alone }: QuestionProps): ReactNode {
       )
     case 'account':
       return (
-        <Card tone="waiting" icon={UserRound} title="This is another user" footer={resume}>
+        <Card tone="waiting" icon={UserRound} title="Is this the right user?" footer={resume}>
           <p>{state.reason}</p>
         </Card>
       )

@@ -32,6 +32,10 @@ async function twoUsers(context: TestContext) {
       seen.expiresAtOnce = false
       response.writeHead(303, { location: '/', ...(isRight && { 'set-cookie': `session=${id}; HttpOnly` }) }).end()
     },
+    '/link': (_, response) => {
+      sessions.set('0', 'alice')
+      response.writeHead(303, { location: '/', 'set-cookie': 'session=0; HttpOnly' }).end()
+    },
     '/export': (request, response) => {
       seen.exports.push(userOf(request))
       response.end()
@@ -123,6 +127,22 @@ test('a routine that was made by hand, from a saved sign-in or by HTTP authentic
     await run.stop()
   }
   expect(seen.exports).toEqual(Array(6).fill('alice'))
+})
+
+test('a routine asks once about a saved sign-in of which nobody knows the user', async (context) => {
+  const { client, site, seen, save, replay } = await twoUsers(context)
+  await save(site, [...signInSteps('alice'), click('button')])
+  const { runId } = await client.call('sessions.open', { url: site.url, client: { name: 'Test' } })
+  await client.call('sessions.act', { runId, action: { type: 'navigate', url: '/link' } })
+  await client.call('sessions.saveLogin', { runId, name: 'linked' })
+  await client.call('sessions.close', { runId })
+
+  const first = await replay({ login: 'linked' })
+  await expect.poll(() => first.run.state).toMatchObject({ cause: 'account' })
+  expect(seen.exports).toHaveLength(1)
+  await first.run.resume()
+  await first.ending()
+  expect(await (await replay({ login: 'linked' })).ending()).toMatchObject({ status: 'succeeded' })
 })
 
 test('a sign-in is kept only if there was one, never over somebody else’s, and not again once it is forgotten', async (context) => {
