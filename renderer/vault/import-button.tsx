@@ -24,7 +24,7 @@ export function ImportButton({ onImported }: { onImported: (imported: Imported) 
   async function read(file: File): Promise<void> {
     if (file.size > MAX_IMPORT_BYTES)
       throw new Error(`${file.name} is over ${MAX_IMPORT_BYTES / 2 ** 20} MB. Export fewer passwords at a time.`)
-    if (!(await openVault('Imported credentials are kept in it.'))) return
+    if (!(await openVault('Imported accounts are kept in it.'))) return
     const base64 = await base64Of(file)
     setPreview({ fileName: file.name, base64, rows: await call('credentials.previewImport', { base64 }) })
   }

@@ -97,7 +97,7 @@ export function ImportDialog({
         <div className={dialog.buttons}>
           <ModalCancel disabled={importing} />
           <Button look="primary" busy={importing} disabled={chosen.size === 0} onClick={() => start(importChosen)}>
-            {chosen.size === 0 ? 'Import' : `Import ${formatAmount(chosen.size, 'credential')}`}
+            {chosen.size === 0 ? 'Import' : `Import ${formatAmount(chosen.size, 'account')}`}
           </Button>
         </div>
       </div>

@@ -53,7 +53,9 @@ test.each(['{"password":marker}', '{"password":"marker","otp":"marker"}'])('stdi
 
 test("a command opens another process's vault with its own passphrase, and lists need none", async () => {
   const shell = await terminal()
-  await (await reopen(shell.home, KEY.WHEELHOUSE_VAULT_KEY)).accounts.keepSignIn('work', { origins: ['https://work.example'], usernames: {}, state: SIGNED_OUT })
+  await (
+    await reopen(shell.home, KEY.WHEELHOUSE_VAULT_KEY)
+  ).accounts.keepSignIn('work', { origins: ['https://work.example'], usernames: {}, state: SIGNED_OUT })
   const { command } = await servedShell(shell)
   const wrong = { WHEELHOUSE_VAULT_KEY: 'wrong' }
 

@@ -34,16 +34,31 @@ test('a login holds session and partitioned cookies and every kind of storage, e
       ${open}.then((store) => { store.put('indexed-marker', 'token').onsuccess = () => document.body.append('Entered') })</script>`,
     '/enter-frame': `<script>document.cookie = 'p=partitioned-marker; Secure; SameSite=None; Partitioned'</script>`,
   })
-  await firstSight(running, await serveSite({ '/': `<h1>Public</h1><script>document.cookie = 'visitor=1'</script>` }), 'mistyped')
+  await firstSight(
+    running,
+    await serveSite({ '/': `<h1>Public</h1><script>document.cookie = 'visitor=1'</script>` }),
+    'mistyped',
+  )
   expect(await running.client.call('logins.list', {})).toEqual([])
 
   const signIn = { type: 'type', selector: '[type=password]', text: 'typed-password-1' }
   const visit = { type: 'navigate', url: `${site.otherOrigin}/enter` }
   const entered = { type: 'wait', text: 'Entered' }
   await (
-    await running.startOn(site, inTurn({ ...visit, url: `${site.url}sign-in` }, signIn, visit, entered, { ...visit, url: `${site.url}enter` }, entered), {
-      login: 'app',
-    })
+    await running.startOn(
+      site,
+      inTurn(
+        { ...visit, url: `${site.url}sign-in` },
+        signIn,
+        visit,
+        entered,
+        { ...visit, url: `${site.url}enter` },
+        entered,
+      ),
+      {
+        login: 'app',
+      },
+    )
   ).ending()
   expect(await running.written()).not.toContain('-marker')
 

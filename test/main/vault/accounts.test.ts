@@ -47,37 +47,48 @@ async function oldVault(context: TestContext, kind: string, names: { credentials
   return { folder, path, text, credentials, logins }
 }
 
-test.for(['keychain', 'passphrase'])('a vault of 0.1.0 under a %s migrates whole, and for good', async (kind, context) => {
-  const names = { credentials: ['shop', 'alice', 'admin', 'gone'], logins: ['Shop', 'work', 'lost'] }
-  const { folder, path, text } = await oldVault(context, kind, names)
-  const locked = (await reopen(folder)).accounts
-  await locked.remove('gone')
-  await locked.remove('lost', 'signIn')
-  expect(locked.list().map(asAccount)).toMatchObject([
-    { name: 'admin', username: null, signIn: null },
-    { name: 'alice', username: null, signIn: null },
-    { name: 'shop', password: { updatedAt }, signIn: { updatedAt }, terms: STEP },
-    { name: 'work', password: null, terms: STEP },
-  ])
-  expect(locked.termsOf(locked.get('work'))).toEqual({ approve: 'step', scripts: false })
+test.for(['keychain', 'passphrase'])(
+  'a vault of 0.1.0 under a %s migrates whole, and for good',
+  async (kind, context) => {
+    const names = { credentials: ['shop', 'alice', 'admin', 'gone'], logins: ['Shop', 'work', 'lost'] }
+    const { folder, path, text } = await oldVault(context, kind, names)
+    const locked = (await reopen(folder)).accounts
+    await locked.remove('gone')
+    await locked.remove('lost', 'signIn')
+    expect(locked.list().map(asAccount)).toMatchObject([
+      { name: 'admin', username: null, signIn: null },
+      { name: 'alice', username: null, signIn: null },
+      { name: 'shop', password: { updatedAt }, signIn: { updatedAt }, terms: STEP },
+      { name: 'work', password: null, terms: STEP },
+    ])
+    expect(locked.termsOf(locked.get('work'))).toEqual({ approve: 'step', scripts: false })
 
-  await (await reopen(folder, PASSPHRASE)).accounts.open()
-  const { accounts } = await reopen(folder, PASSPHRASE)
-  for (const name of ['shop', 'alice', 'admin'])
-    expect(await accounts.read(name)).toMatchObject({ origins: [SHOP], password: `marker-password-${name}` })
-  for (const name of ['Shop', 'work']) expect(await accounts.readSignIn(name)).toEqual(stateOf(name))
-  expect(accounts.list().map((each) => asAccount(each).username)).toEqual(['marker-admin', 'marker-alice', 'marker-shop', null])
-  expect(accounts.termsOf(accounts.get('work'))).toEqual(STEP)
-  const files = await vaultFiles(folder)
-  const items = (await keychainItems(folder))?.items.map(({ account }) => account)
-  expect(JSON.stringify([files, items])).not.toMatch(/marker|credential-|login-/)
+    await (await reopen(folder, PASSPHRASE)).accounts.open()
+    const { accounts } = await reopen(folder, PASSPHRASE)
+    for (const name of ['shop', 'alice', 'admin'])
+      expect(await accounts.read(name)).toMatchObject({ origins: [SHOP], password: `marker-password-${name}` })
+    for (const name of ['Shop', 'work']) expect(await accounts.readSignIn(name)).toEqual(stateOf(name))
+    expect(accounts.list().map((each) => asAccount(each).username)).toEqual([
+      'marker-admin',
+      'marker-alice',
+      'marker-shop',
+      null,
+    ])
+    expect(accounts.termsOf(accounts.get('work'))).toEqual(STEP)
+    const files = await vaultFiles(folder)
+    const items = (await keychainItems(folder))?.items.map(({ account }) => account)
+    expect(JSON.stringify([files, items])).not.toMatch(/marker|credential-|login-/)
 
-  await writeFile(path('vault.json'), text.replaceAll(SHOP, EVIL))
-  await expect((await reopen(folder, PASSPHRASE)).accounts.read('alice')).rejects.toThrow('is missing')
-})
+    await writeFile(path('vault.json'), text.replaceAll(SHOP, EVIL))
+    await expect((await reopen(folder, PASSPHRASE)).accounts.read('alice')).rejects.toThrow('is missing')
+  },
+)
 
 test('a damaged item of 0.1.0 holds up no other account, and its own loses only that part', async (context) => {
-  const { folder, path, logins } = await oldVault(context, 'passphrase', { credentials: ['shop', 'alice'], logins: ['shop'] })
+  const { folder, path, logins } = await oldVault(context, 'passphrase', {
+    credentials: ['shop', 'alice'],
+    logins: ['shop'],
+  })
   await writeFile(path(`login-${logins[0]!.id}.sealed`), 'torn')
   const { accounts } = await reopen(folder, PASSPHRASE)
   expect(await accounts.read('alice')).toMatchObject({ username: 'marker-alice' })
@@ -87,7 +98,10 @@ test('a damaged item of 0.1.0 holds up no other account, and its own loses only 
 })
 
 test('editing vault.json or swapping files gives a password no other origin, and an account no other terms', async (context) => {
-  const { folder, path, credentials } = await oldVault(context, 'passphrase', { credentials: ['alice', 'bob'], logins: ['work'] })
+  const { folder, path, credentials } = await oldVault(context, 'passphrase', {
+    credentials: ['alice', 'bob'],
+    logins: ['work'],
+  })
   const opened = async () => (await reopen(folder, PASSPHRASE)).accounts
   await (await opened()).open()
   const text = await readFile(path('vault.json'), 'utf8')
@@ -120,7 +134,9 @@ test('a former name goes on standing for its account, and storing never crosses 
 
   expect(await accounts.store({ origin, username: BILLING.username, password: 'marker-2' })).toBe('Mine')
   expect(await accounts.read('mine')).toMatchObject({ password: 'marker-2', totp: BILLING.totp })
-  await expect(accounts.store({ origin, name: 'Mine', username: 'bo', password: 'x' })).rejects.toThrow('another username')
+  await expect(accounts.store({ origin, name: 'Mine', username: 'bo', password: 'x' })).rejects.toThrow(
+    'another username',
+  )
   await expect(accounts.store({ origin: EVIL, name: 'Mine', password: 'x' })).rejects.toThrow('is not for')
   expect(await accounts.store({ origin, username: 'bo', password: 'marker-3' })).toBe('billing.example')
   await accounts.remove('billing.example')

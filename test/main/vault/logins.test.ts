@@ -21,7 +21,11 @@ function withStorage(values: Record<string, string>): SiteState {
   return { cookies: [], origins: [{ origin: ORIGIN, localStorage: entries, sessionStorage: entries, indexedDB }] }
 }
 
-const asAda = (state: SiteState, username = 'ada') => ({ origins: [ORIGIN], usernames: { 'example.co.uk': username }, state })
+const asAda = (state: SiteState, username = 'ada') => ({
+  origins: [ORIGIN],
+  usernames: { 'example.co.uk': username },
+  state,
+})
 
 test('a sign-in is sealed, offered for its own site alone, and replaced only by the same user', async (context) => {
   const { folder, vault } = await keychainVault(context)
@@ -29,7 +33,9 @@ test('a sign-in is sealed, offered for its own site alone, and replaced only by 
   await vault.accounts.keepSignIn('Work', asAda(SIGNED_OUT, 'marker-ada'))
   await vault.accounts.keepSignIn('work', asAda(state, 'Marker-Ada'))
   await expect(vault.accounts.keepSignIn('work', asAda(SIGNED_OUT, 'bo'))).rejects.toThrow('another username')
-  await expect(vault.accounts.keepSignIn('work', { ...asAda(SIGNED_OUT), usernames: {} })).rejects.toThrow("somebody else's")
+  await expect(vault.accounts.keepSignIn('work', { ...asAda(SIGNED_OUT), usernames: {} })).rejects.toThrow(
+    "somebody else's",
+  )
   expect(JSON.stringify(await vaultFiles(folder))).not.toMatch(/marker/i)
 
   const { accounts } = await reopen(folder)
@@ -46,7 +52,12 @@ test('of two runs at once, the one that ends last does not put back a stale toke
   const id = await accounts.keepSignIn('work', asAda(base))
   await Promise.all([
     accounts.refreshSignIn(id, {}, base, withCookies(cookie('token', 'rotated'))),
-    accounts.refreshSignIn(id, {}, base, withCookies(...base.cookies, cookie('cart', '1'), cookie('x', '1', { expires: 5 }))),
+    accounts.refreshSignIn(
+      id,
+      {},
+      base,
+      withCookies(...base.cookies, cookie('cart', '1'), cookie('x', '1', { expires: 5 })),
+    ),
   ])
 
   expect(await accounts.readSignIn('work')).toEqual(withCookies(cookie('token', 'rotated'), cookie('cart', '1')))

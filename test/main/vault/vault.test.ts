@@ -102,7 +102,9 @@ test('under a passphrase nothing is plain, and a wrong or missing one loses noth
 
   const vault = await reopen(folder)
   expect(await vault.status()).toEqual({ state: 'locked' })
-  await expect(vault.accounts.keepSignIn('site', { origins: [], usernames: {}, state: SIGNED_OUT })).rejects.toMatchObject({
+  await expect(
+    vault.accounts.keepSignIn('site', { origins: [], usernames: {}, state: SIGNED_OUT }),
+  ).rejects.toMatchObject({
     kind: 'unavailable',
     message: expect.stringContaining('WHEELHOUSE_VAULT_KEY'),
   })
