@@ -146,7 +146,7 @@ test('a routine asks once about a saved sign-in of which nobody knows the user',
 })
 
 test('a sign-in is kept only if there was one, never over somebody else’s, and not again once it is forgotten', async (context) => {
-  const { client, site, seen, startOn, goal, again, signedIn } = await twoUsers(context)
+  const { client, site, seen, startOn, goal, again, replay, signedIn } = await twoUsers(context)
   const [username, password, enter] = signInSteps('alice') as [Action, Action, Action]
   await goal([username, { ...password, text: 'not-the-password' }, enter], { login: 'refused' })
   const first = await goal(signInSteps('alice'), { login: 'work' })
@@ -164,6 +164,8 @@ test('a sign-in is kept only if there was one, never over somebody else’s, and
   const { tries } = seen
   await (await again(first.run.id)).ending()
   expect(seen.tries).toBe(tries + 1)
+  await client.call('routines.saveRun', { runId: first.run.id, name: 'Chore' })
+  expect(await (await replay({ login: 'work', startedBy: 'schedule' })).ending()).toMatchObject({ status: 'succeeded' })
   expect(await signedIn()).toEqual([])
 })
 

@@ -148,5 +148,13 @@ test('a client signs in with a stored credential, and is held to the terms of th
   await expect(call('delete_session', { session: 'Mine' })).rejects.toThrow('only they can delete it')
   await call('save_session', { browser, session: 'Second' })
   expect(await call('get_session', { session: 'Second' })).toMatchObject({ terms: { approve: 'step' } })
+  await client.call('logins.setTerms', { name: 'Second', terms: { approve: 'ask', scripts: false } })
+  await client.call('routines.create', {
+    name: 'Kept',
+    procedure: { url, account: 'Second', steps: [{ id: 'a', kind: 'check', text: 'Shop' }] },
+  })
+  expect(await call('delete_session', { session: 'Second' })).toMatchObject({
+    affects: [expect.stringContaining('Kept')],
+  })
   for (const secret of [ACCOUNT.password, ...site.sessions]) expect(heard.join()).not.toContain(secret)
 })
