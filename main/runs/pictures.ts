@@ -1,11 +1,16 @@
 import { readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
+import { Changes } from '#main/browser/changes'
 import { ActionError } from '#main/browser/errors'
 import { blankPicture, type Picture, takePicture } from '#main/browser/picture'
 import { VIEWPORT } from '#main/browser/pool'
 import type { Turn } from '#main/browser/turn'
 import { WheelhouseError } from '#shared/errors'
 import type { Journal } from './journal.ts'
+
+/** The share of a run's time that its steps may spend waiting for pictures, and the most of that which can be saved up. */
+const WAITING_SHARE = 0.1
+const MOST_WAIT_MS = 400
 
 const picturePath = (folder: string, step: number): string => join(folder, `step-${step}.jpg`)
 
@@ -16,14 +21,23 @@ export async function readPicture(folder: string, step: number): Promise<{ base6
   return { base64 }
 }
 
-/** A run's pictures, taken beside its steps. When steps come faster than pictures can, only the latest gets one. */
+/**
+ * A run's pictures, taken beside its steps. Each shows the page as its step left it: a step gets at most one, and none once
+ * anything else has touched the page. So when steps come faster than pictures can, some get none.
+ */
 export class Pictures {
   readonly #folder: string
   readonly #journal: Journal
   readonly #writes = new Set<Promise<void>>()
+  readonly #changes = new Changes()
   #last: Picture | undefined
   #wanted: number | undefined
   #taking: Promise<void> | undefined
+  /** Steps up to this one have their picture, or can no longer get one. */
+  #closedStep = -1
+  /** The latest picture is from before a takeover or an interruption. */
+  #isOutdated = false
+  #patience = { ms: MOST_WAIT_MS, at: performance.now() }
 
   constructor(folder: string, journal: Journal) {
     this.#folder = folder
@@ -32,13 +46,15 @@ export class Pictures {
 
   /** For the history. The step does not wait for it, and does not mind if it cannot be had. */
   takeBeside(turn: Turn, step: number): void {
+    if (step <= this.#closedStep) return
     this.#wanted = step
     this.#taking ??= (async () => {
-      for (let next = this.#wanted; next !== undefined; next = this.#wanted) {
+      for (let next: number | undefined = step; next !== undefined; next = this.#stillWanted) {
         this.#wanted = undefined
         await this.#take(turn, next).catch(() => {})
       }
       this.#taking = undefined
+      this.#changes.notify()
     })()
   }
 
@@ -53,13 +69,43 @@ export class Pictures {
     }
   }
 
+  /** For a step that leaves the page alone, and needs a picture only where the latest shows another page. */
+  takeIfOutdated(turn: Turn, step: number): void {
+    if (this.#isOutdated) this.takeBeside(turn, step)
+  }
+
+  /** This step is about to touch the page. A picture that is under way gets a moment, and is otherwise given up. */
+  async makeWayFor(step: number, signal: AbortSignal): Promise<void> {
+    const at = performance.now()
+    const ms = Math.min(MOST_WAIT_MS, this.#patience.ms + (at - this.#patience.at) * WAITING_SHARE)
+    const isDone = (): boolean => !this.#taking || this.#closedStep >= step - 1
+    // Less than a picture takes would only be lost.
+    if (ms > MOST_WAIT_MS / 4) await this.#changes.until(isDone, { timeoutMs: ms, signal })
+    this.#patience = { ms: ms - (performance.now() - at), at: performance.now() }
+    this.#closedStep = Math.max(this.#closedStep, step - 1)
+  }
+
+  /** The page is no longer as this step left it: the person has had it, or it was opened anew. */
+  noteOtherPage(step: number): void {
+    this.#closedStep = Math.max(this.#closedStep, step)
+    this.#isOutdated = true
+  }
+
   async settled(): Promise<void> {
     await this.#taking
     await Promise.all(this.#writes)
   }
 
+  get #stillWanted(): number | undefined {
+    return this.#wanted !== undefined && this.#wanted > this.#closedStep ? this.#wanted : undefined
+  }
+
   async #take(turn: Turn, step: number): Promise<Picture> {
     const picture = (this.#last = await takePicture(turn))
+    if (step <= this.#closedStep || turn.signal.aborted) return picture
+    this.#closedStep = step
+    this.#isOutdated = false
+    this.#changes.notify()
     const write = writeFile(picturePath(this.#folder, step), picture.data, { mode: 0o600 })
       .then(() => this.#journal.append({ type: 'picture', step }))
       .catch(() => {})

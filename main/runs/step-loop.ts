@@ -60,6 +60,7 @@ export class StepLoop {
 
   constructor(options: StepLoopOptions) {
     this.#options = options
+    if (options.record.isJustResumed) options.pictures.noteOtherPage(options.record.count)
   }
 
   get isActing(): boolean {
@@ -68,8 +69,9 @@ export class StepLoop {
 
   /** Adds to what a decider is told. Whatever awaited approval was chosen without it, and so lapses. */
   tell(entry: Extract<HistoryEntry, { kind: 'message' | 'takeover' | 'follow_up' }>): void {
-    const { record, pilot, approvals } = this.#options
+    const { record, pilot, approvals, pictures } = this.#options
     record.history.push(entry)
+    if (entry.kind === 'takeover') pictures.noteOtherPage(record.count)
     approvals.lapse()
     pilot.noteOperator(entry.kind === 'takeover' ? 'takeover' : 'message')
     if (entry.kind !== 'message') record.error = null
@@ -212,6 +214,7 @@ export class StepLoop {
         openMove(turn, plan),
         record.begin(intent, changes === 'page'),
         witness?.(turn.signal),
+        (changes !== 'nothing' || plan.action.type === 'wait') && pictures.makeWayFor(intent.step, turn.signal),
       ])
       if (changes !== 'nothing') writes.beginStep(turn, intent, plan, { ...choice.terms, isApproved })
       const effect = await performAction(turn, plan).catch((error: unknown) => asActionError(turn, error))
@@ -225,6 +228,7 @@ export class StepLoop {
       if (effect instanceof ActionError) return this.#fail(turn, attempt, effect, opening)
       if (!effect.handover) return await this.#readBack(turn, attempt, plan, { effect, opening })
 
+      pictures.takeIfOutdated(turn, intent.step)
       await pictures.settled()
       turn.signal.throwIfAborted()
       record.end(intent, { status: 'done', report: effect.report ?? '' })

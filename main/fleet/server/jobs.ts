@@ -149,6 +149,8 @@ export class Jobs {
        WHERE id = $1`,
       [job.id, lapses],
     )
+    // The next attempt numbers its steps afresh.
+    await sql.executeSql("DELETE FROM wheelhouse.files WHERE job_id = $1 AND kind = 'picture'", [job.id])
     await this.#queue.remove(sql, job.id)
     await this.#queue.add(sql, job, { comesBack: true })
   }
