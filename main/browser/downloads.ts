@@ -3,7 +3,8 @@ import { mkdir, stat, writeFile } from 'node:fs/promises'
 import { join, parse } from 'node:path'
 import filenamify from 'filenamify'
 import type { Download as BrowserDownload } from 'playwright-core'
-import { erase, hasCode, markAsFromTheInternet, move } from '#main/store/files'
+import { erase, hasCode, move } from '#main/store/files'
+import { markAsFromTheInternet } from '#main/store/quarantine'
 import type { Download } from '#shared/runs'
 import type { Changes } from './changes.ts'
 import { reasonOf } from './errors.ts'
@@ -51,6 +52,7 @@ export class Downloads {
     try {
       await mkdir(this.#folder, { recursive: true })
       await download.saveAs(partial)
+      await markAsFromTheInternet(partial)
       const { size: bytes } = await stat(partial)
       const claimed = await claimName(this.#folder, name)
       const path = join(this.#folder, claimed)
@@ -58,7 +60,6 @@ export class Downloads {
         await erase(path)
         throw error
       })
-      await markAsFromTheInternet(path)
       this.all[index] = { status: 'saved', name: claimed, path, bytes }
     } catch (error) {
       await erase(partial).catch(() => {})

@@ -1,4 +1,4 @@
-import { mkdir, rm, writeFile } from 'node:fs/promises'
+import { mkdir, rm } from 'node:fs/promises'
 import stubbornFs from 'stubborn-fs'
 import { messageOf, WheelhouseError } from '#shared/errors'
 
@@ -25,10 +25,4 @@ export async function createDataFolder(dataFolder: string): Promise<void> {
     const message = `Could not create the data folder ${dataFolder}: ${messageOf(error)}`
     throw new WheelhouseError('unavailable', message, { cause: error })
   }
-}
-
-/** By this mark, Windows warns before running a file, and Office opens it in Protected View. A FAT drive cannot hold it. */
-export async function markAsFromTheInternet(path: string): Promise<void> {
-  if (process.platform === 'win32')
-    await writeFile(`${path}:Zone.Identifier`, '[ZoneTransfer]\r\nZoneId=3\r\n').catch(() => {})
 }

@@ -7,6 +7,7 @@ import type { Host } from '#main/host'
 import { SCHEDULES } from '#main/schedules/stored'
 import { Document } from '#main/store/document'
 import { erase, hasCode, move } from '#main/store/files'
+import { markAsFromTheInternet } from '#main/store/quarantine'
 import { RESTORE, RESTORE_FILE, SETTINGS } from '#main/store/store'
 import { discardCopy } from '#main/vault/portable'
 import type { Vault } from '#main/vault/vault'
@@ -28,6 +29,7 @@ function unlessMissing(error: unknown): undefined {
 
 async function unpack(file: string, into: string, wasEncrypted: boolean): Promise<void> {
   const { extract } = await import('tar')
+  const downloads: string[] = []
   await extract({
     file,
     cwd: into,
@@ -35,7 +37,12 @@ async function unpack(file: string, into: string, wasEncrypted: boolean): Promis
     preserveOwner: false,
     filter: (path, entry) =>
       belongsInBackup(path, wasEncrypted) && 'type' in entry && ['File', 'Directory'].includes(entry.type),
+    onReadEntry({ type, path }) {
+      if (type === 'File' && /^runs\/[\w-]+\/downloads\/[^/]+$/.test(path)) downloads.push(join(into, path))
+    },
   }).catch((error: unknown) => refuse(`The file cannot be read as a backup: ${messageOf(error)}`))
+  // An archive does not keep the mark.
+  for (const path of downloads) await markAsFromTheInternet(path)
 }
 
 /** A document that was damaged when the backup was made comes back as it is, and does nothing. */

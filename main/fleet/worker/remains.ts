@@ -4,6 +4,7 @@ import { cp, readFile } from 'node:fs/promises'
 import { basename, join } from 'node:path'
 import { MOST_FILE_BYTES } from '#main/remote/jobs'
 import { readPicture } from '#main/runs/pictures'
+import { markAsFromTheInternet } from '#main/store/quarantine'
 import type { RunEvent } from '#shared/events'
 import type { Download } from '#shared/runs'
 import type { Finish } from '../protocol.ts'
@@ -26,5 +27,9 @@ export async function lastPicture(runFolder: string, events: RunEvent[]): Promis
 }
 
 export async function keepIn(folder: string, downloads: Download[]): Promise<void> {
-  for (const { path } of downloads) await cp(path, join(folder, basename(path)))
+  for (const { path } of downloads) {
+    const copy = join(folder, basename(path))
+    await cp(path, copy)
+    await markAsFromTheInternet(copy)
+  }
 }
