@@ -17,13 +17,20 @@ const BUSY_MS = 1000
 const IDLE_MS = 4000
 const MOST_NOTIFIED = 3
 
+/** It is still asked after, in case another server was connected meanwhile. */
+const UNKNOWN_THERE = {
+  status: 'interrupted',
+  reason: 'The server no longer has this job. Look on the site for what it did.',
+} as const
+
 const SENT: Format<RunSummary[]> = { version: 2, schema: z.array(RunSummary), initial: [], standIn: [] }
 
 function summaryOf(job: Job): RunSummary {
   const { id, status, reason, title, url, verified, skips, writes } = job
   const summary: RunSummary = {
     id,
-    status,
+    // Only one whose worker is out of touch has a reason.
+    status: status === 'running' && reason ? 'waiting' : status,
     reason,
     goal: title,
     url,
@@ -128,7 +135,10 @@ export class JobList {
     }
     if (this.#isClosed) return
     const latest = new Map(jobs.map((job) => [job.id, summaryOf(job)]))
-    const renewed = (all: RunSummary[]): RunSummary[] => all.map((own) => latest.get(own.id) ?? own)
+    const renewed = (all: RunSummary[]): RunSummary[] =>
+      all.map(
+        (own) => latest.get(own.id) ?? (unseen.some(({ id }) => id === own.id) ? { ...own, ...UNKNOWN_THERE } : own),
+      )
     if (!isDeepStrictEqual(renewed(this.#sent.data), this.#sent.data)) await this.#sent.update(renewed)
     this.#others = [...latest.values()]
     this.#callPerson(jobs)

@@ -5,6 +5,7 @@ import { Client } from '#shared/client'
 import type { Sql } from './database.ts'
 
 const Row = z.object({ server_url: z.string() })
+const OUT_OF_TOUCH = { reason: 'Its worker has dropped out of touch.', needs_person: false }
 
 /** The connections that workers have opened to this server. Over them it is the client, and they answer. */
 export class Links {
@@ -32,6 +33,13 @@ export class Links {
     this.#clients.delete(holder)
     await this.#sql
       .executeSql('DELETE FROM wheelhouse.links WHERE holder = $1 AND server_url = $2', own)
+      .catch(() => {})
+    // Only its lease can prove it dead. If it is not, its next heartbeat takes this back.
+    await this.#sql
+      .executeSql("UPDATE wheelhouse.jobs SET waits = $2 WHERE holder = $1 AND status = 'running'", [
+        holder,
+        JSON.stringify(OUT_OF_TOUCH),
+      ])
       .catch(() => {})
   }
 

@@ -2,9 +2,11 @@ import { readFile, writeFile } from 'node:fs/promises'
 import { expect, test, vi } from 'vitest'
 import type { Client } from '#shared/client'
 import type { RunEvent } from '#shared/events'
+import { ServerApi } from '#main/remote/server-api'
 import { writeRoutineFile } from '#main/routines/routine-file'
 import { refOf, serveDecider } from '#test/support/decide-endpoint'
 import { realKeychain } from '#test/support/keyring'
+import { query } from '#test/support/postgres'
 import { serveSite } from '#test/support/site'
 import { restartableEngine, serveChore } from '../batches/chore.ts'
 import { vaultEngine } from '../runs/run-engine.ts'
@@ -120,4 +122,27 @@ test('the schedules go on after a restart, while a scheduled job still waits for
   expect(schedules).toMatchObject([{ last: { status: 'queued' }, skipped: { cause: 'overlap' } }])
   await running.restart()
   expect(running.host.notify).not.toHaveBeenCalled()
+})
+
+test("a job looks live only while it is, and shows no picture of an earlier attempt's", async (context) => {
+  const server = await startServer()
+  const { client } = await vaultEngine(context)
+  await client.call('fleet.connect', { url: server.url, token: server.token })
+  const { runId } = await client.call('runs.start', { goal: 'Do it', url: 'https://shop.example/', fleet: {} })
+  const listed = async () => (await client.call('runs.list', {}))[0]
+  const worker = { runner_id: 'a' }
+  await server.ask('POST /jobs/claim', worker)
+  const link = await new ServerApi(server.url, server.token).openSocket('/link?runner_id=a')
+  await expect.poll(() => query(server.postgresUrl, 'SELECT 1 FROM wheelhouse.links')).toHaveLength(1)
+  link.terminate()
+  await expect.poll(listed).toMatchObject({ status: 'waiting', reason: expect.stringContaining('out of touch') })
+
+  const picture = { step: 1, base64: btoa('Of the first attempt') }
+  await server.ask(`POST /jobs/${runId}/finish`, { ...worker, status: 'interrupted', picture })
+  expect(await client.call('runs.picture', { runId, step: 1 })).toEqual({ base64: picture.base64 })
+  await server.ask(`POST /jobs/${runId}/retry`)
+  await expect(client.call('runs.picture', { runId, step: 1 })).rejects.toThrow('No worker has taken')
+
+  await query(server.postgresUrl, 'DELETE FROM wheelhouse.jobs')
+  await expect.poll(listed).toMatchObject({ status: 'interrupted', reason: expect.stringContaining('no longer has') })
 })
