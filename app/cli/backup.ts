@@ -37,7 +37,7 @@ export async function backUp(folder: string, { passphrase: mayHaveOne }: { passp
   printText(file)
   printNote(
     passphrase
-      ? 'It holds your accounts and keys too. Nobody can open it without its passphrase, so keep that safe.'
+      ? 'It is encrypted, and includes any accounts and keys. Nobody can open it without its passphrase, so keep that safe.'
       : `${LEFT_OUT} To include them, give one at the prompt or in ${VARIABLE}.`,
   )
 }
