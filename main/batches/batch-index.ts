@@ -73,6 +73,11 @@ export class BatchIndex {
     return this.#save(this.#all.map((each) => (each.id === id ? { ...each, ...changes } : each)))
   }
 
+  /** It only serves to notice later that the ledger was cut short, so a failure to save it stops nothing. */
+  noteLedgerLength(id: string, ledgerLength: number): Promise<void> {
+    return this.change(id, { ledgerLength }).catch(() => {})
+  }
+
   remove(id: string): Promise<void> {
     return this.#save(this.#all.filter((each) => each.id !== id))
   }

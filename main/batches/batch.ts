@@ -146,6 +146,17 @@ export class Batch {
     }
   }
 
+  failedTries(): Entry[] {
+    if (this.isRunning || this.#isRehearsal) return []
+    return this.#folder.ledger.entries.filter(({ ending }) => ending && ending.status !== 'succeeded')
+  }
+
+  /** Makes a run that has ended the try that follows this one. */
+  async adopt({ row, writes, attempt }: Entry, runId: string): Promise<void> {
+    this.#add({ row, runId, writes, ending: null, attempt: attempt + 1 })
+    await this.#noteEnding(row, runId)
+  }
+
   /** Takes note of what this run wrote, if it is a row's and has ended, before its journal goes. */
   async keepWritesOf(runId: string): Promise<void> {
     const entry = this.#folder.ledger.entries.find((each) => each.runId === runId)
@@ -258,8 +269,7 @@ export class Batch {
     const entry = { ...bare, at: new Date().toISOString(), mark }
     ledger.add(entry)
     if (mark && !this.#isRehearsal) history.note(this.record.id, { batch: originOf(this.record), mark, entry })
-    // It only serves to notice damage later, and is no reason to stop.
-    index.change(this.record.id, { ledgerLength: ledger.length }).catch(() => {})
+    void index.noteLedgerLength(this.record.id, ledger.length)
     onChange()
   }
 }

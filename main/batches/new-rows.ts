@@ -71,14 +71,7 @@ export function rowsToKeep(plan: RecognisedPlan, choices: RowChoices, history: R
     const { id = randomUUID(), identity = {}, earlier = null, inheritedWrites = [] } = recognitions[index] ?? {}
     const isUnticked = choices.leftOut.includes(number)
     const isRedone = isSettled(earlier) && isAgain(choices, number) && !isUnticked && problems.length === 0
-    // A row that was done as corrected stays known by the values that it was done with.
-    const known = earlier?.isCorrected && !isRedone ? history.lastTry(id)?.mark : undefined
-    const mark = known ?? {
-      id: isRedone ? randomUUID() : id,
-      identity,
-      former: [],
-      replaces: isRedone ? id : undefined,
-    }
+    const mark = { id: isRedone ? randomUUID() : id, identity, former: [], replaces: isRedone ? id : undefined }
     const cells = preview.headings.map((heading, column) => {
       const { text = '', isNumber } = table.rows[index]?.cells[column] ?? {}
       // As text in the results, a workbook's 1.234 could be read as a thousand.

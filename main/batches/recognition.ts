@@ -82,24 +82,19 @@ function heirsOf({ identity }: Candidate, number: number | undefined, writes: Wr
 /** `known` are the rows of `history` that these may be. */
 export function recognise(rows: NewRow[], known: KnownRow[], history: RowHistory): Recognition[] {
   const replaced = new Set(history.all.map(({ mark }) => mark.replaces))
-  const current = known
-    .filter(({ mark }) => !replaced.has(mark.id))
-    .map(({ mark }) => ({ ...mark, earlier: history.standing(mark.id) }))
+  const marks = known.map(({ mark }) => mark).filter(({ id }) => !replaced.has(id))
+  const candidateOf = (id: string, identity: Identity): Candidate => ({
+    id,
+    identity,
+    earlier: history.standing(id, identity),
+  })
+  const current = marks.map(({ id, identity }) => candidateOf(id, identity))
+  // A file that was not mended still has the values that its row had before it was corrected.
+  const corrected = marks.flatMap(({ id, former }) => former.map((identity) => candidateOf(id, identity)))
+  const all = [...current, ...corrected.filter(({ earlier }) => earlier && earlier.state !== 'tried')]
+  const inState = (state: string | undefined): Candidate[] => all.filter(({ earlier }) => earlier?.state === state)
   const found = new Map<NewRow, Candidate>()
-  const inState = (state: string | undefined): typeof current =>
-    current.filter(({ earlier }) => earlier?.state === state)
-  for (const state of PRECEDENCE) {
-    match(rows, inState(state), found)
-    // A file that was not mended still has the values that its row had before it was corrected.
-    const corrected = state === 'done' ? inState(state) : []
-    match(
-      rows,
-      corrected.flatMap(({ id, former, earlier }) =>
-        former.map((identity) => ({ id, identity, earlier: earlier && { ...earlier, isCorrected: true as const } })),
-      ),
-      found,
-    )
-  }
+  for (const state of PRECEDENCE) match(rows, inState(state), found)
 
   const taken = new Set([...found.values()].map(({ id }) => id))
   const untried = rows.filter((row) => !found.get(row)?.earlier)

@@ -8,6 +8,7 @@ import { messageOf, WheelhouseError } from '#shared/errors'
 import { Batch, type BatchSurroundings } from './batch.ts'
 import { type BatchFolder, type DamagedFolder, openBatchFolder } from './batch-folder.ts'
 import type { Listed } from './batch-index.ts'
+import { adoptRetries, isDoneRetry } from './retried-runs.ts'
 import { KnownRow, originOf, RowHistory } from './row-history.ts'
 
 const DELETED_ROWS: Format<KnownRow[]> = {
@@ -87,6 +88,10 @@ export class RoutineBatches {
     await this.#openDeletedRows()
     // A damaged journal leaves its row cut off, and says why when that is resumed.
     for (const batch of this.batches) await batch.catchUp().catch(() => {})
+    const { runs } = this.#around
+    const withFailures = this.batches.filter((batch) => batch.failedTries().length > 0)
+    const retries = withFailures.length > 0 ? runs.list().filter(isDoneRetry) : []
+    for (const batch of withFailures) await adoptRetries(batch, retries, runs).catch(() => {})
   }
 
   get(id: string): Batch {
@@ -146,7 +151,12 @@ export class RoutineBatches {
     const { id, options } = record
     const folder = await openBatchFolder(this.#around.index.folderOf(id), ledgerLength)
     this.#damaged.delete(id)
-    if (!('damage' in folder)) return void this.#batches.set(id, new Batch(record, folder, this.#around))
+    if (!('damage' in folder)) {
+      this.#batches.set(id, new Batch(record, folder, this.#around))
+      const { length } = folder.ledger
+      if (length > (ledgerLength ?? 0)) await this.#around.index.noteLedgerLength(id, length)
+      return
+    }
     const batch = originOf(record)
     const rows = options.rehearse ? [] : folder.rows.map((row) => ({ ...row, batch }))
     const lost = folder.hasLostRows && !options.rehearse ? batch : undefined

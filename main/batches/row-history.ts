@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util'
 import { z } from 'zod'
 import type { AllRuns } from '#main/remote/all-runs'
 import { BatchId, type EarlierRow } from '#shared/batches'
@@ -5,7 +6,7 @@ import { isOver } from '#shared/runs'
 import { mergedTries } from '#shared/tries'
 import { mayHaveGoneThrough, type Write } from '#shared/writes'
 import { Entry } from './ledger.ts'
-import { RowMark } from './row-identity.ts'
+import { type Identity, RowMark } from './row-identity.ts'
 import type { BatchRecord } from './rows-file.ts'
 
 /** What one batch knows of a row. It holds no value, apart from those in the writes of its entry. */
@@ -80,8 +81,8 @@ export class RowHistory {
     return mergedTries([this.lastTry(id)?.entry.writes ?? [], ...lists])
   }
 
-  /** Null if nothing has come of it, and nothing is about to. */
-  standing(id: string): EarlierRow | null {
+  /** Null if nothing has come of it, and nothing is about to. `identity` is that under which it is asked for. */
+  standing(id: string, identity?: Identity): EarlierRow | null {
     const last = this.lastTry(id)
     const by = (state: EarlierRow['state'], batch: KnownRow['batch'], at = batch.createdAt): EarlierRow => ({
       state,
@@ -89,7 +90,11 @@ export class RowHistory {
       batchId: batch.id,
       fileName: batch.fileName,
     })
-    if (last && this.#isDone(last.entry)) return by('done', last.batch, last.entry.at)
+    if (last && this.#isDone(last.entry)) {
+      const isIt = (other: Identity): boolean => isDeepStrictEqual(other, identity)
+      const isCorrected = last.mark.former.some(isIt) && !isIt(last.mark.identity)
+      return { ...by('done', last.batch, last.entry.at), isCorrected: isCorrected || undefined }
+    }
     const doubted = this.#knownAs(id).find(({ isInDoubt }) => isInDoubt)
     if (doubted) return by('unknown', doubted.batch)
     const claimant = this.#claims.get(id)

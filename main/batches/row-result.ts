@@ -59,7 +59,7 @@ export function resultOf(row: Row, own: Entry | undefined, context: RowContext):
   }
   if (own && (isRehearsal || own.ending?.status === 'succeeded')) return resultOfTry(blank, own, context)
 
-  const [last, standing] = [history.lastTry(mark.id)?.entry, history.standing(mark.id)]
+  const [last, standing] = [history.lastTry(mark.id)?.entry, history.standing(mark.id, mark.identity)]
   const isOwn = last?.runId === own?.runId
   if (last && standing?.state === 'done' && !isOwn) {
     const { runId, result, downloads, verified } = resultOfTry(blank, last, context)

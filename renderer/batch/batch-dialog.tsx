@@ -11,7 +11,7 @@ import { ReplayOptions, useReplayOptions } from '../routines/replay-options.tsx'
 import { Button } from '../ui/button.tsx'
 import { Checkbox } from '../ui/checkbox.tsx'
 import dialog from '../ui/dialog.module.css'
-import { formatAmount, formatNumber } from '../ui/format.ts'
+import { formatAmount, formatDay, formatNumber } from '../ui/format.ts'
 import { Modal, ModalCancel, ModalProblem } from '../ui/modal.tsx'
 import { Pager, usePage } from '../ui/pager.tsx'
 import { useTask } from '../ui/use-task.ts'
@@ -52,7 +52,9 @@ function checkOf(row: PlannedRow): Outcome {
       detail: `It may have sent this already, and asks before it does so again: ${sent}`,
     }
   if (!earlier) return { icon: Check, tone: 'good', label: '' }
-  return { ...EARLIER_LOOKS[earlier.state], detail: earlierInWords(earlier) }
+  const isDone = earlier.state === 'done'
+  const day = `${earlier.isCorrected ? 'Corrected and done' : 'Done'} ${formatDay(Date.parse(earlier.at))}`
+  return { ...EARLIER_LOOKS[earlier.state], detail: isDone ? day : earlierInWords(earlier) }
 }
 
 interface BatchDialogProps {

@@ -22,14 +22,17 @@ const isUndone = ({ status, doneBefore }: RowResult): boolean =>
   ['failed', 'stopped', 'skipped'].includes(status) && !doneBefore
 
 function outcomeOf(row: RowResult, batch: BatchSummary, correct: (row: RowResult) => void): Outcome {
-  const { number, status, runId, reason, result, downloads, writes } = row
+  const { number, status, runId, reason, result, downloads, writes, doneBefore } = row
+  const earlier =
+    doneBefore &&
+    `${formatMoment(Date.parse(doneBefore.at))}, from ${doneBefore.fileName}${doneBefore.isCorrected ? ', as corrected there' : ''}`
   const files = downloads.length > 0 && formatAmount(downloads.length, 'download')
   const unsent = status === 'succeeded' && batch.options.rehearse && writes.at(-1)
   const preview = unsent && `Would send ${valuesInBrief(unsent.values) || 'a change with no values to read'}`
   return {
     ...lookOfRow(row, batch),
     href: runId ? fragmentOf({ screen: 'run', runId }) : undefined,
-    detail: [preview || (reason ?? result), files].filter(Boolean).join(' · '),
+    detail: [preview || (earlier ?? reason ?? result), files].filter(Boolean).join(' · '),
     run: runOf(row, batch),
     action: batch.status !== 'running' && isUndone(row) && (
       <Button icon={Pencil} aria-label={`Correct row ${number}`} onClick={() => correct(row)}>

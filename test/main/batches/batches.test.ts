@@ -142,6 +142,18 @@ test('a failed row is corrected in place and run in the newer version, and its f
   expect([await states('customer\nBlot'), await states('customer\nBolt')]).toEqual(['done', 'done'])
 })
 
+test('a failed row that is done with Run again is done for its batch too', async () => {
+  const { running, run, states } = await ordering()
+  const { id: batchId } = await run('customer\nBlot')
+  const { runId } = await running.client.call('runs.again', {
+    runId: running.runs().list()[0]!.id,
+    values: { customer: 'Bolt' },
+  })
+  await running.runs().live(runId).finished
+  expect((await follow(running.client, batchId)).rows).toEqual(['succeeded'])
+  expect(await states('customer\nBolt')).toBe('done')
+})
+
 test('a row that failed after a write asks before it sends that again from a mended file', async () => {
   const running = await restartableEngine()
   const { taught, orders } = await serveOrders(() => 502)
