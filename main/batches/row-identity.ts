@@ -14,14 +14,14 @@ export type Identity = z.infer<typeof Identity>
 const DIGEST_LENGTH = 22
 const ISO_DAY = /^\d{4}-\d\d-\d\d$/
 const DATE_IN_FIGURES = /^(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4})$/
-const DECIMAL_NUMBER = /^-?\d[\d.,]*[.,]\d+$/
+const NUMBER_WITH_SEPARATORS = /^[-−]?\d+(?:[.,'’\s]\d+)+$/
 
 /** A spreadsheet that saves a mended file writes 19.90 as 19.9, and a date in its own way, in a column of text too. */
 function oneSpelling(text: string): string {
   if (ISO_DAY.test(text)) return text
   const date = DATE_IN_FIGURES.test(text) && readDate(text, { now: new Date() })
   if (date && 'day' in date) return date.day
-  const amount = DECIMAL_NUMBER.test(text) && readNumber(text)
+  const amount = NUMBER_WITH_SEPARATORS.test(text) && readNumber(text)
   return amount && 'number' in amount ? amount.number.replace(/\.0*$|(?<=\.\d*[1-9])0+$/, '') : text
 }
 

@@ -5,6 +5,8 @@ import { Document, type Format } from '#main/store/document'
 import { BatchSummary, PlannedRow } from '#shared/batches'
 import { WheelhouseError } from '#shared/errors'
 import { Write } from '#shared/writes'
+import { cellOf } from './grid.ts'
+import { pinNumber, provenDecimalSign } from './number-column.ts'
 import { identityOf, RowMark } from './row-identity.ts'
 
 export const BatchRecord = BatchSummary.omit({ status: true, halt: true, counts: true })
@@ -41,6 +43,19 @@ const FORMAT: Format<z.infer<typeof Stored> | null> = {
   remedy: 'Restore it from a backup, or delete its batch.',
 }
 
+type Unmarked = Pick<Row, 'number' | 'values'>
+
+/** For the rows of release 0.1.0. It kept 1,234 as it was written, where its column would now settle what that means. */
+function markerOf(rows: Unmarked[], batchId: string): (row: Unmarked) => RowMark {
+  const signs = Object.keys(rows[0]?.values ?? {}).map(
+    (name) => [name, provenDecimalSign(rows.map(({ values }) => cellOf(values[name] ?? '')))] as const,
+  )
+  return ({ number, values }) => {
+    const settled = Object.fromEntries(signs.map(([name, sign]) => [name, pinNumber(cellOf(values[name] ?? ''), sign)]))
+    return { id: `${batchId} ${number}`, identity: identityOf(values), former: [identityOf(settled)] }
+  }
+}
+
 export async function writeRows(path: string, rows: BatchRows): Promise<void> {
   await (await Document.open(path, FORMAT)).update(() => rows)
 }
@@ -48,9 +63,9 @@ export async function writeRows(path: string, rows: BatchRows): Promise<void> {
 export async function readRows(path: string, batchId: string): Promise<BatchRows> {
   const { data } = await Document.open(path, FORMAT)
   if (!data) throw new WheelhouseError('failed', `${path} is missing.`)
-  const rows = data.rows.map(({ mark, ...row }) => ({
-    ...row,
-    mark: mark ?? { id: `${batchId} ${row.number}`, identity: identityOf(row.values), former: [] },
-  }))
-  return { ...data, rows }
+  const markOf = markerOf(
+    data.rows.filter(({ mark }) => !mark),
+    batchId,
+  )
+  return { ...data, rows: data.rows.map((row) => ({ ...row, mark: row.mark ?? markOf(row) })) }
 }

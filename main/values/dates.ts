@@ -23,11 +23,23 @@ const YEAR_LAST = /^(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)$/
 /** A year of two digits is at most this far ahead. */
 const YEARS_AHEAD = 20
 
+/** Making one is slow, and a batch reads thousands of dates. */
+const calendars = new Map<string, Intl.DateTimeFormat>()
+
+function calendarOf(timeZone: string): Intl.DateTimeFormat {
+  const calendar =
+    calendars.get(timeZone) ??
+    new Intl.DateTimeFormat('en-US', { timeZone, year: 'numeric', month: 'numeric', day: 'numeric' })
+  calendars.set(timeZone, calendar)
+  return calendar
+}
+
 /** Noon on this machine's clock, of the day that it is in the zone, so that counting days never meets a clock change. */
 function todayIn({ now, timeZone }: Clock): Date {
+  if (timeZone === undefined) return new Date(now.getFullYear(), now.getMonth(), now.getDate(), 12)
   try {
-    const calendar = new Intl.DateTimeFormat('en-US', { timeZone, year: 'numeric', month: 'numeric', day: 'numeric' })
-    const part = (type: string): number => Number(calendar.formatToParts(now).find((each) => each.type === type)?.value)
+    const parts = calendarOf(timeZone).formatToParts(now)
+    const part = (type: string): number => Number(parts.find((each) => each.type === type)?.value)
     return new Date(part('year'), part('month') - 1, part('day'), 12)
   } catch (error) {
     throw new WheelhouseError('usage', `"${timeZone}" is not a time zone, such as Europe/Berlin.`, { cause: error })

@@ -38,6 +38,7 @@ export async function readFormats(archive: Archive, path: string): Promise<strin
 
 /** As the sheet shows it where that is what was meant (007, 12.50, 555-0100, 15%), and never rounded. */
 export function textOfNumber(value: number, pattern: string, epochDays: number): string {
+  if (pattern === 'General' && Number.isSafeInteger(value)) return String(value)
   const { type } = getFormatInfo(pattern)
   if (type === 'date') return format('yyyy-mm-dd', value + epochDays)
   if (type === 'datetime') return format('yyyy-mm-dd hh:mm:ss', value + epochDays).replace(/:00$/, '')

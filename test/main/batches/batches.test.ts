@@ -2,6 +2,7 @@ import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { appendFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { digestOf } from '#main/batches/row-identity'
 import type { RowChoices, RowResult } from '#shared/batches'
 import type { Client } from '#shared/client'
 import { serveOrders } from '#test/support/order-site'
@@ -117,6 +118,24 @@ test('a row is done once, whichever file brings it, until it is to be done again
   unknown.push('Bolt')
   expect((await run('client\nBolt', { again: 'all' })).rows).toEqual(['failed'])
   expect(await states('client\nBolt')).toBe('tried')
+})
+
+test('another spelling of a date or an amount is the same value, and a code or a name is not', () => {
+  const isSame = ([one, other]: string[]) => digestOf(one!) === digestOf(other!)
+  const same = [
+    ['19,90', '19.9'],
+    ['1 200,00', '1200'],
+    ['25.03.2026', '2026-03-25'],
+    ['é'.normalize('NFD'), 'é'],
+  ]
+  const other = [
+    ['007', '7'],
+    ['Acme', 'ACME'],
+    ['100', '1'],
+    ['$5.00', '€5.00'],
+    ['01/02/2026', '02/01/2026'],
+  ]
+  expect([same.filter(isSame), other.filter(isSame)]).toEqual([same, []])
 })
 
 test('two batches of one file that start together do each row once', async () => {
