@@ -2,10 +2,10 @@
 
 import type { AllRuns } from '#main/remote/all-runs'
 import { specOf } from '#main/runs/runs'
-import type { ParameterValues } from '#shared/routines'
+import { Parameter, type ParameterValues } from '#shared/routines'
 import type { RunSummary } from '#shared/runs'
-import type { Batch } from './batch.ts'
-import { corrected } from './revisions.ts'
+import type { Batch, BatchSurroundings } from './batch.ts'
+import { withCorrection } from './revisions.ts'
 
 export const isDoneRetry = ({ retryOf, status, isRehearsal }: RunSummary): boolean =>
   retryOf !== undefined && status === 'succeeded' && !isRehearsal
@@ -14,7 +14,11 @@ async function valuesOf(runs: AllRuns, runId: string): Promise<ParameterValues> 
   return specOf(await runs.eventsSoFar(runId)).routine?.values ?? {}
 }
 
-export async function adoptRetries(batch: Batch, retries: RunSummary[], runs: AllRuns): Promise<void> {
+export async function adoptRetries(
+  batch: Batch,
+  retries: RunSummary[],
+  { runs, history }: BatchSurroundings,
+): Promise<void> {
   for (const entry of batch.failedTries()) {
     const failed = runs.summary(entry.runId)
     const retry = retries.find(
@@ -24,10 +28,10 @@ export async function adoptRetries(batch: Batch, retries: RunSummary[], runs: Al
     if (!retry || !row || batch.resultOf(row).runId !== entry.runId) continue
     const [before, after] = [await valuesOf(runs, entry.runId), await valuesOf(runs, retry.id)]
     const changed = Object.entries(after).filter(([name, value]) => name in row.values && value !== before[name])
-    if (changed.length > 0) {
-      const mended = corrected(batch, row, { ...row.values, ...Object.fromEntries(changed) })
-      await batch.revise(batch.rows.map((each) => (each === row ? mended : each)))
-    }
+    // They have run, so they are taken as they are, as text.
+    const parameters = Object.keys(row.values).map((name) => Parameter.parse({ name, default: '' }))
+    const correction = { number: row.number, values: Object.fromEntries(changed), parameters }
+    await batch.revise(withCorrection(batch, correction, [], history))
     await batch.adopt(entry, retry.id)
   }
 }

@@ -21,18 +21,12 @@ interface Correction {
   parameters: Parameter[]
 }
 
-/** Its cells change too, so that the results hold what ran, and are known when they are chosen as a file. */
-export function corrected({ headings, record }: Batch, row: Row, values: ParameterValues): Row {
-  const changed = Object.entries(values).filter(([name, value]) => value !== row.values[name])
+/** So that the results hold what ran, and are known when they are chosen as a file. */
+function correctedCells({ headings, record }: Batch, { cells }: Row, values: ParameterValues): string[] {
   const headingOf = (name: string): string | undefined =>
     record.reading?.columns[name] ?? headings.find((heading) => keyOf(heading) === keyOf(name))
-  const byHeading = new Map(changed.map(([name, value]) => [headingOf(name), value]))
-  const cells = row.cells.map((cell, column) => byHeading.get(headings[column]) ?? cell)
-  const mark =
-    changed.length === 0
-      ? row.mark
-      : { ...row.mark, identity: identityOf(values), former: [...row.mark.former, row.mark.identity] }
-  return { ...row, values, cells, mark, problems: [], leftOut: undefined }
+  const byHeading = new Map(Object.entries(values).map(([name, value]) => [headingOf(name), value]))
+  return cells.map((cell, column) => byHeading.get(headings[column]) ?? cell)
 }
 
 /** The batch's rows with one corrected. `known` are the routine's rows that it may then turn out to be. */
@@ -62,15 +56,25 @@ export function withCorrection(batch: Batch, correction: Correction, known: Know
     timeZone: options.timeZone,
   })
   if (problems.length > 0) refuse(problems.join(' '))
-  const mended = corrected(batch, row, values)
+  const changed = Object.fromEntries(Object.entries(values).filter(([name, value]) => value !== row.values[name]))
+  const mended = { ...row, values, problems, cells: correctedCells(batch, row, changed), leftOut: undefined }
+  if (Object.keys(changed).length === 0) return batch.rows.map((each) => (each === row ? mended : each))
 
   // A mended file may have brought this very row to another batch.
+  const identity = identityOf(values)
   const ownIds = new Set(batch.rows.map(({ mark }) => mark.id))
-  const others = mended.mark === row.mark ? [] : known.filter(({ mark }) => !ownIds.has(mark.id))
-  const [twin] = recognise([{ number, identity: mended.mark.identity }], others, history)
-  const mark = { ...mended.mark, id: twin?.id ?? row.mark.id }
-  const inheritedWrites = mergedTries([earlierWritesOf(row, history), twin?.inheritedWrites ?? []])
-  return batch.rows.map((each) => (each === row ? { ...mended, mark, inheritedWrites } : each))
+  const [twin] = recognise(
+    [{ number, identity }],
+    known.filter(({ mark }) => !ownIds.has(mark.id)),
+    history,
+  )
+  const { id = row.mark.id, inheritedWrites = [] } = twin ?? {}
+  const corrected = {
+    ...mended,
+    mark: { ...row.mark, id, identity, former: [...row.mark.former, row.mark.identity] },
+    inheritedWrites: mergedTries([earlierWritesOf(row, history), inheritedWrites]),
+  }
+  return batch.rows.map((each) => (each === row ? corrected : each))
 }
 
 /** The rows with their values under the names that this version of the routine has for them. */

@@ -88,10 +88,9 @@ export class RoutineBatches {
     await this.#openDeletedRows()
     // A damaged journal leaves its row cut off, and says why when that is resumed.
     for (const batch of this.batches) await batch.catchUp().catch(() => {})
-    const { runs } = this.#around
     const withFailures = this.batches.filter((batch) => batch.failedTries().length > 0)
-    const retries = withFailures.length > 0 ? runs.list().filter(isDoneRetry) : []
-    for (const batch of withFailures) await adoptRetries(batch, retries, runs).catch(() => {})
+    const retries = withFailures.length > 0 ? this.#around.runs.list().filter(isDoneRetry) : []
+    for (const batch of withFailures) await adoptRetries(batch, retries, this.#around).catch(() => {})
   }
 
   get(id: string): Batch {
