@@ -75,6 +75,19 @@ export function alterationsOf(typedText: string, heldText: string): Alteration[]
   return lettersOf(typed) === lettersOf(held) ? [marks] : [marks, 'case']
 }
 
+const FIGURE = /(?:(?<![\p{L}\p{N}-])-)?\d+(?:[.,:/]\d+)*/gu
+const figuresIn = (text: string): string[] =>
+  text.normalize('NFKC').replaceAll('⁄', '/').replaceAll('−', '-').match(FIGURE) ?? []
+
+/** An editor curls quotes, draws lists and adds lines of its own. What counts is that the words and the figures are there. */
+export function alterationsInEditor(typed: string, held: string): Alteration[] {
+  if (held === '') return []
+  const shown = figuresIn(held)
+  const isShown = (figure: string): boolean => shown.some((each) => each === figure || isSameNumber(figure, each))
+  if (!figuresIn(typed.replace(/^\s*\d+[.)] /gm, '')).every(isShown)) return ['meaning']
+  return bare(held).includes(bare(typed)) ? [] : ['rewrite']
+}
+
 /** Those that must stop a step. Without a record of what was `taught`, every reformat passes. */
 export function unacceptable(alterations: Alteration[], taught: readonly Reformat[] = REFORMATS): Alteration[] {
   return alterations.filter((each) => !isReformat(each) || !taught.includes(each))

@@ -112,7 +112,6 @@ export const commands = {
   'runs.answerOffer': {
     input: run.extend({ loginName: VaultName.optional(), credentialName: VaultName.optional() }),
     output: done,
-    inLiveView: true,
   },
   /** With `account`, adds the address that is on offer to that one of its accounts. */
   'runs.answerAddressOffer': { input: run.extend({ origin: z.string(), account: VaultName.optional() }), output: done },
@@ -121,7 +120,7 @@ export const commands = {
   /** A CDP WebSocket to the run's tabs, for Playwright's `connectOverCDP` and the like. */
   'runs.openAutomationEndpoint': { input: run, output: z.object({ automationEndpoint: z.string() }) },
   /** Opens one of the run's downloads, or shows it in its folder, on the engine's machine. */
-  'runs.openDownload': { input: run.extend({ path: z.string(), reveal: z.boolean() }), output: done, inLiveView: true },
+  'runs.openDownload': { input: run.extend({ path: z.string(), reveal: z.boolean() }), output: done },
 
   /** Applied in the order sent, so a client need not wait for one answer before it sends the next. */
   'view.input': { input: run.extend({ input: PersonInput }), output: done, inLiveView: true },
@@ -237,8 +236,8 @@ export const streams = {
     inLiveView: 'watching',
   },
   /** What could be kept of the person's sign-in, now and after each change. */
-  'runs.offer': { input: run, output: SignInOffer.nullable(), inLiveView: true, unredacted: true },
-  /** An address that an account lacks. Only the operator may add it, so a run's live view does not have this. */
+  'runs.offer': { input: run, output: SignInOffer.nullable(), unredacted: true },
+  /** An address that an account lacks. */
   'runs.addressOffer': { input: run, output: AddressOffer.nullable(), unredacted: true },
   /** The newest frame, skipping those that the client was too slow for. It ends with the run. */
   'view.frames': { input: run, output: ViewFrame, inLiveView: 'watching' },

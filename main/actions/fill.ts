@@ -9,7 +9,7 @@ import { click } from '#main/browser/pointer'
 import type { Turn } from '#main/browser/turn'
 import { valueForInput } from '#main/values/field-values'
 import { placeholdersIn } from '#main/vault/placeholders'
-import { type Alteration, alterationsOf, bare, isSubsequence } from '#shared/alterations'
+import { type Alteration, alterationsInEditor, alterationsOf, bare, isSubsequence } from '#shared/alterations'
 import { credentialEntry, type Entry } from './credential-entry.ts'
 import type { Typed } from './typed-value.ts'
 import { quote } from './wording.ts'
@@ -133,6 +133,7 @@ async function setValue(turn: Turn, field: PageElement, text: string, before: Fi
 
 /** For text that was not lost. What is missing of it has gone elsewhere: into a tag, or into the next field. */
 function alterationsOfKept(text: string, after: Reading): Alteration[] {
+  if (after.inputType === '') return alterationsInEditor(text, after.value)
   if (!after.focused && after.value !== text && text.startsWith(after.value)) return ['rewrite']
   return alterationsOf(text, after.value).map((each) => (each === 'cut' ? 'rewrite' : each))
 }
@@ -167,14 +168,15 @@ export async function fill(
   if (before.kind === 'keys') return typeText(turn, text).then(() => ({ report: '' }))
 
   const isTooLong = text.length > (before.maxLength ?? Infinity)
-  // An editor's text differs from what was typed in too many harmless ways.
-  const isComparable = before.inputType !== '' && (replace || before.value === '')
+  const isComparable = replace || before.value === ''
   for (let attempt = 1; ; attempt++) {
     // In a row of boxes, deleting in an empty one moves to the one before.
     if (replace)
       await clear(turn, field, { presses: attempt, deletes: text === '' || before.value !== '' || attempt > 1 })
     if (before.isBox && isTooLong) return { report: await typeAcrossBoxes(turn, field, entry) }
     await entry.write(text)
+    // A page that saves while it is typed into must not send another number.
+    if (isComparable && !isSecret) field.document.call('watchValue', field.id, text).catch(() => {})
 
     const { requested } = await turn.settle()
     const after = await read(turn, field).catch(unlessGone)
@@ -183,14 +185,19 @@ export async function fill(
     const isWrong = wasLost(text, before, after) || (replace && hasLeftovers(text, before, after))
     if (!isWrong) {
       const typed = { field, text, isSecret, value: after.value, alterations: alterationsOfKept(text, after) }
-      const report = after.value === entry.text || before.kind === 'lines' ? '' : holds
+      const isAsTyped =
+        after.value === entry.text || (before.kind === 'lines' && (!isComparable || typed.alterations.length === 0))
+      const report = isAsTyped ? '' : holds
       return { report, typed: isComparable ? typed : undefined }
     }
     if (isTooLong) throw new ActionError(`Only ${before.maxLength} characters fit ${field.label}. ${holds}`)
     // A field that empties itself after a request has sent its text, which must not be sent again.
     if (requested && after.value === '') {
       const typed: Typed = { field, text, isSecret, value: '', alterations: ['emptied'] }
-      return { report: 'The page took the text and emptied the field.', typed: isComparable ? typed : undefined }
+      return {
+        report: 'The page took the text and emptied the field.',
+        typed: isComparable && before.inputType !== '' ? typed : undefined,
+      }
     }
     if (attempt === 2 || !replace) throw new ActionError(`The page did not keep the text in ${field.label}. ${holds}`)
     await turn.tell(field.document, 'focus', field.id)

@@ -61,7 +61,7 @@ export async function performAction(turn: Turn, plan: Plan): Promise<Effect> {
   refusals.length = 0
   if (definition.changes !== 'nothing') await turn.beginAction()
   let isUnfinished = false
-  const effect = await keepingValues(turn, plan.taughtReformats, async () => {
+  const effect = await keepingValues(turn, plan, async () => {
     let result: Effect | string | void = undefined
     try {
       result = await definition.perform(turn, action, element, policy)

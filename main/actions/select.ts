@@ -1,17 +1,16 @@
 import { z } from 'zod'
 import { type PageElement, unlessTuckedAway } from '#main/browser/element'
-import { ActionError, failIfBlocked, unlessGone } from '#main/browser/errors'
+import { ActionError, failIfBlocked, unlessGone, unlessPageFails } from '#main/browser/errors'
 import { nameOfOption, type Option, optionsNamed } from '#main/browser/in-page/option-names'
-import { click } from '#main/browser/pointer'
+import { click, hover } from '#main/browser/pointer'
 import type { Turn } from '#main/browser/turn'
 import { Target } from '#shared/actions'
 import { defineAction, type Effect } from './definition.ts'
-import { fill } from './fill.ts'
+import { listOptions, optionsOf } from './option-lists.ts'
 import { quote, quoteAll } from './wording.ts'
 
 const MOST_TOLD_APART = 10
-
-const optionsOf = (turn: Turn, { document, id }: PageElement): Promise<Option[]> => turn.ask(document, 'optionsOf', id)
+const CHOSEN_ALREADY: Effect = { report: 'It was chosen already.', wasSoAlready: true }
 
 /** What to give instead, or else what to click. */
 async function tellApart(control: PageElement, options: Option[], option: Option): Promise<string> {
@@ -38,8 +37,11 @@ async function choose(control: PageElement, options: Option[], wanted: string): 
   throw new ActionError(`There is no option ${quote(wanted)} in ${control.label}. It has ${quoteAll(labels)}.`)
 }
 
-async function selectNative(turn: Turn, select: PageElement, wanted: string): Promise<Effect> {
+async function selectNative(turn: Turn, select: PageElement, wanted: string): Promise<Effect | string> {
   const options = await optionsOf(turn, select)
+  const widget =
+    optionsNamed(options, wanted).length > 0 ? null : await turn.ask(select.document, 'widgetFor', select.id)
+  if (widget !== null) return selectCustom(turn, await select.sibling(widget), wanted)
   const option = await choose(select, options, wanted)
   // Widgets often hide the real select and draw their own, but a dialog over it means hands off.
   await select.aim().catch(unlessTuckedAway)
@@ -64,45 +66,53 @@ async function shownBy(turn: Turn, { document, id }: PageElement): Promise<{ val
   }
 }
 
-/** Opens the list, and searches it if it shows only what is searched for. */
-async function listOptions(turn: Turn, control: PageElement, wanted: string): Promise<Option[]> {
-  const { document, id } = control
-  if (!(await turn.ask(document, 'isListOpen', id)) || (await optionsOf(turn, control)).length === 0) {
-    await click(turn, control)
-    await turn.settle()
-  }
+/** A mark that was there before the click says nothing, and neither does one that follows the pointer. */
+async function isTicked(turn: Turn, control: PageElement, name: string, before: Option): Promise<boolean> {
   const options = await optionsOf(turn, control)
-  const field = await turn.ask(document, 'fieldState', await turn.ask(document, 'fieldFor', id))
-  if (optionsNamed(options, wanted).length > 0 || field.kind !== 'line' || field.readOnly) return options
-  await fill(turn, control, wanted, { replace: true })
-  const found = await optionsOf(turn, control)
-  return found.length > 0 ? found : options
+  const [listed] = optionsNamed(options, name)
+  if (!listed || listed.selected || !listed.isMarked || before.isMarked) return listed?.selected ?? false
+  const place = options.indexOf(listed)
+  const neighbour = options[place + 1] ?? options[place - 1]
+  if (neighbour) await hover(turn, await control.sibling(neighbour.id)).catch(unlessPageFails)
+  await turn.settle()
+  return optionsNamed(await optionsOf(turn, control), name)[0]?.isMarked ?? false
 }
 
 async function selectCustom(turn: Turn, control: PageElement, wanted: string): Promise<Effect | string> {
   const before = await shownBy(turn, control)
   const options = await listOptions(turn, control, wanted).catch(failIfBlocked)
   const option = await choose(control, options, wanted)
-  if (option.selected && (control.facts.role !== 'combobox' || before.value.includes(option.label)))
-    return { report: 'It was chosen already.', wasSoAlready: true }
-  await click(turn, await control.sibling(option.id))
-  await turn.settle()
+  const name = nameOfOption(options, option) ?? option.label
+  const isShown = (): Promise<boolean> => turn.ask(control.document, 'showsChoice', control.id, option.label)
+  if (option.selected || (option.isMarked && (await isShown()))) return CHOSEN_ALREADY
+  async function clickOption({ id }: Option): Promise<Option | undefined> {
+    await click(turn, await control.sibling(id))
+    await turn.settle()
+    return optionsNamed((await optionsOf(turn, control).catch(unlessGone)) ?? [], name)[0]
+  }
+  let listed = await clickOption(option)
+  // The mark was a tick after all, which the click has taken off.
+  const wasUnticked =
+    option.isMarked && listed !== undefined && !listed.isMarked && !listed.selected && !(await isShown())
+  if (listed && wasUnticked) listed = await clickOption(listed)
 
   const after = await shownBy(turn, control).catch(unlessGone)
   if (!after) return ''
   const shows = `shows ${quote(turn.workspace.redactor.text(after.value))}`
   const isDropdown = !/^(listbox|radiogroup|tree|menu)$/.test(control.facts.role)
-  const [listed] = optionsNamed(await optionsOf(turn, control), nameOfOption(options, option) ?? option.label)
   // A closed dropdown may show a short form of the label, but never another option's.
   const showsOther = options.some(({ label }) => label !== option.label && label === after.value)
   if (isDropdown && !showsOther && (after.value === option.label || after.value !== before.value))
     return `It now ${shows}.`
-  if (listed?.selected) {
+  if (listed && (await isTicked(turn, control, name, { ...option, isMarked: option.isMarked && !wasUnticked }))) {
     return isDropdown && (await turn.ask(control.document, 'isListOpen', control.id))
       ? 'It is ticked. The list is still open, and may apply the choice only when you click elsewhere.'
       : 'It is ticked.'
   }
   if (!showsOther && after.around !== before.around && !(listed && isDropdown)) return ''
+  // It has taken the click, and its mark was the choice.
+  if (option.isMarked && !showsOther && (isDropdown ? !listed : listed?.isMarked))
+    return isDropdown ? { ...CHOSEN_ALREADY, report: `It still ${shows}.` } : CHOSEN_ALREADY
   throw new ActionError(
     `The option was clicked, but ${control.label} ${isDropdown ? `still ${shows}` : 'does not mark it as chosen'}.`,
   )

@@ -1,4 +1,4 @@
-/** Sees that typed text stays what was meant: when it is typed, and when a later action leaves its field. */
+/** Sees that typed text stays what was meant: when it is typed, when a later action leaves its field, and after that. */
 
 import type { PageElement } from '#main/browser/element'
 import { ActionError, unlessPageFails } from '#main/browser/errors'
@@ -81,19 +81,54 @@ async function guarded<Result>(turn: Turn, act: () => Promise<Result>): Promise<
   return { result: outcome.value, left }
 }
 
-/** Takes an action, and fails it if a value has changed its meaning, or was reformatted in a way that was not `taught`. */
+/** All that each run has typed into fields that their pages still watch. */
+const watched = new WeakMap<Workspace, Typed[]>()
+
+/** A field that its page has rewritten by itself since the last look. */
+async function takeLateChange(turn: Turn): Promise<Typed | undefined> {
+  const { tab, workspace } = turn
+  if (tab.prompts.isBlocking || tab.traffic.destination !== undefined) return undefined
+  let all = (watched.get(workspace) ?? []).filter(({ field }) => field.document.isAlive)
+  let changed: Typed | undefined
+  for (const document of tab.documents.all.filter((each) => all.some(({ field }) => field.document === each))) {
+    const { change, isWatching } = (await turn.ask(document, 'takeLateChange').catch(unlessPageFails)) ?? {}
+    const typed = all.findLast(({ field }) => field.document === document && field.id === change?.id)
+    if (typed && change)
+      changed = { ...typed, text: change.before, value: change.value, alterations: [change.alteration] }
+    if (isWatching === false) all = all.filter(({ field }) => field.document !== document)
+  }
+  watched.set(workspace, all)
+  return changed
+}
+
+function failFor(turn: Turn, late: Typed, lead: string): never {
+  throw new ValueAltered(`${lead} ${late.alterations.map((each) => account(turn, late, each)).join(' ')}`, late)
+}
+
+/** Takes an action, and fails it if a value has changed its meaning, or was reformatted in a way that was not taught. */
 export async function keepingValues(
   turn: Turn,
-  taught: Reformat[] | undefined,
+  { taughtReformats: taught, element }: { taughtReformats?: Reformat[]; element: PageElement | null },
   act: () => Promise<Effect | string | void>,
 ): Promise<Effect> {
-  const { result, left } = await guarded(turn, act)
+  const earlier = await takeLateChange(turn)
+  if (earlier && earlier.field.ref !== element?.ref) failFor(turn, earlier, 'Nothing was done.')
+  const { result, left } = await guarded(turn, act).catch(async (error: unknown) => {
+    // It is told of once.
+    if (error instanceof ValueAltered) await takeLateChange(turn)
+    throw error
+  })
   const { typed, ...effect } = typeof result === 'string' ? { report: result } : (result ?? {})
+  const late = await takeLateChange(turn)
   if (typed) {
     const reason = objection(turn, typed, taught)
     if (reason) throw new ActionError(reason)
     unleft.set(turn.workspace, { ...typed, taught })
+    if (!typed.isSecret) typed.field.document.call('watchValue', typed.field.id, null).catch(() => {})
+    watched.set(turn.workspace, [...(watched.get(turn.workspace) ?? []), typed])
   }
+  const isKnown = [typed, left].some((each) => each?.field.ref === late?.field.ref && each?.value === late?.value)
+  if (late && !isKnown) failFor(turn, late, 'The step was done, but a field no longer holds what was typed.')
   const [alteration] = left?.alterations ?? []
   return {
     ...effect,

@@ -5,10 +5,10 @@ import { commands, streams } from '#shared/commands'
 import type { Contract } from '#shared/contract'
 import { explainIssues, kindOf, messageOf, WheelhouseError } from '#shared/errors'
 import type { Caller, Handlers } from './handlers.ts'
+import { checkRights, itemFor } from './live-view-rights.ts'
 import type { Access } from './tokens.ts'
 
 const MOST_ISSUES_TOLD = 10
-const NamesRun = z.object({ runId: z.string() })
 
 type Contracts = Record<string, { input: z.ZodType<object> } & Pick<Contract, 'inLiveView'>>
 
@@ -21,12 +21,8 @@ function checkName<Table extends Contracts>(table: Table, name: string): asserts
 }
 
 /** The result is `never` so that it fits the handler that the same name picks, which TypeScript cannot see. */
-function admit(contract: Contracts[string], input: unknown, { onlyRunId, onlyWatches }: Access): never {
-  const runId = NamesRun.safeParse(input).data?.runId ?? onlyRunId
-  if (onlyRunId !== null && (!contract.inLiveView || runId !== onlyRunId))
-    throw new WheelhouseError('usage', 'This address opens the live view of one run, and nothing else.')
-  if (onlyWatches && contract.inLiveView !== 'watching')
-    throw new WheelhouseError('usage', 'This address only watches. The operator answers in the Wheelhouse window.')
+function admit(name: string, contract: Contracts[string], input: unknown, access: Access): never {
+  checkRights(name, contract, input, access)
   const { data, error } = contract.input.safeParse(input ?? {})
   if (error) throw new WheelhouseError('usage', explainIssues(new z.ZodError(error.issues.slice(0, MOST_ISSUES_TOLD))))
   return data as never
@@ -58,7 +54,7 @@ export class Dispatcher implements Answerer {
     try {
       checkName(commands, name)
       const handle = this.#handlers.commands[name] ?? unknown(name)
-      const output = (await handle(admit(commands[name], input, caller), caller)) ?? null
+      const output = (await handle(admit(name, commands[name], input, caller), caller)) ?? null
       return 'unredacted' in commands[name] ? output : this.#redactor.json(output)
     } catch (error) {
       throw this.#explain(name, error)
@@ -70,7 +66,8 @@ export class Dispatcher implements Answerer {
     try {
       checkName(streams, name)
       const follow = this.#handlers.streams[name] ?? unknown(name)
-      for await (const item of follow(admit(streams[name], input, access), signal)) {
+      for await (const whole of follow(admit(name, streams[name], input, access), signal)) {
+        const item = itemFor(access, name, whole)
         yield 'unredacted' in streams[name] ? item : this.#redactor.json(item)
       }
     } catch (error) {

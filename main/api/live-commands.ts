@@ -13,7 +13,8 @@ export function liveCommands(live: (runId: string) => Run): Pick<Handlers['comma
     'runs.message': ({ runId, text }) => live(runId).message(text),
     'runs.pause': ({ runId }) => live(runId).pause(),
     'runs.resume': ({ runId }) => live(runId).resume(),
-    'runs.answerApproval': ({ runId, ...answer }) => live(runId).answerApproval(answer),
+    'runs.answerApproval': ({ runId, ...answer }, { onlyRunId }) =>
+      live(runId).answerApproval({ ...answer, isFromLiveView: onlyRunId !== null }),
     'runs.skipStep': ({ runId }) => live(runId).skipStep(),
     'runs.settleDoubt': ({ runId, happened }) => live(runId).settleDoubt(happened),
     'view.input': ({ runId, input }) => live(runId).input(input),

@@ -1,5 +1,9 @@
 /** Where a session's agent may go. The person may go anywhere. */
 export interface Boundary {
+  /** Empty when every site is allowed. */
+  readonly allowedOrigins: readonly string[]
+  /** Whether a request's address is outside those. */
+  keepsOut(url: string): boolean
   /** Why the agent may neither load this address nor see a page of it. */
   closure(url: string): string | undefined
   /** Why a whole tab may not go there without the operator's leave. */

@@ -57,7 +57,8 @@ export function keysOf(chord: string): string[] {
 }
 
 function send(turn: Turn, dispatch: () => Promise<unknown>): Promise<unknown> {
-  return turn.touch(() => turn.workspace.ownInput.send('key', dispatch))
+  const { keyGuard, ownInput } = turn.workspace
+  return turn.touch(() => keyGuard.admit(() => ownInput.send('key', dispatch)))
 }
 
 export async function press(turn: Turn, chord: string, times = 1): Promise<void> {

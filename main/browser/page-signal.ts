@@ -34,6 +34,10 @@ export const PageSignal = z.discriminatedUnion('kind', [
     actedMsAgo: z.number().nullable(),
     message: z.object({ id: z.int(), text: z.string() }).optional(),
     scene: Scene.optional(),
+    /** The name of a field that no longer holds what was typed. */
+    spoiltField: z.string().nullable().default(null),
+    /** The names of the ticks and lists that have been changed. */
+    choices: z.array(z.string()).default([]),
   }),
   z.object({
     kind: z.literal('socket_reply'),

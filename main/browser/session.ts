@@ -15,6 +15,7 @@ import { Clock } from './clock.ts'
 import { Downloads } from './downloads.ts'
 import { DriverGate } from './driver.ts'
 import { reasonOf } from './errors.ts'
+import { KeyGuard } from './key-guard.ts'
 import { press, typeText } from './keyboard.ts'
 import { OwnInput } from './own-input.ts'
 import type { PageSignal } from './page-signal.ts'
@@ -123,12 +124,18 @@ export class Session implements BrowserSession {
       downloads: new Downloads(options.downloadFolder, changes),
       refs: new Refs(),
       ownInput: new OwnInput(),
+      keyGuard: new KeyGuard(
+        () => this.workspace.tabs.all.flatMap(({ documents }) => documents.all),
+        // An automation client sends its keys unannounced.
+        () => this.workspace.tabs.lease.visible && this.driver === 'agent' && !this.#automation,
+      ),
       redactor: options.redactor,
       keyholder: options.keyholder,
       refusals: [],
       spentUrls: new Set(),
       closure: (url) => (this.driver === 'agent' ? options.boundary.closure(url) : undefined),
     }
+    changes.listen(() => void this.workspace.keyGuard.update())
     this.#person = new Person(this.workspace, (input) => this.#witness?.onInput(input))
     this.#screencast = new Screencast(this.workspace)
   }
@@ -196,6 +203,7 @@ export class Session implements BrowserSession {
         this.#hearsPerson = this.driver === 'person'
         this.#copied = null
       }
+      await this.workspace.keyGuard.update()
     })
   }
 
@@ -206,9 +214,10 @@ export class Session implements BrowserSession {
     return signIn
   }
 
-  async openAutomationEndpoint(): Promise<string> {
+  async openAutomationEndpoint(files: string[] = []): Promise<string> {
     this.#life.signal.throwIfAborted()
-    this.#automation ??= AutomationEndpoint.open(this.workspace, () => this.driver === 'agent')
+    this.#automation ??= AutomationEndpoint.open(this.workspace, files, () => this.driver === 'agent')
+    await this.workspace.keyGuard.update()
     return (this.automationEndpoint = (await this.#automation).url)
   }
 
@@ -291,6 +300,8 @@ export class Session implements BrowserSession {
             }),
       objection: (url, isTab) =>
         this.driver === 'person' ? undefined : (boundary.closure(url) ?? (isTab ? boundary.departure(url) : undefined)),
+      allowedOrigins: boundary.allowedOrigins,
+      keepsOut: (url) => this.driver === 'agent' && boundary.keepsOut(url),
       onRefused: (refusal) => {
         const { refusals } = this.workspace
         if (refusals.some((each) => isDeepStrictEqual(each, refusal))) return

@@ -117,7 +117,7 @@ export class Turn {
   async beginAction(): Promise<void> {
     const { traffic, documents, prompts } = this.tab
     traffic.beginAction()
-    this.workspace.outbox.forgetForms()
+    this.workspace.outbox.beginAction()
     prompts.closeLists()
     for (const document of documents.all) document.isTouched = true
     // Not awaited: a document takes its calls in order, and one frame that hangs must not hold up the rest.

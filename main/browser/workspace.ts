@@ -4,6 +4,7 @@ import type { Refusal } from './boundary.ts'
 import type { Changes } from './changes.ts'
 import type { Clock } from './clock.ts'
 import type { Downloads } from './downloads.ts'
+import type { KeyGuard } from './key-guard.ts'
 import type { OwnInput } from './own-input.ts'
 import type { Refs } from './refs.ts'
 import type { Outbox } from './requests/outbox.ts'
@@ -20,6 +21,7 @@ export interface Workspace {
   readonly downloads: Downloads
   readonly refs: Refs
   readonly ownInput: OwnInput
+  readonly keyGuard: KeyGuard
   readonly redactor: Redactor
   readonly keyholder: Keyholder
   /** The documents that were kept out since the last action began. */

@@ -11,7 +11,6 @@ function serverOf({ hostname, host, port }: URL): string {
 
 /** The sites that one run may visit. */
 export class Borders implements Boundary {
-  /** Empty when every site is allowed. */
   readonly allowedOrigins: readonly string[]
   readonly #ownServers: string[]
   readonly #asksBeforeLeaving: boolean
@@ -48,6 +47,14 @@ export class Borders implements Boundary {
       return `${origin} is Wheelhouse's own address, which is closed to the agent.`
     if (this.allowedOrigins.length === 0 || this.allowedOrigins.includes(origin)) return undefined
     return `This run may not visit ${origin}. It is kept to ${this.allowedOrigins.join(', ')}.`
+  }
+
+  keepsOut(url: string): boolean {
+    return this.allowedOrigins.length > 0 && !this.allowedOrigins.includes(new URL(url).origin.replace(/^ws/, 'http'))
+  }
+
+  whyNotSent(origin: string): string {
+    return `Nothing was sent to ${origin}, which this run may not visit or send to. If the app needs it, add it to the run's allowed sites: --allow-origin ${origin}`
   }
 
   /** Whether the operator is to be asked about this site, should the run hold a login. */

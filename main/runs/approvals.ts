@@ -5,7 +5,7 @@ import { refuse } from '#shared/refuse'
 import type { RunState } from '#shared/runs'
 
 export type Asking = Omit<Extract<RunState, { phase: 'needs_approval' }>, 'phase' | 'id'>
-export type Answer = Omit<ParsedInputOf<'runs.answerApproval'>, 'runId' | 'approvalId'>
+export type Answer = Omit<ParsedInputOf<'runs.answerApproval'>, 'runId' | 'approvalId'> & { isFromLiveView?: boolean }
 /** Keeps what a yes allows from now on. */
 type Keep = (answer: Answer) => Promise<void> | undefined
 
@@ -24,6 +24,8 @@ const FOR_GOOD = {
 
 /** A run's questions to the operator, one at a time. The step that asks stays where it is until the answer comes. */
 export class Approvals {
+  /** Until the run's own address gives a yes, which must teach its routine nothing. */
+  mayBeRemembered = true
   readonly #options: ApprovalsOptions
   readonly #line = new Line()
   #open: { id: string; asking: Asking; keep: Keep; resolve(answer: Answer | undefined): void } | undefined
@@ -56,6 +58,7 @@ export class Approvals {
     const { approved, permit } = given
     if (approved && permit && !permits.includes(permit)) refuse('That cannot be allowed for this change.')
     this.#open = undefined
+    if (approved && given.isFromLiveView) this.mayBeRemembered = false
     const answer = {
       ...given,
       always: approved && given.always && always !== null,

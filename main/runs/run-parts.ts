@@ -104,7 +104,7 @@ export function assembleRun(
   const approvals = new Approvals({ waitIn, notify })
   const trustsUntaughtSteps = (): boolean => spec.trustsUntaughtSteps === true && !login.hasIdentity
   const permissions = new Permissions({ approvalMode, trustsUntaughtSteps, standing: standingApprovals })
-  const writes = new Writes({ spec, journal, redactor, permissions, approvals, witness })
+  const writes = new Writes({ spec, journal, redactor, permissions, approvals, borders, witness })
   // A program is told of a doubt, and looks for itself.
   const isAttended = (): boolean =>
     !clientSession && (replayer ? spec.routine?.whenLost === 'ask' : approvalMode() !== 'all')

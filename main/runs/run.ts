@@ -182,7 +182,7 @@ export class Run {
 
   async openAutomationEndpoint(): Promise<string> {
     this.#wheel.assertOpen()
-    return (await this.#parts.browser.open()).openAutomationEndpoint()
+    return (await this.#parts.browser.open()).openAutomationEndpoint(this.#parts.spec.allowFiles)
   }
 
   stop(): Promise<void> {

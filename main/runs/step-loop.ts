@@ -2,6 +2,7 @@ import type { Effect } from '#main/actions/definition'
 import { performAction, type Plan, planAction } from '#main/actions/perform'
 import { type Choice, LOOK_AGAIN, type Pilot, type Result } from '#main/actions/pilot'
 import { describeChange } from '#main/actions/read-back'
+import { ValueAltered } from '#main/actions/typed-value'
 import { type HistoryEntry, NeedsMending } from '#main/agent/decider'
 import { ActionError, reasonOf } from '#main/browser/errors'
 import { type Observation, Observer } from '#main/browser/observation/observer'
@@ -106,6 +107,7 @@ export class StepLoop {
     for (;;) {
       const halt = (await this.#catchUp(turn)) ?? allowance.check()
       if (halt) return halt
+      record.addWarning(writes.takeWarning())
       const told = record.history.length
       const choice = await pilot.next(turn, observation)
       if (choice !== LOOK_AGAIN && 'phase' in choice) return choice
@@ -224,7 +226,9 @@ export class StepLoop {
       if (intent.commits && turn.tab.hasCrashed) return record.putInDoubt(intent)
       if (writes.isRehearsed)
         return await this.#readBack(turn, attempt, plan, { effect: { report: REHEARSED }, opening })
-      if (failure) return this.#fail(turn, attempt, failure, opening)
+      // A value that was altered is why its write was not sent, and says more.
+      if (failure && !(failure.fate === 'rejected' && effect instanceof ValueAltered))
+        return this.#fail(turn, attempt, failure, opening)
       if (effect instanceof ActionError) return this.#fail(turn, attempt, effect, opening)
       if (!effect.handover) return await this.#readBack(turn, attempt, plan, { effect, opening })
 

@@ -88,6 +88,14 @@ export class StepRecord {
     this.error = isFailure ? redacted : null
   }
 
+  /** Like news, for what failed no step. It joins the error, which is all that a decide endpoint reads. */
+  addWarning(text: string): void {
+    if (text === '') return
+    const { error } = this
+    this.addNews(text, { isFailure: true })
+    if (error) this.error = `${error} ${this.error}`
+  }
+
   /** For a step whose tab crashed under it. */
   putInDoubt(intent: Intent): RunState {
     this.#doubt = this.#redactor.json(intent)

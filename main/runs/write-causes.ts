@@ -1,8 +1,10 @@
 import type { Plan } from '#main/actions/perform'
 import type { Turn } from '#main/browser/turn'
 import { placeholdersIn } from '#main/vault/placeholders'
+import type { Redactor } from '#main/vault/redactor'
 import type { StepTerms } from '#main/writes/permissions'
 import { type Cause, type Inspected, type SortingContext, stagesAfter } from '#main/writes/sorting'
+import { TypedTexts } from '#main/writes/typed-texts'
 import type { Typed } from '#main/writes/values'
 import type { Stake } from '#shared/writes'
 import type { Intent } from './recollection.ts'
@@ -10,6 +12,7 @@ import type { Intent } from './recollection.ts'
 const MOST_REMEMBERED = 100
 /** A sign-in goes on for this many steps after its last sign: a password, a tick, a button. */
 const SIGN_IN_STEPS = 3
+const CHOICE_ROLE = /^(checkbox|radio|switch|option|combobox)$/
 
 /** A step, as the cause of writes. */
 export interface CausingStep extends Cause, StepTerms, Pick<Intent, 'step' | 'sentence' | 'action' | 'box' | 'place'> {
@@ -27,10 +30,18 @@ type Entered = Typed & { by: CausingStep; isShown(): boolean; wasSent?: true }
 
 /** What a run has lately done to its pages, by which a request is traced to the step that caused it. */
 export class WriteCauses {
+  /** All that was typed, even long ago. */
+  readonly typed: TypedTexts
   #steps: CausingStep[] = []
   #entered: Entered[] = []
+  /** The latest step that worked a tick or a list, until a write has carried that. */
+  #choiceStep: CausingStep | undefined
   #signsInUntil = 0
   #signInStages: SortingContext['signInStages'] = []
+
+  constructor(redactor: Redactor) {
+    this.typed = new TypedTexts(redactor)
+  }
 
   get last(): CausingStep | undefined {
     return this.#steps.at(-1)
@@ -57,6 +68,9 @@ export class WriteCauses {
     const isTyping = action.type === 'type'
     const step = { ...terms, step: number, sentence, action, box, place, since, control, subject, isLink, isTyping }
     this.#steps = [...this.#steps, step].slice(-MOST_REMEMBERED)
+
+    if (action.type === 'select' || CHOICE_ROLE.test(element?.facts.role ?? '')) this.#choiceStep = step
+    this.typed.noteStep(typeof action.text === 'string' ? action.text : '')
 
     const placeholders = placeholdersIn(String(text))
     if (placeholders.some(({ field }) => field === 'username')) this.#expectSignIn('username', 'password', 'code')
@@ -90,7 +104,8 @@ export class WriteCauses {
     this.#entered = this.#entered.filter((each) => !carried.includes(each))
   }
 
-  noteSent({ carried }: Inspected): void {
+  noteSent({ carried, hasChoice }: Inspected): void {
+    if (hasChoice) this.#choiceStep = undefined
     this.#signsInUntil = 0
     for (const each of this.#entered) if (carried.includes(each)) each.wasSent = true
   }
@@ -105,10 +120,12 @@ export class WriteCauses {
     }
   }
 
-  /** What a page sends by itself with our text in it is the doing of the step that typed that. */
-  stepOf({ sender: { actedAt }, carried }: Inspected): CausingStep | undefined {
+  /** What a page sends by itself with our text or our choice in it is the doing of the step that entered that. */
+  stepOf({ sender: { actedAt }, carried, hasChoice }: Inspected): CausingStep | undefined {
     const step = actedAt === null ? undefined : this.#stepAt(actedAt)
-    return step ?? this.#entered.findLast((each) => carried.includes(each))?.by
+    return (
+      step ?? this.#entered.findLast((each) => carried.includes(each))?.by ?? (hasChoice ? this.#choiceStep : undefined)
+    )
   }
 
   #expectSignIn(...stages: SortingContext['signInStages']): void {

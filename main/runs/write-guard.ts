@@ -14,7 +14,7 @@ import { inspect, type Inspected } from '#main/writes/sorting'
 import { valuesOf } from '#main/writes/values'
 import { originOf } from '#shared/address'
 import type { RunSpec } from '#shared/runs'
-import { isSameKind, Stake, type Write } from '#shared/writes'
+import { isSameKind, Stake, type Write, type WriteRequest } from '#shared/writes'
 import type { Answer, Approvals } from './approvals.ts'
 import type { CausingStep, WriteCauses } from './write-causes.ts'
 import type { WriteRecord } from './write-record.ts'
@@ -103,6 +103,8 @@ export class WriteGuard {
       values: valuesOf(fields, from.scene, context.typed, redactor),
       stake,
     }
+    const spoiltField = await from.findSpoiltField()
+    if (spoiltField !== null) return this.#dropSpoilt(outgoing, request, step, spoiltField)
     const [variables, digest] = [this.variablesAt(request.page), digestOf(inspected)]
     const isEndless = sender.msSinceFirst(kind, step) > LONGEST_CHAIN_MS
     this.hasEndless ||= isEndless
@@ -125,6 +127,13 @@ export class WriteGuard {
   close(): void {
     this.#isClosed = true
     this.dropAll('The run ended before this was approved.')
+  }
+
+  #dropSpoilt(outgoing: Outgoing, request: WriteRequest, step: CausingStep, field: string): void {
+    const reason = `Nothing was sent: the page has changed what was typed into ${field ? JSON.stringify(field) : 'a field'}.`
+    outgoing.drop()
+    this.#options.record.add(request, step.place, { outcome: 'not_sent', status: null, reason })
+    this.#options.onRejected(new WriteFailure('rejected', step.step, reason))
   }
 
   async #untilPageMayLeave({ outbox }: Workspace): Promise<void> {

@@ -10,6 +10,7 @@ import type { Permissions } from '#main/writes/permissions'
 import type { Inspected } from '#main/writes/sorting'
 import { judge, type Look } from '#main/writes/verdict'
 import { isSameKind, type WriteAnswer, type WriteKind, type WriteRequest } from '#shared/writes'
+import type { Approvals } from './approvals.ts'
 import type { Journal } from './journal.ts'
 import type { CausingStep } from './write-causes.ts'
 import type { WriteRecord } from './write-record.ts'
@@ -44,6 +45,7 @@ export interface WriteSenderOptions {
   journal: Journal
   record: WriteRecord
   permissions: Permissions
+  approvals: Pick<Approvals, 'mayBeRemembered'>
   /** Resolves once somebody else knows of the journal so far. */
   witness: ((signal: AbortSignal) => Promise<void>) | undefined
 }
@@ -183,8 +185,9 @@ export class WriteSender {
   }
 
   async #remember({ id, step }: SentWrite): Promise<void> {
-    const { record, permissions } = this.#options
+    const { record, permissions, approvals } = this.#options
     const write = record.all[id - 1]
+    if (!approvals.mayBeRemembered) return
     if (!write || !step.routine || step.taught || !step.approved || step.isMarked || step.isHealed) return
     // Typing may send a draft one day and not the next. If it cannot be kept, the step only asks again.
     await permissions.remember(write, step, { optional: step.action.type === 'type' || undefined }).catch(() => {})

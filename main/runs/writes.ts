@@ -4,6 +4,7 @@ import type { Outgoing } from '#main/browser/requests/outbox'
 import type { ArgumentsOf, ResultOf } from '#main/browser/tabs/page-document'
 import type { Turn } from '#main/browser/turn'
 import type { Workspace } from '#main/browser/workspace'
+import type { Borders } from '#main/policy/borders'
 import type { Terms } from '#main/policy/policy'
 import type { Redactor } from '#main/vault/redactor'
 import { WriteFailure } from '#main/writes/failure'
@@ -15,6 +16,7 @@ import { kindInWords, mayHaveGoneThrough, Stake, type TaughtWrite, type Write } 
 import type { Approvals } from './approvals.ts'
 import type { Journal } from './journal.ts'
 import type { Intent } from './recollection.ts'
+import { WriteBorders } from './write-borders.ts'
 import { type CausingStep, WriteCauses } from './write-causes.ts'
 import { WriteGuard } from './write-guard.ts'
 import { WriteRecord } from './write-record.ts'
@@ -33,12 +35,15 @@ export interface WritesOptions extends Pick<WriteSenderOptions, 'witness'> {
   redactor: Redactor
   permissions: Permissions
   approvals: Approvals
+  borders: Borders
 }
 
 /** A run's writes, as its steps see them: each is held, decided on, journalled, sent, and judged by its answer. */
 export class Writes {
   readonly record: WriteRecord
-  readonly #causes = new WriteCauses()
+  readonly #causes: WriteCauses
+  readonly #borders: Borders
+  readonly #writeBorders: WriteBorders
   readonly #permissions: Permissions
   readonly #sender: WriteSender
   readonly #guard: WriteGuard
@@ -48,20 +53,15 @@ export class Writes {
   /** Those that nobody has been told of yet. */
   #failures: WriteFailure[] = []
 
-  constructor({ spec, journal, redactor, permissions, approvals, witness }: WritesOptions) {
+  constructor({ spec, journal, redactor, permissions, approvals, borders, witness }: WritesOptions) {
+    const causes = (this.#causes = new WriteCauses(redactor))
+    const onRejected = (failure: WriteFailure): void => void this.#failures.push(failure)
     const record = (this.record = new WriteRecord(journal, spec.earlierWrites))
-    const sender = (this.#sender = new WriteSender({ journal, record, permissions, witness }))
+    const sender = (this.#sender = new WriteSender({ journal, record, permissions, approvals, witness }))
     this.#permissions = permissions
-    this.#guard = new WriteGuard({
-      spec,
-      redactor,
-      causes: this.#causes,
-      permissions,
-      record,
-      sender,
-      approvals,
-      onRejected: (failure) => this.#failures.push(failure),
-    })
+    this.#borders = borders
+    this.#writeBorders = new WriteBorders({ borders, redactor, causes, record, onRejected })
+    this.#guard = new WriteGuard({ spec, redactor, causes, permissions, record, sender, approvals, onRejected })
   }
 
   get isRehearsed(): boolean {
@@ -69,7 +69,12 @@ export class Writes {
   }
 
   take(outgoing: Outgoing, workspace: Workspace): Promise<void> {
-    return this.#guard.take(outgoing, workspace)
+    return (this.#borders.keepsOut(outgoing.url) ? this.#writeBorders : this.#guard).take(outgoing, workspace)
+  }
+
+  /** Of requests that were kept from another origin, and failed no step. Empty when there is nothing new. */
+  takeWarning(): string {
+    return this.#writeBorders.takeWarning()
   }
 
   /** The operator can be asked until this aborts. */

@@ -42,6 +42,8 @@ export interface Inspected {
   stake: Stake | undefined
   /** What it holds of the text that was typed. */
   carried: Typed[]
+  /** It holds a tick or a list that was changed. */
+  hasChoice: boolean
   /** `own`: the page sends it by itself. `outside`: to another site, and in nobody's name. */
   sort: 'write' | 'read' | 'sign_in' | 'own' | 'outside'
 }
@@ -144,11 +146,12 @@ export async function inspect(outgoing: Outgoing, context: SortingContext): Prom
   const isMessage = via === 'socket' || fields.some(({ name, isInQuery }) => isInQuery && name === 'EIO')
   const operation = operationOf(commandingFields(outgoing, sender, fields), sender.scene, isMessage)
   const carried = context.typed.filter(({ text }) => fields.some((field) => holdsText(field, text)))
-  const facts = { outgoing, sender, fields, kind: kindOf(outgoing, operation.name), carried }
+  const hasChoice = fields.some(({ name }) => [name, lastKeyOf(name)].some((each) => sender.choices.includes(each)))
+  const facts = { outgoing, sender, fields, kind: kindOf(outgoing, operation.name), carried, hasChoice }
   const stake = stakeOf(outgoing, operation, fields, sender, cause)
 
   function sortOf(): Inspected['sort'] {
-    if (!cause && (isGet || carried.length === 0)) return 'own'
+    if (!cause && (isGet || (carried.length === 0 && !hasChoice))) return 'own'
     if (operation.reads) return 'read'
     if (isSignIn(facts, context)) return 'sign_in'
     const place = segmentsOf(url).at(-1) ?? ''

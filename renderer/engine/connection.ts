@@ -35,6 +35,11 @@ export function useOnlyWatches(): boolean {
   return useEngine((engine) => engine.info?.onlyWatches ?? false)
 }
 
+/** Whether this page was opened through one run's own address, which can do nothing beyond that run. */
+export function useIsAlone(): boolean {
+  return useEngine((engine) => Boolean(engine.info?.onlyRunId))
+}
+
 async function mirror(client: Client): Promise<void> {
   const info = await client.call('app.info', {})
   if (info.onlyRunId) useEngine.setState({ client, lost: null, info })

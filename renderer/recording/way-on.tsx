@@ -1,12 +1,9 @@
 import { Check } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { call, useEngine } from '../engine/connection.ts'
+import { call, useIsAlone } from '../engine/connection.ts'
 import { show } from '../navigation.ts'
 import { Button } from '../ui/button.tsx'
 import { useTask } from '../ui/use-task.ts'
-
-/** A run's own live view can finish the recording, but has no Review to go on to. */
-const useIsAlone = (): boolean => useEngine((engine) => Boolean(engine.info?.onlyRunId))
 
 const review = (recordingId: string): void => show({ screen: 'recording', recordingId })
 

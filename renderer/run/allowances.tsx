@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react'
 import type { Permit } from '#shared/approvals'
 import type { RunState } from '#shared/runs'
+import { useIsAlone } from '../engine/connection.ts'
 import { forStepOf } from '../routines/outline.ts'
 import { Checkbox } from '../ui/checkbox.tsx'
 import { formatOrigins, formatSite } from '../ui/format.ts'
@@ -54,9 +55,24 @@ interface AllowancesProps {
   onChoose: (allowance: Allowance | null) => void
 }
 
+export function Allowances(props: AllowancesProps): ReactNode {
+  const isAlone = useIsAlone()
+  const all = offersOf(props.question)
+  const offers = isAlone ? all.filter(({ value }) => value === 'run') : all
+  return (
+    <>
+      <Offers {...props} offers={offers} />
+      {offers.length < all.length && (
+        <div className={styles.allowances}>
+          <small>To allow it for good, answer in the Wheelhouse window.</small>
+        </div>
+      )}
+    </>
+  )
+}
+
 /** Several are one list, which leaves the room to the values. */
-export function Allowances({ question, chosen, onChoose }: AllowancesProps): ReactNode {
-  const offers = offersOf(question)
+function Offers({ question, chosen, onChoose, offers }: AllowancesProps & { offers: Offer[] }): ReactNode {
   const [first] = offers
   if (!first) return null
   if (offers.length === 1)

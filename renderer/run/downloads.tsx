@@ -1,7 +1,7 @@
 import { FileDown, FolderOpen } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { Download } from '#shared/runs'
-import { call, useEngine, useOnlyWatches } from '../engine/connection.ts'
+import { call, useEngine, useIsAlone } from '../engine/connection.ts'
 import { Button, IconButton } from '../ui/button.tsx'
 import { attempt } from '../ui/errors.ts'
 import { formatBytes } from '../ui/format.ts'
@@ -9,7 +9,7 @@ import styles from './downloads.module.css'
 
 export function Downloads({ runId, downloads }: { runId: string; downloads: Download[] }): ReactNode {
   const connected = useEngine((engine) => engine.client !== null)
-  const onlyWatches = useOnlyWatches()
+  const isAlone = useIsAlone()
   if (downloads.length === 0) return null
   const open = (path: string, reveal: boolean): void => attempt(call('runs.openDownload', { runId, path, reveal }))
   return (
@@ -23,7 +23,7 @@ export function Downloads({ runId, downloads }: { runId: string; downloads: Down
               <span>{name}</span>
               <small>{formatBytes(bytes)}</small>
             </p>
-            {!onlyWatches && (
+            {!isAlone && (
               <>
                 <Button disabled={!connected} onClick={() => open(path, false)}>
                   Open
@@ -39,6 +39,7 @@ export function Downloads({ runId, downloads }: { runId: string; downloads: Down
           </li>
         ))}
       </ul>
+      {isAlone && <small>Open them in the Wheelhouse window.</small>}
     </section>
   )
 }

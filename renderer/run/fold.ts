@@ -23,7 +23,7 @@ export type Entry =
   | { kind: 'resumed'; at: number }
   /** `after` is how the goal before it ended, and `collected` are that goal's rows. */
   | { kind: 'follow_up'; goal: string; after: Ending | null; collected: Row[] }
-  | { kind: 'takeover'; at: number; endedAt: number | null; isRecorded?: true }
+  | { kind: 'takeover'; at: number; endedAt: number | null; isRecorded?: true; signedIn?: true }
   | { kind: 'fix'; fix: Fix }
   | { kind: 'output'; value: unknown }
   | { kind: 'log'; lines: LogLine[] }
@@ -185,8 +185,15 @@ export function fold(run: Run | null, event: RunEvent): Run | null {
     case 'answer':
       return { ...run, writeEvents: [...run.writeEvents, event] }
     case 'signed_in':
-    case 'handed_back':
       return run
+    case 'handed_back': {
+      const takeover = run.entries.findLast((entry) => entry.kind === 'takeover')
+      if (!takeover || !event.signedIn) return run
+      return {
+        ...run,
+        entries: run.entries.map((entry) => (entry === takeover ? { ...takeover, signedIn: true } : entry)),
+      }
+    }
   }
 }
 

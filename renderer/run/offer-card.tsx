@@ -11,7 +11,7 @@ import { formatOrigins } from '../ui/format.ts'
 import { onSingleClick, useArmed } from '../ui/use-armed.ts'
 import { useTask } from '../ui/use-task.ts'
 import { problemOfName } from '../vault/credential-draft.ts'
-import { mayUseVault, openVault } from '../vault/unlocking.ts'
+import { openVault } from '../vault/unlocking.ts'
 import { AddressCard } from './address-card.tsx'
 import { Card, CardButtons } from './card.tsx'
 import styles from './offer-card.module.css'
@@ -100,7 +100,7 @@ export function Offer({ runId, hidden }: { runId: string; hidden: boolean }): Re
   const [signIn, setSignIn] = useState<SignInOffer | null>(null)
   const [address, setAddress] = useState<AddressOffer | null>(null)
   useFollow('runs.offer', { runId }, setSignIn)
-  useFollow('runs.addressOffer', mayUseVault() ? { runId } : null, setAddress)
+  useFollow('runs.addressOffer', { runId }, setAddress)
   // An address is offered while the run waits, since that may be all that it waits for.
   if (address && (hidden || !signIn))
     return (

@@ -72,12 +72,12 @@ export function RunScreen({ runId, alone = false }: RunScreenProps): ReactNode {
         {run.spec.isDemonstration && !onlyWatches ? (
           <>
             <RecordingPanel runId={runId} />
-            <Offer runId={runId} hidden={false} />
+            {!alone && <Offer runId={runId} hidden={false} />}
           </>
         ) : (
           <>
             <Summary run={run} alone={alone} />
-            {!onlyWatches && <Offer key={run.resumes} runId={runId} hidden={asking} />}
+            {!alone && <Offer key={run.resumes} runId={runId} hidden={asking} />}
             <Timeline run={run} chosenStep={chosenStep} onChooseStep={needsPresent ? undefined : setChosenStep} />
             <Downloads runId={runId} downloads={run.downloads} />
             {!onlyWatches && <Question runId={runId} run={run} alone={alone} />}

@@ -2,7 +2,7 @@ import { CircleDot, Flag, Info, MessageSquare, MousePointer2, Repeat, StickyNote
 import { type ReactNode, useCallback, useEffect, useLayoutEffect, useMemo, useRef } from 'react'
 import { changesOf, type RunEvent } from '#shared/events'
 import type { Write } from '#shared/writes'
-import { useOnlyWatches } from '../engine/connection.ts'
+import { useIsAlone, useOnlyWatches } from '../engine/connection.ts'
 import { Button } from '../ui/button.tsx'
 import { Callout } from '../ui/callout.tsx'
 import { formatAmount, formatDuration, formatMoment, formatNumber } from '../ui/format.ts'
@@ -52,6 +52,7 @@ function FollowUpRows({
 
 function EventRow({ entry, run }: { entry: Exclude<Entry, Step>; run: Run }): ReactNode {
   const onlyWatches = useOnlyWatches()
+  const isAlone = useIsAlone()
   const operator = onlyWatches ? 'The operator' : 'You'
   switch (entry.kind) {
     case 'takeover':
@@ -68,6 +69,9 @@ function EventRow({ entry, run }: { entry: Exclude<Entry, Step>; run: Run }): Re
               ? 'This takeover is recorded. Passwords never are.'
               : 'No picture or key of a takeover is kept.'}
           </p>
+          {entry.signedIn && isAlone && !onlyWatches && run.spec.login === null && (
+            <p className={styles.aside}>You signed in for this run. To keep that, open it in the Wheelhouse window.</p>
+          )}
         </li>
       )
     case 'message':

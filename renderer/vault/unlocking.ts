@@ -18,7 +18,7 @@ export interface Unlocking {
 export const useUnlocking = create<Unlocking | null>(() => null)
 
 /** A run's own live view may not use the vault's commands, and shows the engine's error instead. */
-export const mayUseVault = (): boolean => !useEngine.getState().info?.onlyRunId
+const mayUseVault = (): boolean => !useEngine.getState().info?.onlyRunId
 
 async function ask(question: Omit<Unlocking, 'settle'>): Promise<boolean> {
   useUnlocking.getState()?.settle(false)

@@ -336,29 +336,30 @@ describe('the controls', () => {
   })
 
   test('a question shows what it sends, and takes no stray click or key that was meant for the last one', async () => {
-    let payments = 0
+    let saves = 0
     const { decider, watch } = await startRun(
       {
-        '/': `<form onsubmit="fetch('/pay', { method: 'POST', body: new FormData(this) }).catch(() => {}); return false">
-          <label>Amount <input name="amount" value="120.00"></label><button>Pay now</button></form>`,
-        '/pay': (_, response) => {
-          payments++
+        '/': `<form onsubmit="fetch('/save', { method: 'POST', body: new FormData(this) }).catch(() => {}); return false">
+          <label>Amount <input name="amount" value="120.00"></label><button>Save</button></form>`,
+        '/save': (_, response) => {
+          saves++
           response.writeHead(204).end()
         },
       },
-      (request, index) => (index < 5 ? { type: 'click', ref: refOf(request, 'Pay now') } : { type: 'complete' }),
+      (request, index) => (index < 5 ? { type: 'click', ref: refOf(request, 'Save') } : { type: 'complete' }),
     )
     const { page, button, standing } = await watch()
     const card = page.getByRole('region', { name: 'May the agent do this?' })
-    const always = card.getByRole('checkbox', { name: 'Always for this kind of change' })
+    const allowance = card.getByRole('checkbox', { name: 'Allow ordinary changes for this run' })
     const note = card.getByRole('textbox')
     await card.getByRole('definition').getByText('120.00').waitFor()
-    await always.check()
+    await card.getByText('answer in the Wheelhouse window').waitFor()
+    await allowance.check()
     await note.fill('Not before Friday')
     await button('Reject').click()
     await expect.poll(() => decider.requests[1]?.error).toContain('Not before Friday')
     await expect.poll(() => note.inputValue()).toBe('')
-    expect(await always.isChecked()).toBe(false)
+    expect(await allowance.isChecked()).toBe(false)
 
     await button('Approve').click()
     await expect.poll(() => decider.requests.length).toBe(3)
@@ -367,11 +368,11 @@ describe('the controls', () => {
     for (const key of ['Enter', 'Space']) await page.keyboard.press(key)
     await page.mouse.down({ clickCount: 2 })
     await page.mouse.up({ clickCount: 2 })
-    await always.check()
-    expect(payments).toBe(1)
+    await allowance.check()
+    expect(saves).toBe(1)
     await button('Approve').click()
     await standing('Unconfirmed')
-    expect(payments).toBe(4)
+    expect(saves).toBe(4)
   })
 
   test('a double click on Take control leaves the person driving, with the keys going to the page', async () => {

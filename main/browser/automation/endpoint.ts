@@ -17,7 +17,7 @@ export class AutomationEndpoint {
   })
   readonly #server: WebSocketServer
 
-  private constructor(workspace: Workspace, agentDrives: () => boolean) {
+  private constructor(workspace: Workspace, files: string[], agentDrives: () => boolean) {
     this.#server = new WebSocketServer({
       ...SOCKET_OPTIONS,
       server: this.#http,
@@ -27,11 +27,12 @@ export class AutomationEndpoint {
         else answer(agentDrives(), 409, 'The person is driving')
       },
     })
-    this.#server.on('connection', (socket) => void serve(socket, workspace).catch(() => socket.terminate()))
+    this.#server.on('connection', (socket) => void serve(socket, workspace, files).catch(() => socket.terminate()))
   }
 
-  static async open(workspace: Workspace, agentDrives: () => boolean): Promise<AutomationEndpoint> {
-    const endpoint = new AutomationEndpoint(workspace, agentDrives)
+  /** `files` are those that its clients may hand to a page by their paths. */
+  static async open(workspace: Workspace, files: string[], agentDrives: () => boolean): Promise<AutomationEndpoint> {
+    const endpoint = new AutomationEndpoint(workspace, files, agentDrives)
     endpoint.#http.listen(0, LOOPBACK)
     await once(endpoint.#server, 'listening')
     return endpoint
@@ -61,7 +62,8 @@ export class AutomationEndpoint {
   }
 }
 
-async function serve(socket: WebSocket, { tabs, ownInput }: Workspace): Promise<void> {
+async function serve(socket: WebSocket, workspace: Workspace, files: string[]): Promise<void> {
+  const { tabs } = workspace
   // An error is followed by a close. Unheard, it would end the process.
   socket.on('error', () => {})
   // Held back until there is somewhere to send them.
@@ -69,6 +71,6 @@ async function serve(socket: WebSocket, { tabs, ownInput }: Workspace): Promise<
   const browser = tabs.lease.context.browser()
   const { targetInfo } = await (await tabs.current.cdp).send('Target.getTargetInfo')
   if (!browser || !targetInfo.browserContextId) return socket.terminate()
-  await relay(socket, { browser, contextId: targetInfo.browserContextId, ownInput })
+  await relay(socket, browser, { workspace, contextId: targetInfo.browserContextId, files })
   socket.resume()
 }

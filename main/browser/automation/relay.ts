@@ -1,27 +1,12 @@
 import type { Browser } from 'playwright-core'
 import type { WebSocket } from 'ws'
-import { z } from 'zod'
 import { RateLimit } from '#main/loopback/rate-limit'
 import { TOO_BIG } from '#main/loopback/sockets'
 import { excessOfJson, type JsonLimits } from '#shared/json-limits'
-import type { InputKind, OwnInput } from '../own-input.ts'
+import type { InputKind } from '../own-input.ts'
+import { OWN_ANSWERS } from './commands.ts'
+import { Message, Scope, type ScopeOptions } from './scope.ts'
 
-const Message = z.looseObject({
-  id: z.number().optional(),
-  sessionId: z.string().optional(),
-  method: z.string().optional(),
-  params: z.looseObject({}).optional(),
-  result: z.looseObject({}).optional(),
-})
-type Message = z.infer<typeof Message>
-
-const TargetInfo = z.looseObject({ type: z.string(), browserContextId: z.string().optional() })
-
-/** Commands to the browser that mean its default context unless they name another. */
-const TAKES_CONTEXT =
-  /^(Target\.createTarget|Storage\.(get|set|clear)Cookies|Browser\.((grant|reset)Permissions|setPermission))$/
-/** Downloads stay ours to save. */
-const IGNORED = 'Browser.setDownloadBehavior'
 const OUR_ID = -1
 
 // Roomier than the engine's own: Playwright spends three levels on each level of an argument, and is talkative.
@@ -34,18 +19,12 @@ function inputKindOf({ method = '', params }: Message): InputKind | undefined {
   return params?.type === 'mouseWheel' ? 'wheel' : 'pointer'
 }
 
-export interface RelayOptions {
-  browser: Browser
-  /** The session's browser context, which the client is shown as the browser's default one. */
-  contextId: string
-  ownInput: OwnInput
-}
-
 /**
  * Carries one client's DevTools messages to the browser and back, through the pipe that we already have, so that the
- * browser needs no open port. The tabs of other sessions are kept out of the client's sight.
+ * browser needs no open port. Only what is within the run's scope passes, either way.
  */
-export async function relay(socket: WebSocket, { browser, contextId, ownInput }: RelayOptions): Promise<void> {
+export async function relay(socket: WebSocket, browser: Browser, options: ScopeOptions): Promise<void> {
+  const scope = new Scope(options)
   const root = await browser.newBrowserCDPSession()
   const detach = (): void => void root.detach().catch(() => {})
   socket.on('close', detach).on('error', detach)
@@ -60,37 +39,42 @@ export async function relay(socket: WebSocket, { browser, contextId, ownInput }:
       .send('Target.sendMessageToTarget', { sessionId, message: JSON.stringify(message) })
       .catch(() => socket.close())
 
-  function isOthers(info: unknown): boolean {
-    const { data: target } = TargetInfo.safeParse(info)
-    return target !== undefined && target.type !== 'browser' && target.browserContextId !== contextId
-  }
-
   root.on('Target.receivedMessageFromTarget', ({ message: text }) => {
     const message = Message.parse(JSON.parse(text))
-    const { id, method, params, result } = message
+    const { id, method, params } = message
     awaitedInput.get(keyOf(message))?.()
     if (id === OUR_ID) return
-    if (Array.isArray(result?.targetInfos)) result.targetInfos = result.targetInfos.filter((info) => !isOthers(info))
-    if (message.sessionId !== undefined || !isOthers(params?.targetInfo)) return toClient(message)
-    if (method === 'Target.attachedToTarget')
-      toBrowser({ id: OUR_ID, method: 'Target.detachFromTarget', params: { sessionId: params?.sessionId } })
+    if (scope.lets(message)) return toClient(message)
+    if (method !== 'Target.attachedToTarget') return
+    // Another run's new tab or worker must not be left waiting for this client.
+    const stranger = String(params?.sessionId)
+    toBrowser({ id: OUR_ID, sessionId: stranger, method: 'Runtime.runIfWaitingForDebugger' })
+    toBrowser({
+      id: OUR_ID,
+      sessionId: message.sessionId,
+      method: 'Target.detachFromTarget',
+      params: { sessionId: stranger },
+    })
   })
 
   function fromClient(message: Message): void {
-    const { id, method = '', params } = message
-    if (!rate.admits()) {
-      const error = { code: -32000, message: `A connection may send at most ${MESSAGES_A_SECOND} messages a second.` }
-      return toClient({ id, sessionId: message.sessionId, error })
+    const { id, method = '' } = message
+    const answer = (outcome: object): void => toClient({ id, sessionId: message.sessionId, ...outcome })
+    const refuse = (reason: string): void => answer({ error: { code: -32000, message: reason } })
+    if (!rate.admits()) return refuse(`A connection may send at most ${MESSAGES_A_SECOND} messages a second.`)
+    if (method === 'Browser.close') {
+      answer({ result: {} })
+      return socket.close()
     }
-    if (method === IGNORED || method === 'Browser.close') toClient({ id, sessionId: message.sessionId, result: {} })
-    if (method === 'Browser.close') return socket.close()
-    if (method === IGNORED) return
+    if (OWN_ANSWERS.has(method)) return answer({ result: OWN_ANSWERS.get(method) })
+    const admitted = scope.admit(message)
+    if (typeof admitted === 'string') return refuse(admitted)
     const kind = inputKindOf(message)
     if (kind)
-      void ownInput
+      void options.workspace.ownInput
         .send(kind, () => new Promise<void>((resolve) => awaitedInput.set(keyOf(message), resolve)))
         .then(() => awaitedInput.delete(keyOf(message)))
-    toBrowser(TAKES_CONTEXT.test(method) ? { ...message, params: { browserContextId: contextId, ...params } } : message)
+    toBrowser(admitted)
   }
 
   socket.on('message', (frame: Buffer) => {

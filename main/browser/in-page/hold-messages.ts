@@ -1,7 +1,5 @@
-/** Holds messages on WebSockets, in the page's own world, since DevTools can see them but not stop them. */
+/** Holds messages on WebSockets, in the page's own world or in a worker, since DevTools can see them but not stop them. */
 
-import { actedMsAgo, isTouched } from './activity.ts'
-import { keepListening } from './keep-listening.ts'
 import {
   detailOf,
   eventWith,
@@ -18,7 +16,7 @@ import { wrap } from './wrap.ts'
 const REPLY_MS = 2500
 const LONGEST_REPLY = 100_000
 
-const nativeSetTimeout = setTimeout.bind(window)
+const nativeSetTimeout = setTimeout.bind(globalThis)
 const held = new Map<number, { socket: WebSocket; text: string; send: () => unknown }>()
 /** What the page has asked for while a message of that socket was held. */
 const closings = new WeakMap<WebSocket, () => unknown>()
@@ -38,7 +36,7 @@ function textOf(data: unknown): string {
 }
 
 function tell(reply: SocketReply): void {
-  window.dispatchEvent(eventWith(REPLY_EVENT, reply))
+  globalThis.dispatchEvent(eventWith(REPLY_EVENT, reply))
 }
 
 /** What a reply would quote of a message: Socket.IO's number, Phoenix's reference, or an id. */
@@ -78,14 +76,20 @@ function release({ id, fate }: Release): void {
   if (!holdsAny(socket)) closings.get(socket)?.()
 }
 
-export function holdMessages(): void {
+interface Surroundings {
+  isTouched: () => boolean
+  actedMsAgo: () => number | null
+  keepListening: (listen: () => void) => void
+}
+
+export function holdMessages({ isTouched, actedMsAgo, keepListening }: Surroundings): void {
   wrap(WebSocket.prototype, 'send', (call, args, self) => {
     const socket = self as WebSocket
     if (!isTouched() || socket.readyState !== WebSocket.OPEN) return call(args)
     const [id, data] = [++lastId, copyOf(args[0])]
     const message = { id, text: textOf(data) }
     const sending: Sending = { method: 'WS', url: socket.url, actedMsAgo: actedMsAgo(), message }
-    if (window.dispatchEvent(eventWith(SENDING_EVENT, sending))) return call(args)
+    if (globalThis.dispatchEvent(eventWith(SENDING_EVENT, sending))) return call(args)
     held.set(id, { socket, text: message.text, send: () => call([data]) })
     return undefined
   })

@@ -1,6 +1,7 @@
 /** What the engine can call in a document. It runs in an isolated world, which the page's scripts cannot see. */
 
 import { keepListening } from './keep-listening.ts'
+import { watchLateChanges } from './late-changes.ts'
 import { type Obstacle, obstacle } from './obstacles.ts'
 import { watchPerson } from './person.ts'
 import { watchPresses } from './press-guard.ts'
@@ -11,6 +12,7 @@ import { standByToRecord } from './record-events.ts'
 import { watchScene } from './scene.ts'
 import { watchSecrets } from './secret-reports.ts'
 import { watchSending } from './sending.ts'
+import { watchStrayKeys } from './stray-keys.ts'
 import { walkScreen } from './walker.ts'
 
 export { aim, aimThroughFrame } from './aim.ts'
@@ -32,12 +34,22 @@ export {
 } from './fields.ts'
 export { elementOf } from './ids.ts'
 export { landmarks } from './landmarks.ts'
-export { endValueGuard, guardValue, valueOnLeaving } from './leaving.ts'
+export { endValueGuard, spoiltField, takeLateChange, watchValue } from './late-changes.ts'
+export { guardValue, valueOnLeaving } from './leaving.ts'
 export { markdown } from './markdown.ts'
 export { rowsWith, sightings } from './match-sightings.ts'
 export { complaints, looksBusy, messages } from './messages.ts'
 export { obstacle, openingWords } from './obstacles.ts'
-export { chooseOption, isListOpen, optionsOf, selectFor } from './options.ts'
+export {
+  chooseOption,
+  isListOpen,
+  optionsOf,
+  scrollOptions,
+  searchBoxOfList,
+  selectFor,
+  showsChoice,
+  widgetFor,
+} from './options.ts'
 export { openPopup } from './person.ts'
 export { pointedOut, secretValues } from './pointing.ts'
 export { learn, noteAllForProbing, takeProbes } from './probing.ts'
@@ -58,6 +70,7 @@ export { scroll, tallestScroller } from './scrolling.ts'
 export { asksToSignIn, concealFocused, insertInto, signInFields, wasRedirected } from './sign-in.ts'
 export { reportSecrets } from './secret-reports.ts'
 export { search } from './search.ts'
+export { guardKeys } from './stray-keys.ts'
 export { tableOf } from './table.ts'
 export { at, describe, focused, interiorOf, select, shownFrames } from './targets.ts'
 export { wall } from './walls.ts'
@@ -72,7 +85,9 @@ export function install(): void {
     watchSecrets(document)
     watchPresses()
     watchPerson()
+    watchStrayKeys()
     watchPointing()
+    watchLateChanges()
     watchScene()
     watchSending()
     standByToRecord()

@@ -5,7 +5,7 @@ import { elementOf } from './ids.ts'
 import { matches } from './members.ts'
 import { focusedElement } from './tree.ts'
 
-type TextField = HTMLInputElement | HTMLTextAreaElement
+export type TextField = HTMLInputElement | HTMLTextAreaElement
 
 export interface Left {
   value: string
@@ -55,14 +55,14 @@ export function watchLeaving(
   return look
 }
 
-let guard: { left: Promise<Left | null>; end(): void } | undefined
+let guard: { left: Promise<Left | null>; spoiltField(): Element | undefined; end(): void } | undefined
 
 /**
  * For one action, keeps a click or an Enter from sending what leaving the field has spoilt. False when the field has
  * been left or edited since it held `value`.
  */
 export function guardValue(id: number, value: string, taught: Reformat[] | null): boolean {
-  endValueGuard()
+  endLeavingGuard()
   const field = elementOf(id)
   if (!isTextField(field) || field.value !== value || focusedElement() !== field) return false
   const ending = new AbortController()
@@ -86,7 +86,11 @@ export function guardValue(id: number, value: string, taught: Reformat[] | null)
     resolve(null)
     ending.abort()
   }
-  guard = { left: promise, end }
+  const spoiltField = (): Element | undefined => {
+    if (unacceptable(alterationsOf(value, field.value), taught ?? undefined).length > 0) look()
+    return isSpoilt ? field : undefined
+  }
+  guard = { left: promise, spoiltField, end }
   return true
 }
 
@@ -95,6 +99,15 @@ export async function valueOnLeaving(): Promise<Left | null> {
   return guard?.left ?? null
 }
 
-export function endValueGuard(): void {
+/** For a page that sends as soon as the field is left, before any click or key is through. */
+export function spoiltByLeaving(): Element | undefined {
+  return guard?.spoiltField()
+}
+
+/** Gives the field, if leaving it has spoilt it. */
+export function endLeavingGuard(): Element | undefined {
   guard?.end()
+  const field = spoiltByLeaving()
+  guard = undefined
+  return field
 }

@@ -10,6 +10,8 @@ export interface Option {
   isNested?: boolean
   disabled: boolean
   selected: boolean
+  /** It stands out, which in many lists means only that Enter would choose it. */
+  isMarked?: boolean
 }
 
 const fullName = ({ group, label }: Option): string => (group ? `${group} > ${label}` : label)

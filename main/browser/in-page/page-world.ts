@@ -1,8 +1,9 @@
 /** Our only code among the page's own scripts, for what nothing else can see: timers, causes, sockets and copying. */
 
-import { trackActivity } from './activity.ts'
+import { actedMsAgo, isTouched, trackActivity } from './activity.ts'
 import { announceRequests } from './announce-sending.ts'
 import { holdMessages } from './hold-messages.ts'
+import { keepListening } from './keep-listening.ts'
 import { COPIED_EVENT } from './world-events.ts'
 import { wrap } from './wrap.ts'
 
@@ -18,6 +19,6 @@ function announceCopies(): void {
 export function install(): void {
   trackActivity()
   announceRequests()
-  holdMessages()
+  holdMessages({ isTouched, actedMsAgo, keepListening })
   announceCopies()
 }

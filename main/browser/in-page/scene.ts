@@ -104,3 +104,10 @@ export function sceneOf(form?: HTMLFormElement): Scene {
 export function sceneAt(id: number): Scene {
   return sceneAround(elementOf(id))
 }
+
+/** The names of the ticks and lists that have been changed. Unlike text, their values cannot be told in a request. */
+export function editedChoices(): string[] {
+  return edited
+    .filter((each) => each.isConnected && matches(each, 'select, [type=checkbox], [type=radio]'))
+    .flatMap((each) => [each.getAttribute('name') ?? '', each.id].filter(Boolean))
+}

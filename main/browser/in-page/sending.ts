@@ -1,6 +1,7 @@
 /** Passes on what the page's own world says of its requests and messages, with the scene from which each is sent. */
 
-import { sceneOf } from './scene.ts'
+import { spoiltField } from './late-changes.ts'
+import { editedChoices, sceneOf } from './scene.ts'
 import { signal } from './signal.ts'
 import {
   detailOf,
@@ -19,7 +20,9 @@ function passOn(event: Event): void {
   const needsScene = sending.actedMsAgo !== null && sending.method !== 'GET'
   event.stopImmediatePropagation()
   const scene = needsScene ? sceneOf(from instanceof HTMLFormElement ? from : undefined) : undefined
-  if (signal({ ...sending, kind: 'sending', scene })) event.preventDefault()
+  const spoilt = sending.method === 'GET' ? null : spoiltField()
+  if (signal({ ...sending, kind: 'sending', scene, spoiltField: spoilt, choices: editedChoices() }))
+    event.preventDefault()
 }
 
 export function watchSending(): void {

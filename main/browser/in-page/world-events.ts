@@ -36,6 +36,13 @@ export interface SocketReply {
   text?: string
 }
 
+/** How the engine reaches our code in a worker, which has no isolated world. */
+export interface WorkerWorld {
+  /** Resolves to the signals so far, once there are any. */
+  takeSignals(): Promise<unknown[]>
+  release(release: Release): void
+}
+
 // Taken before the page's own scripts can replace them.
 const { parse, stringify } = JSON
 const NativeEvent = CustomEvent

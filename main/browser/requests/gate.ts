@@ -8,7 +8,7 @@ import { type Held, onlyReads } from './held.ts'
 const CLAIM_MS = 2000
 /** In the user's own browser most frames are nobody's, and each would be held for that long. */
 const SHARED_CLAIM_MS = 300
-/** Images, scripts, styles, fonts and media are always fetched by GET, and so are not held up. */
+/** Images, scripts, styles, fonts and media are always fetched by GET, and so are held up only for a session that is kept to its origins. */
 const HELD_TYPES = ['Document', 'XHR', 'Fetch', 'Ping'] as const
 
 /** Where a request comes from. A frame that runs in its parent's process has only an id. */
@@ -38,11 +38,15 @@ export interface Gatekeeper {
   owns(place: Place, request: { method: string; url: string }): boolean
   /** Why a document may not be loaded. */
   objection(url: string, place: Place): string | undefined
+  /** Whether all requests to this address are for it to decide on. Absent for a session that may go anywhere. */
+  keepsOut: ((url: string) => boolean) | undefined
   onRefused(objection: string, place: Place): void
   onRequest(request: Held, place: Place): void
 }
 
 export interface Post {
+  /** Resolves once all that the session must decide on is held. */
+  readonly ready: Promise<void>
   /** The page has given up a request, which the gate does not hear of. */
   noteFailure(method: string, url: string): void
   noteCrash(): void
@@ -70,9 +74,7 @@ class Gate {
     const gate = new Gate(cdp)
     // A request can be given up while it waits.
     cdp.on('Fetch.requestPaused', (paused) => void gate.#take(paused).catch(() => {}))
-    await cdp.send('Fetch.enable', {
-      patterns: HELD_TYPES.map((resourceType) => ({ resourceType, urlPattern: 'http*' })),
-    })
+    await gate.#intercept()
     return gate
   }
 
@@ -84,15 +86,24 @@ class Gate {
       for (const sent of this.#exchanges.values()) if (sent.keeper === keeper && which(sent)) sent.exchange.giveUp()
     }
     return {
+      ready: keeper.keepsOut ? this.#intercept() : Promise.resolve(),
       noteFailure: (method, url) => giveUp((sent) => sent.method === method && sent.url === url),
       noteCrash: () => giveUp(() => true),
       leave: () => {
         stopListening()
         this.#keepers.delete(keeper)
         giveUp(() => true)
+        if (keeper.keepsOut) this.#intercept().catch(() => {})
         return connections.release()
       },
     }
+  }
+
+  async #intercept(): Promise<void> {
+    const types = this.#all.some(({ keepsOut }) => keepsOut) ? [undefined] : HELD_TYPES
+    await this.#cdp.send('Fetch.enable', {
+      patterns: types.map((resourceType) => ({ resourceType, urlPattern: 'http*' })),
+    })
   }
 
   async #take(paused: Request): Promise<void> {
@@ -105,19 +116,26 @@ class Gate {
     const place = isDocument ? await this.#placeOf(frameId) : { frameId }
     const isDoubted = isDocument && this.#all.some((each) => each.objection(request.url, place) !== undefined)
     const needsKeeper = isDoubted || !onlyReads(request.method)
-    const keeper = this.#ownerOf(place, request) ?? (needsKeeper ? await this.#awaitOwner(place, request) : undefined)
+    const mayBeKeptOut = !isDocument && this.#all.some((each) => each.keepsOut?.(request.url))
+    const keeper =
+      this.#ownerOf(place, request) ??
+      (needsKeeper || mayBeKeptOut ? await this.#awaitOwner(place, request) : undefined)
     if (!keeper) {
       const isOthers = isTab(place) || this.#all.some(({ sharesBrowser }) => sharesBrowser)
       return needsKeeper && !isOthers ? this.#drop(requestId, place) : this.#pass(requestId)
     }
+    const held = this.#held(paused, place, keeper)
+    const isKeptOut = keeper.keepsOut?.(request.url)
     const objection = isDocument ? keeper.objection(request.url, place) : undefined
     if (objection !== undefined) {
       keeper.onRefused(objection, place)
-      return this.#drop(requestId, place)
+      // It is handed on only so that a write is listed.
+      return isKeptOut ? keeper.onRequest({ ...held, pass: () => held.drop() }, place) : held.drop()
     }
-    if (redirectedRequestId === undefined) return keeper.onRequest(this.#held(paused, place, keeper), place)
-    const sent = this.#exchanges.get(redirectedRequestId)
-    return sent ? this.#send(requestId, sent) : this.#pass(requestId)
+    const sent = this.#exchanges.get(redirectedRequestId ?? '')
+    const pass = (): void => (sent ? void this.#send(requestId, sent) : held.pass())
+    const isNews = redirectedRequestId === undefined && held.via !== 'resource'
+    return isNews || isKeptOut ? keeper.onRequest({ ...held, pass }, place) : pass()
   }
 
   get #all(): Gatekeeper[] {
@@ -144,10 +162,11 @@ class Gate {
   #held({ requestId, request, resourceType }: Request, place: Place, keeper: Gatekeeper): Held {
     const { method, url, headers, postDataEntries = [] } = request
     const isDocument = resourceType === 'Document'
+    const isResource = onlyReads(method) && !HELD_TYPES.some((type) => type === resourceType)
     return {
       method,
       url,
-      via: isDocument ? (isTab(place) ? 'page' : 'frame') : 'script',
+      via: isDocument ? (isTab(place) ? 'page' : 'frame') : isResource ? 'resource' : 'script',
       headers: Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value])),
       body: Buffer.concat(postDataEntries.map(({ bytes = '' }) => Buffer.from(bytes, 'base64'))),
       pass: () => void this.#pass(requestId).catch(() => {}),

@@ -14,8 +14,8 @@ export type Response = { kind: 'withdrawn' } | { kind: 'lost' } | { kind: 'answe
 export interface Held {
   method: string
   url: string
-  /** `page` loads a whole tab, and `frame` a part of one. */
-  via: 'page' | 'frame' | 'script' | 'socket'
+  /** `page` loads a whole tab, and `frame` a part of one. A `resource`, such as an image, is held only on its way out of bounds. */
+  via: 'page' | 'frame' | 'script' | 'socket' | 'resource'
   /** By their names in lower case. */
   headers: Record<string, string>
   /** Without the content of files on the disk. */

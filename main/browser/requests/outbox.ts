@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { BLANK_PAGE, withoutFragment } from '#shared/address'
 import type { Changes } from '../changes.ts'
+import type { Release } from '../in-page/world-events.ts'
 import type { PageSignal } from '../page-signal.ts'
 import type { PageDocument } from '../tabs/page-document.ts'
 import type { Tabs } from '../tabs/tabs.ts'
-import { type Held, onlyReads, type Response } from './held.ts'
+import { type Held, loadsDocument, onlyReads, type Response } from './held.ts'
 import type { Scene } from './scene.ts'
 
 /** A page's word on a request and the request itself come by different ways, and either can be first. */
@@ -14,8 +15,25 @@ const REQUEST_MS = 400
 const STALE_MS = 5000
 const SCENE_MS = 300
 const BUSY_PAGE_MS = 2000
+/** A worker does not know what its page was reacting to. This soon after input, it is taken to be that. */
+const REACTION_MS = 3000
 
 type Announcement = Extract<PageSignal, { kind: 'sending' }> & { at: number; document: PageDocument }
+
+/** The document or the worker in which a socket's messages are held. */
+export interface SocketOwner {
+  readonly id: string
+  readonly isAlive: boolean
+  release(release: Release): Promise<void>
+}
+
+const asOwner = (document: PageDocument): SocketOwner => ({
+  id: document.frameId,
+  get isAlive() {
+    return document.isAlive
+  },
+  release: (release) => document.call('releaseMessage', release),
+})
 
 /** Who sends a request. */
 export interface Sender {
@@ -25,10 +43,19 @@ export interface Sender {
   isTraced: boolean
   scene: Scene | undefined
   pageUrl: string
+  /** The names of the ticks and lists that have been changed on its page. */
+  choices: string[]
+  /** Finds the name of a field that no longer holds what was typed. */
+  findSpoiltField(): Promise<string | null>
 }
 
 export interface Outgoing extends Held {
   trace(): Promise<Sender>
+}
+
+/** A page may be stopped by the very request that is held. */
+async function answerOf<Answer>(call: Promise<Answer> | undefined): Promise<Answer | undefined> {
+  return call && Promise.race([call.catch(() => undefined), sleep(SCENE_MS, undefined, { ref: false })])
 }
 
 /** All that a session's pages send, joined to what they say of its cause. */
@@ -39,6 +66,7 @@ export class Outbox {
   readonly #replies = new Map<string, (response: Response) => void>()
   #announcements: Announcement[] = []
   #unsorted = 0
+  #inputAt = 0
 
   /** `onOutgoing` resolves once it knows whether that is a write. */
   constructor(changes: Changes, tabs: () => Tabs, onOutgoing: (outgoing: Outgoing) => Promise<void>) {
@@ -55,7 +83,8 @@ export class Outbox {
   }
 
   /** A form's announcement names no address, so one that no request has claimed would fit the next action's. */
-  forgetForms(): void {
+  beginAction(): void {
+    this.#inputAt = Date.now()
     this.#announcements = this.#announcements.filter(({ method }) => method !== 'FORM')
   }
 
@@ -76,26 +105,38 @@ export class Outbox {
     })
   }
 
-  hear(signal: PageSignal, document: PageDocument): void {
+  /** `document` is that of the worker's tab. */
+  async hearWorker(signal: PageSignal, document: PageDocument | undefined, worker: SocketOwner): Promise<void> {
+    if (signal.kind !== 'sending') return document && this.hear(signal, document, worker)
+    if (!signal.message) return
+    if (!document || this.#inputAt === 0) return worker.release({ id: signal.message.id, fate: 'pass' })
+    const actedMsAgo = Date.now() - this.#inputAt < REACTION_MS ? signal.actedMsAgo : null
+    this.hear({ ...signal, actedMsAgo }, document, worker)
+  }
+
+  hear(signal: PageSignal, document: PageDocument, owner = asOwner(document)): void {
+    if (signal.kind === 'input') this.#inputAt = Date.now()
     if (signal.kind === 'socket_reply') {
       const { id, fate, text: body } = signal
       const isAnswered = fate === 'answered' || fate === 'silence'
-      this.#replies.get(`${document.frameId} ${id}`)?.(
-        isAnswered ? { kind: 'answered', hops: [], body } : { kind: fate },
-      )
+      this.#replies.get(`${owner.id} ${id}`)?.(isAnswered ? { kind: 'answered', hops: [], body } : { kind: fate })
     }
     if (signal.kind !== 'sending') return
     const announcement = { ...signal, at: Date.now(), document }
-    if (signal.message) return this.#takeMessage(announcement, signal.message)
+    if (signal.message) return this.#takeMessage(announcement, signal.message, owner)
     this.#announcements = [...this.#announcements.filter(({ at }) => Date.now() - at < STALE_MS), announcement]
     this.#changes.notify()
     if (this.isSorting) setTimeout(() => this.#changes.notify(), REQUEST_MS + 1).unref()
   }
 
-  #takeMessage(announcement: Announcement, { id, text }: NonNullable<Announcement['message']>): void {
+  #takeMessage(
+    announcement: Announcement,
+    { id, text }: NonNullable<Announcement['message']>,
+    owner: SocketOwner,
+  ): void {
     const { document, method, url } = announcement
-    const release = (fate: 'pass' | 'watch' | 'drop'): Promise<void> => document.call('releaseMessage', { id, fate })
-    const key = `${document.frameId} ${id}`
+    const release = (fate: Release['fate']): Promise<void> => owner.release({ id, fate })
+    const key = `${owner.id} ${id}`
     const held: Held = {
       method,
       url,
@@ -108,8 +149,8 @@ export class Outbox {
         let stopListening = (): void => {}
         const response = new Promise<Response>((resolve) => {
           this.#replies.set(key, resolve)
-          if (!document.isAlive) resolve({ kind: 'withdrawn' })
-          stopListening = this.#changes.listen(() => !document.isAlive && resolve({ kind: 'lost' }))
+          if (!owner.isAlive) resolve({ kind: 'withdrawn' })
+          stopListening = this.#changes.listen(() => !owner.isAlive && resolve({ kind: 'lost' }))
         }).finally(() => {
           stopListening()
           this.#replies.delete(key)
@@ -173,17 +214,35 @@ export class Outbox {
       all.find((each) => each.hasFrame(sendingFrame) && each.url !== BLANK_PAGE) ??
       (current.url === BLANK_PAGE ? (current.opener ?? current) : current)
     const pageUrl = tab.url
+    // A framework may draw the field only after its handler has sent the value. A page that is being left cannot answer.
+    const findSpoiltField = async (): Promise<string | null> => {
+      const document = loadsDocument({ via }) ? undefined : (announcement?.document ?? tab.document)
+      return announcement?.spoiltField ?? (await answerOf(document?.call('spoiltField'))) ?? null
+    }
     if (announcement) {
-      const { at, actedMsAgo, scene } = announcement
-      return { actedAt: actedMsAgo === null ? null : at - actedMsAgo, isTraced: true, scene, pageUrl }
+      const { at, actedMsAgo, scene, choices } = announcement
+      return {
+        actedAt: actedMsAgo === null ? null : at - actedMsAgo,
+        isTraced: true,
+        scene,
+        choices,
+        pageUrl,
+        findSpoiltField,
+      }
     }
     // A page announces the reads that an action causes. A frame loads as part of its page.
     const isOwnRead = onlyReads(method) && via !== 'page'
     // What a script sends between two documents is the old one's farewell, whose announcement went with it.
     const isTouched = tab.document?.isTouched ?? via !== 'script'
     const canAnswer = isTouched && via === 'script' && !isOwnRead
-    const asked = canAnswer ? tab.document?.call('sceneOf').catch(() => undefined) : undefined
-    const scene = asked && (await Promise.race([asked, sleep(SCENE_MS, undefined, { ref: false })]))
-    return { actedAt: isTouched && !isOwnRead ? Date.now() : null, isTraced: false, scene, pageUrl }
+    const scene = canAnswer ? await answerOf(tab.document?.call('sceneOf')) : undefined
+    return {
+      actedAt: isTouched && !isOwnRead ? Date.now() : null,
+      isTraced: false,
+      scene,
+      choices: [],
+      pageUrl,
+      findSpoiltField,
+    }
   }
 }

@@ -4,14 +4,20 @@ import type { Refusal } from '../boundary.ts'
 import type { Changes } from '../changes.ts'
 import { watchConsole } from '../console-errors.ts'
 import type { Arrival } from '../downloads.ts'
+import keptSource from '../in-page/kept-to-origins.ts?page-script'
 import type { Lease } from '../pool.ts'
 import { gateOf, isTab, type Place, type Post } from '../requests/gate.ts'
 import type { Outbox } from '../requests/outbox.ts'
+import { holdWorkersMessages } from '../requests/worker-sockets.ts'
 import { Tab, type TabHooks } from './tab.ts'
 
 const BROWSER_GONE = 'The browser has crashed or was closed.'
 
 export interface TabsHooks extends TabHooks {
+  /** Empty when every site is allowed. */
+  allowedOrigins: readonly string[]
+  /** Whether a request goes outside those while the agent drives. */
+  keepsOut: (url: string) => boolean
   outbox: Outbox
   onDownload(download: Arrival): void
   /** Why a document may not be loaded. */
@@ -105,19 +111,24 @@ export class Tabs {
     const [gate] = await Promise.all([gateOf(this.lease.browser), first.ready])
     this.#contextId = first.contextId
     if (this.#isReleased) return
-    const { outbox } = this.#hooks
+    const { outbox, allowedOrigins, keepsOut } = this.#hooks
     this.#post = gate.post({
       changes: this.#changes,
       sharesBrowser: this.lease.borrowed,
       contextId: this.lease.borrowed ? undefined : this.#contextId,
       owns: (place, request) => this.#owns(place) || (this.lease.borrowed && outbox.expects(request)),
       onRequest: (request, { frameId }) => outbox.take(request, frameId),
+      keepsOut: allowedOrigins.length > 0 ? keepsOut : undefined,
       objection: (url, place) => this.#hooks.objection(url, isTab(place)),
       onRefused: (reason, place) => {
         this.#hooks.onRefused({ reason, isTab: isTab(place) })
         if (isTab(place)) for (const { traffic } of this.#all) traffic.fulfil('popup', 'download')
       },
     })
+    await this.#post.ready
+    const { borrowed, page, context } = this.lease
+    if (allowedOrigins.length > 0)
+      await (borrowed ? page : context).addInitScript(`${keptSource}.install(${JSON.stringify(allowedOrigins)})`)
   }
 
   #owns({ frameId, target }: Place): boolean {
@@ -141,6 +152,11 @@ export class Tabs {
 
     page.on('popup', (popup) => (this.#adopt(popup).opener = tab))
     page.on('requestfailed', (request) => this.#post?.noteFailure(request.method(), request.url()))
+    page.on('worker', (worker) => {
+      holdWorkersMessages(worker, (signal, owner) => {
+        this.#hooks.outbox.hearWorker(signal, tab.document, owner).catch(() => {})
+      }).catch(() => this.#changes.notify())
+    })
     page.on('crash', () => this.#post?.noteCrash())
     page.on('close', () => this.#forget(tab))
     if (!this.lease.borrowed) page.on('download', (download) => this.#receive(download))

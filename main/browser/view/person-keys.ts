@@ -1,5 +1,6 @@
 import type { Page } from 'playwright-core'
 import type { PersonInput } from '#shared/view'
+import { isPasteKey } from '../paste-keys.ts'
 import type { Tab } from '../tabs/tab.ts'
 
 type KeyInput = Extract<PersonInput, { kind: 'key' }>
@@ -35,7 +36,8 @@ export class PersonKeys {
       modifiers.includes('Meta') || (hasControl && !hasAlt) || (hasAlt && !hasControl && /^[a-z\d]$/i.test(key))
     const isCharacter = Array.from(key).length === 1
     await this.holdModifiers(tab, modifiers)
-    if (isModifier(key)) return
+    // The view pastes the person's own clipboard as text.
+    if (isModifier(key) || isPasteKey({ key, code, keyCode, modifiers })) return
 
     if (isCharacter && !isShortcut) {
       await (

@@ -125,3 +125,65 @@ describe('two options of one name', () => {
     expect(reports).toEqual(['second'])
   })
 })
+
+test('a field that is rewritten late stops the next step, however it was left', async () => {
+  const { type, click, act, refused, reports, page } = await browse(`<h1>Order</h1>${form('')}`)
+  await type('"F"', '19.99')
+  await act({ type: 'click', selector: 'h1' })
+  await type('"Next"', 'x')
+  await page().evaluate('f.value = Math.round(f.value)')
+  expect(await refused({ type: 'click', on: '"Save"' })).toContain('"19.99" became "20"')
+  expect(reports).toEqual([])
+  await click('"Save"')
+  expect(reports).toEqual(['20'])
+})
+
+test('an editor may curl quotes, is reported if it changes words, and fails the step if it changes a figure', async () => {
+  const { type, refused } = await browse(`<div contenteditable aria-label=Note role=textbox oninput="
+    innerText = innerText.replace(/'/g, '’').replace('teh', 'the').replace('1.50', '150');
+    getSelection().selectAllChildren(this); getSelection().collapseToEnd()"></div>`)
+  expect(await type('"Note"', "It's 12,5 m\nlong")).not.toContain('holds')
+  expect(await type('"Note"', 'Ask teh\nowner')).toMatch(/holds "Ask the/)
+  expect(await refused({ type: 'type', on: '"Note"', text: 'Pay 1.50\ntoday' })).toContain('changed the value')
+})
+
+describe('select', () => {
+  const dropdown = (onclick: string) => `<button id=c aria-label=Owner aria-haspopup=listbox aria-controls=l
+      onclick="l.hidden = false; ariaExpanded = true">Nobody</button>
+    <ul id=l role=listbox hidden onclick="${onclick}"
+      onmouseover="for (const each of children) each.ariaSelected = each === event.target">
+      <li role=option aria-selected=true>Ann<li role=option>Kim</ul>`
+
+  test('does not take a highlighted option for a chosen one', async () => {
+    const working = await browse(
+      dropdown('report(c.innerText = event.target.innerText); hidden = true; c.ariaExpanded = false'),
+    )
+    const choice = { type: 'select', selector: '#c', option: 'Ann' }
+    await working.act(choice)
+    expect(await working.act(choice)).toContain('chosen already')
+    expect(working.reports).toEqual(['Ann'])
+
+    const broken = await browse(dropdown(''))
+    for (const option of ['Ann', 'Kim'])
+      expect(await broken.refused({ ...choice, option })).toContain('was clicked, but')
+  })
+
+  test.for([
+    ['a search box', '<input oninput="load(value)">'],
+    ['none', ''],
+  ])('finds an option on a later page of a list with %s', async ([, box]) => {
+    const { act, refused, reports } = await browse({
+      '/': `<select id=s hidden></select><div role=combobox aria-label=Owner aria-controls=l onclick="popup.hidden = false; ariaExpanded = true; load('')">Nobody</div>
+        <div id=popup hidden style="position: absolute">${box}<ul id=l role=listbox style="height: 80px; overflow: auto"
+          onscroll="scrollTop + clientHeight >= scrollHeight - 5 && more()"
+          onclick="report(s.nextSibling.innerText = event.target.innerText); popup.hidden = true; s.nextSibling.ariaExpanded = false"></ul></div>
+        <script>let left
+          const load = (text) => { l.innerHTML = ''; left = Array.from({ length: 40 }, (_, n) => 'User ' + n).filter((each) => each.includes(text)); more() }
+          const more = () => fetch('/page').then(() => l.insertAdjacentHTML('beforeend', left.splice(0, 10).map((each) => '<li role=option>' + each).join('')))</script>`,
+      '/page': '',
+    })
+    await act({ type: 'select', selector: '#s', option: 'User 37' })
+    expect(reports).toEqual(['User 37'])
+    expect(await refused({ type: 'select', on: '"Owner"', option: 'User 40' })).toContain('There is no option')
+  })
+})

@@ -40,6 +40,12 @@ describe('a real window', () => {
     expect(await waiting).toContain('The person is driving')
     expect(session.driver).toBe('person')
     expect(onPersonTookOver).toHaveBeenCalledOnce()
+    // That key may have been meant for another window.
+    expect(await page().inputValue('input')).toBe('Ada')
+    await session.handControlTo('person')
+    await page().click('input')
+    await page().keyboard.type('ms')
+    expect(await page().inputValue('input')).toBe('Adams')
   })
 
   test("gives frames the size of its content area, so that the view's clicks land in its corners", async () => {
@@ -122,6 +128,9 @@ test('attaches to a running browser, uses its cookies, keeps out of its tabs and
   await click('"Open"')
   expect(text()).toContain('user=kim')
   expect(session.workspace.tabs.all).toHaveLength(2)
+  const [automated] = (await chromium.connectOverCDP(await session.openAutomationEndpoint())).contexts()
+  expect(new Set(automated!.pages().map((page) => page.url()))).toEqual(new Set([url, `${url}popup`]))
+  await expect(automated!.cookies()).rejects.toThrow('your own tabs')
   await session.stop()
   expect(context.pages().map((page) => page.url())).toEqual(['about:blank', url, `${url}popup`])
 })

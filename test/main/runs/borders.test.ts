@@ -1,7 +1,11 @@
+import { once } from 'node:events'
 import { writeFile } from 'node:fs/promises'
+import { createServer } from 'node:http'
+import type { AddressInfo } from 'node:net'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
+import { WebSocketServer } from 'ws'
 import { type Route, serveSite } from '#test/support/site'
 import { temporaryFolder } from '#test/support/temporary-folder'
 import { hang, inTurn, runEngine, vaultEngine } from './run-engine.ts'
@@ -59,6 +63,101 @@ test('allowed origins hold for links, forms, scripts, redirects, frames and popu
 
   await (await start(`<iframe src="${away}?free"></iframe>`, inTurn())).ending()
   expect(visits).toEqual(['/?free'])
+})
+
+/** Another origin, which notes every request and every message on a socket. */
+async function listener() {
+  const heard: string[] = []
+  const server = createServer(({ method, url }, response) => {
+    heard.push(`${method} ${url}`)
+    response.writeHead(200, { 'access-control-allow-origin': '*', 'content-type': 'text/html' }).end()
+  })
+  const sockets = new WebSocketServer({ server }).on('connection', (socket, { url }) => {
+    heard.push(`WS ${url}`)
+    socket.on('message', (message: Buffer) => heard.push(message.toString()))
+  })
+  await once(server.listen(0, '127.0.0.1'), 'listening')
+  onTestFinished(() => {
+    for (const socket of sockets.clients) socket.terminate()
+    server.close().closeAllConnections()
+  })
+  return { heard, origin: `http://localhost:${(server.address() as AddressInfo).port}` }
+}
+
+test('no write and nothing typed goes to another origin, even with approvals off, and all of it is listed', async () => {
+  const { startOn } = await runEngine()
+  const { origin: api, heard } = await listener()
+  const ways = {
+    save: `fetch('${api}/save', { method: 'POST', body: note.value })`,
+    socket: 'feed.send(note.value)',
+    form: 'document.forms[0].submit()',
+    report: `navigator.sendBeacon('${api}/count', 'clicked')`,
+    lookup: `fetch('${api}/find/' + encodeURIComponent(note.value))`,
+    image: `new Image().src = '${api}/pixel?' + btoa(note.value)`,
+    redirect: `fetch('/to?to=${api}/moved?' + note.value.replace(' ', '%2B'))`,
+    worker: 'helper.postMessage(note.value)',
+    address: `new WebSocket('${api}/join?' + note.value)`,
+    plain: `fetch('${api}/rates')`,
+  }
+  const site = await serveSite({
+    '/': `<form method=post action="${api}/form"><input id=note name=note oninput="fetch('${api}/suggest?q=' + value)"></form>
+      ${Object.entries(ways)
+        .map(([id, code]) => `<button id=${id} onclick="${code}">${id}</button>`)
+        .join('')}
+      <img src="${api}/logo"><script>const feed = new WebSocket('${api}/feed'), helper = new Worker('/helper')</script>`,
+    '/helper': (_, response) =>
+      response
+        .writeHead(200, { 'content-type': 'text/javascript' })
+        .end(`onmessage = ({ data }) => fetch('${api}/aside?q=' + data)`),
+    '/to': redirect,
+  })
+  const connected = async () => (
+    await expect.poll(() => heard).toContain('WS /feed'),
+    { type: 'type', selector: '#note', text: 'Ana Novak' }
+  )
+  const script = inTurn(connected, ...Object.keys(ways).map((id) => click(`#${id}`)), hang)
+  const { requests, changes } = await startOn(site, script, { allowOrigins: [site.origin], approve: 'all' })
+  await expect.poll(() => heard).toContain('GET /rates')
+  await expect
+    .poll(() =>
+      changes()
+        .map(({ outcome, kind }) => `${outcome} ${kind.method} ${kind.path.split('/')[1]}`)
+        .toSorted(),
+    )
+    .toEqual(
+      [
+        'GET aside',
+        'GET find',
+        'GET moved',
+        'GET pixel',
+        'GET suggest',
+        'POST count',
+        'POST form',
+        'POST save',
+        'WS feed',
+        'WS join',
+      ].map((each) => `not_sent ${each}`),
+    )
+
+  expect(heard.toSorted()).toEqual(['GET /logo', 'GET /rates', 'WS /feed'])
+  const told = requests.slice(1, 6).map(({ error }) => error?.endsWith(`--allow-origin ${api}`) ?? false)
+  expect(told).toEqual([true, true, true, true, false])
+})
+
+test('a page of another origin does not open by having been fetched ahead of time', async () => {
+  const { startOn } = await runEngine()
+  const { origin: away, heard } = await listener()
+  const rules = (url: string) => JSON.stringify({ prefetch: [{ urls: [url] }] })
+  const site = await serveSite({
+    '/': `<script type=speculationrules>${rules(`${away}/a`)}</script> <a id=a href="${away}/a">a</a> <a id=b href="${away}/b">b</a>
+      <script>onload = () => document.body.append(
+        Object.assign(document.createElement('script'), { type: 'speculationrules', text: '${rules(`${away}/b`)}' }))</script>`,
+  })
+  const script = inTurn({ type: 'hover', selector: '#b' }, click('#a'), click('#b'))
+  const { requests, ending } = await startOn(site, script, { allowOrigins: [site.origin], approve: 'all' })
+  await ending()
+  expect(heard).toEqual([])
+  expect(requests.map(({ current_url }) => current_url)).toEqual(Array(4).fill(site.url))
 })
 
 test('the person may go anywhere, and the agent then sees nothing of a page that is closed to it', async () => {

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import type { Action } from '#shared/actions'
 import { serveSite } from '#test/support/site'
-import { inTurn, runEngine } from '../runs/run-engine.ts'
+import { hang, inTurn, runEngine } from '../runs/run-engine.ts'
 import { click, json, serveShop, serveSocket, type } from './shop.ts'
 
 const button = (code: string) => `<button onclick="${code}">Tee se</button>`
@@ -33,6 +33,10 @@ const WAYS: Record<string, [html: string, action?: Action]> = {
   'a clock that sends what was typed': [
     `<input id=i><script>const t = setInterval(() => i.value == 'Oslo' && (clearInterval(t), fetch('/save', { method: 'POST', body: i.value })), 20)</script>`,
     type('Oslo'),
+  ],
+  'a clock that sends a tick': [
+    `<input type=checkbox name=paid id=i><script>const t = setInterval(() => i.checked && (clearInterval(t), fetch('/save', { method: 'POST', body: '{"paid":true}' })), 20)</script>`,
+    click('input'),
   ],
   'a link with a token': ['<a href="/save?page=7&sectok=abc">Palauta</a>', click('a')],
   'a link with a command': ['<a href="/save?do=archive&id=7">Arkistoi</a>', click('a')],
@@ -91,6 +95,24 @@ test('a message on a socket is held, while the page goes on pinging', async () =
   await ending()
   expect(socket.received).toEqual(['{"type":"move","card":"Roof"}'])
   expect(changes()).toMatchObject([{ outcome: 'not_sent' }, { outcome: 'accepted' }])
+})
+
+test("a message on a worker's socket is held too", async () => {
+  const { start } = await runEngine()
+  const socket = await serveSocket()
+  const pages = {
+    '/': `<script>const w = new Worker('/worker.js')</script>${button("w.postMessage('archive')")}`,
+    '/worker.js':
+      script(`const s = new WebSocket('${socket.url}'); s.onopen = () => setInterval(() => s.send('tick'), 20)
+      onmessage = ({ data }) => s.send(JSON.stringify({ type: data }))`),
+  }
+  const connected = async () => (await expect.poll(() => socket.pings).toBeGreaterThan(2), click())
+  const { asked } = await start(pages, inTurn(connected, hang))
+  const question = await asked()
+  expect(question.writes).toMatchObject([{ method: 'WS', kind: { operation: 'archive' } }])
+  expect(socket.received).toEqual([])
+  await question.answer(true)
+  await expect.poll(() => socket.received).toEqual(['{"type":"archive"}'])
 })
 
 test('reading never asks', async () => {
