@@ -10,6 +10,7 @@ import { offerDownload } from './local-model.ts'
 import { type Line, Progress } from './progress.ts'
 import { readable } from './readable.ts'
 import { remarkOnLogin, remarkOnRoutine } from './remarks.ts'
+import { heedRestore } from './restore-caution.ts'
 import { checkCsvPath, writeCsv } from './result-files.ts'
 import { type OutputFlags, parse, requestOf, type RunFlags, runIdOf } from './run-request.ts'
 import { printJson, printText } from './terminal.ts'
@@ -151,6 +152,7 @@ export function resume(id: string, flags: OutputFlags): Promise<void> {
   return report(flags, () => {
     const runId = runIdOf(id)
     return async (client) => {
+      await heedRestore(client, { runId })
       const apiKey = await apiKeyFor(client, await deciderOnResuming(client, runId))
       return client.call('runs.resumeInterrupted', { runId, apiKey, endsWithClient: true })
     }

@@ -16,6 +16,7 @@ import { Modal, ModalCancel, ModalProblem } from '../ui/modal.tsx'
 import { Pager, usePage } from '../ui/pager.tsx'
 import { useTask } from '../ui/use-task.ts'
 import { launch } from '../vault/launch.ts'
+import { RestoreCaution } from '../upkeep/restore-caution.tsx'
 import styles from './batch.module.css'
 import { FileNotes } from './file-notes.tsx'
 import type { Look } from './looks.ts'
@@ -151,6 +152,7 @@ export function BatchDialog({ routine, file: { found, ...file }, onClose }: Batc
             }
             onChooseEncoding={(encoding) => setReading({ ...reading, encoding })}
           />
+          <RestoreCaution about={{ routine: routine.id }} />
           {isClear && <FileNotes preview={preview} ticks={ticks} />}
           <RowsTable
             key={paging.from}

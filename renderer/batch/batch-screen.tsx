@@ -11,6 +11,7 @@ import { Empty } from '../ui/empty.tsx'
 import { formatAmount, formatMoment } from '../ui/format.ts'
 import { Page } from '../ui/page.tsx'
 import { Pager, usePage } from '../ui/pager.tsx'
+import { RestoreCaution } from '../upkeep/restore-caution.tsx'
 import { BatchActions } from './batch-actions.tsx'
 import styles from './batch.module.css'
 import { CorrectDialog } from './correct-dialog.tsx'
@@ -90,6 +91,9 @@ function BatchPage({ batch, rows }: BatchState): ReactNode {
   return (
     <Page title={fileName} lead={lead} actions={<BatchActions batch={batch} rows={rows} />}>
       <Progress batch={batch} />
+      {batch.status !== 'running' && !options.rehearse && batch.counts.left + batch.counts.failed > 0 && (
+        <RestoreCaution about={{ batchId: batch.id }} />
+      )}
       {options.rehearse && (
         <Callout tone="plain" icon={FlaskConical} title="This is a rehearsal, and sends nothing">
           Each row goes as far as its first change. To run them for real, choose the file again in the routine.
