@@ -34,6 +34,7 @@ export function seedOf(cell: string, settings: string): { seed: string; problem?
     parseSeed(seed)
     return { seed }
   } catch (error) {
-    return { seed: '', problem: messageOf(error) }
+    // The rest is advice for somebody who is typing one.
+    return { seed: '', problem: messageOf(error).split(/(?<=\.) /)[0] }
   }
 }
