@@ -83,7 +83,8 @@ async function assemble(host: Host, options: EngineOptions, cleanups: Cleanup[])
   if ('owner' in claim) throw new FolderInUse(dataFolder, claim.owner)
   cleanups.push(() => claim.lock.release())
 
-  const logFile = openLog(dataFolder, (line) => redactor.text(line))
+  const ofLog = new Redactor(redactor, { hidesKeysInAddresses: true })
+  const logFile = openLog(dataFolder, (line) => ofLog.text(line))
   const { log } = logFile
   cleanups.push(() => logFile.close())
 
@@ -96,8 +97,8 @@ async function assemble(host: Host, options: EngineOptions, cleanups: Cleanup[])
 
   const customActions = new CustomActions()
   const [library, environments] = await Promise.all([
-    Library.open(dataFolder, customActions),
-    Environments.open(dataFolder),
+    Library.open(dataFolder, vault.values, customActions),
+    Environments.open(dataFolder, vault.values),
   ])
   cleanups.push(() => Promise.all([library.close(), environments.close()]))
 
@@ -141,6 +142,7 @@ async function assemble(host: Host, options: EngineOptions, cleanups: Cleanup[])
   const schedules = await Schedules.open({ ...services, runs: allRuns, log, clock })
   // With the fleet let go first, a batch that is closed leaves its jobs in the queue.
   cleanups.push(() => Promise.all([remote.close(), batches.close(), schedules.close()]))
+  await Promise.all([library.sealSecrets(), environments.sealSecrets()])
   if (!options.lifetime) schedules.start()
 
   const retention = new Retention({ store, runs, batches, log })

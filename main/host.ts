@@ -26,6 +26,8 @@ export interface Host {
   startScriptProcess(listener: ScriptListener): ScriptProcess
   /** Starts `app/model-process.ts`, with `modelEnvironment`. */
   startModelProcess(listener: ScriptListener): ScriptProcess
+  /** Puts it on the clipboard for a short while, where there is one. */
+  copySecret?: (secret: string) => Promise<void>
   /** Opens a file with its usual program, or shows it in its folder. */
   openFile(path: string, options: { reveal: boolean }): Promise<void>
 }

@@ -42,3 +42,12 @@ export function withoutFragment(url: string): string {
 
 /** Without its query and its fragment. */
 export const withoutQuery = (url: string): string => url.replace(/[?#].*/s, '')
+
+/** Without its percent escapes, unless they are broken. */
+export function decoded(text: string): string {
+  try {
+    return decodeURIComponent(text)
+  } catch {
+    return text
+  }
+}

@@ -157,6 +157,10 @@ export const commands = {
   'accounts.rename': { input: named.extend({ to: VaultName }), output: done },
   /** Lets its password be typed at one more origin. */
   'accounts.addAddress': { input: named.extend({ origin: Origin }), output: done },
+  /** Exchanges its password for the spare one. */
+  'accounts.swapPasswords': { input: named, output: done },
+  /** To the clipboard of the desktop that the engine runs on. */
+  'accounts.copyPassword': { input: named, output: done },
   'accounts.remove': { input: named, output: done },
 
   /** The `credentials` commands are about an account's password. */

@@ -6,6 +6,7 @@ import type { Client } from './client.ts'
 import { changesOf, type RunEvent } from './events.ts'
 import { factsOf, goalStatesOf, notesOf, verdictOf, VERDICTS } from './run-facts.ts'
 import { isOver, type RunFacts, type RunState, statusOf } from './runs.ts'
+import { withGivenHidden } from './secrets.ts'
 import type { Write } from './writes.ts'
 
 type Html = ReturnType<typeof html>
@@ -80,9 +81,9 @@ function partOf(event: RunEvent, pictures: Map<number, string>): Html | '' {
     case 'handed_back':
       return paragraph('The person handed back.', 'aside')
     case 'message':
-      return paragraph(`The operator said: ${event.text}`, 'aside')
+      return paragraph(`The operator said: ${withGivenHidden(event.text)}`, 'aside')
     case 'follow_up':
-      return paragraph(`The next goal: ${event.goal}`, 'aside')
+      return paragraph(`The next goal: ${withGivenHidden(event.goal)}`, 'aside')
     case 'notice':
       return paragraph(event.text, 'aside')
     case 'download':

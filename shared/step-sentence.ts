@@ -1,8 +1,9 @@
 import { labelOf } from './descriptions.ts'
 import type { ActionStep, Step } from './routines.ts'
+import { secretInWords } from './secrets.ts'
 
 const LONGEST_QUOTE = 80
-const SIGN_IN_VALUE = /^\{\{(?:secret:(.+)\.)?(username|password|totp)\}\}$/
+const SECRET = /^\{\{(?:secret:(.+)\.|(?=username|password|totp))(username|password|totp|new_password|shown)\}\}$/
 
 function quote(content: unknown): string {
   const characters = Array.from(String(content).replace(/\s+/g, ' '))
@@ -11,9 +12,9 @@ function quote(content: unknown): string {
 
 function typing(text: unknown, field: string): string {
   if (text === '') return `Empty ${field}`
-  const [, credential, what] = SIGN_IN_VALUE.exec(String(text)) ?? []
-  if (!what || (what === 'username' && !credential)) return `Type ${quote(text)} into ${field}`
-  return `Fill ${field} with the ${what === 'totp' ? 'one-time code' : what}${credential ? ` of ${quote(credential)}` : ''}`
+  const [, name, part] = SECRET.exec(String(text)) ?? []
+  if (!part || (part === 'username' && !name)) return `Type ${quote(text)} into ${field}`
+  return `Fill ${field} with ${name ? secretInWords({ name, field: part }) : `the ${part === 'totp' ? 'one-time code' : part}`}`
 }
 
 function clicking({ button, clicks }: ActionStep['action'], turnsOn: boolean | undefined): string {
@@ -57,6 +58,10 @@ function actionSentence({ action, target, to, expects }: ActionStep): string {
       return action.text ? `Answer the dialog with ${quote(action.text)}` : 'Accept the dialog'
     case 'tab':
       return `${action.close ? 'Close' : 'Switch to'} tab ${Number(action.index)}`
+    case 'keep_secret':
+      return `Keep a secret as the ${action.as === 'totp' ? 'key for one-time codes' : 'password'} of ${quote(action.account)}`
+    case 'make_password':
+      return `Make a new password for ${quote(action.account)}`
     case 'wait':
       return action.text ? `Wait for ${quote(action.text)}` : `Wait ${Number(action.ms ?? 0) / 1000} s`
     case 'find':

@@ -47,6 +47,8 @@ export const SavedPassword = z.object({
   /** The only ones where it may be typed. */
   origins: z.array(z.string()),
   hasTotp: z.boolean(),
+  /** A run has changed it, or tried to, and the other password is kept too. */
+  hasSpare: z.literal(true).optional(),
   updatedAt: z.iso.datetime(),
 })
 

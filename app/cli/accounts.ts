@@ -58,6 +58,11 @@ export async function addAddress(name: string, origin: string): Promise<void> {
   printText(`The password of "${name}" may now be typed at ${origin} too.`)
 }
 
+export async function swapPasswords(name: string): Promise<void> {
+  await withEngine((client) => client.call('accounts.swapPasswords', { name }))
+  printText(`"${name}" now signs in with its other password.`)
+}
+
 const COMMANDS = { password: 'credentials.remove', signIn: 'logins.forget', all: 'accounts.remove' } as const
 
 /** Removes the account or a part of it, and says what depends on that. A program needs `yes` only for a whole one. */

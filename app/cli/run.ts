@@ -7,6 +7,7 @@ import { type DeciderChoice, type Ending, RunRequest } from '#shared/runs'
 import { isServed } from '#shared/settings'
 import { EXIT_CODES, onEndSignal, reportError } from './exit.ts'
 import { offerDownload } from './local-model.ts'
+import { offerAccount } from './password-offer.ts'
 import { type Line, Progress } from './progress.ts'
 import { readable } from './readable.ts'
 import { remarkOnLogin, remarkOnRoutine } from './remarks.ts'
@@ -132,6 +133,7 @@ export function run(flags: RunFlags): Promise<void> {
   return report(flags, () => {
     const request = requestOf(flags)
     return async (client, print, stop) => {
+      request.goal = await offerAccount(client, request)
       await offerDownload(client, request.decider, stop)
       for (const text of await Promise.all([remarkOnRoutine(client, request), remarkOnLogin(client, request)]))
         if (text) print({ event: 'remark', text })

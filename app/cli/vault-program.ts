@@ -109,6 +109,12 @@ function addAccountCommands(account: Command): void {
     .action(async (name: string, origin: string) => (await import('./accounts.ts')).addAddress(name, origin))
 
   account
+    .command('swap-passwords <name>')
+    .description('use its other password, where a run has changed it or tried to')
+    .addHelpText('after', example('wheelhouse account swap-passwords billing'))
+    .action(async (name: string) => (await import('./accounts.ts')).swapPasswords(name))
+
+  account
     .command('rename <name> <new-name>')
     .description('rename an account. The old name goes on standing for it')
     .addHelpText('after', example('wheelhouse account rename billing.example "Billing as Ana"'))

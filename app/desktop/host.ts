@@ -1,4 +1,4 @@
-import { app, type ForkOptions, Notification, powerSaveBlocker, shell, utilityProcess } from 'electron'
+import { app, clipboard, type ForkOptions, Notification, powerSaveBlocker, shell, utilityProcess } from 'electron'
 import which from 'which'
 import type { Host, ScriptListener, ScriptProcess } from '#main/host'
 import { modelEnvironment } from '#main/models/local/model-process'
@@ -18,6 +18,7 @@ import { showWindow } from './window.ts'
 const BARE_ENVIRONMENT = { SystemRoot: process.env.SystemRoot ?? '/' }
 
 const MOST_NOTIFICATIONS = 100
+const ON_CLIPBOARD_MS = 60_000
 
 /** A packaged app cannot run as Node, and so needs a utility process. */
 function fork(file: string, { onMessage, onExit }: ScriptListener, options: ForkOptions): ScriptProcess {
@@ -70,6 +71,14 @@ export function desktopHost(dataFolder: string): Host {
       fork(SCRIPT_PROCESS_FILE, listener, { env: BARE_ENVIRONMENT, serviceName: 'Script' }),
     startModelProcess: (listener) =>
       fork(MODEL_PROCESS_FILE, listener, { env: modelEnvironment(), serviceName: 'Model' }),
+
+    async copySecret(secret) {
+      await clipboard.writeText(secret)
+      const clear = async (): Promise<void> => {
+        if ((await clipboard.readText()) === secret) clipboard.clear()
+      }
+      setTimeout(() => void clear(), ON_CLIPBOARD_MS).unref()
+    },
 
     async openFile(path, { reveal }) {
       if (reveal) return shell.showItemInFolder(path)

@@ -7,11 +7,11 @@ import { charactersOf, press, typeText } from '#main/browser/keyboard'
 import { focusedElement } from '#main/browser/locate'
 import type { Turn } from '#main/browser/turn'
 import type { Stakes } from '#main/policy/policy'
-import { placeholdersIn } from '#main/vault/placeholders'
+import { isOfAccount, type Placeholder, placeholdersIn } from '#main/vault/placeholders'
+import type { HeldSecret } from '#main/vault/run-secrets'
+import { siteOf } from '#main/vault/sites'
 import { kindOf, messageOf } from '#shared/errors'
-
-/** Long enough for the next one-time code, or for the person to answer a keychain's prompt. */
-const REVEAL_MS = 90_000
+import { VAULT_MS } from './account-changes.ts'
 
 /** Text, and the way in which it gets into the field that has the focus. */
 export interface Entry {
@@ -22,16 +22,37 @@ export interface Entry {
 
 const uses = (text: string, field: string): boolean => placeholdersIn(text).some((each) => each.field === field)
 
+export function heldSecret({ workspace }: Turn, placeholder: Placeholder): HeldSecret {
+  const secret = workspace.secrets.find(placeholder)
+  if (secret) return secret
+  const ways = { shown: 'No page has shown it', given: 'This run was not given it' }
+  const why =
+    placeholder.field === 'shown' || placeholder.field === 'given' ? ways[placeholder.field] : 'Use make_password first'
+  throw new ActionError(`Nothing was done: ${placeholder.text} is not known. ${why}.`)
+}
+
+/** A page could talk a decider into putting one where others can read it. */
+function riskOf({ source, origin }: HeldSecret, { facts }: PageElement): string | undefined {
+  const subject = source === 'shown' ? `a secret that ${origin} showed` : 'a secret'
+  if (siteOf(origin) !== siteOf(facts.origin)) return `It puts ${subject} into a field of ${facts.origin}.`
+  return facts.secret ? undefined : `It puts ${subject} into a field that is not for one.`
+}
+
 /** Null when the text holds no placeholder. Throws when it holds one that may not go into this target. */
 export function stakesOfCredential(turn: Turn, text: string, target: PageElement): Stakes | null {
   const placeholders = placeholdersIn(text)
   if (placeholders.length === 0) return null
-  for (const placeholder of placeholders) {
+  const ofAccounts = placeholders.filter(isOfAccount)
+  const risks = placeholders.flatMap((each) =>
+    isOfAccount(each) ? [] : (riskOf(heldSecret(turn, each), target) ?? []),
+  )
+  for (const placeholder of ofAccounts) {
     const refusal = turn.workspace.keyholder.refusal(placeholder, target.facts.origin)
     if (refusal) throw new ActionError(`Nothing was typed: ${refusal}`)
   }
   const isExposed = uses(text, 'password') && !target.facts.isPassword
-  return { signsIn: true, consequence: isExposed ? 'It puts a password into a field that is not for one.' : undefined }
+  const consequence = isExposed ? 'It puts a password into a field that is not for one.' : risks[0]
+  return { signsIn: ofAccounts.length > 0 || undefined, consequence }
 }
 
 /** `field` has the focus, and may be another than the action's target, so its origin is checked again. */
@@ -42,16 +63,23 @@ export async function credentialEntry(
   { kind, isBox }: FieldState,
 ): Promise<Entry> {
   const { document, id, facts, label } = field
-  if (kind !== 'line' || facts.tag !== 'input')
+  const placeholders = placeholdersIn(given)
+  const held = new Map(
+    placeholders.filter((each) => !isOfAccount(each)).map((each) => [each.text, heldSecret(turn, each)]),
+  )
+  if (placeholders.some(isOfAccount) && (kind !== 'line' || facts.tag !== 'input'))
     throw new ActionError(
       `Nothing was typed: a credential goes only into a field of one line, and ${label} is not one.`,
     )
-  const revealing = turn.workspace.keyholder.reveal(given, facts.origin, turn.signal).catch((error: unknown) => {
-    // No other action of the agent's could open a locked vault.
-    throw kindOf(error) === 'unavailable' ? error : new ActionError(`Nothing was typed: ${messageOf(error)}`)
-  })
-  const text = await turn.wait(revealing, REVEAL_MS)
-  const isSecret = uses(given, 'password') || uses(given, 'totp')
+  const revealing = turn.workspace.keyholder
+    .reveal(given, facts.origin, turn.signal, new Map(Array.from(held, ([text, { value }]) => [text, value])))
+    .catch((error: unknown) => {
+      // No other action of the agent's could open a locked vault.
+      throw kindOf(error) === 'unavailable' ? error : new ActionError(`Nothing was typed: ${messageOf(error)}`)
+    })
+  const text = await turn.wait(revealing, VAULT_MS)
+  for (const secret of held.values()) turn.workspace.secrets.noteUsed(secret)
+  const isSecret = held.size > 0 || uses(given, 'password') || uses(given, 'totp')
   const focusLost = (): ActionError => new ActionError(`The typing was stopped: the page took the focus from ${label}.`)
 
   async function atOneStroke(part: string): Promise<void> {

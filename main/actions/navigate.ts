@@ -4,10 +4,16 @@ import type { Turn } from '#main/browser/turn'
 import { completeAddress } from '#shared/address'
 import { defineAction } from './definition.ts'
 
-function resolve(url: string, turn: Turn): string {
-  const absolute = /^[/?#]|^\.\.?\//.test(url) ? url : completeAddress(url)
-  if (!URL.canParse(absolute, turn.tab.url)) throw new ActionError(`${url} is not a web address.`)
-  return new URL(absolute, turn.tab.url).href
+const HIDDEN = /=(\[secret\]|\{\{secret:)|%5Bsecret%5D@/
+
+function resolve(url: string, { tab, workspace: { secrets } }: Turn): string {
+  const written = /^[/?#]|^\.\.?\//.test(url) ? url : secrets.fillAddress(completeAddress(url))
+  if (!URL.canParse(written, tab.url)) throw new ActionError(`${url} is not a web address.`)
+  const address = secrets.fillAddress(new URL(written, tab.url).href)
+  if (HIDDEN.test(address))
+    throw new ActionError('That address holds a secret which is not known for it. Click the link that leads there.')
+  secrets.takeAddress(address)
+  return address
 }
 
 export const navigate = defineAction({

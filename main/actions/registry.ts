@@ -8,7 +8,9 @@ import { drag } from './drag.ts'
 import { fail } from './fail.ts'
 import { find } from './find.ts'
 import { hover } from './hover.ts'
+import { keepSecret } from './keep-secret.ts'
 import { like } from './like.ts'
+import { makePassword } from './make-password.ts'
 import { navigate } from './navigate.ts'
 import { play } from './play.ts'
 import { press } from './press.ts'
@@ -43,6 +45,8 @@ export const actions: readonly ActionDefinition[] = [
   play,
   like,
   comment,
+  keepSecret,
+  makePassword,
   askPerson,
   complete,
   fail,

@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { ActionError } from '#main/browser/errors'
 import { placeholdersIn } from '#main/vault/placeholders'
 import { Target } from '#shared/actions'
+import { secretInWords } from '#shared/secrets'
 import { stakesOfCredential } from './credential-entry.ts'
 import { defineAction } from './definition.ts'
 import { fill } from './fill.ts'
@@ -18,10 +19,7 @@ export const type = defineAction({
     const field = target?.label ?? 'the page'
     if (text === '') return `Empty ${field}`
     const [placeholder] = placeholdersIn(text)
-    if (placeholder?.text === text) {
-      const what = placeholder.field === 'totp' ? 'one-time code' : placeholder.field
-      return `Fill ${field} with the ${what} of ${quote(placeholder.name)}`
-    }
+    if (placeholder?.text === text) return `Fill ${field} with ${secretInWords(placeholder)}`
     return `Type ${target?.facts.secret ? 'a secret' : quote(text)} into ${field}`
   },
   stakes: ({ text }, target, turn) =>

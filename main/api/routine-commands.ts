@@ -8,12 +8,9 @@ import { withPlainBraces } from '#main/routines/plain-braces'
 import { playwrightScript } from '#main/routines/playwright/script'
 import { withoutRecords, withRecordsOf } from '#main/routines/records'
 import { repeatSteps } from '#main/routines/repeat-steps'
-import {
-  noticeOfImport,
-  readRoutineFile,
-  withoutPasswordsInAddresses,
-  writeRoutineFile,
-} from '#main/routines/routine-file'
+import { noticeOfImport, readRoutineFile, writeRoutineFile } from '#main/routines/routine-file'
+import { rewrite } from '#main/routines/rewrite'
+import { withoutKeptSecrets, withSecretInputs } from '#main/routines/secret-inputs'
 import { problemsOf } from '#main/routines/validate'
 import type { AllRuns } from '#main/remote/all-runs'
 import {
@@ -23,10 +20,12 @@ import {
   dependentsOfRoutine,
 } from '#main/upkeep/dependents'
 import type { Redactor } from '#main/vault/redactor'
+import { RunSecrets } from '#main/vault/run-secrets'
 import { WheelhouseError } from '#shared/errors'
 import { stateOf } from '#shared/events'
 import type { routineCommands as contracts } from '#shared/routine-commands'
 import type { Procedure } from '#shared/routines'
+import { REDACTED } from '#shared/secrets'
 import type { Handlers } from './handlers.ts'
 
 type RoutineCommand = Exclude<keyof typeof contracts, 'routines.run'>
@@ -56,12 +55,16 @@ function noticeOfAuthor(program: string): string {
 export function routineCommands(services: Services): Pick<Handlers['commands'], RoutineCommand> {
   const { library, environments, allRuns, redactor } = services
 
-  async function procedureOf(runId: string): Promise<Procedure> {
+  /** With `isWhole`, the secrets of the addresses that the run was given are put back, to be sealed. */
+  async function procedureOf(runId: string, { isWhole = false } = {}): Promise<Procedure> {
     const events = await allRuns.eventsSoFar(runId)
     const { phase } = stateOf(events)
     if (phase !== 'finished' && phase !== 'resting')
       throw new WheelhouseError('usage', 'This run has not ended. Wait for it, or stop it, and then save it.')
-    return withPlainBraces(procedureOfRun(redactor.json(events)))
+    const procedure = withPlainBraces(procedureOfRun(redactor.json(events)))
+    if (!isWhole || !JSON.stringify(procedure).includes(REDACTED)) return withSecretInputs(procedure)
+    const secrets = RunSecrets.of(redactor, await allRuns.request(runId, events))
+    return withSecretInputs(rewrite(procedure, { address: (address) => secrets.fillAddress(address) }))
   }
 
   return {
@@ -77,14 +80,14 @@ export function routineCommands(services: Services): Pick<Handlers['commands'], 
       return { name: library.freeName(nameFor(procedure)), procedure, proposals }
     },
     'routines.saveRun': async ({ runId, name, parameters, keepsPage }) => {
-      const procedure = addParameters(await procedureOf(runId), parameters)
+      const procedure = addParameters(await procedureOf(runId, { isWhole: true }), parameters)
       return library.create(name, keepsPage ? endingWithPage(procedure) : procedure, 'Saved from a run')
     },
-    'routines.create': ({ name, procedure, by }) =>
+    'routines.create': async ({ name, procedure, by }) =>
       by
         ? library.create(
             name,
-            { ...procedure, steps: withoutRecords(procedure.steps) },
+            await library.prepared({ ...procedure, steps: withoutRecords(procedure.steps) }, { isProgramsOwn: true }),
             `Created by ${by}`,
             noticeOfAuthor(by),
           )
@@ -92,7 +95,8 @@ export function routineCommands(services: Services): Pick<Handlers['commands'], 
     'routines.update': async ({ routine, base, procedure, by }) => {
       if (!by) return library.update(routine, base, procedure)
       const { procedure: earlier } = await library.get(routine, base)
-      return library.update(routine, base, withRecordsOf(earlier, procedure), `Edited by ${by}`, noticeOfAuthor(by))
+      const edited = await library.prepared(procedure, { isProgramsOwn: true })
+      return library.update(routine, base, withRecordsOf(earlier, edited), `Edited by ${by}`, noticeOfAuthor(by))
     },
     'routines.rename': ({ routine, name }) => library.rename(routine, name),
     'routines.rollBack': ({ routine, version }) => library.rollBack(routine, version),
@@ -108,7 +112,7 @@ export function routineCommands(services: Services): Pick<Handlers['commands'], 
 
     'routines.addParameter': ({ procedure, parameter }) => addParameter(procedure, parameter),
     'routines.repeatSteps': ({ procedure, first, last }) => repeatSteps(procedure, first, last),
-    'routines.check': ({ procedure }) => problemsOf(procedure, services.customActions.all),
+    'routines.check': ({ procedure }) => problemsOf(withSecretInputs(procedure), services.customActions.all),
     'routines.previewValues': ({ parameters, values }) =>
       parameters.map((parameter) => ({
         name: parameter.name,
@@ -120,7 +124,7 @@ export function routineCommands(services: Services): Pick<Handlers['commands'], 
     'routines.export': async ({ routine, version, format }) => {
       const { name, procedure } = await library.get(routine, version)
       // Hidden only in the finished text, a secret would be missed where it is escaped, or would break the syntax.
-      const shareable = redactor.json({ name, procedure: withoutPasswordsInAddresses(procedure) })
+      const shareable = redactor.json({ name, procedure: withoutKeptSecrets(procedure) })
       const stem = filenamify(name, { replacement: '_' })
       return format === 'playwright'
         ? { fileName: `${stem}.mjs`, text: playwrightScript(shareable) }

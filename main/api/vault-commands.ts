@@ -1,7 +1,10 @@
+import type { Host } from '#main/host'
+import type { Environments } from '#main/routines/environments'
 import { asAccount, asCredentials, asLogins } from '#main/vault/account-views'
 import { importCredentials, previewImport } from '#main/vault/import'
 import { ofSite } from '#main/vault/sites'
 import type { CommandName } from '#shared/commands'
+import { refuse } from '#shared/refuse'
 import type { AccountPart } from '#shared/vault'
 import { proposedSignIn, signerOf, usesOfAccounts, type UseSources } from './account-uses.ts'
 import type { Handlers } from './handlers.ts'
@@ -9,8 +12,10 @@ import type { Handlers } from './handlers.ts'
 type VaultCommand = Extract<CommandName, `${'vault' | 'accounts' | 'credentials' | 'logins'}.${string}`>
 
 /** The vault's part of the command table. No password or seed is ever an answer. */
-export function vaultCommands(services: UseSources): Pick<Handlers['commands'], VaultCommand> {
-  const { vault, library } = services
+export function vaultCommands(
+  services: UseSources & { host: Host; environments: Environments },
+): Pick<Handlers['commands'], VaultCommand> {
+  const { vault, library, environments, host } = services
   const { accounts } = vault
   /** For what works on a locked vault too, but knows more on an open one. */
   const tryToOpen = (): Promise<void> => accounts.open().catch(() => accounts.assertReadable())
@@ -23,7 +28,11 @@ export function vaultCommands(services: UseSources): Pick<Handlers['commands'], 
 
   return {
     'vault.status': () => vault.status(),
-    'vault.unlock': ({ passphrase }) => vault.unlock(passphrase),
+    'vault.unlock': async ({ passphrase }) => {
+      const status = await vault.unlock(passphrase)
+      await Promise.all([library.sealSecrets(), environments.sealSecrets()])
+      return status
+    },
 
     'accounts.list': ({ url }) => tryToOpen().then(() => accounts.list(url).map(asAccount)),
     'accounts.uses': ({ name }) => tryToOpen().then(() => usesOfAccounts(services, name)),
@@ -36,6 +45,11 @@ export function vaultCommands(services: UseSources): Pick<Handlers['commands'], 
     'accounts.store': async (given) => ({ name: await accounts.store(given, { mayReplace: false }) }),
     'accounts.rename': ({ name, to }) => accounts.rename(name, to),
     'accounts.addAddress': ({ name, origin }) => accounts.addAddress(name, origin),
+    'accounts.swapPasswords': ({ name }) => accounts.swapPasswords(name),
+    'accounts.copyPassword': async ({ name }) =>
+      host.copySecret
+        ? host.copySecret((await accounts.peek(name)).password)
+        : refuse('Only the desktop app can copy a password.'),
     'accounts.remove': ({ name }) => remove(name),
 
     'credentials.list': ({ url }) => ofSite(all().flatMap(asCredentials), url),

@@ -4,8 +4,10 @@ import { Changes } from '#main/browser/changes'
 import type { Host } from '#main/host'
 import type { Environments } from '#main/routines/environments'
 import type { Library } from '#main/routines/library'
+import { sealValues } from '#main/routines/sealed-inputs'
 import type { AllRuns } from '#main/remote/all-runs'
 import type { Redactor } from '#main/vault/redactor'
+import type { Vault } from '#main/vault/vault'
 import {
   type BatchOptions,
   type BatchPreview,
@@ -22,12 +24,13 @@ import type { ParameterValues, Procedure } from '#shared/routines'
 import type { Batch, Going } from './batch.ts'
 import { createBatchFolder } from './batch-folder.ts'
 import { BatchIndex } from './batch-index.ts'
-import { checkChoices, rowsToKeep, withEarlierRows } from './new-rows.ts'
-import { planBatch } from './plan.ts'
+import { checkChoices, type RecognisedPlan, rowsToKeep, withEarlierRows } from './new-rows.ts'
+import { type Plan, planBatch } from './plan.ts'
 import { resultsFile } from './results-file.ts'
 import { forVersion, withCorrection } from './revisions.ts'
 import { RoutineBatches } from './routine-batches.ts'
 import type { KnownRow } from './row-history.ts'
+import { sealBatch, sealPlan, withoutSealed } from './secret-columns.ts'
 
 interface BatchServices {
   host: Host
@@ -35,6 +38,7 @@ interface BatchServices {
   library: Library
   environments: Environments
   redactor: Redactor
+  vault: Vault
 }
 
 /** A batch that has been set going. */
@@ -57,6 +61,12 @@ export class Batches {
     this.#services = services
     this.#index = index
     services.library.onDeleted((routineId) => this.#ofRoutine(routineId).deleteAll())
+    services.library.onSecretInputs((routineId) => {
+      const [all, { parameters }] = [this.#ofRoutine(routineId), services.library.summary(routineId)]
+      return all.inTurn(() =>
+        Promise.all(all.batches.map((batch) => sealBatch(batch, parameters, services.vault.values))),
+      )
+    })
     void this.#followRuns()
   }
 
@@ -74,8 +84,9 @@ export class Batches {
     const { id, procedure } = await this.#services.library.get(source.routine, source.version)
     const plan = await planBatch(procedure.parameters, source, { now: new Date() })
     const all = this.#ofRoutine(id)
-    const { preview } = await all.inTurn(() => withEarlierRows(plan, this.#knownIn(environment, procedure, all), all))
-    return { ...preview, damage: [...this.#indexDamage, ...preview.damage] }
+    const { preview } = await all.inTurn(() => this.#recognised(plan, environment, procedure, all))
+    const rows = preview.rows.map((row) => ({ ...row, values: withoutSealed(row.values) }))
+    return { ...preview, rows, damage: [...this.#indexDamage, ...preview.damage] }
   }
 
   async start(source: BatchSource, options: BatchOptions, choices: RowChoices, going: Going): Promise<Stint> {
@@ -89,7 +100,7 @@ export class Batches {
     const reading = { sheet: sheet ?? undefined, columns, allowsEmpty }
     const all = this.#ofRoutine(routineId)
     return all.inTurn(async () => {
-      const recognised = withEarlierRows(plan, this.#knownIn(options.environment, procedure, all), all)
+      const recognised = await this.#recognised(plan, options.environment, procedure, all)
       checkChoices(recognised.preview, choices, options.rehearse === true)
       const [id, createdAt] = [randomUUID(), new Date().toISOString()]
       const record = { id, routineId, routineName, version, fileName, fileDigest, reading, createdAt, options }
@@ -126,9 +137,9 @@ export class Batches {
       if (batch.isRunning) refuse('Stop the batch, or wait for its end, before correcting a row.')
       const { procedure } = await this.#services.library.get(routineId, version)
       const known = this.#knownIn(options.environment, procedure, all)
-      await batch.revise(
-        withCorrection(batch, { number, values, parameters: procedure.parameters }, known, all.history),
-      )
+      const { parameters } = procedure
+      const sealed = await sealValues(parameters, values, this.#services.vault.values)
+      await batch.revise(withCorrection(batch, { number, values: sealed, parameters }, known, all.history))
     })
   }
 
@@ -225,6 +236,16 @@ export class Batches {
   ): Promise<Result> {
     const all = this.#around(id)
     return all.inTurn(() => work(all.get(id), all))
+  }
+
+  async #recognised(
+    plan: Plan,
+    environment: string | null,
+    procedure: Procedure,
+    all: RoutineBatches,
+  ): Promise<RecognisedPlan> {
+    const { update, ...sealed } = await sealPlan(plan, procedure.parameters, all.batches, this.#services.vault.values)
+    return withEarlierRows(sealed, this.#knownIn(environment, procedure, all).map(update), all)
   }
 
   /** A row that was done on staging is not done in production. */

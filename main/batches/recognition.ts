@@ -28,7 +28,7 @@ interface Candidate {
 /** Where equal rows stand differently, a file with fewer of them is taken to have those that got furthest. */
 const PRECEDENCE = ['done', 'unknown', 'running', 'tried', undefined]
 
-function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
+export function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
   const groups = new Map<string, Item[]>()
   for (const item of items) {
     const group = groups.get(keyOf(item))

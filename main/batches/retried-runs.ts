@@ -1,7 +1,7 @@
 /** A failed row can also be done with Run again, on its run. Its batch must then know that it is done. */
 
 import type { AllRuns } from '#main/remote/all-runs'
-import { specOf } from '#main/runs/runs'
+import { specOf } from '#main/runs/kept-request'
 import { Parameter, type ParameterValues } from '#shared/routines'
 import type { RunSummary } from '#shared/runs'
 import type { Batch, BatchSurroundings } from './batch.ts'

@@ -14,6 +14,7 @@ import type { KnownRow, RowHistory } from './row-history.ts'
 import { identityOf } from './row-identity.ts'
 import { earlierWritesOf } from './row-result.ts'
 import type { Row } from './rows-file.ts'
+import { withoutSealed } from './secret-columns.ts'
 
 interface Correction {
   number: number
@@ -57,7 +58,13 @@ export function withCorrection(batch: Batch, correction: Correction, known: Know
   })
   if (problems.length > 0) refuse(problems.join(' '))
   const changed = Object.fromEntries(Object.entries(values).filter(([name, value]) => value !== row.values[name]))
-  const mended = { ...row, values, problems, cells: correctedCells(batch, row, changed), leftOut: undefined }
+  const mended = {
+    ...row,
+    values,
+    problems,
+    cells: correctedCells(batch, row, withoutSealed(changed)),
+    leftOut: undefined,
+  }
   if (Object.keys(changed).length === 0) return batch.rows.map((each) => (each === row ? mended : each))
 
   // A mended file may have brought this very row to another batch.

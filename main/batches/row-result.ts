@@ -6,6 +6,7 @@ import type { Write } from '#shared/writes'
 import type { Entry, RowEnding } from './ledger.ts'
 import type { RowHistory } from './row-history.ts'
 import type { Row } from './rows-file.ts'
+import { withoutSealed } from './secret-columns.ts'
 
 const RUN_DELETED: RowEnding = {
   status: 'failed',
@@ -46,7 +47,7 @@ export function resultOf(row: Row, own: Entry | undefined, context: RowContext):
   const { runs, history, isRehearsal } = context
   const blank: RowResult = {
     number,
-    values,
+    values: withoutSealed(values),
     status: 'pending',
     runId: null,
     result: null,

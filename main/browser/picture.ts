@@ -19,6 +19,8 @@ export interface Picture extends Size {
 export interface PictureOptions {
   format?: PictureFormat
   fullPage?: boolean
+  /** No observation has read this page, so it may show a secret that nobody knows of yet. */
+  isUnread?: boolean
 }
 
 function unlessOvertaken<Result>({ workspace, tab }: Turn, work: Promise<Result>): Promise<Result> {
@@ -55,13 +57,17 @@ async function capturePage(turn: Turn, type: PictureFormat): Promise<Picture> {
   return { data: await turn.wait(unlessOvertaken(turn, shot)), ...size }
 }
 
-async function captureMasked(turn: Turn, format: PictureFormat, fullPage: boolean): Promise<Picture> {
+async function captureMasked(
+  turn: Turn,
+  { format = 'jpeg', fullPage = false, isUnread }: PictureOptions,
+): Promise<Picture> {
+  const { redactor, secrets } = turn.workspace
   const capture = (): Promise<Picture> => (fullPage ? capturePage : captureScreen)(turn, format)
   const mask = (picture: Picture, boxes: Box[]): Picture => ({
     ...picture,
     data: paintOver(picture.data, format, boxes),
   })
-  if (turn.workspace.redactor.isEmpty) return capture()
+  if (redactor.isEmpty && !secrets.hasMetKeyPicture && !isUnread) return capture()
   let before = await secretBoxes(turn, { fullPage })
   for (let attempt = 1; ; attempt++) {
     const picture = await capture()
@@ -74,16 +80,13 @@ async function captureMasked(turn: Turn, format: PictureFormat, fullPage: boolea
 }
 
 /** The viewport or the whole page, with every secret that it shows painted over. */
-export async function takePicture(
-  turn: Turn,
-  { format = 'jpeg', fullPage = false }: PictureOptions = {},
-): Promise<Picture> {
-  if (!fullPage) return captureMasked(turn, format, false)
+export async function takePicture(turn: Turn, options: PictureOptions = {}): Promise<Picture> {
+  if (!options.fullPage) return captureMasked(turn, options)
   // The browser hides them for such a capture, which would move the secrets from where they were measured.
   const cdp = await turn.tab.cdp
   try {
     await turn.wait(cdp.send('Emulation.setScrollbarsHidden', { hidden: true }))
-    return await captureMasked(turn, format, true)
+    return await captureMasked(turn, { ...options, isUnread: true })
   } finally {
     cdp.send('Emulation.setScrollbarsHidden', { hidden: false }).catch(() => {})
   }

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { isDeepStrictEqual } from 'node:util'
 import type { Keyholder } from '#main/vault/keyholder'
-import type { Redactor } from '#main/vault/redactor'
+import type { RunSecrets } from '#main/vault/run-secrets'
 import { SIGNED_OUT, type SiteState } from '#main/vault/site-state'
 import { originOf } from '#shared/address'
 import { messageOf, WheelhouseError } from '#shared/errors'
@@ -44,8 +44,8 @@ export interface TypedPassword {
 export interface SessionOptions {
   browser: BrowserChoice
   downloadFolder: string
-  /** Learns what the agent types into secret fields. Its root learns what the person does. */
-  redactor: Redactor
+  /** Its redactor learns what the agent types into secret fields, and that one's root what the person does. */
+  secrets: RunSecrets
   keyholder: Keyholder
   boundary: Boundary
   /** What the session starts signed in with. */
@@ -110,7 +110,7 @@ export class Session implements BrowserSession {
     this.#pool = pool
     this.#options = options
     this.liveViewEndpoint = options.liveViewEndpoint
-    this.#typedSecrets = new TypedSecrets(options.redactor.root)
+    this.#typedSecrets = new TypedSecrets(options.secrets.redactor.root)
     const outbox = new Outbox(
       changes,
       () => this.workspace.tabs,
@@ -129,8 +129,10 @@ export class Session implements BrowserSession {
         // An automation client sends its keys unannounced.
         () => this.workspace.tabs.lease.visible && this.driver === 'agent' && !this.#automation,
       ),
-      redactor: options.redactor,
+      secrets: options.secrets,
+      redactor: options.secrets.redactor,
       keyholder: options.keyholder,
+      observedText: '',
       refusals: [],
       spentUrls: new Set(),
       closure: (url) => (this.driver === 'agent' ? options.boundary.closure(url) : undefined),
@@ -226,7 +228,7 @@ export class Session implements BrowserSession {
       const prompt = this.workspace.tabs.current.prompts.current
       if (input.kind === 'answer' && input.answer.kind === 'auth') {
         const { username, password } = input.answer
-        this.#options.redactor.root.add(password)
+        this.workspace.redactor.root.add(password)
         if (prompt?.kind === 'auth') this.#signIn = { origin: prompt.origin, username, password }
       }
       return this.#person.send(input)

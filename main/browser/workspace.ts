@@ -1,5 +1,6 @@
 import type { Keyholder } from '#main/vault/keyholder'
 import type { Redactor } from '#main/vault/redactor'
+import type { RunSecrets } from '#main/vault/run-secrets'
 import type { Refusal } from './boundary.ts'
 import type { Changes } from './changes.ts'
 import type { Clock } from './clock.ts'
@@ -22,8 +23,12 @@ export interface Workspace {
   readonly refs: Refs
   readonly ownInput: OwnInput
   readonly keyGuard: KeyGuard
+  readonly secrets: RunSecrets
+  /** That of `secrets`. */
   readonly redactor: Redactor
   readonly keyholder: Keyholder
+  /** The text of the latest observation. */
+  observedText: string
   /** The documents that were kept out since the last action began. */
   readonly refusals: Refusal[]
   /** Addresses whose opening was a write, which opening them again could repeat. */

@@ -9,7 +9,7 @@ import { Procedure } from '#shared/routines'
 import { Ending, ReplaySpec } from '#shared/runs'
 import { Write } from '#shared/writes'
 
-/** What a job is to do, with no secret and no file in it. */
+/** What a job is to do, with no account and no file in it. */
 export const Order = JobOptions.extend({
   url: StartAddress,
   goal: z.string().nullish(),
@@ -71,6 +71,7 @@ export const Finish = Heartbeat.extend({
   verified: z.boolean().optional(),
   skips: z.int().min(0).optional(),
   writes: z.array(Write).optional().describe('Beginning with the `earlier_writes` of the claim'),
+  secrets: z.array(z.string()).optional().describe('What the job or its reports held, and has turned out to be secret'),
   gives_back: z.boolean().optional().describe('It is treated as a job whose lease has run out'),
   downloads: z.array(JobFile).optional(),
   picture: z.object({ step: z.int32(), base64: z.base64() }).optional(),

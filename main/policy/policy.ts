@@ -25,6 +25,8 @@ export interface Stakes {
   secret?: string
   /** It fills in a stored credential. */
   signsIn?: boolean
+  /** The account in which it stores something. */
+  changesAccount?: string
   /** It puts the clipboard's content into the page. */
   pastes?: boolean
   /** It lets a script run. `restart`: one that has acted before starts over. */
@@ -104,6 +106,11 @@ export class Policy {
     // The operator has not chosen the files of a limited client's run.
     if (proposal.files && this.#rules.client?.isLimited)
       return { consequence, question: { reason: `It uploads ${proposal.files.join(', ')} from this computer.` } }
+    if (proposal.changesAccount && this.#rules.client?.isLimited)
+      return {
+        consequence,
+        question: { reason: consequence ?? `It stores a secret in the account "${proposal.changesAccount}".` },
+      }
     return { consequence, question: this.approvalMode === 'all' ? null : this.#question(proposal, consequence) }
   }
 

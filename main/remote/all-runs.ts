@@ -1,8 +1,9 @@
 import { Changes } from '#main/browser/changes'
 import { withoutRecords } from '#main/routines/records'
+import { type KeptRequest, specOf, specToRepeat } from '#main/runs/kept-request'
 import { type Order, orderOfReplay, orderOfSpec, type Sources } from '#main/runs/preparation'
 import type { RunHandle } from '#main/runs/run'
-import { type Runs, specToRepeat } from '#main/runs/runs'
+import type { Runs } from '#main/runs/runs'
 import { openAndNewest, searchRuns, withLastSteps } from '#main/runs/selections'
 import { WheelhouseError } from '#shared/errors'
 import type { RunEvent } from '#shared/events'
@@ -122,6 +123,11 @@ export class AllRuns {
   async eventsSoFar(id: string): Promise<RunEvent[]> {
     for await (const events of this.events(id, new AbortController().signal)) return events
     return []
+  }
+
+  /** With the secrets that its journal hides, if they were kept. Those of a job are not. */
+  async request(id: string, events: RunEvent[]): Promise<KeptRequest> {
+    return this.isRemote(id) ? { spec: specOf(events), secrets: [] } : this.#local.request(id, events)
   }
 
   /** The path of a download on this computer. */

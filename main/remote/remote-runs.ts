@@ -11,6 +11,7 @@ import type { RunHandle } from '#main/runs/run'
 import { erase, hasCode } from '#main/store/files'
 import { markAsFromTheInternet } from '#main/store/quarantine'
 import type { Redactor } from '#main/vault/redactor'
+import { RunSecrets } from '#main/vault/run-secrets'
 import type { InputOf, OutputOf } from '#shared/commands'
 import { kindOf, WheelhouseError } from '#shared/errors'
 import type { FleetStatus } from '#shared/fleet'
@@ -74,7 +75,9 @@ export class RemoteRuns {
         return sleep(RETRY_MS).then(() => submit(sendings + 1))
       })
     const { id } = await submit(1)
-    const { goal, url, routine } = this.#services.redactor.json(order)
+    const { goal, url, routine } = RunSecrets.of(this.#services.redactor, { ...order, spec: order }).redactor.json(
+      order,
+    )
     const createdAt = new Date().toISOString()
     const summary = { id, status: 'queued', reason: null, goal: clip(goal, 199), url, createdAt } as const
     await this.list.add({ ...summary, routineId: routine?.id, startedBy: routine?.startedBy, isRemote: true })

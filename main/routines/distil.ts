@@ -3,7 +3,7 @@
 import { randomUUID } from 'node:crypto'
 import { basename, extname, isAbsolute } from 'node:path'
 import { Words } from '#main/policy/words'
-import { placeholdersIn } from '#main/vault/placeholders'
+import { isOfAccount, placeholdersIn } from '#main/vault/placeholders'
 import { fingerprintOf } from '#main/vault/usernames'
 import { isCommandAddress } from '#main/writes/addresses'
 import { withoutFragment } from '#shared/address'
@@ -108,7 +108,9 @@ function signInStep(all: Move[]): SignInStep {
   const moves = withoutCorrections(
     all.filter(({ entry }, index) => index < firstTry || index >= lastTry || entry === 'username'),
   )
-  const [credential] = moves.flatMap(({ action }) => placeholdersIn(typeof action.text === 'string' ? action.text : ''))
+  const [credential] = moves
+    .flatMap(({ action }) => placeholdersIn(typeof action.text === 'string' ? action.text : ''))
+    .filter(isOfAccount)
   const codeFrom = moves.findIndex(({ entry }) => entry === 'totp')
   // A username that was typed beside a stored password may be one that the account lacks.
   const entryOf = (move: Move): Move['entry'] =>
@@ -143,7 +145,12 @@ export function pageToReturnTo(url = ''): string | undefined {
 
 function simpleStep(move: Move): SimpleStep {
   const { entry, action, target } = move
-  const isKept = !entry || entry === 'username' || placeholdersIn(String(action.text)).length > 0
+  const [placeholder] = placeholdersIn(String(action.text))
+  // A code that the operator gave is no good another time.
+  const isKept =
+    !entry ||
+    entry === 'username' ||
+    (placeholder && !/^code(_\d+)?\.given$/.test(`${placeholder.name}.${placeholder.field}`))
   if (isKept) return actionStep(move)
   return { kind: 'person', id: newStepId(), reason: `Fill in ${target ? labelOf(target) : 'the secret field'}.` }
 }

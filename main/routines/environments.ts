@@ -2,12 +2,21 @@ import { join } from 'node:path'
 import { z } from 'zod'
 import { Document, type Format } from '#main/store/document'
 import { byName, findNamed, foldName } from '#main/vault/names'
+import type { SealedValues } from '#main/vault/sealed-values'
 import { WebAddress } from '#shared/address'
 import { WheelhouseError } from '#shared/errors'
 import { Environment, type Procedure } from '#shared/routines'
+import { REDACTED, replaceSecrets } from '#shared/secrets'
+import { secretsInAddresses } from '#shared/secrets-in-addresses'
 import { inEnvironment, startingAt, withEnvironmentFilled } from './relocate.ts'
 
-const ENVIRONMENTS: Format<Environment[]> = { version: 1, schema: z.array(Environment), initial: [] }
+/** An address that holds a secret is listed with that hidden, and kept whole in `sealed`, under the same key. */
+const Stored = Environment.extend({ sealed: z.record(z.string(), z.string()).optional() })
+type Stored = z.infer<typeof Stored>
+
+const ENVIRONMENTS: Format<Stored[]> = { version: 2, schema: z.array(Stored), initial: [] }
+
+const without = (all: Stored[], name: string): Stored[] => all.filter((each) => foldName(each.name) !== foldName(name))
 
 function tidy({ name, urls }: Environment): Environment {
   const keys = Object.keys(urls)
@@ -25,14 +34,16 @@ function tidy({ name, urls }: Environment): Environment {
 
 /** The named maps of addresses, which point one routine at staging or at production. */
 export class Environments {
-  readonly #document: Document<Environment[]>
+  readonly #document: Document<Stored[]>
+  readonly #vault: SealedValues
 
-  private constructor(document: Document<Environment[]>) {
+  private constructor(document: Document<Stored[]>, vault: SealedValues) {
+    this.#vault = vault
     this.#document = document
   }
 
-  static async open(dataFolder: string): Promise<Environments> {
-    return new Environments(await Document.openAtStart(join(dataFolder, 'environments.json'), ENVIRONMENTS))
+  static async open(dataFolder: string, vault: SealedValues): Promise<Environments> {
+    return new Environments(await Document.openAtStart(join(dataFolder, 'environments.json'), ENVIRONMENTS), vault)
   }
 
   get damage(): string | null {
@@ -40,7 +51,7 @@ export class Environments {
   }
 
   list(): Environment[] {
-    return this.#document.data
+    return this.#document.data.map(({ name, urls }) => ({ name, urls }))
   }
 
   get(name: string): Environment {
@@ -51,22 +62,51 @@ export class Environments {
     throw new WheelhouseError('usage', `There is no environment "${name}".${choice}`)
   }
 
-  /** Creates it, or replaces the one of that name. */
-  save(environment: Environment): Promise<void> {
-    return this.#document.update((all) => {
-      const replaced = findNamed(all, environment.name)
-      return [...all.filter((each) => each !== replaced), tidy(environment)].sort(byName)
-    })
+  /** With its secrets. */
+  async open(name: string): Promise<Environment> {
+    const environment = this.get(name)
+    const sealed = Object.entries(findNamed(this.#document.data, name)?.sealed ?? {})
+    const opened = sealed.map(async ([key, text]) => [
+      key,
+      (await this.#vault.open(text, `The address "${key}"`)).value,
+    ])
+    return { ...environment, urls: { ...environment.urls, ...Object.fromEntries(await Promise.all(opened)) } }
+  }
+
+  /** Creates it, or replaces the one of that name. An address that comes back as it was listed keeps its secret. */
+  async save(environment: Environment): Promise<void> {
+    const { name, urls } = tidy(environment)
+    const before = findNamed(this.#document.data, name)
+    const sealed: Record<string, string> = {}
+    for (const [key, url] of Object.entries(urls)) {
+      const kept = before?.urls[key] === url ? before.sealed?.[key] : undefined
+      if (!kept && url.includes(REDACTED))
+        throw new WheelhouseError('usage', `${key}: Write the secret out again where it says ${REDACTED}.`)
+      const hidden = (urls[key] = replaceSecrets(url, secretsInAddresses(url)))
+      if (kept || hidden !== url) sealed[key] = kept ?? (await this.#vault.seal({ value: url }))
+    }
+    await this.#document.update((all) => [...without(all, name), { name, urls, sealed }].sort(byName))
+  }
+
+  /** Catches up on those that an earlier release has stored. */
+  async sealSecrets(): Promise<void> {
+    for (const environment of this.damage ? [] : this.list())
+      if (secretsInAddresses(Object.values(environment.urls).join(' ')).length > 0)
+        await this.save(environment).catch(() => {})
   }
 
   delete(name: string): Promise<void> {
-    return this.#document.update((all) => all.toSpliced(all.indexOf(this.get(name)), 1))
+    return this.#document.update((all) => without(all, this.get(name).name))
   }
 
-  /** The procedure as it is to run in that environment, or from another start page. */
-  locate(procedure: Procedure, { environment, url }: { environment: string | null; url?: string }): Procedure {
+  /** The procedure as it is to run in that environment, or from another start page. A run gives it `opened`. */
+  locate(
+    procedure: Procedure,
+    { environment, url }: { environment: string | null; url?: string },
+    opened?: Environment,
+  ): Procedure {
     if (environment === null) return withEnvironmentFilled(url ? startingAt(procedure, url) : procedure, null)
-    const chosen = this.get(environment)
+    const chosen = opened ?? this.get(environment)
     const placed = withEnvironmentFilled(inEnvironment(procedure, chosen, this.list(), { needsStart: !url }), chosen)
     return url ? startingAt(placed, url) : placed
   }

@@ -6,16 +6,22 @@ import { Changes } from '#main/browser/changes'
 import { Line } from '#main/line'
 import { erase } from '#main/store/files'
 import { byName, findNamed, foldName } from '#main/vault/names'
+import type { SealedValues } from '#main/vault/sealed-values'
 import type { Renames } from '#shared/dependents'
 import { messageOf, WheelhouseError } from '#shared/errors'
 import { type Procedure, type Routine, RoutineId, type RoutineSummary } from '#shared/routines'
 import { renamesBetween } from './renames.ts'
 import { RoutineFolder } from './routine-folder.ts'
+import { withSealedDefaults } from './sealed-inputs.ts'
+import { withSecretInputs } from './secret-inputs.ts'
 import { valueNamed } from './templates.ts'
 import { validated } from './validate.ts'
 
 /** Leaves room for a number within `RoutineName`'s length. */
 const LONGEST_STEM = 94
+
+const secretNames = ({ parameters }: Pick<Procedure, 'parameters'>): string[] =>
+  parameters.flatMap(({ name, secret }) => (secret ? name : []))
 
 /** The routines of a data folder. A key is a routine's id, or its name in any letter case. */
 export class Library {
@@ -23,20 +29,23 @@ export class Library {
   readonly damage: string[] = []
   readonly #path: string
   readonly #customActions: CustomActions
+  readonly #vault: SealedValues
   readonly #folders = new Map<string, RoutineFolder>()
   readonly #writes = new Line()
   readonly #changes = new Changes()
   readonly #deletionListeners = new Set<(id: string) => unknown>()
   readonly #renameListeners = new Set<(id: string, renames: Renames) => unknown>()
+  readonly #secretListeners = new Set<(id: string, names: string[]) => unknown>()
   #list: RoutineSummary[] | undefined
 
-  private constructor(path: string, customActions: CustomActions) {
+  private constructor(path: string, vault: SealedValues, customActions: CustomActions) {
+    this.#vault = vault
     this.#customActions = customActions
     this.#path = path
   }
 
-  static async open(dataFolder: string, customActions = new CustomActions()): Promise<Library> {
-    const library = new Library(join(dataFolder, 'routines'), customActions)
+  static async open(dataFolder: string, vault: SealedValues, customActions = new CustomActions()): Promise<Library> {
+    const library = new Library(join(dataFolder, 'routines'), vault, customActions)
     await mkdir(library.#path, { recursive: true, mode: 0o700 })
     for (const id of await readdir(library.#path)) {
       if (!RoutineId.safeParse(id).success) continue
@@ -90,6 +99,12 @@ export class Library {
     return name
   }
 
+  /** As it would be stored: checked, and with its secrets in secret inputs, sealed. */
+  prepared(procedure: Procedure, options?: { isProgramsOwn: boolean }): Promise<Procedure> {
+    const checked = validated(withSecretInputs(procedure), this.#customActions.all)
+    return withSealedDefaults(checked, this.#vault, options)
+  }
+
   create(name: string, procedure: Procedure, note: string, notice?: string): Promise<Routine> {
     return this.#change(async () => {
       this.#checkFree(name)
@@ -97,7 +112,7 @@ export class Library {
       const folder = await RoutineFolder.create(
         join(this.#path, id),
         name,
-        validated(procedure, this.#customActions.all),
+        await this.prepared(procedure),
         note,
         notice,
       )
@@ -110,7 +125,7 @@ export class Library {
   revise(key: string, note: string, revise: (latest: Routine) => Procedure | Promise<Procedure>): Promise<Routine> {
     return this.#change(async () => {
       const folder = this.#find(key)
-      return this.#add(folder, validated(await revise(await folder.read()), this.#customActions.all), note)
+      return this.#add(folder, await this.prepared(await revise(await folder.read())), note)
     })
   }
 
@@ -120,7 +135,7 @@ export class Library {
       const remedy = 'Open it again, and make your change there.'
       if (version !== base)
         throw new WheelhouseError('usage', `"${name}" has changed meanwhile, and is at version ${version}. ${remedy}`)
-      const checked = validated(procedure, this.#customActions.all)
+      const checked = await this.prepared(procedure)
       if (notice) await this.#find(key).relabel({ notice })
       return checked
     })
@@ -132,6 +147,17 @@ export class Library {
       const folder = this.#find(key)
       return this.#add(folder, (await folder.read(version)).procedure, `Rolled back to version ${version}`)
     })
+  }
+
+  /** A run has seen these inputs go into secret fields. */
+  markSecret(key: string, names: string[]): Promise<void> {
+    return this.#change(() => this.#sealSecrets(this.#find(key), names))
+  }
+
+  /** Catches up on those that were stored by an earlier release, or while the vault was locked. */
+  async sealSecrets(): Promise<void> {
+    for (const { id, areSecretsSealed } of this.#folders.values())
+      if (!areSecretsSealed) await this.markSecret(id, []).catch(() => {})
   }
 
   rename(key: string, name: string): Promise<void> {
@@ -168,6 +194,11 @@ export class Library {
     this.#renameListeners.add(listener)
   }
 
+  /** Inputs have turned out to be secret. A listener that rejects, as while the vault is locked, is told again later. */
+  onSecretInputs(listener: (id: string, names: string[]) => unknown): void {
+    this.#secretListeners.add(listener)
+  }
+
   /** Waits for the writes in flight, which must not outlast the lock. */
   async close(): Promise<void> {
     await this.#writes.settled
@@ -190,7 +221,21 @@ export class Library {
     const renames = before ? renamesBetween(before.procedure, procedure) : {}
     if (Object.keys(renames).length > 0)
       for (const listener of this.#renameListeners) await listener(folder.id, renames)
+    const known = before ? secretNames(before.procedure).map((name) => valueNamed(renames, name) ?? name) : []
+    const added = secretNames(procedure).filter((name) => !known.includes(name))
+    if (added.length > 0) await this.#sealSecrets(folder, added).catch(() => {})
     return routine
+  }
+
+  /** Marking needs no vault, and so comes first. */
+  async #sealSecrets(folder: RoutineFolder, names: string[]): Promise<void> {
+    if (folder.areSecretsSealed) await folder.relabel({ areSecretsSealed: false })
+    await folder.rewrite((procedure) => withSecretInputs(procedure, names))
+    const secret = secretNames(folder.summary)
+    const listeners = secret.length > 0 ? [...this.#secretListeners] : []
+    await Promise.all(listeners.map(async (listener) => listener(folder.id, secret)))
+    await folder.rewrite((procedure) => withSealedDefaults(procedure, this.#vault))
+    await folder.relabel({ areSecretsSealed: true })
   }
 
   #find(key: string): RoutineFolder {

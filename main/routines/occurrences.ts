@@ -1,5 +1,7 @@
 /** Finds where a text or an address uses a value, and puts a template there. */
 
+import { decoded } from '#shared/address'
+
 interface Span {
   start: number
   end: number
@@ -41,14 +43,6 @@ export function holdsWords(text: string, value: string): boolean {
 
 export function intoText(text: string, value: string, name: string): string {
   return replaced(text, spansOf(text, value), () => `{{${name}}}`)
-}
-
-function decoded(character: string): string {
-  try {
-    return decodeURIComponent(character)
-  } catch {
-    return character
-  }
 }
 
 /** The spans that read as the value once they are decoded. A plus is a space in a query, and may be one in the value. */

@@ -92,11 +92,22 @@ function inferredFormat(procedure: Procedure, value: string): string | undefined
   return format === ISO_FORMAT ? undefined : format
 }
 
-/** An uploaded file is a parameter from the start, so that it only takes the name. */
-function withFileRenamed(procedure: Procedure, file: Parameter, { name, default: preset }: NewParameter): Procedure {
-  const renamed = { ...file, name, default: preset === undefined ? file.default : preset }
-  const parameters = procedure.parameters.map((each) => (each === file ? renamed : each))
-  return { ...rewrite(procedure, renaming(file.name, name)), parameters }
+/** An uploaded file and a secret are parameters from the start, so that they only take the name. */
+function withRenamed(procedure: Procedure, old: Parameter, { name, value, default: preset }: NewParameter): Procedure {
+  const renamed = { ...old, name, default: preset === undefined ? (old.secret ? value : old.default) : preset }
+  const parameters = procedure.parameters.map((each) => (each === old ? renamed : each))
+  return { ...rewrite(procedure, renaming(old.name, name)), parameters }
+}
+
+/** A journal does not say what a secret was, so a value that no step shows is taken for it, if there is no choice. */
+function secretFor({ parameters }: Procedure, { name, value }: NewParameter): Parameter | undefined {
+  const secrets = parameters.filter((each) => each.secret)
+  const unknown = secrets.filter((each) => each.default === null)
+  return (
+    secrets.find((each) => each.default === value) ??
+    findNamed(unknown, name) ??
+    (unknown.length === 1 ? unknown[0] : undefined)
+  )
 }
 
 export function addParameter(procedure: Procedure, wish: NewParameter): Procedure {
@@ -106,12 +117,13 @@ export function addParameter(procedure: Procedure, wish: NewParameter): Procedur
   const file =
     files.find((each) => each.default === value) ??
     files.find((each) => each.default !== null && basename(each.default) === basename(value))
-  const namesake = findNamed(parameters, name)
-  if (namesake && namesake !== file) refuse(`There is a parameter "${namesake.name}" already.`)
-  if (file) return withFileRenamed(procedure, file, wish)
-
   const templated = value.trim() === '' ? procedure : rewrite(procedure, templating(value, name))
-  if (JSON.stringify(templated) === JSON.stringify(procedure)) {
+  const isUnused = JSON.stringify(templated) === JSON.stringify(procedure)
+  const existing = file ?? (isUnused ? secretFor(procedure, wish) : undefined)
+  const namesake = findNamed(parameters, name)
+  if (namesake && namesake !== existing) refuse(`There is a parameter "${namesake.name}" already.`)
+  if (existing) return withRenamed(procedure, existing, wish)
+  if (isUnused) {
     const holder = parameters.find((each) => each.default === value)
     if (holder) refuse(`"${value}" is the parameter "${holder.name}" already, and cannot be told apart for "${name}".`)
     refuse(

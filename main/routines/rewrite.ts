@@ -17,6 +17,8 @@ export interface Rewriter {
 const SORT_OF_FIELD = {
   text: 'text',
   option: 'text',
+  account: 'text',
+  username: 'text',
   url: 'address',
   files: 'file',
   key: 'code',

@@ -5,10 +5,11 @@ import { z } from 'zod'
 import { explainIssues } from '#shared/errors'
 import { refuse } from '#shared/refuse'
 import { Procedure, RoutineName } from '#shared/routines'
+import { isSealed } from '#shared/secrets'
 import { newStepId } from './distil.ts'
 import { readYaml } from './read-yaml.ts'
 import { withoutRecords } from './records.ts'
-import { allSteps, everyText, rewrite } from './rewrite.ts'
+import { allSteps } from './rewrite.ts'
 
 export interface NamedProcedure {
   name: string
@@ -18,7 +19,6 @@ export interface NamedProcedure {
 const FORMAT = 'wheelhouse-routine'
 const VERSION = 1
 const MOST_ISSUES_TOLD = 5
-const USER_AND_PASSWORD = /\b(https?:\/\/)[^\s/?#]*@/gi
 /** YAML would make 7 of `default: 007`. */
 const TEXT_KEYS = new Set([
   ...'name id intent default text option key reason goal containing credential account user code'.split(' '),
@@ -30,13 +30,6 @@ const FENCED = /^\s*```\w*\n(.*\n)```\s*$/s
 const Heading = z.object({ format: z.literal(FORMAT), version: z.int().min(1) })
 const StepHolder = z.looseObject({ steps: z.array(z.looseObject({})) })
 const RoutineFile = Heading.extend({ name: RoutineName, ...Procedure.shape })
-
-/** For all that leaves the machine: an address may have a password written into it. */
-export function withoutPasswordsInAddresses(procedure: Procedure): Procedure {
-  const stripped = (text: string): string => text.replace(USER_AND_PASSWORD, '$1')
-  const parameters = procedure.parameters.map((each) => ({ ...each, default: each.default && stripped(each.default) }))
-  return { ...rewrite(procedure, everyText(stripped)), intent: stripped(procedure.intent), parameters }
-}
 
 export function writeRoutineFile({ name, procedure }: NamedProcedure): string {
   const file = { format: FORMAT, version: VERSION, name, ...procedure, steps: withoutRecords(procedure.steps) }
@@ -67,7 +60,7 @@ export function noticeOfImport({ steps }: Procedure): string | undefined {
   return `This routine was imported with ${scripts}. A script can do anything on the pages that it opens, so read the code.`
 }
 
-/** A file may be somebody else's, so a file parameter loses its default, and a step its record of writes. */
+/** A file may be somebody else's, so a file or a sealed secret is no default, and a step loses its record of writes. */
 export function readRoutineFile(text: string): NamedProcedure {
   const content = readYaml(text.replace(/\r\n?/g, '\n').replace(FENCED, '$1'), TEXT_KEYS)
   const { data: heading } = Heading.safeParse(content)
@@ -83,6 +76,8 @@ export function readRoutineFile(text: string): NamedProcedure {
   if (unknown) refuse(`The file is not valid. ${unknown}: A routine has no such field`)
 
   const { name, url, intent, account, steps } = data
-  const parameters = data.parameters.map((each) => (each.type === 'file' ? { ...each, default: null } : each))
+  const parameters = data.parameters.map((each) =>
+    each.type === 'file' || isSealed(each.default ?? '') ? { ...each, default: null } : each,
+  )
   return { name, procedure: { url, intent, account, parameters, steps: withoutRecords(steps) } }
 }

@@ -7,7 +7,11 @@ import { WheelhouseError } from '#shared/errors'
 import { Procedure, type Routine, RoutineSummary, VersionSummary } from '#shared/routines'
 
 /** All that a list shows, so that no version is read before it is asked for. */
-const Cover = RoutineSummary.omit({ id: true }).extend({ versions: z.array(VersionSummary) })
+const Cover = RoutineSummary.omit({ id: true }).extend({
+  versions: z.array(VersionSummary),
+  /** Off until the vault has sealed what an earlier release, or a version that did not know better, has kept in the clear. */
+  areSecretsSealed: z.boolean().default(false),
+})
 type Cover = z.infer<typeof Cover>
 
 const COVER_FILE = 'routine.json'
@@ -35,7 +39,7 @@ async function write<Data>(path: string, format: Format<Data>, data: Data): Prom
 /** The version is written first, and counts only once the cover names it. */
 async function addVersion(
   path: string,
-  { name, versions, notice }: Pick<Cover, 'name' | 'versions' | 'notice'>,
+  { name, versions, notice, areSecretsSealed }: Pick<Cover, 'name' | 'versions' | 'notice' | 'areSecretsSealed'>,
   procedure: Procedure,
   note: string,
 ): Promise<Cover> {
@@ -48,6 +52,7 @@ async function addVersion(
     version,
     updatedAt,
     notice,
+    areSecretsSealed,
     stepCount: steps.length,
     versions: [{ number: version, createdAt: updatedAt, note }, ...versions],
   }
@@ -56,7 +61,7 @@ async function addVersion(
   return cover
 }
 
-/** One routine on disk: a cover, and a file for each version, which is written once. Changes must take turns. */
+/** One routine on disk: a cover, and a file for each version, which changes only to lose a secret. Changes must take turns. */
 export class RoutineFolder {
   readonly id: string
   readonly #path: string
@@ -82,15 +87,22 @@ export class RoutineFolder {
     notice?: string,
   ): Promise<RoutineFolder> {
     await mkdir(path, { mode: 0o700 })
-    return new RoutineFolder(path, await addVersion(path, { name, versions: [], notice }, procedure, note))
+    return new RoutineFolder(
+      path,
+      await addVersion(path, { name, versions: [], notice, areSecretsSealed: true }, procedure, note),
+    )
   }
 
   get name(): string {
     return this.#cover.name
   }
 
+  get areSecretsSealed(): boolean {
+    return this.#cover.areSecretsSealed
+  }
+
   get summary(): RoutineSummary {
-    const { versions: _, ...summary } = this.#cover
+    const { versions: _, areSecretsSealed: __, ...summary } = this.#cover
     return { id: this.id, ...summary }
   }
 
@@ -110,7 +122,19 @@ export class RoutineFolder {
     return this.read()
   }
 
-  async relabel(change: Partial<Pick<Cover, 'name' | 'notice'>>): Promise<void> {
+  /** Every version that can be read, in its place. */
+  async rewrite(change: (procedure: Procedure) => Procedure | Promise<Procedure>): Promise<void> {
+    for (const { number } of this.#cover.versions) {
+      const before = (await this.read(number).catch(() => null))?.procedure
+      const after = before && (await change(before))
+      if (!after || JSON.stringify(after) === JSON.stringify(before)) continue
+      const { steps: _, ...outline } = after
+      if (number === this.#cover.version) await this.relabel(outline)
+      await write(versionPath(this.#path, number), VERSION, after)
+    }
+  }
+
+  async relabel(change: Partial<Cover>): Promise<void> {
     const cover = { ...this.#cover, ...change }
     await write(join(this.#path, COVER_FILE), COVER, cover)
     this.#cover = cover

@@ -5,7 +5,7 @@ import { definitionOf, parseAction } from '#main/actions/parse'
 import { keysOf } from '#main/browser/keyboard'
 import { problemOfFormat } from '#main/values/date-formats'
 import { findNamed, foldName } from '#main/vault/names'
-import { placeholdersIn } from '#main/vault/placeholders'
+import { isPlaceholderField, placeholdersIn } from '#main/vault/placeholders'
 import { StartAddress } from '#shared/address'
 import { explainIssues, messageOf, WheelhouseError } from '#shared/errors'
 import { type ActionStep, MAX_STEPS, type Parameter, Procedure, type Step } from '#shared/routines'
@@ -36,7 +36,7 @@ function problemsOfName(name: string, known: string[]): string[] {
 }
 
 function problemsOfText(text: string, known: string[]): string[] {
-  const misspelt = placeholdersIn(text).filter(({ field }) => !SIGN_IN_NAMES.includes(field))
+  const misspelt = placeholdersIn(text).filter(({ field }) => !isPlaceholderField(field))
   return [
     ...namesIn(text).flatMap((name) => problemsOfName(name, known)),
     ...misspelt.map((each) => `${each.text} must end in .username, .password or .totp.`),

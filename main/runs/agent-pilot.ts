@@ -141,7 +141,7 @@ export class AgentPilot implements Agent {
     const { decider, journal } = this.#options
     await turn.settle()
     const situation = await this.#situation(turn, await new Observer().observe(turn, this.#lookup))
-    const claim = result && turn.workspace.redactor.root.text(result)
+    const claim = result && turn.workspace.secrets.withheld.text(result)
     const verdict = await decider.check?.(situation, claim, reportingTo(journal, turn.signal))
     turn.signal.throwIfAborted()
     return verdict
@@ -154,11 +154,11 @@ export class AgentPilot implements Agent {
     const picture = sees ? await pictures.takeNow(turn, record.count) : null
     if (!sees) pictures.takeBeside(turn, record.count)
 
-    // A password that the decider itself was given or made up is no secret from it, and it may need it again.
-    const { root } = turn.workspace.redactor
+    const { secrets } = turn.workspace
+    const goal = record.followUp ?? secrets.takeGiven(this.#goal)
     return {
-      ...root.json({
-        goal: record.followUp ?? this.#goal,
+      ...secrets.withheld.json({
+        goal,
         history: [...record.history],
         notebook: notebookOf(journal.events),
         remarks: [...this.#remarks, ...this.#circles.warnings],

@@ -4,6 +4,8 @@ import { appendFile, readFile, truncate } from 'node:fs/promises'
 import { join } from 'node:path'
 import { z } from 'zod'
 import { parseJson } from '#main/loopback/socket-channel'
+import { replaceFile } from '#main/store/replace-file'
+import type { Scrub } from '#main/vault/scrub'
 import { messageOf, WheelhouseError } from '#shared/errors'
 import { JOURNAL_VERSION, type RunEvent, RunHappening } from '#shared/events'
 
@@ -11,6 +13,12 @@ const Newer = z.object({ type: z.literal('created'), version: z.int().gt(JOURNAL
 const Timed = z.object({ at: z.number() })
 
 export const journalPath = (folder: string): string => join(folder, 'journal.jsonl')
+
+export const linesOf = (events: RunEvent[]): string => events.map((event) => `${JSON.stringify(event)}\n`).join('')
+
+/** A download's name was redacted when it was saved, and its path must stay true even if a username is part of it. */
+export const withoutSecrets = <Event extends RunHappening>(event: Event, hide: Scrub): Event =>
+  event.type === 'download' ? event : hide(event)
 
 export interface StoredJournal {
   /** A line that is damaged stands here as a notice that says so. */
@@ -52,5 +60,15 @@ export async function readJournal(folder: string): Promise<StoredJournal> {
 /** Adds to a journal that was left open, in place of the line that was being written then. */
 export async function extendJournal(folder: string, { tornAt }: StoredJournal, events: RunEvent[]): Promise<void> {
   if (tornAt !== null) await truncate(journalPath(folder), tornAt)
-  await appendFile(journalPath(folder), events.map((event) => `${JSON.stringify(event)}\n`).join(''))
+  await appendFile(journalPath(folder), linesOf(events))
+}
+
+/** Line by line, so that a damaged one stays as damaged as it was. */
+export async function scrubJournal(folder: string, scrub: Scrub): Promise<void> {
+  const text = await readFile(journalPath(folder), 'utf8')
+  const lines = text.split('\n').map((line) => {
+    const event = eventOf(parseJson(line))
+    return event ? JSON.stringify(withoutSecrets(event, scrub)) : scrub(line)
+  })
+  await replaceFile(journalPath(folder), lines.join('\n'))
 }

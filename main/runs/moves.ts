@@ -8,7 +8,7 @@ import { locate } from '#main/browser/locate'
 import type { Observation } from '#main/browser/observation/observer'
 import type { Turn } from '#main/browser/turn'
 import { describeTarget } from '#main/routines/targets/describe'
-import { placeholdersIn } from '#main/vault/placeholders'
+import { isOfAccount, placeholdersIn } from '#main/vault/placeholders'
 import { type Action, Target } from '#shared/actions'
 import { withoutFragment } from '#shared/address'
 import { Entry, type Move } from '#shared/recordings'
@@ -17,17 +17,21 @@ import type { Expectation } from '#shared/routines'
 /** What can be known of a move only before it is made. */
 export type Opening = Pick<Move, 'action' | 'target' | 'to' | 'entry'> & { downloads: number }
 
-function actionOf({ action, target, stakes }: Plan): Action {
+function actionOf({ workspace }: Turn, { action, target, stakes, element }: Plan): Action {
   const { ref: _ref, selector: _selector, coordinates: _coordinates, to: _to, ...rest } = action
   if (action.type === 'navigate') return { ...rest, url: stakes.opens }
+  // A routine gets an input for it, which it shares with the field that asks for the same password again.
+  if (stakes.secret && element?.facts.isPassword)
+    rest.text = workspace.secrets.nameTyped(stakes.secret, element.facts.origin)
   return action.type === 'type' && Object.keys(target).length === 0 ? { ...rest, atCaret: true } : rest
 }
 
 async function entryOf(turn: Turn, { action, element, stakes }: Plan): Promise<Move['entry']> {
-  if (!element || !(stakes.signsIn ?? stakes.secret)) return undefined
   const [placeholder] = placeholdersIn(String(action.text))
+  if (!element || !(placeholder ?? stakes.secret)) return undefined
   const isSignIn = await turn.ask(element.document, 'asksToSignIn')
-  if (!placeholder) return isSignIn && element.facts.isPassword ? 'password' : 'secret'
+  if (placeholder && !isOfAccount(placeholder) && placeholder.field !== 'given') return undefined
+  if (!placeholder || !isOfAccount(placeholder)) return isSignIn && element.facts.isPassword ? 'password' : 'secret'
   const isWhole = placeholder.text === action.text
   return isWhole && (isSignIn || placeholder.field !== 'password') ? Entry.parse(placeholder.field) : undefined
 }
@@ -43,7 +47,7 @@ export async function openMove(turn: Turn, plan: Plan): Promise<Opening> {
     entryOf(turn, plan).catch(unlessPageFails),
   ])
   // What only the decider knew to have consequences is marked to ask in a replay too.
-  const action = plan.isFlagged ? { ...actionOf(plan), consequential: true } : actionOf(plan)
+  const action = plan.isFlagged ? { ...actionOf(turn, plan), consequential: true } : actionOf(turn, plan)
   return { action, target, to, entry, downloads: turn.workspace.downloads.all.length }
 }
 

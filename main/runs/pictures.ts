@@ -5,12 +5,18 @@ import { ActionError } from '#main/browser/errors'
 import { blankPicture, type Picture, takePicture } from '#main/browser/picture'
 import { VIEWPORT } from '#main/browser/pool'
 import type { Turn } from '#main/browser/turn'
+import { Line } from '#main/line'
+import type { Scrub } from '#main/vault/scrub'
 import { WheelhouseError } from '#shared/errors'
+import type { RunHappening } from '#shared/events'
 import type { Journal } from './journal.ts'
 
 /** The share of a run's time that its steps may spend waiting for pictures, and the most of that which can be saved up. */
 const WAITING_SHARE = 0.1
 const MOST_WAIT_MS = 400
+
+/** Of this many steps, the page's text is remembered, in case some of it turns out to be a secret. */
+const MOST_TEXTS = 200
 
 const picturePath = (folder: string, step: number): string => join(folder, `step-${step}.jpg`)
 
@@ -28,8 +34,9 @@ export async function readPicture(folder: string, step: number): Promise<{ base6
 export class Pictures {
   readonly #folder: string
   readonly #journal: Journal
-  readonly #writes = new Set<Promise<void>>()
+  readonly #writes = new Line()
   readonly #changes = new Changes()
+  readonly #texts = new Map<number, string>()
   #last: Picture | undefined
   #wanted: number | undefined
   #taking: Promise<void> | undefined
@@ -42,6 +49,7 @@ export class Pictures {
   constructor(folder: string, journal: Journal) {
     this.#folder = folder
     this.#journal = journal
+    journal.onScrub((scrub) => this.#blankOut(scrub))
   }
 
   /** For the history. The step does not wait for it, and does not mind if it cannot be had. */
@@ -93,7 +101,7 @@ export class Pictures {
 
   async settled(): Promise<void> {
     await this.#taking
-    await Promise.all(this.#writes)
+    await this.#writes.settled
   }
 
   get #stillWanted(): number | undefined {
@@ -101,16 +109,32 @@ export class Pictures {
   }
 
   async #take(turn: Turn, step: number): Promise<Picture> {
+    const { observedText } = turn.workspace
     const picture = (this.#last = await takePicture(turn))
     if (step <= this.#closedStep || turn.signal.aborted) return picture
     this.#closedStep = step
     this.#isOutdated = false
     this.#changes.notify()
-    const write = writeFile(picturePath(this.#folder, step), picture.data, { mode: 0o600 })
-      .then(() => this.#journal.append({ type: 'picture', step }))
-      .catch(() => {})
-      .finally(() => this.#writes.delete(write))
-    this.#writes.add(write)
+    this.#texts.set(step, observedText)
+    for (const old of [...this.#texts.keys()].slice(0, -MOST_TEXTS)) this.#texts.delete(old)
+    this.#write(step, picture, { type: 'picture', step })
     return picture
+  }
+
+  #blankOut(scrub: Scrub): void {
+    for (const [step, text] of this.#texts) {
+      if (scrub(text) === text) continue
+      this.#texts.delete(step)
+      const picture = step === 0 ? 'The picture of the start page' : `The picture of step ${step}`
+      this.#write(step, blankPicture(VIEWPORT), {
+        type: 'notice',
+        text: `${picture} showed a secret, and is now blank.`,
+      })
+    }
+  }
+
+  #write(step: number, { data }: Picture, news: RunHappening): void {
+    const write = (): Promise<void> => writeFile(picturePath(this.#folder, step), data, { mode: 0o600 })
+    this.#writes.add(() => write().then(() => this.#journal.append(news))).catch(() => {})
   }
 }

@@ -10,14 +10,17 @@ import type { Environments } from '#main/routines/environments'
 import type { Library } from '#main/routines/library'
 import { resolveValues } from '#main/routines/parameters'
 import { allSteps } from '#main/routines/rewrite'
+import { openValues } from '#main/routines/sealed-inputs'
 import { fillAddress } from '#main/routines/templates'
 import { originOf, StartAddress } from '#shared/address'
 import { WheelhouseError } from '#shared/errors'
 import { listedPrice } from '#shared/prices'
 import type { Procedure } from '#shared/routines'
 import { type DeciderChoice, type ReplayRequest, RunRequest, type RunSpec } from '#shared/runs'
+import { isSealed } from '#shared/secrets'
 import { MOST_STEPS } from '#shared/settings'
 import { signInAt } from './run-account.ts'
+import { assertNothingHidden } from './kept-request.ts'
 import type { RunServices, RunSetup } from './run-setup.ts'
 import { RunLogin } from './run-login.ts'
 
@@ -30,7 +33,10 @@ export interface Sources extends Pick<RunServices, 'store' | 'vault' | 'redactor
 
 /** What a run is to do. */
 export interface Order
-  extends RunRequest, Pick<RunSpec, 'routine' | 'isDemonstration' | 'idleMs'>, Pick<RunSetup, 'env' | 'notice'> {
+  extends
+    RunRequest,
+    Pick<RunSpec, 'routine' | 'isDemonstration' | 'idleMs'>,
+    Pick<RunSetup, 'env' | 'notice' | 'secrets'> {
   procedure?: Procedure
   isResumed?: boolean
 }
@@ -46,8 +52,12 @@ export async function orderOfReplay(request: ReplayRequest, sources: Sources): P
   const { routine: key, version: asked, url, timeZone, values: given, ...rest } = request
   const { environment, heals, whenLost, startedBy, ...options } = rest
   const { id, name, version, notice, procedure: stored } = await sources.library.get(key, asked)
-  const procedure = sources.environments.locate(stored, { environment, url })
-  const values = resolveValues(procedure.parameters, given, { now: new Date(), timeZone })
+  const addresses = environment === null ? undefined : await sources.environments.open(environment)
+  const procedure = sources.environments.locate(stored, { environment, url }, addresses)
+  const isAsOperatorKnowsIt = !notice && !url && !addresses && !Object.values(given).some(isSealed)
+  const isTrusted = !options.client?.isLimited || isAsOperatorKnowsIt
+  const opened = await openValues(procedure.parameters, given, sources.vault.values, { isTrusted })
+  const values = resolveValues(procedure.parameters, opened, { now: new Date(), timeZone })
   const start = StartAddress.safeParse(fillAddress(procedure.url, values)).data
   if (!start) throw new WheelhouseError('usage', `"${name}" starts at ${procedure.url}, which is no web address.`)
 
@@ -63,7 +73,7 @@ export async function orderOfReplay(request: ReplayRequest, sources: Sources): P
     allowFiles: [...options.allowFiles, ...files],
     routine: { id, name, version, values, environment, heals, whenLost, startedBy, startsAt: url },
     procedure,
-    env: environment === null ? {} : sources.environments.get(environment).urls,
+    env: addresses?.urls ?? {},
     notice,
   }
 }
@@ -85,6 +95,7 @@ export function orderOfSpec(
       'usage',
       `Only ${spec.client?.name} knew what this was for. Save it as a routine to repeat it.`,
     )
+  assertNothingHidden(spec)
   if (!spec.routine) return request
   const { id, name: _name, version, startsAt, ...options } = spec.routine
   const { goal: _goal, ...rest } = request
@@ -138,7 +149,7 @@ function warningOfCost({ decider, maxCostUsd }: RunSpec, { store }: Sources): st
 
 export async function prepare(id: string, order: Order, sources: Sources, apiKey?: string): Promise<RunSetup> {
   const { store, vault, redactor, localModels, engineUrl } = sources
-  const { procedure = procedureOf(order), env, notice, isResumed, ...request } = order
+  const { procedure = procedureOf(order), env, notice, secrets, isResumed, ...request } = order
   if (procedure) assertActionsKnown(order.goal, procedure, sources)
   const choice = deciderOf(order, procedure, sources)
   const { maxSteps, maxMinutes } = store.settings.data
@@ -164,5 +175,5 @@ export async function prepare(id: string, order: Order, sources: Sources, apiKey
   if (notice && spec.routine && !spec.client?.isLimited) await sources.library.dropNotice(spec.routine.id)
   const withoutSettings = store.settings.damage && `This run goes by the default settings. ${store.settings.damage}`
   const notices = [notice, withoutSettings, warningOfCost(spec, sources)].filter(Boolean).join(' ')
-  return { id, spec, decider, procedure, env, notice: notices, borders, login }
+  return { id, spec, decider, procedure, env, secrets, notice: notices, borders, login }
 }

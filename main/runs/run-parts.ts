@@ -2,7 +2,8 @@ import { join } from 'node:path'
 import { ActionError } from '#main/browser/errors'
 import { Policy } from '#main/policy/policy'
 import { Replayer } from '#main/routines/replay/replayer'
-import { Redactor } from '#main/vault/redactor'
+import type { Redactor } from '#main/vault/redactor'
+import { RunSecrets } from '#main/vault/run-secrets'
 import { Permissions } from '#main/writes/permissions'
 import type { ApprovalMode } from '#shared/approvals'
 import { failed, type Finished, interrupted } from '#shared/endings'
@@ -18,6 +19,7 @@ import { ClientPilot } from './client-pilot.ts'
 import { ClientSession } from './client-session.ts'
 import { Doubts } from './doubts.ts'
 import { Journal } from './journal.ts'
+import { followPasswordChanges } from './password-changes.ts'
 import { Pictures } from './pictures.ts'
 import { pilotOf } from './pilots.ts'
 import { RunBrowser } from './run-browser.ts'
@@ -34,6 +36,7 @@ import { Writes } from './writes.ts'
 export interface RunParts {
   spec: RunSpec
   journal: Journal
+  secrets: RunSecrets
   redactor: Redactor
   record: StepRecord
   allowance: Allowance
@@ -64,7 +67,8 @@ export function assembleRun(
   const { id: runId, spec, borders, login, past, witness } = setup
   const { host, store, vault, standingApprovals, customActions } = services
   const folder = store.runFolder(runId)
-  const redactor = new Redactor(services.redactor)
+  const secrets = RunSecrets.of(services.redactor, setup)
+  const { redactor } = secrets
   const journal = new Journal(folder, redactor, past?.events)
   const notify = (text: string): void => journal.append({ type: 'notice', text })
   journal.append(past ? { type: 'resumed' } : { type: 'created', version: JOURNAL_VERSION, spec })
@@ -132,7 +136,7 @@ export function assembleRun(
   const browser = new RunBrowser(services.browsers, journal, past?.resumeAt ?? spec.url, {
     browser: spec.browser,
     downloadFolder: store.settings.data.downloadFolder ?? join(folder, 'downloads'),
-    redactor,
+    secrets,
     keyholder: signIns.keyholder,
     boundary: borders,
     siteState: login.state,
@@ -145,6 +149,7 @@ export function assembleRun(
     onLost: (reason) => void run.interrupt(reason),
     onUnopened: (error) => void run.end(breakdown(error)),
   })
+  void followPasswordChanges(journal, secrets, vault.accounts)
   void journal.broken.then(({ message }) => run.interrupt(message))
 
   function checkpoint(): void {
@@ -161,5 +166,5 @@ export function assembleRun(
   }
 
   const parts = { spec, journal, redactor, record, allowance, login, signIns, loop, browser, replayer, clientSession }
-  return { ...parts, approvals, writes, doubts, notify, checkpoint, breakdown }
+  return { ...parts, secrets, approvals, writes, doubts, notify, checkpoint, breakdown }
 }

@@ -45,6 +45,8 @@ export interface RunSetup {
   witness?: StepLoopOptions['witness']
   /** The addresses of its environment. */
   env?: Record<string, string>
+  /** Those that an earlier try has found in the request. */
+  secrets?: string[]
   /** What the operator is told as it begins. */
   notice?: string
   borders: Borders

@@ -55,6 +55,11 @@ export class Run {
     return this.#parts.login.name
   }
 
+  /** All that it has come to know, but for those of accounts and of the person. */
+  get secrets(): string[] {
+    return this.#parts.secrets.all
+  }
+
   get isEnding(): boolean {
     return this.#wheel.isClosed
   }
@@ -102,7 +107,12 @@ export class Run {
     return this.#wheel.inOrder(() => {
       if (this.state.phase !== 'resting') refuse('This run is not ready for a follow-up.')
       const answer = this.state.result ?? this.state.error ?? undefined
-      const followUp = { goal, earlier: this.#parts.record.followUp ?? this.#parts.spec.goal, answer }
+      const { secrets, record, spec } = this.#parts
+      const followUp = {
+        goal: secrets.takeGiven(goal),
+        earlier: record.followUp ?? secrets.takeGiven(spec.goal),
+        answer,
+      }
       this.journal.append({ type: 'follow_up', ...followUp })
       this.#parts.loop.tell({ kind: 'follow_up', ...followUp })
       this.#restsAfter = undefined
@@ -311,7 +321,8 @@ export class Run {
     return this.#parts.browser.session
   }
 
-  #deliver(text: string): void {
+  #deliver(message: string): void {
+    const text = this.#parts.secrets.takeGiven(message)
     this.#parts.loop.tell({ kind: 'message', text })
     this.journal.append({ type: 'message', text })
   }

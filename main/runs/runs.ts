@@ -1,7 +1,9 @@
 import { randomUUID } from 'node:crypto'
 import { join } from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
 import { TOUR_GOAL } from '#main/agent/tour-guide'
 import { Changes } from '#main/browser/changes'
+import { inputsAmong } from '#main/routines/secret-inputs'
 import { bytesIn } from '#main/store/disk-use'
 import type { RunDigest } from '#main/store/filed-run'
 import { erase } from '#main/store/files'
@@ -13,11 +15,13 @@ import { changesOf, type RunEvent } from '#shared/events'
 import { PAGE_SIZE, type RunsOnDisk } from '#shared/history'
 import { factsOf } from '#shared/run-facts'
 import { type Amendments, RunRequest, type RunSpec, type RunSummary, statusOf } from '#shared/runs'
-import { mergedTries, writesOfAllTries } from '#shared/tries'
+import { mergedTries } from '#shared/tries'
 import { reasonToWait } from './attention.ts'
 import type { ClientSession } from './client-session.ts'
 import { digestOf } from './digest.ts'
+import { HistoryScrubber } from './history-scrubber.ts'
 import { readJournal } from './journal-file.ts'
+import { keepRequest, type KeptRequest, readRequest, specOf, specToRepeat } from './kept-request.ts'
 import type { Offers } from './offers.ts'
 import { readPicture } from './pictures.ts'
 import { servePracticeSite } from './practice-site.ts'
@@ -36,27 +40,6 @@ export type RunsServices = Omit<RunServices, 'slots' | 'onStateChange'> & Source
 /** Each keeps a browser context open for as long as its client likes. */
 const MOST_LENT = 20
 
-export function specOf([first]: RunEvent[]): RunSpec {
-  if (first?.type !== 'created') throw new WheelhouseError('failed', 'The start of this run was not recorded.')
-  return first.spec
-}
-
-/** For a run that repeats the run of these events, and so must know what that one may have sent. */
-export function specToRepeat(events: RunEvent[], { values, ...amendments }: Amendments): RunSpec {
-  const spec = specOf(events)
-  const { routine } = spec
-  if (values && !routine) throw new WheelhouseError('usage', 'Only the run of a routine has values.')
-  if (amendments.goal && routine) throw new WheelhouseError('usage', 'The run of a routine has no goal to change.')
-  return {
-    ...spec,
-    goal: amendments.goal ?? spec.goal,
-    approve: amendments.approve ?? spec.approve,
-    rehearse: amendments.rehearse ?? spec.rehearse,
-    routine: routine && { ...routine, values: values ?? routine.values },
-    earlierWrites: writesOfAllTries(events),
-  }
-}
-
 /** Every run of a data folder: the live ones, and the history. */
 export class Runs {
   /** Of the list. */
@@ -64,8 +47,10 @@ export class Runs {
   readonly #services: RunsServices
   readonly #slots: Slots
   readonly #index: RunIndex
+  readonly #scrubber: HistoryScrubber
+  readonly #stopScrubbing: () => void
   /** `filed` resolves once the run has ended and the index says so. */
-  readonly #live = new Map<string, { run: Run; filed: Promise<void> }>()
+  readonly #live = new Map<string, { run: Run; spec: RunSpec; filed: Promise<void> }>()
   readonly #resuming = new Set<string>()
   readonly #lent = new Set<object>()
   #isClosed = false
@@ -74,6 +59,9 @@ export class Runs {
     this.#index = index
     this.#services = services
     this.#slots = new Slots(() => services.store.settings.data.concurrentRuns)
+    this.#scrubber = new HistoryScrubber({ ...services, index, isLive: (id) => this.isLive(id) })
+    services.library.onSecretInputs((routineId, names) => this.#scrubber.scrubInputs(routineId, names))
+    this.#stopScrubbing = services.redactor.onSecret((secret) => this.#scrubber.scrubSecrets([secret]))
   }
 
   static async open(services: RunsServices): Promise<Runs> {
@@ -97,7 +85,6 @@ export class Runs {
     if (order.login !== null) await this.#endRestsWith(order.login)
     const setup = await prepare(randomUUID(), await this.#withOtherTries(order), this.#services, apiKey)
     this.#assertOpen()
-    this.#index.put(summaryOf(setup.id, this.#services.redactor.json(setup.spec), Date.now()))
     try {
       return this.#launch(setup)
     } catch (error) {
@@ -155,11 +142,12 @@ export class Runs {
       throw new WheelhouseError('usage', 'Only an interrupted run can be resumed.')
     this.#resuming.add(id)
     try {
-      await this.#live.get(id)?.filed
+      await Promise.all([this.#live.get(id)?.filed, this.#scrubber.settled])
       const { events, isDamaged } = await sealJournal(this.#services.store.runFolder(id))
       if (isDamaged)
         throw new WheelhouseError('failed', 'Its journal is damaged, so what this run has done is not known.')
-      const order = await orderOfSpec(specOf(events), this.#services, { isResumed: true })
+      const { spec, secrets } = await this.request(id, events)
+      const order = { ...(await orderOfSpec(spec, this.#services, { isResumed: true })), secrets }
       if (order.decider?.kind === 'tour') throw new WheelhouseError('usage', 'The tour starts afresh. Run it again.')
       const setup = await prepare(id, { ...order, isResumed: true }, this.#services, apiKey)
       try {
@@ -190,11 +178,20 @@ export class Runs {
 
   async again(id: string, amendments: Amendments = {}): Promise<Run> {
     const events = await this.eventsSoFar(id)
-    const order = await orderOfSpec(specToRepeat(events, amendments), this.#services, { isResumed: false })
+    const { spec, secrets } = await this.request(id, events)
+    const repeated = specToRepeat(events, amendments, spec)
+    const order = { ...(await orderOfSpec(repeated, this.#services, { isResumed: false })), secrets }
     if (order.decider?.kind === 'tour') return this.startTour()
     const mayTakeKept = order.login === null && order.browser.kind !== 'attached'
     const login = mayTakeKept ? await signInKeptFrom(events, order.url, this.#services.vault.accounts) : order.login
     return this.start({ ...order, retryOf: id, login })
+  }
+
+  /** With the secrets that its journal hides, if they were kept. */
+  async request(id: string, events: RunEvent[]): Promise<KeptRequest> {
+    const live = this.#live.get(id)
+    const { store, vault } = this.#services
+    return live ? { spec: live.spec, secrets: live.run.secrets } : readRequest(store.runFolder(id), vault, events)
   }
 
   live(id: string): Run {
@@ -274,7 +271,7 @@ export class Runs {
     if (live?.run.state.phase === 'resting') await live.run.stop()
     if (this.#resuming.has(id) || (live && live.run.state.phase !== 'finished'))
       throw new WheelhouseError('usage', 'Stop the run before deleting it.')
-    await live?.filed
+    await Promise.all([live?.filed, this.#scrubber.settled])
     this.#services.offers.withdraw(id)
     await this.#erase(id)
   }
@@ -282,6 +279,8 @@ export class Runs {
   async close(): Promise<void> {
     this.#isClosed = true
     await Promise.all([...this.#live.values()].flatMap(({ run, filed }) => [run.interrupt(ENGINE_GONE), filed]))
+    this.#stopScrubbing()
+    await this.#scrubber.settled
     await this.#index.close()
   }
 
@@ -306,7 +305,7 @@ export class Runs {
   #launch(setup: RunSetup): Run {
     this.#assertOpen()
     const run = new Run(setup, { ...this.#services, slots: this.#slots, onStateChange: () => this.changes.notify() })
-    this.#live.set(run.id, { run, filed: this.#fileWhenFinished(run) })
+    this.#live.set(run.id, { run, spec: setup.spec, filed: this.#fileWhenFinished(run, setup) })
     this.changes.notify()
     return run
   }
@@ -316,8 +315,29 @@ export class Runs {
     return this.#live.get(id)?.run.journal.events ?? (await readJournal(this.#services.store.runFolder(id))).events
   }
 
-  async #fileWhenFinished(run: Run): Promise<void> {
+  /** Lists the run as its journal has it, now and whenever that hides more of its request. */
+  async #fileWhenFinished(run: Run, setup: RunSetup): Promise<void> {
+    const { store, vault, library } = this.#services
+    const { spec } = setup
+    let shown: RunSpec | undefined
+    let kept: Promise<unknown> | undefined
+    const list = (): void => {
+      const [before, filed] = [shown, this.#index.get(run.id)?.summary]
+      shown = specOf(run.journal.events)
+      if (isDeepStrictEqual(before, shown)) return
+      this.#index.put(summaryOf(run.id, shown, filed ? Date.parse(filed.createdAt) : Date.now()))
+      if (isDeepStrictEqual(shown, spec)) return
+      const saved = before && this.#index.save().catch(() => {})
+      kept = Promise.all([keepRequest(store.runFolder(run.id), vault, spec, run.secrets), saved])
+      this.changes.notify()
+    }
+    list()
+    run.journal.onScrub(list)
     await run.finished
+    await kept
+    this.#scrubber.scrubSecrets(run.secrets)
+    const learnt = inputsAmong(run.secrets, setup.procedure?.parameters ?? [], spec.routine?.values ?? {})
+    if (spec.routine && learnt.length > 0) await library.markSecret(spec.routine.id, learnt).catch(() => {})
     const bytes = await bytesIn(this.#services.store.runFolder(run.id))
     this.#file(run.id, statusOf(run.state), digestOf(run.journal.events, bytes))
     this.#live.delete(run.id)

@@ -3,7 +3,9 @@ import { join } from 'node:path'
 import { Changes } from '#main/browser/changes'
 import type { Environments } from '#main/routines/environments'
 import { resolveValues } from '#main/routines/parameters'
+import { sealValues } from '#main/routines/sealed-inputs'
 import { Document } from '#main/store/document'
+import type { Vault } from '#main/vault/vault'
 import { renamed } from '#shared/dependents'
 import { messageOf, WheelhouseError } from '#shared/errors'
 import { RunFacts } from '#shared/runs'
@@ -23,6 +25,7 @@ import { Timetable } from './timetable.ts'
 
 interface ScheduleServices extends TimekeeperServices {
   environments: Environments
+  vault: Vault
 }
 
 /** Every schedule of a data folder. None starts a run until `start` is called. */
@@ -44,6 +47,12 @@ export class Schedules {
       await this.#update((all) =>
         all.map((each) => (each.routineId === id ? { ...each, values: renamed(each.values, renames) } : each)),
       )
+    })
+    services.library.onSecretInputs(async (routine) => {
+      const { parameters } = services.library.summary(routine)
+      for (const { id, routineId, values } of document.data)
+        if (routineId === routine)
+          await this.#amend(id, { values: await sealValues(parameters, values, services.vault.values) })
     })
     void this.#follow(services.runs.changes(this.#closing.signal))
     void this.#follow(services.library.watch(this.#closing.signal))
@@ -125,13 +134,14 @@ export class Schedules {
     routineId: string,
     settings: ScheduleSettings,
   ): Promise<ScheduleSettings & Pick<StoredSchedule, 'crons' | 'timeZone' | 'settledUntil'>> {
-    const { library, environments, clock } = this.#services
+    const { library, environments, vault, clock } = this.#services
     const { procedure } = await library.get(routineId)
     const now = clock.now()
     const { crons, timeZone } = Timetable.read(settings, now)
     resolveValues(procedure.parameters, settings.values, { now: new Date(now), timeZone })
     environments.locate(procedure, settings)
-    return { ...settings, crons, timeZone, settledUntil: now }
+    const values = await sealValues(procedure.parameters, settings.values, vault.values)
+    return { ...settings, values, crons, timeZone, settledUntil: now }
   }
 
   #shown({ crons, settledUntil, ...schedule }: StoredSchedule): Schedule {

@@ -5,6 +5,7 @@ import { parseAction } from '#main/actions/parse'
 import { ActionError, Blocked, Closed, Gone, Unresponsive } from '#main/browser/errors'
 import type { Tab } from '#main/browser/tabs/tab'
 import { ANSWER_MS, type Turn } from '#main/browser/turn'
+import { originOf } from '#shared/address'
 import { messageOf } from '#shared/errors'
 import { acts } from './acts.ts'
 import { evaluations } from './evaluate.ts'
@@ -33,6 +34,7 @@ export function answer({ workspace }: Turn, call: Call, value: unknown): Reply {
       id: call.id,
       error: `${call.method}: The result is past ${MESSAGE_CHARACTERS.toLocaleString('en')} characters.`,
     }
+  if (typeof value === 'string') workspace.secrets.takeShown(value, originOf(workspace.tabs.current.url))
   return { id: call.id, value: redacted(value, workspace.redactor) }
 }
 

@@ -9,8 +9,12 @@ import { SiteState } from './site-state.ts'
 
 type Owner = Pick<AccountRecord, 'id' | 'name'>
 
-/** A password is stored with its origins, so that not even an older vault.json can send it elsewhere. */
-const BoundPassword = z.object({ origins: z.array(z.string()), secrets: CredentialSecrets })
+/** A password is stored with its origins, so that not even an older vault.json can send it elsewhere. `spare` is one that a run has made, until the site accepts it, and from then on the old one. */
+const BoundPassword = z.object({
+  origins: z.array(z.string()),
+  secrets: CredentialSecrets,
+  spare: z.string().optional(),
+})
 export type BoundPassword = z.infer<typeof BoundPassword>
 
 const passwordRemedy = (name: string): string => `remove the password of "${name}" and enter it again`

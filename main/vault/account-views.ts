@@ -1,6 +1,6 @@
 /** An account as the commands show it. */
 
-import type { Account, CredentialSummary, LoginSummary } from '#shared/vault'
+import { type Account, type CredentialSummary, type LoginSummary, SavedPassword } from '#shared/vault'
 import type { AccountRecord } from './contents.ts'
 
 export const originsOf = ({ password, signIn }: AccountRecord): string[] => [
@@ -15,7 +15,7 @@ export function asAccount(record: AccountRecord): Account {
     username: password?.username ?? Object.values(signIn?.usernames ?? {})[0] ?? null,
     origins: originsOf(record),
     terms,
-    password: password && { origins: password.origins, hasTotp: password.hasTotp, updatedAt: password.updatedAt },
+    password: password && SavedPassword.parse(password),
     signIn: signIn && { origins: signIn.origins, updatedAt: signIn.updatedAt },
   }
 }

@@ -24,7 +24,7 @@ export interface SignInToKeep {
 }
 
 /** Some or all of what an account signs in with at one origin. */
-export type SecretsForOrigin = Partial<CredentialSecrets> & { origin: string; name?: string }
+export type SecretsForOrigin = Partial<CredentialSecrets> & { origin: string; name?: string; sparePassword?: string }
 
 const PART_NAMES: Record<AccountPart, string> = { password: 'password', signIn: 'saved sign-in' }
 
@@ -160,7 +160,7 @@ export class Accounts {
    */
   store({ origin, name, ...secrets }: SecretsForOrigin, { mayReplace = true } = {}): Promise<string> {
     return this.#opened(async () => {
-      const { username, password, totp } = secrets
+      const { username, password, totp, sparePassword } = secrets
       const isHere = (record: AccountRecord): boolean =>
         (record.password?.origins ?? originsOf(record)).includes(origin)
       const usernameOf = (record: AccountRecord): string | undefined => usernamesOf(record)[siteOf(origin)]
@@ -172,14 +172,20 @@ export class Accounts {
       if (record && isOtherUser(usernameOf(record), username)) refuse(somebodyElses(record))
       const chosen = record?.name ?? name ?? this.freeName(origin)
       if (!record?.password) {
+        if (password === undefined) refuse(`"${chosen}" has no password yet, and needs one first.`)
         const known = username ?? (record && usernameOf(record)) ?? ''
-        await this.#add(
-          checkCredential({ name: chosen, origins: [origin], username: known, password: password ?? '', totp }),
-        )
+        await this.#add(checkCredential({ name: chosen, origins: [origin], username: known, password, totp }))
       } else if (mayReplace || (await this.#credentialOf(this.#authentic(chosen))).password === password)
-        await this.#change({ name: chosen, password, totp })
+        await this.#change({ name: chosen, password, totp }, sparePassword)
       else refuse(`The account "${chosen}" has another password for this username. Change it on the Accounts screen.`)
       return chosen
+    })
+  }
+
+  swapPasswords(name: string): Promise<void> {
+    return this.#opened(async () => {
+      const { secrets, spare } = await this.#secrets.readPassword(this.#authentic(name, 'password'))
+      await this.#change({ name, password: spare ?? refuse(`"${name}" has no other password.`) }, secrets.password)
     })
   }
 
@@ -287,22 +293,37 @@ export class Accounts {
     await this.#putPassword(old ?? newRecord(name), credential)
   }
 
-  async #change({ name, ...given }: InputOf<'credentials.change'>): Promise<void> {
+  async #change({ name, ...given }: InputOf<'credentials.change'>, newSpare?: string): Promise<void> {
     const record = this.#authentic(name, 'password')
-    const old = await this.#credentialOf(record)
+    const { origins, secrets, spare } = await this.#secrets.readPassword(record)
+    const old = { name: record.name, origins, ...secrets }
     const changes = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined))
     const credential = checkCredential({ ...old, ...changes })
     // The saved sign-in is still that of the old username.
     if (record.signIn && isOtherUser(old.username, credential.username)) await this.#records.remove(record, ['signIn'])
-    await this.#putPassword(this.get(name), credential)
+    await this.#putPassword(
+      this.get(name),
+      credential,
+      newSpare ?? (credential.password === old.password ? spare : undefined),
+    )
   }
 
-  async #putPassword(record: AccountRecord, { name: _name, origins, ...secrets }: Credential): Promise<void> {
-    await this.#secrets.writePassword(record, { origins, secrets })
+  async #putPassword(
+    record: AccountRecord,
+    { name: _name, origins, ...secrets }: Credential,
+    spare?: string,
+  ): Promise<void> {
+    await this.#secrets.writePassword(record, { origins, secrets, spare })
     const { username, totp } = secrets
     await this.#records.put({
       ...record,
-      password: { origins, username, hasTotp: totp !== null, updatedAt: new Date().toISOString() },
+      password: {
+        origins,
+        username,
+        hasTotp: totp !== null,
+        hasSpare: spare !== undefined || undefined,
+        updatedAt: new Date().toISOString(),
+      },
     })
   }
 }

@@ -8,7 +8,7 @@ import type { ActingAs, Wanted } from './acting-as.ts'
 import type { AccountRecord } from './contents.ts'
 import type { Credential } from './credentials.ts'
 import { findNamed } from './names.ts'
-import { fillPlaceholders, type Placeholder, placeholdersIn } from './placeholders.ts'
+import { fillPlaceholders, isOfAccount, type Placeholder, placeholdersIn } from './placeholders.ts'
 import type { Redactor } from './redactor.ts'
 import { totpCode } from './totp.ts'
 
@@ -75,11 +75,16 @@ export class Keyholder {
     return undefined
   }
 
-  /** The text with its placeholders filled in, all of which the redactor knows by then. */
-  async reveal(text: string, origin: string, signal: AbortSignal): Promise<string> {
-    await this.#accounts.open()
-    const values = new Map<string, string>()
-    for (const placeholder of placeholdersIn(text)) {
+  /** The text with its placeholders filled in, all of which the redactor knows by then. `others` are not an account's. */
+  async reveal(
+    text: string,
+    origin: string,
+    signal: AbortSignal,
+    others: ReadonlyMap<string, string>,
+  ): Promise<string> {
+    const values = new Map(others)
+    for (const placeholder of placeholdersIn(text).filter(isOfAccount)) {
+      await this.#accounts.open()
       const refusal = this.refusal(placeholder, origin)
       if (refusal) throw new WheelhouseError('usage', refusal)
       const { field } = placeholder

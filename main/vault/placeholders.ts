@@ -2,9 +2,16 @@ export interface Placeholder {
   /** As it is written. */
   text: string
   name: string
-  /** `username`, `password` or `totp`, unless it is misspelt. */
+  /** One of `FIELDS`, unless it is misspelt. */
   field: string
 }
+
+/** Those of a secret that the run holds for itself. */
+const HELD_FIELDS = ['new_password', 'given', 'shown']
+export const FIELDS = ['username', 'password', 'totp', ...HELD_FIELDS]
+
+export const isPlaceholderField = (field: string): boolean => FIELDS.includes(field)
+export const isOfAccount = ({ field }: Placeholder): boolean => !HELD_FIELDS.includes(field)
 
 /** Takes in misspelt ones too, which must be refused and not typed. */
 const PLACEHOLDER = /\{\{\s*secret\s*:([^{}]*)\}\}/gi

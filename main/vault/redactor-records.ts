@@ -26,8 +26,9 @@ const FORMATS = new Map([
 
 /** Those of the actions and of a decider's history, whose definitions lie above the vault. */
 const ENGINE_KEYWORDS = {
-  type: `ask_person back check click comment complete dialog drag extract fail find hover like navigate play press read screenshot
+  type: `ask_person back check click comment complete dialog drag extract fail find hover keep_secret like make_password navigate play press read screenshot
     scroll select tab type upload wait blur evaluate forward new_tab reload script`,
+  as: 'password totp',
   direction: 'up down left right',
   y: 'bottom',
   kind: 'step takeover resumed message follow_up',

@@ -1,11 +1,13 @@
 import { REDACTED } from '#shared/secrets'
+import { secretsInAddresses } from '#shared/secrets-in-addresses'
+import { FIELDS } from './placeholders.ts'
 import { type Match, SpellingIndex } from './redactor-index.ts'
 import { readingsOf, type Span } from './redactor-readings.ts'
 import { mapText } from './redactor-records.ts'
 import { echoesOf, SHORTEST, spellingsOf } from './redactor-spellings.ts'
 
-/** Only a well-formed one, whose name can hold little else than a credential's. */
-const PLACEHOLDER = /\{\{secret:[\p{L}\p{M}\p{N}._@ -]{1,64}\.(?:username|password|totp)\}\}/gu
+/** Only a well-formed one, whose name can hold little else than an account's. */
+const PLACEHOLDER = new RegExp(String.raw`\{\{secret:[\p{L}\p{M}\p{N}._@ -]{1,64}\.(?:${FIELDS.join('|')})\}\}`, 'gu')
 const LONGEST_WORD = 64
 
 interface Hidden extends Span {
@@ -38,10 +40,16 @@ export class Redactor {
   readonly #known = new Set<string>()
   readonly #standIns: Set<string>
   readonly #drafts = new Map<object, SpellingIndex>()
+  readonly #listeners = new Set<(secret: string) => void>()
+  readonly #hidesKeysInAddresses: boolean
 
-  /** With a parent, it hides the parent's secrets too, and keeps its own to itself. */
-  constructor(parent?: Redactor) {
+  /**
+   * With a parent, it hides the parent's secrets too, and keeps its own to itself. `hidesKeysInAddresses` goes by looks,
+   * and so is not for what a client may edit and send back, such as the settings.
+   */
+  constructor(parent?: Redactor, { hidesKeysInAddresses = false } = {}) {
     this.#parent = parent
+    this.#hidesKeysInAddresses = hidesKeysInAddresses || (parent !== undefined && parent.#hidesKeysInAddresses)
     this.#standIns = parent ? parent.#standIns : new Set([REDACTED])
   }
 
@@ -54,12 +62,28 @@ export class Redactor {
     return this.#indexes.length === 0
   }
 
+  /** Those that were added to this very one. */
+  get secrets(): string[] {
+    return [...this.#known].flatMap((each) => (each.startsWith(REDACTED) ? each.slice(REDACTED.length + 1) : []))
+  }
+
   /** With `shownAs`, that stands in for it, and only its whole value is hidden. */
   add(secret: string, { shownAs }: { shownAs?: string } = {}): void {
     if (secret.length < SHORTEST || secret.replace(PLACEHOLDER, '') === '') return
     if (!this.#isNews(shownAs ?? REDACTED, secret)) return
     if (shownAs) this.#standIns.add(shownAs)
     this.#index.add(spellingsOf(secret, { wholeOnly: shownAs !== undefined }), shownAs)
+    if (!shownAs) for (const listener of this.#listeners) listener(secret)
+  }
+
+  /** Hears of each secret that this one, or one above it, learns from now on. Returns the function that stops listening. */
+  onSecret(listener: (secret: string) => void): () => void {
+    const stopAbove = this.#parent?.onSecret(listener)
+    this.#listeners.add(listener)
+    return () => {
+      this.#listeners.delete(listener)
+      stopAbove?.()
+    }
   }
 
   /** For what a page has repeated while it was typed. Even its beginnings that are ordinary words are hidden. */
@@ -81,7 +105,7 @@ export class Redactor {
 
   /** Like `text` for each of them, and hides a secret that runs from one into the next in all that hold part of it. */
   pieces(pieces: string[], separator = ''): string[] {
-    if (this.isEmpty) return pieces
+    if (this.#isIdle) return pieces
     const text = pieces.join(separator)
     const spans = this.#find(text)
     let [start, next] = [0, 0]
@@ -101,7 +125,11 @@ export class Redactor {
 
   /** A copy of a JSON value with the secrets hidden in its strings. */
   json<Value>(value: Value): Value {
-    return this.isEmpty ? value : (mapText(value, (text) => this.text(text)) as Value)
+    return this.#isIdle ? value : (mapText(value, (text) => this.text(text)) as Value)
+  }
+
+  get #isIdle(): boolean {
+    return this.isEmpty && !this.#hidesKeysInAddresses
   }
 
   get #indexes(): SpellingIndex[] {
@@ -115,7 +143,11 @@ export class Redactor {
   }
 
   #find(text: string): Hidden[] {
-    const matches = SpellingIndex.matches(this.#indexes, readingsOf(text))
+    const keys = this.#hidesKeysInAddresses ? secretsInAddresses(text) : []
+    const matches: Match[] = [
+      ...(this.isEmpty ? [] : SpellingIndex.matches(this.#indexes, readingsOf(text))),
+      ...keys.map(({ start, value }) => ({ start, end: start + value.length, shownAs: undefined, isWhole: true })),
+    ]
     if (matches.length === 0) return []
     const owners = this.#ownWords(text)
     const isOurs = ({ start, end }: Span): boolean => owners[start] !== 0 && owners[start] === owners[end - 1]

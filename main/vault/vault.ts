@@ -16,12 +16,14 @@ import { adoptCopy, copyVault } from './portable.ts'
 import type { Redactor } from './redactor.ts'
 import { SavedApiKeys } from './saved-api-keys.ts'
 import { SealedFiles } from './sealed-files.ts'
+import { SealedValues } from './sealed-values.ts'
 import { type Opener, VaultKey } from './vault-key.ts'
 
 /** The secrets of a data folder, under the system keychain or a passphrase. Only the folder's owner may open it. */
 export class Vault {
   readonly accounts: Accounts
   readonly apiKeys: SavedApiKeys
+  readonly values: SealedValues
   readonly #folder: string
   readonly #contents: Document<Contents>
   readonly #key: VaultKey
@@ -35,6 +37,7 @@ export class Vault {
     const items = new Items(folder, this.#key, this.#files)
     const secrets = new AccountSecrets(folder, items, this.#files)
     this.accounts = new Accounts(new AccountRecords(contents, this.#key, secrets), secrets, redactor)
+    this.values = new SealedValues(this.#key)
     this.apiKeys = new SavedApiKeys(contents, items)
   }
 

@@ -1,5 +1,6 @@
 /** What an address says of a request for it. */
 
+import { decoded } from '#shared/address'
 import { isAntiForgery, isCommand, isToken, signsIn, stakeOfName } from './names.ts'
 
 const ID = /^\d+$|^(?=.*\d)[\w-]{8,}$|^[a-z]{1,5}[-_]?\d{2,}$/i
@@ -12,14 +13,6 @@ const FILE = /\.(?!php|aspx?|jsp|do|action|cgi|html?)\w{2,5}$|^(download|export|
 export const HIDDEN = '••••••'
 
 export const isCommandParameter = (name: string): boolean => COMMAND_PARAMETER.test(name)
-
-function decoded(text: string): string {
-  try {
-    return decodeURIComponent(text)
-  } catch {
-    return text
-  }
-}
 
 export const segmentsOf = (url: string): string[] =>
   URL.canParse(url) ? new URL(url).pathname.split('/').filter(Boolean).map(decoded) : []

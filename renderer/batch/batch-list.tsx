@@ -3,7 +3,6 @@ import { type ReactNode, useRef, useState } from 'react'
 import { type BatchSummary, MAX_BATCH_BYTES, tallyOf } from '#shared/batches'
 import { fragmentOf } from '#shared/route'
 import type { RoutineSummary } from '#shared/routines'
-import { call } from '../engine/connection.ts'
 import styles from '../routines/routines.module.css'
 import { Button, IconButton } from '../ui/button.tsx'
 import { FilePicker } from '../ui/file-picker.tsx'
@@ -11,6 +10,7 @@ import { base64Of } from '../ui/files.ts'
 import { Pager, usePage } from '../ui/pager.tsx'
 import { useTask } from '../ui/use-task.ts'
 import { Item, ItemList, NoItems } from '../vault/item-list.tsx'
+import { callWithVault } from '../vault/unlocking.ts'
 import { DeleteBatch } from './batch-actions.tsx'
 import { BatchDialog, type ChosenFile } from './batch-dialog.tsx'
 import { lookOf } from './looks.ts'
@@ -18,7 +18,7 @@ import { lookOf } from './looks.ts'
 async function read(routine: string, file: File): Promise<ChosenFile> {
   if (file.size > MAX_BATCH_BYTES) throw new Error(`${file.name} is over ${MAX_BATCH_BYTES / 2 ** 20} MB.`)
   const content = { fileName: file.name, base64: await base64Of(file) }
-  return { ...content, found: await call('batches.preview', { routine, ...content }) }
+  return { ...content, found: await callWithVault('batches.preview', { routine, ...content }) }
 }
 
 export function BatchList({ routine, batches }: { routine: RoutineSummary; batches: BatchSummary[] }): ReactNode {

@@ -2,10 +2,10 @@ import { type ReactNode, useState } from 'react'
 import type { BatchSummary, RowResult } from '#shared/batches'
 import { mayHaveGoneThrough } from '#shared/writes'
 import { ChangeList, ChangesBox } from '../changes/change-list.tsx'
-import { call } from '../engine/connection.ts'
 import { useQuery } from '../engine/use-query.ts'
 import { ValueFields } from '../routines/value-fields.tsx'
 import { FormDialog } from '../ui/form-dialog.tsx'
+import { callWithVault } from '../vault/unlocking.ts'
 import { useNewerVersion, useVersionChoice } from './newer-version.tsx'
 import { resume } from './resume.ts'
 
@@ -25,7 +25,7 @@ export function CorrectDialog({ batch, row, onClose }: CorrectDialogProps): Reac
     // What is not changed stays as the batch has it, since a secret in it came here as dots.
     const changed = Object.keys(row.values).filter((name) => values[name] !== row.values[name])
     const corrections = Object.fromEntries(changed.map((name) => [name, values[name] ?? '']))
-    await call('batches.correct', { batchId: batch.id, row: row.number, values: corrections })
+    await callWithVault('batches.correct', { batchId: batch.id, row: row.number, values: corrections })
     await resume(batch, { retriesFailed: true, rows: [row.number], version })
   }
 

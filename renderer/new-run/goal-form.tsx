@@ -3,6 +3,7 @@ import { type ReactNode, useEffect, useRef, useState } from 'react'
 import { messageOf } from '#shared/errors'
 import type { RoutineMatch, RoutineSummary } from '#shared/routines'
 import { RunRequest } from '#shared/runs'
+import { type SignInInGoal, signInIn } from '#shared/secrets-in-goals'
 import { call, useEngine } from '../engine/connection.ts'
 import { showRun } from '../navigation.ts'
 import { RunDialog } from '../routines/run-dialog.tsx'
@@ -15,6 +16,7 @@ import { AttachButton, Attachments, useFileDrop } from './attachments.tsx'
 import { EMPTY_DRAFT, loginAmong, readSchema, useDraft } from './draft.ts'
 import { GoalBox } from './goal-box.tsx'
 import styles from './goal-form.module.css'
+import { PasswordOffer } from './password-offer.tsx'
 import { RoutineOffers } from './routine-offers.tsx'
 
 /** How long the browser stays open for a follow-up goal. */
@@ -25,6 +27,7 @@ export function GoalForm(): ReactNode {
   const model = useEngine((engine) => engine.settings?.model)
   const [problem, setProblem] = useState<string | null>(null)
   const [chosen, setChosen] = useState<RoutineMatch | null>(null)
+  const [offer, setOffer] = useState<{ found: SignInInGoal; url: string } | null>(null)
   const fileDrop = useFileDrop()
   const [starting, start] = useTask((error) => setProblem(messageOf(error)))
   const goalBox = useRef<HTMLTextAreaElement>(null)
@@ -46,9 +49,11 @@ export function GoalForm(): ReactNode {
     setChosen({ routine, values: {} })
   }
 
-  function submit(): void {
+  /** `goal` is given once the offer to move its password has been answered. */
+  function submit(goal?: string): void {
     const { data, error } = RunRequest.safeParse({
       ...draft,
+      goal: goal ?? draft.goal,
       browser: { kind: realWindow && !draft.fleet ? 'window' : 'hidden' },
     })
     if (error) {
@@ -64,6 +69,9 @@ export function GoalForm(): ReactNode {
     if (!model && !draft.fleet)
       return setProblem('Choose a model in Settings first. What you typed will still be here.')
     setProblem(null)
+    const found = goal === undefined && signInIn(data.goal)
+    if (found) return setOffer({ found, url: data.url })
+    useDraft.setState({ goal: data.goal })
     start(async () => {
       // Asked afresh, because Enter can come before the logins of the address that was just typed are on show.
       const logins = await call('logins.list', { url: data.url }).catch(() => [])
@@ -97,7 +105,7 @@ export function GoalForm(): ReactNode {
           ref={goalBox}
           goal={draft.goal}
           onChange={(goal) => edit({ goal })}
-          onSubmit={submit}
+          onSubmit={() => submit()}
           onChooseRoutine={chooseRoutine}
         />
         <Attachments />
@@ -125,6 +133,7 @@ export function GoalForm(): ReactNode {
         </div>
       </form>
       {chosen && <RunDialog routine={chosen.routine} given={chosen.values} onClose={() => setChosen(null)} />}
+      {offer && <PasswordOffer {...offer} goal={draft.goal} onStart={submit} onClose={() => setOffer(null)} />}
       {problem && (
         <Callout tone="bad" icon={CircleAlert} title="The run has not started">
           {problem}

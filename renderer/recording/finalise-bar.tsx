@@ -9,6 +9,7 @@ import { attempt } from '../ui/errors.ts'
 import { Form } from '../ui/form.tsx'
 import { formatAmount } from '../ui/format.ts'
 import { useTask } from '../ui/use-task.ts'
+import { callWithVault } from '../vault/unlocking.ts'
 import styles from './finalise-bar.module.css'
 import review from './review.module.css'
 
@@ -38,7 +39,7 @@ export function FinaliseBar({ recordingId, draft, isWorking }: FinaliseBarProps)
 
   async function finalise(): Promise<void> {
     if (!name.trim()) return setRefusal('Name the routine first.')
-    const { id } = await call('recordings.finalise', { recordingId, name })
+    const { id } = await callWithVault('recordings.finalise', { recordingId, name })
     show({ screen: 'routine', routineId: id })
   }
 

@@ -2,12 +2,12 @@ import { Plus, X } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { WebAddress } from '#shared/address'
 import { Environment, ParameterName } from '#shared/routines'
-import { call } from '../engine/connection.ts'
 import { refreshQueries } from '../engine/use-query.ts'
 import { Button, IconButton } from '../ui/button.tsx'
 import { checked } from '../ui/checked.ts'
 import { FormDialog } from '../ui/form-dialog.tsx'
 import { TextField } from '../ui/text-field.tsx'
+import { callWithVault } from '../vault/unlocking.ts'
 import { asName } from './parameter-fields.tsx'
 import styles from './routines.module.css'
 
@@ -41,7 +41,7 @@ export function EnvironmentDialog({ saved, all, onClose }: EnvironmentDialogProp
     const environment = checked(Environment, { name, urls: urlsOf(sites) })
     if (!saved && all.some((other) => other.name.toLowerCase() === environment.name.toLowerCase()))
       throw new Error(`There is an environment named “${environment.name}” already.`)
-    await call('environments.save', environment)
+    await callWithVault('environments.save', environment)
     refreshQueries()
   }
 

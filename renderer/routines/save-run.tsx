@@ -14,6 +14,7 @@ import { FormDialog } from '../ui/form-dialog.tsx'
 import { formatAmount } from '../ui/format.ts'
 import { TextField } from '../ui/text-field.tsx'
 import { useTask } from '../ui/use-task.ts'
+import { callWithVault } from '../vault/unlocking.ts'
 import { everyStep } from './editor/edits.ts'
 import { asName, FormatField, TYPE_LABELS } from './parameter-fields.tsx'
 import styles from './routines.module.css'
@@ -99,7 +100,9 @@ function SaveDialog({
     const parameters = proposals
       .filter(({ wanted }) => wanted)
       .map((proposal) => ({ ...proposal, name: checked(ParameterName, proposal.name) }))
-    showRoutine(await call('routines.saveRun', { runId, name: checked(RoutineName, name), parameters, keepsPage }))
+    showRoutine(
+      await callWithVault('routines.saveRun', { runId, name: checked(RoutineName, name), parameters, keepsPage }),
+    )
   }
 
   return (

@@ -1,6 +1,6 @@
 import { useState } from 'react'
 import type { Procedure, Routine } from '#shared/routines'
-import { call } from '../engine/connection.ts'
+import { callWithVault } from '../vault/unlocking.ts'
 import { type Draft, setDraft, useDrafts } from './drafts.ts'
 
 export interface Edits {
@@ -35,7 +35,7 @@ export function useEdits(routine: Routine): Edits {
   /** On top of the version that is on show, of which the operator has been told if it is not the draft's own. */
   async function save(): Promise<void> {
     if (!draft) return
-    await call('routines.update', { routine: routine.id, base: routine.version, procedure: draft.procedure })
+    await callWithVault('routines.update', { routine: routine.id, base: routine.version, procedure: draft.procedure })
     discard()
   }
 

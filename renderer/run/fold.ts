@@ -2,6 +2,7 @@ import type { RunEvent } from '#shared/events'
 import type { Row } from '#shared/results'
 import type { Fix } from '#shared/routines'
 import { addUsage, type Download, type Ending, NO_USAGE, type RunSpec, type RunState, type Usage } from '#shared/runs'
+import { withGivenHidden } from '#shared/secrets'
 
 type EventOf<Type extends RunEvent['type']> = Extract<RunEvent, { type: Type }>
 
@@ -155,7 +156,7 @@ export function fold(run: Run | null, event: RunEvent): Run | null {
       return withEntry({ ...run, skips: run.skips + (event.isSkip ? 1 : 0) }, { kind: 'notice', text: event.text })
     case 'message':
     case 'note':
-      return withEntry(run, { kind: event.type, text: event.text })
+      return withEntry(run, { kind: event.type, text: withGivenHidden(event.text) })
     case 'download':
       return { ...run, downloads: [...run.downloads, event.download] }
     case 'fix':
@@ -169,7 +170,12 @@ export function fold(run: Run | null, event: RunEvent): Run | null {
     case 'follow_up': {
       const after = run.state.phase === 'resting' ? run.state : null
       const afresh = { ...run, progress: 0, plan: null, collected: [], goalFrom: run.writeEvents.length }
-      return withEntry(afresh, { kind: 'follow_up', goal: event.goal, after, collected: run.collected })
+      return withEntry(afresh, {
+        kind: 'follow_up',
+        goal: withGivenHidden(event.goal),
+        after,
+        collected: run.collected,
+      })
     }
     case 'output':
       return withEntry(run, { kind: 'output', value: event.value })

@@ -1,13 +1,13 @@
 import { type ReactNode, useState } from 'react'
 import type { RoutineSummary } from '#shared/routines'
 import { type Schedule, Timing } from '#shared/schedules'
-import { call } from '../engine/connection.ts'
 import { ReplayOptions, useReplayOptions } from '../routines/replay-options.tsx'
 import { checkedValues, withoutNewDefaults } from '../routines/shown-values.ts'
 import { LostValues, ValueFields } from '../routines/value-fields.tsx'
 import { checked } from '../ui/checked.ts'
 import { Choice, Field } from '../ui/field.tsx'
 import { FormDialog } from '../ui/form-dialog.tsx'
+import { callWithVault } from '../vault/unlocking.ts'
 import { TimingFields } from './timing-fields.tsx'
 
 const MISSED_LABELS = { run: 'Run once, as soon as it can', skip: 'Wait for the next time' }
@@ -34,8 +34,8 @@ export function ScheduleDialog({ routine, saved, onClose }: ScheduleDialogProps)
   function save(): Promise<Schedule> {
     const settings = { ...options, ...checked(Timing, timing), values: checkedValues(parameters, values), missed }
     return saved
-      ? call('schedules.change', { ...settings, scheduleId: saved.id })
-      : call('schedules.add', { ...settings, routine: id })
+      ? callWithVault('schedules.change', { ...settings, scheduleId: saved.id })
+      : callWithVault('schedules.add', { ...settings, routine: id })
   }
 
   return (

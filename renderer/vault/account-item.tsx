@@ -1,4 +1,4 @@
-import { Bot, Ellipsis, KeyRound, LogOut, Pencil, Trash2, UserRound } from 'lucide-react'
+import { ArrowLeftRight, Bot, Copy, Ellipsis, KeyRound, LogOut, Pencil, Trash2, UserRound } from 'lucide-react'
 import { Fragment, type ReactNode, useState } from 'react'
 import { titleOfDependent } from '#shared/dependents'
 import { fragmentOf } from '#shared/route'
@@ -58,10 +58,12 @@ interface AccountItemProps {
   uses: AccountUse[]
   onEdit: () => void
   onTerms: () => void
+  onCopy: () => void
+  onSwap: () => void
   onRemove: (part: AccountPart | 'all') => void
 }
 
-export function AccountItem({ account, uses, onEdit, onTerms, onRemove }: AccountItemProps): ReactNode {
+export function AccountItem({ account, uses, onEdit, onTerms, onCopy, onSwap, onRemove }: AccountItemProps): ReactNode {
   const { name, username, origins, password, signIn } = account
   const hasBoth = password !== null && signIn !== null
   const detail = (
@@ -78,6 +80,8 @@ export function AccountItem({ account, uses, onEdit, onTerms, onRemove }: Accoun
       <IconButton label={`Change ${name}`} icon={Pencil} onClick={onEdit} />
       <Menu
         items={[
+          password !== null && { label: 'Copy the password', icon: Copy, onChoose: onCopy },
+          password?.hasSpare === true && { label: 'Use the other password', icon: ArrowLeftRight, onChoose: onSwap },
           { label: 'Terms for coding agents…', icon: Bot, onChoose: onTerms },
           hasBoth && { label: 'Forget the sign-in…', icon: LogOut, onChoose: () => onRemove('signIn') },
           hasBoth && { label: 'Remove the password…', icon: KeyRound, onChoose: () => onRemove('password') },

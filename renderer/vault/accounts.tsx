@@ -1,9 +1,10 @@
-import { Plus, SearchX, UserRound } from 'lucide-react'
+import { Check, Plus, SearchX, UserRound } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { Account } from '#shared/vault'
 import { call } from '../engine/connection.ts'
 import { useQuery } from '../engine/use-query.ts'
 import { Button } from '../ui/button.tsx'
+import { Callout } from '../ui/callout.tsx'
 import { attempt } from '../ui/errors.ts'
 import { Pager, usePage } from '../ui/pager.tsx'
 import { matches, SearchBox } from '../ui/search-box.tsx'
@@ -31,10 +32,21 @@ export function Accounts({ accounts }: { accounts: Account[] }): ReactNode {
   const [withTerms, setWithTerms] = useState<Account | null>(null)
   const [removal, setRemoval] = useState<Removal | null>(null)
   const [imported, setImported] = useState<Imported | null>(null)
+  const [news, setNews] = useState<string | null>(null)
   const uses = useQuery('accounts.uses', {}).data ?? []
   const found = accounts.filter(({ name, username, origins }) => matches(search, [name, username ?? '', ...origins]))
   const [shown, paging] = usePage(found, search)
   const edit = (name: string | null): void => attempt(withOpen(name, (saved) => setEditing({ saved })))
+
+  async function onPassword(
+    command: 'accounts.copyPassword' | 'accounts.swapPasswords',
+    name: string,
+    done: string,
+  ): Promise<void> {
+    if (!(await openVault('Your accounts are kept in it.'))) return
+    await call(command, { name })
+    setNews(done)
+  }
 
   return (
     <>
@@ -46,6 +58,7 @@ export function Accounts({ accounts }: { accounts: Account[] }): ReactNode {
         </Button>
       </div>
       <div className={styles.announced} aria-live="polite">
+        {news && <Callout tone="good" icon={Check} title={news} />}
         {imported && <ImportOutcome imported={imported} onDismiss={() => setImported(null)} />}
       </div>
       {accounts.length === 0 && (
@@ -68,6 +81,24 @@ export function Accounts({ accounts }: { accounts: Account[] }): ReactNode {
               uses={uses.filter((use) => use.account === account.name)}
               onEdit={() => edit(account.name)}
               onTerms={() => attempt(withOpen(account.name, setWithTerms))}
+              onCopy={() =>
+                attempt(
+                  onPassword(
+                    'accounts.copyPassword',
+                    account.name,
+                    `The password of “${account.name}” is on the clipboard for a minute.`,
+                  ),
+                )
+              }
+              onSwap={() =>
+                attempt(
+                  onPassword(
+                    'accounts.swapPasswords',
+                    account.name,
+                    `“${account.name}” now signs in with its other password.`,
+                  ),
+                )
+              }
               onRemove={(part) => setRemoval({ account, part })}
             />
           ))}

@@ -14,5 +14,5 @@ export async function launch<Started>(
   spec: Pick<RunSpec, 'url' | 'login'>,
   start: () => Promise<Started>,
 ): Promise<Started | null> {
-  return (await openVaultFor(spec)) ? retryUnlocked('The model’s API key is kept in it.', start) : null
+  return (await openVaultFor(spec)) ? retryUnlocked('The run needs a key or a secret that is kept in it.', start) : null
 }

@@ -49,3 +49,7 @@ export async function retryUnlocked<Result>(need: string, work: () => Promise<Re
     return work()
   }
 }
+
+/** For a command that may have the value of a secret input to seal. */
+export const callWithVault: typeof call = (name, input) =>
+  retryUnlocked('The values of secret inputs are kept in it.', () => call(name, input))

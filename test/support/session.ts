@@ -10,6 +10,7 @@ import { Policy } from '#main/policy/policy'
 import { ActingAs } from '#main/vault/acting-as'
 import { Keyholder } from '#main/vault/keyholder'
 import { Redactor } from '#main/vault/redactor'
+import { RunSecrets } from '#main/vault/run-secrets'
 import { Vault } from '#main/vault/vault'
 import type { Action } from '#shared/actions'
 import { browsers } from './browsers.ts'
@@ -24,15 +25,16 @@ export async function browse(
 ) {
   const site = await serveSite(typeof pages === 'string' ? { '/': pages } : pages)
   const downloadFolder = await temporaryFolder()
-  const redactor = new Redactor(new Redactor())
+  const secrets = new RunSecrets(new Redactor(), site.origin)
+  const { redactor } = secrets
   const vault = await Vault.open(await temporaryFolder(), redactor.root)
   const actingAs = new ActingAs(vault.accounts, { login: null, startUrl: site.url })
   const borders = new Borders({ url: site.url, allowOrigins: [], asksBeforeLeaving: false, approve: 'all' }, [])
   const session = await Session.open(browsers, {
     browser: { kind: 'hidden' },
     downloadFolder,
-    redactor,
     keyholder: new Keyholder(vault.accounts, actingAs, redactor, { onUse() {}, onNearMiss() {} }),
+    secrets,
     boundary: borders,
     ...options,
   })

@@ -35,6 +35,7 @@ export interface Piece {
   box?: Box
   /** The content of a secret field, or of its whole row of boxes. */
   isSecret?: boolean
+  isPicture?: boolean
   frame?: { id: number; interior: Interior }
 }
 
@@ -77,7 +78,13 @@ function ownPieces(element: Element, box: Box): Piece[] | undefined {
   if (element instanceof HTMLSelectElement)
     return [{ text: [...element.options].map(({ label }) => label).join('\n'), box }]
   if (!matches(element, 'img, canvas')) return undefined
-  return [{ text: ['alt', 'aria-label', 'title'].map((name) => element.getAttribute(name) ?? '').join('\n'), box }]
+  return [
+    {
+      text: ['alt', 'aria-label', 'title'].map((name) => element.getAttribute(name) ?? '').join('\n'),
+      box,
+      isPicture: true,
+    },
+  ]
 }
 
 export function drawnText(fullPage: boolean): { pieces: Piece[]; screen: Box; cut: boolean; needsProbing: boolean } {
@@ -103,6 +110,7 @@ export function drawnText(fullPage: boolean): { pieces: Piece[]; screen: Box; cu
     const isVisible = style.visibility === 'visible'
     const own = isNear && isVisible ? ownPieces(element, toBox(edges)) : undefined
     if (own) return void pieces.push(BREAK, ...own, BREAK)
+    if (isNear && element instanceof SVGSVGElement) pieces.push({ text: '', box: toBox(edges), isPicture: true })
     const isBlock = element.localName === 'br' || !/^(inline|contents)$/.test(style.display)
     if (isBlock) pieces.push(BREAK)
     if (isNear && style.display === 'list-item') pieces.push(...generated(element, '::marker', screen))

@@ -1,18 +1,10 @@
 /** Rows of small fields that share one code or one card number. */
 
+import { isCardNumber } from '#shared/secrets'
 import { edgesOf, hasArea } from './boxes.ts'
 import { matches } from './members.ts'
 import { nameOf, textOf } from './names.ts'
-import {
-  asWords,
-  isCardNumber,
-  isMasked,
-  isOrdinary,
-  kindByHint,
-  kindByWords,
-  type SecretKind,
-  wordsOf,
-} from './secret-traits.ts'
+import { asWords, isMasked, isOrdinary, kindByHint, kindByWords, type SecretKind, wordsOf } from './secret-traits.ts'
 import { closest, isSmall, lineage, queryDeep } from './tree.ts'
 
 /** A field that holds at most this many characters may be one of a row that share a code or a number. */

@@ -1,10 +1,10 @@
 /** Tells the engine what is typed into secret fields, and which sign-in that is part of. */
 
+import { isCardNumber } from '#shared/secrets'
 import { idOf } from './ids.ts'
 import { enclosing } from './members.ts'
 import { reportEchoes, watchForEchoes } from './secret-echoes.ts'
 import { isUsernameField, signInAround } from './secret-sign-in.ts'
-import { isCardNumber } from './secret-traits.ts'
 import { conceal, type Secret, secretIn, watchFieldTypes } from './secrets.ts'
 import { signal } from './signal.ts'
 import { focusedElement, queryDeep } from './tree.ts'

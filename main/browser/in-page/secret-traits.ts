@@ -1,5 +1,6 @@
 /** Tells from a field's markup, words and content whether it takes a secret, and which kind. */
 
+import { digitsOf } from '#shared/secrets'
 import { nameOf } from './names.ts'
 
 /** `card` is a card's number, security code or PIN, and `code` a one-time code. */
@@ -36,7 +37,6 @@ const ORDINARY = oneOf(
   iban|imei|serial|sort|bank|branch|tax|vat|product|item|sku|bar)\b`,
 )
 const ORDINARY_CODE = new RegExp(`${ORDINARY.source} code`)
-const CARD_NUMBER = /^(4\d{15}(\d{3})?|(5[1-5]|2[2-7]|35)\d{14}|3[47]\d{13}|3[0689]\d{12}|6\d{15,18})$/
 
 /** In lower case, without accents, and with `cardNumber` and `card_number` as two words. */
 export function asWords(text: string): string {
@@ -60,16 +60,6 @@ export function isOrdinary(words: string, { inBoxes = false } = {}): boolean {
 
 export const isPin = (field: HTMLInputElement): boolean => PIN.test(wordsOf(field))
 export const asksForNew = (field: HTMLInputElement): boolean => NEW.test(wordsOf(field))
-export const digitsOf = (text: string): string => text.replace(/[\s-]/g, '')
-
-export function isCardNumber(text: string): boolean {
-  const digits = digitsOf(text)
-  if (!CARD_NUMBER.test(digits)) return false
-  const luhn = Array.from(digits, Number)
-    .reverse()
-    .map((digit, index) => (index % 2 === 0 ? digit : digit * 2 - (digit > 4 ? 9 : 0)))
-  return luhn.reduce((sum, digit) => sum + digit) % 10 === 0
-}
 
 /** `length` is how many characters the secret has or may have, where that is known. */
 export function kindByWords(words: string, length: number): SecretKind | undefined {

@@ -1,7 +1,8 @@
 /** Which fields of this document are secret. One that has been stays so, as after a "show password" button. */
 
+import { digitsOf, isCardNumber } from '#shared/secrets'
 import { joined, kindOfRow, rowOf } from './secret-boxes.ts'
-import { digitsOf, isCardNumber, isOrdinary, kindOfField, type SecretKind, wordsOf } from './secret-traits.ts'
+import { isOrdinary, kindOfField, type SecretKind, wordsOf } from './secret-traits.ts'
 import { focusedElement } from './tree.ts'
 
 const kinds = new WeakMap<Node, SecretKind>()

@@ -1,5 +1,6 @@
 /** `find` and `read`, which reach the parts of a page that an observation leaves out. */
 
+import { originOf } from '#shared/address'
 import { amount } from '#shared/amount'
 import type { PageElement } from '../element.ts'
 import { ActionError, unlessGone } from '../errors.ts'
@@ -88,6 +89,8 @@ async function markdownOf(turn: Turn, document: PageDocument, id: number | null)
 export async function wholeText(turn: Turn, element: PageElement | null): Promise<string> {
   await searchableDocuments(turn)
   const markdown = await markdownOf(turn, element?.document ?? (await turn.document()), element?.id ?? null)
+  // The keys in a page's links are many, and the redactor hides them without being told.
+  turn.workspace.secrets.takeShown(markdown.replace(/\]\(\S*\)/g, ']'), originOf(turn.tab.url))
   return turn.workspace.redactor.text(markdown)
 }
 

@@ -77,6 +77,7 @@ export function obstacleInWords(obstacle: Obstacle): string {
 /** Of a page that is closed to the agent, even the title and the path are none of its business. */
 function captionOf({ workspace }: Turn, { title, url }: Tab): { title: string; url: string } {
   if (workspace.closure(url)) return { title: '', url: /^[^/]*(?:\/\/[^/]*)?/.exec(url)?.[0] ?? '' }
+  workspace.secrets.takeAddress(url)
   return workspace.redactor.json({ title, url })
 }
 
@@ -161,11 +162,14 @@ export class Observer {
   async observe(turn: Turn, lookup?: string): Promise<Observation> {
     const seen = await look(turn)
     const { tab } = turn
-    const { redactor } = turn.workspace
+    const { redactor, secrets } = turn.workspace
     const caption = captionOf(turn, tab)
     const { url } = caption
     const { title } = typeof seen === 'string' ? caption : seen
-    const prompt = redactor.json(tab.prompts.current)
+    const { current } = tab.prompts
+    const inDialog = current?.kind === 'dialog' ? `${current.message}\n${current.defaultText}` : ''
+    const placeholders = secrets.takeShown(inDialog, originOf(tab.url)).map(({ placeholder }) => placeholder)
+    const prompt = redactor.json(current)
     const downloads = turn.workspace.downloads.all.slice(-MOST_DOWNLOADS_LISTED).map(describeDownload)
     const obstacle = typeof seen === 'string' ? null : seen.obstacle
     const head = [
@@ -176,6 +180,7 @@ export class Observer {
       ...describeCredentials(turn),
       ...downloads,
       ...describePrompt(prompt),
+      ...placeholders.map((placeholder) => `To use the secret in it, type ${placeholder}.`),
     ].map(defuse)
     const common = { url, title, tab, prompt, obstacle, downloads }
     if (typeof seen === 'string') {
@@ -207,9 +212,12 @@ export class Observer {
       less(BUDGET, costOf(head.join('\n'))),
       (entry) => marksNews && fresh.has(entry),
     )
+    turn.workspace.observedText = [...head, ...(lines.length > 0 ? lines : ['(No text or controls are shown.)'])].join(
+      '\n',
+    )
     return {
       ...common,
-      text: [...head, ...(lines.length > 0 ? lines : ['(No text or controls are shown.)'])].join('\n'),
+      text: turn.workspace.observedText,
       isNewDocument: !previous,
       appeared: [...fresh].map(wordsOf),
       vanished: [...(previous?.words.values() ?? [])].filter((text) => text !== '' && !shown.has(text)),

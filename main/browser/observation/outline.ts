@@ -1,5 +1,6 @@
 /** Joins the walks of a tab's documents into one list, with refs given and secrets hidden. */
 
+import { originOf } from '#shared/address'
 import type { Box } from '#shared/geometry'
 import { throughFrame } from '../element.ts'
 import { Blocked } from '../errors.ts'
@@ -93,11 +94,14 @@ function* flatten(lines: Line[]): Generator<Line> {
 
 const mainTextOf = ({ name, value, secret }: Line): string => (value && !secret ? value : name)
 
+const readingOf = ({ name, value }: Line): string => (name && value ? `${name}: ${value}` : name || value)
+
 /** Pairs each line with its entry, parents first. */
 export function entriesOf(turn: Turn, lines: Line[], { document, parent, toTab }: Place): [Line, Entry][] {
-  const { redactor, refs } = turn.workspace
+  const { redactor, secrets, refs } = turn.workspace
   const all = [...flatten(lines)]
   for (const { secret, value } of all) if (secret && value) redactor.add(value)
+  const shown = secrets.takeShown(all.map(readingOf).join('\n'), originOf(turn.tab.url))
   // Read as one text, since a page may give each character of a code an element, and so a line, of its own.
   const texts = redactor.pieces(all.map(mainTextOf), '\n')
   let index = 0
@@ -105,13 +109,15 @@ export function entriesOf(turn: Turn, lines: Line[], { document, parent, toTab }
   const convert = (line: Line, parent: Entry | undefined): [Line, Entry][] => {
     const main = texts[index++] ?? ''
     const [name, value] = line.value && !line.secret ? [redactor.text(line.name), main] : [main, '']
+    const own = shown.filter(({ value }) => line.value.includes(value) || line.name.includes(value))
     const states = line.states.map((state) => redactor.text(state))
+    const typedAs = own.map(({ placeholder }) => `to use it, type ${placeholder}`)
     const entry: Entry = {
       parent,
       role: line.role,
       name,
       value,
-      states: line.secret?.filled ? [...states, 'filled'] : states,
+      states: [...states, ...(line.secret?.filled ? ['filled'] : []), ...typedAs],
       ref: line.id === undefined ? undefined : refs.of({ document, id: line.id }),
       box: toTab(line.box),
       floating: (line.floating ?? false) || (parent?.floating ?? false),

@@ -1,5 +1,7 @@
 /** Where on the screen the page shows a secret, so that a picture can leave it out. */
 
+import { asksToScanKey } from '#main/vault/shown-secrets'
+import { originOf } from '#shared/address'
 import type { Box } from '#shared/geometry'
 import { throughFrame } from '../element.ts'
 import type { PageDocument, ResultOf } from '../tabs/page-document.ts'
@@ -8,6 +10,11 @@ import { intersects, readFrame, withProbing } from './outline.ts'
 
 type Drawn = ResultOf<'drawnText'>
 
+const SMALLEST_QR_CODE = 80
+
+const couldBeQrCode = ({ width, height }: Box): boolean =>
+  Math.min(width, height) >= Math.max(SMALLEST_QR_CODE, 0.8 * Math.max(width, height))
+
 const read = (turn: Turn, document: PageDocument, fullPage = false): Promise<Drawn> =>
   withProbing(turn, document, () => turn.ask(document, 'drawnText', fullPage))
 
@@ -15,12 +22,16 @@ const read = (turn: Turn, document: PageDocument, fullPage = false): Promise<Dra
 async function boxesIn(turn: Turn, document: PageDocument, drawn: Drawn, depth: number): Promise<Box[]> {
   const { pieces, screen, cut } = drawn
   if (cut) return [screen]
-  const { redactor } = turn.workspace
+  const { redactor, secrets } = turn.workspace
+  const whole = pieces.map(({ text }) => text).join('')
+  secrets.takeShown(whole, originOf(turn.tab.url))
+  const hidesSquares = asksToScanKey(whole)
   for (const { text, isSecret } of pieces) if (isSecret) redactor.add(text)
   const redacted = redactor.pieces(pieces.map(({ text }) => text))
 
-  const boxes = pieces.map(async ({ text, box, isSecret, frame }, index) => {
+  const boxes = pieces.map(async ({ text, box, isSecret, isPicture, frame }, index) => {
     if (!box || !intersects(box, screen)) return []
+    if (isPicture && hidesSquares && couldBeQrCode(box)) return [box]
     if (!frame) return isSecret || redacted[index] !== text ? [box] : []
     const inner = await readFrame(turn, { document, id: frame.id, depth }, (each) => read(turn, each))
     return inner ? (await boxesIn(turn, ...inner, depth + 1)).map((each) => throughFrame(each, frame.interior)) : [box]

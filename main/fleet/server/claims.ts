@@ -71,7 +71,10 @@ export class Claims {
       if (!this.#isServing) void this.#serve()
     })
     if (!job) return undefined
-    const { id, job_order: asked } = job
+    const { id, job_order: shown } = job
+    const { order: whole, ...grants } = seal.open(id, job.sealed_grants)
+    // A retry adds the writes of the attempt before.
+    const asked = whole ? { ...whole, earlier_writes: shown.earlier_writes } : shown
     const order = asked.rehearse && !rehearses ? { ...asked, ...NO_REHEARSAL } : asked
     metrics.queueWait.observe(job.queued_seconds)
     return {
@@ -85,7 +88,7 @@ export class Claims {
       attempt: job.attempt,
       server: { checks_endings: checksEndings },
       files: job.has_files ? await readFiles(database.sql, id, 'given') : [],
-      ...seal.open(id, job.sealed_grants),
+      ...grants,
     }
   }
 

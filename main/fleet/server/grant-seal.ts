@@ -3,11 +3,15 @@ import { Grants } from '#main/remote/jobs'
 import { seal, Sealed, unseal } from '#main/vault/cipher'
 import { Derivation, deriveKey, newDerivation, PASSPHRASE_VARIABLE } from '#main/vault/passphrase'
 import { WheelhouseError } from '#shared/errors'
+import { Order } from '../protocol.ts'
 import { jsonColumn, type Sql } from './database.ts'
 
 const CHECK = 'Wheelhouse'
 const Row = z.object({ protection: jsonColumn(z.object({ scrypt: Derivation, check: Sealed })) })
-const Contents = z.object({ jobId: z.string(), grants: Grants })
+/** The order is among them if it holds a secret. */
+const Secrets = Grants.extend({ order: Order.optional() })
+type Secrets = z.infer<typeof Secrets>
+const Contents = z.object({ jobId: z.string(), grants: Secrets })
 
 /** Encrypts the secrets of jobs, under a passphrase that the servers share and that PostgreSQL never sees. */
 export class GrantSeal {
@@ -36,13 +40,13 @@ export class GrantSeal {
   }
 
   /** Null when there is nothing to keep. */
-  close(jobId: string, grants: Grants): string | null {
-    if (grants.credentials.length === 0 && !grants.login) return null
+  close(jobId: string, grants: Secrets): string | null {
+    if (grants.credentials.length === 0 && !grants.login && !grants.order) return null
     return JSON.stringify(seal(this.#requiredKey, JSON.stringify({ jobId, grants })))
   }
 
   /** Secrets that were moved to the row of another job stay closed. */
-  open(jobId: string, sealed: string | null): Grants {
+  open(jobId: string, sealed: string | null): Secrets {
     if (sealed === null) return { credentials: [] }
     const { data } = jsonColumn(Contents).safeParse(unseal(this.#requiredKey, jsonColumn(Sealed).parse(sealed)))
     if (data?.jobId === jobId) return data.grants
@@ -52,6 +56,9 @@ export class GrantSeal {
   get #requiredKey(): Buffer {
     if (this.#key) return this.#key
     const remedy = `Start it with a passphrase in ${PASSPHRASE_VARIABLE}.`
-    throw new WheelhouseError('usage', `This server cannot keep a credential or a login. ${remedy}`)
+    throw new WheelhouseError(
+      'usage',
+      `This server cannot keep an account, or a secret that is in a goal, an address or an input. ${remedy}`,
+    )
   }
 }

@@ -1,5 +1,6 @@
 import { createHash, randomUUID } from 'node:crypto'
 import { EventEmitter } from 'node:events'
+import { isDeepStrictEqual } from 'node:util'
 import { z } from 'zod'
 import type { JobPage, JobQuery, JobRequest } from '#main/remote/jobs'
 import { siteOf } from '#main/vault/sites'
@@ -11,6 +12,7 @@ import type { GrantSeal } from './grant-seal.ts'
 import { storeFiles } from './job-files.ts'
 import { JobEnding, jobOf, JobRow, noSuchJob, Rejection } from './job-rows.ts'
 import { journalledWrites } from './job-writes.ts'
+import { withoutSecrets } from './job-secrets.ts'
 import { orderOf } from './orders.ts'
 import type { Queue } from './queue.ts'
 
@@ -39,9 +41,14 @@ export class Jobs {
 
   async submit(request: JobRequest): Promise<string> {
     const { idempotency_key: key, priority, credentials, login } = request
-    const order = orderOf(request)
+    const whole = orderOf(request)
+    const order = withoutSecrets(whole)
     const ticket = { id: randomUUID(), site: siteOf(order.url) || order.url, priority }
-    const grants = this.#seal.close(ticket.id, { credentials, login })
+    const grants = this.#seal.close(ticket.id, {
+      credentials,
+      login,
+      order: isDeepStrictEqual(order, whole) ? undefined : whole,
+    })
     const digest = key && digestOf(request)
     return this.#database.transaction(async (sql) => {
       const { rows } = await sql.executeSql(

@@ -9,6 +9,7 @@ import type { Claimant } from './claims.ts'
 import type { Database, Sql } from './database.ts'
 import { storeFiles } from './job-files.ts'
 import { type JobEnding, JobRow, Rejection } from './job-rows.ts'
+import { scrubJob } from './job-secrets.ts'
 import { journalledWrites } from './job-writes.ts'
 import type { Jobs } from './jobs.ts'
 import type { Metrics } from './metrics.ts'
@@ -84,6 +85,7 @@ export class Leases {
       await storeFiles(sql, id, 'download', downloads)
       if (picture) await storeFiles(sql, id, 'picture', [{ name: String(picture.step), base64: picture.base64 }])
       await (report.gives_back ? this.#takeBack(sql, job, ending) : jobs.end(sql, job, status, ending))
+      if (report.secrets?.length) await scrubJob(sql, id, report.secrets, { isFinal: status !== 'interrupted' })
     })
     jobs.changes.emit(id)
     if (report.gives_back) return

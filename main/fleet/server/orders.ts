@@ -7,6 +7,7 @@ import { MB } from '#main/loopback/sockets'
 import { resolveValues } from '#main/routines/parameters'
 import { startingAt, withEnvironmentFilled } from '#main/routines/relocate'
 import { readRoutineFile } from '#main/routines/routine-file'
+import { withSecretInputs } from '#main/routines/secret-inputs'
 import { fillAddress } from '#main/routines/templates'
 import { validated } from '#main/routines/validate'
 import { foldName } from '#main/vault/names'
@@ -31,7 +32,10 @@ function routineOf(given: Routine): Exclude<Routine, string> {
 
 function replayOf(given: Routine, request: JobRequest): Pick<Order, 'url' | 'routine'> {
   const { id, name, version, env, started_by: startedBy, procedure: sent } = routineOf(given)
-  const procedure = withEnvironmentFilled(validated(request.url ? startingAt(sent, request.url) : sent), null)
+  const procedure = withEnvironmentFilled(
+    validated(withSecretInputs(request.url ? startingAt(sent, request.url) : sent)),
+    null,
+  )
   // A file's name stands for one that came with the job, and not for a path on this machine.
   const parameters = procedure.parameters.map((each) =>
     each.type === 'file' ? { ...each, type: 'text' as const } : each,

@@ -1,5 +1,6 @@
 import { once } from 'node:events'
 import { join } from 'node:path'
+import { secretsIn } from '#main/vault/scrub'
 import { CustomActions } from '#main/actions/custom/custom-actions'
 import { Dispatcher, type SomeHandlers } from '#main/api/dispatcher'
 import { liveCommands, liveStreams } from '#main/api/live-commands'
@@ -17,7 +18,7 @@ import { failed, type Finished, interrupted } from '#shared/endings'
 import { messageOf } from '#shared/errors'
 import { factsOf } from '#shared/run-facts'
 import { writesOfAllTries } from '#shared/tries'
-import type { Claim, Finish } from '../protocol.ts'
+import { type Claim, type Finish, Order } from '../protocol.ts'
 import { openScratch, type Scratch } from '../scratch.ts'
 import { Lease } from './lease.ts'
 import { canBeSent, downloadsOf, filesOf, keepIn, lastPicture } from './remains.ts'
@@ -196,6 +197,10 @@ export class Job {
       result: result ?? undefined,
       error: [error, note].filter(Boolean).join(' ') || undefined,
       ...(this.#claim.server && {
+        secrets: secretsIn(
+          [Order.parse(this.#claim), reporter.sentEvents],
+          [...run.secrets, ...(this.#scratch?.redactor.secrets ?? [])],
+        ),
         gives_back: status === 'interrupted',
         picture: await lastPicture(runFolder, events),
       }),

@@ -26,7 +26,8 @@ export class Reporter {
   /** Whether the API keeps the journal itself. */
   readonly #sendsEvents: boolean
   #read = 0
-  #sent = 0
+  /** As they were when they were sent. */
+  readonly #sent: RunEvent[] = []
   #waits: Heartbeat['waits'] = null
   #lastReport: Promise<void> = Promise.resolve()
 
@@ -54,6 +55,10 @@ export class Reporter {
   finish(ending: Omit<Finish, 'runner_id'>): Promise<void> {
     void this.catchUp()
     return this.#lease.report('finish', { ...ending, ...this.#news() })
+  }
+
+  get sentEvents(): readonly RunEvent[] {
+    return this.#sent
   }
 
   #reportOf(event: RunEvent): Promise<void> | undefined {
@@ -93,8 +98,9 @@ export class Reporter {
 
   #news(): Pick<Heartbeat, 'waits' | 'journal'> {
     if (!this.#sendsEvents) return {}
-    const from = this.#sent
-    const events = this.#events.slice(from, (this.#sent = this.#read)).map(forOthers)
+    const from = this.#sent.length
+    const events = this.#events.slice(from, this.#read).map(forOthers)
+    this.#sent.push(...events)
     return { waits: this.#waits, journal: events.length > 0 ? { from, events } : undefined }
   }
 }

@@ -1,7 +1,8 @@
 /** A routine's texts as JavaScript. Each becomes string literals and look-ups, and so can never become code. */
 
 import { findNamed, foldName } from '#main/vault/names'
-import { placeholdersIn } from '#main/vault/placeholders'
+import { isOfAccount, placeholdersIn } from '#main/vault/placeholders'
+import { refuse } from '#shared/refuse'
 import type { Parameter } from '#shared/routines'
 import { piecesOf, type Template } from '../templates.ts'
 
@@ -52,6 +53,8 @@ export class Expressions {
   typed(text: string): string {
     const [reference] = placeholdersIn(text)
     if (!reference) return this.text(text)
+    if (!isOfAccount(reference))
+      refuse(`Only Wheelhouse can fill in ${reference.text}, so this routine cannot be exported to Playwright.`)
     const at = text.indexOf(reference.text)
     const [before, after] = [text.slice(0, at), text.slice(at + reference.text.length)]
     const secret = this.secret(variablePrefix(reference.name), reference.field)

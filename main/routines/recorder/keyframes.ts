@@ -90,7 +90,7 @@ export class Keyframes {
   async #take(turn: Turn): Promise<void> {
     const { document } = turn.tab
     this.#isOutdated = false
-    const { data } = await takePicture(turn)
+    const { data } = await takePicture(turn, { isUnread: true })
     turn.signal.throwIfAborted()
     if (turn.tab.document === document) this.#ready = { number: ++this.#count, data, document }
   }

@@ -138,3 +138,19 @@ test('a cancelled job stops, and a worker whose token is revoked ends, keeping w
   await expect(ended).rejects.toThrow('Check API_TOKEN')
   expect(await readdir(join(host.dataFolder, 'job-downloads', id))).toEqual(['7.txt'])
 })
+
+test('the database keeps no secret of a job: not one that is plain to see, nor one that only its run shows', async () => {
+  const server = await startServer({ passphrase: 'a passphrase' })
+  const site = await serveSite({
+    '/': '<input id=a><input id=p type=password><button onclick="report(p.value + location.search)">Add</button>',
+  })
+  const steps = ['#a', '#p'].map((selector) => ({ type: 'type', selector, text: 'marker-typed-1' }))
+  const id = await server.submit({ url: `${site.url}?api_key=marker-key-2`, steps: [...steps, click('button')] })
+  const stored = async () =>
+    (await query(server.postgresUrl, `SELECT database_to_xml(true, false, '') AS text`))[0].text
+  expect(await stored()).not.toContain('marker-key')
+  await startWorker(server)
+  await server.reaches(id, 'succeeded')
+  expect(site.reports).toEqual(['marker-typed-1?api_key=marker-key-2'])
+  expect(await stored()).not.toContain('marker-')
+})

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest'
 import { Environments } from '#main/routines/environments'
 import { actionSteps } from '#main/routines/rewrite'
 import type { Procedure } from '#shared/routines'
+import { sealedValues } from '#test/support/sealed-values'
 import { temporaryFolder } from '#test/support/temporary-folder'
 import { goTo, procedureOf } from './procedures.ts'
 
@@ -13,7 +14,7 @@ const addressesOf = ({ url, steps }: Procedure) => [url, ...actionSteps(steps).m
 
 async function openWith(all: Record<string, Record<string, string>>) {
   const folder = await temporaryFolder()
-  const environments = await Environments.open(folder)
+  const environments = await Environments.open(folder, await sealedValues())
   for (const [name, urls] of Object.entries(all)) await environments.save({ name, urls })
   const locate = (procedure: Procedure, environment: string | null, url?: string) =>
     addressesOf(environments.locate(procedure, { environment, url }))
@@ -29,7 +30,7 @@ test('environments are kept by name in any letter case, and a bad one changes no
   await expect(save({ shop: 'javascript:alert(1)' })).rejects.toThrow('shop: Enter a web address')
   await expect(save({ shop: LIVE.shop, SHOP: LIVE.shop })).rejects.toThrow('the same key')
   await expect(environments.delete('old')).rejects.toThrow('Choose one of "live", "Staging"')
-  expect((await Environments.open(folder)).list()).toEqual([
+  expect((await Environments.open(folder, await sealedValues())).list()).toEqual([
     { name: 'live', urls: LIVE },
     { name: 'Staging', urls: { shop: 'http://localhost:3000' } },
   ])

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { expect, test, vi } from 'vitest'
 import { Library } from '#main/routines/library'
 import { validated } from '#main/routines/validate'
+import { sealedValues } from '#test/support/sealed-values'
 import { temporaryFolder } from '#test/support/temporary-folder'
 import { act, clickOn, procedureOf, typeInto, withId } from './procedures.ts'
 
@@ -11,7 +12,7 @@ const SECOND = procedureOf([clickOn('Save'), clickOn('Send')])
 
 async function withRoutine() {
   const folder = await temporaryFolder()
-  const library = await Library.open(folder)
+  const library = await Library.open(folder, await sealedValues())
   const { id } = await library.create('Invoices', FIRST, 'Created')
   return { folder, library, id, fileOf: (name: string) => join(folder, 'routines', id, name) }
 }
@@ -22,7 +23,7 @@ test('each change is a version, rolling back adds one, and all of them outlast a
   await library.rollBack(id, 1)
   await library.rename(id, 'Bills/../2026')
 
-  const reopened = await Library.open(folder)
+  const reopened = await Library.open(folder, await sealedValues())
   expect(reopened.list()).toMatchObject([{ id, name: 'Bills/../2026', version: 3, stepCount: 1 }])
   const { procedure, versions } = await reopened.get(id)
   expect(procedure).toEqual(FIRST)
@@ -70,7 +71,7 @@ test('a damaged version can be rolled back, and a damaged routine costs no other
   expect(await library.rollBack(id, 1)).toMatchObject({ version: 3, procedure: FIRST })
 
   await writeFile(fileOf('routine.json'), '')
-  const reopened = await Library.open(folder)
+  const reopened = await Library.open(folder, await sealedValues())
   expect(reopened.list()).toMatchObject([{ name: 'Other' }])
   await expect(reopened.get('Invoices')).rejects.toThrow(fileOf('routine.json'))
 })

@@ -75,7 +75,7 @@ test('values are taken in any letter case, and a date is written as the site wri
   expect(resolve({ Customer: ' Acme ' })).toMatchObject({ customer: ' Acme ', from: '12/01/2025', amount: '007' })
   expect(resolve({ customer: '', from: '03/04/2026', amount: '1 234,50' })).toMatchObject({
     from: '03/04/2026',
-    amount: '1 234,50',
+    amount: '1234,50',
   })
 })
 

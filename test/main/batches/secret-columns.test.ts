@@ -1,0 +1,43 @@
+import { expect, test } from 'vitest'
+import { leaksIn } from '#test/support/leaks'
+import { serveSite } from '#test/support/site'
+import { clickOn, procedureOf, typeInto } from '../routines/procedures.ts'
+import { vaultEngine } from '../runs/run-engine.ts'
+
+const PAGE = `<input id=u aria-label=User><input id=w aria-label=Wort style="-webkit-text-security: disc">
+  <button onclick="report(u.value + ' ' + w.value)">Add</button>`
+const FILE = 'user,wort,old password\nana,Zq7k-first-1,Jq4w-unused-0\nbo,Wk3x-second-2,\nbo,Vx9j-third-3,'
+
+test('a secret column is in no file and no result, and its rows are still known, also from the exported results', async (context) => {
+  const { client, written } = await vaultEngine(context)
+  const site = await serveSite({ '/': PAGE })
+  const steps = [typeInto('User', '{{user}}'), typeInto('Wort', '{{wort}}'), clickOn('Add')]
+  const procedure = procedureOf(steps, { url: site.url, parameters: [{ name: 'user' }, { name: 'wort' }] })
+  await client.call('routines.create', { name: 'Chore', procedure })
+  async function run(base64: string, leftOut: number[] = []) {
+    const { batchId } = await client.call('batches.start', { routine: 'Chore', fileName: 'a.csv', base64, leftOut })
+    for await (const { batch } of client.watch('batches.watch', { batchId })) if (batch.status !== 'running') break
+    return batchId
+  }
+  const leaks = (text: string) =>
+    ['Zq7k-first', 'Wk3x-second', 'Vx9j-third', 'Jq4w-unused'].flatMap((each) => leaksIn(text, each))
+
+  // Only the first row's run shows that the field is a secret one.
+  const batchId = await run(btoa(FILE), [4])
+  await expect.poll(async () => leaks(await written())).toEqual([])
+  const results = await client.call('batches.export', { batchId, format: 'csv' })
+  await run(results.base64)
+  await run(btoa(FILE))
+  expect(site.reports).toEqual(['ana Zq7k-first-1', 'bo Wk3x-second-2', 'bo Vx9j-third-3'])
+
+  const preview = await client.call('batches.preview', {
+    routine: 'Chore',
+    fileName: 'b.csv',
+    base64: btoa('user,wort\nana,Another-4\ncy,[secret]'),
+  })
+  expect(preview.rows).toMatchObject([
+    { values: { wort: '[secret]' }, earlier: null, problems: [] },
+    { problems: [expect.stringContaining('Write it in again')] },
+  ])
+  expect(leaks(atob(results.base64) + (await written()))).toEqual([])
+})
