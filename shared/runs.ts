@@ -58,6 +58,8 @@ export const RunRequest = z.object({
   asksOnceSignedIn: z.boolean().optional(),
   /** While the run is nobody's, a routine's step with no record may make ordinary changes. */
   trustsUntaughtSteps: z.boolean().optional(),
+  /** The operator has no window, so a yes in the run's own live view teaches a routine's step as one in the window does. */
+  learnsFromLiveView: z.boolean().optional(),
   /** The run ends at its first write, which is listed and not sent. */
   rehearse: z.boolean().optional(),
   /** Of the runs that this one repeats. One that may have gone through is asked about before it is sent again. */

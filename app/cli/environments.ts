@@ -4,12 +4,12 @@ import { columns } from './columns.ts'
 import { confirmRemoval, listOfDependents } from './dependents.ts'
 import { parse } from './run-request.ts'
 import { printJson, printText } from './terminal.ts'
-import { callEngine, withoutSecrets } from './with-engine.ts'
+import { callEngine, withoutSecrets, withVaultIfOpen } from './with-engine.ts'
 
 /** The addresses that are not named stay, and an empty one is removed. */
 export async function set(name: string, changes: Record<string, string>): Promise<void> {
   const changed = new Set(Object.keys(changes).map((key) => foldName(parse(key, ParameterName, key))))
-  await withoutSecrets(async (client) => {
+  await withVaultIfOpen(async (client) => {
     const before = findNamed(await client.call('environments.list', {}), name)
     const kept = Object.entries(before?.urls ?? {}).filter(([key]) => !changed.has(foldName(key)))
     const urls = Object.fromEntries([...kept, ...Object.entries(changes).filter(([, url]) => url !== '')])

@@ -8,7 +8,7 @@ import { MAX_ROUTINE_FILE_CHARACTERS } from '#shared/routine-commands'
 import { listOfDependents } from './dependents.ts'
 import { printRoutine } from './routines.ts'
 import { printNote, printText } from './terminal.ts'
-import { callEngine, withEngine, withoutSecrets } from './with-engine.ts'
+import { callWithVault, withEngine, withVaultIfOpen } from './with-engine.ts'
 
 export interface ExportFlags {
   format: 'routine' | 'playwright'
@@ -43,13 +43,13 @@ async function readText(file: string): Promise<string> {
 
 export async function importRoutine(file: string, flags: { name?: string; json?: true }): Promise<void> {
   const text = await readText(file).catch(refuseFor(`read ${file}`))
-  const routine = await callEngine('routines.import', { text, name: flags.name })
+  const routine = await callWithVault('routines.import', { text, name: flags.name })
   printRoutine(`Imported "${routine.name}".`, routine, flags)
 }
 
 export async function updateRoutine(name: string, file: string, flags: { json?: true }): Promise<void> {
   const { procedure } = readRoutineFile(await readText(file).catch(refuseFor(`read ${file}`)))
-  const { routine, dependents } = await withoutSecrets(async (client) => {
+  const { routine, dependents } = await withVaultIfOpen(async (client) => {
     const { version: base, procedure: earlier } = await client.call('routines.get', { routine: name })
     const change = { routine: name, procedure: withRecordsOf(earlier, procedure) }
     return {

@@ -27,6 +27,7 @@ export function replayRequestOf(name: string, flags: ReplayFlags): ReplayRequest
     environment: flags.environment,
     heals: options.decider !== undefined,
     whenLost: 'fail',
+    learnsFromLiveView: true,
   })
 }
 
@@ -42,14 +43,15 @@ export async function withWholePaths(
   )
 }
 
-/** An input that is left out takes its default, which is easily forgotten. So each value is named. */
+/** An input that is left out takes its default, which is easily forgotten. So each value is named, unless it runs just as it was given: it may yet turn out to be a secret. */
 export async function noteValues(
   client: Client,
   { routine, version, values }: Pick<ReplayRequest, 'routine' | 'version' | 'values'>,
 ): Promise<void> {
   const { parameters } = (await client.call('routines.get', { routine, version })).procedure
   for (const { name, value, isDefault } of await valuesUsed(client, parameters, values))
-    printNote(`${name}: ${JSON.stringify(value)}${isDefault ? ' (its default, since no --param gives it)' : ''}`)
+    if (!Object.values(values).includes(value))
+      printNote(`${name}: ${JSON.stringify(value)}${isDefault ? ' (its default, since no --param gives it)' : ''}`)
 }
 
 export function runRoutine(name: string, flags: ReplayFlags & OutputFlags): Promise<void> {

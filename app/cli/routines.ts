@@ -7,7 +7,7 @@ import { columns } from './columns.ts'
 import { confirmRemoval, listOfDependents } from './dependents.ts'
 import { parse, runIdOf } from './run-request.ts'
 import { codeLines, oneLine, printJson, printNote, printText } from './terminal.ts'
-import { callEngine, withoutSecrets } from './with-engine.ts'
+import { callEngine, callWithVault, withoutSecrets } from './with-engine.ts'
 
 type Json = { json?: true }
 
@@ -56,12 +56,12 @@ export async function save(id: string, flags: Json & { name: string; param?: Rec
     if (value === '') throw new WheelhouseError('usage', `--param ${key}: Give the value that the run used`)
     return { name: parse(`--param ${key}`, ParameterName, key), value }
   })
-  printRoutine(`Saved "${name}".`, await callEngine('routines.saveRun', { runId, name, parameters }), flags)
+  printRoutine(`Saved "${name}".`, await callWithVault('routines.saveRun', { runId, name, parameters }), flags)
 }
 
 export async function accept(id: string): Promise<void> {
   const runId = runIdOf(id)
-  const { name, version } = await callEngine('routines.acceptFixes', { runId })
+  const { name, version } = await callWithVault('routines.acceptFixes', { runId })
   printText(`Saved version ${version} of "${name}".`)
 }
 

@@ -16,7 +16,7 @@ import { noteValues, withWholePaths } from './routine-run.ts'
 import { parse } from './run-request.ts'
 import { notesInWords, statusInWords } from './run-words.ts'
 import { oneLine, printJson, printText } from './terminal.ts'
-import { callEngine, withoutSecrets } from './with-engine.ts'
+import { callEngine, withVaultIfOpen } from './with-engine.ts'
 
 export interface ScheduleFlags {
   timeZone?: string
@@ -60,7 +60,7 @@ function describe(
 
 export function add(routine: string, when: string, flags: ScheduleFlags): Promise<void> {
   const { timeZone = localZone(), environment, login, approve, missed } = flags
-  return withoutSecrets(async (client) => {
+  return withVaultIfOpen(async (client) => {
     const values = await withWholePaths(client, { routine, values: flags.param ?? {} })
     const settings = { when, timeZone, values, environment, login, approve, heals: flags.heal, missed }
     const schedule = await client.call('schedules.add', { routine, ...settings })
@@ -101,7 +101,7 @@ export async function preview(when: string, { timeZone = localZone(), json }: Sc
 /** What is not given stays as it is. An empty environment or login is none. */
 export function change(id: string, when: string, flags: ScheduleFlags): Promise<void> {
   const scheduleId = parse('ID', ScheduleId, id)
-  return withoutSecrets(async (client) => {
+  return withVaultIfOpen(async (client) => {
     const old = (await client.call('schedules.list', {})).schedules.find((each) => each.id === scheduleId)
     if (!old) throw new WheelhouseError('usage', `There is no schedule ${id}. See wheelhouse schedule list.`)
     const values = await withWholePaths(client, { routine: old.routineId, values: flags.param ?? {} })

@@ -100,6 +100,11 @@ export function withVaultIfOpen<Result>(work: (client: Client) => Promise<Result
   })
 }
 
+/** One command that may have a secret input's value to seal. */
+export function callWithVault<Name extends CommandName>(name: Name, input: InputOf<Name>): Promise<OutputOf<Name>> {
+  return withVaultIfOpen((client) => client.call(name, input))
+}
+
 /** One command that needs no secret. */
 export function callEngine<Name extends CommandName>(name: Name, input: InputOf<Name>): Promise<OutputOf<Name>> {
   return withoutSecrets((client) => client.call(name, input))

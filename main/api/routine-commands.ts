@@ -25,7 +25,6 @@ import { WheelhouseError } from '#shared/errors'
 import { stateOf } from '#shared/events'
 import type { routineCommands as contracts } from '#shared/routine-commands'
 import type { Procedure } from '#shared/routines'
-import { REDACTED } from '#shared/secrets'
 import type { Handlers } from './handlers.ts'
 
 type RoutineCommand = Exclude<keyof typeof contracts, 'routines.run'>
@@ -62,7 +61,8 @@ export function routineCommands(services: Services): Pick<Handlers['commands'], 
     if (phase !== 'finished' && phase !== 'resting')
       throw new WheelhouseError('usage', 'This run has not ended. Wait for it, or stop it, and then save it.')
     const procedure = withPlainBraces(procedureOfRun(redactor.json(events)))
-    if (!isWhole || !JSON.stringify(procedure).includes(REDACTED)) return withSecretInputs(procedure)
+    if (!isWhole || !/[=:]\[secret\]/.test(JSON.stringify({ ...procedure, intent: '' })))
+      return withSecretInputs(procedure)
     const secrets = RunSecrets.of(redactor, await allRuns.request(runId, events))
     return withSecretInputs(rewrite(procedure, { address: (address) => secrets.fillAddress(address) }))
   }

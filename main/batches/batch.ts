@@ -210,6 +210,7 @@ export class Batch {
     stop.addEventListener('abort', interrupt)
     if (stop.aborted) interrupt()
     await run.finished
+    await this.#around.runs.untilFiled(run.id)
     stop.removeEventListener('abort', interrupt)
     // A job that a worker has goes on, and `catchUp` hears how it ended.
     if (this.record.options.fleet) stop.throwIfAborted()

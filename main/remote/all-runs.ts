@@ -21,7 +21,12 @@ export interface Sending {
 /** A limited client can neither teach a step, nor waive the question about one that was not taught. */
 function withinRights(order: Order): Order {
   if (!order.client?.isLimited) return order
-  return { ...order, trustsUntaughtSteps: undefined, steps: order.steps && withoutRecords(order.steps) }
+  return {
+    ...order,
+    trustsUntaughtSteps: undefined,
+    learnsFromLiveView: undefined,
+    steps: order.steps && withoutRecords(order.steps),
+  }
 }
 
 /** The runs of this engine and the jobs of the fleet, for whatever treats them alike. */
@@ -76,6 +81,10 @@ export class AllRuns {
 
   live(id: string): RunHandle {
     return this.isRemote(id) ? this.#remote.handle(id) : this.#local.live(id)
+  }
+
+  untilFiled(id: string): Promise<void> {
+    return this.#local.untilFiled(id)
   }
 
   delete(id: string): Promise<void> {

@@ -13,6 +13,7 @@ export interface ApprovalsOptions {
   /** Puts the run into this state, with its clock stopped and its place free, until `answered` resolves. */
   waitIn(state: RunState, answered: Promise<unknown>, stint: AbortSignal): Promise<void>
   notify(text: string): void
+  learnsFromLiveView?: boolean
 }
 
 const FOR_GOOD = {
@@ -24,7 +25,7 @@ const FOR_GOOD = {
 
 /** A run's questions to the operator, one at a time. The step that asks stays where it is until the answer comes. */
 export class Approvals {
-  /** Until the run's own address gives a yes, which must teach its routine nothing. */
+  /** Until the run's own address gives a yes, which teaches its routine only if whoever started the run has asked for that. */
   mayBeRemembered = true
   readonly #options: ApprovalsOptions
   readonly #line = new Line()
@@ -58,7 +59,7 @@ export class Approvals {
     const { approved, permit } = given
     if (approved && permit && !permits.includes(permit)) refuse('That cannot be allowed for this change.')
     this.#open = undefined
-    if (approved && given.isFromLiveView) this.mayBeRemembered = false
+    if (approved && given.isFromLiveView && !this.#options.learnsFromLiveView) this.mayBeRemembered = false
     const answer = {
       ...given,
       always: approved && given.always && always !== null,

@@ -105,7 +105,7 @@ export function assembleRun(
   const approvalMode = (): ApprovalMode => approvalModeOf(spec, login, vault.accounts)
   const terms = { ...spec, approvalMode, scriptQuestion: () => scriptQuestion(setup, vault) }
   const policy = new Policy(terms, borders, standingApprovals)
-  const approvals = new Approvals({ waitIn, notify })
+  const approvals = new Approvals({ waitIn, notify, learnsFromLiveView: spec.learnsFromLiveView })
   const trustsUntaughtSteps = (): boolean => spec.trustsUntaughtSteps === true && !login.hasIdentity
   const permissions = new Permissions({ approvalMode, trustsUntaughtSteps, standing: standingApprovals })
   const writes = new Writes({ spec, journal, redactor, permissions, approvals, borders, witness })

@@ -201,6 +201,11 @@ export class Runs {
     throw new WheelhouseError('usage', 'This run has finished.')
   }
 
+  /** Once all that follows from a run's end is done, such as sealing an input that it has found to be secret. */
+  async untilFiled(id: string): Promise<void> {
+    await this.#live.get(id)?.filed
+  }
+
   has(id: string): boolean {
     return this.#index.get(id) !== undefined
   }

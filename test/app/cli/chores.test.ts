@@ -47,7 +47,7 @@ test('a schedule is added in plain words, changed, paused and removed', async ()
   const { command } = await withRoutine()
   const flags = ['--time-zone', 'Asia/Tokyo', '--param', 'customer=Acme', '--json']
   const { stdout, stderr } = await command('schedule', 'add', 'Debts', ...'every 29 February at 9'.split(' '), ...flags)
-  expect(stderr).toMatch(/customer: "Acme"\ndue: "[\d-]+" \(its default/)
+  expect(stderr).toMatch(/^due: "[\d-]+" \(its default/)
   const { id, next } = JSON.parse(stdout) as Schedule
   expect(next[0]).toMatch(/-02-29T00:00/)
   const changed = await command('schedule', 'change', id, '--param', 'Customer=Bolt', '--json')

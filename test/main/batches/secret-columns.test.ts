@@ -24,7 +24,7 @@ test('a secret column is in no file and no result, and its rows are still known,
 
   // Only the first row's run shows that the field is a secret one.
   const batchId = await run(btoa(FILE), [4])
-  await expect.poll(async () => leaks(await written())).toEqual([])
+  expect(leaks(await written())).toEqual([])
   const results = await client.call('batches.export', { batchId, format: 'csv' })
   await run(results.base64)
   await run(btoa(FILE))
