@@ -286,7 +286,9 @@ command line:
       --json: { alone }
     rename: { argument 1!, argument 2! }
     roll-back: { argument 1!, argument 2! }
-    delete: { argument 1! }
+    delete:
+      argument 1!:
+      --yes: { alone }
     export:
       argument 1!:
       --format: { =routine, =playwright }
@@ -305,13 +307,16 @@ command line:
       argument 2:
       --column: { with a value }
       --sheet: { with a value }
+      --encoding: { with a value }
       --date-order: { =dmy, =mdy }
       --allow-empty: { alone }
       --skip-problems: { alone }
+      --skip-rows: { with a value }
       --preview: { alone }
       --resume: { alone }
       --retry-failed: { alone }
       --restart: { alone }
+      --again: { with a value }
       --out: { with a value }
       --param: { with a value }
       --environment: { with a value }
@@ -340,6 +345,12 @@ command line:
     results:
       argument 1!:
       --out!: { with a value }
+    correct:
+      argument 1!:
+      argument 2!:
+      --param: { with a value }
+      --at-version: { with a value }
+      --json: { alone }
     stop: { argument 1! }
     delete: { argument 1! }
   schedule:
@@ -380,7 +391,41 @@ command line:
     set: { argument 1!, argument 2! }
     list:
       --json: { alone }
-    remove: { argument 1! }
+    remove:
+      argument 1!:
+      --yes: { alone }
+  account:
+    list:
+      --json: { alone }
+    show:
+      argument 1!:
+      --json: { alone }
+    add:
+      argument 1!:
+      --origin!: { with a value }
+    change:
+      argument 1!:
+      --origin: { with a value }
+    import:
+      argument 1!:
+      --rows: { with a value }
+      --all: { alone }
+      --json: { alone }
+    add-address: { argument 1!, argument 2! }
+    swap-passwords: { argument 1! }
+    rename: { argument 1!, argument 2! }
+    terms: &terms.1
+      argument 1!:
+      --approve: { =ask, =step, =all }
+      --scripts: { alone }
+      --no-scripts: { alone }
+      --json: { alone }
+    forget:
+      argument 1!:
+      --yes: { alone }
+    remove:
+      argument 1!:
+      --yes: { alone }
   credential:
     add:
       argument 1!:
@@ -388,25 +433,24 @@ command line:
     change:
       argument 1!:
       --origin: { with a value }
-    list:
-      --json: { alone }
-    username: { argument 1! }
-    remove: { argument 1! }
     import:
       argument 1!:
       --rows: { with a value }
       --all: { alone }
       --json: { alone }
+    list:
+      --json: { alone }
+    username: { argument 1! }
+    remove:
+      argument 1!:
+      --yes: { alone }
   login:
     list:
       --json: { alone }
-    terms:
+    terms: *terms.1
+    forget:
       argument 1!:
-      --approve: { =ask, =step, =all }
-      --scripts: { alone }
-      --no-scripts: { alone }
-      --json: { alone }
-    forget: { argument 1! }
+      --yes: { alone }
   model:
     download:
       argument 1:
@@ -414,8 +458,13 @@ command line:
   doctor:
     --report: { alone }
     --json: { alone }
-  backup: { argument 1 }
-  restore: { argument 1! }
+  backup:
+    argument 1:
+    --no-passphrase: { alone }
+  restore:
+    argument 1:
+    --status: { alone }
+    --cancel: { alone }
   serve:
     --port: { with a value }
     --json: { alone }
@@ -585,6 +634,16 @@ actions:
     seconds: { number }
   like: *hover.1
   comment: *type.1
+  keep_secret:
+    text!: { string }
+    account!: { string }
+    as!: { =password, =totp }
+    username: { string }
+  make_password:
+    account!: { string }
+    username: { string }
+    length: { integer }
+    symbols: { string }
   ask_person:
     reason!: { string }
   complete:
@@ -639,6 +698,7 @@ commands:
       approve: { =ask, =step, =all }
       asksOnceSignedIn: { boolean }
       trustsUntaughtSteps: { boolean }
+      learnsFromLiveView: { boolean }
       rehearse: { boolean }
       earlierWrites: &earlierWrites.1
         "[]": &item.1
@@ -674,9 +734,12 @@ commands:
               "[]": { string }
             alerts:
               "[]": { string }
+            notices:
+              "[]": { string }
           location: { string }
           isSignedOut: { =true }
           isOperatorsWord: { =true }
+      retryOf: { string }
       maxSteps: { integer }
       maxMinutes: { number }
       maxCostUsd: { number }
@@ -769,6 +832,7 @@ commands:
             id!: { string }
             name: { string }
             credential: { string, "null" }
+            user: { string }
             steps:
               "[]":
                 id!: { string }
@@ -908,6 +972,7 @@ commands:
         createdAt: { string }
         routineId: { string }
         startedBy: { =schedule, =batch }
+        retryOf: { string }
         client: { string }
         isRemote: { =true }
   runs.delete:
@@ -970,6 +1035,12 @@ commands:
       runId!: { string }
       loginName: { string }
       credentialName: { string }
+    gives: { "null" }
+  runs.answerAddressOffer:
+    takes:
+      runId!: { string }
+      origin!: { string }
+      account: { string }
     gives: { "null" }
   runs.useRealWindow:
     takes:
@@ -1070,22 +1141,104 @@ commands:
     takes:
       passphrase!: { string }
     gives: *gives.2
-  credentials.list:
+  accounts.list:
     takes:
       url: { string }
     gives:
       "[]":
         name: { string }
+        formerNames:
+          "[]": { string }
+        username: { string, "null" }
+        origins:
+          "[]": { string }
+        terms:
+          approve: { =ask, =step, =all }
+          scripts: { boolean }
+        password:
+          origins:
+            "[]": { string }
+          hasTotp: { boolean }
+          hasSpare: { =true }
+          updatedAt: { string }
+          "null":
+        signIn:
+          origins:
+            "[]": { string }
+          updatedAt: { string }
+          "null":
+  accounts.uses:
+    takes:
+      name: { string }
+    gives:
+      "[]":
+        kind: { =schedule, =batch, =routine, =script, =run }
+        name: { string }
+        account: { string }
+        parts:
+          "[]": { =password, =signIn }
+        id: { string }
+        routineId: { string }
+  accounts.proposeFor:
+    takes:
+      routine!: { string }
+    gives:
+      login: { string, "null" }
+  accounts.forUser:
+    takes:
+      url!: { string }
+      user: { string }
+    gives:
+      name: { string, "null" }
+  accounts.store:
+    takes:
+      username!: { string }
+      password!: { string }
+      origin!: { string }
+      name: { string }
+    gives:
+      name: { string }
+  accounts.rename:
+    takes:
+      name!: { string }
+      to!: { string }
+    gives: { "null" }
+  accounts.addAddress:
+    takes:
+      name!: { string }
+      origin!: { string }
+    gives: { "null" }
+  accounts.swapPasswords:
+    takes:
+      name!: { string }
+    gives: { "null" }
+  accounts.copyPassword:
+    takes:
+      name!: { string }
+    gives: { "null" }
+  accounts.remove:
+    takes:
+      name!: { string }
+    gives: { "null" }
+  credentials.list:
+    takes:
+      url: { string }
+    gives:
+      "[]":
         origins:
           "[]": { string }
         hasTotp: { boolean }
+        hasSpare: { =true }
         updatedAt: { string }
+        name: { string }
+        formerNames:
+          "[]": { string }
   credentials.username:
     takes:
       name!: { string }
     gives: { string }
   credentials.add:
-    takes: &takes.1
+    takes:
       username!: { string }
       password!: { string }
       totp: { string, "null" }
@@ -1118,6 +1271,8 @@ commands:
         username: { string }
         hasTotp: { boolean }
         problem: { string, "null" }
+        remarks:
+          "[]": { string }
   credentials.import:
     takes:
       base64!: { string }
@@ -1132,13 +1287,15 @@ commands:
       url: { string }
     gives:
       "[]": &item.3
-        name: { string }
         origins:
+          "[]": { string }
+        updatedAt: { string }
+        name: { string }
+        formerNames:
           "[]": { string }
         terms:
           approve: { =ask, =step, =all }
           scripts: { boolean }
-        updatedAt: { string }
   logins.setTerms:
     takes:
       name!: { string }
@@ -1170,6 +1327,8 @@ commands:
             shape:
               "[]": { string }
             alerts:
+              "[]": { string }
+            notices:
               "[]": { string }
           optional: { =true }
         routine:
@@ -1380,6 +1539,7 @@ commands:
             default: { string, "null" }
             format: { string }
             decimal: { =., "=," }
+            secret: { boolean }
         version: { integer }
         stepCount: { integer }
         notice: { string }
@@ -1404,6 +1564,7 @@ commands:
       procedure: &procedure.1
         url: { string }
         intent: { string }
+        account: { string }
         parameters: *parameters.1
         steps: &steps.2
           "[]":
@@ -1465,6 +1626,7 @@ commands:
               id: { string }
               name: { string }
               credential: { string, "null" }
+              user: { string }
               steps:
                 "[]":
                   id: { string }
@@ -1549,6 +1711,7 @@ commands:
           default: { string, "null" }
           format: { string }
           decimal: { =., "=," }
+          secret: { boolean }
           value: { string }
   routines.saveRun:
     takes:
@@ -1561,6 +1724,7 @@ commands:
           default: { string, "null" }
           format: { string }
           decimal: { =., "=," }
+          secret: { boolean }
           value!: { string }
       keepsPage: { boolean }
     gives: *gives.4
@@ -1570,6 +1734,7 @@ commands:
       procedure!: &procedure.2
         url!: { string }
         intent: { string }
+        account: { string }
         parameters: &parameters.2
           "[]":
             name!: { string }
@@ -1577,6 +1742,7 @@ commands:
             default: { string, "null" }
             format: { string }
             decimal: { =., "=," }
+            secret: { boolean }
         steps!: *steps.1
       by: { string }
     gives: *gives.4
@@ -1601,6 +1767,21 @@ commands:
     takes:
       routine!: { string }
     gives: { "null" }
+  routines.dependents:
+    takes:
+      routine!: { string }
+      procedure: *procedure.2
+    gives: &gives.5
+      "[]":
+        kind: { =schedule, =batch, =routine, =script, =run }
+        name: { string }
+        effect: { string }
+  routines.renamesSince:
+    takes:
+      routine!: { string }
+      version!: { integer }
+    gives:
+      "*": { string }
   routines.acceptFixes:
     takes:
       runId!: { string }
@@ -1657,8 +1838,10 @@ commands:
       approve: { =ask, =step, =all }
       asksOnceSignedIn: { boolean }
       trustsUntaughtSteps: { boolean }
+      learnsFromLiveView: { boolean }
       rehearse: { boolean }
       earlierWrites: *earlierWrites.1
+      retryOf: { string }
       maxSteps: { integer }
       maxMinutes: { number }
       maxCostUsd: { number }
@@ -1703,6 +1886,10 @@ commands:
       urls!:
         "*": { string }
     gives: { "null" }
+  environments.dependents:
+    takes:
+      name!: { string }
+    gives: *gives.5
   environments.delete:
     takes:
       name!: { string }
@@ -1804,6 +1991,7 @@ commands:
       base64!: { string }
       folder: { string }
       sheet: { string }
+      encoding: &encoding.1 { =windows-1252, =windows-1250, =windows-1251, =windows-1253, =windows-1254, =windows-1255, =windows-1256, =windows-1257, =windows-1258, =windows-874, =shift_jis, =euc-jp, =gbk, =big5, =euc-kr, =macintosh, =iso-8859-2, =iso-8859-15, =koi8-r, =utf-16le, =utf-16be }
       columns:
         "*": { string, "null" }
       dateOrders:
@@ -1811,10 +1999,19 @@ commands:
       values:
         "*": { string }
       allowsEmpty: { boolean }
+      environment: { string, "null" }
     gives:
       sheet: { string, "null" }
       sheets:
         "[]": { string }
+      text:
+        encoding: *encoding.1
+        isGuess: { boolean }
+        choices:
+          "[]":
+            encoding: *encoding.1
+            sample: { string }
+        "null":
       headings:
         "[]": { string }
       columns:
@@ -1827,6 +2024,14 @@ commands:
           text: { string }
       problems:
         "[]": { string }
+      notes:
+        "[]": { string }
+      leftOut:
+        "[]":
+          number: { integer }
+          why: { =hidden, =totals }
+      damage:
+        "[]": { string }
       rows:
         "[]":
           number: { integer }
@@ -1835,6 +2040,17 @@ commands:
           problems:
             "[]": { string }
           hasEmptyCell: { boolean }
+          earlier: &earlier.1
+            state=done: &state-done.1
+              at: { string }
+              batchId: { string, "null" }
+              fileName: { string }
+              isCorrected: { =true }
+            state=unknown: *state-done.1
+            state=running: *state-done.1
+            state=tried: *state-done.1
+            "null":
+          earlierWrites: *writes.2
   batches.start:
     takes:
       routine!: { string }
@@ -1843,6 +2059,7 @@ commands:
       base64!: { string }
       folder: { string }
       sheet: { string }
+      encoding: *encoding.1
       columns:
         "*": { string, "null" }
       dateOrders:
@@ -1860,6 +2077,7 @@ commands:
         approve: { =ask, =step, =all }
         asksOnceSignedIn: { boolean }
         trustsUntaughtSteps: { boolean }
+        learnsFromLiveView: { boolean }
         rehearse: { boolean }
         maxSteps: { integer }
         maxMinutes: { number }
@@ -1882,6 +2100,11 @@ commands:
         heals: { boolean }
         whenLost: { =fail, =ask }
       skipsProblems: { boolean }
+      leftOut:
+        "[]": { integer }
+      again:
+        =all:
+        "[]": { integer }
     gives:
       batchId: { string }
   batches.resume:
@@ -1890,6 +2113,16 @@ commands:
       apiKey: { string }
       endsWithClient: { boolean }
       retriesFailed: { boolean }
+      rows:
+        "[]": { integer }
+      version: { integer }
+    gives: { "null" }
+  batches.correct:
+    takes:
+      batchId!: { string }
+      row!: { integer }
+      values!:
+        "*": { string }
     gives: { "null" }
   batches.stop:
     takes:
@@ -1909,6 +2142,12 @@ commands:
         routineName: { string }
         version: { integer }
         fileName: { string }
+        fileDigest: { string }
+        reading:
+          sheet: { string }
+          columns:
+            "*": { string, "null" }
+          allowsEmpty: { boolean }
         createdAt: { string }
         options:
           url: { string }
@@ -1938,6 +2177,7 @@ commands:
           approve: { =ask, =step, =all }
           asksOnceSignedIn: { boolean }
           trustsUntaughtSteps: { boolean }
+          learnsFromLiveView: { boolean }
           rehearse: { boolean }
           maxSteps: { integer }
           maxMinutes: { number }
@@ -1959,7 +2199,7 @@ commands:
           environment: { string, "null" }
           heals: { boolean }
           whenLost: { =fail, =ask }
-        status: { =running, =stopped, =finished }
+        status: { =running, =stopped, =finished, =damaged }
         halt:
           kind=usage:
             message: { string }
@@ -1975,6 +2215,7 @@ commands:
           rehearsed: { integer }
           failed: { integer }
           skipped: { integer }
+          doneBefore: { integer }
           left: { integer }
   batches.export:
     takes:
@@ -2007,7 +2248,7 @@ commands:
           "[]": { string }
       missed: { =run, =skip }
       routine!: { string }
-    gives: &gives.5
+    gives: &gives.6
       when: { string }
       timeZone: { string }
       values:
@@ -2027,6 +2268,7 @@ commands:
       next:
         "[]": { string }
       isPaused: { boolean }
+      problem: { string }
       last:
         at: { string }
         runId: { string, "null" }
@@ -2062,7 +2304,7 @@ commands:
           "[]": { string }
       missed: { =run, =skip }
       scheduleId!: { string }
-    gives: *gives.5
+    gives: *gives.6
   schedules.setPaused:
     takes:
       scheduleId!: { string }
@@ -2078,7 +2320,7 @@ commands:
     gives:
       areRunning: { boolean }
       schedules:
-        "[]": *gives.5
+        "[]": *gives.6
   mcp.setup:
     takes:
     gives:
@@ -2118,19 +2360,49 @@ commands:
           verdict: { =ok, =warning, =problem }
           words: { string }
       report: { string }
+  upkeep.showDataFolder:
+    takes:
+    gives: { "null" }
   backup.write:
     takes:
+      passphrase: { string }
       folder!: { string }
     gives:
       file: { string }
+  backup.upload:
+    takes:
+      uploadId!: { string }
+      offset!: { integer }
+      base64!: { string }
+    gives:
+      file: { string }
+  backup.dropUpload:
+    takes:
+      uploadId!: { string }
+    gives: { "null" }
   backup.restore:
     takes:
       file!: { string }
+      passphrase: { string }
     gives:
       writtenAt: { string }
+      vault: { =keychain, =passphrase, =backup_passphrase, "null" }
+  backup.cancelRestore:
+    takes:
+    gives: { boolean }
+  backup.caution:
+    takes:
+      about!:
+        runId!: { string }
+        batchId!: { string }
+        routine!: { string }
+    gives: { string, "null" }
+  backup.dismissRestore:
+    takes:
+    gives: { "null" }
   settings.get:
     takes:
-    gives: &gives.6
+    gives: &gives.7
       model:
         provider: { =anthropic, =openai, =google, =openai-compatible, =local }
         name: { string }
@@ -2165,7 +2437,7 @@ commands:
       downloadFolder: { string, "null" }
       keepRunsDays: { integer, "null" }
       whenClosed: { =ask, =stay, =quit }
-    gives: *gives.6
+    gives: *gives.7
   settings.hasApiKey:
     takes:
       provider!: { =anthropic, =openai, =google, =openai-compatible }
@@ -2212,8 +2484,10 @@ streams:
             approve: { =ask, =step, =all }
             asksOnceSignedIn: { boolean }
             trustsUntaughtSteps: { boolean }
+            learnsFromLiveView: { boolean }
             rehearse: { boolean }
             earlierWrites: *writes.2
+            retryOf: { string }
             maxSteps: { integer }
             maxMinutes: { number }
             maxCostUsd: { number }
@@ -2255,7 +2529,7 @@ streams:
             phase=paused:
             phase=needs_person:
               reason: { string }
-              cause: { =model, =stuck, =doubt, =lost, =step, =limit }
+              cause: { =model, =stuck, =doubt, =lost, =step, =limit, =account }
               writes: *writes.2
             phase=needs_approval:
               id: { string }
@@ -2401,6 +2675,10 @@ streams:
           at: { number }
           url: { string }
           signedIn: { boolean }
+        type=signed_in:
+          at: { number }
+          account: { string }
+          user: { string }
         type=reached:
           at: { number }
           stepId: { string }
@@ -2441,12 +2719,26 @@ streams:
       runId!: { string }
     gives:
       origin: { string }
+      account: { string, "null" }
       loginName: { string, "null" }
       credential:
         name: { string }
         username: { string }
         replaces: { boolean }
         "null":
+      addsAddress: { boolean }
+      "null":
+  runs.addressOffer:
+    takes:
+      runId!: { string }
+    gives:
+      origin: { string }
+      accounts:
+        "[]":
+          name: { string }
+          username: { string, "null" }
+          origins:
+            "[]": { string }
       "null":
   view.frames:
     takes:
@@ -2559,6 +2851,7 @@ streams:
           createdAt: { string }
           routineId: { string }
           startedBy: { =schedule, =batch }
+          retryOf: { string }
           client: { string }
           isRemote: { =true }
           outcome: { string, "null" }
@@ -2587,6 +2880,7 @@ streams:
       id: { string }
       url: { string }
       createdAt: { string }
+      account: { string }
       isActive: { boolean }
       cutOff: { string, "null" }
       moves:
@@ -2670,6 +2964,7 @@ streams:
           writes: *writes.2
           verified: { boolean }
           skips: { integer }
+          doneBefore: *earlier.1
       liveViewEndpoint: { string, "null" }
   schedules.watchList: *schedules-list.1
   localModel.download: *localModel-status.1
@@ -2679,6 +2974,23 @@ streams:
       url: { string, "null" }
       problem: { string, "null" }
       "null":
+  upkeep.status:
+    takes:
+    gives:
+      damage:
+        "[]": { string }
+      pendingRestore: &pendingRestore.1
+        writtenAt: { string }
+        vault: { =keychain, =passphrase, =backup_passphrase, "null" }
+        "null":
+      finishedRestore: *pendingRestore.1
+  backup.download:
+    takes:
+      passphrase: { string }
+    gives:
+      fileName: { string }
+      bytes: { integer }
+      base64: { string }
 engine routes: { ALL /view/:token/*, GET /view/:token, GET /view/:token/ws, GET /view/:token/*, ALL /mcp, GET /ws, POST /api/:name }
 fleet routes:
   GET /link:
@@ -2739,13 +3051,19 @@ fleet routes:
           password: { string }
           totp: { string, "null" }
           name: { string }
+          former_names:
+            "[]": { string }
           origins: { "[]" }
       login:
         name: { string }
+        former_names:
+          "[]": { string }
         origins: { "[]" }
         terms:
           approve: { =ask, =step, =all }
           scripts: { boolean }
+        usernames:
+          "*": { string }
         state:
           cookies:
             "[]":
@@ -2798,8 +3116,10 @@ fleet routes:
                 approve: { =ask, =step, =all }
                 asksOnceSignedIn: { boolean }
                 trustsUntaughtSteps: { boolean }
+                learnsFromLiveView: { boolean }
                 rehearse: { boolean }
                 earlierWrites: *earlierWrites.1
+                retryOf: { string }
                 maxSteps!: { integer }
                 maxMinutes!: { number }
                 maxCostUsd: { number }
@@ -2841,7 +3161,7 @@ fleet routes:
                 phase=paused:
                 phase=needs_person:
                   reason!: { string }
-                  cause: { =model, =stuck, =doubt, =lost, =step, =limit }
+                  cause: { =model, =stuck, =doubt, =lost, =step, =limit, =account }
                   writes: *earlierWrites.1
                 phase=needs_approval:
                   id: { string }
@@ -2996,6 +3316,10 @@ fleet routes:
               at!: { number }
               url!: { string }
               signedIn!: { boolean }
+            type=signed_in:
+              at!: { number }
+              account: { string }
+              user: { string }
             type=reached:
               at!: { number }
               stepId!: { string }
@@ -3068,6 +3392,8 @@ fleet routes:
       verified: { boolean }
       skips: { integer }
       writes: *earlierWrites.1
+      secrets:
+        "[]": { string }
       gives_back: { boolean }
       downloads:
         "[]":
@@ -3203,14 +3529,26 @@ fleet routes:
       result_schema:
         "*": { string, number, boolean, "null", "[]", "*" }
       credentials:
-        "[]": *takes.1
+        "[]":
+          username!: { string }
+          password!: { string }
+          totp: { string, "null" }
+          name!: { string }
+          former_names:
+            "[]": { string }
+          origins!:
+            "[]": { string }
       login:
         name!: { string }
+        former_names:
+          "[]": { string }
         origins!:
           "[]": { string }
         terms:
           approve!: { =ask, =step, =all }
           scripts!: { boolean }
+        usernames:
+          "*": { string }
         state!:
           cookies!:
             "[]":
@@ -3446,7 +3784,7 @@ MCP tools:
     on by default:
     takes:
       runId!: { string }
-    gives: &gives.7
+    gives: &gives.8
       status: { string }
       steps:
         "[]":
@@ -3461,7 +3799,7 @@ MCP tools:
       runId!: { string }
       timeoutMs: { integer }
       waitForPerson: { boolean }
-    gives: *gives.7
+    gives: *gives.8
   stop_run:
     on by default:
     takes:
