@@ -25,7 +25,7 @@ function offerOfAlways({ always, writes }: Question): Omit<Offer, 'value'> | nul
   if (always.login)
     return {
       label: `Always allow scripts with “${always.login}”`,
-      hint: 'Any script, also a coding agent’s. You can take it back in the vault.',
+      hint: 'Any script, also a coding agent’s. You can take it back on the Accounts screen.',
     }
   const site = formatOrigins([always.origin])
   if (always.routine)
