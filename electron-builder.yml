@@ -14,7 +14,7 @@ asarUnpack:
   - node_modules/{keytar,playwright-core}/**
 # keytar is built on Node-API, so the one binary serves Node and Electron alike.
 npmRebuild: false
-afterPack: ./embedded-model.hook.ts
+afterPack: ./tooling/embedded-model.ts
 # The packaged app cannot be started as Node, or on another app's code, with its access to the keychain.
 electronFuses:
   runAsNode: false

@@ -2,8 +2,8 @@ import { chmod } from 'node:fs/promises'
 import { resolve } from 'node:path'
 import react from '@vitejs/plugin-react'
 import { defineConfig } from 'electron-vite'
-import { libraryTypes } from './library-types.plugin.ts'
-import { pageScript } from './page-script.plugin.ts'
+import { libraryTypes } from './tooling/library-types.ts'
+import { pageScript } from './tooling/page-script.ts'
 
 /** Bundling drops the packages' own licence files, so each build gathers them. */
 const license = { fileName: 'third-party-licenses.md' }
@@ -31,7 +31,7 @@ export default defineConfig({
           library: 'app/library/main.ts',
           'script-process': 'app/script-process.ts',
           'model-process': 'app/model-process.ts',
-          'engine-process': 'app/cli/engine-process.ts',
+          'engine-process': 'app/cli/engine/engine-process.ts',
           'keeper-process': 'app/cli/shell/keeper-process.ts',
         },
         formats: ['cjs'],

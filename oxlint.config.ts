@@ -2,12 +2,12 @@ import { defineConfig, type OxlintOverride } from 'oxlint'
 
 /** The engine's folders, highest first. A folder may import only those after it. */
 const LAYERS = [
-  'fleet',
+  'fleet/worker',
+  'fleet/server',
   'api',
   'upkeep',
-  'schedules',
-  'batches',
-  'remote',
+  'automation',
+  'fleet/client',
   'recordings',
   'runs',
   'agent',
@@ -18,9 +18,10 @@ const LAYERS = [
   'policy',
   'models',
   'browser',
-  'vault',
+  'accounts',
+  'secrets',
   'values',
-  'store',
+  'base',
 ]
 
 interface Ban {
@@ -30,7 +31,7 @@ interface Ban {
 
 const folder = (name: string): string[] => [`#${name}/**`, `**/../${name}/**`]
 const electron: Ban = { group: ['electron', 'electron/*'], message: 'Only app/desktop imports Electron.' }
-const keytar: Ban = { group: ['keytar'], message: 'Only main/vault/keychain.ts imports keytar.' }
+const keytar: Ban = { group: ['keytar'], message: 'Only main/accounts/vault/keychain.ts imports keytar.' }
 const node: Ban = { group: ['node:*', 'node:*/*'], message: 'This code runs where there is no Node.' }
 const outer: Ban = { group: [...folder('app'), ...folder('renderer')], message: 'Nothing imports app/ or renderer/.' }
 const engine: Ban = { group: folder('main'), message: 'Reach the engine through the commands in shared/.' }
@@ -40,10 +41,13 @@ const HIDDEN_BY_FIELDS = ['matches', 'closest', 'contains', 'attributes'].map((p
   message: "A form's field of this name hides it. Use members.ts.",
 }))
 
+/** The fleet's two ends start an engine of their own, and the API connects to one. */
 function above(layer: string): Ban {
   const higher = LAYERS.slice(0, LAYERS.indexOf(layer))
+  const ofEngine = higher.includes('api') ? ['#main/engine', '**/../engine.ts'] : []
+  const ways = (name: string): string[] => [`#main/${name}/**`, `**/../${name}/**`]
   return {
-    group: ['#main/engine', '**/../engine.ts', ...higher.flatMap((name) => [`#main/${name}/**`, `**/../${name}/**`])],
+    group: [...ofEngine, ...higher.flatMap(ways)],
     message: `Imports point down the list: ${LAYERS.join(', ')}.`,
   }
 }
@@ -71,10 +75,8 @@ export default defineConfig({
     ban('app/**', electron, keytar),
     ban('app/desktop/**', keytar),
     ban('main/**', electron, keytar, outer),
-    // The first two start an engine of their own.
-    ...LAYERS.slice(2).map((layer) => ban(`main/${layer}/**`, electron, keytar, outer, above(layer))),
-    ban('main/api/**', electron, keytar, outer, { ...above('api'), group: ['#main/fleet/**', '**/../fleet/**'] }),
-    ban('main/vault/keychain.ts', electron, outer, above('vault')),
+    ...LAYERS.slice(1).map((layer) => ban(`main/${layer}/**`, electron, keytar, outer, above(layer))),
+    ban('main/accounts/vault/keychain.ts', electron, outer, above('accounts')),
     ban('main/browser/in-page/**', electron, node, outer, engine),
     ban('renderer/**', electron, keytar, node, outer, engine),
     ban('shared/**', electron, keytar, node, outer, engine),

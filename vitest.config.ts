@@ -1,11 +1,11 @@
 import { join } from 'node:path'
 import { defineConfig } from 'vitest/config'
-import { pageScript } from './page-script.plugin.ts'
+import { pageScript } from './tooling/page-script.ts'
 
 /** They mock a module or end a keyring, which the next file in their process would notice. */
 const LONERS = [
   'test/main/models/back-off.test.ts',
-  'test/main/vault/{keychain,vault}.test.ts',
+  'test/main/accounts/{keychain,vault}.test.ts',
   'test/main/runs/memory.test.ts',
 ]
 

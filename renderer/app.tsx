@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import type { Route } from '#shared/route'
+import type { Route } from '#shared/model/route'
 import styles from './app.module.css'
 import { BatchScreen } from './batch/batch-screen.tsx'
 import { useEngine } from './engine/connection.ts'

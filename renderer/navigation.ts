@@ -1,5 +1,5 @@
 import { useSyncExternalStore } from 'react'
-import { fragmentOf, type Route, routeOf } from '#shared/route'
+import { fragmentOf, type Route, routeOf } from '#shared/model/route'
 
 function onFragmentChange(listener: () => void): () => void {
   addEventListener('hashchange', listener)

@@ -1,21 +1,11 @@
 import { z } from 'zod'
-import { actionCommands, actionStreams } from './action-commands.ts'
-import { Permit, StandingApproval } from './approvals.ts'
-import { batchCommands, batchStreams } from './batch-commands.ts'
-import { clientsOwn, type Contract, done, nothing, run, started } from './contract.ts'
-import { RunEvent } from './events.ts'
-import { fleetCommands, fleetStreams } from './fleet.ts'
-import { historyCommands, historyStreams } from './history.ts'
-import { localModelCommands, localModelStreams } from './local-model.ts'
-import { mcpCommands } from './mcp.ts'
-import { recordingCommands, recordingStreams } from './recording-commands.ts'
-import { routineCommands, routineStreams } from './routine-commands.ts'
-import { RoutineKey } from './routines.ts'
-import { Amendments, RunId, RunRequest, RunSummary } from './runs.ts'
-import { scheduleCommands, scheduleStreams } from './schedule-commands.ts'
-import { sessionCommands } from './session-commands.ts'
-import { ModelChoice, ModelServer, Provider, Settings } from './settings.ts'
-import { upkeepCommands, upkeepStreams } from './upkeep.ts'
+import { actionCommands, actionStreams } from './commands/actions.ts'
+import { batchCommands, batchStreams } from './commands/batches.ts'
+import { clientsOwn, type Contract, done, nothing, run, started } from './commands/contract.ts'
+import { recordingCommands, recordingStreams } from './commands/recordings.ts'
+import { routineCommands, routineStreams } from './commands/routines.ts'
+import { scheduleCommands, scheduleStreams } from './commands/schedules.ts'
+import { sessionCommands } from './commands/sessions.ts'
 import {
   Account,
   AccountUse,
@@ -31,8 +21,18 @@ import {
   SignInOffer,
   VaultName,
   VaultStatus,
-} from './vault.ts'
-import { PersonInput, ViewFrame, ViewState } from './view.ts'
+} from './model/accounts.ts'
+import { Permit, StandingApproval } from './model/approvals.ts'
+import { fleetCommands, fleetStreams } from './model/fleet.ts'
+import { historyCommands, historyStreams } from './model/history.ts'
+import { localModelCommands, localModelStreams } from './model/local-model.ts'
+import { mcpCommands } from './model/mcp.ts'
+import { RoutineKey } from './model/routines.ts'
+import { Amendments, RunId, RunRequest, RunSummary } from './model/runs.ts'
+import { RunEvent } from './model/runs/events.ts'
+import { ModelChoice, ModelServer, Provider, Settings } from './model/settings.ts'
+import { upkeepCommands, upkeepStreams } from './model/upkeep.ts'
+import { PersonInput, ViewFrame, ViewState } from './model/view.ts'
 
 const words = z.string().trim().max(20_000)
 const named = z.object({ name: VaultName })

@@ -1,16 +1,16 @@
 import { Command, CommanderError } from 'commander'
 import { version } from '../../package.json'
-import { addBatchCommand, addBatchesCommands } from './batch-program.ts'
-import { EXIT_CODES, reportError } from './exit.ts'
-import { addMcpCommand } from './mcp-program.ts'
-import { addModelCommands } from './model-program.ts'
-import { addEnvironmentCommands, addRoutineCommands } from './routine-program.ts'
-import { addRunCommand, addRunsCommands } from './runs-program.ts'
-import { addScheduleCommands } from './schedule-program.ts'
-import { addFleetCommands, addServeCommand } from './serve-program.ts'
+import { addVaultCommands } from './accounts/vault-program.ts'
+import { addBatchCommand, addBatchesCommands } from './batches/batch-program.ts'
+import { addEnvironmentCommands, addRoutineCommands } from './routines/routine-program.ts'
+import { addScheduleCommands } from './routines/schedule-program.ts'
+import { addRunCommand, addRunsCommands } from './runs/runs-program.ts'
+import { addMcpCommand } from './servers/mcp-program.ts'
+import { addFleetCommands, addServeCommand } from './servers/serve-program.ts'
 import { HELP as SHELL_HELP } from './shell/help.ts'
-import { addUpkeepCommands } from './upkeep-program.ts'
-import { addVaultCommands } from './vault-program.ts'
+import { EXIT_CODES, reportError } from './terminal/exit.ts'
+import { addModelCommands } from './upkeep/model-program.ts'
+import { addUpkeepCommands } from './upkeep/upkeep-program.ts'
 
 // Each command's code is loaded when it is chosen, so that `--help` answers at once.
 
@@ -25,7 +25,7 @@ program
   .description('open the window')
   .argument('[switches...]', 'for the app and Electron, such as --hidden or --ozone-platform=x11')
   .allowUnknownOption()
-  .action(async (switches: string[]) => (await import('./app.ts')).openApp(switches))
+  .action(async (switches: string[]) => (await import('./upkeep/app.ts')).openApp(switches))
 
 addRunCommand(program)
 addRunsCommands(program)

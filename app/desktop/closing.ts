@@ -1,7 +1,7 @@
 import { app, type BrowserWindow, dialog } from 'electron'
-import type { EngineLink } from '#main/api/connect'
-import { Client } from '#shared/client'
-import { DEFAULT_SETTINGS } from '#shared/settings'
+import type { EngineLink } from '#main/api/transport/connect'
+import { Client } from '#shared/commands/client'
+import { DEFAULT_SETTINGS } from '#shared/model/settings'
 
 const CHOICES = ['stay', 'quit'] as const
 

@@ -3,7 +3,7 @@ import which from 'which'
 import type { Host, ScriptListener, ScriptProcess } from '#main/host'
 import { modelEnvironment } from '#main/models/local/model-process'
 import { WheelhouseError } from '#shared/errors'
-import { fragmentOf, type Route } from '#shared/route'
+import { fragmentOf, type Route } from '#shared/model/route'
 import {
   CLI_FILE,
   ICON_FILE,

@@ -1,7 +1,7 @@
 import { BrowserWindow, Menu, type MenuItemConstructorOptions as Item } from 'electron'
-import { IPC } from '#shared/desktop'
-import type { Route } from '#shared/route'
-import { WINDOW_COMMAND_IDS, WINDOW_COMMANDS, type WindowCommand, type WindowCommandId } from '#shared/window-commands'
+import { IPC } from '#shared/commands/desktop'
+import { WINDOW_COMMAND_IDS, WINDOW_COMMANDS, type WindowCommand, type WindowCommandId } from '#shared/commands/window'
+import type { Route } from '#shared/model/route'
 
 const separator: Item = { type: 'separator' }
 

@@ -1,7 +1,7 @@
 import { contextBridge, ipcRenderer, webUtils } from 'electron'
-import { type Desktop, IPC, PORT_CLOSED } from '#shared/desktop'
-import type { Channel } from '#shared/protocol'
-import type { WindowCommandId } from '#shared/window-commands'
+import { type Desktop, IPC, PORT_CLOSED } from '#shared/commands/desktop'
+import type { Channel } from '#shared/commands/protocol'
+import type { WindowCommandId } from '#shared/commands/window'
 
 function connect(): Channel {
   const { port1: port, port2: enginePort } = new MessageChannel()

@@ -1,5 +1,5 @@
 import { app, dialog } from 'electron'
-import type { EngineLink } from '#main/api/connect'
+import type { EngineLink } from '#main/api/transport/connect'
 
 async function mayInterrupt(activeRuns: number): Promise<boolean> {
   if (activeRuns === 0) return true

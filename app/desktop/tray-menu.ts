@@ -1,6 +1,6 @@
-import type { Route } from '#shared/route'
-import { needsYou, type RunSummary } from '#shared/runs'
-import { formatTime, type Schedule } from '#shared/schedules'
+import type { Route } from '#shared/model/route'
+import { needsYou, type RunSummary } from '#shared/model/runs'
+import { formatTime, type Schedule } from '#shared/model/schedules'
 
 const MOST_RUNS_LISTED = 5
 const LONGEST_NAME = 40

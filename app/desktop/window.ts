@@ -1,6 +1,6 @@
 import { BrowserWindow, nativeTheme } from 'electron'
-import { IPC } from '#shared/desktop'
-import { fragmentOf, type Route } from '#shared/route'
+import { IPC } from '#shared/commands/desktop'
+import { fragmentOf, type Route } from '#shared/model/route'
 import { ICON_FILE, PRELOAD_FILE } from './folders.ts'
 import { addContextMenu, enableInMenu } from './menu.ts'
 import { PAGE_URL } from './protocol.ts'

@@ -1,9 +1,9 @@
-import { Changes } from '#main/browser/changes'
-import type { Client } from '#shared/client'
+import { Changes } from '#main/base/changes'
 import type { OutputOf } from '#shared/commands'
+import type { Client } from '#shared/commands/client'
 import { WheelhouseError } from '#shared/errors'
-import { type Driver, driverOf } from '#shared/runs'
-import { type Line, Progress } from '../cli/progress.ts'
+import { type Driver, driverOf } from '#shared/model/runs'
+import { type Line, Progress } from '../cli/runs/progress.ts'
 import type { Activity, Ending, RunEvent } from './api.ts'
 
 /** Follows a run over one stream, however many read its events. */

@@ -1,10 +1,10 @@
 import { resolve } from 'node:path'
-import type { Client } from '#shared/client'
+import type { Client } from '#shared/commands/client'
+import { approvalOfProgram } from '#shared/commands/sessions'
 import { WheelhouseError } from '#shared/errors'
-import { type RunClient, RunRequest } from '#shared/runs'
-import { approvalOfProgram } from '#shared/session-commands'
-import { parse } from '../cli/run-request.ts'
-import { apiKeyFor } from '../cli/run.ts'
+import { type RunClient, RunRequest } from '#shared/model/runs'
+import { apiKeyFor } from '../cli/runs/run.ts'
+import { parse } from '../cli/runs/run-request.ts'
 import { FollowedRun } from './activity.ts'
 import type {
   BrowserOptions,

@@ -1,6 +1,6 @@
-import { RunClient } from '#shared/runs'
-import { parse } from '../cli/run-request.ts'
-import { withEngine } from '../cli/with-engine.ts'
+import { RunClient } from '#shared/model/runs'
+import { withEngine } from '../cli/engine/with-engine.ts'
+import { parse } from '../cli/runs/run-request.ts'
 import type * as Api from './api.ts'
 import { Connection } from './connection.ts'
 

@@ -1,5 +1,5 @@
-import { type ActionNews, LONGEST_REPORT } from '#shared/action-commands'
-import type { Client } from '#shared/client'
+import { type ActionNews, LONGEST_REPORT } from '#shared/commands/actions'
+import type { Client } from '#shared/commands/client'
 import { messageOf, WheelhouseError } from '#shared/errors'
 import type { CustomAction, Page } from './api.ts'
 

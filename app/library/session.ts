@@ -1,7 +1,7 @@
 import type { BrowserSession, BrowserShot } from '#main/browser/browser-session'
 import { NotDriving } from '#main/browser/driver'
+import type { SessionAnswer } from '#shared/commands/sessions'
 import { WheelhouseError } from '#shared/errors'
-import type { SessionAnswer } from '#shared/session-commands'
 import { FollowedRun } from './activity.ts'
 import type { Action, Session } from './api.ts'
 

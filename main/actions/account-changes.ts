@@ -1,13 +1,13 @@
 /** What the actions that store something in an account share. They reach only those of the page's own origin. */
 
+import type { SecretsForOrigin } from '#main/accounts/accounts'
+import { findNamed } from '#main/base/names'
 import { ActionError } from '#main/browser/errors'
 import type { Turn } from '#main/browser/turn'
 import type { Stakes } from '#main/policy/policy'
-import type { SecretsForOrigin } from '#main/vault/accounts'
-import { findNamed } from '#main/vault/names'
-import { originOf } from '#shared/address'
 import { messageOf } from '#shared/errors'
-import type { CredentialSummary } from '#shared/vault'
+import type { CredentialSummary } from '#shared/model/accounts'
+import { originOf } from '#shared/text/address'
 
 /** Long enough for the person to answer a keychain's prompt. */
 export const VAULT_MS = 90_000

@@ -2,8 +2,8 @@ import type { z } from 'zod'
 import type { PageElement } from '#main/browser/element'
 import type { Turn } from '#main/browser/turn'
 import type { Policy, Stakes } from '#main/policy/policy'
-import type { Reformat } from '#shared/alterations'
-import type { Typed } from './typed-value.ts'
+import type { Reformat } from '#shared/text/alterations'
+import type { Typed } from './fields/typed-value.ts'
 
 /** What came of an action. A plain string is a report and nothing more. */
 export interface Effect {

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { ActionListing } from '#shared/action-commands'
+import type { ActionListing } from '#shared/commands/actions'
 import type { ActionDefinition } from './definition.ts'
 import { actions } from './registry.ts'
 

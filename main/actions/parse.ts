@@ -1,6 +1,6 @@
-import { type Action, Target } from '#shared/actions'
-import type { Reformat } from '#shared/alterations'
 import { explainIssues, WheelhouseError } from '#shared/errors'
+import { type Action, Target } from '#shared/model/actions'
+import type { Reformat } from '#shared/text/alterations'
 import type { ActionDefinition } from './definition.ts'
 import { actions } from './registry.ts'
 

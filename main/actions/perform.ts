@@ -5,11 +5,11 @@ import { ActionError, Blocked } from '#main/browser/errors'
 import { focusedElement, locate } from '#main/browser/locate'
 import type { Turn } from '#main/browser/turn'
 import type { Policy, Question, Stakes, Terms } from '#main/policy/policy'
-import { originOf } from '#shared/address'
-import type { Box } from '#shared/geometry'
+import type { Box } from '#shared/model/geometry'
+import { originOf } from '#shared/text/address'
 import type { Effect } from './definition.ts'
+import { keepingValues } from './fields/typed-value.ts'
 import type { ParsedAction } from './parse.ts'
-import { keepingValues } from './typed-value.ts'
 
 export interface Plan extends ParsedAction {
   element: PageElement | null

@@ -1,10 +1,10 @@
 import type { KeySources } from '#main/models/api-keys'
 import type { LocalModels } from '#main/models/local/local-models'
 import { openMendableModel } from '#main/models/mendable-model'
-import type { DeciderChoice } from '#shared/runs'
+import type { DeciderChoice } from '#shared/model/runs'
 import type { Decider } from './decider.ts'
 import { endpointDecider } from './endpoint-decider.ts'
-import { localDecider } from './local-decider.ts'
+import { localDecider } from './local/local-decider.ts'
 import { modelDecider } from './model-decider.ts'
 import { tourGuide } from './tour-guide.ts'
 

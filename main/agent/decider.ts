@@ -1,7 +1,7 @@
 import type { ActionDefinition } from '#main/actions/definition'
-import type { Action } from '#shared/actions'
-import type { ResultSchema, Row } from '#shared/results'
-import type { Usage } from '#shared/runs'
+import type { Action } from '#shared/model/actions'
+import type { ResultSchema, Row } from '#shared/model/results'
+import type { Usage } from '#shared/model/runs'
 import type { Notebook } from './notebook.ts'
 
 export { NeedsMending } from '#main/models/needs-mending'

@@ -1,7 +1,7 @@
 /** What an agent keeps beside its history. It is a fold over the journal, and so outlives a crash. */
 
-import type { RunEvent, RunHappening } from '#shared/events'
-import type { Row } from '#shared/results'
+import type { Row } from '#shared/model/results'
+import type { RunEvent, RunHappening } from '#shared/model/runs/events'
 import type { Entries } from './decider.ts'
 
 export const NOTES_CHARACTERS = 2500

@@ -2,8 +2,8 @@
 
 import { z } from 'zod'
 import { explainIssues } from '#shared/errors'
+import { type ResultSchema, Row } from '#shared/model/results'
 import { refuse } from '#shared/refuse'
-import { type ResultSchema, Row } from '#shared/results'
 import { MalformedReply } from './decider.ts'
 
 const ListSchema = z.object({ type: z.literal('array') })

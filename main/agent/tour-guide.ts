@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { Action } from '#shared/actions'
+import type { Action } from '#shared/model/actions'
 import type { Decider, Decision, Situation } from './decider.ts'
 
 export const TOUR_GOAL = 'Sign in to Lanternfish Billing and download the invoice that is due.'

@@ -1,8 +1,8 @@
+import { hostName } from '#main/base/names'
 import { unlessPageFails } from '#main/browser/errors'
 import type { Turn } from '#main/browser/turn'
 import { Words } from '#main/policy/words'
-import { hostName } from '#main/vault/names'
-import { originOf, withoutQuery } from '#shared/address'
+import { originOf, withoutQuery } from '#shared/text/address'
 
 /** An operator who speaks of these may have given the agent what it needs, or may mean this very page. */
 const ACCESS =

@@ -2,7 +2,7 @@
 
 import { z } from 'zod'
 import type { CommandName, OutputOf, StreamName } from '#shared/commands'
-import type { Contract } from '#shared/contract'
+import type { Contract } from '#shared/commands/contract'
 import { refuse } from '#shared/refuse'
 import type { Access } from './tokens.ts'
 

@@ -1,5 +1,5 @@
 import { createHmac } from 'node:crypto'
-import { isSameToken, newToken } from '#main/loopback/guard'
+import { isSameToken, newToken } from '#main/base/loopback/guard'
 
 /** What a token opens: everything, or the live view of one run. */
 export interface Access {

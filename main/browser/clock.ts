@@ -1,4 +1,4 @@
-import type { Changes } from './changes.ts'
+import type { Changes } from '#main/base/changes'
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1
 

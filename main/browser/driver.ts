@@ -1,5 +1,5 @@
 import { WheelhouseError } from '#shared/errors'
-import type { Driver } from '#shared/runs'
+import type { Driver } from '#shared/model/runs'
 
 export class NotDriving extends WheelhouseError {
   constructor(who: Driver) {

@@ -1,5 +1,5 @@
-import type { Target } from '#shared/actions'
-import type { Point } from '#shared/geometry'
+import type { Target } from '#shared/model/actions'
+import type { Point } from '#shared/model/geometry'
 import { intoFrame, PageElement } from './element.ts'
 import { ActionError, Gone, unlessGone } from './errors.ts'
 import type { ElementAddress } from './refs.ts'

@@ -1,4 +1,4 @@
-import type { Quiet } from './in-page/quiet.ts'
+import type { Quiet } from './in-page/observe/quiet.ts'
 import type { Turn } from './turn.ts'
 
 /** How long an action's navigations and downloads may take in all. */

@@ -2,9 +2,9 @@
 
 import { z } from 'zod'
 import type { HistoryEntry } from '#main/agent/decider'
-import { Action } from '#shared/actions'
-import { ResultSchema, Row } from '#shared/results'
-import { Usage } from '#shared/runs'
+import { Action } from '#shared/model/actions'
+import { ResultSchema, Row } from '#shared/model/results'
+import { Usage } from '#shared/model/runs'
 
 const Entry: z.ZodType<HistoryEntry> = z.discriminatedUnion('kind', [
   z.object({

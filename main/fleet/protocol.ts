@@ -1,13 +1,13 @@
 /** What a worker and its API say to each other. Whatever is optional here is an addition that others may leave out. */
 
 import { z } from 'zod'
-import { Grants, JobFile, JobOptions, Label } from '#main/remote/jobs'
-import { Action } from '#shared/actions'
-import { StartAddress } from '#shared/address'
-import { RunEvent } from '#shared/events'
-import { Procedure } from '#shared/routines'
-import { Ending, ReplaySpec } from '#shared/runs'
-import { Write } from '#shared/writes'
+import { Grants, JobFile, JobOptions, Label } from '#main/fleet/client/jobs'
+import { Action } from '#shared/model/actions'
+import { Procedure } from '#shared/model/routines'
+import { Ending, ReplaySpec } from '#shared/model/runs'
+import { RunEvent } from '#shared/model/runs/events'
+import { Write } from '#shared/model/runs/writes'
+import { StartAddress } from '#shared/text/address'
 
 /** What a job is to do, with no account and no file in it. */
 export const Order = JobOptions.extend({

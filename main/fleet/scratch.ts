@@ -1,10 +1,10 @@
 import { mkdtemp, readdir } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { erase, hasCode } from '#main/store/files'
-import { Store } from '#main/store/store'
-import { Redactor } from '#main/vault/redactor'
-import { Vault } from '#main/vault/vault'
+import { Vault } from '#main/accounts/vault/vault'
+import { erase, hasCode } from '#main/base/store/files'
+import { Store } from '#main/base/store/store'
+import { Redactor } from '#main/secrets/redactor'
 
 const PREFIX = 'wheelhouse-scratch-'
 

@@ -1,8 +1,8 @@
 import { hasGoal } from '#main/runs/preparation'
-import { amount } from '#shared/amount'
-import type { RunSpec } from '#shared/runs'
-import { approvalOfProgram } from '#shared/session-commands'
-import { DEFAULT_SETTINGS, MOST_STEPS } from '#shared/settings'
+import { approvalOfProgram } from '#shared/commands/sessions'
+import type { RunSpec } from '#shared/model/runs'
+import { DEFAULT_SETTINGS, MOST_STEPS } from '#shared/model/settings'
+import { amount } from '#shared/text/amount'
 import type { Order } from './protocol.ts'
 
 export function titleOf({ routine, goal, steps, url }: Order): string {

@@ -1,8 +1,8 @@
-import type { Store } from '#main/store/store'
-import type { Redactor } from '#main/vault/redactor'
-import type { Vault } from '#main/vault/vault'
+import type { Vault } from '#main/accounts/vault/vault'
+import type { Store } from '#main/base/store/store'
+import type { Redactor } from '#main/secrets/redactor'
 import { kindOf, messageOf, WheelhouseError } from '#shared/errors'
-import type { ServedChoice, Provider } from '#shared/settings'
+import type { ServedChoice, Provider } from '#shared/model/settings'
 import { keyFromEnvironment, PROVIDERS } from './providers.ts'
 
 /** Local servers are given words such as `none` or `ollama` for a key. Hiding those would only garble pages. */

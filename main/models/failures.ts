@@ -1,7 +1,7 @@
 import { APICallError } from 'ai'
 import { z } from 'zod'
 import { messageOf, WheelhouseError } from '#shared/errors'
-import type { ServedChoice } from '#shared/settings'
+import type { ServedChoice } from '#shared/model/settings'
 import { mayPass, retryAfterMs, Stumble } from './back-off.ts'
 import { NeedsMending } from './needs-mending.ts'
 import { PROVIDERS } from './providers.ts'

@@ -1,6 +1,6 @@
 /** What a request would like to use, and can do without. No API says which of these a model takes, short of refusing. */
 
-import type { ModelChoice } from '#shared/settings'
+import type { ModelChoice } from '#shared/model/settings'
 
 export type Feature = 'image' | 'forcedCall' | 'outputLimit' | 'cacheBreakpoint'
 

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import { WheelhouseError } from '#shared/errors'
-import { isServed, type ModelChoice } from '#shared/settings'
+import { isServed, type ModelChoice } from '#shared/model/settings'
 import { findApiKey, type KeySources } from './api-keys.ts'
 import { type AskOptions, type Model, openModel } from './model.ts'
 import { NeedsMending } from './needs-mending.ts'

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { ModelServer } from '#shared/settings'
+import type { ModelServer } from '#shared/model/settings'
 import { deciderFetch } from './requests.ts'
 
 const PATIENCE_SECONDS = 3

@@ -1,6 +1,6 @@
 import { WheelhouseError } from '#shared/errors'
-import type { Usage } from '#shared/runs'
-import { isServed, type ModelChoice } from '#shared/settings'
+import type { Usage } from '#shared/model/runs'
+import { isServed, type ModelChoice } from '#shared/model/settings'
 import { findApiKey, type KeySources } from './api-keys.ts'
 import { withBackOff } from './back-off.ts'
 import { featuresOf } from './features.ts'

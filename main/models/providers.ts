@@ -1,5 +1,5 @@
 import type { LanguageModel } from 'ai'
-import type { Provider } from '#shared/settings'
+import type { Provider } from '#shared/model/settings'
 
 interface Connection {
   baseURL: string

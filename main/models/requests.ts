@@ -1,5 +1,5 @@
+import { excessOfJson } from '#shared/commands/json-limits'
 import { messageOf, WheelhouseError } from '#shared/errors'
-import { excessOfJson } from '#shared/json-limits'
 
 /** How long Node's `fetch` waits for an answer to begin. */
 const BUILT_IN_PATIENCE_SECONDS = 300

@@ -7,7 +7,7 @@ import {
   ToolChoiceViolationError,
 } from 'ai'
 import { WheelhouseError } from '#shared/errors'
-import type { ServedChoice } from '#shared/settings'
+import type { ServedChoice } from '#shared/model/settings'
 import { explainFailure, explainRefusal, objectionIn } from './failures.ts'
 import { type Feature, featureRefused } from './features.ts'
 import type { AskOptions } from './model.ts'

@@ -1,7 +1,7 @@
 import type { LanguageModelUsage } from 'ai'
-import { listedPrice } from '#shared/prices'
-import type { Usage } from '#shared/runs'
-import type { ModelChoice } from '#shared/settings'
+import { listedPrice } from '#shared/model/prices'
+import type { Usage } from '#shared/model/runs'
+import type { ModelChoice } from '#shared/model/settings'
 
 /** The price in Settings also holds for a run that names the same model for itself. */
 export function withSavedPrice<Choice extends ModelChoice>(choice: Choice, saved: ModelChoice | null): Choice {

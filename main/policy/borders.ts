@@ -1,6 +1,6 @@
+import { siteOf } from '#main/accounts/sites'
 import type { Boundary } from '#main/browser/boundary'
-import { siteOf } from '#main/vault/sites'
-import type { RunSpec } from '#shared/runs'
+import type { RunSpec } from '#shared/model/runs'
 
 const LOOPBACK = /^(?:(?:.+\.)?localhost\.?|127\.[\d.]+|0\.0\.0\.0|\[::1?\]|\[::ffff:7f[\da-f:]+\])$/
 

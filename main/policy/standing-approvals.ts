@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { isDeepStrictEqual } from 'node:util'
-import type { Store } from '#main/store/store'
-import type { StandingApproval } from '#shared/approvals'
+import type { Store } from '#main/base/store/store'
+import type { StandingApproval } from '#shared/model/approvals'
 
 export type Grant = Omit<StandingApproval, 'id' | 'createdAt'>
 export type Button = Pick<StandingApproval, 'origin' | 'control' | 'reason' | 'routine'>

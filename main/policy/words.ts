@@ -1,6 +1,6 @@
 /** Finds the vocabulary's phrases in a page's text. */
 
-import { Stake } from '#shared/writes'
+import { Stake } from '#shared/model/runs/writes'
 import { LANGUAGES } from './vocabulary/index.ts'
 import type { Language, Topic } from './vocabulary/language.ts'
 

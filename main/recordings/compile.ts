@@ -1,9 +1,9 @@
 import { madeAs } from '#main/routines/accounts'
-import { stepsOfRecorded, withFileParameters } from '#main/routines/distil'
-import { withPlainBraces } from '#main/routines/plain-braces'
-import type { Draft } from '#shared/drafts'
+import { stepsOfRecorded, withFileParameters } from '#main/routines/record/distil'
+import { withPlainBraces } from '#main/routines/record/plain-braces'
 import { WheelhouseError } from '#shared/errors'
-import { MAX_STEPS } from '#shared/routines'
+import type { Draft } from '#shared/model/drafts'
+import { MAX_STEPS } from '#shared/model/routines'
 import type { StoredRecording } from './recording-file.ts'
 
 /** The draft that the moves give with no model. */

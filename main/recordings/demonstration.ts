@@ -1,8 +1,8 @@
-import { type Recorder, startRecorder } from '#main/routines/recorder/recorder'
-import type { Run } from '#main/runs/run'
+import { type Recorder, startRecorder } from '#main/routines/record/capture/recorder'
+import type { Run } from '#main/runs/core/run'
 import { messageOf } from '#shared/errors'
-import type { RecordedMove } from '#shared/recordings'
-import type { RunState } from '#shared/runs'
+import type { RecordedMove } from '#shared/model/recordings'
+import type { RunState } from '#shared/model/runs'
 import type { StoredRecording } from './recording-file.ts'
 
 type Save = (changes: Partial<StoredRecording>) => Promise<void>

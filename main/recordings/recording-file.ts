@@ -1,8 +1,8 @@
 import { join } from 'node:path'
 import { z } from 'zod'
-import { Document } from '#main/store/document'
-import { Draft } from '#shared/drafts'
-import { RecordingView } from '#shared/recording-commands'
+import { Document } from '#main/base/store/document'
+import { RecordingView } from '#shared/commands/recordings'
+import { Draft } from '#shared/model/drafts'
 
 const StoredRecording = RecordingView.omit({ id: true, isActive: true, work: true }).extend({ draft: Draft.nullable() })
 export type StoredRecording = z.infer<typeof StoredRecording>

@@ -1,13 +1,13 @@
-import { holdsWords } from '#main/routines/occurrences'
-import { addParameter, proposeParameters } from '#main/routines/parameters'
-import { repeatSteps } from '#main/routines/repeat-steps'
+import { holdsWords } from '#main/routines/inputs/occurrences'
+import { addParameter, proposeParameters } from '#main/routines/inputs/parameters'
+import { repeatSteps } from '#main/routines/record/repeat-steps'
 import { actionSteps, rewrite } from '#main/routines/rewrite'
 import { anyRow, rowKeyOf } from '#main/routines/targets/rows'
 import { namesIn } from '#main/routines/templates'
-import type { Description } from '#shared/descriptions'
-import type { Draft, RowAnswer, RowQuestion } from '#shared/drafts'
 import { WheelhouseError } from '#shared/errors'
-import type { Procedure, Step } from '#shared/routines'
+import type { Description } from '#shared/model/descriptions'
+import type { Draft, RowAnswer, RowQuestion } from '#shared/model/drafts'
+import type { Procedure, Step } from '#shared/model/routines'
 
 /** The row that a step acts in, if it is still the one that was recorded and no parameter stands for it. */
 export function recordedRowOf(step: Step): string | undefined {

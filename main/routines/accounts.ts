@@ -1,9 +1,9 @@
 /** Whom a routine acts as. */
 
-import type { RoutineAccounts } from '#main/vault/acting-as'
-import { placeholdersIn } from '#main/vault/placeholders'
-import { siteOf } from '#main/vault/sites'
-import type { Procedure } from '#shared/routines'
+import type { RoutineAccounts } from '#main/accounts/acting-as'
+import { siteOf } from '#main/accounts/sites'
+import { placeholdersIn } from '#main/secrets/placeholders'
+import type { Procedure } from '#shared/model/routines'
 import { allSteps } from './rewrite.ts'
 
 export function accountsOf({ account, steps }: Pick<Procedure, 'account' | 'steps'>): RoutineAccounts {

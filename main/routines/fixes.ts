@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util'
-import type { RunEvent } from '#shared/events'
+import { type Fix, Procedure, type Routine, type Step } from '#shared/model/routines'
+import type { RunEvent } from '#shared/model/runs/events'
 import { refuse } from '#shared/refuse'
-import { type Fix, Procedure, type Routine, type Step } from '#shared/routines'
-import { withFileParameters } from './distil.ts'
 import type { Library } from './library.ts'
+import { withFileParameters } from './record/distil.ts'
 import { allSteps } from './rewrite.ts'
 import { numberOfStep } from './validate.ts'
 

@@ -1,7 +1,7 @@
 /** Only the operator teaches. A step's record of its writes lets them go ahead, so it never comes from anybody else. */
 
 import { isDeepStrictEqual } from 'node:util'
-import { type Procedure, Step } from '#shared/routines'
+import { type Procedure, Step } from '#shared/model/routines'
 import { allSteps } from './rewrite.ts'
 
 export function withoutRecords(steps: Step[]): Step[] {

@@ -1,7 +1,7 @@
 import { definitionOf } from '#main/actions/parse'
-import type { Action } from '#shared/actions'
-import type { Description } from '#shared/descriptions'
-import type { ActionStep, Procedure, SimpleStep, Step } from '#shared/routines'
+import type { Action } from '#shared/model/actions'
+import type { Description } from '#shared/model/descriptions'
+import type { ActionStep, Procedure, SimpleStep, Step } from '#shared/model/routines'
 
 /** What becomes of each sort of text in a procedure. A sort that is left out stays as it is. */
 export interface Rewriter {

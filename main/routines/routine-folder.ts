@@ -1,10 +1,10 @@
 import { mkdir } from 'node:fs/promises'
 import { basename, join } from 'node:path'
 import { z } from 'zod'
-import { Document, type Format } from '#main/store/document'
-import { erase } from '#main/store/files'
+import { Document, type Format } from '#main/base/store/document'
+import { erase } from '#main/base/store/files'
 import { WheelhouseError } from '#shared/errors'
-import { Procedure, type Routine, RoutineSummary, VersionSummary } from '#shared/routines'
+import { Procedure, type Routine, RoutineSummary, VersionSummary } from '#shared/model/routines'
 
 /** All that a list shows, so that no version is read before it is asked for. */
 const Cover = RoutineSummary.omit({ id: true }).extend({

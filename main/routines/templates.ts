@@ -1,5 +1,5 @@
-import { foldName } from '#main/vault/names'
-import type { Action } from '#shared/actions'
+import { foldName } from '#main/base/names'
+import type { Action } from '#shared/model/actions'
 
 export type Values = Record<string, string>
 

@@ -3,7 +3,7 @@
 import { z } from 'zod'
 import { ActionError, Unresponsive } from '#main/browser/errors'
 import type { Turn } from '#main/browser/turn'
-import { excessOfJson } from '#shared/json-limits'
+import { excessOfJson } from '#shared/commands/json-limits'
 import { MESSAGE_CHARACTERS } from './limits.ts'
 import { type Deed, type Method, method, options, type Scene } from './method.ts'
 import { ownAction } from './own-actions.ts'

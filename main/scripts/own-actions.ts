@@ -6,7 +6,7 @@ import type { ParsedAction } from '#main/actions/parse'
 import { ActionError } from '#main/browser/errors'
 import type { Turn } from '#main/browser/turn'
 import type { Stakes } from '#main/policy/policy'
-import { type Action, Target } from '#shared/actions'
+import { type Action, Target } from '#shared/model/actions'
 
 interface Own extends Pick<ActionDefinition, 'changes' | 'despiteDialog'> {
   sentence: string

@@ -1,7 +1,7 @@
 import { ActionError } from '#main/browser/errors'
 import { shownDocuments } from '#main/browser/locate'
 import type { Turn } from '#main/browser/turn'
-import type { Redactor } from '#main/vault/redactor'
+import type { Redactor } from '#main/secrets/redactor'
 
 /** Tells the redactor what the secret fields of the current tab hold, whoever put it there. */
 export async function learnSecrets(turn: Turn): Promise<void> {

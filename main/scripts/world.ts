@@ -1,6 +1,6 @@
 import type { Tab } from '#main/browser/tabs/tab'
 import type { Turn } from '#main/browser/turn'
-import { originOf } from '#shared/address'
+import { originOf } from '#shared/text/address'
 
 /** What a script can ask without waiting, as with `page.url()`. It knows a tab by the order in which it met them. */
 export class World {

@@ -2,7 +2,7 @@
 
 import { format } from 'date-fns'
 import { z } from 'zod'
-import type { Format } from '#main/store/document'
+import type { Format } from '#main/base/store/document'
 
 /** Named one by one, so that a secret which is kept somewhere new does not get in unnoticed. */
 export const BACKED_UP = [

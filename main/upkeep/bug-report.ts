@@ -7,8 +7,8 @@ import { readFile } from 'node:fs/promises'
 import { release } from 'node:os'
 import { dirname, join } from 'node:path'
 import { z } from 'zod'
+import { parseJson } from '#main/base/loopback/socket-channel'
 import type { Host } from '#main/host'
-import { parseJson } from '#main/loopback/socket-channel'
 
 const MOST_LINES = 20
 const MOST_FRAMES = 5

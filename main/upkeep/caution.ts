@@ -1,8 +1,8 @@
-import type { Batches } from '#main/batches/batches'
-import type { AllRuns } from '#main/remote/all-runs'
+import type { Batches } from '#main/automation/batches/batches'
+import type { Store } from '#main/base/store/store'
+import type { AllRuns } from '#main/fleet/client/all-runs'
 import type { Library } from '#main/routines/library'
-import type { Store } from '#main/store/store'
-import type { Work } from '#shared/upkeep'
+import type { Work } from '#shared/model/upkeep'
 
 interface Sources {
   store: Store

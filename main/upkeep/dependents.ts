@@ -1,18 +1,18 @@
 /** What a change to a routine, or the removal of a routine or an environment, would do to all that relies on it. */
 
-import type { Batches } from '#main/batches/batches'
+import type { Batches } from '#main/automation/batches/batches'
+import { problemOfValues } from '#main/automation/schedules/problem'
+import type { Schedules } from '#main/automation/schedules/schedules'
+import { findNamed, foldName } from '#main/base/names'
 import type { Environments } from '#main/routines/environments'
+import { renamesBetween } from '#main/routines/inputs/renames'
 import type { Library } from '#main/routines/library'
-import { renamesBetween } from '#main/routines/renames'
 import { allSteps } from '#main/routines/rewrite'
 import { valueNamed } from '#main/routines/templates'
-import { problemOfValues } from '#main/schedules/problem'
-import type { Schedules } from '#main/schedules/schedules'
-import { findNamed, foldName } from '#main/vault/names'
-import { type BatchSummary, tallyOf } from '#shared/batches'
-import { type Dependent, renamed, type Renames } from '#shared/dependents'
-import type { Environment, Parameter, Procedure } from '#shared/routines'
-import type { Schedule } from '#shared/schedules'
+import { type BatchSummary, tallyOf } from '#shared/model/batches'
+import { type Dependent, renamed, type Renames } from '#shared/model/dependents'
+import type { Environment, Parameter, Procedure } from '#shared/model/routines'
+import type { Schedule } from '#shared/model/schedules'
 
 export interface DependentSources {
   library: Library

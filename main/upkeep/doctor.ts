@@ -1,15 +1,15 @@
 /** Whether what Wheelhouse needs is there, and if not, how to get it. */
 
 import { statfs } from 'node:fs/promises'
-import { findBrowser } from '#main/browser/find-browser'
-import { launchBrowser } from '#main/browser/launch'
+import type { Vault } from '#main/accounts/vault/vault'
+import type { Store } from '#main/base/store/store'
+import { findBrowser } from '#main/browser/launch/find-browser'
+import { launchBrowser } from '#main/browser/launch/launch'
 import type { Host } from '#main/host'
-import type { Store } from '#main/store/store'
-import type { Vault } from '#main/vault/vault'
-import { amount } from '#shared/amount'
 import { messageOf } from '#shared/errors'
-import type { ModelChoice } from '#shared/settings'
-import type { Examination, Finding, UpkeepStatus } from '#shared/upkeep'
+import type { ModelChoice } from '#shared/model/settings'
+import type { Examination, Finding, UpkeepStatus } from '#shared/model/upkeep'
+import { amount } from '#shared/text/amount'
 import { bugReportOf, traitsOf } from './bug-report.ts'
 
 const LEAST_FREE_BYTES = 1e9

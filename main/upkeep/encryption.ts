@@ -2,10 +2,10 @@ import { createReadStream, createWriteStream } from 'node:fs'
 import { open } from 'node:fs/promises'
 import { Readable } from 'node:stream'
 import { pipeline } from 'node:stream/promises'
-import { hasCode } from '#main/store/files'
+import { hasCode } from '#main/base/store/files'
 import { messageOf } from '#shared/errors'
+import { ENCRYPTED_START } from '#shared/model/upkeep'
 import { refuse } from '#shared/refuse'
-import { ENCRYPTED_START } from '#shared/upkeep'
 
 /** Keyboards and systems differ in how they spell an accented letter. */
 const spelt = (passphrase: string): string => passphrase.normalize('NFC')

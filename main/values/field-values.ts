@@ -1,6 +1,6 @@
 /** Writes a value in the one form that an input of its type takes, whatever the browser's language. */
 
-import { readNumber, unpadded, withoutSymbol } from '#shared/numbers'
+import { readNumber, unpadded, withoutSymbol } from '#shared/text/numbers'
 import { type Clock, readDate } from './dates.ts'
 import { readTime } from './times.ts'
 

@@ -1,6 +1,6 @@
 /** What an address says of a request for it. */
 
-import { decoded } from '#shared/address'
+import { decoded } from '#shared/text/address'
 import { isAntiForgery, isCommand, isToken, signsIn, stakeOfName } from './names.ts'
 
 const ID = /^\d+$|^(?=.*\d)[\w-]{8,}$|^[a-z]{1,5}[-_]?\d{2,}$/i

@@ -1,7 +1,7 @@
 /** The names and values in a request, whichever way it packs them. */
 
-import { parseJson } from '#main/loopback/socket-channel'
-import type { Held } from '#main/browser/requests/held'
+import { parseJson } from '#main/base/loopback/socket-channel'
+import type { Held } from '#main/browser/network/held'
 
 const DEEPEST = 12
 /** Socket.IO and its like put a few digits before the JSON. */

@@ -1,6 +1,6 @@
 import { Kind, OperationTypeNode, parse } from 'graphql'
-import type { Scene } from '#main/browser/requests/scene'
-import type { WriteKind } from '#shared/writes'
+import type { Scene } from '#main/browser/network/scene'
+import type { WriteKind } from '#shared/model/runs/writes'
 import { isCommandParameter, pathWithoutIds } from './addresses.ts'
 import type { Field } from './fields.ts'
 import { operationReads } from './names.ts'

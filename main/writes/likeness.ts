@@ -1,6 +1,5 @@
 /** When one write counts as another: as what was taught, as a repeat, or as its confirmation. */
 
-import { originOf, withoutQuery } from '#shared/address'
 import {
   isSameKind,
   type SentValue,
@@ -8,7 +7,8 @@ import {
   type Write,
   type WriteKind,
   type WriteRequest,
-} from '#shared/writes'
+} from '#shared/model/runs/writes'
+import { originOf, withoutQuery } from '#shared/text/address'
 import { segmentsOf } from './addresses.ts'
 
 /** A field that only says yes. */

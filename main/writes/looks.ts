@@ -1,6 +1,6 @@
 import { unlessPageFails } from '#main/browser/errors'
 import { shownDocuments } from '#main/browser/locate'
-import type { Message, Scene } from '#main/browser/requests/scene'
+import type { Message, Scene } from '#main/browser/network/scene'
 import type { Turn } from '#main/browser/turn'
 import type { Look } from './verdict.ts'
 

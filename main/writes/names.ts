@@ -1,7 +1,7 @@
 /** What the names in a site's code give away. They are English whatever the language of its pages. */
 
 import { Words } from '#main/policy/words'
-import type { Stake } from '#shared/writes'
+import type { Stake } from '#shared/model/runs/writes'
 
 /** `deleteUser.php` is `delete user`. */
 export function wordsOfName(name: string): string[] {

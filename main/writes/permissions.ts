@@ -1,8 +1,15 @@
 import type { Terms } from '#main/policy/policy'
 import { type Grant, isSameStep, type StandingApprovals } from '#main/policy/standing-approvals'
-import { originOf } from '#shared/address'
-import type { ApprovalMode, Permit, StandingApproval } from '#shared/approvals'
-import { isSameKind, type Stake, type TaughtWrite, type Write, type WriteKind, type WriteRequest } from '#shared/writes'
+import type { ApprovalMode, Permit, StandingApproval } from '#shared/model/approvals'
+import {
+  isSameKind,
+  type Stake,
+  type TaughtWrite,
+  type Write,
+  type WriteKind,
+  type WriteRequest,
+} from '#shared/model/runs/writes'
+import { originOf } from '#shared/text/address'
 import { taughtBy, isAsTaught, type Variables } from './likeness.ts'
 
 /** They say nothing of the page, since a standing approval holds only for as long as its reason stays the same. */

@@ -1,12 +1,12 @@
 /** Tells a write from all else that a page sends. When in doubt, it is one. docs/approvals.md has the rules in words. */
 
-import { loadsDocument, onlyReads } from '#main/browser/requests/held'
-import type { Outgoing, Sender } from '#main/browser/requests/outbox'
-import type { Scene } from '#main/browser/requests/scene'
+import { siteOf } from '#main/accounts/sites'
+import { loadsDocument, onlyReads } from '#main/browser/network/held'
+import type { Outgoing, Sender } from '#main/browser/network/outbox'
+import type { Scene } from '#main/browser/network/scene'
 import { Words } from '#main/policy/words'
-import { siteOf } from '#main/vault/sites'
-import { withoutFragment } from '#shared/address'
-import { Stake, type WriteKind } from '#shared/writes'
+import { Stake, type WriteKind } from '#shared/model/runs/writes'
+import { withoutFragment } from '#shared/text/address'
 import { isCommandAddress, isSignInAddress, namesIn, segmentsOf } from './addresses.ts'
 import { type Field, fieldsOf, lastKeyOf } from './fields.ts'
 import { kindOf, type Operation, operationOf } from './kind.ts'

@@ -1,5 +1,5 @@
-import type { Held } from '#main/browser/requests/held'
-import { Redactor } from '#main/vault/redactor'
+import type { Held } from '#main/browser/network/held'
+import { Redactor } from '#main/secrets/redactor'
 import type { Field } from './fields.ts'
 
 /** A long text is known by its beginning. */

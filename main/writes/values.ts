@@ -1,8 +1,8 @@
 /** What is in a request, under the page's own labels and with its secrets hidden. */
 
-import type { Scene, SceneField } from '#main/browser/requests/scene'
-import type { Redactor } from '#main/vault/redactor'
-import type { SentValue } from '#shared/writes'
+import type { Scene, SceneField } from '#main/browser/network/scene'
+import type { Redactor } from '#main/secrets/redactor'
+import type { SentValue } from '#shared/model/runs/writes'
 import { HIDDEN } from './addresses.ts'
 import { type Field, lastKeyOf, unpacked } from './fields.ts'
 import { isSecret, isToken } from './names.ts'

@@ -1,11 +1,11 @@
 /** Judges a write by what the site answered, and by what the page then showed. */
 
-import type { Obstacle } from '#main/browser/in-page/obstacles'
+import type { Obstacle } from '#main/browser/in-page/observe/obstacles'
+import type { Response } from '#main/browser/network/held'
+import type { Message } from '#main/browser/network/scene'
 import { clip } from '#main/browser/observation/text'
-import type { Response } from '#main/browser/requests/held'
-import type { Message } from '#main/browser/requests/scene'
-import { originOf } from '#shared/address'
-import type { Reply, WriteAnswer } from '#shared/writes'
+import type { Reply, WriteAnswer } from '#shared/model/runs/writes'
+import { originOf } from '#shared/text/address'
 import { isSignInAddress, pathWithoutIds, withoutTokens } from './addresses.ts'
 import { isLikePath, type Variables } from './likeness.ts'
 import { readBody } from './reply-body.ts'

@@ -1,6 +1,6 @@
 import { Download, FileSpreadsheet, FileText, Play, RotateCcw, Square, Trash2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import type { BatchSummary, ResultsFormat } from '#shared/batches'
+import type { BatchSummary, ResultsFormat } from '#shared/model/batches'
 import { call } from '../engine/connection.ts'
 import { showRoutine } from '../navigation.ts'
 import { Button, IconButton } from '../ui/button.tsx'

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react'
-import type { BatchSummary, RowResult } from '#shared/batches'
-import { mayHaveGoneThrough } from '#shared/writes'
+import type { BatchSummary, RowResult } from '#shared/model/batches'
+import { mayHaveGoneThrough } from '#shared/model/runs/writes'
 import { ChangeList, ChangesBox } from '../changes/change-list.tsx'
 import { useQuery } from '../engine/use-query.ts'
 import { ValueFields } from '../routines/value-fields.tsx'

@@ -1,6 +1,6 @@
 import { CheckCheck, EyeOff, TriangleAlert } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { BatchPreview } from '#shared/batches'
+import type { BatchPreview } from '#shared/model/batches'
 import { Button } from '../ui/button.tsx'
 import { Callout } from '../ui/callout.tsx'
 import { formatAmount, formatMoment } from '../ui/format.ts'

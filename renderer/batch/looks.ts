@@ -1,6 +1,6 @@
 import { CheckCheck, CircleAlert, CircleDashed, CircleMinus, CirclePause } from 'lucide-react'
-import type { BatchSummary, RowResult } from '#shared/batches'
-import { factsOfChanges } from '#shared/run-facts'
+import type { BatchSummary, RowResult } from '#shared/model/batches'
+import { factsOfChanges } from '#shared/model/runs/run-facts'
 import { VERDICT_LOOKS } from '../run/verdicts.ts'
 import { type ListedRun, type Status, statusOf } from '../sidebar/statuses.ts'
 

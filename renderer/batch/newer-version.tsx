@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react'
-import type { BatchSummary } from '#shared/batches'
+import type { BatchSummary } from '#shared/model/batches'
 import { useQuery } from '../engine/use-query.ts'
 import { Checkbox } from '../ui/checkbox.tsx'
 

@@ -1,6 +1,6 @@
 import { CircleAlert, CircleHelp } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { type BatchPreview, type DateOrder, type Encoding, ENCODINGS } from '#shared/batches'
+import { type BatchPreview, type DateOrder, type Encoding, ENCODINGS } from '#shared/model/batches'
 import { Button } from '../ui/button.tsx'
 import { Callout } from '../ui/callout.tsx'
 import styles from './batch.module.css'

@@ -1,5 +1,5 @@
-import type { BatchSummary } from '#shared/batches'
 import type { InputOf } from '#shared/commands'
+import type { BatchSummary } from '#shared/model/batches'
 import { call } from '../engine/connection.ts'
 import { launch } from '../vault/launch.ts'
 

@@ -1,6 +1,6 @@
 import { Fragment, type ReactNode, useState } from 'react'
-import type { BatchSummary, RowResult } from '#shared/batches'
-import { mayHaveGoneThrough } from '#shared/writes'
+import type { BatchSummary, RowResult } from '#shared/model/batches'
+import { mayHaveGoneThrough } from '#shared/model/runs/writes'
 import { ChangeList, ChangesBox } from '../changes/change-list.tsx'
 import { Checkbox } from '../ui/checkbox.tsx'
 import { FormDialog } from '../ui/form-dialog.tsx'

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import type { PlannedRow } from '#shared/batches'
+import type { PlannedRow } from '#shared/model/batches'
 import { RunNotes } from '../sidebar/run-notes.tsx'
 import type { ListedRun } from '../sidebar/statuses.ts'
 import { SCROLLS } from '../ui/scrolls.ts'

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
-import { type BatchPreview, type BatchSource, Encoding, ENCODINGS } from '#shared/batches'
-import type { Parameter } from '#shared/routines'
+import { type BatchPreview, type BatchSource, Encoding, ENCODINGS } from '#shared/model/batches'
+import type { Parameter } from '#shared/model/routines'
 import { Choice, Field } from '../ui/field.tsx'
 import styles from './batch.module.css'
 

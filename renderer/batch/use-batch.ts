@@ -1,5 +1,5 @@
 import { useState } from 'react'
-import type { BatchSummary, RowResult } from '#shared/batches'
+import type { BatchSummary, RowResult } from '#shared/model/batches'
 import { useFollow } from '../engine/use-follow.ts'
 import type { Query } from '../engine/use-query.ts'
 

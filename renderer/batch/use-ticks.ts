@@ -1,5 +1,5 @@
 import { useState } from 'react'
-import { isSettled, type PlannedRow, type RowChoices } from '#shared/batches'
+import { isSettled, type PlannedRow, type RowChoices } from '#shared/model/batches'
 
 export interface Ticks {
   canTick: (row: PlannedRow) => boolean

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react'
-import type { SentValue, WriteRequest } from '#shared/writes'
+import type { SentValue, WriteRequest } from '#shared/model/runs/writes'
 import { Clamped, MoreButton } from '../ui/clamped.tsx'
 import { Disclosure } from '../ui/details.tsx'
 import { formatAmount } from '../ui/format.ts'

@@ -1,7 +1,7 @@
 import { CircleQuestionMark, PencilLine, ShieldQuestionMark } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { ActionStep } from '#shared/routines'
-import { kindInWords, type TaughtWrite } from '#shared/writes'
+import type { ActionStep } from '#shared/model/routines'
+import { kindInWords, type TaughtWrite } from '#shared/model/runs/writes'
 import { formatAmount } from '../ui/format.ts'
 import styles from './taught-changes.module.css'
 

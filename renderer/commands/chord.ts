@@ -1,4 +1,4 @@
-import { WINDOW_COMMAND_IDS, WINDOW_COMMANDS, type WindowCommandId } from '#shared/window-commands'
+import { WINDOW_COMMAND_IDS, WINDOW_COMMANDS, type WindowCommandId } from '#shared/commands/window'
 
 interface Chord {
   key: string

@@ -1,5 +1,5 @@
-import type { Desktop } from '#shared/desktop'
-import { WINDOW_COMMAND_IDS } from '#shared/window-commands'
+import type { Desktop } from '#shared/commands/desktop'
+import { WINDOW_COMMAND_IDS } from '#shared/commands/window'
 import { handlerOf, perform } from './perform.ts'
 
 /** Does what is chosen in the native menu, and tells it what can be done. Returns what ends both. */

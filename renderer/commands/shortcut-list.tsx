@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { WINDOW_COMMANDS } from '#shared/window-commands'
+import { WINDOW_COMMANDS } from '#shared/commands/window'
 import { LEAVE_KEY } from '../live-view/shortcuts.ts'
 import dialog from '../ui/dialog.module.css'
 import { IS_MAC, writtenKeys } from '../ui/keys.ts'

@@ -1,5 +1,5 @@
-import type { Desktop } from '#shared/desktop'
-import type { Channel } from '#shared/protocol'
+import type { Desktop } from '#shared/commands/desktop'
+import type { Channel } from '#shared/commands/protocol'
 
 /** Undefined when the page is open in a browser. */
 export const { desktop } = window as { desktop?: Desktop }

@@ -1,9 +1,9 @@
 import { create } from 'zustand'
-import { Client } from '#shared/client'
 import type { CommandName, InputOf, OutputOf } from '#shared/commands'
+import { Client } from '#shared/commands/client'
 import { messageOf, WheelhouseError } from '#shared/errors'
-import type { RunSummary } from '#shared/runs'
-import type { Settings } from '#shared/settings'
+import type { RunSummary } from '#shared/model/runs'
+import type { Settings } from '#shared/model/settings'
 import { openChannel } from './channel.ts'
 
 const FIRST_RETRY_MS = 250

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
-import { WebAddress } from '#shared/address'
-import type { RunRequest } from '#shared/runs'
+import type { RunRequest } from '#shared/model/runs'
+import { WebAddress } from '#shared/text/address'
 import { useQuery } from '../engine/use-query.ts'
 import { useStream } from '../engine/use-stream.ts'
 import { Checkbox } from '../ui/checkbox.tsx'

@@ -1,6 +1,6 @@
 import { Unplug } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { fragmentOf } from '#shared/route'
+import { fragmentOf } from '#shared/model/route'
 import { useStream } from '../engine/use-stream.ts'
 import styles from './fleet.module.css'
 

@@ -4,7 +4,7 @@ import { parseISO } from 'date-fns/parseISO'
 import { startOfDay } from 'date-fns/startOfDay'
 import { create } from 'zustand'
 import type { InputOf } from '#shared/commands'
-import type { RunSearch } from '#shared/history'
+import type { RunSearch } from '#shared/model/history'
 
 export const STATUS_FILTERS = {
   any: { label: 'Any status', statuses: undefined },

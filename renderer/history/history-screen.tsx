@@ -1,6 +1,6 @@
 import { CircleAlert, History, SearchX } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { FoundRun } from '#shared/history'
+import type { FoundRun } from '#shared/model/history'
 import { useStream } from '../engine/use-stream.ts'
 import { Button } from '../ui/button.tsx'
 import { formatAmount } from '../ui/format.ts'

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react'
-import type { RunsOnDisk } from '#shared/history'
+import type { RunsOnDisk } from '#shared/model/history'
 import { call, updateSettings } from '../engine/connection.ts'
 import { refreshQueries, useQuery } from '../engine/use-query.ts'
 import { Confirm } from '../ui/confirm.tsx'

@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect, useRef, useState } from 'react'
-import { MAX_UPLOAD_BYTES, type Prompt, type PromptAnswer } from '#shared/view'
+import { MAX_UPLOAD_BYTES, type Prompt, type PromptAnswer } from '#shared/model/view'
 import { useOnlyWatches } from '../engine/connection.ts'
 import { Button } from '../ui/button.tsx'
 import styles from '../ui/dialog.module.css'

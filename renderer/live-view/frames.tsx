@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect, useMemo, useRef } from 'react'
 import { createStore, type StoreApi } from 'zustand'
-import type { ViewFrame } from '#shared/view'
+import type { ViewFrame } from '#shared/model/view'
 import { useFollow } from '../engine/use-follow.ts'
 
 export type Frames = StoreApi<ViewFrame | null>

@@ -1,4 +1,4 @@
-import type { PersonInput } from '#shared/view'
+import type { PersonInput } from '#shared/model/view'
 
 type InputOf<Kind extends PersonInput['kind']> = Extract<PersonInput, { kind: Kind }>
 

@@ -1,4 +1,4 @@
-import type { PersonInput } from '#shared/view'
+import type { PersonInput } from '#shared/model/view'
 import { IS_MAC } from '../ui/keys.ts'
 import { modifiersOf } from './mapping.ts'
 import { type Shortcut, shortcutOf } from './shortcuts.ts'

@@ -7,8 +7,8 @@ import {
   useLayoutEffect,
   useRef,
 } from 'react'
-import type { Box, Size } from '#shared/geometry'
-import type { ViewState } from '#shared/view'
+import type { Box, Size } from '#shared/model/geometry'
+import type { ViewState } from '#shared/model/view'
 import { useOnlyWatches } from '../engine/connection.ts'
 import { showError } from '../ui/errors.ts'
 import { FramePicture, type Frames } from './frames.tsx'

@@ -1,5 +1,5 @@
-import type { Box, Point, Size } from '#shared/geometry'
-import type { PersonInput } from '#shared/view'
+import type { Box, Point, Size } from '#shared/model/geometry'
+import type { PersonInput } from '#shared/model/view'
 
 type Modifier = Extract<PersonInput, { kind: 'key' }>['modifiers'][number]
 

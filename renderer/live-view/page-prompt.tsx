@@ -1,6 +1,6 @@
 import { memo, type ReactNode } from 'react'
-import type { Size } from '#shared/geometry'
-import type { Prompt, PromptAnswer } from '#shared/view'
+import type { Size } from '#shared/model/geometry'
+import type { Prompt, PromptAnswer } from '#shared/model/view'
 import { AuthPrompt, DialogPrompt, FilesPrompt } from './dialog-prompts.tsx'
 import { PickerPrompt, SelectPrompt } from './field-prompts.tsx'
 import type { Line } from './use-input-line.ts'

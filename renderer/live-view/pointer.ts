@@ -1,5 +1,5 @@
-import type { MouseButton } from '#shared/actions'
-import type { Point, Size } from '#shared/geometry'
+import type { MouseButton } from '#shared/model/actions'
+import type { Point, Size } from '#shared/model/geometry'
 import { modifiersOf, pointOnPage, wheelPixels } from './mapping.ts'
 import type { Line } from './use-input-line.ts'
 

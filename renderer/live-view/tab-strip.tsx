@@ -1,6 +1,6 @@
 import { Globe, Plus, X } from 'lucide-react'
 import { type ReactNode, useId } from 'react'
-import type { PersonInput, Tab } from '#shared/view'
+import type { PersonInput, Tab } from '#shared/model/view'
 import { IconButton } from '../ui/button.tsx'
 import { formatSite } from '../ui/format.ts'
 import styles from './tab-strip.module.css'

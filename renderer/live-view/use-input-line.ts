@@ -1,5 +1,5 @@
 import { useMemo } from 'react'
-import type { PersonInput } from '#shared/view'
+import type { PersonInput } from '#shared/model/view'
 import { call } from '../engine/connection.ts'
 import { showError } from '../ui/errors.ts'
 import { InputLine } from './input-line.ts'

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import type { ApprovalMode } from '#shared/approvals'
+import type { ApprovalMode } from '#shared/model/approvals'
 import { Choice, Field } from '../ui/field.tsx'
 
 const LABELS: Record<ApprovalMode, string> = { ask: 'Before changes', step: 'Every step', all: 'Never' }

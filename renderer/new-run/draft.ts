@@ -1,9 +1,9 @@
 import { create } from 'zustand'
-import type { ApprovalMode } from '#shared/approvals'
 import { explainIssues } from '#shared/errors'
-import { type ResultSchema, WrittenSchema } from '#shared/results'
-import type { RunRequest, Vision } from '#shared/runs'
-import type { LoginSummary } from '#shared/vault'
+import type { LoginSummary } from '#shared/model/accounts'
+import type { ApprovalMode } from '#shared/model/approvals'
+import { type ResultSchema, WrittenSchema } from '#shared/model/results'
+import type { RunRequest, Vision } from '#shared/model/runs'
 
 interface Draft {
   goal: string

@@ -1,6 +1,6 @@
 import { Workflow } from 'lucide-react'
 import { type KeyboardEvent, type ReactNode, type Ref, useId, useState } from 'react'
-import type { RoutineSummary } from '#shared/routines'
+import type { RoutineSummary } from '#shared/model/routines'
 import { useQuery } from '../engine/use-query.ts'
 import { outlineOf, searchRoutines } from '../routines/outline.ts'
 import { isEnter } from '../ui/keys.ts'

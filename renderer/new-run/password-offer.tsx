@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react'
-import { originOf } from '#shared/address'
-import { type SignInInGoal, withAccount } from '#shared/secrets-in-goals'
+import { type SignInInGoal, withAccount } from '#shared/secrets/in-goals'
+import { originOf } from '#shared/text/address'
 import { call } from '../engine/connection.ts'
 import { Field } from '../ui/field.tsx'
 import { FormDialog } from '../ui/form-dialog.tsx'

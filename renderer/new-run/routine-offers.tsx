@@ -1,6 +1,6 @@
 import { Workflow } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { RoutineMatch } from '#shared/routines'
+import type { RoutineMatch } from '#shared/model/routines'
 import { useQuery } from '../engine/use-query.ts'
 import { Button } from '../ui/button.tsx'
 import { formatSite } from '../ui/format.ts'

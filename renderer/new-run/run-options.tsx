@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react'
-import type { Vision } from '#shared/runs'
+import type { Vision } from '#shared/model/runs'
 import code from '../ui/code.module.css'
 import { Choice, Field, FieldGroup, Toggle } from '../ui/field.tsx'
 import { ApprovalField } from './approval-field.tsx'

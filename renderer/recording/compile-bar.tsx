@@ -1,7 +1,7 @@
 import { Hammer } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { create } from 'zustand'
-import type { RecordingView } from '#shared/recording-commands'
+import type { RecordingView } from '#shared/commands/recordings'
 import { call } from '../engine/connection.ts'
 import { Button } from '../ui/button.tsx'
 import { Checkbox } from '../ui/checkbox.tsx'

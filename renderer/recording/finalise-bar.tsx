@@ -1,7 +1,7 @@
 import { Check, Undo2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
+import type { DraftView } from '#shared/commands/recordings'
 import { messageOf } from '#shared/errors'
-import type { DraftView } from '#shared/recording-commands'
 import { call } from '../engine/connection.ts'
 import { show } from '../navigation.ts'
 import { Button } from '../ui/button.tsx'

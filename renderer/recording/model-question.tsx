@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react'
-import type { ModelQuestion } from '#shared/drafts'
+import type { ModelQuestion } from '#shared/model/drafts'
 import { call } from '../engine/connection.ts'
 import { CardButtons } from '../run/card.tsx'
 import { Button } from '../ui/button.tsx'

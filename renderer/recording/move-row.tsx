@@ -1,6 +1,6 @@
 import { KeyRound, TriangleAlert } from 'lucide-react'
 import type { ComponentProps, ReactNode } from 'react'
-import type { RecordedMove } from '#shared/recordings'
+import type { RecordedMove } from '#shared/model/recordings'
 import { TaughtChanges } from '../changes/taught-changes.tsx'
 import styles from './move-row.module.css'
 

@@ -1,6 +1,6 @@
 import { ChevronLeft, ChevronRight, EyeOff, MousePointerClick, TriangleAlert, Undo2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import type { RecordingView } from '#shared/recording-commands'
+import type { RecordingView } from '#shared/commands/recordings'
 import { call } from '../engine/connection.ts'
 import { Offer } from '../run/offer-card.tsx'
 import { Button, IconButton } from '../ui/button.tsx'

@@ -1,6 +1,6 @@
 import { Plus } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { DraftView } from '#shared/recording-commands'
+import type { DraftView } from '#shared/commands/recordings'
 import { call } from '../engine/connection.ts'
 import { IconButton } from '../ui/button.tsx'
 import { attempt } from '../ui/errors.ts'

@@ -1,6 +1,6 @@
 import { CircleDot } from 'lucide-react'
 import { type ReactNode, useEffect, useState } from 'react'
-import { WebAddress } from '#shared/address'
+import { WebAddress } from '#shared/text/address'
 import { call } from '../engine/connection.ts'
 import { useQuery } from '../engine/use-query.ts'
 import { showRun } from '../navigation.ts'

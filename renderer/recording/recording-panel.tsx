@@ -1,6 +1,6 @@
 import { MousePointerClick, TriangleAlert } from 'lucide-react'
 import { type ReactNode, useEffect, useRef } from 'react'
-import type { RecordingView } from '#shared/recording-commands'
+import type { RecordingView } from '#shared/commands/recordings'
 import { useStream } from '../engine/use-stream.ts'
 import { Callout } from '../ui/callout.tsx'
 import { Empty } from '../ui/empty.tsx'
@@ -9,8 +9,8 @@ import { SCROLLS } from '../ui/scrolls.ts'
 import { useNow } from '../ui/use-now.ts'
 import { RecordingGone } from './gone.tsx'
 import { MoveRow } from './move-row.tsx'
-import { ReviewButton } from './way-on.tsx'
 import styles from './recording-panel.module.css'
+import { ReviewButton } from './way-on.tsx'
 
 function Elapsed({ since }: { since: string }): ReactNode {
   return <time>{formatDuration(Math.max(0, useNow(500) - Date.parse(since)))}</time>

@@ -1,6 +1,6 @@
 import { EyeOff, Undo2 } from 'lucide-react'
 import { type ReactNode, useEffect, useRef } from 'react'
-import type { RecordedMove } from '#shared/recordings'
+import type { RecordedMove } from '#shared/model/recordings'
 import { call } from '../engine/connection.ts'
 import { IconButton } from '../ui/button.tsx'
 import { Details } from '../ui/details.tsx'

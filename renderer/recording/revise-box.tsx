@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import type { ModelWork } from '#shared/drafts'
+import type { ModelWork } from '#shared/model/drafts'
 import { SendBox } from '../ui/send-box.tsx'
 import { revise, useDraftingModel } from './revise.ts'
 

@@ -1,5 +1,5 @@
 import type { InputOf } from '#shared/commands'
-import type { ModelChoice } from '#shared/settings'
+import type { ModelChoice } from '#shared/model/settings'
 import { call, useEngine } from '../engine/connection.ts'
 import { retryUnlocked } from '../vault/unlocking.ts'
 

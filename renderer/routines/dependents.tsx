@@ -1,6 +1,6 @@
 import { CalendarClock, FileCode, type LucideIcon, Play, Table, Workflow } from 'lucide-react'
 import type { ComponentProps, ReactNode } from 'react'
-import { type Dependent, titleOfDependent } from '#shared/dependents'
+import { type Dependent, titleOfDependent } from '#shared/model/dependents'
 import type { Query } from '../engine/use-query.ts'
 import { Callout } from '../ui/callout.tsx'
 import { Confirm } from '../ui/confirm.tsx'

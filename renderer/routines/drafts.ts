@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { create } from 'zustand'
 import { persist } from 'zustand/middleware'
-import { Procedure } from '#shared/routines'
+import { Procedure } from '#shared/model/routines'
 
 const Draft = z.object({ base: z.int(), procedure: Procedure })
 export type Draft = z.infer<typeof Draft>

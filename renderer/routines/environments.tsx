@@ -1,6 +1,6 @@
 import { Pencil, Plus, Server, Trash2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import type { Environment } from '#shared/routines'
+import type { Environment } from '#shared/model/routines'
 import { call } from '../engine/connection.ts'
 import { refreshQueries, useQuery } from '../engine/use-query.ts'
 import { Button, IconButton } from '../ui/button.tsx'

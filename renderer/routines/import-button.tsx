@@ -1,6 +1,6 @@
 import { FileUp } from 'lucide-react'
 import { type ReactNode, useRef } from 'react'
-import { MAX_ROUTINE_FILE_CHARACTERS } from '#shared/routine-commands'
+import { MAX_ROUTINE_FILE_CHARACTERS } from '#shared/commands/routines'
 import { showRoutine } from '../navigation.ts'
 import { Button } from '../ui/button.tsx'
 import { FilePicker } from '../ui/file-picker.tsx'

@@ -1,6 +1,6 @@
 import { SquareCode } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { RoutineSummary } from '#shared/routines'
+import type { RoutineSummary } from '#shared/model/routines'
 import { Callout } from '../ui/callout.tsx'
 
 export function ImportNotice({ routine: { notice } }: { routine: RoutineSummary }): ReactNode {

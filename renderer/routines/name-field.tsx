@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { findNamed } from '#shared/names'
+import { findNamed } from '#shared/text/names'
 import { Field } from '../ui/field.tsx'
 
 interface NameFieldProps {

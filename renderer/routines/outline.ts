@@ -1,6 +1,6 @@
-import type { RoutineSummary } from '#shared/routines'
-import { needsYou, type RunSummary } from '#shared/runs'
-import type { Schedule } from '#shared/schedules'
+import type { RoutineSummary } from '#shared/model/routines'
+import { needsYou, type RunSummary } from '#shared/model/runs'
+import type { Schedule } from '#shared/model/schedules'
 import { formatAmount, formatMoment, formatSite } from '../ui/format.ts'
 import { matches } from '../ui/search-box.tsx'
 

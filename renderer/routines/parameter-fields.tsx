@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import type { Parameter } from '#shared/routines'
+import type { Parameter } from '#shared/model/routines'
 import { useQuery } from '../engine/use-query.ts'
 import { Checkbox } from '../ui/checkbox.tsx'
 import { Choice, Field } from '../ui/field.tsx'

@@ -1,6 +1,6 @@
 import { CircleAlert, ListPlus, Plus } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import type { StandingApproval } from '#shared/approvals'
+import type { StandingApproval } from '#shared/model/approvals'
 import { useQuery } from '../engine/use-query.ts'
 import { Button } from '../ui/button.tsx'
 import { Callout } from '../ui/callout.tsx'

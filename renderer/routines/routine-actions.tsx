@@ -1,7 +1,7 @@
 import { Ellipsis, FileCode, FileDown, FlaskConical, Pencil, Play, Trash2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import type { InputOf } from '#shared/commands'
-import { RoutineName, type RoutineSummary } from '#shared/routines'
+import { RoutineName, type RoutineSummary } from '#shared/model/routines'
 import { call } from '../engine/connection.ts'
 import { useQuery } from '../engine/use-query.ts'
 import { show } from '../navigation.ts'

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react'
-import type { ParameterValues, RoutineSummary } from '#shared/routines'
+import type { ParameterValues, RoutineSummary } from '#shared/model/routines'
 import { call } from '../engine/connection.ts'
 import { showRun } from '../navigation.ts'
 import { Checkbox } from '../ui/checkbox.tsx'

@@ -1,5 +1,5 @@
-import { isSameInput } from '#shared/dependents'
-import type { Parameter, ParameterValues } from '#shared/routines'
+import { isSameInput } from '#shared/model/dependents'
+import type { Parameter, ParameterValues } from '#shared/model/routines'
 
 const valueFor = (values: ParameterValues, { name }: Parameter): string | undefined =>
   Object.entries(values).find(([given]) => isSameInput(given, name))?.[1]

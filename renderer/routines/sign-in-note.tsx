@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
-import { findNamed, foldName } from '#shared/names'
-import type { SignInStep } from '#shared/routines'
-import type { Account } from '#shared/vault'
+import type { Account } from '#shared/model/accounts'
+import type { SignInStep } from '#shared/model/routines'
+import { findNamed, foldName } from '#shared/text/names'
 import { useQuery } from '../engine/use-query.ts'
 import { formatSite } from '../ui/format.ts'
 

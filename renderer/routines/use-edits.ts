@@ -1,5 +1,5 @@
 import { useState } from 'react'
-import type { Procedure, Routine } from '#shared/routines'
+import type { Procedure, Routine } from '#shared/model/routines'
 import { callWithVault } from '../vault/unlocking.ts'
 import { type Draft, setDraft, useDrafts } from './drafts.ts'
 

@@ -1,4 +1,4 @@
-import type { StandingApproval } from '#shared/approvals'
+import type { StandingApproval } from '#shared/model/approvals'
 import { useQuery } from '../engine/use-query.ts'
 
 /** What the steps of this version that had no record have since been approved to write. */

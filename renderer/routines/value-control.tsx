@@ -1,5 +1,5 @@
 import { type ComponentProps, type ReactNode, useState } from 'react'
-import type { Parameter } from '#shared/routines'
+import type { Parameter } from '#shared/model/routines'
 import { isSealed, REDACTED } from '#shared/secrets'
 import type { ControlProps } from '../ui/field.tsx'
 

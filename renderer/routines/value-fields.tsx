@@ -1,6 +1,6 @@
 import { TriangleAlert } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import type { Parameter, ParameterValues } from '#shared/routines'
+import type { Parameter, ParameterValues } from '#shared/model/routines'
 import { useQuery } from '../engine/use-query.ts'
 import { Callout } from '../ui/callout.tsx'
 import { Field } from '../ui/field.tsx'

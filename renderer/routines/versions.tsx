@@ -1,7 +1,7 @@
 import { GitCommitVertical, Undo2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { messageOf } from '#shared/errors'
-import type { Parameter, Routine, VersionSummary } from '#shared/routines'
+import type { Parameter, Routine, VersionSummary } from '#shared/model/routines'
 import { call } from '../engine/connection.ts'
 import { useQuery } from '../engine/use-query.ts'
 import { Button } from '../ui/button.tsx'

@@ -1,7 +1,7 @@
 import { Globe } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { messageOf } from '#shared/errors'
-import type { AddressOffer } from '#shared/vault'
+import type { AddressOffer } from '#shared/model/accounts'
 import { call } from '../engine/connection.ts'
 import { refreshQueries } from '../engine/use-query.ts'
 import { Button } from '../ui/button.tsx'

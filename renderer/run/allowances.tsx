@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
-import type { Permit } from '#shared/approvals'
-import type { RunState } from '#shared/runs'
+import type { Permit } from '#shared/model/approvals'
+import type { RunState } from '#shared/model/runs'
 import { useIsAlone } from '../engine/connection.ts'
 import { forStepOf } from '../routines/outline.ts'
 import { Checkbox } from '../ui/checkbox.tsx'

@@ -1,8 +1,8 @@
 import { VisuallyHidden } from 'radix-ui'
 import { type ReactNode, useEffect, useState } from 'react'
-import { fragmentOf } from '#shared/route'
-import { notesOf } from '#shared/run-facts'
-import { isOver, needsYou, type RunSummary } from '#shared/runs'
+import { fragmentOf } from '#shared/model/route'
+import { isOver, needsYou, type RunSummary } from '#shared/model/runs'
+import { notesOf } from '#shared/model/runs/run-facts'
 import { useEngine } from '../engine/connection.ts'
 import { statusOf } from '../sidebar/statuses.ts'
 

@@ -1,6 +1,6 @@
 import { AppWindow, CircleDot, Eye, Hand, Pause, Play, Square, Undo2 } from 'lucide-react'
 import { type MouseEvent, type ReactNode, type Ref, useState } from 'react'
-import { statusOf } from '#shared/runs'
+import { statusOf } from '#shared/model/runs'
 import { call, useOnlyWatches } from '../engine/connection.ts'
 import { FinishButton } from '../recording/way-on.tsx'
 import { Button } from '../ui/button.tsx'

@@ -1,6 +1,6 @@
 import { FileDown, FolderOpen } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { Download } from '#shared/runs'
+import type { Download } from '#shared/model/runs'
 import { call, useEngine, useIsAlone } from '../engine/connection.ts'
 import { Button, IconButton } from '../ui/button.tsx'
 import { attempt } from '../ui/errors.ts'

@@ -1,6 +1,6 @@
 import { FileDown } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { reportOf } from '#shared/run-report'
+import { reportOf } from '#shared/text/run-report'
 import { useEngine } from '../engine/connection.ts'
 import { Button } from '../ui/button.tsx'
 import { saveFile } from '../ui/files.ts'

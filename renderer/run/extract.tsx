@@ -1,6 +1,6 @@
 import { Table, TextQuote } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { Row } from '#shared/results'
+import type { Row } from '#shared/model/results'
 import { formatAmount } from '../ui/format.ts'
 import styles from './findings.module.css'
 import type { Extracted } from './fold.ts'

@@ -1,7 +1,15 @@
-import type { RunEvent } from '#shared/events'
-import type { Row } from '#shared/results'
-import type { Fix } from '#shared/routines'
-import { addUsage, type Download, type Ending, NO_USAGE, type RunSpec, type RunState, type Usage } from '#shared/runs'
+import type { Row } from '#shared/model/results'
+import type { Fix } from '#shared/model/routines'
+import {
+  addUsage,
+  type Download,
+  type Ending,
+  NO_USAGE,
+  type RunSpec,
+  type RunState,
+  type Usage,
+} from '#shared/model/runs'
+import type { RunEvent } from '#shared/model/runs/events'
 import { withGivenHidden } from '#shared/secrets'
 
 type EventOf<Type extends RunEvent['type']> = Extract<RunEvent, { type: Type }>

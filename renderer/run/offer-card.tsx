@@ -1,7 +1,7 @@
 import { KeyRound } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { messageOf } from '#shared/errors'
-import type { AddressOffer, SignInOffer } from '#shared/vault'
+import type { AddressOffer, SignInOffer } from '#shared/model/accounts'
 import { call } from '../engine/connection.ts'
 import { useFollow } from '../engine/use-follow.ts'
 import { refreshQueries } from '../engine/use-query.ts'

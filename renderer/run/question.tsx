@@ -1,6 +1,6 @@
 import { CircleQuestionMark, Gauge, KeyRound, Play, Repeat, UserRound } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { fragmentOf } from '#shared/route'
+import { fragmentOf } from '#shared/model/route'
 import { ChangeList } from '../changes/change-list.tsx'
 import { call } from '../engine/connection.ts'
 import { Button, LinkButton } from '../ui/button.tsx'

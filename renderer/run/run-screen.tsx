@@ -1,6 +1,6 @@
 import { CircleAlert } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import { fragmentOf } from '#shared/route'
+import { fragmentOf } from '#shared/model/route'
 import { useOnlyWatches } from '../engine/connection.ts'
 import { UnlessGone } from '../recording/gone.tsx'
 import { RecordingPanel } from '../recording/recording-panel.tsx'

@@ -1,6 +1,6 @@
 import { Braces, Terminal } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { isTable } from '#shared/tables'
+import { isTable } from '#shared/text/tables'
 import { Code } from '../ui/code.tsx'
 import { TableRow } from './extract.tsx'
 import type { LogLine } from './fold.ts'

@@ -11,9 +11,16 @@ import {
   Terminal,
   Workflow,
 } from 'lucide-react'
-import { changesOf } from '#shared/events'
-import { changesInWords, factsOfChanges, factsOfSpec, type Verdict, verdictOf, VERDICTS } from '#shared/run-facts'
-import type { Ending, RunSpec, RunState } from '#shared/runs'
+import type { Ending, RunSpec, RunState } from '#shared/model/runs'
+import { changesOf } from '#shared/model/runs/events'
+import {
+  changesInWords,
+  factsOfChanges,
+  factsOfSpec,
+  type Verdict,
+  verdictOf,
+  VERDICTS,
+} from '#shared/model/runs/run-facts'
 import { formatAmount } from '../ui/format.ts'
 import type { Tone } from '../ui/tone.ts'
 import { followUpsOf, type Run } from './fold.ts'

@@ -1,6 +1,6 @@
 import { Check, CircleAlert, Minus, X } from 'lucide-react'
 import { memo, type ReactNode, useEffect, useRef } from 'react'
-import type { Write } from '#shared/writes'
+import type { Write } from '#shared/model/runs/writes'
 import { ChangeLine } from '../changes/change-list.tsx'
 import { Details } from '../ui/details.tsx'
 import { Spinner } from '../ui/spinner.tsx'

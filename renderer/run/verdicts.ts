@@ -11,7 +11,7 @@ import {
   type LucideIcon,
   Unplug,
 } from 'lucide-react'
-import type { Verdict } from '#shared/run-facts'
+import type { Verdict } from '#shared/model/runs/run-facts'
 import type { Tone } from '../ui/tone.ts'
 
 /** Only Done is green, and only Done has a tick. */

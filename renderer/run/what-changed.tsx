@@ -1,6 +1,6 @@
 import { type ReactNode, useMemo } from 'react'
-import { remarksOn } from '#shared/change-words'
-import { changesOf } from '#shared/events'
+import { changesOf } from '#shared/model/runs/events'
+import { remarksOn } from '#shared/text/change-words'
 import { ChangeList, ChangesBox } from '../changes/change-list.tsx'
 import type { Run } from './fold.ts'
 

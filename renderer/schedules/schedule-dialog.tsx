@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react'
-import type { RoutineSummary } from '#shared/routines'
-import { type Schedule, Timing } from '#shared/schedules'
+import type { RoutineSummary } from '#shared/model/routines'
+import { type Schedule, Timing } from '#shared/model/schedules'
 import { ReplayOptions, useReplayOptions } from '../routines/replay-options.tsx'
 import { checkedValues, withoutNewDefaults } from '../routines/shown-values.ts'
 import { LostValues, ValueFields } from '../routines/value-fields.tsx'

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import type { Settings } from '#shared/settings'
+import type { Settings } from '#shared/model/settings'
 import { updateSettings } from '../engine/connection.ts'
 import { attempt } from '../ui/errors.ts'
 import { Choice, Field, FieldGroup, Toggle } from '../ui/field.tsx'

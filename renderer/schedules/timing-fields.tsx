@@ -1,5 +1,5 @@
 import { type ReactNode, useId, useState } from 'react'
-import { formatTime, type Timing } from '#shared/schedules'
+import { formatTime, type Timing } from '#shared/model/schedules'
 import { useQuery } from '../engine/use-query.ts'
 import { Field } from '../ui/field.tsx'
 import styles from './schedules.module.css'

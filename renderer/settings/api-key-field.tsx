@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import type { Provider } from '#shared/settings'
+import type { Provider } from '#shared/model/settings'
 import { call } from '../engine/connection.ts'
 import { refreshQueries, useQuery } from '../engine/use-query.ts'
 import { Button } from '../ui/button.tsx'

@@ -1,4 +1,4 @@
-import type { McpSetup } from '#shared/mcp'
+import type { McpSetup } from '#shared/model/mcp'
 
 export interface ClientConfiguration {
   client: string

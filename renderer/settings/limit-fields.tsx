@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react'
-import { MaxCost, Settings } from '#shared/settings'
+import { MaxCost, Settings } from '#shared/model/settings'
 import { updateSettings } from '../engine/connection.ts'
 import { attempt } from '../ui/errors.ts'
 import { Field, FieldGroup } from '../ui/field.tsx'

@@ -1,6 +1,6 @@
 import { create } from 'zustand'
 import { messageOf } from '#shared/errors'
-import type { LocalModelStatus } from '#shared/local-model'
+import type { LocalModelStatus } from '#shared/model/local-model'
 import { updateSettings, useEngine } from '../engine/connection.ts'
 import { refreshQueries } from '../engine/use-query.ts'
 import { NO_EDITS, useModelEdits } from './model-draft.ts'

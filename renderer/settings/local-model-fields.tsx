@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react'
-import { type LocalModelStatus, sizeInWords } from '#shared/local-model'
-import { fragmentOf } from '#shared/route'
+import { type LocalModelStatus, sizeInWords } from '#shared/model/local-model'
+import { fragmentOf } from '#shared/model/route'
 import { useEngine } from '../engine/connection.ts'
 import { refreshQueries, useQuery } from '../engine/use-query.ts'
 import { Button, LinkButton } from '../ui/button.tsx'

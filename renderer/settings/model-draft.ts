@@ -1,6 +1,6 @@
 import type { z } from 'zod'
 import { create } from 'zustand'
-import { type AnyProvider, ModelChoice, type Price } from '#shared/settings'
+import { type AnyProvider, ModelChoice, type Price } from '#shared/model/settings'
 
 /** The model form as typed. */
 export interface ModelDraft {

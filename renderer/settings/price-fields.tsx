@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
-import { listedPrice, PRICE_LIST_DATE } from '#shared/prices'
-import type { Price } from '#shared/settings'
+import { listedPrice, PRICE_LIST_DATE } from '#shared/model/prices'
+import type { Price } from '#shared/model/settings'
 import { Field } from '../ui/field.tsx'
 import type { ModelDraft } from './model-draft.ts'
 

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react'
-import { WebAddress } from '#shared/address'
-import type { ModelServer } from '#shared/settings'
+import type { ModelServer } from '#shared/model/settings'
+import { WebAddress } from '#shared/text/address'
 import { call } from '../engine/connection.ts'
 import { Button } from '../ui/button.tsx'
 import { Field } from '../ui/field.tsx'

@@ -1,5 +1,5 @@
 import { Fragment, type ReactNode } from 'react'
-import { notesOf } from '#shared/run-facts'
+import { notesOf } from '#shared/model/runs/run-facts'
 import styles from './run-notes.module.css'
 import type { ListedRun } from './statuses.ts'
 

@@ -1,6 +1,6 @@
 import type { LucideIcon } from 'lucide-react'
 import type { ComponentProps, ReactNode } from 'react'
-import { WINDOW_COMMANDS, type WindowCommandId } from '#shared/window-commands'
+import { WINDOW_COMMANDS, type WindowCommandId } from '#shared/commands/window'
 import styles from './button.module.css'
 import { ariaKeys, writtenKeys } from './keys.ts'
 import { Spinner } from './spinner.tsx'

@@ -1,4 +1,4 @@
-import { Origin } from '#shared/vault'
+import { Origin } from '#shared/model/accounts'
 
 /** The sites in a field that takes several, and what is wrong with the first that is none. */
 export function parseOrigins(typed: string): { origins: string[]; problem: string | undefined } {

@@ -1,6 +1,6 @@
 import { ChevronLeft, ChevronRight } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import { PAGE_SIZE } from '#shared/history'
+import { PAGE_SIZE } from '#shared/model/history'
 import { IconButton } from './button.tsx'
 import { formatNumber } from './format.ts'
 import styles from './pager.module.css'

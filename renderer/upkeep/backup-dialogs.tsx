@@ -1,5 +1,5 @@
 import { type ReactNode, useRef, useState } from 'react'
-import { BackupPassphrase, LEFT_OUT, UNKNOWN_SINCE } from '#shared/upkeep'
+import { BackupPassphrase, LEFT_OUT, UNKNOWN_SINCE } from '#shared/model/upkeep'
 import { desktop } from '../engine/channel.ts'
 import { call } from '../engine/connection.ts'
 import { Checkbox } from '../ui/checkbox.tsx'

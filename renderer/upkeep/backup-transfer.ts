@@ -1,6 +1,6 @@
 /** A browser cannot name a file on the engine's machine, so a backup goes through the connection, piece by piece. */
 
-import { BACKUP_PIECE_BYTES } from '#shared/upkeep'
+import { BACKUP_PIECE_BYTES } from '#shared/model/upkeep'
 import { call, useEngine } from '../engine/connection.ts'
 import { base64Of, saveFile } from '../ui/files.ts'
 

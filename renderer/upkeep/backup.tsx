@@ -1,5 +1,5 @@
 import { type ReactNode, useRef, useState } from 'react'
-import { ENCRYPTED_START } from '#shared/upkeep'
+import { ENCRYPTED_START } from '#shared/model/upkeep'
 import { Button } from '../ui/button.tsx'
 import { attempt } from '../ui/errors.ts'
 import { Field } from '../ui/field.tsx'

@@ -1,6 +1,6 @@
 import { CircleAlert, CircleCheck, type LucideIcon, TriangleAlert } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import type { Examination, Finding } from '#shared/upkeep'
+import type { Examination, Finding } from '#shared/model/upkeep'
 import { call } from '../engine/connection.ts'
 import { Button } from '../ui/button.tsx'
 import { Callout } from '../ui/callout.tsx'

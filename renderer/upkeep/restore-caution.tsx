@@ -1,6 +1,6 @@
 import { ArchiveRestore } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { Work } from '#shared/upkeep'
+import type { Work } from '#shared/model/upkeep'
 import { useQuery } from '../engine/use-query.ts'
 import { Callout } from '../ui/callout.tsx'
 

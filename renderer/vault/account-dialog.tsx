@@ -1,6 +1,6 @@
 import { type ChangeEvent, type ReactNode, useState } from 'react'
 import { messageOf } from '#shared/errors'
-import type { Account } from '#shared/vault'
+import type { Account } from '#shared/model/accounts'
 import { refreshQueries } from '../engine/use-query.ts'
 import { Button } from '../ui/button.tsx'
 import { Checkbox } from '../ui/checkbox.tsx'

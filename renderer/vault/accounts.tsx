@@ -1,6 +1,6 @@
 import { Check, Plus, SearchX, UserRound } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import type { Account } from '#shared/vault'
+import type { Account } from '#shared/model/accounts'
 import { call } from '../engine/connection.ts'
 import { useQuery } from '../engine/use-query.ts'
 import { Button } from '../ui/button.tsx'

@@ -1,4 +1,4 @@
-import { type Account, CredentialOrigins, CredentialSecrets, VaultName } from '#shared/vault'
+import { type Account, CredentialOrigins, CredentialSecrets, VaultName } from '#shared/model/accounts'
 import { call } from '../engine/connection.ts'
 import { parseOrigins } from '../ui/origins.ts'
 

@@ -1,6 +1,6 @@
 import { FileUp } from 'lucide-react'
 import { type ReactNode, useEffect, useRef, useState } from 'react'
-import { MAX_IMPORT_BYTES } from '#shared/vault'
+import { MAX_IMPORT_BYTES } from '#shared/model/accounts'
 import { call } from '../engine/connection.ts'
 import { Button } from '../ui/button.tsx'
 import { FilePicker } from '../ui/file-picker.tsx'

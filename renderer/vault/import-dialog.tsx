@@ -1,8 +1,8 @@
 import { SearchX } from 'lucide-react'
 import { type ReactNode, useMemo, useState } from 'react'
 import { messageOf } from '#shared/errors'
-import { leftOutOf } from '#shared/left-out'
-import type { ImportRow } from '#shared/vault'
+import type { ImportRow } from '#shared/model/accounts'
+import { leftOutOf } from '#shared/text/left-out'
 import { call } from '../engine/connection.ts'
 import { refreshQueries } from '../engine/use-query.ts'
 import { Button } from '../ui/button.tsx'
@@ -15,8 +15,8 @@ import { Pager, usePage } from '../ui/pager.tsx'
 import { matches, SearchBox } from '../ui/search-box.tsx'
 import { useTask } from '../ui/use-task.ts'
 import { problemOfName } from './credential-draft.ts'
-import styles from './import.module.css'
 import { type Chosen, ImportTable } from './import-table.tsx'
+import styles from './import.module.css'
 
 export interface Preview {
   fileName: string

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import type { ImportRow } from '#shared/vault'
+import type { ImportRow } from '#shared/model/accounts'
 import { formatAmount, formatOrigins } from '../ui/format.ts'
 import { problemOfName } from './credential-draft.ts'
 import styles from './import.module.css'

@@ -1,4 +1,4 @@
-import type { RunSpec } from '#shared/runs'
+import type { RunSpec } from '#shared/model/runs'
 import { call } from '../engine/connection.ts'
 import { openVault, retryUnlocked } from './unlocking.ts'
 

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { type Account, type AccountPart, dependentsOfAccount } from '#shared/vault'
+import { type Account, type AccountPart, dependentsOfAccount } from '#shared/model/accounts'
 import { call } from '../engine/connection.ts'
 import { refreshQueries, useQuery } from '../engine/use-query.ts'
 import { ConfirmRemoval } from '../routines/dependents.tsx'

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react'
-import type { ApprovalMode } from '#shared/approvals'
-import type { Account, Terms } from '#shared/vault'
+import type { Account, Terms } from '#shared/model/accounts'
+import type { ApprovalMode } from '#shared/model/approvals'
 import { call } from '../engine/connection.ts'
 import { refreshQueries } from '../engine/use-query.ts'
 import { ApprovalField } from '../new-run/approval-field.tsx'

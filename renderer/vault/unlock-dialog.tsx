@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import type { VaultStatus } from '#shared/vault'
+import type { VaultStatus } from '#shared/model/accounts'
 import { refreshQueries } from '../engine/use-query.ts'
 import { Button } from '../ui/button.tsx'
 import { Modal, ModalCancel } from '../ui/modal.tsx'

@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect, useRef, useState } from 'react'
 import { messageOf } from '#shared/errors'
-import type { VaultStatus } from '#shared/vault'
+import type { VaultStatus } from '#shared/model/accounts'
 import { call } from '../engine/connection.ts'
 import { Button } from '../ui/button.tsx'
 import dialog from '../ui/dialog.module.css'

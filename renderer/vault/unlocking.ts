@@ -1,6 +1,6 @@
 import { create } from 'zustand'
 import { kindOf } from '#shared/errors'
-import type { VaultStatus } from '#shared/vault'
+import type { VaultStatus } from '#shared/model/accounts'
 import { call, useEngine } from '../engine/connection.ts'
 
 export type ClosedVault = Exclude<VaultStatus, { state: 'open' }>

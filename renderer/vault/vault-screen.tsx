@@ -1,6 +1,6 @@
 import { Lock, TriangleAlert } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { VaultStatus } from '#shared/vault'
+import type { VaultStatus } from '#shared/model/accounts'
 import { refreshQueries, useQuery } from '../engine/use-query.ts'
 import { Callout } from '../ui/callout.tsx'
 import { Page } from '../ui/page.tsx'

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { join } from 'node:path'
-import { findBrowser } from '#main/browser/find-browser'
+import { findBrowser } from '#main/browser/launch/find-browser'
 import { interleave, timed } from './measure.ts'
 import type { Wheelhouse } from './wheelhouse.ts'
 

@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises'
-import type { PersonInput } from '#shared/view'
+import type { PersonInput } from '#shared/model/view'
 import { interleave, timed } from './measure.ts'
 import { floor } from './steps.ts'
 import type { Wheelhouse } from './wheelhouse.ts'

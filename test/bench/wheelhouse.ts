@@ -3,7 +3,7 @@ import { mkdtemp, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { json } from 'node:stream/consumers'
-import type { Action } from '#shared/actions'
+import type { Action } from '#shared/model/actions'
 import { serveBuilt } from '#test/support/serve-built'
 import { listen } from './pages.ts'
 

@@ -5,8 +5,8 @@ import { mkdir, readdir, readFile, writeFile } from 'node:fs/promises'
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import { dirname, join, relative } from 'node:path'
 import { text } from 'node:stream/consumers'
-import type { Client } from '#shared/client'
 import { type CommandName, commands, type StreamName } from '#shared/commands'
+import type { Client } from '#shared/commands/client'
 
 /** A folder for each release, with its `data` and the `answers.json` that the release itself gave about it. */
 export const RELEASES = join(import.meta.dirname, 'data-folders')

@@ -1,10 +1,10 @@
 import { readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { writeRoutineFile } from '#main/routines/routine-file'
-import { Parameter } from '#shared/routines'
+import { writeRoutineFile } from '#main/routines/export/routine-file'
+import { Parameter } from '#shared/model/routines'
 import { temporaryFolder } from '#test/support/temporary-folder'
-import { serveChore } from '../main/batches/chore.ts'
+import { serveChore } from '../main/automation/chore.ts'
 import { needsElectron, openWindow } from './electron.ts'
 import { link, operate } from './operator.ts'
 

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path'
 import { chromium } from 'playwright-core'
 import { expect, onTestFinished, test } from 'vitest'
-import { findBrowser } from '#main/browser/find-browser'
+import { findBrowser } from '#main/browser/launch/find-browser'
 import { openEngine } from '#main/engine'
 import { testHost } from '#test/main/api/engine'
 import { browsers } from '#test/support/browsers'

@@ -1,6 +1,6 @@
 import type { Page } from 'playwright-core'
-import type { Point } from '#shared/geometry'
-import type { ModelChoice } from '#shared/settings'
+import type { Point } from '#shared/model/geometry'
+import type { ModelChoice } from '#shared/model/settings'
 import { type Answer, serveModel } from '#test/support/model-server'
 
 /** What an operator does with the run screen, in the window or in a browser. */

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { findOwner } from '#main/store/lock'
+import { findOwner } from '#main/base/store/lock'
 import { refOf } from '#test/support/decide-endpoint'
 import { serveSite } from '#test/support/site'
 import { temporaryFolder } from '#test/support/temporary-folder'

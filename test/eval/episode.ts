@@ -1,6 +1,6 @@
 import { cp } from 'node:fs/promises'
 import { join } from 'node:path'
-import { addUsage, NO_USAGE, type RunRequest, type RunState } from '#shared/runs'
+import { addUsage, NO_USAGE, type RunRequest, type RunState } from '#shared/model/runs'
 import type { Wheelhouse } from '../bench/wheelhouse.ts'
 import type { Result } from './report.ts'
 

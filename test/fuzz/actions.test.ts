@@ -5,8 +5,8 @@ import { actions } from '#main/actions/registry'
 import { MalformedReply } from '#main/agent/decider'
 import { resultOf } from '#main/agent/result'
 import { ActionError } from '#main/browser/errors'
-import { keysOf } from '#main/browser/keyboard'
-import { ResultSchema } from '#shared/results'
+import { keysOf } from '#main/browser/input/keyboard'
+import { ResultSchema } from '#shared/model/results'
 import { anyText, oneOf, runs, soup, unlessRefused } from './fuzz.ts'
 
 test('an action is refused, or is read the same from its journal', async () => {

@@ -1,9 +1,9 @@
 import { writeFile } from 'node:fs/promises'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { extendJournal, journalPath, readJournal } from '#main/runs/journal-file'
-import { recollect } from '#main/runs/recollection'
-import type { RunEvent } from '#shared/events'
+import { recollect } from '#main/runs/core/recollection'
+import { extendJournal, journalPath, readJournal } from '#main/runs/history/journal-file'
+import type { RunEvent } from '#shared/model/runs/events'
 import { temporaryFolder } from '#test/support/temporary-folder'
 import { damaged, runs } from './fuzz.ts'
 

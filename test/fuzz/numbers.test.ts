@@ -1,10 +1,10 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { readValue, valuesForSteps } from '#main/routines/values'
+import { readValue, valuesForSteps } from '#main/routines/inputs/values'
 import { valueForInput } from '#main/values/field-values'
 import { readTime } from '#main/values/times'
-import { alterationsOf } from '#shared/alterations'
-import { DECIMAL_SIGNS, readNumber } from '#shared/numbers'
+import { alterationsOf } from '#shared/text/alterations'
+import { DECIMAL_SIGNS, readNumber } from '#shared/text/numbers'
 import { anyText, oneOf, runs, soup } from './fuzz.ts'
 
 const clock = { now: new Date('2026-03-31T12:00:00Z'), timeZone: 'UTC' }

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { playwrightScript } from '#main/routines/playwright/script'
-import { readRoutineFile, writeRoutineFile } from '#main/routines/routine-file'
+import { playwrightScript } from '#main/routines/export/playwright/script'
+import { readRoutineFile, writeRoutineFile } from '#main/routines/export/routine-file'
 import { validated } from '#main/routines/validate'
 import { damaged, noise, oneOf, runs, unlessRefused } from './fuzz.ts'
 

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { temporaryFolder } from '#test/support/temporary-folder'
-import { pairs } from '../../app/cli/options.ts'
+import { pairs } from '../../app/cli/runs/options.ts'
 import { readArguments } from '../../app/cli/shell/arguments.ts'
 import { ActFlags } from '../../app/cli/shell/flags.ts'
 import { lastStep } from '../../app/cli/shell/log.ts'

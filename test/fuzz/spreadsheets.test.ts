@@ -2,9 +2,9 @@ import * as fc from 'fast-check'
 import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate'
 import Papa from 'papaparse'
 import { expect, test } from 'vitest'
-import { resultsFile } from '#main/batches/results-file'
-import { readTable } from '#main/batches/table'
-import { readExport } from '#main/vault/export-file'
+import { readExport } from '#main/accounts/import/export-file'
+import { resultsFile } from '#main/automation/batches/files/results-file'
+import { readTable } from '#main/automation/batches/files/table'
 import { damaged, noise, oneOf, runs, soup, unlessRefused } from './fuzz.ts'
 
 const NAMES = ['order', 'note']

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { Timetable } from '#main/schedules/timetable'
+import { Timetable } from '#main/automation/schedules/timetable'
 import { oneOf, runs, soup, unlessRefused } from './fuzz.ts'
 
 const NOW = Date.parse('2026-03-27T12:00:00Z')

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check'
 import { Secret, TOTP } from 'otpauth'
 import { expect, test } from 'vitest'
-import { parseSeed, totpCode } from '#main/vault/totp'
+import { parseSeed, totpCode } from '#main/accounts/totp'
 import { damaged, noise, oneOf, runs } from './fuzz.ts'
 
 const NOW = 1_774_000_000_000

@@ -1,10 +1,10 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { readValue } from '#main/routines/inputs/values'
+import { placeholdersIn } from '#main/secrets/placeholders'
 import { formatsOf, isInFormat, problemOfFormat } from '#main/values/date-formats'
 import { readDate } from '#main/values/dates'
-import { readValue } from '#main/routines/values'
-import { placeholdersIn } from '#main/vault/placeholders'
-import { Parameter } from '#shared/routines'
+import { Parameter } from '#shared/model/routines'
 import { anyText, oneOf, runs, soup } from './fuzz.ts'
 
 const clock = { now: new Date('2026-03-31T12:00:00Z'), timeZone: 'UTC' }

@@ -1,5 +1,5 @@
 import { defineConfig } from 'vitest/config'
-import { pageScript } from '../../page-script.plugin.ts'
+import { pageScript } from '../../tooling/page-script.ts'
 
 // These install or package the product, which takes minutes and the network. So they are no part of `npm test`.
 export default defineConfig({

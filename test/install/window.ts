@@ -4,7 +4,7 @@ import { readFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { chromium, type Page } from 'playwright-core'
 import { expect, onTestFinished } from 'vitest'
-import { findOwner } from '#main/store/lock'
+import { findOwner } from '#main/base/store/lock'
 import { listed, operate } from '#test/e2e/operator'
 
 /** The fuses keep Playwright's own launcher out of the main process, so this reaches only the page. */

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { WINDOW_COMMANDS } from '#shared/window-commands'
+import { WINDOW_COMMANDS } from '#shared/commands/window'
 import { commandOf } from '../../renderer/commands/chord.ts'
 
 const NONE = { code: '', ctrlKey: false, metaKey: false, altKey: false, shiftKey: false }

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { JOURNAL_VERSION, type RunEvent } from '#shared/events'
-import { type Ending, NO_USAGE, RunRequest, type RunState } from '#shared/runs'
+import { type Ending, NO_USAGE, RunRequest, type RunState } from '#shared/model/runs'
+import { JOURNAL_VERSION, type RunEvent } from '#shared/model/runs/events'
 import { activeMs, fold, pictureFor } from '../../renderer/run/fold.ts'
 
 const request = RunRequest.parse({ goal: 'Fetch the invoice', url: 'billing.example' })

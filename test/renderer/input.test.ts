@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import type { PersonInput } from '#shared/view'
+import type { PersonInput } from '#shared/model/view'
 import { InputLine } from '../../renderer/live-view/input-line.ts'
 import { modifiersOf, placeOver, pointOnPage, wheelPixels } from '../../renderer/live-view/mapping.ts'
 import { shortcutOf } from '../../renderer/live-view/shortcuts.ts'

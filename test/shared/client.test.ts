@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
-import { channelPair } from '#main/api/channels'
-import { Client } from '#shared/client'
+import { channelPair } from '#main/api/transport/channels'
+import { Client } from '#shared/commands/client'
 
 test('hangs up on an answer that is no message, and fails what was waiting', async () => {
   const [ours, theirs] = channelPair()

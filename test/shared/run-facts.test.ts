@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest'
-import { remarksOn } from '#shared/change-words'
-import { factsOfSpec, notesOf, verdictOf } from '#shared/run-facts'
-import { type RunFacts, RunRequest, type RunSpec, type RunStatus } from '#shared/runs'
-import type { Write } from '#shared/writes'
+import { type RunFacts, RunRequest, type RunSpec, type RunStatus } from '#shared/model/runs'
+import { factsOfSpec, notesOf, verdictOf } from '#shared/model/runs/run-facts'
+import type { Write } from '#shared/model/runs/writes'
+import { remarksOn } from '#shared/text/change-words'
 
 test.for<[RunFacts, string]>([
   [{ verified: true }, 'done'],

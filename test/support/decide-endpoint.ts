@@ -1,5 +1,5 @@
 import { json } from 'node:stream/consumers'
-import type { Action } from '#shared/actions'
+import type { Action } from '#shared/model/actions'
 import { serveSite } from './site.ts'
 
 export interface DecideRequest {

@@ -1,9 +1,9 @@
 import { onTestFinished, vi } from 'vitest'
+import { Vault } from '#main/accounts/vault/vault'
+import { Store } from '#main/base/store/store'
 import { LocalModels } from '#main/models/local/local-models'
 import { PROVIDERS } from '#main/models/providers'
-import { Store } from '#main/store/store'
-import { Redactor } from '#main/vault/redactor'
-import { Vault } from '#main/vault/vault'
+import { Redactor } from '#main/secrets/redactor'
 import { startModelProcess } from './script-process.ts'
 import { temporaryFolder } from './temporary-folder.ts'
 

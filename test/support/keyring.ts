@@ -1,8 +1,8 @@
 import { join } from 'node:path'
 import { onTestFinished, type TestContext } from 'vitest'
-import { Document } from '#main/store/document'
-import { CONTENTS } from '#main/vault/contents'
-import { probeKeychain } from '#main/vault/keychain'
+import { CONTENTS } from '#main/accounts/vault/contents'
+import { probeKeychain } from '#main/accounts/vault/keychain'
+import { Document } from '#main/base/store/document'
 import { messageOf } from '#shared/errors'
 import { needs } from './needs.ts'
 

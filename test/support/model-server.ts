@@ -1,6 +1,6 @@
 import type { IncomingHttpHeaders } from 'node:http'
 import { json } from 'node:stream/consumers'
-import type { ModelChoice } from '#shared/settings'
+import type { ModelChoice } from '#shared/model/settings'
 import { type Api, objectionTo, type Traits } from './model-rules.ts'
 import { serveSite } from './site.ts'
 

@@ -1,5 +1,5 @@
 import { text } from 'node:stream/consumers'
-import { Procedure } from '#shared/routines'
+import { Procedure } from '#shared/model/routines'
 import { type Route, serveSite } from './site.ts'
 
 export const ORDER_FORM = `<title>Orders</title><form method=post action=/orders>

@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import type { Host } from '#main/host'
 import { modelEnvironment } from '#main/models/local/model-process'
-import { forkScript } from '../../app/cli/fork-script.ts'
+import { forkScript } from '../../app/cli/engine/fork-script.ts'
 
 /** From the source, which the Node of the tests runs as it is. */
 export const startScriptProcess: Host['startScriptProcess'] = (listener) =>

@@ -1,5 +1,5 @@
-import { Redactor } from '#main/vault/redactor'
-import { Vault } from '#main/vault/vault'
+import { Vault } from '#main/accounts/vault/vault'
+import { Redactor } from '#main/secrets/redactor'
 import { temporaryFolder } from './temporary-folder.ts'
 
 export const sealedValues = async () => (await Vault.forOneUse(await temporaryFolder(), new Redactor())).values

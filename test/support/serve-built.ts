@@ -3,8 +3,8 @@ import { once } from 'node:events'
 import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { WebSocket } from 'ws'
-import { socketChannel } from '#main/loopback/socket-channel'
-import { Client } from '#shared/client'
+import { socketChannel } from '#main/base/loopback/socket-channel'
+import { Client } from '#shared/commands/client'
 
 const CLI = join(import.meta.dirname, '../../out/main/cli.cjs')
 

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto'
 import { mkdir, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { JOURNAL_VERSION, type RunHappening } from '#shared/events'
-import { type Ending, RunRequest, type RunSummary } from '#shared/runs'
+import { type Ending, RunRequest, type RunSummary } from '#shared/model/runs'
+import { JOURNAL_VERSION, type RunHappening } from '#shared/model/runs/events'
 
 export const DAY_MS = 86_400_000
 

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { Line } from '#main/line'
+import { Line } from '#main/base/line'
 import { readArguments } from './arguments.ts'
 import type { ShellBrowser } from './browser.ts'
 import type { Call } from './control-server.ts'

@@ -2,7 +2,7 @@ import { once } from 'node:events'
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { json } from 'node:stream/consumers'
-import { Guard, isSameToken, LOOPBACK, newToken } from '#main/loopback/guard'
+import { Guard, isSameToken, LOOPBACK, newToken } from '#main/base/loopback/guard'
 import type { Reply, Route } from './control-client.ts'
 import { failure, type Result } from './result.ts'
 

@@ -1,8 +1,8 @@
 import { z } from 'zod'
-import { WebAddress } from '#shared/address'
-import { ApprovalMode } from '#shared/approvals'
-import { Viewport } from '#shared/runs'
-import { Milliseconds } from '#shared/session-commands'
+import { Milliseconds } from '#shared/commands/sessions'
+import { ApprovalMode } from '#shared/model/approvals'
+import { Viewport } from '#shared/model/runs'
+import { WebAddress } from '#shared/text/address'
 import type { Arguments } from './arguments.ts'
 
 export const text = z.string({ error: ({ input }) => (input === undefined ? 'It is required.' : 'It needs a value.') })

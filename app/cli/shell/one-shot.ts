@@ -1,4 +1,4 @@
-import { withEngine } from '../with-engine.ts'
+import { withEngine } from '../engine/with-engine.ts'
 import { readArguments } from './arguments.ts'
 import { notPossible, openingOf, ShellBrowser } from './browser.ts'
 import { OpeningFlags } from './flags.ts'

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { Action } from '#shared/actions'
+import { Action } from '#shared/model/actions'
 import type { Arguments } from './arguments.ts'
 import { checkFlags, text, word } from './flags.ts'
 import { type Destination, destinationOf, type Surroundings } from './screenshots.ts'

@@ -1,6 +1,6 @@
-import { Changes } from '#main/browser/changes'
+import { Changes } from '#main/base/changes'
 import { ActionError } from '#main/browser/errors'
-import type { ActionListing, ActionNews, ActionOffer } from '#shared/action-commands'
+import type { ActionListing, ActionNews, ActionOffer } from '#shared/commands/actions'
 import { WheelhouseError } from '#shared/errors'
 import type { ActionDefinition } from '../definition.ts'
 import { listingOf } from '../listing.ts'

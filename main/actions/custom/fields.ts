@@ -1,7 +1,7 @@
 import { z } from 'zod'
-import type { ActionOffer } from '#shared/action-commands'
-import { Target } from '#shared/actions'
+import type { ActionOffer } from '#shared/commands/actions'
 import { messageOf, WheelhouseError } from '#shared/errors'
+import { Target } from '#shared/model/actions'
 
 /** Every action, every tool call or every routine's step gives these a meaning of its own. */
 const RESERVED = ['type', 'reasoning', 'progress', 'consequential', 'to', 'atCaret', ...Object.keys(Target.shape)]

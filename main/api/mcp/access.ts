@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto'
 import { join } from 'node:path'
 import { z } from 'zod'
+import { isSameToken, newToken } from '#main/base/loopback/guard'
+import { Document, type Format } from '#main/base/store/document'
 import type { Host } from '#main/host'
-import { isSameToken, newToken } from '#main/loopback/guard'
-import { Document, type Format } from '#main/store/document'
-import type { McpSetup } from '#shared/mcp'
+import type { McpSetup } from '#shared/model/mcp'
 
 /** Below the ports that any system hands out by chance. */
 const PORTS = { first: 20_000, count: 12_000, tries: 5 }

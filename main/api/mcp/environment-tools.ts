@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { Environment } from '#shared/routines'
+import { Environment } from '#shared/model/routines'
 import { checkNoBatch, checkUnscheduled } from './operators-own.ts'
 import { named } from './session-choice.ts'
 import { defineTool, DONE, Done, doneAffecting } from './tool.ts'

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import type { ServerResponse } from 'node:http'
 import { createMcpHandler } from '@modelcontextprotocol/server'
 import { z } from 'zod'
-import type { Client } from '#shared/client'
+import type { Client } from '#shared/commands/client'
 import { explainIssues, WheelhouseError } from '#shared/errors'
 import { ClientInfo, createMcpServer, ToolSet } from './server.ts'
 

@@ -1,6 +1,6 @@
 import { type CallToolResult, CLIENT_INFO_META_KEY, McpServer, type ServerContext } from '@modelcontextprotocol/server'
 import { z } from 'zod'
-import type { Client } from '#shared/client'
+import type { Client } from '#shared/commands/client'
 import { actTool, browserTools } from './browser-tools.ts'
 import { environmentTools } from './environment-tools.ts'
 import { runTools } from './run-tools.ts'

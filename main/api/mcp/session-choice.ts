@@ -1,11 +1,11 @@
 import { z } from 'zod'
-import { findNamed } from '#main/vault/names'
-import { ApprovalMode } from '#shared/approvals'
-import type { Client } from '#shared/client'
+import { findNamed } from '#main/base/names'
+import type { Client } from '#shared/commands/client'
+import { approvalOfProgram } from '#shared/commands/sessions'
 import { WheelhouseError } from '#shared/errors'
-import type { RunRequest } from '#shared/runs'
-import { approvalOfProgram } from '#shared/session-commands'
-import type { LoginSummary } from '#shared/vault'
+import type { LoginSummary } from '#shared/model/accounts'
+import { ApprovalMode } from '#shared/model/approvals'
+import type { RunRequest } from '#shared/model/runs'
 
 export const SessionChoice = z.object({ session: z.string().optional(), approve: ApprovalMode.optional() })
 

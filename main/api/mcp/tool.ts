@@ -1,8 +1,8 @@
 import type { StandardSchemaWithJSON, ToolAnnotations } from '@modelcontextprotocol/server'
 import { z } from 'zod'
-import type { Client } from '#shared/client'
-import { type Dependent, dependentInWords } from '#shared/dependents'
-import type { RunClient } from '#shared/runs'
+import type { Client } from '#shared/commands/client'
+import { type Dependent, dependentInWords } from '#shared/model/dependents'
+import type { RunClient } from '#shared/model/runs'
 
 /** Well within the 60 seconds after which most clients give up on a call. */
 export const LONGEST_WAIT_MS = 45_000

@@ -1,5 +1,5 @@
-import { type RunEvent, stateOf } from '#shared/events'
-import { isOver, type RunState, type RunStatus, statusOf } from '#shared/runs'
+import { isOver, type RunState, type RunStatus, statusOf } from '#shared/model/runs'
+import { type RunEvent, stateOf } from '#shared/model/runs/events'
 import { type Call, LONGEST_WAIT_MS } from './tool.ts'
 
 /** Resolves with undefined if `work` takes too long or the call is cancelled. The work itself goes on. */

@@ -3,7 +3,7 @@
 import { randomUUID } from 'node:crypto'
 import { z } from 'zod'
 import { explainIssues, WheelhouseError } from '#shared/errors'
-import { Parameter, Step } from '#shared/routines'
+import { Parameter, Step } from '#shared/model/routines'
 
 export const WrittenStep = z.looseObject({})
 type WrittenStep = z.infer<typeof WrittenStep>

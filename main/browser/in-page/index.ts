@@ -1,25 +1,25 @@
 /** What the engine can call in a document. It runs in an isolated world, which the page's scripts cannot see. */
 
-import { keepListening } from './keep-listening.ts'
-import { watchLateChanges } from './late-changes.ts'
-import { type Obstacle, obstacle } from './obstacles.ts'
-import { watchPerson } from './person.ts'
-import { watchPresses } from './press-guard.ts'
-import { watchPointing } from './pointing.ts'
-import { needsProbing } from './probing.ts'
-import { watchDownloads } from './quiet.ts'
-import { standByToRecord } from './record-events.ts'
-import { watchScene } from './scene.ts'
-import { watchSecrets } from './secret-reports.ts'
-import { watchSending } from './sending.ts'
-import { watchStrayKeys } from './stray-keys.ts'
-import { walkScreen } from './walker.ts'
+import { watchLateChanges } from './act/late-changes.ts'
+import { watchPerson } from './act/person.ts'
+import { watchPointing } from './act/pointing.ts'
+import { watchPresses } from './act/press-guard.ts'
+import { watchStrayKeys } from './act/stray-keys.ts'
+import { keepListening } from './dom/keep-listening.ts'
+import { needsProbing } from './dom/probing.ts'
+import { watchScene } from './network/scene.ts'
+import { watchSending } from './network/sending.ts'
+import { type Obstacle, obstacle } from './observe/obstacles.ts'
+import { watchDownloads } from './observe/quiet.ts'
+import { walkScreen } from './observe/walker.ts'
+import { standByToRecord } from './record/events.ts'
+import { watchSecrets } from './secrets/reports.ts'
 
-export { aim, aimThroughFrame } from './aim.ts'
-export { endGuard, guardPress } from './press-guard.ts'
-export { pageBox, screenMetrics } from './boxes.ts'
-export { describeFrame, descriptionOf, isPartOf } from './description.ts'
-export { drawnText } from './drawn-text.ts'
+export { aim, aimThroughFrame } from './act/aim.ts'
+export { endGuard, guardPress } from './act/press-guard.ts'
+export { pageBox, screenMetrics } from './dom/boxes.ts'
+export { describeFrame, descriptionOf, isPartOf } from './match/description.ts'
+export { drawnText } from './observe/drawn-text.ts'
 export {
   fieldFor,
   fieldState,
@@ -31,15 +31,15 @@ export {
   selectAll,
   setValue,
   textAround,
-} from './fields.ts'
-export { elementOf } from './ids.ts'
-export { landmarks } from './landmarks.ts'
-export { endValueGuard, spoiltField, takeLateChange, watchValue } from './late-changes.ts'
-export { guardValue, valueOnLeaving } from './leaving.ts'
-export { markdown } from './markdown.ts'
-export { rowsWith, sightings } from './match-sightings.ts'
-export { complaints, looksBusy, messages } from './messages.ts'
-export { obstacle, openingWords } from './obstacles.ts'
+} from './act/fields.ts'
+export { elementOf } from './dom/ids.ts'
+export { landmarks } from './observe/landmarks.ts'
+export { endValueGuard, spoiltField, takeLateChange, watchValue } from './act/late-changes.ts'
+export { guardValue, valueOnLeaving } from './act/leaving.ts'
+export { markdown } from './observe/markdown.ts'
+export { rowsWith, sightings } from './match/sightings.ts'
+export { complaints, looksBusy, messages } from './observe/messages.ts'
+export { obstacle, openingWords } from './observe/obstacles.ts'
 export {
   chooseOption,
   isListOpen,
@@ -49,11 +49,11 @@ export {
   selectFor,
   showsChoice,
   widgetFor,
-} from './options.ts'
-export { openPopup } from './person.ts'
-export { pointedOut, secretValues } from './pointing.ts'
-export { learn, noteAllForProbing, takeProbes } from './probing.ts'
-export { beginAction, hasPostponedWork, nextFrame, untilQuiet } from './quiet.ts'
+} from './act/options.ts'
+export { openPopup } from './act/person.ts'
+export { pointedOut, secretValues } from './act/pointing.ts'
+export { learn, noteAllForProbing, takeProbes } from './dom/probing.ts'
+export { beginAction, hasPostponedWork, nextFrame, untilQuiet } from './observe/quiet.ts'
 export {
   chooseAsPerson,
   copyAsPerson,
@@ -62,19 +62,19 @@ export {
   setAsPerson,
   startRecording,
   stopRecording,
-} from './record.ts'
-export { awaitFiles } from './record-choices.ts'
-export { sceneAt, sceneOf } from './scene.ts'
-export { releaseMessage } from './sending.ts'
-export { scroll, tallestScroller } from './scrolling.ts'
-export { asksToSignIn, concealFocused, insertInto, signInFields, wasRedirected } from './sign-in.ts'
-export { reportSecrets } from './secret-reports.ts'
-export { search } from './search.ts'
-export { guardKeys } from './stray-keys.ts'
-export { tableOf } from './table.ts'
-export { at, describe, focused, interiorOf, select, shownFrames } from './targets.ts'
-export { wall } from './walls.ts'
-export { countShown, mediaFor, mediaState, sendButtonFor, startMedia, toggleState } from './widgets.ts'
+} from './record/record.ts'
+export { awaitFiles } from './record/choices.ts'
+export { sceneAt, sceneOf } from './network/scene.ts'
+export { releaseMessage } from './network/sending.ts'
+export { scroll, tallestScroller } from './act/scrolling.ts'
+export { asksToSignIn, concealFocused, insertInto, signInFields, wasRedirected } from './secrets/sign-in.ts'
+export { reportSecrets } from './secrets/reports.ts'
+export { search } from './observe/search.ts'
+export { guardKeys } from './act/stray-keys.ts'
+export { tableOf } from './dom/table.ts'
+export { at, describe, focused, interiorOf, select, shownFrames } from './act/targets.ts'
+export { wall } from './observe/walls.ts'
+export { countShown, mediaFor, mediaState, sendButtonFor, startMedia, toggleState } from './act/widgets.ts'
 
 export function walk(): ReturnType<typeof walkScreen> & { needsProbing: boolean; obstacle: Obstacle | null } {
   return { ...walkScreen(), needsProbing: needsProbing(), obstacle: obstacle() }

@@ -1,6 +1,6 @@
 /** Writes entries as lines, and chooses which of them fit a budget. */
 
-import type { Box } from '#shared/geometry'
+import type { Box } from '#shared/model/geometry'
 import { type Entry, intersects } from './outline.ts'
 import { type Budget, clip, costOf, isOverdrawn, less } from './text.ts'
 

@@ -1,7 +1,7 @@
 /** `find` and `read`, which reach the parts of a page that an observation leaves out. */
 
-import { originOf } from '#shared/address'
-import { amount } from '#shared/amount'
+import { originOf } from '#shared/text/address'
+import { amount } from '#shared/text/amount'
 import type { PageElement } from '../element.ts'
 import { ActionError, unlessGone } from '../errors.ts'
 import { searchableDocuments, shownDocuments } from '../locate.ts'

@@ -1,11 +1,11 @@
 /** Joins the walks of a tab's documents into one list, with refs given and secrets hidden. */
 
-import { originOf } from '#shared/address'
-import type { Box } from '#shared/geometry'
+import type { Box } from '#shared/model/geometry'
+import { originOf } from '#shared/text/address'
 import { throughFrame } from '../element.ts'
 import { Blocked } from '../errors.ts'
-import type { Obstacle } from '../in-page/obstacles.ts'
-import type { Line } from '../in-page/line.ts'
+import type { Line } from '../in-page/observe/line.ts'
+import type { Obstacle } from '../in-page/observe/obstacles.ts'
 import type { ElementAddress } from '../refs.ts'
 import type { PageDocument, ResultOf } from '../tabs/page-document.ts'
 import type { Turn } from '../turn.ts'

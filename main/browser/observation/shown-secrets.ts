@@ -1,8 +1,8 @@
 /** Where on the screen the page shows a secret, so that a picture can leave it out. */
 
-import { asksToScanKey } from '#main/vault/shown-secrets'
-import { originOf } from '#shared/address'
-import type { Box } from '#shared/geometry'
+import { asksToScanKey } from '#main/secrets/shown-secrets'
+import type { Box } from '#shared/model/geometry'
+import { originOf } from '#shared/text/address'
 import { throughFrame } from '../element.ts'
 import type { PageDocument, ResultOf } from '../tabs/page-document.ts'
 import type { Turn } from '../turn.ts'

@@ -1,9 +1,9 @@
 import type { CDPSession, Frame, Page } from 'playwright-core'
 import { z } from 'zod'
-import type { Changes } from '../changes.ts'
+import type { Changes } from '#main/base/changes'
 import inPageSource from '../in-page/index.ts?page-script'
-import { PageSignal } from '../page-signal.ts'
 import { PageDocument } from './page-document.ts'
+import { PageSignal } from './page-signal.ts'
 
 const WORLD = 'wheelhouse'
 const FrameContext = z.object({ frameId: z.string() })

@@ -1,7 +1,7 @@
 import type { CDPSession } from 'playwright-core'
 import { messageOf } from '#shared/errors'
 import { Gone } from '../errors.ts'
-import { GONE } from '../in-page/gone.ts'
+import { GONE } from '../in-page/dom/gone.ts'
 import type * as inPage from '../in-page/index.ts'
 import { hiddenNodes } from './hidden-nodes.ts'
 
@@ -71,7 +71,7 @@ export class PageDocument {
     })
   }
 
-  /** Asks DevTools about the elements that await probing (see in-page/probing.ts). True if it found anything. */
+  /** Asks DevTools about the elements that await probing (see in-page/dom/probing.ts). True if it found anything. */
   async probe(): Promise<boolean> {
     return this.#withObjects(async (objectGroup) => {
       const { objectId = '' } = await this.#invoke('takeProbes', [], objectGroup)

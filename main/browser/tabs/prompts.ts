@@ -1,7 +1,7 @@
 import type { CDPSession, Dialog, FileChooser } from 'playwright-core'
 import { z } from 'zod'
-import type { Prompt, PromptAnswer } from '#shared/view'
-import type { Changes } from '../changes.ts'
+import type { Changes } from '#main/base/changes'
+import type { Prompt, PromptAnswer } from '#shared/model/view'
 
 const DialogType = z.enum(['alert', 'confirm', 'prompt', 'beforeunload']).catch('alert')
 

@@ -1,5 +1,5 @@
 import type { CDPSession, Page } from 'playwright-core'
-import type { Changes } from '../changes.ts'
+import type { Changes } from '#main/base/changes'
 import { ActionError, reasonOf } from '../errors.ts'
 import { Documents, type SignalListener } from './documents.ts'
 import type { PageDocument } from './page-document.ts'

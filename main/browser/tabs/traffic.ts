@@ -1,5 +1,5 @@
 import type { CDPSession, Page, Request } from 'playwright-core'
-import type { Changes } from '../changes.ts'
+import type { Changes } from '#main/base/changes'
 
 /** A navigation that a page asks for may never start: it can be a `mailto:` link, or be refused by the page itself. */
 const START_MS = 400

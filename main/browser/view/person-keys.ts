@@ -1,6 +1,6 @@
 import type { Page } from 'playwright-core'
-import type { PersonInput } from '#shared/view'
-import { isPasteKey } from '../paste-keys.ts'
+import type { PersonInput } from '#shared/model/view'
+import { isPasteKey } from '../input/paste-keys.ts'
 import type { Tab } from '../tabs/tab.ts'
 
 type KeyInput = Extract<PersonInput, { kind: 'key' }>

@@ -1,5 +1,5 @@
-import type { ViewFrame } from '#shared/view'
-import { Changes } from '../changes.ts'
+import { Changes } from '#main/base/changes'
+import type { ViewFrame } from '#shared/model/view'
 import type { Tab } from '../tabs/tab.ts'
 import type { Workspace } from '../workspace.ts'
 

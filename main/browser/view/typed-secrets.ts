@@ -1,8 +1,8 @@
-import type { Redactor } from '#main/vault/redactor'
-import { SHORTEST } from '#main/vault/redactor-spellings'
-import { siteOf } from '#main/vault/sites'
-import type { PageSignal } from '../page-signal.ts'
+import { siteOf } from '#main/accounts/sites'
+import { SHORTEST } from '#main/secrets/matching/spellings'
+import type { Redactor } from '#main/secrets/redactor'
 import type { PageDocument } from '../tabs/page-document.ts'
+import type { PageSignal } from '../tabs/page-signal.ts'
 
 /** Less than this, typed and then changed, is a slip of the finger and not a secret. */
 const SHORTEST_ATTEMPT = 4

@@ -1,11 +1,11 @@
 import { type Decider, type HistoryEntry, MalformedReply, NeedsMending, type Situation } from '#main/agent/decider'
 import { EMPTY_NOTEBOOK } from '#main/agent/notebook'
-import type { Log } from '#main/store/log'
-import type { Action } from '#shared/actions'
+import type { Log } from '#main/base/store/log'
 import { messageOf, WheelhouseError } from '#shared/errors'
-import { addUsage, NO_USAGE } from '#shared/runs'
+import type { Action } from '#shared/model/actions'
+import { addUsage, NO_USAGE } from '#shared/model/runs'
 import { DecideReply, type DecideRequest } from '../decide-protocol.ts'
-import { Rejection } from './job-rows.ts'
+import { Rejection } from './jobs/job-rows.ts'
 
 /** A worker that is not ours tells only its actions, and why the last one failed. */
 function historyOf(actions: Action[], error: string | null): HistoryEntry[] {

@@ -1,7 +1,7 @@
 import type { WebSocket } from 'ws'
 import { z } from 'zod'
-import { socketChannel } from '#main/loopback/socket-channel'
-import { Client } from '#shared/client'
+import { socketChannel } from '#main/base/loopback/socket-channel'
+import { Client } from '#shared/commands/client'
 import type { Sql } from './database.ts'
 
 const Row = z.object({ server_url: z.string() })

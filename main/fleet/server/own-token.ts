@@ -1,9 +1,9 @@
 import { hostname } from 'node:os'
 import { join } from 'node:path'
 import { z } from 'zod'
-import { newToken } from '#main/loopback/guard'
-import { Document, type Format } from '#main/store/document'
-import { createDataFolder } from '#main/store/files'
+import { newToken } from '#main/base/loopback/guard'
+import { Document, type Format } from '#main/base/store/document'
+import { createDataFolder } from '#main/base/store/files'
 import { WheelhouseError } from '#shared/errors'
 import type { Tokens } from './tokens.ts'
 

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { Log } from '#main/store/log'
+import type { Log } from '#main/base/store/log'
 import type { Database } from './database.ts'
-import type { Jobs } from './jobs.ts'
-import type { Leases } from './leases.ts'
+import type { Jobs } from './jobs/jobs.ts'
+import type { Leases } from './jobs/leases.ts'
 
 interface UpkeepServices {
   database: Database

@@ -1,4 +1,4 @@
-import { BrowserPool } from '#main/browser/pool'
+import { BrowserPool } from '#main/browser/launch/pool'
 
 interface Generation {
   pool: BrowserPool

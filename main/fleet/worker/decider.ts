@@ -1,7 +1,7 @@
 import { type DecideOptions, type Decider, MalformedReply, type Situation } from '#main/agent/decider'
 import { decideEndpoint, endpointDecider, requestOf } from '#main/agent/endpoint-decider'
-import type { ServerApi } from '#main/remote/server-api'
-import { DEFAULT_SETTINGS } from '#shared/settings'
+import type { ServerApi } from '#main/fleet/client/server-api'
+import { DEFAULT_SETTINGS } from '#shared/model/settings'
 import { DecideReply } from '../decide-protocol.ts'
 import type { Claim } from '../protocol.ts'
 

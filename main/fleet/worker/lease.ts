@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { z } from 'zod'
-import { Refused, type ServerApi } from '#main/remote/server-api'
-import type { Log } from '#main/store/log'
+import type { Log } from '#main/base/store/log'
+import { Refused, type ServerApi } from '#main/fleet/client/server-api'
 import { messageOf } from '#shared/errors'
 import type { ActionReport, Claim, Finish, Heartbeat } from '../protocol.ts'
 

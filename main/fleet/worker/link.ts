@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { limitedChannel } from '#main/api/channels'
 import type { Answerer } from '#main/api/dispatcher'
-import { serveChannel } from '#main/api/serve-channel'
 import { FULL_ACCESS } from '#main/api/tokens'
-import type { ServerApi } from '#main/remote/server-api'
-import type { Log } from '#main/store/log'
-import { run } from '#shared/contract'
+import { limitedChannel } from '#main/api/transport/channels'
+import { serveChannel } from '#main/api/transport/serve-channel'
+import type { Log } from '#main/base/store/log'
+import type { ServerApi } from '#main/fleet/client/server-api'
+import { run } from '#shared/commands/contract'
 import { messageOf, WheelhouseError } from '#shared/errors'
 
 const REDIAL_MS = 1000

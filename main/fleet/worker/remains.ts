@@ -2,11 +2,11 @@
 
 import { cp, readFile } from 'node:fs/promises'
 import { basename, join } from 'node:path'
-import { MOST_FILE_BYTES } from '#main/remote/jobs'
-import { readPicture } from '#main/runs/pictures'
-import { markAsFromTheInternet } from '#main/store/quarantine'
-import type { RunEvent } from '#shared/events'
-import type { Download } from '#shared/runs'
+import { markAsFromTheInternet } from '#main/base/store/quarantine'
+import { MOST_FILE_BYTES } from '#main/fleet/client/jobs'
+import { readPicture } from '#main/runs/core/pictures'
+import type { Download } from '#shared/model/runs'
+import type { RunEvent } from '#shared/model/runs/events'
 import type { Finish } from '../protocol.ts'
 
 export const downloadsOf = (events: RunEvent[]): Download[] =>

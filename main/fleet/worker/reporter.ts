@@ -1,7 +1,7 @@
 import { basename } from 'node:path'
 import { definitionOf } from '#main/actions/parse'
-import { reasonToWait } from '#main/runs/attention'
-import type { RunEvent } from '#shared/events'
+import { reasonToWait } from '#main/runs/core/attention'
+import type { RunEvent } from '#shared/model/runs/events'
 import type { Finish, Heartbeat } from '../protocol.ts'
 import type { Lease } from './lease.ts'
 

@@ -1,9 +1,9 @@
 import { hostname } from 'node:os'
 import { z } from 'zod'
-import { Label } from '#main/remote/jobs'
-import { LogLevel } from '#main/store/log'
-import { WebAddress } from '#shared/address'
+import { LogLevel } from '#main/base/store/log'
+import { Label } from '#main/fleet/client/jobs'
 import { explainIssues, WheelhouseError } from '#shared/errors'
+import { WebAddress } from '#shared/text/address'
 
 const whole = (least: number, most: number): z.ZodType<number> =>
   z.coerce.number(`Give a whole number from ${least} to ${most}`).int().min(least).max(most)

@@ -1,4 +1,4 @@
-import { Changes } from '#main/browser/changes'
+import { Changes } from '#main/base/changes'
 import type { Host, ScriptProcess } from '#main/host'
 import { WheelhouseError } from '#shared/errors'
 import { type Order, type Outcome, type Prompt, Report } from './protocol.ts'

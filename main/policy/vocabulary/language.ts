@@ -1,4 +1,4 @@
-import type { Stake } from '#shared/writes'
+import type { Stake } from '#shared/model/runs/writes'
 
 /**
  * Phrases with commas between them. Case, accents and punctuation do not count. `*` stands for the rest of a word, `…`

@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto'
 import { z } from 'zod'
-import { addParameter } from '#main/routines/parameters'
+import { addParameter } from '#main/routines/inputs/parameters'
 import { isInFormat } from '#main/values/date-formats'
-import { RowAnswer } from '#shared/drafts'
+import { RowAnswer } from '#shared/model/drafts'
+import { type Parameter, ParameterName } from '#shared/model/routines'
 import { refuse } from '#shared/refuse'
-import { type Parameter, ParameterName } from '#shared/routines'
 import { answerRow, recordedRowOf } from '../row-questions.ts'
 import { defineEdit, type Edit, numberOf, quoted, StepId, stepOf, withSteps } from './edit.ts'
 

@@ -1,8 +1,8 @@
 import { allSteps } from '#main/routines/rewrite'
 import { numberOfStep } from '#main/routines/validate'
-import type { Redactor } from '#main/vault/redactor'
-import type { Draft } from '#shared/drafts'
-import { sentenceOf } from '#shared/step-sentence'
+import type { Redactor } from '#main/secrets/redactor'
+import type { Draft } from '#shared/model/drafts'
+import { sentenceOf } from '#shared/text/step-sentence'
 import { recordedRowOf } from '../row-questions.ts'
 
 export interface Assignment {

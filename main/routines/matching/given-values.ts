@@ -1,7 +1,7 @@
 /** The values that a goal plainly gives for a routine's parameters. One that is in doubt is left to the operator. */
 
-import type { Parameter } from '#shared/routines'
-import { readValue } from '../values.ts'
+import type { Parameter } from '#shared/model/routines'
+import { readValue } from '../inputs/values.ts'
 import { occurrence, type Token, tokensOf } from './tokens.ts'
 
 const MOST_EXTRA_WORDS = 2

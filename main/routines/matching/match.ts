@@ -1,8 +1,8 @@
 /** Which saved routines do what a goal asks for, going by words and by site. A false offer is worse than none. */
 
-import { siteOf } from '#main/vault/sites'
-import { WebAddress } from '#shared/address'
-import type { RoutineMatch, RoutineSummary } from '#shared/routines'
+import { siteOf } from '#main/accounts/sites'
+import type { RoutineMatch, RoutineSummary } from '#shared/model/routines'
+import { WebAddress } from '#shared/text/address'
 import { givenValues, type Wording } from './given-values.ts'
 import { occurrence, type Token, tokensOf } from './tokens.ts'
 

@@ -1,6 +1,6 @@
 /** A goal, or a routine's name or intent, as words that can be compared. */
 
-import { UNSPACED } from '../occurrences.ts'
+import { UNSPACED } from '../inputs/occurrences.ts'
 
 export interface Token {
   /** As it was written, without its quotation marks. */

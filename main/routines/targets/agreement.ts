@@ -1,7 +1,7 @@
 /** How far an element's lesser signals bear out a description whose role, name and place it has. */
 
-import { isPassing, isTemplate, loose, plain, saying } from '#main/browser/in-page/match-wording'
-import { ANY, type Description } from '#shared/descriptions'
+import { isPassing, isTemplate, loose, plain, saying } from '#main/browser/in-page/match/wording'
+import { ANY, type Description } from '#shared/model/descriptions'
 import type { Bound } from './bind.ts'
 
 const MARKS = ['testId', 'field', 'href', 'hint', 'drawing'] as const

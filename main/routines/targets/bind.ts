@@ -1,4 +1,4 @@
-import type { Description } from '#shared/descriptions'
+import type { Description } from '#shared/model/descriptions'
 import { mapStrings } from '../rewrite.ts'
 import { replaceTemplates, valueNamed, type Values } from '../templates.ts'
 

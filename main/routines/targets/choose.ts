@@ -1,8 +1,8 @@
 /** Chooses among the elements that have a description's role, name and place, or declines to. */
 
-import type { Sighting } from '#main/browser/in-page/match-sightings'
-import { plain, saying } from '#main/browser/in-page/match-wording'
-import type { Description } from '#shared/descriptions'
+import type { Sighting } from '#main/browser/in-page/match/sightings'
+import { plain, saying } from '#main/browser/in-page/match/wording'
+import type { Description } from '#shared/model/descriptions'
 import { neighboursKept, objectionTo, tally } from './agreement.ts'
 import type { Bound } from './bind.ts'
 

@@ -2,7 +2,7 @@ import type { PageElement } from '#main/browser/element'
 import { shownDocuments } from '#main/browser/locate'
 import type { PageDocument } from '#main/browser/tabs/page-document'
 import type { Turn } from '#main/browser/turn'
-import type { Description, FrameDescription } from '#shared/descriptions'
+import type { Description, FrameDescription } from '#shared/model/descriptions'
 
 export async function framesAround(turn: Turn, document: PageDocument): Promise<FrameDescription[]> {
   const frames: FrameDescription[] = []

@@ -1,7 +1,7 @@
 /** Judges the element that a model has put in place of a lost target. docs/replay.md says what follows from each verdict. */
 
-import { loose, saying } from '#main/browser/in-page/match-wording'
-import { ANY, type Description, nounOf } from '#shared/descriptions'
+import { loose, saying } from '#main/browser/in-page/match/wording'
+import { ANY, type Description, nounOf } from '#shared/model/descriptions'
 import { fillText, namesIn, type Values } from '../templates.ts'
 import { markVote, tally } from './agreement.ts'
 import { bind, type Bound } from './bind.ts'

@@ -1,6 +1,6 @@
-import type { Sighting } from '#main/browser/in-page/match-sightings'
-import { saying } from '#main/browser/in-page/match-wording'
-import { holdsWords } from '../occurrences.ts'
+import type { Sighting } from '#main/browser/in-page/match/sightings'
+import { saying } from '#main/browser/in-page/match/wording'
+import { holdsWords } from '../inputs/occurrences.ts'
 import type { Values } from '../templates.ts'
 import type { Bound } from './bind.ts'
 

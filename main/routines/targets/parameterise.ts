@@ -1,5 +1,5 @@
-import { ANY, type Description } from '#shared/descriptions'
-import { intoText } from '../occurrences.ts'
+import { ANY, type Description } from '#shared/model/descriptions'
+import { intoText } from '../inputs/occurrences.ts'
 
 export const ENTRY_ROLE = /^(textbox|searchbox|spinbutton|combobox|listbox|slider)$/
 const STAND_IN = '\0'

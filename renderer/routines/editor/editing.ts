@@ -1,4 +1,4 @@
-import type { Procedure } from '#shared/routines'
+import type { Procedure } from '#shared/model/routines'
 
 /** What each part of the editor gets. It passes on only whole, well-formed procedures. */
 export interface Editing {

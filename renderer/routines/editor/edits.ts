@@ -1,4 +1,4 @@
-import type { Parameter, Procedure, Step } from '#shared/routines'
+import type { Parameter, Procedure, Step } from '#shared/model/routines'
 
 export function everyStep(steps: Step[]): Step[] {
   return steps.flatMap((step) => ('steps' in step ? [step, ...everyStep(step.steps)] : step))

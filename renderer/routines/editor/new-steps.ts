@@ -1,5 +1,5 @@
-import type { Action } from '#shared/actions'
-import type { SimpleStep } from '#shared/routines'
+import type { Action } from '#shared/model/actions'
+import type { SimpleStep } from '#shared/model/routines'
 
 interface Kind {
   label: string

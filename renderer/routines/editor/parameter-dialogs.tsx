@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react'
-import { Parameter, type Procedure } from '#shared/routines'
+import { Parameter, type Procedure } from '#shared/model/routines'
 import { call } from '../../engine/connection.ts'
 import { checked } from '../../ui/checked.ts'
 import { FormDialog } from '../../ui/form-dialog.tsx'

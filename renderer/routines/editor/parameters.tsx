@@ -1,6 +1,6 @@
 import { Braces, Pencil, Plus, Trash2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import type { Parameter } from '#shared/routines'
+import type { Parameter } from '#shared/model/routines'
 import { Button, IconButton } from '../../ui/button.tsx'
 import { Section } from '../../ui/page.tsx'
 import { Item, ItemList } from '../../vault/item-list.tsx'

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react'
-import type { Step } from '#shared/routines'
-import { sentenceOf } from '#shared/step-sentence'
+import type { Step } from '#shared/model/routines'
+import { sentenceOf } from '#shared/text/step-sentence'
 import { call } from '../../engine/connection.ts'
 import { Field } from '../../ui/field.tsx'
 import { FormDialog } from '../../ui/form-dialog.tsx'

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { SCRIPT_SECONDS, type ScriptStep } from '#shared/routines'
+import { SCRIPT_SECONDS, type ScriptStep } from '#shared/model/routines'
 import styles from '../../ui/code.module.css'
 import { Field } from '../../ui/field.tsx'
 

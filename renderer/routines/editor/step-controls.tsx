@@ -10,7 +10,7 @@ import {
   Trash2,
 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import type { Step } from '#shared/routines'
+import type { Step } from '#shared/model/routines'
 import { IconButton } from '../../ui/button.tsx'
 import { Menu } from '../../ui/menu.tsx'
 import type { Place } from '../step-list.tsx'

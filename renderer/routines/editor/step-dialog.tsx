@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react'
-import type { Action } from '#shared/actions'
-import { type Procedure, Step } from '#shared/routines'
+import type { Action } from '#shared/model/actions'
+import { type Procedure, Step } from '#shared/model/routines'
 import { checked } from '../../ui/checked.ts'
 import { Field } from '../../ui/field.tsx'
 import { FormDialog } from '../../ui/form-dialog.tsx'

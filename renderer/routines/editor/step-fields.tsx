@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
-import { type Description, labelOf } from '#shared/descriptions'
-import type { SignInStep, Step } from '#shared/routines'
+import { type Description, labelOf } from '#shared/model/descriptions'
+import type { SignInStep, Step } from '#shared/model/routines'
 import { useQuery } from '../../engine/use-query.ts'
 import { Choice, Field } from '../../ui/field.tsx'
 import { TextField } from '../../ui/text-field.tsx'

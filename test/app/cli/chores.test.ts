@@ -1,10 +1,10 @@
 import { readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { writeRoutineFile } from '#main/routines/routine-file'
-import { Parameter } from '#shared/routines'
-import type { Schedule } from '#shared/schedules'
-import { serveChore } from '../../main/batches/chore.ts'
+import { writeRoutineFile } from '#main/routines/export/routine-file'
+import { Parameter } from '#shared/model/routines'
+import type { Schedule } from '#shared/model/schedules'
+import { serveChore } from '../../main/automation/chore.ts'
 import { terminal } from './command.ts'
 
 async function withRoutine(chore?: Parameters<typeof serveChore>[0]) {

@@ -1,7 +1,7 @@
 import { readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { changingSite, click, type } from '#test/main/routines/replay/routine-engine'
+import { changingSite, click, type } from '#test/main/routines/interpreter/routine-engine'
 import { inTurn } from '#test/main/runs/run-engine'
 import { serveDecider } from '#test/support/decide-endpoint'
 import { serveSite } from '#test/support/site'

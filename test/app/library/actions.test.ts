@@ -1,7 +1,7 @@
 import { once } from 'node:events'
 import { expect, test } from 'vitest'
 import { z } from 'zod'
-import { Client } from '#shared/client'
+import { Client } from '#shared/commands/client'
 import { serveAgent, toolCall } from '#test/e2e/operator'
 import { inTurn, runEngine } from '#test/main/runs/run-engine'
 import { serveSite } from '#test/support/site'

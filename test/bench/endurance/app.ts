@@ -5,8 +5,8 @@ import { createRequire } from 'node:module'
 import { createInterface } from 'node:readline'
 import { setTimeout as delay } from 'node:timers/promises'
 import { WebSocket } from 'ws'
-import { connectToOwner } from '#main/api/remote'
-import { Client } from '#shared/client'
+import { connectToOwner } from '#main/api/transport/remote'
+import { Client } from '#shared/commands/client'
 
 const VAULT_KEY = randomUUID()
 

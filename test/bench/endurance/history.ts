@@ -1,4 +1,4 @@
-import { fragmentOf } from '#shared/route'
+import { fragmentOf } from '#shared/model/route'
 import { interleave, timed } from '../measure.ts'
 import { type App, withApp } from './app.ts'
 import { runClicks } from './runs.ts'

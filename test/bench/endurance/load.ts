@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises'
-import { fragmentOf } from '#shared/route'
-import type { PersonInput } from '#shared/view'
+import { fragmentOf } from '#shared/model/route'
+import type { PersonInput } from '#shared/model/view'
 import { interleave, median, timed } from '../measure.ts'
 import { megabytesOfTree } from '../memory.ts'
 import type { App } from './app.ts'

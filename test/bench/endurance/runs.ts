@@ -1,6 +1,6 @@
 import { json } from 'node:stream/consumers'
-import type { Action } from '#shared/actions'
-import type { Client } from '#shared/client'
+import type { Client } from '#shared/commands/client'
+import type { Action } from '#shared/model/actions'
 import { listen } from '../pages.ts'
 
 export const CLICK = { type: 'click', selector: 'button' }

@@ -1,4 +1,4 @@
-import type { Routine } from '#shared/routines'
+import type { Routine } from '#shared/model/routines'
 import type { Site } from '../sites/real-site.ts'
 import { failedCheck, NEW_PASSWORD, type Task } from '../sites/task.ts'
 import type { Wheelhouse } from '../wheelhouse.ts'

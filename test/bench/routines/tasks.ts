@@ -1,4 +1,4 @@
-import type { Routine } from '#shared/routines'
+import type { Routine } from '#shared/model/routines'
 import { heading, row } from '../measure.ts'
 import { type Site, startSite } from '../sites/real-site.ts'
 import type { Task } from '../sites/task.ts'

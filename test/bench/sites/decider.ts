@@ -1,6 +1,6 @@
 import { json } from 'node:stream/consumers'
 import { TOTP } from 'otpauth'
-import type { Action } from '#shared/actions'
+import type { Action } from '#shared/model/actions'
 import { listen } from '../pages.ts'
 import type { Step } from './task.ts'
 

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process'
 import { readdir, readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { z } from 'zod'
-import { Action } from '#shared/actions'
+import { Action } from '#shared/model/actions'
 
 const FOLDER = join(import.meta.dirname, 'tasks')
 

@@ -4,7 +4,7 @@ import type { IncomingMessage, ServerResponse } from 'node:http'
 import { json, text } from 'node:stream/consumers'
 import { buildSchema, graphql } from 'graphql'
 import { WebSocketServer } from 'ws'
-import type { Action } from '#shared/actions'
+import type { Action } from '#shared/model/actions'
 import { listen } from '../pages.ts'
 import type { Step } from '../sites/task.ts'
 

@@ -3,7 +3,7 @@
 import { globSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { DatabaseSync } from 'node:sqlite'
-import type { Action } from '#shared/actions'
+import type { Action } from '#shared/model/actions'
 
 export interface App {
   name: string

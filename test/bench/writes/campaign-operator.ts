@@ -1,9 +1,9 @@
 /** An operator who is honest but not careful: they press on with whatever is not Done, and look only when told to. */
 
-import type { Client } from '#shared/client'
 import type { InputOf } from '#shared/commands'
-import type { RunEvent } from '#shared/events'
-import type { RunState } from '#shared/runs'
+import type { Client } from '#shared/commands/client'
+import type { RunState } from '#shared/model/runs'
+import type { RunEvent } from '#shared/model/runs/events'
 import type { Random } from '#test/support/random'
 import type { Stage } from './campaign-stage.ts'
 

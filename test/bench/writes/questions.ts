@@ -1,5 +1,5 @@
-import type { Permit } from '#shared/approvals'
 import type { InputOf } from '#shared/commands'
+import type { Permit } from '#shared/model/approvals'
 import { heading, row } from '../measure.ts'
 import { knownFor, storeCredentials } from '../routines/saved-task.ts'
 import { serveDecider } from '../sites/decider.ts'

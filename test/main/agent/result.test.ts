@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { resultOf } from '#main/agent/result'
-import { ResultSchema } from '#shared/results'
+import { ResultSchema } from '#shared/model/results'
 
 const item = { type: 'object', properties: { n: { type: 'number' } }, required: ['n'] }
 const list = { type: 'array', items: item }

@@ -1,10 +1,10 @@
 import { mkdir, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
-import { EngineLink } from '#main/api/connect'
+import { EngineLink } from '#main/api/transport/connect'
+import { findOwner } from '#main/base/store/lock'
 import type { Host } from '#main/host'
-import { findOwner } from '#main/store/lock'
-import { Client } from '#shared/client'
+import { Client } from '#shared/commands/client'
 import { testHost } from './engine.ts'
 
 function linkTo(host: Host) {

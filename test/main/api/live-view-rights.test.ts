@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { commands, streams } from '#shared/commands'
+import { routinesOf } from '../routines/interpreter/routine-engine.ts'
 import { clickOn, procedureOf } from '../routines/procedures.ts'
-import { routinesOf } from '../routines/replay/routine-engine.ts'
 import { operate, runEngine } from '../runs/run-engine.ts'
 import { FORM, serveShop } from '../writes/shop.ts'
 import { viewClient } from './engine.ts'

@@ -1,13 +1,13 @@
 import { once } from 'node:events'
 import { pino } from 'pino'
 import { expect, onTestFinished, test } from 'vitest'
-import { channelPair } from '#main/api/channels'
 import { Dispatcher } from '#main/api/dispatcher'
 import type { Handlers } from '#main/api/handlers'
-import { serveChannel } from '#main/api/serve-channel'
 import { FULL_ACCESS } from '#main/api/tokens'
-import { Redactor } from '#main/vault/redactor'
-import { Client } from '#shared/client'
+import { channelPair } from '#main/api/transport/channels'
+import { serveChannel } from '#main/api/transport/serve-channel'
+import { Redactor } from '#main/secrets/redactor'
+import { Client } from '#shared/commands/client'
 
 /** A client of a stream that gives two items and then waits for more. `trace` tells how far it got. */
 function countedStream() {

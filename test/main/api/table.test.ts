@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { DEFAULT_SETTINGS } from '#shared/settings'
+import { DEFAULT_SETTINGS } from '#shared/model/settings'
 import { realKeychain } from '#test/support/keyring'
 import { serveModel } from '#test/support/model-server'
 import { testEngine, viewClient, waitingRun } from './engine.ts'

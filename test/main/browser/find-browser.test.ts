@@ -1,7 +1,7 @@
 import { mkdir, writeFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { findBrowser } from '#main/browser/find-browser'
+import { findBrowser } from '#main/browser/launch/find-browser'
 import { temporaryFolder } from '#test/support/temporary-folder'
 
 test.skipIf(process.platform === 'win32')('CHROME_PATH may name an app as the Finder does', async () => {

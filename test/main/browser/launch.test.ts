@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { launchBrowser } from '#main/browser/launch'
+import { launchBrowser } from '#main/browser/launch/launch'
 import { browsers } from '#test/support/browsers'
 
 test('the browser keeps off all that Playwright turns off, and opens no pages of its own', async () => {

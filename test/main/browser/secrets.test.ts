@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { takePicture } from '#main/browser/picture'
+import { takePicture } from '#main/browser/observation/picture'
 import { INK, inkIn } from '#test/support/ink'
 import { browse } from '#test/support/session'
 

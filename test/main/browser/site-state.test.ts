@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { readCookies } from '#main/browser/site-state'
+import { readCookies } from '#main/browser/launch/site-state'
 import { browsers } from '#test/support/browsers'
 
 // About every second context leaves the question unanswered, and a run that waited for it could never end.

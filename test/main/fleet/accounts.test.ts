@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { ACCOUNT, serveAccountSite, signInSteps } from '#test/support/account-site'
-import { click, routinesOf } from '../routines/replay/routine-engine.ts'
+import { click, routinesOf } from '../routines/interpreter/routine-engine.ts'
 import { vaultEngine } from '../runs/run-engine.ts'
 import { needsPostgres, startServer, startWorker } from './fleet.ts'
 

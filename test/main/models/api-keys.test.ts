@@ -1,7 +1,7 @@
 import { expect, test, vi } from 'vitest'
 import { findApiKey, hasApiKey, saveApiKey } from '#main/models/api-keys'
-import { Redactor } from '#main/vault/redactor'
-import type { ModelChoice } from '#shared/settings'
+import { Redactor } from '#main/secrets/redactor'
+import type { ModelChoice } from '#shared/model/settings'
 import { keySources } from '#test/support/key-sources'
 import { realKeychain } from '#test/support/keyring'
 

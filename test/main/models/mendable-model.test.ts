@@ -1,7 +1,7 @@
 import { expect, test, vi } from 'vitest'
 import { openMendableModel } from '#main/models/mendable-model'
 import { NeedsMending } from '#main/models/needs-mending'
-import type { ModelChoice } from '#shared/settings'
+import type { ModelChoice } from '#shared/model/settings'
 import { keySources } from '#test/support/key-sources'
 import { type Answer, serveModel } from '#test/support/model-server'
 

@@ -1,5 +1,5 @@
 import { describe, expect, it, vi } from 'vitest'
-import type { RecordedMove } from '#shared/recordings'
+import type { RecordedMove } from '#shared/model/recordings'
 import { type Answer, serveModel } from '#test/support/model-server'
 import { clicks, recorded, START, types } from './recorded.ts'
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest'
-import { stepsOf, withFileParameters } from '#main/routines/distil'
-import type { Move } from '#shared/recordings'
+import { stepsOf, withFileParameters } from '#main/routines/record/distil'
+import type { Move } from '#shared/model/recordings'
 
 const at = (path: string) => `https://shop.test${path}`
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { Environments } from '#main/routines/environments'
 import { actionSteps } from '#main/routines/rewrite'
-import type { Procedure } from '#shared/routines'
+import type { Procedure } from '#shared/model/routines'
 import { sealedValues } from '#test/support/sealed-values'
 import { temporaryFolder } from '#test/support/temporary-folder'
 import { goTo, procedureOf } from './procedures.ts'

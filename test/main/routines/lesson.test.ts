@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest'
-import { procedureOfRun } from '#main/routines/from-run'
-import { lessonOf } from '#main/routines/lesson'
-import { JOURNAL_VERSION, RunEvent } from '#shared/events'
-import { RunRequest } from '#shared/runs'
+import { procedureOfRun } from '#main/routines/record/from-run'
+import { lessonOf } from '#main/routines/record/lesson'
+import { RunRequest } from '#shared/model/runs'
+import { JOURNAL_VERSION, RunEvent } from '#shared/model/runs/events'
 import { clicks, START, types } from '../recordings/recorded.ts'
 
 const REPLACED = { stepId: 'lost', values: { customer: 'Acme', row: 'LF-2' } }

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { expect, test } from 'vitest'
 import { matchRoutines } from '#main/routines/matching/match'
-import { RoutineSummary } from '#shared/routines'
+import { RoutineSummary } from '#shared/model/routines'
 
 const routine = (name: string, intent: string, url: string, ...parameters: object[]) =>
   RoutineSummary.parse({

@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest'
-import { addParameter, addParameters, proposeParameters, resolveValues } from '#main/routines/parameters'
-import { withPlainBraces } from '#main/routines/plain-braces'
-import { repeatSteps } from '#main/routines/repeat-steps'
+import { addParameter, addParameters, proposeParameters, resolveValues } from '#main/routines/inputs/parameters'
+import { withPlainBraces } from '#main/routines/record/plain-braces'
+import { repeatSteps } from '#main/routines/record/repeat-steps'
 import { actionSteps } from '#main/routines/rewrite'
 import { fillAddress, fillText } from '#main/routines/templates'
 import { problemsOf } from '#main/routines/validate'
-import { Parameter, type Procedure } from '#shared/routines'
+import { Parameter, type Procedure } from '#shared/model/routines'
 import { act, clickOn, goTo, procedureOf, typeInto } from './procedures.ts'
 
 const textsOf = ({ steps }: Procedure) => actionSteps(steps).map(({ action }) => action.text ?? action.url)

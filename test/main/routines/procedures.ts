@@ -1,7 +1,7 @@
 import type { z } from 'zod'
-import type { Action } from '#shared/actions'
-import type { Description } from '#shared/descriptions'
-import { type ActionStep, Procedure } from '#shared/routines'
+import type { Action } from '#shared/model/actions'
+import type { Description } from '#shared/model/descriptions'
+import { type ActionStep, Procedure } from '#shared/model/routines'
 
 type Given = z.input<typeof Procedure>
 

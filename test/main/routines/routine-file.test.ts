@@ -1,8 +1,8 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { parse, stringify } from 'yaml'
-import { readRoutineFile, writeRoutineFile } from '#main/routines/routine-file'
-import { MAX_STEPS } from '#shared/routines'
+import { readRoutineFile, writeRoutineFile } from '#main/routines/export/routine-file'
+import { MAX_STEPS } from '#shared/model/routines'
 import { act, clickOn, procedureOf, typeInto, withId } from './procedures.ts'
 
 const ROUTINE = {

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest'
-import { withSecretInputs } from '#main/routines/secret-inputs'
+import { withSecretInputs } from '#main/routines/inputs/secret-inputs'
 import { leaksIn } from '#test/support/leaks'
 import { serveSite } from '#test/support/site'
 import { vaultEngine } from '../runs/run-engine.ts'
+import { routinesOf } from './interpreter/routine-engine.ts'
 import { clickOn, goTo, procedureOf, typeInto, withId } from './procedures.ts'
-import { routinesOf } from './replay/routine-engine.ts'
 
 const SEALED = expect.stringMatching(/^\{\{sealed:/)
 

@@ -1,10 +1,10 @@
 import type { IncomingMessage } from 'node:http'
 import { text } from 'node:stream/consumers'
 import { expect, test, type TestContext } from 'vitest'
-import type { Action } from '#shared/actions'
+import type { Action } from '#shared/model/actions'
 import { signInSteps } from '#test/support/account-site'
 import { serveSite } from '#test/support/site'
-import { click, routinesOf } from '../routines/replay/routine-engine.ts'
+import { click, routinesOf } from '../routines/interpreter/routine-engine.ts'
 import { hang, inTurn, operate, vaultEngine } from './run-engine.ts'
 
 const FORM = `<style>input { position: fixed; left: 0; height: 30px }</style><form method=post action=/session>

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import type { InputOf } from '#shared/commands'
-import { RunRequest } from '#shared/runs'
+import { RunRequest } from '#shared/model/runs'
 import { serveAccountSite } from '#test/support/account-site'
 import { type Answer, serveModel } from '#test/support/model-server'
 import { serveSite } from '#test/support/site'

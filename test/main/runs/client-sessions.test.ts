@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
-import type { Action } from '#shared/actions'
 import type { InputOf } from '#shared/commands'
+import type { Action } from '#shared/model/actions'
 import { ACCOUNT, serveAccountSite, signInSteps } from '#test/support/account-site'
 import { serveSite } from '#test/support/site'
 import { inTurn, operate, runEngine, vaultEngine } from './run-engine.ts'

@@ -4,12 +4,12 @@ import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { openEngine } from '#main/engine'
 import type { Host } from '#main/host'
-import { Client } from '#shared/client'
 import type { InputOf, StreamName } from '#shared/commands'
+import { Client } from '#shared/commands/client'
 import { browsers } from '#test/support/browsers'
 import { DAY_MS, type StoredRun, storeRuns } from '#test/support/stored-runs'
 import { testHost, waitingRun } from '../api/engine.ts'
-import { restartableEngine, serveChore } from '../batches/chore.ts'
+import { restartableEngine, serveChore } from '../automation/chore.ts'
 
 async function open(host: Host) {
   const engine = await openEngine(host, { browsers })

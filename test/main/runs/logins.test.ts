@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import type { Client } from '#shared/client'
+import type { Client } from '#shared/commands/client'
 import { ACCOUNT, serveAccountSite, signInSteps } from '#test/support/account-site'
 import { serveSite } from '#test/support/site'
 import { hang, inTurn, type Site, vaultEngine } from './run-engine.ts'

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { RunRequest } from '#shared/runs'
+import { RunRequest } from '#shared/model/runs'
 import { realKeychain } from '#test/support/keyring'
 import { type Answer, serveModel } from '#test/support/model-server'
 import { serveSite } from '#test/support/site'

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest'
-import type { Run } from '#main/runs/run'
+import type { Run } from '#main/runs/core/run'
 import { INK, inkIn } from '#test/support/ink'
 import { hang, inTurn, operate, runEngine } from './run-engine.ts'
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import type { Client } from '#shared/client'
+import type { Client } from '#shared/commands/client'
 import { INK, inkIn } from '#test/support/ink'
 import { leaksIn } from '#test/support/leaks'
 import { serveModel } from '#test/support/model-server'

@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import type { Action } from '#shared/actions'
+import type { Action } from '#shared/model/actions'
 import { hang, runEngine } from './run-engine.ts'
 
 const ASK = { type: 'ask_person', reason: 'Please sign in' }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { RunRequest } from '#shared/runs'
+import { RunRequest } from '#shared/model/runs'
 import { serveModel } from '#test/support/model-server'
 import { serveSite } from '#test/support/site'
 import { runEngine } from './run-engine.ts'

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
-import { dependentInWords } from '#shared/dependents'
-import { Procedure } from '#shared/routines'
+import { dependentInWords } from '#shared/model/dependents'
+import { Procedure } from '#shared/model/routines'
 import { testEngine } from '../api/engine.ts'
 
 /** Types each input into the field of the same place. */

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest'
-import { reportOf } from '#shared/run-report'
+import { reportOf } from '#shared/text/run-report'
 import { browsers } from '#test/support/browsers'
 import { serveSite } from '#test/support/site'
 import { inTurn, runEngine } from '../runs/run-engine.ts'

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { alterationsOf } from '#shared/alterations'
+import { alterationsOf } from '#shared/text/alterations'
 
 test.for([
   ['Ada ', 'Ada', ''],

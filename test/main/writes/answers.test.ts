@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import type { WriteOutcome } from '#shared/writes'
+import type { WriteOutcome } from '#shared/model/runs/writes'
 import { inTurn, runEngine } from '../runs/run-engine.ts'
 import { type Answer, click, FORM, json, page, redirect, serveShop, serveSocket, type } from './shop.ts'
 

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest'
-import { WriteRecord } from '#main/runs/write-record'
-import type { Action } from '#shared/actions'
+import { WriteRecord } from '#main/runs/writes/write-record'
+import type { Action } from '#shared/model/actions'
 import type { Route } from '#test/support/site'
-import { routinesOf } from '../routines/replay/routine-engine.ts'
+import { routinesOf } from '../routines/interpreter/routine-engine.ts'
 import { inTurn, runEngine } from '../runs/run-engine.ts'
 import { type Answer, click, FORM, json, page, redirect, serveShop, serveSocket, type } from './shop.ts'
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import type { Action } from '#shared/actions'
+import type { Action } from '#shared/model/actions'
 import { serveSite } from '#test/support/site'
 import { hang, inTurn, runEngine } from '../runs/run-engine.ts'
 import { click, json, serveShop, serveSocket, type } from './shop.ts'

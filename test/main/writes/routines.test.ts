@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest'
 import { ACCOUNT, serveAccountSite, signInSteps } from '#test/support/account-site'
+import { routinesOf } from '../routines/interpreter/routine-engine.ts'
 import { clickOn, procedureOf } from '../routines/procedures.ts'
 import { demonstrate } from '../routines/recorder/demonstrate.ts'
-import { routinesOf } from '../routines/replay/routine-engine.ts'
 import { inTurn, operate, runEngine, vaultEngine } from '../runs/run-engine.ts'
 import { click, FORM, json, page, redirect, serveShop, type } from './shop.ts'
 

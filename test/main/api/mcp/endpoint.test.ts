@@ -1,7 +1,7 @@
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base'
 import { expect, onTestFinished, test } from 'vitest'
 import { openEngine } from '#main/engine'
-import { Client } from '#shared/client'
+import { Client } from '#shared/commands/client'
 import { testEngine } from '../engine.ts'
 import { agent, overHttp, REVISIONS } from './agent.ts'
 

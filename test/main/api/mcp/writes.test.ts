@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { writeRoutineFile } from '#main/routines/routine-file'
+import { writeRoutineFile } from '#main/routines/export/routine-file'
 import { ACCOUNT, serveAccountSite, signInSteps } from '#test/support/account-site'
 import { ORDER_FORM, orderRoutes, orderSteps, serveOrders } from '#test/support/order-site'
 import { operate, runEngine, vaultEngine } from '../../runs/run-engine.ts'

@@ -1,6 +1,6 @@
 import { decode } from 'jpeg-js'
 import { describe, expect, it, vi } from 'vitest'
-import { startRecorder } from '#main/routines/recorder/recorder'
+import { startRecorder } from '#main/routines/record/capture/recorder'
 import { needsDisplay } from '#test/support/display'
 import { leaksIn } from '#test/support/leaks'
 import { browse } from '#test/support/session'

@@ -1,9 +1,9 @@
 import type { Locator } from 'playwright-core'
 import { expect } from 'vitest'
 import type { Session } from '#main/browser/session'
-import type { MouseButton } from '#shared/actions'
-import type { Point } from '#shared/geometry'
-import type { PersonInput, PromptAnswer } from '#shared/view'
+import type { MouseButton } from '#shared/model/actions'
+import type { Point } from '#shared/model/geometry'
+import type { PersonInput, PromptAnswer } from '#shared/model/view'
 
 type Modifiers = Extract<PersonInput, { kind: 'move' }>['modifiers']
 type Spot = string | Locator | Point

@@ -1,7 +1,7 @@
 import { locate } from '#main/browser/locate'
 import { describeTarget } from '#main/routines/targets/describe'
 import { findTarget } from '#main/routines/targets/find'
-import { Description } from '#shared/descriptions'
+import { Description } from '#shared/model/descriptions'
 import { browse } from '#test/support/session'
 import type { Route } from '#test/support/site'
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { healed, judgeHeal } from '#main/routines/targets/heal'
 import { parameterise, textsOf } from '#main/routines/targets/parameterise'
-import type { Description } from '#shared/descriptions'
+import type { Description } from '#shared/model/descriptions'
 
 const button = (name: string, rest: Partial<Description> = {}) => ({ role: 'button', tag: 'button', name, ...rest })
 const field = (name: string, rest: Partial<Description> = {}) => ({ role: 'textbox', tag: 'input', name, ...rest })

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { judgeHeal } from '#main/routines/targets/heal'
 import { parameterise } from '#main/routines/targets/parameterise'
-import type { Description } from '#shared/descriptions'
+import type { Description } from '#shared/model/descriptions'
 import { changingPage } from './changing-page.ts'
 
 type Control = (mark: string, level: string) => string

@@ -1,0 +1,47 @@
+import { spawn } from 'node:child_process'
+import { dirname, join } from 'node:path'
+import type { Host } from '#main/host'
+import { modelEnvironment } from '#main/models/local/model-process'
+import { version } from '../../../package.json'
+import { dataFolder } from '../../data-folder.ts'
+import { forkScript } from './fork-script.ts'
+
+/** Each keeps the machine awake while `cat` runs, and `cat` ends with its input, so also when this process dies. */
+const STAY_AWAKE: Partial<Record<NodeJS.Platform, [program: string, ...args: string[]]>> = {
+  darwin: ['caffeinate', '-i', 'cat'],
+  linux: ['systemd-inhibit', '--what=idle', '--who=Wheelhouse', '--why=A run is going on', 'cat'],
+}
+
+function keepAwake(): () => void {
+  const [program, ...args] = STAY_AWAKE[process.platform] ?? []
+  if (program === undefined) return () => {}
+  const child = spawn(program, args, { stdio: ['pipe', 'ignore', 'ignore'] }).on('error', () => {})
+  return () => void child.stdin.destroy()
+}
+
+async function notify({ title, body }: { title: string; body: string }): Promise<void> {
+  const { default: notifier } = await import('node-notifier')
+  // The text becomes a program's argument, where a leading dash would make it an option.
+  notifier.notify({ title, message: body.replace(/^[\s-]+/, '') }, () => {})
+}
+
+/** The host under plain Node. A server may have no desktop, so notifying and staying awake fail in silence. */
+export function nodeHost(): Host {
+  // This runs from the bundle, in out/main.
+  const out = dirname(import.meta.dirname)
+  return {
+    version,
+    dataFolder: dataFolder(),
+    resourcesFolder: join(dirname(out), 'resources'),
+    rendererFolder: join(out, 'renderer'),
+    commandLine: [process.execPath, join(out, 'main', 'cli.cjs')],
+    notify: (notification) => void notify(notification).catch(() => {}),
+    keepAwake,
+    startScriptProcess: (listener) => forkScript(join(out, 'main', 'script-process.cjs'), listener),
+    startModelProcess: (listener) => forkScript(join(out, 'main', 'model-process.cjs'), listener, modelEnvironment()),
+    async openFile(path, { reveal }) {
+      const { default: open } = await import('open')
+      await open(reveal ? dirname(path) : path)
+    },
+  }
+}

@@ -1,0 +1,114 @@
+import { WheelhouseError } from '#shared/errors'
+import { type Parameter, ParameterName, type Routine, RoutineName, type Step } from '#shared/model/routines'
+import { REDACTED } from '#shared/secrets'
+import { amount } from '#shared/text/amount'
+import { sentenceOf } from '#shared/text/step-sentence'
+import { callEngine, callWithVault, withoutSecrets } from '../engine/with-engine.ts'
+import { parse, runIdOf } from '../runs/run-request.ts'
+import { columns } from '../terminal/columns.ts'
+import { confirmRemoval, listOfDependents } from '../terminal/dependents.ts'
+import { codeLines, oneLine, printJson, printNote, printText } from '../terminal/terminal.ts'
+
+type Json = { json?: true }
+
+function section(title: string, body: string): string[] {
+  return body ? [`\n${title}:\n${body.replace(/^/gm, '  ')}`] : []
+}
+
+function parameterRow({ name, type, format, default: preset, secret }: Parameter): string[] {
+  const kind = secret ? 'secret' : format ? `${type} (${format})` : type
+  return [name, kind, preset === null ? 'must be given' : `default: ${secret ? REDACTED : preset}`]
+}
+
+function stepLines(steps: Step[], prefix = ''): string[] {
+  return steps.flatMap((step, index) => {
+    const number = `${prefix}${index + 1}.`
+    const inner = 'steps' in step ? stepLines(step.steps, number) : step.kind === 'script' ? codeLines(step.code) : []
+    return [`${number} ${oneLine(step.name || sentenceOf(step))}`, ...inner.map((line) => `   ${line}`)]
+  })
+}
+
+/** A line about the routine, and then what it takes and does. */
+export function printRoutine(heading: string, routine: Routine, { json }: Json): void {
+  if (json) return printJson(routine)
+  const { url, parameters, steps } = routine.procedure
+  const versions = routine.versions.map(({ number, createdAt, note }) => [
+    String(number),
+    new Date(createdAt).toLocaleString(),
+    note,
+  ])
+  printText(
+    [
+      heading,
+      ...(routine.notice ? [routine.notice] : []),
+      `Starts at ${oneLine(url)}`,
+      ...section('Parameters', columns(parameters.map(parameterRow))),
+      ...section('Steps', stepLines(steps).join('\n')),
+      ...section('Versions', versions.length > 1 ? columns(versions) : ''),
+    ].join('\n'),
+  )
+}
+
+export async function save(id: string, flags: Json & { name: string; param?: Record<string, string> }): Promise<void> {
+  const runId = runIdOf(id)
+  const name = parse('--name', RoutineName, flags.name)
+  const parameters = Object.entries(flags.param ?? {}).map(([key, value]) => {
+    if (value === '') throw new WheelhouseError('usage', `--param ${key}: Give the value that the run used`)
+    return { name: parse(`--param ${key}`, ParameterName, key), value }
+  })
+  printRoutine(`Saved "${name}".`, await callWithVault('routines.saveRun', { runId, name, parameters }), flags)
+}
+
+export async function accept(id: string): Promise<void> {
+  const runId = runIdOf(id)
+  const { name, version } = await callWithVault('routines.acceptFixes', { runId })
+  printText(`Saved version ${version} of "${name}".`)
+}
+
+export async function list({ json }: Json): Promise<void> {
+  const [routines, { value: status }] = await withoutSecrets((client) =>
+    Promise.all([client.call('routines.list', {}), client.watch('upkeep.status', {}).next()]),
+  )
+  for (const damage of status?.damage ?? []) if (damage.includes('routine.json')) printNote(damage)
+  const rows = routines.map(({ name, version, stepCount, parameters, url }) => [
+    name,
+    `version ${version}`,
+    amount(stepCount, 'step'),
+    parameters.map((each) => each.name).join(', '),
+    url,
+  ])
+  if (json) printJson(routines)
+  else printText(columns(rows) || 'There are no routines yet. Save a run with: wheelhouse routine save')
+}
+
+export async function show(name: string, flags: Json & { atVersion?: number }): Promise<void> {
+  const routine = await callEngine('routines.get', { routine: name, version: flags.atVersion })
+  const { intent } = routine.procedure
+  printRoutine(`${routine.name}, version ${routine.version}${intent && `\n${oneLine(intent)}`}`, routine, flags)
+}
+
+export async function rename(routine: string, name: string): Promise<void> {
+  await callEngine('routines.rename', { routine, name })
+  printText(`Renamed "${routine}" to "${name.trim()}".`)
+}
+
+export function rollBack(routine: string, version: number): Promise<void> {
+  return withoutSecrets(async (client) => {
+    const { procedure } = await client.call('routines.get', { routine, version })
+    const dependents = await client.call('routines.dependents', { routine, procedure })
+    const { name, version: latest } = await client.call('routines.rollBack', { routine, version })
+    printText(
+      `Saved version ${latest} of "${name}", which is a copy of version ${version}.${listOfDependents(dependents)}`,
+    )
+  })
+}
+
+export function remove(routine: string, { yes }: { yes?: true }): Promise<void> {
+  return withoutSecrets(async (client) => {
+    const dependents = await client.call('routines.dependents', { routine })
+    // A batch's results cannot be made again.
+    await confirmRemoval(routine, dependents, { yes, needsYes: dependents.some(({ kind }) => kind === 'batch') })
+    await client.call('routines.delete', { routine })
+    printText(`Deleted "${routine}".${listOfDependents(dependents)}`)
+  })
+}

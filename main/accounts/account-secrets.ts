@@ -1,0 +1,101 @@
+import { join } from 'node:path'
+import { z } from 'zod'
+import { WheelhouseError } from '#shared/errors'
+import { CredentialSecrets } from '#shared/model/accounts'
+import { SiteState } from './site-state/site-state.ts'
+import type { AccountRecord, Entry } from './vault/contents.ts'
+import type { Items } from './vault/items.ts'
+import type { SealedFiles } from './vault/sealed-files.ts'
+
+type Owner = Pick<AccountRecord, 'id' | 'name'>
+
+/** A password is stored with its origins, so that not even an older vault.json can send it elsewhere. `spare` is one that a run has made, until the site accepts it, and from then on the old one. */
+const BoundPassword = z.object({
+  origins: z.array(z.string()),
+  secrets: CredentialSecrets,
+  spare: z.string().optional(),
+})
+export type BoundPassword = z.infer<typeof BoundPassword>
+
+const passwordRemedy = (name: string): string => `remove the password of "${name}" and enter it again`
+const signInRemedy = (name: string): string => `forget the sign-in of "${name}" and sign in again`
+
+function withoutExpired(state: SiteState): SiteState {
+  const now = Date.now() / 1000
+  return { ...state, cookies: state.cookies.filter(({ expires }) => expires === -1 || expires > now) }
+}
+
+/** The passwords and the saved sign-ins. Each names its account, so that one cannot be put in the place of another. */
+export class AccountSecrets {
+  readonly #folder: string
+  readonly #items: Items
+  readonly #files: SealedFiles
+
+  constructor(folder: string, items: Items, files: SealedFiles) {
+    this.#folder = folder
+    this.#items = items
+    this.#files = files
+  }
+
+  readPassword({ id, name }: Owner): Promise<BoundPassword> {
+    return this.#password(`password-${id}`, BoundPassword.extend({ account: z.literal(id) }), name)
+  }
+
+  writePassword({ id }: Owner, password: BoundPassword): Promise<void> {
+    return this.#items.set(`password-${id}`, { ...password, account: id })
+  }
+
+  deletePassword({ id }: Owner): Promise<void> {
+    return this.#items.delete(`password-${id}`)
+  }
+
+  async readSignIn({ id, name }: Owner): Promise<SiteState> {
+    const { state } = await this.#signIn(`sign-in-${id}`, z.object({ account: z.literal(id), state: SiteState }), name)
+    return withoutExpired(state)
+  }
+
+  writeSignIn({ id }: Owner, state: SiteState): Promise<void> {
+    // What could not be read back must never be written.
+    return this.#files.write(this.#path(`sign-in-${id}`), {
+      account: id,
+      state: withoutExpired(SiteState.parse(state)),
+    })
+  }
+
+  deleteSignIn({ id }: Owner): Promise<void> {
+    return this.#files.remove(this.#path(`sign-in-${id}`))
+  }
+
+  /**
+   * Copies the items of format 1 into bound ones, and returns the record. A bound item never reads as an old one, so
+   * writing vault.json back in the old format gains nothing.
+   */
+  async migrate({ seal: _seal, oldItems: _oldItems, ...record }: Entry): Promise<AccountRecord> {
+    const { id, name, password, signIn } = record
+    const secrets = password && (await this.#password(`credential-${id}`, CredentialSecrets, name))
+    const state = signIn && (await this.#signIn(`login-${signIn.id}`, SiteState, name))
+    if (password && secrets) await this.writePassword(record, { origins: password.origins, secrets })
+    if (state) await this.writeSignIn(record, state)
+    return { ...record, password: password && { ...password, username: secrets?.username } }
+  }
+
+  /** Only a credential can be in the keychain. */
+  deleteOld(item: string): Promise<void> {
+    return item.startsWith('credential-') ? this.#items.delete(item) : this.#files.remove(this.#path(item))
+  }
+
+  #password<Data>(item: string, schema: z.ZodType<Data>, name: string): Promise<Data> {
+    return this.#items.get(item, schema, `The password of "${name}"`, passwordRemedy(name))
+  }
+
+  async #signIn<Data>(item: string, schema: z.ZodType<Data>, name: string): Promise<Data> {
+    const path = this.#path(item)
+    const data = await this.#files.read(path, schema, signInRemedy(name))
+    if (data !== null) return data
+    throw new WheelhouseError('failed', `${path} is missing. Restore it from a backup, or ${signInRemedy(name)}.`)
+  }
+
+  #path(item: string): string {
+    return join(this.#folder, `${item}.sealed`)
+  }
+}

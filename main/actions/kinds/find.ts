@@ -1,0 +1,15 @@
+import { z } from 'zod'
+import * as lookups from '#main/browser/observation/lookups'
+import { defineAction } from '../definition.ts'
+import { quote } from '../wording.ts'
+
+export const find = defineAction({
+  type: 'find',
+  description:
+    'Search the whole page, on the screen or off it. The next observation shows the matches with their refs.',
+  fields: z.object({ text: z.string().trim().min(1).max(500) }),
+  target: 'none',
+  changes: 'nothing',
+  sentence: ({ text }) => `Look for ${quote(text)}`,
+  perform: (turn, { text }) => lookups.find(turn, text),
+})

@@ -1,0 +1,42 @@
+import { z } from 'zod'
+import { ActionError, Unresponsive } from '#main/browser/errors'
+import type { Turn } from '#main/browser/turn'
+import { completeAddress } from '#shared/text/address'
+import { defineAction } from '../definition.ts'
+
+const HIDDEN = /=(\[secret\]|\{\{secret:)|%5Bsecret%5D@/
+
+function resolve(url: string, { tab, workspace: { secrets } }: Turn): string {
+  const written = /^[/?#]|^\.\.?\//.test(url) ? url : secrets.fillAddress(completeAddress(url))
+  if (!URL.canParse(written, tab.url)) throw new ActionError(`${url} is not a web address.`)
+  const address = secrets.fillAddress(new URL(written, tab.url).href)
+  if (HIDDEN.test(address))
+    throw new ActionError('That address holds a secret which is not known for it. Click the link that leads there.')
+  secrets.takeAddress(address)
+  return address
+}
+
+export const navigate = defineAction({
+  type: 'navigate',
+  aliases: ['open'],
+  description: 'Open an address in the current tab.',
+  fields: z.object({ url: z.string().trim().min(1) }),
+  target: 'none',
+  changes: 'page',
+  sentence: ({ url }) => `Open ${url}`,
+  stakes: ({ url }, _, turn) => ({ opens: resolve(url, turn) }),
+  async perform(turn, { url }) {
+    const address = resolve(url, turn)
+    if (turn.tab.hasCrashed) await turn.workspace.tabs.replaceCurrent()
+    const { tab } = turn
+    turn.signal.throwIfAborted()
+    turn.isUnsettled = true
+    try {
+      await turn.wait(tab.navigate(address))
+    } catch (error) {
+      // Left alone, the page would arrive later, under the hands of whoever drives then.
+      if (turn.signal.aborted || error instanceof Unresponsive) await tab.stopLoading()
+      throw error instanceof Unresponsive ? new ActionError(`${address} did not answer in time.`) : error
+    }
+  },
+})

@@ -1,0 +1,154 @@
+import filenamify from 'filenamify'
+import type { CustomActions } from '#main/actions/custom/custom-actions'
+import type { AllRuns } from '#main/fleet/client/all-runs'
+import { playwrightScript } from '#main/routines/export/playwright/script'
+import { noticeOfImport, readRoutineFile, writeRoutineFile } from '#main/routines/export/routine-file'
+import { acceptFixes } from '#main/routines/fixes'
+import {
+  addParameter,
+  addParameters,
+  inferredType,
+  proposeParameters,
+  readParameter,
+} from '#main/routines/inputs/parameters'
+import { withoutKeptSecrets, withSecretInputs } from '#main/routines/inputs/secret-inputs'
+import { matchRoutines } from '#main/routines/matching/match'
+import { endingWithPage, procedureOfRun } from '#main/routines/record/from-run'
+import { withPlainBraces } from '#main/routines/record/plain-braces'
+import { repeatSteps } from '#main/routines/record/repeat-steps'
+import { withoutRecords, withRecordsOf } from '#main/routines/records'
+import { rewrite } from '#main/routines/rewrite'
+import { problemsOf } from '#main/routines/validate'
+import type { Redactor } from '#main/secrets/redactor'
+import { RunSecrets } from '#main/secrets/run-secrets'
+import {
+  type DependentSources,
+  dependentsOfChange,
+  dependentsOfEnvironment,
+  dependentsOfRoutine,
+} from '#main/upkeep/dependents'
+import type { routineCommands as contracts } from '#shared/commands/routines'
+import { WheelhouseError } from '#shared/errors'
+import type { Procedure } from '#shared/model/routines'
+import { stateOf } from '#shared/model/runs/events'
+import type { Handlers } from '../handlers.ts'
+
+type RoutineCommand = Exclude<keyof typeof contracts, 'routines.run'>
+
+interface Services extends DependentSources {
+  allRuns: AllRuns
+  customActions: CustomActions
+  redactor: Redactor
+}
+
+const LONGEST_PROPOSED_NAME = 60
+
+/** The start of a goal, cut at the end of a phrase, or else visibly. */
+function nameFor({ intent }: Procedure): string {
+  const [line = ''] = intent.split(/\n|\.\s|\.$/)
+  if (line.length <= LONGEST_PROPOSED_NAME) return line.trim() || 'Routine'
+  const start = line.slice(0, LONGEST_PROPOSED_NAME).trim()
+  return /^(.{20,}?)(?:[,;:]| and| then) /.exec(start)?.[1] ?? `${start.replace(/\s+\S*$/, '')}…`
+}
+
+/** The operator's own run of a routine is not held to what its author is held to. */
+function noticeOfAuthor(program: string): string {
+  return `${program} wrote or changed this routine. Read its steps and scripts before you run it yourself.`
+}
+
+/** The routines' part of the command table, and the environments'. */
+export function routineCommands(services: Services): Pick<Handlers['commands'], RoutineCommand> {
+  const { library, environments, allRuns, redactor } = services
+
+  /** With `isWhole`, the secrets of the addresses that the run was given are put back, to be sealed. */
+  async function procedureOf(runId: string, { isWhole = false } = {}): Promise<Procedure> {
+    const events = await allRuns.eventsSoFar(runId)
+    const { phase } = stateOf(events)
+    if (phase !== 'finished' && phase !== 'resting')
+      throw new WheelhouseError('usage', 'This run has not ended. Wait for it, or stop it, and then save it.')
+    const procedure = withPlainBraces(procedureOfRun(redactor.json(events)))
+    if (!isWhole || !/[=:]\[secret\]/.test(JSON.stringify({ ...procedure, intent: '' })))
+      return withSecretInputs(procedure)
+    const secrets = RunSecrets.of(redactor, await allRuns.request(runId, events))
+    return withSecretInputs(rewrite(procedure, { address: (address) => secrets.fillAddress(address) }))
+  }
+
+  return {
+    'routines.list': () => library.list(),
+    'routines.match': ({ goal, url }) => matchRoutines(library.list(), goal, url),
+    'routines.get': ({ routine, version }) => library.get(routine, version),
+    'routines.previewRun': async ({ runId }) => {
+      const procedure = await procedureOf(runId)
+      const proposals = proposeParameters(procedure, procedure.intent).map((each) => ({
+        ...each,
+        type: inferredType(procedure, each.value),
+      }))
+      return { name: library.freeName(nameFor(procedure)), procedure, proposals }
+    },
+    'routines.saveRun': async ({ runId, name, parameters, keepsPage }) => {
+      const procedure = addParameters(await procedureOf(runId, { isWhole: true }), parameters)
+      return library.create(name, keepsPage ? endingWithPage(procedure) : procedure, 'Saved from a run')
+    },
+    'routines.create': async ({ name, procedure, by }) =>
+      by
+        ? library.create(
+            name,
+            await library.prepared({ ...procedure, steps: withoutRecords(procedure.steps) }, { isProgramsOwn: true }),
+            `Created by ${by}`,
+            noticeOfAuthor(by),
+          )
+        : library.create(name, procedure, 'Created'),
+    'routines.update': async ({ routine, base, procedure, by }) => {
+      if (!by) return library.update(routine, base, procedure)
+      const { procedure: earlier } = await library.get(routine, base)
+      const edited = await library.prepared(procedure, { isProgramsOwn: true })
+      return library.update(routine, base, withRecordsOf(earlier, edited), `Edited by ${by}`, noticeOfAuthor(by))
+    },
+    'routines.rename': ({ routine, name }) => library.rename(routine, name),
+    'routines.rollBack': ({ routine, version }) => library.rollBack(routine, version),
+    'routines.delete': async ({ routine }) => {
+      // What cannot be read cannot go with it, and would be left pointing at nothing.
+      await services.schedules.list(routine)
+      await library.delete(routine)
+    },
+    'routines.dependents': ({ routine, procedure }) =>
+      procedure ? dependentsOfChange(services, routine, procedure) : dependentsOfRoutine(services, routine),
+    'routines.renamesSince': ({ routine, version }) => library.renamesSince(routine, version),
+    'routines.acceptFixes': async ({ runId, fixes }) => acceptFixes(library, await allRuns.eventsSoFar(runId), fixes),
+
+    'routines.addParameter': ({ procedure, parameter }) => addParameter(procedure, parameter),
+    'routines.repeatSteps': ({ procedure, first, last }) => repeatSteps(procedure, first, last),
+    'routines.check': ({ procedure }) => problemsOf(withSecretInputs(procedure), services.customActions.all),
+    'routines.previewValues': ({ parameters, values }) =>
+      parameters.map((parameter) => ({
+        name: parameter.name,
+        value: null,
+        problem: null,
+        ...readParameter(parameter, values, { now: new Date() }),
+      })),
+
+    'routines.export': async ({ routine, version, format }) => {
+      const { name, procedure } = await library.get(routine, version)
+      // Hidden only in the finished text, a secret would be missed where it is escaped, or would break the syntax.
+      const shareable = redactor.json({ name, procedure: withoutKeptSecrets(procedure) })
+      const stem = filenamify(name, { replacement: '_' })
+      return format === 'playwright'
+        ? { fileName: `${stem}.mjs`, text: playwrightScript(shareable) }
+        : { fileName: `${stem}.routine.yaml`, text: writeRoutineFile(shareable) }
+    },
+    'routines.import': ({ text, name }) => {
+      const file = readRoutineFile(text)
+      return library.create(
+        name ?? library.freeName(file.name),
+        file.procedure,
+        'Imported',
+        noticeOfImport(file.procedure),
+      )
+    },
+
+    'environments.list': () => environments.list(),
+    'environments.save': (environment) => environments.save(environment),
+    'environments.dependents': ({ name }) => dependentsOfEnvironment(services, name),
+    'environments.delete': ({ name }) => environments.delete(name),
+  }
+}

@@ -1,0 +1,181 @@
+import type { Vault } from '#main/accounts/vault/vault'
+import type { CustomActions } from '#main/actions/custom/custom-actions'
+import type { Batches } from '#main/automation/batches/batches'
+import type { Schedules } from '#main/automation/schedules/schedules'
+import type { Store } from '#main/base/store/store'
+import { findBrowser } from '#main/browser/launch/find-browser'
+import type { BrowserPool } from '#main/browser/launch/pool'
+import type { AllRuns } from '#main/fleet/client/all-runs'
+import type { RemoteRuns } from '#main/fleet/client/remote-runs'
+import type { Host } from '#main/host'
+import { hasApiKey, saveApiKey } from '#main/models/api-keys'
+import type { LocalModels } from '#main/models/local/local-models'
+import { testModel } from '#main/models/model'
+import { findModelServers } from '#main/models/model-servers'
+import type { StandingApprovals } from '#main/policy/standing-approvals'
+import type { Recordings } from '#main/recordings/recordings'
+import type { Environments } from '#main/routines/environments'
+import type { Library } from '#main/routines/library'
+import type { Retention } from '#main/runs/history/retention'
+import type { Runs } from '#main/runs/runs'
+import type { Offers } from '#main/runs/sign-in/offers'
+import type { Redactor } from '#main/secrets/redactor'
+import { messageOf } from '#shared/errors'
+import type { ModelChoice } from '#shared/model/settings'
+import type { Handlers } from '../handlers.ts'
+import type { Lifetime } from '../lifetime.ts'
+import type { McpAccess } from '../mcp/access.ts'
+import { relaying } from '../transport/relaying.ts'
+import { actionCommands } from './action-commands.ts'
+import { batchCommands, batchStreams } from './batch-commands.ts'
+import { historyCommands, historyStreams } from './history-commands.ts'
+import { type Endpoints, Launches, whenGone } from './launches.ts'
+import { liveCommands, liveStreams } from './live-commands.ts'
+import { recordingCommands, recordingStreams } from './recording-commands.ts'
+import { routineCommands } from './routine-commands.ts'
+import { scheduleCommands, scheduleStreams } from './schedule-commands.ts'
+import { sessionCommands } from './session-commands.ts'
+import { upkeepHandlers } from './upkeep-commands.ts'
+import { vaultCommands } from './vault-commands.ts'
+
+export interface Services extends Endpoints {
+  host: Host
+  store: Store
+  vault: Vault
+  standingApprovals: StandingApprovals
+  offers: Offers
+  redactor: Redactor
+  browsers: BrowserPool
+  localModels: LocalModels
+  runs: Runs
+  remote: RemoteRuns
+  allRuns: AllRuns
+  customActions: CustomActions
+  library: Library
+  environments: Environments
+  recordings: Recordings
+  batches: Batches
+  retention: Retention
+  schedules: Schedules
+  lifetime: Lifetime
+  mcpAccess: McpAccess
+}
+
+/** What each command does. Every transport goes through this one table. */
+export function commandTable(services: Services): Handlers {
+  const { host, store, vault, standingApprovals, offers, redactor, browsers, localModels, runs, lifetime } = services
+  const { remote, allRuns } = services
+  const launches = new Launches(lifetime, services)
+  const { launch } = launches
+  const tryModel = (model: ModelChoice, signal: AbortSignal, apiKey?: string): Promise<void> =>
+    model.provider === 'local'
+      ? localModels.test(model.name, signal)
+      : testModel(model, { store, vault, redactor, apiKey }, signal)
+  const upkeep = upkeepHandlers(services, tryModel)
+
+  const handlers: Handlers = {
+    commands: {
+      'app.info': async (_, { onlyRunId, onlyWatches = false }) => ({
+        version: host.version,
+        onlyRunId,
+        onlyWatches,
+        browserProblem: await findBrowser().then(() => null, messageOf),
+      }),
+      'browser.warm': () => browsers.warm(),
+      'engine.hold': (_, caller) => {
+        lifetime.hold(caller)
+        whenGone(caller, () => lifetime.release(caller))
+      },
+      'engine.release': async (_, caller) => {
+        await launches.untilLetGo(caller)
+        lifetime.release(caller)
+        return { ending: lifetime.isOver }
+      },
+
+      'runs.start': ({ apiKey, endsWithClient, ...request }, caller) =>
+        launch(caller, () => allRuns.start(request, { apiKey }), endsWithClient),
+      'runs.startTour': (_, caller) => launch(caller, () => runs.startTour()),
+      'runs.again': ({ runId, ...amendments }, caller) => launch(caller, () => allRuns.again(runId, amendments)),
+      'runs.resumeInterrupted': ({ runId, apiKey, endsWithClient }, caller) =>
+        launch(caller, () => allRuns.resumeInterrupted(runId, apiKey), endsWithClient),
+      'runs.followUp': ({ runId, goal, endsWithClient }, caller) =>
+        launch(caller, () => runs.followUp(runId, goal), endsWithClient),
+      'runs.addresses': ({ runId }) => launches.addressesOf(allRuns.live(runId).id),
+      'runs.list': () => allRuns.list(),
+      'runs.delete': async ({ runId }) => {
+        await services.batches.keepWritesOf(runId)
+        await allRuns.delete(runId)
+      },
+      'runs.picture': ({ runId, step }) => runs.picture(runId, step),
+      'runs.stop': ({ runId }) => allRuns.live(runId).stop(),
+      ...liveCommands((runId) => runs.live(runId)),
+      'runs.answerOffer': ({ runId, ...names }) => offers.answer(runId, names),
+      'runs.answerAddressOffer': async ({ runId, origin, account }) => {
+        await offers.answerAddress(runId, origin, account)
+        const run = account !== undefined && runs.isLive(runId) ? runs.live(runId) : undefined
+        // It may have been waiting for just this.
+        if (run?.state.phase === 'needs_person' && (run.state.cause ?? 'step') === 'step') await run.resume()
+      },
+      'runs.useRealWindow': ({ runId }) => runs.live(runId).useRealWindow(),
+      'runs.openAutomationEndpoint': async ({ runId }) => ({
+        automationEndpoint: await runs.live(runId).openAutomationEndpoint(),
+      }),
+      'runs.openDownload': async ({ runId, path, reveal }) =>
+        host.openFile(await allRuns.download(runId, path), { reveal }),
+
+      'routines.run': ({ apiKey, endsWithClient, ...request }, caller) =>
+        launch(caller, () => allRuns.replay(request, { apiKey }), endsWithClient),
+      ...sessionCommands(runs, launch),
+      ...historyCommands(services),
+      ...actionCommands(services.customActions),
+      ...routineCommands(services),
+      ...recordingCommands(services.recordings, launch),
+      ...batchCommands(services),
+      ...scheduleCommands(services.schedules),
+
+      ...upkeep.commands,
+      ...vaultCommands(services),
+      'approvals.list': () => store.approvals.stored,
+      'approvals.revoke': ({ id }) => standingApprovals.revoke(id),
+
+      'fleet.connect': (address) => remote.connect(address),
+      'fleet.disconnect': () => remote.disconnect(),
+
+      'mcp.setup': () => services.mcpAccess.setup(),
+      'mcp.renewToken': () => services.mcpAccess.renewToken(),
+
+      'settings.get': () => store.settings.stored,
+      'settings.update': async (changes) => {
+        // Unlike JSON, Electron's IPC carries a field that is undefined.
+        const given = Object.entries(changes).filter(([, value]) => value !== undefined)
+        await store.settings.update((settings) => ({ ...settings, ...Object.fromEntries(given) }))
+        if (changes.keepRunsDays) services.retention.sweep()
+        if (changes.concurrentRuns) runs.recountSlots()
+        return store.settings.data
+      },
+      'settings.hasApiKey': ({ provider }) => hasApiKey(provider, vault),
+      'settings.setApiKey': ({ provider, apiKey }) => saveApiKey(provider, apiKey, { vault, redactor }),
+      'settings.findModels': ({ baseUrl }) => findModelServers(baseUrl ? [baseUrl] : undefined),
+      'settings.testModel': ({ model, apiKey }, { gone }) => tryModel(model, gone, apiKey),
+      'localModel.status': ({ name }, { gone }) => localModels.status(name, gone),
+    },
+
+    streams: {
+      'runs.watchList': ({ newest }, signal) => allRuns.watchList(signal, newest),
+      'runs.events': ({ runId, lastSteps }, signal) => allRuns.events(runId, signal, lastSteps),
+      ...historyStreams(services),
+      'runs.offer': ({ runId }, signal) => offers.watch(runId, signal),
+      'runs.addressOffer': ({ runId }, signal) => offers.watchAddress(runId, signal),
+      'actions.serve': (offer, signal) => services.customActions.serve(offer, signal),
+      'routines.watchList': (_, signal) => services.library.watch(signal),
+      ...recordingStreams(services.recordings),
+      ...batchStreams(services),
+      ...scheduleStreams(services.schedules),
+      'localModel.download': ({ name }, signal) => localModels.download(name, signal),
+      'fleet.status': (_, signal) => remote.watchStatus(signal),
+      ...upkeep.streams,
+      ...liveStreams((runId) => runs.live(runId)),
+    },
+  }
+  return relaying(handlers, allRuns, remote)
+}

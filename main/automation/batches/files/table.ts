@@ -1,0 +1,92 @@
+import { type BatchSource, type EncodingReading, type LeftOutRow, MAX_BATCH_ROWS } from '#shared/model/batches'
+import { refuse } from '#shared/refuse'
+import { type Grid, type GridRow, TOO_LONG } from './grid.ts'
+import { findHeader } from './header.ts'
+import { readCsv } from './read-csv.ts'
+import { endsInTotals } from './totals.ts'
+
+const ZIP = '504b0304'
+/** The container of the old .xls format, and of a workbook with a password. */
+const COMPOUND_FILE = 'd0cf11e0'
+
+export interface Column {
+  /** As the file has it. */
+  written: string
+  /** The same, but never empty, and never that of another column. */
+  heading: string
+  isHidden?: boolean
+}
+
+/** A sheet below its header. */
+export interface Table {
+  sheet: string | null
+  sheets: string[]
+  hiddenSheets: string[]
+  text: EncodingReading | null
+  columns: Column[]
+  rows: GridRow[]
+  leftOut: LeftOutRow[]
+}
+
+type Choices = Pick<BatchSource, 'sheet' | 'encoding'>
+
+async function readGrids(
+  bytes: Buffer,
+  names: string[],
+  { encoding }: Choices,
+): Promise<{ grids: Grid[]; reading?: EncodingReading }> {
+  const signature = bytes.toString('hex', 0, 4)
+  if (signature === COMPOUND_FILE)
+    refuse('This workbook has a password, or is in the old .xls format. Save it as .xlsx without one, or as CSV.')
+  if (signature === ZIP) return { grids: await (await import('./xlsx/workbook.ts')).readXlsx(bytes) }
+  const { text, reading } = await (await import('./encoding.ts')).readText(bytes, encoding)
+  return { grids: [readCsv(text, names)], reading }
+}
+
+function columnsOf({ cells }: GridRow): Column[] {
+  const texts = cells.map(({ text }) => text)
+  const isOwn = (text: string): boolean => text !== '' && texts.indexOf(text) === texts.lastIndexOf(text)
+  return texts.map((written, index) => {
+    if (isOwn(written)) return { written, heading: written }
+    const mark = ` (column ${index + 1})`
+    let heading = written === '' ? `Column ${index + 1}` : written + mark
+    // The file may have that very heading.
+    while (texts.includes(heading)) heading += mark
+    return { written, heading }
+  })
+}
+
+/** `names` are the headings to look for, which tell the header from a title, and the sheet that is meant from others. */
+export async function readTable(bytes: Buffer, names: string[], choices: Choices = {}): Promise<Table> {
+  const { sheet } = choices
+  const { grids, reading = null } = await readGrids(bytes, names, choices)
+  const hiddenSheets = grids.flatMap(({ name, isHidden }) => (name !== null && isHidden ? [name] : []))
+  const sheets = grids.flatMap(({ name, rows }) => (name !== null && rows.length > 0 ? [name] : []))
+  const wanted = grids.filter(({ name }) => sheet === undefined || name?.toLowerCase() === sheet.toLowerCase())
+  if (sheet !== undefined && wanted.length === 0)
+    refuse(`This file has no sheet "${sheet}".${sheets.length > 0 ? ` It has: ${sheets.join(', ')}.` : ''}`)
+  if (sheet !== undefined && wanted.every(({ isHidden }) => isHidden))
+    refuse(`The sheet "${sheet}" is hidden. Unhide it in the spreadsheet, and save the file.`)
+
+  const headed = wanted.flatMap((grid) => {
+    const header = findHeader(grid.rows, names)
+    return header ? [{ grid, header }] : []
+  })
+  const { grid, header } =
+    headed.sort((a, b) => b.header.matches - a.header.matches)[0] ??
+    refuse(hiddenSheets.length > 0 ? 'The sheets that this file shows are empty.' : 'This file is empty.')
+  const below = grid.rows.filter(({ number }) => number > header.row.number)
+  const rows = below.filter(({ leftOut }) => !leftOut)
+  if (grid.refusal || rows.length > MAX_BATCH_ROWS + 1) refuse(grid.refusal ?? TOO_LONG)
+  const totals = endsInTotals(rows) ? rows.pop() : undefined
+  if (rows.length > MAX_BATCH_ROWS) refuse(TOO_LONG)
+  const leftOut = below.flatMap((row) => {
+    const why = row === totals ? 'totals' : row.leftOut
+    return why ? [{ number: row.number, why }] : []
+  })
+  const columns = columnsOf(header.row).map((column, index) => ({
+    ...column,
+    isHidden: grid.hiddenColumns?.includes(index),
+  }))
+  return { sheet: grid.name, sheets, hiddenSheets, text: reading, columns, rows, leftOut }
+}

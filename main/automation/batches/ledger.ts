@@ -1,0 +1,102 @@
+import { closeSync, fdatasyncSync, ftruncateSync, openSync, writeSync } from 'node:fs'
+import { readFile } from 'node:fs/promises'
+import { z } from 'zod'
+import { messageOf, WheelhouseError } from '#shared/errors'
+import { RunId } from '#shared/model/runs'
+import { Write } from '#shared/model/runs/writes'
+import { RowMark } from './rows/row-identity.ts'
+
+export const RowEnding = z.object({
+  status: z.enum(['succeeded', 'failed', 'stopped']),
+  result: z.string().nullable(),
+  error: z.string().nullable(),
+  downloads: z.array(z.string()),
+  verified: z.boolean().default(false),
+  skips: z.int().default(0),
+})
+export type RowEnding = z.infer<typeof RowEnding>
+
+/** A row gets an entry when its run starts, when that run is cut off, and when it has ended for good. */
+export const Entry = z.object({
+  row: z.int(),
+  runId: RunId,
+  ending: RowEnding.nullable(),
+  /** Of all its tries so far, since their runs may be deleted. */
+  writes: z.array(Write).default([]),
+  /** Counts the row's tries through all batches, so that the last is known whatever the clock says. */
+  attempt: z.int().default(1),
+  at: z.iso.datetime().optional(),
+  /** With it the ledger can do without the rows beside it. Release 0.1.0 wrote none. */
+  mark: RowMark.optional(),
+})
+export type Entry = z.infer<typeof Entry>
+
+function parseLine(line: string): Entry | undefined {
+  try {
+    return Entry.parse(JSON.parse(line))
+  } catch {
+    return undefined
+  }
+}
+
+/** Which rows of a batch have had a run, one JSON line an entry. Its version is that of the batch beside it. */
+export class Ledger {
+  /** If it is not null, the entries are only those that could still be read. */
+  readonly damage: string | null
+  readonly #path: string
+  readonly #latest: Map<number, Entry>
+  #length: number
+
+  private constructor(path: string, entries: Entry[], length: number, isWhole: boolean) {
+    this.damage = isWhole ? null : `${path} is damaged, so it is not known which rows are done.`
+    this.#length = length
+    this.#path = path
+    this.#latest = new Map(entries.map((entry) => [entry.row, entry]))
+  }
+
+  /** `leastLength` is one that it is known to have had, which shows if it has been cut short. */
+  static async open(path: string, leastLength = 0): Promise<Ledger> {
+    const bytes = await readFile(path).catch(() => null)
+    if (!bytes) return new Ledger(path, [], 0, false)
+    const end = bytes.lastIndexOf('\n') + 1
+    const lines = bytes.toString('utf8', 0, end).split('\n').slice(0, -1)
+    const entries = lines.flatMap((line) => parseLine(line) ?? [])
+    // A line that a crash cut off can go: a start led to no action, and an ending is still in its run's journal.
+    const rest = bytes.toString('utf8', end)
+    const isCutLine = '{"row":'.startsWith(rest.slice(0, 7)) && !rest.includes('\0')
+    const isWhole = entries.length === lines.length && end >= leastLength && (isCutLine || leastLength > 0)
+    return new Ledger(path, entries, end, isWhole)
+  }
+
+  /** That of its whole lines, in bytes. */
+  get length(): number {
+    return this.#length
+  }
+
+  /** The last of each row. */
+  get entries(): Entry[] {
+    return [...this.#latest.values()]
+  }
+
+  get(row: number): Entry | undefined {
+    return this.#latest.get(row)
+  }
+
+  /** It blocks until the entry is on the disk, so that a run which has just started cannot act before that. */
+  add(entry: Entry): void {
+    const line = Buffer.from(`${JSON.stringify(entry)}\n`)
+    const file = openSync(this.#path, 'r+')
+    try {
+      // Whatever a full disk left of the line before goes first.
+      ftruncateSync(file, this.#length)
+      if (writeSync(file, line, 0, line.length, this.#length) < line.length) throw new Error('The disk is full.')
+      fdatasyncSync(file)
+    } catch (cause) {
+      throw new WheelhouseError('failed', `Could not save ${this.#path}: ${messageOf(cause)}`, { cause })
+    } finally {
+      closeSync(file)
+    }
+    this.#length += line.length
+    this.#latest.set(entry.row, entry)
+  }
+}

@@ -1,0 +1,192 @@
+import { join } from 'node:path'
+import { z } from 'zod'
+import { Line } from '#main/base/line'
+import { Document, type Format } from '#main/base/store/document'
+import { erase } from '#main/base/store/files'
+import { messageOf, WheelhouseError } from '#shared/errors'
+import { type BatchSummary, countsOf } from '#shared/model/batches'
+import { Batch, type BatchSurroundings } from './batch.ts'
+import { type BatchFolder, type DamagedFolder, openBatchFolder } from './batch-folder.ts'
+import type { Listed } from './batch-index.ts'
+import { adoptRetries, isDoneRetry } from './rows/retried-runs.ts'
+import { KnownRow, originOf, RowHistory } from './rows/row-history.ts'
+
+const DELETED_ROWS: Format<KnownRow[]> = {
+  version: 1,
+  schema: z.array(KnownRow),
+  initial: [],
+  remedy: 'Restore it from a backup, or move it away to forget which rows the deleted batches did.',
+}
+const DELETED = 'deleted'
+const NO_BATCH = { id: null, fileName: 'an unknown file', environment: null }
+
+export interface Damage {
+  message: string
+  /** The batch that may have done rows of which nothing is left to know them by. */
+  lost?: KnownRow['batch']
+}
+
+/** What must outlast a batch: which rows it did, and what those that failed may have sent. */
+function worthKeeping({ batch, mark, entry, isInDoubt }: KnownRow): KnownRow[] {
+  if (!entry && !isInDoubt) return []
+  const ending = entry?.ending ? { ...entry.ending, result: null, error: null, downloads: [] } : null
+  const kept = entry && {
+    ...entry,
+    mark: undefined,
+    ending,
+    writes: ending?.status === 'succeeded' ? [] : entry.writes,
+  }
+  return [{ batch: { ...batch, id: null }, mark, entry: kept, isInDoubt }]
+}
+
+function rowsOfStray(folder: BatchFolder | DamagedFolder, batch: KnownRow['batch']): KnownRow[] {
+  if ('damage' in folder) return folder.rows.map((row) => ({ ...row, batch }))
+  return folder.rows.map(({ number, mark }) => ({ batch, mark, entry: folder.ledger.get(number) }))
+}
+
+/** The batches of one routine. They are read together, since each must know what the others have done. */
+export class RoutineBatches {
+  readonly history: RowHistory
+  readonly #routineId: string
+  readonly #around: BatchSurroundings
+  readonly #turns = new Line()
+  readonly #batches = new Map<string, Batch>()
+  readonly #damaged = new Map<string, Damage & { rows: KnownRow[] }>()
+  #deletedRows: Document<KnownRow[]> | undefined
+
+  constructor(routineId: string, around: Omit<BatchSurroundings, 'history'>) {
+    this.#routineId = routineId
+    this.history = new RowHistory(around.runs)
+    this.#around = { ...around, history: this.history }
+    for (const [id, folder] of around.index.strays) {
+      const batch = { ...NO_BATCH, createdAt: new Date().toISOString() }
+      this.history.replace(id, rowsOfStray(folder, batch))
+      const message = `Nothing can be read in ${around.index.folderOf(id)}. Restore it from a backup, or move it away.`
+      if ('damage' in folder && folder.hasLostRows) this.#damaged.set(id, { message, lost: batch, rows: [] })
+    }
+  }
+
+  get damage(): Damage[] {
+    return [...this.#damaged.values()]
+  }
+
+  get batches(): Batch[] {
+    return [...this.#batches.values()]
+  }
+
+  /** Reads what has not been read, and then does the work before any other of this routine's. */
+  inTurn<Result>(work: () => Promise<Result> | Result): Promise<Result> {
+    return this.#turns.add(async () => {
+      await this.read()
+      return work()
+    })
+  }
+
+  /** Within a turn. What was damaged is tried again: it may only have been held by another program, or be back. */
+  async read(): Promise<void> {
+    for (const listed of this.#listed) if (!this.#batches.has(listed.id)) await this.#open(listed)
+    await this.#openDeletedRows()
+    // A damaged journal leaves its row cut off, and says why when that is resumed.
+    for (const batch of this.batches) await batch.catchUp().catch(() => {})
+    const withFailures = this.batches.filter((batch) => batch.failedTries().length > 0)
+    const retries = withFailures.length > 0 ? this.#around.runs.list().filter(isDoneRetry) : []
+    for (const batch of withFailures) await adoptRetries(batch, retries, this.#around).catch(() => {})
+  }
+
+  get(id: string): Batch {
+    const batch = this.#batches.get(id)
+    if (batch) return batch
+    const damage = this.#damaged.get(id)?.message
+    throw damage ? new WheelhouseError('failed', damage) : new WheelhouseError('usage', `There is no batch ${id}.`)
+  }
+
+  summaries(): BatchSummary[] {
+    return this.#listed.map((listed) => {
+      const { ledgerLength: _, ...record } = listed
+      const halt = { kind: 'failed', message: this.#damaged.get(record.id)?.message ?? '' } as const
+      return this.#batches.get(record.id)?.summary() ?? { ...record, status: 'damaged', halt, counts: countsOf([]) }
+    })
+  }
+
+  /** Within a turn. One that cannot be read can be deleted too. */
+  async delete(id: string): Promise<void> {
+    const batch = this.#batches.get(id)
+    if (batch?.isRunning) throw new WheelhouseError('usage', 'Stop the batch before deleting it.')
+    const kept = (batch?.knownRows() ?? this.#damaged.get(id)?.rows ?? []).flatMap(worthKeeping)
+    if (kept.length > 0) {
+      if (!this.#deletedRows) throw new WheelhouseError('failed', this.#damaged.get(DELETED)?.message ?? '')
+      await this.#deletedRows.update((all) => [...all, ...kept])
+      this.#noteDeleted(kept, id)
+    }
+    await this.#erase(id)
+  }
+
+  /** For a routine that is deleted. */
+  async deleteAll(): Promise<void> {
+    await this.#turns.add(async () => {
+      await this.stopAll()
+      for (const { id } of this.#listed) await this.#erase(id)
+      await erase(this.#deletedRowsPath)
+    })
+  }
+
+  async stopAll(): Promise<void> {
+    await Promise.all(this.batches.map((batch) => batch.stop()))
+  }
+
+  get settled(): Promise<unknown> {
+    return this.#turns.settled
+  }
+
+  get #listed(): Listed[] {
+    return this.#around.index.all.filter(({ routineId }) => routineId === this.#routineId)
+  }
+
+  get #deletedRowsPath(): string {
+    return join(this.#around.index.folder, `deleted-${this.#routineId}.json`)
+  }
+
+  async #open({ ledgerLength, ...record }: Listed): Promise<void> {
+    const { id, options } = record
+    const folder = await openBatchFolder(this.#around.index.folderOf(id), ledgerLength)
+    this.#damaged.delete(id)
+    if (!('damage' in folder)) {
+      this.#batches.set(id, new Batch(record, folder, this.#around))
+      const { length } = folder.ledger
+      if (length > (ledgerLength ?? 0)) await this.#around.index.noteLedgerLength(id, length)
+      return
+    }
+    const batch = originOf(record)
+    const rows = options.rehearse ? [] : folder.rows.map((row) => ({ ...row, batch }))
+    const lost = folder.hasLostRows && !options.rehearse ? batch : undefined
+    this.#damaged.set(id, { message: folder.damage, lost, rows })
+    this.history.replace(id, rows)
+  }
+
+  async #openDeletedRows(): Promise<void> {
+    if (this.#deletedRows) return
+    try {
+      this.#deletedRows = await Document.open(this.#deletedRowsPath, DELETED_ROWS)
+      this.#damaged.delete(DELETED)
+      this.#noteDeleted(this.#deletedRows.data, 'earlier')
+    } catch (error) {
+      const lost = { ...NO_BATCH, createdAt: new Date().toISOString() }
+      this.#damaged.set(DELETED, { message: messageOf(error), lost, rows: [] })
+    }
+  }
+
+  /** Several deleted batches may each know something of one row. */
+  #noteDeleted(rows: KnownRow[], source: string): void {
+    rows.forEach((row, index) => this.history.note(`${DELETED} ${source} ${index}`, row))
+  }
+
+  async #erase(id: string): Promise<void> {
+    const { index, onChange } = this.#around
+    await index.remove(id)
+    this.#batches.delete(id)
+    this.#damaged.delete(id)
+    this.history.replace(id, [])
+    onChange()
+    await erase(index.folderOf(id))
+  }
+}

@@ -1,0 +1,120 @@
+/** A batch keeps the values of secret inputs sealed, and its copy of their cells hidden. */
+
+import type { SealedValues } from '#main/accounts/vault/sealed-values'
+import { foldName } from '#main/base/names'
+import { sealValues } from '#main/routines/inputs/sealed-inputs'
+import { namesSecret } from '#main/routines/inputs/secret-inputs'
+import type { PlannedRow } from '#shared/model/batches'
+import type { Parameter, ParameterValues } from '#shared/model/routines'
+import { isSealed, REDACTED } from '#shared/secrets'
+import type { Batch } from '../batch.ts'
+import { cellOf } from '../files/grid.ts'
+import type { Row } from '../rows-file.ts'
+import type { Plan } from './plan.ts'
+import { groupBy } from './recognition.ts'
+import type { KnownRow } from './row-history.ts'
+import { digestOf, identityOf } from './row-identity.ts'
+
+const shownValues = new WeakMap<ParameterValues, ParameterValues>()
+
+/** As clients get them. The same values give the same object, by which a watcher tells that a row is unchanged. */
+export function withoutSealed(values: ParameterValues): ParameterValues {
+  const entries = Object.entries(values).map(([name, value]) => [name, isSealed(value) ? REDACTED : value])
+  if (!shownValues.has(values)) shownValues.set(values, Object.fromEntries(entries))
+  return shownValues.get(values) ?? values
+}
+
+/** A column that no input takes can hold a password too. */
+function hidesCell(
+  text: string,
+  heading: string | undefined,
+  plain: ParameterValues,
+  sealed: ParameterValues,
+): boolean {
+  const isValue = Object.keys(plain).some((name) => plain[name] !== sealed[name] && plain[name] === text.normalize())
+  return text !== '' && (isValue || namesSecret(heading))
+}
+
+/** Exported results hide the secrets. The rows that they were exported from still have them. */
+function withEarlierSecrets(rows: PlannedRow[], names: string[], batches: Batch[]): PlannedRow[] {
+  const keyOf = ({ values }: Pick<Row, 'values'>): string =>
+    Object.entries(identityOf(values))
+      .flatMap(([name, digest]) => (names.map(foldName).includes(name) ? [] : `${name} ${digest}`))
+      .sort()
+      .join()
+  const newestFirst = batches.toSorted((a, b) => (a.record.createdAt < b.record.createdAt ? 1 : -1))
+  const [now, earlier] = [groupBy(rows, keyOf), newestFirst.map((batch) => groupBy(batch.rows, keyOf))]
+  return rows.map((row) => {
+    const hidden = names.filter((name) => row.values[name] === REDACTED)
+    const alike = now.get(keyOf(row)) ?? []
+    const twins = earlier.map((groups) => groups.get(keyOf(row))).find(Boolean)
+    const twin = twins?.length === alike.length ? twins[alike.indexOf(row)] : undefined
+    const values = { ...row.values, ...Object.fromEntries(hidden.map((name) => [name, twin?.values[name] ?? ''])) }
+    const lost = hidden
+      .filter((name) => !values[name])
+      .map((name) => `${name} is hidden in exported results. Write it in again.`)
+    return { ...row, values, problems: [...row.problems, ...lost] }
+  })
+}
+
+export interface SealedPlan extends Plan {
+  /** Gives the digests of sealed values to rows that were done before their input was known to be secret. */
+  update: (known: KnownRow) => KnownRow
+}
+
+export async function sealPlan(
+  { table, preview }: Plan,
+  parameters: Parameter[],
+  batches: Batch[],
+  vault: SealedValues,
+): Promise<SealedPlan> {
+  const names = parameters.flatMap(({ name, secret }) => (secret ? name : []))
+  const isExport = preview.rows.some(({ values }) => names.some((name) => values[name] === REDACTED))
+  const plain = isExport ? withEarlierSecrets(preview.rows, names, batches) : preview.rows
+  const rows = await Promise.all(
+    plain.map(async (row) => ({ ...row, values: await sealValues(parameters, row.values, vault) })),
+  )
+  const valuesAt = (index: number): [ParameterValues, ParameterValues] => [
+    plain[index]?.values ?? {},
+    rows[index]?.values ?? {},
+  ]
+  const gridRows = table.rows.map((row, index) => ({
+    ...row,
+    cells: row.cells.map((cell, column) =>
+      hidesCell(cell.text, preview.headings[column], ...valuesAt(index)) ? cellOf(REDACTED) : cell,
+    ),
+  }))
+  const digests = new Map(
+    rows.flatMap((_, index) => {
+      const [before, after] = valuesAt(index)
+      return names.map(
+        (name) => [`${foldName(name)} ${digestOf(before[name] ?? '')}`, digestOf(after[name] ?? '')] as const,
+      )
+    }),
+  )
+  function update(known: KnownRow): KnownRow {
+    const entries = Object.entries(known.mark.identity).map(([name, digest]) => [
+      name,
+      digests.get(`${name} ${digest}`) ?? digest,
+    ])
+    return { ...known, mark: { ...known.mark, identity: Object.fromEntries(entries) } }
+  }
+  return {
+    table: { ...table, rows: gridRows },
+    preview: { ...preview, rows },
+    update: names.length > 0 ? update : (known) => known,
+  }
+}
+
+/** For a batch that began before these inputs were known to be secret. */
+export async function sealBatch(batch: Batch, parameters: Parameter[], vault: SealedValues): Promise<void> {
+  const rows = batch.rows.map(async (row): Promise<Row> => {
+    const values = await sealValues(parameters, row.values, vault)
+    const cells = row.cells.map((text, column) =>
+      hidesCell(text, batch.headings[column], row.values, values) ? REDACTED : text,
+    )
+    const sealed = Object.fromEntries(Object.entries(values).filter(([name, value]) => value !== row.values[name]))
+    return { ...row, values, cells, mark: { ...row.mark, identity: { ...row.mark.identity, ...identityOf(sealed) } } }
+  })
+  await batch.revise(await Promise.all(rows))
+}

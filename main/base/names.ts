@@ -1,0 +1,34 @@
+import { foldName, type Named, namesOf } from '#shared/text/names'
+
+export { findNamed, foldName, namesOf } from '#shared/text/names'
+
+/** Leaves room for a number within `VaultName`'s length. */
+const LONGEST_STEM = 58
+
+export const byName = (a: { name: string }, b: { name: string }): number => a.name.localeCompare(b.name)
+
+export const hostName = (origin: string): string => new URL(origin).hostname.replace(/^www\./, '')
+
+/** As much of any text as can be a name, which may be nothing. */
+export function asName(text: string): string {
+  return text
+    .replace(/^[^\p{L}\p{N}]+/u, '')
+    .slice(0, LONGEST_STEM)
+    .replace(/[^\p{L}\p{M}\p{N}._@-]+/gu, ' ')
+    .trim()
+}
+
+/** Hands out names that are free: `example.com`, then `example.com-2`. */
+export function namer(taken: Named[]): (wish: string) => string {
+  const used = new Set(taken.flatMap(namesOf).map(foldName))
+  const lastNumbers = new Map<string, number>()
+  return (wish) => {
+    const stem = asName(wish) || 'site'
+    let number = lastNumbers.get(stem) ?? 1
+    let name = stem
+    while (used.has(foldName(name))) name = `${stem}-${++number}`
+    used.add(foldName(name))
+    lastNumbers.set(stem, number)
+    return name
+  }
+}

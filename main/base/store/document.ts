@@ -1,0 +1,125 @@
+import { readFile } from 'node:fs/promises'
+import { type Adapter, Low } from 'lowdb'
+import { z } from 'zod'
+import { explainIssues, messageOf, WheelhouseError } from '#shared/errors'
+import { Line } from '../line.ts'
+import { hasCode } from './files.ts'
+import { replaceFile } from './replace-file.ts'
+
+export interface Format<Data> {
+  version: number
+  schema: z.ZodType<Data>
+  /** What the document holds until it is first written. */
+  initial: Data
+  /** What to do if it is damaged, where there is a better way than a backup. */
+  remedy?: string
+  /** What is safe to go by while it cannot be read. Without one, whatever needs it fails. */
+  standIn?: Data
+}
+
+const MOST_ISSUES_TOLD = 3
+const Envelope = z.object({ version: z.int().min(1), data: z.unknown() })
+
+/** lowdb's own JSON adapter neither syncs to disk nor checks what it reads. */
+class VersionedFile<Data> implements Adapter<Data> {
+  readonly #path: string
+  readonly #format: Format<Data>
+
+  constructor(path: string, format: Format<Data>) {
+    this.#path = path
+    this.#format = format
+  }
+
+  async read(): Promise<Data | null> {
+    try {
+      const { version, data } = Envelope.parse(JSON.parse(await readFile(this.#path, 'utf8')))
+      if (version <= this.#format.version) return this.#format.schema.parse(data)
+    } catch (error) {
+      if (hasCode(error, 'ENOENT')) return null
+      throw this.#unreadable(error)
+    }
+    throw new WheelhouseError('failed', `${this.#path} was written by a newer Wheelhouse. Update Wheelhouse to use it.`)
+  }
+
+  async write(data: Data): Promise<void> {
+    const text = `${JSON.stringify({ version: this.#format.version, data }, null, 2)}\n`
+    try {
+      await replaceFile(this.#path, text)
+    } catch (error) {
+      throw new WheelhouseError('failed', `Could not save ${this.#path}: ${messageOf(error)}`, { cause: error })
+    }
+  }
+
+  #unreadable(error: unknown): WheelhouseError {
+    const { remedy = 'Restore it from a backup, or move it away to start afresh.' } = this.#format
+    const isDamage = error instanceof z.ZodError || error instanceof SyntaxError
+    // JSON's own complaint quotes the file, which may hold a token.
+    const cause =
+      error instanceof z.ZodError
+        ? explainIssues(new z.ZodError(error.issues.slice(0, MOST_ISSUES_TOLD)))
+        : 'it is cut off or garbled'
+    const message = isDamage
+      ? `${this.#path} is damaged (${cause}). ${remedy}`
+      : `Could not read ${this.#path} (${messageOf(error)}). See that it is a file that you may read.`
+    return new WheelhouseError('failed', message, { cause: error })
+  }
+}
+
+/** A small JSON document, kept in memory and replaced on disk as a whole. */
+export class Document<Data> {
+  readonly #db: Low<Data>
+  readonly #format: Format<Data>
+  readonly #updates = new Line()
+  #damage: string | null = null
+
+  private constructor(path: string, format: Format<Data>) {
+    this.#db = new Low(new VersionedFile(path, format), format.initial)
+    this.#format = format
+  }
+
+  static async open<Data>(path: string, format: Format<Data>): Promise<Document<Data>> {
+    const document = new Document(path, format)
+    await document.#db.read()
+    return document
+  }
+
+  /** For one that the engine opens as it starts. If it cannot be read, only what needs it fails, and it is never written. */
+  static async openAtStart<Data>(path: string, format: Format<Data>): Promise<Document<Data>> {
+    const document = new Document(path, format)
+    await document.#db.read().catch((error: unknown) => {
+      document.#damage = `${messageOf(error)} Then start Wheelhouse again.`
+    })
+    return document
+  }
+
+  /** Why it could not be read, with the file's name and the way out. */
+  get damage(): string | null {
+    return this.#damage
+  }
+
+  get data(): Data {
+    const { standIn } = this.#format
+    return this.#damage !== null && standIn !== undefined ? standIn : this.stored
+  }
+
+  /** For what must not go by a stand-in. */
+  get stored(): Data {
+    if (this.#damage !== null) throw new WheelhouseError('failed', this.#damage)
+    return this.#db.data
+  }
+
+  /** Updates take turns. `change` returns a new value, which becomes `data` once it is on disk. */
+  update(change: (data: Data) => Data): Promise<void> {
+    return this.#updates.add(async () => {
+      // What could not be read back must never be written.
+      const data = this.#format.schema.parse(change(this.stored))
+      await this.#db.adapter.write(data)
+      this.#db.data = data
+    })
+  }
+
+  /** Resolves when the updates asked for so far have ended, well or not. */
+  async settled(): Promise<void> {
+    await this.#updates.settled
+  }
+}

@@ -1,0 +1,149 @@
+/** Waits until this document has finished reacting to an action. */
+
+import { matches } from '../dom/members.ts'
+import { textOf } from '../dom/names.ts'
+import { CONTROL_ROLES, roleOf } from '../dom/roles.ts'
+import { signal } from '../dom/signal.ts'
+import { shadowRootOf } from '../dom/tree.ts'
+import { ACTIVITY_EVENT, type ActivityQuestion } from '../page-world/world-events.ts'
+
+/** Bounds on a document that never stops arriving, or that starts new work and motion by ways that we cannot trace. */
+const PARSING_MS = 8000
+const WORKING_MS = 3500
+/** An action may settle several times, so changes are watched until a while after the last. */
+const WATCHING_MS = 5000
+const IMAGES_MS = 500
+const MOTION_MS = 700
+/** A document that changes in every frame, with no timer or request behind it, is animating. */
+const MOST_CHANGING_FRAMES = 4
+/** Hidden frames are not painted, so they get no animation frame. */
+const FRAME_FALLBACK_MS = 60
+const MOST_REMEMBERED = 60
+const MOST_SHADOW_ROOTS = 200
+const REVEALING = /opacity|visibility|height|width|transform|translate|scale|left|top|right|bottom|margin|grid/i
+
+let beganAt = 0
+let stopWatching: ReturnType<typeof setTimeout> | undefined
+let changed = false
+let scrolled = false
+const changedElements = new Set<Element>()
+
+/** The shadow roots that walks have met. A document reports neither their changes nor their animations. */
+const shadowRoots = new Set<ShadowRoot>()
+
+const mutations = new MutationObserver((records) => {
+  for (const { type, target, addedNodes } of records.slice(0, MOST_REMEMBERED)) {
+    changed ||= type !== 'attributes'
+    const element = type === 'attributes' ? target : addedNodes[0]
+    if (element instanceof Element && changedElements.size < MOST_REMEMBERED) changedElements.add(element)
+  }
+})
+
+function ask(question: ActivityQuestion): boolean {
+  return !window.dispatchEvent(new CustomEvent(ACTIVITY_EVENT, { detail: question, cancelable: true }))
+}
+
+/** Whether an action has set a timer for longer than settling waits, as one does that saves or deletes after a while. */
+export const hasPostponedWork = (): boolean => ask('postponed')
+
+function noteScroll(): void {
+  scrolled = true
+}
+
+export function watchDownloads(): void {
+  navigation.addEventListener('navigate', ({ downloadRequest }) => {
+    if (downloadRequest !== null) signal({ kind: 'download' })
+  })
+}
+
+export function noteShadowRoot(host: Element): void {
+  const root = shadowRootOf(host)
+  if (!root) return
+  shadowRoots.delete(root)
+  shadowRoots.add(root)
+  // A set keeps its order, so this forgets the one that was met longest ago.
+  for (const oldest of shadowRoots) {
+    if (shadowRoots.size <= MOST_SHADOW_ROOTS) break
+    shadowRoots.delete(oldest)
+  }
+}
+
+export function recentlyChanged(): Iterable<Element> {
+  return changedElements
+}
+
+export function beginAction(): void {
+  ask('begin')
+  clearTimeout(stopWatching)
+  beganAt = performance.now()
+  changedElements.clear()
+  for (const root of [document, ...shadowRoots])
+    mutations.observe(root, { subtree: true, childList: true, characterData: true, attributes: true })
+  addEventListener('scroll', noteScroll, { capture: true, passive: true })
+}
+
+/** Resolves after the next frame, and after the tasks that frameworks queue to finish a render. */
+export function nextFrame(): Promise<void> {
+  return new Promise((resolve) => {
+    const fallback = setTimeout(resolve, FRAME_FALLBACK_MS)
+    requestAnimationFrame(() => {
+      clearTimeout(fallback)
+      // A busy page may never get round to a background task.
+      setTimeout(resolve, MOTION_MS)
+      void scheduler.postTask(resolve, { priority: 'background' })
+    })
+  })
+}
+
+/** Short animations that move or reveal something. Spinners never end, and colours reveal nothing. */
+export function movingElements(since = 0): Element[] {
+  return [document, ...shadowRoots]
+    .flatMap((root) => root.getAnimations())
+    .flatMap(({ effect, playState, startTime }) => {
+      if (playState !== 'running' || !(effect instanceof KeyframeEffect) || !effect.target || effect.pseudoElement)
+        return []
+      const isShort = Number(effect.getComputedTiming().endTime) <= MOTION_MS && Number(startTime ?? Infinity) >= since
+      const reveals = effect
+        .getKeyframes()
+        .some((frame) => Object.keys(frame).some((property) => REVEALING.test(property)))
+      return isShort && reveals ? [effect.target] : []
+    })
+}
+
+export interface Quiet {
+  /** The action made a request. */
+  requested: boolean
+  /** The wait ended with a request still open, or the document still arriving. */
+  unfinished: boolean
+  /** The page has asked to close its tab, which the browser does a little later. */
+  closing: boolean
+}
+
+export async function untilQuiet(): Promise<Quiet> {
+  clearTimeout(stopWatching)
+  const isNewDocument = beganAt === 0
+  const start = performance.now()
+  while (isNewDocument && document.readyState === 'loading' && performance.now() - start < PARSING_MS) await nextFrame()
+
+  const parsedAt = performance.now()
+  for (let changingFrames = 0, waited = 0; waited < WORKING_MS;) {
+    changed = scrolled = false
+    await nextFrame()
+    waited = performance.now() - parsedAt
+    const isBusy =
+      (isNewDocument && document.readyState !== 'complete' && waited < IMAGES_MS) ||
+      (scrolled && waited < MOTION_MS) ||
+      ask('working') ||
+      movingElements(beganAt).some(
+        (element) => !(matches(element, ':hover') && CONTROL_ROLES.has(roleOf(element))) && textOf(element, 20) !== '',
+      )
+    if (isBusy) changingFrames = 0
+    else if (!changed || ++changingFrames >= MOST_CHANGING_FRAMES) break
+  }
+  stopWatching = setTimeout(() => mutations.disconnect(), WATCHING_MS)
+  return {
+    requested: ask('requested'),
+    unfinished: ask('unanswered') || document.readyState === 'loading',
+    closing: window.closed,
+  }
+}

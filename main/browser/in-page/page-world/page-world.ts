@@ -1,0 +1,24 @@
+/** Our only code among the page's own scripts, for what nothing else can see: timers, causes, sockets and copying. */
+
+import { keepListening } from '../dom/keep-listening.ts'
+import { actedMsAgo, isTouched, trackActivity } from './activity.ts'
+import { announceRequests } from './announce-sending.ts'
+import { holdMessages } from './hold-messages.ts'
+import { COPIED_EVENT } from './world-events.ts'
+import { wrap } from './wrap.ts'
+
+function announceCopies(): void {
+  // Pages that are not served securely have no clipboard object.
+  if (!('Clipboard' in window)) return
+  wrap(Clipboard.prototype, 'writeText', (call, args) => {
+    if (typeof args[0] === 'string') window.dispatchEvent(new CustomEvent(COPIED_EVENT, { detail: args[0] }))
+    return call(args)
+  })
+}
+
+export function install(): void {
+  trackActivity()
+  announceRequests()
+  holdMessages({ isTouched, actedMsAgo, keepListening })
+  announceCopies()
+}

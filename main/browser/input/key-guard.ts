@@ -1,0 +1,41 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { PageDocument } from '../tabs/page-document.ts'
+
+/** One frame that hangs must not hold up the keys for another. */
+const ANSWER_MS = 500
+
+/** Keeps the person's keys off the pages of a real window while the agent drives. Its own keys look just like theirs. */
+export class KeyGuard {
+  readonly #documents: () => PageDocument[]
+  readonly #isWanted: () => boolean
+  readonly #guarded = new WeakSet<PageDocument>()
+  #sending = 0
+
+  constructor(documents: () => PageDocument[], isWanted: () => boolean) {
+    this.#documents = documents
+    this.#isWanted = isWanted
+  }
+
+  /** For when a document has come, or the driver has changed. */
+  async update(): Promise<void> {
+    const isOn = this.#sending === 0 && this.#isWanted()
+    const calls = this.#documents()
+      .filter((document) => this.#guarded.has(document) !== isOn)
+      .map((document) => {
+        this.#guarded[isOn ? 'add' : 'delete'](document)
+        return document.call('guardKeys', isOn)
+      })
+    if (calls.length > 0) await Promise.race([Promise.allSettled(calls), sleep(ANSWER_MS, undefined, { ref: false })])
+  }
+
+  async admit<Result>(sendKeys: () => Promise<Result>): Promise<Result> {
+    this.#sending++
+    try {
+      if (this.#isWanted()) await this.update()
+      return await sendKeys()
+    } finally {
+      this.#sending--
+      void this.update()
+    }
+  }
+}

@@ -1,0 +1,157 @@
+import type { Browser, BrowserContext, Page } from 'playwright-core'
+import type { BrowserChoice } from '#shared/model/runs'
+import pageWorldSource from '../in-page/page-world/page-world.ts?page-script'
+import { attachToBrowser, launchBrowser } from './launch.ts'
+
+export const VIEWPORT = { width: 1280, height: 800 }
+const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true }
+const IDLE_MS = 2 * 60_000
+const REWARM_MS = 250
+const PAGE_WORLD = `${pageWorldSource}.install()`
+
+/** A place for one session's tabs, with the first of them open and blank. */
+export interface Lease {
+  readonly browser: Browser
+  readonly context: BrowserContext
+  readonly page: Page
+  /** Whether the person can reach the page without going through the live view. */
+  readonly visible: boolean
+  /** The context is the user's own, and holds tabs that are none of our business. */
+  readonly borrowed: boolean
+  release(): Promise<void>
+}
+
+const ignore = (): void => {}
+
+/** One browser process, started when it is needed. Each lease is a context that shares nothing with the others. */
+class SharedBrowser {
+  readonly #visible: boolean
+  readonly #idleMs: number
+  #browser: Promise<Browser> | undefined
+  #leases = 0
+  #idle: NodeJS.Timeout | undefined
+
+  constructor(visible: boolean, idleMs: number) {
+    this.#visible = visible
+    this.#idleMs = idleMs
+  }
+
+  async lease(device?: typeof PHONE): Promise<Lease> {
+    const visible = this.#visible
+    let context: BrowserContext | undefined
+    let released: Promise<void> | undefined
+    const release = (): Promise<void> =>
+      (released ??= (async () => {
+        await context?.close().catch(ignore)
+        if (--this.#leases > 0) return
+        // A visible browser with no window would linger in the dock.
+        if (visible) await this.close()
+        else this.#idle = setTimeout(() => void this.close(), this.#idleMs).unref()
+      })())
+
+    this.#leases++
+    clearTimeout(this.#idle)
+    try {
+      const browser = await (this.#browser ??= this.#launch())
+      // A null colour scheme follows the system's, as the user's own browser does.
+      context = await browser.newContext({
+        viewport: visible ? null : VIEWPORT,
+        colorScheme: visible ? null : 'light',
+        ...device,
+      })
+      await context.addInitScript(PAGE_WORLD)
+      return { browser, context, page: await context.newPage(), visible, borrowed: false, release }
+    } catch (error) {
+      await release()
+      throw error
+    }
+  }
+
+  async close(): Promise<void> {
+    clearTimeout(this.#idle)
+    const browser = this.#browser
+    this.#browser = undefined
+    await browser?.then((running) => running.close()).catch(ignore)
+  }
+
+  #launch(): Promise<Browser> {
+    const launched = launchBrowser({ visible: this.#visible })
+    const forget = (): void => {
+      if (this.#browser === launched) this.#browser = undefined
+    }
+    launched.then((browser) => browser.on('disconnected', forget), forget)
+    return launched
+  }
+}
+
+async function borrow(cdpUrl: string): Promise<Lease> {
+  const browser = await attachToBrowser(cdpUrl)
+  // On an attached browser, `close` only disconnects.
+  const release = (): Promise<void> => browser.close().catch(ignore)
+  try {
+    const context = browser.contexts()[0] ?? (await browser.newContext())
+    const page = await context.newPage()
+    await page.addInitScript(PAGE_WORLD)
+    return { browser, context, page, visible: true, borrowed: true, release }
+  } catch (error) {
+    await release()
+    throw error
+  }
+}
+
+/** The engine's browsers. The hidden one stays for a while after its last session, in case another follows. */
+export class BrowserPool {
+  readonly #hidden: SharedBrowser
+  readonly #visible: SharedBrowser
+  readonly #idleMs: number
+  #isClosed = false
+  #spare: Promise<Lease> | undefined
+  #spareTimer: NodeJS.Timeout | undefined
+
+  constructor(idleMs = IDLE_MS) {
+    this.#hidden = new SharedBrowser(false, idleMs)
+    this.#visible = new SharedBrowser(true, idleMs)
+    this.#idleMs = idleMs
+  }
+
+  /** Gets a hidden browser and a blank page ready, so that the next session starts at once. */
+  async warm(): Promise<void> {
+    clearTimeout(this.#spareTimer)
+    this.#spareTimer = setTimeout(() => void this.#takeSpare().then((spare) => spare?.release()), this.#idleMs).unref()
+    const spare = (this.#spare ??= this.#hidden.lease())
+    await spare.catch((error: unknown) => {
+      if (this.#spare === spare) this.#spare = undefined
+      throw error
+    })
+  }
+
+  async lease(choice: BrowserChoice): Promise<Lease> {
+    if (choice.kind === 'attached') return borrow(choice.cdpUrl)
+    if (choice.kind === 'window') return this.#visible.lease()
+    if (choice.viewport === 'mobile') return this.#hidden.lease(PHONE)
+    const spare = await this.#takeSpare()
+    if (spare?.page.isClosed()) await spare.release()
+    const lease = spare && !spare.page.isClosed() ? spare : await this.#hidden.lease()
+    return { ...lease, release: () => lease.release().then(() => this.#warmSoon()) }
+  }
+
+  async close(): Promise<void> {
+    this.#isClosed = true
+    await this.#takeSpare()
+    await Promise.all([this.#hidden.close(), this.#visible.close()])
+  }
+
+  /** One run is often followed by another. The delay spares an engine that is about to close the trouble. */
+  #warmSoon(): void {
+    if (this.#spare || this.#isClosed) return
+    clearTimeout(this.#spareTimer)
+    this.#spareTimer = setTimeout(() => void this.warm().catch(ignore), REWARM_MS).unref()
+  }
+
+  async #takeSpare(): Promise<Lease | undefined> {
+    const spare = this.#spare
+    this.#spare = undefined
+    clearTimeout(this.#spareTimer)
+    return spare?.catch(() => undefined)
+  }
+}

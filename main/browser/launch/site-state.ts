@@ -1,0 +1,91 @@
+/** Carries what keeps a browser signed in out of one session and into another. */
+
+import type { Cookie, Page } from 'playwright-core'
+import { SiteState } from '#main/accounts/site-state/site-state'
+import type { Tabs } from '../tabs/tabs.ts'
+import type { Lease } from './pool.ts'
+
+/** Reading storage needs the page, which may hang or be stopped by a dialog. */
+const TAB_MS = 1000
+const CONTEXT_MS = 5000
+
+type OriginState = SiteState['origins'][number]
+
+const emptyAt = (origin: string): OriginState => ({ origin, localStorage: [], sessionStorage: [], indexedDB: [] })
+
+/** Null when it fails or takes too long. */
+function within<Result>(ms: number, work: Promise<Result>): Promise<Result | null> {
+  return new Promise((resolve) => {
+    const timer = setTimeout(resolve, ms, null)
+    void work.then(resolve, () => resolve(null)).finally(() => clearTimeout(timer))
+  })
+}
+
+/** Null if they cannot be read. A context that closes meanwhile may never answer. */
+export const readCookies = ({ context }: Lease): Promise<Cookie[] | null> => within(CONTEXT_MS, context.cookies())
+
+/** Whether the tab on show still asks to sign in. One that cannot be asked does not. */
+export async function isTurnedAway({ current: { prompts, document } }: Tabs): Promise<boolean> {
+  if (prompts.isBlocking || !document) return prompts.current?.kind === 'auth'
+  const obstacle = await within(TAB_MS, document.call('obstacle'))
+  return obstacle?.kind === 'sign_in' || obstacle?.status === 401
+}
+
+/** For a context that is still empty, and whose first tab is blank. */
+export async function restoreSiteState({ context, page }: Lease, state: SiteState): Promise<void> {
+  await context.setStorageState(state)
+  const withSessionStorage = state.origins.filter(({ sessionStorage }) => sessionStorage.length > 0)
+  if (withSessionStorage.length === 0) return
+
+  // sessionStorage belongs to a tab, so the tab itself visits each origin, which is answered with an empty page.
+  await page.route('**', (route) => route.fulfill({ contentType: 'text/html', body: '' }))
+  for (const { origin, sessionStorage } of withSessionStorage) {
+    await page.goto(origin)
+    for (const { name, value } of sessionStorage) await page.sessionStorage.setItem(name, value)
+  }
+  await page.goto('about:blank')
+  await page.unroute('**')
+  const cdp = await context.newCDPSession(page)
+  await cdp.send('Page.resetNavigationHistory')
+  await cdp.detach()
+}
+
+async function webStorageOf(page: Page): Promise<Omit<OriginState, 'indexedDB'> | null> {
+  const { origin } = new URL(page.url())
+  if (!/^https?:/.test(origin)) return null
+  const [localStorage, sessionStorage] = await Promise.all([page.localStorage.items(), page.sessionStorage.items()])
+  return origin === new URL(page.url()).origin ? { origin, localStorage, sessionStorage } : null
+}
+
+/**
+ * The cookies, and the storage of the open tabs. `whole` adds IndexedDB and the origins visited earlier, which is slow.
+ * What cannot be read stays as it is in `earlier`.
+ */
+export async function captureSiteState(
+  { lease, all, current }: Tabs,
+  earlier: SiteState,
+  { whole }: { whole: boolean },
+): Promise<SiteState> {
+  const readable = [...all.filter((tab) => tab !== current), current].filter(({ prompts }) => !prompts.isBlocking)
+  const [cookies, stored, ...open] = await Promise.all([
+    readCookies(lease),
+    whole && readable.length === all.length
+      ? within(CONTEXT_MS, lease.context.storageState({ indexedDB: true }))
+      : null,
+    ...readable.map(({ page }) => within(TAB_MS, webStorageOf(page))),
+  ])
+  const origins = new Map(
+    earlier.origins.map((each) => [each.origin, stored ? { ...each, localStorage: [], indexedDB: [] } : each]),
+  )
+  const inTabs = open.filter((part) => part !== null)
+  // Each tab has a sessionStorage of its own, and a popup's empty one must not replace its opener's.
+  const sessionStorageOf = (origin: string): OriginState['sessionStorage'] => {
+    const items = inTabs.flatMap((part) => (part.origin === origin ? part.sessionStorage : []))
+    return [...new Map(items.map((item) => [item.name, item])).values()]
+  }
+  const merged = inTabs.map((part) => ({ ...part, sessionStorage: sessionStorageOf(part.origin) }))
+  for (const part of [...(stored?.origins ?? []), ...merged]) {
+    origins.set(part.origin, { ...(origins.get(part.origin) ?? emptyAt(part.origin)), ...part })
+  }
+  return SiteState.parse({ cookies: cookies ?? earlier.cookies, origins: [...origins.values()] })
+}

@@ -1,0 +1,70 @@
+import { tidyFormat } from '#main/values/date-formats'
+import { decimalOf } from '../../inputs/values.ts'
+import { allSteps } from '../../rewrite.ts'
+import { numberOfStep } from '../../validate.ts'
+import type { NamedProcedure } from '../routine-file.ts'
+import { Expressions, type Needs } from './expressions.ts'
+import acting from './helpers/acting.js?raw'
+import finding from './helpers/finding.js?raw'
+import reading from './helpers/reading.js?raw'
+import running from './helpers/running.js?raw'
+import signingIn from './helpers/signing-in.js?raw'
+import { indented, procedureLines } from './steps.ts'
+
+const HEAD = `// A routine from Wheelhouse, as a Playwright script.
+//
+//   npm install playwright && npx playwright install chromium    (or set CHROME_PATH to a browser of your own)
+//   node SCRIPT [--param NAME=VALUE]... [--env KEY=URL]... [--downloads FOLDER] [--headed]
+//
+// Credentials come from the environment variables that are listed below. One that ends in _TOTP holds the seed.
+// Unlike Wheelhouse, it asks for no approval before a step that pays, sends or deletes, and does not hold a
+// credential to its site.`
+
+/** The files in helpers/ go into a script as they are, a function at a time, which is why they are JavaScript. */
+const PARTS = [running, finding, acting, reading, signingIn].flatMap((source) => source.trim().split(/\s+^(?=\/\*\*)/m))
+const IMPORTS = PARTS.filter((part) => part.startsWith('import ')).join('\n')
+const HELPERS = PARTS.flatMap((part) => {
+  const name = /^export (?:async )?function (\w+)/m.exec(part)?.[1]
+  return name ? { call: `${name}(`, source: part.replace(/^export /m, '') } : []
+})
+
+/** Those that the code calls, and those that they call. */
+function helpersFor(code: string, found: typeof HELPERS = []): string[] {
+  const called = HELPERS.filter(({ call }) =>
+    [code, ...found.map(({ source }) => source)].some((each) => each.includes(call)),
+  )
+  return called.length === found.length ? called.map(({ source }) => source) : helpersFor(code, called)
+}
+
+/** Said before anything is done, and not half-way through. */
+function whyItNeedsAPerson({ procedure: { steps } }: NamedProcedure): string | undefined {
+  const step = allSteps(steps).find(({ kind }) => kind === 'person' || kind === 'goal')
+  const what = step?.kind === 'goal' ? 'is a goal for the agent, and a script has none' : 'waits for a person'
+  return step && `Step ${numberOfStep(steps, step.id)} ${what}.`
+}
+
+/** A routine as one file, which needs nothing but Node and Playwright. */
+export function playwrightScript(routine: NamedProcedure): string {
+  const { url, steps, parameters } = routine.procedure
+  const needs: Needs = { addressKeys: new Set(), variables: new Set() }
+  const lines = procedureLines(url, steps, new Expressions(parameters, needs))
+  const outline = {
+    name: routine.name,
+    parameters: parameters.map((each) => ({
+      ...each,
+      format: each.format ? tidyFormat(each.format) : undefined,
+      decimal: each.type === 'number' ? decimalOf(each) : undefined,
+    })),
+    addressKeys: [...needs.addressKeys],
+    variables: [...needs.variables],
+    needsPerson: whyItNeedsAPerson(routine),
+  }
+  const code = [
+    `const routine = ${JSON.stringify(outline, null, 2)}`,
+    '',
+    'await run(routine, async ({ page, values, step, outcome, downloadFolder }) => {',
+    ...indented(lines),
+    '})',
+  ].join('\n')
+  return `${[HEAD, IMPORTS, code, ...helpersFor(code)].join('\n\n')}\n`
+}

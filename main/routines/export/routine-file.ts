@@ -1,0 +1,83 @@
+/** A routine as a YAML file that people can read, edit and pass on. */
+
+import { stringify } from 'yaml'
+import { z } from 'zod'
+import { explainIssues } from '#shared/errors'
+import { Procedure, RoutineName } from '#shared/model/routines'
+import { refuse } from '#shared/refuse'
+import { isSealed } from '#shared/secrets'
+import { newStepId } from '../record/distil.ts'
+import { withoutRecords } from '../records.ts'
+import { allSteps } from '../rewrite.ts'
+import { readYaml } from './read-yaml.ts'
+
+export interface NamedProcedure {
+  name: string
+  procedure: Procedure
+}
+
+const FORMAT = 'wheelhouse-routine'
+const VERSION = 1
+const MOST_ISSUES_TOLD = 5
+/** YAML would make 7 of `default: 007`. */
+const TEXT_KEYS = new Set([
+  ...'name id intent default text option key reason goal containing credential account user code'.split(' '),
+  ...'row column section beside testId field href hint drawing title after'.split(' '),
+])
+/** As a file is pasted from a chat. */
+const FENCED = /^\s*```\w*\n(.*\n)```\s*$/s
+
+const Heading = z.object({ format: z.literal(FORMAT), version: z.int().min(1) })
+const StepHolder = z.looseObject({ steps: z.array(z.looseObject({})) })
+const RoutineFile = Heading.extend({ name: RoutineName, ...Procedure.shape })
+
+export function writeRoutineFile({ name, procedure }: NamedProcedure): string {
+  const file = { format: FORMAT, version: VERSION, name, ...procedure, steps: withoutRecords(procedure.steps) }
+  const unlessEmpty = (key: unknown, value: unknown): unknown =>
+    key === 'expects' && JSON.stringify(value) === '{}' ? undefined : value
+  return stringify(file, unlessEmpty, { aliasDuplicateObjects: false, lineWidth: 0 })
+}
+
+/** The schemas drop what they do not know, and a misspelt `row` must not leave a target without its row. */
+function droppedKeys(given: unknown, kept: unknown, path: string[] = []): string[] {
+  if (typeof given !== 'object' || typeof kept !== 'object' || !given || !kept) return []
+  const keptByKey = new Map(Object.entries(kept))
+  return Object.entries(given).flatMap(([key, value]) =>
+    keptByKey.has(key) ? droppedKeys(value, keptByKey.get(key), [...path, key]) : [...path, key].join('.'),
+  )
+}
+
+/** Whoever writes a step by hand need not make up an id for it. */
+function withStepIds(holder: unknown): unknown {
+  const { data } = StepHolder.safeParse(holder)
+  return data ? { ...data, steps: data.steps.map((step) => withStepIds({ id: newStepId(), ...step })) } : holder
+}
+
+export function noticeOfImport({ steps }: Procedure): string | undefined {
+  const { length } = allSteps(steps).filter(({ kind }) => kind === 'script')
+  if (length === 0) return undefined
+  const scripts = length === 1 ? 'a script' : `${length} scripts`
+  return `This routine was imported with ${scripts}. A script can do anything on the pages that it opens, so read the code.`
+}
+
+/** A file may be somebody else's, so a file or a sealed secret is no default, and a step loses its record of writes. */
+export function readRoutineFile(text: string): NamedProcedure {
+  const content = readYaml(text.replace(/\r\n?/g, '\n').replace(FENCED, '$1'), TEXT_KEYS)
+  const { data: heading } = Heading.safeParse(content)
+  if (!heading) refuse(`That is not a routine's file, which starts with "format: ${FORMAT}" and "version: ${VERSION}".`)
+  if (heading.version > VERSION) {
+    refuse(
+      `That file is version ${heading.version} of ${FORMAT}, and this Wheelhouse reads up to ${VERSION}. Update Wheelhouse.`,
+    )
+  }
+  const { data, error } = RoutineFile.safeParse(withStepIds(content))
+  if (error) refuse(`The file is not valid. ${explainIssues(new z.ZodError(error.issues.slice(0, MOST_ISSUES_TOLD)))}`)
+  const [unknown] = droppedKeys(content, data)
+  if (unknown) refuse(`The file is not valid. ${unknown}: A routine has no such field`)
+
+  const { name, url, intent, account, steps } = data
+  const parameters = data.parameters.map((each) =>
+    each.type === 'file' || isSealed(each.default ?? '') ? { ...each, default: null } : each,
+  )
+  return { name, procedure: { url, intent, account, parameters, steps: withoutRecords(steps) } }
+}

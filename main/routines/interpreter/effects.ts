@@ -1,0 +1,59 @@
+/** Checks that a step had the effect that it had when it was first done. */
+
+import { unlessGone } from '#main/browser/errors'
+import type { Tab } from '#main/browser/tabs/tab'
+import type { Turn } from '#main/browser/turn'
+import type { Expectation } from '#shared/model/routines'
+import { withoutFragment } from '#shared/text/address'
+import { lookUntil, PATIENCE_MS } from './looking.ts'
+import { Lost } from './task.ts'
+
+/** A report can take a server a long while to make. */
+const DOWNLOAD_MS = 60_000
+
+/** How things stood just before a step. */
+export interface Baseline {
+  tab: Tab
+  url: string
+  downloads: number
+  /** Null where the step is not one that a page answers with a complaint. */
+  complaints: string[] | null
+}
+
+export async function complaintsOf(turn: Turn): Promise<string[]> {
+  if (turn.tab.prompts.isBlocking) return []
+  const complaints = await turn.ask(await turn.document(), 'complaints').catch(unlessGone)
+  return turn.workspace.redactor.json(complaints ?? [])
+}
+
+export async function takeBaseline(turn: Turn, { submits }: { submits: boolean }): Promise<Baseline> {
+  const { tab, workspace } = turn
+  const complaints = submits ? await complaintsOf(turn) : null
+  return { tab, url: tab.url, downloads: workspace.downloads.all.length, complaints }
+}
+
+/** What is still missing of the expected effect. */
+export function shortfall({ tab, workspace }: Turn, expects: Expectation, before: Baseline): string | undefined {
+  const prompt = tab.prompts.current
+  if (expects.dialog) return prompt?.kind === 'dialog' ? undefined : 'No dialog opened, as one did before.'
+  if (expects.download && workspace.downloads.all.length === before.downloads) return 'Nothing was downloaded.'
+  const hasLeft = tab !== before.tab || withoutFragment(tab.url) !== withoutFragment(before.url)
+  if (expects.tab && !expects.download && !hasLeft) return 'No other tab opened, as one did before.'
+  return expects.leaves && !hasLeft ? 'The page stayed where it was, though before it went on to another.' : undefined
+}
+
+export async function checkEffect(turn: Turn, expects: Expectation, before: Baseline): Promise<void> {
+  const { complaints } = before
+  if (complaints && !expects.complaint) {
+    const news = (await complaintsOf(turn)).filter((each) => !complaints.includes(each))
+    if (news.length > 0) throw new Lost(`The page answered: ${news.map((each) => JSON.stringify(each)).join(', ')}`)
+  }
+  if (shortfall(turn, expects, before)) {
+    await lookUntil(turn, expects.download ? DOWNLOAD_MS : PATIENCE_MS, () => !shortfall(turn, expects, before))
+    const missing = shortfall(turn, expects, before)
+    if (missing) throw new Lost(missing)
+    await turn.settle()
+  }
+  const failure = turn.workspace.downloads.all.slice(before.downloads).find(({ status }) => status === 'failed')
+  if (failure) throw new Lost(`${failure.name} could not be downloaded.`)
+}

@@ -1,0 +1,114 @@
+import { distinct, taughtBy } from '#main/writes/likeness'
+import { WheelhouseError } from '#shared/errors'
+import type { Move } from '#shared/model/recordings'
+import { Procedure, type Step } from '#shared/model/routines'
+import { type RunEvent, writesOf } from '#shared/model/runs/events'
+import { mayHaveGoneThrough, type Write } from '#shared/model/runs/writes'
+import { madeAs } from '../accounts.ts'
+import { newStepId, pageToReturnTo, stepsOf, withFileParameters } from './distil.ts'
+import { asTaught } from './lesson.ts'
+
+/** These only tell a decider something. */
+const LOOKS = new Set(['find', 'read', 'screenshot', 'check', 'extract'])
+
+/** What stands for a takeover in which nothing was taught. */
+function takeoverStep(
+  { signedIn, url }: Extract<RunEvent, { type: 'handed_back' }>,
+  reason: string | null,
+  user: string | undefined,
+): Step {
+  const id = newStepId()
+  if (signedIn) return { kind: 'sign_in', id, credential: null, user, steps: [], landsOn: pageToReturnTo(url) }
+  return { kind: 'person', id, reason: reason ?? 'Do what you did here when you took control, and hand back.' }
+}
+
+/** A step that did not end well counts only if what it wrote went through all the same. */
+function moveOf(
+  { status, move }: Extract<RunEvent, { type: 'outcome' }>,
+  writes: Write[] | undefined,
+): Move | undefined {
+  if (!move || LOOKS.has(move.action.type)) return undefined
+  const accepted = writes?.filter(({ outcome }) => outcome === 'accepted')
+  return status === 'done' || accepted?.length
+    ? { ...move, writes: accepted && distinct(accepted.map(taughtBy)) }
+    : undefined
+}
+
+/** A routine that lacked a step which changed something would end Done without having done the chore. */
+function assertWhole(events: RunEvent[], writes: Write[]): void {
+  const unknown = writes.find(({ outcome }) => outcome === 'unknown')
+  if (unknown)
+    throw new WheelhouseError(
+      'usage',
+      `It is not known whether step ${unknown.step} went through, so it cannot be saved. Run it again.`,
+    )
+  const kept = new Set(events.flatMap((event) => (event.type === 'outcome' && event.move ? event.step : [])))
+  const lost = writes.find((write) => mayHaveGoneThrough(write) && !kept.has(write.step))
+  if (lost)
+    throw new WheelhouseError(
+      'usage',
+      `Step ${lost.step} was cut off as it made a change, so it cannot be saved. Run it again.`,
+    )
+}
+
+/** The steps of a run that took effect, as a routine. */
+export function procedureOfRun(events: RunEvent[]): Procedure {
+  const [first] = events
+  if (first?.type !== 'created') throw new WheelhouseError('failed', 'The start of this run was not recorded.')
+  const { spec } = first
+  if (spec.isDemonstration)
+    throw new WheelhouseError('usage', 'A recording becomes a routine through Review, on the Routines screen.')
+  if (spec.rehearse)
+    throw new WheelhouseError('usage', 'A rehearsal stops short of its first change, so it cannot be saved.')
+  // An earlier release saw no writes, so its steps have no record.
+  const writes = first.version > 1 ? writesOf(events) : undefined
+  assertWhole(events, writes ?? [])
+
+  const steps: Step[] = []
+  const moves: Move[] = []
+  let reason: string | null = null
+  let lesson: Step[] | undefined
+  let user: string | undefined
+  /** Those of the last repeat, and the one that the run is at. */
+  let rows: string[] = []
+  let row: string | undefined
+  /** A script is kept as its code, and not as the actions that it took this time. */
+  let script: { stepId: string | undefined; code: string } | undefined
+  for (const event of events) {
+    if (event.type === 'intent' && event.place?.stepId !== script?.stepId) script = undefined
+    if (event.type === 'intent' && event.action.type === 'script')
+      script = { stepId: event.place?.stepId, code: String(event.action.code) }
+    if (event.type === 'output' && script)
+      steps.push(...stepsOf(moves.splice(0)), { kind: 'script', id: newStepId(), code: script.code })
+    const move =
+      event.type === 'outcome' &&
+      !script &&
+      moveOf(
+        event,
+        writes?.filter(({ step }) => step === event.step),
+      )
+    if (move) moves.push(move)
+    if (event.type === 'state' && event.state.phase === 'takeover') ({ reason } = event.state)
+    if (event.type === 'signed_in') ({ user } = event)
+    if (event.type === 'rows') ({ rows } = event)
+    if (event.type === 'reached') row = event.row === undefined ? undefined : rows[event.row]
+    if (event.type === 'fix' && event.fix.kind === 'lesson')
+      lesson = asTaught(event.fix.steps, { ...spec.routine?.values, ...(row !== undefined && { row }) })
+    if (event.type !== 'handed_back') continue
+    steps.push(...stepsOf(moves.splice(0)), ...(lesson ?? [takeoverStep(event, reason, user)]))
+    lesson = user = undefined
+  }
+  steps.push(...stepsOf(moves))
+  if (steps.length === 0) throw new WheelhouseError('usage', 'This run did nothing that a routine could repeat.')
+  const [account] = events.flatMap((event) => (event.type === 'signed_in' && event.account) || [])
+  // An earlier release did not note that.
+  return madeAs(
+    account ?? (first.version === 1 ? (spec.login ?? undefined) : undefined),
+    withFileParameters(Procedure.parse({ url: spec.url, intent: spec.goal, steps })),
+  )
+}
+
+/** The agent's answer was in its own words. The nearest that a replay has is the page on which it was found. */
+export function endingWithPage(procedure: Procedure): Procedure {
+  return { ...procedure, steps: [...procedure.steps, { kind: 'extract', id: newStepId(), as: 'page', format: 'text' }] }
+}

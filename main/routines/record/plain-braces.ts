@@ -1,0 +1,14 @@
+import type { Procedure, Step } from '#shared/model/routines'
+import { everyText, rewriteStep } from '../rewrite.ts'
+import { replaceTemplates } from '../templates.ts'
+
+const ESCAPING = { ...everyText((text) => replaceTemplates(text, (each) => `{{${each.text}`)), file: undefined }
+
+/** For a step that was just done: a `{{name}}` that was typed or shown is plain text, as in a wiki or a mail template. */
+export function stepWithPlainBraces(step: Step): Step {
+  return step.kind === 'sign_in' ? step : rewriteStep(step, ESCAPING)
+}
+
+export function withPlainBraces(procedure: Procedure): Procedure {
+  return { ...procedure, steps: procedure.steps.map(stepWithPlainBraces) }
+}

@@ -1,0 +1,86 @@
+import { randomUUID } from 'node:crypto'
+import { Line } from '#main/base/line'
+import type { ParsedInputOf } from '#shared/commands'
+import type { RunState } from '#shared/model/runs'
+import { refuse } from '#shared/refuse'
+
+export type Asking = Omit<Extract<RunState, { phase: 'needs_approval' }>, 'phase' | 'id'>
+export type Answer = Omit<ParsedInputOf<'runs.answerApproval'>, 'runId' | 'approvalId'> & { isFromLiveView?: boolean }
+/** Keeps what a yes allows from now on. */
+type Keep = (answer: Answer) => Promise<void> | undefined
+
+export interface ApprovalsOptions {
+  /** Puts the run into this state, with its clock stopped and its place free, until `answered` resolves. */
+  waitIn(state: RunState, answered: Promise<unknown>, stint: AbortSignal): Promise<void>
+  notify(text: string): void
+  learnsFromLiveView?: boolean
+}
+
+const FOR_GOOD = {
+  always: 'now and always',
+  lookup: 'as only looking things up',
+  run: 'with other ordinary changes in this run',
+  site: 'with all ordinary changes on this site',
+}
+
+/** A run's questions to the operator, one at a time. The step that asks stays where it is until the answer comes. */
+export class Approvals {
+  /** Until the run's own address gives a yes, which teaches its routine only if whoever started the run has asked for that. */
+  mayBeRemembered = true
+  readonly #options: ApprovalsOptions
+  readonly #line = new Line()
+  #open: { id: string; asking: Asking; keep: Keep; resolve(answer: Answer | undefined): void } | undefined
+
+  constructor(options: ApprovalsOptions) {
+    this.#options = options
+  }
+
+  /** Undefined when the question has lapsed. Rejects when the stint aborts. */
+  ask(asking: Asking, keep: Keep, stint: AbortSignal): Promise<Answer | undefined> {
+    return this.#line.add(async () => {
+      stint.throwIfAborted()
+      const id = randomUUID()
+      const answered = new Promise<Answer | undefined>((resolve) => (this.#open = { id, asking, keep, resolve }))
+      const lapse = (): void => void this.lapse()
+      stint.addEventListener('abort', lapse)
+      try {
+        await this.#options.waitIn({ phase: 'needs_approval', id, ...asking }, answered, stint)
+        return await answered
+      } finally {
+        stint.removeEventListener('abort', lapse)
+      }
+    })
+  }
+
+  async answer(id: string, given: Answer): Promise<void> {
+    const open = this.#open
+    if (open?.id !== id) refuse('That action no longer waits for approval.')
+    const { sentence, always, permits = [] } = open.asking
+    const { approved, permit } = given
+    if (approved && permit && !permits.includes(permit)) refuse('That cannot be allowed for this change.')
+    this.#open = undefined
+    if (approved && given.isFromLiveView && !this.#options.learnsFromLiveView) this.mayBeRemembered = false
+    const answer = {
+      ...given,
+      always: approved && given.always && always !== null,
+      permit: approved ? permit : undefined,
+    }
+    const beyond = answer.permit ?? (answer.always && 'always')
+    this.#options.notify(
+      `You ${approved ? 'approved' : 'rejected'}${beyond ? `, ${FOR_GOOD[beyond]}` : ''}: ${sentence}`,
+    )
+    try {
+      await open.keep(answer)
+    } finally {
+      open.resolve(answer)
+    }
+  }
+
+  /** The operator has done something else than answer. False unless a question was open. */
+  lapse(): boolean {
+    const open = this.#open
+    this.#open = undefined
+    open?.resolve(undefined)
+    return open !== undefined
+  }
+}

@@ -1,0 +1,77 @@
+/** Notes of each step what a routine would need in order to do it again. */
+
+import type { Effect } from '#main/actions/definition'
+import type { Plan } from '#main/actions/perform'
+import { PageElement } from '#main/browser/element'
+import { unlessPageFails } from '#main/browser/errors'
+import { locate } from '#main/browser/locate'
+import type { Observation } from '#main/browser/observation/observer'
+import type { Turn } from '#main/browser/turn'
+import { describeTarget } from '#main/routines/targets/describe'
+import { isOfAccount, placeholdersIn } from '#main/secrets/placeholders'
+import { type Action, Target } from '#shared/model/actions'
+import { Entry, type Move } from '#shared/model/recordings'
+import type { Expectation } from '#shared/model/routines'
+import { withoutFragment } from '#shared/text/address'
+
+/** What can be known of a move only before it is made. */
+export type Opening = Pick<Move, 'action' | 'target' | 'to' | 'entry'> & { downloads: number }
+
+function actionOf({ workspace }: Turn, { action, target, stakes, element }: Plan): Action {
+  const { ref: _ref, selector: _selector, coordinates: _coordinates, to: _to, ...rest } = action
+  if (action.type === 'navigate') return { ...rest, url: stakes.opens }
+  // A routine gets an input for it, which it shares with the field that asks for the same password again.
+  if (stakes.secret && element?.facts.isPassword)
+    rest.text = workspace.secrets.nameTyped(stakes.secret, element.facts.origin)
+  return action.type === 'type' && Object.keys(target).length === 0 ? { ...rest, atCaret: true } : rest
+}
+
+async function entryOf(turn: Turn, { action, element, stakes }: Plan): Promise<Move['entry']> {
+  const [placeholder] = placeholdersIn(String(action.text))
+  if (!element || !(placeholder ?? stakes.secret)) return undefined
+  const isSignIn = await turn.ask(element.document, 'asksToSignIn')
+  if (placeholder && !isOfAccount(placeholder) && placeholder.field !== 'given') return undefined
+  if (!placeholder || !isOfAccount(placeholder)) return isSignIn && element.facts.isPassword ? 'password' : 'secret'
+  const isWhole = placeholder.text === action.text
+  return isWhole && (isSignIn || placeholder.field !== 'password') ? Entry.parse(placeholder.field) : undefined
+}
+
+export async function openMove(turn: Turn, plan: Plan): Promise<Opening> {
+  const describe = (element: PageElement | null): ReturnType<typeof describeTarget> | undefined =>
+    element && !element.isWholePage ? describeTarget(turn, element) : undefined
+  const [target, to, entry] = await Promise.all([
+    describe(plan.element)?.catch(unlessPageFails),
+    locate(turn, Target.safeParse(plan.action.to).data ?? {})
+      .then(describe)
+      .catch(unlessPageFails),
+    entryOf(turn, plan).catch(unlessPageFails),
+  ])
+  // What only the decider knew to have consequences is marked to ask in a replay too.
+  const action = plan.isFlagged ? { ...actionOf(turn, plan), consequential: true } : actionOf(turn, plan)
+  return { action, target, to, entry, downloads: turn.workspace.downloads.all.length }
+}
+
+/** Of a step that wrote, and did not get as far as being read back. */
+export function cutMove({ tab }: Turn, { downloads: _downloads, ...opening }: Opening, before: Observation): Move {
+  return { ...opening, url: before.url, urlAfter: tab.url, expects: {} }
+}
+
+export async function closeMove(
+  turn: Turn,
+  { downloads, ...opening }: Opening,
+  { element, action }: Plan,
+  { before, after, effect }: { before: Observation; after: Observation; effect: Effect },
+): Promise<Move> {
+  const isToggle = action.type === 'click' && element && element.facts.on !== null && !after.prompt
+  const on = isToggle ? (await PageElement.at(turn, element).catch(unlessPageFails))?.facts.on : undefined
+  const isOtherTab = after.tab !== before.tab
+  const expects: Expectation = {
+    leaves: (!isOtherTab && withoutFragment(after.url) !== withoutFragment(before.url)) || undefined,
+    tab: isOtherTab || undefined,
+    dialog: after.prompt?.kind === 'dialog' || undefined,
+    download: turn.workspace.downloads.all.length > downloads || undefined,
+    on: on ?? undefined,
+    reformats: effect.reformats,
+  }
+  return { ...opening, url: before.url, urlAfter: after.url, expects, reformatsOnLeaving: effect.reformatsOnLeaving }
+}

@@ -1,0 +1,56 @@
+import type { Vault } from '#main/accounts/vault/vault'
+import type { CustomActions } from '#main/actions/custom/custom-actions'
+import type { ParsedAction } from '#main/actions/parse'
+import type { Decider } from '#main/agent/decider'
+import type { Log } from '#main/base/store/log'
+import type { Store } from '#main/base/store/store'
+import type { BrowserPool } from '#main/browser/launch/pool'
+import type { Host } from '#main/host'
+import type { Borders } from '#main/policy/borders'
+import type { StandingApprovals } from '#main/policy/standing-approvals'
+import type { Redactor } from '#main/secrets/redactor'
+import type { Procedure } from '#shared/model/routines'
+import type { RunSpec } from '#shared/model/runs'
+import type { Offers } from '../sign-in/offers.ts'
+import type { RunLogin } from '../sign-in/run-login.ts'
+import type { Recollection } from './recollection.ts'
+import type { Slots } from './slots.ts'
+import type { StepLoopOptions } from './step-loop.ts'
+
+export interface RunServices {
+  host: Host
+  store: Store
+  vault: Vault
+  standingApprovals: StandingApprovals
+  /** Absent where a sign-in cannot be kept. */
+  offers?: Offers
+  redactor: Redactor
+  browsers: BrowserPool
+  customActions: CustomActions
+  log: Log
+  slots: Slots
+  liveViewEndpoint: (runId: string) => string
+  onStateChange: () => void
+}
+
+/** What is settled before a run begins. */
+export interface RunSetup {
+  id: string
+  spec: RunSpec
+  decider: Decider | null
+  /** Of the routine, with its addresses as this run is to use them. */
+  procedure?: Procedure
+  /** Taken as they are, in place of a decider's. */
+  actions?: ParsedAction[]
+  witness?: StepLoopOptions['witness']
+  /** The addresses of its environment. */
+  env?: Record<string, string>
+  /** Those that an earlier try has found in the request. */
+  secrets?: string[]
+  /** What the operator is told as it begins. */
+  notice?: string
+  borders: Borders
+  login: RunLogin
+  /** For an interrupted run that goes on. */
+  past?: Recollection
+}

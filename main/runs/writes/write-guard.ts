@@ -1,0 +1,321 @@
+import { createHash } from 'node:crypto'
+import { Changes } from '#main/base/changes'
+import type { Outgoing } from '#main/browser/network/outbox'
+import type { Workspace } from '#main/browser/workspace'
+import { MARKED } from '#main/policy/policy'
+import type { Redactor } from '#main/secrets/redactor'
+import { withoutTokens } from '#main/writes/addresses'
+import { WriteFailure } from '#main/writes/failure'
+import { lastKeyOf } from '#main/writes/fields'
+import type { Variables } from '#main/writes/likeness'
+import { isToken } from '#main/writes/names'
+import { type Permissions, reasonFor } from '#main/writes/permissions'
+import { inspect, type Inspected } from '#main/writes/sorting'
+import { valuesOf } from '#main/writes/values'
+import type { RunSpec } from '#shared/model/runs'
+import { isSameKind, Stake, type Write, type WriteRequest } from '#shared/model/runs/writes'
+import { originOf } from '#shared/text/address'
+import type { Answer, Approvals } from '../core/approvals.ts'
+import type { CausingStep, WriteCauses } from './write-causes.ts'
+import type { WriteRecord } from './write-record.ts'
+import type { HeldWrite, WriteSender } from './write-sender.ts'
+
+/** Writes that come this close together are put to the operator as one question. */
+const GATHER_MS = 100
+const LONGEST_GATHER_MS = 3000
+const MOST_SHOWN = 50
+/** A step that keeps sending one kind for longer has started a poll, or a job too long to wait for. */
+const LONGEST_CHAIN_MS = 60_000
+
+export interface WriteGuardOptions {
+  spec: RunSpec
+  redactor: Redactor
+  causes: WriteCauses
+  permissions: Permissions
+  record: WriteRecord
+  sender: WriteSender
+  approvals: Approvals
+  onRejected(failure: WriteFailure): void
+}
+
+/** Its whole content, apart from what differs with each try. It is kept in memory alone. */
+function digestOf({ outgoing: { method, url }, fields }: Inspected): string {
+  const content = fields.filter(({ name }) => !isToken(lastKeyOf(name)))
+  return createHash('sha256')
+    .update(JSON.stringify([method, url.replace(/\?.*/s, ''), content]))
+    .digest('base64')
+}
+
+/** Holds each write of a run until it is known to be approved, taught or allowed, and asks the operator where it is not. */
+export class WriteGuard {
+  /** A rehearsal has come to its first write. */
+  isRehearsed = false
+  /** Some writes are no longer waited for, so nobody can say that all have been made. */
+  hasEndless = false
+  readonly #options: WriteGuardOptions
+  readonly #changes = new Changes()
+  #held: HeldWrite[] = []
+  #isDeciding = false
+  /** Aborts when the agent's stint ends. The operator is asked only during one. */
+  #stint: AbortSignal | undefined
+  #isClosed = false
+  /** What the operator has rejected: the kind of each, by its digest. */
+  readonly #rejected = new Map<string, string>()
+  /** The kinds that pages have been seen to send by themselves. */
+  readonly #ownKinds = new Set<string>()
+
+  constructor(options: WriteGuardOptions) {
+    this.#options = options
+  }
+
+  attend(stint: AbortSignal): void {
+    this.#stint = stint
+    this.#decideAll()
+  }
+
+  /** Resolves once it is known whether this is a write. */
+  async take(outgoing: Outgoing, workspace: Workspace): Promise<void> {
+    const { causes, permissions, redactor, sender } = this.#options
+    const context = causes.contextWith(workspace.spentUrls)
+    const inspected = await inspect(outgoing, context)
+    if (inspected?.sort === 'sign_in') causes.noteSignIn(inspected)
+    if (inspected && this.#isRetry(inspected)) return outgoing.drop()
+    const step = inspected?.sort === 'write' ? causes.stepOf(inspected) : undefined
+    const kind = inspected && redactor.json(inspected.kind)
+    if (
+      !inspected ||
+      !kind ||
+      !step ||
+      step.isPersons ||
+      permissions.isLookup({ kind, stake: inspected.stake }, step)
+    ) {
+      // Leaving the page would cut off its writes, or their answers.
+      if (outgoing.via === 'page') void this.#untilPageMayLeave(workspace).then(() => outgoing.pass())
+      else outgoing.pass()
+      return
+    }
+    const { fields, sender: from, stake } = inspected
+    const request = {
+      ...redactor.json({ sentence: step.sentence, page: from.pageUrl, url: withoutTokens(outgoing.url) }),
+      step: step.step,
+      method: outgoing.method,
+      kind,
+      values: valuesOf(fields, from.scene, context.typed, redactor),
+      stake,
+    }
+    const spoiltField = await from.findSpoiltField()
+    if (spoiltField !== null) return this.#dropSpoilt(outgoing, request, step, spoiltField)
+    const [variables, digest] = [this.variablesAt(request.page), digestOf(inspected)]
+    const isEndless = sender.msSinceFirst(kind, step) > LONGEST_CHAIN_MS
+    this.hasEndless ||= isEndless
+    const resume = isEndless ? (): void => {} : workspace.clock.stop()
+    this.#held.push({ inspected, request, digest, step, variables, workspace, resume })
+    this.#changes.notify()
+    this.#decideAll()
+  }
+
+  variablesAt(pageUrl: string): Variables {
+    const { spec, causes, redactor } = this.#options
+    return redactor.json({ values: [...Object.values(spec.routine?.values ?? {}), ...causes.texts], pageUrl })
+  }
+
+  /** For a takeover, in which nothing is held. */
+  dropAll(reason: string): void {
+    for (const write of this.#held) this.#withhold(write, reason)
+  }
+
+  close(): void {
+    this.#isClosed = true
+    this.dropAll('The run ended before this was approved.')
+  }
+
+  #dropSpoilt(outgoing: Outgoing, request: WriteRequest, step: CausingStep, field: string): void {
+    const reason = `Nothing was sent: the page has changed what was typed into ${field ? JSON.stringify(field) : 'a field'}.`
+    outgoing.drop()
+    this.#options.record.add(request, step.place, { outcome: 'not_sent', status: null, reason })
+    this.#options.onRejected(new WriteFailure('rejected', step.step, reason))
+  }
+
+  async #untilPageMayLeave({ outbox }: Workspace): Promise<void> {
+    await outbox.untilSorted()
+    await this.#options.sender.untilPageMayLeave(() => this.#held)
+  }
+
+  /** Only a new action can bring up a write that was rejected or still waits. The page's own next try cannot. */
+  #isRetry(inspected: Inspected): boolean {
+    const { sort, sender } = inspected
+    if (sender.isTraced && sender.actedAt !== null) return false
+    const [digest, kind] = [digestOf(inspected), JSON.stringify(inspected.kind)]
+    if (this.#rejected.has(digest)) return true
+    if (sort !== 'own') return false
+    if (this.#held.some((each) => each.digest === digest)) return true
+    // A try may carry a count or a time of its own.
+    const stopped = [...this.#rejected.values(), ...this.#held.map((each) => JSON.stringify(each.inspected.kind))]
+    if (stopped.includes(kind) && !this.#ownKinds.has(kind)) return true
+    this.#ownKinds.add(kind)
+    return false
+  }
+
+  #decideAll(): void {
+    if (this.#isDeciding) return
+    this.#isDeciding = true
+    void (async () => {
+      try {
+        while (this.#held[0] && (await this.#decide(this.#held[0])));
+      } finally {
+        this.#isDeciding = false
+      }
+    })()
+  }
+
+  /** False when it takes a question, and there is no stint to ask in. */
+  async #decide(first: HeldWrite): Promise<boolean> {
+    const { spec, sender } = this.#options
+    const { step } = first
+    if (this.#isClosed || this.isRehearsed || step.isRejected) this.#withhold(first)
+    else if (spec.rehearse) {
+      await this.#gather()
+      for (const write of shownOf(this.#held)) this.#withhold(write, 'This was a rehearsal.')
+      this.isRehearsed = true
+    } else if (this.#mayGo(first)) await this.#release(first)
+    else if (!this.#stint || this.#stint.aborted) return false
+    else await this.#ask(step, this.#stint)
+    sender.changes.notify()
+    return true
+  }
+
+  #repeatsOf({ request, step }: HeldWrite): Write[] {
+    return this.#options.record.repeatedBy(request, step.routine && step.place)
+  }
+
+  #mayGo(write: HeldWrite): boolean {
+    const { permissions, record, sender } = this.#options
+    const { request, step, digest, variables } = write
+    const repeats = this.#repeatsOf(write)
+    // One answer covers a step's follow-ups, but not a second copy or something graver.
+    const isFollowUp =
+      step.approved !== undefined &&
+      (request.stake === undefined || step.approved.has(request.stake)) &&
+      sender.idsOf(digest, step).length === 0 &&
+      !repeats.some(({ step: number, outcome }) => number === step.step && outcome === 'unknown')
+    if (isFollowUp) return true
+    if (repeats.length > 0) return false
+    if (permissions.allows(request, step, variables)) return true
+    const isVouchedFor = sender.takePass(digest) || record.confirmedBy(request) !== undefined
+    if (isVouchedFor) step.approved = new Set([request.stake])
+    return isVouchedFor
+  }
+
+  async #gather(): Promise<void> {
+    const deadline = performance.now() + LONGEST_GATHER_MS
+    for (let count = 0; count !== this.#held.length && performance.now() < deadline;) {
+      count = this.#held.length
+      await this.#changes.until(() => this.#held.length > count, { timeoutMs: GATHER_MS })
+    }
+  }
+
+  async #ask(step: CausingStep, stint: AbortSignal): Promise<void> {
+    const { approvals, permissions, record, sender } = this.#options
+    await this.#gather()
+    const writes = this.#held.filter((each) => each.step === step)
+    const requests = shownOf(writes).map(({ request }) => request)
+    const [first] = requests
+    if (!first) return
+    const unmeant = [
+      ...new Map(writes.flatMap((each) => this.#repeatsOf(each)).map((each) => [JSON.stringify(each), each])).values(),
+    ]
+    const copies = new Set(writes.flatMap(({ digest }) => sender.idsOf(digest)))
+    const repeats = unmeant.length > 0 ? unmeant : record.all.filter(({ id }) => copies.has(id))
+    const permits = unmeant.length > 0 ? undefined : permissions.permitsFor(requests, step)
+    const reasons = [
+      repeats.length > 0 && 'This may have been sent already, so it may be done twice.',
+      reasonFor(Stake.options.find((stake) => requests.some((each) => each.stake === stake))),
+      step.isMarked && MARKED,
+      step.isHealed && 'The target has changed, and a model chose this one.',
+      step.taught &&
+        !step.isMarked &&
+        !step.isHealed &&
+        unmeant.length === 0 &&
+        'This step did not send this when it was taught.',
+    ]
+    const question = {
+      step: step.step,
+      action: step.action,
+      sentence: step.sentence,
+      reason: reasons.filter(Boolean).join(' '),
+      box: step.box,
+      values: requests.flatMap(({ values }) => values.filter(({ isFolded }) => !isFolded)),
+      writes: requests,
+      repeats: repeats.length > 0 ? repeats : undefined,
+      permits,
+      always: permits
+        ? { control: step.control || step.sentence, origin: originOf(first.page), routine: step.routine }
+        : null,
+    }
+    const grant = ({ always, permit }: Answer): Promise<void> | undefined =>
+      (permit ?? always) ? permissions.grant(requests, step, permit ?? 'always') : undefined
+    const answer = await approvals.ask(question, grant, stint).catch(() => undefined)
+    await this.#apply(
+      answer,
+      step,
+      writes.filter((each) => this.#held.includes(each)),
+    )
+  }
+
+  async #apply(answer: Answer | undefined, step: CausingStep, writes: HeldWrite[]): Promise<void> {
+    if (answer?.permit === 'lookup') {
+      const isLookup = (write: HeldWrite): boolean => this.#options.permissions.isLookup(write.request, write.step)
+      for (const write of this.#held.filter(isLookup)) {
+        this.#forget(write)
+        write.inspected.outgoing.pass()
+        write.resume()
+      }
+    } else if (answer?.approved) {
+      step.approved = new Set([...(step.approved ?? []), ...writes.map(({ request }) => request.stake)])
+      // A document goes last, since it takes the page away from under the others.
+      const isDocument = ({ inspected }: HeldWrite): number => Number(inspected.outgoing.via === 'page')
+      for (const write of writes.toSorted((a, b) => isDocument(a) - isDocument(b))) await this.#release(write)
+    } else {
+      const said = answer?.note ? ` They said: ${answer.note}` : ''
+      const cause = answer ? 'The operator rejected this action.' : 'The question was not answered.'
+      step.isRejected = true
+      const failure = new WriteFailure(
+        'rejected',
+        step.step,
+        `${cause} Nothing was sent this time, whatever the page now shows.${said}`,
+      )
+      if (!this.#stint?.aborted) this.#options.onRejected(failure)
+      for (const write of writes) if (answer) this.#rejected.set(write.digest, JSON.stringify(write.inspected.kind))
+      for (const write of shownOf(writes)) this.#withhold(write, answer ? 'You rejected it.' : 'It was not approved.')
+    }
+  }
+
+  async #release(write: HeldWrite): Promise<void> {
+    if (!this.#forget(write)) return
+    this.#rejected.delete(write.digest)
+    this.#options.causes.noteSent(write.inspected)
+    await this.#options.sender.send(write)
+  }
+
+  /** Without a reason it is not journalled, being only the page's next try. */
+  #withhold(write: HeldWrite, reason?: string): void {
+    if (!this.#forget(write)) return
+    if (reason) this.#options.record.add(write.request, write.step.place, { outcome: 'not_sent', status: null, reason })
+    write.inspected.outgoing.drop()
+    write.resume()
+    this.#options.sender.changes.notify()
+  }
+
+  #forget(write: HeldWrite): boolean {
+    const wasHeld = this.#held.includes(write)
+    this.#held = this.#held.filter((each) => each !== write)
+    return wasHeld
+  }
+}
+
+/** A page that saves at each key has many writes, of which the last says it all. */
+function shownOf(writes: HeldWrite[]): HeldWrite[] {
+  const isOvertaken = ({ step, request }: HeldWrite, index: number): boolean =>
+    step.action.type === 'type' && writes.slice(index + 1).some((later) => isSameKind(later.request.kind, request.kind))
+  return writes.filter((write, index) => !isOvertaken(write, index)).slice(0, MOST_SHOWN)
+}

@@ -1,0 +1,36 @@
+import type { Settings } from '../model/settings.ts'
+import type { Channel } from './protocol.ts'
+import type { WindowCommandId } from './window.ts'
+
+/** All that the preload gives the page, as `window.desktop`. A browser has none of it. */
+export interface Desktop {
+  /** Opens a new channel to the engine. */
+  connect(): Channel
+  /** Null when the person cancels. */
+  chooseFolder(): Promise<string | null>
+  /** Of a file that was chosen or dropped. Empty for one that is not on a disk. */
+  pathOf(file: File): string
+  /** Makes the title bar, menus and dialogs match the page. */
+  setTheme(theme: Settings['theme']): void
+  /** The native menu greys the others out. */
+  enableInMenu(commands: WindowCommandId[]): void
+  /** Returns what stops the listening. */
+  onMenu(listener: (command: WindowCommandId) => void): () => void
+  startsAtLogin(): Promise<boolean>
+  setStartsAtLogin(isOn: boolean): Promise<void>
+}
+
+/** The IPC channels between the preload and the main process. */
+export const IPC = {
+  connect: 'wheelhouse:connect',
+  chooseFolder: 'wheelhouse:choose-folder',
+  setTheme: 'wheelhouse:set-theme',
+  startsAtLogin: 'wheelhouse:starts-at-login',
+  setStartsAtLogin: 'wheelhouse:set-starts-at-login',
+  enableInMenu: 'wheelhouse:enable-in-menu',
+  menu: 'wheelhouse:menu',
+  show: 'wheelhouse:show',
+} as const
+
+/** Sent last on a message port, because a port in a page has no standard event for closing. */
+export const PORT_CLOSED = null

@@ -1,0 +1,94 @@
+import { z } from 'zod'
+import { Draft, ModelWork, RowAnswer, RowQuestion } from '../model/drafts.ts'
+import { RecordedMove } from '../model/recordings.ts'
+import { ParameterName, Procedure, Routine, RoutineName } from '../model/routines.ts'
+import { RunId, RunRequest } from '../model/runs.ts'
+import { type Contract, done, nothing, run, started } from './contract.ts'
+
+export const DemonstrationRequest = RunRequest.pick({ url: true, browser: true, login: true })
+export type DemonstrationRequest = z.infer<typeof DemonstrationRequest>
+
+/** A value in the steps that could be a parameter. */
+const Proposal = z.object({ name: ParameterName, value: z.string().min(1) })
+
+/** A draft, with all that follows from it. */
+export const DraftView = Draft.omit({ meantRows: true }).extend({
+  rowQuestions: z.array(RowQuestion),
+  proposals: z.array(Proposal),
+  problems: z.array(z.object({ stepId: z.string().nullable(), problem: z.string() })),
+  canUndo: z.boolean(),
+})
+export type DraftView = z.infer<typeof DraftView>
+
+export const RecordingView = z.object({
+  /** That of its run. */
+  id: RunId,
+  url: z.string(),
+  createdAt: z.iso.datetime(),
+  /** The account whose saved sign-in it began with. */
+  account: z.string().optional(),
+  isActive: z.boolean(),
+  /** What ended it, if the person did not. */
+  cutOff: z.string().nullable(),
+  /** In the page's own time order. */
+  moves: z.array(RecordedMove),
+  /** The ids of the moves that Compile leaves out. */
+  leftOut: z.array(z.string()),
+  intent: z.string(),
+  draft: DraftView.nullable(),
+  work: ModelWork.nullable(),
+})
+export type RecordingView = z.infer<typeof RecordingView>
+
+export const RecordingSummary = RecordingView.pick({ id: true, url: true, createdAt: true, isActive: true }).extend({
+  moveCount: z.int(),
+  /** Null until it is compiled. */
+  draftName: z.string().nullable(),
+})
+export type RecordingSummary = z.infer<typeof RecordingSummary>
+
+/** What a demonstration's own live view may use names the recording as a `run` instead. */
+const recording = z.object({ recordingId: RunId })
+const words = z.string().trim().max(20_000)
+
+export const recordingCommands = {
+  /** Answers once the person drives and is being recorded. The run's id is the recording's. */
+  'recordings.start': { input: DemonstrationRequest, output: started },
+  /** Ends the demonstration, and its run. On a recording that has stopped, it does nothing. */
+  'recordings.stop': { input: run, output: done, inLiveView: true },
+  /** Refused while it is active. */
+  'recordings.delete': { input: recording, output: done },
+  'recordings.keyframe': {
+    input: recording.extend({ keyframe: z.int().min(0) }),
+    output: z.object({ base64: z.string() }),
+  },
+  'recordings.setIntent': { input: recording.extend({ intent: words }), output: done },
+  'recordings.leaveOut': { input: recording.extend({ moveId: z.string(), isLeftOut: z.boolean() }), output: done },
+  /** Replaces the draft. With the model of Settings, it answers once that has begun: follow its work in the stream. */
+  'recordings.compile': { input: recording.extend({ withModel: z.boolean().default(false) }), output: done },
+  /** Has the model change the draft, or take in the answer to one of its questions. It answers once that has begun. */
+  'recordings.revise': {
+    input: recording.extend({ request: words.min(1, 'Say what should change'), questionId: z.uuid().optional() }),
+    output: done,
+  },
+  /** Stops the model's work, and leaves the draft as it was. */
+  'recordings.cancelWork': { input: recording, output: done },
+  'recordings.answerRow': { input: recording.extend({ row: z.string(), answer: RowAnswer }), output: done },
+  'recordings.addParameter': { input: recording.extend({ parameter: Proposal }), output: done },
+  /** Closes a question of the model's, and leaves the steps as they are. */
+  'recordings.dismissQuestion': { input: recording.extend({ questionId: z.uuid() }), output: done },
+  /** An edit by hand, which is kept even if it leaves the draft invalid. */
+  'recordings.editDraft': { input: recording.extend({ procedure: Procedure }), output: done },
+  'recordings.nameDraft': { input: recording.extend({ name: Draft.shape.name }), output: done },
+  /** Takes back the last change to the draft, other than to its name. */
+  'recordings.undo': { input: recording, output: done },
+  /** Makes a routine of the draft, and deletes the recording. Refused while a question is open or the draft is invalid. */
+  'recordings.finalise': { input: recording.extend({ name: RoutineName }), output: Routine, unredacted: true },
+} as const satisfies Record<string, Contract>
+
+export const recordingStreams = {
+  /** Newest first, now and after each change. */
+  'recordings.watchList': { input: nothing, output: z.array(RecordingSummary) },
+  /** Now and after each change. Null when there is no such recording, or no longer. */
+  'recordings.watch': { input: run, output: RecordingView.nullable(), inLiveView: true, unredacted: true },
+} as const satisfies Record<string, Contract>

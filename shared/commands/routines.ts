@@ -1,0 +1,125 @@
+import { z } from 'zod'
+import { Dependent, Renames } from '../model/dependents.ts'
+import {
+  Environment,
+  Parameter,
+  ParameterValues,
+  Procedure,
+  Routine,
+  RoutineKey,
+  RoutineMatch,
+  RoutineName,
+  RoutineSummary,
+} from '../model/routines.ts'
+import { ReplayRequest, RunClient } from '../model/runs.ts'
+import { clientsOwn, type Contract, done, nothing, run, started } from './contract.ts'
+
+export const MAX_ROUTINE_FILE_CHARACTERS = 5_000_000
+
+const routine = z.object({ routine: RoutineKey })
+const atVersion = routine.extend({ version: z.int().min(1).optional() })
+/** The program that makes the change, if the operator does not. The version's note names it. */
+const by = RunClient.shape.name.optional()
+/** Wherever the steps use `value`, they will use the parameter. A type or a default that is left out is inferred. */
+const NewParameter = Parameter.extend({
+  value: z.string().min(1),
+  type: Parameter.shape.type.unwrap().optional(),
+  default: Parameter.shape.default.unwrap().optional(),
+})
+
+export const routineCommands = {
+  /** By name. */
+  'routines.list': { input: nothing, output: z.array(RoutineSummary), unredacted: true },
+  /** Those that do what a goal asks for, best first. Both may be half typed. It asks no model. */
+  'routines.match': {
+    input: z.object({ goal: z.string(), url: z.string().optional() }),
+    output: z.array(RoutineMatch),
+    unredacted: true,
+  },
+  /** The latest version, unless another is named. */
+  'routines.get': { input: atVersion, output: Routine, unredacted: true },
+  /** What saving this run would give, and the values in it that could be parameters. It keeps nothing. */
+  'routines.previewRun': {
+    input: run,
+    output: z.object({ name: z.string(), procedure: Procedure, proposals: z.array(NewParameter) }),
+    unredacted: true,
+  },
+  'routines.saveRun': {
+    input: run.extend({
+      name: RoutineName,
+      parameters: z.array(NewParameter).default([]),
+      /** Adds a last step, which makes the page's text the result. */
+      keepsPage: z.boolean().default(false),
+    }),
+    output: Routine,
+    unredacted: true,
+  },
+  'routines.create': {
+    input: z.object({ name: RoutineName, procedure: Procedure, by }),
+    output: Routine,
+    unredacted: true,
+  },
+  /** Adds a version. Refused when `base` is no longer the latest, so that no edit is lost. */
+  'routines.update': {
+    input: routine.extend({ base: z.int(), procedure: Procedure, by }),
+    output: Routine,
+    unredacted: true,
+  },
+  'routines.rename': { input: routine.extend({ name: RoutineName }), output: done },
+  'routines.rollBack': { input: routine.extend({ version: z.int().min(1) }), output: Routine, unredacted: true },
+  /** Its schedules and its batches go with it. */
+  'routines.delete': { input: routine, output: done },
+  /** What it would affect if `procedure` became the latest version, or without one, if the routine were deleted. */
+  'routines.dependents': { input: routine.extend({ procedure: Procedure.optional() }), output: z.array(Dependent) },
+  /** The inputs of that version that have another name in the latest. */
+  'routines.renamesSince': { input: routine.extend({ version: z.int().min(1) }), output: Renames, unredacted: true },
+  /** Adds a version with these fixes of a run, by their places among its `fix` events. The default is all. */
+  'routines.acceptFixes': {
+    input: run.extend({ fixes: z.array(z.int().min(0)).optional() }),
+    output: Routine,
+    unredacted: true,
+  },
+  /** For an editor. Each of these answers with a changed procedure, or with what is wrong, and keeps nothing. */
+  'routines.addParameter': {
+    input: z.object({ procedure: Procedure, parameter: NewParameter }),
+    output: Procedure,
+    unredacted: true,
+  },
+  /** Makes a repeat of the steps from `first`, whose target is in a row, to `last`. */
+  'routines.repeatSteps': {
+    input: z.object({ procedure: Procedure, first: z.string(), last: z.string() }),
+    output: Procedure,
+    unredacted: true,
+  },
+  'routines.check': {
+    input: z.object({ procedure: Procedure }),
+    output: z.array(z.object({ stepId: z.string().nullable(), problem: z.string() })),
+  },
+  /** What each parameter would come to now, such as the day that "first day of last month" is. */
+  'routines.previewValues': {
+    input: z.object({ parameters: z.array(Parameter), values: ParameterValues }),
+    output: z.array(z.object({ name: z.string(), value: z.string().nullable(), problem: z.string().nullable() })),
+  },
+  'routines.export': {
+    input: atVersion.extend({ format: z.enum(['routine', 'playwright']) }),
+    output: z.object({ fileName: z.string(), text: z.string() }),
+  },
+  /** Under `name`, or else under the file's own name, made free. */
+  'routines.import': {
+    input: z.object({ text: z.string().max(MAX_ROUTINE_FILE_CHARACTERS), name: RoutineName.optional() }),
+    output: Routine,
+    unredacted: true,
+  },
+  'routines.run': { input: ReplayRequest.extend(clientsOwn), output: started },
+
+  'environments.list': { input: nothing, output: z.array(Environment), unredacted: true },
+  /** Creates it, or replaces the one of that name. */
+  'environments.save': { input: Environment, output: done },
+  /** What deleting it would affect. */
+  'environments.dependents': { input: Environment.pick({ name: true }), output: z.array(Dependent) },
+  'environments.delete': { input: Environment.pick({ name: true }), output: done },
+} as const satisfies Record<string, Contract>
+
+export const routineStreams = {
+  'routines.watchList': { input: nothing, output: z.array(RoutineSummary), unredacted: true },
+} as const satisfies Record<string, Contract>

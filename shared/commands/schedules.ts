@@ -1,0 +1,33 @@
+import { z } from 'zod'
+import { RoutineKey } from '../model/routines.ts'
+import {
+  Schedule,
+  ScheduleId,
+  ScheduleList,
+  ScheduleRequest,
+  ScheduleSettings,
+  Timing,
+  TimingPreview,
+} from '../model/schedules.ts'
+import { type Contract, done } from './contract.ts'
+
+const schedule = z.object({ scheduleId: ScheduleId })
+/** The default is those of every routine. */
+const ofRoutine = z.object({ routine: RoutineKey.optional() })
+
+export const scheduleCommands = {
+  /** Says a timing back, and keeps nothing. */
+  'schedules.preview': { input: Timing, output: TimingPreview },
+  'schedules.add': { input: ScheduleRequest, output: Schedule, unredacted: true },
+  /** Replaces all of its settings. */
+  'schedules.change': { input: ScheduleSettings.extend(schedule.shape), output: Schedule, unredacted: true },
+  /** The times that pass during a pause are not made up for. */
+  'schedules.setPaused': { input: schedule.extend({ isPaused: z.boolean() }), output: done },
+  /** A run that it has started goes on. */
+  'schedules.remove': { input: schedule, output: done },
+  'schedules.list': { input: ofRoutine, output: ScheduleList, unredacted: true },
+} as const satisfies Record<string, Contract>
+
+export const scheduleStreams = {
+  'schedules.watchList': { input: ofRoutine, output: ScheduleList, unredacted: true },
+} as const satisfies Record<string, Contract>

@@ -1,0 +1,20 @@
+import { z } from 'zod'
+import { type Contract, done, nothing } from '../commands/contract.ts'
+
+/** All that a coding agent's configuration is made from. */
+export const McpSetup = z.object({
+  url: z.string(),
+  /** It opens `url` and nothing else. */
+  token: z.string(),
+  /** The program and arguments that stand for `wheelhouse`. Null in the packaged app, which has no command line. */
+  commandLine: z.array(z.string()).nullable(),
+  dataFolder: z.string(),
+  platform: z.string(),
+})
+export type McpSetup = z.infer<typeof McpSetup>
+
+export const mcpCommands = {
+  'mcp.setup': { input: nothing, output: McpSetup, unredacted: true },
+  /** Locks out every client that has the old one. */
+  'mcp.renewToken': { input: nothing, output: done },
+} as const satisfies Record<string, Contract>

@@ -1,0 +1,49 @@
+import { z } from 'zod'
+import { Action } from './actions.ts'
+import { Description } from './descriptions.ts'
+import { Box } from './geometry.ts'
+import { Expectation, MAX_STEPS } from './routines.ts'
+import { TaughtWrite } from './runs/writes.ts'
+
+/** A recording takes no more, and its last move then says so. */
+export const MAX_MOVES = MAX_STEPS
+
+/** What was put into a field whose content is never recorded. `secret` is one that is no part of signing in. */
+export const Entry = z.enum(['username', 'password', 'totp', 'secret'])
+export type Entry = z.infer<typeof Entry>
+
+/** One thing that was done on a page, by the person or by the agent. Steps are distilled from these. */
+export const Move = z.object({
+  /** Without a ref or coordinates. An upload's `files` are names, where the paths are not known. */
+  action: Action,
+  target: Description.optional(),
+  to: Description.optional(),
+  entry: Entry.optional(),
+  /** The tab's address before it, and once the page had answered. */
+  url: z.string(),
+  urlAfter: z.string(),
+  expects: Expectation,
+  /** What the field that was last typed into did, as this move left it. */
+  reformatsOnLeaving: Expectation.shape.reformats,
+  writes: z.array(TaughtWrite).optional(),
+})
+export type Move = z.infer<typeof Move>
+
+export const RawEvent = z.object({ at: z.number(), type: z.string(), detail: z.string() })
+export type RawEvent = z.infer<typeof RawEvent>
+
+/** A move of a demonstration, as Review shows it. */
+export const RecordedMove = Move.extend({
+  id: z.string(),
+  /** By the page's own clock, in milliseconds since 1970. */
+  at: z.number(),
+  sentence: z.string(),
+  /** The number of its picture, and where the target is in that. */
+  keyframe: z.int().nullable(),
+  box: Box.nullable(),
+  /** The page's own events that were folded into it, such as focus and scroll. */
+  raw: z.array(RawEvent),
+  /** Why it cannot be replayed, if it cannot. */
+  warning: z.string().optional(),
+})
+export type RecordedMove = z.infer<typeof RecordedMove>

@@ -1,0 +1,132 @@
+import { z } from 'zod'
+import { Action } from '../actions.ts'
+import { Box } from '../geometry.ts'
+import { Move } from '../recordings.ts'
+import { Row } from '../results.ts'
+import { Fix } from '../routines.ts'
+import { Download, RunSpec, RunState, Usage } from '../runs.ts'
+import { SentValue, Write, WriteAnswer } from './writes.ts'
+
+/** A journal of version 1 holds no writes. */
+export const JOURNAL_VERSION = 2
+
+/** Which of a routine's steps a run is at, and in a repeat, for which row. */
+export const Place = z.object({ stepId: z.string(), row: z.int().optional() })
+export type Place = z.infer<typeof Place>
+
+export const LogLevel = z.enum(['debug', 'info', 'log', 'warn', 'error'])
+export type LogLevel = z.infer<typeof LogLevel>
+
+/** What happens in a run. The journal is these in order, and every screen and printout is a fold over them. */
+export const RunHappening = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('created'), version: z.literal([1, JOURNAL_VERSION]), spec: RunSpec }),
+  z.object({ type: z.literal('state'), state: RunState }),
+  /** Written before the action touches the page. Steps count from 1. */
+  z.object({
+    type: z.literal('intent'),
+    step: z.int(),
+    action: Action,
+    /** The action in words: `Click the button "Sign in"`. */
+    sentence: z.string(),
+    reasoning: z.string(),
+    /** The decider's estimate, 0 to 100. */
+    progress: z.number(),
+    url: z.string(),
+    box: Box.nullable(),
+    /** What it sets off, if it may commit to something that no request would show, and so must not be done twice. */
+    commits: z.object({ control: z.string(), values: z.array(SentValue) }).optional(),
+    /** Why it is consequential, if it is. */
+    consequence: z.string().optional(),
+    place: Place.optional(),
+  }),
+  z.object({
+    type: z.literal('outcome'),
+    step: z.int(),
+    /** `cut_short`: by Take control, Pause or Stop. */
+    status: z.enum(['done', 'failed', 'cut_short']),
+    /** What changed, or why nothing could. */
+    report: z.string(),
+    /** The page that is safe to reopen if the run is interrupted after this step. */
+    resumeAt: z.string().optional(),
+    /** It led to another document or address, which is no sign-in page and no error page. */
+    isNewPage: z.literal(true).optional(),
+    /** What a routine needs to do it again. */
+    move: Move.optional(),
+    /** The status is the operator's word on a step that was in doubt. */
+    isOperatorsWord: z.literal(true).optional(),
+  }),
+  /** On the disk before the write leaves. */
+  z.object({ type: z.literal('write'), write: Write, place: Place.optional() }),
+  /** What came of the write of this id. A later answer replaces an earlier one. */
+  WriteAnswer.extend({ type: z.literal('answer'), id: z.int() }),
+  /** An interrupted run goes on. An intent with no outcome may still get one, from the operator's answer. */
+  z.object({ type: z.literal('resumed') }),
+  /** A picture of the page after this step has been saved. Step 0 is the start page. */
+  z.object({ type: z.literal('picture'), step: z.int() }),
+  /** What one request to the decider used. */
+  z.object({ type: z.literal('usage'), usage: Usage }),
+  /** From the operator to the agent: a message, or the note of a hand-back. */
+  z.object({ type: z.literal('message'), text: z.string() }),
+  /** The agent has made or revised its plan, or has gone on to another item. `current` counts from 1. */
+  z.object({ type: z.literal('plan'), items: z.array(z.string()), current: z.int() }),
+  /** What the agent wants to remember. `replaces`: in place of all its earlier notes. */
+  z.object({ type: z.literal('note'), text: z.string(), replaces: z.literal(true).optional() }),
+  /** More rows of the list that the agent collects. */
+  z.object({ type: z.literal('collected'), rows: z.array(Row) }),
+  /** A resting run has been given another goal. `answer` is the result or the error of the earlier one. */
+  z.object({ type: z.literal('follow_up'), goal: z.string(), earlier: z.string(), answer: z.string().optional() }),
+  /** From Wheelhouse to the operator, such as a reply that had to be asked for again, or a step that they skipped. */
+  z.object({ type: z.literal('notice'), text: z.string(), isSkip: z.literal(true).optional() }),
+  z.object({ type: z.literal('fix'), fix: Fix }),
+  /** The person has handed back. `signedIn`: they signed in meanwhile. */
+  z.object({ type: z.literal('handed_back'), url: z.string(), signedIn: z.boolean() }),
+  /** The run is this account by its saved sign-in or HTTP authentication, or the person has signed in as this user. */
+  z.object({ type: z.literal('signed_in'), account: z.string().optional(), user: z.string().optional() }),
+  /** A routine has come to this step. With `isPassed`, it has left the step to the person, or skipped it. */
+  Place.extend({ type: z.literal('reached'), isPassed: z.literal(true).optional() }),
+  /** The rows that a repeat has found, and on which page. */
+  z.object({ type: z.literal('rows'), stepId: z.string(), url: z.string(), rows: z.array(z.string()) }),
+  /** A table is a list of rows, each by its column headings. */
+  z.object({
+    type: z.literal('extract'),
+    name: z.string(),
+    row: z.string().optional(),
+    value: z.union([z.string(), z.array(z.record(z.string(), z.string()))]),
+  }),
+  /** A script step has ended well, and this is the JSON that it returned, or null. */
+  Place.extend({ type: z.literal('output'), value: z.unknown() }),
+  /** A line of a script's console. */
+  z.object({ type: z.literal('log'), stepId: z.string(), level: LogLevel, text: z.string() }),
+  z.object({ type: z.literal('download'), download: Download }),
+])
+export type RunHappening = z.infer<typeof RunHappening>
+
+/** `at` is in milliseconds since 1970. */
+export const RunEvent = z.intersection(RunHappening, z.object({ at: z.number() }))
+export type RunEvent = z.infer<typeof RunEvent>
+
+/** Where a run stands after these events, which begin with its first. */
+export function stateOf(events: readonly RunEvent[]): RunState {
+  return events.findLast((event) => event.type === 'state')?.state ?? { phase: 'queued' }
+}
+
+export const isSamePlace = (one: Place | undefined, other: Place | undefined): boolean =>
+  one?.stepId === other?.stepId && one?.row === other?.row
+
+/** Every write of these events, oldest first, as it stands after them. */
+export function writesOf(events: readonly RunHappening[]): (Write & { place?: Place })[] {
+  const writes = new Map<number, Write & { place?: Place }>()
+  for (const event of events) {
+    if (event.type === 'write') writes.set(event.write.id, { ...event.write, place: event.place })
+    const write = event.type === 'answer' && writes.get(event.id)
+    if (write) writes.set(write.id, { ...write, reason: undefined, ...WriteAnswer.parse(event) })
+  }
+  return [...writes.values()]
+}
+
+/** What a run has changed or tried to. A write and the one that confirms it are one change. */
+export function changesOf(events: readonly RunHappening[]): Write[] {
+  const writes = writesOf(events)
+  const confirmed = new Set(writes.map(({ confirms }) => confirms))
+  return writes.filter(({ id }) => !confirmed.has(id)).map(({ place: _place, ...write }) => write)
+}

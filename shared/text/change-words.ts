@@ -1,0 +1,53 @@
+/** A run's changes, in the words that the window and the report share. */
+
+import type { RunEvent } from '../model/runs/events.ts'
+import { mayHaveGoneThrough, type SentValue, type Write, type WriteOutcome } from '../model/runs/writes.ts'
+
+const OUTCOMES: Record<WriteOutcome, string> = {
+  accepted: 'Accepted by the site',
+  refused: 'Refused by the site',
+  unknown: 'May have gone through',
+  not_sent: 'Not sent',
+}
+
+export function outcomeInWords({ outcome, isOperatorsWord }: Pick<Write, 'outcome' | 'isOperatorsWord'>): string {
+  if (!isOperatorsWord) return OUTCOMES[outcome]
+  return outcome === 'accepted' ? 'You said that it went through' : 'You said that it did not go through'
+}
+
+/** The values by which a person knows a change: those that were entered, or else all that say something. */
+export function valuesInBrief(values: SentValue[]): string {
+  const telling = values.filter(({ isFolded }) => !isFolded)
+  const changed = telling.filter(({ isChanged }) => isChanged)
+  return (changed.length > 0 ? changed : telling).map(({ label, value }) => `${label}: ${value || 'empty'}`).join(' · ')
+}
+
+/** What a list of changes cannot speak for. */
+export interface Gaps {
+  /** The journal is of a version that held no writes. */
+  isUnrecorded: boolean
+  hadTakeover: boolean
+  /** The steps that may have had an effect which no request shows. */
+  unseenSteps: number[]
+}
+
+export function gapsOf(events: readonly RunEvent[]): Gaps {
+  return {
+    isUnrecorded: events.some((event) => event.type === 'created' && event.version === 1),
+    hadTakeover: events.some((event) => event.type === 'state' && event.state.phase === 'takeover'),
+    unseenSteps: events.flatMap((event) => (event.type === 'intent' && event.commits ? event.step : [])),
+  }
+}
+
+/** What stands with the list. It says that nothing was changed only where that is known. */
+export function remarksOn(changes: Write[], { isUnrecorded, hadTakeover, unseenSteps }: Gaps): string[] {
+  const hasNone = !changes.some(mayHaveGoneThrough)
+  if (isUnrecorded) return ['This run began in an earlier Wheelhouse, which kept no list of changes.']
+  const hadUnseenEffect = unseenSteps.some((unseen) => !changes.some(({ step }) => step === unseen))
+  const none = hadUnseenEffect
+    ? 'No change was seen, but a step may have had an effect that does not show here.'
+    : hadTakeover
+      ? 'The run itself changed nothing.'
+      : 'Nothing was changed.'
+  return [...(hasNone ? [none] : []), ...(hadTakeover ? ['What you did while in control is not listed.'] : [])]
+}
