@@ -28,3 +28,8 @@ export function explainIssues(error: z.ZodError): string {
     .map(({ path, message }) => (path.length > 0 ? `${path.join('.')}: ${message}` : message))
     .join('; ')
 }
+
+/** Turns down a request that is wrong, in words for the person who made it. */
+export function refuse(message: string): never {
+  throw new WheelhouseError('usage', message)
+}

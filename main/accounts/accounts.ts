@@ -1,11 +1,10 @@
 import { randomUUID } from 'node:crypto'
-import { Line } from '#main/base/line'
-import { byName, findNamed, foldName, hostName, namer, namesOf } from '#main/base/names'
+import { SerialQueue } from '#main/base/queues'
 import type { Redactor } from '#main/secrets/redactor'
 import type { InputOf } from '#shared/commands'
-import { explainIssues, WheelhouseError } from '#shared/errors'
+import { explainIssues, refuse, WheelhouseError } from '#shared/errors'
 import { type AccountPart, type CredentialSecrets, DEFAULT_TERMS, type Terms, VaultName } from '#shared/model/accounts'
-import { refuse } from '#shared/refuse'
+import { byName, findNamed, foldName, hostName, namer, namesOf } from '#shared/text/names'
 import type { AccountRecords } from './account-records.ts'
 import type { AccountSecrets } from './account-secrets.ts'
 import { originsOf } from './account-views.ts'
@@ -49,7 +48,7 @@ export class Accounts {
   readonly #records: AccountRecords
   readonly #secrets: AccountSecrets
   readonly #redactor: Redactor
-  readonly #turns = new Line()
+  readonly #turns = new SerialQueue()
 
   constructor(records: AccountRecords, secrets: AccountSecrets, redactor: Redactor) {
     this.#records = records

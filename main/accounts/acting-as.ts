@@ -1,4 +1,4 @@
-import { findNamed } from '#main/base/names'
+import { findNamed } from '#shared/text/names'
 import { originsOf } from './account-views.ts'
 import type { Accounts } from './accounts.ts'
 import { siteOf } from './sites.ts'

@@ -1,6 +1,6 @@
 import { Secret, TOTP } from 'otpauth'
 import { z } from 'zod'
-import { refuse } from '#shared/refuse'
+import { refuse } from '#shared/errors'
 
 const Options = z.object({
   digits: z.coerce.number().int().min(6).max(10).default(6),

@@ -1,7 +1,7 @@
 /** Tells whether two sign-ins are of one person. */
 
 import { createHash } from 'node:crypto'
-import { foldName } from '#main/base/names'
+import { foldName } from '#shared/text/names'
 import { siteOf } from './sites.ts'
 import type { AccountRecord } from './vault/contents.ts'
 

@@ -1,19 +1,19 @@
 /** What the actions that store something in an account share. They reach only those of the page's own origin. */
 
 import type { SecretsForOrigin } from '#main/accounts/accounts'
-import { findNamed } from '#main/base/names'
 import { ActionError } from '#main/browser/errors'
 import type { Turn } from '#main/browser/turn'
 import type { Stakes } from '#main/policy/policy'
 import { messageOf } from '#shared/errors'
 import type { CredentialSummary } from '#shared/model/accounts'
 import { originOf } from '#shared/text/address'
+import { findNamed } from '#shared/text/names'
 
 /** Long enough for the person to answer a keychain's prompt. */
 export const VAULT_MS = 90_000
 
 export const knownAccount = ({ workspace, tab }: Turn, name: string): CredentialSummary | undefined =>
-  findNamed(workspace.keyholder.at(originOf(tab.url)), name)
+  findNamed(workspace.credentialBroker.at(originOf(tab.url)), name)
 
 /** `lossIn` says what an account that is there already would lose. */
 export function stakesOfStoring(
@@ -29,7 +29,7 @@ export function stakesOfStoring(
 
 /** Returns the account's name. */
 export function storeInAccount(turn: Turn, secrets: Omit<SecretsForOrigin, 'origin'>): Promise<string> {
-  const storing = turn.workspace.keyholder.store({ ...secrets, origin: originOf(turn.tab.url) })
+  const storing = turn.workspace.credentialBroker.store({ ...secrets, origin: originOf(turn.tab.url) })
   return turn.wait(storing, VAULT_MS).catch((error: unknown) => {
     turn.signal.throwIfAborted()
     throw new ActionError(`Nothing was kept: ${messageOf(error)}`)

@@ -1,5 +1,5 @@
 import { type Observation, wordsOfDialog } from '#main/browser/observation/observer'
-import { clip } from '#main/browser/observation/text'
+import { clip } from '#shared/text/format'
 import { quote, quoteAll } from './wording.ts'
 
 const MOST_NAMED = 4

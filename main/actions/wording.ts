@@ -1,4 +1,4 @@
-import { clip } from '#main/browser/observation/text'
+import { clip } from '#shared/text/format'
 
 const MOST_LISTED = 40
 

@@ -1,9 +1,8 @@
 /** From what an agent says at the end, and the rows that it has collected, to a run's result. */
 
 import { z } from 'zod'
-import { explainIssues } from '#shared/errors'
+import { explainIssues, refuse } from '#shared/errors'
 import { type ResultSchema, Row } from '#shared/model/results'
-import { refuse } from '#shared/refuse'
 import { MalformedReply } from './decider.ts'
 
 const ListSchema = z.object({ type: z.literal('array') })

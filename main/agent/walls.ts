@@ -1,8 +1,8 @@
-import { hostName } from '#main/base/names'
 import { unlessPageFails } from '#main/browser/errors'
 import type { Turn } from '#main/browser/turn'
 import { Words } from '#main/policy/words'
 import { originOf, withoutQuery } from '#shared/text/address'
+import { hostName } from '#shared/text/names'
 
 /** An operator who speaks of these may have given the agent what it needs, or may mean this very page. */
 const ACCESS =
@@ -22,7 +22,7 @@ export class Walls {
       .catch(unlessPageFails)
     if (!wall) return undefined
     const origin = originOf(turn.tab.url)
-    const credentials = wall === 'captcha' ? [] : turn.workspace.keyholder.atForm(origin)
+    const credentials = wall === 'captcha' ? [] : turn.workspace.credentialBroker.atForm(origin)
     const hasKey = wall === 'code' ? credentials.some(({ hasTotp }) => hasTotp) : credentials.length > 0
     const isSpokenOf = ACCESS.test(operatorsWords) || new Words(operatorsWords).has('signsIn')
     const key = `${wall} ${withoutQuery(turn.tab.url)}`

@@ -3,7 +3,7 @@
 import { z } from 'zod'
 import type { CommandName, OutputOf, StreamName } from '#shared/commands'
 import type { Contract } from '#shared/commands/contract'
-import { refuse } from '#shared/refuse'
+import { refuse } from '#shared/errors'
 import type { Access } from './tokens.ts'
 
 const NamesRun = z.object({ runId: z.string() })

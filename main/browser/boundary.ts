@@ -3,13 +3,13 @@ export interface Boundary {
   /** Empty when every site is allowed. */
   readonly allowedOrigins: readonly string[]
   /** Whether a request's address is outside those. */
-  keepsOut(url: string): boolean
+  blocksSendingTo(url: string): boolean
   /** Why the agent may neither load this address nor see a page of it. */
-  closure(url: string): string | undefined
+  whyBlocked(url: string): string | undefined
   /** Why a whole tab may not go there without the operator's leave. */
-  departure(url: string): string | undefined
+  whyMustAsk(url: string): string | undefined
   /** Whether it takes the operator's leave to sign in there. */
-  isStrange(url: string): boolean
+  isUnrelatedSite(url: string): boolean
 }
 
 /** A document that was not loaded. */

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { isDeepStrictEqual } from 'node:util'
-import type { Keyholder } from '#main/accounts/keyholder'
+import type { CredentialBroker } from '#main/accounts/credential-broker'
 import { SIGNED_OUT, type SiteState } from '#main/accounts/site-state/site-state'
 import { Changes } from '#main/base/changes'
 import type { RunSecrets } from '#main/secrets/run-secrets'
@@ -46,7 +46,7 @@ export interface SessionOptions {
   downloadFolder: string
   /** Its redactor learns what the agent types into secret fields, and that one's root what the person does. */
   secrets: RunSecrets
-  keyholder: Keyholder
+  credentialBroker: CredentialBroker
   boundary: Boundary
   /** What the session starts signed in with. */
   siteState?: SiteState
@@ -131,11 +131,11 @@ export class Session implements BrowserSession {
       ),
       secrets: options.secrets,
       redactor: options.secrets.redactor,
-      keyholder: options.keyholder,
+      credentialBroker: options.credentialBroker,
       observedText: '',
       refusals: [],
       spentUrls: new Set(),
-      closure: (url) => (this.driver === 'agent' ? options.boundary.closure(url) : undefined),
+      whyBlocked: (url) => (this.driver === 'agent' ? options.boundary.whyBlocked(url) : undefined),
     }
     changes.listen(() => void this.workspace.keyGuard.update())
     this.#person = new Person(this.workspace, (input) => this.#witness?.onInput(input))
@@ -288,22 +288,24 @@ export class Session implements BrowserSession {
   }
 
   #tabsOf(lease: Lease, changes: Changes, outbox: Outbox): Tabs {
-    const { boundary, keyholder, onConsoleError } = this.#options
+    const { boundary, credentialBroker, onConsoleError } = this.#options
     return new Tabs(lease, changes, {
       outbox,
       onSignal: (signal, from) => this.#onSignal(signal, from),
       browserAsks: () => lease.visible && this.driver === 'person',
       storedLogin: async (origin) =>
-        this.driver === 'person' || boundary.isStrange(origin)
+        this.driver === 'person' || boundary.isUnrelatedSite(origin)
           ? undefined
-          : keyholder.forHttpAuth(origin).catch((error: unknown) => {
+          : credentialBroker.forHttpAuth(origin).catch((error: unknown) => {
               this.#options.onNotice?.(messageOf(error))
               return undefined
             }),
       objection: (url, isTab) =>
-        this.driver === 'person' ? undefined : (boundary.closure(url) ?? (isTab ? boundary.departure(url) : undefined)),
+        this.driver === 'person'
+          ? undefined
+          : (boundary.whyBlocked(url) ?? (isTab ? boundary.whyMustAsk(url) : undefined)),
       allowedOrigins: boundary.allowedOrigins,
-      keepsOut: (url) => this.driver === 'agent' && boundary.keepsOut(url),
+      blocksSendingTo: (url) => this.driver === 'agent' && boundary.blocksSendingTo(url),
       onRefused: (refusal) => {
         const { refusals } = this.workspace
         if (refusals.some((each) => isDeepStrictEqual(each, refusal))) return

@@ -108,7 +108,7 @@ export class Turn {
     const { document, prompts } = this.tab
     if (prompts.isBlocking) throw new Blocked()
     if (!document) throw new Unresponsive(this.tab)
-    const closure = this.workspace.closure(this.tab.url)
+    const closure = this.workspace.whyBlocked(this.tab.url)
     if (closure) throw new Closed(closure)
     return document
   }

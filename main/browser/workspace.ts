@@ -1,4 +1,4 @@
-import type { Keyholder } from '#main/accounts/keyholder'
+import type { CredentialBroker } from '#main/accounts/credential-broker'
 import type { Changes } from '#main/base/changes'
 import type { Redactor } from '#main/secrets/redactor'
 import type { RunSecrets } from '#main/secrets/run-secrets'
@@ -26,7 +26,7 @@ export interface Workspace {
   readonly secrets: RunSecrets
   /** That of `secrets`. */
   readonly redactor: Redactor
-  readonly keyholder: Keyholder
+  readonly credentialBroker: CredentialBroker
   /** The text of the latest observation. */
   observedText: string
   /** The documents that were kept out since the last action began. */
@@ -34,5 +34,5 @@ export interface Workspace {
   /** Addresses whose opening was a write, which opening them again could repeat. */
   readonly spentUrls: Set<string>
   /** Why whoever drives now may not see a page of this address. */
-  closure(url: string): string | undefined
+  whyBlocked(url: string): string | undefined
 }

@@ -2,7 +2,7 @@ import { hasGoal } from '#main/runs/preparation'
 import { approvalOfProgram } from '#shared/commands/sessions'
 import type { RunSpec } from '#shared/model/runs'
 import { DEFAULT_SETTINGS, MOST_STEPS } from '#shared/model/settings'
-import { amount } from '#shared/text/amount'
+import { amount } from '#shared/text/format'
 import type { Order } from './protocol.ts'
 
 export function titleOf({ routine, goal, steps, url }: Order): string {

@@ -4,7 +4,7 @@ import type { ApprovalMode } from '#shared/model/approvals'
 import type { RunSpec } from '#shared/model/runs'
 import type { TaughtWrite } from '#shared/model/runs/writes'
 import { originOf } from '#shared/text/address'
-import type { Borders } from './borders.ts'
+import type { SiteRules } from './site-rules.ts'
 import type { Button, StandingApprovals } from './standing-approvals.ts'
 
 export const MARKED = 'This step is marked to ask.'
@@ -80,13 +80,13 @@ export interface Rules extends Pick<RunSpec, 'allowFiles' | 'client'> {
 export class Policy {
   readonly #rules: Rules
   readonly #files: string[]
-  readonly #borders: Borders
+  readonly #siteRules: SiteRules
   readonly #standing: Pick<StandingApprovals, 'covers'>
 
-  constructor(rules: Rules, borders: Borders, standing: Pick<StandingApprovals, 'covers'>) {
+  constructor(rules: Rules, siteRules: SiteRules, standing: Pick<StandingApprovals, 'covers'>) {
     this.#rules = rules
     this.#files = rules.allowFiles.map((file) => resolve(file))
-    this.#borders = borders
+    this.#siteRules = siteRules
     this.#standing = standing
   }
 
@@ -123,7 +123,7 @@ export class Policy {
 
   #refusal({ opens, origin, files = [], pastes, isClipboardPrivate }: Proposal): string | undefined {
     // A sandboxed frame has no origin of its own, and was let in by its address.
-    const closure = this.#borders.closure(opens ?? (/^https?:/.test(origin) ? origin : ''))
+    const closure = this.#siteRules.whyBlocked(opens ?? (/^https?:/.test(origin) ? origin : ''))
     if (closure) return closure
     if (pastes && isClipboardPrivate) return 'Nothing was pasted: the clipboard could hold a secret. Use type.'
     const stranger = files.find((file) => !this.#files.includes(file))
@@ -132,7 +132,7 @@ export class Policy {
   }
 
   #question(proposal: Proposal, consequence: string | null): Question | null {
-    const departure = this.#departure(proposal)
+    const departure = this.#whyMustAsk(proposal)
     if (departure) return { ...departure, reason: [consequence, departure.reason].filter(Boolean).join(' ') }
     if (proposal.suspicion) return { reason: [proposal.suspicion, consequence].filter(Boolean).join(' ') }
     if (this.approvalMode === 'step' && proposal.changesPage)
@@ -147,11 +147,11 @@ export class Policy {
     return this.#standing.covers(button) ? null : { reason: consequence, button }
   }
 
-  #departure({ opens, leadsTo, signsIn, pageUrl }: Proposal): Question | undefined {
-    if (signsIn && this.#borders.isStrange(pageUrl))
+  #whyMustAsk({ opens, leadsTo, signsIn, pageUrl }: Proposal): Question | undefined {
+    if (signsIn && this.#siteRules.isUnrelatedSite(pageUrl))
       return { reason: `It signs in to ${siteOf(pageUrl)}, where this run did not start.`, leavesFor: pageUrl }
     const url = opens ?? leadsTo
-    if (!url || !this.#borders.isDeparture(url) || this.#borders.closure(url)) return undefined
+    if (!url || !this.#siteRules.isDeparture(url) || this.#siteRules.whyBlocked(url)) return undefined
     return { reason: `This run is signed in, and this takes it to ${siteOf(url)}, an unrelated site.`, leavesFor: url }
   }
 }

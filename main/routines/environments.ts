@@ -1,13 +1,13 @@
 import { join } from 'node:path'
 import { z } from 'zod'
 import type { SealedValues } from '#main/accounts/vault/sealed-values'
-import { byName, findNamed, foldName } from '#main/base/names'
 import { Document, type Format } from '#main/base/store/document'
 import { WheelhouseError } from '#shared/errors'
 import { Environment, type Procedure } from '#shared/model/routines'
 import { REDACTED, replaceSecrets } from '#shared/secrets'
 import { secretsInAddresses } from '#shared/secrets/in-addresses'
 import { WebAddress } from '#shared/text/address'
+import { byName, findNamed, foldName } from '#shared/text/names'
 import { inEnvironment, startingAt, withEnvironmentFilled } from './relocate.ts'
 
 /** An address that holds a secret is listed with that hidden, and kept whole in `sealed`, under the same key. */

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
+import { refuse } from '#shared/errors'
 import { type Fix, Procedure, type Routine, type Step } from '#shared/model/routines'
 import type { RunEvent } from '#shared/model/runs/events'
-import { refuse } from '#shared/refuse'
 import type { Library } from './library.ts'
 import { withFileParameters } from './record/distil.ts'
 import { allSteps } from './rewrite.ts'

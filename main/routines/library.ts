@@ -4,12 +4,12 @@ import { join } from 'node:path'
 import type { SealedValues } from '#main/accounts/vault/sealed-values'
 import { CustomActions } from '#main/actions/custom/custom-actions'
 import { Changes } from '#main/base/changes'
-import { Line } from '#main/base/line'
-import { byName, findNamed, foldName } from '#main/base/names'
+import { SerialQueue } from '#main/base/queues'
 import { erase } from '#main/base/store/files'
 import { messageOf, WheelhouseError } from '#shared/errors'
 import type { Renames } from '#shared/model/dependents'
 import { type Procedure, type Routine, RoutineId, type RoutineSummary } from '#shared/model/routines'
+import { byName, findNamed, foldName } from '#shared/text/names'
 import { renamesBetween } from './inputs/renames.ts'
 import { withSealedDefaults } from './inputs/sealed-inputs.ts'
 import { withSecretInputs } from './inputs/secret-inputs.ts'
@@ -31,7 +31,7 @@ export class Library {
   readonly #customActions: CustomActions
   readonly #vault: SealedValues
   readonly #folders = new Map<string, RoutineFolder>()
-  readonly #writes = new Line()
+  readonly #writes = new SerialQueue()
   readonly #changes = new Changes()
   readonly #deletionListeners = new Set<(id: string) => unknown>()
   readonly #renameListeners = new Set<(id: string, renames: Renames) => unknown>()

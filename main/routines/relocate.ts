@@ -1,7 +1,7 @@
-import { findNamed, foldName } from '#main/base/names'
 import { WheelhouseError } from '#shared/errors'
 import type { Environment, Procedure } from '#shared/model/routines'
 import { completeAddress } from '#shared/text/address'
+import { findNamed, foldName } from '#shared/text/names'
 import { everyText, rewrite } from './rewrite.ts'
 import { piecesOf, replaceTemplates, valueNamed } from './templates.ts'
 

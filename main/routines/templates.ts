@@ -1,5 +1,5 @@
-import { foldName } from '#main/base/names'
 import type { Action } from '#shared/model/actions'
+import { foldName } from '#shared/text/names'
 
 export type Values = Record<string, string>
 

@@ -5,7 +5,7 @@ import { createDecider } from '#main/agent/create-decider'
 import { findBrowser } from '#main/browser/launch/find-browser'
 import type { LocalModels } from '#main/models/local/local-models'
 import { withSavedPrice } from '#main/models/usage'
-import { Borders } from '#main/policy/borders'
+import { SiteRules } from '#main/policy/site-rules'
 import type { Environments } from '#main/routines/environments'
 import { resolveValues } from '#main/routines/inputs/parameters'
 import { openValues } from '#main/routines/inputs/sealed-inputs'
@@ -162,12 +162,12 @@ export async function prepare(id: string, order: Order, sources: Sources, apiKey
     maxMinutes: request.maxMinutes ?? maxMinutes,
   }
   const { browser } = spec
-  const borders = new Borders(spec, [engineUrl, ...(browser.kind === 'attached' ? [browser.cdpUrl] : [])])
-  const closure = borders.closure(spec.url)
+  const siteRules = new SiteRules(spec, [engineUrl, ...(browser.kind === 'attached' ? [browser.cdpUrl] : [])])
+  const closure = siteRules.whyBlocked(spec.url)
   if (closure) throw new WheelhouseError('usage', closure)
   if (browser.kind !== 'attached') await findBrowser()
   const decider = await createDecider(choice, { store, vault, redactor, localModels, apiKey })
-  const login = await RunLogin.open(spec, { folder: store.runFolder(id), vault, borders, procedure, isResumed })
+  const login = await RunLogin.open(spec, { folder: store.runFolder(id), vault, siteRules, procedure, isResumed })
   // Reading a password teaches it to the redactor, in case the goal or the site shows it before it is typed.
   const matching = vault.accounts.withPasswordAt(originOf(spec.url))
   await Promise.allSettled(matching.map(({ name }) => vault.accounts.read(name)))
@@ -175,5 +175,5 @@ export async function prepare(id: string, order: Order, sources: Sources, apiKey
   if (notice && spec.routine && !spec.client?.isLimited) await sources.library.dropNotice(spec.routine.id)
   const withoutSettings = store.settings.damage && `This run goes by the default settings. ${store.settings.damage}`
   const notices = [notice, withoutSettings, warningOfCost(spec, sources)].filter(Boolean).join(' ')
-  return { id, spec, decider, procedure, env, secrets, notice: notices, borders, login }
+  return { id, spec, decider, procedure, env, secrets, notice: notices, siteRules, login }
 }

@@ -52,7 +52,7 @@ async function outcomeOf(call: Call, scene: Scene): Promise<Outcome | Try> {
   if (!method) throw new ActionError('It is not available in scripts.')
   const { tabs } = turn.workspace
   if (!tabs.all.includes(tab)) throw new ActionError('The page has been closed.')
-  const closure = !LEAVING.test(call.method) && turn.workspace.closure(tab.url)
+  const closure = !LEAVING.test(call.method) && turn.workspace.whyBlocked(tab.url)
   if (closure) throw new Closed(closure)
   if (method.sort !== 'read' && tab !== turn.tab)
     return { parsed: parseAction({ type: 'tab', index: tabs.all.indexOf(tab) }), isRepeatable: true, isDetour: true }

@@ -20,7 +20,7 @@ export class World {
     return {
       current: this.idOf(current),
       pages: this.#tabs.map(({ url, page, documents }) => ({
-        url: workspace.closure(url) ? originOf(url) : redactor.text(url),
+        url: workspace.whyBlocked(url) ? originOf(url) : redactor.text(url),
         isClosed: page.isClosed(),
         viewport: page.viewportSize(),
         arrivals: documents.arrivals,

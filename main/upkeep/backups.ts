@@ -4,13 +4,13 @@ import { mkdir, open, stat } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
 import type { Vault } from '#main/accounts/vault/vault'
 import { Changes } from '#main/base/changes'
-import { Line } from '#main/base/line'
+import { SerialQueue } from '#main/base/queues'
 import { erase } from '#main/base/store/files'
 import type { Host } from '#main/host'
 import type { Runs } from '#main/runs/runs'
 import type { OutputOf } from '#shared/commands'
+import { refuse } from '#shared/errors'
 import { BACKUP_PIECE_BYTES, type Restore } from '#shared/model/upkeep'
-import { refuse } from '#shared/refuse'
 import { writeBackup } from './backup.ts'
 import { SCRATCH } from './backup-layout.ts'
 import { beginRestore, cancelRestore } from './restore.ts'
@@ -29,7 +29,7 @@ export class Backups {
   pending: Restore | null = null
   readonly #services: BackupServices
   readonly #scratch: string
-  readonly #line = new Line()
+  readonly #line = new SerialQueue()
 
   constructor(services: BackupServices) {
     this.#services = services

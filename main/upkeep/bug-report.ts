@@ -7,7 +7,7 @@ import { readFile } from 'node:fs/promises'
 import { release } from 'node:os'
 import { dirname, join } from 'node:path'
 import { z } from 'zod'
-import { parseJson } from '#main/base/loopback/socket-channel'
+import { parseJson } from '#main/base/json'
 import type { Host } from '#main/host'
 
 const MOST_LINES = 20

@@ -3,7 +3,6 @@
 import type { Batches } from '#main/automation/batches/batches'
 import { problemOfValues } from '#main/automation/schedules/problem'
 import type { Schedules } from '#main/automation/schedules/schedules'
-import { findNamed, foldName } from '#main/base/names'
 import type { Environments } from '#main/routines/environments'
 import { renamesBetween } from '#main/routines/inputs/renames'
 import type { Library } from '#main/routines/library'
@@ -13,6 +12,7 @@ import { type BatchSummary, tallyOf } from '#shared/model/batches'
 import { type Dependent, renamed, type Renames } from '#shared/model/dependents'
 import type { Environment, Parameter, Procedure } from '#shared/model/routines'
 import type { Schedule } from '#shared/model/schedules'
+import { findNamed, foldName } from '#shared/text/names'
 
 export interface DependentSources {
   library: Library

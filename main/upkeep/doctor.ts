@@ -9,7 +9,7 @@ import type { Host } from '#main/host'
 import { messageOf } from '#shared/errors'
 import type { ModelChoice } from '#shared/model/settings'
 import type { Examination, Finding, UpkeepStatus } from '#shared/model/upkeep'
-import { amount } from '#shared/text/amount'
+import { amount } from '#shared/text/format'
 import { bugReportOf, traitsOf } from './bug-report.ts'
 
 const LEAST_FREE_BYTES = 1e9

@@ -3,9 +3,8 @@ import { open } from 'node:fs/promises'
 import { Readable } from 'node:stream'
 import { pipeline } from 'node:stream/promises'
 import { hasCode } from '#main/base/store/files'
-import { messageOf } from '#shared/errors'
+import { messageOf, refuse } from '#shared/errors'
 import { ENCRYPTED_START } from '#shared/model/upkeep'
-import { refuse } from '#shared/refuse'
 
 /** Keyboards and systems differ in how they spell an accented letter. */
 const spelt = (passphrase: string): string => passphrase.normalize('NFC')

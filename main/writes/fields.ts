@@ -1,6 +1,6 @@
 /** The names and values in a request, whichever way it packs them. */
 
-import { parseJson } from '#main/base/loopback/socket-channel'
+import { parseJson } from '#main/base/json'
 import type { Held } from '#main/browser/network/held'
 
 const DEEPEST = 12

@@ -1,5 +1,5 @@
 import type { ImportRow } from '../model/accounts.ts'
-import { amount } from './amount.ts'
+import { amount } from './format.ts'
 
 const MOST_NAMED = 20
 

@@ -1,11 +1,11 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { siteOf } from '#main/accounts/sites'
-import { asName, hostName, namer } from '#main/base/names'
 import { isCommandAddress } from '#main/writes/addresses'
 import { Origin, VaultName } from '#shared/model/accounts'
 import { fragmentOf, routeOf } from '#shared/model/route'
 import { WebAddress } from '#shared/text/address'
+import { asName, hostName, namer } from '#shared/text/names'
 import { anyText, damaged, oneOf, runs, soup } from './fuzz.ts'
 
 // These are only parsed. Nothing is requested.

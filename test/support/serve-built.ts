@@ -3,7 +3,7 @@ import { once } from 'node:events'
 import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { WebSocket } from 'ws'
-import { socketChannel } from '#main/base/loopback/socket-channel'
+import { socketChannel } from '#main/base/loopback/sockets'
 import { Client } from '#shared/commands/client'
 
 const CLI = join(import.meta.dirname, '../../out/main/cli.cjs')

@@ -1,6 +1,6 @@
 import { onTestFinished } from 'vitest'
 import { ActingAs } from '#main/accounts/acting-as'
-import { Keyholder } from '#main/accounts/keyholder'
+import { CredentialBroker } from '#main/accounts/credential-broker'
 import { Vault } from '#main/accounts/vault/vault'
 import { parseAction } from '#main/actions/parse'
 import { performAction, planAction } from '#main/actions/perform'
@@ -8,8 +8,8 @@ import { describeChange } from '#main/actions/read-back'
 import { ActionError } from '#main/browser/errors'
 import { Observer } from '#main/browser/observation/observer'
 import { Session, type SessionOptions } from '#main/browser/session'
-import { Borders } from '#main/policy/borders'
 import { Policy } from '#main/policy/policy'
+import { SiteRules } from '#main/policy/site-rules'
 import { Redactor } from '#main/secrets/redactor'
 import { RunSecrets } from '#main/secrets/run-secrets'
 import type { Action } from '#shared/model/actions'
@@ -29,17 +29,17 @@ export async function browse(
   const { redactor } = secrets
   const vault = await Vault.open(await temporaryFolder(), redactor.root)
   const actingAs = new ActingAs(vault.accounts, { login: null, startUrl: site.url })
-  const borders = new Borders({ url: site.url, allowOrigins: [], asksBeforeLeaving: false, approve: 'all' }, [])
+  const siteRules = new SiteRules({ url: site.url, allowOrigins: [], asksBeforeLeaving: false, approve: 'all' }, [])
   const session = await Session.open(browsers, {
     browser: { kind: 'hidden' },
     downloadFolder,
-    keyholder: new Keyholder(vault.accounts, actingAs, redactor, { onUse() {}, onNearMiss() {} }),
+    credentialBroker: new CredentialBroker(vault.accounts, actingAs, redactor, { onUse() {}, onNearMiss() {} }),
     secrets,
-    boundary: borders,
+    boundary: siteRules,
     ...options,
   })
   onTestFinished(() => session.stop())
-  const policy = new Policy({ approvalMode: () => 'all', allowFiles: options.files ?? [] }, borders, {
+  const policy = new Policy({ approvalMode: () => 'all', allowFiles: options.files ?? [] }, siteRules, {
     covers: () => false,
   })
   const observer = new Observer()

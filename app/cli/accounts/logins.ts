@@ -1,7 +1,7 @@
-import { findNamed } from '#main/base/names'
 import type { Client } from '#shared/commands/client'
 import { WheelhouseError } from '#shared/errors'
 import type { Terms } from '#shared/model/accounts'
+import { findNamed } from '#shared/text/names'
 import { callEngine, withEngine } from '../engine/with-engine.ts'
 import { columns } from '../terminal/columns.ts'
 import { printJson, printText } from '../terminal/terminal.ts'

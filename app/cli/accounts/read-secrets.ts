@@ -2,7 +2,7 @@ import { createInterface } from 'node:readline'
 import { Writable } from 'node:stream'
 import { text } from 'node:stream/consumers'
 import { z } from 'zod'
-import { parseQuietly } from '#main/base/parse-quietly'
+import { parseQuietly } from '#main/base/json'
 import { WheelhouseError } from '#shared/errors'
 
 /** Strict, or a misspelt `totp` would be dropped without a word. */

@@ -9,7 +9,7 @@ import {
   type RowChoices,
   UNKNOWN_ENCODING,
 } from '#shared/model/batches'
-import { rowsInWords } from '#shared/text/row-numbers'
+import { rowsInWords } from '#shared/text/format'
 import { columns } from '../terminal/columns.ts'
 import { oneLine } from '../terminal/terminal.ts'
 import type { BatchFlags } from './batch-source.ts'

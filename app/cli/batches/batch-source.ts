@@ -1,13 +1,12 @@
 import { readFile, stat } from 'node:fs/promises'
 import { basename, dirname, resolve } from 'node:path'
 import { normalizeEncoding } from '@exodus/bytes/encoding-lite.js'
-import { findNamed } from '#main/base/names'
 import { valueNamed } from '#main/routines/templates'
 import type { Client } from '#shared/commands/client'
-import { messageOf, WheelhouseError } from '#shared/errors'
+import { messageOf, refuse, WheelhouseError } from '#shared/errors'
 import { type BatchSource, type BatchSummary, type DateOrder, Encoding, MAX_BATCH_BYTES } from '#shared/model/batches'
 import type { ReplayRequest } from '#shared/model/runs'
-import { refuse } from '#shared/refuse'
+import { findNamed } from '#shared/text/names'
 import { type ReplayFlags, withWholePaths } from '../routines/routine-run.ts'
 
 export interface BatchFlags extends ReplayFlags {

@@ -1,5 +1,5 @@
-import { findNamed, foldName } from '#main/base/names'
 import { ParameterName } from '#shared/model/routines'
+import { findNamed, foldName } from '#shared/text/names'
 import { callEngine, withoutSecrets, withVaultIfOpen } from '../engine/with-engine.ts'
 import { parse } from '../runs/run-request.ts'
 import { columns } from '../terminal/columns.ts'

@@ -1,7 +1,7 @@
 import { WheelhouseError } from '#shared/errors'
 import { type Parameter, ParameterName, type Routine, RoutineName, type Step } from '#shared/model/routines'
 import { REDACTED } from '#shared/secrets'
-import { amount } from '#shared/text/amount'
+import { amount } from '#shared/text/format'
 import { sentenceOf } from '#shared/text/step-sentence'
 import { callEngine, callWithVault, withoutSecrets } from '../engine/with-engine.ts'
 import { parse, runIdOf } from '../runs/run-request.ts'

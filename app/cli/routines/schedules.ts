@@ -1,4 +1,3 @@
-import { findNamed, foldName } from '#main/base/names'
 import { valueNamed } from '#main/routines/templates'
 import { WheelhouseError } from '#shared/errors'
 import type { ApprovalMode } from '#shared/model/approvals'
@@ -12,6 +11,7 @@ import {
   ScheduleId,
   type ScheduleSettings,
 } from '#shared/model/schedules'
+import { findNamed, foldName } from '#shared/text/names'
 import { callEngine, withVaultIfOpen } from '../engine/with-engine.ts'
 import { parse } from '../runs/run-request.ts'
 import { notesInWords, statusInWords } from '../runs/run-words.ts'

@@ -1,9 +1,9 @@
 /** Writes as a person reads them in a terminal. */
 
-import { clip } from '#main/browser/observation/text'
 import type { ListedRequest, ListedWrite } from '#shared/model/runs/listed-writes'
 import type { SentValue } from '#shared/model/runs/writes'
 import { outcomeInWords } from '#shared/text/change-words'
+import { clip } from '#shared/text/format'
 import { oneLine } from '../terminal/terminal.ts'
 
 const LONGEST_LABEL = 60

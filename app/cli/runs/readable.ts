@@ -1,6 +1,6 @@
 import type { Usage } from '#shared/model/runs'
 import { changesInWords, factsOfChanges } from '#shared/model/runs/run-facts'
-import { amount } from '#shared/text/amount'
+import { amount } from '#shared/text/format'
 import { gridOf, tableIn } from '#shared/text/tables'
 import { columns } from '../terminal/columns.ts'
 import { codeLines, oneLine } from '../terminal/terminal.ts'

@@ -1,8 +1,8 @@
 /** What `run` points out before it starts. */
 
-import { findNamed } from '#main/base/names'
 import type { Client } from '#shared/commands/client'
 import type { RunRequest } from '#shared/model/runs'
+import { findNamed } from '#shared/text/names'
 
 /** Every shell takes it as it is, between double quotation marks. */
 const QUOTABLE = /^[^-"“”$`\\!%\n][^"“”$`\\!%\n]*$/

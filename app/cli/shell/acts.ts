@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { Line } from '#main/base/line'
+import { SerialQueue } from '#main/base/queues'
 import { readArguments } from './arguments.ts'
 import type { ShellBrowser } from './browser.ts'
 import type { Call } from './control-server.ts'
@@ -16,7 +16,7 @@ export class Acts {
   readonly #log: string
   readonly #timeoutMs: number | undefined
   readonly #browser: Promise<ShellBrowser>
-  readonly #line = new Line()
+  readonly #line = new SerialQueue()
 
   constructor(log: string, timeoutMs: number | undefined, browser: Promise<ShellBrowser>) {
     this.#log = log

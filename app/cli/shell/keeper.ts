@@ -1,7 +1,6 @@
 import { mkdir } from 'node:fs/promises'
 import { resolve } from 'node:path'
-import { erase } from '#main/base/store/files'
-import { replaceFile } from '#main/base/store/replace-file'
+import { erase, replaceFile } from '#main/base/store/files'
 import { withEngine } from '../engine/with-engine.ts'
 import { onEndSignal } from '../terminal/exit.ts'
 import { Acts } from './acts.ts'

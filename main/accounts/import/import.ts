@@ -1,6 +1,6 @@
-import { asName, foldName, hostName, namer, namesOf } from '#main/base/names'
 import { kindOf, messageOf, WheelhouseError } from '#shared/errors'
 import { type ImportRow, Origin } from '#shared/model/accounts'
+import { asName, foldName, hostName, namer, namesOf } from '#shared/text/names'
 import { asCredentials } from '../account-views.ts'
 import type { Accounts } from '../accounts.ts'
 import { checkCredential } from '../credentials.ts'

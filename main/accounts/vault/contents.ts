@@ -1,8 +1,8 @@
 import { z } from 'zod'
-import { findNamed } from '#main/base/names'
 import type { Format } from '#main/base/store/document'
 import { Account, DEFAULT_TERMS, SavedPassword, SavedSignIn, Terms } from '#shared/model/accounts'
 import { Provider } from '#shared/model/settings'
+import { findNamed } from '#shared/text/names'
 import { Sealed } from './cipher.ts'
 import { Derivation } from './passphrase.ts'
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import type { z } from 'zod'
-import { parseQuietly } from '#main/base/parse-quietly'
+import { parseQuietly } from '#main/base/json'
 import { WheelhouseError } from '#shared/errors'
 import { LARGEST_ITEM_BYTES } from './keychain.ts'
 import type { SealedFiles } from './sealed-files.ts'

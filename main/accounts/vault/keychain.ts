@@ -1,5 +1,5 @@
 import type * as Keytar from 'keytar'
-import { Line } from '#main/base/line'
+import { SerialQueue } from '#main/base/queues'
 import { messageOf, WheelhouseError } from '#shared/errors'
 
 /** The most that Windows keeps in one item. */
@@ -9,7 +9,7 @@ const PATIENCE_MS = 20_000
 const STUCK_MS = 1000
 
 /** A call that hangs keeps one of Node's four worker threads, which files need too. So only one is ever under way. */
-const calls = new Line()
+const calls = new SerialQueue()
 
 /** Node waits for its worker threads as it exits, and so would stay for as long as a prompt goes unanswered. */
 async function withoutHoldingUpExit<Result>(call: Promise<Result>): Promise<Result> {

@@ -1,6 +1,6 @@
 import { z } from 'zod'
+import { KeyedQueue } from '#main/base/queues'
 import type { Document } from '#main/base/store/document'
-import { Turns } from '#main/base/turns'
 import type { Provider } from '#shared/model/settings'
 import type { Contents } from './contents.ts'
 import type { Items } from './items.ts'
@@ -11,7 +11,7 @@ const itemName = (provider: Provider): string => `api-key-${provider}`
 export class SavedApiKeys {
   readonly #contents: Document<Contents>
   readonly #items: Items
-  readonly #turns = new Turns()
+  readonly #queue = new KeyedQueue()
 
   constructor(contents: Document<Contents>, items: Items) {
     this.#contents = contents
@@ -23,7 +23,7 @@ export class SavedApiKeys {
   }
 
   get(provider: Provider): Promise<string | null> {
-    return this.#turns.take(provider, async () =>
+    return this.#queue.add(provider, async () =>
       this.#contents.stored.apiKeys.includes(provider)
         ? this.#items.get(itemName(provider), z.string(), 'The saved API key', 'enter the key again in Settings')
         : null,
@@ -32,7 +32,7 @@ export class SavedApiKeys {
 
   /** Null removes the key. */
   set(provider: Provider, key: string | null): Promise<void> {
-    return this.#turns.take(provider, async () => {
+    return this.#queue.add(provider, async () => {
       if (key === null && !this.has(provider)) return
       await (key === null ? this.#items.delete(itemName(provider)) : this.#items.set(itemName(provider), key))
       await this.#contents.update((contents) => ({
@@ -43,6 +43,6 @@ export class SavedApiKeys {
   }
 
   settled(): Promise<void> {
-    return this.#turns.settled()
+    return this.#queue.settled()
   }
 }

@@ -1,10 +1,9 @@
 import { mkdir, readFile } from 'node:fs/promises'
 import { dirname } from 'node:path'
 import { z } from 'zod'
-import { parseQuietly } from '#main/base/parse-quietly'
-import { erase, hasCode } from '#main/base/store/files'
-import { replaceFile } from '#main/base/store/replace-file'
-import { Turns } from '#main/base/turns'
+import { parseQuietly } from '#main/base/json'
+import { KeyedQueue } from '#main/base/queues'
+import { erase, hasCode, replaceFile } from '#main/base/store/files'
 import { messageOf, WheelhouseError } from '#shared/errors'
 import { seal, Sealed, unseal } from './cipher.ts'
 import type { VaultKey } from './vault-key.ts'
@@ -28,7 +27,7 @@ async function readEnvelope(path: string): Promise<Sealed | null | undefined> {
 /** JSON files that are encrypted with the vault's key, and replaced as a whole. */
 export class SealedFiles {
   readonly #key: VaultKey
-  readonly #turns = new Turns()
+  readonly #queue = new KeyedQueue()
 
   constructor(key: VaultKey) {
     this.#key = key
@@ -36,7 +35,7 @@ export class SealedFiles {
 
   /** Null when there is no such file. `remedy` is what to do about a damaged one, short of a backup. */
   read<Data>(path: string, schema: z.ZodType<Data>, remedy = 'move it away'): Promise<Data | null> {
-    return this.#turns.take(path, async () => {
+    return this.#queue.add(path, async () => {
       const sealed = await readEnvelope(path)
       if (sealed === null) return null
       const text = sealed && this.#key.exists ? unseal(await this.#key.get(), sealed) : null
@@ -49,7 +48,7 @@ export class SealedFiles {
 
   write(path: string, json: unknown): Promise<void> {
     const plain = JSON.stringify(json)
-    return this.#turns.take(path, async () => {
+    return this.#queue.add(path, async () => {
       // Read for its version alone: a newer Wheelhouse's file is not ours to replace.
       await readEnvelope(path)
       const text = `${JSON.stringify({ version: VERSION, data: seal(await this.#key.get(), plain) })}\n`
@@ -63,10 +62,10 @@ export class SealedFiles {
   }
 
   remove(path: string): Promise<void> {
-    return this.#turns.take(path, () => erase(path))
+    return this.#queue.add(path, () => erase(path))
   }
 
   settled(): Promise<void> {
-    return this.#turns.settled()
+    return this.#queue.settled()
   }
 }

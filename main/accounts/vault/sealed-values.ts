@@ -1,6 +1,6 @@
 import { createHash, hkdfSync } from 'node:crypto'
 import { z } from 'zod'
-import { parseQuietly } from '#main/base/parse-quietly'
+import { parseQuietly } from '#main/base/json'
 import { WheelhouseError } from '#shared/errors'
 import { IV_BYTES, seal, TAG_BYTES, unseal } from './cipher.ts'
 import type { VaultKey } from './vault-key.ts'

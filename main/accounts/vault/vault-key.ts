@@ -1,5 +1,5 @@
 import { randomBytes, randomUUID } from 'node:crypto'
-import { Line } from '#main/base/line'
+import { SerialQueue } from '#main/base/queues'
 import type { Document } from '#main/base/store/document'
 import type { Redactor } from '#main/secrets/redactor'
 import { messageOf, WheelhouseError } from '#shared/errors'
@@ -33,7 +33,7 @@ export class VaultKey {
   readonly #folder: string
   readonly #contents: Document<Contents>
   readonly #redactor: Redactor
-  readonly #openings = new Line()
+  readonly #openings = new SerialQueue()
   /** Unchecked for as long as there is no `#key`. */
   #passphrase: string | undefined
   #key: Buffer | undefined

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { Line } from '#main/base/line'
+import { SerialQueue } from '#main/base/queues'
 import { ActionError, reasonOf } from '#main/browser/errors'
 import { Observer } from '#main/browser/observation/observer'
 import { Turn } from '#main/browser/turn'
@@ -24,7 +24,7 @@ export class Call {
   readonly #policy: Policy
   readonly #turn: Turn
   readonly #over = new AbortController()
-  readonly #work = new Line()
+  readonly #work = new SerialQueue()
   #answer: Answer | undefined
 
   constructor(offer: ActionOffer, turn: Turn, policy: Policy) {

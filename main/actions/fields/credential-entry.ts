@@ -47,7 +47,7 @@ export function stakesOfCredential(turn: Turn, text: string, target: PageElement
     isOfAccount(each) ? [] : (riskOf(heldSecret(turn, each), target) ?? []),
   )
   for (const placeholder of ofAccounts) {
-    const refusal = turn.workspace.keyholder.refusal(placeholder, target.facts.origin)
+    const refusal = turn.workspace.credentialBroker.refusal(placeholder, target.facts.origin)
     if (refusal) throw new ActionError(`Nothing was typed: ${refusal}`)
   }
   const isExposed = uses(text, 'password') && !target.facts.isPassword
@@ -71,7 +71,7 @@ export async function credentialEntry(
     throw new ActionError(
       `Nothing was typed: a credential goes only into a field of one line, and ${label} is not one.`,
     )
-  const revealing = turn.workspace.keyholder
+  const revealing = turn.workspace.credentialBroker
     .reveal(given, facts.origin, turn.signal, new Map(Array.from(held, ([text, { value }]) => [text, value])))
     .catch((error: unknown) => {
       // No other action of the agent's could open a locked vault.

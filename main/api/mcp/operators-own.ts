@@ -1,10 +1,10 @@
 /** What the operator's schedules and standing approvals rest on. Changing it would act in the operator's name. */
 
-import { foldName } from '#main/base/names'
 import type { Client } from '#shared/commands/client'
 import { WheelhouseError } from '#shared/errors'
 import { type Dependent, dependentInWords } from '#shared/model/dependents'
 import type { Routine } from '#shared/model/routines'
+import { foldName } from '#shared/text/names'
 
 function refuse(why: string, remedy: string): never {
   throw new WheelhouseError('usage', `${why}, so only the operator can change it. ${remedy}`)

@@ -1,11 +1,11 @@
 import { z } from 'zod'
-import { findNamed } from '#main/base/names'
 import type { Client } from '#shared/commands/client'
 import { approvalOfProgram } from '#shared/commands/sessions'
 import { WheelhouseError } from '#shared/errors'
 import type { LoginSummary } from '#shared/model/accounts'
 import { ApprovalMode } from '#shared/model/approvals'
 import type { RunRequest } from '#shared/model/runs'
+import { findNamed } from '#shared/text/names'
 
 export const SessionChoice = z.object({ session: z.string().optional(), approve: ApprovalMode.optional() })
 

@@ -1,7 +1,7 @@
 import { once } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { WebSocket } from 'ws'
-import { socketChannel } from '#main/base/loopback/socket-channel'
+import { socketChannel } from '#main/base/loopback/sockets'
 import { findOwner, type Owner } from '#main/base/store/lock'
 import type { Channel } from '#shared/commands/protocol'
 import { messageOf, WheelhouseError } from '#shared/errors'

@@ -8,7 +8,7 @@ import type { Environments } from '#main/routines/environments'
 import { sealValues } from '#main/routines/inputs/sealed-inputs'
 import type { Library } from '#main/routines/library'
 import type { Redactor } from '#main/secrets/redactor'
-import { WheelhouseError } from '#shared/errors'
+import { refuse, WheelhouseError } from '#shared/errors'
 import {
   type BatchOptions,
   type BatchPreview,
@@ -20,7 +20,6 @@ import {
   tallyOf,
 } from '#shared/model/batches'
 import type { ParameterValues, Procedure } from '#shared/model/routines'
-import { refuse } from '#shared/refuse'
 import type { Batch, Going } from './batch.ts'
 import { createBatchFolder } from './batch-folder.ts'
 import { BatchIndex } from './batch-index.ts'

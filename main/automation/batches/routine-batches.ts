@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { z } from 'zod'
-import { Line } from '#main/base/line'
+import { SerialQueue } from '#main/base/queues'
 import { Document, type Format } from '#main/base/store/document'
 import { erase } from '#main/base/store/files'
 import { messageOf, WheelhouseError } from '#shared/errors'
@@ -49,7 +49,7 @@ export class RoutineBatches {
   readonly history: RowHistory
   readonly #routineId: string
   readonly #around: BatchSurroundings
-  readonly #turns = new Line()
+  readonly #turns = new SerialQueue()
   readonly #batches = new Map<string, Batch>()
   readonly #damaged = new Map<string, Damage & { rows: KnownRow[] }>()
   #deletedRows: Document<KnownRow[]> | undefined

@@ -1,6 +1,6 @@
 /** The days in a schedule's words, as the last three fields of a cron pattern. */
 
-import { refuse } from '#shared/refuse'
+import { refuse } from '#shared/errors'
 import type { Phrases } from './phrases.ts'
 
 const WEEKDAYS = ['sun', 'mon', 'tue', 'wed', 'thu', 'fri', 'sat']

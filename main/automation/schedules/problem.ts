@@ -1,7 +1,7 @@
-import { findNamed } from '#main/base/names'
 import { readParameter } from '#main/routines/inputs/parameters'
 import type { Parameter } from '#shared/model/routines'
 import type { Schedule } from '#shared/model/schedules'
+import { findNamed } from '#shared/text/names'
 
 /** Why a schedule's values do not fit these inputs, if they do not. */
 export function problemOfValues(

@@ -1,6 +1,6 @@
 /** The times of day in a schedule's words, each as the minute and hour fields of a cron pattern. */
 
-import { refuse } from '#shared/refuse'
+import { refuse } from '#shared/errors'
 import type { Phrases } from './phrases.ts'
 
 const TIME = String.raw`(?:\d{1,2}(?:[:.]\d\d)?(?: ?[ap]m)?|noon|midday|midnight)\b`

@@ -1,4 +1,4 @@
-import { Line } from '#main/base/line'
+import { SerialQueue } from '#main/base/queues'
 import type { Log } from '#main/base/store/log'
 import type { AllRuns } from '#main/fleet/client/all-runs'
 import type { Host } from '#main/host'
@@ -40,7 +40,7 @@ export class Timekeeper {
   readonly #book: Book
   readonly #services: TimekeeperServices
   /** One look at the clock ends before the next begins. */
-  readonly #looks = new Line()
+  readonly #looks = new SerialQueue()
   #cancelWait = (): void => {}
   /** The schedules cannot be saved, as on a full disk. That is told once, and tried again and again. */
   #isFailing = false

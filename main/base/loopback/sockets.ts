@@ -1,5 +1,7 @@
 import { type ServerOptions, WebSocket } from 'ws'
+import type { Channel } from '#shared/commands/protocol'
 import { MAX_UPLOAD_BYTES } from '#shared/model/view'
+import { parseJson } from '../json.ts'
 
 export const MB = 2 ** 20
 /** The close code for a message that is past a limit. */
@@ -22,3 +24,23 @@ export const SOCKET_OPTIONS = {
   maxPayload: LARGEST_MESSAGE_MB * MB,
   WebSocket: ExplainingSocket as typeof WebSocket,
 } satisfies ServerOptions
+
+type Receive = (frame: Buffer, onMessage: (message: unknown) => void) => void
+
+const receiveAnything: Receive = (frame, onMessage) => onMessage(parseJson(frame.toString()))
+
+/** JSON text frames over an open WebSocket. A frame that is not JSON arrives as undefined. */
+export function socketChannel(socket: WebSocket, receive = receiveAnything): Channel {
+  // An error is followed by a close, and that is all that either side acts on.
+  socket.on('error', () => {})
+  const closed = new Promise((resolve) => socket.once('close', resolve))
+  return {
+    send: (message) => socket.send(JSON.stringify(message)),
+    listen(onMessage, onClose) {
+      socket.on('message', (frame: Buffer) => receive(frame, onMessage))
+      socket.resume()
+      void closed.then(onClose)
+    },
+    close: () => socket.close(),
+  }
+}

@@ -2,9 +2,8 @@ import { readFile } from 'node:fs/promises'
 import { type Adapter, Low } from 'lowdb'
 import { z } from 'zod'
 import { explainIssues, messageOf, WheelhouseError } from '#shared/errors'
-import { Line } from '../line.ts'
-import { hasCode } from './files.ts'
-import { replaceFile } from './replace-file.ts'
+import { SerialQueue } from '../queues.ts'
+import { hasCode, replaceFile } from './files.ts'
 
 export interface Format<Data> {
   version: number
@@ -69,7 +68,7 @@ class VersionedFile<Data> implements Adapter<Data> {
 export class Document<Data> {
   readonly #db: Low<Data>
   readonly #format: Format<Data>
-  readonly #updates = new Line()
+  readonly #updates = new SerialQueue()
   #damage: string | null = null
 
   private constructor(path: string, format: Format<Data>) {

@@ -5,10 +5,9 @@ import { StandingApproval } from '#shared/model/approvals'
 import { RunId } from '#shared/model/runs'
 import { DEFAULT_SETTINGS, Settings } from '#shared/model/settings'
 import { Restore } from '#shared/model/upkeep'
-import { bytesIn } from './disk-use.ts'
 import { Document, type Format } from './document.ts'
 import { FiledRun } from './filed-run.ts'
-import { createDataFolder } from './files.ts'
+import { bytesIn, createDataFolder } from './files.ts'
 
 export const SETTINGS: Format<Settings> = {
   version: 1,

@@ -137,7 +137,7 @@ export class Scope {
       params.autoAttach !== false
     )
       return `${method} needs flatten: true here.`
-    if (url !== undefined && LOADS.test(method) && !url.startsWith('data:')) return workspace.closure(url)
+    if (url !== undefined && LOADS.test(method) && !url.startsWith('data:')) return workspace.whyBlocked(url)
     const stranger = [...files, ...(method === 'Input.dispatchDragEvent' ? Drag.parse(params).data.files : [])].find(
       (file) => !given.some((each) => resolve(each) === file),
     )

@@ -39,7 +39,7 @@ export interface Gatekeeper {
   /** Why a document may not be loaded. */
   objection(url: string, place: Place): string | undefined
   /** Whether all requests to this address are for it to decide on. Absent for a session that may go anywhere. */
-  keepsOut: ((url: string) => boolean) | undefined
+  blocksSendingTo: ((url: string) => boolean) | undefined
   onRefused(objection: string, place: Place): void
   onRequest(request: Held, place: Place): void
 }
@@ -86,21 +86,21 @@ class Gate {
       for (const sent of this.#exchanges.values()) if (sent.keeper === keeper && which(sent)) sent.exchange.giveUp()
     }
     return {
-      ready: keeper.keepsOut ? this.#intercept() : Promise.resolve(),
+      ready: keeper.blocksSendingTo ? this.#intercept() : Promise.resolve(),
       noteFailure: (method, url) => giveUp((sent) => sent.method === method && sent.url === url),
       noteCrash: () => giveUp(() => true),
       leave: () => {
         stopListening()
         this.#keepers.delete(keeper)
         giveUp(() => true)
-        if (keeper.keepsOut) this.#intercept().catch(() => {})
+        if (keeper.blocksSendingTo) this.#intercept().catch(() => {})
         return connections.release()
       },
     }
   }
 
   async #intercept(): Promise<void> {
-    const types = this.#all.some(({ keepsOut }) => keepsOut) ? [undefined] : HELD_TYPES
+    const types = this.#all.some(({ blocksSendingTo }) => blocksSendingTo) ? [undefined] : HELD_TYPES
     await this.#cdp.send('Fetch.enable', {
       patterns: types.map((resourceType) => ({ resourceType, urlPattern: 'http*' })),
     })
@@ -116,7 +116,7 @@ class Gate {
     const place = isDocument ? await this.#placeOf(frameId) : { frameId }
     const isDoubted = isDocument && this.#all.some((each) => each.objection(request.url, place) !== undefined)
     const needsKeeper = isDoubted || !onlyReads(request.method)
-    const mayBeKeptOut = !isDocument && this.#all.some((each) => each.keepsOut?.(request.url))
+    const mayBeKeptOut = !isDocument && this.#all.some((each) => each.blocksSendingTo?.(request.url))
     const keeper =
       this.#ownerOf(place, request) ??
       (needsKeeper || mayBeKeptOut ? await this.#awaitOwner(place, request) : undefined)
@@ -125,7 +125,7 @@ class Gate {
       return needsKeeper && !isOthers ? this.#drop(requestId, place) : this.#pass(requestId)
     }
     const held = this.#held(paused, place, keeper)
-    const isKeptOut = keeper.keepsOut?.(request.url)
+    const isKeptOut = keeper.blocksSendingTo?.(request.url)
     const objection = isDocument ? keeper.objection(request.url, place) : undefined
     if (objection !== undefined) {
       keeper.onRefused(objection, place)

@@ -1,8 +1,9 @@
 /** Writes entries as lines, and chooses which of them fit a budget. */
 
 import type { Box } from '#shared/model/geometry'
+import { clip } from '#shared/text/format'
+import { type Budget, costOf, isOverdrawn, less } from './budget.ts'
 import { type Entry, intersects } from './outline.ts'
-import { type Budget, clip, costOf, isOverdrawn, less } from './text.ts'
 
 /** Text is cut to the first of these lengths at which everything on the screen fits. */
 const TEXT_LIMITS = [3000, 600, 200, 80]

@@ -1,15 +1,15 @@
 /** `find` and `read`, which reach the parts of a page that an observation leaves out. */
 
 import { originOf } from '#shared/text/address'
-import { amount } from '#shared/text/amount'
+import { amount } from '#shared/text/format'
 import type { PageElement } from '../element.ts'
 import { ActionError, unlessGone } from '../errors.ts'
 import { searchableDocuments, shownDocuments } from '../locate.ts'
 import type { PageDocument } from '../tabs/page-document.ts'
 import type { Turn } from '../turn.ts'
+import { type Budget, costOf, less, paginate } from './budget.ts'
 import { defuse, fit } from './format.ts'
 import { type Entry, entriesOf } from './outline.ts'
-import { type Budget, costOf, less, paginate } from './text.ts'
 
 const MOST_MATCHES = 20
 const MOST_LINES_A_MATCH = 24

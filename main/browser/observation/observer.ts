@@ -1,14 +1,15 @@
 import type { Prompt } from '#shared/model/view'
 import { originOf } from '#shared/text/address'
+import { clip } from '#shared/text/format'
 import { Blocked, Closed, Gone, reasonOf, Unresponsive } from '../errors.ts'
 import type { Obstacle } from '../in-page/observe/obstacles.ts'
 import type { DownloadState } from '../network/downloads.ts'
 import type { PageDocument } from '../tabs/page-document.ts'
 import type { Tab } from '../tabs/tab.ts'
 import type { Turn } from '../turn.ts'
+import { type Budget, costOf, less } from './budget.ts'
 import { defuse, formatScreen } from './format.ts'
 import { type Entry, intersects, type Outline, outline } from './outline.ts'
-import { type Budget, clip, costOf, less } from './text.ts'
 
 /** Under the 4,000 tokens and 16,000 characters that are promised, with room for the closing note. */
 const BUDGET: Budget = { tokens: 3850, characters: 15_700 }
@@ -76,7 +77,7 @@ export function obstacleInWords(obstacle: Obstacle): string {
 
 /** Of a page that is closed to the agent, even the title and the path are none of its business. */
 function captionOf({ workspace }: Turn, { title, url }: Tab): { title: string; url: string } {
-  if (workspace.closure(url)) return { title: '', url: /^[^/]*(?:\/\/[^/]*)?/.exec(url)?.[0] ?? '' }
+  if (workspace.whyBlocked(url)) return { title: '', url: /^[^/]*(?:\/\/[^/]*)?/.exec(url)?.[0] ?? '' }
   workspace.secrets.takeAddress(url)
   return workspace.redactor.json({ title, url })
 }
@@ -84,7 +85,7 @@ function captionOf({ workspace }: Turn, { title, url }: Tab): { title: string; u
 function describeCredentials({ workspace, tab }: Turn): string[] {
   const origins = new Set([tab.url, ...tab.page.frames().map((frame) => frame.url())].map(originOf))
   return [...origins]
-    .flatMap((origin) => workspace.keyholder.at(origin).map((credential) => ({ ...credential, origin })))
+    .flatMap((origin) => workspace.credentialBroker.at(origin).map((credential) => ({ ...credential, origin })))
     .slice(0, MOST_CREDENTIALS_LISTED)
     .map(({ name, hasTotp, origin }) => {
       const fields = ['username', 'password', ...(hasTotp ? ['totp'] : [])]

@@ -17,7 +17,7 @@ export interface TabsHooks extends TabHooks {
   /** Empty when every site is allowed. */
   allowedOrigins: readonly string[]
   /** Whether a request goes outside those while the agent drives. */
-  keepsOut: (url: string) => boolean
+  blocksSendingTo: (url: string) => boolean
   outbox: Outbox
   onDownload(download: Arrival): void
   /** Why a document may not be loaded. */
@@ -111,14 +111,14 @@ export class Tabs {
     const [gate] = await Promise.all([gateOf(this.lease.browser), first.ready])
     this.#contextId = first.contextId
     if (this.#isReleased) return
-    const { outbox, allowedOrigins, keepsOut } = this.#hooks
+    const { outbox, allowedOrigins, blocksSendingTo } = this.#hooks
     this.#post = gate.post({
       changes: this.#changes,
       sharesBrowser: this.lease.borrowed,
       contextId: this.lease.borrowed ? undefined : this.#contextId,
       owns: (place, request) => this.#owns(place) || (this.lease.borrowed && outbox.expects(request)),
       onRequest: (request, { frameId }) => outbox.take(request, frameId),
-      keepsOut: allowedOrigins.length > 0 ? keepsOut : undefined,
+      blocksSendingTo: allowedOrigins.length > 0 ? blocksSendingTo : undefined,
       objection: (url, place) => this.#hooks.objection(url, isTab(place)),
       onRefused: (reason, place) => {
         this.#hooks.onRefused({ reason, isTab: isTab(place) })

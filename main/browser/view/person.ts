@@ -1,4 +1,4 @@
-import { Line } from '#main/base/line'
+import { SerialQueue } from '#main/base/queues'
 import { explainIssues, WheelhouseError } from '#shared/errors'
 import type { MouseButton } from '#shared/model/actions'
 import type { PersonInput } from '#shared/model/view'
@@ -24,7 +24,7 @@ export class Person {
   readonly #buttons = new Set<MouseButton>()
   /** Input that queued up behind a hung page is dropped, or each piece would wait out its own time. */
   #hangs = 0
-  readonly #queue = new Line()
+  readonly #queue = new SerialQueue()
   /** The last input in the queue, while it has not started. */
   #waiting: { input: PersonInput; done: Promise<void> } | undefined
 

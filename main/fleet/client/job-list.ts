@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { z } from 'zod'
 import { Changes } from '#main/base/changes'
-import { Line } from '#main/base/line'
+import { SerialQueue } from '#main/base/queues'
 import { Document, type Format } from '#main/base/store/document'
 import type { Host } from '#main/host'
 import { messageOf } from '#shared/errors'
@@ -64,7 +64,7 @@ export class JobList {
   #others: RunSummary[] = []
   /** The calls for a person that have been passed on. Undefined before the first look. */
   #heard: Set<string> | undefined
-  readonly #line = new Line()
+  readonly #line = new SerialQueue()
   #timer: NodeJS.Timeout | undefined
   #isClosed = false
 

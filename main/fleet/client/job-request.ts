@@ -10,8 +10,7 @@ import type { Store } from '#main/base/store/store'
 import type { StandingApprovals } from '#main/policy/standing-approvals'
 import type { Order } from '#main/runs/preparation'
 import { actingAsFor } from '#main/runs/sign-in/run-account'
-import { messageOf } from '#shared/errors'
-import { refuse } from '#shared/refuse'
+import { messageOf, refuse } from '#shared/errors'
 import { type Grants, type JobFile, type JobRequest, MOST_FILE_BYTES } from './jobs.ts'
 
 type Request = z.input<typeof JobRequest>

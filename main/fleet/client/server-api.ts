@@ -1,7 +1,7 @@
 import { once } from 'node:events'
 import { WebSocket } from 'ws'
 import { z } from 'zod'
-import { parseJson } from '#main/base/loopback/socket-channel'
+import { parseJson } from '#main/base/json'
 import { LARGEST_MESSAGE_MB, MB } from '#main/base/loopback/sockets'
 import { mayPass } from '#main/models/back-off'
 import { rootCause } from '#main/models/requests'

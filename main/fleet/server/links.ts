@@ -1,6 +1,6 @@
 import type { WebSocket } from 'ws'
 import { z } from 'zod'
-import { socketChannel } from '#main/base/loopback/socket-channel'
+import { socketChannel } from '#main/base/loopback/sockets'
 import { Client } from '#shared/commands/client'
 import type { Sql } from './database.ts'
 

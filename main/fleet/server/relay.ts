@@ -1,5 +1,5 @@
 import type { Answerer } from '#main/api/dispatcher'
-import { socketChannel } from '#main/base/loopback/socket-channel'
+import { socketChannel } from '#main/base/loopback/sockets'
 import { isRelayed, isRelayedStream } from '#main/fleet/client/relayed'
 import { ServerApi } from '#main/fleet/client/server-api'
 import { commands, streams } from '#shared/commands'

@@ -7,7 +7,7 @@ import filenamify from 'filenamify'
 import { parseAction } from '#main/actions/parse'
 import type { JobFile } from '#main/fleet/client/jobs'
 import type { ServerApi } from '#main/fleet/client/server-api'
-import { Borders } from '#main/policy/borders'
+import { SiteRules } from '#main/policy/site-rules'
 import type { RunSetup } from '#main/runs/core/run-setup'
 import { RunLogin } from '#main/runs/sign-in/run-login'
 import { WheelhouseError } from '#shared/errors'
@@ -82,17 +82,17 @@ export async function setUp(claim: Claim, scratch: Scratch, api: ServerApi, isVi
     login: claim.login?.name ?? null,
   }
   // Another's API may well serve the pages too.
-  const borders = new Borders(spec, claim.server ? [api.baseUrl] : [])
-  const closure = borders.closure(spec.url)
+  const siteRules = new SiteRules(spec, claim.server ? [api.baseUrl] : [])
+  const closure = siteRules.whyBlocked(spec.url)
   if (closure) throw new WheelhouseError('usage', closure)
   return {
     id,
     spec,
-    borders,
+    siteRules,
     decider: spec.decider.kind === 'none' ? null : await deciderOf(api, claim),
     procedure: routine?.procedure,
     env: routine?.env,
     actions: isAutonomous || routine ? undefined : claim.steps?.map((step) => parseAction(withPaths(step, paths))),
-    login: await RunLogin.open(spec, { folder: store.runFolder(id), vault, borders, procedure: routine?.procedure }),
+    login: await RunLogin.open(spec, { folder: store.runFolder(id), vault, siteRules, procedure: routine?.procedure }),
   }
 }

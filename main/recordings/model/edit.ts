@@ -3,10 +3,9 @@ import type { Tool } from '#main/models/tool-call'
 import { allSteps } from '#main/routines/rewrite'
 import { piecesOf } from '#main/routines/templates'
 import { numberOfStep } from '#main/routines/validate'
-import { explainIssues } from '#shared/errors'
+import { explainIssues, refuse } from '#shared/errors'
 import type { Draft } from '#shared/model/drafts'
 import type { Step } from '#shared/model/routines'
-import { refuse } from '#shared/refuse'
 
 export interface Edited {
   draft: Draft

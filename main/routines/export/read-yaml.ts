@@ -1,6 +1,6 @@
 import { type Document, isPair, isScalar, Lexer, LineCounter, parseDocument, Parser, visit } from 'yaml'
 import { JSON_LIMITS } from '#shared/commands/json-limits'
-import { refuse } from '#shared/refuse'
+import { refuse } from '#shared/errors'
 
 /** Each key, value, mark and indent is one. A step with its target takes up to about 300. */
 const MOST_TOKENS = 500_000

@@ -2,9 +2,8 @@
 
 import { stringify } from 'yaml'
 import { z } from 'zod'
-import { explainIssues } from '#shared/errors'
+import { explainIssues, refuse } from '#shared/errors'
 import { Procedure, RoutineName } from '#shared/model/routines'
-import { refuse } from '#shared/refuse'
 import { isSealed } from '#shared/secrets'
 import { newStepId } from '../record/distil.ts'
 import { withoutRecords } from '../records.ts'

@@ -1,7 +1,7 @@
-import { findNamed } from '#main/base/names'
 import { formatsOf } from '#main/values/date-formats'
 import type { Description } from '#shared/model/descriptions'
 import { type ActionStep, MAX_PARAMETERS, ParameterName, type Procedure } from '#shared/model/routines'
+import { findNamed } from '#shared/text/names'
 import { actionSteps } from '../rewrite.ts'
 import { textsOf } from '../targets/parameterise.ts'
 import { rowKeyOf } from '../targets/rows.ts'

@@ -1,8 +1,8 @@
 /** Which inputs only changed their names between two versions. It is read off the steps, so it holds for any editor. */
 
-import { findNamed, foldName } from '#main/base/names'
 import type { Renames } from '#shared/model/dependents'
 import type { Parameter, Procedure } from '#shared/model/routines'
+import { findNamed, foldName } from '#shared/text/names'
 import { allSteps, mapStrings } from '../rewrite.ts'
 import { namesIn, replaceTemplates } from '../templates.ts'
 

@@ -1,11 +1,11 @@
 /** The values of secret inputs are stored sealed, and opened only for a run. */
 
 import type { SealedValues } from '#main/accounts/vault/sealed-values'
-import { findNamed } from '#main/base/names'
+import { refuse } from '#shared/errors'
 import type { Parameter, Procedure } from '#shared/model/routines'
-import { refuse } from '#shared/refuse'
 import { isSealed } from '#shared/secrets'
 import { secretsInAddresses } from '#shared/secrets/in-addresses'
+import { findNamed } from '#shared/text/names'
 import { valueNamed, type Values } from '../templates.ts'
 
 export async function withSealedDefaults(

@@ -1,6 +1,5 @@
 /** A routine holds no secret. Whatever goes into a secret field, or into the secret part of an address, is a secret input. */
 
-import { findNamed, foldName } from '#main/base/names'
 import { placeholdersIn } from '#main/secrets/placeholders'
 import type { Description } from '#shared/model/descriptions'
 import type { ActionStep, Parameter, Procedure } from '#shared/model/routines'
@@ -9,6 +8,7 @@ import { isSecretParameter, secretsInAddresses } from '#shared/secrets/in-addres
 import { secretsInGoal } from '#shared/secrets/in-goals'
 import { labelsIn } from '#shared/secrets/labels'
 import { decoded } from '#shared/text/address'
+import { findNamed, foldName } from '#shared/text/names'
 import { actionSteps, allSteps, rewrite } from '../rewrite.ts'
 import { namesIn, type Values } from '../templates.ts'
 

@@ -1,10 +1,10 @@
 import { statSync } from 'node:fs'
 import { isAbsolute } from 'node:path'
-import { findNamed } from '#main/base/names'
 import { isInFormat, problemOfFormat, writeDay } from '#main/values/date-formats'
 import { type Clock, readDate } from '#main/values/dates'
 import type { Reading } from '#main/values/field-values'
 import type { Parameter } from '#shared/model/routines'
+import { findNamed } from '#shared/text/names'
 import {
   type DecimalSign,
   decimalSignOf,

@@ -1,6 +1,5 @@
 import type { Wanted } from '#main/accounts/acting-as'
 import { parseAction } from '#main/actions/parse'
-import { hostName } from '#main/base/names'
 import { PageElement } from '#main/browser/element'
 import { readCookies } from '#main/browser/launch/site-state'
 import { shownDocuments } from '#main/browser/locate'
@@ -11,6 +10,7 @@ import type { Description } from '#shared/model/descriptions'
 import type { SignInStep } from '#shared/model/routines'
 import type { RunState } from '#shared/model/runs'
 import { originOf, withoutFragment } from '#shared/text/address'
+import { hostName } from '#shared/text/names'
 import { findTarget } from '../targets/find.ts'
 import { fillAddress } from '../templates.ts'
 import { ActionTask } from './action-task.ts'
@@ -132,7 +132,7 @@ export class SignInTask implements Task {
   }
 
   #accountAt(turn: Turn, origin: string): CredentialSummary | undefined {
-    return turn.workspace.keyholder.forStep(this.#wanted, origin)
+    return turn.workspace.credentialBroker.forStep(this.#wanted, origin)
   }
 
   get #wanted(): Wanted {
@@ -141,7 +141,7 @@ export class SignInTask implements Task {
 
   #askToSignIn(turn: Turn): RunState {
     const { credential, user } = this.#step
-    const { actingAs } = turn.workspace.keyholder
+    const { actingAs } = turn.workspace.credentialBroker
     return askPerson(turn, 'Sign in', (credential ?? user) ? ` as ${actingAs.describe(this.#wanted)}` : '')
   }
 

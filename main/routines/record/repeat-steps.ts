@@ -1,6 +1,6 @@
-import { findNamed } from '#main/base/names'
+import { refuse } from '#shared/errors'
 import type { Procedure, RepeatStep } from '#shared/model/routines'
-import { refuse } from '#shared/refuse'
+import { findNamed } from '#shared/text/names'
 import { renaming, templating } from '../inputs/parameters.ts'
 import { allSteps, mapStrings, rewrite, rewriteSimpleStep } from '../rewrite.ts'
 import { rowKeyOf } from '../targets/rows.ts'

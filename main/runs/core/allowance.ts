@@ -1,6 +1,6 @@
 import type { RunSpec, RunState } from '#shared/model/runs'
 import { failed } from '#shared/model/runs/endings'
-import { amount } from '#shared/text/amount'
+import { amount } from '#shared/text/format'
 import type { Journal } from './journal.ts'
 import type { StepRecord } from './step-record.ts'
 

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto'
-import { Line } from '#main/base/line'
+import { SerialQueue } from '#main/base/queues'
 import type { ParsedInputOf } from '#shared/commands'
+import { refuse } from '#shared/errors'
 import type { RunState } from '#shared/model/runs'
-import { refuse } from '#shared/refuse'
 
 export type Asking = Omit<Extract<RunState, { phase: 'needs_approval' }>, 'phase' | 'id'>
 export type Answer = Omit<ParsedInputOf<'runs.answerApproval'>, 'runId' | 'approvalId'> & { isFromLiveView?: boolean }
@@ -28,7 +28,7 @@ export class Approvals {
   /** Until the run's own address gives a yes, which teaches its routine only if whoever started the run has asked for that. */
   mayBeRemembered = true
   readonly #options: ApprovalsOptions
-  readonly #line = new Line()
+  readonly #line = new SerialQueue()
   #open: { id: string; asking: Asking; keep: Keep; resolve(answer: Answer | undefined): void } | undefined
 
   constructor(options: ApprovalsOptions) {

@@ -1,7 +1,7 @@
 import { appendFileSync, closeSync, fdatasync, mkdirSync, openSync } from 'node:fs'
 import { promisify } from 'node:util'
 import { Changes } from '#main/base/changes'
-import { replaceFile } from '#main/base/store/replace-file'
+import { replaceFile } from '#main/base/store/files'
 import type { Redactor } from '#main/secrets/redactor'
 import { type Scrub, scrubberOf } from '#main/secrets/scrub'
 import { messageOf, WheelhouseError } from '#shared/errors'

@@ -1,7 +1,7 @@
 import { readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { Changes } from '#main/base/changes'
-import { Line } from '#main/base/line'
+import { SerialQueue } from '#main/base/queues'
 import { ActionError } from '#main/browser/errors'
 import { VIEWPORT } from '#main/browser/launch/pool'
 import { blankPicture, type Picture, takePicture } from '#main/browser/observation/picture'
@@ -34,7 +34,7 @@ export async function readPicture(folder: string, step: number): Promise<{ base6
 export class Pictures {
   readonly #folder: string
   readonly #journal: Journal
-  readonly #writes = new Line()
+  readonly #writes = new SerialQueue()
   readonly #changes = new Changes()
   readonly #texts = new Map<number, string>()
   #last: Picture | undefined

@@ -64,7 +64,7 @@ export function assembleRun(
   services: RunServices,
   waitIn: ApprovalsOptions['waitIn'],
 ): RunParts {
-  const { id: runId, spec, borders, login, past, witness } = setup
+  const { id: runId, spec, siteRules, login, past, witness } = setup
   const { host, store, vault, standingApprovals, customActions } = services
   const folder = store.runFolder(runId)
   const secrets = RunSecrets.of(services.redactor, setup)
@@ -88,7 +88,7 @@ export function assembleRun(
     vault,
     redactor,
     offers,
-    borders,
+    siteRules,
     login,
     spec,
     procedure: setup.procedure,
@@ -104,11 +104,11 @@ export function assembleRun(
     pilot instanceof ClientPilot ? new ClientSession(run, pilot, customActions, redactor) : undefined
   const approvalMode = (): ApprovalMode => approvalModeOf(spec, login, vault.accounts)
   const terms = { ...spec, approvalMode, scriptQuestion: () => scriptQuestion(setup, vault) }
-  const policy = new Policy(terms, borders, standingApprovals)
+  const policy = new Policy(terms, siteRules, standingApprovals)
   const approvals = new Approvals({ waitIn, notify, learnsFromLiveView: spec.learnsFromLiveView })
   const trustsUntaughtSteps = (): boolean => spec.trustsUntaughtSteps === true && !login.hasIdentity
   const permissions = new Permissions({ approvalMode, trustsUntaughtSteps, standing: standingApprovals })
-  const writes = new Writes({ spec, journal, redactor, permissions, approvals, borders, witness })
+  const writes = new Writes({ spec, journal, redactor, permissions, approvals, siteRules, witness })
   // A program is told of a doubt, and looks for itself.
   const isAttended = (): boolean =>
     !clientSession && (replayer ? spec.routine?.whenLost === 'ask' : approvalMode() !== 'all')
@@ -124,7 +124,7 @@ export function assembleRun(
     ...ofSteps,
     ...asking,
     pilot,
-    borders,
+    siteRules,
     policy,
     allowance,
     writes,
@@ -137,8 +137,8 @@ export function assembleRun(
     browser: spec.browser,
     downloadFolder: store.settings.data.downloadFolder ?? join(folder, 'downloads'),
     secrets,
-    keyholder: signIns.keyholder,
-    boundary: borders,
+    credentialBroker: signIns.credentialBroker,
+    boundary: siteRules,
     siteState: login.state,
     liveViewEndpoint: services.liveViewEndpoint(runId),
     onNotice: notify,

@@ -6,7 +6,7 @@ import type { Log } from '#main/base/store/log'
 import type { Store } from '#main/base/store/store'
 import type { BrowserPool } from '#main/browser/launch/pool'
 import type { Host } from '#main/host'
-import type { Borders } from '#main/policy/borders'
+import type { SiteRules } from '#main/policy/site-rules'
 import type { StandingApprovals } from '#main/policy/standing-approvals'
 import type { Redactor } from '#main/secrets/redactor'
 import type { Procedure } from '#shared/model/routines'
@@ -49,7 +49,7 @@ export interface RunSetup {
   secrets?: string[]
   /** What the operator is told as it begins. */
   notice?: string
-  borders: Borders
+  siteRules: SiteRules
   login: RunLogin
   /** For an interrupted run that goes on. */
   past?: Recollection

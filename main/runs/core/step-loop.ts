@@ -7,8 +7,8 @@ import { type HistoryEntry, NeedsMending } from '#main/agent/decider'
 import { ActionError, reasonOf } from '#main/browser/errors'
 import { type Observation, Observer } from '#main/browser/observation/observer'
 import type { Turn } from '#main/browser/turn'
-import type { Borders } from '#main/policy/borders'
 import type { Policy } from '#main/policy/policy'
+import type { SiteRules } from '#main/policy/site-rules'
 import { isCommandAddress } from '#main/writes/addresses'
 import { WriteFailure } from '#main/writes/failure'
 import { WheelhouseError } from '#shared/errors'
@@ -33,7 +33,7 @@ export interface StepLoopOptions extends StepQuestionServices {
   journal: Journal
   record: StepRecord
   pictures: Pictures
-  borders: Borders
+  siteRules: SiteRules
   policy: Policy
   allowance: Allowance
   writes: Writes
@@ -149,7 +149,7 @@ export class StepLoop {
 
   /** Undefined when it waited for approval, and that lapsed. */
   async #step(turn: Turn, choice: Choice, before: Observation): Promise<Result | RunState | undefined> {
-    const { spec, record, borders, policy, journal, pilot } = this.#options
+    const { spec, record, siteRules, policy, journal, pilot } = this.#options
     const { parsed, terms } = choice
     let approved: { gist: string; reason: string; leavesFor?: string } | undefined
     for (;;) {
@@ -169,7 +169,7 @@ export class StepLoop {
       if (!question) return this.#act(turn, attempt, plan, plan.consequence !== null && policy.approvalMode !== 'all')
       const { gist, values } = await groundsOf(turn, plan)
       if (approved?.gist === gist) {
-        if (approved.leavesFor) borders.trust(approved.leavesFor)
+        if (approved.leavesFor) siteRules.trust(approved.leavesFor)
         record.noteApproved(intent)
         // Leave to visit a site, or to upload a file, says nothing of what is then sent.
         return this.#act(turn, attempt, plan, plan.consequence !== null || policy.approvalMode === 'step')

@@ -1,10 +1,10 @@
 import type { HistoryEntry } from '#main/agent/decider'
-import { clip } from '#main/browser/observation/text'
 import type { Question } from '#main/policy/policy'
 import type { Redactor } from '#main/secrets/redactor'
 import type { RunState } from '#shared/model/runs'
 import type { RunHappening } from '#shared/model/runs/events'
 import { withoutQuery } from '#shared/text/address'
+import { clip } from '#shared/text/format'
 import type { Journal } from './journal.ts'
 import { historyEntry, type Intent, type Recollection } from './recollection.ts'
 

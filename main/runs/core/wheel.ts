@@ -1,5 +1,5 @@
-import { Line } from '#main/base/line'
-import { refuse } from '#shared/refuse'
+import { SerialQueue } from '#main/base/queues'
+import { refuse } from '#shared/errors'
 
 type Command = () => Promise<void> | void
 
@@ -9,7 +9,7 @@ type Command = () => Promise<void> | void
  */
 export class Wheel {
   #stint: { abort: AbortController; done: Promise<void> } | undefined
-  readonly #commands = new Line()
+  readonly #commands = new SerialQueue()
   #isClosed = false
 
   get isClosed(): boolean {

@@ -1,8 +1,7 @@
 import type { RunDigest } from '#main/base/store/filed-run'
-import { clip } from '#main/browser/observation/text'
 import type { RunEvent } from '#shared/model/runs/events'
 import { factsOf, goalStatesOf } from '#shared/model/runs/run-facts'
-import { amount } from '#shared/text/amount'
+import { amount, clip } from '#shared/text/format'
 import { gridOf, tableIn } from '#shared/text/tables'
 
 /** A table's cells say more in one line than its JSON does. */

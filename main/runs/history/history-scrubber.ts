@@ -1,5 +1,5 @@
 import type { Vault } from '#main/accounts/vault/vault'
-import { Line } from '#main/base/line'
+import { SerialQueue } from '#main/base/queues'
 import type { Log } from '#main/base/store/log'
 import type { Store } from '#main/base/store/store'
 import { isDistinctive, scrubberOf } from '#main/secrets/scrub'
@@ -21,7 +21,7 @@ interface Services {
 /** Takes a secret out of the runs that were given it before anybody knew that it is one. */
 export class HistoryScrubber {
   readonly #services: Services
-  readonly #line = new Line()
+  readonly #line = new SerialQueue()
 
   constructor(services: Services) {
     this.#services = services

@@ -4,11 +4,10 @@ import { join } from 'node:path'
 import { z } from 'zod'
 import type { Vault } from '#main/accounts/vault/vault'
 import { secretsIn } from '#main/secrets/scrub'
-import { WheelhouseError } from '#shared/errors'
+import { refuse, WheelhouseError } from '#shared/errors'
 import { type Amendments, RunSpec } from '#shared/model/runs'
 import type { RunEvent } from '#shared/model/runs/events'
 import { writesOfAllTries } from '#shared/model/runs/tries'
-import { refuse } from '#shared/refuse'
 import { REDACTED } from '#shared/secrets'
 
 /** `secrets` are those that it is known to hold. */

@@ -4,10 +4,10 @@ import type { FiledRun } from '#main/base/store/filed-run'
 import { erase, hasCode } from '#main/base/store/files'
 import type { Log } from '#main/base/store/log'
 import type { Store } from '#main/base/store/store'
-import { clip } from '#main/browser/observation/text'
 import type { RunSpec, RunSummary } from '#shared/model/runs'
 import { ENGINE_GONE, type Finished, interrupted } from '#shared/model/runs/endings'
 import type { RunEvent } from '#shared/model/runs/events'
+import { clip } from '#shared/text/format'
 import { extendJournal, readJournal, type StoredJournal } from './journal-file.ts'
 
 const TORN = "The journal's last line was cut off as it was being written, and is left out."

@@ -6,8 +6,8 @@ import type { AccountRecord } from '#main/accounts/vault/contents'
 import type { Vault } from '#main/accounts/vault/vault'
 import { Changes } from '#main/base/changes'
 import type { TypedSignIn } from '#main/browser/view/typed-secrets'
+import { refuse } from '#shared/errors'
 import type { AddressOffer, SignInOffer } from '#shared/model/accounts'
-import { refuse } from '#shared/refuse'
 
 /** An offer holds a password and cookies in memory, which it should not do for good. */
 const OFFER_MS = 60 * 60_000

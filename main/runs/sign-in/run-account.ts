@@ -5,10 +5,10 @@ import { ActingAs } from '#main/accounts/acting-as'
 import { ofSite } from '#main/accounts/sites'
 import { fingerprintOf, usernamesOf } from '#main/accounts/usernames'
 import { accountsOf } from '#main/routines/accounts'
+import { refuse } from '#shared/errors'
 import type { Procedure } from '#shared/model/routines'
 import type { RunSpec } from '#shared/model/runs'
 import type { RunEvent } from '#shared/model/runs/events'
-import { refuse } from '#shared/refuse'
 
 /** Rejects if the account that was chosen for the run is somebody else than its routine's. */
 export async function actingAsFor(

@@ -10,12 +10,11 @@ import type { Vault } from '#main/accounts/vault/vault'
 import { erase } from '#main/base/store/files'
 import { captureSiteState, isTurnedAway } from '#main/browser/launch/site-state'
 import type { Tabs } from '#main/browser/tabs/tabs'
-import type { Borders } from '#main/policy/borders'
-import { WheelhouseError } from '#shared/errors'
+import type { SiteRules } from '#main/policy/site-rules'
+import { refuse, WheelhouseError } from '#shared/errors'
 import { DEFAULT_TERMS } from '#shared/model/accounts'
 import type { Procedure } from '#shared/model/routines'
 import type { Ending, RunSpec } from '#shared/model/runs'
-import { refuse } from '#shared/refuse'
 import { originOf } from '#shared/text/address'
 import { actingAsFor } from './run-account.ts'
 import { type Cookies, hasGainedSession } from './session-cookies.ts'
@@ -41,7 +40,7 @@ export interface LoginSources {
   /** The run's own. */
   folder: string
   vault: Vault
-  borders: Borders
+  siteRules: SiteRules
   procedure: Procedure | undefined
   isResumed?: boolean
 }
@@ -50,7 +49,7 @@ const NOBODY: Checkpoint = { name: null, base: null, origins: [], signIns: {}, s
 
 const checkpointPath = (folder: string): string => join(folder, 'checkpoint.sealed')
 
-async function startingPoint(spec: RunSpec, { vault, borders, isResumed }: LoginSources): Promise<Checkpoint> {
+async function startingPoint(spec: RunSpec, { vault, siteRules, isResumed }: LoginSources): Promise<Checkpoint> {
   const { login: name, browser } = spec
   if (name === null) return NOBODY
   if (browser.kind === 'attached') refuse('A browser that is attached to has its own sign-ins, and takes no saved one.')
@@ -64,7 +63,7 @@ async function startingPoint(spec: RunSpec, { vault, borders, isResumed }: Login
     throw new WheelhouseError('unavailable', `"${name}" could not be kept signed in: the vault is not open. ${remedy}`)
   }
 
-  const { allowedOrigins } = borders
+  const { allowedOrigins } = siteRules
   const { id: baseId, origins } = account.signIn
   if (allowedOrigins.length > 0 && !origins.some((origin) => allowedOrigins.includes(origin)))
     refuse(`The account "${account.name}" is for ${origins.join(', ')}, which this run may not visit.`)

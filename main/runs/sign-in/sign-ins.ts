@@ -1,4 +1,4 @@
-import { Keyholder, type KeyUse } from '#main/accounts/keyholder'
+import { CredentialBroker, type CredentialUse } from '#main/accounts/credential-broker'
 import { SIGNED_OUT } from '#main/accounts/site-state/site-state'
 import { fingerprintOf, isOtherUser, usernamesOf } from '#main/accounts/usernames'
 import type { AccountRecord } from '#main/accounts/vault/contents'
@@ -7,7 +7,7 @@ import { unlessPageFails } from '#main/browser/errors'
 import type { Session, TypedPassword } from '#main/browser/session'
 import type { Turn } from '#main/browser/turn'
 import type { TypedSignIn } from '#main/browser/view/typed-secrets'
-import type { Borders } from '#main/policy/borders'
+import type { SiteRules } from '#main/policy/site-rules'
 import type { Redactor } from '#main/secrets/redactor'
 import type { RunState } from '#shared/model/runs'
 import type { RunHappening } from '#shared/model/runs/events'
@@ -22,7 +22,7 @@ export interface SignInsOptions extends Pick<RunSetup, 'spec' | 'login' | 'proce
   redactor: Redactor
   /** Absent where a sign-in is not worth keeping. */
   offers: Offers | undefined
-  borders: Borders
+  siteRules: SiteRules
   journal: { append(happening: RunHappening): void }
 }
 
@@ -32,7 +32,7 @@ const askPerson = (reason: string): RunState => ({ phase: 'needs_person', reason
 
 /** The ways in which a run gets signed in: by a saved sign-in, by a password, and by the person. */
 export class SignIns {
-  readonly keyholder: Keyholder
+  readonly credentialBroker: CredentialBroker
   readonly #options: SignInsOptions
   #cookiesBeforeTakeover: Promise<Cookies> = Promise.resolve([])
   #urlsBeforeTakeover: string[] = []
@@ -47,7 +47,7 @@ export class SignIns {
 
   constructor(options: SignInsOptions) {
     this.#options = options
-    this.keyholder = new Keyholder(options.vault.accounts, options.login.actingAs, options.redactor, {
+    this.credentialBroker = new CredentialBroker(options.vault.accounts, options.login.actingAs, options.redactor, {
       onUse: (use) => this.#noteUse(use),
       onNearMiss: (origin, accounts) => this.#offerAddress(origin, accounts),
     })
@@ -92,9 +92,9 @@ export class SignIns {
 
   /** If the person signed in, offers to keep that, and returns true. */
   async endTakeover(session: Session): Promise<boolean> {
-    const { runId, login, borders, offers, journal } = this.#options
+    const { runId, login, siteRules, offers, journal } = this.#options
     const { tabs } = session.workspace
-    borders.trust(...tabs.all.map(({ url }) => url).filter((url) => !this.#urlsBeforeTakeover.includes(url)))
+    siteRules.trust(...tabs.all.map(({ url }) => url).filter((url) => !this.#urlsBeforeTakeover.includes(url)))
     const origin = originOf(tabs.current.url)
     const typed =
       session.takeSignIn() ?? ((await hasGainedSession(tabs, this.#cookiesBeforeTakeover)) ? { origin } : null)
@@ -144,12 +144,12 @@ export class SignIns {
   }
 
   async #checkStart(turn: Turn): Promise<RunState | undefined> {
-    const { spec, login, borders, journal } = this.#options
+    const { spec, login, siteRules, journal } = this.#options
     await turn.settle()
     this.#hasStarted = true
     if (spec.client) login.cookiesAtStart = cookiesOf(turn.workspace.tabs)
     // Wherever the operator's own address leads is their choice too.
-    borders.trust(turn.tab.url)
+    siteRules.trust(turn.tab.url)
     if (login.hasIdentity) this.#hold(login.origins)
     const origin = originOf(turn.tab.url)
     const isAsked = (): Promise<boolean | undefined> => asksToSignIn(turn).catch(unlessPageFails)
@@ -157,7 +157,7 @@ export class SignIns {
       if (login.name !== null) this.#notify(`"${login.name}" is not signed in yet. If this run signs in, that is kept.`)
       else if (spec.login !== null)
         this.#notify(`The sign-in of "${spec.login}" was forgotten, so this run starts signed out, and keeps none.`)
-      if (login.actingAs.nearly(origin).length > 0 && (await isAsked())) this.keyholder.atForm(origin)
+      if (login.actingAs.nearly(origin).length > 0 && (await isAsked())) this.credentialBroker.atForm(origin)
       return login.hasIdentity ? undefined : this.#withoutOwnAccount(origin)
     }
     journal.append({ type: 'signed_in', account: login.name })
@@ -167,7 +167,7 @@ export class SignIns {
     }
 
     const expiry = `The saved sign-in of "${login.name}" has expired.`
-    const [account] = this.keyholder.atForm(origin)
+    const [account] = this.credentialBroker.atForm(origin)
     if (!account) return askPerson(`${expiry} Take control, and sign in again.`)
     this.#notify(`${expiry} The agent can sign in with the password of "${account.name}".`)
     return undefined
@@ -184,7 +184,7 @@ export class SignIns {
     )
   }
 
-  #noteUse({ origin, account, username, isHttpAuth }: KeyUse): void {
+  #noteUse({ origin, account, username, isHttpAuth }: CredentialUse): void {
     this.#hold([origin])
     if (username !== undefined) this.#options.login.noteSignIn(origin, username, 'agent')
     if (isHttpAuth && this.#isNews(`signed in ${account}`)) this.#options.journal.append({ type: 'signed_in', account })
@@ -211,8 +211,8 @@ export class SignIns {
 
   #hold(origins: string[]): void {
     this.#options.login.noteIdentity(origins)
-    this.#options.borders.trust(...origins)
-    this.#options.borders.holdLogin()
+    this.#options.siteRules.trust(...origins)
+    this.#options.siteRules.holdLogin()
   }
 }
 

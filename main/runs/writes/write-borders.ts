@@ -1,6 +1,6 @@
 import type { Outgoing } from '#main/browser/network/outbox'
 import type { Workspace } from '#main/browser/workspace'
-import type { Borders } from '#main/policy/borders'
+import type { SiteRules } from '#main/policy/site-rules'
 import type { Redactor } from '#main/secrets/redactor'
 import { withoutTokens } from '#main/writes/addresses'
 import { WriteFailure } from '#main/writes/failure'
@@ -12,7 +12,7 @@ import type { WriteCauses } from './write-causes.ts'
 import type { WriteRecord } from './write-record.ts'
 
 export interface WriteBordersOptions {
-  borders: Borders
+  siteRules: SiteRules
   redactor: Redactor
   causes: WriteCauses
   record: WriteRecord
@@ -31,7 +31,7 @@ export class WriteBorders {
   }
 
   async take(outgoing: Outgoing, { spentUrls, tabs }: Workspace): Promise<void> {
-    const { borders, redactor, causes, record } = this.#options
+    const { siteRules, redactor, causes, record } = this.#options
     const context = causes.contextWith(spentUrls)
     const inspected = outgoing.via === 'resource' ? undefined : await inspect(outgoing, context)
     const fields = inspected?.fields ?? (await fieldsOf(outgoing))
@@ -52,7 +52,7 @@ export class WriteBorders {
     const { pageUrl = tabs.current.url, scene } = inspected?.sender ?? {}
     const values = valuesOf(fields, scene, context.typed, redactor)
     const request = redactor.json({ step, sentence, page: pageUrl, url: withoutTokens(url) })
-    const reason = borders.whyNotSent(kind.origin)
+    const reason = siteRules.whyNotSent(kind.origin)
     record.add({ ...request, method, kind, values, stake: inspected?.stake }, place, {
       outcome: 'not_sent',
       status: null,

@@ -4,8 +4,8 @@ import type { Outgoing } from '#main/browser/network/outbox'
 import type { ArgumentsOf, ResultOf } from '#main/browser/tabs/page-document'
 import type { Turn } from '#main/browser/turn'
 import type { Workspace } from '#main/browser/workspace'
-import type { Borders } from '#main/policy/borders'
 import type { Terms } from '#main/policy/policy'
+import type { SiteRules } from '#main/policy/site-rules'
 import type { Redactor } from '#main/secrets/redactor'
 import { WriteFailure } from '#main/writes/failure'
 import { isAsTaught } from '#main/writes/likeness'
@@ -35,14 +35,14 @@ export interface WritesOptions extends Pick<WriteSenderOptions, 'witness'> {
   redactor: Redactor
   permissions: Permissions
   approvals: Approvals
-  borders: Borders
+  siteRules: SiteRules
 }
 
 /** A run's writes, as its steps see them: each is held, decided on, journalled, sent, and judged by its answer. */
 export class Writes {
   readonly record: WriteRecord
   readonly #causes: WriteCauses
-  readonly #borders: Borders
+  readonly #siteRules: SiteRules
   readonly #writeBorders: WriteBorders
   readonly #permissions: Permissions
   readonly #sender: WriteSender
@@ -53,14 +53,14 @@ export class Writes {
   /** Those that nobody has been told of yet. */
   #failures: WriteFailure[] = []
 
-  constructor({ spec, journal, redactor, permissions, approvals, borders, witness }: WritesOptions) {
+  constructor({ spec, journal, redactor, permissions, approvals, siteRules, witness }: WritesOptions) {
     const causes = (this.#causes = new WriteCauses(redactor))
     const onRejected = (failure: WriteFailure): void => void this.#failures.push(failure)
     const record = (this.record = new WriteRecord(journal, spec.earlierWrites))
     const sender = (this.#sender = new WriteSender({ journal, record, permissions, approvals, witness }))
     this.#permissions = permissions
-    this.#borders = borders
-    this.#writeBorders = new WriteBorders({ borders, redactor, causes, record, onRejected })
+    this.#siteRules = siteRules
+    this.#writeBorders = new WriteBorders({ siteRules, redactor, causes, record, onRejected })
     this.#guard = new WriteGuard({ spec, redactor, causes, permissions, record, sender, approvals, onRejected })
   }
 
@@ -69,7 +69,7 @@ export class Writes {
   }
 
   take(outgoing: Outgoing, workspace: Workspace): Promise<void> {
-    return (this.#borders.keepsOut(outgoing.url) ? this.#writeBorders : this.#guard).take(outgoing, workspace)
+    return (this.#siteRules.blocksSendingTo(outgoing.url) ? this.#writeBorders : this.#guard).take(outgoing, workspace)
   }
 
   /** Of requests that were kept from another origin, and failed no step. Empty when there is nothing new. */

@@ -1,6 +1,6 @@
 /** How a run has turned out, in the words that the window and the report share. */
 
-import { amount } from '../../text/amount.ts'
+import { amount } from '../../text/format.ts'
 import { isOver, type RunFacts, type RunSpec, type RunState, type RunStatus, statusOf } from '../runs.ts'
 import { changesOf, type RunEvent, stateOf } from './events.ts'
 import type { Write, WriteOutcome } from './writes.ts'

@@ -2,7 +2,7 @@ import { once } from 'node:events'
 import type { AddressInfo } from 'node:net'
 import { expect, onTestFinished, test } from 'vitest'
 import { WebSocketServer } from 'ws'
-import { socketChannel } from '#main/base/loopback/socket-channel'
+import { socketChannel } from '#main/base/loopback/sockets'
 import { ServerApi } from '#main/fleet/client/server-api'
 
 test('a message that comes along with the handshake is not lost', async () => {

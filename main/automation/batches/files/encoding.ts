@@ -2,8 +2,8 @@
 
 import { isUtf8 } from 'node:buffer'
 import { getBOMEncoding, legacyHookDecode } from '@exodus/bytes/encoding.js'
+import { refuse } from '#shared/errors'
 import { Encoding, type EncodingReading } from '#shared/model/batches'
-import { refuse } from '#shared/refuse'
 
 const WESTERN = 'windows-1252'
 const LONGEST_SAMPLE = 60

@@ -1,4 +1,4 @@
-import { rowsInWords } from '#shared/text/row-numbers'
+import { rowsInWords } from '#shared/text/format'
 import type { Table } from './table.ts'
 
 const listed = (names: string[]): string => names.map((name) => `"${name}"`).join(', ')

@@ -1,6 +1,6 @@
 import { parseCsv } from '#main/base/store/csv'
+import { refuse } from '#shared/errors'
 import { MAX_BATCH_COLUMNS } from '#shared/model/batches'
-import { refuse } from '#shared/refuse'
 import { cellOf, type Grid, type GridRow, isFilled, TOO_WIDE } from './grid.ts'
 import { findHeader } from './header.ts'
 

@@ -1,10 +1,9 @@
 /** What came of a row, as the cells that follow the file's own in an export. */
 
-import { clip } from '#main/browser/observation/text'
 import type { BatchOptions, RowResult } from '#shared/model/batches'
 import type { Write } from '#shared/model/runs/writes'
-import { amount } from '#shared/text/amount'
 import { outcomeInWords, valuesInBrief } from '#shared/text/change-words'
+import { amount, clip } from '#shared/text/format'
 
 const LONGEST_VALUE = 200
 

@@ -1,5 +1,5 @@
+import { refuse } from '#shared/errors'
 import { type BatchSource, type EncodingReading, type LeftOutRow, MAX_BATCH_ROWS } from '#shared/model/batches'
-import { refuse } from '#shared/refuse'
 import { type Grid, type GridRow, TOO_LONG } from './grid.ts'
 import { findHeader } from './header.ts'
 import { readCsv } from './read-csv.ts'

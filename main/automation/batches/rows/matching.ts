@@ -1,8 +1,8 @@
-import { findNamed } from '#main/base/names'
 import { valueNamed } from '#main/routines/templates'
 import { WheelhouseError } from '#shared/errors'
 import type { BatchSource } from '#shared/model/batches'
 import type { Parameter } from '#shared/model/routines'
+import { findNamed } from '#shared/text/names'
 import { keyOf } from '../files/header.ts'
 import type { Column } from '../files/table.ts'
 

@@ -1,10 +1,10 @@
 /** Which rows of a file a new batch is to run. */
 
 import { randomUUID } from 'node:crypto'
+import { refuse } from '#shared/errors'
 import { type BatchPreview, earlierInWords, isSettled, type RowChoices } from '#shared/model/batches'
-import { refuse } from '#shared/refuse'
+import { rowsInWords } from '#shared/text/format'
 import { padded } from '#shared/text/numbers'
-import { rowsInWords } from '#shared/text/row-numbers'
 import type { RoutineBatches } from '../routine-batches.ts'
 import type { Row } from '../rows-file.ts'
 import { checkReady, type Plan } from './plan.ts'

@@ -1,11 +1,11 @@
 /** Changes to the rows of a batch that has begun. */
 
-import { findNamed } from '#main/base/names'
 import { valueNamed } from '#main/routines/templates'
+import { refuse } from '#shared/errors'
 import { type Renames, renamed } from '#shared/model/dependents'
 import type { Parameter, ParameterValues, Routine } from '#shared/model/routines'
 import { mergedTries } from '#shared/model/runs/tries'
-import { refuse } from '#shared/refuse'
+import { findNamed } from '#shared/text/names'
 import type { Batch } from '../batch.ts'
 import { keyOf } from '../files/header.ts'
 import type { Row } from '../rows-file.ts'

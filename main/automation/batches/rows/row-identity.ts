@@ -2,9 +2,9 @@
 
 import { createHash } from 'node:crypto'
 import { z } from 'zod'
-import { foldName } from '#main/base/names'
 import { readDate } from '#main/values/dates'
 import type { ParameterValues } from '#shared/model/routines'
+import { foldName } from '#shared/text/names'
 import { readNumber } from '#shared/text/numbers'
 
 /** By the input's name, in one letter case. */

@@ -1,12 +1,12 @@
 /** A batch keeps the values of secret inputs sealed, and its copy of their cells hidden. */
 
 import type { SealedValues } from '#main/accounts/vault/sealed-values'
-import { foldName } from '#main/base/names'
 import { sealValues } from '#main/routines/inputs/sealed-inputs'
 import { namesSecret } from '#main/routines/inputs/secret-inputs'
 import type { PlannedRow } from '#shared/model/batches'
 import type { Parameter, ParameterValues } from '#shared/model/routines'
 import { isSealed, REDACTED } from '#shared/secrets'
+import { foldName } from '#shared/text/names'
 import type { Batch } from '../batch.ts'
 import { cellOf } from '../files/grid.ts'
 import type { Row } from '../rows-file.ts'

@@ -1,9 +1,9 @@
 /** A routine's texts as JavaScript. Each becomes string literals and look-ups, and so can never become code. */
 
-import { findNamed, foldName } from '#main/base/names'
 import { isOfAccount, placeholdersIn } from '#main/secrets/placeholders'
+import { refuse } from '#shared/errors'
 import type { Parameter } from '#shared/model/routines'
-import { refuse } from '#shared/refuse'
+import { findNamed, foldName } from '#shared/text/names'
 import { piecesOf, type Template } from '../../templates.ts'
 
 export const literal = (value: unknown): string => JSON.stringify(value)

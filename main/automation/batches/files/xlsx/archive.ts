@@ -1,7 +1,7 @@
 import { posix } from 'node:path'
 import { SaxesParser } from 'saxes'
 import { type Entry, fromBufferPromise, type ZipFile } from 'yauzl'
-import { refuse } from '#shared/refuse'
+import { refuse } from '#shared/errors'
 
 const MOST_UNPACKED_MB = 20
 

@@ -1,12 +1,3 @@
-/** Shortens text to about `limit` characters, keeping the part around `focus` when that lies further in. */
-export function clip(text: string, limit: number, focus = ''): string {
-  if (text.length <= limit) return text
-  const found = focus ? text.toLowerCase().indexOf(focus.toLowerCase()) : -1
-  const start = found + focus.length > limit ? Math.max(0, found - Math.floor(limit / 3)) : 0
-  const part = text.slice(start, start + limit).replace(/^[\udc00-\udfff]|[\ud800-\udbff]$/g, '')
-  return `${start > 0 ? '…' : ''}${part}${start + limit < text.length ? '…' : ''}`
-}
-
 /** Pieces that common tokenizers seldom split further. Characters beyond Latin count one each, and emoji two. */
 const TOKEN = / ?[A-Z]?[a-z]{1,5}| ?[A-Z]{1,2}|\d{1,3}| ?[!-/:-@[-`{-~]{1,2}|\s+|[^]/g
 

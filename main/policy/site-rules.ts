@@ -10,7 +10,7 @@ function serverOf({ hostname, host, port }: URL): string {
 }
 
 /** The sites that one run may visit. */
-export class Borders implements Boundary {
+export class SiteRules implements Boundary {
   readonly allowedOrigins: readonly string[]
   readonly #ownServers: string[]
   readonly #asksBeforeLeaving: boolean
@@ -37,7 +37,7 @@ export class Borders implements Boundary {
     this.#holdsLogin = true
   }
 
-  closure(url: string): string | undefined {
+  whyBlocked(url: string): string | undefined {
     if (url === '' || /^about:blank(?:[?#]|$)/.test(url)) return undefined
     // A blob has the origin of the page that made it.
     const origin = URL.canParse(url) ? new URL(url).origin : ''
@@ -49,7 +49,7 @@ export class Borders implements Boundary {
     return `This run may not visit ${origin}. It is kept to ${this.allowedOrigins.join(', ')}.`
   }
 
-  keepsOut(url: string): boolean {
+  blocksSendingTo(url: string): boolean {
     return this.allowedOrigins.length > 0 && !this.allowedOrigins.includes(new URL(url).origin.replace(/^ws/, 'http'))
   }
 
@@ -58,15 +58,15 @@ export class Borders implements Boundary {
   }
 
   /** Whether the operator is to be asked about this site, should the run hold a login. */
-  isStrange(url: string): boolean {
+  isUnrelatedSite(url: string): boolean {
     return this.#asksBeforeLeaving && /^https?:/.test(url) && !this.#trustedSites.has(siteOf(url))
   }
 
   isDeparture(url: string): boolean {
-    return this.#holdsLogin && this.isStrange(url)
+    return this.#holdsLogin && this.isUnrelatedSite(url)
   }
 
-  departure(url: string): string | undefined {
+  whyMustAsk(url: string): string | undefined {
     if (!this.isDeparture(url)) return undefined
     return `This run is signed in, and ${url} is on an unrelated site. It can go there by navigate, which asks the operator.`
   }

@@ -1,10 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { findNamed } from '#main/base/names'
 import { fillPlaceholders, isOfAccount, type Placeholder, placeholdersIn } from '#main/secrets/placeholders'
 import type { Redactor } from '#main/secrets/redactor'
-import { WheelhouseError } from '#shared/errors'
+import { refuse, WheelhouseError } from '#shared/errors'
 import type { CredentialSecrets, CredentialSummary } from '#shared/model/accounts'
-import { refuse } from '#shared/refuse'
+import { findNamed } from '#shared/text/names'
 import { asCredentials } from './account-views.ts'
 import type { Accounts, SecretsForOrigin } from './accounts.ts'
 import type { ActingAs, Wanted } from './acting-as.ts'
@@ -20,7 +19,7 @@ const PLAIN_WORD = /^\p{L}{0,12}$/u
 /** Sites refuse a code that has been used, by whichever run. */
 const lastCodes = new WeakMap<Accounts, Map<string, string>>()
 
-export interface KeyUse {
+export interface CredentialUse {
   origin: string
   account: string
   /** Absent while no password has been given. */
@@ -28,20 +27,20 @@ export interface KeyUse {
   isHttpAuth?: true
 }
 
-export interface KeyholderEvents {
-  onUse(use: KeyUse): void
+export interface CredentialEvents {
+  onUse(use: CredentialUse): void
   /** A sign-in form is at this origin, and these accounts are for other addresses of its site. */
   onNearMiss(origin: string, accounts: AccountRecord[]): void
 }
 
 /** A session's one way to the stored passwords. It gives each out for its own origins alone. */
-export class Keyholder {
+export class CredentialBroker {
   readonly actingAs: ActingAs
   readonly #accounts: Accounts
   readonly #redactor: Redactor
-  readonly #events: KeyholderEvents
+  readonly #events: CredentialEvents
 
-  constructor(accounts: Accounts, actingAs: ActingAs, redactor: Redactor, events: KeyholderEvents) {
+  constructor(accounts: Accounts, actingAs: ActingAs, redactor: Redactor, events: CredentialEvents) {
     this.#accounts = accounts
     this.actingAs = actingAs
     this.#redactor = redactor
