@@ -1,3 +1,5 @@
+import { readdirSync } from 'node:fs'
+import { basename } from 'node:path'
 import { defineConfig, type OxlintOverride } from 'oxlint'
 
 /** The engine's folders, highest first. A folder may import only those after it. */
@@ -23,6 +25,30 @@ const LAYERS = [
   'values',
   'base',
 ]
+
+/** The window's features, highest first. A feature may import only those after it, and `ui/` and `engine/`. */
+const FEATURES = [
+  'run',
+  'goal',
+  'history',
+  'batches',
+  'schedules',
+  'recording',
+  'routines',
+  'steps',
+  'inputs',
+  'live-view',
+  'models',
+  'upkeep',
+  'fleet',
+  'accounts',
+  'approvals',
+  'changes',
+  'dependents',
+  'run-status',
+]
+
+const SCREENS = readdirSync(new URL('renderer/screens', import.meta.url))
 
 interface Ban {
   group: string[]
@@ -56,6 +82,16 @@ function ban(files: string, ...patterns: Ban[]): OxlintOverride {
   return { files: [files], rules: { 'no-restricted-imports': ['error', { patterns }] } }
 }
 
+/** Bans what a part of the window cannot use anywhere, and the folders of `renderer/` that are named. */
+function banInWindow(part: string, folders: string[]): OxlintOverride {
+  const ways = (path: string): string[] => [`#renderer/${path}/**`, `**/../${path}/**`, `**/../${basename(path)}/**`]
+  const upwards: Ban = {
+    group: [...folder('app'), ...folders.flatMap(ways)],
+    message: `A screen imports no other. Below the screens, imports point down the list: ${FEATURES.join(', ')}, ui, engine.`,
+  }
+  return ban(`renderer/${part}**`, electron, keytar, node, engine, upwards)
+}
+
 export default defineConfig({
   plugins: ['typescript', 'unicorn', 'oxc', 'import', 'react', 'jsx-a11y'],
   categories: { correctness: 'error' },
@@ -78,7 +114,23 @@ export default defineConfig({
     ...LAYERS.slice(1).map((layer) => ban(`main/${layer}/**`, electron, keytar, outer, above(layer))),
     ban('main/accounts/vault/keychain.ts', electron, outer, above('accounts')),
     ban('main/browser/in-page/**', electron, node, outer, engine),
-    ban('renderer/**', electron, keytar, node, outer, engine),
+    banInWindow('', []),
+    ...SCREENS.map((screen) =>
+      banInWindow(
+        `screens/${screen}/`,
+        SCREENS.map((other) => `screens/${other}`),
+      ),
+    ),
+    // Until a new feature has its place in the list, it can import no other.
+    banInWindow('features/', ['screens', 'features']),
+    ...FEATURES.map((feature, index) =>
+      banInWindow(`features/${feature}/`, [
+        'screens',
+        ...FEATURES.slice(0, index).map((higher) => `features/${higher}`),
+      ]),
+    ),
+    banInWindow('ui/', ['screens', 'features']),
+    banInWindow('engine/', ['screens', 'features', 'ui']),
     ban('shared/**', electron, keytar, node, outer, engine),
     {
       files: ['main/browser/in-page/**'],

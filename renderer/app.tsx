@@ -1,20 +1,20 @@
 import type { ReactNode } from 'react'
 import type { Route } from '#shared/model/route'
 import styles from './app.module.css'
-import { BatchScreen } from './batch/batch-screen.tsx'
 import { useEngine } from './engine/connection.ts'
-import { HistoryScreen } from './history/history-screen.tsx'
-import { useRoute } from './navigation.ts'
-import { NewRunScreen } from './new-run/new-run-screen.tsx'
-import { ReviewScreen } from './recording/review-screen.tsx'
-import { RoutineScreen } from './routines/routine-screen.tsx'
-import { RoutinesScreen } from './routines/routines-screen.tsx'
-import { RunScreen } from './run/run-screen.tsx'
-import { SettingsScreen } from './settings/settings-screen.tsx'
-import { Sidebar } from './sidebar/sidebar.tsx'
-import { ConnectionToast, ErrorToast } from './ui/toasts.tsx'
-import { UnlockDialog } from './vault/unlock-dialog.tsx'
-import { VaultScreen } from './vault/vault-screen.tsx'
+import { UnlockDialog } from './features/accounts/vault/unlock-dialog.tsx'
+import { AccountsScreen } from './screens/accounts/accounts-screen.tsx'
+import { BatchScreen } from './screens/batch/batch-screen.tsx'
+import { Sidebar } from './screens/frame/sidebar.tsx'
+import { HistoryScreen } from './screens/history/history-screen.tsx'
+import { NewRunScreen } from './screens/new-run/new-run-screen.tsx'
+import { ReviewScreen } from './screens/review/review-screen.tsx'
+import { RoutineScreen } from './screens/routine/routine-screen.tsx'
+import { RoutinesScreen } from './screens/routines/routines-screen.tsx'
+import { RunScreen } from './screens/run/run-screen.tsx'
+import { SettingsScreen } from './screens/settings/settings-screen.tsx'
+import { ConnectionToast, ErrorToast } from './ui/feedback/toasts.tsx'
+import { useRoute } from './ui/navigation.ts'
 
 function Screen({ route }: { route: Route }): ReactNode {
   switch (route.screen) {
@@ -31,7 +31,7 @@ function Screen({ route }: { route: Route }): ReactNode {
     case 'recording':
       return <ReviewScreen key={route.recordingId} recordingId={route.recordingId} />
     case 'vault':
-      return <VaultScreen />
+      return <AccountsScreen />
     case 'settings':
       return <SettingsScreen />
     case 'run':

@@ -1,13 +1,13 @@
 import './zod-config.ts'
-import './styles/tokens.css'
-import './styles/base.css'
+import './ui/styles/tokens.css'
+import './ui/styles/base.css'
 import { StrictMode } from 'react'
 import { createRoot } from 'react-dom/client'
 import { App } from './app.tsx'
-import { Commands } from './commands/commands.tsx'
 import { stayConnected } from './engine/connection.ts'
-import { Announcer } from './run/announcer.tsx'
-import { followTheme } from './theme.ts'
+import { Announcer } from './screens/frame/announcer.tsx'
+import { Commands } from './screens/frame/commands/commands.tsx'
+import { followTheme } from './ui/styles/theme.ts'
 
 followTheme()
 void stayConnected()

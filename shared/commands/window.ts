@@ -15,7 +15,7 @@ export interface WindowCommand {
 
 /**
  * All that the native menu, the palette, the shortcuts and their list offer. A command opens its `route`, and presses
- * its `<Button command>` there, if it has either. Otherwise renderer/commands/perform.ts has a handler for it.
+ * its `<Button command>` there, if it has either. Otherwise renderer/screens/frame/commands/perform.ts has a handler for it.
  */
 const TABLE = {
   newRun: { menu: 'File', label: 'New run', keys: 'CmdOrCtrl+N', route: { screen: 'new-run' } },

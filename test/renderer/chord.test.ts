@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
+import { commandOf } from '#renderer/screens/frame/commands/chord.ts'
 import { WINDOW_COMMANDS } from '#shared/commands/window'
-import { commandOf } from '../../renderer/commands/chord.ts'
 
 const NONE = { code: '', ctrlKey: false, metaKey: false, altKey: false, shiftKey: false }
 

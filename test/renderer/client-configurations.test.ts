@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { clientConfigurations } from '../../renderer/settings/client-configurations.ts'
+import { clientConfigurations } from '#renderer/screens/settings/client-configurations.ts'
 
 const setup = {
   url: 'http://127.0.0.1:20001/mcp',

@@ -1,8 +1,8 @@
 import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
+import { activeMs, fold, pictureFor } from '#renderer/features/run/state/fold.ts'
 import { type Ending, NO_USAGE, RunRequest, type RunState } from '#shared/model/runs'
 import { JOURNAL_VERSION, type RunEvent } from '#shared/model/runs/events'
-import { activeMs, fold, pictureFor } from '../../renderer/run/fold.ts'
 
 const request = RunRequest.parse({ goal: 'Fetch the invoice', url: 'billing.example' })
 const spec = { ...request, decider: { kind: 'tour' as const }, maxSteps: 10, maxMinutes: 5 }

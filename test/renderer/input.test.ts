@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest'
+import { InputLine } from '#renderer/features/live-view/input/input-line.ts'
+import { shortcutOf } from '#renderer/features/live-view/input/shortcuts.ts'
+import { modifiersOf, placeOver, pointOnPage, wheelPixels } from '#renderer/features/live-view/mapping.ts'
 import type { PersonInput } from '#shared/model/view'
-import { InputLine } from '../../renderer/live-view/input-line.ts'
-import { modifiersOf, placeOver, pointOnPage, wheelPixels } from '../../renderer/live-view/mapping.ts'
-import { shortcutOf } from '../../renderer/live-view/shortcuts.ts'
 
 const frame = { width: 1280, height: 800 }
 

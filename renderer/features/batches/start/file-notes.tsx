@@ -1,0 +1,56 @@
+import { CheckCheck, EyeOff, TriangleAlert } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { Button } from '#renderer/ui/controls/button.tsx'
+import { Callout } from '#renderer/ui/feedback/callout.tsx'
+import { formatAmount, formatMoment } from '#renderer/ui/format.ts'
+import type { BatchPreview } from '#shared/model/batches'
+import type { Ticks } from './use-ticks.ts'
+
+function DoneRows({ preview: { rows }, ticks }: { preview: BatchPreview; ticks: Ticks }): ReactNode {
+  const done = rows.filter(({ earlier }) => earlier?.state === 'done')
+  if (done.length === 0) return null
+  const last = formatMoment(Math.max(...done.map(({ earlier }) => Date.parse(earlier?.at ?? ''))))
+  const again = done.filter(ticks.isTicked).length
+  const [them, they] = done.length === 1 ? ['it', 'It is'] : ['them', 'They are']
+  const title =
+    done.length === rows.length
+      ? 'Every row is done'
+      : `${formatAmount(done.length, 'row')} ${done.length === 1 ? 'is' : 'are'} done`
+  return (
+    <Callout
+      tone={again > 0 ? 'waiting' : 'good'}
+      icon={CheckCheck}
+      title={title}
+      action={
+        done.some(ticks.canTick) && (
+          <Button onClick={() => ticks.tick(done, again === 0)}>
+            {again > 0 ? `Leave ${them} out` : `Do ${them} again`}
+          </Button>
+        )
+      }
+    >
+      Last done: {last}. {again > 0 ? `${formatAmount(again, 'row')} will be done a second time.` : `${they} left out.`}
+    </Callout>
+  )
+}
+
+/** What of the file will not run, and why. */
+export function FileNotes({ preview, ticks }: { preview: BatchPreview; ticks: Ticks }): ReactNode {
+  const { notes, damage, rows } = preview
+  const hasDoubts = rows.some(({ earlier }) => earlier?.state === 'unknown')
+  return (
+    <>
+      {damage.length > 0 && (
+        <Callout tone="waiting" icon={TriangleAlert} title="The record of an earlier batch is damaged">
+          {damage.join(' ')} {hasDoubts && 'Look on the site, and tick the rows that are not done.'}
+        </Callout>
+      )}
+      <DoneRows preview={preview} ticks={ticks} />
+      {notes.length > 0 && (
+        <Callout tone="plain" icon={EyeOff} title="Not everything in the file runs">
+          {notes.join(' ')}
+        </Callout>
+      )}
+    </>
+  )
+}

@@ -1,0 +1,163 @@
+import {
+  type CSSProperties,
+  type ReactNode,
+  type RefObject,
+  useEffect,
+  useEffectEvent,
+  useLayoutEffect,
+  useRef,
+} from 'react'
+import { useOnlyWatches } from '#renderer/engine/connection.ts'
+import { showError } from '#renderer/ui/feedback/errors.ts'
+import type { Box, Size } from '#shared/model/geometry'
+import type { ViewState } from '#shared/model/view'
+import { FramePicture, type Frames } from './frames.tsx'
+import { type BrowserShortcut, forwardKeyboard } from './input/keyboard.ts'
+import { forwardPointer } from './input/pointer.ts'
+import { LEAVE_KEY } from './input/shortcuts.ts'
+import type { Line } from './input/use-input-line.ts'
+import styles from './live-view.module.css'
+import { placeOver } from './mapping.ts'
+import { PagePrompt } from './prompts/page-prompt.tsx'
+
+/** What the agent acts on. It fades once the action is over. */
+export interface Target {
+  step: number
+  box: Box
+  fading: boolean
+}
+
+interface LiveViewProps {
+  frames: Frames
+  /** The page's viewport. */
+  size: Size
+  view: ViewState | null
+  target: Target | null
+  line: Line | null
+  /** The hidden field that holds the focus for the page. */
+  keyboard: RefObject<HTMLTextAreaElement | null>
+  onFocusAddress: () => void
+  onLeave: () => void
+}
+
+function Hint({ driving, realWindow }: { driving: boolean; realWindow: boolean }): ReactNode {
+  if (useOnlyWatches()) return 'You are watching. Your mouse and keyboard do not reach the page.'
+  if (!driving && realWindow) return 'This page is open in a real window. Using it there makes you the driver.'
+  if (!driving) return 'You are watching. Your mouse and keyboard reach the page only once you are in control.'
+  if (realWindow) return 'Use the page here or in its window. Leave that window open: closing it ends the run.'
+  return (
+    <>
+      Your mouse and keyboard go to the page. <kbd>{LEAVE_KEY}</kbd> leaves it.
+    </>
+  )
+}
+
+export function LiveView({
+  frames,
+  size,
+  view,
+  target,
+  line,
+  keyboard,
+  onFocusAddress,
+  onLeave,
+}: LiveViewProps): ReactNode {
+  const surface = useRef<HTMLDivElement>(null)
+  const { width, height } = size
+  const prompt = view?.prompt ?? null
+  const hasPrompt = prompt !== null
+
+  const onShortcut = useEffectEvent((shortcut: BrowserShortcut): void => {
+    const tabs = view?.tabs ?? []
+    const index = tabs.findIndex((tab) => tab.current)
+    const turn = (by: number): void =>
+      line?.send({ kind: 'tab', index: (index + by + tabs.length) % tabs.length, close: false })
+    switch (shortcut) {
+      case 'leave':
+        return onLeave()
+      case 'address':
+        return onFocusAddress()
+      case 'new_tab':
+        line?.send({ kind: 'new_tab' })
+        return onFocusAddress()
+      case 'close_tab':
+        return tabs.length > 1 ? line?.send({ kind: 'tab', index, close: true }) : undefined
+      case 'next_tab':
+        return turn(1)
+      case 'previous_tab':
+        return turn(-1)
+      default:
+        return line?.send({ kind: 'history', go: shortcut })
+    }
+  })
+
+  const onlyWatches = useOnlyWatches()
+  const { text: copiedText, at: copiedAt } = view?.copied ?? {}
+  useEffect(() => {
+    if (copiedText && !onlyWatches) navigator.clipboard.writeText(copiedText).catch(showError)
+  }, [copiedText, copiedAt, onlyWatches])
+
+  // Layout effects, so that the view takes input from the moment that it says so.
+  useLayoutEffect(() => {
+    const stop = new AbortController()
+    if (line && surface.current) forwardPointer(surface.current, size, line, stop.signal)
+    return () => stop.abort()
+  }, [line, size])
+
+  useLayoutEffect(() => {
+    const stop = new AbortController()
+    const field = keyboard.current
+    if (line && field) {
+      forwardKeyboard(field, line, (shortcut) => onShortcut(shortcut), stop.signal)
+      surface.current?.addEventListener('focus', () => field.focus(), { signal: stop.signal })
+    }
+    return () => stop.abort()
+  }, [line, keyboard])
+
+  useLayoutEffect(() => {
+    if (line && !hasPrompt) keyboard.current?.focus()
+  }, [line, hasPrompt, keyboard])
+
+  return (
+    <div
+      className={styles.frame}
+      data-watching={line === null}
+      style={{ '--width': width, '--height': height } as CSSProperties}
+    >
+      <div
+        ref={surface}
+        className={styles.surface}
+        role="application"
+        aria-label="Live view"
+        tabIndex={-1}
+        style={{ cursor: line ? view?.cursor : 'not-allowed' }}
+      >
+        <FramePicture frames={frames} />
+        {target && (
+          <div
+            key={target.step}
+            className={styles.target}
+            data-fading={target.fading}
+            style={placeOver(target.box, size)}
+          />
+        )}
+        {line && (
+          <textarea
+            ref={keyboard}
+            className={styles.keyboard}
+            data-pane
+            aria-label={`Keyboard for the page. ${LEAVE_KEY} leaves it.`}
+            autoCapitalize="off"
+            autoComplete="off"
+            autoCorrect="off"
+            spellCheck={false}
+          />
+        )}
+      </div>
+      {prompt && <PagePrompt prompt={prompt} frame={size} line={line} />}
+      <p className={styles.hint}>
+        <Hint driving={line !== null} realWindow={view?.realWindow ?? false} />
+      </p>
+    </div>
+  )
+}

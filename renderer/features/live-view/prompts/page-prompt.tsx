@@ -1,0 +1,34 @@
+import { memo, type ReactNode } from 'react'
+import type { Size } from '#shared/model/geometry'
+import type { Prompt, PromptAnswer } from '#shared/model/view'
+import type { Line } from '../input/use-input-line.ts'
+import { AuthPrompt, DialogPrompt, FilesPrompt } from './dialog-prompts.tsx'
+import { PickerPrompt, SelectPrompt } from './field-prompts.tsx'
+
+interface PagePromptProps {
+  prompt: Prompt
+  frame: Size
+  line: Line | null
+}
+
+function PromptOfKind({ prompt, frame, line }: PagePromptProps): ReactNode {
+  const onAnswer = line && ((answer: PromptAnswer): void => line.send({ kind: 'answer', answer }))
+  switch (prompt.kind) {
+    case 'dialog':
+      return <DialogPrompt prompt={prompt} onAnswer={onAnswer} />
+    case 'auth':
+      return <AuthPrompt prompt={prompt} onAnswer={onAnswer} />
+    case 'files':
+      return onAnswer && <FilesPrompt prompt={prompt} onAnswer={onAnswer} />
+    case 'select':
+      return onAnswer && <SelectPrompt prompt={prompt} frame={frame} onAnswer={onAnswer} />
+    case 'picker':
+      return onAnswer && <PickerPrompt prompt={prompt} frame={frame} onAnswer={onAnswer} />
+  }
+}
+
+/** Draws the browser UI that a screencast leaves out. While the agent drives, only what blocks the page is shown. */
+export const PagePrompt = memo(function PagePrompt(props: PagePromptProps): ReactNode {
+  // What was typed into one prompt must not turn up in the next.
+  return <PromptOfKind key={JSON.stringify(props.prompt)} {...props} />
+})

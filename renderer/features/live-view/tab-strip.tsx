@@ -1,0 +1,69 @@
+import { Globe, Plus, X } from 'lucide-react'
+import { type ReactNode, useId } from 'react'
+import { IconButton } from '#renderer/ui/controls/button.tsx'
+import { formatSite } from '#renderer/ui/format.ts'
+import type { PersonInput, Tab } from '#shared/model/view'
+import type { Line } from './input/use-input-line.ts'
+import styles from './tab-strip.module.css'
+
+const nameOf = ({ title, url }: Tab): string => (url === 'about:blank' ? 'Empty tab' : title || formatSite(url))
+
+interface TabStripProps {
+  tabs: Tab[]
+  line: Line | null
+  /** Gives the focus back to the page. */
+  onDone: () => void
+  onFocusAddress: () => void
+}
+
+export function TabStrip({ tabs, line, onDone, onFocusAddress }: TabStripProps): ReactNode {
+  const id = useId()
+
+  function send(input: PersonInput): void {
+    line?.send(input)
+    onDone()
+  }
+
+  return (
+    <div className={styles.strip}>
+      <div className={styles.tabs}>
+        {/* A tablist may hold nothing but tabs, so it owns them from beside their buttons for closing. */}
+        {tabs.length > 0 && (
+          <div role="tablist" aria-label="Tabs" aria-owns={tabs.map((_, index) => id + index).join(' ')} />
+        )}
+        {tabs.map((tab, index) => (
+          <div key={index} className={styles.tab} data-current={tab.current} title={tab.url}>
+            <button
+              type="button"
+              id={id + index}
+              role="tab"
+              aria-selected={tab.current}
+              disabled={!line}
+              onClick={() => send({ kind: 'tab', index, close: false })}
+            >
+              <Globe />
+              <span>{nameOf(tab)}</span>
+            </button>
+            {line && tabs.length > 1 && (
+              <IconButton
+                label={`Close tab ${index + 1}`}
+                icon={X}
+                onClick={() => send({ kind: 'tab', index, close: true })}
+              />
+            )}
+          </div>
+        ))}
+      </div>
+      {line && (
+        <IconButton
+          label="New tab"
+          icon={Plus}
+          onClick={() => {
+            line.send({ kind: 'new_tab' })
+            onFocusAddress()
+          }}
+        />
+      )}
+    </div>
+  )
+}

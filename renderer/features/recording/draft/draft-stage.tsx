@@ -1,0 +1,70 @@
+import { CircleCheck } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { call } from '#renderer/engine/connection.ts'
+import { Offer } from '#renderer/features/accounts/offers/offer-card.tsx'
+import { ProcedureEditor } from '#renderer/features/steps/procedure-editor.tsx'
+import { Callout } from '#renderer/ui/feedback/callout.tsx'
+import { attempt } from '#renderer/ui/feedback/errors.ts'
+import type { DraftView } from '#shared/commands/recordings'
+import type { ModelWork } from '#shared/model/drafts'
+import review from '../review.module.css'
+import styles from './draft-stage.module.css'
+import { FinaliseBar } from './finalise-bar.tsx'
+import { ModelQuestionCard } from './model-question.tsx'
+import { Proposals } from './proposals.tsx'
+import { ReviseBox } from './revise-box.tsx'
+import { RowQuestionCard } from './row-question.tsx'
+import { WorkLog } from './work-log.tsx'
+
+interface DraftStageProps {
+  recordingId: string
+  draft: DraftView
+  work: ModelWork | null
+}
+
+export function DraftStage({ recordingId, draft, work }: DraftStageProps): ReactNode {
+  const { procedure, rowQuestions, modelQuestions, proposals } = draft
+  const isWorking = work?.status === 'working'
+  const isSettled = rowQuestions.length + modelQuestions.length === 0
+  return (
+    <>
+      <div className={styles.editor}>
+        <fieldset disabled={isWorking} aria-label="The draft" aria-busy={isWorking}>
+          <ProcedureEditor
+            procedure={procedure}
+            onChange={(edited) => attempt(call('recordings.editDraft', { recordingId, procedure: edited }))}
+          />
+        </fieldset>
+      </div>
+      <aside className={review.side} aria-label="Questions and revisions">
+        <div className={styles.talk}>
+          {work && <WorkLog recordingId={recordingId} work={work} />}
+          {!isWorking && (
+            <>
+              {rowQuestions.map((question) => (
+                <RowQuestionCard
+                  key={question.row}
+                  recordingId={recordingId}
+                  question={question}
+                  steps={procedure.steps}
+                />
+              ))}
+              {modelQuestions.map((question) => (
+                <ModelQuestionCard key={question.id} recordingId={recordingId} question={question} />
+              ))}
+              {isSettled && !work && (
+                <Callout tone="plain" icon={CircleCheck} title="Ready to finalise">
+                  <small>Check the steps, then name the routine and finalise it.</small>
+                </Callout>
+              )}
+              <Proposals recordingId={recordingId} proposals={proposals} />
+            </>
+          )}
+        </div>
+        <Offer runId={recordingId} hidden={!isSettled} />
+        <ReviseBox recordingId={recordingId} work={work} />
+      </aside>
+      <FinaliseBar recordingId={recordingId} draft={draft} isWorking={isWorking} />
+    </>
+  )
+}

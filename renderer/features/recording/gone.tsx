@@ -1,0 +1,42 @@
+import { Clapperboard } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { useStream } from '#renderer/engine/use-stream.ts'
+import { Offer } from '#renderer/features/accounts/offers/offer-card.tsx'
+import { LinkButton } from '#renderer/ui/controls/button.tsx'
+import { Empty } from '#renderer/ui/feedback/empty.tsx'
+import { fragmentOf } from '#shared/model/route'
+import type { Ending } from '#shared/model/runs'
+import styles from './gone.module.css'
+
+export function RecordingGone({ error, children }: { error?: string | null; children?: ReactNode }): ReactNode {
+  return (
+    <Empty icon={<Clapperboard />} title="This recording is closed">
+      <p>It has become a routine, or was deleted. Its moves and pictures are not kept after that.</p>
+      {error && <p>Its run ended with: {error}</p>}
+      <div className={styles.buttons}>
+        <LinkButton href={fragmentOf({ screen: 'routines' })}>Show the routines</LinkButton>
+        {children}
+      </div>
+    </Empty>
+  )
+}
+
+interface UnlessGoneProps {
+  recordingId: string
+  ending: Ending | null
+  /** What can still be done with the run. */
+  actions: ReactNode
+  children: ReactNode
+}
+
+/** A demonstration's run outlives its recording, and then has nothing of its own to show. */
+export function UnlessGone({ recordingId, ending, actions, children }: UnlessGoneProps): ReactNode {
+  const { data: recording } = useStream('recordings.watch', { runId: recordingId })
+  if (!ending || recording !== null) return children
+  return (
+    <main className={styles.gone}>
+      <RecordingGone error={ending.error}>{actions}</RecordingGone>
+      <Offer runId={recordingId} hidden={false} />
+    </main>
+  )
+}

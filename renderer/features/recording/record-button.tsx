@@ -1,0 +1,72 @@
+import { CircleDot } from 'lucide-react'
+import { type ReactNode, useEffect, useState } from 'react'
+import { call } from '#renderer/engine/connection.ts'
+import { useQuery } from '#renderer/engine/use-query.ts'
+import { loginAmong } from '#renderer/features/accounts/logins.ts'
+import { openVault } from '#renderer/features/accounts/vault/unlocking.ts'
+import { Button } from '#renderer/ui/controls/button.tsx'
+import { FormDialog } from '#renderer/ui/dialogs/form-dialog.tsx'
+import { Checkbox } from '#renderer/ui/forms/checkbox.tsx'
+import { checked } from '#renderer/ui/forms/checked.ts'
+import { NameField } from '#renderer/ui/forms/name-field.tsx'
+import { TextField } from '#renderer/ui/forms/text-field.tsx'
+import { showRun } from '#renderer/ui/navigation.ts'
+import { WebAddress } from '#shared/text/address'
+
+export function RecordDialog({ onClose }: { onClose: () => void }): ReactNode {
+  const [typed, setTyped] = useState('')
+  const [chosenLogin, chooseLogin] = useState<string | null>()
+  const [realWindow, setRealWindow] = useState(false)
+  const { data: address } = WebAddress.safeParse(typed)
+  const logins = useQuery('logins.list', address ? { url: address } : null).data ?? []
+
+  // A browser that will not start is reported when the recording needs it.
+  useEffect(() => void call('browser.warm', {}).catch(() => {}), [])
+
+  async function record(): Promise<void> {
+    const url = checked(WebAddress, typed)
+    // Asked afresh, because Enter can come before the logins of the address that was just typed are on show.
+    const login = loginAmong(await call('logins.list', { url }).catch(() => []), chosenLogin)?.name ?? null
+    if (login && !(await openVault(`This recording starts signed in as “${login}”.`)))
+      throw new Error('Unlock the vault, or start signed out.')
+    showRun(await call('recordings.start', { url, login, browser: { kind: realWindow ? 'window' : 'hidden' } }))
+  }
+
+  return (
+    <FormDialog
+      title="Record a routine"
+      description="Do the chore once yourself. Then review what you did, and make a routine of it. Passwords are never recorded."
+      action="Start recording"
+      failure="The recording has not started"
+      onSubmit={record}
+      onClose={onClose}
+    >
+      <TextField label="Start address" placeholder="Such as billing.example.com" value={typed} onChange={setTyped} />
+      <NameField
+        label="Account"
+        none="Start signed out"
+        among={logins}
+        value={loginAmong(logins, chosenLogin)?.name ?? null}
+        onChange={chooseLogin}
+      />
+      <Checkbox
+        label="Use a real window"
+        hint="For passkeys, and sites that refuse a hidden browser."
+        checked={realWindow}
+        onChange={setRealWindow}
+      />
+    </FormDialog>
+  )
+}
+
+export function RecordButton(): ReactNode {
+  const [isOpen, setIsOpen] = useState(false)
+  return (
+    <>
+      <Button icon={CircleDot} onClick={() => setIsOpen(true)}>
+        Record a routine
+      </Button>
+      {isOpen && <RecordDialog onClose={() => setIsOpen(false)} />}
+    </>
+  )
+}

@@ -1,0 +1,81 @@
+import { MousePointerClick, TriangleAlert } from 'lucide-react'
+import { type ReactNode, useEffect, useRef } from 'react'
+import { useStream } from '#renderer/engine/use-stream.ts'
+import { Callout } from '#renderer/ui/feedback/callout.tsx'
+import { Empty } from '#renderer/ui/feedback/empty.tsx'
+import { formatAmount, formatDuration, formatSite } from '#renderer/ui/format.ts'
+import { useNow } from '#renderer/ui/hooks/use-now.ts'
+import { SCROLLS } from '#renderer/ui/layout/scrolls.ts'
+import type { RecordingView } from '#shared/commands/recordings'
+import { RecordingGone } from './gone.tsx'
+import { MoveRow } from './move-row.tsx'
+import styles from './recording-panel.module.css'
+import { ReviewButton } from './way-on.tsx'
+
+function Elapsed({ since }: { since: string }): ReactNode {
+  return <time>{formatDuration(Math.max(0, useNow(500) - Date.parse(since)))}</time>
+}
+
+function Moves({ moves, isActive }: RecordingView): ReactNode {
+  const scroller = useRef<HTMLOListElement>(null)
+  const latest = moves.at(-1)?.sentence
+
+  useEffect(() => {
+    scroller.current?.scrollTo({ top: scroller.current.scrollHeight })
+  }, [moves.length, latest])
+
+  if (moves.length === 0)
+    return (
+      <Empty icon={<MousePointerClick />} title={isActive ? 'Do the chore as you always do' : 'Nothing was recorded'}>
+        {isActive && 'Each click and entry shows up here. Passwords are never recorded.'}
+      </Empty>
+    )
+  return (
+    <ol ref={scroller} className={styles.moves} aria-label="Moves" {...SCROLLS}>
+      {moves.map((move, index) => (
+        <MoveRow key={move.id} move={move} number={index + 1} />
+      ))}
+    </ol>
+  )
+}
+
+function Panel({ recording }: { recording: RecordingView }): ReactNode {
+  const { url, createdAt, isActive, cutOff, moves } = recording
+  const isLastUnfit = isActive && moves.at(-1)?.warning !== undefined
+  return (
+    <div className={styles.panel}>
+      <header data-tone={isActive ? 'recording' : 'plain'} data-active={isActive}>
+        <h1>
+          <span className={styles.dot} />
+          {isActive ? 'Recording' : 'The recording has ended'}
+          {isActive && <Elapsed since={createdAt} />}
+        </h1>
+        <p>
+          {formatAmount(moves.length, 'move')} on {formatSite(url)}
+        </p>
+      </header>
+      <Moves {...recording} />
+      <footer>
+        <div aria-live="assertive">
+          {isLastUnfit && (
+            <Callout tone="waiting" icon={TriangleAlert} title="That move cannot be replayed">
+              <small>Do it another way if you can. Otherwise the routine will ask you to do it.</small>
+            </Callout>
+          )}
+          {cutOff && (
+            <Callout tone="waiting" icon={TriangleAlert} title="It was cut off, and its moves are kept">
+              <small>{cutOff}</small>
+            </Callout>
+          )}
+        </div>
+        {!isActive && <ReviewButton runId={recording.id} />}
+      </footer>
+    </div>
+  )
+}
+
+/** The run screen's side panel for a demonstration. */
+export function RecordingPanel({ runId }: { runId: string }): ReactNode {
+  const { data: recording } = useStream('recordings.watch', { runId })
+  return recording === null ? <RecordingGone /> : recording && <Panel recording={recording} />
+}

@@ -1,0 +1,33 @@
+import { Check } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { call, useIsAlone } from '#renderer/engine/connection.ts'
+import { Button } from '#renderer/ui/controls/button.tsx'
+import { useTask } from '#renderer/ui/hooks/use-task.ts'
+import { show } from '#renderer/ui/navigation.ts'
+
+const review = (recordingId: string): void => show({ screen: 'recording', recordingId })
+
+export function FinishButton({ runId }: { runId: string }): ReactNode {
+  const isAlone = useIsAlone()
+  const [busy, start] = useTask()
+
+  async function finish(): Promise<void> {
+    await call('recordings.stop', { runId })
+    if (!isAlone) review(runId)
+  }
+
+  return (
+    <Button look="primary" command="finishRecording" icon={Check} busy={busy} onClick={() => start(finish)}>
+      Finish recording
+    </Button>
+  )
+}
+
+export function ReviewButton({ runId }: { runId: string }): ReactNode {
+  if (useIsAlone()) return <p>Review it in the Wheelhouse window, under Routines.</p>
+  return (
+    <Button look="primary" onClick={() => review(runId)}>
+      Review the recording
+    </Button>
+  )
+}

@@ -1,0 +1,174 @@
+import { BookmarkPlus } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import { call } from '#renderer/engine/connection.ts'
+import { callWithVault } from '#renderer/features/accounts/vault/unlocking.ts'
+import { ChangesBox } from '#renderer/features/changes/change-list.tsx'
+import { StepChanges } from '#renderer/features/changes/taught-changes.tsx'
+import { asName, FormatField, TYPE_LABELS } from '#renderer/features/inputs/parameter-fields.tsx'
+import { everyStep } from '#renderer/features/steps/editor/edits.ts'
+import { StepList } from '#renderer/features/steps/step-list.tsx'
+import { Button } from '#renderer/ui/controls/button.tsx'
+import { FormDialog } from '#renderer/ui/dialogs/form-dialog.tsx'
+import { formatAmount } from '#renderer/ui/format.ts'
+import { Checkbox } from '#renderer/ui/forms/checkbox.tsx'
+import { checked } from '#renderer/ui/forms/checked.ts'
+import { TextField } from '#renderer/ui/forms/text-field.tsx'
+import { useTask } from '#renderer/ui/hooks/use-task.ts'
+import { showRoutine } from '#renderer/ui/navigation.ts'
+import type { OutputOf } from '#shared/commands'
+import { type Parameter, ParameterName, RoutineName } from '#shared/model/routines'
+import { sentenceOf } from '#shared/text/step-sentence'
+import styles from './routines.module.css'
+
+type Preview = OutputOf<'routines.previewRun'>
+type Proposal = Preview['proposals'][number] & { wanted: boolean }
+
+function ProposalFields({
+  proposal,
+  onChange,
+}: {
+  proposal: Proposal
+  onChange: (proposal: Proposal) => void
+}): ReactNode {
+  const { value, wanted, name, type = 'text' } = proposal
+  return (
+    <div className={styles.proposal}>
+      <Checkbox
+        label={`“${value}”`}
+        checked={wanted}
+        onChange={(ticked) => onChange({ ...proposal, wanted: ticked })}
+      />
+      {wanted && (
+        <div>
+          <input
+            aria-label={`Parameter for “${value}”`}
+            value={name}
+            onChange={({ target }) => onChange({ ...proposal, name: asName(target.value) })}
+          />
+          <select
+            aria-label={`Type of “${value}”`}
+            value={type}
+            onChange={({ target }) => onChange({ ...proposal, type: target.value as Parameter['type'] })}
+          >
+            {Object.entries(TYPE_LABELS).map(([key, label]) => (
+              <option key={key} value={key}>
+                {label}
+              </option>
+            ))}
+          </select>
+          {type === 'date' && (
+            <>
+              <TextField
+                label="Default"
+                hint="A date, or words such as “first day of last month”."
+                value={proposal.default ?? ''}
+                onChange={(typed) => onChange({ ...proposal, default: typed || null })}
+              />
+              <FormatField
+                placeholder={`As in ${value}`}
+                format={proposal.format}
+                onChange={(format) => onChange({ ...proposal, format })}
+              />
+            </>
+          )}
+        </div>
+      )}
+    </div>
+  )
+}
+
+interface RunToSave {
+  runId: string
+  hasAnswer: boolean
+}
+
+function SaveDialog({
+  runId,
+  hasAnswer,
+  preview,
+  onClose,
+}: RunToSave & { preview: Preview; onClose: () => void }): ReactNode {
+  const { steps } = preview.procedure
+  const changing = everyStep(steps).flatMap((step) => (step.kind === 'action' && step.writes?.length ? step : []))
+  const [name, setName] = useState(preview.name)
+  const [keepsPage, setKeepsPage] = useState(false)
+  const [proposals, setProposals] = useState<Proposal[]>(
+    preview.proposals.map((each) => ({ ...each, default: each.value, wanted: true })),
+  )
+
+  async function save(): Promise<void> {
+    const parameters = proposals
+      .filter(({ wanted }) => wanted)
+      .map((proposal) => ({ ...proposal, name: checked(ParameterName, proposal.name) }))
+    showRoutine(
+      await callWithVault('routines.saveRun', { runId, name: checked(RoutineName, name), parameters, keepsPage }),
+    )
+  }
+
+  return (
+    <FormDialog
+      title="Save as routine"
+      description="It can then be replayed with no model. Dead ends and failed steps are left out."
+      action="Save routine"
+      failure="The routine was not saved"
+      onSubmit={save}
+      onClose={onClose}
+    >
+      <TextField label="Name" value={name} onChange={setName} />
+      {proposals.length > 0 && (
+        <div>
+          <h3>Inputs</h3>
+          <small>A ticked value gets a name, and can be another in each run.</small>
+        </div>
+      )}
+      {proposals.map((proposal, index) => (
+        <ProposalFields
+          key={index}
+          proposal={proposal}
+          onChange={(next) => setProposals(proposals.with(index, next))}
+        />
+      ))}
+      {hasAnswer && (
+        <>
+          <div>
+            <h3>Result</h3>
+            <small>A replay repeats the steps, but cannot word an answer as the agent did.</small>
+          </div>
+          <Checkbox label="End with the text of the last page" checked={keepsPage} onChange={setKeepsPage} />
+        </>
+      )}
+      {changing.length > 0 && (
+        <ChangesBox title="What it will change">
+          {changing.map((step) => (
+            <div key={step.id}>
+              <p>{sentenceOf(step)}</p>
+              <StepChanges step={step} writes={step.writes} />
+            </div>
+          ))}
+          <small>To be asked each time, edit that step once the routine is saved.</small>
+        </ChangesBox>
+      )}
+      <details className={styles.disclosure}>
+        <summary>{formatAmount(steps.length, 'step')}</summary>
+        <StepList steps={steps} startUrl={preview.procedure.url} />
+      </details>
+    </FormDialog>
+  )
+}
+
+export function SaveRunButton({ runId, hasAnswer }: RunToSave): ReactNode {
+  const [preview, setPreview] = useState<Preview | null>(null)
+  const [, start] = useTask()
+  return (
+    <>
+      <Button
+        command="saveRun"
+        icon={BookmarkPlus}
+        onClick={() => start(() => call('routines.previewRun', { runId }).then(setPreview))}
+      >
+        Save as routine
+      </Button>
+      {preview && <SaveDialog runId={runId} hasAnswer={hasAnswer} preview={preview} onClose={() => setPreview(null)} />}
+    </>
+  )
+}

@@ -1,0 +1,65 @@
+import { Check, Hand, SearchX } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { call } from '#renderer/engine/connection.ts'
+import { Button } from '#renderer/ui/controls/button.tsx'
+import { onSingleClick, useArmed } from '#renderer/ui/hooks/use-armed.ts'
+import { useTask } from '#renderer/ui/hooks/use-task.ts'
+import { Card, CardButtons } from '#renderer/ui/layout/card.tsx'
+
+interface StepQuestionProps {
+  runId: string
+  reason: string
+}
+
+type Answer = (send: () => Promise<null>) => { disabled: boolean; onClick: ReturnType<typeof onSingleClick> }
+
+/** The props of a button that answers. The next question may take this one's place at once. */
+function useAnswer(): Answer {
+  const [busy, start] = useTask()
+  const armed = useArmed()
+  return (send) => ({ disabled: busy || !armed, onClick: onSingleClick(() => start(send)) })
+}
+
+export function LostStep({ runId, reason }: StepQuestionProps): ReactNode {
+  const answer = useAnswer()
+  const footer = (
+    <>
+      <CardButtons>
+        <Button {...answer(() => call('runs.resume', { runId }))}>Try again</Button>
+        <Button {...answer(() => call('runs.skipStep', { runId }))}>Skip this step</Button>
+      </CardButtons>
+      <CardButtons>
+        <Button {...answer(() => call('runs.takeControl', { runId }))}>Take control</Button>
+        <Button look="primary" {...answer(() => call('runs.takeControl', { runId, teach: true }))}>
+          Teach this step
+        </Button>
+      </CardButtons>
+    </>
+  )
+  return (
+    <Card tone="waiting" icon={SearchX} title="This step cannot be done" footer={footer}>
+      <p>{reason}</p>
+      <small>Teach it by doing it yourself. That is recorded, and you can keep it for the next run.</small>
+    </Card>
+  )
+}
+
+export function PersonsStep({ runId, reason }: StepQuestionProps): ReactNode {
+  const answer = useAnswer()
+  const footer = (
+    <CardButtons>
+      <Button icon={Check} {...answer(() => call('runs.skipStep', { runId }))}>
+        It is done
+      </Button>
+      <Button look="primary" {...answer(() => call('runs.takeControl', { runId }))}>
+        Take control
+      </Button>
+    </CardButtons>
+  )
+  return (
+    <Card tone="waiting" icon={Hand} title="This step is yours" footer={footer}>
+      <p>{reason}</p>
+      <small>The routine goes on once you hand back, or say that it is done.</small>
+    </Card>
+  )
+}

@@ -1,0 +1,244 @@
+import {
+  Bot,
+  CircleDashed,
+  CircleDot,
+  CirclePause,
+  Hand,
+  type LucideIcon,
+  MessageCircleQuestionMark,
+  MousePointer2,
+  ShieldQuestionMark,
+  Terminal,
+  Workflow,
+} from 'lucide-react'
+import { VERDICT_LOOKS } from '#renderer/features/run-status/verdicts.ts'
+import type { Tone } from '#renderer/ui/feedback/tone.ts'
+import { formatAmount } from '#renderer/ui/format.ts'
+import type { Ending, RunSpec, RunState } from '#shared/model/runs'
+import { changesOf } from '#shared/model/runs/events'
+import {
+  changesInWords,
+  factsOfChanges,
+  factsOfSpec,
+  type Verdict,
+  verdictOf,
+  VERDICTS,
+} from '#shared/model/runs/run-facts'
+import { followUpsOf, type Run } from './fold.ts'
+
+/** How a run stands, in words and colour. The frame, the control bar and the timeline all say it the same way. */
+export interface Standing {
+  tone: Tone
+  icon: LucideIcon
+  title: string
+  detail: string
+}
+
+/** Its client takes each step, toward a goal that only the client knows. */
+export const isLent = ({ idleMs }: RunSpec): boolean => idleMs !== undefined
+
+/** Its steps were laid down beforehand. */
+export const isReplay = ({ routine, steps }: RunSpec): boolean => (routine ?? steps) !== undefined
+
+/** A resting run has ended too, but for its browser. */
+export function endingOf(state: RunState): Ending | null {
+  return state.phase === 'finished' || state.phase === 'resting' ? state : null
+}
+
+/** Whether the agent has put a question, which wants an answer more than it wants a takeover. */
+export function asksInWords(state: RunState): boolean {
+  return state.phase === 'needs_person' && !state.cause && /\?(?![\w%&=])|[？؟]/.test(state.reason)
+}
+
+/** Who reads the operator's messages, as in the middle of a sentence. */
+export function readerOf(spec: RunSpec): string {
+  return (isLent(spec) && spec.client?.name) || 'the agent'
+}
+
+/** The name of the client, if the steps are its own. */
+export function steppingClientOf(spec: RunSpec): string | undefined {
+  return isLent(spec) || spec.steps ? spec.client?.name : undefined
+}
+
+function driverOf(spec: RunSpec): string {
+  return steppingClientOf(spec) ?? (isReplay(spec) ? 'The routine' : 'The agent')
+}
+
+function meaningOfFailure({ result }: Ending, spec: RunSpec): string {
+  if (isLent(spec)) return 'The session could not go on.'
+  if (spec.routine) return 'The routine did not reach its end.'
+  if (spec.steps) return 'The steps did not reach their end.'
+  return result ? 'The goal was not wholly reached. The steps end with what is left.' : 'The goal was not reached.'
+}
+
+function meaningOfUnconfirmed({ spec, skips }: Run): string {
+  if (skips > 0) return 'The routine ran to its end, but may not have done all that it is for.'
+  return isReplay(spec)
+    ? 'Every step was taken, but nothing on the site confirmed the result.'
+    : 'The agent says that it has finished, but the result was not checked. Look at the page.'
+}
+
+function meaningOf(verdict: Verdict, ending: Ending, run: Run): string {
+  const { spec } = run
+  switch (verdict) {
+    case 'done':
+      if (changesOf(run.writeEvents).some(({ isOperatorsWord, outcome }) => isOperatorsWord && outcome === 'accepted'))
+        return 'It went to its end. The site did not confirm every change, and you said that they went through.'
+      return isReplay(spec)
+        ? 'Every step was taken, and the site confirmed it.'
+        : 'The result was checked against the page.'
+    case 'rehearsed':
+      return run.writeEvents.length > 0
+        ? 'It went as far as its first change, which was not sent.'
+        : 'It ran to its end, and had no change to send.'
+    case 'recorded':
+      return 'Review the recording to make a routine of it.'
+    case 'closed':
+      return 'The browser has been closed.'
+    case 'failed':
+      return meaningOfFailure(ending, spec)
+    case 'stopped':
+      return spec.client
+        ? 'This run was stopped before it could finish.'
+        : 'You stopped this run before it could finish.'
+    case 'interrupted':
+      return 'This run was cut off before it could finish.'
+    default:
+      return meaningOfUnconfirmed(run)
+  }
+}
+
+export const verdictAt = ({ status, verified }: Ending, { spec, skips }: Run): Verdict =>
+  verdictOf({ ...factsOfSpec(spec), status, verified, skips })
+
+/** How one goal of the run has ended. */
+export function standingAt(ending: Ending, run: Run): Standing {
+  const verdict = verdictAt(ending, run)
+  const skipped = verdict === 'unconfirmed' && run.skips > 0 ? `, with ${formatAmount(run.skips, 'step')} skipped` : ''
+  return { ...VERDICT_LOOKS[verdict], title: VERDICTS[verdict] + skipped, detail: meaningOf(verdict, ending, run) }
+}
+
+/** What the present goal has left on the site, if it then ended early. */
+export function leftBehindBy({ state, writeEvents, goalFrom }: Run): string | null {
+  const ending = endingOf(state)
+  if (!ending || ending.status === 'succeeded') return null
+  return changesInWords(factsOfChanges(changesOf(writeEvents.slice(goalFrom))))
+}
+
+function standingAtEnd(ending: Ending, run: Run): Standing {
+  const standing = standingAt(ending, run)
+  const left = leftBehindBy(run)
+  return {
+    ...standing,
+    tone: left && standing.tone === 'plain' ? 'waiting' : standing.tone,
+    title: followUpsOf(run).length > 0 ? `Follow-up ${standing.title.toLowerCase()}` : standing.title,
+    detail: left ? `${left}. ${standing.detail}` : standing.detail,
+  }
+}
+
+function standingOfRecording({ isDemonstration }: RunSpec, reason: string | null): Standing {
+  const ending = isDemonstration ? 'Finish recording' : 'Hand back'
+  return {
+    tone: 'recording',
+    icon: CircleDot,
+    title: 'You are driving, and it is recorded',
+    detail:
+      reason && !isDemonstration
+        ? `Do just this step, then hand back. ${reason}`
+        : `Your clicks and typing become steps, until you press ${ending}. Passwords are never recorded.`,
+  }
+}
+
+function standingForOperator(run: Run): Standing {
+  const { state, spec } = run
+  const driver = driverOf(spec)
+  const onBehalf = spec.client && spec.client.name !== driver ? ` for ${spec.client.name}` : ''
+  switch (state.phase) {
+    case 'queued':
+      return {
+        tone: 'plain',
+        icon: CircleDashed,
+        title: 'Queued',
+        detail: `It goes on as soon as there is a free ${spec.fleet ? 'worker' : 'place'}.`,
+      }
+    case 'running':
+      if (spec.isDemonstration)
+        return { tone: 'plain', icon: CircleDashed, title: 'Getting ready to record', detail: '' }
+      return {
+        tone: 'agent',
+        icon: isLent(spec) ? Terminal : isReplay(spec) ? Workflow : Bot,
+        title: `${driver} is ${spec.rehearse ? 'rehearsing' : 'driving'}${onBehalf}`,
+        detail: spec.rehearse ? 'It stops at its first change, and sends nothing.' : 'You can step in at any moment.',
+      }
+    case 'paused':
+      return { tone: 'waiting', icon: CirclePause, title: 'Paused', detail: `${driver} does nothing until you resume.` }
+    case 'needs_person':
+      if (asksInWords(state)) {
+        const title = `${isLent(spec) ? driver : 'The agent'} has a question`
+        return { tone: 'waiting', icon: MessageCircleQuestionMark, title, detail: state.reason }
+      }
+      return {
+        tone: 'waiting',
+        icon: Hand,
+        title: state.cause ? 'The run needs you' : `${isLent(spec) ? driver : 'The agent'} needs you`,
+        detail: state.reason,
+      }
+    case 'needs_approval':
+      return {
+        tone: 'waiting',
+        icon: ShieldQuestionMark,
+        title: `${driver} needs your approval`,
+        detail: state.sentence,
+      }
+    case 'takeover':
+      if (state.isRecorded) return standingOfRecording(spec, state.reason)
+      return {
+        tone: 'person',
+        icon: MousePointer2,
+        title: 'You are driving',
+        detail: state.reason ?? `${driver} sees nothing, and nothing is kept, while you drive.`,
+      }
+    case 'resting':
+    case 'finished':
+      return standingAtEnd(state, run)
+  }
+}
+
+/** Somebody who only watches is not the "you" that is asked, or that drives. */
+function wordsForWatcher({ state, spec }: Run): Partial<Standing> {
+  switch (state.phase) {
+    case 'running':
+      return { detail: 'The operator can step in at any moment.' }
+    case 'paused':
+      return { detail: `${driverOf(spec)} does nothing until the operator resumes.` }
+    case 'needs_person':
+      return { title: 'Waiting for the operator' }
+    case 'needs_approval':
+      return { title: 'Waiting for the operator’s approval' }
+    case 'takeover':
+      return { title: 'The operator is driving', detail: 'The run goes on when they hand back.' }
+    default:
+      return {}
+  }
+}
+
+export function standingOf(run: Run, onlyWatches = false): Standing {
+  return { ...standingForOperator(run), ...(onlyWatches && wordsForWatcher(run)) }
+}
+
+/** Whether the run waits for an answer that is given in the side panel. */
+export function hasQuestion(state: RunState): boolean {
+  return state.phase === 'needs_approval' || (state.phase === 'needs_person' && state.cause !== undefined)
+}
+
+/** Whether anyone would read a note. A replay has an agent only while it is at a goal. */
+export function hasReader({ spec, state }: Run): boolean {
+  if (!isReplay(spec)) return !spec.isDemonstration
+  return state.phase === 'needs_person' && (state.cause === undefined || state.cause === 'stuck')
+}
+
+/** Only success is 100%. A last step that was taken but did not work out leaves a run where it stood before. */
+export function progressOf({ progress, state, entries }: Run): number {
+  if (progress < 100 || endingOf(state)?.status === 'succeeded') return progress
+  return entries.filter((entry) => entry.kind === 'step').findLast((step) => step.progress < 100)?.progress ?? 0
+}

@@ -1,0 +1,25 @@
+import { type ReactNode, useMemo } from 'react'
+import { ChangeList, ChangesBox } from '#renderer/features/changes/change-list.tsx'
+import { changesOf } from '#shared/model/runs/events'
+import { remarksOn } from '#shared/text/change-words'
+import type { Run } from './state/fold.ts'
+
+/** All that a run has changed or tried to, and what that list cannot speak for. */
+export function WhatChanged({ run, title = 'What changed' }: { run: Run; title?: string }): ReactNode {
+  const { spec, version, entries, writeEvents } = run
+  const changes = useMemo(() => changesOf(writeEvents), [writeEvents])
+  const isPreview = spec.rehearse === true && changes.length > 0
+  const remarks = remarksOn(changes, {
+    isUnrecorded: version === 1,
+    hadTakeover: entries.some(({ kind }) => kind === 'takeover'),
+    unseenSteps: entries.flatMap((entry) => (entry.kind === 'step' && entry.commits ? entry.step : [])),
+  })
+  return (
+    <ChangesBox title={isPreview ? 'What would be sent' : title}>
+      {remarks.map((remark) => (
+        <p key={remark}>{remark}</p>
+      ))}
+      <ChangeList changes={changes} mostValues={isPreview ? 8 : undefined} />
+    </ChangesBox>
+  )
+}

@@ -1,0 +1,60 @@
+import type { ReactNode } from 'react'
+import { updateSettings, useEngine } from '#renderer/engine/connection.ts'
+import { FleetProblem, FleetSettings } from '#renderer/features/fleet/fleet-settings.tsx'
+import { StorageSettings } from '#renderer/features/history/storage-settings.tsx'
+import { ModelForm } from '#renderer/features/models/model-form.tsx'
+import { ScheduleSettings } from '#renderer/features/schedules/schedule-settings.tsx'
+import { UpkeepNotices } from '#renderer/features/upkeep/notices.tsx'
+import { UpkeepSettings } from '#renderer/features/upkeep/upkeep-settings.tsx'
+import { attempt } from '#renderer/ui/feedback/errors.ts'
+import { Choice, Field, FieldGroup } from '#renderer/ui/forms/field.tsx'
+import { Page, Section } from '#renderer/ui/layout/page.tsx'
+import { CodingAgents } from './coding-agents.tsx'
+import { DownloadFolderField } from './download-folder-field.tsx'
+import { LimitFields } from './limit-fields.tsx'
+import styles from './settings-screen.module.css'
+
+export function SettingsScreen(): ReactNode {
+  const settings = useEngine((engine) => engine.settings)
+  const version = useEngine((engine) => engine.info?.version)
+  if (!settings)
+    return (
+      <Page title="Settings">
+        <UpkeepNotices />
+        <UpkeepSettings />
+      </Page>
+    )
+  return (
+    <Page title="Settings">
+      <UpkeepNotices />
+      <FleetProblem />
+      <Section title="Model">
+        <ModelForm saved={settings.model} />
+      </Section>
+      <Section title="General">
+        <FieldGroup>
+          <Field label="Theme">
+            {(control) => (
+              <Choice
+                {...control}
+                value={settings.theme}
+                labels={{ system: 'System', light: 'Light', dark: 'Dark' }}
+                onChange={(theme) => attempt(updateSettings({ theme }))}
+              />
+            )}
+          </Field>
+          <DownloadFolderField folder={settings.downloadFolder} />
+        </FieldGroup>
+      </Section>
+      <StorageSettings keepRunsDays={settings.keepRunsDays} />
+      <ScheduleSettings whenClosed={settings.whenClosed} />
+      <Section title="Limits">
+        <LimitFields settings={settings} />
+      </Section>
+      <CodingAgents />
+      <FleetSettings />
+      <UpkeepSettings />
+      <p className={styles.version}>Wheelhouse {version}</p>
+    </Page>
+  )
+}

@@ -1,0 +1,53 @@
+import { type ReactNode, useState } from 'react'
+import { messageOf } from '#shared/errors'
+import { Button } from '../controls/button.tsx'
+import { Form } from '../forms/form.tsx'
+import { useTask } from '../hooks/use-task.ts'
+import styles from './dialog.module.css'
+import { Modal, ModalCancel, ModalProblem } from './modal.tsx'
+
+interface FormDialogProps {
+  title: string
+  description?: ReactNode
+  /** The words on the button that does it. */
+  action: string
+  /** The title over whatever `onSubmit` throws. */
+  failure: string
+  onSubmit: () => unknown
+  /** A second way to submit, beside the first. */
+  other?: { action: string; onSubmit: () => unknown }
+  onClose: () => void
+  children: ReactNode
+}
+
+/** A dialog of fields. It closes once `onSubmit` is through, and keeps what was typed if that fails. */
+export function FormDialog({ action, failure, onSubmit, other, children, ...modal }: FormDialogProps): ReactNode {
+  const [problem, setProblem] = useState<string | null>(null)
+  const [busy, start] = useTask((error) => setProblem(messageOf(error)))
+
+  async function submit(work: () => unknown): Promise<void> {
+    setProblem(null)
+    await work()
+    modal.onClose()
+  }
+
+  return (
+    <Modal size="medium" {...modal}>
+      <Form className={styles.form} spellCheck={false} onSubmit={() => start(() => submit(onSubmit))}>
+        <div className={styles.fields}>{children}</div>
+        <ModalProblem title={failure} problem={problem} />
+        <div className={styles.buttons}>
+          <ModalCancel />
+          {other && (
+            <Button disabled={busy} onClick={() => start(() => submit(other.onSubmit))}>
+              {other.action}
+            </Button>
+          )}
+          <Button type="submit" look="primary" busy={busy}>
+            {action}
+          </Button>
+        </div>
+      </Form>
+    </Modal>
+  )
+}
