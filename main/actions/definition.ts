@@ -2,6 +2,8 @@ import type { z } from 'zod'
 import type { PageElement } from '#main/browser/element'
 import type { Turn } from '#main/browser/turn'
 import type { Policy, Stakes } from '#main/policy/policy'
+import type { Action } from '#shared/model/actions'
+import type { ActionStep } from '#shared/model/routines'
 import type { Reformat } from '#shared/text/alterations'
 import type { Typed } from './fields/typed-value.ts'
 
@@ -29,8 +31,78 @@ export interface Effect {
 type Aiming = 'required' | 'optional' | 'focus' | 'none'
 type TargetOf<Aim extends Aiming> = Aim extends 'required' ? PageElement : PageElement | null
 
+/** Code that treats several actions alike asks for their category, and not for their names. */
+export type Category =
+  /** Opens another page without using this one. */
+  | 'navigation'
+  /** Moves the view or the pointer. */
+  | 'movement'
+  | 'wait'
+  | 'click'
+  | 'typing'
+  | 'choice'
+  /** Only tells a decider something, so a saved routine leaves it out. */
+  | 'lookup'
+  /** Ends the run. */
+  | 'verdict'
+
+/** What a field's text is, which decides how a routine's inputs are put into it. `code` is a key or a selector. */
+export type TextSort = 'text' | 'address' | 'file' | 'code'
+
+/** How a routine takes the action again. */
+export interface ReplayTraits {
+  /** Doing it twice does no harm, so after an interruption it is simply done again. */
+  isIdempotent?: true
+  /** It works on a tab whose page is missing or broken. */
+  needsNoPage?: true
+  /** The replay waits a while for this to hold before it acts. */
+  isReady?(turn: Turn): boolean
+  /** The recorded target need not be found. */
+  ignoresTarget?(action: Action): boolean
+  /** The recorded target is given the focus, and the action is then taken without one. */
+  actsOnFocus?(action: Action): boolean
+  /** It may submit a form, so the page is checked for complaints afterwards. */
+  submits?(action: Action): boolean
+}
+
+/** Writes the JavaScript expressions that an exported step is made of. */
+export interface PlaywrightCode {
+  /** The locators of the step's target, and of where it drops. */
+  target: string | undefined
+  destination: string | undefined
+  /** The locator of an option in the list that the target opens. */
+  option(label: string): string | undefined
+  /** Each of these fills in a routine's inputs. `typed` also fills in an account's secrets. */
+  text(text: string): string
+  typed(text: string): string
+  address(address: string): string
+  /** An object literal of those that are set, or nothing when none is. */
+  options(given: Record<string, unknown>): string
+}
+
+/** What recording, routines and the fleet need to know. These get the action as it is stored, and not parsed. */
+export interface ActionTraits {
+  category?: Category
+  /** It cannot be a routine's step, and a program has other ways to do the same. */
+  isAgentOnly?: true
+  /** The fields in which a routine may use its inputs. */
+  textFields?: Record<string, TextSort>
+  replay?: ReplayTraits
+  /** Whether it may change something on a site, judged without the page. By default, whether it changes the page. */
+  mayWrite?(action: Action): boolean
+  /** The action as a routine keeps it, where that differs from how it was given. */
+  recorded?(action: Action, taken: { stakes: Stakes; hadTarget: boolean }): Action
+  /** What keeps it from being a routine's step, beyond what `fields` checks. */
+  stepProblem?(step: ActionStep, isTemplate: (text: string) => boolean): string | undefined
+  /** Its statements in a script for Playwright. Without this, the export refuses the step. */
+  playwright?(step: ActionStep, code: PlaywrightCode): string[]
+}
+
 /** All that there is to know about one action. Tools, approvals, the journal and the window derive from it. */
-export interface ActionDefinition<Fields extends z.ZodObject = z.ZodObject, Aim extends Aiming = Aiming> {
+export interface ActionDefinition<
+  Fields extends z.ZodObject = z.ZodObject,
+  Aim extends Aiming = Aiming,
+> extends ActionTraits {
   type: string
   aliases?: string[]
   /** For the decider. */

@@ -1,3 +1,5 @@
+import { z } from 'zod'
+import { addKeywordsOf } from '#main/secrets/matching/own-records'
 import type { ActionDefinition } from './definition.ts'
 import { askPerson } from './kinds/ask-person.ts'
 import { back } from './kinds/back.ts'
@@ -51,3 +53,6 @@ export const actions: readonly ActionDefinition[] = [
   complete,
   fail,
 ]
+
+// A password that happens to be "click" must not be redacted out of a journal's actions.
+addKeywordsOf(...actions.map(({ type, fields }) => fields.extend({ type: z.literal(type) })))

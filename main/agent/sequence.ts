@@ -4,8 +4,6 @@ import type { Observation } from '#main/browser/observation/observer'
 
 /** These come up over the page, or say that something is wrong. */
 const INTERRUPTION = /^\s*- (?:alert|alertdialog|dialog|listbox|menu|option|menuitem)\b.*\[new\]/m
-/** What they say rests on a page that the agent has not seen yet. */
-const VERDICTS = new Set(['complete', 'fail'])
 
 /** The role and name by which the agent knew an element. */
 function identityOf(ref: string, { text }: Observation): string | undefined {
@@ -37,10 +35,11 @@ export class Sequence {
     if (!next) return undefined
     if (result.status !== 'done') return 'that step did not go through'
     const { before, after, effect } = result
-    if (VERDICTS.has(next.definition.type) || effect.lookup || effect.showPicture) return 'you have to look first'
+    // A verdict would rest on a page that the agent has not seen yet.
+    if (next.definition.category === 'verdict' || effect.lookup || effect.showPicture) return 'you have to look first'
     if (after.prompt?.kind === 'dialog') return next.definition.despiteDialog ? undefined : 'a dialog opened'
     // It is for a page that is still to come. With nothing after it, nothing rests on the old one.
-    if (this.#left.length === 1 && next.definition.type === 'wait') return undefined
+    if (this.#left.length === 1 && next.definition.category === 'wait') return undefined
     if (after.tab !== before.tab || after.isNewDocument || after.url !== before.url) return 'another page came'
     if (INTERRUPTION.test(after.text)) return 'something came up on the page'
     const { ref } = next.target

@@ -8,6 +8,7 @@ export const askPerson = defineAction({
   fields: z.object({ reason: z.string().trim().min(1).max(2000) }),
   target: 'none',
   changes: 'nothing',
+  isAgentOnly: true,
   despiteDialog: true,
   sentence: () => 'Ask for help',
   perform: (_, { reason }) => Promise.resolve({ report: reason, handover: { to: 'person', reason } }),

@@ -8,9 +8,12 @@ export const back = defineAction({
   fields: z.object({}),
   target: 'none',
   changes: 'page',
+  category: 'navigation',
   sentence: () => 'Go back',
   stakes: async (_, __, turn) => ({ opens: (await turn.wait(turn.tab.neighbour(-1)))?.url }),
   async perform(turn) {
     if (!(await turn.touch(() => turn.tab.go(-1)))) throw new ActionError('This tab has no earlier page.')
   },
+  mayWrite: () => false,
+  playwright: () => ['await page.goBack()'],
 })

@@ -12,6 +12,7 @@ export const click = defineAction({
   fields: Target.extend({ button: MouseButton.optional(), clicks: z.int().min(1).max(3).optional() }),
   target: 'required',
   changes: 'page',
+  category: 'click',
   sentence: ({ button, clicks }, { label }) =>
     `${button === 'right' ? 'Right-click' : clicks === 2 ? 'Double-click' : clicks === 3 ? 'Triple-click' : 'Click'} ${label}`,
   stakes({ button }, target) {
@@ -37,5 +38,11 @@ export const click = defineAction({
     const wasUndone = now === facts.on && facts.tag === 'input' && !(facts.role === 'radio' && now)
     if (wasUndone) throw new ActionError(`The click was sent, but the page left ${target.label} ${now ? 'on' : 'off'}.`)
     return now === null ? undefined : `It is now ${now ? 'on' : 'off'}.`
+  },
+  replay: { submits: () => true },
+  playwright({ action, target, expects }, code) {
+    if (expects.on !== undefined) return [`await setSwitch(${code.target}, ${expects.on})`]
+    const options = code.options({ button: action.button, clickCount: action.clicks, position: target?.point })
+    return [`await ${code.target}.click(${options})`]
   },
 })

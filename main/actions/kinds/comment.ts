@@ -24,6 +24,7 @@ export const comment = defineAction({
   fields: Target.extend({ text: z.string().trim().min(1).max(100_000) }),
   target: 'required',
   changes: 'page',
+  textFields: { text: 'text' },
   sentence: ({ text }) => `Post the comment ${quote(text)}`,
   async perform(turn, { text }, target) {
     const before = await timesShown(turn, text)
@@ -44,4 +45,5 @@ export const comment = defineAction({
       return 'The comment is on the page.'
     throw new ActionError('The comment was sent, but has not appeared. Look at the page before sending it again.')
   },
+  playwright: ({ action }, code) => [`await comment(${code.target}, ${code.text(String(action.text))})`],
 })

@@ -12,6 +12,8 @@ export const complete = defineAction({
   }),
   target: 'none',
   changes: 'nothing',
+  category: 'verdict',
+  isAgentOnly: true,
   despiteDialog: true,
   sentence: () => 'Finish',
   async perform(turn, { result }) {

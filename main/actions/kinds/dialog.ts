@@ -9,6 +9,7 @@ export const dialog = defineAction({
   fields: z.object({ accept: z.boolean(), text: z.string().optional() }),
   target: 'none',
   changes: 'page',
+  textFields: { text: 'text' },
   despiteDialog: true,
   sentence: ({ accept, text }) =>
     accept ? (text ? `Answer the dialog with ${quote(text)}` : 'Accept the dialog') : 'Dismiss the dialog',
@@ -26,4 +27,5 @@ export const dialog = defineAction({
     turn.isUnsettled = true
     await prompts.answer(accept ? { kind: 'dialog', text } : { kind: 'cancel' })
   },
+  replay: { isReady: (turn) => turn.tab.prompts.isBlocking, submits: () => true },
 })

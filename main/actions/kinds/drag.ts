@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { ActionError } from '#main/browser/errors'
 import * as pointer from '#main/browser/input/pointer'
 import { locate } from '#main/browser/locate'
+import { WheelhouseError } from '#shared/errors'
 import { Target } from '#shared/model/actions'
 import { Point } from '#shared/model/geometry'
 import { defineAction } from '../definition.ts'
@@ -21,5 +22,11 @@ export const drag = defineAction({
     if (!destination) throw new ActionError('Give "to" a ref, a selector or coordinates.')
     await pointer.drag(turn, source, destination, via)
     return `Dropped it on ${destination.label}.`
+  },
+  stepProblem: ({ to }) => (to ? undefined : 'The drag has no target to drop on.'),
+  playwright({ action, target, to }, code) {
+    if (action.via) throw new WheelhouseError('usage', 'A drag that draws a stroke cannot be exported to Playwright.')
+    const options = code.options({ sourcePosition: target?.point, targetPosition: to?.point, steps: 10 })
+    return [`await ${code.target}.dragTo(${code.destination}, ${options})`]
   },
 })

@@ -7,6 +7,8 @@ export const fail = defineAction({
   fields: z.object({ reason: z.string().trim().min(1) }),
   target: 'none',
   changes: 'nothing',
+  category: 'verdict',
+  isAgentOnly: true,
   despiteDialog: true,
   sentence: () => 'Give up',
   perform: (_, { reason }) => Promise.resolve({ handover: { to: 'failure', reason } }),

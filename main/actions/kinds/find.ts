@@ -10,6 +10,8 @@ export const find = defineAction({
   fields: z.object({ text: z.string().trim().min(1).max(500) }),
   target: 'none',
   changes: 'nothing',
+  category: 'lookup',
+  textFields: { text: 'text' },
   sentence: ({ text }) => `Look for ${quote(text)}`,
   perform: (turn, { text }) => lookups.find(turn, text),
 })

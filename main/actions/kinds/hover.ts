@@ -8,6 +8,9 @@ export const hover = defineAction({
   fields: Target,
   target: 'required',
   changes: 'view',
+  category: 'movement',
   sentence: (_, { label }) => `Hover over ${label}`,
   perform: (turn, _, target) => pointer.hover(turn, target),
+  replay: { isIdempotent: true },
+  playwright: ({ target }, code) => [`await ${code.target}.hover(${code.options({ position: target?.point })})`],
 })

@@ -20,6 +20,7 @@ export const keepSecret = defineAction({
   }),
   target: 'none',
   changes: 'page',
+  textFields: { text: 'text', account: 'text', username: 'text' },
   sentence: ({ account, as }) => `Keep a secret as the ${PARTS[as]} of ${quote(account)}`,
   stakes: ({ account, as }, _, turn) =>
     stakesOfStoring(

@@ -35,4 +35,6 @@ export const like = defineAction({
       return 'It changed, though it does not say whether it is on. Check the page.'
     throw new ActionError(`The click was sent, but ${toggle.label} did not switch on.`)
   },
+  replay: { isIdempotent: true },
+  playwright: (_, code) => [`await setSwitch(${code.target}, true)`],
 })

@@ -34,6 +34,7 @@ export const makePassword = defineAction({
   }),
   target: 'none',
   changes: 'page',
+  textFields: { account: 'text', username: 'text' },
   sentence: ({ account }) => `Make a new password for ${quote(account)}`,
   stakes: ({ account }, _, turn) => stakesOfStoring(turn, account, () => false),
   async perform(turn, { account, username, length = USUAL_LENGTH, symbols = USUAL_SYMBOLS }) {

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { ActionError, Unresponsive } from '#main/browser/errors'
 import type { Turn } from '#main/browser/turn'
+import { isCommandAddress } from '#main/writes/addresses'
 import { completeAddress } from '#shared/text/address'
 import { defineAction } from '../definition.ts'
 
@@ -23,6 +24,8 @@ export const navigate = defineAction({
   fields: z.object({ url: z.string().trim().min(1) }),
   target: 'none',
   changes: 'page',
+  category: 'navigation',
+  textFields: { url: 'address' },
   sentence: ({ url }) => `Open ${url}`,
   stakes: ({ url }, _, turn) => ({ opens: resolve(url, turn) }),
   async perform(turn, { url }) {
@@ -38,5 +41,12 @@ export const navigate = defineAction({
       if (turn.signal.aborted || error instanceof Unresponsive) await tab.stopLoading()
       throw error instanceof Unresponsive ? new ActionError(`${address} did not answer in time.`) : error
     }
+  },
+  mayWrite: ({ url }) => isCommandAddress(String(url)),
+  recorded: (action, { stakes }) => ({ ...action, url: stakes.opens }),
+  replay: { isIdempotent: true, needsNoPage: true },
+  playwright({ action }, code) {
+    const address = code.address(String(action.url))
+    return [`await page.goto(${/^https?:/.test(String(action.url)) ? address : `addressFrom(page, ${address})`})`]
   },
 })

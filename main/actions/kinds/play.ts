@@ -62,4 +62,6 @@ export const play = defineAction({
       return played >= seconds && `It is playing, and has advanced ${played.toFixed(1)} s.`
     })
   },
+  replay: { isIdempotent: true },
+  playwright: (_, { target }) => [`await play(page${target ? `, ${target}` : ''})`],
 })

@@ -1,7 +1,11 @@
 import { z } from 'zod'
 import * as keyboard from '#main/browser/input/keyboard'
+import { messageOf } from '#shared/errors'
 import { stakesOfControl } from '../control.ts'
 import { defineAction } from '../definition.ts'
+
+/** These keys set nothing off, so it does not matter much where they land. */
+const MOVING_KEY = /^(Shift\+)?(Tab|Escape|Arrow\w+|Page\w+|Home|End)$/
 
 export const press = defineAction({
   type: 'press',
@@ -9,6 +13,7 @@ export const press = defineAction({
   fields: z.object({ key: z.string().min(1).max(60), times: z.int().min(1).max(200).optional() }),
   target: 'focus',
   changes: 'page',
+  textFields: { key: 'code' },
   sentence: ({ key, times = 1 }) =>
     `Press ${keyboard.keysOf(key).join('+').replace('ControlOrMeta', 'Control')}${times > 1 ? ` ${times} times` : ''}`,
   stakes({ key }, focused) {
@@ -17,4 +22,25 @@ export const press = defineAction({
     return { ...(focused && /(Enter|Space)$/.test(keys) && stakesOfControl(focused)), pastes }
   },
   perform: (turn, { key, times }) => keyboard.press(turn, key, times),
+  replay: {
+    ignoresTarget: ({ key }) => MOVING_KEY.test(String(key)),
+    actsOnFocus: () => true,
+    submits: ({ key }) => key === 'Enter',
+  },
+  stepProblem({ action: { key } }, isTemplate) {
+    try {
+      if (typeof key === 'string' && key !== '' && !isTemplate(key)) keyboard.keysOf(key)
+      return undefined
+    } catch (error) {
+      return messageOf(error)
+    }
+  },
+  playwright({ action }, code) {
+    const key = code.text(keyboard.keysOf(String(action.key)).join('+'))
+    const more = Number(action.times ?? 1) - 1
+    return [
+      `await ${code.target ?? 'page.keyboard'}.press(${key})`,
+      ...(more > 0 ? [`for (let count = 0; count < ${more}; count++) await page.keyboard.press(${key})`] : []),
+    ]
+  },
 })

@@ -10,6 +10,7 @@ export const read = defineAction({
   fields: Target.extend({ page: z.int().min(1).optional() }),
   target: 'optional',
   changes: 'nothing',
+  category: 'lookup',
   sentence: ({ page = 1 }, target) => `Read ${target?.label ?? 'the page'}${page > 1 ? `, part ${page}` : ''}`,
   perform: (turn, { page = 1 }, target) => lookups.read(turn, target, page),
 })

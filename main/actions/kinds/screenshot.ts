@@ -7,6 +7,7 @@ export const screenshot = defineAction({
   fields: z.object({}),
   target: 'none',
   changes: 'nothing',
+  category: 'lookup',
   despiteDialog: true,
   sentence: () => 'Look at the screen',
   perform: () => Promise.resolve({ showPicture: true }),

@@ -8,6 +8,7 @@ import { Target } from '#shared/model/actions'
 import { defineAction } from '../definition.ts'
 
 const WHEEL_PIXELS = 400
+const NO_MOVEMENT = 'Give scroll a direction or a y.'
 
 /** Maps, canvases and hand-made scrollers move for the wheel alone. */
 async function scrollByWheel(turn: Turn, target: PageElement | null, movement: Movement): Promise<string> {
@@ -31,11 +32,12 @@ export const scroll = defineAction({
   }),
   target: 'optional',
   changes: 'view',
+  category: 'movement',
   sentence: ({ direction, y }, target) =>
     `Scroll ${target?.label ?? 'the page'} ${y === undefined ? (direction ?? '') : y === 'bottom' ? 'to the bottom' : y === 0 ? 'to the top' : `to ${y} px`}`.trim(),
   async perform(turn, { direction, amount, y }, target) {
     const movement = y === undefined ? direction && { direction, amount } : { y }
-    if (!movement) throw new ActionError('Give scroll a direction or a y.')
+    if (!movement) throw new ActionError(NO_MOVEMENT)
     let document = target?.document ?? (await turn.document())
     let scrolled = await turn.tell(document, 'scroll', target?.id ?? null, movement)
     while (scrolled.kind === 'frame') {
@@ -54,4 +56,9 @@ export const scroll = defineAction({
       : `The scroller [ref=${(await PageElement.at(turn, { document, id })).ref}]`
     return `${what} ${pixels === 0 ? 'is as far as it goes' : `moved ${Math.abs(pixels)} px`}${beyond && `, with ${beyond}`}.`
   },
+  replay: { isIdempotent: true },
+  stepProblem: ({ action }) => ((action.direction ?? action.y) === undefined ? NO_MOVEMENT : undefined),
+  playwright: ({ action: { direction, amount, y } }, code) => [
+    `await scroll(${code.target ?? 'page.locator("body")'}, ${code.options({ direction, amount, y })})`,
+  ],
 })

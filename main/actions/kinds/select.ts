@@ -126,6 +126,8 @@ export const select = defineAction({
   }),
   target: 'required',
   changes: 'page',
+  category: 'choice',
+  textFields: { option: 'text' },
   sentence: ({ option }, { label }) => `Choose ${quote(option)} in ${label}`,
   async perform(turn, { option }, target) {
     if (target.facts.disabled) throw new ActionError(`Nothing was chosen: ${target.label} is disabled.`)
@@ -133,5 +135,11 @@ export const select = defineAction({
     return native === null
       ? selectCustom(turn, target, option)
       : selectNative(turn, await target.sibling(native), option)
+  },
+  replay: { isIdempotent: true },
+  playwright({ action, target }, code) {
+    const option = String(action.option)
+    if ((target?.tag ?? 'select') === 'select') return [`await choose(${code.target}, ${code.text(option)})`]
+    return [`await ${code.target}.click()`, `await ${code.option(option)}.click()`]
   },
 })

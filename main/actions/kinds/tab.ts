@@ -21,4 +21,7 @@ export const tab = defineAction({
     await chosen.page.close()
     return 'Closed it.'
   },
+  playwright: ({ action }) => [
+    `page = await switchTab(page, ${Number(action.index)}${action.close ? ', { close: true }' : ''})`,
+  ],
 })

@@ -15,6 +15,8 @@ export const type = defineAction({
   fields: Target.extend({ text: z.string().max(100_000) }),
   target: 'focus',
   changes: 'page',
+  category: 'typing',
+  textFields: { text: 'text' },
   sentence({ text }, target) {
     const field = target?.label ?? 'the page'
     if (text === '') return `Empty ${field}`
@@ -30,5 +32,17 @@ export const type = defineAction({
       replace: (ref ?? selector ?? coordinates) !== undefined,
       mayHoldCredential: true,
     })
+  },
+  // A line break may submit the form.
+  mayWrite: ({ text }) => /[\r\n]/.test(String(text)),
+  recorded: (action, { hadTarget }) => (hadTarget ? action : { ...action, atCaret: true }),
+  replay: { isIdempotent: true, actsOnFocus: ({ atCaret }) => atCaret === true },
+  playwright({ action }, code) {
+    const text = code.typed(String(action.text))
+    if (!code.target) return [`await typeText(page, ${text})`]
+    if (action.atCaret === true) return [`await typeAtCaret(${code.target}, ${text})`]
+    // A one-time code may go into a row of boxes, which pass the focus on.
+    const isByKeys = /totp\s*\}\}$/i.test(String(action.text))
+    return [`await ${code.target}.${isByKeys ? 'pressSequentially' : 'fill'}(${text})`]
   },
 })

@@ -39,6 +39,7 @@ export const upload = defineAction({
   fields: Target.extend({ files: z.array(z.string().min(1)).min(1) }),
   target: 'required',
   changes: 'page',
+  textFields: { files: 'file' },
   sentence: ({ files }, { label }) => `Attach ${quoteAll(files.map((file) => basename(file)))} with ${label}`,
   stakes: ({ files }, target) => ({ ...stakesOfControl(target), files }),
   async perform(turn, { files }, target) {
@@ -56,5 +57,9 @@ export const upload = defineAction({
     await turn.settle()
     turn.tab.prompts.closeLists()
     return `Attached ${files.length === 1 ? 'the file' : `${files.length} files`}.`
+  },
+  playwright({ action }, code) {
+    const files = [action.files].flat().map((file) => code.text(String(file)))
+    return [`await attach(${code.target}, [${files.join(', ')}])`]
   },
 })

@@ -5,6 +5,7 @@ import { defineAction } from '../definition.ts'
 import { quote } from '../wording.ts'
 
 const TEXT_MS = 15_000
+const NOTHING_TO_WAIT_FOR = 'Give wait either ms or text.'
 
 export const wait = defineAction({
   type: 'wait',
@@ -12,11 +13,13 @@ export const wait = defineAction({
   fields: z.object({ ms: z.number().min(0).max(300_000).optional(), text: z.string().trim().min(1).optional() }),
   target: 'none',
   changes: 'nothing',
+  category: 'wait',
+  textFields: { text: 'text' },
   despiteDialog: true,
   sentence: ({ ms = 0, text }) => (text ? `Wait for ${quote(text)}` : `Wait ${ms / 1000} s`),
   async perform(turn, { ms, text }) {
     if (text === undefined) {
-      if (ms === undefined) throw new ActionError('Give wait either ms or text.')
+      if (ms === undefined) throw new ActionError(NOTHING_TO_WAIT_FOR)
       await turn.until(() => turn.tab.prompts.isBlocking, ms)
       return undefined
     }
@@ -24,4 +27,11 @@ export const wait = defineAction({
     if (await turn.keepLooking(() => showsText(turn, text).catch(unlessGone), { forMs })) return 'It is there.'
     throw new ActionError(`${quote(text)} did not appear within ${forMs / 1000} s.`)
   },
+  replay: { isIdempotent: true },
+  stepProblem: ({ action }) => (!action.text && typeof action.ms !== 'number' ? NOTHING_TO_WAIT_FOR : undefined),
+  playwright: ({ action }, code) => [
+    typeof action.text === 'string'
+      ? `await checkText(page, ${code.text(action.text)})`
+      : `await page.waitForTimeout(${Number(action.ms)})`,
+  ],
 })

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { traitsOf } from '#main/actions/traits'
 import type { InputOf, OutputOf } from '#shared/commands'
 import type { SessionReply } from '#shared/commands/sessions'
 import { WheelhouseError } from '#shared/errors'
@@ -10,8 +11,6 @@ import { inTime } from './waiting.ts'
 
 /** Leaves the step itself some of the call's time. */
 const PERSON_WAIT_MS = 30_000
-/** Other tools do what these do. */
-const NOT_FOR_ACT = ['ask_person', 'complete', 'fail']
 const TARGET_FIELDS = ['ref', 'selector', 'coordinates']
 
 export const Handle = z.object({ browser: z.uuid('Give the handle that open_browser returned') })
@@ -68,7 +67,7 @@ function signatureOf({ type, schema }: OutputOf<'actions.list'>[number]): string
 }
 
 export function actTool(actions: OutputOf<'actions.list'>): Tool {
-  const offered = actions.filter(({ type }) => !NOT_FOR_ACT.includes(type))
+  const offered = actions.filter(({ type }) => !traitsOf({ type }).isAgentOnly)
   const custom = offered.filter(({ isCustom }) => isCustom).map(({ type, description }) => `${type}: ${description}`)
   return defineTool({
     name: 'act',
@@ -83,7 +82,7 @@ export function actTool(actions: OutputOf<'actions.list'>): Tool {
     input: Patient.extend({ action: z.looseObject({ type: z.string() }) }),
     output: Answer,
     async run({ browser, action, waitMs }, call) {
-      if (NOT_FOR_ACT.includes(action.type))
+      if (traitsOf(action).isAgentOnly)
         throw new WheelhouseError('usage', `act does not take ${action.type}. Use ask_person or close_browser.`)
       const answer = await act(browser, action, patience(waitMs), call)
       if (action.type === 'screenshot' && answer?.page)

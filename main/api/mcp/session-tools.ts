@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { isIn } from '#main/actions/traits'
 import { WheelhouseError } from '#shared/errors'
 import { dependentsOfAccount, LoginSummary, VaultName } from '#shared/model/accounts'
 import { statusOf } from '#shared/model/runs'
@@ -50,7 +51,7 @@ async function logIn(
     return { status: statusOf(state), session, reason: reasonOf(state), next, runId, watchEndpoint }
   }
   const hasTried = events.some(
-    (event) => event.type === 'handed_back' || (event.type === 'intent' && event.action.type === 'type'),
+    (event) => event.type === 'handed_back' || (event.type === 'intent' && isIn(event.action, 'typing')),
   )
   if (state.status !== 'succeeded' || (isNew && !hasTried)) {
     await discard()

@@ -3,6 +3,8 @@
 import { randomUUID } from 'node:crypto'
 import { basename, extname, isAbsolute } from 'node:path'
 import { fingerprintOf } from '#main/accounts/usernames'
+import type { Category } from '#main/actions/definition'
+import { isIn } from '#main/actions/traits'
 import { Words } from '#main/policy/words'
 import { isOfAccount, placeholdersIn } from '#main/secrets/placeholders'
 import { isCommandAddress } from '#main/writes/addresses'
@@ -20,7 +22,7 @@ const HIDDEN = /\[(secret|username)\]/
 export const newStepId = (): string => randomUUID().slice(0, 8)
 
 const wordsOf = (move: Move | undefined): Words => new Words(move?.target?.name ?? '')
-const isType = (move: Move | undefined, ...types: string[]): boolean => types.includes(move?.action.type ?? '')
+const is = (move: Move | undefined, ...categories: Category[]): boolean => isIn(move?.action, ...categories)
 const isSignInEntry = (move: Move | undefined): boolean => move?.entry !== undefined && move.entry !== 'secret'
 
 /** It goes somewhere or looks about, and leaves nothing behind. */
@@ -28,9 +30,9 @@ function onlyTravels(move: Move): boolean {
   const { target, expects, urlAfter } = move
   if (move.writes?.length || (expects.download ?? expects.tab ?? expects.dialog ?? isCommandAddress(urlAfter)))
     return false
-  if (isType(move, 'navigate', 'back', 'scroll', 'hover', 'wait')) return true
+  if (is(move, 'navigation', 'movement', 'wait')) return true
   const words = wordsOf(move)
-  return isType(move, 'click') && target?.role === 'link' && expects.leaves === true && !words.stake
+  return is(move, 'click') && target?.role === 'link' && expects.leaves === true && !words.stake
 }
 
 /** Leaves out each trip that ended by going back to the page that it began on. */
@@ -38,7 +40,7 @@ function withoutDeadEnds(moves: Move[]): Move[] {
   const kept: Move[] = []
   for (const move of moves) {
     kept.push(move)
-    if (!isType(move, 'back', 'navigate') || !move.expects.leaves) continue
+    if (!is(move, 'navigation') || !move.expects.leaves) continue
     const tripStart = kept.findLastIndex((each) => !onlyTravels(each)) + 1
     const page = withoutFragment(move.urlAfter)
     const departure = kept.findLastIndex(({ url, expects }) => expects.leaves && withoutFragment(url) === page)
@@ -50,7 +52,7 @@ function withoutDeadEnds(moves: Move[]): Move[] {
 /** Of two fillings of one field in a row, the second is the one that counted. */
 function withoutCorrections(moves: Move[]): Move[] {
   const fills = (move: Move | undefined): string | undefined =>
-    move?.target && isType(move, 'type') && !move.action.atCaret && !move.expects.leaves
+    move?.target && is(move, 'typing') && !move.action.atCaret && !move.expects.leaves
       ? JSON.stringify([move.url, move.target])
       : undefined
   return moves.filter((move, index) => !fills(move) || fills(move) !== fills(moves[index + 1]))
@@ -71,10 +73,10 @@ function signInAround(moves: Move[], first: number): { from: number; to: number 
   if (/^(pay|delete)$/.test(wordsOf(moves[to]).stake ?? '')) return undefined
 
   let from = first
-  if (moves[from]?.entry === 'password' && isType(moves[from - 1], 'type') && moves[from - 1]?.url === moves[from]?.url)
+  if (moves[from]?.entry === 'password' && is(moves[from - 1], 'typing') && moves[from - 1]?.url === moves[from]?.url)
     from--
   while (
-    isType(moves[from - 1], 'click') &&
+    is(moves[from - 1], 'click') &&
     (wordsOf(moves[from - 1]).has('signsIn') || moves[from - 1]?.target?.role === 'textbox')
   )
     from--
@@ -87,7 +89,7 @@ function withOptionalDrafts(moves: Move[]): Move[] {
     const rest = moves.slice(index + 1)
     const leavesAt = rest.findIndex(({ url }) => url !== move.url)
     const onPage = leavesAt < 0 ? rest : rest.slice(0, leavesAt)
-    const isDraft = isType(move, 'type') && onPage.some((later) => !isType(later, 'type') && later.writes?.length)
+    const isDraft = is(move, 'typing') && onPage.some((later) => !is(later, 'typing') && later.writes?.length)
     return isDraft ? { ...move, writes: move.writes?.map((write) => ({ ...write, optional: true })) } : move
   })
 }
@@ -96,9 +98,9 @@ function actionStep({ action: done, target, to, expects, writes }: Move): Action
   // A decider's flag stands in for a write that no request shows. One that was seen is taught with the step.
   const { consequential: _flag, ...unflagged } = done
   const action = writes?.length ? unflagged : done
-  const isNotice = action.type === 'click' && !expects.leaves && new Words(JSON.stringify(target ?? '')).has('cookies')
+  const isNotice = isIn(action, 'click') && !expects.leaves && new Words(JSON.stringify(target ?? '')).has('cookies')
   // What happens during a wait is not its doing, and may be over before it begins another time.
-  const own = action.type === 'wait' ? {} : expects
+  const own = isIn(action, 'wait') ? {} : expects
   return { kind: 'action', id: newStepId(), action, target, to, expects: own, optional: isNotice || undefined, writes }
 }
 
@@ -114,7 +116,7 @@ function signInStep(all: Move[]): SignInStep {
   const codeFrom = moves.findIndex(({ entry }) => entry === 'totp')
   // A username that was typed beside a stored password may be one that the account lacks.
   const entryOf = (move: Move): Move['entry'] =>
-    move.entry ?? (!credential && isType(move, 'type') ? 'username' : undefined)
+    move.entry ?? (!credential && is(move, 'typing') ? 'username' : undefined)
   const typed =
     moves.findLast(({ entry }) => entry === 'username') ?? moves.find((move) => entryOf(move) === 'username')
   const username = credential || typeof typed?.action.text !== 'string' ? '' : typed.action.text

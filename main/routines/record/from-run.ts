@@ -1,3 +1,4 @@
+import { isIn } from '#main/actions/traits'
 import { distinct, taughtBy } from '#main/writes/likeness'
 import { WheelhouseError } from '#shared/errors'
 import type { Move } from '#shared/model/recordings'
@@ -8,8 +9,8 @@ import { madeAs } from '../accounts.ts'
 import { newStepId, pageToReturnTo, stepsOf, withFileParameters } from './distil.ts'
 import { asTaught } from './lesson.ts'
 
-/** These only tell a decider something. */
-const LOOKS = new Set(['find', 'read', 'screenshot', 'check', 'extract'])
+/** A routine's own steps that only read are journalled under these types. */
+const READING_STEPS = ['check', 'extract']
 
 /** What stands for a takeover in which nothing was taught. */
 function takeoverStep(
@@ -27,7 +28,7 @@ function moveOf(
   { status, move }: Extract<RunEvent, { type: 'outcome' }>,
   writes: Write[] | undefined,
 ): Move | undefined {
-  if (!move || LOOKS.has(move.action.type)) return undefined
+  if (!move || isIn(move.action, 'lookup') || READING_STEPS.includes(move.action.type)) return undefined
   const accepted = writes?.filter(({ outcome }) => outcome === 'accepted')
   return status === 'done' || accepted?.length
     ? { ...move, writes: accepted && distinct(accepted.map(taughtBy)) }

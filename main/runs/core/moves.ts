@@ -2,6 +2,7 @@
 
 import type { Effect } from '#main/actions/definition'
 import type { Plan } from '#main/actions/perform'
+import { isIn } from '#main/actions/traits'
 import { PageElement } from '#main/browser/element'
 import { unlessPageFails } from '#main/browser/errors'
 import { locate } from '#main/browser/locate'
@@ -17,13 +18,12 @@ import { withoutFragment } from '#shared/text/address'
 /** What can be known of a move only before it is made. */
 export type Opening = Pick<Move, 'action' | 'target' | 'to' | 'entry'> & { downloads: number }
 
-function actionOf({ workspace }: Turn, { action, target, stakes, element }: Plan): Action {
+function actionOf({ workspace }: Turn, { definition, action, target, stakes, element }: Plan): Action {
   const { ref: _ref, selector: _selector, coordinates: _coordinates, to: _to, ...rest } = action
-  if (action.type === 'navigate') return { ...rest, url: stakes.opens }
   // A routine gets an input for it, which it shares with the field that asks for the same password again.
   if (stakes.secret && element?.facts.isPassword)
     rest.text = workspace.secrets.nameTyped(stakes.secret, element.facts.origin)
-  return action.type === 'type' && Object.keys(target).length === 0 ? { ...rest, atCaret: true } : rest
+  return definition.recorded?.(rest, { stakes, hadTarget: Object.keys(target).length > 0 }) ?? rest
 }
 
 async function entryOf(turn: Turn, { action, element, stakes }: Plan): Promise<Move['entry']> {
@@ -62,7 +62,7 @@ export async function closeMove(
   { element, action }: Plan,
   { before, after, effect }: { before: Observation; after: Observation; effect: Effect },
 ): Promise<Move> {
-  const isToggle = action.type === 'click' && element && element.facts.on !== null && !after.prompt
+  const isToggle = isIn(action, 'click') && element && element.facts.on !== null && !after.prompt
   const on = isToggle ? (await PageElement.at(turn, element).catch(unlessPageFails))?.facts.on : undefined
   const isOtherTab = after.tab !== before.tab
   const expects: Expectation = {

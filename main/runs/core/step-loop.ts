@@ -216,7 +216,7 @@ export class StepLoop {
         openMove(turn, plan),
         record.begin(intent, changes === 'page'),
         witness?.(turn.signal),
-        (changes !== 'nothing' || plan.action.type === 'wait') && pictures.makeWayFor(intent.step, turn.signal),
+        (changes !== 'nothing' || plan.definition.category === 'wait') && pictures.makeWayFor(intent.step, turn.signal),
       ])
       if (changes !== 'nothing') writes.beginStep(turn, intent, plan, { ...choice.terms, isApproved })
       const effect = await performAction(turn, plan).catch((error: unknown) => asActionError(turn, error))

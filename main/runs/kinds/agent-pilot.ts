@@ -73,7 +73,7 @@ export class AgentPilot implements Agent {
 
   hear(_turn: Turn, result: Result): RunState | undefined {
     const { sentence, before } = result
-    const isWaiting = this.#choice?.parsed.definition.type === 'wait'
+    const isWaiting = this.#choice?.parsed.definition.category === 'wait'
     this.#choice = undefined
     this.#cutSequence(result)
     if (result.status === 'handed_over') {

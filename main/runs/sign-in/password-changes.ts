@@ -1,4 +1,5 @@
 import type { Accounts } from '#main/accounts/accounts'
+import { isIn } from '#main/actions/traits'
 import { placeholdersIn } from '#main/secrets/placeholders'
 import type { RunSecrets } from '#main/secrets/run-secrets'
 import { messageOf } from '#shared/errors'
@@ -13,7 +14,7 @@ export async function followPasswordChanges(journal: Journal, secrets: RunSecret
   let typed: { account: string; step: number } | undefined
   for await (const events of journal.follow(new AbortController().signal)) {
     for (const event of events) {
-      if (event.type === 'intent' && event.action.type === 'type') {
+      if (event.type === 'intent' && isIn(event.action, 'typing')) {
         const account = placeholdersIn(String(event.action.text))
           .map((each) => secrets.find(each)?.replacesIn)
           .find(Boolean)

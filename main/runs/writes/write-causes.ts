@@ -55,7 +55,7 @@ export class WriteCauses {
   begin(
     turn: Turn,
     intent: Intent,
-    { action, element, stakes }: Plan,
+    { definition, action, element, stakes }: Plan,
     terms: Omit<StepTerms, 'control' | 'subject'>,
   ): CausingStep {
     // The page's script goes on from the step that opened the dialog, but what it sends now is this step's doing.
@@ -65,11 +65,11 @@ export class WriteCauses {
     const text = action.text ?? action.option
     const control = stakes.control ?? ''
     const subject = control || (typeof text === 'string' ? sentence.replace(JSON.stringify(text), '…') : sentence)
-    const isTyping = action.type === 'type'
+    const isTyping = definition.category === 'typing'
     const step = { ...terms, step: number, sentence, action, box, place, since, control, subject, isLink, isTyping }
     this.#steps = [...this.#steps, step].slice(-MOST_REMEMBERED)
 
-    if (action.type === 'select' || CHOICE_ROLE.test(element?.facts.role ?? '')) this.#choiceStep = step
+    if (definition.category === 'choice' || CHOICE_ROLE.test(element?.facts.role ?? '')) this.#choiceStep = step
     this.typed.noteStep(typeof action.text === 'string' ? action.text : '')
 
     const placeholders = placeholdersIn(String(text))

@@ -316,6 +316,6 @@ export class WriteGuard {
 /** A page that saves at each key has many writes, of which the last says it all. */
 function shownOf(writes: HeldWrite[]): HeldWrite[] {
   const isOvertaken = ({ step, request }: HeldWrite, index: number): boolean =>
-    step.action.type === 'type' && writes.slice(index + 1).some((later) => isSameKind(later.request.kind, request.kind))
+    step.isTyping === true && writes.slice(index + 1).some((later) => isSameKind(later.request.kind, request.kind))
   return writes.filter((write, index) => !isOvertaken(write, index)).slice(0, MOST_SHOWN)
 }

@@ -190,7 +190,7 @@ export class WriteSender {
     if (!approvals.mayBeRemembered) return
     if (!write || !step.routine || step.taught || !step.approved || step.isMarked || step.isHealed) return
     // Typing may send a draft one day and not the next. If it cannot be kept, the step only asks again.
-    await permissions.remember(write, step, { optional: step.action.type === 'type' || undefined }).catch(() => {})
+    await permissions.remember(write, step, { optional: step.isTyping || undefined }).catch(() => {})
   }
 }
 

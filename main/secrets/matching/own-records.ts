@@ -24,19 +24,22 @@ const FORMATS = new Map([
   ['version', /^\d+\.\d+\.\d+(-[a-z]+\.\d+)?$/],
 ])
 
-/** Those of the actions and of a decider's history, whose definitions lie above the vault. */
+/** Those that no schema lists: of a routine's own steps, of what a script does, and of a decider's history. */
 const ENGINE_KEYWORDS = {
-  type: `ask_person back check click comment complete dialog drag extract fail find hover keep_secret like make_password navigate play press read screenshot
-    scroll select tab type upload wait blur evaluate forward new_tab reload script`,
-  as: 'password totp',
-  direction: 'up down left right',
-  y: 'bottom',
+  type: 'check extract script blur evaluate forward new_tab reload',
   kind: 'step takeover resumed message follow_up',
 }
 
+const schemas: z.ZodType[] = Object.values({ ...commands, ...streams }).flatMap(({ input, output }) => [input, output])
 let keywords: Set<string> | undefined
 
-/** As `field value`. Taken from the command table, so that a new enum needs no mention here. */
+/** For records that are defined above this layer, and that the command table does not spell out. */
+export function addKeywordsOf(...more: z.ZodType[]): void {
+  schemas.push(...more)
+  keywords = undefined
+}
+
+/** As `field value`. Taken from the schemas, so that a new enum needs no mention here. */
 function allKeywords(): Set<string> {
   const found = new Set(
     Object.entries(ENGINE_KEYWORDS).flatMap(([field, words]) => words.split(/\s+/).map((word) => `${field} ${word}`)),
@@ -49,8 +52,7 @@ function allKeywords(): Set<string> {
       else for (const [name, schema] of Object.entries<unknown>(Object(inner))) collect(schema, name)
     }
   }
-  for (const { input, output } of Object.values({ ...commands, ...streams }))
-    for (const schema of [input, output]) collect(z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' }), '')
+  for (const schema of schemas) collect(z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' }), '')
   return found
 }
 

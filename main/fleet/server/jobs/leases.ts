@@ -1,7 +1,5 @@
-import { definitionOf } from '#main/actions/parse'
+import { mayWrite } from '#main/actions/traits'
 import type { Log } from '#main/base/store/log'
-import { isCommandAddress } from '#main/writes/addresses'
-import type { Action } from '#shared/model/actions'
 import { mayHaveGoneThrough, type Write } from '#shared/model/runs/writes'
 import { clip } from '#shared/text/format'
 import { type ActionReport, type Finish, type Heartbeat, ReportedAction } from '../../protocol.ts'
@@ -25,14 +23,6 @@ export interface LeaseServices {
   metrics: Metrics
   log: Log
   leaseMs: number
-}
-
-/** For a worker that does not say. Without the page, any click or key may be the one that pays. */
-function mayHaveConsequences({ type, url, text }: Action): boolean {
-  const definition = definitionOf(type)
-  if (definition?.type === 'navigate') return isCommandAddress(String(url))
-  if (definition?.type === 'type') return /[\r\n]/.test(String(text))
-  return (definition?.changes ?? 'page') === 'page' && type !== 'back'
 }
 
 function whatMayBeDone(writes: Write[] = []): string {
@@ -63,7 +53,7 @@ export class Leases {
 
   async noteAction(id: string, claimant: Claimant, report: ActionReport): Promise<void> {
     const { database, jobs, metrics } = this.#services
-    const consequential = report.consequential ?? mayHaveConsequences(report.action)
+    const consequential = report.consequential ?? mayWrite(report.action)
     await this.#renew(database.sql, id, claimant, { ...report, consequential }, ReportedAction.parse(report))
     if (report.phase === 'outcome') metrics.noteStep(report)
     jobs.changes.emit(id)
