@@ -45,7 +45,7 @@ async function mirror(client: Client): Promise<void> {
   if (info.onlyRunId) useEngine.setState({ client, lost: null, info })
   else {
     const lists = client.watch('runs.watchList', { newest: NEWEST_RUNS })
-    // Together, so that the window is drawn once and whole.
+    // These are set together, so that the window is not drawn with only some of them.
     const [settings, first] = await Promise.all([client.call('settings.get', {}).catch(() => null), lists.next()])
     useEngine.setState({ client, lost: null, info, settings, runs: first.value ?? [] })
     for await (const runs of lists) useEngine.setState({ runs })

@@ -14,7 +14,7 @@ export function refreshQueries(): void {
 export interface Query<Data> {
   data?: Data
   error?: string
-  /** It answers an earlier input. */
+  /** The data is that of an earlier input, and a new answer is on its way. */
   isStale?: boolean
 }
 

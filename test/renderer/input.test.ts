@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { InputLine } from '#renderer/features/live-view/input/input-line.ts'
+import { InputQueue } from '#renderer/features/live-view/input/input-queue.ts'
 import { shortcutOf } from '#renderer/features/live-view/input/shortcuts.ts'
 import { modifiersOf, placeOver, pointOnPage, wheelPixels } from '#renderer/features/live-view/mapping.ts'
 import type { PersonInput } from '#shared/model/view'
@@ -68,7 +68,7 @@ describe('the input line', () => {
   function slowLine(...inputs: PersonInput[]) {
     const sent: PersonInput[] = []
     const answers: (() => void)[] = []
-    const line = new InputLine(
+    const line = new InputQueue(
       (input) =>
         new Promise((resolve) => {
           sent.push(input)

@@ -14,7 +14,7 @@ import { AccountItem } from './account-item.tsx'
 import styles from './accounts.module.css'
 import { ImportButton } from './import/import-button.tsx'
 import type { Imported } from './import/import-dialog.tsx'
-import { ImportOutcome } from './import/import-summary.tsx'
+import { ImportSummary } from './import/import-summary.tsx'
 import { type Removal, RemovalDialog } from './removal-dialog.tsx'
 import { TermsDialog } from './terms-dialog.tsx'
 import { openVault } from './vault/unlocking.ts'
@@ -59,7 +59,7 @@ export function Accounts({ accounts }: { accounts: Account[] }): ReactNode {
       </div>
       <div className={styles.announced} aria-live="polite">
         {news && <Callout tone="good" icon={Check} title={news} />}
-        {imported && <ImportOutcome imported={imported} onDismiss={() => setImported(null)} />}
+        {imported && <ImportSummary imported={imported} onDismiss={() => setImported(null)} />}
       </div>
       {accounts.length === 0 && (
         <NoItems icon={UserRound} title="No accounts">

@@ -6,8 +6,7 @@ import { ValueFields } from '#renderer/features/inputs/value-fields.tsx'
 import { FormDialog } from '#renderer/ui/dialogs/form-dialog.tsx'
 import type { BatchSummary, RowResult } from '#shared/model/batches'
 import { mayHaveGoneThrough } from '#shared/model/runs/writes'
-import { useNewerVersion, useVersionChoice } from './newer-version.tsx'
-import { resume } from './resume.ts'
+import { resume, useNewerVersion, useVersionChoice } from './resume.tsx'
 
 interface CorrectDialogProps {
   batch: BatchSummary

@@ -6,8 +6,7 @@ import { formatAmount } from '#renderer/ui/format.ts'
 import { Checkbox } from '#renderer/ui/forms/checkbox.tsx'
 import type { BatchSummary, RowResult } from '#shared/model/batches'
 import { mayHaveGoneThrough } from '#shared/model/runs/writes'
-import { useVersionChoice } from './newer-version.tsx'
-import { resume } from './resume.ts'
+import { resume, useVersionChoice } from './resume.tsx'
 
 const LONGEST_LABEL = 60
 

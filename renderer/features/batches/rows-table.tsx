@@ -6,7 +6,7 @@ import type { PlannedRow } from '#shared/model/batches'
 import styles from './batch.module.css'
 import type { Look } from './looks.ts'
 
-export interface Outcome extends Look {
+export interface RowStatus extends Look {
   href?: string
   detail?: string | null
   run?: ListedRun | null
@@ -17,13 +17,13 @@ interface RowsTableProps<Row> {
   rows: Row[]
   /** The heading of the last column. */
   heading: string
-  outcomeOf: (row: Row) => Outcome
+  statusOfRow: (row: Row) => RowStatus
   /** What stands before each row's number, and before the heading of those. */
   ticks?: { ofAll: ReactNode; of: (row: Row) => ReactNode }
 }
 
 export function RowsTable<Row extends Pick<PlannedRow, 'number' | 'values'>>(props: RowsTableProps<Row>): ReactNode {
-  const { rows, heading, outcomeOf, ticks } = props
+  const { rows, heading, statusOfRow, ticks } = props
   const names = Object.keys(rows[0]?.values ?? {})
   return (
     <div className={styles.rows} {...SCROLLS}>
@@ -41,7 +41,7 @@ export function RowsTable<Row extends Pick<PlannedRow, 'number' | 'values'>>(pro
         </thead>
         <tbody>
           {rows.map((row) => {
-            const { icon: Icon, tone, label, href, detail, run, action } = outcomeOf(row)
+            const { icon: Icon, tone, label, href, detail, run, action } = statusOfRow(row)
             return (
               <tr key={row.number}>
                 <td>

@@ -1,6 +1,6 @@
 import { useState } from 'react'
-import { useFollow } from '#renderer/engine/use-follow.ts'
 import type { Query } from '#renderer/engine/use-query.ts'
+import { useFollow } from '#renderer/engine/use-stream.ts'
 import type { BatchSummary, RowResult } from '#shared/model/batches'
 
 export interface BatchState {

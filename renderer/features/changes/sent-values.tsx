@@ -30,7 +30,7 @@ interface SentValuesProps {
 export function SentValues({ values, most }: SentValuesProps): ReactNode {
   const [showsAll, setShowsAll] = useState(false)
   const telling = values.filter(({ isFolded }) => !isFolded)
-  // The button would take the room of one more.
+  // A single value over the limit is shown, since the button would take as much room.
   const rest = telling.length > most + 1 ? telling.slice(most) : []
   const entered = rest.filter(({ isChanged }) => isChanged).length
   if (telling.length === 0) return null

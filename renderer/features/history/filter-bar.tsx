@@ -12,7 +12,7 @@ export function FilterBar({ filters, now }: { filters: Filters; now: number }): 
   const routines = useStream('routines.watchList', {}).data ?? []
   const choices = dayChoices(now)
   const [first, last] = filters.days
-  // A day that was chosen from the list leaves it as time passes.
+  // The list holds only the last days, so a day that was chosen from it may no longer be in it.
   const chosen = filters.typesDays ? undefined : choices.find(({ days }) => days.join() === filters.days.join())
 
   function chooseDays(label: string): void {

@@ -44,7 +44,7 @@ export function setFilters(change: Partial<Filters>): void {
   useFilters.setState(({ filters }) => ({ filters: { ...filters, ...change }, from: 0 }))
 }
 
-/** Days begin by this computer's clock. */
+/** Days begin at midnight in this computer's time zone. */
 function midnight(day: string, daysLater = 0): number | undefined {
   const date = parseISO(day)
   return isValid(date) ? startOfDay(addDays(date, daysLater)).getTime() : undefined

@@ -7,24 +7,24 @@ import { isEnter } from '#renderer/ui/keys.ts'
 import type { PersonInput } from '#shared/model/view'
 import { completeAddress } from '#shared/text/address'
 import styles from './address-bar.module.css'
-import type { Line } from './input/use-input-line.ts'
+import type { PageInput } from './input/use-page-input.ts'
 
 interface AddressBarProps {
   ref: Ref<HTMLInputElement>
   url: string
   loading: boolean
-  line: Line | null
+  pageInput: PageInput | null
   /** Gives the focus back to the page. */
   onDone: () => void
 }
 
-export function AddressBar({ ref, url, loading, line, onDone }: AddressBarProps): ReactNode {
+export function AddressBar({ ref, url, loading, pageInput, onDone }: AddressBarProps): ReactNode {
   const [typed, setTyped] = useState<string | null>(null)
   const onlyWatches = useOnlyWatches()
-  const address = (line && typed) ?? (url === 'about:blank' ? '' : url)
+  const address = (pageInput && typed) ?? (url === 'about:blank' ? '' : url)
 
   function send(input: PersonInput): void {
-    line?.send(input)
+    pageInput?.send(input)
     onDone()
   }
 
@@ -35,19 +35,19 @@ export function AddressBar({ ref, url, loading, line, onDone }: AddressBarProps)
           <IconButton
             label="Go back"
             icon={ArrowLeft}
-            disabled={!line}
+            disabled={!pageInput}
             onClick={() => send({ kind: 'history', go: 'back' })}
           />
           <IconButton
             label="Go forward"
             icon={ArrowRight}
-            disabled={!line}
+            disabled={!pageInput}
             onClick={() => send({ kind: 'history', go: 'forward' })}
           />
           <IconButton
             label="Reload"
             icon={RotateCw}
-            disabled={!line}
+            disabled={!pageInput}
             onClick={() => send({ kind: 'history', go: 'reload' })}
           />
         </>
@@ -57,8 +57,8 @@ export function AddressBar({ ref, url, loading, line, onDone }: AddressBarProps)
         <input
           ref={ref}
           aria-label="Address"
-          placeholder={line ? 'Type an address' : undefined}
-          readOnly={!line}
+          placeholder={pageInput ? 'Type an address' : undefined}
+          readOnly={!pageInput}
           spellCheck={false}
           value={address}
           onChange={(event) => setTyped(event.target.value)}

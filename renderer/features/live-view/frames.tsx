@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect, useMemo, useRef } from 'react'
 import { createStore, type StoreApi } from 'zustand'
-import { useFollow } from '#renderer/engine/use-follow.ts'
+import { useFollow } from '#renderer/engine/use-stream.ts'
 import type { ViewFrame } from '#shared/model/view'
 
 export type Frames = StoreApi<ViewFrame | null>

@@ -15,7 +15,7 @@ import { FramePicture, type Frames } from './frames.tsx'
 import { type BrowserShortcut, forwardKeyboard } from './input/keyboard.ts'
 import { forwardPointer } from './input/pointer.ts'
 import { LEAVE_KEY } from './input/shortcuts.ts'
-import type { Line } from './input/use-input-line.ts'
+import type { PageInput } from './input/use-page-input.ts'
 import styles from './live-view.module.css'
 import { placeOver } from './mapping.ts'
 import { PagePrompt } from './prompts/page-prompt.tsx'
@@ -33,7 +33,7 @@ interface LiveViewProps {
   size: Size
   view: ViewState | null
   target: Target | null
-  line: Line | null
+  pageInput: PageInput | null
   /** The hidden field that holds the focus for the page. */
   keyboard: RefObject<HTMLTextAreaElement | null>
   onFocusAddress: () => void
@@ -57,7 +57,7 @@ export function LiveView({
   size,
   view,
   target,
-  line,
+  pageInput,
   keyboard,
   onFocusAddress,
   onLeave,
@@ -71,23 +71,23 @@ export function LiveView({
     const tabs = view?.tabs ?? []
     const index = tabs.findIndex((tab) => tab.current)
     const turn = (by: number): void =>
-      line?.send({ kind: 'tab', index: (index + by + tabs.length) % tabs.length, close: false })
+      pageInput?.send({ kind: 'tab', index: (index + by + tabs.length) % tabs.length, close: false })
     switch (shortcut) {
       case 'leave':
         return onLeave()
       case 'address':
         return onFocusAddress()
       case 'new_tab':
-        line?.send({ kind: 'new_tab' })
+        pageInput?.send({ kind: 'new_tab' })
         return onFocusAddress()
       case 'close_tab':
-        return tabs.length > 1 ? line?.send({ kind: 'tab', index, close: true }) : undefined
+        return tabs.length > 1 ? pageInput?.send({ kind: 'tab', index, close: true }) : undefined
       case 'next_tab':
         return turn(1)
       case 'previous_tab':
         return turn(-1)
       default:
-        return line?.send({ kind: 'history', go: shortcut })
+        return pageInput?.send({ kind: 'history', go: shortcut })
     }
   })
 
@@ -100,28 +100,28 @@ export function LiveView({
   // Layout effects, so that the view takes input from the moment that it says so.
   useLayoutEffect(() => {
     const stop = new AbortController()
-    if (line && surface.current) forwardPointer(surface.current, size, line, stop.signal)
+    if (pageInput && surface.current) forwardPointer(surface.current, size, pageInput, stop.signal)
     return () => stop.abort()
-  }, [line, size])
+  }, [pageInput, size])
 
   useLayoutEffect(() => {
     const stop = new AbortController()
     const field = keyboard.current
-    if (line && field) {
-      forwardKeyboard(field, line, (shortcut) => onShortcut(shortcut), stop.signal)
+    if (pageInput && field) {
+      forwardKeyboard(field, pageInput, (shortcut) => onShortcut(shortcut), stop.signal)
       surface.current?.addEventListener('focus', () => field.focus(), { signal: stop.signal })
     }
     return () => stop.abort()
-  }, [line, keyboard])
+  }, [pageInput, keyboard])
 
   useLayoutEffect(() => {
-    if (line && !hasPrompt) keyboard.current?.focus()
-  }, [line, hasPrompt, keyboard])
+    if (pageInput && !hasPrompt) keyboard.current?.focus()
+  }, [pageInput, hasPrompt, keyboard])
 
   return (
     <div
       className={styles.frame}
-      data-watching={line === null}
+      data-watching={pageInput === null}
       style={{ '--width': width, '--height': height } as CSSProperties}
     >
       <div
@@ -130,7 +130,7 @@ export function LiveView({
         role="application"
         aria-label="Live view"
         tabIndex={-1}
-        style={{ cursor: line ? view?.cursor : 'not-allowed' }}
+        style={{ cursor: pageInput ? view?.cursor : 'not-allowed' }}
       >
         <FramePicture frames={frames} />
         {target && (
@@ -141,7 +141,7 @@ export function LiveView({
             style={placeOver(target.box, size)}
           />
         )}
-        {line && (
+        {pageInput && (
           <textarea
             ref={keyboard}
             className={styles.keyboard}
@@ -154,9 +154,9 @@ export function LiveView({
           />
         )}
       </div>
-      {prompt && <PagePrompt prompt={prompt} frame={size} line={line} />}
+      {prompt && <PagePrompt prompt={prompt} frame={size} pageInput={pageInput} />}
       <p className={styles.hint}>
-        <Hint driving={line !== null} realWindow={view?.realWindow ?? false} />
+        <Hint driving={pageInput !== null} realWindow={view?.realWindow ?? false} />
       </p>
     </div>
   )

@@ -3,24 +3,24 @@ import { type ReactNode, useId } from 'react'
 import { IconButton } from '#renderer/ui/controls/button.tsx'
 import { formatSite } from '#renderer/ui/format.ts'
 import type { PersonInput, Tab } from '#shared/model/view'
-import type { Line } from './input/use-input-line.ts'
+import type { PageInput } from './input/use-page-input.ts'
 import styles from './tab-strip.module.css'
 
 const nameOf = ({ title, url }: Tab): string => (url === 'about:blank' ? 'Empty tab' : title || formatSite(url))
 
 interface TabStripProps {
   tabs: Tab[]
-  line: Line | null
+  pageInput: PageInput | null
   /** Gives the focus back to the page. */
   onDone: () => void
   onFocusAddress: () => void
 }
 
-export function TabStrip({ tabs, line, onDone, onFocusAddress }: TabStripProps): ReactNode {
+export function TabStrip({ tabs, pageInput, onDone, onFocusAddress }: TabStripProps): ReactNode {
   const id = useId()
 
   function send(input: PersonInput): void {
-    line?.send(input)
+    pageInput?.send(input)
     onDone()
   }
 
@@ -38,13 +38,13 @@ export function TabStrip({ tabs, line, onDone, onFocusAddress }: TabStripProps):
               id={id + index}
               role="tab"
               aria-selected={tab.current}
-              disabled={!line}
+              disabled={!pageInput}
               onClick={() => send({ kind: 'tab', index, close: false })}
             >
               <Globe />
               <span>{nameOf(tab)}</span>
             </button>
-            {line && tabs.length > 1 && (
+            {pageInput && tabs.length > 1 && (
               <IconButton
                 label={`Close tab ${index + 1}`}
                 icon={X}
@@ -54,12 +54,12 @@ export function TabStrip({ tabs, line, onDone, onFocusAddress }: TabStripProps):
           </div>
         ))}
       </div>
-      {line && (
+      {pageInput && (
         <IconButton
           label="New tab"
           icon={Plus}
           onClick={() => {
-            line.send({ kind: 'new_tab' })
+            pageInput.send({ kind: 'new_tab' })
             onFocusAddress()
           }}
         />

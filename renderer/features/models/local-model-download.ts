@@ -13,7 +13,7 @@ interface Download {
 /** A download goes on while other screens are shown. */
 export const useDownload = create<Download>(() => ({ underway: null, error: null }))
 
-/** Once it is all there, the model is saved as the one to use, unless another has been in the meantime. */
+/** Downloads the model and makes it the one to use, unless another was chosen in the meantime. */
 export async function downloadAndUse(name: string, first: LocalModelStatus): Promise<void> {
   const { client, settings: before } = useEngine.getState()
   if (!client) return

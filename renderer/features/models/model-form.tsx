@@ -25,9 +25,9 @@ const PROVIDERS: Record<AnyProvider, { label: string; example: string }> = {
   local: { label: 'Embedded model (no key)', example: 'default' },
 }
 
-type Outcome = { kind: 'invalid' | 'tested' | 'saved' } | { kind: 'failed'; title: string; message: string }
+type SubmitResult = { kind: 'invalid' | 'tested' | 'saved' } | { kind: 'failed'; title: string; message: string }
 
-function OutcomeCallout({ outcome }: { outcome: Outcome }): ReactNode {
+function ResultCallout({ outcome }: { outcome: SubmitResult }): ReactNode {
   switch (outcome.kind) {
     case 'invalid':
       return null
@@ -60,7 +60,7 @@ function OutcomeCallout({ outcome }: { outcome: Outcome }): ReactNode {
 export function ModelForm({ saved }: { saved: ModelChoice | null }): ReactNode {
   const { edited, apiKey } = useModelEdits()
   const draft = edited ?? draftOf(saved?.provider ?? 'anthropic', saved)
-  const [outcome, setOutcome] = useState<Outcome | null>(null)
+  const [outcome, setOutcome] = useState<SubmitResult | null>(null)
   const fail = (title: string) => (error: unknown) => setOutcome({ kind: 'failed', title, message: messageOf(error) })
   const [testing, startTest] = useTask(fail('The connection does not work'))
   const [saving, startSave] = useTask(fail('The model was not saved'))
@@ -196,7 +196,7 @@ export function ModelForm({ saved }: { saved: ModelChoice | null }): ReactNode {
           </Button>
         </div>
       </FieldGroup>
-      <div aria-live="polite">{outcome && <OutcomeCallout outcome={outcome} />}</div>
+      <div aria-live="polite">{outcome && <ResultCallout outcome={outcome} />}</div>
     </form>
   )
 }

@@ -7,10 +7,10 @@ import { formatAmount, formatDuration, formatSite } from '#renderer/ui/format.ts
 import { useNow } from '#renderer/ui/hooks/use-now.ts'
 import { SCROLLS } from '#renderer/ui/layout/scrolls.ts'
 import type { RecordingView } from '#shared/commands/recordings'
-import { RecordingGone } from './gone.tsx'
+import { ClosedRecording } from './closed-recording.tsx'
+import { ReviewButton } from './finish-buttons.tsx'
 import { MoveRow } from './move-row.tsx'
 import styles from './recording-panel.module.css'
-import { ReviewButton } from './way-on.tsx'
 
 function Elapsed({ since }: { since: string }): ReactNode {
   return <time>{formatDuration(Math.max(0, useNow(500) - Date.parse(since)))}</time>
@@ -77,5 +77,5 @@ function Panel({ recording }: { recording: RecordingView }): ReactNode {
 /** The run screen's side panel for a demonstration. */
 export function RecordingPanel({ runId }: { runId: string }): ReactNode {
   const { data: recording } = useStream('recordings.watch', { runId })
-  return recording === null ? <RecordingGone /> : recording && <Panel recording={recording} />
+  return recording === null ? <ClosedRecording /> : recording && <Panel recording={recording} />
 }

@@ -7,7 +7,7 @@ export function revise(input: InputOf<'recordings.revise'>): Promise<null> {
   return retryUnlocked('The model’s API key is kept in it.', () => call('recordings.revise', input))
 }
 
-/** The embedded model only drives goals. */
+/** The model that can revise a draft, if there is one. The embedded model cannot. */
 export function useDraftingModel(): ModelChoice | null | undefined {
   return useEngine(({ settings }) => (settings?.model?.provider === 'local' ? null : settings?.model))
 }

@@ -8,8 +8,8 @@ import { FormDialog } from '#renderer/ui/dialogs/form-dialog.tsx'
 import { useTask } from '#renderer/ui/hooks/use-task.ts'
 import type { Dependent } from '#shared/model/dependents'
 import type { Procedure, Routine } from '#shared/model/routines'
+import type { Edits } from './drafts.ts'
 import styles from './routines.module.css'
-import type { Edits } from './use-edits.ts'
 
 export function UnsavedBar({ edits, routine }: { edits: Edits; routine: Routine }): ReactNode {
   const { draft, undo, discard, save } = edits

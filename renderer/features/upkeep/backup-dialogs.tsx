@@ -4,8 +4,8 @@ import { call } from '#renderer/engine/connection.ts'
 import { openVault } from '#renderer/features/accounts/vault/unlocking.ts'
 import { FormDialog } from '#renderer/ui/dialogs/form-dialog.tsx'
 import { Checkbox } from '#renderer/ui/forms/checkbox.tsx'
-import { checked } from '#renderer/ui/forms/checked.ts'
 import { Field } from '#renderer/ui/forms/field.tsx'
+import { checked } from '#renderer/ui/forms/form.tsx'
 import { BackupPassphrase, LEFT_OUT, UNKNOWN_SINCE } from '#shared/model/upkeep'
 import { downloadBackup, uploadBackup } from './backup-transfer.ts'
 
@@ -105,7 +105,7 @@ export function RestoreDialog({ file, isEncrypted, onClose }: ChosenBackup & { o
   const [passphrase, setPassphrase] = useState('')
   const [share, setShare] = useState<number | null>(null)
   const [{ uploadId, closing }] = useState(() => ({ uploadId: crypto.randomUUID(), closing: new AbortController() }))
-  // A wrong passphrase does not cost a second upload.
+  // The upload is kept, so that a wrong passphrase does not need a second one.
   const path = useRef(desktop?.pathOf(file))
 
   async function restore(): Promise<void> {

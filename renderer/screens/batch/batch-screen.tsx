@@ -4,7 +4,7 @@ import { BatchActions } from '#renderer/features/batches/batch-actions.tsx'
 import styles from '#renderer/features/batches/batch.module.css'
 import { CorrectDialog } from '#renderer/features/batches/correct-dialog.tsx'
 import { lookOf, lookOfRow, runOf } from '#renderer/features/batches/looks.ts'
-import { type Outcome, RowsTable } from '#renderer/features/batches/rows-table.tsx'
+import { type RowStatus, RowsTable } from '#renderer/features/batches/rows-table.tsx'
 import { type BatchState, useBatch } from '#renderer/features/batches/use-batch.ts'
 import { RestoreCaution } from '#renderer/features/upkeep/restore-caution.tsx'
 import { Button, LinkButton } from '#renderer/ui/controls/button.tsx'
@@ -22,7 +22,7 @@ import { valuesInBrief } from '#shared/text/change-words'
 const isUndone = ({ status, doneBefore }: RowResult): boolean =>
   ['failed', 'stopped', 'skipped'].includes(status) && !doneBefore
 
-function outcomeOf(row: RowResult, batch: BatchSummary, correct: (row: RowResult) => void): Outcome {
+function statusOfRow(row: RowResult, batch: BatchSummary, correct: (row: RowResult) => void): RowStatus {
   const { number, status, runId, reason, result, downloads, writes, doneBefore } = row
   const earlier =
     doneBefore &&
@@ -121,7 +121,7 @@ function BatchPage({ batch, rows }: BatchState): ReactNode {
           onChange={setOnlyFaulty}
         />
       )}
-      <RowsTable rows={shown} heading="Result" outcomeOf={(row) => outcomeOf(row, batch, correct)} />
+      <RowsTable rows={shown} heading="Result" statusOfRow={(row) => statusOfRow(row, batch, correct)} />
       <Pager {...paging} />
       {correcting && <CorrectDialog batch={batch} row={correcting} onClose={() => correct(null)} />}
     </Page>

@@ -2,9 +2,9 @@ import { CircleAlert, CircleDot } from 'lucide-react'
 import { Tabs } from 'radix-ui'
 import { type ReactNode, useState } from 'react'
 import { useStream } from '#renderer/engine/use-stream.ts'
+import { ClosedRecording } from '#renderer/features/recording/closed-recording.tsx'
 import { DeleteRecording } from '#renderer/features/recording/delete-recording.tsx'
 import { DraftStage } from '#renderer/features/recording/draft/draft-stage.tsx'
-import { RecordingGone } from '#renderer/features/recording/gone.tsx'
 import { MovesStage } from '#renderer/features/recording/moves/moves-stage.tsx'
 import styles from '#renderer/features/recording/review.module.css'
 import { LinkButton } from '#renderer/ui/controls/button.tsx'
@@ -44,7 +44,7 @@ function Review({ recording }: { recording: RecordingView }): ReactNode {
 
 function Contents({ recordingId }: { recordingId: string }): ReactNode {
   const { data: recording, error } = useStream('recordings.watch', { runId: recordingId })
-  if (recording === null) return <RecordingGone />
+  if (recording === null) return <ClosedRecording />
   if (!recording)
     return (
       error && (

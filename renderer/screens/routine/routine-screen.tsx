@@ -5,12 +5,11 @@ import { call } from '#renderer/engine/connection.ts'
 import { useQuery } from '#renderer/engine/use-query.ts'
 import { useStream } from '#renderer/engine/use-stream.ts'
 import { BatchList } from '#renderer/features/batches/batch-list.tsx'
-import { ImportNotice } from '#renderer/features/routines/import-notice.tsx'
+import { useEdits } from '#renderer/features/routines/drafts.ts'
+import { ImportNotice } from '#renderer/features/routines/import.tsx'
 import { outlineOf } from '#renderer/features/routines/outline.ts'
 import { RoutineActions } from '#renderer/features/routines/routine-actions.tsx'
 import { UnsavedBar } from '#renderer/features/routines/unsaved-bar.tsx'
-import { useEdits } from '#renderer/features/routines/use-edits.ts'
-import { useLearned } from '#renderer/features/routines/use-learned.ts'
 import { Versions } from '#renderer/features/routines/versions.tsx'
 import { ScheduleList } from '#renderer/features/schedules/schedule-list.tsx'
 import { ProcedureEditor } from '#renderer/features/steps/procedure-editor.tsx'
@@ -19,9 +18,16 @@ import { Empty } from '#renderer/ui/feedback/empty.tsx'
 import { attempt } from '#renderer/ui/feedback/errors.ts'
 import { Page } from '#renderer/ui/layout/page.tsx'
 import { queryTab, Tabs } from '#renderer/ui/layout/tabs.tsx'
+import type { StandingApproval } from '#shared/model/approvals'
 import { fragmentOf } from '#shared/model/route'
 import type { Routine, RoutineSummary } from '#shared/model/routines'
 import { RoutineRuns } from './routine-runs.tsx'
+
+/** What the steps of this version that had no record have since been approved to write. */
+function useLearnedChanges(id: string, version: number): StandingApproval[] {
+  const approvals = useQuery('approvals.list', {}).data ?? []
+  return approvals.filter(({ scope, routine }) => scope === 'step' && routine?.id === id && routine.version === version)
+}
 
 /** The open tab of each routine, so that a look at one of its runs leads back there. */
 const useOpenTabs = create<Partial<Record<string, number>>>(() => ({}))
@@ -33,7 +39,7 @@ function RoutinePage({ summary, routine }: { summary: RoutineSummary; routine: R
   const timetable = useStream('schedules.watchList', { routine: routine.id })
   const batches = useStream('batches.watchList', { routine: routine.id })
   const edits = useEdits(routine)
-  const learned = useLearned(routine.id, routine.version)
+  const learned = useLearnedChanges(routine.id, routine.version)
   const { procedure } = edits.draft ?? routine
   return (
     <Page title={routine.name} lead={outlineOf(summary)} actions={<RoutineActions routine={summary} />}>

@@ -2,7 +2,7 @@ import { CircleAlert } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { useOnlyWatches } from '#renderer/engine/connection.ts'
 import { Offer } from '#renderer/features/accounts/offers/offer-card.tsx'
-import { UnlessGone } from '#renderer/features/recording/gone.tsx'
+import { UnlessClosed } from '#renderer/features/recording/closed-recording.tsx'
 import { RecordingPanel } from '#renderer/features/recording/recording-panel.tsx'
 import { HistoryActions } from '#renderer/features/run/actions/history-actions.tsx'
 import { BrowserPane } from '#renderer/features/run/browser/browser-pane.tsx'
@@ -92,8 +92,8 @@ export function RunScreen({ runId, alone = false }: RunScreenProps): ReactNode {
   )
   if (!run.spec.isDemonstration || alone) return screen
   return (
-    <UnlessGone recordingId={runId} ending={ending} actions={<HistoryActions runId={runId} run={run} />}>
+    <UnlessClosed recordingId={runId} ending={ending} actions={<HistoryActions runId={runId} run={run} />}>
       {screen}
-    </UnlessGone>
+    </UnlessClosed>
   )
 }

@@ -7,7 +7,7 @@ interface CalloutProps {
   tone: Tone
   icon: LucideIcon
   title: string
-  /** The way out. */
+  /** A button that deals with it. */
   action?: ReactNode
   children?: ReactNode
 }

@@ -1,4 +1,5 @@
 import type { ComponentProps, ReactNode } from 'react'
+import type { z } from 'zod'
 
 interface FormProps extends Omit<ComponentProps<'form'>, 'onSubmit'> {
   onSubmit: () => void
@@ -17,4 +18,11 @@ export function Form({ onSubmit, ...rest }: FormProps): ReactNode {
       {...rest}
     />
   )
+}
+
+/** What the schema makes of a form's values. Otherwise it throws the first complaint, as a sentence for the person. */
+export function checked<Schema extends z.ZodType>(schema: Schema, values: z.input<Schema>): z.output<Schema> {
+  const { success, data, error } = schema.safeParse(values)
+  if (success) return data
+  throw new Error(error.issues[0]?.message)
 }

@@ -2,7 +2,7 @@ import { type MouseEvent, useEffect, useState } from 'react'
 
 const ARMING_MS = 700
 
-/** False at first, so that a click or a key which was meant for what stood here before does not land on an answer. */
+/** False for a moment after mounting, so that a click or a key meant for what was here before answers nothing. */
 export function useArmed(): boolean {
   const [armed, setArmed] = useState(false)
   useEffect(() => {

@@ -4,7 +4,7 @@ import { SCROLLS } from './scrolls.ts'
 
 /** Code or JSON. With `numbered`, each line has the number that an error gives it. */
 export function Code({ children, numbered }: { children: string; numbered?: boolean }): ReactNode {
-  // With these, a script could read differently from how it runs.
+  // Marks of text direction could make a script look different from what it does.
   const text = children.replace(/\p{Bidi_Control}/gu, '\ufffd')
   return (
     <pre className={styles.code} {...SCROLLS}>

@@ -15,7 +15,7 @@ import { messageOf } from '#shared/errors'
 import type { ImportRow } from '#shared/model/accounts'
 import { leftOutOf } from '#shared/text/left-out'
 import { problemOfName } from '../account-draft.ts'
-import { type Chosen, ImportTable } from './import-table.tsx'
+import { type NamesByRow, ImportTable } from './import-table.tsx'
 import styles from './import.module.css'
 
 export interface Preview {
@@ -44,7 +44,7 @@ export function ImportDialog({
 }: ImportDialogProps): ReactNode {
   const [search, setSearch] = useState('')
   const [onlyProblems, setOnlyProblems] = useState(false)
-  const [chosen, setChosen] = useState<Chosen>(new Map())
+  const [chosen, setChosen] = useState<NamesByRow>(new Map())
   const [failure, setFailure] = useState<string | null>(null)
   const [importing, start] = useTask((error) => setFailure(messageOf(error)))
   const problems = useMemo(() => rows.filter((row) => row.problem), [rows])

@@ -6,7 +6,7 @@ import { formatAmount } from '#renderer/ui/format.ts'
 import type { Imported } from './import-dialog.tsx'
 import styles from './import.module.css'
 
-export function ImportOutcome({ imported, onDismiss }: { imported: Imported; onDismiss: () => void }): ReactNode {
+export function ImportSummary({ imported, onDismiss }: { imported: Imported; onDismiss: () => void }): ReactNode {
   const { count, fileName, leftOut } = imported
   return (
     <Callout

@@ -5,14 +5,14 @@ import { problemOfName } from '../account-draft.ts'
 import styles from './import.module.css'
 
 /** The name that each chosen row is to get, by its number. */
-export type Chosen = ReadonlyMap<number, string>
+export type NamesByRow = ReadonlyMap<number, string>
 
 interface ImportTableProps {
   /** All that match the search, on any page. */
   found: ImportRow[]
   shown: ImportRow[]
-  chosen: Chosen
-  onChange: (chosen: Chosen) => void
+  chosen: NamesByRow
+  onChange: (chosen: NamesByRow) => void
 }
 
 export function ImportTable({ found, shown, chosen, onChange }: ImportTableProps): ReactNode {

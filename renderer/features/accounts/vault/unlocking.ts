@@ -2,10 +2,11 @@ import { create } from 'zustand'
 import { call, useEngine } from '#renderer/engine/connection.ts'
 import { kindOf } from '#shared/errors'
 import type { VaultStatus } from '#shared/model/accounts'
+import type { RunSpec } from '#shared/model/runs'
 
 export type ClosedVault = Exclude<VaultStatus, { state: 'open' }>
 
-export interface Unlocking {
+interface Unlocking {
   status: ClosedVault
   /** What the vault is needed for, as a sentence. */
   need: string
@@ -53,3 +54,18 @@ export async function retryUnlocked<Result>(need: string, work: () => Promise<Re
 /** For a command that may have the value of a secret input to seal. */
 export const callWithVault: typeof call = (name, input) =>
   retryUnlocked('The values of secret inputs are kept in it.', () => call(name, input))
+
+async function openVaultFor({ url, login }: Pick<RunSpec, 'url' | 'login'>): Promise<boolean> {
+  if (login) return openVault(`This run starts signed in as “${login}”.`)
+  // A vault that cannot even be listed must not keep a run from starting without it.
+  const [credential] = await call('credentials.list', { url }).catch(() => [])
+  return !credential || openVault(`The run can sign in as “${credential.name}”.`, true)
+}
+
+/** Starts or resumes a run with the vault open, so that it does not stall halfway. Null when the person cancels. */
+export async function launch<Started>(
+  spec: Pick<RunSpec, 'url' | 'login'>,
+  start: () => Promise<Started>,
+): Promise<Started | null> {
+  return (await openVaultFor(spec)) ? retryUnlocked('The run needs a key or a secret that is kept in it.', start) : null
+}

@@ -2,7 +2,7 @@ import { Check, CheckCheck, CircleAlert, CircleDashed, CircleHelp } from 'lucide
 import { type ReactNode, useState } from 'react'
 import { call } from '#renderer/engine/connection.ts'
 import { useQuery } from '#renderer/engine/use-query.ts'
-import { launch } from '#renderer/features/accounts/vault/launch.ts'
+import { launch } from '#renderer/features/accounts/vault/unlocking.ts'
 import { ReplayOptions, useReplayOptions } from '#renderer/features/routines/replay-options.tsx'
 import { RestoreCaution } from '#renderer/features/upkeep/restore-caution.tsx'
 import { Button } from '#renderer/ui/controls/button.tsx'
@@ -19,20 +19,19 @@ import type { RoutineSummary } from '#shared/model/routines'
 import { valuesInBrief } from '#shared/text/change-words'
 import styles from '../batch.module.css'
 import type { Look } from '../looks.ts'
-import { type Outcome, RowsTable } from '../rows-table.tsx'
-import { FileNotes } from './file-notes.tsx'
-import { Obstacle } from './obstacle.tsx'
-import { AS_FOUND, SourceFields } from './source-fields.tsx'
-import { useTicks } from './use-ticks.ts'
+import { type RowStatus, RowsTable } from '../rows-table.tsx'
+import { FileNotes, StartProblem } from './file-notes.tsx'
+import { AS_DETECTED, SourceFields } from './source-fields.tsx'
+import { useRowSelection } from './use-row-selection.ts'
 
 export interface ChosenFile {
   fileName: string
   base64: string
-  /** As it reads before the person has chosen anything. */
+  /** The file as it was read before the person chose any option. */
   found: BatchPreview
 }
 
-const UNCHECKED: Outcome = { icon: CircleDashed, tone: 'plain', label: '' }
+const UNCHECKED: RowStatus = { icon: CircleDashed, tone: 'plain', label: '' }
 
 const EARLIER_LOOKS: Record<EarlierRow['state'], Look> = {
   done: { icon: CheckCheck, tone: 'plain', label: '' },
@@ -43,7 +42,7 @@ const EARLIER_LOOKS: Record<EarlierRow['state'], Look> = {
 
 const hasProblem = ({ problems, earlier }: PlannedRow): boolean => problems.length > 0 && earlier?.state !== 'done'
 
-function checkOf(row: PlannedRow): Outcome {
+function checkOf(row: PlannedRow): RowStatus {
   const { problems, earlier, earlierWrites } = row
   if (hasProblem(row)) return { icon: CircleAlert, tone: 'bad', label: '', detail: problems.join(' ') }
   const sent = earlierWrites.map(({ values }) => valuesInBrief(values) || 'a change').join('; ')
@@ -66,22 +65,22 @@ interface BatchDialogProps {
 
 export function BatchDialog({ routine, file: { found, ...file }, onClose }: BatchDialogProps): ReactNode {
   const { id, name, url, version, parameters } = routine
-  const [reading, setReading] = useState(AS_FOUND)
+  const [reading, setReading] = useState(AS_DETECTED)
   const [options, setOptions] = useReplayOptions(id)
   const [onlyFaulty, setOnlyFaulty] = useState(false)
   const [failure, setFailure] = useState<string | null>(null)
   const [starting, start] = useTask((error) => setFailure(messageOf(error)))
   const source = { routine: id, version, ...file, ...reading }
   const { environment } = options
-  const isAsFound = reading === AS_FOUND && environment === null
+  const isAsDetected = reading === AS_DETECTED && environment === null
   const {
     data: preview = found,
     error,
     isStale,
-  } = useQuery('batches.preview', isAsFound ? null : { ...source, environment })
+  } = useQuery('batches.preview', isAsDetected ? null : { ...source, environment })
 
   const { rows } = preview
-  const ticks = useTicks(rows, preview.sheet)
+  const ticks = useRowSelection(rows, preview.sheet)
   const faulty = rows.filter(hasProblem)
   const count = rows.filter(ticks.isTicked).length
   const undone = rows.filter((row) => ticks.canTick(row) && (!isSettled(row.earlier) || ticks.isTicked(row)))
@@ -145,7 +144,7 @@ export function BatchDialog({ routine, file: { found, ...file }, onClose }: Batc
           <ReplayOptions url={url} options={options} onChange={setOptions} />
         </div>
         <div className={styles.preview}>
-          <Obstacle
+          <StartProblem
             preview={preview}
             onAnswer={(parameter, order) =>
               setReading({ ...reading, dateOrders: { ...reading.dateOrders, [parameter]: order } })
@@ -158,7 +157,7 @@ export function BatchDialog({ routine, file: { found, ...file }, onClose }: Batc
             key={paging.from}
             rows={shown}
             heading="Check"
-            outcomeOf={isClear ? checkOf : () => UNCHECKED}
+            statusOfRow={isClear ? checkOf : () => UNCHECKED}
             ticks={isClear ? tickBoxes : undefined}
           />
         </div>

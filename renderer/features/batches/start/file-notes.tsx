@@ -1,12 +1,58 @@
-import { CheckCheck, EyeOff, TriangleAlert } from 'lucide-react'
+import { CheckCheck, CircleAlert, CircleHelp, EyeOff, TriangleAlert } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { Button } from '#renderer/ui/controls/button.tsx'
 import { Callout } from '#renderer/ui/feedback/callout.tsx'
 import { formatAmount, formatMoment } from '#renderer/ui/format.ts'
-import type { BatchPreview } from '#shared/model/batches'
-import type { Ticks } from './use-ticks.ts'
+import { type BatchPreview, type DateOrder, type Encoding, ENCODINGS } from '#shared/model/batches'
+import styles from '../batch.module.css'
+import type { RowSelection } from './use-row-selection.ts'
 
-function DoneRows({ preview: { rows }, ticks }: { preview: BatchPreview; ticks: Ticks }): ReactNode {
+interface StartProblemProps {
+  preview: BatchPreview
+  onAnswer: (parameter: string, order: DateOrder) => void
+  onChooseEncoding: (encoding: Encoding) => void
+}
+
+/** The first thing that keeps the batch from starting. */
+export function StartProblem({ preview, onAnswer, onChooseEncoding }: StartProblemProps): ReactNode {
+  const [problem] = preview.problems
+  const [question] = preview.dateQuestions
+  if (preview.text?.isGuess)
+    return (
+      <Callout tone="waiting" icon={CircleHelp} title="Which of these reads right?">
+        The file does not say how its letters are stored.
+        <ul className={styles.encodings} aria-label="Encodings">
+          {preview.text.choices.map(({ encoding, sample }) => (
+            <li key={encoding}>
+              <button type="button" onClick={() => onChooseEncoding(encoding)}>
+                <bdi>{sample}</bdi>
+                <small>{ENCODINGS[encoding]}</small>
+              </button>
+            </li>
+          ))}
+        </ul>
+      </Callout>
+    )
+  if (problem)
+    return (
+      <Callout tone="waiting" icon={CircleAlert} title="It cannot start yet">
+        {problem}
+      </Callout>
+    )
+  if (!question) return null
+  const { parameter, column, row, text } = question
+  return (
+    <Callout tone="waiting" icon={CircleHelp} title={`Which comes first in “${column}”?`}>
+      {text} in row {row} can be read both ways.
+      <div className={styles.answers}>
+        <Button onClick={() => onAnswer(parameter, 'dmy')}>The day</Button>
+        <Button onClick={() => onAnswer(parameter, 'mdy')}>The month</Button>
+      </div>
+    </Callout>
+  )
+}
+
+function DoneRows({ preview: { rows }, ticks }: { preview: BatchPreview; ticks: RowSelection }): ReactNode {
   const done = rows.filter(({ earlier }) => earlier?.state === 'done')
   if (done.length === 0) return null
   const last = formatMoment(Math.max(...done.map(({ earlier }) => Date.parse(earlier?.at ?? ''))))
@@ -34,8 +80,8 @@ function DoneRows({ preview: { rows }, ticks }: { preview: BatchPreview; ticks: 
   )
 }
 
-/** What of the file will not run, and why. */
-export function FileNotes({ preview, ticks }: { preview: BatchPreview; ticks: Ticks }): ReactNode {
+/** Says which rows of the file will not run, and why. */
+export function FileNotes({ preview, ticks }: { preview: BatchPreview; ticks: RowSelection }): ReactNode {
   const { notes, damage, rows } = preview
   const hasDoubts = rows.some(({ earlier }) => earlier?.state === 'unknown')
   return (

@@ -9,14 +9,14 @@ const UNDECIDED = ''
 const SAME = ' '
 
 /** How the person wants the file read. */
-export type Reading = Pick<BatchSource, 'sheet' | 'encoding' | 'columns' | 'dateOrders' | 'values' | 'allowsEmpty'>
+export type ReadOptions = Pick<BatchSource, 'sheet' | 'encoding' | 'columns' | 'dateOrders' | 'values' | 'allowsEmpty'>
 
-export const AS_FOUND: Reading = { columns: {}, dateOrders: {}, values: {}, allowsEmpty: false }
+export const AS_DETECTED: ReadOptions = { columns: {}, dateOrders: {}, values: {}, allowsEmpty: false }
 
 interface SourceFieldsProps {
   preview: BatchPreview
-  reading: Reading
-  onChange: (reading: Reading) => void
+  reading: ReadOptions
+  onChange: (reading: ReadOptions) => void
 }
 
 function SourceField({
@@ -84,7 +84,7 @@ function SourceField({
   )
 }
 
-/** The sheet or the encoding, and where each parameter gets its values from. */
+/** The sheet or the encoding, and where each input gets its values from. */
 export function SourceFields({ parameters, ...props }: SourceFieldsProps & { parameters: Parameter[] }): ReactNode {
   const { sheet, sheets, text } = props.preview
   return (
@@ -95,7 +95,7 @@ export function SourceFields({ parameters, ...props }: SourceFieldsProps & { par
             <select
               {...control}
               value={sheet ?? ''}
-              onChange={(event) => props.onChange({ ...AS_FOUND, sheet: event.target.value })}
+              onChange={(event) => props.onChange({ ...AS_DETECTED, sheet: event.target.value })}
             >
               {sheets.map((name) => (
                 <option key={name} value={name}>

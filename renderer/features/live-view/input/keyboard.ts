@@ -2,7 +2,7 @@ import { IS_MAC } from '#renderer/ui/keys.ts'
 import type { PersonInput } from '#shared/model/view'
 import { modifiersOf } from '../mapping.ts'
 import { type Shortcut, shortcutOf } from './shortcuts.ts'
-import type { Line } from './use-input-line.ts'
+import type { PageInput } from './use-page-input.ts'
 
 type KeyInput = Extract<PersonInput, { kind: 'key' }>
 
@@ -17,7 +17,7 @@ const makesTextLater = ({ isComposing, keyCode, key }: KeyboardEvent): boolean =
 
 function forwardKeys(
   field: HTMLElement,
-  line: Line,
+  pageInput: PageInput,
   onShortcut: (shortcut: BrowserShortcut) => void,
   signal: AbortSignal,
 ): void {
@@ -35,24 +35,24 @@ function forwardKeys(
     // Left alone, this key raises the paste event, which is how a page may read the clipboard.
     if (shortcut === 'paste') return
     event.preventDefault()
-    if (shortcut === 'copy' || shortcut === 'cut') return line.copy({ cut: shortcut === 'cut' })
+    if (shortcut === 'copy' || shortcut === 'cut') return pageInput.copy({ cut: shortcut === 'cut' })
     if (shortcut) return onShortcut(shortcut)
     // A key that is still down from taking control was not meant for the page.
     if (event.repeat && !held.has(input.code)) return
     held.set(input.code, input)
-    line.send(input)
+    pageInput.send(input)
   }
 
   function onKeyUp(event: KeyboardEvent): void {
     if (!held.delete(event.code)) return
     event.preventDefault()
-    line.send(inputOf(event))
+    pageInput.send(inputOf(event))
     // macOS sends no keyup for keys that were let go while Command was down.
     if (event.key === 'Meta') releaseAll()
   }
 
   function releaseAll(): void {
-    for (const input of held.values()) line.send({ ...input, down: false, modifiers: [] })
+    for (const input of held.values()) pageInput.send({ ...input, down: false, modifiers: [] })
     held.clear()
   }
 
@@ -61,18 +61,18 @@ function forwardKeys(
   field.addEventListener('blur', releaseAll, { signal })
 }
 
-function forwardText(field: HTMLTextAreaElement, line: Line, signal: AbortSignal): void {
+function forwardText(field: HTMLTextAreaElement, pageInput: PageInput, signal: AbortSignal): void {
   let composing = false
 
   // Browsers disagree on whether `input` comes before or after `compositionend`. Emptying the field as its text is
   // sent makes that text arrive once either way.
   function commit(text: string): void {
     field.value = ''
-    line.send({ kind: text ? 'insert' : 'compose', text })
+    pageInput.send({ kind: text ? 'insert' : 'compose', text })
   }
 
   field.addEventListener('compositionstart', () => (composing = true), { signal })
-  field.addEventListener('compositionupdate', ({ data }) => line.send({ kind: 'compose', text: data }), { signal })
+  field.addEventListener('compositionupdate', ({ data }) => pageInput.send({ kind: 'compose', text: data }), { signal })
   field.addEventListener(
     'compositionend',
     ({ data }) => {
@@ -84,11 +84,12 @@ function forwardText(field: HTMLTextAreaElement, line: Line, signal: AbortSignal
   field.addEventListener('input', () => !composing && field.value && commit(field.value), { signal })
 }
 
-function forwardClipboard(field: HTMLElement, line: Line, signal: AbortSignal): void {
+function forwardClipboard(field: HTMLElement, pageInput: PageInput, signal: AbortSignal): void {
   function onClipboard(event: ClipboardEvent): void {
     event.preventDefault()
-    if (event.type === 'paste') line.send({ kind: 'paste', text: event.clipboardData?.getData('text/plain') ?? '' })
-    else line.copy({ cut: event.type === 'cut' })
+    if (event.type === 'paste')
+      pageInput.send({ kind: 'paste', text: event.clipboardData?.getData('text/plain') ?? '' })
+    else pageInput.copy({ cut: event.type === 'cut' })
   }
 
   for (const type of ['copy', 'cut', 'paste'] as const) field.addEventListener(type, onClipboard, { signal })
@@ -97,11 +98,11 @@ function forwardClipboard(field: HTMLElement, line: Line, signal: AbortSignal): 
 /** Passes what is typed into a hidden field on to the page, until `signal` aborts. Input methods need a real field. */
 export function forwardKeyboard(
   field: HTMLTextAreaElement,
-  line: Line,
+  pageInput: PageInput,
   onShortcut: (shortcut: BrowserShortcut) => void,
   signal: AbortSignal,
 ): void {
-  forwardKeys(field, line, onShortcut, signal)
-  forwardText(field, line, signal)
-  forwardClipboard(field, line, signal)
+  forwardKeys(field, pageInput, onShortcut, signal)
+  forwardText(field, pageInput, signal)
+  forwardClipboard(field, pageInput, signal)
 }

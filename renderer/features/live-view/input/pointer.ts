@@ -1,13 +1,13 @@
 import type { MouseButton } from '#shared/model/actions'
 import type { Point, Size } from '#shared/model/geometry'
 import { modifiersOf, pointOnPage, wheelPixels } from '../mapping.ts'
-import type { Line } from './use-input-line.ts'
+import type { PageInput } from './use-page-input.ts'
 
 const BUTTONS: MouseButton[] = ['left', 'middle', 'right']
 const HISTORY_BUTTONS: Record<number, 'back' | 'forward'> = { 3: 'back', 4: 'forward' }
 
 /** Passes the pointer and the wheel over `view` on to the page, until `signal` aborts. */
-export function forwardPointer(view: HTMLElement, frame: Size, line: Line, signal: AbortSignal): void {
+export function forwardPointer(view: HTMLElement, frame: Size, pageInput: PageInput, signal: AbortSignal): void {
   const held = new Set<MouseButton>()
   let point: Point = { x: 0, y: 0 }
 
@@ -23,10 +23,10 @@ export function forwardPointer(view: HTMLElement, frame: Size, line: Line, signa
     const down = event.type === 'mousedown'
     const button = BUTTONS[event.button]
     const go = HISTORY_BUTTONS[event.button]
-    if (go && !down) line.send({ kind: 'history', go })
+    if (go && !down) pageInput.send({ kind: 'history', go })
     if (!button || (!down && !held.delete(button))) return
     if (down) held.add(button)
-    line.send({ kind: 'button', ...point, modifiers: modifiersOf(event), button, down, clicks: event.detail || 1 })
+    pageInput.send({ kind: 'button', ...point, modifiers: modifiersOf(event), button, down, clicks: event.detail || 1 })
   }
 
   function onPointerDown(event: PointerEvent): void {
@@ -40,11 +40,12 @@ export function forwardPointer(view: HTMLElement, frame: Size, line: Line, signa
 
   function onWheel(event: WheelEvent): void {
     event.preventDefault()
-    line.send({ kind: 'wheel', ...locate(event), modifiers: modifiersOf(event), ...wheelPixels(event, frame) })
+    pageInput.send({ kind: 'wheel', ...locate(event), modifiers: modifiersOf(event), ...wheelPixels(event, frame) })
   }
 
   function releaseAll(): void {
-    for (const button of held) line.send({ kind: 'button', ...point, modifiers: [], button, down: false, clicks: 1 })
+    for (const button of held)
+      pageInput.send({ kind: 'button', ...point, modifiers: [], button, down: false, clicks: 1 })
     held.clear()
   }
 
@@ -52,7 +53,7 @@ export function forwardPointer(view: HTMLElement, frame: Size, line: Line, signa
   view.addEventListener('pointerdown', onPointerDown, options)
   view.addEventListener(
     'pointermove',
-    (event) => line.send({ kind: 'move', ...locate(event), modifiers: modifiersOf(event) }),
+    (event) => pageInput.send({ kind: 'move', ...locate(event), modifiers: modifiersOf(event) }),
     options,
   )
   view.addEventListener('pointerup', locate, options)

@@ -1,18 +1,18 @@
 import { memo, type ReactNode } from 'react'
 import type { Size } from '#shared/model/geometry'
 import type { Prompt, PromptAnswer } from '#shared/model/view'
-import type { Line } from '../input/use-input-line.ts'
+import type { PageInput } from '../input/use-page-input.ts'
 import { AuthPrompt, DialogPrompt, FilesPrompt } from './dialog-prompts.tsx'
 import { PickerPrompt, SelectPrompt } from './field-prompts.tsx'
 
 interface PagePromptProps {
   prompt: Prompt
   frame: Size
-  line: Line | null
+  pageInput: PageInput | null
 }
 
-function PromptOfKind({ prompt, frame, line }: PagePromptProps): ReactNode {
-  const onAnswer = line && ((answer: PromptAnswer): void => line.send({ kind: 'answer', answer }))
+function PromptOfKind({ prompt, frame, pageInput }: PagePromptProps): ReactNode {
+  const onAnswer = pageInput && ((answer: PromptAnswer): void => pageInput.send({ kind: 'answer', answer }))
   switch (prompt.kind) {
     case 'dialog':
       return <DialogPrompt prompt={prompt} onAnswer={onAnswer} />

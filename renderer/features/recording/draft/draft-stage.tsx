@@ -3,18 +3,33 @@ import type { ReactNode } from 'react'
 import { call } from '#renderer/engine/connection.ts'
 import { Offer } from '#renderer/features/accounts/offers/offer-card.tsx'
 import { ProcedureEditor } from '#renderer/features/steps/procedure-editor.tsx'
+import { SendBox } from '#renderer/ui/controls/send-box.tsx'
 import { Callout } from '#renderer/ui/feedback/callout.tsx'
 import { attempt } from '#renderer/ui/feedback/errors.ts'
 import type { DraftView } from '#shared/commands/recordings'
 import type { ModelWork } from '#shared/model/drafts'
 import review from '../review.module.css'
+import { revise, useDraftingModel } from '../revise.ts'
 import styles from './draft-stage.module.css'
 import { FinaliseBar } from './finalise-bar.tsx'
 import { ModelQuestionCard } from './model-question.tsx'
 import { Proposals } from './proposals.tsx'
-import { ReviseBox } from './revise-box.tsx'
 import { RowQuestionCard } from './row-question.tsx'
 import { WorkLog } from './work-log.tsx'
+
+function ReviseBox({ recordingId, work }: { recordingId: string; work: ModelWork | null }): ReactNode {
+  const model = useDraftingModel()
+  return (
+    <SendBox
+      aria-label="Say what should change"
+      disabled={!model}
+      placeholder={model ? 'Say what should change…' : 'To revise in words, choose a provider’s model in Settings'}
+      action="Revise"
+      isHeld={work?.status === 'working'}
+      onSend={(request) => revise({ recordingId, request })}
+    />
+  )
+}
 
 interface DraftStageProps {
   recordingId: string

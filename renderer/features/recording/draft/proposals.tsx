@@ -6,7 +6,7 @@ import { attempt } from '#renderer/ui/feedback/errors.ts'
 import type { DraftView } from '#shared/commands/recordings'
 import styles from './proposals.module.css'
 
-/** The values in the draft that could be parameters. */
+/** The values in the draft that could be inputs. */
 export function Proposals({
   recordingId,
   proposals,

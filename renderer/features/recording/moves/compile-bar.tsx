@@ -14,7 +14,7 @@ import review from '../review.module.css'
 import { useDraftingModel } from '../revise.ts'
 import styles from './compile-bar.module.css'
 
-/** A no must outlast this screen, or going back to it would send the moves after all. */
+/** Kept outside the screen. Otherwise, coming back to it would tick the box again, and send the moves to the model. */
 const useModelChoice = create(() => ({ wantsModel: true }))
 
 export function CompileBar({ recording, onCompiled }: { recording: RecordingView; onCompiled: () => void }): ReactNode {

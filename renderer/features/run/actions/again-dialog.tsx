@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react'
 import { call } from '#renderer/engine/connection.ts'
 import { useQuery } from '#renderer/engine/use-query.ts'
-import { launch } from '#renderer/features/accounts/vault/launch.ts'
+import { launch } from '#renderer/features/accounts/vault/unlocking.ts'
 import { ApprovalField } from '#renderer/features/approvals/approval-field.tsx'
 import { ChangeList, ChangesBox } from '#renderer/features/changes/change-list.tsx'
 import { checkedValues, withoutNewDefaults } from '#renderer/features/inputs/shown-values.ts'

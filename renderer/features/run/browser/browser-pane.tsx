@@ -3,10 +3,10 @@ import { type ReactNode, useEffect, useRef, useState } from 'react'
 import { useStore } from 'zustand'
 import { useShallow } from 'zustand/shallow'
 import { useOnlyWatches } from '#renderer/engine/connection.ts'
-import { useFollow } from '#renderer/engine/use-follow.ts'
+import { useFollow } from '#renderer/engine/use-stream.ts'
 import { AddressBar } from '#renderer/features/live-view/address-bar.tsx'
 import { useFrames } from '#renderer/features/live-view/frames.tsx'
-import { useInputLine } from '#renderer/features/live-view/input/use-input-line.ts'
+import { usePageInput } from '#renderer/features/live-view/input/use-page-input.ts'
 import { LiveView, type Target } from '#renderer/features/live-view/live-view.tsx'
 import { TabStrip } from '#renderer/features/live-view/tab-strip.tsx'
 import { Button, IconButton } from '#renderer/ui/controls/button.tsx'
@@ -51,12 +51,12 @@ export function BrowserPane(props: BrowserPaneProps): ReactNode {
     frames,
     useShallow((frame) => frame && { width: frame.width, height: frame.height }),
   )
-  const line = useInputLine(runId, phase === 'takeover' && !onlyWatches)
+  const pageInput = usePageInput(runId, phase === 'takeover' && !onlyWatches)
   const addressBox = useRef<HTMLInputElement>(null)
   const controlBar = useRef<HTMLElement>(null)
   const keyboard = useRef<HTMLTextAreaElement>(null)
 
-  const isDriven = line !== null
+  const isDriven = pageInput !== null
   // The page's keyboard and Hand back go when the takeover does, and would take the focus with them.
   useEffect(() => {
     const bar = controlBar.current
@@ -93,13 +93,13 @@ export function BrowserPane(props: BrowserPaneProps): ReactNode {
   return (
     <section className={styles.pane} aria-label="Browser">
       <header>
-        <TabStrip tabs={tabs} line={line} onDone={focusPage} onFocusAddress={focusAddress} />
+        <TabStrip tabs={tabs} pageInput={pageInput} onDone={focusPage} onFocusAddress={focusAddress} />
         <div className={styles.bar}>
           <AddressBar
             ref={addressBox}
             url={url ?? run.spec.url}
             loading={view?.loading ?? false}
-            line={line}
+            pageInput={pageInput}
             onDone={focusPage}
           />
           <IconButton
@@ -121,7 +121,7 @@ export function BrowserPane(props: BrowserPaneProps): ReactNode {
             size={size}
             view={view}
             target={targetOf(run, url)}
-            line={line}
+            pageInput={pageInput}
             keyboard={keyboard}
             onFocusAddress={focusAddress}
             onLeave={focusControls}

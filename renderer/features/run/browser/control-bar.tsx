@@ -1,7 +1,7 @@
 import { AppWindow, CircleDot, Eye, Hand, Pause, Play, Square, Undo2 } from 'lucide-react'
 import { type MouseEvent, type ReactNode, type Ref, useState } from 'react'
 import { call, useOnlyWatches } from '#renderer/engine/connection.ts'
-import { FinishButton } from '#renderer/features/recording/way-on.tsx'
+import { FinishButton } from '#renderer/features/recording/finish-buttons.tsx'
 import { Button } from '#renderer/ui/controls/button.tsx'
 import { attempt } from '#renderer/ui/feedback/errors.ts'
 import { useTask } from '#renderer/ui/hooks/use-task.ts'

@@ -14,7 +14,7 @@ import type { Run } from '../state/fold.ts'
 import { placed } from '../timeline/fixes.tsx'
 
 interface Offer {
-  /** Among the fixes of the run. */
+  /** Its index among the fixes of the run. */
   place: number
   before: string
   after: string

@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'react'
 import { create } from 'zustand'
 import { useEngine } from '#renderer/engine/connection.ts'
-import { useFollow } from '#renderer/engine/use-follow.ts'
+import { useFollow } from '#renderer/engine/use-stream.ts'
 import { showError } from '#renderer/ui/feedback/errors.ts'
 import { fold, type Run } from './fold.ts'
 

@@ -5,6 +5,7 @@ import { Button } from '#renderer/ui/controls/button.tsx'
 import { Callout } from '#renderer/ui/feedback/callout.tsx'
 import { Spinner } from '#renderer/ui/feedback/spinner.tsx'
 import { formatAmount, formatDuration, formatMoment, formatNumber } from '#renderer/ui/format.ts'
+import { SCROLLS } from '#renderer/ui/layout/scrolls.ts'
 import { changesOf, type RunEvent } from '#shared/model/runs/events'
 import type { Write } from '#shared/model/runs/writes'
 import { type Entry, lastStep, type Run, type Step } from '../state/fold.ts'
@@ -219,6 +220,7 @@ export function Timeline({ run, chosenStep, onChooseStep }: TimelineProps): Reac
       ref={scroller}
       className={styles.timeline}
       aria-label="Steps"
+      {...SCROLLS}
       onScroll={({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) => {
         // The end also moves away when the timeline shrinks, and only scrolling up means to leave it.
         if (scrollHeight - scrollTop - clientHeight < FOLLOW_WITHIN) following.current = true

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react'
 import { FormDialog } from '#renderer/ui/dialogs/form-dialog.tsx'
-import { checked } from '#renderer/ui/forms/checked.ts'
 import { Field } from '#renderer/ui/forms/field.tsx'
+import { checked } from '#renderer/ui/forms/form.tsx'
 import { TextField } from '#renderer/ui/forms/text-field.tsx'
 import type { Action } from '#shared/model/actions'
 import { type Procedure, Step } from '#shared/model/routines'

@@ -3,11 +3,32 @@ import { desktop } from '#renderer/engine/channel.ts'
 import { RecordDialog } from '#renderer/features/recording/record-button.tsx'
 import { RunDialog } from '#renderer/features/routines/run-dialog.tsx'
 import { IS_MAC } from '#renderer/ui/keys.ts'
+import type { Desktop } from '#shared/commands/desktop'
+import { WINDOW_COMMAND_IDS } from '#shared/commands/window'
 import { commandOf } from './chord.ts'
-import { serveMenu } from './menu.ts'
 import { Palette } from './palette.tsx'
 import { handlerOf, open, perform, useOpened } from './perform.ts'
 import { ShortcutList } from './shortcut-list.tsx'
+
+/** Does what is chosen in the native menu, and tells it what can be done. Returns a function that stops both. */
+function serveMenu(desktop: Desktop): () => void {
+  let told = ''
+  function tell(): void {
+    const possible = WINDOW_COMMAND_IDS.filter((id) => handlerOf(id))
+    if (possible.join() !== told) desktop.enableInMenu(possible)
+    told = possible.join()
+  }
+
+  // What is possible follows from the buttons on the screen.
+  const buttons = new MutationObserver(tell)
+  buttons.observe(document.body, { subtree: true, childList: true, attributeFilter: ['disabled', 'data-command'] })
+  tell()
+  const stopListening = desktop.onMenu(perform)
+  return () => {
+    buttons.disconnect()
+    stopListening()
+  }
+}
 
 function onKeyDown(event: KeyboardEvent): void {
   // The live view has by now taken every key that is meant for the page. Autofill sends key events that have no key.

@@ -7,7 +7,20 @@ import { WINDOW_COMMANDS, type WindowCommandId } from '#shared/commands/window'
 import { fragmentOf, type Route } from '#shared/model/route'
 import type { RoutineSummary } from '#shared/model/routines'
 import { needsYou } from '#shared/model/runs'
-import { focusPane } from './panes.ts'
+
+const PANES = 'nav, main, aside, [data-pane]'
+
+/** Moves the focus to the next pane, or the one before. It lands on no button, so a key that follows presses none. */
+function focusPane(direction: 'next' | 'previous'): void {
+  const panes = [...document.querySelectorAll<HTMLElement>(PANES)].filter((pane) => pane.getClientRects().length > 0)
+  if (direction === 'previous') panes.reverse()
+  const side = direction === 'next' ? Node.DOCUMENT_POSITION_FOLLOWING : Node.DOCUMENT_POSITION_PRECEDING
+  const from = document.activeElement?.closest(PANES) ?? document.body
+  const pane = panes.find((each) => from.compareDocumentPosition(each) & side) ?? panes[0]
+  if (!pane) return
+  if (pane.tabIndex < 0) pane.tabIndex = -1
+  pane.focus()
+}
 
 type Handlers = Partial<Record<WindowCommandId, () => void>>
 type Opened = 'palette' | 'shortcuts' | 'record' | { toRun: RoutineSummary } | null

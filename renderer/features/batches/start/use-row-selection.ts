@@ -1,7 +1,7 @@
 import { useState } from 'react'
 import { isSettled, type PlannedRow, type RowChoices } from '#shared/model/batches'
 
-export interface Ticks {
+export interface RowSelection {
   canTick: (row: PlannedRow) => boolean
   isTicked: (row: PlannedRow) => boolean
   tick: (rows: PlannedRow[], isTicked: boolean) => void
@@ -11,7 +11,7 @@ export interface Ticks {
 const canTick = ({ problems, earlier }: PlannedRow): boolean => problems.length === 0 && earlier?.state !== 'running'
 
 /** Which rows of a file are to run. Until you choose, those that are not done. */
-export function useTicks(rows: PlannedRow[], sheet: string | null): Ticks {
+export function useRowSelection(rows: PlannedRow[], sheet: string | null): RowSelection {
   const [chosen, choose] = useState(new Map<string, boolean>())
   // A choice is for that sheet's row, and lapses if another way of reading it makes it a row that is done.
   const keyOf = ({ number, earlier }: PlannedRow): string => JSON.stringify([sheet, number, isSettled(earlier)])

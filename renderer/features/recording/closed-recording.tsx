@@ -6,9 +6,9 @@ import { LinkButton } from '#renderer/ui/controls/button.tsx'
 import { Empty } from '#renderer/ui/feedback/empty.tsx'
 import { fragmentOf } from '#shared/model/route'
 import type { Ending } from '#shared/model/runs'
-import styles from './gone.module.css'
+import styles from './closed-recording.module.css'
 
-export function RecordingGone({ error, children }: { error?: string | null; children?: ReactNode }): ReactNode {
+export function ClosedRecording({ error, children }: { error?: string | null; children?: ReactNode }): ReactNode {
   return (
     <Empty icon={<Clapperboard />} title="This recording is closed">
       <p>It has become a routine, or was deleted. Its moves and pictures are not kept after that.</p>
@@ -21,7 +21,7 @@ export function RecordingGone({ error, children }: { error?: string | null; chil
   )
 }
 
-interface UnlessGoneProps {
+interface UnlessClosedProps {
   recordingId: string
   ending: Ending | null
   /** What can still be done with the run. */
@@ -30,12 +30,12 @@ interface UnlessGoneProps {
 }
 
 /** A demonstration's run outlives its recording, and then has nothing of its own to show. */
-export function UnlessGone({ recordingId, ending, actions, children }: UnlessGoneProps): ReactNode {
+export function UnlessClosed({ recordingId, ending, actions, children }: UnlessClosedProps): ReactNode {
   const { data: recording } = useStream('recordings.watch', { runId: recordingId })
   if (!ending || recording !== null) return children
   return (
     <main className={styles.gone}>
-      <RecordingGone error={ending.error}>{actions}</RecordingGone>
+      <ClosedRecording error={ending.error}>{actions}</ClosedRecording>
       <Offer runId={recordingId} hidden={false} />
     </main>
   )

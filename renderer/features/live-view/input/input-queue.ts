@@ -6,7 +6,7 @@ type InputOf<Kind extends PersonInput['kind']> = Extract<PersonInput, { kind: Ki
  * Sends the person's input in order. Moves and wheel turns come faster than a page takes them, so they are merged
  * while one is unanswered. Everything else leaves at once, behind the motion that came before it.
  */
-export class InputLine {
+export class InputQueue {
   readonly #deliver: (input: PersonInput) => Promise<void>
   #move: InputOf<'move'> | null = null
   #wheel: InputOf<'wheel'> | null = null

@@ -1,6 +1,9 @@
 import { type ReactNode, useState } from 'react'
+import { call } from '#renderer/engine/connection.ts'
 import { useQuery } from '#renderer/engine/use-query.ts'
+import { launch } from '#renderer/features/accounts/vault/unlocking.ts'
 import { Checkbox } from '#renderer/ui/forms/checkbox.tsx'
+import type { InputOf } from '#shared/commands'
 import type { BatchSummary } from '#shared/model/batches'
 
 /** The routine's latest version, if it is not the batch's. */
@@ -25,4 +28,14 @@ export function useVersionChoice(
     />
   )
   return [takesNewer ? newer : undefined, field]
+}
+
+export async function resume(
+  { id, routineId, version, options }: BatchSummary,
+  how: Pick<InputOf<'batches.resume'>, 'retriesFailed' | 'rows' | 'version'> = {},
+): Promise<void> {
+  const { procedure } = await call('routines.get', { routine: routineId, version: how.version ?? version })
+  await launch({ url: options.url ?? procedure.url, login: options.login }, () =>
+    call('batches.resume', { batchId: id, ...how }),
+  )
 }
