@@ -12,7 +12,7 @@ import { Server } from '#main/api/transport/server'
 import { Batches } from '#main/automation/batches/batches'
 import { type Clock, SYSTEM_CLOCK } from '#main/automation/schedules/clock'
 import { Schedules } from '#main/automation/schedules/schedules'
-import { assembled, type Cleanup } from '#main/base/cleanups'
+import { withCleanups, type Cleanup } from '#main/base/cleanups'
 import { findOwner, type Owner, takeLock } from '#main/base/store/lock'
 import { type Log, openLog } from '#main/base/store/log'
 import { Store } from '#main/base/store/store'
@@ -189,5 +189,5 @@ export async function openEngine(host: Host, options: EngineOptions = {}): Promi
   const owner = await findOwner(host.dataFolder)
   if (owner) throw new FolderInUse(host.dataFolder, owner)
 
-  return assembled((cleanups) => assemble(host, options, cleanups))
+  return withCleanups((cleanups) => assemble(host, options, cleanups))
 }

@@ -3,7 +3,10 @@ export interface WaitOptions {
   timeoutMs?: number
 }
 
-/** Lets code wait for a condition on some state, or follow that state, without polling. Its owner calls `notify`. */
+/**
+ * Lets code wait for a condition on some state, or follow that state, without polling. The state's owner calls
+ * `notify`.
+ */
 export class Changes {
   readonly #listeners = new Set<() => void>()
 

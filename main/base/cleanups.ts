@@ -1,6 +1,6 @@
 export type Cleanup = () => unknown
 
-/** Last in, first out. One that fails does not keep the others from running. */
+/** Runs the cleanups in reverse order. One that fails does not keep the others from running. */
 async function unwind(cleanups: Cleanup[]): Promise<void> {
   const cleanup = cleanups.pop()
   if (!cleanup) return
@@ -11,8 +11,11 @@ async function unwind(cleanups: Cleanup[]): Promise<void> {
   }
 }
 
-/** Builds something of parts that each note how they are closed. If it fails halfway, those so far are closed. */
-export async function assembled<Whole>(
+/**
+ * Builds an object whose parts each register a cleanup, and gives it a `close` that runs them. If building fails
+ * halfway, the cleanups registered so far are run.
+ */
+export async function withCleanups<Whole>(
   assemble: (cleanups: Cleanup[]) => Promise<Whole>,
 ): Promise<Whole & { close(): Promise<void> }> {
   const cleanups: Cleanup[] = []

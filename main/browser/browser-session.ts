@@ -6,8 +6,8 @@ export interface BrowserShot {
 }
 
 /**
- * One session, as other programs know it. Clicks and keys are trusted input, in CSS pixels of the viewport. While the
- * person drives, `click`, `type`, `press` and `screenshot` reject.
+ * The public interface of a browser session. Clicks and keys are trusted input, in CSS pixels of the viewport. While
+ * the person drives, `click`, `type`, `press` and `screenshot` reject.
  */
 export interface BrowserSession {
   readonly id: string

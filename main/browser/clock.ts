@@ -3,11 +3,11 @@ import type { Changes } from '#main/base/changes'
 const LONGEST_TIMER_MS = 2 ** 31 - 1
 
 /**
- * The time by which a session's waits are limited. It stands still while a write is held or on its way, so that neither
- * an operator who thinks nor a site that is slow to save makes a step give up on the page.
+ * The clock for a session's time-outs. It stops while a write is held or in flight, so that a step does not time out
+ * because the operator is thinking or the site is slow to save.
  */
 export class Clock {
-  /** How often it has been stopped. */
+  /** How many times the clock has been stopped. */
   stops = 0
   readonly #changes: Changes
   #holders = 0
@@ -27,7 +27,7 @@ export class Clock {
     return (this.isStopped ? this.#stoppedAt : performance.now()) - this.#stoppedMs
   }
 
-  /** Returns the function that lets it go on, to be called once. */
+  /** Returns the function that restarts the clock, which must be called exactly once. */
   stop(): () => void {
     this.stops++
     if (this.#holders++ === 0) this.#stoppedAt = performance.now()
@@ -37,7 +37,7 @@ export class Clock {
     }
   }
 
-  /** As `setTimeout`. Returns the function that calls it off. */
+  /** Like `setTimeout`, but on this clock. Returns the function that cancels the timer. */
   after(ms: number, callback: () => void): () => void {
     const due = this.now() + ms
     let cancel = (): void => {}

@@ -11,15 +11,15 @@ export class NotDriving extends WheelhouseError {
 }
 
 /**
- * One driver at a time. All that the agent or the person does to a session is done inside `as`, and a change of
- * driver shuts out the old one at once, waits until its work has unwound, and only then lets in the new one.
+ * Lets one driver at a time act on a session. Everything that the agent or the person does goes through `as`. A
+ * handover locks the old driver out at once, waits for its work to end, and only then lets the new one in.
  */
 export class DriverGate {
   /** When the current driver was let in, in milliseconds since 1970. */
   since = 0
   #driver: Driver = 'agent'
   #isOpen = true
-  #tenure = new AbortController()
+  #control = new AbortController()
   #handover: Promise<void> = Promise.resolve()
   readonly #work = new Set<Promise<unknown>>()
 
@@ -31,7 +31,7 @@ export class DriverGate {
   /** The signal aborts when the other driver is handed control. */
   async as<Result>(who: Driver, work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
     if (who !== this.#driver || !this.#isOpen) throw new NotDriving(who)
-    const running = work(this.#tenure.signal)
+    const running = work(this.#control.signal)
     this.#work.add(running)
     try {
       return await running
@@ -43,14 +43,14 @@ export class DriverGate {
   /** `inBetween` runs while nobody drives. */
   handTo(next: Driver, inBetween?: () => Promise<void>): Promise<void> {
     if (next === this.#driver) return this.#handover
-    this.#tenure.abort(new NotDriving(this.#driver))
-    const tenure = (this.#tenure = new AbortController())
+    this.#control.abort(new NotDriving(this.#driver))
+    const control = (this.#control = new AbortController())
     this.#driver = next
     this.#isOpen = false
     return (this.#handover = Promise.allSettled([this.#handover, ...this.#work])
       .then(inBetween)
       .finally(() => {
-        if (tenure !== this.#tenure) return
+        if (control !== this.#control) return
         this.since = Date.now()
         this.#isOpen = true
       }))

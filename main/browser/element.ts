@@ -11,8 +11,10 @@ import type { Turn } from './turn.ts'
 
 /** The pointer cannot get at an element. */
 export class OutOfReach extends ActionError {
-  /** It is hidden, or lies under part of its own widget, as the real fields of editors and styled selects do. */
-  readonly isTuckedAway: boolean
+  /**
+   * The element is hidden or lies under part of its own widget, as the real fields of editors and styled selects do.
+   */
+  readonly isHiddenOrUnderWidget: boolean
 
   constructor(target: PageElement, cover?: PageElement, isOwnWidget = false) {
     super(
@@ -20,13 +22,13 @@ export class OutOfReach extends ActionError {
         ? `Nothing was done: ${target.label} is covered by ${cover.label} [ref=${cover.ref}]. Deal with that first.`
         : `Nothing was done: ${target.label} is not shown. Open whatever holds it first.`,
     )
-    this.isTuckedAway = !cover || isOwnWidget
+    this.isHiddenOrUnderWidget = !cover || isOwnWidget
   }
 }
 
-/** For `.catch`, where the keyboard can do what the pointer cannot. */
+/** For `.catch`: ignores a hidden element, where the keyboard can do what the pointer cannot. */
 export function unlessTuckedAway(error: unknown): void {
-  if (!(error instanceof OutOfReach && error.isTuckedAway)) throw error
+  if (!(error instanceof OutOfReach && error.isHiddenOrUnderWidget)) throw error
 }
 
 /** An element that an action is aimed at, in whichever frame it lies. */
@@ -59,7 +61,7 @@ export class PageElement implements ElementAddress {
     return /^(body|html)$/.test(this.facts.tag)
   }
 
-  /** For sentences: `the button "Sign in"`. */
+  /** The element as a sentence names it, such as `the button "Sign in"`. */
   get label(): string {
     const { role, name, tag } = this.facts
     const noun = role === 'clickable' ? '' : nounOfRole(role)
@@ -78,7 +80,7 @@ export class PageElement implements ElementAddress {
     return boxInTab(this.#turn, this.document, this.facts.box)
   }
 
-  /** Scrolls it into the clear, and returns a point that reaches it: in its own document, and in the tab. */
+  /** Scrolls the element until nothing covers it. Returns a point on it, both in its own document and in the tab. */
   async aim({ throughCovers = false } = {}): Promise<{ local: Point; point: Point }> {
     const turn = this.#turn
     const { point: local, scrolled } = await this.#clear(
@@ -116,7 +118,7 @@ export function throughFrame({ x, y, width, height }: Box, interior: Interior): 
   return { x: interior.x + x * scale, y: interior.y + y * scale, width: width * scale, height: height * scale }
 }
 
-/** Carries a point of a document into the viewport of one of its frames. */
+/** Converts a point in a document to the coordinates of one of its frames. */
 export async function intoFrame(turn: Turn, { document, id }: ElementAddress, point: Point): Promise<Point> {
   const { x, y, scale } = await turn.ask(document, 'interiorOf', id)
   return { x: (point.x - x) / scale, y: (point.y - y) / scale }

@@ -19,8 +19,8 @@ export class Blocked extends ActionError {
 
 /** The tab has got to a page that is closed to the agent, as when the person left it there. */
 export class Closed extends ActionError {
-  constructor(closure: string) {
-    super(`${closure} Use navigate or back to leave this page.`)
+  constructor(reason: string) {
+    super(`${reason} Use navigate or back to leave this page.`)
   }
 }
 
@@ -30,19 +30,21 @@ export class Unresponsive extends ActionError {
   }
 }
 
-/** For `.catch`: the page moving on is an answer in itself. */
+/** For `.catch`: returns null if the element or its document has gone. */
 export function unlessGone(error: unknown): null {
   if (error instanceof Gone) return null
   throw error
 }
 
-/** For `.catch` on a question that can go without an answer, and must not cost the run its step. */
+/** For `.catch` on an optional query of the page: returns undefined instead of failing the step. */
 export function unlessPageFails(error: unknown): undefined {
   if (error instanceof ActionError) return undefined
   throw error
 }
 
-/** For `.catch` on what only leads up to an action: a dialog then is no answer to the action, but keeps it from happening. */
+/**
+ * For `.catch` on the preparations for an action. A dialog that opens then has prevented the action, so it is an error.
+ */
 export function failIfBlocked(error: unknown): never {
   if (!(error instanceof Blocked)) throw error
   throw new ActionError('A dialog opened before this could be done. Answer it, and try again.')

@@ -73,7 +73,10 @@ async function bySelector(turn: Turn, selector: string): Promise<PageElement> {
   )
 }
 
-/** Waits for a selector to match something that is displayed. Whatever is wrong with it is for `locate` to say. */
+/**
+ * Waits for a selector to match something that is displayed. An invalid selector ends the wait, and `locate` reports
+ * it.
+ */
 export async function untilShown(turn: Turn, selector: string, isWanted: () => boolean): Promise<void> {
   async function isMissing(): Promise<boolean> {
     for (const document of await shownDocuments(turn))

@@ -5,7 +5,7 @@ export interface ElementAddress {
   id: number
 }
 
-/** A session's refs. One means its element for as long as that lives, and is never given to another. */
+/** A session's refs. Each names one element for as long as that element lives, and is never reused. */
 export class Refs {
   readonly #byDocument = new Map<PageDocument, Map<number, string>>()
   readonly #addresses = new Map<string, ElementAddress>()

@@ -8,7 +8,6 @@ import { messageOf, WheelhouseError } from '#shared/errors'
 import type { BrowserChoice, Driver } from '#shared/model/runs'
 import type { PersonInput, ViewFrame, ViewState } from '#shared/model/view'
 import { originOf } from '#shared/text/address'
-import type { Boundary } from './boundary.ts'
 import type { BrowserSession, BrowserShot } from './browser-session.ts'
 import { Clock } from './clock.ts'
 import { DriverGate } from './driver.ts'
@@ -31,7 +30,7 @@ import { Turn } from './turn.ts'
 import { Person } from './view/person.ts'
 import { Screencast } from './view/screencast.ts'
 import { TypedSecrets, type TypedSignIn } from './view/typed-secrets.ts'
-import type { Workspace } from './workspace.ts'
+import type { Boundary, Workspace } from './workspace.ts'
 
 /** A password is being typed into this field, by whoever drives. */
 export interface TypedPassword {
@@ -44,11 +43,11 @@ export interface TypedPassword {
 export interface SessionOptions {
   browser: BrowserChoice
   downloadFolder: string
-  /** Its redactor learns what the agent types into secret fields, and that one's root what the person does. */
+  /** What the agent types into secret fields is added to this redactor, and what the person types to its root. */
   secrets: RunSecrets
   credentialBroker: CredentialBroker
   boundary: Boundary
-  /** What the session starts signed in with. */
+  /** The cookies and storage that the session starts with. */
   siteState?: SiteState
   liveViewEndpoint?: string
   /** Decides on what the pages send while the agent drives, and resolves once it knows whether that is a write. */
@@ -60,16 +59,16 @@ export interface SessionOptions {
   onPassword?(typed: TypedPassword): void
   /** The person has touched the page in a real window, and so drives now. */
   onPersonTookOver?(): void
-  /** The browser has gone without `stop`. */
+  /** The browser has crashed or closed, without a call of `stop`. */
   onLost?(reason: string): void
 }
 
-/** Hears what the person does, for as long as a recorder runs. */
-export interface Witness {
+/** Receives what the person does, while a recorder runs. */
+export interface PersonListener {
   onSignal(signal: PageSignal, from: PageDocument): void
   /** Input from the live view, just before it is applied. */
   onInput(input: PersonInput): void
-  /** It must send or pass each. */
+  /** The listener must call `send` or `pass` on each request. */
   onOutgoing(outgoing: Outgoing): Promise<void>
 }
 
@@ -98,9 +97,11 @@ export class Session implements BrowserSession {
   readonly #screencast: Screencast
   readonly #typedSecrets: TypedSecrets
   #automation: Promise<AutomationEndpoint> | undefined
-  /** From Take control until the page has reported the last of the person's input, which is after the hand-back. */
+  /**
+   * True from Take control until the page has reported the last of the person's input, which is after the hand-back.
+   */
   #hearsPerson = false
-  #witness: Witness | undefined
+  #personListener: PersonListener | undefined
   #signIn: TypedSignIn = null
   #cursor = 'default'
   #copied: ViewState['copied'] = null
@@ -138,7 +139,7 @@ export class Session implements BrowserSession {
       whyBlocked: (url) => (this.driver === 'agent' ? options.boundary.whyBlocked(url) : undefined),
     }
     changes.listen(() => void this.workspace.keyGuard.update())
-    this.#person = new Person(this.workspace, (input) => this.#witness?.onInput(input))
+    this.#person = new Person(this.workspace, (input) => this.#personListener?.onInput(input))
     this.#screencast = new Screencast(this.workspace)
   }
 
@@ -161,17 +162,17 @@ export class Session implements BrowserSession {
     return this.#life.signal
   }
 
-  /** Returns the function that dismisses it. */
-  admitWitness(witness: Witness): () => void {
-    if (this.#witness) throw new WheelhouseError('usage', 'This session is being recorded already.')
-    this.#witness = witness
-    return () => (this.#witness = undefined)
+  /** Returns the function that removes the listener. */
+  listenToPerson(listener: PersonListener): () => void {
+    if (this.#personListener) throw new WheelhouseError('usage', 'This session is being recorded already.')
+    this.#personListener = listener
+    return () => (this.#personListener = undefined)
   }
 
   /** The only way for the agent to reach the page. The turn aborts on `signal`, on a takeover and on `stop`. */
   asAgent<Result>(work: (turn: Turn) => Promise<Result>, signal?: AbortSignal): Promise<Result> {
-    return this.#gate.as('agent', async (tenure) => {
-      const signals = AbortSignal.any([tenure, this.#life.signal, ...(signal ? [signal] : [])])
+    return this.#gate.as('agent', async (control) => {
+      const signals = AbortSignal.any([control, this.#life.signal, ...(signal ? [signal] : [])])
       signals.throwIfAborted()
       return work(new Turn(this.workspace, signals))
     })
@@ -327,7 +328,7 @@ export class Session implements BrowserSession {
     const decided =
       this.driver === 'agent'
         ? this.#options.onOutgoing?.(outgoing, this.workspace)
-        : this.#witness?.onOutgoing(outgoing)
+        : this.#personListener?.onOutgoing(outgoing)
     return decided ?? outgoing.pass()
   }
 
@@ -357,6 +358,6 @@ export class Session implements BrowserSession {
       void this.handControlTo('person')
       this.#options.onPersonTookOver?.()
     }
-    this.#witness?.onSignal(signal, document)
+    this.#personListener?.onSignal(signal, document)
   }
 }

@@ -49,7 +49,7 @@ export async function settle(turn: Turn): Promise<Settled> {
           turn
             .wait(each.call('untilQuiet'), left(each === document ? DOCUMENT_MS : ARRIVALS_MS, documentSince))
             .catch(() => {
-              // A document that has gone or cannot answer is for the observation to report.
+              // If a document has gone or cannot answer, the next observation reports that.
               turn.signal.throwIfAborted()
               return null
             }),

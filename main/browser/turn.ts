@@ -9,8 +9,8 @@ export const ANSWER_MS = 15_000
 const LOOK_EVERY_MS = 100
 
 /**
- * A stretch of one driver's work on a session. Every wait on the page goes through here, so that none outlasts a
- * dialog, a hung page or a change of driver.
+ * One driver's access to a session for a piece of work. Every wait on the page goes through here, so that it ends when
+ * a dialog opens, the page hangs or the driver changes.
  */
 export class Turn {
   readonly workspace: Workspace
@@ -27,18 +27,18 @@ export class Turn {
     return this.workspace.tabs.current
   }
 
-  /** Waits for something that leaves the page as it is, and that an abort can therefore walk away from. */
+  /** Waits for a read of the page. On abort, the read is dropped. */
   wait<Result>(work: Promise<Result>, timeoutMs = ANSWER_MS): Promise<Result> {
     return this.#race(work, timeoutMs, this.signal)
   }
 
-  /** Does something to the page. An abort keeps it from starting, but once started it is seen through. */
+  /** Sends input to the page. An abort keeps it from starting, but input that has started is finished first. */
   async touch<Result>(start: () => Promise<Result>): Promise<Result> {
     this.signal.throwIfAborted()
     return this.undo(start)
   }
 
-  /** Like `touch`, for letting go of what the turn holds, which must happen even after an abort. */
+  /** Like `touch`, but runs even after an abort. It is for releasing keys and buttons that are held down. */
   undo<Result>(start: () => Promise<Result>): Promise<Result> {
     this.isUnsettled = true
     return this.#race(start(), ANSWER_MS)
@@ -84,7 +84,10 @@ export class Turn {
     await this.until(() => false, ms)
   }
 
-  /** For what no event tells of. Looks at least once, and until `look` gives something or the time is up. */
+  /**
+   * Polls for something that no event announces. Calls `look` at least once, until it finds something or the time is
+   * up.
+   */
   async keepLooking<Found>(
     look: () => Promise<Found | undefined | false>,
     { forMs = Infinity, everyMs = LOOK_EVERY_MS } = {},
@@ -108,8 +111,8 @@ export class Turn {
     const { document, prompts } = this.tab
     if (prompts.isBlocking) throw new Blocked()
     if (!document) throw new Unresponsive(this.tab)
-    const closure = this.workspace.whyBlocked(this.tab.url)
-    if (closure) throw new Closed(closure)
+    const reason = this.workspace.whyBlocked(this.tab.url)
+    if (reason) throw new Closed(reason)
     return document
   }
 

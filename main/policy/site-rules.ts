@@ -1,5 +1,5 @@
 import { siteOf } from '#main/accounts/sites'
-import type { Boundary } from '#main/browser/boundary'
+import type { Boundary } from '#main/browser/workspace'
 import type { RunSpec } from '#shared/model/runs'
 
 const LOOPBACK = /^(?:(?:.+\.)?localhost\.?|127\.[\d.]+|0\.0\.0\.0|\[::1?\]|\[::ffff:7f[\da-f:]+\])$/

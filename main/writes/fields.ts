@@ -1,7 +1,7 @@
 /** The names and values in a request, whichever way it packs them. */
 
 import { parseJson } from '#main/base/json'
-import type { Held } from '#main/browser/network/held'
+import type { HeldRequest } from '#main/browser/network/held'
 
 const DEEPEST = 12
 /** Socket.IO and its like put a few digits before the JSON. */
@@ -51,7 +51,7 @@ async function formFields(body: Buffer, type: string): Promise<Field[] | undefin
   )
 }
 
-async function bodyFields({ body, headers }: Pick<Held, 'body' | 'headers'>): Promise<Field[]> {
+async function bodyFields({ body, headers }: Pick<HeldRequest, 'body' | 'headers'>): Promise<Field[]> {
   if (body.length === 0) return []
   const text = body.toString()
   // Pages post JSON and forms under any type, or none.
@@ -63,7 +63,7 @@ async function bodyFields({ body, headers }: Pick<Held, 'body' | 'headers'>): Pr
   return fields ?? [isBinary ? { name: '', value: `(${body.length} bytes)`, isFile: true } : { name: '', value: text }]
 }
 
-export async function fieldsOf(request: Pick<Held, 'url' | 'via' | 'body' | 'headers'>): Promise<Field[]> {
+export async function fieldsOf(request: Pick<HeldRequest, 'url' | 'via' | 'body' | 'headers'>): Promise<Field[]> {
   // A socket's address is that of its connection, and no part of the message.
   const query = request.via === 'socket' ? [] : [...new URL(request.url).searchParams]
   return [...(await bodyFields(request)), ...query.map(([name, value]): Field => ({ name, value, isInQuery: true }))]

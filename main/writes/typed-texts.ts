@@ -1,4 +1,4 @@
-import type { Held } from '#main/browser/network/held'
+import type { HeldRequest } from '#main/browser/network/held'
 import { Redactor } from '#main/secrets/redactor'
 import type { Field } from './fields.ts'
 
@@ -30,7 +30,7 @@ export class TypedTexts {
     this.#spellings.add(text.slice(0, LONGEST_SOUGHT), { shownAs: '[typed]' })
   }
 
-  areIn({ url, via, headers, body }: Held, fields: Field[]): boolean {
+  areIn({ url, via, headers, body }: HeldRequest, fields: Field[]): boolean {
     const own = Object.entries(headers).flatMap(([name, value]) => (BROWSERS_HEADER.test(name) ? [] : value))
     const sent = [via === 'socket' ? '' : url, ...own].map(withoutOrigin).concat(body.toString()).join('\n')
     if ([this.#spellings, this.#secrets].some((each) => each.text(sent) !== sent)) return true

@@ -1,6 +1,6 @@
 import { takePassphrase } from '#main/accounts/vault/passphrase'
 import { connectToOwner } from '#main/api/transport/remote'
-import { reachBeacon } from '#main/base/store/beacon'
+import { connectToBeacon } from '#main/base/store/beacon'
 import { findOwner, type Owner } from '#main/base/store/lock'
 import { isRestoreWaiting } from '#main/upkeep/restore-stages'
 import type { CommandName, InputOf, OutputOf } from '#shared/commands'
@@ -57,7 +57,7 @@ async function holdEngine(): Promise<Held> {
 
 /** If the engine ends for want of this command, waits until its process is gone. */
 async function release({ owner, client }: Held): Promise<void> {
-  const beacon = await reachBeacon(owner.beacon).catch(() => null)
+  const beacon = await connectToBeacon(owner.beacon).catch(() => null)
   const gone = beacon && new Promise((resolve) => beacon.once('close', resolve))
   beacon?.setTimeout(LONGEST_GOODBYE_MS, () => beacon.destroy())
   // An engine that hangs up instead of answering is ending too.

@@ -2,7 +2,7 @@
 
 import type { PageElement } from '#main/browser/element'
 import { ActionError, unlessPageFails } from '#main/browser/errors'
-import type { Left } from '#main/browser/in-page/act/leaving'
+import type { ValueAfterLeaving } from '#main/browser/in-page/act/leaving'
 import type { Turn } from '#main/browser/turn'
 import type { Workspace } from '#main/browser/workspace'
 import { type Alteration, isReformat, type Reformat, unacceptable } from '#shared/text/alterations'
@@ -10,7 +10,7 @@ import type { Effect } from '../definition.ts'
 import { quote } from '../wording.ts'
 
 /** Text that has gone into a field, and what the field holds for it. */
-export interface Typed extends Left {
+export interface Typed extends ValueAfterLeaving {
   field: PageElement
   text: string
   isSecret: boolean

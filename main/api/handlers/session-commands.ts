@@ -1,4 +1,4 @@
-import { listLandmarks, tallestScroller } from '#main/browser/observation/landmarks'
+import { listLandmarks, tallestScroller } from '#main/browser/observation/lookups'
 import { takePicture } from '#main/browser/observation/picture'
 import type { Runs } from '#main/runs/runs'
 import type { CommandName } from '#shared/commands'

@@ -3,7 +3,7 @@ import { serveStatic } from '@hono/node-server/serve-static'
 import { type Context, Hono, type MiddlewareHandler } from 'hono'
 import { secureHeaders } from 'hono/secure-headers'
 import type { WebSocket } from 'ws'
-import { Guard, type Holder } from '#main/base/loopback/guard'
+import { Guard, type TokenHolder } from '#main/base/loopback/guard'
 import type { CommandName } from '#shared/commands'
 import { Client } from '#shared/commands/client'
 import type { Channel } from '#shared/commands/protocol'
@@ -20,7 +20,7 @@ import { serveChannel } from './serve-channel.ts'
 type Env = { Bindings: HttpBindings; Variables: { access: Access } }
 
 /** Each token has limits of its own, so that one run's viewer cannot use up what the others need. */
-function holderOf({ onlyRunId, onlyWatches }: Access): Holder {
+function holderOf({ onlyRunId, onlyWatches }: Access): TokenHolder {
   if (onlyRunId === null) return { name: 'engine', mostSockets: MOST_ENGINE_SOCKETS }
   return { name: onlyWatches ? `watcher of ${onlyRunId}` : onlyRunId }
 }

@@ -12,12 +12,12 @@ export const isLoopback = (name: string): boolean => name === LOOPBACK || name =
 
 export interface GuardOptions {
   requestsASecond?: number
-  /** Beside this machine's own. */
+  /** Host names to accept besides localhost and 127.0.0.1. */
   hostNames?: string[] | 'any'
 }
 
-/** Whoever holds one token. */
-export interface Holder {
+/** The client that a token identifies. */
+export interface TokenHolder {
   name: string
   mostSockets?: number
 }
@@ -25,7 +25,7 @@ export interface Holder {
 export interface Refusal {
   status: 401 | 403 | 429
   message: string
-  /** They repeat the message, since a refused WebSocket is given no body. */
+  /** The headers repeat the message, since a refused WebSocket gets no response body. */
   headers: Record<string, string>
 }
 
@@ -33,16 +33,19 @@ export const newToken = (): string => randomBytes(32).toString('base64url')
 
 const digest = (text: string): Buffer => createHash('sha256').update(text).digest()
 
-/** Takes the same time wherever the two differ, and whatever their lengths. */
+/** Compares in constant time, even when the lengths differ. */
 export const isSameToken = (a: string, b: string): boolean => timingSafeEqual(digest(a), digest(b))
 
 function refusal(status: Refusal['status'], message: string): Refusal {
   return { status, message, headers: { 'wheelhouse-refusal': message, ...(status === 429 && { 'retry-after': '1' }) } }
 }
 
-/** What every local server asks of a request, and of one for a WebSocket: Host, Origin, token, rate and open sockets. */
+/**
+ * The checks that every local server makes on a request: its Host, Origin and token, and the client's rate and open
+ * sockets.
+ */
 export class Guard {
-  /** Wrong tokens are counted together and apart from the right ones, which they thus cannot lock out. */
+  /** All wrong tokens share one counter, so they cannot use up the allowance of a real client. */
   readonly #rate: RateLimit<string | undefined>
   readonly #sockets = new Map<string, number>()
   readonly #options: Required<GuardOptions>
@@ -53,7 +56,7 @@ export class Guard {
   }
 
   /** `holder` is null when the token is wrong. Returns null for a request that may go on. */
-  check(request: IncomingMessage, holder: Holder | null, wrongToken = WRONG_ADDRESS): Refusal | null {
+  check(request: IncomingMessage, holder: TokenHolder | null, wrongToken = WRONG_ADDRESS): Refusal | null {
     const { host = '', origin, upgrade } = request.headers
     const { requestsASecond, hostNames } = this.#options
     // Any port will do, so that a tunnel works. A name that a web page has pointed at this machine will not.
@@ -67,8 +70,8 @@ export class Guard {
     return upgrade === undefined ? null : this.#countSocket(request, holder)
   }
 
-  /** It counts from before the handshake, so that many at once cannot slip past the limit. */
-  #countSocket({ socket }: IncomingMessage, { name, mostSockets = MOST_SOCKETS }: Holder): Refusal | null {
+  /** A socket is counted before its handshake, so that many opened at once cannot slip past the limit. */
+  #countSocket({ socket }: IncomingMessage, { name, mostSockets = MOST_SOCKETS }: TokenHolder): Refusal | null {
     const open = this.#sockets.get(name) ?? 0
     if (open >= mostSockets) return refusal(429, `A client may keep at most ${mostSockets} WebSockets open.`)
     if (socket.closed) return null

@@ -1,4 +1,4 @@
-/** Counts what each client asks for, second by second. Nothing is kept of a second that is over. */
+/** Limits each client to a number of requests a second, counted in fixed windows. */
 export class RateLimit<Client = void> {
   readonly #perSecond: number
   readonly #counts = new Map<Client, number>()

@@ -19,7 +19,7 @@ class ExplainingSocket extends WebSocket {
   }
 }
 
-/** For every WebSocket server of ours. */
+/** The options that all of our WebSocket servers share. */
 export const SOCKET_OPTIONS = {
   maxPayload: LARGEST_MESSAGE_MB * MB,
   WebSocket: ExplainingSocket as typeof WebSocket,

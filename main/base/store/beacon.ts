@@ -7,7 +7,7 @@ import { hasCode } from './files.ts'
 // A beacon is a local socket that shows that a process is alive. The operating system answers for a process that is
 // busy or suspended, and refuses once it has died. A heartbeat gets the first wrong, and a process id the second.
 
-/** The limit of macOS, which is the lowest. */
+/** macOS has the lowest limit of the supported systems. */
 const LONGEST_SOCKET_PATH = 103
 
 export interface Beacon {
@@ -22,8 +22,8 @@ async function listen(path: string): Promise<Server> {
   return server
 }
 
-/** `id` is never used twice. */
-export async function lightBeacon(folder: string, id: string): Promise<Beacon> {
+/** The caller must give an `id` that has never been used before. */
+export async function startBeacon(folder: string, id: string): Promise<Beacon> {
   const name = `wheelhouse-${id}`
   const fallback = process.platform === 'win32' ? `\\\\.\\pipe\\${name}` : join(tmpdir(), `${name}.sock`)
   const preferred = join(folder, `${name}.sock`)
@@ -34,8 +34,8 @@ export async function lightBeacon(folder: string, id: string): Promise<Beacon> {
   return { path: beside ? preferred : fallback, close: () => void server.close() }
 }
 
-/** A connection that closes when the beacon's process ends, or null if the beacon is out. */
-export async function reachBeacon(path: string): Promise<Socket | null> {
+/** A connection that closes when the beacon's process ends, or null if that process has ended already. */
+export async function connectToBeacon(path: string): Promise<Socket | null> {
   const socket = connect(path)
   try {
     await once(socket, 'connect')

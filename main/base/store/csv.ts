@@ -16,7 +16,10 @@ function bestDelimiter(text: string, fitOf: Fit): string | undefined {
   return best > 0 ? DELIMITERS[fits.indexOf(best)] : undefined
 }
 
-/** Every row, the empty ones too, but not Excel's `sep=` line. None if no delimiter fits. No error quotes the file. */
+/**
+ * Returns every row, including empty ones but not Excel's `sep=` line, or no rows if no delimiter fits. Errors never
+ * quote the file, which may hold passwords.
+ */
 export function parseCsv(csv: string, fitOf: Fit): string[][] {
   // Papa Parse goes by one kind of line end, and a stray other one would end up in a cell.
   const text = csv.replace(/\r\n?/g, '\n')

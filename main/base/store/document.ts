@@ -10,9 +10,9 @@ export interface Format<Data> {
   schema: z.ZodType<Data>
   /** What the document holds until it is first written. */
   initial: Data
-  /** What to do if it is damaged, where there is a better way than a backup. */
+  /** What to tell the user to do about a damaged file, if there is a better way than restoring a backup. */
   remedy?: string
-  /** What is safe to go by while it cannot be read. Without one, whatever needs it fails. */
+  /** A safe value to use while the file cannot be read. Without one, whatever needs the document fails. */
   standIn?: Data
 }
 
@@ -82,7 +82,10 @@ export class Document<Data> {
     return document
   }
 
-  /** For one that the engine opens as it starts. If it cannot be read, only what needs it fails, and it is never written. */
+  /**
+   * Like `open`, but an unreadable file does not keep the engine from starting. Only what needs the document fails, and
+   * the file is never overwritten.
+   */
   static async openAtStart<Data>(path: string, format: Format<Data>): Promise<Document<Data>> {
     const document = new Document(path, format)
     await document.#db.read().catch((error: unknown) => {
@@ -91,7 +94,7 @@ export class Document<Data> {
     return document
   }
 
-  /** Why it could not be read, with the file's name and the way out. */
+  /** Why the file could not be read, with its name and what to do about it. Null if it was read. */
   get damage(): string | null {
     return this.#damage
   }
@@ -101,13 +104,13 @@ export class Document<Data> {
     return this.#damage !== null && standIn !== undefined ? standIn : this.stored
   }
 
-  /** For what must not go by a stand-in. */
+  /** Like `data`, but throws where `data` would fall back on the stand-in. */
   get stored(): Data {
     if (this.#damage !== null) throw new WheelhouseError('failed', this.#damage)
     return this.#db.data
   }
 
-  /** Updates take turns. `change` returns a new value, which becomes `data` once it is on disk. */
+  /** Updates run one at a time. `change` returns a new value, which becomes `data` once it is on disk. */
   update(change: (data: Data) => Data): Promise<void> {
     return this.#updates.add(async () => {
       // What could not be read back must never be written.
@@ -117,7 +120,7 @@ export class Document<Data> {
     })
   }
 
-  /** Resolves when the updates asked for so far have ended, well or not. */
+  /** Resolves when every update asked for so far has succeeded or failed. */
   async settled(): Promise<void> {
     await this.#updates.settled
   }

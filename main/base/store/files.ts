@@ -9,17 +9,17 @@ export function hasCode(error: unknown, ...codes: string[]): boolean {
   return error instanceof Error && 'code' in error && codes.includes(String(error.code))
 }
 
-/** A rename that waits, because Windows refuses one while a virus scanner or an indexer has either file open. */
+/** Renames with retries, because Windows refuses while a virus scanner or an indexer has either file open. */
 export function move(from: string, to: string): Promise<void> {
   return stubbornFs.retry.rename({ timeout: 5000 })(from, to)
 }
 
-/** Removes a file or a whole folder, if it is there. It waits for the same reason. */
+/** Removes a file or a whole folder, if it is there. It retries for the same reason as `move`. */
 export function erase(path: string): Promise<void> {
   return rm(path, { recursive: true, force: true, maxRetries: 5 })
 }
 
-/** Only its user may enter it: it holds pictures of signed-in pages, and the engine's token. */
+/** The folder is private to its user, since it holds pictures of signed-in pages and the engine's token. */
 export async function createDataFolder(dataFolder: string): Promise<void> {
   try {
     await mkdir(dataFolder, { recursive: true, mode: 0o700 })
@@ -30,8 +30,8 @@ export async function createDataFolder(dataFolder: string): Promise<void> {
 }
 
 /**
- * Replaces a private file with all of `content`, synced, or leaves it as it was. write-file-atomic does not do: on a disk
- * that fills up, it takes a short write for a whole one and puts the stump in the file's place.
+ * Atomically replaces a file that only its user may read. write-file-atomic is not used because, on a full disk, it
+ * takes a partial write for a complete one and puts the truncated file in place.
  */
 export async function replaceFile(path: string, content: string): Promise<void> {
   const target = await realpath(path).catch(() => path)

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto'
 import { mkdtemp, readdir, readFile, rename, rm, rmdir, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { z } from 'zod'
-import { lightBeacon, reachBeacon } from './beacon.ts'
+import { startBeacon, connectToBeacon } from './beacon.ts'
 import { createDataFolder, hasCode } from './files.ts'
 
 // The lock is a folder that holds one record, under a name that is never used twice. It is taken by renaming a folder
@@ -30,7 +30,7 @@ async function recordPaths(dataFolder: string): Promise<string[]> {
   }
 }
 
-/** A record is whole before it can be seen, so one that makes no sense is from before a power cut. */
+/** Records are written in full before they become visible, so an invalid one can only be left over from a power cut. */
 async function readRecord(path: string): Promise<Owner | null> {
   try {
     return Owner.safeParse(JSON.parse(await readFile(path, 'utf8'))).data ?? null
@@ -42,7 +42,7 @@ async function readRecord(path: string): Promise<Owner | null> {
 
 async function isAlive(owner: Owner): Promise<boolean> {
   try {
-    return (await reachBeacon(owner.beacon))?.destroy() !== undefined
+    return (await connectToBeacon(owner.beacon))?.destroy() !== undefined
   } catch {
     // Only a refusal proves death. A full queue of callers, for one, does not.
     return true
@@ -90,7 +90,7 @@ export async function takeLock(
   await createDataFolder(dataFolder)
   const id = randomBytes(8).toString('hex')
   const claim = await mkdtemp(join(dataFolder, 'claim-'))
-  const beacon = await lightBeacon(dataFolder, id)
+  const beacon = await startBeacon(dataFolder, id)
   const release = async (): Promise<void> => {
     await rm(claim, { recursive: true, force: true })
     await rm(join(lockFolder(dataFolder), `${id}.json`), { force: true })

@@ -3,7 +3,9 @@ import { randomUUID } from 'node:crypto'
 import { writeFile } from 'node:fs/promises'
 import { resolve } from 'node:path'
 
-/** Those of Chromium's own downloads. They include QTN_FLAG_DOWNLOAD, and lack QTN_FLAG_USER_APPROVED. */
+/**
+ * The flags that Chromium sets on its own downloads. They include QTN_FLAG_DOWNLOAD, and lack QTN_FLAG_USER_APPROVED.
+ */
 const FLAGS = '0081'
 
 /** Node has no call for extended attributes. The value is the flags, the time in hex, the app and an id. */
@@ -15,8 +17,8 @@ function quarantine(path: string): Promise<void> {
 }
 
 /**
- * By this mark, macOS and Windows check and warn before they run a file, and Office opens it in Protected View. A rename
- * keeps it, and a copy needs its own. Some drives cannot hold it.
+ * Marks a file as downloaded, so that macOS and Windows warn before they run it and Office opens it in Protected View.
+ * The mark survives a rename but not a copy, and some drives cannot store it.
  */
 export async function markAsFromTheInternet(path: string): Promise<void> {
   if (process.platform === 'darwin') await quarantine(path)

@@ -17,7 +17,8 @@ export const SETTINGS: Format<Settings> = {
     .transform((stored): unknown => ({ ...DEFAULT_SETTINGS, ...stored }))
     .pipe(Settings),
   initial: DEFAULT_SETTINGS,
-  // Enough for a run that needs no model. It deletes no run, and a site may have been given one run at a time.
+  // The defaults suffice for a run that needs no model, and never delete a run. Runs go one at a time, in case the lost
+  // settings asked for that.
   standIn: { ...DEFAULT_SETTINGS, concurrentRuns: 1 },
 }
 
@@ -29,7 +30,7 @@ const RUN_INDEX: Format<FiledRun[]> = {
   remedy: 'Move it away, and it is rebuilt from the journals of the runs.',
 }
 
-/** Those of version 1 have no scope, and are all for buttons. Without them, a run only asks more. */
+/** Approvals of version 1 have no scope, and are all for buttons. If the file is lost, runs merely ask more often. */
 const APPROVALS: Format<StandingApproval[]> = {
   version: 2,
   schema: z.array(StandingApproval),
@@ -38,7 +39,7 @@ const APPROVALS: Format<StandingApproval[]> = {
 }
 
 export const RESTORE_FILE = 'restore.json'
-/** `isNews` until the user has seen it. */
+/** `isNews` is true until the user has seen the notice of the restore. */
 const LastRestore = Restore.extend({ isNews: z.boolean() }).nullable()
 type LastRestore = z.infer<typeof LastRestore>
 export const RESTORE: Format<LastRestore> = { version: 1, schema: LastRestore, initial: null, standIn: null }
@@ -48,7 +49,7 @@ export class Store {
   readonly settings: Document<Settings>
   readonly runs: Document<FiledRun[]>
   readonly approvals: Document<StandingApproval[]>
-  /** What was done after that backup was made is not known. */
+  /** The last restore from a backup. Whatever was done between that backup and the restore is unknown. */
   readonly lastRestore: Document<LastRestore>
   readonly #runsFolder: string
 
@@ -83,7 +84,7 @@ export class Store {
   }
 
   async runIdsOnDisk(): Promise<string[]> {
-    // Those that are listed have been checked once already, and there may be many thousands.
+    // Ids in the index have been validated already, and there may be many thousands.
     const listed = new Set(this.runs.data.map(({ id }) => id))
     return (await readdir(this.#runsFolder)).filter((name) => listed.has(name) || RunId.safeParse(name).success)
   }

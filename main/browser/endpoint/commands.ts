@@ -6,7 +6,7 @@
 const setOf = (byDomain: Record<string, string>): Set<string> =>
   new Set(Object.entries(byDomain).flatMap(([domain, names]) => names.split(/\s+/).map((name) => `${domain}.${name}`)))
 
-/** All their commands stay within the page or the worker that gets them. */
+/** Every command of these domains affects only the page or worker that receives it. */
 const PAGE_DOMAINS = new Set(
   'Accessibility Audits CSS Console DOMSnapshot Debugger Fetch Inspector Log Performance Profiler Runtime'.split(' '),
 )
@@ -32,20 +32,20 @@ const OF_PAGE = setOf({
     stopScreencast`,
 })
 
-/** Sent to a page, they reach all of its context. */
+/** These commands are sent to a page, but affect its whole browser context. */
 const OF_PAGES_CONTEXT = setOf({
   Network: 'clearBrowserCache clearBrowserCookies deleteCookies getAllCookies getCookies setCookie setCookies',
   Storage: 'clearDataForOrigin',
 })
 
-/** They mean the browser's default context unless they name another. */
+/** These commands apply to the browser's default context unless they name another. */
 const OF_NAMED_CONTEXT = setOf({
   Browser: 'grantPermissions resetPermissions',
   Storage: 'clearCookies getCookies setCookies',
   Target: 'createTarget',
 })
 
-/** They reach what they name by its id, and tell of targets, so both are checked. */
+/** These commands act on a target named by its id, and their replies list targets. Both are checked. */
 const OF_NAMED_TARGET = setOf({
   Browser: 'getVersion getWindowBounds getWindowForTarget setWindowBounds',
   Target: `activateTarget attachToBrowserTarget attachToTarget closeTarget detachFromTarget getTargetInfo getTargets
@@ -62,12 +62,12 @@ export function reachOf(method: string): Reach | undefined {
   return OF_NAMED_TARGET.has(method) ? 'named_target' : undefined
 }
 
-/** Clients send these as they connect, and get this answer from us. Downloads stay ours to save. */
+/** Clients send these commands on connecting. We answer them ourselves, so that we stay in charge of downloads. */
 export const OWN_ANSWERS = new Map<string, Record<string, unknown>>([
   ['Browser.setDownloadBehavior', {}],
   ['Page.setDownloadBehavior', {}],
   ['Target.getBrowserContexts', { browserContextIds: [] }],
 ])
 
-/** The clipboard, the screen, the camera and the like are the whole computer's. */
+/** The permissions that a client may grant. Others, such as the clipboard or the camera, affect the whole computer. */
 export const PERMISSIONS = ['backgroundSync', 'geolocation', 'notifications', 'paymentHandler', 'storageAccess']

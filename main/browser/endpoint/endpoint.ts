@@ -30,7 +30,7 @@ export class AutomationEndpoint {
     this.#server.on('connection', (socket) => void serve(socket, workspace, files).catch(() => socket.terminate()))
   }
 
-  /** `files` are those that its clients may hand to a page by their paths. */
+  /** `files` are the paths that clients may upload to a page. */
   static async open(workspace: Workspace, files: string[], agentDrives: () => boolean): Promise<AutomationEndpoint> {
     const endpoint = new AutomationEndpoint(workspace, files, agentDrives)
     endpoint.#http.listen(0, LOOPBACK)
@@ -42,7 +42,7 @@ export class AutomationEndpoint {
     return `ws://${LOOPBACK}:${(this.#server.address() as AddressInfo).port}${this.#path}`
   }
 
-  /** A client that stayed during a takeover could act, and would hear what the person sends. */
+  /** Called on a takeover, since a connected client could still act and would see what the person sends. */
   async disconnectAll(): Promise<void> {
     const closing = Array.from(this.#server.clients, (socket) => {
       socket.terminate()
@@ -64,9 +64,9 @@ export class AutomationEndpoint {
 
 async function serve(socket: WebSocket, workspace: Workspace, files: string[]): Promise<void> {
   const { tabs } = workspace
-  // An error is followed by a close. Unheard, it would end the process.
+  // An error is always followed by a close, but without a listener it would end the process.
   socket.on('error', () => {})
-  // Held back until there is somewhere to send them.
+  // Messages wait until the relay is ready for them.
   socket.pause()
   const browser = tabs.lease.context.browser()
   const { targetInfo } = await (await tabs.current.cdp).send('Target.getTargetInfo')

@@ -9,7 +9,7 @@ import { Message, Scope, type ScopeOptions } from './scope.ts'
 
 const OUR_ID = -1
 
-// Roomier than the engine's own: Playwright spends three levels on each level of an argument, and is talkative.
+// Higher than the engine's own limits: Playwright nests each level of an argument three deep, and sends many messages.
 const CDP_LIMITS: JsonLimits = { depth: 300, values: 1_000_000 }
 const MESSAGES_A_SECOND = 5000
 
@@ -44,16 +44,16 @@ export async function relay(socket: WebSocket, browser: Browser, options: ScopeO
     const { id, method, params } = message
     awaitedInput.get(keyOf(message))?.()
     if (id === OUR_ID) return
-    if (scope.lets(message)) return toClient(message)
+    if (scope.mayForward(message)) return toClient(message)
     if (method !== 'Target.attachedToTarget') return
     // Another run's new tab or worker must not be left waiting for this client.
-    const stranger = String(params?.sessionId)
-    toBrowser({ id: OUR_ID, sessionId: stranger, method: 'Runtime.runIfWaitingForDebugger' })
+    const foreignSessionId = String(params?.sessionId)
+    toBrowser({ id: OUR_ID, sessionId: foreignSessionId, method: 'Runtime.runIfWaitingForDebugger' })
     toBrowser({
       id: OUR_ID,
       sessionId: message.sessionId,
       method: 'Target.detachFromTarget',
-      params: { sessionId: stranger },
+      params: { sessionId: foreignSessionId },
     })
   })
 

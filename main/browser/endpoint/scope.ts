@@ -24,7 +24,7 @@ type TargetInfo = z.infer<typeof TargetInfo>
 
 const strings = z.array(z.string()).default([])
 /** The parameters by which an allowed command could point beyond the run. */
-const Pointers = z.object({
+const TargetingParams = z.object({
   browserContextId: z.string().optional(),
   targetId: z.string().optional(),
   sessionId: z.string().optional(),
@@ -57,7 +57,7 @@ export interface ScopeOptions {
   workspace: Workspace
   /** The session's browser context, which the client is shown as the browser's default one. */
   contextId: string
-  /** Those that were given to the run. */
+  /** The files that were given to the run. */
   files: string[]
 }
 
@@ -94,8 +94,8 @@ export class Scope {
     return this.#objection(method, params) ?? { ...message, params: admitted }
   }
 
-  /** Whether the client may have this message of the browser's. Lists of targets in it are cut down to the run's own. */
-  lets({ sessionId, method, params = {}, result }: Message): boolean {
+  /** Whether this message from the browser may go to the client. Removes other runs' targets from any list in it. */
+  mayForward({ sessionId, method, params = {}, result }: Message): boolean {
     const from = this.#sessions.get(sessionId)
     if (!from) return false
     if (result) {
@@ -123,7 +123,7 @@ export class Scope {
       url,
       files,
       permissions,
-    } = Pointers.parse(params)
+    } = TargetingParams.parse(params)
     const isOwn =
       browserContextId === contextId &&
       (targetId === undefined || this.#owns(targetId)) &&
@@ -138,10 +138,11 @@ export class Scope {
     )
       return `${method} needs flatten: true here.`
     if (url !== undefined && LOADS.test(method) && !url.startsWith('data:')) return workspace.whyBlocked(url)
-    const stranger = [...files, ...(method === 'Input.dispatchDragEvent' ? Drag.parse(params).data.files : [])].find(
-      (file) => !given.some((each) => resolve(each) === file),
-    )
-    if (stranger !== undefined) return `${stranger} was not given to this run.`
+    const forbiddenFile = [
+      ...files,
+      ...(method === 'Input.dispatchDragEvent' ? Drag.parse(params).data.files : []),
+    ].find((file) => !given.some((each) => resolve(each) === file))
+    if (forbiddenFile !== undefined) return `${forbiddenFile} was not given to this run.`
     const permission = permissions.find((each) => !PERMISSIONS.includes(each))
     if (permission !== undefined) return `The permission ${permission} would reach beyond this run.`
     if (method === 'Input.dispatchKeyEvent' && pastes(params))
@@ -153,7 +154,10 @@ export class Scope {
     return this.#targetIds.has(targetId ?? '') || this.#options.workspace.tabs.all.some((tab) => tab.hasFrame(targetId))
   }
 
-  /** Undefined unless it is the run's. `isChild`: it is a frame or a worker of one that is. */
+  /**
+   * Records and returns the target if it belongs to the run. `isChild` says that it is a frame or worker of one that
+   * does.
+   */
   #claim(info: unknown, { isChild = false } = {}): TargetInfo | undefined {
     const { workspace, contextId } = this.#options
     const { data: target } = TargetInfo.safeParse(info)

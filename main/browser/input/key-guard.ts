@@ -4,7 +4,10 @@ import type { PageDocument } from '../tabs/page-document.ts'
 /** One frame that hangs must not hold up the keys for another. */
 const ANSWER_MS = 500
 
-/** Keeps the person's keys off the pages of a real window while the agent drives. Its own keys look just like theirs. */
+/**
+ * Blocks the person's keys in a real window while the agent drives. A page cannot tell them from the agent's keys, so
+ * the guard is lifted while the agent types.
+ */
 export class KeyGuard {
   readonly #documents: () => PageDocument[]
   readonly #isWanted: () => boolean
@@ -16,7 +19,7 @@ export class KeyGuard {
     this.#isWanted = isWanted
   }
 
-  /** For when a document has come, or the driver has changed. */
+  /** Called when a document has arrived or the driver has changed. */
   async update(): Promise<void> {
     const isOn = this.#sending === 0 && this.#isWanted()
     const calls = this.#documents()

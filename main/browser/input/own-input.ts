@@ -4,7 +4,7 @@ export type InputKind = 'pointer' | 'key' | 'wheel'
 const TOLERANCE_MS: Record<InputKind, number> = { pointer: 10, key: 10, wheel: 250 }
 const REMEMBERED = 200
 
-/** When the agent was sending input. To a page it looks like a person's, so only the time tells them apart. */
+/** Records when the agent sent input. A page cannot tell it from a person's, so only the timing tells them apart. */
 export class OwnInput {
   #spans: { kind: InputKind; from: number; to: number }[] = []
 

@@ -64,10 +64,10 @@ export async function turnWheel(turn: Turn, at: Point, deltaX: number, deltaY: n
   await turn.touch(() => turn.workspace.ownInput.send('wheel', () => turn.tab.page.mouse.wheel(deltaX, deltaY)))
 }
 
-/** `via` are offsets from where it begins. */
+/** `via` lists points to pass through, as offsets from the start of the drag. */
 export async function drag(turn: Turn, source: PageElement, target: PageElement, via: Point[] = []): Promise<void> {
   const { mouse } = turn.tab.page
-  // Aimed at first as well, so that a target which cannot be reached is found out before anything is picked up.
+  // The target is checked first, so that an unreachable one fails the drag before anything is picked up.
   await pointOn(target)
   const from = await pointOn(source)
   await moveTo(turn, from)

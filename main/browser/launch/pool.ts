@@ -9,7 +9,7 @@ const IDLE_MS = 2 * 60_000
 const REWARM_MS = 250
 const PAGE_WORLD = `${pageWorldSource}.install()`
 
-/** A place for one session's tabs, with the first of them open and blank. */
+/** A browser context for one session, with one blank tab open. */
 export interface Lease {
   readonly browser: Browser
   readonly context: BrowserContext
@@ -141,7 +141,7 @@ export class BrowserPool {
     await Promise.all([this.#hidden.close(), this.#visible.close()])
   }
 
-  /** One run is often followed by another. The delay spares an engine that is about to close the trouble. */
+  /** One run is often followed by another. The delay saves the work if the engine is about to close. */
   #warmSoon(): void {
     if (this.#spare || this.#isClosed) return
     clearTimeout(this.#spareTimer)

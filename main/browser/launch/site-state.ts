@@ -1,4 +1,4 @@
-/** Carries what keeps a browser signed in out of one session and into another. */
+/** Saves and restores the cookies and storage that keep a browser signed in. */
 
 import type { Cookie, Page } from 'playwright-core'
 import { SiteState } from '#main/accounts/site-state/site-state'
@@ -13,7 +13,7 @@ type OriginState = SiteState['origins'][number]
 
 const emptyAt = (origin: string): OriginState => ({ origin, localStorage: [], sessionStorage: [], indexedDB: [] })
 
-/** Null when it fails or takes too long. */
+/** Resolves to null if the work fails or takes too long. */
 function within<Result>(ms: number, work: Promise<Result>): Promise<Result | null> {
   return new Promise((resolve) => {
     const timer = setTimeout(resolve, ms, null)
@@ -21,17 +21,17 @@ function within<Result>(ms: number, work: Promise<Result>): Promise<Result | nul
   })
 }
 
-/** Null if they cannot be read. A context that closes meanwhile may never answer. */
+/** Resolves to null if the cookies cannot be read. A context that is closing may never answer. */
 export const readCookies = ({ context }: Lease): Promise<Cookie[] | null> => within(CONTEXT_MS, context.cookies())
 
-/** Whether the tab on show still asks to sign in. One that cannot be asked does not. */
-export async function isTurnedAway({ current: { prompts, document } }: Tabs): Promise<boolean> {
+/** Whether the current tab still asks to sign in. False if the tab does not answer. */
+export async function stillAsksToSignIn({ current: { prompts, document } }: Tabs): Promise<boolean> {
   if (prompts.isBlocking || !document) return prompts.current?.kind === 'auth'
   const obstacle = await within(TAB_MS, document.call('obstacle'))
   return obstacle?.kind === 'sign_in' || obstacle?.status === 401
 }
 
-/** For a context that is still empty, and whose first tab is blank. */
+/** The context must still be empty, and its first tab blank. */
 export async function restoreSiteState({ context, page }: Lease, state: SiteState): Promise<void> {
   await context.setStorageState(state)
   const withSessionStorage = state.origins.filter(({ sessionStorage }) => sessionStorage.length > 0)

@@ -2,7 +2,10 @@ import type { CDPSession } from 'playwright-core'
 import { z } from 'zod'
 
 const ANSWER_MS = 3000
-/** Before it, a hidden target would open as a tab. The headless shell has another name, and no such page. */
+/**
+ * Older versions would open a hidden target as a tab. The headless shell reports another product name, and lacks the
+ * page.
+ */
 const FIRST_VERSION = 137
 const CLOSE = "location.protocol === 'chrome:' && !chrome.send('closeIdleSockets')"
 const MOST_TRIES = 50
@@ -31,7 +34,7 @@ export class Connections {
     if (page) await this.#tryClosing(page.sessionId)
   }
 
-  /** In the user's own browser it would outlive the session. */
+  /** Closes the hidden page, which in the user's own browser would outlive the session. */
   async release(): Promise<void> {
     const page = await this.#page
     if (page) await this.#cdp.send('Target.closeTarget', { targetId: page.targetId }).catch(() => {})
@@ -44,7 +47,8 @@ export class Connections {
     const hidden = { url: 'chrome://net-internals/', browserContextId: this.#contextId, hidden: true, background: true }
     const { targetId } = await cdp.send('Target.createTarget', hidden)
     const { sessionId } = await cdp.send('Target.attachToTarget', { targetId, flatten: false })
-    // Its blank first document may answer before the page has come. A company's policy may keep that away for good.
+    // The initial blank document may answer before the page has loaded, and a company policy may block the page
+    // altogether.
     const deadline = performance.now() + ANSWER_MS
     for (let tries = 0; tries < MOST_TRIES && performance.now() < deadline; tries++)
       if (await this.#tryClosing(sessionId)) return { targetId, sessionId }

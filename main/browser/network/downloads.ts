@@ -1,16 +1,15 @@
 import { randomUUID } from 'node:crypto'
-import { mkdir, stat, writeFile } from 'node:fs/promises'
+import { copyFile, mkdir, stat, writeFile } from 'node:fs/promises'
 import { join, parse } from 'node:path'
 import filenamify from 'filenamify'
-import type { Download as BrowserDownload } from 'playwright-core'
+import type { Browser, Download as BrowserDownload } from 'playwright-core'
 import type { Changes } from '#main/base/changes'
 import { erase, hasCode, move } from '#main/base/store/files'
 import { markAsFromTheInternet } from '#main/base/store/quarantine'
 import type { Download } from '#shared/model/runs'
 import { reasonOf } from '../errors.ts'
 
-/** A download on its way. */
-export type Arrival = Pick<BrowserDownload, 'suggestedFilename' | 'saveAs' | 'delete'>
+export type IncomingDownload = Pick<BrowserDownload, 'suggestedFilename' | 'saveAs' | 'delete'>
 
 export type DownloadState =
   | { status: 'arriving'; name: string }
@@ -46,7 +45,7 @@ export class Downloads {
     return this.all.some(({ status }) => status === 'arriving')
   }
 
-  async save(download: Arrival, name: string): Promise<void> {
+  async save(download: IncomingDownload, name: string): Promise<void> {
     const index = this.all.push({ status: 'arriving', name }) - 1
     const partial = join(this.#folder, `.${randomUUID()}.part`)
     try {
@@ -68,4 +67,35 @@ export class Downloads {
     this.#changes.notify()
     await download.delete().catch(() => {})
   }
+}
+
+/**
+ * Follows the downloads of a browser that we are attached to. Having Playwright intercept them would also take those
+ * of the user's own tabs, so the browser saves each as it likes, and one that a run keeps is moved from there.
+ */
+export async function watchDownloads(
+  browser: Browser,
+  onDownload: (frameId: string, arrival: IncomingDownload) => void,
+): Promise<void> {
+  const cdp = await browser.newBrowserCDPSession()
+  const endings = new Map<string, (path: string | undefined) => void>()
+  cdp.on('Browser.downloadWillBegin', ({ guid, frameId, suggestedFilename }) => {
+    const saved = new Promise<string | undefined>((resolve) => endings.set(guid, resolve))
+    onDownload(frameId, {
+      suggestedFilename: () => suggestedFilename,
+      async saveAs(destination) {
+        const path = await saved
+        if (path === undefined) throw new Error('the browser did not save it')
+        await copyFile(path, destination)
+        await erase(path)
+      },
+      delete: () => Promise.resolve(),
+    })
+  })
+  cdp.on('Browser.downloadProgress', ({ guid, state, filePath }) => {
+    if (state === 'inProgress') return
+    endings.get(guid)?.(state === 'completed' ? filePath : undefined)
+    endings.delete(guid)
+  })
+  await cdp.send('Browser.setDownloadBehavior', { behavior: 'default', eventsEnabled: true })
 }

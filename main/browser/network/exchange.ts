@@ -36,7 +36,7 @@ export class Exchange {
     })
   }
 
-  /** Nothing more will come. A redirect that only led to a page was an answer in itself. */
+  /** Ends the exchange when no more responses will come. A redirect to an ordinary page counts as the answer. */
   giveUp(): void {
     const last = this.#hops.at(-1)
     this.#resolve(last && !resends(last) ? { kind: 'answered', hops: this.#hops } : { kind: 'lost' })
@@ -50,7 +50,7 @@ export class Exchange {
     const location = isRedirect && URL.canParse(header('location'), request.url)
     const hop = { status, location: location ? new URL(header('location'), request.url).href : undefined }
     this.#hops.push(hop)
-    // Where a document leads is for a look at the page to tell.
+    // A document's redirect is not followed here, since the resulting page is inspected later.
     if (isRedirect && (resends(hop) || !this.#isDocument)) {
       this.#timer = setTimeout(() => this.giveUp(), NEXT_HOP_MS)
       return

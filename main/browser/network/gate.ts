@@ -2,22 +2,24 @@ import type { Browser, CDPSession } from 'playwright-core'
 import { Changes } from '#main/base/changes'
 import { Connections } from './connections.ts'
 import { Exchange, type Paused } from './exchange.ts'
-import { type Held, onlyReads } from './held.ts'
+import { type HeldRequest, onlyReads } from './held.ts'
 
 /** The browser can ask about a new frame before the frame's own process has told anyone of it. */
 const CLAIM_MS = 2000
-/** In the user's own browser most frames are nobody's, and each would be held for that long. */
+/**
+ * Shorter in the user's own browser, where most frames belong to no session and each would be held for the whole time.
+ */
 const SHARED_CLAIM_MS = 300
 /** Images, scripts, styles, fonts and media are always fetched by GET, and so are held up only for a session that is kept to its origins. */
 const HELD_TYPES = ['Document', 'XHR', 'Fetch', 'Ping'] as const
 
 /** Where a request comes from. A frame that runs in its parent's process has only an id. */
-export interface Place {
+export interface RequestSource {
   frameId: string
   target?: { type: string; url: string; browserContextId?: string; openerId?: string }
 }
 
-export const isTab = ({ target }: Place): boolean => target?.type === 'page'
+export const isTab = ({ target }: RequestSource): boolean => target?.type === 'page'
 
 interface Request extends Paused {
   request: { method: string; url: string; headers: Record<string, string>; postDataEntries?: { bytes?: string }[] }
@@ -28,29 +30,29 @@ interface Request extends Paused {
 }
 
 /** A session, as the gate sees it. */
-export interface Gatekeeper {
+export interface GateClient {
   /** Notified when `owns` may have a new answer. */
   readonly changes: Changes
   /** Whether the browser holds tabs that belong to no session. */
   readonly sharesBrowser: boolean
-  /** Undefined for the browser's own. */
+  /** Undefined for the browser's default context. */
   readonly contextId: string | undefined
-  owns(place: Place, request: { method: string; url: string }): boolean
+  owns(source: RequestSource, request: { method: string; url: string }): boolean
   /** Why a document may not be loaded. */
-  objection(url: string, place: Place): string | undefined
-  /** Whether all requests to this address are for it to decide on. Absent for a session that may go anywhere. */
+  objection(url: string, source: RequestSource): string | undefined
+  /** Whether this address is outside the session's allowed origins. Absent for a session that may go anywhere. */
   blocksSendingTo: ((url: string) => boolean) | undefined
-  onRefused(objection: string, place: Place): void
-  onRequest(request: Held, place: Place): void
+  onRefused(objection: string, source: RequestSource): void
+  onRequest(request: HeldRequest, source: RequestSource): void
 }
 
-export interface Post {
+export interface Registration {
   /** Resolves once all that the session must decide on is held. */
   readonly ready: Promise<void>
-  /** The page has given up a request, which the gate does not hear of. */
+  /** Reports that the page has cancelled a request, which the gate would not otherwise learn. */
   noteFailure(method: string, url: string): void
   noteCrash(): void
-  leave(): Promise<void>
+  unregister(): Promise<void>
 }
 
 /**
@@ -60,10 +62,10 @@ export interface Post {
  */
 class Gate {
   readonly #cdp: CDPSession
-  readonly #keepers = new Map<Gatekeeper, Connections>()
+  readonly #clients = new Map<GateClient, Connections>()
   readonly #changes = new Changes()
-  /** By the id of each of their hops. */
-  readonly #exchanges = new Map<string, { exchange: Exchange; keeper: Gatekeeper; method: string; url: string }>()
+  /** The writes in flight, by the request id of each of their hops. */
+  readonly #exchanges = new Map<string, { exchange: Exchange; client: GateClient; method: string; url: string }>()
 
   private constructor(cdp: CDPSession) {
     this.#cdp = cdp
@@ -78,22 +80,22 @@ class Gate {
     return gate
   }
 
-  post(keeper: Gatekeeper): Post {
-    const connections = new Connections(this.#cdp, keeper.contextId)
-    this.#keepers.set(keeper, connections)
-    const stopListening = keeper.changes.listen(() => this.#changes.notify())
+  register(client: GateClient): Registration {
+    const connections = new Connections(this.#cdp, client.contextId)
+    this.#clients.set(client, connections)
+    const stopListening = client.changes.listen(() => this.#changes.notify())
     const giveUp = (which: (sent: { method: string; url: string }) => boolean): void => {
-      for (const sent of this.#exchanges.values()) if (sent.keeper === keeper && which(sent)) sent.exchange.giveUp()
+      for (const sent of this.#exchanges.values()) if (sent.client === client && which(sent)) sent.exchange.giveUp()
     }
     return {
-      ready: keeper.blocksSendingTo ? this.#intercept() : Promise.resolve(),
+      ready: client.blocksSendingTo ? this.#intercept() : Promise.resolve(),
       noteFailure: (method, url) => giveUp((sent) => sent.method === method && sent.url === url),
       noteCrash: () => giveUp(() => true),
-      leave: () => {
+      unregister: () => {
         stopListening()
-        this.#keepers.delete(keeper)
+        this.#clients.delete(client)
         giveUp(() => true)
-        if (keeper.blocksSendingTo) this.#intercept().catch(() => {})
+        if (client.blocksSendingTo) this.#intercept().catch(() => {})
         return connections.release()
       },
     }
@@ -113,68 +115,68 @@ class Gate {
       return this.#pass(requestId)
     }
     const isDocument = paused.resourceType === 'Document'
-    const place = isDocument ? await this.#placeOf(frameId) : { frameId }
-    const isDoubted = isDocument && this.#all.some((each) => each.objection(request.url, place) !== undefined)
-    const needsKeeper = isDoubted || !onlyReads(request.method)
-    const mayBeKeptOut = !isDocument && this.#all.some((each) => each.blocksSendingTo?.(request.url))
-    const keeper =
-      this.#ownerOf(place, request) ??
-      (needsKeeper || mayBeKeptOut ? await this.#awaitOwner(place, request) : undefined)
-    if (!keeper) {
-      const isOthers = isTab(place) || this.#all.some(({ sharesBrowser }) => sharesBrowser)
-      return needsKeeper && !isOthers ? this.#drop(requestId, place) : this.#pass(requestId)
+    const source = isDocument ? await this.#sourceOf(frameId) : { frameId }
+    const mayBeRefused = isDocument && this.#all.some((each) => each.objection(request.url, source) !== undefined)
+    const needsClient = mayBeRefused || !onlyReads(request.method)
+    const mayBeBlocked = !isDocument && this.#all.some((each) => each.blocksSendingTo?.(request.url))
+    const client =
+      this.#ownerOf(source, request) ??
+      (needsClient || mayBeBlocked ? await this.#awaitOwner(source, request) : undefined)
+    if (!client) {
+      const isForeign = isTab(source) || this.#all.some(({ sharesBrowser }) => sharesBrowser)
+      return needsClient && !isForeign ? this.#drop(requestId, source) : this.#pass(requestId)
     }
-    const held = this.#held(paused, place, keeper)
-    const isKeptOut = keeper.blocksSendingTo?.(request.url)
-    const objection = isDocument ? keeper.objection(request.url, place) : undefined
+    const held = this.#held(paused, source, client)
+    const isBlocked = client.blocksSendingTo?.(request.url)
+    const objection = isDocument ? client.objection(request.url, source) : undefined
     if (objection !== undefined) {
-      keeper.onRefused(objection, place)
-      // It is handed on only so that a write is listed.
-      return isKeptOut ? keeper.onRequest({ ...held, pass: () => held.drop() }, place) : held.drop()
+      client.onRefused(objection, source)
+      // The request is dropped either way. The session gets it only so that it can list a blocked write.
+      return isBlocked ? client.onRequest({ ...held, pass: () => held.drop() }, source) : held.drop()
     }
     const sent = this.#exchanges.get(redirectedRequestId ?? '')
     const pass = (): void => (sent ? void this.#send(requestId, sent) : held.pass())
-    const isNews = redirectedRequestId === undefined && held.via !== 'resource'
-    return isNews || isKeptOut ? keeper.onRequest({ ...held, pass }, place) : pass()
+    const isFirstHop = redirectedRequestId === undefined && held.via !== 'resource'
+    return isFirstHop || isBlocked ? client.onRequest({ ...held, pass }, source) : pass()
   }
 
-  get #all(): Gatekeeper[] {
-    return [...this.#keepers.keys()]
+  get #all(): GateClient[] {
+    return [...this.#clients.keys()]
   }
 
-  async #placeOf(frameId: string): Promise<Place> {
+  async #sourceOf(frameId: string): Promise<RequestSource> {
     const info = await this.#cdp.send('Target.getTargetInfo', { targetId: frameId }).catch(() => undefined)
     return { frameId, target: info?.targetInfo }
   }
 
-  #ownerOf(place: Place, request: Request['request']): Gatekeeper | undefined {
-    return this.#all.find((keeper) => keeper.owns(place, request))
+  #ownerOf(source: RequestSource, request: Request['request']): GateClient | undefined {
+    return this.#all.find((client) => client.owns(source, request))
   }
 
   /** A shared worker or a service worker is a target of its own. */
-  async #awaitOwner(known: Place, request: Request['request']): Promise<Gatekeeper | undefined> {
-    const place = known.target ? known : await this.#placeOf(known.frameId)
+  async #awaitOwner(known: RequestSource, request: Request['request']): Promise<GateClient | undefined> {
+    const source = known.target ? known : await this.#sourceOf(known.frameId)
     const timeoutMs = this.#all.some(({ sharesBrowser }) => sharesBrowser) ? SHARED_CLAIM_MS : CLAIM_MS
-    if (!isTab(place)) await this.#changes.until(() => this.#ownerOf(place, request) !== undefined, { timeoutMs })
-    return this.#ownerOf(place, request)
+    if (!isTab(source)) await this.#changes.until(() => this.#ownerOf(source, request) !== undefined, { timeoutMs })
+    return this.#ownerOf(source, request)
   }
 
-  #held({ requestId, request, resourceType }: Request, place: Place, keeper: Gatekeeper): Held {
+  #held({ requestId, request, resourceType }: Request, source: RequestSource, client: GateClient): HeldRequest {
     const { method, url, headers, postDataEntries = [] } = request
     const isDocument = resourceType === 'Document'
     const isResource = onlyReads(method) && !HELD_TYPES.some((type) => type === resourceType)
     return {
       method,
       url,
-      via: isDocument ? (isTab(place) ? 'page' : 'frame') : isResource ? 'resource' : 'script',
+      via: isDocument ? (isTab(source) ? 'page' : 'frame') : isResource ? 'resource' : 'script',
       headers: Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value])),
       body: Buffer.concat(postDataEntries.map(({ bytes = '' }) => Buffer.from(bytes, 'base64'))),
       pass: () => void this.#pass(requestId).catch(() => {}),
-      drop: () => void this.#drop(requestId, place).catch(() => {}),
+      drop: () => void this.#drop(requestId, source).catch(() => {}),
       send: async () => {
         const exchange = new Exchange(this.#cdp, { isDocument })
-        await this.#keepers.get(keeper)?.closeIdle()
-        await this.#send(requestId, { exchange, keeper, method, url })
+        await this.#clients.get(client)?.closeIdle()
+        await this.#send(requestId, { exchange, client, method, url })
         return { response: exchange.response }
       },
     }
@@ -182,7 +184,7 @@ class Gate {
 
   #send(
     requestId: string,
-    sent: { exchange: Exchange; keeper: Gatekeeper; method: string; url: string },
+    sent: { exchange: Exchange; client: GateClient; method: string; url: string },
   ): Promise<void> {
     this.#exchanges.set(requestId, sent)
     void sent.exchange.response.then(() => this.#exchanges.delete(requestId))
@@ -193,11 +195,11 @@ class Gate {
     await this.#cdp.send('Fetch.continueRequest', { requestId })
   }
 
-  async #drop(requestId: string, place: Place): Promise<void> {
+  async #drop(requestId: string, source: RequestSource): Promise<void> {
     // Unlike other errors, this one leaves the page as it was.
     await this.#cdp.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' })
-    const isEmptyPopup = isTab(place) && place.target?.url === ''
-    if (isEmptyPopup) await this.#cdp.send('Target.closeTarget', { targetId: place.frameId })
+    const isEmptyPopup = isTab(source) && source.target?.url === ''
+    if (isEmptyPopup) await this.#cdp.send('Target.closeTarget', { targetId: source.frameId })
   }
 }
 

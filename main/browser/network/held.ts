@@ -11,21 +11,24 @@ export interface Hop {
 export type Response = { kind: 'withdrawn' } | { kind: 'lost' } | { kind: 'answered'; hops: Hop[]; body?: string }
 
 /** A request, or a message on a socket, that stays in the browser until one of its three methods is called. */
-export interface Held {
+export interface HeldRequest {
   method: string
   url: string
-  /** `page` loads a whole tab, and `frame` a part of one. A `resource`, such as an image, is held only on its way out of bounds. */
+  /**
+   * `page` loads a whole tab, and `frame` a part of one. A `resource`, such as an image, is held only if it would leave
+   * the allowed origins.
+   */
   via: 'page' | 'frame' | 'script' | 'socket' | 'resource'
-  /** By their names in lower case. */
+  /** Header names are in lower case. */
   headers: Record<string, string>
-  /** Without the content of files on the disk. */
+  /** The body lacks the content of any files that are uploaded from disk. */
   body: Buffer
   pass(): void
   drop(): void
-  /** Resolves once it has left, or has turned out to be withdrawn. */
+  /** Sends the request and follows its response. Resolves once it has left, or has turned out to be withdrawn. */
   send(): Promise<{ response: Promise<Response> }>
 }
 
 export const onlyReads = (method: string): boolean => /^(GET|HEAD|OPTIONS)$/.test(method)
 
-export const loadsDocument = ({ via }: Pick<Held, 'via'>): boolean => via === 'page' || via === 'frame'
+export const loadsDocument = ({ via }: Pick<HeldRequest, 'via'>): boolean => via === 'page' || via === 'frame'

@@ -1,21 +1,27 @@
+import { randomUUID } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
+import type { Worker } from 'playwright-core'
 import type { Changes } from '#main/base/changes'
 import { BLANK_PAGE, withoutFragment } from '#shared/text/address'
-import type { Release } from '../in-page/page-world/world-events.ts'
+import workerSource from '../in-page/page-world/worker-world.ts?page-script'
+import type { Release, WorkerWorld } from '../in-page/page-world/world-events.ts'
 import type { PageDocument } from '../tabs/page-document.ts'
-import type { PageSignal } from '../tabs/page-signal.ts'
+import { PageSignal } from '../tabs/page-signal.ts'
 import type { Tabs } from '../tabs/tabs.ts'
-import { type Held, loadsDocument, onlyReads, type Response } from './held.ts'
+import { type HeldRequest, loadsDocument, onlyReads, type Response } from './held.ts'
 import type { Scene } from './scene.ts'
 
-/** A page's word on a request and the request itself come by different ways, and either can be first. */
+/** A page's announcement of a request and the request itself arrive by different routes, in either order. */
 const ANNOUNCEMENT_MS = 120
 const REQUEST_MS = 400
-/** An announcement that no request has matched by then was of one that never left. */
+/** An announcement that is still unmatched after this long was for a request that was never sent. */
 const STALE_MS = 5000
 const SCENE_MS = 300
 const BUSY_PAGE_MS = 2000
-/** A worker does not know what its page was reacting to. This soon after input, it is taken to be that. */
+/**
+ * A worker's message is attributed to the last input if it comes this soon after, since the worker cannot tell its
+ * cause.
+ */
 const REACTION_MS = 3000
 
 type Announcement = Extract<PageSignal, { kind: 'sending' }> & { at: number; document: PageDocument }
@@ -37,28 +43,30 @@ const asOwner = (document: PageDocument): SocketOwner => ({
 
 /** Who sends a request. */
 export interface Sender {
-  /** When the input came that it descends from, in milliseconds since 1970. Null when the page sends it by itself. */
+  /** The time of the input that caused the request, in milliseconds since 1970. Null if the page sent it by itself. */
   actedAt: number | null
-  /** The page has said so itself. Otherwise `actedAt` is the present, for any page that has had input. */
+  /** Whether the page reported the cause. If not, `actedAt` is the current time for any page that has had input. */
   isTraced: boolean
   scene: Scene | undefined
   pageUrl: string
-  /** The names of the ticks and lists that have been changed on its page. */
+  /** The names of the checkboxes, radio buttons and selects that have been changed on the page. */
   choices: string[]
   /** Finds the name of a field that no longer holds what was typed. */
   findSpoiltField(): Promise<string | null>
 }
 
-export interface Outgoing extends Held {
+export interface Outgoing extends HeldRequest {
   trace(): Promise<Sender>
 }
 
-/** A page may be stopped by the very request that is held. */
+/** Waits only briefly for a page's answer, since the held request may be what blocks the page. */
 async function answerOf<Answer>(call: Promise<Answer> | undefined): Promise<Answer | undefined> {
   return call && Promise.race([call.catch(() => undefined), sleep(SCENE_MS, undefined, { ref: false })])
 }
 
-/** All that a session's pages send, joined to what they say of its cause. */
+/**
+ * Collects every request and socket message of a session's pages, and matches each with the page's report of its cause.
+ */
 export class Outbox {
   readonly #changes: Changes
   readonly #tabs: () => Tabs
@@ -68,21 +76,21 @@ export class Outbox {
   #unsorted = 0
   #inputAt = 0
 
-  /** `onOutgoing` resolves once it knows whether that is a write. */
+  /** `onOutgoing` resolves once it has decided whether the request is a write. */
   constructor(changes: Changes, tabs: () => Tabs, onOutgoing: (outgoing: Outgoing) => Promise<void>) {
     this.#changes = changes
     this.#tabs = tabs
     this.#onOutgoing = onOutgoing
   }
 
-  /** Something that may be a write is on its way here, or is being looked at. */
+  /** Whether a possible write has been announced and not yet arrived, or is still being classified. */
   get isSorting(): boolean {
     const isDue = ({ method, actedMsAgo, at }: Announcement): boolean =>
       actedMsAgo !== null && !onlyReads(method) && method !== 'FORM' && Date.now() - at < REQUEST_MS
     return this.#unsorted > 0 || this.#announcements.some(isDue)
   }
 
-  /** A form's announcement names no address, so one that no request has claimed would fit the next action's. */
+  /** Drops unmatched form announcements. They name no address, so they would match the next action's request. */
   beginAction(): void {
     this.#inputAt = Date.now()
     this.#announcements = this.#announcements.filter(({ method }) => method !== 'FORM')
@@ -96,7 +104,7 @@ export class Outbox {
     return this.#announcementOf({ method, url, via: 'script' }) !== undefined
   }
 
-  take(held: Held, frameId: string): void {
+  take(held: HeldRequest, frameId: string): void {
     // Claimed at once, so that an announcement cannot be left over for the next request to that address.
     const claim = onlyReads(held.method) ? undefined : this.#claim(held, frameId)
     this.#sort({
@@ -105,7 +113,7 @@ export class Outbox {
     })
   }
 
-  /** `document` is that of the worker's tab. */
+  /** `document` is the main document of the worker's tab. */
   async hearWorker(signal: PageSignal, document: PageDocument | undefined, worker: SocketOwner): Promise<void> {
     if (signal.kind !== 'sending') return document && this.hear(signal, document, worker)
     if (!signal.message) return
@@ -137,7 +145,7 @@ export class Outbox {
     const { document, method, url } = announcement
     const release = (fate: Release['fate']): Promise<void> => owner.release({ id, fate })
     const key = `${owner.id} ${id}`
-    const held: Held = {
+    const held: HeldRequest = {
       method,
       url,
       via: 'socket',
@@ -175,19 +183,19 @@ export class Outbox {
       })
   }
 
-  #announcementOf({ method, url, via }: Pick<Held, 'method' | 'url' | 'via'>): Announcement | undefined {
+  #announcementOf({ method, url, via }: Pick<HeldRequest, 'method' | 'url' | 'via'>): Announcement | undefined {
     const isOfIt = (each: Announcement): boolean =>
       via === 'script'
         ? each.method === method && withoutFragment(each.url) === url
         : each.method === 'FORM' && each.document.isAlive
-    // A page also reads its forms without sending them, which must not pass a later request off as its own.
+    // Pages also read their forms without sending them. A later request must not be mistaken for the result of that.
     const isFresh = ({ at, actedMsAgo }: Announcement): boolean =>
       Date.now() - at < (via !== 'script' && actedMsAgo === null ? REQUEST_MS : STALE_MS)
     const own = this.#announcements.filter((each) => isOfIt(each) && isFresh(each))
     return via === 'script' ? own[0] : own.at(-1)
   }
 
-  async #claim(held: Held, frameId: string): Promise<Announcement | undefined> {
+  async #claim(held: HeldRequest, frameId: string): Promise<Announcement | undefined> {
     let claimed: Announcement | undefined
     const tryToClaim = (): boolean => {
       claimed ??= this.#announcementOf(held)
@@ -207,7 +215,11 @@ export class Outbox {
     return claimed
   }
 
-  async #senderOf(announcement: Announcement | undefined, { method, via }: Held, frameId: string): Promise<Sender> {
+  async #senderOf(
+    announcement: Announcement | undefined,
+    { method, via }: HeldRequest,
+    frameId: string,
+  ): Promise<Sender> {
     const { all, current } = this.#tabs()
     const sendingFrame = announcement?.document.frameId ?? frameId
     const tab =
@@ -232,7 +244,7 @@ export class Outbox {
     }
     // A page announces the reads that an action causes. A frame loads as part of its page.
     const isOwnRead = onlyReads(method) && via !== 'page'
-    // What a script sends between two documents is the old one's farewell, whose announcement went with it.
+    // A script's request during a navigation comes from the old document, whose announcement was lost with it.
     const isTouched = tab.document?.isTouched ?? via !== 'script'
     const canAnswer = isTouched && via === 'script' && !isOwnRead
     const scene = canAnswer ? await answerOf(tab.document?.call('sceneOf')) : undefined
@@ -244,5 +256,27 @@ export class Outbox {
       pageUrl,
       findSpoiltField,
     }
+  }
+}
+
+/** Holds the messages that a page's worker sends on sockets, until the worker ends. */
+export async function holdWorkersMessages(
+  worker: Worker,
+  hear: (signal: PageSignal, owner: SocketOwner) => void,
+): Promise<void> {
+  const world = await worker.evaluateHandle<WorkerWorld>(`${workerSource}.install()`)
+  const owner = {
+    id: randomUUID(),
+    isAlive: true,
+    release: (release: Release): Promise<void> => world.evaluate((own, given) => own.release(given), release),
+  }
+  try {
+    for (;;)
+      for (const each of await world.evaluate((own) => own.takeSignals())) {
+        const { data: signal } = PageSignal.safeParse(each)
+        if (signal) hear(signal, owner)
+      }
+  } finally {
+    owner.isAlive = false
   }
 }

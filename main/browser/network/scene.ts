@@ -1,16 +1,16 @@
 import { z } from 'zod'
 
 export const SceneField = z.object({
-  /** In the request, if a form sends it. */
+  /** The field's name in the request, if a form sends it. */
   name: z.string(),
   label: z.string(),
-  /** Empty for a secret one. */
+  /** Empty for a secret field. */
   value: z.string(),
-  /** What is chosen in it: each option's value, and its words. */
+  /** The chosen options, each as its value and its label. */
   choices: z.array(z.tuple([z.string(), z.string()])).optional(),
   isChanged: z.boolean(),
   isSecret: z.boolean(),
-  /** A box without a tick, which a form leaves out. */
+  /** Whether it is an unticked checkbox, which a form does not send. */
   isOff: z.boolean(),
 })
 export type SceneField = z.infer<typeof SceneField>
@@ -19,20 +19,22 @@ export type SceneField = z.infer<typeof SceneField>
 export const Message = z.object({
   text: z.string(),
   tone: z.enum(['error', 'warning', 'alert', 'status', 'success']),
-  /** The page has drawn it since it last sent something. */
+  /** Whether the message has appeared since the page last sent something. */
   isNew: z.boolean(),
 })
 export type Message = z.infer<typeof Message>
 
-/** What a page shows at the moment that it sends something. It cannot be asked later, when it may be on its way out. */
+/**
+ * A snapshot of a page at the moment that it sends something. It cannot be taken later, when the page may have gone.
+ */
 export const Scene = z.object({
-  /** The words on the control that was last worked. */
+  /** The label of the control that was last used. */
   control: z.string(),
   submitter: z.object({ name: z.string(), value: z.string(), words: z.string() }).optional(),
   /** The text of the row that the control is in. */
   row: z.string().optional(),
   isSearch: z.boolean(),
-  /** What its form asks for, if that has the shape of a sign-in. */
+  /** The stage of signing in, if the form looks like a sign-in form. */
   signIn: z.enum(['username', 'password', 'code']).optional(),
   fields: z.array(SceneField),
   messages: z.array(Message),

@@ -1,7 +1,7 @@
 /** Pieces that common tokenizers seldom split further. Characters beyond Latin count one each, and emoji two. */
 const TOKEN = / ?[A-Z]?[a-z]{1,5}| ?[A-Z]{1,2}|\d{1,3}| ?[!-/:-@[-`{-~]{1,2}|\s+|[^]/g
 
-/** What they do split further: runs of letters that no word has, and scripts that they know less well. */
+/** What tokenizers do split further: runs of letters that no word has, and scripts that they know less well. */
 const EXTRA_TOKEN =
   /[b-df-hj-np-tv-z](?=[b-df-hj-np-tv-z]{3})|[jqxzJQXZKVW]|(?<=[a-z])[A-Z\d]|[\u0900-\u1fff\u3400-\ud7af]/g
 

@@ -3,7 +3,7 @@
 import type { Box } from '#shared/model/geometry'
 import { clip } from '#shared/text/format'
 import { type Budget, costOf, isOverdrawn, less } from './budget.ts'
-import { type Entry, intersects } from './outline.ts'
+import { type OutlineEntry, intersects } from './outline.ts'
 
 /** Text is cut to the first of these lengths at which everything on the screen fits. */
 const TEXT_LIMITS = [3000, 600, 200, 80]
@@ -14,21 +14,21 @@ const PICTURE_ROLES = new Set(['canvas', 'img', 'embed'])
 
 export interface Style {
   textLimit: number
-  isNew?(entry: Entry): boolean
+  isNew?(entry: OutlineEntry): boolean
   /** Text to keep when a line is shortened. */
   focus?: string
 }
 
-/** Page text must not be able to pass for a ref, or for a line of its own. */
+/** Keeps page text from being mistaken for a ref. */
 export function defuse(text: string): string {
   return text.replace(/\bref=/g, 'ref =')
 }
 
-function depthOf({ parent }: Entry): number {
+function depthOf({ parent }: OutlineEntry): number {
   return parent ? depthOf(parent) + 1 : 0
 }
 
-function formatEntry(entry: Entry, style: Style): string {
+function formatEntry(entry: OutlineEntry, style: Style): string {
   const { role, ref, box } = entry
   const name = clip(entry.name, Math.min(LONGEST_NAME, style.textLimit), style.focus)
   const value = clip(entry.value, style.textLimit, style.focus)
@@ -46,12 +46,12 @@ function formatEntry(entry: Entry, style: Style): string {
 }
 
 /** Takes entries in order of preference, each with its parents, until the budget is spent. */
-export function fit(preferred: Entry[], budget: Budget, style: Style): Map<Entry, string> {
-  const lines = new Map<Entry, string>()
+export function fit(preferred: OutlineEntry[], budget: Budget, style: Style): Map<OutlineEntry, string> {
+  const lines = new Map<OutlineEntry, string>()
   let left = budget
   for (const wanted of preferred) {
-    const added: [Entry, string][] = []
-    for (let entry: Entry | undefined = wanted; entry && !lines.has(entry); entry = entry.parent) {
+    const added: [OutlineEntry, string][] = []
+    for (let entry: OutlineEntry | undefined = wanted; entry && !lines.has(entry); entry = entry.parent) {
       const line = formatEntry(entry, style)
       left = less(left, costOf(line))
       added.push([entry, line])
@@ -63,15 +63,15 @@ export function fit(preferred: Entry[], budget: Budget, style: Style): Map<Entry
 }
 
 /** What floats above the page comes first, then the screen from its top, then what is nearest to it. */
-export function formatScreen(entries: Entry[], screen: Box, budget: Budget, isNew: Style['isNew']): string[] {
-  const distance = ({ box }: Entry): number => Math.max(box.y - screen.height, -box.y - box.height)
+export function formatScreen(entries: OutlineEntry[], screen: Box, budget: Budget, isNew: Style['isNew']): string[] {
+  const distance = ({ box }: OutlineEntry): number => Math.max(box.y - screen.height, -box.y - box.height)
   const onScreen = entries
     .filter(({ box }) => intersects(box, screen))
     .sort((a, b) => Number(b.floating) - Number(a.floating) || a.box.y - b.box.y)
   const nearby = entries.filter(({ box }) => !intersects(box, screen)).sort((a, b) => distance(a) - distance(b))
 
-  let lines = new Map<Entry, string>()
-  let leftOut: Entry[] = []
+  let lines = new Map<OutlineEntry, string>()
+  let leftOut: OutlineEntry[] = []
   for (const textLimit of TEXT_LIMITS) {
     lines = fit([...onScreen, ...nearby], budget, { textLimit, isNew })
     leftOut = onScreen.filter((entry) => !lines.has(entry))

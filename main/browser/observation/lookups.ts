@@ -1,15 +1,15 @@
-/** `find` and `read`, which reach the parts of a page that an observation leaves out. */
-
 import { originOf } from '#shared/text/address'
 import { amount } from '#shared/text/format'
-import type { PageElement } from '../element.ts'
+import { PageElement } from '../element.ts'
 import { ActionError, unlessGone } from '../errors.ts'
 import { searchableDocuments, shownDocuments } from '../locate.ts'
 import type { PageDocument } from '../tabs/page-document.ts'
 import type { Turn } from '../turn.ts'
 import { type Budget, costOf, less, paginate } from './budget.ts'
 import { defuse, fit } from './format.ts'
-import { type Entry, entriesOf } from './outline.ts'
+import { type OutlineEntry, entriesOf } from './outline.ts'
+
+/** `find` and `read`, which reach the parts of a page that an observation leaves out. */
 
 const MOST_MATCHES = 20
 const MOST_LINES_A_MATCH = 24
@@ -18,15 +18,19 @@ const LOOKUP_BUDGET: Budget = { tokens: 2600, characters: 10_500 }
 
 export interface Lookup {
   report: string
-  /** Goes into the next observation. */
+  /** The text to include in the next observation. */
   lookup: string
 }
 
-const mentions = ({ name, value, states }: Entry, text: string): boolean =>
+const mentions = ({ name, value, states }: OutlineEntry, text: string): boolean =>
   [name, value, ...states].join(' ').toLowerCase().includes(text.toLowerCase())
 
 /** The lines around each match in one document, and how many more matches there are. */
-async function search(turn: Turn, document: PageDocument, text: string): Promise<{ found: Entry[][]; more: number }> {
+async function search(
+  turn: Turn,
+  document: PageDocument,
+  text: string,
+): Promise<{ found: OutlineEntry[][]; more: number }> {
   const result = await turn.ask(document, 'search', text, MOST_MATCHES).catch(unlessGone)
   const all = (result?.found ?? []).map((lines) =>
     entriesOf(turn, lines, { document, parent: undefined, toTab: (box) => box }).map(([, entry]) => entry),
@@ -43,7 +47,7 @@ async function search(turn: Turn, document: PageDocument, text: string): Promise
 }
 
 export async function find(turn: Turn, text: string): Promise<Lookup> {
-  const matches: Entry[][] = []
+  const matches: OutlineEntry[][] = []
   let more = 0
   for (const document of await searchableDocuments(turn)) {
     const result = await search(turn, document, text)
@@ -85,11 +89,11 @@ async function markdownOf(turn: Turn, document: PageDocument, id: number | null)
   return (await Promise.all(pieces)).join('').trim()
 }
 
-/** As Markdown. With no element, that of the page. */
+/** The content of an element, or of the whole page, as Markdown. */
 export async function wholeText(turn: Turn, element: PageElement | null): Promise<string> {
   await searchableDocuments(turn)
   const markdown = await markdownOf(turn, element?.document ?? (await turn.document()), element?.id ?? null)
-  // The keys in a page's links are many, and the redactor hides them without being told.
+  // Link addresses are left out: they hold many keys, which the redactor hides without being told of each.
   turn.workspace.secrets.takeShown(markdown.replace(/\]\(\S*\)/g, ']'), originOf(turn.tab.url))
   return turn.workspace.redactor.text(markdown)
 }
@@ -104,4 +108,26 @@ export async function read(turn: Turn, element: PageElement | null, page: number
     report: content ? `Read ${place}.` : 'There is no text in it.',
     lookup: `Content of ${element?.label ?? 'the page'} as Markdown, ${place}:\n${content}\n(End of ${place}.)`,
   }
+}
+
+const MOST = 60
+const LONGEST = 80
+const LONGEST_FOOTER = 300
+
+/** A short list of the page's controls, main headings and footers, each as `tag: text`. */
+export async function listLandmarks(turn: Turn): Promise<string[]> {
+  const lines: string[] = []
+  for (const document of await shownDocuments(turn)) {
+    const found = await turn.ask(document, 'landmarks', MOST - lines.length).catch(unlessGone)
+    for (const { tag, text, isFooter } of found ?? [])
+      lines.push(`${tag}: ${turn.workspace.redactor.text(text)}`.slice(0, isFooter ? LONGEST_FOOTER : LONGEST))
+  }
+  return lines
+}
+
+/** The ref of the page if that scrolls, or else of its tallest scroller. */
+export async function tallestScroller(turn: Turn): Promise<string | null> {
+  const document = await turn.document()
+  const id = await turn.ask(document, 'tallestScroller')
+  return id === null ? null : (await PageElement.at(turn, { document, id })).ref
 }

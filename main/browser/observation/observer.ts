@@ -9,7 +9,7 @@ import type { Tab } from '../tabs/tab.ts'
 import type { Turn } from '../turn.ts'
 import { type Budget, costOf, less } from './budget.ts'
 import { defuse, formatScreen } from './format.ts'
-import { type Entry, intersects, type Outline, outline } from './outline.ts'
+import { type OutlineEntry, intersects, type Outline, outline } from './outline.ts'
 
 /** Under the 4,000 tokens and 16,000 characters that are promised, with room for the closing note. */
 const BUDGET: Budget = { tokens: 3850, characters: 15_700 }
@@ -42,13 +42,13 @@ export interface Observation {
   isPictorial: boolean
 }
 
-const keyOf = ({ ref, role, name, value }: Entry): string =>
+const keyOf = ({ ref, role, name, value }: OutlineEntry): string =>
   role === 'text' || !ref
     ? `${name} ${value}`
     : `${ref} ${name} ${/^(row|listitem|status|alert)$/.test(role) ? value : ''}`
-const wordsOf = ({ name, value }: Entry): string => name || value
+const wordsOf = ({ name, value }: OutlineEntry): string => name || value
 
-/** The browser words this one itself. */
+/** The browser supplies the text of a `beforeunload` dialog, so the page gives none. */
 export const wordsOfDialog = ({ type, message }: Extract<Prompt, { kind: 'dialog' }>): string =>
   type === 'beforeunload' ? 'Leave this page? Changes may not be saved.' : message
 
@@ -75,7 +75,7 @@ export function obstacleInWords(obstacle: Obstacle): string {
   return obstacle.status === null ? 'an error page: the site did not answer' : `an error page (HTTP ${obstacle.status})`
 }
 
-/** Of a page that is closed to the agent, even the title and the path are none of its business. */
+/** A tab's title and address. For a page that is closed to the agent, only the origin is given. */
 function captionOf({ workspace }: Turn, { title, url }: Tab): { title: string; url: string } {
   if (workspace.whyBlocked(url)) return { title: '', url: /^[^/]*(?:\/\/[^/]*)?/.exec(url)?.[0] ?? '' }
   workspace.secrets.takeAddress(url)
@@ -116,7 +116,7 @@ function isPictorial({ entries, screen }: Outline): boolean {
   return onScreen.length === 0 || area > screen.width * screen.height * PICTORIAL_SHARE
 }
 
-interface Memory {
+interface LastObservation {
   document: PageDocument
   title: string
   /** The name or text of each entry, by its key. */
@@ -124,8 +124,11 @@ interface Memory {
   appearance: string
 }
 
-/** After saving a form, the page that comes again has news too, and another has its alerts: usually how that went. */
-function newSince(last: Memory | undefined, { document, title, entries }: Outline): Entry[] {
+/**
+ * The entries that are new. If the same page was loaded again, as after saving a form, they are its new texts. On a
+ * different page they are its alerts, which usually say whether the save worked.
+ */
+function newSince(last: LastObservation | undefined, { document, title, entries }: Outline): OutlineEntry[] {
   const worded = entries.filter((entry) => wordsOf(entry) !== '')
   if (last?.document === document) return worded.filter((entry) => !last.words.has(keyOf(entry)))
   if (!title || last?.title !== title) return worded.filter(({ role }) => role === 'alert' || role === 'status')
@@ -157,7 +160,7 @@ async function look(turn: Turn): Promise<Outline | string> {
 
 /** Makes a session's observations, and remembers the last so that the next can say what is new. */
 export class Observer {
-  #last: Memory | undefined
+  #last: LastObservation | undefined
 
   /** `lookup` is the result of a `find` or a `read`, which goes before the screen. */
   async observe(turn: Turn, lookup?: string): Promise<Observation> {

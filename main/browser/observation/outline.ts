@@ -15,8 +15,8 @@ const MOST_PROBING_ROUNDS = 3
 const FRAME_MS = 2000
 const DEEPEST_FRAME = 6
 
-export interface Entry {
-  parent: Entry | undefined
+export interface OutlineEntry {
+  parent: OutlineEntry | undefined
   role: string
   name: string
   value: string
@@ -25,7 +25,7 @@ export interface Entry {
   /** In the tab's viewport. */
   box: Box
   floating: boolean
-  /** Whether something has been hidden in it. */
+  /** Whether a secret has been redacted from the entry. */
   showsSecret: boolean
 }
 
@@ -36,12 +36,12 @@ export interface Outline {
   screen: Box
   cut: boolean
   obstacle: Obstacle | null
-  entries: Entry[]
+  entries: OutlineEntry[]
 }
 
-interface Place {
+interface EntryContext {
   document: PageDocument
-  parent: Entry | undefined
+  parent: OutlineEntry | undefined
   toTab: (box: Box) => Box
 }
 
@@ -97,7 +97,11 @@ const mainTextOf = ({ name, value, secret }: Line): string => (value && !secret 
 const readingOf = ({ name, value }: Line): string => (name && value ? `${name}: ${value}` : name || value)
 
 /** Pairs each line with its entry, parents first. */
-export function entriesOf(turn: Turn, lines: Line[], { document, parent, toTab }: Place): [Line, Entry][] {
+export function entriesOf(
+  turn: Turn,
+  lines: Line[],
+  { document, parent, toTab }: EntryContext,
+): [Line, OutlineEntry][] {
   const { redactor, secrets, refs } = turn.workspace
   const all = [...flatten(lines)]
   for (const { secret, value } of all) if (secret && value) redactor.add(value)
@@ -106,13 +110,13 @@ export function entriesOf(turn: Turn, lines: Line[], { document, parent, toTab }
   const texts = redactor.pieces(all.map(mainTextOf), '\n')
   let index = 0
 
-  const convert = (line: Line, parent: Entry | undefined): [Line, Entry][] => {
+  const convert = (line: Line, parent: OutlineEntry | undefined): [Line, OutlineEntry][] => {
     const main = texts[index++] ?? ''
     const [name, value] = line.value && !line.secret ? [redactor.text(line.name), main] : [main, '']
     const own = shown.filter(({ value }) => line.value.includes(value) || line.name.includes(value))
     const states = line.states.map((state) => redactor.text(state))
     const typedAs = own.map(({ placeholder }) => `to use it, type ${placeholder}`)
-    const entry: Entry = {
+    const entry: OutlineEntry = {
       parent,
       role: line.role,
       name,
@@ -135,15 +139,15 @@ export async function outline(turn: Turn): Promise<Outline> {
   const { lines, title, scroll, screen, cut, obstacle } = await walk(turn, document)
   const onScreen = new Set([document])
 
-  async function withFrames(lines: Line[], place: Place, depth: number): Promise<Entry[]> {
-    const parts = entriesOf(turn, lines, place).map(async ([{ interior, id }, entry]) => {
+  async function withFrames(lines: Line[], context: EntryContext, depth: number): Promise<OutlineEntry[]> {
+    const parts = entriesOf(turn, lines, context).map(async ([{ interior, id }, entry]) => {
       if (!interior || id === undefined) return [entry]
-      const frame = await readFrame(turn, { document: place.document, id, depth }, (inner) => walk(turn, inner))
+      const frame = await readFrame(turn, { document: context.document, id, depth }, (inner) => walk(turn, inner))
       if (!frame) return [{ ...entry, states: [...entry.states, 'not readable yet'] }]
       const [inner, walked] = frame
       if (intersects(entry.box, screen)) onScreen.add(inner)
       if (walked.scroll) entry.states.push(`scroller: ${walked.scroll}`)
-      const toTab = (box: Box): Box => place.toTab(throughFrame(box, interior))
+      const toTab = (box: Box): Box => context.toTab(throughFrame(box, interior))
       return [entry, ...(await withFrames(walked.lines, { document: inner, parent: entry, toTab }, depth + 1))]
     })
     return (await Promise.all(parts)).flat()

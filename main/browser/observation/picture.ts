@@ -1,15 +1,43 @@
-import { encode } from 'jpeg-js'
+import { decode, encode } from 'jpeg-js'
+import { PNG } from 'pngjs'
 import type { Box, Size } from '#shared/model/geometry'
 import { Gone } from '../errors.ts'
 import type { Turn } from '../turn.ts'
-import { JPEG_QUALITY, paintOver, type PictureFormat } from './picture-mask.ts'
 import { secretBoxes } from './shown-secrets.ts'
+
+export const JPEG_QUALITY = 70
+const MARGIN = 4
+const GREY = Buffer.from([60, 60, 60, 255])
+
+export type PictureFormat = 'png' | 'jpeg'
+
+function paint(image: Size & { data: Buffer }, boxes: Box[]): void {
+  const within = (value: number, limit: number): number => Math.min(limit, Math.max(0, Math.round(value)))
+  for (const { x, y, width, height } of boxes) {
+    const [left, right] = [within(x - MARGIN, image.width), within(x + width + MARGIN, image.width)]
+    for (let row = within(y - MARGIN, image.height); row < within(y + height + MARGIN, image.height); row++) {
+      image.data.fill(GREY, (row * image.width + left) * 4, (row * image.width + right) * 4)
+    }
+  }
+}
+
+/** Paints over boxes in the image, so that the page itself is never changed. */
+export function paintOver(data: Buffer, format: PictureFormat, boxes: Box[]): Buffer {
+  if (format === 'png') {
+    const image = PNG.sync.read(data)
+    paint(image, boxes)
+    return PNG.sync.write(image, { filterType: 2 })
+  }
+  const image = decode(data)
+  paint(image, boxes)
+  return encode(image, JPEG_QUALITY).data
+}
 
 /** A picture of the whole page ends here. */
 const LARGEST_PAGE: Size = { width: 4000, height: 16_000 }
 const MOST_ATTEMPTS = 3
-/** A capture that a navigation overtakes may never be answered. */
-const OVERTAKEN_MS = 500
+/** The browser may never answer a capture if a navigation starts during it. */
+const NAVIGATION_GRACE_MS = 500
 
 export interface Picture extends Size {
   /** One pixel for each CSS pixel. It is a JPEG unless a PNG was asked for. */
@@ -23,10 +51,10 @@ export interface PictureOptions {
   isUnread?: boolean
 }
 
-function unlessOvertaken<Result>({ workspace, tab }: Turn, work: Promise<Result>): Promise<Result> {
+function failOnNavigation<Result>({ workspace, tab }: Turn, work: Promise<Result>): Promise<Result> {
   return new Promise((resolve, reject) => {
     const check = (): void => {
-      if (tab.traffic.destination !== undefined) setTimeout(reject, OVERTAKEN_MS, new Gone()).unref()
+      if (tab.traffic.destination !== undefined) setTimeout(reject, NAVIGATION_GRACE_MS, new Gone()).unref()
     }
     void work.then(resolve, reject).finally(workspace.changes.listen(check))
     check()
@@ -43,18 +71,21 @@ async function captureScreen(turn: Turn, format: PictureFormat): Promise<Picture
     optimizeForSpeed: true,
     clip: density === 1 ? undefined : { ...clip, scale: 1 / density },
   })
-  const { data } = await turn.wait(unlessOvertaken(turn, shot))
+  const { data } = await turn.wait(failOnNavigation(turn, shot))
   return { data: Buffer.from(data, 'base64'), width: clip.width, height: clip.height }
 }
 
-/** Playwright takes this one, since a capture of ours beyond the viewport could undo its emulation of the screen. */
+/**
+ * Playwright takes full-page pictures, since a capture of ours beyond the viewport could undo its emulation of the
+ * screen.
+ */
 async function capturePage(turn: Turn, type: PictureFormat): Promise<Picture> {
   const page = await turn.ask(await turn.document(), 'pageBox')
   const size = { width: Math.min(page.width, LARGEST_PAGE.width), height: Math.min(page.height, LARGEST_PAGE.height) }
   const quality = type === 'jpeg' ? JPEG_QUALITY : undefined
   const clip = { x: 0, y: 0, ...size }
   const shot = turn.tab.page.screenshot({ type, quality, clip, fullPage: true, scale: 'css', caret: 'initial' })
-  return { data: await turn.wait(unlessOvertaken(turn, shot)), ...size }
+  return { data: await turn.wait(failOnNavigation(turn, shot)), ...size }
 }
 
 async function captureMasked(
@@ -82,7 +113,7 @@ async function captureMasked(
 /** The viewport or the whole page, with every secret that it shows painted over. */
 export async function takePicture(turn: Turn, options: PictureOptions = {}): Promise<Picture> {
   if (!options.fullPage) return captureMasked(turn, options)
-  // The browser hides them for such a capture, which would move the secrets from where they were measured.
+  // The browser hides scrollbars for such a capture, which would move the secrets from where they were measured.
   const cdp = await turn.tab.cdp
   try {
     await turn.wait(cdp.send('Emulation.setScrollbarsHidden', { hidden: true }))

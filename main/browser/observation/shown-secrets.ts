@@ -18,7 +18,10 @@ const couldBeQrCode = ({ width, height }: Box): boolean =>
 const read = (turn: Turn, document: PageDocument, fullPage = false): Promise<Drawn> =>
   withProbing(turn, document, () => turn.ask(document, 'drawnText', fullPage))
 
-/** In the document's own viewport. What cannot be read cannot be checked either, and so counts as secret. */
+/**
+ * The boxes to paint over, in the document's own viewport. What cannot be read cannot be checked, and so counts as
+ * secret.
+ */
 async function boxesIn(turn: Turn, document: PageDocument, drawn: Drawn, depth: number): Promise<Box[]> {
   const { pieces, screen, cut } = drawn
   if (cut) return [screen]
@@ -39,7 +42,7 @@ async function boxesIn(turn: Turn, document: PageDocument, drawn: Drawn, depth: 
   return (await Promise.all(boxes)).flat()
 }
 
-/** From the corner of the viewport, or with `fullPage` from that of the page. */
+/** The boxes are relative to the viewport, or with `fullPage` to the page. */
 export async function secretBoxes(turn: Turn, { fullPage = false } = {}): Promise<Box[]> {
   const document = await turn.document()
   const drawn = await read(turn, document, fullPage)

@@ -3,7 +3,7 @@
 import type { CDPSession } from 'playwright-core'
 
 const CLICK_EVENTS = new Set(['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup'])
-const NEEDS_NO_TELLING = /^(#|BUTTON$|INPUT$|SELECT$)/
+const SKIPPED_NODE_NAMES = /^(#|BUTTON$|INPUT$|SELECT$)/
 
 interface DescribedNode {
   backendNodeId: number
@@ -61,7 +61,7 @@ export async function hiddenNodes(cdp: CDPSession, { objectId, objectGroup, whol
     .filter(
       (node) =>
         node.shadowRootType === 'closed' ||
-        (listening.has(node.backendNodeId) && !NEEDS_NO_TELLING.test(node.nodeName)),
+        (listening.has(node.backendNodeId) && !SKIPPED_NODE_NAMES.test(node.nodeName)),
     )
     .map(({ backendNodeId }) => backendNodeId)
 }

@@ -24,7 +24,7 @@ export class PageDocument {
   holder: { document: PageDocument; id: number } | undefined
   /** Whether settling waits for this document: it is new, on the screen, or being acted on. */
   isWatched = true
-  /** An action has begun while it was there. Until then, whatever it sends is its own doing. */
+  /** Whether an action has begun in this document. Until then, the document causes all of its own requests. */
   isTouched = false
   isRecorded = false
   isAlive = true

@@ -1,7 +1,43 @@
 import { z } from 'zod'
-import { RawEvent } from '#shared/model/recordings'
+import { Action } from '#shared/model/actions'
+import { Description } from '#shared/model/descriptions'
+import { Box } from '#shared/model/geometry'
+import { Entry, RawEvent } from '#shared/model/recordings'
+import { REFORMATS } from '#shared/text/alterations'
 import { Scene } from '../network/scene.ts'
-import { Gesture } from './gesture.ts'
+
+/** What the person does in one document while a recorder runs. It is sent as it begins, and again as it takes shape. */
+export const Gesture = z.object({
+  id: z.int(),
+  /** When it began, in milliseconds since 1970. */
+  at: z.number(),
+  /** Null if the gesture turned out to do nothing, or has done nothing yet. */
+  action: Action.nullable(),
+  /** Its element, or all the boxes of a row that share a secret. */
+  elements: z.array(z.int()),
+  target: Description.optional(),
+  to: Description.optional(),
+  /** In the document's own viewport. */
+  box: Box.optional(),
+  on: z.boolean().optional(),
+  /** How the field has reformatted the typed text so far. */
+  reformats: z.array(z.enum(REFORMATS)).optional(),
+  /** Which part of a sign-in was typed, as far as this one page can tell. */
+  entry: Entry.optional(),
+  warning: z.string().optional(),
+  isUnderWay: z.boolean(),
+  /** A secret is being entered, or what may yet turn out to be one. */
+  isDelicate: z.boolean().optional(),
+  /**
+   * The gesture absorbs the move before it: the first click of a double click, or the click that opened a file chooser.
+   */
+  completesLast: z.boolean().optional(),
+  /** The gesture replaces an earlier choice in the same select. */
+  replaces: z.boolean().optional(),
+  /** A Tab that does no more than leave a field. */
+  onlyLeavesField: z.boolean().optional(),
+})
+export type Gesture = z.infer<typeof Gesture>
 
 /** What our code in a page tells the engine unasked. */
 export const PageSignal = z.discriminatedUnion('kind', [
@@ -10,7 +46,10 @@ export const PageSignal = z.discriminatedUnion('kind', [
     kind: z.literal('secret'),
     id: z.int(),
     value: z.string().nullable(),
-    /** When the edit is part of one. A one-time code gives the origin alone, and a form with no username field null. */
+    /**
+     * Set when the edit is part of a sign-in. A one-time code gives only the origin. `username` is null if the form has
+     * no such field.
+     */
     signIn: z
       .object({ origin: z.string(), username: z.string().nullish(), password: z.string().optional() })
       .nullable(),
@@ -36,7 +75,7 @@ export const PageSignal = z.discriminatedUnion('kind', [
     scene: Scene.optional(),
     /** The name of a field that no longer holds what was typed. */
     spoiltField: z.string().nullable().default(null),
-    /** The names of the ticks and lists that have been changed. */
+    /** The names of the checkboxes, radio buttons and selects that have been changed. */
     choices: z.array(z.string()).default([]),
   }),
   z.object({

@@ -6,7 +6,7 @@ import type { PageDocument } from './page-document.ts'
 import { type AuthHooks, Prompts } from './prompts.ts'
 import { Traffic } from './traffic.ts'
 
-/** These leave something to look at: an error page from the server, a download, or the page as it was. */
+/** These errors still leave something to look at: the server's error page, a download, or the page as it was. */
 const HARMLESS_ERRORS = /ERR_ABORTED|ERR_HTTP_RESPONSE_CODE_FAILURE|ERR_INVALID_AUTH_CREDENTIALS/
 
 const NETWORK_ERRORS: [RegExp, string][] = [

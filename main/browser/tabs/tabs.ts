@@ -1,13 +1,11 @@
 import type { Page } from 'playwright-core'
 import type { Changes } from '#main/base/changes'
-import type { Refusal } from '../boundary.ts'
 import keptSource from '../in-page/page-world/kept-to-origins.ts?page-script'
 import type { Lease } from '../launch/pool.ts'
-import { watchDownloads } from '../network/borrowed-downloads.ts'
-import type { Arrival } from '../network/downloads.ts'
-import { gateOf, isTab, type Place, type Post } from '../network/gate.ts'
-import type { Outbox } from '../network/outbox.ts'
-import { holdWorkersMessages } from '../network/worker-sockets.ts'
+import { type IncomingDownload, watchDownloads } from '../network/downloads.ts'
+import { gateOf, isTab, type RequestSource, type Registration } from '../network/gate.ts'
+import { holdWorkersMessages, type Outbox } from '../network/outbox.ts'
+import type { BlockedLoad } from '../workspace.ts'
 import { watchConsole } from './console-errors.ts'
 import { Tab, type TabHooks } from './tab.ts'
 
@@ -16,13 +14,13 @@ const BROWSER_GONE = 'The browser has crashed or was closed.'
 export interface TabsHooks extends TabHooks {
   /** Empty when every site is allowed. */
   allowedOrigins: readonly string[]
-  /** Whether a request goes outside those while the agent drives. */
+  /** Whether a request would leave the allowed origins while the agent drives. */
   blocksSendingTo: (url: string) => boolean
   outbox: Outbox
-  onDownload(download: Arrival): void
+  onDownload(download: IncomingDownload): void
   /** Why a document may not be loaded. */
   objection(url: string, isTab: boolean): string | undefined
-  onRefused(refusal: Refusal): void
+  onRefused(refusal: BlockedLoad): void
   onConsoleError?: (text: string) => void
   /** The browser has gone, or the person has closed its window. */
   onLost(reason: string): void
@@ -39,8 +37,8 @@ export class Tabs {
   #current: Tab
   #isReleased = false
   #contextId: string | undefined
-  #post: Post | undefined
-  /** The last to close, whose page may still send something. */
+  #registration: Registration | undefined
+  /** The tab that closed last, whose page may still send something. */
   #closed: Tab | undefined
 
   constructor(lease: Lease, changes: Changes, hooks: TabsHooks) {
@@ -48,7 +46,7 @@ export class Tabs {
     this.#changes = changes
     this.#hooks = hooks
     this.#current = this.#adopt(lease.page)
-    this.ready = this.#takePost()
+    this.ready = this.#registerAtGate()
     const { browser, context, borrowed } = lease
     if (!borrowed) context.on('page', (page) => this.#adopt(page))
     else {
@@ -100,38 +98,38 @@ export class Tabs {
 
   async release(): Promise<void> {
     this.#isReleased = true
-    // What the pages of our own context send as they close must still find the gate shut.
-    if (this.lease.borrowed) await this.#post?.leave()
+    // Our own context is closed first, so that the gate still holds what its pages send as they close.
+    if (this.lease.borrowed) await this.#registration?.unregister()
     await this.lease.release()
-    if (!this.lease.borrowed) await this.#post?.leave()
+    if (!this.lease.borrowed) await this.#registration?.unregister()
   }
 
-  async #takePost(): Promise<void> {
+  async #registerAtGate(): Promise<void> {
     const first = this.#current
     const [gate] = await Promise.all([gateOf(this.lease.browser), first.ready])
     this.#contextId = first.contextId
     if (this.#isReleased) return
     const { outbox, allowedOrigins, blocksSendingTo } = this.#hooks
-    this.#post = gate.post({
+    this.#registration = gate.register({
       changes: this.#changes,
       sharesBrowser: this.lease.borrowed,
       contextId: this.lease.borrowed ? undefined : this.#contextId,
-      owns: (place, request) => this.#owns(place) || (this.lease.borrowed && outbox.expects(request)),
+      owns: (source, request) => this.#owns(source) || (this.lease.borrowed && outbox.expects(request)),
       onRequest: (request, { frameId }) => outbox.take(request, frameId),
       blocksSendingTo: allowedOrigins.length > 0 ? blocksSendingTo : undefined,
-      objection: (url, place) => this.#hooks.objection(url, isTab(place)),
-      onRefused: (reason, place) => {
-        this.#hooks.onRefused({ reason, isTab: isTab(place) })
-        if (isTab(place)) for (const { traffic } of this.#all) traffic.fulfil('popup', 'download')
+      objection: (url, source) => this.#hooks.objection(url, isTab(source)),
+      onRefused: (reason, source) => {
+        this.#hooks.onRefused({ reason, isTab: isTab(source) })
+        if (isTab(source)) for (const { traffic } of this.#all) traffic.fulfil('popup', 'download')
       },
     })
-    await this.#post.ready
+    await this.#registration.ready
     const { borrowed, page, context } = this.lease
     if (allowedOrigins.length > 0)
       await (borrowed ? page : context).addInitScript(`${keptSource}.install(${JSON.stringify(allowedOrigins)})`)
   }
 
-  #owns({ frameId, target }: Place): boolean {
+  #owns({ frameId, target }: RequestSource): boolean {
     if (target && !this.lease.borrowed) return target.browserContextId === this.#contextId
     return [...this.#all, this.#closed].some((tab) => tab?.hasFrame(frameId) || tab?.hasFrame(target?.openerId))
   }
@@ -151,13 +149,13 @@ export class Tabs {
     previous?.traffic.fulfil('popup')
 
     page.on('popup', (popup) => (this.#adopt(popup).opener = tab))
-    page.on('requestfailed', (request) => this.#post?.noteFailure(request.method(), request.url()))
+    page.on('requestfailed', (request) => this.#registration?.noteFailure(request.method(), request.url()))
     page.on('worker', (worker) => {
       holdWorkersMessages(worker, (signal, owner) => {
         this.#hooks.outbox.hearWorker(signal, tab.document, owner).catch(() => {})
       }).catch(() => this.#changes.notify())
     })
-    page.on('crash', () => this.#post?.noteCrash())
+    page.on('crash', () => this.#registration?.noteCrash())
     page.on('close', () => this.#forget(tab))
     if (!this.lease.borrowed) page.on('download', (download) => this.#receive(download))
     // A real window has its own file chooser, which listening would suppress.
@@ -166,7 +164,7 @@ export class Tabs {
     return tab
   }
 
-  #receive(download: Arrival): void {
+  #receive(download: IncomingDownload): void {
     this.#hooks.onDownload(download)
     for (const { traffic } of this.#all) traffic.fulfil('download', 'popup')
   }

@@ -22,7 +22,10 @@ export class Person {
   readonly #onInput: (input: PersonInput) => void
   readonly #keys = new PersonKeys()
   readonly #buttons = new Set<MouseButton>()
-  /** Input that queued up behind a hung page is dropped, or each piece would wait out its own time. */
+  /**
+   * Counts how often the page has hung. Input queued behind a hang is dropped, or each piece would wait for its own
+   * time-out.
+   */
   #hangs = 0
   readonly #queue = new SerialQueue()
   /** The last input in the queue, while it has not started. */

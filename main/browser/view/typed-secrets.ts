@@ -4,10 +4,10 @@ import type { Redactor } from '#main/secrets/redactor'
 import type { PageDocument } from '../tabs/page-document.ts'
 import type { PageSignal } from '../tabs/page-signal.ts'
 
-/** Less than this, typed and then changed, is a slip of the finger and not a secret. */
+/** Text shorter than this that is typed and then changed is a typo, and not a secret. */
 const SHORTEST_ATTEMPT = 4
 
-/** What a takeover showed of a sign-in. It is the origin alone when only a one-time code was typed. */
+/** The sign-in that the person typed during a takeover. It has only the origin if only a one-time code was typed. */
 export type TypedSignIn = { origin: string; username: string; password: string } | { origin: string } | null
 
 type SignalOf<Kind> = Extract<PageSignal, { kind: Kind }>
@@ -40,17 +40,21 @@ export class TypedSecrets {
       if (wasAttempt && last.value.length >= SHORTEST_ATTEMPT) this.#redactor.add(last.value)
       this.#fields.set(document, fields.set(id, { value, isGrowing: !last.value.startsWith(value) }))
     }
-    // A download's name or a line of the log does not wait for the hand-back.
+    // The values are hidden at once, since a download's name or a log line may quote them before the hand-back.
     const drafts = this.#values().filter(({ length }) => length >= SHORTEST)
     this.#redactor.setDrafts(this, drafts)
   }
 
-  /** Whoever gave it: the agent may do the first step of a sign-in and leave the second to the person. */
+  /**
+   * Notes a username from either driver, since the agent may do the first step of a sign-in and the person the second.
+   */
   noteUsername(signal: SignalOf<'username'>): void {
     if (isSite(signal.origin)) this.#username = signal
   }
 
-  /** Each keystroke cannot be added as it comes: every beginning of a password would then be hidden for good. */
+  /**
+   * Adds the final values to the redactor. Adding one at each keystroke would hide every prefix of a password for good.
+   */
   flush(): TypedSignIn {
     for (const value of this.#values()) this.#redactor.add(value)
     this.#redactor.setDrafts(this, [])

@@ -1,6 +1,6 @@
 import { createDecider } from '#main/agent/create-decider'
 import { Server } from '#main/api/transport/server'
-import { type Cleanup, assembled } from '#main/base/cleanups'
+import { type Cleanup, withCleanups } from '#main/base/cleanups'
 import { isLoopback, LOOPBACK } from '#main/base/loopback/guard'
 import { type LogOptions, streamLog } from '#main/base/store/log'
 import type { Host } from '#main/host'
@@ -101,5 +101,5 @@ async function assemble(host: Host, options: ServerOptions, cleanups: Cleanup[])
 
 /** The API of a fleet. All that it knows is in PostgreSQL, so several can share one database and any can die. */
 export function openServer(host: Host, options: ServerOptions): Promise<FleetServer> {
-  return assembled((cleanups) => assemble(host, options, cleanups))
+  return withCleanups((cleanups) => assemble(host, options, cleanups))
 }

@@ -1,6 +1,6 @@
 /** How far an element's lesser signals bear out a description whose role, name and place it has. */
 
-import { isPassing, isTemplate, loose, plain, saying } from '#main/browser/in-page/match/wording'
+import { isVolatile, isTemplate, loose, plain, textMatcher } from '#main/browser/in-page/match/wording'
 import { ANY, type Description } from '#shared/model/descriptions'
 import type { Bound } from './bind.ts'
 
@@ -16,13 +16,13 @@ const shapeOf = (mark: string): string => mark.replace(/[\da-f]{8}[\da-f-]*|\d+/
 export function markVote({ wanted, values }: Bound, seen: Description, mark: Mark): Vote {
   const [before, now] = [wanted[mark], seen[mark]]
   if (!before || !now) return undefined
-  if (isTemplate(before) || /\[(username|secret)\]/.test(before)) return saying(before, values)(now) || undefined
+  if (isTemplate(before) || /\[(username|secret)\]/.test(before)) return textMatcher(before, values)(now) || undefined
   return mark === 'drawing' || mark === 'hint' ? before === now : shapeOf(before) === shapeOf(now)
 }
 
 /** How many of the controls that were beside it still are. */
 export function neighboursKept({ wanted, values }: Bound, { beside = [] }: Description): number {
-  return (wanted.beside ?? []).filter((name) => beside.some(saying(name, values))).length
+  return (wanted.beside ?? []).filter((name) => beside.some(textMatcher(name, values))).length
 }
 
 function besideVote(bound: Bound, seen: Description): Vote {
@@ -36,9 +36,9 @@ export function tally(bound: Bound, seen: Description): { agreeing: number; agai
 
 /** A label for screen readers can outlive a change to what a button says. */
 function showsOtherWords({ wanted, values }: Bound, { text }: Description): boolean {
-  if (!text || isPassing(text)) return false
+  if (!text || isVolatile(text)) return false
   if (wanted.text === undefined && (wanted.nameFrom === 'placeholder' || !wanted.tag)) return false
-  return ![wanted.name, wanted.text].some((words) => words !== undefined && saying(words, values)(text))
+  return ![wanted.name, wanted.text].some((words) => words !== undefined && textMatcher(words, values)(text))
 }
 
 /** `Inbox` may become `Inbox (3)`. But `Acme (2)` in a list is another Acme, and `Save (draft)` another command. */
@@ -52,7 +52,7 @@ function hasGainedSuffix({ wanted: { name, row, href } }: Bound, seen: Descripti
 function isOtherRecord({ wanted: { row, cells = [] }, values }: Bound, seen: Description): boolean {
   if (!row || row.some(isTemplate)) return false
   const others = cells.filter(({ text }) => !row.includes(text))
-  const isShown = (text: string): boolean => (seen.cells ?? []).some((cell) => saying(text, values)(cell.text))
+  const isShown = (text: string): boolean => (seen.cells ?? []).some((cell) => textMatcher(text, values)(cell.text))
   const lost = others.filter(({ text }) => !isShown(text))
   return (lost.length > 1 && lost.length === others.length) || lost.some(({ text }) => isShown(text + ANY))
 }

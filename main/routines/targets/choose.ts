@@ -1,7 +1,7 @@
 /** Chooses among the elements that have a description's role, name and place, or declines to. */
 
 import type { Sighting } from '#main/browser/in-page/match/sightings'
-import { plain, saying } from '#main/browser/in-page/match/wording'
+import { plain, textMatcher } from '#main/browser/in-page/match/wording'
 import type { Description } from '#shared/model/descriptions'
 import { neighboursKept, objectionTo, tally } from './agreement.ts'
 import type { Bound } from './bind.ts'
@@ -13,14 +13,14 @@ function isTold({ wanted, values }: Bound, seen: Description): boolean {
   const { toldBy } = wanted
   if (!toldBy) return true
   const [before = '', now = ''] = [wanted[toldBy], seen[toldBy]]
-  if (/\{\{|\[(any|username|secret)\]/.test(before)) return saying(before, values)(now)
+  if (/\{\{|\[(any|username|secret)\]/.test(before)) return textMatcher(before, values)(now)
   return toldBy === 'name' ? plain(before) === plain(now) : before === now
 }
 
 function byPosition<Seen extends Sighting>(bound: Bound, twins: Seen[]): Choice<Seen> {
   const { index = 0, of, after } = bound.wanted.position ?? {}
   if (after !== undefined) {
-    const [chosen, other] = twins.filter((twin) => saying(after, bound.values, { isKey: true })(twin.after))
+    const [chosen, other] = twins.filter((twin) => textMatcher(after, bound.values, { isKey: true })(twin.after))
     return chosen && !other ? { chosen } : { doubt: `${other ? 'several come' : 'none comes'} after the same text` }
   }
   const chosen = twins[index]

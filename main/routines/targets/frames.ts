@@ -1,5 +1,5 @@
 import { unlessGone } from '#main/browser/errors'
-import { saying } from '#main/browser/in-page/match/wording'
+import { textMatcher } from '#main/browser/in-page/match/wording'
 import { searchableDocuments, shownDocuments } from '#main/browser/locate'
 import type { PageDocument } from '#main/browser/tabs/page-document'
 import type { Turn } from '#main/browser/turn'
@@ -13,7 +13,7 @@ const pathOf = (address?: string): string | undefined => address?.replace(/^http
 
 /** 0 for another frame. Names and addresses are often made up for each visit, so only a title rules one out. */
 function likeness(wanted: FrameDescription, seen: FrameDescription, values: Values): number {
-  const says = (before?: string, now?: string): boolean => before !== undefined && saying(before, values)(now)
+  const says = (before?: string, now?: string): boolean => before !== undefined && textMatcher(before, values)(now)
   if (wanted.title && seen.title && !says(wanted.title, seen.title)) return 0
   if (!wanted.title && !wanted.name && !wanted.address) return Number(!seen.title && !seen.address)
   const [before, now] = [pathOf(wanted.address), pathOf(seen.address)]

@@ -1,6 +1,6 @@
 /** Judges the element that a model has put in place of a lost target. docs/replay.md says what follows from each verdict. */
 
-import { loose, saying } from '#main/browser/in-page/match/wording'
+import { loose, textMatcher } from '#main/browser/in-page/match/wording'
 import { ANY, type Description, nounOf } from '#shared/model/descriptions'
 import { fillText, namesIn, type Values } from '../templates.ts'
 import { markVote, tally } from './agreement.ts'
@@ -54,11 +54,11 @@ function whyWrong(bound: Bound, after: Description): string | undefined {
     after.name,
   ]
   const keys = (wanted.row ?? []).filter((key) => key !== wanted.name)
-  if (!keys.every((key) => texts.some(saying(key, values, { isKey: true })))) return 'That is in another row.'
-  if (namesIn(wanted.name).some((name) => !saying(`${ANY}{{${name}}}${ANY}`, values)(texts.join(' '))))
+  if (!keys.every((key) => texts.some(textMatcher(key, values, { isKey: true })))) return 'That is in another row.'
+  if (namesIn(wanted.name).some((name) => !textMatcher(`${ANY}{{${name}}}${ANY}`, values)(texts.join(' '))))
     return 'That is for another value.'
-  const isRenamed = !saying(wanted.name, values)(after.name)
-  if (isRenamed && wanted.beside?.some((name) => saying(name, values)(after.name)))
+  const isRenamed = !textMatcher(wanted.name, values)(after.name)
+  if (isRenamed && wanted.beside?.some((name) => textMatcher(name, values)(after.name)))
     return 'That was there before, beside the step’s own target.'
   return undefined
 }
@@ -88,19 +88,19 @@ function whyRenamingIsDoubtful(bound: Bound, after: Description): string | undef
 
 function whyDoubtful(bound: Bound, after: Description): string | undefined {
   const { wanted, values } = bound
-  const isRenamed = wanted.name === '' || !saying(wanted.name, values)(after.name)
+  const isRenamed = wanted.name === '' || !textMatcher(wanted.name, values)(after.name)
   const renaming = isRenamed && wanted.rowKind !== 'itself' && whyRenamingIsDoubtful(bound, after)
   if (renaming) return renaming
-  if (after.text && ![wanted.text, wanted.name].some((text) => text && saying(text, values)(after.text)))
+  if (after.text && ![wanted.text, wanted.name].some((text) => text && textMatcher(text, values)(after.text)))
     return `It reads "${after.text}".`
   if (after.position || (after.toldBy && !wanted.toldBy)) return 'There are others just like it.'
   if (wanted.inFirstRow) return 'It may not be in the first row.'
   const [key] = after.row ?? []
   const known = [after.name, ...(wanted.beside ?? []), ...(wanted.section ?? [])]
   // It was described without a row, and a link that was not beside it leads the row of this one.
-  if (!wanted.row && key && after.beside?.includes(key) && !known.some((text) => saying(text, values)(key)))
+  if (!wanted.row && key && after.beside?.includes(key) && !known.some((text) => textMatcher(text, values)(key)))
     return 'It may be in another row.'
-  const isElsewhere = wanted.area !== after.area || !saying(wanted.section?.[0] ?? '', values)(after.section?.[0])
+  const isElsewhere = wanted.area !== after.area || !textMatcher(wanted.section?.[0] ?? '', values)(after.section?.[0])
   const isOtherColumn = wanted.column !== after.column && after.hasNamesakes
   const wasOneOfSeveral =
     wanted.hasNamesakes &&

@@ -1,5 +1,5 @@
 import type { Sighting } from '#main/browser/in-page/match/sightings'
-import { saying } from '#main/browser/in-page/match/wording'
+import { textMatcher } from '#main/browser/in-page/match/wording'
 import { holdsWords } from '../inputs/occurrences.ts'
 import type { Values } from '../templates.ts'
 import type { Bound } from './bind.ts'
@@ -18,13 +18,13 @@ export function otherItem(
   const { key, peerControls } = item
   const { beside = [], section = [], position } = wanted
   const known = [...beside, ...section, ...(position?.after ? [position.after] : [])]
-  const isKnown = (text: string): boolean => known.some((each) => saying(each, values)(text))
+  const isKnown = (text: string): boolean => known.some((each) => textMatcher(each, values)(text))
   const isGiven = Object.values(given).some(
     (value) => value !== '' && holdsWords(key.toLowerCase(), value.toLowerCase()),
   )
   if (isKnown(key) || isGiven) return undefined
   const isNew = (name: string): boolean => now.includes(name) && !isKnown(name)
-  const hasLostOne = beside.some((name) => !now.some(saying(name, values)))
+  const hasLostOne = beside.some((name) => !now.some(textMatcher(name, values)))
   const isOther = peerControls ? [key, ...peerControls].some(isNew) : isNew(key) && hasLostOne
   return isOther ? key : undefined
 }

@@ -8,7 +8,7 @@ import { siteOf } from '#main/accounts/sites'
 import { disagree, type Usernames, usernamesOf } from '#main/accounts/usernames'
 import type { Vault } from '#main/accounts/vault/vault'
 import { erase } from '#main/base/store/files'
-import { captureSiteState, isTurnedAway } from '#main/browser/launch/site-state'
+import { captureSiteState, stillAsksToSignIn } from '#main/browser/launch/site-state'
 import type { Tabs } from '#main/browser/tabs/tabs'
 import type { SiteRules } from '#main/policy/site-rules'
 import { refuse, WheelhouseError } from '#shared/errors'
@@ -248,7 +248,7 @@ export class RunLogin {
 
   /** A password that was typed is no sign-in while the site goes on asking for one. */
   async #hasSignedIn(tabs: Tabs): Promise<boolean> {
-    return Object.keys(this.#now.signIns).length > 0 && !(await isTurnedAway(tabs))
+    return Object.keys(this.#now.signIns).length > 0 && !(await stillAsksToSignIn(tabs))
   }
 
   async #leaveSignIn(tabs: Tabs): Promise<string | undefined> {

@@ -88,7 +88,10 @@ async function untilStill(element: Element): Promise<void> {
   while (performance.now() < deadline && movingElements().some((moving) => contains(moving, element))) await nextFrame()
 }
 
-/** Scrolls the element into the clear if it has to. `throughCovers` is for a drop, where the thing dragged is in the way. */
+/**
+ * Scrolls the element, if need be, until nothing covers it. `throughCovers` is for a drop, where the thing dragged is
+ * in the way.
+ */
 export async function aim(id: number, throughCovers: boolean): Promise<Aim> {
   await untilStill(elementOf(id))
   let found = look(elementOf(id), false, throughCovers)
@@ -105,7 +108,7 @@ export async function aim(id: number, throughCovers: boolean): Promise<Aim> {
   return found
 }
 
-/** Carries a point of a frame out into this document, and scrolls it into the clear if it has to. */
+/** Converts a point in a frame to this document's coordinates, and scrolls if need be until nothing covers it. */
 export async function aimThroughFrame(frameId: number, inner: Point): Promise<Aim> {
   const frame = elementOf(frameId)
   const outer = (): Point => {

@@ -1,6 +1,7 @@
 /**
- * A page may rewrite what was typed long after its field was left, on a timer or when its server answers. What a click or
- * a key does to a field is meant. Any other change that loses the value stops the next write and the next step.
+ * Detects a page that rewrites typed text long after its field was left, on a timer or when its server answers. A
+ * change that a click or a key causes is accepted. Any other change that loses the value stops the next write and the
+ * next step.
  */
 
 import { type Alteration, alterationsOf, bare, isReformat } from '#shared/text/alterations'
@@ -23,13 +24,13 @@ export interface LateChange {
 const CHOICE_ROLES = /^(checkbox|radio|switch|option|combobox|listbox)$/
 const TYPING_KEY = /^(.|Tab|Shift|Control|Meta|Backspace|Delete)$/u
 
-/** `isBeingTyped`: the field may yet make a tag of the text. `wasSent`: so the page may well empty it. */
+/** While `isBeingTyped`, the field may still turn the text into a tag. Once `wasSent`, the page may empty the field. */
 const watched = new Map<TextField, { value: string; isBeingTyped: boolean; wasSent?: true }>()
 let found: { field: TextField; change: LateChange } | undefined
-/** The field whose change has been told of. Until the next input, the page may still try to save it. */
-let told: Element | undefined
-/** What changes now is the doing of an input. */
-let isMeant = false
+/** The field whose change has been reported. Until the next input, the page may still try to save it. */
+let reported: Element | undefined
+/** True while changes to the fields are attributed to a click or a key. */
+let isCausedByInput = false
 
 /** A tag field or a picker moves the text elsewhere. */
 const hasLostText = (field: TextField, text: string): boolean =>
@@ -38,7 +39,7 @@ const hasLostText = (field: TextField, text: string): boolean =>
 function look(): void {
   for (const [field, { value: before, isBeingTyped, wasSent }] of watched) {
     if (!field.isConnected) watched.delete(field)
-    if (found || isMeant || !field.isConnected) continue
+    if (found || isCausedByInput || !field.isConnected) continue
     const alteration = alterationsOf(before, field.value).find((each) => {
       if (isBeingTyped) return each === 'meaning'
       return each === 'emptied' ? !wasSent && hasLostText(field, before) : !isReformat(each)
@@ -49,7 +50,7 @@ function look(): void {
 
 function acceptValues(): void {
   for (const [field, entry] of watched) entry.value = field.value
-  isMeant = false
+  isCausedByInput = false
 }
 
 const isControl = (element: Element): boolean =>
@@ -74,7 +75,7 @@ export function watchLateChanges(): void {
   function onInput(event: Event): void {
     // We choose in a select by events of our own, which are not trusted.
     if (!event.isTrusted && !(event.type === 'input' && event.target instanceof HTMLSelectElement)) return
-    told = undefined
+    reported = undefined
     if (watched.size === 0) return
     const [target] = event.composedPath()
     if (event.type === 'input' && target instanceof Element && isTextField(target)) {
@@ -82,27 +83,27 @@ export function watchLateChanges(): void {
       if (found?.field === target) found = undefined
     }
     look()
-    if (!isMeant || kind === 'plain') kind = kindOf(event)
-    isMeant = true
+    if (!isCausedByInput || kind === 'plain') kind = kindOf(event)
+    isCausedByInput = true
     if (kind === 'command') watched.clear()
   }
   for (const type of ['pointerdown', 'keydown', 'input']) addEventListener(type, onInput, true)
   for (const type of ['click', 'keyup'])
-    addEventListener(type, ({ isTrusted }) => isTrusted && isMeant && kind === 'plain' && acceptValues())
+    addEventListener(type, ({ isTrusted }) => isTrusted && isCausedByInput && kind === 'plain' && acceptValues())
 }
 
-/** With `text`, it has only just gone in, and the field has not been read back. */
+/** Starts watching a field. `text` is given when it has just been typed, and the field has not been read back yet. */
 export function watchValue(id: number, text: string | null): void {
   const field = elementOf(id)
   if (isTextField(field)) watched.set(field, { value: text ?? field.value, isBeingTyped: text !== null })
 }
 
-/** Before and after each action. A change is told of once. */
+/** Called before and after each action. Each change is reported once. */
 export function takeLateChange(): { change: LateChange | null; isWatching: boolean } {
   look()
   acceptValues()
   const change = found?.change ?? null
-  told = found?.field ?? told
+  reported = found?.field ?? reported
   found = undefined
   return { change, isWatching: watched.size > 0 }
 }
@@ -111,10 +112,10 @@ export function takeLateChange(): { change: LateChange | null; isWatching: boole
 export function spoiltField(): string | null {
   look()
   for (const entry of watched.values()) entry.wasSent = true
-  const field = spoiltByLeaving() ?? found?.field ?? told
+  const field = spoiltByLeaving() ?? found?.field ?? reported
   return field ? nameOf(field) : null
 }
 
 export function endValueGuard(): void {
-  told = endLeavingGuard() ?? told
+  reported = endLeavingGuard() ?? reported
 }

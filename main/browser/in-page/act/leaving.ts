@@ -7,41 +7,44 @@ import { focusedElement } from '../dom/tree.ts'
 
 export type TextField = HTMLInputElement | HTMLTextAreaElement
 
-export interface Left {
+export interface ValueAfterLeaving {
   value: string
   alterations: Alteration[]
 }
 
-/** These follow `change` and `blur`, and come before whatever the click or the key is for. */
+/** These events follow `change` and `blur`, and come before whatever the click or the key is for. */
 const SENDING = ['pointerup', 'mouseup', 'click', 'submit', 'keyup']
 
 export const isTextField = (element: Element): element is TextField =>
   element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement
 
 function listen(field: Element, types: string[], listener: (event: Event) => void, signal: AbortSignal): void {
-  // Not all of them get out of a shadow root.
+  // Some of these events do not cross a shadow root.
   for (const scope of [window, field.getRootNode()])
     for (const type of types) scope.addEventListener(type, listener, { capture: true, signal })
 }
 
-/** Calls back once with what leaving has made of the text. The function that it returns looks without waiting for more input. */
+/**
+ * Calls `onLeft` once, with what the field has done to its text on being left. Returns a function that checks at once,
+ * without waiting for more input.
+ */
 export function watchLeaving(
   field: TextField,
   signal: AbortSignal,
-  onLeft: (left: Left, before: string) => void,
+  onLeft: (left: ValueAfterLeaving, before: string) => void,
 ): () => void {
   let before: string | undefined
-  let isTold = false
+  let isReported = false
   function look(): void {
-    if (before === undefined || isTold) return
-    isTold = true
+    if (before === undefined || isReported) return
+    isReported = true
     onLeft({ value: field.value, alterations: alterationsOf(before, field.value) }, before)
   }
   function noteLeaving(event: Event): void {
     if (event.isTrusted && event.composedPath().includes(field)) before ??= field.value
   }
   listen(field, ['change', 'focusout'], noteLeaving, signal)
-  // Whatever becomes of the text after one of these is the doing of the click or of the Enter.
+  // Any change to the text after one of these events is caused by the click or the Enter, and not by leaving.
   function noteSending(event: Event): void {
     if (event instanceof KeyboardEvent ? event.key !== 'Enter' : !event.isTrusted) return
     // A click into a field sends nothing, so a page that asks its server has until the next input.
@@ -55,7 +58,7 @@ export function watchLeaving(
   return look
 }
 
-let guard: { left: Promise<Left | null>; spoiltField(): Element | undefined; end(): void } | undefined
+let guard: { left: Promise<ValueAfterLeaving | null>; spoiltField(): Element | undefined; end(): void } | undefined
 
 /**
  * For one action, keeps a click or an Enter from sending what leaving the field has spoilt. False when the field has
@@ -66,7 +69,7 @@ export function guardValue(id: number, value: string, taught: Reformat[] | null)
   const field = elementOf(id)
   if (!isTextField(field) || field.value !== value || focusedElement() !== field) return false
   const ending = new AbortController()
-  const { promise, resolve } = Promise.withResolvers<Left | null>()
+  const { promise, resolve } = Promise.withResolvers<ValueAfterLeaving | null>()
   let isSpoilt = false
   const look = watchLeaving(field, ending.signal, (left, before) => {
     // Otherwise the action itself has edited it, as a suggestion or an arrow key does.
@@ -95,16 +98,16 @@ export function guardValue(id: number, value: string, taught: Reformat[] | null)
 }
 
 /** Resolves as soon as the field is left, since the page may be gone by the end of the action. */
-export async function valueOnLeaving(): Promise<Left | null> {
+export async function valueOnLeaving(): Promise<ValueAfterLeaving | null> {
   return guard?.left ?? null
 }
 
-/** For a page that sends as soon as the field is left, before any click or key is through. */
+/** The field, if leaving it has spoilt its text. Some pages send on leaving, before the click or key has finished. */
 export function spoiltByLeaving(): Element | undefined {
   return guard?.spoiltField()
 }
 
-/** Gives the field, if leaving it has spoilt it. */
+/** Ends the guard. Returns the field if leaving it has spoilt its text. */
 export function endLeavingGuard(): Element | undefined {
   guard?.end()
   const field = spoiltByLeaving()

@@ -4,19 +4,19 @@ export interface Option {
   id: number
   value: string | null
   label: string
-  /** The heading that it stands under, if any. */
+  /** The heading of the option's group, if any. */
   group: string
-  /** It lies inside the option before it, as a link may in an item. */
+  /** The option is nested in the one before it, as a link may be in a list item. */
   isNested?: boolean
   disabled: boolean
   selected: boolean
-  /** It stands out, which in many lists means only that Enter would choose it. */
+  /** The option is highlighted, which in many lists means only that Enter would choose it. */
   isMarked?: boolean
 }
 
 const fullName = ({ group, label }: Option): string => (group ? `${group} > ${label}` : label)
 
-/** Each option that the name can mean: by value, else by label. Those with one value come to the same, and count once. */
+/** The options that a name can mean, by value or else by label. Options that share a value count once. */
 export function optionsNamed(options: Option[], wanted: string): Option[] {
   const name = wanted.replace(/\s+/g, ' ').trim()
   const valued = options.filter(({ value }) => value === wanted)

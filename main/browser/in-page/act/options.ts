@@ -128,7 +128,7 @@ export function showsChoice(id: number, label: string): boolean {
   return false
 }
 
-/** One that has opened with the list, above its options. */
+/** The search box that has opened together with the list, above its options. */
 export function searchBoxOfList(id: number): number | null {
   const opened = [...recentlyChanged()].filter((each) => each.isConnected && !encloses(each, elementOf(id)))
   const [first] = customOptions(elementOf(id))

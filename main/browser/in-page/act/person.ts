@@ -32,7 +32,7 @@ export function watchPerson(): void {
   const reportCursor = (event: MouseEvent): void => {
     const element = event.composedPath()[0]
     const next = element instanceof Element ? cursorOver(element) : cursor
-    // With no related target the pointer comes from another frame, which has had its own say.
+    // With no related target the pointer comes from another frame, which may have reported a different cursor.
     if (next !== cursor || !event.relatedTarget) signal({ kind: 'cursor', cursor: (cursor = next) })
   }
   addEventListener('mouseover', reportCursor, { capture: true, passive: true })

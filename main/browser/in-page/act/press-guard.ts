@@ -34,13 +34,16 @@ export interface Landing {
 
 let guard: Guard | undefined
 
-/** The event says where it went for free, unless that is inside a closed shadow root. */
+/** The event's own target is the cheapest answer, but it does not see into a closed shadow root. */
 function hitOf(event: Event, { element, point }: Guard): Element | null {
   const [target] = event.composedPath()
   return target instanceof Element && reaches(element, target) ? target : elementAt(point.x, point.y)
 }
 
-/** A menu that opens at the press and covers its button is no slip, and neither is an option that goes with its list. */
+/**
+ * Whether the element has moved from under the pointer. Being covered by its own menu, or closing with its list, does
+ * not count.
+ */
 function hasLeft({ element, point: { x, y } }: Guard): boolean {
   const { left, right, top, bottom } = element.getBoundingClientRect()
   return element.isConnected && isDisplayed(element) && (x < left || x > right || y < top || y > bottom)

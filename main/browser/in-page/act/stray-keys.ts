@@ -1,4 +1,4 @@
-/** A real window can come to the front by itself, and then gets the keys that the person meant for another. */
+/** Swallows keys that the person meant for another window. A real browser window can take the focus by itself. */
 
 /** Keys that follow each other this closely are typed without a look at the screen. */
 const BURST_MS = 700
@@ -7,7 +7,7 @@ const KEY_EVENTS = ['keydown', 'keypress', 'keyup', 'beforeinput']
 let isGuarded = false
 let strayAt = -Infinity
 
-/** Comes after `watchPerson`, since such a key still stops the agent. */
+/** Must be called after `watchPerson`, so that a swallowed key still stops the agent. */
 export function watchStrayKeys(): void {
   function swallow(event: Event): void {
     if (!event.isTrusted || !(isGuarded || event.timeStamp - strayAt < BURST_MS)) return

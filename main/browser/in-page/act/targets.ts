@@ -12,7 +12,7 @@ import { isSecretField } from '../secrets/fields.ts'
 import { fieldFor } from './fields.ts'
 
 export interface ElementFacts {
-  /** Of its document, which for a sandboxed frame is `null` whatever its address. */
+  /** The origin of the element's document. For a sandboxed frame it is `null`, whatever the address. */
   origin: string
   tag: string
   role: string
@@ -21,7 +21,7 @@ export interface ElementFacts {
   disabled: boolean
   isField: boolean
   secret: boolean
-  /** By the page's own word. Any field that a secret went into is `secret`. */
+  /** Whether the markup calls it a password field. `secret` also covers any field that a secret was typed into. */
   isPassword: boolean
   /** A checkbox's, switch's or toggle button's state; null for anything else. */
   on: boolean | null

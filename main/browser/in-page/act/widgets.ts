@@ -33,7 +33,7 @@ export function mediaState(id: number): { time: number; paused: boolean; ended: 
   }
 }
 
-/** Whether it really plays is for `mediaState` to say. */
+/** Only asks the media to play. `mediaState` tells whether it does. */
 export function startMedia(id: number): void {
   const media = elementOf(id) as HTMLMediaElement
   media.play().catch(() => {

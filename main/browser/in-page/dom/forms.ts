@@ -8,7 +8,7 @@ export const DIALOG = 'dialog, [role=dialog], [role=alertdialog], [aria-modal=tr
 const ROW = 'tr, li, [role=row], [role=listitem]'
 const FIELD = `input:not([type=submit], [type=image], [type=reset], [type=button]), select, textarea,
   [contenteditable]:not([contenteditable=false]), [role=textbox]`
-/** A long table has one in every row. */
+/** Unticked row checkboxes are skipped in a large form, since a long table has one in every row. */
 const UNTICKED = 'td > input[type=checkbox]:not(:checked, [checked])'
 const NEAR_LEVELS = 6
 /** A stretch of page with more elements than this is no longer about one control. */
@@ -59,7 +59,7 @@ function fieldsIn(scope: Element): Element[] {
   return [...new Set([...inside, ...joined])]
 }
 
-/** Those of its form or dialog, or else the nearest that belong to no form. */
+/** The fields of a control's form or dialog, or else the nearest fields that belong to no form. */
 export function fieldsAround(control: Element): Element[] {
   const owner = formOf(control) ?? closest(control, (each) => matches(each, DIALOG))
   if (owner) return fieldsIn(owner)

@@ -2,7 +2,7 @@
 
 import {
   blocksAround,
-  buildOf,
+  structureOf,
   COMMAND,
   isCalledItem,
   isSentence,
@@ -14,7 +14,7 @@ import {
   wrapped,
 } from '../match/blocks.ts'
 import { namingOf } from '../match/description-name.ts'
-import { CONTROL, ENTRY, HEADING, isLasting, type Piece } from '../match/description-texts.ts'
+import { CONTROL, INPUT_FIELD, HEADING, isStable, type Piece } from '../match/description-texts.ts'
 import { isDisplayed } from './boxes.ts'
 import { childElementsOf, enclosing, matches } from './members.ts'
 import { TABLE } from './table.ts'
@@ -23,21 +23,21 @@ import { contains, isSmall, parentOf, queryDeep } from './tree.ts'
 const OPENER = '[role=menu], [aria-haspopup]:not([aria-haspopup=false])'
 const LIST_NAME = /(^|[\s_-])(list|list-group|items|cards|rows|entries|results)(\s|$)|[a-z]List(\s|_|$)/
 
-/** What a menu shows is a choice that was made in it. */
+/** The text of a menu shows what was chosen in it, and so does not identify an item. */
 export const isInMenu = (element: Element): boolean => enclosing(element, OPENER) !== null
 
 /** The texts that could say which item a block is. */
 function keysIn(block: Element): Piece[] {
   return textsIn(block).filter(
     (piece) =>
-      isLasting(piece) &&
+      isStable(piece) &&
       !COMMAND.test(piece.text) &&
       !isInMenu(piece.holder) &&
       !enclosing(piece.holder, 'button, [role=button], label'),
   )
 }
 
-/** The blocks that could be its item. One whose own name says which item it is for needs none. */
+/** The blocks that could be the element's item. There are none if its own name says which item it is for. */
 function* keyedBlocks(element: Element): Generator<{ block: Element; key: Piece }> {
   const { name } = namingOf(element)
   for (const block of blocksAround(element)) {
@@ -55,7 +55,9 @@ function peersOf(block: Element): Element[] {
   return [...neighbours(block, 2)].filter(
     (other) =>
       other.localName === block.localName &&
-      (block.classList.length > 0 ? other.classList[0] === block.classList[0] : buildOf(other) === buildOf(block)) &&
+      (block.classList.length > 0
+        ? other.classList[0] === block.classList[0]
+        : structureOf(other) === structureOf(block)) &&
       isSmall(other, LARGEST_ROW) &&
       isDisplayed(other),
   )
@@ -70,7 +72,10 @@ function isInNamedList(block: Element): boolean {
   return isPlural || (isList && (childElementsOf(list).length === 1 || isCalledItem(block)))
 }
 
-/** Where nothing is called a list, it takes a menu or an unlabelled dropdown in a block that a link or a heading leads. */
+/**
+ * Recognises an item outside any named list: a block that starts with a link or a heading, and has a menu or an
+ * unlabelled dropdown.
+ */
 function offersChoiceFor(element: Element, block: Element, key: Piece): boolean {
   const isDropdown = (each: Element): boolean => matches(each, 'select, [role=combobox]') && !namingOf(each).nameFrom
   return (
@@ -78,7 +83,9 @@ function offersChoiceFor(element: Element, block: Element, key: Piece): boolean 
     (isCalledItem(block) || wrapped(block) !== block) &&
     enclosing(key.holder, `a[href], ${HEADING}`) !== null &&
     !document.title.includes(key.text) &&
-    queryDeep(ENTRY, block).every((each) => isDropdown(each) || isInMenu(each) || matches(each, '[type=checkbox]'))
+    queryDeep(INPUT_FIELD, block).every(
+      (each) => isDropdown(each) || isInMenu(each) || matches(each, '[type=checkbox]'),
+    )
   )
 }
 

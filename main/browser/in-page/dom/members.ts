@@ -1,6 +1,6 @@
 /**
- * Members of an element that may be a form. There a field hides the member of its name, and real forms have fields
- * named `children`, `attributes` or `contains`. Unlike those of tree.ts, these stop at a shadow root.
+ * Safe access to the members of an element that may be a form. A form's fields shadow its members, and real forms have
+ * fields named `children`, `attributes` or `contains`. Unlike the functions in tree.ts, these stop at a shadow root.
  */
 
 /* oxlint-disable no-restricted-properties */
@@ -11,7 +11,7 @@ export function matches(element: Maybe, selector: string): boolean {
   return !!element && Element.prototype.matches.call(element, selector)
 }
 
-/** Its `closest`. */
+/** The native `Element.closest`. */
 export function enclosing<Tag extends keyof HTMLElementTagNameMap>(
   element: Maybe,
   tag: Tag,
@@ -21,13 +21,9 @@ export function enclosing(element: Maybe, selector: string): Element | null {
   return element ? Element.prototype.closest.call(element, selector) : null
 }
 
-/** Its `contains`. */
+/** The native `Node.contains`. */
 export function encloses(element: Element, node: Node | null): boolean {
   return Node.prototype.contains.call(element, node)
-}
-
-export function attributesOf(element: Element): Attr[] {
-  return [...Reflect.get(Element.prototype, 'attributes', element)]
 }
 
 export function childElementsOf(parent: ParentNode): HTMLCollection {

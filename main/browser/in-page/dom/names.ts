@@ -56,7 +56,7 @@ function buttonText(input: HTMLInputElement): string {
   return input.type === 'button' ? tidy(input.value) : ''
 }
 
-/** Without the shortcut key that some sites append, or give in a tooltip's place. */
+/** The element's tooltip, without the shortcut key that some sites append to it. */
 function tooltipOf(element: Element): string {
   const title = attribute(element, 'title')
   return element.hasAttribute('accesskey') ? title.replace(/\s*\[[^\]]+\]$/, '') : title
@@ -137,7 +137,7 @@ function iconOfFile(address: string): string {
 function iconInStyle(element: Element): string {
   const { content, backgroundImage, maskImage } = getComputedStyle(element)
   const icon = [content, backgroundImage, maskImage].map(iconOfFile).find(Boolean) ?? ''
-  // It is the same control with the pointer on it.
+  // An icon's hover variant belongs to the same control.
   return icon.replace(/[-_](hover|over|active) icon$/, ' icon')
 }
 

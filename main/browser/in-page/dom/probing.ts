@@ -27,7 +27,10 @@ export function noteForProbing(element: Element, { left, top, right, bottom }: E
   if (probed.get(element) !== signature) waiting.set(element, signature)
 }
 
-/** Before a search of the whole page. In a large one, only custom elements are likely to hide anything. */
+/**
+ * Called before a search of the whole page. In a large page only custom elements are probed, as the likeliest to hide
+ * something.
+ */
 export function noteAllForProbing(): void {
   // A page that has called `document.open` and written nothing has no root.
   if (!document.documentElement) return

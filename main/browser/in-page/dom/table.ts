@@ -29,7 +29,7 @@ export function isHeadRow(row: Element): boolean {
 
 const spanOf = (cell: Element): number => (cell instanceof HTMLTableCellElement ? cell.colSpan : 1)
 
-/** Without the marks that say how it is sorted. */
+/** A column's heading, without the marks that show how it is sorted. */
 function headingOf(cell: Element): string {
   const texts = piecesOf(cell).map(({ text }) => text)
   return texts.find((text) => /\p{L}/u.test(text)) ?? texts[0] ?? ''

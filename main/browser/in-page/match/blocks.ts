@@ -13,7 +13,7 @@ const OUTSIDE = `${DIALOG}, body, main, [role=main]`
 export const COMMAND =
   /^(add|edit|change|delete|remove|view|show|details|more|download|select|copy|manage|pay|approve|cancel)$/i
 
-/** Without open menus, and without the branches of a tree. */
+/** The texts of a row, without those of open menus and of a tree's nested branches. */
 export function textsIn(row: Element): Piece[] {
   const isItem = matches(row, 'li')
   return piecesOf(
@@ -32,7 +32,7 @@ export function wrapped(element: Element): Element {
     : element
 }
 
-/** Its siblings, nearest first. */
+/** The element's siblings, nearest first. */
 export function* neighbours(element: Element, reach: number): Generator<Element> {
   let [before, after] = [element.previousElementSibling, element.nextElementSibling]
   for (let distance = 0; distance < reach && (before || after); distance++) {
@@ -49,7 +49,8 @@ export function* blocksAround(element: Element): Generator<Element> {
   }
 }
 
-export const buildOf = (block: Element): string => [...childElementsOf(block)].map(({ localName }) => localName).join()
+export const structureOf = (block: Element): string =>
+  [...childElementsOf(block)].map(({ localName }) => localName).join()
 
 export function isCalledItem(block: Element): boolean {
   return (

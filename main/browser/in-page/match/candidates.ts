@@ -8,10 +8,10 @@ import { closest, contains, isSmall, lineage, parentOf } from '../dom/tree.ts'
 import { textsIn } from './blocks.ts'
 import { kindOf, type Naming, namingOf } from './description-name.ts'
 import { areaOf, sectionOf } from './description-setting.ts'
-import { ENTRY } from './description-texts.ts'
+import { INPUT_FIELD } from './description-texts.ts'
 import { cellsOf, columnOf, type RowCell } from './row-keys.ts'
 import { type Row, rowLike } from './rows.ts'
-import { cueOf, saying, type Values } from './wording.ts'
+import { cueOf, textMatcher, type Values } from './wording.ts'
 
 export const MOST_SIGHTINGS = 200
 const FEW = 12
@@ -26,7 +26,7 @@ export interface Candidate {
 
 const isControl = (role: string): boolean => role !== 'clickable' && CONTROL_ROLES.has(role)
 
-/** Any element may be given a control's role, so a control is not held to its tag. */
+/** Any element can take a control's role, so a control is found even if its tag has changed. */
 export function selectorFor({ role, tag }: Description): string {
   if (isControl(role))
     return `a, button, input, select, textarea, summary, option, [role], [contenteditable], ${CSS.escape(tag ?? 'div')}`
@@ -48,12 +48,15 @@ function isThere(element: Element): boolean {
 }
 
 function mayBeNamed(element: Element, cue: string): boolean {
-  if (matches(element, `${ENTRY}, [aria-label], [aria-labelledby]`) || element.shadowRoot) return true
+  if (matches(element, `${INPUT_FIELD}, [aria-label], [aria-labelledby]`) || element.shadowRoot) return true
   const text = isSmall(element, LARGEST_ROW) ? element.textContent.toLowerCase() : cue
   return text.includes(cue) || !/[a-z]/.test(text) || element.querySelector('[aria-hidden], svg, slot, i') !== null
 }
 
-/** Those with the cue in some block around them that could be a row. All of them, if shadow roots hide it. */
+/**
+ * The elements that lie in a row-sized block whose text holds the cue. If there are none, a shadow root may hide the
+ * cue, so all are kept.
+ */
 function nearCue(elements: Element[], cue: string): Element[] {
   const known = new Map<Element, boolean>()
   const isNear = (block: Element | null): boolean => {
@@ -69,7 +72,7 @@ function nearCue(elements: Element[], cue: string): Element[] {
   return near.length > 0 || elements.length > MOST_SIGHTINGS ? near : elements
 }
 
-/** Of a block and the wrappers that say the same, the one most like the described. */
+/** Where a block and its wrappers all match, keeps the one that is most like the description. */
 function withoutWrappers(candidates: Candidate[], { role, cardSize }: Description): Candidate[] {
   const distance = (element: Element): number =>
     Number(kindOf(element) !== role) + (cardSize ? Math.abs(textsIn(element).length - cardSize) * 2 : 0)
@@ -83,7 +86,7 @@ function withoutWrappers(candidates: Candidate[], { role, cardSize }: Descriptio
 }
 
 export function namesakes(elements: Element[], wanted: Description, values: Values): Candidate[] {
-  const isNamed = saying(wanted.name, values)
+  const isNamed = textMatcher(wanted.name, values)
   const cue = wanted.nameFrom ? '' : cueOf(wanted.name, values)
   const key = wanted.row?.[0]
   const alike = elements.filter((element) => hasRole(element, wanted))
@@ -99,8 +102,8 @@ export function namesakes(elements: Element[], wanted: Description, values: Valu
 function keyTest(key: string, wanted: Description, values: Values): (cell: Cell) => boolean {
   const column = wanted.cells?.find(({ text }) => text === key)?.column
   const isItsName = wanted.rowKind === 'item' && key === wanted.name
-  const says = saying(key, values, { isKey: !isItsName })
-  const isColumn = saying(column ?? '[any]')
+  const says = textMatcher(key, values, { isKey: !isItsName })
+  const isColumn = textMatcher(column ?? '[any]')
   return (cell) => says(cell.text) && (isColumn(cell.column) || (wanted.rowKind === 'table' && !cell.column))
 }
 
@@ -120,8 +123,8 @@ export function isInForm(element: Element): boolean {
 }
 
 function settingTest(wanted: Description, values: Values): (candidate: Candidate) => boolean {
-  const [isInner, isOuter] = (wanted.section ?? []).map((title) => saying(title, values))
-  const isColumn = saying(wanted.column ?? '[any]', values)
+  const [isInner, isOuter] = (wanted.section ?? []).map((title) => textMatcher(title, values))
+  const isColumn = textMatcher(wanted.column ?? '[any]', values)
   return ({ element, row, cells }) => {
     // A description written by hand has no tag, and is held only to what it says.
     if (wanted.tag && (areaOf(element) !== wanted.area || isInForm(element) !== (wanted.inForm ?? false))) return false

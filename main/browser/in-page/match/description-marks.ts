@@ -49,7 +49,10 @@ function looksOf(element: Element, field: string | undefined): Marks {
   return { hint: isOtherMark ? undefined : hint, drawing: wordsOf(element) ? undefined : drawingOf(element) }
 }
 
-/** Of two copies only the first may get the label or the title, so that they do not count as namesakes. */
+/**
+ * Whether an identical control stands next to this one. Only the first of two copies may get the label or title, so
+ * their names can differ.
+ */
 function hasCopy(element: Element): boolean {
   const markup = (each: Element): string =>
     [

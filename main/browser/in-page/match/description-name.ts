@@ -1,4 +1,4 @@
-/** What a target is called. Unlike `nameOf`, this holds still when its value, its icon or its wrappers change. */
+/** Names a target. Unlike `nameOf`, the name stays the same when the target's value, icon or wrappers change. */
 
 import type { Description } from '#shared/model/descriptions'
 import { matches } from '../dom/members.ts'
@@ -6,7 +6,7 @@ import { nameOf, tidy } from '../dom/names.ts'
 import { FIELD_ROLES, GROUP_ROLES, labelsOf, looksClickable, MEDIA_ROLES, roleOf } from '../dom/roles.ts'
 import { contains, isSmall, lineage, parentOf, referredBy } from '../dom/tree.ts'
 import { valueOf } from '../observe/line.ts'
-import { CONTROL, ENTRY, isLasting, joined, piecesOf, wordsOf } from './description-texts.ts'
+import { CONTROL, INPUT_FIELD, isStable, joined, piecesOf, wordsOf } from './description-texts.ts'
 
 const LONGEST_CAPTION = 80
 const MOST_WRAPPERS = 8
@@ -25,13 +25,13 @@ export function isChooser(element: Element): boolean {
   return matches(element, ':is([role=combobox], [aria-haspopup=listbox]):not(input, select, textarea)')
 }
 
-/** A link or a block that shows several things, which is known as a row is. */
+/** Whether the element is a link or a block that shows several texts. It is then identified as a row is. */
 export function isOwnRow(element: Element): boolean {
   const role = roleOf(element)
   if (role === 'row') return true
   const mayBe =
-    /^(link|option|listitem|article|)$/.test(role) && !matches(element, `${ENTRY}, body, html, dd, [aria-label]`)
-  return mayBe && piecesOf(element).filter(isLasting).length > 1
+    /^(link|option|listitem|article|)$/.test(role) && !matches(element, `${INPUT_FIELD}, body, html, dd, [aria-label]`)
+  return mayBe && piecesOf(element).filter(isStable).length > 1
 }
 
 /** The nearest text on one side, unless another control comes first. */
@@ -102,7 +102,7 @@ function fieldNaming(element: Element): Naming {
 }
 
 /** What a control shows and keeps from screen readers, unless that is an icon's ligature. */
-function wordsForTheEye(element: Element): string {
+function visualOnlyText(element: Element): string {
   const parts = [...element.querySelectorAll('span[aria-hidden=true]')]
   const isShown = (part: Element): boolean =>
     part.checkVisibility() && !/icon|symbol/i.test(getComputedStyle(part).fontFamily)
@@ -120,9 +120,9 @@ function ownNaming(element: Element, role: string): Naming {
   const words = element instanceof HTMLInputElement ? tidy(element.value) : joined(pieces)
   const shown = isOpener ? words.replace(/: .*/, '') : words
   const declared = declaredName(element, false)
-  if (declared) return { name: declared, text: shown || wordsForTheEye(element) }
+  if (declared) return { name: declared, text: shown || visualOnlyText(element) }
   // A figure is known by what stands before it.
-  const isFigure = role === '' && pieces.length > 0 && !pieces.some(isLasting) && kindOf(element) === 'text'
+  const isFigure = role === '' && pieces.length > 0 && !pieces.some(isStable) && kindOf(element) === 'text'
   return firstOf(
     ['nearby', () => (isFigure ? captionOf(element) : '')],
     [undefined, () => (/[\p{L}\p{N}]/u.test(shown) ? shown : '')],
@@ -135,7 +135,7 @@ function ownNaming(element: Element, role: string): Naming {
 export function namingOf(element: Element): Naming {
   const role = roleOf(element)
   if (matches(element, 'body, html')) return { name: '' }
-  if (FIELD_ROLES.has(role) || matches(element, ENTRY)) return fieldNaming(element)
+  if (FIELD_ROLES.has(role) || matches(element, INPUT_FIELD)) return fieldNaming(element)
   if (GROUP_ROLES.has(role) && !/^(listitem|article)$/.test(role)) return { name: nameOf(element, role) }
   if (MEDIA_ROLES.has(role)) return { name: nameOf(element, 'group') }
   return isOwnRow(element) ? { name: '' } : ownNaming(element, role)

@@ -8,10 +8,10 @@ import { ROW, TABLE } from '../dom/table.ts'
 import { closest, contains, isSmall, lineage, parentOf, queryDeep } from '../dom/tree.ts'
 import { neighbours, wrapped } from './blocks.ts'
 import { namingOf } from './description-name.ts'
-import { CONTROL, ENTRY, HEADING, isLasting, joined, piecesOf, wordsOf } from './description-texts.ts'
+import { CONTROL, INPUT_FIELD, HEADING, isStable, joined, piecesOf, wordsOf } from './description-texts.ts'
 import { cellsOf } from './row-keys.ts'
 import { markedRow, type Row } from './rows.ts'
-import { isPassing } from './wording.ts'
+import { isVolatile } from './wording.ts'
 
 const MOST_TITLES = 2
 const MOST_SIBLINGS = 60
@@ -49,9 +49,9 @@ function headingOf(block: Element, mayHoldControls: boolean): Element | null {
   if (!isSmall(block, LARGEST_HEADER) || (matches(block, SELF_CONTAINED) && !isHeader)) return null
   const heading = block.querySelector(HEADING)
   if (!heading || isHeader) return heading
-  const rest = piecesOf(block).filter((piece) => !encloses(heading, piece.holder) && isLasting(piece))
+  const rest = piecesOf(block).filter((piece) => !encloses(heading, piece.holder) && isStable(piece))
   const isBare =
-    rest.every(({ holder }) => mayHoldControls && enclosing(holder, CONTROL)) && !block.querySelector(ENTRY)
+    rest.every(({ holder }) => mayHoldControls && enclosing(holder, CONTROL)) && !block.querySelector(INPUT_FIELD)
   return isBare ? heading : null
 }
 
@@ -63,7 +63,7 @@ function* headingsBefore(element: Element, mayHoldControls: boolean): Generator<
   }
 }
 
-/** It names the record that the page shows, which a parameter may have chosen. */
+/** The page's title is left out of a description, since it names the record on show, which an input may have chosen. */
 function isPageTitle(heading: Element, title: string): boolean {
   const isOnly = heading.localName === 'h1' && document.getElementsByTagName('h1').item(1) === null
   return !enclosing(heading, DIALOG) && (isOnly || document.title.includes(title))
@@ -81,7 +81,7 @@ function listTitle(list: Element): string {
 function ownTitle(block: Element, hasTitle: boolean): string {
   if (matches(block, '[role=listbox]')) return listTitle(block)
   if (matches(block, DIALOG))
-    return nameOf(block, 'dialog') || (hasTitle ? '' : (piecesOf(block).find(isLasting)?.text ?? ''))
+    return nameOf(block, 'dialog') || (hasTitle ? '' : (piecesOf(block).find(isStable)?.text ?? ''))
   if (matches(block, 'details')) return wordsOf(block.querySelector('summary') ?? block)
   if (matches(block, TITLED)) return nameOf(block, 'group')
   const outerRow = matches(block, `${ROW}, li`) ? markedRow(block) : undefined
@@ -149,7 +149,7 @@ export function besideOf(element: Element, row: Row | undefined): string[] {
   return [...names]
 }
 
-/** The last lasting text before it, which is all that twins in a flat list have to go by. */
+/** The last stable text before the element. In a flat list, nothing else tells identical controls apart. */
 export function textBefore(element: Element): string | undefined {
   for (const block of lineage(element)) {
     for (
@@ -157,9 +157,9 @@ export function textBefore(element: Element): string | undefined {
       node && count < MOST_SIBLINGS;
       node = node.previousSibling, count++
     ) {
-      if (node instanceof Text && !isPassing(node.data.trim())) return node.data.trim().replace(/\s+/g, ' ')
+      if (node instanceof Text && !isVolatile(node.data.trim())) return node.data.trim().replace(/\s+/g, ' ')
       if (!(node instanceof Element) || matches(node, `${CONTROL}, script, style`) || !isDisplayed(node)) continue
-      const last = piecesOf(node, (each) => matches(each, 'button')).findLast(isLasting)
+      const last = piecesOf(node, (each) => matches(each, 'button')).findLast(isStable)
       if (last) return last.text
     }
     if (matches(block, `${ROW}, ${AREA}, form`)) break

@@ -3,18 +3,18 @@
 import { matches } from '../dom/members.ts'
 import { tidy, UNRENDERED_TAGS } from '../dom/names.ts'
 import { childrenOf, isSmall } from '../dom/tree.ts'
-import { isPassing } from './wording.ts'
+import { isVolatile } from './wording.ts'
 
 const LONGEST_PIECE = 300
 const MOST_PIECES = 24
 
 export const HEADING = 'h1, h2, h3, h4, h5, h6, [role=heading]'
-export const ENTRY = `input:not([type=hidden], [type=submit], [type=button], [type=reset], [type=image]), select, textarea,
+export const INPUT_FIELD = `input:not([type=hidden], [type=submit], [type=button], [type=reset], [type=image]), select, textarea,
   [contenteditable]:not([contenteditable=false]), [role=combobox], [role=textbox], [role=code], [aria-haspopup=listbox]`
-export const CONTROL = `${ENTRY}, a[href], button, input:not([type=hidden]), summary, [onclick], [role=button], [role=link],
+export const CONTROL = `${INPUT_FIELD}, a[href], button, input:not([type=hidden]), summary, [onclick], [role=button], [role=link],
   [role=tab], [role=option], [role^=menuitem], [role=checkbox], [role=radio], [role=switch]`
 
-const NOT_TEXT = `${ENTRY}, svg, iframe, [aria-hidden=true], [role=tooltip], [role=listbox], [aria-expanded] [role=menu],
+const NOT_TEXT = `${INPUT_FIELD}, svg, iframe, [aria-hidden=true], [role=tooltip], [role=listbox], [aria-expanded] [role=menu],
   [role=treeitem] :is(ul, [role=group])`
 const TIME = 'time, [datetime]'
 
@@ -32,7 +32,7 @@ function isBadge(element: Element, { backgroundColor }: CSSStyleDeclaration): bo
     isMarked &&
     matches(element, ':not(mark, a, button)') &&
     isSmall(element, 2) &&
-    isPassing(element.textContent.trim())
+    isVolatile(element.textContent.trim())
   )
 }
 
@@ -40,12 +40,12 @@ function holdsWords(element: Element): boolean {
   return [...element.childNodes].some((node) => node instanceof Text && /\p{L}/u.test(node.data))
 }
 
-/** Cut between words, so that the redactor still knows a secret in it. */
+/** Cuts between words, so that the redactor can still recognise a secret in the text. */
 function shortened(text: string): string {
   return text.length > LONGEST_PIECE ? text.slice(0, LONGEST_PIECE).replace(/\s*\S*$/, '') : text
 }
 
-/** Without icons, and without what fields hold. */
+/** The pieces of an element's text, without icons and without what its fields hold. */
 export function piecesOf(root: Element, skips?: (element: Element, style: CSSStyleDeclaration) => boolean): Piece[] {
   const pieces: Piece[] = []
   let open: Piece | undefined
@@ -84,6 +84,6 @@ export function wordsOf(element: Element): string {
   return joined(piecesOf(element))
 }
 
-export function isLasting({ text, isAside }: Piece): boolean {
-  return !isAside && !isPassing(text)
+export function isStable({ text, isAside }: Piece): boolean {
+  return !isAside && !isVolatile(text)
 }

@@ -14,14 +14,14 @@ import { kindOf, namingOf } from './description-name.ts'
 import { areaOf, besideOf, sectionOf, textBefore } from './description-setting.ts'
 import { cellsOf, columnOf, keysOf } from './row-keys.ts'
 import { type Row, rowOf } from './rows.ts'
-import { isPassing, loose, saying } from './wording.ts'
+import { isVolatile, loose, textMatcher } from './wording.ts'
 
 /** Namesakes are not sought in a list longer than this, other than in the rows that resemble the target's. */
 const LONG_LIST = 100
 const MOST_VISITED = 4000
 const SMALLEST_SURFACE = 80
 const SURFACE = 'canvas, svg, img, video, embed, object, [role=application], [role=slider], [type=range]'
-const TELLING = ['name', 'testId', 'field', 'drawing', 'hint', 'type', 'href'] as const
+const DISTINGUISHING_SIGNALS = ['name', 'testId', 'field', 'drawing', 'hint', 'type', 'href'] as const
 
 /** A label stands for its field, a line for its editor, and an icon for its button. */
 function subjectOf(element: Element): Element {
@@ -66,20 +66,23 @@ function amongTwins(element: Element, twins: Candidate[]): Partial<Description> 
   if (twins.length < 2 || index < 0) return {}
   const signals = twins.map(({ element: twin, naming }) => ({ ...naming, ...marksOf(twin, naming.name !== '') }))
   const own = signals[index]
-  const toldBy = TELLING.find(
+  const toldBy = DISTINGUISHING_SIGNALS.find(
     (signal) => own?.[signal] && signals.every((other) => other === own || other[signal] !== own[signal]),
   )
   if (toldBy) return { toldBy }
   const after = textBefore(element)
   const isOwn =
     after !== undefined &&
-    twins.filter((twin) => saying(after, {}, { isKey: true })(textBefore(twin.element))).length === 1
+    twins.filter((twin) => textMatcher(after, {}, { isKey: true })(textBefore(twin.element))).length === 1
   return { position: { index, of: twins.length, ...(isOwn && { after }) } }
 }
 
-/** The text of a cell or a figure is what a routine comes to read, and no part of what it is. */
-function lastingName(element: Element, role: string, name: string): string {
-  if (role === 'cell' || (role === 'text' && (matches(element, 'dd') || (name !== '' && isPassing(name)))))
+/**
+ * Replaces the changing part of a name by `[any]`. A cell's text or a figure is what a routine reads, so it cannot
+ * identify the element.
+ */
+function stableName(element: Element, role: string, name: string): string {
+  if (role === 'cell' || (role === 'text' && (matches(element, 'dd') || (name !== '' && isVolatile(name)))))
     return '[any]'
   return role === 'text' ? name.replace(/(?<=: )\P{L}+$/u, '[any]') : name
 }
@@ -119,8 +122,8 @@ export function describeElement(target: Element, point?: Point, { isPlace = fals
   const { signals, rivals } = row ? rowSignals(element, row) : { signals: {}, rivals: [] }
   const description = withoutBlanks({
     role,
-    // A place to drop on may well be called "Done" or "12", and is then no other.
-    name: isPlace ? name : lastingName(element, role, name),
+    // A drop target may well be called "Done" or "12", so its name is kept as it is.
+    name: isPlace ? name : stableName(element, role, name),
     nameFrom,
     text: text && loose(text) !== loose(name) ? text : undefined,
     ...marksOf(element, name !== ''),

@@ -6,18 +6,18 @@ import { enclosing, matches } from '../dom/members.ts'
 import { headedCells, isHeadRow } from '../dom/table.ts'
 import { contains, shadowRootOf } from '../dom/tree.ts'
 import { COMMAND, neighbours, textsIn, wrapped } from './blocks.ts'
-import { HEADING, isLasting, type Piece } from './description-texts.ts'
+import { HEADING, isStable, type Piece } from './description-texts.ts'
 import { type Row } from './rows.ts'
-import { cueOf, saying } from './wording.ts'
+import { cueOf, textMatcher } from './wording.ts'
 
 /** Rows this far to either side are compared, so that describing costs the same in a list of any length. */
 const REACH = 40
 const MOST_KEYS = 4
 const MOST_CELLS = 8
-const PASSING_COLUMN = /status|state|stage|priority|progress|updated|modified|last |activity/i
+const VOLATILE_COLUMN = /status|state|stage|priority|progress|updated|modified|last |activity/i
 
 export interface RowCell extends Cell {
-  /** It is no time, amount, status or command. */
+  /** Whether the text is stable: not a time, an amount, a status or a command. */
   lasts: boolean
   holder: Element
 }
@@ -27,7 +27,7 @@ function lasts(piece: Piece, isFirst: boolean): boolean {
   if (COMMAND.test(text) || enclosing(holder, 'button, [role=button]:not(tr, li, :has(*))')) return false
   const isNumberOf =
     /^#\d+$|^0\d+$|^\d{6,}$/.test(text) || (isFirst && /^\d+$/.test(text) && (text.length > 2 || matches(holder, 'a')))
-  return isLasting(piece) || (isNumberOf && !isAside)
+  return isStable(piece) || (isNumberOf && !isAside)
 }
 
 function termOf(definition: Element): Element | undefined {
@@ -54,7 +54,7 @@ function piecesIn({ element, kind }: Row): (Piece & { column?: string })[] {
 export function cellsOf(row: Row): RowCell[] {
   return piecesIn(row).map((piece, index) => {
     const { text, column, holder } = piece
-    return { text, column, holder, lasts: lasts(piece, index === 0) && !PASSING_COLUMN.test(column ?? '') }
+    return { text, column, holder, lasts: lasts(piece, index === 0) && !VOLATILE_COLUMN.test(column ?? '') }
   })
 }
 
@@ -79,7 +79,7 @@ function peersOf({ element, kind }: Row): Peer[] {
     const content = shadowRootOf(other) ? undefined : other.textContent.toLowerCase()
     let texts: Piece[] | undefined
     const holds = (cell: Cell): boolean => {
-      const test = tests.get(cell) ?? { cue: cueOf(cell.text, {}), says: saying(cell.text, {}, { isKey: true }) }
+      const test = tests.get(cell) ?? { cue: cueOf(cell.text, {}), says: textMatcher(cell.text, {}, { isKey: true }) }
       tests.set(cell, test)
       if (content?.includes(test.cue) === false) return false
       return (texts ??= kind === 'term' ? piecesIn({ element: other, kind }) : textsIn(other)).some(({ text }) =>
@@ -93,25 +93,25 @@ function peersOf({ element, kind }: Row): Peer[] {
 /** The keys, the other cells that only this row has, and the rows that the keys do not rule out. */
 export function keysOf(row: Row, cells: RowCell[]): { keys: Cell[]; others: Cell[]; rivals: Element[] } {
   const peers = peersOf(row)
-  const lasting = cells.filter((cell) => cell.lasts).slice(0, MOST_CELLS)
-  // With nothing to compare it to, any of its texts may be the one that matters, unless a link or a heading leads it.
+  const stable = cells.filter((cell) => cell.lasts).slice(0, MOST_CELLS)
+  // In a list of one, any text may be the one that identifies the row, unless the row starts with a link or a heading.
   if (peers.length === 0) {
-    const named = lasting.some(({ holder }) => !isInMenu(holder))
-      ? lasting.filter(({ holder }) => !isInMenu(holder))
-      : lasting
+    const named = stable.some(({ holder }) => !isInMenu(holder))
+      ? stable.filter(({ holder }) => !isInMenu(holder))
+      : stable
     const texts = named.length > 0 ? named : cells.filter(({ text }) => !COMMAND.test(text)).slice(0, 1)
     const ranked = texts.toSorted((a, b) => Number(b.column === 'title') - Number(a.column === 'title'))
     const isLed = row.kind === 'table' && enclosing(ranked[0]?.holder, 'th, a[href]')
     const count = isLed ? 1 : MOST_KEYS
     return { keys: ranked.slice(0, count), others: ranked.slice(count), rivals: [] }
   }
-  const own = lasting.filter((cell) => !peers.some((peer) => peer.holds(cell)))
-  const first = lasting.find((cell) => peers.some((peer) => !peer.holds(cell))) ?? lasting[0]
-  const title = lasting.find(({ column }) => column === 'title')
+  const own = stable.filter((cell) => !peers.some((peer) => peer.holds(cell)))
+  const first = stable.find((cell) => peers.some((peer) => !peer.holds(cell))) ?? stable[0]
+  const title = stable.find(({ column }) => column === 'title')
   const code = own.find(({ text }) => /^\S*\d\S*$|\d{3}$/.test(text) && !text.includes('@'))
   const keys = new Set([title, own[0], first, code].filter((cell) => cell !== undefined))
   let rivals = own.length > 0 ? [] : peers.filter((peer) => [...keys].every((key) => peer.holds(key)))
-  for (const cell of [...lasting, ...cells.filter((each) => !each.lasts && !COMMAND.test(each.text))]) {
+  for (const cell of [...stable, ...cells.filter((each) => !each.lasts && !COMMAND.test(each.text))]) {
     const left = rivals.filter((peer) => peer.holds(cell))
     if (left.length < rivals.length) keys.add(cell)
     rivals = left

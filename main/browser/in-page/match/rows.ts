@@ -9,7 +9,7 @@ import { isHeadRow, ROW, TABLE } from '../dom/table.ts'
 import { closest, contains, isSmall, queryDeep } from '../dom/tree.ts'
 import {
   blocksAround,
-  buildOf,
+  structureOf,
   COMMAND,
   isCalledItem,
   isSentence,
@@ -21,7 +21,7 @@ import {
   wrapped,
 } from './blocks.ts'
 import { isChooser, isOwnRow, namingOf } from './description-name.ts'
-import { ENTRY, HEADING, isLasting, wordsOf } from './description-texts.ts'
+import { INPUT_FIELD, HEADING, isStable, wordsOf } from './description-texts.ts'
 
 const MOST_LONE_TEXTS = 8
 const LONGEST_LONE_KEY = 60
@@ -61,11 +61,11 @@ function isOneOfMany(block: Element, element: Element): boolean {
       !isChooser(element) ||
       (fieldOf(like) !== undefined && fieldOf(like) === fieldOf(element)) ||
       wordsOf(like) === wordsOf(element))
-  const leads = matches(element, 'a[href]') && contains(element, textsIn(block).find(isLasting)?.holder ?? null)
+  const leads = matches(element, 'a[href]') && contains(element, textsIn(block).find(isStable)?.holder ?? null)
   return [...neighbours(block, 2)].some((other) => {
     const isSameClass = other.getAttribute('class') === block.getAttribute('class')
     if (other.localName !== block.localName || !isSmall(other, LARGEST_ROW) || encloses(other, element)) return false
-    if ((!isSameClass && buildOf(other) !== buildOf(block)) || !isDisplayed(other)) return false
+    if ((!isSameClass && structureOf(other) !== structureOf(block)) || !isDisplayed(other)) return false
     return queryDeep(element.localName, other).some((like) =>
       leads && isSameClass ? like.className === element.className : isLike(like),
     )
@@ -80,28 +80,31 @@ function repeatedCard(element: Element): Element | undefined {
   return undefined
 }
 
-/** A list of one has no pattern to show. It takes a small block that names something and offers a command for it. */
+/**
+ * Finds the card in a list of one, where there is no repetition to go by: a small block that names something and offers
+ * a command for it.
+ */
 function loneCard(element: Element): Element | undefined {
   const { name, nameFrom } = namingOf(element)
   const isCommand = matches(element, 'a')
     ? name === '' ||
       COMMAND.test(name.replace(/ \p{Ll}+$/u, '')) ||
       matches(element, ':not([href]), [href=""], [href="#"], [href^=javascript]')
-    : !matches(element, `${ENTRY}, summary`) || (matches(element, '[type=checkbox]') && nameFrom !== 'label')
+    : !matches(element, `${INPUT_FIELD}, summary`) || (matches(element, '[type=checkbox]') && nameFrom !== 'label')
   const sendsFields =
     matches(element, 'button, [type=submit]') &&
-    enclosing(element, 'form')?.querySelector(`:is(${ENTRY}):not([type=checkbox])`) &&
+    enclosing(element, 'form')?.querySelector(`:is(${INPUT_FIELD}):not([type=checkbox])`) &&
     !COMMAND.test(name)
   if (!isCommand || sendsFields || enclosing(element, `${DIALOG}, ${MENU}, [role=listbox]`)) return undefined
   for (const block of blocksAround(element)) {
     const texts = textsIn(block).filter(
       ({ holder }) => !contains(element, holder) && !enclosing(holder, 'button, [role=button]'),
     )
-    const hasEntry = [...block.querySelectorAll(ENTRY)].some((each) => !matches(each, '[type=checkbox]'))
+    const hasEntry = [...block.querySelectorAll(INPUT_FIELD)].some((each) => !matches(each, '[type=checkbox]'))
     if (texts.length > MOST_LONE_TEXTS || hasEntry || block.querySelector(`h1, ${TABLE}`)) return undefined
     const key =
       texts.find(({ holder }) => enclosing(holder, HEADING)) ??
-      texts.find((piece) => isLasting(piece) && !COMMAND.test(piece.text))
+      texts.find((piece) => isStable(piece) && !COMMAND.test(piece.text))
     if (!key) continue
     if (key.text.length > LONGEST_LONE_KEY || isSentence(key.text) || document.title.includes(key.text))
       return undefined
@@ -141,14 +144,14 @@ export function rowOf(element: Element): Row | undefined {
   return isListed ? marked : undefined
 }
 
-/** Cards are guesswork, so a candidate is taken to be in one just when the described element was. */
+/** Cards are found by guesswork, so a candidate is taken to be in one only if the described element was. */
 export function rowLike(element: Element, { rowKind, cardSize = 0 }: Description): Row | undefined {
   if (rowKind === 'itself') return { element, kind: rowKind }
   const card = rowKind === 'card' && cardOfSize(element, cardSize)
   return card ? { element: card, kind: 'card' } : markedRow(element)
 }
 
-/** Headings, and blocks that are built otherwise, may come before the first row. */
+/** Whether this is the first row. Headings, and blocks of another structure, may come before it. */
 export function isFirst({ element, kind }: Row): boolean {
   const block = wrapped(element)
   for (let other = block.previousElementSibling; other; other = other.previousElementSibling) {

@@ -11,7 +11,7 @@ import { marksOf } from './description-marks.ts'
 import { kindOf } from './description-name.ts'
 import { areaOf, besideOf, sectionOf, textBefore, titlesBefore } from './description-setting.ts'
 import { isFirst } from './rows.ts'
-import { isTemplate, saying, type Values } from './wording.ts'
+import { isTemplate, textMatcher, type Values } from './wording.ts'
 
 /** A candidate as it is now. Its `cells` are all that its row has. */
 export interface Sighting extends Description {
@@ -22,8 +22,8 @@ export interface Sighting extends Description {
 }
 
 /**
- * A notice with a heading may come between a target and its own. That is allowed for when it was and is the only one of
- * its name, and both its title and a neighbour are still there.
+ * Finds a target although a notice with a heading has come between it and its own heading. The target must have been,
+ * and still be, the only one of its name, and its heading and a neighbour must still be there.
  */
 function underNewTitle(all: Candidate[], wanted: Description, values: Values): Candidate[] {
   const { section = [], beside = [], hasNamesakes, area } = wanted
@@ -31,19 +31,22 @@ function underNewTitle(all: Candidate[], wanted: Description, values: Values): C
   const [only, other] = inPlace(all, { ...wanted, section: undefined }, values)
   if (!only || other) return []
   const now = besideOf(only.element, only.row)
-  const hasNeighbour = beside.length === 0 || beside.some((name) => now.some(saying(name, values)))
+  const hasNeighbour = beside.length === 0 || beside.some((name) => now.some(textMatcher(name, values)))
   const titles = [...sectionOf(only.element, only.row), ...titlesBefore(only.element)]
-  return hasNeighbour && section.every((title) => titles.some(saying(title))) ? [only] : []
+  return hasNeighbour && section.every((title) => titles.some(textMatcher(title))) ? [only] : []
 }
 
-/** In a copy of a row the labels may go astray, so that only one of the two seems to have the target. */
+/**
+ * Whether the row has an identical neighbour. Labels may attach to only one of two copies, so that only one seems to
+ * hold the target.
+ */
 function isInCopiedRow({ row }: Candidate, wanted: Description): boolean {
   if (!row || !wanted.row || wanted.position || wanted.toldBy) return false
   const isCopy = (other: Element): boolean => other.textContent === row.element.textContent && isDisplayed(other)
   return row.element.textContent.trim() !== '' && [...neighbours(row.element, 1)].some(isCopy)
 }
 
-/** The entry of a menu is a row that only repeats its name. */
+/** Whether the description identifies an item. A menu's entry does not, since its row only repeats its name. */
 function namesItem({ row = [], name, inFirstRow = false }: Description): boolean {
   return inFirstRow || row.some((key) => key !== name)
 }

@@ -1,9 +1,9 @@
-/** When two texts say the same. It needs no page, so the engine uses it too. */
+/** Decides whether two texts say the same. It needs no page, so the engine uses it too. */
 
 export type Values = Record<string, string>
 
 const oneOf = (words: string): string => `(?:${words.trim().replace(/\s+/g, '|').replaceAll('_', ' ')})`
-/** Not with the `u` flag: together with `i`, it takes milliseconds to compile, in every new document. */
+/** Avoids the `u` flag, which together with `i` takes milliseconds to compile in every new document. */
 const pattern = (source: string, flags = 'i'): RegExp => new RegExp(source, flags)
 
 const STATUS = oneOf(`new open opened closed reopened merged draft pending queued waiting running in_progress in_review
@@ -33,7 +33,7 @@ const COUNTERS = pattern(
   'gi',
 )
 const PLURALS = pattern(`(?<![\\w#-])\\d+ (?:open |closed )?(?!entries|replies)${COUNTED}\\b`, 'gi')
-const PASSING = pattern(
+const VOLATILE = pattern(
   `^(?:${STATUS}|${WHEN}|in \\d+ ${UNIT}|(?:last )?${STAMPED}:?(?: (?:(?:on|at|by)\\b|${WHEN}).*)?|(?:[a-z]{3} )?[\\d.,]+ ?(?:${UNIT}|${COUNTED}|[kmg]i?b|usd|eur|gbp)?)$`,
 )
 const PLACEHOLDER = /(\{\{[^{}]+\}\}|\[(?:any|username|secret)\])/
@@ -43,27 +43,27 @@ function without(noise: RegExp, text: string): string {
   return /[\p{L}\p{N}]/u.test(rest) ? rest : text
 }
 
-/** Without icons, closing punctuation and "5 minutes ago". */
+/** The text without icons, closing punctuation and times such as "5 minutes ago". */
 export function plain(text: string): string {
   return without(ICONS, without(TIMES, text.normalize().replace(/\s+/g, ' ').trim()))
 }
 
-/** Also without counters and statuses: `Inbox (3)` is `Inbox`. The number in `Invoice 100` stays. */
+/** Like `plain`, but also without counters and statuses: `Inbox (3)` is `Inbox`. The number in `Invoice 100` stays. */
 export function loose(text: string): string {
   const singular = plain(text).replace(PLURALS, (counted) => counted.replace(/(?<=ch)es$|s$/i, ''))
   return without(COUNTERS, singular)
 }
 
-/** Whether the whole text is a number, an amount, a time or a status, which tomorrow may be another. */
-export function isPassing(text: string): boolean {
-  return !/\p{L}/u.test(text) || PASSING.test(text)
+/** Whether the whole text is a number, an amount, a time or a status, which may well change by tomorrow. */
+export function isVolatile(text: string): boolean {
+  return !/\p{L}/u.test(text) || VOLATILE.test(text)
 }
 
 export function isTemplate(text: string): boolean {
   return /\{\{[^{}]+\}\}|\[any\]/.test(text)
 }
 
-export function escaped(text: string): string {
+function escaped(text: string): string {
   return text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&')
 }
 
@@ -75,12 +75,12 @@ function sourceOf(part: string, values: Values): string {
 }
 
 /**
- * A test for the whole of a text. A name may gain a counter. A row's key or a parameter's value may not, since
- * `Acme (2)` is as likely to be another Acme.
+ * A test for the whole of a text. A name may gain a counter. A row's key or an input's value may not, since `Acme (2)`
+ * is as likely to be another Acme.
  */
-export function saying(wanted: string, values: Values = {}, { isKey = false } = {}): (text?: string) => boolean {
+export function textMatcher(wanted: string, values: Values = {}, { isKey = false } = {}): (text?: string) => boolean {
   const isExact = isKey
-    ? isPassing(wanted) || loose(wanted) === plain(wanted)
+    ? isVolatile(wanted) || loose(wanted) === plain(wanted)
     : /\{\{/.test(wanted) && loose(wanted) === plain(wanted)
   const reduce = isExact ? plain : loose
   const parts = reduce(wanted).split(PLACEHOLDER)

@@ -16,10 +16,10 @@ import { describeField, isChanged, isEdited, noteEdit } from './scene-fields.ts'
 const LONGEST_WORDS = 200
 const MOST_FIELDS = 300
 const MOST_EDITED = 100
-/** Beside the password: a username, and perhaps a company. */
+/** A sign-in form asks for at most a username and a company besides the password. */
 const MOST_SIGN_IN_NAMES = 2
 
-/** What the last input was for. */
+/** The control that received the last input. */
 let control: Element | undefined
 let submitter: HTMLElement | null = null
 /** A button in a toolbar may send fields that are nowhere near it. */
@@ -69,7 +69,7 @@ function wordsOn(element: Element): string {
   return (nameOf(element) || textOf(element, LONGEST_WORDS) || hintOf(element)).slice(0, LONGEST_WORDS)
 }
 
-/** In a long form, those that were touched say the most. */
+/** In a long form, the changed fields are described first. */
 function described(fields: Element[]): SceneField[] {
   const telling = fields.length > MOST_FIELDS ? [...new Set([...fields.filter(isChanged), ...fields])] : fields
   return telling.slice(0, MOST_FIELDS).map(describeField)
@@ -91,7 +91,7 @@ function sceneAround(from: Element, button?: Element): Scene {
   }
 }
 
-/** Of the form that is being submitted, or else of the last input. */
+/** The scene of the form that is being submitted, or else of the last input. */
 export function sceneOf(form?: HTMLFormElement): Scene {
   const from = control ?? document.documentElement
   const owner = form ?? formOf(from)
@@ -100,12 +100,15 @@ export function sceneOf(form?: HTMLFormElement): Scene {
   return sceneAround(from, isTextEntry(from) || from === button || form ? button : undefined)
 }
 
-/** Of a control that is about to be acted on. */
+/** The scene of a control that is about to be acted on. */
 export function sceneAt(id: number): Scene {
   return sceneAround(elementOf(id))
 }
 
-/** The names of the ticks and lists that have been changed. Unlike text, their values cannot be told in a request. */
+/**
+ * The names of the checkboxes, radio buttons and selects that have been changed. Unlike typed text, their values cannot
+ * be recognised in a request.
+ */
 export function editedChoices(): string[] {
   return edited
     .filter((each) => each.isConnected && matches(each, 'select, [type=checkbox], [type=radio]'))

@@ -31,7 +31,7 @@ const DEEPEST = 600
 export interface Piece {
   /** The pieces read on from one to the next, so that a secret can be found across them. */
   text: string
-  /** None for the break between two blocks. */
+  /** Absent for the break between two blocks. */
   box?: Box
   /** The content of a secret field, or of its whole row of boxes. */
   isSecret?: boolean
@@ -44,7 +44,7 @@ const BREAK: Piece = { text: '\n' }
 const touches = (a: Edges, b: Edges): boolean =>
   a.left <= b.right && a.right >= b.left && a.top <= b.bottom && a.bottom >= b.top
 
-/** With what spills out of it. */
+/** The element's box, extended by its overflowing content. */
 function extentOf(element: Element): Edges {
   const { left, top, right, bottom } = edgesOf(element)
   return {

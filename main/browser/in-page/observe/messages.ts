@@ -1,4 +1,4 @@
-/** How a page says what it has made of what it was given. */
+/** Finds the messages by which a page reports success or failure. */
 
 import type { Message } from '../../network/scene.ts'
 import { isDisplayed } from '../dom/boxes.ts'
@@ -32,7 +32,7 @@ const TONES: [Message['tone'], classes: RegExp, words: RegExp][] = [
   ['success', /success|positive/i, /\b(success\w*|saved|created|updated|added|sent|done|thanks?)\b/i],
 ]
 
-/** For each message that was there at the last look, its first text. A page that says it again makes that anew. */
+/** The first text node of each message at the last look. A page that repeats a message creates a new node. */
 const known = new WeakMap<Element, Node | null>()
 
 const firstTextOf = (element: Element): Node | null =>
@@ -79,7 +79,7 @@ function shownMatches(selector: string): Element[] {
   return found.filter((each) => !found.some((other) => other !== each && encloses(each, other)))
 }
 
-/** With `remembers`, these are no longer new from now on. */
+/** With `remembers`, the messages found will not count as new next time. */
 export function messages({ remembers = false } = {}): Message[] {
   const invalid = [...document.querySelectorAll('[aria-invalid=true]')].slice(0, MOST_MESSAGES).filter(isDisplayed)
   const all = [...shownMatches(`${ERRORS}, ${NOTICES}`), ...invalid].flatMap((element): Message[] => {

@@ -1,4 +1,4 @@
-/** Tells a page that stands in the place of the one that was asked for. */
+/** Detects a sign-in page or an error page that is shown instead of the page that was asked for. */
 
 import { textOf } from '../dom/names.ts'
 import { signInFields } from '../secrets/sign-in.ts'
@@ -11,11 +11,11 @@ const SIGN_IN_ADDRESS = /(log|sign)[-_]?(in|on)\b|\b(sso|authenticate|sessions?\
 export type Obstacle = { kind: 'sign_in' } | { kind: 'error'; status: number | null }
 
 function isSignInPage(status: number): boolean {
-  const isMeant = SIGN_IN_ADDRESS.test(location.href) || status === 401 || status === 403
+  const looksLikeSignIn = SIGN_IN_ADDRESS.test(location.href) || status === 401 || status === 403
   // Looking through shadow roots takes too long to be done on every page.
-  if (!isMeant && !document.querySelector('input[type=password]')) return false
+  if (!looksLikeSignIn && !document.querySelector('input[type=password]')) return false
   const { username, password } = signInFields()
-  if (isMeant) return password !== undefined || (username !== undefined && status < 400)
+  if (looksLikeSignIn) return password !== undefined || (username !== undefined && status < 400)
   return username !== undefined && wall() === 'sign_in'
 }
 

@@ -68,7 +68,7 @@ function isStandIn(label: Element): label is HTMLLabelElement & { control: HTMLI
 }
 
 /** An input that a widget keeps for its value alone, or that its label stands in for. */
-function isBackstage(input: HTMLInputElement, isTransparent: boolean): boolean {
+function isHiddenBacking(input: HTMLInputElement, isTransparent: boolean): boolean {
   return (
     (isTransparent && matches(input, '[aria-hidden=true][tabindex="-1"]')) ||
     (/^(checkbox|radio|file)$/.test(input.type) && labelsOf(input).some(isStandIn))
@@ -176,7 +176,7 @@ class Walker {
 
   #roleOf(element: Element, inner: Surroundings, outer: Surroundings, edges: Edges, scrolls: boolean): string {
     if (isStandIn(element)) return roleOf(element.control)
-    if (element instanceof HTMLInputElement && isBackstage(element, inner.transparent)) return ''
+    if (element instanceof HTMLInputElement && isHiddenBacking(element, inner.transparent)) return ''
     const role = roleOf(element)
     if (CONTROL_ROLES.has(role)) return role
     const isLabel = element instanceof HTMLLabelElement && element.control !== null

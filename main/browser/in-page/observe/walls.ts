@@ -1,4 +1,4 @@
-/** Tells what stands between an agent and a site, which only a person can pass. */
+/** Detects what only a person can get past: a CAPTCHA, a sign-in or a one-time code. */
 
 import { isDisplayed } from '../dom/boxes.ts'
 import { enclosing } from '../dom/members.ts'

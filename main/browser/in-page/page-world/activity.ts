@@ -12,7 +12,7 @@ const REQUESTS_MS = 3000
 /** A longer chain of frames is an animation. A longer chain of timers while loading is a clock or a poll. */
 const LONGEST_FRAME_CHAIN = 3
 const LONGEST_CHAIN_WHILE_LOADING = 3
-/** Enough to outlast the promise continuations that a callback sets off. */
+/** This many microtask hops outlast the promise continuations that a callback sets off. */
 const MICROTASK_HOPS = 24
 const LOADING = 0
 /** A timer for longer than this is a time-out or a clock, and not the action's work put off. */
@@ -24,9 +24,9 @@ interface Cause {
   action: number
   since: number
   depth: number
-  /** When the input came that it descends from. Null for what the page does by itself. */
+  /** The time of the input that caused this work. Null for what the page does by itself. */
   actedAt: number | null
-  /** It is a write, or follows from the answer to one. */
+  /** The work is a write, or follows from the answer to one. */
   hasWritten?: true
 }
 
@@ -58,13 +58,13 @@ function currentCause(): Cause {
 export const isTouched = (): boolean => actedAt !== null
 
 export function actedMsAgo(): number | null {
-  // A page that the first action on it merely leaves has nothing of ours to send on its way out.
+  // If the first action on a page only leaves it, what the page sends while unloading cannot come from our input.
   if (LEAVING.test(window.event?.type ?? '') && action <= 1) return null
   const cause = currentCause()
   return cause.actedAt === null ? null : now() - cause.actedAt
 }
 
-/** The request that begins next is no mere read. */
+/** Marks the next request as a possible write. */
 export function noteWriting(): void {
   isWriting = true
   nativeQueueMicrotask(() => (isWriting = false))
@@ -169,7 +169,7 @@ function trackRequests(): void {
     }
   })
 
-  // A socket owes no reply, so the wait for one is short, and only that first message counts as caused.
+  // A socket message may get no reply, so the wait for one is short, and only that first message counts as caused.
   wrap(WebSocket.prototype, 'send', (call, args, self) => {
     const socket = self as WebSocket
     const result = call(args)

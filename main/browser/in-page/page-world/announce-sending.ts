@@ -5,7 +5,7 @@ import { actedMsAgo, noteWriting } from './activity.ts'
 import { eventWith, type Sending, SENDING_EVENT } from './world-events.ts'
 import { wrap } from './wrap.ts'
 
-/** An action that loads a whole screen makes many. One that is the action's deed comes early. */
+/** An action that loads a whole screen makes many reads. One that really changes something is among the first. */
 const MOST_READS_ANNOUNCED = 10
 
 const NativeUrl = URL
@@ -23,7 +23,7 @@ function announce(givenMethod: unknown, address: unknown, from: EventTarget = wi
   from.dispatchEvent(eventWith(SENDING_EVENT, sending))
 }
 
-/** Comes after `trackActivity`, so that a request is known to be a write before it is tracked. */
+/** Must be called after `trackActivity`, so that a request is known to be a write before it is tracked. */
 export function announceRequests(): void {
   wrap(window, 'fetch', (call, args) => {
     const [input, options] = args as [unknown, RequestInit | undefined]

@@ -12,13 +12,13 @@ import {
 } from './world-events.ts'
 import { wrap } from './wrap.ts'
 
-/** A socket owes no reply, and the first message after ours may be about something else. */
+/** A socket message may get no reply, and the first message after ours may be about something else. */
 const REPLY_MS = 2500
 const LONGEST_REPLY = 100_000
 
 const nativeSetTimeout = setTimeout.bind(globalThis)
 const held = new Map<number, { socket: WebSocket; text: string; send: () => unknown }>()
-/** What the page has asked for while a message of that socket was held. */
+/** The page's call of `close`, which is put off while a message of that socket is held. */
 const closings = new WeakMap<WebSocket, () => unknown>()
 let lastId = 0
 
@@ -47,7 +47,7 @@ function referenceIn(text: string): string | undefined {
     .find(Boolean)
 }
 
-/** The one that quotes it, or else the first. */
+/** Reports the reply to a message: the one that quotes its reference, or else the first to arrive. */
 function awaitReply(socket: WebSocket, id: number, reference: string | undefined): void {
   const over = new AbortController()
   function end(fate: SocketReply['fate'], text = first): void {

@@ -32,7 +32,7 @@ function checkSocketAddresses(allowedOrigins: string[]): void {
       const texts = allowedOrigins.includes(origin.replace(/^ws/, 'http')) ? [] : [...entered.values()]
       const text = texts.find((each) => each.length >= SHORTEST_TEXT && isIn(each))
       if (text === undefined) return Reflect.construct(native, args, newTarget) as WebSocket
-      // Told of as a message that nothing holds, so that it is listed.
+      // The attempt is announced as a message that is not held, so that the run lists it.
       const sending: Sending = { method: 'WS', url: href, actedMsAgo: 0, message: { id: 0, text } }
       window.dispatchEvent(eventWith(SENDING_EVENT, sending))
       throw new DOMException(`This run may not send to ${origin}.`, 'SecurityError')

@@ -18,14 +18,14 @@ export interface Sending {
   /** `FORM` for a form that is submitted, and `WS` for a message on a socket. */
   method: string
   url: string
-  /** How long ago the input came that it descends from. Null when the page sends it by itself. */
+  /** How long ago the input that caused it came. Null if the page sends it by itself. */
   actedMsAgo: number | null
   message?: { id: number; text: string }
 }
 
 export interface Release {
   id: number
-  /** `watch`: send it, and tell of the reply. */
+  /** `watch` sends the message and reports its reply. */
   fate: 'pass' | 'watch' | 'drop'
 }
 

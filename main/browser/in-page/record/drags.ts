@@ -1,7 +1,7 @@
 /** Tells a drag from a shaky click and from selecting text, and finds what it was dropped on. */
 
 import type { Point } from '#shared/model/geometry'
-import type { Gesture } from '../../tabs/gesture.ts'
+import type { Gesture } from '../../tabs/page-signal.ts'
 import { edgesOf } from '../dom/boxes.ts'
 import { matches } from '../dom/members.ts'
 import { roleOf } from '../dom/roles.ts'
@@ -15,25 +15,25 @@ const CARRIED_LEVELS = 6
 /** A path that is this much longer than the straight line is a drawing. */
 const MOST_DETOUR = 1.3
 
-type Outcome = Pick<Gesture, 'action'> & Partial<Gesture>
+type DragResult = Pick<Gesture, 'action'> & Partial<Gesture>
 
-const NOTHING: Outcome = { action: null }
+const NOTHING: DragResult = { action: null }
 const distance = (a: Point, b: Point): number => Math.hypot(a.x - b.x, a.y - b.y)
-const warned = (warning: string): Outcome => ({ action: { type: 'drag' }, warning })
+const warned = (warning: string): DragResult => ({ action: { type: 'drag' }, warning })
 const ACROSS_FRAMES = warned('A replay cannot drag from one frame or window into another.')
 
-function placeOf(element: Element): { parent: Element | null } & Point {
+function positionOf(element: Element): { parent: Element | null } & Point {
   const parent = parentOf(element)
   const [own, outer] = [edgesOf(element), edgesOf(parent ?? element)]
   return { parent, x: own.x - outer.x + (parent?.scrollLeft ?? 0), y: own.y - outer.y + (parent?.scrollTop ?? 0) }
 }
 
-/** What happens between the press of a button and its release. */
-export class Haul {
+/** Follows the pointer between the press of a button and its release. */
+export class DragTracker {
   readonly #source: Element
   readonly #root: Document | ShadowRoot
   readonly #start: PointerEvent
-  readonly #places: Map<Element, ReturnType<typeof placeOf>>
+  readonly #positions: Map<Element, ReturnType<typeof positionOf>>
   /** Ghosts and placeholders, which a replay will not find before it drags. */
   readonly #added = new WeakSet<Node>()
   readonly #changes = new MutationObserver((records) => {
@@ -48,7 +48,7 @@ export class Haul {
     this.#root = source.getRootNode() as Document | ShadowRoot
     this.#start = this.#last = start
     const holders = [...lineage(source)].slice(0, CARRIED_LEVELS).filter((each) => !matches(each, 'html, body'))
-    this.#places = new Map(holders.map((each) => [each, placeOf(each)]))
+    this.#positions = new Map(holders.map((each) => [each, positionOf(each)]))
     this.#changes.observe(this.#root, { childList: true, subtree: true })
     const follow = (event: PointerEvent): void => {
       if (!event.isTrusted) return
@@ -64,7 +64,7 @@ export class Haul {
   }
 
   /** Undefined for a click. */
-  release(event: PointerEvent): Outcome | undefined {
+  release(event: PointerEvent): DragResult | undefined {
     const source = this.#source
     const length = distance(this.#start, event)
     const isSurface = matches(source, 'canvas, svg')
@@ -81,27 +81,27 @@ export class Haul {
     return this.drop(event)
   }
 
-  drop(point: Point): Outcome {
+  drop(point: Point): DragResult {
     const carried = this.#carried()
-    const isPassing = (element: Element): boolean =>
+    const isDragArtefact = (element: Element): boolean =>
       closest(element, (each) => each === carried || this.#added.has(each)) !== null
     const beneath = [elementAt(point.x, point.y), ...this.#root.elementsFromPoint(point.x, point.y)]
-    const hit = beneath.find((each) => each && !isPassing(each))
+    const hit = beneath.find((each) => each && !isDragArtefact(each))
     if (!hit || isFrame(hit)) return ACROSS_FRAMES
     const zone = closest(hit, (each) => matches(each, '[draggable=true]') && !contains(each, this.#source)) ?? hit
     return { action: { type: 'drag' }, to: describeElement(zone, { x: point.x, y: point.y }, { isPlace: true }) }
   }
 
   /** For a drag that ended with no drop in this document. Some lists sort as it goes, and need none. */
-  abandon(event: DragEvent): Outcome {
+  abandon(event: DragEvent): DragResult {
     if (this.#carried()) return this.drop(event)
     return event.dataTransfer?.dropEffect === 'none' ? NOTHING : ACROSS_FRAMES
   }
 
   /** The outermost thing around the source that has left its place. */
   #carried(): Element | undefined {
-    return [...this.#places].findLast(([element, before]) => {
-      const now = placeOf(element)
+    return [...this.#positions].findLast(([element, before]) => {
+      const now = positionOf(element)
       return now.parent !== before.parent || distance(now, before) >= SHORTEST_DRAG
     })?.[0]
   }

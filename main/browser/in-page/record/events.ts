@@ -27,7 +27,7 @@ const REACTION_MS = 120
 export type Listeners = { [Type in (typeof TYPES)[number]]?: (event: WindowEventMap[Type]) => void }
 
 let listeners: Listeners[] = []
-let isVouchedFor = false
+let trustsNextEvent = false
 let waiting: (() => void)[] = []
 let timer: ReturnType<typeof setTimeout> | undefined
 
@@ -43,14 +43,17 @@ export function afterReaction(callback: () => void): void {
   timer = setTimeout(catchUp, REACTION_MS)
 }
 
-export function hear(event: Event): void {
-  if (listeners.length === 0 || !(event.isTrusted || isVouchedFor)) return
-  isVouchedFor = false
+function hear(event: Event): void {
+  if (listeners.length === 0 || !(event.isTrusted || trustsNextEvent)) return
+  trustsNextEvent = false
   if (event.type === 'keydown' || event.type === 'pointerdown') catchUp()
   for (const each of listeners) (each[event.type as keyof Listeners] as EventListener | undefined)?.(event)
 }
 
-/** Listeners are called in the order of their arrival, so these take their place early. They idle until `listenWith`. */
+/**
+ * Listeners run in the order in which they were added, so these are added before the page's. They do nothing until
+ * `listenWith`.
+ */
 export function standByToRecord(): void {
   for (const type of TYPES) addEventListener(type, hear, { capture: true, passive: true })
 }
@@ -60,14 +63,17 @@ export function listenWith(given: Listeners[]): void {
   waiting = []
 }
 
-/** For what the live view does by script on the person's behalf. Its first event counts, and none that the page adds. */
+/**
+ * Wraps what the live view does by script for the person. Its first event is recorded as the person's, and none that
+ * the page adds.
+ */
 export function asPerson<Args extends unknown[], Result>(work: (...args: Args) => Result): (...args: Args) => Result {
   return (...args) => {
-    isVouchedFor = true
+    trustsNextEvent = true
     try {
       return work(...args)
     } finally {
-      isVouchedFor = false
+      trustsNextEvent = false
     }
   }
 }

@@ -88,7 +88,10 @@ export function entryOf(field: Element): Entry | undefined {
   return secret.kind === 'password' && signsIn(field) ? 'password' : 'secret'
 }
 
-/** A card's number or a code is known for one only when it is complete. */
+/**
+ * Whether the field holds a secret or may turn out to. A card's number or a code can be recognised only once it is
+ * complete.
+ */
 export function isDelicate(field: Element): boolean {
   return isTextInput(field) && (/^\d[\d\s-]*$/.test(field.value) || rowOf(field).length > 0 || isSecretField(field))
 }

@@ -1,7 +1,7 @@
 /** Tells the engine of the person's gestures. */
 
 import type { Point } from '#shared/model/geometry'
-import type { Gesture } from '../../tabs/gesture.ts'
+import type { Gesture } from '../../tabs/page-signal.ts'
 import { edgesOf, hasArea, toBox } from '../dom/boxes.ts'
 import { idOf } from '../dom/ids.ts'
 import { labelsOf } from '../dom/roles.ts'

@@ -25,7 +25,7 @@ interface Hover {
   event: MouseEvent
   element: Element
   enteredAt: number
-  /** For how long that which appears is put down to it. */
+  /** For how long after this hover whatever appears is attributed to it. */
   reachMs: number
   opening?: Opening
 }

@@ -1,14 +1,14 @@
 /** Follows each press of a mouse button, which is a click until it turns out to be something else. */
 
 import type { Point } from '#shared/model/geometry'
-import type { Gesture } from '../../tabs/gesture.ts'
+import type { Gesture } from '../../tabs/page-signal.ts'
 import { edgesOf } from '../dom/boxes.ts'
 import { encloses, enclosing, matches } from '../dom/members.ts'
 import { isDisabled, roleOf } from '../dom/roles.ts'
 import { elementAt, focusedElement } from '../dom/tree.ts'
 import { isSecretField } from '../secrets/fields.ts'
 import { reportUpload } from './choices.ts'
-import { Haul } from './drags.ts'
+import { DragTracker } from './drags.ts'
 import { afterReaction, type Listeners } from './events.ts'
 import { hidesContent, isDelicate, isTextInput, isValueInput, takesText } from './fields.ts'
 import { begin, finish, report, revise, subjectOf, timeOf } from './gestures.ts'
@@ -22,7 +22,7 @@ const BUTTONS = ['left', 'middle', 'right'] as const
 interface Press {
   gesture: Gesture
   element: Element
-  haul: Haul
+  tracker: DragTracker
   /** How much each field held. */
   lengths: Map<HTMLInputElement, number>
 }
@@ -68,13 +68,13 @@ function onPointerDown(event: PointerEvent): void {
   const lengths = new Map(
     [...document.querySelectorAll('input')].filter(isTextInput).map((each) => [each, each.value.length]),
   )
-  press = { gesture: beginClick(event, element), element, haul: new Haul(element, event), lengths }
+  press = { gesture: beginClick(event, element), element, tracker: new DragTracker(element, event), lengths }
 }
 
 function endPress(): Press | undefined {
   const ended = press
   press = undefined
-  ended?.haul.end()
+  ended?.tracker.end()
   return ended
 }
 
@@ -94,8 +94,8 @@ function finishClick({ gesture, element, lengths }: Press, point: Point, corner:
 function onPointerUp(event: PointerEvent): void {
   const ended = endPress()
   if (!ended) return
-  const { gesture, element, haul } = ended
-  const outcome = takesText(element) ? undefined : haul.release(event)
+  const { gesture, element, tracker } = ended
+  const outcome = takesText(element) ? undefined : tracker.release(event)
   if (outcome) return finish(gesture, { ...outcome, on: undefined })
   clicks = [...clicks.slice(-1), gesture]
   const corner = edgesOf(element)
@@ -129,14 +129,14 @@ export const pointerListeners: Listeners = {
   },
   drop(event) {
     const ended = endPress()
-    if (ended) return finish(ended.gesture, ended.haul.drop(event))
+    if (ended) return finish(ended.gesture, ended.tracker.drop(event))
     const zone = elementAt(event.clientX, event.clientY)
     if (zone && !matches(zone, 'input[type=file]'))
       reportUpload(event, meantBy(zone), event.dataTransfer?.files ?? null)
   },
   dragend(event) {
     const ended = endPress()
-    if (ended) finish(ended.gesture, ended.haul.abandon(event))
+    if (ended) finish(ended.gesture, ended.tracker.abandon(event))
   },
 }
 

@@ -34,7 +34,7 @@ const groundwork: Listeners = {
   focusin: (event) => noteRaw(event, 'focus', focusedElement()?.localName),
 }
 
-/** Gets to know a page that has changed. */
+/** Surveys the page again after it has changed. */
 export function lookAround(): void {
   if (!recording) return
   surveyHidden()

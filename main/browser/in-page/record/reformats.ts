@@ -1,7 +1,7 @@
 /** Learns how a field reformats what the person types, so that a replay can tell whether it does more than that. */
 
 import { alterationsOf, isReformat, type Reformat } from '#shared/text/alterations'
-import type { Gesture } from '../../tabs/gesture.ts'
+import type { Gesture } from '../../tabs/page-signal.ts'
 import { isTextField, watchLeaving } from '../act/leaving.ts'
 import { afterReaction } from './events.ts'
 import { revise } from './gestures.ts'
@@ -27,7 +27,8 @@ export function watchReformats(field: Element, gesture: Gesture): void {
   const watching = new AbortController()
   gesture.reformats = []
   const look = watchLeaving(field, watching.signal, ({ value, alterations }, before) => {
-    // No replay would get past a cut or a rounding, so it types what the person went on with. A secret has no text here.
+    // A replay would stop at a field that cuts or rounds its text, so the altered text is recorded. A secret has no
+    // text here.
     if (!alterations.every(isReformat) && gesture.action?.text === before)
       revise(gesture, { action: { ...gesture.action, text: value } })
     else note(gesture, before, value)

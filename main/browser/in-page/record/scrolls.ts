@@ -1,4 +1,4 @@
-/** A replay scrolls to its targets by itself, so a scroll is a move only where it brought something into being. */
+/** A replay scrolls to its targets by itself, so a scroll is recorded only if it made the page load or draw more. */
 
 import { pageScroller } from '../act/scrolling.ts'
 import { enclosing } from '../dom/members.ts'

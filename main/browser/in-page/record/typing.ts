@@ -1,6 +1,6 @@
 /** Makes one gesture of all that goes into a field, whether typed, pasted, composed or filled in by the browser. */
 
-import type { Gesture } from '../../tabs/gesture.ts'
+import type { Gesture } from '../../tabs/page-signal.ts'
 import { idOf } from '../dom/ids.ts'
 import { matches } from '../dom/members.ts'
 import { focusedElement } from '../dom/tree.ts'
@@ -15,7 +15,7 @@ interface Typing {
   field: Element
   gesture: Gesture
   text: string
-  /** It adds to what the field holds, and does not replace that. */
+  /** The text is added to what the field holds, and does not replace it. */
   atCaret: boolean
   /** Text of a key or a paste, for which the browser's own event is still to come. */
   announced: string
@@ -30,7 +30,7 @@ const wholeOf = (field: Element): Element => secretIn(field)?.fields[0] ?? field
 
 export const isTyping = (): boolean => typing !== undefined
 
-function tell({ field, gesture, text, atCaret }: Typing): void {
+function reportTyping({ field, gesture, text, atCaret }: Typing): void {
   const secret = secretIn(field)
   revise(gesture, {
     action: secret ? { type: 'type', text: '' } : { type: 'type', text, ...(atCaret && { atCaret }) },
@@ -51,7 +51,7 @@ function reread(current: Typing, { hasDeleted = false } = {}): void {
     current.announced = ''
     emptied = current.field
   } else current.text = content
-  tell(current)
+  reportTyping(current)
 }
 
 export function finishTyping(): void {
@@ -61,7 +61,7 @@ export function finishTyping(): void {
   const { field, gesture } = current
   if (gesture.action && field.isConnected) {
     reread(current)
-    tell(current)
+    reportTyping(current)
     gesture.entry = entryOf(field)
   }
   reportEchoes()
@@ -81,7 +81,7 @@ function typingInto(given: Element, event: Event): Typing {
 
 function insert(current: Typing, text: string): void {
   current.text += text
-  tell(current)
+  reportTyping(current)
 }
 
 /** For a key or a paste. Masks and editors take these themselves, and the browser then makes no input event. */
@@ -97,7 +97,7 @@ export function edit(field: Element, event: Event, text: string): void {
 export function takeBackCharacter(): boolean {
   if (!typing?.text) return false
   typing.text = Array.from(typing.text).slice(0, -1).join('')
-  if (typing.text) tell(typing)
+  if (typing.text) reportTyping(typing)
   else revise(typing.gesture, { action: null })
   return true
 }
@@ -138,7 +138,7 @@ export const typingListeners: Listeners = {
     if (!isPersons || hidesContent(field)) return
     const current = typingInto(field, event)
     Object.assign(current, { text: contentOf(field), announced: '' })
-    tell(current)
+    reportTyping(current)
   }),
   compositionend: inField((field, event) => hidesContent(field) && insert(typingInto(field, event), event.data)),
   paste: inField((field, event) => {

@@ -4,9 +4,9 @@ import { signal } from '../dom/signal.ts'
 import { scopesIn } from '../dom/tree.ts'
 
 const SHORTEST = 3
-/** Longer beginnings are hidden in any case. */
+/** The redactor hides longer prefixes in any case. */
 const LONGEST = 16
-/** One could be chance: "Your password is weak" may appear just as "password" has been typed. */
+/** One echo could be chance: "Your password is weak" may appear just as "password" has been typed. */
 const FEWEST_ECHOES = 2
 /** How long after a keystroke its echo may come, as from a server. */
 const LATEST_MS = 10_000

@@ -1,4 +1,4 @@
-/** Which fields of this document are secret. One that has been stays so, as after a "show password" button. */
+/** Which fields of this document are secret. A secret field stays secret, even after a "show password" button. */
 
 import { digitsOf, isCardNumber } from '#shared/secrets'
 import { focusedElement } from '../dom/tree.ts'
@@ -8,7 +8,10 @@ import { isOrdinary, kindOfField, type SecretKind, wordsOf } from './traits.ts'
 const kinds = new WeakMap<Node, SecretKind>()
 const concealed = new WeakSet<Node>()
 const onceMasked = new WeakSet<Node>()
-/** Fields that only their content gave away. A longer number may pass for a card's on the way, so they can go back. */
+/**
+ * Fields that are secret only because they hold a card's number. A longer number may look like one half-way through, so
+ * this can be undone.
+ */
 const cardNumbers = new WeakMap<Node, string>()
 
 const typeChanges = new MutationObserver((records) => {

@@ -52,7 +52,7 @@ function onInput(event: Event): void {
   }
   if (reported.delete(field) && field.value) signal({ kind: 'secret', id: idOf(field), value: null, signIn: null })
   if (isTyped) reportUsername(field)
-  // The username may be typed or mended after the password.
+  // The username may be typed or corrected after the password.
   const password = isTyped && lastPassword?.value && lastPassword.checkVisibility() && secretIn(lastPassword)
   if (password && lastPassword && signInAround(lastPassword, password.value).username === field.value.trim())
     report(password, { isTyped })
@@ -73,7 +73,7 @@ function onPaste(event: Event): void {
   else if (isCardNumber(value)) report({ kind: 'card', fields: [field], value }, { isTyped: false })
 }
 
-/** For a username that was filled in already, and only sent on. */
+/** Reports a username that was filled in already, and is only submitted. */
 function onSending(event: Event): void {
   const [target] = event.composedPath()
   if (!event.isTrusted || !(target instanceof Element)) return
@@ -93,7 +93,7 @@ function onKey(event: Event): void {
   })
 }
 
-/** For what got into secret fields by no event at all, as from a keypad that the page draws. */
+/** Reports what got into secret fields without any event, as from a keypad that the page draws. */
 export function reportSecrets(): void {
   for (const field of queryDeep('input') as HTMLInputElement[]) {
     const secret = field.value !== field.defaultValue && secretIn(field)

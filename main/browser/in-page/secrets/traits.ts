@@ -14,7 +14,7 @@ const CARD = oneOf(
   card (security|verification|code)|karten ?(nummer|pruf)|prufnummer|prufziffer|cryptogramme|kaartnummer
   numero d[eio] (la )?(carte|carta|tarjeta|cartao)|カード番号|卡号|номер карты`,
 )
-/** A card's or a one-time code, by its length. */
+/** A "security code" is a card's or a one-time code, depending on its length. */
 const SECURITY_CODE =
   /security ?code|sicherheitscode|code de securite|codigo de segur|codice di sicurezza|セキュリティコード/
 const CODE = oneOf(
@@ -38,7 +38,7 @@ const ORDINARY = oneOf(
 )
 const ORDINARY_CODE = new RegExp(`${ORDINARY.source} code`)
 
-/** In lower case, without accents, and with `cardNumber` and `card_number` as two words. */
+/** Normalises text to lower case without accents, and splits `cardNumber` and `card_number` into two words. */
 export function asWords(text: string): string {
   return text
     .replace(/(?<=[a-z])(?=[A-Z])/g, ' ')
@@ -52,7 +52,7 @@ export function wordsOf(field: HTMLInputElement): string {
   return asWords([nameOf(field).slice(0, 200), field.name, field.id, field.placeholder, field.autocomplete].join(' '))
 }
 
-/** A "country code" is, and "the code on your phone" is not. */
+/** Whether the words show that a field takes no secret. "Country code" does, and "the code on your phone" does not. */
 export function isOrdinary(words: string, { inBoxes = false } = {}): boolean {
   if (NEVER.test(words) || ORDINARY_CODE.test(words)) return true
   return !ANY_CODE.test(words) && !PIN.test(words) && (DATE.test(words) || (!inBoxes && ORDINARY.test(words)))

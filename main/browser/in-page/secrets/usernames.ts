@@ -24,7 +24,7 @@ function mayBeUsername(input: HTMLInputElement): boolean {
   return isText && isDisplayed(input) && !secretIn(input)?.kind && !NOT_USERNAME.test(wordsOf(input))
 }
 
-/** By its own look, as on the first page of a sign-in in two steps. */
+/** Judges by the field alone, as is needed on the first page of a sign-in in two steps. */
 export function isUsernameField(input: HTMLInputElement): boolean {
   return mayBeUsername(input) && (isHinted(input) || input.type === 'email' || USERNAME.test(wordsOf(input)))
 }

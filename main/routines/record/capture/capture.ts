@@ -1,5 +1,5 @@
-import type { Gesture } from '#main/browser/tabs/gesture'
 import type { PageDocument } from '#main/browser/tabs/page-document'
+import type { Gesture } from '#main/browser/tabs/page-signal'
 import type { Tab } from '#main/browser/tabs/tab'
 import type { Workspace } from '#main/browser/workspace'
 import type { Description } from '#shared/model/descriptions'

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
-import type { Gesture } from '#main/browser/tabs/gesture'
 import type { PageDocument } from '#main/browser/tabs/page-document'
+import type { Gesture } from '#main/browser/tabs/page-signal'
 import type { RawEvent } from '#shared/model/recordings'
 import type { Capture, Standing } from './capture.ts'
 

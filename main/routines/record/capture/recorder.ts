@@ -1,7 +1,6 @@
 import type { Session } from '#main/browser/session'
-import type { Gesture } from '#main/browser/tabs/gesture'
 import type { PageDocument } from '#main/browser/tabs/page-document'
-import type { PageSignal } from '#main/browser/tabs/page-signal'
+import type { Gesture, PageSignal } from '#main/browser/tabs/page-signal'
 import type { Tab } from '#main/browser/tabs/tab'
 import { Turn } from '#main/browser/turn'
 import type { Workspace } from '#main/browser/workspace'
@@ -57,7 +56,7 @@ class SessionRecorder implements Recorder {
 
   constructor(session: Session, options: RecorderOptions) {
     const workspace = (this.#workspace = session.workspace)
-    this.#dismiss = session.admitWitness({
+    this.#dismiss = session.listenToPerson({
       onSignal: (signal, from) => this.#onSignal(signal, from),
       onInput: (input) => this.#browser.onInput(input),
       onOutgoing: (outgoing) =>
