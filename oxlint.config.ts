@@ -10,7 +10,6 @@ const LAYERS = [
   'upkeep',
   'automation',
   'fleet/client',
-  'recordings',
   'runs',
   'agent',
   'routines',

@@ -15,7 +15,7 @@ const WHOLE = [
   'test/main/actions/windows.test.ts',
   'test/main/writes/connections.test.ts',
   'test/main/browser/{launch,real-window}.test.ts',
-  'test/main/routines/recorder/browser.test.ts',
+  'test/main/routines/record/capture/browser.test.ts',
 ]
 
 /** The others can use Chromium's headless shell, in which a fresh context costs a third as much. */

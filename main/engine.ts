@@ -22,9 +22,9 @@ import { RemoteRuns } from '#main/fleet/client/remote-runs'
 import type { Host } from '#main/host'
 import { LocalModels } from '#main/models/local/local-models'
 import { StandingApprovals } from '#main/policy/standing-approvals'
-import { Recordings } from '#main/recordings/recordings'
 import { Environments } from '#main/routines/environments'
 import { Library } from '#main/routines/library'
+import { Recordings } from '#main/routines/record/recordings/recordings'
 import { Retention } from '#main/runs/history/retention'
 import { Runs } from '#main/runs/runs'
 import { Offers } from '#main/runs/sign-in/offers'
@@ -131,7 +131,7 @@ async function assemble(host: Host, options: EngineOptions, cleanups: Cleanup[])
     liveViewEndpoint,
   }
   const runs = await Runs.open({ ...services, log, engineUrl: url })
-  const recordings = await Recordings.open(dataFolder, { ...services, runs, log })
+  const recordings = await Recordings.open(dataFolder, { ...services, log })
   cleanups.push(() => runs.close().finally(() => recordings.close()))
 
   const remote = await RemoteRuns.open(services)

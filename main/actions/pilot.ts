@@ -35,7 +35,7 @@ export const LOOK_AGAIN = Symbol('look again')
 
 /** Where a run's steps come from: an agent with a goal, a routine, or a program. */
 export interface Pilot {
-  /** A state ends the stint. A choice that is not then heard of has been thrown away, or was cut short. */
+  /** A state stops the driving. A choice that is not then heard of has been thrown away, or was cut short. */
   next(turn: Turn, observation: Observation): Promise<Choice | RunState | typeof LOOK_AGAIN>
   hear(turn: Turn, result: Result): Promise<RunState | undefined> | RunState | undefined
   /** The last choice was begun, and nobody knows how far it got. */
@@ -44,7 +44,7 @@ export interface Pilot {
   noteLapse?(): void
   /** The operator has said whether the last choice, which was in doubt, went through. */
   noteSettled?(happened: boolean): void
-  /** A write has failed after the step that caused it had ended. A state ends the stint. */
+  /** A write has failed after the step that caused it had ended. A state stops the driving. */
   hearLate?(error: ActionError): RunState | undefined
   /** The operator has sent a message, or has handed back. */
   noteOperator(did: 'message' | 'takeover'): void

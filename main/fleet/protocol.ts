@@ -10,7 +10,7 @@ import { Write } from '#shared/model/runs/writes'
 import { StartAddress } from '#shared/text/address'
 
 /** What a job is to do, with no account and no file in it. */
-export const Order = JobOptions.extend({
+export const JobSpec = JobOptions.extend({
   url: StartAddress,
   goal: z.string().nullish(),
   steps: z.array(Action).nullish(),
@@ -18,7 +18,7 @@ export const Order = JobOptions.extend({
   /** The names of what it is granted. */
   granted: z.object({ credentials: z.array(z.string()), login: z.string().nullable() }).optional(),
 })
-export type Order = z.infer<typeof Order>
+export type JobSpec = z.infer<typeof JobSpec>
 
 export const FromWorker = z.object({ runner_id: Label })
 
@@ -38,7 +38,7 @@ export const Claim = z.object({
     .optional()
     .describe('The API is a Wheelhouse server: it keeps journals and files, and brings a person over GET /link'),
   files: z.array(JobFile).default([]),
-  ...Order.shape,
+  ...JobSpec.shape,
   ...Grants.shape,
 })
 export type Claim = z.infer<typeof Claim>

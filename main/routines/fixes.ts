@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import { refuse } from '#shared/errors'
 import { type Fix, Procedure, type Routine, type Step } from '#shared/model/routines'
+import { routineOf } from '#shared/model/runs'
 import type { RunEvent } from '#shared/model/runs/events'
 import type { Library } from './library.ts'
 import { withFileParameters } from './record/distil.ts'
@@ -62,7 +63,7 @@ function chosenFixes(events: RunEvent[], places: number[] | undefined): (Fix & {
 /** Adds a version with these fixes of a run, by their places among its `fix` events. The default is all. */
 export async function acceptFixes(library: Library, events: RunEvent[], places?: number[]): Promise<Routine> {
   const [first] = events
-  const replayed = (first?.type === 'created' && first.spec.routine) || refuse('This is not the run of a routine.')
+  const replayed = (first?.type === 'created' && routineOf(first.spec)) || refuse('This is not the run of a routine.')
   const fixes = chosenFixes(events, places)
   const ran = await library.get(replayed.id, replayed.version)
   const note = fixes.every(({ kind }) => kind === 'heal') ? 'Healed' : 'Fixed in a takeover'

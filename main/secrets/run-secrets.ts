@@ -1,5 +1,5 @@
 import type { Procedure } from '#shared/model/routines'
-import type { RunSpec } from '#shared/model/runs'
+import { routineOf, type RunSource, type RunSpec } from '#shared/model/runs'
 import { REDACTED, replaceSecrets, type SpottedSecret } from '#shared/secrets'
 import { secretsInAddresses } from '#shared/secrets/in-addresses'
 import { secretsInGoal } from '#shared/secrets/in-goals'
@@ -11,7 +11,7 @@ import { isDistinctive } from './scrub.ts'
 import { asksToScanKey, secretsShownIn } from './shown-secrets.ts'
 
 type Request = {
-  spec: Pick<RunSpec, 'goal' | 'url' | 'routine' | 'fleet'>
+  spec: Pick<RunSpec, 'goal' | 'url' | 'fleet'> & RunSource
   procedure?: Procedure
   env?: Record<string, string>
   secrets?: string[]
@@ -62,12 +62,12 @@ export class RunSecrets {
   static of(engineWide: Redactor, { spec, procedure, env = {}, secrets: known = [] }: Request): RunSecrets {
     const secrets = new RunSecrets(engineWide, originOf(spec.url))
     secrets.canBeKept = !spec.fleet
-    const values = spec.routine?.values ?? {}
+    const values = routineOf(spec)?.values ?? {}
     for (const { name, secret } of procedure?.parameters ?? [])
       if (secret && values[name]) secrets.#hold({ name, value: values[name] }, 'given', secrets.#startOrigin)
     for (const text of [spec.url, ...Object.values(env), ...Object.values(values)])
       secrets.takeAddress(text, { isGiven: true })
-    if (!spec.routine) secrets.takeGiven(spec.goal)
+    if (spec.kind !== 'routine') secrets.takeGiven(spec.goal)
     for (const secret of known) secrets.redactor.add(secret)
     return secrets
   }

@@ -126,8 +126,27 @@ export const ReplaySpec = z.object({
 })
 export type ReplaySpec = z.infer<typeof ReplaySpec>
 
-/** A request with every choice made, as it is kept. Redaction may have left its addresses no longer valid. */
-export const RunSpec = RunRequest.extend({
+/** Where a run's steps come from. */
+export const RunSource = z.discriminatedUnion('kind', [
+  /** An agent works toward the goal. */
+  z.object({ kind: z.literal('goal') }),
+  /** A saved routine is replayed. */
+  z.object({ kind: z.literal('routine'), routine: ReplaySpec }),
+  /** A program has given all the steps at the start. Those of a fleet's job stay with the job. */
+  z.object({ kind: z.literal('steps'), steps: RunRequest.shape.steps }),
+  /** A program sends one step at a time. The run closes after `idleMs` without a request. */
+  z.object({ kind: z.literal('program'), idleMs: z.int() }),
+  /** The person drives from start to end, and is recorded. Programs know this kind by `isDemonstration`. */
+  z.object({ kind: z.literal('recording'), isDemonstration: z.literal(true) }),
+])
+export type RunSource = z.infer<typeof RunSource>
+export type RunKind = RunSource['kind']
+
+export const routineOf = (source: RunSource): ReplaySpec | undefined =>
+  source.kind === 'routine' ? source.routine : undefined
+
+/** What every kind of run has. Redaction may have left its addresses no longer valid. */
+const RunOptions = RunRequest.omit({ steps: true }).extend({
   url: z.string(),
   decider: z.discriminatedUnion('kind', [
     ModelDecider.extend({ model: ModelChoice.extend({ baseUrl: z.string().optional() }) }),
@@ -140,13 +159,30 @@ export const RunSpec = RunRequest.extend({
   maxSteps: MaxSteps,
   maxMinutes: MaxMinutes,
   login: z.string().nullable().default(null),
-  routine: ReplaySpec.optional(),
-  /** The person drives from start to end, and is recorded. */
-  isDemonstration: z.literal(true).optional(),
-  /** Its client takes each step. It closes after this long without a request. */
-  idleMs: z.int().optional(),
 })
-export type RunSpec = z.infer<typeof RunSpec>
+
+/** A spec as journals and programs have it: one object for all kinds, which earlier releases did not tag. */
+const StoredSpec = RunOptions.extend({
+  kind: z.enum(RunSource.options.map(({ shape }) => shape.kind.value)).optional(),
+  routine: ReplaySpec.optional(),
+  steps: RunRequest.shape.steps,
+  idleMs: z.int().optional(),
+  isDemonstration: z.literal(true).optional(),
+})
+
+function kindOfUntagged(spec: z.infer<typeof StoredSpec>): RunKind {
+  if (spec.isDemonstration) return 'recording'
+  if (spec.idleMs !== undefined) return 'program'
+  if (spec.routine) return 'routine'
+  return spec.steps || (spec.fleet && spec.decider.kind === 'none') ? 'steps' : 'goal'
+}
+
+/** A request with every choice made, as it is kept. */
+export type RunSpec = z.infer<typeof RunOptions> & RunSource
+export const RunSpec = StoredSpec.overwrite((spec) => ({ ...spec, kind: spec.kind ?? kindOfUntagged(spec) })).refine(
+  (spec) => RunSource.safeParse(spec).success,
+  'A field that this kind of run needs is missing',
+) as z.ZodType<RunSpec, z.input<typeof StoredSpec>>
 
 /** What is to differ when a run is run again. */
 export const Amendments = z

@@ -32,7 +32,7 @@ test("the operator finds a weekday's download, reads a long run back to its star
 
   await page.getByLabel('Has downloads').check()
   await standing('2 matching runs')
-  const then = new Date(engine.runs.list().at(-2)!.createdAt)
+  const then = new Date(engine.runs.history.list().at(-2)!.createdAt)
   const label = then.toLocaleDateString('en-US', { weekday: 'long', month: 'short', day: 'numeric', timeZone: 'UTC' })
   const days = await page.getByLabel('Day', { exact: true }).getByRole('option').allInnerTexts()
   await page.getByLabel('Day', { exact: true }).selectOption(days.find((day) => day.startsWith(label))!)

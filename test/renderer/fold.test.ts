@@ -5,7 +5,7 @@ import { type Ending, NO_USAGE, RunRequest, type RunState } from '#shared/model/
 import { JOURNAL_VERSION, type RunEvent } from '#shared/model/runs/events'
 
 const request = RunRequest.parse({ goal: 'Fetch the invoice', url: 'billing.example' })
-const spec = { ...request, decider: { kind: 'tour' as const }, maxSteps: 10, maxMinutes: 5 }
+const spec = { ...request, kind: 'goal' as const, decider: { kind: 'tour' as const }, maxSteps: 10, maxMinutes: 5 }
 const created: RunEvent = { type: 'created', version: JOURNAL_VERSION, spec, at: 0 }
 
 const runAfter = (...events: RunEvent[]) => [created, ...events].reduce(fold, null)!

@@ -26,7 +26,7 @@ test('changes are a warning once the run has ended early, and an unanswered one 
   expect(notes('running', { unknown: 1 })).toEqual([])
 })
 
-test.for<[Partial<RunSpec>, RunFacts['approvalsOff']]>([
+test.for<[Partial<Extract<RunSpec, { kind: 'goal' }>>, RunFacts['approvalsOff']]>([
   [{}, 'always'],
   [{ approve: 'ask' }, undefined],
   [{ asksOnceSignedIn: true }, 'until_sign_in'],
@@ -34,7 +34,7 @@ test.for<[Partial<RunSpec>, RunFacts['approvalsOff']]>([
   [{ client: { name: 'Coder', isLimited: true }, login: 'Billing' }, 'within_terms'],
 ])('with %o, approvals are off: %s', ([more, approvalsOff]) => {
   const request = RunRequest.parse({ goal: 'Pay', url: 'billing.example', approve: 'all' })
-  const spec: RunSpec = { ...request, decider: { kind: 'none' }, maxSteps: 1, maxMinutes: 1, ...more }
+  const spec: RunSpec = { ...request, kind: 'goal', decider: { kind: 'none' }, maxSteps: 1, maxMinutes: 1, ...more }
   expect(factsOfSpec(spec).approvalsOff).toBe(approvalsOff)
 })
 

@@ -42,6 +42,7 @@ export async function storeRuns(dataFolder: string, runs: StoredRun[]) {
     for (const { path, bytes } of files) await writeFile(path, Buffer.alloc(bytes))
     const spec = {
       ...RunRequest.parse({ goal, url: URL }),
+      kind: 'goal' as const,
       decider: { kind: 'none' } as const,
       maxSteps: 1000,
       maxMinutes: 9,

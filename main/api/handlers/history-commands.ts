@@ -20,7 +20,7 @@ export function historyCommands({
   return {
     'history.diskUse': async () => {
       await retention.settled()
-      return { ...(await runs.onDisk(runs.list())), otherBytes: await store.bytesBesideRuns() }
+      return { ...(await runs.history.onDisk(runs.history.list())), otherBytes: await store.bytesBesideRuns() }
     },
     'history.previewRetention': ({ days }) => retention.preview(days),
   }

@@ -1,4 +1,5 @@
 import type { Run } from '#main/runs/core/run'
+import { RoutineRun } from '#main/runs/kinds/routine/routine-run'
 import type { Handlers } from '../handlers.ts'
 
 type LiveCommand =
@@ -15,7 +16,7 @@ export function liveCommands(live: (runId: string) => Run): Pick<Handlers['comma
     'runs.resume': ({ runId }) => live(runId).resume(),
     'runs.answerApproval': ({ runId, ...answer }, { onlyRunId }) =>
       live(runId).answerApproval({ ...answer, isFromLiveView: onlyRunId !== null }),
-    'runs.skipStep': ({ runId }) => live(runId).skipStep(),
+    'runs.skipStep': ({ runId }) => RoutineRun.of(live(runId)).skipStep(),
     'runs.settleDoubt': ({ runId, happened }) => live(runId).settleDoubt(happened),
     'view.input': ({ runId, input }) => live(runId).input(input),
     'view.copy': async ({ runId, cut }) => ({ text: await live(runId).copy(cut) }),

@@ -1,4 +1,6 @@
-import type { Recordings } from '#main/recordings/recordings'
+import type { Recordings } from '#main/routines/record/recordings/recordings'
+import { RecordingRun, resolveRecording } from '#main/runs/kinds/recording/recording-run'
+import type { Runs } from '#main/runs/runs'
 import type { CommandName, StreamName } from '#shared/commands'
 import type { Handlers } from '../handlers.ts'
 import type { Launch } from './launches.ts'
@@ -8,10 +10,16 @@ type Named<Name> = Extract<Name, `recordings.${string}`>
 /** The recordings' part of the command table. */
 export function recordingCommands(
   recordings: Recordings,
+  runs: Runs,
   launch: Launch,
 ): Pick<Handlers['commands'], Named<CommandName>> {
   return {
-    'recordings.start': (request, caller) => launch(caller, () => recordings.start(request)),
+    'recordings.start': (request, caller) =>
+      launch(caller, async () => {
+        const run = RecordingRun.of(await runs.start(resolveRecording(request)))
+        await recordings.record(run, request.url)
+        return run
+      }),
     'recordings.stop': ({ runId }) => recordings.get(runId).stop(),
     'recordings.delete': ({ recordingId }) => recordings.delete(recordingId),
     'recordings.keyframe': async ({ recordingId, keyframe }) => ({

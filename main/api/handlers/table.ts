@@ -13,14 +13,16 @@ import type { LocalModels } from '#main/models/local/local-models'
 import { testModel } from '#main/models/model'
 import { findModelServers } from '#main/models/model-servers'
 import type { StandingApprovals } from '#main/policy/standing-approvals'
-import type { Recordings } from '#main/recordings/recordings'
 import type { Environments } from '#main/routines/environments'
 import type { Library } from '#main/routines/library'
+import type { Recordings } from '#main/routines/record/recordings/recordings'
 import type { Retention } from '#main/runs/history/retention'
+import { GoalRun } from '#main/runs/kinds/goal/goal-run'
+import { startTour } from '#main/runs/kinds/goal/tour'
 import type { Runs } from '#main/runs/runs'
 import type { Offers } from '#main/runs/sign-in/offers'
 import type { Redactor } from '#main/secrets/redactor'
-import { messageOf } from '#shared/errors'
+import { messageOf, refuse } from '#shared/errors'
 import type { ModelChoice } from '#shared/model/settings'
 import type { Handlers } from '../handlers.ts'
 import type { Lifetime } from '../lifetime.ts'
@@ -73,6 +75,12 @@ export function commandTable(services: Services): Handlers {
       : testModel(model, { store, vault, redactor, apiKey }, signal)
   const upkeep = upkeepHandlers(services, tryModel)
 
+  async function followUp(runId: string, goal: string): Promise<GoalRun> {
+    const run = GoalRun.of(runs.findLive(runId) ?? refuse('The browser of that run has been closed. Start a new run.'))
+    await run.followUp(goal)
+    return run
+  }
+
   const handlers: Handlers = {
     commands: {
       'app.info': async (_, { onlyRunId, onlyWatches = false }) => ({
@@ -94,19 +102,20 @@ export function commandTable(services: Services): Handlers {
 
       'runs.start': ({ apiKey, endsWithClient, ...request }, caller) =>
         launch(caller, () => allRuns.start(request, { apiKey }), endsWithClient),
-      'runs.startTour': (_, caller) => launch(caller, () => runs.startTour()),
+      'runs.startTour': (_, caller) =>
+        launch(caller, () => startTour((tour) => runs.start(tour), host.resourcesFolder)),
       'runs.again': ({ runId, ...amendments }, caller) => launch(caller, () => allRuns.again(runId, amendments)),
       'runs.resumeInterrupted': ({ runId, apiKey, endsWithClient }, caller) =>
         launch(caller, () => allRuns.resumeInterrupted(runId, apiKey), endsWithClient),
       'runs.followUp': ({ runId, goal, endsWithClient }, caller) =>
-        launch(caller, () => runs.followUp(runId, goal), endsWithClient),
+        launch(caller, () => followUp(runId, goal), endsWithClient),
       'runs.addresses': ({ runId }) => launches.addressesOf(allRuns.live(runId).id),
       'runs.list': () => allRuns.list(),
       'runs.delete': async ({ runId }) => {
         await services.batches.keepWritesOf(runId)
         await allRuns.delete(runId)
       },
-      'runs.picture': ({ runId, step }) => runs.picture(runId, step),
+      'runs.picture': ({ runId, step }) => runs.history.picture(runId, step),
       'runs.stop': ({ runId }) => allRuns.live(runId).stop(),
       ...liveCommands((runId) => runs.live(runId)),
       'runs.answerOffer': ({ runId, ...names }) => offers.answer(runId, names),
@@ -129,7 +138,7 @@ export function commandTable(services: Services): Handlers {
       ...historyCommands(services),
       ...actionCommands(services.customActions),
       ...routineCommands(services),
-      ...recordingCommands(services.recordings, launch),
+      ...recordingCommands(services.recordings, runs, launch),
       ...batchCommands(services),
       ...scheduleCommands(services.schedules),
 

@@ -91,8 +91,9 @@ export function writesFor(events: RunEvent[]): { writes: ListedWrite[]; held?: L
 }
 
 /** Undefined for a goal, and for a scenario that has been deleted since. */
-async function stepsOf({ steps, routine }: RunSpec, client: Client): Promise<Step[] | undefined> {
-  if (!routine) return steps
+async function stepsOf(spec: RunSpec, client: Client): Promise<Step[] | undefined> {
+  if (spec.kind !== 'routine') return spec.kind === 'steps' ? spec.steps : undefined
+  const { routine } = spec
   const reading = client.call('routines.get', { routine: routine.id, version: routine.version })
   return (await reading.catch(() => undefined))?.procedure.steps
 }

@@ -3,11 +3,13 @@ import { withoutRecords } from '#main/routines/records'
 import type { RunHandle } from '#main/runs/core/run'
 import { type KeptRequest, specOf, specToRepeat } from '#main/runs/history/kept-request'
 import { openAndNewest, searchRuns, withLastSteps } from '#main/runs/history/selections'
-import { type Order, orderOfReplay, orderOfSpec, type Sources } from '#main/runs/preparation'
+import { type ResolvedRequest, resolveRequest, type Sources } from '#main/runs/kinds/request'
+import { resolveReplay } from '#main/runs/kinds/routine/request'
+import { resolveRepeat } from '#main/runs/preparation'
 import type { Runs } from '#main/runs/runs'
 import { WheelhouseError } from '#shared/errors'
 import type { FoundRuns, RunSearch } from '#shared/model/history'
-import type { Amendments, ReplayRequest, RunSummary } from '#shared/model/runs'
+import type { Amendments, ReplayRequest, RunRequest, RunSummary } from '#shared/model/runs'
 import type { RunEvent } from '#shared/model/runs/events'
 import type { RemoteRuns } from './remote-runs.ts'
 
@@ -19,13 +21,13 @@ export interface Sending {
 }
 
 /** A limited client can neither teach a step, nor waive the question about one that was not taught. */
-function withinRights(order: Order): Order {
-  if (!order.client?.isLimited) return order
+function withinRights<Request extends Omit<RunRequest, 'goal' | 'url'>>(request: Request): Request {
+  if (!request.client?.isLimited) return request
   return {
-    ...order,
+    ...request,
     trustsUntaughtSteps: undefined,
     learnsFromLiveView: undefined,
-    steps: order.steps && withoutRecords(order.steps),
+    ...(request.steps && { steps: withoutRecords(request.steps) }),
   }
 }
 
@@ -52,16 +54,15 @@ export class AllRuns {
   /** A server has more jobs than are listed. */
   isRemote(id: string): boolean {
     const { status, all } = this.#remote.list
-    return (status !== null || all.some((job) => job.id === id)) && !this.#local.has(id)
+    return (status !== null || all.some((job) => job.id === id)) && !this.#local.history.has(id)
   }
 
-  start(asked: Order, { apiKey, idempotencyKey }: Sending = {}): Promise<RunHandle> {
-    const order = withinRights(asked)
-    return order.fleet ? this.#remote.send(order, idempotencyKey) : this.#local.start(order, apiKey)
+  start(request: RunRequest, sending?: Sending): Promise<RunHandle> {
+    return this.#send(resolveRequest(withinRights(request)), sending)
   }
 
   async replay(request: ReplayRequest, sending?: Sending): Promise<RunHandle> {
-    return this.start(await orderOfReplay(request, this.#sources), sending)
+    return this.#send(await resolveReplay(withinRights(request), this.#sources), sending)
   }
 
   /** A job has no browser to go back to, and so starts over. */
@@ -72,10 +73,10 @@ export class AllRuns {
   async again(id: string, amendments: Amendments = {}): Promise<RunHandle> {
     if (!this.isRemote(id)) return this.#local.again(id, amendments)
     const spec = specToRepeat(await this.eventsSoFar(id), amendments)
-    if (!spec.routine && spec.decider.kind === 'none')
+    if (spec.kind === 'steps')
       throw new WheelhouseError('usage', 'Only the program that sent these steps can send them again.')
     return this.#remote.send(
-      await orderOfSpec({ ...spec, decider: { kind: 'none' } }, this.#sources, { isResumed: false }),
+      await resolveRepeat({ ...spec, decider: { kind: 'none' } }, this.#sources, { isResumed: false }),
     )
   }
 
@@ -94,12 +95,12 @@ export class AllRuns {
   /** Newest first. */
   list(): RunSummary[] {
     const { all: jobs } = this.#remote.list
-    const runs = this.#local.list()
+    const runs = this.#local.history.list()
     return jobs.length === 0 ? runs : [...runs, ...jobs].sort((a, b) => (a.createdAt < b.createdAt ? 1 : -1))
   }
 
   summary(id: string): RunSummary | undefined {
-    return this.#local.summary(id) ?? this.#remote.list.all.find((job) => job.id === id)
+    return this.#local.history.summary(id) ?? this.#remote.list.all.find((job) => job.id === id)
   }
 
   /** Yields now and after each change of the list, without making the list. */
@@ -114,10 +115,10 @@ export class AllRuns {
   }
 
   async *watchSearch(search: RunSearch, signal: AbortSignal): AsyncGenerator<FoundRuns, void> {
-    const find = (runs: RunSummary[]): FoundRuns => searchRuns(runs, (id) => this.#local.digest(id), search)
+    const find = (runs: RunSummary[]): FoundRuns => searchRuns(runs, (id) => this.#local.history.digest(id), search)
     const readsDigests = search.words !== '' || search.hasDownloads || search.verdict !== undefined
     for await (const runs of this.watchList(signal)) {
-      await this.#local.completeDigests(readsDigests ? runs : find(runs).runs, () => signal.aborted)
+      await this.#local.history.completeDigests(readsDigests ? runs : find(runs).runs, () => signal.aborted)
       yield find(this.list())
     }
   }
@@ -125,7 +126,7 @@ export class AllRuns {
   async *events(runId: string, signal: AbortSignal, lastSteps = Infinity): AsyncGenerator<RunEvent[], void> {
     const batches = this.isRemote(runId)
       ? this.#remote.watch('runs.events', { runId }, signal)
-      : this.#local.events(runId, signal)
+      : this.#local.history.events(runId, signal)
     for await (const events of batches) yield events[0]?.type === 'created' ? withLastSteps(events, lastSteps) : events
   }
 
@@ -141,7 +142,11 @@ export class AllRuns {
 
   /** The path of a download on this computer. */
   download(id: string, path: string): Promise<string> {
-    return this.isRemote(id) ? this.#remote.fetchDownload(id, path) : this.#local.download(id, path)
+    return this.isRemote(id) ? this.#remote.fetchDownload(id, path) : this.#local.history.download(id, path)
+  }
+
+  #send(request: ResolvedRequest, { apiKey, idempotencyKey }: Sending = {}): Promise<RunHandle> {
+    return request.fleet ? this.#remote.send(request, idempotencyKey) : this.#local.start(request, apiKey)
   }
 
   #changed(): void {

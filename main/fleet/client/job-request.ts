@@ -8,9 +8,10 @@ import type { Vault } from '#main/accounts/vault/vault'
 import { MB } from '#main/base/loopback/sockets'
 import type { Store } from '#main/base/store/store'
 import type { StandingApprovals } from '#main/policy/standing-approvals'
-import type { Order } from '#main/runs/preparation'
+import type { ResolvedRequest } from '#main/runs/kinds/request'
 import { actingAsFor } from '#main/runs/sign-in/run-account'
 import { messageOf, refuse } from '#shared/errors'
+import { routineOf } from '#shared/model/runs'
 import { type Grants, type JobFile, type JobRequest, MOST_FILE_BYTES } from './jobs.ts'
 
 type Request = z.input<typeof JobRequest>
@@ -21,16 +22,16 @@ export interface RequestSources {
   standingApprovals: StandingApprovals
 }
 
-/** Only what the order names leaves the vault. */
-async function grantsOf(order: Order, { accounts }: Vault): Promise<Grants> {
-  await actingAsFor(order, order.procedure, accounts)
-  const granted = (order.fleet?.credentials ?? []).map((name) => accounts.get(name, 'password'))
+/** Only what the request names leaves the vault. */
+async function grantsOf(resolved: ResolvedRequest, { accounts }: Vault): Promise<Grants> {
+  await actingAsFor(resolved, resolved.procedure, accounts)
+  const granted = (resolved.fleet?.credentials ?? []).map((name) => accounts.get(name, 'password'))
   const credentials = await Promise.all(
     granted.map(async ({ name, formerNames }) => ({ ...(await accounts.read(name)), former_names: formerNames })),
   )
-  if (order.login === null) return { credentials }
-  const state = await accounts.readSignIn(order.login)
-  const account = accounts.get(order.login)
+  if (resolved.login === null) return { credentials }
+  const state = await accounts.readSignIn(resolved.login)
+  const account = accounts.get(resolved.login)
   const { name, formerNames, terms, signIn } = account
   const origins = signIn?.origins ?? []
   return {
@@ -45,9 +46,10 @@ async function fileOf(path: string): Promise<JobFile> {
   return { name: basename(path), base64: await readFile(path, 'base64') }
 }
 
-function workOf({ goal, url, routine, procedure, env }: Order): Partial<Request> {
-  if (!routine || !procedure) return { goal, url }
-  const { id, name, version, values, heals, whenLost, startedBy } = routine
+function workOf(resolved: ResolvedRequest): Partial<Request> {
+  const { goal, url, procedure, env } = resolved
+  if (resolved.kind !== 'routine' || !procedure) return { goal, url }
+  const { id, name, version, values, heals, whenLost, startedBy } = resolved.routine
   const files = procedure.parameters.filter(({ type }) => type === 'file')
   return {
     routine: { id, name, version, procedure, env, started_by: startedBy },
@@ -58,29 +60,31 @@ function workOf({ goal, url, routine, procedure, env }: Order): Partial<Request>
 }
 
 export async function jobRequestOf(
-  order: Order,
+  resolved: ResolvedRequest,
   { store, vault, standingApprovals }: RequestSources,
 ): Promise<Request> {
-  if (order.browser.kind !== 'hidden') refuse('A worker uses its own browser, and not a window on this computer.')
-  if (order.steps) refuse('Save the steps as a routine, to run them on a worker.')
+  if (resolved.browser.kind !== 'hidden') refuse('A worker uses its own browser, and not a window on this computer.')
+  if (resolved.kind === 'steps') refuse('Save the steps as a routine, to run them on a worker.')
   const settings = store.settings.stored
   return {
-    ...workOf(order),
-    ...(await grantsOf(order, vault)),
-    files: await Promise.all([...new Set(order.allowFiles)].map(fileOf)),
-    approve: order.approve,
-    asks_once_signed_in: order.asksOnceSignedIn,
-    trusts_untaught_steps: order.trustsUntaughtSteps,
-    rehearse: order.rehearse,
-    earlier_writes: order.earlierWrites,
-    vision: order.vision,
-    allow_origins: order.allowOrigins,
-    asks_before_leaving: order.asksBeforeLeaving,
-    standing_approvals: standingApprovals.list().filter(({ routine }) => !routine || routine.id === order.routine?.id),
-    max_steps: order.maxSteps ?? (order.routine ? undefined : settings.maxSteps),
-    max_minutes: order.maxMinutes ?? settings.maxMinutes,
-    max_cost_usd: order.maxCostUsd ?? settings.maxCostUsd ?? undefined,
-    at_limit: order.atLimit,
-    result_schema: order.resultSchema,
+    ...workOf(resolved),
+    ...(await grantsOf(resolved, vault)),
+    files: await Promise.all([...new Set(resolved.allowFiles)].map(fileOf)),
+    approve: resolved.approve,
+    asks_once_signed_in: resolved.asksOnceSignedIn,
+    trusts_untaught_steps: resolved.trustsUntaughtSteps,
+    rehearse: resolved.rehearse,
+    earlier_writes: resolved.earlierWrites,
+    vision: resolved.vision,
+    allow_origins: resolved.allowOrigins,
+    asks_before_leaving: resolved.asksBeforeLeaving,
+    standing_approvals: standingApprovals
+      .list()
+      .filter(({ routine }) => !routine || routine.id === routineOf(resolved)?.id),
+    max_steps: resolved.maxSteps ?? (resolved.kind === 'routine' ? undefined : settings.maxSteps),
+    max_minutes: resolved.maxMinutes ?? settings.maxMinutes,
+    max_cost_usd: resolved.maxCostUsd ?? settings.maxCostUsd ?? undefined,
+    at_limit: resolved.atLimit,
+    result_schema: resolved.resultSchema,
   }
 }

@@ -8,13 +8,13 @@ import { erase, hasCode } from '#main/base/store/files'
 import { markAsFromTheInternet } from '#main/base/store/quarantine'
 import type { Host } from '#main/host'
 import type { RunHandle } from '#main/runs/core/run'
-import type { Order } from '#main/runs/preparation'
+import type { ResolvedRequest } from '#main/runs/kinds/request'
 import type { Redactor } from '#main/secrets/redactor'
 import { RunSecrets } from '#main/secrets/run-secrets'
 import type { InputOf, OutputOf } from '#shared/commands'
 import { kindOf, WheelhouseError } from '#shared/errors'
 import type { FleetStatus } from '#shared/model/fleet'
-import { isOver } from '#shared/model/runs'
+import { isOver, routineOf } from '#shared/model/runs'
 import { clip } from '#shared/text/format'
 import { Connection } from './connection.ts'
 import { JobList } from './job-list.ts'
@@ -63,21 +63,21 @@ export class RemoteRuns {
     return this.list.changes.follow(() => this.list.status, signal)
   }
 
-  /** With the same key, an order is one job however often it is sent. */
-  async send(order: Order, key: string = randomUUID()): Promise<RunHandle> {
+  /** With the same key, a request is one job however often it is sent. */
+  async send(resolved: ResolvedRequest, key: string = randomUUID()): Promise<RunHandle> {
     // A job that could not be noted might be sent again.
     if (this.list.damage) throw new WheelhouseError('failed', this.list.damage)
     const api = await this.#connection.api()
-    const request = { ...(await jobRequestOf(order, this.#services)), idempotency_key: key }
+    const request = { ...(await jobRequestOf(resolved, this.#services)), idempotency_key: key }
     const submit = (sendings: number): Promise<{ id: string }> =>
       api.ask('POST /jobs', z.object({ id: JobId }), request).catch((error: unknown) => {
         if (kindOf(error) !== 'unavailable' || sendings === MOST_SENDINGS) throw error
         return sleep(RETRY_MS).then(() => submit(sendings + 1))
       })
     const { id } = await submit(1)
-    const { goal, url, routine } = RunSecrets.of(this.#services.redactor, { ...order, spec: order }).redactor.json(
-      order,
-    )
+    const shown = RunSecrets.of(this.#services.redactor, { ...resolved, spec: resolved }).redactor.json(resolved)
+    const { goal, url } = shown
+    const routine = routineOf(shown)
     const createdAt = new Date().toISOString()
     const summary = { id, status: 'queued', reason: null, goal: clip(goal, 199), url, createdAt } as const
     await this.list.add({ ...summary, routineId: routine?.id, startedBy: routine?.startedBy, isRemote: true })

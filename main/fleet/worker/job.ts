@@ -11,14 +11,15 @@ import type { Host } from '#main/host'
 import { StandingApprovals } from '#main/policy/standing-approvals'
 import { reasonToWait } from '#main/runs/core/attention'
 import { readPicture } from '#main/runs/core/pictures'
-import { Run } from '#main/runs/core/run'
+import type { Run } from '#main/runs/core/run'
 import { Slots } from '#main/runs/core/slots'
+import { createRun } from '#main/runs/kinds/create-run'
 import { secretsIn } from '#main/secrets/scrub'
 import { messageOf } from '#shared/errors'
 import { failed, type Finished, interrupted } from '#shared/model/runs/endings'
 import { factsOf } from '#shared/model/runs/run-facts'
 import { writesOfAllTries } from '#shared/model/runs/tries'
-import { type Claim, type Finish, Order } from '../protocol.ts'
+import { type Claim, type Finish, JobSpec } from '../protocol.ts'
 import { openScratch, type Scratch } from '../scratch.ts'
 import { Lease } from './lease.ts'
 import { canBeSent, downloadsOf, filesOf, keepIn, lastPicture } from './remains.ts'
@@ -117,7 +118,7 @@ export class Job {
       heard.abort()
       signal.throwIfAborted()
     }
-    const run: Run = new Run(
+    const run = createRun(
       { ...setup, witness },
       {
         store,
@@ -198,7 +199,7 @@ export class Job {
       error: [error, note].filter(Boolean).join(' ') || undefined,
       ...(this.#claim.server && {
         secrets: secretsIn(
-          [Order.parse(this.#claim), reporter.sentEvents],
+          [JobSpec.parse(this.#claim), reporter.sentEvents],
           [...run.secrets, ...(this.#scratch?.redactor.secrets ?? [])],
         ),
         gives_back: status === 'interrupted',

@@ -13,7 +13,7 @@ import { RunLogin } from '#main/runs/sign-in/run-login'
 import { WheelhouseError } from '#shared/errors'
 import type { Action } from '#shared/model/actions'
 import { RunId } from '#shared/model/runs'
-import type { Claim, Order } from '../protocol.ts'
+import type { Claim, JobSpec } from '../protocol.ts'
 import type { Scratch } from '../scratch.ts'
 import { specOf, withApproval } from '../spec.ts'
 import { deciderOf } from './decider.ts'
@@ -40,7 +40,7 @@ function withPaths(action: Action, paths: Paths): Action {
     : action
 }
 
-function routineWithPaths({ spec, ...routine }: NonNullable<Order['routine']>, paths: Paths): Order['routine'] {
+function routineWithPaths({ spec, ...routine }: NonNullable<JobSpec['routine']>, paths: Paths): JobSpec['routine'] {
   const files = routine.procedure.parameters.filter(({ type }) => type === 'file')
   const placed = Object.fromEntries(files.map(({ name }) => [name, paths.get(spec.values[name] ?? '') ?? '']))
   return { ...routine, spec: { ...spec, values: { ...spec.values, ...placed } } }

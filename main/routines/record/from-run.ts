@@ -3,6 +3,7 @@ import { distinct, taughtBy } from '#main/writes/likeness'
 import { WheelhouseError } from '#shared/errors'
 import type { Move } from '#shared/model/recordings'
 import { Procedure, type Step } from '#shared/model/routines'
+import { routineOf } from '#shared/model/runs'
 import { type RunEvent, writesOf } from '#shared/model/runs/events'
 import { mayHaveGoneThrough, type Write } from '#shared/model/runs/writes'
 import { madeAs } from '../accounts.ts'
@@ -57,7 +58,7 @@ export function procedureOfRun(events: RunEvent[]): Procedure {
   const [first] = events
   if (first?.type !== 'created') throw new WheelhouseError('failed', 'The start of this run was not recorded.')
   const { spec } = first
-  if (spec.isDemonstration)
+  if (spec.kind === 'recording')
     throw new WheelhouseError('usage', 'A recording becomes a routine through Review, on the Routines screen.')
   if (spec.rehearse)
     throw new WheelhouseError('usage', 'A rehearsal stops short of its first change, so it cannot be saved.')
@@ -94,7 +95,7 @@ export function procedureOfRun(events: RunEvent[]): Procedure {
     if (event.type === 'rows') ({ rows } = event)
     if (event.type === 'reached') row = event.row === undefined ? undefined : rows[event.row]
     if (event.type === 'fix' && event.fix.kind === 'lesson')
-      lesson = asTaught(event.fix.steps, { ...spec.routine?.values, ...(row !== undefined && { row }) })
+      lesson = asTaught(event.fix.steps, { ...routineOf(spec)?.values, ...(row !== undefined && { row }) })
     if (event.type !== 'handed_back') continue
     steps.push(...stepsOf(moves.splice(0)), ...(lesson ?? [takeoverStep(event, reason, user)]))
     lesson = user = undefined

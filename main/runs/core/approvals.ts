@@ -11,7 +11,7 @@ type Keep = (answer: Answer) => Promise<void> | undefined
 
 export interface ApprovalsOptions {
   /** Puts the run into this state, with its clock stopped and its place free, until `answered` resolves. */
-  waitIn(state: RunState, answered: Promise<unknown>, stint: AbortSignal): Promise<void>
+  waitIn(state: RunState, answered: Promise<unknown>, signal: AbortSignal): Promise<void>
   notify(text: string): void
   learnsFromLiveView?: boolean
 }
@@ -35,19 +35,19 @@ export class Approvals {
     this.#options = options
   }
 
-  /** Undefined when the question has lapsed. Rejects when the stint aborts. */
-  ask(asking: Asking, keep: Keep, stint: AbortSignal): Promise<Answer | undefined> {
+  /** Undefined when the question has lapsed. Rejects when `signal` aborts. */
+  ask(asking: Asking, keep: Keep, signal: AbortSignal): Promise<Answer | undefined> {
     return this.#line.add(async () => {
-      stint.throwIfAborted()
+      signal.throwIfAborted()
       const id = randomUUID()
       const answered = new Promise<Answer | undefined>((resolve) => (this.#open = { id, asking, keep, resolve }))
       const lapse = (): void => void this.lapse()
-      stint.addEventListener('abort', lapse)
+      signal.addEventListener('abort', lapse)
       try {
-        await this.#options.waitIn({ phase: 'needs_approval', id, ...asking }, answered, stint)
+        await this.#options.waitIn({ phase: 'needs_approval', id, ...asking }, answered, signal)
         return await answered
       } finally {
-        stint.removeEventListener('abort', lapse)
+        signal.removeEventListener('abort', lapse)
       }
     })
   }

@@ -1,6 +1,5 @@
 import type { Host } from '#main/host'
 import type { RunState } from '#shared/model/runs'
-import type { RunEvent } from '#shared/model/runs/events'
 
 /** Why a run waits, in words for the operator. Null when it does not. */
 export function reasonToWait(state: RunState): string | null {
@@ -24,19 +23,4 @@ export function callPerson(host: Host, runId: string, reason: string, reminderMi
   const remind = (): void => host.notify({ runId, title: 'A run is still waiting for you', body: reason })
   const reminder = setTimeout(remind, reminderMinutes * 60_000).unref()
   return () => clearTimeout(reminder)
-}
-
-/** Nobody watches a scheduled run, so it says when it has failed, and when it has needed a fix. */
-export function reportUnattended(host: Host, runId: string, events: RunEvent[]): void {
-  const [first] = events
-  const last = events.at(-1)
-  const routine = first?.type === 'created' ? first.spec.routine : undefined
-  if (routine?.startedBy !== 'schedule' || last?.type !== 'state' || last.state.phase !== 'finished') return
-  if (last.state.error) host.notify({ runId, title: `"${routine.name}" did not finish`, body: last.state.error })
-  else if (events.some((event) => event.type === 'fix' && event.fix.kind === 'heal'))
-    host.notify({
-      runId,
-      title: `"${routine.name}" has healed`,
-      body: 'The site has changed. Look at the fix, and keep it.',
-    })
 }

@@ -43,7 +43,7 @@ export class RunBrowser {
     }))
   }
 
-  /** Rejects if the start page cannot be opened. Only the first stint waits for it. */
+  /** Rejects if the start page cannot be opened. Only the first call waits for it. */
   async untilStartPage(turn: Turn): Promise<void> {
     const startPage = this.#startPage
     this.forgetStartPage()

@@ -1,7 +1,8 @@
 import { join } from 'node:path'
+import type { CustomActions } from '#main/actions/custom/custom-actions'
+import type { Pilot } from '#main/actions/pilot'
 import { ActionError } from '#main/browser/errors'
 import { Policy } from '#main/policy/policy'
-import { Replayer } from '#main/routines/interpreter/replayer'
 import type { Redactor } from '#main/secrets/redactor'
 import { RunSecrets } from '#main/secrets/run-secrets'
 import { Permissions } from '#main/writes/permissions'
@@ -11,10 +12,6 @@ import type { RunSpec } from '#shared/model/runs'
 import { failed, type Finished, interrupted } from '#shared/model/runs/endings'
 import { JOURNAL_VERSION } from '#shared/model/runs/events'
 import { mayHaveGoneThrough } from '#shared/model/runs/writes'
-import { AgentPilot } from '../kinds/agent-pilot.ts'
-import { ClientPilot } from '../kinds/client-pilot.ts'
-import { ClientSession } from '../kinds/client-session.ts'
-import { pilotOf } from '../kinds/pilots.ts'
 import { followPasswordChanges } from '../sign-in/password-changes.ts'
 import type { RunLogin } from '../sign-in/run-login.ts'
 import { SignIns } from '../sign-in/sign-ins.ts'
@@ -25,16 +22,48 @@ import { approvalModeOf } from './approval-mode.ts'
 import { Approvals, type ApprovalsOptions } from './approvals.ts'
 import { Journal } from './journal.ts'
 import { Pictures } from './pictures.ts'
-import type { Run } from './run.ts'
 import { RunBrowser } from './run-browser.ts'
 import type { RunServices, RunSetup } from './run-setup.ts'
 import { scriptQuestion } from './script-grant.ts'
 import { StepLoop } from './step-loop.ts'
 import { StepRecord } from './step-record.ts'
+import { Takeovers } from './takeovers.ts'
+
+/** What a pilot is built from. */
+export interface PilotParts {
+  runId: string
+  sessionId(): string
+  spec: RunSpec
+  customActions: CustomActions
+  journal: Journal
+  record: StepRecord
+  pictures: Pictures
+  redactor: Redactor
+}
+
+/** How the parts differ from one kind of run to another. */
+export interface Wiring<OwnPilot extends Pilot> {
+  createPilot(parts: PilotParts): OwnPilot
+  /** Whether the run waits for the operator's word on a write in doubt. By default it does, unless approvals are off. */
+  isAttended?: boolean
+  /** An agent reads about a write that failed, and may put it right. */
+  hasAgent?: true
+  /** Having written is then no reason to end as interrupted. */
+  cannotResume?: true
+  onConsoleError?: (pilot: OwnPilot, text: string) => void
+}
+
+/** What the parts ask of the run that they belong to. None of it is called while they are being assembled. */
+export interface RunCallbacks {
+  waitIn: ApprovalsOptions['waitIn']
+  takeControl: () => void
+  end: (ending: Finished) => void
+}
 
 /** What one run is made of. */
-export interface RunParts {
+export interface RunParts<OwnPilot extends Pilot> {
   spec: RunSpec
+  pilot: OwnPilot
   journal: Journal
   secrets: RunSecrets
   redactor: Redactor
@@ -47,8 +76,7 @@ export interface RunParts {
   doubts: Doubts
   loop: StepLoop
   browser: RunBrowser
-  replayer: Replayer | undefined
-  clientSession: ClientSession | undefined
+  takeovers: Takeovers
   /** Tells the operator. */
   notify: (text: string) => void
   /** Refreshes the run's login from its session. */
@@ -57,15 +85,15 @@ export interface RunParts {
   breakdown: (error: unknown) => Finished
 }
 
-/** Opens the journal, and wires the parts to each other and to the run. Nothing calls the run before this returns. */
-export function assembleRun(
-  run: Run,
+/** Opens the journal, and wires the parts to each other. */
+export function assembleRun<OwnPilot extends Pilot>(
   setup: RunSetup,
   services: RunServices,
-  waitIn: ApprovalsOptions['waitIn'],
-): RunParts {
+  wiring: Wiring<OwnPilot>,
+  { waitIn, takeControl, end }: RunCallbacks,
+): RunParts<OwnPilot> {
   const { id: runId, spec, siteRules, login, past, witness } = setup
-  const { host, store, vault, standingApprovals, customActions } = services
+  const { store, vault, standingApprovals, customActions } = services
   const folder = store.runFolder(runId)
   const secrets = RunSecrets.of(services.redactor, setup)
   const { redactor } = secrets
@@ -96,12 +124,8 @@ export function assembleRun(
   })
 
   const ofSteps = { spec, journal, record, pictures: new Pictures(folder, journal) }
-  const scripting = { host, env: setup.env ?? {}, signedInAt: () => login.origins }
   const sessionId = (): string => browser.session?.id ?? runId
-  const pilot = pilotOf(setup, scripting, { ...ofSteps, customActions, runId, sessionId })
-  const replayer = pilot instanceof Replayer ? pilot : undefined
-  const clientSession =
-    pilot instanceof ClientPilot ? new ClientSession(run, pilot, customActions, redactor) : undefined
+  const pilot = wiring.createPilot({ ...ofSteps, customActions, redactor, runId, sessionId })
   const approvalMode = (): ApprovalMode => approvalModeOf(spec, login, vault.accounts)
   const terms = { ...spec, approvalMode, scriptQuestion: () => scriptQuestion(setup, vault) }
   const policy = new Policy(terms, siteRules, standingApprovals)
@@ -109,15 +133,13 @@ export function assembleRun(
   const trustsUntaughtSteps = (): boolean => spec.trustsUntaughtSteps === true && !login.hasIdentity
   const permissions = new Permissions({ approvalMode, trustsUntaughtSteps, standing: standingApprovals })
   const writes = new Writes({ spec, journal, redactor, permissions, approvals, siteRules, witness })
-  // A program is told of a doubt, and looks for itself.
-  const isAttended = (): boolean =>
-    !clientSession && (replayer ? spec.routine?.whenLost === 'ask' : approvalMode() !== 'all')
+  const isAttended = (): boolean => wiring.isAttended ?? approvalMode() !== 'all'
   const doubts = new Doubts({
     steps: record,
     writes: writes.record,
     pilot,
     isAttended,
-    hasAgent: pilot instanceof AgentPilot,
+    hasAgent: wiring.hasAgent ?? false,
   })
   const asking = { approvals, standing: standingApprovals, accounts: vault.accounts }
   const loop = new StepLoop({
@@ -133,6 +155,7 @@ export function assembleRun(
     onPageChanged: checkpoint,
   })
 
+  const { onConsoleError } = wiring
   const browser = new RunBrowser(services.browsers, journal, past?.resumeAt ?? spec.url, {
     browser: spec.browser,
     downloadFolder: store.settings.data.downloadFolder ?? join(folder, 'downloads'),
@@ -144,13 +167,14 @@ export function assembleRun(
     onNotice: notify,
     onPassword: (typed) => signIns.notePassword(typed),
     onOutgoing: (outgoing, workspace) => writes.take(outgoing, workspace),
-    onConsoleError: clientSession && ((text) => clientSession.consoleErrors.note(text)),
-    onPersonTookOver: () => void run.takeControl().catch(() => {}),
-    onLost: (reason) => void run.interrupt(reason),
-    onUnopened: (error) => void run.end(breakdown(error)),
+    onConsoleError: onConsoleError && ((text) => onConsoleError(pilot, text)),
+    onPersonTookOver: takeControl,
+    onLost: (reason) => end(interrupted(reason)),
+    onUnopened: (error) => end(breakdown(error)),
   })
+  const takeovers = new Takeovers({ browser, journal, loop, signIns, writes })
   void followPasswordChanges(journal, secrets, vault.accounts)
-  void journal.broken.then(({ message }) => run.interrupt(message))
+  void journal.broken.then(({ message }) => end(interrupted(message)))
 
   function checkpoint(): void {
     if (browser.session) login.checkpoint(browser.session.workspace.tabs)
@@ -160,11 +184,11 @@ export function assembleRun(
   function breakdown(error: unknown): Finished {
     if (!(error instanceof WheelhouseError || error instanceof ActionError))
       services.log.error({ err: error, runId }, 'A run broke')
-    const hasWritten = !clientSession && writes.record.all.some(mayHaveGoneThrough)
+    const hasWritten = !wiring.cannotResume && writes.record.all.some(mayHaveGoneThrough)
     const isResumable = hasWritten || record.isJustResumed || (kindOf(error) === 'unavailable' && record.count > 0)
     return (isResumable ? interrupted : failed)(messageOf(error), kindOf(error))
   }
 
-  const parts = { spec, journal, redactor, record, allowance, login, signIns, loop, browser, replayer, clientSession }
+  const parts = { spec, pilot, journal, redactor, record, allowance, login, signIns, loop, browser, takeovers }
   return { ...parts, secrets, approvals, writes, doubts, notify, checkpoint, breakdown }
 }

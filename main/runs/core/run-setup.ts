@@ -40,7 +40,7 @@ export interface RunSetup {
   decider: Decider | null
   /** Of the routine, with its addresses as this run is to use them. */
   procedure?: Procedure
-  /** Taken as they are, in place of a decider's. */
+  /** Those of a fleet's job of fixed steps. */
   actions?: ParsedAction[]
   witness?: StepLoopOptions['witness']
   /** The addresses of its environment. */

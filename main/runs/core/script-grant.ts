@@ -3,6 +3,7 @@ import type { Question } from '#main/policy/policy'
 import { allSteps } from '#main/routines/rewrite'
 import { placeholdersIn } from '#main/secrets/placeholders'
 import type { Step } from '#shared/model/routines'
+import { routineOf } from '#shared/model/runs'
 import type { RunSetup } from './run-setup.ts'
 
 /** A script can leave code in a page, so a sign-in that comes after it counts as much as one before. */
@@ -28,7 +29,7 @@ export function scriptQuestion({ spec, procedure, login }: RunSetup, vault: Vaul
       ? null
       : { reason, scriptsFor: { login: saved.name, origin: origins[0] ?? '' } }
   }
-  const given = Object.values(spec.routine?.values ?? {})
+  const given = Object.values(routineOf(spec)?.values ?? {})
   const willSignIn =
     allSteps(procedure?.steps ?? []).some((step) => maySignIn(step, vault)) ||
     given.some((value) => placeholdersIn(value).length > 0)

@@ -51,7 +51,7 @@ interface Attempt {
   before: Observation
 }
 
-/** Observe, choose, ask the policy, act, read back, journal. It keeps the run's memory from one stint to the next. */
+/** Observe, choose, ask the policy, act, read back, journal. It keeps the run's memory across pauses and takeovers. */
 export class StepLoop {
   readonly #options: StepLoopOptions
   readonly #observer = new Observer()

@@ -1,22 +1,40 @@
 import { type Recorder, startRecorder } from '#main/routines/record/capture/recorder'
-import { lessonOf } from '#main/routines/record/lesson'
+import type { RecordedMove } from '#shared/model/recordings'
 import type { RunState } from '#shared/model/runs'
-import type { RunParts } from './run-parts.ts'
+import type { SignIns } from '../sign-in/sign-ins.ts'
+import type { Writes } from '../writes/writes.ts'
+import type { Journal } from './journal.ts'
+import type { RunBrowser } from './run-browser.ts'
+import type { StepLoop } from './step-loop.ts'
+
+export interface TakeoversOptions {
+  browser: RunBrowser
+  journal: Journal
+  loop: StepLoop
+  signIns: SignIns
+  writes: Writes
+}
+
+/** What the person did during a takeover that was recorded. */
+export interface Lesson {
+  moves: RecordedMove[]
+  /** The run was waiting for the person when it began, so it stands for the step that could not be done. */
+  wasAskedFor: boolean
+}
 
 /** Hands a run's session to the person and back, and keeps what came of it: a sign-in, a lesson, downloads. */
 export class Takeovers {
-  readonly #parts: RunParts
-  /** While a takeover is a lesson. `replaces`: it is of the step at which a routine waited. */
-  #lesson: { recorder: Recorder; replaces: boolean } | undefined
+  readonly #options: TakeoversOptions
+  #lesson: { recorder: Recorder; wasAskedFor: boolean } | undefined
 
-  constructor(parts: RunParts) {
-    this.#parts = parts
+  constructor(options: TakeoversOptions) {
+    this.#options = options
   }
 
   /** Returns the state that follows, unless the person drives already and no lesson starts. */
   async begin(state: RunState, teach: boolean): Promise<RunState | undefined> {
-    const { spec, browser, signIns, writes } = this.#parts
-    const startsLesson = teach && !this.#lesson && !spec.isDemonstration
+    const { browser, signIns, writes } = this.#options
+    const startsLesson = teach && !this.#lesson
     if (state.phase === 'takeover' && !startsLesson) return undefined
     const session = await browser.open()
     if (state.phase !== 'takeover') {
@@ -26,23 +44,21 @@ export class Takeovers {
       browser.forgetStartPage()
     }
     const reason = state.phase === 'needs_person' || state.phase === 'takeover' ? state.reason : null
-    if (startsLesson) this.#lesson = { recorder: await startRecorder(session), replaces: reason !== null }
-    return { phase: 'takeover', reason, isRecorded: this.#lesson ? true : spec.isDemonstration }
+    if (startsLesson) this.#lesson = { recorder: await startRecorder(session), wasAskedFor: reason !== null }
+    return { phase: 'takeover', reason, isRecorded: this.#lesson && true }
   }
 
-  async end(): Promise<void> {
-    const { browser, signIns, loop, replayer, journal } = this.#parts
+  /** `onLesson` is called before the hand-back is journalled. */
+  async end(onLesson?: (lesson: Lesson) => void): Promise<void> {
+    const { browser, signIns, loop, journal } = this.#options
     const session = await browser.open()
-    const lesson = this.#lesson
+    const recording = this.#lesson
     this.#lesson = undefined
-    const moves = await lesson?.recorder.stop()
+    const lesson = recording && { moves: await recording.recorder.stop(), wasAskedFor: recording.wasAskedFor }
     await session.handControlTo('agent')
     const signedIn = await signIns.endTakeover(session)
     loop.tell({ kind: 'takeover' })
-    const replaced = lesson?.replaces ? replayer?.current : undefined
-    const fix = moves && lessonOf(moves, replaced)
-    if (fix) journal.append({ type: 'fix', fix })
-    if (fix && replaced) replayer?.skip()
+    if (lesson) onLesson?.(lesson)
     journal.append({ type: 'handed_back', url: session.workspace.tabs.current.url, signedIn })
     browser.listDownloads()
   }

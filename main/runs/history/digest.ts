@@ -1,4 +1,5 @@
 import type { RunDigest } from '#main/base/store/filed-run'
+import { routineOf } from '#shared/model/runs'
 import type { RunEvent } from '#shared/model/runs/events'
 import { factsOf, goalStatesOf } from '#shared/model/runs/run-facts'
 import { amount, clip } from '#shared/text/format'
@@ -16,7 +17,7 @@ export function digestOf(events: RunEvent[], bytes: number): RunDigest {
   const [state] = goalStatesOf(events)
   const outcome = state && 'result' in state ? (state.result ?? state.error) : null
   const [first] = events
-  const values = first?.type === 'created' ? Object.values(first.spec.routine?.values ?? {}) : []
+  const values = first?.type === 'created' ? Object.values(routineOf(first.spec)?.values ?? {}) : []
   return {
     outcome: outcome && clip(inOneLine(outcome), 199),
     values: clip(values.filter(Boolean).join(', '), 199) || undefined,

@@ -5,7 +5,7 @@ import { z } from 'zod'
 import type { Vault } from '#main/accounts/vault/vault'
 import { secretsIn } from '#main/secrets/scrub'
 import { refuse, WheelhouseError } from '#shared/errors'
-import { type Amendments, RunSpec } from '#shared/model/runs'
+import { type Amendments, routineOf, RunSpec } from '#shared/model/runs'
 import type { RunEvent } from '#shared/model/runs/events'
 import { writesOfAllTries } from '#shared/model/runs/tries'
 import { REDACTED } from '#shared/secrets'
@@ -37,32 +37,30 @@ export async function readRequest(folder: string, vault: Vault, events: RunEvent
 export function specToRepeat(events: RunEvent[], amendments: Amendments, spec = specOf(events)): RunSpec {
   const shown = specOf(events)
   const { goal = shown.goal, values, approve = spec.approve, rehearse = spec.rehearse } = amendments
-  const { routine } = spec
-  if (values && !routine) refuse('Only the run of a routine has values.')
-  if (amendments.goal && routine) refuse('The run of a routine has no goal to change.')
+  if (values && spec.kind !== 'routine') refuse('Only the run of a routine has values.')
+  if (amendments.goal && spec.kind === 'routine') refuse('The run of a routine has no goal to change.')
   if (goal !== shown.goal && goal.includes(REDACTED))
     refuse(`Write the secret out again where the goal says ${REDACTED}.`)
-  const whole = ([name, value]: [string, string]): [string, string] => [
-    name,
-    value === shown.routine?.values[name] ? (routine?.values[name] ?? value) : value,
-  ]
-  return {
-    ...spec,
+  const amended = {
     goal: goal === shown.goal ? spec.goal : goal,
     approve,
     rehearse,
-    routine: routine && {
-      ...routine,
-      values: values ? Object.fromEntries(Object.entries(values).map(whole)) : routine.values,
-    },
     earlierWrites: writesOfAllTries(events),
   }
+  if (spec.kind !== 'routine' || !values) return { ...spec, ...amended }
+  const { routine } = spec
+  const whole = ([name, value]: [string, string]): [string, string] => [
+    name,
+    value === routineOf(shown)?.values[name] ? (routine.values[name] ?? value) : value,
+  ]
+  return { ...spec, ...amended, routine: { ...routine, values: Object.fromEntries(Object.entries(values).map(whole)) } }
 }
 
 /** Otherwise the site would be sent the word that stands for a secret. */
-export function assertNothingHidden({ url, routine }: RunSpec): void {
+export function assertNothingHidden(spec: RunSpec): void {
+  const routine = routineOf(spec)
   const [input] = Object.entries(routine?.values ?? {}).find(([, value]) => value.includes(REDACTED)) ?? []
   if (input) refuse(`The input "${input}" is a secret, and was not kept. Run the routine again, and give it.`)
-  if ((routine ? routine.startsAt : url)?.includes(REDACTED))
+  if ((routine ? routine.startsAt : spec.url)?.includes(REDACTED))
     refuse('The start address held a secret, which was not kept. Start a new run.')
 }

@@ -4,7 +4,7 @@ import type { FiledRun } from '#main/base/store/filed-run'
 import { erase, hasCode } from '#main/base/store/files'
 import type { Log } from '#main/base/store/log'
 import type { Store } from '#main/base/store/store'
-import type { RunSpec, RunSummary } from '#shared/model/runs'
+import { routineOf, type RunSpec, type RunSummary } from '#shared/model/runs'
 import { ENGINE_GONE, type Finished, interrupted } from '#shared/model/runs/endings'
 import type { RunEvent } from '#shared/model/runs/events'
 import { clip } from '#shared/text/format'
@@ -14,7 +14,8 @@ const TORN = "The journal's last line was cut off as it was being written, and i
 
 /** As the index has a run until it ends. */
 export function summaryOf(id: string, spec: RunSpec, createdAt: number): RunSummary {
-  const { goal, url, routine, client, isDemonstration, retryOf } = spec
+  const { goal, url, client, retryOf } = spec
+  const routine = routineOf(spec)
   return {
     id,
     status: 'queued',
@@ -26,7 +27,7 @@ export function summaryOf(id: string, spec: RunSpec, createdAt: number): RunSumm
     startedBy: routine?.startedBy,
     retryOf,
     client: client?.name,
-    isDemonstration,
+    isDemonstration: spec.kind === 'recording' || undefined,
   }
 }
 

@@ -38,7 +38,7 @@ export class Retention {
   }
 
   async preview(days: number): Promise<RunsOnDisk> {
-    return this.#services.runs.onDisk(await this.#expired(days))
+    return this.#services.runs.history.onDisk(await this.#expired(days))
   }
 
   close(): Promise<void> {
@@ -54,7 +54,7 @@ export class Retention {
     for (const { id } of await this.#expired(days)) {
       // The operator may think better of it halfway.
       if (this.#isClosed || store.settings.data.keepRunsDays !== days) return
-      if (!runs.has(id)) continue
+      if (!runs.history.has(id)) continue
       // One file that is open elsewhere must not keep all the other runs.
       await runs.delete(id).catch((error: unknown) => log.warn({ err: error, runId: id }, 'An old run was not deleted'))
     }
@@ -63,14 +63,14 @@ export class Retention {
   async #expired(days: number): Promise<RunSummary[]> {
     const { runs, batches } = this.#services
     const limit = Date.now() - days * DAY_MS
-    const old = runs
+    const old = runs.history
       .list()
       .filter(
         ({ id, status, createdAt }) => Date.parse(createdAt) < limit && status !== 'interrupted' && !runs.isLive(id),
       )
-    await runs.completeDigests(old, () => this.#isClosed)
+    await runs.history.completeDigests(old, () => this.#isClosed)
     // One that was resumed may have ended long after it began. One that cannot be read is not known to be old.
-    const ended = old.filter(({ id }) => (runs.digest(id)?.lastAt ?? Infinity) < limit)
+    const ended = old.filter(({ id }) => (runs.history.digest(id)?.lastAt ?? Infinity) < limit)
     if (!ended.some(({ startedBy }) => startedBy === 'batch')) return ended
     // A batch that cannot be read may need any of them.
     const needed = await batches.runIdsNeeded().catch(() => null)

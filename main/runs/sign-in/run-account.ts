@@ -7,15 +7,17 @@ import { fingerprintOf, usernamesOf } from '#main/accounts/usernames'
 import { accountsOf } from '#main/routines/accounts'
 import { refuse } from '#shared/errors'
 import type { Procedure } from '#shared/model/routines'
-import type { RunSpec } from '#shared/model/runs'
+import { routineOf, type RunSource, type RunSpec } from '#shared/model/runs'
 import type { RunEvent } from '#shared/model/runs/events'
 
 /** Rejects if the account that was chosen for the run is somebody else than its routine's. */
 export async function actingAsFor(
-  { goal, url, login, routine }: Pick<RunSpec, 'goal' | 'url' | 'login' | 'routine'>,
+  spec: Pick<RunSpec, 'goal' | 'url' | 'login'> & RunSource,
   procedure: Procedure | undefined,
   accounts: Accounts,
 ): Promise<ActingAs> {
+  const { goal, url, login } = spec
+  const routine = routineOf(spec)
   const own = procedure && accountsOf(procedure)
   if (login !== null || own?.wanted.length || own?.mentioned.length) accounts.assertReadable()
   const isMoved = routine !== undefined && (routine.environment !== null || routine.startsAt !== undefined)

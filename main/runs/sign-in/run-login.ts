@@ -14,7 +14,7 @@ import type { SiteRules } from '#main/policy/site-rules'
 import { refuse, WheelhouseError } from '#shared/errors'
 import { DEFAULT_TERMS } from '#shared/model/accounts'
 import type { Procedure } from '#shared/model/routines'
-import type { Ending, RunSpec } from '#shared/model/runs'
+import { type Ending, routineOf, type RunSpec } from '#shared/model/runs'
 import { originOf } from '#shared/text/address'
 import { actingAsFor } from './run-account.ts'
 import { type Cookies, hasGainedSession } from './session-cookies.ts'
@@ -57,7 +57,7 @@ async function startingPoint(spec: RunSpec, { vault, siteRules, isResumed }: Log
   const removedAt = vault.accounts.removalOf(name)?.at
   if (!account?.signIn) {
     // Only a new request brings back what was forgotten.
-    if (removedAt && (isResumed || spec.retryOf || spec.routine?.startedBy)) return NOBODY
+    if (removedAt && (isResumed || spec.retryOf || routineOf(spec)?.startedBy)) return NOBODY
     if ((await vault.status()).state === 'open') return { ...NOBODY, name: account?.name ?? name, removedAt }
     const remedy = 'Unlock the system keychain, or give a passphrase on the Accounts screen or in WHEELHOUSE_VAULT_KEY.'
     throw new WheelhouseError('unavailable', `"${name}" could not be kept signed in: the vault is not open. ${remedy}`)

@@ -12,7 +12,7 @@ import { isToken } from '#main/writes/names'
 import { type Permissions, reasonFor } from '#main/writes/permissions'
 import { inspect, type Inspected } from '#main/writes/sorting'
 import { valuesOf } from '#main/writes/values'
-import type { RunSpec } from '#shared/model/runs'
+import { routineOf, type RunSpec } from '#shared/model/runs'
 import { isSameKind, Stake, type Write, type WriteRequest } from '#shared/model/runs/writes'
 import { originOf } from '#shared/text/address'
 import type { Answer, Approvals } from '../core/approvals.ts'
@@ -56,8 +56,8 @@ export class WriteGuard {
   readonly #changes = new Changes()
   #held: HeldWrite[] = []
   #isDeciding = false
-  /** Aborts when the agent's stint ends. The operator is asked only during one. */
-  #stint: AbortSignal | undefined
+  /** Aborts when the pilot stops driving. The operator is asked only while it drives. */
+  #driving: AbortSignal | undefined
   #isClosed = false
   /** What the operator has rejected: the kind of each, by its digest. */
   readonly #rejected = new Map<string, string>()
@@ -68,8 +68,8 @@ export class WriteGuard {
     this.#options = options
   }
 
-  attend(stint: AbortSignal): void {
-    this.#stint = stint
+  attend(signal: AbortSignal): void {
+    this.#driving = signal
     this.#decideAll()
   }
 
@@ -116,7 +116,7 @@ export class WriteGuard {
 
   variablesAt(pageUrl: string): Variables {
     const { spec, causes, redactor } = this.#options
-    return redactor.json({ values: [...Object.values(spec.routine?.values ?? {}), ...causes.texts], pageUrl })
+    return redactor.json({ values: [...Object.values(routineOf(spec)?.values ?? {}), ...causes.texts], pageUrl })
   }
 
   /** For a takeover, in which nothing is held. */
@@ -168,7 +168,7 @@ export class WriteGuard {
     })()
   }
 
-  /** False when it takes a question, and there is no stint to ask in. */
+  /** False when it takes a question, and the pilot is not driving. */
   async #decide(first: HeldWrite): Promise<boolean> {
     const { spec, sender } = this.#options
     const { step } = first
@@ -178,8 +178,8 @@ export class WriteGuard {
       for (const write of shownOf(this.#held)) this.#withhold(write, 'This was a rehearsal.')
       this.isRehearsed = true
     } else if (this.#mayGo(first)) await this.#release(first)
-    else if (!this.#stint || this.#stint.aborted) return false
-    else await this.#ask(step, this.#stint)
+    else if (!this.#driving || this.#driving.aborted) return false
+    else await this.#ask(step, this.#driving)
     sender.changes.notify()
     return true
   }
@@ -214,7 +214,7 @@ export class WriteGuard {
     }
   }
 
-  async #ask(step: CausingStep, stint: AbortSignal): Promise<void> {
+  async #ask(step: CausingStep, signal: AbortSignal): Promise<void> {
     const { approvals, permissions, record, sender } = this.#options
     await this.#gather()
     const writes = this.#held.filter((each) => each.step === step)
@@ -254,7 +254,7 @@ export class WriteGuard {
     }
     const grant = ({ always, permit }: Answer): Promise<void> | undefined =>
       (permit ?? always) ? permissions.grant(requests, step, permit ?? 'always') : undefined
-    const answer = await approvals.ask(question, grant, stint).catch(() => undefined)
+    const answer = await approvals.ask(question, grant, signal).catch(() => undefined)
     await this.#apply(
       answer,
       step,
@@ -284,7 +284,7 @@ export class WriteGuard {
         step.step,
         `${cause} Nothing was sent this time, whatever the page now shows.${said}`,
       )
-      if (!this.#stint?.aborted) this.#options.onRejected(failure)
+      if (!this.#driving?.aborted) this.#options.onRejected(failure)
       for (const write of writes) if (answer) this.#rejected.set(write.digest, JSON.stringify(write.inspected.kind))
       for (const write of shownOf(writes)) this.#withhold(write, answer ? 'You rejected it.' : 'It was not approved.')
     }

@@ -78,8 +78,8 @@ export class Writes {
   }
 
   /** The operator can be asked until this aborts. */
-  attend(stint: AbortSignal): void {
-    this.#guard.attend(stint)
+  attend(signal: AbortSignal): void {
+    this.#guard.attend(signal)
   }
 
   /** From here on, what the page sends is this step's doing. `isApproved`: the operator has said yes to the whole of it. */

@@ -2,7 +2,7 @@ import { type ReactNode, useEffect, useRef } from 'react'
 import { call } from '#renderer/engine/connection.ts'
 import { SendBox } from '#renderer/ui/controls/send-box.tsx'
 import type { Run } from './state/fold.ts'
-import { asksInWords, isLent, readerOf } from './state/standing.ts'
+import { asksInWords, readerOf } from './state/standing.ts'
 
 function placeholderOf({ spec, state }: Run): string {
   if (spec.decider.kind === 'tour') return 'A model would read this. The tour’s script does not.'
@@ -10,7 +10,7 @@ function placeholderOf({ spec, state }: Run): string {
   if (state.phase === 'needs_person' && state.cause === 'stuck') return 'Tell the agent what to try…'
   if (state.phase === 'needs_person' && !state.cause)
     return `Answer ${readerOf(spec)}. Keep passwords for the page itself.`
-  return isLent(spec)
+  return spec.kind === 'program'
     ? `Tell ${readerOf(spec)} something. It reads it with its next step.`
     : 'Tell the agent something…'
 }

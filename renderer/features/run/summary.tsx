@@ -5,11 +5,11 @@ import { useNow } from '#renderer/ui/hooks/use-now.ts'
 import { SCROLLS } from '#renderer/ui/layout/scrolls.ts'
 import { Title } from '#renderer/ui/layout/title.tsx'
 import { fragmentOf } from '#shared/model/route'
-import type { DeciderChoice, ReplaySpec } from '#shared/model/runs'
+import { type DeciderChoice, type ReplaySpec, routineOf } from '#shared/model/runs'
 import { APPROVALS_OFF, factsOfSpec } from '#shared/model/runs/run-facts'
 import { Plan } from './plan.tsx'
 import { activeMs, followUpsOf, lastStep, type Run } from './state/fold.ts'
-import { isLent, isReplay, progressOf, standingAt, standingOf } from './state/standing.ts'
+import { isReplay, progressOf, standingAt, standingOf } from './state/standing.ts'
 import styles from './summary.module.css'
 
 function nameOf(decider: DeciderChoice): string {
@@ -89,8 +89,8 @@ function FollowUp({ run }: { run: Run }): ReactNode {
 
 export function Summary({ run, alone }: { run: Run; alone: boolean }): ReactNode {
   const { spec, usage } = run
-  const { routine } = spec
-  const isFree = (isReplay(spec) || isLent(spec) || spec.decider.kind === 'none') && usage.modelCalls === 0
+  const routine = routineOf(spec)
+  const isFree = spec.kind !== 'goal' && usage.modelCalls === 0
   const { approvalsOff } = factsOfSpec(spec)
   const percent = Math.round(Math.min(100, Math.max(0, progressOf(run))))
   return (
@@ -125,7 +125,7 @@ export function Summary({ run, alone }: { run: Run; alone: boolean }): ReactNode
       </p>
       {routine && <Values routine={routine} />}
       <FollowUp run={run} />
-      {!isLent(spec) && (
+      {spec.kind !== 'program' && (
         <div className={styles.progress} data-tone={standingOf(run).tone}>
           <Progress.Root
             value={percent}

@@ -69,7 +69,7 @@ export function RunScreen({ runId, alone = false }: RunScreenProps): ReactNode {
         onEnlarge={setWantsEnlarged}
       />
       <aside className={styles.panel} aria-label="About this run">
-        {run.spec.isDemonstration && !onlyWatches ? (
+        {run.spec.kind === 'recording' && !onlyWatches ? (
           <>
             <RecordingPanel runId={runId} />
             {!alone && <Offer runId={runId} hidden={false} />}
@@ -90,7 +90,7 @@ export function RunScreen({ runId, alone = false }: RunScreenProps): ReactNode {
       {alone && !finished && <ConnectionToast />}
     </main>
   )
-  if (!run.spec.isDemonstration || alone) return screen
+  if (run.spec.kind !== 'recording' || alone) return screen
   return (
     <UnlessClosed recordingId={runId} ending={ending} actions={<HistoryActions runId={runId} run={run} />}>
       {screen}

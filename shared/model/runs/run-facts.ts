@@ -28,8 +28,8 @@ function approvalsOffIn({
 
 export function factsOfSpec(spec: RunSpec): RunFacts {
   return {
-    isDemonstration: spec.isDemonstration,
-    isSession: spec.idleMs !== undefined || undefined,
+    isDemonstration: spec.kind === 'recording' || undefined,
+    isSession: spec.kind === 'program' || undefined,
     isRehearsal: spec.rehearse || undefined,
     approvalsOff: approvalsOffIn(spec),
   }

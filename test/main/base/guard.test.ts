@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { MOST_SOCKETS, REQUESTS_A_SECOND } from '#main/base/loopback/guard'
-import { servePracticeSite } from '#main/runs/kinds/practice-site'
+import { servePracticeSite } from '#main/runs/kinds/goal/tour'
 import { browse } from '#test/support/session'
 import { openSocket, testEngine } from '../api/engine.ts'
 

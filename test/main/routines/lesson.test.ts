@@ -3,7 +3,7 @@ import { procedureOfRun } from '#main/routines/record/from-run'
 import { lessonOf } from '#main/routines/record/lesson'
 import { RunRequest } from '#shared/model/runs'
 import { JOURNAL_VERSION, RunEvent } from '#shared/model/runs/events'
-import { clicks, START, types } from '../recordings/recorded.ts'
+import { clicks, START, types } from './record/recorded.ts'
 
 const REPLACED = { stepId: 'lost', values: { customer: 'Acme', row: 'LF-2' } }
 const TAUGHT = [types('Note', 'Dear {{name}} of Acme, about LF-2')]

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { resolveRequest } from '#main/runs/kinds/request'
 import type { InputOf } from '#shared/commands'
 import { RunRequest } from '#shared/model/runs'
 import { serveAccountSite } from '#test/support/account-site'
@@ -29,7 +30,7 @@ async function agents() {
     }
     const { model, requests, checks } = await serveModel('openai-compatible', answer, (n) => verdicts[n] ?? verdict())
     const order = { goal: 'Do it', url, decider: { kind: 'model', model }, approve: 'all', vision: 'off', ...request }
-    const run = await engine.runs.start(RunRequest.parse(order))
+    const run = await engine.runs.start(resolveRequest(RunRequest.parse(order)))
     return { ...operate(run), prompts, checks: () => checks.map(textOf) }
   }
 }

@@ -25,7 +25,7 @@ async function snapshot(host: Host) {
       const heir = await openEngine({ ...host, dataFolder }, { browsers })
       onTestFinished(() => heir.close())
       const eventsOf = async ({ id }: Run) =>
-        (await Array.fromAsync(heir.runs.events(id, new AbortController().signal))).flat()
+        (await Array.fromAsync(heir.runs.history.events(id, new AbortController().signal))).flat()
       return { ...heir, eventsOf, resume: async ({ id }: Run) => operate(await heir.runs.resumeInterrupted(id)) }
     },
   }
@@ -56,7 +56,7 @@ test('resuming restores the page and the login, and an action with no outcome is
   await run.stop()
   expect(await written()).not.toContain('checkpoint')
 
-  expect(heir.runs.list()).toMatchObject([{ status: 'interrupted' }])
+  expect(heir.runs.history.list()).toMatchObject([{ status: 'interrupted' }])
   const resumed = await heir.resume(run)
   await resumed.reaches('needs_person')
   expect(resumed.run.state).toMatchObject({ cause: 'doubt', reason: expect.stringMatching(/Pay now.*Amount: 10/) })
@@ -158,7 +158,7 @@ test('a torn line, a damaged line, a damaged index and a newer journal are each 
   await heir.close()
 
   await writeFile(join(dataFolder, 'runs.json'), '{"version":1,"da')
-  expect((await open()).runs.list()).toMatchObject([
+  expect((await open()).runs.history.list()).toMatchObject([
     { id: damaged.id, status: 'interrupted' },
     { id: torn.id, status: 'interrupted' },
     { id: finished.id, status: 'succeeded', goal: 'Do it' },

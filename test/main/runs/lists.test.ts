@@ -2,6 +2,7 @@ import { readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { openEngine } from '#main/engine'
+import { GoalRun } from '#main/runs/kinds/goal/goal-run'
 import type { InputOf } from '#shared/commands'
 import { Client } from '#shared/commands/client'
 import { reportOf } from '#shared/text/run-report'
@@ -20,7 +21,7 @@ test('a follow-up that fails leaves the first goal its outcome, in the list, in 
   const script = inTurn({ type: 'complete', result: '12 crates' }, { type: 'fail', reason: 'No such page' })
   const { run, reaches } = await start('<h1>Crates</h1>', script, { restMinutes: 5 })
   await reaches('resting')
-  await run.followUp('Order more')
+  await GoalRun.of(run).followUp('Order more')
   await expect.poll(() => run.state).toMatchObject({ status: 'failed' })
   const listed = { status: 'succeeded', verified: false, goals: [{ status: 'succeeded' }, { status: 'failed' }] }
   expect(await client.call('runs.list', {})).toMatchObject([listed])
@@ -44,7 +45,7 @@ test('runs that were filed without their facts get them: the newest at the start
   const engine = await openEngine(host, { browsers })
   onTestFinished(() => engine.close())
 
-  expect(engine.runs.list()[0]).toMatchObject({ status: 'succeeded', verified: false })
+  expect(engine.runs.history.list()[0]).toMatchObject({ status: 'succeeded', verified: false })
   expect((await search(new Client(engine.connect()), { verdict: 'unconfirmed' })).total).toBe(60)
 })
 
@@ -68,7 +69,7 @@ test('a run that wrote and then failed says so, and Run again asks before it sen
 
   await expect(client.call('runs.again', { runId: run.id, values: {} })).rejects.toThrow('Only the run of a routine')
   const { runId } = await client.call('runs.again', { runId: run.id, goal: 'Save it' })
-  expect(engine.runs.summary(runId)?.goal).toBe('Save it')
+  expect(engine.runs.history.summary(runId)?.goal).toBe('Save it')
   expect((await operate(engine.runs.live(runId)).asked()).repeats).toMatchObject([{ outcome: 'accepted' }])
   expect(saves).toBe(1)
 })

@@ -3,6 +3,7 @@ import { setFlagsFromString } from 'node:v8'
 import { runInNewContext } from 'node:vm'
 import { expect, onTestFinished, test } from 'vitest'
 import { BrowserPool } from '#main/browser/launch/pool'
+import { resolveRequest } from '#main/runs/kinds/request'
 import { RunRequest } from '#shared/model/runs'
 import { serveSite } from '#test/support/site'
 import { runEngine } from './run-engine.ts'
@@ -37,7 +38,9 @@ test("a long run's memory grows by far less than its pictures and pages", async 
     },
   })
   const decider = { kind: 'endpoint', baseUrl: site.url }
-  const run = await engine.runs.start(RunRequest.parse({ goal: 'Browse', url: site.url, decider, maxSteps: STEPS }))
+  const run = await engine.runs.start(
+    resolveRequest(RunRequest.parse({ goal: 'Browse', url: site.url, decider, maxSteps: STEPS })),
+  )
   await run.finished
 
   expect(run.state).toMatchObject({ status: 'succeeded' })

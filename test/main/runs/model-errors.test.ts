@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { resolveRequest } from '#main/runs/kinds/request'
 import { RunRequest } from '#shared/model/runs'
 import { realKeychain } from '#test/support/keyring'
 import { type Answer, serveModel } from '#test/support/model-server'
@@ -14,7 +15,10 @@ async function modelRun(answers: Answer[], apiKey?: string) {
   const { url, reports } = await serveSite({ '/': `<button onclick="report('clicked')">Press</button>` })
   const { model, requests } = await serveModel('openai-compatible', (index) => answers[index] ?? COMPLETE)
   await client.call('settings.update', { model })
-  const run = await engine.runs.start(RunRequest.parse({ goal: 'Press it', url, vision: 'off' }), apiKey)
+  const run = await engine.runs.start(
+    resolveRequest(RunRequest.parse({ goal: 'Press it', url, vision: 'off' })),
+    apiKey,
+  )
   return {
     client,
     host,

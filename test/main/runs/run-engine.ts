@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { expect, onTestFinished, type TestContext, vi } from 'vitest'
 import { openEngine } from '#main/engine'
 import type { Run } from '#main/runs/core/run'
+import { resolveRequest } from '#main/runs/kinds/request'
 import type { InputOf } from '#shared/commands'
 import { Client } from '#shared/commands/client'
 import type { Action } from '#shared/model/actions'
@@ -84,7 +85,7 @@ export async function runEngine() {
     const { url, requests } = await serveDecider(script)
     const decider = { kind: 'endpoint', baseUrl: url }
     const run = await engine.runs.start(
-      RunRequest.parse({ goal: 'Do it', url: site.url, decider, vision: 'off', ...request }),
+      resolveRequest(RunRequest.parse({ goal: 'Do it', url: site.url, decider, vision: 'off', ...request })),
     )
     return { ...site, requests, ...operate(run) }
   }

@@ -25,7 +25,7 @@ test('observes, decides, acts, reads back and journals, and a failure goes back 
     { type: 'intent', sentence: 'Click the button "Count 0"', box: { x: 8, y: 8 } },
     { type: 'outcome', status: 'done', report: 'Now showing "Count 1".' },
   ])
-  expect((await engine.runs.picture(run.id, 2)).base64).toMatch(/^\/9j\//)
+  expect((await engine.runs.history.picture(run.id, 2)).base64).toMatch(/^\/9j\//)
 })
 
 test('never runs a malformed reply, asks again twice, and then says what was wrong', async () => {

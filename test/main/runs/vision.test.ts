@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { resolveRequest } from '#main/runs/kinds/request'
 import { RunRequest } from '#shared/model/runs'
 import { serveModel } from '#test/support/model-server'
 import { serveSite } from '#test/support/site'
@@ -23,7 +24,7 @@ test('auto sends a model a picture when it asks, after repeated setbacks, and fo
     args: JSON.stringify(calls[index]![1]),
   }))
   const decider = { kind: 'model', model }
-  const run = await engine.runs.start(RunRequest.parse({ goal: 'Look', url: site.url, decider }))
+  const run = await engine.runs.start(resolveRequest(RunRequest.parse({ goal: 'Look', url: site.url, decider })))
   await run.finished
   expect(requests.map((request) => JSON.stringify(request).includes('data:image/jpeg'))).toEqual([
     false,

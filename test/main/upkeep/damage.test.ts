@@ -54,6 +54,6 @@ test.for([0, 1, 2, 3])(
     for (const path of paths) expect(await readFile(path, 'utf8')).toBe(DAMAGE[kind])
     const next = await openEngine(host, { browsers })
     onTestFinished(() => next.close())
-    expect(next.runs.list()).toMatchObject([{ id: runId, status: 'succeeded' }])
+    expect(next.runs.history.list()).toMatchObject([{ id: runId, status: 'succeeded' }])
   },
 )

@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest'
+import { RoutineRun } from '#main/runs/kinds/routine/routine-run'
 import { ACCOUNT, serveAccountSite, signInSteps } from '#test/support/account-site'
 import { routinesOf } from '../routines/interpreter/routine-engine.ts'
 import { clickOn, procedureOf } from '../routines/procedures.ts'
-import { demonstrate } from '../routines/recorder/demonstrate.ts'
+import { demonstrate } from '../routines/record/capture/demonstrate.ts'
 import { inTurn, operate, runEngine, vaultEngine } from '../runs/run-engine.ts'
 import { click, FORM, json, page, redirect, serveShop, type } from './shop.ts'
 
@@ -80,7 +81,7 @@ test('skipping a refused write does not make the run Done', async () => {
   shop.answer = page(`<p class=error>Taken</p>${FORM}`)
   const { run, reaches, ending } = await replay({ whenLost: 'ask' })
   await reaches('needs_person')
-  await run.skipStep()
+  await RoutineRun.of(run).skipStep()
   expect(await ending()).toMatchObject({ status: 'failed', error: expect.stringContaining('Taken') })
 })
 

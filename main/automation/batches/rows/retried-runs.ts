@@ -3,7 +3,7 @@
 import type { AllRuns } from '#main/fleet/client/all-runs'
 import { specOf } from '#main/runs/history/kept-request'
 import { Parameter, type ParameterValues } from '#shared/model/routines'
-import type { RunSummary } from '#shared/model/runs'
+import { routineOf, type RunSummary } from '#shared/model/runs'
 import type { Batch, BatchSurroundings } from '../batch.ts'
 import { withCorrection } from './revisions.ts'
 
@@ -11,7 +11,7 @@ export const isDoneRetry = ({ retryOf, status, isRehearsal }: RunSummary): boole
   retryOf !== undefined && status === 'succeeded' && !isRehearsal
 
 async function valuesOf(runs: AllRuns, runId: string): Promise<ParameterValues> {
-  return specOf(await runs.eventsSoFar(runId)).routine?.values ?? {}
+  return routineOf(specOf(await runs.eventsSoFar(runId)))?.values ?? {}
 }
 
 export async function adoptRetries(

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { z } from 'zod'
-import { type Claim, Order } from '../../protocol.ts'
+import { type Claim, JobSpec } from '../../protocol.ts'
 import { type Database, jsonColumn, type Sql } from '../database.ts'
 import type { Metrics } from '../metrics.ts'
 import type { GrantSeal } from './grant-seal.ts'
@@ -32,7 +32,7 @@ export const claimantOf = (tokenId: string, runnerId: string): Claimant => ({
 const Granted = z.object({
   id: z.uuid(),
   place: z.int(),
-  job_order: jsonColumn(Order),
+  job_order: jsonColumn(JobSpec),
   sealed_grants: z.string().nullable(),
   attempt: z.int(),
   has_files: z.boolean(),

@@ -3,13 +3,13 @@ import { seal, Sealed, unseal } from '#main/accounts/vault/cipher'
 import { Derivation, deriveKey, newDerivation, PASSPHRASE_VARIABLE } from '#main/accounts/vault/passphrase'
 import { Grants } from '#main/fleet/client/jobs'
 import { WheelhouseError } from '#shared/errors'
-import { Order } from '../../protocol.ts'
+import { JobSpec } from '../../protocol.ts'
 import { jsonColumn, type Sql } from '../database.ts'
 
 const CHECK = 'Wheelhouse'
 const Row = z.object({ protection: jsonColumn(z.object({ scrypt: Derivation, check: Sealed })) })
 /** The order is among them if it holds a secret. */
-const Secrets = Grants.extend({ order: Order.optional() })
+const Secrets = Grants.extend({ order: JobSpec.optional() })
 type Secrets = z.infer<typeof Secrets>
 const Contents = z.object({ jobId: z.string(), grants: Secrets })
 

@@ -5,7 +5,7 @@ import { RunStatus } from '#shared/model/runs'
 import { factsOfSpec } from '#shared/model/runs/run-facts'
 import { Write } from '#shared/model/runs/writes'
 import { clip } from '#shared/text/format'
-import { Heartbeat, Order } from '../../protocol.ts'
+import { Heartbeat, JobSpec } from '../../protocol.ts'
 import { specOf, titleOf } from '../../spec.ts'
 import { jsonColumn } from '../database.ts'
 
@@ -22,7 +22,7 @@ export type JobEnding = z.infer<typeof JobEnding>
 export const JobRow = z.object({
   id: z.uuid(),
   number: z.string(),
-  job_order: jsonColumn(Order),
+  job_order: jsonColumn(JobSpec),
   site: z.string(),
   priority: z.int(),
   status: RunStatus,

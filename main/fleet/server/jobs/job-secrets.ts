@@ -4,13 +4,13 @@ import { z } from 'zod'
 import { Redactor } from '#main/secrets/redactor'
 import { RunSecrets } from '#main/secrets/run-secrets'
 import { scrubberOf } from '#main/secrets/scrub'
-import type { Order } from '../../protocol.ts'
+import type { JobSpec } from '../../protocol.ts'
 import { specOf } from '../../spec.ts'
 import { jsonColumn, type Sql } from '../database.ts'
 
 const Row = z.object({ place: z.string(), content: jsonColumn(z.json()) })
 
-export function withoutSecrets(order: Order): Order {
+export function withoutSecrets(order: JobSpec): JobSpec {
   return RunSecrets.of(new Redactor(), { ...order.routine, spec: specOf(order) }).redactor.json(order)
 }
 

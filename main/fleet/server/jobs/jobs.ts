@@ -13,7 +13,7 @@ import { storeFiles } from './job-files.ts'
 import { JobEnding, jobOf, JobRow, noSuchJob, Rejection } from './job-rows.ts'
 import { withoutSecrets } from './job-secrets.ts'
 import { journalledWrites } from './job-writes.ts'
-import { orderOf } from './orders.ts'
+import { jobSpecOf } from './orders.ts'
 import type { Queue } from './queue.ts'
 
 export const RecordedAction = ReportedAction.extend({ attempt: z.int() })
@@ -41,7 +41,7 @@ export class Jobs {
 
   async submit(request: JobRequest): Promise<string> {
     const { idempotency_key: key, priority, credentials, login } = request
-    const whole = orderOf(request)
+    const whole = jobSpecOf(request)
     const order = withoutSecrets(whole)
     const ticket = { id: randomUUID(), site: siteOf(order.url) || order.url, priority }
     const grants = this.#seal.close(ticket.id, {

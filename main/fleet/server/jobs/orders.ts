@@ -1,4 +1,4 @@
-/** From a request to a job's order. What is wrong with it is said now, and not by a worker an hour later. */
+/** From a request to a job's spec. What is wrong with it is said now, and not by a worker an hour later. */
 
 import { randomUUID } from 'node:crypto'
 import { parseAction } from '#main/actions/parse'
@@ -13,7 +13,7 @@ import { validated } from '#main/routines/validate'
 import { messageOf, refuse } from '#shared/errors'
 import { StartAddress } from '#shared/text/address'
 import { foldName } from '#shared/text/names'
-import type { Order } from '../../protocol.ts'
+import type { JobSpec } from '../../protocol.ts'
 import { withApproval } from '../../spec.ts'
 
 type Routine = NonNullable<JobRequest['routine']>
@@ -29,7 +29,7 @@ function routineOf(given: Routine): Exclude<Routine, string> {
   return { ...readRoutineFile(given), id: randomUUID(), version: 1, env: {} }
 }
 
-function replayOf(given: Routine, request: JobRequest): Pick<Order, 'url' | 'routine'> {
+function replayOf(given: Routine, request: JobRequest): Pick<JobSpec, 'url' | 'routine'> {
   const { id, name, version, env, started_by: startedBy, procedure: sent } = routineOf(given)
   const procedure = withEnvironmentFilled(
     validated(withSecretInputs(request.url ? startingAt(sent, request.url) : sent)),
@@ -52,7 +52,7 @@ function replayOf(given: Routine, request: JobRequest): Pick<Order, 'url' | 'rou
   }
 }
 
-export function orderOf(request: JobRequest): Order {
+export function jobSpecOf(request: JobRequest): JobSpec {
   const { url, goal, steps, routine, files, credentials, login } = request
   assertDistinct('files', files)
   assertDistinct('credentials', credentials)

@@ -12,7 +12,7 @@ import { TextField } from '#renderer/ui/forms/text-field.tsx'
 import { showRun } from '#renderer/ui/navigation.ts'
 import { renamed } from '#shared/model/dependents'
 import type { ParameterValues } from '#shared/model/routines'
-import type { Amendments } from '#shared/model/runs'
+import { type Amendments, routineOf } from '#shared/model/runs'
 import { changesOf } from '#shared/model/runs/events'
 import { changesInWords, factsOfChanges } from '#shared/model/runs/run-facts'
 import { mayHaveGoneThrough } from '#shared/model/runs/writes'
@@ -35,7 +35,8 @@ function descriptionOf({ spec, state, version, writeEvents }: Run): string {
 /** Run again, after a look at the goal or the values, and at what the last run changed. */
 export function AgainDialog({ runId, run, onClose }: { runId: string; run: Run; onClose: () => void }): ReactNode {
   const { spec } = run
-  const { routine, rehearse: wasRehearsal } = spec
+  const { rehearse: wasRehearsal } = spec
+  const routine = routineOf(spec)
   const [goal, setGoal] = useState(spec.goal)
   const [edited, setValues] = useState<ParameterValues | null>(null)
   const [approve, setApprove] = useState(spec.approve)
@@ -72,7 +73,7 @@ export function AgainDialog({ runId, run, onClose }: { runId: string; run: Run; 
       onClose={onClose}
     >
       <ModalProblem title="Its routine cannot be opened" problem={latest.error ?? null} />
-      {!routine && !spec.steps && <TextField label="Goal" rows={3} value={goal} onChange={setGoal} />}
+      {spec.kind === 'goal' && <TextField label="Goal" rows={3} value={goal} onChange={setGoal} />}
       {parameters && <LostValues parameters={parameters} values={lastValues} />}
       {parameters && <ValueFields parameters={parameters} values={values} onChange={setValues} />}
       {spec.approve === 'all' && <ApprovalField value={approve} onChange={setApprove} />}

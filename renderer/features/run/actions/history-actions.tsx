@@ -14,7 +14,7 @@ import { fragmentOf } from '#shared/model/route'
 import { changesOf } from '#shared/model/runs/events'
 import { mayHaveGoneThrough } from '#shared/model/runs/writes'
 import type { Run } from '../state/fold.ts'
-import { endingOf, isLent } from '../state/standing.ts'
+import { endingOf } from '../state/standing.ts'
 import { WhatChanged } from '../what-changed.tsx'
 import { AgainDialog } from './again-dialog.tsx'
 import { ExportButton } from './export-button.tsx'
@@ -27,12 +27,12 @@ export function HistoryActions({ runId, run }: { runId: string; run: Run }): Rea
   const [opened, open] = useState<'resume' | 'again' | 'delete' | null>(null)
   const close = (): void => open(null)
   const ending = endingOf(state)
-  const isRepeatable = spec.decider.kind !== 'tour' && !spec.isDemonstration
-  const mayResume = ending?.status === 'interrupted' && isRepeatable && !isLent(spec)
+  const isRepeatable = spec.decider.kind !== 'tour' && spec.kind !== 'recording'
+  const mayResume = ending?.status === 'interrupted' && isRepeatable && spec.kind !== 'program'
   const caution = useQuery('backup.caution', mayResume ? { about: { runId } } : null).data
-  const maySave = isRepeatable && !spec.routine && run.entries.length > 0
+  const maySave = isRepeatable && spec.kind !== 'routine' && run.entries.length > 0
 
-  const hasFixedSteps = spec.fleet !== undefined && !spec.routine && spec.decider.kind === 'none'
+  const hasFixedSteps = spec.kind === 'steps' && spec.fleet !== undefined
 
   const resume = (): Promise<unknown> => launch(spec, () => call('runs.resumeInterrupted', { runId }))
 
@@ -57,7 +57,7 @@ export function HistoryActions({ runId, run }: { runId: string; run: Run }): Rea
           Resume
         </Button>
       )}
-      {!spec.isDemonstration && !isLent(spec) && !hasFixedSteps && (
+      {spec.kind !== 'recording' && spec.kind !== 'program' && !hasFixedSteps && (
         <Button
           look={mayResume ? 'outline' : 'primary'}
           icon={RotateCw}

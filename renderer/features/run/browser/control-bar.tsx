@@ -110,13 +110,13 @@ function LiveActions({ runId, run, realWindow }: ControlBarProps): ReactNode {
   const mayReopen = statusOf(state) === 'waiting' && !realWindow && !spec.fleet && spec.browser.kind !== 'attached'
   return (
     <>
-      {spec.isDemonstration && <FinishButton runId={runId} />}
-      {!spec.isDemonstration &&
+      {spec.kind === 'recording' && <FinishButton runId={runId} />}
+      {spec.kind !== 'recording' &&
         !(spec.fleet && state.phase === 'queued') &&
         (state.phase === 'takeover' ? <HandBack runId={runId} run={run} /> : <TakeControl runId={runId} run={run} />)}
       <div className={styles.end}>
         {mayReopen && <RealWindow runId={runId} />}
-        {state.phase === 'running' && !spec.isDemonstration && (
+        {state.phase === 'running' && spec.kind !== 'recording' && (
           <Button command="pause" icon={Pause} onClick={send('runs.pause')}>
             Pause
           </Button>

@@ -69,7 +69,7 @@ export function StepPicture({ runId, run, chosenStep, lastFrame }: StepPicturePr
   if (step === null)
     return (
       <Empty icon={<ImageOff />} title="No picture">
-        {run.spec.isDemonstration
+        {run.spec.kind === 'recording'
           ? 'A recording’s pictures are in its review.'
           : 'None had been taken by this point of the run.'}
       </Empty>

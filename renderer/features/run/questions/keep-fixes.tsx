@@ -9,6 +9,7 @@ import { useTask } from '#renderer/ui/hooks/use-task.ts'
 import { Card, CardButtons } from '#renderer/ui/layout/card.tsx'
 import { fragmentOf } from '#shared/model/route'
 import type { Fix, Routine, Step } from '#shared/model/routines'
+import { routineOf } from '#shared/model/runs'
 import { sentenceOf } from '#shared/text/step-sentence'
 import type { Run } from '../state/fold.ts'
 import { placed } from '../timeline/fixes.tsx'
@@ -26,7 +27,8 @@ function stepOf(routine: Routine | undefined, { stepId }: Fix): Step | undefined
 }
 
 /** A fix is on offer while its step is still as it ran, and so no longer once it has been saved. */
-function useOffers({ spec: { routine }, entries }: Run): Offer[] {
+function useOffers({ spec, entries }: Run): Offer[] {
+  const routine = routineOf(spec)
   const fixes = entries.filter((entry) => entry.kind === 'fix').map(({ fix }) => fix)
   const asked = routine && fixes.length > 0 ? { routine: routine.id } : null
   const ran = useQuery('routines.get', asked && { ...asked, version: routine?.version }).data

@@ -132,7 +132,7 @@ function withLine(run: Run, line: LogLine): Run {
 
 /** In a routine, the plan is that of one step, and says nothing of the whole. */
 function withPlan(run: Run, { items, current }: EventOf<'plan'>): Run {
-  if (run.spec.routine || run.spec.steps || items.length === 0) return { ...run, plan: null }
+  if (run.spec.kind !== 'goal' || items.length === 0) return { ...run, plan: null }
   return { ...run, plan: { items, current }, progress: (100 * (current - 1)) / items.length }
 }
 
@@ -146,7 +146,7 @@ export function fold(run: Run | null, event: RunEvent): Run | null {
     case 'intent': {
       const { type: _type, ...intent } = event
       // A routine's figure counts this step, and so holds only once it is done.
-      const progress = run.spec.routine || run.spec.steps ? run.progress : event.progress
+      const progress = run.spec.kind === 'routine' || run.spec.kind === 'steps' ? run.progress : event.progress
       return withEntry({ ...run, progress }, { kind: 'step', ...intent, outcome: null })
     }
     case 'outcome':

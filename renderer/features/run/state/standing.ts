@@ -34,11 +34,8 @@ export interface Standing {
   detail: string
 }
 
-/** Its client takes each step, toward a goal that only the client knows. */
-export const isLent = ({ idleMs }: RunSpec): boolean => idleMs !== undefined
-
 /** Its steps were laid down beforehand. */
-export const isReplay = ({ routine, steps }: RunSpec): boolean => (routine ?? steps) !== undefined
+export const isReplay = ({ kind }: RunSpec): boolean => kind === 'routine' || kind === 'steps'
 
 /** A resting run has ended too, but for its browser. */
 export function endingOf(state: RunState): Ending | null {
@@ -52,12 +49,12 @@ export function asksInWords(state: RunState): boolean {
 
 /** Who reads the operator's messages, as in the middle of a sentence. */
 export function readerOf(spec: RunSpec): string {
-  return (isLent(spec) && spec.client?.name) || 'the agent'
+  return (spec.kind === 'program' && spec.client?.name) || 'the agent'
 }
 
 /** The name of the client, if the steps are its own. */
 export function steppingClientOf(spec: RunSpec): string | undefined {
-  return isLent(spec) || spec.steps ? spec.client?.name : undefined
+  return spec.kind === 'program' || spec.kind === 'steps' ? spec.client?.name : undefined
 }
 
 function driverOf(spec: RunSpec): string {
@@ -65,9 +62,9 @@ function driverOf(spec: RunSpec): string {
 }
 
 function meaningOfFailure({ result }: Ending, spec: RunSpec): string {
-  if (isLent(spec)) return 'The session could not go on.'
-  if (spec.routine) return 'The routine did not reach its end.'
-  if (spec.steps) return 'The steps did not reach their end.'
+  if (spec.kind === 'program') return 'The session could not go on.'
+  if (spec.kind === 'routine') return 'The routine did not reach its end.'
+  if (spec.kind === 'steps') return 'The steps did not reach their end.'
   return result ? 'The goal was not wholly reached. The steps end with what is left.' : 'The goal was not reached.'
 }
 
@@ -136,14 +133,14 @@ function standingAtEnd(ending: Ending, run: Run): Standing {
   }
 }
 
-function standingOfRecording({ isDemonstration }: RunSpec, reason: string | null): Standing {
-  const ending = isDemonstration ? 'Finish recording' : 'Hand back'
+function standingOfRecording({ kind }: RunSpec, reason: string | null): Standing {
+  const ending = kind === 'recording' ? 'Finish recording' : 'Hand back'
   return {
     tone: 'recording',
     icon: CircleDot,
     title: 'You are driving, and it is recorded',
     detail:
-      reason && !isDemonstration
+      reason && kind !== 'recording'
         ? `Do just this step, then hand back. ${reason}`
         : `Your clicks and typing become steps, until you press ${ending}. Passwords are never recorded.`,
   }
@@ -162,11 +159,11 @@ function standingForOperator(run: Run): Standing {
         detail: `It goes on as soon as there is a free ${spec.fleet ? 'worker' : 'place'}.`,
       }
     case 'running':
-      if (spec.isDemonstration)
+      if (spec.kind === 'recording')
         return { tone: 'plain', icon: CircleDashed, title: 'Getting ready to record', detail: '' }
       return {
         tone: 'agent',
-        icon: isLent(spec) ? Terminal : isReplay(spec) ? Workflow : Bot,
+        icon: spec.kind === 'program' ? Terminal : isReplay(spec) ? Workflow : Bot,
         title: `${driver} is ${spec.rehearse ? 'rehearsing' : 'driving'}${onBehalf}`,
         detail: spec.rehearse ? 'It stops at its first change, and sends nothing.' : 'You can step in at any moment.',
       }
@@ -174,13 +171,13 @@ function standingForOperator(run: Run): Standing {
       return { tone: 'waiting', icon: CirclePause, title: 'Paused', detail: `${driver} does nothing until you resume.` }
     case 'needs_person':
       if (asksInWords(state)) {
-        const title = `${isLent(spec) ? driver : 'The agent'} has a question`
+        const title = `${spec.kind === 'program' ? driver : 'The agent'} has a question`
         return { tone: 'waiting', icon: MessageCircleQuestionMark, title, detail: state.reason }
       }
       return {
         tone: 'waiting',
         icon: Hand,
-        title: state.cause ? 'The run needs you' : `${isLent(spec) ? driver : 'The agent'} needs you`,
+        title: state.cause ? 'The run needs you' : `${spec.kind === 'program' ? driver : 'The agent'} needs you`,
         detail: state.reason,
       }
     case 'needs_approval':
@@ -233,7 +230,7 @@ export function hasQuestion(state: RunState): boolean {
 
 /** Whether anyone would read a note. A replay has an agent only while it is at a goal. */
 export function hasReader({ spec, state }: Run): boolean {
-  if (!isReplay(spec)) return !spec.isDemonstration
+  if (!isReplay(spec)) return spec.kind !== 'recording'
   return state.phase === 'needs_person' && (state.cause === undefined || state.cause === 'stuck')
 }
 

@@ -9,7 +9,7 @@ import { SCROLLS } from '#renderer/ui/layout/scrolls.ts'
 import { changesOf, type RunEvent } from '#shared/model/runs/events'
 import type { Write } from '#shared/model/runs/writes'
 import { type Entry, lastStep, type Run, type Step } from '../state/fold.ts'
-import { asksInWords, isLent, isReplay, readerOf, standingAt, standingOf } from '../state/standing.ts'
+import { asksInWords, isReplay, readerOf, standingAt, standingOf } from '../state/standing.ts'
 import { ExtractRow } from './extract.tsx'
 import findings from './findings.module.css'
 import { FixRow } from './fixes.tsx'
@@ -150,7 +150,7 @@ function Now({ run }: { run: Run }): ReactNode {
   const onlyWatches = useOnlyWatches()
   const { detail, ...standing } = standingOf(run, onlyWatches)
   const doing = isReplay(run.spec) ? 'Looking at the page' : 'Deciding what to do next'
-  const waitsFor = isLent(run.spec) ? `Waiting for the next step from ${readerOf(run.spec)}` : undefined
+  const waitsFor = run.spec.kind === 'program' ? `Waiting for the next step from ${readerOf(run.spec)}` : undefined
   switch (state.phase) {
     case 'running':
       return (

@@ -116,7 +116,7 @@ test('a client runs code, and builds, exports, imports and runs a scenario', asy
   const cancel = new AbortController()
   const slow = { code: 'await page.waitForTimeout(30000)' }
   await expect(call('exec_code', slow, { signal: cancel.signal, onprogress: () => cancel.abort() })).rejects.toThrow()
-  await expect.poll(() => engine.runs.list()[0]?.status).toBe('stopped')
+  await expect.poll(() => engine.runs.history.list()[0]?.status).toBe('stopped')
 })
 
 test('a client signs in with a stored credential, and is held to the terms of the session', async (context) => {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { runEngine } from '../../runs/run-engine.ts'
-import { demonstrate } from '../recorder/demonstrate.ts'
+import { demonstrate } from '../record/capture/demonstrate.ts'
 import { changingSite, click, routinesOf, type } from './routine-engine.ts'
 
 const form = (field = '') =>
