@@ -4,6 +4,10 @@ export const REDACTED = '[secret]'
 /** A value that is encrypted under the vault. It can be stored and passed back, and only the engine can open it. */
 export const isSealed = (text: string): boolean => /^\{\{sealed:[\w-]+\}\}$/.test(text)
 
+/** A sealed value begins by saying which vault's key it is under. */
+export const KEY_ID_LENGTH = 6
+export const keyIdOf = (sealed: string): string => sealed.slice('{{sealed:'.length).slice(0, KEY_ID_LENGTH)
+
 /** For people, who have no use for the placeholder by which a decider types what they gave it. */
 export const withGivenHidden = (text: string): string => text.replace(/\{\{secret:[^{}]*\.given\}\}/g, REDACTED)
 

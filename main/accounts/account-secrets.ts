@@ -9,11 +9,15 @@ import type { SealedFiles } from './vault/sealed-files.ts'
 
 type Owner = Pick<AccountRecord, 'id' | 'name'>
 
-/** A password is stored with its origins, so that not even an older vault.json can send it elsewhere. `spare` is one that a run has made, until the site accepts it, and from then on the old one. */
+/** A password that a run has made, until the site accepts it. From then on it is the old one. */
+const Spare = z.object({ password: z.string(), isNew: z.boolean() })
+export type Spare = z.infer<typeof Spare>
+
+/** A password is stored with its origins, so that not even an older vault.json can send it elsewhere. */
 const BoundPassword = z.object({
   origins: z.array(z.string()),
   secrets: CredentialSecrets,
-  spare: z.string().optional(),
+  spare: Spare.optional(),
 })
 export type BoundPassword = z.infer<typeof BoundPassword>
 

@@ -6,7 +6,7 @@ import { explainIssues, refuse, WheelhouseError } from '#shared/errors'
 import { type AccountPart, type CredentialSecrets, DEFAULT_TERMS, type Terms, VaultName } from '#shared/model/accounts'
 import { byName, findNamed, foldName, hostName, namer, namesOf } from '#shared/text/names'
 import type { AccountRecords } from './account-records.ts'
-import type { AccountSecrets } from './account-secrets.ts'
+import type { AccountSecrets, Spare } from './account-secrets.ts'
 import { originsOf } from './account-views.ts'
 import { checkCredential, type Credential } from './credentials.ts'
 import { mergeStates } from './site-state/merge.ts'
@@ -175,16 +175,30 @@ export class Accounts {
         const known = username ?? (record && usernameOf(record)) ?? ''
         await this.#add(checkCredential({ name: chosen, origins: [origin], username: known, password, totp }))
       } else if (mayReplace || (await this.#credentialOf(this.#authentic(chosen))).password === password)
-        await this.#change({ name: chosen, password, totp }, sparePassword)
+        await this.#change(
+          { name: chosen, password, totp },
+          sparePassword ? { password: sparePassword, isNew: true } : undefined,
+        )
       else refuse(`The account "${chosen}" has another password for this username. Change it on the Accounts screen.`)
       return chosen
+    })
+  }
+
+  /** One that a run has made and the site may have, though it has not said so. */
+  unconfirmedPassword(name: string): Promise<string | undefined> {
+    return this.#opened(async () => {
+      const { spare } = await this.#secrets.readPassword(this.#authentic(name, 'password'))
+      return spare?.isNew ? spare.password : undefined
     })
   }
 
   swapPasswords(name: string): Promise<void> {
     return this.#opened(async () => {
       const { secrets, spare } = await this.#secrets.readPassword(this.#authentic(name, 'password'))
-      await this.#change({ name, password: spare ?? refuse(`"${name}" has no other password.`) }, secrets.password)
+      await this.#change(
+        { name, password: spare?.password ?? refuse(`"${name}" has no other password.`) },
+        { password: secrets.password, isNew: false },
+      )
     })
   }
 
@@ -292,7 +306,7 @@ export class Accounts {
     await this.#putPassword(old ?? newRecord(name), credential)
   }
 
-  async #change({ name, ...given }: InputOf<'credentials.change'>, newSpare?: string): Promise<void> {
+  async #change({ name, ...given }: InputOf<'credentials.change'>, newSpare?: Spare): Promise<void> {
     const record = this.#authentic(name, 'password')
     const { origins, secrets, spare } = await this.#secrets.readPassword(record)
     const old = { name: record.name, origins, ...secrets }
@@ -310,7 +324,7 @@ export class Accounts {
   async #putPassword(
     record: AccountRecord,
     { name: _name, origins, ...secrets }: Credential,
-    spare?: string,
+    spare?: Spare,
   ): Promise<void> {
     await this.#secrets.writePassword(record, { origins, secrets, spare })
     const { username, totp } = secrets

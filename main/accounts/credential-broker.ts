@@ -116,6 +116,10 @@ export class CredentialBroker {
     return this.#accounts.store(given)
   }
 
+  async unconfirmedPassword(name: string, origin: string): Promise<string | undefined> {
+    return findNamed(this.at(origin), name) && this.#accounts.unconfirmedPassword(name)
+  }
+
   /** An account of another site is not told apart from none, so that a page cannot have names tried out. */
   #noneAt(origin: string, name: string): string {
     const names = this.atForm(origin).map((each) => each.name)

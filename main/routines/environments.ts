@@ -83,7 +83,7 @@ export class Environments {
       if (!kept && url.includes(REDACTED))
         throw new WheelhouseError('usage', `${key}: Write the secret out again where it says ${REDACTED}.`)
       const hidden = (urls[key] = replaceSecrets(url, secretsInAddresses(url)))
-      if (kept || hidden !== url) sealed[key] = kept ?? (await this.#vault.seal({ value: url }))
+      if (kept || hidden !== url) sealed[key] = kept ?? (await this.#vault.seal({ value: url }, `The address "${key}"`))
     }
     await this.#document.update((all) => [...without(all, name), { name, urls, sealed }].sort(byName))
   }

@@ -21,7 +21,7 @@ const ofClick = options({ force, button: MouseButton.optional(), clickCount: z.i
 const Typed = z
   .string()
   .refine(
-    (text) => placeholdersIn(text).length === 0,
+    (text) => placeholdersIn(text).every(({ field }) => field === 'shown'),
     'A script has no vault, so {{secret:…}} is not filled in. Put a sign-in step before it',
   )
 const Option = z.union([z.string(), z.strictObject({ value: z.string(), label: z.string(), index: z.int() }).partial()])

@@ -34,8 +34,9 @@ export function answer({ workspace }: Turn, call: Call, value: unknown): Reply {
       id: call.id,
       error: `${call.method}: The result is past ${MESSAGE_CHARACTERS.toLocaleString('en')} characters.`,
     }
-  if (typeof value === 'string') workspace.secrets.takeShown(value, originOf(workspace.tabs.current.url))
-  return { id: call.id, value: redacted(value, workspace.redactor) }
+  const origin = originOf(workspace.tabs.current.url)
+  const usable = typeof value === 'string' ? workspace.secrets.withPlaceholders(value, origin) : value
+  return { id: call.id, value: redacted(usable, workspace.redactor) }
 }
 
 export function refusal({ workspace }: Turn, { id, method }: Call, reason: string, name?: string): Reply {

@@ -68,11 +68,14 @@ export class Redactor {
   }
 
   /** With `shownAs`, that stands in for it, and only its whole value is hidden. */
-  add(secret: string, { shownAs }: { shownAs?: string } = {}): void {
+  add(
+    secret: string,
+    { shownAs, wholeOnly = shownAs !== undefined }: { shownAs?: string; wholeOnly?: boolean } = {},
+  ): void {
     if (secret.length < SHORTEST || secret.replace(PLACEHOLDER, '') === '') return
     if (!this.#isNews(shownAs ?? REDACTED, secret)) return
     if (shownAs) this.#standIns.add(shownAs)
-    this.#index.add(spellingsOf(secret, { wholeOnly: shownAs !== undefined }), shownAs)
+    this.#index.add(spellingsOf(secret, { wholeOnly }), shownAs)
     if (!shownAs) for (const listener of this.#listeners) listener(secret)
   }
 

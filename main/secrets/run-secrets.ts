@@ -1,6 +1,6 @@
 import type { Procedure } from '#shared/model/routines'
 import { routineOf, type RunSource, type RunSpec } from '#shared/model/runs'
-import { REDACTED, replaceSecrets, type SpottedSecret } from '#shared/secrets'
+import { isRandom, REDACTED, replaceSecrets, type SpottedSecret } from '#shared/secrets'
 import { secretsInAddresses } from '#shared/secrets/in-addresses'
 import { secretsInGoal } from '#shared/secrets/in-goals'
 import { originOf } from '#shared/text/address'
@@ -32,6 +32,8 @@ export interface HeldSecret {
   source: 'given' | 'shown' | 'new_password'
   /** The page that showed it, or on which the run began. */
   origin: string
+  /** The origin of the link that it was part of. */
+  opens?: string
   /** The account whose password it is to become, once the site has accepted it. */
   replacesIn?: string
 }
@@ -107,6 +109,10 @@ export class RunSecrets {
     return placeholder
   }
 
+  hasMade(account: string): boolean {
+    return this.#held.has(`{{secret:${foldName(account)}.new_password}}`)
+  }
+
   noteChanged(account: string): void {
     for (const secret of this.#held.values()) if (secret.replacesIn === account) secret.replacesIn = undefined
   }
@@ -114,7 +120,8 @@ export class RunSecrets {
   takeAddress(url: string, { isGiven = false } = {}): void {
     for (const { name, value } of secretsInAddresses(url)) {
       this.#inAddresses.set(`${isGiven ? originOf(url) : pageOf(url)} ${name}`, value)
-      this.withheld.add(value)
+      // A word is hidden in the address alone.
+      if (isDistinctive(value)) this.withheld.add(value)
     }
   }
 
@@ -123,6 +130,8 @@ export class RunSecrets {
     const address = url.replace(HIDDEN_IN_ADDRESS, 'hidden')
     return url.replace(HIDDEN_IN_ADDRESS, (hidden, name: string = 'password') => {
       const seenAt = (place: string): string | undefined => this.#inAddresses.get(`${place} ${name}`)
+      const held = this.#held.get(hidden)
+      if (held?.opens === originOf(address)) return held.value
       return seenAt(pageOf(address)) ?? seenAt(originOf(address)) ?? hidden
     })
   }
@@ -134,6 +143,16 @@ export class RunSecrets {
       .slice(0, MOST_FROM_A_PAGE)
       .filter(({ value }) => !this.#isAnothers(value))
       .map((secret) => this.#hold(secret, 'shown', origin))
+  }
+
+  /** For a script, which passes on what it reads. Text that is a link is taken to be on a page of that origin. */
+  withPlaceholders(text: string, origin: string): string {
+    const isLink = /^(https?:\/|[/?])\S*$/.test(text) && URL.canParse(text, origin)
+    const held = this.takeShown(text, origin)
+    if (isLink) for (const secret of held) secret.opens = new URL(text, origin).origin
+    const whole = [...this.#held.values()].filter(({ value, source }) => source === 'shown' && text.includes(value))
+    const spans = whole.map(({ placeholder: name, value }) => ({ name, value, start: text.indexOf(value) }))
+    return replaceSecrets(text, spans, ({ name }) => name)
   }
 
   find({ name, field }: Placeholder): HeldSecret | undefined {
@@ -163,7 +182,7 @@ export class RunSecrets {
       if (holder && !this.#used.has(holder)) continue
       const secret = { placeholder, value, source, origin }
       this.#held.set(placeholder, secret)
-      ;(isWithheld ? this.withheld : this.redactor).add(value)
+      ;(isWithheld ? this.withheld : this.redactor).add(value, { wholeOnly: source === 'shown' && !isRandom(value) })
       return secret
     }
   }

@@ -7,11 +7,15 @@ import { inOrder, isRandom, type SpottedSecret } from '#shared/secrets'
 import { isSomethingElse, type Label, labelsIn, type SecretKind, secretsByForm } from '#shared/secrets/labels'
 
 /** A key in groups of four, or else any word. */
-const WORD = /\b(?:[a-z2-7]{4} ){3,}[a-z2-7]{4}(?![\w-])|[^\s|`"'“”()：，。]*[^\s|`"'“”()：，。.,;:]/gi
+const WORD =
+  /\b(?:[a-z2-7]{4} ){3,}[a-z2-7]{4}(?![\w-])|(?<![^\s|`"'“”()：，。])[^\s|`"'“”()：，。]*[^\s|`"'“”()：，。.,;:]/gi
 /** How far from its label a secret may stand. */
 const REACH = 400
 const SHORTEST = 8
 const FEWEST_CODES = 3
+/** So that no page can keep the engine busy. */
+const MOST_LABELS = 300
+const MOST_COLUMNS = 10
 /** Between a label and its value: a few words and a colon, or the end of the line. A button may follow. */
 const LEADS_TO_VALUE =
   /^(?:[^\n.]{0,50}?(?:[:=：]|\bis\b)|\s*\()?[\s*`"'“|]*(?:(?:copy|show|hide|reveal)\b[^\n]{0,15}\n[\s*`]*)*$/i
@@ -22,7 +26,7 @@ const SHOWN_ONCE =
 const NEW_PASSWORD = /\b(temporary|new|generated|initial|app|one-time|your) $/i
 
 function looksLike(kind: SecretKind, word: string): boolean {
-  if (word.length < SHORTEST || isSomethingElse(word)) return false
+  if (word.length < SHORTEST || word.length > REACH || isSomethingElse(word)) return false
   // "Your code will come soon" has groups of four too.
   if (word.includes(' ')) return /\d/.test(word) || word === word.toUpperCase() || word.length >= 39
   if (kind === 'code') return /^[a-z\d-]+$/i.test(word) && (/\d/.test(word) || word === word.toUpperCase())
@@ -48,10 +52,9 @@ function listOfCodes(words: SpottedSecret[]): SpottedSecret[] {
 }
 
 /** The cells under a label that heads a column. A table's row is a line with bars between its cells. */
-function column({ kind, start, end }: Label, text: string): SpottedSecret[] {
+function column({ kind, start }: Label, text: string): SpottedSecret[] {
   let at = text.lastIndexOf('\n', start) + 1
   const index = text.slice(at, start).split('|').length - 1
-  if (!/^[ *]*(\||\n)/.test(text.slice(end, end + 5))) return []
   const found: SpottedSecret[] = []
   const lines = text.slice(at, at + 50 * REACH).split('\n')
   const width = lines[0]?.split('|').length ?? 1
@@ -68,19 +71,31 @@ function secretsOf(label: Label, text: string): SpottedSecret[] {
   const words = wordsAfter(label, text)
   const first = words.find(({ value, start }) => start < label.end + REACH && looksLike(label.kind, value))
   const own = text.slice(label.start, label.end)
-  const others = [...column(label, text), ...(/codes$/i.test(own) ? listOfCodes(words) : [])]
+  const others = /codes$/i.test(own) ? listOfCodes(words) : []
   if (!first) return others
   const between = text.slice(label.end, first.start)
   const before = text.slice(Math.max(0, label.start - 100), label.start)
   if (NOT_THE_SECRET.test(`${/\S* ?$/.exec(before)?.[0]}${between.slice(-40)}`)) return others
-  // In a menu, "Change password" has something else on the next line.
-  const isPlainlyMeant = isRandom(first.value) || /[:=：(]|\bis\b/.test(between) || NEW_PASSWORD.test(before)
+  // "Password reset request:" is followed by a ticket's number, and "Change password" in a menu by anything.
+  const isPlainlyMeant =
+    isRandom(first.value) || /^[ *]*([:=：(]|is\b)/.test(between) || (NEW_PASSWORD.test(before) && !/\w/.test(between))
   const isShownOnce = isRandom(first.value) && SHOWN_ONCE.test(before + text.slice(label.start, first.start + REACH))
   return (LEADS_TO_VALUE.test(between) && isPlainlyMeant) || isShownOnce ? [first, ...others] : others
 }
 
 export function secretsShownIn(text: string): SpottedSecret[] {
-  return inOrder([...secretsByForm(text), ...labelsIn(text).flatMap((label) => secretsOf(label, text))])
+  const labels = labelsIn(text).slice(0, MOST_LABELS)
+  const isHeading = ({ start, end }: Label): boolean =>
+    /^[ *]*\|/.test(text.slice(end, end + 5)) ||
+    (/^[ *]*\n/.test(text.slice(end, end + 5)) && text.slice(Math.max(0, start - 30), start).includes('|'))
+  return inOrder([
+    ...secretsByForm(text),
+    ...labels.flatMap((label) => secretsOf(label, text)),
+    ...labels
+      .filter(isHeading)
+      .slice(0, MOST_COLUMNS)
+      .flatMap((label) => column(label, text)),
+  ])
 }
 
 /** The picture to scan holds the key, whether or not the page spells that out. */

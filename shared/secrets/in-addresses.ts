@@ -13,11 +13,13 @@ const ALWAYS =
   /(pass(word|wd|phrase)?|pwd|secret|(api|access|private|license|auth)key|(access|refresh|auth|api|id)token)$/
 /** These also name a ticket, a sort order or a language. */
 const IF_UNLIKELY = /(token|signature|credential|sess(ion)?id)$|^(key|sig|auth|authorization|jwt|appid|otp|sid)$/
-/** They say where a list goes on, or guard a form, and open nothing. */
-const NEVER = /^(by|com)pass$|(page|next|continuation|cursor|sync|skip|csrf|xsrf|verification|authenticity)token$/
+/** They are switches, say where a list goes on, or guard a form, and open nothing. */
+const NEVER =
+  /^(show|hide|reset|forgot|change|require|force|has)pass|.pass$|(page|next|continuation|cursor|sync|skip|csrf|xsrf|verification|authenticity)token$/
 
 /** Not in braces or brackets, which is how a template and a hidden secret are written. */
-const isWritten = (value: string): boolean => value.length >= SHORTEST && !/^(\{\{|%7B%7B|\[|%5B|hidden$)/i.test(value)
+const isWritten = (value: string): boolean =>
+  value.length >= SHORTEST && !/^(\{\{|%7B%7B|\[|%5B|(hidden|true|false|null|none|undefined)$)/i.test(value)
 
 const isUnlikely = (value: string): boolean =>
   isRandom(value) ||

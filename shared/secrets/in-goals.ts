@@ -6,15 +6,16 @@ import { isSomethingElse, type Label, labelsIn, secretsByForm } from './labels.t
 const SHORTEST = 4
 const SHORTEST_TOKEN = 12
 const LINK = String.raw`\s*[:=：]\s*|\s+(?:is|to|as|ist|lautet|auf|est|es|é|è)\s*:?\s+|\s*[是为は]\s*`
-const VALUE = String.raw`["“„«'‘\x60](?<quoted>[^\n]{3,200}?)["”“»'’\x60](?![\p{L}\p{N}])|(?<word>[^\s，。]*[^\s，。.,;)])`
+/** Chinese and Japanese put no space after it. */
+const VALUE = String.raw`["“„«'‘\x60](?<quoted>[^\n]{3,200}?)["”“»'’\x60](?![\p{L}\p{N}])|(?<word>[^\s\u3000-\uffff]*[^\s\u3000-\uffff.,;)])`
 /** `password X`, `password: X`, or `password for the new user is X`. */
 const AFTER_LABEL = new RegExp(
-  String.raw`(?:(?:\s+(?:for|of|on|at|für|von|de)(?:\s+\S+){1,4}?)??(?<link>${LINK})|\s+|(?<=[^\0-\u2fff]))(?:${VALUE})`,
+  String.raw`(?:(?:\s+(?:for|of|on|at|für|von|de)(?:\s+(?!(?:and|then|und)\b)[^\s,;]+){1,4}?)??(?<link>${LINK})|\s+|(?<=[^\0-\u2fff]))(?:${VALUE})`,
   'iuyd',
 )
 /** `sign in as ada / X`, or `log in as ada with X`. */
 const AFTER_USERNAME = new RegExp(
-  String.raw`\b(?:(?:sign|log)[ -]?[io]n|credentials)\b[^\n]{0,60}?(?:\S\s+/|\bas\s+\S+\s+(?:with|using))\s+(?:${VALUE})`,
+  String.raw`\b(?:(?:sign|log)[ -]?[io]n\b[^\n,]{0,60}?\b(?:as|with)|credentials:?)\s+\S+\s+(?:/|with|using)\s+(?:${VALUE})`,
   'giud',
 )
 const USERNAME =

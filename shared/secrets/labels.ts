@@ -35,9 +35,9 @@ export function labelsIn(text: string): Label[] {
 
 /** Of GitHub, GitLab, OpenAI and Anthropic, Stripe, Slack, npm and Google, a JSON Web Token, and a private key. */
 const KNOWN_FORM =
-  /\b(?:(?:gh[pousr]_|github_pat_|glpat-|sk-(?=[\w-]{30})|[sr]k_(?:live|test)_|whsec_|xox[abprs]-|npm_(?=\w{36})|AIza)[\w-]{16,}|eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{10,})|(?<=PRIVATE KEY-----\s)[\w+/=\s]{40,10000}(?=\s-----END)/g
+  /(?<![\w-])(?:(?:gh[pousr]_|github_pat_|glpat-|sk-(?=[\w-]{30})|[sr]k_(?:live|test)_|whsec_|xox[abprs]-|npm_(?=\w{36})|AIza)[\w-]{16,}|eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{10,})|(?<=PRIVATE KEY-----\s)[\w+/=\s]{40,10000}(?=\s-----END)/g
 const DIGIT_GROUPS = /\b\d{4}(?:[ -]?\d{2,6}){2,4}\b/g
-const CARD = /card|visa|amex|karte|carte|tarjeta/i
+const CARD = /\b((credit|debit|master)?card|visa|amex|(kredit)?karte|carte|tarjeta)\b/i
 
 /** What is a secret by its form alone. */
 export function secretsByForm(text: string): SpottedSecret[] {

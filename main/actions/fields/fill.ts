@@ -9,6 +9,7 @@ import { focusedElement } from '#main/browser/locate'
 import type { Turn } from '#main/browser/turn'
 import { placeholdersIn } from '#main/secrets/placeholders'
 import { valueForInput } from '#main/values/field-values'
+import { REDACTED } from '#shared/secrets'
 import { type Alteration, alterationsInEditor, alterationsOf, bare, isSubsequence } from '#shared/text/alterations'
 import { quote } from '../wording.ts'
 import { credentialEntry, type Entry } from './credential-entry.ts'
@@ -148,6 +149,10 @@ export async function fill(
   const holdsCredential = placeholdersIn(given).length > 0
   if (holdsCredential && !mayHoldCredential)
     throw new ActionError('Nothing was typed: a credential is filled in by type, and by no other action.')
+  if (given.includes(REDACTED))
+    throw new ActionError(
+      `Nothing was typed: ${REDACTED} stands for something hidden. Only a {{secret:…}} can be typed.`,
+    )
   const aimedAt = await target.sibling(await turn.ask(target.document, 'fieldFor', target.id))
   const state = await stateOf(turn, aimedAt)
   if (refusal(state)) throw new ActionError(`Nothing was typed: ${aimedAt.label} ${refusal(state)}.`)

@@ -2,7 +2,7 @@ import { randomInt } from 'node:crypto'
 import { z } from 'zod'
 import { VaultName } from '#shared/model/accounts'
 import { originOf } from '#shared/text/address'
-import { knownAccount, stakesOfStoring, storeInAccount } from '../account-changes.ts'
+import { knownAccount, stakesOfStoring, storeInAccount, VAULT_MS } from '../account-changes.ts'
 import { defineAction } from '../definition.ts'
 import { quote } from '../wording.ts'
 
@@ -38,11 +38,17 @@ export const makePassword = defineAction({
   sentence: ({ account }) => `Make a new password for ${quote(account)}`,
   stakes: ({ account }, _, turn) => stakesOfStoring(turn, account, () => false),
   async perform(turn, { account, username, length = USUAL_LENGTH, symbols = USUAL_SYMBOLS }) {
-    const password = newPassword(length, [...LETTERS_AND_DIGITS, symbols].filter(Boolean))
+    const { secrets, credentialBroker } = turn.workspace
+    const origin = originOf(turn.tab.url)
+    // The site may have taken that of an earlier run, which must then not be lost.
+    const earlier = secrets.hasMade(account)
+      ? undefined
+      : await turn.wait(credentialBroker.unconfirmedPassword(account, origin), VAULT_MS)
+    const password = earlier ?? newPassword(length, [...LETTERS_AND_DIGITS, symbols].filter(Boolean))
     // It is in the vault before any site has it. The old one stays in use until the site has accepted the new.
     const isChange = knownAccount(turn, account) !== undefined
     await storeInAccount(turn, { name: account, username, ...(isChange ? { sparePassword: password } : { password }) })
-    const placeholder = turn.workspace.secrets.takeMade(account, password, originOf(turn.tab.url), { isChange })
+    const placeholder = secrets.takeMade(account, password, origin, { isChange })
     return `Type ${placeholder} wherever the new password goes.`
   },
 })

@@ -108,6 +108,10 @@ export class Batch {
     await this.#around.index.change(record.id, { version })
   }
 
+  replaceDigests(replacements: Map<string, string>): void {
+    this.#folder.ledger.replaceDigests(replacements)
+  }
+
   /** A rehearsal does no row, and tells the other batches nothing. */
   knownRows(): KnownRow[] {
     const batch = originOf(this.record)

@@ -1,4 +1,4 @@
-import { closeSync, fdatasyncSync, ftruncateSync, openSync, writeSync } from 'node:fs'
+import { closeSync, fdatasyncSync, ftruncateSync, openSync, readFileSync, writeFileSync, writeSync } from 'node:fs'
 import { readFile } from 'node:fs/promises'
 import { z } from 'zod'
 import { messageOf, WheelhouseError } from '#shared/errors'
@@ -80,6 +80,13 @@ export class Ledger {
 
   get(row: number): Entry | undefined {
     return this.#latest.get(row)
+  }
+
+  /** By `"name":"digest"`. They are of one length, so each is overwritten where it stands. */
+  replaceDigests(replacements: Map<string, string>): void {
+    const text = readFileSync(this.#path, 'utf8')
+    const replaced = text.replace(/"[^"\n]+":"[\w-]{22}"/g, (pair) => replacements.get(pair) ?? pair)
+    if (replaced !== text) writeFileSync(this.#path, replaced, { flag: 'r+', flush: true })
   }
 
   /** It blocks until the entry is on the disk, so that a run which has just started cannot act before that. */

@@ -8,6 +8,8 @@ import { secretsInAddresses } from '#shared/secrets/in-addresses'
 import { findNamed } from '#shared/text/names'
 import { valueNamed, type Values } from '../templates.ts'
 
+const subjectOf = (name: string): string => `The value of the input "${name}"`
+
 export async function withSealedDefaults(
   procedure: Procedure,
   vault: SealedValues,
@@ -16,7 +18,7 @@ export async function withSealedDefaults(
   const sealed = async (parameter: Parameter): Promise<Parameter> => {
     const { secret, default: value } = parameter
     return secret && value && !isSealed(value)
-      ? { ...parameter, default: await vault.seal({ value, isProgramsOwn }) }
+      ? { ...parameter, default: await vault.seal({ value, isProgramsOwn }, subjectOf(parameter.name)) }
       : parameter
   }
   return { ...procedure, parameters: await Promise.all(procedure.parameters.map(sealed)) }
@@ -24,8 +26,8 @@ export async function withSealedDefaults(
 
 export async function sealValues(parameters: Parameter[], values: Values, vault: SealedValues): Promise<Values> {
   const entries = Object.entries(values).map(async ([name, value]) => {
-    const isSecret = findNamed(parameters, name)?.secret || secretsInAddresses(value).length > 0
-    return [name, isSecret && value && !isSealed(value) ? await vault.seal({ value }) : value] as const
+    const isSecret = findNamed(parameters, name)?.secret ?? secretsInAddresses(value).length > 0
+    return [name, isSecret && value && !isSealed(value) ? await vault.seal({ value }, subjectOf(name)) : value] as const
   })
   return Object.fromEntries(await Promise.all(entries))
 }

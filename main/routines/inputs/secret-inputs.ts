@@ -17,15 +17,23 @@ const PLACE_IN_ADDRESS = /(?:[?&#;]([\w.-]+)=|:\/\/[^/?#:@]*:)(\{\{[^{}]*\}\}|\[
 const OF_ACCOUNT = ['username', 'password', 'totp']
 const AFTER_LABEL = /^[\s*:]*(\(?(again|confirm\w*|repeat\w*|required)\)?|\d)?[\s*:]*$/i
 
-/** "New password" does, and "Password hint" and "Token name" do not. */
+const BEFORE_LABEL =
+  /^((new|old|current|your|the|enter|confirm|repeat|api|access|auth|personal|bearer|bot|client|webhook|card) )*$/i
+
+/** "Database password" and "Access token" do. "Password hint", "Map pin" and "Expiry date of the token" do not. */
 export function namesSecret(words = ''): boolean {
   const text = words.replace(/(?<=[a-z])(?=[A-Z])/g, ' ').replace(/[_-]/g, ' ')
   const last = labelsIn(text).at(-1)
-  return /^(credit )?card ?(number|no)$/i.test(text) || (last !== undefined && AFTER_LABEL.test(text.slice(last.end)))
+  if (!last || !AFTER_LABEL.test(text.slice(last.end))) return /^(credit )?card ?(number|no)$/i.test(text)
+  const [before, label] = [text.slice(0, last.start), text.slice(last.start, last.end)]
+  if (last.kind === 'password') return !/\b(of|or|by|for)\b|\//i.test(before)
+  // In other languages, the word for a key is that for any code.
+  return BEFORE_LABEL.test(before) && (last.kind !== 'key' || /key|secret|api/i.test(label))
 }
 
+const isPasswordField = (target: Description | undefined): boolean => target?.type === 'password'
 const isSecretField = (target: Description | undefined): boolean =>
-  target?.type === 'password' || namesSecret(target?.name) || namesSecret(target?.field)
+  isPasswordField(target) || namesSecret(target?.name) || namesSecret(target?.field)
 
 const typedInto = ({ action, target }: ActionStep): string | undefined =>
   action.type === 'type' && typeof action.text === 'string' && isSecretField(target) ? action.text : undefined
@@ -109,14 +117,19 @@ function inputsInSecretPlaces(procedure: Procedure): string[] {
 /** `seenAsSecret` names the inputs that a run has seen go into a secret field. Their defaults are still to be sealed. */
 export function withSecretInputs(given: Procedure, seenAsSecret: string[] = []): Procedure {
   const procedure = withoutWrittenSecrets(given)
-  const secret = new Set([...seenAsSecret, ...inputsInSecretPlaces(procedure)].map(foldName))
-  const isSecret = ({ name, default: preset, secret: isMarked }: Parameter): boolean =>
-    secret.has(foldName(name)) ||
-    isSealed(preset ?? '') ||
-    secretsInAddresses(preset ?? '').length > 0 ||
-    (isMarked ?? namesSecret(name))
+  const inPasswordFields = actionSteps(procedure.steps).flatMap((step) =>
+    isPasswordField(step.target) ? namesIn(typedInto(step) ?? '') : [],
+  )
+  const certain = new Set([...seenAsSecret, ...inPasswordFields].map(foldName))
+  const likely = new Set(inputsInSecretPlaces(procedure).map(foldName))
+  function isSecret({ name, type, default: preset, secret }: Parameter): boolean {
+    if (certain.has(foldName(name)) || isSealed(preset ?? '')) return true
+    const seemsSecret = likely.has(foldName(name)) || namesSecret(name) || secretsInAddresses(preset ?? '').length > 0
+    return secret ?? (type === 'text' && seemsSecret)
+  }
+  // A date is written for the site before it is typed, which a secret cannot be.
   const parameters = procedure.parameters.map((each): Parameter =>
-    each.type !== 'file' && isSecret(each)
+    (each.type === 'text' || each.type === 'number') && isSecret(each)
       ? { name: each.name, type: 'text', default: each.default, secret: true }
       : each,
   )

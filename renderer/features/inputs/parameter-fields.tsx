@@ -98,7 +98,7 @@ export function ParameterFields({ parameter, onChange }: ParameterFieldsProps): 
           label="Secret"
           hint="Its values are never shown, and are stored only encrypted."
           checked={parameter.secret ?? false}
-          onChange={(isSecret) => onChange({ ...parameter, secret: isSecret || undefined })}
+          onChange={(isSecret) => onChange({ ...parameter, secret: isSecret })}
         />
       )}
       {parameter.default !== null && <DefaultField parameter={parameter} onChange={onChange} />}

@@ -8,6 +8,7 @@ import { routes } from '#main/api/transport/routes'
 import { Server } from '#main/api/transport/server'
 import { Redactor } from '#main/secrets/redactor'
 import { type CommandName, commands, type StreamName, streams } from '#shared/commands'
+import { DEFAULT_TERMS } from '#shared/model/accounts'
 import { viewClient } from './engine.ts'
 
 const [OWN, OTHER] = [randomUUID(), randomUUID()]
@@ -71,7 +72,7 @@ test("the vault's names and origins come whole, even when one is a secret, and w
   const names = { name: 'gitea-admin', origins: ['https://gitea-admin.example'] }
   const words = { id: OWN, origin: 'https://shop.example', control: 'Delete gitea-admin', reason: 'It deletes' }
   const { connect, tokens, redactor } = await served([
-    { ...names, ...words, hasTotp: false, updatedAt: when, createdAt: when },
+    { ...names, ...words, hasTotp: false, terms: DEFAULT_TERMS, updatedAt: when, createdAt: when },
   ])
   const use = await connect(tokens.engine)
   redactor.add('gitea-admin')

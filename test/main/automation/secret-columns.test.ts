@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { digestOf } from '#main/automation/batches/rows/row-identity'
 import { leaksIn } from '#test/support/leaks'
 import { serveSite } from '#test/support/site'
 import { clickOn, procedureOf, typeInto } from '../routines/procedures.ts'
@@ -6,7 +7,8 @@ import { vaultEngine } from '../runs/run-engine.ts'
 
 const PAGE = `<input id=u aria-label=User><input id=w aria-label=Wort style="-webkit-text-security: disc">
   <button onclick="report(u.value + ' ' + w.value)">Add</button>`
-const FILE = 'user,wort,old password\nana,Zq7k-first-1,Jq4w-unused-0\nbo,Wk3x-second-2,\nbo,Vx9j-third-3,'
+const FILE =
+  'user,wort,old password\n/a?sig=a1b2c3d4e5f6,Zq7k-first-1,Jq4w-unused-0\nbo,Wk3x-second-2,\nbo,Vx9j-third-3,'
 
 test('a secret column is in no file and no result, and its rows are still known, also from the exported results', async (context) => {
   const { client, written } = await vaultEngine(context)
@@ -25,15 +27,16 @@ test('a secret column is in no file and no result, and its rows are still known,
   // Only the first row's run shows that the field is a secret one.
   const batchId = await run(btoa(FILE), [4])
   expect(leaks(await written())).toEqual([])
+  expect(await written()).not.toContain(digestOf('Zq7k-first-1'))
   const results = await client.call('batches.export', { batchId, format: 'csv' })
   await run(results.base64)
   await run(btoa(FILE))
-  expect(site.reports).toEqual(['ana Zq7k-first-1', 'bo Wk3x-second-2', 'bo Vx9j-third-3'])
+  expect(site.reports).toEqual(['/a?sig=a1b2c3d4e5f6 Zq7k-first-1', 'bo Wk3x-second-2', 'bo Vx9j-third-3'])
 
   const preview = await client.call('batches.preview', {
     routine: 'Chore',
     fileName: 'b.csv',
-    base64: btoa('user,wort\nana,Another-4\ncy,[secret]'),
+    base64: btoa('user,wort\nbo,Another-4\ncy,[secret]'),
   })
   expect(preview.rows).toMatchObject([
     { values: { wort: '[secret]' }, earlier: null, problems: [] },

@@ -17,13 +17,20 @@ test('what goes into a secret field or the secret part of an address is a secret
         typeInto('Password (again)', 'Literal-1'),
         typeInto('Password hint', '{{b}}'),
         typeInto('Token name', 'ci'),
+        typeInto('Map pin', '{{b}}'),
+        typeInto('PIN', '{{postcode}}'),
+        typeInto('Token', '{{until}}'),
         goTo('https://shop.example/?api_key={{c}}&key={{d}}'),
         withId({ kind: 'goal', goal: 'Confirm with PIN 4821' }),
       ],
       {
         url: 'https://ada:p%40ss@shop.example/',
         intent: 'Sign in with password Literal-1',
-        parameters: ['a', 'b', 'c', 'd', 'apiToken'].map((name) => ({ name })),
+        parameters: [
+          ...['a', 'b', 'c', 'd', 'apiToken'].map((name) => ({ name })),
+          { name: 'postcode', secret: false },
+          { name: 'until', type: 'date' },
+        ],
       },
     ),
   )
@@ -95,7 +102,13 @@ test("an environment's address keeps its secret sealed, also when it is saved ag
     name: 'Chore',
     procedure: procedureOf([clickOn('On')], { url: '{{env.feed}}' }),
   })
-  await (await routinesOf(running).replay({ environment: 'Staging' })).ending()
+  const { replay } = routinesOf(running)
+  await (await replay({ environment: 'Staging' })).ending()
+  const procedure = procedureOf([typeInto('Note', '{{env.feed}}')], { url: site.otherOrigin })
+  await client.call('routines.create', { name: 'Prying', procedure, by: 'Coder' })
+  await expect(
+    replay({ routine: 'Prying', environment: 'Staging', client: { name: 'Coder', isLimited: true } }),
+  ).rejects.toThrow('holds a secret')
   expect(site.reports).toEqual(['?api_key=Zq7k-of-staging'])
   expect(leaksIn(await written(), 'Zq7k-of-staging')).toEqual([])
 })

@@ -6,6 +6,7 @@ import { INK, inkIn } from '#test/support/ink'
 import { leaksIn } from '#test/support/leaks'
 import { serveSite } from '#test/support/site'
 import { click, routinesOf, type } from '../routines/interpreter/routine-engine.ts'
+import { procedureOf, withId } from '../routines/procedures.ts'
 import { inTurn, operate, runEngine, vaultEngine } from './run-engine.ts'
 
 const PASSWORD = 'Zq7k-given-41'
@@ -129,7 +130,9 @@ test('the agent sets up two-factor and changes a password, and sees neither the 
   const site = await serveSite({
     '/': `<p>Scan this with your authenticator app</p><svg width=150 height=150><rect width=150 height=150 fill=#f0f /></svg>
       <p>Or enter the secret: ${seed}</p><input id=c autocomplete=one-time-code aria-label=Code><button onclick="store(c.value)">Enroll</button>`,
-    '/settings': `${NEW_USER}<button id=no onclick="fetch('/missing', { method: 'POST', body: p.value })">Change</button>`,
+    '/settings': `${NEW_USER}<button id=no onclick="fetch('/missing', { method: 'POST', body: p.value })">Change</button>
+      <button id=other onclick="fetch('/news', { method: 'POST', body: 'subscribe' })">Subscribe</button>`,
+    '/news': 'Thanks',
     '/in': `<input type=password oninput="report(value)">`,
   })
   await client.call('credentials.add', { name: 'Shop', origins: [site.origin], username: 'ada', password: PASSWORD })
@@ -146,6 +149,7 @@ test('the agent sets up two-factor and changes a password, and sees neither the 
       click('button'),
       ...change,
       type('#p', '{{secret:Shop.new_password}}'),
+      click('#other'),
       click('#no'),
       ...showPassword,
       ...change,
@@ -157,7 +161,7 @@ test('the agent sets up two-factor and changes a password, and sees neither the 
   await ending()
 
   const [code, afterRefusal, sent = '', afterAcceptance = ''] = site.reports
-  expect(changesOf(events).map(({ outcome }) => outcome)).toEqual(['accepted', 'refused', 'accepted'])
+  expect(changesOf(events).map(({ outcome }) => outcome)).toEqual(['accepted', 'accepted', 'refused', 'accepted'])
   const times = events.flatMap(({ at }) => [at - 1000, at])
   expect(times.map((at) => totpCode(seed, at).code)).toContain(code)
   expect(afterRefusal).toBe(PASSWORD)
@@ -166,4 +170,35 @@ test('the agent sets up two-factor and changes a password, and sees neither the 
   expect(inkIn(requests[0]!.screenshot_base64!)).toBe(0)
   const everything = JSON.stringify(requests.map((each) => ({ ...each, screenshot_base64: null }))) + (await written())
   for (const secret of [seed, afterAcceptance]) expect(everything).not.toContain(secret)
+})
+
+test('a password that the site may have taken is made again as it was, and not lost', async (context) => {
+  const { client, startOn } = await vaultEngine(context)
+  const site = await serveSite({ '/': '<input type=password oninput="report(value)">' })
+  await client.call('credentials.add', { name: 'Shop', origins: [site.origin], username: 'ada', password: PASSWORD })
+  const script = inTurn({ type: 'make_password', account: 'Shop' }, type('input', '{{secret:Shop.new_password}}'))
+  for (let count = 0; count < 2; count++) await (await startOn(site, script)).ending()
+  expect(site.reports).toEqual([expect.stringMatching(/^.{20}$/), site.reports[0]])
+})
+
+test('a script passes on a code and a signed link that it reads, and never the word for them', async () => {
+  const running = await runEngine()
+  const site = await serveSite({
+    '/': '<p>Verification code: <b id=c>48213377</b></p><a href="/next?sig=a1b2c3d4e5f6g7h8">On</a>',
+    '/next': '<input oninput="report(value + location.search)">',
+  })
+  const code = `const [code, href] = [await page.textContent('#c'), await page.getAttribute('a', 'href')]
+    await page.goto('${site.origin}' + href)
+    await page.fill('input', code)
+    await page.fill('input', '[secret]')`
+  await running.client.call('routines.create', {
+    name: 'Chore',
+    procedure: procedureOf([withId({ kind: 'script', code })], { url: site.url }),
+  })
+  const { ending } = await routinesOf(running).replay()
+  expect(await ending()).toMatchObject({
+    status: 'failed',
+    error: expect.stringContaining('stands for something hidden'),
+  })
+  expect(site.reports).toEqual(['48213377?sig=a1b2c3d4e5f6g7h8'])
 })

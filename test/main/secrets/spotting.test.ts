@@ -19,6 +19,7 @@ test.for([
   `https://s3.example/a.pdf?X-Amz-Expires=60&X-Amz-Signature=⟦${HEX}⟧`,
   'otpauth://totp/Shop:ada?secret=⟦JBSWY3DPEHPK3PXP⟧&issuer=Shop',
   `https://jira.example/browse?key=SHOP-123456&sortkey=${HEX}&page_token=${HEX}&token=ETH&bypass=true`,
+  '/t?showPassword=false&resetPassword=true&buspass=annual&password=null',
   'https://x.example:8443/@ada?key={{key}}&password=[secret]&commit=9f86d081884c7d659a2f',
 ])('in an address: %s', spots(secretsInAddresses))
 
@@ -35,6 +36,10 @@ describe('in a goal', () => {
     'Use the API key ⟦k3J9-x77Qa-0Lm2p⟧, PIN ⟦4821⟧ and card ⟦4000 0566 5566 5556⟧',
     'Paste ⟦ghp_16C7e42F292c6912E7710c838347Ae178B4a⟧ into the settings',
     'The verification code is ⟦481593⟧',
+    '密码是⟦abc123⟧然后下载发票',
+    'パスワードをリセットしてCSVをダウンロードしてください',
+    'Log in, then go to Invoices / 2031 and download',
+    'Reset the password for Ada and set status to In-Progress',
     'Reset the password for ada@example.com, and tell me if the password is expired',
     'Set the password to expire in 30 days, and turn on password self-service',
     'Sign in with the password manager. Password: see the wiki',
@@ -62,9 +67,17 @@ describe('on a page', () => {
     `Dein API-Schlüssel: ⟦${HEX}⟧`,
     `Fix the refresh of the token when it lapses\nAda committed\n${HEX}`,
     `Token ID: ${HEX}\nPublic key: ${HEX}\nToken name: deploy-2031-nightly-7`,
+    'Password reset request: INC0012345\nPin to top: INV-2031-001\nDiscard parcel 4000056655665556',
     'API token\nORD-2031-000123456\nChange password\nInvoice-2031-001',
     'Password: last changed 2031-01-05\nThe secret: your code will come soon',
   ])('%s', spots(secretsShownIn))
+
+  test.for(['eyJ-', 'token ', 'token|', 'Name | API key\n', 'secret: ....'])(
+    'a page full of "%s" does not keep the engine busy',
+    (part) => {
+      expect(secretsShownIn(part.repeat(200_000))).toEqual([])
+    },
+  )
 
   test('a picture to scan is known by the words around it', () => {
     expect(asksToScanKey('Scan this image with your authentication application')).toBe(true)

@@ -5,6 +5,7 @@ import { z } from 'zod'
 import { readDate } from '#main/values/dates'
 import type { ParameterValues } from '#shared/model/routines'
 import { foldName } from '#shared/text/names'
+import { isSealed, keyIdOf } from '#shared/secrets'
 import { readNumber } from '#shared/text/numbers'
 
 /** By the input's name, in one letter case. */
@@ -25,8 +26,13 @@ function oneSpelling(text: string): string {
   return amount && 'number' in amount ? amount.number.replace(/\.0*$|(?<=\.\d*[1-9])0+$/, '') : text
 }
 
-export const digestOf = (value: string): string =>
-  createHash('sha256').update(oneSpelling(value.trim().normalize())).digest('base64url').slice(0, DIGEST_LENGTH)
+/** That of a sealed value names its key, since under another key the same value has another digest. */
+export function digestOf(value: string): string {
+  const digest = createHash('sha256').update(oneSpelling(value.trim().normalize())).digest('base64url')
+  return (isSealed(value) ? `${keyIdOf(value)}:${digest}` : digest).slice(0, DIGEST_LENGTH)
+}
+
+export const keyOfDigest = (digest: string): string | undefined => /^(.*):/.exec(digest)?.[1]
 
 export const identityOf = (values: ParameterValues): Identity =>
   Object.fromEntries(Object.entries(values).map(([name, value]) => [foldName(name), digestOf(value)]))

@@ -3,7 +3,7 @@
 import type { SealedValues } from '#main/accounts/vault/sealed-values'
 import { sealValues } from '#main/routines/inputs/sealed-inputs'
 import { namesSecret } from '#main/routines/inputs/secret-inputs'
-import type { PlannedRow } from '#shared/model/batches'
+import type { BatchPreview, PlannedRow } from '#shared/model/batches'
 import type { Parameter, ParameterValues } from '#shared/model/routines'
 import { isSealed, REDACTED } from '#shared/secrets'
 import { foldName } from '#shared/text/names'
@@ -13,7 +13,7 @@ import type { Row } from '../rows-file.ts'
 import type { Plan } from './plan.ts'
 import { groupBy } from './recognition.ts'
 import type { KnownRow } from './row-history.ts'
-import { digestOf, identityOf } from './row-identity.ts'
+import { digestOf, type Identity, identityOf, keyOfDigest } from './row-identity.ts'
 
 const shownValues = new WeakMap<ParameterValues, ParameterValues>()
 
@@ -28,11 +28,16 @@ export function withoutSealed(values: ParameterValues): ParameterValues {
 function hidesCell(
   text: string,
   heading: string | undefined,
+  taken: BatchPreview['columns'],
   plain: ParameterValues,
   sealed: ParameterValues,
 ): boolean {
-  const isValue = Object.keys(plain).some((name) => plain[name] !== sealed[name] && plain[name] === text.normalize())
-  return text !== '' && (isValue || namesSecret(heading))
+  const name = Object.keys(plain).find((each) => plain[each] === text.normalize())
+  const isTaken = name !== undefined || Object.values(taken).includes(heading ?? null)
+  const isSealedValue = Object.keys(plain).some(
+    (each) => plain[each] !== sealed[each] && plain[each] === text.normalize(),
+  )
+  return text !== '' && (isSealedValue || (!isTaken && namesSecret(heading)))
 }
 
 /** Exported results hide the secrets. The rows that they were exported from still have them. */
@@ -58,7 +63,7 @@ function withEarlierSecrets(rows: PlannedRow[], names: string[], batches: Batch[
 }
 
 export interface SealedPlan extends Plan {
-  /** Gives the digests of sealed values to rows that were done before their input was known to be secret. */
+  /** Gives the digests of sealed values to rows that were done before their input was known to be secret, and leaves out those under another vault's key, which cannot be compared. */
   update: (known: KnownRow) => KnownRow
 }
 
@@ -68,9 +73,10 @@ export async function sealPlan(
   batches: Batch[],
   vault: SealedValues,
 ): Promise<SealedPlan> {
-  const names = parameters.flatMap(({ name, secret }) => (secret ? name : []))
-  const isExport = preview.rows.some(({ values }) => names.some((name) => values[name] === REDACTED))
-  const plain = isExport ? withEarlierSecrets(preview.rows, names, batches) : preview.rows
+  const hidden = Object.keys(preview.columns).filter((name) =>
+    preview.rows.some(({ values }) => values[name] === REDACTED),
+  )
+  const plain = hidden.length > 0 ? withEarlierSecrets(preview.rows, hidden, batches) : preview.rows
   const rows = await Promise.all(
     plain.map(async (row) => ({ ...row, values: await sealValues(parameters, row.values, vault) })),
   )
@@ -81,40 +87,55 @@ export async function sealPlan(
   const gridRows = table.rows.map((row, index) => ({
     ...row,
     cells: row.cells.map((cell, column) =>
-      hidesCell(cell.text, preview.headings[column], ...valuesAt(index)) ? cellOf(REDACTED) : cell,
+      hidesCell(cell.text, preview.headings[column], preview.columns, ...valuesAt(index)) ? cellOf(REDACTED) : cell,
     ),
   }))
   const digests = new Map(
     rows.flatMap((_, index) => {
       const [before, after] = valuesAt(index)
-      return names.map(
-        (name) => [`${foldName(name)} ${digestOf(before[name] ?? '')}`, digestOf(after[name] ?? '')] as const,
-      )
+      return Object.keys(after)
+        .filter((name) => isSealed(after[name] ?? ''))
+        .map((name) => [`${foldName(name)} ${digestOf(before[name] ?? '')}`, digestOf(after[name] ?? '')] as const)
     }),
   )
+  const ownKey = keyOfDigest([...digests.values()].at(-1) ?? '')
   function update(known: KnownRow): KnownRow {
-    const entries = Object.entries(known.mark.identity).map(([name, digest]) => [
-      name,
-      digests.get(`${name} ${digest}`) ?? digest,
-    ])
+    const entries = Object.entries(known.mark.identity)
+      .filter(([, digest]) => (keyOfDigest(digest) ?? ownKey) === ownKey)
+      .map(([name, digest]) => [name, digests.get(`${name} ${digest}`) ?? digest])
     return { ...known, mark: { ...known.mark, identity: Object.fromEntries(entries) } }
   }
   return {
     table: { ...table, rows: gridRows },
     preview: { ...preview, rows },
-    update: names.length > 0 ? update : (known) => known,
+    update: digests.size > 0 ? update : (known) => known,
   }
 }
 
 /** For a batch that began before these inputs were known to be secret. */
 export async function sealBatch(batch: Batch, parameters: Parameter[], vault: SealedValues): Promise<void> {
+  // A guess at a password could be checked against its plain digest.
+  const replaced = new Map<string, string>()
   const rows = batch.rows.map(async (row): Promise<Row> => {
     const values = await sealValues(parameters, row.values, vault)
     const cells = row.cells.map((text, column) =>
-      hidesCell(text, batch.headings[column], row.values, values) ? REDACTED : text,
+      hidesCell(text, batch.headings[column], batch.record.reading?.columns ?? {}, row.values, values)
+        ? REDACTED
+        : text,
     )
     const sealed = Object.fromEntries(Object.entries(values).filter(([name, value]) => value !== row.values[name]))
-    return { ...row, values, cells, mark: { ...row.mark, identity: { ...row.mark.identity, ...identityOf(sealed) } } }
+    const updated = (identity: Identity): Identity => {
+      for (const [name, digest] of Object.entries(identityOf(sealed)))
+        if (identity[name]) replaced.set(`"${name}":"${identity[name]}"`, `"${name}":"${digest}"`)
+      return { ...identity, ...identityOf(sealed) }
+    }
+    return {
+      ...row,
+      values,
+      cells,
+      mark: { ...row.mark, identity: updated(row.mark.identity), former: row.mark.former.map(updated) },
+    }
   })
   await batch.revise(await Promise.all(rows))
+  batch.replaceDigests(replaced)
 }

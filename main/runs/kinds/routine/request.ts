@@ -2,10 +2,11 @@ import { resolveValues } from '#main/routines/inputs/parameters'
 import { openValues } from '#main/routines/inputs/sealed-inputs'
 import { allSteps } from '#main/routines/rewrite'
 import { fillAddress } from '#main/routines/templates'
-import { WheelhouseError } from '#shared/errors'
+import { refuse, WheelhouseError } from '#shared/errors'
 import type { Procedure } from '#shared/model/routines'
 import type { ReplayRequest, ReplaySpec, RunRequest } from '#shared/model/runs'
 import { isSealed } from '#shared/secrets'
+import { secretsInAddresses } from '#shared/secrets/in-addresses'
 import { StartAddress } from '#shared/text/address'
 import { signInAt } from '../../sign-in/run-account.ts'
 import { modelOfSettings, type ResolvedRequest, type Sources } from '../request.ts'
@@ -18,6 +19,12 @@ export async function resolveReplay(request: ReplayRequest, sources: Sources): P
   const { environment, heals, whenLost, startedBy, ...options } = rest
   const { id, name, version, notice, procedure: stored } = await sources.library.get(key, asked)
   const addresses = environment === null ? undefined : await sources.environments.open(environment)
+  if (
+    options.client?.isLimited &&
+    notice &&
+    secretsInAddresses(Object.values(addresses?.urls ?? {}).join(' ')).length > 0
+  )
+    refuse(`"${environment}" holds a secret, which a routine gets only once the operator has run it.`)
   const procedure = sources.environments.locate(stored, { environment, url }, addresses)
   const isAsOperatorKnowsIt = !notice && !url && !addresses && !Object.values(given).some(isSealed)
   const isTrusted = !options.client?.isLimited || isAsOperatorKnowsIt
