@@ -3,7 +3,7 @@ import type { PageElement } from '#main/browser/element'
 import type { Turn } from '#main/browser/turn'
 import type { Policy, Stakes } from '#main/policy/policy'
 import type { Action } from '#shared/model/actions'
-import type { ActionStep } from '#shared/model/routines'
+import type { ActionStep } from '#shared/model/steps/action'
 import type { Reformat } from '#shared/text/alterations'
 import type { Typed } from './fields/typed-value.ts'
 

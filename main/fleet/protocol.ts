@@ -3,7 +3,7 @@
 import { z } from 'zod'
 import { Grants, JobFile, JobOptions, Label } from '#main/fleet/client/jobs'
 import { Action } from '#shared/model/actions'
-import { Procedure } from '#shared/model/routines'
+import { LinkedProcedure } from '#shared/model/routines'
 import { Ending, ReplaySpec } from '#shared/model/runs'
 import { RunEvent } from '#shared/model/runs/events'
 import { Write } from '#shared/model/runs/writes'
@@ -14,7 +14,7 @@ export const JobSpec = JobOptions.extend({
   url: StartAddress,
   goal: z.string().nullish(),
   steps: z.array(Action).nullish(),
-  routine: z.object({ spec: ReplaySpec, procedure: Procedure, env: z.record(z.string(), z.string()) }).optional(),
+  routine: z.object({ spec: ReplaySpec, procedure: LinkedProcedure, env: z.record(z.string(), z.string()) }).optional(),
   /** The names of what it is granted. */
   granted: z.object({ credentials: z.array(z.string()), login: z.string().nullable() }).optional(),
 })

@@ -3,16 +3,19 @@
 import type { RoutineAccounts } from '#main/accounts/acting-as'
 import { siteOf } from '#main/accounts/sites'
 import { placeholdersIn } from '#main/secrets/placeholders'
-import type { Procedure } from '#shared/model/routines'
-import { allSteps } from './rewrite.ts'
+import type { LinkedProcedure, Procedure } from '#shared/model/routines'
+import { stepsOfKind } from '#shared/model/steps'
+import { proceduresOf } from './calls.ts'
 
-export function accountsOf({ account, steps }: Pick<Procedure, 'account' | 'steps'>): RoutineAccounts {
-  const signIns = allSteps(steps).flatMap((step) =>
-    step.kind === 'sign_in' ? { name: step.credential, user: step.user } : [],
-  )
+/** With those of the routines that it calls, once it is linked. */
+export function accountsOf(procedure: LinkedProcedure): RoutineAccounts {
+  const all = proceduresOf(procedure)
   return {
-    wanted: [...(account ? [{ name: account }] : []), ...signIns],
-    mentioned: placeholdersIn(JSON.stringify(steps)).map(({ name }) => name),
+    wanted: all.flatMap(({ account, steps }) => [
+      ...(account ? [{ name: account }] : []),
+      ...stepsOfKind(steps, 'sign_in').map(({ credential, user }) => ({ name: credential, user })),
+    ]),
+    mentioned: placeholdersIn(JSON.stringify(all.map(({ steps }) => steps))).map(({ name }) => name),
   }
 }
 

@@ -1,29 +1,18 @@
 import { isDeepStrictEqual } from 'node:util'
 import { refuse } from '#shared/errors'
-import { type Fix, Procedure, type Routine, type Step } from '#shared/model/routines'
+import { type Fix, Procedure, type Routine } from '#shared/model/routines'
 import { routineOf } from '#shared/model/runs'
 import type { RunEvent } from '#shared/model/runs/events'
+import { allSteps, mapSteps, numberOfStep, type Step } from '#shared/model/steps'
 import type { Library } from './library.ts'
 import { withFileParameters } from './record/distil.ts'
-import { allSteps } from './rewrite.ts'
-import { numberOfStep } from './validate.ts'
 
 const stepWithId = ({ steps }: Procedure, id: string): Step | undefined =>
   allSteps(steps).find((step) => step.id === id)
 
-function replaceStep(steps: Step[], id: string, replace: (step: Step) => Step[]): Step[] {
-  return steps.flatMap((step) => {
-    if (step.id === id) return replace(step)
-    // `apply` checks that each still holds only the kinds that it may.
-    return 'steps' in step ? ({ ...step, steps: replaceStep(step.steps, id, replace) } as Step) : step
-  })
-}
-
 function healedStep(step: Step, { before, after }: Extract<Fix, { kind: 'heal' }>): Step {
-  if (step.kind === 'repeat') return { ...step, sample: after }
-  if (step.kind === 'action' && isDeepStrictEqual(step.to, before)) return { ...step, to: after }
-  if (step.kind === 'action' || step.kind === 'extract') return { ...step, target: after }
-  refuse('That fix is for a step that has no target.')
+  if (step.kind !== 'action') refuse('That fix is for a step that has no target.')
+  return isDeepStrictEqual(step.to, before) ? { ...step, to: after } : { ...step, target: after }
 }
 
 /** Giving a step a name changes nothing that a fix rests on. */
@@ -44,9 +33,10 @@ function taughtSteps(replaced: Step, lesson: Step[]): Step[] {
 }
 
 function apply(procedure: Procedure, fix: Fix & { stepId: string }): Procedure {
-  const steps = replaceStep(procedure.steps, fix.stepId, (step) =>
-    fix.kind === 'heal' ? [healedStep(step, fix)] : taughtSteps(step, fix.steps),
-  )
+  const steps = mapSteps(procedure.steps, (step) => {
+    if (step.id !== fix.stepId) return step
+    return fix.kind === 'heal' ? healedStep(step, fix) : taughtSteps(step, fix.steps)
+  })
   return (
     Procedure.safeParse({ ...procedure, steps }).data ??
     refuse('What was shown does not fit in the place of that step.')
@@ -60,15 +50,23 @@ function chosenFixes(events: RunEvent[], places: number[] | undefined): (Fix & {
   return fixes.length > 0 ? fixes : refuse('This run found no fix for any step of its routine.')
 }
 
-/** Adds a version with these fixes of a run, by their places among its `fix` events. The default is all. */
+/**
+ * Adds a version to each routine that these fixes of a run are for, which may be one that the run called. They are given
+ * by their places among its `fix` events, and the default is all.
+ */
 export async function acceptFixes(library: Library, events: RunEvent[], places?: number[]): Promise<Routine> {
   const [first] = events
   const replayed = (first?.type === 'created' && routineOf(first.spec)) || refuse('This is not the run of a routine.')
-  const fixes = chosenFixes(events, places)
-  const ran = await library.get(replayed.id, replayed.version)
-  const note = fixes.every(({ kind }) => kind === 'heal') ? 'Healed' : 'Fixed in a takeover'
-  return library.revise(replayed.id, note, (latest) => {
-    for (const { stepId } of fixes) checkUnchanged(stepId, ran, latest)
-    return withFileParameters(fixes.reduce(apply, latest.procedure))
-  })
+  const revised: Routine[] = []
+  for (const [id, fixes] of Map.groupBy(chosenFixes(events, places), ({ routine = replayed }) => routine.id)) {
+    const ran = await library.get(id, (fixes[0]?.routine ?? replayed).version)
+    const note = fixes.every(({ kind }) => kind === 'heal') ? 'Healed' : 'Fixed in a takeover'
+    revised.push(
+      await library.revise(id, note, (latest) => {
+        for (const { stepId } of fixes) checkUnchanged(stepId, ran, latest)
+        return withFileParameters(fixes.reduce(apply, latest.procedure))
+      }),
+    )
+  }
+  return revised.find(({ id }) => id === replayed.id) ?? revised[0] ?? library.get(replayed.id)
 }

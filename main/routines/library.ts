@@ -10,12 +10,13 @@ import { messageOf, WheelhouseError } from '#shared/errors'
 import type { Renames } from '#shared/model/dependents'
 import { type Procedure, type Routine, RoutineId, type RoutineSummary } from '#shared/model/routines'
 import { byName, findNamed, foldName } from '#shared/text/names'
+import { callsOf, findCalls, withCallsRenamed } from './calls.ts'
 import { renamesBetween } from './inputs/renames.ts'
 import { withSealedDefaults } from './inputs/sealed-inputs.ts'
 import { withSecretInputs } from './inputs/secret-inputs.ts'
 import { RoutineFolder } from './routine-folder.ts'
 import { valueNamed } from './templates.ts'
-import { validated } from './validate.ts'
+import { type Problem, refuseProblems, validated } from './validate.ts'
 
 /** Leaves room for a number within `RoutineName`'s length. */
 const LONGEST_STEM = 94
@@ -105,9 +106,22 @@ export class Library {
     return withSealedDefaults(checked, this.#vault, options)
   }
 
+  /** What is wrong with its steps that run other routines. `name` is its own, if it has one. */
+  async problemsOfCalls(procedure: Procedure, name?: string): Promise<Problem[]> {
+    return (await findCalls({ name, procedure: withSecretInputs(procedure) }, (callee) => this.get(callee))).problems
+  }
+
+  /** Those whose latest version runs this one. */
+  async callersOf(key: string): Promise<Routine[]> {
+    const { name } = this.#find(key)
+    const all = await Promise.all(Array.from(this.#folders.values(), (folder) => folder.read().catch(() => null)))
+    return all.flatMap((each) => (each && callsOf(each.procedure, name).length > 0 ? each : [])).sort(byName)
+  }
+
   create(name: string, procedure: Procedure, note: string, notice?: string): Promise<Routine> {
     return this.#change(async () => {
       this.#checkFree(name)
+      refuseProblems(procedure, await this.problemsOfCalls(procedure, name))
       const id = randomUUID()
       const folder = await RoutineFolder.create(
         join(this.#path, id),
@@ -125,7 +139,9 @@ export class Library {
   revise(key: string, note: string, revise: (latest: Routine) => Procedure | Promise<Procedure>): Promise<Routine> {
     return this.#change(async () => {
       const folder = this.#find(key)
-      return this.#add(folder, await this.prepared(await revise(await folder.read())), note)
+      const procedure = await this.prepared(await revise(await folder.read()))
+      refuseProblems(procedure, await this.problemsOfCalls(procedure, folder.name))
+      return this.#add(folder, procedure, note)
     })
   }
 
@@ -160,11 +176,15 @@ export class Library {
       if (!areSecretsSealed) await this.markSecret(id, []).catch(() => {})
   }
 
+  /** The steps that run it follow, in every version, since they still mean the same routine. */
   rename(key: string, name: string): Promise<void> {
-    return this.#change(() => {
+    return this.#change(async () => {
       const folder = this.#find(key)
       this.#checkFree(name, folder.id)
-      return folder.relabel({ name })
+      const before = folder.name
+      await folder.relabel({ name })
+      for (const each of this.#folders.values())
+        await each.rewrite((procedure) => withCallsRenamed(procedure, before, name))
     })
   }
 

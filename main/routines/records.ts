@@ -1,19 +1,19 @@
 /** Only the operator teaches. A step's record of its writes lets them go ahead, so it never comes from anybody else. */
 
 import { isDeepStrictEqual } from 'node:util'
-import { type Procedure, Step } from '#shared/model/routines'
-import { allSteps } from './rewrite.ts'
+import type { Procedure } from '#shared/model/routines'
+import { allSteps, branchesOf, Step, stepsOfKind } from '#shared/model/steps'
 
 export function withoutRecords(steps: Step[]): Step[] {
   const copy = structuredClone(steps)
-  for (const step of allSteps(copy)) if (step.kind === 'action') delete step.writes
+  for (const step of stepsOfKind(copy, 'action')) delete step.writes
   return copy
 }
 
 /** What a step does, whatever its id and its record. The steps that it holds are compared on their own. */
 function gistOf(step: Step): unknown {
-  const size = 'steps' in step ? step.steps.length : undefined
-  return JSON.parse(JSON.stringify({ ...Step.parse(step), id: undefined, writes: undefined, steps: size }))
+  const sizes = Object.fromEntries(branchesOf(step).map(({ field, steps }) => [field, steps.length]))
+  return JSON.parse(JSON.stringify({ ...Step.parse(step), id: undefined, writes: undefined, ...sizes }))
 }
 
 /**

@@ -95,13 +95,15 @@ export function inEnvironment(
   })
 }
 
+/** Moves the addresses on the site of the start page of `first` to the site of `url`. */
+export function movedWithStart(procedure: Procedure, first: Procedure, url: string): Procedure {
+  const [from, to] = [startOf(first), split(url)]
+  return moveAddresses(procedure, ({ origin, rest }) => (to && origin === from?.origin ? to.origin + rest : undefined))
+}
+
 /** The other addresses on the old start page's site move with it. */
 export function startingAt(procedure: Procedure, url: string): Procedure {
-  const [from, to] = [startOf(procedure), split(url)]
-  const moved = moveAddresses(procedure, ({ origin, rest }) =>
-    to && origin === from?.origin ? to.origin + rest : undefined,
-  )
-  return { ...moved, url }
+  return { ...movedWithStart(procedure, procedure, url), url }
 }
 
 export function withEnvironmentFilled(procedure: Procedure, environment: Environment | null): Procedure {

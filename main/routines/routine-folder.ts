@@ -5,6 +5,7 @@ import { Document, type Format } from '#main/base/store/document'
 import { erase } from '#main/base/store/files'
 import { WheelhouseError } from '#shared/errors'
 import { Procedure, type Routine, RoutineSummary, VersionSummary } from '#shared/model/routines'
+import { withFieldsEscaped } from './upgrade.ts'
 
 /** All that a list shows, so that no version is read before it is asked for. */
 const Cover = RoutineSummary.omit({ id: true }).extend({
@@ -22,10 +23,11 @@ const COVER: Format<Cover | null> = {
   remedy: 'Restore it from a backup, or delete its folder, and start Wheelhouse again.',
 }
 
-/** The steps of version 1 have no record of their writes. */
+/** The steps of version 1 have no record of their writes, and up to version 2 none used the field of a value. */
 const VERSION: Format<Procedure | null> = {
-  version: 2,
+  version: 3,
   schema: Procedure,
+  upgrade: (procedure) => procedure && withFieldsEscaped(procedure),
   initial: null,
   remedy: 'Roll the routine back to another version.',
 }

@@ -6,6 +6,7 @@ export type Values = Record<string, string>
 export interface Template {
   /** As it is written. */
   text: string
+  /** With the field that follows it, as in `item.Unit price`. */
   name: string
   /** Written `{{name|path}}`: in an address, its slashes stay slashes. */
   isPath: boolean
@@ -13,7 +14,7 @@ export interface Template {
   isEscaped: boolean
 }
 
-const TEMPLATE = /(\{\{)?\{\{\s*((?:env\.)?[\p{L}_][\p{L}\p{M}\p{N}_-]*)(\|path)?\s*\}\}/giu
+const TEMPLATE = /(\{\{)?\{\{\s*([\p{L}_][\p{L}\p{M}\p{N}_-]*(?:\.[^{}|\n]*[^{}|\s])?)(\|path)?\s*\}\}/giu
 
 /** The text in pieces, each either plain or a template. A `{{secret:…}}` is plain here. */
 export function piecesOf(text: string): (string | Template)[] {
@@ -30,6 +31,17 @@ export function namesIn(text: string): string[] {
   return piecesOf(text).flatMap((piece) => (typeof piece === 'string' || piece.isEscaped ? [] : piece.name))
 }
 
+/** The name, if the text is a `{{name}}` and nothing else. */
+export function onlyNameIn(text: string): string | undefined {
+  const [first, second] = piecesOf(text)
+  return typeof first === 'object' && !first.isEscaped && !second ? first.name : undefined
+}
+
+/** A copy of a JSON value with each of its strings changed. */
+export function mapStrings<Value>(value: Value, change: (text: string) => string): Value {
+  return JSON.parse(JSON.stringify(value), (_, each: unknown) => (typeof each === 'string' ? change(each) : each))
+}
+
 /** A template for which `replace` has nothing stays as it is. */
 export function replaceTemplates(
   text: string,
@@ -40,7 +52,8 @@ export function replaceTemplates(
     .join('')
 }
 
-export function valueNamed(values: Values, name: string): string | undefined {
+export function valueNamed<Value>(values: Record<string, Value>, name: string): Value | undefined {
+  if (Object.hasOwn(values, name)) return values[name]
   return Object.entries(values).find(([key]) => foldName(key) === foldName(name))?.[1]
 }
 

@@ -5,10 +5,10 @@ import { createDecider } from '#main/agent/create-decider'
 import { findBrowser } from '#main/browser/launch/find-browser'
 import { withSavedPrice } from '#main/models/usage'
 import { SiteRules } from '#main/policy/site-rules'
-import { allSteps } from '#main/routines/rewrite'
+import { stepsOfRun } from '#main/routines/calls'
 import { refuse, WheelhouseError } from '#shared/errors'
 import { listedPrice } from '#shared/model/prices'
-import type { Procedure } from '#shared/model/routines'
+import type { LinkedProcedure } from '#shared/model/routines'
 import { type DeciderChoice, RunRequest, type RunSpec } from '#shared/model/runs'
 import { MOST_STEPS } from '#shared/model/settings'
 import { originOf } from '#shared/text/address'
@@ -47,8 +47,8 @@ function deciderOf({ kind, goal, decider, procedure }: ResolvedRequest, sources:
 }
 
 /** Better now than with half of the steps done. */
-function assertActionsKnown(title: string, { steps }: Procedure, { customActions }: Sources): void {
-  const types = allSteps(steps).flatMap((step) => (step.kind === 'action' ? step.action.type : []))
+function assertActionsKnown(title: string, procedure: LinkedProcedure, { customActions }: Sources): void {
+  const types = stepsOfRun(procedure).flatMap((step) => (step.kind === 'action' ? step.action.type : []))
   const missing = types.find((type) => !definitionOf(type, customActions.all))
   if (missing === undefined) return
   const remedy = 'Start the program that registers it.'
@@ -92,7 +92,8 @@ export async function prepare(
   const matching = vault.accounts.withPasswordAt(originOf(spec.url))
   await Promise.allSettled(matching.map(({ name }) => vault.accounts.read(name)))
   // The notice is for the operator, who has not seen it just because a limited client has.
-  if (notice && spec.kind === 'routine' && !spec.client?.isLimited) await sources.library.dropNotice(spec.routine.id)
+  if (notice && spec.kind === 'routine' && !spec.client?.isLimited)
+    for (const routine of [spec.routine, ...(spec.routine.called ?? [])]) await sources.library.dropNotice(routine.id)
   const withoutSettings = store.settings.damage && `This run goes by the default settings. ${store.settings.damage}`
   const notices = [notice, withoutSettings, warningOfCost(spec, sources)].filter(Boolean).join(' ')
   return { id, spec, decider, procedure, env, secrets, notice: notices, siteRules, login }

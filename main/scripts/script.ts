@@ -16,10 +16,11 @@ const PAUSE_MS = 50
 const SHARED_TRY_MS = 200
 const MOST_MISSES = 3
 
-/** What `helpers` holds. An output is JSON text. */
+/** What `helpers` holds. `values` and each output are JSON text. */
 export interface Givens {
   outputs: string[]
   params: Record<string, string>
+  values: string
   env: Record<string, string>
 }
 

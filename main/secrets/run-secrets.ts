@@ -1,4 +1,4 @@
-import type { Procedure } from '#shared/model/routines'
+import type { LinkedProcedure } from '#shared/model/routines'
 import { routineOf, type RunSource, type RunSpec } from '#shared/model/runs'
 import { isRandom, REDACTED, replaceSecrets, type SpottedSecret } from '#shared/secrets'
 import { secretsInAddresses } from '#shared/secrets/in-addresses'
@@ -12,7 +12,7 @@ import { asksToScanKey, secretsShownIn } from './shown-secrets.ts'
 
 type Request = {
   spec: Pick<RunSpec, 'goal' | 'url' | 'fleet'> & RunSource
-  procedure?: Procedure
+  procedure?: LinkedProcedure
   env?: Record<string, string>
   secrets?: string[]
 }
@@ -67,6 +67,11 @@ export class RunSecrets {
     const values = routineOf(spec)?.values ?? {}
     for (const { name, secret } of procedure?.parameters ?? [])
       if (secret && values[name]) secrets.#hold({ name, value: values[name] }, 'given', secrets.#startOrigin)
+    for (const { name, secret, default: value } of procedure?.called?.flatMap((each) => each.procedure.parameters) ??
+      []) {
+      if (secret && value) secrets.#hold({ name, value }, 'given', secrets.#startOrigin)
+      if (value) secrets.takeAddress(value, { isGiven: true })
+    }
     for (const text of [spec.url, ...Object.values(env), ...Object.values(values)])
       secrets.takeAddress(text, { isGiven: true })
     if (spec.kind !== 'routine') secrets.takeGiven(spec.goal)

@@ -3,15 +3,17 @@
 import type { Batches } from '#main/automation/batches/batches'
 import { problemOfValues } from '#main/automation/schedules/problem'
 import type { Schedules } from '#main/automation/schedules/schedules'
+import { callsOf, problemsOfInputs } from '#main/routines/calls'
 import type { Environments } from '#main/routines/environments'
 import { renamesBetween } from '#main/routines/inputs/renames'
 import type { Library } from '#main/routines/library'
-import { allSteps } from '#main/routines/rewrite'
 import { valueNamed } from '#main/routines/templates'
 import { type BatchSummary, tallyOf } from '#shared/model/batches'
 import { type Dependent, renamed, type Renames } from '#shared/model/dependents'
 import type { Environment, Parameter, Procedure } from '#shared/model/routines'
 import type { Schedule } from '#shared/model/schedules'
+import { numberOfStep, stepsOfKind } from '#shared/model/steps'
+import type { CallStep } from '#shared/model/steps/call'
 import { findNamed, foldName } from '#shared/text/names'
 
 export interface DependentSources {
@@ -59,12 +61,33 @@ function effectsOnBatch(batch: BatchSummary, isNewest: boolean, { before, after,
 /** A script is never rewritten. It is enough to be told that it names an input. */
 function scriptsLeftBehind({ steps }: Procedure, { before, after }: InputChange): Dependent[] {
   const gone = before.filter(({ name }) => !findNamed(after, name))
-  return allSteps(steps).flatMap((step) => {
-    if (step.kind !== 'script' || !step.code.includes('params')) return []
+  return stepsOfKind(steps, 'script').flatMap((step) => {
+    if (!step.code.includes('params')) return []
     const words = new Set(step.code.split(/[^\p{L}\p{M}\p{N}_-]+/u))
     const effects = gone.filter(({ name }) => words.has(name)).map(({ name }) => `Its code still asks for “${name}”.`)
     return affected('script', step.name || step.code.trim().slice(0, 40), effects)
   })
+}
+
+/** `effectsOn` is asked for each step that runs the routine. */
+async function callersAffected(
+  library: Library,
+  routine: string,
+  effectsOn: (step: CallStep, number: string | undefined, caller: Procedure) => string[],
+): Promise<Dependent[]> {
+  const { name } = library.summary(routine)
+  return (await library.callersOf(routine)).flatMap(({ name: caller, procedure }) =>
+    affected(
+      'routine',
+      caller,
+      callsOf(procedure, name).flatMap((step) => effectsOn(step, numberOfStep(procedure.steps, step.id), procedure)),
+    ),
+  )
+}
+
+/** If the routine took this name. */
+export function dependentsOfName({ library }: DependentSources, routine: string, name: string): Promise<Dependent[]> {
+  return callersAffected(library, routine, (_, number) => [`Its step ${number} runs it, and follows it to “${name}”.`])
 }
 
 /** If `procedure` became the latest version. */
@@ -88,6 +111,11 @@ export async function dependentsOfChange(
         )),
     ...ownBatches.flatMap((each, index) => affected('batch', each.fileName, effectsOnBatch(each, index === 0, change))),
     ...scriptsLeftBehind(procedure, change),
+    ...(await callersAffected(library, id, (step, number, caller) =>
+      problemsOfInputs(step, procedure.parameters, caller.parameters).map(
+        (problem) => `It cannot run until you change its step ${number}. ${problem}`,
+      ),
+    )),
   ]
 }
 
@@ -98,6 +126,9 @@ export async function dependentsOfRoutine(
 ): Promise<Dependent[]> {
   const { id } = library.summary(routine)
   return [
+    ...(await callersAffected(library, id, (_, number) => [
+      `Its step ${number} runs it, so it cannot run until you change that.`,
+    ])),
     ...(await schedules.list(id)).schedules.flatMap(({ words }) => affected('schedule', words, ['It is deleted too.'])),
     ...(await batches.list(id)).flatMap(({ fileName, status, counts }) =>
       affected('batch', fileName, [

@@ -56,6 +56,13 @@ export function isInFormat(text: string, written: string): boolean {
   }
 }
 
+/** The day that the text means in this format, written `yyyy-MM-dd`. Undefined unless the format has a day and a year. */
+export function dayInFormat(text: string, written: string): string | undefined {
+  const pattern = tidyFormat(written)
+  const isWhole = ['d', 'M', 'y'].every((letter) => pattern.replace(QUOTED, '').includes(letter))
+  return isWhole && isInFormat(text, written) ? format(parse(text, pattern, new Date()), ISO_FORMAT) : undefined
+}
+
 /** The formats in which a site may have written this: none if it is no date, and two if it is like 03/04/2026. */
 export function formatsOf(text: string): string[] {
   const fitting = /\d/.test(text) && text.length < 40 ? KNOWN_FORMATS.filter((each) => isInFormat(text, each)) : []

@@ -69,8 +69,11 @@ export const routineCommands = {
   'routines.rollBack': { input: routine.extend({ version: z.int().min(1) }), output: Routine, unredacted: true },
   /** Its schedules and its batches go with it. */
   'routines.delete': { input: routine, output: done },
-  /** What it would affect if `procedure` became the latest version, or without one, if the routine were deleted. */
-  'routines.dependents': { input: routine.extend({ procedure: Procedure.optional() }), output: z.array(Dependent) },
+  /** What it would affect if `procedure` became the latest version, if it took this `name`, or with neither, if it were deleted. */
+  'routines.dependents': {
+    input: routine.extend({ procedure: Procedure.optional(), name: RoutineName.optional() }),
+    output: z.array(Dependent),
+  },
   /** The inputs of that version that have another name in the latest. */
   'routines.renamesSince': { input: routine.extend({ version: z.int().min(1) }), output: Renames, unredacted: true },
   /** Adds a version with these fixes of a run, by their places among its `fix` events. The default is all. */
@@ -91,8 +94,9 @@ export const routineCommands = {
     output: Procedure,
     unredacted: true,
   },
+  /** `routine` is the one that is being edited, which none of its steps may lead back to. */
   'routines.check': {
-    input: z.object({ procedure: Procedure }),
+    input: z.object({ procedure: Procedure, routine: RoutineKey.optional() }),
     output: z.array(z.object({ stepId: z.string().nullable(), problem: z.string() })),
   },
   /** What each parameter would come to now, such as the day that "first day of last month" is. */

@@ -2,8 +2,9 @@ import { z } from 'zod'
 import { Action } from './actions.ts'
 import { Description } from './descriptions.ts'
 import { Box } from './geometry.ts'
-import { Expectation, MAX_STEPS } from './routines.ts'
 import { TaughtWrite } from './runs/writes.ts'
+import { MAX_STEPS } from './steps.ts'
+import { Expectation } from './steps/action.ts'
 
 /** A recording takes no more, and its last move then says so. */
 export const MAX_MOVES = MAX_STEPS

@@ -6,9 +6,10 @@ import { Action } from './actions.ts'
 import { ApprovalMode, Permit, StandingApproval } from './approvals.ts'
 import { Box } from './geometry.ts'
 import { ResultSchema } from './results.ts'
-import { MAX_STEPS, ParameterValues, RoutineId, RoutineKey, Step } from './routines.ts'
+import { ParameterValues, RoutineId, RoutineKey, RoutineVersion } from './routines.ts'
 import { SentValue, Write, WriteRequest } from './runs/writes.ts'
 import { MaxCost, MaxMinutes, MaxSteps, ModelChoice } from './settings.ts'
+import { MAX_STEPS, Step } from './steps.ts'
 
 export const RunId = z.uuid()
 
@@ -122,6 +123,9 @@ export const ReplaySpec = z.object({
   version: z.int(),
   /** The start page, if another was asked for. */
   startsAt: z.string().optional(),
+  timeZone: z.string().optional(),
+  /** The routines that it calls, at the versions that it keeps to. */
+  called: z.array(RoutineVersion).optional(),
   ...replayOptions,
 })
 export type ReplaySpec = z.infer<typeof ReplaySpec>

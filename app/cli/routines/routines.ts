@@ -1,8 +1,8 @@
 import { WheelhouseError } from '#shared/errors'
-import { type Parameter, ParameterName, type Routine, RoutineName, type Step } from '#shared/model/routines'
+import { type Parameter, ParameterName, type Routine, RoutineName } from '#shared/model/routines'
+import { branchesOf, numberOfStep, sentenceOf, type Step } from '#shared/model/steps'
 import { REDACTED } from '#shared/secrets'
 import { amount } from '#shared/text/format'
-import { sentenceOf } from '#shared/text/step-sentence'
 import { callEngine, callWithVault, withoutSecrets } from '../engine/with-engine.ts'
 import { parse, runIdOf } from '../runs/run-request.ts'
 import { columns } from '../terminal/columns.ts'
@@ -20,12 +20,16 @@ function parameterRow({ name, type, format, default: preset, secret }: Parameter
   return [name, kind, preset === null ? 'must be given' : `default: ${secret ? REDACTED : preset}`]
 }
 
-function stepLines(steps: Step[], prefix = ''): string[] {
-  return steps.flatMap((step, index) => {
-    const number = `${prefix}${index + 1}.`
-    const inner = 'steps' in step ? stepLines(step.steps, number) : step.kind === 'script' ? codeLines(step.code) : []
-    return [`${number} ${oneLine(step.name || sentenceOf(step))}`, ...inner.map((line) => `   ${line}`)]
-  })
+function stepLines(steps: Step[], all = steps): string[] {
+  const indented = (lines: string[]): string[] => lines.map((line) => `   ${line}`)
+  return steps.flatMap((step) => [
+    `${numberOfStep(all, step.id)}. ${oneLine(step.name || sentenceOf(step))}`,
+    ...indented(step.kind === 'script' ? codeLines(step.code) : []),
+    ...branchesOf(step).flatMap(({ field, steps: inner }) => [
+      ...(field === 'otherwise' && inner.length > 0 ? ['   Otherwise:'] : []),
+      ...indented(stepLines(inner, all)),
+    ]),
+  ])
 }
 
 /** A line about the routine, and then what it takes and does. */

@@ -25,6 +25,7 @@ import {
   type DependentSources,
   dependentsOfChange,
   dependentsOfEnvironment,
+  dependentsOfName,
   dependentsOfRoutine,
 } from '#main/upkeep/dependents'
 import type { routineCommands as contracts } from '#shared/commands/routines'
@@ -111,14 +112,19 @@ export function routineCommands(services: Services): Pick<Handlers['commands'], 
       await services.schedules.list(routine)
       await library.delete(routine)
     },
-    'routines.dependents': ({ routine, procedure }) =>
-      procedure ? dependentsOfChange(services, routine, procedure) : dependentsOfRoutine(services, routine),
+    'routines.dependents': ({ routine, procedure, name }) => {
+      if (procedure) return dependentsOfChange(services, routine, procedure)
+      return name ? dependentsOfName(services, routine, name) : dependentsOfRoutine(services, routine)
+    },
     'routines.renamesSince': ({ routine, version }) => library.renamesSince(routine, version),
     'routines.acceptFixes': async ({ runId, fixes }) => acceptFixes(library, await allRuns.eventsSoFar(runId), fixes),
 
     'routines.addParameter': ({ procedure, parameter }) => addParameter(procedure, parameter),
     'routines.repeatSteps': ({ procedure, first, last }) => repeatSteps(procedure, first, last),
-    'routines.check': ({ procedure }) => problemsOf(withSecretInputs(procedure), services.customActions.all),
+    'routines.check': async ({ procedure, routine }) => [
+      ...problemsOf(withSecretInputs(procedure), services.customActions.all),
+      ...(await library.problemsOfCalls(procedure, routine && library.summary(routine).name)),
+    ],
     'routines.previewValues': ({ parameters, values }) =>
       parameters.map((parameter) => ({
         name: parameter.name,

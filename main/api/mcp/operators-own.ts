@@ -10,20 +10,25 @@ function refuse(why: string, remedy: string): never {
   throw new WheelhouseError('usage', `${why}, so only the operator can change it. ${remedy}`)
 }
 
-/** The latest version of a scenario that a client may change or delete. */
-export async function changeableScenario(id: string, client: Client): Promise<Routine> {
+/** The latest version of a scenario that a client may change or delete. `callees` are those that it was reached from. */
+export async function changeableScenario(id: string, client: Client, callees: string[] = []): Promise<Routine> {
   const routine = await client.call('routines.get', { routine: id })
   const [{ schedules }, approvals] = await Promise.all([
     client.call('schedules.list', { routine: routine.id }),
     client.call('approvals.list', {}),
   ])
+  const subject = `"${routine.name}"${callees[0] ? `, which runs "${callees[0]}",` : ''}`
   const remedy = 'Work on a copy: export_scenario, then import_scenario.'
   if (schedules.length > 0)
-    refuse(`"${routine.name}" runs on a schedule (${schedules.map(({ words }) => words).join('; ')})`, remedy)
+    refuse(`${subject} runs on a schedule (${schedules.map(({ words }) => words).join('; ')})`, remedy)
   // A step's record comes with any first yes, and an edit only makes that step ask again.
   const forGood = approvals.filter(({ scope }) => scope !== 'step')
   if (forGood.some((each) => each.routine?.id === routine.id && each.routine.version === routine.version))
-    refuse(`A step of "${routine.name}" is approved for good`, remedy)
+    refuse(`A step of ${subject} is approved for good`, remedy)
+  // Whatever rests on a routine rests on those that it runs too.
+  const dependents = await client.call('routines.dependents', { routine: routine.id, name: routine.name })
+  for (const { name } of dependents.filter((each) => !callees.includes(each.name)))
+    await changeableScenario(name, client, [...callees, routine.name])
   return routine
 }
 

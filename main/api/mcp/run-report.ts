@@ -2,13 +2,14 @@
 
 import { z } from 'zod'
 import { notebookOf } from '#main/agent/notebook'
+import { definitionOfStep } from '#main/routines/steps/registry'
 import type { Client } from '#shared/commands/client'
 import { WheelhouseError } from '#shared/errors'
-import type { Step } from '#shared/model/routines'
+import { outermostOf } from '#shared/model/places'
 import { isOver, type RunSpec, type RunStatus, statusOf } from '#shared/model/runs'
 import { changesOf, type RunEvent, stateOf } from '#shared/model/runs/events'
 import { type ListedRequest, listedRequest, type ListedWrite, listedWrite } from '#shared/model/runs/listed-writes'
-import { sentenceOf } from '#shared/text/step-sentence'
+import { sentenceOf, type Step } from '#shared/model/steps'
 import { rowsOf } from '#shared/text/tables'
 import { PAGE_TEXT } from './tool.ts'
 import { reasonOf } from './waiting.ts'
@@ -37,26 +38,22 @@ export function specOfClientRun([first]: RunEvent[]): RunSpec {
 }
 
 export function outputOf(step: Step, events: RunEvent[]): unknown {
-  const ids = step.kind === 'repeat' ? step.steps.map(({ id }) => id) : [step.id]
-  let at: string | undefined
-  const values = events.flatMap((event) => {
-    if (event.type === 'reached') at = event.stepId
-    const owner = event.type === 'output' ? event.stepId : at
-    return (event.type === 'output' || event.type === 'extract') && owner && ids.includes(owner) ? [event.value] : []
-  })
-  return step.kind === 'repeat' ? values : (values.at(-1) ?? null)
+  const results = events.filter((event) => event.type === 'output' || event.type === 'extract')
+  const own = results.filter((event) => outermostOf(event) === step.id)
+  return definitionOfStep(step).runs ? own.map(({ value }) => value) : (own.at(-1)?.value ?? null)
 }
 
 function scenarioSteps(steps: Step[], events: RunEvent[], status: RunStatus): StepReport[] {
-  const stepId = events.findLast((event) => event.type === 'reached')?.stepId
-  const isAt = (step: Step): boolean => step.id === stepId || ('steps' in step && step.steps.some(isAt))
-  const current = status === 'succeeded' ? steps.length : steps.findIndex(isAt)
+  const reached = events.findLast((event) => event.type === 'reached')
+  const at = steps.findIndex(({ id }) => reached && id === outermostOf(reached))
+  // A step may have stopped the routine before its last.
+  const current = status === 'succeeded' ? at + 1 : at
   const ahead = isOver(status) ? 'skipped' : 'pending'
   return steps.map((step, order) => ({
     order,
     name: step.name ?? sentenceOf(step),
-    status: order < current ? 'succeeded' : order === current ? status : ahead,
-    output: order <= current ? outputOf(step, events) : null,
+    status: order < current ? 'succeeded' : order === at ? status : ahead,
+    output: order <= at ? outputOf(step, events) : null,
   }))
 }
 

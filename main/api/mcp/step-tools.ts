@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { WheelhouseError } from '#shared/errors'
-import type { Step } from '#shared/model/routines'
+import type { Step } from '#shared/model/steps'
 import { changeableScenario } from './operators-own.ts'
 import { OfScenario } from './scenario-tools.ts'
 import { type Call, defineTool } from './tool.ts'

@@ -3,7 +3,8 @@
 import { randomUUID } from 'node:crypto'
 import { z } from 'zod'
 import { explainIssues, WheelhouseError } from '#shared/errors'
-import { Parameter, Step } from '#shared/model/routines'
+import { Parameter } from '#shared/model/routines'
+import { branchesOf, mapWrittenSteps, Step } from '#shared/model/steps'
 
 export const WrittenStep = z.looseObject({})
 type WrittenStep = z.infer<typeof WrittenStep>
@@ -12,7 +13,9 @@ export const WrittenParameters = z.array(z.looseObject({ name: z.string() }))
 export const STEP_FORMS = `A step is one of:
 {kind:"script",code}: as exec_code; helpers.getStepOutput(order) gives an earlier output (from 0; negative counts back)
 an action of act, aimed by selector or target:{role,name}
-{kind:"sign_in",credential} {kind:"check",text} {kind:"extract",as,format:"text"|"table",target?} {kind:"goal",goal} {kind:"person",reason}`
+{kind:"sign_in",credential} {kind:"check",text} {kind:"extract",as,format:"text"|"table",target?} {kind:"goal",goal} {kind:"person",reason}
+{kind:"for_each",list:"{{name}}",as,steps} {kind:"skip"} {kind:"set",as,value} {kind:"stop",outcome:"succeeded"|"failed",message?} {kind:"call",routine,inputs}
+{kind:"if",condition:{tests:[{field:"{{item.Column}}",comparison:"is"|"contains"|"is_empty"|"more_than"|"less_than"|"within",value,not?}|{comparison:"page_shows"|"row_exists",value}]},steps,otherwise?}`
 
 function spelt(written: WrittenStep): WrittenStep {
   const id = randomUUID().slice(0, 8)
@@ -20,19 +23,19 @@ function spelt(written: WrittenStep): WrittenStep {
     const { name, target, to, optional, expects, ...action } = written
     return { id, kind: 'action', name, target, to, optional, expects, action }
   }
-  const { data: inner } = z.array(WrittenStep).safeParse(written.steps)
-  return { ...written, id, ...(inner && { steps: inner.map(spelt) }) }
+  return { ...written, id }
 }
 
 export function readStep(written: WrittenStep, order: number): Step {
   const refuse = (why: string): never => {
     throw new WheelhouseError('usage', `The step of order ${order} is not valid. ${why}\n${STEP_FORMS}`)
   }
-  const { order: _order, ...given } = spelt(written)
+  const { order: _order, ...given } = mapWrittenSteps(spelt(written), spelt)
   const { data, error } = Step.safeParse(given)
   if (error) return refuse(explainIssues(error))
   // Left out in silence, a selector would turn the extract of a list into that of the whole page.
-  const stray = Object.keys(given).find((key) => given[key] !== undefined && !(key in data))
+  const known = given.kind === 'repeat' && 'list' in data ? { ...data, ...Object(data.list) } : data
+  const stray = Object.keys(given).find((key) => given[key] !== undefined && !(key in known))
   return stray ? refuse(`A step of the kind ${data.kind} has no "${stray}".`) : data
 }
 
@@ -43,7 +46,7 @@ export function readParameters(written: z.infer<typeof WrittenParameters>): Para
   return data.map((each) => (each.type === 'file' ? { ...each, default: null } : each))
 }
 
-export function shownStep({ id: _id, ...step }: Step, order: number): WrittenStep {
-  const inner: Step[] | undefined = 'steps' in step ? step.steps : undefined
-  return { order, ...step, writes: undefined, ...(inner && { steps: inner.map(shownStep) }) }
+export function shownStep(step: Step, order: number): WrittenStep {
+  const inner = branchesOf(step).map(({ field, steps }) => [field, steps.map(shownStep)])
+  return { order, ...step, id: undefined, writes: undefined, ...Object.fromEntries(inner) }
 }

@@ -8,6 +8,8 @@ import { hasCode, replaceFile } from './files.ts'
 export interface Format<Data> {
   version: number
   schema: z.ZodType<Data>
+  /** Changes what an older version of the file held, once `schema` has read it. */
+  upgrade?: (data: Data, version: number) => Data
   /** What the document holds until it is first written. */
   initial: Data
   /** What to tell the user to do about a damaged file, if there is a better way than restoring a backup. */
@@ -32,7 +34,9 @@ class VersionedFile<Data> implements Adapter<Data> {
   async read(): Promise<Data | null> {
     try {
       const { version, data } = Envelope.parse(JSON.parse(await readFile(this.#path, 'utf8')))
-      if (version <= this.#format.version) return this.#format.schema.parse(data)
+      const { schema, upgrade } = this.#format
+      if (upgrade && version < this.#format.version) return upgrade(schema.parse(data), version)
+      if (version <= this.#format.version) return schema.parse(data)
     } catch (error) {
       if (hasCode(error, 'ENOENT')) return null
       throw this.#unreadable(error)

@@ -11,7 +11,6 @@ import type { StandingApprovals } from '#main/policy/standing-approvals'
 import type { ResolvedRequest } from '#main/runs/kinds/request'
 import { actingAsFor } from '#main/runs/sign-in/run-account'
 import { messageOf, refuse } from '#shared/errors'
-import { routineOf } from '#shared/model/runs'
 import { type Grants, type JobFile, type JobRequest, MOST_FILE_BYTES } from './jobs.ts'
 
 type Request = z.input<typeof JobRequest>
@@ -49,11 +48,12 @@ async function fileOf(path: string): Promise<JobFile> {
 function workOf(resolved: ResolvedRequest): Partial<Request> {
   const { goal, url, procedure, env } = resolved
   if (resolved.kind !== 'routine' || !procedure) return { goal, url }
-  const { id, name, version, values, heals, whenLost, startedBy } = resolved.routine
+  const { id, name, version, values, heals, whenLost, startedBy, timeZone } = resolved.routine
   const files = procedure.parameters.filter(({ type }) => type === 'file')
   return {
     routine: { id, name, version, procedure, env, started_by: startedBy },
     params: { ...values, ...Object.fromEntries(files.map(({ name }) => [name, basename(values[name] ?? '')])) },
+    time_zone: timeZone,
     heals,
     when_lost: whenLost,
   }
@@ -65,6 +65,8 @@ export async function jobRequestOf(
 ): Promise<Request> {
   if (resolved.browser.kind !== 'hidden') refuse('A worker uses its own browser, and not a window on this computer.')
   if (resolved.kind === 'steps') refuse('Save the steps as a routine, to run them on a worker.')
+  const own = resolved.kind === 'routine' ? [resolved.routine, ...(resolved.routine.called ?? [])] : []
+  const routineIds = own.map(({ id }) => id)
   const settings = store.settings.stored
   return {
     ...workOf(resolved),
@@ -78,9 +80,7 @@ export async function jobRequestOf(
     vision: resolved.vision,
     allow_origins: resolved.allowOrigins,
     asks_before_leaving: resolved.asksBeforeLeaving,
-    standing_approvals: standingApprovals
-      .list()
-      .filter(({ routine }) => !routine || routine.id === routineOf(resolved)?.id),
+    standing_approvals: standingApprovals.list().filter(({ routine }) => !routine || routineIds.includes(routine.id)),
     max_steps: resolved.maxSteps ?? (resolved.kind === 'routine' ? undefined : settings.maxSteps),
     max_minutes: resolved.maxMinutes ?? settings.maxMinutes,
     max_cost_usd: resolved.maxCostUsd ?? settings.maxCostUsd ?? undefined,

@@ -8,10 +8,11 @@ import { CredentialOrigins, CredentialSecrets, DEFAULT_TERMS, Terms, VaultName }
 import { Action } from '#shared/model/actions'
 import { ApprovalMode, StandingApproval } from '#shared/model/approvals'
 import { ResultSchema } from '#shared/model/results'
-import { MAX_STEPS, ParameterValues, Procedure, RoutineId, RoutineName } from '#shared/model/routines'
+import { LinkedProcedure, ParameterValues, RoutineId, RoutineName } from '#shared/model/routines'
 import { ReplaySpec, RunFacts, RunRequest, RunStatus, Vision } from '#shared/model/runs'
 import { Write } from '#shared/model/runs/writes'
 import { MaxCost, MaxMinutes, MaxSteps } from '#shared/model/settings'
+import { MAX_STEPS } from '#shared/model/steps'
 import { StartAddress, WebAddress } from '#shared/text/address'
 
 /** Of the files that a job is given, and again of those that it downloads. */
@@ -80,7 +81,7 @@ const SentRoutine = z.object({
   id: RoutineId,
   name: RoutineName,
   version: z.int().min(1),
-  procedure: Procedure,
+  procedure: LinkedProcedure,
   env: z.record(z.string(), z.string()).default({}),
   started_by: ReplaySpec.shape.startedBy,
 })

@@ -28,7 +28,7 @@ function parseWithCheapErrors(text: string, lineCounter: LineCounter): Document 
   }
 }
 
-/** Under one of `textKeys`, what looks like a number or a truth value stays the text that was written. */
+/** Under one of `textKeys`, what looks like a number or a truth value stays the text that was written. `a.*` is any key in `a`. */
 export function readYaml(text: string, textKeys: ReadonlySet<string>): unknown {
   checkLimits(text)
   const lines = new LineCounter()
@@ -47,8 +47,11 @@ export function readYaml(text: string, textKeys: ReadonlySet<string>): unknown {
       if (twice) refuse(`The file has the key "${twice}" twice in one place.`)
     },
     Scalar(_, scalar, path) {
-      const key = path.findLast(isPair)?.key
-      if (scalar.value !== null && isScalar(key) && textKeys.has(String(key.value))) scalar.value = scalar.source
+      const [key, outer] = path
+        .filter(isPair)
+        .reverse()
+        .map((pair) => (isScalar(pair.key) ? String(pair.key.value) : ''))
+      if (scalar.value !== null && (textKeys.has(key ?? '') || textKeys.has(`${outer}.*`))) scalar.value = scalar.source
     },
   })
   return document.toJS()

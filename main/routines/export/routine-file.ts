@@ -4,10 +4,11 @@ import { stringify } from 'yaml'
 import { z } from 'zod'
 import { explainIssues, refuse } from '#shared/errors'
 import { Procedure, RoutineName } from '#shared/model/routines'
+import { mapWrittenSteps, stepsOfKind } from '#shared/model/steps'
 import { isSealed } from '#shared/secrets'
 import { newStepId } from '../record/distil.ts'
 import { withoutRecords } from '../records.ts'
-import { allSteps } from '../rewrite.ts'
+import { withFieldsEscaped } from '../upgrade.ts'
 import { readYaml } from './read-yaml.ts'
 
 export interface NamedProcedure {
@@ -16,18 +17,18 @@ export interface NamedProcedure {
 }
 
 const FORMAT = 'wheelhouse-routine'
-const VERSION = 1
+const VERSION = 2
 const MOST_ISSUES_TOLD = 5
 /** YAML would make 7 of `default: 007`. */
 const TEXT_KEYS = new Set([
   ...'name id intent default text option key reason goal containing credential account user code'.split(' '),
+  ...'as value message routine inputs.* list'.split(' '),
   ...'row column section beside testId field href hint drawing title after'.split(' '),
 ])
 /** As a file is pasted from a chat. */
 const FENCED = /^\s*```\w*\n(.*\n)```\s*$/s
 
 const Heading = z.object({ format: z.literal(FORMAT), version: z.int().min(1) })
-const StepHolder = z.looseObject({ steps: z.array(z.looseObject({})) })
 const RoutineFile = Heading.extend({ name: RoutineName, ...Procedure.shape })
 
 export function writeRoutineFile({ name, procedure }: NamedProcedure): string {
@@ -40,7 +41,9 @@ export function writeRoutineFile({ name, procedure }: NamedProcedure): string {
 /** The schemas drop what they do not know, and a misspelt `row` must not leave a target without its row. */
 function droppedKeys(given: unknown, kept: unknown, path: string[] = []): string[] {
   if (typeof given !== 'object' || typeof kept !== 'object' || !given || !kept) return []
-  const keptByKey = new Map(Object.entries(kept))
+  // A repeat is read as a for each, whose list has its other fields.
+  const moved = 'kind' in given && given.kind === 'repeat' && 'list' in kept ? Object(kept.list) : {}
+  const keptByKey = new Map(Object.entries({ ...kept, ...moved }))
   return Object.entries(given).flatMap(([key, value]) =>
     keptByKey.has(key) ? droppedKeys(value, keptByKey.get(key), [...path, key]) : [...path, key].join('.'),
   )
@@ -48,12 +51,11 @@ function droppedKeys(given: unknown, kept: unknown, path: string[] = []): string
 
 /** Whoever writes a step by hand need not make up an id for it. */
 function withStepIds(holder: unknown): unknown {
-  const { data } = StepHolder.safeParse(holder)
-  return data ? { ...data, steps: data.steps.map((step) => withStepIds({ id: newStepId(), ...step })) } : holder
+  return mapWrittenSteps(holder, (step) => ({ id: newStepId(), ...step }))
 }
 
 export function noticeOfImport({ steps }: Procedure): string | undefined {
-  const { length } = allSteps(steps).filter(({ kind }) => kind === 'script')
+  const { length } = stepsOfKind(steps, 'script')
   if (length === 0) return undefined
   const scripts = length === 1 ? 'a script' : `${length} scripts`
   return `This routine was imported with ${scripts}. A script can do anything on the pages that it opens, so read the code.`
@@ -69,14 +71,16 @@ export function readRoutineFile(text: string): NamedProcedure {
       `That file is version ${heading.version} of ${FORMAT}, and this Wheelhouse reads up to ${VERSION}. Update Wheelhouse.`,
     )
   }
-  const { data, error } = RoutineFile.safeParse(withStepIds(content))
+  const written = withStepIds(content)
+  const { data, error } = RoutineFile.safeParse(written)
   if (error) refuse(`The file is not valid. ${explainIssues(new z.ZodError(error.issues.slice(0, MOST_ISSUES_TOLD)))}`)
-  const [unknown] = droppedKeys(content, data)
+  const [unknown] = droppedKeys(written, data)
   if (unknown) refuse(`The file is not valid. ${unknown}: A routine has no such field`)
 
   const { name, url, intent, account, steps } = data
   const parameters = data.parameters.map((each) =>
     each.type === 'file' || isSealed(each.default ?? '') ? { ...each, default: null } : each,
   )
-  return { name, procedure: { url, intent, account, parameters, steps: withoutRecords(steps) } }
+  const procedure = { url, intent, account, parameters, steps: withoutRecords(steps) }
+  return { name, procedure: heading.version === 1 ? withFieldsEscaped(procedure) : procedure }
 }

@@ -1,6 +1,7 @@
 import { formatsOf } from '#main/values/date-formats'
 import type { Description } from '#shared/model/descriptions'
-import { type ActionStep, MAX_PARAMETERS, ParameterName, type Procedure } from '#shared/model/routines'
+import { MAX_PARAMETERS, ParameterName, type Procedure } from '#shared/model/routines'
+import type { ActionStep } from '#shared/model/steps/action'
 import { findNamed } from '#shared/text/names'
 import { actionSteps } from '../rewrite.ts'
 import { textsOf } from '../targets/parameterise.ts'

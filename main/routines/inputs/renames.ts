@@ -2,19 +2,23 @@
 
 import type { Renames } from '#shared/model/dependents'
 import type { Parameter, Procedure } from '#shared/model/routines'
+import { allSteps, withBranches } from '#shared/model/steps'
 import { findNamed, foldName } from '#shared/text/names'
-import { allSteps, mapStrings } from '../rewrite.ts'
-import { namesIn, replaceTemplates } from '../templates.ts'
+import { definitionOfStep } from '../steps/registry.ts'
+import { mapStrings, namesIn, replaceTemplates } from '../templates.ts'
 
 function* textsIn(value: unknown, path = ''): Generator<[path: string, text: string]> {
   if (typeof value === 'string') yield [path, value]
   else if (value && typeof value === 'object')
-    for (const [key, each] of Object.entries(value)) if (key !== 'steps') yield* textsIn(each, `${path}.${key}`)
+    for (const [key, each] of Object.entries(value)) yield* textsIn(each, `${path}.${key}`)
 }
 
 /** Where the input is used. A step is known by its id, and also by its content, since a rewritten step gets a new id. */
 function placesOf({ url, steps }: Procedure, { name }: Parameter): string[] {
-  const holders = [{ id: 'start', url }, ...allSteps(steps).filter(({ kind }) => kind !== 'script')]
+  const holders = [
+    { id: 'start', url },
+    ...allSteps(steps).flatMap((step) => (definitionOfStep(step).rewrite ? withBranches(step, () => []) : [])),
+  ]
   return holders.flatMap(({ id, ...holder }) => {
     const nameless = mapStrings(holder, (text) => replaceTemplates(text, () => '{{}}'))
     const content = [...textsIn(nameless)].filter(([path]) => !/^\.(?:writes|expects|name)\b/.test(path)).join()

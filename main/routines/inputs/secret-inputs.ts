@@ -2,14 +2,16 @@
 
 import { placeholdersIn } from '#main/secrets/placeholders'
 import type { Description } from '#shared/model/descriptions'
-import type { ActionStep, Parameter, Procedure } from '#shared/model/routines'
+import type { Parameter, Procedure } from '#shared/model/routines'
+import { allSteps } from '#shared/model/steps'
+import type { ActionStep } from '#shared/model/steps/action'
 import { isSealed, REDACTED, replaceSecrets, type SpottedSecret } from '#shared/secrets'
 import { isSecretParameter, secretsInAddresses } from '#shared/secrets/in-addresses'
 import { secretsInGoal } from '#shared/secrets/in-goals'
 import { labelsIn } from '#shared/secrets/labels'
 import { decoded } from '#shared/text/address'
 import { findNamed, foldName } from '#shared/text/names'
-import { actionSteps, allSteps, rewrite } from '../rewrite.ts'
+import { actionSteps, rewrite } from '../rewrite.ts'
 import { namesIn, type Values } from '../templates.ts'
 
 const PLACE_IN_ADDRESS = /(?:[?&#;]([\w.-]+)=|:\/\/[^/?#:@]*:)(\{\{[^{}]*\}\}|\[secret\])/g

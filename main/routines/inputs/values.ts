@@ -1,13 +1,15 @@
 import { statSync } from 'node:fs'
 import { isAbsolute } from 'node:path'
-import { isInFormat, problemOfFormat, writeDay } from '#main/values/date-formats'
+import { dayInFormat, isInFormat, ISO_FORMAT, problemOfFormat, writeDay } from '#main/values/date-formats'
 import { type Clock, readDate } from '#main/values/dates'
 import type { Reading } from '#main/values/field-values'
 import type { Parameter } from '#shared/model/routines'
+import { textOf, type Value } from '#shared/model/values'
 import { findNamed } from '#shared/text/names'
 import {
   type DecimalSign,
   decimalSignOf,
+  numbersIn,
   numberWith,
   padded,
   plainFigure,
@@ -64,12 +66,33 @@ export function readValue(parameter: Parameter, text: string, clock: Clock): Rea
   return type === 'file' ? readFile(trimmed) : readAmount(trimmed, parameter)
 }
 
-/** A site that takes three decimals may refuse a fourth, so the zero that made a number unambiguous goes again. */
-export function valuesForSteps(parameters: Parameter[], values: Values): Values {
-  const forSteps = (name: string, value: string): string => {
-    const parameter = findNamed(parameters, name)
-    const knowsSign = parameter?.type === 'number' && decimalOf(parameter)
-    return knowsSign && value !== parameter.default ? unpadded(value) : value
+/** What to give `readValue` for this type. Undefined for a list or a record. */
+export function textToRead(value: Value, type: Parameter['type']): string | undefined {
+  if (typeof value !== 'object' || !('exact' in value) || value.type !== type) return textOf(value)
+  return type === 'number' ? padded(value.exact) : value.exact
+}
+
+/** One whose meaning only the site knows, such as a default of 1,234 or a date with no year, stays a text. */
+function inputValue(parameter: Parameter, text: string): Value {
+  const { type, format } = parameter
+  if (type === 'text') return text
+  if (type === 'file') return { type, text }
+  if (type === 'date') {
+    const exact = dayInFormat(text, format || ISO_FORMAT)
+    return exact ? { type, text, exact } : text
   }
-  return Object.fromEntries(Object.entries(values).map(([name, value]) => [name, forSteps(name, value)]))
+  const decimal = decimalOf(parameter)
+  const [exact, other] = decimal ? [numberWith(decimal, text)] : numbersIn(text)
+  // A site that takes three decimals may refuse a fourth, so the zero that made a number unambiguous goes again.
+  const typed = decimal && text !== parameter.default ? unpadded(text) : text
+  return exact !== undefined && other === undefined ? { type, text: typed, exact } : typed
+}
+
+/** From what `readValue` has made of each input, to the values that the steps use. */
+export function inputValues(parameters: Parameter[], values: Values): Record<string, Value> {
+  const entries = Object.entries(values).map(([name, text]) => {
+    const parameter = findNamed(parameters, name)
+    return [name, parameter ? inputValue(parameter, text) : text]
+  })
+  return Object.fromEntries(entries)
 }

@@ -1,5 +1,15 @@
+import { z } from 'zod'
+import { type ActionDefinition, defineAction } from '#main/actions/definition'
+import type { ParsedAction } from '#main/actions/parse'
+import type { PageElement } from '#main/browser/element'
 import { Blocked, Gone } from '#main/browser/errors'
+import { locate } from '#main/browser/locate'
 import type { Turn } from '#main/browser/turn'
+import type { Target } from '#shared/model/actions'
+import { type Description, labelOf } from '#shared/model/descriptions'
+import { sentenceOf, type Step } from '#shared/model/steps'
+import { findTarget } from '../targets/find.ts'
+import { fillText, type Values } from '../templates.ts'
 import { Lost } from './task.ts'
 
 /** How long a page that has settled gets to show what a step needs. */
@@ -30,4 +40,43 @@ function blockage({ tab }: Turn): Lost {
   if (prompt?.kind === 'dialog')
     return new Lost(`A dialog is open that was not before: ${JSON.stringify(prompt.message)}.`)
   return new Lost('The browser asks for a username and password.')
+}
+
+export type Finding = { element: PageElement; target: Target } | { problem: string }
+
+/** Waits for the one element that the description means, and for it to be enabled. */
+export async function awaitTarget(
+  turn: Turn,
+  description: Description,
+  values: Values,
+  patienceMs = PATIENCE_MS,
+): Promise<Finding> {
+  let problem = 'The page kept changing.'
+  const found = await lookUntil(turn, patienceMs, async () => {
+    const finding = await findTarget(turn, description, values)
+    const element = 'target' in finding && (await locate(turn, finding.target))
+    if (element && !element.facts.disabled) return { element, target: finding.target }
+    problem = 'problem' in finding ? finding.problem : `It is disabled: ${fillText(labelOf(description), values)}.`
+    return undefined
+  })
+  return found ?? { problem }
+}
+
+/** The action of a step that only reads the page. It is a routine's own, and no decider is offered it. */
+export function readingAction(
+  step: Step,
+  values: Values,
+  target: Target,
+  perform: ActionDefinition['perform'],
+): ParsedAction {
+  const definition = defineAction({
+    type: step.kind,
+    description: '',
+    fields: z.object({}),
+    target: 'optional',
+    changes: 'nothing',
+    sentence: () => fillText(sentenceOf(step), values),
+    perform,
+  })
+  return { definition, action: { type: step.kind, ...target }, target, isFlagged: false }
 }

@@ -1,26 +1,29 @@
-import { parseAction } from '#main/actions/parse'
+import { setImmediate as nextTick } from 'node:timers/promises'
+import { parseAction, type ParsedAction } from '#main/actions/parse'
 import type { Choice, Pilot, Result } from '#main/actions/pilot'
 import { ActionError } from '#main/browser/errors'
 import type { Observation } from '#main/browser/observation/observer'
 import type { Turn } from '#main/browser/turn'
-import { Words } from '#main/policy/words'
 import { WriteFailure } from '#main/writes/failure'
-import type { Description } from '#shared/model/descriptions'
-import type { Procedure, RepeatStep, Step } from '#shared/model/routines'
+import { keyOfPlace } from '#shared/model/places'
+import { type LinkedProcedure, MAX_STEPS_TAKEN } from '#shared/model/routines'
 import type { ReplaySpec, RunState } from '#shared/model/runs'
 import { failed, succeeded } from '#shared/model/runs/endings'
-import { type RunEvent, type RunHappening, writesOf } from '#shared/model/runs/events'
+import { childrenOf, sentenceOf, type Step } from '#shared/model/steps'
 import { withoutFragment } from '#shared/text/address'
-import { sentenceOf } from '#shared/text/step-sentence'
-import { valuesForSteps } from '../inputs/values.ts'
-import { rowsLike } from '../targets/rows.ts'
-import { fillText } from '../templates.ts'
-import { agendaOf, hasWritten, isLeftBehind, isTaken, type Item, itemsOfRepeat } from './agenda.ts'
-import { GLANCE_MS, lookUntil } from './looking.ts'
+import { inputValues } from '../inputs/values.ts'
+import type { Replaced } from '../record/lesson.ts'
+import { definitionOfStep, effectOf, pageUseOf, signInOf } from '../steps/registry.ts'
+import { SignInTask } from '../steps/sign-in/sign-in-task.ts'
+import { Cursor } from './cursor.ts'
+import { isVerified, omissionsOf, resultOf } from './ending.ts'
 import { assertRightPage, obstacleOn, OnErrorPage, reopening, SignedOut } from './pages.ts'
-import { resultOf } from './result.ts'
+import { calledRoutineOf, type Frame, type Position } from './position.ts'
+import { type Journal, Progress } from './progress.ts'
+import { hasWritten, isLeftBehind, isTaken } from './safe-point.ts'
+import { Scope } from './scope.ts'
+import { valuesOfStep } from './step-values.ts'
 import { Lost, type Proposal, type Scripting, type Stage, type Task } from './task.ts'
-import { taskOf } from './tasks.ts'
 
 /** A site that signs the run out more often than this at one step does not mean to let it through. */
 const MOST_SIGN_INS = 2
@@ -30,8 +33,8 @@ const LEFT_BEHIND =
 export interface ReplayerOptions {
   /** Absent for steps that belong to no routine. */
   routine: ReplaySpec | undefined
-  procedure: Procedure
-  journal: { events: RunEvent[]; append(happening: RunHappening): void }
+  procedure: LinkedProcedure
+  journal: Journal
   agentFor: Stage['agentFor']
   scripting: Scripting
   customActions: Stage['customActions']
@@ -39,103 +42,133 @@ export interface ReplayerOptions {
   onLook: (turn: Turn) => void
 }
 
-function targetOf(step: Step | undefined): Description | undefined {
-  if (step?.kind === 'repeat') return undefined
-  return step && 'target' in step && !('optional' in step && step.optional) ? step.target : undefined
+/** What is done at a position: the step, or before it what gets the run signed in and onto the step's page. */
+interface Job {
+  purpose: 'step' | 'open' | 'sign_in'
+  tasks: Task[]
+  /** The step that it does. A sign-in may have none. */
+  source: Position | undefined
 }
 
-/** Whether a run that ends with this step has had its ending checked against the page. */
-function isTelling(step: Step | undefined): boolean {
-  if (step?.kind === 'action')
-    return Object.values({ ...step.expects, reformats: undefined }).some((value) => value !== undefined)
-  return step?.kind === 'check' || step?.kind === 'extract'
+/** How a run gets back to its safe point: in a new browser, by loading the page again, or from the sign-in page that it is on. */
+type WayBack = { by: 'resume' | 'reload' } | { by: 'sign_in'; source: Position | undefined }
+
+function opening(action: (turn: Turn) => ParsedAction | undefined): Job {
+  function next(turn: Turn): Proposal | Task[] {
+    const parsed = action(turn)
+    return parsed ? { parsed } : []
+  }
+  return { purpose: 'open', tasks: [{ next, isStillToDo: () => true }], source: undefined }
+}
+
+const targetOf = (step: Step | undefined): Stage['nextTarget'] => step && definitionOfStep(step).target?.(step)
+
+/** The next of its list that may do something on the page. */
+function stepAfter({ step, siblings }: Position): Step | undefined {
+  const later = siblings.slice(siblings.indexOf(step) + 1)
+  return later.find((each) => pageUseOf(each) !== 'unused' || childrenOf(each).length > 0)
 }
 
 /** Takes a run through a routine's steps. It asks no model, unless to heal or for a step that is a goal. */
 export class Replayer implements Pilot {
   readonly #options: ReplayerOptions
+  readonly #progress: Progress
   /** Made when first needed, which after a crash is once the operator has spoken on any step in doubt. */
-  #agenda: Item[] | undefined
-  /** Of the agenda's first item. Undefined until that is begun. */
-  #tasks: Task[] | undefined
-  #finished = 0
+  #cursorSoFar: Cursor | undefined
+  /** It is taken before the next step that uses the page. */
+  #wayBack: WayBack | undefined
+  /** Those of the cursor's position. Undefined until that is begun. */
+  #jobs: Job[] | undefined
+  #stepsBegun = 0
   /** The first task's action has reached the page, and its effect has not been seen. */
   #isUnconfirmed = false
   /** That must be cleared up before the task goes on. */
   #wasCutShort = false
-  /** The run has stopped at the agenda's first item, which may have cost it its page. */
+  /** The run has stopped at its position, which may have cost it its page. */
   #wasLost = false
-  /** That item's write did not come off, and what was entered for it may be gone from the page. */
+  /** The step's write did not come off, and what was entered for it may be gone from the page. */
   #hasFailedToWrite = false
-  /** How often each step has met a sign-in page. */
+  /** How often each place has met a sign-in page. */
   readonly #signIns = new Map<string, number>()
 
   constructor(options: ReplayerOptions) {
     this.#options = options
+    this.#progress = new Progress(options.journal)
   }
 
-  /** The step that the run is at, and the values that it has there. */
-  get current(): { stepId: string; values: Record<string, string> } | undefined {
-    const [item] = this.#items
-    return item && { stepId: item.step.id, values: this.#valuesAt(item) }
+  /** The step that a lesson would replace, and the values that it has there. */
+  get current(): Replaced | undefined {
+    const [job] = this.#jobs ?? []
+    const position = job?.purpose === 'sign_in' ? job.source : this.#cursor.position
+    if (!position) return undefined
+    const { step, frame } = position
+    return { stepId: step.id, routine: calledRoutineOf(frame), values: frame.scope.allTexts() }
   }
 
   async next(turn: Turn, observation: Observation): Promise<Choice | RunState> {
-    if (this.#hasFailedToWrite || (this.#wasLost && (await obstacleOn(turn))?.kind === 'error')) this.#goBack()
+    if (this.#hasFailedToWrite || (this.#wasLost && (await obstacleOn(turn))?.kind === 'error'))
+      this.#goBack({ by: 'reload' })
     this.#wasLost = false
     for (;;) {
-      const [item] = this.#items
-      if (!item) return this.#completion(turn)
+      const { position } = this.#cursor
+      if (!position) return this.#completion(turn)
+      if (this.#stepsBegun > MAX_STEPS_TAKEN)
+        return failed(
+          `The routine has taken ${MAX_STEPS_TAKEN.toLocaleString('en')} steps, which is the most for one run.`,
+        )
       try {
-        const [task] = (this.#tasks ??= await this.#begin(turn, item))
-        if (!task) {
-          this.#finishItem()
+        const [job] = (this.#jobs ??= await this.#begin(turn, position))
+        const [task] = job?.tasks ?? []
+        if (!job || !task) {
+          this.#finishJob()
           continue
         }
-        const turnout = this.#wasCutShort ? this.#afterCut(turn, task, item) : await task.next(turn, observation)
-        if (Array.isArray(turnout)) this.#tasks.splice(0, 1, ...turnout)
-        else return 'phase' in turnout ? turnout : this.#choiceOf(turn, turnout, item)
+        const move = this.#wasCutShort ? this.#afterCut(turn, job, task) : await task.next(turn, observation)
+        if (Array.isArray(move)) job.tasks.splice(0, 1, ...move)
+        else return 'phase' in move ? move : this.#choiceOf(turn, move, job, position)
       } catch (error) {
-        const state = await this.#stopFor(turn, error, item)
+        const state = await this.#stopFor(turn, error, position)
         if (state) return state
       }
     }
   }
 
   async hear(turn: Turn, result: Result): Promise<RunState | undefined> {
-    const [item] = this.#items
-    const [task] = this.#tasks ?? []
-    if (!item || !task) return this.#ending(result)
+    const { position } = this.#cursor
+    const [job] = this.#jobs ?? []
+    const [task] = job?.tasks ?? []
+    if (!position || !job || !task) return this.#ending(result)
     try {
       // Checking an effect takes time, and the action must not be taken again if that is cut short.
       this.#wasCutShort = this.#isUnconfirmed = result.status !== 'declined' && result.status !== 'rejected'
       if (!task.hear && 'error' in result) throw result.error
-      const turnout = task.hear ? await task.hear(turn, result) : []
-      if (result.status === 'done' && this.#mustArrive(item, result)) await assertRightPage(turn)
+      const move = task.hear ? await task.hear(turn, result) : []
+      if (result.status === 'done' && job.purpose === 'step' && mustArrive(position, result))
+        await assertRightPage(turn)
       this.#wasCutShort = this.#isUnconfirmed = false
-      if (!Array.isArray(turnout)) return turnout
-      this.#tasks?.splice(0, 1, ...turnout)
+      if (!Array.isArray(move)) return move
+      job.tasks.splice(0, 1, ...move)
       return undefined
     } catch (error) {
-      const state = await this.#stopFor(turn, error, item)
+      const state = await this.#stopFor(turn, error, position)
       this.#wasCutShort = false
       return state
     }
   }
 
   noteCutShort(): void {
-    this.#wasCutShort = this.#isUnconfirmed = this.#items.length > 0
+    this.#wasCutShort = this.#isUnconfirmed = this.#cursor.position !== undefined
   }
 
   noteSettled(happened: boolean): void {
-    const [item] = this.#agenda ?? []
-    if (!item) return
+    const position = this.#cursorSoFar?.position
+    if (!position) return
     this.#wasCutShort = this.#isUnconfirmed = false
     this.#wasLost = true
-    if (item.step.kind === 'script') this.close()
-    if (item.step.kind !== 'action') return
+    this.close()
+    if (this.#jobs?.[0]?.purpose === 'sign_in' || !effectOf(position.step)) return
     // The doubt may have been about the write of an earlier step.
-    if (isTaken(item, this.#options.journal.events)) this.#finishItem()
+    if (isTaken(position.place, this.#progress)) this.#finishStep()
     if (!happened) this.#hasFailedToWrite = true
   }
 
@@ -148,91 +181,149 @@ export class Replayer implements Pilot {
     if (did !== 'takeover') return
     // The page is now as the person wants it.
     this.#hasFailedToWrite = false
-    const first = this.#tasks?.[0]
-    this.#tasks = this.#tasks?.flatMap((task) => task.afterTakeover?.() ?? [task])
-    this.#wasCutShort = this.#isUnconfirmed && first === this.#tasks?.[0]
+    const [job] = this.#jobs ?? []
+    const first = job?.tasks[0]
+    if (job) job.tasks = job.tasks.flatMap((task) => task.afterTakeover?.() ?? [task])
+    this.#wasCutShort = this.#isUnconfirmed && first === job?.tasks[0]
   }
 
-  /** The person has done the step, or says that it need not be. */
+  /** The person has done what the run waits at, or says that it need not be done. */
   skip(): void {
-    const [item] = this.#items
-    if (item) this.#options.journal.append({ type: 'reached', ...item.place, isPassed: true })
-    this.#finishItem()
+    const { position } = this.#cursor
+    if ((this.#jobs?.[0]?.purpose ?? 'step') !== 'step') return this.#finishJob()
+    if (position) this.#progress.note({ type: 'reached', ...position.place, isPassed: true })
+    this.#finishStep()
   }
 
   close(): void {
-    for (const task of this.#tasks ?? []) task.close?.()
+    for (const task of this.#jobs?.[0]?.tasks ?? []) task.close?.()
   }
 
-  get #items(): Item[] {
-    return (this.#agenda ??= agendaOf(this.#options.procedure.steps, this.#options.journal.events))
+  get #cursor(): Cursor {
+    if (this.#cursorSoFar) return this.#cursorSoFar
+    const cursor = (this.#cursorSoFar = new Cursor(() => this.#firstFrame(), this.#progress))
+    if (cursor.safePoint) this.#wayBack ??= { by: 'resume' }
+    return cursor
   }
 
-  #finishItem(): void {
+  #firstFrame(): Frame {
+    const { routine, procedure, journal } = this.#options
+    return {
+      routine: routine && { id: routine.id, name: routine.name, version: routine.version },
+      procedure,
+      called: procedure.called ?? [],
+      clock: { now: new Date(journal.events[0]?.at ?? Date.now()), timeZone: routine?.timeZone },
+      scope: new Scope(inputValues(procedure.parameters, routine?.values ?? {})),
+      within: [],
+      items: [],
+    }
+  }
+
+  /** Takes the routine up again from its last safe point, as after a crash. */
+  #goBack(way: WayBack): void {
+    this.#dropJobs()
+    this.#cursorSoFar = undefined
+    this.#wayBack = way
+  }
+
+  #dropJobs(): void {
     this.close()
-    this.#items.shift()
-    this.#tasks = undefined
+    this.#jobs = undefined
     this.#wasCutShort = this.#isUnconfirmed = this.#hasFailedToWrite = false
-    this.#finished++
   }
 
-  #valuesAt({ row }: Pick<Item, 'row'>): Record<string, string> {
-    const { procedure, routine } = this.#options
-    return { ...valuesForSteps(procedure.parameters, routine?.values ?? {}), ...(row !== undefined && { row }) }
+  #finishStep(): void {
+    this.#dropJobs()
+    this.#cursor.advance()
   }
 
-  async #begin(turn: Turn, item: Item): Promise<Task[]> {
-    const { routine, procedure, journal, agentFor, scripting } = this.#options
-    const { step, startsAt, reopens } = item
-    journal.append({ type: 'reached', ...item.place })
-    const isElsewhere = startsAt !== undefined && withoutFragment(startsAt) !== withoutFragment(turn.tab.url)
-    const opening = reopens ? reopening(reopens) : isElsewhere && parseAction({ type: 'navigate', url: startsAt })
-    // The step itself is begun afresh on that page.
-    if (opening) this.#items.splice(1, 0, { ...item, startsAt: undefined, reopens: undefined })
-    if (opening) return [{ next: () => ({ parsed: opening, isDetour: true }), isStillToDo: () => true }]
-    const needsPage = step.kind === 'action' ? step.action.type !== 'navigate' : !/^(sign_in|person)$/.test(step.kind)
-    if (needsPage && isLeftBehind(procedure.steps, journal.events, item, turn.tab.url)) throw new Lost(LEFT_BEHIND)
-    if (step.kind === 'repeat') {
-      await assertRightPage(turn)
-      this.#items.splice(1, 0, ...(await this.#spellOut(turn, step)))
-      return []
+  #finishJob(): void {
+    const [, ...rest] = this.#jobs ?? []
+    if (rest.length === 0) return this.#finishStep()
+    this.#dropJobs()
+    this.#jobs = rest
+  }
+
+  async #begin(turn: Turn, position: Position): Promise<Job[]> {
+    // Steps that only decide wait for nothing, and many of them must not hold up Stop or the other runs.
+    if (++this.#stepsBegun % 100 === 0) await nextTick()
+    turn.signal.throwIfAborted()
+    const { step, place } = position
+    this.#progress.note({ type: 'reached', ...place })
+    const start = ({ tab }: Turn): Task[] => {
+      const stepAt = this.#cursor.stepAt.bind(this.#cursor)
+      if (pageUseOf(step) === 'expected' && isLeftBehind(place, tab.url, this.#progress, stepAt))
+        throw new Lost(LEFT_BEHIND)
+      return [definitionOfStep(step).task(step, this.#stageAt(position))]
     }
-    const stage: Stage = {
-      values: this.#valuesAt(item),
-      parameters: procedure.parameters,
+    const own: Job = { purpose: 'step', tasks: [{ next: start, isStillToDo: () => true }], source: position }
+    return pageUseOf(step) === 'unused' ? [own] : [...this.#detoursTo(turn, position), own]
+  }
+
+  /** Gets the run onto the page that the step begins on, and signed in if it has had to go back. */
+  #detoursTo({ tab }: Turn, position: Position): Job[] {
+    const cursor = this.#cursor
+    const way = this.#wayBack
+    this.#wayBack = undefined
+    const [created] = this.#options.journal.events
+    const firstPage = created?.type === 'created' ? created.spec.url : undefined
+    const safePage = cursor.safePoint ? cursor.safePoint.url : firstPage
+    const page = cursor.startsAt ?? (way && safePage)
+    const reload = page === undefined ? [] : [opening(() => reopening(page))]
+    const isElsewhere = (url: string): boolean => page !== undefined && withoutFragment(page) !== withoutFragment(url)
+    const visit = opening((turn) =>
+      isElsewhere(turn.tab.url) ? parseAction({ type: 'navigate', url: page }) : undefined,
+    )
+
+    const source = way?.by === 'sign_in' ? way.source : way && cursor.signInFor(page ?? tab.url)
+    const isAtSignIn = way?.by === 'sign_in' ? source?.step === position.step : signInOf(position.step)
+    if (way?.by === 'reload' && isAtSignIn) return reload
+    if (!way || isAtSignIn || (way.by === 'resume' && !cursor.hasSignedIn))
+      return cursor.startsAt !== undefined && pageUseOf(position.step) !== 'replaced' ? [visit] : []
+
+    const how = source && signInOf(source.step)
+    const stage = this.#stageAt(source ?? position, { signsIn: true, before: position })
+    const landsOn = way.by === 'sign_in' ? undefined : page
+    const signIn: Job = {
+      purpose: 'sign_in',
+      tasks: [new SignInTask({ credential: null, steps: [], ...how, landsOn }, stage)],
+      source,
+    }
+    return way.by === 'sign_in' ? [signIn, ...reload] : [...(way.by === 'reload' ? reload : []), signIn, visit]
+  }
+
+  /** `before` is the position that a sign-in leads to, where that is not the one after it. */
+  #stageAt(position: Position, { signsIn = false, before }: { signsIn?: boolean; before?: Position } = {}): Stage {
+    const { routine, agentFor, scripting, customActions } = this.#options
+    const { step, place, frame } = position
+    let values: Stage['values'] | undefined
+    return {
+      place,
+      frame,
+      get values() {
+        return (values ??= before
+          ? { ...before.frame.scope.allTexts(), ...frame.scope.allTexts() }
+          : valuesOfStep(step, frame))
+      },
+      progress: this.#progress,
+      nextTarget: targetOf(before?.step ?? stepAfter(position)),
       agentFor,
-      customActions: this.#options.customActions,
       mayHeal: routine?.heals ?? false,
-      signsIn: step.kind === 'sign_in',
-      scripts: { ...scripting, steps: procedure.steps, place: item.place, events: journal.events },
-      note: (happening) => journal.append(happening),
+      signsIn: signsIn || signInOf(step) !== undefined,
+      scripting,
+      customActions,
+      note: (happening) => this.#progress.note(happening),
     }
-    return [taskOf(step, stage, targetOf(this.#items[1]?.step))]
   }
 
-  async #spellOut(turn: Turn, step: RepeatStep): Promise<Item[]> {
-    const { routine, journal } = this.#options
-    const values = routine?.values ?? {}
-    const containing = step.containing && fillText(step.containing, values)
-    const rows = await lookUntil(turn, GLANCE_MS, async () => {
-      const keys = await rowsLike(turn, step.sample, values, containing)
-      return keys.length > 0 && keys
-    })
-    const found = { rows: rows ?? [], url: turn.tab.url }
-    journal.append({ type: 'rows', stepId: step.id, ...found })
-    return itemsOfRepeat(step, found)
-  }
-
-  #afterCut(turn: Turn, task: Task, item: Item): Task[] | RunState {
-    const { step } = item
+  #afterCut(turn: Turn, { purpose, source }: Job, task: Task): Task[] | RunState {
     this.#wasCutShort = false
-    const { events } = this.#options.journal
-    if (step.kind === 'action' && hasWritten(item, events)) return []
-    const cut = events.findLast((event) => event.type === 'intent')
-    const wasWithheld = writesOf(events).some((write) => write.step === cut?.step && write.outcome === 'not_sent')
+    const effect = purpose === 'step' && source ? effectOf(source.step) : undefined
+    if (effect && source && hasWritten(source.step, source.place, this.#progress)) return []
+    const wasWithheld = this.#progress.lastAttempt?.writes.some(({ outcome }) => outcome === 'not_sent') ?? false
     if (wasWithheld) task.noteWithheld?.()
     // How the page looks says nothing of a write that the site has not accepted.
-    const owesWrite = wasWithheld || (step.kind === 'action' && step.writes?.some(({ optional }) => !optional))
+    const owesWrite = wasWithheld || (effect?.writes ?? 0) > 0
     const isStillToDo = owesWrite ? task.isStillToDo?.(turn) || undefined : task.isStillToDo?.(turn)
     this.#isUnconfirmed = isStillToDo === undefined
     if (isStillToDo !== undefined) return isStillToDo ? [task] : []
@@ -240,44 +331,34 @@ export class Replayer implements Pilot {
     return { phase: 'needs_person', cause: 'lost', reason }
   }
 
-  #choiceOf(turn: Turn, { parsed, terms, reasoning, isDetour }: Proposal, { step, place, row }: Item): Choice {
-    const { routine, onLook } = this.#options
-    onLook(turn)
-    const scope = routine && { id: routine.id, name: routine.name, version: routine.version, stepId: step.id }
+  #choiceOf(turn: Turn, { parsed, terms, reasoning }: Proposal, { purpose, source }: Job, position: Position): Choice {
+    this.#options.onLook(turn)
+    const { step, frame } = source ?? position
+    // The approval of one action of a goal or a script must not stand for whatever else is done there.
+    const isTaught = purpose !== 'open' && !(source && definitionOfStep(step).choosesActions)
+    const item = frame.items.at(-1)
     return {
       parsed,
-      // The approval of a goal's one action must not stand for whatever else is done there, and so with a script.
-      terms: step.kind === 'goal' || step.kind === 'script' || isDetour ? terms : { ...terms, routine: scope },
-      // Going back to its page is no part of the step, which a resumed run would then take for done.
-      place: isDetour ? undefined : place,
-      reasoning: reasoning ?? [step.name, row && `For ${row}.`].filter(Boolean).join(' '),
-      progress: Math.round((100 * (this.#finished + 1)) / (this.#finished + this.#items.length)),
+      terms: isTaught ? { ...terms, routine: frame.routine && { ...frame.routine, stepId: step.id } } : terms,
+      // A detour is no part of the step, which a resumed run would otherwise take for done.
+      place: purpose === 'step' ? position.place : undefined,
+      reasoning: reasoning ?? [step.name, item && `For ${item}.`].filter(Boolean).join(' '),
+      progress: Math.round(100 * position.share),
     }
   }
 
-  /** No later step would notice that this one has led to the wrong page. Signing out rightly leads to a sign-in page. */
-  #mustArrive({ step }: Item, { before, after, hasWritten: isStored }: Extract<Result, { status: 'done' }>): boolean {
-    if (step.kind !== 'action' || this.#items.length > 1 || isStored || !after.obstacle || before.obstacle) return false
-    return after.obstacle.kind === 'error' || !new Words(step.target?.name ?? '').has('signsIn')
-  }
-
-  /** Takes the routine up again from the last point that is safe, signing in on the way if need be. */
-  #goBack({ signsInHere = false } = {}): void {
-    const { procedure, journal } = this.#options
-    this.close()
-    this.#agenda = agendaOf(procedure.steps, journal.events, { reopens: true, signsInHere })
-    this.#tasks = undefined
-    this.#wasCutShort = this.#isUnconfirmed = this.#hasFailedToWrite = false
-  }
-
   /** Undefined when it goes on by signing in again. */
-  async #stopFor(turn: Turn, error: unknown, { step, place, row }: Item): Promise<RunState | undefined> {
+  async #stopFor(turn: Turn, error: unknown, position: Position): Promise<RunState | undefined> {
     if (!(error instanceof Lost || error instanceof ActionError)) throw error
+    const [job] = this.#jobs ?? []
+    const { step, frame } = job?.source ?? position
+    const signsIn = job?.purpose === 'sign_in' || signInOf(step) !== undefined
     const isExplained =
       error instanceof WriteFailure ||
       error instanceof SignedOut ||
       error instanceof OnErrorPage ||
-      step.kind === 'sign_in'
+      signsIn ||
+      pageUseOf(step) === 'unused'
     const cause = isExplained
       ? error
       : await assertRightPage(turn).then(
@@ -286,19 +367,21 @@ export class Replayer implements Pilot {
         )
     turn.signal.throwIfAborted()
     const isSignedOut = cause instanceof SignedOut || (cause instanceof WriteFailure && cause.fate === 'signed_out')
-    const signIns = this.#signIns.get(JSON.stringify(place)) ?? 0
-    if (isSignedOut && step.kind !== 'sign_in' && signIns < MOST_SIGN_INS) {
-      this.#signIns.set(JSON.stringify(place), signIns + 1)
-      this.#options.journal.append({ type: 'notice', text: 'The site had signed this run out, so it signs in again.' })
+    const signIns = this.#signIns.get(keyOfPlace(position.place)) ?? 0
+    if (isSignedOut && !signsIn && signIns < MOST_SIGN_INS) {
+      this.#signIns.set(keyOfPlace(position.place), signIns + 1)
+      this.#progress.note({ type: 'notice', text: 'The site had signed this run out, so it signs in again.' })
       // The page to go back to may be open to anybody. But a site may keep a write, to send it on after the sign-in.
       const isAsked = cause instanceof SignedOut || (signIns > 0 && (await obstacleOn(turn))?.kind === 'sign_in')
-      this.#goBack({ signsInHere: isAsked })
+      this.#goBack(isAsked ? { by: 'sign_in', source: this.#cursor.signInFor(turn.tab.url) } : { by: 'reload' })
       return undefined
     }
     this.#options.onLook(turn)
-    this.#hasFailedToWrite = cause instanceof WriteFailure && step.kind === 'action'
-    const advice = step.kind === 'sign_in' ? ' If the password has changed, take control and sign in.' : ''
-    return this.#halt(`${fillText(sentenceOf(step), this.#valuesAt({ row }))}: ${cause.message}`, advice)
+    this.#hasFailedToWrite = cause instanceof WriteFailure && !signsIn && effectOf(step) !== undefined
+    const what = job?.purpose === 'sign_in' && !job.source ? 'Sign in' : frame.scope.describe(sentenceOf(step))
+    const callee = calledRoutineOf(frame)
+    const advice = signsIn ? ' If the password has changed, take control and sign in.' : ''
+    return this.#halt(`${callee ? `In "${callee.name}": ` : ''}${what}: ${cause.message}`, advice)
   }
 
   #halt(reason: string, advice = ''): RunState {
@@ -308,18 +391,32 @@ export class Replayer implements Pilot {
       : failed(reason)
   }
 
-  #completion(turn: Turn): Choice {
+  #completion(turn: Turn): Choice | RunState {
+    const { exit } = this.#cursor
+    const omissions = omissionsOf(this.#cursor, this.#progress)
     this.#options.onLook(turn)
-    const parsed = parseAction({ type: 'complete', result: resultOf(this.#options.journal.events) })
-    return { parsed, reasoning: '', progress: 100 }
+    if (exit?.kind === 'stop' && exit.outcome === 'failed')
+      return failed([exit.message ?? 'The routine stopped as failed.', omissions].filter(Boolean).join(' '))
+    return { parsed: parseAction({ type: 'complete', result: this.#result(omissions) }), reasoning: '', progress: 100 }
+  }
+
+  #result(omissions: string): string | undefined {
+    return resultOf(this.#options.journal.events) ?? (omissions || undefined)
   }
 
   #ending(result: Result): RunState {
     if ('error' in result) return failed(result.error.message)
-    const { journal, procedure } = this.#options
-    const wasSkipped = journal.events.some((event) => event.type === 'notice' && event.isSkip)
-    const isStored = writesOf(journal.events).some(({ outcome }) => outcome === 'accepted')
-    const verified = !wasSkipped && (isStored || isTelling(procedure.steps.at(-1)))
-    return { ...succeeded(resultOf(journal.events) ?? null), verified }
+    const omissions = omissionsOf(this.#cursor, this.#progress)
+    if (omissions) this.#progress.note({ type: 'notice', text: omissions })
+    const verified = isVerified(this.#cursor, this.#progress, this.#options.journal.events)
+    return { ...succeeded(this.#result(omissions) ?? null), verified }
   }
+}
+
+/** No later step would notice that this one has led to the wrong page. Signing out rightly leads to a sign-in page. */
+function mustArrive(position: Position, result: Extract<Result, { status: 'done' }>): boolean {
+  const { before, after, hasWritten: isStored } = result
+  const effect = effectOf(position.step)
+  if (!effect || stepAfter(position) || isStored || !after.obstacle || before.obstacle) return false
+  return after.obstacle.kind === 'error' || !effect.mayLeadToSignIn
 }

@@ -10,7 +10,10 @@ import { isOfAccount, placeholdersIn } from '#main/secrets/placeholders'
 import { isCommandAddress } from '#main/writes/addresses'
 import { labelOf } from '#shared/model/descriptions'
 import type { Move, RecordedMove } from '#shared/model/recordings'
-import type { ActionStep, Parameter, Procedure, SignInStep, SimpleStep, Step } from '#shared/model/routines'
+import type { Parameter, Procedure } from '#shared/model/routines'
+import { mapSteps, type Step } from '#shared/model/steps'
+import type { ActionStep } from '#shared/model/steps/action'
+import type { SignInStep } from '#shared/model/steps/sign-in'
 import { withoutFragment } from '#shared/text/address'
 import { withLateReformats } from './late-reformats.ts'
 
@@ -145,7 +148,7 @@ export function pageToReturnTo(url = ''): string | undefined {
   return /^https?:/.test(url) && !HIDDEN.test(url) && !isCommandAddress(url) ? url : undefined
 }
 
-function simpleStep(move: Move): SimpleStep {
+function stepOfMove(move: Move): Step {
   const { entry, action, target } = move
   const [placeholder] = placeholdersIn(String(action.text))
   // A code that the operator gave is no good another time.
@@ -161,10 +164,10 @@ export function stepsOf(done: Move[]): Step[] {
   const moves = withOptionalDrafts(withoutCorrections(withoutDeadEnds(withLateReformats(done))))
   const first = moves.findIndex((move, index) => isSignInEntry(move) && signInAround(moves, index))
   const span = first >= 0 && signInAround(moves, first)
-  if (!span) return moves.map(simpleStep)
+  if (!span) return moves.map(stepOfMove)
   const { from, to } = span
   return [
-    ...moves.slice(0, from).map(simpleStep),
+    ...moves.slice(0, from).map(stepOfMove),
     signInStep(moves.slice(from, to + 1)),
     ...stepsOf(moves.slice(to + 1)),
   ]
@@ -202,10 +205,9 @@ export function withFileParameters(procedure: Procedure): Procedure {
     }
     return `{{${names.get(file)}}}`
   }
-  function changed<Kind extends Step>(step: Kind): Kind {
-    if (step.kind === 'repeat') return { ...step, steps: step.steps.map(changed) }
+  function changed(step: Step): Step {
     if (step.kind !== 'action' || !Array.isArray(step.action.files)) return step
     return { ...step, action: { ...step.action, files: step.action.files.map(String).map(templateFor) } }
   }
-  return { ...procedure, steps: procedure.steps.map(changed), parameters }
+  return { ...procedure, steps: mapSteps(procedure.steps, changed), parameters }
 }

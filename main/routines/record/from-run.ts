@@ -2,10 +2,11 @@ import { isIn } from '#main/actions/traits'
 import { distinct, taughtBy } from '#main/writes/likeness'
 import { WheelhouseError } from '#shared/errors'
 import type { Move } from '#shared/model/recordings'
-import { Procedure, type Step } from '#shared/model/routines'
+import { Procedure } from '#shared/model/routines'
 import { routineOf } from '#shared/model/runs'
 import { type RunEvent, writesOf } from '#shared/model/runs/events'
 import { mayHaveGoneThrough, type Write } from '#shared/model/runs/writes'
+import type { Step } from '#shared/model/steps'
 import { madeAs } from '../accounts.ts'
 import { newStepId, pageToReturnTo, stepsOf, withFileParameters } from './distil.ts'
 import { asTaught } from './lesson.ts'
@@ -71,9 +72,6 @@ export function procedureOfRun(events: RunEvent[]): Procedure {
   let reason: string | null = null
   let lesson: Step[] | undefined
   let user: string | undefined
-  /** Those of the last repeat, and the one that the run is at. */
-  let rows: string[] = []
-  let row: string | undefined
   /** A script is kept as its code, and not as the actions that it took this time. */
   let script: { stepId: string | undefined; code: string } | undefined
   for (const event of events) {
@@ -92,10 +90,8 @@ export function procedureOfRun(events: RunEvent[]): Procedure {
     if (move) moves.push(move)
     if (event.type === 'state' && event.state.phase === 'takeover') ({ reason } = event.state)
     if (event.type === 'signed_in') ({ user } = event)
-    if (event.type === 'rows') ({ rows } = event)
-    if (event.type === 'reached') row = event.row === undefined ? undefined : rows[event.row]
     if (event.type === 'fix' && event.fix.kind === 'lesson')
-      lesson = asTaught(event.fix.steps, { ...routineOf(spec)?.values, ...(row !== undefined && { row }) })
+      lesson = asTaught(event.fix.steps, { ...routineOf(spec)?.values, ...event.fix.values })
     if (event.type !== 'handed_back') continue
     steps.push(...stepsOf(moves.splice(0)), ...(lesson ?? [takeoverStep(event, reason, user)]))
     lesson = user = undefined

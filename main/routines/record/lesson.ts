@@ -1,22 +1,34 @@
 import type { RecordedMove } from '#shared/model/recordings'
-import type { Fix, Step } from '#shared/model/routines'
+import type { Fix, RoutineVersion } from '#shared/model/routines'
+import { allSteps, type Step } from '#shared/model/steps'
 import { templating } from '../inputs/parameters.ts'
-import { everyText, rewriteStep } from '../rewrite.ts'
-import { fillAddress, fillText, type Values } from '../templates.ts'
+import { everyText, rewriteStep, textsOfStep } from '../rewrite.ts'
+import { fillAddress, fillText, namesIn, type Values } from '../templates.ts'
 import { stepsOfRecorded } from './distil.ts'
 import { stepWithPlainBraces } from './plain-braces.ts'
+
+/** The step at which a routine waited. */
+export interface Replaced {
+  stepId: string
+  /** Only if the run had called it. */
+  routine?: RoutineVersion
+  values: Values
+}
 
 /**
  * What the person showed in a takeover, in place of the step at which a routine waited. Its values become templates
  * again, or every later run would act on this run's row.
  */
-export function lessonOf(moves: RecordedMove[], replaced?: { stepId: string; values: Values }): Fix | undefined {
+export function lessonOf(moves: RecordedMove[], replaced?: Replaced): Fix | undefined {
   const rewriters = Object.entries(replaced?.values ?? {})
     .filter(([, value]) => value !== '')
     .sort(([, a], [, b]) => b.length - a.length)
     .map(([name, value]) => templating(value, name))
   const steps = stepsOfRecorded(moves).map((step) => rewriters.reduce(rewriteStep, stepWithPlainBraces(step)))
-  return steps.length > 0 ? { kind: 'lesson', stepId: replaced?.stepId ?? null, steps } : undefined
+  if (steps.length === 0) return undefined
+  const used = allSteps(steps).flatMap(textsOfStep).flatMap(namesIn)
+  const values = Object.fromEntries(Object.entries(replaced?.values ?? {}).filter(([name]) => used.includes(name)))
+  return { kind: 'lesson', stepId: replaced?.stepId ?? null, steps, values, routine: replaced?.routine }
 }
 
 /** The steps of a lesson with their values put back, for a routine that does not have those parameters. */

@@ -1,4 +1,5 @@
-import type { Procedure, Step } from '#shared/model/routines'
+import type { Procedure } from '#shared/model/routines'
+import type { Step } from '#shared/model/steps'
 import { everyText, rewriteStep } from '../rewrite.ts'
 import { replaceTemplates } from '../templates.ts'
 

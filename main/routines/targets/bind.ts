@@ -1,6 +1,5 @@
 import type { Description } from '#shared/model/descriptions'
-import { mapStrings } from '../rewrite.ts'
-import { replaceTemplates, valueNamed, type Values } from '../templates.ts'
+import { mapStrings, replaceTemplates, valueNamed, type Values } from '../templates.ts'
 
 export interface Bound {
   wanted: Description

@@ -12,7 +12,7 @@ import { describeTarget } from '#main/routines/targets/describe'
 import { isOfAccount, placeholdersIn } from '#main/secrets/placeholders'
 import { type Action, Target } from '#shared/model/actions'
 import { Entry, type Move } from '#shared/model/recordings'
-import type { Expectation } from '#shared/model/routines'
+import type { Expectation } from '#shared/model/steps/action'
 import { withoutFragment } from '#shared/text/address'
 
 /** What can be known of a move only before it is made. */

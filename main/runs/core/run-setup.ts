@@ -9,7 +9,7 @@ import type { Host } from '#main/host'
 import type { SiteRules } from '#main/policy/site-rules'
 import type { StandingApprovals } from '#main/policy/standing-approvals'
 import type { Redactor } from '#main/secrets/redactor'
-import type { Procedure } from '#shared/model/routines'
+import type { LinkedProcedure } from '#shared/model/routines'
 import type { RunSpec } from '#shared/model/runs'
 import type { Offers } from '../sign-in/offers.ts'
 import type { RunLogin } from '../sign-in/run-login.ts'
@@ -39,7 +39,7 @@ export interface RunSetup {
   spec: RunSpec
   decider: Decider | null
   /** Of the routine, with its addresses as this run is to use them. */
-  procedure?: Procedure
+  procedure?: LinkedProcedure
   /** Those of a fleet's job of fixed steps. */
   actions?: ParsedAction[]
   witness?: StepLoopOptions['witness']

@@ -8,6 +8,7 @@ import { replaceFile } from '#main/base/store/files'
 import type { Scrub } from '#main/secrets/scrub'
 import { messageOf, WheelhouseError } from '#shared/errors'
 import { JOURNAL_VERSION, type RunEvent, RunHappening } from '#shared/model/runs/events'
+import { upgradedLines } from './journal-upgrade.ts'
 
 const Newer = z.object({ type: z.literal('created'), version: z.int().gt(JOURNAL_VERSION) })
 const Timed = z.object({ at: z.number() })
@@ -48,7 +49,7 @@ export async function readJournal(folder: string): Promise<StoredJournal> {
     )
 
   const journal: StoredJournal = { events: [], isDamaged: false, tornAt: end < bytes.length ? end : null }
-  for (const [index, line] of lines.entries()) {
+  for (const [index, line] of upgradedLines(lines).entries()) {
     const event = eventOf(line)
     const at = journal.events.at(-1)?.at ?? 0
     journal.events.push(event ?? { type: 'notice', text: `Line ${index + 1} of ${path} is damaged.`, at })
@@ -66,8 +67,10 @@ export async function extendJournal(folder: string, { tornAt }: StoredJournal, e
 /** Line by line, so that a damaged one stays as damaged as it was. */
 export async function scrubJournal(folder: string, scrub: Scrub): Promise<void> {
   const text = await readFile(journalPath(folder), 'utf8')
-  const lines = text.split('\n').map((line) => {
-    const event = eventOf(parseJson(line))
+  const written = text.split('\n')
+  const parsed = upgradedLines(written.map(parseJson))
+  const lines = written.map((line, index) => {
+    const event = eventOf(parsed[index])
     return event ? JSON.stringify(withoutSecrets(event, scrub)) : scrub(line)
   })
   await replaceFile(journalPath(folder), lines.join('\n'))

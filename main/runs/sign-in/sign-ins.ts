@@ -8,6 +8,8 @@ import type { Session, TypedPassword } from '#main/browser/session'
 import type { Turn } from '#main/browser/turn'
 import type { TypedSignIn } from '#main/browser/view/typed-secrets'
 import type { SiteRules } from '#main/policy/site-rules'
+import { stepsOfRun } from '#main/routines/calls'
+import { signInOf } from '#main/routines/steps/registry'
 import type { Redactor } from '#main/secrets/redactor'
 import type { RunState } from '#shared/model/runs'
 import type { RunHappening } from '#shared/model/runs/events'
@@ -176,7 +178,7 @@ export class SignIns {
   /** A routine that was made while signed in has no step for that, and would act as nobody on a site that lets it. */
   #withoutOwnAccount(origin: string): RunState | undefined {
     const { spec, login, vault, procedure } = this.#options
-    const signsIn = !procedure || procedure.steps.some(({ kind }) => kind === 'sign_in')
+    const signsIn = !procedure || stepsOfRun(procedure).some(signInOf)
     const name = procedure?.account ?? (!signsIn && login.name === null ? spec.login : null)
     if (!name || vault.accounts.find(name)?.password || login.actingAs.choose({ name }, origin)) return undefined
     return askPerson(

@@ -1,6 +1,7 @@
 import { isConfirmation, isRepeat, isSameAddress } from '#main/writes/likeness'
+import { isSamePlace, type Place } from '#shared/model/places'
 import { failed, type Finished } from '#shared/model/runs/endings'
-import { isSamePlace, type Place, type RunHappening, writesOf } from '#shared/model/runs/events'
+import { type RunHappening, writesOf } from '#shared/model/runs/events'
 import {
   isSameKind,
   mayHaveGoneThrough,

@@ -100,9 +100,10 @@ Object.assign(globalThis, {
   clearTimeout: (timer) => void timers.delete(timer),
 })
 
-function helpersOf({ outputs, params, env }) {
+function helpersOf({ outputs, params, values, env }) {
   return surface('helpers', {
     params,
+    values: parse(values),
     env,
     getStepOutput(order) {
       if (Number.isInteger(order) && order < outputs.length && order >= -outputs.length) return parse(outputs.at(order))

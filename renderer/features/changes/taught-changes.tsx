@@ -1,8 +1,8 @@
 import { CircleQuestionMark, PencilLine, ShieldQuestionMark } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { formatAmount } from '#renderer/ui/format.ts'
-import type { ActionStep } from '#shared/model/routines'
 import { kindInWords, type TaughtWrite } from '#shared/model/runs/writes'
+import type { ActionStep } from '#shared/model/steps/action'
 import styles from './taught-changes.module.css'
 
 /** These seldom send anything, so a word on each about its missing record would only be noise. */

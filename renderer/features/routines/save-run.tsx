@@ -17,7 +17,7 @@ import { useTask } from '#renderer/ui/hooks/use-task.ts'
 import { showRoutine } from '#renderer/ui/navigation.ts'
 import type { OutputOf } from '#shared/commands'
 import { type Parameter, ParameterName, RoutineName } from '#shared/model/routines'
-import { sentenceOf } from '#shared/text/step-sentence'
+import { sentenceOf } from '#shared/model/steps'
 import styles from './routines.module.css'
 
 type Preview = OutputOf<'routines.previewRun'>

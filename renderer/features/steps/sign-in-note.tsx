@@ -2,7 +2,7 @@ import type { ReactNode } from 'react'
 import { useQuery } from '#renderer/engine/use-query.ts'
 import { formatSite } from '#renderer/ui/format.ts'
 import type { Account } from '#shared/model/accounts'
-import type { SignInStep } from '#shared/model/routines'
+import type { SignInStep } from '#shared/model/steps/sign-in'
 import { findNamed, foldName } from '#shared/text/names'
 
 const ASKS = 'The run asks you to sign in.'

@@ -23,9 +23,9 @@ import { Code } from '#renderer/ui/layout/code.tsx'
 import { Details } from '#renderer/ui/layout/details.tsx'
 import type { OutputOf } from '#shared/commands'
 import type { StandingApproval } from '#shared/model/approvals'
-import type { ActionStep, Step } from '#shared/model/routines'
 import type { TaughtWrite } from '#shared/model/runs/writes'
-import { sentenceOf } from '#shared/text/step-sentence'
+import { sentenceOf, type Step } from '#shared/model/steps'
+import type { ActionStep } from '#shared/model/steps/action'
 import { SignInNote } from './sign-in-note.tsx'
 import styles from './step-list.module.css'
 
@@ -36,7 +36,7 @@ const ICONS: Partial<Record<string, LucideIcon>> = {
   goal: Bot,
   extract: Table,
   check: SearchCheck,
-  repeat: Repeat,
+  for_each: Repeat,
   script: SquareCode,
   type: TextCursorInput,
   select: ListChecks,

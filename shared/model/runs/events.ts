@@ -1,25 +1,23 @@
 import { z } from 'zod'
 import { Action } from '../actions.ts'
 import { Box } from '../geometry.ts'
+import { Place } from '../places.ts'
 import { Move } from '../recordings.ts'
 import { Row } from '../results.ts'
-import { Fix } from '../routines.ts'
+import { Fix, RoutineVersion } from '../routines.ts'
 import { Download, RunSpec, RunState, Usage } from '../runs.ts'
+import { Value } from '../values.ts'
 import { SentValue, Write, WriteAnswer } from './writes.ts'
 
-/** A journal of version 1 holds no writes. */
-export const JOURNAL_VERSION = 2
-
-/** Which of a routine's steps a run is at, and in a repeat, for which row. */
-export const Place = z.object({ stepId: z.string(), row: z.int().optional() })
-export type Place = z.infer<typeof Place>
+/** A journal of version 1 holds no writes. Up to version 2, a place was a step and a row. */
+export const JOURNAL_VERSION = 3
 
 export const LogLevel = z.enum(['debug', 'info', 'log', 'warn', 'error'])
 export type LogLevel = z.infer<typeof LogLevel>
 
 /** What happens in a run. The journal is these in order, and every screen and printout is a fold over them. */
 export const RunHappening = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('created'), version: z.literal([1, JOURNAL_VERSION]), spec: RunSpec }),
+  z.object({ type: z.literal('created'), version: z.literal([1, 2, JOURNAL_VERSION]), spec: RunSpec }),
   z.object({ type: z.literal('state'), state: RunState }),
   /** Written before the action touches the page. Steps count from 1. */
   z.object({
@@ -84,12 +82,29 @@ export const RunHappening = z.discriminatedUnion('type', [
   z.object({ type: z.literal('signed_in'), account: z.string().optional(), user: z.string().optional() }),
   /** A routine has come to this step. With `isPassed`, it has left the step to the person, or skipped it. */
   Place.extend({ type: z.literal('reached'), isPassed: z.literal(true).optional() }),
-  /** The rows that a repeat has found, and on which page. */
-  z.object({ type: z.literal('rows'), stepId: z.string(), url: z.string(), rows: z.array(z.string()) }),
+  /** A for each has found its items, on this page. `rows` holds the label of each. */
+  Place.extend({ type: z.literal('rows'), url: z.string(), rows: z.array(z.string()) }),
+  /** Whether the condition of an if holds. `sentence` is the condition with its values. */
+  Place.extend({ type: z.literal('branch'), holds: z.boolean(), sentence: z.string() }),
+  /** A step has set a value. */
+  Place.extend({ type: z.literal('value'), name: z.string(), value: Value }),
+  Place.extend({ type: z.literal('called'), routine: RoutineVersion, inputs: z.record(z.string(), z.string()) }),
+  /** A step has skipped the item with this label. */
+  Place.extend({ type: z.literal('skipped'), item: z.string(), reason: z.string().optional() }),
+  /** A step has ended its routine. `itemsLeft` are those that the run then never comes to. */
+  Place.extend({
+    type: z.literal('stopped'),
+    outcome: z.enum(['succeeded', 'failed']),
+    message: z.string().optional(),
+    itemsLeft: z.int(),
+  }),
   /** A table is a list of rows, each by its column headings. */
-  z.object({
+  Place.extend({
     type: z.literal('extract'),
+    /** Empty in a journal of version 1 or 2 that a fleet's server has kept. */
+    stepId: z.string().default(''),
     name: z.string(),
+    /** The labels of the items that it was read for. */
     row: z.string().optional(),
     value: z.union([z.string(), z.array(z.record(z.string(), z.string()))]),
   }),
@@ -109,9 +124,6 @@ export type RunEvent = z.infer<typeof RunEvent>
 export function stateOf(events: readonly RunEvent[]): RunState {
   return events.findLast((event) => event.type === 'state')?.state ?? { phase: 'queued' }
 }
-
-export const isSamePlace = (one: Place | undefined, other: Place | undefined): boolean =>
-  one?.stepId === other?.stepId && one?.row === other?.row
 
 /** Every write of these events, oldest first, as it stands after them. */
 export function writesOf(events: readonly RunHappening[]): (Write & { place?: Place })[] {

@@ -24,8 +24,6 @@ test('a run that was taught a step is saved with what was typed, and not with it
   const request = RunRequest.parse({ goal: 'Notes', url: START, decider: { kind: 'none' } })
   const events = [
     { type: 'created', version: JOURNAL_VERSION, spec: { ...request, maxSteps: 9, maxMinutes: 9, routine } },
-    { type: 'rows', stepId: 'each', url: START, rows: ['LF-1', 'LF-2'] },
-    { type: 'reached', stepId: 'lost', row: 1 },
     { type: 'fix', fix: lessonOf(TAUGHT, REPLACED) },
     { type: 'handed_back', url: START, signedIn: false },
   ].map((happening) => RunEvent.parse({ ...happening, at: 0 }))

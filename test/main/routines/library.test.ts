@@ -80,17 +80,17 @@ const twice = clickOn('Save')
 const inRepeat = withId({ kind: 'repeat' as const, sample: { role: 'link', name: 'Open' } })
 
 test.for([
-  ['Step 2: There is no parameter "who"', procedureOf([twice, typeInto('To', '{{who}}')])],
+  ['Step 2: There is no input "who"', procedureOf([twice, typeInto('To', '{{who}}')])],
   ['Step 1.1: The click action has no target', procedureOf([{ ...inRepeat, steps: [act({ type: 'click' })] }])],
-  ['only inside a repeat', procedureOf([typeInto('To', '{{row}}')])],
+  ['only inside a for each', procedureOf([typeInto('To', '{{row}}')])],
   ['must end in .username', procedureOf([typeInto('To', '{{secret:bank.pin}}')])],
   ['Two steps have the id', procedureOf([twice, twice])],
   ['do not outlast a page', procedureOf([act({ type: 'click', ref: 'e1' })])],
   ['teleport', procedureOf([act({ type: 'teleport' })])],
-  ['only file parameters', procedureOf([act({ type: 'upload', selector: 'input', files: ['/home/ada/notes'] })])],
+  ['only file inputs', procedureOf([act({ type: 'upload', selector: 'input', files: ['/home/ada/notes'] })])],
   ['is not a web address', procedureOf([twice], { url: 'file:///home/ada/notes' })],
   ['The default of "day"', procedureOf([twice], { parameters: [{ name: 'day', type: 'date', default: 'soon' }] })],
-  ['Two parameters are named', procedureOf([twice], { parameters: [{ name: 'a' }, { name: 'A' }] })],
+  ['Two inputs are named', procedureOf([twice], { parameters: [{ name: 'a' }, { name: 'A' }] })],
 ] as const)('an invalid routine is refused: %s', ([problem, procedure]) => {
   expect(() => validated(procedure)).toThrow(problem)
 })

@@ -122,8 +122,8 @@ test('steps in a row become a repeat that names each row', () => {
   const procedure = procedureOf([open, note, key])
   expect(repeatSteps(procedure, open.id, note.id).steps).toMatchObject([
     {
-      kind: 'repeat',
-      sample: { row: ['Acme'] },
+      kind: 'for_each',
+      list: { sample: { row: ['Acme'] } },
       steps: [{ target: { row: ['{{row}}'] } }, { action: { text: 'Paid by {{row}}' } }],
     },
     key,
@@ -137,7 +137,7 @@ test('a parameter that only chose the row is no longer asked for once every row 
   const repeated = (steps: (typeof open)[]) =>
     repeatSteps(addParameter(procedureOf(steps), { name: 'customer', value: 'Acme' }), open.id, open.id)
 
-  expect(repeated([open])).toMatchObject({ parameters: [], steps: [{ sample: { row: ['Acme'] } }] })
+  expect(repeated([open])).toMatchObject({ parameters: [], steps: [{ list: { sample: { row: ['Acme'] } } }] })
   expect(problemsOf(repeated([open]))).toEqual([])
   expect(repeated([search, open]).parameters).toMatchObject([{ name: 'customer' }])
 })

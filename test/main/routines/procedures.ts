@@ -1,7 +1,8 @@
 import type { z } from 'zod'
 import type { Action } from '#shared/model/actions'
 import type { Description } from '#shared/model/descriptions'
-import { type ActionStep, Procedure } from '#shared/model/routines'
+import { Procedure } from '#shared/model/routines'
+import type { ActionStep } from '#shared/model/steps/action'
 
 type Given = z.input<typeof Procedure>
 

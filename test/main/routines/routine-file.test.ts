@@ -2,7 +2,7 @@ import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { parse, stringify } from 'yaml'
 import { readRoutineFile, writeRoutineFile } from '#main/routines/export/routine-file'
-import { MAX_STEPS } from '#shared/model/routines'
+import { MAX_STEPS } from '#shared/model/steps'
 import { act, clickOn, procedureOf, typeInto, withId } from './procedures.ts'
 
 const ROUTINE = {
@@ -45,7 +45,7 @@ test.for([
   ['a table', 'name,url\nMine,shop.example\n', "not a routine's file"],
   ['cut short', FILE.slice(0, FILE.indexOf('007')), 'not valid YAML'],
   ['two files in one', `${FILE}---\n${FILE}`, 'one routine'],
-  ['from the future', FILE.replace('version: 1', 'version: 2'), 'Update Wheelhouse'],
+  ['from the future', FILE.replace('version: 1', 'version: 3'), 'Update Wheelhouse'],
   ['misspelt', FILE.replace('row:', 'rows:'), 'steps.1.target.rows: A routine has no such field'],
   ['of an unknown kind', `${HEAD}steps: [{ kind: teleport, code: x }]`, 'steps.0.kind'],
   ['with a key twice', `${FILE}url: https://other.example`, 'the key "url" twice'],

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import type { InputOf } from '#shared/commands'
-import type { Step } from '#shared/model/routines'
 import type { RunEvent } from '#shared/model/runs/events'
+import type { Step } from '#shared/model/steps'
 import { ACCOUNT, serveAccountSite } from '#test/support/account-site'
 import { serveSite } from '#test/support/site'
 import { operate, runEngine, vaultEngine } from '../runs/run-engine.ts'

@@ -41,7 +41,7 @@ export class Jobs {
 
   async submit(request: JobRequest): Promise<string> {
     const { idempotency_key: key, priority, credentials, login } = request
-    const whole = jobSpecOf(request)
+    const whole = await jobSpecOf(request)
     const order = withoutSecrets(whole)
     const ticket = { id: randomUUID(), site: siteOf(order.url) || order.url, priority }
     const grants = this.#seal.close(ticket.id, {

@@ -4,15 +4,17 @@ import { randomUUID } from 'node:crypto'
 import { parseAction } from '#main/actions/parse'
 import { MB } from '#main/base/loopback/sockets'
 import { JobOptions, type JobRequest, MOST_FILE_BYTES } from '#main/fleet/client/jobs'
+import { findCalls } from '#main/routines/calls'
 import { readRoutineFile } from '#main/routines/export/routine-file'
 import { resolveValues } from '#main/routines/inputs/parameters'
 import { withSecretInputs } from '#main/routines/inputs/secret-inputs'
 import { startingAt, withEnvironmentFilled } from '#main/routines/relocate'
 import { fillAddress } from '#main/routines/templates'
-import { validated } from '#main/routines/validate'
+import { refuseProblems, validated } from '#main/routines/validate'
 import { messageOf, refuse } from '#shared/errors'
+import type { CalledRoutine, LinkedProcedure, Procedure } from '#shared/model/routines'
 import { StartAddress } from '#shared/text/address'
-import { foldName } from '#shared/text/names'
+import { findNamed, foldName } from '#shared/text/names'
 import type { JobSpec } from '../../protocol.ts'
 import { withApproval } from '../../spec.ts'
 
@@ -29,7 +31,17 @@ function routineOf(given: Routine): Exclude<Routine, string> {
   return { ...readRoutineFile(given), id: randomUUID(), version: 1, env: {} }
 }
 
-function replayOf(given: Routine, request: JobRequest): Pick<JobSpec, 'url' | 'routine'> {
+/** The routines that it runs must have come with it. */
+async function linked(name: string, procedure: Procedure, sent: CalledRoutine[] = []): Promise<LinkedProcedure> {
+  const { called, problems } = await findCalls({ name, procedure }, async (wanted) => {
+    const callee = findNamed(sent, wanted) ?? refuse(`"${wanted}" has not come with the job. Start it from Wheelhouse.`)
+    return { ...callee, procedure: validated(callee.procedure) }
+  })
+  refuseProblems(procedure, problems)
+  return called.length > 0 ? { ...procedure, called } : procedure
+}
+
+async function replayOf(given: Routine, request: JobRequest): Promise<Pick<JobSpec, 'url' | 'routine'>> {
   const { id, name, version, env, started_by: startedBy, procedure: sent } = routineOf(given)
   const procedure = withEnvironmentFilled(
     validated(withSecretInputs(request.url ? startingAt(sent, request.url) : sent)),
@@ -48,11 +60,15 @@ function replayOf(given: Routine, request: JobRequest): Pick<JobSpec, 'url' | 'r
   const { heals, when_lost: whenLost } = request
   return {
     url: url ?? refuse(`"${name}" starts at ${procedure.url}, which is no web address.`),
-    routine: { spec: { id, name, version, values, environment: null, heals, whenLost, startedBy }, procedure, env },
+    routine: {
+      spec: { id, name, version, values, environment: null, heals, whenLost, startedBy, timeZone: request.time_zone },
+      procedure: await linked(name, procedure, sent.called),
+      env,
+    },
   }
 }
 
-export function jobSpecOf(request: JobRequest): JobSpec {
+export async function jobSpecOf(request: JobRequest): Promise<JobSpec> {
   const { url, goal, steps, routine, files, credentials, login } = request
   assertDistinct('files', files)
   assertDistinct('credentials', credentials)
@@ -66,7 +82,9 @@ export function jobSpecOf(request: JobRequest): JobSpec {
     }
   }
   const work =
-    routine === undefined ? { url: url ?? refuse('url: Give the start page'), goal, steps } : replayOf(routine, request)
+    routine === undefined
+      ? { url: url ?? refuse('url: Give the start page'), goal, steps }
+      : await replayOf(routine, request)
   const granted = { credentials: credentials.map(({ name }) => name), login: login?.name ?? null }
   return withApproval({ ...JobOptions.parse(request), ...work, granted }, login !== undefined)
 }

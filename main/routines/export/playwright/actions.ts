@@ -1,6 +1,6 @@
 import { isIn, traitsOf } from '#main/actions/traits'
 import { WheelhouseError } from '#shared/errors'
-import type { ActionStep } from '#shared/model/routines'
+import type { ActionStep } from '#shared/model/steps/action'
 import { type Expressions, literal } from './expressions.ts'
 import { Locators } from './locators.ts'
 

@@ -4,14 +4,19 @@ import { isOfAccount, placeholdersIn } from '#main/secrets/placeholders'
 import { refuse } from '#shared/errors'
 import type { Parameter } from '#shared/model/routines'
 import { findNamed, foldName } from '#shared/text/names'
-import { piecesOf, type Template } from '../../templates.ts'
+import { onlyNameIn, piecesOf, type Template } from '../../templates.ts'
 
 export const literal = (value: unknown): string => JSON.stringify(value)
+
+export const indented = (lines: string[]): string[] => lines.map((line) => line && `  ${line}`)
+export const block = (head: string, body: string[], tail = '}'): string[] => [`${head} {`, ...indented(body), tail]
 
 /** What the steps turn out to need from whoever runs the script. */
 export interface Needs {
   addressKeys: Set<string>
   variables: Set<string>
+  /** The names that steps have set to dates so far. */
+  dates: Set<string>
 }
 
 /** `Billing` has `BILLING_PASSWORD`. Two names never share a prefix, unless only punctuation tells them apart. */
@@ -49,6 +54,21 @@ export class Expressions {
     return this.#joined(text, (value) => value)
   }
 
+  /** A `{{name}}` alone may be a list or a record. */
+  value(text: string): string {
+    const name = onlyNameIn(text)
+    if (name === undefined) return this.text(text)
+    return this.#isNamedValue(name) ? `valueAt(scopes, ${literal(name)})` : this.text(text)
+  }
+
+  noteDate(name: string): void {
+    this.#needs.dates.add(foldName(name))
+  }
+
+  isDate(name: string): boolean {
+    return findNamed(this.#parameters, name)?.type === 'date' || this.#needs.dates.has(foldName(name))
+  }
+
   /** Only in what is typed does a `{{secret:…}}` stand for one. */
   typed(text: string): string {
     const [reference] = placeholdersIn(text)
@@ -80,10 +100,14 @@ export class Expressions {
     return parts.join(' + ') || '""'
   }
 
+  #isNamedValue(name: string): boolean {
+    return !findNamed(this.#parameters, name) && !/^env\./i.test(name)
+  }
+
   #value(name: string): string {
     const folded = foldName(name)
     if (this.#signIn && /^(username|password|totp)$/.test(folded)) return this.secret(this.#signIn, folded)
-    if (folded === 'row') return 'row'
+    if (this.#isNamedValue(name)) return `textAt(scopes, ${literal(name)})`
     if (folded.startsWith('env.')) this.#needs.addressKeys.add(folded.slice('env.'.length))
     const key = findNamed(this.#parameters, name)?.name ?? folded
     return /^[a-z_]\w*$/i.test(key) ? `values.${key}` : `values[${literal(key)}]`

@@ -1,15 +1,16 @@
 import { tidyFormat } from '#main/values/date-formats'
+import { allSteps, numberOfStep } from '#shared/model/steps'
 import { decimalOf } from '../../inputs/values.ts'
-import { allSteps } from '../../rewrite.ts'
-import { numberOfStep } from '../../validate.ts'
+import { definitionOfStep } from '../../steps/registry.ts'
 import type { NamedProcedure } from '../routine-file.ts'
-import { Expressions, type Needs } from './expressions.ts'
+import { Expressions, indented, type Needs } from './expressions.ts'
 import acting from './helpers/acting.js?raw'
+import deciding from './helpers/deciding.js?raw'
 import finding from './helpers/finding.js?raw'
 import reading from './helpers/reading.js?raw'
 import running from './helpers/running.js?raw'
 import signingIn from './helpers/signing-in.js?raw'
-import { indented, procedureLines } from './steps.ts'
+import { procedureLines } from './steps.ts'
 
 const HEAD = `// A routine from Wheelhouse, as a Playwright script.
 //
@@ -21,7 +22,9 @@ const HEAD = `// A routine from Wheelhouse, as a Playwright script.
 // credential to its site.`
 
 /** The files in helpers/ go into a script as they are, a function at a time, which is why they are JavaScript. */
-const PARTS = [running, finding, acting, reading, signingIn].flatMap((source) => source.trim().split(/\s+^(?=\/\*\*)/m))
+const PARTS = [running, finding, acting, reading, deciding, signingIn].flatMap((source) =>
+  source.trim().split(/\s+^(?=\/\*\*)/m),
+)
 const IMPORTS = PARTS.filter((part) => part.startsWith('import ')).join('\n')
 const HELPERS = PARTS.flatMap((part) => {
   const name = /^export (?:async )?function (\w+)/m.exec(part)?.[1]
@@ -38,15 +41,14 @@ function helpersFor(code: string, found: typeof HELPERS = []): string[] {
 
 /** Said before anything is done, and not half-way through. */
 function whyItNeedsAPerson({ procedure: { steps } }: NamedProcedure): string | undefined {
-  const step = allSteps(steps).find(({ kind }) => kind === 'person' || kind === 'goal')
-  const what = step?.kind === 'goal' ? 'is a goal for the agent, and a script has none' : 'waits for a person'
-  return step && `Step ${numberOfStep(steps, step.id)} ${what}.`
+  const step = allSteps(steps).find((each) => definitionOfStep(each).playwrightNeedsPerson)
+  return step && `Step ${numberOfStep(steps, step.id)} ${definitionOfStep(step).playwrightNeedsPerson}.`
 }
 
 /** A routine as one file, which needs nothing but Node and Playwright. */
 export function playwrightScript(routine: NamedProcedure): string {
   const { url, steps, parameters } = routine.procedure
-  const needs: Needs = { addressKeys: new Set(), variables: new Set() }
+  const needs: Needs = { addressKeys: new Set(), variables: new Set(), dates: new Set() }
   const lines = procedureLines(url, steps, new Expressions(parameters, needs))
   const outline = {
     name: routine.name,
@@ -62,7 +64,7 @@ export function playwrightScript(routine: NamedProcedure): string {
   const code = [
     `const routine = ${JSON.stringify(outline, null, 2)}`,
     '',
-    'await run(routine, async ({ page, values, step, outcome, downloadFolder }) => {',
+    'await run(routine, async ({ page, values, scopes, outputs, step, outcome, downloadFolder }) => {',
     ...indented(lines),
     '})',
   ].join('\n')

@@ -1,6 +1,6 @@
 import { WheelhouseError } from '#shared/errors'
 import type { Draft } from '#shared/model/drafts'
-import { MAX_STEPS } from '#shared/model/routines'
+import { MAX_STEPS } from '#shared/model/steps'
 import { madeAs } from '../../accounts.ts'
 import { stepsOfRecorded, withFileParameters } from '../distil.ts'
 import { withPlainBraces } from '../plain-braces.ts'

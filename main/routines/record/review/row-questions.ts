@@ -1,7 +1,8 @@
 import { WheelhouseError } from '#shared/errors'
 import type { Description } from '#shared/model/descriptions'
 import type { Draft, RowAnswer, RowQuestion } from '#shared/model/drafts'
-import type { Procedure, Step } from '#shared/model/routines'
+import type { Procedure } from '#shared/model/routines'
+import type { Step } from '#shared/model/steps'
 import { holdsWords } from '../../inputs/occurrences.ts'
 import { addParameter, proposeParameters } from '../../inputs/parameters.ts'
 import { actionSteps, rewrite } from '../../rewrite.ts'
@@ -30,7 +31,7 @@ export function rowQuestionsOf({ procedure, meantRows }: Draft): RowQuestion[] {
   return steps.flatMap((step, index) => {
     const row = rows[index]
     if (!row || rows.indexOf(row) < index || meantRows.includes(row) || wasSought(row, steps.slice(0, index))) return []
-    const end = steps.findIndex((later, at) => at > index && (later.kind === 'repeat' || (rows[at] ?? row) !== row))
+    const end = steps.findIndex((later, at) => at > index && (later.kind === 'for_each' || (rows[at] ?? row) !== row))
     const last = steps.at(end < 0 ? -1 : end - 1) ?? step
     const parameter = proposals.find(({ value }) => value === row)?.name ?? 'item'
     return { row, stepId: step.id, parameter, lastStepId: last.id }

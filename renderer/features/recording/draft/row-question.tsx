@@ -5,8 +5,7 @@ import { Field } from '#renderer/ui/forms/field.tsx'
 import { useTask } from '#renderer/ui/hooks/use-task.ts'
 import { messageOf } from '#shared/errors'
 import { RowAnswer, type RowQuestion } from '#shared/model/drafts'
-import type { Step } from '#shared/model/routines'
-import { sentenceOf } from '#shared/text/step-sentence'
+import { sentenceOf, type Step } from '#shared/model/steps'
 import { Option, Question } from './question.tsx'
 
 interface RowQuestionProps {

@@ -170,6 +170,11 @@ export function fold(run: Run | null, event: RunEvent): Run | null {
     case 'fix':
       return withEntry(run, { kind: 'fix', fix: event.fix })
     case 'reached':
+    case 'branch':
+    case 'value':
+    case 'called':
+    case 'skipped':
+    case 'stopped':
       return run
     case 'rows':
       return withEntry(run, { kind: 'rows', rows: event.rows })

@@ -4,7 +4,7 @@ import { Templated } from '#renderer/features/steps/step-list.tsx'
 import { Details } from '#renderer/ui/layout/details.tsx'
 import { type Description, labelOf } from '#shared/model/descriptions'
 import type { Fix } from '#shared/model/routines'
-import { sentenceOf } from '#shared/text/step-sentence'
+import { sentenceOf } from '#shared/model/steps'
 import styles from './findings.module.css'
 import timeline from './timeline.module.css'
 

@@ -4,7 +4,7 @@ import { Field } from '#renderer/ui/forms/field.tsx'
 import { TextField } from '#renderer/ui/forms/text-field.tsx'
 import type { Action } from '#shared/model/actions'
 import { type Description, nounOf } from '#shared/model/descriptions'
-import type { ActionStep } from '#shared/model/routines'
+import type { ActionStep } from '#shared/model/steps/action'
 
 export const MAX_WAIT_SECONDS = 300
 

@@ -1,4 +1,5 @@
-import type { Parameter, Procedure, Step } from '#shared/model/routines'
+import type { Parameter, Procedure } from '#shared/model/routines'
+import type { Step } from '#shared/model/steps'
 
 export function everyStep(steps: Step[]): Step[] {
   return steps.flatMap((step) => ('steps' in step ? [step, ...everyStep(step.steps)] : step))
@@ -11,7 +12,7 @@ function around(steps: Step[], id: string, change: (list: Step[], index: number)
   return steps.flatMap((step) => {
     if (!('steps' in step)) return step
     const inner = around(step.steps, id, change)
-    return step.kind === 'repeat' && inner.length === 0 ? [] : ({ ...step, steps: inner } as Step)
+    return step.kind === 'for_each' && inner.length === 0 ? [] : ({ ...step, steps: inner } as Step)
   })
 }
 

@@ -1,10 +1,10 @@
 import type { Action } from '#shared/model/actions'
-import type { SimpleStep } from '#shared/model/routines'
+import type { Step } from '#shared/model/steps'
 
 interface Kind {
   label: string
   hint: string
-  blank: (id: string) => SimpleStep
+  blank: (id: string) => Step
 }
 
 const acting =

@@ -2,8 +2,7 @@ import { type ReactNode, useState } from 'react'
 import { call } from '#renderer/engine/connection.ts'
 import { FormDialog } from '#renderer/ui/dialogs/form-dialog.tsx'
 import { Field } from '#renderer/ui/forms/field.tsx'
-import type { Step } from '#shared/model/routines'
-import { sentenceOf } from '#shared/text/step-sentence'
+import { sentenceOf, type Step } from '#shared/model/steps'
 import type { EditingDialog } from './editing.ts'
 
 export function RepeatDialog({ first, procedure, onChange, onClose }: EditingDialog & { first: Step }): ReactNode {

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import { Field } from '#renderer/ui/forms/field.tsx'
 import styles from '#renderer/ui/layout/code.module.css'
-import { SCRIPT_SECONDS, type ScriptStep } from '#shared/model/routines'
+import { SCRIPT_SECONDS, type ScriptStep } from '#shared/model/steps/script'
 
 export function ScriptFields({
   step,

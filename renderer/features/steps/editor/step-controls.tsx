@@ -12,7 +12,7 @@ import {
 import { type ReactNode, useState } from 'react'
 import { IconButton } from '#renderer/ui/controls/button.tsx'
 import { Menu } from '#renderer/ui/controls/menu.tsx'
-import type { Step } from '#shared/model/routines'
+import type { Step } from '#shared/model/steps'
 import type { Place } from '../step-list.tsx'
 import type { Editing } from './editing.ts'
 import { added, moved, removed, replaced, valuesOf } from './edits.ts'

@@ -5,7 +5,8 @@ import { Choice, Field } from '#renderer/ui/forms/field.tsx'
 import { NameField } from '#renderer/ui/forms/name-field.tsx'
 import { TextField } from '#renderer/ui/forms/text-field.tsx'
 import { type Description, labelOf } from '#shared/model/descriptions'
-import type { SignInStep, Step } from '#shared/model/routines'
+import type { Step } from '#shared/model/steps'
+import type { SignInStep } from '#shared/model/steps/sign-in'
 import { ActionFields } from './action-fields.tsx'
 import { ScriptFields } from './script-fields.tsx'
 
@@ -88,15 +89,8 @@ export function StepFields({ step, targets, onChange }: FieldsProps<Step>): Reac
       return (
         <TextField label="Task" rows={3} value={step.reason} onChange={(reason) => onChange({ ...step, reason })} />
       )
-    case 'repeat':
-      return (
-        <TextField
-          label="Only the rows that hold"
-          hint="Leave it empty for every row."
-          value={step.containing ?? ''}
-          onChange={(containing) => onChange({ ...step, containing: containing || undefined })}
-        />
-      )
+    default:
+      return null
     case 'check':
       return (
         <>

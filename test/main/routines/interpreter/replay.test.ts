@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import type { ForEachStep, PageRows } from '#shared/model/steps/for-each'
 import { runEngine } from '../../runs/run-engine.ts'
 import { changingSite, click, routinesOf, type } from './routine-engine.ts'
 
@@ -66,11 +67,12 @@ test('steps repeat over rows, extract, check, hand a goal to the agent and wait 
   const { procedure: flat, version } = await save(site, [click('tr:nth-child(2) a'), click('button')])
   const [first, last] = flat.steps.map(({ id }) => id) as [string, string]
   const { steps } = await client.call('routines.repeatSteps', { procedure: flat, first, last })
+  const loop = steps[0] as ForEachStep
   const procedure = {
     ...flat,
     steps: [
       { kind: 'extract', id: 'table', as: 'customers', format: 'table' },
-      { ...steps[0]!, containing: 'due' },
+      { ...loop, list: { ...(loop.list as PageRows), containing: 'due' } },
       { kind: 'goal', id: 'goal', goal: 'Remind once more' },
       { kind: 'person', id: 'person', reason: 'Look it over' },
       { kind: 'check', id: 'check', text: 'Owes 4' },

@@ -56,7 +56,7 @@ describe('compiling with no model', () => {
       parameters: [{ name: 'customer', default: 'Acme' }],
     })
     expect((await answered({ rows: 'every_row', lastStepId: procedure.steps[1]!.id })).steps).toMatchObject([
-      { kind: 'repeat', steps: [{ target: { row: ['{{row}}'] } }, { target: { row: ['{{row}}'] } }] },
+      { kind: 'for_each', steps: [{ target: { row: ['{{row}}'] } }, { target: { row: ['{{row}}'] } }] },
       { kind: 'action' },
     ])
   })

@@ -9,7 +9,7 @@ import { Client } from '#shared/commands/client'
 import type { Action } from '#shared/model/actions'
 import type { Description } from '#shared/model/descriptions'
 import type { RecordedMove } from '#shared/model/recordings'
-import { sentenceOf } from '#shared/text/step-sentence'
+import { sentenceOf } from '#shared/model/steps'
 import { browsers } from '#test/support/browsers'
 import { testHost } from '../../api/engine.ts'
 

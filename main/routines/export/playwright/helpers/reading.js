@@ -1,7 +1,7 @@
 /** Waits until some frame shows this text, or until none does. */
-export async function checkText(page, text, { shown = true } = {}) {
+export async function checkText(page, text, { shown = true, waitMs = 15_000 } = {}) {
   await page.waitForLoadState()
-  for (const deadline = Date.now() + 15_000; Date.now() < deadline; await page.waitForTimeout(100)) {
+  for (const deadline = Date.now() + waitMs; Date.now() < deadline; await page.waitForTimeout(100)) {
     const counts = page.frames().map((frame) =>
       frame
         .getByText(text)

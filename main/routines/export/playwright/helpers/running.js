@@ -107,7 +107,11 @@ export async function run({ parameters, addressKeys, variables, needsPerson }, t
     const context = await browser.newContext()
     const answered = watchSending(context)
     const step = (words) => answered().then(() => console.error((current = words)))
-    await takeSteps({ page: await context.newPage(), values, step, outcome, downloadFolder })
+    const [page, scopes, outputs] = [await context.newPage(), [{ values: new Map() }], new Map()]
+    await takeSteps({ page, values, scopes, outputs, step, outcome, downloadFolder }).catch((error) => {
+      if (error.outcome !== 'succeeded') throw error
+      outcome.stopped = error.message
+    })
     // A page may send a moment after the last click.
     await delay(300).then(answered)
     console.log(JSON.stringify(outcome, null, 2))
@@ -130,12 +134,16 @@ export async function byHand(task) {
 }
 
 /** Runs the code of a script step, and returns its output. */
-export async function userScript(page, lines, { outputs, params, env }) {
+export async function userScript(page, lines, { outputs, inputs, scopes, env }) {
+  const params = { ...inputs, ...Object.fromEntries(scopes.slice(1).map(({ as, item }) => [as, item])) }
+  const values = { ...Object.fromEntries(scopes.flatMap((scope) => [...scope.values.values()])), ...params }
   function getStepOutput(order) {
     if (outputs.at(order) === undefined) throw new RangeError(`There is no earlier step ${order}.`)
     return outputs.at(order)
   }
   const AsyncFunction = userScript.constructor
   const script = new AsyncFunction('page', 'context', 'helpers', `{${lines.join('\n')}\n}`)
-  return JSON.parse(JSON.stringify(await script(page, page.context(), { getStepOutput, params, env })) ?? 'null')
+  return JSON.parse(
+    JSON.stringify(await script(page, page.context(), { getStepOutput, params, values, env })) ?? 'null',
+  )
 }

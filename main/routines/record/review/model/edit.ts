@@ -2,10 +2,8 @@ import { z } from 'zod'
 import type { Tool } from '#main/models/tool-call'
 import { explainIssues, refuse } from '#shared/errors'
 import type { Draft } from '#shared/model/drafts'
-import type { Step } from '#shared/model/routines'
-import { allSteps } from '../../../rewrite.ts'
+import { allSteps, mapSteps, numberOfStep, type Step } from '#shared/model/steps'
 import { piecesOf } from '../../../templates.ts'
-import { numberOfStep } from '../../../validate.ts'
 
 export interface Edited {
   draft: Draft
@@ -51,11 +49,9 @@ export function stepOf({ procedure }: Draft, id: string): Step {
 
 export const numberOf = ({ procedure }: Draft, id: string): string => `step ${numberOfStep(procedure.steps, id)}`
 
-/** Replaces each step, those of repeats too, by any number of steps. */
+/** Replaces each step, at any depth, by any number of steps. */
 export function withSteps(draft: Draft, replace: (step: Step) => Step | Step[]): Draft {
-  const replaced = (steps: Step[]): Step[] =>
-    steps.flatMap((step) => replace('steps' in step ? ({ ...step, steps: replaced(step.steps) } as Step) : step))
-  return { ...draft, procedure: { ...draft.procedure, steps: replaced(draft.procedure.steps) } }
+  return { ...draft, procedure: { ...draft.procedure, steps: mapSteps(draft.procedure.steps, replace) } }
 }
 
 /** What a routine will type or pursue comes from the operator, so that a page cannot dictate it through the model. */

@@ -1,8 +1,6 @@
 import type { Redactor } from '#main/secrets/redactor'
 import type { Draft } from '#shared/model/drafts'
-import { sentenceOf } from '#shared/text/step-sentence'
-import { allSteps } from '../../../rewrite.ts'
-import { numberOfStep } from '../../../validate.ts'
+import { allSteps, branchesOf, childrenOf, numberOfStep, sentenceOf } from '#shared/model/steps'
 import { recordedRowOf } from '../row-questions.ts'
 
 export interface Assignment {
@@ -41,7 +39,7 @@ export function describeWork(assignment: Assignment, draft: Draft, history: stri
       name: step.name,
       value: step.kind === 'action' ? (step.action.text ?? step.action.option) : undefined,
       [row && meantRows.includes(row) ? 'row' : 'unsettledRow']: row,
-      holds: 'steps' in step ? step.steps.map(({ id }) => id) : undefined,
+      holds: branchesOf(step).length > 0 ? childrenOf(step).map(({ id }) => id) : undefined,
     }
   })
   const data = [

@@ -1,9 +1,8 @@
 import { z } from 'zod'
 import { refuse } from '#shared/errors'
 import type { Draft } from '#shared/model/drafts'
-import type { SimpleStep, Step } from '#shared/model/routines'
+import { sentenceOf, type Step } from '#shared/model/steps'
 import { findNamed } from '#shared/text/names'
-import { sentenceOf } from '#shared/text/step-sentence'
 import { newStepId } from '../../distil.ts'
 import { COMPILE_EDITS, defaultFrom } from './compile-edits.ts'
 import { defineEdit, type Edit, numberOf, quoted, StepId, stepOf, withSteps } from './edit.ts'
@@ -77,7 +76,7 @@ const NewStep = z.object({
   after: After,
 })
 
-function stepFrom({ kind, text }: z.infer<typeof NewStep>, said: string): SimpleStep {
+function stepFrom({ kind, text }: z.infer<typeof NewStep>, said: string): Step {
   const id = newStepId()
   switch (kind) {
     case 'check_shown':

@@ -1,14 +1,46 @@
-import { labelOf } from '../model/descriptions.ts'
-import type { ActionStep, Step } from '../model/routines.ts'
-import { secretInWords } from '../secrets.ts'
+import { z } from 'zod'
+import { secretInWords } from '../../secrets.ts'
+import { REFORMATS } from '../../text/alterations.ts'
+import { quote } from '../../text/quote.ts'
+import { Action } from '../actions.ts'
+import { Description, labelOf } from '../descriptions.ts'
+import { TaughtWrite } from '../runs/writes.ts'
+import { StepBase, type StepKind } from './kind.ts'
 
-const LONGEST_QUOTE = 80
+/** What came of an action when it was first done, and must come of it again. */
+export const Expectation = z.object({
+  /** The tab went on to another address. */
+  leaves: z.literal(true).optional(),
+  /** Another tab became the current one. */
+  tab: z.literal(true).optional(),
+  dialog: z.literal(true).optional(),
+  download: z.literal(true).optional(),
+  /** The state in which it left a checkbox or a switch. One that is in that state already is left alone. */
+  on: z.boolean().optional(),
+  /** The page answered with an error message, which otherwise stops a replay. */
+  complaint: z.literal(true).optional(),
+  /** What the field made of the typed text. Any other reformat stops a replay. Absent when there is no record. */
+  reformats: z.array(z.enum(REFORMATS)).optional(),
+})
+export type Expectation = z.infer<typeof Expectation>
+
+export const ActionStep = StepBase.extend({
+  kind: z.literal('action'),
+  /** Without a ref or coordinates: `target` and `to` stand for those. With `atCaret`, a `type` adds to its field. */
+  action: Action,
+  /** That of a key press is the element that had the focus. */
+  target: Description.optional(),
+  /** Where a drag drops. */
+  to: Description.optional(),
+  expects: Expectation.default({}),
+  /** Skipped when its target is not there, as a cookie notice may not be. */
+  optional: z.boolean().optional(),
+  /** What it wrote when it was taught. Absent when there is no record, and its first write then asks. */
+  writes: z.array(TaughtWrite).optional(),
+})
+export type ActionStep = z.infer<typeof ActionStep>
+
 const SECRET = /^\{\{(?:secret:(.+)\.|(?=username|password|totp))(username|password|totp|new_password|shown)\}\}$/
-
-function quote(content: unknown): string {
-  const characters = Array.from(String(content).replace(/\s+/g, ' '))
-  return `"${characters.slice(0, LONGEST_QUOTE).join('')}${characters.length > LONGEST_QUOTE ? '…' : ''}"`
-}
 
 function typing(text: unknown, field: string): string {
   if (text === '') return `Empty ${field}`
@@ -81,24 +113,6 @@ function actionSentence({ action, target, to, expects }: ActionStep): string {
   }
 }
 
-/** What a step does, in words, whatever name it has been given. */
-export function sentenceOf(step: Step): string {
-  switch (step.kind) {
-    case 'action':
-      return `${actionSentence(step)}${step.optional ? ', if it is there' : ''}`
-    case 'sign_in':
-      return step.credential === null ? 'Sign in' : `Sign in as ${quote(step.credential)}`
-    case 'script':
-      return 'Run a script'
-    case 'person':
-      return `Wait for you: ${step.reason}`
-    case 'goal':
-      return `Have the agent do this: ${step.goal}`
-    case 'extract':
-      return `Keep the ${step.format} of ${step.target ? labelOf(step.target) : 'the page'} as ${quote(step.as)}`
-    case 'check':
-      return `Check that the page ${step.shown ? 'shows' : 'does not show'} ${quote(step.text)}`
-    case 'repeat':
-      return `Repeat for each row${step.containing ? ` that holds ${quote(step.containing)}` : ''}`
-  }
+export const actionKind: StepKind<ActionStep> = {
+  sentence: (step) => `${actionSentence(step)}${step.optional ? ', if it is there' : ''}`,
 }

@@ -1,49 +1,27 @@
 import { ValueAltered } from '#main/actions/fields/typed-value'
 import { parseAction } from '#main/actions/parse'
 import type { Result } from '#main/actions/pilot'
+import { isIn, traitsOf } from '#main/actions/traits'
 import { OutOfReach, type PageElement } from '#main/browser/element'
 import { Gone } from '#main/browser/errors'
 import { focusedElement, locate } from '#main/browser/locate'
 import type { Observation } from '#main/browser/observation/observer'
 import type { Turn } from '#main/browser/turn'
 import type { Terms } from '#main/policy/policy'
-import type { Action, Target } from '#shared/model/actions'
-import { type Description, labelOf } from '#shared/model/descriptions'
-import type { ActionStep } from '#shared/model/routines'
-import { findTarget } from '../targets/find.ts'
-import { fillAction, fillText } from '../templates.ts'
+import { type Action, Target } from '#shared/model/actions'
+import type { Description } from '#shared/model/descriptions'
+import type { ActionStep } from '#shared/model/steps/action'
+import { findNamed } from '#shared/text/names'
+import { readNumber } from '#shared/text/numbers'
+import { awaitTarget, GLANCE_MS, lookUntil, PATIENCE_MS } from '../../interpreter/looking.ts'
+import { assertRightPage, obstacleOn } from '../../interpreter/pages.ts'
+import { calledRoutineOf, type Frame } from '../../interpreter/position.ts'
+import { Lost, type Stage, type Task, type NextMove } from '../../interpreter/task.ts'
+import { fillAction, namesIn } from '../../templates.ts'
 import { type Baseline, checkEffect, shortfall, takeBaseline } from './effects.ts'
-import { refuseAmbiguousNumber } from './given-numbers.ts'
 import { type Heal, HealTask } from './heal-task.ts'
-import { GLANCE_MS, lookUntil, PATIENCE_MS } from './looking.ts'
-import { assertRightPage, obstacleOn } from './pages.ts'
-import { Lost, type Stage, type Task, type Turnout } from './task.ts'
 
 const MOST_TRIES = 3
-/** Doing one of these again does no harm. */
-const REPEATABLE = new Set(['type', 'select', 'hover', 'scroll', 'wait', 'like', 'play'])
-/** These keys set nothing off, so it does not matter much where they land. */
-const MOVING_KEY = /^(Shift\+)?(Tab|Escape|Arrow\w+|Page\w+|Home|End)$/
-
-export type Finding = { element: PageElement; target: Target } | { problem: string }
-
-/** Waits for the one element that the description means, and for it to be enabled. */
-export async function awaitTarget(
-  turn: Turn,
-  description: Description,
-  { values }: Stage,
-  patienceMs = PATIENCE_MS,
-): Promise<Finding> {
-  let problem = 'The page kept changing.'
-  const found = await lookUntil(turn, patienceMs, async () => {
-    const finding = await findTarget(turn, description, values)
-    const element = 'target' in finding && (await locate(turn, finding.target))
-    if (element && !element.facts.disabled) return { element, target: finding.target }
-    problem = 'problem' in finding ? finding.problem : `It is disabled: ${fillText(labelOf(description), values)}.`
-    return undefined
-  })
-  return found ?? { problem }
-}
 
 /** Finds a step's target, has its action taken, and checks the effect. */
 export class ActionTask implements Task {
@@ -59,30 +37,30 @@ export class ActionTask implements Task {
     this.#stage = stage
   }
 
-  async next(turn: Turn, observation: Observation): Promise<Turnout> {
+  async next(turn: Turn, observation: Observation): Promise<NextMove> {
     // The field has been left by now, so a second try would send what the first was stopped for.
     if (await this.#altered?.isStillSo(turn)) throw this.#altered
     const { target: description, to, expects, optional } = this.#step
     const action = fillAction(this.#step.action, this.#stage.values)
-    if (action.type === 'dialog') await lookUntil(turn, PATIENCE_MS, () => turn.tab.prompts.isBlocking)
-    const isAimless = action.type === 'press' && MOVING_KEY.test(String(action.key))
-    if (!description || isAimless) return this.#propose(turn, action)
+    const { replay } = traitsOf(action)
+    if (replay?.isReady) await lookUntil(turn, PATIENCE_MS, () => replay.isReady?.(turn))
+    if (!description || replay?.ignoresTarget?.(action)) return this.#propose(turn, action)
 
     const patience = observation.obstacle ? 0 : optional ? GLANCE_MS : PATIENCE_MS
-    let finding = this.#heal ?? (await awaitTarget(turn, description, this.#stage, patience))
+    let finding = this.#heal ?? (await awaitTarget(turn, description, this.#stage.values, patience))
     // A sign-in draws its own pages, which can be slow to come.
     if ('problem' in finding && observation.obstacle && (this.#stage.signsIn || !(await obstacleOn(turn))))
-      finding = await awaitTarget(turn, description, this.#stage, optional ? GLANCE_MS : PATIENCE_MS)
+      finding = await awaitTarget(turn, description, this.#stage.values, optional ? GLANCE_MS : PATIENCE_MS)
     if ('problem' in finding && optional) return []
     if ('problem' in finding && !this.#stage.signsIn) await assertRightPage(turn)
     if ('problem' in finding) return this.#askAgent(description, finding.problem)
     const { element, target } = finding
     if (expects.on !== undefined && element.facts.on === expects.on) return []
-    if (action.type === 'press' || action.atCaret === true) {
+    if (replay?.actsOnFocus?.(action)) {
       await giveFocus(turn, element, action.atCaret === true)
       return this.#propose(turn, action)
     }
-    const destination = to && (await awaitTarget(turn, to, this.#stage))
+    const destination = to && (await awaitTarget(turn, to, this.#stage.values))
     if (destination && 'problem' in destination) throw new Lost(destination.problem)
     return this.#propose(turn, { ...action, ...target, to: destination?.target })
   }
@@ -106,7 +84,13 @@ export class ActionTask implements Task {
     if (heal)
       this.#stage.note({
         type: 'fix',
-        fix: { kind: 'heal', stepId: this.#step.id, before: heal.before, after: heal.after },
+        fix: {
+          kind: 'heal',
+          stepId: this.#step.id,
+          before: heal.before,
+          after: heal.after,
+          routine: calledRoutineOf(this.#stage.frame),
+        },
       })
     return []
   }
@@ -115,7 +99,7 @@ export class ActionTask implements Task {
     const { action, expects } = this.#step
     const isTelling = expects.leaves ?? expects.tab ?? expects.download ?? expects.dialog
     if (isTelling && this.#baseline && !shortfall(turn, expects, this.#baseline)) return false
-    return REPEATABLE.has(action.type) || action.type === 'navigate' || expects.on !== undefined ? true : undefined
+    return traitsOf(action).replay?.isIdempotent || expects.on !== undefined ? true : undefined
   }
 
   afterTakeover(): Task[] {
@@ -134,9 +118,9 @@ export class ActionTask implements Task {
     ]
   }
 
-  async #propose(turn: Turn, action: Action): Promise<Turnout> {
-    await refuseAmbiguousNumber(turn, this.#step, action, this.#stage.parameters)
-    const submits = action.type === 'click' || action.type === 'dialog' || action.key === 'Enter'
+  async #propose(turn: Turn, action: Action): Promise<NextMove> {
+    await refuseAmbiguousNumber(turn, this.#step, action, this.#stage.frame)
+    const submits = traitsOf(action).replay?.submits?.(action) ?? false
     const isLink = this.#step.target?.role === 'link'
     this.#baseline = await takeBaseline(turn, { submits: submits && !isLink && this.#step.expects.on === undefined })
     const terms: Terms = { taught: this.#step.writes, isHealed: this.#heal && true, suspicion: this.#heal?.suspicion }
@@ -155,4 +139,24 @@ async function giveFocus(turn: Turn, element: PageElement, atEnd: boolean): Prom
   if ((await focusedElement(turn))?.ref !== element.ref)
     throw new Lost(`The focus cannot be given to ${element.label}.`)
   if (atEnd) await turn.tell(element.document, 'moveCaretToEnd', element.id)
+}
+
+/** A number field takes 1.234 for three decimals, which a text that was given or read may never have meant. */
+async function refuseAmbiguousNumber(
+  turn: Turn,
+  step: ActionStep,
+  action: Action,
+  { procedure, scope }: Frame,
+): Promise<void> {
+  if (!isIn(action, 'typing')) return
+  const reading = readNumber(String(action.text))
+  if ('number' in reading || !reading.isAmbiguous) return
+  const isUnread = namesIn(String(step.action.text)).some((name) => {
+    const parameter = findNamed(procedure.parameters, name)
+    return parameter
+      ? parameter.type === 'text' && parameter.default !== action.text
+      : typeof scope.value(name) === 'string'
+  })
+  const field = isUnread && (await locate(turn, Target.parse(action)))
+  if (field && field.facts.role === 'spinbutton') throw new Lost(reading.problem)
 }

@@ -6,12 +6,12 @@ import type { Observation } from '#main/browser/observation/observer'
 import type { Turn } from '#main/browser/turn'
 import type { Target } from '#shared/model/actions'
 import { type Description, labelOf } from '#shared/model/descriptions'
-import type { ActionStep } from '#shared/model/routines'
-import { sentenceOf } from '#shared/text/step-sentence'
-import { describeTarget } from '../targets/describe.ts'
-import { healed, judgeHeal } from '../targets/heal.ts'
-import { fillText } from '../templates.ts'
-import { Lost, type Task, type Turnout } from './task.ts'
+import { sentenceOf } from '#shared/model/steps'
+import type { ActionStep } from '#shared/model/steps/action'
+import { Lost, type Task, type NextMove } from '../../interpreter/task.ts'
+import { describeTarget } from '../../targets/describe.ts'
+import { healed, judgeHeal } from '../../targets/heal.ts'
+import { fillText } from '../../templates.ts'
 
 const MOST_LOOKS = 5
 const LOOKS = new Set(['find', 'read', 'scroll', 'screenshot', 'wait'])
@@ -57,7 +57,7 @@ export class HealTask implements Task {
     this.#agent = options.agentFor(goalOf(options))
   }
 
-  async next(turn: Turn, observation: Observation): Promise<Turnout> {
+  async next(turn: Turn, observation: Observation): Promise<NextMove> {
     const { description: before, problem, values, onFound } = this.#options
     const choice = await this.#agent.next(turn, observation)
     if ('phase' in choice) return choice

@@ -7,19 +7,19 @@ import type { Turn } from '#main/browser/turn'
 import type { CredentialSummary } from '#shared/model/accounts'
 import type { Action } from '#shared/model/actions'
 import type { Description } from '#shared/model/descriptions'
-import type { SignInStep } from '#shared/model/routines'
 import type { RunState } from '#shared/model/runs'
+import { SIGN_IN_FIELDS } from '#shared/model/steps/sign-in'
 import { originOf, withoutFragment } from '#shared/text/address'
 import { hostName } from '#shared/text/names'
-import { findTarget } from '../targets/find.ts'
-import { fillAddress } from '../templates.ts'
-import { ActionTask } from './action-task.ts'
-import { complaintsOf } from './effects.ts'
-import { GLANCE_MS, lookUntil, PATIENCE_MS } from './looking.ts'
-import { Lost, type Stage, type Task, type Turnout } from './task.ts'
+import { GLANCE_MS, lookUntil, PATIENCE_MS } from '../../interpreter/looking.ts'
+import { Lost, type Stage, type Task, type NextMove } from '../../interpreter/task.ts'
+import { findTarget } from '../../targets/find.ts'
+import { fillAddress } from '../../templates.ts'
+import { ActionTask } from '../action/action-task.ts'
+import { complaintsOf } from '../action/effects.ts'
+import type { SignIn } from '../definition.ts'
 
-const FIELDS = ['username', 'password', 'totp'] as const
-type Field = (typeof FIELDS)[number]
+type Field = (typeof SIGN_IN_FIELDS)[number]
 
 /** `entrance`: where the recorded steps begin. `inside`: the routine's next target. */
 type Sight = { at: 'entrance' | 'form'; origin: string; refs: Partial<Record<Field, string>> } | { at: 'inside' }
@@ -53,7 +53,7 @@ async function formOn(turn: Turn): Promise<Extract<Sight, { refs: object }> | un
 
 /** Gets the run signed in, if it is not: by the recorded steps, by filling whatever form is there, or by the person. */
 export class SignInTask implements Task {
-  readonly #step: SignInStep
+  readonly #step: SignIn
   readonly #stage: Stage
   readonly #nextTarget: Description | undefined
   /** Each is sent once, since a site locks an account whose wrong password keeps coming. */
@@ -66,13 +66,13 @@ export class SignInTask implements Task {
   #hasGotPast = false
   #hasStartedOver = false
 
-  constructor(step: SignInStep, stage: Stage, nextTarget: Description | undefined) {
+  constructor(step: SignIn, stage: Stage) {
     this.#step = step
     this.#stage = stage
-    this.#nextTarget = nextTarget
+    this.#nextTarget = stage.nextTarget
   }
 
-  async next(turn: Turn): Promise<Turnout> {
+  async next(turn: Turn): Promise<NextMove> {
     const patience = this.#nextTarget ? GLANCE_MS : 0
     let sight = await lookUntil(turn, patience, () => this.#look(turn))
     // A page can take a while to put its form away.
@@ -127,7 +127,7 @@ export class SignInTask implements Task {
   }
 
   #wasSent(refs: Partial<Record<Field, string>>): boolean {
-    const field = FIELDS.findLast((each) => refs[each])
+    const field = SIGN_IN_FIELDS.findLast((each) => refs[each])
     return field !== undefined && this.#sent.has(field)
   }
 
@@ -156,34 +156,34 @@ export class SignInTask implements Task {
     return this.#hasGotPast || ((await turn.ask(await turn.document(), 'wasRedirected')) && this.#wasLetIn(turn))
   }
 
-  #recordedSteps(turn: Turn, origin: string): Turnout {
+  #recordedSteps(turn: Turn, origin: string): NextMove {
     const { steps } = this.#step
-    const typed = FIELDS.filter((field) => steps.some(({ action }) => action.text === `{{${field}}}`))
+    const typed = SIGN_IN_FIELDS.filter((field) => steps.some(({ action }) => action.text === `{{${field}}}`))
     const opensForm = steps.findIndex(({ action }) => action.type === 'type')
     // The form may be on another site than the link to it, and which account fits is known only there.
     if (opensForm !== 0) {
       const way = opensForm < 0 ? steps : steps.slice(0, opensForm)
-      const rest = new SignInTask({ ...this.#step, steps: steps.slice(way.length) }, this.#stage, this.#nextTarget)
+      const rest = new SignInTask({ ...this.#step, steps: steps.slice(way.length) }, this.#stage)
       return [...way.map((step) => provisional(new ActionTask(step, this.#stage))), rest]
     }
     const credential = this.#accountAt(turn, origin)
     if (!credential) return this.#askToSignIn(turn)
     const codeFrom = steps.findIndex(({ action }) => action.text === '{{totp}}')
     const doable = codeFrom < 0 || credential.hasTotp ? steps : steps.slice(0, codeFrom)
-    const secrets = Object.fromEntries(FIELDS.map((field) => [field, placeholder(credential.name, field)]))
+    const secrets = Object.fromEntries(SIGN_IN_FIELDS.map((field) => [field, placeholder(credential.name, field)]))
     const stage = { ...this.#stage, values: { ...this.#stage.values, ...secrets } }
     this.#hasBegun = true
     for (const field of typed) if (field !== 'totp' || credential.hasTotp) this.#sent.add(field)
     return [...doable.map((step) => provisional(new ActionTask(step, stage))), this]
   }
 
-  #fill(turn: Turn, { origin, refs }: Extract<Sight, { refs: object }>): Turnout {
+  #fill(turn: Turn, { origin, refs }: Extract<Sight, { refs: object }>): NextMove {
     const credential = this.#accountAt(turn, origin)
     if (!credential || this.#wasPersons)
       return refs.totp ? askPerson(turn, 'Enter the one-time code') : this.#askToSignIn(turn)
     if (refs.totp && !credential.hasTotp) return askPerson(turn, 'Enter the one-time code')
     if (this.#wasSent(refs)) throw new Lost(`The site did not accept the password of "${credential.name}".`)
-    const fields = FIELDS.filter((field) => refs[field])
+    const fields = SIGN_IN_FIELDS.filter((field) => refs[field])
     for (const field of fields) this.#sent.add(field)
     this.#hasBegun = true
     const fills = fields.map((field) =>

@@ -3,10 +3,10 @@
 import { unlessGone } from '#main/browser/errors'
 import type { Tab } from '#main/browser/tabs/tab'
 import type { Turn } from '#main/browser/turn'
-import type { Expectation } from '#shared/model/routines'
+import type { Expectation } from '#shared/model/steps/action'
 import { withoutFragment } from '#shared/text/address'
-import { lookUntil, PATIENCE_MS } from './looking.ts'
-import { Lost } from './task.ts'
+import { lookUntil, PATIENCE_MS } from '../../interpreter/looking.ts'
+import { Lost } from '../../interpreter/task.ts'
 
 /** A report can take a server a long while to make. */
 const DOWNLOAD_MS = 60_000

@@ -1,0 +1,54 @@
+/** What a replay says of itself when its steps are over. */
+
+import type { RunEvent } from '#shared/model/runs/events'
+import { amount } from '#shared/text/format'
+import { definitionOfStep } from '../steps/registry.ts'
+import type { Cursor } from './cursor.ts'
+import type { Progress } from './progress.ts'
+
+/**
+ * What a run has extracted, as JSON by name, and in a for each by item. The last output of a script is
+ * named `output`. One text alone is given as it is, and so is an output alone.
+ */
+export function resultOf(events: RunEvent[]): string | undefined {
+  const extracts = Map.groupBy(
+    events.filter((event) => event.type === 'extract'),
+    ({ name }) => name,
+  )
+  const entries = Array.from(extracts, ([name, own]) => {
+    const last = own.at(-1)
+    const byItem = own.flatMap(({ row, value }) => (row === undefined ? [] : [[row, value]]))
+    return [name, last?.row === undefined ? last?.value : Object.fromEntries(byItem)] as const
+  })
+  const output = events.findLast((event) => event.type === 'output')?.value ?? undefined
+  const [first, second] = entries
+  if (!first) return typeof output === 'string' || output === undefined ? output : JSON.stringify(output)
+  if (output !== undefined) return JSON.stringify({ output, ...Object.fromEntries(entries) })
+  return !second && typeof first[1] === 'string' ? first[1] : JSON.stringify(Object.fromEntries(entries))
+}
+
+/** In words, what the routine has chosen not to do. Empty if it took all of its steps for every item. */
+export function omissionsOf({ exit }: Cursor, progress: Progress): string {
+  const skipped = progress.allFindings.filter((findings) => findings.skipped).length
+  const left = itemsLeftOf(progress)
+  const stop = exit?.kind === 'stop' && exit.outcome === 'succeeded' && (exit.message ?? 'The routine stopped early.')
+  return [
+    stop && (/[.!?]$/.test(stop) ? stop : `${stop}.`),
+    left > 0 && `It stopped with ${amount(left, 'item')} not done.`,
+    skipped > 0 && `It skipped ${amount(skipped, 'item')}.`,
+  ]
+    .filter(Boolean)
+    .join(' ')
+}
+
+/** Those that a stop has kept the run from, also in a routine that it called. */
+function itemsLeftOf(progress: Progress): number {
+  return progress.allFindings.reduce((sum, { stopped }) => sum + (stopped?.itemsLeft ?? 0), 0)
+}
+
+/** Whether the ending was checked against the site. Nothing checks that a list on the page had no further rows. */
+export function isVerified({ lastTelling: last }: Cursor, progress: Progress, events: RunEvent[]): boolean {
+  if (itemsLeftOf(progress) > 0 || events.some((event) => event.type === 'notice' && event.isSkip)) return false
+  if (progress.writes.some(({ outcome }) => outcome === 'accepted')) return true
+  return last?.frame.items.length === 0 && definitionOfStep(last.step).isTelling?.(last.step) === true
+}

@@ -1,0 +1,49 @@
+import type { Clock } from '#main/values/dates'
+import type { Holder, Place } from '#shared/model/places'
+import type { CalledRoutine, Procedure, RoutineVersion } from '#shared/model/routines'
+import type { Step } from '#shared/model/steps'
+import type { Scope } from './scope.ts'
+
+/** What the steps of one list run in: a routine, and the steps around them. */
+export interface Frame {
+  /** Absent for steps that belong to no routine. */
+  routine: RoutineVersion | undefined
+  procedure: Procedure
+  /** All that the run may call. */
+  called: CalledRoutine[]
+  /** When the run began. Dates in words keep their meaning however late it is resumed. */
+  clock: Clock
+  scope: Scope
+  within: Holder[]
+  /** The label of the item of each for each around the steps, outermost first. */
+  items: string[]
+}
+
+/** A step, at the moment when a run comes to it. */
+export interface Position {
+  step: Step
+  place: Place
+  frame: Frame
+  /** The list that the step is in. */
+  siblings: Step[]
+  /** The page that it begins on, where that is not the one that the step before has left. */
+  startsAt?: string
+  /** How much of the run is done once this step is, from 0 to 1. */
+  share: number
+}
+
+/** Why a list of steps has ended before its last. */
+export type Exit = { kind: 'skip' } | { kind: 'stop'; outcome: 'succeeded' | 'failed'; message?: string }
+
+/** Yields each position in turn, and goes on when the step there has been done. */
+export type Walk = Generator<Position, Exit | undefined, void>
+
+/** The path to a step of this frame. */
+export function placeIn({ within }: Pick<Frame, 'within'>, stepId: string): Place {
+  return within.length > 0 ? { stepId, within } : { stepId }
+}
+
+/** The frame's routine, unless it is the one that the run was started with. */
+export function calledRoutineOf({ routine, called }: Frame): RoutineVersion | undefined {
+  return called.some(({ id }) => id === routine?.id) ? routine : undefined
+}

@@ -1,0 +1,34 @@
+import { isPageTest } from '#shared/model/conditions'
+import type { IfStep } from '#shared/model/steps/if'
+import { indented } from '../export/playwright/expressions.ts'
+import { instantTask } from '../interpreter/task.ts'
+import type { StepDefinition } from './definition.ts'
+import { conditionCode, conditionWithValues, holds, problemsOfCondition, rewriteCondition } from './if/conditions.ts'
+
+export const ifElse: StepDefinition<IfStep> = {
+  rewrite: (step, rewriter) => ({ ...step, condition: rewriteCondition(step.condition, rewriter) }),
+  problems: ({ condition, steps, otherwise }) => [
+    ...problemsOfCondition(condition),
+    ...(steps.length + otherwise.length === 0 ? ['It has no steps.'] : []),
+  ],
+
+  task: ({ condition }, stage) =>
+    instantTask(async (turn) => {
+      const { place, frame, progress } = stage
+      if (progress.at(place).branch) return
+      const sentence = conditionWithValues(condition, frame)
+      stage.note({ type: 'branch', ...place, holds: await holds(condition, turn, frame), sentence })
+    }),
+  *runs({ steps, otherwise }, flow) {
+    const { branch } = flow.findings
+    return branch && (yield* flow.run(branch.holds ? steps : otherwise))
+  },
+  page: ({ condition }) => (condition.tests.some(isPageTest) ? 'expected' : 'unused'),
+
+  playwright: ({ condition, steps, otherwise }, exporting) => [
+    `if (${conditionCode(condition, exporting)}) {`,
+    ...indented(exporting.linesOf(steps)),
+    ...(otherwise.length > 0 ? ['} else {', ...indented(exporting.linesOf(otherwise))] : []),
+    '}',
+  ],
+}

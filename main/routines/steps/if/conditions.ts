@@ -1,0 +1,108 @@
+import { shownDocuments } from '#main/browser/locate'
+import { showsText } from '#main/browser/observation/lookups'
+import type { Turn } from '#main/browser/turn'
+import { compare, Incomparable, readPeriod } from '#main/values/comparisons'
+import {
+  type Condition,
+  conditionInWords,
+  isPageTest,
+  type PageTest,
+  type Test,
+  type ValueTest,
+} from '#shared/model/conditions'
+import { foldName } from '#shared/text/names'
+import { quote } from '#shared/text/quote'
+import { literal } from '../../export/playwright/expressions.ts'
+import { GLANCE_MS, lookUntil } from '../../interpreter/looking.ts'
+import { assertRightPage } from '../../interpreter/pages.ts'
+import type { Frame } from '../../interpreter/position.ts'
+import { Lost } from '../../interpreter/task.ts'
+import { rowsLike } from '../../targets/rows.ts'
+import { namesIn } from '../../templates.ts'
+import { changed, type Exporting, type Rewriter } from '../definition.ts'
+
+export function rewriteCondition(condition: Condition, { text, description }: Rewriter): Condition {
+  const tests = condition.tests.map((test) =>
+    isPageTest(test)
+      ? changed(changed(test, ['value'], text), ['sample'], description)
+      : changed(test, ['field', 'value'], text),
+  )
+  return { ...condition, tests }
+}
+
+function problemOfTest(test: Test): string | undefined {
+  if (isPageTest(test)) return undefined
+  const { field, comparison, value } = test
+  if (namesIn(field + value).length === 0) return `"${field}" is plain text. Write a value's name as {{${field}}}.`
+  if (comparison === 'is_empty' || comparison === 'is') return undefined
+  if (value.trim() === '') return `Say what to compare ${field} with.`
+  const period = comparison === 'within' && namesIn(value).length === 0 && readPeriod(value, { now: new Date() })
+  return period && 'problem' in period ? period.problem : undefined
+}
+
+export const problemsOfCondition = ({ tests }: Condition): string[] =>
+  tests.flatMap((test) => problemOfTest(test) ?? [])
+
+function testValues({ field, comparison, value }: ValueTest, { scope, clock }: Frame): boolean {
+  try {
+    return compare(scope.evaluate(field), comparison, comparison === 'is_empty' ? '' : scope.evaluate(value), clock)
+  } catch (error) {
+    throw error instanceof Incomparable ? new Lost(error.message) : error
+  }
+}
+
+async function testPage({ comparison, value, sample }: PageTest, turn: Turn, { scope }: Frame): Promise<boolean> {
+  const text = scope.fill(value)
+  if (text.trim() === '') throw new Lost(`${value} is empty, so there is nothing to look for.`)
+  async function look(): Promise<'found' | 'missing'> {
+    if (comparison === 'page_shows') return (await showsText(turn, text)) ? 'found' : 'missing'
+    const keys = sample && (await rowsLike(turn, sample, scope.allTexts()))
+    if (keys) return keys.some((key) => foldName(key) === foldName(text)) ? 'found' : 'missing'
+    for (const document of await shownDocuments(turn)) if (await turn.ask(document, 'hasRowFor', text)) return 'found'
+    return 'missing'
+  }
+  if (await lookUntil(turn, GLANCE_MS, async () => (await look()) === 'found')) return true
+  // Anything is missing from a sign-in page or an error page. And a page that kept changing has not been seen at all.
+  await assertRightPage(turn)
+  return (await look()) === 'found'
+}
+
+export async function holds({ match, tests }: Condition, turn: Turn, frame: Frame): Promise<boolean> {
+  const deciding = match === 'any'
+  for (const test of tests) {
+    const isSo = isPageTest(test) ? await testPage(test, turn, frame) : testValues(test, frame)
+    if ((isSo !== (test.not ?? false)) === deciding) return deciding
+  }
+  return !deciding
+}
+
+/** `{{item.Stock}} ("9") is at least "10"`. */
+export function conditionWithValues(condition: Condition, { scope }: Frame): string {
+  const tests = condition.tests.map((test) => {
+    const value = scope.describe(test.value)
+    if (isPageTest(test)) return { ...test, value }
+    const shown = scope.describe(test.field)
+    return { ...test, value, field: shown === test.field ? shown : `${test.field} (${quote(shown)})` }
+  })
+  return conditionInWords({ ...condition, tests })
+}
+
+function testCode(test: Test, exporting: Exporting): string {
+  const { write } = exporting
+  if (isPageTest(test))
+    return test.comparison === 'page_shows'
+      ? `(await pageShows(page, ${write.text(test.value)}))`
+      : exporting.refuse('looks for a row')
+  const { field, comparison, value } = test
+  const isOfDates =
+    /^(after|before|within)$/.test(comparison) || namesIn(field + value).some((name) => write.isDate(name))
+  if (isOfDates && comparison !== 'is_empty' && comparison !== 'contains') exporting.refuse('compares dates')
+  return `compares(${write.value(field)}, ${literal(comparison)}, ${write.value(value)})`
+}
+
+/** As a JavaScript expression. */
+export function conditionCode({ match, tests }: Condition, exporting: Exporting): string {
+  return tests
+    .map((test) => `${test.not ? '!' : ''}${testCode(test, exporting)}`)
+    .join(match === 'all' ? ' && ' : ' || ')
+}
