@@ -1,11 +1,19 @@
 import { z } from 'zod'
 import { actionCommands, actionStreams } from './commands/actions.ts'
 import { batchCommands, batchStreams } from './commands/batches.ts'
+import {
+  fleetCommands,
+  fleetStreams,
+  localModelCommands,
+  localModelStreams,
+  mcpCommands,
+} from './commands/connections.ts'
 import { clientsOwn, type Contract, done, nothing, run, started } from './commands/contract.ts'
 import { recordingCommands, recordingStreams } from './commands/recordings.ts'
 import { routineCommands, routineStreams } from './commands/routines.ts'
 import { scheduleCommands, scheduleStreams } from './commands/schedules.ts'
 import { sessionCommands } from './commands/sessions.ts'
+import { historyCommands, historyStreams, upkeepCommands, upkeepStreams } from './commands/upkeep.ts'
 import {
   Account,
   AccountUse,
@@ -23,15 +31,10 @@ import {
   VaultStatus,
 } from './model/accounts.ts'
 import { Permit, StandingApproval } from './model/approvals.ts'
-import { fleetCommands, fleetStreams } from './model/fleet.ts'
-import { historyCommands, historyStreams } from './model/history.ts'
-import { localModelCommands, localModelStreams } from './model/local-model.ts'
-import { mcpCommands } from './model/mcp.ts'
 import { RoutineKey } from './model/routines.ts'
 import { Amendments, RunId, RunRequest, RunSummary } from './model/runs.ts'
 import { RunEvent } from './model/runs/events.ts'
 import { ModelChoice, ModelServer, Provider, Settings } from './model/settings.ts'
-import { upkeepCommands, upkeepStreams } from './model/upkeep.ts'
 import { PersonInput, ViewFrame, ViewState } from './model/view.ts'
 
 const words = z.string().trim().max(20_000)
@@ -96,9 +99,9 @@ export const commands = {
       approvalId: z.uuid(),
       approved: z.boolean(),
       note: words.optional(),
-      /** With a yes: do not ask again for this kind of write, or this button, on this site. */
+      /** With an approval: do not ask again for this kind of write, or this button, on this site. */
       always: z.boolean().default(false),
-      /** With a yes: one of the question's `permits`. */
+      /** With an approval: one of the question's `permits`. */
       permit: Permit.optional(),
     }),
     output: done,
@@ -106,9 +109,12 @@ export const commands = {
   },
   /** Goes on after the step at which a routine waits, which the person has done or which need not be. */
   'runs.skipStep': { input: run, output: done, inLiveView: true },
-  /** Says whether what is in doubt went through. */
+  /** Says whether a write whose outcome is unknown went through. */
   'runs.settleDoubt': { input: run.extend({ happened: z.boolean() }), output: done, inLiveView: true },
-  /** Keeps what is given a name here, and forgets the rest. It works after the run has ended, too. */
+  /**
+   * Keeps the sign-in or password that is given a name here, and forgets the rest. It works after the run has ended,
+   * too.
+   */
   'runs.answerOffer': {
     input: run.extend({ loginName: VaultName.optional(), credentialName: VaultName.optional() }),
     output: done,
@@ -131,7 +137,7 @@ export const commands = {
   /** Opens a locked vault, or sets the passphrase of one that needs it. */
   'vault.unlock': { input: z.object({ passphrase: z.string().min(1).max(1000) }), output: VaultStatus },
 
-  /** With `url`, only those that belong to its site, whose sign-in page is often on another subdomain. */
+  /** With `url`, only the accounts that belong to its site, whose sign-in page is often on another subdomain. */
   'accounts.list': { input: z.object({ url: z.string().optional() }), output: z.array(Account), unredacted: true },
   /** What depends on that account, or on any. */
   'accounts.uses': { input: named.partial(), output: z.array(AccountUse) },
@@ -153,13 +159,13 @@ export const commands = {
     output: z.object({ name: z.string() }),
     unredacted: true,
   },
-  /** The old name goes on standing for it. */
+  /** The old name stays valid. */
   'accounts.rename': { input: named.extend({ to: VaultName }), output: done },
   /** Lets its password be typed at one more origin. */
   'accounts.addAddress': { input: named.extend({ origin: Origin }), output: done },
   /** Exchanges its password for the spare one. */
   'accounts.swapPasswords': { input: named, output: done },
-  /** To the clipboard of the desktop that the engine runs on. */
+  /** Copies the password to the clipboard of the desktop that the engine runs on. */
   'accounts.copyPassword': { input: named, output: done },
   'accounts.remove': { input: named, output: done },
 

@@ -5,12 +5,10 @@ import { addBatchCommand, addBatchesCommands } from './batches/batch-program.ts'
 import { addEnvironmentCommands, addRoutineCommands } from './routines/routine-program.ts'
 import { addScheduleCommands } from './routines/schedule-program.ts'
 import { addRunCommand, addRunsCommands } from './runs/runs-program.ts'
-import { addMcpCommand } from './servers/mcp-program.ts'
-import { addFleetCommands, addServeCommand } from './servers/serve-program.ts'
+import { addFleetCommands, addMcpCommand, addServeCommand } from './servers/serve-program.ts'
 import { HELP as SHELL_HELP } from './shell/help.ts'
 import { EXIT_CODES, reportError } from './terminal/exit.ts'
-import { addModelCommands } from './upkeep/model-program.ts'
-import { addUpkeepCommands } from './upkeep/upkeep-program.ts'
+import { addModelCommands, addUpkeepCommands } from './upkeep/upkeep-program.ts'
 
 // Each command's code is loaded when it is chosen, so that `--help` answers at once.
 
@@ -25,7 +23,7 @@ program
   .description('open the window')
   .argument('[switches...]', 'for the app and Electron, such as --hidden or --ozone-platform=x11')
   .allowUnknownOption()
-  .action(async (switches: string[]) => (await import('./upkeep/app.ts')).openApp(switches))
+  .action(async (switches: string[]) => (await import('./app.ts')).openApp(switches))
 
 addRunCommand(program)
 addRunsCommands(program)

@@ -54,7 +54,7 @@ export function desktopHost(dataFolder: string): Host {
         notifications.delete(place)
         showWindow(route)
       })
-      // macOS shows those of a signed app only.
+      // macOS shows the notifications of a signed app only.
       notification.on('failed', () => app.dock?.bounce())
       notifications.delete(place)
       notifications.set(place, notification)

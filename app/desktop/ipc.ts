@@ -14,7 +14,7 @@ import { WINDOW_COMMAND_IDS } from '#shared/commands/window'
 import { Settings } from '#shared/model/settings'
 import { setStartsAtLogin, startsAtLogin } from './login-item.ts'
 import { enableInMenu } from './menu.ts'
-import { isOurPage } from './protocol.ts'
+import { isOurPage } from './security.ts'
 
 const CommandIds = z.array(z.enum(WINDOW_COMMAND_IDS)).catch([])
 

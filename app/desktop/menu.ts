@@ -62,7 +62,7 @@ export function setApplicationMenu(show: (route?: Route) => void): void {
   Menu.setApplicationMenu(Menu.buildFromTemplate(isMac ? mac : others))
 }
 
-/** One that opens a screen can always be chosen, even with no window. */
+/** A command that opens a screen can always be chosen, even with no window. */
 export function enableInMenu(commands: WindowCommandId[]): void {
   for (const id of WINDOW_COMMAND_IDS) {
     const item = Menu.getApplicationMenu()?.getMenuItemById(id)

@@ -1,7 +1,42 @@
-import { app, session } from 'electron'
-import { isOurPage } from './protocol.ts'
+import { app, protocol, session } from 'electron'
+import { Hono } from 'hono'
+import { serveStatic } from '@hono/node-server/serve-static'
+import { secureHeaders } from 'hono/secure-headers'
+import { RENDERER_FOLDER } from './folders.ts'
 
-/** Copying out of the live view is all that the page needs leave for. */
+const SCHEME = 'wheelhouse'
+
+/** `npm run dev` serves the page itself, to reload it as it changes. */
+const devServer = app.isPackaged ? undefined : process.env.ELECTRON_RENDERER_URL
+
+export const PAGE_URL = `${devServer ?? `${SCHEME}://app`}/`
+
+export const isOurPage = (url: string): boolean => url.split('#')[0] === PAGE_URL
+
+/** Electron takes this only before it is ready. */
+export function registerScheme(): void {
+  protocol.registerSchemesAsPrivileged([{ scheme: SCHEME, privileges: { standard: true, secure: true } }])
+}
+
+/** Serves the built renderer and nothing else: a `file:` page could read the whole disk. */
+export function servePage(): void {
+  const contentSecurityPolicy = {
+    defaultSrc: ["'none'"],
+    scriptSrc: ["'self'"],
+    styleSrc: ["'self'"],
+    imgSrc: ["'self'", 'data:'],
+    baseUri: ["'none'"],
+    formAction: ["'none'"],
+    frameAncestors: ["'none'"],
+  }
+  const site = new Hono().use(
+    secureHeaders({ contentSecurityPolicy, originAgentCluster: false }),
+    serveStatic({ root: RENDERER_FOLDER }),
+  )
+  protocol.handle(SCHEME, (request) => site.fetch(request))
+}
+
+/** The only permission that the page needs is for copying out of the live view. */
 const isAllowed = (permission: string, url = ''): boolean =>
   permission === 'clipboard-sanitized-write' && isOurPage(url)
 

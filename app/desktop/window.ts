@@ -3,7 +3,7 @@ import { IPC } from '#shared/commands/desktop'
 import { fragmentOf, type Route } from '#shared/model/route'
 import { ICON_FILE, PRELOAD_FILE } from './folders.ts'
 import { addContextMenu, enableInMenu } from './menu.ts'
-import { PAGE_URL } from './protocol.ts'
+import { PAGE_URL } from './security.ts'
 
 function createWindow(route: Route): void {
   const window = new BrowserWindow({

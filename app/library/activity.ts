@@ -3,7 +3,7 @@ import type { OutputOf } from '#shared/commands'
 import type { Client } from '#shared/commands/client'
 import { WheelhouseError } from '#shared/errors'
 import { type Driver, driverOf } from '#shared/model/runs'
-import { type Line, Progress } from '../cli/runs/progress.ts'
+import { type ProgressLine, Progress } from '../cli/runs/progress.ts'
 import type { Activity, Ending, RunEvent } from './api.ts'
 
 /** Follows a run over one stream, however many read its events. */
@@ -89,7 +89,7 @@ export class FollowedRun implements Activity {
     }
   }
 
-  #add(line: Line): void {
+  #add(line: ProgressLine): void {
     if (line.event !== 'remark') this.#events.push(line)
   }
 }

@@ -99,7 +99,7 @@ export interface DeciderOptions {
   maxSteps?: number
   maxMinutes?: number
   maxCostUsd?: number
-  /** At one of those limits the run fails, by default, or waits for the operator to allow as much again. */
+  /** At one of those limits the run fails, by default, or waits for the operator to renew the limit. */
   atLimit?: 'fail' | 'ask'
 }
 
@@ -116,7 +116,7 @@ export interface GoalOptions extends RunOptions {
 }
 
 export interface RoutineOptions extends RunOptions {
-  /** Of its parameters. */
+  /** The values of the routine's inputs. */
   values?: Record<string, string>
   environment?: string
   version?: number
@@ -155,7 +155,7 @@ export interface Ending {
   result: string | null
   error: string | null
   usage: { modelCalls: number; inputTokens: number; cachedTokens: number; outputTokens: number; costUsd: number | null }
-  /** Paths. */
+  /** The paths of the downloaded files. */
   downloads: string[]
   /** What it changed or tried to, also if it then failed. */
   writes: Write[]

@@ -17,7 +17,7 @@ import type {
   Wheelhouse,
 } from './api.ts'
 import { serveAction } from './serve-action.ts'
-import { LentSession } from './session.ts'
+import { ProgramSession } from './session.ts'
 
 /** A program's hold on the engine, and all that it has started there. */
 export class Connection implements Wheelhouse {
@@ -41,7 +41,7 @@ export class Connection implements Wheelhouse {
         options.approve,
         Boolean(options.login) || options.browser?.kind === 'attached',
       )
-      return new LentSession(client, await client.call('sessions.open', { ...this.#own(options), ...approval }))
+      return new ProgramSession(client, await client.call('sessions.open', { ...this.#own(options), ...approval }))
     })
   }
 

@@ -16,7 +16,7 @@ function done(answer: SessionAnswer): SessionAnswer {
 }
 
 /** A run whose every step comes from this program. */
-export class LentSession extends FollowedRun implements Session {
+export class ProgramSession extends FollowedRun implements Session {
   automationEndpoint: string | undefined
 
   async click({ x, y, button, clicks }: Parameters<BrowserSession['click']>[0]): Promise<void> {
@@ -41,7 +41,7 @@ export class LentSession extends FollowedRun implements Session {
 
   async act(action: Action): Promise<string> {
     const { report, page } = done(await this.#asAgent((run) => this.client.call('sessions.act', { ...run, action })))
-    // What these two come up with is a part of that one observation.
+    // The results of `find` and `read` are part of the next observation.
     return page && (action.type === 'find' || action.type === 'read') ? page.observation : report
   }
 

@@ -6,21 +6,22 @@ import { findNamed } from '#shared/text/names'
 import type { AccountSecrets } from './account-secrets.ts'
 import { fingerprintOf, usernamesOf } from './usernames.ts'
 import { seal, unseal } from './vault/cipher.ts'
-import { AccountRecord, type Contents, type Entry, type Removal } from './vault/contents.ts'
+import { AccountRecord, type Contents, type StoredAccount, type Removal } from './vault/contents.ts'
 import type { VaultKey } from './vault/vault-key.ts'
 
 const OLD_PREFIX: Record<AccountPart, string> = { password: 'credential-', signIn: 'login-' }
 
-/** The schema of the document drops the usernames from the plain fields. */
-const entryOf = (key: Buffer, record: AccountRecord, oldItems: string[]): Entry => ({
+/** Builds the stored form of an account. The document's schema drops the usernames from its unsealed fields. */
+const entryOf = (key: Buffer, record: AccountRecord, oldItems: string[]): StoredAccount => ({
   ...record,
   seal: seal(key, JSON.stringify(record)),
   oldItems,
 })
 
 /**
- * The accounts in vault.json. Anybody can edit that file, so once the key is at hand each account is what its seal
- * says. Without the key a part can be taken away, and nothing else be changed. Changes must take turns.
+ * The accounts in vault.json. Anybody can edit that file, so once the key is available only the sealed copy of each
+ * account is trusted. Without the key, a part can be removed but nothing else can change. Callers must make one change
+ * at a time.
  */
 export class AccountRecords {
   readonly #contents: Document<Contents>
@@ -97,7 +98,10 @@ export class AccountRecords {
     this.#unsealed.set(record.id, record)
   }
 
-  /** Needs no key. The secrets go first, so that none is left behind unlisted. An account with no part left is gone. */
+  /**
+   * Removes parts of an account, and needs no key. The secrets are deleted first, so that none is left behind unlisted.
+   * An account with no parts left is removed.
+   */
   async remove(record: AccountRecord, parts: AccountPart[]): Promise<void> {
     const { id, name, formerNames } = record
     const isOfParts = (item: string): boolean => parts.some((part) => item.startsWith(OLD_PREFIX[part]))
@@ -128,16 +132,16 @@ export class AccountRecords {
     }))
   }
 
-  get #entries(): Entry[] {
+  get #entries(): StoredAccount[] {
     return this.#contents.data.accounts
   }
 
-  #update(change: (entry: Entry) => Entry): Promise<void> {
+  #update(change: (entry: StoredAccount) => StoredAccount): Promise<void> {
     return this.#contents.update((contents) => ({ ...contents, accounts: contents.accounts.map(change) }))
   }
 }
 
-function recordIn(key: Buffer, { id, name, seal: sealed }: Entry): AccountRecord {
+function recordIn(key: Buffer, { id, name, seal: sealed }: StoredAccount): AccountRecord {
   const record = parseQuietly((sealed && unseal(key, sealed)) ?? '', AccountRecord)
   if (record?.id === id) return record
   const remedy = 'Restore the vault from a backup, or remove the account and add it again.'

@@ -3,8 +3,8 @@ import { z } from 'zod'
 import { WheelhouseError } from '#shared/errors'
 import { CredentialSecrets } from '#shared/model/accounts'
 import { SiteState } from './site-state/site-state.ts'
-import type { AccountRecord, Entry } from './vault/contents.ts'
-import type { Items } from './vault/items.ts'
+import type { AccountRecord, StoredAccount } from './vault/contents.ts'
+import type { VaultItems } from './vault/items.ts'
 import type { SealedFiles } from './vault/sealed-files.ts'
 
 type Owner = Pick<AccountRecord, 'id' | 'name'>
@@ -32,10 +32,10 @@ function withoutExpired(state: SiteState): SiteState {
 /** The passwords and the saved sign-ins. Each names its account, so that one cannot be put in the place of another. */
 export class AccountSecrets {
   readonly #folder: string
-  readonly #items: Items
+  readonly #items: VaultItems
   readonly #files: SealedFiles
 
-  constructor(folder: string, items: Items, files: SealedFiles) {
+  constructor(folder: string, items: VaultItems, files: SealedFiles) {
     this.#folder = folder
     this.#items = items
     this.#files = files
@@ -74,7 +74,7 @@ export class AccountSecrets {
    * Copies the items of format 1 into bound ones, and returns the record. A bound item never reads as an old one, so
    * writing vault.json back in the old format gains nothing.
    */
-  async migrate({ seal: _seal, oldItems: _oldItems, ...record }: Entry): Promise<AccountRecord> {
+  async migrate({ seal: _seal, oldItems: _oldItems, ...record }: StoredAccount): Promise<AccountRecord> {
     const { id, name, password, signIn } = record
     const secrets = password && (await this.#password(`credential-${id}`, CredentialSecrets, name))
     const state = signIn && (await this.#signIn(`login-${signIn.id}`, SiteState, name))
@@ -83,7 +83,7 @@ export class AccountSecrets {
     return { ...record, password: password && { ...password, username: secrets?.username } }
   }
 
-  /** Only a credential can be in the keychain. */
+  /** Deletes an item of format 1, where only credentials were kept in the keychain. */
   deleteOld(item: string): Promise<void> {
     return item.startsWith('credential-') ? this.#items.delete(item) : this.#files.remove(this.#path(item))
   }

@@ -20,13 +20,13 @@ export function asAccount(record: AccountRecord): Account {
   }
 }
 
-/** None for an account without a password. */
+/** The account's password as a list of one, or an empty list if it has none. */
 export function asCredentials(record: AccountRecord): CredentialSummary[] {
   const { name, formerNames, password } = asAccount(record)
   return password ? [{ name, formerNames, ...password }] : []
 }
 
-/** None for an account without a saved sign-in. */
+/** The account's saved sign-in as a list of one, or an empty list if it has none. */
 export function asLogins(record: AccountRecord): LoginSummary[] {
   const { name, formerNames, terms, signIn } = asAccount(record)
   return signIn ? [{ name: record.signIn?.spelling ?? name, formerNames, terms, ...signIn }] : []

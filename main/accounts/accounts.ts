@@ -43,12 +43,12 @@ function newRecord(name: string): AccountRecord {
   }
 }
 
-/** Who the operator is on each site. Wherever a name is taken, a former name will do. */
+/** The operator's accounts on all sites. Every method that takes a name also accepts a former name. */
 export class Accounts {
   readonly #records: AccountRecords
   readonly #secrets: AccountSecrets
   readonly #redactor: Redactor
-  readonly #turns = new SerialQueue()
+  readonly #queue = new SerialQueue()
 
   constructor(records: AccountRecords, secrets: AccountSecrets, redactor: Redactor) {
     this.#records = records
@@ -56,17 +56,17 @@ export class Accounts {
     this.#redactor = redactor
   }
 
-  /** While the list of accounts cannot be read, there seem to be none. */
+  /** Why the list of accounts cannot be read, or null. While it cannot, the list looks empty. */
   get damage(): string | null {
     return this.#records.damage
   }
 
-  /** For what must not take that for the truth. */
+  /** Throws if the list cannot be read, for callers that must not mistake that for having no accounts. */
   assertReadable(): void {
     if (this.damage) throw new WheelhouseError('failed', this.damage)
   }
 
-  /** With `url`, only those of its site. */
+  /** All accounts, or with `url` only those of its site. */
   list(url?: string): AccountRecord[] {
     const all = this.#records.all.map((record) => ({ record, origins: originsOf(record) }))
     return ofSite(all, url)
@@ -100,7 +100,7 @@ export class Accounts {
     return record ? this.removals.find(({ id }) => id === record.id) : findNamed(this.removals, name)
   }
 
-  /** With those of removed accounts: a routine may still name one, and must not find somebody else there. */
+  /** Includes the names of removed accounts, since a routine may still use one and must not get somebody else. */
   get takenNames(): { name: string }[] {
     return [...this.#records.all, ...this.removals].flatMap(namesOf).map((name) => ({ name }))
   }
@@ -109,7 +109,7 @@ export class Accounts {
     return namer(this.takenNames)(hostName(origin))
   }
 
-  /** Terms that the key has not vouched for can only make a run ask more. */
+  /** Until the account has been verified with the key, its terms may only make a run ask more often. */
   termsOf(record: AccountRecord): Terms {
     const { terms } = record
     return this.#records.isAuthentic(record)
@@ -117,12 +117,12 @@ export class Accounts {
       : { ...DEFAULT_TERMS, ...(terms.approve === 'step' && { approve: 'step' }) }
   }
 
-  /** From now on the usernames are known. Rejects while the vault is locked. */
+  /** Unseals the accounts, which makes their usernames known. Rejects while the vault is locked. */
   open(): Promise<void> {
     return this.#opened(() => {})
   }
 
-  /** For use in a page. From now on the redactor hides the password and the seed. */
+  /** Reads a credential for use in a page. From now on the redactor hides its password and its seed. */
   async read(name: string): Promise<Credential> {
     const credential = await this.peek(name)
     const { password, totp } = credential
@@ -131,7 +131,10 @@ export class Accounts {
     return credential
   }
 
-  /** For comparing, inside the engine. The redactor is not told: hiding hundreds of passwords would garble pages. */
+  /**
+   * Reads a credential for comparing inside the engine. The redactor is not told, since hiding hundreds of passwords
+   * would garble pages.
+   */
   peek(name: string): Promise<Credential> {
     return this.#opened(() => this.#credentialOf(this.#authentic(name, 'password')))
   }
@@ -141,7 +144,7 @@ export class Accounts {
     return this.#opened(() => this.#add(checkCredential(given)))
   }
 
-  /** What is left out stays as it is. */
+  /** Changes the given fields, and keeps the others. */
   change(changes: InputOf<'credentials.change'>): Promise<void> {
     return this.#opened(() => this.#change(changes))
   }
@@ -168,7 +171,7 @@ export class Accounts {
           ? this.list(origin).find((each) => isHere(each) && isSameUser(usernameOf(each), username))
           : this.find(name)
       if (record && !isHere(record)) refuse(`The account "${record.name}" is not for ${origin}. Choose another name.`)
-      if (record && isOtherUser(usernameOf(record), username)) refuse(somebodyElses(record))
+      if (record && isOtherUser(usernameOf(record), username)) refuse(otherUserMessage(record))
       const chosen = record?.name ?? name ?? this.freeName(origin)
       if (!record?.password) {
         if (password === undefined) refuse(`"${chosen}" has no password yet, and needs one first.`)
@@ -202,12 +205,12 @@ export class Accounts {
     })
   }
 
-  /** The old name goes on standing for it, in routines, schedules, placeholders and other programs. */
+  /** The old name stays valid in routines, schedules, placeholders and other programs. */
   rename(name: string, to: string, alsoKnownAs: string[] = []): Promise<void> {
     return this.#opened(() => {
       const record = this.#authentic(name)
       const holder = this.find(to)
-      if (holder && holder.id !== record.id) refuse(taken(holder, to))
+      if (holder && holder.id !== record.id) refuse(nameTakenMessage(holder, to))
       const formerNames = [...new Set([...namesOf(record), ...alsoKnownAs])].filter(
         (each) => foldName(each) !== foldName(to),
       )
@@ -232,13 +235,13 @@ export class Accounts {
     return this.#opened(async () => {
       const old = this.find(name) && this.#authentic(name)
       const known = old ? usernamesOf(old) : {}
-      if (old && disagree(known, usernames)) refuse(somebodyElses(old))
+      if (old && disagree(known, usernames)) refuse(otherUserMessage(old))
       if (old?.signIn && !Object.keys(usernames).some((site) => known[site]))
         refuse(
           `"${old.name}" has a saved sign-in, which may be somebody else's. Choose another name, or forget that one first.`,
         )
       const record = old ?? newRecord(name)
-      // What was granted for one site does not pass to another with the name.
+      // Terms that were granted for one site are reset when the account gains another site.
       const sites = originsOf(record).map(siteOf)
       const isWider = record.terms.approve !== 'step' && origins.some((origin) => !sites.includes(siteOf(origin)))
       const signIn = {
@@ -259,7 +262,7 @@ export class Accounts {
       const record = this.#records.all.find(({ signIn }) => signIn?.id === id)
       if (!record?.signIn) return
       this.#records.assertAuthentic(record)
-      if (disagree(usernamesOf(record), usernames)) refuse(somebodyElses(record))
+      if (disagree(usernamesOf(record), usernames)) refuse(otherUserMessage(record))
       const stored = await this.#secrets.readSignIn(record)
       await this.#secrets.writeSignIn(record, mergeStates({ stored, base, next }))
       const all = { ...record.signIn.usernames, ...usernames }
@@ -270,17 +273,17 @@ export class Accounts {
     })
   }
 
-  /** The whole account, or one part. It needs no key, so it works on a locked vault too. */
+  /** Removes the whole account or one part. It needs no key, so it works on a locked vault too. */
   remove(name: string, part?: AccountPart): Promise<void> {
-    return this.#turns.add(() => this.#records.remove(this.get(name, part), part ? [part] : ['password', 'signIn']))
+    return this.#queue.add(() => this.#records.remove(this.get(name, part), part ? [part] : ['password', 'signIn']))
   }
 
   async settled(): Promise<void> {
-    await this.#turns.settled
+    await this.#queue.settled
   }
 
   #opened<Result>(work: () => Result | Promise<Result>): Promise<Result> {
-    return this.#turns.add(async () => {
+    return this.#queue.add(async () => {
       await this.#records.open()
       return work()
     })
@@ -300,9 +303,9 @@ export class Accounts {
   async #add(credential: Credential): Promise<void> {
     const { name, origins, username } = credential
     const old = this.find(name) && this.#authentic(name)
-    if (old?.password) refuse(taken(old, name))
+    if (old?.password) refuse(nameTakenMessage(old, name))
     if (old && origins.some((origin) => isOtherUser(usernamesOf(old)[siteOf(origin)], username)))
-      refuse(somebodyElses(old))
+      refuse(otherUserMessage(old))
     await this.#putPassword(old ?? newRecord(name), credential)
   }
 
@@ -312,7 +315,7 @@ export class Accounts {
     const old = { name: record.name, origins, ...secrets }
     const changes = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined))
     const credential = checkCredential({ ...old, ...changes })
-    // The saved sign-in is still that of the old username.
+    // The saved sign-in belongs to the old username, so it is removed.
     if (record.signIn && isOtherUser(old.username, credential.username)) await this.#records.remove(record, ['signIn'])
     await this.#putPassword(
       this.get(name),
@@ -341,10 +344,10 @@ export class Accounts {
   }
 }
 
-const somebodyElses = ({ name }: AccountRecord): string =>
+const otherUserMessage = ({ name }: AccountRecord): string =>
   `The account "${name}" has another username. Choose another name.`
 
-function taken({ name }: AccountRecord, wanted: string): string {
+function nameTakenMessage({ name }: AccountRecord, wanted: string): string {
   return foldName(name) === foldName(wanted)
     ? `There is an account "${name}" already. Change it, or use another name.`
     : `"${wanted}" is a former name of the account "${name}", and still stands for it. Use another name.`

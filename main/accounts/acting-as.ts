@@ -18,7 +18,7 @@ export interface RoutineAccounts {
   mentioned: string[]
 }
 
-export interface Casting {
+export interface RunIdentity {
   /** The account that was chosen for the run. */
   login: string | null
   startUrl: string
@@ -31,28 +31,31 @@ export interface Casting {
 const isNamed = ({ name, user }: Wanted): boolean => Boolean(name ?? user)
 const isSite = (url: string): boolean => /^https?:/.test(url)
 
-/** Says whose password a run may use where. It never takes one person for another because no other is left. */
+/**
+ * Decides whose password a run may use where. It never falls back on another person's account just because that is the
+ * only one left.
+ */
 export class ActingAs {
   readonly #accounts: Accounts
-  readonly #casting: Casting
+  readonly #identity: RunIdentity
   readonly #named: Wanted[]
 
-  constructor(accounts: Accounts, casting: Casting) {
+  constructor(accounts: Accounts, identity: RunIdentity) {
     this.#accounts = accounts
-    this.#casting = casting
-    this.#named = casting.routine?.wanted.filter(isNamed) ?? []
+    this.#identity = identity
+    this.#named = identity.routine?.wanted.filter(isNamed) ?? []
   }
 
-  /** Those whose placeholders are filled in at this origin. */
+  /** The accounts whose placeholders may be filled in at this origin. */
   allowedAt(origin: string): AccountRecord[] {
     const here = this.#accounts.withPasswordAt(origin)
     if (!this.#isBoundAt(origin)) return here
-    const { wanted = [], mentioned = [] } = this.#casting.routine ?? {}
+    const { wanted = [], mentioned = [] } = this.#identity.routine ?? {}
     const own = wanted.map((each) => this.choose(each, origin)?.id)
     return here.filter((record) => own.includes(record.id) || mentioned.some((name) => findNamed([record], name)))
   }
 
-  /** Those that a decider is told of. */
+  /** The accounts that a decider is told about at this origin. */
   offeredAt(origin: string): AccountRecord[] {
     if (this.#isBoundAt(origin) || !this.#loginIsSomebodyAt(origin)) return this.allowedAt(origin)
     return [this.#passwordOf(this.#login, origin) ?? []].flat()
@@ -61,23 +64,23 @@ export class ActingAs {
   /** The account to sign in with where no decider chooses. Undefined means that the person must be asked. */
   choose(wanted: Wanted, origin: string): AccountRecord | undefined {
     if (isNamed(wanted)) {
-      const mayStandIn = this.#casting.login !== null && !this.#isKnownAt(wanted, origin)
+      const mayStandIn = this.#identity.login !== null && !this.#isKnownAt(wanted, origin)
       return this.#passwordOf(wanted, origin) ?? (mayStandIn ? this.#passwordOf(this.#login, origin) : undefined)
     }
     const own = this.#named.find((each) => this.#isKnownAt(each, origin)) ?? (this.#isBoundAt(origin) && this.#named[0])
     if (own) return this.choose(own, origin)
-    const { routine } = this.#casting
+    const { routine } = this.#identity
     const followsLogin = routine ? this.#isKnownAt(this.#login, origin) : this.#loginIsSomebodyAt(origin)
     if (followsLogin) return this.#passwordOf(this.#login, origin)
     const [only, another] = this.#accounts.withPasswordAt(origin)
-    return only && !another && !(routine && this.#hasOutlivedAnother(only, origin)) ? only : undefined
+    return only && !another && !(routine && this.#hadRemovedRival(only, origin)) ? only : undefined
   }
 
-  /** Those that would be used at this origin, if they had it beside their other addresses of the site. */
-  nearly(origin: string): AccountRecord[] {
+  /** The accounts that are offered at another address of this site, and only lack this origin. */
+  offeredElsewhereOnSite(origin: string): AccountRecord[] {
     if (!isSite(origin) || this.offeredAt(origin).length > 0) return []
     return this.#accounts.list(origin).filter(({ id, password }) => {
-      // A password that has always travelled encrypted is not offered to an address that is not.
+      // A password that has only been used over HTTPS is not offered to an HTTP address.
       const others = (password?.origins ?? []).filter(
         (each) => siteOf(each) === siteOf(origin) && (origin.startsWith('https:') || each.startsWith('http:')),
       )
@@ -108,12 +111,12 @@ export class ActingAs {
     const own = this.#find(this.#named.find((each) => this.#isKnownAt(each, origin)) ?? {})
     if (!own || own.id === chosen.id || this.#usersOf(own).length === 0) return undefined
     const hasThird = this.#accounts.list(origin).some(({ id }) => id !== own.id && id !== chosen.id)
-    return hasThird || this.#hasOutlivedAnother(own, origin) ? own : undefined
+    return hasThird || this.#hadRemovedRival(own, origin) ? own : undefined
   }
 
   /** The routine's account, if this username at this origin is known to be somebody else's. */
   displacedBy(username: string, origin: string): Wanted | undefined {
-    if (!this.#casting.routine) return undefined
+    if (!this.#identity.routine) return undefined
     const named = this.#named.filter((each) => this.#isKnownAt(each, origin))
     const expected = named.length > 0 ? named : [this.#login].filter((each) => this.#isKnownAt(each, origin))
     const users = expected.flatMap((each) => this.#usersOf(each))
@@ -125,7 +128,7 @@ export class ActingAs {
     const { name, user } = wanted
     const record =
       this.#find(wanted) ??
-      this.#accounts.list(this.#casting.startUrl).find((each) => user && this.#usersOf(each).includes(user))
+      this.#accounts.list(this.#identity.startUrl).find((each) => user && this.#usersOf(each).includes(user))
     if (record) return `the account "${record.name}"`
     const removed = name
       ? this.#accounts.removalOf(name)
@@ -135,7 +138,7 @@ export class ActingAs {
   }
 
   get #login(): Wanted {
-    return { name: this.#casting.login }
+    return { name: this.#identity.login }
   }
 
   #find({ name }: Wanted): AccountRecord | undefined {
@@ -149,7 +152,7 @@ export class ActingAs {
     return (name ? this.#accounts.removalOf(name)?.users : user ? [user] : []) ?? []
   }
 
-  /** Its own password, or else that of an account with the same username. */
+  /** The wanted account if it has a password here, or else an account with the same username that has. */
   #passwordOf(wanted: Wanted, origin: string): AccountRecord | undefined {
     const here = this.#accounts.withPasswordAt(origin)
     const [id, users] = [this.#find(wanted)?.id, this.#usersOf(wanted)]
@@ -159,28 +162,31 @@ export class ActingAs {
     )
   }
 
-  /** Whether it stands for one particular person at this site, as an account that has been removed still does. */
+  /** Whether `wanted` identifies one particular person at this site. A removed account still does. */
   #isKnownAt(wanted: Wanted, origin: string): boolean {
     if (!isSite(origin)) return false
     const record = this.#find(wanted)
     if (record) return originsOf(record).some((each) => siteOf(each) === siteOf(origin))
     const isRemembered = wanted.name ? this.#accounts.removalOf(wanted.name) !== undefined : wanted.user !== undefined
-    return isRemembered && !this.#casting.isMoved
+    return isRemembered && !this.#identity.isMoved
   }
 
   #loginIsSomebodyAt(origin: string): boolean {
     return this.#isKnownAt(this.#login, origin) && this.#usersOf(this.#login).length > 0
   }
 
-  /** Whether the routine is held to its own accounts here. The site of one that is missing could be any. */
+  /** Whether the routine may use only its own accounts here. If one of them is missing, that holds for every site. */
   #isBoundAt(origin: string): boolean {
-    const { startUrl } = this.#casting
+    const { startUrl } = this.#identity
     const isStartSite = isSite(origin) && isSite(startUrl) && siteOf(origin) === siteOf(startUrl)
     return this.#named.some((each) => isStartSite || !this.#find(each) || this.#isKnownAt(each, origin))
   }
 
-  /** A routine that names nobody may have been made as the one that has been removed. */
-  #hasOutlivedAnother(record: AccountRecord, origin: string): boolean {
+  /**
+   * Whether somebody else's account at this origin has been removed. A routine that names nobody may have been made
+   * with that one.
+   */
+  #hadRemovedRival(record: AccountRecord, origin: string): boolean {
     const own = this.#usersOf(record)
     return this.#accounts.removals.some(
       ({ origins, users, name }) =>

@@ -11,12 +11,12 @@ import type { Credential } from './credentials.ts'
 import { totpCode } from './totp.ts'
 import type { AccountRecord } from './vault/contents.ts'
 
-/** A code must outlive its typing, and the decision that submits it, where a site allows no lateness. */
+/** A code must stay valid while it is typed and submitted, since some sites accept no expired code. */
 const SHORTEST_CODE_LIFE_MS = 3000
 /** Hiding a username such as `admin` would garble the pages, and tell the model the word. */
 const PLAIN_WORD = /^\p{L}{0,12}$/u
 
-/** Sites refuse a code that has been used, by whichever run. */
+/** The last code of each seed, shared by all runs, since sites refuse a code that has been used. */
 const lastCodes = new WeakMap<Accounts, Map<string, string>>()
 
 export interface CredentialUse {
@@ -33,7 +33,7 @@ export interface CredentialEvents {
   onNearMiss(origin: string, accounts: AccountRecord[]): void
 }
 
-/** A session's one way to the stored passwords. It gives each out for its own origins alone. */
+/** A session's only access to the stored passwords. Each is given out only for its own origins. */
 export class CredentialBroker {
   readonly actingAs: ActingAs
   readonly #accounts: Accounts
@@ -51,14 +51,14 @@ export class CredentialBroker {
     return this.actingAs.offeredAt(origin).flatMap(asCredentials)
   }
 
-  /** Like `at`, where a sign-in is due. The operator hears of an account that only lacks this address. */
+  /** Like `at`, but for a sign-in form. The operator is told of any account that only lacks this address. */
   atForm(origin: string): CredentialSummary[] {
-    const near = this.actingAs.nearly(origin)
+    const near = this.actingAs.offeredElsewhereOnSite(origin)
     if (near.length > 0) this.#events.onNearMiss(origin, near)
     return this.at(origin)
   }
 
-  /** For a routine's step. Undefined means that the person must sign in. */
+  /** The credential for a routine's step. Undefined means that the person must sign in. */
   forStep(wanted: Wanted, origin: string): CredentialSummary | undefined {
     this.atForm(origin)
     const record = this.actingAs.choose(wanted, origin)
@@ -74,7 +74,10 @@ export class CredentialBroker {
     return undefined
   }
 
-  /** The text with its placeholders filled in, all of which the redactor knows by then. `others` are not an account's. */
+  /**
+   * Fills in the text's placeholders, after the redactor has learnt their values. `others` holds the values of
+   * placeholders that belong to no account.
+   */
   async reveal(
     text: string,
     origin: string,
@@ -120,14 +123,14 @@ export class CredentialBroker {
     return findNamed(this.at(origin), name) && this.#accounts.unconfirmedPassword(name)
   }
 
-  /** An account of another site is not told apart from none, so that a page cannot have names tried out. */
+  /** The message is the same for an account of another site as for none, so that a page cannot probe for names. */
   #noneAt(origin: string, name: string): string {
     const names = this.atForm(origin).map((each) => each.name)
     const instead = names.length > 0 ? `It has ${names.join(', ')}.` : 'Use ask_person to sign in.'
     return `the origin of that field, ${origin}, has no credential "${name}" for this run. ${instead}`
   }
 
-  /** The origins that are stored with the password have the last word. */
+  /** Checks the origins that are sealed with the password, which overrule those in the list of accounts. */
   async #read(name: string, origin: string): Promise<Credential> {
     const credential = await this.#accounts.read(name)
     return credential.origins.includes(origin) ? credential : refuse(`The password of "${name}" is not for ${origin}.`)

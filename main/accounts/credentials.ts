@@ -7,7 +7,7 @@ const Credential = CredentialSecrets.extend({ name: VaultName, origins: Credenti
 /** What an account signs in with, and where. */
 export type Credential = z.output<typeof Credential>
 
-/** Throws for one that cannot be stored, and never quotes it. A blank seed is no seed. */
+/** Validates a credential, without quoting it in any error. A blank seed counts as none. */
 export function checkCredential(given: z.input<typeof Credential>): Credential {
   const { data, error } = Credential.safeParse(given)
   if (error) throw new WheelhouseError('usage', explainIssues(error))

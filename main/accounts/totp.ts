@@ -16,14 +16,16 @@ type Seed = z.infer<typeof Options> & { base32: string }
 
 function tidyBase32(text: string): string {
   const base32 = text.replace(/[\s-]/g, '').replace(/=+$/, '').toUpperCase()
-  // The least length keeps out a code that was pasted in place of its seed.
+  // The minimum length rejects a code that was pasted in place of its seed.
   if (/^[A-Z2-7]{10,}$/.test(base32)) return base32
   refuse(
     'That is not a TOTP seed. Give the setup key that the site shows beside its QR code (letters, and digits from 2 to 7), or an otpauth:// address.',
   )
 }
 
-/** Throws for what no codes can be made from, without quoting it. otpauth's own parser quotes, and is strict on labels. */
+/**
+ * Throws for an unusable seed, without quoting it. otpauth's own parser quotes the seed, and is strict about labels.
+ */
 export function parseSeed(seed: string): Seed {
   const [, kind, query] = /^otpauth:\/\/(\w*)[^?]*\??(.*)$/is.exec(seed.trim().toLowerCase()) ?? []
   if (kind === undefined) return { ...Options.parse({}), base32: tidyBase32(seed) }

@@ -18,7 +18,7 @@ export const fingerprintOf = (username: string): string =>
 export const isSameUser = (one: string | undefined, other: string | undefined): boolean =>
   Boolean(one && other && foldName(one) === foldName(other))
 
-/** A username that is not known is neither the same nor another. */
+/** Whether both usernames are known and differ. */
 export const isOtherUser = (one: string | undefined, other: string | undefined): boolean =>
   Boolean(one && other) && !isSameUser(one, other)
 

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { listingOf } from '#main/actions/listing'
-import { mayPass, retryAfterMs, Stumble, withBackOff } from '#main/models/back-off'
+import { isTransientStatus, retryAfterMs, TransientError, withBackOff } from '#main/models/back-off'
 import { deciderFetch, OversizedReply, rootCause, withinTime } from '#main/models/requests'
 import { explainIssues, WheelhouseError } from '#shared/errors'
 import { Action } from '#shared/model/actions'
@@ -68,13 +68,15 @@ export async function decideEndpoint(
     const request = { method: 'POST', headers: { ...own, 'content-type': 'application/json' }, body, signal }
     const response = await send(url, request).catch((error: unknown) => {
       if (error instanceof OversizedReply) throw new MalformedReply(error.message)
-      throw new Stumble(`${who} could not be reached (${rootCause(error)}).`)
+      throw new TransientError(`${who} could not be reached (${rootCause(error)}).`)
     })
     const { ok, status, headers } = response
     const text = await response.text()
     if (ok) return text
     const failure = `${who} answered with error ${status}: ${text.slice(0, LONGEST_QUOTE).trim() || response.statusText}`
-    throw mayPass(status) ? new Stumble(failure, retryAfterMs(headers)) : new WheelhouseError('failed', failure)
+    throw isTransientStatus(status)
+      ? new TransientError(failure, retryAfterMs(headers))
+      : new WheelhouseError('failed', failure)
   }
 
   return (request, options) => {

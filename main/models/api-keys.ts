@@ -27,7 +27,10 @@ function hide(key: string, redactor: Redactor): void {
   if (key.length >= SHORTEST_REAL_KEY) redactor.add(key)
 }
 
-/** The environment's key stands in for a saved one that is out of reach. Without it, the vault's error is the answer. */
+/**
+ * The saved key. If the vault cannot be opened, the environment's key is used, and without that the vault's error is
+ * thrown.
+ */
 function savedKey(provider: Provider, vault: Vault): Promise<string | null> {
   return vault.apiKeys.get(provider).catch((error: unknown) => {
     if (keyFromEnvironment(provider)) return null

@@ -4,11 +4,11 @@ import { NeedsMending } from './needs-mending.ts'
 
 const FIRST_WAIT_MS = 500
 const LONGEST_WAIT_MS = 30_000
-const PATIENCE_MS = 120_000
+const GIVE_UP_MS = 120_000
 const BRIEF_WAITS = 3
 
 /** A failure that may pass by itself. Deciding changes nothing, so the request is safe to repeat. */
-export class Stumble extends WheelhouseError {
+export class TransientError extends WheelhouseError {
   /** How long the server asked to be left alone. */
   readonly retryAfterMs: number
 
@@ -18,7 +18,7 @@ export class Stumble extends WheelhouseError {
   }
 }
 
-export const mayPass = (status: number): boolean => status === 408 || status === 429 || status >= 500
+export const isTransientStatus = (status: number): boolean => status === 408 || status === 429 || status >= 500
 
 /** Retry-After is in seconds or is a date. OpenAI and Azure add a finer header of their own. */
 export function retryAfterMs(headers: Headers): number {
@@ -30,19 +30,19 @@ export function retryAfterMs(headers: Headers): number {
 }
 
 function inWords(ms: number): string {
-  if (ms >= PATIENCE_MS) return `${Math.round(ms / 60_000)} minutes`
+  if (ms >= GIVE_UP_MS) return `${Math.round(ms / 60_000)} minutes`
   return `${ms < 10_000 ? Number((ms / 1000).toFixed(1)) : Math.round(ms / 1000)} s`
 }
 
 export interface BackOff {
   signal: AbortSignal
-  /** Told before each wait why it is needed and how long it is. */
+  /** Called before each wait, with its reason and its length. */
   onNotice(text: string): void
   /** Whether to go on for minutes and then turn to the operator, rather than fail after a few tries. */
   isWorthWaiting(): boolean
 }
 
-/** Repeats `request` for as long as it rejects with a `Stumble` and there is patience left. */
+/** Repeats `request` for as long as it rejects with a `TransientError`, up to a time limit. */
 export async function withBackOff<Result>(backOff: BackOff, request: () => Promise<Result>): Promise<Result> {
   const { signal } = backOff
   let since: number | undefined
@@ -51,16 +51,16 @@ export async function withBackOff<Result>(backOff: BackOff, request: () => Promi
       return await request()
     } catch (error) {
       signal.throwIfAborted()
-      if (!(error instanceof Stumble)) throw error
+      if (!(error instanceof TransientError)) throw error
       since ??= performance.now()
       const spentMs = performance.now() - since
       // The jitter keeps runs that were refused together from coming back together.
       const ownMs = Math.min(FIRST_WAIT_MS * 2 ** waits, LONGEST_WAIT_MS) * (0.5 + Math.random() / 2)
-      const isOver = spentMs + error.retryAfterMs > PATIENCE_MS
+      const isOver = spentMs + error.retryAfterMs > GIVE_UP_MS
       if (!backOff.isWorthWaiting() && (isOver || waits >= BRIEF_WAITS)) throw error
       if (isOver) {
         const outlook =
-          spentMs > PATIENCE_MS
+          spentMs > GIVE_UP_MS
             ? `This has gone on for ${inWords(spentMs)}.`
             : `It asks for a wait of ${inWords(error.retryAfterMs)}.`
         throw new NeedsMending(`${error.message} ${outlook} Resume the run later, or choose another model in Settings.`)

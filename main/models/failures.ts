@@ -2,7 +2,7 @@ import { APICallError } from 'ai'
 import { z } from 'zod'
 import { messageOf, WheelhouseError } from '#shared/errors'
 import type { ServedChoice } from '#shared/model/settings'
-import { mayPass, retryAfterMs, Stumble } from './back-off.ts'
+import { isTransientStatus, retryAfterMs, TransientError } from './back-off.ts'
 import { NeedsMending } from './needs-mending.ts'
 import { PROVIDERS } from './providers.ts'
 import { rootCause } from './requests.ts'
@@ -10,10 +10,10 @@ import { rootCause } from './requests.ts'
 const LONGEST_QUOTE = 300
 
 /**
- * What marks an account that is empty or at its cap, under any status. Words such as "quota" and "billing" do not:
- * Google's limit for a minute has the very sentence of OpenAI's empty account.
+ * Marks of an account that is empty or at its cap, under any status. Words such as "quota" and "billing" are no guide,
+ * since Google's rate limit uses the same sentence as OpenAI's empty account.
  */
-const SPENT = [
+const OUT_OF_CREDIT = [
   // Anthropic: 400 for the balance and for a limit that the operator set, 429 for the tier's cap.
   /credit balance is too low|reached your specified (\w+ )?API usage limits|enforced_spend_limit_reached/i,
   // OpenAI: 429, with one of these as its type or code.
@@ -43,7 +43,7 @@ const StatusInside = z.union([
 const bodyOf = ({ responseBody = '' }: APICallError): string =>
   typeof responseBody === 'string' ? responseBody : JSON.stringify(responseBody)
 
-function complaintOf(failure: APICallError): { status: number; message: string } {
+function providerErrorOf(failure: APICallError): { status: number; message: string } {
   const { statusCode = 0, message } = failure
   try {
     const { error } = ErrorInside.parse(JSON.parse(bodyOf(failure)))
@@ -55,10 +55,10 @@ function complaintOf(failure: APICallError): { status: number; message: string }
   }
 }
 
-/** What the server said against a request, unless it only asks for patience. */
+/** The server's reason for rejecting a request, unless it is only a rate limit. */
 export function objectionIn(error: unknown): string | undefined {
   if (!APICallError.isInstance(error)) return undefined
-  const { status, message } = complaintOf(error)
+  const { status, message } = providerErrorOf(error)
   return status >= 400 && status !== 429 ? message : undefined
 }
 
@@ -87,8 +87,9 @@ export function explainFailure(error: unknown, choice: ServedChoice): Wheelhouse
     return new WheelhouseError('failed', `${label} gave an answer that could not be used: ${quote(messageOf(error))}`)
   const [{ statusCode }, body] = [error, bodyOf(error)]
   const { origin } = new URL(error.url)
-  if (statusCode === undefined) return new Stumble(`${label} could not be reached at ${origin} (${rootCause(error)}).`)
-  const { status, message } = complaintOf(error)
+  if (statusCode === undefined)
+    return new TransientError(`${label} could not be reached at ${origin} (${rootCause(error)}).`)
+  const { status, message } = providerErrorOf(error)
   const said = quote(message)
 
   if (status < 400)
@@ -96,7 +97,7 @@ export function explainFailure(error: unknown, choice: ServedChoice): Wheelhouse
       'failed',
       `What answered at ${origin} (${status}) is not a model's API. Check the base URL.`,
     )
-  if (status === 402 || SPENT.some((mark) => mark.test(body))) {
+  if (status === 402 || OUT_OF_CREDIT.some((mark) => mark.test(body))) {
     const remedy = 'Add credit or raise the limit there, or choose another key or model in Settings.'
     return new NeedsMending(
       `${label} says that the account is out of credit or quota. ${remedy} It said: ${said}`,
@@ -135,5 +136,5 @@ export function explainFailure(error: unknown, choice: ServedChoice): Wheelhouse
   }
   const what =
     status === 429 ? `${label} is limiting requests (429): ${said}` : `${label} answered with error ${status}: ${said}`
-  return mayPass(status) ? new Stumble(what, waitAskedFor(error)) : new WheelhouseError('failed', what)
+  return isTransientStatus(status) ? new TransientError(what, waitAskedFor(error)) : new WheelhouseError('failed', what)
 }

@@ -1,10 +1,12 @@
-/** What a request would like to use, and can do without. No API says which of these a model takes, short of refusing. */
+/**
+ * The optional features of a request. No API lists which of them a model supports, so that is learnt from its refusals.
+ */
 
 import type { ModelChoice } from '#shared/model/settings'
 
 export type Feature = 'image' | 'forcedCall' | 'outputLimit' | 'cacheBreakpoint'
 
-/** How servers word it when they do not take one. */
+/** How servers word their refusal of each feature. */
 const OBJECTIONS: [Feature, RegExp][] = [
   ['image', /^(?=.*(image|vision|multi-?modal))(?=.*(support|unknown variant|not a multi|missing data))/is],
   // Models that think refuse to be forced. Gemini compiles a forced call's schema, and may find it too large.

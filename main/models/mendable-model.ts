@@ -8,7 +8,7 @@ import type { Question, Reply } from './tool-call.ts'
 
 const isSameServer = (a: ModelChoice, b: ModelChoice): boolean => a.provider === b.provider && a.baseUrl === b.baseUrl
 
-/** A run's model. Asked again after a `NeedsMending`, it first takes up what has been mended in Settings. */
+/** A run's model. When it is asked again after a `NeedsMending`, it first picks up any changes in Settings. */
 export async function openMendableModel(first: ModelChoice, sources: KeySources): Promise<Model> {
   const inSettings = (): ModelChoice | null => sources.store.settings.data.model
   let choice = first
@@ -17,7 +17,7 @@ export async function openMendableModel(first: ModelChoice, sources: KeySources)
   let trouble: NeedsMending | undefined
   let prefersSaved = false
 
-  /** In the order to try them. The run's own key goes only to the server that it was given for. */
+  /** The keys in the order in which to try them. The run's own key goes only to the server that it was given for. */
   async function keysToTry({ flaw }: NeedsMending): Promise<{ own?: string; keys: (string | undefined)[] }> {
     if (!isServed(choice)) return { keys: [undefined] }
     const own = isSameServer(choice, first) ? sources.apiKey?.trim() : undefined
@@ -57,7 +57,7 @@ export async function openMendableModel(first: ModelChoice, sources: KeySources)
 
   return {
     async ask(question, options) {
-      // For a run that was given a model of its own, only a change made during the trouble is meant for it.
+      // A run with a model of its own follows a change in Settings only if that is made after the model has failed.
       if (!trouble && !isDeepStrictEqual(choice, lastInSettings)) lastInSettings = inSettings()
       try {
         const reply = await (trouble ? askAfresh(trouble, question, options) : model.ask(question, options))
@@ -66,7 +66,7 @@ export async function openMendableModel(first: ModelChoice, sources: KeySources)
       } catch (error) {
         options.signal.throwIfAborted()
         if (error instanceof NeedsMending) trouble = error
-        // A slip in the mending, such as a misspelt name, must not cost the run.
+        // A mistake in the new settings, such as a misspelt name, makes the run wait again instead of failing.
         else if (trouble && error instanceof WheelhouseError) throw new NeedsMending(error.message)
         throw error
       }

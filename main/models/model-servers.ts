@@ -2,11 +2,11 @@ import { z } from 'zod'
 import type { ModelServer } from '#shared/model/settings'
 import { deciderFetch } from './requests.ts'
 
-const PATIENCE_SECONDS = 3
+const TIMEOUT_SECONDS = 3
 
-type Place = Omit<ModelServer, 'models'>
+type ServerAddress = Omit<ModelServer, 'models'>
 
-const USUAL_PLACES: Place[] = [
+const USUAL_SERVERS: ServerAddress[] = [
   { label: 'Ollama', baseUrl: 'http://127.0.0.1:11434/v1' },
   { label: 'LM Studio', baseUrl: 'http://127.0.0.1:1234/v1' },
 ]
@@ -14,14 +14,14 @@ const USUAL_PLACES: Place[] = [
 /** An Ollama with no models has null for its list. */
 const Listing = z.object({ data: z.array(z.object({ id: z.string() })).nullable() })
 
-async function serverAt(place: Place): Promise<ModelServer | undefined> {
-  const send = await deciderFetch(PATIENCE_SECONDS)
-  const signal = AbortSignal.timeout(PATIENCE_SECONDS * 1000)
+async function serverAt(server: ServerAddress): Promise<ModelServer | undefined> {
+  const send = await deciderFetch(TIMEOUT_SECONDS)
+  const signal = AbortSignal.timeout(TIMEOUT_SECONDS * 1000)
   try {
-    const response = await send(`${place.baseUrl.replace(/\/+$/, '')}/models`, { signal })
+    const response = await send(`${server.baseUrl.replace(/\/+$/, '')}/models`, { signal })
     const names = (Listing.parse(await response.json()).data ?? []).map(({ id }) => id)
     // The list does not say what a model is for, and LM Studio comes with one that only embeds.
-    return { ...place, models: names.filter((name) => !/embed/i.test(name)) }
+    return { ...server, models: names.filter((name) => !/embed/i.test(name)) }
   } catch {
     return undefined
   }
@@ -29,6 +29,6 @@ async function serverAt(place: Place): Promise<ModelServer | undefined> {
 
 /** The OpenAI-compatible servers that answer at these addresses, or else at the usual ones. No key is sent. */
 export async function findModelServers(baseUrls?: string[]): Promise<ModelServer[]> {
-  const places = baseUrls?.map((baseUrl) => ({ label: new URL(baseUrl).host, baseUrl })) ?? USUAL_PLACES
+  const places = baseUrls?.map((baseUrl) => ({ label: new URL(baseUrl).host, baseUrl })) ?? USUAL_SERVERS
   return (await Promise.all(places.map(serverAt))).filter((server) => server !== undefined)
 }

@@ -12,7 +12,7 @@ import { withSavedPrice } from './usage.ts'
 export interface AskOptions {
   signal: AbortSignal
   onUsage?(usage: Usage): void
-  /** Told of each wait for a server that is overloaded or out of reach. With nobody to tell, there is no waiting. */
+  /** Called before each wait for a server that is overloaded or unreachable. Without it, a request is not retried. */
   onNotice?: (text: string) => void
 }
 
@@ -28,7 +28,7 @@ export async function openModel(choice: ModelChoice, sources: KeySources): Promi
       'The embedded model only drives a goal from its start. This needs another.',
     )
   const provider = PROVIDERS[choice.provider]
-  // Always named, or the SDK would take one from the environment and send the saved key there.
+  // The URL is always passed, or the SDK would take one from the environment and send the saved key there.
   const baseURL = choice.baseUrl ?? provider.baseUrl
   if (baseURL === null) {
     throw new WheelhouseError(

@@ -2,7 +2,7 @@ import { excessOfJson } from '#shared/commands/json-limits'
 import { messageOf, WheelhouseError } from '#shared/errors'
 
 /** How long Node's `fetch` waits for an answer to begin. */
-const BUILT_IN_PATIENCE_SECONDS = 300
+const NODE_FETCH_TIMEOUT_SECONDS = 300
 const LARGEST_REPLY_MB = 4
 
 /** A reply too large or too deep to be parsed. Its message is for the decider, which may do better next time. */
@@ -46,9 +46,9 @@ export async function deciderFetch(seconds: number): Promise<typeof fetch> {
   return async (url, init) => readWithinLimits(await send(url, init))
 }
 
-/** It follows no redirect, which would take a key or a page somewhere else. */
+/** This `fetch` follows no redirect, which would take a key or a page somewhere else. */
 async function fetchThatWaits(seconds: number): Promise<typeof fetch> {
-  if (seconds < BUILT_IN_PATIENCE_SECONDS) return (url, init) => fetch(url, { ...init, redirect: 'manual' })
+  if (seconds < NODE_FETCH_TIMEOUT_SECONDS) return (url, init) => fetch(url, { ...init, redirect: 'manual' })
   const undici = await import('undici')
   const patient = { redirect: 'manual', dispatcher: new undici.Agent({ headersTimeout: 0, bodyTimeout: 0 }) } as const
   // The same function as Node's, with type declarations of its own.

@@ -43,10 +43,10 @@ const NO_PICTURE = 'There is no screenshot, since you cannot be sent pictures. G
 /** Thinking counts too. Left to the providers, one reply that runs away may be 128,000 tokens long. */
 const MOST_OUTPUT_TOKENS = 16_384
 
-export interface Callee {
+export interface ModelConnection {
   model: LanguageModel
   choice: ServedChoice
-  /** Those that it has not refused yet. One that it refuses is taken out. */
+  /** The features that the model has not refused so far. */
   features: Set<Feature>
 }
 
@@ -56,7 +56,11 @@ function problemOfEnding(finishReason: FinishReason, choice: ServedChoice, said:
   return finishReason === 'length' ? { problem: CUT_OFF } : undefined
 }
 
-async function askOnce({ model, choice, features }: Callee, question: Question, options: AskOptions): Promise<Reply> {
+async function askOnce(
+  { model, choice, features }: ModelConnection,
+  question: Question,
+  options: AskOptions,
+): Promise<Reply> {
   const { instructions, tools, image } = question
   const picture =
     features.has('image') && image ? [{ type: 'file', mediaType: 'image/jpeg', data: image } as const] : []
@@ -108,7 +112,7 @@ async function askOnce({ model, choice, features }: Callee, question: Question, 
   }
 }
 
-export async function askForToolCall(callee: Callee, question: Question, options: AskOptions): Promise<Reply> {
+export async function askForToolCall(callee: ModelConnection, question: Question, options: AskOptions): Promise<Reply> {
   const { choice, features } = callee
   for (;;) {
     try {

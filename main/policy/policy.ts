@@ -15,7 +15,7 @@ export interface Stakes {
   opens?: string
   /** The files that it hands to the page. */
   files?: string[]
-  /** The words on the control that it sets off, or of the dialog that it accepts. */
+  /** The label of the control that it activates, or the text of the dialog that it accepts. */
   control?: string
   /** The address to which that control leads. */
   leadsTo?: string
@@ -29,7 +29,7 @@ export interface Stakes {
   changesAccount?: string
   /** It puts the clipboard's content into the page. */
   pastes?: boolean
-  /** It lets a script run. `restart`: one that has acted before starts over. */
+  /** Set if the action runs a script. `restart` means that a script which has acted before starts over. */
   script?: 'start' | 'restart' | 'continue'
 }
 
@@ -37,7 +37,7 @@ export interface Stakes {
 export interface Terms {
   /** What an approval can be remembered for. */
   routine?: Button['routine']
-  /** A model found the target, so no earlier approval was of this very thing. */
+  /** A model found the target, so no earlier approval covers it. */
   isHealed?: boolean
   /** Why it may be the wrong target. */
   suspicion?: string
@@ -48,7 +48,7 @@ export interface Terms {
 export interface Proposal extends Stakes, Terms {
   changesPage: boolean
   pageUrl: string
-  /** Of the frame that it acts in. */
+  /** The origin of the frame in which the action acts. */
   origin: string
   /** The decider calls it consequential, or its step is marked to ask. */
   isFlagged: boolean
@@ -70,9 +70,9 @@ export interface Question {
 export type Verdict = { refusal: string } | { consequence: string | null; question: Question | null }
 
 export interface Rules extends Pick<RunSpec, 'allowFiles' | 'client'> {
-  /** It can change as the run signs in. */
+  /** A function, since the mode can change when the run signs in. */
   approvalMode: () => ApprovalMode
-  /** What a script needs before it runs where the run is now. */
+  /** The question to ask before a script runs on the current page, if any. */
   scriptQuestion?: () => Question | null
 }
 
@@ -99,7 +99,8 @@ export class Policy {
     if (refusal) return { refusal }
     if (proposal.script) return { consequence: null, question: this.#scriptQuestion(proposal.script) }
     if (proposal.suspicion && this.approvalMode === 'all') return { refusal: `Nothing was done: ${proposal.suspicion}` }
-    // A marked step that is known to write is asked about there, with what it sends.
+    // A marked step that is known to write is asked about at its write instead, where the question can show what it
+    // sends.
     const asksNow = proposal.isFlagged && !proposal.taught?.length
     const flag = proposal.routine ? MARKED : 'The agent says that this has consequences.'
     const consequence = proposal.consequence ?? (asksNow ? flag : null)
@@ -123,12 +124,12 @@ export class Policy {
 
   #refusal({ opens, origin, files = [], pastes, isClipboardPrivate }: Proposal): string | undefined {
     // A sandboxed frame has no origin of its own, and was let in by its address.
-    const closure = this.#siteRules.whyBlocked(opens ?? (/^https?:/.test(origin) ? origin : ''))
-    if (closure) return closure
+    const blocked = this.#siteRules.whyBlocked(opens ?? (/^https?:/.test(origin) ? origin : ''))
+    if (blocked) return blocked
     if (pastes && isClipboardPrivate) return 'Nothing was pasted: the clipboard could hold a secret. Use type.'
-    const stranger = files.find((file) => !this.#files.includes(file))
-    if (stranger === undefined) return undefined
-    return `${stranger} was not given to this run. ${this.#files.length > 0 ? `It may upload ${this.#files.join(', ')}.` : 'It has no files.'}`
+    const forbiddenFile = files.find((file) => !this.#files.includes(file))
+    if (forbiddenFile === undefined) return undefined
+    return `${forbiddenFile} was not given to this run. ${this.#files.length > 0 ? `It may upload ${this.#files.join(', ')}.` : 'It has no files.'}`
   }
 
   #question(proposal: Proposal, consequence: string | null): Question | null {

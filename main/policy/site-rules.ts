@@ -27,12 +27,12 @@ export class SiteRules implements Boundary {
     this.trust(...named)
   }
 
-  /** These sites are the operator's own choice. */
+  /** Marks sites that the operator has chosen, which the run may visit without asking. */
   trust(...urls: string[]): void {
     for (const url of urls) if (/^https?:/.test(url)) this.#trustedSites.add(siteOf(url))
   }
 
-  /** From now on the run is signed in somewhere, and so has something to give away. */
+  /** Notes that the run is signed in somewhere, and so has something to lose on an unrelated site. */
   holdLogin(): void {
     this.#holdsLogin = true
   }
@@ -57,7 +57,9 @@ export class SiteRules implements Boundary {
     return `Nothing was sent to ${origin}, which this run may not visit or send to. If the app needs it, add it to the run's allowed sites: --allow-origin ${origin}`
   }
 
-  /** Whether the operator is to be asked about this site, should the run hold a login. */
+  /**
+   * Whether this site is unrelated to those that the operator chose. A run that is signed in asks before it goes there.
+   */
   isUnrelatedSite(url: string): boolean {
     return this.#asksBeforeLeaving && /^https?:/.test(url) && !this.#trustedSites.has(siteOf(url))
   }

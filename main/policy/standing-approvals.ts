@@ -21,7 +21,10 @@ export class StandingApprovals {
     return this.#document.data
   }
 
-  /** One for a routine's step holds whatever the button is called, since a parameter may be part of that. */
+  /**
+   * The approvals of a button. One for a routine's step holds whatever the button is called, since its name may contain
+   * an input.
+   */
   ofButton({ origin, control, routine }: Omit<Button, 'reason'>): StandingApproval[] {
     return this.list().filter(
       (each) =>

@@ -76,7 +76,7 @@ export class Words {
     this.#text = this.#all.replace(expressionFor('harmless', 'anywhere'), '_')
   }
 
-  /** Roughly, where words are not spaced. */
+  /** The number of words, which is an estimate for scripts without spaces. */
   get count(): number {
     return this.#all
       .replace(UNSPACED_RUN, (run) => 'x '.repeat(Math.ceil(run.length / 3)))
@@ -88,12 +88,12 @@ export class Words {
     return this.#text.search(expressionFor(topic, 'anywhere')) >= 0
   }
 
-  /** The gravest that it has a command for. */
+  /** The gravest stake for which the text holds a command. */
   get stake(): Stake | undefined {
     return Stake.options.find((stake) => this.has(stake))
   }
 
-  /** The one that it opens with, as a command does and a title that mentions one does not. */
+  /** The stake whose command is the text's verb. A title that merely mentions a command has none. */
   get commandedStake(): Stake | undefined {
     return Stake.options.find((stake) => this.#text.search(expressionFor(stake, 'verb')) >= 0)
   }

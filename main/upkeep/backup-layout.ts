@@ -18,10 +18,10 @@ export const BACKED_UP = [
   'sent-jobs.json',
   'settings.json',
 ]
-/** The vault as any computer can open it, with the backup's passphrase. */
+/** The copy of the vault that any computer can open with the backup's passphrase. */
 export const PORTABLE_VAULT = 'vault.portable'
 export const TOKENS = ['mcp.json', 'server-token.json']
-/** For backups on their way to or from a browser, or out of their encryption. It is emptied at each start. */
+/** The folder for backups that are being uploaded, downloaded or decrypted. It is emptied at each start. */
 export const SCRATCH = 'backup.scratch'
 
 export function belongsInBackup(path: string, isEncrypted: boolean): boolean {

@@ -22,11 +22,12 @@ async function pack(dataFolder: string, isEncrypted: boolean): Promise<AsyncIter
   const filter = (path: string): boolean => belongsInBackup(path, isEncrypted)
   // Most of it is pictures, which no effort makes smaller.
   const options = { cwd: dataFolder, gzip: { level: 1 }, strict: true, filter }
-  // tar looks a file up before it asks the filter, and fails on one that was only there to replace another.
+  // The names are filtered here too, since tar stats a file before it asks the filter and fails on a temporary one that
+  // has gone.
   return create(options, names.filter(filter))
 }
 
-/** Without a passphrase, it holds no secret. Calls must take turns. */
+/** Without a passphrase, the backup holds no secret. Callers must write one backup at a time. */
 export async function writeBackup(
   { host: { dataFolder, version }, vault }: { host: Host; vault: Vault },
   folder: string,

@@ -21,15 +21,18 @@ interface BackupServices {
   runs: Runs
 }
 
-/** An engine's backups and restores, one at a time. A browser cannot name a file here, so it gets and gives one in pieces. */
+/**
+ * An engine's backups and restores, one at a time. A browser cannot name a path on this machine, so it sends and
+ * receives a backup in pieces.
+ */
 export class Backups {
-  /** Of the restore that waits. */
+  /** Notified when `pending` changes. */
   readonly changes = new Changes()
-  /** None waits when an engine has just started. */
+  /** The restore that will take effect at the next start. */
   pending: Restore | null = null
   readonly #services: BackupServices
   readonly #scratch: string
-  readonly #line = new SerialQueue()
+  readonly #queue = new SerialQueue()
 
   constructor(services: BackupServices) {
     this.#services = services
@@ -37,7 +40,7 @@ export class Backups {
   }
 
   write(folder: string, passphrase?: string): Promise<string> {
-    return this.#line.add(() => {
+    return this.#queue.add(() => {
       if (this.#services.runs.activeCount > 0)
         refuse('A run is under way, and would be only half in the backup. Let it end first.')
       return writeBackup(this.#services, folder, passphrase)
@@ -72,7 +75,7 @@ export class Backups {
   }
 
   restore(file: string, passphrase?: string): Promise<Restore> {
-    return this.#line.add(async () => {
+    return this.#queue.add(async () => {
       this.pending = await beginRestore(this.#services, file, passphrase)
       this.changes.notify()
       if (dirname(file) === this.#scratch) await erase(file)
@@ -81,7 +84,7 @@ export class Backups {
   }
 
   cancel(): Promise<boolean> {
-    return this.#line.add(async () => {
+    return this.#queue.add(async () => {
       const wasWaiting = await cancelRestore(this.#services.host.dataFolder)
       this.pending = null
       this.changes.notify()

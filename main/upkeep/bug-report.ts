@@ -15,10 +15,10 @@ const MOST_FRAMES = 5
 const MOST_CAUSES = 5
 const WARNING = 40
 
-const Complaint = z.object({
+const LogWarning = z.object({
   level: z.number().min(WARNING),
   time: z.iso.datetime(),
-  /** The engine's are fixed sentences. */
+  /** The engine logs only fixed sentences, so anything else is replaced. */
   msg: z
     .string()
     .regex(/^[A-Z][a-z]*(?: [A-Za-z]+,?)+$/)
@@ -35,7 +35,7 @@ const ErrorName = z
   .optional()
   .catch(undefined)
 const Traits = z.object({
-  /** The log has the class here. */
+  /** The log records an error's class as `type`. */
   type: ErrorName,
   name: ErrorName,
   code: z
@@ -69,10 +69,10 @@ function framesOf(stack: string, codeFolder: string): string[] {
     .slice(0, MOST_FRAMES)
 }
 
-/** `findings` are one line each, made by the same rule. */
+/** `findings` are one line each, and must hold only harmless text as well. */
 export async function bugReportOf({ version, dataFolder, rendererFolder }: Host, findings: string[]): Promise<string> {
   const log = await readFile(join(dataFolder, 'engine.log'), 'utf8').catch(() => '')
-  const complaints = log.split('\n').flatMap((line) => Complaint.safeParse(parseJson(line)).data ?? [])
+  const warnings = log.split('\n').flatMap((line) => LogWarning.safeParse(parseJson(line)).data ?? [])
   const { node, electron } = process.versions
   // A kernel's release may go on with the name of whoever built it.
   const system = `${process.platform} ${/^\d+(?:\.\d+){0,2}/.exec(release())?.[0]} ${process.arch}`
@@ -81,8 +81,8 @@ export async function bugReportOf({ version, dataFolder, rendererFolder }: Host,
     '',
     ...findings,
     '',
-    complaints.length > 0 ? 'The last warnings and errors:' : 'The log has no warning or error.',
-    ...complaints
+    warnings.length > 0 ? 'The last warnings and errors:' : 'The log has no warning or error.',
+    ...warnings
       .slice(-MOST_LINES)
       .flatMap(({ time, msg, err }) => [
         `${time} ${msg}${traitsOf(err) && ` (${traitsOf(err)})`}`,

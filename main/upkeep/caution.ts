@@ -2,7 +2,7 @@ import type { Batches } from '#main/automation/batches/batches'
 import type { Store } from '#main/base/store/store'
 import type { AllRuns } from '#main/fleet/client/all-runs'
 import type { Library } from '#main/routines/library'
-import type { Work } from '#shared/model/upkeep'
+import type { ResumedWork } from '#shared/model/upkeep'
 
 interface Sources {
   store: Store
@@ -11,16 +11,18 @@ interface Sources {
   batches: Batches
 }
 
-/** When it began. A routine's batches count as one, until another has been started since the restore. */
-async function beginningOf(work: Work, { allRuns, library, batches }: Sources): Promise<string | undefined> {
+/**
+ * When the work began. A routine's batches count as one piece of work, until a new batch is started after the restore.
+ */
+async function beginningOf(work: ResumedWork, { allRuns, library, batches }: Sources): Promise<string | undefined> {
   if ('runId' in work) return allRuns.summary(work.runId)?.createdAt
   if ('batchId' in work) return (await batches.get(work.batchId)).record.createdAt
   const times = (await batches.list(work.routine)).map(({ createdAt }) => createdAt)
   return times.toSorted().at(-1) ?? (await library.get(work.routine)).versions.at(-1)?.createdAt
 }
 
-/** What to say before work goes on that a restore has set back. */
-export async function cautionAbout(work: Work, sources: Sources): Promise<string | null> {
+/** The warning to show before resuming work whose progress a restore may have lost. */
+export async function cautionAbout(work: ResumedWork, sources: Sources): Promise<string | null> {
   const backupAt = sources.store.lastRestore.data?.writtenAt
   const begunAt = backupAt && (await beginningOf(work, sources))
   if (!begunAt || begunAt > backupAt) return null

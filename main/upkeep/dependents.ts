@@ -1,8 +1,7 @@
 /** What a change to a routine, or the removal of a routine or an environment, would do to all that relies on it. */
 
 import type { Batches } from '#main/automation/batches/batches'
-import { problemOfValues } from '#main/automation/schedules/problem'
-import type { Schedules } from '#main/automation/schedules/schedules'
+import { problemOfValues, type Schedules } from '#main/automation/schedules/schedules'
 import { callsOf, problemsOfInputs } from '#main/routines/calls'
 import type { Environments } from '#main/routines/environments'
 import { renamesBetween } from '#main/routines/inputs/renames'
@@ -31,7 +30,7 @@ interface InputChange {
 
 const hasRowsLeft = ({ counts }: BatchSummary): boolean => counts.left + counts.failed > 0
 
-/** Nothing, if nothing happens to it. */
+/** The dependent as a list of one, or an empty list if there is no effect on it. */
 const affected = (kind: Dependent['kind'], name: string, effects: string[]): Dependent[] =>
   effects.length > 0 ? [{ kind, name, effect: effects.join(' ') }] : []
 
@@ -58,7 +57,7 @@ function effectsOnBatch(batch: BatchSummary, isNewest: boolean, { before, after,
   ]
 }
 
-/** A script is never rewritten. It is enough to be told that it names an input. */
+/** Scripts are never rewritten, so each that names a removed input is reported. */
 function scriptsLeftBehind({ steps }: Procedure, { before, after }: InputChange): Dependent[] {
   const gone = before.filter(({ name }) => !findNamed(after, name))
   return stepsOfKind(steps, 'script').flatMap((step) => {
@@ -85,12 +84,12 @@ async function callersAffected(
   )
 }
 
-/** If the routine took this name. */
+/** What would be affected if the routine took this name. */
 export function dependentsOfName({ library }: DependentSources, routine: string, name: string): Promise<Dependent[]> {
   return callersAffected(library, routine, (_, number) => [`Its step ${number} runs it, and follows it to “${name}”.`])
 }
 
-/** If `procedure` became the latest version. */
+/** What would be affected if `procedure` became the routine's latest version. */
 export async function dependentsOfChange(
   { library, schedules, batches }: DependentSources,
   routine: string,
@@ -101,7 +100,7 @@ export async function dependentsOfChange(
   const latest = await library.get(id).catch(() => null)
   const renames = latest ? renamesBetween(latest.procedure, procedure) : {}
   const change = { before: parameters, after: procedure.parameters, renames }
-  // A batch keeps to its version, so one that cannot be read is none the worse.
+  // A batch keeps to its version, so an unreadable one can be ignored.
   const ownBatches = await batches.list(id).catch(() => [])
   return [
     ...(schedules.damage
@@ -119,7 +118,7 @@ export async function dependentsOfChange(
   ]
 }
 
-/** Rejects when it cannot be known. */
+/** What deleting the routine would affect. Rejects if its schedules or batches cannot be read. */
 export async function dependentsOfRoutine(
   { library, schedules, batches }: DependentSources,
   routine: string,

@@ -15,10 +15,10 @@ import { bugReportOf, traitsOf } from './bug-report.ts'
 const LEAST_FREE_BYTES = 1e9
 
 /** `words` are for the user. `forReport` holds only what bug-report.ts allows. */
-type Opinion = Omit<Finding, 'subject'> & { forReport: string }
-type Check = [subject: Finding['subject'], check: () => Promise<Opinion>]
+type CheckResult = Omit<Finding, 'subject'> & { forReport: string }
+type Check = [subject: Finding['subject'], check: () => Promise<CheckResult>]
 
-export interface Patient {
+export interface DoctorContext {
   host: Host
   vault: Vault
   store: Store
@@ -26,13 +26,13 @@ export interface Patient {
   testModel(model: ModelChoice): Promise<void>
 }
 
-const problem = (error: unknown, fact = ''): Opinion => ({
+const problem = (error: unknown, fact = ''): CheckResult => ({
   verdict: 'problem',
   words: messageOf(error),
   forReport: `${fact} It failed${traitsOf(error) && ` with ${traitsOf(error)}`}.`.trim(),
 })
 
-async function checkBrowser(): Promise<Opinion> {
+async function checkBrowser(): Promise<CheckResult> {
   const path = await findBrowser().catch((error: unknown) => problem(error, 'None was found.'))
   if (typeof path !== 'string') return path
   const browser = await launchBrowser({ visible: false })
@@ -45,7 +45,7 @@ async function checkBrowser(): Promise<Opinion> {
   }
 }
 
-async function checkKeychain(vault: Vault): Promise<Opinion> {
+async function checkKeychain(vault: Vault): Promise<CheckResult> {
   const status = await vault.status()
   const remedy = 'on the Accounts screen, or set WHEELHOUSE_VAULT_KEY.'
   switch (status.state) {
@@ -70,21 +70,24 @@ async function checkKeychain(vault: Vault): Promise<Opinion> {
   }
 }
 
-async function checkModel(patient: Patient): Promise<Opinion> {
-  const { model } = patient.store.settings.stored
+async function checkModel(context: DoctorContext): Promise<CheckResult> {
+  const { model } = context.store.settings.stored
   if (!model) {
     const words = 'None is chosen. Routines and the tour need none. For goals, choose one in Settings.'
     return { verdict: 'warning', words, forReport: 'None is chosen.' }
   }
   // A model's name is free text, and may be a path or hold a host.
   const fact = `The provider is ${model.provider}${model.baseUrl ? ', with a base URL' : ''}.`
-  return patient.testModel(model).then(
+  return context.testModel(model).then(
     () => ({ verdict: 'ok', words: `${model.provider}:${model.name} answers.`, forReport: fact }),
     (error: unknown) => problem(error, fact),
   )
 }
 
-async function checkFolder({ host: { dataFolder }, status: { damage, pendingRestore } }: Patient): Promise<Opinion> {
+async function checkFolder({
+  host: { dataFolder },
+  status: { damage, pendingRestore },
+}: DoctorContext): Promise<CheckResult> {
   if (damage.length > 0)
     return {
       verdict: 'problem',
@@ -111,21 +114,21 @@ async function checkFolder({ host: { dataFolder }, status: { damage, pendingRest
 
 async function conclude(host: Host, others: Check[]): Promise<Examination> {
   const checks: Check[] = [['Browser', checkBrowser], ...others]
-  const opinions = await Promise.all(
+  const results = await Promise.all(
     checks.map(async ([subject, check]) => ({ subject, ...(await check().catch(problem)) })),
   )
-  const lines = opinions.map(({ subject, verdict, forReport }) => `${subject}: ${verdict}. ${forReport}`)
+  const lines = results.map(({ subject, verdict, forReport }) => `${subject}: ${verdict}. ${forReport}`)
   return {
-    findings: opinions.map(({ subject, verdict, words }) => ({ subject, verdict, words })),
+    findings: results.map(({ subject, verdict, words }) => ({ subject, verdict, words })),
     report: await bugReportOf(host, lines),
   }
 }
 
-export function examine(patient: Patient): Promise<Examination> {
-  return conclude(patient.host, [
-    ['Keychain', () => checkKeychain(patient.vault)],
-    ['Model', () => checkModel(patient)],
-    ['Data folder', () => checkFolder(patient)],
+export function examine(context: DoctorContext): Promise<Examination> {
+  return conclude(context.host, [
+    ['Keychain', () => checkKeychain(context.vault)],
+    ['Model', () => checkModel(context)],
+    ['Data folder', () => checkFolder(context)],
   ])
 }
 

@@ -7,7 +7,7 @@ import { messageOf, refuse } from '#shared/errors'
 import { ENCRYPTED_START } from '#shared/model/upkeep'
 
 /** Keyboards and systems differ in how they spell an accented letter. */
-const spelt = (passphrase: string): string => passphrase.normalize('NFC')
+const normalised = (passphrase: string): string => passphrase.normalize('NFC')
 
 /** Node's web streams are the global ones, and differ only in their types. */
 const webStreamOf = (source: Readable): ReadableStream<Uint8Array> =>
@@ -25,14 +25,14 @@ export async function isEncrypted(file: string): Promise<boolean> {
 
 export async function encrypt(plain: AsyncIterable<Buffer>, passphrase: string): Promise<AsyncIterable<Uint8Array>> {
   const encrypter = new (await import('age-encryption')).Encrypter()
-  encrypter.setPassphrase(spelt(passphrase))
+  encrypter.setPassphrase(normalised(passphrase))
   return encrypter.encrypt(webStreamOf(Readable.from(plain, { objectMode: false })))
 }
 
-/** It resolves only if every byte of the file is as it was written. */
+/** Rejects if the file is cut off or has been altered. */
 export async function decrypt(file: string, into: string, passphrase: string): Promise<void> {
   const decrypter = new (await import('age-encryption')).Decrypter()
-  decrypter.addPassphrase(spelt(passphrase))
+  decrypter.addPassphrase(normalised(passphrase))
   const source = createReadStream(file)
   try {
     const plain = await decrypter.decrypt(webStreamOf(source))

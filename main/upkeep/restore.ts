@@ -5,7 +5,7 @@ import { mkdir, readdir, stat } from 'node:fs/promises'
 import { join } from 'node:path'
 import { discardCopy } from '#main/accounts/vault/portable'
 import type { Vault } from '#main/accounts/vault/vault'
-import { SCHEDULES } from '#main/automation/schedules/stored'
+import { SCHEDULES } from '#main/automation/schedules/scheduler'
 import { Document } from '#main/base/store/document'
 import { erase, hasCode, move } from '#main/base/store/files'
 import { markAsFromTheInternet } from '#main/base/store/quarantine'
@@ -17,7 +17,7 @@ import { BACKED_UP, belongsInBackup, LABEL, PORTABLE_VAULT, SCRATCH, stampOf, TO
 import { decrypt, isEncrypted } from './encryption.ts'
 import { CANCELLED, CLEARING, MOVING, UNPACKING, WAITING } from './restore-stages.ts'
 
-/** It is rebuilt from the journals. */
+/** The run index is not in a backup, since it is rebuilt from the journals. */
 const RUN_INDEX = 'runs.json'
 const VAULT = 'vault'
 
@@ -40,16 +40,19 @@ async function unpack(file: string, into: string, wasEncrypted: boolean): Promis
       if (type === 'File' && /^runs\/[\w-]+\/downloads\/[^/]+$/.test(path)) downloads.push(join(into, path))
     },
   }).catch((error: unknown) => refuse(`The file cannot be read as a backup: ${messageOf(error)}`))
-  // An archive does not keep the mark.
+  // An archive does not keep the mark that a file came from the internet.
   for (const path of downloads) await markAsFromTheInternet(path)
 }
 
-/** A document that was damaged when the backup was made comes back as it is, and does nothing. */
+/**
+ * Pauses the restored schedules and the deletion of old runs. A damaged document is left as it is, since it does
+ * nothing.
+ */
 async function putOnHold(folder: string): Promise<void> {
-  // What they have run since is not in the backup, and would be made up for.
+  // The schedules' later runs are not in the backup, and would be run again as missed.
   const schedules = await Document.openAtStart(join(folder, 'schedules.json'), SCHEDULES)
   if (!schedules.damage) await schedules.update((all) => all.map((schedule) => ({ ...schedule, isPaused: true })))
-  // Or the next start would delete the very runs that are being brought back.
+  // Otherwise the next start would delete the very runs that are being brought back.
   const settings = await Document.openAtStart(join(folder, 'settings.json'), SETTINGS)
   if (!settings.damage) await settings.update((all) => ({ ...all, keepRunsDays: null }))
 }
@@ -91,7 +94,7 @@ async function discard(folder: string): Promise<void> {
   await erase(folder)
 }
 
-/** Changes nothing that is in use. `finishRestore` does. */
+/** Unpacks and checks a backup, without changing any data that is in use. `finishRestore` does that. */
 export async function beginRestore(
   services: { host: Host; vault: Vault },
   file: string,
@@ -110,14 +113,17 @@ export async function beginRestore(
   }
 }
 
-/** It needs no engine, which would finish the restore as it starts. */
+/** The restore that is waiting, if any. It works without an engine, since starting one would finish the restore. */
 export async function pendingRestore(dataFolder: string): Promise<Restore | null> {
   const { data: label } = await Document.open(join(dataFolder, WAITING, 'backup.json'), LABEL)
   const { data: restore } = await Document.openAtStart(join(dataFolder, WAITING, RESTORE_FILE), RESTORE)
   return label && { writtenAt: label.writtenAt, vault: restore?.vault ?? null }
 }
 
-/** Says whether one was waiting. It needs no engine either: of this rename and that of `finishRestore`, only one can succeed. */
+/**
+ * Returns whether a restore was waiting. It is safe without an engine, since only one of this rename and that of
+ * `finishRestore` can succeed.
+ */
 export async function cancelRestore(dataFolder: string): Promise<boolean> {
   const cancelled = join(dataFolder, CANCELLED)
   await discard(cancelled)
@@ -126,7 +132,10 @@ export async function cancelRestore(dataFolder: string): Promise<boolean> {
   return wasWaiting ?? false
 }
 
-/** For the holder of the folder's lock, before it opens anything. What the backup replaces is set aside, and not deleted. */
+/**
+ * Called by the holder of the folder's lock, before it opens anything. What the backup replaces is set aside, and not
+ * deleted.
+ */
 export async function finishRestore(dataFolder: string): Promise<void> {
   const here = (name: string): string => join(dataFolder, name)
   await Promise.all([erase(here(SCRATCH)), erase(here(PORTABLE_VAULT)), discard(here(UNPACKING))])
@@ -141,7 +150,7 @@ export async function finishRestore(dataFolder: string): Promise<void> {
     await move(here(CLEARING), here(MOVING))
   }
   for (const name of (await readdir(here(MOVING)).catch(unlessMissing)) ?? []) {
-    // The backup's token may have been replaced for a good reason.
+    // A current token is kept, since the one in the backup may have been revoked.
     if (!TOKENS.includes(name) || !existsSync(here(name))) await move(join(here(MOVING), name), here(name))
   }
   await erase(here(MOVING))

@@ -39,7 +39,7 @@ export function problemOfFormat(written: string): string | undefined {
   return `"${written}" is not a date format. Write it with d, M and y, such as dd.MM.yyyy or MMM d, yyyy.`
 }
 
-/** `day` is written `yyyy-MM-dd`. */
+/** `day` is given as `yyyy-MM-dd`. */
 export function writeDay(day: string, written = ISO_FORMAT): string {
   return format(parseISO(day), tidyFormat(written))
 }

@@ -23,7 +23,7 @@ const YEAR_LAST = /^(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)$/
 /** A year of two digits is at most this far ahead. */
 const YEARS_AHEAD = 20
 
-/** Making one is slow, and a batch reads thousands of dates. */
+/** Formatters are cached, since making one is slow and a batch reads thousands of dates. */
 const calendars = new Map<string, Intl.DateTimeFormat>()
 
 function calendarOf(timeZone: string): Intl.DateTimeFormat {
@@ -34,7 +34,10 @@ function calendarOf(timeZone: string): Intl.DateTimeFormat {
   return calendar
 }
 
-/** Noon on this machine's clock, of the day that it is in the zone, so that counting days never meets a clock change. */
+/**
+ * The current day in the time zone, as noon on this machine's clock, so that counting days never crosses a clock
+ * change.
+ */
 function todayIn({ now, timeZone }: Clock): Date {
   if (timeZone === undefined) return new Date(now.getFullYear(), now.getMonth(), now.getDate(), 12)
   try {

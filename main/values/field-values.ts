@@ -1,12 +1,11 @@
-/** Writes a value in the one form that an input of its type takes, whatever the browser's language. */
-
 import { readNumber, unpadded, withoutSymbol } from '#shared/text/numbers'
 import { type Clock, readDate } from './dates.ts'
-import { readTime } from './times.ts'
+
+/** Writes a value in the one form that an input of its type takes, whatever the browser's language. */
 
 export type Reading = { value: string } | { problem: string }
 
-/** As HTML writes a number. In this form 1.234 has three decimals. */
+/** A number as HTML writes it. In this form 1.234 has three decimals. */
 const HTML_NUMBER = /^-?(?:\d+(?:\.\d+)?|\.\d+)(?:e[-+]?\d+)?$/i
 const DAY_AND_TIME = /^(.+?)(?:T|,? (?:at )?)(\d\d?(?:[:.h]\d\d(?::[\d.]+)?)? ?(?:[ap]\.?m\.?|uhr)?)$/i
 
@@ -57,4 +56,15 @@ export function valueForInput(inputType: string, text: string, clock: Clock): Re
   const read = READERS.get(inputType)
   if (!read) return { value: text }
   return text.trim() === '' ? { value: '' } : read(text.trim(), clock)
+}
+
+const TIME = /^(\d\d?)(?:[:.h](\d\d)(?::(\d\d(?:\.\d{1,3})?))?)? ?(?:([ap])\.?m\.?|(h|uhr))?$/i
+
+/** A time of day as `17:45`, with its seconds if it has any. Without am or pm it is on the clock of 24 hours. */
+export function readTime(text: string): string | undefined {
+  const [, hours, minutes, seconds, half, unit] = TIME.exec(text.normalize('NFKC').trim()) ?? []
+  if (!(minutes ?? half ?? unit) || Number(minutes) > 59 || Number(seconds) >= 60) return undefined
+  if (half ? Number(hours) < 1 || Number(hours) > 12 : Number(hours) > 23) return undefined
+  const hour = half ? (Number(hours) % 12) + (half.toLowerCase() === 'p' ? 12 : 0) : Number(hours)
+  return [String(hour).padStart(2, '0'), minutes ?? '00', ...(Number(seconds) > 0 ? [seconds] : [])].join(':')
 }

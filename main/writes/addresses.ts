@@ -1,4 +1,4 @@
-/** What an address says of a request for it. */
+/** Tells from an address whether a request to it signs in or may change something. */
 
 import { decoded } from '#shared/text/address'
 import { isAntiForgery, isCommand, isToken, signsIn, stakeOfName } from './names.ts'
@@ -17,7 +17,7 @@ export const isCommandParameter = (name: string): boolean => COMMAND_PARAMETER.t
 export const segmentsOf = (url: string): string[] =>
   URL.canParse(url) ? new URL(url).pathname.split('/').filter(Boolean).map(decoded) : []
 
-/** The parts of the path that are no ids. */
+/** The segments of the path that are not ids. */
 export const namesIn = (url: string): string[] => segmentsOf(url).filter((segment) => !ID.test(segment))
 
 export function pathWithoutIds(url: string): string {
@@ -41,7 +41,8 @@ export function isSignInAddress(url: string): boolean {
 
 /**
  * Whether opening it may change something: it holds an anti-forgery token, or a command with something to act on.
- * Opening `/pay` shows a form, whereas `/invoices/3/pay` may well be the deed itself, as `/pay` is for a script.
+ * Opening `/pay` shows a form, whereas `/invoices/3/pay` may well make the payment, as `/pay` may when a script
+ * requests it.
  */
 export function isCommandAddress(url: string, { byScript = false } = {}): boolean {
   if (!/^https?:/.test(url) || !URL.canParse(url) || isSignInAddress(url)) return false
@@ -64,7 +65,7 @@ export function isCommandAddress(url: string, { byScript = false } = {}): boolea
   if (commands.some(isCommand)) return true
   if (names.some((name) => ARTICLES.test(name)) || !isCommand(last)) return false
   const hasSubject = names.length < segments.length || has((name) => /(^|_)id$/i.test(name))
-  // `/orders/3/update` is as often the form as the deed, and a script loads `/settings/transfer` as a screen.
+  // `/orders/3/update` is as often the form as the change itself, and a script loads `/settings/transfer` as a screen.
   const stake = stakeOfName(last)
   if (!stake) return hasSubject && !/^(update|move|assign|confirm)\b/.test(last)
   return hasSubject || byScript || (stake === 'delete' && !last.includes('-'))

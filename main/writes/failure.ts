@@ -1,12 +1,12 @@
 import { ActionError } from '#main/browser/errors'
 
 /**
- * - `rejected`: the operator did not let it go. `withdrawn`: the page gave it up while it was held.
- * - `missing`: it was taught, and did not come.
+ * Why a write failed. `rejected`: the operator refused it. `withdrawn`: the page cancelled it while it was held.
+ * `missing`: it was taught, and the page did not send it.
  */
 export type Fate = 'refused' | 'signed_out' | 'unknown' | 'rejected' | 'withdrawn' | 'missing'
 
-/** A step's write did not come off. */
+/** A step's write did not succeed. */
 export class WriteFailure extends ActionError {
   readonly fate: Fate
   readonly step: number

@@ -5,35 +5,36 @@ import { isCommandParameter, pathWithoutIds } from './addresses.ts'
 import type { Field } from './fields.ts'
 import { operationReads } from './names.ts'
 
-/** At the top, in a batch, or in the payload of a message on a socket. */
+/** The field of a GraphQL query: at the top level, in a batch, or in the payload of a socket message. */
 const GRAPHQL_QUERY = /^(\d+\.|payload\.)?query$/
 const GRAPHQL_NAME = /^(\d+\.|payload\.)?operationName$/
 /** A message on a socket has no path, and so always names what it is. */
 const MESSAGE_NAME = /^(type|event|0|command|target)$/
-const UPKEEP = /^(heartbeat|keepalive)$/i
-const SOCKET_UPKEEP = /^(ping|pong|heartbeat|keepalive|connection_init|complete|subscribe|phx_join|phx_leave|[23])$/i
+const KEEP_ALIVE = /^(heartbeat|keepalive)$/i
+const SOCKET_KEEP_ALIVE =
+  /^(ping|pong|heartbeat|keepalive|connection_init|complete|subscribe|phx_join|phx_leave|[23])$/i
 /** How ASP.NET's grids turn a page or sort. */
 const GRID_ARGUMENT = /^(Page|Sort)\$/
 const NAME = /^[a-z_][\w./:-]{0,60}$/i
 
 export interface Operation {
   name: string | undefined
-  /** It says itself that it only reads. */
+  /** The request declares that it only reads. */
   reads: boolean
 }
 
-/** Each field at the top of a mutation is a deed of its own, whatever the page calls the whole. */
+/** Each top-level field of a mutation is a change of its own, whatever the page calls the whole operation. */
 function graphqlOperation(sources: string[]): Operation | undefined {
   try {
     const operations = sources
       .flatMap((source) => parse(source, { noLocation: true }).definitions)
       .filter((definition) => definition.kind === Kind.OPERATION_DEFINITION)
     const mutations = operations.filter(({ operation }) => operation === OperationTypeNode.MUTATION)
-    const deeds = mutations
+    const mutationNames = mutations
       .flatMap(({ selectionSet }) => selectionSet.selections)
       .flatMap((selection) => ('name' in selection ? selection.name.value : []))
     return operations.length > 0
-      ? { name: [...new Set(deeds)].join(' ') || undefined, reads: mutations.length === 0 }
+      ? { name: [...new Set(mutationNames)].join(' ') || undefined, reads: mutations.length === 0 }
       : undefined
   } catch {
     return undefined
@@ -68,15 +69,16 @@ export function operationOf(fields: Field[], scene: Scene | undefined, isMessage
   }
   // A bare number or word on a socket is how its two ends keep it open.
   const [only, other] = fields.filter(({ isInQuery }) => !isInQuery)
-  const isUpkeep = isMessage && [...commands, other ? '' : (only?.value ?? '')].some((each) => SOCKET_UPKEEP.test(each))
+  const isKeepAlive =
+    isMessage && [...commands, other ? '' : (only?.value ?? '')].some((each) => SOCKET_KEEP_ALIVE.test(each))
   // A persisted GraphQL operation comes without its text, and by custom has its type at the end of its name.
   const isPersisted = fields.some(({ name }) => name.includes('persistedQuery'))
   const reads = (command: string): boolean =>
-    operationReads(command) || UPKEEP.test(command) || (isPersisted && command.endsWith('Query'))
+    operationReads(command) || KEEP_ALIVE.test(command) || (isPersisted && command.endsWith('Query'))
   const turnsPage = fields.some(({ name, value }) => name === '__EVENTARGUMENT' && GRID_ARGUMENT.test(value))
   return {
     name: commands.join(' ') || undefined,
-    reads: isUpkeep || turnsPage || (commands.length > 0 && commands.every(reads)),
+    reads: isKeepAlive || turnsPage || (commands.length > 0 && commands.every(reads)),
   }
 }
 

@@ -1,4 +1,4 @@
-/** When one write counts as another: as what was taught, as a repeat, or as its confirmation. */
+/** Compares writes: is this one the write that was taught, a repeat of an earlier one, or its confirmation? */
 
 import {
   isSameKind,
@@ -22,7 +22,7 @@ const bare = (text: string): string =>
 
 /** What may rightly differ between one run of a routine and the next. */
 export interface Variables {
-  /** Those of its inputs, and whatever it has typed. */
+  /** The values of the routine's inputs, and whatever else it has typed. */
   values: string[]
   pageUrl: string
 }
@@ -44,7 +44,7 @@ export function isAsTaught(taught: TaughtWrite, kind: WriteKind, variables: Vari
   return isSameKind({ ...taught, origin, path: kind.path }, kind) && isLikePath(taught.path, kind.path, variables)
 }
 
-/** An answer that the operator had to vouch for is no pattern for the next. */
+/** Records a write as taught. An error reply is not recorded, even if the operator said that the write went through. */
 export function taughtBy({ kind, page, reply }: Pick<Write, 'kind' | 'page' | 'reply'>): TaughtWrite {
   const isPattern = reply !== undefined && (reply.status ?? 0) < 400
   return {
@@ -60,20 +60,23 @@ export function distinct(writes: TaughtWrite[]): TaughtWrite[] {
   return [...new Map(writes.map((write) => [keyOf(write), write])).values()]
 }
 
-const said = ({ value, raw }: SentValue): string => raw ?? value
-const telling = ({ values }: WriteRequest): SentValue[] => values.filter(({ isFolded }) => !isFolded)
+const sentText = ({ value, raw }: SentValue): string => raw ?? value
+const significant = ({ values }: WriteRequest): SentValue[] => values.filter(({ isFolded }) => !isFolded)
 const pathOf = ({ url }: WriteRequest): string => withoutQuery(url)
 
 function holdsAll(whole: WriteRequest, values: SentValue[]): boolean {
-  const held = new Set(whole.values.map(said))
-  return values.every((value) => held.has(said(value)))
+  const held = new Set(whole.values.map(sentText))
+  return values.every((value) => held.has(sentText(value)))
 }
 
-/** The same thing again. What the run entered decides, since a page may add an id or a time of its own to each try. */
+/**
+ * Whether a write repeats an earlier one. Only what the run entered is compared, since a page may add an id or a time
+ * to each try.
+ */
 export function isRepeat(earlier: WriteRequest, now: WriteRequest): boolean {
   if (!isSameKind(earlier.kind, now.kind) || pathOf(earlier) !== pathOf(now)) return false
-  const changed = (write: WriteRequest): SentValue[] => telling(write).filter(({ isChanged }) => isChanged)
-  const compared = changed(earlier).length > 0 && changed(now).length > 0 ? changed : telling
+  const changed = (write: WriteRequest): SentValue[] => significant(write).filter(({ isChanged }) => isChanged)
+  const compared = changed(earlier).length > 0 && changed(now).length > 0 ? changed : significant
   // A text that the first try has added to is longer at the second.
   const lacking = (write: WriteRequest, other: WriteRequest): SentValue[] =>
     compared(write).filter(({ added }) => !added || !other.values.some((value) => value.added === added))
@@ -85,15 +88,15 @@ export function isConfirmation(first: Write, now: WriteRequest): boolean {
   const isPlainAnswer = first.outcome === 'accepted' && first.reply?.status === 200 && !first.reply.shape
   const isOwnPage = withoutQuery(now.page) === pathOf(first)
   if (!isPlainAnswer || !isOwnPage || pathOf(first) !== pathOf(now) || now.method === 'GET') return false
-  const added = telling(now).filter((value) => !holdsAll(first, [value]))
+  const added = significant(now).filter((value) => !holdsAll(first, [value]))
   const isFurther = added.length > 0 || first.method === 'GET'
   return (
     isFurther &&
     first.kind.operation === now.kind.operation &&
-    added.every((value) => !value.isChanged && FLAG.test(said(value)))
+    added.every((value) => !value.isChanged && FLAG.test(sentText(value)))
   )
 }
 
-/** The later one was sent to where the refused one was, and so stands in its place. */
+/** Whether two writes are of one kind and went to one address, so that the later replaces a refused earlier one. */
 export const isSameAddress = (one: WriteRequest, other: WriteRequest): boolean =>
   isSameKind(one.kind, other.kind) && pathOf(one) === pathOf(other)

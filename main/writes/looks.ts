@@ -6,7 +6,7 @@ import type { Look } from './verdict.ts'
 
 const BAD_NEWS = /\b(error|fail\w*|invalid|denied|cannot|could not|unable)\b/i
 
-/** What the page shows after a write, told from what it showed anyway. */
+/** Tells the messages that a page shows because of a write from those that it showed anyway. */
 export class Looks {
   readonly #seen = new Set<string>()
   /** For each message that has refused a write, the contents of those writes. */
@@ -21,7 +21,10 @@ export class Looks {
     for (const { text } of news) this.#refusals.set(text, (this.#refusals.get(text) ?? new Set()).add(digest))
   }
 
-  /** Returns the page as an answer to the write of each digest. Undefined when it cannot be read. */
+  /**
+   * Reads the page, and returns a function that gives it as the answer to a write of some digest. Undefined if the page
+   * cannot be read.
+   */
   async take(turn: Turn): Promise<((digest: string) => Look) | undefined> {
     const page = await read(turn).catch(unlessPageFails)
     if (!page) return undefined

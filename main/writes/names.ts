@@ -4,7 +4,7 @@ import { Words } from '#main/policy/words'
 import type { Stake } from '#shared/model/runs/writes'
 
 /** `deleteUser.php` is `delete user`. */
-export function wordsOfName(name: string): string[] {
+function wordsOfName(name: string): string[] {
   return name
     .replace(/\.(php|aspx?|jsp|do|action|cgi|html?|json)$/i, '')
     .replace(/(?<=[a-z])(?=[A-Z])/g, ' ')
@@ -33,7 +33,7 @@ const STAKES: [Stake, verbs: RegExp, things: RegExp][] = [
 const OTHER_COMMANDS = anyOf(`save update set toggle archive restore revert undo close reopen cancel mark enable disable
   activate reject accept confirm vote like follow unfollow subscribe assign move ship reset block ban`)
 /** Removing or setting one of these loses nothing. */
-const TRIFLES = anyOf('filters? sort search view tab language lang locale theme')
+const DISPLAY_SETTINGS = anyOf('filters? sort search view tab language lang locale theme')
 
 const ANTI_FORGERY = /csrf|xsrf|nonce|sectok|sesskey|authenticity|verificationtoken|^_token$/i
 const TOKEN =
@@ -44,11 +44,11 @@ const MAY_SIGN_IN = anyOf('sessions? auth sso token password identifier challeng
 const OWN_SETTINGS = anyOf('settings? preferences profile security')
 /** `listCards` reads, and `listItem` puts one up for sale. */
 const READS = /^((get|fetch|find|query)\b|search|preview|suggest|lookup|autocomplete|typeahead|list( .*s)?$)/
-const READING_PLACE =
+const READING_SEGMENT =
   /(search|preview|suggest(ions)?|lookup|autocomplete|typeahead|redirect|heartbeat|keepalive|longpoll)$/
 
 export const isAntiForgery = (name: string): boolean => ANTI_FORGERY.test(name)
-/** It differs from one try to the next, and says nothing of what is changed. */
+/** Whether the field is a token, which differs on each try and says nothing about the change. */
 export const isToken = (name: string): boolean => ANTI_FORGERY.test(name) || TOKEN.test(name)
 export const isSearchTerm = (name: string): boolean => /^(q|s|query|search.*|terms?|keywords?|filter)$/i.test(name)
 export const isSecret = (name: string): boolean => SECRET.test(name)
@@ -59,33 +59,35 @@ export const maySignIn = (name: string): boolean => signsIn(name) || MAY_SIGN_IN
 
 export const isSettings = (name: string): boolean => OWN_SETTINGS.test(wordsOfName(name).join(' '))
 
-/** What a verb in it puts at stake. With `byThings`, also what it is about, as `/permissions` is. */
+/** The stake of a verb in the name. With `byThings`, nouns count too, as in `/permissions`. */
 export function stakeOfName(name: string, { byThings = false } = {}): Stake | undefined {
   const words = wordsOfName(name).join(' ')
-  if (TRIFLES.test(words)) return undefined
+  if (DISPLAY_SETTINGS.test(words)) return undefined
   const found = STAKES.find(([, verbs, things]) => verbs.test(words) || (byThings && things.test(words)))?.[0]
   return found ?? (!words.includes(' ') && new Words(words).has('delete') && words !== 'trash' ? 'delete' : undefined)
 }
 
-/** More words than two are the title of an article. */
+/** Whether the name is a command. One of more than two words is taken for the title of an article. */
 export function isCommand(name: string): boolean {
   const words = wordsOfName(name)
   const text = words.join(' ')
-  return words.length <= 2 && !TRIFLES.test(text) && (stakeOfName(name) !== undefined || OTHER_COMMANDS.test(text))
+  return (
+    words.length <= 2 && !DISPLAY_SETTINGS.test(text) && (stakeOfName(name) !== undefined || OTHER_COMMANDS.test(text))
+  )
 }
 
 const changesNothing = (words: string[]): boolean =>
   !words.some((word) => isCommand(word) || /^(create|add|new|or|and|saved|replace|for)$/.test(word))
 
-/** As `getOrders` does, and `getOrCreate` does not. */
+/** Whether an operation's name says that it only reads, as `getOrders` does and `getOrCreate` does not. */
 export function operationReads(operation: string): boolean {
   const words = wordsOfName(operation)
   return READS.test(words.join(' ')) && changesNothing(words)
 }
 
-/** Of the last part of a path. `/getOrders` is a call, whereas `/get-started` is a form. */
-export function placeReads(name: string): boolean {
+/** Whether a path's last segment says that it only reads. `/getOrders` is a call, whereas `/get-started` is a form. */
+export function pathSegmentReads(name: string): boolean {
   const words = wordsOfName(name)
   const isCall = /^[a-z]+[A-Z]/.test(name)
-  return (isCall && operationReads(name)) || (READING_PLACE.test(words.at(-1) ?? '') && changesNothing(words))
+  return (isCall && operationReads(name)) || (READING_SEGMENT.test(words.at(-1) ?? '') && changesNothing(words))
 }

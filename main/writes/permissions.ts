@@ -12,7 +12,7 @@ import {
 import { originOf } from '#shared/text/address'
 import { taughtBy, isAsTaught, type Variables } from './likeness.ts'
 
-/** They say nothing of the page, since a standing approval holds only for as long as its reason stays the same. */
+/** The reasons quote nothing from the page, since a standing approval holds only while its reason stays the same. */
 const REASONS: Record<Stake, string> = {
   pay: 'This looks as if it would pay.',
   delete: 'This looks as if it would delete something.',
@@ -28,7 +28,7 @@ export const reasonFor = (stake: Stake | undefined): string =>
 export interface StepTerms extends Terms {
   /** The words on its control. */
   control: string
-  /** Those words, or else the step in words without its value. */
+  /** The control's words, or else the step's sentence without its value. */
   subject: string
   isMarked: boolean
 }
@@ -42,7 +42,9 @@ export interface PermissionsOptions {
 
 const withoutNumbers = (text: string): string => text.replace(/\d+/g, '0')
 
-/** Some apps send every deed to one address and name none, so then the control is all that tells them apart. */
+/**
+ * Some apps send every change to one address and name no operation, so then the control is all that tells them apart.
+ */
 const hasKind = ({ write, origin, control }: StandingApproval, kind: WriteKind, { subject }: StepTerms): boolean =>
   write !== undefined &&
   isSameKind({ ...write, origin }, kind) &&
@@ -89,7 +91,7 @@ export class Permissions {
     return !stake && (isOpen || (routine !== undefined && !taught && trustsUntaughtSteps()))
   }
 
-  /** What a yes to these can allow beyond themselves. Undefined when nothing may, not even "always". */
+  /** The wider permissions that can be offered with these writes. Undefined if none can, not even "always". */
   permitsFor(requests: WriteRequest[], { isHealed, isMarked }: StepTerms): Permit[] | undefined {
     if (this.#options.approvalMode() !== 'ask' || isHealed) return undefined
     if (isMarked || requests.some(({ stake }) => stake)) return []

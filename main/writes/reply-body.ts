@@ -1,4 +1,4 @@
-/** The general signs in the body of an answer. */
+/** Reads the signs of success or failure in the body of a response. */
 
 import { jsonIn } from './fields.ts'
 
@@ -14,7 +14,7 @@ const DEEPEST_ENVELOPE = 4
 const REDIRECT = /^redirect_?(to|ur[il])?$/i
 
 export interface Body {
-  /** Of JSON: its keys, and with them a status that says "ok". */
+  /** For JSON, its keys. A status that says "ok" is listed with its value. */
   shape?: string[]
   isRefusal?: boolean
   /** What it says is wrong, if anything is. */
@@ -41,7 +41,10 @@ function firstText(value: unknown, depth = 0): string | undefined {
 const saysNo = ([key, value]: [string, unknown]): boolean =>
   (ERRORS.test(key) && !isEmpty(value)) || (FLAG.test(key) && value === false)
 
-/** An answer, and those that it is only the envelope of. What has an id is a record, whose fields are no verdict. */
+/**
+ * A response and the objects that it merely wraps. An object with an id is a record, whose fields say nothing about
+ * success.
+ */
 function unwrapped(answer: unknown, depth = 0): unknown[] {
   const inner = entriesOf(answer).filter(
     ([key, value]) => key === 'payload' || (ENVELOPE.test(key) && !entriesOf(value).some(([name]) => name === 'id')),

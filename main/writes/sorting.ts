@@ -10,7 +10,7 @@ import { withoutFragment } from '#shared/text/address'
 import { isCommandAddress, isSignInAddress, namesIn, segmentsOf } from './addresses.ts'
 import { type Field, fieldsOf, lastKeyOf } from './fields.ts'
 import { kindOf, type Operation, operationOf } from './kind.ts'
-import { isSearchTerm, isSettings, maySignIn, placeReads, signsIn, stakeOfName } from './names.ts'
+import { isSearchTerm, isSettings, maySignIn, pathSegmentReads, signsIn, stakeOfName } from './names.ts'
 import { holdsText, type Typed } from './values.ts'
 
 const AUTHORISATION = /^(cookie|authorization)$|auth|token|api-?key|session|csrf|xsrf/
@@ -40,16 +40,16 @@ export interface Inspected {
   fields: Field[]
   kind: WriteKind
   stake: Stake | undefined
-  /** What it holds of the text that was typed. */
+  /** The typed texts that the request contains. */
   carried: Typed[]
-  /** It holds a tick or a list that was changed. */
+  /** The request contains a checkbox, a radio button or a select that was changed. */
   hasChoice: boolean
-  /** `own`: the page sends it by itself. `outside`: to another site, and in nobody's name. */
+  /** `own`: the page sends it by itself. `outside`: it goes to another site, without any credentials. */
   sort: 'write' | 'read' | 'sign_in' | 'own' | 'outside'
 }
 
 /** The request cannot show that a plain GET deletes or pays, so here the words on the control do. */
-function commandsDeed(url: string, { control, isLink }: Cause): boolean {
+function controlDeletesOrPays(url: string, { control, isLink }: Cause): boolean {
   const words = new Words(control)
   const stake = words.count <= LONGEST_COMMAND ? words.commandedStake : undefined
   if (!isLink) return stake === 'pay' || stake === 'delete'
@@ -103,7 +103,7 @@ function isSignIn(
 }
 
 function isOutside({ url, headers, via }: Outgoing, { pageUrl }: Sender, fields: Field[]): boolean {
-  // Whose name a socket acts in was settled when it was opened, which nobody saw.
+  // A socket's credentials were sent when it was opened, which was not observed.
   if (via === 'socket' || via === 'page') return false
   // A frame of another site writes to its own.
   const senders = [pageUrl, headers.origin ?? pageUrl]
@@ -138,7 +138,7 @@ export async function inspect(outgoing: Outgoing, context: SortingContext): Prom
   if (isGet) {
     const latest = context.causeAt(Date.now())
     const isSuspect = context.spentUrls.has(url) || isCommandAddress(url, { byScript: via === 'script' })
-    if (method !== 'GET' || !latest || !(isSuspect || commandsDeed(url, latest))) return undefined
+    if (method !== 'GET' || !latest || !(isSuspect || controlDeletesOrPays(url, latest))) return undefined
   }
   const [sender, fields] = await Promise.all([outgoing.trace(), fieldsOf(outgoing)])
   const cause = sender.actedAt === null ? undefined : context.causeAt(sender.actedAt)
@@ -157,7 +157,7 @@ export async function inspect(outgoing: Outgoing, context: SortingContext): Prom
     const place = segmentsOf(url).at(-1) ?? ''
     // A preview's own form may well publish.
     const isFromPreview = stake !== undefined && via === 'page' && /preview/i.test(place)
-    const isReadingPlace = operation.name === undefined && !isFromPreview && placeReads(place)
+    const isReadingPlace = operation.name === undefined && !isFromPreview && pathSegmentReads(place)
     const looksUp = isReadingPlace || (!stake && isSearch(facts, cause))
     if ((method === 'POST' || isGet || via === 'socket') && looksUp) return 'read'
     return carried.length === 0 && !isGet && isOutside(outgoing, sender, fields) ? 'outside' : 'write'

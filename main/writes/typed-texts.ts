@@ -2,7 +2,7 @@ import type { HeldRequest } from '#main/browser/network/held'
 import { Redactor } from '#main/secrets/redactor'
 import type { Field } from './fields.ts'
 
-/** A long text is known by its beginning. */
+/** A long text is recognised by its beginning. */
 const LONGEST_SOUGHT = 60
 const SHORTEST_BEGINNING = 3
 /** The browser fills these in itself. */

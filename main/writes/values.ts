@@ -27,7 +27,10 @@ export function holdsText({ value }: Pick<Field, 'value'>, text: string): boolea
   return wanted !== '' && (wanted.length < SHORTEST_PART ? plain(value) === wanted : plain(value).includes(wanted))
 }
 
-/** By its name, as a form sends it. A script may call it anything, so a field that was changed is known by its value too. */
+/**
+ * The page's field that a request's field came from. It is found by name, and if it was changed also by value, since a
+ * script may rename it.
+ */
 function sourceOf({ name, value }: Field, fields: SceneField[]): SceneField | undefined {
   const key = lastKeyOf(name).toLowerCase()
   const exact = fields.filter((field) => field.name !== '' && field.name === name)
@@ -72,7 +75,9 @@ function shown(field: Field, source: SceneField | undefined, typed: Typed[], isG
   }
 }
 
-/** What was entered comes first. The rest of a long list under one label waits, so that it hides no other value. */
+/**
+ * Sorts entered values first. The tail of a long list under one label goes later, so that it crowds out no other value.
+ */
 function inOrder(values: SentValue[]): SentValue[] {
   const counts = new Map<string, number>()
   const ranked = values.map((value) => {
@@ -108,7 +113,7 @@ export function valuesOf(fields: Field[], scene: Scene | undefined, typed: Typed
   const all = inOrder([...sent, ...unticked])
   const more: SentValue[] =
     all.length > MOST_VALUES ? [{ label: 'Not listed', value: `${all.length - MOST_VALUES} more` }] : []
-  // Hidden before it is cut, which could leave half of a secret.
+  // Secrets are hidden before values are cut, which could otherwise leave half of one.
   return [...redactor.json(all.slice(0, MOST_VALUES)), ...more].map((each) => ({
     ...each,
     value: clipped(each.value),

@@ -25,9 +25,9 @@ export interface Look {
   news: Message[]
 }
 
-export interface Case {
+export interface Evidence {
   response: Exclude<Response, { kind: 'withdrawn' }>
-  /** It brought a document, and was not a script's. */
+  /** The write loaded a document, and was not a script's request. */
   isDocument: boolean
   /** Undefined when the page could not be looked at, as after Stop or a takeover. */
   look: Look | undefined
@@ -42,7 +42,7 @@ const saying = (texts: (string | undefined)[]): string => {
   return said.length > 0 ? ` It says: ${quoted(said)}` : ''
 }
 
-/** Without the numbers and the values of that day. */
+/** A message without its numbers and this run's values, so that it can be compared between runs. */
 function gistOf(text: string, { values }: Variables): string {
   const general = values.filter((value) => value.length > 1).reduce((rest, value) => rest.replaceAll(value, ''), text)
   return clip(general.replace(/[^\p{L}]+/gu, ' ').trim(), 120)
@@ -58,7 +58,7 @@ function isSameMessage(one: string, other: string): boolean {
 }
 
 /** How this answer differs from the one that the step had when it was taught. */
-function unlikeness(taught: Reply, now: Reply, variables: Variables): string | undefined {
+function differenceFromTaught(taught: Reply, now: Reply, variables: Variables): string | undefined {
   if (taught.landsOn !== undefined && now.landsOn !== undefined)
     return isLikePath(taught.landsOn, now.landsOn, variables)
       ? undefined
@@ -72,7 +72,7 @@ function unlikeness(taught: Reply, now: Reply, variables: Variables): string | u
   return isAlike ? undefined : `it held ${now.shape.join(', ') || 'nothing'}, and not ${taught.shape.join(', ')}`
 }
 
-export function judge({ response, isDocument, look, wasOnSignInPage, taught, variables }: Case): WriteAnswer {
+export function judge({ response, isDocument, look, wasOnSignInPage, taught, variables }: Evidence): WriteAnswer {
   if (response.kind === 'lost')
     return { outcome: 'unknown', status: null, reason: 'The site did not answer, so this may have gone through.' }
   const { hops } = response
@@ -84,7 +84,7 @@ export function judge({ response, isDocument, look, wasOnSignInPage, taught, var
   const body = readBody(response.body)
   const news = (look?.news ?? []).filter(({ tone }) => tone !== 'success' && tone !== 'status')
   const notices = (look?.news ?? []).filter((message) => !news.includes(message))
-  const isPraised = notices.some(({ tone }) => tone === 'success')
+  const showsSuccess = notices.some(({ tone }) => tone === 'success')
   const reply: Reply = {
     status,
     landsOn: hop?.location && pathWithoutIds(hop.location),
@@ -98,7 +98,7 @@ export function judge({ response, isDocument, look, wasOnSignInPage, taught, var
     body.complaint,
     look?.obstacle?.kind === 'error' ? look.heading : '',
   ])
-  const difference = taught && unlikeness(taught, reply, variables)
+  const difference = taught && differenceFromTaught(taught, reply, variables)
 
   const showsSignIn = (look?.obstacle?.kind === 'sign_in' && !wasOnSignInPage) || body.asksToSignIn
   const isSentToSignIn = hop?.location
@@ -125,13 +125,13 @@ export function judge({ response, isDocument, look, wasOnSignInPage, taught, var
     (has('error') && (taught !== undefined || !hasMovedOn)) ||
     (has('warning') && !hasMovedOn && (isFormBack || taught !== undefined))
   // A page that also says "Saved" may be complaining of something else, and a refusal is sent again unasked.
-  if (!isPraised && (isComplaint || (has('alert') && taught && (!taught.alerts || difference))))
+  if (!showsSuccess && (isComplaint || (has('alert') && taught && (!taught.alerts || difference))))
     return answer('refused', `The site refused it.${words}`)
   const isUnsure =
     has('error') || (untaught.length > 0 && (taught !== undefined || isFormBack)) || (has('warning') && !hasMovedOn)
   if (isUnsure) return answer('unknown', `It is not clear whether the site took it.${words}`)
   const isAsNoticed = (notice: string): boolean => taught?.notices?.some((each) => isSameMessage(each, notice)) ?? true
-  if (!isPraised && reply.notices && !reply.notices.some(isAsNoticed))
+  if (!showsSuccess && reply.notices && !reply.notices.some(isAsNoticed))
     return answer(
       'unknown',
       `The page did not answer as when this step was taught.${saying(notices.map(({ text }) => text))}`,
@@ -145,6 +145,6 @@ export function judge({ response, isDocument, look, wasOnSignInPage, taught, var
   const next = body.redirect === undefined ? null : URL.parse(body.redirect, variables.pageUrl)
   const isOwn = next !== null && next.origin === originOf(variables.pageUrl)
   const location = hop?.location ?? (isOwn ? next.href : undefined)
-  // One with a token in it is not for the journal, and would not open twice.
+  // An address with a token in it is not kept: it does not belong in the journal, and would not open twice.
   return { ...answer('accepted'), location: location && withoutTokens(location) === location ? location : undefined }
 }

@@ -10,7 +10,7 @@ export const LONGEST_REPORT = 20_000
 export const ActionListing = z.object({
   type: z.string(),
   description: z.string(),
-  /** Of an object with the action's fields, its target's among them, and without `type`. */
+  /** The JSON Schema of the action's fields, including its target's and without `type`. */
   schema: JsonSchema,
   /** A program has registered it. */
   isCustom: z.boolean(),
@@ -41,7 +41,7 @@ export const ActionNews = z.discriminatedUnion('kind', [
 export type ActionNews = z.infer<typeof ActionNews>
 
 export const actionCommands = {
-  /** The built-in ones, then those that programs have registered. */
+  /** Lists the built-in actions, and then those that programs have registered. */
   'actions.list': { input: nothing, output: z.array(ActionListing), unredacted: true },
   /** Takes a built-in action as a part of a call. Answers with its report, or with what it found or read. */
   'actions.act': { input: call.extend({ action: Action }), output: z.string() },

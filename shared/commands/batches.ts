@@ -39,9 +39,9 @@ export const batchCommands = {
     input: batch.extend({
       ...clientsOwn,
       retriesFailed: z.boolean().default(false),
-      /** Only these, by their numbers. */
+      /** The numbers of the rows to run, if not all. */
       rows: RowChoices.shape.leftOut.unwrap().optional(),
-      /** Of the routine, from now on. */
+      /** The version of the routine that the remaining rows run. */
       version: BatchSource.shape.version,
     }),
     output: done,

@@ -5,13 +5,13 @@ export interface Contract {
   input: z.ZodType
   output: z.ZodType
   /**
-   * What a run's own live view address may use, on that run alone, and with `watching` also the one that only watches.
-   * Everything else needs the engine's token.
+   * Whether a run's live view address may use this command, on that run alone. With `watching`, the watch-only address
+   * may too. Everything else needs the engine's token.
    */
   inLiveView?: true | 'watching'
   /**
-   * A client writes it back as it got it, so a name that is also somebody's password must come whole. Hiding it there
-   * would even tell that it is one. It must hold no password and no seed.
+   * The output is not redacted, because clients send it back unchanged. Hiding a name that is also somebody's password
+   * would corrupt it, and reveal that it is a password. Such output must hold no password and no seed.
    */
   unredacted?: true
 }

@@ -8,13 +8,13 @@ export interface Desktop {
   connect(): Channel
   /** Null when the person cancels. */
   chooseFolder(): Promise<string | null>
-  /** Of a file that was chosen or dropped. Empty for one that is not on a disk. */
+  /** The path of a file that was chosen or dropped. Empty for a file that is not on a disk. */
   pathOf(file: File): string
   /** Makes the title bar, menus and dialogs match the page. */
   setTheme(theme: Settings['theme']): void
-  /** The native menu greys the others out. */
+  /** Enables these commands in the native menu, and greys the others out. */
   enableInMenu(commands: WindowCommandId[]): void
-  /** Returns what stops the listening. */
+  /** Returns the function that removes the listener. */
   onMenu(listener: (command: WindowCommandId) => void): () => void
   startsAtLogin(): Promise<boolean>
   setStartsAtLogin(isOn: boolean): Promise<void>

@@ -16,7 +16,10 @@ function endOfString(text: string, start: number): number {
   return text.length
 }
 
-/** The limit that JSON text is past, in words. It builds nothing, so it is safe before `JSON.parse`. */
+/**
+ * Says which limit the JSON text exceeds, or returns null. It builds nothing, so it is safe to call before
+ * `JSON.parse`.
+ */
 export function excessOfJson(text: string, limits = JSON_LIMITS): string | null {
   const marks = /["[\]{},]/g
   let depth = 0

@@ -21,7 +21,7 @@ export const DraftView = Draft.omit({ meantRows: true }).extend({
 export type DraftView = z.infer<typeof DraftView>
 
 export const RecordingView = z.object({
-  /** That of its run. */
+  /** The same as the id of its run. */
   id: RunId,
   url: z.string(),
   createdAt: z.iso.datetime(),
@@ -47,7 +47,7 @@ export const RecordingSummary = RecordingView.pick({ id: true, url: true, create
 })
 export type RecordingSummary = z.infer<typeof RecordingSummary>
 
-/** What a demonstration's own live view may use names the recording as a `run` instead. */
+/** Commands that a demonstration's live view may use take a `run` instead of this. */
 const recording = z.object({ recordingId: RunId })
 const words = z.string().trim().max(20_000)
 

@@ -12,11 +12,11 @@ import {
 import { type Contract, done } from './contract.ts'
 
 const schedule = z.object({ scheduleId: ScheduleId })
-/** The default is those of every routine. */
+/** Without `routine`, the schedules of every routine. */
 const ofRoutine = z.object({ routine: RoutineKey.optional() })
 
 export const scheduleCommands = {
-  /** Says a timing back, and keeps nothing. */
+  /** Says how a timing is understood, and stores nothing. */
   'schedules.preview': { input: Timing, output: TimingPreview },
   'schedules.add': { input: ScheduleRequest, output: Schedule, unredacted: true },
   /** Replaces all of its settings. */

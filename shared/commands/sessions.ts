@@ -13,7 +13,7 @@ export const Milliseconds = z.int().min(1).max(DAY_MS)
 
 const PictureFormat = z.enum(['png', 'jpeg'])
 
-const patiently = run.extend({
+const sessionRequest = run.extend({
   /** How long to wait while the person drives or is asked something. Null waits for as long as that takes. */
   waitMs: z.int().min(0).max(DAY_MS).nullable().default(0),
   /** How long the page may take. The request then fails, and a step is cut short. */
@@ -32,14 +32,17 @@ export const SessionAnswer = z.object({
 export type SessionAnswer = z.infer<typeof SessionAnswer>
 
 export const SessionReply = SessionAnswer.extend({
-  /** Those that were made or answered since the last reply. */
+  /** The writes that were made or answered since the last reply. */
   writes: z.array(Write),
-  /** Those that wait for the operator's approval. */
+  /** The writes that wait for the operator's approval. */
   held: z.array(WriteRequest),
 })
 export type SessionReply = z.infer<typeof SessionReply>
 
-/** A program that names no mode is not asked about while it is nobody, and is from the moment that it is signed in. */
+/**
+ * If a program names no approval mode, its session asks for nothing while it is signed out, and asks from the moment
+ * that it is signed in.
+ */
 export function approvalOfProgram(
   approve: ApprovalMode | undefined,
   startsSignedIn: boolean,
@@ -72,7 +75,7 @@ export const sessionCommands = {
   },
   /** A step that waits for approval goes on waiting after `waitMs`. Any other that has not begun by then is dropped. */
   'sessions.act': {
-    input: patiently.extend({
+    input: sessionRequest.extend({
       action: Action,
       reasoning: z.string().trim().max(2000).default(''),
       /** How long its selector has to appear, on top of `timeoutMs`. */
@@ -81,22 +84,25 @@ export const sessionCommands = {
     /** `action` is the one that was sent, with its secrets hidden. */
     output: SessionReply.extend({ action: Action }),
   },
-  'sessions.observe': { input: patiently, output: SessionReply },
+  'sessions.observe': { input: sessionRequest, output: SessionReply },
   /** The viewport or the whole page, with secrets painted over. Like the next two, it fails where an act is `waiting`. */
   'sessions.picture': {
-    input: patiently.extend({ format: PictureFormat.default('png'), fullPage: z.boolean().default(false) }),
+    input: sessionRequest.extend({ format: PictureFormat.default('png'), fullPage: z.boolean().default(false) }),
     output: Size.extend({ base64: z.string(), format: PictureFormat }),
   },
   /** Up to 60 of the page's controls, main headings and footers, each as `tag: text`. */
-  'sessions.landmarks': { input: patiently, output: z.array(z.string()) },
+  'sessions.landmarks': { input: sessionRequest, output: z.array(z.string()) },
   /** The page if it scrolls, or else its tallest scroller. */
-  'sessions.scroller': { input: patiently, output: z.object({ ref: z.string().nullable() }) },
-  /** The first ten since the last call, uncaught exceptions included, and how many there were. None is a takeover's. */
+  'sessions.scroller': { input: sessionRequest, output: z.object({ ref: z.string().nullable() }) },
+  /**
+   * The first ten since the last call, uncaught exceptions included, and how many there were. Errors during a takeover
+   * are left out.
+   */
   'sessions.consoleErrors': { input: run, output: z.object({ errors: z.array(z.string()), count: z.int() }) },
   /** Takes back every request that has not reached the page, also one that waits for approval. */
   'sessions.withdraw': { input: run, output: done },
   /** Saves the session's cookies and storage now, and refreshes them when it closes. */
   'sessions.saveLogin': { input: run.extend({ name: VaultName }), output: done },
-  /** Does nothing to one that has ended. */
+  /** Does nothing to a session that has ended. */
   'sessions.close': { input: run, output: done },
 } as const satisfies Record<string, Contract>

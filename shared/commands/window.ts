@@ -9,7 +9,7 @@ export interface WindowCommand {
   route?: Route
   /** Other words by which the palette finds it. */
   synonyms?: string
-  /** It has a line above it in its menu. */
+  /** The command has a separator above it in its menu. */
   startsGroup?: true
 }
 
@@ -63,7 +63,7 @@ const TABLE = {
   handBack: { menu: 'Run', label: 'Hand back', keys: 'CmdOrCtrl+Shift+H' },
   realWindow: { menu: 'Run', label: 'Use a real window' },
   pause: { menu: 'Run', label: 'Pause or resume', keys: 'CmdOrCtrl+Shift+P', startsGroup: true },
-  // It cannot be undone, so no slip of a finger may do it.
+  // Stopping cannot be undone, so it has no shortcut that could be pressed by mistake.
   stop: { menu: 'Run', label: 'Stop the run' },
   finishRecording: { menu: 'Run', label: 'Finish recording' },
   saveRun: { menu: 'Run', label: 'Save as routine…', keys: 'CmdOrCtrl+Shift+S', startsGroup: true },

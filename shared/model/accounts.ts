@@ -3,7 +3,7 @@ import { WebAddress } from '../text/address.ts'
 import { ApprovalMode } from './approvals.ts'
 import { Dependent } from './dependents.ts'
 
-/** Of an account. Letter case does not tell two names apart. */
+/** The name of an account. Letter case does not tell two names apart. */
 export const VaultName = z
   .string()
   .trim()
@@ -28,7 +28,7 @@ export const CredentialOrigins = z.array(Origin).min(1, 'Name the site that it b
 
 /** What the operator lets coding agents do with an account. */
 export const Terms = z.object({
-  /** They can ask for more approvals than this, and never for fewer. */
+  /** The least strict approval mode that they may use. */
   approve: ApprovalMode,
   /** Scripts run in its pages without asking. */
   scripts: z.boolean(),
@@ -39,12 +39,12 @@ export const DEFAULT_TERMS: Terms = { approve: 'ask', scripts: false }
 
 const names = {
   name: z.string(),
-  /** Those that it had before it was renamed, which still stand for it. */
+  /** The account's names before it was renamed, which are still valid. */
   formerNames: z.array(z.string()).default([]),
 }
 
 export const SavedPassword = z.object({
-  /** The only ones where it may be typed. */
+  /** The only origins at which the password may be typed. */
   origins: z.array(z.string()),
   hasTotp: z.boolean(),
   /** A run has changed it, or tried to, and the other password is kept too. */
@@ -54,7 +54,7 @@ export const SavedPassword = z.object({
 
 /** The cookies and storage that keep an account signed in. */
 export const SavedSignIn = z.object({
-  /** It is offered for their sites. */
+  /** The sign-in is offered for the sites of these origins. */
   origins: z.array(z.string()),
   updatedAt: z.iso.datetime(),
 })
@@ -64,7 +64,7 @@ export const Account = z.object({
   ...names,
   /** Null while the vault is locked, and for a sign-in in which no username was seen. */
   username: z.string().nullable(),
-  /** Those of both parts. */
+  /** The origins of both the password and the sign-in. */
   origins: z.array(z.string()),
   terms: Terms,
   password: SavedPassword.nullable(),

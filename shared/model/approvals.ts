@@ -25,7 +25,7 @@ export const StandingApproval = z.object({
   control: z.string(),
   /** Why it was asked about. Something of the same name or kind that has other stakes still asks. */
   reason: z.string(),
-  /** Of all scopes but `button` and `site`. */
+  /** The write that was approved. Present for every scope but `button` and `site`. */
   write: TaughtWrite.optional(),
   /** It holds for this step of this version of a routine, and for nothing else. */
   routine: z.object({ id: z.uuid(), name: z.string(), version: z.int(), stepId: z.string() }).optional(),

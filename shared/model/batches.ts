@@ -62,17 +62,17 @@ export const BatchSource = z.object({
   version: z.int().min(1).optional(),
   fileName: z.string().min(1).max(255),
   base64: z.base64().max(Math.ceil(MAX_BATCH_BYTES / 3) * 4, 'The file is over 5 MB'),
-  /** Where the paths in a `file` parameter's column start from. Without it they must be whole. */
+  /** The folder that relative paths in a `file` input's column start from. Without it they must be absolute. */
   folder: z.string().optional(),
   /** The default is the first sheet whose headings match best. */
   sheet: z.string().optional(),
   /** For a text file that is not Unicode. */
   encoding: Encoding.optional(),
-  /** The column of a parameter, where it is not the one of its name. Null gives it none. */
+  /** The column of an input, where it is not the one of its name. Null gives it none. */
   columns: z.record(z.string(), z.string().nullable()).default({}),
-  /** By parameter. */
+  /** The order of day and month in each input's dates, by the input's name. */
   dateOrders: z.record(z.string(), DateOrder).default({}),
-  /** For the parameters that have no column. */
+  /** The values of the inputs that have no column. */
   values: ParameterValues.default({}),
   /** Whether an empty cell is an empty value, and not a problem. */
   allowsEmpty: z.boolean().default(false),
@@ -103,7 +103,7 @@ export const EarlierRow = z.object({
 })
 export type EarlierRow = z.infer<typeof EarlierRow>
 
-/** Such a row runs only if it is to be done again. */
+/** Whether the row is done or may be. Such a row runs only if the user chooses to do it again. */
 export const isSettled = (earlier: EarlierRow | null): boolean =>
   earlier?.state === 'done' || earlier?.state === 'unknown'
 
@@ -126,7 +126,7 @@ export const RowChoices = z.object({
   /** Leaves out the rows that have a problem, and those of which it is not known whether they are done. */
   skipsProblems: z.boolean().default(false),
   leftOut: RowNumbers.default([]),
-  /** These run although they are done, or may be. */
+  /** The rows to run although they are done, or may be. */
   again: z.union([z.literal('all'), RowNumbers]).default([]),
 })
 export type RowChoices = z.infer<typeof RowChoices>
@@ -158,9 +158,9 @@ export const BatchPreview = z.object({
   sheets: z.array(z.string()),
   /** Null for a workbook, and for Unicode text. */
   text: EncodingReading.nullable(),
-  /** No two are alike. */
+  /** The headings, made unique. */
   headings: z.array(z.string()),
-  /** The heading of each parameter's column. */
+  /** The heading of each input's column. */
   columns: z.record(z.string(), z.string().nullable()),
   /** Nothing runs until `dateOrders` answers each. */
   dateQuestions: z.array(DateQuestion),
@@ -185,7 +185,9 @@ export const RowResult = PlannedRow.pick({ number: true, values: true }).extend(
   /** Why it failed, was skipped or waits. */
   reason: z.string().nullable(),
   downloads: z.array(z.string()),
-  /** Those of its last try, after those of earlier tries that may have gone through. Empty until a try has ended. */
+  /**
+   * The writes of its last try, after those of earlier tries that may have gone through. Empty until a try has ended.
+   */
   writes: z.array(Write),
   /** Without this, a row that succeeded is unconfirmed. */
   verified: z.boolean(),
@@ -207,7 +209,7 @@ export const BatchSummary = z.object({
   reading: BatchSource.pick({ sheet: true, columns: true, allowsEmpty: true }).optional(),
   createdAt: z.iso.datetime(),
   options: BatchOptions,
-  /** One that is `stopped` has rows left, and can be resumed. One that is `damaged` counts no rows. */
+  /** A batch that is `stopped` has rows left, and can be resumed. One that is `damaged` counts no rows. */
   status: z.enum(['running', 'stopped', 'finished', 'damaged']),
   /** Why it stopped, if it did so by itself, or what is damaged. */
   halt: z.object({ kind: ErrorKind, message: z.string() }).nullable(),

@@ -20,7 +20,7 @@ export const FrameDescription = z.object({
 })
 export type FrameDescription = z.infer<typeof FrameDescription>
 
-/** A target, by the several signals that find it again. Its texts may hold `{{parameters}}`. */
+/** A target, by the several signals that find it again. Its texts may hold `{{inputs}}`. */
 export const Description = z.object({
   /** An ARIA role; else `clickable` for what only invites a click, or `text`. A file input is a `button`. */
   role: z.string(),

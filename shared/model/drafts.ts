@@ -8,7 +8,7 @@ export const RowQuestion = z.object({
   row: z.string(),
   /** The first step that acts in it. */
   stepId: z.string(),
-  /** What to call it as a parameter. */
+  /** What to call it as an input. */
   parameter: z.string(),
   /** The step with which a repeat over every row would most likely end. */
   lastStepId: z.string(),

@@ -1,10 +1,8 @@
 import { z } from 'zod'
-import { type Contract, nothing } from '../commands/contract.ts'
 import { RoutineId } from './routines.ts'
 import { Download, RunStatus, RunSummary } from './runs.ts'
-import { KeepDays } from './settings.ts'
 
-/** Of a search, and of every other list that is shown a page at a time. */
+/** The page size of a search, and of every other list that is shown a page at a time. */
 export const PAGE_SIZE = 50
 
 /** A run must meet every part that is given. */
@@ -12,7 +10,7 @@ export const RunSearch = z.object({
   /** Each is looked for in the goal, the start address, the client's name, the result and the downloads' names. */
   words: z.string().max(1000, 'Search for at most 1,000 characters').default(''),
   statuses: z.array(RunStatus).optional(),
-  /** Only those that are Done, or only those that are unconfirmed. */
+  /** Only the runs that are Done, or only those that are unconfirmed. */
   verdict: z.enum(['done', 'unconfirmed']).optional(),
   /** It started at this time or later, in milliseconds since 1970. */
   since: z.number().optional(),
@@ -40,15 +38,3 @@ export type FoundRuns = z.infer<typeof FoundRuns>
 
 export const RunsOnDisk = z.object({ runs: z.int(), bytes: z.int() })
 export type RunsOnDisk = z.infer<typeof RunsOnDisk>
-
-export const historyCommands = {
-  /** `otherBytes` is the rest of the data folder. */
-  'history.diskUse': { input: nothing, output: RunsOnDisk.extend({ otherBytes: z.int() }) },
-  /** What would be deleted now, were runs kept for this long. It deletes nothing. */
-  'history.previewRetention': { input: z.object({ days: KeepDays }), output: RunsOnDisk },
-} as const satisfies Record<string, Contract>
-
-export const historyStreams = {
-  /** A page of the runs that match, newest first, now and after each change. */
-  'history.search': { input: RunSearch, output: FoundRuns },
-} as const satisfies Record<string, Contract>

@@ -1,5 +1,4 @@
 import { z } from 'zod'
-import { type Contract, done, nothing } from '../commands/contract.ts'
 
 /** All that a coding agent's configuration is made from. */
 export const McpSetup = z.object({
@@ -12,9 +11,3 @@ export const McpSetup = z.object({
   platform: z.string(),
 })
 export type McpSetup = z.infer<typeof McpSetup>
-
-export const mcpCommands = {
-  'mcp.setup': { input: nothing, output: McpSetup, unredacted: true },
-  /** Locks out every client that has the old one. */
-  'mcp.renewToken': { input: nothing, output: done },
-} as const satisfies Record<string, Contract>

@@ -10,8 +10,8 @@ import { Expectation } from './steps/action.ts'
 export const MAX_MOVES = MAX_STEPS
 
 /** What was put into a field whose content is never recorded. `secret` is one that is no part of signing in. */
-export const Entry = z.enum(['username', 'password', 'totp', 'secret'])
-export type Entry = z.infer<typeof Entry>
+export const SecretField = z.enum(['username', 'password', 'totp', 'secret'])
+export type SecretField = z.infer<typeof SecretField>
 
 /** One thing that was done on a page, by the person or by the agent. Steps are distilled from these. */
 export const Move = z.object({
@@ -19,7 +19,7 @@ export const Move = z.object({
   action: Action,
   target: Description.optional(),
   to: Description.optional(),
-  entry: Entry.optional(),
+  entry: SecretField.optional(),
   /** The tab's address before it, and once the page had answered. */
   url: z.string(),
   urlAfter: z.string(),

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { WebAddress } from '../text/address.ts'
 
-/** Those that are reached over HTTP, and may have a key. */
+/** The providers that are reached over HTTP, and may have a key. */
 export const Provider = z.enum(['anthropic', 'openai', 'google', 'openai-compatible'])
 export type Provider = z.infer<typeof Provider>
 
@@ -24,7 +24,7 @@ export const ModelChoice = z.object({
   provider: AnyProvider,
   name: z.string().trim().min(1, 'Name the model'),
   baseUrl: WebAddress.optional(),
-  /** In place of the one in the price list. */
+  /** Overrides the price in the price list. */
   price: Price.optional(),
 })
 export type ModelChoice = z.infer<typeof ModelChoice>

@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import { type Contract, done, nothing, run } from '../commands/contract.ts'
 import { RoutineKey } from './routines.ts'
+import { RunId } from './runs.ts'
 
 export const Finding = z.object({
   subject: z.enum(['Browser', 'Keychain', 'Model', 'Data folder']),
@@ -19,7 +19,7 @@ export type Examination = z.infer<typeof Examination>
 
 /** How a backup with a passphrase begins. */
 export const ENCRYPTED_START = 'age-encryption.org/'
-/** In base64, it stays within the size of any request. */
+/** A piece of this size stays within the limit of any request, even in base64. */
 export const BACKUP_PIECE_BYTES = 600 * 1024
 
 export const BackupPassphrase = z.string().min(8, 'Use a passphrase of at least 8 characters').max(1000)
@@ -48,61 +48,19 @@ export function vaultInWords({ vault }: Restore): string {
 }
 
 export const UpkeepStatus = z.object({
-  /** For each stored file that cannot be read: its name, and the way out. */
+  /** For each stored file that cannot be read: its name, and what to do about it. */
   damage: z.array(z.string()),
-  /** It takes effect when the engine next starts. */
+  /** A restore that takes effect when the engine next starts. */
   pendingRestore: Restore.nullable(),
-  /** Until `backup.dismissRestore`. */
+  /** The restore that has just finished, until `backup.dismissRestore` is called. */
   finishedRestore: Restore.nullable(),
 })
 export type UpkeepStatus = z.infer<typeof UpkeepStatus>
 
 /** A run or a batch that is about to go on, or a routine that is about to get a batch. */
-export const Work = z.union([run, z.object({ batchId: z.uuid() }), z.object({ routine: RoutineKey })])
-export type Work = z.infer<typeof Work>
-
-const path = z.string().min(1).max(4096)
-/** With one, the backup is encrypted and holds the accounts and keys too. */
-const newPassphrase = z.object({ passphrase: BackupPassphrase.optional() })
-const upload = z.object({ uploadId: z.uuid() })
-
-export const upkeepCommands = {
-  /** Starts the browser, and sends the model one tiny request. */
-  'doctor.examine': { input: nothing, output: Examination },
-  /** Opens the data folder in the file manager of the engine's machine. */
-  'upkeep.showDataFolder': { input: nothing, output: done },
-  /** Writes a new file into this folder of the engine's machine. Refused while a run is under way. */
-  'backup.write': {
-    input: newPassphrase.extend({ folder: path }),
-    output: z.object({ file: z.string() }),
-    unredacted: true,
-  },
-  /** Adds the next piece to a file for `backup.restore`. The client makes up the id. */
-  'backup.upload': {
-    input: upload.extend({ offset: z.int().min(0), base64: z.base64() }),
-    output: z.object({ file: z.string() }),
-    unredacted: true,
-  },
-  'backup.dropUpload': { input: upload, output: done },
-  /** Unpacks and checks a backup, which takes the place of the present data when the engine next starts. */
-  'backup.restore': {
-    input: z.object({ file: path, passphrase: z.string().max(1000).optional() }),
-    output: Restore,
-    unredacted: true,
-  },
-  /** Says whether one was waiting. */
-  'backup.cancelRestore': { input: nothing, output: z.boolean() },
-  /** A warning, if a restore may have made Wheelhouse forget a part of this work. */
-  'backup.caution': { input: z.object({ about: Work }), output: z.string().nullable() },
-  'backup.dismissRestore': { input: nothing, output: done },
-} as const satisfies Record<string, Contract>
-
-export const upkeepStreams = {
-  'upkeep.status': { input: nothing, output: UpkeepStatus, unredacted: true },
-  /** A new backup, piece by piece. `bytes` is the size of the whole. */
-  'backup.download': {
-    input: newPassphrase,
-    output: z.object({ fileName: z.string(), bytes: z.int(), base64: z.string() }),
-    unredacted: true,
-  },
-} as const satisfies Record<string, Contract>
+export const ResumedWork = z.union([
+  z.object({ runId: RunId }),
+  z.object({ batchId: z.uuid() }),
+  z.object({ routine: RoutineKey }),
+])
+export type ResumedWork = z.infer<typeof ResumedWork>

@@ -61,7 +61,7 @@ function isSameDate(typed: string, held: string): boolean | undefined {
   return figures(meant) === figures(shown)
 }
 
-/** Nothing when the field holds the text, whatever has become of its white space. */
+/** How the field's text differs from what was typed. Empty if only white space differs. */
 export function alterationsOf(typedText: string, heldText: string): Alteration[] {
   const [typed, held] = [tidy(typedText), tidy(heldText)]
   if (typed === held || typed === '') return []
@@ -88,7 +88,7 @@ export function alterationsInEditor(typed: string, held: string): Alteration[] {
   return bare(held).includes(bare(typed)) ? [] : ['rewrite']
 }
 
-/** Those that must stop a step. Without a record of what was `taught`, every reformat passes. */
+/** The alterations that must stop a step. Without a record of what was `taught`, every reformat passes. */
 export function unacceptable(alterations: Alteration[], taught: readonly Reformat[] = REFORMATS): Alteration[] {
   return alterations.filter((each) => !isReformat(each) || !taught.includes(each))
 }

@@ -22,7 +22,7 @@ export function valuesInBrief(values: SentValue[]): string {
   return (changed.length > 0 ? changed : telling).map(({ label, value }) => `${label}: ${value || 'empty'}`).join(' · ')
 }
 
-/** What a list of changes cannot speak for. */
+/** The ways in which a run's list of changes may be incomplete. */
 export interface Gaps {
   /** The journal is of a version that held no writes. */
   isUnrecorded: boolean
@@ -39,7 +39,7 @@ export function gapsOf(events: readonly RunEvent[]): Gaps {
   }
 }
 
-/** What stands with the list. It says that nothing was changed only where that is known. */
+/** The remarks to show with a list of changes. They say that nothing was changed only where that is known. */
 export function remarksOn(changes: Write[], { isUnrecorded, hadTakeover, unseenSteps }: Gaps): string[] {
   const hasNone = !changes.some(mayHaveGoneThrough)
   if (isUnrecorded) return ['This run began in an earlier Wheelhouse, which kept no list of changes.']

@@ -64,7 +64,7 @@ export function numberWith(decimal: DecimalSign, written: string): string | unde
   return `${sign === '-' ? sign : ''}${whole.replace(/\D/g, '')}${fraction ? `.${fraction}` : ''}`
 }
 
-/** None if it is no number, and two if it is like 1,234. */
+/** The numbers that the text can mean: none if it is no number, and two if it is like 1,234. */
 export function numbersIn(text: string): string[] {
   return [...new Set(DECIMAL_SIGNS.flatMap((decimal) => numberWith(decimal, text) ?? []))]
 }

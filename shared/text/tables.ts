@@ -11,7 +11,7 @@ const isRow = (json: unknown): json is Row => typeof json === 'object' && json !
 
 export const isTable = (json: unknown): json is Row[] => Array.isArray(json) && json.length > 0 && json.every(isRow)
 
-/** Undefined for a result in words. */
+/** A result's JSON, or undefined for a result in words. */
 export function jsonOf(result: string | null): object | undefined {
   try {
     return /^\s*[[{]/.test(result ?? '') ? (JSON.parse(result ?? '') as object) : undefined

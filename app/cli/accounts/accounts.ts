@@ -4,9 +4,8 @@ import { titleOfDependent } from '#shared/model/dependents'
 import { amount } from '#shared/text/format'
 import { findNamed } from '#shared/text/names'
 import { withEngine, withVaultIfOpen } from '../engine/with-engine.ts'
-import { columns } from '../terminal/columns.ts'
-import { confirmRemoval, listOfDependents } from '../terminal/dependents.ts'
-import { oneLine, printJson, printText } from '../terminal/terminal.ts'
+import { confirmRemoval, listOfDependents } from '../terminal/ask.ts'
+import { columns, oneLine, printJson, printText } from '../terminal/terminal.ts'
 
 type Listed = Account & { usedBy: AccountUse[] }
 

@@ -1,7 +1,6 @@
 import { WheelhouseError } from '#shared/errors'
 import { callEngine, withEngine } from '../engine/with-engine.ts'
-import { columns } from '../terminal/columns.ts'
-import { printJson, printText } from '../terminal/terminal.ts'
+import { columns, printJson, printText } from '../terminal/terminal.ts'
 import { readSecrets } from './read-secrets.ts'
 
 export async function add(name: string, { origin: origins }: { origin: string[] }): Promise<void> {

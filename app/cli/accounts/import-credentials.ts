@@ -3,8 +3,7 @@ import { messageOf, WheelhouseError } from '#shared/errors'
 import { type ImportRow, MAX_IMPORT_BYTES } from '#shared/model/accounts'
 import { leftOutOf } from '#shared/text/left-out'
 import { withEngine } from '../engine/with-engine.ts'
-import { columns } from '../terminal/columns.ts'
-import { oneLine, printJson, printNote, printText } from '../terminal/terminal.ts'
+import { columns, oneLine, printJson, printNote, printText } from '../terminal/terminal.ts'
 
 export interface ImportFlags {
   rows?: number[]

@@ -3,8 +3,7 @@ import { WheelhouseError } from '#shared/errors'
 import type { Terms } from '#shared/model/accounts'
 import { findNamed } from '#shared/text/names'
 import { callEngine, withEngine } from '../engine/with-engine.ts'
-import { columns } from '../terminal/columns.ts'
-import { printJson, printText } from '../terminal/terminal.ts'
+import { columns, printJson, printText } from '../terminal/terminal.ts'
 
 export async function list({ json }: { json?: true }): Promise<void> {
   const logins = await callEngine('logins.list', {})
@@ -22,7 +21,7 @@ function describeTerms({ approve, scripts }: Terms): string {
   return `approve: ${approve}, scripts: ${scripts ? 'allowed' : 'not allowed'}`
 }
 
-/** What is not given stays as it is. */
+/** Shows or changes an account's terms. A term that is not given stays as it is. */
 export function terms(name: string, { json, ...changes }: Partial<Terms> & { json?: true }): Promise<void> {
   const isChange = Object.keys(changes).length > 0
   async function work(client: Client): Promise<void> {

@@ -20,7 +20,7 @@ async function ask(prompts: Prompts): Promise<Secrets> {
     },
   })
   const terminal = createInterface({ input: process.stdin, output, terminal: true, historySize: 0 })
-  // At once, since the password may come in the same paste.
+  // Echoing stops at once, since the password may come in the same paste.
   terminal.once('line', () => (isEchoing = false))
   const lines = terminal[Symbol.asyncIterator]()
 
@@ -47,7 +47,7 @@ async function ask(prompts: Prompts): Promise<Secrets> {
   }
 }
 
-/** From stdin and never from arguments, which other users and the shell's history can see. */
+/** Secrets are read from stdin and never from arguments, which other users and the shell's history can see. */
 export async function readSecrets(prompts: Prompts): Promise<Secrets> {
   if (process.stdin.isTTY) return ask(prompts)
   const secrets = parseQuietly((await text(process.stdin)).trim() || '{}', Secrets)

@@ -20,7 +20,7 @@ type Yes = { yes?: true }
 
 const YES = 'do not ask, even if something depends on it'
 
-/** Those that `account` and `credential` share. */
+/** Adds the commands that `account` and `credential` share. */
 function addPasswordCommands(parent: Command): void {
   const usage = `wheelhouse ${parent.name()}`
   parent
@@ -58,7 +58,7 @@ function addPasswordCommands(parent: Command): void {
     )
 }
 
-/** Those that `account` and `login` share. */
+/** Adds the commands that `account` and `login` share. */
 function addSignInCommands(parent: Command): void {
   const usage = `wheelhouse ${parent.name()}`
   parent

@@ -10,13 +10,12 @@ import {
   UNKNOWN_ENCODING,
 } from '#shared/model/batches'
 import { rowsInWords } from '#shared/text/format'
-import { columns } from '../terminal/columns.ts'
-import { oneLine } from '../terminal/terminal.ts'
+import { columns, oneLine } from '../terminal/terminal.ts'
 import type { BatchFlags } from './batch-source.ts'
 
-const MOST_ROWS_TOLD = 10
+const MOST_ROWS_LISTED = 10
 
-/** How the file is read, and where each parameter gets its values from. */
+/** How the file is read, and where each input gets its values from. */
 export function describeMatch({ sheet, sheets, text, columns: headings, notes, damage, rows }: BatchPreview): string {
   const sources = Object.entries(headings).map(([name, heading]) =>
     heading === null
@@ -91,7 +90,7 @@ function refuse(...lines: string[]): never {
   throw new WheelhouseError('usage', lines.map(oneLine).join('\n'))
 }
 
-/** Refuses a batch that is not ready, and names the flag that is the way out. */
+/** Refuses a batch that is not ready, and names the flag that solves the problem. */
 export function checkPreview(
   { problems, text, dateQuestions, columns: headings, damage, rows }: BatchPreview,
   flags: BatchFlags,
@@ -109,7 +108,7 @@ export function checkPreview(
     refuse(
       ...problems,
       ...(isUnmatched
-        ? ['Match a column with --column PARAMETER=HEADING, or give one value with --param PARAMETER=VALUE.']
+        ? ['Match a column with --column INPUT=HEADING, or give one value with --param INPUT=VALUE.']
         : []),
     )
   }
@@ -137,8 +136,8 @@ export function checkPreview(
   if (faulty.length === 0 || (flags.skipProblems && canSkip)) return
   refuse(
     `Nothing has run, because ${faulty.length === 1 ? 'a row has a problem' : `${faulty.length} rows have problems`}.`,
-    ...faulty.slice(0, MOST_ROWS_TOLD).map((row) => `Row ${row.number}: ${row.problems.join(' ')}`),
-    ...(faulty.length > MOST_ROWS_TOLD ? ['--preview shows them all.'] : []),
+    ...faulty.slice(0, MOST_ROWS_LISTED).map((row) => `Row ${row.number}: ${row.problems.join(' ')}`),
+    ...(faulty.length > MOST_ROWS_LISTED ? ['--preview shows them all.'] : []),
     ...(canSkip ? ['Mend the file, or add --skip-problems to run the other rows.'] : []),
     ...(!flags.allowEmpty && faulty.some((row) => row.hasEmptyCell)
       ? ['If a cell is meant to be empty, add --allow-empty.']

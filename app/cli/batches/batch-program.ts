@@ -3,7 +3,7 @@ import { MAX_BATCH_ROWS } from '#shared/model/batches'
 import { addReplayOptions, example, number, pairs, versionNumber } from '../runs/options.ts'
 import type { BatchFlags } from './batch-source.ts'
 
-/** `3,7-9`. */
+/** Parses row numbers such as `3,7-9`. */
 function rowNumbers(text: string, earlier: number[] = []): number[] {
   const numbers = text.split(',').flatMap((range) => {
     const [, from, to = from] = /^\s*(\d+)(?:[-–](\d+))?\s*$/.exec(range) ?? []
@@ -19,9 +19,9 @@ export function addBatchCommand(routine: Command): void {
     .command('batch <name> [file]')
     .summary('replay a routine for each row of a CSV or XLSX file')
     .description(
-      'Replays a routine for each row of a CSV or XLSX file. A column gives its values to the parameter of its name. Rows that an earlier batch has done are left out.',
+      'Replays a routine for each row of a CSV or XLSX file. A column gives its values to the input of its name. Rows that an earlier batch has done are left out.',
     )
-    .option('--column <parameter=heading>', "take a parameter's values from this column (repeatable)", pairs)
+    .option('--column <input=heading>', "take an input's values from this column (repeatable)", pairs)
     .option('--sheet <name>', 'read this sheet (default: the first whose headings match best)')
     .option('--encoding <name>', 'the encoding of a CSV file that is not Unicode, such as shift_jis or windows-1251')
     .addOption(

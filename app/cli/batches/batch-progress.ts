@@ -18,7 +18,7 @@ type Held = { writes?: ListedRequest[]; repeats?: ListedWrite[] }
 type Omitted = Pick<BatchPreview, 'leftOut' | 'notes' | 'damage'>
 type Flags = Pick<BatchFlags, 'json' | 'rehearse' | 'restart' | 'again'>
 
-export interface Begun {
+export interface BatchStart {
   batchId: string
   /** The rows that go on or are tried again, as they stood until now. */
   begunBefore: Pick<RowResult, 'number' | 'writes'>[]
@@ -88,7 +88,7 @@ export function printLine(line: BatchLine, flags: Flags): void {
 
 function printStart(
   { id: batchId, counts, options }: BatchSummary,
-  { begunBefore, omitted }: Begun,
+  { begunBefore, omitted }: BatchStart,
   flags: Flags,
 ): void {
   printLine({ event: 'started', batchId, counts, ...omitted }, flags)
@@ -108,8 +108,8 @@ async function heldIn(client: Client, runId: string): Promise<Held> {
   return {}
 }
 
-/** Prints each row once it has ended, those of earlier too, until the batch is no longer running. */
-export async function followBatch(client: Client, begun: Begun, flags: Flags): Promise<BatchState> {
+/** Prints each row once it has ended, including those that ended earlier, until the batch is no longer running. */
+export async function followBatch(client: Client, begun: BatchStart, flags: Flags): Promise<BatchState> {
   const { batchId, only } = begun
   const latest = new Map<number, RowResult>()
   for await (const { batch, rows, liveViewEndpoint } of client.watch('batches.watch', { batchId })) {

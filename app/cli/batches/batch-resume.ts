@@ -4,9 +4,9 @@ import type { Client } from '#shared/commands/client'
 import { refuse, WheelhouseError } from '#shared/errors'
 import type { BatchSummary, RowResult } from '#shared/model/batches'
 import { apiKeyFor } from '../runs/run.ts'
+import { warnOfRestore } from '../terminal/ask.ts'
 import { printNote } from '../terminal/terminal.ts'
-import { heedRestore } from '../upkeep/restore-caution.ts'
-import type { Begun, BatchState } from './batch-progress.ts'
+import type { BatchStart, BatchState } from './batch-progress.ts'
 import { type BatchFlags, readSheet } from './batch-source.ts'
 
 export async function stateOf(client: Client, batchId: string): Promise<BatchState> {
@@ -33,7 +33,12 @@ export async function batchToResume(
 }
 
 /** `only` are the numbers of the rows to run, if not all that are left. */
-export async function resumeBatch(client: Client, batchId: string, flags: BatchFlags, only?: number[]): Promise<Begun> {
+export async function resumeBatch(
+  client: Client,
+  batchId: string,
+  flags: BatchFlags,
+  only?: number[],
+): Promise<BatchStart> {
   const { batch, rows } = await stateOf(client, batchId)
   const { retryFailed: retriesFailed, atVersion: version, skipRows } = flags
   const latest = (await client.call('routines.list', {})).find(({ id }) => id === batch.routineId)?.version ?? 0
@@ -48,7 +53,7 @@ export async function resumeBatch(client: Client, batchId: string, flags: BatchF
     (status === 'interrupted' ||
       status === 'pending' ||
       (retriesFailed === true && (status === 'failed' || status === 'stopped')))
-  if (!batch.options.rehearse) await heedRestore(client, { batchId })
+  if (!batch.options.rehearse) await warnOfRestore(client, { batchId })
   const apiKey = await apiKeyFor(client, batch.options.decider)
   await client.call('batches.resume', { batchId, retriesFailed, rows: wanted, version, apiKey, endsWithClient: true })
   return { batchId, begunBefore: rows.filter(goesOn), only: wanted }

@@ -35,7 +35,7 @@ export async function readSheet(file: string): Promise<Buffer> {
   }
 }
 
-/** It goes by any of its usual names, such as `Shift-JIS` or `cp1251`. UTF-8 is known without being named. */
+/** Accepts any usual name of an encoding, such as `Shift-JIS` or `cp1251`. UTF-8 is detected without being named. */
 function encodingOf(label: string | undefined): Encoding | undefined {
   const name = normalizeEncoding(label ?? 'utf-8')
   if (name === 'utf-8') return undefined

@@ -8,15 +8,15 @@ import type { ReplayRequest } from '#shared/model/runs'
 import { withEngine } from '../engine/with-engine.ts'
 import { replayRequestOf } from '../routines/routine-run.ts'
 import { apiKeyFor } from '../runs/run.ts'
+import { warnOfRestore } from '../terminal/ask.ts'
 import { EXIT_CODES, onEndSignal } from '../terminal/exit.ts'
 import { oneLine, printJson, printText } from '../terminal/terminal.ts'
-import { heedRestore } from '../upkeep/restore-caution.ts'
 import { checkPreview, choicesOf, describeEarlier, describeMatch, describeRows } from './batch-preview.ts'
-import { type Begun, followBatch, printLine } from './batch-progress.ts'
+import { type BatchStart, followBatch, printLine } from './batch-progress.ts'
 import { batchToResume, resumeBatch } from './batch-resume.ts'
 import { type BatchFlags, sourceOf } from './batch-source.ts'
 
-/** Checked before any row runs. */
+/** The format of the results file. Its path is checked here, before any row runs. */
 export function formatOf(out: string, file: string | undefined): ResultsFormat {
   const [target, source, folder] = [out, file ?? '', dirname(resolve(out))].map((path) =>
     statSync(path, { throwIfNoEntry: false, bigint: true }),
@@ -37,11 +37,16 @@ async function preview(client: Client, request: ReplayRequest, file: string, fla
   checkPreview(found, flags)
 }
 
-async function start(client: Client, source: BatchSource, options: BatchOptions, flags: BatchFlags): Promise<Begun> {
+async function start(
+  client: Client,
+  source: BatchSource,
+  options: BatchOptions,
+  flags: BatchFlags,
+): Promise<BatchStart> {
   const found = await client.call('batches.preview', { ...source, environment: options.environment })
   checkPreview(found, flags)
   if (!flags.json) printText([describeMatch(found), ...describeEarlier(found, flags)].join('\n'))
-  if (!options.rehearse) await heedRestore(client, { routine: source.routine })
+  if (!options.rehearse) await warnOfRestore(client, { routine: source.routine })
   const apiKey = await apiKeyFor(client, options.decider)
   const choices = choicesOf(found, flags)
   const { batchId } = await client.call('batches.start', {
@@ -63,7 +68,7 @@ async function resume(
   request: ReplayRequest,
   file: string | undefined,
   flags: BatchFlags,
-): Promise<Begun> {
+): Promise<BatchStart> {
   const { batch: earlier, isSameFile } = await batchToResume(client, request.routine, file)
   if (isSameFile || file === undefined) {
     if (!flags.json)
@@ -96,7 +101,7 @@ export async function writeResults(client: Client, batchId: string, out: string,
 /** Prints the batch as it runs, and ends the command as the batch ends. */
 export async function followToEnd(
   client: Client,
-  begun: Begun,
+  begun: BatchStart,
   flags: BatchFlags,
   format?: ResultsFormat,
 ): Promise<void> {

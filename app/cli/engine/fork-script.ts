@@ -12,6 +12,6 @@ export function forkScript(
     .on('message', onMessage)
     .on('close', onExit)
     .on('error', () => onExit(null))
-  // One that has gone says so by its exit.
+  // A failure to send is ignored, since a process that has gone is reported by its exit.
   return { send: (message) => void child.send(message, () => {}), kill: () => void child.kill('SIGKILL') }
 }

@@ -1,7 +1,9 @@
 import type { Engine } from '#main/engine'
 import { onEndSignal, reportError } from '../terminal/exit.ts'
 
-/** Keeps this process for its engine. A signal, a crash or `ending` closes the engine and then ends the process. */
+/**
+ * Keeps this process alive for its engine. A signal, a crash or `ending` closes the engine and then ends the process.
+ */
 export async function supervise(engine: Engine, ending = new AbortController()): Promise<never> {
   onEndSignal(() => ending.abort())
   // One stray promise is no reason to end everybody's runs.

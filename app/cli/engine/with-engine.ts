@@ -12,12 +12,12 @@ import { startEngine } from './start-engine.ts'
 
 /** An attempt fails only when an engine ends at that very moment. */
 const MOST_ATTEMPTS = 10
-const LONGEST_GOODBYE_MS = 30_000
+const EXIT_TIMEOUT_MS = 30_000
 
 let passphrase: string | undefined
 let hasToldOfRestore = false
 
-interface Held {
+interface HeldEngine {
   owner: Owner
   client: Client
 }
@@ -32,7 +32,7 @@ async function tellOfRestore(): Promise<void> {
   )
 }
 
-async function holdOwner(): Promise<Held | null> {
+async function holdOwner(): Promise<HeldEngine | null> {
   const remote = await connectToOwner(dataFolder())
   if (!remote) return null
   const client = new Client(remote.channel)
@@ -45,7 +45,7 @@ async function holdOwner(): Promise<Held | null> {
   }
 }
 
-async function holdEngine(): Promise<Held> {
+async function holdEngine(): Promise<HeldEngine> {
   let held = await holdOwner()
   for (let attempt = 0; !held && attempt < MOST_ATTEMPTS; attempt++) {
     const letGo = await startEngine()
@@ -55,11 +55,11 @@ async function holdEngine(): Promise<Held> {
   return held
 }
 
-/** If the engine ends for want of this command, waits until its process is gone. */
-async function release({ owner, client }: Held): Promise<void> {
+/** Releases the engine. If nothing else needs it, waits until its process has ended. */
+async function release({ owner, client }: HeldEngine): Promise<void> {
   const beacon = await connectToBeacon(owner.beacon).catch(() => null)
   const gone = beacon && new Promise((resolve) => beacon.once('close', resolve))
-  beacon?.setTimeout(LONGEST_GOODBYE_MS, () => beacon.destroy())
+  beacon?.setTimeout(EXIT_TIMEOUT_MS, () => beacon.destroy())
   // An engine that hangs up instead of answering is ending too.
   const { ending } = await client.call('engine.release', {}).catch(() => ({ ending: true }))
   client.close()
@@ -87,12 +87,12 @@ export async function withEngine<Result>(
   }
 }
 
-/** Several commands that need no secret. */
+/** Runs several commands that need no secret. */
 export function withoutSecrets<Result>(work: (client: Client) => Promise<Result>): Promise<Result> {
   return withEngine(work, { opensVault: false })
 }
 
-/** For what needs no secret, but knows more with the vault open. A wrong passphrase is therefore no error. */
+/** For work that needs no secret, but can show more with the vault open. A wrong passphrase is therefore no error. */
 export function withVaultIfOpen<Result>(work: (client: Client) => Promise<Result>): Promise<Result> {
   return withoutSecrets(async (client) => {
     if (passphrase) await client.call('vault.unlock', { passphrase }).catch(() => {})
@@ -100,12 +100,12 @@ export function withVaultIfOpen<Result>(work: (client: Client) => Promise<Result
   })
 }
 
-/** One command that may have a secret input's value to seal. */
+/** Runs one command that may have to seal the value of a secret input. */
 export function callWithVault<Name extends CommandName>(name: Name, input: InputOf<Name>): Promise<OutputOf<Name>> {
   return withVaultIfOpen((client) => client.call(name, input))
 }
 
-/** One command that needs no secret. */
+/** Runs one command that needs no secret. */
 export function callEngine<Name extends CommandName>(name: Name, input: InputOf<Name>): Promise<OutputOf<Name>> {
   return withoutSecrets((client) => client.call(name, input))
 }

@@ -2,9 +2,8 @@ import { ParameterName } from '#shared/model/routines'
 import { findNamed, foldName } from '#shared/text/names'
 import { callEngine, withoutSecrets, withVaultIfOpen } from '../engine/with-engine.ts'
 import { parse } from '../runs/run-request.ts'
-import { columns } from '../terminal/columns.ts'
-import { confirmRemoval, listOfDependents } from '../terminal/dependents.ts'
-import { printJson, printText } from '../terminal/terminal.ts'
+import { confirmRemoval, listOfDependents } from '../terminal/ask.ts'
+import { columns, printJson, printText } from '../terminal/terminal.ts'
 
 /** The addresses that are not named stay, and an empty one is removed. */
 export async function set(name: string, changes: Record<string, string>): Promise<void> {

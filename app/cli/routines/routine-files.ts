@@ -6,7 +6,7 @@ import { withRecordsOf } from '#main/routines/records'
 import { MAX_ROUTINE_FILE_CHARACTERS } from '#shared/commands/routines'
 import { messageOf, WheelhouseError } from '#shared/errors'
 import { callWithVault, withEngine, withVaultIfOpen } from '../engine/with-engine.ts'
-import { listOfDependents } from '../terminal/dependents.ts'
+import { listOfDependents } from '../terminal/ask.ts'
 import { printNote, printText } from '../terminal/terminal.ts'
 import { printRoutine } from './routines.ts'
 

@@ -14,7 +14,7 @@ function addRunCommands(routine: Command): void {
     .command('save <run-id>')
     .description('save a run as a routine')
     .requiredOption('--name <name>', 'what to call it')
-    .option('--param <name=value>', 'wherever the run used this value, use a parameter (repeatable)', pairs)
+    .option('--param <name=value>', 'wherever the run used this value, use an input (repeatable)', pairs)
     .option('--json', 'print the routine as one JSON object')
     .addHelpText('after', example('wheelhouse routine save RUN_ID --name invoices --param customer=Acme'))
     .action(async (runId: string, flags: Json & { name: string; param?: Record<string, string> }) =>
@@ -47,7 +47,7 @@ function addLibraryCommands(routine: Command): void {
 
   routine
     .command('show <name>')
-    .description("show a routine's parameters, steps and versions")
+    .description("show a routine's inputs, steps and versions")
     .addOption(atVersion())
     .option('--json', 'print one JSON object')
     .addHelpText('after', example('wheelhouse routine show invoices --at-version 2'))

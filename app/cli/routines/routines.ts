@@ -5,9 +5,8 @@ import { REDACTED } from '#shared/secrets'
 import { amount } from '#shared/text/format'
 import { callEngine, callWithVault, withoutSecrets } from '../engine/with-engine.ts'
 import { parse, runIdOf } from '../runs/run-request.ts'
-import { columns } from '../terminal/columns.ts'
-import { confirmRemoval, listOfDependents } from '../terminal/dependents.ts'
-import { codeLines, oneLine, printJson, printNote, printText } from '../terminal/terminal.ts'
+import { confirmRemoval, listOfDependents } from '../terminal/ask.ts'
+import { codeLines, columns, oneLine, printJson, printNote, printText } from '../terminal/terminal.ts'
 
 type Json = { json?: true }
 
@@ -46,7 +45,7 @@ export function printRoutine(heading: string, routine: Routine, { json }: Json):
       heading,
       ...(routine.notice ? [routine.notice] : []),
       `Starts at ${oneLine(url)}`,
-      ...section('Parameters', columns(parameters.map(parameterRow))),
+      ...section('Inputs', columns(parameters.map(parameterRow))),
       ...section('Steps', stepLines(steps).join('\n')),
       ...section('Versions', versions.length > 1 ? columns(versions) : ''),
     ].join('\n'),

@@ -5,7 +5,7 @@ import type { ScheduleFlags } from './schedules.ts'
 function addSettings(command: Command): Command {
   return command
     .option('--time-zone <zone>', "such as Europe/Berlin (default: this machine's)")
-    .option('--param <name=value>', 'the value of a parameter. A date in words is read at each run (repeatable)', pairs)
+    .option('--param <name=value>', 'the value of an input. A date in words is read at each run (repeatable)', pairs)
     .option('--environment <name>', "use this environment's addresses")
     .option('--login <name>', 'start signed in as this account, and keep its sign-in at the end')
     .addOption(approveOption())

@@ -13,8 +13,8 @@ import {
 } from '#shared/model/schedules'
 import { findNamed, foldName } from '#shared/text/names'
 import { callEngine, withVaultIfOpen } from '../engine/with-engine.ts'
+import { notesInWords, statusInWords } from '../runs/readable.ts'
 import { parse } from '../runs/run-request.ts'
-import { notesInWords, statusInWords } from '../runs/run-words.ts'
 import { oneLine, printJson, printText } from '../terminal/terminal.ts'
 import { noteValues, withWholePaths } from './routine-run.ts'
 

@@ -12,7 +12,7 @@ const LONGEST_TEXT = 200
 const indented = (lines: string[]): string[] => lines.map((line) => `    ${line}`)
 export const section = (heading: string, lines: string[]): string => [oneLine(heading), ...indented(lines)].join('\n')
 
-/** Each is cut short by itself, so that a long one pushes no other out of sight. */
+/** Each value is cut short by itself, so that a long one pushes no other out of sight. */
 export function valueLines(values: SentValue[]): string[] {
   return values
     .filter(({ isFolded }) => !isFolded)

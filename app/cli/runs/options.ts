@@ -75,7 +75,7 @@ export function addOutputOptions(command: Command): Command {
 export function addReplayOptions(command: Command): Command {
   return addRunOptions(
     command
-      .option('--param <name=value>', 'the value of a parameter (repeatable)', pairs)
+      .option('--param <name=value>', 'the value of an input (repeatable)', pairs)
       .option('--environment <name>', "use this environment's addresses")
       .option('--at-version <n>', 'use this version of the routine (default: the latest)', versionNumber)
       .option('--url <url>', "start on this page instead, and move the routine's other addresses on that site with it"),

@@ -14,7 +14,7 @@ import { oneLine } from '../terminal/terminal.ts'
 import { changeLines } from './change-lines.ts'
 
 /** What `run` prints. Outside programs rely on these names and fields. A `remark` is for people alone. */
-export type Line =
+export type ProgressLine =
   | { event: 'started'; runId: string; liveViewEndpoint: string; automationEndpoint?: string }
   | {
       event: 'step'
@@ -34,7 +34,7 @@ export type Line =
       step: number
       sentence: string
       values: SentValue[]
-      /** Those that are held. Absent when the question comes before the action. */
+      /** The writes that are held. Absent when the question comes before the action. */
       writes?: ListedRequest[]
       /** The earlier writes that they would repeat. */
       repeats?: ListedWrite[]
@@ -62,7 +62,7 @@ export type Line =
       followUp?: string
     }
 
-export type LastLine = Extract<Line, { event: 'finished' }>
+export type LastLine = Extract<ProgressLine, { event: 'finished' }>
 
 function describeFix(fix: Fix): string {
   if (fix.kind === 'heal') return `Healed: ${labelOf(fix.before)} is now ${labelOf(fix.after)}.`
@@ -82,7 +82,7 @@ export class Progress {
   #isResting = false
   #intent: Extract<RunEvent, { type: 'intent' }> | undefined
 
-  linesFor(event: RunEvent): Line[] {
+  linesFor(event: RunEvent): ProgressLine[] {
     this.#events.push(event)
     switch (event.type) {
       case 'created': {
@@ -127,7 +127,7 @@ export class Progress {
   }
 
   /** What is printed for people before the last line. */
-  changes(): Line[] {
+  changes(): ProgressLine[] {
     const events = this.#events
     const [first] = events
     if (first?.type !== 'created') return []
@@ -160,24 +160,24 @@ export class Progress {
     }
   }
 
-  #planned({ items, current }: Extract<RunEvent, { type: 'plan' }>): Line[] {
+  #planned({ items, current }: Extract<RunEvent, { type: 'plan' }>): ProgressLine[] {
     if (items.length === 0) return []
     const details = items.map((item, index) => `${index + 1}. ${oneLine(item)}`)
-    const whole: Line = { event: 'remark', text: this.#plan ? 'Revised plan:' : 'Plan:', details }
+    const whole: ProgressLine = { event: 'remark', text: this.#plan ? 'Revised plan:' : 'Plan:', details }
     const isNew = JSON.stringify(items) !== this.#plan
     this.#plan = JSON.stringify(items)
-    const now: Line = { event: 'remark', text: `▸ ${current} of ${items.length}: ${items[current - 1]}` }
+    const now: ProgressLine = { event: 'remark', text: `▸ ${current} of ${items.length}: ${items[current - 1]}` }
     return isNew ? [whole, now] : [now]
   }
 
-  #changeOfDriver(state: RunState): Line[] {
+  #changeOfDriver(state: RunState): ProgressLine[] {
     // A run that is stopped during a takeover is not handed back.
     if (state.phase === 'finished' || driverOf(state) === this.#driver) return []
     this.#driver = driverOf(state)
     return [{ event: 'driver', driver: this.#driver }]
   }
 
-  #wait(state: RunState): Line[] {
+  #wait(state: RunState): ProgressLine[] {
     if (state.phase === 'needs_person')
       return [
         { event: 'needs_person', reason: state.reason, cause: state.cause, writes: state.writes?.map(listedWrite) },

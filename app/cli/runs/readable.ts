@@ -1,11 +1,10 @@
-import type { Usage } from '#shared/model/runs'
-import { changesInWords, factsOfChanges } from '#shared/model/runs/run-facts'
+import type { RunFacts, RunStatus, Usage } from '#shared/model/runs'
+import { changesInWords, factsOfChanges, notesOf, verdictOf } from '#shared/model/runs/run-facts'
 import { amount } from '#shared/text/format'
 import { gridOf, tableIn } from '#shared/text/tables'
-import { columns } from '../terminal/columns.ts'
-import { codeLines, oneLine } from '../terminal/terminal.ts'
+import { codeLines, columns, oneLine } from '../terminal/terminal.ts'
 import { changeLines, heldLines, section, valueLines } from './change-lines.ts'
-import type { LastLine, Line } from './progress.ts'
+import type { LastLine, ProgressLine } from './progress.ts'
 
 const HEADINGS = { succeeded: 'Succeeded', failed: 'Failed', stopped: 'Stopped' }
 
@@ -43,7 +42,7 @@ function describeEnding(line: LastLine): string {
   ].join('\n')
 }
 
-function describeQuestion(line: Extract<Line, { event: 'needs_approval' }>): string[] {
+function describeQuestion(line: Extract<ProgressLine, { event: 'needs_approval' }>): string[] {
   const { reason, writes, values, repeats, action } = line
   return [
     oneLine(reason),
@@ -54,7 +53,7 @@ function describeQuestion(line: Extract<Line, { event: 'needs_approval' }>): str
 }
 
 /** A line of progress as a person reads it. */
-export function readable(line: Line): string {
+export function readable(line: ProgressLine): string {
   switch (line.event) {
     case 'started':
       return `Watch, or take control: ${line.liveViewEndpoint}${line.automationEndpoint ? `\nAttach with CDP: ${line.automationEndpoint}` : ''}`
@@ -76,4 +75,18 @@ export function readable(line: Line): string {
     case 'finished':
       return describeEnding(line)
   }
+}
+
+type Facts = RunFacts & { status: RunStatus }
+
+/** The run's status, or its verdict where `succeeded` would claim too much. */
+export function statusInWords(facts: Facts): string {
+  const verdict = verdictOf(facts)
+  return verdict === 'done' ? facts.status : verdict
+}
+
+/** The run's notes in brackets after a space, or an empty string. */
+export function notesInWords(facts: Facts): string {
+  const notes = notesOf(facts).map(({ text }) => text)
+  return notes.length > 0 ? ` (${notes.join('; ')})` : ''
 }

@@ -29,7 +29,7 @@ export function checkCsvPath(path: string): void {
   }
 }
 
-/** Returns why it could not. */
+/** Returns the problem if the file could not be written. */
 export function writeCsv(path: string, rows: Row[]): string | undefined {
   try {
     writeFileSync(path, csvOf(rows))

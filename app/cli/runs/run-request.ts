@@ -12,7 +12,7 @@ import { schemaText } from './result-files.ts'
 
 const REST_MINUTES = 10
 
-/** Those that every run takes. */
+/** The flags that every run takes. */
 export interface OptionFlags {
   decider?: string
   model?: string

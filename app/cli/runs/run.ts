@@ -6,14 +6,13 @@ import { type DeciderChoice, type Ending, RunRequest } from '#shared/model/runs'
 import { failed, stopped } from '#shared/model/runs/endings'
 import { isServed } from '#shared/model/settings'
 import { withEngine } from '../engine/with-engine.ts'
+import { warnOfRestore } from '../terminal/ask.ts'
 import { EXIT_CODES, onEndSignal, reportError } from '../terminal/exit.ts'
 import { printJson, printText } from '../terminal/terminal.ts'
 import { offerDownload } from '../upkeep/local-model.ts'
-import { heedRestore } from '../upkeep/restore-caution.ts'
-import { offerAccount } from './password-offer.ts'
-import { type Line, Progress } from './progress.ts'
+import { type ProgressLine, Progress } from './progress.ts'
 import { readable } from './readable.ts'
-import { remarkOnLogin, remarkOnRoutine } from './remarks.ts'
+import { offerAccount, remarkOnLogin, remarkOnRoutine } from './remarks.ts'
 import { checkCsvPath, writeCsv } from './result-files.ts'
 import { type OutputFlags, parse, requestOf, type RunFlags, runIdOf } from './run-request.ts'
 
@@ -21,9 +20,9 @@ import { type OutputFlags, parse, requestOf, type RunFlags, runIdOf } from './ru
 const GRACE_MS = 15_000
 
 /** Gets a run going. */
-type Begin = (client: Client, print: (line: Line) => void, stop: AbortSignal) => Promise<OutputOf<'runs.start'>>
+type Begin = (client: Client, print: (line: ProgressLine) => void, stop: AbortSignal) => Promise<OutputOf<'runs.start'>>
 
-function printerFor({ json }: OutputFlags): (line: Line) => void {
+function printerFor({ json }: OutputFlags): (line: ProgressLine) => void {
   if (!json) return (line) => printText(readable(line))
   return (line) => {
     if (line.event !== 'remark') printJson(line)
@@ -40,7 +39,7 @@ export async function apiKeyFor(client: Client, decider: DeciderChoice | undefin
 
 interface Following {
   progress: Progress
-  print: (line: Line) => void
+  print: (line: ProgressLine) => void
   stop: AbortSignal
   automation?: true
 }
@@ -56,7 +55,7 @@ async function follow(client: Client, begin: Begin, { progress, print, stop, aut
     ...(automation && (await client.call('runs.openAutomationEndpoint', { runId }))),
   })
 
-  // It is refused if the run has just ended, and the events then say how.
+  // Stopping is refused if the run has just ended, and the events then say how.
   const stopRun = (): void => void client.call('runs.stop', { runId }).catch(() => {})
   if (stop.aborted) stopRun()
   else stop.addEventListener('abort', stopRun)
@@ -78,7 +77,7 @@ async function follow(client: Client, begin: Begin, { progress, print, stop, aut
     }
     throw new WheelhouseError('failed', 'The engine stopped reporting before the run had ended.')
   } catch (error) {
-    // Nobody would be following it.
+    // The run is stopped, since nobody would be following it.
     stopRun()
     if (!client.isClosed) throw error
     throw new WheelhouseError('failed', `${messageOf(error)} To go on: wheelhouse runs resume ${runId}`)
@@ -154,7 +153,7 @@ export function resume(id: string, flags: OutputFlags): Promise<void> {
   return report(flags, () => {
     const runId = runIdOf(id)
     return async (client) => {
-      await heedRestore(client, { runId })
+      await warnOfRestore(client, { runId })
       const apiKey = await apiKeyFor(client, await deciderOnResuming(client, runId))
       return client.call('runs.resumeInterrupted', { runId, apiKey, endsWithClient: true })
     }

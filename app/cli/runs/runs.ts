@@ -1,8 +1,8 @@
 import type { RunSummary } from '#shared/model/runs'
 import { callEngine } from '../engine/with-engine.ts'
 import { oneLine, printJson, printText } from '../terminal/terminal.ts'
+import { notesInWords, statusInWords } from './readable.ts'
 import { runIdOf } from './run-request.ts'
-import { notesInWords, statusInWords } from './run-words.ts'
 
 const WHEN = new Intl.DateTimeFormat(undefined, {
   year: 'numeric',

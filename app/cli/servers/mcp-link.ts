@@ -11,8 +11,8 @@ interface Lease {
 }
 
 /**
- * The way to the engine for a process that lives for days and is mostly idle. It holds the engine only while there is
- * work, since one that a command has started runs no schedules, and it finds the next engine when one has gone.
+ * The link to the engine for a process that lives for days and is mostly idle. It holds the engine only while there is
+ * work, since an engine that a command has started runs no schedules. If the engine ends, it connects to the next.
  */
 export class McpLink {
   #lease: Lease | undefined

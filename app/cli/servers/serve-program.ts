@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander'
+import type { ToolSet } from '#main/api/mcp/server'
 import { example } from '../runs/options.ts'
 import type { QueueFlags } from './serve-queue.ts'
 import type { TokenFlags } from './tokens.ts'
@@ -78,4 +79,20 @@ At SIGTERM or Ctrl+C it finishes the jobs that it has. At a second, it gives the
   onDatabase('revoke <name>', 'refuse the tokens of this name, or the one of this id, from now on').action(
     async (id: string, flags: TokenFlags) => (await import('./tokens.ts')).revokeToken(id, flags),
   )
+}
+
+export function addMcpCommand(program: Command): void {
+  program
+    .command('mcp')
+    .description('serve a coding agent over MCP, on standard input and output')
+    .addOption(
+      new Option(
+        '--tools <set>',
+        'all adds the tools that delete scenarios, and manage steps, sessions and environments',
+      )
+        .choices(['default', 'all'])
+        .default('default'),
+    )
+    .addHelpText('after', example('claude mcp add wheelhouse -- wheelhouse mcp'))
+    .action(async (flags: { tools: ToolSet }) => (await import('./mcp.ts')).mcp(flags))
 }

@@ -9,10 +9,10 @@ import { oneLine, printable } from '../terminal/terminal.ts'
 import type { OpeningFlags } from './flags.ts'
 import { NotPossible } from './result.ts'
 
-type Opening = InputOf<'sessions.open'>
+type OpenRequest = InputOf<'sessions.open'>
 
 /** Throws on bad usage, before an engine is started. */
-export function openingOf(name: string, flags: OpeningFlags): Opening {
+export function openRequestOf(name: string, flags: OpeningFlags): OpenRequest {
   const { url, viewport, login, approve } = flags
   return {
     ...optionsOf({ login, allowOrigin: flags['allow-origin'], allowFile: flags['allow-file'] }),
@@ -59,11 +59,11 @@ export class ShellBrowser {
     this.ended = this.#follow().catch(() => {})
   }
 
-  static async open(client: Client, opening: Opening, viewport: Viewport): Promise<ShellBrowser> {
+  static async open(client: Client, opening: OpenRequest, viewport: Viewport): Promise<ShellBrowser> {
     return new ShellBrowser(client, await client.call('sessions.open', opening), viewport)
   }
 
-  /** Tells why the work waits for the operator, whenever it does. */
+  /** Runs the work, and calls `onWait` with the reason whenever it waits for the operator. */
   async attend<Result>(onWait: (text: string) => void, work: () => Promise<Result>): Promise<Result> {
     this.#onWait = onWait
     if (this.#wait) onWait(this.#wait)

@@ -3,8 +3,8 @@ import { dirname } from 'node:path'
 import type { Arguments } from './arguments.ts'
 import { failure, type Result } from './result.ts'
 
-/** A result, with what only the log is told. */
-export interface Outcome extends Result {
+/** A result, with the details that go only into the log. */
+export interface LoggedResult extends Result {
   summary?: string
   /** What was to be typed or done, with its secrets hidden. Without it, the log keeps none of that. */
   entered?: { text: unknown } | { json: unknown }
@@ -21,7 +21,7 @@ function stepOf(line: string): number | undefined {
   }
 }
 
-/** Creates it if need be, which also shows that it can be written. */
+/** Reads the log, creating it if need be, which also proves that it can be written. */
 export function openLog(file: string): string {
   mkdirSync(dirname(file), { recursive: true })
   return readFileSync(file, { encoding: 'utf8', flag: 'a+' })
@@ -40,10 +40,14 @@ function nextStep(file: string, log: string): number {
 }
 
 /** Does the work unless the log is corrupt, and appends how it went. */
-export async function logged(file: string, { flags, words }: Arguments, work: () => Promise<Outcome>): Promise<Result> {
+export async function logged(
+  file: string,
+  { flags, words }: Arguments,
+  work: () => Promise<LoggedResult>,
+): Promise<Result> {
   const log = openLog(file)
   const step = nextStep(file, log)
-  const { exit, line, summary, entered }: Outcome = await work().catch(failure)
+  const { exit, line, summary, entered }: LoggedResult = await work().catch(failure)
   const entry = {
     step,
     attempt: typeof flags.attempt === 'string' ? flags.attempt : null,

@@ -3,7 +3,7 @@ import { messageOf } from '#shared/errors'
 import type { Action } from '#shared/model/actions'
 import { type ListedWrite, listedWrite } from '#shared/model/runs/listed-writes'
 import type { ShellBrowser } from './browser.ts'
-import type { Outcome } from './log.ts'
+import type { LoggedResult } from './log.ts'
 import { failure, success } from './result.ts'
 import { save } from './screenshots.ts'
 import type { Step } from './step.ts'
@@ -11,14 +11,14 @@ import type { Step } from './step.ts'
 /** How long a selector has to appear, unless `--timeout-ms` says. */
 const SELECTOR_MS = 3000
 
-export interface Terms {
+export interface StepLimits {
   timeoutMs: number | undefined
   /** Aborts when nobody waits for the result any more. */
   gone?: AbortSignal
 }
 
 /** One step on its way through the engine's commands, and what is learnt on the way. */
-class Performance {
+class StepExecution {
   readonly fields: Record<string, unknown> = {}
   readonly news: string[] = []
   readonly writes: ListedWrite[] = []
@@ -26,11 +26,11 @@ class Performance {
   /** The engine's action, with its secrets hidden. */
   sent: Action | undefined
   readonly #browser: ShellBrowser
-  readonly #terms: Terms
+  readonly #limits: StepLimits
 
-  constructor(browser: ShellBrowser, terms: Terms) {
+  constructor(browser: ShellBrowser, limits: StepLimits) {
     this.#browser = browser
-    this.#terms = terms
+    this.#limits = limits
   }
 
   async take(step: Step): Promise<void> {
@@ -81,8 +81,8 @@ class Performance {
   }
 
   #request(): { runId: string; waitMs: null; timeoutMs: number | undefined } {
-    this.#terms.gone?.throwIfAborted()
-    return { runId: this.#browser.runId, waitMs: null, timeoutMs: this.#terms.timeoutMs }
+    this.#limits.gone?.throwIfAborted()
+    return { runId: this.#browser.runId, waitMs: null, timeoutMs: this.#limits.timeoutMs }
   }
 
   async #observe(): Promise<string> {
@@ -90,7 +90,7 @@ class Performance {
   }
 
   async #act(action: Action): Promise<string> {
-    const selectorMs = this.#terms.timeoutMs ?? SELECTOR_MS
+    const selectorMs = this.#limits.timeoutMs ?? SELECTOR_MS
     const answer = await this.#browser.client.call('sessions.act', { ...this.#request(), action, selectorMs })
     this.sent = answer.action
     if (answer.status === 'done') this.fields.report = answer.report
@@ -108,22 +108,22 @@ class Performance {
 }
 
 /** Never rejects: a step that fails has console errors too. */
-export async function perform(browser: ShellBrowser, step: Step, terms: Terms): Promise<Outcome> {
+export async function perform(browser: ShellBrowser, step: Step, limits: StepLimits): Promise<LoggedResult> {
   const { client, runId, viewport } = browser
-  const performance = new Performance(browser, terms)
+  const execution = new StepExecution(browser, limits)
   const withdraw = (): void => void client.call('sessions.withdraw', { runId }).catch(() => {})
-  terms.gone?.addEventListener('abort', withdraw)
-  const { exit, line } = await performance
+  limits.gone?.addEventListener('abort', withdraw)
+  const { exit, line } = await execution
     .take(step)
-    .then(() => performance.picture(step))
+    .then(() => execution.picture(step))
     .then(() => success({}), failure)
-  terms.gone?.removeEventListener('abort', withdraw)
+  limits.gone?.removeEventListener('abort', withdraw)
 
   // The step may have been the session's last.
   const { errors, count } = await client
     .call('sessions.consoleErrors', { runId })
     .catch(() => ({ errors: [], count: 0 }))
-  const { fields, news, writes, elements, sent } = performance
+  const { fields, news, writes, elements, sent } = execution
   const heard = {
     ...(writes.length > 0 && { writes }),
     ...(news.length > 0 && { news }),

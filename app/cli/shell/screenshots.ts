@@ -4,8 +4,8 @@ import { writeFile } from 'node:fs/promises'
 import { dirname, resolve } from 'node:path'
 import { messageOf } from '#shared/errors'
 
-/** Those of the command, which are not the keeper's. */
-export interface Surroundings {
+/** The working directory and settings of the calling command, which differ from the keeper's. */
+export interface CallerContext {
   cwd: string
   /** `SEE_ACT_ARCHIVE_DIR`. */
   archive?: string
@@ -28,8 +28,8 @@ function writable(file: string): string {
   }
 }
 
-/** Settled before the action, which must not be done if its picture would be lost. */
-export function destinationOf(action: string, out: string | undefined, { cwd, archive }: Surroundings): Destination {
+/** Checked before the action, which must not be done if its picture would be lost. */
+export function destinationOf(action: string, out: string | undefined, { cwd, archive }: CallerContext): Destination {
   if (!out && !archive) throw new Error(`${action} saves a picture, so it needs --out FILE or SEE_ACT_ARCHIVE_DIR.`)
   const name = `${new Date().toISOString().replace(/[:.]/g, '-')}-${action}-${randomBytes(3).toString('hex')}.png`
   return {

@@ -2,7 +2,7 @@ import { fork } from 'node:child_process'
 import { join } from 'node:path'
 import { NotPossible, type Result } from './result.ts'
 
-/** The keeper does all of it, and says how it went. */
+/** Forks the keeper, the background process that holds the session, and returns its report of how the start went. */
 export function start(argv: string[]): Promise<Result> {
   const keeper = fork(join(import.meta.dirname, 'keeper-process.cjs'), argv, {
     detached: true,

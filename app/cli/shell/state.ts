@@ -5,7 +5,7 @@ import type { Arguments } from './arguments.ts'
 const NAME = /^[A-Za-z0-9][A-Za-z0-9_-]*$/
 
 /** Where a named session keeps its files. */
-export interface Place {
+export interface SessionPaths {
   name: string
   folder: string
   stateFile: string
@@ -25,7 +25,7 @@ export interface State {
   viewport: string
 }
 
-export function placeOf({ name, 'session-dir': given }: Arguments['flags']): Place {
+export function sessionPathsOf({ name, 'session-dir': given }: Arguments['flags']): SessionPaths {
   if (typeof name !== 'string') throw new Error('--name: It is required.')
   if (!NAME.test(name)) throw new Error('--name: Start with a letter or digit, and go on with those, _ or -.')
   if (given === true || given === '') throw new Error('--session-dir: It needs a value.')
@@ -48,7 +48,7 @@ function isState(value: Partial<Record<keyof State, unknown>> | null): value is 
   )
 }
 
-export function readState({ stateFile }: Place): State | 'missing' | 'corrupt' {
+export function readState({ stateFile }: SessionPaths): State | 'missing' | 'corrupt' {
   try {
     const value = JSON.parse(readFileSync(stateFile, 'utf8')) as Partial<State> | null
     return isState(value) ? value : 'corrupt'
@@ -57,5 +57,5 @@ export function readState({ stateFile }: Place): State | 'missing' | 'corrupt' {
   }
 }
 
-export const noSuchSession = ({ name, stateFile }: Place): Error =>
+export const noSuchSession = ({ name, stateFile }: SessionPaths): Error =>
   new Error(`There is no session "${name}": ${stateFile} does not exist. Start one with session-start.`)

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { Action } from '#shared/model/actions'
 import type { Arguments } from './arguments.ts'
 import { checkFlags, text, word } from './flags.ts'
-import { type Destination, destinationOf, type Surroundings } from './screenshots.ts'
+import { type Destination, destinationOf, type CallerContext } from './screenshots.ts'
 
 const ONE_OF = 'Use one of aria, shot, click, type, scroll, observe and do.'
 const PICTURED = new Set(['shot', 'click', 'type', 'scroll'])
@@ -13,7 +13,7 @@ const Y = text
 
 const none = z.strictObject({})
 
-/** Each also takes `--out`. */
+/** The flags of each action. Each also takes `--out`. */
 export const ACTION_FLAGS = {
   aria: none,
   observe: none,
@@ -69,7 +69,7 @@ function requestOf({ flags, words: [action, ...words] }: Arguments): Request {
 export function readStep<Flags>(
   schema: z.ZodType<Flags>,
   { flags: all, words }: Arguments,
-  surroundings: Surroundings,
+  surroundings: CallerContext,
 ): { flags: Flags; step: Step } {
   const pick = (isActions: boolean): Arguments['flags'] =>
     Object.fromEntries(Object.entries(all).filter(([flag]) => OF_ACTIONS.has(flag) === isActions))

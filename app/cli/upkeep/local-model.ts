@@ -42,7 +42,10 @@ export function download(name: string, { yes }: { yes?: true }): Promise<void> {
   return withEngine(work, { opensVault: false })
 }
 
-/** Before a run. With nobody to ask, or after a no, the run itself says how to get its model. */
+/**
+ * Offers to download the embedded model before a run. If that is declined or nobody can be asked, the run itself says
+ * how to get it.
+ */
 export async function offerDownload(
   client: Client,
   decider: DeciderChoice | undefined,

@@ -5,9 +5,8 @@ import { reportOf } from '#shared/text/run-report'
 import { nodeHost } from '../engine/node-host.ts'
 import { withEngine, withoutSecrets } from '../engine/with-engine.ts'
 import { runIdOf } from '../runs/run-request.ts'
-import { columns } from '../terminal/columns.ts'
 import { EXIT_CODES } from '../terminal/exit.ts'
-import { printJson, printText } from '../terminal/terminal.ts'
+import { columns, printJson, printText } from '../terminal/terminal.ts'
 
 export async function doctor({ report, json }: { report?: true; json?: true }): Promise<void> {
   const examination = await withEngine((client) => client.call('doctor.examine', {})).catch((error: unknown) =>

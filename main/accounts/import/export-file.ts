@@ -23,7 +23,7 @@ const columnOf = (heading: string): string | undefined =>
 const isHeader = (cells: string[]): boolean =>
   ['url', 'password'].every((column) => cells.map(columnOf).includes(column))
 
-/** Strict, since a letter that was guessed wrong would make a password that does not work. */
+/** Decodes strictly, since a wrongly guessed letter would make a password that does not work. */
 function decode(bytes: Buffer): string {
   const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)] ?? 'utf-8'
   try {

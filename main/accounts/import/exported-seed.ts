@@ -34,7 +34,7 @@ export function seedOf(cell: string, settings: string): { seed: string; problem?
     parseSeed(seed)
     return { seed }
   } catch (error) {
-    // The rest is advice for somebody who is typing one.
+    // Only the first sentence applies. The rest is advice for somebody who is typing a seed.
     return { seed: '', problem: messageOf(error).split(/(?<=\.) /)[0] }
   }
 }

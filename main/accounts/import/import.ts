@@ -80,7 +80,7 @@ async function candidatesOf(file: Buffer, credentials: Accounts): Promise<Candid
     const [name, password, hasTotp] = storedAs(row) ?? []
     if (name && (password !== row.password || hasTotp || row.totp === ''))
       return `It is in the vault already, as "${name}"${password === row.password ? '' : ', with another password'}.`
-    // The same account with another password is left to choose from: either may be the current one.
+    // Rows for one account with different passwords are both offered, since either may be the current one.
     const whole = JSON.stringify([accountsOf(row), row.password, row.totp])
     const first = firstRows.get(whole)
     if (first) return `It repeats row ${first}.`

@@ -33,7 +33,7 @@ function mergeItems<Item>(
   return align(lists, keyOf).flatMap(([, { stored, base, next }]) => {
     if (isDeepStrictEqual(base, next)) return stored ?? []
     if (isSame(stored, base)) return next ?? []
-    // Another run changed it too. Only a new value beats that: dropping or prolonging the old one is stale news.
+    // Another run has changed it too. A new value wins, but deleting or extending the old value is out of date.
     return (next && !isSame(next, base) ? next : stored) ?? []
   })
 }

@@ -1,5 +1,3 @@
-/** Cuts a browser's state down to the part that belongs to some sites. */
-
 import { siteOf } from '../sites.ts'
 import type { SiteState } from './site-state.ts'
 
@@ -8,7 +6,7 @@ const withoutPort = (site: string): string => site.replace(/:\d+$/, '')
 /** What belongs to the sites of these origins, with the cookies that other sites' frames keep under them. */
 export function ofSites({ cookies, origins }: SiteState, siteOrigins: Iterable<string>): SiteState {
   const sites = Array.from(siteOrigins, siteOf)
-  // Cookies know no ports.
+  // Cookies are not scoped by port.
   const hosts = sites.map(withoutPort)
   return {
     cookies: cookies.filter(({ domain, partitionKey }) =>

@@ -14,7 +14,7 @@ export function seal(key: Buffer, text: string, iv: Buffer = randomBytes(IV_BYTE
   return { iv: iv.toString('base64'), tag: cipher.getAuthTag().toString('base64'), ciphertext }
 }
 
-/** Null when this is not the key, or a byte has changed. */
+/** Returns null if the key is wrong or the data has been altered. */
 export function unseal(key: Buffer, { iv, tag, ciphertext }: Sealed): string | null {
   try {
     const decipher = createDecipheriv('aes-256-gcm', key, Buffer.from(iv, 'base64'), { authTagLength: TAG_BYTES })

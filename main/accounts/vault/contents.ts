@@ -9,15 +9,15 @@ import { Derivation } from './passphrase.ts'
 /** Where the key comes from. Only the right one opens `check`, which tells a wrong key from a damaged file. */
 const Protection = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('keychain'), id: z.uuid(), check: Sealed }),
-  // The passphrase gives the key itself, or for a vault that came from a backup, what opens `key`.
+  // The key is derived from the passphrase. In a vault restored from a backup, the derived key unseals `key` instead.
   z.object({ kind: z.literal('passphrase'), scrypt: Derivation, check: Sealed, key: Sealed.optional() }),
 ])
 export type Protection = z.infer<typeof Protection>
 
 const ListedSignIn = SavedSignIn.extend({
-  /** New each time that it is kept afresh, so that a run which began with an earlier one leaves it alone. */
+  /** Changes whenever the sign-in is replaced, so that a run which began with an earlier one does not overwrite it. */
   id: z.uuid(),
-  /** Where format 1 had the account's name in another letter case. */
+  /** The sign-in's name in format 1, if its letter case differed from the account's. */
   spelling: z.string().optional(),
 })
 
@@ -35,17 +35,17 @@ export const AccountRecord = Listing.extend({
 export type AccountRecord = z.infer<typeof AccountRecord>
 
 /** The plain fields only serve to list a locked vault. What counts is the record in `seal`. */
-const Entry = Listing.extend({
+const StoredAccount = Listing.extend({
   /** Null until an account of format 1 is migrated, which needs the key. */
   seal: Sealed.nullable(),
   /** The names of its items in format 1, until they are deleted. */
   oldItems: z.array(z.string().regex(/^(credential|login)-[\da-f-]{36}$/)).default([]),
 })
-export type Entry = z.infer<typeof Entry>
+export type StoredAccount = z.infer<typeof StoredAccount>
 
 /** An account, or a part of one, that the operator has removed. */
 const Removal = Listing.pick({ id: true, name: true, formerNames: true }).extend({
-  /** Where its password was for, if that has gone. */
+  /** The origins of its password, if that was removed. */
   origins: z.array(z.string()),
   /** The fingerprints of its usernames. */
   users: z.array(z.string()),
@@ -60,7 +60,7 @@ const common = {
 }
 
 /** All that is known of a vault without its key. It shows no secret and no username. */
-const Contents = z.object({ ...common, accounts: z.array(Entry), removals: z.array(Removal) })
+const Contents = z.object({ ...common, accounts: z.array(StoredAccount), removals: z.array(Removal) })
 export type Contents = z.infer<typeof Contents>
 
 const named = { id: z.uuid(), name: z.string() }
@@ -75,7 +75,7 @@ const Format1 = z.object({
  * does not say who a login is, so that stays unknown until somebody signs in again.
  */
 function fromFormat1({ credentials, logins, ...rest }: z.infer<typeof Format1>): Contents {
-  const accounts = credentials.map(({ id, name, ...password }): Entry => {
+  const accounts = credentials.map(({ id, name, ...password }): StoredAccount => {
     const oldItems = [`credential-${id}`]
     return { id, name, formerNames: [], terms: DEFAULT_TERMS, password, signIn: null, seal: null, oldItems }
   })
@@ -106,7 +106,7 @@ export const CONTENTS: Format<Contents> = {
   version: 2,
   schema: z.union([Contents, Format1.transform(fromFormat1)]),
   initial: EMPTY,
-  // For runs that need no account. Whatever opens the vault goes by what is stored.
+  // Lets runs that need no account go ahead. Whatever opens the vault reads the stored file, and so fails.
   standIn: EMPTY,
   remedy: 'Restore a backup that has your accounts, or move its whole folder away to start with an empty vault.',
 }

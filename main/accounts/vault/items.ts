@@ -10,7 +10,7 @@ import { explainKeychain, type VaultKey } from './vault-key.ts'
  * Small secrets. Each is an item of the keychain, or else a sealed file: where the vault has a passphrase, or the
  * secret is too large. Should a crash leave both, the file counts.
  */
-export class Items {
+export class VaultItems {
   readonly #folder: string
   readonly #key: VaultKey
   readonly #files: SealedFiles
@@ -21,7 +21,7 @@ export class Items {
     this.#files = files
   }
 
-  /** For an item that should be there. `subject` and `remedy` make the error if it is not. */
+  /** Reads an item that must exist. `subject` and `remedy` make the error if it does not. */
   async get<Data>(name: string, schema: z.ZodType<Data>, subject: string, remedy: string): Promise<Data> {
     await this.#key.get()
     const filed = await this.#files.read(this.#path(name), schema, remedy)

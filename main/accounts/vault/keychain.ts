@@ -5,7 +5,7 @@ import { messageOf, WheelhouseError } from '#shared/errors'
 /** The most that Windows keeps in one item. */
 export const LARGEST_ITEM_BYTES = 2560
 /** Long enough to answer the system's own prompt. */
-const PATIENCE_MS = 20_000
+const TIMEOUT_MS = 20_000
 const STUCK_MS = 1000
 
 /** A call that hangs keeps one of Node's four worker threads, which files need too. So only one is ever under way. */
@@ -32,12 +32,12 @@ function explainMissing(cause: unknown): never {
 async function callKeytar<Result>(operation: (keytar: typeof Keytar) => Promise<Result>): Promise<Result> {
   let isLate = false
   let timer: NodeJS.Timeout | undefined
-  const lateness = new Error(`it did not answer within ${PATIENCE_MS / 1000} seconds, and may be locked`)
+  const lateness = new Error(`it did not answer within ${TIMEOUT_MS / 1000} seconds, and may be locked`)
   const deadline = new Promise<never>((_, reject) => {
     timer = setTimeout(() => {
       isLate = true
       reject(lateness)
-    }, PATIENCE_MS)
+    }, TIMEOUT_MS)
   })
   const call = calls.add(async () => {
     if (isLate) throw lateness

@@ -1,6 +1,6 @@
 /**
- * A vault travels with its own key, so that all that was ever sealed with it still opens. Only what protects the key
- * changes: a backup's passphrase on the way, and then whatever the new computer has.
+ * A copy of a vault keeps the vault's key, so that everything sealed with it still opens. Only the key's protection
+ * changes: the backup's passphrase in transit, and then whatever the new computer has.
  */
 
 import { existsSync } from 'node:fs'
@@ -61,7 +61,7 @@ export async function adoptCopy(folder: string, passphrase: string, ownPassphras
   return protection.kind
 }
 
-/** Takes the key of a copy that will not be used out of the keychain. One that stays there opens nothing. */
+/** Removes the key of an unused copy from the keychain. Failure is harmless, since the key opens nothing any more. */
 export async function discardCopy(folder: string): Promise<void> {
   const protection = (await contentsIn(folder).catch(() => null))?.data.protection
   if (protection?.kind === 'keychain') await new Keychain(protection.id).delete(KEY_ITEM).catch(() => {})

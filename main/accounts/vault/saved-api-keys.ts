@@ -3,17 +3,17 @@ import { KeyedQueue } from '#main/base/queues'
 import type { Document } from '#main/base/store/document'
 import type { Provider } from '#shared/model/settings'
 import type { Contents } from './contents.ts'
-import type { Items } from './items.ts'
+import type { VaultItems } from './items.ts'
 
 const itemName = (provider: Provider): string => `api-key-${provider}`
 
 /** The vault lists which providers have a key, so that asking for one that has none never opens the keychain. */
 export class SavedApiKeys {
   readonly #contents: Document<Contents>
-  readonly #items: Items
+  readonly #items: VaultItems
   readonly #queue = new KeyedQueue()
 
-  constructor(contents: Document<Contents>, items: Items) {
+  constructor(contents: Document<Contents>, items: VaultItems) {
     this.#contents = contents
     this.#items = items
   }

@@ -6,7 +6,7 @@ import { KEY_ID_LENGTH } from '#shared/secrets'
 import { IV_BYTES, seal, TAG_BYTES, unseal } from './cipher.ts'
 import type { VaultKey } from './vault-key.ts'
 
-/** `isProgramsOwn`: a program gave it, and not the operator, so it need not be kept from programs. */
+/** `isProgramsOwn` marks a value that a program gave, and not the operator, so it need not be hidden from programs. */
 const Content = z.object({ value: z.string(), isProgramsOwn: z.boolean().optional() })
 export type SealedValue = z.infer<typeof Content>
 

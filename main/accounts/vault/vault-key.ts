@@ -14,7 +14,7 @@ const CHECK = 'Wheelhouse'
 
 type ByPassphrase = Extract<Protection, { kind: 'passphrase' }>
 
-/** Adds the way out to a failure of the keychain that holds a vault. */
+/** Adds what the user can do to an error of the keychain that holds a vault. */
 export function explainKeychain(error: unknown): never {
   // libsecret keeps its session with a keyring that has ended, and keytar cannot make it open another.
   const remedy =
@@ -22,8 +22,8 @@ export function explainKeychain(error: unknown): never {
   throw new WheelhouseError('unavailable', `${messageOf(error)} ${remedy}`, { cause: error })
 }
 
-/** With neither, the keychain is asked. */
-export interface Opener {
+/** If neither is given, the key comes from the keychain. */
+export interface KeySource {
   passphrase?: string
   key?: Buffer
 }
@@ -34,34 +34,34 @@ export class VaultKey {
   readonly #contents: Document<Contents>
   readonly #redactor: Redactor
   readonly #openings = new SerialQueue()
-  /** Unchecked for as long as there is no `#key`. */
+  /** Not verified until `#key` is set. */
   #passphrase: string | undefined
   #key: Buffer | undefined
 
-  constructor(folder: string, contents: Document<Contents>, redactor: Redactor, opener: Opener) {
+  constructor(folder: string, contents: Document<Contents>, redactor: Redactor, source: KeySource) {
     this.#folder = folder
     this.#contents = contents
     this.#redactor = redactor
-    this.#key = opener.key
-    if (opener.passphrase !== undefined) this.#remember(opener.passphrase)
+    this.#key = source.key
+    if (source.passphrase !== undefined) this.#remember(source.passphrase)
   }
 
   get exists(): boolean {
     return this.#key !== undefined || this.isKept || this.#contents.damage !== null
   }
 
-  /** Whether it can be had again after this process has ended. */
+  /** Whether the key is stored, and so outlasts this process. */
   get isKept(): boolean {
     return this.#contents.data.protection !== null
   }
 
-  /** Null unless the vault is kept in one. */
+  /** The keychain that holds the vault, or null if the vault has a passphrase. */
   get keychain(): Keychain | null {
     const { protection } = this.#contents.data
     return protection?.kind === 'keychain' ? new Keychain(protection.id) : null
   }
 
-  /** The one that this engine was given, unless the vault has no use for it. */
+  /** The passphrase that this engine was given, unless the vault is in a keychain. */
   get passphrase(): string | undefined {
     return this.keychain ? undefined : this.#passphrase
   }

@@ -11,13 +11,13 @@ import { AccountSecrets } from '../account-secrets.ts'
 import { Accounts } from '../accounts.ts'
 import { KEY_BYTES } from './cipher.ts'
 import { CONTENTS, type Contents } from './contents.ts'
-import { Items } from './items.ts'
+import { VaultItems } from './items.ts'
 import { takePassphrase } from './passphrase.ts'
 import { adoptCopy, copyVault } from './portable.ts'
 import { SavedApiKeys } from './saved-api-keys.ts'
 import { SealedFiles } from './sealed-files.ts'
 import { SealedValues } from './sealed-values.ts'
-import { type Opener, VaultKey } from './vault-key.ts'
+import { type KeySource, VaultKey } from './vault-key.ts'
 
 /** The secrets of a data folder, under the system keychain or a passphrase. Only the folder's owner may open it. */
 export class Vault {
@@ -29,12 +29,12 @@ export class Vault {
   readonly #key: VaultKey
   readonly #files: SealedFiles
 
-  private constructor(folder: string, contents: Document<Contents>, redactor: Redactor, opener: Opener) {
+  private constructor(folder: string, contents: Document<Contents>, redactor: Redactor, opener: KeySource) {
     this.#folder = folder
     this.#contents = contents
     this.#key = new VaultKey(folder, contents, redactor, opener)
     this.#files = new SealedFiles(this.#key)
-    const items = new Items(folder, this.#key, this.#files)
+    const items = new VaultItems(folder, this.#key, this.#files)
     const secrets = new AccountSecrets(folder, items, this.#files)
     this.accounts = new Accounts(new AccountRecords(contents, this.#key, secrets), secrets, redactor)
     this.values = new SealedValues(this.#key)
@@ -46,12 +46,12 @@ export class Vault {
     return Vault.#open(dataFolder, redactor, { passphrase })
   }
 
-  /** In a new folder, under a key that is only ever in memory. */
+  /** Opens a throwaway vault in a new folder, under a key that exists only in memory. */
   static forOneUse(dataFolder: string, redactor: Redactor): Promise<Vault> {
     return Vault.#open(dataFolder, redactor, { key: randomBytes(KEY_BYTES) })
   }
 
-  static async #open(dataFolder: string, redactor: Redactor, opener: Opener): Promise<Vault> {
+  static async #open(dataFolder: string, redactor: Redactor, opener: KeySource): Promise<Vault> {
     const folder = join(dataFolder, 'vault')
     await mkdir(folder, { recursive: true, mode: 0o700 })
     return new Vault(folder, await Document.openAtStart(join(folder, 'vault.json'), CONTENTS), redactor, opener)
@@ -87,7 +87,7 @@ export class Vault {
     return this.#files.read(path, schema)
   }
 
-  /** Makes a new folder hold all of it, under this passphrase. A vault that has never stored anything makes none. */
+  /** Copies the vault to a new folder, under this passphrase. Does nothing if the vault has never stored anything. */
   async copyTo(folder: string, passphrase: string): Promise<void> {
     await this.close()
     const contents = this.#contents.stored

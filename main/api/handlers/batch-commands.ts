@@ -1,4 +1,4 @@
-import type { Batches, Stint } from '#main/automation/batches/batches'
+import type { Batches, StartedBatch } from '#main/automation/batches/batches'
 import type { batchCommands as commands, batchStreams as streams } from '#shared/commands/batches'
 import type { Caller, Handlers } from '../handlers.ts'
 import type { Lifetime } from '../lifetime.ts'
@@ -12,7 +12,7 @@ interface BatchServices {
 
 export function batchCommands({ batches, lifetime }: BatchServices): Pick<Handlers['commands'], keyof typeof commands> {
   /** The engine is held until the batch has finished or stopped. */
-  function launch({ batch, done }: Stint, endsWithClient: boolean, caller: Caller): void {
+  function launch({ batch, done }: StartedBatch, endsWithClient: boolean, caller: Caller): void {
     const stop = (): void => void batch.stop()
     lifetime.hold(done)
     if (endsWithClient) whenGone(caller, stop)

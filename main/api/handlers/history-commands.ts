@@ -2,7 +2,7 @@ import type { Store } from '#main/base/store/store'
 import type { AllRuns } from '#main/fleet/client/all-runs'
 import type { Retention } from '#main/runs/history/retention'
 import type { Runs } from '#main/runs/runs'
-import type * as contracts from '#shared/model/history'
+import type * as contracts from '#shared/commands/upkeep'
 import type { Handlers } from '../handlers.ts'
 
 interface HistoryServices {

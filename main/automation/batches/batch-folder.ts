@@ -1,7 +1,7 @@
 import { mkdir, writeFile } from 'node:fs/promises'
 import { basename, join } from 'node:path'
 import { messageOf } from '#shared/errors'
-import { type Entry, Ledger } from './ledger.ts'
+import { type LedgerEntry, Ledger } from './ledger.ts'
 import { type BatchRecord, type BatchRows, readRows, writeRows } from './rows-file.ts'
 import type { RowMark } from './rows/row-identity.ts'
 
@@ -15,8 +15,8 @@ export interface BatchFolder extends BatchRows {
 export interface DamagedFolder {
   damage: string
   record?: BatchRecord
-  rows: { mark: RowMark; entry?: Entry; isInDoubt?: boolean }[]
-  /** It may have done rows that are not among those. */
+  rows: { mark: RowMark; entry?: LedgerEntry; isInDoubt?: boolean }[]
+  /** The batch may have done rows that are missing from `rows`. */
   hasLostRows: boolean
 }
 

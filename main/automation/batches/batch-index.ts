@@ -7,13 +7,15 @@ import { BatchId } from '#shared/model/batches'
 import { type BatchFolder, type DamagedFolder, openBatchFolder } from './batch-folder.ts'
 import { BatchRecord } from './rows-file.ts'
 
-const Listed = BatchRecord.extend({ ledgerLength: z.int().optional() })
-export type Listed = z.infer<typeof Listed>
+const IndexedBatch = BatchRecord.extend({ ledgerLength: z.int().optional() })
+export type IndexedBatch = z.infer<typeof IndexedBatch>
 
-/** Version 1 knows no rehearsal, and version 2 would run a row that another batch has done. */
-const INDEX: Format<Listed[]> = {
+/**
+ * Readers of version 1 know nothing of rehearsals, and those of version 2 would run a row that another batch has done.
+ */
+const INDEX: Format<IndexedBatch[]> = {
   version: 3,
-  schema: z.array(Listed),
+  schema: z.array(IndexedBatch),
   initial: [],
   standIn: [],
   remedy: "Restore it from a backup, or move it away to have it made again from the batches' own folders.",
@@ -21,13 +23,13 @@ const INDEX: Format<Listed[]> = {
 
 /** The batches of a data folder, newest first. One that `batches.json` has lost is found again by its folder. */
 export class BatchIndex {
-  /** Folders that do not say whose they are. Their rows count for every routine. */
+  /** Batch folders that do not name their routine. Their rows count for every routine. */
   readonly strays = new Map<string, BatchFolder | DamagedFolder>()
   readonly folder: string
-  readonly #document: Document<Listed[]>
-  #all: Listed[]
+  readonly #document: Document<IndexedBatch[]>
+  #all: IndexedBatch[]
 
-  private constructor(folder: string, document: Document<Listed[]>) {
+  private constructor(folder: string, document: Document<IndexedBatch[]>) {
     this.folder = folder
     this.#document = document
     this.#all = document.data
@@ -53,11 +55,11 @@ export class BatchIndex {
     return this.#document.damage
   }
 
-  get all(): Listed[] {
+  get all(): IndexedBatch[] {
     return this.#all
   }
 
-  get(id: string): Listed | undefined {
+  get(id: string): IndexedBatch | undefined {
     return this.#all.find((each) => each.id === id)
   }
 
@@ -69,11 +71,11 @@ export class BatchIndex {
     return this.#save([record, ...this.#all])
   }
 
-  change(id: string, changes: Partial<Listed>): Promise<void> {
+  change(id: string, changes: Partial<IndexedBatch>): Promise<void> {
     return this.#save(this.#all.map((each) => (each.id === id ? { ...each, ...changes } : each)))
   }
 
-  /** It only serves to notice later that the ledger was cut short, so a failure to save it stops nothing. */
+  /** The length only serves to detect later that the ledger was cut short, so a failure to save it is ignored. */
   noteLedgerLength(id: string, ledgerLength: number): Promise<void> {
     return this.change(id, { ledgerLength }).catch(() => {})
   }
@@ -86,7 +88,7 @@ export class BatchIndex {
     return this.#document.settled()
   }
 
-  async #save(all: Listed[]): Promise<void> {
+  async #save(all: IndexedBatch[]): Promise<void> {
     this.#all = all
     if (this.damage === null) await this.#document.update(() => this.#all)
   }

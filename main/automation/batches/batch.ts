@@ -9,22 +9,22 @@ import { rowsInWords } from '#shared/text/format'
 import { type BatchFolder, saveBatchRows } from './batch-folder.ts'
 import type { BatchIndex } from './batch-index.ts'
 import { resultsTable } from './files/result-columns.ts'
-import type { Entry } from './ledger.ts'
+import type { LedgerEntry } from './ledger.ts'
 import type { BatchRecord, Row } from './rows-file.ts'
 import { type KnownRow, originOf, type RowHistory } from './rows/row-history.ts'
 import { earlierWritesOf, resultOf } from './rows/row-result.ts'
 import { outcomeOf } from './run-outcome.ts'
 
-/** So that a site that is down does not use up the whole file. */
+/** A batch stops after this many failures in a row, so that a site that is down does not fail the whole file. */
 const MOST_FAILURES_IN_A_ROW = 10
-/** As many rows are on the server at once, so that several workers can share them. */
+/** This many rows are queued on the server at once, so that several workers can share them. */
 const REMOTE_ROWS = 25
 const STOPPED = 'Its batch was stopped.'
 
-export interface Going {
+export interface BatchRunOptions {
   apiKey?: string
   retriesFailed?: boolean
-  /** Only these, by their numbers. */
+  /** The numbers of the rows to run, if not all. */
   rows?: number[]
 }
 
@@ -39,17 +39,17 @@ export interface BatchSurroundings {
 export class Batch {
   #record: BatchRecord
   #folder: BatchFolder
-  readonly #around: BatchSurroundings
+  readonly #context: BatchSurroundings
   /** The interrupted runs whose writes are in the ledger. */
   readonly #cutOff = new Set<string>()
-  #stint: { stop: AbortController; done: Promise<void> } | undefined
+  #active: { stop: AbortController; done: Promise<void> } | undefined
   #halt: BatchSummary['halt'] = null
 
-  constructor(record: BatchRecord, folder: BatchFolder, around: BatchSurroundings) {
+  constructor(record: BatchRecord, folder: BatchFolder, context: BatchSurroundings) {
     this.#record = folder.record ?? record
     this.#folder = folder
-    this.#around = around
-    around.history.replace(record.id, this.knownRows())
+    this.#context = context
+    context.history.replace(record.id, this.knownRows())
   }
 
   get record(): BatchRecord {
@@ -65,54 +65,55 @@ export class Batch {
   }
 
   get isRunning(): boolean {
-    return this.#stint !== undefined
+    return this.#active !== undefined
   }
 
   /** Resolves when the batch has finished or stopped. */
-  go(going: Going): Promise<void> {
-    if (this.#stint) throw new WheelhouseError('usage', 'This batch is running.')
-    const { history, onChange } = this.#around
+  run(runOptions: BatchRunOptions): Promise<void> {
+    if (this.#active) throw new WheelhouseError('usage', 'This batch is running.')
+    const { history, onChange } = this.#context
     const stop = new AbortController()
     // Claimed before anything is awaited, so that of two batches with one row only one runs it.
     const rows = this.rows.filter(
-      (row) => this.#isOpen(row, going) && (this.#isRehearsal || history.claim(row.mark.id, originOf(this.record))),
+      (row) =>
+        this.#isOpen(row, runOptions) && (this.#isRehearsal || history.claim(row.mark.id, originOf(this.record))),
     )
     this.#halt = null
-    const done = this.#runRows(rows, going, stop.signal)
+    const done = this.#runRows(rows, runOptions, stop.signal)
       .catch((error: unknown) => {
         if (!stop.signal.aborted) this.#halt = { kind: kindOf(error), message: messageOf(error) }
       })
       .finally(() => {
         for (const { mark } of rows) history.release(mark.id, this.record.id)
-        this.#stint = undefined
+        this.#active = undefined
         onChange()
       })
-    this.#stint = { stop, done }
+    this.#active = { stop, done }
     onChange()
     return done
   }
 
   async stop(): Promise<void> {
-    this.#stint?.stop.abort()
-    await this.#stint?.done
+    this.#active?.stop.abort()
+    await this.#active?.done
   }
 
-  /** For a correction, or for another version of the routine. */
+  /** Replaces the rows, after a correction or a change to another version of the routine. */
   async revise(rows: Row[], version = this.record.version): Promise<void> {
     const record = { ...this.record, version }
     await saveBatchRows(this.#folder.path, { record, headings: this.headings, rows })
     this.#record = record
     this.#folder = { ...this.#folder, rows }
-    this.#around.history.replace(record.id, this.knownRows())
-    this.#around.onChange()
-    await this.#around.index.change(record.id, { version })
+    this.#context.history.replace(record.id, this.knownRows())
+    this.#context.onChange()
+    await this.#context.index.change(record.id, { version })
   }
 
   replaceDigests(replacements: Map<string, string>): void {
     this.#folder.ledger.replaceDigests(replacements)
   }
 
-  /** A rehearsal does no row, and tells the other batches nothing. */
+  /** The rows that other batches must know about. A rehearsal has none, since it does no row. */
   knownRows(): KnownRow[] {
     const batch = originOf(this.record)
     if (this.#isRehearsal) return []
@@ -120,7 +121,7 @@ export class Batch {
   }
 
   resultOf(row: Row): RowResult {
-    const context = { ...this.#around, isRehearsal: this.#isRehearsal, isRunning: this.isRunning }
+    const context = { ...this.#context, isRehearsal: this.#isRehearsal, isRunning: this.isRunning }
     return resultOf(row, this.#folder.ledger.get(row.number), context)
   }
 
@@ -131,7 +132,12 @@ export class Batch {
   summary(results = this.results()): BatchSummary {
     const counts = countsOf(results, this.#isRehearsal)
     const status = this.isRunning ? 'running' : counts.left > 0 ? 'stopped' : 'finished'
-    return { ...this.record, status, halt: this.#halt ?? (status === 'stopped' ? this.#heldUp() : null), counts }
+    return {
+      ...this.record,
+      status,
+      halt: this.#halt ?? (status === 'stopped' ? this.#haltByOtherBatch() : null),
+      counts,
+    }
   }
 
   /** The file's own cells, with a header, and what came of each row. */
@@ -144,27 +150,27 @@ export class Batch {
   async catchUp(): Promise<void> {
     if (this.isRunning) return
     for (const { row, runId } of this.#folder.ledger.entries.filter(({ ending }) => !ending)) {
-      const status = this.#around.runs.summary(runId)?.status
+      const status = this.#context.runs.summary(runId)?.status
       if (status !== 'interrupted') this.#cutOff.delete(runId)
       if (status && isOver(status) && !this.#cutOff.has(runId)) await this.#noteEnding(row, runId)
     }
   }
 
-  failedTries(): Entry[] {
+  failedTries(): LedgerEntry[] {
     if (this.isRunning || this.#isRehearsal) return []
     return this.#folder.ledger.entries.filter(({ ending }) => ending && ending.status !== 'succeeded')
   }
 
-  /** Makes a run that has ended the try that follows this one. */
-  async adopt({ row, writes, attempt }: Entry, runId: string): Promise<void> {
+  /** Records a finished run as the next try of this entry's row. */
+  async adopt({ row, writes, attempt }: LedgerEntry, runId: string): Promise<void> {
     this.#add({ row, runId, writes, ending: null, attempt: attempt + 1 })
     await this.#noteEnding(row, runId)
   }
 
-  /** Takes note of what this run wrote, if it is a row's and has ended, before its journal goes. */
+  /** Copies a finished run's writes into the ledger, before its journal is deleted. */
   async keepWritesOf(runId: string): Promise<void> {
     const entry = this.#folder.ledger.entries.find((each) => each.runId === runId)
-    const status = this.#around.runs.summary(runId)?.status
+    const status = this.#context.runs.summary(runId)?.status
     if (entry && !entry.ending && status && isOver(status)) await this.#noteEnding(entry.row, runId)
   }
 
@@ -172,21 +178,21 @@ export class Batch {
     return this.record.options.rehearse === true
   }
 
-  #heldUp(): BatchSummary['halt'] {
-    const held = this.#isRehearsal ? [] : this.rows.filter(({ mark }) => this.#around.history.claimantOf(mark.id))
+  #haltByOtherBatch(): BatchSummary['halt'] {
+    const held = this.#isRehearsal ? [] : this.rows.filter(({ mark }) => this.#context.history.claimantOf(mark.id))
     return held.length > 0 ? { kind: 'failed', message: `Another batch is running ${rowsInWords(held)}.` } : null
   }
 
-  #isOpen(row: Row, { retriesFailed, rows }: Going): boolean {
+  #isOpen(row: Row, { retriesFailed, rows }: BatchRunOptions): boolean {
     if (rows && !rows.includes(row.number)) return false
     const { status, runId } = this.resultOf(row)
     if (status === 'failed' || status === 'stopped') return retriesFailed === true
-    // A job that was interrupted would start over, so it waits for a person's word.
-    if (status === 'interrupted') return !this.#around.runs.summary(runId ?? '')?.isRemote
+    // A job that was interrupted would start over, so it waits for a person to resume it.
+    if (status === 'interrupted') return !this.#context.runs.summary(runId ?? '')?.isRemote
     return status !== 'succeeded' && status !== 'skipped'
   }
 
-  async #runRows(claimed: Row[], going: Going, stop: AbortSignal): Promise<void> {
+  async #runRows(claimed: Row[], runOptions: BatchRunOptions, stop: AbortSignal): Promise<void> {
     const isRemote = this.record.options.fleet !== undefined
     const rows = [...claimed]
     let failures = 0
@@ -194,9 +200,9 @@ export class Batch {
       for (let row = rows.shift(); row; row = rows.shift()) {
         stop.throwIfAborted()
         // The person may have resumed its run meanwhile.
-        if (!this.#isOpen(row, going)) continue
+        if (!this.#isOpen(row, runOptions)) continue
         if (failures >= MOST_FAILURES_IN_A_ROW) throw new WheelhouseError('failed', `${failures} rows in a row failed.`)
-        const { status, error } = await this.#runRow(row, going.apiKey, stop)
+        const { status, error } = await this.#runRow(row, runOptions.apiKey, stop)
         if (status === 'stopped') throw new WheelhouseError('failed', `The run of row ${row.number} was stopped.`)
         if (status === 'interrupted' && !isRemote)
           throw new WheelhouseError('failed', `Row ${row.number} was cut off. ${error ?? ''}`)
@@ -214,7 +220,7 @@ export class Batch {
     stop.addEventListener('abort', interrupt)
     if (stop.aborted) interrupt()
     await run.finished
-    await this.#around.runs.untilFiled(run.id)
+    await this.#context.runs.untilFiled(run.id)
     stop.removeEventListener('abort', interrupt)
     // A job that a worker has goes on, and `catchUp` hears how it ended.
     if (this.record.options.fleet) stop.throwIfAborted()
@@ -223,7 +229,7 @@ export class Batch {
 
   /** A row that was cut off goes on in its own run, which knows what it has done. */
   async #runFor(row: Row, apiKey: string | undefined): Promise<RunHandle> {
-    const { runs, history } = this.#around
+    const { runs, history } = this.#context
     const { number, values, mark } = row
     const { runId, status, writes } = this.resultOf(row)
     const own = this.#folder.ledger.get(number)
@@ -253,7 +259,7 @@ export class Batch {
   }
 
   async #noteEnding(row: number, runId: string): Promise<Ending> {
-    const { downloads, writes, skips, ...ending } = await outcomeOf(this.#around.runs, runId)
+    const { downloads, writes, skips, ...ending } = await outcomeOf(this.#context.runs, runId)
     const { status, result, error, verified } = ending
     const entry = this.#folder.ledger.get(row)
     // The row may have been given another run while this one's journal was read.
@@ -267,8 +273,8 @@ export class Batch {
     return ending
   }
 
-  #add(bare: Entry): void {
-    const { history, index, onChange } = this.#around
+  #add(bare: LedgerEntry): void {
+    const { history, index, onChange } = this.#context
     const { ledger } = this.#folder
     const { mark } = this.rows.find(({ number }) => number === bare.row) ?? {}
     const entry = { ...bare, at: new Date().toISOString(), mark }

@@ -20,7 +20,7 @@ import {
   tallyOf,
 } from '#shared/model/batches'
 import type { ParameterValues, Procedure } from '#shared/model/routines'
-import type { Batch, Going } from './batch.ts'
+import type { Batch, BatchRunOptions } from './batch.ts'
 import { createBatchFolder } from './batch-folder.ts'
 import { BatchIndex } from './batch-index.ts'
 import { resultsFile } from './files/results-file.ts'
@@ -40,8 +40,7 @@ interface BatchServices {
   vault: Vault
 }
 
-/** A batch that has been set going. */
-export interface Stint {
+export interface StartedBatch {
   batch: Batch
   /** Resolves when it has finished or stopped. */
   done: Promise<void>
@@ -62,7 +61,7 @@ export class Batches {
     services.library.onDeleted((routineId) => this.#ofRoutine(routineId).deleteAll())
     services.library.onSecretInputs((routineId) => {
       const [all, { parameters }] = [this.#ofRoutine(routineId), services.library.summary(routineId)]
-      return all.inTurn(() =>
+      return all.exclusively(() =>
         Promise.all(all.batches.map((batch) => sealBatch(batch, parameters, services.vault.values))),
       )
     })
@@ -83,12 +82,17 @@ export class Batches {
     const { id, procedure } = await this.#services.library.get(source.routine, source.version)
     const plan = await planBatch(procedure.parameters, source, { now: new Date() })
     const all = this.#ofRoutine(id)
-    const { preview } = await all.inTurn(() => this.#recognised(plan, environment, procedure, all))
+    const { preview } = await all.exclusively(() => this.#recognised(plan, environment, procedure, all))
     const rows = preview.rows.map((row) => ({ ...row, values: withoutSealed(row.values) }))
     return { ...preview, rows, damage: [...this.#indexDamage, ...preview.damage] }
   }
 
-  async start(source: BatchSource, options: BatchOptions, choices: RowChoices, going: Going): Promise<Stint> {
+  async start(
+    source: BatchSource,
+    options: BatchOptions,
+    choices: RowChoices,
+    runOptions: BatchRunOptions,
+  ): Promise<StartedBatch> {
     const { library, environments } = this.#services
     const { id: routineId, name: routineName, version, procedure } = await library.get(source.routine, source.version)
     environments.locate(procedure, options)
@@ -98,7 +102,7 @@ export class Batches {
     const fileDigest = createHash('sha256').update(source.base64, 'base64').digest('hex')
     const reading = { sheet: sheet ?? undefined, columns, allowsEmpty }
     const all = this.#ofRoutine(routineId)
-    return all.inTurn(async () => {
+    return all.exclusively(async () => {
       const recognised = await this.#recognised(plan, options.environment, procedure, all)
       checkChoices(recognised.preview, choices, options.rehearse === true)
       const [id, createdAt] = [randomUUID(), new Date().toISOString()]
@@ -107,12 +111,12 @@ export class Batches {
       await createBatchFolder(this.#index.folderOf(id), { record, headings, rows })
       await this.#index.add(record)
       await all.read()
-      return this.#go(all.get(id), going)
+      return this.#run(all.get(id), runOptions)
     })
   }
 
   /** With a `version`, the rows that start from now on run that version of the routine. */
-  resume(id: string, going: Going, version?: number): Promise<Stint> {
+  resume(id: string, runOptions: BatchRunOptions, version?: number): Promise<StartedBatch> {
     return this.#with(id, async (batch, all) => {
       const { library } = this.#services
       const { routineId, createdAt, version: current } = batch.record
@@ -125,7 +129,7 @@ export class Batches {
         const renames = isLatest ? await library.renamesSince(routineId, current) : {}
         await batch.revise(forVersion(batch.rows, routine, renames), version)
       }
-      return this.#go(batch, going)
+      return this.#run(batch, runOptions)
     })
   }
 
@@ -148,7 +152,7 @@ export class Batches {
 
   async list(routine: string): Promise<BatchSummary[]> {
     const all = this.#ofRoutine(this.#services.library.summary(routine).id)
-    return all.inTurn(() => all.summaries())
+    return all.exclusively(() => all.summaries())
   }
 
   async *watchList(routine: string, signal: AbortSignal): AsyncGenerator<BatchSummary[], void> {
@@ -182,28 +186,30 @@ export class Batches {
     const needed: (string | null)[] = []
     for (const routineId of new Set(this.#index.all.map((record) => record.routineId))) {
       const all = this.#ofRoutine(routineId)
-      const unfinished = await all.inTurn(() => all.batches.filter((batch) => batch.summary().status !== 'finished'))
+      const unfinished = await all.exclusively(() =>
+        all.batches.filter((batch) => batch.summary().status !== 'finished'),
+      )
       needed.push(...unfinished.flatMap((batch) => batch.results().map(({ runId }) => runId)))
-      // They are all that tells what a damaged batch has done.
+      // A damaged batch's runs are the only record of what it has done.
       if (all.damage.length > 0)
         for (const run of this.#services.runs.list()) if (run.routineId === routineId) needed.push(run.id)
     }
     return new Set(needed.filter((runId) => runId !== null))
   }
 
-  /** For a run that is about to be deleted, so that a retry of its row still knows what it wrote. */
+  /** Called before a run is deleted, so that a retry of its row still knows what it wrote. */
   async keepWritesOf(runId: string): Promise<void> {
     const { routineId, startedBy } = this.#services.runs.summary(runId) ?? {}
     if (!routineId || startedBy !== 'batch') return
     const all = this.#ofRoutine(routineId)
     // A damaged journal does not keep its run from being deleted.
-    await all.inTurn(() => Promise.allSettled(all.batches.map((batch) => batch.keepWritesOf(runId))))
+    await all.exclusively(() => Promise.allSettled(all.batches.map((batch) => batch.keepWritesOf(runId))))
   }
 
-  /** Which of its rows are done stays known. */
+  /** Deletes a batch, but remembers which of its rows are done. */
   async delete(id: string): Promise<void> {
-    const all = this.#around(id)
-    await all.inTurn(() => all.delete(id))
+    const all = this.#ofBatch(id)
+    await all.exclusively(() => all.delete(id))
   }
 
   async close(): Promise<void> {
@@ -223,7 +229,7 @@ export class Batches {
     return all
   }
 
-  #around(id: string): RoutineBatches {
+  #ofBatch(id: string): RoutineBatches {
     return this.#ofRoutine(
       this.#index.get(id)?.routineId ?? refuse([`There is no batch ${id}.`, ...this.#indexDamage].join(' ')),
     )
@@ -233,8 +239,8 @@ export class Batches {
     id: string,
     work: (batch: Batch, all: RoutineBatches) => Promise<Result> | Result,
   ): Promise<Result> {
-    const all = this.#around(id)
-    return all.inTurn(() => work(all.get(id), all))
+    const all = this.#ofBatch(id)
+    return all.exclusively(() => work(all.get(id), all))
   }
 
   async #recognised(
@@ -262,20 +268,20 @@ export class Batches {
     return known.filter(({ batch }) => alike.includes(batch.environment))
   }
 
-  #go(batch: Batch, going: Going): Stint {
+  #run(batch: Batch, runOptions: BatchRunOptions): StartedBatch {
     if (this.#closing.signal.aborted) throw new WheelhouseError('failed', 'Wheelhouse is closing.')
-    return { batch, done: batch.go(going).then(() => this.#announceEnd(batch.summary())) }
+    return { batch, done: batch.run(runOptions).then(() => this.#announceEnd(batch.summary())) }
   }
 
   #announceEnd({ routineId, routineName, status, halt, counts }: BatchSummary): void {
-    // The person who stopped it knows.
+    // A batch that the person stopped needs no notification.
     if (status === 'stopped' && !halt) return
     const body = halt ? halt.message : tallyOf(counts)
     const title = `A batch of "${routineName}" has ${status}`
     this.#services.host.notify({ routineId, ...this.#services.redactor.json({ title, body }) })
   }
 
-  /** A row stands as its run does. */
+  /** A row's status follows that of its run. */
   async #followRuns(): Promise<void> {
     for await (const _ of this.#services.runs.changes(this.#closing.signal)) this.#changed()
   }

@@ -17,23 +17,23 @@ export const RowEnding = z.object({
 export type RowEnding = z.infer<typeof RowEnding>
 
 /** A row gets an entry when its run starts, when that run is cut off, and when it has ended for good. */
-export const Entry = z.object({
+export const LedgerEntry = z.object({
   row: z.int(),
   runId: RunId,
   ending: RowEnding.nullable(),
-  /** Of all its tries so far, since their runs may be deleted. */
+  /** The writes of all the row's tries so far, since their runs may be deleted. */
   writes: z.array(Write).default([]),
   /** Counts the row's tries through all batches, so that the last is known whatever the clock says. */
   attempt: z.int().default(1),
   at: z.iso.datetime().optional(),
-  /** With it the ledger can do without the rows beside it. Release 0.1.0 wrote none. */
+  /** Identifies the row even if rows.json is lost. Release 0.1.0 wrote none. */
   mark: RowMark.optional(),
 })
-export type Entry = z.infer<typeof Entry>
+export type LedgerEntry = z.infer<typeof LedgerEntry>
 
-function parseLine(line: string): Entry | undefined {
+function parseLine(line: string): LedgerEntry | undefined {
   try {
-    return Entry.parse(JSON.parse(line))
+    return LedgerEntry.parse(JSON.parse(line))
   } catch {
     return undefined
   }
@@ -41,20 +41,20 @@ function parseLine(line: string): Entry | undefined {
 
 /** Which rows of a batch have had a run, one JSON line an entry. Its version is that of the batch beside it. */
 export class Ledger {
-  /** If it is not null, the entries are only those that could still be read. */
+  /** Why the ledger is damaged, or null. If it is, the entries are only those that could still be read. */
   readonly damage: string | null
   readonly #path: string
-  readonly #latest: Map<number, Entry>
+  readonly #latest: Map<number, LedgerEntry>
   #length: number
 
-  private constructor(path: string, entries: Entry[], length: number, isWhole: boolean) {
+  private constructor(path: string, entries: LedgerEntry[], length: number, isWhole: boolean) {
     this.damage = isWhole ? null : `${path} is damaged, so it is not known which rows are done.`
     this.#length = length
     this.#path = path
     this.#latest = new Map(entries.map((entry) => [entry.row, entry]))
   }
 
-  /** `leastLength` is one that it is known to have had, which shows if it has been cut short. */
+  /** `leastLength` is a length that the file is known to have had, which shows whether it has been cut short. */
   static async open(path: string, leastLength = 0): Promise<Ledger> {
     const bytes = await readFile(path).catch(() => null)
     if (!bytes) return new Ledger(path, [], 0, false)
@@ -68,17 +68,17 @@ export class Ledger {
     return new Ledger(path, entries, end, isWhole)
   }
 
-  /** That of its whole lines, in bytes. */
+  /** The length of the ledger's complete lines, in bytes. */
   get length(): number {
     return this.#length
   }
 
-  /** The last of each row. */
-  get entries(): Entry[] {
+  /** The latest entry of each row. */
+  get entries(): LedgerEntry[] {
     return [...this.#latest.values()]
   }
 
-  get(row: number): Entry | undefined {
+  get(row: number): LedgerEntry | undefined {
     return this.#latest.get(row)
   }
 
@@ -90,11 +90,11 @@ export class Ledger {
   }
 
   /** It blocks until the entry is on the disk, so that a run which has just started cannot act before that. */
-  add(entry: Entry): void {
+  add(entry: LedgerEntry): void {
     const line = Buffer.from(`${JSON.stringify(entry)}\n`)
     const file = openSync(this.#path, 'r+')
     try {
-      // Whatever a full disk left of the line before goes first.
+      // First removes any partial line that a full disk has left.
       ftruncateSync(file, this.#length)
       if (writeSync(file, line, 0, line.length, this.#length) < line.length) throw new Error('The disk is full.')
       fdatasyncSync(file)

@@ -7,7 +7,7 @@ import { messageOf, WheelhouseError } from '#shared/errors'
 import { type BatchSummary, countsOf } from '#shared/model/batches'
 import { Batch, type BatchSurroundings } from './batch.ts'
 import { type BatchFolder, type DamagedFolder, openBatchFolder } from './batch-folder.ts'
-import type { Listed } from './batch-index.ts'
+import type { IndexedBatch } from './batch-index.ts'
 import { adoptRetries, isDoneRetry } from './rows/retried-runs.ts'
 import { KnownRow, originOf, RowHistory } from './rows/row-history.ts'
 
@@ -22,7 +22,7 @@ const NO_BATCH = { id: null, fileName: 'an unknown file', environment: null }
 
 export interface Damage {
   message: string
-  /** The batch that may have done rows of which nothing is left to know them by. */
+  /** A batch that may have done rows which can no longer be identified. */
   lost?: KnownRow['batch']
 }
 
@@ -48,20 +48,20 @@ function rowsOfStray(folder: BatchFolder | DamagedFolder, batch: KnownRow['batch
 export class RoutineBatches {
   readonly history: RowHistory
   readonly #routineId: string
-  readonly #around: BatchSurroundings
-  readonly #turns = new SerialQueue()
+  readonly #context: BatchSurroundings
+  readonly #queue = new SerialQueue()
   readonly #batches = new Map<string, Batch>()
   readonly #damaged = new Map<string, Damage & { rows: KnownRow[] }>()
   #deletedRows: Document<KnownRow[]> | undefined
 
-  constructor(routineId: string, around: Omit<BatchSurroundings, 'history'>) {
+  constructor(routineId: string, context: Omit<BatchSurroundings, 'history'>) {
     this.#routineId = routineId
-    this.history = new RowHistory(around.runs)
-    this.#around = { ...around, history: this.history }
-    for (const [id, folder] of around.index.strays) {
+    this.history = new RowHistory(context.runs)
+    this.#context = { ...context, history: this.history }
+    for (const [id, folder] of context.index.strays) {
       const batch = { ...NO_BATCH, createdAt: new Date().toISOString() }
       this.history.replace(id, rowsOfStray(folder, batch))
-      const message = `Nothing can be read in ${around.index.folderOf(id)}. Restore it from a backup, or move it away.`
+      const message = `Nothing can be read in ${context.index.folderOf(id)}. Restore it from a backup, or move it away.`
       if ('damage' in folder && folder.hasLostRows) this.#damaged.set(id, { message, lost: batch, rows: [] })
     }
   }
@@ -74,23 +74,29 @@ export class RoutineBatches {
     return [...this.#batches.values()]
   }
 
-  /** Reads what has not been read, and then does the work before any other of this routine's. */
-  inTurn<Result>(work: () => Promise<Result> | Result): Promise<Result> {
-    return this.#turns.add(async () => {
+  /**
+   * Reads any batches that are not loaded yet, and then does the work while no other work on this routine's batches
+   * runs.
+   */
+  exclusively<Result>(work: () => Promise<Result> | Result): Promise<Result> {
+    return this.#queue.add(async () => {
       await this.read()
       return work()
     })
   }
 
-  /** Within a turn. What was damaged is tried again: it may only have been held by another program, or be back. */
+  /**
+   * Must be called inside `exclusively`. Damaged files are tried again, since they may have been locked by another
+   * program, or restored.
+   */
   async read(): Promise<void> {
     for (const listed of this.#listed) if (!this.#batches.has(listed.id)) await this.#open(listed)
     await this.#openDeletedRows()
     // A damaged journal leaves its row cut off, and says why when that is resumed.
     for (const batch of this.batches) await batch.catchUp().catch(() => {})
     const withFailures = this.batches.filter((batch) => batch.failedTries().length > 0)
-    const retries = withFailures.length > 0 ? this.#around.runs.list().filter(isDoneRetry) : []
-    for (const batch of withFailures) await adoptRetries(batch, retries, this.#around).catch(() => {})
+    const retries = withFailures.length > 0 ? this.#context.runs.list().filter(isDoneRetry) : []
+    for (const batch of withFailures) await adoptRetries(batch, retries, this.#context).catch(() => {})
   }
 
   get(id: string): Batch {
@@ -108,7 +114,7 @@ export class RoutineBatches {
     })
   }
 
-  /** Within a turn. One that cannot be read can be deleted too. */
+  /** Must be called inside `exclusively`. A damaged batch can be deleted too. */
   async delete(id: string): Promise<void> {
     const batch = this.#batches.get(id)
     if (batch?.isRunning) throw new WheelhouseError('usage', 'Stop the batch before deleting it.')
@@ -121,9 +127,9 @@ export class RoutineBatches {
     await this.#erase(id)
   }
 
-  /** For a routine that is deleted. */
+  /** Called when the routine is deleted. */
   async deleteAll(): Promise<void> {
-    await this.#turns.add(async () => {
+    await this.#queue.add(async () => {
       await this.stopAll()
       for (const { id } of this.#listed) await this.#erase(id)
       await erase(this.#deletedRowsPath)
@@ -135,25 +141,25 @@ export class RoutineBatches {
   }
 
   get settled(): Promise<unknown> {
-    return this.#turns.settled
+    return this.#queue.settled
   }
 
-  get #listed(): Listed[] {
-    return this.#around.index.all.filter(({ routineId }) => routineId === this.#routineId)
+  get #listed(): IndexedBatch[] {
+    return this.#context.index.all.filter(({ routineId }) => routineId === this.#routineId)
   }
 
   get #deletedRowsPath(): string {
-    return join(this.#around.index.folder, `deleted-${this.#routineId}.json`)
+    return join(this.#context.index.folder, `deleted-${this.#routineId}.json`)
   }
 
-  async #open({ ledgerLength, ...record }: Listed): Promise<void> {
+  async #open({ ledgerLength, ...record }: IndexedBatch): Promise<void> {
     const { id, options } = record
-    const folder = await openBatchFolder(this.#around.index.folderOf(id), ledgerLength)
+    const folder = await openBatchFolder(this.#context.index.folderOf(id), ledgerLength)
     this.#damaged.delete(id)
     if (!('damage' in folder)) {
-      this.#batches.set(id, new Batch(record, folder, this.#around))
+      this.#batches.set(id, new Batch(record, folder, this.#context))
       const { length } = folder.ledger
-      if (length > (ledgerLength ?? 0)) await this.#around.index.noteLedgerLength(id, length)
+      if (length > (ledgerLength ?? 0)) await this.#context.index.noteLedgerLength(id, length)
       return
     }
     const batch = originOf(record)
@@ -181,7 +187,7 @@ export class RoutineBatches {
   }
 
   async #erase(id: string): Promise<void> {
-    const { index, onChange } = this.#around
+    const { index, onChange } = this.#context
     await index.remove(id)
     this.#batches.delete(id)
     this.#damaged.delete(id)

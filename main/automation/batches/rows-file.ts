@@ -5,8 +5,8 @@ import { Document, type Format } from '#main/base/store/document'
 import { WheelhouseError } from '#shared/errors'
 import { BatchSummary, PlannedRow } from '#shared/model/batches'
 import { Write } from '#shared/model/runs/writes'
+import { pinNumber, provenDecimalSign } from './files/column-formats.ts'
 import { cellOf } from './files/grid.ts'
-import { pinNumber, provenDecimalSign } from './files/number-column.ts'
 import { identityOf, RowMark } from './rows/row-identity.ts'
 
 export const BatchRecord = BatchSummary.omit({ status: true, halt: true, counts: true })
@@ -17,7 +17,7 @@ const Row = PlannedRow.pick({ number: true, values: true, problems: true }).exte
   mark: RowMark,
   /** How often it had been tried before this batch. */
   earlierAttempts: z.int().default(0),
-  /** Those of a failed row of another batch, of which this seems to be the mended form. */
+  /** The writes of a failed row in another batch, of which this row seems to be a correction. */
   inheritedWrites: z.array(Write).default([]),
   /** Why it is not run, though it has no problem. */
   leftOut: z.string().optional(),
@@ -25,7 +25,7 @@ const Row = PlannedRow.pick({ number: true, values: true, problems: true }).exte
 export type Row = z.infer<typeof Row>
 
 export interface BatchRows {
-  /** The list of batches can be made again from these. Release 0.1.0 wrote none. */
+  /** Lets the index of batches be rebuilt. Release 0.1.0 wrote none. */
   record?: BatchRecord
   headings: string[]
   rows: Row[]
@@ -45,7 +45,10 @@ const FORMAT: Format<z.infer<typeof Stored> | null> = {
 
 type Unmarked = Pick<Row, 'number' | 'values'>
 
-/** For the rows of release 0.1.0. It kept 1,234 as it was written, where its column would now settle what that means. */
+/**
+ * Makes marks for the rows of release 0.1.0. That kept a number such as 1,234 as it was written, whereas now its column
+ * decides what it means.
+ */
 function markerOf(rows: Unmarked[], batchId: string): (row: Unmarked) => RowMark {
   const signs = Object.keys(rows[0]?.values ?? {}).map(
     (name) => [name, provenDecimalSign(rows.map(({ values }) => cellOf(values[name] ?? '')))] as const,

@@ -1,7 +1,7 @@
 export interface Clock {
   /** In milliseconds since 1970. */
   now(): number
-  /** Calls back after this much waking time. Returns the function that calls it off. */
+  /** Calls back after this much time, not counting sleep. Returns the function that cancels the timer. */
   after(ms: number, callback: () => Promise<void>): () => void
 }
 

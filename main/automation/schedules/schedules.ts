@@ -4,10 +4,11 @@ import type { Vault } from '#main/accounts/vault/vault'
 import { Changes } from '#main/base/changes'
 import { Document } from '#main/base/store/document'
 import type { Environments } from '#main/routines/environments'
-import { resolveValues } from '#main/routines/inputs/parameters'
+import { readParameter, resolveValues } from '#main/routines/inputs/parameters'
 import { sealValues } from '#main/routines/inputs/sealed-inputs'
 import { messageOf, WheelhouseError } from '#shared/errors'
 import { renamed } from '#shared/model/dependents'
+import type { Parameter } from '#shared/model/routines'
 import { RunFacts } from '#shared/model/runs'
 import {
   MAX_SCHEDULES,
@@ -18,12 +19,11 @@ import {
   type Timing,
   type TimingPreview,
 } from '#shared/model/schedules'
-import { problemOfValues } from './problem.ts'
-import { SCHEDULES, type StoredSchedule } from './stored.ts'
-import { Timekeeper, type TimekeeperServices } from './timekeeper.ts'
+import { findNamed } from '#shared/text/names'
+import { Scheduler, type SchedulerServices, SCHEDULES, type StoredSchedule } from './scheduler.ts'
 import { Timetable } from './timetable.ts'
 
-interface ScheduleServices extends TimekeeperServices {
+interface ScheduleServices extends SchedulerServices {
   environments: Environments
   vault: Vault
 }
@@ -34,7 +34,7 @@ export class Schedules {
   readonly #document: Document<StoredSchedule[]>
   readonly #changes = new Changes()
   readonly #closing = new AbortController()
-  #timekeeper: Timekeeper | undefined
+  #scheduler: Scheduler | undefined
   #version = 0
 
   private constructor(services: ScheduleServices, document: Document<StoredSchedule[]>) {
@@ -42,7 +42,7 @@ export class Schedules {
     this.#document = document
     services.library.onDeleted((id) => this.#update((all) => all.filter(({ routineId }) => routineId !== id)))
     services.library.onRenamed(async (id, renames) => {
-      // Once they can be read again, each says that it gives a value to an input that is gone.
+      // Unreadable schedules cannot follow the rename. Once readable, each reports a value for an input that is gone.
       if (this.damage) return
       await this.#update((all) =>
         all.map((each) => (each.routineId === id ? { ...each, values: renamed(each.values, renames) } : each)),
@@ -71,8 +71,8 @@ export class Schedules {
 
   start(): void {
     if (this.damage) return
-    const book = { all: () => this.#document.data, amend: this.#amend.bind(this) }
-    this.#timekeeper = new Timekeeper(book, this.#services)
+    const store = { all: () => this.#document.data, amend: this.#amend.bind(this) }
+    this.#scheduler = new Scheduler(store, this.#services)
   }
 
   preview(timing: Timing): TimingPreview {
@@ -116,7 +116,7 @@ export class Schedules {
   async list(routine?: string): Promise<ScheduleList> {
     const wanted = routine === undefined ? undefined : this.#services.library.summary(routine).id
     const schedules = this.#document.data.filter(({ routineId }) => (wanted ?? routineId) === routineId)
-    return { areRunning: this.#timekeeper !== undefined, schedules: schedules.map((each) => this.#shown(each)) }
+    return { areRunning: this.#scheduler !== undefined, schedules: schedules.map((each) => this.#shown(each)) }
   }
 
   async *watchList(routine: string | undefined, signal: AbortSignal): AsyncGenerator<ScheduleList, void> {
@@ -125,7 +125,7 @@ export class Schedules {
 
   async close(): Promise<void> {
     this.#closing.abort()
-    await this.#timekeeper?.stop()
+    await this.#scheduler?.stop()
     await this.#document.settled()
   }
 
@@ -187,7 +187,7 @@ export class Schedules {
 
   async #update(change: (all: StoredSchedule[]) => StoredSchedule[]): Promise<void> {
     await this.#document.update(change)
-    this.#timekeeper?.rewind()
+    this.#scheduler?.reschedule()
     this.#changed()
   }
 
@@ -199,4 +199,18 @@ export class Schedules {
     this.#version++
     this.#changes.notify()
   }
+}
+
+/** Why a schedule's values do not fit these inputs, if they do not. */
+export function problemOfValues(
+  parameters: Parameter[],
+  { values, timeZone }: Pick<Schedule, 'values' | 'timeZone'>,
+): string | undefined {
+  const lost = Object.keys(values).find((name) => !findNamed(parameters, name))
+  if (lost !== undefined) return `It gives a value to “${lost}”, and the routine has no such input.`
+  for (const parameter of parameters) {
+    const reading = readParameter(parameter, values, { now: new Date(), timeZone })
+    if ('problem' in reading) return `The input “${parameter.name}”: ${reading.problem}`
+  }
+  return undefined
 }

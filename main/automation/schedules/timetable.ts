@@ -2,7 +2,30 @@ import { Cron, CronPattern } from 'croner'
 import cronstrue from 'cronstrue'
 import { messageOf, WheelhouseError } from '#shared/errors'
 import type { Timing, TimingPreview } from '#shared/model/schedules'
-import { cronsOfWords } from './words.ts'
+import { readDays } from './day-words.ts'
+import { Phrases } from './phrases.ts'
+import { readInterval, readTimes } from './time-words.ts'
+
+const FILLER = /\b(?:every|each|on|at|the|of|in|and|a|once|run|days?|daily|mornings?|nightly)\b/g
+const EXAMPLES = '"every weekday at 9", "first day of each month at 8:30" or "every 15 minutes"'
+
+/**
+ * Turns plain words into a cron pattern, or into several where the times differ in their minutes, as 9:00 and 17:30 do.
+ * Each reader takes its own phrases out of the text, and none may be left over.
+ */
+export function cronsOfWords(words: string): string[] {
+  const phrases = new Phrases(words)
+  const times = readInterval(phrases) ?? readTimes(phrases)
+  const days = readDays(phrases)
+  phrases.takeAll(FILLER)
+  if (phrases.rest !== '')
+    throw new WheelhouseError(
+      'usage',
+      `"${phrases.rest}" is not understood here. Write it like ${EXAMPLES}, or as cron.`,
+    )
+  if (times.length === 0) throw new WheelhouseError('usage', `Say at what time, such as "${words} at 9am".`)
+  return times.map((time) => `${time} ${days}`)
+}
 
 const TIMES_SHOWN = 5
 const CRON = /^@\w+$|^(?:[\d*,/-]+ ){2}[\d*?L]/i
@@ -10,7 +33,7 @@ const CRON = /^@\w+$|^(?:[\d*,/-]+ ){2}[\d*?L]/i
 function zoneOf(timeZone: string | undefined): string {
   try {
     const known = new Intl.DateTimeFormat('en', { timeZone }).resolvedOptions().timeZone
-    // Intl also answers Asia/Calcutta to Asia/Kolkata.
+    // Keeps the name as given, since Intl would turn Asia/Kolkata into Asia/Calcutta.
     return timeZone && timeZone.toLowerCase() !== known.toLowerCase() ? timeZone : known
   } catch {
     throw new WheelhouseError('usage', `There is no time zone "${timeZone}". Give one such as Europe/Berlin.`)

@@ -5,7 +5,7 @@ import { Gone } from '../errors.ts'
 import type { Turn } from '../turn.ts'
 import { secretBoxes } from './shown-secrets.ts'
 
-export const JPEG_QUALITY = 70
+const JPEG_QUALITY = 70
 const MARGIN = 4
 const GREY = Buffer.from([60, 60, 60, 255])
 
@@ -22,7 +22,7 @@ function paint(image: Size & { data: Buffer }, boxes: Box[]): void {
 }
 
 /** Paints over boxes in the image, so that the page itself is never changed. */
-export function paintOver(data: Buffer, format: PictureFormat, boxes: Box[]): Buffer {
+function paintOver(data: Buffer, format: PictureFormat, boxes: Box[]): Buffer {
   if (format === 'png') {
     const image = PNG.sync.read(data)
     paint(image, boxes)

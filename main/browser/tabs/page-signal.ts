@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { Action } from '#shared/model/actions'
 import { Description } from '#shared/model/descriptions'
 import { Box } from '#shared/model/geometry'
-import { Entry, RawEvent } from '#shared/model/recordings'
+import { SecretField, RawEvent } from '#shared/model/recordings'
 import { REFORMATS } from '#shared/text/alterations'
 import { Scene } from '../network/scene.ts'
 
@@ -23,7 +23,7 @@ export const Gesture = z.object({
   /** How the field has reformatted the typed text so far. */
   reformats: z.array(z.enum(REFORMATS)).optional(),
   /** Which part of a sign-in was typed, as far as this one page can tell. */
-  entry: Entry.optional(),
+  entry: SecretField.optional(),
   warning: z.string().optional(),
   isUnderWay: z.boolean(),
   /** A secret is being entered, or what may yet turn out to be one. */

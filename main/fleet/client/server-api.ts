@@ -3,7 +3,7 @@ import { WebSocket } from 'ws'
 import { z } from 'zod'
 import { parseJson } from '#main/base/json'
 import { LARGEST_MESSAGE_MB, MB } from '#main/base/loopback/sockets'
-import { mayPass } from '#main/models/back-off'
+import { isTransientStatus } from '#main/models/back-off'
 import { rootCause } from '#main/models/requests'
 import { explainIssues, messageOf, WheelhouseError } from '#shared/errors'
 
@@ -61,7 +61,7 @@ export class ServerApi {
     if (status >= 300) {
       const message = Complaint.safeParse(parseJson(text)).data?.error
       const told = message ?? `${this.baseUrl} answered with error ${status}. ${text.slice(0, LONGEST_QUOTE)}`.trim()
-      throw mayPass(status) ? new WheelhouseError('unavailable', told) : new Refused(status, told)
+      throw isTransientStatus(status) ? new WheelhouseError('unavailable', told) : new Refused(status, told)
     }
     const { data, error } = reply.safeParse(parseJson(text))
     if (!error) return data

@@ -9,7 +9,7 @@ import { sizeInWords } from '#shared/model/local-model'
 import { rootCause } from '../requests.ts'
 import type { HubFile } from './hub.ts'
 
-/** Named for its checksum, so that a file which has changed on the hub is not joined to the old one's beginning. */
+/** A partial download is named after its checksum, so that a file which has changed on the hub starts afresh. */
 export const partOf = (path: string, { sha256 }: HubFile): string => `${path}.${sha256.slice(0, 12)}.part`
 
 export async function sizeOf(path: string): Promise<number | undefined> {
@@ -40,7 +40,7 @@ async function receive(
     for await (const chunk of response.body as AsyncIterable<Uint8Array>) {
       await output.appendFile(chunk)
       received += chunk.length
-      // The checksum will refuse it.
+      // The file is too long, which the checksum will catch.
       if (received > file.bytes) return
       onProgress(received)
     }

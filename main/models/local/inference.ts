@@ -1,13 +1,13 @@
-/** The one user of node-llama-cpp. It runs in the model's own process. */
+/** The only module that uses node-llama-cpp. It runs in the model's own process. */
 
 import { availableParallelism } from 'node:os'
 import type * as Library from 'node-llama-cpp'
 import { messageOf } from '#shared/errors'
-import { Order, type Outcome, type Prompt, type Report } from './protocol.ts'
+import { InferenceRequest, type InferenceResult, type Prompt, type InferenceResponse } from './protocol.ts'
 
 const CONTEXT_TOKENS = { min: 2048, max: 8192 }
 const REPLY_TOKENS = 700
-/** An abort is noticed between batches, which a processor takes far longer over. */
+/** An abort is noticed only between batches, and a CPU takes far longer over each than a GPU. */
 const BATCH_TOKENS = { cpu: 64, gpu: 512 }
 
 export type LoadLibrary = () => Promise<typeof Library>
@@ -68,7 +68,7 @@ function tokensOf({ model, wrapper }: Loaded, { instructions, examples, question
   return contextText.tokenize(model.tokenizer)
 }
 
-async function answer(loaded: Loaded, prompt: Prompt, signal: AbortSignal): Promise<Outcome> {
+async function answer(loaded: Loaded, prompt: Prompt, signal: AbortSignal): Promise<InferenceResult> {
   const { library, model, sequence } = loaded
   const { llama } = model
   const tokens = tokensOf(loaded, prompt)
@@ -116,9 +116,9 @@ export function serveInference(loadLibrary: LoadLibrary, send: (message: string)
   let queue = Promise.resolve()
 
   async function work(
-    { path, prompt, mayUseGpu }: Extract<Order, { kind: 'answer' }>,
+    { path, prompt, mayUseGpu }: Extract<InferenceRequest, { kind: 'answer' }>,
     signal: AbortSignal,
-  ): Promise<Outcome> {
+  ): Promise<InferenceResult> {
     signal.throwIfAborted()
     const { library, llama } = (started ??= await startLlama(loadLibrary, mayUseGpu))
     if (loaded?.path !== path) {
@@ -130,17 +130,17 @@ export function serveInference(loadLibrary: LoadLibrary, send: (message: string)
   }
 
   return (message) => {
-    const order = Order.parse(JSON.parse(message))
+    const order = InferenceRequest.parse(JSON.parse(message))
     const { id } = order
     if (order.kind === 'abort') return aborts.get(id)?.abort()
     const abort = new AbortController()
     aborts.set(id, abort)
     queue = queue
       .then(() => work(order, abort.signal))
-      .catch((error: unknown): Outcome => ({ kind: 'failure', message: messageOf(error) }))
+      .catch((error: unknown): InferenceResult => ({ kind: 'failure', message: messageOf(error) }))
       .then((outcome) => {
         aborts.delete(id)
-        send(JSON.stringify({ id, outcome } satisfies Report))
+        send(JSON.stringify({ id, outcome } satisfies InferenceResponse))
       })
   }
 }

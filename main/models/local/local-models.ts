@@ -59,7 +59,7 @@ export class LocalModels {
       this.#downloading.delete(path)
       over.abort()
     })
-    // Its failure is told below, if anybody still listens.
+    // A failure is thrown below, if the caller is still listening.
     downloading.catch(() => {})
     yield* changes.follow(() => latest, over.signal)
     await downloading

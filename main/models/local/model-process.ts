@@ -1,14 +1,14 @@
 import { Changes } from '#main/base/changes'
 import type { Host, ScriptProcess } from '#main/host'
 import { WheelhouseError } from '#shared/errors'
-import { type Order, type Outcome, type Prompt, Report } from './protocol.ts'
+import { type InferenceRequest, type InferenceResult, type Prompt, InferenceResponse } from './protocol.ts'
 
 const IDLE_MS = 5 * 60_000
-const GOODBYE_MS = 5000
+const EXIT_TIMEOUT_MS = 5000
 const DIED =
   "The embedded model's process ended, perhaps for want of memory. Close other programs, or use a smaller model."
 
-export type Answer = Exclude<Outcome, { kind: 'failure' }>
+export type Answer = Exclude<InferenceResult, { kind: 'failure' }>
 
 interface Child {
   process: ScriptProcess
@@ -20,8 +20,8 @@ export class ModelProcess {
   readonly #host: Pick<Host, 'startModelProcess'>
   readonly #idleMs: number
   readonly #changes = new Changes()
-  /** Of the questions that are waited for. */
-  readonly #outcomes = new Map<number, Outcome | undefined>()
+  /** The result of each pending request by its id, or undefined until it arrives. */
+  readonly #outcomes = new Map<number, InferenceResult | undefined>()
   #child: Child | undefined
   #lastId = 0
   /** A graphics driver is the likeliest cause of a crash, so after one the processor does the work. */
@@ -49,15 +49,15 @@ export class ModelProcess {
     this.#child = undefined
     if (!child) return
     child.process.kill()
-    await this.#changes.until(() => child.hasExited, { timeoutMs: GOODBYE_MS })
+    await this.#changes.until(() => child.hasExited, { timeoutMs: EXIT_TIMEOUT_MS })
   }
 
   /** Undefined when the process ends first. */
-  async #askOnce(path: string, prompt: Prompt, signal: AbortSignal): Promise<Outcome | undefined> {
+  async #askOnce(path: string, prompt: Prompt, signal: AbortSignal): Promise<InferenceResult | undefined> {
     signal.throwIfAborted()
     clearTimeout(this.#idleTimer)
     const child = (this.#child ??= this.#start())
-    const tell = (order: Order): void => child.process.send(JSON.stringify(order))
+    const tell = (order: InferenceRequest): void => child.process.send(JSON.stringify(order))
     const id = ++this.#lastId
     this.#outcomes.set(id, undefined)
     try {
@@ -76,7 +76,7 @@ export class ModelProcess {
       hasExited: false,
       process: this.#host.startModelProcess({
         onMessage: (message) => {
-          const { id, outcome } = Report.parse(JSON.parse(String(message)))
+          const { id, outcome } = InferenceResponse.parse(JSON.parse(String(message)))
           if (this.#outcomes.has(id)) this.#outcomes.set(id, outcome)
           this.#changes.notify()
         },
@@ -94,7 +94,7 @@ export class ModelProcess {
   }
 }
 
-/** Finding the GPU takes the machine's own variables, but no key. */
+/** The model's process needs the machine's variables to find the GPU, but gets no keys. */
 export function modelEnvironment(): NodeJS.ProcessEnv {
   return Object.fromEntries(Object.entries(process.env).filter(([name]) => !/KEY|TOKEN|SECRET|PASSW/i.test(name)))
 }

@@ -7,18 +7,18 @@ export const Prompt = z.object({
   /** Shown as earlier turns of the conversation. */
   examples: z.array(z.object({ question: z.string(), reply: z.string() })),
   question: z.string(),
-  /** The reply cannot leave it: a GBNF grammar, or a JSON Schema. */
+  /** Constrains the reply, by a GBNF grammar or a JSON Schema. */
   form: z.union([z.object({ grammar: z.string() }), z.object({ schema: z.record(z.string(), z.unknown()) })]),
 })
 export type Prompt = z.infer<typeof Prompt>
 
-export const Order = z.discriminatedUnion('kind', [
+export const InferenceRequest = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('answer'), id: z.int(), path: z.string(), mayUseGpu: z.boolean(), prompt: Prompt }),
   z.object({ kind: z.literal('abort'), id: z.int() }),
 ])
-export type Order = z.infer<typeof Order>
+export type InferenceRequest = z.infer<typeof InferenceRequest>
 
-export const Outcome = z.discriminatedUnion('kind', [
+export const InferenceResult = z.discriminatedUnion('kind', [
   z.object({
     kind: z.literal('reply'),
     text: z.string(),
@@ -31,7 +31,7 @@ export const Outcome = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('too_long'), share: z.number() }),
   z.object({ kind: z.literal('failure'), message: z.string() }),
 ])
-export type Outcome = z.infer<typeof Outcome>
+export type InferenceResult = z.infer<typeof InferenceResult>
 
-export const Report = z.object({ id: z.int(), outcome: Outcome })
-export type Report = z.infer<typeof Report>
+export const InferenceResponse = z.object({ id: z.int(), outcome: InferenceResult })
+export type InferenceResponse = z.infer<typeof InferenceResponse>

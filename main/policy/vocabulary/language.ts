@@ -7,13 +7,13 @@ import type { Stake } from '#shared/model/runs/writes'
  */
 export type Phrases = string
 
-/** Under each stake's own name are the commands that have it, as a button would put them. */
+/** A language's vocabulary. Each stake lists the commands that carry it, as a button would word them. */
 export interface Language extends Record<Stake, Phrases> {
   /** Where the verb stands in a command. */
   verb: 'first' | 'last'
   /** Phrases that hold one of the commands and yet do nothing of the kind. They are struck out before all else. */
   harmless: Phrases
-  /** Signing out too. */
+  /** Phrases for signing in or out. */
   signsIn: Phrases
   cookies: Phrases
 }

@@ -1,4 +1,4 @@
-/** How far an element's lesser signals bear out a description whose role, name and place it has. */
+/** Weighs the lesser signals of an element that already has a description's role, name and place. */
 
 import { isVolatile, isTemplate, loose, plain, textMatcher } from '#main/browser/in-page/match/wording'
 import { ANY, type Description } from '#shared/model/descriptions'
@@ -7,10 +7,10 @@ import type { Bound } from './bind.ts'
 const MARKS = ['testId', 'field', 'href', 'hint', 'drawing'] as const
 export type Mark = (typeof MARKS)[number]
 
-/** Undefined where either has nothing to say. */
+/** Whether a signal agrees. Undefined if the description or the element lacks it. */
 type Vote = boolean | undefined
 
-/** Records, and the rows of a form, are numbered anew with other data. */
+/** Replaces the numbers and ids in a mark, since records and a form's rows are numbered anew with other data. */
 const shapeOf = (mark: string): string => mark.replace(/[\da-f]{8}[\da-f-]*|\d+/gi, '0')
 
 export function markVote({ wanted, values }: Bound, seen: Description, mark: Mark): Vote {
@@ -57,7 +57,7 @@ function isOtherRecord({ wanted: { row, cells = [] }, values }: Bound, seen: Des
   return (lost.length > 1 && lost.length === others.length) || lost.some(({ text }) => isShown(text + ANY))
 }
 
-/** With no name to go by, its marks are all that says what it does. */
+/** Whether a nameless element is a different one. Only its marks can say what it does. */
 function isOtherIcon(bound: Bound, seen: Description): boolean {
   const [hint, drawing] = [markVote(bound, seen, 'hint'), markVote(bound, seen, 'drawing')]
   if (seen.type === 'dropdown') return hint === false && !besideVote(bound, seen)

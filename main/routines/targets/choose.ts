@@ -6,10 +6,10 @@ import type { Description } from '#shared/model/descriptions'
 import { neighboursKept, objectionTo, tally } from './agreement.ts'
 import type { Bound } from './bind.ts'
 
-/** `doubt` ends a sentence. With neither, nothing here is the target. */
+/** `doubt` is the end of a sentence that says why none was chosen. It is undefined if no candidate is the target. */
 export type Choice<Seen> = { chosen: Seen } | { doubt: string | undefined }
 
-function isTold({ wanted, values }: Bound, seen: Description): boolean {
+function hasDistinguishingSignal({ wanted, values }: Bound, seen: Description): boolean {
   const { toldBy } = wanted
   if (!toldBy) return true
   const [before = '', now = ''] = [wanted[toldBy], seen[toldBy]]
@@ -29,26 +29,26 @@ function byPosition<Seen extends Sighting>(bound: Bound, twins: Seen[]): Choice<
   return hasMoved ? { doubt: `the ${of} that are alike have changed places` } : { chosen }
 }
 
-/** A newcomer of the same name is set aside only if it is plainly something else. A copy is not. */
-function withoutStrangers<Seen extends Sighting>(bound: Bound, all: Seen[]): Seen[] {
+/** Drops a new element of the same name only if it is plainly something else. A copy stays a rival. */
+function withoutUnrelated<Seen extends Sighting>(bound: Bound, all: Seen[]): Seen[] {
   if (bound.wanted.row) return all
 
   const isKnown = (seen: Seen): boolean => tally(bound, seen).against === 0 && tally(bound, seen).agreeing > 1
-  const isStranger = (seen: Seen): boolean => tally(bound, seen).agreeing === 0 && tally(bound, seen).against > 0
-  return all.some(isKnown) ? all.filter((seen) => !isStranger(seen)) : all
+  const isUnrelated = (seen: Seen): boolean => tally(bound, seen).agreeing === 0 && tally(bound, seen).against > 0
+  return all.some(isKnown) ? all.filter((seen) => !isUnrelated(seen)) : all
 }
 
 function theOnly<Seen extends Sighting>(bound: Bound, all: Seen[]): Choice<Seen> {
-  const [chosen, ...others] = withoutStrangers(bound, all)
+  const [chosen, ...others] = withoutUnrelated(bound, all)
   return chosen && others.length === 0 ? { chosen } : { doubt: `${others.length + 1} of them are alike` }
 }
 
 export function choose<Seen extends Sighting>(bound: Bound, all: Seen[]): Choice<Seen> {
   const { name, position } = bound.wanted
-  const told = all.filter((seen) => isTold(bound, seen))
-  // All that lack a name are namesakes, so there a different icon is no rival.
-  const rivals = name === '' && !position ? told.filter((seen) => !objectionTo(bound, seen)) : told
-  if (rivals.length === 0) return { doubt: told[0] && objectionTo(bound, told[0]) }
+  const distinguished = all.filter((seen) => hasDistinguishingSignal(bound, seen))
+  // Nameless elements all match by name, so one with a different icon is not counted as a rival.
+  const rivals = name === '' && !position ? distinguished.filter((seen) => !objectionTo(bound, seen)) : distinguished
+  if (rivals.length === 0) return { doubt: distinguished[0] && objectionTo(bound, distinguished[0]) }
   const choice = position ? byPosition(bound, rivals) : theOnly(bound, rivals)
   const doubt = 'chosen' in choice && objectionTo(bound, choice.chosen)
   return doubt ? { doubt } : choice

@@ -1,6 +1,7 @@
 import { OutOfReach, PageElement } from '#main/browser/element'
 import { ActionError } from '#main/browser/errors'
 import type { Sighting } from '#main/browser/in-page/match/sightings'
+import { textMatcher } from '#main/browser/in-page/match/wording'
 import { locate } from '#main/browser/locate'
 import type { ElementAddress } from '#main/browser/refs'
 import type { PageDocument } from '#main/browser/tabs/page-document'
@@ -8,11 +9,11 @@ import type { Turn } from '#main/browser/turn'
 import type { Target } from '#shared/model/actions'
 import { type Description, labelOf } from '#shared/model/descriptions'
 import type { Point } from '#shared/model/geometry'
+import { holdsWords } from '../inputs/occurrences.ts'
 import { fillText, type Values } from '../templates.ts'
 import { bind, type Bound } from './bind.ts'
 import { choose } from './choose.ts'
 import { documentsFor } from './frames.ts'
-import { otherItem } from './other-item.ts'
 
 /** `isAbsent`: nothing on the page has the target's role and name. */
 export type Finding = { target: Target } | { problem: string; isAbsent: boolean }
@@ -33,7 +34,8 @@ async function survey(turn: Turn, documents: PageDocument[], { wanted, values }:
 }
 
 /**
- * A hidden credential stands for any text until the redactor knows it again. That is too little to pick a row by.
+ * Narrows the candidates to those that show a credential which the description hides. Until the redactor knows it
+ * again, it matches any text, which is too loose to pick a row by.
  */
 function withCredential<Seen extends Description>(turn: Turn, { name, row = [] }: Description, all: Seen[]): Seen[] {
   const hidden = [name, ...row].flatMap((text) => /\[(?:username|secret)\]/.exec(text) ?? [])
@@ -98,4 +100,29 @@ export async function findTarget(turn: Turn, description: Description, given: Va
   if (!description.point) return { target: { ref: turn.workspace.refs.of({ document, id }) } }
   const coordinates = await pointOn(turn, { document, id }, description.point)
   return coordinates ? { target: { coordinates } } : refusal(`The spot on ${label} is covered, or beyond its edge.`)
+}
+
+/**
+ * A target that was described without a row may have been in a list of one. What was beside it then shows whether it is
+ * now in another item, whose key this returns. An item that an input names is the one that is meant.
+ */
+export function otherItem(
+  { wanted, values }: Bound,
+  { item, beside: now = [] }: Sighting,
+  given: Values,
+): string | undefined {
+  // A description written by hand has no tag, and is held only to what it says.
+  if (!item || !wanted.tag) return undefined
+  const { key, peerControls } = item
+  const { beside = [], section = [], position } = wanted
+  const known = [...beside, ...section, ...(position?.after ? [position.after] : [])]
+  const isKnown = (text: string): boolean => known.some((each) => textMatcher(each, values)(text))
+  const isGiven = Object.values(given).some(
+    (value) => value !== '' && holdsWords(key.toLowerCase(), value.toLowerCase()),
+  )
+  if (isKnown(key) || isGiven) return undefined
+  const isNew = (name: string): boolean => now.includes(name) && !isKnown(name)
+  const hasLostOne = beside.some((name) => !now.some(textMatcher(name, values)))
+  const isOther = peerControls ? [key, ...peerControls].some(isNew) : isNew(key) && hasLostOne
+  return isOther ? key : undefined
 }

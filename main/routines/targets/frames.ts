@@ -8,10 +8,13 @@ import type { Values } from '../templates.ts'
 import type { Bound } from './bind.ts'
 import { framesAround } from './describe.ts'
 
-/** The site differs from one environment to the next. */
+/** Drops the origin, which differs from one environment to the next. */
 const pathOf = (address?: string): string | undefined => address?.replace(/^https?:\/\/[^/]*/, '')
 
-/** 0 for another frame. Names and addresses are often made up for each visit, so only a title rules one out. */
+/**
+ * How many signals agree, or 0 for a different frame. Names and addresses are often made up for each visit, so only a
+ * title rules a frame out.
+ */
 function likeness(wanted: FrameDescription, seen: FrameDescription, values: Values): number {
   const says = (before?: string, now?: string): boolean => before !== undefined && textMatcher(before, values)(now)
   if (wanted.title && seen.title && !says(wanted.title, seen.title)) return 0

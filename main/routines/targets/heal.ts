@@ -118,7 +118,7 @@ export function judgeHeal(before: Description, after: Description, values: Value
   return doubt ? { verdict: 'doubtful', why: doubt } : { verdict: 'sound' }
 }
 
-/** The new description, with the parameters that the old one had. */
+/** The new description, with the inputs that the old one had. */
 export function healed(before: Description, after: Description, values: Values): Description {
   const templates = [...new Set(namesIn(JSON.stringify(before)))].map((name) => `{{${name}}}`)
   const longestFirst = templates.sort((a, b) => fillText(b, values).length - fillText(a, values).length)

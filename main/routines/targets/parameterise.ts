@@ -6,7 +6,7 @@ const STAND_IN = '\0'
 
 const hasParameter = (text: string): boolean => text.includes('{{')
 
-/** The marks that may be one record's own. Its `field` stays, whose numbers do not count. */
+/** Drops the marks that may belong to one record. `field` stays, since its numbers are ignored in matching. */
 export function withoutRecord(description: Description): Description {
   const { href: _href, testId: _testId, toldBy, ...rest } = description
   const isRecords = toldBy === 'href' || toldBy === 'testId' || (toldBy === 'field' && /\d/.test(rest.field ?? ''))
@@ -41,7 +41,7 @@ export function withWildcards(text: string, parts: string[]): string {
   return parts.toSorted((a, b) => b.length - a.length).reduce((left, part) => replacing(part, ANY)(left), text)
 }
 
-/** As in `delete[alice]`. */
+/** Replaces a row's keys in a field's name by wildcards, as in `delete[alice]`. */
 export function inField(field: string, keys: string[]): string {
   const general = withWildcards(field, keys)
   return general === ANY ? field : general
@@ -70,7 +70,7 @@ function rekeyed(before: Description, after: Description, template: string): Des
 export function parameterise(description: Description, value: string, template: string): Description {
   const put = replacing(value, template)
   const { name, role, row, beside, cells } = description
-  // A field may be called what is typed into it, and is the same field whatever is.
+  // A field's name may equal the text that is typed into it, but it is the same field whatever is typed.
   const keepsName = ENTRY_ROLE.test(role) && put(name) === template && !row?.includes(name)
   const changed = { ...mapTexts(description, put), ...(keepsName && { name }) }
   const after = row ? rekeyed(description, changed, template) : changed
@@ -79,7 +79,7 @@ export function parameterise(description: Description, value: string, template: 
   return after.name === name ? after : withoutRecord(after)
 }
 
-/** The texts for which a parameter could stand, the row's key first. */
+/** The texts for which an input could stand, the row's key first. */
 export function textsOf({ row = [], name, cells = [], section = [] }: Description): string[] {
   const texts = new Set([...row, name, ...cells.map(({ text }) => text), ...section])
   return [...texts].filter((text) => text !== '' && text !== ANY)

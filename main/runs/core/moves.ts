@@ -11,7 +11,7 @@ import type { Turn } from '#main/browser/turn'
 import { describeTarget } from '#main/routines/targets/describe'
 import { isOfAccount, placeholdersIn } from '#main/secrets/placeholders'
 import { type Action, Target } from '#shared/model/actions'
-import { Entry, type Move } from '#shared/model/recordings'
+import { type Move, SecretField } from '#shared/model/recordings'
 import type { Expectation } from '#shared/model/steps/action'
 import { withoutFragment } from '#shared/text/address'
 
@@ -33,7 +33,7 @@ async function entryOf(turn: Turn, { action, element, stakes }: Plan): Promise<M
   if (placeholder && !isOfAccount(placeholder) && placeholder.field !== 'given') return undefined
   if (!placeholder || !isOfAccount(placeholder)) return isSignIn && element.facts.isPassword ? 'password' : 'secret'
   const isWhole = placeholder.text === action.text
-  return isWhole && (isSignIn || placeholder.field !== 'password') ? Entry.parse(placeholder.field) : undefined
+  return isWhole && (isSignIn || placeholder.field !== 'password') ? SecretField.parse(placeholder.field) : undefined
 }
 
 export async function openMove(turn: Turn, plan: Plan): Promise<Opening> {

@@ -159,7 +159,8 @@ export class SignIns {
       if (login.name !== null) this.#notify(`"${login.name}" is not signed in yet. If this run signs in, that is kept.`)
       else if (spec.login !== null)
         this.#notify(`The sign-in of "${spec.login}" was forgotten, so this run starts signed out, and keeps none.`)
-      if (login.actingAs.nearly(origin).length > 0 && (await isAsked())) this.credentialBroker.atForm(origin)
+      if (login.actingAs.offeredElsewhereOnSite(origin).length > 0 && (await isAsked()))
+        this.credentialBroker.atForm(origin)
       return login.hasIdentity ? undefined : this.#withoutOwnAccount(origin)
     }
     journal.append({ type: 'signed_in', account: login.name })

@@ -235,7 +235,7 @@ test('a parameter with no column takes neither a guess nor its default unasked',
     const { problems, values } = await plan(file, choices, [{ name: 'customer', default: 'Acme' }, { name: 'due' }])
     return problems[0] ?? values[0]?.customer
   }
-  expect(await valueWith({})).toContain('No column matches the parameter "customer"')
+  expect(await valueWith({})).toContain('No column matches the input "customer"')
   expect(await valueWith({ columns: { customer: 'company' } })).toBe('Globex')
   expect(await valueWith({ columns: { customer: 'Note' } })).toContain('Several columns')
   expect(await valueWith({ columns: { customer: null } })).toBe('Acme')

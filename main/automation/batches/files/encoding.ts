@@ -28,7 +28,7 @@ function looksWestern(text: string): boolean {
   return !OUT_OF_PLACE.some((pattern) => pattern.test(text)) && words.every(isSpellable) && !isOtherScript
 }
 
-/** The likeliest first. On a list of names the detector is too often wrong to choose alone. */
+/** The possible encodings, likeliest first. On a list of names the detector is too often wrong to choose alone. */
 async function ranked(bytes: Buffer): Promise<Encoding[]> {
   const { detectAll } = await import('jschardet')
   // Figures and English headings would drown the few words that tell.
@@ -55,8 +55,8 @@ async function choicesFor(bytes: Buffer): Promise<EncodingReading['choices']> {
     const isText = !/[\0\x80-\x9f\uFFFD]/.test(text) && /[\r\n]/.test(text)
     if (!isText) return []
     const cells = text.split(/[,;\t|"\r\n]+/)
-    const telling = cells.filter((cell) => /[^ -~]/.test(cell))
-    const words = new Set((telling.length > 0 ? telling : cells).slice(0, LONGEST_SAMPLE))
+    const nonAscii = cells.filter((cell) => /[^ -~]/.test(cell))
+    const words = new Set((nonAscii.length > 0 ? nonAscii : cells).slice(0, LONGEST_SAMPLE))
     return [{ encoding, sample: [...words].join(', ').slice(0, LONGEST_SAMPLE) }]
   })
 }

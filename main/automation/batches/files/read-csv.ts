@@ -1,8 +1,7 @@
 import { parseCsv } from '#main/base/store/csv'
 import { refuse } from '#shared/errors'
 import { MAX_BATCH_COLUMNS } from '#shared/model/batches'
-import { cellOf, type Grid, type GridRow, isFilled, TOO_WIDE } from './grid.ts'
-import { findHeader } from './header.ts'
+import { cellOf, findHeader, type Grid, type GridRow, isFilled, TOO_WIDE } from './grid.ts'
 
 /** `="007"` and `'+44` are how files, ours too, keep a spreadsheet from taking text for something else. */
 const unguarded = (text: string): string => text.replace(/^="([^"]*)"$/, '$1').replace(/^'(?=[=+\-@])/, '')

@@ -1,18 +1,18 @@
 import { refuse } from '#shared/errors'
 import { type BatchSource, type EncodingReading, type LeftOutRow, MAX_BATCH_ROWS } from '#shared/model/batches'
-import { type Grid, type GridRow, TOO_LONG } from './grid.ts'
-import { findHeader } from './header.ts'
+import { rowsInWords } from '#shared/text/format'
+import { numbersIn, plainFigure } from '#shared/text/numbers'
+import { findHeader, type Grid, type GridRow, TOO_LONG } from './grid.ts'
 import { readCsv } from './read-csv.ts'
-import { endsInTotals } from './totals.ts'
 
 const ZIP = '504b0304'
 /** The container of the old .xls format, and of a workbook with a password. */
 const COMPOUND_FILE = 'd0cf11e0'
 
 export interface Column {
-  /** As the file has it. */
+  /** The heading as it is written in the file. */
   written: string
-  /** The same, but never empty, and never that of another column. */
+  /** The heading made unique, and never empty. */
   heading: string
   isHidden?: boolean
 }
@@ -89,4 +89,37 @@ export async function readTable(bytes: Buffer, names: string[], choices: Choices
     isHidden: grid.hiddenColumns?.includes(index),
   }))
   return { sheet: grid.name, sheets, hiddenSheets, text: reading, columns, rows, leftOut }
+}
+
+const LABEL =
+  /^(?:grand )?(?:totals?|totale|totaal|sum|summe|summa|suma|soma|gesamt\p{L}*|razem|celkem|итого|合計|合计|합계)\s*:?$/iu
+
+const amountsIn = ({ cells }: GridRow, column: number): number[] =>
+  numbersIn(plainFigure(cells[column]?.text ?? '')).map(Number)
+
+/** With no formula to go by, as in a CSV file: the last row says "Total", and holds the sum of a column. */
+export function endsInTotals(rows: GridRow[]): boolean {
+  const [last, above] = [rows.at(-1), rows.slice(0, -1)]
+  if (!last?.cells.some(({ text }) => LABEL.test(text)) || above.length === 0) return false
+  return last.cells.some((_, column) =>
+    // 1,234 has two meanings, and either may add up.
+    [0, -1].some((meaning) => {
+      const sum = above.reduce((total, row) => total + (amountsIn(row, column).at(meaning) ?? 0), 0)
+      return sum !== 0 && amountsIn(last, column).some((amount) => Math.abs(amount - sum) < 0.011)
+    }),
+  )
+}
+
+const listed = (names: string[]): string => names.map((name) => `"${name}"`).join(', ')
+
+/** What a batch leaves out of the file. `used` are the headings of the columns that it takes. */
+export function notesOn({ leftOut, columns, hiddenSheets }: Table, used: (string | null)[]): string[] {
+  const rows = (wanted: string): string => rowsInWords(leftOut.filter(({ why }) => why === wanted))
+  const hiddenColumns = columns.filter(({ isHidden, heading }) => isHidden && !used.includes(heading))
+  return Object.entries({
+    'Hidden or filtered out, and left out': rows('hidden'),
+    'Totals, left out': rows('totals'),
+    'Hidden columns, left out': listed(hiddenColumns.map(({ heading }) => heading)),
+    'Hidden sheets, left out': listed(hiddenSheets),
+  }).flatMap(([what, which]) => (which ? [`${what}: ${which}.`] : []))
 }

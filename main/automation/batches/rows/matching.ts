@@ -3,10 +3,10 @@ import { WheelhouseError } from '#shared/errors'
 import type { BatchSource } from '#shared/model/batches'
 import type { Parameter } from '#shared/model/routines'
 import { findNamed } from '#shared/text/names'
-import { keyOf } from '../files/header.ts'
+import { keyOf } from '../files/grid.ts'
 import type { Column } from '../files/table.ts'
 
-/** A parameter's column by its index, or else the value that it has in every row, or else why it has neither. */
+/** An input's column by its index, or else the value that it has in every row, or else why it has neither. */
 export type Match = { index: number } | { value: string } | { problem: string }
 
 const quoted = (columns: Column[]): string => columns.map(({ heading }) => `"${heading}"`).join(', ')
@@ -20,9 +20,9 @@ export function checkNames(parameters: Parameter[], source: BatchSource): void {
   const unknown = Object.keys({ ...source.columns, ...source.values }).find((name) => !findNamed(parameters, name))
   const names = parameters.map(({ name }) => name).join(', ')
   if (names === '')
-    throw new WheelhouseError('usage', 'This routine has no parameters, so every row would do the same. Add one first.')
+    throw new WheelhouseError('usage', 'This routine has no inputs, so every row would do the same. Add one first.')
   if (unknown !== undefined)
-    throw new WheelhouseError('usage', `There is no parameter "${unknown}". The routine has ${names}.`)
+    throw new WheelhouseError('usage', `There is no input "${unknown}". The routine has ${names}.`)
 }
 
 export function matchOf(parameter: Parameter, columns: Column[], source: BatchSource): Match {
@@ -45,5 +45,5 @@ export function matchOf(parameter: Parameter, columns: Column[], source: BatchSo
   const value = given ?? (chosen === null || parameter.default === '' ? parameter.default : null)
   if (value !== null) return { value }
   if (chosen === null) return { problem: `Give the value of "${name}".` }
-  return { problem: `No column matches the parameter "${name}". The file has ${quoted(columns)}.` }
+  return { problem: `No column matches the input "${name}". The file has ${quoted(columns)}.` }
 }

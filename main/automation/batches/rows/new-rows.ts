@@ -44,8 +44,8 @@ const isAgain = ({ again }: RowChoices, number: number): boolean => again === 'a
 export function checkChoices(preview: BatchPreview, choices: RowChoices, isRehearsal: boolean): void {
   const { leftOut, again, skipsProblems } = choices
   const numbers = new Set(preview.rows.map(({ number }) => number))
-  const stranger = [...leftOut, ...(again === 'all' ? [] : again)].find((number) => !numbers.has(number))
-  if (stranger !== undefined) refuse(`Row ${stranger} is not among the rows of this file.`)
+  const unknownRow = [...leftOut, ...(again === 'all' ? [] : again)].find((number) => !numbers.has(number))
+  if (unknownRow !== undefined) refuse(`Row ${unknownRow} is not among the rows of this file.`)
 
   const ticked = preview.rows.filter(({ number }) => !leftOut.includes(number))
   const isFinished = ({ number, earlier }: (typeof ticked)[number]): boolean =>
@@ -82,7 +82,7 @@ export function rowsToKeep(plan: RecognisedPlan, choices: RowChoices, history: R
     const doubt = earlier?.state === 'unknown' && !isRedone ? earlierInWords(earlier) : undefined
     const earlierAttempts = history.lastTry(mark.id)?.entry.attempt ?? 0
     const leftOut = doubt ?? (isUnticked ? UNTICKED : undefined)
-    // Doing a finished row again is your word for its changes. Nobody has given that for a row in doubt.
+    // Choosing to redo a finished row approves repeating its writes. For a row in doubt, the run still asks.
     const writes = isRedone && earlier?.state === 'unknown' ? history.writesOf(id) : inheritedWrites
     return { number, values, problems, cells, mark, earlierAttempts, inheritedWrites: writes, leftOut }
   })

@@ -10,22 +10,20 @@ import {
   UNKNOWN_ENCODING,
 } from '#shared/model/batches'
 import { type Parameter, ParameterValues } from '#shared/model/routines'
-import { isAmbiguous, pinDay, provenOrder } from '../files/date-column.ts'
+import { isAmbiguous, pinDay, pinNumber, provenDecimalSign, provenOrder } from '../files/column-formats.ts'
 import { type Cell, cellOf, type GridRow } from '../files/grid.ts'
-import { notesOn } from '../files/left-out.ts'
-import { pinNumber, provenDecimalSign } from '../files/number-column.ts'
-import { readTable, type Table } from '../files/table.ts'
+import { notesOn, readTable, type Table } from '../files/table.ts'
 import { checkNames, matchOf } from './matching.ts'
 
-/** What one parameter is in a row. */
+/** One input's value in a row. */
 interface Value {
   text: string
   problem?: string
   isEmptyCell?: true
 }
 
-/** Where one parameter gets its values from. */
-interface Supply {
+/** Where one input gets its values from. */
+interface ValueSource {
   name: string
   heading: string | null
   problem?: string
@@ -46,7 +44,7 @@ function checked(parameter: Parameter, text: string, clock: Clock): Value {
   return { text: parameter.type === 'number' ? reading.value : text }
 }
 
-function fromValue(parameter: Parameter, value: string, clock: Clock): Supply {
+function fromValue(parameter: Parameter, value: string, clock: Clock): ValueSource {
   const { name, type } = parameter
   const { text, problem } = checked(parameter, type === 'date' ? pinDay(value, undefined, clock).text : value, clock)
   return { name, heading: null, problem: problem && `${name}: ${problem}`, valueIn: () => ({ text }) }
@@ -55,7 +53,7 @@ function fromValue(parameter: Parameter, value: string, clock: Clock): Supply {
 type Columns = Pick<Table, 'columns' | 'rows'>
 type Reading = Pick<BatchSource, 'dateOrders' | 'allowsEmpty' | 'folder'>
 
-function fromColumn(parameter: Parameter, index: number, table: Columns, source: Reading, clock: Clock): Supply {
+function fromColumn(parameter: Parameter, index: number, table: Columns, source: Reading, clock: Clock): ValueSource {
   const { name, type } = parameter
   const heading = table.columns[index]?.heading ?? name
   const cellIn = (row: GridRow): Cell => row.cells[index] ?? cellOf('')
@@ -92,13 +90,13 @@ function fromColumn(parameter: Parameter, index: number, table: Columns, source:
   return { name, heading, question, valueIn }
 }
 
-function planRow(row: GridRow, supplies: Supply[], table: Table): PlannedRow {
-  const values = supplies.map((supply) => ({ name: supply.name, ...supply.valueIn(row) }))
+function planRow(row: GridRow, sources: ValueSource[], table: Table): PlannedRow {
+  const values = sources.map((source) => ({ name: source.name, ...source.valueIn(row) }))
   const problems = values.flatMap(({ problem }) => problem ?? [])
   // In a CSV file, that is what a delimiter inside a value does to its row.
   if (table.sheet === null && row.cells.length > table.columns.length)
     problems.unshift('It has more cells than the header, so its values may be in the wrong columns.')
-  const headings = supplies.flatMap(({ name, heading }) => (heading === null ? [] : [{ name, heading }]))
+  const headings = sources.flatMap(({ name, heading }) => (heading === null ? [] : [{ name, heading }]))
   const texts = Object.fromEntries(values.map(({ name, text }) => [name, text]))
   if (headings.length > 0 && headings.every(({ name, heading }) => texts[name] === heading))
     problems.unshift('It repeats the header.')
@@ -131,7 +129,7 @@ export async function planBatch(parameters: Parameter[], source: BatchSource, cl
   checkNames(parameters, source)
   const names = [...parameters.map(({ name }) => name), ...Object.values(source.columns).flatMap((name) => name ?? [])]
   const table = await readTable(Buffer.from(source.base64, 'base64'), names, source)
-  const supplies = parameters.map((parameter): Supply => {
+  const sources = parameters.map((parameter): ValueSource => {
     const match = matchOf(parameter, table.columns, source)
     if ('index' in match) return fromColumn(parameter, match.index, table, source, clock)
     if ('value' in match) return fromValue(parameter, match.value, clock)
@@ -139,9 +137,9 @@ export async function planBatch(parameters: Parameter[], source: BatchSource, cl
   })
 
   const headings = table.columns.map(({ heading }) => heading)
-  const problems = supplies.flatMap(({ problem }) => problem ?? [])
-  if (problems.length === 0 && supplies.every(({ heading }) => heading === null))
-    problems.push(`No column matches a parameter. The file has ${headings.map((each) => `"${each}"`).join(', ')}.`)
+  const problems = sources.flatMap(({ problem }) => problem ?? [])
+  if (problems.length === 0 && sources.every(({ heading }) => heading === null))
+    problems.push(`No column matches an input. The file has ${headings.map((each) => `"${each}"`).join(', ')}.`)
   if (table.rows.length === 0)
     problems.push(`The file ${table.leftOut.length > 0 ? 'shows' : 'has'} no rows below its header.`)
   if (table.text?.isGuess) problems.unshift(UNKNOWN_ENCODING)
@@ -150,16 +148,16 @@ export async function planBatch(parameters: Parameter[], source: BatchSource, cl
     sheets: table.sheets,
     text: table.text,
     headings,
-    columns: Object.fromEntries(supplies.map(({ name, heading }) => [name, heading])),
-    dateQuestions: supplies.flatMap(({ question }) => question ?? []),
+    columns: Object.fromEntries(sources.map(({ name, heading }) => [name, heading])),
+    dateQuestions: sources.flatMap(({ question }) => question ?? []),
     problems,
     notes: notesOn(
       table,
-      supplies.map(({ heading }) => heading),
+      sources.map(({ heading }) => heading),
     ),
     leftOut: table.leftOut,
     damage: [],
-    rows: table.rows.map((row) => planRow(row, supplies, table)),
+    rows: table.rows.map((row) => planRow(row, sources, table)),
   }
   return { table, preview }
 }

@@ -12,10 +12,10 @@ export interface NewRow {
 }
 
 export interface Recognition {
-  /** That of the earlier row that it is. */
+  /** The id of the earlier row that this one is. */
   id?: string
   earlier: EarlierRow | null
-  /** For a row that is new, those of a failed row of which it seems to be the mended form. */
+  /** For a new row, the writes of a failed row of which it seems to be a correction. */
   inheritedWrites: Write[]
 }
 
@@ -25,7 +25,7 @@ interface Candidate {
   earlier: EarlierRow | null
 }
 
-/** Where equal rows stand differently, a file with fewer of them is taken to have those that got furthest. */
+/** If equal rows are in different states, a file with fewer of them is matched to those that got furthest. */
 const PRECEDENCE = ['done', 'unknown', 'running', 'tried', undefined]
 
 export function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
@@ -38,7 +38,9 @@ export function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Map
   return groups
 }
 
-/** Gives each row an earlier one of its values. An earlier row stands for only one, so equal rows each count. */
+/**
+ * Pairs each row with an earlier row of the same values. Each earlier row is used once, so equal rows count separately.
+ */
 function match(rows: NewRow[], candidates: Candidate[], found: Map<NewRow, Candidate>): void {
   const taken = new Set([...found.values()].map(({ id }) => id))
   const identities = rows.map(({ identity }) => identity)

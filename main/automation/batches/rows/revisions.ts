@@ -7,7 +7,7 @@ import type { Parameter, ParameterValues, Routine } from '#shared/model/routines
 import { mergedTries } from '#shared/model/runs/tries'
 import { findNamed } from '#shared/text/names'
 import type { Batch } from '../batch.ts'
-import { keyOf } from '../files/header.ts'
+import { keyOf } from '../files/grid.ts'
 import type { Row } from '../rows-file.ts'
 import { planValues } from './plan.ts'
 import { recognise } from './recognition.ts'
@@ -22,7 +22,10 @@ interface Correction {
   parameters: Parameter[]
 }
 
-/** So that the results hold what ran, and are known when they are chosen as a file. */
+/**
+ * Writes corrected values into the cells, so that exported results show what ran and are recognised when used as a
+ * file.
+ */
 function correctedCells({ headings, record }: Batch, { cells }: Row, values: ParameterValues): string[] {
   const headingOf = (name: string): string | undefined =>
     record.reading?.columns[name] ?? headings.find((heading) => keyOf(heading) === keyOf(name))

@@ -5,21 +5,21 @@ import { BatchId, type EarlierRow } from '#shared/model/batches'
 import { isOver } from '#shared/model/runs'
 import { mergedTries } from '#shared/model/runs/tries'
 import { mayHaveGoneThrough, type Write } from '#shared/model/runs/writes'
-import { Entry } from '../ledger.ts'
+import { LedgerEntry } from '../ledger.ts'
 import type { BatchRecord } from '../rows-file.ts'
 import { type Identity, RowMark } from './row-identity.ts'
 
 /** What one batch knows of a row. It holds no value, apart from those in the writes of its entry. */
 export const KnownRow = z.object({
   batch: z.object({
-    /** Null once it is deleted. */
+    /** Null once the batch is deleted. */
     id: BatchId.nullable(),
     fileName: z.string(),
     createdAt: z.iso.datetime(),
     environment: z.string().nullable(),
   }),
   mark: RowMark,
-  entry: Entry.optional(),
+  entry: LedgerEntry.optional(),
   /** Its batch's ledger is damaged, so it may have got further than its entry says. */
   isInDoubt: z.boolean().optional(),
 })
@@ -54,7 +54,7 @@ export class RowHistory {
     for (const row of rows) this.note(source, row)
   }
 
-  /** False if another batch has it. */
+  /** Reserves a row for a batch. Returns false if another batch has reserved it. */
   claim(id: string, batch: KnownRow['batch']): boolean {
     if (this.#claims.has(id)) return false
     this.#claims.set(id, batch)
@@ -70,18 +70,21 @@ export class RowHistory {
   }
 
   /** The try that did the row, or else its last. */
-  lastTry(id: string): (KnownRow & { entry: Entry }) | undefined {
+  lastTry(id: string): (KnownRow & { entry: LedgerEntry }) | undefined {
     const tries = this.#knownAs(id).flatMap(({ entry, ...row }) => (entry ? [{ ...row, entry }] : []))
     return tries.find(({ entry }) => this.#isDone(entry)) ?? tries.sort((a, b) => b.entry.attempt - a.entry.attempt)[0]
   }
 
-  /** Of all its tries, those that may have gone through. */
+  /** The writes of all the row's tries that may have gone through. */
   writesOf(id: string): Write[] {
     const lists = this.#knownAs(id).map(({ entry }) => entry?.writes ?? [])
     return mergedTries([this.lastTry(id)?.entry.writes ?? [], ...lists])
   }
 
-  /** Null if nothing has come of it, and nothing is about to. `identity` is that under which it is asked for. */
+  /**
+   * The row's state in earlier batches, or null if it has not run and is not about to. `identity` is that of the values
+   * by which it is looked up.
+   */
   standing(id: string, identity?: Identity): EarlierRow | null {
     const last = this.lastTry(id)
     const by = (state: EarlierRow['state'], batch: KnownRow['batch'], at = batch.createdAt): EarlierRow => ({
@@ -104,8 +107,8 @@ export class RowHistory {
     const status = ending?.status ?? this.#runs.summary(runId)?.status
     if (status && !isOver(status)) return by('running', last.batch)
     // Its run is gone, and with it the record of how far it got.
-    const isUntold = status === undefined && !writes.some(mayHaveGoneThrough)
-    return by(isUntold ? 'unknown' : 'tried', last.batch, at)
+    const isProgressLost = status === undefined && !writes.some(mayHaveGoneThrough)
+    return by(isProgressLost ? 'unknown' : 'tried', last.batch, at)
   }
 
   isInDoubt(id: string): boolean {
@@ -116,7 +119,7 @@ export class RowHistory {
     return [...(this.#rows.get(id)?.values() ?? [])]
   }
 
-  #isDone({ runId, ending }: Entry): boolean {
+  #isDone({ runId, ending }: LedgerEntry): boolean {
     return (ending ?? this.#runs.summary(runId))?.status === 'succeeded'
   }
 }

@@ -8,7 +8,7 @@ import { foldName } from '#shared/text/names'
 import { isSealed, keyIdOf } from '#shared/secrets'
 import { readNumber } from '#shared/text/numbers'
 
-/** By the input's name, in one letter case. */
+/** The digest of each value, by its input's name in lower case. */
 export const Identity = z.record(z.string(), z.string())
 export type Identity = z.infer<typeof Identity>
 
@@ -66,7 +66,7 @@ export const RowMark = z.object({
   /** A row that comes again in a later batch has the same id there, and so is done once. */
   id: z.string(),
   identity: Identity,
-  /** Those that it had before it was corrected, which its file may still have. */
+  /** The row's identities before it was corrected, which its file may still have. */
   former: z.array(Identity).default([]),
   /** The id of the finished row that it does again. */
   replaces: z.string().optional(),

@@ -3,7 +3,7 @@ import { earlierInWords, type RowResult } from '#shared/model/batches'
 import { isOver } from '#shared/model/runs'
 import { mergedTries } from '#shared/model/runs/tries'
 import type { Write } from '#shared/model/runs/writes'
-import type { Entry, RowEnding } from '../ledger.ts'
+import type { LedgerEntry, RowEnding } from '../ledger.ts'
 import type { Row } from '../rows-file.ts'
 import type { RowHistory } from './row-history.ts'
 import { withoutSealed } from './secret-columns.ts'
@@ -28,12 +28,13 @@ export interface RowContext {
 export const earlierWritesOf = ({ mark, inheritedWrites }: Row, history: RowHistory): Write[] =>
   mergedTries([history.writesOf(mark.id), inheritedWrites])
 
-function resultOfTry(blank: RowResult, entry: Entry, { runs, isRunning }: RowContext): RowResult {
+function resultOfTry(blank: RowResult, entry: LedgerEntry, { runs, isRunning }: RowContext): RowResult {
   const run = runs.summary(entry.runId)
   const { writes } = entry
   if (run && !entry.ending) {
     const { id: runId, reason, verified = false, skips = 0 } = run
-    // Its ending is about to be noted, and would be told without its writes and its reason.
+    // A run that has just ended counts as running until its ending is noted, so that it is never shown without its
+    // writes and its reason.
     const status = isRunning && run.status !== 'interrupted' && isOver(run.status) ? 'running' : run.status
     return { ...blank, writes, runId, status, reason, verified, skips }
   }
@@ -42,7 +43,7 @@ function resultOfTry(blank: RowResult, entry: Entry, { runs, isRunning }: RowCon
 }
 
 /** How a row stands, by its own batch's entry and by what the routine's other batches have done with it. */
-export function resultOf(row: Row, own: Entry | undefined, context: RowContext): RowResult {
+export function resultOf(row: Row, own: LedgerEntry | undefined, context: RowContext): RowResult {
   const { number, values, problems, mark, earlierAttempts, leftOut } = row
   const { runs, history, isRehearsal } = context
   const blank: RowResult = {
@@ -71,7 +72,7 @@ export function resultOf(row: Row, own: Entry | undefined, context: RowContext):
   if (reason) return { ...blank, status: 'skipped', reason }
   if (isRehearsal) return blank
 
-  // One that was cut off in another batch goes on in its own run, which knows what it has done.
+  // A row that was cut off in another batch goes on in its own run, which knows what it has done.
   const status = last && !last.ending && runs.summary(last.runId)?.status
   const isUnfinished = status && (status === 'interrupted' || !isOver(status))
   if (last && (isOwn || isUnfinished || last.attempt > earlierAttempts))

@@ -1,6 +1,6 @@
 /** What kind of field the person types into, and whether its content may be recorded. */
 
-import type { Entry } from '#shared/model/recordings'
+import type { SecretField } from '#shared/model/recordings'
 import { VALUE_TYPES } from '../act/fields.ts'
 import { edgesOf, isDisplayed } from '../dom/boxes.ts'
 import { matches } from '../dom/members.ts'
@@ -80,7 +80,7 @@ function takesUsername(field: HTMLInputElement): boolean {
 }
 
 /** `username` and `totp` are guesses, which hold only if a password is typed shortly before or after. */
-export function entryOf(field: Element): Entry | undefined {
+export function entryOf(field: Element): SecretField | undefined {
   if (!isTextInput(field)) return undefined
   const secret = secretIn(field)
   if (!secret) return takesUsername(field) ? 'username' : undefined

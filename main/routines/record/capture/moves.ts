@@ -3,7 +3,7 @@
 import type { Redactor } from '#main/secrets/redactor'
 import type { Action } from '#shared/model/actions'
 import type { Description } from '#shared/model/descriptions'
-import { type Entry, MAX_MOVES, type RecordedMove } from '#shared/model/recordings'
+import { MAX_MOVES, type RecordedMove, type SecretField } from '#shared/model/recordings'
 import { sentenceOf } from '#shared/model/steps'
 import type { Expectation } from '#shared/model/steps/action'
 import { BLANK, isSecret, type Standing } from './capture.ts'
@@ -41,7 +41,7 @@ const withoutPassword = (url: string): string => url.replace(/^(\w+:\/\/)[^/?#]*
 /** A known secret may also be typed or pasted into a field that does not look like a secret one. */
 function safeAction(
   given: Action,
-  entry: Entry | undefined,
+  entry: SecretField | undefined,
   redactor: Redactor,
 ): Pick<RecordedMove, 'action' | 'entry' | 'warning'> {
   const typed = typeof given.url === 'string' ? { ...given, url: withoutPassword(given.url) } : given
@@ -59,7 +59,7 @@ function safeAction(
   return { action, entry }
 }
 
-function recorded(move: Done, entry: Entry | undefined, after: Standing, redactor: Redactor): RecordedMove {
+function recorded(move: Done, entry: SecretField | undefined, after: Standing, redactor: Redactor): RecordedMove {
   const { id, at, frames } = move
   const placed = (local?: Description): Description | undefined =>
     local && redactor.json(frames ? { ...local, frames } : local)

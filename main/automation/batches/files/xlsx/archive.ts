@@ -70,7 +70,7 @@ export class Archive {
     parser.close()
   }
 
-  /** The parts that this one refers to. Those of the whole archive belong to the empty path. */
+  /** The parts that this one refers to. An empty path gives the links of the whole archive. */
   async linksOf(part: string): Promise<Link[]> {
     const folder = posix.dirname(part)
     const path = posix.join(folder, '_rels', `${posix.basename(part)}.rels`)

@@ -1,12 +1,11 @@
 /** A sheet's cells as the file stores them, and what the spreadsheet does not show of them. */
 
 import { MAX_BATCH_COLUMNS, MAX_BATCH_ROWS } from '#shared/model/batches'
-import { TOO_LONG, TOO_WIDE } from '../grid.ts'
-import { LOWEST_HEADER } from '../header.ts'
+import { LOWEST_HEADER, TOO_LONG, TOO_WIDE } from '../grid.ts'
 import { type Archive, type Attributes, isTrue } from './archive.ts'
 
 export interface StoredCell {
-  /** From 0. */
+  /** Counts from 0. */
   column: number
   /** `s` for the number of a shared text, `n` for a number, and so on. */
   type: string
@@ -25,11 +24,11 @@ export interface StoredRow {
 export interface StoredSheet {
   rows: StoredRow[]
   hiddenColumns: number[]
-  /** Why it cannot be run. It then has only the rows among which its header is. */
+  /** Why the sheet cannot be run. It then has only its first rows, among which the header is. */
   refusal?: string
 }
 
-interface Place {
+interface CellPosition {
   column: number
   row: number
 }
@@ -38,7 +37,7 @@ interface Place {
 const MOST_ROWS = MAX_BATCH_ROWS + 2 * LOWEST_HEADER
 const ADDS_UP = /^(?:SUM\(|SUBTOTAL\(\d+,\s*)([$A-Z\d]+:[$A-Z\d]+)\)$/i
 
-function placeOf(address: string): Place {
+function positionOf(address: string): CellPosition {
   const [, letters = '', digits] = /^\$?([A-Z]+)\$?(\d+)$/i.exec(address) ?? []
   if (!digits) throw new Error(`${address} is no cell.`)
   let column = 0
@@ -46,13 +45,13 @@ function placeOf(address: string): Place {
   return { column: column - 1, row: Number(digits) }
 }
 
-function rangeOf(range: string): [from: Place, to: Place] {
+function rangeOf(range: string): [from: CellPosition, to: CellPosition] {
   const [from = '', to = from] = range.split(':')
-  return [placeOf(from), placeOf(to)]
+  return [positionOf(from), positionOf(to)]
 }
 
-/** It adds up the cells above it, as the AutoSum button writes it. */
-function isTotal(formula: string, { column, row }: Place): boolean {
+/** Whether the formula adds up the cells above it, as the AutoSum button writes it. */
+function isTotal(formula: string, { column, row }: CellPosition): boolean {
   const range = ADDS_UP.exec(formula)?.[1]
   if (!range || !/\d:.*\d$/.test(range)) return false
   const [from, to] = rangeOf(range)
@@ -74,8 +73,8 @@ async function totalsOfTables(archive: Archive, sheet: string): Promise<Set<numb
 export async function readSheet(archive: Archive, path: string): Promise<StoredSheet> {
   const totals = await totalsOfTables(archive, path)
   const sheet: StoredSheet = { rows: [], hiddenColumns: [] }
-  /** One formula fills each of these, and stands only in its first cell. */
-  const arrays: [Place, Place][] = []
+  /** The ranges of array formulas, which are stored only in the first cell of their range. */
+  const arrays: [CellPosition, CellPosition][] = []
   let row: StoredRow = { number: 0, cells: [], isHidden: false, isTotals: false }
   let cell: StoredCell = { column: -1, type: 'n', style: 0 }
   let shownRows = 0
@@ -96,7 +95,7 @@ export async function readSheet(archive: Archive, path: string): Promise<StoredS
 
   function endCell(): void {
     const { column } = cell
-    const isIn = ([from, to]: [Place, Place]): boolean =>
+    const isIn = ([from, to]: [CellPosition, CellPosition]): boolean =>
       column >= from.column && column <= to.column && row.number <= to.row
     if (!cell.isFormula && arrays.some(isIn)) cell.isFormula = true
     const isUnworked = cell.isFormula && (cell.value === undefined || cell.type !== 'str')
@@ -114,7 +113,7 @@ export async function readSheet(archive: Archive, path: string): Promise<StoredS
     open(name, attributes) {
       if (name === 'c') {
         const { r, t: type = 'n', s } = attributes
-        cell = { column: r === undefined ? cell.column + 1 : placeOf(r).column, type, style: Number(s ?? 0) }
+        cell = { column: r === undefined ? cell.column + 1 : positionOf(r).column, type, style: Number(s ?? 0) }
       } else if (name === 'row') beginRow(attributes)
       else if (name === 'col') hideColumns(attributes)
       else if (name === 'rPh') isPhonetic = true
@@ -130,7 +129,7 @@ export async function readSheet(archive: Archive, path: string): Promise<StoredS
         cell.isFormula = true
         row.isTotals ||= isTotal(text, { column: cell.column, row: row.number })
       } else if (name === 'row') endRow()
-      // What follows the cells has formulas of its own, which are no cell's.
+      // The XML after the cells has formulas too, which must not be attributed to the last cell.
       else if (name === 'sheetData') [row, cell] = [{ ...row }, { ...cell }]
     },
     isDone: () => sheet.refusal !== undefined,

@@ -14,7 +14,7 @@ const UNWORKED: Cell = {
 interface Outline {
   sheets: { name: string; linkId?: string; isHidden: boolean }[]
   epochDays: number
-  /** The program that wrote it cannot calculate, and leaves that to the next one. */
+  /** The program that wrote the workbook cannot calculate formulas, and leaves that to whichever opens it next. */
   awaitsCalculation: boolean
 }
 

@@ -5,7 +5,7 @@ import { once } from 'node:events'
 import { createRequire } from 'node:module'
 import { dirname, join } from 'node:path'
 import { WheelhouseError } from '#shared/errors'
-import { onEndSignal } from '../terminal/exit.ts'
+import { onEndSignal } from './terminal/exit.ts'
 
 // The same from app/cli as from the bundle, in out/main.
 const PACKAGE_FOLDER = join(import.meta.dirname, '..', '..')

@@ -1,4 +1,6 @@
+import { z } from 'zod'
 import { SerialQueue } from '#main/base/queues'
+import type { Format } from '#main/base/store/document'
 import type { Log } from '#main/base/store/log'
 import type { AllRuns } from '#main/fleet/client/all-runs'
 import type { Host } from '#main/host'
@@ -6,19 +8,28 @@ import type { Library } from '#main/routines/library'
 import type { Redactor } from '#main/secrets/redactor'
 import { messageOf } from '#shared/errors'
 import { isOver, ReplayRequest } from '#shared/model/runs'
-import type { LastRun } from '#shared/model/schedules'
+import { type LastRun, Schedule } from '#shared/model/schedules'
 import { outcomeOf } from '../batches/run-outcome.ts'
 import type { Clock } from './clock.ts'
-import type { StoredSchedule } from './stored.ts'
 import { Timetable } from './timetable.ts'
 
-/** A timer stands still while the machine sleeps and knows nothing of a clock that is set, so none is trusted for longer. */
+const StoredSchedule = Schedule.omit({ routineName: true, words: true, next: true, problem: true }).extend({
+  /** What `when` was taken to mean when it was written. */
+  crons: z.array(z.string()).min(1),
+  /** Every time up to this one has been run or skipped, in milliseconds since 1970. */
+  settledUntil: z.number(),
+})
+export type StoredSchedule = z.infer<typeof StoredSchedule>
+
+export const SCHEDULES: Format<StoredSchedule[]> = { version: 1, schema: z.array(StoredSchedule), initial: [] }
+
+/** A timer stops while the machine sleeps and ignores changes to the clock, so no single wait is longer than this. */
 const LONGEST_WAIT_MS = 30_000
 /** A time that is further back than this was missed. */
 const GRACE_MS = 5 * 60_000
 const UNKNOWN_ENDING = 'Wheelhouse closed before it could tell how this run went.'
 
-export interface TimekeeperServices {
+export interface SchedulerServices {
   host: Host
   runs: AllRuns
   library: Library
@@ -27,7 +38,7 @@ export interface TimekeeperServices {
   clock: Clock
 }
 
-interface Book {
+interface ScheduleStore {
   all(): StoredSchedule[]
   amend(id: string, changes: Partial<StoredSchedule>): Promise<void>
 }
@@ -36,46 +47,49 @@ const dueAfter = ({ crons, timeZone }: StoredSchedule, time: number): number =>
   new Timetable(crons, timeZone).after(time)
 
 /** Starts the runs of schedules when they are due, until it is stopped. */
-export class Timekeeper {
-  readonly #book: Book
-  readonly #services: TimekeeperServices
-  /** One look at the clock ends before the next begins. */
-  readonly #looks = new SerialQueue()
+export class Scheduler {
+  readonly #store: ScheduleStore
+  readonly #services: SchedulerServices
+  /** Each tick ends before the next begins. */
+  readonly #ticks = new SerialQueue()
   #cancelWait = (): void => {}
-  /** The schedules cannot be saved, as on a full disk. That is told once, and tried again and again. */
+  /**
+   * True while the schedules cannot be saved, as on a full disk. The user is told once, and saving is tried again at
+   * each tick.
+   */
   #isFailing = false
   #isStopped = false
 
-  constructor(book: Book, services: TimekeeperServices) {
-    this.#book = book
+  constructor(store: ScheduleStore, services: SchedulerServices) {
+    this.#store = store
     this.#services = services
     // Not waited for: a job of the fleet outlives the engine, and may be a long way from its end.
-    for (const schedule of book.all()) void this.#noteCutOff(schedule)
-    this.rewind()
+    for (const schedule of store.all()) void this.#noteCutOff(schedule)
+    this.reschedule()
   }
 
-  /** Waits afresh for whatever is due next. */
-  rewind(shortestMs = 0): void {
+  /** Sets the timer again for whatever is due next. */
+  reschedule(shortestMs = 0): void {
     const { clock } = this.#services
     this.#cancelWait()
     if (this.#isStopped) return
     const due = Math.min(...this.#active().map((schedule) => dueAfter(schedule, schedule.settledUntil)))
     if (due === Infinity) return
     const waitMs = Math.min(Math.max(due - clock.now(), shortestMs), LONGEST_WAIT_MS)
-    this.#cancelWait = clock.after(waitMs, () => this.#looks.add(() => this.#look()))
+    this.#cancelWait = clock.after(waitMs, () => this.#ticks.add(() => this.#tick()))
   }
 
   async stop(): Promise<void> {
     this.#isStopped = true
     this.#cancelWait()
-    await this.#looks.settled
+    await this.#ticks.settled
   }
 
   #active(): StoredSchedule[] {
-    return this.#isStopped ? [] : this.#book.all().filter(({ isPaused }) => !isPaused)
+    return this.#isStopped ? [] : this.#store.all().filter(({ isPaused }) => !isPaused)
   }
 
-  async #look(): Promise<void> {
+  async #tick(): Promise<void> {
     const now = this.#services.clock.now()
     const attempts = this.#active().map((schedule) =>
       this.#settle(schedule, now).catch((error: unknown) => ({ schedule, error })),
@@ -83,7 +97,7 @@ export class Timekeeper {
     const failure = (await Promise.all(attempts)).find((attempt) => attempt !== undefined)
     if (failure && !this.#isFailing) this.#notify(failure.schedule, 'could not start', messageOf(failure.error))
     this.#isFailing = failure !== undefined
-    this.rewind(failure && LONGEST_WAIT_MS)
+    this.reschedule(failure && LONGEST_WAIT_MS)
   }
 
   /** All the times that have come are settled at once, by one run or by none. */
@@ -96,15 +110,15 @@ export class Timekeeper {
     const overlaps = lastRun !== undefined && !isOver(lastRun.status)
     if (!overlaps && !(isMissed && missed === 'skip')) return this.#startRun(schedule, now)
     const skipped = { at: new Date(due).toISOString(), cause: overlaps ? ('overlap' as const) : ('missed' as const) }
-    await this.#book.amend(id, { settledUntil: now, skipped })
+    await this.#store.amend(id, { settledUntil: now, skipped })
   }
 
   async #startRun(schedule: StoredSchedule, now: number): Promise<void> {
     const { id, routineId: routine, values, environment, login, approve, heals, fleet, timeZone } = schedule
     const starting: LastRun = { at: new Date(now).toISOString(), runId: null, status: 'running', reason: null }
     const request = { routine, values, environment, login, approve, heals, fleet, timeZone, atLimit: 'ask' }
-    // On the disk first, so that no crash can make one time run twice.
-    await this.#book.amend(id, { settledUntil: now, last: starting, skipped: null })
+    // The start is saved first, so that a crash cannot make one due time run twice.
+    await this.#store.amend(id, { settledUntil: now, last: starting, skipped: null })
     let runId: string
     try {
       runId = (
@@ -113,9 +127,9 @@ export class Timekeeper {
     } catch (error) {
       const reason = this.#services.redactor.text(messageOf(error))
       this.#notify(schedule, 'could not start', reason)
-      return this.#book.amend(id, { last: { ...starting, status: 'failed', reason } })
+      return this.#store.amend(id, { last: { ...starting, status: 'failed', reason } })
     }
-    await this.#book.amend(id, { last: { ...starting, runId } })
+    await this.#store.amend(id, { last: { ...starting, runId } })
     void this.#noteEnding(id, { ...starting, runId })
   }
 
@@ -127,15 +141,15 @@ export class Timekeeper {
       status: ending?.status ?? 'interrupted',
       reason: ending ? ending.error : UNKNOWN_ENDING,
     }
-    const isLatest = this.#book.all().some((each) => each.id === id && each.last?.at === last.at)
+    const isLatest = this.#store.all().some((each) => each.id === id && each.last?.at === last.at)
     if (isLatest && !this.#isStopped)
-      await this.#book
+      await this.#store
         .amend(id, { last: ended })
         .catch((error: unknown) => log.error({ err: error }, 'The end of a scheduled run could not be saved'))
     return ended
   }
 
-  /** A run tells of its own failure, but not when the engine has died under it. */
+  /** Notifies of a run that was cut off when the engine died. Any other run reports its own failure. */
   async #noteCutOff(schedule: StoredSchedule): Promise<void> {
     if (schedule.last?.status !== 'running') return
     const { status, reason } = await this.#noteEnding(schedule.id, schedule.last)
