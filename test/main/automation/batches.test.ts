@@ -68,7 +68,7 @@ test('a batch that is stopped, and then loses its engine in the middle of a writ
   await running.client.call('batches.resume', { batchId })
   expect(await follow(running.client, batchId, help)).toMatchObject({ status: 'finished', counts: { succeeded: 2 } })
   expect(reports).toEqual(['Acme', 'Globex'])
-  expect(running.runs().list()).toHaveLength(2)
+  expect(running.runs().history.list()).toHaveLength(2)
 })
 
 /** An engine with the routine that orders for a customer, on a site that refuses those in `unknown`. */
@@ -107,7 +107,7 @@ test('a row is done once, whichever file brings it, until it is to be done again
   expect(await states('customer\nAcme', 'Staging')).toBe('new')
 
   for (const { id: batchId } of [first, mended]) await running.client.call('batches.delete', { batchId })
-  for (const { id: runId } of running.runs().list()) await running.client.call('runs.delete', { runId })
+  for (const { id: runId } of running.runs().history.list()) await running.client.call('runs.delete', { runId })
   const renamed = JSON.parse(JSON.stringify(procedure).replaceAll('{{customer}}', '{{client}}'))
   renamed.parameters[0].name = 'client'
   await running.client.call('routines.update', { routine: 'Debts', base: 1, procedure: renamed })
@@ -165,7 +165,7 @@ test('a failed row that is done with Run again is done for its batch too', async
   const { running, run, states } = await ordering()
   const { id: batchId } = await run('customer\nBlot')
   const { runId } = await running.client.call('runs.again', {
-    runId: running.runs().list()[0]!.id,
+    runId: running.runs().history.list()[0]!.id,
     values: { customer: 'Bolt' },
   })
   await running.runs().live(runId).finished
@@ -236,14 +236,14 @@ test('a row that was cut off after its write keeps that write when its run is de
   const steps = [...taught.procedure.steps, { kind: 'person', id: 'look', reason: 'Look at it' } as const]
   await running.client.call('routines.create', { name: 'Debts', procedure: { ...taught.procedure, steps } })
   const { batchId } = await running.client.call('batches.start', sourceOf('customer\nAcme'))
-  await expect.poll(() => running.runs().list()).toMatchObject([{ status: 'waiting' }])
+  await expect.poll(() => running.runs().history.list()).toMatchObject([{ status: 'waiting' }])
   // As after a crash, the ledger knows only that the row has begun.
   const paths = [join('batches', batchId, 'ledger.jsonl'), 'batches.json'].map((path) =>
     join(running.host.dataFolder, path),
   )
   const begun = paths.map((path) => readFileSync(path))
   await running.restart(() => paths.forEach((path, index) => writeFileSync(path, begun[index]!)))
-  await running.client.call('runs.delete', { runId: running.runs().list()[0]!.id })
+  await running.client.call('runs.delete', { runId: running.runs().history.list()[0]!.id })
 
   await running.client.call('batches.resume', { batchId, retriesFailed: true })
   await follow(running.client, batchId, async ({ runId, writes }) => {

@@ -19,7 +19,7 @@ async function scheduled(settings: Partial<InputOf<'schedules.add'>>, chore?: Pa
     request,
     scheduleId,
     schedule,
-    runCount: () => running.runs().list().length,
+    runCount: () => running.runs().history.list().length,
     lastRunIs: (status: string) => expect.poll(async () => (await schedule()).last?.status).toBe(status),
     notified: () => running.host.notify.mock.calls.map(([{ title }]) => title),
   }
