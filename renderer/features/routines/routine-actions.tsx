@@ -2,7 +2,7 @@ import { Ellipsis, FileCode, FileDown, FlaskConical, Pencil, Play, Trash2 } from
 import { type ReactNode, useState } from 'react'
 import { call } from '#renderer/engine/connection.ts'
 import { useQuery } from '#renderer/engine/use-query.ts'
-import { ConfirmRemoval } from '#renderer/features/dependents/dependents.tsx'
+import { ConfirmRemoval, DependentList } from '#renderer/features/dependents/dependents.tsx'
 import { Button, IconButton } from '#renderer/ui/controls/button.tsx'
 import { Menu } from '#renderer/ui/controls/menu.tsx'
 import { FormDialog } from '#renderer/ui/dialogs/form-dialog.tsx'
@@ -28,6 +28,8 @@ async function remove(routine: string): Promise<void> {
 
 function RenameDialog({ routine, onClose }: { routine: RoutineSummary; onClose: () => void }): ReactNode {
   const [name, setName] = useState(routine.name)
+  const { data: newName } = RoutineName.safeParse(name)
+  const dependents = useQuery('routines.dependents', newName && newName !== routine.name ? { routine: routine.id, name: newName } : null).data
   return (
     <FormDialog
       title="Rename the routine"
@@ -37,6 +39,7 @@ function RenameDialog({ routine, onClose }: { routine: RoutineSummary; onClose: 
       onClose={onClose}
     >
       <TextField label="Name" value={name} onChange={setName} />
+      <DependentList dependents={dependents ?? []} />
     </FormDialog>
   )
 }

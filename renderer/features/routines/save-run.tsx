@@ -5,7 +5,6 @@ import { callWithVault } from '#renderer/features/accounts/vault/unlocking.ts'
 import { ChangesBox } from '#renderer/features/changes/change-list.tsx'
 import { StepChanges } from '#renderer/features/changes/taught-changes.tsx'
 import { asName, FormatField, TYPE_LABELS } from '#renderer/features/inputs/parameter-fields.tsx'
-import { everyStep } from '#renderer/features/steps/editor/edits.ts'
 import { StepList } from '#renderer/features/steps/step-list.tsx'
 import { Button } from '#renderer/ui/controls/button.tsx'
 import { FormDialog } from '#renderer/ui/dialogs/form-dialog.tsx'
@@ -17,7 +16,7 @@ import { useTask } from '#renderer/ui/hooks/use-task.ts'
 import { showRoutine } from '#renderer/ui/navigation.ts'
 import type { OutputOf } from '#shared/commands'
 import { type Parameter, ParameterName, RoutineName } from '#shared/model/routines'
-import { sentenceOf } from '#shared/model/steps'
+import { sentenceOf, stepsOfKind } from '#shared/model/steps'
 import styles from './routines.module.css'
 
 type Preview = OutputOf<'routines.previewRun'>
@@ -89,7 +88,7 @@ function SaveDialog({
   onClose,
 }: RunToSave & { preview: Preview; onClose: () => void }): ReactNode {
   const { steps } = preview.procedure
-  const changing = everyStep(steps).flatMap((step) => (step.kind === 'action' && step.writes?.length ? step : []))
+  const changing = stepsOfKind(steps, 'action').filter(({ writes }) => writes?.length)
   const [name, setName] = useState(preview.name)
   const [keepsPage, setKeepsPage] = useState(false)
   const [proposals, setProposals] = useState<Proposal[]>(

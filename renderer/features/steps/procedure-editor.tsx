@@ -1,29 +1,35 @@
-import { CircleAlert, ListPlus, Plus } from 'lucide-react'
-import { type ReactNode, useState } from 'react'
+import { CircleAlert, ListPlus } from 'lucide-react'
+import { type ReactNode, useEffect, useRef } from 'react'
 import { useQuery } from '#renderer/engine/use-query.ts'
-import { Button } from '#renderer/ui/controls/button.tsx'
 import { Callout } from '#renderer/ui/feedback/callout.tsx'
 import { NoItems } from '#renderer/ui/layout/item-list.tsx'
 import { Section } from '#renderer/ui/layout/page.tsx'
 import type { StandingApproval } from '#shared/model/approvals'
-import type { Editing } from './editor/editing.ts'
-import { Parameters } from './editor/parameters.tsx'
-import { Start } from './editor/start.tsx'
-import { StepControls } from './editor/step-controls.tsx'
-import { StepDialog } from './editor/step-dialog.tsx'
+import type { Procedure } from '#shared/model/routines'
+import type { Step } from '#shared/model/steps'
+import { type Editing, TOP } from './editing/edits.ts'
+import { AddStepButton, StepControls } from './editing/step-controls.tsx'
+import { Inputs } from './inputs.tsx'
 import styles from './procedure-editor.module.css'
+import { Start } from './start.tsx'
 import { StepList } from './step-list.tsx'
 
+/** A step that is deleted, or goes into another block, takes the focus with it. This gives it to a step's menu button. */
+function useFocusKeeper(procedure: Procedure): (step: Step | undefined) => void {
+  const wanted = useRef<string>(undefined)
+  useEffect(() => {
+    if (procedure.steps.length > 0 && wanted.current && document.activeElement === document.body)
+      document.querySelector<HTMLElement>(`[data-step="${CSS.escape(wanted.current)}"] > [aria-haspopup]`)?.focus()
+    wanted.current = undefined
+  }, [procedure])
+  return (step) => (wanted.current = step?.id)
+}
+
 export function ProcedureEditor({ learned, ...editing }: Editing & { learned?: StandingApproval[] }): ReactNode {
-  const { procedure, onChange } = editing
-  const problems = useQuery('routines.check', { procedure }).data ?? []
+  const { routineId, procedure } = editing
+  const problems = useQuery('routines.check', { procedure, routine: routineId }).data ?? []
   const general = problems.filter(({ stepId }) => stepId === null)
-  const [adding, setAdding] = useState(false)
-  const add = (
-    <Button look="quiet" icon={Plus} onClick={() => setAdding(true)}>
-      Add a step
-    </Button>
-  )
+  const keepFocusOn = useFocusKeeper(procedure)
   return (
     <div className={styles.stack}>
       {general.length > 0 && (
@@ -32,8 +38,8 @@ export function ProcedureEditor({ learned, ...editing }: Editing & { learned?: S
         </Callout>
       )}
       <Start {...editing} />
-      <Parameters {...editing} />
-      <Section title="Steps" action={add}>
+      <Inputs {...editing} />
+      <Section title="Steps" action={<AddStepButton {...editing} list={TOP} where="at the end" />}>
         {procedure.steps.length === 0 ? (
           <NoItems icon={ListPlus} title="No steps">
             Add a step, or undo what removed them.
@@ -44,18 +50,17 @@ export function ProcedureEditor({ learned, ...editing }: Editing & { learned?: S
             startUrl={procedure.url}
             problems={problems}
             learned={learned}
-            controlsOf={(step, place) => <StepControls {...editing} step={step} place={place} />}
+            controlsOf={(step, position) => <StepControls {...editing} step={step} position={position} keepFocusOn={keepFocusOn} />}
+            addButtonOf={({ holder, number, field }) => (
+              <AddStepButton
+                {...editing}
+                list={{ holderId: holder.id, field }}
+                where={field === 'otherwise' ? `under Otherwise in step ${number}` : `inside step ${number}`}
+              />
+            )}
           />
         )}
       </Section>
-      {adding && (
-        <StepDialog
-          title="Add a step at the end"
-          procedure={procedure}
-          onDone={(step) => onChange({ ...procedure, steps: [...procedure.steps, step] })}
-          onClose={() => setAdding(false)}
-        />
-      )}
     </div>
   )
 }

@@ -1,137 +1,125 @@
-import {
-  ArrowUpDown,
-  Bot,
-  CircleAlert,
-  Clock,
-  FileUp,
-  Globe,
-  Hand,
-  Keyboard,
-  KeyRound,
-  ListChecks,
-  type LucideIcon,
-  MousePointerClick,
-  Repeat,
-  SearchCheck,
-  SquareCode,
-  Table,
-  TextCursorInput,
-} from 'lucide-react'
-import type { ReactNode } from 'react'
-import { StepChanges } from '#renderer/features/changes/taught-changes.tsx'
-import { Code } from '#renderer/ui/layout/code.tsx'
+import { CircleAlert, CornerDownRight } from 'lucide-react'
+import { createElement, type ReactNode } from 'react'
 import { Details } from '#renderer/ui/layout/details.tsx'
 import type { OutputOf } from '#shared/commands'
 import type { StandingApproval } from '#shared/model/approvals'
-import type { TaughtWrite } from '#shared/model/runs/writes'
-import { sentenceOf, type Step } from '#shared/model/steps'
-import type { ActionStep } from '#shared/model/steps/action'
-import { SignInNote } from './sign-in-note.tsx'
+import { type Branch, branchesOf, childrenOf, sentenceOf, type Step } from '#shared/model/steps'
+import { editorOf } from './editors/registry.ts'
 import styles from './step-list.module.css'
+import { Templated } from './templated.tsx'
 
-/** By the kind of a step, or the type of its action. */
-const ICONS: Partial<Record<string, LucideIcon>> = {
-  sign_in: KeyRound,
-  person: Hand,
-  goal: Bot,
-  extract: Table,
-  check: SearchCheck,
-  for_each: Repeat,
-  script: SquareCode,
-  type: TextCursorInput,
-  select: ListChecks,
-  press: Keyboard,
-  navigate: Globe,
-  upload: FileUp,
-  scroll: ArrowUpDown,
-  wait: Clock,
-}
-
-/** Text in which each `{{template}}` stands out. */
-export function Templated({ children }: { children: string }): ReactNode {
-  return children.split(/(?<!\{\{)\{\{([^{}|]+)(?:\|path)?\}\}/).map((part, index) =>
-    index % 2 === 0 ? (
-      part
-    ) : (
-      <var key={index} className={styles.template}>
-        {part}
-      </var>
-    ),
-  )
-}
-
-/** Where a step is. Its number is "3", or "3.1" inside another. */
-export interface Place {
+/** Where a step is in the list. Its number is "3", or "3.1" inside another. */
+export interface StepPosition {
   number: string
   siblings: Step[]
   parent: Step | undefined
 }
 
-/** Within a sign-in, `{{username}}` is the account's, and no input. */
-function sentenceWithin(parent: Step | undefined, step: Step): string {
-  const sentence = sentenceOf(step)
-  return parent?.kind === 'sign_in' ? sentence.replace('"{{username}}"', 'the account’s username') : sentence
+/** One of the lists of steps inside a step. */
+export interface Block {
+  holder: Step
+  /** The holder's. */
+  number: string
+  field: Branch['field']
 }
 
-function recordOf({ id, writes }: ActionStep, approvals: StandingApproval[]): TaughtWrite[] | undefined {
-  const learned = approvals.flatMap(({ routine, write }) => (routine?.stepId === id && write ? write : []))
-  return writes ?? (learned.length > 0 ? learned : undefined)
-}
-
-interface StepListProps {
-  steps: Step[]
+interface ListOptions {
   startUrl: string
   problems?: OutputOf<'routines.check'>
   /** What steps with no record were approved to write, in this version of the routine. */
   learned?: StandingApproval[]
-  controlsOf?: (step: Step, place: Place) => ReactNode
-  within?: { step: Step; number: string }
+  controlsOf?: (step: Step, position: StepPosition) => ReactNode
+  /** The button that adds a step at the end of a block. */
+  addButtonOf?: (block: Block) => ReactNode
 }
 
-export function StepList({ steps, within, ...shared }: StepListProps): ReactNode {
-  const { problems = [], learned = [], controlsOf, startUrl } = shared
+/** A step's own fields. The steps inside it have details of their own. */
+const ownFieldsOf = (step: Step): object => ({ ...step, ...Object.fromEntries(branchesOf(step).map(({ field }) => [field, undefined])) })
+
+function StepLine({ step, position, ...options }: ListOptions & { step: Step; position: StepPosition }): ReactNode {
+  const { startUrl, problems = [], learned = [], controlsOf } = options
+  const { number, parent } = position
+  const editor = editorOf(step)
+  const sentence = (parent && editorOf(parent).rewordInside?.(sentenceOf(step))) ?? sentenceOf(step)
   return (
-    <ol className={styles.steps}>
-      {steps.map((step, index) => {
-        const number = within ? `${within.number}.${index + 1}` : `${index + 1}`
-        const sentence = sentenceWithin(within?.step, step)
-        const Icon = ICONS[step.kind === 'action' ? step.action.type : step.kind] ?? MousePointerClick
+    <div className={styles.step} data-step={step.id}>
+      <span className={styles.number}>{number}</span>
+      {createElement(editor.icon(step))}
+      <div className={styles.words}>
+        <p>
+          <Templated>{step.name || sentence}</Templated>
+        </p>
+        {step.name && (
+          <small>
+            <Templated>{sentence}</Templated>
+          </small>
+        )}
+        {editor.Note && <editor.Note step={step} parent={parent} startUrl={startUrl} learned={learned} />}
+        {problems
+          .filter(({ stepId }) => stepId === step.id)
+          .map(({ problem }) => (
+            <p key={problem} className={styles.problem}>
+              <CircleAlert />
+              {problem}
+            </p>
+          ))}
+        {editor.Details ? <editor.Details step={step} /> : <Details of={ownFieldsOf(step)} />}
+      </div>
+      {controlsOf?.(step, position)}
+    </div>
+  )
+}
+
+function BlockOfSteps({ steps, block, ...options }: ListOptions & { steps: Step[]; block: Block }): ReactNode {
+  const addButton = !editorOf(block.holder).isClosed && options.addButtonOf?.(block)
+  if (steps.length === 0 && !addButton) return null
+  const isOtherwise = block.field === 'otherwise'
+  const heading = isOtherwise && (
+    <div className={styles.otherwise}>
+      <CornerDownRight />
+      Otherwise
+      {steps.length === 0 && <small>nothing</small>}
+      {steps.length === 0 && addButton}
+    </div>
+  )
+  if (isOtherwise && steps.length === 0) return heading
+  return (
+    <>
+      {heading}
+      <div className={styles.block}>
+        {steps.length > 0 && <Steps steps={steps} block={block} {...options} />}
+        {addButton && <div className={styles.add}>{addButton}</div>}
+      </div>
+    </>
+  )
+}
+
+function Steps({ steps, block, ...options }: ListOptions & { steps: Step[]; block?: Block }): ReactNode {
+  const parent = block?.holder
+  // An otherwise goes on counting.
+  const counted = parent ? childrenOf(parent) : steps
+  return (
+    <ol>
+      {steps.map((step) => {
+        const number = `${block ? `${block.number}.` : ''}${counted.indexOf(step) + 1}`
         return (
           <li key={step.id}>
-            <div className={styles.step}>
-              <span className={styles.number}>{number}</span>
-              <Icon />
-              <div className={styles.words}>
-                <p>
-                  <Templated>{step.name || sentence}</Templated>
-                </p>
-                {step.name && (
-                  <small>
-                    <Templated>{sentence}</Templated>
-                  </small>
-                )}
-                {step.kind === 'sign_in' && <SignInNote step={step} startUrl={startUrl} />}
-                {step.kind === 'action' && within?.step.kind !== 'sign_in' && (
-                  <StepChanges step={step} writes={recordOf(step, learned)} />
-                )}
-                {problems
-                  .filter(({ stepId }) => stepId === step.id)
-                  .map(({ problem }) => (
-                    <p key={problem} className={styles.problem}>
-                      <CircleAlert />
-                      {problem}
-                    </p>
-                  ))}
-                {step.kind === 'script' ? <Code numbered>{step.code}</Code> : <Details of={step} />}
-              </div>
-              {controlsOf?.(step, { number, siblings: steps, parent: within?.step })}
-            </div>
-            {'steps' in step && step.steps.length > 0 && (
-              <StepList steps={step.steps} within={{ step, number }} {...shared} />
-            )}
+            <StepLine step={step} position={{ number, siblings: steps, parent }} {...options} />
+            {branchesOf(step).map(({ field, steps: inner }) => (
+              <BlockOfSteps key={field} steps={inner} block={{ holder: step, number, field }} {...options} />
+            ))}
           </li>
         )
       })}
     </ol>
+  )
+}
+
+/** A routine's steps as sentences, to any depth. */
+export function StepList(props: ListOptions & { steps: Step[] }): ReactNode {
+  return (
+    <div className={styles.steps}>
+      <Steps {...props} />
+    </div>
   )
 }

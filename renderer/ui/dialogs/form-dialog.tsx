@@ -9,6 +9,7 @@ import { Modal, ModalCancel, ModalProblem } from './modal.tsx'
 interface FormDialogProps {
   title: string
   description?: ReactNode
+  size?: 'medium' | 'wide'
   /** The words on the button that does it. */
   action: string
   /** The title over whatever `onSubmit` throws. */
@@ -21,7 +22,7 @@ interface FormDialogProps {
 }
 
 /** A dialog of fields. It closes once `onSubmit` is through, and keeps what was typed if that fails. */
-export function FormDialog({ action, failure, onSubmit, other, children, ...modal }: FormDialogProps): ReactNode {
+export function FormDialog({ action, failure, onSubmit, other, children, size = 'medium', ...modal }: FormDialogProps): ReactNode {
   const [problem, setProblem] = useState<string | null>(null)
   const [busy, start] = useTask((error) => setProblem(messageOf(error)))
 
@@ -32,7 +33,7 @@ export function FormDialog({ action, failure, onSubmit, other, children, ...moda
   }
 
   return (
-    <Modal size="medium" {...modal}>
+    <Modal size={size} {...modal}>
       <Form className={styles.form} spellCheck={false} onSubmit={() => start(() => submit(onSubmit))}>
         <div className={styles.fields}>{children}</div>
         <ModalProblem title={failure} problem={problem} />

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import { findNamed } from '#shared/text/names'
-import { Field } from './field.tsx'
+import { SelectField } from './select-field.tsx'
 
 interface NameFieldProps {
   label: string
@@ -17,18 +17,6 @@ export function NameField({ label, none, among, value: given, onChange }: NameFi
   // The chosen one may have been deleted since, and must not pass for none.
   const names = new Set([...among.map(({ name }) => name), ...(value ? [value] : [])])
   if (names.size === 0) return null
-  return (
-    <Field stacked label={label}>
-      {(control) => (
-        <select {...control} value={value ?? ''} onChange={(event) => onChange(event.target.value || null)}>
-          <option value="">{none}</option>
-          {[...names].map((name) => (
-            <option key={name} value={name}>
-              {name}
-            </option>
-          ))}
-        </select>
-      )}
-    </Field>
-  )
+  const options = [{ value: '', label: none }, ...[...names].map((name) => ({ value: name, label: name }))]
+  return <SelectField label={label} options={options} value={value ?? ''} onChange={(name) => onChange(name || null)} />
 }

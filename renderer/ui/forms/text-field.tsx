@@ -1,7 +1,7 @@
 import type { ChangeEvent, ReactNode } from 'react'
 import { Field } from './field.tsx'
 
-interface TextFieldProps {
+export interface TextFieldProps {
   label: string
   hint?: ReactNode
   placeholder?: string

@@ -2,42 +2,43 @@ import { Bandage, CircleCheck } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { call } from '#renderer/engine/connection.ts'
 import { useQuery } from '#renderer/engine/use-query.ts'
-import { everyStep } from '#renderer/features/steps/editor/edits.ts'
 import { Button, LinkButton } from '#renderer/ui/controls/button.tsx'
 import { Checkbox } from '#renderer/ui/forms/checkbox.tsx'
 import { useTask } from '#renderer/ui/hooks/use-task.ts'
 import { Card, CardButtons } from '#renderer/ui/layout/card.tsx'
 import { fragmentOf } from '#shared/model/route'
-import type { Fix, Routine } from '#shared/model/routines'
+import type { Fix, Routine, RoutineVersion } from '#shared/model/routines'
 import { routineOf } from '#shared/model/runs'
-import { sentenceOf, type Step } from '#shared/model/steps'
+import { allSteps, sentenceOf, type Step } from '#shared/model/steps'
 import type { Run } from '../state/fold.ts'
 import { placed } from '../timeline/fixes.tsx'
 
+interface NumberedFix {
+  fix: Fix
+  /** Among the fixes of the run. */
+  index: number
+}
+
 interface Offer {
-  /** Its index among the fixes of the run. */
-  place: number
+  index: number
   before: string
   after: string
 }
 
 function stepOf(routine: Routine | undefined, { stepId }: Fix): Step | undefined {
-  const step = everyStep(routine?.procedure.steps ?? []).find(({ id }) => id === stepId)
+  const step = allSteps(routine?.procedure.steps ?? []).find(({ id }) => id === stepId)
   return step && { ...step, name: undefined }
 }
 
 /** A fix is on offer while its step is still as it ran, and so no longer once it has been saved. */
-function useOffers({ spec, entries }: Run): Offer[] {
-  const routine = routineOf(spec)
-  const fixes = entries.filter((entry) => entry.kind === 'fix').map(({ fix }) => fix)
-  const asked = routine && fixes.length > 0 ? { routine: routine.id } : null
-  const ran = useQuery('routines.get', asked && { ...asked, version: routine?.version }).data
-  const latest = useQuery('routines.get', asked).data
-  return fixes.flatMap((fix, place) => {
+function useOffers({ id, version }: RoutineVersion, fixes: NumberedFix[]): Offer[] {
+  const ran = useQuery('routines.get', { routine: id, version }).data
+  const latest = useQuery('routines.get', { routine: id }).data
+  return fixes.flatMap(({ fix, index }) => {
     const step = stepOf(ran, fix)
     if (!step || JSON.stringify(step) !== JSON.stringify(stepOf(latest, fix))) return []
-    if (fix.kind === 'heal') return { place, before: placed(fix.before), after: `Use ${placed(fix.after)}` }
-    return fix.steps.length > 0 ? { place, before: sentenceOf(step), after: fix.steps.map(sentenceOf).join('. ') } : []
+    if (fix.kind === 'heal') return { index, before: placed(fix.before), after: `Use ${placed(fix.after)}` }
+    return fix.steps.length > 0 ? { index, before: sentenceOf(step), after: fix.steps.map(sentenceOf).join('. ') } : []
   })
 }
 
@@ -54,13 +55,20 @@ function Saved({ routine }: { routine: Routine }): ReactNode {
   )
 }
 
-/** Offers to make a version of what a replay has found. */
-export function KeepFixes({ runId, run }: { runId: string; run: Run }): ReactNode {
+interface FixesCardProps {
+  runId: string
+  routine: RoutineVersion
+  found: NumberedFix[]
+  /** The run's own routine ran this one. */
+  isCalled: boolean
+}
+
+function FixesCard({ runId, routine, found, isCalled }: FixesCardProps): ReactNode {
   const [unticked, setUnticked] = useState<number[]>([])
   const [saved, setSaved] = useState<Routine | null>(null)
   const [busy, start] = useTask()
-  const offered = useOffers(run)
-  const fixes = offered.map(({ place }) => place).filter((place) => !unticked.includes(place))
+  const offered = useOffers(routine, found)
+  const fixes = offered.map(({ index }) => index).filter((index) => !unticked.includes(index))
   if (saved) return <Saved routine={saved} />
   if (offered.length === 0) return null
 
@@ -80,19 +88,30 @@ export function KeepFixes({ runId, run }: { runId: string; run: Run }): ReactNod
     <Card
       tone="agent"
       icon={Bandage}
-      title={offered.length > 1 ? 'Keep these fixes?' : 'Keep this fix?'}
+      title={`Keep ${offered.length > 1 ? 'these fixes' : 'this fix'}${isCalled ? ` in “${routine.name}”` : ''}?`}
       footer={footer}
     >
-      {offered.map(({ place, before, after }) => (
+      {offered.map(({ index, before, after }) => (
         <Checkbox
-          key={place}
+          key={index}
           label={after}
           hint={`Before: ${before}`}
-          checked={fixes.includes(place)}
-          onChange={(ticked) => setUnticked(ticked ? unticked.filter((each) => each !== place) : [...unticked, place])}
+          checked={fixes.includes(index)}
+          onChange={(ticked) => setUnticked(ticked ? unticked.filter((each) => each !== index) : [...unticked, index])}
         />
       ))}
       <small>Until you save, the routine stays as it is.</small>
     </Card>
   )
+}
+
+/** Offers to make a version of what a replay has found, in its routine and in each that it ran. */
+export function KeepFixes({ runId, run }: { runId: string; run: Run }): ReactNode {
+  const own = routineOf(run.spec)
+  if (!own) return null
+  const fixes = run.entries.filter((entry) => entry.kind === 'fix').map(({ fix }, index) => ({ fix, index }))
+  const routines = new Map(fixes.map(({ fix: { routine = own } }) => [routine.id, routine]))
+  return [...routines].map(([id, routine]) => (
+    <FixesCard key={id} runId={runId} routine={routine} found={fixes.filter(({ fix }) => (fix.routine ?? own).id === id)} isCalled={id !== own.id} />
+  ))
 }

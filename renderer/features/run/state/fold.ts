@@ -1,3 +1,4 @@
+import type { Place } from '#shared/model/places'
 import type { Row } from '#shared/model/results'
 import type { Fix } from '#shared/model/routines'
 import {
@@ -11,6 +12,7 @@ import {
 } from '#shared/model/runs'
 import type { RunEvent } from '#shared/model/runs/events'
 import { withGivenHidden } from '#shared/secrets'
+import { arriveAt, type Block, type Blocks, depthOf, type ItemReached } from './blocks.ts'
 
 type EventOf<Type extends RunEvent['type']> = Extract<RunEvent, { type: Type }>
 
@@ -24,7 +26,10 @@ export type Extracted = Pick<EventOf<'extract'>, 'name' | 'row' | 'value'>
 
 export type LogLine = Pick<EventOf<'log'>, 'level' | 'text'>
 
-export type Entry =
+/** What a routine did that is no action on the page. */
+export type FlowEvent = EventOf<'rows' | 'branch' | 'value' | 'called' | 'skipped' | 'stopped'>
+
+type Happening =
   | Step
   | { kind: 'message' | 'notice' | 'note'; text: string }
   /** `rows` are all so far, of which the last `added` are new. */
@@ -36,8 +41,12 @@ export type Entry =
   | { kind: 'fix'; fix: Fix }
   | { kind: 'output'; value: unknown }
   | { kind: 'log'; lines: LogLine[] }
-  | { kind: 'rows'; rows: string[] }
+  | { kind: 'flow'; event: FlowEvent }
+  | ItemReached
   | ({ kind: 'extract' } & Extracted)
+
+/** A row of the timeline. `depth` counts the blocks of a routine that it is inside. */
+export type Entry = Happening & { depth?: number }
 
 /** All that the run screen shows. A live run and one from history are both this fold over their events. */
 export interface Run {
@@ -45,6 +54,7 @@ export interface Run {
   createdAt: number
   state: RunState
   entries: Entry[]
+  blocks: Blocks
   /** 0 to 100. */
   progress: number
   plan: Pick<EventOf<'plan'>, 'items' | 'current'> | null
@@ -73,6 +83,7 @@ function created({ spec, version, at }: EventOf<'created'>): Run {
     createdAt: at,
     state: { phase: 'queued' },
     entries: [],
+    blocks: [],
     progress: 0,
     plan: null,
     collected: [],
@@ -89,7 +100,20 @@ function created({ spec, version, at }: EventOf<'created'>): Run {
   }
 }
 
-const withEntry = (run: Run, entry: Entry): Run => ({ ...run, entries: [...run.entries, entry] })
+function withEntry(run: Run, entry: Entry): Run {
+  // These are about the whole run.
+  const depth = entry.kind === 'notice' || entry.kind === 'resumed' ? 0 : depthOf(run.blocks)
+  return { ...run, entries: [...run.entries, depth > 0 ? { depth, ...entry } : entry] }
+}
+
+function goneTo(run: Run, place: Place): Run {
+  const { blocks, reached } = arriveAt(run.blocks, place)
+  return { ...run, blocks, entries: reached.length > 0 ? [...run.entries, ...reached] : run.entries }
+}
+
+const withFlow = (run: Run, event: FlowEvent): Run => withEntry(goneTo(run, event), { kind: 'flow', event })
+
+const entering = (run: Run, block: Block): Run => ({ ...run, blocks: [...run.blocks, block] })
 
 function cutOff(entry: Entry): Entry {
   return entry.kind === 'step' && !entry.outcome ? { ...entry, outcome: { status: 'unknown' } } : entry
@@ -127,7 +151,7 @@ function withOutcome(run: Run, { step, status, report }: EventOf<'outcome'>): Ru
 function withLine(run: Run, line: LogLine): Run {
   const last = run.entries.at(-1)
   if (last?.kind !== 'log') return withEntry(run, { kind: 'log', lines: [line] })
-  return { ...run, entries: run.entries.with(-1, { kind: 'log', lines: [...last.lines, line] }) }
+  return { ...run, entries: run.entries.with(-1, { ...last, lines: [...last.lines, line] }) }
 }
 
 /** In a routine, the plan is that of one step, and says nothing of the whole. */
@@ -147,7 +171,9 @@ export function fold(run: Run | null, event: RunEvent): Run | null {
       const { type: _type, ...intent } = event
       // A routine's figure counts this step, and so holds only once it is done.
       const progress = run.spec.kind === 'routine' || run.spec.kind === 'steps' ? run.progress : event.progress
-      return withEntry({ ...run, progress }, { kind: 'step', ...intent, outcome: null })
+      // A routine's own last step, which only finishes, comes after all of its blocks.
+      const blocks = event.action.type === 'complete' && !event.place ? [] : run.blocks
+      return withEntry({ ...run, progress, blocks }, { kind: 'step', ...intent, outcome: null })
     }
     case 'outcome':
       return withOutcome(run, event)
@@ -170,14 +196,16 @@ export function fold(run: Run | null, event: RunEvent): Run | null {
     case 'fix':
       return withEntry(run, { kind: 'fix', fix: event.fix })
     case 'reached':
+      return goneTo(run, event)
+    case 'rows':
+      return entering(withFlow(run, event), { stepId: event.stepId, items: event.rows })
     case 'branch':
-    case 'value':
     case 'called':
+      return entering(withFlow(run, event), { stepId: event.stepId })
+    case 'value':
     case 'skipped':
     case 'stopped':
-      return run
-    case 'rows':
-      return withEntry(run, { kind: 'rows', rows: event.rows })
+      return withFlow(run, event)
     case 'extract':
       return withEntry(run, { kind: 'extract', name: event.name, row: event.row, value: event.value })
     case 'follow_up': {

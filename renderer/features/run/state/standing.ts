@@ -68,8 +68,13 @@ function meaningOfFailure({ result }: Ending, spec: RunSpec): string {
   return result ? 'The goal was not wholly reached. The steps end with what is left.' : 'The goal was not reached.'
 }
 
-function meaningOfUnconfirmed({ spec, skips }: Run): string {
+/** Whether a step of the routine has ended it, or a routine that it ran, before the last step. */
+const hasStoppedItself = ({ entries }: Run): boolean => entries.some((entry) => entry.kind === 'flow' && entry.event.type === 'stopped')
+
+function meaningOfUnconfirmed(run: Run): string {
+  const { spec, skips } = run
   if (skips > 0) return 'The routine ran to its end, but may not have done all that it is for.'
+  if (hasStoppedItself(run)) return 'It came to a step that stops it, and nothing confirmed that all is done.'
   return isReplay(spec)
     ? 'Every step was taken, but nothing on the site confirmed the result.'
     : 'The agent says that it has finished, but the result was not checked. Look at the page.'
@@ -81,6 +86,7 @@ function meaningOf(verdict: Verdict, ending: Ending, run: Run): string {
     case 'done':
       if (changesOf(run.writeEvents).some(({ isOperatorsWord, outcome }) => isOperatorsWord && outcome === 'accepted'))
         return 'It went to its end. The site did not confirm every change, and you said that they went through.'
+      if (hasStoppedItself(run)) return 'It came to a step that stops it, and the site confirmed what it had done.'
       return isReplay(spec)
         ? 'Every step was taken, and the site confirmed it.'
         : 'The result was checked against the page.'

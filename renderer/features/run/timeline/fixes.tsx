@@ -1,6 +1,6 @@
 import { Bandage, GraduationCap } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { Templated } from '#renderer/features/steps/step-list.tsx'
+import { Templated } from '#renderer/features/steps/templated.tsx'
 import { Details } from '#renderer/ui/layout/details.tsx'
 import { type Description, labelOf } from '#shared/model/descriptions'
 import type { Fix } from '#shared/model/routines'

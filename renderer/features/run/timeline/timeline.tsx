@@ -1,4 +1,4 @@
-import { CircleDot, Flag, Info, MessageSquare, MousePointer2, Repeat, StickyNote, Table, Unplug } from 'lucide-react'
+import { CircleDot, Flag, Info, MessageSquare, MousePointer2, StickyNote, Table, Unplug } from 'lucide-react'
 import { type ReactNode, useCallback, useEffect, useLayoutEffect, useMemo, useRef } from 'react'
 import { useIsAlone, useOnlyWatches } from '#renderer/engine/connection.ts'
 import { Button } from '#renderer/ui/controls/button.tsx'
@@ -13,6 +13,7 @@ import { asksInWords, isReplay, readerOf, standingAt, standingOf } from '../stat
 import { ExtractRow } from './extract.tsx'
 import findings from './findings.module.css'
 import { FixRow } from './fixes.tsx'
+import { FlowRow, ItemRow } from './flow-rows.tsx'
 import { Findings, Outcome } from './outcome.tsx'
 import { EnlargeButton } from './rows.tsx'
 import { LogRow, OutputRow } from './script-rows.tsx'
@@ -22,7 +23,6 @@ import { useShownEntries } from './use-shown-entries.ts'
 
 /** Within this many pixels of the end, the timeline follows new steps. */
 const FOLLOW_WITHIN = 48
-const MOST_ROWS_NAMED = 8
 
 function FollowUpRows({
   entry: { goal, after, collected },
@@ -51,7 +51,13 @@ function FollowUpRows({
   )
 }
 
-function EventRow({ entry, run }: { entry: Exclude<Entry, Step>; run: Run }): ReactNode {
+interface EventRowProps {
+  entry: Exclude<Entry, Step>
+  next: Entry | undefined
+  run: Run
+}
+
+function EventRow({ entry, next, run }: EventRowProps): ReactNode {
   const onlyWatches = useOnlyWatches()
   const isAlone = useIsAlone()
   const operator = onlyWatches ? 'The operator' : 'You'
@@ -103,17 +109,10 @@ function EventRow({ entry, run }: { entry: Exclude<Entry, Step>; run: Run }): Re
       return <OutputRow value={entry.value} />
     case 'log':
       return <LogRow lines={entry.lines} />
-    case 'rows':
-      return (
-        <li className={styles.row} data-tone="plain">
-          <Repeat />
-          <p className={styles.sentence}>{formatAmount(entry.rows.length, 'row')} to go through</p>
-          <p className={styles.aside}>
-            {entry.rows.slice(0, MOST_ROWS_NAMED).join(', ')}
-            {entry.rows.length > MOST_ROWS_NAMED && ', …'}
-          </p>
-        </li>
-      )
+    case 'flow':
+      return <FlowRow event={entry.event} leadsIn={(next?.depth ?? 0) > (entry.depth ?? 0)} />
+    case 'item':
+      return <ItemRow {...entry} />
     case 'note':
       return (
         <li className={styles.row} data-tone="plain">
@@ -185,6 +184,24 @@ function changesByStep(events: RunEvent[]): Map<number, Write[]> {
   return steps
 }
 
+/** The rows of the entries from `from` up to `to`. Those that are deeper than `depth` go into lists of their own. */
+function nested(entries: Entry[], from: number, to: number, depth: number, rowOf: (entry: Entry, index: number) => ReactNode): ReactNode[] {
+  const rows: ReactNode[] = []
+  for (let index = from; index < to; ) {
+    const start = index
+    while (index < to && (entries[index]?.depth ?? 0) > depth) index++
+    if (index > start)
+      rows.push(
+        <li key={`block ${start}`} className={styles.block}>
+          <ol>{nested(entries, start, index, depth + 1, rowOf)}</ol>
+        </li>,
+      )
+    const entry = index < to && entries[index]
+    if (entry) rows.push(rowOf(entry, index++))
+  }
+  return rows
+}
+
 interface TimelineProps {
   run: Run
   chosenStep: number | null
@@ -215,6 +232,20 @@ export function Timeline({ run, chosenStep, onChooseStep }: TimelineProps): Reac
     return () => observer.disconnect()
   }, [follow])
 
+  const rowOf = (entry: Entry, index: number): ReactNode =>
+    entry.kind === 'step' ? (
+      <StepRow
+        key={index}
+        step={entry}
+        changes={changes.get(entry.step)}
+        awaited={run.state.phase === 'needs_person' && !run.state.cause && entry === run.entries.at(-1)}
+        chosen={entry.step === chosenStep}
+        onChoose={onChooseStep}
+      />
+    ) : (
+      <EventRow key={index} entry={entry} next={run.entries[index + 1]} run={run} />
+    )
+
   return (
     <section
       ref={scroller}
@@ -242,24 +273,7 @@ export function Timeline({ run, chosenStep, onChooseStep }: TimelineProps): Reac
           </Button>
         </div>
       )}
-      <ol>
-        {run.entries
-          .slice(from)
-          .map((entry, index) =>
-            entry.kind === 'step' ? (
-              <StepRow
-                key={from + index}
-                step={entry}
-                changes={changes.get(entry.step)}
-                awaited={run.state.phase === 'needs_person' && !run.state.cause && entry === run.entries.at(-1)}
-                chosen={entry.step === chosenStep}
-                onChoose={onChooseStep}
-              />
-            ) : (
-              <EventRow key={from + index} entry={entry} run={run} />
-            ),
-          )}
-      </ol>
+      <ol>{nested(run.entries, from, run.entries.length, 0, rowOf)}</ol>
       <div ref={now} className={styles.now}>
         <Now run={run} />
       </div>

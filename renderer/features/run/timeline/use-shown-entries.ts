@@ -2,6 +2,9 @@ import { type RefObject, useEffect, useLayoutEffect, useRef, useState } from 're
 import type { Entry } from '../state/fold.ts'
 import { fetchAllSteps, STEPS_AT_FIRST } from '../state/use-run.ts'
 
+/** A routine can go through thousands of items and take no step on the page, so other rows have a limit too. */
+const ENTRIES_AT_FIRST = 1000
+
 interface Shown {
   /** The index of the first entry on show. */
   from: number
@@ -28,7 +31,10 @@ export function useShownEntries(
   const firstKnown = steps[0] ?? 1
   const isMissing = wanted < firstKnown
   const first = Math.max(wanted, firstKnown)
-  const from = wanted === 1 ? 0 : entries.findIndex((entry) => entry.kind === 'step' && entry.step >= first)
+  const indexOf = (step: number): number => entries.findIndex((entry) => entry.kind === 'step' && entry.step >= step)
+  const [heldEntry, setHeldEntry] = useState<number | null>(null)
+  const limit = Math.min(heldEntry ?? entries.length - ENTRIES_AT_FIRST, chosenStep === null ? Infinity : indexOf(chosenStep))
+  const from = Math.max(wanted === 1 ? 0 : indexOf(first), limit)
 
   useEffect(() => {
     if (isMissing) fetchAllSteps()
@@ -39,13 +45,18 @@ export function useShownEntries(
     if (scroller.current && fromEnd.current !== null)
       scroller.current.scrollTo({ top: scroller.current.scrollHeight - fromEnd.current })
     fromEnd.current = null
-  }, [first, scroller])
+  }, [first, from, scroller])
 
   function showEarlier(): void {
     if (scroller.current) fromEnd.current = scroller.current.scrollHeight - scroller.current.scrollTop
     setHeld(first - STEPS_AT_FIRST)
+    setHeldEntry(from - ENTRIES_AT_FIRST)
   }
 
-  const setReading = (isReading: boolean): void => setHeld((step) => (isReading ? (step ?? first) : null))
-  return { from, showEarlier: wanted > 1 ? showEarlier : null, setReading }
+  function setReading(isReading: boolean): void {
+    setHeld((step) => (isReading ? (step ?? first) : null))
+    setHeldEntry((index) => (isReading ? (index ?? from) : null))
+  }
+
+  return { from, showEarlier: wanted > 1 || from > 0 ? showEarlier : null, setReading }
 }

@@ -1,9 +1,12 @@
+import { KeyRound } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useQuery } from '#renderer/engine/use-query.ts'
 import { formatSite } from '#renderer/ui/format.ts'
+import { NameField } from '#renderer/ui/forms/name-field.tsx'
 import type { Account } from '#shared/model/accounts'
 import type { SignInStep } from '#shared/model/steps/sign-in'
 import { findNamed, foldName } from '#shared/text/names'
+import type { FieldsProps, NoteProps, StepEditor } from './editor.ts'
 
 const ASKS = 'The run asks you to sign in.'
 
@@ -16,7 +19,7 @@ function noteOnNamed(name: string, accounts: Account[]): string | undefined {
 }
 
 /** Says whom a step would sign in as today. A replay chooses at the form itself. */
-export function SignInNote({ step, startUrl }: { step: SignInStep; startUrl: string }): ReactNode {
+function Note({ step, startUrl }: NoteProps<SignInStep>): ReactNode {
   const { credential, user } = step
   const accounts = useQuery('accounts.list', credential === null ? null : {}).data
   const chosen = useQuery('accounts.forUser', credential === null ? { url: startUrl, user } : null).data
@@ -30,4 +33,37 @@ export function SignInNote({ step, startUrl }: { step: SignInStep; startUrl: str
       <small>{chosen.name ? `As “${chosen.name}”.` : `${lack} ${ASKS} Edit this step to choose an account.`}</small>
     )
   )
+}
+
+function Fields({ step, onChange }: FieldsProps<SignInStep>): ReactNode {
+  const accounts = useQuery('accounts.list', {}).data
+  return (
+    <>
+      <NameField
+        label="Account"
+        none={step.user ? 'That of the user who made the routine' : 'The only one that the site has'}
+        among={accounts ?? []}
+        value={step.credential}
+        onChange={(credential) => onChange({ ...step, credential, user: undefined })}
+      />
+      {accounts?.length === 0 && <p>Until you add an account, the run asks you to sign in.</p>}
+    </>
+  )
+}
+
+export const signInEditor: StepEditor<SignInStep> = {
+  icon: () => KeyRound,
+  newSteps: [
+    {
+      key: 'sign_in',
+      label: 'Sign in',
+      hint: 'As one of your accounts. It is skipped when the run is signed in already.',
+      blank: (id) => ({ id, kind: 'sign_in', credential: null, steps: [] }),
+    },
+  ],
+  Fields,
+  Note,
+  isClosed: true,
+  // Here, `{{username}}` is the account's, and no input.
+  rewordInside: (sentence) => sentence.replace('"{{username}}"', 'the account’s username'),
 }

@@ -5,8 +5,7 @@ import { FormDialog } from '#renderer/ui/dialogs/form-dialog.tsx'
 import { checked } from '#renderer/ui/forms/form.tsx'
 import { TextField } from '#renderer/ui/forms/text-field.tsx'
 import { Parameter, type Procedure } from '#shared/model/routines'
-import type { EditingDialog } from './editing.ts'
-import { withParameter } from './edits.ts'
+import { type EditingDialog, withInput } from './edits.ts'
 
 function checkedAmong({ parameters }: Procedure, draft: Parameter, original?: Parameter): Parameter {
   if (draft.name === '') throw new Error('Name the input.')
@@ -15,7 +14,7 @@ function checkedAmong({ parameters }: Procedure, draft: Parameter, original?: Pa
   return checked(Parameter, draft)
 }
 
-export function NewParameterDialog({
+export function NewInputDialog({
   procedure,
   onChange,
   onClose,
@@ -56,7 +55,7 @@ export function NewParameterDialog({
   )
 }
 
-export function ParameterDialog({
+export function InputDialog({
   parameter,
   procedure,
   onChange,
@@ -69,7 +68,7 @@ export function ParameterDialog({
       description="If you rename it, the steps and the schedules follow. A command or a program must use the new name."
       action="Apply"
       failure="The input was not changed"
-      onSubmit={() => onChange(withParameter(procedure, parameter.name, checkedAmong(procedure, draft, parameter)))}
+      onSubmit={() => onChange(withInput(procedure, parameter.name, checkedAmong(procedure, draft, parameter)))}
       onClose={onClose}
     >
       <ParameterFields parameter={draft} onChange={setDraft} />

@@ -10,7 +10,7 @@ import { Item, ItemList } from '#renderer/ui/layout/item-list.tsx'
 import { Procedure } from '#shared/model/routines'
 import { WebAddress } from '#shared/text/address'
 import { findNamed } from '#shared/text/names'
-import type { Editing, EditingDialog } from './editing.ts'
+import type { Editing, EditingDialog } from './editing/edits.ts'
 
 function StartDialog({ procedure, onChange, onClose }: EditingDialog): ReactNode {
   const [url, setUrl] = useState(procedure.url)

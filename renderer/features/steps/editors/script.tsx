@@ -1,15 +1,13 @@
+import { SquareCode } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { Field } from '#renderer/ui/forms/field.tsx'
+import { Code } from '#renderer/ui/layout/code.tsx'
 import styles from '#renderer/ui/layout/code.module.css'
 import { SCRIPT_SECONDS, type ScriptStep } from '#shared/model/steps/script'
+import { ValueNameField } from '../fields/template-field.tsx'
+import type { FieldsProps, StepEditor } from './editor.ts'
 
-export function ScriptFields({
-  step,
-  onChange,
-}: {
-  step: ScriptStep
-  onChange: (step: ScriptStep) => void
-}): ReactNode {
+function Fields({ step, onChange }: FieldsProps<ScriptStep>): ReactNode {
   return (
     <>
       <Field stacked label="Code" hint="It has page, context and helpers. Inputs are in helpers.params.">
@@ -37,6 +35,22 @@ export function ScriptFields({
           />
         )}
       </Field>
-    </>
+<ValueNameField label="Keep its output as" hint="Later steps can then use it." placeholder="Optional" value={step.as ?? ''} onChange={(as) => onChange({ ...step, as: as || undefined })} />
+</>
   )
+}
+
+export const scriptEditor: StepEditor<ScriptStep> = {
+  icon: () => SquareCode,
+  newSteps: [
+    {
+      key: 'script',
+      label: 'A script',
+      hint: 'Playwright code, in a sandbox. What it returns is the step’s output.',
+      blank: (id) => ({ id, kind: 'script', code: '' }),
+    },
+  ],
+  Fields,
+  whatIsMissing: ({ code }) => !code.trim() && 'Enter the code.',
+  Details: ({ step }) => <Code numbered>{step.code}</Code>,
 }

@@ -1,12 +1,26 @@
+import { ArrowUpDown, Clock, FileUp, Globe, Keyboard, ListChecks, type LucideIcon, MousePointerClick, TextCursorInput } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
+import { StepChanges } from '#renderer/features/changes/taught-changes.tsx'
 import { Checkbox } from '#renderer/ui/forms/checkbox.tsx'
 import { Field } from '#renderer/ui/forms/field.tsx'
-import { TextField } from '#renderer/ui/forms/text-field.tsx'
 import type { Action } from '#shared/model/actions'
 import { type Description, nounOf } from '#shared/model/descriptions'
 import type { ActionStep } from '#shared/model/steps/action'
+import type { Scope } from '../fields/scope.ts'
+import { TemplateField } from '../fields/template-field.tsx'
+import type { FieldsProps, NewStep, NoteProps, StepEditor } from './editor.ts'
 
-export const MAX_WAIT_SECONDS = 300
+const MAX_WAIT_SECONDS = 300
+
+const ICONS: Partial<Record<string, LucideIcon>> = {
+  type: TextCursorInput,
+  select: ListChecks,
+  press: Keyboard,
+  navigate: Globe,
+  upload: FileUp,
+  scroll: ArrowUpDown,
+  wait: Clock,
+}
 
 /** The one text of each action that has one. */
 const TEXTS: Partial<Record<string, { key: string; label: string; hint?: string; rows?: number }>> = {
@@ -20,10 +34,11 @@ const TEXTS: Partial<Record<string, { key: string; label: string; hint?: string;
 
 interface Editing<Value> {
   value: Value
+  scope: Scope
   onChange: (value: Value) => void
 }
 
-function ActionText({ value: action, onChange }: Editing<Action>): ReactNode {
+function ActionText({ value: action, scope, onChange }: Editing<Action>): ReactNode {
   const field = TEXTS[action.type]
   if (!field) return null
   const { key, ...words } = field
@@ -31,7 +46,7 @@ function ActionText({ value: action, onChange }: Editing<Action>): ReactNode {
   // Typing nothing empties a field. Elsewhere, an empty text is none.
   const empty = action.type === 'type' ? '' : undefined
   return (
-    <TextField
+    <TemplateField scope={scope}
       {...words}
       value={typeof text === 'string' ? text : ''}
       onChange={(typed) => onChange({ ...action, [key]: typed || empty })}
@@ -56,17 +71,17 @@ function Seconds({ value: action, onChange }: Editing<Action>): ReactNode {
   )
 }
 
-function TargetFields({ value: target, onChange }: Editing<Description>): ReactNode {
+function TargetFields({ value: target, scope, onChange }: Editing<Description>): ReactNode {
   return (
     <>
-      <TextField
+      <TemplateField scope={scope}
         label={`Name of the ${nounOf(target)}`}
         hint="As the page shows it."
         value={target.name}
         onChange={(name) => onChange({ ...target, name })}
       />
       {target.row && (
-        <TextField
+        <TemplateField scope={scope}
           label="In the row for"
           hint="A text that only this row holds."
           value={target.row[0] ?? ''}
@@ -78,16 +93,16 @@ function TargetFields({ value: target, onChange }: Editing<Description>): ReactN
   )
 }
 
-export function ActionFields({ value: step, onChange }: Editing<ActionStep>): ReactNode {
+function Fields({ step, scope, onChange }: FieldsProps<ActionStep>): ReactNode {
   const [record] = useState(step.writes)
-  const editing = { value: step.action, onChange: (action: Action) => onChange({ ...step, action }) }
+  const editing = { value: step.action, scope, onChange: (action: Action) => onChange({ ...step, action }) }
   return (
     <>
       <ActionText {...editing} />
       {step.action.type === 'wait' && <Seconds {...editing} />}
       {step.target && (
         <>
-          <TargetFields value={step.target} onChange={(target) => onChange({ ...step, target })} />
+          <TargetFields scope={scope} value={step.target} onChange={(target) => onChange({ ...step, target })} />
           <Checkbox
             label="Skip this step if that is not there"
             hint="For what shows only sometimes, such as a cookie notice."
@@ -112,4 +127,42 @@ export function ActionFields({ value: step, onChange }: Editing<ActionStep>): Re
       )}
     </>
   )
+}
+
+function whatActionLacks({ type, url, key, option, text, ms }: Action): string | false {
+  if (type === 'navigate') return !url && 'Enter the address to open.'
+  if (type === 'press') return !key && 'Name the key to press.'
+  if (type === 'select') return option === undefined && 'Enter the option to choose.'
+  if (type !== 'wait') return false
+  if (typeof ms !== 'number') return !text && 'Enter a text to wait for, or a number of seconds.'
+  return (ms < 0 || ms > MAX_WAIT_SECONDS * 1000) && `A step can wait for up to ${MAX_WAIT_SECONDS} seconds.`
+}
+
+function Note({ step, parent, learned }: NoteProps<ActionStep>): ReactNode {
+  if (parent?.kind === 'sign_in') return null
+  const approved = learned.flatMap(({ routine, write }) => (routine?.stepId === step.id && write ? write : []))
+  return <StepChanges step={step} writes={step.writes ?? (approved.length > 0 ? approved : undefined)} />
+}
+
+/** The texts by which a target is found that might differ from run to run. */
+export function textsOfTarget(target: Description | undefined): unknown[] {
+  return [target?.row?.[0], target?.role === 'link' && target.name]
+}
+
+function newAction(label: string, action: Action, hint?: string): NewStep<ActionStep> {
+  return { key: action.type, label, hint, blank: (id) => ({ id, kind: 'action', action, expects: {} }) }
+}
+
+export const actionEditor: StepEditor<ActionStep> = {
+  icon: ({ action }) => ICONS[action.type] ?? MousePointerClick,
+  // Only these can be made without a page to point at.
+  newSteps: [
+    newAction('Open an address', { type: 'navigate', url: '' }),
+    newAction('Press a key', { type: 'press', key: '' }),
+    newAction('Wait', { type: 'wait' }, 'Seldom needed: each step waits for its own result.'),
+  ],
+  Fields,
+  whatIsMissing: ({ target, action }) => (target?.row?.[0]?.trim() === '' ? 'Say which row.' : whatActionLacks(action)),
+  Note,
+  texts: ({ action, target }) => [action.text, action.option, action.url, ...textsOfTarget(target)],
 }

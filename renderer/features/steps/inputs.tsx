@@ -6,11 +6,10 @@ import { Item, ItemList } from '#renderer/ui/layout/item-list.tsx'
 import { Section } from '#renderer/ui/layout/page.tsx'
 import { Remark } from '#renderer/ui/layout/toolbar.tsx'
 import type { Parameter } from '#shared/model/routines'
-import type { Editing } from './editing.ts'
-import { isUsed } from './edits.ts'
-import { NewParameterDialog, ParameterDialog } from './parameter-dialogs.tsx'
+import { type Editing, isUsed } from './editing/edits.ts'
+import { NewInputDialog, InputDialog } from './editing/input-dialogs.tsx'
 
-export function Parameters(editing: Editing): ReactNode {
+export function Inputs(editing: Editing): ReactNode {
   const { procedure, onChange } = editing
   const { parameters } = procedure
   const [adding, setAdding] = useState(false)
@@ -56,8 +55,8 @@ export function Parameters(editing: Editing): ReactNode {
           })}
         </ItemList>
       )}
-      {adding && <NewParameterDialog {...editing} onClose={() => setAdding(false)} />}
-      {edited && <ParameterDialog {...editing} parameter={edited} onClose={() => setEdited(null)} />}
+      {adding && <NewInputDialog {...editing} onClose={() => setAdding(false)} />}
+      {edited && <InputDialog {...editing} parameter={edited} onClose={() => setEdited(null)} />}
     </Section>
   )
 }

@@ -1,0 +1,131 @@
+import { ArrowDown, ArrowUp, BetweenHorizontalEnd, BetweenHorizontalStart, Braces, Ellipsis, IndentDecrease, IndentIncrease, Move, Pencil, Plus, Repeat, Trash2 } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import { Button, IconButton } from '#renderer/ui/controls/button.tsx'
+import { Menu, type MenuItem } from '#renderer/ui/controls/menu.tsx'
+import { childrenOf, type Step } from '#shared/model/steps'
+import type { NewStep } from '../editors/editor.ts'
+import { editorOf, NEW_STEPS } from '../editors/registry.ts'
+import type { StepPosition } from '../step-list.tsx'
+import { MoveDialog, RepeatDialog } from './arrange-dialogs.tsx'
+import { type Editing, type ListAddress, moved, removed, slotOf, unwrapped } from './edits.ts'
+import { NewInputDialog } from './input-dialogs.tsx'
+import { AddStepDialog, EditStepDialog, WrapDialog } from './step-dialog.tsx'
+
+type Opened =
+  | { dialog: 'edit' | 'move' | 'repeat' }
+  | { dialog: 'add'; side: 'before' | 'after' }
+  | { dialog: 'wrap'; newStep: NewStep<Step> }
+  | { dialog: 'input'; text: string }
+
+/** The texts of a step that could become inputs. */
+function fixedTextsOf(step: Step): string[] {
+  const texts = new Set(editorOf(step).texts?.(step))
+  return [...texts].filter((text): text is string => typeof text === 'string' && text !== '' && !text.includes('{{'))
+}
+
+interface StepControlsProps extends Editing {
+  step: Step
+  position: StepPosition
+  /** Names the step that gets the focus after the next change, should that change take it away. */
+  keepFocusOn: (step: Step | undefined) => void
+}
+
+export function StepControls({ step, position, keepFocusOn, ...editing }: StepControlsProps): ReactNode {
+  const { procedure, onChange } = editing
+  const { steps } = procedure
+  const { number, siblings, parent } = position
+  const [opened, open] = useState<Opened | null>(null)
+  const dialog = { ...editing, onClose: () => open(null) }
+  const index = siblings.indexOf(step)
+  const inside = editorOf(step).isClosed ? [] : childrenOf(step)
+  const isFree = !parent || !editorOf(parent).isClosed
+
+  function setSteps(next: Step[], focused: Step | undefined): void {
+    keepFocusOn(focused)
+    onChange({ ...procedure, steps: next })
+  }
+
+  function opens(next: Opened): () => void {
+    return () => {
+      keepFocusOn(step)
+      open(next)
+    }
+  }
+
+  // At the end of its list the button is not disabled outright, which would drop the keyboard's focus.
+  const mover = (by: -1 | 1): ReactNode => {
+    const canMove = siblings[index + by] !== undefined
+    return (
+      <IconButton
+        label={`Move step ${number} ${by < 0 ? 'up' : 'down'}`}
+        icon={by < 0 ? ArrowUp : ArrowDown}
+        aria-disabled={!canMove}
+        onClick={() => canMove && setSteps(moved(steps, step, { ...slotOf(steps, step), index: index + by }), step)}
+      />
+    )
+  }
+
+  const arranging: (MenuItem | false)[] = [
+    !parent && 'target' in step && Boolean(step.target?.row) && { label: 'Repeat for every row…', icon: Repeat, onChoose: opens({ dialog: 'repeat' }) },
+    ...NEW_STEPS.flatMap((newStep) =>
+      newStep.wrapLabel ? { label: newStep.wrapLabel, icon: IndentIncrease, onChoose: opens({ dialog: 'wrap', newStep }) } : [],
+    ),
+    { label: 'Add a step before…', icon: BetweenHorizontalStart, onChoose: opens({ dialog: 'add', side: 'before' }) },
+    { label: 'Add a step after…', icon: BetweenHorizontalEnd, onChoose: opens({ dialog: 'add', side: 'after' }) },
+    { label: 'Move to…', icon: Move, onChoose: opens({ dialog: 'move' }) },
+  ]
+
+  return (
+    <>
+      {mover(-1)}
+      {mover(1)}
+      <IconButton label={`Edit step ${number}`} icon={Pencil} onClick={opens({ dialog: 'edit' })} />
+      <Menu
+        items={[
+          ...fixedTextsOf(step).map((text) => ({ label: `Make an input of “${text}”`, icon: Braces, onChoose: opens({ dialog: 'input', text }) })),
+          ...(isFree ? arranging : []),
+          inside.length > 0 && { label: 'Delete, but keep the steps inside', icon: IndentDecrease, onChoose: () => setSteps(unwrapped(steps, step), inside[0]) },
+          {
+            label: inside.length > 0 ? 'Delete with the steps inside' : 'Delete step',
+            icon: Trash2,
+            onChoose: () => setSteps(removed(steps, step), siblings[index + 1] ?? siblings[index - 1] ?? parent),
+          },
+        ]}
+      >
+        <IconButton label={`More for step ${number}`} icon={Ellipsis} />
+      </Menu>
+      {opened?.dialog === 'edit' && <EditStepDialog {...dialog} step={step} />}
+      {opened?.dialog === 'add' && (
+        <AddStepDialog
+          {...dialog}
+          title={`Add a step ${opened.side} step ${number}`}
+          slot={{ ...slotOf(steps, step), index: opened.side === 'before' ? index : index + 1 }}
+        />
+      )}
+      {opened?.dialog === 'wrap' && <WrapDialog {...dialog} newStep={opened.newStep} first={step} siblings={siblings} />}
+      {opened?.dialog === 'move' && <MoveDialog {...dialog} step={step} />}
+      {opened?.dialog === 'input' && <NewInputDialog {...dialog} value={opened.text} />}
+      {opened?.dialog === 'repeat' && <RepeatDialog {...dialog} first={step} siblings={siblings} />}
+    </>
+  )
+}
+
+interface AddStepButtonProps extends Editing {
+  list: ListAddress
+  /** As in "Add a step at the end". */
+  where: string
+}
+
+/** Adds a step at the end of a list. */
+export function AddStepButton({ list, where, ...editing }: AddStepButtonProps): ReactNode {
+  const [isOpen, setOpen] = useState(false)
+  const title = `Add a step ${where}`
+  return (
+    <>
+      <Button look="quiet" icon={Plus} aria-label={title} onClick={() => setOpen(true)}>
+        Add a step
+      </Button>
+      {isOpen && <AddStepDialog {...editing} title={title} slot={{ ...list, index: Infinity }} onClose={() => setOpen(false)} />}
+    </>
+  )
+}
