@@ -44,5 +44,7 @@ test('a renamed value is renamed where it is used, unless another step still giv
       .join('\n')
   expect(renamed(procedure, 'limit', 'least')).toMatch(/is "{{least}}".*"{{item}} {{limits}} {{least}}"/s)
   expect(renamed(procedure, 'loop', 'row')).toMatch(/If {{row.Stock}}.*"{{item}} /s)
-  expect(renamed({ ...procedure, steps: [...steps, set('again', 'limit', '1')] }, 'limit', 'least')).not.toContain('{{least}}')
+  expect(renamed({ ...procedure, steps: [...steps, set('again', 'limit', '1')] }, 'limit', 'least')).not.toContain(
+    '{{least}}',
+  )
 })

@@ -29,7 +29,10 @@ async function remove(routine: string): Promise<void> {
 function RenameDialog({ routine, onClose }: { routine: RoutineSummary; onClose: () => void }): ReactNode {
   const [name, setName] = useState(routine.name)
   const { data: newName } = RoutineName.safeParse(name)
-  const dependents = useQuery('routines.dependents', newName && newName !== routine.name ? { routine: routine.id, name: newName } : null).data
+  const dependents = useQuery(
+    'routines.dependents',
+    newName && newName !== routine.name ? { routine: routine.id, name: newName } : null,
+  ).data
   return (
     <FormDialog
       title="Rename the routine"

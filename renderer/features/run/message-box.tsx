@@ -2,7 +2,7 @@ import { type ReactNode, useEffect, useRef } from 'react'
 import { call } from '#renderer/engine/connection.ts'
 import { SendBox } from '#renderer/ui/controls/send-box.tsx'
 import type { Run } from './state/fold.ts'
-import { asksInWords, readerOf } from './state/standing.ts'
+import { asksInWords, readerOf } from './state/headline.ts'
 
 function placeholderOf({ spec, state }: Run): string {
   if (spec.decider.kind === 'tour') return 'A model would read this. The tour’s script does not.'

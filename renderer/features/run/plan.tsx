@@ -3,7 +3,7 @@ import type { ReactNode } from 'react'
 import { SCROLLS } from '#renderer/ui/layout/scrolls.ts'
 import styles from './plan.module.css'
 import type { Run } from './state/fold.ts'
-import { endingOf, hasQuestion, standingOf } from './state/standing.ts'
+import { endingOf, hasQuestion, headlineOf } from './state/headline.ts'
 
 /** It folds up to one line when a question or the result needs the room. */
 export function Plan({ run }: { run: Run }): ReactNode {
@@ -13,7 +13,7 @@ export function Plan({ run }: { run: Run }): ReactNode {
   const isDone = ending?.status === 'succeeded'
   const current = isDone ? items.length : run.plan.current - 1
   return (
-    <details className={styles.plan} data-tone={standingOf(run).tone} open={!ending && !hasQuestion(run.state)}>
+    <details className={styles.plan} data-tone={headlineOf(run).tone} open={!ending && !hasQuestion(run.state)}>
       <summary>
         Plan, {isDone ? 'at its end' : `${current + 1} of ${items.length}`}
         {!isDone && <span>: {items[current]}</span>}

@@ -9,7 +9,7 @@ import { type DeciderChoice, type ReplaySpec, routineOf } from '#shared/model/ru
 import { APPROVALS_OFF, factsOfSpec } from '#shared/model/runs/run-facts'
 import { Plan } from './plan.tsx'
 import { activeMs, followUpsOf, lastStep, type Run } from './state/fold.ts'
-import { isReplay, progressOf, standingAt, standingOf } from './state/standing.ts'
+import { isReplay, progressOf, headlineAt, headlineOf } from './state/headline.ts'
 import styles from './summary.module.css'
 
 function nameOf(decider: DeciderChoice): string {
@@ -75,7 +75,7 @@ function FollowUp({ run }: { run: Run }): ReactNode {
   const followUps = followUpsOf(run)
   const ending = followUps[0]?.after
   if (!ending) return null
-  const { tone, icon: Icon, title } = standingAt(ending, run)
+  const { tone, icon: Icon, title } = headlineAt(ending, run)
   return (
     <>
       <p className={styles.first} data-tone={tone}>
@@ -126,7 +126,7 @@ export function Summary({ run, alone }: { run: Run; alone: boolean }): ReactNode
       {routine && <Values routine={routine} />}
       <FollowUp run={run} />
       {spec.kind !== 'program' && (
-        <div className={styles.progress} data-tone={standingOf(run).tone}>
+        <div className={styles.progress} data-tone={headlineOf(run).tone}>
           <Progress.Root
             value={percent}
             aria-label={isReplay(spec) || run.plan ? 'Progress' : 'Progress, as the agent estimates it'}

@@ -50,7 +50,9 @@ export function ProcedureEditor({ learned, ...editing }: Editing & { learned?: S
             startUrl={procedure.url}
             problems={problems}
             learned={learned}
-            controlsOf={(step, position) => <StepControls {...editing} step={step} position={position} keepFocusOn={keepFocusOn} />}
+            controlsOf={(step, position) => (
+              <StepControls {...editing} step={step} position={position} keepFocusOn={keepFocusOn} />
+            )}
             addButtonOf={({ holder, number, field }) => (
               <AddStepButton
                 {...editing}

@@ -34,7 +34,10 @@ interface ListOptions {
 }
 
 /** A step's own fields. The steps inside it have details of their own. */
-const ownFieldsOf = (step: Step): object => ({ ...step, ...Object.fromEntries(branchesOf(step).map(({ field }) => [field, undefined])) })
+const ownFieldsOf = (step: Step): object => ({
+  ...step,
+  ...Object.fromEntries(branchesOf(step).map(({ field }) => [field, undefined])),
+})
 
 function StepLine({ step, position, ...options }: ListOptions & { step: Step; position: StepPosition }): ReactNode {
   const { startUrl, problems = [], learned = [], controlsOf } = options

@@ -51,7 +51,9 @@ function RoutinePage({ summary, routine }: { summary: RoutineSummary; routine: R
         tabs={[
           {
             title: 'Steps',
-            panel: <ProcedureEditor routineId={routine.id} procedure={procedure} learned={learned} onChange={edits.change} />,
+            panel: (
+              <ProcedureEditor routineId={routine.id} procedure={procedure} learned={learned} onChange={edits.change} />
+            ),
           },
           { title: 'Runs', count: runs?.total, panel: runs && <RoutineRuns found={runs} turnTo={setFrom} /> },
           queryTab('Schedules', { ...timetable, data: timetable.data?.schedules }, (all) => (

@@ -29,7 +29,14 @@ export function Menu({ items, children }: { items: (MenuItem | false)[]; childre
         {children}
       </DropdownMenu.Trigger>
       <DropdownMenu.Portal>
-        <DropdownMenu.Content className={styles.menu} align="end" sideOffset={4} collisionPadding={8} loop onCloseAutoFocus={act}>
+        <DropdownMenu.Content
+          className={styles.menu}
+          align="end"
+          sideOffset={4}
+          collisionPadding={8}
+          loop
+          onCloseAutoFocus={act}
+        >
           {items.map(
             (item) =>
               item && (

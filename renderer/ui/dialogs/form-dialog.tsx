@@ -22,7 +22,15 @@ interface FormDialogProps {
 }
 
 /** A dialog of fields. It closes once `onSubmit` is through, and keeps what was typed if that fails. */
-export function FormDialog({ action, failure, onSubmit, other, children, size = 'medium', ...modal }: FormDialogProps): ReactNode {
+export function FormDialog({
+  action,
+  failure,
+  onSubmit,
+  other,
+  children,
+  size = 'medium',
+  ...modal
+}: FormDialogProps): ReactNode {
   const [problem, setProblem] = useState<string | null>(null)
   const [busy, start] = useTask((error) => setProblem(messageOf(error)))
 

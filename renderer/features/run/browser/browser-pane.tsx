@@ -14,7 +14,7 @@ import { Empty } from '#renderer/ui/feedback/empty.tsx'
 import { Spinner } from '#renderer/ui/feedback/spinner.tsx'
 import type { ViewState } from '#shared/model/view'
 import { lastStep, type Run } from '../state/fold.ts'
-import { endingOf, hasQuestion, standingOf } from '../state/standing.ts'
+import { endingOf, hasQuestion, headlineOf } from '../state/headline.ts'
 import styles from './browser-pane.module.css'
 import { ControlBar } from './control-bar.tsx'
 import { PictureBar, StepPicture } from './step-picture.tsx'
@@ -114,7 +114,7 @@ export function BrowserPane(props: BrowserPaneProps): ReactNode {
           />
         </div>
       </header>
-      <div className={styles.stage} data-tone={standingOf(run).tone}>
+      <div className={styles.stage} data-tone={headlineOf(run).tone}>
         {size && !(run.spec.fleet && phase === 'queued') ? (
           <LiveView
             frames={frames}

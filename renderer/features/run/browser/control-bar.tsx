@@ -8,7 +8,7 @@ import { useTask } from '#renderer/ui/hooks/use-task.ts'
 import { statusOf } from '#shared/model/runs'
 import { HistoryActions } from '../actions/history-actions.tsx'
 import type { Run } from '../state/fold.ts'
-import { asksInWords, endingOf, hasReader, readerOf, standingOf } from '../state/standing.ts'
+import { asksInWords, endingOf, hasReader, readerOf, headlineOf } from '../state/headline.ts'
 import styles from './control-bar.module.css'
 
 interface ControlBarProps {
@@ -137,11 +137,11 @@ function LiveActions({ runId, run, realWindow }: ControlBarProps): ReactNode {
 export function ControlBar({ ref, ...props }: ControlBarProps & { ref: Ref<HTMLElement> }): ReactNode {
   const { runId, run, alone } = props
   const onlyWatches = useOnlyWatches()
-  const { tone, icon: Icon, title, detail } = standingOf(run, onlyWatches)
+  const { tone, icon: Icon, title, detail } = headlineOf(run, onlyWatches)
   return (
     <footer ref={ref} tabIndex={-1} data-pane className={styles.bar} data-tone={tone}>
       {/* A change of driver also moves the focus, and a screen reader would drop a polite announcement for that. */}
-      <output className={styles.standing} aria-live="assertive" aria-atomic>
+      <output className={styles.headline} aria-live="assertive" aria-atomic>
         <span className={styles.badge}>
           <Icon />
         </span>

@@ -11,7 +11,7 @@ import type { Fix, Routine, RoutineVersion } from '#shared/model/routines'
 import { routineOf } from '#shared/model/runs'
 import { allSteps, sentenceOf, type Step } from '#shared/model/steps'
 import type { Run } from '../state/fold.ts'
-import { placed } from '../timeline/fixes.tsx'
+import { labelWithSection } from '../timeline/fixes.tsx'
 
 interface NumberedFix {
   fix: Fix
@@ -37,7 +37,8 @@ function useOffers({ id, version }: RoutineVersion, fixes: NumberedFix[]): Offer
   return fixes.flatMap(({ fix, index }) => {
     const step = stepOf(ran, fix)
     if (!step || JSON.stringify(step) !== JSON.stringify(stepOf(latest, fix))) return []
-    if (fix.kind === 'heal') return { index, before: placed(fix.before), after: `Use ${placed(fix.after)}` }
+    if (fix.kind === 'heal')
+      return { index, before: labelWithSection(fix.before), after: `Use ${labelWithSection(fix.after)}` }
     return fix.steps.length > 0 ? { index, before: sentenceOf(step), after: fix.steps.map(sentenceOf).join('. ') } : []
   })
 }
@@ -112,6 +113,12 @@ export function KeepFixes({ runId, run }: { runId: string; run: Run }): ReactNod
   const fixes = run.entries.filter((entry) => entry.kind === 'fix').map(({ fix }, index) => ({ fix, index }))
   const routines = new Map(fixes.map(({ fix: { routine = own } }) => [routine.id, routine]))
   return [...routines].map(([id, routine]) => (
-    <FixesCard key={id} runId={runId} routine={routine} found={fixes.filter(({ fix }) => (fix.routine ?? own).id === id)} isCalled={id !== own.id} />
+    <FixesCard
+      key={id}
+      runId={runId}
+      routine={routine}
+      found={fixes.filter(({ fix }) => (fix.routine ?? own).id === id)}
+      isCalled={id !== own.id}
+    />
   ))
 }

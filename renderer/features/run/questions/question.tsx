@@ -9,7 +9,7 @@ import { useTask } from '#renderer/ui/hooks/use-task.ts'
 import { Card, CardButtons } from '#renderer/ui/layout/card.tsx'
 import { fragmentOf } from '#shared/model/route'
 import type { Run } from '../state/fold.ts'
-import { isReplay, steppingClientOf } from '../state/standing.ts'
+import { isReplay, steppingClientOf } from '../state/headline.ts'
 import { ApprovalCard } from './approval-card.tsx'
 import { LostStep, PersonsStep } from './step-question.tsx'
 

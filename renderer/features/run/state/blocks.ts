@@ -30,7 +30,13 @@ export function arriveAt(before: Blocks, { within = [] }: Place): { blocks: Bloc
     const block = before[level]?.stepId === stepId ? before[level] : undefined
     if (block?.items && item !== undefined && item !== block.item) {
       const { items } = block
-      reached.push({ kind: 'item', number: item + 1, count: items.length, label: items[item] ?? '', depth: depthOf(blocks) })
+      reached.push({
+        kind: 'item',
+        number: item + 1,
+        count: items.length,
+        label: items[item] ?? '',
+        depth: depthOf(blocks),
+      })
     }
     blocks.push(block && { ...block, item })
   }

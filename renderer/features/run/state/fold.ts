@@ -16,7 +16,7 @@ import { arriveAt, type Block, type Blocks, depthOf, type ItemReached } from './
 
 type EventOf<Type extends RunEvent['type']> = Extract<RunEvent, { type: Type }>
 
-export interface Step extends Omit<EventOf<'intent'>, 'type'> {
+export interface StepEntry extends Omit<EventOf<'intent'>, 'type'> {
   kind: 'step'
   /** Null while the action is under way. `unknown`: the run ended during it, and nobody has said since how it went. */
   outcome: Pick<EventOf<'outcome'>, 'status' | 'report'> | { status: 'unknown' } | null
@@ -29,8 +29,8 @@ export type LogLine = Pick<EventOf<'log'>, 'level' | 'text'>
 /** What a routine did that is no action on the page. */
 export type FlowEvent = EventOf<'rows' | 'branch' | 'value' | 'called' | 'skipped' | 'stopped'>
 
-type Happening =
-  | Step
+type EntryContent =
+  | StepEntry
   | { kind: 'message' | 'notice' | 'note'; text: string }
   /** `rows` are all so far, of which the last `added` are new. */
   | { kind: 'collected'; rows: Row[]; added: number }
@@ -46,14 +46,14 @@ type Happening =
   | ({ kind: 'extract' } & Extracted)
 
 /** A row of the timeline. `depth` counts the blocks of a routine that it is inside. */
-export type Entry = Happening & { depth?: number }
+export type TimelineEntry = EntryContent & { depth?: number }
 
 /** All that the run screen shows. A live run and one from history are both this fold over their events. */
 export interface Run {
   spec: RunSpec
   createdAt: number
   state: RunState
-  entries: Entry[]
+  entries: TimelineEntry[]
   blocks: Blocks
   /** 0 to 100. */
   progress: number
@@ -100,7 +100,7 @@ function created({ spec, version, at }: EventOf<'created'>): Run {
   }
 }
 
-function withEntry(run: Run, entry: Entry): Run {
+function withEntry(run: Run, entry: TimelineEntry): Run {
   // These are about the whole run.
   const depth = entry.kind === 'notice' || entry.kind === 'resumed' ? 0 : depthOf(run.blocks)
   return { ...run, entries: [...run.entries, depth > 0 ? { depth, ...entry } : entry] }
@@ -115,7 +115,7 @@ const withFlow = (run: Run, event: FlowEvent): Run => withEntry(goneTo(run, even
 
 const entering = (run: Run, block: Block): Run => ({ ...run, blocks: [...run.blocks, block] })
 
-function cutOff(entry: Entry): Entry {
+function cutOff(entry: TimelineEntry): TimelineEntry {
   return entry.kind === 'step' && !entry.outcome ? { ...entry, outcome: { status: 'unknown' } } : entry
 }
 
@@ -134,14 +134,14 @@ function withState(run: Run, { state, at }: EventOf<'state'>): Run {
   if (state.phase === run.state.phase) return next
   if (state.phase === 'takeover')
     return withEntry(next, { kind: 'takeover', at, endedAt: null, isRecorded: state.isRecorded })
-  const end = (entry: Entry): Entry =>
+  const end = (entry: TimelineEntry): TimelineEntry =>
     entry.kind === 'takeover' && entry.endedAt === null ? { ...entry, endedAt: at } : entry
   return run.state.phase === 'takeover' ? { ...next, entries: next.entries.map(end) } : next
 }
 
 /** A later outcome, such as the operator's word on a step that was cut off, replaces the earlier one. */
 function withOutcome(run: Run, { step, status, report }: EventOf<'outcome'>): Run {
-  const settle = (entry: Entry): Entry =>
+  const settle = (entry: TimelineEntry): TimelineEntry =>
     entry.kind === 'step' && entry.step === step ? { ...entry, outcome: { status, report } } : entry
   const progress = (status === 'done' ? lastStep(run)?.progress : undefined) ?? run.progress
   return { ...run, progress, entries: run.entries.map(settle) }
@@ -248,10 +248,10 @@ export function activeMs({ drivenMs, drivingSince }: Run, now: number): number {
   return drivenMs + (drivingSince === null ? 0 : Math.max(0, now - drivingSince))
 }
 
-export const followUpsOf = (run: Run): Extract<Entry, { kind: 'follow_up' }>[] =>
+export const followUpsOf = (run: Run): Extract<TimelineEntry, { kind: 'follow_up' }>[] =>
   run.entries.filter((entry) => entry.kind === 'follow_up')
 
-export function lastStep(run: Run): Step | undefined {
+export function lastStep(run: Run): StepEntry | undefined {
   return run.entries.findLast((entry) => entry.kind === 'step')
 }
 

@@ -9,7 +9,7 @@ import styles from './findings.module.css'
 import timeline from './timeline.module.css'
 
 /** A target that has only moved has the same label before and after, so its part of the page is told too. */
-export const placed = (target: Description): string =>
+export const labelWithSection = (target: Description): string =>
   labelOf(target) + (target.section?.[0] ? ` under "${target.section[0]}"` : '')
 
 export function FixRow({ fix }: { fix: Fix }): ReactNode {
@@ -35,11 +35,11 @@ export function FixRow({ fix }: { fix: Fix }): ReactNode {
       <dl className={styles.change}>
         <dt>Before</dt>
         <dd>
-          <Templated>{placed(fix.before)}</Templated>
+          <Templated>{labelWithSection(fix.before)}</Templated>
         </dd>
         <dt>After</dt>
         <dd>
-          <Templated>{placed(fix.after)}</Templated>
+          <Templated>{labelWithSection(fix.after)}</Templated>
         </dd>
       </dl>
       <Details of={{ before: fix.before, after: fix.after }} />

@@ -17,7 +17,8 @@ interface Words {
   aside?: string
 }
 
-const listed = (labels: string[]): string => [...labels.slice(0, MOST_NAMED), ...(labels.length > MOST_NAMED ? ['…'] : [])].join(', ')
+const listed = (labels: string[]): string =>
+  [...labels.slice(0, MOST_NAMED), ...(labels.length > MOST_NAMED ? ['…'] : [])].join(', ')
 
 interface FlowRowProps {
   event: FlowEvent
@@ -36,9 +37,18 @@ function wordsForValue(name: string, value: Value): Omit<Words, 'icon'> {
 function wordsFor({ event, leadsIn }: FlowRowProps): Words {
   switch (event.type) {
     case 'rows':
-      return { icon: Repeat, sentence: `${formatAmount(event.rows.length, 'item')} to go through`, aside: listed(event.rows) }
+      return {
+        icon: Repeat,
+        sentence: `${formatAmount(event.rows.length, 'item')} to go through`,
+        aside: listed(event.rows),
+      }
     case 'branch':
-      return { icon: Split, tone: event.holds ? 'agent' : 'plain', sentence: `If ${event.sentence}`, aside: event.holds ? 'Yes' : leadsIn ? 'No, so it takes the steps under Otherwise' : 'No' }
+      return {
+        icon: Split,
+        tone: event.holds ? 'agent' : 'plain',
+        sentence: `If ${event.sentence}`,
+        aside: event.holds ? 'Yes' : leadsIn ? 'No, so it takes the steps under Otherwise' : 'No',
+      }
     case 'value':
       return { icon: Equal, ...wordsForValue(event.name, event.value) }
     case 'called': {
@@ -50,7 +60,12 @@ function wordsFor({ event, leadsIn }: FlowRowProps): Words {
       return { icon: SkipForward, sentence: `Skipped ${quote(event.item)}`, aside: event.reason }
     case 'stopped': {
       const hasFailed = event.outcome === 'failed'
-      return { icon: OctagonX, tone: hasFailed ? 'bad' : 'plain', sentence: `Stopped as ${hasFailed ? 'failed' : 'done'}`, aside: event.message }
+      return {
+        icon: OctagonX,
+        tone: hasFailed ? 'bad' : 'plain',
+        sentence: `Stopped as ${hasFailed ? 'failed' : 'done'}`,
+        aside: event.message,
+      }
     }
   }
 }

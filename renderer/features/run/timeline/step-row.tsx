@@ -5,7 +5,7 @@ import { Spinner } from '#renderer/ui/feedback/spinner.tsx'
 import type { Tone } from '#renderer/ui/feedback/tone.ts'
 import { Details } from '#renderer/ui/layout/details.tsx'
 import type { Write } from '#shared/model/runs/writes'
-import type { Step } from '../state/fold.ts'
+import type { StepEntry } from '../state/fold.ts'
 import styles from './timeline.module.css'
 
 const MARKS = {
@@ -19,7 +19,7 @@ const MARKS = {
 const NO_OUTCOME = 'The run was cut off here, so it is not known whether it took effect.'
 
 interface StepRowProps {
-  step: Step
+  step: StepEntry
   changes: Write[] | undefined
   /** Whether the report is already on show as what the run waits for. */
   awaited: boolean

@@ -8,14 +8,14 @@ import { formatAmount, formatDuration, formatMoment, formatNumber } from '#rende
 import { SCROLLS } from '#renderer/ui/layout/scrolls.ts'
 import { changesOf, type RunEvent } from '#shared/model/runs/events'
 import type { Write } from '#shared/model/runs/writes'
-import { type Entry, lastStep, type Run, type Step } from '../state/fold.ts'
-import { asksInWords, isReplay, readerOf, standingAt, standingOf } from '../state/standing.ts'
+import { type TimelineEntry, lastStep, type Run, type StepEntry } from '../state/fold.ts'
+import { asksInWords, isReplay, readerOf, headlineAt, headlineOf } from '../state/headline.ts'
 import { ExtractRow } from './extract.tsx'
 import findings from './findings.module.css'
 import { FixRow } from './fixes.tsx'
 import { FlowRow, ItemRow } from './flow-rows.tsx'
-import { Findings, Outcome } from './outcome.tsx'
 import { EnlargeButton } from './rows.tsx'
+import { Findings, RunEnding } from './run-ending.tsx'
 import { LogRow, OutputRow } from './script-rows.tsx'
 import { StepRow } from './step-row.tsx'
 import styles from './timeline.module.css'
@@ -28,10 +28,10 @@ function FollowUpRows({
   entry: { goal, after, collected },
   run,
 }: {
-  entry: Extract<Entry, { kind: 'follow_up' }>
+  entry: Extract<TimelineEntry, { kind: 'follow_up' }>
   run: Run
 }): ReactNode {
-  const earlier = after && standingAt(after, run)
+  const earlier = after && headlineAt(after, run)
   return (
     <>
       {earlier && (
@@ -52,8 +52,8 @@ function FollowUpRows({
 }
 
 interface EventRowProps {
-  entry: Exclude<Entry, Step>
-  next: Entry | undefined
+  entry: Exclude<TimelineEntry, StepEntry>
+  next: TimelineEntry | undefined
   run: Run
 }
 
@@ -147,7 +147,7 @@ function EventRow({ entry, next, run }: EventRowProps): ReactNode {
 function Now({ run }: { run: Run }): ReactNode {
   const { state } = run
   const onlyWatches = useOnlyWatches()
-  const { detail, ...standing } = standingOf(run, onlyWatches)
+  const { detail, ...headline } = headlineOf(run, onlyWatches)
   const doing = isReplay(run.spec) ? 'Looking at the page' : 'Deciding what to do next'
   const waitsFor = run.spec.kind === 'program' ? `Waiting for the next step from ${readerOf(run.spec)}` : undefined
   switch (state.phase) {
@@ -161,18 +161,18 @@ function Now({ run }: { run: Run }): ReactNode {
         )
       )
     case 'needs_approval':
-      return onlyWatches && <Callout {...standing}>{`${detail}. ${state.reason}`}</Callout>
+      return onlyWatches && <Callout {...headline}>{`${detail}. ${state.reason}`}</Callout>
     case 'needs_person':
       return (
         (onlyWatches || !state.cause) && (
-          <Callout {...standing} title={onlyWatches || asksInWords(state) ? standing.title : 'Needs you'}>
+          <Callout {...headline} title={onlyWatches || asksInWords(state) ? headline.title : 'Needs you'}>
             {detail}
           </Callout>
         )
       )
     case 'resting':
     case 'finished':
-      return <Outcome run={run} ending={state} />
+      return <RunEnding run={run} ending={state} />
     default:
       return null
   }
@@ -185,9 +185,15 @@ function changesByStep(events: RunEvent[]): Map<number, Write[]> {
 }
 
 /** The rows of the entries from `from` up to `to`. Those that are deeper than `depth` go into lists of their own. */
-function nested(entries: Entry[], from: number, to: number, depth: number, rowOf: (entry: Entry, index: number) => ReactNode): ReactNode[] {
+function nested(
+  entries: TimelineEntry[],
+  from: number,
+  to: number,
+  depth: number,
+  rowOf: (entry: TimelineEntry, index: number) => ReactNode,
+): ReactNode[] {
   const rows: ReactNode[] = []
-  for (let index = from; index < to; ) {
+  for (let index = from; index < to;) {
     const start = index
     while (index < to && (entries[index]?.depth ?? 0) > depth) index++
     if (index > start)
@@ -232,7 +238,7 @@ export function Timeline({ run, chosenStep, onChooseStep }: TimelineProps): Reac
     return () => observer.disconnect()
   }, [follow])
 
-  const rowOf = (entry: Entry, index: number): ReactNode =>
+  const rowOf = (entry: TimelineEntry, index: number): ReactNode =>
     entry.kind === 'step' ? (
       <StepRow
         key={index}

@@ -1,5 +1,5 @@
 import { type RefObject, useEffect, useLayoutEffect, useRef, useState } from 'react'
-import type { Entry } from '../state/fold.ts'
+import type { TimelineEntry } from '../state/fold.ts'
 import { fetchAllSteps, STEPS_AT_FIRST } from '../state/use-run.ts'
 
 /** A routine can go through thousands of items and take no step on the page, so other rows have a limit too. */
@@ -14,11 +14,12 @@ interface Shown {
   setReading: (isReading: boolean) => void
 }
 
-const stepsOf = (entries: Entry[]): number[] => entries.flatMap((entry) => (entry.kind === 'step' ? [entry.step] : []))
+const stepsOf = (entries: TimelineEntry[]): number[] =>
+  entries.flatMap((entry) => (entry.kind === 'step' ? [entry.step] : []))
 
 /** The end of a timeline, and as much before it as is asked for, so that a long run costs no more than a short one. */
 export function useShownEntries(
-  entries: Entry[],
+  entries: TimelineEntry[],
   chosenStep: number | null,
   scroller: RefObject<HTMLElement | null>,
 ): Shown {
@@ -33,7 +34,10 @@ export function useShownEntries(
   const first = Math.max(wanted, firstKnown)
   const indexOf = (step: number): number => entries.findIndex((entry) => entry.kind === 'step' && entry.step >= step)
   const [heldEntry, setHeldEntry] = useState<number | null>(null)
-  const limit = Math.min(heldEntry ?? entries.length - ENTRIES_AT_FIRST, chosenStep === null ? Infinity : indexOf(chosenStep))
+  const limit = Math.min(
+    heldEntry ?? entries.length - ENTRIES_AT_FIRST,
+    chosenStep === null ? Infinity : indexOf(chosenStep),
+  )
   const from = Math.max(wanted === 1 ? 0 : indexOf(first), limit)
 
   useEffect(() => {

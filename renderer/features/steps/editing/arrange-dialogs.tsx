@@ -34,7 +34,12 @@ export function MoveDialog({ step, procedure, onChange, onClose }: EditingDialog
       onSubmit={() => onChange({ ...procedure, steps: moved(steps, step, slot) })}
       onClose={onClose}
     >
-      <SelectField label="Into" options={lists.map((each) => ({ value: keyOf(each), label: each.label }))} value={listKey} onChange={setListKey} />
+      <SelectField
+        label="Into"
+        options={lists.map((each) => ({ value: keyOf(each), label: each.label }))}
+        value={listKey}
+        onChange={setListKey}
+      />
       <SelectField
         label="Position"
         options={[
@@ -49,7 +54,13 @@ export function MoveDialog({ step, procedure, onChange, onClose }: EditingDialog
 }
 
 /** The engine makes the for each, since it must also turn the recorded row into the item. */
-export function RepeatDialog({ first, siblings, procedure, onChange, onClose }: EditingDialog & { first: Step; siblings: Step[] }): ReactNode {
+export function RepeatDialog({
+  first,
+  siblings,
+  procedure,
+  onChange,
+  onClose,
+}: EditingDialog & { first: Step; siblings: Step[] }): ReactNode {
   const [last, setLast] = useState(first.id)
   return (
     <FormDialog
@@ -60,7 +71,12 @@ export function RepeatDialog({ first, siblings, procedure, onChange, onClose }: 
       onSubmit={async () => onChange(await call('routines.repeatSteps', { procedure, first: first.id, last }))}
       onClose={onClose}
     >
-      <SelectField label="Last step for each row" options={stepOptions(procedure.steps, siblings.slice(siblings.indexOf(first)))} value={last} onChange={setLast} />
+      <SelectField
+        label="Last step for each row"
+        options={stepOptions(procedure.steps, siblings.slice(siblings.indexOf(first)))}
+        value={last}
+        onChange={setLast}
+      />
     </FormDialog>
   )
 }

@@ -1,5 +1,14 @@
 import type { Parameter, Procedure } from '#shared/model/routines'
-import { allSteps, type Branch, branchesOf, childrenOf, kindOfStep, mapSteps, type Step, withBranches } from '#shared/model/steps'
+import {
+  allSteps,
+  type Branch,
+  branchesOf,
+  childrenOf,
+  kindOfStep,
+  mapSteps,
+  type Step,
+  withBranches,
+} from '#shared/model/steps'
 import { foldName } from '#shared/text/names'
 
 /** What each part of the editor gets. It passes on only whole, well-formed procedures. */
@@ -59,7 +68,11 @@ export const moved = (steps: Step[], step: Step, slot: Slot): Step[] => added(re
 export function wrapped(steps: Step[], holder: Step, slot: Slot, count: number): Step[] {
   return withList(steps, slot, (list) => {
     const inner = list.slice(slot.index, slot.index + count)
-    return list.toSpliced(slot.index, count, withBranches(holder, (own, field) => (field === 'steps' ? inner : own)))
+    return list.toSpliced(
+      slot.index,
+      count,
+      withBranches(holder, (own, field) => (field === 'steps' ? inner : own)),
+    )
   })
 }
 
@@ -94,6 +107,9 @@ export function withEdited({ parameters, steps }: Procedure, before: Step, after
   const result = mapSteps(steps, (step) => (step.id === before.id ? edited : step))
   const [name, newName] = [before, after].map(nameGivenBy)
   if (!name || !newName) return result
-  const given = [...parameters.map((each) => each.name), ...allSteps(result).flatMap((step) => [nameGivenBy(step), nameGivenInside(step)])]
+  const given = [
+    ...parameters.map((each) => each.name),
+    ...allSteps(result).flatMap((step) => [nameGivenBy(step), nameGivenInside(step)]),
+  ]
   return given.some((each) => each && foldName(each) === foldName(name)) ? result : renamedIn(result, name, newName)
 }

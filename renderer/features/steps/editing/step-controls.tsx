@@ -1,4 +1,18 @@
-import { ArrowDown, ArrowUp, BetweenHorizontalEnd, BetweenHorizontalStart, Braces, Ellipsis, IndentDecrease, IndentIncrease, Move, Pencil, Plus, Repeat, Trash2 } from 'lucide-react'
+import {
+  ArrowDown,
+  ArrowUp,
+  BetweenHorizontalEnd,
+  BetweenHorizontalStart,
+  Braces,
+  Ellipsis,
+  IndentDecrease,
+  IndentIncrease,
+  Move,
+  Pencil,
+  Plus,
+  Repeat,
+  Trash2,
+} from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { Button, IconButton } from '#renderer/ui/controls/button.tsx'
 import { Menu, type MenuItem } from '#renderer/ui/controls/menu.tsx'
@@ -66,9 +80,17 @@ export function StepControls({ step, position, keepFocusOn, ...editing }: StepCo
   }
 
   const arranging: (MenuItem | false)[] = [
-    !parent && 'target' in step && Boolean(step.target?.row) && { label: 'Repeat for every row…', icon: Repeat, onChoose: opens({ dialog: 'repeat' }) },
+    !parent &&
+      'target' in step &&
+      Boolean(step.target?.row) && {
+        label: 'Repeat for every row…',
+        icon: Repeat,
+        onChoose: opens({ dialog: 'repeat' }),
+      },
     ...NEW_STEPS.flatMap((newStep) =>
-      newStep.wrapLabel ? { label: newStep.wrapLabel, icon: IndentIncrease, onChoose: opens({ dialog: 'wrap', newStep }) } : [],
+      newStep.wrapLabel
+        ? { label: newStep.wrapLabel, icon: IndentIncrease, onChoose: opens({ dialog: 'wrap', newStep }) }
+        : [],
     ),
     { label: 'Add a step before…', icon: BetweenHorizontalStart, onChoose: opens({ dialog: 'add', side: 'before' }) },
     { label: 'Add a step after…', icon: BetweenHorizontalEnd, onChoose: opens({ dialog: 'add', side: 'after' }) },
@@ -82,9 +104,17 @@ export function StepControls({ step, position, keepFocusOn, ...editing }: StepCo
       <IconButton label={`Edit step ${number}`} icon={Pencil} onClick={opens({ dialog: 'edit' })} />
       <Menu
         items={[
-          ...fixedTextsOf(step).map((text) => ({ label: `Make an input of “${text}”`, icon: Braces, onChoose: opens({ dialog: 'input', text }) })),
+          ...fixedTextsOf(step).map((text) => ({
+            label: `Make an input of “${text}”`,
+            icon: Braces,
+            onChoose: opens({ dialog: 'input', text }),
+          })),
           ...(isFree ? arranging : []),
-          inside.length > 0 && { label: 'Delete, but keep the steps inside', icon: IndentDecrease, onChoose: () => setSteps(unwrapped(steps, step), inside[0]) },
+          inside.length > 0 && {
+            label: 'Delete, but keep the steps inside',
+            icon: IndentDecrease,
+            onChoose: () => setSteps(unwrapped(steps, step), inside[0]),
+          },
           {
             label: inside.length > 0 ? 'Delete with the steps inside' : 'Delete step',
             icon: Trash2,
@@ -102,7 +132,9 @@ export function StepControls({ step, position, keepFocusOn, ...editing }: StepCo
           slot={{ ...slotOf(steps, step), index: opened.side === 'before' ? index : index + 1 }}
         />
       )}
-      {opened?.dialog === 'wrap' && <WrapDialog {...dialog} newStep={opened.newStep} first={step} siblings={siblings} />}
+      {opened?.dialog === 'wrap' && (
+        <WrapDialog {...dialog} newStep={opened.newStep} first={step} siblings={siblings} />
+      )}
       {opened?.dialog === 'move' && <MoveDialog {...dialog} step={step} />}
       {opened?.dialog === 'input' && <NewInputDialog {...dialog} value={opened.text} />}
       {opened?.dialog === 'repeat' && <RepeatDialog {...dialog} first={step} siblings={siblings} />}
@@ -125,7 +157,9 @@ export function AddStepButton({ list, where, ...editing }: AddStepButtonProps): 
       <Button look="quiet" icon={Plus} aria-label={title} onClick={() => setOpen(true)}>
         Add a step
       </Button>
-      {isOpen && <AddStepDialog {...editing} title={title} slot={{ ...list, index: Infinity }} onClose={() => setOpen(false)} />}
+      {isOpen && (
+        <AddStepDialog {...editing} title={title} slot={{ ...list, index: Infinity }} onClose={() => setOpen(false)} />
+      )}
     </>
   )
 }

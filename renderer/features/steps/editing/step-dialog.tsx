@@ -31,7 +31,12 @@ function StepForm({ draft, scope, onDraft, onDone, children, ...dialog }: StepFo
   }
 
   return (
-    <FormDialog {...dialog} size={editor.isWide ? 'wide' : 'medium'} failure="The step is not complete" onSubmit={submit}>
+    <FormDialog
+      {...dialog}
+      size={editor.isWide ? 'wide' : 'medium'}
+      failure="The step is not complete"
+      onSubmit={submit}
+    >
       {children}
       <editor.Fields step={draft} scope={scope} onChange={onDraft} />
       <TextField
@@ -44,7 +49,13 @@ function StepForm({ draft, scope, onDraft, onDone, children, ...dialog }: StepFo
   )
 }
 
-export function EditStepDialog({ step, routineId, procedure, onChange, onClose }: EditingDialog & { step: Step }): ReactNode {
+export function EditStepDialog({
+  step,
+  routineId,
+  procedure,
+  onChange,
+  onClose,
+}: EditingDialog & { step: Step }): ReactNode {
   const [draft, setDraft] = useState(step)
   return (
     <StepForm
@@ -103,7 +114,10 @@ export function AddStepDialog({ title, slot, ...editing }: EditingDialog & { tit
 
 /** Steps as the choices of a list, by their ids. */
 export function stepOptions(all: Step[], offered: Step[]): { value: string; label: string }[] {
-  return offered.map((step) => ({ value: step.id, label: `${numberOfStep(all, step.id)}. ${step.name || sentenceOf(step)}` }))
+  return offered.map((step) => ({
+    value: step.id,
+    label: `${numberOfStep(all, step.id)}. ${step.name || sentenceOf(step)}`,
+  }))
 }
 
 interface WrapDialogProps extends EditingDialog {

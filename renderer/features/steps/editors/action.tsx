@@ -1,4 +1,14 @@
-import { ArrowUpDown, Clock, FileUp, Globe, Keyboard, ListChecks, type LucideIcon, MousePointerClick, TextCursorInput } from 'lucide-react'
+import {
+  ArrowUpDown,
+  Clock,
+  FileUp,
+  Globe,
+  Keyboard,
+  ListChecks,
+  type LucideIcon,
+  MousePointerClick,
+  TextCursorInput,
+} from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { StepChanges } from '#renderer/features/changes/taught-changes.tsx'
 import { Checkbox } from '#renderer/ui/forms/checkbox.tsx'
@@ -46,7 +56,8 @@ function ActionText({ value: action, scope, onChange }: Editing<Action>): ReactN
   // Typing nothing empties a field. Elsewhere, an empty text is none.
   const empty = action.type === 'type' ? '' : undefined
   return (
-    <TemplateField scope={scope}
+    <TemplateField
+      scope={scope}
       {...words}
       value={typeof text === 'string' ? text : ''}
       onChange={(typed) => onChange({ ...action, [key]: typed || empty })}
@@ -74,14 +85,16 @@ function Seconds({ value: action, onChange }: Editing<Action>): ReactNode {
 function TargetFields({ value: target, scope, onChange }: Editing<Description>): ReactNode {
   return (
     <>
-      <TemplateField scope={scope}
+      <TemplateField
+        scope={scope}
         label={`Name of the ${nounOf(target)}`}
         hint="As the page shows it."
         value={target.name}
         onChange={(name) => onChange({ ...target, name })}
       />
       {target.row && (
-        <TemplateField scope={scope}
+        <TemplateField
+          scope={scope}
           label="In the row for"
           hint="A text that only this row holds."
           value={target.row[0] ?? ''}

@@ -14,7 +14,12 @@ function Fields({ step, scope, onChange }: FieldsProps<ExtractStep>): ReactNode 
     <>
       <Field stacked label="Take">
         {(control) => (
-          <Choice {...control} value={step.format} labels={{ text: 'Text', table: 'A table' }} onChange={(format) => onChange({ ...step, format })} />
+          <Choice
+            {...control}
+            value={step.format}
+            labels={{ text: 'Text', table: 'A table' }}
+            onChange={(format) => onChange({ ...step, format })}
+          />
         )}
       </Field>
       <SelectField
@@ -23,7 +28,12 @@ function Fields({ step, scope, onChange }: FieldsProps<ExtractStep>): ReactNode 
         value={step.target ? labelOf(step.target) : ''}
         onChange={(label) => onChange({ ...step, target: sources.get(label) })}
       />
-      <ValueNameField label="Name in the result" placeholder="Such as invoices" value={step.as} onChange={(as) => onChange({ ...step, as })} />
+      <ValueNameField
+        label="Name in the result"
+        placeholder="Such as invoices"
+        value={step.as}
+        onChange={(as) => onChange({ ...step, as })}
+      />
     </>
   )
 }

@@ -8,7 +8,8 @@ import { TemplateField, ValueNameField } from '../fields/template-field.tsx'
 import { lacksColumn, ValueSelect } from '../fields/value-select.tsx'
 import type { FieldsProps, StepEditor } from './editor.ts'
 
-const listsIn = ({ values }: Scope): KnownValue[] => values.filter((value) => value.type === 'list' || mayHaveColumns(value))
+const listsIn = ({ values }: Scope): KnownValue[] =>
+  values.filter((value) => value.type === 'list' || mayHaveColumns(value))
 
 const labelOfRows = ({ sample }: PageRows): string => `The page’s rows like that of ${labelOf(sample)}`
 
@@ -19,7 +20,8 @@ function Fields({ step, scope, onChange }: FieldsProps<ForEachStep>): ReactNode 
   const samples = scope.targets.filter(({ row }) => row?.[0] && !row[0].includes('{{')).map((sample) => ({ sample }))
   const rows = new Map([...samples, ...(ownRows ? [ownRows] : [])].map((each) => [labelOfRows(each), each]))
   const lists = listsIn(scope)
-  const hint = lists.length + rows.size === 0 && 'There is none yet. First add a step that extracts a table, or sets a list.'
+  const hint =
+    lists.length + rows.size === 0 && 'There is none yet. First add a step that extracts a table, or sets a list.'
   return (
     <>
       <Field stacked label="List" hint={hint}>
@@ -42,7 +44,12 @@ function Fields({ step, scope, onChange }: FieldsProps<ForEachStep>): ReactNode 
           onChange={(containing) => onChange({ ...step, list: { ...ownRows, containing: containing || undefined } })}
         />
       )}
-      <ValueNameField label="Call each item" hint="The steps inside know the item by this name." value={step.as} onChange={(as) => onChange({ ...step, as })} />
+      <ValueNameField
+        label="Call each item"
+        hint="The steps inside know the item by this name."
+        value={step.as}
+        onChange={(as) => onChange({ ...step, as })}
+      />
     </>
   )
 }

@@ -35,8 +35,14 @@ function Fields({ step, onChange }: FieldsProps<ScriptStep>): ReactNode {
           />
         )}
       </Field>
-<ValueNameField label="Keep its output as" hint="Later steps can then use it." placeholder="Optional" value={step.as ?? ''} onChange={(as) => onChange({ ...step, as: as || undefined })} />
-</>
+      <ValueNameField
+        label="Keep its output as"
+        hint="Later steps can then use it."
+        placeholder="Optional"
+        value={step.as ?? ''}
+        onChange={(as) => onChange({ ...step, as: as || undefined })}
+      />
+    </>
   )
 }
 

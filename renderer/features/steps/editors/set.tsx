@@ -19,14 +19,21 @@ function Fields({ step, scope, onChange }: FieldsProps<SetStep>): ReactNode {
   const isList = step.type === 'list'
   return (
     <>
-      <ValueNameField label="Name of the value" placeholder="Such as total" value={step.as} onChange={(as) => onChange({ ...step, as })} />
+      <ValueNameField
+        label="Name of the value"
+        placeholder="Such as total"
+        value={step.as}
+        onChange={(as) => onChange({ ...step, as })}
+      />
       <Field stacked label="Type">
         {(control) => (
           <Choice
             {...control}
             value={step.type ?? 'same'}
             labels={TYPES}
-            onChange={(type) => onChange({ ...step, type: type === 'same' ? undefined : type, format: undefined, decimal: undefined })}
+            onChange={(type) =>
+              onChange({ ...step, type: type === 'same' ? undefined : type, format: undefined, decimal: undefined })
+            }
           />
         )}
       </Field>
@@ -38,7 +45,13 @@ function Fields({ step, scope, onChange }: FieldsProps<SetStep>): ReactNode {
         value={step.value}
         onChange={(value) => onChange({ ...step, value })}
       />
-      {step.type === 'date' && <FormatField format={step.format} placeholder="yyyy-MM-dd" onChange={(format) => onChange({ ...step, format })} />}
+      {step.type === 'date' && (
+        <FormatField
+          format={step.format}
+          placeholder="yyyy-MM-dd"
+          onChange={(format) => onChange({ ...step, format })}
+        />
+      )}
       {step.type === 'number' && (
         <SelectField
           label="Decimal sign"

@@ -6,8 +6,34 @@ import type { StepEditor } from './editor.ts'
 
 export const stopEditor: StepEditor<StopStep> = {
   icon: () => OctagonX,
-  newSteps: [{
-key: 'stop', label: 'Stop', hint: 'The routine ends here. Put this step inside an If.', blank: (id) => ({ id, kind: 'stop', outcome: 'succeeded' })}],
-  Fields: ({ step, scope, onChange }) => (<><Field stacked label="It ends as">{(control) => (<Choice {...control} value={step.outcome} labels={{ succeeded: 'Done', failed: 'Failed' }} onChange={(outcome) => onChange({ ...step, outcome })} />)}</Field>
-<TemplateField label="Message" hint="The run shows it as the reason." placeholder="Optional" scope={scope} value={step.message ?? ''} onChange={(message) => onChange({ ...step, message: message.trimStart() || undefined })} /></>),
+  newSteps: [
+    {
+      key: 'stop',
+      label: 'Stop',
+      hint: 'The routine ends here. Put this step inside an If.',
+      blank: (id) => ({ id, kind: 'stop', outcome: 'succeeded' }),
+    },
+  ],
+  Fields: ({ step, scope, onChange }) => (
+    <>
+      <Field stacked label="It ends as">
+        {(control) => (
+          <Choice
+            {...control}
+            value={step.outcome}
+            labels={{ succeeded: 'Done', failed: 'Failed' }}
+            onChange={(outcome) => onChange({ ...step, outcome })}
+          />
+        )}
+      </Field>
+      <TemplateField
+        label="Message"
+        hint="The run shows it as the reason."
+        placeholder="Optional"
+        scope={scope}
+        value={step.message ?? ''}
+        onChange={(message) => onChange({ ...step, message: message.trimStart() || undefined })}
+      />
+    </>
+  ),
 }

@@ -44,17 +44,25 @@ export function blankTest({ values, holders }: Scope): Test {
 export function whatTestLacks(test: Test): string | false {
   if (isPageTest(test)) return !test.value.trim() && 'Enter the text to look for.'
   if (lacksColumn(test.field)) return 'Enter the heading of the column.'
-  return test.comparison !== 'is_empty' && !test.value.trim() && 'Enter the value to compare with, or choose “is empty”.'
+  return (
+    test.comparison !== 'is_empty' && !test.value.trim() && 'Enter the value to compare with, or choose “is empty”.'
+  )
 }
 
 /** Each comparison that the test could make, and its opposite. */
 function variantsOf(test: Test): { words: string; test: Test }[] {
   return isPageTest(test)
     ? PageTest.shape.comparison.options.flatMap((comparison) =>
-        PAGE_WORDS[comparison].map((words, index) => ({ words, test: { ...test, comparison, not: index > 0 || undefined } })),
+        PAGE_WORDS[comparison].map((words, index) => ({
+          words,
+          test: { ...test, comparison, not: index > 0 || undefined },
+        })),
       )
     : ValueTest.shape.comparison.options.flatMap((comparison) =>
-        COMPARISONS[comparison].map((words, index) => ({ words, test: { ...test, comparison, not: index > 0 || undefined } })),
+        COMPARISONS[comparison].map((words, index) => ({
+          words,
+          test: { ...test, comparison, not: index > 0 || undefined },
+        })),
       )
 }
 
@@ -140,8 +148,14 @@ export function ConditionFields({ condition, scope, onChange }: ConditionFieldsP
       {tests.map((test, index) => (
         <fieldset key={`${removals} ${index}`} aria-label={`Condition ${index + 1}`}>
           {index === 1 ? matchSelect : <span>{index === 0 ? 'If' : match === 'all' ? 'and' : 'or'}</span>}
-          <TestFields test={test} scope={scope} onChange={(next) => onChange({ match, tests: tests.with(index, next) })} />
-          {tests.length > 1 && <IconButton label={`Remove condition ${index + 1}`} icon={X} onClick={() => remove(index)} />}
+          <TestFields
+            test={test}
+            scope={scope}
+            onChange={(next) => onChange({ match, tests: tests.with(index, next) })}
+          />
+          {tests.length > 1 && (
+            <IconButton label={`Remove condition ${index + 1}`} icon={X} onClick={() => remove(index)} />
+          )}
         </fieldset>
       ))}
       <Button

@@ -57,7 +57,9 @@ export function useTablesRead(routineId: string | undefined): Tables {
 /** The scope of the step with this id, which the procedure holds. */
 export function scopeAt({ parameters, steps }: Procedure, id: string, routineId?: string, tables?: Tables): Scope {
   const holders = pathTo(steps, id).slice(0, -1)
-  const references = (JSON.stringify(steps).match(/\{\{[^{}\\]+\}\}/g) ?? []).flatMap((text) => parseReference(text) ?? [])
+  const references = (JSON.stringify(steps).match(/\{\{[^{}\\]+\}\}/g) ?? []).flatMap(
+    (text) => parseReference(text) ?? [],
+  )
 
   function columnsOf(name: string): string[] {
     const list = holders.filter((holder) => holder.kind === 'for_each').findLast(({ as }) => as === name)?.list

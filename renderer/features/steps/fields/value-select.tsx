@@ -18,8 +18,13 @@ export function ValueSelect({ among, others = {}, value, onChange, ...rest }: Va
   const options = new Map([
     ...among.flatMap((known): [string, string][] => [
       [referenceTo(known.name), known.name],
-      ...known.columns.map((column): [string, string] => [referenceTo(known.name, column), `${column} of ${known.name}`]),
-      ...(mayHaveColumns(known) ? [[referenceTo(known.name, ''), `Name a column of ${known.name}…`] as [string, string]] : []),
+      ...known.columns.map((column): [string, string] => [
+        referenceTo(known.name, column),
+        `${column} of ${known.name}`,
+      ]),
+      ...(mayHaveColumns(known)
+        ? [[referenceTo(known.name, ''), `Name a column of ${known.name}…`] as [string, string]]
+        : []),
     ]),
     ...Object.entries(others),
   ])

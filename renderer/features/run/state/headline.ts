@@ -27,7 +27,7 @@ import {
 import { followUpsOf, type Run } from './fold.ts'
 
 /** How a run stands, in words and colour. The frame, the control bar and the timeline all say it the same way. */
-export interface Standing {
+export interface Headline {
   tone: Tone
   icon: LucideIcon
   title: string
@@ -69,7 +69,8 @@ function meaningOfFailure({ result }: Ending, spec: RunSpec): string {
 }
 
 /** Whether a step of the routine has ended it, or a routine that it ran, before the last step. */
-const hasStoppedItself = ({ entries }: Run): boolean => entries.some((entry) => entry.kind === 'flow' && entry.event.type === 'stopped')
+const hasStoppedItself = ({ entries }: Run): boolean =>
+  entries.some((entry) => entry.kind === 'flow' && entry.event.type === 'stopped')
 
 function meaningOfUnconfirmed(run: Run): string {
   const { spec, skips } = run
@@ -115,7 +116,7 @@ export const verdictAt = ({ status, verified }: Ending, { spec, skips }: Run): V
   verdictOf({ ...factsOfSpec(spec), status, verified, skips })
 
 /** How one goal of the run has ended. */
-export function standingAt(ending: Ending, run: Run): Standing {
+export function headlineAt(ending: Ending, run: Run): Headline {
   const verdict = verdictAt(ending, run)
   const skipped = verdict === 'unconfirmed' && run.skips > 0 ? `, with ${formatAmount(run.skips, 'step')} skipped` : ''
   return { ...VERDICT_LOOKS[verdict], title: VERDICTS[verdict] + skipped, detail: meaningOf(verdict, ending, run) }
@@ -128,18 +129,18 @@ export function leftBehindBy({ state, writeEvents, goalFrom }: Run): string | nu
   return changesInWords(factsOfChanges(changesOf(writeEvents.slice(goalFrom))))
 }
 
-function standingAtEnd(ending: Ending, run: Run): Standing {
-  const standing = standingAt(ending, run)
+function headlineAtEnd(ending: Ending, run: Run): Headline {
+  const headline = headlineAt(ending, run)
   const left = leftBehindBy(run)
   return {
-    ...standing,
-    tone: left && standing.tone === 'plain' ? 'waiting' : standing.tone,
-    title: followUpsOf(run).length > 0 ? `Follow-up ${standing.title.toLowerCase()}` : standing.title,
-    detail: left ? `${left}. ${standing.detail}` : standing.detail,
+    ...headline,
+    tone: left && headline.tone === 'plain' ? 'waiting' : headline.tone,
+    title: followUpsOf(run).length > 0 ? `Follow-up ${headline.title.toLowerCase()}` : headline.title,
+    detail: left ? `${left}. ${headline.detail}` : headline.detail,
   }
 }
 
-function standingOfRecording({ kind }: RunSpec, reason: string | null): Standing {
+function headlineOfRecording({ kind }: RunSpec, reason: string | null): Headline {
   const ending = kind === 'recording' ? 'Finish recording' : 'Hand back'
   return {
     tone: 'recording',
@@ -152,7 +153,7 @@ function standingOfRecording({ kind }: RunSpec, reason: string | null): Standing
   }
 }
 
-function standingForOperator(run: Run): Standing {
+function headlineForOperator(run: Run): Headline {
   const { state, spec } = run
   const driver = driverOf(spec)
   const onBehalf = spec.client && spec.client.name !== driver ? ` for ${spec.client.name}` : ''
@@ -194,7 +195,7 @@ function standingForOperator(run: Run): Standing {
         detail: state.sentence,
       }
     case 'takeover':
-      if (state.isRecorded) return standingOfRecording(spec, state.reason)
+      if (state.isRecorded) return headlineOfRecording(spec, state.reason)
       return {
         tone: 'person',
         icon: MousePointer2,
@@ -203,12 +204,12 @@ function standingForOperator(run: Run): Standing {
       }
     case 'resting':
     case 'finished':
-      return standingAtEnd(state, run)
+      return headlineAtEnd(state, run)
   }
 }
 
 /** Somebody who only watches is not the "you" that is asked, or that drives. */
-function wordsForWatcher({ state, spec }: Run): Partial<Standing> {
+function wordsForWatcher({ state, spec }: Run): Partial<Headline> {
   switch (state.phase) {
     case 'running':
       return { detail: 'The operator can step in at any moment.' }
@@ -225,8 +226,8 @@ function wordsForWatcher({ state, spec }: Run): Partial<Standing> {
   }
 }
 
-export function standingOf(run: Run, onlyWatches = false): Standing {
-  return { ...standingForOperator(run), ...(onlyWatches && wordsForWatcher(run)) }
+export function headlineOf(run: Run, onlyWatches = false): Headline {
+  return { ...headlineForOperator(run), ...(onlyWatches && wordsForWatcher(run)) }
 }
 
 /** Whether the run waits for an answer that is given in the side panel. */

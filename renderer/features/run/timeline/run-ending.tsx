@@ -7,10 +7,10 @@ import type { Row } from '#shared/model/results'
 import type { Ending } from '#shared/model/runs'
 import { jsonOf, tableIn } from '#shared/text/tables'
 import type { Run } from '../state/fold.ts'
-import { leftBehindBy, standingAt, standingOf } from '../state/standing.ts'
+import { leftBehindBy, headlineAt, headlineOf } from '../state/headline.ts'
 import { WhatChanged } from '../what-changed.tsx'
-import styles from './outcome.module.css'
 import { CopyButton, RowsTable, RowsTools } from './rows.tsx'
+import styles from './run-ending.module.css'
 
 interface FindingsProps {
   result: string | null
@@ -48,8 +48,8 @@ export function Findings({ result, collected }: FindingsProps): ReactNode {
 }
 
 /** How a run ended, what it has to show for it, and what it changed. */
-export function Outcome({ run, ending }: { run: Run; ending: Ending }): ReactNode {
-  const { detail, ...standing } = standingOf(run)
+export function RunEnding({ run, ending }: { run: Run; ending: Ending }): ReactNode {
+  const { detail, ...headline } = headlineOf(run)
   // A routine's result is made of its extracts and outputs, which are on show above.
   const result = run.entries.some(({ kind }) => kind === 'extract' || kind === 'output') ? null : ending.result
   const findings = (Boolean(result) || run.collected.length > 0) && (
@@ -60,13 +60,13 @@ export function Outcome({ run, ending }: { run: Run; ending: Ending }): ReactNod
   return (
     <>
       {hasSucceeded && findings ? (
-        <Callout {...standing}>
+        <Callout {...headline}>
           {findings}
           <small>{detail}</small>
         </Callout>
       ) : (
-        <Callout {...standing}>
-          {ending.error ?? standingAt(ending, run).detail}
+        <Callout {...headline}>
+          {ending.error ?? headlineAt(ending, run).detail}
           {left && <strong className={styles.left}>{left} before that.</strong>}
         </Callout>
       )}

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import type { Run } from '#renderer/features/run/state/fold.ts'
-import { progressOf } from '#renderer/features/run/state/standing.ts'
+import { progressOf } from '#renderer/features/run/state/headline.ts'
 
 const replayThat = (status: string, ...figures: number[]) =>
   ({
