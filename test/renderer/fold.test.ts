@@ -125,7 +125,30 @@ test('a follow-up is a new goal, which keeps how the last one ended', () => {
 })
 
 test('a replay has progressed by a step once that is done', () => {
-  const events = [{ ...created, spec: { ...spec, steps: [] } }, intent(1, 1, 50)]
+  const events = [{ ...created, spec: { ...spec, kind: 'steps' as const, steps: [] } }, intent(1, 1, 50)]
   expect(runAfter(...events).progress).toBe(0)
   expect(runAfter(...events, { type: 'outcome', step: 1, status: 'done', report: '', at: 2 }).progress).toBe(50)
+})
+
+test('what happens inside loops is indented, and each item is announced once, also across a resume', () => {
+  const inOuter = (item: number) => [{ stepId: 'outer', item }]
+  const inInner = (outer: number) => [...inOuter(outer), { stepId: 'inner', item: 0 }]
+  const through = (outer: number): RunEvent[] => [
+    { type: 'rows', stepId: 'inner', within: inOuter(outer), url: spec.url, rows: ['x'], at: 1 },
+    { type: 'reached', stepId: 'click', within: inInner(outer), at: 1 },
+    intent(1, outer + 1),
+  ]
+  const { entries } = runAfter(
+    { type: 'rows', stepId: 'outer', url: spec.url, rows: ['A', 'B'], at: 1 },
+    ...through(0),
+    finished(2, 'interrupted'),
+    { type: 'resumed', at: 3 },
+    { type: 'reached', stepId: 'click', within: inInner(0), at: 3 },
+    ...through(1),
+    { type: 'value', stepId: 'after', name: 'done', value: 'yes', at: 4 },
+  )
+  const outline = entries.map(
+    (entry) => '-'.repeat(entry.depth ?? 0) + (entry.kind === 'item' ? entry.label : entry.kind),
+  )
+  expect(outline.join(' ')).toBe('flow A -flow -x --step resumed B -flow -x --step flow')
 })

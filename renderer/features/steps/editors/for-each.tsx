@@ -20,8 +20,9 @@ function Fields({ step, scope, onChange }: FieldsProps<ForEachStep>): ReactNode 
   const samples = scope.targets.filter(({ row }) => row?.[0] && !row[0].includes('{{')).map((sample) => ({ sample }))
   const rows = new Map([...samples, ...(ownRows ? [ownRows] : [])].map((each) => [labelOfRows(each), each]))
   const lists = listsIn(scope)
-  const hint =
-    lists.length + rows.size === 0 && 'There is none yet. First add a step that extracts a table, or sets a list.'
+  const hint = ownRows
+    ? `For a step inside to act on each row in turn, its “In the row for” must be ${referenceTo(step.as)}.`
+    : lists.length + rows.size === 0 && 'There is none yet. First add a step that extracts a table, or sets a list.'
   return (
     <>
       <Field stacked label="List" hint={hint}>
