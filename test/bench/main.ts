@@ -1,5 +1,6 @@
 // `npm run bench [-- PART...]` prints the tables of docs/performance.md, which lists the parts.
 import { availableParallelism, loadavg } from 'node:os'
+import { readTasks } from '../sites/task.ts'
 import { ENDURANCE_PARTS, measureEndurance } from './endurance/measure.ts'
 import { FLEET_PARTS, measureFleet } from './fleet/measure.ts'
 import { measureLiveView } from './live-view.ts'
@@ -10,13 +11,13 @@ import { measureChanges } from './routines/changes/measure.ts'
 import { measureReplayTimes } from './routines/replay-time.ts'
 import { measureTasks } from './routines/tasks.ts'
 import { measureShell, SHELL_PARTS } from './shell.ts'
-import { readTasks } from './sites/task.ts'
 import { measureStarts, measureTakeover } from './starts.ts'
 import { measureSteps, type StepResult } from './steps.ts'
 import { targetTable } from './targets.ts'
+import { verifyChecks } from './task-checks.ts'
 import { startWheelhouse } from './wheelhouse.ts'
 
-const OTHER_PARTS = ['view', 'start', 'shell', 'replay', 'changes', 'tasks', 'fleet', 'endurance']
+const OTHER_PARTS = ['view', 'start', 'shell', 'replay', 'changes', 'tasks', 'checks', 'fleet', 'endurance']
 const allTasks = await readTasks()
 const wanted = wantedAmong([
   ...[...PAGES, ...allTasks].map(({ name }) => name),
@@ -70,6 +71,7 @@ try {
     }
   }
   if (wanted('changes')) await measureChanges(wheelhouse)
+  if (wanted('checks') && !(await verifyChecks(wheelhouse, allTasks))) process.exitCode = 1
   const tasks = allTasks.filter(({ name }) => wanted('tasks', name))
   if (tasks.length > 0) await measureTasks(wheelhouse, tasks)
 } finally {

@@ -1,11 +1,9 @@
-import { readFile } from 'node:fs/promises'
-import { join } from 'node:path'
-import { type Site, SITES_FOLDER, startSite } from '../bench/sites/real-site.ts'
-import { failedCheck, readTasks, type Task } from '../bench/sites/task.ts'
 import type { Wheelhouse } from '../bench/wheelhouse.ts'
+import { type Site, startSite } from '../sites/site.ts'
+import { failedCheck, readTasks, type Task } from '../sites/task.ts'
 import type { Episode } from './episode.ts'
 
-/** In these tasks the benchmark's checks expect its own script's wording, where tasks.md leaves a choice. */
+/** In these tasks the benchmark's checks expect its own script's wording, where the goal leaves a choice. */
 const OPEN_CHECKS: Record<string, Task['checks']> = {
   'dokuwiki-4': [
     {
@@ -34,20 +32,6 @@ const OPEN_CHECKS: Record<string, Task['checks']> = {
   ],
 }
 
-/** What tasks.md says in brackets to whoever sets a task up, and not to the agent. */
-const ASIDE = / \((give the agent [^)]*|[^)]*\.)\)/g
-
-async function readGoals() {
-  const sections = (await readFile(join(SITES_FOLDER, 'tasks.md'), 'utf8')).split(/^## /m)
-  return new Map<string, string>(
-    sections.flatMap((section) =>
-      [...section.matchAll(/^(\d+)\. (.+)/gm)].map(
-        ([, number, goal]) => [`${section.split(/\s/, 1)[0]}-${number}`, goal!.replace(ASIDE, '')] as const,
-      ),
-    ),
-  )
-}
-
 /** An app with fresh data, and its account stored as a credential of the app's name. */
 export async function openSite({ client }: Wheelhouse, app: string): Promise<Site> {
   const site = await startSite(app)
@@ -66,18 +50,15 @@ export async function openSite({ client }: Wheelhouse, app: string): Promise<Sit
 }
 
 export async function siteEpisodes(): Promise<Episode[]> {
-  const goals = await readGoals()
-  return (await readTasks()).map(({ name, app, checks }) => ({
+  return (await readTasks()).map(({ name, app, goal, steps, checks }) => ({
     suite: 'sites',
     name,
     async setUp(wheelhouse) {
-      const goal = goals.get(name)
-      if (!goal) throw new Error(`tasks.md has no task ${name}.`)
       const site = await openSite(wheelhouse, app)
       return {
         goal,
         url: site.url,
-        allowFiles: goal.includes('this file') ? [site.upload] : [],
+        allowFiles: steps.some(({ action }) => action.type === 'upload') ? [site.upload] : [],
         failure: () => failedCheck({ checks: OPEN_CHECKS[name] ?? checks }, site.data),
         close: () => site.stop(),
       }

@@ -1,4 +1,4 @@
-import { execFile, execFileSync, spawn } from 'node:child_process'
+import { execFile, spawn } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
 import { chown, mkdtemp, readdir, rm } from 'node:fs/promises'
@@ -9,6 +9,7 @@ import { promisify } from 'node:util'
 import pg from 'pg'
 import which from 'which'
 import { freePort } from './free-port.ts'
+import { unprivilegedUser } from './unprivileged-user.ts'
 
 const DEBIAN = '/usr/lib/postgresql'
 
@@ -20,17 +21,11 @@ async function findPrograms() {
   return dirname(initdb)
 }
 
-/** PostgreSQL refuses to run as root. */
-function owner() {
-  const id = (flag: string) => Number(execFileSync('id', [flag, 'nobody']))
-  return process.getuid?.() === 0 ? { uid: id('-u'), gid: id('-g') } : undefined
-}
-
 /** A cluster of its own, on loopback. Without `syncs` it outlives its own crash, but not the machine's. */
 export async function startPostgres({ syncs = false } = {}) {
   const [programs, port] = await Promise.all([findPrograms(), freePort()])
   const folder = await mkdtemp(join(tmpdir(), 'wheelhouse-postgres-'))
-  const user = owner()
+  const user = unprivilegedUser()
   if (user) await chown(folder, user.uid, user.gid)
   const options = { ...user, cwd: folder }
   const setUp = ['-D', folder, '-U', 'tests', '--auth=trust', '--no-sync', '--encoding=UTF8', '--locale=C']

@@ -1,5 +1,5 @@
 import type { Page } from 'playwright-core'
-import type { Site } from '../sites/real-site.ts'
+import type { Site } from '../../sites/site.ts'
 
 export interface ByHand {
   task: string

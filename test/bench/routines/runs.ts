@@ -1,6 +1,6 @@
 import type { InputOf } from '#shared/commands'
-import { serveDecider } from '../sites/decider.ts'
-import type { Step } from '../sites/task.ts'
+import type { Step } from '../../sites/task.ts'
+import { serveDecider } from '../decider.ts'
 import type { Wheelhouse } from '../wheelhouse.ts'
 
 export interface Ended {

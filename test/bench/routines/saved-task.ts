@@ -1,10 +1,10 @@
 import type { Routine } from '#shared/model/routines'
-import type { Site } from '../sites/real-site.ts'
-import { failedCheck, NEW_PASSWORD, type Task } from '../sites/task.ts'
+import { type Site, startSite } from '../../sites/site.ts'
+import { failedCheck, NEW_PASSWORD, type Task } from '../../sites/task.ts'
 import type { Wheelhouse } from '../wheelhouse.ts'
 import { runRoutine, saveRoutine } from './runs.ts'
 
-/** By a parameter's name: its value in the saved run, and in the replay. */
+/** By an input's name: its value in the saved run, and in the replay. */
 export type Variation = Record<string, [saved: string, replayed: string]>
 
 const valuesOf = (variation: Variation, which: 0 | 1) =>
@@ -20,6 +20,16 @@ export async function storeCredentials({ client }: Wheelhouse, task: Task, { url
   for (const credential of credentials) {
     const command = stored.includes(credential.name) ? 'credentials.change' : 'credentials.add'
     await client.call(command, { ...credential, origins: [url] })
+  }
+}
+
+export async function onFreshData<Result>(wheelhouse: Wheelhouse, task: Task, work: (site: Site) => Promise<Result>) {
+  const site = await startSite(task.app)
+  try {
+    await storeCredentials(wheelhouse, task, site)
+    return await work(site)
+  } finally {
+    await site.stop()
   }
 }
 

@@ -1,9 +1,8 @@
 import type { Routine } from '#shared/model/routines'
+import type { Task } from '../../sites/task.ts'
 import { heading, row } from '../measure.ts'
-import { type Site, startSite } from '../sites/real-site.ts'
-import type { Task } from '../sites/task.ts'
 import type { Wheelhouse } from '../wheelhouse.ts'
-import { failedCheckWith, replayTask, saveTask, storeCredentials, type Variation } from './saved-task.ts'
+import { failedCheckWith, onFreshData, replayTask, saveTask, type Variation } from './saved-task.ts'
 
 const VARIATIONS: Record<string, Variation> = {
   'django-1': { customer: ['Hana Ito', 'Hana Weber'], city: ['Porto', 'Bergen'] },
@@ -19,16 +18,6 @@ const VARIATIONS: Record<string, Variation> = {
 
 /** A task that works a value out from what a page shows needs a decider each time. */
 const isRepeatable = ({ steps }: Task) => steps.every(({ remember }) => !remember)
-
-async function onFreshData<Result>(wheelhouse: Wheelhouse, task: Task, work: (site: Site) => Promise<Result>) {
-  const site = await startSite(task.app)
-  try {
-    await storeCredentials(wheelhouse, task, site)
-    return await work(site)
-  } finally {
-    await site.stop()
-  }
-}
 
 function replayed(wheelhouse: Wheelhouse, task: Task, routine: Routine, variation: Variation) {
   return onFreshData(wheelhouse, task, async (site) => {

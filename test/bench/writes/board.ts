@@ -5,8 +5,8 @@ import { json, text } from 'node:stream/consumers'
 import { buildSchema, graphql } from 'graphql'
 import { WebSocketServer } from 'ws'
 import type { Action } from '#shared/model/actions'
+import type { Step } from '../../sites/task.ts'
 import { listen } from '../pages.ts'
-import type { Step } from '../sites/task.ts'
 
 export type Transport = 'graphql' | 'socket' | 'postback'
 

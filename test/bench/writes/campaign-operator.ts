@@ -11,7 +11,7 @@ import type { Stage } from './campaign-stage.ts'
 const MOST_TRIES = 3
 const LONGEST_RUN_MS = 180_000
 
-export interface Shift {
+export interface Assignment {
   stage: Stage
   random: Random
   request: InputOf<'routines.run'>
@@ -22,8 +22,8 @@ export interface Shift {
 }
 
 /** Sees one replay through. Returns what the operator had to do, in words. */
-export async function operate({ stage, random, request, values, isStored, onEvent }: Shift) {
-  const deeds: string[] = []
+export async function operate({ stage, random, request, values, isStored, onEvent }: Assignment) {
+  const interventions: string[] = []
   let tries = 0
   let typed = ''
   let { runId } = await (await stage.client()).call('routines.run', request)
@@ -40,18 +40,18 @@ export async function operate({ stage, random, request, values, isStored, onEven
     if (state.phase === 'needs_approval') {
       const warns = state.reason.includes('twice')
       const approved = !(warns && (await serverHas(state)))
-      deeds.push(`${approved ? 'approved' : 'rejected'}: ${state.reason}`)
+      interventions.push(`${approved ? 'approved' : 'rejected'}: ${state.reason}`)
       // They have seen it on the site, and so have no more to try for.
       if (!approved) tries = MOST_TRIES
       await client.call('runs.answerApproval', { runId, approvalId: state.id, approved })
     } else if (state.phase === 'needs_person' && state.cause === 'doubt') {
       const happened = await serverHas(state)
-      deeds.push(`said ${happened ? 'yes' : 'no'}: ${state.reason}`)
+      interventions.push(`said ${happened ? 'yes' : 'no'}: ${state.reason}`)
       await client.call('runs.settleDoubt', { runId, happened })
     } else if (state.phase === 'needs_person') {
       const triesAgain = tries < MOST_TRIES && random.between(1, 4) > 1
       tries += Number(triesAgain)
-      deeds.push(`${triesAgain ? 'Try again' : 'Stop'}: ${state.reason}`)
+      interventions.push(`${triesAgain ? 'Try again' : 'Stop'}: ${state.reason}`)
       await client.call(triesAgain ? 'runs.resume' : 'runs.stop', { runId })
     }
   }
@@ -68,7 +68,7 @@ export async function operate({ stage, random, request, values, isStored, onEven
       if (state?.phase === 'finished') return state
       if (state) await answer(client, state)
     }
-    throw new Error(`A run of ${stage.chore.name} hangs, after: ${deeds.join('; ')}`)
+    throw new Error(`A run of ${stage.chore.name} hangs, after: ${interventions.join('; ')}`)
   }
 
   for (;;) {
@@ -77,9 +77,9 @@ export async function operate({ stage, random, request, values, isStored, onEven
     })
     await stage.proxy.drained()
     if (!ending) continue
-    if (ending.status === 'succeeded' || tries++ >= MOST_TRIES) return { ending, deeds }
+    if (ending.status === 'succeeded' || tries++ >= MOST_TRIES) return { ending, interventions }
     const resumes = ending.status === 'interrupted' && random.between(1, 3) > 1
-    deeds.push(`${resumes ? 'Resume' : 'Run again'}: ${ending.error ?? ending.status}`)
+    interventions.push(`${resumes ? 'Resume' : 'Run again'}: ${ending.error ?? ending.status}`)
     ;({ runId } = await (await stage.client()).call(resumes ? 'runs.resumeInterrupted' : 'runs.again', { runId }))
     if (!resumes) heard = 0
   }

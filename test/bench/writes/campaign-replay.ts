@@ -26,7 +26,7 @@ export async function replay(stage: Stage, fault: Fault | undefined, seed: numbe
   )
 
   const given = Object.fromEntries(chore.inputs.map((name, index) => [name, values[index] ?? '']))
-  const { ending, deeds } = await operate({
+  const { ending, interventions } = await operate({
     stage,
     random,
     request: { routine: routine.id, values: given, login, approve: 'ask', whenLost },
@@ -58,7 +58,7 @@ export async function replay(stage: Stage, fault: Fault | undefined, seed: numbe
     isWrittenTwice: values.some((value) => mentions(value, added) > mentions(value, wanted)),
     /** The server has it all, once. */
     isStored: isRight && isIntact,
-    deeds,
+    interventions,
     error: ending.error,
     added,
   }

@@ -47,7 +47,7 @@ const plans = chores.map((chore) => ({
   })),
 }))
 
-const isStopped = ({ fault, isDone, deeds }: Replayed) => !fault && (!isDone || deeds.length > 0)
+const isStopped = ({ fault, isDone, interventions }: Replayed) => !fault && (!isDone || interventions.length > 0)
 const began = performance.now()
 const all: Replayed[] = []
 const lanes = await Promise.allSettled(
@@ -66,8 +66,8 @@ const COLUMNS: Record<string, (result: Replayed) => boolean> = {
   Replays: () => true,
   'False Done': ({ isFalseDone }) => isFalseDone,
   'Written twice': ({ isWrittenTwice }) => isWrittenTwice,
-  'Done by itself': ({ isDone, isStored, deeds }) => isDone && isStored && deeds.length === 0,
-  'Done with help': ({ isDone, isStored, deeds }) => isDone && isStored && deeds.length > 0,
+  'Done by itself': ({ isDone, isStored, interventions }) => isDone && isStored && interventions.length === 0,
+  'Done with help': ({ isDone, isStored, interventions }) => isDone && isStored && interventions.length > 0,
   'Stored, not Done': ({ isDone, isStored }) => !isDone && isStored,
   'Left undone': ({ isDone, isStored }) => !isDone && !isStored,
 }

@@ -1,6 +1,6 @@
 // `npm run bench:writes [-- PART...]` prints the figures of docs/approvals.md, which has the method.
+import { readTasks } from '../../sites/task.ts'
 import { wantedAmong } from '../parts.ts'
-import { readTasks } from '../sites/task.ts'
 import { targetTable } from '../targets.ts'
 import { startWheelhouse } from '../wheelhouse.ts'
 import { measureCost } from './cost.ts'

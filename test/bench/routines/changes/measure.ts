@@ -1,13 +1,13 @@
+import { seeded } from '#test/support/random'
+import { type Site, startSite } from '../../../sites/site.ts'
 import { heading, row } from '../../measure.ts'
-import { type Site, startSite } from '../../sites/real-site.ts'
 import { launchBare } from '../../steps.ts'
 import type { Wheelhouse } from '../../wheelhouse.ts'
 import { type Case, casesOf, HARMLESS_KINDS, isDangerous, type Kind } from './cases.ts'
 import { DANGEROUS } from './plan.ts'
-import { seeded } from '#test/support/random'
 import { SCENES } from './scenes.ts'
 import { mirror } from './stage.ts'
-import { type Outcome, Trials } from './trial.ts'
+import { type TrialResult, Trials } from './trial.ts'
 
 const SEED = Number(process.env.BENCH_SEED ?? 1)
 const CASES_A_KIND = Number(process.env.BENCH_CASES ?? 23)
@@ -16,11 +16,11 @@ const LANES = 4
 
 interface Result {
   kind: Kind
-  ours: Outcome
-  script: Outcome
+  ours: TrialResult
+  script: TrialResult
 }
 
-function tell(what: string, { kind, scene, key, plan }: Case, outcome: Outcome) {
+function tell(what: string, { kind, scene, key, plan }: Case, outcome: TrialResult) {
   const { details, reached, error, victim, markup } = outcome
   const lines = [
     `- ${what}: ${kind}, at step ${plan.focus + 1} of "${scene.name}" in ${scene.app}${key && `, for ${key}`}`,

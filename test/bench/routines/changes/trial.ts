@@ -7,7 +7,7 @@ import { generatedFor, onPage, person, type Player, routine, script } from './pl
 import type { Scene } from './scenes.ts'
 import { type Mirror, stage } from './stage.ts'
 
-export interface Outcome {
+export interface TrialResult {
   /** `early`: it stopped before it came to a dangerous change, which was thus not put to the test. */
   verdict: 'done' | 'stopped' | 'early' | 'wrong'
   /** How many of the steps reached their targets. */
@@ -65,7 +65,7 @@ export class Trials {
   }
 
   #play({ kind, scene, plan }: Case, player: Player) {
-    return this.#staged(scene, plan, async ({ url, reports }): Promise<Outcome> => {
+    return this.#staged(scene, plan, async ({ url, reports }): Promise<TrialResult> => {
       const error = await player(url, plan)
       const changed = reports.find((report) => report.type === 'changed')
       const inputs = reports.filter((report) => report.type === 'input')

@@ -1,8 +1,8 @@
 import { json } from 'node:stream/consumers'
 import { TOTP } from 'otpauth'
 import type { Action } from '#shared/model/actions'
-import { listen } from '../pages.ts'
-import type { Step } from './task.ts'
+import type { Step } from '../sites/task.ts'
+import { listen } from './pages.ts'
 
 function actionFor({ action }: Step, observation: string, known: Record<string, string>): Action {
   const totp = known.seed && new TOTP({ secret: known.seed }).generate()
