@@ -1,5 +1,7 @@
 import { describe, expect, test } from 'vitest'
+import { ACTIVITY_EVENT } from '#main/browser/in-page/page-world/world-events'
 import { browse, never, slowly } from '#test/support/session'
+import type { Route } from '#test/support/site'
 
 const page = (onClick: string, script = '') => `<button id=go>Go</button><p id=out></p><script>
   const done = (text = 'Arrived') => ($('out').textContent = text)
@@ -13,7 +15,7 @@ const routes = {
   '/late-body': ((_, response) => {
     response.writeHead(200).write('Arr')
     setTimeout(() => response.end('ived'), 400)
-  }) satisfies ReturnType<typeof slowly>,
+  }) satisfies Route,
   '/next': slowly(400, '<p>Arrived</p>', { 'content-type': 'text/html' }),
   '/app': `<p id=out></p><script>fetch('/slow').then((reply) => reply.text()).then((text) => ($('out').textContent = text))</script>`,
   '/bounce': `<script>setTimeout(() => location.replace('{{other}}/app'), 100)</script>`,
@@ -54,43 +56,63 @@ describe('the observation after an action holds a result that comes through', ()
   })
 })
 
+/**
+ * The page's own polls are answered until the click asks for its result. The next one is left open, and only then does
+ * the result come. A step that waited for that poll would reach its limit, and report that the page is still loading.
+ */
+function pollLeftOpen(): Record<string, Route> {
+  let sendResult: (() => void) | undefined
+  return {
+    '/result': (_, response) => (sendResult = () => response.writableEnded || response.end('Arrived')),
+    '/poll': (_, response) => (sendResult ? sendResult() : response.end()),
+  }
+}
+
 describe('a step is not held by', () => {
-  // Held to its limit, the step would see what the page shows only after two seconds.
   test.for([
-    ['an interval', `setInterval(() => fetch('/slow'), 50)`],
+    ['an interval', `setInterval(() => fetch('/poll'), 50)`],
     [
       'a loop of timers and requests',
-      `(async () => { for (;;) { await (await fetch('/slow')).text(); await pause(50) } })()`,
+      `(async () => { for (;;) { await (await fetch('/poll')).text(); await pause(50) } })()`,
     ],
     [
       'a loop of XMLHttpRequests',
-      `(function poll() { const x = new XMLHttpRequest(); x.open('GET', '/slow'); x.onload = () => setTimeout(poll, 20); x.send() })()`,
-    ],
-    ['an open stream and a long poll', `new EventSource('/never'); setTimeout(() => fetch('/never'))`],
-    [
-      'animation',
-      `document.body.animate({ opacity: [1, 0.9] }, { duration: 300, iterations: Infinity }); const tick = document.body.appendChild(new Text())
-       ;(function frame(t) { tick.data = t; requestAnimationFrame(frame) })()`,
+      `(function poll() { const x = new XMLHttpRequest(); x.open('GET', '/poll'); x.onload = () => setTimeout(poll, 20); x.send() })()`,
     ],
   ])('%s', async ([, script]) => {
-    const { click, text } = await browse({ ...routes, '/': page(`done(); setTimeout(done, 2000, 'Held')`, script) })
-    await click('"Go"')
+    const onClick = `done(await (await fetch('/result')).text())`
+    const { click, text } = await browse({ ...pollLeftOpen(), '/': page(onClick, script) })
+    expect(await click('"Go"')).not.toContain('still loading')
     expect(text()).toContain('Arrived')
+  })
+
+  test('an open stream and a long poll', async () => {
+    const script = `new EventSource('/never'); setTimeout(() => fetch('/never'))`
+    const { click } = await browse({ ...routes, '/': page('done()', script) })
+    expect(await click('"Go"')).not.toContain('still loading')
+  })
+
+  // Settling asks the page once a frame whether it is working. A slow machine draws fewer frames, never more.
+  test('animation', async () => {
+    const script = `let framesWaited = 0
+      addEventListener('${ACTIVITY_EVENT}', ({ detail }) => detail === 'working' && framesWaited++)
+      document.body.animate({ opacity: [1, 0.9] }, { duration: 300, iterations: Infinity }); const tick = document.body.appendChild(new Text())
+      ;(function frame(t) { tick.data = t; requestAnimationFrame(frame) })()`
+    const { click, page: shown } = await browse({ '/': page('framesWaited = 0', script) })
+    await click('"Go"')
+    expect(await shown().evaluate('framesWaited')).toSatisfy((frames: number) => frames > 0 && frames < 10)
+  })
+
+  test('the script of a shared worker, whose end is never reported', async () => {
+    const { click, page: shown, session } = await browse({ ...routes, '/': page(`new SharedWorker('/chunk.js')`) })
+    await Promise.all([shown().waitForRequest('**/chunk.js'), click('"Go"')])
+    expect(session.workspace.tabs.current.traffic.isBusy).toBe(false)
   })
 })
 
 test('a request that never ends is waited for only so long, and the report says so', async () => {
   const { click } = await browse({ ...routes, '/': page(`fetch('/never')`) })
   expect(await click('"Go"')).toContain('still loading')
-})
-
-test('a step is not held by the script of a shared worker, whose end is never reported', async () => {
-  const { click, text } = await browse({
-    ...routes,
-    '/': page(`new SharedWorker('/chunk.js'); done(); setTimeout(done, 2000, 'Held')`),
-  })
-  await click('"Go"')
-  expect(text()).toContain('Arrived')
 })
 
 test('a page that a script has written anew still has its requests waited for', async () => {
