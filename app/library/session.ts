@@ -1,6 +1,6 @@
 import type { BrowserSession, BrowserShot } from '#main/browser/browser-session'
 import { NotDriving } from '#main/browser/driver'
-import type { SessionAnswer } from '#shared/commands/sessions'
+import type { SessionReply } from '#shared/commands/sessions'
 import { WheelhouseError } from '#shared/errors'
 import { FollowedRun } from './activity.ts'
 import type { Action, Session } from './api.ts'
@@ -10,7 +10,7 @@ interface Request {
   waitMs: null
 }
 
-function done(answer: SessionAnswer): SessionAnswer {
+function done(answer: SessionReply): SessionReply {
   if (answer.status !== 'done') throw new WheelhouseError('failed', answer.report)
   return answer
 }

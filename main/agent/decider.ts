@@ -1,3 +1,4 @@
+import { z } from 'zod'
 import type { ActionDefinition } from '#main/actions/definition'
 import type { Action } from '#shared/model/actions'
 import type { ResultSchema, Row } from '#shared/model/results'
@@ -53,7 +54,7 @@ export interface Situation {
 }
 
 /** What a decision writes into the notebook. */
-export interface Entries {
+export interface NotebookEntries {
   plan?: string[]
   at?: number
   note?: string
@@ -71,7 +72,7 @@ export interface Decision {
   reasoning: string
   /** 0 to 100. A plan takes its place. */
   progress: number
-  entries?: Entries
+  entries?: NotebookEntries
 }
 
 /** A reply that holds no decision. Its message goes back to the decider, a bounded number of times. */
@@ -98,3 +99,12 @@ export interface Decider {
   /** A decider without this is taken at its word, and its ending is unconfirmed. Undefined when it gives no verdict. */
   check?(situation: Situation, result: string | undefined, options: DecideOptions): Promise<Verdict | undefined>
 }
+
+// What a decider says beside its action is only shown. A flaw in it is no reason to ask again.
+
+export const Reasoning = z.string().trim().catch('')
+
+export const Progress = z.coerce
+  .number()
+  .catch(0)
+  .transform((percent) => Math.min(100, Math.max(0, percent)))

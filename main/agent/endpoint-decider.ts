@@ -5,8 +5,15 @@ import { deciderFetch, OversizedReply, rootCause, withinTime } from '#main/model
 import { explainIssues, WheelhouseError } from '#shared/errors'
 import { Action } from '#shared/model/actions'
 import { NO_USAGE } from '#shared/model/runs'
-import { Progress, Reasoning } from './commentary.ts'
-import { type DecideOptions, type Decider, type Decision, MalformedReply, type Situation } from './decider.ts'
+import {
+  type DecideOptions,
+  type Decider,
+  type Decision,
+  MalformedReply,
+  Progress,
+  Reasoning,
+  type Situation,
+} from './decider.ts'
 
 const LONGEST_QUOTE = 300
 

@@ -2,7 +2,7 @@
 
 import type { Row } from '#shared/model/results'
 import type { RunEvent, RunHappening } from '#shared/model/runs/events'
-import type { Entries } from './decider.ts'
+import type { NotebookEntries } from './decider.ts'
 
 export const NOTES_CHARACTERS = 2500
 
@@ -43,7 +43,7 @@ export function progressOf({ plan, at }: Notebook): number | undefined {
 }
 
 /** What a decision adds to the notebook. A row that was given on an earlier page is not taken again. */
-export function happeningsOf(entries: Entries, notebook: Notebook): RunHappening[] {
+export function happeningsOf(entries: NotebookEntries, notebook: Notebook): RunHappening[] {
   const { plan: items = notebook.plan, note, replacesNotes, rows: given = [] } = entries
   const isSamePlan = JSON.stringify(items) === JSON.stringify(notebook.plan)
   const current = Math.max(1, Math.min(items.length, entries.at ?? (isSamePlan ? notebook.at : 1)))

@@ -6,7 +6,7 @@ import { Action } from '#shared/model/actions'
 import { ResultSchema, Row } from '#shared/model/results'
 import { Usage } from '#shared/model/runs'
 
-const Entry: z.ZodType<HistoryEntry> = z.discriminatedUnion('kind', [
+const PastEntry: z.ZodType<HistoryEntry> = z.discriminatedUnion('kind', [
   z.object({
     kind: z.literal('step'),
     action: Action,
@@ -33,7 +33,7 @@ export const DecideRequest = z.object({
   error: z.string().nullable().default(null),
   files: z.array(z.string()).default([]),
   result_schema: ResultSchema.optional(),
-  history: z.array(Entry).optional().describe('Takes the place of previous_actions'),
+  history: z.array(PastEntry).optional().describe('Takes the place of previous_actions'),
   remarks: z.array(z.string()).default([]),
   notebook: z
     .object({ plan: z.array(z.string()), at: z.int(), notes: z.array(z.string()), rows: z.array(Row) })

@@ -7,7 +7,7 @@ import type { Amendments, RunSpec } from '#shared/model/runs'
 import { ENGINE_GONE } from '#shared/model/runs/endings'
 import type { RunEvent } from '#shared/model/runs/events'
 import { findNamed } from '#shared/text/names'
-import { recollect } from './core/recollection.ts'
+import { resumeStateOf } from './core/resume-state.ts'
 import type { Run } from './core/run.ts'
 import type { RunServices, RunSetup } from './core/run-setup.ts'
 import { Slots } from './core/slots.ts'
@@ -91,7 +91,7 @@ export class Runs {
       if (spec.decider.kind === 'tour') refuse('The tour starts afresh. Run it again.')
       const request = await resolveRepeat(spec, this.#services, { isResumed: true })
       const setup = await prepare(id, { ...request, secrets, isResumed: true }, this.#services, apiKey)
-      return await history.reopen(id, () => this.#launch({ ...setup, past: recollect(events) }))
+      return await history.reopen(id, () => this.#launch({ ...setup, past: resumeStateOf(events) }))
     } finally {
       this.#resuming.delete(id)
     }

@@ -20,7 +20,7 @@ const sessionRequest = run.extend({
   timeoutMs: Milliseconds.optional(),
 })
 
-export const SessionAnswer = z.object({
+export const SessionReply = z.object({
   /** `waiting`: the person drives or is asked something, and the report says what has become of the request. */
   status: z.enum(['done', 'failed', 'waiting']),
   report: z.string(),
@@ -28,10 +28,6 @@ export const SessionAnswer = z.object({
   news: z.array(z.string()),
   /** Null while it waits. */
   page: z.object({ url: z.string(), title: z.string(), observation: z.string() }).nullable(),
-})
-export type SessionAnswer = z.infer<typeof SessionAnswer>
-
-export const SessionReply = SessionAnswer.extend({
   /** The writes that were made or answered since the last reply. */
   writes: z.array(Write),
   /** The writes that wait for the operator's approval. */

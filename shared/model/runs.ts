@@ -70,7 +70,7 @@ export const RunRequest = z.object({
   maxSteps: MaxSteps.optional(),
   maxMinutes: MaxMinutes.optional(),
   maxCostUsd: MaxCost.optional(),
-  /** At one of those three limits, the run fails, or waits for the person to allow as much again. */
+  /** At one of those three limits, the run fails, or waits for Resume, which starts the count afresh. */
   atLimit: z.enum(['fail', 'ask']).default('fail'),
   /** Empty allows every site. */
   allowOrigins: z.array(WebAddress).default([]),
@@ -239,7 +239,7 @@ export const RunState = z.discriminatedUnion('phase', [
      * Absent when the agent itself asks. `model`: mend the key or the account, then resume. `stuck`: it goes in circles.
      * `doubt`: a write or an action may have gone through, and the run stays here until `runs.settleDoubt`. `lost`: a routine's step cannot
      * be done. `step`: a routine's step is the person's to do. `runs.skipStep` goes on from the last two.
-     * `limit`: it has used its steps, time or money, and resuming allows as much again. `account`: the run may be signed in
+     * `limit`: it has used its steps, time or money, and resuming starts the count afresh. `account`: the run may be signed in
      * as another user than its routine's, and resuming goes on as that one.
      */
     cause: z.enum(['model', 'stuck', 'doubt', 'lost', 'step', 'limit', 'account']).optional(),

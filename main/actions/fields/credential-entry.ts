@@ -14,7 +14,7 @@ import { kindOf, messageOf } from '#shared/errors'
 import { VAULT_MS } from '../account-changes.ts'
 
 /** Text, and the way in which it gets into the field that has the focus. */
-export interface Entry {
+export interface TextInput {
   text: string
   isSecret: boolean
   write(text: string): Promise<void>
@@ -61,7 +61,7 @@ export async function credentialEntry(
   given: string,
   field: PageElement,
   { kind, isBox }: FieldState,
-): Promise<Entry> {
+): Promise<TextInput> {
   const { document, id, facts, label } = field
   const placeholders = placeholdersIn(given)
   const held = new Map(

@@ -12,7 +12,7 @@ import { valueForInput } from '#main/values/field-values'
 import { REDACTED } from '#shared/secrets'
 import { type Alteration, alterationsInEditor, alterationsOf, bare, isSubsequence } from '#shared/text/alterations'
 import { quote } from '../wording.ts'
-import { credentialEntry, type Entry } from './credential-entry.ts'
+import { credentialEntry, type TextInput } from './credential-entry.ts'
 import type { Typed } from './typed-value.ts'
 
 const VALUE_EXAMPLES: Record<string, string> = {
@@ -46,7 +46,7 @@ async function enter(turn: Turn, field: PageElement, state: FieldState): Promise
 }
 
 /** One box of a code holds one character, and the page may take a moment to move on to the next. */
-async function typeAcrossBoxes(turn: Turn, field: PageElement, entry: Entry): Promise<string> {
+async function typeAcrossBoxes(turn: Turn, field: PageElement, entry: TextInput): Promise<string> {
   for (const [index, character] of charactersOf(entry.text).entries()) {
     if (!(await turn.ask(field.document, 'makeRoom')))
       throw new ActionError(`Only ${index} characters fit ${field.label} and the boxes after it.`)
@@ -106,7 +106,12 @@ function refusal({ disabled, kind }: FieldState): string | undefined {
 }
 
 /** The text as the field wants it. A number field would drop a comma without a word, and keep the digits. */
-function written({ text, isSecret }: Entry, field: PageElement, { inputType }: FieldState, isWhole: boolean): string {
+function written(
+  { text, isSecret }: TextInput,
+  field: PageElement,
+  { inputType }: FieldState,
+  isWhole: boolean,
+): string {
   const reading = valueForInput(inputType, text, { now: new Date() })
   if ('value' in reading) return reading.value
   if (!isWhole && /^[-.\d]*$/.test(text)) return text
@@ -160,7 +165,7 @@ export async function fill(
   const field = state.kind === 'value' ? aimedAt : await enter(turn, aimedAt, state).catch(failIfBlocked)
   const before = await read(turn, field).catch(failIfBlocked)
   if (before.readOnly) throw new ActionError(`Nothing was typed: ${field.label} is read-only.`)
-  const entry: Entry = holdsCredential
+  const entry: TextInput = holdsCredential
     ? await credentialEntry(turn, given, field, before)
     : { text: given, isSecret: field.facts.secret, write: (part) => typeText(turn, part) }
   const { isSecret } = entry

@@ -6,7 +6,6 @@ import type { CommandName } from '#shared/commands'
 import { WheelhouseError } from '#shared/errors'
 import type { Handlers } from '../handlers.ts'
 import type { Launch } from './launches.ts'
-import { withWrites } from './untold-writes.ts'
 
 type SessionCommand = Extract<CommandName, `sessions.${string}`>
 
@@ -20,29 +19,27 @@ export function sessionCommands(runs: Runs, launch: Launch): Pick<Handlers['comm
       // A browser that will not start ends the run, and the answer then says why.
       if (timeoutMs) await run.session().catch(() => {})
       const answer = await run.requests.observe({ waitMs: 0, timeoutMs, signal: caller.gone })
-      if (answer.status !== 'failed') return { ...started, answer: withWrites(answer, run) }
+      if (answer.status !== 'failed') return { ...started, answer }
       await run.stop()
       throw new WheelhouseError('failed', `Could not open ${request.url}. ${answer.report}`)
     },
-    'sessions.act': async ({ runId, action, reasoning, ...patience }, { gone }) => {
+    'sessions.act': async ({ runId, action, reasoning, ...deadlines }, { gone }) => {
       const run = sessions.get(runId)
-      const answer = await run.requests.act(action, reasoning, { ...patience, signal: gone })
-      return { ...withWrites(answer, run), action: run.redactor.json(action) }
+      const answer = await run.requests.act(action, reasoning, { ...deadlines, signal: gone })
+      return { ...answer, action: run.redactor.json(action) }
     },
-    'sessions.observe': async ({ runId, ...patience }, { gone }) => {
-      const run = sessions.get(runId)
-      return withWrites(await run.requests.observe({ ...patience, signal: gone }), run)
-    },
-    'sessions.picture': async ({ runId, format, fullPage, ...patience }, { gone }) => {
+    'sessions.observe': ({ runId, ...deadlines }, { gone }) =>
+      sessions.get(runId).requests.observe({ ...deadlines, signal: gone }),
+    'sessions.picture': async ({ runId, format, fullPage, ...deadlines }, { gone }) => {
       const { data, ...size } = await sessions
         .get(runId)
-        .requests.look((turn) => takePicture(turn, { format, fullPage }), { ...patience, signal: gone }, fullPage)
+        .requests.look((turn) => takePicture(turn, { format, fullPage }), { ...deadlines, signal: gone }, fullPage)
       return { base64: data.toString('base64'), format, ...size }
     },
-    'sessions.landmarks': ({ runId, ...patience }, { gone }) =>
-      sessions.get(runId).requests.look(listLandmarks, { ...patience, signal: gone }),
-    'sessions.scroller': async ({ runId, ...patience }, { gone }) => ({
-      ref: await sessions.get(runId).requests.look(tallestScroller, { ...patience, signal: gone }),
+    'sessions.landmarks': ({ runId, ...deadlines }, { gone }) =>
+      sessions.get(runId).requests.look(listLandmarks, { ...deadlines, signal: gone }),
+    'sessions.scroller': async ({ runId, ...deadlines }, { gone }) => ({
+      ref: await sessions.get(runId).requests.look(tallestScroller, { ...deadlines, signal: gone }),
     }),
     'sessions.consoleErrors': ({ runId }) => sessions.get(runId).consoleErrors.take(),
     'sessions.withdraw': ({ runId }) => sessions.get(runId).requests.withdraw(),

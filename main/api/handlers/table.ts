@@ -28,7 +28,6 @@ import type { Handlers } from '../handlers.ts'
 import type { Lifetime } from '../lifetime.ts'
 import type { McpAccess } from '../mcp/access.ts'
 import { relaying } from '../transport/relaying.ts'
-import { actionCommands } from './action-commands.ts'
 import { batchCommands, batchStreams } from './batch-commands.ts'
 import { historyCommands, historyStreams } from './history-commands.ts'
 import { type Endpoints, Launches, whenGone } from './launches.ts'
@@ -66,7 +65,7 @@ export interface Services extends Endpoints {
 /** What each command does. Every transport goes through this one table. */
 export function commandTable(services: Services): Handlers {
   const { host, store, vault, standingApprovals, offers, redactor, browsers, localModels, runs, lifetime } = services
-  const { remote, allRuns } = services
+  const { remote, allRuns, customActions } = services
   const launches = new Launches(lifetime, services)
   const { launch } = launches
   const tryModel = (model: ModelChoice, signal: AbortSignal, apiKey?: string): Promise<void> =>
@@ -136,7 +135,6 @@ export function commandTable(services: Services): Handlers {
         launch(caller, () => allRuns.replay(request, { apiKey }), endsWithClient),
       ...sessionCommands(runs, launch),
       ...historyCommands(services),
-      ...actionCommands(services.customActions),
       ...routineCommands(services),
       ...recordingCommands(services.recordings, runs, launch),
       ...batchCommands(services),
@@ -146,6 +144,11 @@ export function commandTable(services: Services): Handlers {
       ...vaultCommands(services),
       'approvals.list': () => store.approvals.stored,
       'approvals.revoke': ({ id }) => standingApprovals.revoke(id),
+
+      'actions.list': () => customActions.list(),
+      'actions.act': ({ callId, action }) => customActions.call(callId).act(action),
+      'actions.observe': ({ callId }) => customActions.call(callId).observe(),
+      'actions.answer': ({ callId, ...answer }) => customActions.answer(callId, answer),
 
       'fleet.connect': (address) => remote.connect(address),
       'fleet.disconnect': () => remote.disconnect(),
@@ -175,7 +178,7 @@ export function commandTable(services: Services): Handlers {
       ...historyStreams(services),
       'runs.offer': ({ runId }, signal) => offers.watch(runId, signal),
       'runs.addressOffer': ({ runId }, signal) => offers.watchAddress(runId, signal),
-      'actions.serve': (offer, signal) => services.customActions.serve(offer, signal),
+      'actions.serve': (offer, signal) => customActions.serve(offer, signal),
       'routines.watchList': (_, signal) => services.library.watch(signal),
       ...recordingStreams(services.recordings),
       ...batchStreams(services),

@@ -9,7 +9,7 @@ import { valuesUsed } from '#shared/text/values-used'
 import { logsOf, outputOf, reportOf, RunReport, specOfClientRun, writesFor } from './run-report.ts'
 import { loginAndApproval, SessionChoice } from './session-choice.ts'
 import { type Call, defineTool, DONE, Done, PAGE_TEXT } from './tool.ts'
-import { followRun, reasonOf, seeThrough } from './waiting.ts'
+import { followRun, reasonOf, waitForEnd } from './waiting.ts'
 
 const OfRun = z.object({ runId: z.uuid('Give the runId that a tool has returned') })
 const Started = z.object({ runId: z.string(), watchEndpoint: z.string() })
@@ -38,7 +38,7 @@ export const runTools = [
       const step = { kind: 'script', id: 'code', code } as const
       const request = { goal: 'Run a script', url, steps: [step], ...(await loginAndApproval(choice, client)) }
       const { runId, watchEndpoint } = await client.call('runs.start', { ...request, ...starter })
-      const events = await seeThrough(runId, call)
+      const events = await waitForEnd(runId, call)
       const state = stateOf(events)
       const logs = logsOf(events)
       const sent = writesFor(events)

@@ -7,7 +7,7 @@ import { runTools } from './run-tools.ts'
 import { scenarioManagementTools, scenarioTools } from './scenario-tools.ts'
 import { sessionManagementTools, sessionTools } from './session-tools.ts'
 import { stepTools } from './step-tools.ts'
-import { type Call, EFFECTS, lean, type Tool } from './tool.ts'
+import { type Call, EFFECTS, compactSchema, type Tool } from './tool.ts'
 
 const HEARTBEAT_MS = 5000
 const LONGEST_NAME = 100
@@ -98,7 +98,12 @@ export async function createMcpServer(options: McpOptions): Promise<McpServer> {
     const { name, description, effect, input, output } = tool
     server.registerTool(
       name,
-      { description, annotations: EFFECTS[effect], inputSchema: lean(input), outputSchema: lean(output) },
+      {
+        description,
+        annotations: EFFECTS[effect],
+        inputSchema: compactSchema(input),
+        outputSchema: compactSchema(output),
+      },
       (given, context) => answer(tool, given, context),
     )
   }

@@ -9,7 +9,7 @@ import { Handle } from './browser-tools.ts'
 import { checkUnscheduled } from './operators-own.ts'
 import { named, savedSession } from './session-choice.ts'
 import { type Call, defineTool, DONE, Done, doneAffecting } from './tool.ts'
-import { reasonOf, seeThrough } from './waiting.ts'
+import { reasonOf, waitForEnd } from './waiting.ts'
 
 const OfSession = z.object({ session: VaultName })
 const SignIn = z.object({ credential: z.string(), url: z.string(), session: VaultName })
@@ -41,7 +41,7 @@ async function logIn(
   const discard = async (): Promise<void> => {
     if (isNew) await client.call('logins.forget', { name: session }).catch(() => {})
   }
-  const events = await seeThrough(runId, call).catch(async (error: unknown) => {
+  const events = await waitForEnd(runId, call).catch(async (error: unknown) => {
     await discard()
     throw error
   })

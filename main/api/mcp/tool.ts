@@ -65,7 +65,7 @@ const UNHELPFUL_KEYWORDS = [
 ] as const
 
 /** The same schema, with a shorter form in the tool list. */
-export function lean(schema: z.ZodObject): StandardSchemaWithJSON<Record<string, unknown>> {
+export function compactSchema(schema: z.ZodObject): StandardSchemaWithJSON<Record<string, unknown>> {
   function toJson(): Record<string, unknown> {
     const { $schema: _dialect, ...json } = z.toJSONSchema(schema, {
       io: 'input',

@@ -52,7 +52,7 @@ export async function followRun(
 }
 
 /** Waits for a run that this very call has started, and stops it if the call is cancelled. */
-export async function seeThrough(runId: string, call: Call): Promise<RunEvent[]> {
+export async function waitForEnd(runId: string, call: Call): Promise<RunEvent[]> {
   try {
     return await followRun(runId, call, isOver)
   } catch (error) {

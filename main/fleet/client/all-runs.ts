@@ -13,7 +13,7 @@ import type { Amendments, ReplayRequest, RunRequest, RunSummary } from '#shared/
 import type { RunEvent } from '#shared/model/runs/events'
 import type { RemoteRuns } from './remote-runs.ts'
 
-export interface Sending {
+export interface SendOptions {
   /** For a run here. */
   apiKey?: string
   /** For a job. Sent twice under it, it is done once. */
@@ -57,11 +57,11 @@ export class AllRuns {
     return (status !== null || all.some((job) => job.id === id)) && !this.#local.history.has(id)
   }
 
-  start(request: RunRequest, sending?: Sending): Promise<RunHandle> {
+  start(request: RunRequest, sending?: SendOptions): Promise<RunHandle> {
     return this.#send(resolveRequest(withinRights(request)), sending)
   }
 
-  async replay(request: ReplayRequest, sending?: Sending): Promise<RunHandle> {
+  async replay(request: ReplayRequest, sending?: SendOptions): Promise<RunHandle> {
     return this.#send(await resolveReplay(withinRights(request), this.#sources), sending)
   }
 
@@ -145,7 +145,7 @@ export class AllRuns {
     return this.isRemote(id) ? this.#remote.fetchDownload(id, path) : this.#local.history.download(id, path)
   }
 
-  #send(request: ResolvedRequest, { apiKey, idempotencyKey }: Sending = {}): Promise<RunHandle> {
+  #send(request: ResolvedRequest, { apiKey, idempotencyKey }: SendOptions = {}): Promise<RunHandle> {
     return request.fleet ? this.#remote.send(request, idempotencyKey) : this.#local.start(request, apiKey)
   }
 

@@ -23,7 +23,7 @@ import { jobRoutes } from './routes/job-routes.ts'
 import { openApiRoute } from './routes/openapi.ts'
 import { workerRoutes } from './routes/worker-routes.ts'
 import { Tokens } from './tokens.ts'
-import { keepUp } from './upkeep.ts'
+import { runUpkeep } from './upkeep.ts'
 
 export interface ServerOptions {
   postgresUrl: string
@@ -90,7 +90,7 @@ async function assemble(host: Host, options: ServerOptions, cleanups: Cleanup[])
   })
 
   const closing = new AbortController()
-  const upkeep = keepUp({ ...parts, leases, keepDays }, closing.signal)
+  const upkeep = runUpkeep({ ...parts, leases, keepDays }, closing.signal)
   cleanups.push(() => {
     closing.abort()
     return upkeep

@@ -16,7 +16,7 @@ interface UpkeepServices {
 const LONGEST_PAUSE_MS = 500
 
 /** Takes back lapsed jobs and deletes old ones, until the signal aborts. */
-export async function keepUp(services: UpkeepServices, signal: AbortSignal): Promise<void> {
+export async function runUpkeep(services: UpkeepServices, signal: AbortSignal): Promise<void> {
   const { database, jobs, leases, log, leaseMs, keepDays } = services
   // While there was no server or no database, no worker could renew. The living get one lease's time to do so.
   let reachableSince: number | undefined = performance.now()

@@ -18,7 +18,7 @@ export class Browsers {
   }
 
   /** One that has had its share closes when the last of its jobs ends, which may wait long for a person. */
-  async lend(work: (pool: BrowserPool) => Promise<void>): Promise<void> {
+  async use(work: (pool: BrowserPool) => Promise<void>): Promise<void> {
     const generation = this.#current
     if (++generation.begun === this.#jobsPerBrowser) this.#current = newGeneration()
     generation.working++

@@ -21,8 +21,8 @@ import { factsOf } from '#shared/model/runs/run-facts'
 import { writesOfAllTries } from '#shared/model/runs/tries'
 import { type Claim, type Finish, JobSpec } from '../protocol.ts'
 import { openScratch, type Scratch } from '../scratch.ts'
+import { canBeSent, downloadsOf, filesOf, keepIn, lastPicture } from './artifacts.ts'
 import { Lease } from './lease.ts'
-import { canBeSent, downloadsOf, filesOf, keepIn, lastPicture } from './remains.ts'
 import { Reporter } from './reporter.ts'
 import type { WorkerSettings } from './settings.ts'
 import { setUp } from './setup.ts'
@@ -110,7 +110,7 @@ export class Job {
     const { host, api, settings, browsers } = this.#services
     const { store, vault, redactor } = scratch
     const setup = await setUp(this.#claim, scratch, api, !settings.HEADLESS)
-    const witness = async (signal: AbortSignal): Promise<void> => {
+    const syncRemoteJournal = async (signal: AbortSignal): Promise<void> => {
       const heard = new AbortController()
       const aborted = once(signal, 'abort', heard).catch(() => {})
       // Without a lease there is no going on: the run is being interrupted, which aborts the signal.
@@ -119,7 +119,7 @@ export class Job {
       signal.throwIfAborted()
     }
     const run = createRun(
-      { ...setup, witness },
+      { ...setup, syncRemoteJournal },
       {
         store,
         vault,

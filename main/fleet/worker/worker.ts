@@ -99,7 +99,7 @@ export class Worker {
   #take(claim: Claim): Promise<void> {
     if (claim.server) this.#link ??= this.#keepLinked()
     this.#find(String(claim.id))?.abandon('It has been handed out again.')
-    return this.#browsers.lend(async (browsers) => {
+    return this.#browsers.use(async (browsers) => {
       const job = new Job(claim, {
         host: this.#host,
         api: this.#api,

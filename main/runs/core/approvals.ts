@@ -4,13 +4,13 @@ import type { ParsedInputOf } from '#shared/commands'
 import { refuse } from '#shared/errors'
 import type { RunState } from '#shared/model/runs'
 
-export type Asking = Omit<Extract<RunState, { phase: 'needs_approval' }>, 'phase' | 'id'>
+export type ApprovalQuestion = Omit<Extract<RunState, { phase: 'needs_approval' }>, 'phase' | 'id'>
 export type Answer = Omit<ParsedInputOf<'runs.answerApproval'>, 'runId' | 'approvalId'> & { isFromLiveView?: boolean }
 /** Keeps what a yes allows from now on. */
 type Keep = (answer: Answer) => Promise<void> | undefined
 
 export interface ApprovalsOptions {
-  /** Puts the run into this state, with its clock stopped and its place free, until `answered` resolves. */
+  /** Puts the run into this state, with its clock stopped and its slot free, until `answered` resolves. */
   waitIn(state: RunState, answered: Promise<unknown>, signal: AbortSignal): Promise<void>
   notify(text: string): void
   learnsFromLiveView?: boolean
@@ -25,26 +25,26 @@ const FOR_GOOD = {
 
 /** A run's questions to the operator, one at a time. The step that asks stays where it is until the answer comes. */
 export class Approvals {
-  /** Until the run's own address gives a yes, which teaches its routine only if whoever started the run has asked for that. */
+  /** Whether an approval may teach the routine. One given in the live view may not, unless the run was started to allow that. */
   mayBeRemembered = true
   readonly #options: ApprovalsOptions
   readonly #line = new SerialQueue()
-  #open: { id: string; asking: Asking; keep: Keep; resolve(answer: Answer | undefined): void } | undefined
+  #open: { id: string; question: ApprovalQuestion; keep: Keep; resolve(answer: Answer | undefined): void } | undefined
 
   constructor(options: ApprovalsOptions) {
     this.#options = options
   }
 
   /** Undefined when the question has lapsed. Rejects when `signal` aborts. */
-  ask(asking: Asking, keep: Keep, signal: AbortSignal): Promise<Answer | undefined> {
+  ask(question: ApprovalQuestion, keep: Keep, signal: AbortSignal): Promise<Answer | undefined> {
     return this.#line.add(async () => {
       signal.throwIfAborted()
       const id = randomUUID()
-      const answered = new Promise<Answer | undefined>((resolve) => (this.#open = { id, asking, keep, resolve }))
+      const answered = new Promise<Answer | undefined>((resolve) => (this.#open = { id, question, keep, resolve }))
       const lapse = (): void => void this.lapse()
       signal.addEventListener('abort', lapse)
       try {
-        await this.#options.waitIn({ phase: 'needs_approval', id, ...asking }, answered, signal)
+        await this.#options.waitIn({ phase: 'needs_approval', id, ...question }, answered, signal)
         return await answered
       } finally {
         signal.removeEventListener('abort', lapse)
@@ -55,7 +55,7 @@ export class Approvals {
   async answer(id: string, given: Answer): Promise<void> {
     const open = this.#open
     if (open?.id !== id) refuse('That action no longer waits for approval.')
-    const { sentence, always, permits = [] } = open.asking
+    const { sentence, always, permits = [] } = open.question
     const { approved, permit } = given
     if (approved && permit && !permits.includes(permit)) refuse('That cannot be allowed for this change.')
     this.#open = undefined
@@ -76,7 +76,7 @@ export class Approvals {
     }
   }
 
-  /** The operator has done something else than answer. False unless a question was open. */
+  /** Withdraws the open question unanswered. False if none was open. */
   lapse(): boolean {
     const open = this.#open
     this.#open = undefined

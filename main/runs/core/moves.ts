@@ -16,7 +16,7 @@ import type { Expectation } from '#shared/model/steps/action'
 import { withoutFragment } from '#shared/text/address'
 
 /** What can be known of a move only before it is made. */
-export type Opening = Pick<Move, 'action' | 'target' | 'to' | 'entry'> & { downloads: number }
+export type MoveStart = Pick<Move, 'action' | 'target' | 'to' | 'entry'> & { downloads: number }
 
 function actionOf({ workspace }: Turn, { definition, action, target, stakes, element }: Plan): Action {
   const { ref: _ref, selector: _selector, coordinates: _coordinates, to: _to, ...rest } = action
@@ -36,7 +36,7 @@ async function entryOf(turn: Turn, { action, element, stakes }: Plan): Promise<M
   return isWhole && (isSignIn || placeholder.field !== 'password') ? SecretField.parse(placeholder.field) : undefined
 }
 
-export async function openMove(turn: Turn, plan: Plan): Promise<Opening> {
+export async function openMove(turn: Turn, plan: Plan): Promise<MoveStart> {
   const describe = (element: PageElement | null): ReturnType<typeof describeTarget> | undefined =>
     element && !element.isWholePage ? describeTarget(turn, element) : undefined
   const [target, to, entry] = await Promise.all([
@@ -52,13 +52,13 @@ export async function openMove(turn: Turn, plan: Plan): Promise<Opening> {
 }
 
 /** Of a step that wrote, and did not get as far as being read back. */
-export function cutMove({ tab }: Turn, { downloads: _downloads, ...opening }: Opening, before: Observation): Move {
+export function cutMove({ tab }: Turn, { downloads: _downloads, ...opening }: MoveStart, before: Observation): Move {
   return { ...opening, url: before.url, urlAfter: tab.url, expects: {} }
 }
 
 export async function closeMove(
   turn: Turn,
-  { downloads, ...opening }: Opening,
+  { downloads, ...opening }: MoveStart,
   { element, action }: Plan,
   { before, after, effect }: { before: Observation; after: Observation; effect: Effect },
 ): Promise<Move> {

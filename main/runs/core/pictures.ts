@@ -44,7 +44,7 @@ export class Pictures {
   #closedStep = -1
   /** The latest picture is from before a takeover or an interruption. */
   #isOutdated = false
-  #patience = { ms: MOST_WAIT_MS, at: performance.now() }
+  #deadlines = { ms: MOST_WAIT_MS, at: performance.now() }
 
   constructor(folder: string, journal: Journal) {
     this.#folder = folder
@@ -85,11 +85,11 @@ export class Pictures {
   /** This step is about to touch the page. A picture that is under way gets a moment, and is otherwise given up. */
   async makeWayFor(step: number, signal: AbortSignal): Promise<void> {
     const at = performance.now()
-    const ms = Math.min(MOST_WAIT_MS, this.#patience.ms + (at - this.#patience.at) * WAITING_SHARE)
+    const ms = Math.min(MOST_WAIT_MS, this.#deadlines.ms + (at - this.#deadlines.at) * WAITING_SHARE)
     const isDone = (): boolean => !this.#taking || this.#closedStep >= step - 1
     // Less than a picture takes would only be lost.
     if (ms > MOST_WAIT_MS / 4) await this.#changes.until(isDone, { timeoutMs: ms, signal })
-    this.#patience = { ms: ms - (performance.now() - at), at: performance.now() }
+    this.#deadlines = { ms: ms - (performance.now() - at), at: performance.now() }
     this.#closedStep = Math.max(this.#closedStep, step - 1)
   }
 

@@ -17,10 +17,10 @@ import type { RunLogin } from '../sign-in/run-login.ts'
 import { SignIns } from '../sign-in/sign-ins.ts'
 import { Doubts } from '../writes/doubts.ts'
 import { Writes } from '../writes/writes.ts'
-import { Allowance } from './allowance.ts'
 import { approvalModeOf } from './approval-mode.ts'
 import { Approvals, type ApprovalsOptions } from './approvals.ts'
 import { Journal } from './journal.ts'
+import { Limits } from './limits.ts'
 import { Pictures } from './pictures.ts'
 import { RunBrowser } from './run-browser.ts'
 import type { RunServices, RunSetup } from './run-setup.ts'
@@ -68,7 +68,7 @@ export interface RunParts<OwnPilot extends Pilot> {
   secrets: RunSecrets
   redactor: Redactor
   record: StepRecord
-  allowance: Allowance
+  limits: Limits
   login: RunLogin
   signIns: SignIns
   approvals: Approvals
@@ -92,7 +92,7 @@ export function assembleRun<OwnPilot extends Pilot>(
   wiring: Wiring<OwnPilot>,
   { waitIn, takeControl, end }: RunCallbacks,
 ): RunParts<OwnPilot> {
-  const { id: runId, spec, siteRules, login, past, witness } = setup
+  const { id: runId, spec, siteRules, login, past, syncRemoteJournal } = setup
   const { store, vault, standingApprovals, customActions } = services
   const folder = store.runFolder(runId)
   const secrets = RunSecrets.of(services.redactor, setup)
@@ -103,7 +103,7 @@ export function assembleRun<OwnPilot extends Pilot>(
   if (setup.notice) notify(setup.notice)
 
   const record = new StepRecord(journal, redactor, past)
-  const allowance = new Allowance({
+  const limits = new Limits({
     spec,
     journal,
     record,
@@ -132,7 +132,7 @@ export function assembleRun<OwnPilot extends Pilot>(
   const approvals = new Approvals({ waitIn, notify, learnsFromLiveView: spec.learnsFromLiveView })
   const trustsUntaughtSteps = (): boolean => spec.trustsUntaughtSteps === true && !login.hasIdentity
   const permissions = new Permissions({ approvalMode, trustsUntaughtSteps, standing: standingApprovals })
-  const writes = new Writes({ spec, journal, redactor, permissions, approvals, siteRules, witness })
+  const writes = new Writes({ spec, journal, redactor, permissions, approvals, siteRules, syncRemoteJournal })
   const isAttended = (): boolean => wiring.isAttended ?? approvalMode() !== 'all'
   const doubts = new Doubts({
     steps: record,
@@ -148,10 +148,10 @@ export function assembleRun<OwnPilot extends Pilot>(
     pilot,
     siteRules,
     policy,
-    allowance,
+    limits,
     writes,
     doubts,
-    witness,
+    syncRemoteJournal,
     onPageChanged: checkpoint,
   })
 
@@ -189,6 +189,6 @@ export function assembleRun<OwnPilot extends Pilot>(
     return (isResumable ? interrupted : failed)(messageOf(error), kindOf(error))
   }
 
-  const parts = { spec, pilot, journal, redactor, record, allowance, login, signIns, loop, browser, takeovers }
+  const parts = { spec, pilot, journal, redactor, record, limits, login, signIns, loop, browser, takeovers }
   return { ...parts, secrets, approvals, writes, doubts, notify, checkpoint, breakdown }
 }

@@ -13,7 +13,7 @@ import type { LinkedProcedure } from '#shared/model/routines'
 import type { RunSpec } from '#shared/model/runs'
 import type { Offers } from '../sign-in/offers.ts'
 import type { RunLogin } from '../sign-in/run-login.ts'
-import type { Recollection } from './recollection.ts'
+import type { ResumeState } from './resume-state.ts'
 import type { Slots } from './slots.ts'
 import type { StepLoopOptions } from './step-loop.ts'
 
@@ -42,7 +42,7 @@ export interface RunSetup {
   procedure?: LinkedProcedure
   /** Those of a fleet's job of fixed steps. */
   actions?: ParsedAction[]
-  witness?: StepLoopOptions['witness']
+  syncRemoteJournal?: StepLoopOptions['syncRemoteJournal']
   /** The addresses of its environment. */
   env?: Record<string, string>
   /** Those that an earlier try has found in the request. */
@@ -52,5 +52,5 @@ export interface RunSetup {
   siteRules: SiteRules
   login: RunLogin
   /** For an interrupted run that goes on. */
-  past?: Recollection
+  past?: ResumeState
 }

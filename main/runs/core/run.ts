@@ -230,7 +230,7 @@ export abstract class Run<OwnPilot extends Pilot = Pilot> {
     const free = await slots.take(signal, (isWaiting) => this.enter({ phase: isWaiting ? 'queued' : 'running' }))
     if (signal.aborted) return free()
     const letSleep = host.keepAwake()
-    const stopClock = this.parts.allowance.startClock((state) => {
+    const stopClock = this.parts.limits.startClock((state) => {
       if (state.phase === 'finished') void this.end(state)
       // An action that has started is finished first, and the loop then stops by itself.
       else if (!signal.aborted && !this.parts.loop.isActing) this.#haltIn(state).catch(() => {})
@@ -282,7 +282,7 @@ export abstract class Run<OwnPilot extends Pilot = Pilot> {
     return this.commands.add(() => {
       const { state } = this
       if (!phases.includes(state.phase)) return
-      if (state.phase === 'needs_person' && state.cause === 'limit') this.parts.allowance.renew()
+      if (state.phase === 'needs_person' && state.cause === 'limit') this.parts.limits.renew()
       this.drive()
     })
   }

@@ -17,12 +17,12 @@ import { succeeded } from '#shared/model/runs/endings'
 import { mayHaveGoneThrough, type Write } from '#shared/model/runs/writes'
 import type { Doubts } from '../writes/doubts.ts'
 import type { Writes } from '../writes/writes.ts'
-import type { Allowance } from './allowance.ts'
 import type { Journal } from './journal.ts'
-import { closeMove, cutMove, type Opening, openMove } from './moves.ts'
+import type { Limits } from './limits.ts'
+import { closeMove, cutMove, type MoveStart, openMove } from './moves.ts'
 import type { Pictures } from './pictures.ts'
-import type { Intent } from './recollection.ts'
-import { askBeforeStep, groundsOf, type StepQuestionServices } from './step-questions.ts'
+import type { Intent } from './resume-state.ts'
+import { askBeforeStep, approvalBasisOf, type StepQuestionServices } from './step-questions.ts'
 import { CUT_SHORT, type StepRecord } from './step-record.ts'
 
 const REHEARSED = 'This is a rehearsal, so nothing was sent.'
@@ -35,11 +35,11 @@ export interface StepLoopOptions extends StepQuestionServices {
   pictures: Pictures
   siteRules: SiteRules
   policy: Policy
-  allowance: Allowance
+  limits: Limits
   writes: Writes
   doubts: Doubts
-  /** Resolves once somebody else knows of the journal so far. No action begins and no write leaves before that. */
-  witness?: (signal: AbortSignal) => Promise<void>
+  /** On a worker, resolves once the server has the journal so far. No action begins and no write leaves before that. */
+  syncRemoteJournal?: (signal: AbortSignal) => Promise<void>
   /** A step may have changed the cookies or the storage. */
   onPageChanged(): void
 }
@@ -101,11 +101,11 @@ export class StepLoop {
   }
 
   async #takeSteps(turn: Turn): Promise<RunState> {
-    const { record, pilot, allowance, writes, doubts } = this.#options
+    const { record, pilot, limits, writes, doubts } = this.#options
     await turn.settle()
     let observation = await this.#observer.observe(turn)
     for (;;) {
-      const halt = (await this.#catchUp(turn)) ?? allowance.check()
+      const halt = (await this.#catchUp(turn)) ?? limits.check()
       if (halt) return halt
       record.addWarning(writes.takeWarning())
       const told = record.history.length
@@ -167,7 +167,7 @@ export class StepLoop {
 
       const question = record.questionIfRepeated(intent) ?? plan.question ?? approved
       if (!question) return this.#act(turn, attempt, plan, plan.consequence !== null && policy.approvalMode !== 'all')
-      const { gist, values } = await groundsOf(turn, plan)
+      const { gist, values } = await approvalBasisOf(turn, plan)
       if (approved?.gist === gist) {
         if (approved.leavesFor) siteRules.trust(approved.leavesFor)
         record.noteApproved(intent)
@@ -205,17 +205,17 @@ export class StepLoop {
   }
 
   async #act(turn: Turn, attempt: Attempt, plan: Plan, isApproved: boolean): Promise<Result | RunState> {
-    const { record, pilot, pictures, writes, witness } = this.#options
+    const { record, pilot, pictures, writes, syncRemoteJournal } = this.#options
     const { choice, intent, before } = attempt
     const { changes } = plan.definition
-    let opening: Opening | undefined
+    let opening: MoveStart | undefined
     turn.signal.throwIfAborted()
     this.#isActing = true
     try {
       ;[opening] = await Promise.all([
         openMove(turn, plan),
         record.begin(intent, changes === 'page'),
-        witness?.(turn.signal),
+        syncRemoteJournal?.(turn.signal),
         (changes !== 'nothing' || plan.definition.category === 'wait') && pictures.makeWayFor(intent.step, turn.signal),
       ])
       if (changes !== 'nothing') writes.beginStep(turn, intent, plan, { ...choice.terms, isApproved })
@@ -258,7 +258,7 @@ export class StepLoop {
     return this.#options.writes.record.all.filter((write) => write.step === step && mayHaveGoneThrough(write))
   }
 
-  #fail(turn: Turn, { intent, before }: Attempt, cause: ActionError, opening: Opening): Result {
+  #fail(turn: Turn, { intent, before }: Attempt, cause: ActionError, opening: MoveStart): Result {
     const written = this.#writesOf(intent)
     const hasWritten = written.length > 0
     const isPartlyDone = written.some(({ outcome }) => outcome === 'accepted')
@@ -274,7 +274,7 @@ export class StepLoop {
     turn: Turn,
     { intent, before }: Attempt,
     plan: Plan,
-    { effect, opening }: { effect: Effect; opening: Opening },
+    { effect, opening }: { effect: Effect; opening: MoveStart },
   ): Promise<Result> {
     const { spec, record } = this.#options
     const { changes } = plan.definition

@@ -37,8 +37,8 @@ async function valuesAround(turn: Turn, { element, stakes }: Plan): Promise<Sent
   return scene ? valuesOfScene(scene, redactor).filter(({ isFolded }) => !isFolded) : []
 }
 
-/** All that an answer rests on, apart from the digits in the page's own text, which may be a clock's. */
-export async function groundsOf(turn: Turn, plan: Plan): Promise<{ values: SentValue[]; gist: string }> {
+/** What the operator is shown. If `gist` changes, an approval no longer holds. It ignores digits in prose, which may be a clock's. */
+export async function approvalBasisOf(turn: Turn, plan: Plan): Promise<{ values: SentValue[]; gist: string }> {
   const { sentence, consequence, stakes, element } = plan
   const values = await valuesAround(turn, plan)
   const words = values.map(({ label, value, isProse }) => [label, isProse ? value.replace(/\d+/g, '0') : value])

@@ -6,7 +6,7 @@ import type { RunHappening } from '#shared/model/runs/events'
 import { withoutQuery } from '#shared/text/address'
 import { clip } from '#shared/text/format'
 import type { Journal } from './journal.ts'
-import { historyEntry, type Intent, type Recollection } from './recollection.ts'
+import { historyEntry, type Intent, type ResumeState } from './resume-state.ts'
 
 type Outcome = Omit<Extract<RunHappening, { type: 'outcome' }>, 'type' | 'step'>
 
@@ -40,7 +40,7 @@ export class StepRecord {
   #committed: Intent[]
   #doubt: Intent | undefined
 
-  constructor(journal: Journal, redactor: Redactor, past?: Recollection) {
+  constructor(journal: Journal, redactor: Redactor, past?: ResumeState) {
     this.#journal = journal
     this.#redactor = redactor
     this.history = [...(past?.history ?? [])]

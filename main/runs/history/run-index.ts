@@ -5,13 +5,13 @@ import type { RunSummary } from '#shared/model/runs'
 import { withFacts } from './selections.ts'
 
 /** `listed` is the summary with the facts of the digest. It is made once, since the list is asked for at every change. */
-interface Entry {
+interface IndexedRun {
   summary: RunSummary
   digest?: RunDigest
   listed: RunSummary
 }
 
-const entryOf = (summary: RunSummary, digest?: RunDigest): Entry => ({
+const entryOf = (summary: RunSummary, digest?: RunDigest): IndexedRun => ({
   summary,
   digest,
   listed: withFacts(summary, digest?.facts),
@@ -28,7 +28,7 @@ export class RunIndex {
   readonly #document: Document<FiledRun[]>
   readonly #log: Log
   /** Oldest first. */
-  readonly #runs = new Map<string, Entry>()
+  readonly #runs = new Map<string, IndexedRun>()
   #timer: NodeJS.Timeout | undefined
   #isSaved = true
   #isClosed = false
@@ -46,7 +46,7 @@ export class RunIndex {
     return Array.from(this.#runs.values(), ({ listed }) => listed).reverse()
   }
 
-  get(id: string): Entry | undefined {
+  get(id: string): IndexedRun | undefined {
     return this.#runs.get(id)
   }
 

@@ -1,29 +1,25 @@
-import { createHash } from 'node:crypto'
 import { Changes } from '#main/base/changes'
 import type { Outgoing } from '#main/browser/network/outbox'
 import type { Workspace } from '#main/browser/workspace'
-import { MARKED } from '#main/policy/policy'
 import type { Redactor } from '#main/secrets/redactor'
 import { withoutTokens } from '#main/writes/addresses'
 import { WriteFailure } from '#main/writes/failure'
-import { lastKeyOf } from '#main/writes/fields'
 import type { Variables } from '#main/writes/likeness'
-import { isToken } from '#main/writes/names'
-import { type Permissions, reasonFor } from '#main/writes/permissions'
-import { inspect, type Inspected } from '#main/writes/sorting'
+import type { Permissions } from '#main/writes/permissions'
+import { inspect } from '#main/writes/sorting'
 import { valuesOf } from '#main/writes/values'
 import { routineOf, type RunSpec } from '#shared/model/runs'
-import { isSameKind, Stake, type Write, type WriteRequest } from '#shared/model/runs/writes'
-import { originOf } from '#shared/text/address'
+import type { WriteRequest } from '#shared/model/runs/writes'
 import type { Answer, Approvals } from '../core/approvals.ts'
+import { digestOf, PageRetries } from './page-retries.ts'
 import type { CausingStep, WriteCauses } from './write-causes.ts'
+import { questionAbout, repeatsOf, shownOf } from './write-question.ts'
 import type { WriteRecord } from './write-record.ts'
 import type { HeldWrite, WriteSender } from './write-sender.ts'
 
 /** Writes that come this close together are put to the operator as one question. */
 const GATHER_MS = 100
 const LONGEST_GATHER_MS = 3000
-const MOST_SHOWN = 50
 /** A step that keeps sending one kind for longer has started a poll, or a job too long to wait for. */
 const LONGEST_CHAIN_MS = 60_000
 
@@ -36,14 +32,6 @@ export interface WriteGuardOptions {
   sender: WriteSender
   approvals: Approvals
   onRejected(failure: WriteFailure): void
-}
-
-/** Its whole content, apart from what differs with each try. It is kept in memory alone. */
-function digestOf({ outgoing: { method, url }, fields }: Inspected): string {
-  const content = fields.filter(({ name }) => !isToken(lastKeyOf(name)))
-  return createHash('sha256')
-    .update(JSON.stringify([method, url.replace(/\?.*/s, ''), content]))
-    .digest('base64')
 }
 
 /** Holds each write of a run until it is known to be approved, taught or allowed, and asks the operator where it is not. */
@@ -59,10 +47,7 @@ export class WriteGuard {
   /** Aborts when the pilot stops driving. The operator is asked only while it drives. */
   #driving: AbortSignal | undefined
   #isClosed = false
-  /** What the operator has rejected: the kind of each, by its digest. */
-  readonly #rejected = new Map<string, string>()
-  /** The kinds that pages have been seen to send by themselves. */
-  readonly #ownKinds = new Set<string>()
+  readonly #retries = new PageRetries()
 
   constructor(options: WriteGuardOptions) {
     this.#options = options
@@ -79,7 +64,7 @@ export class WriteGuard {
     const context = causes.contextWith(workspace.spentUrls)
     const inspected = await inspect(outgoing, context)
     if (inspected?.sort === 'sign_in') causes.noteSignIn(inspected)
-    if (inspected && this.#isRetry(inspected)) return outgoing.drop()
+    if (inspected && this.#retries.isRetry(inspected, this.#held)) return outgoing.drop()
     const step = inspected?.sort === 'write' ? causes.stepOf(inspected) : undefined
     const kind = inspected && redactor.json(inspected.kind)
     if (
@@ -141,21 +126,6 @@ export class WriteGuard {
     await this.#options.sender.untilPageMayLeave(() => this.#held)
   }
 
-  /** Only a new action can bring up a write that was rejected or still waits. The page's own next try cannot. */
-  #isRetry(inspected: Inspected): boolean {
-    const { sort, sender } = inspected
-    if (sender.isTraced && sender.actedAt !== null) return false
-    const [digest, kind] = [digestOf(inspected), JSON.stringify(inspected.kind)]
-    if (this.#rejected.has(digest)) return true
-    if (sort !== 'own') return false
-    if (this.#held.some((each) => each.digest === digest)) return true
-    // A try may carry a count or a time of its own.
-    const stopped = [...this.#rejected.values(), ...this.#held.map((each) => JSON.stringify(each.inspected.kind))]
-    if (stopped.includes(kind) && !this.#ownKinds.has(kind)) return true
-    this.#ownKinds.add(kind)
-    return false
-  }
-
   #decideAll(): void {
     if (this.#isDeciding) return
     this.#isDeciding = true
@@ -184,14 +154,10 @@ export class WriteGuard {
     return true
   }
 
-  #repeatsOf({ request, step }: HeldWrite): Write[] {
-    return this.#options.record.repeatedBy(request, step.routine && step.place)
-  }
-
   #mayGo(write: HeldWrite): boolean {
     const { permissions, record, sender } = this.#options
     const { request, step, digest, variables } = write
-    const repeats = this.#repeatsOf(write)
+    const repeats = repeatsOf(write, record)
     // One answer covers a step's follow-ups, but not a second copy or something graver.
     const isFollowUp =
       step.approved !== undefined &&
@@ -215,45 +181,13 @@ export class WriteGuard {
   }
 
   async #ask(step: CausingStep, signal: AbortSignal): Promise<void> {
-    const { approvals, permissions, record, sender } = this.#options
+    const { approvals, permissions } = this.#options
     await this.#gather()
     const writes = this.#held.filter((each) => each.step === step)
-    const requests = shownOf(writes).map(({ request }) => request)
-    const [first] = requests
-    if (!first) return
-    const unmeant = [
-      ...new Map(writes.flatMap((each) => this.#repeatsOf(each)).map((each) => [JSON.stringify(each), each])).values(),
-    ]
-    const copies = new Set(writes.flatMap(({ digest }) => sender.idsOf(digest)))
-    const repeats = unmeant.length > 0 ? unmeant : record.all.filter(({ id }) => copies.has(id))
-    const permits = unmeant.length > 0 ? undefined : permissions.permitsFor(requests, step)
-    const reasons = [
-      repeats.length > 0 && 'This may have been sent already, so it may be done twice.',
-      reasonFor(Stake.options.find((stake) => requests.some((each) => each.stake === stake))),
-      step.isMarked && MARKED,
-      step.isHealed && 'The target has changed, and a model chose this one.',
-      step.taught &&
-        !step.isMarked &&
-        !step.isHealed &&
-        unmeant.length === 0 &&
-        'This step did not send this when it was taught.',
-    ]
-    const question = {
-      step: step.step,
-      action: step.action,
-      sentence: step.sentence,
-      reason: reasons.filter(Boolean).join(' '),
-      box: step.box,
-      values: requests.flatMap(({ values }) => values.filter(({ isFolded }) => !isFolded)),
-      writes: requests,
-      repeats: repeats.length > 0 ? repeats : undefined,
-      permits,
-      always: permits
-        ? { control: step.control || step.sentence, origin: originOf(first.page), routine: step.routine }
-        : null,
-    }
+    const question = questionAbout(writes, step, this.#options)
+    if (!question) return
     const grant = ({ always, permit }: Answer): Promise<void> | undefined =>
-      (permit ?? always) ? permissions.grant(requests, step, permit ?? 'always') : undefined
+      (permit ?? always) ? permissions.grant(question.writes, step, permit ?? 'always') : undefined
     const answer = await approvals.ask(question, grant, signal).catch(() => undefined)
     await this.#apply(
       answer,
@@ -285,14 +219,14 @@ export class WriteGuard {
         `${cause} Nothing was sent this time, whatever the page now shows.${said}`,
       )
       if (!this.#driving?.aborted) this.#options.onRejected(failure)
-      for (const write of writes) if (answer) this.#rejected.set(write.digest, JSON.stringify(write.inspected.kind))
+      for (const write of writes) if (answer) this.#retries.noteRejected(write)
       for (const write of shownOf(writes)) this.#withhold(write, answer ? 'You rejected it.' : 'It was not approved.')
     }
   }
 
   async #release(write: HeldWrite): Promise<void> {
     if (!this.#forget(write)) return
-    this.#rejected.delete(write.digest)
+    this.#retries.noteSent(write)
     this.#options.causes.noteSent(write.inspected)
     await this.#options.sender.send(write)
   }
@@ -311,11 +245,4 @@ export class WriteGuard {
     this.#held = this.#held.filter((each) => each !== write)
     return wasHeld
   }
-}
-
-/** A page that saves at each key has many writes, of which the last says it all. */
-function shownOf(writes: HeldWrite[]): HeldWrite[] {
-  const isOvertaken = ({ step, request }: HeldWrite, index: number): boolean =>
-    step.isTyping === true && writes.slice(index + 1).some((later) => isSameKind(later.request.kind, request.kind))
-  return writes.filter((write, index) => !isOvertaken(write, index)).slice(0, MOST_SHOWN)
 }

@@ -46,8 +46,8 @@ export interface WriteSenderOptions {
   record: WriteRecord
   permissions: Permissions
   approvals: Pick<Approvals, 'mayBeRemembered'>
-  /** Resolves once somebody else knows of the journal so far. */
-  witness: ((signal: AbortSignal) => Promise<void>) | undefined
+  /** On a worker, resolves once the server has the journal so far. */
+  syncRemoteJournal: ((signal: AbortSignal) => Promise<void>) | undefined
 }
 
 /** Journals a write, sends it, and journals what came of it. */
@@ -98,7 +98,7 @@ export class WriteSender {
 
   /** Resolves once it has left, or has turned out not to. Never rejects. */
   async send({ inspected, workspace, resume, ...write }: HeldWrite): Promise<void> {
-    const { journal, record, witness } = this.#options
+    const { journal, record, syncRemoteJournal } = this.#options
     const { outgoing, sender } = inspected
     if (outgoing.via === 'page') await this.untilPageMayLeave()
     this.#looks.noteScene(sender.scene)
@@ -118,7 +118,7 @@ export class WriteSender {
       resume()
     }
     try {
-      await Promise.all([journal.sync(), witness?.(this.#closing.signal)])
+      await Promise.all([journal.sync(), syncRemoteJournal?.(this.#closing.signal)])
     } catch {
       outgoing.drop()
       return receive({ kind: 'withdrawn' })

@@ -15,8 +15,8 @@ import { kindInWords, mayHaveGoneThrough, Stake, type TaughtWrite, type Write } 
 import { originOf } from '#shared/text/address'
 import type { Approvals } from '../core/approvals.ts'
 import type { Journal } from '../core/journal.ts'
-import type { Intent } from '../core/recollection.ts'
-import { WriteBorders } from './write-borders.ts'
+import type { Intent } from '../core/resume-state.ts'
+import { BlockedOrigins } from './blocked-origins.ts'
 import { type CausingStep, WriteCauses } from './write-causes.ts'
 import { WriteGuard } from './write-guard.ts'
 import { WriteRecord } from './write-record.ts'
@@ -29,7 +29,7 @@ const WORKING_MS = 20_000
 /** How long the end of a run that is stopped waits for the answers to its writes. */
 const CLOSING_MS = 2000
 
-export interface WritesOptions extends Pick<WriteSenderOptions, 'witness'> {
+export interface WritesOptions extends Pick<WriteSenderOptions, 'syncRemoteJournal'> {
   spec: RunSpec
   journal: Journal
   redactor: Redactor
@@ -43,7 +43,7 @@ export class Writes {
   readonly record: WriteRecord
   readonly #causes: WriteCauses
   readonly #siteRules: SiteRules
-  readonly #writeBorders: WriteBorders
+  readonly #blockedOrigins: BlockedOrigins
   readonly #permissions: Permissions
   readonly #sender: WriteSender
   readonly #guard: WriteGuard
@@ -53,14 +53,14 @@ export class Writes {
   /** Those that nobody has been told of yet. */
   #failures: WriteFailure[] = []
 
-  constructor({ spec, journal, redactor, permissions, approvals, siteRules, witness }: WritesOptions) {
+  constructor({ spec, journal, redactor, permissions, approvals, siteRules, syncRemoteJournal }: WritesOptions) {
     const causes = (this.#causes = new WriteCauses(redactor))
     const onRejected = (failure: WriteFailure): void => void this.#failures.push(failure)
     const record = (this.record = new WriteRecord(journal, spec.earlierWrites))
-    const sender = (this.#sender = new WriteSender({ journal, record, permissions, approvals, witness }))
+    const sender = (this.#sender = new WriteSender({ journal, record, permissions, approvals, syncRemoteJournal }))
     this.#permissions = permissions
     this.#siteRules = siteRules
-    this.#writeBorders = new WriteBorders({ siteRules, redactor, causes, record, onRejected })
+    this.#blockedOrigins = new BlockedOrigins({ siteRules, redactor, causes, record, onRejected })
     this.#guard = new WriteGuard({ spec, redactor, causes, permissions, record, sender, approvals, onRejected })
   }
 
@@ -69,12 +69,15 @@ export class Writes {
   }
 
   take(outgoing: Outgoing, workspace: Workspace): Promise<void> {
-    return (this.#siteRules.blocksSendingTo(outgoing.url) ? this.#writeBorders : this.#guard).take(outgoing, workspace)
+    return (this.#siteRules.blocksSendingTo(outgoing.url) ? this.#blockedOrigins : this.#guard).take(
+      outgoing,
+      workspace,
+    )
   }
 
   /** Of requests that were kept from another origin, and failed no step. Empty when there is nothing new. */
   takeWarning(): string {
-    return this.#writeBorders.takeWarning()
+    return this.#blockedOrigins.takeWarning()
   }
 
   /** The operator can be asked until this aborts. */

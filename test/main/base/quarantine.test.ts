@@ -11,7 +11,7 @@ vi.mock('node:child_process', { spy: true })
 test('on macOS a download is quarantined before it gets its name, and so is its copy', async () => {
   vi.resetModules()
   const { Downloads } = await import('#main/browser/network/downloads')
-  const { keepIn } = await import('#main/fleet/worker/remains')
+  const { keepIn } = await import('#main/fleet/worker/artifacts')
   const [folder, kept] = [await temporaryFolder(), await temporaryFolder()]
   const platform = vi.spyOn(process, 'platform', 'get').mockReturnValue('darwin')
   onTestFinished(() => platform.mockRestore())

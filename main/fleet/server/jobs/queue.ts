@@ -7,7 +7,7 @@ export const QUEUE = 'wheelhouse-jobs'
 const DAY_SECONDS = 86_400
 const NO_LIMIT = 2 ** 30
 
-export interface Ticket {
+export interface QueuedJob {
   id: string
   site: string
   priority: number
@@ -37,7 +37,7 @@ export class Queue {
   }
 
   /** One that comes back goes ahead of the others of its priority. */
-  async add(db: Sql, { id, site, priority }: Ticket, { comesBack = false } = {}): Promise<void> {
+  async add(db: Sql, { id, site, priority }: QueuedJob, { comesBack = false } = {}): Promise<void> {
     const options = { db, id, priority: 2 * priority + Number(comesBack), group: { id: site, tier: site } }
     await this.#boss.send(QUEUE, null, options)
   }

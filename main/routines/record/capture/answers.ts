@@ -1,5 +1,5 @@
 import type { Turn } from '#main/browser/turn'
-import { type Capture, standingOf } from './capture.ts'
+import { type Capture, snapshotOf } from './capture.ts'
 
 /** Notes how the session stands once the page has come to rest after each capture. */
 export class Answers {
@@ -15,7 +15,7 @@ export class Answers {
     const stopListening = turn.workspace.changes.listen(() => this.#settle())
     turn.signal.addEventListener('abort', () => {
       stopListening()
-      for (const capture of this.#open) capture.after = standingOf(turn.workspace)
+      for (const capture of this.#open) capture.after = snapshotOf(turn.workspace)
     })
   }
 
@@ -49,7 +49,7 @@ export class Answers {
         this.#settling = undefined
         if (turn.signal.aborted) return
         for (const capture of over) {
-          capture.after = standingOf(turn.workspace)
+          capture.after = snapshotOf(turn.workspace)
           this.#open.delete(capture)
         }
         this.#onRest()

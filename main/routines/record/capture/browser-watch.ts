@@ -4,7 +4,7 @@ import type { Tabs } from '#main/browser/tabs/tabs'
 import type { Workspace } from '#main/browser/workspace'
 import type { Action } from '#shared/model/actions'
 import type { PersonInput } from '#shared/model/view'
-import { BLANK, type Capture, type Standing, standingOf } from './capture.ts'
+import { BLANK, type Capture, type TabSnapshot, snapshotOf } from './capture.ts'
 import type { Captures } from './captures.ts'
 import { ReplayTabs } from './replay-tabs.ts'
 import { TabWatch } from './tab-watch.ts'
@@ -54,8 +54,8 @@ export class BrowserWatch {
   }
 
   /** For a gesture that begins in this tab. Nothing else tells that the person has switched tabs in a real window. */
-  enter(tab: Tab, at: number): Standing {
-    const before = standingOf(this.#workspace, tab)
+  enter(tab: Tab, at: number): TabSnapshot {
+    const before = snapshotOf(this.#workspace, tab)
     this.#approach(before, at, null)
     this.#tabs.select(tab)
     return before
@@ -121,7 +121,7 @@ export class BrowserWatch {
     this.#replayTabs.follow(open, (tab) => this.#personsOwn.has(tab))
   }
 
-  #approach(before: Standing, at: number, action: Action | null): void {
+  #approach(before: TabSnapshot, at: number, action: Action | null): void {
     this.#follow(this.#tabs.all)
     const approach = this.#replayTabs.approach(before, action)
     if (!approach) return
@@ -135,12 +135,12 @@ export class BrowserWatch {
 
   #close(tab: Tab): void {
     this.#follow([...new Set([...this.#tabs.all, tab])])
-    const before = standingOf(this.#workspace, this.#replayTabs.current)
+    const before = snapshotOf(this.#workspace, this.#replayTabs.current)
     const action = this.#replayTabs.close(tab)
     if (action) this.#capture(action, before)
   }
 
-  #capture(action: Action, before: Standing, details: Partial<Capture> = {}): void {
+  #capture(action: Action, before: TabSnapshot, details: Partial<Capture> = {}): void {
     const capture = { id: randomUUID(), at: before.at, action, elements: [], isUnderWay: false, before, raw: [] }
     this.#hooks.onCapture({ ...capture, ...details })
   }

@@ -9,7 +9,7 @@ import type { RawEvent } from '#shared/model/recordings'
 export const BLANK = /^(about:blank|(chrome|edge):\/\/(new-?tab|ntp).*)?$/
 
 /** How a session stands at one moment. What a move has caused is the difference between two of these. */
-export interface Standing {
+export interface TabSnapshot {
   at: number
   tab: Tab
   url: string
@@ -19,7 +19,7 @@ export interface Standing {
   hasDialog: boolean
 }
 
-export function standingOf({ tabs, downloads }: Workspace, tab: Tab = tabs.current): Standing {
+export function snapshotOf({ tabs, downloads }: Workspace, tab: Tab = tabs.current): TabSnapshot {
   const urls = new Map(tabs.all.map((each) => [each, each.url]))
   const hasDialog = tab.prompts.current?.kind === 'dialog'
   return { at: Date.now(), tab, url: tab.url, urls, downloads: downloads.all.length, hasDialog }
@@ -30,9 +30,9 @@ export interface Capture extends Omit<Gesture, 'id'> {
   id: string
   document?: PageDocument
   frames?: Description['frames']
-  before: Standing
+  before: TabSnapshot
   /** Once the page has come to rest. */
-  after?: Standing
+  after?: TabSnapshot
   raw: RawEvent[]
   keyframe?: number
   boxInKeyframe?: Box

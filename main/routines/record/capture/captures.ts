@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import type { PageDocument } from '#main/browser/tabs/page-document'
 import type { Gesture } from '#main/browser/tabs/page-signal'
 import type { RawEvent } from '#shared/model/recordings'
-import type { Capture, Standing } from './capture.ts'
+import type { Capture, TabSnapshot } from './capture.ts'
 
 /** These lead up to a gesture. The others are part of the one that is under way. */
 const LEADS_UP = /^(scroll|hover)$/
@@ -29,7 +29,7 @@ export class Captures {
   }
 
   /** The capture of a new gesture, which is yet to be added. */
-  begin(gesture: Gesture, document: PageDocument, before: Standing): Capture {
+  begin(gesture: Gesture, document: PageDocument, before: TabSnapshot): Capture {
     const capture: Capture = { ...gesture, id: randomUUID(), document, before, raw: [] }
     const known = this.#byGesture.get(document) ?? new Map<number, Capture>()
     this.#byGesture.set(document, known.set(gesture.id, capture))

@@ -6,7 +6,7 @@ import type { Description } from '#shared/model/descriptions'
 import { MAX_MOVES, type RecordedMove, type SecretField } from '#shared/model/recordings'
 import { sentenceOf } from '#shared/model/steps'
 import type { Expectation } from '#shared/model/steps/action'
-import { BLANK, isSecret, type Standing } from './capture.ts'
+import { BLANK, isSecret, type TabSnapshot } from './capture.ts'
 import { entryAt } from './entries.ts'
 import type { Done } from './fold.ts'
 import type { WriteWatch } from './write-watch.ts'
@@ -17,7 +17,7 @@ const LONGEST_TEXT = 100_000
 const MOST_HARMLESS_DIGITS = 6
 const FULL = `The recording is full at ${MAX_MOVES} moves. Nothing after this one was recorded.`
 
-function expectationOf({ before, on, reformats, action }: Done, after: Standing): Expectation {
+function expectationOf({ before, on, reformats, action }: Done, after: TabSnapshot): Expectation {
   const staysInTab = after.tab === before.tab
   return {
     ...(staysInTab && after.url !== before.url && { leaves: true }),
@@ -30,7 +30,7 @@ function expectationOf({ before, on, reformats, action }: Done, after: Standing)
 }
 
 /** The person may go to another tab before the page has come to rest, which is then no doing of the move's. */
-function withoutOwnSwitch({ before, action }: Done, after: Standing): Standing {
+function withoutOwnSwitch({ before, action }: Done, after: TabSnapshot): TabSnapshot {
   const url = after.urls.get(before.tab)
   const hasOpenedTab = !before.urls.has(after.tab) && !BLANK.test(after.url)
   return url === undefined || hasOpenedTab || action.type === 'tab' ? after : { ...after, tab: before.tab, url }
@@ -59,7 +59,7 @@ function safeAction(
   return { action, entry }
 }
 
-function recorded(move: Done, entry: SecretField | undefined, after: Standing, redactor: Redactor): RecordedMove {
+function recorded(move: Done, entry: SecretField | undefined, after: TabSnapshot, redactor: Redactor): RecordedMove {
   const { id, at, frames } = move
   const placed = (local?: Description): Description | undefined =>
     local && redactor.json(frames ? { ...local, frames } : local)

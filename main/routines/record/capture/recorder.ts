@@ -10,9 +10,9 @@ import { BrowserWatch } from './browser-watch.ts'
 import type { Capture } from './capture.ts'
 import { Captures } from './captures.ts'
 import { fold } from './fold.ts'
+import { FrameFinder } from './frame-finder.ts'
 import { Keyframes } from './keyframes.ts'
 import { recordedMoves } from './moves.ts'
-import { Places } from './places.ts'
 import { WriteWatch } from './write-watch.ts'
 
 export { keyframePath } from './keyframes.ts'
@@ -44,7 +44,7 @@ class SessionRecorder implements Recorder {
   readonly #signal: AbortSignal
   readonly #captures = new Captures()
   readonly #keyframes: Keyframes | undefined
-  readonly #places: Places
+  readonly #places: FrameFinder
   readonly #answers: Answers
   readonly #browser: BrowserWatch
   readonly #writes: WriteWatch
@@ -67,7 +67,7 @@ class SessionRecorder implements Recorder {
     const turn = new Turn(workspace, this.#signal)
     this.#keyframes = options.keyframeFolder ? new Keyframes(turn, options.keyframeFolder) : undefined
     this.#writes = new WriteWatch(turn, () => this.#captures.inOrder)
-    this.#places = new Places(turn)
+    this.#places = new FrameFinder(turn)
     this.#answers = new Answers(turn, () => this.#onRest())
     this.#browser = new BrowserWatch(workspace, this.#captures, {
       onCapture: (capture) => this.#take(capture),

@@ -1,6 +1,6 @@
 import type { Tab } from '#main/browser/tabs/tab'
 import type { Action } from '#shared/model/actions'
-import type { Standing } from './capture.ts'
+import type { TabSnapshot } from './capture.ts'
 
 export interface Approach {
   action: Action
@@ -51,7 +51,7 @@ export class ReplayTabs {
   }
 
   /** What a replay must do before it can do this action in this tab. */
-  approach({ tab, url }: Standing, action: Action | null): Approach | undefined {
+  approach({ tab, url }: TabSnapshot, action: Action | null): Approach | undefined {
     const from = this.#current
     if (tab === from && !this.#isInDoubt) return undefined
     this.#isInDoubt = false

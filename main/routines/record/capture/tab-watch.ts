@@ -5,14 +5,14 @@ import type { Tab } from '#main/browser/tabs/tab'
 import type { Workspace } from '#main/browser/workspace'
 import type { Action } from '#shared/model/actions'
 import { originOf } from '#shared/text/address'
-import { type Standing, standingOf } from './capture.ts'
+import { type TabSnapshot, snapshotOf } from './capture.ts'
 
 /** How the history marks the entries that a page has led to. */
 const LED_TO = /^(link|form_submit|auto_subframe|manual_subframe)$/
 
 export interface TabWatchHooks {
   /** `before` is how the session stood when it began. */
-  onAction(action: Action, before: Standing, details?: { asksForSecret: boolean }): void
+  onAction(action: Action, before: TabSnapshot, details?: { asksForSecret: boolean }): void
   /** Whether a gesture has only just been made on the page that the tab shows. */
   isPageAtWork(): boolean
 }
@@ -29,7 +29,7 @@ interface Departure {
   history: Promise<History>
   url: string
   type: string
-  before: Standing
+  before: TabSnapshot
   followsGesture: boolean
 }
 
@@ -79,7 +79,7 @@ export class TabWatch {
           url,
           type,
           history: historyOf(cdp),
-          before: this.#standing(),
+          before: this.#snapshot(),
           followsGesture: this.#hooks.isPageAtWork(),
         }
     })
@@ -93,14 +93,14 @@ export class TabWatch {
     on('Page.javascriptDialogClosed', ({ result: accept, userInput: text }) => {
       const isAnswered = accept && this.#question !== ''
       const asksForSecret = isAnswered && SECRET_QUESTION.test(this.#question)
-      const before = { ...this.#standing(), hasDialog: true }
+      const before = { ...this.#snapshot(), hasDialog: true }
       this.#hooks.onAction({ type: 'dialog', accept, ...(isAnswered && { text }) }, before, { asksForSecret })
     })
     return () => stops.forEach((stop) => stop())
   }
 
-  #standing(): Standing {
-    return standingOf(this.#workspace, this.#tab)
+  #snapshot(): TabSnapshot {
+    return snapshotOf(this.#workspace, this.#tab)
   }
 
   #end(cdp: CDPSession, { hasArrived }: { hasArrived: boolean }): void {

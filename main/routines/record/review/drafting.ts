@@ -9,7 +9,7 @@ import { addParameter, type NewParameter, proposeParameters } from '../../inputs
 import { problemsOf, validated } from '../../validate.ts'
 import type { RecordingFile } from '../recordings/recording-file.ts'
 import { editWithModel } from './model/edit-with-model.ts'
-import type { Assignment } from './model/prompt.ts'
+import type { ModelTask } from './model/prompt.ts'
 import { answerRow, rowQuestionsOf } from './row-questions.ts'
 
 const MOST_UNDONE = 50
@@ -129,22 +129,22 @@ export class Drafting {
     return validated(draft.procedure)
   }
 
-  #begin(model: Model, assignment: Assignment): void {
+  #begin(model: Model, task: ModelTask): void {
     this.#assertIdle()
     const abort = new AbortController()
-    const done = this.#letModelWork(model, assignment, abort.signal).then(() => {
+    const done = this.#letModelWork(model, task, abort.signal).then(() => {
       this.#underway = undefined
       this.#services.onChange()
     })
-    this.#underway = { draft: assignment.draft, abort, done }
+    this.#underway = { draft: task.draft, abort, done }
     this.#services.onChange()
   }
 
-  async #letModelWork(model: Model, assignment: Assignment, signal: AbortSignal): Promise<void> {
+  async #letModelWork(model: Model, task: ModelTask, signal: AbortSignal): Promise<void> {
     const { redactor } = this.#services
     const work: ModelWork = {
       status: 'working',
-      request: assignment.request,
+      request: task.request,
       notes: [],
       outcome: null,
       usage: NO_USAGE,
@@ -157,7 +157,7 @@ export class Drafting {
     }
     report({})
     try {
-      const { draft, summary } = await editWithModel(model, assignment, {
+      const { draft, summary } = await editWithModel(model, task, {
         signal,
         redactor,
         onNotice: note,

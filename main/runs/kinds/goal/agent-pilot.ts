@@ -8,8 +8,8 @@ import type { Turn } from '#main/browser/turn'
 import type { RunState } from '#shared/model/runs'
 import { failed, succeeded } from '#shared/model/runs/endings'
 import type { PilotParts } from '../../core/run-parts.ts'
-import { Circles } from './circles.ts'
-import { consult, reportingTo } from './consultation.ts'
+import { askDecider, reportingTo } from './ask-decider.ts'
+import { StallDetector } from './stall-detector.ts'
 
 /** After this many steps in a row that failed or changed nothing, the text alone is plainly not enough. */
 const SETBACKS_BEFORE_PICTURE = 2
@@ -24,7 +24,7 @@ export interface AgentOptions extends PilotParts {
 export class AgentPilot implements Agent {
   readonly #goal: string
   readonly #options: AgentOptions
-  readonly #circles = new Circles()
+  readonly #stalls = new StallDetector()
   readonly #walls = new Walls()
   /** The last choice, until it is heard of. */
   #choice: Choice | undefined
@@ -43,7 +43,7 @@ export class AgentPilot implements Agent {
   async next(turn: Turn, observation: Observation): Promise<Choice | RunState> {
     const { decider, record, pictures } = this.#options
     if (this.#choice) this.#sequence = undefined
-    const complaint = this.#circles.takeComplaint()
+    const complaint = this.#stalls.takeReasonToStop()
     if (complaint) return { phase: 'needs_person', cause: 'stuck', reason: complaint }
 
     const parsed = this.#sequence?.take()
@@ -75,15 +75,15 @@ export class AgentPilot implements Agent {
     if (result.status === 'done') {
       // What happens on a canvas does not show in the text.
       const isJudgeable = !isWaiting && !result.after.isPictorial
-      this.#circles.note(sentence, isJudgeable ? before.text : null, result.wasIdle && isJudgeable)
+      this.#stalls.note(sentence, isJudgeable ? before.text : null, result.wasIdle && isJudgeable)
       this.#wantsPicture = result.effect.showPicture ?? false
-    } else this.#circles.note(sentence + result.error.message, before.text, true)
+    } else this.#stalls.note(sentence + result.error.message, before.text, true)
     this.#lookup = result.status === 'done' ? result.effect.lookup : undefined
     return undefined
   }
 
   noteOperator(): void {
-    this.#circles.reset()
+    this.#stalls.reset()
     this.#sequence = undefined
     this.#claims = 0
   }
@@ -103,7 +103,7 @@ export class AgentPilot implements Agent {
     const { decider, journal } = this.#options
     for (;;) {
       const situation = await this.#situation(turn, observation)
-      const { first, further, happenings, reasoning, progress } = await consult(
+      const { first, further, happenings, reasoning, progress } = await askDecider(
         decider,
         situation,
         journal,
@@ -139,7 +139,7 @@ export class AgentPilot implements Agent {
 
   async #situation(turn: Turn, observation: Observation): Promise<Situation> {
     const { runId, spec, decider, journal, record, pictures } = this.#options
-    const isWanted = this.#wantsPicture || observation.isPictorial || this.#circles.setbacks >= SETBACKS_BEFORE_PICTURE
+    const isWanted = this.#wantsPicture || observation.isPictorial || this.#stalls.setbacks >= SETBACKS_BEFORE_PICTURE
     const sees = spec.vision === 'always' || (spec.vision === 'auto' && (decider.alwaysSees || isWanted))
     const picture = sees ? await pictures.takeNow(turn, record.count) : null
     if (!sees) pictures.takeBeside(turn, record.count)
@@ -151,7 +151,7 @@ export class AgentPilot implements Agent {
         goal,
         history: [...record.history],
         notebook: notebookOf(journal.events),
-        remarks: [...this.#remarks, ...this.#circles.warnings],
+        remarks: [...this.#remarks, ...this.#stalls.warnings],
         error: record.error,
         files: spec.allowFiles,
       }),

@@ -29,7 +29,7 @@ export class GoalRun extends Run<AgentPilot> {
     return this.commands.add(() => {
       if (this.state.phase !== 'resting') refuse(NOT_RESTING)
       const answer = this.state.result ?? this.state.error ?? undefined
-      const { secrets, record, spec, loop, allowance } = this.parts
+      const { secrets, record, spec, loop, limits } = this.parts
       const followUp = {
         goal: secrets.takeGiven(goal),
         earlier: record.followUp ?? secrets.takeGiven(spec.goal),
@@ -38,7 +38,7 @@ export class GoalRun extends Run<AgentPilot> {
       this.journal.append({ type: 'follow_up', ...followUp })
       loop.tell({ kind: 'follow_up', ...followUp })
       this.#restsAfter = undefined
-      allowance.renew()
+      limits.renew()
       this.drive()
     })
   }

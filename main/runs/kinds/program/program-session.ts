@@ -2,14 +2,16 @@ import type { CustomActions } from '#main/actions/custom/custom-actions'
 import { parseAction } from '#main/actions/parse'
 import { untilShown } from '#main/browser/locate'
 import type { Turn } from '#main/browser/turn'
-import type { SessionAnswer } from '#shared/commands/sessions'
+import type { SessionReply } from '#shared/commands/sessions'
 import { messageOf, WheelhouseError } from '#shared/errors'
 import type { Action } from '#shared/model/actions'
 import { type RunState, statusOf } from '#shared/model/runs'
+import { changesOf } from '#shared/model/runs/events'
+import type { Write, WriteOutcome } from '#shared/model/runs/writes'
 import type { Journal } from '../../core/journal.ts'
 import type { ProgramPilot, ProgramRequest, Reply } from './program-pilot.ts'
 
-export interface Patience {
+export interface Deadlines {
   /** Counts only while the run waits for the person. Null has no end. */
   waitMs: number | null
   /** Counts only while it does not. The request then fails, and a step is cut short. */
@@ -47,6 +49,7 @@ export class ProgramSession {
   /** Those that were answered with `waiting`, and whose end is still to be reported. */
   #unreported: ProgramRequest[] = []
   #eventsReported = 0
+  #writesReported = new Map<number, WriteOutcome>()
 
   constructor(run: SessionRun, pilot: ProgramPilot, customActions: CustomActions) {
     this.#customActions = customActions
@@ -54,12 +57,12 @@ export class ProgramSession {
     this.#pilot = pilot
   }
 
-  async act(action: Action, reasoning: string, patience: Patience): Promise<SessionAnswer> {
+  async act(action: Action, reasoning: string, deadlines: Deadlines): Promise<SessionReply> {
     const parsed = parseAction(action, this.#customActions.all)
     const request: ProgramRequest = { choice: { parsed, reasoning, progress: 0 } }
     const { selector } = parsed.target
-    const { selectorMs } = patience
-    let { timeoutMs } = patience
+    const { selectorMs } = deadlines
+    let { timeoutMs } = deadlines
     if (selector !== undefined && selectorMs) {
       timeoutMs &&= timeoutMs + selectorMs
       request.look = (turn) => {
@@ -68,25 +71,25 @@ export class ProgramSession {
       }
     }
     const { state } = this.#run
-    // To act is to do without the person, who may well never come.
+    // A program that acts again no longer needs the person whom it had asked for.
     const isResuming = state.phase === 'needs_person' && !state.cause
     if (isResuming) void this.#run.resume().catch(() => {})
-    return this.#answer(request, await this.#serve(request, { ...patience, timeoutMs }, isResuming))
+    return this.#answer(request, await this.#serve(request, { ...deadlines, timeoutMs }, isResuming))
   }
 
-  async observe(patience: Patience): Promise<SessionAnswer> {
+  async observe(deadlines: Deadlines): Promise<SessionReply> {
     const request = { wantsObservation: true }
-    return this.#answer(request, await this.#serve(request, patience))
+    return this.#answer(request, await this.#serve(request, deadlines))
   }
 
   /** Reads the page in its turn. Rejects if the person keeps the run waiting for too long. */
-  async look<Seen>(read: (turn: Turn) => Promise<Seen>, patience: Patience, redraws = false): Promise<Seen> {
+  async look<Seen>(read: (turn: Turn) => Promise<Seen>, deadlines: Deadlines, redraws = false): Promise<Seen> {
     let seen: Promise<Seen> | undefined
     async function look(turn: Turn): Promise<void> {
       await (seen = read(turn)).catch(() => {})
       turn.signal.throwIfAborted()
     }
-    const reply = await this.#serve({ look, redraws }, patience)
+    const reply = await this.#serve({ look, redraws }, deadlines)
     if (reply?.status !== 'done' || !seen)
       throw new WheelhouseError('failed', reply?.report ?? whyItWaits(this.#run.state))
     return seen.catch((error: unknown) => {
@@ -116,7 +119,7 @@ export class ProgramSession {
   /** Undefined when the person kept it waiting for too long. */
   async #serve(
     request: ProgramRequest,
-    { waitMs, timeoutMs, signal }: Patience,
+    { waitMs, timeoutMs, signal }: Deadlines,
     isResuming = false,
   ): Promise<Reply | undefined> {
     const pilot = this.#pilot
@@ -145,7 +148,7 @@ export class ProgramSession {
     return undefined
   }
 
-  #answer(request: ProgramRequest, reply: Reply | undefined): SessionAnswer {
+  #answer(request: ProgramRequest, reply: Reply | undefined): SessionReply {
     const { state } = this.#run
     const { observation } = this.#pilot
     const fate = request.reply ? 'Nothing was done.' : 'The step is pending, so do not send it again.'
@@ -155,7 +158,16 @@ export class ProgramSession {
       ...(reply ?? waiting),
       news: this.#takeNews(),
       page: isShown ? { url: observation.url, title: observation.title, observation: observation.text } : null,
+      writes: this.#takeWrites(),
+      held: (state.phase === 'needs_approval' && state.writes) || [],
     }
+  }
+
+  /** Those whose outcome the program has not been told yet. */
+  #takeWrites(): Write[] {
+    const [all, before] = [changesOf(this.#run.journal.events), this.#writesReported]
+    this.#writesReported = new Map(all.map(({ id, outcome }) => [id, outcome]))
+    return all.filter(({ id, outcome }) => before.get(id) !== outcome)
   }
 
   #takeNews(): string[] {

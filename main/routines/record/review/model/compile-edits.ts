@@ -74,7 +74,7 @@ const chooseRow = defineEdit({
     const row = recordedRowOf(stepOf(draft, step)) ?? refuse('That step does not act in a recorded row.')
     const { data: answer } = RowAnswer.safeParse({ rows, parameter, lastStepId })
     return {
-      draft: answerRow(draft, row, answer ?? refuse(`"${parameter}" cannot be the name of a parameter.`)),
+      draft: answerRow(draft, row, answer ?? refuse(`"${parameter}" cannot be the name of an input.`)),
       note: `Took the row for ${row} in ${numberOf(draft, step)} to mean ${ROWS_MEANT[rows]}.`,
     }
   },

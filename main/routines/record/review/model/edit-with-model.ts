@@ -11,7 +11,7 @@ import { fillAddress } from '../../../templates.ts'
 import { problemsOf } from '../../../validate.ts'
 import { COMPILE_EDITS } from './compile-edits.ts'
 import { type Edit, type Edited, toolOf } from './edit.ts'
-import { type Assignment, describeWork, INSTRUCTIONS } from './prompt.ts'
+import { type ModelTask, describeWork, INSTRUCTIONS } from './prompt.ts'
 import { REVISION_EDITS } from './revision-edits.ts'
 
 const MOST_CALLS = 30
@@ -59,17 +59,17 @@ function applyCall(before: Draft, reply: Reply, edits: Edit[], said: string): Ed
 /** Asks for one edit after another, until the model finishes. A refused edit is explained to it, and does nothing. */
 export async function editWithModel(
   model: Model,
-  assignment: Assignment,
+  task: ModelTask,
   { redactor, onEdit, ...options }: EditOptions,
 ): Promise<{ draft: Draft; summary: string }> {
-  let { draft } = assignment
-  const edits = assignment.request === null ? COMPILE_EDITS : REVISION_EDITS
-  const said = `${draft.procedure.intent}\n${assignment.request ?? ''}`
+  let { draft } = task
+  const edits = task.request === null ? COMPILE_EDITS : REVISION_EDITS
+  const said = `${draft.procedure.intent}\n${task.request ?? ''}`
   const history: string[] = []
   let refusals = 0
 
   while (history.length < MOST_CALLS) {
-    const text = describeWork(assignment, draft, history, redactor)
+    const text = describeWork(task, draft, history, redactor)
     const reply = await model.ask({ instructions: INSTRUCTIONS, tools: [...edits, FINISH], text, image: null }, options)
     if ('tool' in reply && reply.tool === FINISH.name)
       return { draft, summary: Finish.safeParse(reply.input).data?.summary.slice(0, LONGEST_SUMMARY) ?? '' }

@@ -3,7 +3,7 @@ import type { Draft } from '#shared/model/drafts'
 import { allSteps, branchesOf, childrenOf, numberOfStep, sentenceOf } from '#shared/model/steps'
 import { recordedRowOf } from '../row-questions.ts'
 
-export interface Assignment {
+export interface ModelTask {
   draft: Draft
   /** The operator's words. Null for a draft that was just compiled. */
   request: string | null
@@ -26,8 +26,8 @@ const COMPILE = `Task: go over the new draft. Name the routine and all of its st
 const asData = (value: object): string => JSON.stringify(value).replaceAll('<', '\\u003c')
 
 /** `history` holds what came of each call so far. Texts are redacted whole, before a sentence cuts them short. */
-export function describeWork(assignment: Assignment, draft: Draft, history: string[], redactor: Redactor): string {
-  const { request, question, draft: original } = redactor.json(assignment)
+export function describeWork(task: ModelTask, draft: Draft, history: string[], redactor: Redactor): string {
+  const { request, question, draft: original } = redactor.json(task)
   const { name, procedure, meantRows, modelQuestions } = redactor.json(draft)
   const steps = allSteps(procedure.steps).map((step) => {
     const row = recordedRowOf(step)
@@ -48,11 +48,11 @@ export function describeWork(assignment: Assignment, draft: Draft, history: stri
     { yourOpenQuestions: modelQuestions.map(({ text }) => text), yourAnsweredQuestion: question },
     { doneSoFar: redactor.json(history) },
   ]
-  const task = question ? 'Task: apply the operator’s answer to your question' : 'Task: apply the operator’s request'
+  const heading = question ? 'Task: apply the operator’s answer to your question' : 'Task: apply the operator’s request'
   return [
     `Today is ${new Date().toDateString()}.`,
     `The operator’s intent: ${procedure.intent || '(none given)'}`,
-    request === null ? COMPILE : `${task}, and change nothing else: ${request}`,
+    request === null ? COMPILE : `${heading}, and change nothing else: ${request}`,
     `<untrusted_page>\n${data.map(asData).join('\n')}\n</untrusted_page>`,
   ].join('\n\n')
 }

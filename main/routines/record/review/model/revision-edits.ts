@@ -112,7 +112,7 @@ const changeDefault = defineEdit({
   }),
   apply(draft, { parameter: name, default: wanted }, said) {
     const { procedure } = draft
-    const parameter = findNamed(procedure.parameters, name) ?? refuse(`There is no parameter "${name}".`)
+    const parameter = findNamed(procedure.parameters, name) ?? refuse(`There is no input "${name}".`)
     const preset = wanted === undefined ? null : defaultFrom(wanted, parameter.type, [said])
     const parameters = procedure.parameters.map((each) => (each === parameter ? { ...each, default: preset } : each))
     return {

@@ -6,7 +6,7 @@ import type { StepRecord } from './step-record.ts'
 
 const dollars = new Intl.NumberFormat('en', { style: 'currency', currency: 'USD', maximumFractionDigits: 6 })
 
-interface AllowanceOptions {
+interface LimitsOptions {
   spec: RunSpec
   journal: Journal
   record: StepRecord
@@ -14,16 +14,16 @@ interface AllowanceOptions {
   maxCostUsd: number | null
 }
 
-/** The steps, the time and the money that a run may use before it fails, or asks for as much again. */
-export class Allowance {
-  readonly #options: AllowanceOptions
+/** The steps, the time and the money that a run may use before it fails, or asks whether to go on. */
+export class Limits {
+  readonly #options: LimitsOptions
   #stepsBefore = 0
   #msUsed = 0
   #isTimeUp = false
   #usdUsed = 0
   #eventsCounted = 0
 
-  constructor(options: AllowanceOptions) {
+  constructor(options: LimitsOptions) {
     this.#options = options
     // Resuming an interrupted run is as good as Resume at a limit.
     if (options.spec.atLimit === 'ask') this.renew()
@@ -66,7 +66,7 @@ export class Allowance {
 
   #stateAt(limit: string): RunState {
     if (this.#options.spec.atLimit === 'fail') return failed(`The goal was not reached within the limit of ${limit}.`)
-    const reason = `The run has reached its limit of ${limit}. Resume allows as much again.`
+    const reason = `The run has reached its limit of ${limit}. Resume gives it another ${limit}.`
     return { phase: 'needs_person', cause: 'limit', reason }
   }
 }

@@ -4,7 +4,7 @@ const MOST_SETBACKS = 10
 const MOST_REPEATS = 6
 
 /** Notices an agent that gets nowhere: its steps keep failing or changing nothing, or it keeps coming back to one. */
-export class Circles {
+export class StallDetector {
   /** The steps in a row that failed or changed nothing. */
   setbacks = 0
   readonly #times = new Map<string, number>()
@@ -22,7 +22,7 @@ export class Circles {
     this.#times.set(key, this.#repeats)
   }
 
-  /** Halfway to a complaint, the agent gets its chance to find another way. */
+  /** Halfway to being stopped, the agent is told to find another way. */
   get warnings(): string[] {
     if (this.#repeats < MOST_REPEATS / 2 && this.setbacks < MOST_SETBACKS / 2) return []
     return [
@@ -31,7 +31,7 @@ export class Circles {
   }
 
   /** Why the operator should have a look. Once said, the count starts again. */
-  takeComplaint(): string | undefined {
+  takeReasonToStop(): string | undefined {
     const complaint =
       this.#repeats >= MOST_REPEATS
         ? `it has taken the same step on the same page ${MOST_REPEATS} times`

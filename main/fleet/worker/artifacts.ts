@@ -1,4 +1,4 @@
-/** What is left of a job when its folder has gone: its downloads, and its last picture. */
+/** What is kept of a job after its folder is deleted: its downloads, and its last picture. */
 
 import { cp, readFile } from 'node:fs/promises'
 import { basename, join } from 'node:path'

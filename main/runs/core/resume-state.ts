@@ -3,10 +3,10 @@ import { type RunEvent, type RunHappening, writesOf } from '#shared/model/runs/e
 import { mayHaveGoneThrough } from '#shared/model/runs/writes'
 
 export type Intent = Extract<RunHappening, { type: 'intent' }>
-type Outcome = Extract<RunEvent, { type: 'outcome' }>
+type StepOutcome = Extract<RunEvent, { type: 'outcome' }>
 
 /** What an interrupted run had got to, as far as its journal tells. */
-export interface Recollection {
+export interface ResumeState {
   events: RunEvent[]
   history: HistoryEntry[]
   steps: number
@@ -20,7 +20,7 @@ export interface Recollection {
 
 export function historyEntry(
   { action, sentence, reasoning, consequence }: Intent,
-  outcome: Pick<Outcome, 'status' | 'report'>,
+  outcome: Pick<StepOutcome, 'status' | 'report'>,
   hasWritten: boolean,
 ): HistoryEntry {
   return {
@@ -34,9 +34,9 @@ export function historyEntry(
   }
 }
 
-const isDenied = (outcome?: Outcome): boolean => outcome?.isOperatorsWord === true && outcome.status === 'failed'
+const isDenied = (outcome?: StepOutcome): boolean => outcome?.isOperatorsWord === true && outcome.status === 'failed'
 
-export function recollect(events: RunEvent[]): Recollection {
+export function resumeStateOf(events: RunEvent[]): ResumeState {
   const intents = events.filter((event) => event.type === 'intent')
   const outcomes = events.filter((event) => event.type === 'outcome')
   // The operator's word on a step in doubt comes later than, and replaces, its being cut short.

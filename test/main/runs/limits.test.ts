@@ -7,7 +7,7 @@ const CLICK = { type: 'click', selector: 'button' }
 
 const asksAt = (limit: string) => ({ cause: 'limit', reason: expect.stringContaining(`limit of ${limit}.`) })
 
-test('at a limit of steps, time or cost, a run that may ask does, and Resume allows as much again', async () => {
+test('at a limit of steps, time or cost, a run that may ask does, and Resume starts the count afresh', async () => {
   const { start, client } = await runEngine()
 
   const steps = await start(COUNTER, () => CLICK, { maxSteps: 2, atLimit: 'ask' })

@@ -8,7 +8,7 @@ import { framesAround } from '../../targets/describe.ts'
 import type { Capture } from './capture.ts'
 
 /** A document knows nothing of the frames around it, so the engine finds those. */
-export class Places {
+export class FrameFinder {
   readonly #turn: Turn
   readonly #frames = new WeakMap<PageDocument, Promise<FrameDescription[] | undefined>>()
 

@@ -9,14 +9,17 @@ import type { Journal } from '../../core/journal.ts'
 const MOST_REPLIES = 3
 
 /** A decision whose actions are all valid. */
-export interface Counsel extends Pick<Decision, 'reasoning' | 'progress'> {
+export interface ValidDecision extends Pick<Decision, 'reasoning' | 'progress'> {
   first: ParsedAction
   further: ParsedAction[]
   /** What it adds to the agent's notebook. */
   happenings: RunHappening[]
 }
 
-function validate({ action, further = [], entries = {}, ...commentary }: Decision, situation: Situation): Counsel {
+function validate(
+  { action, further = [], entries = {}, ...commentary }: Decision,
+  situation: Situation,
+): ValidDecision {
   const { customActions, notebook, resultSchema } = situation
   try {
     const happenings = happeningsOf(entries, notebook)
@@ -41,12 +44,12 @@ export function reportingTo(journal: Journal, signal: AbortSignal): DecideOption
 }
 
 /** Asks the decider for a valid decision. A reply that holds none is never run, and is asked for again a few times. */
-export async function consult(
+export async function askDecider(
   decider: Decider,
   situation: Situation,
   journal: Journal,
   signal: AbortSignal,
-): Promise<Counsel> {
+): Promise<ValidDecision> {
   let { error } = situation
   for (let replies = 1; ; replies++) {
     signal.throwIfAborted()

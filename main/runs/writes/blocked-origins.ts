@@ -11,7 +11,7 @@ import { valuesOf } from '#main/writes/values'
 import type { WriteCauses } from './write-causes.ts'
 import type { WriteRecord } from './write-record.ts'
 
-export interface WriteBordersOptions {
+export interface BlockedOriginsOptions {
   siteRules: SiteRules
   redactor: Redactor
   causes: WriteCauses
@@ -20,13 +20,13 @@ export interface WriteBordersOptions {
 }
 
 /** Decides on what a page sends to an origin that its run may not visit. No approval lets a write go there. */
-export class WriteBorders {
-  readonly #options: WriteBordersOptions
+export class BlockedOrigins {
+  readonly #options: BlockedOriginsOptions
   readonly #listed = new Set<string>()
   /** By origin. One that the decider has been told is empty. */
   readonly #warnings = new Map<string, string>()
 
-  constructor(options: WriteBordersOptions) {
+  constructor(options: BlockedOriginsOptions) {
     this.#options = options
   }
 
