@@ -1,4 +1,5 @@
 import { Changes } from '#main/base/changes'
+import { onlyReads } from '#main/browser/network/held'
 import type { Outgoing } from '#main/browser/network/outbox'
 import type { Workspace } from '#main/browser/workspace'
 import type { Redactor } from '#main/secrets/redactor'
@@ -47,6 +48,8 @@ export class WriteGuard {
   /** Aborts when the pilot stops driving. The operator is asked only while it drives. */
   #driving: AbortSignal | undefined
   #isClosed = false
+  /** Resolves once every request so far is held or has been let go. */
+  #sorted: Promise<unknown> = Promise.resolve()
   readonly #retries = new PageRetries()
 
   constructor(options: WriteGuardOptions) {
@@ -59,11 +62,20 @@ export class WriteGuard {
   }
 
   /** Resolves once it is known whether this is a write. */
-  async take(outgoing: Outgoing, workspace: Workspace): Promise<void> {
+  take(outgoing: Outgoing, workspace: Workspace): Promise<void> {
+    const earlier = this.#sorted
+    const sorting = this.#sort(outgoing, workspace, earlier)
+    this.#sorted = Promise.allSettled([earlier, sorting]).then(() => {})
+    return sorting
+  }
+
+  async #sort(outgoing: Outgoing, workspace: Workspace, earlier: Promise<unknown>): Promise<void> {
     const { causes, permissions, redactor, sender } = this.#options
     const context = causes.contextWith(workspace.spentUrls)
     const inspected = await inspect(outgoing, context)
     if (inspected?.sort === 'sign_in') causes.noteSignIn(inspected)
+    // It may be the page's next try at a write that is still being inspected, and is about to be held.
+    if (inspected?.sort === 'own' && !onlyReads(outgoing.method)) await earlier
     if (inspected && this.#retries.isRetry(inspected, this.#held)) return outgoing.drop()
     const step = inspected?.sort === 'write' ? causes.stepOf(inspected) : undefined
     const kind = inspected && redactor.json(inspected.kind)
