@@ -1,11 +1,18 @@
 import type { z } from 'zod'
 import type { PageElement } from '#main/browser/element'
+import type { ValueAfterLeaving } from '#main/browser/in-page/act/leaving'
 import type { Turn } from '#main/browser/turn'
 import type { Policy, Stakes } from '#main/policy/policy'
 import type { Action } from '#shared/model/actions'
 import type { ActionStep } from '#shared/model/steps/action'
 import type { Reformat } from '#shared/text/alterations'
-import type { Typed } from './fields/typed-value.ts'
+
+/** Text that has gone into a field, and what the field holds for it. */
+export interface Typed extends ValueAfterLeaving {
+  field: PageElement
+  text: string
+  isSecret: boolean
+}
 
 /** What came of an action. A plain string is a report and nothing more. */
 export interface Effect {

@@ -4,9 +4,9 @@ import { z } from 'zod'
 import type { Model } from '#main/models/model'
 import type { Tool } from '#main/models/tool-call'
 import type { DecideOptions, Situation, Verdict } from './decider.ts'
-import { ON_PAGES, ON_TRUST } from './instructions.ts'
-import { describeSituation } from './prompt.ts'
-import { oneLine } from './quoting.ts'
+import { ON_PAGES, ON_TRUST } from './prompt/instructions.ts'
+import { describeSituation } from './prompt/prompt.ts'
+import { oneLine } from './prompt/quoting.ts'
 
 const HISTORY_CHARACTERS = 8000
 const MOST_REPLIES = 2

@@ -1,9 +1,9 @@
 import { z } from 'zod'
 import type { ActionDefinition } from '#main/actions/definition'
 import type { Action } from '#shared/model/actions'
-import type { ResultSchema, Row } from '#shared/model/results'
+import type { ResultSchema } from '#shared/model/results'
 import type { Usage } from '#shared/model/runs'
-import type { Notebook } from './notebook.ts'
+import type { Notebook, NotebookEntries } from './notebook.ts'
 
 export { NeedsMending } from '#main/models/needs-mending'
 
@@ -51,15 +51,6 @@ export interface Situation {
   files: readonly string[]
   /** Those that programs have registered, beside the built-in ones. */
   customActions: readonly ActionDefinition[]
-}
-
-/** What a decision writes into the notebook. */
-export interface NotebookEntries {
-  plan?: string[]
-  at?: number
-  note?: string
-  replacesNotes?: true
-  rows?: Row[]
 }
 
 export type Verdict = { isMet: true } | { isMet: false; left: string }

@@ -5,9 +5,9 @@ import { Action } from '#shared/model/actions'
 import { Row } from '#shared/model/results'
 import { check } from './check.ts'
 import { type Decider, type Decision, MalformedReply, Progress, Reasoning } from './decider.ts'
-import { INSTRUCTIONS } from './instructions.ts'
-import { describeSituation } from './prompt.ts'
-import { ACT, MOST_ACTIONS, toolOf } from './tools.ts'
+import { INSTRUCTIONS } from './prompt/instructions.ts'
+import { describeSituation } from './prompt/prompt.ts'
+import { ACT, MOST_ACTIONS, toolOf } from './prompt/tools.ts'
 
 const MOST_PLAN_ITEMS = 12
 

@@ -2,7 +2,6 @@
 
 import type { Row } from '#shared/model/results'
 import type { RunEvent, RunHappening } from '#shared/model/runs/events'
-import type { NotebookEntries } from './decider.ts'
 
 export const NOTES_CHARACTERS = 2500
 
@@ -12,6 +11,15 @@ export interface Notebook {
   at: number
   notes: string[]
   rows: Row[]
+}
+
+/** What a decision writes into the notebook. */
+export interface NotebookEntries {
+  plan?: string[]
+  at?: number
+  note?: string
+  replacesNotes?: true
+  rows?: Row[]
 }
 
 export const EMPTY_NOTEBOOK: Notebook = { plan: [], at: 1, notes: [], rows: [] }

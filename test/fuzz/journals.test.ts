@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { recollect } from '#main/runs/core/resume-state'
+import { recollect } from '#main/runs/core/steps/resume-state'
 import { extendJournal, journalPath, readJournal } from '#main/runs/history/journal-file'
 import type { RunEvent } from '#shared/model/runs/events'
 import { temporaryFolder } from '#test/support/temporary-folder'

@@ -48,7 +48,7 @@ export function addRunOptions(command: Command): Command {
     .option('--max-minutes <n>', 'the limit on the time that the agent drives (default: as in Settings)', number)
     .option('--max-cost <usd>', "the limit on the model's cost, in US dollars (default: as in Settings)", number)
     .addOption(
-      new Option('--at-limit <what>', 'at a limit, fail (the default), or ask for as much again').choices([
+      new Option('--at-limit <what>', 'at a limit, fail (the default), or ask whether to go on').choices([
         'fail',
         'ask',
       ]),

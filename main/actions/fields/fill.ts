@@ -11,9 +11,9 @@ import { placeholdersIn } from '#main/secrets/placeholders'
 import { valueForInput } from '#main/values/field-values'
 import { REDACTED } from '#shared/secrets'
 import { type Alteration, alterationsInEditor, alterationsOf, bare, isSubsequence } from '#shared/text/alterations'
+import type { Typed } from '../definition.ts'
 import { quote } from '../wording.ts'
 import { credentialEntry, type TextInput } from './credential-entry.ts'
-import type { Typed } from './typed-value.ts'
 
 const VALUE_EXAMPLES: Record<string, string> = {
   week: '2031-W10',

@@ -2,21 +2,13 @@
 
 import type { PageElement } from '#main/browser/element'
 import { ActionError, unlessPageFails } from '#main/browser/errors'
-import type { ValueAfterLeaving } from '#main/browser/in-page/act/leaving'
 import type { Turn } from '#main/browser/turn'
 import type { Workspace } from '#main/browser/workspace'
 import { type Alteration, isReformat, type Reformat, unacceptable } from '#shared/text/alterations'
-import type { Effect } from '../definition.ts'
+import type { Effect, Typed } from '../definition.ts'
 import { quote } from '../wording.ts'
 
-/** Text that has gone into a field, and what the field holds for it. */
-export interface Typed extends ValueAfterLeaving {
-  field: PageElement
-  text: string
-  isSecret: boolean
-}
-
-const DEEDS: Record<Alteration, string> = {
+const CHANGES_IN_WORDS: Record<Alteration, string> = {
   meaning: 'changed the value',
   cut: 'cut the text',
   format: 'reformatted the text',
@@ -27,7 +19,7 @@ const DEEDS: Record<Alteration, string> = {
 }
 
 function account({ workspace: { redactor } }: Turn, typed: Typed, alteration: Alteration): string {
-  const deed = `The page ${DEEDS[alteration]} in ${typed.field.label}`
+  const deed = `The page ${CHANGES_IN_WORDS[alteration]} in ${typed.field.label}`
   return typed.isSecret
     ? `${deed}.`
     : `${deed}: ${quote(redactor.text(typed.text))} became ${quote(redactor.text(typed.value))}.`

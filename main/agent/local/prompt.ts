@@ -2,7 +2,7 @@
 
 import type { Prompt } from '#main/models/local/protocol'
 import type { Situation } from '../decider.ts'
-import { oneLine, untrusted } from '../quoting.ts'
+import { oneLine, untrusted } from '../prompt/quoting.ts'
 
 const MOST_STEPS_SHOWN = 8
 const MOST_MESSAGES_SHOWN = 3

@@ -1,66 +1,24 @@
-import type { Vault } from '#main/accounts/vault/vault'
-import type { CustomActions } from '#main/actions/custom/custom-actions'
-import type { Batches } from '#main/automation/batches/batches'
-import type { Schedules } from '#main/automation/schedules/schedules'
-import type { Store } from '#main/base/store/store'
 import { findBrowser } from '#main/browser/launch/find-browser'
-import type { BrowserPool } from '#main/browser/launch/pool'
-import type { AllRuns } from '#main/fleet/client/all-runs'
-import type { RemoteRuns } from '#main/fleet/client/remote-runs'
-import type { Host } from '#main/host'
 import { hasApiKey, saveApiKey } from '#main/models/api-keys'
-import type { LocalModels } from '#main/models/local/local-models'
 import { testModel } from '#main/models/model'
 import { findModelServers } from '#main/models/model-servers'
-import type { StandingApprovals } from '#main/policy/standing-approvals'
-import type { Environments } from '#main/routines/environments'
-import type { Library } from '#main/routines/library'
-import type { Recordings } from '#main/routines/record/recordings/recordings'
-import type { Retention } from '#main/runs/history/retention'
 import { GoalRun } from '#main/runs/kinds/goal/goal-run'
 import { startTour } from '#main/runs/kinds/goal/tour'
-import type { Runs } from '#main/runs/runs'
-import type { Offers } from '#main/runs/sign-in/offers'
-import type { Redactor } from '#main/secrets/redactor'
 import { messageOf, refuse } from '#shared/errors'
 import type { ModelChoice } from '#shared/model/settings'
 import type { Handlers } from '../handlers.ts'
-import type { Lifetime } from '../lifetime.ts'
-import type { McpAccess } from '../mcp/access.ts'
 import { relaying } from '../transport/relaying.ts'
 import { batchCommands, batchStreams } from './batch-commands.ts'
 import { historyCommands, historyStreams } from './history-commands.ts'
-import { type Endpoints, Launches, whenGone } from './launches.ts'
+import { Launches, whenGone } from './launches.ts'
 import { liveCommands, liveStreams } from './live-commands.ts'
 import { recordingCommands, recordingStreams } from './recording-commands.ts'
 import { routineCommands } from './routine-commands.ts'
 import { scheduleCommands, scheduleStreams } from './schedule-commands.ts'
+import type { Services } from './services.ts'
 import { sessionCommands } from './session-commands.ts'
 import { upkeepHandlers } from './upkeep-commands.ts'
 import { vaultCommands } from './vault-commands.ts'
-
-export interface Services extends Endpoints {
-  host: Host
-  store: Store
-  vault: Vault
-  standingApprovals: StandingApprovals
-  offers: Offers
-  redactor: Redactor
-  browsers: BrowserPool
-  localModels: LocalModels
-  runs: Runs
-  remote: RemoteRuns
-  allRuns: AllRuns
-  customActions: CustomActions
-  library: Library
-  environments: Environments
-  recordings: Recordings
-  batches: Batches
-  retention: Retention
-  schedules: Schedules
-  lifetime: Lifetime
-  mcpAccess: McpAccess
-}
 
 /** What each command does. Every transport goes through this one table. */
 export function commandTable(services: Services): Handlers {

@@ -7,7 +7,7 @@ import type { upkeepCommands, upkeepStreams } from '#shared/commands/upkeep'
 import type { ModelChoice } from '#shared/model/settings'
 import type { UpkeepStatus } from '#shared/model/upkeep'
 import type { Handlers } from '../handlers.ts'
-import type { Services } from './table.ts'
+import type { Services } from './services.ts'
 
 interface UpkeepHandlers {
   commands: Pick<Handlers['commands'], keyof typeof upkeepCommands>

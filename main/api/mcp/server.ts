@@ -1,13 +1,13 @@
 import { type CallToolResult, CLIENT_INFO_META_KEY, McpServer, type ServerContext } from '@modelcontextprotocol/server'
 import { z } from 'zod'
 import type { Client } from '#shared/commands/client'
-import { actTool, browserTools } from './browser-tools.ts'
-import { environmentTools } from './environment-tools.ts'
-import { runTools } from './run-tools.ts'
-import { scenarioManagementTools, scenarioTools } from './scenario-tools.ts'
-import { sessionManagementTools, sessionTools } from './session-tools.ts'
-import { stepTools } from './step-tools.ts'
 import { type Call, EFFECTS, compactSchema, type Tool } from './tool.ts'
+import { actTool, browserTools } from './tools/browser-tools.ts'
+import { environmentTools } from './tools/environment-tools.ts'
+import { runTools } from './tools/run-tools.ts'
+import { scenarioManagementTools, scenarioTools } from './tools/scenario-tools.ts'
+import { sessionManagementTools, sessionTools } from './tools/session-tools.ts'
+import { stepTools } from './tools/step-tools.ts'
 
 const HEARTBEAT_MS = 5000
 const LONGEST_NAME = 100

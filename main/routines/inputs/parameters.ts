@@ -1,4 +1,5 @@
 import { basename } from 'node:path'
+import { isIn } from '#main/actions/traits'
 import { formatsOf, ISO_FORMAT } from '#main/values/date-formats'
 import type { Clock } from '#main/values/dates'
 import type { Reading } from '#main/values/field-values'
@@ -65,7 +66,7 @@ export function renaming(from: string, to: string): Rewriter {
 }
 
 const stepsTyping = ({ steps }: Procedure, value: string): ActionStep[] =>
-  actionSteps(steps).filter(({ action }) => action.type === 'type' && action.text === value)
+  actionSteps(steps).filter(({ action }) => isIn(action, 'typing') && action.text === value)
 
 function goesOnlyInto(inputType: string, procedure: Procedure, value: string): boolean {
   const fields = stepsTyping(procedure, value)

@@ -1,3 +1,4 @@
+import { isIn } from '#main/actions/traits'
 import { formatsOf } from '#main/values/date-formats'
 import type { Description } from '#shared/model/descriptions'
 import { MAX_PARAMETERS, ParameterName, type Procedure } from '#shared/model/routines'
@@ -23,7 +24,7 @@ function nameFrom(label: string, fallback: string): string {
 }
 
 function entered({ action, target }: ActionStep): Proposal[] {
-  const value = action.type === 'wait' ? undefined : (action.text ?? action.option)
+  const value = isIn(action, 'wait') ? undefined : (action.text ?? action.option)
   if (typeof value !== 'string') return []
   const fallback = action.type === 'dialog' ? 'answer' : formatsOf(value).length > 0 ? 'date' : 'text'
   return [{ name: nameFrom(target?.name ?? '', fallback), value }]

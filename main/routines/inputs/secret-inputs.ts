@@ -1,5 +1,6 @@
 /** A routine holds no secret. Whatever goes into a secret field, or into the secret part of an address, is a secret input. */
 
+import { isIn } from '#main/actions/traits'
 import { placeholdersIn } from '#main/secrets/placeholders'
 import type { Description } from '#shared/model/descriptions'
 import type { Parameter, Procedure } from '#shared/model/routines'
@@ -38,7 +39,7 @@ const isSecretField = (target: Description | undefined): boolean =>
   isPasswordField(target) || namesSecret(target?.name) || namesSecret(target?.field)
 
 const typedInto = ({ action, target }: ActionStep): string | undefined =>
-  action.type === 'type' && typeof action.text === 'string' && isSecretField(target) ? action.text : undefined
+  isIn(action, 'typing') && typeof action.text === 'string' && isSecretField(target) ? action.text : undefined
 
 /** Adds a secret input for each secret that is written out. Equal ones share theirs. */
 class NewInputs {
@@ -88,7 +89,7 @@ function withoutWrittenSecrets(given: Procedure): Procedure {
   const procedure = structuredClone(rewrite({ ...given, url }, { address: inAddress }))
   for (const step of allSteps(procedure.steps)) {
     if (step.kind === 'goal') step.goal = replaceSecrets(step.goal, secretsInGoal(step.goal), inText)
-    if (step.kind !== 'action' || step.action.type !== 'type' || typeof step.action.text !== 'string') continue
+    if (step.kind !== 'action' || !isIn(step.action, 'typing') || typeof step.action.text !== 'string') continue
     const { text } = step.action
     const label = step.target?.name || 'secret'
     const isPlain = text !== '' && text !== REDACTED && !text.includes('{{')

@@ -13,9 +13,9 @@ import type { LinkedProcedure } from '#shared/model/routines'
 import type { RunSpec } from '#shared/model/runs'
 import type { Offers } from '../sign-in/offers.ts'
 import type { RunLogin } from '../sign-in/run-login.ts'
-import type { ResumeState } from './resume-state.ts'
 import type { Slots } from './slots.ts'
-import type { StepLoopOptions } from './step-loop.ts'
+import type { ResumeState } from './steps/resume-state.ts'
+import type { StepLoopOptions } from './steps/step-loop.ts'
 
 export interface RunServices {
   host: Host

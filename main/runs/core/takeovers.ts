@@ -5,7 +5,7 @@ import type { SignIns } from '../sign-in/sign-ins.ts'
 import type { Writes } from '../writes/writes.ts'
 import type { Journal } from './journal.ts'
 import type { RunBrowser } from './run-browser.ts'
-import type { StepLoop } from './step-loop.ts'
+import type { StepLoop } from './steps/step-loop.ts'
 
 export interface TakeoversOptions {
   browser: RunBrowser

@@ -3,7 +3,7 @@ import type { RunState } from '#shared/model/runs'
 import type { Finished } from '#shared/model/runs/endings'
 import type { Write } from '#shared/model/runs/writes'
 import { valuesInBrief } from '#shared/text/change-words'
-import type { StepRecord } from '../core/step-record.ts'
+import type { StepRecord } from '../core/steps/step-record.ts'
 import type { WriteRecord } from './write-record.ts'
 
 export interface DoubtsOptions {

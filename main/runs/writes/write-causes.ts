@@ -7,7 +7,7 @@ import { type Cause, type Inspected, type SortingContext, stagesAfter } from '#m
 import { TypedTexts } from '#main/writes/typed-texts'
 import type { Typed } from '#main/writes/values'
 import type { Stake } from '#shared/model/runs/writes'
-import type { Intent } from '../core/resume-state.ts'
+import type { Intent } from '../core/steps/resume-state.ts'
 
 const MOST_REMEMBERED = 100
 /** A sign-in goes on for this many steps after its last sign: a password, a tick, a button. */

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { describeSituation } from '#main/agent/prompt'
+import { describeSituation } from '#main/agent/prompt/prompt'
 import { situation, step } from './situation.ts'
 
 test('tells the goal, the files, the past and the error before the page', () => {

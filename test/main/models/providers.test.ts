@@ -1,6 +1,6 @@
 import { describe, expect, test, vi } from 'vitest'
-import { INSTRUCTIONS } from '#main/agent/instructions'
-import { ACT } from '#main/agent/tools'
+import { INSTRUCTIONS } from '#main/agent/prompt/instructions'
+import { ACT } from '#main/agent/prompt/tools'
 import { openModel } from '#main/models/model'
 import { findModelServers } from '#main/models/model-servers'
 import { listedPrice } from '#shared/model/prices'

@@ -12,8 +12,8 @@ import type { GrantSeal } from './grant-seal.ts'
 import { storeFiles } from './job-files.ts'
 import { JobEnding, jobOf, JobRow, noSuchJob, Rejection } from './job-rows.ts'
 import { withoutSecrets } from './job-secrets.ts'
+import { jobSpecOf } from './job-specs.ts'
 import { journalledWrites } from './job-writes.ts'
-import { jobSpecOf } from './orders.ts'
 import type { Queue } from './queue.ts'
 
 export const RecordedAction = ReportedAction.extend({ attempt: z.int() })

@@ -1,3 +1,4 @@
+import type { ActionDefinition } from '#main/actions/definition'
 import type { Agent, Result } from '#main/actions/pilot'
 import type { PageElement } from '#main/browser/element'
 import { unlessPageFails } from '#main/browser/errors'
@@ -14,7 +15,10 @@ import { healed, judgeHeal } from '../../targets/heal.ts'
 import { fillText } from '../../templates.ts'
 
 const MOST_LOOKS = 5
-const LOOKS = new Set(['find', 'read', 'scroll', 'screenshot', 'wait'])
+
+/** Hovering is left out, since it may be the very step that is being healed. */
+const onlyLooks = ({ category, target }: ActionDefinition): boolean =>
+  category === 'lookup' || category === 'wait' || (category === 'movement' && target !== 'required')
 
 /** Where the model says that a step's target is now. */
 export interface Heal {
@@ -62,9 +66,9 @@ export class HealTask implements Task {
     const choice = await this.#agent.next(turn, observation)
     if ('phase' in choice) return choice
     const { definition, target } = choice.parsed
-    if (LOOKS.has(definition.type) && this.#looks++ < MOST_LOOKS) return choice
+    if (onlyLooks(definition) && this.#looks++ < MOST_LOOKS) return choice
 
-    const element = LOOKS.has(definition.type) ? undefined : await locate(turn, target).catch(unlessPageFails)
+    const element = onlyLooks(definition) ? undefined : await locate(turn, target).catch(unlessPageFails)
     if (!element) throw new Lost(`${problem} The model did not find it either.`)
     const found = await describeTarget(turn, element)
     const judgement = judgeHeal(before, found, values)

@@ -1,5 +1,6 @@
 import type { Wanted } from '#main/accounts/acting-as'
 import { parseAction } from '#main/actions/parse'
+import { isIn } from '#main/actions/traits'
 import { PageElement } from '#main/browser/element'
 import { readCookies } from '#main/browser/launch/site-state'
 import { shownDocuments } from '#main/browser/locate'
@@ -159,7 +160,7 @@ export class SignInTask implements Task {
   #recordedSteps(turn: Turn, origin: string): NextMove {
     const { steps } = this.#step
     const typed = SIGN_IN_FIELDS.filter((field) => steps.some(({ action }) => action.text === `{{${field}}}`))
-    const opensForm = steps.findIndex(({ action }) => action.type === 'type')
+    const opensForm = steps.findIndex(({ action }) => isIn(action, 'typing'))
     // The form may be on another site than the link to it, and which account fits is known only there.
     if (opensForm !== 0) {
       const way = opensForm < 0 ? steps : steps.slice(0, opensForm)

@@ -6,7 +6,7 @@ import type { Turn } from '#main/browser/turn'
 import type { RunState } from '#shared/model/runs'
 import { failed, succeeded } from '#shared/model/runs/endings'
 import type { PilotParts } from '../../core/run-parts.ts'
-import { CUT_SHORT } from '../../core/step-record.ts'
+import { CUT_SHORT } from '../../core/steps/step-record.ts'
 
 export interface Reply {
   status: 'done' | 'failed'

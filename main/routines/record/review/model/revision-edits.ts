@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { isIn } from '#main/actions/traits'
 import { refuse } from '#shared/errors'
 import type { Draft } from '#shared/model/drafts'
 import { sentenceOf, type Step } from '#shared/model/steps'
@@ -54,7 +55,7 @@ const changeStep = defineEdit({
     if (step.kind !== 'action') refuse('Only an action can be changed. Remove this step, and add another.')
     const changed = { ...step, optional: optional ?? step.optional }
     if (text !== undefined) {
-      const field = step.action.type === 'select' ? 'option' : 'text'
+      const field = isIn(step.action, 'choice') ? 'option' : 'text'
       const present = step.action[field]
       if (typeof present !== 'string') refuse('That step types and chooses nothing.')
       changed.action = { ...step.action, [field]: quoted(text, [said, present]) }

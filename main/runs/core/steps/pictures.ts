@@ -9,7 +9,7 @@ import type { Turn } from '#main/browser/turn'
 import type { Scrub } from '#main/secrets/scrub'
 import { WheelhouseError } from '#shared/errors'
 import type { RunHappening } from '#shared/model/runs/events'
-import type { Journal } from './journal.ts'
+import type { Journal } from '../journal.ts'
 
 /** The share of a run's time that its steps may spend waiting for pictures, and the most of that which can be saved up. */
 const WAITING_SHARE = 0.1

@@ -5,11 +5,11 @@ import { dependentsOfAccount, LoginSummary, VaultName } from '#shared/model/acco
 import { statusOf } from '#shared/model/runs'
 import { stateOf } from '#shared/model/runs/events'
 import { findNamed } from '#shared/text/names'
+import { checkUnscheduled } from '../operators-own.ts'
+import { named, savedSession } from '../session-choice.ts'
+import { type Call, defineTool, DONE, Done, doneAffecting } from '../tool.ts'
+import { reasonOf, waitForEnd } from '../waiting.ts'
 import { Handle } from './browser-tools.ts'
-import { checkUnscheduled } from './operators-own.ts'
-import { named, savedSession } from './session-choice.ts'
-import { type Call, defineTool, DONE, Done, doneAffecting } from './tool.ts'
-import { reasonOf, waitForEnd } from './waiting.ts'
 
 const OfSession = z.object({ session: VaultName })
 const SignIn = z.object({ credential: z.string(), url: z.string(), session: VaultName })

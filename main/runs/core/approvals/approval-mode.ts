@@ -2,7 +2,7 @@ import type { Accounts } from '#main/accounts/accounts'
 import { DEFAULT_TERMS } from '#shared/model/accounts'
 import type { ApprovalMode } from '#shared/model/approvals'
 import type { RunSpec } from '#shared/model/runs'
-import type { RunLogin } from '../sign-in/run-login.ts'
+import type { RunLogin } from '../../sign-in/run-login.ts'
 
 const STRICTEST_FIRST: ApprovalMode[] = ['step', 'ask', 'all']
 

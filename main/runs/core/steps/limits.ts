@@ -1,7 +1,7 @@
 import type { RunSpec, RunState } from '#shared/model/runs'
 import { failed } from '#shared/model/runs/endings'
 import { amount } from '#shared/text/format'
-import type { Journal } from './journal.ts'
+import type { Journal } from '../journal.ts'
 import type { StepRecord } from './step-record.ts'
 
 const dollars = new Intl.NumberFormat('en', { style: 'currency', currency: 'USD', maximumFractionDigits: 6 })

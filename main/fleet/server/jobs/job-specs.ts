@@ -54,7 +54,7 @@ async function replayOf(given: Routine, request: JobRequest): Promise<Pick<JobSp
   const values = resolveValues(parameters, request.params, { now: new Date(), timeZone: request.time_zone })
   for (const { name: parameter, type } of procedure.parameters)
     if (type === 'file' && !request.files.some((file) => file.name === values[parameter]))
-      refuse(`The parameter "${parameter}" must name one of the job's files.`)
+      refuse(`The input "${parameter}" must name one of the job's files.`)
 
   const url = StartAddress.safeParse(fillAddress(procedure.url, values)).data
   const { heals, when_lost: whenLost } = request

@@ -1,8 +1,8 @@
 import { z } from 'zod'
 import { Environment } from '#shared/model/routines'
-import { checkNoBatch, checkUnscheduled } from './operators-own.ts'
-import { named } from './session-choice.ts'
-import { defineTool, DONE, Done, doneAffecting } from './tool.ts'
+import { checkNoBatch, checkUnscheduled } from '../operators-own.ts'
+import { named } from '../session-choice.ts'
+import { defineTool, DONE, Done, doneAffecting } from '../tool.ts'
 
 const Named = Environment.pick({ name: true })
 

@@ -1,6 +1,6 @@
-import type { HistoryEntry, Situation } from './decider.ts'
+import type { HistoryEntry, Situation } from '../decider.ts'
+import { NOTES_CHARACTERS, type Notebook } from '../notebook.ts'
 import { describeHistory } from './history.ts'
-import { NOTES_CHARACTERS, type Notebook } from './notebook.ts'
 import { oneLine, untrusted } from './quoting.ts'
 
 const HISTORY_CHARACTERS = 1800

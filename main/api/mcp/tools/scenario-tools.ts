@@ -1,11 +1,12 @@
 import { parse } from 'yaml'
 import { z } from 'zod'
+import { traitsOf } from '#main/actions/traits'
 import { WheelhouseError } from '#shared/errors'
 import { allSteps, type Step } from '#shared/model/steps'
 import { BLANK_PAGE } from '#shared/text/address'
-import { changeableScenario, checkNoBatch } from './operators-own.ts'
-import { defineTool, DONE, Done, doneAffecting } from './tool.ts'
-import { readParameters, readStep, shownStep, STEP_FORMS, WrittenParameters, WrittenStep } from './written-steps.ts'
+import { changeableScenario, checkNoBatch } from '../operators-own.ts'
+import { defineTool, DONE, Done, doneAffecting } from '../tool.ts'
+import { readParameters, readStep, shownStep, STEP_FORMS, WrittenParameters, WrittenStep } from '../written-steps.ts'
 
 export const OfScenario = z.object({ id: z.string() })
 
@@ -18,7 +19,7 @@ const Contents = z.object({
 })
 
 function blankStart([first]: Step[]): string {
-  const findsItsWay = first?.kind === 'action' ? ['navigate', 'open'].includes(first.action.type) : false
+  const findsItsWay = first?.kind === 'action' && traitsOf(first.action).replay?.needsNoPage
   if (!first || findsItsWay || first.kind === 'script' || first.kind === 'goal') return BLANK_PAGE
   throw new WheelhouseError('usage', 'The first step needs a page. Give url, or begin with a navigate or a script.')
 }

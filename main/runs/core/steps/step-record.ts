@@ -5,7 +5,7 @@ import type { RunState } from '#shared/model/runs'
 import type { RunHappening } from '#shared/model/runs/events'
 import { withoutQuery } from '#shared/text/address'
 import { clip } from '#shared/text/format'
-import type { Journal } from './journal.ts'
+import type { Journal } from '../journal.ts'
 import { historyEntry, type Intent, type ResumeState } from './resume-state.ts'
 
 type Outcome = Omit<Extract<RunHappening, { type: 'outcome' }>, 'type' | 'step'>

@@ -1,6 +1,6 @@
 /** A run's past within a budget, so that a late step costs what an early one does. */
 
-import type { HistoryEntry } from './decider.ts'
+import type { HistoryEntry } from '../decider.ts'
 import { oneLine } from './quoting.ts'
 
 type Step = Extract<HistoryEntry, { kind: 'step' }>

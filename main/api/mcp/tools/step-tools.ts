@@ -1,10 +1,10 @@
 import { z } from 'zod'
 import { WheelhouseError } from '#shared/errors'
 import type { Step } from '#shared/model/steps'
-import { changeableScenario } from './operators-own.ts'
+import { changeableScenario } from '../operators-own.ts'
+import { type Call, defineTool } from '../tool.ts'
+import { readStep, shownStep, WrittenStep } from '../written-steps.ts'
 import { OfScenario } from './scenario-tools.ts'
-import { type Call, defineTool } from './tool.ts'
-import { readStep, shownStep, WrittenStep } from './written-steps.ts'
 
 const OfStep = OfScenario.extend({ order: z.int().min(0) })
 const Steps = z.object({ steps: z.array(WrittenStep) })

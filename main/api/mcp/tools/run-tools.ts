@@ -6,10 +6,10 @@ import { isOver, type RunStatus, statusOf } from '#shared/model/runs'
 import { stateOf } from '#shared/model/runs/events'
 import { BLANK_PAGE } from '#shared/text/address'
 import { valuesUsed } from '#shared/text/values-used'
-import { logsOf, outputOf, reportOf, RunReport, specOfClientRun, writesFor } from './run-report.ts'
-import { loginAndApproval, SessionChoice } from './session-choice.ts'
-import { type Call, defineTool, DONE, Done, PAGE_TEXT } from './tool.ts'
-import { followRun, reasonOf, waitForEnd } from './waiting.ts'
+import { logsOf, outputOf, reportOf, RunReport, specOfClientRun, writesFor } from '../run-report.ts'
+import { loginAndApproval, SessionChoice } from '../session-choice.ts'
+import { type Call, defineTool, DONE, Done, PAGE_TEXT } from '../tool.ts'
+import { followRun, reasonOf, waitForEnd } from '../waiting.ts'
 
 const OfRun = z.object({ runId: z.uuid('Give the runId that a tool has returned') })
 const Started = z.object({ runId: z.string(), watchEndpoint: z.string() })

@@ -4,7 +4,7 @@ import { stepsOfRun } from '#main/routines/calls'
 import { definitionOfStep } from '#main/routines/steps/registry'
 import { placeholdersIn } from '#main/secrets/placeholders'
 import { routineOf } from '#shared/model/runs'
-import type { RunSetup } from './run-setup.ts'
+import type { RunSetup } from '../run-setup.ts'
 
 /** What the operator is asked before a script runs. Code in a signed-in page can do all that the account can. */
 export function scriptQuestion({ spec, procedure, login }: RunSetup, vault: Vault): Question | null {

@@ -5,9 +5,9 @@ import type { SessionReply } from '#shared/commands/sessions'
 import { WheelhouseError } from '#shared/errors'
 import type { Action } from '#shared/model/actions'
 import { listedRequest, listedWrite } from '#shared/model/runs/listed-writes'
-import { loginAndApproval, SessionChoice } from './session-choice.ts'
-import { type Call, defineTool, DONE, Done, LONGEST_WAIT_MS, PAGE_TEXT, type Tool } from './tool.ts'
-import { inTime } from './waiting.ts'
+import { loginAndApproval, SessionChoice } from '../session-choice.ts'
+import { type Call, defineTool, DONE, Done, LONGEST_WAIT_MS, PAGE_TEXT, type Tool } from '../tool.ts'
+import { inTime } from '../waiting.ts'
 
 /** Leaves the step itself some of the call's time. */
 const PERSON_WAIT_MS = 30_000

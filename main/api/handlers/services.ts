@@ -1,0 +1,45 @@
+import type { Vault } from '#main/accounts/vault/vault'
+import type { CustomActions } from '#main/actions/custom/custom-actions'
+import type { Batches } from '#main/automation/batches/batches'
+import type { Schedules } from '#main/automation/schedules/schedules'
+import type { Store } from '#main/base/store/store'
+import type { BrowserPool } from '#main/browser/launch/pool'
+import type { AllRuns } from '#main/fleet/client/all-runs'
+import type { RemoteRuns } from '#main/fleet/client/remote-runs'
+import type { Host } from '#main/host'
+import type { LocalModels } from '#main/models/local/local-models'
+import type { StandingApprovals } from '#main/policy/standing-approvals'
+import type { Environments } from '#main/routines/environments'
+import type { Library } from '#main/routines/library'
+import type { Recordings } from '#main/routines/record/recordings/recordings'
+import type { Retention } from '#main/runs/history/retention'
+import type { Runs } from '#main/runs/runs'
+import type { Offers } from '#main/runs/sign-in/offers'
+import type { Redactor } from '#main/secrets/redactor'
+import type { Lifetime } from '../lifetime.ts'
+import type { McpAccess } from '../mcp/access.ts'
+import type { Endpoints } from './launches.ts'
+
+/** What the commands are carried out with. */
+export interface Services extends Endpoints {
+  host: Host
+  store: Store
+  vault: Vault
+  standingApprovals: StandingApprovals
+  offers: Offers
+  redactor: Redactor
+  browsers: BrowserPool
+  localModels: LocalModels
+  runs: Runs
+  remote: RemoteRuns
+  allRuns: AllRuns
+  customActions: CustomActions
+  library: Library
+  environments: Environments
+  recordings: Recordings
+  batches: Batches
+  retention: Retention
+  schedules: Schedules
+  lifetime: Lifetime
+  mcpAccess: McpAccess
+}
