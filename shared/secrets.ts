@@ -28,7 +28,7 @@ export interface SpottedSecret {
   start: number
 }
 
-/** Those that overlap an earlier one are left out. */
+/** Sorts secrets by position, and drops any that overlaps an earlier one. */
 export function inOrder(secrets: SpottedSecret[]): SpottedSecret[] {
   let end = 0
   return [...secrets]
@@ -52,7 +52,10 @@ export function replaceSecrets(
 const SHORTEST_RANDOM = 16
 const FEWEST_SWITCHES = 3
 
-/** A machine made it: it is long, and keeps switching between letters and digits, or is base 32. An order's number is not. */
+/**
+ * Whether a word looks generated: it is long, and keeps switching between letters and digits, or is base 32. An order's
+ * number does not.
+ */
 export function isRandom(word: string): boolean {
   if (word.length < SHORTEST_RANDOM) return false
   const switches = word.match(/\d(?=[a-z])|[a-z](?=\d)/gi)?.length ?? 0

@@ -47,7 +47,7 @@ export interface BrowserOptions {
 
 export interface SessionOptions extends BrowserOptions {
   url: string
-  /** It closes after this long without a request. The default is ten minutes. */
+  /** The session closes after this long without a request. The default is ten minutes. */
   idleMs?: number
 }
 
@@ -142,7 +142,7 @@ export interface Write {
   values: SentValue[]
   /** The HTTP status. */
   status: number | null
-  /** One that is `unknown` may have gone through. */
+  /** A write that is `unknown` may have gone through. */
   outcome: 'accepted' | 'refused' | 'unknown' | 'not_sent'
   /** Why it does not count as accepted. */
   reason?: string
@@ -217,7 +217,7 @@ export interface CustomAction<Fields> {
   fields?: FieldsSchema<Fields>
   /** Whether it is aimed at an element. The default is `none`. */
   target?: 'required' | 'optional' | 'none'
-  /** It has an effect that no request of the page shows, and so waits for approval before it begins. */
+  /** The action has an effect that no request of the page shows, and so waits for approval before it begins. */
   consequential?: boolean
   /** What it returns is the step's report. What it throws fails the step. */
   handler(fields: Fields, context: ActionContext): Promise<string | void> | string | void

@@ -110,7 +110,7 @@ export class CredentialBroker {
     return credential
   }
 
-  /** As `Accounts.store`, but not into an account that this run may not use. */
+  /** Like `Accounts.store`, but not into an account that this run may not use. */
   async store(given: SecretsForOrigin): Promise<string> {
     const { name, origin } = given
     await this.#accounts.open()

@@ -27,7 +27,7 @@ export class OutOfReach extends ActionError {
 }
 
 /** For `.catch`: ignores a hidden element, where the keyboard can do what the pointer cannot. */
-export function unlessTuckedAway(error: unknown): void {
+export function unlessHidden(error: unknown): void {
   if (!(error instanceof OutOfReach && error.isHiddenOrUnderWidget)) throw error
 }
 

@@ -23,11 +23,11 @@ export interface Stakes {
   consequence?: string
   /** What it types into a secret field. */
   secret?: string
-  /** It fills in a stored credential. */
+  /** The action fills in a stored credential. */
   signsIn?: boolean
   /** The account in which it stores something. */
   changesAccount?: string
-  /** It puts the clipboard's content into the page. */
+  /** The action puts the clipboard's content into the page. */
   pastes?: boolean
   /** Set if the action runs a script. `restart` means that a script which has acted before starts over. */
   script?: 'start' | 'restart' | 'continue'

@@ -6,14 +6,14 @@ export interface Placeholder {
   field: string
 }
 
-/** Those of a secret that the run holds for itself. */
+/** The fields of secrets that a run holds itself, and that belong to no account. */
 const HELD_FIELDS = ['new_password', 'given', 'shown']
 export const FIELDS = ['username', 'password', 'totp', ...HELD_FIELDS]
 
 export const isPlaceholderField = (field: string): boolean => FIELDS.includes(field)
 export const isOfAccount = ({ field }: Placeholder): boolean => !HELD_FIELDS.includes(field)
 
-/** Takes in misspelt ones too, which must be refused and not typed. */
+/** Matches misspelt placeholders too, which must be refused and not typed. */
 const PLACEHOLDER = /\{\{\s*secret\s*:([^{}]*)\}\}/gi
 
 function parse(text: string, inside: string): Placeholder {

@@ -6,7 +6,7 @@ import { type Match, SpellingIndex } from './matching/spelling-index.ts'
 import { echoesOf, SHORTEST, spellingsOf } from './matching/spellings.ts'
 import { FIELDS } from './placeholders.ts'
 
-/** Only a well-formed one, whose name can hold little else than an account's. */
+/** Matches only a well-formed placeholder, whose name can hold little else than an account's. */
 const PLACEHOLDER = new RegExp(String.raw`\{\{secret:[\p{L}\p{M}\p{N}._@ -]{1,64}\.(?:${FIELDS.join('|')})\}\}`, 'gu')
 const LONGEST_WORD = 64
 
@@ -53,7 +53,7 @@ export class Redactor {
     this.#standIns = parent ? parent.#standIns : new Set([REDACTED])
   }
 
-  /** What is added to this one is hidden everywhere. */
+  /** The engine-wide redactor. What is added to it is hidden everywhere. */
   get root(): Redactor {
     return this.#parent?.root ?? this
   }
@@ -62,12 +62,12 @@ export class Redactor {
     return this.#indexes.length === 0
   }
 
-  /** Those that were added to this very one. */
+  /** The secrets that were added to this redactor itself, without those of its parent. */
   get secrets(): string[] {
     return [...this.#known].flatMap((each) => (each.startsWith(REDACTED) ? each.slice(REDACTED.length + 1) : []))
   }
 
-  /** With `shownAs`, that stands in for it, and only its whole value is hidden. */
+  /** With `shownAs`, that text replaces the secret, and only its whole value is hidden. */
   add(
     secret: string,
     { shownAs, wholeOnly = shownAs !== undefined }: { shownAs?: string; wholeOnly?: boolean } = {},

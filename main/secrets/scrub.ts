@@ -8,11 +8,11 @@ const SHORTEST_DISTINCTIVE = 8
 
 export type Scrub = <Value>(value: Value) => Value
 
-/** Where it stands, it is the secret, and not a word or a number that happens to be the same. */
+/** Whether any occurrence of the text must be the secret, and not a word or a number that happens to be the same. */
 export const isDistinctive = (secret: string): boolean =>
   secret.length >= SHORTEST_DISTINCTIVE && !/^(\p{L}\p{Ll}{0,14}|\p{Lu}{1,15}|\d{1,11})$/u.test(secret)
 
-/** Those of the secrets that a JSON value spells out. */
+/** The secrets that occur in a JSON value. */
 export function secretsIn(value: unknown, secrets: string[]): string[] {
   const text = JSON.stringify(value)
   return secrets.filter((secret) => text.includes(JSON.stringify(secret).slice(1, -1)))

@@ -11,7 +11,7 @@ export interface Field {
   /** In JSON, the keys that lead to it, with dots between them. */
   name: string
   value: string
-  /** It is in the address, and not in the body. */
+  /** The field is in the address, and not in the body. */
   isInQuery?: true
   isFile?: true
 }

@@ -30,7 +30,10 @@ const NewParameter = Parameter.extend({
 export const routineCommands = {
   /** By name. */
   'routines.list': { input: nothing, output: z.array(RoutineSummary), unredacted: true },
-  /** Those that do what a goal asks for, best first. Both may be half typed. It asks no model. */
+  /**
+   * The routines that do what a goal asks for, best first. The goal and the address may be half typed. No model is
+   * asked.
+   */
   'routines.match': {
     input: z.object({ goal: z.string(), url: z.string().optional() }),
     output: z.array(RoutineMatch),

@@ -61,7 +61,7 @@ export const sessionCommands = {
       login: true,
     }).extend({
       client: RunRequest.shape.client.unwrap(),
-      /** It closes after this long without a request. Time that it waits for the person does not count. */
+      /** The session closes after this long without a request. Time that it waits for the person does not count. */
       idleMs: Milliseconds.default(10 * 60_000),
       /** How long the start page may take, once there is a browser. */
       timeoutMs: Milliseconds.optional(),

@@ -107,11 +107,11 @@ export type LoginSummary = z.infer<typeof LoginSummary>
 
 export const VaultStatus = z.discriminatedUnion('state', [
   z.object({ state: z.literal('open'), protection: z.enum(['keychain', 'passphrase']) }),
-  /** It is under a passphrase, which has not been given yet. */
+  /** The vault is under a passphrase, which has not been given yet. */
   z.object({ state: z.literal('locked') }),
-  /** It is empty and there is no keychain, so a passphrase has to be chosen. */
+  /** The vault is empty and there is no keychain, so a passphrase has to be chosen. */
   z.object({ state: z.literal('needs_passphrase'), problem: z.string() }),
-  /** It is in a keychain that is locked or gone. */
+  /** The vault is in a keychain that is locked or gone. */
   z.object({ state: z.literal('unavailable'), problem: z.string() }),
 ])
 export type VaultStatus = z.infer<typeof VaultStatus>

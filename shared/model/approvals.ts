@@ -27,7 +27,7 @@ export const StandingApproval = z.object({
   reason: z.string(),
   /** The write that was approved. Present for every scope but `button` and `site`. */
   write: TaughtWrite.optional(),
-  /** It holds for this step of this version of a routine, and for nothing else. */
+  /** The approval holds for this step of this version of a routine, and for nothing else. */
   routine: z.object({ id: z.uuid(), name: z.string(), version: z.int(), stepId: z.string() }).optional(),
   createdAt: z.iso.datetime(),
 })

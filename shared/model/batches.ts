@@ -98,7 +98,7 @@ export const EarlierRow = z.object({
   /** Null once that batch is deleted. */
   batchId: BatchId.nullable(),
   fileName: z.string(),
-  /** It was done with other values than these, after a correction. */
+  /** The row was done with other values than these, after a correction. */
   isCorrected: z.literal(true).optional(),
 })
 export type EarlierRow = z.infer<typeof EarlierRow>

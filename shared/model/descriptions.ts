@@ -47,11 +47,11 @@ export const Description = z.object({
   row: z.array(z.string()).optional(),
   /** `table`: a `tr` or ARIA row. `item`: an `li`. `term`: a `dt` with its `dd`. `card`: another block around it. */
   rowKind: z.enum(['table', 'item', 'term', 'card', 'itself']).optional(),
-  /** Those texts with their columns, and the others that no neighbouring row had. */
+  /** The texts of `row` with their columns, and the others that no neighbouring row had. */
   cells: z.array(Cell).optional(),
   /** How many texts a card held, by which its edges are found when it has no neighbours. */
   cardSize: z.int().optional(),
-  /** It is in the first row of its list, whatever that holds. There is then no `row`. */
+  /** The target is in the first row of its list, whatever that holds. There is then no `row`. */
   inFirstRow: z.boolean().optional(),
   /** The column that it is in, as in `cells`. */
   column: z.string().optional(),

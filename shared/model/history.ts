@@ -12,7 +12,7 @@ export const RunSearch = z.object({
   statuses: z.array(RunStatus).optional(),
   /** Only the runs that are Done, or only those that are unconfirmed. */
   verdict: z.enum(['done', 'unconfirmed']).optional(),
-  /** It started at this time or later, in milliseconds since 1970. */
+  /** The run started at this time or later, in milliseconds since 1970. */
   since: z.number().optional(),
   before: z.number().optional(),
   routineId: RoutineId.optional(),

@@ -3,7 +3,7 @@ import { z } from 'zod'
 /** All that a coding agent's configuration is made from. */
 export const McpSetup = z.object({
   url: z.string(),
-  /** It opens `url` and nothing else. */
+  /** The token opens `url` and nothing else. */
   token: z.string(),
   /** The program and arguments that stand for `wheelhouse`. Null in the packaged app, which has no command line. */
   commandLine: z.array(z.string()).nullable(),

@@ -54,7 +54,7 @@ export const Schedule = ScheduleSettings.extend({
   id: ScheduleId,
   routineId: RoutineId,
   routineName: z.string(),
-  /** One that is paused has no `next`. */
+  /** A schedule that is paused has no `next`. */
   ...TimingPreview.shape,
   isPaused: z.boolean(),
   /** Why it cannot start as it is: its routine's inputs have changed, or its environment is gone. */

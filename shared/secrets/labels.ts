@@ -33,7 +33,10 @@ export function labelsIn(text: string): Label[] {
   })
 }
 
-/** Of GitHub, GitLab, OpenAI and Anthropic, Stripe, Slack, npm and Google, a JSON Web Token, and a private key. */
+/**
+ * The tokens of GitHub, GitLab, OpenAI and Anthropic, Stripe, Slack, npm and Google, a JSON Web Token, and a private
+ * key.
+ */
 const KNOWN_FORM =
   /(?<![\w-])(?:(?:gh[pousr]_|github_pat_|glpat-|sk-(?=[\w-]{30})|[sr]k_(?:live|test)_|whsec_|xox[abprs]-|npm_(?=\w{36})|AIza)[\w-]{16,}|eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{10,})|(?<=PRIVATE KEY-----\s)[\w+/=\s]{40,10000}(?=\s-----END)/g
 const DIGIT_GROUPS = /\b\d{4}(?:[ -]?\d{2,6}){2,4}\b/g

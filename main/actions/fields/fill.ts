@@ -1,6 +1,6 @@
 /** Puts text into a field as a person would, and reads it back. `type`, `select` and `comment` share this. */
 
-import { type PageElement, unlessTuckedAway } from '#main/browser/element'
+import { type PageElement, unlessHidden } from '#main/browser/element'
 import { ActionError, failIfBlocked, unlessGone } from '#main/browser/errors'
 import type { FieldState } from '#main/browser/in-page/act/fields'
 import { charactersOf, press, typeText } from '#main/browser/input/keyboard'
@@ -35,7 +35,7 @@ async function enter(turn: Turn, field: PageElement, state: FieldState): Promise
   // Asked from the top, since a frame has an active element even while the focus is elsewhere.
   const earlier = await focusedElement(turn)
   if (earlier?.ref === field.ref && !field.point) return field
-  await click(turn, field).catch(unlessTuckedAway)
+  await click(turn, field).catch(unlessHidden)
   await turn.settle()
   const focused = await focusedElement(turn)
   if (focused?.facts.isField && focused.ref !== earlier?.ref) return focused

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { type PageElement, unlessTuckedAway } from '#main/browser/element'
+import { type PageElement, unlessHidden } from '#main/browser/element'
 import { ActionError, failIfBlocked, unlessGone, unlessPageFails } from '#main/browser/errors'
 import { nameOfOption, type Option, optionsNamed } from '#main/browser/in-page/act/option-names'
 import { click, hover } from '#main/browser/input/pointer'
@@ -44,7 +44,7 @@ async function selectNative(turn: Turn, select: PageElement, wanted: string): Pr
   if (widget !== null) return selectCustom(turn, await select.sibling(widget), wanted)
   const option = await choose(select, options, wanted)
   // Widgets often hide the real select and draw their own, but a dialog over it means hands off.
-  await select.aim().catch(unlessTuckedAway)
+  await select.aim().catch(unlessHidden)
   await turn.tell(select.document, 'focus', select.id)
   await turn.tell(select.document, 'chooseOption', select.id, options.indexOf(option))
   await turn.settle()

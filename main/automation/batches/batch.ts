@@ -28,7 +28,7 @@ export interface BatchRunOptions {
   rows?: number[]
 }
 
-export interface BatchSurroundings {
+export interface BatchContext {
   runs: AllRuns
   index: BatchIndex
   history: RowHistory
@@ -39,13 +39,13 @@ export interface BatchSurroundings {
 export class Batch {
   #record: BatchRecord
   #folder: BatchFolder
-  readonly #context: BatchSurroundings
+  readonly #context: BatchContext
   /** The interrupted runs whose writes are in the ledger. */
   readonly #cutOff = new Set<string>()
   #active: { stop: AbortController; done: Promise<void> } | undefined
   #halt: BatchSummary['halt'] = null
 
-  constructor(record: BatchRecord, folder: BatchFolder, context: BatchSurroundings) {
+  constructor(record: BatchRecord, folder: BatchFolder, context: BatchContext) {
     this.#record = folder.record ?? record
     this.#folder = folder
     this.#context = context

@@ -89,7 +89,7 @@ export class Ledger {
     if (replaced !== text) writeFileSync(this.#path, replaced, { flag: 'r+', flush: true })
   }
 
-  /** It blocks until the entry is on the disk, so that a run which has just started cannot act before that. */
+  /** Blocks until the entry is on the disk, so that a run which has just started cannot act before that. */
   add(entry: LedgerEntry): void {
     const line = Buffer.from(`${JSON.stringify(entry)}\n`)
     const file = openSync(this.#path, 'r+')

@@ -3,12 +3,16 @@ import { z } from 'zod'
 import { SerialQueue } from '#main/base/queues'
 import { Document, type Format } from '#main/base/store/document'
 import { erase } from '#main/base/store/files'
+import type { AllRuns } from '#main/fleet/client/all-runs'
+import { specOf } from '#main/runs/history/kept-request'
 import { messageOf, WheelhouseError } from '#shared/errors'
 import { type BatchSummary, countsOf } from '#shared/model/batches'
-import { Batch, type BatchSurroundings } from './batch.ts'
+import { Parameter, type ParameterValues } from '#shared/model/routines'
+import { routineOf, type RunSummary } from '#shared/model/runs'
+import { Batch, type BatchContext } from './batch.ts'
 import { type BatchFolder, type DamagedFolder, openBatchFolder } from './batch-folder.ts'
 import type { IndexedBatch } from './batch-index.ts'
-import { adoptRetries, isDoneRetry } from './rows/retried-runs.ts'
+import { withCorrection } from './rows/revisions.ts'
 import { KnownRow, originOf, RowHistory } from './rows/row-history.ts'
 
 const DELETED_ROWS: Format<KnownRow[]> = {
@@ -48,13 +52,13 @@ function rowsOfStray(folder: BatchFolder | DamagedFolder, batch: KnownRow['batch
 export class RoutineBatches {
   readonly history: RowHistory
   readonly #routineId: string
-  readonly #context: BatchSurroundings
+  readonly #context: BatchContext
   readonly #queue = new SerialQueue()
   readonly #batches = new Map<string, Batch>()
   readonly #damaged = new Map<string, Damage & { rows: KnownRow[] }>()
   #deletedRows: Document<KnownRow[]> | undefined
 
-  constructor(routineId: string, context: Omit<BatchSurroundings, 'history'>) {
+  constructor(routineId: string, context: Omit<BatchContext, 'history'>) {
     this.#routineId = routineId
     this.history = new RowHistory(context.runs)
     this.#context = { ...context, history: this.history }
@@ -194,5 +198,36 @@ export class RoutineBatches {
     this.history.replace(id, [])
     onChange()
     await erase(index.folderOf(id))
+  }
+}
+
+/** A failed row can also be done with Run again, on its run. Its batch must then know that it is done. */
+
+export const isDoneRetry = ({ retryOf, status, isRehearsal }: RunSummary): boolean =>
+  retryOf !== undefined && status === 'succeeded' && !isRehearsal
+
+async function valuesOf(runs: AllRuns, runId: string): Promise<ParameterValues> {
+  return routineOf(specOf(await runs.eventsSoFar(runId)))?.values ?? {}
+}
+
+export async function adoptRetries(
+  batch: Batch,
+  retries: RunSummary[],
+  { runs, history }: BatchContext,
+): Promise<void> {
+  for (const entry of batch.failedTries()) {
+    const failed = runs.summary(entry.runId)
+    const retry = retries.find(
+      ({ retryOf, createdAt }) => failed && retryOf === (failed.retryOf ?? failed.id) && createdAt > failed.createdAt,
+    )
+    const row = retry && batch.rows.find(({ number }) => number === entry.row)
+    if (!retry || !row || batch.resultOf(row).runId !== entry.runId) continue
+    const [before, after] = [await valuesOf(runs, entry.runId), await valuesOf(runs, retry.id)]
+    const changed = Object.entries(after).filter(([name, value]) => name in row.values && value !== before[name])
+    // They have run, so they are taken as they are, as text.
+    const parameters = Object.keys(row.values).map((name) => Parameter.parse({ name, default: '' }))
+    const correction = { number: row.number, values: Object.fromEntries(changed), parameters }
+    await batch.revise(withCorrection(batch, correction, [], history))
+    await batch.adopt(entry, retry.id)
   }
 }

@@ -10,8 +10,22 @@ import { messageOf } from '#shared/errors'
 import { isOver, ReplayRequest } from '#shared/model/runs'
 import { type LastRun, Schedule } from '#shared/model/schedules'
 import { outcomeOf } from '../batches/run-outcome.ts'
-import type { Clock } from './clock.ts'
 import { Timetable } from './timetable.ts'
+
+export interface Clock {
+  /** In milliseconds since 1970. */
+  now(): number
+  /** Calls back after this much time, not counting sleep. Returns the function that cancels the timer. */
+  after(ms: number, callback: () => Promise<void>): () => void
+}
+
+export const SYSTEM_CLOCK: Clock = {
+  now: () => Date.now(),
+  after(ms, callback) {
+    const timer = setTimeout(() => void callback(), ms).unref()
+    return () => clearTimeout(timer)
+  },
+}
 
 const StoredSchedule = Schedule.omit({ routineName: true, words: true, next: true, problem: true }).extend({
   /** What `when` was taken to mean when it was written. */

@@ -10,11 +10,11 @@ export const RunDigest = z.object({
   downloads: z.array(Download),
   /** The time of its last event. */
   lastAt: z.number(),
-  /** Of its folder. */
+  /** The size of the run's folder. */
   bytes: z.int(),
 })
 export type RunDigest = z.infer<typeof RunDigest>
 
-/** An entry of the index. One that lacks a digest, or its facts, gets it when that is first needed. */
+/** An entry of the index. An entry that lacks a digest, or its facts, gets it when that is first needed. */
 export const FiledRun = RunSummary.extend({ digest: RunDigest.optional() })
 export type FiledRun = z.infer<typeof FiledRun>

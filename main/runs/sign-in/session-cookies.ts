@@ -1,5 +1,4 @@
-import { ofOrigins } from '#main/accounts/site-state/site-scope'
-import { SIGNED_OUT, type SiteState } from '#main/accounts/site-state/site-state'
+import { ofOrigins, SIGNED_OUT, type SiteState } from '#main/accounts/site-state/site-state'
 import { readCookies } from '#main/browser/launch/site-state'
 import type { Tabs } from '#main/browser/tabs/tabs'
 import { originOf } from '#shared/text/address'

@@ -27,7 +27,7 @@ export function unlikelyFrom(secret: string): number {
   return length
 }
 
-/** The same once spaces are ignored, when "Summer2024!" begins as "Summer 2024" does. */
+/** Like `unlikelyFrom`, but for text with its spaces ignored, in which "Summer2024!" begins as "Summer 2024" does. */
 export function unlikelyUngroupedFrom(secret: string): number {
   return /^\d+$/.test(secret) ? FEWEST_UNLIKELY_DIGITS : LONGEST_WORDS + 1
 }

@@ -24,7 +24,9 @@ const FORMATS = new Map([
   ['version', /^\d+\.\d+\.\d+(-[a-z]+\.\d+)?$/],
 ])
 
-/** Those that no schema lists: of a routine's own steps, of what a script does, and of a decider's history. */
+/**
+ * The keywords that no schema lists: those of a routine's own steps, of what a script does, and of a decider's history.
+ */
 const ENGINE_KEYWORDS = {
   type: 'check extract script blur evaluate forward new_tab reload',
   kind: 'step takeover resumed message follow_up',
@@ -39,7 +41,7 @@ export function addKeywordsOf(...more: z.ZodType[]): void {
   keywords = undefined
 }
 
-/** As `field value`. Taken from the schemas, so that a new enum needs no mention here. */
+/** Every keyword as `field value`. They are taken from the command table, so that a new enum needs no mention here. */
 function allKeywords(): Set<string> {
   const found = new Set(
     Object.entries(ENGINE_KEYWORDS).flatMap(([field, words]) => words.split(/\s+/).map((word) => `${field} ${word}`)),

@@ -1,7 +1,7 @@
 /** Finds any number of spellings, and their beginnings, in a time that depends on the text's length alone. */
 
 import { type Reading, type Span, ungrouped } from './readings.ts'
-import type { Place, Spelling } from './spellings.ts'
+import type { WordPosition, Spelling } from './spellings.ts'
 
 /** How many characters of a spelling are in the tree. The rest is compared once that many have matched. */
 const DEPTH = 24
@@ -13,16 +13,16 @@ const UNITS = 0x10000
 const WORD_PART = /[\p{Ll}\p{N}\p{M}]/u
 const CUT_MARK = /^ ?(\.\.\.|\*\*\*|••)/
 
-interface Entry extends Spelling {
+interface IndexedSpelling extends Spelling {
   shownAs: string | undefined
 }
 
-export interface Match extends Span, Pick<Entry, 'shownAs' | 'base64'> {
+export interface Match extends Span, Pick<IndexedSpelling, 'shownAs' | 'base64'> {
   isWhole: boolean
 }
 
 interface Hit {
-  entry: Entry
+  entry: IndexedSpelling
   length: number
 }
 
@@ -30,7 +30,7 @@ const isWhole = ({ entry, length }: Hit): boolean => length === entry.text.lengt
 /** A whole value says more than a beginning, and a secret more than a name that happens to be the same. */
 const rank = (hit: Hit): number => 2 * Number(isWhole(hit)) + Number(hit.entry.shownAs === undefined)
 
-function isAt(place: Place, text: string, start: number, end: number): boolean {
+function isAt(place: WordPosition, text: string, start: number, end: number): boolean {
   if (place === 'anywhere') return true
   if (WORD_PART.test(text.charAt(start - 1))) return false
   return place === 'alone' ? !WORD_PART.test(text.charAt(end)) : CUT_MARK.test(text.slice(end, end + 4))
@@ -39,10 +39,10 @@ function isAt(place: Place, text: string, start: number, end: number): boolean {
 class Tree {
   /** From a node's number and a character to the next node's number. The root is 0. */
   readonly #edges = new Map<number, number>()
-  readonly #hits: (Map<Place, Hit> | undefined)[] = []
-  readonly #long = new Map<number, Entry[]>()
+  readonly #hits: (Map<WordPosition, Hit> | undefined)[] = []
+  readonly #long = new Map<number, IndexedSpelling[]>()
 
-  add(entry: Entry): void {
+  add(entry: IndexedSpelling): void {
     let node = 0
     for (let length = 1; length <= Math.min(entry.text.length, DEPTH); length++) {
       const edge = node * UNITS + entry.text.charCodeAt(length - 1)

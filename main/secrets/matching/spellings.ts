@@ -15,21 +15,21 @@ const SHORTEST_BASE64_BEGINNING = 8
 const KEYSTROKE_LOG = { shortest: 10, keystrokes: 16 }
 
 /** `alone`: between other words. `cut`: at the start of a word, and before an ellipsis or a row of stars. */
-export type Place = 'anywhere' | 'alone' | 'cut'
+export type WordPosition = 'anywhere' | 'alone' | 'cut'
 
 export interface Spelling {
   text: string
   /** Whether it is sought in the readings without their spacers. */
   isUngrouped: boolean
   /** Where its first `length` characters are hidden, if at all. */
-  placeFor(length: number): Place | undefined
+  placeFor(length: number): WordPosition | undefined
   /** In base64, the characters at either end hold bits of the secret and bits of its neighbours. */
   base64?: { sharesFirst: boolean }
 }
 
 const from =
   (shortest: number) =>
-  (length: number): Place | undefined =>
+  (length: number): WordPosition | undefined =>
     length >= shortest ? 'anywhere' : undefined
 
 const distinct = (texts: string[]): string[] => [...new Set(texts)]
@@ -45,7 +45,7 @@ function plainTexts(secret: string): string[] {
 
 function exact(text: string, wholeOnly: boolean): Spelling {
   const unlikely = unlikelyFrom(text)
-  const placeFor = (length: number): Place | undefined => {
+  const placeFor = (length: number): WordPosition | undefined => {
     if (length === text.length) return length >= SHORTEST_INSIDE_WORDS ? 'anywhere' : 'alone'
     if (wholeOnly) return undefined
     return length >= unlikely ? 'anywhere' : endsMidWord(text, length) ? 'cut' : undefined

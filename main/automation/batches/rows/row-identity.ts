@@ -26,7 +26,7 @@ function oneSpelling(text: string): string {
   return amount && 'number' in amount ? amount.number.replace(/\.0*$|(?<=\.\d*[1-9])0+$/, '') : text
 }
 
-/** That of a sealed value names its key, since under another key the same value has another digest. */
+/** The digest of a sealed value names its key, since under another key the same value has another digest. */
 export function digestOf(value: string): string {
   const digest = createHash('sha256').update(oneSpelling(value.trim().normalize())).digest('base64url')
   return (isSealed(value) ? `${keyIdOf(value)}:${digest}` : digest).slice(0, DIGEST_LENGTH)

@@ -23,7 +23,7 @@ export function clipped(element: Element, style: CSSStyleDeclaration, edges: Edg
 export const holdsPositioned = (style: CSSStyleDeclaration): boolean =>
   style.position !== 'static' || style.transform !== 'none'
 
-/** Of a text many screens tall, such as a log, the lines that are about within reach. */
+/** Cuts a text that is many screens tall, such as a log, down to roughly the lines within reach. */
 export function partWithin(text: string, edges: Edges, reach: Edges): string {
   const height = edges.bottom - edges.top
   if (height < 3 * innerHeight || reach.bottom === Infinity) return text

@@ -40,7 +40,7 @@ async function readOutline(archive: Archive, path: string): Promise<Outline> {
   return outline
 }
 
-/** Those of the workbook's shared texts that are wanted, by their numbers. */
+/** Reads the wanted shared texts of the workbook, by their numbers. */
 async function readTexts(archive: Archive, path: string, wanted: Set<number>): Promise<Map<number, string>> {
   const texts = new Map<number, string>()
   let [number, whole, isPhonetic] = [0, '', false]
