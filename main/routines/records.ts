@@ -2,7 +2,7 @@
 
 import { isDeepStrictEqual } from 'node:util'
 import type { Procedure } from '#shared/model/routines'
-import { allSteps, branchesOf, Step, stepsOfKind } from '#shared/model/steps'
+import { allSteps, branchesOf, pathTo, Step, stepsOfKind } from '#shared/model/steps'
 
 export function withoutRecords(steps: Step[]): Step[] {
   const copy = structuredClone(steps)
@@ -18,16 +18,19 @@ function gistOf(step: Step): unknown {
 
 /**
  * An edit that came from outside, with the records of `earlier` up to the first difference and no others. What a step
- * sends depends on the start page, the inputs and every step before it.
+ * sends depends on the start page, the inputs and every step before it, which in a for each is all of its steps.
  */
 export function withRecordsOf(earlier: Procedure, edited: Procedure): Procedure {
   const steps = withoutRecords(edited.steps)
   const startsAlike = earlier.url === edited.url && isDeepStrictEqual(earlier.parameters, edited.parameters)
   const taught = startsAlike ? allSteps(earlier.steps) : []
-  for (const [index, step] of allSteps(steps).entries()) {
+  const all = allSteps(steps)
+  const first = all.find((step, index) => !taught[index] || !isDeepStrictEqual(gistOf(taught[index]), gistOf(step)))
+  const loop = first && pathTo(steps, first.id).find(({ kind }) => kind === 'for_each')
+  for (const [index, step] of all.entries()) {
+    if (step === (loop ?? first)) break
     const old = taught[index]
-    if (!old || !isDeepStrictEqual(gistOf(old), gistOf(step))) break
-    if (step.kind === 'action' && old.kind === 'action' && old.writes) step.writes = old.writes
+    if (step.kind === 'action' && old?.kind === 'action' && old.writes) step.writes = old.writes
   }
   return { ...edited, steps }
 }

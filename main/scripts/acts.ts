@@ -11,7 +11,7 @@ import { placeholdersIn } from '#main/secrets/placeholders'
 import { type Action, MouseButton } from '#shared/model/actions'
 import { Point } from '#shared/model/geometry'
 import { elementOf, locatorOf, Nested } from './locators.ts'
-import { type Deed, type Method, method, NotYet, options, type Outcome, type Scene } from './method.ts'
+import { type CallAction, type Method, method, NotYet, options, type CallResult, type Scene } from './method.ts'
 import { forward, newTab, ownAction, reload } from './own-actions.ts'
 
 const plain = options({})
@@ -28,8 +28,8 @@ const Option = z.union([z.string(), z.strictObject({ value: z.string(), label: z
 
 type Given = z.output<typeof ofClick>
 
-const once = (action: Action): Deed => ({ parsed: parseAction(action) })
-const again = (action: Action): Deed => ({ ...once(action), isRepeatable: true })
+const once = (action: Action): CallAction => ({ parsed: parseAction(action) })
+const again = (action: Action): CallAction => ({ ...once(action), isRepeatable: true })
 const NOTHING = { value: undefined }
 
 const attached = ({ turn, locator, timeout }: Scene): Promise<PageElement> => elementOf(turn, locator(), timeout)
@@ -66,7 +66,7 @@ async function focused(scene: Scene): Promise<void> {
 
 const clicking = (given: Given): Action => ({ type: 'click', button: given?.button, clicks: given?.clickCount })
 
-async function setChecked(scene: Scene, isWanted: boolean, given: Given): Promise<Outcome> {
+async function setChecked(scene: Scene, isWanted: boolean, given: Given): Promise<CallResult> {
   const { facts, label } = await attached(scene)
   if (facts.on === null) throw new ActionError(`It is no checkbox, radio button or switch: ${label}.`)
   return facts.on === isWanted ? NOTHING : again({ type: 'click', ref: (await uncovered(scene, given)).ref })
@@ -84,8 +84,8 @@ async function responseOf(turn: Turn): Promise<unknown> {
   return typeof status === 'number' && status > 0 ? { status, url: tab.url } : null
 }
 
-function moving(deed: (turn: Turn) => Deed | Promise<Deed>): Method {
-  return method('act', [plain], async ({ turn }) => ({ ...(await deed(turn)), value: responseOf }))
+function moving(callAction: (turn: Turn) => CallAction | Promise<CallAction>): Method {
+  return method('act', [plain], async ({ turn }) => ({ ...(await callAction(turn)), value: responseOf }))
 }
 
 export const acts: Record<string, Method> = {

@@ -11,7 +11,7 @@ import { acts } from './acts.ts'
 import { evaluations } from './evaluate.ts'
 import { MESSAGE_CHARACTERS } from './limits.ts'
 import { locatorOf } from './locators.ts'
-import { type Deed, NotYet, type Outcome, type Scene } from './method.ts'
+import { type CallAction, NotYet, type CallResult, type Scene } from './method.ts'
 import { reads } from './reads.ts'
 import type { Call, Reply } from './sandbox.ts'
 import { redacted } from './secrets.ts'
@@ -21,8 +21,8 @@ const METHODS = new Map(Object.entries({ ...reads, ...acts, ...evaluations }))
 const LEAVING = /^(page\.(goto|goBack|close)|context\.newPage)$/
 const LONGEST_ERROR = 2000
 
-/** A deed that is a `detour` only leads up to the call, which is then tried again. */
-export type Try = Reply | (Deed & { isDetour?: true }) | { notYet: string }
+/** An action that is a `detour` only prepares the call, which is then tried again. */
+export type Try = Reply | (CallAction & { isDetour?: true }) | { notYet: string }
 
 export const isAct = ({ method }: Call): boolean => METHODS.get(method)?.sort === 'act'
 
@@ -47,7 +47,7 @@ export function refusal({ workspace }: Turn, { id, method }: Call, reason: strin
 const wordsOf = (error: unknown): string =>
   stripVTControlCharacters(messageOf(error)).replace(/^\w+\.\w+: (Error: )?/, '')
 
-async function outcomeOf(call: Call, scene: Scene): Promise<Outcome | Try> {
+async function resultOf(call: Call, scene: Scene): Promise<CallResult | Try> {
   const { turn, tab } = scene
   const method = METHODS.get(call.method)
   if (!method) throw new ActionError('It is not available in scripts.')
@@ -68,7 +68,7 @@ export async function tryCall(
   times: Pick<Scene, 'timeout' | 'callMs' | 'scriptMs'>,
 ): Promise<Try> {
   try {
-    const outcome = await outcomeOf(call, { turn, tab, locator: () => locatorOf(tab.page, call.chain), ...times })
+    const outcome = await resultOf(call, { turn, tab, locator: () => locatorOf(tab.page, call.chain), ...times })
     return 'parsed' in outcome || !('value' in outcome) ? outcome : answer(turn, call, outcome.value)
   } catch (error) {
     turn.signal.throwIfAborted()

@@ -5,7 +5,7 @@ import { ActionError, Unresponsive } from '#main/browser/errors'
 import type { Turn } from '#main/browser/turn'
 import { excessOfJson } from '#shared/commands/json-limits'
 import { MESSAGE_CHARACTERS } from './limits.ts'
-import { type Deed, type Method, method, options, type Scene } from './method.ts'
+import { type CallAction, type Method, method, options, type Scene } from './method.ts'
 import { ownAction } from './own-actions.ts'
 import { learnSecrets } from './secrets.ts'
 
@@ -49,7 +49,7 @@ function evaluating(
   start: (scene: Scene, job: Job) => Promise<string | null>,
   { subject, isWait }: { subject?: 'one' | 'all'; isWait?: true } = {},
 ): Method {
-  return method('act', [Code, options({})], async (scene, given): Promise<Deed> => {
+  return method('act', [Code, options({})], async (scene, given): Promise<CallAction> => {
     if (subject === 'one') await scene.locator().waitFor({ state: 'attached', timeout: scene.timeout })
     const job = { ...given, most: MESSAGE_CHARACTERS, hasSubject: subject !== undefined }
     let value: unknown

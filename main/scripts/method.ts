@@ -19,7 +19,7 @@ export interface Scene {
 }
 
 /** An action that a call comes to. */
-export interface Deed {
+export interface CallAction {
   parsed: ParsedAction
   /** Doing it twice does no harm. */
   isRepeatable?: boolean
@@ -27,12 +27,12 @@ export interface Deed {
   value?: (turn: Turn) => Promise<unknown>
 }
 
-export type Outcome = Deed | { value: unknown }
+export type CallResult = CallAction | { value: unknown }
 
 export interface Method {
   /** `read`: in any tab, and while an earlier call waits. `look`: in the current tab. `act`: there too, and in order. */
   sort: 'read' | 'look' | 'act'
-  attempt(scene: Scene, args: unknown[]): Promise<Outcome> | Outcome
+  attempt(scene: Scene, args: unknown[]): Promise<CallResult> | CallResult
 }
 
 /** The page is not ready for a call, which is tried again for as long as it has time. */
@@ -49,7 +49,7 @@ export function options<Shape extends z.ZodRawShape>(shape: Shape): z.ZodOptiona
 export function method<const Items extends readonly [z.ZodType, ...z.ZodType[]]>(
   sort: Method['sort'],
   items: Items,
-  attempt: (scene: Scene, ...args: z.output<z.ZodTuple<Items, null>>) => Promise<Outcome> | Outcome,
+  attempt: (scene: Scene, ...args: z.output<z.ZodTuple<Items, null>>) => Promise<CallResult> | CallResult,
 ): Method {
   const schema = z.tuple(items)
   return {

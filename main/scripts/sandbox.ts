@@ -82,7 +82,7 @@ export class Sandbox {
   }
 }
 
-/** A string says what is wrong with it. */
+/** Returns a string that says why, if the message is not valid. */
 function read(text: string): z.infer<typeof Message> | string {
   try {
     return excessOfJson(text) ?? Message.parse(JSON.parse(text))

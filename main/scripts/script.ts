@@ -7,17 +7,17 @@ import type { Prompt } from '#shared/model/view'
 import { answer, isAct, refusal, type Try, tryCall } from './calls.ts'
 import { Clock } from './clock.ts'
 import { WAITING_CALLS } from './limits.ts'
-import type { Deed } from './method.ts'
+import type { CallAction } from './method.ts'
 import type { Call, Reply, Sandbox } from './sandbox.ts'
 import { World } from './world.ts'
 
 const PAUSE_MS = 50
-/** The first try of a call that others wait behind. Each further one gets as much again. */
+/** How long the first try of a call may take while others wait. Each further try gets that much longer. */
 const SHARED_TRY_MS = 200
 const MOST_MISSES = 3
 
 /** What `helpers` holds. `values` and each output are JSON text. */
-export interface Givens {
+export interface Helpers {
   outputs: string[]
   params: Record<string, string>
   values: string
@@ -26,7 +26,7 @@ export interface Givens {
 
 interface Proposed {
   call: Call
-  deed: Extract<Try, Deed>
+  callAction: Extract<Try, CallAction>
   progress: 'none' | 'begun' | 'done'
 }
 
@@ -37,12 +37,12 @@ export class Script {
   readonly #clock = new Clock()
   readonly #world = new World()
   readonly #waits = new WeakMap<Call, { since: number; tries: number; misses: number }>()
-  #givens: Givens | undefined
+  #givens: Helpers | undefined
   #replies: Reply[] = []
   #proposed: Proposed | undefined
   #announced: Prompt | undefined
 
-  constructor(sandbox: Sandbox, givens: Givens, seconds: number) {
+  constructor(sandbox: Sandbox, givens: Helpers, seconds: number) {
     this.#sandbox = sandbox
     this.#givens = givens
     this.#limitMs = seconds * 1000
@@ -50,13 +50,13 @@ export class Script {
 
   /** Its last action was cut short half-way, and doing it again could do it twice. */
   get isInDoubt(): boolean {
-    return this.#proposed?.progress === 'begun' && !this.#proposed.deed.isRepeatable
+    return this.#proposed?.progress === 'begun' && !this.#proposed.callAction.isRepeatable
   }
 
-  /** Goes one stretch further. Undefined: there is no action to take and no ending yet. */
+  /** Lets the script run on. Undefined means that it has neither asked for an action nor ended yet. */
   async advance(turn: Turn): Promise<ParsedAction | Sandbox['ending']> {
     const sandbox = this.#sandbox
-    // One that was not heard of, and not done, is found afresh on the page as it is now.
+    // An action that was proposed and never taken finds its target again, on the page as it is now.
     if (this.#proposed?.progress === 'done') await this.#conclude(turn, this.#proposed)
     this.#proposed = undefined
     const isAtRest = await sandbox.untilAtRest(turn.signal, Math.max(0, this.#msLeft(turn)))
@@ -135,13 +135,13 @@ export class Script {
     return undefined
   }
 
-  async #try(turn: Turn, call: Call, isShared: boolean): Promise<Reply | Deed | undefined> {
+  async #try(turn: Turn, call: Call, isShared: boolean): Promise<Reply | CallAction | undefined> {
     const wait = this.#waitOf(turn, call)
     const waited = (): number => this.#clock.read(turn) - wait.since
     if (call.method === 'page.waitForTimeout')
       return waited() < Number(call.args[0]) ? undefined : { id: call.id, value: undefined }
     const [callMs, scriptMs] = [call.timeoutMs - waited(), this.#msLeft(turn)]
-    // A try that an abort walks away from should not go on for long under the person's hands.
+    // On abort, a pending try is dropped but not cancelled. So it is kept short, since the person may be driving by then.
     const most = Math.min(callMs, scriptMs, SHARED_TRY_MS * ++wait.tries * (isShared ? 1 : 5))
     const timeout = Math.max(SHARED_TRY_MS, most)
     const outcome = await tryCall(turn, this.#world.tab(call.page) ?? turn.tab, call, { timeout, callMs, scriptMs })
@@ -151,22 +151,22 @@ export class Script {
   }
 
   /** Most of an action's time goes into waiting for the page afterwards. One that is cut short there is done. */
-  #propose(call: Call, deed: Proposed['deed']): ParsedAction {
-    const proposed: Proposed = (this.#proposed = { call, deed, progress: 'none' })
-    const { definition } = deed.parsed
+  #propose(call: Call, callAction: Proposed['callAction']): ParsedAction {
+    const proposed: Proposed = (this.#proposed = { call, callAction, progress: 'none' })
+    const { definition } = callAction.parsed
     const perform: typeof definition.perform = async (...args) => {
       proposed.progress = 'begun'
       const effect = await definition.perform(...args)
       proposed.progress = 'done'
       return effect
     }
-    return { ...deed.parsed, definition: { ...definition, perform } }
+    return { ...callAction.parsed, definition: { ...definition, perform } }
   }
 
-  async #conclude(turn: Turn, { call, deed }: Proposed): Promise<void> {
-    if (deed.isDetour) return
+  async #conclude(turn: Turn, { call, callAction }: Proposed): Promise<void> {
+    if (callAction.isDetour) return
     // The action stands even if the page has moved on, and cannot say how it went.
-    const value = await deed.value?.(turn).catch(() => null)
+    const value = await callAction.value?.(turn).catch(() => null)
     turn.signal.throwIfAborted()
     this.#reply(answer(turn, call, value))
   }

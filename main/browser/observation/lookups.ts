@@ -80,19 +80,19 @@ export async function showsText(turn: Turn, text: string): Promise<boolean> {
   return false
 }
 
-async function markdownOf(turn: Turn, document: PageDocument, id: number | null): Promise<string> {
-  const pieces = (await turn.ask(document, 'markdown', id)).map(async (piece) => {
+async function markdownOf(turn: Turn, document: PageDocument, id: number | null, isPlain: boolean): Promise<string> {
+  const pieces = (await turn.ask(document, 'markdown', id, isPlain)).map(async (piece) => {
     if (typeof piece === 'string') return piece
     const inner = await turn.wait(turn.tab.documents.inside(document, piece)).catch(unlessGone)
-    return (inner && (await markdownOf(turn, inner, null).catch(unlessGone))) ?? ''
+    return (inner && (await markdownOf(turn, inner, null, isPlain).catch(unlessGone))) ?? ''
   })
   return (await Promise.all(pieces)).join('').trim()
 }
 
-/** The content of an element, or of the whole page, as Markdown. */
-export async function wholeText(turn: Turn, element: PageElement | null): Promise<string> {
+/** The content of an element, or of the whole page, as Markdown or without its marks. */
+export async function wholeText(turn: Turn, element: PageElement | null, { isPlain = false } = {}): Promise<string> {
   await searchableDocuments(turn)
-  const markdown = await markdownOf(turn, element?.document ?? (await turn.document()), element?.id ?? null)
+  const markdown = await markdownOf(turn, element?.document ?? (await turn.document()), element?.id ?? null, isPlain)
   // Link addresses are left out: they hold many keys, which the redactor hides without being told of each.
   turn.workspace.secrets.takeShown(markdown.replace(/\]\(\S*\)/g, ']'), originOf(turn.tab.url))
   return turn.workspace.redactor.text(markdown)

@@ -30,16 +30,16 @@ export function readParameter(parameter: Parameter, given: Values, clock: Clock)
 export function resolveValues(parameters: Parameter[], given: Values, clock: Clock): Values {
   const named = Object.keys(given).map((name) => ({ name }))
   for (const each of named) {
-    if (findNamed(named, each.name) !== each) refuse(`The parameter "${each.name}" is given twice.`)
+    if (findNamed(named, each.name) !== each) refuse(`The input "${each.name}" is given twice.`)
     if (findNamed(parameters, each.name)) continue
     const names = parameters.map(({ name }) => name).join(', ')
-    refuse(`There is no parameter "${each.name}". The routine has ${names || 'none'}.`)
+    refuse(`There is no input "${each.name}". The routine has ${names || 'none'}.`)
   }
   const entries = parameters.map((parameter) => {
     const reading = readParameter(parameter, given, clock)
     return [
       parameter.name,
-      'value' in reading ? reading.value : refuse(`Parameter "${parameter.name}": ${reading.problem}`),
+      'value' in reading ? reading.value : refuse(`Input "${parameter.name}": ${reading.problem}`),
     ]
   })
   return Object.fromEntries(entries)
@@ -124,13 +124,13 @@ export function addParameter(procedure: Procedure, wish: NewParameter): Procedur
   const isUnused = JSON.stringify(templated) === JSON.stringify(procedure)
   const existing = file ?? (isUnused ? secretFor(procedure, wish) : undefined)
   const namesake = findNamed(parameters, name)
-  if (namesake && namesake !== existing) refuse(`There is a parameter "${namesake.name}" already.`)
+  if (namesake && namesake !== existing) refuse(`There is an input "${namesake.name}" already.`)
   if (existing) return withRenamed(procedure, existing, wish)
   if (isUnused) {
     const holder = parameters.find((each) => each.default === value)
-    if (holder) refuse(`"${value}" is the parameter "${holder.name}" already, and cannot be told apart for "${name}".`)
+    if (holder) refuse(`"${value}" is the input "${holder.name}" already, and cannot be told apart for "${name}".`)
     refuse(
-      `No step uses "${value}", so it cannot become the parameter "${name}". Give it as it was typed or shown, in whole words.`,
+      `No step uses "${value}", so it cannot become the input "${name}". Give it as it was typed or shown, in whole words.`,
     )
   }
   const type = wish.type ?? inferredType(procedure, value)

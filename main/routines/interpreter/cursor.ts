@@ -43,7 +43,7 @@ export class Cursor {
     const { position } = this
     if (!position) return
     if (signInOf(position.step)) this.#signIns.push(position)
-    if (definitionOfStep(position.step).isTelling) this.lastTelling = position
+    if (definitionOfStep(position.step).isTelling?.(position.step) !== undefined) this.lastTelling = position
     if (pageUseOf(position.step) !== 'unused') this.startsAt = undefined
     this.#step()
   }

@@ -1,5 +1,5 @@
 import { setImmediate as nextTick } from 'node:timers/promises'
-import { parseAction, type ParsedAction } from '#main/actions/parse'
+import { parseAction } from '#main/actions/parse'
 import type { Choice, Pilot, Result } from '#main/actions/pilot'
 import { ActionError } from '#main/browser/errors'
 import type { Observation } from '#main/browser/observation/observer'
@@ -10,14 +10,13 @@ import { type LinkedProcedure, MAX_STEPS_TAKEN } from '#shared/model/routines'
 import type { ReplaySpec, RunState } from '#shared/model/runs'
 import { failed, succeeded } from '#shared/model/runs/endings'
 import { childrenOf, sentenceOf, type Step } from '#shared/model/steps'
-import { withoutFragment } from '#shared/text/address'
 import { inputValues } from '../inputs/values.ts'
 import type { Replaced } from '../record/lesson.ts'
 import { definitionOfStep, effectOf, pageUseOf, signInOf } from '../steps/registry.ts'
-import { SignInTask } from '../steps/sign-in/sign-in-task.ts'
 import { Cursor } from './cursor.ts'
 import { isVerified, omissionsOf, resultOf } from './ending.ts'
-import { assertRightPage, obstacleOn, OnErrorPage, reopening, SignedOut } from './pages.ts'
+import { detoursTo, type Job, type WayBack } from './jobs.ts'
+import { assertRightPage, obstacleOn, OnErrorPage, SignedOut } from './pages.ts'
 import { calledRoutineOf, type Frame, type Position } from './position.ts'
 import { type Journal, Progress } from './progress.ts'
 import { hasWritten, isLeftBehind, isTaken } from './safe-point.ts'
@@ -40,25 +39,6 @@ export interface ReplayerOptions {
   customActions: Stage['customActions']
   /** The page is about to be acted on or left, by no decider's choice. */
   onLook: (turn: Turn) => void
-}
-
-/** What is done at a position: the step, or before it what gets the run signed in and onto the step's page. */
-interface Job {
-  purpose: 'step' | 'open' | 'sign_in'
-  tasks: Task[]
-  /** The step that it does. A sign-in may have none. */
-  source: Position | undefined
-}
-
-/** How a run gets back to its safe point: in a new browser, by loading the page again, or from the sign-in page that it is on. */
-type WayBack = { by: 'resume' | 'reload' } | { by: 'sign_in'; source: Position | undefined }
-
-function opening(action: (turn: Turn) => ParsedAction | undefined): Job {
-  function next(turn: Turn): Proposal | Task[] {
-    const parsed = action(turn)
-    return parsed ? { parsed } : []
-  }
-  return { purpose: 'open', tasks: [{ next, isStillToDo: () => true }], source: undefined }
 }
 
 const targetOf = (step: Step | undefined): Stage['nextTarget'] => step && definitionOfStep(step).target?.(step)
@@ -260,40 +240,19 @@ export class Replayer implements Pilot {
     return pageUseOf(step) === 'unused' ? [own] : [...this.#detoursTo(turn, position), own]
   }
 
-  /** Gets the run onto the page that the step begins on, and signed in if it has had to go back. */
   #detoursTo({ tab }: Turn, position: Position): Job[] {
-    const cursor = this.#cursor
     const way = this.#wayBack
     this.#wayBack = undefined
     const [created] = this.#options.journal.events
-    const firstPage = created?.type === 'created' ? created.spec.url : undefined
-    const safePage = cursor.safePoint ? cursor.safePoint.url : firstPage
-    const page = cursor.startsAt ?? (way && safePage)
-    const reload = page === undefined ? [] : [opening(() => reopening(page))]
-    const isElsewhere = (url: string): boolean => page !== undefined && withoutFragment(page) !== withoutFragment(url)
-    const visit = opening((turn) =>
-      isElsewhere(turn.tab.url) ? parseAction({ type: 'navigate', url: page }) : undefined,
-    )
-
-    const source = way?.by === 'sign_in' ? way.source : way && cursor.signInFor(page ?? tab.url)
-    const isAtSignIn = way?.by === 'sign_in' ? source?.step === position.step : signInOf(position.step)
-    if (way?.by === 'reload' && isAtSignIn) return reload
-    if (!way || isAtSignIn || (way.by === 'resume' && !cursor.hasSignedIn))
-      return cursor.startsAt !== undefined && pageUseOf(position.step) !== 'replaced' ? [visit] : []
-
-    const how = source && signInOf(source.step)
-    const stage = this.#stageAt(source ?? position, { signsIn: true, before: position })
-    const landsOn = way.by === 'sign_in' ? undefined : page
-    const signIn: Job = {
-      purpose: 'sign_in',
-      tasks: [new SignInTask({ credential: null, steps: [], ...how, landsOn }, stage)],
-      source,
-    }
-    return way.by === 'sign_in' ? [signIn, ...reload] : [...(way.by === 'reload' ? reload : []), signIn, visit]
+    return detoursTo(position, this.#cursor, way, {
+      url: tab.url,
+      startUrl: created?.type === 'created' ? created.spec.url : undefined,
+      signInStage: (source) => this.#stageAt(source ?? position, position),
+    })
   }
 
-  /** `before` is the position that a sign-in leads to, where that is not the one after it. */
-  #stageAt(position: Position, { signsIn = false, before }: { signsIn?: boolean; before?: Position } = {}): Stage {
+  /** With `before`, it is for signing in again on the way to that position. */
+  #stageAt(position: Position, before?: Position): Stage {
     const { routine, agentFor, scripting, customActions } = this.#options
     const { step, place, frame } = position
     let values: Stage['values'] | undefined
@@ -309,7 +268,7 @@ export class Replayer implements Pilot {
       nextTarget: targetOf(before?.step ?? stepAfter(position)),
       agentFor,
       mayHeal: routine?.heals ?? false,
-      signsIn: signsIn || signInOf(step) !== undefined,
+      signsIn: before !== undefined || signInOf(step) !== undefined,
       scripting,
       customActions,
       note: (happening) => this.#progress.note(happening),

@@ -101,8 +101,8 @@ export interface StepDefinition<Own extends Step> {
   effect?(step: Own): StepEffect
   /** Whether a step of several actions has come to its end, if its findings can tell. */
   hasEnded?(findings: Findings): boolean
-  /** Whether a run that ends with it has had its ending checked. Without this, the step before it decides. */
-  isTelling?(step: Own): boolean
+  /** Whether a run that ends with it has had its ending checked. If this does not say, the step before it decides. */
+  isTelling?(step: Own): boolean | undefined
   /** Only for a step that signs in: how a run that has been signed out does so again. */
   signIn?(step: Own): SignIn
   /** Whether the run may be signed in after it. */

@@ -31,7 +31,9 @@ function extractTask(step: ExtractStep, stage: Stage): Task {
       const redacted = redactor.text(text)
       return redacted.includes(REDACTED) ? redacted : text
     })
-    stage.note({ type: 'extract', ...place, name: step.as, row: frame.items.join(' / ') || undefined, value })
+    const text = typeof value === 'string' ? await wholeText(turn, element, { isPlain: true }) : undefined
+    const row = frame.items.join(' / ') || undefined
+    stage.note({ type: 'extract', ...place, name: step.as, row, value, plain: text === value ? undefined : text })
     return typeof value === 'string' ? `It is ${quote(redactor.text(value))}.` : `It has ${value.length} rows.`
   }
   return {
@@ -48,7 +50,9 @@ function extractTask(step: ExtractStep, stage: Stage): Task {
 export const extract: StepDefinition<ExtractStep> = {
   rewrite: (step, { description }) => changed(step, ['target'], description),
   task: extractTask,
-  after: ({ as }, { frame, findings }) => frame.scope.set(as, findings.extract && valueOfJson(findings.extract.value)),
+  after({ as }, { frame, findings: { extract: read } }) {
+ frame.scope.set(as, read && valueOfJson(read.plain ?? read.value))
+ },
   target: ({ target }) => target,
   isTelling: () => true,
 

@@ -24,6 +24,7 @@ export const ifElse: StepDefinition<IfStep> = {
     return branch && (yield* flow.run(branch.holds ? steps : otherwise))
   },
   page: ({ condition }) => (condition.tests.some(isPageTest) ? 'expected' : 'unused'),
+  isTelling: ({ condition }) => condition.tests.some(isPageTest) || undefined,
 
   playwright: ({ condition, steps, otherwise }, exporting) => [
     `if (${conditionCode(condition, exporting)}) {`,

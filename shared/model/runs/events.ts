@@ -104,6 +104,8 @@ export const RunHappening = z.discriminatedUnion('type', [
     /** Empty in a journal of version 1 or 2 that a fleet's server has kept. */
     stepId: z.string().default(''),
     name: z.string(),
+    /** A text without the marks of Markdown, as later steps use it. Absent if it has none. */
+    plain: z.string().optional(),
     /** The labels of the items that it was read for. */
     row: z.string().optional(),
     value: z.union([z.string(), z.array(z.record(z.string(), z.string()))]),

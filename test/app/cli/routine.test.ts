@@ -77,7 +77,7 @@ parameters: [{ name: day, type: date }]\nsteps: [{ kind: check, text: "Paid on {
 
   const refusals = [
     [['run', 'unpaid'], 'There is no routine "unpaid"'],
-    [['run', 'paid'], 'Parameter "day": It needs a value'],
+    [['run', 'paid'], 'Input "day": It needs a value'],
     [['run', 'paid', '--param', 'day=03/04/2026'], 'can mean 3 April 2026 or 4 March 2026'],
     [['run', 'paid', '--param', 'day'], 'NAME=VALUE'],
     [['save', 'last', '--name', 'other'], 'There is no run last'],

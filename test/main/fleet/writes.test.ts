@@ -109,4 +109,10 @@ test('a file brings no record, a worker offers only what ends with its job, and 
   const there = await client.call('routines.run', { routine: 'Order', values: { customer: 'Cogs' }, fleet: {} })
   await server.reaches(there.runId, 'succeeded')
   expect(site.orders).toEqual(['Bolt', 'Cogs'])
+
+  // A routine that another runs goes along, with what was allowed for it.
+  const steps = [{ kind: 'call', id: 'order', routine: 'Order', inputs: { customer: 'Dyno' } } as const]
+  await client.call('routines.create', { name: 'Outer', procedure: { url: site.url, steps } })
+  await server.reaches((await client.call('routines.run', { routine: 'Outer', fleet: {} })).runId, 'succeeded')
+  expect(site.orders.at(-1)).toBe('Dyno')
 })

@@ -38,7 +38,7 @@ test('a value becomes a parameter in texts, addresses and targets, and only wher
 test('a value that is unused, or taken, is refused', () => {
   const procedure = addParameter(typing('Acme', 'Globex'), { name: 'customer', value: 'Acme' })
   expect(() => addParameter(procedure, { name: 'other', value: 'Glob' })).toThrow('No step uses "Glob"')
-  expect(() => addParameter(procedure, { name: 'other', value: 'Acme' })).toThrow('is the parameter "customer"')
+  expect(() => addParameter(procedure, { name: 'other', value: 'Acme' })).toThrow('is the input "customer"')
   expect(() => addParameter(procedure, { name: 'CUSTOMER', value: 'Globex' })).toThrow('"customer" already')
 })
 
@@ -80,8 +80,8 @@ test('values are taken in any letter case, and a date is written as the site wri
 })
 
 test.for([
-  [{}, 'Parameter "customer": It needs a value.'],
-  [{ custmer: 'A' }, 'There is no parameter "custmer". The routine has customer, from, amount, scan.'],
+  [{}, 'Input "customer": It needs a value.'],
+  [{ custmer: 'A' }, 'There is no input "custmer". The routine has customer, from, amount, scan.'],
   [{ customer: 'A', CUSTOMER: 'B' }, 'is given twice'],
   [{ customer: '{{secret:bank.password}}' }, 'A value cannot refer to a secret'],
   [{ customer: 'A', amount: '12 apples' }, '"12 apples" is not a number'],

@@ -45,7 +45,7 @@ test.for([
   ['a table', 'name,url\nMine,shop.example\n', "not a routine's file"],
   ['cut short', FILE.slice(0, FILE.indexOf('007')), 'not valid YAML'],
   ['two files in one', `${FILE}---\n${FILE}`, 'one routine'],
-  ['from the future', FILE.replace('version: 1', 'version: 3'), 'Update Wheelhouse'],
+  ['from the future', FILE.replace('version: 2', 'version: 3'), 'Update Wheelhouse'],
   ['misspelt', FILE.replace('row:', 'rows:'), 'steps.1.target.rows: A routine has no such field'],
   ['of an unknown kind', `${HEAD}steps: [{ kind: teleport, code: x }]`, 'steps.0.kind'],
   ['with a key twice', `${FILE}url: https://other.example`, 'the key "url" twice'],
@@ -99,4 +99,33 @@ test('any routine comes back from its file as it was', async () => {
     }),
     { seed: 5, numRuns: 300 },
   )
+})
+
+test('a file of format 1 keeps its repeat, and its plain text that now would be a field', () => {
+  const steps = `steps:
+  - kind: repeat
+    sample: { role: link, name: Open }
+    containing: due
+    steps: [{ kind: check, text: "{{row}} {{user.name}} {{env.shop}}" }]`
+  const { procedure } = readRoutineFile(HEAD + steps)
+  expect(procedure.steps).toMatchObject([
+    {
+      kind: 'for_each',
+      list: { sample: { name: 'Open' }, containing: 'due' },
+      as: 'row',
+      steps: [{ text: '{{row}} {{{{user.name}} {{env.shop}}' }],
+    },
+  ])
+  expect(readRoutineFile(writeRoutineFile({ name: 'Mine', procedure })).procedure).toEqual(procedure)
+  expect(() => readRoutineFile(HEAD + steps.replace('containing', 'contains'))).toThrow('steps.0.contains')
+})
+
+test('the steps of an otherwise need no ids, and the values of conditions and inputs stay text', () => {
+  const steps = `steps:
+  - kind: if
+    condition: { tests: [{ field: "{{n}}", comparison: is, value: 007 }] }
+    otherwise: [{ kind: call, routine: 2026, inputs: { sum: 1.50 } }]`
+  expect(readRoutineFile(HEAD + steps).procedure.steps).toMatchObject([
+    { condition: { tests: [{ value: '007' }] }, otherwise: [{ routine: '2026', inputs: { sum: '1.50' } }] },
+  ])
 })

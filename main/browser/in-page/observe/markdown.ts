@@ -37,25 +37,29 @@ function table(element: HTMLTableElement, depth: number): string {
   return block(element.caption ? convert(element.caption, depth) : '') + block(lines.join('\n'))
 }
 
-function field(element: Element): string {
+function field(element: Element, asItIs: (text: string) => string): string {
   if (isSecretField(element)) return element.value ? ' [filled] ' : ''
   if (element instanceof HTMLInputElement && /^(checkbox|radio)$/.test(element.type))
     return element.checked ? '[x] ' : '[ ] '
-  return element instanceof HTMLTextAreaElement ? fenced(element.value) : ` ${valueOf(element)} `
+  return element instanceof HTMLTextAreaElement ? asItIs(element.value) : ` ${valueOf(element)} `
 }
 
-function convert(element: Element, depth: number): string {
+/** With `isPlain`, it adds no marks, and only breaks the lines. */
+function convert(element: Element, depth: number, isPlain = false): string {
   const tag = element.localName
   if (UNRENDERED_TAGS.has(tag) || depth > DEEPEST) return ''
   if (tag === 'br') return '\n'
   const style = getComputedStyle(element)
   if (!isShown(element, style)) return ''
   if (isFrame(element)) return block(`${FRAME_MARK}${idOf(element)}${FRAME_MARK}`)
-  if (matches(element, 'input, textarea, select')) return field(element)
+  const asItIs = isPlain ? verbatim : fenced
+  if (matches(element, 'input, textarea, select')) return field(element, asItIs)
+  if (element instanceof HTMLPreElement) return asItIs(element.innerText)
+  if (!isPlain) {
   if (element instanceof HTMLImageElement) return element.alt ? `![${tidy(element.alt)}]` : ''
-  if (element instanceof HTMLPreElement) return fenced(element.innerText)
   if (element instanceof HTMLTableElement && !element.querySelector('table')) return table(element, depth + 1)
   if (tag === 'hr') return block('---')
+  }
 
   const showsText =
     style.visibility === 'visible' &&
@@ -63,10 +67,12 @@ function convert(element: Element, depth: number): string {
     !(element instanceof HTMLDetailsElement && !element.open)
   let inner = ''
   for (const child of childrenOf(element)) {
-    if (child instanceof Element) inner += convert(child, depth + 1)
+    if (child instanceof Element) inner += convert(child, depth + 1, isPlain)
     else if (child instanceof Text && showsText) inner += child.data.replace(/[\s\p{Cc}]+/gu, ' ')
   }
   if (inner.trim() === '') return inner
+  const isInline = style.display.startsWith('inline') || style.display === 'contents'
+  if (isPlain) return isInline ? inner : style.display === 'table-cell' ? `${inner} ` : `\n${inner.trim()}\n`
 
   if (/^h[1-6]$/.test(tag)) return block(`${'#'.repeat(Number(tag[1]))} ${tidy(inner)}`)
   if (element instanceof HTMLAnchorElement && /^(https?|mailto):/.test(element.href)) {
@@ -82,15 +88,15 @@ function convert(element: Element, depth: number): string {
   if (tag === 'code') return `\`${inner}\``
   if (tag === 'strong' || tag === 'b') return inner.replace(/\S(.*\S)?/s, '**$&**')
   if (tag === 'del' || tag === 's') return inner.replace(/\S(.*\S)?/s, '~~$&~~')
-  return style.display.startsWith('inline') || style.display === 'contents' ? inner : block(inner)
+  return isInline ? inner : block(inner)
 }
 
 /** Pieces of Markdown, with the ids of frames between them. */
-export function markdown(id: number | null): (string | number)[] {
-  return convert(id === null ? document.documentElement : elementOf(id), 0)
+export function markdown(id: number | null, isPlain = false): (string | number)[] {
+  return convert(id === null ? document.documentElement : elementOf(id), 0, isPlain)
     .replace(/ *\n */g, '\n')
     .replace(/ {2,}/g, ' ')
-    .replace(/\n{3,}/g, '\n\n')
+    .replace(/\n{2,}/g, isPlain ? '\n' : '\n\n')
     .replaceAll(KEPT_SPACE, ' ')
     .replaceAll(KEPT_BREAK, '\n')
     .split(FRAME_MARK)

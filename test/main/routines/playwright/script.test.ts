@@ -14,7 +14,7 @@ import { serveSite } from '#test/support/site'
 import { temporaryFolder } from '#test/support/temporary-folder'
 import { runEngine } from '../../runs/run-engine.ts'
 import { click, routinesOf, type } from '../interpreter/routine-engine.ts'
-import { act, clickOn, goTo, procedureOf, typeInto, withId } from '../procedures.ts'
+import { act, call, clickOn, forEach, goTo, procedureOf, set, typeInto, when, withId } from '../procedures.ts'
 
 /** It would end a string, a comment, a pattern or a selector, if it were not kept as text. */
 const AWKWARD = `O'Neil "&" \`\${process.exit(9)}\` */ >> (.* \\ 😀`
@@ -174,4 +174,26 @@ test('a script step keeps its code, its parameters and the outputs before it', a
   const ran = await runScript(scriptOf({ url: site.url, intent: '', parameters: [...parameters], steps: [...steps] }))
   expect(ran.code, ran.stderr).toBe(0)
   expect(JSON.parse(ran.stdout).outputs).toEqual({ a: 'Home', b: ['Home', 'Ada', '{{who}}'] })
+})
+
+test('a script loops, decides, skips and stops, and a step that it cannot take is named', async () => {
+  const site = await serveSite({
+    '/': `<input aria-label=Note onchange="report(value)">${table('', 'Acme', 'Bolt', 'Cogs', 'Dyno')}`,
+  })
+  const owes = (value: string) => ({ field: '{{debt.Owes}}', comparison: 'more_than', value }) as const
+  const steps = [
+    withId({ kind: 'extract', as: 'debts', format: 'table' }),
+    forEach('debt', '{{debts}}', [
+      when({ ...owes('15'), not: true }, [withId({ kind: 'skip' })]),
+      when([owes('35'), { comparison: 'page_shows', value: '{{debt.Customer}}' }], [withId({ kind: 'stop', outcome: 'succeeded', message: 'At {{debt.Customer}}' })]),
+      set('note', '{{debt.Customer}} of {{debts.count}}'),
+      typeInto('Note', '{{note}}'),
+      act({ type: 'press', key: 'Tab' }),
+    ]),
+  ]
+  const { code, stdout, stderr } = await runScript(scriptOf(procedureOf(steps, { url: site.url })))
+  expect(code, stderr).toBe(0)
+  expect(site.reports).toEqual(['Bolt of 4', 'Cogs of 4'])
+  expect(JSON.parse(stdout)).toMatchObject({ skipped: 1, stopped: 'At Dyno' })
+  expect(() => scriptOf(procedureOf([clickOn('Go'), call('Other')]))).toThrow('Step 2 runs another routine')
 })

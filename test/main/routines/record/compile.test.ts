@@ -90,7 +90,7 @@ describe('finalising', () => {
 
     const { client, draft, view } = await openRecording(host, id.recordingId)
     expect(await draft()).toMatchObject({ name: 'Open Acme', problems: [{ stepId: 'c' }] })
-    await expect(client.call('recordings.finalise', named)).rejects.toThrow('There is no parameter "who"')
+    await expect(client.call('recordings.finalise', named)).rejects.toThrow('There is no input "who"')
     await client.call('recordings.editDraft', { ...id, procedure })
     await client.call('routines.create', { name: 'Taken', procedure })
     await expect(client.call('recordings.finalise', { ...id, name: 'taken' })).rejects.toThrow(/Taken/i)

@@ -119,7 +119,7 @@ describe('revising in words', () => {
       [calls('add_parameter', { name: 'note', value: 'Paid', default: 'Refund' }), 'never wrote'],
       [calls('add_parameter', { name: 'site', value: START, default: 'https://other.example' }), 'change the site'],
       [calls('add_parameter', { name: 'from', value: '01.11.2026', type: 'date', default: 'soonish' }), 'soonish'],
-      [([, step]) => calls('change_step', { step, text: '{{nobody}}' }), 'There is no parameter'],
+      [([, step]) => calls('change_step', { step, text: '{{nobody}}' }), 'There is no input'],
       [([step]) => calls('change_step', { step, target: { name: 'Delete' } }), 'changes nothing'],
       [calls('remove_steps', { steps: ['7'] }), 'No step has the id'],
     ]
