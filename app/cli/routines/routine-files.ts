@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer'
 import { readFile, stat, writeFile } from 'node:fs/promises'
 import { hasCode } from '#main/base/store/files'
 import { noticeOfImport, readRoutineFile } from '#main/routines/export/routine-file'
-import { withRecordsOf } from '#main/routines/records'
+import { withTaughtWritesOf } from '#main/routines/taught-writes'
 import { MAX_ROUTINE_FILE_CHARACTERS } from '#shared/commands/routines'
 import { messageOf, WheelhouseError } from '#shared/errors'
 import { callWithVault, withEngine, withVaultIfOpen } from '../engine/with-engine.ts'
@@ -51,7 +51,7 @@ export async function updateRoutine(name: string, file: string, flags: { json?: 
   const { procedure } = readRoutineFile(await readText(file).catch(refuseFor(`read ${file}`)))
   const { routine, dependents } = await withVaultIfOpen(async (client) => {
     const { version: base, procedure: earlier } = await client.call('routines.get', { routine: name })
-    const change = { routine: name, procedure: withRecordsOf(earlier, procedure) }
+    const change = { routine: name, procedure: withTaughtWritesOf(earlier, procedure) }
     return {
       dependents: await client.call('routines.dependents', change),
       routine: await client.call('routines.update', { ...change, base }),

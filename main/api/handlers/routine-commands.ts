@@ -16,8 +16,8 @@ import { matchRoutines } from '#main/routines/matching/match'
 import { endingWithPage, procedureOfRun } from '#main/routines/record/from-run'
 import { withPlainBraces } from '#main/routines/record/plain-braces'
 import { repeatSteps } from '#main/routines/record/repeat-steps'
-import { withoutRecords, withRecordsOf } from '#main/routines/records'
 import { rewrite } from '#main/routines/rewrite'
+import { withoutTaughtWrites, withTaughtWritesOf } from '#main/routines/taught-writes'
 import { problemsOf } from '#main/routines/validate'
 import type { Redactor } from '#main/secrets/redactor'
 import { RunSecrets } from '#main/secrets/run-secrets'
@@ -94,7 +94,10 @@ export function routineCommands(services: Services): Pick<Handlers['commands'], 
       by
         ? library.create(
             name,
-            await library.prepared({ ...procedure, steps: withoutRecords(procedure.steps) }, { isProgramsOwn: true }),
+            await library.prepared(
+              { ...procedure, steps: withoutTaughtWrites(procedure.steps) },
+              { isProgramsOwn: true },
+            ),
             `Created by ${by}`,
             noticeOfAuthor(by),
           )
@@ -103,7 +106,7 @@ export function routineCommands(services: Services): Pick<Handlers['commands'], 
       if (!by) return library.update(routine, base, procedure)
       const { procedure: earlier } = await library.get(routine, base)
       const edited = await library.prepared(procedure, { isProgramsOwn: true })
-      return library.update(routine, base, withRecordsOf(earlier, edited), `Edited by ${by}`, noticeOfAuthor(by))
+      return library.update(routine, base, withTaughtWritesOf(earlier, edited), `Edited by ${by}`, noticeOfAuthor(by))
     },
     'routines.rename': ({ routine, name }) => library.rename(routine, name),
     'routines.rollBack': ({ routine, version }) => library.rollBack(routine, version),

@@ -26,7 +26,8 @@ export async function changeableScenario(id: string, client: Client, callees: st
   if (forGood.some((each) => each.routine?.id === routine.id && each.routine.version === routine.version))
     refuse(`A step of ${subject} is approved for good`, remedy)
   // A routine steers the steps that follow its call, and those may be ones that the operator has taught.
-  if (callees.length > 0 && !routine.notice) refuse(`The operator's routine "${routine.name}" runs "${callees[0]}"`, remedy)
+  if (callees.length > 0 && !routine.notice)
+    refuse(`The operator's routine "${routine.name}" runs "${callees[0]}"`, remedy)
   // Whatever rests on a routine rests on those that it runs too.
   const dependents = await client.call('routines.dependents', { routine: routine.id, name: routine.name })
   for (const { name } of dependents.filter((each) => !callees.includes(each.name)))

@@ -1,5 +1,5 @@
 import { Changes } from '#main/base/changes'
-import { withoutRecords } from '#main/routines/records'
+import { withoutTaughtWrites } from '#main/routines/taught-writes'
 import type { RunHandle } from '#main/runs/core/run'
 import { type KeptRequest, specOf, specToRepeat } from '#main/runs/history/kept-request'
 import { openAndNewest, searchRuns, withLastSteps } from '#main/runs/history/selections'
@@ -27,7 +27,7 @@ function withinRights<Request extends Omit<RunRequest, 'goal' | 'url'>>(request:
     ...request,
     trustsUntaughtSteps: undefined,
     learnsFromLiveView: undefined,
-    ...(request.steps && { steps: withoutRecords(request.steps) }),
+    ...(request.steps && { steps: withoutTaughtWrites(request.steps) }),
   }
 }
 

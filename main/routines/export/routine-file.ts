@@ -7,7 +7,7 @@ import { Procedure, RoutineName } from '#shared/model/routines'
 import { mapWrittenSteps, stepsOfKind } from '#shared/model/steps'
 import { isSealed } from '#shared/secrets'
 import { newStepId } from '../record/distil.ts'
-import { withoutRecords } from '../records.ts'
+import { withoutTaughtWrites } from '../taught-writes.ts'
 import { withFieldsEscaped } from '../upgrade.ts'
 import { readYaml } from './read-yaml.ts'
 
@@ -32,7 +32,7 @@ const Heading = z.object({ format: z.literal(FORMAT), version: z.int().min(1) })
 const RoutineFile = Heading.extend({ name: RoutineName, ...Procedure.shape })
 
 export function writeRoutineFile({ name, procedure }: NamedProcedure): string {
-  const file = { format: FORMAT, version: VERSION, name, ...procedure, steps: withoutRecords(procedure.steps) }
+  const file = { format: FORMAT, version: VERSION, name, ...procedure, steps: withoutTaughtWrites(procedure.steps) }
   const unlessEmpty = (key: unknown, value: unknown): unknown =>
     key === 'expects' && JSON.stringify(value) === '{}' ? undefined : value
   return stringify(file, unlessEmpty, { aliasDuplicateObjects: false, lineWidth: 0 })
@@ -81,6 +81,6 @@ export function readRoutineFile(text: string): NamedProcedure {
   const parameters = data.parameters.map((each) =>
     each.type === 'file' || isSealed(each.default ?? '') ? { ...each, default: null } : each,
   )
-  const procedure = { url, intent, account, parameters, steps: withoutRecords(steps) }
+  const procedure = { url, intent, account, parameters, steps: withoutTaughtWrites(steps) }
   return { name, procedure: heading.version === 1 ? withFieldsEscaped(procedure) : procedure }
 }

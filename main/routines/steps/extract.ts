@@ -51,8 +51,8 @@ export const extract: StepDefinition<ExtractStep> = {
   rewrite: (step, { description }) => changed(step, ['target'], description),
   task: extractTask,
   after({ as }, { frame, findings: { extract: read } }) {
- frame.scope.set(as, read && valueOfJson(read.plain ?? read.value))
- },
+    frame.scope.set(as, read && valueOfJson(read.plain ?? read.value))
+  },
   target: ({ target }) => target,
   isTelling: () => true,
 

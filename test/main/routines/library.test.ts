@@ -96,14 +96,21 @@ test.for([
 })
 
 const isEmpty = { field: '{{x}}', comparison: 'is_empty' } as const
-const nested = (depth: number): Parameters<typeof procedureOf>[0] => (depth === 0 ? [clickOn('Go')] : [when(isEmpty, nested(depth - 1))])
+const nested = (depth: number): Parameters<typeof procedureOf>[0] =>
+  depth === 0 ? [clickOn('Go')] : [when(isEmpty, nested(depth - 1))]
 
 test.for([
   ['Step 1: There is no input "x"', [typeInto('A', '{{x}}'), set('x', '1')]],
-  ['Step 3: There is no input "y"', [set('x', 'a', { type: 'list' }), forEach('i', '{{x}}', [set('y', '1')]), typeInto('A', '{{y}}')]],
+  [
+    'Step 3: There is no input "y"',
+    [set('x', 'a', { type: 'list' }), forEach('i', '{{x}}', [set('y', '1')]), typeInto('A', '{{y}}')],
+  ],
   ['Step 2.2: There is no input "y"', [set('x', ''), when(isEmpty, [set('y', '1')], [typeInto('A', '{{y}}')])]],
   ['is a number, and has no fields', [set('x', '1', { type: 'number' }), typeInto('A', '{{x.y}}')]],
-  ['"soon" is not a period', [set('x', ''), when({ field: '{{x}}', comparison: 'within', value: 'soon' }, [clickOn('Go')])]],
+  [
+    '"soon" is not a period',
+    [set('x', ''), when({ field: '{{x}}', comparison: 'within', value: 'soon' }, [clickOn('Go')])],
+  ],
   ['no item to skip', [withId({ kind: 'skip' })]],
   ['inside more than 8', [set('x', ''), ...nested(9)]],
 ] as const)('a value or a step that cannot be where it is, is refused: %s', ([problem, steps]) => {
@@ -112,18 +119,28 @@ test.for([
 
 test('a routine runs only others that exist and take its inputs, with no cycle and to a limited depth', async () => {
   const { library } = await withRoutine()
-  const create = (name: string, ...steps: Parameters<typeof procedureOf>[0]) => library.create(name, procedureOf(steps), '')
+  const create = (name: string, ...steps: Parameters<typeof procedureOf>[0]) =>
+    library.create(name, procedureOf(steps), '')
   await expect(create('A', call('Nothing'))).rejects.toThrow('There is no routine "Nothing"')
   await expect(create('A', call('Invoices', { who: 'x' }))).rejects.toThrow('has no input "who"')
-  await library.create('Unlock', procedureOf([typeInto('Key', '{{key}}')], { parameters: [{ name: 'key', secret: true }] }), '')
+  await library.create(
+    'Unlock',
+    procedureOf([typeInto('Key', '{{key}}')], { parameters: [{ name: 'key', secret: true }] }),
+    '',
+  )
   await expect(create('A', call('Unlock', { key: 'written out' }))).rejects.toThrow('Give it a secret input')
 
-  for (const depth of [1, 2, 3, 4, 5]) await create(`Depth ${depth}`, call(depth > 1 ? `Depth ${depth - 1}` : 'invoices'))
+  for (const depth of [1, 2, 3, 4, 5])
+    await create(`Depth ${depth}`, call(depth > 1 ? `Depth ${depth - 1}` : 'invoices'))
   await expect(create('Depth 6', call('Depth 5'))).rejects.toThrow('at most 5 deep')
-  await expect(library.update('Invoices', 1, procedureOf([call('Depth 2')]))).rejects.toThrow('"invoices" would run itself')
+  await expect(library.update('Invoices', 1, procedureOf([call('Depth 2')]))).rejects.toThrow(
+    '"invoices" would run itself',
+  )
 
   await library.rename('Invoices', 'Bills')
-  expect(await library.callersOf('Bills')).toMatchObject([{ name: 'Depth 1', procedure: { steps: [{ routine: 'Bills' }] } }])
+  expect(await library.callersOf('Bills')).toMatchObject([
+    { name: 'Depth 1', procedure: { steps: [{ routine: 'Bills' }] } },
+  ])
 })
 
 test('a version that was stored with a repeat and plain braces opens as it was meant', async () => {

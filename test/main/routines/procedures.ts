@@ -34,7 +34,8 @@ export const when = (tests: Tests | Tests[number], steps: Steps, otherwise: Step
 
 export const forEach = (as: string, list: string, steps: Steps) => withId({ kind: 'for_each', as, list, steps })
 
-export const set = (as: string, value: string, more: Partial<SetStep> = {}) => withId({ ...more, kind: 'set', as, value })
+export const set = (as: string, value: string, more: Partial<SetStep> = {}) =>
+  withId({ ...more, kind: 'set', as, value })
 
 export const call = (routine: string, inputs: Record<string, string> = {}, as?: string) =>
   withId({ kind: 'call', routine, inputs, as })

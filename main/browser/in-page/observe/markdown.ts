@@ -56,9 +56,9 @@ function convert(element: Element, depth: number, isPlain = false): string {
   if (matches(element, 'input, textarea, select')) return field(element, asItIs)
   if (element instanceof HTMLPreElement) return asItIs(element.innerText)
   if (!isPlain) {
-  if (element instanceof HTMLImageElement) return element.alt ? `![${tidy(element.alt)}]` : ''
-  if (element instanceof HTMLTableElement && !element.querySelector('table')) return table(element, depth + 1)
-  if (tag === 'hr') return block('---')
+    if (element instanceof HTMLImageElement) return element.alt ? `![${tidy(element.alt)}]` : ''
+    if (element instanceof HTMLTableElement && !element.querySelector('table')) return table(element, depth + 1)
+    if (tag === 'hr') return block('---')
   }
 
   const showsText =

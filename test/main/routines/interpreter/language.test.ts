@@ -35,8 +35,17 @@ test('a routine reads a list, decides for each item, runs another routine, and s
   const heading = withId({ kind: 'extract', as: 'answer', format: 'text' })
   await create(
     'File',
-    [when({ comparison: 'row_exists', value: '{{what}}' }, [set('answer', 'Known')], [...saving('{{what}}: {{price}}'), heading])],
-    { url: `${shop.url}new?for={{what}}`, parameters: [{ name: 'what' }, { name: 'price', type: 'number', decimal: '.' }] },
+    [
+      when(
+        { comparison: 'row_exists', value: '{{what}}' },
+        [set('answer', 'Known')],
+        [...saving('{{what}}: {{price}}'), heading],
+      ),
+    ],
+    {
+      url: `${shop.url}new?for={{what}}`,
+      parameters: [{ name: 'what' }, { name: 'price', type: 'number', decimal: '.' }],
+    },
   )
   await create(
     'Chore',
@@ -44,7 +53,9 @@ test('a routine reads a list, decides for each item, runs another routine, and s
       readTable(),
       set('log', ''),
       forEach('product', '{{products}}', [
-        when({ field: '{{product.Unit price}}', comparison: 'less_than', value: '{{limit}}' }, [withId({ kind: 'skip' })]),
+        when({ field: '{{product.Unit price}}', comparison: 'less_than', value: '{{limit}}' }, [
+          withId({ kind: 'skip' }),
+        ]),
         when({ field: '{{product.Due}}', comparison: 'within', value: '2026-03', not: true }, [
           withId({ kind: 'stop', outcome: 'succeeded', message: '{{log}}' }),
         ]),
@@ -68,11 +79,15 @@ test('a script’s output is a value, which cannot call up a secret, and is no n
   const code = `return { start: '{{sec', end: 'ret:shop.password}}', count: helpers.values.n + 1 }`
   const first = [set('n', '2', { type: 'number' }), withId({ kind: 'script', code, as: 'out' })]
   await create('Chore', [...first, ...saving('{{out.count}}'), ...saving('{{out.start}}{{out.end}}')])
-  expect(await (await replay()).ending()).toMatchObject({ error: expect.stringContaining('Only a step can refer to a secret') })
+  expect(await (await replay()).ending()).toMatchObject({
+    error: expect.stringContaining('Only a step can refer to a secret'),
+  })
   expect(shop.received).toEqual(['name=3'])
 
   await create('Other', [set('n', 'n/a'), when({ field: '{{n}}', comparison: 'more_than', value: '1' }, saving('x'))])
-  expect(await (await replay({ routine: 'Other' })).ending()).toMatchObject({ error: expect.stringContaining('"n/a" is not a number') })
+  expect(await (await replay({ routine: 'Other' })).ending()).toMatchObject({
+    error: expect.stringContaining('"n/a" is not a number'),
+  })
 })
 
 test('a resumed run keeps to the version that it called, whose secret stays its own', async (context) => {
@@ -80,12 +95,18 @@ test('a resumed run keeps to the version that it called, whose secret stays its 
   const { create, replay, client, engine, written } = await withRoutines(await vaultEngine(context), shop.url)
   const wait = withId({ kind: 'person', reason: 'Look' })
   const parameters = [{ name: 'key', secret: true, default: 'marker-Zq81x' }]
-  await create('Inner', [...saving('first'), wait, act({ type: 'navigate', url: shop.url }), ...saving('{{key}}')], { parameters })
+  await create('Inner', [...saving('first'), wait, act({ type: 'navigate', url: shop.url }), ...saving('{{key}}')], {
+    parameters,
+  })
   await create('Chore', [call('Inner')])
   const { run, reaches } = await replay()
   await reaches('needs_person')
   await run.interrupt('Cut off')
-  await client.call('routines.update', { routine: 'Inner', base: 1, procedure: procedureOf(saving('edited'), { url: shop.url }) })
+  await client.call('routines.update', {
+    routine: 'Inner',
+    base: 1,
+    procedure: procedureOf(saving('edited'), { url: shop.url }),
+  })
   await client.call('routines.rename', { routine: 'Inner', name: 'Renamed' })
 
   const resumed = operate(await engine.runs.resumeInterrupted(run.id))
@@ -94,19 +115,32 @@ test('a resumed run keeps to the version that it called, whose secret stays its 
   expect(await resumed.ending()).toMatchObject({ status: 'succeeded' })
   expect(shop.received).toEqual(['name=first', 'name=marker-Zq81x'])
   expect(await written()).not.toContain('marker-Zq81x')
-  expect(await client.call('routines.dependents', { routine: 'Renamed' })).toMatchObject([{ kind: 'routine', name: 'Chore' }])
+  expect(await client.call('routines.dependents', { routine: 'Renamed' })).toMatchObject([
+    { kind: 'routine', name: 'Chore' },
+  ])
 
   // A program cannot get at the operator's secret by running the routine from one of its own.
   await client.call('routines.rollBack', { routine: 'Renamed', version: 1 })
-  await client.call('routines.create', { name: 'Its', procedure: procedureOf([call('Renamed')], { url: shop.url }), by: 'Program' })
-  await expect(replay({ routine: 'Its', client: { name: 'Program', isLimited: true } })).rejects.toThrow('Give a value for "key"')
+  await client.call('routines.create', {
+    name: 'Its',
+    procedure: procedureOf([call('Renamed')], { url: shop.url }),
+    by: 'Program',
+  })
+  await expect(replay({ routine: 'Its', client: { name: 'Program', isLimited: true } })).rejects.toThrow(
+    'Give a value for "key"',
+  )
 })
 
 test('a called routine signs in as its own account, and never acts as its caller’s', async (context) => {
   const [shop, desk] = await Promise.all([serveShop(FORM), serveAccountSite('<button>Go</button>')])
   const { create, replay, client } = await withRoutines(await vaultEngine(context), shop.url)
   await client.call('credentials.add', { name: 'ada', origins: [desk.origin], ...ACCOUNT })
-  await client.call('credentials.add', { name: 'bob', origins: [desk.origin], username: 'bob', password: 'marker-other' })
+  await client.call('credentials.add', {
+    name: 'bob',
+    origins: [desk.origin],
+    username: 'bob',
+    password: 'marker-other',
+  })
   await create('Inner', [clickOn('Go')], { url: desk.url, account: 'ada' })
   await create('Chore', [call('Inner')])
   expect(await (await replay()).ending()).toMatchObject({ status: 'succeeded' })

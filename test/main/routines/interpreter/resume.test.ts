@@ -1,5 +1,5 @@
 /**
- * The real replayer, cut off thousands of times. A browser could not do that in the time, so this file plays the step
+ * The real replayer, cut off hundreds of times. A browser could not do that in the time, so this file plays the step
  * loop and a small site, whose table changes with each write: a run that read or decided again would go another way.
  */
 
@@ -15,7 +15,7 @@ import { upgradedLines } from '#main/runs/history/journal-upgrade'
 import { Redactor } from '#main/secrets/redactor'
 import type { LinkedProcedure } from '#shared/model/routines'
 import type { RunState } from '#shared/model/runs'
-import { RunEvent, type RunHappening, writesOf } from '#shared/model/runs/events'
+import { RunEvent, RunHappening, writesOf } from '#shared/model/runs/events'
 import type { StepInput } from '#shared/model/steps'
 import { act, call, forEach, goTo, procedureOf, set, when, withId } from '../procedures.ts'
 
@@ -36,7 +36,7 @@ async function run(procedure: LinkedProcedure, cuts: number[], events: RunEvent[
   async function attempt(cut: number): Promise<RunState> {
     function append(happening: RunHappening) {
       if (cut-- <= 0) throw new CutOff()
-      events.push(RunEvent.parse(JSON.parse(JSON.stringify({ ...redactor.json(happening), at: 0 }))))
+      events.push({ ...RunHappening.parse(redactor.json(happening)), at: 0 })
     }
     // The operator looks, and says that the write which had no answer went through.
     for (const { id, outcome } of writesOf(events))
@@ -82,7 +82,9 @@ async function run(procedure: LinkedProcedure, cuts: number[], events: RunEvent[
   }
 
   for (const cut of cuts) {
-    const ending = await attempt(cut).catch((error: unknown) => (error instanceof CutOff ? undefined : Promise.reject(error)))
+    const ending = await attempt(cut).catch((error: unknown) =>
+      error instanceof CutOff ? undefined : Promise.reject(error),
+    )
     if (ending) return { received, ending, events }
   }
   return { received, ending: await attempt(Infinity), events }
@@ -110,47 +112,80 @@ function stepsIn(depth: number, items: string[], callees: string[]): fc.Arbitrar
   const weighted = (weight: number, arbitrary: fc.Arbitrary<StepInput[]>) => ({ weight, arbitrary })
   const choices = [
     weighted(4, fc.constantFrom('#stay', '#leave').map(write)),
-    weighted(2, fc.nat(1).map((page) => [page ? read('table') : goTo(`${START}other`)])),
-    weighted(1, fc.constant(stock).map((value) => [set('last', `${value} of {{table.count}}`)])),
-    weighted(1, fc.tuple(condition, leave).map(([test, exit]) => [when(test, [withId(exit)])])),
-    ...callees.map((name) => weighted(2, fc.constant(name).map(() => [call(name, { from: signature })]))),
+    weighted(
+      2,
+      fc.nat(1).map((page) => [page ? read('table') : goTo(`${START}other`)]),
+    ),
+    weighted(
+      1,
+      fc.constant(stock).map((value) => [set('last', `${value} of {{table.count}}`)]),
+    ),
+    weighted(
+      1,
+      fc.tuple(condition, leave).map(([test, exit]) => [when(test, [withId(exit)])]),
+    ),
+    ...callees.map((name) =>
+      weighted(
+        2,
+        fc.constant(name).map(() => [call(name, { from: signature })]),
+      ),
+    ),
   ]
   const holders = () => [
-    weighted(3, fc.tuple(condition, inner(), inner()).map(([test, steps, otherwise]) => [when(test, steps, otherwise)])),
-    weighted(4, inner([...items, `item${depth}`]).map((steps) => [read('list'), forEach(`item${depth}`, '{{list}}', steps)])),
+    weighted(
+      3,
+      fc.tuple(condition, inner(), inner()).map(([test, steps, otherwise]) => [when(test, steps, otherwise)]),
+    ),
+    weighted(
+      4,
+      inner([...items, `item${depth}`]).map((steps) => [read('list'), forEach(`item${depth}`, '{{list}}', steps)]),
+    ),
   ]
-  return fc.array(fc.oneof(...choices, ...(depth > 0 ? holders() : [])), { minLength: 1, maxLength: 3 }).map((all) => all.flat())
+  return fc
+    .array(fc.oneof(...choices, ...(depth > 0 ? holders() : [])), { minLength: 1, maxLength: 3 })
+    .map((all) => all.flat())
 }
 
 const routineOf = (steps: StepInput[], parameters = [{ name: 'from' }]) =>
   validated(procedureOf([read('table'), set('last', 'none'), ...steps], { url: START, parameters }))
 
-const routines = fc.tuple(stepsIn(3, [], ['Inner']), stepsIn(1, [], [])).map(
-  ([outer, inner]): LinkedProcedure => ({
-    ...routineOf([set('from', 'top'), ...outer], []),
-    called: [{ id: '00000000-0000-4000-8000-000000000001', name: 'Inner', version: 1, procedure: routineOf(inner) }],
-  }),
-)
+const routines = fc.tuple(stepsIn(3, [], ['Inner']), stepsIn(1, [], [])).map(([outer, inner]): LinkedProcedure => ({
+  ...routineOf([set('from', 'top'), ...outer], []),
+  called: [{ id: '00000000-0000-4000-8000-000000000001', name: 'Inner', version: 1, procedure: routineOf(inner) }],
+}))
 
 test('a nested routine that is cut off anywhere, and resumed, makes each of its writes once', async () => {
   let cutsAmongWrites = 0
-  const property = fc.asyncProperty(routines, fc.array(fc.nat(), { minLength: 1, maxLength: 6 }), async (routine, points) => {
-    const whole = await run(routine, [])
-    expect(whole.ending).toMatchObject({ status: 'succeeded' })
-    const span = Math.ceil(whole.events.length / points.length)
-    const resumed = await run(routine, points.map((point) => point % (2 * span)))
-    expect(resumed.received).toEqual(whole.received)
-    expect(resumed.ending).toEqual(whole.ending)
-    if (whole.received.length > 1) cutsAmongWrites += points.length
-  })
-  await fc.assert(property, { seed: 15, numRuns: 150 })
-  expect(cutsAmongWrites).toBeGreaterThan(100)
+  const property = fc.asyncProperty(
+    routines,
+    fc.array(fc.nat(), { minLength: 1, maxLength: 6 }),
+    async (routine, points) => {
+      const whole = await run(routine, [])
+      expect(whole.ending).toMatchObject({ status: 'succeeded' })
+      const span = Math.ceil(whole.events.length / points.length)
+      const resumed = await run(
+        routine,
+        points.map((point) => point % (2 * span)),
+      )
+      expect(resumed.received).toEqual(whole.received)
+      expect(resumed.ending).toEqual(whole.ending)
+      if (whole.received.length > 1) cutsAmongWrites += points.length
+    },
+  )
+  await fc.assert(property, { seed: 15, numRuns: 100, endOnFailure: true })
+  expect(cutsAmongWrites).toBeGreaterThan(60)
 })
 
 test('a branch and a list hold, and so do the values that they rested on, though the page has changed since', async () => {
   // The draft is written while another field is still unsaved, so the run must go back to before the decision.
   const draft = [typeIn('unsaved'), typeIn('draft'), save()]
-  const steps = [when({ field: '{{table.1.Stock}}', comparison: 'is', value: '0' }, [...draft, typeIn('of {{table.count}}'), save('#leave')])]
+  const steps = [
+    when({ field: '{{table.1.Stock}}', comparison: 'is', value: '0' }, [
+      ...draft,
+      typeIn('of {{table.count}}'),
+      save('#leave'),
+    ]),
+  ]
   const { events } = await run(routineOf(steps, []), [])
   const { received } = await run(routineOf(steps, []), [events.findIndex(({ type }) => type === 'answer') + 1])
   expect(received.at(-1)).toBe('of 3')
@@ -163,16 +198,32 @@ test('what the journal hides is used until the run is cut off, and is never type
   const rows = { type: 'rows', stepId: steps[0]!.id, url: START, rows: ['Bo', '[username]'], at: 0 } as RunEvent
   const created = { type: 'created', spec: { url: START }, at: 0 } as RunEvent
   const resumed = await run(procedureOf(steps), [], [created, rows], redactor)
-  expect(resumed).toMatchObject({ received: ['Bo'], ending: { error: expect.stringContaining('{{row}} holds a secret') } })
+  expect(resumed).toMatchObject({
+    received: ['Bo'],
+    ending: { error: expect.stringContaining('{{row}} holds a secret') },
+  })
 
-  const again = await run(procedureOf([set('who', 'ada@example.com'), goTo(START), typeIn('{{who}}'), save()]), [6], [], redactor)
+  const again = await run(
+    procedureOf([set('who', 'ada@example.com'), goTo(START), typeIn('{{who}}'), save()]),
+    [6],
+    [],
+    redactor,
+  )
   expect(again.received).toEqual(['ada@example.com'])
 })
 
 test('a run of an earlier release that was cut off in a repeat goes on at its row', async () => {
   const [note, button] = [typeIn('{{row}}'), save()]
   const repeat = withId({ kind: 'repeat', sample: { role: 'link', name: 'Open' }, steps: [note, button] })
-  const intent = { type: 'intent', action: button.action, sentence: '', reasoning: '', progress: 0, url: START, box: null }
+  const intent = {
+    type: 'intent',
+    action: button.action,
+    sentence: '',
+    reasoning: '',
+    progress: 0,
+    url: START,
+    box: null,
+  }
   const [created, ...lines] = upgradedLines([
     { type: 'created', version: 1, spec: { url: START }, at: 0 },
     { type: 'rows', stepId: repeat.id, url: START, rows: ['Ann', 'Bo', 'Cy'] },

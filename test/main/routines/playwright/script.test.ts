@@ -185,7 +185,10 @@ test('a script loops, decides, skips and stops, and a step that it cannot take i
     withId({ kind: 'extract', as: 'debts', format: 'table' }),
     forEach('debt', '{{debts}}', [
       when({ ...owes('15'), not: true }, [withId({ kind: 'skip' })]),
-      when([owes('35'), { comparison: 'page_shows', value: '{{debt.Customer}}' }], [withId({ kind: 'stop', outcome: 'succeeded', message: 'At {{debt.Customer}}' })]),
+      when(
+        [owes('35'), { comparison: 'page_shows', value: '{{debt.Customer}}' }],
+        [withId({ kind: 'stop', outcome: 'succeeded', message: 'At {{debt.Customer}}' })],
+      ),
       set('note', '{{debt.Customer}} of {{debts.count}}'),
       typeInto('Note', '{{note}}'),
       act({ type: 'press', key: 'Tab' }),

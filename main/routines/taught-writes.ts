@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from 'node:util'
 import type { Procedure } from '#shared/model/routines'
 import { allSteps, branchesOf, pathTo, Step, stepsOfKind } from '#shared/model/steps'
 
-export function withoutRecords(steps: Step[]): Step[] {
+export function withoutTaughtWrites(steps: Step[]): Step[] {
   const copy = structuredClone(steps)
   for (const step of stepsOfKind(copy, 'action')) delete step.writes
   return copy
@@ -20,8 +20,8 @@ function gistOf(step: Step): unknown {
  * An edit that came from outside, with the records of `earlier` up to the first difference and no others. What a step
  * sends depends on the start page, the inputs and every step before it, which in a for each is all of its steps.
  */
-export function withRecordsOf(earlier: Procedure, edited: Procedure): Procedure {
-  const steps = withoutRecords(edited.steps)
+export function withTaughtWritesOf(earlier: Procedure, edited: Procedure): Procedure {
+  const steps = withoutTaughtWrites(edited.steps)
   const startsAlike = earlier.url === edited.url && isDeepStrictEqual(earlier.parameters, edited.parameters)
   const taught = startsAlike ? allSteps(earlier.steps) : []
   const all = allSteps(steps)
