@@ -167,6 +167,8 @@ export const commands = {
   'accounts.swapPasswords': { input: named, output: done },
   /** Copies the password to the clipboard of the desktop that the engine runs on. */
   'accounts.copyPassword': { input: named, output: done },
+  /** Likewise, a secret that a page showed to a run. */
+  'runs.copySecret': { input: z.object({ runId: RunId, index: z.int().min(0) }), output: done },
   'accounts.remove': { input: named, output: done },
 
   /** The `credentials` commands are about an account's password. */

@@ -102,7 +102,7 @@ export class AccountRecords {
    * Removes parts of an account, and needs no key. The secrets are deleted first, so that none is left behind unlisted.
    * An account with no parts left is removed.
    */
-  async remove(record: AccountRecord, parts: AccountPart[]): Promise<void> {
+  async remove(record: AccountRecord, parts: AccountPart[], { wasInUse = false } = {}): Promise<void> {
     const { id, name, formerNames } = record
     const isOfParts = (item: string): boolean => parts.some((part) => item.startsWith(OLD_PREFIX[part]))
     const losesPassword = record.password !== null && parts.includes('password')
@@ -118,6 +118,7 @@ export class AccountRecords {
       formerNames,
       origins: (losesPassword ? record.password?.origins : earlier?.origins) ?? [],
       users: Object.values(usernamesOf(record)).map(fingerprintOf),
+      wasInUse,
       at: new Date().toISOString(),
     }
     const emptied = Object.fromEntries(parts.map((part) => [part, null]))

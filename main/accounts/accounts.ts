@@ -4,7 +4,7 @@ import type { Redactor } from '#main/secrets/redactor'
 import type { InputOf } from '#shared/commands'
 import { explainIssues, refuse, WheelhouseError } from '#shared/errors'
 import { type AccountPart, type CredentialSecrets, DEFAULT_TERMS, type Terms, VaultName } from '#shared/model/accounts'
-import { byName, findNamed, foldName, hostName, namer, namesOf } from '#shared/text/names'
+import { asName, byName, findNamed, foldName, hostName, namer, namesOf } from '#shared/text/names'
 import type { AccountRecords } from './account-records.ts'
 import type { AccountSecrets, Spare } from './account-secrets.ts'
 import { originsOf } from './account-views.ts'
@@ -13,7 +13,7 @@ import { mergeStates } from './site-state/merge.ts'
 import type { SiteState } from './site-state/site-state.ts'
 import { ofSite, siteOf } from './sites.ts'
 import { parseSeed } from './totp.ts'
-import { disagree, isOtherUser, isSameUser, type Usernames, usernamesOf } from './usernames.ts'
+import { disagree, fingerprintOf, isOtherUser, isSameUser, type Usernames, usernamesOf } from './usernames.ts'
 import type { AccountRecord, Removal } from './vault/contents.ts'
 
 export interface SignInToKeep {
@@ -105,8 +105,8 @@ export class Accounts {
     return [...this.#records.all, ...this.removals].flatMap(namesOf).map((name) => ({ name }))
   }
 
-  freeName(origin: string): string {
-    return namer(this.takenNames)(hostName(origin))
+  freeName(origin: string, username = ''): string {
+    return namer(this.takenNames)(asName(username ? `${username} at ${hostName(origin)}` : '') || hostName(origin))
   }
 
   /** Until the account has been verified with the key, its terms may only make a run ask more often. */
@@ -172,7 +172,7 @@ export class Accounts {
           : this.find(name)
       if (record && !isHere(record)) refuse(`The account "${record.name}" is not for ${origin}. Choose another name.`)
       if (record && isOtherUser(usernameOf(record), username)) refuse(otherUserMessage(record))
-      const chosen = record?.name ?? name ?? this.freeName(origin)
+      const chosen = record?.name ?? name ?? this.freeName(origin, username)
       if (!record?.password) {
         if (password === undefined) refuse(`"${chosen}" has no password yet, and needs one first.`)
         const known = username ?? (record && usernameOf(record)) ?? ''
@@ -211,6 +211,7 @@ export class Accounts {
       const record = this.#authentic(name)
       const holder = this.find(to)
       if (holder && holder.id !== record.id) refuse(nameTakenMessage(holder, to))
+      if (!holder) this.#assertNotAnothers(to, Object.values(usernamesOf(record)))
       const formerNames = [...new Set([...namesOf(record), ...alsoKnownAs])].filter(
         (each) => foldName(each) !== foldName(to),
       )
@@ -240,6 +241,7 @@ export class Accounts {
         refuse(
           `"${old.name}" has a saved sign-in, which may be somebody else's. Choose another name, or forget that one first.`,
         )
+      if (!old) this.#assertNotAnothers(name, Object.values(usernames))
       const record = old ?? newRecord(name)
       // Terms that were granted for one site are reset when the account gains another site.
       const sites = originsOf(record).map(siteOf)
@@ -274,8 +276,10 @@ export class Accounts {
   }
 
   /** Removes the whole account or one part. It needs no key, so it works on a locked vault too. */
-  remove(name: string, part?: AccountPart): Promise<void> {
-    return this.#queue.add(() => this.#records.remove(this.get(name, part), part ? [part] : ['password', 'signIn']))
+  remove(name: string, part?: AccountPart, options?: { wasInUse: boolean }): Promise<void> {
+    return this.#queue.add(() =>
+      this.#records.remove(this.get(name, part), part ? [part] : ['password', 'signIn'], options),
+    )
   }
 
   async settled(): Promise<void> {
@@ -287,6 +291,15 @@ export class Accounts {
       await this.#records.open()
       return work()
     })
+  }
+
+  /** What still names a removed account would otherwise act as whoever gets that name. */
+  #assertNotAnothers(name: string, usernames: string[]): void {
+    const { wasInUse, users = [] } = findNamed(this.removals, name) ?? {}
+    if (wasInUse && users.length > 0 && !usernames.some((username) => users.includes(fingerprintOf(username))))
+      refuse(
+        `"${name}" was the account of another username, and was still in use when it was removed. Choose another name.`,
+      )
   }
 
   #authentic(name: string, part?: AccountPart): AccountRecord {
@@ -304,6 +317,7 @@ export class Accounts {
     const { name, origins, username } = credential
     const old = this.find(name) && this.#authentic(name)
     if (old?.password) refuse(nameTakenMessage(old, name))
+    if (!old) this.#assertNotAnothers(name, [username])
     if (old && origins.some((origin) => isOtherUser(usernamesOf(old)[siteOf(origin)], username)))
       refuse(otherUserMessage(old))
     await this.#putPassword(old ?? newRecord(name), credential)

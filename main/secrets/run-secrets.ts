@@ -48,6 +48,8 @@ export class RunSecrets {
   hasMetKeyPicture = false
   /** A worker's vault goes with its job. */
   canBeKept = true
+  /** Hears of those that a page has shown for the first time, but for a card's number and the keys in links. */
+  onShown: ((values: string[]) => void) | undefined
   readonly #held = new Map<string, HeldSecret>()
   readonly #used = new WeakSet<HeldSecret>()
   /** By the page and the parameter, and for what the operator gave, by the origin and the parameter. */
@@ -144,10 +146,15 @@ export class RunSecrets {
   /** Learns the secrets in a page's text, and returns them. */
   takeShown(text: string, origin: string): HeldSecret[] {
     this.hasMetKeyPicture ||= asksToScanKey(text)
-    return secretsShownIn(text)
+    const known = new Set(Array.from(this.#held.values(), ({ value }) => value))
+    const found = secretsShownIn(text)
       .slice(0, MOST_FROM_A_PAGE)
       .filter(({ value }) => !this.#isAnothers(value))
-      .map((secret) => this.#hold(secret, 'shown', origin))
+    const held = found.map((secret) => this.#hold(secret, 'shown', origin))
+    const inLinks = found.length > 0 ? secretsInAddresses(text).map(({ value }) => value) : []
+    const news = found.filter(({ name, value }) => name !== 'card' && !known.has(value) && !inLinks.includes(value))
+    if (news.length > 0) this.onShown?.([...new Set(news.map(({ value }) => value))])
+    return held
   }
 
   /** For a script, which passes on what it reads. Text that is a link is taken to be on a page of that origin. */

@@ -16,9 +16,9 @@ const FEWEST_CODES = 3
 /** So that no page can keep the engine busy. */
 const MOST_LABELS = 300
 const MOST_COLUMNS = 10
-/** Between a label and its value: a few words and a colon, or the end of the line. A button may follow. */
+/** Between a label and its value: a colon, perhaps after "for …", or the end of the line. A button may follow. */
 const LEADS_TO_VALUE =
-  /^(?:[^\n.]{0,50}?(?:[:=：]|\bis\b)|\s*\()?[\s*`"'“|]*(?:(?:copy|show|hide|reveal)\b[^\n]{0,15}\n[\s*`]*)*$/i
+  /^(?:[ *]*(?:(?:value|below|for|of|has|was|to|if|manually)\b[^\n.]{0,50}?|\([^)\n]{0,40}\))?[ *]*(?:[:=：]|\bis\b)|\s*\()?[\s*`"'“|]*(?:(?:copy|show|hide|reveal)\b[^\n]{0,15}\n[\s*`]*)*$/i
 const NOT_THE_SECRET =
   /\b(id|name|public|publishable|fingerprint|hash|sha\w*|commit|prefix|ending|last|created|expir\w+)\b/i
 const SHOWN_ONCE =

@@ -5,7 +5,7 @@ import { isSomethingElse, type Label, labelsIn, secretsByForm } from './labels.t
 
 const SHORTEST = 4
 const SHORTEST_TOKEN = 12
-const LINK = String.raw`\s*[:=：]\s*|\s+(?:is|to|as|ist|lautet|auf|est|es|é|è)\s*:?\s+|\s*[是为は]\s*`
+const LINK = String.raw`\s*[:=：]\s*|\s+(?:is|to|from|as|ist|lautet|auf|est|es|é|è)\s*:?\s+|\s*[是为は]\s*`
 /** Chinese and Japanese put no space after it. */
 const VALUE = String.raw`["“„«'‘\x60](?<quoted>[^\n]{3,200}?)["”“»'’\x60](?![\p{L}\p{N}])|(?<word>[^\s\u3000-\uffff]*[^\s\u3000-\uffff.,;)])`
 /** `password X`, `password: X`, or `password for the new user is X`. */
@@ -18,6 +18,10 @@ const AFTER_USERNAME = new RegExp(
   String.raw`\b(?:(?:sign|log)[ -]?[io]n\b[^\n,]{0,60}?\b(?:as|with)|credentials:?)\s+\S+\s+(?:/|with|using)\s+(?:${VALUE})`,
   'giud',
 )
+/** The second password of `from X to Y`. */
+const CHANGED_TO = new RegExp(String.raw`["”'’]?\s+(?:to|auf)\s+(?:${VALUE})`, 'iuyd')
+/** A few words up to the end of their clause. */
+const PHRASE = /^(?:[^\s,;.]+ ){1,5}?[^\s,;.]+(?=\s*(?:$|[.,;\n]|(?:and|then|und|to|on|at)\b))/
 const USERNAME =
   /\b(?:as|user ?name|user|login|e-?mail|als|benutzer(?:name)?)(?:\s+is)?[\s:=]+["“']?([^\s"”',;]*[^\s"”',;.])/gi
 /** What follows "password" in a sentence that holds none. */
@@ -41,21 +45,28 @@ function secretAfter(label: Label, text: string): SpottedSecret[] {
   if (!match) return []
   const { value, start } = valueOf(match)
   const { link = '', quoted } = match.groups ?? {}
-  const isPlainPassword = (): boolean => {
-    const isAnnounced =
-      /[:=：]/.test(link) || (!link && /\b(with|and|mit|und)( the)? $/i.test(text.slice(0, label.start)))
-    const endsClause = /^\s*($|[.,;)\n]|(and|then|und)\b)/i.test(text.slice(start + value.length))
-    return isAnnounced && endsClause && value.length >= SHORTEST && !COMMON.test(value)
+  const isAnnounced =
+    (/[:=：]/.test(link) || (!link && /\b(with|and|mit|und)( the)? $/i.test(text.slice(0, label.start)))) &&
+    !COMMON.test(value)
+  const endsClause = /^\s*($|[.,;)\n]|(and|then|und)\b)/i.test(text.slice(start + value.length))
+  if (label.kind === 'password' && isAnnounced && !endsClause && quoted === undefined && !isOdd(value)) {
+    const [phrase = ''] = PHRASE.exec(text.slice(start)) ?? []
+    return /\d|\p{Lu}.* \p{Lu}/u.test(phrase) && !isSomethingElse(value)
+      ? [{ name: 'password', value: phrase, start }]
+      : []
   }
   const fits = {
-    password: () => quoted !== undefined || isOdd(value) || isPlainPassword(),
+    password: () => quoted !== undefined || isOdd(value) || (isAnnounced && endsClause && value.length >= SHORTEST),
     // "Pin 1234 to the board" has none.
     code: () =>
       /^(?=.*\d)[\w-]{3,}$/.test(value) && (link !== '' || !/^[Pp]in$/.test(text.slice(label.start, label.end))),
     token: () => isRandom(value) || (value.length >= SHORTEST_TOKEN && /[a-z]\d|\d[a-z]/i.test(value)),
     key: (): boolean => fits.token(),
   }
-  return !isSomethingElse(value) && fits[label.kind]() ? [{ name: label.kind, value, start }] : []
+  if (isSomethingElse(value) || !fits[label.kind]()) return []
+  CHANGED_TO.lastIndex = start + value.length
+  const next = /from/i.test(link) ? CHANGED_TO.exec(text) : null
+  return [{ value, start }, ...(next ? [valueOf(next)] : [])].map((each) => ({ ...each, name: label.kind }))
 }
 
 export function secretsInGoal(text: string): SpottedSecret[] {
@@ -82,8 +93,8 @@ export function signInIn(goal: string): SignInInGoal | undefined {
   return { password: found.value, username: names[0] ?? /[\w.+-]+@\S+\.[a-z]{2,}/i.exec(goal)?.[0] ?? '' }
 }
 
-/** The goal with the account's placeholder in the place of its password, which the person may have corrected. */
+/** The goal with the account's name in the place of its password, which the person may have corrected. */
 export function withAccount(goal: string, found: SignInInGoal, account: { name: string; password: string }): string {
   const written = goal.includes(account.password) ? account.password : found.password
-  return goal.replaceAll(written, () => `{{secret:${account.name}.password}}`)
+  return goal.replaceAll(written, () => `(that of the account "${account.name}")`)
 }

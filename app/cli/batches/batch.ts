@@ -5,7 +5,7 @@ import type { Client } from '#shared/commands/client'
 import { messageOf, refuse, WheelhouseError } from '#shared/errors'
 import { type BatchOptions, type BatchSource, countsOf, ResultsFormat } from '#shared/model/batches'
 import type { ReplayRequest } from '#shared/model/runs'
-import { withEngine } from '../engine/with-engine.ts'
+import { withEngine, withVaultIfOpen } from '../engine/with-engine.ts'
 import { replayRequestOf } from '../routines/routine-run.ts'
 import { apiKeyFor } from '../runs/run.ts'
 import { warnOfRestore } from '../terminal/ask.ts'
@@ -125,7 +125,7 @@ export async function followToEnd(
 export async function batch(name: string, file: string | undefined, flags: BatchFlags): Promise<void> {
   const request = replayRequestOf(name, flags)
   const needFile = (): string => file ?? refuse('Name a CSV or XLSX file, or add --resume.')
-  if (flags.preview) return withEngine((client) => preview(client, request, needFile(), flags), { opensVault: false })
+  if (flags.preview) return withVaultIfOpen((client) => preview(client, request, needFile(), flags))
   const format = flags.out === undefined ? undefined : formatOf(flags.out, file)
   const options = { ...request, trustsUntaughtSteps: flags.approve === undefined || undefined }
 

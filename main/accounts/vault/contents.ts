@@ -49,6 +49,8 @@ const Removal = Listing.pick({ id: true, name: true, formerNames: true }).extend
   origins: z.array(z.string()),
   /** The fingerprints of its usernames. */
   users: z.array(z.string()),
+  /** A routine, a schedule or a batch still named it. */
+  wasInUse: z.boolean().optional(),
   at: z.iso.datetime(),
 })
 export type Removal = z.infer<typeof Removal>

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto'
 import type * as Keytar from 'keytar'
 import { SerialQueue } from '#main/base/queues'
 import { messageOf, WheelhouseError } from '#shared/errors'
@@ -57,8 +58,10 @@ async function callKeytar<Result>(operation: (keytar: typeof Keytar) => Promise<
 /** Rejects unless the keychain takes an item. Reading proves nothing: a locked GNOME keyring just looks empty. */
 export function probeKeychain(): Promise<void> {
   return callKeytar(async (keytar) => {
-    await keytar.setPassword('Wheelhouse', 'probe', 'probe')
-    await keytar.deletePassword('Wheelhouse', 'probe')
+    // Two processes that probed with one item would delete it from under each other.
+    const name = `probe-${randomUUID()}`
+    await keytar.setPassword('Wheelhouse', name, 'probe')
+    await keytar.deletePassword('Wheelhouse', name)
   })
 }
 

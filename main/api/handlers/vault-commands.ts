@@ -1,21 +1,26 @@
 import { asAccount, asCredentials, asLogins } from '#main/accounts/account-views'
 import { importCredentials, previewImport } from '#main/accounts/import/import'
 import { ofSite } from '#main/accounts/sites'
+import type { Store } from '#main/base/store/store'
 import type { Host } from '#main/host'
 import type { Environments } from '#main/routines/environments'
+import { readShownSecret } from '#main/runs/history/shown-secrets'
 import type { CommandName } from '#shared/commands'
 import { refuse } from '#shared/errors'
 import type { AccountPart } from '#shared/model/accounts'
 import type { Handlers } from '../handlers.ts'
 import { proposedSignIn, signerOf, usesOfAccounts, type UseSources } from './account-uses.ts'
 
-type VaultCommand = Extract<CommandName, `${'vault' | 'accounts' | 'credentials' | 'logins'}.${string}`>
+type VaultCommand = Extract<
+  CommandName,
+  `${'vault' | 'accounts' | 'credentials' | 'logins'}.${string}` | 'runs.copySecret'
+>
 
 /** The vault's part of the command table. No password or seed is ever an answer. */
 export function vaultCommands(
-  services: UseSources & { host: Host; environments: Environments },
+  services: UseSources & { host: Host; environments: Environments; store: Store },
 ): Pick<Handlers['commands'], VaultCommand> {
-  const { vault, library, environments, host } = services
+  const { vault, library, environments, host, store } = services
   const { accounts } = vault
   /** For what works on a locked vault too, but knows more on an open one. */
   const tryToOpen = (): Promise<void> => accounts.open().catch(() => accounts.assertReadable())
@@ -23,8 +28,13 @@ export function vaultCommands(
     accounts.assertReadable()
     return accounts.list()
   }
-  const remove = (name: string, part?: AccountPart): Promise<void> =>
-    tryToOpen().then(() => accounts.remove(name, part))
+  const copy = (secret: string): Promise<void> =>
+    host.copySecret?.(secret) ?? refuse('Only the desktop app can copy a secret.')
+  async function remove(name: string, part?: AccountPart): Promise<void> {
+    await tryToOpen()
+    const uses = await usesOfAccounts(services, name).catch(() => null)
+    await accounts.remove(name, part, { wasInUse: uses?.length !== 0 })
+  }
 
   return {
     'vault.status': () => vault.status(),
@@ -46,10 +56,8 @@ export function vaultCommands(
     'accounts.rename': ({ name, to }) => accounts.rename(name, to),
     'accounts.addAddress': ({ name, origin }) => accounts.addAddress(name, origin),
     'accounts.swapPasswords': ({ name }) => accounts.swapPasswords(name),
-    'accounts.copyPassword': async ({ name }) =>
-      host.copySecret
-        ? host.copySecret((await accounts.peek(name)).password)
-        : refuse('Only the desktop app can copy a password.'),
+    'accounts.copyPassword': async ({ name }) => copy((await accounts.peek(name)).password),
+    'runs.copySecret': async ({ runId, index }) => copy(await readShownSecret(store.runFolder(runId), vault, index)),
     'accounts.remove': ({ name }) => remove(name),
 
     'credentials.list': ({ url }) => ofSite(all().flatMap(asCredentials), url),

@@ -12,6 +12,7 @@ import type { RunSpec } from '#shared/model/runs'
 import { failed, type Finished, interrupted } from '#shared/model/runs/endings'
 import { JOURNAL_VERSION } from '#shared/model/runs/events'
 import { mayHaveGoneThrough } from '#shared/model/runs/writes'
+import { keepShownSecrets } from '../history/shown-secrets.ts'
 import { followPasswordChanges } from '../sign-in/password-changes.ts'
 import type { RunLogin } from '../sign-in/run-login.ts'
 import { SignIns } from '../sign-in/sign-ins.ts'
@@ -173,6 +174,7 @@ export function assembleRun<OwnPilot extends Pilot>(
     onUnopened: (error) => end(breakdown(error)),
   })
   const takeovers = new Takeovers({ browser, journal, loop, signIns, writes })
+  keepShownSecrets(folder, vault, secrets, journal)
   void followPasswordChanges(journal, secrets, vault.accounts)
   void journal.broken.then(({ message }) => end(interrupted(message)))
 

@@ -20,11 +20,12 @@ interface PasswordOfferProps {
 export function PasswordOffer({ goal, url, found, onStart, onClose }: PasswordOfferProps): ReactNode {
   const [username, setUsername] = useState(found.username)
   const [password, setPassword] = useState(found.password)
+  const [wishedName, setWishedName] = useState('')
   const origin = originOf(url)
 
   async function move(): Promise<void> {
     if (!(await openVault('The password will be kept in it.'))) throw new Error('The vault is locked.')
-    const { name } = await call('accounts.store', { origin, username, password })
+    const { name } = await call('accounts.store', { origin, username, password, name: wishedName.trim() || undefined })
     onStart(withAccount(goal, found, { name, password }))
   }
 
@@ -35,7 +36,7 @@ export function PasswordOffer({ goal, url, found, onStart, onClose }: PasswordOf
       action="Move it into an account"
       failure="The account was not saved"
       onSubmit={move}
-      other={{ action: 'Start without one', onSubmit: () => onStart(goal) }}
+      other={{ action: 'Use it for this run only', onSubmit: () => onStart(goal) }}
       onClose={onClose}
     >
       <TextField label="Username" value={username} onChange={setUsername} />
@@ -44,6 +45,12 @@ export function PasswordOffer({ goal, url, found, onStart, onClose }: PasswordOf
           <input {...control} type="password" value={password} onChange={(event) => setPassword(event.target.value)} />
         )}
       </Field>
+      <TextField
+        label="Name of the account"
+        hint="Left empty, it is named after the username and the site."
+        value={wishedName}
+        onChange={setWishedName}
+      />
     </FormDialog>
   )
 }

@@ -18,7 +18,7 @@ export function ValueControl({ parameter, value, onChange, placeholder, ...rest 
   const shared = {
     ...rest,
     value: isKept(value) ? '' : value,
-    placeholder: isKept(value) ? 'Kept in the vault' : placeholder,
+    placeholder: isKept(value) ? 'Leave empty for the one that is kept' : placeholder,
     onChange: (event: { target: { value: string } }) => onChange(event.target.value),
   }
   // A field of one line would show the lines run together, and drop the breaks at the first key.

@@ -8,6 +8,7 @@ import { HistoryActions } from '#renderer/features/run/actions/history-actions.t
 import { BrowserPane } from '#renderer/features/run/browser/browser-pane.tsx'
 import { Downloads } from '#renderer/features/run/downloads.tsx'
 import { MessageBox } from '#renderer/features/run/message-box.tsx'
+import { ShownSecrets } from '#renderer/features/run/shown-secrets.tsx'
 import { KeepFixes } from '#renderer/features/run/questions/keep-fixes.tsx'
 import { Question } from '#renderer/features/run/questions/question.tsx'
 import { endingOf, hasQuestion, hasReader } from '#renderer/features/run/state/headline.ts'
@@ -80,6 +81,7 @@ export function RunScreen({ runId, alone = false }: RunScreenProps): ReactNode {
             {!alone && <Offer key={run.resumes} runId={runId} hidden={asking} />}
             <Timeline run={run} chosenStep={chosenStep} onChooseStep={needsPresent ? undefined : setChosenStep} />
             <Downloads runId={runId} downloads={run.downloads} />
+            {finished && !alone && <ShownSecrets runId={runId} run={run} />}
             {!onlyWatches && <Question runId={runId} run={run} alone={alone} />}
             {finished && !alone && <KeepFixes runId={runId} run={run} />}
             {takesMessage && <MessageBox runId={runId} run={run} />}

@@ -74,7 +74,13 @@ export const RunHappening = z.discriminatedUnion('type', [
   /** A resting run has been given another goal. `answer` is the result or the error of the earlier one. */
   z.object({ type: z.literal('follow_up'), goal: z.string(), earlier: z.string(), answer: z.string().optional() }),
   /** From Wheelhouse to the operator, such as a reply that had to be asked for again, or a step that they skipped. */
-  z.object({ type: z.literal('notice'), text: z.string(), isSkip: z.literal(true).optional() }),
+  z.object({
+    type: z.literal('notice'),
+    text: z.string(),
+    isSkip: z.literal(true).optional(),
+    /** It tells of a secret that `runs.copySecret` has under this index. */
+    shownSecret: z.int().optional(),
+  }),
   z.object({ type: z.literal('fix'), fix: Fix }),
   /** The person has handed back. `signedIn`: they signed in meanwhile. */
   z.object({ type: z.literal('handed_back'), url: z.string(), signedIn: z.boolean() }),

@@ -79,11 +79,11 @@ test('when the engine is killed the command fails, the browser ends, and the nex
 test('an engine that cannot start tells the command why', async () => {
   const shell = await terminal()
   await mkdir(shell.home)
-  await writeFile(join(shell.home, 'settings.json'), '{"version":99,"data":{}}')
+  await writeFile(join(shell.home, 'vault'), 'A file where a folder must go')
 
   expect(await shell.wheelhouse(['runs', 'list']).exited).toMatchObject({
     code: 1,
-    stderr: expect.stringContaining('written by a newer Wheelhouse'),
+    stderr: expect.stringContaining(join(shell.home, 'vault')),
   })
 })
 

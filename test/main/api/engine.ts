@@ -28,6 +28,7 @@ export async function testHost() {
     keepAwake: () => () => {},
     startScriptProcess,
     startModelProcess,
+    copySecret: vi.fn(async (_secret: string) => {}),
     openFile: vi.fn(async () => {}),
   } satisfies Host
 }

@@ -31,16 +31,23 @@ test('a secret column is in no file and no result, and its rows are still known,
   const results = await client.call('batches.export', { batchId, format: 'csv' })
   await run(results.base64)
   await run(btoa(FILE))
+  const mended = await client.call('batches.preview', {
+    routine: 'Chore',
+    fileName: 'c.csv',
+    base64: btoa(atob(results.base64).replace('"bo"', '"ben"')),
+  })
+  expect(mended.rows[1]).toMatchObject({ values: { user: 'ben' }, problems: [] })
   expect(site.reports).toEqual(['/a?sig=a1b2c3d4e5f6 Zq7k-first-1', 'bo Wk3x-second-2', 'bo Vx9j-third-3'])
 
   const preview = await client.call('batches.preview', {
     routine: 'Chore',
     fileName: 'b.csv',
-    base64: btoa('user,wort\nbo,Another-4\ncy,[secret]'),
+    base64: btoa('user,wort\nbo,Another-4\ncy,[secret]\ndi, Padded-5 '),
   })
   expect(preview.rows).toMatchObject([
     { values: { wort: '[secret]' }, earlier: null, problems: [] },
     { problems: [expect.stringContaining('Write it in again')] },
+    { problems: [expect.stringContaining('ends with a space')] },
   ])
   expect(leaks(atob(results.base64) + (await written()))).toEqual([])
 })

@@ -187,3 +187,16 @@ test('another address of the site is offered to the operator, and the password g
   expect(allowed.outcomes()[0]).toMatchObject({ status: 'done' })
   expect(seen.tries).toBe(0)
 })
+
+test('the name of an account that a routine still uses goes to nobody else once it is removed', async (context) => {
+  const { client } = await vaultEngine(context)
+  const add = (name: string, username: string) =>
+    client.call('credentials.add', { name, origins: ['https://shop.example'], username, password: 'A-password-1' })
+  const steps = [{ id: '1', kind: 'sign_in' as const, credential: 'used' }]
+  await client.call('routines.create', { name: 'Chore', procedure: { url: 'https://shop.example/', steps } })
+  for (const name of ['used', 'unused'])
+    await add(name, `${name}-user`).then(() => client.call('accounts.remove', { name }))
+  await expect(add('used', 'admin')).rejects.toThrow('another username')
+  await add('used', 'used-user')
+  await add('unused', 'admin')
+})

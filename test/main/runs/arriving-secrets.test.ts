@@ -88,8 +88,8 @@ test('an ordinary word as a password leaves the start address whole', async () =
   expect(events[0]).toMatchObject({ spec: { goal: 'Try [secret]', url } })
 })
 
-test('a token that one site shows goes into a field of another unseen, after a question, and a replay takes the new one', async () => {
-  const running = await runEngine()
+test('a token that one site shows goes into a field of another unseen, after a question, and a replay takes the new one', async (context) => {
+  const running = await vaultEngine(context)
   const tokens = ['zq7k41c09e5b3d8a6f20', 'wk3x88d17a6c2e9b5f41']
   let visits = 0
   const site = await serveSite({
@@ -167,6 +167,10 @@ test('the agent sets up two-factor and changes a password, and sees neither the 
   expect(afterRefusal).toBe(PASSWORD)
   expect(afterAcceptance).toMatch(/^[a-z\d]{12}$/i)
   expect(sent).toBe(`${afterAcceptance} ${afterAcceptance}`)
+  const runId = requests[0]!.task_id
+  await client.call('runs.copySecret', { runId, index: 0 })
+  await client.call('accounts.copyPassword', { name: 'Shop' })
+  expect(running.host.copySecret.mock.calls).toEqual([[seed], [afterAcceptance]])
   expect(inkIn(requests[0]!.screenshot_base64!)).toBe(0)
   const everything = JSON.stringify(requests.map((each) => ({ ...each, screenshot_base64: null }))) + (await written())
   for (const secret of [seed, afterAcceptance]) expect(everything).not.toContain(secret)

@@ -36,6 +36,9 @@ describe('in a goal', () => {
     'Use the API key ⟦k3J9-x77Qa-0Lm2p⟧, PIN ⟦4821⟧ and card ⟦4000 0566 5566 5556⟧',
     'Paste ⟦ghp_16C7e42F292c6912E7710c838347Ae178B4a⟧ into the settings',
     'The verification code is ⟦481593⟧',
+    'Change the password of dave from ⟦Otter-X-1111⟧ to ⟦Otter-Y-2222⟧',
+    'Sign in as ada with password ⟦Blue Horse Battery 9⟧ and list users',
+    'Take the password from Settings to the wiki',
     '密码是⟦abc123⟧然后下载发票',
     'パスワードをリセットしてCSVをダウンロードしてください',
     'Log in, then go to Invoices / 2031 and download',
@@ -68,6 +71,8 @@ describe('on a page', () => {
     `Fix the refresh of the token when it lapses\nAda committed\n${HEX}`,
     `Token ID: ${HEX}\nPublic key: ${HEX}\nToken name: deploy-2031-nightly-7`,
     'Password reset request: INC0012345\nPin to top: INV-2031-001\nDiscard parcel 4000056655665556',
+    `New token parser: ${HEX}`,
+    `The token for ci is ⟦${HEX}⟧`,
     'API token\nORD-2031-000123456\nChange password\nInvoice-2031-001',
     'Password: last changed 2031-01-05\nThe secret: your code will come soon',
   ])('%s', spots(secretsShownIn))

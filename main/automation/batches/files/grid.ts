@@ -4,6 +4,8 @@ export interface Cell {
   text: string
   /** A workbook holds it as a number, so a point in it is a decimal point. */
   isNumber?: true
+  /** Spaces were taken off its ends. */
+  wasPadded?: true
   /** Why the text is not a value, as the end of a sentence that begins with the column's heading. */
   problem?: string
 }
@@ -38,7 +40,9 @@ const SHORTENED = /^\d(?:[.,]\d{1,5})?E\+(?:1[1-9]|[2-9]\d)$/
 export function cellOf(written: string): Cell {
   const text = written.trim()
   if (SHORTENED.test(text)) return { text, problem: `holds ${text}, a long number that has lost its last digits` }
-  return SPREADSHEET_ERROR.test(text) ? { text, problem: `holds the error ${text}` } : { text }
+  return SPREADSHEET_ERROR.test(text)
+    ? { text, problem: `holds the error ${text}` }
+    : { text, ...(text !== written && { wasPadded: true }) }
 }
 
 export const isFilled = ({ text, problem }: Cell): boolean => text !== '' || problem !== undefined

@@ -76,6 +76,12 @@ function fromColumn(parameter: Parameter, index: number, table: Columns, source:
       if (parameter.default === '') return { text: '' }
       return { text: '', problem: source.allowsEmpty ? undefined : `${heading} is empty.`, isEmptyCell: true }
     }
+    // Where its neighbours have them too, the spaces are only the file's layout.
+    if (parameter.secret && cell.wasPadded && row.cells.filter(({ wasPadded }) => wasPadded).length === 1)
+      return {
+        text: cell.text,
+        problem: `${heading} begins or ends with a space. Remove it, or correct the row if it is meant.`,
+      }
     const pinned: Cell =
       type === 'date' ? pinDay(cell.text, order, clock) : type === 'number' ? { text: pinNumber(cell, decimal) } : cell
     if (pinned.problem) return { text: cell.text, problem: `${heading}: "${cell.text}" ${pinned.problem}.` }

@@ -41,7 +41,15 @@ function hidesCell(
 }
 
 /** Exported results hide the secrets. The rows that they were exported from still have them. */
-function withEarlierSecrets(rows: PlannedRow[], names: string[], batches: Batch[]): PlannedRow[] {
+function withEarlierSecrets(
+  { table, preview: { rows, headings } }: Plan,
+  names: string[],
+  batches: Batch[],
+): PlannedRow[] {
+  const byRun = new Map(
+    batches.flatMap((batch) => batch.rows.map((row) => [batch.resultOf(row).runId ?? undefined, row] as const)),
+  )
+  byRun.delete(undefined)
   const keyOf = ({ values }: Pick<Row, 'values'>): string =>
     Object.entries(identityOf(values))
       .flatMap(([name, digest]) => (names.map(foldName).includes(name) ? [] : `${name} ${digest}`))
@@ -49,11 +57,13 @@ function withEarlierSecrets(rows: PlannedRow[], names: string[], batches: Batch[
       .join()
   const newestFirst = batches.toSorted((a, b) => (a.record.createdAt < b.record.createdAt ? 1 : -1))
   const [now, earlier] = [groupBy(rows, keyOf), newestFirst.map((batch) => groupBy(batch.rows, keyOf))]
-  return rows.map((row) => {
+  return rows.map((row, index) => {
     const hidden = names.filter((name) => row.values[name] === REDACTED)
     const alike = now.get(keyOf(row)) ?? []
     const twins = earlier.map((groups) => groups.get(keyOf(row))).find(Boolean)
-    const twin = twins?.length === alike.length ? twins[alike.indexOf(row)] : undefined
+    // A row that has been mended is known by its run.
+    const ofRun = byRun.get(table.rows[index]?.cells[headings.indexOf('Run id')]?.text)
+    const twin = ofRun ?? (twins?.length === alike.length ? twins[alike.indexOf(row)] : undefined)
     const values = { ...row.values, ...Object.fromEntries(hidden.map((name) => [name, twin?.values[name] ?? ''])) }
     const lost = hidden
       .filter((name) => !values[name])
@@ -63,7 +73,10 @@ function withEarlierSecrets(rows: PlannedRow[], names: string[], batches: Batch[
 }
 
 export interface SealedPlan extends Plan {
-  /** Gives the digests of sealed values to rows that were done before their input was known to be secret, and leaves out those under another vault's key, which cannot be compared. */
+  /**
+   * Gives the digests of sealed values to rows that were done before their input was known to be secret. Those under another
+   * vault's key cannot be compared, and are left out.
+   */
   update: (known: KnownRow) => KnownRow
 }
 
@@ -76,7 +89,7 @@ export async function sealPlan(
   const hidden = Object.keys(preview.columns).filter((name) =>
     preview.rows.some(({ values }) => values[name] === REDACTED),
   )
-  const plain = hidden.length > 0 ? withEarlierSecrets(preview.rows, hidden, batches) : preview.rows
+  const plain = hidden.length > 0 ? withEarlierSecrets({ table, preview }, hidden, batches) : preview.rows
   const rows = await Promise.all(
     plain.map(async (row) => ({ ...row, values: await sealValues(parameters, row.values, vault) })),
   )

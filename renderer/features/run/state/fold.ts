@@ -31,7 +31,7 @@ export type FlowEvent = EventOf<'rows' | 'branch' | 'value' | 'called' | 'skippe
 
 type EntryContent =
   | StepEntry
-  | { kind: 'message' | 'notice' | 'note'; text: string }
+  | { kind: 'message' | 'notice' | 'note'; text: string; shownSecret?: number }
   /** `rows` are all so far, of which the last `added` are new. */
   | { kind: 'collected'; rows: Row[]; added: number }
   | { kind: 'resumed'; at: number }
@@ -187,7 +187,10 @@ export function fold(run: Run | null, event: RunEvent): Run | null {
     case 'usage':
       return { ...run, usage: addUsage(run.usage, event.usage) }
     case 'notice':
-      return withEntry({ ...run, skips: run.skips + (event.isSkip ? 1 : 0) }, { kind: 'notice', text: event.text })
+      return withEntry(
+        { ...run, skips: run.skips + (event.isSkip ? 1 : 0) },
+        { kind: 'notice', text: event.text, shownSecret: event.shownSecret },
+      )
     case 'message':
     case 'note':
       return withEntry(run, { kind: event.type, text: withGivenHidden(event.text) })
