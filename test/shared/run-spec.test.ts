@@ -5,6 +5,7 @@ const stored = {
   goal: 'Do it',
   url: 'https://a.example/',
   decider: { kind: 'none' },
+  browser: { kind: 'hidden' },
   allowOrigins: [],
   maxSteps: 1,
   maxMinutes: 1,

@@ -5,6 +5,7 @@ import { expect, onTestFinished, test } from 'vitest'
 import { openEngine } from '#main/engine'
 import type { Host } from '#main/host'
 import type { Run } from '#main/runs/core/run'
+import { JOURNAL_VERSION } from '#shared/model/runs/events'
 import { ACCOUNT, serveAccountSite, signInSteps } from '#test/support/account-site'
 import { browsers } from '#test/support/browsers'
 import { temporaryFolder } from '#test/support/temporary-folder'
@@ -139,7 +140,7 @@ test('a torn line, a damaged line, a damaged index and a newer journal are each 
     writeFile(path, (await readFile(path, 'utf8')).replace(from, to))
   await appendFile(journalOf(torn), '{"type":"int')
   await edit(journalOf(damaged), '"outcome"', '\0\0')
-  await edit(journalOf(newer), '"version":2', '"version":99')
+  await edit(journalOf(newer), `"version":${JOURNAL_VERSION}`, '"version":99')
   const newerJournal = await readFile(journalOf(newer), 'utf8')
 
   const heir = await open()

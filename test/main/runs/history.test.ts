@@ -152,7 +152,7 @@ test('retention leaves a live run and those of an unfinished batch, and goes on 
   const statuses = () =>
     running
       .runs()
-      .list()
+      .history.list()
       .map(({ status }) => status)
   letDaysPass(10)
 
