@@ -1,15 +1,10 @@
 import { json } from 'node:stream/consumers'
-import { TOTP } from 'otpauth'
 import type { Action } from '#shared/model/actions'
 import type { Step } from '../sites/task.ts'
 import { listen } from './pages.ts'
 
 function actionFor({ action }: Step, observation: string, known: Record<string, string>): Action {
-  const totp = known.seed && new TOTP({ secret: known.seed }).generate()
-  const filled = JSON.stringify(action).replace(
-    /\{\{(\w+)\}\}/g,
-    (whole, name: string) => (name === 'totp' ? totp : known[name]) ?? whole,
-  )
+  const filled = JSON.stringify(action).replace(/\{\{(\w+)\}\}/g, (whole, name: string) => known[name] ?? whole)
   const { on, ...fields } = JSON.parse(filled) as Action & { on?: string }
   if (on === undefined) return fields
   const ref = observation
@@ -20,13 +15,10 @@ function actionFor({ action }: Step, observation: string, known: Record<string, 
 }
 
 /** A decide endpoint that takes these steps in order, and gives up at the first that fails. */
-export async function serveDecider(steps: Step[], given: Record<string, string> = {}) {
-  const known = { ...given }
+export async function serveDecider(steps: Step[], known: Record<string, string> = {}) {
   let index = 0
   const decide = ({ observation, error }: { observation: string; error: string | null }): Action => {
     if (process.env.BENCH_TRACE) console.error(`--- before step ${index + 1}\n${observation}`)
-    for (const [name, pattern] of Object.entries(steps[index - 1]?.remember ?? {}))
-      known[name] = new RegExp(pattern).exec(observation)?.[0] ?? ''
     const step = steps[index++]
     if (error) return { type: 'fail', reason: `Step ${index - 1}: ${error}` }
     return step ? actionFor(step, observation, known) : { type: 'complete' }

@@ -12,11 +12,9 @@ export const NEW_PASSWORD = 'Tide-table-81'
 const Step = z.object({
   /**
    * `on` stands for the ref on the first line of the observation that holds this text. `{{username}}`, `{{password}}`,
-   * `{{newPassword}}`, `{{totp}}` and `{{folder}}` are filled in.
+   * `{{newPassword}}`, `{{totp}}`, `{{account}}` and `{{folder}}` are filled in.
    */
   action: Action,
-  /** Patterns whose match in the observation after the step is kept under that name. `{{totp}}` is made from `seed`. */
-  remember: z.record(z.string(), z.string()).optional(),
 })
 export type Step = z.infer<typeof Step>
 

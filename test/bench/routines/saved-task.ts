@@ -19,7 +19,7 @@ export async function storeCredentials({ client }: Wheelhouse, task: Task, { url
   const stored = (await client.call('credentials.list', {})).map(({ name }) => name)
   for (const credential of credentials) {
     const command = stored.includes(credential.name) ? 'credentials.change' : 'credentials.add'
-    await client.call(command, { ...credential, origins: [url] })
+    await client.call(command, { ...credential, totp: null, origins: [url] })
   }
 }
 
@@ -37,6 +37,8 @@ export async function onFreshData<Result>(wheelhouse: Wheelhouse, task: Task, wo
 export const knownFor = (task: Task, site: Site) => ({
   username: `{{secret:${task.name}.username}}`,
   password: `{{secret:${task.name}.password}}`,
+  totp: `{{secret:${task.name}.totp}}`,
+  account: task.name,
   newPassword: `{{secret:${task.name}-new.password}}`,
   folder: site.data,
 })

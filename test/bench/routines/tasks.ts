@@ -17,7 +17,7 @@ const VARIATIONS: Record<string, Variation> = {
 }
 
 /** A task that works a value out from what a page shows needs a decider each time. */
-const isRepeatable = ({ steps }: Task) => steps.every(({ remember }) => !remember)
+const isRepeatable = ({ steps }: Task) => steps.every(({ action }) => action.type !== 'keep_secret')
 
 function replayed(wheelhouse: Wheelhouse, task: Task, routine: Routine, variation: Variation) {
   return onFreshData(wheelhouse, task, async (site) => {
