@@ -187,7 +187,7 @@ export class Accounts {
     })
   }
 
-  /** One that a run has made and the site may have, though it has not said so. */
+  /** A password that a run has made, and that the site may have accepted without saying so. */
   unconfirmedPassword(name: string): Promise<string | undefined> {
     return this.#opened(async () => {
       const { spare } = await this.#secrets.readPassword(this.#authentic(name, 'password'))

@@ -40,13 +40,16 @@ export interface HeldSecret {
 
 /** The secrets that come into one run by any other way than an account. They are kept in memory alone. */
 export class RunSecrets {
-  /** For all that is written or shown. It also knows what the decider has typed. */
+  /** The redactor for all that is written or shown. It also knows what the decider has typed. */
   readonly redactor: Redactor
-  /** For what the decider is told. A password that it made up itself is no secret from it, and it may need it again. */
+  /**
+   * The redactor for what the decider is told. A password that it made up itself is no secret from it, and it may need
+   * it again.
+   */
   readonly withheld: Redactor
   /** A page has asked for a picture to be scanned, which holds a key that the redactor may not know. */
   hasMetKeyPicture = false
-  /** A worker's vault goes with its job. */
+  /** Whether secrets can be stored in an account. On a worker they cannot, since its vault is deleted with its job. */
   canBeKept = true
   /** Hears of those that a page has shown for the first time, but for a card's number and the keys in links. */
   onShown: ((values: string[]) => void) | undefined
@@ -62,7 +65,7 @@ export class RunSecrets {
     this.redactor = new Redactor(this.withheld)
   }
 
-  /** Before anything of the run is written. */
+  /** Must be called before anything of the run is written. */
   static of(engineWide: Redactor, { spec, procedure, env = {}, secrets: known = [] }: Request): RunSecrets {
     const secrets = new RunSecrets(engineWide, originOf(spec.url))
     secrets.canBeKept = !spec.fleet
@@ -92,7 +95,7 @@ export class RunSecrets {
       .filter((value) => isDistinctive(value) && text.includes(value))
       .map((value) => ({ name: 'secret', value, start: text.indexOf(value) }))
     return replaceSecrets(text, [...secretsInGoal(text), ...earlier], (secret) =>
-      // That of an account stays bound to the account's origins.
+      // An account's secret gets no placeholder here, so that it stays bound to the account's origins.
       this.#isAnothers(secret.value) ? REDACTED : this.#hold(secret, 'given', this.#startOrigin).placeholder,
     )
   }
@@ -102,7 +105,7 @@ export class RunSecrets {
     return this.#hold({ name: 'password', value: password }, 'given', origin, { isWithheld: false }).placeholder
   }
 
-  /** Returns its placeholder. */
+  /** Holds a password that was made for an account, and returns its placeholder. */
   takeMade(account: string, value: string, origin: string, { isChange }: { isChange: boolean }): string {
     const placeholder = `{{secret:${foldName(account)}.new_password}}`
     this.#held.set(placeholder, {
@@ -171,7 +174,7 @@ export class RunSecrets {
     return this.#held.get(`{{secret:${foldName(name)}.${field}}}`)
   }
 
-  /** Its name is then free for the next of its kind, so that a routine's step takes each row's own token. */
+  /** Frees a shown secret's name for the next of its kind, so that a routine's step takes each row's own token. */
   noteUsed(secret: HeldSecret): void {
     if (secret.source === 'shown') this.#used.add(secret)
   }

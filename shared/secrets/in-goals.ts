@@ -28,7 +28,7 @@ const USERNAME =
 const COMMON =
   /^(reset|manager|protection|field|change|below|above|provided|given|from|that|which|here|saved|stored|too|again|instead|hint|policy|login|required|none|same|unknown|the|use|ask|see|leave|my|your)$/i
 
-/** No sentence has such a word by chance. */
+/** Whether the word is too odd to occur in a sentence by chance. */
 function isOdd(word: string): boolean {
   const isCompound = /^\p{L}\p{Ll}*([-/'’]\p{Ll}+)?[?!:]?$/u.test(word) || /^\p{Lu}+$/u.test(word)
   return word.length >= SHORTEST && !isCompound && /[a-z\d]/i.test(word) && !word.startsWith('(')

@@ -17,7 +17,10 @@ import { digestOf, type Identity, identityOf, keyOfDigest } from './row-identity
 
 const shownValues = new WeakMap<ParameterValues, ParameterValues>()
 
-/** As clients get them. The same values give the same object, by which a watcher tells that a row is unchanged. */
+/**
+ * The values as clients get them. The same values give the same object, by which a watcher tells that a row is
+ * unchanged.
+ */
 export function withoutSealed(values: ParameterValues): ParameterValues {
   const entries = Object.entries(values).map(([name, value]) => [name, isSealed(value) ? REDACTED : value])
   if (!shownValues.has(values)) shownValues.set(values, Object.fromEntries(entries))
