@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { recollect } from '#main/runs/core/steps/resume-state'
+import { resumeStateOf } from '#main/runs/core/steps/resume-state'
 import { extendJournal, journalPath, readJournal } from '#main/runs/history/journal-file'
 import type { RunEvent } from '#shared/model/runs/events'
 import { temporaryFolder } from '#test/support/temporary-folder'
@@ -36,7 +36,7 @@ test('a damaged line costs no other line', async () => {
     await writeFile(journalPath(folder), LINES.with(index, `${line}\n`).join(''))
     const { events } = await readJournal(folder)
     expect(events.toSpliced(index, line.split('\n').length)).toEqual(EVENTS.toSpliced(index, 1))
-    expect(() => recollect(events)).not.toThrow()
+    expect(() => resumeStateOf(events)).not.toThrow()
   })
   await fc.assert(property, runs(150))
 })
