@@ -61,7 +61,10 @@ test('a loop with a condition, a value and a call is built in forms, and its run
   await field('And or or').selectOption('or')
   await apply()
   await sees('Enter the value to compare with')
-  await field('Field').last().selectOption({ label: 'Product of item' })
+  await field('Field').last().selectOption({ label: 'Name a column of item…' })
+  await apply()
+  await sees('Enter the heading of the column of item.')
+  await field('Column of item').pressSequentially('Product')
   await field('Value').last().fill('Nails')
   await audit('condition')
   await apply()
@@ -97,6 +100,6 @@ test('a loop with a condition, a value and a call is built in forms, and its run
   expect(site.reports).toEqual(['100 Bolts!', '100 Washers!'])
   const timeline = page.getByRole('region', { name: 'Steps' })
   expect(await timeline.innerText()).toMatch(
-    /Item 1 of 3: Bolts.*\nNo.*Set "order" to "100 Bolts!".*Run the routine "Order".*Item 2 of 3: Nuts.*\nYes.*Skipped "Nuts".*Item 3 of 3/s,
+    /Item 1 of 3: Bolts.*If Stock of product \("9"\) is.*\nNo.*Set "order" to "100 Bolts!".*Run the routine "Order".*Item 2 of 3: Nuts.*\nYes.*Skipped "Nuts".*Item 3 of 3/s,
   )
 })

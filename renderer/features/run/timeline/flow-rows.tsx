@@ -1,5 +1,6 @@
 import { CornerDownRight, Equal, type LucideIcon, OctagonX, Repeat, SkipForward, Split, Workflow } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { Templated } from '#renderer/features/steps/templated.tsx'
 import type { Tone } from '#renderer/ui/feedback/tone.ts'
 import { formatAmount, formatNumber } from '#renderer/ui/format.ts'
 import { labelOfValue, partsOf, textOf, type Value } from '#shared/model/values'
@@ -13,7 +14,7 @@ const MOST_NAMED = 8
 interface Words {
   icon: LucideIcon
   tone?: Tone
-  sentence: string
+  sentence: ReactNode
   aside?: string
 }
 
@@ -46,7 +47,7 @@ function wordsFor({ event, leadsIn }: FlowRowProps): Words {
       return {
         icon: Split,
         tone: event.holds ? 'agent' : 'plain',
-        sentence: `If ${event.sentence}`,
+        sentence: <Templated>{`If ${event.sentence}`}</Templated>,
         aside: event.holds ? 'Yes' : leadsIn ? 'No, so it takes the steps under Otherwise' : 'No',
       }
     case 'value':

@@ -9,6 +9,9 @@ import { editorOf, NEW_STEPS } from '../editors/registry.ts'
 import { type Scope, scopeAt, useTablesRead } from '../fields/scope.ts'
 import { added, type Editing, type EditingDialog, type Slot, slotOf, withEdited, wrapped } from './edits.ts'
 
+/** What "Name a column" leaves until its heading is typed: `{{item.}}`. */
+const UNNAMED_COLUMN = /\{\{([^{}.]+)\. *\}\}/
+
 interface StepFormProps {
   title: string
   action: string
@@ -25,7 +28,8 @@ function StepForm({ draft, scope, onDraft, onDone, children, ...dialog }: StepFo
   const editor = editorOf(draft)
 
   function submit(): void {
-    const missing = editor.whatIsMissing?.(draft)
+    const unnamed = UNNAMED_COLUMN.exec(JSON.stringify(draft))?.[1]
+    const missing = unnamed ? `Enter the heading of the column of ${unnamed}.` : editor.whatIsMissing?.(draft)
     if (missing) throw new Error(missing)
     onDone(checked(Step, draft))
   }

@@ -5,7 +5,7 @@ import { labelOf } from '#shared/model/descriptions'
 import type { ForEachStep, PageRows } from '#shared/model/steps/for-each'
 import { freeName, type KnownValue, mayHaveColumns, referenceTo, type Scope } from '../fields/scope.ts'
 import { TemplateField, ValueNameField } from '../fields/template-field.tsx'
-import { lacksColumn, ValueSelect } from '../fields/value-select.tsx'
+import { ValueSelect } from '../fields/value-select.tsx'
 import type { FieldsProps, StepEditor } from './editor.ts'
 
 const listsIn = ({ values }: Scope): KnownValue[] =>
@@ -62,7 +62,6 @@ function blank(id: string, scope: Scope): ForEachStep {
 
 function whatIsMissing({ list, as }: ForEachStep): string | false {
   if (list === '') return 'Choose the list.'
-  if (typeof list === 'string' && lacksColumn(list)) return 'Enter the heading of the column.'
   return !as && 'Say what to call each item.'
 }
 

@@ -14,7 +14,7 @@ import {
 import styles from './fields.module.css'
 import { referenceTo, type Scope } from './scope.ts'
 import { TemplateInput } from './template-field.tsx'
-import { lacksColumn, ValueSelect } from './value-select.tsx'
+import { ValueSelect } from './value-select.tsx'
 
 const PAGE = 'page'
 
@@ -43,7 +43,6 @@ export function blankTest({ values, holders }: Scope): Test {
 
 export function whatTestLacks(test: Test): string | false {
   if (isPageTest(test)) return !test.value.trim() && 'Enter the text to look for.'
-  if (lacksColumn(test.field)) return 'Enter the heading of the column.'
   return (
     test.comparison !== 'is_empty' && !test.value.trim() && 'Enter the value to compare with, or choose “is empty”.'
   )

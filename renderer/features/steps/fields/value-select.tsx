@@ -59,5 +59,3 @@ export function ValueSelect({ among, others = {}, value, onChange, ...rest }: Va
     </div>
   )
 }
-
-export const lacksColumn = (value: string): boolean => parseReference(value)?.column?.trim() === ''
