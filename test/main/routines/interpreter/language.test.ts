@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { changeableScenario } from '#main/api/mcp/operators-own'
 import type { StepInput } from '#shared/model/steps'
 import { ACCOUNT, serveAccountSite } from '#test/support/account-site'
 import { operate, runEngine, vaultEngine } from '../../runs/run-engine.ts'
@@ -119,7 +120,8 @@ test('a resumed run keeps to the version that it called, whose secret stays its 
     { kind: 'routine', name: 'Chore' },
   ])
 
-  // A program cannot get at the operator's secret by running the routine from one of its own.
+  // A program can neither change it under the operator's routine, nor get at its secret by running it from one of its own.
+  await expect(changeableScenario('Renamed', client)).rejects.toThrow('routine "Chore" runs "Renamed"')
   await client.call('routines.rollBack', { routine: 'Renamed', version: 1 })
   await client.call('routines.create', {
     name: 'Its',
