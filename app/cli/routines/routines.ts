@@ -90,9 +90,12 @@ export async function show(name: string, flags: Json & { atVersion?: number }): 
   printRoutine(`${routine.name}, version ${routine.version}${intent && `\n${oneLine(intent)}`}`, routine, flags)
 }
 
-export async function rename(routine: string, name: string): Promise<void> {
-  await callEngine('routines.rename', { routine, name })
-  printText(`Renamed "${routine}" to "${name.trim()}".`)
+export function rename(routine: string, name: string): Promise<void> {
+  return withoutSecrets(async (client) => {
+    const dependents = await client.call('routines.dependents', { routine, name })
+    await client.call('routines.rename', { routine, name })
+    printText(`Renamed "${routine}" to "${name.trim()}".${listOfDependents(dependents)}`)
+  })
 }
 
 export function rollBack(routine: string, version: number): Promise<void> {

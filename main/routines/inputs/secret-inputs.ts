@@ -4,7 +4,7 @@ import { isIn } from '#main/actions/traits'
 import { placeholdersIn } from '#main/secrets/placeholders'
 import type { Description } from '#shared/model/descriptions'
 import type { Parameter, Procedure } from '#shared/model/routines'
-import { allSteps } from '#shared/model/steps'
+import { allSteps, stepsOfKind } from '#shared/model/steps'
 import type { ActionStep } from '#shared/model/steps/action'
 import { isSealed, REDACTED, replaceSecrets, type SpottedSecret } from '#shared/secrets'
 import { isSecretParameter, secretsInAddresses } from '#shared/secrets/in-addresses'
@@ -87,6 +87,10 @@ function withoutWrittenSecrets(given: Procedure): Procedure {
     whole.replace(REDACTED, () => inputs.templateFor(name, null)),
   )
   const procedure = structuredClone(rewrite({ ...given, url }, { address: inAddress }))
+  const inSecretPlaces = inputsInSecretPlaces(procedure).map(foldName)
+  for (const step of stepsOfKind(procedure.steps, 'set'))
+    if (inSecretPlaces.includes(foldName(step.as)) && step.value !== '' && !step.value.includes('{{'))
+      step.value = inputs.templateFor(`${step.as}_value`, step.value)
   for (const step of allSteps(procedure.steps)) {
     if (step.kind === 'goal') step.goal = replaceSecrets(step.goal, secretsInGoal(step.goal), inText)
     if (step.kind !== 'action' || !isIn(step.action, 'typing') || typeof step.action.text !== 'string') continue

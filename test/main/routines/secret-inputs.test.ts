@@ -4,7 +4,7 @@ import { leaksIn } from '#test/support/leaks'
 import { serveSite } from '#test/support/site'
 import { vaultEngine } from '../runs/run-engine.ts'
 import { routinesOf } from './interpreter/routine-engine.ts'
-import { clickOn, goTo, procedureOf, typeInto, withId } from './procedures.ts'
+import { clickOn, goTo, procedureOf, set, typeInto, withId } from './procedures.ts'
 
 const SEALED = expect.stringMatching(/^\{\{sealed:/)
 
@@ -111,4 +111,12 @@ test("an environment's address keeps its secret sealed, also when it is saved ag
   ).rejects.toThrow('holds a secret')
   expect(site.reports).toEqual(['?api_key=Zq7k-of-staging'])
   expect(leaksIn(await written(), 'Zq7k-of-staging')).toEqual([])
+})
+
+test('a secret that a step sets, to type it later, becomes a secret input too', () => {
+  const steps = [set('word', 'Literal-1'), typeInto('Password', '{{word}}')]
+  expect(withSecretInputs(procedureOf(steps))).toMatchObject({
+    parameters: [{ name: 'word_value', default: 'Literal-1', secret: true }],
+    steps: [{ value: '{{word_value}}' }, {}],
+  })
 })

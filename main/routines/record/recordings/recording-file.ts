@@ -3,12 +3,18 @@ import { z } from 'zod'
 import { Document } from '#main/base/store/document'
 import { RecordingView } from '#shared/commands/recordings'
 import { Draft } from '#shared/model/drafts'
+import { withFieldsEscaped } from '../../upgrade.ts'
 
 const StoredRecording = RecordingView.omit({ id: true, isActive: true, work: true }).extend({ draft: Draft.nullable() })
 export type StoredRecording = z.infer<typeof StoredRecording>
 export type RecordingFile = Document<StoredRecording>
 
 export const recordingPath = (folder: string): string => join(folder, 'recording.json')
+
+/** Up to version 2, no step of a draft used the field of a value. */
+function upgrade({ draft, ...recording }: StoredRecording): StoredRecording {
+  return { ...recording, draft: draft && { ...draft, procedure: withFieldsEscaped(draft.procedure) } }
+}
 
 /** A recording counts as cut off until it has ended well, so a crash leaves nothing to mend. */
 export function openRecordingFile(folder: string, url = ''): Promise<RecordingFile> {
@@ -21,5 +27,5 @@ export function openRecordingFile(folder: string, url = ''): Promise<RecordingFi
     intent: '',
     draft: null,
   }
-  return Document.open(recordingPath(folder), { version: 2, schema: StoredRecording, initial })
+  return Document.open(recordingPath(folder), { version: 3, schema: StoredRecording, upgrade, initial })
 }
