@@ -16,7 +16,7 @@ const VARIATIONS: Record<string, Variation> = {
   'gitea-5': { tag: ['v1.0.0', 'v2.1.0'] },
 }
 
-/** A task that works a value out from what a page shows needs a decider each time. */
+/** Keeping a secret that a page shows is the agent’s alone, so no routine repeats it. */
 const isRepeatable = ({ steps }: Task) => steps.every(({ action }) => action.type !== 'keep_secret')
 
 function replayed(wheelhouse: Wheelhouse, task: Task, routine: Routine, variation: Variation) {
