@@ -846,11 +846,12 @@ commands:
                 optional: { boolean }
                 writes: *writes.1
             landsOn: { string }
-          kind=script:
+          kind=script: &kind-script.1
             id!: { string }
             name: { string }
             code!: { string }
             maxSeconds: { integer }
+            as: { string }
           kind=person:
             id!: { string }
             name: { string }
@@ -870,34 +871,60 @@ commands:
             name: { string }
             text!: { string }
             shown: { boolean }
+          kind=set: &kind-set.1
+            id!: { string }
+            name: { string }
+            as!: { string }
+            value!: { string }
+            type: { =text, =number, =date, =list }
+            format: { string }
+            decimal: { =., "=," }
+          kind=skip:
+            id!: { string }
+            name: { string }
+            reason: { string }
+          kind=stop: &kind-stop.1
+            id!: { string }
+            name: { string }
+            outcome!: { =succeeded, =failed }
+            message: { string }
+          kind=call: &kind-call.1
+            id!: { string }
+            name: { string }
+            routine!: { string }
+            inputs:
+              "*": { string }
+            as: { string }
+          kind=if:
+            id!: { string }
+            name: { string }
+            condition!: &condition.1
+              match: { =all, =any }
+              tests!:
+                "[]":
+                  field!: { string }
+                  comparison!: { =page_shows, =row_exists }
+                  value: { string }
+                  not: { boolean }
+                  value!: { string }
+                  sample: *target.1
+            steps: { "[]" }
+            otherwise: { "[]" }
+          kind=for_each:
+            id!: { string }
+            name: { string }
+            list!: &list.1
+              string:
+              sample!: *target.1
+              containing: { string }
+            as: { string }
+            steps!: { "[]" }
           kind=repeat:
             id!: { string }
             name: { string }
             sample!: *target.1
             containing: { string }
-            steps!:
-              "[]":
-                kind=action: *kind-action.1
-                kind=sign_in: *kind-sign_in.1
-                kind=script:
-                  id!: { string }
-                  name: { string }
-                  code!: { string }
-                  maxSeconds: { integer }
-                kind=person:
-                  id!: { string }
-                  name: { string }
-                  reason!: { string }
-                kind=goal:
-                  id!: { string }
-                  name: { string }
-                  goal!: { string }
-                kind=extract: *kind-extract.1
-                kind=check:
-                  id!: { string }
-                  name: { string }
-                  text!: { string }
-                  shown: { boolean }
+            steps!: { "[]" }
       restMinutes: { number }
       apiKey: { string }
       endsWithClient: { boolean }
@@ -1215,6 +1242,11 @@ commands:
   accounts.copyPassword:
     takes:
       name!: { string }
+    gives: { "null" }
+  runs.copySecret:
+    takes:
+      runId!: { string }
+      index!: { integer }
     gives: { "null" }
   accounts.remove:
     takes:
@@ -1640,11 +1672,12 @@ commands:
                   optional: { boolean }
                   writes: *writes.3
               landsOn: { string }
-            kind=script:
+            kind=script: &kind-script.2
               id: { string }
               name: { string }
               code: { string }
               maxSeconds: { integer }
+              as: { string }
             kind=person:
               id: { string }
               name: { string }
@@ -1664,34 +1697,53 @@ commands:
               name: { string }
               text: { string }
               shown: { boolean }
-            kind=repeat:
+            kind=set: &kind-set.2
               id: { string }
               name: { string }
-              sample: *target.2
-              containing: { string }
+              as: { string }
+              value: { string }
+              type: { =text, =number, =date, =list }
+              format: { string }
+              decimal: { =., "=," }
+            kind=skip:
+              id: { string }
+              name: { string }
+              reason: { string }
+            kind=stop: &kind-stop.2
+              id: { string }
+              name: { string }
+              outcome: { =succeeded, =failed }
+              message: { string }
+            kind=call: &kind-call.2
+              id: { string }
+              name: { string }
+              routine: { string }
+              inputs:
+                "*": { string }
+              as: { string }
+            kind=if:
+              id: { string }
+              name: { string }
+              condition: &condition.2
+                match: { =all, =any }
+                tests:
+                  "[]":
+                    field: { string }
+                    comparison: { =page_shows, =row_exists }
+                    value: { string }
+                    not: { boolean }
+                    sample: *target.2
               steps:
-                "[]":
-                  kind=action: *kind-action.2
-                  kind=sign_in: *kind-sign_in.2
-                  kind=script:
-                    id: { string }
-                    name: { string }
-                    code: { string }
-                    maxSeconds: { integer }
-                  kind=person:
-                    id: { string }
-                    name: { string }
-                    reason: { string }
-                  kind=goal:
-                    id: { string }
-                    name: { string }
-                    goal: { string }
-                  kind=extract: *kind-extract.2
-                  kind=check:
-                    id: { string }
-                    name: { string }
-                    text: { string }
-                    shown: { boolean }
+              otherwise:
+            kind=for_each:
+              id: { string }
+              name: { string }
+              list: &list.2
+                string:
+                sample: *target.2
+                containing: { string }
+              as: { string }
+              steps:
       notice: { string }
       versions:
         "[]":
@@ -1743,7 +1795,50 @@ commands:
             format: { string }
             decimal: { =., "=," }
             secret: { boolean }
-        steps!: *steps.1
+        steps!: &steps.3
+          "[]":
+            kind=action: *kind-action.1
+            kind=sign_in: *kind-sign_in.1
+            kind=script: *kind-script.1
+            kind=person:
+              id!: { string }
+              name: { string }
+              reason!: { string }
+            kind=goal:
+              id!: { string }
+              name: { string }
+              goal!: { string }
+            kind=extract: *kind-extract.1
+            kind=check:
+              id!: { string }
+              name: { string }
+              text!: { string }
+              shown: { boolean }
+            kind=set: *kind-set.1
+            kind=skip:
+              id!: { string }
+              name: { string }
+              reason: { string }
+            kind=stop: *kind-stop.1
+            kind=call: *kind-call.1
+            kind=if:
+              id!: { string }
+              name: { string }
+              condition!: *condition.1
+              steps:
+              otherwise:
+            kind=for_each:
+              id!: { string }
+              name: { string }
+              list!: *list.1
+              as: { string }
+              steps!:
+            kind=repeat:
+              id!: { string }
+              name: { string }
+              sample!: *target.1
+              containing: { string }
+              steps!:
       by: { string }
     gives: *gives.4
   routines.update:
@@ -1771,6 +1866,7 @@ commands:
     takes:
       routine!: { string }
       procedure: *procedure.2
+      name: { string }
     gives: &gives.5
       "[]":
         kind: { =schedule, =batch, =routine, =script, =run }
@@ -1802,6 +1898,7 @@ commands:
   routines.check:
     takes:
       procedure!: *procedure.2
+      routine: { string }
     gives:
       "[]":
         stepId: { string, "null" }
@@ -2474,7 +2571,7 @@ streams:
       "[]":
         type=created:
           at: { number }
-          version: { =1, =2 }
+          version: { =1, =2, =3 }
           spec:
             goal: { string }
             url: { string }
@@ -2506,21 +2603,65 @@ streams:
                 "[]": { string }
             resultSchema:
               "*": { string, number, boolean, "null", "[]", "*" }
-            steps: *steps.2
             restMinutes: { number }
+            kind: { =goal, =routine, =steps, =program, =recording }
             routine: &routine.1
               id: { string }
               name: { string }
               version: { integer }
               startsAt: { string }
+              timeZone: { string }
+              called:
+                "[]":
+                  id: { string }
+                  name: { string }
+                  version: { integer }
               values:
                 "*": { string }
               environment: { string, "null" }
               heals: { boolean }
               whenLost: { =fail, =ask }
               startedBy: { =schedule, =batch }
-            isDemonstration: { =true }
+            steps: &steps.4
+              "[]":
+                kind=action: *kind-action.2
+                kind=sign_in: *kind-sign_in.2
+                kind=script: *kind-script.2
+                kind=person:
+                  id: { string }
+                  name: { string }
+                  reason: { string }
+                kind=goal:
+                  id: { string }
+                  name: { string }
+                  goal: { string }
+                kind=extract: *kind-extract.2
+                kind=check:
+                  id: { string }
+                  name: { string }
+                  text: { string }
+                  shown: { boolean }
+                kind=set: *kind-set.2
+                kind=skip:
+                  id: { string }
+                  name: { string }
+                  reason: { string }
+                kind=stop: *kind-stop.2
+                kind=call: *kind-call.2
+                kind=if:
+                  id: { string }
+                  name: { string }
+                  condition: *condition.2
+                  steps: { "[]" }
+                  otherwise: { "[]" }
+                kind=for_each:
+                  id: { string }
+                  name: { string }
+                  list: *list.2
+                  as: { string }
+                  steps: { "[]" }
             idleMs: { integer }
+            isDemonstration: { =true }
         type=state:
           at: { number }
           state:
@@ -2585,7 +2726,10 @@ streams:
           consequence: { string }
           place:
             stepId: { string }
-            row: { integer }
+            within:
+              "[]":
+                stepId: { string }
+                item: { integer }
         type=outcome:
           at: { number }
           step: { integer }
@@ -2611,7 +2755,10 @@ streams:
           write: *item.4
           place:
             stepId: { string }
-            row: { integer }
+            within:
+              "[]":
+                stepId: { string }
+                item: { integer }
         type=answer:
           at: { number }
           outcome: { =accepted, =refused, =unknown, =not_sent }
@@ -2661,6 +2808,7 @@ streams:
           at: { number }
           text: { string }
           isSkip: { =true }
+          shownSecret: { integer }
         type=fix:
           at: { number }
           fix:
@@ -2668,9 +2816,19 @@ streams:
               stepId: { string }
               before: *target.2
               after: *target.2
+              routine:
+                id: { string }
+                name: { string }
+                version: { integer }
             kind=lesson:
               stepId: { string, "null" }
-              steps: *steps.2
+              steps: *steps.4
+              values:
+                "*": { string }
+              routine:
+                id: { string }
+                name: { string }
+                version: { integer }
         type=handed_back:
           at: { number }
           url: { string }
@@ -2682,17 +2840,92 @@ streams:
         type=reached:
           at: { number }
           stepId: { string }
-          row: { integer }
+          within:
+            "[]":
+              stepId: { string }
+              item: { integer }
           isPassed: { =true }
         type=rows:
           at: { number }
           stepId: { string }
+          within:
+            "[]":
+              stepId: { string }
+              item: { integer }
           url: { string }
           rows:
             "[]": { string }
+        type=branch:
+          at: { number }
+          stepId: { string }
+          within:
+            "[]":
+              stepId: { string }
+              item: { integer }
+          holds: { boolean }
+          sentence: { string }
+        type=value:
+          at: { number }
+          stepId: { string }
+          within:
+            "[]":
+              stepId: { string }
+              item: { integer }
+          name: { string }
+          value:
+            string:
+            "[]":
+            type=record:
+              fields: { "*" }
+            type=number:
+              text: { string }
+              exact: { string }
+            type=date:
+              text: { string }
+              exact: { string }
+            type=file:
+              text: { string }
+        type=called:
+          at: { number }
+          stepId: { string }
+          within:
+            "[]":
+              stepId: { string }
+              item: { integer }
+          routine:
+            id: { string }
+            name: { string }
+            version: { integer }
+          inputs:
+            "*": { string }
+        type=skipped:
+          at: { number }
+          stepId: { string }
+          within:
+            "[]":
+              stepId: { string }
+              item: { integer }
+          item: { string }
+          reason: { string }
+        type=stopped:
+          at: { number }
+          stepId: { string }
+          within:
+            "[]":
+              stepId: { string }
+              item: { integer }
+          outcome: { =succeeded, =failed }
+          message: { string }
+          itemsLeft: { integer }
         type=extract:
           at: { number }
+          stepId: { string }
+          within:
+            "[]":
+              stepId: { string }
+              item: { integer }
           name: { string }
+          plain: { string }
           row: { string }
           value:
             string:
@@ -2701,7 +2934,10 @@ streams:
         type=output:
           at: { number }
           stepId: { string }
-          row: { integer }
+          within:
+            "[]":
+              stepId: { string }
+              item: { integer }
           value:
         type=log:
           at: { number }
@@ -3038,7 +3274,18 @@ fleet routes:
         "null":
       routine:
         spec: *routine.1
-        procedure: *procedure.1
+        procedure:
+          url: { string }
+          intent: { string }
+          account: { string }
+          parameters: *parameters.1
+          steps: *steps.2
+          called:
+            "[]":
+              id: { string }
+              name: { string }
+              version: { integer }
+              procedure: *procedure.1
         env:
           "*": { string }
       granted:
@@ -3106,7 +3353,7 @@ fleet routes:
           "[]":
             type=created:
               at!: { number }
-              version!: { =1, =2 }
+              version!: { =1, =2, =3 }
               spec!:
                 goal!: { string }
                 url!: { string }
@@ -3138,21 +3385,28 @@ fleet routes:
                     "[]": { string }
                 resultSchema:
                   "*": { string, number, boolean, "null", "[]", "*" }
-                steps: *steps.1
                 restMinutes: { number }
+                kind: { =goal, =routine, =steps, =program, =recording }
                 routine:
                   id!: { string }
                   name!: { string }
                   version!: { integer }
                   startsAt: { string }
+                  timeZone: { string }
+                  called:
+                    "[]":
+                      id!: { string }
+                      name!: { string }
+                      version!: { integer }
                   values:
                     "*": { string }
                   environment: { string, "null" }
                   heals: { boolean }
                   whenLost: { =fail, =ask }
                   startedBy: { =schedule, =batch }
-                isDemonstration: { =true }
+                steps: *steps.1
                 idleMs: { integer }
+                isDemonstration: { =true }
             type=state:
               at!: { number }
               state!:
@@ -3226,7 +3480,10 @@ fleet routes:
               consequence: { string }
               place:
                 stepId!: { string }
-                row: { integer }
+                within:
+                  "[]":
+                    stepId!: { string }
+                    item: { integer }
             type=outcome:
               at!: { number }
               step!: { integer }
@@ -3252,7 +3509,10 @@ fleet routes:
               write!: *item.1
               place:
                 stepId!: { string }
-                row: { integer }
+                within:
+                  "[]":
+                    stepId!: { string }
+                    item: { integer }
             type=answer:
               at!: { number }
               outcome!: { =accepted, =refused, =unknown, =not_sent }
@@ -3302,6 +3562,7 @@ fleet routes:
               at!: { number }
               text!: { string }
               isSkip: { =true }
+              shownSecret: { integer }
             type=fix:
               at!: { number }
               fix!:
@@ -3309,9 +3570,19 @@ fleet routes:
                   stepId!: { string }
                   before!: *target.1
                   after!: *target.1
+                  routine:
+                    id!: { string }
+                    name!: { string }
+                    version!: { integer }
                 kind=lesson:
                   stepId!: { string, "null" }
                   steps!: *steps.1
+                  values:
+                    "*": { string }
+                  routine:
+                    id!: { string }
+                    name!: { string }
+                    version!: { integer }
             type=handed_back:
               at!: { number }
               url!: { string }
@@ -3323,17 +3594,92 @@ fleet routes:
             type=reached:
               at!: { number }
               stepId!: { string }
-              row: { integer }
+              within:
+                "[]":
+                  stepId!: { string }
+                  item: { integer }
               isPassed: { =true }
             type=rows:
               at!: { number }
               stepId!: { string }
+              within:
+                "[]":
+                  stepId!: { string }
+                  item: { integer }
               url!: { string }
               rows!:
                 "[]": { string }
+            type=branch:
+              at!: { number }
+              stepId!: { string }
+              within:
+                "[]":
+                  stepId!: { string }
+                  item: { integer }
+              holds!: { boolean }
+              sentence!: { string }
+            type=value:
+              at!: { number }
+              stepId!: { string }
+              within:
+                "[]":
+                  stepId!: { string }
+                  item: { integer }
+              name!: { string }
+              value!:
+                string:
+                "[]":
+                type=record:
+                  fields!: { "*" }
+                type=number:
+                  text!: { string }
+                  exact!: { string }
+                type=date:
+                  text!: { string }
+                  exact!: { string }
+                type=file:
+                  text!: { string }
+            type=called:
+              at!: { number }
+              stepId!: { string }
+              within:
+                "[]":
+                  stepId!: { string }
+                  item: { integer }
+              routine!:
+                id!: { string }
+                name!: { string }
+                version!: { integer }
+              inputs!:
+                "*": { string }
+            type=skipped:
+              at!: { number }
+              stepId!: { string }
+              within:
+                "[]":
+                  stepId!: { string }
+                  item: { integer }
+              item!: { string }
+              reason: { string }
+            type=stopped:
+              at!: { number }
+              stepId!: { string }
+              within:
+                "[]":
+                  stepId!: { string }
+                  item: { integer }
+              outcome!: { =succeeded, =failed }
+              message: { string }
+              itemsLeft!: { integer }
             type=extract:
               at!: { number }
+              stepId: { string }
+              within:
+                "[]":
+                  stepId!: { string }
+                  item: { integer }
               name!: { string }
+              plain: { string }
               row: { string }
               value!:
                 string:
@@ -3342,7 +3688,10 @@ fleet routes:
             type=output:
               at!: { number }
               stepId!: { string }
-              row: { integer }
+              within:
+                "[]":
+                  stepId!: { string }
+                  item: { integer }
               value!:
             type=log:
               at!: { number }
@@ -3487,7 +3836,18 @@ fleet routes:
         id!: { string }
         name!: { string }
         version!: { integer }
-        procedure!: *procedure.2
+        procedure!:
+          url!: { string }
+          intent: { string }
+          account: { string }
+          parameters: *parameters.2
+          steps!: *steps.3
+          called:
+            "[]":
+              id!: { string }
+              name!: { string }
+              version!: { integer }
+              procedure!: *procedure.2
         env:
           "*": { string }
         started_by: { =schedule, =batch }
