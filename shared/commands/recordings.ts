@@ -32,7 +32,7 @@ export const RecordingView = z.object({
   cutOff: z.string().nullable(),
   /** In the page's own time order. */
   moves: z.array(RecordedMove),
-  /** The ids of the moves that Compile leaves out. */
+  /** The ids of the moves that the draft leaves out. */
   leftOut: z.array(z.string()),
   intent: z.string(),
   draft: DraftView.nullable(),

@@ -185,7 +185,7 @@ test('the commands lead through every screen, where axe finds nothing serious', 
   await button('Put 3 moves back').waitFor()
   await audit('review')
   await page.getByLabel('Send the moves to').uncheck()
-  await button('Compile').press('Enter')
+  await button('Make a draft').press('Enter')
   await sees('As “Billing”')
   await sees('Type the account’s username into')
   expect(await button('Edit step 2').count()).toBe(0)

@@ -108,7 +108,7 @@ test('a run is saved as a routine, edited, replayed elsewhere, rolled back, expo
   await button('Run Arrears').waitFor()
 })
 
-test('a chore is recorded, compiled and finalised, and a step that is lost later is taught', async () => {
+test('a chore is recorded, reviewed and saved, and a step that is lost later is taught', async () => {
   const pageWith = (verb: string) => `<label>Note <input id="note"></label>
     <table>
       <tr><td>Acme<td><button onclick="report('Acme'); fetch('/flag', { method: 'POST' })">Flag</button>
@@ -139,11 +139,11 @@ test('a chore is recorded, compiled and finalised, and a step that is lost later
   await page.getByRole('region', { name: 'Keyframe' }).getByRole('img').waitFor()
   await sees('Makes a change POST /flag')
   await page.getByLabel('Send the moves to test-model').uncheck()
-  await button('Compile').click()
+  await button('Make a draft').click()
   await sees('Answer 1 open question first')
   const audit = await auditor(page)
   await audit('open question')
-  expect(await button('Finalise').isDisabled()).toBe(true)
+  expect(await button('Save routine').isDisabled()).toBe(true)
   expect(requests).toEqual([])
   await page.getByLabel('A row that I name each time').check()
   await page.getByLabel('Name of the input').fill('customer')

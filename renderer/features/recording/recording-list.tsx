@@ -10,7 +10,7 @@ import { fragmentOf } from '#shared/model/route'
 import { DeleteRecording } from './delete-recording.tsx'
 
 function RecordingItem({ id, url, createdAt, isActive, moveCount, draftName }: RecordingSummary): ReactNode {
-  const stage = draftName === null ? 'Not compiled' : 'Draft'
+  const stage = draftName === null ? 'No draft yet' : 'Draft'
   return (
     <Item
       icon={isActive ? CircleDot : Clapperboard}

@@ -40,7 +40,7 @@ function ProposalFields({
       {wanted && (
         <div>
           <input
-            aria-label={`Parameter for “${value}”`}
+            aria-label={`Input for “${value}”`}
             value={name}
             onChange={({ target }) => onChange({ ...proposal, name: asName(target.value) })}
           />

@@ -26,7 +26,7 @@ function Review({ recording }: { recording: RecordingView }): ReactNode {
         </div>
         <Tabs.List className={styles.stages} aria-label="Stage">
           <Tabs.Trigger value="moves">Review the moves</Tabs.Trigger>
-          <Tabs.Trigger value="draft" disabled={!draft} title={draft ? undefined : 'Compile the recording first'}>
+          <Tabs.Trigger value="draft" disabled={!draft} title={draft ? undefined : 'Make a draft first'}>
             Finish the draft
           </Tabs.Trigger>
         </Tabs.List>

@@ -79,7 +79,7 @@ export class Recordings {
 
   async finalise(id: string, name: string): Promise<Routine> {
     const procedure = await this.get(id).drafting.finished()
-    const routine = await this.#services.library.create(name, procedure, 'Compiled from a recording')
+    const routine = await this.#services.library.create(name, procedure, 'Made from a recording')
     await this.#erase(id)
     return routine
   }

@@ -26,7 +26,7 @@ function withoutQuestion(draft: Draft, questionId: string): Draft {
 }
 
 function existing(draft: Draft | null): Draft {
-  if (!draft) throw new WheelhouseError('usage', 'Compile the recording first.')
+  if (!draft) throw new WheelhouseError('usage', 'Make a draft of the recording first.')
   return draft
 }
 

@@ -68,8 +68,8 @@ export function DraftStage({ recordingId, draft, work }: DraftStageProps): React
                 <ModelQuestionCard key={question.id} recordingId={recordingId} question={question} />
               ))}
               {isSettled && !work && (
-                <Callout tone="plain" icon={CircleCheck} title="Ready to finalise">
-                  <small>Check the steps, then name the routine and finalise it.</small>
+                <Callout tone="plain" icon={CircleCheck} title="Ready to save">
+                  <small>Check the steps, then name the routine and save it.</small>
                 </Callout>
               )}
               <Proposals recordingId={recordingId} proposals={proposals} />

@@ -64,7 +64,7 @@ export function FinaliseBar({ recordingId, draft, isWorking }: FinaliseBarProps)
           </Button>
         )}
         <Button type="submit" look="primary" icon={Check} busy={busy} disabled={isWorking || hindrance !== undefined}>
-          Finalise
+          Save routine
         </Button>
       </div>
     </Form>

@@ -9,7 +9,7 @@ interface QuestionProps {
   children: ReactNode
 }
 
-/** A question that must be answered before the draft can be finalised. */
+/** A question that must be answered before the draft can be saved. */
 export function Question({ text, onAnswer, children }: QuestionProps): ReactNode {
   return (
     <Form className={styles.question} data-tone="waiting" aria-label={text} onSubmit={onAnswer}>

@@ -69,12 +69,12 @@ export function CompileBar({ recording, onCompiled }: { recording: RecordingView
           disabled={moves.length === leftOut.length || work?.status === 'working'}
           onClick={() => (draft ? setIsConfirming(true) : start(compile))}
         >
-          {draft ? 'Compile again' : 'Compile'}
+          {draft ? 'Draft again' : 'Make a draft'}
         </Button>
       </div>
       {isConfirming && (
         <Confirm
-          title="Compile again?"
+          title="Make a new draft?"
           action="Replace the draft"
           onConfirm={compile}
           onClose={() => setIsConfirming(false)}

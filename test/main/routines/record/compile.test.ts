@@ -78,7 +78,7 @@ describe('finalising', () => {
     const before = await recorded([clicks('Open', 'Acme')])
     const { id, host } = before
     const named = { ...id, name: 'Open Acme' }
-    await expect(before.client.call('recordings.finalise', named)).rejects.toThrow('Compile the recording first')
+    await expect(before.client.call('recordings.finalise', named)).rejects.toThrow('Make a draft')
     await before.client.call('recordings.compile', id)
     await expect(before.client.call('recordings.finalise', named)).rejects.toThrow('A question is still open')
     await before.client.call('recordings.answerRow', { ...id, row: 'Acme', answer: { rows: 'that_row' } })
