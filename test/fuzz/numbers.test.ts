@@ -1,7 +1,8 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { readValue, valuesForSteps } from '#main/routines/inputs/values'
+import { inputValues, readValue } from '#main/routines/inputs/values'
 import { readTime, valueForInput } from '#main/values/field-values'
+import { textOf } from '#shared/model/values'
 import { alterationsOf } from '#shared/text/alterations'
 import { DECIMAL_SIGNS, readNumber } from '#shared/text/numbers'
 import { anyText, oneOf, runs, soup } from './fuzz.ts'
@@ -42,8 +43,8 @@ test('a number parameter comes to the same when it is read again, and reaches it
     const [reading, meant] = [readValue(parameter, text, clock), readNumber(text)]
     if (!('value' in reading)) return
     expect(readValue(parameter, reading.value, clock)).toEqual(reading)
-    const { it } = valuesForSteps([parameter], { it: reading.value })
-    expect(Number(it!.replace(decimal, '.'))).toBe('number' in meant && Number(meant.number))
+    const { it } = inputValues([parameter], { it: reading.value })
+    expect(Number(textOf(it!)!.replace(decimal, '.'))).toBe('number' in meant && Number(meant.number))
   })
   await fc.assert(property, { ...runs(1000), examples: [['1.2340', ',']] })
 })

@@ -119,6 +119,8 @@ export class Progress {
       case 'collected':
         this.#collected = this.#collected.concat(event.rows)
         return []
+      case 'skipped':
+        return [{ event: 'remark', text: `Skipped ${event.item}${event.reason ? `: ${event.reason}` : '.'}` }]
       case 'notice':
         return [{ event: 'remark', text: event.text }]
       default:

@@ -2,8 +2,10 @@
 
 import type { RunEvent } from '#shared/model/runs/events'
 import { amount } from '#shared/text/format'
+import { quote } from '#shared/text/quote'
 import { definitionOfStep } from '../steps/registry.ts'
 import type { Cursor } from './cursor.ts'
+import type { Position } from './position.ts'
 import type { Progress } from './progress.ts'
 
 /**
@@ -39,6 +41,20 @@ export function omissionsOf({ exit }: Cursor, progress: Progress): string {
   ]
     .filter(Boolean)
     .join(' ')
+}
+
+/** In words, the item at which a run has halted and how many come after it. Empty outside a for each. */
+export function standingInLists({ place: { within = [] }, frame }: Position, progress: Progress): string {
+  if (frame.items.length === 0) return ''
+  const left = within.reduce((sum, { stepId, item }, depth) => {
+    const list = progress.at({ stepId, within: within.slice(0, depth) }).rows
+    return list && item !== undefined ? sum + list.rows.length - item - 1 : sum
+  }, 0)
+  const rest = left > 0 ? `, with ${amount(left, 'item')} still to come` : ''
+  return `That was for ${frame.items
+    .map((label) => quote(label))
+    .toReversed()
+    .join(' in ')}${rest}.`
 }
 
 /** Those that a stop has kept the run from, also in a routine that it called. */

@@ -14,7 +14,7 @@ import { inputValues } from '../inputs/values.ts'
 import type { Replaced } from '../record/lesson.ts'
 import { definitionOfStep, effectOf, pageUseOf, signInOf } from '../steps/registry.ts'
 import { Cursor } from './cursor.ts'
-import { isVerified, omissionsOf, resultOf } from './ending.ts'
+import { isVerified, omissionsOf, resultOf, standingInLists } from './ending.ts'
 import { detoursTo, type Job, type WayBack } from './jobs.ts'
 import { assertRightPage, obstacleOn, OnErrorPage, SignedOut } from './pages.ts'
 import { calledRoutineOf, type Frame, type Position } from './position.ts'
@@ -337,10 +337,12 @@ export class Replayer implements Pilot {
     }
     this.#options.onLook(turn)
     this.#hasFailedToWrite = cause instanceof WriteFailure && !signsIn && effectOf(step) !== undefined
-    const what = job?.purpose === 'sign_in' && !job.source ? 'Sign in' : frame.scope.describe(sentenceOf(step))
+    const what =
+      job?.purpose === 'sign_in' && !job.source ? 'Sign in' : frame.scope.describe(sentenceOf(step), '(empty)')
     const callee = calledRoutineOf(frame)
     const advice = signsIn ? ' If the password has changed, take control and sign in.' : ''
-    return this.#halt(`${callee ? `In "${callee.name}": ` : ''}${what}: ${cause.message}`, advice)
+    const reason = `${callee ? `In "${callee.name}": ` : ''}${what}: ${cause.message}`
+    return this.#halt([reason, standingInLists(position, this.#progress)].filter(Boolean).join(' '), advice)
   }
 
   #halt(reason: string, advice = ''): RunState {

@@ -1,5 +1,6 @@
 import { REDACTED } from '#shared/secrets'
-import { fieldsOf, partsOf, textOf, typeOf, type Value } from '#shared/model/values'
+import { fieldsOf, labelOfValue, partsOf, textOf, typeOf, type Value } from '#shared/model/values'
+import { clip } from '#shared/text/format'
 import { foldName } from '#shared/text/names'
 import { fillText, namesIn, onlyNameIn, valueNamed, type Values } from '../templates.ts'
 import { Lost } from './task.ts'
@@ -11,6 +12,12 @@ export const isHiddenText = (text: string): boolean => STAND_INS.some((standIn) 
 
 export function isHidden(value: Value): boolean {
   return isHiddenText(textOf(value) ?? '') || partsOf(value).some(isHidden)
+}
+
+const LONGEST_LISTING = 300
+
+function inWords(value: Value): string {
+  return textOf(value) ?? clip(partsOf(value).map(labelOfValue).join(', '), LONGEST_LISTING)
 }
 
 /** Undefined where `work` throws `Lost`. */
@@ -119,9 +126,12 @@ export class Scope {
     return fillText(template, this.texts(namesIn(template)))
   }
 
-  /** For a message, in which a name that has no text may stay as it is written. */
-  describe(template: string): string {
-    const entries = namesIn(template).map((name) => [name, unlessLost(() => textOf(this.value(name)))])
+  /** For a message, in which a name that has no value may stay as it is written. */
+  describe(template: string, whenEmpty = ''): string {
+    const entries = namesIn(template).map((name) => {
+      const text = unlessLost(() => inWords(this.value(name)))
+      return [name, text === '' ? whenEmpty : text]
+    })
     return fillText(template, Object.fromEntries(entries))
   }
 

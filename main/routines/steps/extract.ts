@@ -6,6 +6,7 @@ import type { Turn } from '#main/browser/turn'
 import type { ExtractStep } from '#shared/model/steps/extract'
 import { valueOfJson } from '#shared/model/values'
 import { REDACTED } from '#shared/secrets'
+import { amount } from '#shared/text/format'
 import { literal } from '../export/playwright/expressions.ts'
 import { Locators } from '../export/playwright/locators.ts'
 import { awaitTarget, readingAction } from '../interpreter/looking.ts'
@@ -34,7 +35,9 @@ function extractTask(step: ExtractStep, stage: Stage): Task {
     const text = typeof value === 'string' ? await wholeText(turn, element, { isPlain: true }) : undefined
     const row = frame.items.join(' / ') || undefined
     stage.note({ type: 'extract', ...place, name: step.as, row, value, plain: text === value ? undefined : text })
-    return typeof value === 'string' ? `It is ${quote(redactor.text(value))}.` : `It has ${value.length} rows.`
+    return typeof value === 'string'
+      ? `It is ${quote(redactor.text(value))}.`
+      : `It has ${amount(value.length, 'row')}.`
   }
   return {
     async next(turn) {

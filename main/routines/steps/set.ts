@@ -38,8 +38,14 @@ export const set: StepDefinition<SetStep> = {
       return [`"${as}" is the item, which no step can change. Choose another name.`]
     const problem = type === 'date' && format && problemOfFormat(format)
     if (problem) return [problem]
-    const isReadable = (): Value => evaluate(step, { scope: new Scope({}), clock: { now: new Date() } })
-    return namesIn(value).length === 0 && unlessLost(isReadable) === undefined ? [`"${value}" is not a ${type}.`] : []
+    if (namesIn(value).length > 0) return []
+    try {
+      evaluate(step, { scope: new Scope({}), clock: { now: new Date() } })
+      return []
+    } catch (error) {
+      if (error instanceof Lost) return [error.message]
+      throw error
+    }
   },
 
   task: (step, stage) =>

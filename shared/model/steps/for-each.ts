@@ -48,7 +48,7 @@ export const forEachKind: StepKind<ForEachStep> = {
   sentence: ({ list, as }) =>
     typeof list === 'string'
       ? `For each ${as} in ${list}`
-      : `Repeat for each ${as}${list.containing ? ` that holds ${quote(list.containing)}` : ''}`,
+      : `Repeat for each row${list.containing ? ` that holds ${quote(list.containing)}` : ''}${as === 'row' ? '' : `, as ${as}`}`,
   holds: ['steps'],
   givesInside: ({ list, as }) => [{ name: as, type: typeof list === 'string' ? undefined : 'text' }],
 }

@@ -138,7 +138,7 @@ test('a former name goes on standing for its account, and storing never crosses 
     'another username',
   )
   await expect(accounts.store({ origin: EVIL, name: 'Mine', password: 'x' })).rejects.toThrow('is not for')
-  expect(await accounts.store({ origin, username: 'bo', password: 'marker-3' })).toBe('billing.example')
-  await accounts.remove('billing.example')
-  expect(accounts.freeName(origin)).toBe('billing.example-2')
+  expect(await accounts.store({ origin, username: 'bo', password: 'marker-3' })).toBe('bo at billing.example')
+  await accounts.remove('bo at billing.example')
+  expect(accounts.freeName(origin, 'bo')).toBe('bo at billing.example-2')
 })

@@ -47,7 +47,7 @@ function testValues({ field, comparison, value }: ValueTest, { scope, clock }: F
   try {
     return compare(scope.evaluate(field), comparison, comparison === 'is_empty' ? '' : scope.evaluate(value), clock)
   } catch (error) {
-    throw error instanceof Incomparable ? new Lost(error.message) : error
+    throw error instanceof Incomparable ? new Lost(`${field} cannot be compared. ${error.message}`) : error
   }
 }
 

@@ -47,6 +47,11 @@ function Fields(props: FieldsProps<CallStep>): ReactNode {
   const inputs = called?.parameters ?? []
   // The other routine may have lost an input since, and only a field lets that be emptied.
   const lost = Object.keys(step.inputs).filter((given) => !inputs.some(({ name }) => isSameName(name, given)))
+  function choose(routine: string): void {
+    const taken = findNamed(routines ?? [], routine)?.parameters ?? []
+    const kept = Object.entries(step.inputs).filter(([name]) => findNamed(taken, name))
+    onChange({ ...step, routine, inputs: Object.fromEntries(kept) })
+  }
   return (
     <>
       <SelectField
@@ -54,7 +59,7 @@ function Fields(props: FieldsProps<CallStep>): ReactNode {
         hint={routines.length === 0 ? 'You have no other routine yet.' : called?.intent}
         options={called ? options : [none, ...options]}
         value={called?.name ?? step.routine}
-        onChange={(routine) => onChange({ ...step, routine, inputs: {} })}
+        onChange={choose}
       />
       {[...inputs, ...lost.map((name): Parameter => ({ name, type: 'text', default: '' }))].map((input) => (
         <InputField key={input.name} {...props} input={input} />

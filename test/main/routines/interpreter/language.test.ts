@@ -91,6 +91,20 @@ test('a script’s output is a value, which cannot call up a secret, and is no n
   })
 })
 
+test('a run that halts in a list names the item, the field and what is still to come', async () => {
+  const shop = await serveShop(table(['Bolts', '9', ''], ['Nails', '', ''], ['Tape', '4', ''], ['Wire', '5', '']))
+  const { create, replay } = await withRoutines(await runEngine(), shop.url)
+  const isCheap = { field: '{{product.Unit price}}', comparison: 'less_than', value: '10' }
+  await create('Chore', [readTable(), forEach('product', '{{products}}', [when(isCheap, [withId({ kind: 'skip' })])])])
+  const { error } = await (await replay()).ending()
+  expect(error).toMatch(/^If \(empty\) is less than .* \{\{product.Unit price\}\} cannot be compared/)
+  expect(error).toContain('That was for "Nails", with 2 items still to come.')
+
+  const stop = withId({ kind: 'stop', outcome: 'failed', message: 'Left: {{names}}' })
+  await create('Other', [set('names', 'Alpha\nBeta', { type: 'list' }), stop])
+  expect(await (await replay({ routine: 'Other' })).ending()).toMatchObject({ error: 'Left: Alpha, Beta' })
+})
+
 test('a resumed run keeps to the version that it called, whose secret stays its own', async (context) => {
   const shop = await serveShop(FORM)
   const { create, replay, client, engine, written } = await withRoutines(await vaultEngine(context), shop.url)
