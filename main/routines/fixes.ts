@@ -58,7 +58,9 @@ export async function acceptFixes(library: Library, events: RunEvent[], places?:
   const [first] = events
   const replayed = (first?.type === 'created' && routineOf(first.spec)) || refuse('This is not the run of a routine.')
   const revised: Routine[] = []
-  for (const [id, fixes] of Map.groupBy(chosenFixes(events, places), ({ routine = replayed }) => routine.id)) {
+  const chosen = chosenFixes(events, places)
+  for (const id of new Set(chosen.map(({ routine = replayed }) => routine.id))) {
+    const fixes = chosen.filter(({ routine = replayed }) => routine.id === id)
     const ran = await library.get(id, (fixes[0]?.routine ?? replayed).version)
     const note = fixes.every(({ kind }) => kind === 'heal') ? 'Healed' : 'Fixed in a takeover'
     revised.push(

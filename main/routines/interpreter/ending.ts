@@ -13,11 +13,9 @@ import type { Progress } from './progress.ts'
  * named `output`. One text alone is given as it is, and so is an output alone.
  */
 export function resultOf(events: RunEvent[]): string | undefined {
-  const extracts = Map.groupBy(
-    events.filter((event) => event.type === 'extract'),
-    ({ name }) => name,
-  )
-  const entries = Array.from(extracts, ([name, own]) => {
+  const extracts = events.filter((event) => event.type === 'extract')
+  const entries = Array.from(new Set(extracts.map(({ name }) => name)), (name) => {
+    const own = extracts.filter((extract) => extract.name === name)
     const last = own.at(-1)
     const byItem = own.flatMap(({ row, value }) => (row === undefined ? [] : [[row, value]]))
     return [name, last?.row === undefined ? last?.value : Object.fromEntries(byItem)] as const

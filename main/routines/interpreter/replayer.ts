@@ -19,7 +19,7 @@ import { detoursTo, type Job, type WayBack } from './jobs.ts'
 import { assertRightPage, obstacleOn, OnErrorPage, SignedOut } from './pages.ts'
 import { calledRoutineOf, type Frame, type Position } from './position.ts'
 import { type Journal, Progress } from './progress.ts'
-import { hasWritten, isLeftBehind, isTaken } from './safe-point.ts'
+import { followsOperatorsWord, hasWritten, isLeftBehind, isTaken } from './safe-point.ts'
 import { Scope } from './scope.ts'
 import { valuesOfStep } from './step-values.ts'
 import { Lost, type Proposal, type Scripting, type Stage, type Task } from './task.ts'
@@ -229,6 +229,12 @@ export class Replayer implements Pilot {
     if (++this.#stepsBegun % 100 === 0) await nextTick()
     turn.signal.throwIfAborted()
     const { step, place } = position
+    // The page that it would look at never came. One that guards a later step is still made.
+    if (definitionOfStep(step).onlyChecks && !stepAfter(position) && followsOperatorsWord(place, this.#progress)) {
+      this.#progress.note({ type: 'reached', ...place, isPassed: true })
+      this.#progress.note({ type: 'notice', text: 'Your word that it went through stands for the check after it.' })
+      return []
+    }
     this.#progress.note({ type: 'reached', ...place })
     const start = ({ tab }: Turn): Task[] => {
       const stepAt = this.#cursor.stepAt.bind(this.#cursor)

@@ -28,6 +28,17 @@ export function isTaken(place: Place, { lastAttempt: last }: Progress): boolean 
     : last.outcome?.status === 'done'
 }
 
+/** Whether the run's last step was one beside this, and only the operator's word says that it went through. */
+export function followsOperatorsWord(place: Place, { milestones }: Progress): boolean {
+  const last = milestones.findLast((each) => each.type === 'attempt' && each.intent.place)
+  if (last?.type !== 'attempt' || !last.intent.place) return false
+  return (
+    isSamePlace({ ...last.intent.place, stepId: place.stepId }, place) &&
+    last.writes.every(({ outcome }) => outcome === 'accepted') &&
+    last.writes.some(({ isOperatorsWord }) => isOperatorsWord)
+  )
+}
+
 const itemsOf = ({ within = [] }: Place): string => within.flatMap(({ item }) => item ?? []).join()
 
 /** Whether the run is still on the page of a write that went through, and that led to another page when it was taught. */

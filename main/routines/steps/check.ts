@@ -29,6 +29,7 @@ export const check: StepDefinition<CheckStep> = {
   rewrite: (step, { text }) => changed(step, ['text'], text),
   task: checkTask,
   isTelling: () => true,
+  onlyChecks: true,
   playwright: ({ text, shown }, { write }) => [
     `await checkText(page, ${write.text(text)}${shown ? '' : ', { shown: false }'})`,
   ],

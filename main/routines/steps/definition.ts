@@ -103,6 +103,8 @@ export interface StepDefinition<Own extends Step> {
   hasEnded?(findings: Findings): boolean
   /** Whether a run that ends with it has had its ending checked. If this does not say, the step before it decides. */
   isTelling?(step: Own): boolean | undefined
+  /** It changes nothing and gives no value. */
+  onlyChecks?: true
   /** Only for a step that signs in: how a run that has been signed out does so again. */
   signIn?(step: Own): SignIn
   /** Whether the run may be signed in after it. */

@@ -69,7 +69,10 @@ export function guardValue(id: number, value: string, taught: Reformat[] | null)
   const field = elementOf(id)
   if (!isTextField(field) || field.value !== value || focusedElement() !== field) return false
   const ending = new AbortController()
-  const { promise, resolve } = Promise.withResolvers<ValueAfterLeaving | null>()
+  let resolve!: (left: ValueAfterLeaving | null) => void
+  const promise = new Promise<ValueAfterLeaving | null>((settle) => {
+    resolve = settle
+  })
   let isSpoilt = false
   const look = watchLeaving(field, ending.signal, (left, before) => {
     // Otherwise the action itself has edited it, as a suggestion or an arrow key does.

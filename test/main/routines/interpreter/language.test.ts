@@ -3,7 +3,7 @@ import { changeableScenario } from '#main/api/mcp/operators-own'
 import type { StepInput } from '#shared/model/steps'
 import { ACCOUNT, serveAccountSite } from '#test/support/account-site'
 import { operate, runEngine, vaultEngine } from '../../runs/run-engine.ts'
-import { FORM, serveShop } from '../../writes/shop.ts'
+import { FORM, page, serveShop } from '../../writes/shop.ts'
 import { act, call, clickOn, forEach, procedureOf, set, typeInto, when, withId } from '../procedures.ts'
 import { routinesOf } from './routine-engine.ts'
 
@@ -103,6 +103,25 @@ test('a run that halts in a list names the item, the field and what is still to 
   const stop = withId({ kind: 'stop', outcome: 'failed', message: 'Left: {{names}}' })
   await create('Other', [set('names', 'Alpha\nBeta', { type: 'list' }), stop])
   expect(await (await replay({ routine: 'Other' })).ending()).toMatchObject({ error: 'Left: Alpha, Beta' })
+})
+
+test.for([
+  ['ends an item', [], { phase: 'finished' }, ['name=Bolts', 'name=Nails']],
+  ['guards a later step', saving('more'), { cause: 'lost' }, ['name=Bolts']],
+] as const)('after “it went through”, a check that %s', async ([, later, state, received]) => {
+  const shop = await serveShop(FORM)
+  const { create, replay } = await withRoutines(await runEngine(), shop.url)
+  const body = [...saving('{{name}}'), withId({ kind: 'check', text: 'Thank you' }), ...later]
+  await create('Chore', [set('names', 'Bolts\nNails', { type: 'list' }), forEach('name', '{{names}}', body)])
+  const { answer } = shop
+  shop.answer = page('<h1>Bad Gateway</h1>', 502)
+  const { run, reaches } = await replay({ approve: 'ask', whenLost: 'ask' })
+  await reaches('needs_person')
+  expect(run.state).toMatchObject({ cause: 'doubt' })
+  shop.answer = answer
+  run.settleDoubt(true)
+  await expect.poll(() => run.state, { timeout: 30_000 }).toMatchObject(state)
+  expect(shop.received).toEqual(received)
 })
 
 test('a resumed run keeps to the version that it called, whose secret stays its own', async (context) => {
