@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
+import { groupBy } from '#main/base/group-by'
 import { refuse } from '#shared/errors'
 import { type Fix, Procedure, type Routine } from '#shared/model/routines'
 import { routineOf } from '#shared/model/runs'
@@ -58,9 +59,7 @@ export async function acceptFixes(library: Library, events: RunEvent[], places?:
   const [first] = events
   const replayed = (first?.type === 'created' && routineOf(first.spec)) || refuse('This is not the run of a routine.')
   const revised: Routine[] = []
-  const chosen = chosenFixes(events, places)
-  for (const id of new Set(chosen.map(({ routine = replayed }) => routine.id))) {
-    const fixes = chosen.filter(({ routine = replayed }) => routine.id === id)
+  for (const [id, fixes] of groupBy(chosenFixes(events, places), ({ routine = replayed }) => routine.id)) {
     const ran = await library.get(id, (fixes[0]?.routine ?? replayed).version)
     const note = fixes.every(({ kind }) => kind === 'heal') ? 'Healed' : 'Fixed in a takeover'
     revised.push(

@@ -1,11 +1,12 @@
 /** What a replay says of itself when its steps are over. */
 
+import { groupBy } from '#main/base/group-by'
 import type { RunEvent } from '#shared/model/runs/events'
 import { amount } from '#shared/text/format'
 import { quote } from '#shared/text/quote'
 import { definitionOfStep } from '../steps/registry.ts'
 import type { Cursor } from './cursor.ts'
-import type { Position } from './position.ts'
+import { itemsToCome, type Position } from './position.ts'
 import type { Progress } from './progress.ts'
 
 /**
@@ -14,8 +15,8 @@ import type { Progress } from './progress.ts'
  */
 export function resultOf(events: RunEvent[]): string | undefined {
   const extracts = events.filter((event) => event.type === 'extract')
-  const entries = Array.from(new Set(extracts.map(({ name }) => name)), (name) => {
-    const own = extracts.filter((extract) => extract.name === name)
+  const byName = groupBy(extracts, ({ name }) => name)
+  const entries = Array.from(byName, ([name, own]) => {
     const last = own.at(-1)
     const byItem = own.flatMap(({ row, value }) => (row === undefined ? [] : [[row, value]]))
     return [name, last?.row === undefined ? last?.value : Object.fromEntries(byItem)] as const
@@ -42,17 +43,11 @@ export function omissionsOf({ exit }: Cursor, progress: Progress): string {
 }
 
 /** In words, the item at which a run has halted and how many come after it. Empty outside a for each. */
-export function standingInLists({ place: { within = [] }, frame }: Position, progress: Progress): string {
+export function standingInLists({ frame }: Position, progress: Progress): string {
   if (frame.items.length === 0) return ''
-  const left = within.reduce((sum, { stepId, item }, depth) => {
-    const list = progress.at({ stepId, within: within.slice(0, depth) }).rows
-    return list && item !== undefined ? sum + list.rows.length - item - 1 : sum
-  }, 0)
-  const rest = left > 0 ? `, with ${amount(left, 'item')} still to come` : ''
-  return `That was for ${frame.items
-    .map((label) => quote(label))
-    .toReversed()
-    .join(' in ')}${rest}.`
+  const items = frame.items.toReversed().map((label) => quote(label))
+  const left = itemsToCome(frame, progress, 'run')
+  return `That was for ${items.join(' in ')}${left > 0 ? `, with ${amount(left, 'item')} still to come` : ''}.`
 }
 
 /** Those that a stop has kept the run from, also in a routine that it called. */

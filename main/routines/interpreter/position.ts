@@ -2,6 +2,7 @@ import type { Clock } from '#main/values/dates'
 import type { Holder, Place } from '#shared/model/places'
 import type { CalledRoutine, Procedure, RoutineVersion } from '#shared/model/routines'
 import type { Step } from '#shared/model/steps'
+import type { Progress } from './progress.ts'
 import type { Scope } from './scope.ts'
 
 /** What the steps of one list run in: a routine, and the steps around them. */
@@ -46,4 +47,15 @@ export function placeIn({ within }: Pick<Frame, 'within'>, stepId: string): Plac
 /** The frame's routine, unless it is the one that the run was started with. */
 export function calledRoutineOf({ routine, called }: Frame): RoutineVersion | undefined {
   return called.some(({ id }) => id === routine?.id) ? routine : undefined
+}
+
+/** How many items the for each steps around a frame have not come to, in the whole run or in its own routine. */
+export function itemsToCome({ within }: Frame, progress: Progress, reach: 'run' | 'routine'): number {
+  let left = 0
+  for (const [depth, { stepId, item = 0 }] of within.entries()) {
+    const { rows, called } = progress.at(placeIn({ within: within.slice(0, depth) }, stepId))
+    if (called && reach === 'routine') left = 0
+    if (rows) left += rows.rows.length - item - 1
+  }
+  return left
 }

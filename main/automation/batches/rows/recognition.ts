@@ -1,5 +1,6 @@
 /** Finds the rows of a file among those of the routine's earlier batches. */
 
+import { groupBy } from '#main/base/group-by'
 import type { EarlierRow } from '#shared/model/batches'
 import { mergedTries } from '#shared/model/runs/tries'
 import type { Write } from '#shared/model/runs/writes'
@@ -27,16 +28,6 @@ interface Candidate {
 
 /** If equal rows are in different states, a file with fewer of them is matched to those that got furthest. */
 const PRECEDENCE = ['done', 'unknown', 'running', 'tried', undefined]
-
-export function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>()
-  for (const item of items) {
-    const group = groups.get(keyOf(item))
-    if (group) group.push(item)
-    else groups.set(keyOf(item), [item])
-  }
-  return groups
-}
 
 /**
  * Pairs each row with an earlier row of the same values. Each earlier row is used once, so equal rows count separately.

@@ -1,6 +1,7 @@
 /** A batch keeps the values of secret inputs sealed, and its copy of their cells hidden. */
 
 import type { SealedValues } from '#main/accounts/vault/sealed-values'
+import { groupBy } from '#main/base/group-by'
 import { sealValues } from '#main/routines/inputs/sealed-inputs'
 import { namesSecret } from '#main/routines/inputs/secret-inputs'
 import type { BatchPreview, PlannedRow } from '#shared/model/batches'
@@ -11,7 +12,6 @@ import type { Batch } from '../batch.ts'
 import { cellOf } from '../files/grid.ts'
 import type { Row } from '../rows-file.ts'
 import type { Plan } from './plan.ts'
-import { groupBy } from './recognition.ts'
 import type { KnownRow } from './row-history.ts'
 import { digestOf, type Identity, identityOf, keyOfDigest } from './row-identity.ts'
 
