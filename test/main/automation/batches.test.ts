@@ -142,7 +142,9 @@ test('two batches of one file that start together do each row once', async () =>
   const { orders, run } = await ordering()
   const ends = await Promise.allSettled([run('customer\nAcme\nBolt'), run('customer\nBolt\nAcme')])
   expect(orders.toSorted()).toEqual(['Acme', 'Bolt'])
-  expect(ends).toMatchObject([{ status: 'fulfilled' }, { reason: { message: expect.stringContaining('is running') } }])
+  // Either of them may be the first to have read its file.
+  const refusals = ends.flatMap((end) => (end.status === 'rejected' ? [end.reason.message] : []))
+  expect(refusals).toEqual([expect.stringContaining('is running')])
 })
 
 test('a failed row is corrected in place and run in the newer version, and its file is then done', async () => {
