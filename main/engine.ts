@@ -142,7 +142,7 @@ async function assemble(host: Host, options: EngineOptions, cleanups: Cleanup[])
   const schedules = await Schedules.open({ ...services, runs: allRuns, log, clock })
   // With the fleet let go first, a batch that is closed leaves its jobs in the queue.
   cleanups.push(() => Promise.all([remote.close(), batches.close(), schedules.close()]))
-  await Promise.all([library.sealSecrets(), environments.sealSecrets()])
+  await Promise.all([library.sealSecrets(), environments.sealSecrets(), batches.sealSecrets()])
   if (!options.lifetime) schedules.start()
 
   const retention = new Retention({ store, runs, batches, log })

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { ErrorKind } from '../errors.ts'
+import { isSealed } from '../secrets.ts'
 import { ParameterValues, RoutineId, RoutineKey } from './routines.ts'
 import { ReplayRequest, RunId, RunStatus } from './runs.ts'
 import { Write } from './runs/writes.ts'
@@ -87,6 +88,9 @@ export const BatchOptions = ReplayRequest.omit({
   startedBy: true,
   earlierWrites: true,
   retryOf: true,
+}).extend({
+  /** The addresses among them that hold a secret, whole. The options themselves have that hidden. */
+  sealed: z.array(z.string().refine(isSealed, 'That is no sealed value')).max(100).optional(),
 })
 export type BatchOptions = z.infer<typeof BatchOptions>
 

@@ -6,6 +6,7 @@ import { GoalRun } from '#main/runs/kinds/goal/goal-run'
 import { startTour } from '#main/runs/kinds/goal/tour'
 import { messageOf, refuse } from '#shared/errors'
 import type { ModelChoice } from '#shared/model/settings'
+import { secretsInAddresses } from '#shared/secrets/in-addresses'
 import type { Handlers } from '../handlers.ts'
 import { relaying } from '../transport/relaying.ts'
 import { batchCommands, batchStreams } from './batch-commands.ts'
@@ -116,6 +117,8 @@ export function commandTable(services: Services): Handlers {
 
       'settings.get': () => store.settings.stored,
       'settings.update': async (changes) => {
+        if (secretsInAddresses(changes.model?.baseUrl ?? '').length > 0)
+          refuse("The model's address holds a password or a key. Take that out, and give it as the API key.")
         // Unlike JSON, Electron's IPC carries a field that is undefined.
         const given = Object.entries(changes).filter(([, value]) => value !== undefined)
         await store.settings.update((settings) => ({ ...settings, ...Object.fromEntries(given) }))

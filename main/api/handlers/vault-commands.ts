@@ -20,7 +20,7 @@ type VaultCommand = Extract<
 export function vaultCommands(
   services: UseSources & { host: Host; environments: Environments; store: Store },
 ): Pick<Handlers['commands'], VaultCommand> {
-  const { vault, library, environments, host, store } = services
+  const { vault, library, environments, batches, host, store } = services
   const { accounts } = vault
   /** For what works on a locked vault too, but knows more on an open one. */
   const tryToOpen = (): Promise<void> => accounts.open().catch(() => accounts.assertReadable())
@@ -40,7 +40,7 @@ export function vaultCommands(
     'vault.status': () => vault.status(),
     'vault.unlock': async ({ passphrase }) => {
       const status = await vault.unlock(passphrase)
-      await Promise.all([library.sealSecrets(), environments.sealSecrets()])
+      await Promise.all([library.sealSecrets(), environments.sealSecrets(), batches.sealSecrets()])
       return status
     },
 

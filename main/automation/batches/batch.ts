@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
+import type { SealedValues } from '#main/accounts/vault/sealed-values'
 import type { AllRuns } from '#main/fleet/client/all-runs'
 import type { RunHandle } from '#main/runs/core/run'
 import { kindOf, messageOf, WheelhouseError } from '#shared/errors'
@@ -14,6 +15,7 @@ import type { BatchRecord, Row } from './rows-file.ts'
 import { type KnownRow, originOf, type RowHistory } from './rows/row-history.ts'
 import { earlierWritesOf, resultOf } from './rows/row-result.ts'
 import { outcomeOf } from './run-outcome.ts'
+import { openOptions } from './sealed-options.ts'
 
 /** A batch stops after this many failures in a row, so that a site that is down does not fail the whole file. */
 const MOST_FAILURES_IN_A_ROW = 10
@@ -30,6 +32,7 @@ export interface BatchRunOptions {
 
 export interface BatchContext {
   runs: AllRuns
+  vault: SealedValues
   index: BatchIndex
   history: RowHistory
   onChange: () => void
@@ -99,14 +102,14 @@ export class Batch {
   }
 
   /** Replaces the rows, after a correction or a change to another version of the routine. */
-  async revise(rows: Row[], version = this.record.version): Promise<void> {
-    const record = { ...this.record, version }
+  async revise(rows: Row[], changes: Partial<Pick<BatchRecord, 'version' | 'options'>> = {}): Promise<void> {
+    const record = { ...this.record, ...changes }
     await saveBatchRows(this.#folder.path, { record, headings: this.headings, rows })
     this.#record = record
     this.#folder = { ...this.#folder, rows }
     this.#context.history.replace(record.id, this.knownRows())
     this.#context.onChange()
-    await this.#context.index.change(record.id, { version })
+    await this.#context.index.change(record.id, changes)
   }
 
   replaceDigests(replacements: Map<string, string>): void {
@@ -229,7 +232,7 @@ export class Batch {
 
   /** A row that was cut off goes on in its own run, which knows what it has done. */
   async #runFor(row: Row, apiKey: string | undefined): Promise<RunHandle> {
-    const { runs, history } = this.#context
+    const { runs, history, vault } = this.#context
     const { number, values, mark } = row
     const { runId, status, writes } = this.resultOf(row)
     const own = this.#folder.ledger.get(number)
@@ -240,7 +243,8 @@ export class Batch {
       return status === 'interrupted' ? runs.resumeInterrupted(runId, apiKey) : runs.live(runId)
     }
 
-    const { id, routineId: routine, version, options } = this.record
+    const { id, routineId: routine, version } = this.record
+    const options = await openOptions(this.record.options, vault)
     const retryOf = last && runs.summary(last.runId)?.id
     // Nobody took note of how the last try ended if its batch is deleted or damaged.
     const unnoted = retryOf && !last.ending ? (await outcomeOf(runs, retryOf)).writes : []

@@ -30,6 +30,7 @@ import { type Plan, planBatch } from './rows/plan.ts'
 import { forVersion, withCorrection } from './rows/revisions.ts'
 import type { KnownRow } from './rows/row-history.ts'
 import { sealBatch, sealPlan, withoutSealed } from './rows/secret-columns.ts'
+import { holdsSecrets, sealOptions } from './sealed-options.ts'
 
 interface BatchServices {
   host: Host
@@ -93,7 +94,7 @@ export class Batches {
     choices: RowChoices,
     runOptions: BatchRunOptions,
   ): Promise<StartedBatch> {
-    const { library, environments } = this.#services
+    const { library, environments, vault } = this.#services
     const { id: routineId, name: routineName, version, procedure } = await library.get(source.routine, source.version)
     environments.locate(procedure, options)
     const plan = await planBatch(procedure.parameters, source, { now: new Date(), timeZone: options.timeZone })
@@ -101,12 +102,13 @@ export class Batches {
     const { sheet, headings, columns } = plan.preview
     const fileDigest = createHash('sha256').update(source.base64, 'base64').digest('hex')
     const reading = { sheet: sheet ?? undefined, columns, allowsEmpty }
+    const kept = await sealOptions(options, vault.values)
     const all = this.#ofRoutine(routineId)
     return all.exclusively(async () => {
       const recognised = await this.#recognised(plan, options.environment, procedure, all)
       checkChoices(recognised.preview, choices, options.rehearse === true)
       const [id, createdAt] = [randomUUID(), new Date().toISOString()]
-      const record = { id, routineId, routineName, version, fileName, fileDigest, reading, createdAt, options }
+      const record = { id, routineId, routineName, version, fileName, fileDigest, reading, createdAt, options: kept }
       const rows = rowsToKeep(recognised, choices, all.history)
       await createBatchFolder(this.#index.folderOf(id), { record, headings, rows })
       await this.#index.add(record)
@@ -127,7 +129,7 @@ export class Batches {
         const routine = await library.get(routineId, version)
         const isLatest = version === library.summary(routineId).version
         const renames = isLatest ? await library.renamesSince(routineId, current) : {}
-        await batch.revise(forVersion(batch.rows, routine, renames), version)
+        await batch.revise(forVersion(batch.rows, routine, renames), { version })
       }
       return this.#run(batch, runOptions)
     })
@@ -212,6 +214,13 @@ export class Batches {
     await all.exclusively(() => all.delete(id))
   }
 
+  /** Catches up on the options that an earlier release has stored. */
+  async sealSecrets(): Promise<void> {
+    const seal = async (batch: Batch): Promise<void> =>
+      batch.revise(batch.rows, { options: await sealOptions(batch.record.options, this.#services.vault.values) })
+    for (const { id, options } of this.#index.all) if (holdsSecrets(options)) await this.#with(id, seal).catch(() => {})
+  }
+
   async close(): Promise<void> {
     this.#closing.abort()
     await Promise.all([...this.#byRoutine.values()].flatMap((all) => [all.stopAll(), all.settled]))
@@ -223,7 +232,8 @@ export class Batches {
   }
 
   #ofRoutine(routineId: string): RoutineBatches {
-    const around = { runs: this.#services.runs, index: this.#index, onChange: () => this.#changed() }
+    const { runs, vault } = this.#services
+    const around = { runs, vault: vault.values, index: this.#index, onChange: () => this.#changed() }
     const all = this.#byRoutine.get(routineId) ?? new RoutineBatches(routineId, around)
     this.#byRoutine.set(routineId, all)
     return all

@@ -1,9 +1,13 @@
+import { readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { digestOf } from '#main/automation/batches/rows/row-identity'
+import { realKeychain } from '#test/support/keyring'
 import { leaksIn } from '#test/support/leaks'
 import { serveSite } from '#test/support/site'
 import { clickOn, procedureOf, typeInto } from '../routines/procedures.ts'
 import { vaultEngine } from '../runs/run-engine.ts'
+import { restartableEngine } from './chore.ts'
 
 const PAGE = `<input id=u aria-label=User><input id=w aria-label=Wort style="-webkit-text-security: disc">
   <button onclick="report(u.value + ' ' + w.value)">Add</button>`
@@ -50,4 +54,38 @@ test('a secret column is in no file and no result, and its rows are still known,
     { problems: [expect.stringContaining('ends with a space')] },
   ])
   expect(leaks(atob(results.base64) + (await written()))).toEqual([])
+})
+
+test("a key in a batch's start address reaches the site for every row, and is sealed, also where it was stored plain", async (context) => {
+  const running = await restartableEngine()
+  const { dataFolder } = running.host
+  await realKeychain(context, dataFolder)
+  const site = await serveSite({ '/': `<input aria-label=User><button onclick="report(location.search)">Add</button>` })
+  const steps = [typeInto('User', '{{user}}'), clickOn('Add')]
+  const procedure = procedureOf(steps, { url: site.url, parameters: [{ name: 'user' }] })
+  await running.client.call('routines.create', { name: 'Chore', procedure })
+  async function run(csv: string, options: object) {
+    const source = { routine: 'Chore', fileName: 'a.csv', base64: btoa(csv) }
+    const { batchId } = await running.client.call('batches.start', { ...source, options })
+    for await (const { batch } of running.client.watch('batches.watch', { batchId }))
+      if (batch.status !== 'running') return batch
+    throw new Error('The stream ended')
+  }
+
+  const key = 'Zq7k-key-4411x'
+  const { id, options } = await run('user\nada', { url: `${site.url}?api_key=${key}` })
+  await run('user\nbo', options)
+  expect(site.reports).toEqual([`?api_key=${key}`, `?api_key=${key}`])
+  const files = [join(dataFolder, 'batches.json'), join(dataFolder, 'batches', id, 'rows.json')]
+  const leaks = () => files.flatMap((file) => leaksIn(readFileSync(file, 'utf8'), key))
+  expect(leaks()).toEqual([])
+
+  await running.restart(() => {
+    for (const file of files) writeFileSync(file, readFileSync(file, 'utf8').replaceAll('[secret]', key))
+    expect(leaks()).not.toEqual([])
+  })
+  expect(leaks()).toEqual([])
+
+  const model = { provider: 'openai-compatible', name: 'any', baseUrl: `${site.url}?api_key=${key}` } as const
+  await expect(running.client.call('settings.update', { model })).rejects.toThrow('give it as the API key')
 })
