@@ -22,7 +22,10 @@ export type FrameDescription = z.infer<typeof FrameDescription>
 
 /** A target, by the several signals that find it again. Its texts may hold `{{inputs}}`. */
 export const Description = z.object({
-  /** An ARIA role; else `clickable` for what only invites a click, or `text`. A file input is a `button`. */
+  /**
+   * An ARIA role; else `clickable` for what only invites a click, or `text`. A file input is a `button`. What a step
+   * reads is a `value`, whose name is its label, or a `list`.
+   */
   role: z.string(),
   /** Its accessible name, less icons, badges and its own value. Empty when it has none, or when it is its own row. */
   name: z.string(),
@@ -55,6 +58,13 @@ export const Description = z.object({
   inFirstRow: z.boolean().optional(),
   /** The column that it is in, as in `cells`. */
   column: z.string().optional(),
+
+  /** For a `list`: the headings of its columns. */
+  headings: z.array(z.string()).optional(),
+  /** For a `value` or a `list`: its tag, id and class, after those of the elements around it, as a CSS selector. */
+  path: z.string().optional(),
+  /** For a `list` of cards: the tag and class of each. */
+  card: z.string().optional(),
 
   /** The titles of the dialog, fieldset or headed parts of the page around it, innermost first. */
   section: z.array(z.string()).optional(),

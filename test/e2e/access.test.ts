@@ -146,7 +146,7 @@ test('the commands lead through every screen, where axe finds nothing serious', 
   await page.getByLabel('End with the text of the last page').check()
   await audit('save')
   await press('Enter')
-  await sees('Keep the text of the page')
+  await sees('Read the text of the page')
   await button('Edit step 1').waitFor()
   await audit('routine')
   await auditDialog('step', 'Edit step 1')

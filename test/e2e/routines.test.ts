@@ -54,7 +54,7 @@ test('a run is saved as a routine, edited, replayed elsewhere, rolled back, expo
   await page.getByLabel('Kind of step').selectOption('extract')
   await page.getByLabel('Name in the result').fill('answer')
   await press(page, 'Enter')
-  await sees('Keep the text of the page')
+  await sees('Read the text of the page')
   await page.reload()
   await button('Save as version 2').click()
   await page.getByRole('region', { name: 'Unsaved edits' }).waitFor({ state: 'detached' })

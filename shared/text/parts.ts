@@ -1,0 +1,50 @@
+/** The parts of a text or of an address that can be read by themselves. */
+
+import type { Part } from '../model/readings.ts'
+
+function decoded(segment: string): string {
+  try {
+    return decodeURIComponent(segment)
+  } catch {
+    return segment
+  }
+}
+
+/** An app that routes by the fragment has a path and a query there too. */
+function piecesOf(address: string): { segments: string[]; parameters: URLSearchParams } {
+  const { pathname = '', search = '', hash = '' } = URL.canParse(address) ? new URL(address) : {}
+  const [route = '', query = ''] = /^#!?\//.test(hash) ? hash.replace(/^#!?/, '').split('?') : []
+  return {
+    segments: `${pathname}/${route}`.split('/').filter(Boolean).map(decoded),
+    parameters: new URLSearchParams(`${search}&${query}`),
+  }
+}
+
+function pieceOf(whole: string, { parameter, segment }: Part): string | undefined {
+  if (parameter !== undefined) return piecesOf(whole).parameters.get(parameter) ?? undefined
+  return segment === undefined ? whole : piecesOf(whole).segments.at(segment > 0 ? segment - 1 : segment)
+}
+
+/** Undefined if the text or the address has no such part. */
+export function partOf(whole: string, part: Part): string | undefined {
+  const { after = '', before, hasDigits } = part
+  const piece = pieceOf(whole, part)
+  if (!piece?.includes(after)) return undefined
+  const start = piece.indexOf(after) + after.length
+  const end = before === undefined ? piece.length : piece.indexOf(before, start)
+  const text = end < 0 ? undefined : piece.slice(start, end).trim()
+  return hasDigits && !/\d/.test(text ?? '') ? undefined : text
+}
+
+/** All that can be read of an address, the whole of it first. */
+export function partsOfAddress(address: string, of: 'link' | 'address'): { part: Part; text: string }[] {
+  const { segments, parameters } = piecesOf(address)
+  const pieces = [
+    ...segments.map((text, index) => ({ part: { of, segment: index + 1 }, text })),
+    ...Array.from(parameters, ([parameter, text]) => ({ part: { of, parameter }, text })),
+  ]
+  return [
+    { part: { of }, text: address },
+    ...pieces.map(({ part, text }) => ({ part: /^\d+$/.test(text) ? { ...part, hasDigits: true } : part, text })),
+  ]
+}
