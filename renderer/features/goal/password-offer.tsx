@@ -36,7 +36,7 @@ export function PasswordOffer({ goal, url, found, onStart, onClose }: PasswordOf
       action="Move it into an account"
       failure="The account was not saved"
       onSubmit={move}
-      other={{ action: 'Use it for this run only', onSubmit: () => onStart(goal) }}
+      other={{ action: 'Just this once', onSubmit: () => onStart(goal) }}
       onClose={onClose}
     >
       <TextField label="Username" value={username} onChange={setUsername} />
