@@ -15,6 +15,8 @@ export type SecretField = z.infer<typeof SecretField>
 
 /** One thing that was done on a page, by the person or by the agent. Steps are distilled from these. */
 export const Move = z.object({
+  /** The step that is made of it gets the same. */
+  id: z.string().optional(),
   /** Without a ref or coordinates. An upload's `files` are names, where the paths are not known. */
   action: Action,
   target: Description.optional(),
@@ -27,6 +29,8 @@ export const Move = z.object({
   /** What the field that was last typed into did, as this move left it. */
   reformatsOnLeaving: Expectation.shape.reformats,
   writes: z.array(TaughtWrite).optional(),
+  /** What an `extract` read, by which later steps are linked to it. */
+  read: z.union([z.string(), z.array(z.record(z.string(), z.string()))]).optional(),
 })
 export type Move = z.infer<typeof Move>
 

@@ -32,7 +32,7 @@ export function resultOf(events: RunEvent[]): string | undefined {
 export function omissionsOf({ exit }: Cursor, progress: Progress): string {
   const skipped = progress.allFindings.filter((findings) => findings.skipped).length
   const left = itemsLeftOf(progress)
-  const stop = exit?.kind === 'stop' && exit.outcome === 'succeeded' && (exit.message ?? 'The routine stopped early.')
+  const stop = exit?.kind === 'stop' && exit.outcome !== 'failed' && (exit.message ?? 'The routine stopped early.')
   return [
     stop && (/[.!?]$/.test(stop) ? stop : `${stop}.`),
     left > 0 && `It stopped with ${amount(left, 'item')} not done.`,
@@ -58,6 +58,7 @@ function itemsLeftOf(progress: Progress): number {
 /** Whether the ending was checked against the site. Nothing checks that a list on the page had no further rows. */
 export function isVerified({ lastTelling: last }: Cursor, progress: Progress, events: RunEvent[]): boolean {
   if (itemsLeftOf(progress) > 0 || events.some((event) => event.type === 'notice' && event.isSkip)) return false
+  if (progress.allFindings.some(({ stopped }) => stopped?.outcome === 'unconfirmed')) return false
   if (progress.writes.some(({ outcome }) => outcome === 'accepted')) return true
   return last?.frame.items.length === 0 && definitionOfStep(last.step).isTelling?.(last.step) === true
 }

@@ -2,6 +2,7 @@ import type { Clock } from '#main/values/dates'
 import type { Holder, Place } from '#shared/model/places'
 import type { CalledRoutine, Procedure, RoutineVersion } from '#shared/model/routines'
 import type { Step } from '#shared/model/steps'
+import type { StopOutcome } from '#shared/model/steps/stop'
 import type { Progress } from './progress.ts'
 import type { Scope } from './scope.ts'
 
@@ -34,7 +35,7 @@ export interface Position {
 }
 
 /** Why a list of steps has ended before its last. */
-export type Exit = { kind: 'skip' } | { kind: 'stop'; outcome: 'succeeded' | 'failed'; message?: string }
+export type Exit = { kind: 'skip' } | { kind: 'stop'; outcome: StopOutcome; message?: string }
 
 /** Yields each position in turn, and goes on when the step there has been done. */
 export type Walk = Generator<Position, Exit | undefined, void>

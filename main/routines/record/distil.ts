@@ -97,14 +97,14 @@ function withOptionalDrafts(moves: Move[]): Move[] {
   })
 }
 
-function actionStep({ action: done, target, to, expects, writes }: Move): ActionStep {
+function actionStep({ id = newStepId(), action: done, target, to, expects, writes }: Move): ActionStep {
   // A decider's flag stands in for a write that no request shows. One that was seen is taught with the step.
   const { consequential: _flag, ...unflagged } = done
   const action = writes?.length ? unflagged : done
   const isNotice = isIn(action, 'click') && !expects.leaves && new Words(JSON.stringify(target ?? '')).has('cookies')
   // What happens during a wait is not its doing, and may be over before it begins another time.
   const own = isIn(action, 'wait') ? {} : expects
-  return { kind: 'action', id: newStepId(), action, target, to, expects: own, optional: isNotice || undefined, writes }
+  return { kind: 'action', id, action, target, to, expects: own, optional: isNotice || undefined, writes }
 }
 
 function signInStep(all: Move[]): SignInStep {

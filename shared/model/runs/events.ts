@@ -6,6 +6,7 @@ import { Move } from '../recordings.ts'
 import { Row } from '../results.ts'
 import { Fix, RoutineVersion } from '../routines.ts'
 import { Download, RunSpec, RunState, Usage } from '../runs.ts'
+import { StopOutcome } from '../steps/stop.ts'
 import { Value } from '../values.ts'
 import { SentValue, Write, WriteAnswer } from './writes.ts'
 
@@ -100,7 +101,7 @@ export const RunHappening = z.discriminatedUnion('type', [
   /** A step has ended its routine. `itemsLeft` are those that the run then never comes to. */
   Place.extend({
     type: z.literal('stopped'),
-    outcome: z.enum(['succeeded', 'failed']),
+    outcome: StopOutcome,
     message: z.string().optional(),
     itemsLeft: z.int(),
   }),

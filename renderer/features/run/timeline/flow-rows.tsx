@@ -4,6 +4,7 @@ import { Templated } from '#renderer/features/steps/templated.tsx'
 import type { Tone } from '#renderer/ui/feedback/tone.ts'
 import { formatAmount, formatNumber } from '#renderer/ui/format.ts'
 import { labelOfValue, partsOf, textOf, type Value } from '#shared/model/values'
+import { stoppedAs } from '#shared/model/steps/stop'
 import { quote } from '#shared/text/quote'
 import type { ItemReached } from '../state/blocks.ts'
 import type { FlowEvent } from '../state/fold.ts'
@@ -64,7 +65,7 @@ function wordsFor({ event, leadsIn }: FlowRowProps): Words {
       return {
         icon: OctagonX,
         tone: hasFailed ? 'bad' : 'plain',
-        sentence: `Stopped as ${hasFailed ? 'failed' : 'done'}`,
+        sentence: `Stopped as ${stoppedAs(event.outcome)}`,
         aside: event.message,
       }
     }

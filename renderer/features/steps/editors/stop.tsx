@@ -21,7 +21,7 @@ export const stopEditor: StepEditor<StopStep> = {
           <Choice
             {...control}
             value={step.outcome}
-            labels={{ succeeded: 'Done', failed: 'Failed' }}
+            labels={{ succeeded: 'Done', unconfirmed: 'Unconfirmed', failed: 'Failed' }}
             onChange={(outcome) => onChange({ ...step, outcome })}
           />
         )}

@@ -109,7 +109,7 @@ export async function run({ parameters, addressKeys, variables, needsPerson }, t
     const step = (words) => answered().then(() => console.error((current = words)))
     const [page, scopes, outputs] = [await context.newPage(), [{ values: new Map() }], new Map()]
     await takeSteps({ page, values, scopes, outputs, step, outcome, downloadFolder }).catch((error) => {
-      if (error.outcome !== 'succeeded') throw error
+      if (!['succeeded', 'unconfirmed'].includes(error.outcome)) throw error
       outcome.stopped = error.message
     })
     // A page may send a moment after the last click.

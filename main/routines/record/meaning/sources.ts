@@ -1,0 +1,95 @@
+/** Puts `{{name}}` where a step uses a text that was read. */
+
+import { isIn } from '#main/actions/traits'
+import { dayInFormat, formatsOf } from '#main/values/date-formats'
+import { readDate } from '#main/values/dates'
+import type { Description } from '#shared/model/descriptions'
+import type { Step } from '#shared/model/steps'
+import type { SetStep } from '#shared/model/steps/set'
+import { decimalSignOf, numbersIn, plainFigure } from '#shared/text/numbers'
+import { templating } from '../../inputs/parameters.ts'
+import { isHiddenText } from '../../interpreter/scope.ts'
+import { rewriteStep } from '../../rewrite.ts'
+import type { Rewriter } from '../../steps/definition.ts'
+import { rowKeyOf } from '../../targets/rows.ts'
+import { onlyNameIn } from '../../templates.ts'
+
+/** A text that was read, and what steps call it: `total`, or `order.Customer`. */
+export interface Source {
+  reference: string
+  text: string
+}
+
+const SHORTEST_DISTINCTIVE = 4
+
+/** A text such as "3" or "No" turns up by chance. */
+export const isDistinctive = (text: string): boolean => text.length >= SHORTEST_DISTINCTIVE
+
+const isUsable = ({ reference, text }: Source): boolean =>
+  /[\p{L}\p{N}]/u.test(text) && !isHiddenText(text) && onlyNameIn(`{{${reference}}}`) === reference
+
+export const wordsIn = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []
+
+function rewriterOf({ reference, text }: Source, step: Step): Rewriter {
+  const { description: parameterise, ...texts } = templating(text, reference)
+  if (step.kind === 'sign_in') return { address: texts.address }
+  const description = (target: Description): Description =>
+    isDistinctive(text) || rowKeyOf(target) === text ? (parameterise?.(target) ?? target) : target
+  return { ...texts, description }
+}
+
+/** The longest first, so that "Ann" does not take part of "Ann Lee". Of two equal texts, the one that is named like the field. */
+function inOrderFor(step: Step, sources: Source[]): Source[] {
+  const label = wordsIn(step.kind === 'action' ? (step.target?.name ?? '') : '')
+  const likeness = ({ reference }: Source): number => wordsIn(reference).filter((word) => label.includes(word)).length
+  return sources
+    .map(({ reference, text }) => ({ reference, text: text.trim() }))
+    .filter(isUsable)
+    .sort((a, b) => b.text.length - a.text.length || likeness(b) - likeness(a))
+}
+
+/** How a `set` makes `typed` of `read`, if they are one number or one day, written in two ways. */
+function notationBetween(read: string, typed: string): Pick<SetStep, 'type' | 'format' | 'decimal'> | undefined {
+  const [format, otherFormat] = formatsOf(typed)
+  if (format) {
+    const shapeOf = (text: string): string => text.replace(/\d+/g, '0')
+    const reading = /\d{4}/.test(read) && readDate(read, { now: new Date() })
+    // Of 31/03 and 03/31, another day's 03/04 would pass for being written the second way already.
+    const isSafe = !otherFormat && shapeOf(read) !== shapeOf(typed)
+    return isSafe && reading && 'day' in reading && reading.day === dayInFormat(typed, format)
+      ? { type: 'date', format }
+      : undefined
+  }
+  const [[number, other], [wanted]] = [numbersIn(read), numbersIn(typed)]
+  const decimal = decimalSignOf(plainFigure(read))
+  const isSame = number !== undefined && other === undefined && Number(number) === Number(wanted)
+  const isPlain = /^-?\d+([.,]\d+)?$/.test(typed) && (decimalSignOf(typed) ?? decimal) === decimal
+  return isSame && isPlain && isDistinctive(read) ? { type: 'number', decimal } : undefined
+}
+
+/** Who reads "$1,234.50" types 1234.50. */
+function withConversion(step: Step, sources: Source[]): Step[] {
+  if (step.kind !== 'action' || !isIn(step.action, 'typing') || typeof step.action.text !== 'string') return [step]
+  for (const { reference, text } of sources) {
+    const notation = notationBetween(text, step.action.text)
+    if (!notation) continue
+    const as = `${wordsIn(reference).join('_').slice(0, 50)}_as_${notation.type}`
+    return [
+      { kind: 'set', id: `${step.id}-set`, as, value: `{{${reference}}}`, ...notation },
+      { ...step, action: { ...step.action, text: `{{${as}}}` } },
+    ]
+  }
+  return [step]
+}
+
+/** The step, using these values afresh. A step that converts one may come before it. Earlier sources win a tie. */
+export function linked(step: Step, given: Source[]): Step[] {
+  const sources = inOrderFor(step, given)
+  return withConversion(
+    sources.reduce((result, source) => rewriteStep(result, rewriterOf(source, step)), step),
+    sources,
+  )
+}
+
+export const uses = (step: Step, source: Source): boolean =>
+  JSON.stringify(linked(step, [source])) !== JSON.stringify(linked(step, []))
