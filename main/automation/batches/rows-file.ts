@@ -2,11 +2,11 @@
 
 import { z } from 'zod'
 import { Document, type Format } from '#main/base/store/document'
+import { cellOf } from '#main/spreadsheets/grid'
 import { WheelhouseError } from '#shared/errors'
 import { BatchSummary, PlannedRow } from '#shared/model/batches'
 import { Write } from '#shared/model/runs/writes'
 import { pinNumber, provenDecimalSign } from './files/column-formats.ts'
-import { cellOf } from './files/grid.ts'
 import { identityOf, RowMark } from './rows/row-identity.ts'
 
 export const BatchRecord = BatchSummary.omit({ status: true, halt: true, counts: true })

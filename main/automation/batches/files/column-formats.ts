@@ -1,7 +1,7 @@
+import type { Cell } from '#main/spreadsheets/grid'
 import { type Clock, readDate } from '#main/values/dates'
 import { DateOrder } from '#shared/model/batches'
 import { type DecimalSign, decimalSignOf, numbersIn, numberWith, padded, plainFigure } from '#shared/text/numbers'
-import type { Cell } from './grid.ts'
 
 const FIRST = { dmy: 'day', mdy: 'month' }
 

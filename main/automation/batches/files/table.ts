@@ -1,9 +1,9 @@
+import { findHeader, type Grid, type GridRow, TOO_LONG } from '#main/spreadsheets/grid'
+import { readCsv } from '#main/spreadsheets/read-csv'
 import { refuse } from '#shared/errors'
 import { type BatchSource, type EncodingReading, type LeftOutRow, MAX_BATCH_ROWS } from '#shared/model/batches'
 import { rowsInWords } from '#shared/text/format'
 import { numbersIn, plainFigure } from '#shared/text/numbers'
-import { findHeader, type Grid, type GridRow, TOO_LONG } from './grid.ts'
-import { readCsv } from './read-csv.ts'
 
 const ZIP = '504b0304'
 /** The container of the old .xls format, and of a workbook with a password. */
@@ -38,8 +38,8 @@ async function readGrids(
   const signature = bytes.toString('hex', 0, 4)
   if (signature === COMPOUND_FILE)
     refuse('This workbook has a password, or is in the old .xls format. Save it as .xlsx without one, or as CSV.')
-  if (signature === ZIP) return { grids: await (await import('./xlsx/workbook.ts')).readXlsx(bytes) }
-  const { text, reading } = await (await import('./encoding.ts')).readText(bytes, encoding)
+  if (signature === ZIP) return { grids: await (await import('#main/spreadsheets/xlsx/workbook')).readXlsx(bytes) }
+  const { text, reading } = await (await import('#main/spreadsheets/encoding')).readText(bytes, encoding)
   return { grids: [readCsv(text, names)], reading }
 }
 

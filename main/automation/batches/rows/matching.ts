@@ -1,9 +1,9 @@
 import { valueNamed } from '#main/routines/templates'
+import { keyOf } from '#main/spreadsheets/grid'
 import { WheelhouseError } from '#shared/errors'
 import type { BatchSource } from '#shared/model/batches'
 import type { Parameter } from '#shared/model/routines'
 import { findNamed } from '#shared/text/names'
-import { keyOf } from '../files/grid.ts'
 import type { Column } from '../files/table.ts'
 
 /** An input's column by its index, or else the value that it has in every row, or else why it has neither. */

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path'
 import { readValue } from '#main/routines/inputs/values'
+import { type Cell, cellOf, type GridRow } from '#main/spreadsheets/grid'
 import type { Clock } from '#main/values/dates'
 import { WheelhouseError } from '#shared/errors'
 import {
@@ -11,7 +12,6 @@ import {
 } from '#shared/model/batches'
 import { type Parameter, ParameterValues } from '#shared/model/routines'
 import { isAmbiguous, pinDay, pinNumber, provenDecimalSign, provenOrder } from '../files/column-formats.ts'
-import { type Cell, cellOf, type GridRow } from '../files/grid.ts'
 import { notesOn, readTable, type Table } from '../files/table.ts'
 import { checkNames, matchOf } from './matching.ts'
 

@@ -1,13 +1,13 @@
 /** Changes to the rows of a batch that has begun. */
 
 import { valueNamed } from '#main/routines/templates'
+import { keyOf } from '#main/spreadsheets/grid'
 import { refuse } from '#shared/errors'
 import { type Renames, renamed } from '#shared/model/dependents'
 import type { Parameter, ParameterValues, Routine } from '#shared/model/routines'
 import { mergedTries } from '#shared/model/runs/tries'
 import { findNamed } from '#shared/text/names'
 import type { Batch } from '../batch.ts'
-import { keyOf } from '../files/grid.ts'
 import type { Row } from '../rows-file.ts'
 import { planValues } from './plan.ts'
 import { recognise } from './recognition.ts'
