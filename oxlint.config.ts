@@ -21,6 +21,7 @@ const LAYERS = [
   'browser',
   'accounts',
   'secrets',
+  'spreadsheets',
   'values',
   'base',
 ]

@@ -23,6 +23,7 @@ import type { Host } from '#main/host'
 import { LocalModels } from '#main/models/local/local-models'
 import { StandingApprovals } from '#main/policy/standing-approvals'
 import { Environments } from '#main/routines/environments'
+import { Filing } from '#main/routines/filing/filing'
 import { Library } from '#main/routines/library'
 import { Recordings } from '#main/routines/record/recordings/recordings'
 import { Retention } from '#main/runs/history/retention'
@@ -122,6 +123,7 @@ async function assemble(host: Host, options: EngineOptions, cleanups: Cleanup[])
     vault,
     standingApprovals,
     offers: new Offers(vault),
+    filing: new Filing(dataFolder, store),
     redactor,
     browsers,
     localModels,

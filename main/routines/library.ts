@@ -11,6 +11,7 @@ import type { Renames } from '#shared/model/dependents'
 import { type Procedure, type Routine, RoutineId, type RoutineSummary } from '#shared/model/routines'
 import { byName, findNamed, foldName } from '#shared/text/names'
 import { callsOf, findCalls, withCallsRenamed } from './calls.ts'
+import { chosenFoldersOf } from './chosen-folders.ts'
 import { renamesBetween } from './inputs/renames.ts'
 import { withSealedDefaults } from './inputs/sealed-inputs.ts'
 import { withSecretInputs } from './inputs/secret-inputs.ts'
@@ -102,6 +103,11 @@ export class Library {
 
   /** As it would be stored: checked, and with its secrets in secret inputs, sealed. */
   prepared(procedure: Procedure, options?: { isProgramsOwn: boolean }): Promise<Procedure> {
+    const [folder] = options?.isProgramsOwn ? chosenFoldersOf(procedure) : []
+    if (folder) {
+      const remedy = "Leave it out, or name a folder inside the routine's own."
+      throw new WheelhouseError('usage', `Only the operator can have a routine put files into ${folder}. ${remedy}`)
+    }
     const checked = validated(withSecretInputs(procedure), this.#customActions.all)
     return withSealedDefaults(checked, this.#vault, options)
   }

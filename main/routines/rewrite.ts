@@ -7,7 +7,14 @@ import { mapStrings } from './templates.ts'
 
 /** Treats all the sorts of text alike. */
 export function everyText(change: (text: string) => string): Rewriter {
-  return { text: change, address: change, file: change, code: change, description: (each) => mapStrings(each, change) }
+  return {
+    text: change,
+    address: change,
+    file: change,
+    folder: change,
+    code: change,
+    description: (each) => mapStrings(each, change),
+  }
 }
 
 /** With the steps that it holds. */

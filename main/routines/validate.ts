@@ -13,7 +13,7 @@ import {
   type Step,
   valuesGivenBy,
 } from '#shared/model/steps'
-import type { NamedValue } from '#shared/model/steps/kind'
+import { CLOCK_VALUES, type NamedValue } from '#shared/model/steps/kind'
 import { StartAddress } from '#shared/text/address'
 import { findNamed, foldName } from '#shared/text/names'
 import { readValue } from './inputs/values.ts'
@@ -42,7 +42,8 @@ function problemsOfName(reference: string, known: NamedValue[]): string[] {
   if (types.length === 0)
     return [`There is no input "${name}", and no earlier step gives that value. Add it, or ${asPlainText}`]
   const hasFields = types.some((type) => type === undefined || type === 'record' || type === 'list')
-  return field === undefined || hasFields
+  const isPartOfDate = types.includes('date') && /^(?:year|month|day)$/i.test(field ?? '')
+  return field === undefined || hasFields || isPartOfDate
     ? []
     : [`"${name}" is a ${types[0]}, and has no fields. Use {{${name}}}, or ${asPlainText}`]
 }
@@ -83,11 +84,12 @@ function problemsOfSteps(steps: Step[], before: NamedValue[], surroundings: Surr
         stepId: step.id,
         problem: `It is inside more than ${MAX_NESTING} other steps. Move some into another routine.`,
       }
+    const knownInside = [...known, ...(kindOfStep(step).givesInside?.(step) ?? [])]
+    const ofItem = definitionOfStep(step).textsOfItem?.(step) ?? []
     const own = new Set([
       ...(definitionOfStep(step).problems?.(step, surroundings) ?? []),
-      ...textsOfStep(step).flatMap((text) => problemsOfText(text, known)),
+      ...textsOfStep(step).flatMap((text) => problemsOfText(text, ofItem.includes(text) ? knownInside : known)),
     ])
-    const knownInside = [...known, ...(kindOfStep(step).givesInside?.(step) ?? [])]
     const inner = branchesOf(step).flatMap((branch) =>
       problemsOfSteps(branch.steps, knownInside, { ...surroundings, holders: [...holders, step] }),
     )
@@ -115,7 +117,7 @@ export function problemsOf({ url, parameters, steps }: Procedure, custom: Custom
   return [
     ...general.map((problem) => ({ stepId: null, problem })),
     ...problemsOfIds(all),
-    ...problemsOfSteps(steps, parameters, { parameters, holders: [], customActions: custom }),
+    ...problemsOfSteps(steps, [...parameters, ...CLOCK_VALUES], { parameters, holders: [], customActions: custom }),
   ]
 }
 

@@ -111,7 +111,12 @@ export function readPeriod(written: string, clock: Clock): Period | { problem: s
 }
 
 /** Throws `Incomparable`. Letter case and spacing do not count. */
-export function compare(one: Value, comparison: ValueTest['comparison'], other: Value, clock: Clock): boolean {
+export function compare(
+  one: Value,
+  comparison: Exclude<ValueTest['comparison'], 'has_changed'>,
+  other: Value,
+  clock: Clock,
+): boolean {
   const text = textOf(one)
   switch (comparison) {
     case 'is':

@@ -49,6 +49,12 @@ function todayIn({ now, timeZone }: Clock): Date {
   }
 }
 
+/** The day as `yyyy-MM-dd`, and the time as `HH:mm:ss`. */
+export function momentOf(clock: Clock): { day: string; time: string } {
+  const day = format(todayIn(clock), ISO_FORMAT)
+  return { day, time: clock.now.toLocaleTimeString('en-GB', { timeZone: clock.timeZone }) }
+}
+
 function existing(year: number, month: number, day: number): Date[] {
   return isExists(year, month - 1, day) ? [new Date(year, month - 1, day, 12)] : []
 }

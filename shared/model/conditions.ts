@@ -14,6 +14,7 @@ export const COMPARISONS = {
   after: ['is after', 'is on or before'],
   before: ['is before', 'is on or after'],
   within: ['is within', 'is not within'],
+  has_changed: ['has changed since last time', 'is the same as last time'],
   page_shows: ['the page shows', 'the page does not show'],
   row_exists: ['there is a row for', 'there is no row for'],
 } as const
@@ -25,7 +26,17 @@ const not = z.boolean().optional()
 /** Both `field` and `value` may hold `{{names}}`. */
 export const ValueTest = z.object({
   field: text.trim().min(1, 'Say what to compare'),
-  comparison: z.enum(['is', 'contains', 'is_empty', 'more_than', 'less_than', 'after', 'before', 'within']),
+  comparison: z.enum([
+    'is',
+    'contains',
+    'is_empty',
+    'more_than',
+    'less_than',
+    'after',
+    'before',
+    'within',
+    'has_changed',
+  ]),
   /** For `within`, a period such as "this month". */
   value: text.default(''),
   not,
@@ -53,10 +64,13 @@ export type Condition = z.infer<typeof Condition>
 
 export const isPageTest = (test: Test): test is PageTest => !('field' in test)
 
+/** Whether the test compares its field with something that it has to be given. */
+export const takesValue = ({ comparison }: Test): boolean => comparison !== 'is_empty' && comparison !== 'has_changed'
+
 export function testInWords(test: Test): string {
   const words = COMPARISONS[test.comparison][test.not ? 1 : 0]
   if (isPageTest(test)) return `${words} ${quote(test.value)}`
-  return `${test.field} ${words}${test.comparison === 'is_empty' ? '' : ` ${quote(test.value)}`}`
+  return `${test.field} ${words}${takesValue(test) ? ` ${quote(test.value)}` : ''}`
 }
 
 export function conditionInWords({ match, tests }: Condition): string {

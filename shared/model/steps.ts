@@ -8,13 +8,15 @@ import { extractKind, ExtractStep } from './steps/extract.ts'
 import { forEachKind, type ForEachStep, type ForEachStepInput, forEachStepOf, repeatStepOf } from './steps/for-each.ts'
 import { goalKind, GoalStep } from './steps/goal.ts'
 import { ifKind, type IfStep, type IfStepInput, ifStepOf } from './steps/if.ts'
-import { BRANCH_FIELDS, type NamedValue, type StepKind } from './steps/kind.ts'
+import { BRANCH_FIELDS, CLOCK_VALUES, type NamedValue, type StepKind } from './steps/kind.ts'
 import { personKind, PersonStep } from './steps/person.ts'
 import { scriptKind, ScriptStep } from './steps/script.ts'
 import { setKind, SetStep } from './steps/set.ts'
 import { signInKind, SignInStep } from './steps/sign-in.ts'
 import { skipKind, SkipStep } from './steps/skip.ts'
 import { stopKind, StopStep } from './steps/stop.ts'
+import { tellKind, TellStep } from './steps/tell.ts'
+import { writeKind, WriteStep } from './steps/write.ts'
 
 /** In one routine, with those that other steps hold. */
 export const MAX_STEPS = 1000
@@ -31,6 +33,8 @@ const FLAT = [
   ExtractStep,
   CheckStep,
   SetStep,
+  WriteStep,
+  TellStep,
   SkipStep,
   StopStep,
   CallStep,
@@ -61,6 +65,8 @@ const KINDS: { [Kind in Step['kind']]: StepKind<StepOf<Kind>> } = {
   if: ifKind,
   for_each: forEachKind,
   set: setKind,
+  write: writeKind,
+  tell: tellKind,
   skip: skipKind,
   stop: stopKind,
   call: callKind,
@@ -148,6 +154,7 @@ export function valuesGivenBy(step: Step): NamedValue[] {
 export function valuesAt(steps: Step[], id: string): NamedValue[] {
   const holders = pathTo(steps, id).slice(0, -1)
   return [
+    ...CLOCK_VALUES,
     ...holders.flatMap((holder) => kindOfStep(holder).givesInside?.(holder) ?? []),
     ...stepsBefore(steps, id).flatMap(valuesGivenBy),
   ]

@@ -84,6 +84,7 @@ function partOf(event: RunEvent, pictures: Map<number, string>): Html | '' {
       return paragraph(`The operator said: ${withGivenHidden(event.text)}`, 'aside')
     case 'follow_up':
       return paragraph(`The next goal: ${withGivenHidden(event.goal)}`, 'aside')
+    case 'told':
     case 'notice':
       return paragraph(event.text, 'aside')
     case 'download':

@@ -121,6 +121,7 @@ export class Progress {
         return []
       case 'skipped':
         return [{ event: 'remark', text: `Skipped ${event.item}${event.reason ? `: ${event.reason}` : '.'}` }]
+      case 'told':
       case 'notice':
         return [{ event: 'remark', text: event.text }]
       default:

@@ -1,8 +1,9 @@
 import filenamify from 'filenamify'
 import type { CustomActions } from '#main/actions/custom/custom-actions'
 import type { AllRuns } from '#main/fleet/client/all-runs'
+import { withoutChosenFolders } from '#main/routines/chosen-folders'
 import { playwrightScript } from '#main/routines/export/playwright/script'
-import { noticeOfImport, readRoutineFile, writeRoutineFile } from '#main/routines/export/routine-file'
+import { noticeOfFolders, noticeOfImport, readRoutineFile, writeRoutineFile } from '#main/routines/export/routine-file'
 import { acceptFixes } from '#main/routines/fixes'
 import {
   addParameter,
@@ -149,9 +150,9 @@ export function routineCommands(services: Services): Pick<Handlers['commands'], 
       const file = readRoutineFile(text)
       return library.create(
         name ?? library.freeName(file.name),
-        file.procedure,
+        withoutChosenFolders(file.procedure),
         'Imported',
-        noticeOfImport(file.procedure),
+        [noticeOfImport(file.procedure), noticeOfFolders(file.procedure)].filter(Boolean).join(' ') || undefined,
       )
     },
 

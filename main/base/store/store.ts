@@ -83,6 +83,10 @@ export class Store {
     return join(this.#runsFolder, RunId.parse(runId))
   }
 
+  downloadFolder(runId: string): string {
+    return this.settings.data.downloadFolder ?? join(this.runFolder(runId), 'downloads')
+  }
+
   async runIdsOnDisk(): Promise<string[]> {
     // Ids in the index have been validated already, and there may be many thousands.
     const listed = new Set(this.runs.data.map(({ id }) => id))

@@ -6,6 +6,7 @@ import { explainIssues, refuse } from '#shared/errors'
 import { Procedure, RoutineName } from '#shared/model/routines'
 import { mapWrittenSteps, stepsOfKind } from '#shared/model/steps'
 import { isSealed } from '#shared/secrets'
+import { chosenFoldersOf } from '../chosen-folders.ts'
 import { newStepId } from '../record/distil.ts'
 import { withoutTaughtWrites } from '../taught-writes.ts'
 import { withFieldsEscaped } from '../upgrade.ts'
@@ -22,7 +23,7 @@ const MOST_ISSUES_TOLD = 5
 /** YAML would make 7 of `default: 007`. */
 const TEXT_KEYS = new Set([
   ...'name id intent default text option key reason goal containing credential account user code'.split(' '),
-  ...'as value message routine inputs.* list'.split(' '),
+  ...'as value message routine inputs.* list file folder sheet rows rows.*'.split(' '),
   ...'row column section beside testId field href hint drawing title after'.split(' '),
 ])
 /** As a file is pasted from a chat. */
@@ -52,6 +53,13 @@ function droppedKeys(given: unknown, kept: unknown, path: string[] = []): string
 /** Whoever writes a step by hand need not make up an id for it. */
 function withStepIds(holder: unknown): unknown {
   return mapWrittenSteps(holder, (step) => ({ id: newStepId(), ...step }))
+}
+
+/** For a file that becomes a routine of its own, and so loses the folders that it names. */
+export function noticeOfFolders(procedure: Procedure): string | undefined {
+  const folders = chosenFoldersOf(procedure)
+  if (folders.length === 0) return undefined
+  return `Its files go to its own folder, and not to ${folders.join(' or ')}, since an import cannot choose one. Choose the folder in its steps, or give the same file to "routine update".`
 }
 
 export function noticeOfImport({ steps }: Procedure): string | undefined {

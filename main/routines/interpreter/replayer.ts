@@ -37,6 +37,8 @@ export interface ReplayerOptions {
   agentFor: Stage['agentFor']
   scripting: Scripting
   customActions: Stage['customActions']
+  places: Stage['places']
+  tell: (message: string) => void
   /** The page is about to be acted on or left, by no decider's choice. */
   onLook: (turn: Turn) => void
 }
@@ -188,12 +190,13 @@ export class Replayer implements Pilot {
 
   #firstFrame(): Frame {
     const { routine, procedure, journal } = this.#options
+    const clock = { now: new Date(journal.events[0]?.at ?? Date.now()), timeZone: routine?.timeZone }
     return {
       routine: routine && { id: routine.id, name: routine.name, version: routine.version },
       procedure,
       called: procedure.called ?? [],
-      clock: { now: new Date(journal.events[0]?.at ?? Date.now()), timeZone: routine?.timeZone },
-      scope: new Scope(inputValues(procedure.parameters, routine?.values ?? {})),
+      clock,
+      scope: Scope.ofRoutine(inputValues(procedure.parameters, routine?.values ?? {}), clock),
       within: [],
       items: [],
     }
@@ -259,7 +262,7 @@ export class Replayer implements Pilot {
 
   /** With `before`, it is for signing in again on the way to that position. */
   #stageAt(position: Position, before?: Position): Stage {
-    const { routine, agentFor, scripting, customActions } = this.#options
+    const { routine, agentFor, scripting, customActions, places, tell } = this.#options
     const { step, place, frame } = position
     let values: Stage['values'] | undefined
     return {
@@ -277,6 +280,8 @@ export class Replayer implements Pilot {
       signsIn: before !== undefined || signInOf(step) !== undefined,
       scripting,
       customActions,
+      places,
+      tell,
       note: (happening) => this.#progress.note(happening),
     }
   }

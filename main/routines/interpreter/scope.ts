@@ -1,3 +1,4 @@
+import { type Clock, momentOf } from '#main/values/dates'
 import { REDACTED } from '#shared/secrets'
 import { fieldsOf, labelOfValue, partsOf, textOf, typeOf, type Value } from '#shared/model/values'
 import { clip } from '#shared/text/format'
@@ -30,9 +31,15 @@ export function unlessLost<Result>(work: () => Result): Result | undefined {
   }
 }
 
-/** `path` is a field of a record, or of a list its `count` or an item's number, and may go on after a dot. */
+function partsOfDate(value: Value): Record<string, Value> | undefined {
+  if (typeof value !== 'object' || !('exact' in value) || value.type !== 'date') return undefined
+  const [year = '', month = '', day = ''] = value.exact.split('-')
+  return { year, month, day }
+}
+
+/** `path` is a field of a record, a part of a date, or of a list its `count` or an item's number, and may go on after a dot. */
 function partAt(value: Value, path: string, owner: string): Value {
-  const fields = Array.isArray(value) ? undefined : fieldsOf(value)
+  const fields = Array.isArray(value) ? undefined : (fieldsOf(value) ?? partsOfDate(value))
   const part = (name: string): Value | undefined => {
     if (!Array.isArray(value)) return fields && valueNamed(fields, name)
     const count = String(value.length)
@@ -58,10 +65,21 @@ export class Scope {
   readonly #given: Record<string, Value>
   readonly #own = new Map<string, [name: string, value: Value]>()
   readonly #outer: Scope | undefined
+  /** `today` and `now`, which give way to any other value of those names. */
+  #ofClock: Record<string, Value>
 
   constructor(given: Record<string, Value>, outer?: Scope) {
     this.#given = given
     this.#outer = outer
+    this.#ofClock = outer ? outer.#ofClock : {}
+  }
+
+  /** That of a routine's outermost steps. */
+  static ofRoutine(inputs: Record<string, Value>, clock: Clock): Scope {
+    const scope = new Scope(inputs)
+    const { day, time } = momentOf(clock)
+    scope.#ofClock = { today: { type: 'date', text: day, exact: day }, now: `${day} ${time}` }
+    return scope
   }
 
   /** The inputs and the items. */
@@ -84,7 +102,7 @@ export class Scope {
   /** What `{{reference}}` stands for. */
   value(reference: string): Value {
     const [name = '', ...path] = reference.split('.')
-    const value = valueNamed(this.given, name) ?? valueNamed(this.own, name)
+    const value = valueNamed(this.given, name) ?? valueNamed(this.own, name) ?? valueNamed(this.#ofClock, name)
     if (value === undefined) throw new Lost(`{{${name}}} has no value, since the step that gives it was not taken.`)
     return path.length > 0 ? partAt(value, path.join('.'), name) : value
   }

@@ -13,7 +13,8 @@ export function valuesOfStep(step: Step, frame: Frame): Values {
   const { scope, procedure } = frame
   // A step that takes the steps that it holds by itself needs their values too.
   const inner = definitionOfStep(step).runs ? [] : childrenOf(step)
-  const texts = [step, ...inner].flatMap(textsOfStep)
+  const ofItem = definitionOfStep(step).textsOfItem?.(step) ?? []
+  const texts = [step, ...inner].flatMap(textsOfStep).filter((text) => !ofItem.includes(text))
   const givenInside = inner.length > 0 ? (kindOfStep(step).givesInside?.(step) ?? []) : []
   const references = texts.flatMap(namesIn).filter((name) => !findNamed(givenInside, name))
   const values = { ...scope.allTexts(), ...scope.texts(references) }

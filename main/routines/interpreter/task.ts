@@ -6,6 +6,7 @@ import type { Host } from '#main/host'
 import type { Description } from '#shared/model/descriptions'
 import type { RunState } from '#shared/model/runs'
 import type { RunHappening } from '#shared/model/runs/events'
+import type { Places } from '../filing/places.ts'
 import type { Values } from '../templates.ts'
 import type { Position } from './position.ts'
 import type { Progress } from './progress.ts'
@@ -67,5 +68,8 @@ export interface Stage extends Pick<Position, 'place' | 'frame'> {
   signsIn: boolean
   scripting: Scripting
   customActions: CustomActions
+  places: Places
+  /** Notifies the operator. */
+  tell(message: string): void
   note(happening: RunHappening): void
 }

@@ -68,7 +68,7 @@ export const call: StepDefinition<CallStep> = {
       findings.called && !findings.isPassed && unlessLost(() => inputsOf(step, frame, findings.called?.inputs))
     if (!inputs) return undefined
     const { procedure, ...routine } = calleeOf(step, frame)
-    const scope = new Scope(inputValues(procedure.parameters, inputs))
+    const scope = Scope.ofRoutine(inputValues(procedure.parameters, inputs), frame.clock)
     const exit = yield* flow.run(procedure.steps, { routine, procedure, scope })
     if (step.as) frame.scope.set(step.as, { type: 'record', fields: scope.own })
     return exit?.kind === 'stop' && exit.outcome === 'failed' ? exit : undefined

@@ -14,6 +14,8 @@ export interface Rewriter {
   text?: (text: string) => string
   address?: (address: string) => string
   file?: (path: string) => string
+  /** Into which a file goes. Undefined leaves the step without one. */
+  folder?: (folder: string) => string | undefined
   /** A key or a selector. */
   code?: (code: string) => string
   description?: (description: Description) => Description
@@ -83,6 +85,8 @@ export interface Exporting {
 export interface StepDefinition<Own extends Step> {
   /** Changes its own texts, and not those of the steps that it holds. All of them may hold `{{names}}`. */
   rewrite?(step: Own, rewriter: Rewriter): Own
+  /** Those of its own texts that know the item of its list, as the steps inside it do. */
+  textsOfItem?(step: Own): string[]
   /** What keeps it from being saved, beyond its schema and the names that it uses. */
   problems?(step: Own, surroundings: Surroundings): string[]
 

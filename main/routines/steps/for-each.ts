@@ -6,6 +6,7 @@ import { clip } from '#shared/text/format'
 import { findNamed } from '#shared/text/names'
 import { block, literal } from '../export/playwright/expressions.ts'
 import { Locators } from '../export/playwright/locators.ts'
+import { problemsOfFilter, rewriteFilter, textsOfFilter } from '../filing/pick-items.ts'
 import { GLANCE_MS, lookUntil } from '../interpreter/looking.ts'
 import { assertRightPage } from '../interpreter/pages.ts'
 import { Scope, unlessLost } from '../interpreter/scope.ts'
@@ -43,12 +44,16 @@ function labelsOf(items: Value[]): string[] {
 }
 
 export const forEach: StepDefinition<ForEachStep> = {
-  rewrite(step, { text, description }) {
+  rewrite(given, rewriter) {
+    const { text, description } = rewriter
+    const step = rewriteFilter(given, rewriter)
     const { list } = step
     if (typeof list === 'string') return { ...step, list: text?.(list) ?? list }
     return { ...step, list: changed(changed(list, ['sample'], description), ['containing'], text) }
   },
-  problems: ({ list, as, steps }, { parameters }) => [
+  textsOfItem: textsOfFilter,
+  problems: ({ list, as, steps, ...filter }, { parameters }) => [
+    ...problemsOfFilter({ ...filter, as }),
     ...(typeof list === 'string' && !onlyNameIn(list) ? ['Name one list, as in {{orders}}.'] : []),
     ...(findNamed(parameters, as) ? [`"${as}" is an input. Give the item another name.`] : []),
     ...(steps.length === 0 ? ['It has no steps.'] : []),

@@ -13,6 +13,8 @@ import { set } from './set.ts'
 import { signIn } from './sign-in.ts'
 import { skip } from './skip.ts'
 import { stop } from './stop.ts'
+import { tell } from './tell.ts'
+import { write } from './write.ts'
 
 const DEFINITIONS: { [Kind in Step['kind']]: StepDefinition<StepOf<Kind>> } = {
   action,
@@ -25,6 +27,8 @@ const DEFINITIONS: { [Kind in Step['kind']]: StepDefinition<StepOf<Kind>> } = {
   if: ifElse,
   for_each: forEach,
   set,
+  write,
+  tell,
   skip,
   stop,
   call,

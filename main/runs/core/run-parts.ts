@@ -1,4 +1,3 @@
-import { join } from 'node:path'
 import type { CustomActions } from '#main/actions/custom/custom-actions'
 import type { Pilot } from '#main/actions/pilot'
 import { ActionError } from '#main/browser/errors'
@@ -159,7 +158,7 @@ export function assembleRun<OwnPilot extends Pilot>(
   const { onConsoleError } = wiring
   const browser = new RunBrowser(services.browsers, journal, past?.resumeAt ?? spec.url, {
     browser: spec.browser,
-    downloadFolder: store.settings.data.downloadFolder ?? join(folder, 'downloads'),
+    downloadFolder: store.downloadFolder(runId),
     secrets,
     credentialBroker: signIns.credentialBroker,
     boundary: siteRules,

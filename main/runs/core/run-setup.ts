@@ -8,6 +8,7 @@ import type { BrowserPool } from '#main/browser/launch/pool'
 import type { Host } from '#main/host'
 import type { SiteRules } from '#main/policy/site-rules'
 import type { StandingApprovals } from '#main/policy/standing-approvals'
+import type { Filing } from '#main/routines/filing/filing'
 import type { Redactor } from '#main/secrets/redactor'
 import type { LinkedProcedure } from '#shared/model/routines'
 import type { RunSpec } from '#shared/model/runs'
@@ -24,6 +25,8 @@ export interface RunServices {
   standingApprovals: StandingApprovals
   /** Absent where a sign-in cannot be kept. */
   offers?: Offers
+  /** Absent on a worker, which keeps nothing from one run to the next. */
+  filing?: Filing
   redactor: Redactor
   browsers: BrowserPool
   customActions: CustomActions

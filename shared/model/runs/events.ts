@@ -93,6 +93,8 @@ export const RunHappening = z.discriminatedUnion('type', [
   Place.extend({ type: z.literal('rows'), url: z.string(), rows: z.array(z.string()) }),
   /** Whether the condition of an if holds. `sentence` is the condition with its values. */
   Place.extend({ type: z.literal('branch'), holds: z.boolean(), sentence: z.string() }),
+  /** A step has said this to the operator. */
+  Place.extend({ type: z.literal('told'), text: z.string() }),
   /** A step has set a value. */
   Place.extend({ type: z.literal('value'), name: z.string(), value: Value }),
   Place.extend({ type: z.literal('called'), routine: RoutineVersion, inputs: z.record(z.string(), z.string()) }),

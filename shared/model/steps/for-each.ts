@@ -3,6 +3,7 @@ import { quote } from '../../text/quote.ts'
 import { Description } from '../descriptions.ts'
 import type { Step, StepInput, Steps } from '../steps.ts'
 import { ValueName } from '../values.ts'
+import { filterInWords, ItemFilter } from './item-filter.ts'
 import { StepBase, type StepKind, Words } from './kind.ts'
 
 /** The rows of a list on the page. Each item is the text that tells its row from the others. */
@@ -20,6 +21,7 @@ const Fields = StepBase.extend({
   list: z.union([Words, PageRows]),
   /** The name by which its steps know the item. */
   as: ValueName.default('item'),
+  ...ItemFilter.shape,
 })
 
 /** Takes its steps once for each item, each time starting from the page on which it began. */
@@ -45,10 +47,11 @@ export const repeatStepOf = (steps: Steps): Schema =>
     .pipe(forEachStepOf(steps))
 
 export const forEachKind: StepKind<ForEachStep> = {
-  sentence: ({ list, as }) =>
-    typeof list === 'string'
+  sentence: ({ list, as, ...filter }) =>
+    (typeof list === 'string'
       ? `For each ${as} in ${list}`
-      : `Repeat for each row${list.containing ? ` that holds ${quote(list.containing)}` : ''}${as === 'row' ? '' : `, as ${as}`}`,
+      : `Repeat for each row${list.containing ? ` that holds ${quote(list.containing)}` : ''}${as === 'row' ? '' : `, as ${as}`}`) +
+    filterInWords(filter),
   holds: ['steps'],
   givesInside: ({ list, as }) => [{ name: as, type: typeof list === 'string' ? undefined : 'text' }],
 }

@@ -20,6 +20,12 @@ export interface NamedValue {
   type?: ValueType
 }
 
+/** Every step has these, unless the routine gives the name to something else. They say when the run began. */
+export const CLOCK_VALUES: NamedValue[] = [
+  { name: 'today', type: 'date' },
+  { name: 'now', type: 'text' },
+]
+
 /** What the window and the engine both know of a kind of step. The rest is in `main/routines/steps`. */
 export interface StepKind<Own> {
   /** What it does, in words. */

@@ -7,6 +7,7 @@ import {
   conditionInWords,
   isPageTest,
   type PageTest,
+  takesValue,
   type Test,
   type ValueTest,
 } from '#shared/model/conditions'
@@ -34,7 +35,7 @@ function problemOfTest(test: Test): string | undefined {
   if (isPageTest(test)) return undefined
   const { field, comparison, value } = test
   if (namesIn(field + value).length === 0) return `"${field}" is plain text. Write a value's name as {{${field}}}.`
-  if (comparison === 'is_empty' || comparison === 'is') return undefined
+  if (!takesValue(test) || comparison === 'is') return undefined
   if (value.trim() === '') return `Say what to compare ${field} with.`
   const period = comparison === 'within' && namesIn(value).length === 0 && readPeriod(value, { now: new Date() })
   return period && 'problem' in period ? period.problem : undefined
@@ -44,6 +45,7 @@ export const problemsOfCondition = ({ tests }: Condition): string[] =>
   tests.flatMap((test) => problemOfTest(test) ?? [])
 
 function testValues({ field, comparison, value }: ValueTest, { scope, clock }: Frame): boolean {
+  if (comparison === 'has_changed') throw new Lost('This version remembers no values.')
   try {
     return compare(scope.evaluate(field), comparison, comparison === 'is_empty' ? '' : scope.evaluate(value), clock)
   } catch (error) {
@@ -94,6 +96,7 @@ function testCode(test: Test, exporting: Exporting): string {
       ? `(await pageShows(page, ${write.text(test.value)}))`
       : exporting.refuse('looks for a row')
   const { field, comparison, value } = test
+  if (comparison === 'has_changed') exporting.refuse('compares with an earlier run')
   const isOfDates =
     /^(after|before|within)$/.test(comparison) || namesIn(field + value).some((name) => write.isDate(name))
   if (isOfDates && comparison !== 'is_empty' && comparison !== 'contains') exporting.refuse('compares dates')

@@ -1,4 +1,5 @@
 import type { Agent } from '#main/actions/pilot'
+import { Places } from '#main/routines/filing/places'
 import { Replayer } from '#main/routines/interpreter/replayer'
 import { lessonOf } from '#main/routines/record/lesson'
 import { refuse } from '#shared/errors'
@@ -15,10 +16,10 @@ const NOT_AT_A_STEP = 'This run does not wait at a step of a routine.'
 
 function replayerOf(
   { procedure, decider, env = {}, login }: RoutineSetup,
-  { host }: RunServices,
+  { host, store, filing }: RunServices,
   parts: PilotParts,
 ): Replayer {
-  const { spec, journal, record, pictures, customActions } = parts
+  const { runId, spec, journal, record, pictures, customActions, redactor } = parts
   return new Replayer({
     routine: routineOf(spec),
     procedure,
@@ -26,6 +27,10 @@ function replayerOf(
     agentFor: decider && ((goal): Agent => new AgentPilot(goal, { ...parts, decider })),
     scripting: { host, env, signedInAt: () => login.origins },
     customActions,
+    places: new Places({ redactor, routinesFolder: filing?.folder, downloadFolder: store.downloadFolder(runId) }),
+    tell(message) {
+      if (!spec.rehearse) host.notify({ runId, title: redactor.text(spec.goal), body: redactor.text(message) })
+    },
     onLook: (turn) => pictures.takeBeside(turn, record.count),
   })
 }

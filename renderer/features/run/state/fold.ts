@@ -27,7 +27,7 @@ export type Extracted = Pick<EventOf<'extract'>, 'name' | 'row' | 'value'>
 export type LogLine = Pick<EventOf<'log'>, 'level' | 'text'>
 
 /** What a routine did that is no action on the page. */
-export type FlowEvent = EventOf<'rows' | 'branch' | 'value' | 'called' | 'skipped' | 'stopped'>
+export type FlowEvent = EventOf<'rows' | 'branch' | 'value' | 'told' | 'called' | 'skipped' | 'stopped'>
 
 type EntryContent =
   | StepEntry
@@ -206,6 +206,7 @@ export function fold(run: Run | null, event: RunEvent): Run | null {
     case 'called':
       return entering(withFlow(run, event), { stepId: event.stepId })
     case 'value':
+    case 'told':
     case 'skipped':
     case 'stopped':
       return withFlow(run, event)

@@ -1,4 +1,14 @@
-import { CornerDownRight, Equal, type LucideIcon, OctagonX, Repeat, SkipForward, Split, Workflow } from 'lucide-react'
+import {
+  Bell,
+  CornerDownRight,
+  Equal,
+  type LucideIcon,
+  OctagonX,
+  Repeat,
+  SkipForward,
+  Split,
+  Workflow,
+} from 'lucide-react'
 import type { ReactNode } from 'react'
 import { Templated } from '#renderer/features/steps/templated.tsx'
 import type { Tone } from '#renderer/ui/feedback/tone.ts'
@@ -58,6 +68,8 @@ function wordsFor({ event, leadsIn }: FlowRowProps): Words {
       const aside = [`Version ${event.routine.version}`, ...inputs].join(' · ')
       return { icon: Workflow, tone: 'agent', sentence: `Run the routine ${quote(event.routine.name)}`, aside }
     }
+    case 'told':
+      return { icon: Bell, tone: 'agent', sentence: event.text }
     case 'skipped':
       return { icon: SkipForward, sentence: `Skipped ${quote(event.item)}`, aside: event.reason }
     case 'stopped': {

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react'
 import { Field } from '#renderer/ui/forms/field.tsx'
 import { labelOf } from '#shared/model/descriptions'
 import type { ForEachStep, PageRows } from '#shared/model/steps/for-each'
+import { FilterFields, whatFilterLacks } from '../fields/filter-fields.tsx'
 import { freeName, type KnownValue, mayHaveColumns, referenceTo, type Scope } from '../fields/scope.ts'
 import { TemplateField, ValueNameField } from '../fields/template-field.tsx'
 import { ValueSelect } from '../fields/value-select.tsx'
@@ -12,6 +13,24 @@ const listsIn = ({ values }: Scope): KnownValue[] =>
   values.filter((value) => value.type === 'list' || mayHaveColumns(value))
 
 const labelOfRows = ({ sample }: PageRows): string => `The page’s rows like that of ${labelOf(sample)}`
+
+/** Its filter follows the item's name. */
+function withItemName(step: ForEachStep, as: string): ForEachStep {
+  const renamed = (text: string): string =>
+    text.replaceAll(`{{${step.as}}}`, `{{${as}}}`).replaceAll(`{{${step.as}.`, `{{${as}.`)
+  const { where, onlyNew } = step
+  const tests = where?.tests.map((test) => ({
+    ...test,
+    ...('field' in test && { field: renamed(test.field) }),
+    value: renamed(test.value),
+  }))
+  return {
+    ...step,
+    as,
+    where: where && tests && { ...where, tests },
+    onlyNew: onlyNew && { key: renamed(onlyNew.key) },
+  }
+}
 
 function Fields({ step, scope, onChange }: FieldsProps<ForEachStep>): ReactNode {
   const { list } = step
@@ -39,7 +58,7 @@ function Fields({ step, scope, onChange }: FieldsProps<ForEachStep>): ReactNode 
       {ownRows && (
         <TemplateField
           label="Only the rows that hold"
-          hint="Leave it empty for every row."
+          hint="A text, or a period such as “this month”. Leave it empty for every row."
           scope={scope}
           value={ownRows.containing ?? ''}
           onChange={(containing) => onChange({ ...step, list: { ...ownRows, containing: containing || undefined } })}
@@ -49,8 +68,9 @@ function Fields({ step, scope, onChange }: FieldsProps<ForEachStep>): ReactNode 
         label="Call each item"
         hint="The steps inside know the item by this name."
         value={step.as}
-        onChange={(as) => onChange({ ...step, as })}
+        onChange={(as) => onChange(withItemName(step, as))}
       />
+      <FilterFields step={step} list={typeof list === 'string' ? list : undefined} scope={scope} onChange={onChange} />
     </>
   )
 }
@@ -60,9 +80,9 @@ function blank(id: string, scope: Scope): ForEachStep {
   return { id, kind: 'for_each', list: latest ? referenceTo(latest.name) : '', as: freeName(scope, 'item'), steps: [] }
 }
 
-function whatIsMissing({ list, as }: ForEachStep): string | false {
+function whatIsMissing({ list, as, ...filter }: ForEachStep): string | false | undefined {
   if (list === '') return 'Choose the list.'
-  return !as && 'Say what to call each item.'
+  return as ? whatFilterLacks(filter) : 'Say what to call each item.'
 }
 
 export const forEachEditor: StepEditor<ForEachStep> = {
@@ -77,5 +97,6 @@ export const forEachEditor: StepEditor<ForEachStep> = {
     },
   ],
   Fields,
+  isWide: true,
   whatIsMissing,
 }

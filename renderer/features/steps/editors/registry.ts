@@ -13,6 +13,8 @@ import { setEditor } from './set.tsx'
 import { signInEditor } from './sign-in.tsx'
 import { skipEditor } from './skip.tsx'
 import { stopEditor } from './stop.tsx'
+import { tellEditor } from './tell.tsx'
+import { writeEditor } from './write.tsx'
 
 /** In the order in which new steps are offered. */
 const EDITORS: { [Kind in Step['kind']]: StepEditor<StepOf<Kind>> } = {
@@ -20,6 +22,8 @@ const EDITORS: { [Kind in Step['kind']]: StepEditor<StepOf<Kind>> } = {
   extract: extractEditor,
   if: ifEditor,
   for_each: forEachEditor,
+  write: writeEditor,
+  tell: tellEditor,
   set: setEditor,
   skip: skipEditor,
   stop: stopEditor,

@@ -8,6 +8,7 @@ import {
   isPageTest,
   MAX_TESTS,
   PageTest,
+  takesValue,
   type Test,
   ValueTest,
 } from '#shared/model/conditions'
@@ -25,6 +26,7 @@ const PAGE_WORDS: Record<PageTest['comparison'], [string, string]> = {
 }
 
 const PLACEHOLDERS: Partial<Record<Comparison, string>> = {
+  is: 'Such as Paid, 0 or this month',
   more_than: 'A number',
   less_than: 'A number',
   after: 'A date, such as today',
@@ -43,9 +45,7 @@ export function blankTest({ values, holders }: Scope): Test {
 
 export function whatTestLacks(test: Test): string | false {
   if (isPageTest(test)) return !test.value.trim() && 'Enter the text to look for.'
-  return (
-    test.comparison !== 'is_empty' && !test.value.trim() && 'Enter the value to compare with, or choose “is empty”.'
-  )
+  return takesValue(test) && !test.value.trim() && 'Enter the value to compare with, or choose “is empty”.'
 }
 
 /** Each comparison that the test could make, and its opposite. */
@@ -73,10 +73,11 @@ function withField(test: Test, field: string): Test {
 interface TestFieldsProps {
   test: Test
   scope: Scope
+  mayLookAtPage: boolean
   onChange: (test: Test) => void
 }
 
-function TestFields({ test, scope, onChange }: TestFieldsProps): ReactNode {
+function TestFields({ test, scope, mayLookAtPage, onChange }: TestFieldsProps): ReactNode {
   const variants = variantsOf(test)
   const chosen = variants.find((each) => each.test.comparison === test.comparison && !each.test.not === !test.not)
   return (
@@ -84,7 +85,7 @@ function TestFields({ test, scope, onChange }: TestFieldsProps): ReactNode {
       <ValueSelect
         aria-label="Field"
         among={scope.values}
-        others={{ [PAGE]: 'The page' }}
+        others={mayLookAtPage ? { [PAGE]: 'The page' } : {}}
         value={isPageTest(test) ? PAGE : test.field}
         onChange={(field) => onChange(withField(test, field))}
       />
@@ -97,7 +98,7 @@ function TestFields({ test, scope, onChange }: TestFieldsProps): ReactNode {
           <option key={words}>{words}</option>
         ))}
       </select>
-      {test.comparison === 'is_empty' ? (
+      {!takesValue(test) ? (
         <span />
       ) : (
         <TemplateInput
@@ -115,11 +116,13 @@ function TestFields({ test, scope, onChange }: TestFieldsProps): ReactNode {
 interface ConditionFieldsProps {
   condition: Condition
   scope: Scope
+  /** Only for a filter, whose tests are about its items and never about the page. */
+  blankOfFilter?: Test
   onChange: (condition: Condition) => void
 }
 
 /** A line for each test, as in a spreadsheet's filter: field, comparison, value. */
-export function ConditionFields({ condition, scope, onChange }: ConditionFieldsProps): ReactNode {
+export function ConditionFields({ condition, scope, blankOfFilter, onChange }: ConditionFieldsProps): ReactNode {
   const { match, tests } = condition
   const addButton = useRef<HTMLButtonElement>(null)
   // Lines have no ids, so all start afresh when one is removed.
@@ -146,9 +149,14 @@ export function ConditionFields({ condition, scope, onChange }: ConditionFieldsP
     <div className={styles.condition}>
       {tests.map((test, index) => (
         <fieldset key={`${removals} ${index}`} aria-label={`Condition ${index + 1}`}>
-          {index === 1 ? matchSelect : <span>{index === 0 ? 'If' : match === 'all' ? 'and' : 'or'}</span>}
+          {index === 1 ? (
+            matchSelect
+          ) : (
+            <span>{index === 0 ? (blankOfFilter ? 'Where' : 'If') : match === 'all' ? 'and' : 'or'}</span>
+          )}
           <TestFields
             test={test}
+            mayLookAtPage={!blankOfFilter}
             scope={scope}
             onChange={(next) => onChange({ match, tests: tests.with(index, next) })}
           />
@@ -162,7 +170,9 @@ export function ConditionFields({ condition, scope, onChange }: ConditionFieldsP
         look="quiet"
         icon={Plus}
         aria-disabled={tests.length === MAX_TESTS}
-        onClick={() => tests.length < MAX_TESTS && onChange({ match, tests: [...tests, blankTest(scope)] })}
+        onClick={() =>
+          tests.length < MAX_TESTS && onChange({ match, tests: [...tests, blankOfFilter ?? blankTest(scope)] })
+        }
       >
         Add a condition
       </Button>
