@@ -13,6 +13,7 @@ import { recordingCommands, recordingStreams } from './commands/recordings.ts'
 import { routineCommands, routineStreams } from './commands/routines.ts'
 import { scheduleCommands, scheduleStreams } from './commands/schedules.ts'
 import { sessionCommands } from './commands/sessions.ts'
+import { showingCommands, showingStreams } from './commands/showing.ts'
 import { historyCommands, historyStreams, upkeepCommands, upkeepStreams } from './commands/upkeep.ts'
 import {
   Account,
@@ -86,8 +87,15 @@ export const commands = {
     output: z.object({ base64: z.string() }),
     inLiveView: 'watching',
   },
-  /** Answers once the agent's step has unwound and input is accepted. With `teach`, it is recorded. */
-  'runs.takeControl': { input: run.extend({ teach: z.boolean().default(false) }), output: done, inLiveView: true },
+  /**
+   * Answers once the agent's step has unwound and input is accepted. With `teach`, it is recorded. With `lastToNeedRow`
+   * too, it is what to do when a row is missing, in place of the steps up to that one.
+   */
+  'runs.takeControl': {
+    input: run.extend({ teach: z.boolean().default(false), lastToNeedRow: z.string().optional() }),
+    output: done,
+    inLiveView: true,
+  },
   'runs.handBack': { input: run.extend({ note: words.optional() }), output: done, inLiveView: true },
   /** Reaches the agent with its next decision, and answers it if it was asking. */
   'runs.message': { input: run.extend({ text: words.min(1) }), output: done, inLiveView: true },
@@ -213,6 +221,7 @@ export const commands = {
   ...historyCommands,
   ...routineCommands,
   ...recordingCommands,
+  ...showingCommands,
   ...batchCommands,
   ...scheduleCommands,
   ...mcpCommands,
@@ -258,6 +267,7 @@ export const streams = {
   ...historyStreams,
   ...routineStreams,
   ...recordingStreams,
+  ...showingStreams,
   ...batchStreams,
   ...scheduleStreams,
   ...localModelStreams,

@@ -54,6 +54,10 @@ export class Runs {
     return runs
   }
 
+  get sources(): Sources {
+    return this.#services
+  }
+
   get activeCount(): number {
     return [...this.#live.values()].filter(({ run }) => !['finished', 'resting'].includes(run.state.phase)).length
   }

@@ -1,5 +1,5 @@
 import type { LinkedProcedure } from '#shared/model/routines'
-import { routineOf, type RunSource, type RunSpec } from '#shared/model/runs'
+import { inputsOf, type RunSource, type RunSpec } from '#shared/model/runs'
 import { isRandom, REDACTED, replaceSecrets, type SpottedSecret } from '#shared/secrets'
 import { secretsInAddresses } from '#shared/secrets/in-addresses'
 import { secretsInGoal } from '#shared/secrets/in-goals'
@@ -69,7 +69,7 @@ export class RunSecrets {
   static of(engineWide: Redactor, { spec, procedure, env = {}, secrets: known = [] }: Request): RunSecrets {
     const secrets = new RunSecrets(engineWide, originOf(spec.url))
     secrets.canBeKept = !spec.fleet
-    const values = routineOf(spec)?.values ?? {}
+    const values = inputsOf(spec)
     for (const { name, secret } of procedure?.parameters ?? [])
       if (secret && values[name]) secrets.#hold({ name, value: values[name] }, 'given', secrets.#startOrigin)
     for (const { name, secret, default: value } of procedure?.called?.flatMap((each) => each.procedure.parameters) ??

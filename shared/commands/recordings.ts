@@ -1,12 +1,33 @@
 import { z } from 'zod'
 import { Draft, ModelWork, RowAnswer, RowQuestion } from '../model/drafts.ts'
 import { RecordedMove } from '../model/recordings.ts'
-import { ParameterName, Procedure, Routine, RoutineName } from '../model/routines.ts'
+import { ParameterName, ParameterValues, Procedure, Routine, RoutineId, RoutineName } from '../model/routines.ts'
 import { RunId, RunRequest } from '../model/runs.ts'
+import { Slot } from '../model/slots.ts'
+import { Step } from '../model/steps.ts'
 import { type Contract, done, nothing, run, started } from './contract.ts'
 
 export const DemonstrationRequest = RunRequest.pick({ url: true, browser: true, login: true })
 export type DemonstrationRequest = z.infer<typeof DemonstrationRequest>
+
+/** Where the steps of a recording go, if they are no routine of their own. */
+export const Insertion = z.object({
+  /** The routine that is being edited, or the recording whose draft is. */
+  into: z.union([z.object({ routineId: RoutineId }), z.object({ recordingId: RunId })]),
+  slot: Slot,
+  /** The step that they take the place of, which is in that slot. */
+  replaces: Step.optional(),
+})
+export type Insertion = z.infer<typeof Insertion>
+
+export const InsertionRequest = DemonstrationRequest.omit({ url: true }).extend({
+  /** As it is in the editor. */
+  procedure: Procedure,
+  insertion: Insertion,
+  values: ParameterValues.default({}),
+  environment: z.string().nullable().default(null),
+})
+export type InsertionRequest = z.infer<typeof InsertionRequest>
 
 /** A value in the steps that could be a parameter. */
 const Proposal = z.object({ name: ParameterName, value: z.string().min(1) })
@@ -27,6 +48,7 @@ export const RecordingView = z.object({
   createdAt: z.iso.datetime(),
   /** The account whose saved sign-in it began with. */
   account: z.string().optional(),
+  insertion: Insertion.optional(),
   isActive: z.boolean(),
   /** What ended it, if the person did not. */
   cutOff: z.string().nullable(),
@@ -54,6 +76,14 @@ const words = z.string().trim().max(20_000)
 export const recordingCommands = {
   /** Answers once the person drives and is being recorded. The run's id is the recording's. */
   'recordings.start': { input: DemonstrationRequest, output: started },
+  /** Plays a routine as far as a slot, and asks before each change. The recording exists once the run has got there. */
+  'recordings.startAt': { input: InsertionRequest, output: started },
+  /** The procedure with the steps of such a recording in their slot. The default is the draft that it was made for. */
+  'recordings.insert': {
+    input: recording.extend({ procedure: Procedure.optional() }),
+    output: Procedure,
+    unredacted: true,
+  },
   /** Ends the demonstration, and its run. On a recording that has stopped, it does nothing. */
   'recordings.stop': { input: run, output: done, inLiveView: true },
   /** Refused while it is active. */

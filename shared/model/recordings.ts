@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { Action } from './actions.ts'
 import { Description } from './descriptions.ts'
 import { Box } from './geometry.ts'
+import { Mark } from './marks.ts'
 import { TaughtWrite } from './runs/writes.ts'
 import { MAX_STEPS } from './steps.ts'
 import { Expectation } from './steps/action.ts'
@@ -50,5 +51,7 @@ export const RecordedMove = Move.extend({
   raw: z.array(RawEvent),
   /** Why it cannot be replayed, if it cannot. */
   warning: z.string().optional(),
+  /** It was not done on the page. The action then only names the kind of its step. */
+  mark: Mark.optional(),
 })
 export type RecordedMove = z.infer<typeof RecordedMove>

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { Description } from './descriptions.ts'
-import { Steps } from './steps.ts'
+import { pathTo, type Step, Steps } from './steps.ts'
 import { Notation, ValueName } from './values.ts'
 
 export const MAX_PARAMETERS = 50
@@ -114,12 +114,22 @@ export const Fix = z.discriminatedUnion('kind', [
     kind: z.literal('lesson'),
     stepId: z.string().nullable(),
     steps: Steps,
+    /** That step's row was missing. These steps are for that case, in place of those from that step to this one. */
+    lastToNeedRow: z.string().optional(),
     /** What the `{{names}}` in its steps stood for then. */
     values: z.record(z.string(), z.string()).optional(),
     ...inCalled,
   }),
 ])
 export type Fix = z.infer<typeof Fix>
+
+/** What a fix rests on: the step, whatever its name, and the steps around it. Undefined if there is no such step. */
+export function gistOfStep(steps: Step[], id: string | null): string | undefined {
+  const path = pathTo(steps, id ?? '')
+  return path.length > 0
+    ? JSON.stringify([path.map((step) => step.id), { ...path.at(-1), name: undefined }])
+    : undefined
+}
 
 /** A named map of addresses, such as those of staging. */
 export const Environment = z.object({

@@ -5,6 +5,7 @@ import { VaultName } from './accounts.ts'
 import { Action } from './actions.ts'
 import { ApprovalMode, Permit, StandingApproval } from './approvals.ts'
 import { Box } from './geometry.ts'
+import { MissingRow } from './missing-rows.ts'
 import { ResultSchema } from './results.ts'
 import { ParameterValues, RoutineId, RoutineKey, RoutineVersion } from './routines.ts'
 import { SentValue, Write, WriteRequest } from './runs/writes.ts'
@@ -130,6 +131,9 @@ export const ReplaySpec = z.object({
 })
 export type ReplaySpec = z.infer<typeof ReplaySpec>
 
+/** The steps of a routine that are played before a recording begins, to get to the place where it adds more. */
+const LeadUp = z.object({ values: ParameterValues })
+
 /** Where a run's steps come from. */
 export const RunSource = z.discriminatedUnion('kind', [
   /** An agent works toward the goal. */
@@ -140,14 +144,18 @@ export const RunSource = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('steps'), steps: RunRequest.shape.steps }),
   /** A program sends one step at a time. The run closes after `idleMs` without a request. */
   z.object({ kind: z.literal('program'), idleMs: z.int() }),
-  /** The person drives from start to end, and is recorded. Programs know this kind by `isDemonstration`. */
-  z.object({ kind: z.literal('recording'), isDemonstration: z.literal(true) }),
+  /** The person drives, and is recorded. Programs know this kind by `isDemonstration`. */
+  z.object({ kind: z.literal('recording'), isDemonstration: z.literal(true), leadUp: LeadUp.optional() }),
 ])
 export type RunSource = z.infer<typeof RunSource>
 export type RunKind = RunSource['kind']
 
 export const routineOf = (source: RunSource): ReplaySpec | undefined =>
   source.kind === 'routine' ? source.routine : undefined
+
+/** The values of the inputs of the routine that it plays, wholly or in part. */
+export const inputsOf = (source: RunSource): ParameterValues =>
+  (source.kind === 'recording' ? source.leadUp : routineOf(source))?.values ?? {}
 
 /** What every kind of run has. Redaction may have left its addresses no longer valid. */
 const RunOptions = RunRequest.omit({ steps: true }).extend({
@@ -172,6 +180,7 @@ const StoredSpec = RunOptions.extend({
   steps: RunRequest.shape.steps,
   idleMs: z.int().optional(),
   isDemonstration: z.literal(true).optional(),
+  leadUp: LeadUp.optional(),
 })
 
 function kindOfUntagged(spec: z.infer<typeof StoredSpec>): RunKind {
@@ -245,6 +254,8 @@ export const RunState = z.discriminatedUnion('phase', [
     cause: z.enum(['model', 'stuck', 'doubt', 'lost', 'step', 'limit', 'account']).optional(),
     /** Those that are in doubt. */
     writes: z.array(Write).optional(),
+    /** The step is lost because the page has no such row. */
+    missingRow: MissingRow.optional(),
   }),
   z.object({
     phase: z.literal('needs_approval'),

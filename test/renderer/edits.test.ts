@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
-import { moved, unwrapped, withEdited, wrapped } from '#renderer/features/steps/editing/edits.ts'
+import { moved, unwrapped, withEdited } from '#renderer/features/steps/editing/edits.ts'
+import { wrapped } from '#shared/model/slots'
 import { Procedure } from '#shared/model/routines'
 import { allSteps, numberOfStep, sentenceOf, Step } from '#shared/model/steps'
 

@@ -9,7 +9,10 @@ type LiveCommand =
 /** What an operator does to a run while it goes on, here or on a worker. */
 export function liveCommands(live: (runId: string) => Run): Pick<Handlers['commands'], LiveCommand> {
   return {
-    'runs.takeControl': ({ runId, teach }) => live(runId).takeControl({ teach }),
+    'runs.takeControl': ({ runId, teach, lastToNeedRow }) =>
+      teach && lastToNeedRow
+        ? RoutineRun.of(live(runId)).teachMissingRow(lastToNeedRow)
+        : live(runId).takeControl({ teach }),
     'runs.handBack': ({ runId, note }) => live(runId).handBack(note),
     'runs.message': ({ runId, text }) => live(runId).message(text),
     'runs.pause': ({ runId }) => live(runId).pause(),

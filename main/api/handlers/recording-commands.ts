@@ -1,4 +1,5 @@
 import type { Recordings } from '#main/routines/record/recordings/recordings'
+import { resolveLeadUp } from '#main/runs/kinds/recording/lead-up'
 import { RecordingRun, resolveRecording } from '#main/runs/kinds/recording/recording-run'
 import type { Runs } from '#main/runs/runs'
 import type { CommandName, StreamName } from '#shared/commands'
@@ -17,9 +18,20 @@ export function recordingCommands(
     'recordings.start': (request, caller) =>
       launch(caller, async () => {
         const run = RecordingRun.of(await runs.start(resolveRecording(request)))
-        await recordings.record(run, request.url)
+        await recordings.record(run, { url: request.url })
         return run
       }),
+    'recordings.startAt': (request, caller) =>
+      launch(caller, async () => {
+        const resolved = await resolveLeadUp(request, runs.sources)
+        const run = RecordingRun.of(await runs.start(resolved))
+        // A recording that cannot begin interrupts its run, which says why.
+        run.arrived
+          .then(() => recordings.record(run, { url: request.procedure.url, insertion: request.insertion }))
+          .catch(() => {})
+        return run
+      }),
+    'recordings.insert': ({ recordingId, procedure }) => recordings.insert(recordingId, procedure),
     'recordings.stop': ({ runId }) => recordings.get(runId).stop(),
     'recordings.delete': ({ recordingId }) => recordings.delete(recordingId),
     'recordings.keyframe': async ({ recordingId, keyframe }) => ({

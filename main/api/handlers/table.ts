@@ -17,6 +17,7 @@ import { recordingCommands, recordingStreams } from './recording-commands.ts'
 import { routineCommands } from './routine-commands.ts'
 import { scheduleCommands, scheduleStreams } from './schedule-commands.ts'
 import type { Services } from './services.ts'
+import { showingCommands, showingStreams } from './showing-commands.ts'
 import { sessionCommands } from './session-commands.ts'
 import { upkeepHandlers } from './upkeep-commands.ts'
 import { vaultCommands } from './vault-commands.ts'
@@ -96,6 +97,7 @@ export function commandTable(services: Services): Handlers {
       ...historyCommands(services),
       ...routineCommands(services),
       ...recordingCommands(services.recordings, runs, launch),
+      ...showingCommands(runs),
       ...batchCommands(services),
       ...scheduleCommands(services.schedules),
 
@@ -142,6 +144,7 @@ export function commandTable(services: Services): Handlers {
       'actions.serve': (offer, signal) => customActions.serve(offer, signal),
       'routines.watchList': (_, signal) => services.library.watch(signal),
       ...recordingStreams(services.recordings),
+      ...showingStreams(runs),
       ...batchStreams(services),
       ...scheduleStreams(services.schedules),
       'localModel.download': ({ name }, signal) => localModels.download(name, signal),

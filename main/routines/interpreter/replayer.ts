@@ -5,17 +5,18 @@ import { ActionError } from '#main/browser/errors'
 import type { Observation } from '#main/browser/observation/observer'
 import type { Turn } from '#main/browser/turn'
 import { WriteFailure } from '#main/writes/failure'
+import type { MissingRow } from '#shared/model/missing-rows'
 import { keyOfPlace } from '#shared/model/places'
-import { type LinkedProcedure, MAX_STEPS_TAKEN } from '#shared/model/routines'
+import { type LinkedProcedure, MAX_STEPS_TAKEN, type ParameterValues } from '#shared/model/routines'
 import type { ReplaySpec, RunState } from '#shared/model/runs'
 import { failed, succeeded } from '#shared/model/runs/endings'
 import { childrenOf, sentenceOf, type Step } from '#shared/model/steps'
 import { inputValues } from '../inputs/values.ts'
-import type { Replaced } from '../record/lesson.ts'
 import { definitionOfStep, effectOf, pageUseOf, signInOf } from '../steps/registry.ts'
 import { Cursor } from './cursor.ts'
 import { isVerified, omissionsOf, resultOf, standingInLists } from './ending.ts'
 import { detoursTo, type Job, type WayBack } from './jobs.ts'
+import { missingRowAt } from './missing-row.ts'
 import { assertRightPage, obstacleOn, OnErrorPage, SignedOut } from './pages.ts'
 import { calledRoutineOf, type Frame, type Position } from './position.ts'
 import { type Journal, Progress } from './progress.ts'
@@ -32,6 +33,9 @@ const LEFT_BEHIND =
 export interface ReplayerOptions {
   /** Absent for steps that belong to no routine. */
   routine: ReplaySpec | undefined
+  inputs: ParameterValues
+  /** At a step that cannot be done, it waits for the person instead of failing. */
+  asksWhenLost: boolean
   procedure: LinkedProcedure
   journal: Journal
   agentFor: Stage['agentFor']
@@ -78,13 +82,10 @@ export class Replayer implements Pilot {
     this.#progress = new Progress(options.journal)
   }
 
-  /** The step that a lesson would replace, and the values that it has there. */
-  get current(): Replaced | undefined {
+  /** That of the step which a lesson would replace. */
+  get current(): Position | undefined {
     const [job] = this.#jobs ?? []
-    const position = job?.purpose === 'sign_in' ? job.source : this.#cursor.position
-    if (!position) return undefined
-    const { step, frame } = position
-    return { stepId: step.id, routine: calledRoutineOf(frame), values: frame.scope.allTexts() }
+    return job?.purpose === 'sign_in' ? job.source : this.#cursor.position
   }
 
   async next(turn: Turn, observation: Observation): Promise<Choice | RunState> {
@@ -189,14 +190,14 @@ export class Replayer implements Pilot {
   }
 
   #firstFrame(): Frame {
-    const { routine, procedure, journal } = this.#options
+    const { routine, inputs, procedure, journal } = this.#options
     const clock = { now: new Date(journal.events[0]?.at ?? Date.now()), timeZone: routine?.timeZone }
     return {
       routine: routine && { id: routine.id, name: routine.name, version: routine.version },
       procedure,
       called: procedure.called ?? [],
       clock,
-      scope: Scope.ofRoutine(inputValues(procedure.parameters, routine?.values ?? {}), clock),
+      scope: Scope.ofRoutine(inputValues(procedure.parameters, inputs), clock),
       within: [],
       items: [],
     }
@@ -305,7 +306,7 @@ export class Replayer implements Pilot {
     this.#options.onLook(turn)
     const { step, frame } = source ?? position
     // The approval of one action of a goal or a script must not stand for whatever else is done there.
-    const isTaught = purpose !== 'open' && !(source && definitionOfStep(step).choosesActions)
+    const isTaught = this.#options.routine && purpose !== 'open' && !(source && definitionOfStep(step).choosesActions)
     const item = frame.items.at(-1)
     return {
       parsed,
@@ -353,13 +354,15 @@ export class Replayer implements Pilot {
     const callee = calledRoutineOf(frame)
     const advice = signsIn ? ' If the password has changed, take control and sign in.' : ''
     const reason = `${callee ? `In "${callee.name}": ` : ''}${what}: ${cause.message}`
-    return this.#halt([reason, standingInLists(position, this.#progress)].filter(Boolean).join(' '), advice)
+    const mayLackRow = this.#options.asksWhenLost && !isExplained && cause === error && error instanceof Lost
+    const missingRow = mayLackRow && job?.purpose === 'step' ? await missingRowAt(turn, position) : undefined
+    return this.#halt([reason, standingInLists(position, this.#progress)].filter(Boolean).join(' '), advice, missingRow)
   }
 
-  #halt(reason: string, advice = ''): RunState {
+  #halt(reason: string, advice = '', missingRow?: MissingRow): RunState {
     this.#wasLost = true
-    return this.#options.routine?.whenLost === 'ask'
-      ? { phase: 'needs_person', cause: 'lost', reason: reason + advice }
+    return this.#options.asksWhenLost
+      ? { phase: 'needs_person', cause: 'lost', reason: reason + advice, missingRow }
       : failed(reason)
   }
 

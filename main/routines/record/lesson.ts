@@ -1,15 +1,15 @@
 import type { RecordedMove } from '#shared/model/recordings'
 import type { Fix, RoutineVersion } from '#shared/model/routines'
 import { allSteps, type Step } from '#shared/model/steps'
-import { templating } from '../inputs/parameters.ts'
 import { everyText, rewriteStep, textsOfStep } from '../rewrite.ts'
 import { fillAddress, fillText, namesIn, type Values } from '../templates.ts'
-import { stepsOfRecorded } from './distil.ts'
-import { stepWithPlainBraces } from './plain-braces.ts'
+import { stepsShown } from './showing/shown-steps.ts'
 
 /** The step at which a routine waited. */
 export interface Replaced {
   stepId: string
+  /** Only if its row was missing, and the lesson is for that case. */
+  lastToNeedRow?: string
   /** Only if the run had called it. */
   routine?: RoutineVersion
   values: Values
@@ -20,15 +20,11 @@ export interface Replaced {
  * again, or every later run would act on this run's row.
  */
 export function lessonOf(moves: RecordedMove[], replaced?: Replaced): Fix | undefined {
-  const rewriters = Object.entries(replaced?.values ?? {})
-    .filter(([, value]) => value !== '')
-    .sort(([, a], [, b]) => b.length - a.length)
-    .map(([name, value]) => templating(value, name))
-  const steps = stepsOfRecorded(moves).map((step) => rewriters.reduce(rewriteStep, stepWithPlainBraces(step)))
+  const { steps } = stepsShown(moves, replaced?.values)
   if (steps.length === 0) return undefined
   const used = allSteps(steps).flatMap(textsOfStep).flatMap(namesIn)
   const values = Object.fromEntries(Object.entries(replaced?.values ?? {}).filter(([name]) => used.includes(name)))
-  return { kind: 'lesson', stepId: replaced?.stepId ?? null, steps, values, routine: replaced?.routine }
+  return { kind: 'lesson', stepId: null, ...replaced, steps, values }
 }
 
 /** The steps of a lesson with their values put back, for a routine that does not have those parameters. */

@@ -3,6 +3,7 @@ import { NotDriving } from '#main/browser/driver'
 import type { Session } from '#main/browser/session'
 import type { Turn } from '#main/browser/turn'
 import { lessonOf } from '#main/routines/record/lesson'
+import { blankSetting, type Setting, type Showing } from '#main/routines/record/showing/showing'
 import { messageOf, refuse } from '#shared/errors'
 import type { RunState } from '#shared/model/runs'
 import { type Finished, interrupted, stopped } from '#shared/model/runs/endings'
@@ -71,7 +72,7 @@ export abstract class Run<OwnPilot extends Pilot = Pilot> {
   /** With `teach`, what the person does is recorded, and becomes a fix when they hand back. */
   takeControl({ teach = false } = {}): Promise<void> {
     return this.commands.interrupt(async () => {
-      const next = await this.parts.takeovers.begin(this.state, teach)
+      const next = await this.parts.takeovers.begin(this.state, teach ? this.setting : undefined)
       if (next) this.enter(next)
     })
   }
@@ -90,6 +91,12 @@ export abstract class Run<OwnPilot extends Pilot = Pilot> {
   async session(): Promise<Session> {
     await this.commands.settled
     return this.parts.browser.open()
+  }
+
+  /** What the person is showing, while they are recorded. */
+  async showing(): Promise<Showing> {
+    await this.commands.settled
+    return this.parts.takeovers.showing ?? refuse('This run is not being recorded.')
   }
 
   message(text: string): void {
@@ -176,6 +183,11 @@ export abstract class Run<OwnPilot extends Pilot = Pilot> {
 
   async *viewStates(signal: AbortSignal): AsyncGenerator<ViewState, void> {
     yield* (await this.parts.browser.opened)?.viewStates(signal) ?? []
+  }
+
+  /** Where the steps would go that the person shows now. */
+  protected get setting(): Setting {
+    return blankSetting(this.parts.spec.url)
   }
 
   /** Lets the pilot drive, until the run has to wait or has reached an ending. */

@@ -1,4 +1,4 @@
-import { type Recorder, startRecorder } from '#main/routines/record/capture/recorder'
+import { type Setting, Showing } from '#main/routines/record/showing/showing'
 import type { RecordedMove } from '#shared/model/recordings'
 import type { RunState } from '#shared/model/runs'
 import type { SignIns } from '../sign-in/sign-ins.ts'
@@ -25,16 +25,21 @@ export interface Lesson {
 /** Hands a run's session to the person and back, and keeps what came of it: a sign-in, a lesson, downloads. */
 export class Takeovers {
   readonly #options: TakeoversOptions
-  #lesson: { recorder: Recorder; wasAskedFor: boolean } | undefined
+  #lesson: { showing: Showing; wasAskedFor: boolean } | undefined
 
   constructor(options: TakeoversOptions) {
     this.#options = options
   }
 
-  /** Returns the state that follows, unless the person drives already and no lesson starts. */
-  async begin(state: RunState, teach: boolean): Promise<RunState | undefined> {
+  /** While a lesson is recorded. */
+  get showing(): Showing | undefined {
+    return this.#lesson?.showing
+  }
+
+  /** Returns the state that follows, unless the person drives already and no lesson starts. With `teachAt`, one does. */
+  async begin(state: RunState, teachAt?: Setting): Promise<RunState | undefined> {
     const { browser, signIns, writes } = this.#options
-    const startsLesson = teach && !this.#lesson
+    const startsLesson = teachAt && !this.#lesson
     if (state.phase === 'takeover' && !startsLesson) return undefined
     const session = await browser.open()
     if (state.phase !== 'takeover') {
@@ -44,7 +49,7 @@ export class Takeovers {
       browser.forgetStartPage()
     }
     const reason = state.phase === 'needs_person' || state.phase === 'takeover' ? state.reason : null
-    if (startsLesson) this.#lesson = { recorder: await startRecorder(session), wasAskedFor: reason !== null }
+    if (startsLesson) this.#lesson = { showing: await Showing.start(session, teachAt), wasAskedFor: reason !== null }
     return { phase: 'takeover', reason, isRecorded: this.#lesson && true }
   }
 
@@ -54,7 +59,7 @@ export class Takeovers {
     const session = await browser.open()
     const recording = this.#lesson
     this.#lesson = undefined
-    const lesson = recording && { moves: await recording.recorder.stop(), wasAskedFor: recording.wasAskedFor }
+    const lesson = recording && { moves: await recording.showing.stop(), wasAskedFor: recording.wasAskedFor }
     await session.handControlTo('agent')
     const signedIn = await signIns.endTakeover(session)
     loop.tell({ kind: 'takeover' })
@@ -65,6 +70,6 @@ export class Takeovers {
 
   /** For a run that ends while the person drives. */
   dropLesson(): void {
-    this.#lesson?.recorder.stop().catch(() => {})
+    this.#lesson?.showing.stop().catch(() => {})
   }
 }

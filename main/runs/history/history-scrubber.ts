@@ -3,7 +3,7 @@ import { SerialQueue } from '#main/base/queues'
 import type { Log } from '#main/base/store/log'
 import type { Store } from '#main/base/store/store'
 import { isDistinctive, scrubberOf } from '#main/secrets/scrub'
-import { routineOf, type RunSpec } from '#shared/model/runs'
+import { inputsOf, type RunSpec } from '#shared/model/runs'
 import { REDACTED } from '#shared/secrets'
 import { readJournal, scrubJournal } from './journal-file.ts'
 import { keepRequest, readRequest, specOf } from './kept-request.ts'
@@ -45,7 +45,7 @@ export class HistoryScrubber {
 
   /** For inputs that have turned out to be secret. */
   scrubInputs(routineId: string, names: string[]): void {
-    const valuesIn = (spec: RunSpec): string[] => names.flatMap((name) => routineOf(spec)?.values[name] || [])
+    const valuesIn = (spec: RunSpec): string[] => names.flatMap((name) => inputsOf(spec)[name] || [])
     for (const run of this.#services.index.list()) if (run.routineId === routineId) this.#scrub(run.id, valuesIn)
   }
 

@@ -9,7 +9,7 @@ import type { Variables } from '#main/writes/likeness'
 import type { Permissions } from '#main/writes/permissions'
 import { inspect } from '#main/writes/sorting'
 import { valuesOf } from '#main/writes/values'
-import { routineOf, type RunSpec } from '#shared/model/runs'
+import { inputsOf, type RunSpec } from '#shared/model/runs'
 import type { WriteRequest } from '#shared/model/runs/writes'
 import type { Answer, Approvals } from '../core/approvals/approvals.ts'
 import { digestOf, PageRetries } from './page-retries.ts'
@@ -113,7 +113,7 @@ export class WriteGuard {
 
   variablesAt(pageUrl: string): Variables {
     const { spec, causes, redactor } = this.#options
-    return redactor.json({ values: [...Object.values(routineOf(spec)?.values ?? {}), ...causes.texts], pageUrl })
+    return redactor.json({ values: [...Object.values(inputsOf(spec)), ...causes.texts], pageUrl })
   }
 
   /** For a takeover, in which nothing is held. */

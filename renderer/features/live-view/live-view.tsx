@@ -18,6 +18,8 @@ import { LEAVE_KEY } from './input/shortcuts.ts'
 import type { PageInput } from './input/use-page-input.ts'
 import styles from './live-view.module.css'
 import { placeOver } from './mapping.ts'
+import { usePointing } from './pointing/pointing.ts'
+import { PointingLayer } from './pointing/pointing-layer.tsx'
 import { PagePrompt } from './prompts/page-prompt.tsx'
 
 /** What the agent acts on. It fades once the action is over. */
@@ -41,9 +43,16 @@ interface LiveViewProps {
 }
 
 function Hint({ driving, realWindow }: { driving: boolean; realWindow: boolean }): ReactNode {
+  const isPointing = usePointing((pointing) => pointing !== null)
   if (useOnlyWatches()) return 'You are watching. Your mouse and keyboard do not reach the page.'
   if (!driving && realWindow) return 'This page is open in a real window. Using it there makes you the driver.'
   if (!driving) return 'You are watching. Your mouse and keyboard reach the page only once you are in control.'
+  if (isPointing)
+    return (
+      <>
+        Your click does not reach the page. Or use the arrow keys and <kbd>Enter</kbd>. <kbd>Esc</kbd> cancels.
+      </>
+    )
   if (realWindow) return 'Use the page here or in its window. Leave that window open: closing it ends the run.'
   return (
     <>
@@ -65,7 +74,8 @@ export function LiveView({
   const surface = useRef<HTMLDivElement>(null)
   const { width, height } = size
   const prompt = view?.prompt ?? null
-  const hasPrompt = prompt !== null
+  const pointing = usePointing()
+  const isCovered = prompt !== null || pointing !== null
 
   const onShortcut = useEffectEvent((shortcut: BrowserShortcut): void => {
     const tabs = view?.tabs ?? []
@@ -115,8 +125,8 @@ export function LiveView({
   }, [pageInput, keyboard])
 
   useLayoutEffect(() => {
-    if (pageInput && !hasPrompt) keyboard.current?.focus()
-  }, [pageInput, hasPrompt, keyboard])
+    if (pageInput && !isCovered) keyboard.current?.focus()
+  }, [pageInput, isCovered, keyboard])
 
   return (
     <div
@@ -154,6 +164,7 @@ export function LiveView({
           />
         )}
       </div>
+      {pointing && pageInput && <PointingLayer pointing={pointing} size={size} pageInput={pageInput} />}
       {prompt && <PagePrompt prompt={prompt} frame={size} pageInput={pageInput} />}
       <p className={styles.hint}>
         <Hint driving={pageInput !== null} realWindow={view?.realWindow ?? false} />

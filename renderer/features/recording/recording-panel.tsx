@@ -1,5 +1,6 @@
 import { MousePointerClick, TriangleAlert } from 'lucide-react'
 import { type ReactNode, useEffect, useRef } from 'react'
+import { useIsAlone } from '#renderer/engine/connection.ts'
 import { useStream } from '#renderer/engine/use-stream.ts'
 import { Callout } from '#renderer/ui/feedback/callout.tsx'
 import { Empty } from '#renderer/ui/feedback/empty.tsx'
@@ -7,33 +8,61 @@ import { formatAmount, formatDuration, formatSite } from '#renderer/ui/format.ts
 import { useNow } from '#renderer/ui/hooks/use-now.ts'
 import { SCROLLS } from '#renderer/ui/layout/scrolls.ts'
 import type { RecordingView } from '#shared/commands/recordings'
+import type { ShowingView } from '#shared/commands/showing'
+import { allSteps, sentenceOf, stepsOfKind } from '#shared/model/steps'
 import { ClosedRecording } from './closed-recording.tsx'
 import { ReviewButton } from './finish-buttons.tsx'
-import { MoveRow } from './move-row.tsx'
+import { depthsOf, MoveRow } from './move-row.tsx'
 import styles from './recording-panel.module.css'
 
 function Elapsed({ since }: { since: string }): ReactNode {
   return <time>{formatDuration(Math.max(0, useNow(500) - Date.parse(since)))}</time>
 }
 
-function Moves({ moves, isActive }: RecordingView): ReactNode {
+/** The sentence of each step that uses a value, by the id of its move. */
+function linkedSentences(showing: ShowingView | undefined): Map<string, string> {
+  const steps = showing?.procedure.steps ?? []
+  const signIns = stepsOfKind(steps, 'sign_in').flatMap((step) => step.steps)
+  const sentences = allSteps(steps).map(
+    (step) => [step.id, signIns.some(({ id }) => id === step.id) ? '' : sentenceOf(step)] as const,
+  )
+  return new Map(sentences.filter(([, sentence]) => /(?<!\{\{)\{\{(?!\{\{)/.test(sentence)))
+}
+
+function Moves({
+  moves,
+  isActive,
+  insertion,
+  showing,
+}: RecordingView & { showing: ShowingView | undefined }): ReactNode {
+  const linked = linkedSentences(showing)
+  const depths = depthsOf(moves)
   const scroller = useRef<HTMLOListElement>(null)
   const latest = moves.at(-1)?.sentence
 
   useEffect(() => {
     scroller.current?.scrollTo({ top: scroller.current.scrollHeight })
-  }, [moves.length, latest])
+  }, [moves.length, latest, showing])
 
   if (moves.length === 0)
     return (
-      <Empty icon={<MousePointerClick />} title={isActive ? 'Do the chore as you always do' : 'Nothing was recorded'}>
+      <Empty
+        icon={<MousePointerClick />}
+        title={
+          isActive
+            ? insertion
+              ? 'Show the steps that go here'
+              : 'Do the chore as you always do'
+            : 'Nothing was recorded'
+        }
+      >
         {isActive && 'Each click and entry shows up here. Passwords are never recorded.'}
       </Empty>
     )
   return (
     <ol ref={scroller} className={styles.moves} aria-label="Moves" {...SCROLLS}>
       {moves.map((move, index) => (
-        <MoveRow key={move.id} move={move} number={index + 1} />
+        <MoveRow key={move.id} move={move} number={index + 1} depth={depths[index] ?? 0} linked={linked.get(move.id)} />
       ))}
     </ol>
   )
@@ -41,6 +70,8 @@ function Moves({ moves, isActive }: RecordingView): ReactNode {
 
 function Panel({ recording }: { recording: RecordingView }): ReactNode {
   const { url, createdAt, isActive, cutOff, moves } = recording
+  const hasTools = !useIsAlone() && isActive
+  const { data: showing } = useStream('showing.watch', hasTools ? { runId: recording.id } : null)
   const isLastUnfit = isActive && moves.at(-1)?.warning !== undefined
   return (
     <div className={styles.panel}>
@@ -54,7 +85,7 @@ function Panel({ recording }: { recording: RecordingView }): ReactNode {
           {formatAmount(moves.length, 'move')} on {formatSite(url)}
         </p>
       </header>
-      <Moves {...recording} />
+      <Moves {...recording} showing={showing} />
       <footer>
         <div aria-live="assertive">
           {isLastUnfit && (

@@ -6,8 +6,9 @@ import { NoItems } from '#renderer/ui/layout/item-list.tsx'
 import { Section } from '#renderer/ui/layout/page.tsx'
 import type { StandingApproval } from '#shared/model/approvals'
 import type { Procedure } from '#shared/model/routines'
+import { TOP } from '#shared/model/slots'
 import type { Step } from '#shared/model/steps'
-import { type Editing, TOP } from './editing/edits.ts'
+import { type Editing, routineIdOf } from './editing/edits.ts'
 import { AddStepButton, StepControls } from './editing/step-controls.tsx'
 import { Inputs } from './inputs.tsx'
 import styles from './procedure-editor.module.css'
@@ -26,8 +27,8 @@ function useFocusKeeper(procedure: Procedure): (step: Step | undefined) => void 
 }
 
 export function ProcedureEditor({ learned, ...editing }: Editing & { learned?: StandingApproval[] }): ReactNode {
-  const { routineId, procedure } = editing
-  const problems = useQuery('routines.check', { procedure, routine: routineId }).data ?? []
+  const { procedure } = editing
+  const problems = useQuery('routines.check', { procedure, routine: routineIdOf(editing) }).data ?? []
   const general = problems.filter(({ stepId }) => stepId === null)
   const keepFocusOn = useFocusKeeper(procedure)
   return (

@@ -52,7 +52,12 @@ function RoutinePage({ summary, routine }: { summary: RoutineSummary; routine: R
           {
             title: 'Steps',
             panel: (
-              <ProcedureEditor routineId={routine.id} procedure={procedure} learned={learned} onChange={edits.change} />
+              <ProcedureEditor
+                owner={{ routineId: routine.id }}
+                procedure={procedure}
+                learned={learned}
+                onChange={edits.change}
+              />
             ),
           },
           { title: 'Runs', count: runs?.total, panel: runs && <RoutineRuns found={runs} turnTo={setFrom} /> },

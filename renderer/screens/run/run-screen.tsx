@@ -11,7 +11,7 @@ import { MessageBox } from '#renderer/features/run/message-box.tsx'
 import { KeepFixes } from '#renderer/features/run/questions/keep-fixes.tsx'
 import { Question } from '#renderer/features/run/questions/question.tsx'
 import { ShownSecrets } from '#renderer/features/run/shown-secrets.tsx'
-import { endingOf, hasQuestion, hasReader } from '#renderer/features/run/state/headline.ts'
+import { endingOf, hasQuestion, hasReader, isRecording } from '#renderer/features/run/state/headline.ts'
 import { useRun } from '#renderer/features/run/state/use-run.ts'
 import { Summary } from '#renderer/features/run/summary.tsx'
 import { Timeline } from '#renderer/features/run/timeline/timeline.tsx'
@@ -70,7 +70,7 @@ export function RunScreen({ runId, alone = false }: RunScreenProps): ReactNode {
         onEnlarge={setWantsEnlarged}
       />
       <aside className={styles.panel} aria-label="About this run">
-        {run.spec.kind === 'recording' && !onlyWatches ? (
+        {isRecording(run) && !onlyWatches ? (
           <>
             <RecordingPanel runId={runId} />
             {!alone && <Offer runId={runId} hidden={false} />}
@@ -92,7 +92,7 @@ export function RunScreen({ runId, alone = false }: RunScreenProps): ReactNode {
       {alone && !finished && <ConnectionToast />}
     </main>
   )
-  if (run.spec.kind !== 'recording' || alone) return screen
+  if (!isRecording(run) || alone) return screen
   return (
     <UnlessClosed recordingId={runId} ending={ending} actions={<HistoryActions runId={runId} run={run} />}>
       {screen}

@@ -1,3 +1,4 @@
+import type { LucideIcon } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { messageOf } from '#shared/errors'
 import { Button } from '../controls/button.tsx'
@@ -6,7 +7,7 @@ import { useTask } from '../hooks/use-task.ts'
 import styles from './dialog.module.css'
 import { Modal, ModalCancel, ModalProblem } from './modal.tsx'
 
-interface FormDialogProps {
+export interface FormDialogProps {
   title: string
   description?: ReactNode
   size?: 'medium' | 'wide'
@@ -17,6 +18,8 @@ interface FormDialogProps {
   onSubmit: () => unknown
   /** A second way to submit, beside the first. */
   other?: { action: string; onSubmit: () => unknown }
+  /** Another way altogether, which leaves this form. */
+  aside?: { action: string; icon: LucideIcon; onChoose: () => void }
   onClose: () => void
   children: ReactNode
 }
@@ -27,6 +30,7 @@ export function FormDialog({
   failure,
   onSubmit,
   other,
+  aside,
   children,
   size = 'medium',
   ...modal
@@ -46,6 +50,11 @@ export function FormDialog({
         <div className={styles.fields}>{children}</div>
         <ModalProblem title={failure} problem={problem} />
         <div className={styles.buttons}>
+          {aside && (
+            <Button data-aside icon={aside.icon} onClick={aside.onChoose}>
+              {aside.action}
+            </Button>
+          )}
           <ModalCancel />
           {other && (
             <Button disabled={busy} onClick={() => start(() => submit(other.onSubmit))}>

@@ -1,8 +1,8 @@
-import type { Session } from '#main/browser/session'
 import { messageOf } from '#shared/errors'
 import type { RecordedMove } from '#shared/model/recordings'
 import type { RunState } from '#shared/model/runs'
-import { type Recorder, startRecorder } from '../capture/recorder.ts'
+import type { Recorder, RecorderOptions } from '../capture/recorder.ts'
+import type { Setting } from '../showing/showing.ts'
 import type { StoredRecording } from './recording-file.ts'
 
 /** What a recording needs of the run in which the person shows the chore. */
@@ -11,8 +11,10 @@ export interface RecordedRun {
   readonly state: RunState
   readonly finished: Promise<void>
   readonly loginName: string | null
-  /** Resolves once the person drives. */
-  session(): Promise<Session>
+  /** Those that the routine has where the recording adds to it, with secrets hidden. */
+  readonly knownValues: Setting['values']
+  /** Resolves once the person drives, and is being recorded. */
+  record(options: RecorderOptions): Promise<Recorder>
   finish(): Promise<void>
   interrupt(reason: string): Promise<void>
 }
@@ -40,9 +42,7 @@ export class Demonstration {
   constructor(run: RecordedRun, keyframeFolder: string, save: Save) {
     this.#run = run
     this.#save = save
-    this.begun = this.#recorder = run
-      .session()
-      .then((session) => startRecorder(session, { keyframeFolder, onChange: (moves) => this.#keep(moves) }))
+    this.begun = this.#recorder = run.record({ keyframeFolder, onChange: (moves) => this.#keep(moves) })
     this.ended = run.finished.then(() => this.#saveEnd())
   }
 

@@ -3,9 +3,14 @@ import { z } from 'zod'
 import { Document } from '#main/base/store/document'
 import { RecordingView } from '#shared/commands/recordings'
 import { Draft } from '#shared/model/drafts'
+import { Value } from '#shared/model/values'
 import { withFieldsEscaped } from '../../upgrade.ts'
 
-const StoredRecording = RecordingView.omit({ id: true, isActive: true, work: true }).extend({ draft: Draft.nullable() })
+const StoredRecording = RecordingView.omit({ id: true, isActive: true, work: true }).extend({
+  draft: Draft.nullable(),
+  /** Those that the routine had at the slot of its `insertion`. */
+  values: z.record(z.string(), Value).optional(),
+})
 export type StoredRecording = z.infer<typeof StoredRecording>
 export type RecordingFile = Document<StoredRecording>
 

@@ -1,9 +1,10 @@
 import { readFile } from 'node:fs/promises'
 import type { Log } from '#main/base/store/log'
-import type { RecordingSummary, RecordingView } from '#shared/commands/recordings'
+import type { Insertion, RecordingSummary, RecordingView } from '#shared/commands/recordings'
 import { WheelhouseError } from '#shared/errors'
+import type { Procedure } from '#shared/model/routines'
 import { keyframePath } from '../capture/recorder.ts'
-import { compile } from '../review/compile.ts'
+import { compile, inserted } from '../review/compile.ts'
 import { Drafting, type DraftingServices } from '../review/drafting.ts'
 import { Demonstration, type RecordedRun } from './demonstration.ts'
 import type { RecordingFile, StoredRecording } from './recording-file.ts'
@@ -43,13 +44,14 @@ export class Recording {
   /** The same object until something changes. */
   get view(): RecordingView {
     const { id, isActive, drafting } = this
-    const { data } = this.#file
+    const { values: _values, ...data } = this.#file.data
     const cutOff = isActive ? null : data.cutOff
     return (this.#view ??= { ...data, id, isActive, cutOff, draft: drafting.view, work: drafting.work })
   }
 
   /** Resolves once the person is being recorded. */
-  async record(run: RecordedRun): Promise<void> {
+  async record(run: RecordedRun, insertion?: Insertion): Promise<void> {
+    const start = { account: run.loginName ?? undefined, ...(insertion && { insertion, values: run.knownValues }) }
     const demonstration = new Demonstration(run, this.#folder, (changes) => this.#update(() => changes))
     this.#demonstration = demonstration
     void demonstration.ended
@@ -58,7 +60,7 @@ export class Recording {
         this.#demonstration = undefined
         this.#changed()
       })
-    await Promise.all([demonstration.begun, this.#update(() => ({ account: run.loginName ?? undefined }))])
+    await Promise.all([demonstration.begun, this.#update(() => start)])
   }
 
   async stop(): Promise<void> {
@@ -88,6 +90,12 @@ export class Recording {
     await this.#file.settled()
     await this.drafting.replace(compile(this.#file.data))
     if (withModel) await this.drafting.polish()
+  }
+
+  async insertInto(procedure: Procedure): Promise<Procedure> {
+    if (this.isActive) throw new WheelhouseError('usage', 'Finish the recording first.')
+    await this.#file.settled()
+    return inserted(this.#file.data, procedure)
   }
 
   /** Resolves when nothing more will be written. If it is active, its run has to end first. */

@@ -5,13 +5,15 @@ import { isDeepStrictEqual } from 'node:util'
 import { Changes } from '#main/base/changes'
 import { erase } from '#main/base/store/files'
 import type { RecordingSummary, RecordingView } from '#shared/commands/recordings'
-import { messageOf, WheelhouseError } from '#shared/errors'
-import type { Routine } from '#shared/model/routines'
+import { messageOf, refuse, WheelhouseError } from '#shared/errors'
+import type { Procedure, Routine } from '#shared/model/routines'
 import { RunId } from '#shared/model/runs'
 import type { Library } from '../../library.ts'
 import type { RecordedRun } from './demonstration.ts'
 import { Recording, type RecordingServices } from './recording.ts'
 import { openRecordingFile, recordingPath } from './recording-file.ts'
+
+type Start = Pick<RecordingView, 'url' | 'insertion'>
 
 export interface RecordingsServices extends Omit<RecordingServices, 'onChange'> {
   library: Library
@@ -43,11 +45,11 @@ export class Recordings {
     return recordings
   }
 
-  /** Records a run that has just started at `url`. If that fails, the run is interrupted. */
-  async record(run: RecordedRun, url: string): Promise<void> {
+  /** Records a run that has got to where the person begins. If that fails, the run is interrupted. */
+  async record(run: RecordedRun, start: Start): Promise<void> {
     try {
       await mkdir(join(this.#folder, run.id), { mode: 0o700 })
-      await (await this.#add(run.id, url)).record(run)
+      await (await this.#add(run.id, start.url)).record(run, start.insertion)
     } catch (error) {
       await run.interrupt(messageOf(error))
       await this.#erase(run.id)
@@ -75,6 +77,14 @@ export class Recordings {
   async delete(id: string): Promise<void> {
     if (this.get(id).isActive) throw new WheelhouseError('usage', 'Finish the recording before deleting it.')
     await this.#erase(id)
+  }
+
+  /** `procedure`, or else the draft that the recording was made for, with the recording's steps. */
+  insert(id: string, procedure?: Procedure): Promise<Procedure> {
+    const recording = this.get(id)
+    const into = recording.view.insertion?.into
+    const draft = into && 'recordingId' in into ? this.get(into.recordingId).view.draft : null
+    return recording.insertInto(procedure ?? draft?.procedure ?? refuse('Give the routine that these steps are for.'))
   }
 
   async finalise(id: string, name: string): Promise<Routine> {

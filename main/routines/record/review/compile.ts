@@ -1,23 +1,40 @@
-import { WheelhouseError } from '#shared/errors'
+import { refuse } from '#shared/errors'
 import type { Draft } from '#shared/model/drafts'
-import { MAX_STEPS } from '#shared/model/steps'
+import type { Procedure } from '#shared/model/routines'
+import { slotOf, spliced } from '#shared/model/slots'
+import { allSteps, MAX_STEPS, type Step } from '#shared/model/steps'
 import { madeAs } from '../../accounts.ts'
-import { stepsOfRecorded, withFileParameters } from '../distil.ts'
-import { withPlainBraces } from '../plain-braces.ts'
+import { withFileParameters } from '../distil.ts'
 import type { StoredRecording } from '../recordings/recording-file.ts'
+import { stepsShown } from '../showing/shown-steps.ts'
+
+function stepsOfRecording({ moves, leftOut, values }: StoredRecording): Step[] {
+  const { steps } = stepsShown(
+    moves.filter(({ id }) => !leftOut.includes(id)),
+    values,
+  )
+  const count = allSteps(steps).length
+  if (count === 0) refuse('No move of this recording is left to make a step of.')
+  if (count > MAX_STEPS)
+    refuse(`This recording comes to ${count} steps, and a routine may have ${MAX_STEPS}. Leave some moves out.`)
+  return steps
+}
 
 /** The draft that the moves give with no model. */
-export function compile({ url, intent, account, moves, leftOut, draft }: StoredRecording): Draft {
-  const steps = stepsOfRecorded(moves.filter(({ id }) => !leftOut.includes(id)))
-  if (steps.length === 0) throw new WheelhouseError('usage', 'No move of this recording is left to make a step of.')
-  if (steps.length > MAX_STEPS) {
-    const excess = `This recording comes to ${steps.length} steps, and a routine may have ${MAX_STEPS}.`
-    throw new WheelhouseError('usage', `${excess} Leave some moves out.`)
-  }
+export function compile(recording: StoredRecording): Draft {
+  const { url, intent, account, draft } = recording
   return {
     name: draft?.name ?? '',
-    procedure: madeAs(account, withPlainBraces(withFileParameters({ url, intent, parameters: [], steps }))),
+    procedure: madeAs(account, withFileParameters({ url, intent, parameters: [], steps: stepsOfRecording(recording) })),
     meantRows: [],
     modelQuestions: [],
   }
+}
+
+/** The routine that the recording was made for, with the recording's steps. */
+export function inserted(recording: StoredRecording, procedure: Procedure): Procedure {
+  const { slot, replaces } = recording.insertion ?? refuse('This recording is a routine of its own.')
+  const at = replaces ? slotOf(procedure.steps, replaces) : slot
+  const steps = spliced(procedure.steps, at, replaces ? 1 : 0, stepsOfRecording(recording))
+  return withFileParameters({ ...procedure, steps })
 }

@@ -3,7 +3,7 @@ import type { Question } from '#main/policy/policy'
 import { stepsOfRun } from '#main/routines/calls'
 import { definitionOfStep } from '#main/routines/steps/registry'
 import { placeholdersIn } from '#main/secrets/placeholders'
-import { routineOf } from '#shared/model/runs'
+import { inputsOf } from '#shared/model/runs'
 import type { RunSetup } from '../run-setup.ts'
 
 /** What the operator is asked before a script runs. Code in a signed-in page can do all that the account can. */
@@ -19,7 +19,7 @@ export function scriptQuestion({ spec, procedure, login }: RunSetup, vault: Vaul
       ? null
       : { reason, scriptsFor: { login: saved.name, origin: origins[0] ?? '' } }
   }
-  const given = Object.values(routineOf(spec)?.values ?? {})
+  const given = Object.values(inputsOf(spec))
   const hasPasswords = vault.accounts.list().some(({ password }) => password)
   // A script can leave code in a page, so a sign-in that comes after it counts as much as one before.
   const willSignIn =

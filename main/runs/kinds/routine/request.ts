@@ -4,7 +4,7 @@ import { openValues } from '#main/routines/inputs/sealed-inputs'
 import { definitionOfStep } from '#main/routines/steps/registry'
 import { fillAddress } from '#main/routines/templates'
 import { refuse, WheelhouseError } from '#shared/errors'
-import { type LinkedProcedure, RoutineVersion } from '#shared/model/routines'
+import { type LinkedProcedure, type Routine, RoutineVersion } from '#shared/model/routines'
 import type { ReplayRequest, ReplaySpec, RunRequest } from '#shared/model/runs'
 import { isSealed } from '#shared/secrets'
 import { secretsInAddresses } from '#shared/secrets/in-addresses'
@@ -22,9 +22,18 @@ export async function resolveReplay(
   sources: Sources,
   versions: RoutineVersion[] = [],
 ): Promise<ResolvedRequest> {
-  const { routine: key, version: asked, url, timeZone, values: given, ...rest } = request
+  return resolveReplayOf(await sources.library.get(request.routine, request.version), request, sources, versions)
+}
+
+/** For a routine that has been read, or that is not in the library. */
+export async function resolveReplayOf(
+  root: Routine,
+  request: ReplayRequest,
+  sources: Sources,
+  versions: RoutineVersion[] = [],
+): Promise<ResolvedRequest & { routine: ReplaySpec; procedure: LinkedProcedure }> {
+  const { routine: _key, version: _asked, url, timeZone, values: given, ...rest } = request
   const { environment, heals, whenLost, startedBy, ...options } = rest
-  const root = await sources.library.get(key, asked)
   const { id, name, version, procedure: stored } = root
   const addresses = environment === null ? undefined : await sources.environments.open(environment)
   const procedure = sources.environments.locate(stored, { environment, url }, addresses)

@@ -1,9 +1,12 @@
 import type { Agent } from '#main/actions/pilot'
 import { Places } from '#main/routines/filing/places'
+import { calledRoutineOf } from '#main/routines/interpreter/position'
 import { Replayer } from '#main/routines/interpreter/replayer'
 import { lessonOf } from '#main/routines/record/lesson'
+import type { Setting } from '#main/routines/record/showing/showing'
 import { refuse } from '#shared/errors'
-import { routineOf, type RunState } from '#shared/model/runs'
+import { inputsOf, routineOf, type RunSpec, type RunState } from '#shared/model/runs'
+import { slotOf } from '#shared/model/slots'
 import { Run } from '../../core/run.ts'
 import type { PilotParts } from '../../core/run-parts.ts'
 import type { RunServices, RunSetup } from '../../core/run-setup.ts'
@@ -14,6 +17,8 @@ type RoutineSetup = RunSetup & Required<Pick<RunSetup, 'procedure'>>
 
 const NOT_AT_A_STEP = 'This run does not wait at a step of a routine.'
 
+const asksWhenLost = (spec: RunSpec): boolean => spec.kind === 'recording' || routineOf(spec)?.whenLost === 'ask'
+
 function replayerOf(
   { procedure, decider, env = {}, login }: RoutineSetup,
   { host, store, filing }: RunServices,
@@ -22,6 +27,8 @@ function replayerOf(
   const { runId, spec, journal, record, pictures, customActions, redactor } = parts
   return new Replayer({
     routine: routineOf(spec),
+    inputs: inputsOf(spec),
+    asksWhenLost: asksWhenLost(spec),
     procedure,
     journal,
     agentFor: decider && ((goal): Agent => new AgentPilot(goal, { ...parts, decider })),
@@ -37,10 +44,13 @@ function replayerOf(
 
 /** Replays a routine's steps. The operator can skip one that it waits at, or show how it is done. */
 export class RoutineRun extends Run<Replayer> {
+  /** While the person shows what to do about a missing row: the steps that need it. */
+  #needingRow: string[] | undefined
+
   constructor(setup: RoutineSetup, services: RunServices) {
     super(setup, services, {
       createPilot: (parts) => replayerOf(setup, services, parts),
-      isAttended: routineOf(setup.spec)?.whenLost === 'ask',
+      isAttended: asksWhenLost(setup.spec),
     })
   }
 
@@ -60,12 +70,43 @@ export class RoutineRun extends Run<Replayer> {
     })
   }
 
+  /** Records what to do, when the row is missing, in place of the steps from the lost one to this one. */
+  teachMissingRow(lastStepId: string): Promise<void> {
+    const ids = (this.state.phase === 'needs_person' && this.state.missingRow?.steps.map(({ id }) => id)) || []
+    if (!ids.includes(lastStepId))
+      refuse('This run does not wait for a row, or that step does not follow the one that needs it.')
+    this.#needingRow = ids.slice(0, ids.indexOf(lastStepId) + 1)
+    return this.takeControl({ teach: true })
+  }
+
+  protected override get setting(): Setting {
+    const { current } = this.parts.pilot
+    if (!current) return super.setting
+    const { procedure, scope } = current.frame
+    const slot = slotOf(procedure.steps, current.step)
+    // The defaults of a routine that was called have been opened for the run.
+    const parameters = procedure.parameters.map((each) => ({ ...each, default: null }))
+    const { url, intent, steps } = procedure
+    return { procedure: { url, intent, parameters, steps }, slot, values: { ...scope.own, ...scope.given } }
+  }
+
   /** A lesson that was asked for takes the place of the step at which the routine waited. */
   protected override keepLesson({ moves, wasAskedFor }: Lesson): void {
-    const replaced = wasAskedFor ? this.parts.pilot.current : undefined
-    const fix = lessonOf(moves, replaced)
+    const { pilot } = this.parts
+    const needingRow = this.#needingRow
+    this.#needingRow = undefined
+    const position = wasAskedFor ? pilot.current : undefined
+    const fix = lessonOf(
+      moves,
+      position && {
+        stepId: position.step.id,
+        lastToNeedRow: needingRow?.at(-1),
+        routine: calledRoutineOf(position.frame),
+        values: position.frame.scope.allTexts(),
+      },
+    )
     if (fix) this.journal.append({ type: 'fix', fix })
-    if (fix && replaced) this.parts.pilot.skip()
+    if (fix && position) for (let left = needingRow?.length ?? 1; left > 0; left--) pilot.skip()
   }
 
   protected override closePilot(): void {

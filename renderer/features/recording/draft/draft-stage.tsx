@@ -46,6 +46,7 @@ export function DraftStage({ recordingId, draft, work }: DraftStageProps): React
       <div className={styles.editor}>
         <fieldset disabled={isWorking} aria-label="The draft" aria-busy={isWorking}>
           <ProcedureEditor
+            owner={{ recordingId }}
             procedure={procedure}
             onChange={(edited) => attempt(call('recordings.editDraft', { recordingId, procedure: edited }))}
           />

@@ -8,8 +8,10 @@ import { Empty } from '#renderer/ui/feedback/empty.tsx'
 import { attempt } from '#renderer/ui/feedback/errors.ts'
 import { formatAmount } from '#renderer/ui/format.ts'
 import type { RecordingView } from '#shared/commands/recordings'
+import { depthsOf } from '../move-row.tsx'
 import review from '../review.module.css'
 import { CompileBar } from './compile-bar.tsx'
+import { InsertBar } from './insert-bar.tsx'
 import { Keyframe } from './keyframe.tsx'
 import styles from './moves-stage.module.css'
 import { ReviewedMove } from './reviewed-move.tsx'
@@ -33,9 +35,10 @@ function Warnings({ cutOff, moves, leftOut }: RecordingView): ReactNode {
 }
 
 export function MovesStage({ recording, onCompiled }: { recording: RecordingView; onCompiled: () => void }): ReactNode {
-  const { id, moves, leftOut } = recording
+  const { id, moves, leftOut, insertion } = recording
   const [{ anchor, chosen }, setRange] = useState({ anchor: 0, chosen: 0 })
   const move = moves[chosen]
+  const depths = depthsOf(moves)
   const range = moves.slice(Math.min(anchor, chosen), Math.max(anchor, chosen) + 1)
   const isRangeOut = range.every((each) => leftOut.includes(each.id))
 
@@ -92,6 +95,7 @@ export function MovesStage({ recording, onCompiled }: { recording: RecordingView
               recordingId={id}
               move={each}
               index={index}
+              depth={depths[index] ?? 0}
               isChosen={index === chosen}
               isInRange={range.includes(each)}
               isLeftOut={leftOut.includes(each.id)}
@@ -114,7 +118,11 @@ export function MovesStage({ recording, onCompiled }: { recording: RecordingView
           </div>
         )}
       </aside>
-      <CompileBar recording={recording} onCompiled={onCompiled} />
+      {insertion ? (
+        <InsertBar recordingId={id} insertion={insertion} />
+      ) : (
+        <CompileBar recording={recording} onCompiled={onCompiled} />
+      )}
     </>
   )
 }

@@ -11,7 +11,8 @@ import styles from './reviewed-move.module.css'
 const ARROWS: Record<string, number> = { ArrowUp: -1, ArrowDown: 1 }
 const clock = new Intl.DateTimeFormat('en', { minute: '2-digit', second: '2-digit', fractionalSecondDigits: 3 })
 
-function rawDetailsOf({ raw, action, target, to, expects }: RecordedMove): object {
+function rawDetailsOf({ raw, action, target, to, expects, mark }: RecordedMove): object {
+  if (mark) return mark.step
   const events = raw.map(({ at, type, detail }) => `${clock.format(at)} ${type} ${detail}`.trim())
   return { events, action, target, to, expects }
 }
@@ -20,6 +21,7 @@ interface ReviewedMoveProps {
   recordingId: string
   move: RecordedMove
   index: number
+  depth: number
   isChosen: boolean
   isInRange: boolean
   isLeftOut: boolean
@@ -33,6 +35,7 @@ export function ReviewedMove({
   recordingId,
   move,
   index,
+  depth,
   isChosen,
   isInRange,
   isLeftOut,
@@ -49,7 +52,7 @@ export function ReviewedMove({
   }, [isChosen])
 
   return (
-    <MoveRow move={move} number={index + 1} data-left-out={isLeftOut}>
+    <MoveRow move={move} number={index + 1} depth={depth} data-left-out={isLeftOut}>
       <button
         ref={chooser}
         type="button"

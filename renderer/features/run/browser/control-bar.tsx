@@ -8,7 +8,7 @@ import { useTask } from '#renderer/ui/hooks/use-task.ts'
 import { statusOf } from '#shared/model/runs'
 import { HistoryActions } from '../actions/history-actions.tsx'
 import type { Run } from '../state/fold.ts'
-import { asksInWords, endingOf, hasReader, readerOf, headlineOf } from '../state/headline.ts'
+import { asksInWords, endingOf, hasReader, isRecording, readerOf, headlineOf } from '../state/headline.ts'
 import styles from './control-bar.module.css'
 
 interface ControlBarProps {
@@ -69,7 +69,7 @@ function TakeControl({ runId, run: { state, spec } }: Pick<ControlBarProps, 'run
       >
         Take control
       </Button>
-      {spec.decider.kind !== 'tour' && !spec.fleet && (
+      {spec.decider.kind !== 'tour' && !spec.fleet && spec.kind !== 'recording' && (
         <Button
           look="quiet"
           icon={CircleDot}
@@ -110,13 +110,13 @@ function LiveActions({ runId, run, realWindow }: ControlBarProps): ReactNode {
   const mayReopen = statusOf(state) === 'waiting' && !realWindow && !spec.fleet && spec.browser.kind !== 'attached'
   return (
     <>
-      {spec.kind === 'recording' && <FinishButton runId={runId} />}
-      {spec.kind !== 'recording' &&
+      {isRecording(run) && <FinishButton runId={runId} />}
+      {!isRecording(run) &&
         !(spec.fleet && state.phase === 'queued') &&
         (state.phase === 'takeover' ? <HandBack runId={runId} run={run} /> : <TakeControl runId={runId} run={run} />)}
       <div className={styles.end}>
         {mayReopen && <RealWindow runId={runId} />}
-        {state.phase === 'running' && spec.kind !== 'recording' && (
+        {state.phase === 'running' && !isRecording(run) && (
           <Button command="pause" icon={Pause} onClick={send('runs.pause')}>
             Pause
           </Button>

@@ -6,8 +6,9 @@ import { Button, LinkButton } from '#renderer/ui/controls/button.tsx'
 import { Checkbox } from '#renderer/ui/forms/checkbox.tsx'
 import { useTask } from '#renderer/ui/hooks/use-task.ts'
 import { Card, CardButtons } from '#renderer/ui/layout/card.tsx'
+import { rowNeededBy } from '#shared/model/missing-rows'
 import { fragmentOf } from '#shared/model/route'
-import type { Fix, Routine, RoutineVersion } from '#shared/model/routines'
+import { type Fix, gistOfStep, type Routine, type RoutineVersion } from '#shared/model/routines'
 import { routineOf } from '#shared/model/runs'
 import { allSteps, sentenceOf, type Step } from '#shared/model/steps'
 import type { Run } from '../state/fold.ts'
@@ -30,16 +31,23 @@ function stepOf(routine: Routine | undefined, { stepId }: Fix): Step | undefined
   return step && { ...step, name: undefined }
 }
 
+const gistOf = (routine: Routine | undefined, { stepId }: Fix): string | undefined =>
+  gistOfStep(routine?.procedure.steps ?? [], stepId)
+
 /** A fix is on offer while its step is still as it ran, and so no longer once it has been saved. */
 function useOffers({ id, version }: RoutineVersion, fixes: NumberedFix[]): Offer[] {
   const ran = useQuery('routines.get', { routine: id, version }).data
   const latest = useQuery('routines.get', { routine: id }).data
   return fixes.flatMap(({ fix, index }) => {
     const step = stepOf(ran, fix)
-    if (!step || JSON.stringify(step) !== JSON.stringify(stepOf(latest, fix))) return []
+    if (!step || gistOf(ran, fix) !== gistOf(latest, fix)) return []
     if (fix.kind === 'heal')
       return { index, before: labelWithSection(fix.before), after: `Use ${labelWithSection(fix.after)}` }
-    return fix.steps.length > 0 ? { index, before: sentenceOf(step), after: fix.steps.map(sentenceOf).join('. ') } : []
+    if (fix.steps.length === 0) return []
+    const shown = fix.steps.map(sentenceOf).join('. ')
+    return fix.lastToNeedRow
+      ? { index, before: 'The routine stopped there', after: `If there is no row for ${rowNeededBy(step)}: ${shown}` }
+      : { index, before: sentenceOf(step), after: shown }
   })
 }
 

@@ -11,7 +11,7 @@ import { fragmentOf } from '#shared/model/route'
 import type { Run } from '../state/fold.ts'
 import { isReplay, steppingClientOf } from '../state/headline.ts'
 import { ApprovalCard } from './approval-card.tsx'
-import { LostStep, PersonsStep } from './step-question.tsx'
+import { LostStep, PersonsStep, RowNotFound } from './step-question.tsx'
 
 interface QuestionProps {
   runId: string
@@ -92,7 +92,11 @@ export function Question({ runId, run, alone }: QuestionProps): ReactNode {
         </Card>
       )
     case 'lost':
-      return <LostStep key={state.reason} runId={runId} reason={state.reason} />
+      return state.missingRow && run.spec.kind === 'routine' ? (
+        <RowNotFound key={state.reason} runId={runId} reason={state.reason} missingRow={state.missingRow} />
+      ) : (
+        <LostStep key={state.reason} runId={runId} reason={state.reason} mayTeach={run.spec.kind !== 'recording'} />
+      )
     case 'step':
       return <PersonsStep key={state.reason} runId={runId} reason={state.reason} />
     case 'model':

@@ -1,10 +1,12 @@
 import { Check, Hand, SearchX } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { type ReactNode, useState } from 'react'
 import { call } from '#renderer/engine/connection.ts'
 import { Button } from '#renderer/ui/controls/button.tsx'
+import { SelectField } from '#renderer/ui/forms/select-field.tsx'
 import { onSingleClick, useArmed } from '#renderer/ui/hooks/use-armed.ts'
 import { useTask } from '#renderer/ui/hooks/use-task.ts'
 import { Card, CardButtons } from '#renderer/ui/layout/card.tsx'
+import type { MissingRow } from '#shared/model/missing-rows'
 
 interface StepQuestionProps {
   runId: string
@@ -20,7 +22,7 @@ function useAnswer(): Answer {
   return (send) => ({ disabled: busy || !armed, onClick: onSingleClick(() => start(send)) })
 }
 
-export function LostStep({ runId, reason }: StepQuestionProps): ReactNode {
+export function LostStep({ runId, reason, mayTeach }: StepQuestionProps & { mayTeach: boolean }): ReactNode {
   const answer = useAnswer()
   const footer = (
     <>
@@ -30,16 +32,52 @@ export function LostStep({ runId, reason }: StepQuestionProps): ReactNode {
       </CardButtons>
       <CardButtons>
         <Button {...answer(() => call('runs.takeControl', { runId }))}>Take control</Button>
-        <Button look="primary" {...answer(() => call('runs.takeControl', { runId, teach: true }))}>
-          Teach this step
-        </Button>
+        {mayTeach && (
+          <Button look="primary" {...answer(() => call('runs.takeControl', { runId, teach: true }))}>
+            Teach this step
+          </Button>
+        )}
       </CardButtons>
     </>
   )
   return (
     <Card tone="waiting" icon={SearchX} title="This step cannot be done" footer={footer}>
       <p>{reason}</p>
-      <small>Teach it by doing it yourself. That is recorded, and you can keep it for the next run.</small>
+      {mayTeach && (
+        <small>Teach it by doing it yourself. That is recorded, and you can keep it for the next run.</small>
+      )}
+    </Card>
+  )
+}
+
+export function RowNotFound({ runId, reason, missingRow }: StepQuestionProps & { missingRow: MissingRow }): ReactNode {
+  const answer = useAnswer()
+  const [lastToNeedRow, setLast] = useState(missingRow.likelyLastId)
+  const footer = (
+    <>
+      <CardButtons>
+        <Button {...answer(() => call('runs.resume', { runId }))}>Try again</Button>
+        <Button {...answer(() => call('runs.skipStep', { runId }))}>Skip this step</Button>
+      </CardButtons>
+      <CardButtons>
+        <Button look="primary" {...answer(() => call('runs.takeControl', { runId, teach: true, lastToNeedRow }))}>
+          Show what to do in this case
+        </Button>
+      </CardButtons>
+    </>
+  )
+  return (
+    <Card tone="waiting" icon={SearchX} title={`There is no row for ${missingRow.row}`} footer={footer}>
+      <small>{reason}</small>
+      <p>Show what to do when a row is missing, such as adding it. You can keep that for later runs.</p>
+      {missingRow.steps.length > 1 && (
+        <SelectField
+          label="That takes the place of the steps up to"
+          options={missingRow.steps.map(({ id, label }) => ({ value: id, label }))}
+          value={lastToNeedRow}
+          onChange={setLast}
+        />
+      )}
     </Card>
   )
 }

@@ -35,7 +35,12 @@ export interface Headline {
 }
 
 /** Its steps were laid down beforehand. */
-export const isReplay = ({ kind }: RunSpec): boolean => kind === 'routine' || kind === 'steps'
+export const isReplay = (spec: RunSpec): boolean =>
+  spec.kind === 'routine' || spec.kind === 'steps' || (spec.kind === 'recording' && spec.leadUp !== undefined)
+
+/** A recording that adds to a routine is a replay until the person's part begins. */
+export const isRecording = ({ spec, entries }: Run): boolean =>
+  spec.kind === 'recording' && (!spec.leadUp || entries.some((entry) => entry.kind === 'takeover' && entry.isRecorded))
 
 /** A resting run has ended too, but for its browser. */
 export function endingOf(state: RunState): Ending | null {
@@ -167,7 +172,14 @@ function headlineForOperator(run: Run): Headline {
       }
     case 'running':
       if (spec.kind === 'recording')
-        return { tone: 'plain', icon: CircleDashed, title: 'Getting ready to record', detail: '' }
+        return spec.leadUp
+          ? {
+              tone: 'agent',
+              icon: Workflow,
+              title: 'The routine is playing',
+              detail: 'You take over when it gets to the place for the new steps.',
+            }
+          : { tone: 'plain', icon: CircleDashed, title: 'Getting ready to record', detail: '' }
       return {
         tone: 'agent',
         icon: spec.kind === 'program' ? Terminal : isReplay(spec) ? Workflow : Bot,

@@ -2,10 +2,10 @@ import { type ReactNode, useState } from 'react'
 import { call } from '#renderer/engine/connection.ts'
 import { FormDialog } from '#renderer/ui/dialogs/form-dialog.tsx'
 import { SelectField } from '#renderer/ui/forms/select-field.tsx'
+import { type ListAddress, listsOf, slotOf } from '#shared/model/slots'
 import { allSteps, numberOfStep, sentenceOf, type Step } from '#shared/model/steps'
 import { editorOf } from '../editors/registry.ts'
-import { type EditingDialog, type ListAddress, listsOf, moved, removed, slotOf } from './edits.ts'
-import { stepOptions } from './step-dialog.tsx'
+import { type EditingDialog, moved, removed, stepOptions } from './edits.ts'
 
 const keyOf = ({ holderId, field }: ListAddress): string => JSON.stringify([holderId, field])
 

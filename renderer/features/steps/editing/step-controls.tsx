@@ -4,6 +4,7 @@ import {
   BetweenHorizontalEnd,
   BetweenHorizontalStart,
   Braces,
+  CircleDot,
   Ellipsis,
   IndentDecrease,
   IndentIncrease,
@@ -11,22 +12,26 @@ import {
   Pencil,
   Plus,
   Repeat,
+  SearchX,
   Trash2,
 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { Button, IconButton } from '#renderer/ui/controls/button.tsx'
 import { Menu, type MenuItem } from '#renderer/ui/controls/menu.tsx'
+import { rowNeededBy } from '#shared/model/missing-rows'
+import { endOf, type ListAddress, slotOf } from '#shared/model/slots'
 import { childrenOf, type Step } from '#shared/model/steps'
 import type { NewStep } from '../editors/editor.ts'
 import { editorOf, NEW_STEPS } from '../editors/registry.ts'
 import type { StepPosition } from '../step-list.tsx'
 import { MoveDialog, RepeatDialog } from './arrange-dialogs.tsx'
-import { type Editing, type ListAddress, moved, removed, slotOf, unwrapped } from './edits.ts'
+import { type Editing, moved, removed, unwrapped } from './edits.ts'
 import { NewInputDialog } from './input-dialogs.tsx'
+import { MissingRowDialog, ShowDialog } from './show-dialogs.tsx'
 import { AddStepDialog, EditStepDialog, WrapDialog } from './step-dialog.tsx'
 
 type Opened =
-  | { dialog: 'edit' | 'move' | 'repeat' }
+  | { dialog: 'edit' | 'move' | 'repeat' | 'show' | 'missingRow' }
   | { dialog: 'add'; side: 'before' | 'after' }
   | { dialog: 'wrap'; newStep: NewStep<Step> }
   | { dialog: 'input'; text: string }
@@ -87,6 +92,16 @@ export function StepControls({ step, position, keepFocusOn, ...editing }: StepCo
         icon: Repeat,
         onChoose: opens({ dialog: 'repeat' }),
       },
+    rowNeededBy(step) !== undefined && {
+      label: 'Show what to do if the row is missing…',
+      icon: SearchX,
+      onChoose: opens({ dialog: 'missingRow' }),
+    },
+    (step.kind === 'action' || step.kind === 'extract' || step.kind === 'person') && {
+      label: 'Show this step again…',
+      icon: CircleDot,
+      onChoose: opens({ dialog: 'show' }),
+    },
     ...NEW_STEPS.flatMap((newStep) =>
       newStep.wrapLabel
         ? { label: newStep.wrapLabel, icon: IndentIncrease, onChoose: opens({ dialog: 'wrap', newStep }) }
@@ -135,6 +150,14 @@ export function StepControls({ step, position, keepFocusOn, ...editing }: StepCo
       {opened?.dialog === 'wrap' && (
         <WrapDialog {...dialog} newStep={opened.newStep} first={step} siblings={siblings} />
       )}
+      {opened?.dialog === 'show' && (
+        <ShowDialog
+          {...dialog}
+          title={`Show step ${number} again`}
+          place={() => ({ slot: slotOf(steps, step), replaces: step })}
+        />
+      )}
+      {opened?.dialog === 'missingRow' && <MissingRowDialog {...dialog} first={step} siblings={siblings} />}
       {opened?.dialog === 'move' && <MoveDialog {...dialog} step={step} />}
       {opened?.dialog === 'input' && <NewInputDialog {...dialog} value={opened.text} />}
       {opened?.dialog === 'repeat' && <RepeatDialog {...dialog} first={step} siblings={siblings} />}
@@ -158,7 +181,12 @@ export function AddStepButton({ list, where, ...editing }: AddStepButtonProps): 
         Add a step
       </Button>
       {isOpen && (
-        <AddStepDialog {...editing} title={title} slot={{ ...list, index: Infinity }} onClose={() => setOpen(false)} />
+        <AddStepDialog
+          {...editing}
+          title={title}
+          slot={endOf(editing.procedure.steps, list)}
+          onClose={() => setOpen(false)}
+        />
       )}
     </>
   )

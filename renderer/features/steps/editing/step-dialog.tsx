@@ -1,13 +1,16 @@
+import { CircleDot } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
-import { FormDialog } from '#renderer/ui/dialogs/form-dialog.tsx'
+import { FormDialog, type FormDialogProps } from '#renderer/ui/dialogs/form-dialog.tsx'
 import { checked } from '#renderer/ui/forms/form.tsx'
 import { SelectField } from '#renderer/ui/forms/select-field.tsx'
 import { TextField } from '#renderer/ui/forms/text-field.tsx'
-import { numberOfStep, sentenceOf, Step } from '#shared/model/steps'
+import { added, type Slot, slotOf, wrapped } from '#shared/model/slots'
+import { numberOfStep, Step } from '#shared/model/steps'
 import type { NewStep } from '../editors/editor.ts'
 import { editorOf, NEW_STEPS } from '../editors/registry.ts'
-import { type Scope, scopeAt, useTablesRead } from '../fields/scope.ts'
-import { added, type Editing, type EditingDialog, type Slot, slotOf, withEdited, wrapped } from './edits.ts'
+import { type Scope, scopeAt, scopeAtSlot, useTablesRead } from '../fields/scope.ts'
+import { type Editing, type EditingDialog, routineIdOf, stepOptions, withEdited } from './edits.ts'
+import { ShowDialog } from './show-dialogs.tsx'
 
 /** What "Name a column" leaves until its heading is typed: `{{item.}}`. */
 const UNNAMED_COLUMN = /\{\{([^{}.]+)\. *\}\}/
@@ -18,20 +21,23 @@ interface StepFormProps {
   draft: Step
   scope: Scope
   onDraft: (draft: Step) => void
-  onDone: (step: Step) => void
+  onDone: (step: Step) => unknown
   onClose: () => void
+  aside?: FormDialogProps['aside']
   /** Fields above the step's own. */
   children?: ReactNode
+  /** What follows them. */
+  below?: (draft: Step) => ReactNode
 }
 
-function StepForm({ draft, scope, onDraft, onDone, children, ...dialog }: StepFormProps): ReactNode {
+function StepForm({ draft, scope, onDraft, onDone, children, below, ...dialog }: StepFormProps): ReactNode {
   const editor = editorOf(draft)
 
-  function submit(): void {
+  function submit(): unknown {
     const unnamed = UNNAMED_COLUMN.exec(JSON.stringify(draft))?.[1]
     const missing = unnamed ? `Enter the heading of the column of ${unnamed}.` : editor.whatIsMissing?.(draft)
     if (missing) throw new Error(missing)
-    onDone(checked(Step, draft))
+    return onDone(checked(Step, draft))
   }
 
   return (
@@ -43,6 +49,7 @@ function StepForm({ draft, scope, onDraft, onDone, children, ...dialog }: StepFo
     >
       {children}
       <editor.Fields step={draft} scope={scope} onChange={onDraft} />
+      {below?.(draft)}
       <TextField
         label="Name of the step"
         placeholder="Optional"
@@ -53,13 +60,9 @@ function StepForm({ draft, scope, onDraft, onDone, children, ...dialog }: StepFo
   )
 }
 
-export function EditStepDialog({
-  step,
-  routineId,
-  procedure,
-  onChange,
-  onClose,
-}: EditingDialog & { step: Step }): ReactNode {
+export function EditStepDialog({ step, ...editing }: EditingDialog & { step: Step }): ReactNode {
+  const { procedure, onChange, onClose } = editing
+  const routineId = routineIdOf(editing)
   const [draft, setDraft] = useState(step)
   return (
     <StepForm
@@ -74,18 +77,24 @@ export function EditStepDialog({
   )
 }
 
-/** An id for a step that is to go into the slot, and the scope that it will have there. */
-function useNewStep({ routineId, procedure }: Editing, slot: Slot): { id: string; scope: Scope } {
-  const [id] = useState(() => crypto.randomUUID())
-  const steps = added(procedure.steps, { id, kind: 'skip' }, slot)
-  return { id, scope: scopeAt({ ...procedure, steps }, id, routineId, useTablesRead(routineId)) }
+function useScopeAt(editing: Editing, slot: Slot): Scope {
+  const routineId = routineIdOf(editing)
+  return scopeAtSlot(editing.procedure, slot, routineId, useTablesRead(routineId))
 }
 
-export function AddStepDialog({ title, slot, ...editing }: EditingDialog & { title: string; slot: Slot }): ReactNode {
-  const { procedure, onChange, onClose } = editing
-  const { id, scope } = useNewStep(editing, slot)
-  const offered = NEW_STEPS.filter((each) => each.isOffered?.(scope) ?? true)
-  const [key, setKey] = useState<string>()
+interface NewStepFormProps extends Pick<
+  StepFormProps,
+  'title' | 'scope' | 'onDone' | 'onClose' | 'aside' | 'children' | 'below'
+> {
+  /** The key of the kind of new step. Without it, the form offers them all. */
+  kind?: string
+}
+
+export function NewStepForm({ kind, children, ...form }: NewStepFormProps): ReactNode {
+  const { scope } = form
+  const [id] = useState(() => crypto.randomUUID())
+  const offered = NEW_STEPS.filter((each) => each.key === kind || (each.isOffered?.(scope) ?? true))
+  const [key, setKey] = useState(kind)
   const [draft, setDraft] = useState<Step>()
   const chosen = offered.find((each) => each.key === key) ?? offered[0]
   if (!chosen) return null
@@ -96,32 +105,35 @@ export function AddStepDialog({ title, slot, ...editing }: EditingDialog & { tit
   }
 
   return (
-    <StepForm
-      title={title}
-      action="Add step"
-      draft={draft ?? chosen.blank(id, scope)}
-      scope={scope}
-      onDraft={setDraft}
-      onDone={(step) => onChange({ ...procedure, steps: added(procedure.steps, step, slot) })}
-      onClose={onClose}
-    >
-      <SelectField
-        label="Kind of step"
-        hint={chosen.hint}
-        options={offered.map((each) => ({ value: each.key, label: each.label }))}
-        value={chosen.key}
-        onChange={choose}
-      />
+    <StepForm {...form} action="Add step" draft={draft ?? chosen.blank(id, scope)} onDraft={setDraft}>
+      {children}
+      {!kind && (
+        <SelectField
+          label="Kind of step"
+          hint={chosen.hint}
+          options={offered.map((each) => ({ value: each.key, label: each.label }))}
+          value={chosen.key}
+          onChange={choose}
+        />
+      )}
     </StepForm>
   )
 }
 
-/** Steps as the choices of a list, by their ids. */
-export function stepOptions(all: Step[], offered: Step[]): { value: string; label: string }[] {
-  return offered.map((step) => ({
-    value: step.id,
-    label: `${numberOfStep(all, step.id)}. ${step.name || sentenceOf(step)}`,
-  }))
+export function AddStepDialog({ title, slot, ...editing }: EditingDialog & { title: string; slot: Slot }): ReactNode {
+  const { procedure, onChange, onClose } = editing
+  const scope = useScopeAt(editing, slot)
+  const [isShowing, setShowing] = useState(false)
+  if (isShowing) return <ShowDialog {...editing} title={title} place={() => ({ slot })} />
+  return (
+    <NewStepForm
+      title={title}
+      scope={scope}
+      onDone={(step) => onChange({ ...procedure, steps: added(procedure.steps, step, slot) })}
+      onClose={onClose}
+      aside={{ action: 'Show it on the site…', icon: CircleDot, onChoose: () => setShowing(true) }}
+    />
+  )
 }
 
 interface WrapDialogProps extends EditingDialog {
@@ -134,18 +146,15 @@ interface WrapDialogProps extends EditingDialog {
 export function WrapDialog({ newStep, first, siblings, ...editing }: WrapDialogProps): ReactNode {
   const { procedure, onChange, onClose } = editing
   const slot = slotOf(procedure.steps, first)
-  const { id, scope } = useNewStep(editing, slot)
-  const [draft, setDraft] = useState<Step>()
+  const scope = useScopeAt(editing, slot)
   const [lastId, setLastId] = useState(first.id)
   const rest = siblings.slice(slot.index)
   const count = rest.findIndex((step) => step.id === lastId) + 1
   return (
-    <StepForm
+    <NewStepForm
       title={newStep.label}
-      action="Add step"
-      draft={draft ?? newStep.blank(id, scope)}
+      kind={newStep.key}
       scope={scope}
-      onDraft={setDraft}
       onDone={(holder) => onChange({ ...procedure, steps: wrapped(procedure.steps, holder, slot, count) })}
       onClose={onClose}
     >
@@ -157,6 +166,6 @@ export function WrapDialog({ newStep, first, siblings, ...editing }: WrapDialogP
           onChange={setLastId}
         />
       )}
-    </StepForm>
+    </NewStepForm>
   )
 }

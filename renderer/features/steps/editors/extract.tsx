@@ -1,54 +1,80 @@
-import { Table } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { Table, TextQuote } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import { Checkbox } from '#renderer/ui/forms/checkbox.tsx'
 import { Choice, Field } from '#renderer/ui/forms/field.tsx'
-import { SelectField } from '#renderer/ui/forms/select-field.tsx'
 import { labelOf } from '#shared/model/descriptions'
 import type { ExtractStep } from '#shared/model/steps/extract'
+import { ColumnsField, whatColumnsLack } from '../fields/columns-field.tsx'
+import { PartFields } from '../fields/part-fields.tsx'
 import { ValueNameField } from '../fields/template-field.tsx'
 import { textsOfTarget } from './action.tsx'
 import type { FieldsProps, StepEditor } from './editor.ts'
 
-function Fields({ step, scope, onChange }: FieldsProps<ExtractStep>): ReactNode {
-  const sources = new Map(scope.targets.map((target) => [labelOf(target), target]))
+export function OnlyThisPage({ step, onChange }: Omit<FieldsProps<ExtractStep>, 'scope'>): ReactNode {
+  const pager = step.next ? `presses ${labelOf(step.next)}` : 'turns the pages or scrolls'
+  return (
+    <Checkbox
+      label="Only the page that is open"
+      hint={`Otherwise the routine ${pager} until it has every row, and stops if it cannot.`}
+      checked={step.onlyThisPage ?? false}
+      onChange={(only) => onChange({ ...step, onlyThisPage: only || undefined })}
+    />
+  )
+}
+
+function Fields({ step, onChange }: FieldsProps<ExtractStep>): ReactNode {
+  const { format, target, part, columns } = step
+  const [offered] = useState(columns?.map((column) => ({ column, cells: [] })))
   return (
     <>
-      <Field stacked label="Take">
-        {(control) => (
-          <Choice
-            {...control}
-            value={step.format}
-            labels={{ text: 'Text', table: 'A table' }}
-            onChange={(format) => onChange({ ...step, format })}
-          />
-        )}
-      </Field>
-      <SelectField
-        label="From"
-        options={[{ value: '', label: 'the page' }, ...[...sources.keys()].map((label) => ({ value: label, label }))]}
-        value={step.target ? labelOf(step.target) : ''}
-        onChange={(label) => onChange({ ...step, target: sources.get(label) })}
-      />
       <ValueNameField
-        label="Name in the result"
+        label="Name"
+        hint={
+          target &&
+          `It reads ${labelOf(target)}. To point at something else, choose “Show this step again” in its menu.`
+        }
         placeholder="Such as invoices"
         value={step.as}
         onChange={(as) => onChange({ ...step, as })}
       />
+      {!target && part?.of !== 'address' && (
+        <Field stacked label="Read">
+          {(control) => (
+            <Choice
+              {...control}
+              value={format}
+              labels={{ text: 'The page’s text', table: 'Its longest table' }}
+              onChange={(chosen) =>
+                onChange({ id: step.id, name: step.name, kind: 'extract', as: step.as, format: chosen })
+              }
+            />
+          )}
+        </Field>
+      )}
+      {offered && columns && (
+        <ColumnsField offered={offered} columns={columns} onChange={(kept) => onChange({ ...step, columns: kept })} />
+      )}
+      {format === 'table' ? (
+        <OnlyThisPage step={step} onChange={onChange} />
+      ) : (
+        <PartFields part={part} onChange={(next) => onChange({ ...step, part: next })} />
+      )}
     </>
   )
 }
 
 export const extractEditor: StepEditor<ExtractStep> = {
-  icon: () => Table,
+  icon: ({ format }) => (format === 'table' ? Table : TextQuote),
   newSteps: [
     {
       key: 'extract',
-      label: 'Extract text or a table',
-      hint: 'It becomes part of the run’s result, and later steps can use it.',
+      label: 'Read the whole page, or its table',
+      hint: 'To read one value or a certain list, point at it while you show the step on the site.',
       blank: (id) => ({ id, kind: 'extract', as: '', format: 'text' }),
     },
   ],
   Fields,
-  whatIsMissing: ({ as }) => !as && 'Give it a name in the result.',
+  isWide: true,
+  whatIsMissing: ({ as, columns }) => (as ? whatColumnsLack(columns) : 'Give it a name.'),
   texts: ({ target }) => textsOfTarget(target),
 }

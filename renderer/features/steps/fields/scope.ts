@@ -2,7 +2,8 @@ import { useState } from 'react'
 import { useFollow, useStream } from '#renderer/engine/use-stream.ts'
 import type { Description } from '#shared/model/descriptions'
 import type { Procedure } from '#shared/model/routines'
-import { allSteps, pathTo, type Step, valuesAt } from '#shared/model/steps'
+import { added, type Slot } from '#shared/model/slots'
+import { allSteps, pathTo, type Step, stepsOfKind, valuesAt } from '#shared/model/steps'
 import type { NamedValue } from '#shared/model/steps/kind'
 import { foldName } from '#shared/text/names'
 
@@ -41,7 +42,7 @@ export const mayHaveColumns = ({ type }: NamedValue): boolean => type === undefi
 /** The columns of each table, by its name. */
 export type Tables = ReadonlyMap<string, string[]>
 
-/** The tables that the routine read in its latest run. Only a run can tell what their columns are. */
+/** The tables that the routine read in its latest run. Only a run can tell the columns of one whose step names none. */
 export function useTablesRead(routineId: string | undefined): Tables {
   const [tables, setTables] = useState<Tables>(new Map())
   const latest = useStream('history.search', routineId ? { routineId } : null).data?.runs[0]
@@ -61,11 +62,16 @@ export function scopeAt({ parameters, steps }: Procedure, id: string, routineId?
     (text) => parseReference(text) ?? [],
   )
 
+  function columnsOfList(name: string): string[] {
+    const read = stepsOfKind(steps, 'extract').findLast(({ as }) => isSameName(as, name))
+    return read?.columns?.map(({ as }) => as) ?? tables?.get(name) ?? []
+  }
+
   function columnsOf(name: string): string[] {
     const list = holders.filter((holder) => holder.kind === 'for_each').findLast(({ as }) => as === name)?.list
     const table = typeof list === 'string' ? parseReference(list)?.name : undefined
     const used = references.flatMap((each) => (isSameName(each.name, name) && each.column) || [])
-    return [...new Set([...((table && tables?.get(table)) || []), ...used])]
+    return [...new Set([...(table ? columnsOfList(table) : []), ...used])]
   }
 
   const values: KnownValue[] = [
@@ -79,6 +85,12 @@ export function scopeAt({ parameters, steps }: Procedure, id: string, routineId?
     values: [...new Map(values.map((value) => [foldName(value.name), value])).values()],
     targets: allSteps(steps).flatMap((step) => ('target' in step && step.target) || []),
   }
+}
+
+/** The scope that a new step would have there. */
+export function scopeAtSlot(procedure: Procedure, slot: Slot, routineId?: string, tables?: Tables): Scope {
+  const standIn: Step = { id: 'the new step', kind: 'skip' }
+  return scopeAt({ ...procedure, steps: added(procedure.steps, standIn, slot) }, standIn.id, routineId, tables)
 }
 
 /** A name for a new value: `wanted`, with a number after it if that is taken. */
