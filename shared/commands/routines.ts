@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { Dependent, Renames } from '../model/dependents.ts'
+import { ModelWork } from '../model/drafts.ts'
 import {
   Environment,
   Parameter,
@@ -12,6 +13,8 @@ import {
   RoutineSummary,
 } from '../model/routines.ts'
 import { ReplayRequest, RunClient } from '../model/runs.ts'
+import { Caveat } from '../model/saving.ts'
+import { ModelChoice } from '../model/settings.ts'
 import { clientsOwn, type Contract, done, nothing, run, started } from './contract.ts'
 
 export const MAX_ROUTINE_FILE_CHARACTERS = 5_000_000
@@ -27,6 +30,19 @@ const NewParameter = Parameter.extend({
   default: Parameter.shape.default.unwrap().optional(),
 })
 
+/** What saving a run would give. */
+export const RunPreview = z.object({
+  name: z.string(),
+  procedure: Procedure,
+  /** The values in it that could be parameters. */
+  proposals: z.array(NewParameter),
+  /** What it will not do, the shortfalls first. */
+  caveats: z.array(Caveat),
+  /** The model that `routines.suggestForRun` would ask. */
+  model: ModelChoice.pick({ provider: true, name: true }).optional(),
+})
+export type RunPreview = z.infer<typeof RunPreview>
+
 export const routineCommands = {
   /** By name. */
   'routines.list': { input: nothing, output: z.array(RoutineSummary), unredacted: true },
@@ -41,20 +57,21 @@ export const routineCommands = {
   },
   /** The latest version, unless another is named. */
   'routines.get': { input: atVersion, output: Routine, unredacted: true },
-  /** What saving this run would give, and the values in it that could be parameters. It keeps nothing. */
-  'routines.previewRun': {
-    input: run,
-    output: z.object({ name: z.string(), procedure: Procedure, proposals: z.array(NewParameter) }),
-    unredacted: true,
-  },
+  /** It keeps nothing, and asks no model. */
+  'routines.previewRun': { input: run, output: RunPreview, unredacted: true },
   'routines.saveRun': {
     input: run.extend({
       name: RoutineName,
       parameters: z.array(NewParameter).default([]),
       /** Adds a last step, which makes the page's text the result. */
       keepsPage: z.boolean().default(false),
+      /** Leaves out the last step by which a routine that falls short of its goal ends unconfirmed. */
+      acceptsShortfalls: z.boolean().default(false),
+      /** Saves what `routines.suggestForRun` has shown. */
+      suggestionId: z.uuid().optional(),
+      by,
     }),
-    output: Routine,
+    output: Routine.extend({ caveats: z.array(Caveat) }),
     unredacted: true,
   },
   'routines.create': {
@@ -128,5 +145,11 @@ export const routineCommands = {
 } as const satisfies Record<string, Contract>
 
 export const routineStreams = {
+  /** Has a model give a run's steps the loops, conditions and results of its goal. It ends with the work, and saves nothing. */
+  'routines.suggestForRun': {
+    input: run.extend({ model: ModelChoice.optional(), apiKey: clientsOwn.apiKey }),
+    output: z.object({ work: ModelWork, suggestion: z.object({ id: z.uuid(), preview: RunPreview }).optional() }),
+    unredacted: true,
+  },
   'routines.watchList': { input: nothing, output: z.array(RoutineSummary), unredacted: true },
 } as const satisfies Record<string, Contract>

@@ -59,6 +59,10 @@ export const PointedList = z.object({
 })
 export type PointedList = z.infer<typeof PointedList>
 
+/** A list as it stood at an address. */
+export const SeenList = PointedList.omit({ box: true }).extend({ url: z.string() })
+export type SeenList = z.infer<typeof SeenList>
+
 /** What there is to read at one element of a page. A cell is both a value and part of a list. */
 export const Pointed = z.object({ value: PointedValue.optional(), list: PointedList.optional() })
 export type Pointed = z.infer<typeof Pointed>

@@ -3,6 +3,7 @@ import { addOutputOptions, addReplayOptions, example, pairs, versionNumber } fro
 import type { OutputFlags } from '../runs/run-request.ts'
 import type { ExportFlags } from './routine-files.ts'
 import type { ReplayFlags } from './routine-run.ts'
+import type { SaveFlags } from './routine-save.ts'
 
 type Json = { json?: true }
 
@@ -15,11 +16,14 @@ function addRunCommands(routine: Command): void {
     .description('save a run as a routine')
     .requiredOption('--name <name>', 'what to call it')
     .option('--param <name=value>', 'wherever the run used this value, use an input (repeatable)', pairs)
-    .option('--json', 'print the routine as one JSON object')
+    .option('--suggest', "have the run's model, or that of Settings, add the goal's loops, conditions and results")
+    .option('--model <provider:name>', 'as --suggest, with this model')
+    .option('--base-url <url>', "the model's server")
+    .option('--yes', 'save what the model suggests without asking')
+    .option('--accept-shortfalls', 'let it end Done, even if it does only a part of its goal')
+    .option('--json', 'print the routine as one JSON object, with its caveats')
     .addHelpText('after', example('wheelhouse routine save RUN_ID --name invoices --param customer=Acme'))
-    .action(async (runId: string, flags: Json & { name: string; param?: Record<string, string> }) =>
-      (await import('./routines.ts')).save(runId, flags),
-    )
+    .action(async (runId: string, flags: SaveFlags) => (await import('./routine-save.ts')).save(runId, flags))
 
   const run = routine
     .command('run <name>')

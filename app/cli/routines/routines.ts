@@ -1,16 +1,15 @@
-import { WheelhouseError } from '#shared/errors'
-import { type Parameter, ParameterName, type Routine, RoutineName } from '#shared/model/routines'
+import type { Parameter, Procedure, Routine } from '#shared/model/routines'
 import { branchesOf, numberOfStep, sentenceOf, type Step } from '#shared/model/steps'
 import { REDACTED } from '#shared/secrets'
 import { amount } from '#shared/text/format'
 import { callEngine, callWithVault, withoutSecrets } from '../engine/with-engine.ts'
-import { parse, runIdOf } from '../runs/run-request.ts'
+import { runIdOf } from '../runs/run-request.ts'
 import { confirmRemoval, listOfDependents } from '../terminal/ask.ts'
 import { codeLines, columns, oneLine, printJson, printNote, printText } from '../terminal/terminal.ts'
 
 type Json = { json?: true }
 
-function section(title: string, body: string): string[] {
+export function section(title: string, body: string): string[] {
   return body ? [`\n${title}:\n${body.replace(/^/gm, '  ')}`] : []
 }
 
@@ -31,10 +30,18 @@ function stepLines(steps: Step[], all = steps): string[] {
   ])
 }
 
-/** A line about the routine, and then what it takes and does. */
-export function printRoutine(heading: string, routine: Routine, { json }: Json): void {
+/** What a routine takes and does. */
+export function contentsOf({ url, parameters, steps }: Procedure): string[] {
+  return [
+    `Starts at ${oneLine(url)}`,
+    ...section('Inputs', columns(parameters.map(parameterRow))),
+    ...section('Steps', stepLines(steps).join('\n')),
+  ]
+}
+
+/** A line about the routine, its contents, and then any `remarks`. */
+export function printRoutine(heading: string, routine: Routine, { json }: Json, remarks: string[] = []): void {
   if (json) return printJson(routine)
-  const { url, parameters, steps } = routine.procedure
   const versions = routine.versions.map(({ number, createdAt, note }) => [
     String(number),
     new Date(createdAt).toLocaleString(),
@@ -44,22 +51,11 @@ export function printRoutine(heading: string, routine: Routine, { json }: Json):
     [
       heading,
       ...(routine.notice ? [routine.notice] : []),
-      `Starts at ${oneLine(url)}`,
-      ...section('Inputs', columns(parameters.map(parameterRow))),
-      ...section('Steps', stepLines(steps).join('\n')),
+      ...contentsOf(routine.procedure),
       ...section('Versions', versions.length > 1 ? columns(versions) : ''),
+      ...remarks,
     ].join('\n'),
   )
-}
-
-export async function save(id: string, flags: Json & { name: string; param?: Record<string, string> }): Promise<void> {
-  const runId = runIdOf(id)
-  const name = parse('--name', RoutineName, flags.name)
-  const parameters = Object.entries(flags.param ?? {}).map(([key, value]) => {
-    if (value === '') throw new WheelhouseError('usage', `--param ${key}: Give the value that the run used`)
-    return { name: parse(`--param ${key}`, ParameterName, key), value }
-  })
-  printRoutine(`Saved "${name}".`, await callWithVault('routines.saveRun', { runId, name, parameters }), flags)
 }
 
 export async function accept(id: string): Promise<void> {

@@ -5,23 +5,13 @@ import { withoutChosenFolders } from '#main/routines/chosen-folders'
 import { playwrightScript } from '#main/routines/export/playwright/script'
 import { noticeOfFolders, noticeOfImport, readRoutineFile, writeRoutineFile } from '#main/routines/export/routine-file'
 import { acceptFixes } from '#main/routines/fixes'
-import {
-  addParameter,
-  addParameters,
-  inferredType,
-  proposeParameters,
-  readParameter,
-} from '#main/routines/inputs/parameters'
+import { addParameter, readParameter } from '#main/routines/inputs/parameters'
 import { withoutKeptSecrets, withSecretInputs } from '#main/routines/inputs/secret-inputs'
 import { matchRoutines } from '#main/routines/matching/match'
-import { endingWithPage, procedureOfRun } from '#main/routines/record/from-run'
-import { withPlainBraces } from '#main/routines/record/plain-braces'
 import { repeatSteps } from '#main/routines/record/repeat-steps'
-import { rewrite } from '#main/routines/rewrite'
 import { withoutTaughtWrites, withTaughtWritesOf } from '#main/routines/taught-writes'
 import { problemsOf } from '#main/routines/validate'
 import type { Redactor } from '#main/secrets/redactor'
-import { RunSecrets } from '#main/secrets/run-secrets'
 import {
   type DependentSources,
   dependentsOfChange,
@@ -30,12 +20,9 @@ import {
   dependentsOfRoutine,
 } from '#main/upkeep/dependents'
 import type { routineCommands as contracts } from '#shared/commands/routines'
-import { WheelhouseError } from '#shared/errors'
-import type { Procedure } from '#shared/model/routines'
-import { stateOf } from '#shared/model/runs/events'
 import type { Handlers } from '../handlers.ts'
 
-type RoutineCommand = Exclude<keyof typeof contracts, 'routines.run'>
+type RoutineCommand = Exclude<keyof typeof contracts, 'routines.run' | 'routines.previewRun' | 'routines.saveRun'>
 
 interface Services extends DependentSources {
   allRuns: AllRuns
@@ -43,18 +30,8 @@ interface Services extends DependentSources {
   redactor: Redactor
 }
 
-const LONGEST_PROPOSED_NAME = 60
-
-/** The start of a goal, cut at the end of a phrase, or else visibly. */
-function nameFor({ intent }: Procedure): string {
-  const [line = ''] = intent.split(/\n|\.\s|\.$/)
-  if (line.length <= LONGEST_PROPOSED_NAME) return line.trim() || 'Routine'
-  const start = line.slice(0, LONGEST_PROPOSED_NAME).trim()
-  return /^(.{20,}?)(?:[,;:]| and| then) /.exec(start)?.[1] ?? `${start.replace(/\s+\S*$/, '')}…`
-}
-
 /** The operator's own run of a routine is not held to what its author is held to. */
-function noticeOfAuthor(program: string): string {
+export function noticeOfAuthor(program: string): string {
   return `${program} wrote or changed this routine. Read its steps and scripts before you run it yourself.`
 }
 
@@ -62,35 +39,10 @@ function noticeOfAuthor(program: string): string {
 export function routineCommands(services: Services): Pick<Handlers['commands'], RoutineCommand> {
   const { library, environments, allRuns, redactor } = services
 
-  /** With `isWhole`, the secrets of the addresses that the run was given are put back, to be sealed. */
-  async function procedureOf(runId: string, { isWhole = false } = {}): Promise<Procedure> {
-    const events = await allRuns.eventsSoFar(runId)
-    const { phase } = stateOf(events)
-    if (phase !== 'finished' && phase !== 'resting')
-      throw new WheelhouseError('usage', 'This run has not ended. Wait for it, or stop it, and then save it.')
-    const procedure = withPlainBraces(procedureOfRun(redactor.json(events)))
-    if (!isWhole || !/[=:]\[secret\]/.test(JSON.stringify({ ...procedure, intent: '' })))
-      return withSecretInputs(procedure)
-    const secrets = RunSecrets.of(redactor, await allRuns.request(runId, events))
-    return withSecretInputs(rewrite(procedure, { address: (address) => secrets.fillAddress(address) }))
-  }
-
   return {
     'routines.list': () => library.list(),
     'routines.match': ({ goal, url }) => matchRoutines(library.list(), goal, url),
     'routines.get': ({ routine, version }) => library.get(routine, version),
-    'routines.previewRun': async ({ runId }) => {
-      const procedure = await procedureOf(runId)
-      const proposals = proposeParameters(procedure, procedure.intent).map((each) => ({
-        ...each,
-        type: inferredType(procedure, each.value),
-      }))
-      return { name: library.freeName(nameFor(procedure)), procedure, proposals }
-    },
-    'routines.saveRun': async ({ runId, name, parameters, keepsPage }) => {
-      const procedure = addParameters(await procedureOf(runId, { isWhole: true }), parameters)
-      return library.create(name, keepsPage ? endingWithPage(procedure) : procedure, 'Saved from a run')
-    },
     'routines.create': async ({ name, procedure, by }) =>
       by
         ? library.create(

@@ -15,6 +15,7 @@ import { Launches, whenGone } from './launches.ts'
 import { liveCommands, liveStreams } from './live-commands.ts'
 import { recordingCommands, recordingStreams } from './recording-commands.ts'
 import { routineCommands } from './routine-commands.ts'
+import { savingHandlers } from './saving-commands.ts'
 import { scheduleCommands, scheduleStreams } from './schedule-commands.ts'
 import type { Services } from './services.ts'
 import { showingCommands, showingStreams } from './showing-commands.ts'
@@ -32,6 +33,7 @@ export function commandTable(services: Services): Handlers {
     model.provider === 'local'
       ? localModels.test(model.name, signal)
       : testModel(model, { store, vault, redactor, apiKey }, signal)
+  const saving = savingHandlers(services)
   const upkeep = upkeepHandlers(services, tryModel)
 
   async function followUp(runId: string, goal: string): Promise<GoalRun> {
@@ -96,6 +98,7 @@ export function commandTable(services: Services): Handlers {
       ...sessionCommands(runs, launch),
       ...historyCommands(services),
       ...routineCommands(services),
+      ...saving.commands,
       ...recordingCommands(services.recordings, runs, launch),
       ...showingCommands(runs),
       ...batchCommands(services),
@@ -143,6 +146,7 @@ export function commandTable(services: Services): Handlers {
       'runs.addressOffer': ({ runId }, signal) => offers.watchAddress(runId, signal),
       'actions.serve': (offer, signal) => customActions.serve(offer, signal),
       'routines.watchList': (_, signal) => services.library.watch(signal),
+      ...saving.streams,
       ...recordingStreams(services.recordings),
       ...showingStreams(runs),
       ...batchStreams(services),

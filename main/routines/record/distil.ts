@@ -16,6 +16,7 @@ import type { ActionStep } from '#shared/model/steps/action'
 import type { SignInStep } from '#shared/model/steps/sign-in'
 import { withoutFragment } from '#shared/text/address'
 import { withLateReformats } from './late-reformats.ts'
+import { readStepOf } from './read-steps.ts'
 
 /** Those of a sign-in that enter nothing, such as "Next" and "Remember me", come no more than this many in a row. */
 const MOST_MOVES_BETWEEN_ENTRIES = 3
@@ -156,7 +157,7 @@ function stepOfMove(move: Move): Step {
     !entry ||
     entry === 'username' ||
     (placeholder && !/^code(_\d+)?\.given$/.test(`${placeholder.name}.${placeholder.field}`))
-  if (isKept) return actionStep(move)
+  if (isKept) return readStepOf(move, move.id ?? newStepId()) ?? actionStep(move)
   return { kind: 'person', id: newStepId(), reason: `Fill in ${target ? labelOf(target) : 'the secret field'}.` }
 }
 

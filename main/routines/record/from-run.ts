@@ -1,6 +1,7 @@
 import { isIn } from '#main/actions/traits'
 import { distinct, taughtBy } from '#main/writes/likeness'
 import { WheelhouseError } from '#shared/errors'
+import type { Action } from '#shared/model/actions'
 import type { Move } from '#shared/model/recordings'
 import { Procedure } from '#shared/model/routines'
 import { routineOf } from '#shared/model/runs'
@@ -10,9 +11,19 @@ import type { Step } from '#shared/model/steps'
 import { madeAs } from '../accounts.ts'
 import { newStepId, pageToReturnTo, stepsOf, withFileParameters } from './distil.ts'
 import { asTaught } from './lesson.ts'
+import { withOwnNames } from './read-steps.ts'
+import { ReportedRows, type Shortfall } from './saving/reported-rows.ts'
 
-/** A routine's own steps that only read are journalled under these types. */
-const READING_STEPS = ['check', 'extract']
+/** What a run did. */
+interface Chore {
+  procedure: Procedure
+  /** Those that its steps were made of. */
+  moves: Move[]
+  shortfalls: Shortfall[]
+}
+
+/** A routine's own steps that only read are journalled as these, which tell too little to be done again. */
+const isReadingStep = ({ type, as }: Action): boolean => type === 'check' || (type === 'extract' && as === undefined)
 
 /** What stands for a takeover in which nothing was taught. */
 function takeoverStep(
@@ -27,13 +38,13 @@ function takeoverStep(
 
 /** A step that did not end well counts only if what it wrote went through all the same. */
 function moveOf(
-  { status, move }: Extract<RunEvent, { type: 'outcome' }>,
+  { step, status, move }: Extract<RunEvent, { type: 'outcome' }>,
   writes: Write[] | undefined,
 ): Move | undefined {
-  if (!move || isIn(move.action, 'lookup') || READING_STEPS.includes(move.action.type)) return undefined
+  if (!move || isIn(move.action, 'lookup') || isReadingStep(move.action)) return undefined
   const accepted = writes?.filter(({ outcome }) => outcome === 'accepted')
   return status === 'done' || accepted?.length
-    ? { ...move, writes: accepted && distinct(accepted.map(taughtBy)) }
+    ? { ...move, id: `step-${step}`, writes: accepted && distinct(accepted.map(taughtBy)) }
     : undefined
 }
 
@@ -55,7 +66,7 @@ function assertWhole(events: RunEvent[], writes: Write[]): void {
 }
 
 /** The steps of a run that took effect, as a routine. */
-export function procedureOfRun(events: RunEvent[]): Procedure {
+export function choreOfRun(events: RunEvent[]): Chore {
   const [first] = events
   if (first?.type !== 'created') throw new WheelhouseError('failed', 'The start of this run was not recorded.')
   const { spec } = first
@@ -67,8 +78,17 @@ export function procedureOfRun(events: RunEvent[]): Procedure {
   const writes = first.version > 1 ? writesOf(events) : undefined
   assertWhole(events, writes ?? [])
 
+  // An earlier release had no extract, and did not note where the agent's rows came from.
+  const hasExtracted = events.some((event) => event.type === 'intent' && event.action.type === 'extract')
+
   const steps: Step[] = []
   const moves: Move[] = []
+  const distilled: Move[] = []
+  const reported = new ReportedRows()
+  function stepsSoFar(): Step[] {
+    distilled.push(...moves)
+    return stepsOf(withOwnNames(moves.splice(0)))
+  }
   let reason: string | null = null
   let lesson: Step[] | undefined
   let user: string | undefined
@@ -79,7 +99,7 @@ export function procedureOfRun(events: RunEvent[]): Procedure {
     if (event.type === 'intent' && event.action.type === 'script')
       script = { stepId: event.place?.stepId, code: String(event.action.code) }
     if (event.type === 'output' && script)
-      steps.push(...stepsOf(moves.splice(0)), { kind: 'script', id: newStepId(), code: script.code })
+      steps.push(...stepsSoFar(), { kind: 'script', id: newStepId(), code: script.code })
     const move =
       event.type === 'outcome' &&
       !script &&
@@ -88,25 +108,27 @@ export function procedureOfRun(events: RunEvent[]): Procedure {
         writes?.filter(({ step }) => step === event.step),
       )
     if (move) moves.push(move)
+    if (event.type === 'collected' && (event.list !== undefined || !hasExtracted))
+      reported.take(event.rows, event.list ?? null, moves)
     if (event.type === 'state' && event.state.phase === 'takeover') ({ reason } = event.state)
     if (event.type === 'signed_in') ({ user } = event)
     if (event.type === 'fix' && event.fix.kind === 'lesson')
       lesson = asTaught(event.fix.steps, { ...routineOf(spec)?.values, ...event.fix.values })
     if (event.type !== 'handed_back') continue
-    steps.push(...stepsOf(moves.splice(0)), ...(lesson ?? [takeoverStep(event, reason, user)]))
+    steps.push(...stepsSoFar(), ...(lesson ?? [takeoverStep(event, reason, user)]))
     lesson = user = undefined
   }
-  steps.push(...stepsOf(moves))
+  steps.push(...stepsSoFar())
   if (steps.length === 0) throw new WheelhouseError('usage', 'This run did nothing that a routine could repeat.')
   const [account] = events.flatMap((event) => (event.type === 'signed_in' && event.account) || [])
   // An earlier release did not note that.
-  return madeAs(
+  const procedure = madeAs(
     account ?? (first.version === 1 ? (spec.login ?? undefined) : undefined),
     withFileParameters(Procedure.parse({ url: spec.url, intent: spec.goal, steps })),
   )
-}
-
-/** The agent's answer was in its own words. The nearest that a replay has is the page on which it was found. */
-export function endingWithPage(procedure: Procedure): Procedure {
-  return { ...procedure, steps: [...procedure.steps, { kind: 'extract', id: newStepId(), as: 'page', format: 'text' }] }
+  const lostReads = spec.kind !== 'goal' && spec.kind !== 'program' && events.some(({ type }) => type === 'extract')
+  const ofReplay = lostReads
+    ? [{ text: 'It does not read what the steps of this run read. Copy that routine instead.' }]
+    : []
+  return { procedure, moves: distilled, shortfalls: [...reported.shortfalls, ...ofReplay] }
 }

@@ -14,13 +14,14 @@ import { checked } from '#renderer/ui/forms/form.tsx'
 import { TextField } from '#renderer/ui/forms/text-field.tsx'
 import { useTask } from '#renderer/ui/hooks/use-task.ts'
 import { showRoutine } from '#renderer/ui/navigation.ts'
-import type { OutputOf } from '#shared/commands'
+import type { RunPreview } from '#shared/commands/routines'
 import { type Parameter, ParameterName, RoutineName } from '#shared/model/routines'
-import { sentenceOf, stepsOfKind } from '#shared/model/steps'
+import { allSteps, sentenceOf, stepsOfKind } from '#shared/model/steps'
 import styles from './routines.module.css'
+import { Remarks, Shortfalls } from './saving-caveats.tsx'
+import { ModelSuggestion, type Suggestion } from './saving-suggestion.tsx'
 
-type Preview = OutputOf<'routines.previewRun'>
-type Proposal = Preview['proposals'][number] & { wanted: boolean }
+type Proposal = RunPreview['proposals'][number] & { wanted: boolean }
 
 function ProposalFields({
   proposal,
@@ -81,45 +82,72 @@ interface RunToSave {
   hasAnswer: boolean
 }
 
+const proposalsOf = ({ proposals }: RunPreview): Proposal[] =>
+  proposals.map((each) => ({ ...each, default: each.value, wanted: true }))
+
+/** One that the routine has whatever is ticked. */
+function inputInWords({ name, type, secret, default: preset }: Parameter): string {
+  if (!secret) return `${name}: ${TYPE_LABELS[type].toLowerCase()}${preset === null ? '' : `, by default “${preset}”`}`
+  return `${name}: a secret. ${preset === null ? 'It was not kept, so you give it for each run or schedule.' : 'It is kept in the vault.'}`
+}
+
 function SaveDialog({
   runId,
   hasAnswer,
-  preview,
+  plain,
   onClose,
-}: RunToSave & { preview: Preview; onClose: () => void }): ReactNode {
-  const { steps } = preview.procedure
+}: RunToSave & { plain: RunPreview; onClose: () => void }): ReactNode {
+  const [suggestion, setSuggestion] = useState<Suggestion>()
+  const { procedure, caveats } = suggestion?.preview ?? plain
+  const { steps } = procedure
   const changing = stepsOfKind(steps, 'action').filter(({ writes }) => writes?.length)
-  const [name, setName] = useState(preview.name)
+  const reads = stepsOfKind(steps, 'extract').length > 0
+  const [name, setName] = useState(plain.name)
   const [keepsPage, setKeepsPage] = useState(false)
-  const [proposals, setProposals] = useState<Proposal[]>(
-    preview.proposals.map((each) => ({ ...each, default: each.value, wanted: true })),
-  )
+  const [acceptsShortfalls, setAcceptsShortfalls] = useState(false)
+  const [proposals, setProposals] = useState(proposalsOf(plain))
+
+  function review(next?: Suggestion): void {
+    setSuggestion(next)
+    setProposals(proposalsOf(next?.preview ?? plain))
+  }
 
   async function save(): Promise<void> {
     const parameters = proposals
       .filter(({ wanted }) => wanted)
       .map((proposal) => ({ ...proposal, name: checked(ParameterName, proposal.name) }))
-    showRoutine(
-      await callWithVault('routines.saveRun', { runId, name: checked(RoutineName, name), parameters, keepsPage }),
-    )
+    const choices = { parameters, keepsPage, acceptsShortfalls, suggestionId: suggestion?.id }
+    showRoutine(await callWithVault('routines.saveRun', { runId, name: checked(RoutineName, name), ...choices }))
   }
 
   return (
     <FormDialog
       title="Save as routine"
       description="It can then be replayed with no model. Dead ends and failed steps are left out."
+      size={reads ? 'wide' : 'medium'}
       action="Save routine"
       failure="The routine was not saved"
       onSubmit={save}
       onClose={onClose}
     >
       <TextField label="Name" value={name} onChange={setName} />
-      {proposals.length > 0 && (
+      <Shortfalls caveats={caveats} acceptsShortfalls={acceptsShortfalls} onAccept={setAcceptsShortfalls} />
+      {plain.model && plain.caveats.length > 0 && (
+        <ModelSuggestion runId={runId} model={plain.model.name} onSuggestion={review} />
+      )}
+      <details className={styles.disclosure} open={reads || suggestion !== undefined}>
+        <summary>{formatAmount(allSteps(steps).length, 'step')}</summary>
+        <StepList steps={steps} startUrl={procedure.url} />
+      </details>
+      {proposals.length + procedure.parameters.length > 0 && (
         <div>
           <h3>Inputs</h3>
-          <small>A ticked value gets a name, and can be another in each run.</small>
+          {proposals.length > 0 && <small>A ticked value gets a name, and can be another in each run.</small>}
         </div>
       )}
+      {procedure.parameters.map((parameter) => (
+        <p key={parameter.name}>{inputInWords(parameter)}</p>
+      ))}
       {proposals.map((proposal, index) => (
         <ProposalFields
           key={index}
@@ -127,7 +155,7 @@ function SaveDialog({
           onChange={(next) => setProposals(proposals.with(index, next))}
         />
       ))}
-      {hasAnswer && (
+      {hasAnswer && !reads && (
         <>
           <div>
             <h3>Result</h3>
@@ -147,16 +175,13 @@ function SaveDialog({
           <small>To be asked each time, edit that step once the routine is saved.</small>
         </ChangesBox>
       )}
-      <details className={styles.disclosure}>
-        <summary>{formatAmount(steps.length, 'step')}</summary>
-        <StepList steps={steps} startUrl={preview.procedure.url} />
-      </details>
+      <Remarks caveats={caveats} />
     </FormDialog>
   )
 }
 
 export function SaveRunButton({ runId, hasAnswer }: RunToSave): ReactNode {
-  const [preview, setPreview] = useState<Preview | null>(null)
+  const [preview, setPreview] = useState<RunPreview | null>(null)
   const [, start] = useTask()
   return (
     <>
@@ -167,7 +192,7 @@ export function SaveRunButton({ runId, hasAnswer }: RunToSave): ReactNode {
       >
         Save as routine
       </Button>
-      {preview && <SaveDialog runId={runId} hasAnswer={hasAnswer} preview={preview} onClose={() => setPreview(null)} />}
+      {preview && <SaveDialog runId={runId} hasAnswer={hasAnswer} plain={preview} onClose={() => setPreview(null)} />}
     </>
   )
 }

@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { Action } from '../actions.ts'
 import { Box } from '../geometry.ts'
 import { Place } from '../places.ts'
+import { SeenList } from '../readings.ts'
 import { Move } from '../recordings.ts'
 import { Row } from '../results.ts'
 import { Fix, RoutineVersion } from '../routines.ts'
@@ -70,8 +71,8 @@ export const RunHappening = z.discriminatedUnion('type', [
   z.object({ type: z.literal('plan'), items: z.array(z.string()), current: z.int() }),
   /** What the agent wants to remember. `replaces`: in place of all its earlier notes. */
   z.object({ type: z.literal('note'), text: z.string(), replaces: z.literal(true).optional() }),
-  /** More rows of the list that the agent collects. */
-  z.object({ type: z.literal('collected'), rows: z.array(Row) }),
+  /** More rows of the list that the agent collects. Where it reported them itself, `list` is the page's that had them, if any. */
+  z.object({ type: z.literal('collected'), rows: z.array(Row), list: SeenList.nullable().optional() }),
   /** A resting run has been given another goal. `answer` is the result or the error of the earlier one. */
   z.object({ type: z.literal('follow_up'), goal: z.string(), earlier: z.string(), answer: z.string().optional() }),
   /** From Wheelhouse to the operator, such as a reply that had to be asked for again, or a step that they skipped. */

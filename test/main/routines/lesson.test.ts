@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { procedureOfRun } from '#main/routines/record/from-run'
+import { choreOfRun } from '#main/routines/record/from-run'
 import { lessonOf } from '#main/routines/record/lesson'
 import { RunRequest } from '#shared/model/runs'
 import { JOURNAL_VERSION, RunEvent } from '#shared/model/runs/events'
@@ -27,5 +27,5 @@ test('a run that was taught a step is saved with what was typed, and not with it
     { type: 'fix', fix: lessonOf(TAUGHT, REPLACED) },
     { type: 'handed_back', url: START, signedIn: false },
   ].map((happening) => RunEvent.parse({ ...happening, at: 0 }))
-  expect(procedureOfRun(events).steps).toMatchObject([{ action: TAUGHT[0]!.action }])
+  expect(choreOfRun(events).procedure.steps).toMatchObject([{ action: TAUGHT[0]!.action }])
 })

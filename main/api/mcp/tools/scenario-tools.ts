@@ -5,7 +5,9 @@ import { WheelhouseError } from '#shared/errors'
 import { allSteps, type Step } from '#shared/model/steps'
 import { BLANK_PAGE } from '#shared/text/address'
 import { changeableScenario, checkNoBatch } from '../operators-own.ts'
-import { defineTool, DONE, Done, doneAffecting } from '../tool.ts'
+import { specOfClientRun } from '../run-report.ts'
+import { defineTool, DONE, Done, doneAffecting, PAGE_TEXT } from '../tool.ts'
+import { followRun } from '../waiting.ts'
 import { readParameters, readStep, shownStep, STEP_FORMS, WrittenParameters, WrittenStep } from '../written-steps.ts'
 
 export const OfScenario = z.object({ id: z.string() })
@@ -42,6 +44,20 @@ parameters: [{name,default?}], used as {{name}}, or in a script as helpers.param
       }
       const { id } = await client.call('routines.create', { name, procedure, by: starter.client.name })
       return { id }
+    },
+  }),
+  defineTool({
+    name: 'save_run',
+    description: 'Save an ended run as a scenario. params: {name: a value that it used}. Tell the user the caveats.',
+    effect: 'adds',
+    input: z.object({ runId: z.string(), name: z.string(), params: z.record(z.string(), z.string()).optional() }),
+    output: OfScenario.loose(),
+    async run({ runId, name, params = {} }, call) {
+      specOfClientRun(await followRun(runId, call, () => true))
+      const parameters = Object.entries(params).map(([key, value]) => ({ name: key, value }))
+      const request = { runId, name, parameters, by: call.starter.client.name }
+      const { id, procedure, caveats } = await call.client.call('routines.saveRun', request)
+      return { ...PAGE_TEXT, id, steps: procedure.steps.map(shownStep), caveats }
     },
   }),
   defineTool({

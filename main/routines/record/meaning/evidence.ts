@@ -16,8 +16,8 @@ export class Evidence {
     this.said = said
   }
 
-  moveOf({ id }: Step): Move | undefined {
-    return this.#moves.get(id)
+  moveOf(step: Step | undefined): Move | undefined {
+    return step && this.#moves.get(step.id)
   }
 
   textReadBy(step: Step): string | undefined {

@@ -1,12 +1,13 @@
 /** A value that was read, and then typed, chosen, opened or used to pick a row, is taken afresh in each run. */
 
 import type { Procedure } from '#shared/model/routines'
-import { allSteps, branchesOf, mapSteps, type Step, withBranches } from '#shared/model/steps'
+import { allSteps, branchesOf, kindOfStep, mapSteps, type Step, withBranches } from '#shared/model/steps'
 import { textsOfStep } from '../../rewrite.ts'
 import { namesIn, onlyNameIn, type Values } from '../../templates.ts'
 import type { Evidence, ListRow } from './evidence.ts'
 import { ReadList, sourcesIn } from './list-rows.ts'
 import { isDistinctive, linked, type Source } from './sources.ts'
+import { wishesIn } from './wishes.ts'
 
 /** A step that holds others is linked through them. */
 const isHolder = (step: Step): boolean => step.kind !== 'sign_in' && branchesOf(step).length > 0
@@ -18,10 +19,11 @@ function linkTexts(steps: Step[], before: Source[], evidence: Evidence): Step[] 
     const result = isHolder(step)
       ? withBranches(step, (inner) => linkTexts(inner, sources, evidence))
       : linked(step, sources)
-    if (step.kind !== 'extract') return result
+    const name = kindOfStep(step).gives?.(step)?.name
+    if (name === undefined) return result
     const text = evidence.textReadBy(step)?.trim() ?? ''
-    const own = isDistinctive(text) || !evidence.wasSaid(text) ? [{ reference: step.as, text }] : []
-    sources = [...own, ...sources.filter(({ reference }) => reference !== step.as)]
+    const own = isDistinctive(text) || !evidence.wasSaid(text) ? [{ reference: name, text }] : []
+    sources = [...own, ...sources.filter(({ reference }) => reference !== name)]
     return result
   })
 }
@@ -57,11 +59,13 @@ function linkItems(steps: Step[], list: ReadList, evidence: Evidence): Step[] {
   })
 }
 
-/** Outside a for each, one row can be found again only if it is clear why it was the one. */
-function linkOneRow(steps: Step[], list: ReadList, evidence: Evidence): Step[] {
-  const [row = list.rowSaid, another] = list.rowsUsedBy(allSteps(steps))
-  if (!row || another) return steps
-  return row === list.rows[0] && row !== list.rowSaid ? linkRow(steps, row, `${list.name}.1`, evidence) : steps
+/** Outside a for each, a row is taken for the first only if nothing speaks for another reason why it was the one. */
+function linkFirstRow(steps: Step[], list: ReadList, evidence: Evidence): Step[] {
+  const [row, another] = list.rowsUsedBy(allSteps(steps))
+  if (!row || another || row !== list.rows[0]) return steps
+  const { each, all, condition, filter } = wishesIn(evidence.said)
+  const isChosen = each ?? all ?? condition ?? filter ?? (list.rows.length > 1 && list.filterFor([row], 'row'))
+  return isChosen ? steps : linkRow(steps, row, `${list.name}.1`, evidence)
 }
 
 function linkCells(given: Step[], evidence: Evidence): Step[] {
@@ -71,7 +75,10 @@ function linkCells(given: Step[], evidence: Evidence): Step[] {
     const list = ReadList.of(step, evidence)
     if (!list) continue
     const later = linkItems(steps.slice(index + 1), list, evidence)
-    steps = [...steps.slice(0, index + 1), ...(usesValue(later, list.name) ? later : linkOneRow(later, list, evidence))]
+    steps = [
+      ...steps.slice(0, index + 1),
+      ...(usesValue(later, list.name) ? later : linkFirstRow(later, list, evidence)),
+    ]
   }
   return steps
 }

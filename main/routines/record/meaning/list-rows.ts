@@ -21,9 +21,10 @@ export class ReadList {
   readonly #keys: { row: ListRow; text: string; folded: string }[]
   readonly #evidence: Evidence
 
-  static of(step: Step, evidence: Evidence): ReadList | undefined {
+  static of(step: Step | undefined, evidence: Evidence): ReadList | undefined {
+    if (step?.kind !== 'extract') return undefined
     const rows = evidence.rowsReadBy(step)
-    return rows && step.kind === 'extract' ? new ReadList(step.as, rows, evidence) : undefined
+    return rows && new ReadList(step.as, rows, evidence)
   }
 
   private constructor(name: string, rows: ListRow[], evidence: Evidence) {
@@ -54,6 +55,10 @@ export class ReadList {
 
   rowsUsedBy(steps: Step[]): ListRow[] {
     return [...new Set(steps.map((step) => this.rowUsedBy(step)).filter((row) => row !== undefined))]
+  }
+
+  usesRow(step: Step, row: ListRow): boolean {
+    return sourcesIn(row, 'row').some((source) => !this.#evidence.wasSaid(source.text) && uses(step, source))
   }
 
   /** The one row that the operator has named, if there is just one. */

@@ -9,7 +9,7 @@ import type { SetStep } from '#shared/model/steps/set'
 import { decimalSignOf, numbersIn, plainFigure } from '#shared/text/numbers'
 import { templating } from '../../inputs/parameters.ts'
 import { isHiddenText } from '../../interpreter/scope.ts'
-import { rewriteStep } from '../../rewrite.ts'
+import { actionSteps, rewriteStep } from '../../rewrite.ts'
 import type { Rewriter } from '../../steps/definition.ts'
 import { rowKeyOf } from '../../targets/rows.ts'
 import { onlyNameIn } from '../../templates.ts'
@@ -29,6 +29,13 @@ const isUsable = ({ reference, text }: Source): boolean =>
   /[\p{L}\p{N}]/u.test(text) && !isHiddenText(text) && onlyNameIn(`{{${reference}}}`) === reference
 
 export const wordsIn = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []
+
+/** What the steps type or choose. */
+export const enteredIn = (steps: Step[]): string[] =>
+  actionSteps(steps).flatMap(({ action }) => {
+    const text = isIn(action, 'wait') ? undefined : (action.text ?? action.option)
+    return typeof text === 'string' && text.trim() !== '' ? text : []
+  })
 
 function rewriterOf({ reference, text }: Source, step: Step): Rewriter {
   const { description: parameterise, ...texts } = templating(text, reference)

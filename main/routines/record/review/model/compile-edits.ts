@@ -4,7 +4,8 @@ import { isInFormat } from '#main/values/date-formats'
 import { refuse } from '#shared/errors'
 import { RowAnswer } from '#shared/model/drafts'
 import { type Parameter, ParameterName } from '#shared/model/routines'
-import { addParameter } from '../../../inputs/parameters.ts'
+import { addParameter, templating } from '../../../inputs/parameters.ts'
+import { rewrite } from '../../../rewrite.ts'
 import { answerRow, recordedRowOf } from '../row-questions.ts'
 import { defineEdit, type Edit, numberOf, quoted, StepId, stepOf, withSteps } from './edit.ts'
 
@@ -31,25 +32,27 @@ const nameSteps = defineEdit({
   },
 })
 
-const makeParameter = defineEdit({
+export const makeParameter = defineEdit({
   name: 'add_parameter',
   description: 'Makes a parameter of a value, wherever the steps use it.',
   fields: z.object({
     name: z.string().pipe(ParameterName),
     value: line(20_000).describe('Exactly as the steps have it now'),
+    also: z.array(line(20_000)).max(20).default([]).describe('What other rounds of the same work had in its place'),
     type: z.enum(['text', 'number', 'date']).optional(),
     default: line(20_000)
       .optional()
       .describe('Leave it out to keep the value. For a date it may be words, such as "first day of last month"'),
     format: line(60).optional().describe('For a date: the Unicode pattern that the value is in, such as dd/MM/yyyy'),
   }),
-  apply(draft, { default: wanted, ...wish }, said) {
+  apply(draft, { default: wanted, also, ...wish }, said) {
     const { name, value, type, format } = wish
     if (format && !isInFormat(value, format)) refuse(`"${value}" is not in the format ${format}.`)
     const preset = wanted && defaultFrom(wanted, type, [said, value])
+    const added = addParameter(draft.procedure, { ...wish, default: preset })
     return {
-      draft: { ...draft, procedure: addParameter(draft.procedure, { ...wish, default: preset }) },
-      note: `Made “${value}” the parameter ${name}${preset && preset !== value ? `, by default “${preset}”` : ''}.`,
+      draft: { ...draft, procedure: also.reduce((result, other) => rewrite(result, templating(other, name)), added) },
+      note: `Made “${value}” the input ${name}${preset && preset !== value ? `, by default “${preset}”` : ''}.`,
     }
   },
 })

@@ -17,13 +17,43 @@ import { REVISION_EDITS } from './revision-edits.ts'
 const MOST_CALLS = 30
 const MOST_REFUSALS_IN_A_ROW = 3
 const LONGEST_SUMMARY = 1000
+const MOST_LEFT = 5
 
-const Finish = z.object({ summary: z.string().describe('One or two sentences for the operator') })
+const Finish = z.object({
+  summary: z.string().catch('').describe('One or two sentences for the operator'),
+  not_done: z
+    .array(z.string())
+    .optional()
+    .catch([])
+    .describe('A sentence for each thing that the operator asked for and that the routine still does not do'),
+})
 const FINISH = toolOf('finish', 'Ends your work.', Finish)
 
 interface EditOptions extends AskOptions {
   redactor: Redactor
   onEdit: (edited: Edited) => void
+}
+
+export interface Assignment {
+  draft: Draft
+  /** All that the operator wrote. */
+  said: string
+  instructions: string
+  edits: Edit[]
+  /** `history` holds what came of each call so far. */
+  describe: (draft: Draft, history: string[]) => string
+}
+
+interface Finished {
+  draft: Draft
+  summary: string
+  notDone: string[]
+}
+
+function lastWordsOf(input: unknown): Omit<Finished, 'draft'> {
+  const { summary = '', not_done: left = [] } = Finish.safeParse(input).data ?? {}
+  const notDone = left.flatMap((each) => each.trim().slice(0, LONGEST_SUMMARY) || []).slice(0, MOST_LEFT)
+  return { summary: summary.slice(0, LONGEST_SUMMARY), notDone }
 }
 
 /** Where it goes when its parameters take their defaults. */
@@ -57,22 +87,19 @@ function applyCall(before: Draft, reply: Reply, edits: Edit[], said: string): Ed
 }
 
 /** Asks for one edit after another, until the model finishes. A refused edit is explained to it, and does nothing. */
-export async function editWithModel(
+export async function workOn(
   model: Model,
-  task: ModelTask,
-  { redactor, onEdit, ...options }: EditOptions,
-): Promise<{ draft: Draft; summary: string }> {
-  let { draft } = task
-  const edits = task.request === null ? COMPILE_EDITS : REVISION_EDITS
-  const said = `${draft.procedure.intent}\n${task.request ?? ''}`
+  { instructions, edits, said, describe, ...assignment }: Assignment,
+  { onEdit, ...options }: Omit<EditOptions, 'redactor'>,
+): Promise<Finished> {
+  let { draft } = assignment
   const history: string[] = []
   let refusals = 0
 
   while (history.length < MOST_CALLS) {
-    const text = describeWork(task, draft, history, redactor)
-    const reply = await model.ask({ instructions: INSTRUCTIONS, tools: [...edits, FINISH], text, image: null }, options)
-    if ('tool' in reply && reply.tool === FINISH.name)
-      return { draft, summary: Finish.safeParse(reply.input).data?.summary.slice(0, LONGEST_SUMMARY) ?? '' }
+    const question = { instructions, tools: [...edits, FINISH], text: describe(draft, history), image: null }
+    const reply = await model.ask(question, options)
+    if ('tool' in reply && reply.tool === FINISH.name) return { draft, ...lastWordsOf(reply.input) }
     try {
       const edited = applyCall(draft, reply, edits, said)
       draft = edited.draft
@@ -89,4 +116,17 @@ export async function editWithModel(
     }
   }
   throw new WheelhouseError('failed', `It had not finished after ${MOST_CALLS} calls.`)
+}
+
+/** Goes over the draft of a recording, or changes it as the operator asks. */
+export function editWithModel(model: Model, task: ModelTask, { redactor, ...options }: EditOptions): Promise<Finished> {
+  const { draft, request } = task
+  const assignment: Assignment = {
+    draft,
+    said: `${draft.procedure.intent}\n${request ?? ''}`,
+    instructions: INSTRUCTIONS,
+    edits: request === null ? COMPILE_EDITS : REVISION_EDITS,
+    describe: (latest, history) => describeWork(task, latest, history, redactor),
+  }
+  return workOn(model, assignment, options)
 }

@@ -54,6 +54,13 @@ export function withSteps(draft: Draft, replace: (step: Step) => Step | Step[]):
   return { ...draft, procedure: { ...draft.procedure, steps: mapSteps(draft.procedure.steps, replace) } }
 }
 
+export function withStepAfter(draft: Draft, added: Step, after: string | undefined): Draft {
+  const { procedure } = draft
+  if (after === undefined) return { ...draft, procedure: { ...procedure, steps: [added, ...procedure.steps] } }
+  const { id } = stepOf(draft, after)
+  return withSteps(draft, (step) => (step.id === id ? [step, added] : step))
+}
+
 /** What a routine will type or pursue comes from the operator, so that a page cannot dictate it through the model. */
 export function quoted(text: string, sources: string[]): string {
   const plain = (each: string): string => each.replace(/\s+/g, ' ').trim().toLowerCase()

@@ -23,7 +23,7 @@ export const INSTRUCTIONS = `An operator has done a chore in a web browser once,
 const COMPILE = `Task: go over the new draft. Name the routine and all of its steps in one call. Make parameters of the values that will differ from run to run. Settle the rows that the intent is clear about. Ask if something else is unclear.`
 
 /** As JSON without a "<", text from a page can neither close the marker nor pose as a line of ours. */
-const asData = (value: object): string => JSON.stringify(value).replaceAll('<', '\\u003c')
+export const asData = (value: object): string => JSON.stringify(value).replaceAll('<', '\\u003c')
 
 /** `history` holds what came of each call so far. Texts are redacted whole, before a sentence cuts them short. */
 export function describeWork(task: ModelTask, draft: Draft, history: string[], redactor: Redactor): string {

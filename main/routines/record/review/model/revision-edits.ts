@@ -6,16 +6,9 @@ import { sentenceOf, type Step } from '#shared/model/steps'
 import { findNamed } from '#shared/text/names'
 import { newStepId } from '../../distil.ts'
 import { COMPILE_EDITS, defaultFrom } from './compile-edits.ts'
-import { defineEdit, type Edit, numberOf, quoted, StepId, stepOf, withSteps } from './edit.ts'
+import { defineEdit, type Edit, numberOf, quoted, StepId, stepOf, withStepAfter, withSteps } from './edit.ts'
 
 const After = z.string().optional().describe('The id of the step that it follows. Leave it out for the very start')
-
-function withStepAfter(draft: Draft, added: Step, after: string | undefined): Draft {
-  const { procedure } = draft
-  if (after === undefined) return { ...draft, procedure: { ...procedure, steps: [added, ...procedure.steps] } }
-  const { id } = stepOf(draft, after)
-  return withSteps(draft, (step) => (step.id === id ? [step, added] : step))
-}
 
 function without(draft: Draft, gone: Step[]): Draft {
   return withSteps(draft, (step) => (gone.some(({ id }) => id === step.id) ? [] : step))

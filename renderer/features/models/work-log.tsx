@@ -1,0 +1,51 @@
+import { Check, CircleAlert } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { Button } from '#renderer/ui/controls/button.tsx'
+import { Callout } from '#renderer/ui/feedback/callout.tsx'
+import { Spinner } from '#renderer/ui/feedback/spinner.tsx'
+import { formatAmount, formatCost, formatCount } from '#renderer/ui/format.ts'
+import type { ModelWork } from '#shared/model/drafts'
+import type { Usage } from '#shared/model/runs'
+import styles from './work-log.module.css'
+
+function spentOf({ modelCalls, inputTokens, outputTokens, costUsd }: Usage): string {
+  const cost = costUsd === null ? `${formatCount(inputTokens + outputTokens)} tokens` : formatCost(costUsd)
+  return `${formatAmount(modelCalls, 'model call')}, ${cost}`
+}
+
+/** What the model is doing to the draft, or has done. */
+export function WorkLog({ work, onCancel }: { work: ModelWork; onCancel: () => void }): ReactNode {
+  const { status, request, notes, outcome, usage } = work
+  return (
+    <section className={styles.log} aria-label="The model’s work" aria-live="polite">
+      {request && <p className={styles.request}>{request}</p>}
+      {status === 'failed' ? (
+        <Callout tone="bad" icon={CircleAlert} title="The model did not finish, and the draft is as it was">
+          <small>{outcome}</small>
+        </Callout>
+      ) : (
+        <ul>
+          {notes.map((note, index) => (
+            <li key={index} data-tone="good">
+              <Check />
+              {note}
+            </li>
+          ))}
+        </ul>
+      )}
+      {status === 'working' && (
+        <div className={styles.working} data-tone="agent">
+          <Spinner />
+          <p>{notes.length === 0 ? 'Reading the steps' : 'Working on the draft'}</p>
+          <Button onClick={onCancel}>Cancel</Button>
+        </div>
+      )}
+      {status === 'done' && (
+        <>
+          <p>{outcome}</p>
+          <small>{spentOf(usage)}</small>
+        </>
+      )}
+    </section>
+  )
+}
