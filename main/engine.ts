@@ -103,6 +103,9 @@ async function assemble(host: Host, options: EngineOptions, cleanups: Cleanup[])
   ])
   cleanups.push(() => Promise.all([library.close(), environments.close()]))
 
+  const filing = await Filing.open(dataFolder, { store, library, log })
+  cleanups.push(() => filing.close())
+
   // Clients stay connected while the runs close, to hear how they ended.
   const localChannels = new Set<Channel>()
   cleanups.push(() => {
@@ -123,7 +126,7 @@ async function assemble(host: Host, options: EngineOptions, cleanups: Cleanup[])
     vault,
     standingApprovals,
     offers: new Offers(vault),
-    filing: new Filing(dataFolder, store),
+    filing,
     redactor,
     browsers,
     localModels,

@@ -79,6 +79,11 @@ export class Library {
     return this.#find(key).summary
   }
 
+  /** What is put there is backed up and deleted with the routine. */
+  folderOf(key: string): string {
+    return join(this.#path, this.#find(key).id)
+  }
+
   /** What the inputs of that version are called in the latest, where that is another name and certain. */
   async renamesSince(key: string, version: number): Promise<Renames> {
     const folder = this.#find(key)

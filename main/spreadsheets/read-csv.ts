@@ -1,4 +1,4 @@
-import { parseCsv } from '#main/base/store/csv'
+import { bestDelimiter, parseCsv } from '#main/base/store/csv'
 import { refuse } from '#shared/errors'
 import { MAX_BATCH_COLUMNS } from '#shared/model/batches'
 import { cellOf, findHeader, type Grid, type GridRow, isFilled, TOO_WIDE } from './grid.ts'
@@ -23,6 +23,10 @@ function fitOf(lines: string[][], names: string[]): number {
   const width = header.row.cells.length
   const linedUp = width * lines.filter(({ length }) => length === lines[header.row.number - 1]?.length).length
   return header.matches + linedUp / (linedUp + 1)
+}
+
+export function delimiterOf(text: string, names: string[]): string | undefined {
+  return bestDelimiter(text, (lines) => fitOf(lines, names))
 }
 
 export function readCsv(text: string, names: string[]): Grid {

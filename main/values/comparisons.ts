@@ -10,6 +10,9 @@ export class Incomparable extends Error {}
 /** Both days belong to it, and are written `yyyy-MM-dd`. */
 export type Period = { first: string; last: string }
 
+const DATE_IN_TEXT =
+  /(?<![\p{L}\d/.-])(?:\d{1,4}([-/.])\d\d?\1\d{1,4}|\p{L}{3,}\.? \d\d?(?:st|nd|rd|th)?,? \d{4}|\d\d?(?:st|nd|rd|th|\.)? \p{L}{3,}\.?,? \d{4})(?!\d)/gu
+
 const plain = (text: string): string => text.normalize('NFKC').replace(/\s+/g, ' ').trim().toLowerCase()
 
 function textIn(value: Value): string {
@@ -110,6 +113,40 @@ export function readPeriod(written: string, clock: Clock): Period | { problem: s
   return { problem: `"${written}" is not a period. Write it as ${examples}.` }
 }
 
+/** The period, if the text plainly names one. "May" may be a name, and 2026 an amount. */
+export function periodNamedBy(text: string, clock: Clock): Period | undefined {
+  const isPlain = /\d{4}|^(?:this|last|next|past|previous|current) |^(?:today|yesterday|tomorrow)$/.test(plain(text))
+  const period = isPlain && !looksLikeNumber(text) ? readPeriod(text, clock) : undefined
+  return period && 'first' in period ? period : undefined
+}
+
+/** The text if it is a date, and otherwise the dates that stand in it, as in "Paid on Dec. 3, 2026". */
+export function datesIn(text: string, clock: Clock): string[] {
+  const parts = looksLikeDate(text, clock) ? [text] : (text.match(DATE_IN_TEXT) ?? [])
+  return parts.filter((part) => looksLikeDate(part, clock))
+}
+
+/** Throws `Incomparable`, unless a date that can be read in two ways gives one answer in both. */
+export function isInPeriod(date: Value, { first, last }: Period, clock: Clock): boolean {
+  const isIn = (day: string): boolean => first <= day && day <= last
+  const readings = (['dmy', 'mdy'] as const).map((order) => readDate(textIn(date), { ...clock, order }))
+  const [one, other] = readings.map((reading) => ('day' in reading ? isIn(reading.day) : undefined))
+  return typeof date === 'string' && one !== undefined && one === other ? one : isIn(dayOf(date, clock))
+}
+
+/** Such as "this month", and not one day. */
+function isSpan(value: Value, clock: Clock): boolean {
+  const period = typeof value === 'string' ? periodNamedBy(value, clock) : undefined
+  return period !== undefined && period.first !== period.last
+}
+
+/** Whether the value is or holds a date in the period that the other names. */
+function hasDateIn(value: Value, other: Value, clock: Clock): boolean {
+  const dates = typeOf(value) === 'date' ? [value] : datesIn(textIn(value), clock)
+  const period = dates.length > 0 && typeof other === 'string' ? periodNamedBy(other, clock) : undefined
+  return period !== undefined && dates.some((date) => isInPeriod(date, period, clock))
+}
+
 /** Throws `Incomparable`. Letter case and spacing do not count. */
 export function compare(
   one: Value,
@@ -120,13 +157,15 @@ export function compare(
   const text = textOf(one)
   switch (comparison) {
     case 'is':
-      return isEqual(one, other, clock)
+      return typeOfPair([one], clock) === 'date' && isSpan(other, clock)
+        ? hasDateIn(one, other, clock)
+        : isEqual(one, other, clock)
     case 'is_empty':
       return text === undefined ? partsOf(one).length === 0 : text.trim() === ''
     case 'contains': {
       const wanted = plain(textIn(other))
       if (wanted === '') throw new Incomparable('What it should contain is empty.')
-      return text === undefined ? hasPart(one, wanted) : plain(text).includes(wanted)
+      return text === undefined ? hasPart(one, wanted) : plain(text).includes(wanted) || hasDateIn(one, other, clock)
     }
     case 'more_than':
     case 'less_than': {
@@ -140,8 +179,7 @@ export function compare(
     case 'within': {
       const period = readPeriod(exactOf(other, 'date') ?? textIn(other), clock)
       if ('problem' in period) throw new Incomparable(period.problem)
-      const day = dayOf(one, clock)
-      return period.first <= day && day <= period.last
+      return isInPeriod(one, period, clock)
     }
   }
 }

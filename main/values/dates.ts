@@ -8,6 +8,8 @@ export interface Clock {
   now: Date
   /** The default is this machine's. */
   timeZone?: string
+  /** How the site writes a date such as 03/04/2026, if that is known. */
+  order?: DateOrder
 }
 
 export type DateOrder = 'dmy' | 'mdy'
@@ -16,8 +18,9 @@ export type DateOrder = 'dmy' | 'mdy'
 export type DateReading = { day: string } | { problem: string; isAmbiguous: boolean }
 
 const LONGEST = 100
-/** Spreadsheets add a time of day to a date. */
-const TIME = /(?:T|,? )\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)? ?(?:[ap]m|Z|[+-]\d\d:?\d\d)?$/i
+/** Sites and spreadsheets add a time of day to a date: `16:05:30`, `4:05 p.m.`, `4 PM` or `noon`. */
+const TIME =
+  /(?:(?<=\d)T|,? (?:at |um )?)(?:(?<hour>\d\d?)(?::(?<minute>\d\d)(?::(?<second>\d\d(?:\.\d+)?))?|(?= ?[ap]\.?m)) ?(?:(?<half>[ap])\.?m\.?)?|(?<word>noon|midnight))(?<zone> ?(?:Z|UTC|GMT|(?:UTC|GMT)?[+-]\d\d?(?::?\d\d)?))?$/i
 const YEAR_FIRST = /^(\d{4}) ?[-/.年] ?(\d\d?) ?[-/.月] ?(\d\d?)[.日]?$|^(\d{4})(\d\d)(\d\d)$/
 const YEAR_LAST = /^(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)$/
 /** A year of two digits is at most this far ahead. */
@@ -82,10 +85,32 @@ function meanings(text: string, today: Date, order: DateOrder | undefined): Date
   return separator === '.' || Number(first) === Number(second) ? dayFirst : [...dayFirst, ...monthFirst]
 }
 
+const tidy = (text: string): string => text.slice(0, LONGEST).normalize('NFKC').replace(/\s+/g, ' ').trim()
+
+/** A date without the time of day that follows it. `seconds` count from midnight. */
+export function splitTime(written: string): { date: string; seconds?: number; hasZone: boolean } {
+  const text = tidy(written)
+  const found = TIME.exec(text)
+  const { hour = 0, minute = 0, second = 0, half, word, zone } = found?.groups ?? {}
+  const hours = (half ? Number(hour) % 12 : Number(hour)) + (/^(?:p|noon)$/i.test(half ?? word ?? '') ? 12 : 0)
+  if (!found || hours > 24 || Number(minute) > 59) return { date: text, hasZone: false }
+  const seconds = 3600 * hours + 60 * Number(minute) + Number(second)
+  return { date: text.slice(0, found.index), seconds, hasZone: zone !== undefined }
+}
+
+/** The order that some of these dates show, as 31/03/2026 does, if none shows the other. */
+export function dateOrderOf(texts: string[]): DateOrder | undefined {
+  const orders = texts.flatMap((text): DateOrder[] => {
+    const [, first, , second] = YEAR_LAST.exec(splitTime(text).date) ?? []
+    return Number(first) > 12 === Number(second) > 12 ? [] : [Number(first) > 12 ? 'dmy' : 'mdy']
+  })
+  return new Set(orders).size === 1 ? orders[0] : undefined
+}
+
 /** Reads a date as people write it, in figures or in words. */
-export function readDate(written: string, { order, ...clock }: Clock & { order?: DateOrder }): DateReading {
-  const text = written.slice(0, LONGEST).normalize('NFKC').replace(/\s+/g, ' ').trim()
-  const days = written.length > LONGEST ? [] : meanings(text.replace(TIME, ''), todayIn(clock), order)
+export function readDate(written: string, { order, ...clock }: Clock): DateReading {
+  const text = tidy(written)
+  const days = written.length > LONGEST ? [] : meanings(splitTime(text).date, todayIn(clock), order)
   const [one, other] = days.filter(hasFourDigits)
   if (!one) {
     const examples = 'Write it as 2026-03-31, or in words such as "yesterday" or "first day of last month".'

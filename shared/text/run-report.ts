@@ -4,6 +4,7 @@ import { html, raw } from 'hono/html'
 import type { Client } from '../commands/client.ts'
 import { isOver, type RunFacts, type RunState, statusOf } from '../model/runs.ts'
 import { changesOf, type RunEvent } from '../model/runs/events.ts'
+import { filedInWords, pickedInWords } from '../model/runs/filing.ts'
 import { factsOf, goalStatesOf, notesOf, verdictOf, VERDICTS } from '../model/runs/run-facts.ts'
 import type { Write } from '../model/runs/writes.ts'
 import { withGivenHidden } from '../secrets.ts'
@@ -84,6 +85,10 @@ function partOf(event: RunEvent, pictures: Map<number, string>): Html | '' {
       return paragraph(`The operator said: ${withGivenHidden(event.text)}`, 'aside')
     case 'follow_up':
       return paragraph(`The next goal: ${withGivenHidden(event.goal)}`, 'aside')
+    case 'picked':
+      return paragraph(pickedInWords(event), 'aside')
+    case 'filed':
+      return paragraph(filedInWords(event), 'aside')
     case 'told':
     case 'notice':
       return paragraph(event.text, 'aside')

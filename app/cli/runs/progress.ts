@@ -5,6 +5,7 @@ import type { Fix } from '#shared/model/routines'
 import { addUsage, type Driver, driverOf, type Ending, NO_USAGE, type RunState, type Usage } from '#shared/model/runs'
 import { changesOf, type RunEvent } from '#shared/model/runs/events'
 import { type ListedRequest, listedRequest, type ListedWrite, listedWrite } from '#shared/model/runs/listed-writes'
+import { filedInWords, pickedInWords } from '#shared/model/runs/filing'
 import { APPROVALS_OFF, factsOf, factsOfSpec } from '#shared/model/runs/run-facts'
 import { mayHaveGoneThrough, type SentValue } from '#shared/model/runs/writes'
 import { gapsOf, remarksOn } from '#shared/text/change-words'
@@ -121,6 +122,10 @@ export class Progress {
         return []
       case 'skipped':
         return [{ event: 'remark', text: `Skipped ${event.item}${event.reason ? `: ${event.reason}` : '.'}` }]
+      case 'picked':
+        return [{ event: 'remark', text: pickedInWords(event) }]
+      case 'filed':
+        return event.outcome === 'held' ? [] : [{ event: 'remark', text: filedInWords(event) }]
       case 'told':
       case 'notice':
         return [{ event: 'remark', text: event.text }]

@@ -7,8 +7,12 @@ const SAMPLE_ROWS = 100
 /** How well the first rows, as one delimiter splits them, look like the file that is expected. 0 is not at all. */
 type Fit = (firstRows: string[][]) => number
 
+const DECLARED = /^"?sep=(.)"?[\r\n]/i
+
 /** Papa Parse's own guess is misled by a title row, and by decimal commas. */
-function bestDelimiter(text: string, fitOf: Fit): string | undefined {
+export function bestDelimiter(text: string, fitOf: Fit): string | undefined {
+  const declared = DECLARED.exec(text)?.[1]
+  if (declared) return declared
   const fits = DELIMITERS.map((delimiter) =>
     fitOf(Papa.parse<string[]>(text, { delimiter, preview: SAMPLE_ROWS }).data),
   )
@@ -23,8 +27,7 @@ function bestDelimiter(text: string, fitOf: Fit): string | undefined {
 export function parseCsv(csv: string, fitOf: Fit): string[][] {
   // Papa Parse goes by one kind of line end, and a stray other one would end up in a cell.
   const text = csv.replace(/\r\n?/g, '\n')
-  const declared = /^"?sep=(.)"?\n/i.exec(text)?.[1]
-  const delimiter = declared ?? bestDelimiter(text, fitOf)
+  const delimiter = bestDelimiter(text, fitOf)
   if (!delimiter) return []
   const { data, errors } = Papa.parse<string[]>(text, { delimiter })
   const [error] = errors
@@ -32,5 +35,5 @@ export function parseCsv(csv: string, fitOf: Fit): string[][] {
     const line = text.slice(0, error.index).split('\n').length
     throw new WheelhouseError('usage', `A quotation mark on line ${line} of this file is not closed. Export it again.`)
   }
-  return declared ? data.slice(1) : data
+  return DECLARED.test(text) ? data.slice(1) : data
 }

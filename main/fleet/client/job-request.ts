@@ -8,9 +8,12 @@ import type { Vault } from '#main/accounts/vault/vault'
 import { MB } from '#main/base/loopback/sockets'
 import type { Store } from '#main/base/store/store'
 import type { StandingApprovals } from '#main/policy/standing-approvals'
+import { stepsOfRun } from '#main/routines/calls'
+import { definitionOfStep } from '#main/routines/steps/registry'
 import type { ResolvedRequest } from '#main/runs/kinds/request'
 import { actingAsFor } from '#main/runs/sign-in/run-account'
 import { messageOf, refuse } from '#shared/errors'
+import type { LinkedProcedure } from '#shared/model/routines'
 import { type Grants, type JobFile, type JobRequest, MOST_FILE_BYTES } from './jobs.ts'
 
 type Request = z.input<typeof JobRequest>
@@ -59,12 +62,21 @@ function workOf(resolved: ResolvedRequest): Partial<Request> {
   }
 }
 
+/** A worker has neither the operator's files nor what a routine remembers. */
+function assertPortable(procedure: LinkedProcedure): void {
+  for (const step of stepsOfRun(procedure)) {
+    const why = definitionOfStep(step).needsThisComputer?.(step)
+    if (why) refuse(`A step of this routine ${why}, which a worker cannot do. Run it on this computer.`)
+  }
+}
+
 export async function jobRequestOf(
   resolved: ResolvedRequest,
   { store, vault, standingApprovals }: RequestSources,
 ): Promise<Request> {
   if (resolved.browser.kind !== 'hidden') refuse('A worker uses its own browser, and not a window on this computer.')
   if (resolved.kind === 'steps') refuse('Save the steps as a routine, to run them on a worker.')
+  if (resolved.procedure) assertPortable(resolved.procedure)
   const own = resolved.kind === 'routine' ? [resolved.routine, ...(resolved.routine.called ?? [])] : []
   const routineIds = own.map(({ id }) => id)
   const settings = store.settings.stored

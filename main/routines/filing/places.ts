@@ -53,13 +53,13 @@ export class Places {
   of(wanted: WantedPlace & { name: string }, frame: Frame): { folder: string; name: string }
   of(wanted: WantedPlace, frame: Frame): { folder: string; name: string | undefined }
   of({ folder = '', name }: WantedPlace, frame: Frame): { folder: string; name: string | undefined } {
-    return { folder: this.#folder(folder, frame), name: name && safeName(this.#filled(name, frame, (text) => text)) }
+    return { folder: this.#folder(folder, frame), name: name && safeName(this.filled(name, frame)) }
   }
 
   #folder(template: string, frame: Frame): string {
     const { routinesFolder, downloadFolder } = this.#options
     const own = routinesFolder && frame.routine && join(routinesFolder, safeName(frame.routine.name))
-    const folder = this.#filled(template, frame, safeName)
+    const folder = this.filled(template, frame, safeName)
     if (!isWholePath(template))
       return join(own ?? downloadFolder, ...folder.split(SEPARATOR).filter(Boolean).map(safeName))
     if (!own) throw new Lost(`Only a saved routine that runs on your own computer can put a file into ${template}.`)
@@ -68,7 +68,8 @@ export class Places {
     return join(path)
   }
 
-  #filled(template: string, { scope }: Frame, write: (text: string) => string): string {
+  /** For any name that is shown outside the run, such as a sheet's. */
+  filled(template: string, { scope }: Frame, write = (text: string): string => text): string {
     const entries = namesIn(template).map((name) => {
       const text = scope.text(name)
       if (text.trim() === '') throw new Lost(`{{${name}}} is empty, so the file cannot be named by it.`)

@@ -1,6 +1,7 @@
 import { isSamePlace, keyOfPlace, type Place } from '#shared/model/places'
 import type { Step } from '#shared/model/steps'
 import { originOf } from '#shared/text/address'
+import type { Deferred } from '../filing/deferred.ts'
 import { definitionOfStep, pageUseOf, signInOf } from '../steps/registry.ts'
 import { walk } from './interpreter.ts'
 import type { Exit, Frame, Position, Walk } from './position.ts'
@@ -19,6 +20,7 @@ export class Cursor {
   startsAt: string | undefined
   /** The run had got somewhere for good, and was on this page then. */
   readonly safePoint: { url: string | undefined } | undefined
+  readonly deferred: Deferred
   readonly #walk: Walk
   readonly #steps = new Map<string, Step>()
   readonly #signIns: Position[] = []
@@ -31,7 +33,9 @@ export class Cursor {
     const walkFromStart = (frame = start()): Walk => walk(frame.procedure.steps, frame, progress)
     for (const { place, step } of walkFromStart()) this.#steps.set(keyOfPlace(place), step)
     const safePoint = (this.safePoint = safePointOf(this.#steps, progress))
-    this.#walk = walkFromStart()
+    const frame = start()
+    this.deferred = frame.deferred
+    this.#walk = walkFromStart(frame)
     this.#step()
     if (!safePoint) return
     while (this.position && !isSamePlace(this.position.place, safePoint.place)) this.advance()

@@ -2,11 +2,12 @@
 
 import { groupBy } from '#main/base/group-by'
 import type { RunEvent } from '#shared/model/runs/events'
+import type { Step } from '#shared/model/steps'
 import { amount } from '#shared/text/format'
 import { quote } from '#shared/text/quote'
 import { definitionOfStep } from '../steps/registry.ts'
 import type { Cursor } from './cursor.ts'
-import { itemsToCome, type Position } from './position.ts'
+import { itemsToCome, placeIn, type Position } from './position.ts'
 import type { Progress } from './progress.ts'
 
 /**
@@ -32,11 +33,13 @@ export function resultOf(events: RunEvent[]): string | undefined {
 export function omissionsOf({ exit }: Cursor, progress: Progress): string {
   const skipped = progress.allFindings.filter((findings) => findings.skipped).length
   const left = itemsLeftOf(progress)
+  const picks = progress.allFindings.flatMap(({ picked }) => (picked?.filter ? picked : []))
   const stop = exit?.kind === 'stop' && exit.outcome !== 'failed' && (exit.message ?? 'The routine stopped early.')
   return [
     stop && (/[.!?]$/.test(stop) ? stop : `${stop}.`),
     left > 0 && `It stopped with ${amount(left, 'item')} not done.`,
     skipped > 0 && `It skipped ${amount(skipped, 'item')}.`,
+    picks.length > 0 && picks.every(({ matched }) => matched === 0) && 'Its filter matched nothing.',
   ]
     .filter(Boolean)
     .join(' ')
@@ -56,9 +59,14 @@ function itemsLeftOf(progress: Progress): number {
 }
 
 /** Whether the ending was checked against the site. Nothing checks that a list on the page had no further rows. */
-export function isVerified({ lastTelling: last }: Cursor, progress: Progress, events: RunEvent[]): boolean {
+export function isVerified(cursor: Cursor, progress: Progress, events: RunEvent[]): boolean {
+  if (events.some((event) => event.type === 'filed' && (event.waitsIn ?? event.hasHidden))) return false
   if (itemsLeftOf(progress) > 0 || events.some((event) => event.type === 'notice' && event.isSkip)) return false
   if (progress.allFindings.some(({ stopped }) => stopped?.outcome === 'unconfirmed')) return false
   if (progress.writes.some(({ outcome }) => outcome === 'accepted')) return true
-  return last?.frame.items.length === 0 && definitionOfStep(last.step).isTelling?.(last.step) === true
+  const { lastTelling: last } = cursor
+  const { within = [] } = last?.place ?? {}
+  const tells = (step: Step | undefined): boolean | undefined => step && definitionOfStep(step).isTelling?.(step)
+  const holders = within.map(({ stepId }, depth) => cursor.stepAt(placeIn({ within: within.slice(0, depth) }, stepId)))
+  return tells(last?.step) === true && !holders.some((holder) => tells(holder) === false)
 }

@@ -43,6 +43,7 @@ export function* walk(steps: Step[], frame: Frame, progress: Progress, span: Spa
           item?.startsAt,
         ),
     }
+    if (flow.findings.isGivenUp) frame.deferred.noteSkip()
     const exit = definition.runs ? yield* definition.runs(step, flow) : definition.after?.(step, flow)
     if (exit) return exit
   }

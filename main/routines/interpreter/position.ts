@@ -3,6 +3,7 @@ import type { Holder, Place } from '#shared/model/places'
 import type { CalledRoutine, Procedure, RoutineVersion } from '#shared/model/routines'
 import type { Step } from '#shared/model/steps'
 import type { StopOutcome } from '#shared/model/steps/stop'
+import type { Deferred, RoutineMemo } from '../filing/deferred.ts'
 import type { Progress } from './progress.ts'
 import type { Scope } from './scope.ts'
 
@@ -19,6 +20,9 @@ export interface Frame {
   within: Holder[]
   /** The label of the item of each for each around the steps, outermost first. */
   items: string[]
+  deferred: Deferred
+  /** What will be remembered of the item at hand, if it was taken because it is new. */
+  newItem?: RoutineMemo
 }
 
 /** A step, at the moment when a run comes to it. */

@@ -5,8 +5,8 @@ import { type Write, WriteAnswer } from '#shared/model/runs/writes'
 type EventOf<Type> = Extract<RunHappening, { type: Type }>
 type Finding = Exclude<Extract<RunHappening, Place>, EventOf<'reached' | 'log'>>
 
-/** What a step has read or decided at one place, by the type of its event. `isPassed`: the operator skipped it. */
-export type Findings = { [Event in Finding as Event['type']]?: Event } & { isPassed?: true }
+/** What a step has read or decided at one place, by the type of its event. `isPassed`: the operator skipped it, and with `isGivenUp` did so because it could not be done. */
+export type Findings = { [Event in Finding as Event['type']]?: Event } & { isPassed?: true; isGivenUp?: true }
 
 export type PlacedWrite = Write & { place?: Place }
 
@@ -26,8 +26,8 @@ export interface Journal {
   append(happening: RunHappening): void
 }
 
-/** These choose the steps that follow, by the values that came before. */
-const DECISIONS: Finding['type'][] = ['branch', 'rows', 'called']
+/** These choose the steps that follow, or what is in a file, by the values that came before. */
+const DECISIONS: Finding['type'][] = ['branch', 'rows', 'called', 'filed']
 
 /** The one fold of a run's journal. All that the interpreter knows of the past, it knows from here. */
 export class Progress {
@@ -107,7 +107,7 @@ export class Progress {
     } else if (event.type === 'reached') {
       if (!event.isPassed) return
       this.#milestones.push(event)
-      this.#findingsAt(event).isPassed = true
+      Object.assign(this.#findingsAt(event), { isPassed: true, isGivenUp: event.isGivenUp })
     } else if ('stepId' in event && event.type !== 'log') {
       this.#keep(event)
     }

@@ -11,6 +11,7 @@ import { type LinkedProcedure, MAX_STEPS_TAKEN, type ParameterValues } from '#sh
 import type { ReplaySpec, RunState } from '#shared/model/runs'
 import { failed, succeeded } from '#shared/model/runs/endings'
 import { childrenOf, sentenceOf, type Step } from '#shared/model/steps'
+import { Deferred } from '../filing/deferred.ts'
 import { inputValues } from '../inputs/values.ts'
 import { definitionOfStep, effectOf, pageUseOf, signInOf } from '../steps/registry.ts'
 import { Cursor } from './cursor.ts'
@@ -42,6 +43,7 @@ export interface ReplayerOptions {
   scripting: Scripting
   customActions: Stage['customActions']
   places: Stage['places']
+  filing: Stage['filing']
   tell: (message: string) => void
   /** The page is about to be acted on or left, by no decider's choice. */
   onLook: (turn: Turn) => void
@@ -80,6 +82,10 @@ export class Replayer implements Pilot {
   constructor(options: ReplayerOptions) {
     this.#options = options
     this.#progress = new Progress(options.journal)
+  }
+
+  get filing(): Stage['filing'] {
+    return this.#options.filing
   }
 
   /** That of the step which a lesson would replace. */
@@ -171,10 +177,10 @@ export class Replayer implements Pilot {
   }
 
   /** The person has done what the run waits at, or says that it need not be done. */
-  skip(): void {
+  skip({ isGivenUp }: { isGivenUp?: true } = {}): void {
     const { position } = this.#cursor
     if ((this.#jobs?.[0]?.purpose ?? 'step') !== 'step') return this.#finishJob()
-    if (position) this.#progress.note({ type: 'reached', ...position.place, isPassed: true })
+    if (position) this.#progress.note({ type: 'reached', ...position.place, isPassed: true, isGivenUp })
     this.#finishStep()
   }
 
@@ -200,6 +206,7 @@ export class Replayer implements Pilot {
       scope: Scope.ofRoutine(inputValues(procedure.parameters, inputs), clock),
       within: [],
       items: [],
+      deferred: new Deferred(),
     }
   }
 
@@ -233,6 +240,7 @@ export class Replayer implements Pilot {
     if (++this.#stepsBegun % 100 === 0) await nextTick()
     turn.signal.throwIfAborted()
     const { step, place } = position
+    await this.#options.filing.catchUp(position.frame)
     // The page that it would look at never came. One that guards a later step is still made.
     if (definitionOfStep(step).onlyChecks && !stepAfter(position) && followsOperatorsWord(place, this.#progress)) {
       this.#progress.note({ type: 'reached', ...place, isPassed: true })
@@ -263,7 +271,7 @@ export class Replayer implements Pilot {
 
   /** With `before`, it is for signing in again on the way to that position. */
   #stageAt(position: Position, before?: Position): Stage {
-    const { routine, agentFor, scripting, customActions, places, tell } = this.#options
+    const { routine, agentFor, scripting, customActions, places, filing, tell } = this.#options
     const { step, place, frame } = position
     let values: Stage['values'] | undefined
     return {
@@ -282,6 +290,7 @@ export class Replayer implements Pilot {
       scripting,
       customActions,
       places,
+      filing,
       tell,
       note: (happening) => this.#progress.note(happening),
     }
@@ -366,12 +375,18 @@ export class Replayer implements Pilot {
       : failed(reason)
   }
 
-  #completion(turn: Turn): Choice | RunState {
+  async #completion(turn: Turn): Promise<Choice | RunState> {
     const { exit } = this.#cursor
     const omissions = omissionsOf(this.#cursor, this.#progress)
     this.#options.onLook(turn)
     if (exit?.kind === 'stop' && exit.outcome === 'failed')
       return failed([exit.message ?? 'The routine stopped as failed.', omissions].filter(Boolean).join(' '))
+    try {
+      await this.#options.filing.finish(this.#cursor.deferred)
+    } catch (error) {
+      if (error instanceof Lost) return this.#halt(error.message)
+      throw error
+    }
     return { parsed: parseAction({ type: 'complete', result: this.#result(omissions) }), reasoning: '', progress: 100 }
   }
 

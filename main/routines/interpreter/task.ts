@@ -7,6 +7,7 @@ import type { Description } from '#shared/model/descriptions'
 import type { RunState } from '#shared/model/runs'
 import type { RunHappening } from '#shared/model/runs/events'
 import type { Places } from '../filing/places.ts'
+import type { RunFiling } from '../filing/run-filing.ts'
 import type { Values } from '../templates.ts'
 import type { Position } from './position.ts'
 import type { Progress } from './progress.ts'
@@ -69,6 +70,7 @@ export interface Stage extends Pick<Position, 'place' | 'frame'> {
   scripting: Scripting
   customActions: CustomActions
   places: Places
+  filing: RunFiling
   /** Notifies the operator. */
   tell(message: string): void
   note(happening: RunHappening): void

@@ -48,7 +48,7 @@ export interface Flow {
   /** Walks steps inside this one, in a frame that differs from its own as given. */
   run(
     steps: Step[],
-    changes?: Partial<Pick<Frame, 'routine' | 'procedure' | 'scope'>> & {
+    changes?: Partial<Pick<Frame, 'routine' | 'procedure' | 'scope' | 'newItem'>> & {
       item?: { index: number; count: number; label: string; startsAt: string }
     },
   ): Walk
@@ -116,6 +116,8 @@ export interface StepDefinition<Own extends Step> {
   /** Its actions are not known in advance, so the approval of one does not stand for the next run's. */
   choosesActions?: true
   needsModel?: true
+  /** Why it cannot run on a worker, after "Step 3". */
+  needsThisComputer?(step: Own): string | false | undefined
 
   /** Its statements in a script for Playwright. */
   playwright(step: Own, exporting: Exporting): string[]

@@ -1,29 +1,41 @@
 import type { Turn } from '#main/browser/turn'
+import { periodNamedBy } from '#main/values/comparisons'
 import { MAX_ITEMS } from '#shared/model/routines'
 import type { ForEachStep, PageRows } from '#shared/model/steps/for-each'
-import { labelOfValue, typeOf, type Value } from '#shared/model/values'
-import { clip } from '#shared/text/format'
+import { typeOf, type Value } from '#shared/model/values'
 import { findNamed } from '#shared/text/names'
+import { quote } from '#shared/text/quote'
 import { block, literal } from '../export/playwright/expressions.ts'
 import { Locators } from '../export/playwright/locators.ts'
-import { problemsOfFilter, rewriteFilter, textsOfFilter } from '../filing/pick-items.ts'
+import {
+  labelsOf,
+  memosByItem,
+  pickItems,
+  problemsOfFilter,
+  rewriteFilter,
+  textsOfFilter,
+  usesMemory,
+} from '../filing/pick-items.ts'
 import { GLANCE_MS, lookUntil } from '../interpreter/looking.ts'
 import { assertRightPage } from '../interpreter/pages.ts'
 import { Scope, unlessLost } from '../interpreter/scope.ts'
-import { instantTask, Lost } from '../interpreter/task.ts'
-import { rowsLike } from '../targets/rows.ts'
-import { fillText, onlyNameIn, type Values } from '../templates.ts'
+import { instantTask, Lost, type Stage } from '../interpreter/task.ts'
+import { type PageRow, rowsLike } from '../targets/rows.ts'
+import { fillText, onlyNameIn } from '../templates.ts'
 import { changed, type StepDefinition } from './definition.ts'
+import { rowsHolding } from './for-each/rows-holding.ts'
+import { conditionCode } from './if/conditions.ts'
 
-const LONGEST_LABEL = 80
-
-async function rowsOnPage(turn: Turn, { sample, containing }: PageRows, values: Values): Promise<string[]> {
+/** The keys of the rows that it means, and how many the page has. */
+async function rowsOnPage(turn: Turn, { sample, containing }: PageRows, stage: Stage): Promise<[string[], number]> {
   await assertRightPage(turn)
+  let all: PageRow[] = []
   const rows = await lookUntil(turn, GLANCE_MS, async () => {
-    const keys = await rowsLike(turn, sample, values, containing && fillText(containing, values))
-    return keys.length > 0 && keys
+    all = await rowsLike(turn, sample, stage.values)
+    const meant = containing ? rowsHolding(all, fillText(containing, stage.values), stage.frame.clock) : all
+    return meant.length > 0 && meant
   })
-  return rows ?? []
+  return [(rows ?? []).map(({ key }) => key), all.length]
 }
 
 function itemsOf(list: string, scope: Scope): Value[] {
@@ -32,15 +44,17 @@ function itemsOf(list: string, scope: Scope): Value[] {
   throw new Lost(`${list} is a ${typeOf(value)}, and not a list.`)
 }
 
-/** No two are the same, since what is extracted for an item is given by its label. */
-function labelsOf(items: Value[]): string[] {
-  const counts = new Map<string, number>()
-  return items.map((item, index) => {
-    const label = clip(labelOfValue(item), LONGEST_LABEL) || `Item ${index + 1}`
-    const count = (counts.get(label) ?? 0) + 1
-    counts.set(label, count)
-    return count === 1 ? label : `${label} (${count})`
-  })
+/** The labels of the items that pass its filters. */
+async function chosenItems(step: ForEachStep, turn: Turn, stage: Stage): Promise<string[]> {
+  const { list } = step
+  if (typeof list === 'string') {
+    const items = itemsOf(list, stage.frame.scope)
+    const labels = labelsOf(items)
+    return (await pickItems(step, items, stage)).map((index) => labels[index] ?? '')
+  }
+  const [keys, total] = await rowsOnPage(turn, list, stage)
+  const filter = list.containing && `the row holds ${quote(fillText(list.containing, stage.values))}`
+  return (await pickItems(step, keys, stage, filter ? { total, filter } : undefined)).map((index) => keys[index] ?? '')
 }
 
 export const forEach: StepDefinition<ForEachStep> = {
@@ -59,12 +73,11 @@ export const forEach: StepDefinition<ForEachStep> = {
     ...(steps.length === 0 ? ['It has no steps.'] : []),
   ],
 
-  task: ({ list }, stage) =>
+  task: (step, stage) =>
     instantTask(async (turn) => {
-      const { place, frame, progress } = stage
+      const { place, progress } = stage
       if (progress.at(place).rows) return
-      const rows =
-        typeof list === 'string' ? labelsOf(itemsOf(list, frame.scope)) : await rowsOnPage(turn, list, stage.values)
+      const rows = await chosenItems(step, turn, stage)
       if (rows.length > MAX_ITEMS)
         throw new Lost(
           `The list has ${rows.length.toLocaleString('en')} items, and may have at most ${MAX_ITEMS.toLocaleString('en')}.`,
@@ -75,23 +88,38 @@ export const forEach: StepDefinition<ForEachStep> = {
     const { frame, findings } = flow
     if (!findings.rows) return undefined
     const { rows, url } = findings.rows
-    const items = typeof list === 'string' ? unlessLost(() => itemsOf(list, frame.scope)) : rows
+    const items = typeof list === 'string' ? (unlessLost(() => itemsOf(list, frame.scope)) ?? []) : undefined
+    const memos = memosByItem(findings.picked, frame)
+    frame.deferred.note(memos.get(undefined) ?? [])
     for (const [index, label] of rows.entries()) {
-      const item = items?.[index]
+      const inList = findings.picked?.indexes[index] ?? index
+      const item = items ? items[inList] : label
       const scope = new Scope(item === undefined ? {} : { [as]: item }, frame.scope)
-      const exit = yield* flow.run(steps, { scope, item: { index, count: rows.length, label, startsAt: url } })
+      const own = memos.get(inList) ?? []
+      const newItem = own.find(({ value }) => !value) ?? frame.newItem
+      frame.deferred.beginItem()
+      const exit = yield* flow.run(steps, { scope, newItem, item: { index, count: rows.length, label, startsAt: url } })
       if (exit?.kind === 'stop') return exit
+      // An item that a step has skipped is looked at again the next time.
+      if (!exit) frame.deferred.note(own)
+      frame.deferred.endItem()
     }
     return undefined
   },
   page: ({ list }) => (typeof list === 'string' ? 'any' : 'expected'),
-  isTelling: () => false,
+  // The step that read a named list has said whether that is whole.
+  isTelling: ({ list }) => (typeof list === 'string' ? undefined : false),
+  needsThisComputer: (step) => usesMemory(step) && 'remembers its items',
 
-  playwright({ list, as, steps }, exporting) {
+  playwright({ list, as, steps, where, onlyNew }, exporting) {
     const { write } = exporting
+    if (onlyNew) exporting.refuse('takes only new items')
+    if (typeof list !== 'string' && periodNamedBy(list.containing ?? '', { now: new Date() }))
+      exporting.refuse('compares dates')
     const items =
       typeof list === 'string' ? write.value(list) : new Locators(write).keysOfRows(list.sample, list.containing)
     const body = [
+      ...(where ? [`if (!(${conditionCode(where, exporting)})) return`] : []),
       'await step("For " + label)',
       'if (page.url() !== start) await page.goto(start)',
       ...exporting.linesOf(steps),

@@ -1,9 +1,18 @@
 import { isPageTest } from '#shared/model/conditions'
 import type { IfStep } from '#shared/model/steps/if'
 import { indented } from '../export/playwright/expressions.ts'
+import { memosOf } from '../filing/pick-items.ts'
 import { instantTask } from '../interpreter/task.ts'
 import type { StepDefinition } from './definition.ts'
-import { conditionCode, conditionWithValues, holds, problemsOfCondition, rewriteCondition } from './if/conditions.ts'
+import {
+  conditionCode,
+  conditionWithValues,
+  holds,
+  problemsOfCondition,
+  rewriteCondition,
+  watch,
+  watchedBy,
+} from './if/conditions.ts'
 
 export const ifElse: StepDefinition<IfStep> = {
   rewrite: (step, rewriter) => ({ ...step, condition: rewriteCondition(step.condition, rewriter) }),
@@ -16,15 +25,19 @@ export const ifElse: StepDefinition<IfStep> = {
     instantTask(async (turn) => {
       const { place, frame, progress } = stage
       if (progress.at(place).branch) return
-      const sentence = conditionWithValues(condition, frame)
-      stage.note({ type: 'branch', ...place, holds: await holds(condition, turn, frame), sentence })
+      const changes = (await watch(condition, stage))(frame)
+      const sentence = conditionWithValues(condition, frame, changes)
+      const memos = changes.size > 0 ? Array.from(changes.values(), ({ memo }) => memo) : undefined
+      stage.note({ type: 'branch', ...place, holds: await holds(condition, turn, frame, changes), sentence, memos })
     }),
   *runs({ steps, otherwise }, flow) {
     const { branch } = flow.findings
+    flow.frame.deferred.note(memosOf(branch?.memos, flow.frame))
     return branch && (yield* flow.run(branch.holds ? steps : otherwise))
   },
   page: ({ condition }) => (condition.tests.some(isPageTest) ? 'expected' : 'unused'),
   isTelling: ({ condition }) => condition.tests.some(isPageTest) || undefined,
+  needsThisComputer: ({ condition }) => watchedBy(condition).length > 0 && 'compares with an earlier run',
 
   playwright: ({ condition, steps, otherwise }, exporting) => [
     `if (${conditionCode(condition, exporting)}) {`,

@@ -16,5 +16,6 @@ export const tell: StepDefinition<TellStep> = {
       stage.tell(text)
     }),
   page: () => 'unused',
+  needsThisComputer: () => 'tells you something',
   playwright: ({ message }, { write }) => [`outcome.told = [...(outcome.told ?? []), ${write.text(message)}]`],
 }

@@ -3,7 +3,6 @@ import { ActionError } from '#main/browser/errors'
 import { shownDocuments } from '#main/browser/locate'
 import type { Turn } from '#main/browser/turn'
 import type { Description } from '#shared/model/descriptions'
-import { holdsWords } from '../inputs/occurrences.ts'
 import type { Values } from '../templates.ts'
 import { objectionTo } from './agreement.ts'
 import { bind } from './bind.ts'
@@ -28,21 +27,26 @@ export function anyRow(description: Description): Description {
   }
 }
 
-/** The key of each row that has an element like the sample, in the page's order. */
-export async function rowsLike(turn: Turn, sample: Description, given: Values, containing?: string): Promise<string[]> {
+export interface PageRow {
+  /** The text that tells it from the others. */
+  key: string
+  texts: string[]
+}
+
+/** Each row that has an element like the sample, in the page's order. */
+export async function rowsLike(turn: Turn, sample: Description, given: Values): Promise<PageRow[]> {
   const bound = bind(anyRow(sample), given)
   const keyColumn = sample.cells?.find(({ text }) => text === rowKeyOf(sample))?.column
-  const keys = new Map<string, string>()
+  const rows = new Map<string, PageRow>()
   for (const document of await documentsFor(turn, bound, { probes: sample.inClosedRoot })) {
     for (const seen of await turn.ask(document, 'rowsWith', bound.wanted, bound.values)) {
       const cells = seen.cells.filter(({ column }) => !keyColumn || column === keyColumn)
       const key = cells.find(({ lasts }) => lasts) ?? cells[0]
-      const words = seen.cells.map(({ text }) => text.toLowerCase()).join(' ')
-      if (!key || (containing && !holdsWords(words, containing.toLowerCase())) || objectionTo(bound, seen)) continue
-      keys.set(`${document.frameId} ${seen.rowId}`, key.text)
+      if (!key || objectionTo(bound, seen)) continue
+      rows.set(`${document.frameId} ${seen.rowId}`, { key: key.text, texts: seen.cells.map(({ text }) => text) })
     }
   }
-  return [...keys.values()]
+  return [...rows.values()]
 }
 
 /** Each column gets a name, and no two the same. */

@@ -17,9 +17,9 @@ export const journalPath = (folder: string): string => join(folder, 'journal.jso
 
 export const linesOf = (events: RunEvent[]): string => events.map((event) => `${JSON.stringify(event)}\n`).join('')
 
-/** A download's name was redacted when it was saved, and its path must stay true even if a username is part of it. */
+/** A file's name was checked for secrets when it was made, and its path must stay true even if a username is part of it. */
 export const withoutSecrets = <Event extends RunHappening>(event: Event, hide: Scrub): Event =>
-  event.type === 'download' ? event : hide(event)
+  event.type === 'download' || event.type === 'filed' ? event : hide(event)
 
 export interface StoredJournal {
   /** A line that is damaged stands here as a notice that says so. */

@@ -18,9 +18,11 @@ const BUILT_IN: [pattern: string, ...ids: number[]][] = [
   ['mm:ss.0', 47],
 ]
 
+export const BUILT_IN_FORMATS = new Map(BUILT_IN.flatMap(([pattern, ...ids]) => ids.map((id) => [id, pattern])))
+
 /** The number format of each cell style. */
 export async function readFormats(archive: Archive, path: string): Promise<string[]> {
-  const patterns = new Map(BUILT_IN.flatMap(([pattern, ...ids]) => ids.map((id) => [id, pattern])))
+  const patterns = new Map(BUILT_IN_FORMATS)
   const formats: string[] = []
   let list = ''
   await archive.read(path, {

@@ -37,7 +37,7 @@ interface CellPosition {
 const MOST_ROWS = MAX_BATCH_ROWS + 2 * LOWEST_HEADER
 const ADDS_UP = /^(?:SUM\(|SUBTOTAL\(\d+,\s*)([$A-Z\d]+:[$A-Z\d]+)\)$/i
 
-function positionOf(address: string): CellPosition {
+export function positionOf(address: string): CellPosition {
   const [, letters = '', digits] = /^\$?([A-Z]+)\$?(\d+)$/i.exec(address) ?? []
   if (!digits) throw new Error(`${address} is no cell.`)
   let column = 0
@@ -45,7 +45,7 @@ function positionOf(address: string): CellPosition {
   return { column: column - 1, row: Number(digits) }
 }
 
-function rangeOf(range: string): [from: CellPosition, to: CellPosition] {
+export function rangeOf(range: string): [from: CellPosition, to: CellPosition] {
   const [from = '', to = from] = range.split(':')
   return [positionOf(from), positionOf(to)]
 }

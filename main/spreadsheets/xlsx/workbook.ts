@@ -5,7 +5,7 @@ import { readFormats, textOfNumber } from './number-formats.ts'
 import { readSheet, type StoredCell, type StoredRow } from './sheet.ts'
 
 /** Workbooks from old Macs count their days from 1904. */
-const DAYS_UNTIL_1904 = 1462
+export const DAYS_UNTIL_1904 = 1462
 const UNWORKED: Cell = {
   text: '',
   problem: 'holds a formula that was never worked out. Open the file in a spreadsheet, recalculate it, and save it',
@@ -24,7 +24,7 @@ interface Workbook extends Outline {
 }
 
 /** XML cannot hold a control character, so a workbook writes it as `_x000D_`. */
-const unescaped = (text: string): string =>
+export const unescaped = (text: string): string =>
   text.replace(/_x([\da-f]{4})_/gi, (_, code: string) => String.fromCharCode(parseInt(code, 16)))
 
 async function readOutline(archive: Archive, path: string): Promise<Outline> {

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { Action } from '../actions.ts'
 import { Box } from '../geometry.ts'
+import { Memo } from '../memory.ts'
 import { Place } from '../places.ts'
 import { SeenList } from '../readings.ts'
 import { Move } from '../recordings.ts'
@@ -9,6 +10,7 @@ import { Fix, RoutineVersion } from '../routines.ts'
 import { Download, RunSpec, RunState, Usage } from '../runs.ts'
 import { StopOutcome } from '../steps/stop.ts'
 import { Value } from '../values.ts'
+import { Filed, Picked } from './filing.ts'
 import { SentValue, Write, WriteAnswer } from './writes.ts'
 
 /** A journal of version 1 holds no writes. Up to version 2, a place was a step and a row. */
@@ -89,11 +91,24 @@ export const RunHappening = z.discriminatedUnion('type', [
   /** The run is this account by its saved sign-in or HTTP authentication, or the person has signed in as this user. */
   z.object({ type: z.literal('signed_in'), account: z.string().optional(), user: z.string().optional() }),
   /** A routine has come to this step. With `isPassed`, it has left the step to the person, or skipped it. */
-  Place.extend({ type: z.literal('reached'), isPassed: z.literal(true).optional() }),
+  Place.extend({
+    type: z.literal('reached'),
+    isPassed: z.literal(true).optional(),
+    /** It could not be done, and the operator has skipped it. */
+    isGivenUp: z.literal(true).optional(),
+  }),
+  Picked,
+  Filed,
   /** A for each has found its items, on this page. `rows` holds the label of each. */
   Place.extend({ type: z.literal('rows'), url: z.string(), rows: z.array(z.string()) }),
   /** Whether the condition of an if holds. `sentence` is the condition with its values. */
-  Place.extend({ type: z.literal('branch'), holds: z.boolean(), sentence: z.string() }),
+  Place.extend({
+    type: z.literal('branch'),
+    holds: z.boolean(),
+    sentence: z.string(),
+    /** The values that it watches, to be remembered once the steps that follow have succeeded. */
+    memos: z.array(Memo).optional(),
+  }),
   /** A step has said this to the operator. */
   Place.extend({ type: z.literal('told'), text: z.string() }),
   /** A step has set a value. */

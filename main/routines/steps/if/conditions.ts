@@ -1,7 +1,7 @@
 import { shownDocuments } from '#main/browser/locate'
 import { showsText } from '#main/browser/observation/lookups'
 import type { Turn } from '#main/browser/turn'
-import { compare, Incomparable, readPeriod } from '#main/values/comparisons'
+import { compare, Incomparable, periodNamedBy, readPeriod } from '#main/values/comparisons'
 import {
   type Condition,
   conditionInWords,
@@ -14,10 +14,11 @@ import {
 import { foldName } from '#shared/text/names'
 import { quote } from '#shared/text/quote'
 import { literal } from '../../export/playwright/expressions.ts'
+import type { Recall } from '../../filing/recall.ts'
 import { GLANCE_MS, lookUntil } from '../../interpreter/looking.ts'
 import { assertRightPage } from '../../interpreter/pages.ts'
 import type { Frame } from '../../interpreter/position.ts'
-import { Lost } from '../../interpreter/task.ts'
+import { Lost, type Stage } from '../../interpreter/task.ts'
 import { rowsLike } from '../../targets/rows.ts'
 import { namesIn } from '../../templates.ts'
 import { changed, type Exporting, type Rewriter } from '../definition.ts'
@@ -44,13 +45,39 @@ function problemOfTest(test: Test): string | undefined {
 export const problemsOfCondition = ({ tests }: Condition): string[] =>
   tests.flatMap((test) => problemOfTest(test) ?? [])
 
-function testValues({ field, comparison, value }: ValueTest, { scope, clock }: Frame): boolean {
-  if (comparison === 'has_changed') throw new Lost('This version remembers no values.')
+/** How each value that a condition watches compares with the last time. */
+export type Changes = Map<Test, ReturnType<Recall['compare']>>
+
+export const watchedBy = ({ tests }: Condition): ValueTest[] =>
+  tests.flatMap((test) => (test.comparison === 'has_changed' ? test : []))
+
+/** All of its watched values are looked at, also where an earlier test decides, or the next run would miss a change back. */
+export async function watch(condition: Condition, { filing, place, frame }: Stage): Promise<(frame: Frame) => Changes> {
+  const recalls = new Map<ValueTest, Recall>()
+  for (const test of watchedBy(condition))
+    recalls.set(test, await filing.recall({ kind: 'values', subject: test.field, stepId: place.stepId }, frame))
+  return (at) =>
+    new Map(Array.from(recalls, ([test, recall]) => [test, recall.compare(at.scope.evaluate(test.field), at)]))
+}
+
+function testValues(test: ValueTest, { scope, clock }: Pick<Frame, 'scope' | 'clock'>, changes?: Changes): boolean {
+  const { field, comparison, value } = test
+  if (comparison === 'has_changed') return changes?.get(test)?.hasChanged ?? true
   try {
-    return compare(scope.evaluate(field), comparison, comparison === 'is_empty' ? '' : scope.evaluate(value), clock)
+    return compare(scope.evaluate(field), comparison, takesValue(test) ? scope.evaluate(value) : '', clock)
   } catch (error) {
     throw error instanceof Incomparable ? new Lost(`${field} cannot be compared. ${error.message}`) : error
   }
+}
+
+/** For a condition that does not look at the page. */
+export function valuesMatch(
+  { match, tests }: Condition,
+  frame: Pick<Frame, 'scope' | 'clock'>,
+  changes?: Changes,
+): boolean {
+  const passes = (test: Test): boolean => !isPageTest(test) && testValues(test, frame, changes) !== (test.not ?? false)
+  return match === 'any' ? tests.some(passes) : tests.every(passes)
 }
 
 async function testPage({ comparison, value, sample }: PageTest, turn: Turn, { scope }: Frame): Promise<boolean> {
@@ -59,7 +86,7 @@ async function testPage({ comparison, value, sample }: PageTest, turn: Turn, { s
   async function look(): Promise<'found' | 'missing'> {
     if (comparison === 'page_shows') return (await showsText(turn, text)) ? 'found' : 'missing'
     const keys = sample && (await rowsLike(turn, sample, scope.allTexts()))
-    if (keys) return keys.some((key) => foldName(key) === foldName(text)) ? 'found' : 'missing'
+    if (keys) return keys.some(({ key }) => foldName(key) === foldName(text)) ? 'found' : 'missing'
     for (const document of await shownDocuments(turn)) if (await turn.ask(document, 'hasRowFor', text)) return 'found'
     return 'missing'
   }
@@ -69,22 +96,31 @@ async function testPage({ comparison, value, sample }: PageTest, turn: Turn, { s
   return (await look()) === 'found'
 }
 
-export async function holds({ match, tests }: Condition, turn: Turn, frame: Frame): Promise<boolean> {
+export async function holds(
+  { match, tests }: Condition,
+  turn: Turn,
+  frame: Frame,
+  changes?: Changes,
+): Promise<boolean> {
   const deciding = match === 'any'
   for (const test of tests) {
-    const isSo = isPageTest(test) ? await testPage(test, turn, frame) : testValues(test, frame)
+    const isSo = isPageTest(test) ? await testPage(test, turn, frame) : testValues(test, frame, changes)
     if ((isSo !== (test.not ?? false)) === deciding) return deciding
   }
   return !deciding
 }
 
 /** `{{item.Stock}} ("9") is at least "10"`. */
-export function conditionWithValues(condition: Condition, { scope }: Frame): string {
+export function conditionWithValues(condition: Condition, { scope }: Frame, changes: Changes): string {
   const tests = condition.tests.map((test) => {
     const value = scope.describe(test.value)
     if (isPageTest(test)) return { ...test, value }
     const shown = scope.describe(test.field)
-    return { ...test, value, field: shown === test.field ? shown : `${test.field} (${quote(shown)})` }
+    const change = changes.get(test)
+    const before = change
+      ? `, ${change.was === undefined ? 'read for the first time' : `was ${quote(change.was)}`}`
+      : ''
+    return { ...test, value, field: shown === test.field ? shown : `${test.field} (${quote(shown)}${before})` }
   })
   return conditionInWords({ ...condition, tests })
 }
@@ -99,7 +135,9 @@ function testCode(test: Test, exporting: Exporting): string {
   if (comparison === 'has_changed') exporting.refuse('compares with an earlier run')
   const isOfDates =
     /^(after|before|within)$/.test(comparison) || namesIn(field + value).some((name) => write.isDate(name))
-  if (isOfDates && comparison !== 'is_empty' && comparison !== 'contains') exporting.refuse('compares dates')
+  const namesPeriod = periodNamedBy(value, { now: new Date() }) !== undefined
+  if (namesPeriod || (isOfDates && comparison !== 'is_empty' && comparison !== 'contains'))
+    exporting.refuse('compares dates')
   return `compares(${write.value(field)}, ${literal(comparison)}, ${write.value(value)})`
 }
 

@@ -1,11 +1,12 @@
 import type { Agent } from '#main/actions/pilot'
 import { Places } from '#main/routines/filing/places'
 import { calledRoutineOf } from '#main/routines/interpreter/position'
+import { RunFiling } from '#main/routines/filing/run-filing'
 import { Replayer } from '#main/routines/interpreter/replayer'
 import { lessonOf } from '#main/routines/record/lesson'
 import type { Setting } from '#main/routines/record/showing/showing'
 import { refuse } from '#shared/errors'
-import { inputsOf, routineOf, type RunSpec, type RunState } from '#shared/model/runs'
+import { inputsOf, routineOf, type RunSpec, type RunState, statusOf } from '#shared/model/runs'
 import { slotOf } from '#shared/model/slots'
 import { Run } from '../../core/run.ts'
 import type { PilotParts } from '../../core/run-parts.ts'
@@ -25,6 +26,14 @@ function replayerOf(
   parts: PilotParts,
 ): Replayer {
   const { runId, spec, journal, record, pictures, customActions, redactor } = parts
+  const own = new RunFiling({
+    filing,
+    runId,
+    spec,
+    procedure,
+    redactor,
+    note: (happening) => journal.append(happening),
+  })
   return new Replayer({
     routine: routineOf(spec),
     inputs: inputsOf(spec),
@@ -35,8 +44,9 @@ function replayerOf(
     scripting: { host, env, signedInAt: () => login.origins },
     customActions,
     places: new Places({ redactor, routinesFolder: filing?.folder, downloadFolder: store.downloadFolder(runId) }),
+    filing: own,
     tell(message) {
-      if (!spec.rehearse) host.notify({ runId, title: redactor.text(spec.goal), body: redactor.text(message) })
+      if (!own.isRehearsal) host.notify({ runId, title: redactor.text(spec.goal), body: redactor.text(message) })
     },
     onLook: (turn) => pictures.takeBeside(turn, record.count),
   })
@@ -65,7 +75,7 @@ export class RoutineRun extends Run<Replayer> {
       if (state.phase !== 'needs_person' || (state.cause !== 'lost' && state.cause !== 'step')) refuse(NOT_AT_A_STEP)
       if (state.cause === 'step') this.parts.notify('You said that the step is done.')
       else this.journal.append({ type: 'notice', text: `You skipped a step. ${state.reason}`, isSkip: true })
-      this.parts.pilot.skip()
+      this.parts.pilot.skip({ isGivenUp: state.cause === 'lost' || undefined })
       this.drive()
     })
   }
@@ -110,7 +120,11 @@ export class RoutineRun extends Run<Replayer> {
   }
 
   protected override closePilot(): void {
-    this.parts.pilot.close()
+    const { pilot } = this.parts
+    pilot.close()
+    pilot.filing
+      .close(statusOf(this.state) === 'succeeded')
+      .catch((error: unknown) => this.services.log.error({ err: error, runId: this.id }, 'A run did not end cleanly'))
   }
 
   protected override enter(state: RunState): void {

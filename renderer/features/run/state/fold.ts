@@ -27,7 +27,9 @@ export type Extracted = Pick<EventOf<'extract'>, 'name' | 'row' | 'value'>
 export type LogLine = Pick<EventOf<'log'>, 'level' | 'text'>
 
 /** What a routine did that is no action on the page. */
-export type FlowEvent = EventOf<'rows' | 'branch' | 'value' | 'told' | 'called' | 'skipped' | 'stopped'>
+export type FlowEvent = EventOf<
+  'rows' | 'branch' | 'value' | 'told' | 'picked' | 'filed' | 'called' | 'skipped' | 'stopped'
+>
 
 type EntryContent =
   | StepEntry
@@ -207,6 +209,8 @@ export function fold(run: Run | null, event: RunEvent): Run | null {
       return entering(withFlow(run, event), { stepId: event.stepId })
     case 'value':
     case 'told':
+    case 'picked':
+    case 'filed':
     case 'skipped':
     case 'stopped':
       return withFlow(run, event)

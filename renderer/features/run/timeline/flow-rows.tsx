@@ -2,6 +2,8 @@ import {
   Bell,
   CornerDownRight,
   Equal,
+  FileSpreadsheet,
+  ListFilter,
   type LucideIcon,
   OctagonX,
   Repeat,
@@ -13,6 +15,7 @@ import type { ReactNode } from 'react'
 import { Templated } from '#renderer/features/steps/templated.tsx'
 import type { Tone } from '#renderer/ui/feedback/tone.ts'
 import { formatAmount, formatNumber } from '#renderer/ui/format.ts'
+import { filedInWords, pickedInWords } from '#shared/model/runs/filing'
 import { labelOfValue, partsOf, textOf, type Value } from '#shared/model/values'
 import { stoppedAs } from '#shared/model/steps/stop'
 import { quote } from '#shared/text/quote'
@@ -67,6 +70,16 @@ function wordsFor({ event, leadsIn }: FlowRowProps): Words {
       const inputs = Object.entries(event.inputs).map(([name, value]) => `${name}: ${value}`)
       const aside = [`Version ${event.routine.version}`, ...inputs].join(' · ')
       return { icon: Workflow, tone: 'agent', sentence: `Run the routine ${quote(event.routine.name)}`, aside }
+    }
+    case 'picked':
+      return {
+        icon: ListFilter,
+        tone: event.matched === 0 ? 'waiting' : 'plain',
+        sentence: <Templated>{pickedInWords(event)}</Templated>,
+      }
+    case 'filed': {
+      const tone = (event.waitsIn ?? event.hasHidden) ? 'waiting' : 'plain'
+      return { icon: FileSpreadsheet, tone, sentence: filedInWords(event), aside: event.path }
     }
     case 'told':
       return { icon: Bell, tone: 'agent', sentence: event.text }

@@ -52,7 +52,15 @@ async function run(procedure: LinkedProcedure, cuts: number[], events: RunEvent[
       ask: (_: unknown, what: string) => Promise.resolve(what === 'tableOf' ? table() : null),
     } as unknown as Turn
     const page = {} as Observation
-    const options = { procedure, journal: { events, append }, customActions: new CustomActions(), onLook() {} }
+    const filing = { catchUp() {}, finish() {} }
+    const options = {
+      procedure,
+      inputs: {},
+      filing,
+      journal: { events, append },
+      customActions: new CustomActions(),
+      onLook() {},
+    }
     const replayer = new Replayer(options as unknown as ReplayerOptions)
 
     for (;;) {

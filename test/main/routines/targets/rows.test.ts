@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { parameterise } from '#main/routines/targets/parameterise'
+import { rowsHolding } from '#main/routines/steps/for-each/rows-holding'
 import { anyRow, rowKeyOf, rowsLike, tableAt } from '#main/routines/targets/rows'
 import { cards, changingPage, items, table } from './changing-page.ts'
 
@@ -23,7 +24,11 @@ test('the rows like a sample are listed and found again, and so is the first', a
     await show(list(['Borealis', 'Acme', 'Cobalt']))
     const sample = await describe('it')
     await show(list(['Delta Ltd', 'Echo', 'Fjord Ltd'], 'Delta Ltd'))
-    const rows = (containing?: string) => session.asAgent((turn) => rowsLike(turn, sample, {}, containing))
+    const rows = (containing?: string) =>
+      session.asAgent(async (turn) => {
+        const all = await rowsLike(turn, sample, {})
+        return (containing ? rowsHolding(all, containing, { now: new Date() }) : all).map(({ key }) => key)
+      })
     expect(await rows()).toEqual(['Delta Ltd', 'Echo', 'Fjord Ltd'])
     expect(await rows('ltd')).toEqual(['Delta Ltd', 'Fjord Ltd'])
     expect(await find(parameterise(sample, 'Acme', '{{row}}'), { row: 'Delta Ltd' })).toBe('it')

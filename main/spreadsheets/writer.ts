@@ -1,0 +1,166 @@
+/**
+ * Puts rows into files, each row once, whatever crashes. Rows are noted in a ledger with the draft that holds them, before
+ * that takes the file's place. So while the draft exists they are still to be written, and once it is gone they have been.
+ */
+
+import { existsSync } from 'node:fs'
+import { mkdir, realpath } from 'node:fs/promises'
+import { basename, dirname, join, parse } from 'node:path'
+import { z } from 'zod'
+import { SerialQueue } from '#main/base/queues'
+import { Document, type Format } from '#main/base/store/document'
+import { erase, move } from '#main/base/store/files'
+import type { Log } from '#main/base/store/log'
+import { edited, isInUse, isRefusal, readIfThere, writeDraft } from './files-on-disk.ts'
+import { Receipt, type Sender, withReceipt } from './receipts.ts'
+import { Edit } from './table.ts'
+
+const LOOK_EVERY_MS = 3000
+
+const Waiting = Edit.extend({ path: z.string(), draft: z.string().optional() })
+type Waiting = z.infer<typeof Waiting>
+
+const Ledger = z.object({ waiting: z.array(Waiting), receipts: z.array(Receipt) })
+type Ledger = z.infer<typeof Ledger>
+
+const LEDGER: Format<Ledger> = {
+  version: 1,
+  schema: Ledger,
+  initial: { waiting: [], receipts: [] },
+  remedy: 'Move it away. Rows that were waiting for a file are in a copy beside that file.',
+}
+
+export interface Delivery {
+  /** How many rows an earlier try had added, and so were left out. */
+  addedBefore: number
+  /** The file is in use. The rows go in once it is free, and until then this file shows them. */
+  waitsIn?: string
+}
+
+function copyPathOf(path: string): string {
+  const { dir, name, ext } = parse(path)
+  return join(dir, `${name} (waiting rows)${ext}`)
+}
+
+/** The one writer of a data folder's spreadsheets, so that runs take turns. */
+export class SpreadsheetWriter {
+  readonly #ledger: Document<Ledger>
+  readonly #turns = new SerialQueue()
+  readonly #timer: NodeJS.Timeout
+
+  private constructor(ledger: Document<Ledger>, log: Log) {
+    this.#ledger = ledger
+    const failures = new Set<string>()
+    const catchUp = (): void => {
+      const paths = new Set(ledger.damage ? [] : ledger.data.waiting.map(({ path }) => path))
+      for (const path of paths)
+        this.#turns
+          .add(async () => (await isInUse(path)) || this.#deliver(path))
+          .catch((error: unknown) => {
+            if (!failures.has(path)) log.warn({ err: error, path }, 'Rows that wait could not be written')
+            failures.add(path)
+          })
+    }
+    catchUp()
+    this.#timer = setInterval(catchUp, LOOK_EVERY_MS).unref()
+  }
+
+  static async open(dataFolder: string, log: Log): Promise<SpreadsheetWriter> {
+    return new SpreadsheetWriter(await Document.openAtStart(join(dataFolder, 'spreadsheets.json'), LEDGER), log)
+  }
+
+  /** With a sender, it leaves out the rows that an unfinished try has added. If it rejects, nothing has changed. */
+  write(wanted: string, edit: Edit, sender?: Sender): Promise<Delivery> {
+    return this.#turns.add(async () => {
+      await mkdir(dirname(wanted), { recursive: true })
+      const path = await realpath(wanted).catch(async () => join(await realpath(dirname(wanted)), basename(wanted)))
+      await this.#settleDrafts()
+      const { receipts: all, waiting } = this.#ledger.data
+      // What was added to a file that has gone since is gone too.
+      const isThere = existsSync(path) || waiting.some((each) => each.path === path)
+      const known = isThere ? all : all.filter((each) => each.path !== path)
+      const { receipts, isNew } = sender ? withReceipt(known, sender, { path, sheet: edit.sheet }) : { receipts: known }
+      const rows = edit.table.rows.filter((_, index) => isNew?.[index] ?? true)
+      const more = rows.length > 0 ? [{ ...edit, table: { ...edit.table, rows }, path }] : []
+      const isWritten = await this.#deliver(path, more, receipts)
+      return { addedBefore: edit.table.rows.length - rows.length, ...(!isWritten && { waitsIn: copyPathOf(path) }) }
+    })
+  }
+
+  /** Their rows may be added again from now on. */
+  dropReceipts(isDone: (receipt: Receipt) => boolean): Promise<void> {
+    return this.#turns.add(async () => {
+      if (!this.#ledger.damage && this.#ledger.data.receipts.some(isDone))
+        await this.#ledger.update((ledger) => ({
+          ...ledger,
+          receipts: ledger.receipts.filter((each) => !isDone(each)),
+        }))
+    })
+  }
+
+  async close(): Promise<void> {
+    clearInterval(this.#timer)
+    await this.#turns.settled
+  }
+
+  /** Writes all that waits for the file, and `more`. False if they have to go on waiting. */
+  async #deliver(path: string, more: Waiting[] = [], receipts?: Receipt[]): Promise<boolean> {
+    await this.#settleDrafts()
+    const before = this.#ledger.data
+    const earlier = before.waiting.filter((each) => each.path === path)
+    const edits = [...earlier, ...more]
+    const note = (draft?: string): Promise<void> =>
+      this.#ledger.update(() => ({
+        waiting: [...before.waiting.filter((each) => each.path !== path), ...edits.map((each) => ({ ...each, draft }))],
+        receipts: receipts ?? before.receipts,
+      }))
+    if (edits.length === 0) return note().then(() => true)
+
+    // The edit is tried in any case, so that rows which can never go in are refused while their run can say so.
+    const present = await readIfThere(path).catch((error: unknown) => (isRefusal(error) ? null : Promise.reject(error)))
+    const bytes = await edited(path, present ?? undefined, edits)
+    if (present !== null && !(await isInUse(path))) {
+      const draft = await writeDraft(path, bytes)
+      try {
+        await note(draft)
+        await move(draft, path)
+      } catch (error) {
+        await this.#ledger.update(() => before)
+        await erase(draft)
+        if (!isRefusal(error)) throw error
+        return this.#keepWaiting(path, earlier, edits, note)
+      }
+      await this.#settleDrafts()
+      await this.#showWaiting(path, earlier, [])
+      return true
+    }
+    return this.#keepWaiting(path, earlier, edits, note)
+  }
+
+  async #keepWaiting(path: string, earlier: Edit[], edits: Edit[], note: () => Promise<void>): Promise<false> {
+    await note()
+    await this.#showWaiting(path, earlier, edits)
+    return false
+  }
+
+  /** Keeps the copy beside the file up to date, unless the operator has it open or has changed it. The ledger has its rows. */
+  async #showWaiting(path: string, shown: Edit[], edits: Edit[]): Promise<void> {
+    const copy = copyPathOf(path)
+    if (shown.length + edits.length === 0 || (await isInUse(copy))) return
+    const present = await readIfThere(copy)
+    if (present && !present.equals(await edited(copy, undefined, shown))) return
+    if (edits.length === 0) await erase(copy)
+    else await move(await writeDraft(copy, await edited(copy, undefined, edits)), copy)
+  }
+
+  /** Rows whose draft is gone have been written. The others were cut off before that, and wait again. */
+  async #settleDrafts(): Promise<void> {
+    const drafts = this.#ledger.data.waiting.flatMap(({ draft }) => draft ?? [])
+    if (drafts.length === 0) return
+    await this.#ledger.update(({ waiting, receipts }) => ({
+      waiting: waiting.flatMap(({ draft, ...rows }) => (draft === undefined || existsSync(draft) ? rows : [])),
+      receipts,
+    }))
+    await Promise.all(drafts.map(erase))
+  }
+}

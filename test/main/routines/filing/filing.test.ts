@@ -1,0 +1,143 @@
+import { readdir, readFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import type { InputOf } from '#shared/commands'
+import { filedInWords, pickedInWords } from '#shared/model/runs/filing'
+import type { StepInput } from '#shared/model/steps'
+import { temporaryFolder } from '#test/support/temporary-folder'
+import { runEngine } from '../../runs/run-engine.ts'
+import { sheetsOf } from '../../spreadsheets/sheets.ts'
+import { changingSite, routinesOf } from '../interpreter/routine-engine.ts'
+import { procedureOf, when, withId } from '../procedures.ts'
+
+const ORDERS = [
+  ['007', 'Paid', '1,200.50', 'Dec. 3, 2026, 4:05 p.m.'],
+  ['008', 'Open', '15.00', 'Dec. 4, 2026, noon'],
+  ['009', 'Paid', '7.00', 'Nov. 30, 2026, 9 a.m.'],
+]
+
+function pageOf(orders: string[][]) {
+  const rows = orders.map((cells) => `<tr><td><a href="#">${cells.join('</a><td>')}`)
+  return `<table><thead><tr><th>Number<th>Status<th>Total<th>Placed<tbody>${rows.join('')}</table>`
+}
+
+const readOrders = () => withId({ kind: 'extract', as: 'orders', format: 'table' })
+const tell = (message: string) => withId({ kind: 'tell', message })
+const is = (field: string, value: string) => ({ field, comparison: 'is' as const, value })
+const failIf = (field: string, value: string) => when(is(field, value), [withId({ kind: 'stop', outcome: 'failed' })])
+
+async function chore(steps: StepInput[], parameters: Parameters<typeof procedureOf>[1] = {}) {
+  const running = await runEngine()
+  const site = await changingSite(pageOf(ORDERS))
+  const procedure = procedureOf(steps, { url: site.url, ...parameters })
+  await running.client.call('routines.create', { name: 'Chore', procedure })
+  async function run(request: Partial<InputOf<'routines.run'>> = {}) {
+    const { ending, events } = await routinesOf(running).replay(request)
+    const state = await ending()
+    const said = events.flatMap((event) => {
+      if (event.type === 'picked') return pickedInWords(event)
+      return event.type === 'filed' ? filedInWords(event) : event.type === 'told' ? event.text : []
+    })
+    return { ...state, said, files: events.flatMap((event) => (event.type === 'download' ? event.download.path : [])) }
+  }
+  return { ...running, procedure, run, show: (orders: string[][]) => site.change(pageOf(orders)) }
+}
+
+test('an export is replaced only by a real run that succeeds with rows', async () => {
+  const folder = await temporaryFolder()
+  const where = { tests: [is('{{row.Status}}', 'paid'), is('{{row.Placed}}', '{{month}}')] }
+  const write = withId({ kind: 'write', mode: 'replace', rows: '{{orders}}', where, folder, file: '{{name}}.xlsx' })
+  const parameters = [
+    { name: 'month', default: '2026-12' },
+    { name: 'name', default: '../orders' },
+  ]
+  const { run } = await chore([readOrders(), write, failIf('{{month}}', '2026-11')], { parameters })
+
+  expect((await run({ rehearse: true })).said.at(-1)).toBe('A real run would write 1 row to _orders.xlsx.')
+  expect(await readdir(folder)).toEqual([])
+  const path = join(folder, '_orders.xlsx')
+  expect(await run()).toMatchObject({ status: 'succeeded', verified: true, files: [path] })
+  const bytes = await readFile(path)
+  expect((await sheetsOf(bytes)).Results![1]).toEqual(['007', 'Paid', 1200.5, new Date('2026-12-03T16:05Z')])
+
+  expect(await run({ values: { month: '2026-11' } })).toMatchObject({ status: 'failed' })
+  expect((await run({ values: { month: '2026-10' } })).said).toEqual([
+    expect.stringMatching(/^Nothing matches the filter: .* is "2026-10"/),
+    'There are no rows, so _orders.xlsx is left as it is.',
+  ])
+  expect(await readFile(path)).toEqual(bytes)
+})
+
+test('an item is new until its steps have succeeded, and its row is added once', async () => {
+  const rows = { Number: '{{order.Number}}', At: '{{now}}', Pin: 'is {{pin}}' }
+  const steps = [withId({ kind: 'write', file: 'log.csv', rows }), failIf('{{order.Status}}', 'Open')]
+  const each = withId({
+    kind: 'for_each',
+    list: '{{orders}}',
+    as: 'order',
+    onlyNew: { key: '{{order.Number}}' },
+    steps,
+  })
+  const { run, show, host, client, procedure } = await chore([readOrders(), each], {
+    parameters: [{ name: 'pin', secret: true }],
+  })
+  const values = { pin: 'hunter2-4711' }
+  const path = join(host.dataFolder, 'files', 'Chore', 'log.csv')
+
+  expect(await run({ values })).toMatchObject({ status: 'failed' })
+  show(ORDERS.map((order) => order.with(1, 'Paid')))
+  const renewed = procedureOf([readOrders(), { ...each, id: 'another' }], {
+    url: procedure.url,
+    parameters: procedure.parameters,
+  })
+  await client.call('routines.update', { routine: 'Chore', base: 1, procedure: renewed })
+  expect((await run({ values })).said.slice(0, 2)).toEqual([
+    '1 item was done before.',
+    expect.stringContaining('An earlier try had added 1 row already.'),
+  ])
+  expect((await run({ values })).said).toEqual(['Nothing is new. 3 items were done before.'])
+  expect((await readFile(path, 'utf8')).match(/"00\d"|is .*/g)).toEqual(
+    ['"007"', '"008"', '"009"'].flatMap((number) => [number, 'is [secret]']),
+  )
+})
+
+test('a watch tells of a change once, and keeps its inputs apart', async () => {
+  const total = '{{orders.1.Total}}'
+  const tests = [
+    { field: total, comparison: 'less_than', value: '100' },
+    { field: total, comparison: 'has_changed' },
+  ] as const
+  const watch = withId({ kind: 'if', condition: { match: 'any', tests: [...tests] }, steps: [tell(`Now ${total}`)] })
+  const { run, show, host } = await chore([readOrders(), watch], { parameters: [{ name: 'account', default: 'a' }] })
+  async function told(balance: string, request = {}) {
+    show([['007', 'Paid', balance, '']])
+    return (await run(request)).said
+  }
+
+  expect(await told('500.00')).toEqual([])
+  expect(await told('700.00', { values: { account: 'b' } })).toEqual([])
+  expect(await told('40.00', { rehearse: true })).toEqual(['Now 40.00'])
+  expect(await told('500.00')).toEqual([])
+  expect(await told('40.00')).toEqual(['Now 40.00'])
+  expect(await told('500.00')).toEqual(['Now 500.00'])
+  expect(host.notify.mock.calls.map(([{ body }]) => body)).toEqual(['Now 40.00', 'Now 500.00'])
+})
+
+test('the rows of the page that hold a period are those with a date in it', async () => {
+  const sample = { role: 'link', name: '007', row: ['007'], column: 'Number' }
+  const each = withId({ kind: 'for_each', list: { sample, containing: '2026-12' }, steps: [tell('{{item}}')] })
+  expect((await (await chore([each])).run()).said).toEqual(['2 of 3 items match the filter.', '007', '008'])
+})
+
+test('neither an import nor a program chooses a folder', async () => {
+  const folder = await temporaryFolder()
+  const { client, procedure, run } = await chore([withId({ kind: 'write', file: 'a.csv', folder, rows: { A: '1' } })])
+  const { text } = await client.call('routines.export', { routine: 'Chore', format: 'routine' })
+
+  expect((await client.call('routines.import', { text, name: 'Theirs' })).notice).toContain(`not to ${folder}`)
+  expect((await run({ routine: 'Theirs' })).files).toEqual([expect.stringContaining(join('files', 'Theirs', 'a.csv'))])
+  await expect(client.call('routines.create', { name: 'Its', procedure, by: 'A program' })).rejects.toThrow(
+    'Only the operator',
+  )
+  expect(await readdir(folder)).toEqual([])
+})
