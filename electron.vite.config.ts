@@ -4,6 +4,7 @@ import react from '@vitejs/plugin-react'
 import { defineConfig } from 'electron-vite'
 import { libraryTypes } from './tooling/library-types.ts'
 import { pageScript } from './tooling/page-script.ts'
+import { pdfCMaps } from './tooling/pdf-cmaps.ts'
 
 /** Bundling drops the packages' own licence files, so each build gathers them. */
 const license = { fileName: 'third-party-licenses.md' }
@@ -15,6 +16,7 @@ export default defineConfig({
     plugins: [
       pageScript(),
       libraryTypes(),
+      pdfCMaps(),
       { name: 'executable', writeBundle: () => chmod('out/main/cli.cjs', 0o755) },
     ],
     build: {
@@ -30,6 +32,7 @@ export default defineConfig({
           cli: 'app/cli/main.ts',
           library: 'app/library/main.ts',
           'script-process': 'app/script-process.ts',
+          'pdf-process': 'app/pdf-process.ts',
           'model-process': 'app/model-process.ts',
           'engine-process': 'app/cli/engine/engine-process.ts',
           'keeper-process': 'app/cli/shell/keeper-process.ts',

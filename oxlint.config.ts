@@ -19,6 +19,7 @@ const LAYERS = [
   'policy',
   'models',
   'browser',
+  'pdf',
   'accounts',
   'secrets',
   'spreadsheets',

@@ -24,6 +24,8 @@ export interface Host {
   keepAwake(): () => void
   /** Starts `app/script-process.ts`, with no environment. */
   startScriptProcess(listener: ScriptListener): ScriptProcess
+  /** Starts `app/pdf-process.ts`, with no environment. */
+  startPdfProcess(listener: ScriptListener): ScriptProcess
   /** Starts `app/model-process.ts`, with `modelEnvironment`. */
   startModelProcess(listener: ScriptListener): ScriptProcess
   /** Puts it on the clipboard for a short while, where there is one. */

@@ -9,6 +9,7 @@ import {
   mcpCommands,
 } from './commands/connections.ts'
 import { clientsOwn, type Contract, done, nothing, run, started } from './commands/contract.ts'
+import { pdfCommands } from './commands/pdfs.ts'
 import { recordingCommands, recordingStreams } from './commands/recordings.ts'
 import { routineCommands, routineStreams } from './commands/routines.ts'
 import { scheduleCommands, scheduleStreams } from './commands/schedules.ts'
@@ -133,7 +134,7 @@ export const commands = {
   'runs.useRealWindow': { input: run, output: done, inLiveView: true },
   /** A CDP WebSocket to the run's tabs, for Playwright's `connectOverCDP` and the like. */
   'runs.openAutomationEndpoint': { input: run, output: z.object({ automationEndpoint: z.string() }) },
-  /** Opens one of the run's downloads, or shows it in its folder, on the engine's machine. */
+  /** Opens one of the run's downloads, or shows it in its folder, on the engine's machine. While the run goes on, `path` may be its name. */
   'runs.openDownload': { input: run.extend({ path: z.string(), reveal: z.boolean() }), output: done },
 
   /** Applied in the order sent, so a client need not wait for one answer before it sends the next. */
@@ -219,6 +220,7 @@ export const commands = {
   ...actionCommands,
   ...sessionCommands,
   ...historyCommands,
+  ...pdfCommands,
   ...routineCommands,
   ...recordingCommands,
   ...showingCommands,

@@ -8,6 +8,7 @@ import {
   CLI_FILE,
   ICON_FILE,
   MODEL_PROCESS_FILE,
+  PDF_PROCESS_FILE,
   RENDERER_FOLDER,
   RESOURCES_FOLDER,
   SCRIPT_PROCESS_FILE,
@@ -69,6 +70,7 @@ export function desktopHost(dataFolder: string): Host {
 
     startScriptProcess: (listener) =>
       fork(SCRIPT_PROCESS_FILE, listener, { env: BARE_ENVIRONMENT, serviceName: 'Script' }),
+    startPdfProcess: (listener) => fork(PDF_PROCESS_FILE, listener, { env: BARE_ENVIRONMENT, serviceName: 'PDF' }),
     startModelProcess: (listener) =>
       fork(MODEL_PROCESS_FILE, listener, { env: modelEnvironment(), serviceName: 'Model' }),
 

@@ -4,6 +4,7 @@ import type { ValueAfterLeaving } from '#main/browser/in-page/act/leaving'
 import type { Turn } from '#main/browser/turn'
 import type { Policy, Stakes } from '#main/policy/policy'
 import type { Action } from '#shared/model/actions'
+import type { Move } from '#shared/model/recordings'
 import type { ActionStep } from '#shared/model/steps/action'
 import type { Reformat } from '#shared/text/alterations'
 
@@ -20,6 +21,8 @@ export interface Effect {
   report?: string
   /** Goes into the next observation. */
   lookup?: string
+  /** What it has read, by which a saved run links later steps to it. */
+  read?: Move['read']
   /** Text that it put into a field. The step checks it, and keeps only the reformats. */
   typed?: Typed
   /** What that field made of the text, and what a field that was filled earlier did as this action left it. */

@@ -18,6 +18,8 @@ import { navigate } from './kinds/navigate.ts'
 import { play } from './kinds/play.ts'
 import { press } from './kinds/press.ts'
 import { read } from './kinds/read.ts'
+import { readPdf } from './kinds/read-pdf.ts'
+import { savePdf } from './kinds/save-pdf.ts'
 import { screenshot } from './kinds/screenshot.ts'
 import { scroll } from './kinds/scroll.ts'
 import { select } from './kinds/select.ts'
@@ -44,6 +46,8 @@ export const actions: readonly ActionDefinition[] = [
   read,
   wait,
   screenshot,
+  savePdf,
+  readPdf,
   play,
   like,
   comment,

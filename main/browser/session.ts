@@ -3,9 +3,10 @@ import { isDeepStrictEqual } from 'node:util'
 import type { CredentialBroker } from '#main/accounts/credential-broker'
 import { SIGNED_OUT, type SiteState } from '#main/accounts/site-state/site-state'
 import { Changes } from '#main/base/changes'
+import type { PdfReader } from '#main/pdf/reader'
 import type { RunSecrets } from '#main/secrets/run-secrets'
 import { messageOf, WheelhouseError } from '#shared/errors'
-import type { BrowserChoice, Driver } from '#shared/model/runs'
+import type { BrowserChoice, Download, Driver } from '#shared/model/runs'
 import type { PersonInput, ViewFrame, ViewState } from '#shared/model/view'
 import { originOf } from '#shared/text/address'
 import type { BrowserSession, BrowserShot } from './browser-session.ts'
@@ -19,9 +20,10 @@ import { OwnInput } from './input/own-input.ts'
 import { clickAt } from './input/pointer.ts'
 import type { BrowserPool, Lease } from './launch/pool.ts'
 import { captureSiteState, restoreSiteState } from './launch/site-state.ts'
-import { Downloads } from './network/downloads.ts'
+import { downloadOf, Downloads, type IncomingDownload } from './network/downloads.ts'
 import { Outbox, type Outgoing } from './network/outbox.ts'
 import { takePicture } from './observation/picture.ts'
+import { nameOfPrintout, pdfOfPrintout } from './printing.ts'
 import { Refs } from './refs.ts'
 import type { PageDocument } from './tabs/page-document.ts'
 import type { PageSignal } from './tabs/page-signal.ts'
@@ -31,6 +33,8 @@ import { Person } from './view/person.ts'
 import { Screencast } from './view/screencast.ts'
 import { TypedSecrets, type TypedSignIn } from './view/typed-secrets.ts'
 import type { Boundary, Workspace } from './workspace.ts'
+
+const MOST_PRINTING = 3
 
 /** A password is being typed into this field, by whoever drives. */
 export interface TypedPassword {
@@ -43,6 +47,9 @@ export interface TypedPassword {
 export interface SessionOptions {
   browser: BrowserChoice
   downloadFolder: string
+  /** What a resumed run had downloaded. */
+  earlierDownloads?: Download[]
+  pdfs: PdfReader
   /** What the agent types into secret fields is added to this redactor, and what the person types to its root. */
   secrets: RunSecrets
   credentialBroker: CredentialBroker
@@ -103,6 +110,7 @@ export class Session implements BrowserSession {
   #hearsPerson = false
   #personListener: PersonListener | undefined
   #signIn: TypedSignIn = null
+  #printing = 0
   #cursor = 'default'
   #copied: ViewState['copied'] = null
 
@@ -122,7 +130,13 @@ export class Session implements BrowserSession {
       changes,
       clock: new Clock(changes),
       outbox,
-      downloads: new Downloads(options.downloadFolder, changes),
+      downloads: new Downloads({
+        folder: options.downloadFolder,
+        earlier: options.earlierDownloads,
+        changes,
+        currentPage: () => this.workspace.tabs.current.url,
+      }),
+      pdfs: options.pdfs,
       refs: new Refs(),
       ownInput: new OwnInput(),
       keyGuard: new KeyGuard(
@@ -253,6 +267,7 @@ export class Session implements BrowserSession {
         prompt: current.prompts.current,
         cursor: this.#cursor,
         copied: this.#copied,
+        downloads: this.workspace.downloads.latest,
         realWindow: lease.visible,
       })
     }
@@ -315,13 +330,28 @@ export class Session implements BrowserSession {
       },
       onConsoleError: onConsoleError && ((text) => !this.#hearsPerson && onConsoleError(text)),
       onCrash: () => this.#options.onNotice?.('The tab has crashed, most likely for want of memory.'),
-      onDownload: (download) =>
-        void this.workspace.downloads.save(download, this.workspace.redactor.text(download.suggestedFilename())),
+      onDownload: (download) => this.#save(download),
+      pathOfDownload: (name) => this.workspace.downloads.find(name)?.path,
       onLost: (reason) => {
         this.#life.abort(new WheelhouseError('failed', reason))
         this.#options.onLost?.(reason)
       },
     })
+  }
+
+  #save(download: IncomingDownload): void {
+    void this.workspace.downloads.save(download, this.workspace.redactor.text(download.suggestedFilename()))
+  }
+
+  #print({ title, html }: { title: string; html: string }): void {
+    // A page that prints in a loop must not open a browser page each time.
+    if (this.#printing >= MOST_PRINTING)
+      return this.#options.onNotice?.('A page prints too often, so a printout was left out.')
+    const { context } = this.workspace.tabs.lease
+    const isBlocked = (url: string): boolean => this.#options.boundary.whyBlocked(url) !== undefined
+    this.#printing++
+    const pdf = pdfOfPrintout(this.#pool, { html, context, isBlocked }).finally(() => this.#printing--)
+    this.#save(downloadOf(nameOfPrintout(title), pdf))
   }
 
   async #onOutgoing(outgoing: Outgoing): Promise<void> {
@@ -342,6 +372,7 @@ export class Session implements BrowserSession {
     }
     if (signal.kind === 'username') this.#typedSecrets.noteUsername(signal)
     if (signal.kind === 'echo') this.workspace.redactor.addEcho(signal.text)
+    if (signal.kind === 'print') this.#print(signal)
     if (signal.kind === 'probe') document.probe().catch(() => {})
     if (signal.kind === 'copied' && this.#hearsPerson) {
       this.#copied = { text: signal.text, at: Date.now() }

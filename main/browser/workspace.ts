@@ -1,5 +1,6 @@
 import type { CredentialBroker } from '#main/accounts/credential-broker'
 import type { Changes } from '#main/base/changes'
+import type { PdfReader } from '#main/pdf/reader'
 import type { Redactor } from '#main/secrets/redactor'
 import type { RunSecrets } from '#main/secrets/run-secrets'
 import type { Clock } from './clock.ts'
@@ -39,6 +40,7 @@ export interface Workspace {
   readonly clock: Clock
   readonly outbox: Outbox
   readonly downloads: Downloads
+  readonly pdfs: PdfReader
   readonly refs: Refs
   readonly ownInput: OwnInput
   readonly keyGuard: KeyGuard

@@ -13,7 +13,7 @@ export const MARKED = 'This step is marked to ask.'
 export interface Stakes {
   /** The address that it opens. */
   opens?: string
-  /** The files that it hands to the page. */
+  /** The files that it hands to the page, other than the run's own downloads. */
   files?: string[]
   /** The label of the control that it activates, or the text of the dialog that it accepts. */
   control?: string

@@ -75,7 +75,7 @@ function problemsOfParameter(parameter: Parameter, all: Parameter[]): string[] {
 }
 
 /** `before` are the values that the first of these steps can use. */
-function problemsOfSteps(steps: Step[], before: NamedValue[], surroundings: Surroundings): Problem[] {
+function problemsOfSteps(steps: Step[], before: NamedValue[], surroundings: Omit<Surroundings, 'values'>): Problem[] {
   const known = [...before]
   const { holders } = surroundings
   return steps.flatMap((step) => {
@@ -87,7 +87,7 @@ function problemsOfSteps(steps: Step[], before: NamedValue[], surroundings: Surr
     const knownInside = [...known, ...(kindOfStep(step).givesInside?.(step) ?? [])]
     const ofItem = definitionOfStep(step).textsOfItem?.(step) ?? []
     const own = new Set([
-      ...(definitionOfStep(step).problems?.(step, surroundings) ?? []),
+      ...(definitionOfStep(step).problems?.(step, { ...surroundings, values: known }) ?? []),
       ...textsOfStep(step).flatMap((text) => problemsOfText(text, ofItem.includes(text) ? knownInside : known)),
     ])
     const inner = branchesOf(step).flatMap((branch) =>

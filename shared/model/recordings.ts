@@ -30,6 +30,8 @@ export const Move = z.object({
   /** What the field that was last typed into did, as this move left it. */
   reformatsOnLeaving: Expectation.shape.reformats,
   writes: z.array(TaughtWrite).optional(),
+  /** The names of the files that it brought. */
+  downloads: z.array(z.string()).optional(),
   /** What an `extract` read, by which later steps are linked to it. */
   read: z.union([z.string(), z.array(z.record(z.string(), z.string()))]).optional(),
 })

@@ -353,5 +353,11 @@ export type RunSummary = z.infer<typeof RunSummary>
 /** A demonstration waits for as long as it is recorded, but calls nobody. */
 export const needsYou = ({ status, isDemonstration }: RunSummary): boolean => status === 'waiting' && !isDemonstration
 
-export const Download = z.object({ path: z.string(), name: z.string(), bytes: z.int() })
+export const Download = z.object({
+  path: z.string(),
+  name: z.string(),
+  bytes: z.int(),
+  /** The name that it came with, where another file had that already. */
+  siteName: z.string().optional(),
+})
 export type Download = z.infer<typeof Download>

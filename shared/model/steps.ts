@@ -8,8 +8,10 @@ import { extractKind, ExtractStep } from './steps/extract.ts'
 import { forEachKind, type ForEachStep, type ForEachStepInput, forEachStepOf, repeatStepOf } from './steps/for-each.ts'
 import { goalKind, GoalStep } from './steps/goal.ts'
 import { ifKind, type IfStep, type IfStepInput, ifStepOf } from './steps/if.ts'
+import { keepFileKind, KeepFileStep } from './steps/keep-file.ts'
 import { BRANCH_FIELDS, CLOCK_VALUES, type NamedValue, type StepKind } from './steps/kind.ts'
 import { personKind, PersonStep } from './steps/person.ts'
+import { readPdfKind, ReadPdfStep } from './steps/read-pdf.ts'
 import { scriptKind, ScriptStep } from './steps/script.ts'
 import { setKind, SetStep } from './steps/set.ts'
 import { signInKind, SignInStep } from './steps/sign-in.ts'
@@ -32,6 +34,8 @@ const FLAT = [
   GoalStep,
   ExtractStep,
   CheckStep,
+  KeepFileStep,
+  ReadPdfStep,
   SetStep,
   WriteStep,
   TellStep,
@@ -62,6 +66,8 @@ const KINDS: { [Kind in Step['kind']]: StepKind<StepOf<Kind>> } = {
   goal: goalKind,
   extract: extractKind,
   check: checkKind,
+  keep_file: keepFileKind,
+  read_pdf: readPdfKind,
   if: ifKind,
   for_each: forEachKind,
   set: setKind,

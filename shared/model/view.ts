@@ -46,6 +46,8 @@ export const PromptAnswer = z.discriminatedUnion('kind', [
     kind: z.literal('files'),
     files: z.array(z.object({ name: z.string(), mimeType: z.string(), base64: z.string() })),
   }),
+  /** One of the run's own downloads, for a page that asks for files. */
+  z.object({ kind: z.literal('download'), name: z.string() }),
   z.object({ kind: z.literal('select'), index: z.int().min(0) }),
   z.object({ kind: z.literal('picker'), value: z.string() }),
 ])
@@ -59,6 +61,8 @@ export const ViewState = z.object({
   cursor: z.string(),
   /** What the page itself has last copied in this takeover, for the person's own clipboard. */
   copied: z.object({ text: z.string(), at: z.number() }).nullable(),
+  /** The latest downloads, oldest first. `problem` is why one has failed. */
+  downloads: z.array(z.object({ name: z.string(), isWhole: z.boolean(), problem: z.string().optional() })).optional(),
   /** Whether the page is in a browser window that the person can reach directly. */
   realWindow: z.boolean(),
 })

@@ -92,6 +92,8 @@ function partOf(event: RunEvent, pictures: Map<number, string>): Html | '' {
     case 'told':
     case 'notice':
       return paragraph(event.text, 'aside')
+    case 'kept':
+      return paragraph(`Kept ${event.files.map(({ name }) => name).join(', ')}`, 'aside')
     case 'download':
       return paragraph(`Downloaded ${event.download.name}`, 'aside')
     default:

@@ -7,7 +7,7 @@ import type { InputOf } from '#shared/commands'
 import { Client } from '#shared/commands/client'
 import { browsers } from '#test/support/browsers'
 import { refOf, type Script, serveDecider } from '#test/support/decide-endpoint'
-import { startModelProcess, startScriptProcess } from '#test/support/script-process'
+import { startModelProcess, startPdfProcess, startScriptProcess } from '#test/support/script-process'
 import { type Route, serveSite } from '#test/support/site'
 import { temporaryFolder } from '#test/support/temporary-folder'
 import { NEEDS_PERSON, operate } from './operator.ts'
@@ -40,6 +40,7 @@ async function startRun(
       notify() {},
       keepAwake: () => () => {},
       startScriptProcess,
+      startPdfProcess,
       startModelProcess,
       async openFile() {},
     },

@@ -7,5 +7,8 @@ import { forkScript } from '../../app/cli/engine/fork-script.ts'
 export const startScriptProcess: Host['startScriptProcess'] = (listener) =>
   forkScript(join(import.meta.dirname, '../../app/script-process.ts'), listener)
 
+export const startPdfProcess: Host['startPdfProcess'] = (listener) =>
+  forkScript(join(import.meta.dirname, '../../app/pdf-process.ts'), listener)
+
 export const startModelProcess: Host['startModelProcess'] = (listener) =>
   forkScript(join(import.meta.dirname, '../../app/model-process.ts'), listener, modelEnvironment())

@@ -8,6 +8,7 @@ import { describeChange } from '#main/actions/read-back'
 import { ActionError } from '#main/browser/errors'
 import { Observer } from '#main/browser/observation/observer'
 import { Session, type SessionOptions } from '#main/browser/session'
+import { PdfReader } from '#main/pdf/reader'
 import { Policy } from '#main/policy/policy'
 import { SiteRules } from '#main/policy/site-rules'
 import { Redactor } from '#main/secrets/redactor'
@@ -15,6 +16,7 @@ import { RunSecrets } from '#main/secrets/run-secrets'
 import type { Action } from '#shared/model/actions'
 import { browsers } from './browsers.ts'
 import { refOf } from './decide-endpoint.ts'
+import { startPdfProcess } from './script-process.ts'
 import { type Route, serveSite } from './site.ts'
 import { temporaryFolder } from './temporary-folder.ts'
 
@@ -33,6 +35,7 @@ export async function browse(
   const session = await Session.open(browsers, {
     browser: { kind: 'hidden' },
     downloadFolder,
+    pdfs: new PdfReader({ startPdfProcess }),
     credentialBroker: new CredentialBroker(vault.accounts, actingAs, redactor, { onUse() {}, onNearMiss() {} }),
     secrets,
     boundary: siteRules,

@@ -38,6 +38,7 @@ export function nodeHost(): Host {
     notify: (notification) => void notify(notification).catch(() => {}),
     keepAwake,
     startScriptProcess: (listener) => forkScript(join(out, 'main', 'script-process.cjs'), listener),
+    startPdfProcess: (listener) => forkScript(join(out, 'main', 'pdf-process.cjs'), listener),
     startModelProcess: (listener) => forkScript(join(out, 'main', 'model-process.cjs'), listener, modelEnvironment()),
     async openFile(path, { reveal }) {
       const { default: open } = await import('open')

@@ -3,7 +3,7 @@ import { labelOf } from '#shared/model/descriptions'
 import type { Row } from '#shared/model/results'
 import type { Fix } from '#shared/model/routines'
 import { addUsage, type Driver, driverOf, type Ending, NO_USAGE, type RunState, type Usage } from '#shared/model/runs'
-import { changesOf, type RunEvent } from '#shared/model/runs/events'
+import { changesOf, downloadsOf, type RunEvent } from '#shared/model/runs/events'
 import { type ListedRequest, listedRequest, type ListedWrite, listedWrite } from '#shared/model/runs/listed-writes'
 import { filedInWords, pickedInWords } from '#shared/model/runs/filing'
 import { APPROVALS_OFF, factsOf, factsOfSpec } from '#shared/model/runs/run-facts'
@@ -74,7 +74,6 @@ function describeFix(fix: Fix): string {
 export class Progress {
   runId = ''
   readonly #events: RunEvent[] = []
-  readonly #downloads: string[] = []
   readonly #fixes: string[] = []
   #collected: Row[] = []
   #plan = ''
@@ -108,9 +107,6 @@ export class Progress {
       }
       case 'usage':
         this.#usage = addUsage(this.#usage, event.usage)
-        return []
-      case 'download':
-        this.#downloads.push(event.download.path)
         return []
       case 'fix':
         if (event.fix.stepId !== null) this.#fixes.push(describeFix(event.fix))
@@ -157,7 +153,10 @@ export class Progress {
     const fixes = { found: this.#fixes, accept: `wheelhouse routine accept ${this.runId}` }
     const next = this.#isResting && { followUp: `wheelhouse runs follow-up ${this.runId} --goal TEXT` }
     const { skips, isRehearsal } = factsOf(this.#events)
-    const effects = { downloads: this.#downloads, writes: changesOf(this.#events).map(listedWrite) }
+    const effects = {
+      downloads: downloadsOf(this.#events).map(({ path }) => path),
+      writes: changesOf(this.#events).map(listedWrite),
+    }
     const line = { event: 'finished', ...outcome, ...next, usage: this.#usage, ...effects } as const
     return {
       ...line,

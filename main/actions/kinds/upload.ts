@@ -35,14 +35,18 @@ async function openChooser(turn: Turn, opener: PageElement): Promise<FileChooser
 export const upload = defineAction({
   type: 'upload',
   description:
-    'Attach files that were given to the run. The target is a file input, or whatever opens the file chooser.',
+    'Attach files that were given to the run, or its downloads by name. The target is a file input, or whatever opens the file chooser.',
   fields: Target.extend({ files: z.array(z.string().min(1)).min(1) }),
   target: 'required',
   changes: 'page',
   textFields: { files: 'file' },
   sentence: ({ files }, { label }) => `Attach ${quoteAll(files.map((file) => basename(file)))} with ${label}`,
-  stakes: ({ files }, target) => ({ ...stakesOfControl(target), files }),
-  async perform(turn, { files }, target) {
+  stakes({ files }, target, { workspace }) {
+    const ofComputer = files.filter((file) => !workspace.downloads.find(file))
+    return { ...stakesOfControl(target), ...(ofComputer.length > 0 && { files: ofComputer }) }
+  },
+  async perform(turn, { files: given }, target) {
+    const files = given.map((file) => turn.workspace.downloads.find(file)?.path ?? file)
     for (const file of files) await access(file).catch(() => Promise.reject(new ActionError(`${file} cannot be read.`)))
     if (target.facts.disabled) throw new ActionError(`Nothing was attached: ${target.label} is disabled.`)
     const { document, id } = target

@@ -13,6 +13,7 @@ import { batchCommands, batchStreams } from './batch-commands.ts'
 import { historyCommands, historyStreams } from './history-commands.ts'
 import { Launches, whenGone } from './launches.ts'
 import { liveCommands, liveStreams } from './live-commands.ts'
+import { pdfCommands } from './pdf-commands.ts'
 import { recordingCommands, recordingStreams } from './recording-commands.ts'
 import { routineCommands } from './routine-commands.ts'
 import { savingHandlers } from './saving-commands.ts'
@@ -90,13 +91,16 @@ export function commandTable(services: Services): Handlers {
       'runs.openAutomationEndpoint': async ({ runId }) => ({
         automationEndpoint: await runs.live(runId).openAutomationEndpoint(),
       }),
-      'runs.openDownload': async ({ runId, path, reveal }) =>
-        host.openFile(await allRuns.download(runId, path), { reveal }),
+      'runs.openDownload': async ({ runId, path, reveal }) => {
+        const own = runs.findLive(runId)?.downloads?.findLast(({ name }) => name === path)
+        await host.openFile(own?.path ?? (await allRuns.download(runId, path)), { reveal })
+      },
 
       'routines.run': ({ apiKey, endsWithClient, ...request }, caller) =>
         launch(caller, () => allRuns.replay(request, { apiKey }), endsWithClient),
       ...sessionCommands(runs, launch),
       ...historyCommands(services),
+      ...pdfCommands(services),
       ...routineCommands(services),
       ...saving.commands,
       ...recordingCommands(services.recordings, runs, launch),

@@ -7,7 +7,7 @@ import type { Client } from '#shared/commands/client'
 import { WheelhouseError } from '#shared/errors'
 import { outermostOf } from '#shared/model/places'
 import { isOver, type RunSpec, type RunStatus, statusOf } from '#shared/model/runs'
-import { changesOf, type RunEvent, stateOf } from '#shared/model/runs/events'
+import { changesOf, downloadsOf, type RunEvent, stateOf } from '#shared/model/runs/events'
 import { type ListedRequest, listedRequest, type ListedWrite, listedWrite } from '#shared/model/runs/listed-writes'
 import { sentenceOf, type Step } from '#shared/model/steps'
 import { rowsOf } from '#shared/text/tables'
@@ -114,6 +114,6 @@ export async function reportOf(runId: string, events: RunEvent[], client: Client
     ...(rows.length > 0 && { rows }),
     steps: steps ? scenarioSteps(steps, events, status) : takenSteps(events, status),
     logs: logsOf(events),
-    downloads: events.flatMap((event) => (event.type === 'download' ? event.download.path : [])),
+    downloads: downloadsOf(events).map(({ path }) => path),
   }
 }

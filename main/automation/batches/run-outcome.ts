@@ -1,7 +1,7 @@
 import type { AllRuns } from '#main/fleet/client/all-runs'
 import { WheelhouseError } from '#shared/errors'
 import type { Ending } from '#shared/model/runs'
-import { type RunEvent, stateOf } from '#shared/model/runs/events'
+import { downloadsOf, type RunEvent, stateOf } from '#shared/model/runs/events'
 import { factsOf } from '#shared/model/runs/run-facts'
 import { writesOfAllTries } from '#shared/model/runs/tries'
 import type { Write } from '#shared/model/runs/writes'
@@ -21,7 +21,7 @@ export async function outcomeOf(runs: AllRuns, runId: string): Promise<RunOutcom
   if (state.phase !== 'finished') throw new WheelhouseError('failed', `The ending of run ${runId} was not recorded.`)
   return {
     ...state,
-    downloads: events.flatMap((event) => (event.type === 'download' ? [event.download.path] : [])),
+    downloads: downloadsOf(events).map(({ path }) => path),
     writes: writesOfAllTries(events),
     skips: factsOf(events).skips ?? 0,
   }

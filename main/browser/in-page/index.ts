@@ -10,6 +10,7 @@ import { needsProbing } from './dom/probing.ts'
 import { watchScene } from './network/scene.ts'
 import { watchSending } from './network/sending.ts'
 import { type Obstacle, obstacle } from './observe/obstacles.ts'
+import { watchPrinting } from './observe/printout.ts'
 import { watchDownloads } from './observe/quiet.ts'
 import { walkScreen } from './observe/walker.ts'
 import { standByToRecord } from './record/events.ts'
@@ -91,6 +92,7 @@ export function install(): void {
     watchLateChanges()
     watchScene()
     watchSending()
+    watchPrinting()
     standByToRecord()
   })
   watchDownloads()

@@ -1,71 +1,136 @@
-import { randomUUID } from 'node:crypto'
 import { copyFile, mkdir, stat, writeFile } from 'node:fs/promises'
-import { join, parse } from 'node:path'
-import filenamify from 'filenamify'
+import { dirname, extname, join } from 'node:path'
 import type { Browser, Download as BrowserDownload } from 'playwright-core'
 import type { Changes } from '#main/base/changes'
-import { erase, hasCode, move } from '#main/base/store/files'
-import { markAsFromTheInternet } from '#main/base/store/quarantine'
+import { SerialQueue } from '#main/base/queues'
+import { erase } from '#main/base/store/files'
 import type { Download } from '#shared/model/runs'
+import type { ViewState } from '#shared/model/view'
 import { reasonOf } from '../errors.ts'
+import { headOf, isPdf, whyNotItsFile } from './file-kinds.ts'
+import { digestOf, nameFile, partialIn, safeName } from './file-names.ts'
 
-export type IncomingDownload = Pick<BrowserDownload, 'suggestedFilename' | 'saveAs' | 'delete'>
+const MOST_SHOWN = 5
 
+export type IncomingDownload = Pick<BrowserDownload, 'suggestedFilename' | 'saveAs' | 'delete'> & {
+  /** A frame shows it, and so brings it again each time that its page loads. */
+  isShown?: boolean
+}
+
+/** `page` is the address that the session was on when it came. */
 export type DownloadState =
   | { status: 'arriving'; name: string }
-  | ({ status: 'saved' } & Download)
+  | ({ status: 'saved'; page: string } & Download)
   | { status: 'failed'; name: string; reason: string }
 
-/** Claims `name.ext`, or else `name (2).ext` and so on, by creating it. Two runs can thus share a folder. */
-async function claimName(folder: string, suggested: string): Promise<string> {
-  const { name, ext } = parse(filenamify(suggested, { replacement: '_', maxLength: 80 }).replace(/^\.+/, '_'))
-  for (let copy = 1; ; copy++) {
-    const candidate = copy === 1 ? name + ext : `${name} (${copy})${ext}`
-    try {
-      await writeFile(join(folder, candidate), '', { flag: 'wx' })
-      return candidate
-    } catch (error) {
-      if (!hasCode(error, 'EEXIST')) throw error
-    }
+/** For a file that does not come through the browser's own downloads. */
+export function downloadOf(name: string, content: Promise<Buffer>, { isShown = false } = {}): IncomingDownload {
+  // A failure is reported when it is saved.
+  content.catch(() => {})
+  return {
+    suggestedFilename: () => name,
+    saveAs: async (path) => writeFile(path, await content),
+    delete: () => Promise.resolve(),
+    isShown,
   }
+}
+
+interface DownloadsOptions {
+  folder: string
+  /** Those of a resumed run, from before it was interrupted. */
+  earlier?: Download[]
+  changes: Changes
+  currentPage(): string
 }
 
 /** A session's downloads. Each lands once and whole, under a safe name that overwrites nothing. */
 export class Downloads {
+  /** What has come in this session, as it came. */
   readonly all: DownloadState[] = []
-  readonly #folder: string
-  readonly #changes: Changes
+  /** The run's files, where they are now. The latest is last. */
+  #files: Download[]
+  /** Those that a frame has shown, by their digests. */
+  readonly #shown = new Map<string, Download>()
+  readonly #landings = new SerialQueue()
+  readonly #options: DownloadsOptions
 
-  constructor(folder: string, changes: Changes) {
-    this.#folder = folder
-    this.#changes = changes
+  constructor(options: DownloadsOptions) {
+    this.#options = options
+    this.#files = options.earlier ?? []
   }
 
   get isBusy(): boolean {
     return this.all.some(({ status }) => status === 'arriving')
   }
 
-  async save(download: IncomingDownload, name: string): Promise<void> {
+  /** For the live view. */
+  get latest(): ViewState['downloads'] {
+    const latest = this.all.slice(-MOST_SHOWN).map((state) => ({
+      name: state.name,
+      isWhole: state.status === 'saved',
+      ...(state.status === 'failed' && { problem: state.reason }),
+    }))
+    return latest.length > 0 ? latest : undefined
+  }
+
+  get files(): readonly Download[] {
+    return this.#files
+  }
+
+  /** The run's own file of this path or this name. */
+  find(file: string): Download | undefined {
+    return this.#files.findLast(({ path, name }) => path === file || name === file)
+  }
+
+  /** Whether it still lies where downloads land. */
+  isLoose({ path }: Download): boolean {
+    return dirname(path) === join(this.#options.folder, '.')
+  }
+
+  /** A step has filed these copies, which take the place of the files at those paths. */
+  async noteFiled(copies: Download[], replaced: string[]): Promise<void> {
+    this.#files = [...this.#files.filter(({ path }) => !replaced.includes(path)), ...copies]
+    await Promise.allSettled(replaced.map(erase))
+  }
+
+  async save(download: IncomingDownload, name: string): Promise<DownloadState> {
+    const { folder, changes } = this.#options
     const index = this.all.push({ status: 'arriving', name }) - 1
-    const partial = join(this.#folder, `.${randomUUID()}.part`)
+    const partial = partialIn(folder)
+    let state: DownloadState
     try {
-      await mkdir(this.#folder, { recursive: true })
+      await mkdir(folder, { recursive: true })
       await download.saveAs(partial)
-      await markAsFromTheInternet(partial)
-      const { size: bytes } = await stat(partial)
-      const claimed = await claimName(this.#folder, name)
-      const path = join(this.#folder, claimed)
-      await move(partial, path).catch(async (error: unknown) => {
-        await erase(path)
-        throw error
-      })
-      this.all[index] = { status: 'saved', name: claimed, path, bytes }
+      const file = await this.#landings.add(() => this.#land(partial, name, download))
+      state = { status: 'saved', page: this.#options.currentPage(), ...file }
     } catch (error) {
-      await erase(partial).catch(() => {})
-      this.all[index] = { status: 'failed', name, reason: reasonOf(error) }
+      state = { status: 'failed', name, reason: reasonOf(error) }
     }
-    this.#changes.notify()
+    await erase(partial).catch(() => {})
+    this.all[index] = state
+    changes.notify()
     await download.delete().catch(() => {})
+    return state
+  }
+
+  async #land(partial: string, suggested: string, { isShown }: IncomingDownload): Promise<Download> {
+    const { folder } = this.#options
+    const head = await headOf(partial)
+    const problem = whyNotItsFile(suggested, head)
+    if (problem) throw new Error(problem)
+    const digest = isShown || (this.#shown.size > 0 && isPdf(head)) ? await digestOf(partial) : undefined
+    const known = digest === undefined ? undefined : this.#shown.get(digest)
+    if (known && this.find(known.path)) return known
+
+    // A PDF that a page has made itself may come with no extension.
+    const lacksExtension = head.startsWith('%PDF-') && !/^\.[a-z]{2,4}$/i.test(extname(suggested))
+    const wanted = safeName(lacksExtension ? `${suggested}.pdf` : suggested)
+    const { size: bytes } = await stat(partial)
+    const name = await nameFile(partial, folder, wanted)
+    const file = { name, path: join(folder, name), bytes, ...(name !== wanted && { siteName: wanted }) }
+    if (isShown && digest) this.#shown.set(digest, file)
+    this.#files = [...this.#files, file]
+    return file
   }
 }
 

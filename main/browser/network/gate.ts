@@ -1,8 +1,10 @@
 import type { Browser, CDPSession } from 'playwright-core'
 import { Changes } from '#main/base/changes'
 import { Connections } from './connections.ts'
+import { downloadOf, type IncomingDownload } from './downloads.ts'
 import { Exchange, type Paused } from './exchange.ts'
 import { type HeldRequest, onlyReads } from './held.ts'
+import { contentOfShownPdf, downloadInstead, nameOfShownPdf, opensInViewer } from './shown-pdfs.ts'
 
 /** The browser can ask about a new frame before the frame's own process has told anyone of it. */
 const CLAIM_MS = 2000
@@ -44,6 +46,8 @@ export interface GateClient {
   blocksSendingTo: ((url: string) => boolean) | undefined
   onRefused(objection: string, source: RequestSource): void
   onRequest(request: HeldRequest, source: RequestSource): void
+  /** A frame is about to show this PDF. */
+  onShownPdf(download: IncomingDownload): void
 }
 
 export interface Registration {
@@ -104,7 +108,10 @@ class Gate {
   async #intercept(): Promise<void> {
     const types = this.#all.some(({ blocksSendingTo }) => blocksSendingTo) ? [undefined] : HELD_TYPES
     await this.#cdp.send('Fetch.enable', {
-      patterns: types.map((resourceType) => ({ resourceType, urlPattern: 'http*' })),
+      patterns: [
+        ...types.map((resourceType) => ({ resourceType, urlPattern: 'http*' })),
+        { resourceType: 'Document', urlPattern: 'http*', requestStage: 'Response' },
+      ],
     })
   }
 
@@ -112,7 +119,7 @@ class Gate {
     const { requestId, frameId, request, redirectedRequestId } = paused
     if (paused.responseStatusCode !== undefined || paused.responseErrorReason !== undefined) {
       await this.#exchanges.get(requestId)?.exchange.receive(paused)
-      return this.#pass(requestId)
+      return paused.resourceType === 'Document' && opensInViewer(paused) ? this.#takePdf(paused) : this.#pass(requestId)
     }
     const isDocument = paused.resourceType === 'Document'
     const source = isDocument ? await this.#sourceOf(frameId) : { frameId }
@@ -138,6 +145,18 @@ class Gate {
     const pass = (): void => (sent ? void this.#send(requestId, sent) : held.pass())
     const isFirstHop = redirectedRequestId === undefined && held.via !== 'resource'
     return isFirstHop || isBlocked ? client.onRequest({ ...held, pass }, source) : pass()
+  }
+
+  async #takePdf(paused: Request): Promise<void> {
+    const source = await this.#sourceOf(paused.frameId)
+    const client = this.#ownerOf(source, paused.request) ?? (await this.#awaitOwner(source, paused.request))
+    if (client && isTab(source)) return downloadInstead(this.#cdp, paused)
+    if (client) {
+      const content = contentOfShownPdf(this.#cdp, paused)
+      client.onShownPdf(downloadOf(nameOfShownPdf(paused), content, { isShown: true }))
+      await content.catch(() => {})
+    }
+    return this.#pass(paused.requestId)
   }
 
   get #all(): GateClient[] {

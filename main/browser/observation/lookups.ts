@@ -99,14 +99,14 @@ export async function wholeText(turn: Turn, element: PageElement | null, { isPla
 }
 
 /** Pages count from 1. */
-export async function read(turn: Turn, element: PageElement | null, page: number): Promise<Lookup> {
-  const pages = paginate(defuse(await wholeText(turn, element)), LOOKUP_BUDGET)
+export function lookupOfText(text: string, subject: string, page: number): Lookup {
+  const pages = paginate(defuse(text), LOOKUP_BUDGET)
   const content = pages[page - 1]
   if (content === undefined) throw new ActionError(`There is no page ${page}: the content has ${pages.length}.`)
   const place = `page ${page} of ${pages.length}`
   return {
     report: content ? `Read ${place}.` : 'There is no text in it.',
-    lookup: `Content of ${element?.label ?? 'the page'} as Markdown, ${place}:\n${content}\n(End of ${place}.)`,
+    lookup: `Content of ${subject} as Markdown, ${place}:\n${content}\n(End of ${place}.)`,
   }
 }
 

@@ -15,6 +15,11 @@ interface FrameTree {
 
 export type SignalListener = (signal: PageSignal, from: PageDocument) => void
 
+/** The viewer is an extension of the browser's and no part of the site. What it shows is a download already. */
+function isInPdfViewer(frame: Frame | null): boolean {
+  return frame !== null && (frame.url().startsWith('chrome-extension:') || isInPdfViewer(frame.parentFrame()))
+}
+
 /** The live documents of one tab: its own, and those of its frames in whatever process they run. */
 export class Documents {
   /** Counts the documents that have arrived. */
@@ -115,7 +120,7 @@ export class Documents {
   }
 
   #attachFrame(frame: Frame): void {
-    if (!frame.parentFrame() || this.#ownProcess.has(frame)) return
+    if (!frame.parentFrame() || this.#ownProcess.has(frame) || isInPdfViewer(frame)) return
     const attaching = (async (): Promise<void> => {
       // This fails for a frame that shares its parent's process, which the parent's session reaches already.
       const cdp = await this.#page.context().newCDPSession(frame)

@@ -65,6 +65,8 @@ export const PageSignal = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('copied'), text: z.string().max(1_000_000) }),
   /** A link has asked for a download, which the browser reports only once the server has answered. */
   z.object({ kind: z.literal('download') }),
+  /** The page has called `print()`, and this is a copy of it. */
+  z.object({ kind: z.literal('print'), title: z.string(), html: z.string() }),
   /** See `Sending` and `SocketReply` in in-page/page-world/world-events.ts. */
   z.object({
     kind: z.literal('sending'),

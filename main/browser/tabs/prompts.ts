@@ -70,11 +70,12 @@ export class Prompts {
     })
   }
 
-  async showChooser(chooser: FileChooser): Promise<void> {
+  async showChooser(chooser: FileChooser, pathOfDownload: (name: string) => string | undefined): Promise<void> {
     const accept = (await chooser.element().getAttribute('accept')) ?? ''
     this.show({
       prompt: { kind: 'files', multiple: chooser.isMultiple(), accept },
       answer: async (answer) => {
+        if (answer.kind === 'download') await chooser.setFiles(pathOfDownload(answer.name) ?? [])
         if (answer.kind !== 'files') return
         await chooser.setFiles(
           answer.files.map(({ base64, ...file }) => ({ ...file, buffer: Buffer.from(base64, 'base64') })),

@@ -2,9 +2,10 @@ import type { Page } from 'playwright-core'
 import type { Changes } from '#main/base/changes'
 import keptSource from '../in-page/page-world/kept-to-origins.ts?page-script'
 import type { Lease } from '../launch/pool.ts'
-import { type IncomingDownload, watchDownloads } from '../network/downloads.ts'
+import { downloadOf, type IncomingDownload, watchDownloads } from '../network/downloads.ts'
 import { gateOf, isTab, type RequestSource, type Registration } from '../network/gate.ts'
 import { holdWorkersMessages, type Outbox } from '../network/outbox.ts'
+import { contentOfAddress, isPdfAddress } from '../network/shown-pdfs.ts'
 import type { BlockedLoad } from '../workspace.ts'
 import { watchConsole } from './console-errors.ts'
 import { Tab, type TabHooks } from './tab.ts'
@@ -18,6 +19,7 @@ export interface TabsHooks extends TabHooks {
   blocksSendingTo: (url: string) => boolean
   outbox: Outbox
   onDownload(download: IncomingDownload): void
+  pathOfDownload: (name: string) => string | undefined
   /** Why a document may not be loaded. */
   objection(url: string, isTab: boolean): string | undefined
   onRefused(refusal: BlockedLoad): void
@@ -51,7 +53,8 @@ export class Tabs {
     if (!borrowed) context.on('page', (page) => this.#adopt(page))
     else {
       watchDownloads(browser, (frameId, download) => {
-        if (this.#all.some(({ documents }) => documents.of(frameId))) this.#receive(download)
+        const tab = this.#all.find(({ documents }) => documents.of(frameId))
+        if (tab) this.#receive(download, tab)
       }).catch(() => {})
     }
     // Listening to the whole context keeps Playwright from dismissing dialogs in the user's own tabs.
@@ -116,6 +119,7 @@ export class Tabs {
       contextId: this.lease.borrowed ? undefined : this.#contextId,
       owns: (source, request) => this.#owns(source) || (this.lease.borrowed && outbox.expects(request)),
       onRequest: (request, { frameId }) => outbox.take(request, frameId),
+      onShownPdf: (download) => this.#receive(download),
       blocksSendingTo: allowedOrigins.length > 0 ? blocksSendingTo : undefined,
       objection: (url, source) => this.#hooks.objection(url, isTab(source)),
       onRefused: (reason, source) => {
@@ -157,16 +161,37 @@ export class Tabs {
     })
     page.on('crash', () => this.#registration?.noteCrash())
     page.on('close', () => this.#forget(tab))
-    if (!this.lease.borrowed) page.on('download', (download) => this.#receive(download))
+    if (!this.lease.borrowed) page.on('download', (download) => this.#receive(download, tab))
+    page.on('framenavigated', (frame) => {
+      if (isPdfAddress(frame.url()))
+        this.#receive(downloadOf('document.pdf', contentOfAddress(frame.url()), { isShown: true }))
+    })
+    // A tab with no address has not got a page, since its first one became a download.
+    if (page.url() === '') this.#closeIfEmpty(tab).catch(() => {})
     // A real window has its own file chooser, which listening would suppress.
-    if (!this.lease.visible) page.on('filechooser', (chooser) => void tab.prompts.showChooser(chooser).catch(() => {}))
+    if (!this.lease.visible)
+      page.on(
+        'filechooser',
+        (chooser) => void tab.prompts.showChooser(chooser, this.#hooks.pathOfDownload).catch(() => {}),
+      )
     this.#changes.notify()
     return tab
   }
 
-  #receive(download: IncomingDownload): void {
+  #receive(download: IncomingDownload, tab?: Tab): void {
     this.#hooks.onDownload(download)
+    if (tab) this.#closeIfEmpty(tab).catch(() => {})
     for (const { traffic } of this.#all) traffic.fulfil('download', 'popup')
+  }
+
+  /** A page may open a tab only to load a file into it, which has become a download. */
+  async #closeIfEmpty(tab: Tab): Promise<void> {
+    const { page, opener } = tab
+    if (!opener || !/^(about:blank)?$/.test(page.url())) return
+    const isEmpty = page.url() === '' || (await page.locator('a, button, input, iframe, embed').count()) === 0
+    if (!isEmpty || !(await page.opener())) return
+    if (tab === this.#current && this.#all.includes(opener)) this.select(opener)
+    await page.close()
   }
 
   #forget(tab: Tab): void {

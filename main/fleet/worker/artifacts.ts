@@ -9,9 +9,6 @@ import type { Download } from '#shared/model/runs'
 import type { RunEvent } from '#shared/model/runs/events'
 import type { Finish } from '../protocol.ts'
 
-export const downloadsOf = (events: RunEvent[]): Download[] =>
-  events.flatMap((event) => (event.type === 'download' ? event.download : []))
-
 export const canBeSent = (downloads: Download[]): boolean =>
   downloads.reduce((sum, { bytes }) => sum + bytes, 0) <= MOST_FILE_BYTES
 

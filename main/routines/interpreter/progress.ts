@@ -57,6 +57,10 @@ export class Progress {
     return this.#catchUp().#findings.get(keyOfPlace(place)) ?? {}
   }
 
+  get events(): readonly RunEvent[] {
+    return this.#journal.events
+  }
+
   get allFindings(): Findings[] {
     return [...this.#catchUp().#findings.values()]
   }

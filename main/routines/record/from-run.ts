@@ -10,6 +10,8 @@ import { mayHaveGoneThrough, type Write } from '#shared/model/runs/writes'
 import type { Step } from '#shared/model/steps'
 import { madeAs } from '../accounts.ts'
 import { newStepId, pageToReturnTo, stepsOf, withFileParameters } from './distil.ts'
+import { withFileMoves } from './file-moves.ts'
+import { withDownloadLinks } from './files.ts'
 import { asTaught } from './lesson.ts'
 import { withOwnNames } from './read-steps.ts'
 import { ReportedRows, type Shortfall } from './saving/reported-rows.ts'
@@ -44,7 +46,7 @@ function moveOf(
   if (!move || isIn(move.action, 'lookup') || isReadingStep(move.action)) return undefined
   const accepted = writes?.filter(({ outcome }) => outcome === 'accepted')
   return status === 'done' || accepted?.length
-    ? { ...move, id: `step-${step}`, writes: accepted && distinct(accepted.map(taughtBy)) }
+    ? { ...move, id: move.id ?? `step-${step}`, writes: accepted && distinct(accepted.map(taughtBy)) }
     : undefined
 }
 
@@ -94,7 +96,7 @@ export function choreOfRun(events: RunEvent[]): Chore {
   let user: string | undefined
   /** A script is kept as its code, and not as the actions that it took this time. */
   let script: { stepId: string | undefined; code: string } | undefined
-  for (const event of events) {
+  for (const event of withFileMoves(events, spec.goal)) {
     if (event.type === 'intent' && event.place?.stepId !== script?.stepId) script = undefined
     if (event.type === 'intent' && event.action.type === 'script')
       script = { stepId: event.place?.stepId, code: String(event.action.code) }
@@ -124,7 +126,9 @@ export function choreOfRun(events: RunEvent[]): Chore {
   // An earlier release did not note that.
   const procedure = madeAs(
     account ?? (first.version === 1 ? (spec.login ?? undefined) : undefined),
-    withFileParameters(Procedure.parse({ url: spec.url, intent: spec.goal, steps })),
+    withFileParameters(
+      Procedure.parse({ url: spec.url, intent: spec.goal, steps: withDownloadLinks(steps, distilled) }),
+    ),
   )
   const lostReads = spec.kind !== 'goal' && spec.kind !== 'program' && events.some(({ type }) => type === 'extract')
   const ofReplay = lostReads

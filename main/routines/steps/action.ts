@@ -7,11 +7,11 @@ import { placeholdersIn } from '#main/secrets/placeholders'
 import { messageOf } from '#shared/errors'
 import type { Action } from '#shared/model/actions'
 import type { ActionStep } from '#shared/model/steps/action'
-import { findNamed } from '#shared/text/names'
 import { actionLines } from '../export/playwright/actions.ts'
-import { mapStrings, namesIn, onlyNameIn } from '../templates.ts'
+import { mapStrings, namesIn } from '../templates.ts'
 import { ActionTask } from './action/action-task.ts'
 import { changed, type Rewriter, type StepDefinition, type Surroundings } from './definition.ts'
+import { namesFile } from './files/last-download.ts'
 
 const ANY_ELEMENT = { ref: 'e1' }
 
@@ -35,7 +35,7 @@ function exceptTemplates(definition: ActionDefinition, given: Action): ActionDef
   }
 }
 
-function problemsOf(step: ActionStep, { parameters, customActions }: Surroundings): string[] {
+function problemsOf(step: ActionStep, { values, customActions }: Surroundings): string[] {
   const { action: given, target, to } = step
   const definition = definitionOf(given.type, customActions)
   if (definition?.isAgentOnly) return [`Only the agent can use ${given.type}. It cannot be a step.`]
@@ -56,8 +56,8 @@ function problemsOf(step: ActionStep, { parameters, customActions }: Surrounding
   // Otherwise a routine from somebody else could name any file of this machine.
   return Object.entries(definition?.textFields ?? {})
     .flatMap(([field, sort]) => (sort === 'file' ? [given[field]].flat().map(String) : []))
-    .filter((file) => findNamed(parameters, onlyNameIn(file) ?? '')?.type !== 'file')
-    .map((file) => `An upload takes only file inputs, and "${file}" is not one.`)
+    .filter((file) => !namesFile(file, values))
+    .map((file) => `An upload takes only file inputs and kept downloads, and "${file}" is not one.`)
 }
 
 export const action: StepDefinition<ActionStep> = {

@@ -2,6 +2,7 @@ import type { ActionDefinition } from '#main/actions/definition'
 import type { Description } from '#shared/model/descriptions'
 import type { Parameter } from '#shared/model/routines'
 import type { Step } from '#shared/model/steps'
+import type { NamedValue } from '#shared/model/steps/kind'
 import type { SignInStep } from '#shared/model/steps/sign-in'
 import type { Expressions } from '../export/playwright/expressions.ts'
 import type { Exit, Frame, Walk } from '../interpreter/position.ts'
@@ -35,6 +36,8 @@ export function changed<Holder extends object, Key extends keyof Holder>(
 /** What a step is checked against before it is saved. */
 export interface Surroundings {
   parameters: Parameter[]
+  /** The inputs, and the values that earlier steps give. */
+  values: NamedValue[]
   /** The steps around it, outermost first. */
   holders: Step[]
   /** The actions that programs have registered. */

@@ -7,7 +7,9 @@ import { extract } from './extract.ts'
 import { forEach } from './for-each.ts'
 import { goal } from './goal.ts'
 import { ifElse } from './if.ts'
+import { keepFile } from './keep-file.ts'
 import { person } from './person.ts'
+import { readPdf } from './read-pdf.ts'
 import { script } from './script.ts'
 import { set } from './set.ts'
 import { signIn } from './sign-in.ts'
@@ -24,6 +26,8 @@ const DEFINITIONS: { [Kind in Step['kind']]: StepDefinition<StepOf<Kind>> } = {
   goal,
   extract,
   check,
+  keep_file: keepFile,
+  read_pdf: readPdf,
   if: ifElse,
   for_each: forEach,
   set,

@@ -3,6 +3,7 @@ import type { BrowserPool } from '#main/browser/launch/pool'
 import { Session, type SessionOptions } from '#main/browser/session'
 import type { Turn } from '#main/browser/turn'
 import { WheelhouseError } from '#shared/errors'
+import { Download } from '#shared/model/runs'
 import type { Journal } from './journal.ts'
 
 const START_PAGE_MS = 60_000
@@ -71,8 +72,7 @@ export class RunBrowser {
       if (download.status === 'failed') {
         this.#journal.append({ type: 'notice', text: `${download.name} could not be downloaded: ${download.reason}` })
       } else {
-        const { path, name, bytes } = download
-        this.#journal.append({ type: 'download', download: { path, name, bytes } })
+        this.#journal.append({ type: 'download', download: Download.parse(download) })
       }
     }
   }

@@ -1,6 +1,7 @@
 import type { CustomActions } from '#main/actions/custom/custom-actions'
 import type { Pilot } from '#main/actions/pilot'
 import { ActionError } from '#main/browser/errors'
+import { PdfReader } from '#main/pdf/reader'
 import { Policy } from '#main/policy/policy'
 import type { Redactor } from '#main/secrets/redactor'
 import { RunSecrets } from '#main/secrets/run-secrets'
@@ -9,7 +10,7 @@ import { kindOf, messageOf, WheelhouseError } from '#shared/errors'
 import type { ApprovalMode } from '#shared/model/approvals'
 import type { RunSpec } from '#shared/model/runs'
 import { failed, type Finished, interrupted } from '#shared/model/runs/endings'
-import { JOURNAL_VERSION } from '#shared/model/runs/events'
+import { downloadsOf, JOURNAL_VERSION } from '#shared/model/runs/events'
 import { mayHaveGoneThrough } from '#shared/model/runs/writes'
 import { keepShownSecrets } from '../history/shown-secrets.ts'
 import { followPasswordChanges } from '../sign-in/password-changes.ts'
@@ -159,6 +160,8 @@ export function assembleRun<OwnPilot extends Pilot>(
   const browser = new RunBrowser(services.browsers, journal, past?.resumeAt ?? spec.url, {
     browser: spec.browser,
     downloadFolder: store.downloadFolder(runId),
+    earlierDownloads: downloadsOf(journal.events),
+    pdfs: new PdfReader(services.host),
     secrets,
     credentialBroker: signIns.credentialBroker,
     boundary: siteRules,

@@ -5,7 +5,7 @@ import type { Turn } from '#main/browser/turn'
 import { lessonOf } from '#main/routines/record/lesson'
 import { blankSetting, type Setting, type Showing } from '#main/routines/record/showing/showing'
 import { messageOf, refuse } from '#shared/errors'
-import type { RunState } from '#shared/model/runs'
+import type { Download, RunState } from '#shared/model/runs'
 import { type Finished, interrupted, stopped } from '#shared/model/runs/endings'
 import type { PersonInput, ViewFrame, ViewState } from '#shared/model/view'
 import type { Answer } from './approvals/approvals.ts'
@@ -54,6 +54,11 @@ export abstract class Run<OwnPilot extends Pilot = Pilot> {
   /** All that it has come to know, but for those of accounts and of the person. */
   get secrets(): string[] {
     return this.parts.secrets.all
+  }
+
+  /** With those that the person has downloaded, which the journal gets only when they hand back. */
+  get downloads(): readonly Download[] | undefined {
+    return this.parts.browser.session?.workspace.downloads.files
   }
 
   get isEnding(): boolean {

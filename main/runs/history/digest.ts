@@ -1,6 +1,6 @@
 import type { RunDigest } from '#main/base/store/filed-run'
 import { routineOf } from '#shared/model/runs'
-import type { RunEvent } from '#shared/model/runs/events'
+import { downloadsOf, type RunEvent } from '#shared/model/runs/events'
 import { factsOf, goalStatesOf } from '#shared/model/runs/run-facts'
 import { amount, clip } from '#shared/text/format'
 import { gridOf, tableIn } from '#shared/text/tables'
@@ -22,7 +22,7 @@ export function digestOf(events: RunEvent[], bytes: number): RunDigest {
     outcome: outcome && clip(inOneLine(outcome), 199),
     values: clip(values.filter(Boolean).join(', '), 199) || undefined,
     facts: factsOf(events),
-    downloads: events.flatMap((event) => (event.type === 'download' ? [event.download] : [])),
+    downloads: downloadsOf(events),
     lastAt: events.at(-1)?.at ?? 0,
     bytes,
   }

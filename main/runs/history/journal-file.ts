@@ -19,7 +19,7 @@ export const linesOf = (events: RunEvent[]): string => events.map((event) => `${
 
 /** A file's name was checked for secrets when it was made, and its path must stay true even if a username is part of it. */
 export const withoutSecrets = <Event extends RunHappening>(event: Event, hide: Scrub): Event =>
-  event.type === 'download' || event.type === 'filed' ? event : hide(event)
+  event.type === 'download' || event.type === 'kept' || event.type === 'filed' ? event : hide(event)
 
 export interface StoredJournal {
   /** A line that is damaged stands here as a notice that says so. */

@@ -8,7 +8,7 @@ import type { Library } from '#main/routines/library'
 import { WheelhouseError } from '#shared/errors'
 import type { RunsOnDisk } from '#shared/model/history'
 import { routineOf, type RunRequest, type RunSpec, type RunSummary, statusOf } from '#shared/model/runs'
-import { changesOf, type RunEvent } from '#shared/model/runs/events'
+import { changesOf, downloadsOf, type RunEvent } from '#shared/model/runs/events'
 import { factsOf } from '#shared/model/runs/run-facts'
 import { mergedTries } from '#shared/model/runs/tries'
 import { reasonToWait } from '../core/attention.ts'
@@ -116,7 +116,7 @@ export class RunHistory {
 
   /** Rejects unless the run has downloaded that file. */
   async download(id: string, path: string): Promise<string> {
-    if (!(await this.eventsSoFar(id)).some((event) => event.type === 'download' && event.download.path === path))
+    if (!downloadsOf(await this.eventsSoFar(id)).some((download) => download.path === path))
       throw new WheelhouseError('usage', 'This run did not download that file.')
     // One that is kept with its run has come along if the data folder was moved, or restored on another system.
     const [run, folder, name = ''] = path.split(/[\\/]/).slice(-3)

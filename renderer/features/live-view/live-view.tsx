@@ -165,7 +165,7 @@ export function LiveView({
         )}
       </div>
       {pointing && pageInput && <PointingLayer pointing={pointing} size={size} pageInput={pageInput} />}
-      {prompt && <PagePrompt prompt={prompt} frame={size} pageInput={pageInput} />}
+      {prompt && <PagePrompt prompt={prompt} downloads={view?.downloads} frame={size} pageInput={pageInput} />}
       <p className={styles.hint}>
         <Hint driving={pageInput !== null} realWindow={view?.realWindow ?? false} />
       </p>

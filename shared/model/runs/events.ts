@@ -140,6 +140,13 @@ export const RunHappening = z.discriminatedUnion('type', [
   /** A line of a script's console. */
   z.object({ type: z.literal('log'), stepId: z.string(), level: LogLevel, text: z.string() }),
   z.object({ type: z.literal('download'), download: Download }),
+  /** A step has filed downloads. They are gone from the paths in `replaces`. `wasThere`: the folder had them already. */
+  Place.extend({
+    type: z.literal('kept'),
+    files: z.array(Download),
+    replaces: z.array(z.string()),
+    wasThere: z.boolean(),
+  }),
 ])
 export type RunHappening = z.infer<typeof RunHappening>
 
@@ -151,6 +158,16 @@ export type RunEvent = z.infer<typeof RunEvent>
 export function stateOf(events: readonly RunEvent[]): RunState {
   return events.findLast((event) => event.type === 'state')?.state ?? { phase: 'queued' }
 }
+
+/** A run's files after this event, given those before it. */
+export function downloadsAfter(files: Download[], event: RunHappening): Download[] {
+  if (event.type !== 'download' && event.type !== 'kept') return files
+  const [added, gone] = event.type === 'kept' ? [event.files, event.replaces] : [[event.download], []]
+  return [...files.filter(({ path }) => !gone.includes(path) && !added.some((each) => each.path === path)), ...added]
+}
+
+/** A run's files, where they are after these events. */
+export const downloadsOf = (events: readonly RunHappening[]): Download[] => events.reduce(downloadsAfter, [])
 
 /** Every write of these events, oldest first, as it stands after them. */
 export function writesOf(events: readonly RunHappening[]): (Write & { place?: Place })[] {

@@ -100,6 +100,8 @@ function actionSentence({ action, target, to, expects }: ActionStep): string {
       return `Look for ${quote(action.text)}`
     case 'read':
       return `Read ${label}`
+    case 'save_pdf':
+      return 'Save the page as a PDF'
     case 'screenshot':
       return 'Take a picture'
     case 'play':

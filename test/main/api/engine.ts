@@ -9,7 +9,7 @@ import type { Host } from '#main/host'
 import { Client } from '#shared/commands/client'
 import { browsers } from '#test/support/browsers'
 import { serveDecider } from '#test/support/decide-endpoint'
-import { startModelProcess, startScriptProcess } from '#test/support/script-process'
+import { startModelProcess, startPdfProcess, startScriptProcess } from '#test/support/script-process'
 import { serveSite } from '#test/support/site'
 import { temporaryFolder } from '#test/support/temporary-folder'
 
@@ -27,6 +27,7 @@ export async function testHost() {
     notify() {},
     keepAwake: () => () => {},
     startScriptProcess,
+    startPdfProcess,
     startModelProcess,
     copySecret: vi.fn(async (_secret: string) => {}),
     openFile: vi.fn(async () => {}),

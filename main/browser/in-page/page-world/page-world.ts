@@ -1,8 +1,9 @@
-/** Our only code among the page's own scripts, for what nothing else can see: timers, causes, sockets and copying. */
+/** Our only code among the page's own scripts, for what nothing else can see: timers, causes, sockets, copying and printing. */
 
 import { keepListening } from '../dom/keep-listening.ts'
 import { actedMsAgo, isTouched, trackActivity } from './activity.ts'
 import { announceRequests } from './announce-sending.ts'
+import { divertToDownloads } from './files.ts'
 import { holdMessages } from './hold-messages.ts'
 import { COPIED_EVENT } from './world-events.ts'
 import { wrap } from './wrap.ts'
@@ -21,4 +22,5 @@ export function install(): void {
   announceRequests()
   holdMessages({ isTouched, actedMsAgo, keepListening })
   announceCopies()
+  divertToDownloads()
 }

@@ -6,6 +6,7 @@
 export const ACTIVITY_EVENT = 'wheelhouse:activity'
 export const POINT_EVENT = 'wheelhouse:point'
 export const COPIED_EVENT = 'wheelhouse:copied'
+export const PRINT_EVENT = 'wheelhouse:print'
 export const SENDING_EVENT = 'wheelhouse:sending'
 export const RELEASE_EVENT = 'wheelhouse:release'
 export const REPLY_EVENT = 'wheelhouse:reply'

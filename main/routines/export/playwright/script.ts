@@ -7,6 +7,7 @@ import { Expressions, indented, type Needs } from './expressions.ts'
 import acting from './helpers/acting.js?raw'
 import deciding from './helpers/deciding.js?raw'
 import finding from './helpers/finding.js?raw'
+import keeping from './helpers/keeping.js?raw'
 import reading from './helpers/reading.js?raw'
 import running from './helpers/running.js?raw'
 import signingIn from './helpers/signing-in.js?raw'
@@ -22,7 +23,7 @@ const HEAD = `// A routine from Wheelhouse, as a Playwright script.
 // credential to its site.`
 
 /** The files in helpers/ go into a script as they are, a function at a time, which is why they are JavaScript. */
-const PARTS = [running, finding, acting, reading, deciding, signingIn].flatMap((source) =>
+const PARTS = [running, finding, acting, reading, deciding, keeping, signingIn].flatMap((source) =>
   source.trim().split(/\s+^(?=\/\*\*)/m),
 )
 const IMPORTS = PARTS.filter((part) => part.startsWith('import ')).join('\n')

@@ -55,7 +55,8 @@ function stepsLines(steps: Step[], context: Context): string[] {
     const action = step.kind === 'action' && !isDialog(step) ? step : undefined
     // These have their effect by their nature, and wait for it themselves.
     const isMove = /^(?:navigate|open|back|tab)$/.test(action?.action.type ?? '')
-    const expects = isMove ? { download: action?.expects.download } : (action?.expects ?? {})
+    const own = action?.action.type === 'save_pdf' ? {} : (action?.expects ?? {})
+    const expects = isMove ? { download: own.download } : own
     const dialogs = dialogsFrom(steps, isDialog(step) ? index : index + 1)
     const lines = awaitingEffects(isDialog(step) ? [] : ownLines(step, context), dialogs, expects, write)
     const mayBeMissing = action?.optional && targetOf(action, write)

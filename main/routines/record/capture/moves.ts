@@ -1,5 +1,6 @@
 /** From captures to the moves that may be shown and stored. */
 
+import type { Workspace } from '#main/browser/workspace'
 import type { Redactor } from '#main/secrets/redactor'
 import type { Action } from '#shared/model/actions'
 import type { Description } from '#shared/model/descriptions'
@@ -97,14 +98,21 @@ function causeTimeOf(moves: Done[], index: number): number {
 }
 
 /** A move is answered when the page comes to rest or the next one begins. Until then, it has caused nothing. */
-export function recordedMoves(moves: Done[], watch: WriteWatch, redactor: Redactor): RecordedMove[] {
+export function recordedMoves(moves: Done[], watch: WriteWatch, { redactor, downloads }: Workspace): RecordedMove[] {
   return moves.slice(0, MAX_MOVES).flatMap((move, index) => {
     const [next, rest] = [moves[index + 1]?.before, move.after]
     const after = (next && (!rest || next.at < rest.at) ? next : rest) ?? { ...move.before, hasDialog: false }
     const { writes, wasMended } = watch.between(causeTimeOf(moves, index), causeTimeOf(moves, index + 1))
     // A replay has the corrected values from the start, and would be stopped by the same refusal or save twice.
     if (wasMended) return []
-    const result = { ...recorded(move, entryAt(moves, index), withoutOwnSwitch(move, after), redactor), writes }
+    const brought = downloads.all
+      .slice(move.before.downloads, next?.downloads)
+      .filter(({ status }) => status !== 'failed')
+    const result = {
+      ...recorded(move, entryAt(moves, index), withoutOwnSwitch(move, after), redactor),
+      writes,
+      ...(brought.length > 0 && { downloads: brought.map(({ name }) => name) }),
+    }
     return index === MAX_MOVES - 1 && next ? { ...result, warning: FULL } : result
   })
 }

@@ -154,7 +154,7 @@ class SessionRecorder implements Recorder {
   }
 
   #moves(): RecordedMove[] {
-    return recordedMoves(fold(this.#captures.inOrder), this.#writes, this.#workspace.redactor)
+    return recordedMoves(fold(this.#captures.inOrder), this.#writes, this.#workspace)
   }
 
   #tell(): void {

@@ -5,6 +5,7 @@ import { slotOf, spliced } from '#shared/model/slots'
 import { allSteps, MAX_STEPS, type Step } from '#shared/model/steps'
 import { madeAs } from '../../accounts.ts'
 import { withFileParameters } from '../distil.ts'
+import { withDownloadLinks } from '../files.ts'
 import type { StoredRecording } from '../recordings/recording-file.ts'
 import { stepsShown } from '../showing/shown-steps.ts'
 
@@ -17,7 +18,7 @@ function stepsOfRecording({ moves, leftOut, values }: StoredRecording): Step[] {
   if (count === 0) refuse('No move of this recording is left to make a step of.')
   if (count > MAX_STEPS)
     refuse(`This recording comes to ${count} steps, and a routine may have ${MAX_STEPS}. Leave some moves out.`)
-  return steps
+  return withDownloadLinks(steps, moves)
 }
 
 /** The draft that the moves give with no model. */

@@ -55,5 +55,5 @@ export async function checkEffect(turn: Turn, expects: Expectation, before: Base
     await turn.settle()
   }
   const failure = turn.workspace.downloads.all.slice(before.downloads).find(({ status }) => status === 'failed')
-  if (failure) throw new Lost(`${failure.name} could not be downloaded.`)
+  if (failure?.status === 'failed') throw new Lost(`${failure.name} could not be downloaded: ${failure.reason}.`)
 }

@@ -73,5 +73,6 @@ export async function closeMove(
     on: on ?? undefined,
     reformats: effect.reformats,
   }
-  return { ...opening, url: before.url, urlAfter: after.url, expects, reformatsOnLeaving: effect.reformatsOnLeaving }
+  const { reformatsOnLeaving, read } = effect
+  return { ...opening, url: before.url, urlAfter: after.url, expects, reformatsOnLeaving, read }
 }

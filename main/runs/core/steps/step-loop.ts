@@ -285,7 +285,8 @@ export class StepLoop {
     const wasIdle = change === null && !effect.report && changes !== 'nothing' && !hasWritten
     const isBlind = effect.showPicture && spec.vision === 'off'
     const remark = isBlind ? 'This run sends no pictures.' : wasIdle ? 'The text of the page did not change.' : change
-    const isWorthRepeating = changes === 'page' || change !== null || hasWritten || 'text' in plan.action
+    const isWorthRepeating =
+      changes === 'page' || change !== null || hasWritten || 'text' in plan.action || 'read' in effect
     const outcome = {
       status: 'done',
       report: [hasWritten && 'The site accepted what this sent.', effect.report, remark].filter(Boolean).join(' '),

@@ -1,3 +1,4 @@
+import { FileUp } from 'lucide-react'
 import { type ReactNode, useEffect, useRef, useState } from 'react'
 import { useOnlyWatches } from '#renderer/engine/connection.ts'
 import { Button } from '#renderer/ui/controls/button.tsx'
@@ -5,7 +6,8 @@ import { FilePicker } from '#renderer/ui/controls/file-picker.tsx'
 import styles from '#renderer/ui/dialogs/dialog.module.css'
 import { attempt } from '#renderer/ui/feedback/errors.ts'
 import { base64Of } from '#renderer/ui/files.ts'
-import { MAX_UPLOAD_BYTES, type Prompt, type PromptAnswer } from '#shared/model/view'
+import { MAX_UPLOAD_BYTES, type Prompt, type PromptAnswer, type ViewState } from '#shared/model/view'
+import { clip } from '#shared/text/format'
 
 interface PromptProps<Kind extends Prompt['kind']> {
   prompt: Extract<Prompt, { kind: Kind }>
@@ -130,7 +132,12 @@ async function encode(file: File): Promise<{ name: string; mimeType: string; bas
   return { name: file.name, mimeType: file.type || 'application/octet-stream', base64: await base64Of(file) }
 }
 
-export function FilesPrompt({ prompt: { multiple, accept }, onAnswer }: PromptProps<'files'>): ReactNode {
+export function FilesPrompt({
+  prompt: { multiple, accept },
+  downloads = [],
+  onAnswer,
+}: PromptProps<'files'> & Pick<ViewState, 'downloads'>): ReactNode {
+  const names = new Set(downloads.flatMap(({ name, isWhole }) => (isWhole ? name : [])).reverse())
   const picker = useRef<HTMLInputElement>(null)
   const limit = `${MAX_UPLOAD_BYTES / 2 ** 20} MB`
 
@@ -148,6 +155,11 @@ export function FilesPrompt({ prompt: { multiple, accept }, onAnswer }: PromptPr
       onAnswer={onAnswer}
       onConfirm={() => picker.current?.click()}
     >
+      {Array.from(names, (name) => (
+        <Button key={name} icon={FileUp} onClick={() => onAnswer?.({ kind: 'download', name })}>
+          Attach the download {clip(name, 40)}
+        </Button>
+      ))}
       <FilePicker ref={picker} multiple={multiple} accept={accept} onChoose={(...files) => attempt(give(files))} />
     </PromptDialog>
   )

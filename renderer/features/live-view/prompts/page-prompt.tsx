@@ -1,17 +1,19 @@
 import { memo, type ReactNode } from 'react'
 import type { Size } from '#shared/model/geometry'
-import type { Prompt, PromptAnswer } from '#shared/model/view'
+import type { Prompt, PromptAnswer, ViewState } from '#shared/model/view'
 import type { PageInput } from '../input/use-page-input.ts'
 import { AuthPrompt, DialogPrompt, FilesPrompt } from './dialog-prompts.tsx'
 import { PickerPrompt, SelectPrompt } from './field-prompts.tsx'
 
 interface PagePromptProps {
   prompt: Prompt
+  /** A page that asks for files can be given one of these. */
+  downloads: ViewState['downloads']
   frame: Size
   pageInput: PageInput | null
 }
 
-function PromptOfKind({ prompt, frame, pageInput }: PagePromptProps): ReactNode {
+function PromptOfKind({ prompt, downloads, frame, pageInput }: PagePromptProps): ReactNode {
   const onAnswer = pageInput && ((answer: PromptAnswer): void => pageInput.send({ kind: 'answer', answer }))
   switch (prompt.kind) {
     case 'dialog':
@@ -19,7 +21,7 @@ function PromptOfKind({ prompt, frame, pageInput }: PagePromptProps): ReactNode 
     case 'auth':
       return <AuthPrompt prompt={prompt} onAnswer={onAnswer} />
     case 'files':
-      return onAnswer && <FilesPrompt prompt={prompt} onAnswer={onAnswer} />
+      return onAnswer && <FilesPrompt prompt={prompt} downloads={downloads} onAnswer={onAnswer} />
     case 'select':
       return onAnswer && <SelectPrompt prompt={prompt} frame={frame} onAnswer={onAnswer} />
     case 'picker':

@@ -7,6 +7,7 @@ import { useFollow } from '#renderer/engine/use-stream.ts'
 import { AddressBar } from '#renderer/features/live-view/address-bar.tsx'
 import { useFrames } from '#renderer/features/live-view/frames.tsx'
 import { usePageInput } from '#renderer/features/live-view/input/use-page-input.ts'
+import { LastDownload } from '#renderer/features/live-view/last-download.tsx'
 import { LiveView, type Target } from '#renderer/features/live-view/live-view.tsx'
 import { TabStrip } from '#renderer/features/live-view/tab-strip.tsx'
 import { Button, IconButton } from '#renderer/ui/controls/button.tsx'
@@ -102,6 +103,7 @@ export function BrowserPane(props: BrowserPaneProps): ReactNode {
             pageInput={pageInput}
             onDone={focusPage}
           />
+          {isDriven && <LastDownload runId={runId} downloads={view?.downloads} />}
           <IconButton
             label={enlarged ? 'Show the side panels' : 'Enlarge the page'}
             command="enlarge"

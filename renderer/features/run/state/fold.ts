@@ -10,7 +10,7 @@ import {
   type RunState,
   type Usage,
 } from '#shared/model/runs'
-import type { RunEvent } from '#shared/model/runs/events'
+import { downloadsAfter, type RunEvent } from '#shared/model/runs/events'
 import { withGivenHidden } from '#shared/secrets'
 import { arriveAt, type Block, type Blocks, depthOf, type ItemReached } from './blocks.ts'
 
@@ -28,7 +28,7 @@ export type LogLine = Pick<EventOf<'log'>, 'level' | 'text'>
 
 /** What a routine did that is no action on the page. */
 export type FlowEvent = EventOf<
-  'rows' | 'branch' | 'value' | 'told' | 'picked' | 'filed' | 'called' | 'skipped' | 'stopped'
+  'rows' | 'branch' | 'value' | 'told' | 'picked' | 'filed' | 'kept' | 'called' | 'skipped' | 'stopped'
 >
 
 type EntryContent =
@@ -197,7 +197,9 @@ export function fold(run: Run | null, event: RunEvent): Run | null {
     case 'note':
       return withEntry(run, { kind: event.type, text: withGivenHidden(event.text) })
     case 'download':
-      return { ...run, downloads: [...run.downloads, event.download] }
+      return { ...run, downloads: downloadsAfter(run.downloads, event) }
+    case 'kept':
+      return withFlow({ ...run, downloads: downloadsAfter(run.downloads, event) }, event)
     case 'fix':
       return withEntry(run, { kind: 'fix', fix: event.fix })
     case 'reached':

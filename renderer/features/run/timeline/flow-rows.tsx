@@ -3,6 +3,7 @@ import {
   CornerDownRight,
   Equal,
   FileSpreadsheet,
+  FolderInput,
   ListFilter,
   type LucideIcon,
   OctagonX,
@@ -66,6 +67,12 @@ function wordsFor({ event, leadsIn }: FlowRowProps): Words {
       }
     case 'value':
       return { icon: Equal, ...wordsForValue(event.name, event.value) }
+    case 'kept':
+      return {
+        icon: FolderInput,
+        sentence: `${event.wasThere ? 'The folder already has' : 'Kept'} ${listed(event.files.map(({ name }) => quote(name)))}`,
+        aside: event.files[0]?.path.replace(/[\\/][^\\/]*$/, ''),
+      }
     case 'called': {
       const inputs = Object.entries(event.inputs).map(([name, value]) => `${name}: ${value}`)
       const aside = [`Version ${event.routine.version}`, ...inputs].join(' · ')

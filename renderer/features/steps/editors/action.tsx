@@ -1,6 +1,7 @@
 import {
   ArrowUpDown,
   Clock,
+  FileDown,
   FileUp,
   Globe,
   Keyboard,
@@ -16,6 +17,7 @@ import { Field } from '#renderer/ui/forms/field.tsx'
 import type { Action } from '#shared/model/actions'
 import { type Description, nounOf } from '#shared/model/descriptions'
 import type { ActionStep } from '#shared/model/steps/action'
+import { FileField } from '../fields/file-field.tsx'
 import type { Scope } from '../fields/scope.ts'
 import { TemplateField } from '../fields/template-field.tsx'
 import type { FieldsProps, NewStep, NoteProps, StepEditor } from './editor.ts'
@@ -28,6 +30,7 @@ const ICONS: Partial<Record<string, LucideIcon>> = {
   press: Keyboard,
   navigate: Globe,
   upload: FileUp,
+  save_pdf: FileDown,
   scroll: ArrowUpDown,
   wait: Clock,
 }
@@ -82,6 +85,19 @@ function Seconds({ value: action, onChange }: Editing<Action>): ReactNode {
   )
 }
 
+function UploadedFiles({ value: action, scope, onChange }: Editing<Action>): ReactNode {
+  const files = [action.files].flat().map(String)
+  return files.map((file, index) => (
+    <FileField
+      key={index}
+      label={files.length > 1 ? `File ${index + 1}` : 'File'}
+      scope={scope}
+      value={file}
+      onChange={(chosen = file) => onChange({ ...action, files: files.with(index, chosen) })}
+    />
+  ))
+}
+
 function TargetFields({ value: target, scope, onChange }: Editing<Description>): ReactNode {
   return (
     <>
@@ -113,6 +129,7 @@ function Fields({ step, scope, onChange }: FieldsProps<ActionStep>): ReactNode {
     <>
       <ActionText {...editing} />
       {step.action.type === 'wait' && <Seconds {...editing} />}
+      {step.action.type === 'upload' && <UploadedFiles {...editing} />}
       {step.target && (
         <>
           <TargetFields scope={scope} value={step.target} onChange={(target) => onChange({ ...step, target })} />
@@ -172,6 +189,7 @@ export const actionEditor: StepEditor<ActionStep> = {
   newSteps: [
     newAction('Open an address', { type: 'navigate', url: '' }),
     newAction('Press a key', { type: 'press', key: '' }),
+    newAction('Save the page as a PDF', { type: 'save_pdf' }, 'As it would print. It becomes the last download.'),
     newAction('Wait', { type: 'wait' }, 'Seldom needed: each step waits for its own result.'),
   ],
   Fields,

@@ -7,7 +7,9 @@ import { extractEditor } from './extract.tsx'
 import { forEachEditor } from './for-each.tsx'
 import { goalEditor } from './goal.tsx'
 import { ifEditor } from './if.tsx'
+import { keepFileEditor } from './keep-file.tsx'
 import { personEditor } from './person.tsx'
+import { readPdfEditor } from './read-pdf.tsx'
 import { scriptEditor } from './script.tsx'
 import { setEditor } from './set.tsx'
 import { signInEditor } from './sign-in.tsx'
@@ -25,6 +27,8 @@ const EDITORS: { [Kind in Step['kind']]: StepEditor<StepOf<Kind>> } = {
   write: writeEditor,
   tell: tellEditor,
   set: setEditor,
+  keep_file: keepFileEditor,
+  read_pdf: readPdfEditor,
   skip: skipEditor,
   stop: stopEditor,
   call: callEditor,
