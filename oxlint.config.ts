@@ -15,6 +15,7 @@ const LAYERS = [
   'routines',
   'scripts',
   'actions',
+  'reading',
   'writes',
   'policy',
   'models',

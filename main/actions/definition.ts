@@ -5,6 +5,7 @@ import type { Turn } from '#main/browser/turn'
 import type { Policy, Stakes } from '#main/policy/policy'
 import type { Action } from '#shared/model/actions'
 import type { Move } from '#shared/model/recordings'
+import type { Row } from '#shared/model/results'
 import type { ActionStep } from '#shared/model/steps/action'
 import type { Reformat } from '#shared/text/alterations'
 
@@ -28,6 +29,10 @@ export interface Effect {
   /** What that field made of the text, and what a field that was filled earlier did as this action left it. */
   reformats?: Reformat[]
   reformatsOnLeaving?: Reformat[]
+  /** The rows that it adds to the run's. */
+  rows?: Row[]
+  /** What a move keeps in place of its own description of the target, and what it adds to the action. */
+  described?: Pick<Move, 'target' | 'to'> & { fields?: object }
   /** The next decision gets a picture. */
   showPicture?: true
   /** Things were as the action wanted them, so it did nothing, and the page has nothing to send. */
@@ -51,6 +56,8 @@ export type Category =
   | 'click'
   | 'typing'
   | 'choice'
+  /** Keeps what the page shows, and may scroll a list and turn its pages for that. */
+  | 'reading'
   /** Only tells a decider something, so a saved routine leaves it out. */
   | 'lookup'
   /** Ends the run. */

@@ -8,6 +8,7 @@ import { comment } from './kinds/comment.ts'
 import { complete } from './kinds/complete.ts'
 import { dialog } from './kinds/dialog.ts'
 import { drag } from './kinds/drag.ts'
+import { extract } from './kinds/extract.ts'
 import { fail } from './kinds/fail.ts'
 import { find } from './kinds/find.ts'
 import { hover } from './kinds/hover.ts'
@@ -44,6 +45,7 @@ export const actions: readonly ActionDefinition[] = [
   tab,
   find,
   read,
+  extract,
   wait,
   screenshot,
   savePdf,

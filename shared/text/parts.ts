@@ -1,14 +1,7 @@
 /** The parts of a text or of an address that can be read by themselves. */
 
 import type { Part } from '../model/readings.ts'
-
-function decoded(segment: string): string {
-  try {
-    return decodeURIComponent(segment)
-  } catch {
-    return segment
-  }
-}
+import { decoded } from './address.ts'
 
 /** An app that routes by the fragment has a path and a query there too. */
 function piecesOf(address: string): { segments: string[]; parameters: URLSearchParams } {

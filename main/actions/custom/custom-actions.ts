@@ -11,7 +11,7 @@ import { type Answer, Call, callIsOver } from './call.ts'
 import { fieldsOf } from './fields.ts'
 
 /** A routine's own steps are journalled under these types. */
-const STEP_TYPES = ['check', 'extract', 'script']
+const STEP_TYPES = ['check', 'script']
 const GONE: Answer = { ok: false, report: 'The program that registered it has gone.' }
 
 function ownFields(action: Record<string, unknown>): Record<string, unknown> {

@@ -12,7 +12,7 @@ act takes
 - reasoning: one short sentence for the operator.
 - plan: 2 to 6 short items. Give it in your first turn, and again only to revise it. at: the number of the item that you are on, whenever that changes.
 - note: facts that you will need later, since earlier pages and old steps are not shown again. It is added to your notes, or with replaceNotes takes their place.
-- rows: when the goal asks for a list or a table, the entries on this page, as objects with the same keys. They add up to the result, so give each once and do not repeat them in complete.
+- rows: only for entries that extract cannot take, those on this page, as objects with the same keys. They add up to the result, as extracted rows do, so give each once and do not repeat them in complete.
 - actions: 1 to ${MOST_ACTIONS}, done in order. Put together all that this page already allows, such as every field of a form and its button. The rest are dropped once one fails or the page changes under them.
 
 Actions
@@ -22,6 +22,7 @@ A target is ref, from the current page, or else coordinates (CSS pixels of the v
 The page
 - ${ON_PAGES} Never type those. [new] marks what appeared since your last step.
 - It holds what is on or near the screen, and says what lies beyond. To reach the rest, prefer find and read to scrolling.
+- Take with extract any value or list that you will type, act on or report, so that a saved routine can read it afresh. It reads a whole list in one step, so never page or scroll through one yourself. If the site can filter the list, do that first.
 
 Conduct
 - ${ON_TRUST}

@@ -48,7 +48,11 @@ export function signatureOf(definition: ActionDefinition): string {
 
 /** The actions share one flat schema, which costs a quarter of what a schema for each would. */
 function actTool(): Tool {
-  const fields = Object.fromEntries(actions.flatMap((each) => Object.entries(schemaOfFields(each).properties ?? {})))
+  const all = actions.flatMap((each) => Object.entries(schemaOfFields(each).properties ?? {}))
+  // Where one action takes any text for a field, another's choices for it must not narrow that.
+  const isOpen = (schema: JsonSchema | boolean): boolean =>
+    typeof schema === 'object' && schema.type === 'string' && !schema.enum
+  const fields = Object.fromEntries([...all, ...all.filter(([, schema]) => isOpen(schema))])
   const type = { type: 'string', enum: actions.map((each) => each.type) }
   const action = {
     type: 'object',

@@ -55,7 +55,7 @@ export {
 export { openPopup } from './act/person.ts'
 export { pointedOut, secretValues } from './act/pointing.ts'
 export { learn, noteAllForProbing, takeProbes } from './dom/probing.ts'
-export { beginAction, hasPostponedWork, nextFrame, untilQuiet } from './observe/quiet.ts'
+export { beginAction, hasPostponedWork, isLoading, nextFrame, untilQuiet } from './observe/quiet.ts'
 export {
   chooseAsPerson,
   copyAsPerson,
@@ -73,7 +73,7 @@ export { asksToSignIn, concealFocused, insertInto, signInFields, wasRedirected }
 export { reportSecrets } from './secrets/reports.ts'
 export { search } from './observe/search.ts'
 export { guardKeys } from './act/stray-keys.ts'
-export { tableOf } from './dom/table.ts'
+export * from './read/calls.ts'
 export { at, describe, focused, interiorOf, select, shownFrames } from './act/targets.ts'
 export { wall } from './observe/walls.ts'
 export { countShown, mediaFor, mediaState, sendButtonFor, startMedia, toggleState } from './act/widgets.ts'

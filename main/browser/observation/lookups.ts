@@ -110,6 +110,12 @@ export function lookupOfText(text: string, subject: string, page: number): Looku
   }
 }
 
+/** As much of a text as an observation has room for. */
+export function asLookup(title: string, text: string): string {
+  const [first = '', second] = paginate(defuse(text), LOOKUP_BUDGET)
+  return `${title}:\n${first}\n(${second === undefined ? 'End' : 'The rest is left out here'}.)`
+}
+
 const MOST = 60
 const LONGEST = 80
 const LONGEST_FOOTER = 300

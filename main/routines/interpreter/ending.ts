@@ -62,7 +62,8 @@ function itemsLeftOf(progress: Progress): number {
 export function isVerified(cursor: Cursor, progress: Progress, events: RunEvent[]): boolean {
   if (events.some((event) => event.type === 'filed' && (event.waitsIn ?? event.hasHidden))) return false
   if (itemsLeftOf(progress) > 0 || events.some((event) => event.type === 'notice' && event.isSkip)) return false
-  if (progress.allFindings.some(({ stopped }) => stopped?.outcome === 'unconfirmed')) return false
+  if (progress.allFindings.some(({ stopped, extract }) => stopped?.outcome === 'unconfirmed' || extract?.doubt))
+    return false
   if (progress.writes.some(({ outcome }) => outcome === 'accepted')) return true
   const { lastTelling: last } = cursor
   const { within = [] } = last?.place ?? {}

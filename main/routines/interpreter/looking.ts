@@ -62,19 +62,37 @@ export async function awaitTarget(
   return found ?? { problem }
 }
 
+/** Waits for what `find` finds, and otherwise stops the step with its problem. */
+export async function awaitFound<Found extends object>(
+  turn: Turn,
+  find: () => Promise<Found | { problem: string }>,
+): Promise<Found> {
+  let problem = 'The page kept changing.'
+  const found = await lookUntil(turn, PATIENCE_MS, async () => {
+    const finding = await find()
+    if (!('problem' in finding)) return finding
+    ;({ problem } = finding)
+    return undefined
+  })
+  if (!found) throw new Lost(problem)
+  return found
+}
+
 /** The action of a step that only reads the page. It is a routine's own, and no decider is offered it. */
 export function readingAction(
   step: Step,
   values: Values,
   target: Target,
   perform: ActionDefinition['perform'],
+  { turnsPages = false } = {},
 ): ParsedAction {
   const definition = defineAction({
     type: step.kind,
     description: '',
     fields: z.object({}),
     target: 'optional',
-    changes: 'nothing',
+    changes: turnsPages ? 'view' : 'nothing',
+    category: 'reading',
     sentence: () => fillText(sentenceOf(step), values),
     perform,
   })

@@ -1,66 +1,121 @@
+import type { Effect } from '#main/actions/definition'
 import { quote } from '#main/actions/wording'
 import type { PageElement } from '#main/browser/element'
 import { ActionError } from '#main/browser/errors'
+import type { Value as ShownValue } from '#main/browser/in-page/read/values'
+import { shownDocuments } from '#main/browser/locate'
 import { wholeText } from '#main/browser/observation/lookups'
 import type { Turn } from '#main/browser/turn'
+import { listAt } from '#main/reading/find-list'
+import { readList } from '#main/reading/read-list'
+import { textOfValue, untilLoaded } from '#main/reading/read-value'
 import type { ExtractStep } from '#shared/model/steps/extract'
-import { valueOfJson } from '#shared/model/values'
-import { REDACTED } from '#shared/secrets'
-import { amount } from '#shared/text/format'
-import { literal } from '../export/playwright/expressions.ts'
-import { Locators } from '../export/playwright/locators.ts'
-import { awaitTarget, readingAction } from '../interpreter/looking.ts'
+import { extractCode } from '../export/playwright/reading.ts'
+import { awaitFound, awaitTarget, GLANCE_MS, lookUntil, readingAction } from '../interpreter/looking.ts'
 import { assertRightPage } from '../interpreter/pages.ts'
-import { Lost, type Stage, type Task } from '../interpreter/task.ts'
-import { tableAt } from '../targets/rows.ts'
-import { mapStrings } from '../templates.ts'
+import { Lost, type Proposal, type Stage } from '../interpreter/task.ts'
+import { findList, findValue } from '../targets/readings.ts'
 import { changed, type StepDefinition } from './definition.ts'
 
-const MOST_CHARACTERS = 2_000_000
+const LONGEST_TEXT = 2_000_000
 
-function extractTask(step: ExtractStep, stage: Stage): Task {
-  const { values, place, frame } = stage
-  async function perform(turn: Turn, _: unknown, element: PageElement | null): Promise<string> {
-    const read = step.format === 'table' ? await tableAt(turn, element) : await wholeText(turn, element)
-    if (JSON.stringify(read).length > MOST_CHARACTERS)
+function note(
+  { as }: ExtractStep,
+  stage: Stage,
+  read: { value: string | Record<string, string>[]; plain?: string; doubt?: string },
+): void {
+  stage.note({ type: 'extract', ...stage.place, name: as, row: stage.frame.items.join(' / ') || undefined, ...read })
+}
+
+/** A target that is no `value` or `list` is a control or a block that another step acts on. */
+async function elementOf(turn: Turn, { target }: ExtractStep, { values }: Stage): Promise<PageElement | null> {
+  const finding = target && (await awaitTarget(turn, target, values))
+  if (finding && 'problem' in finding) throw new Lost(finding.problem)
+  return finding?.element ?? null
+}
+
+async function shownValue(turn: Turn, step: ExtractStep, stage: Stage): Promise<Partial<ShownValue>> {
+  const { target, part } = step
+  if (part?.of === 'address') return {}
+  if (target?.role !== 'value') {
+    const element = await elementOf(turn, step, stage)
+    return element
+      ? turn.ask(element.document, 'valueAt', element.id)
+      : { text: await wholeText(turn, null, { isPlain: true }) }
+  }
+  const look = (): ReturnType<typeof findValue> => findValue(turn, target, stage.values)
+  const isFilled = (found: Awaited<ReturnType<typeof look>>): boolean =>
+    'text' in found && /[\p{L}\p{N}]/u.test(found.text)
+  const first = await awaitFound(turn, look)
+  if (isFilled(first)) return first
+  // A page may draw the label first, and fill the value in a little later.
+  await lookUntil(turn, GLANCE_MS, async () => isFilled(await look()))
+  return awaitFound(turn, look)
+}
+
+async function textReading(turn: Turn, step: ExtractStep, stage: Stage): Promise<Proposal> {
+  const isBlock = step.target?.role !== 'value' && !step.part
+  const element = isBlock ? await elementOf(turn, step, stage) : null
+  const shown = isBlock ? undefined : await shownValue(turn, step, stage)
+  async function perform(): Promise<string> {
+    const value = shown ? textOfValue(turn, shown, step.part) : await wholeText(turn, element)
+    if (value.length > LONGEST_TEXT)
       throw new ActionError(
-        `That is more than the ${MOST_CHARACTERS.toLocaleString('en')} characters that a step may extract.`,
+        `That is more than the ${LONGEST_TEXT.toLocaleString('en')} characters that a text may have.`,
       )
-    const { redactor } = turn.workspace
-    // No later step may pass a secret on, or find it out by comparing.
-    const value = mapStrings(read, (text) => {
-      const redacted = redactor.text(text)
-      return redacted.includes(REDACTED) ? redacted : text
-    })
-    const text = typeof value === 'string' ? await wholeText(turn, element, { isPlain: true }) : undefined
-    const row = frame.items.join(' / ') || undefined
-    stage.note({ type: 'extract', ...place, name: step.as, row, value, plain: text === value ? undefined : text })
-    return typeof value === 'string'
-      ? `It is ${quote(redactor.text(value))}.`
-      : `It has ${amount(value.length, 'row')}.`
+    const plain = shown ? value : await wholeText(turn, element, { isPlain: true })
+    note(step, stage, { value, plain: plain === value ? undefined : plain })
+    return `It is ${quote(value)}.`
   }
-  return {
-    async next(turn) {
-      await assertRightPage(turn)
-      const finding = step.target && (await awaitTarget(turn, step.target, values))
-      if (finding && 'problem' in finding) throw new Lost(finding.problem)
-      return { parsed: readingAction(step, values, finding?.target ?? {}, perform) }
-    },
-    isStillToDo: () => true,
+  return { parsed: readingAction(step, stage.values, element ? { ref: element.ref } : {}, perform) }
+}
+
+async function tableReading(turn: Turn, step: ExtractStep, stage: Stage): Promise<Proposal> {
+  const { target, next = null } = step
+  const element = target?.role === 'list' ? null : await elementOf(turn, step, stage)
+  const source = await awaitFound(turn, async () => {
+    if (target?.role === 'list') return findList(turn, target, stage.values)
+    const found = await listAt(turn, element)
+    return found
+      ? { ...found, values: {} }
+      : { problem: `There is no table ${element ? `at ${element.label}` : 'on the page'}.` }
+  })
+  async function perform(): Promise<Effect> {
+    const { rows, doubt, report } = await readList(turn, { ...source, next }, step)
+    note(step, stage, { value: rows, doubt })
+    return { report, wasSoAlready: true }
   }
+  return { parsed: readingAction(step, stage.values, {}, perform, { turnsPages: true }) }
 }
 
 export const extract: StepDefinition<ExtractStep> = {
   rewrite: (step, { description }) => changed(step, ['target'], description),
-  task: extractTask,
+  problems({ format, target, part, columns = [], next }) {
+    const names = columns.map(({ as }) => as.toLowerCase())
+    const twice = columns.find((_, at) => names.indexOf(names[at] ?? '') < at)
+    return [
+      ...(twice ? [`Two columns are named ${quote(twice.as)}.`] : []),
+      ...(format === 'text' && (next ?? columns[0]) ? ['Only a table has columns and pages.'] : []),
+      ...(format === 'text' && target?.role === 'list' ? ['Read a list as a table.'] : []),
+      ...(format === 'table' && (part ?? target?.role === 'value') ? ['Read one value as a text.'] : []),
+      ...(part?.of === 'link' && !target ? ['Point at the link.'] : []),
+    ]
+  },
+  task: (step, stage) => ({
+    async next(turn) {
+      for (const document of await shownDocuments(turn))
+        if (!document.holder || step.target?.frames) await untilLoaded(turn, document)
+      await assertRightPage(turn)
+      return (step.format === 'table' ? tableReading : textReading)(turn, step, stage)
+    },
+    isStillToDo: () => true,
+  }),
   after({ as }, { frame, findings: { extract: read } }) {
-    frame.scope.set(as, read && valueOfJson(read.plain ?? read.value))
+    const value = read && (read.plain ?? read.value)
+    frame.scope.set(as, Array.isArray(value) ? value.map((fields) => ({ type: 'record', fields })) : value)
   },
-  target: ({ target }) => target,
+  target: ({ target }) => (target?.role === 'value' || target?.role === 'list' ? undefined : target),
+  hasEnded: ({ extract: read }) => read !== undefined,
   isTelling: () => true,
-
-  playwright({ id, as, format, target }, { write }) {
-    const locator = target ? new Locators(write).of(target) : 'page.locator("body")'
-    return [`outputs.set(${literal(id)}, extracted(outcome, scopes, ${literal(as)}, await ${format}Of(${locator})))`]
-  },
+  playwright: extractCode,
 }

@@ -13,7 +13,7 @@ export async function framesAround(turn: Turn, document: PageDocument): Promise<
 }
 
 /** Completes what a document says of its own element with the frames around that document. */
-async function inFrames(turn: Turn, document: PageDocument, local: Description): Promise<Description> {
+export async function inFrames(turn: Turn, document: PageDocument, local: Description): Promise<Description> {
   // A frame's document learns what holds it only when something looks inside that frame.
   if (!document.holder && document !== turn.tab.document) await shownDocuments(turn)
   const frames = await framesAround(turn, document)

@@ -1,6 +1,3 @@
-import type { PageElement } from '#main/browser/element'
-import { ActionError } from '#main/browser/errors'
-import { shownDocuments } from '#main/browser/locate'
 import type { Turn } from '#main/browser/turn'
 import type { Description } from '#shared/model/descriptions'
 import type { Values } from '../templates.ts'
@@ -47,30 +44,4 @@ export async function rowsLike(turn: Turn, sample: Description, given: Values): 
     }
   }
   return [...rows.values()]
-}
-
-/** Each column gets a name, and no two the same. */
-function columnNames(headings: string[], width: number): string[] {
-  const names: string[] = []
-  for (let index = 0; index < width; index++) {
-    const stem = headings[index] || `Column ${index + 1}`
-    let name = stem
-    for (let number = 2; names.includes(name); number++) name = `${stem} ${number}`
-    names.push(name)
-  }
-  return names
-}
-
-/** The table around or in an element, or else the longest on the page. A column with no heading and no text is left out. */
-export async function tableAt(turn: Turn, element: PageElement | null): Promise<Record<string, string>[]> {
-  const documents = element ? [element.document] : await shownDocuments(turn)
-  const tables = await Promise.all(documents.map((document) => turn.ask(document, 'tableOf', element?.id ?? null)))
-  const [table] = tables.filter((each) => each !== null).sort((a, b) => b.rows.length - a.rows.length)
-  if (!table) throw new ActionError(`There is no table ${element ? `at ${element.label}` : 'on the page'}.`)
-  const { headings, rows } = table
-  const width = rows.reduce((widest, row) => Math.max(widest, row.length), headings.length)
-  const columns = [...columnNames(headings, width).entries()].filter(
-    ([index]) => headings[index] || rows.some((row) => row[index]),
-  )
-  return rows.map((row) => Object.fromEntries(columns.map(([index, name]) => [name, row[index] ?? ''])))
 }

@@ -131,6 +131,8 @@ export const RunHappening = z.discriminatedUnion('type', [
     name: z.string(),
     /** A text without the marks of Markdown, as later steps use it. Absent if it has none. */
     plain: z.string().optional(),
+    /** Why the list may have had more rows. */
+    doubt: z.string().optional(),
     /** The labels of the items that it was read for. */
     row: z.string().optional(),
     value: z.union([z.string(), z.array(z.record(z.string(), z.string()))]),

@@ -1,13 +1,7 @@
 /** Tables, whether of `<table>` or of ARIA roles. */
 
 import { piecesOf } from '../match/description-texts.ts'
-import { valueOf } from '../observe/line.ts'
-import { isSecretField } from '../secrets/fields.ts'
-import { isDisplayed } from './boxes.ts'
-import { elementOf } from './ids.ts'
-import { enclosing, matches } from './members.ts'
-import { textOf } from './names.ts'
-import { closest, queryDeep } from './tree.ts'
+import { enclosing } from './members.ts'
 
 export const TABLE = 'table, [role=table], [role=grid], [role=treegrid]'
 export const ROW = 'tr, [role=row]'
@@ -53,49 +47,4 @@ export function headedCells(
     column += spanOf(cell)
     return { cell, heading }
   })
-}
-
-function contentOf(cell: Element): string {
-  const fields = [...cell.querySelectorAll('input, select, textarea')].filter(
-    (each) => isDisplayed(each) && !isSecretField(each),
-  )
-  return [textOf(cell), ...fields.map(valueOf)].filter(Boolean).join(' ')
-}
-
-function rowsIn(table: Element): Element[] {
-  return [...table.querySelectorAll(ROW)].filter(
-    (row) => enclosing(row, TABLE) === table && !isHeadRow(row) && isDisplayed(row),
-  )
-}
-
-/** The table around an element, else the longest in it or in the document. A cell that spans is followed by blanks. */
-export function tableOf(id: number | null): { headings: string[]; rows: string[][] } | null {
-  const element = id === null ? null : elementOf(id)
-  const around = closest(element, (each) => matches(each, TABLE))
-  const tables = around
-    ? [around]
-    : queryDeep(TABLE, element ?? document).filter((each) => isDisplayed(each) && !each.querySelector(TABLE))
-  const [longest] = tables
-    .map((table) => ({ table, rows: rowsIn(table) }))
-    .sort((a, b) => b.rows.length - a.rows.length)
-  if (!longest) return null
-  const above: { text: string; rowsLeft: number }[] = []
-  const rows = longest.rows.map((row) => {
-    const texts: string[] = []
-    const carryDown = (): void => {
-      for (let cell = above[texts.length]; cell && cell.rowsLeft-- > 0; cell = above[texts.length])
-        texts.push(cell.text)
-    }
-    for (const cell of cellsIn(row)) {
-      carryDown()
-      const rowsLeft = cell instanceof HTMLTableCellElement ? cell.rowSpan - 1 : 0
-      for (const text of [contentOf(cell), ...Array<string>(spanOf(cell) - 1).fill('')]) {
-        above[texts.length] = { text, rowsLeft }
-        texts.push(text)
-      }
-    }
-    carryDown()
-    return texts
-  })
-  return { headings: headingsOf(longest.table), rows }
 }

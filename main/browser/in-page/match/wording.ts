@@ -36,6 +36,9 @@ const PLURALS = pattern(`(?<![\\w#-])\\d+ (?:open |closed )?(?!entries|replies)$
 const VOLATILE = pattern(
   `^(?:${STATUS}|${WHEN}|in \\d+ ${UNIT}|(?:last )?${STAMPED}:?(?: (?:(?:on|at|by)\\b|${WHEN}).*)?|(?:[a-z]{3} )?[\\d.,]+ ?(?:${UNIT}|${COUNTED}|[kmg]i?b|usd|eur|gbp)?)$`,
 )
+const LOADING = pattern(
+  '^(?:(?:loading|please wait|fetching|lädt|wird geladen|chargement|cargando)(?: more| data| rows)?[ .…]*|(?:loading|processing)[a-z ]*(?:…|\\.{3}))$',
+)
 const PLACEHOLDER = /(\{\{[^{}]+\}\}|\[(?:any|username|secret)\])/
 
 function without(noise: RegExp, text: string): string {
@@ -58,6 +61,8 @@ export function loose(text: string): string {
 export function isVolatile(text: string): boolean {
   return !/\p{L}/u.test(text) || VOLATILE.test(text)
 }
+
+export const saysLoading = (text: string): boolean => LOADING.test(text)
 
 export function isTemplate(text: string): boolean {
   return /\{\{[^{}]+\}\}|\[any\]/.test(text)

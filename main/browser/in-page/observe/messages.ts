@@ -20,7 +20,7 @@ const FIELD_NOTES = `:is(div, p, span, ul, small):is([class*=error i], [class*=t
   [class*=text-destructive]):not(:is(label, a, button) *)`
 const NOTICES = `[role=alert], [role=alertdialog], [role=status], [aria-live=assertive], [aria-live=polite], output,
   :is(div, p, span, li, section):is(.warning, .alert, .flash, .toast, .toastify, .snackbar, .notification, .notice)`
-const BUSY = `[aria-busy=true], [role=progressbar], progress, .spinner, .spinner-border, .loading, .is-loading`
+export const BUSY = `[aria-busy=true], [role=progressbar], progress, .spinner, .spinner-border, .loading, .is-loading`
 
 const TONES: [Message['tone'], classes: RegExp, words: RegExp][] = [
   [

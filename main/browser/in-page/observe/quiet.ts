@@ -46,6 +46,15 @@ function ask(question: ActivityQuestion): boolean {
 /** Whether an action has set a timer for longer than settling waits, as one does that saves or deletes after a while. */
 export const hasPostponedWork = (): boolean => ask('postponed')
 
+/** Whether the last action has made a request or set such a timer, and that is not over. */
+export const hasPendingWork = (): boolean => ask('pending')
+
+/** Whether a request is open that may yet bring what the page is to show. */
+export const isLoading = (): boolean => ask('loading')
+
+/** By the document's own clock. */
+export const actionBeganAt = (): number => beganAt
+
 function noteScroll(): void {
   scrolled = true
 }

@@ -9,6 +9,8 @@ const SOCKET_REPLY_MS = 300
 /** A chain of work is waited for until this long after it began. Past that it is a clock, a poll or a long poll. */
 const TIMERS_MS = 2200
 const REQUESTS_MS = 3000
+/** What is about to be read is worth a longer wait. */
+const LOADING_MS = 12_000
 /** A longer chain of frames is an animation. A longer chain of timers while loading is a clock or a poll. */
 const LONGEST_FRAME_CHAIN = 3
 const LONGEST_CHAIN_WHILE_LOADING = 3
@@ -41,8 +43,10 @@ let running: Cause | undefined
 let requested = false
 let isWriting = false
 const timers = new Map<unknown, Cause>()
-const postponed = new Set<unknown>()
+const postponed = new Map<unknown, Cause>()
 const requests = new Set<Cause>()
+/** Those of any action or of none. */
+const openRequests = new Set<Cause>()
 const connectionCauses = new WeakMap<object, Cause>()
 
 function currentCause(): Cause {
@@ -117,7 +121,7 @@ function trackTimers(
     ])
     const delay = Number(rest[0]) || 0
     if (isAwaited(cause) && isShort(delay, cause)) timers.set(keyOf(id), cause)
-    else if (start === 'setTimeout' && isPostponement(delay, cause)) postponed.add(id)
+    else if (start === 'setTimeout' && isPostponement(delay, cause)) postponed.set(id, cause)
     return id
   })
   wrap(window, cancel, (call, args) => {
@@ -132,7 +136,11 @@ function beginRequest(cause: Cause): () => void {
   const request = { ...cause }
   if (cause.action === action) requested = true
   if (isAwaited(cause)) requests.add(request)
-  return () => void requests.delete(request)
+  openRequests.add(request)
+  return () => {
+    requests.delete(request)
+    openRequests.delete(request)
+  }
 }
 
 function trackPromise(call: (args: unknown[]) => unknown, args: unknown[]): Promise<unknown> {
@@ -194,6 +202,9 @@ function answer(question: ActivityQuestion): boolean {
   if (question === 'unanswered') return requests.size > 0
   if (question === 'requested') return requested
   if (question === 'postponed') return postponed.size > 0
+  if (question === 'loading') return anyWithin(LOADING_MS, openRequests)
+  if (question === 'pending')
+    return [...requests, ...postponed.values()].some((cause) => cause.actedAt !== null && isAwaited(cause))
   action++
   actedAt = now()
   requested = false

@@ -12,7 +12,7 @@ export const RELEASE_EVENT = 'wheelhouse:release'
 export const REPLY_EVENT = 'wheelhouse:reply'
 
 /** `begin` starts an action. The others are questions, to which cancelling the event answers yes. */
-export type ActivityQuestion = 'begin' | 'working' | 'unanswered' | 'requested' | 'postponed'
+export type ActivityQuestion = 'begin' | 'working' | 'unanswered' | 'requested' | 'postponed' | 'pending' | 'loading'
 
 /** The page is about to send something. For a message on a socket, cancelling the event holds it until its release. */
 export interface Sending {

@@ -22,7 +22,7 @@ export class Locators {
 
   of(description: Description): string {
     const { position, toldBy, tag, frames } = description
-    const scope = this.#frame(frames)
+    const scope = this.frame(frames)
     if (tag === 'body' || tag === 'html') return `${scope}.locator("body")`
     const placed = this.#inRow(scope, description) ?? this.#inSection(scope, description)
     const telling = toldBy && this.#selectorBy(toldBy, description)
@@ -34,13 +34,13 @@ export class Locators {
 
   /** What a dropdown of the page's own making lists. */
   option({ frames }: Description, option: string): string {
-    return `${this.#frame(frames)}.getByRole("option", { name: ${this.#write.text(option)}, exact: true })`
+    return `${this.frame(frames)}.getByRole("option", { name: ${this.#write.text(option)}, exact: true })`
   }
 
   /** The keys of all the rows that are like the sample's. */
   keysOfRows(sample: Description, containing: string | undefined): string {
     const { rowKind, row: [key] = [], cells, name } = sample
-    const scope = this.#frame(sample.frames)
+    const scope = this.frame(sample.frames)
     const rows = rowKind && rowKind !== 'card' && rowKind !== 'itself' ? ROW_SELECTORS[rowKind] : undefined
     const anyName = key ? name.replaceAll(key, ANY) : name
     const controls = this.#control(scope, {
@@ -59,7 +59,7 @@ export class Locators {
     return `await keysOfRows(${sample.area ? controls : `inContent(${controls})`}, { ${options.filter(Boolean).join(', ')} })`
   }
 
-  #frame(frames: FrameDescription[] = []): string {
+  frame(frames: FrameDescription[] = []): string {
     const enter = ({ title, name, address }: FrameDescription): string => {
       if (title) return `.getByTitle(${this.#write.text(title)}, { exact: true })`
       const path = address?.split(/[?#[]/)[0]?.split('/').at(-1)

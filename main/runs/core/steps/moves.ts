@@ -56,6 +56,14 @@ export function cutMove({ tab }: Turn, { downloads: _downloads, ...opening }: Mo
   return { ...opening, url: before.url, urlAfter: tab.url, expects: {} }
 }
 
+/** An action describes its targets within their document, so the frames around that are added here. */
+function asDescribed(opening: Omit<MoveStart, 'downloads'>, { described }: Effect): Omit<MoveStart, 'downloads'> {
+  if (!described) return opening
+  const frames = opening.target?.frames
+  const [target, to] = [described.target, described.to].map((each) => each && { ...each, ...(frames && { frames }) })
+  return { ...opening, action: { ...opening.action, ...described.fields }, target, to }
+}
+
 export async function closeMove(
   turn: Turn,
   { downloads, ...opening }: MoveStart,
@@ -74,5 +82,5 @@ export async function closeMove(
     reformats: effect.reformats,
   }
   const { reformatsOnLeaving, read } = effect
-  return { ...opening, url: before.url, urlAfter: after.url, expects, reformatsOnLeaving, read }
+  return { ...asDescribed(opening, effect), url: before.url, urlAfter: after.url, expects, reformatsOnLeaving, read }
 }

@@ -295,6 +295,7 @@ export class StepLoop {
       isNewPage: ((after.isNewDocument || after.url !== before.url) && !after.obstacle) || undefined,
       move: isWorthRepeating ? await closeMove(turn, opening, plan, { before, after, effect }) : undefined,
     } as const
+    if (effect.rows) record.addRows(effect.rows)
     record.end(intent, outcome, { hasWritten })
     return { status: 'done', effect, before, after, wasIdle, hasWritten, sentence: intent.sentence }
   }

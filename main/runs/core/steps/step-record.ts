@@ -1,6 +1,8 @@
+import { isDeepStrictEqual } from 'node:util'
 import type { HistoryEntry } from '#main/agent/decider'
 import type { Question } from '#main/policy/policy'
 import type { Redactor } from '#main/secrets/redactor'
+import type { Row } from '#shared/model/results'
 import type { RunState } from '#shared/model/runs'
 import type { RunHappening } from '#shared/model/runs/events'
 import { withoutQuery } from '#shared/text/address'
@@ -79,6 +81,15 @@ export class StepRecord {
     if (outcome.status === 'cut_short' && intent.consequence) this.#committed.push(this.#redactor.json(intent))
     // A journal that breaks says so itself.
     if (intent.commits) this.#journal.sync().catch(() => {})
+  }
+
+  /** A list that is read a second time, as after an interruption, is not added twice. */
+  addRows(read: Row[]): void {
+    const rows = this.#redactor.json(read)
+    const { events } = this.#journal
+    const earlier = events.slice(events.findLastIndex(({ type }) => type === 'follow_up') + 1)
+    const isKnown = earlier.some((event) => event.type === 'collected' && isDeepStrictEqual(event.rows, rows))
+    if (rows.length > 0 && !isKnown) this.#journal.append({ type: 'collected', rows })
   }
 
   /** Tells the decider what has come of an earlier step since. */

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { parameterise } from '#main/routines/targets/parameterise'
 import { rowsHolding } from '#main/routines/steps/for-each/rows-holding'
-import { anyRow, rowKeyOf, rowsLike, tableAt } from '#main/routines/targets/rows'
+import { anyRow, rowKeyOf, rowsLike } from '#main/routines/targets/rows'
 import { cards, changingPage, items, table } from './changing-page.ts'
 
 const links = (names: string[], meant = 'Acme') =>
@@ -42,18 +42,4 @@ test('the rows like a sample are listed and found again, and so is the first', a
 
   await show(`<nav>${links(['Home', 'Acme'])}</nav>`)
   expect(rowKeyOf(await describe('it'))).toBeUndefined()
-})
-
-test('a table is read by its headings', async () => {
-  const { show, session } = await changingPage()
-  const read = () => session.asAgent((turn) => tableAt(turn, null))
-  await show(`<table><tr><th><th>City<th>Sum<th>Sum
-    <tr><td><td rowspan=2>Oslo<td>1<td><input value=2>
-    <tr><td><td>3<td>4</table>`)
-  expect(await read()).toEqual([
-    { City: 'Oslo', Sum: '1', 'Sum 2': '2' },
-    { City: 'Oslo', Sum: '3', 'Sum 2': '4' },
-  ])
-  await show('<p>Nothing yet</p>')
-  await expect(read()).rejects.toThrow('There is no table on the page.')
 })
