@@ -17,6 +17,13 @@ function isSameRow(a: ViewedRow, b: ViewedRow): boolean {
   return readAlike(a, b) || (a.id !== undefined && a.id === b.id && a.offset === b.offset)
 }
 
+/** Whether the list has given its new rows new elements, so that an element stands for one record. */
+function keepsElements(before: ViewedRow[], now: ViewedRow[]): boolean {
+  const earlier = new Map(before.map((row) => [row.element, row]))
+  const shared = now.filter(({ element }) => earlier.has(element))
+  return shared.length < now.length && shared.every((row, at) => row.element === before.at(at - shared.length)?.element && readAlike(earlier.get(row.element), row))
+}
+
 /** The rows that scrolling has brought after those of the view before. Undefined if the two views share no row. */
 export function rowsAfter(before: ViewedRow[], now: ViewedRow[]): ViewedRow[] | undefined {
   const last = before.at(-1)
@@ -27,10 +34,12 @@ export function rowsAfter(before: ViewedRow[], now: ViewedRow[]): ViewedRow[] | 
       const earlier = before[before.length - 1 - end + at]
       return !earlier || isSameRow(earlier, row)
     })
-  // In a run of equal rows many fit, and the one that lies where the last row lay is that row.
+  // In a run of equal rows many fit. The last row is then known by its element, or else by where it lay.
+  const element = keepsElements(before, now) ? last.element : undefined
+  const distance = (row: ViewedRow): number => (row.element === element ? -1 : Math.abs(row.offset - last.offset))
   const [end] = [...now.entries()]
     .filter(([, row]) => isSameRow(last, row))
-    .sort(([, a], [, b]) => Math.abs(a.offset - last.offset) - Math.abs(b.offset - last.offset))
+    .sort(([, a], [, b]) => distance(a) - distance(b))
     .map(([at]) => at)
     .filter(fitsAt)
   if (end !== undefined) return now.slice(end + 1)

@@ -1,6 +1,7 @@
 /** What a list shows at one moment, as the engine is told of it. */
 
 import type { Description } from '#shared/model/descriptions'
+import { idOf } from '../dom/ids.ts'
 import { matches } from '../dom/members.ts'
 import { contains, queryDeep } from '../dom/tree.ts'
 import { saysLoading, textMatcher, type Values } from '../match/wording.ts'
@@ -42,6 +43,8 @@ export interface ViewedRow {
   /** What its markup calls the record. */
   id?: string
   index?: number
+  /** The number of its element, and where that lies in all that scrolls. */
+  element: number
   offset: number
 }
 
@@ -74,7 +77,7 @@ export interface Sight {
 let viewed: { element: Element; text: string }[] = []
 const hasAllColumns = new WeakSet<Element>()
 
-function idOf({ element }: Row): string | undefined {
+function recordIdOf({ element }: Row): string | undefined {
   const ids = RECORD_ID.map((name) => element.getAttribute(name))
   return (
     [...ids, element.querySelector('[type=checkbox][value]')?.getAttribute('value')].find((id) =>
@@ -165,7 +168,7 @@ function viewOf(list: List, all: Row[], sheet: Sheet, next: Description | null):
     return {
       texts: byColumn(({ text }) => text),
       ...(Object.keys(links).length > 0 && { links }),
-      id: idOf(row),
+      id: recordIdOf(row), element: idOf(row.element),
       index: row.index,
       offset: offsetOf(row, scroller),
     }
