@@ -4,7 +4,7 @@ import type { PageDocument } from '#main/browser/tabs/page-document'
 import type { Turn } from '#main/browser/turn'
 import { isCommandAddress } from '#main/writes/addresses'
 import { type ListSource, OpenList, type Shown } from './open-list.ts'
-import { beginsWith, rowsAfter } from './overlap.ts'
+import { beginsWith, readAlike, rowsAfter } from './overlap.ts'
 import { rowsInFigures, Tally } from './tally.ts'
 
 const MOST_ROWS = 1_000_000
@@ -208,9 +208,10 @@ export class ListWalk {
     }
     const isOtherPage = (now: Shown, isPending: boolean): boolean => {
       const isAlike = now.rows.length === before.rows.length && beginsWith(now.rows, before.rows)
-      // Two pages may read alike, but only a count of rows is sure to be of this list.
-      const isCounted = !isPending && now.extent.range?.[0] !== before.extent.range?.[0]
-      return now.rows.length > 0 && distance(before, now) !== 0 && (!isAlike || isCounted)
+      // A page that reads like the one before is another only if the count of rows says so, or all its rows are alike.
+      const isUniform = now.rows.length > 1 && now.rows.every((row) => readAlike(row, now.rows[0]))
+      const isCounted = now.extent.range?.[0] !== before.extent.range?.[0] || (isUniform && distance(before, now) === 1)
+      return now.rows.length > 0 && distance(before, now) !== 0 && (!isAlike || (isCounted && !isPending))
     }
     const label = await list.press(before, ({ pager }) => pager.next)
     const grace = this.tally.expectsMore || hasLaterPages(before) ? DUE_MS : LIKELY_MS

@@ -21,7 +21,12 @@ function isSameRow(a: ViewedRow, b: ViewedRow): boolean {
 function keepsElements(before: ViewedRow[], now: ViewedRow[]): boolean {
   const earlier = new Map(before.map((row) => [row.element, row]))
   const shared = now.filter(({ element }) => earlier.has(element))
-  return shared.length < now.length && shared.every((row, at) => row.element === before.at(at - shared.length)?.element && readAlike(earlier.get(row.element), row))
+  return (
+    shared.length < now.length &&
+    shared.every(
+      (row, at) => row.element === before.at(at - shared.length)?.element && readAlike(earlier.get(row.element), row),
+    )
+  )
 }
 
 /** The rows that scrolling has brought after those of the view before. Undefined if the two views share no row. */

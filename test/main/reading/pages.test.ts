@@ -6,7 +6,9 @@ const next = (page: number, last = 3) => (page < last ? `<a id=next href="?page=
 
 /** A list that asks `/more` for further rows, until that has none. */
 const growing = (trigger: string, status = 200) => ({
-  '/more': paged((page) => (page === 3 && status !== 200 ? status : page > 3 ? '' : tableOf(orders(30, 30 * page - 29)))),
+  '/more': paged((page) =>
+    page === 3 && status !== 200 ? status : page > 3 ? '' : tableOf(orders(30, 30 * page - 29)),
+  ),
   '/list': `${tableOf(orders(30))}<div id=end style="height:400px"><button id=more hidden>Load more</button></div><script>
     let page = 1, isBusy = false
     async function load() {
@@ -23,7 +25,8 @@ const BY_BUTTON = `$('more').hidden = false; $('more').onclick = load`
 const BY_SCROLLING = `onscroll = () => scrollY + innerHeight > document.body.offsetHeight - 50 && load()`
 
 test('a list is read to its end by Next, by its numbers, by Load more and by scrolling', async () => {
-  const numbers = (page: number) => [1, 2, 3].map((each) => (each === page ? `<b>${each}</b>` : `<a href="?page=${each}">${each}</a>`))
+  const numbers = (page: number) =>
+    [1, 2, 3].map((each) => (each === page ? `<b>${each}</b>` : `<a href="?page=${each}">${each}</a>`))
   const { read, page } = await reading({
     '/next': paged((page) => `${tableOf(third(page))}${next(page)}`),
     '/numbers': paged((page) => `<h1>Orders</h1>${tableOf(third(page))}<p>${numbers(page).join(' ')} 9 orders`),
@@ -32,17 +35,26 @@ test('a list is read to its end by Next, by its numbers, by Load more and by scr
   })
   expect(await read('/next')).toMatchObject({ rows: orders(9), report: 'It has 9 rows on 3 pages.' })
   expect(page().url()).toMatch(/\/next$/)
-  expect(await read('/numbers?page=2')).toMatchObject({ rows: orders(9), report: 'It has 9 rows on 3 pages, as the page says.' })
+  expect(await read('/numbers?page=2')).toMatchObject({
+    rows: orders(9),
+    report: 'It has 9 rows on 3 pages, as the page says.',
+  })
   expect((await read('/framed', { next: '#next' })).rows).toEqual(orders(9))
   expect(await read('/list')).toMatchObject({ rows: orders(90), doubt: undefined })
-  expect(await (await reading(growing(BY_SCROLLING))).read('/list')).toMatchObject({ rows: orders(90), doubt: undefined })
+  expect(await (await reading(growing(BY_SCROLLING))).read('/list')).toMatchObject({
+    rows: orders(90),
+    doubt: undefined,
+  })
 })
 
 test('a list that is not read to its end says why, and presses nothing that may not be its pager', async () => {
   const { read, reports } = await reading({
     '/fails': paged((page) => (page === 3 ? 500 : `${tableOf(third(page))}${next(page)}`)),
     '/short': `${tableOf(orders(20))}<p>Showing 1–20 of 1,500</p><script>setTimeout = () => {}</script>`,
-    '/shrinks': paged((page) => `${tableOf(third(page).slice(0, page === 3 ? 2 : 3))}<p>${3 * page - 2} to ${Math.min(8, 3 * page)} of ${page === 1 ? 9 : 8}</p>${next(page)}`),
+    '/shrinks': paged(
+      (page) =>
+        `${tableOf(third(page).slice(0, page === 3 ? 2 : 3))}<p>${3 * page - 2} to ${Math.min(8, 3 * page)} of ${page === 1 ? 9 : 8}</p>${next(page)}`,
+    ),
     '/checkout': `${tableOf(orders(2))}<button onclick="report('ordered')">Next</button>`,
     ...growing(BY_SCROLLING, 503),
   })
@@ -56,10 +68,15 @@ test('a list that is not read to its end says why, and presses nothing that may 
 
 test('equal rows stay, and a row that a new record has pushed onto the next page is not doubled', async () => {
   const coffee = { Item: 'Coffee', Total: '3.00' }
-  const equal = [[{ Item: 'Tea', Total: '2.00' }, coffee, coffee], [coffee, { Item: 'Cake', Total: '4.00' }]]
+  const equal = [
+    [{ Item: 'Tea', Total: '2.00' }, coffee, coffee],
+    [coffee, { Item: 'Cake', Total: '4.00' }],
+  ]
   const { read } = await reading({
     '/equal': paged((page) => `${tableOf(equal[page - 1]!)}${next(page, 2)}`),
-    '/pushed': paged((page) => `${tableOf(page === 1 ? orders(3) : orders(3, 3))}<p>${4 + page} results</p>${next(page, 2)}`),
+    '/pushed': paged(
+      (page) => `${tableOf(page === 1 ? orders(3) : orders(3, 3))}<p>${4 + page} results</p>${next(page, 2)}`,
+    ),
   })
   expect((await read('/equal')).rows).toEqual(equal.flat())
   expect((await read('/pushed')).rows).toEqual(orders(5))
@@ -78,9 +95,22 @@ test('headings, spans, totals and cards become columns', async () => {
     { City: 'Oslo', 'Sum Net': '1', 'Sum Net 2': '2' },
     { City: 'Oslo', 'Sum Net': '3', 'Sum Net 2': '4' },
   ])
-  await expect(again({ columns: [{ from: 'Gross', as: 'Gross' }] })).rejects.toThrow('The list has no column "Gross". It has')
+  await expect(again({ columns: [{ from: 'Gross', as: 'Gross' }] })).rejects.toThrow(
+    'The list has no column "Gross". It has',
+  )
   const { rows, columns } = await read('/cards')
-  expect(rows).toEqual(['Lamp', 'Desk', 'Sofa'].map((Title) => ({ Title, Stock: '4', Price: '$9', Badge: Title === 'Desk' ? 'Sale' : '' })))
+  expect(rows).toEqual(
+    ['Lamp', 'Desk', 'Sofa'].map((Title) => ({
+      Title,
+      Stock: '4',
+      Price: '$9',
+      Badge: Title === 'Desk' ? 'Sale' : '',
+    })),
+  )
   const slug = { ...columns[0]!, as: 'Slug', part: { of: 'link', segment: -1 } } as const
-  expect((await again({ at: '.red', columns: [slug] })).rows).toEqual([{ Slug: 'Lamp' }, { Slug: 'Desk' }, { Slug: 'Sofa' }])
+  expect((await again({ at: '.red', columns: [slug] })).rows).toEqual([
+    { Slug: 'Lamp' },
+    { Slug: 'Desk' },
+    { Slug: 'Sofa' },
+  ])
 })

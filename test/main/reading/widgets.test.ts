@@ -21,14 +21,20 @@ test('AG Grid is read through its pages, its undrawn rows and columns and its pi
     )
   const { read } = await reading({
     '/grid.js': library('ag-grid-community/dist/ag-grid-community.min.js'),
-    '/wide': grid(data(70, 12), `rowData: data, pagination: true, paginationPageSize: 50, pinnedBottomRowData: [{ C0: 'Sum' }]`),
+    '/wide': grid(
+      data(70, 12),
+      `rowData: data, pagination: true, paginationPageSize: 50, pinnedBottomRowData: [{ C0: 'Sum' }]`,
+    ),
     '/blocks': grid(
       data(90, 2),
       `rowModelType: 'infinite', cacheBlockSize: 40, datasource: { getRows: ({ startRow, endRow, successCallback }) =>
         setTimeout(() => successCallback(data.slice(startRow, endRow), endRow < data.length ? -1 : data.length), 100) }`,
     ),
   })
-  expect(await read('/wide')).toMatchObject({ rows: data(70, 12), report: 'It has 70 rows on 2 pages, as the page says.' })
+  expect(await read('/wide')).toMatchObject({
+    rows: data(70, 12),
+    report: 'It has 70 rows on 2 pages, as the page says.',
+  })
   expect(await read('/blocks')).toMatchObject({ rows: data(90, 2), doubt: undefined })
 })
 

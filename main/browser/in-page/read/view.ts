@@ -168,7 +168,8 @@ function viewOf(list: List, all: Row[], sheet: Sheet, next: Description | null):
     return {
       texts: byColumn(({ text }) => text),
       ...(Object.keys(links).length > 0 && { links }),
-      id: recordIdOf(row), element: idOf(row.element),
+      id: recordIdOf(row),
+      element: idOf(row.element),
       index: row.index,
       offset: offsetOf(row, scroller),
     }

@@ -6,22 +6,23 @@ import type { Exporting } from '../../steps/definition.ts'
 import { literal } from './expressions.ts'
 import { Locators } from './locators.ts'
 
-function tableCode(target: Description | undefined, { write, refuse }: Exporting): string {
-  const locators = new Locators(write)
+function tableCode(target: Description | undefined, exporting: Exporting): string {
+  const locators = new Locators(exporting.write)
   if (target?.role !== 'list') return target ? locators.of(target) : 'page.locator("body")'
-  if (target.card !== undefined) refuse('reads a list of cards')
-  if (target.tag !== 'table') refuse('reads a grid that draws its own rows')
-  if (target.hasNamesakes || !target.headings?.length) refuse('reads a table that its headings do not tell from others')
+  if (target.card !== undefined) exporting.refuse('reads a list of cards')
+  if (target.tag !== 'table') exporting.refuse('reads a grid that draws its own rows')
+  if (target.hasNamesakes || !target.headings?.length)
+    exporting.refuse('reads a table that its headings do not tell from others')
   return `tableHeaded(${locators.frame(target.frames)}, ${literal(target.headings)})`
 }
 
 function valueCode(target: Description, exporting: Exporting): string {
-  const { write, refuse } = exporting
+  const { write } = exporting
   const locators = new Locators(write)
   const scope = locators.frame(target.frames)
   const { name, column, row = [], inFirstRow, position, path, section: [title] = [] } = target
   if (position || (row.length > 0 && !column) || name.includes('[any]'))
-    refuse('reads a value that its label does not tell from others')
+    exporting.refuse('reads a value that its label does not tell from others')
   if (column) {
     const rows = `tableHeaded(${scope}, ${literal([column])}).locator("tr:has(td)")`
     const own = inFirstRow
