@@ -65,6 +65,8 @@ const TABLE = {
   pause: { menu: 'Run', label: 'Pause or resume', keys: 'CmdOrCtrl+Shift+P', startsGroup: true },
   // Stopping cannot be undone, so it has no shortcut that could be pressed by mistake.
   stop: { menu: 'Run', label: 'Stop the run' },
+  readValue: { menu: 'Run', label: 'Point at a value to read', keys: 'CmdOrCtrl+Shift+E', synonyms: 'extract' },
+  readList: { menu: 'Run', label: 'Point at a list to read', keys: 'CmdOrCtrl+Shift+L', synonyms: 'extract table' },
   finishRecording: { menu: 'Run', label: 'Finish recording' },
   saveRun: { menu: 'Run', label: 'Save as routine…', keys: 'CmdOrCtrl+Shift+S', startsGroup: true },
   exportRun: { menu: 'Run', label: 'Export as a report…' },

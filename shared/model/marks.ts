@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { Step, sentenceOf } from './steps.ts'
+import { allSteps, sentenceOf, Step } from './steps.ts'
 import { Value } from './values.ts'
 
 /** What the person adds between their moves, because no click or key can show it. */
@@ -13,6 +13,9 @@ export const Mark = z.discriminatedUnion('kind', [
 export type Mark = z.infer<typeof Mark>
 
 export function sentenceOfMark({ kind, step }: Mark): string {
-  if (kind !== 'end') return step.name || sentenceOf(step)
+  if (kind !== 'end')
+    return allSteps([step])
+      .map((each) => each.name || sentenceOf(each))
+      .join('. ')
   return step.kind === 'for_each' ? `That is all for each ${step.as}` : 'That is all for this case'
 }

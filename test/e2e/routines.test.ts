@@ -52,7 +52,7 @@ test('a run is saved as a routine, edited, replayed elsewhere, rolled back, expo
   await button('Move step 2 down').and(page.locator(':focus')).waitFor()
   await button('Add a step').click()
   await page.getByLabel('Kind of step').selectOption('extract')
-  await page.getByLabel('Name in the result').fill('answer')
+  await page.getByLabel('Name', { exact: true }).fill('answer')
   await press(page, 'Enter')
   await sees('Read the text of the page')
   await page.reload()

@@ -14,6 +14,7 @@ import { childrenOf, sentenceOf, type Step } from '#shared/model/steps'
 import { Deferred } from '../filing/deferred.ts'
 import { inputValues } from '../inputs/values.ts'
 import { definitionOfStep, effectOf, pageUseOf, signInOf } from '../steps/registry.ts'
+import { valueNamed, type Values } from '../templates.ts'
 import { Cursor } from './cursor.ts'
 import { isVerified, omissionsOf, resultOf, standingInLists } from './ending.ts'
 import { detoursTo, type Job, type WayBack } from './jobs.ts'
@@ -176,11 +177,14 @@ export class Replayer implements Pilot {
     this.#wasCutShort = this.#isUnconfirmed && first === job?.tasks[0]
   }
 
-  /** The person has done what the run waits at, or says that it need not be done. */
-  skip({ isGivenUp }: { isGivenUp?: true } = {}): void {
+  /** The person has done what the run waits at, or says that it need not be done. `read` is what they pointed at meanwhile. */
+  skip({ isGivenUp, read = {} }: { isGivenUp?: true; read?: Values } = {}): void {
     const { position } = this.#cursor
     if ((this.#jobs?.[0]?.purpose ?? 'step') !== 'step') return this.#finishJob()
-    if (position) this.#progress.note({ type: 'reached', ...position.place, isPassed: true, isGivenUp })
+    if (position) {
+      this.#progress.note({ type: 'reached', ...position.place, isPassed: true, isGivenUp })
+      this.#noteReadByHand(position, read)
+    }
     this.#finishStep()
   }
 
@@ -193,6 +197,12 @@ export class Replayer implements Pilot {
     const cursor = (this.#cursorSoFar = new Cursor(() => this.#firstFrame(), this.#progress))
     if (cursor.safePoint) this.#wayBack ??= { by: 'resume' }
     return cursor
+  }
+
+  #noteReadByHand({ step, place, frame }: Position, read: Values): void {
+    if (step.kind !== 'extract' || step.format !== 'text') return
+    const [value, row] = [valueNamed(read, step.as), frame.items.join(' / ') || undefined]
+    if (value !== undefined) this.#progress.note({ type: 'extract', ...place, name: step.as, row, value })
   }
 
   #firstFrame(): Frame {

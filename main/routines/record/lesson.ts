@@ -27,6 +27,16 @@ export function lessonOf(moves: RecordedMove[], replaced?: Replaced): Fix | unde
   return { kind: 'lesson', stepId: null, ...replaced, steps, values }
 }
 
+/** The values that the person pointed at, by their names. Of a list they saw only a page, which serves no run. */
+export function textsReadIn(moves: RecordedMove[]): Values {
+  const entries = moves.flatMap(({ mark }) =>
+    mark?.kind === 'step' && mark.step.kind === 'extract' && typeof mark.gave === 'string'
+      ? [[mark.step.as, mark.gave]]
+      : [],
+  )
+  return Object.fromEntries(entries)
+}
+
 /** The steps of a lesson with their values put back, for a routine that does not have those parameters. */
 export function asTaught(steps: Step[], values: Values): Step[] {
   const filling = { ...everyText((text) => fillText(text, values)), address: (url: string) => fillAddress(url, values) }

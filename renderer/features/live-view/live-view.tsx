@@ -50,7 +50,7 @@ function Hint({ driving, realWindow }: { driving: boolean; realWindow: boolean }
   if (isPointing)
     return (
       <>
-        Your click does not reach the page. Or use the arrow keys and <kbd>Enter</kbd>. <kbd>Esc</kbd> cancels.
+        Click it, or use the arrow keys and <kbd>Enter</kbd>. Nothing is pressed on the page.
       </>
     )
   if (realWindow) return 'Use the page here or in its window. Leave that window open: closing it ends the run.'

@@ -9,11 +9,12 @@ import { useNow } from '#renderer/ui/hooks/use-now.ts'
 import { SCROLLS } from '#renderer/ui/layout/scrolls.ts'
 import type { RecordingView } from '#shared/commands/recordings'
 import type { ShowingView } from '#shared/commands/showing'
-import { allSteps, sentenceOf, stepsOfKind } from '#shared/model/steps'
+import { allSteps, childrenOf, sentenceOf, stepsOfKind } from '#shared/model/steps'
 import { ClosedRecording } from './closed-recording.tsx'
 import { ReviewButton } from './finish-buttons.tsx'
 import { depthsOf, MoveRow } from './move-row.tsx'
 import styles from './recording-panel.module.css'
+import { ShowingTools } from './tools/showing-tools.tsx'
 
 function Elapsed({ since }: { since: string }): ReactNode {
   return <time>{formatDuration(Math.max(0, useNow(500) - Date.parse(since)))}</time>
@@ -36,6 +37,8 @@ function Moves({
   showing,
 }: RecordingView & { showing: ShowingView | undefined }): ReactNode {
   const linked = linkedSentences(showing)
+  // A mark that came with the steps inside it says so in its own sentence.
+  for (const { id, mark } of moves) if (mark && childrenOf(mark.step).length > 0) linked.delete(id)
   const depths = depthsOf(moves)
   const scroller = useRef<HTMLOListElement>(null)
   const latest = moves.at(-1)?.sentence
@@ -69,7 +72,7 @@ function Moves({
 }
 
 function Panel({ recording }: { recording: RecordingView }): ReactNode {
-  const { url, createdAt, isActive, cutOff, moves } = recording
+  const { url, createdAt, isActive, cutOff, moves, insertion } = recording
   const hasTools = !useIsAlone() && isActive
   const { data: showing } = useStream('showing.watch', hasTools ? { runId: recording.id } : null)
   const isLastUnfit = isActive && moves.at(-1)?.warning !== undefined
@@ -101,6 +104,7 @@ function Panel({ recording }: { recording: RecordingView }): ReactNode {
         </div>
         {!isActive && <ReviewButton runId={recording.id} />}
       </footer>
+      {hasTools && <ShowingTools runId={recording.id} replaces={insertion?.replaces} />}
     </div>
   )
 }

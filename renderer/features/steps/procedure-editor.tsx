@@ -4,6 +4,7 @@ import { useQuery } from '#renderer/engine/use-query.ts'
 import { Callout } from '#renderer/ui/feedback/callout.tsx'
 import { NoItems } from '#renderer/ui/layout/item-list.tsx'
 import { Section } from '#renderer/ui/layout/page.tsx'
+import type { OutputOf } from '#shared/commands'
 import type { StandingApproval } from '#shared/model/approvals'
 import type { Procedure } from '#shared/model/routines'
 import { TOP } from '#shared/model/slots'
@@ -26,9 +27,16 @@ function useFocusKeeper(procedure: Procedure): (step: Step | undefined) => void 
   return (step) => (wanted.current = step?.id)
 }
 
-export function ProcedureEditor({ learned, ...editing }: Editing & { learned?: StandingApproval[] }): ReactNode {
+interface ProcedureEditorProps extends Editing {
+  learned?: StandingApproval[]
+  /** Those that only a draft can have. */
+  moreProblems?: OutputOf<'routines.check'>
+}
+
+export function ProcedureEditor({ learned, moreProblems = [], ...editing }: ProcedureEditorProps): ReactNode {
   const { procedure } = editing
-  const problems = useQuery('routines.check', { procedure, routine: routineIdOf(editing) }).data ?? []
+  const checked = useQuery('routines.check', { procedure, routine: routineIdOf(editing) }).data ?? []
+  const problems = [...new Map([...checked, ...moreProblems].map((each) => [JSON.stringify(each), each])).values()]
   const general = problems.filter(({ stepId }) => stepId === null)
   const keepFocusOn = useFocusKeeper(procedure)
   return (

@@ -4,6 +4,7 @@ import { useOnlyWatches } from '#renderer/engine/connection.ts'
 import { Offer } from '#renderer/features/accounts/offers/offer-card.tsx'
 import { UnlessClosed } from '#renderer/features/recording/closed-recording.tsx'
 import { RecordingPanel } from '#renderer/features/recording/recording-panel.tsx'
+import { ShowingTools } from '#renderer/features/recording/tools/showing-tools.tsx'
 import { HistoryActions } from '#renderer/features/run/actions/history-actions.tsx'
 import { BrowserPane } from '#renderer/features/run/browser/browser-pane.tsx'
 import { Downloads } from '#renderer/features/run/downloads.tsx'
@@ -49,6 +50,7 @@ export function RunScreen({ runId, alone = false }: RunScreenProps): ReactNode {
   const { phase } = run.state
   const ending = endingOf(run.state)
   const finished = ending !== null
+  const isTeaching = run.state.phase === 'takeover' && run.state.isRecorded
   // A run's own address cannot start another goal.
   const takesMessage = hasReader(run) && (phase === 'resting' ? !alone : !finished && !onlyWatches)
   // Nobody should drive or approve while looking at an old picture, or without the reasons in sight.
@@ -84,6 +86,7 @@ export function RunScreen({ runId, alone = false }: RunScreenProps): ReactNode {
             {finished && !alone && <ShownSecrets runId={runId} run={run} />}
             {!onlyWatches && <Question runId={runId} run={run} alone={alone} />}
             {finished && !alone && <KeepFixes runId={runId} run={run} />}
+            {isTeaching && !alone && !run.spec.fleet && <ShowingTools runId={runId} />}
             {takesMessage && <MessageBox runId={runId} run={run} />}
           </>
         )}

@@ -6,8 +6,9 @@ import type { Draft, ModelWork, RowAnswer } from '#shared/model/drafts'
 import type { Procedure } from '#shared/model/routines'
 import { addUsage, NO_USAGE } from '#shared/model/runs'
 import { addParameter, type NewParameter, proposeParameters } from '../../inputs/parameters.ts'
-import { problemsOf, validated } from '../../validate.ts'
+import { problemsOf, refuseProblems, validated } from '../../validate.ts'
 import type { RecordingFile } from '../recordings/recording-file.ts'
+import { problemsOfShownLoops } from './loop-problems.ts'
 import { editWithModel } from './model/edit-with-model.ts'
 import type { ModelTask } from './model/prompt.ts'
 import { answerRow, rowQuestionsOf } from './row-questions.ts'
@@ -56,7 +57,7 @@ export class Drafting {
       modelQuestions,
       rowQuestions,
       proposals: proposeParameters(procedure, procedure.intent).filter(({ value }) => !isInQuestion(value)),
-      problems: problemsOf(procedure),
+      problems: [...problemsOf(procedure), ...problemsOfShownLoops(procedure)],
       canUndo: this.#earlier.length > 0,
     }
   }
@@ -126,6 +127,7 @@ export class Drafting {
       ...draft.modelQuestions.map(({ text }) => text),
     ]
     if (question) throw new WheelhouseError('usage', `A question is still open: ${question}`)
+    refuseProblems(draft.procedure, problemsOfShownLoops(draft.procedure))
     return validated(draft.procedure)
   }
 

@@ -3,7 +3,7 @@ import { Places } from '#main/routines/filing/places'
 import { calledRoutineOf } from '#main/routines/interpreter/position'
 import { RunFiling } from '#main/routines/filing/run-filing'
 import { Replayer } from '#main/routines/interpreter/replayer'
-import { lessonOf } from '#main/routines/record/lesson'
+import { lessonOf, textsReadIn } from '#main/routines/record/lesson'
 import type { Setting } from '#main/routines/record/showing/showing'
 import { refuse } from '#shared/errors'
 import { inputsOf, routineOf, type RunSpec, type RunState, statusOf } from '#shared/model/runs'
@@ -116,7 +116,8 @@ export class RoutineRun extends Run<Replayer> {
       },
     )
     if (fix) this.journal.append({ type: 'fix', fix })
-    if (fix && position) for (let left = needingRow?.length ?? 1; left > 0; left--) pilot.skip()
+    if (fix && position)
+      for (let left = needingRow?.length ?? 1; left > 0; left--) pilot.skip({ read: textsReadIn(moves) })
   }
 
   protected override closePilot(): void {

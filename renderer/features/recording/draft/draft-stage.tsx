@@ -47,6 +47,7 @@ export function DraftStage({ recordingId, draft, work }: DraftStageProps): React
         <fieldset disabled={isWorking} aria-label="The draft" aria-busy={isWorking}>
           <ProcedureEditor
             owner={{ recordingId }}
+            moreProblems={draft.problems}
             procedure={procedure}
             onChange={(edited) => attempt(call('recordings.editDraft', { recordingId, procedure: edited }))}
           />

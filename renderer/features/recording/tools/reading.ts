@@ -25,8 +25,8 @@ export function nameFor(scope: Scope, label: string | undefined, fallback: strin
 }
 
 /** Reading into a name that is in use would change what the steps so far have been linked to. */
-export function assertNameIsFree(name: string, { scope, earlier }: ReadProps): void {
+export function assertNameIsFree(name: string, { scope }: ToolProps): void {
   if (name === '') throw new Error('Give it a name.')
-  if (name !== earlier?.as && scope.values.some((value) => isSameName(value.name, name)))
+  if (scope.values.some((value) => isSameName(value.name, name)))
     throw new Error(`The name “${name}” is in use. Choose another.`)
 }

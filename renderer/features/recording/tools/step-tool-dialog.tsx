@@ -3,6 +3,7 @@ import { type ReactNode, useState } from 'react'
 import { call } from '#renderer/engine/connection.ts'
 import { useQuery } from '#renderer/engine/use-query.ts'
 import { NewStepForm } from '#renderer/features/steps/editing/step-dialog.tsx'
+import { editorOf } from '#renderer/features/steps/editors/registry.ts'
 import { Callout } from '#renderer/ui/feedback/callout.tsx'
 import { formatAmount } from '#renderer/ui/format.ts'
 import { SelectField } from '#renderer/ui/forms/select-field.tsx'
@@ -25,10 +26,15 @@ interface ItemFieldProps {
 
 /** Says at once what the filter matches, and asks which of those the steps will be shown for. */
 function ItemField({ runId, draft, index, onChange }: ItemFieldProps): ReactNode {
-  const { data: step } = Step.safeParse(draft)
-  const { data: items, error } = useQuery('showing.items', step ? { runId, step } : null)
-  if (error) return <Callout tone="waiting" icon={TriangleAlert} title={error} />
+  const step = editorOf(draft).whatIsMissing?.(draft) ? undefined : Step.safeParse(draft).data
+  const { data: items } = useQuery('showing.items', step ? { runId, step } : null)
   if (!items || items.known === 0) return null
+  if (items.problem)
+    return (
+      <Callout tone="waiting" icon={TriangleAlert} title="A run would stop at this filter">
+        <small>{items.problem}</small>
+      </Callout>
+    )
   const known = formatAmount(items.known, 'row')
   if (items.count === 0)
     return (

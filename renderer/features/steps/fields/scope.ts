@@ -8,7 +8,7 @@ import type { NamedValue } from '#shared/model/steps/kind'
 import { foldName } from '#shared/text/names'
 
 export interface KnownValue extends NamedValue {
-  /** Those that are known to be in it, if it is a row of a table or a record. It may have others. */
+  /** Those that are known to be in it, if it is a table, a row of one, or a record. It may have others. */
   columns: string[]
   isSecret?: boolean
 }
@@ -38,6 +38,9 @@ export const isSameName = (one: string, other: string): boolean => foldName(one)
 
 /** Whether it is a record, or may turn out to be one when the routine runs. */
 export const mayHaveColumns = ({ type }: NamedValue): boolean => type === undefined || type === 'record'
+
+/** What can follow its name after a dot. The columns of a list are those of its items. */
+export const fieldsOfKnown = ({ type, columns }: KnownValue): string[] => (type === 'list' ? [] : columns)
 
 /** The columns of each table, by its name. */
 export type Tables = ReadonlyMap<string, string[]>
@@ -76,7 +79,10 @@ export function scopeAt({ parameters, steps }: Procedure, id: string, routineId?
 
   const values: KnownValue[] = [
     ...parameters.map(({ name, type, secret }) => ({ name, type, isSecret: secret, columns: [] })),
-    ...valuesAt(steps, id).map((value) => ({ ...value, columns: mayHaveColumns(value) ? columnsOf(value.name) : [] })),
+    ...valuesAt(steps, id).map((value) => ({
+      ...value,
+      columns: value.type === 'list' ? columnsOfList(value.name) : mayHaveColumns(value) ? columnsOf(value.name) : [],
+    })),
   ]
   return {
     routineId,

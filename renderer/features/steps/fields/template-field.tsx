@@ -7,7 +7,7 @@ import { Menu, type MenuItem } from '#renderer/ui/controls/menu.tsx'
 import { Field } from '#renderer/ui/forms/field.tsx'
 import { TextField, type TextFieldProps } from '#renderer/ui/forms/text-field.tsx'
 import styles from './fields.module.css'
-import { type KnownValue, mayHaveColumns, referenceTo, type Scope } from './scope.ts'
+import { fieldsOfKnown, type KnownValue, mayHaveColumns, referenceTo, type Scope } from './scope.ts'
 
 interface TemplateInputProps extends Pick<ComponentProps<'input'>, 'id' | 'placeholder' | 'aria-label'> {
   scope: Scope
@@ -32,7 +32,7 @@ export function TemplateInput({ scope, rows, value, onChange, ...rest }: Templat
 
   const itemsFor = (known: KnownValue): (MenuItem | false)[] => [
     { label: known.name, icon: Braces, onChoose: () => insert(referenceTo(known.name)) },
-    ...known.columns.map((column) => ({
+    ...fieldsOfKnown(known).map((column) => ({
       label: `${column} of ${known.name}`,
       icon: Columns3,
       onChoose: () => insert(referenceTo(known.name, column)),

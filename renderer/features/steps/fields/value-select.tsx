@@ -1,6 +1,6 @@
 import { type ComponentProps, type ReactNode, useState } from 'react'
 import styles from './fields.module.css'
-import { type KnownValue, mayHaveColumns, parseReference, referenceTo } from './scope.ts'
+import { fieldsOfKnown, type KnownValue, mayHaveColumns, parseReference, referenceTo } from './scope.ts'
 
 interface ValueSelectProps extends Pick<ComponentProps<'select'>, 'id' | 'aria-label'> {
   among: KnownValue[]
@@ -18,7 +18,7 @@ export function ValueSelect({ among, others = {}, value, onChange, ...rest }: Va
   const options = new Map([
     ...among.flatMap((known): [string, string][] => [
       [referenceTo(known.name), known.name],
-      ...known.columns.map((column): [string, string] => [
+      ...fieldsOfKnown(known).map((column): [string, string] => [
         referenceTo(known.name, column),
         `${column} of ${known.name}`,
       ]),
