@@ -11,6 +11,7 @@ import {
 import { clientsOwn, type Contract, done, nothing, run, started } from './commands/contract.ts'
 import { pdfCommands } from './commands/pdfs.ts'
 import { recordingCommands, recordingStreams } from './commands/recordings.ts'
+import { memoryCommands } from './commands/memory.ts'
 import { routineCommands, routineStreams } from './commands/routines.ts'
 import { scheduleCommands, scheduleStreams } from './commands/schedules.ts'
 import { sessionCommands } from './commands/sessions.ts'
@@ -222,6 +223,7 @@ export const commands = {
   ...historyCommands,
   ...pdfCommands,
   ...routineCommands,
+  ...memoryCommands,
   ...recordingCommands,
   ...showingCommands,
   ...batchCommands,

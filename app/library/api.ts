@@ -176,6 +176,8 @@ export type RunEvent =
       report: string
     }
   | { event: 'needs_person'; reason: string }
+  /** What a routine tells its operator, and what came of a step that filters a list or writes a file. */
+  | { event: 'notice'; text: string }
   | {
       event: 'needs_approval'
       approvalId: string

@@ -1,6 +1,7 @@
-/** Which rows have been added by runs that did not succeed, so that the next try at the same work leaves them out. */
+/** Which rows have gone into which file, where a later run must know: after a run that did not succeed, and within a batch. */
 
 import { z } from 'zod'
+import type { Edit } from './table.ts'
 
 const KEPT_MS = 90 * 24 * 3600 * 1000
 
@@ -13,7 +14,7 @@ export const Receipt = z.object({
   place: z.string(),
   path: z.string(),
   sheet: z.string().optional(),
-  /** A digest of each row. */
+  /** A digest of each row that was added. */
   rows: z.array(z.string()),
   at: z.number(),
 })
@@ -24,22 +25,37 @@ export interface Sender extends Pick<Receipt, 'routineId' | 'work' | 'runId' | '
   isLive: (runId: string) => boolean
 }
 
-/** The receipts once the sender has its own, and for each of its rows, whether it is still to be added. */
-export function withReceipt(
-  known: Receipt[],
-  { isLive, ...sender }: Sender,
-  target: Pick<Receipt, 'path' | 'sheet'>,
-): { receipts: Receipt[]; isNew: boolean[] } {
-  const own = { ...sender, ...target, at: Date.now() }
-  const receipts = known.filter(({ at }) => own.at - at < KEPT_MS).map((each) => ({ ...each, rows: [...each.rows] }))
-  const unfinished = receipts
-    .filter(({ work, path, sheet }) => work === own.work && path === own.path && sheet === own.sheet)
-    .filter(({ runId, place }) => (runId === own.runId ? place === own.place : !isLive(runId)))
-  // Each row of theirs stands for one of the sender's, which takes it over.
-  const isNew = own.rows.map((row) => {
-    const holder = unfinished.find(({ rows }) => rows.includes(row))
-    holder?.rows.splice(holder.rows.indexOf(row), 1)
+/** The receipts once the sender has its own, and what is left to do of its edit. */
+interface Reckoning {
+  receipts: Receipt[]
+  edit: Edit
+}
+
+const withRows = (edit: Edit, rows: Edit['table']['rows']): Edit => ({ ...edit, table: { ...edit.table, rows } })
+
+/** The first run of the work replaces the rows, and the others add theirs. */
+function replacing(own: Receipt, alike: Receipt[], edit: Edit): Reckoning {
+  if (alike.some(({ runId }) => runId === own.runId)) return { receipts: alike, edit: withRows(edit, []) }
+  return { receipts: [own], edit: alike.length > 0 ? { ...edit, mode: 'append' } : edit }
+}
+
+/** Each row that an unfinished try has added stands for one of the sender's, which takes it over. */
+function appending(own: Receipt, alike: Receipt[], edit: Edit, isLive: Sender['isLive']): Reckoning {
+  const receipts = structuredClone(alike)
+  const unfinished = receipts.filter(({ runId, place }) => (runId === own.runId ? place === own.place : !isLive(runId)))
+  const rows = edit.table.rows.filter((_, index) => {
+    const digest = own.rows[index] ?? ''
+    const holder = unfinished.find((each) => each.rows.includes(digest))
+    holder?.rows.splice(holder.rows.indexOf(digest), 1)
     return !holder
   })
-  return { receipts: [...receipts.filter(({ rows }) => rows.length > 0), own], isNew }
+  return { receipts: [...receipts.filter((each) => each.rows.length > 0), own], edit: withRows(edit, rows) }
+}
+
+export function reckon(known: Receipt[], { isLive, ...sender }: Sender, path: string, edit: Edit): Reckoning {
+  const own = { ...sender, path, sheet: edit.sheet, at: Date.now() }
+  const isAlike = (each: Receipt): boolean => each.work === own.work && each.path === path && each.sheet === own.sheet
+  const recent = known.filter(({ at }) => own.at - at < KEPT_MS)
+  const left = (edit.mode === 'replace' ? replacing : appending)(own, recent.filter(isAlike), edit, isLive)
+  return { ...left, receipts: [...recent.filter((each) => !isAlike(each)), ...left.receipts] }
 }

@@ -12,7 +12,7 @@ import { Document, type Format } from '#main/base/store/document'
 import { erase, move } from '#main/base/store/files'
 import type { Log } from '#main/base/store/log'
 import { edited, isInUse, isRefusal, readIfThere, writeDraft } from './files-on-disk.ts'
-import { Receipt, type Sender, withReceipt } from './receipts.ts'
+import { Receipt, reckon, type Sender } from './receipts.ts'
 import { Edit } from './table.ts'
 
 const LOOK_EVERY_MS = 3000
@@ -45,24 +45,16 @@ function copyPathOf(path: string): string {
 /** The one writer of a data folder's spreadsheets, so that runs take turns. */
 export class SpreadsheetWriter {
   readonly #ledger: Document<Ledger>
+  readonly #log: Log
+  readonly #warnedOf = new Set<string>()
   readonly #turns = new SerialQueue()
   readonly #timer: NodeJS.Timeout
 
   private constructor(ledger: Document<Ledger>, log: Log) {
     this.#ledger = ledger
-    const failures = new Set<string>()
-    const catchUp = (): void => {
-      const paths = new Set(ledger.damage ? [] : ledger.data.waiting.map(({ path }) => path))
-      for (const path of paths)
-        this.#turns
-          .add(async () => (await isInUse(path)) || this.#deliver(path))
-          .catch((error: unknown) => {
-            if (!failures.has(path)) log.warn({ err: error, path }, 'Rows that wait could not be written')
-            failures.add(path)
-          })
-    }
-    catchUp()
-    this.#timer = setInterval(catchUp, LOOK_EVERY_MS).unref()
+    this.#log = log
+    this.#catchUp()
+    this.#timer = setInterval(() => this.#catchUp(), LOOK_EVERY_MS).unref()
   }
 
   static async open(dataFolder: string, log: Log): Promise<SpreadsheetWriter> {
@@ -79,9 +71,9 @@ export class SpreadsheetWriter {
       // What was added to a file that has gone since is gone too.
       const isThere = existsSync(path) || waiting.some((each) => each.path === path)
       const known = isThere ? all : all.filter((each) => each.path !== path)
-      const { receipts, isNew } = sender ? withReceipt(known, sender, { path, sheet: edit.sheet }) : { receipts: known }
-      const rows = edit.table.rows.filter((_, index) => isNew?.[index] ?? true)
-      const more = rows.length > 0 ? [{ ...edit, table: { ...edit.table, rows }, path }] : []
+      const { receipts, edit: left } = sender ? reckon(known, sender, path, edit) : { receipts: known, edit }
+      const { rows } = left.table
+      const more = rows.length > 0 ? [{ ...left, path }] : []
       const isWritten = await this.#deliver(path, more, receipts)
       return { addedBefore: edit.table.rows.length - rows.length, ...(!isWritten && { waitsIn: copyPathOf(path) }) }
     })
@@ -103,6 +95,13 @@ export class SpreadsheetWriter {
     await this.#turns.settled
   }
 
+  #catchUp(): void {
+    for (const path of new Set(this.#ledger.damage ? [] : this.#ledger.data.waiting.map((each) => each.path)))
+      this.#turns
+        .add(async () => (await isInUse(path)) || this.#deliver(path))
+        .catch((error: unknown) => this.#warn(error, path))
+  }
+
   /** Writes all that waits for the file, and `more`. False if they have to go on waiting. */
   async #deliver(path: string, more: Waiting[] = [], receipts?: Receipt[]): Promise<boolean> {
     await this.#settleDrafts()
@@ -119,28 +118,32 @@ export class SpreadsheetWriter {
     // The edit is tried in any case, so that rows which can never go in are refused while their run can say so.
     const present = await readIfThere(path).catch((error: unknown) => (isRefusal(error) ? null : Promise.reject(error)))
     const bytes = await edited(path, present ?? undefined, edits)
-    if (present !== null && !(await isInUse(path))) {
-      const draft = await writeDraft(path, bytes)
-      try {
-        await note(draft)
-        await move(draft, path)
-      } catch (error) {
-        await this.#ledger.update(() => before)
-        await erase(draft)
-        if (!isRefusal(error)) throw error
-        return this.#keepWaiting(path, earlier, edits, note)
-      }
-      await this.#settleDrafts()
-      await this.#showWaiting(path, earlier, [])
-      return true
-    }
-    return this.#keepWaiting(path, earlier, edits, note)
+    const isWritten = present !== null && !(await isInUse(path)) && (await this.#swap(path, bytes, note))
+    await (isWritten ? this.#settleDrafts() : note())
+    await this.#showWaiting(path, earlier, isWritten ? [] : edits).catch((error: unknown) => this.#warn(error, path))
+    return isWritten
   }
 
-  async #keepWaiting(path: string, earlier: Edit[], edits: Edit[], note: () => Promise<void>): Promise<false> {
-    await note()
-    await this.#showWaiting(path, earlier, edits)
-    return false
+  /** False if the system refuses it, because a program has the file open. */
+  async #swap(path: string, bytes: Buffer, note: (draft: string) => Promise<void>): Promise<boolean> {
+    const before = this.#ledger.data
+    const draft = await writeDraft(path, bytes)
+    try {
+      await note(draft)
+      await move(draft, path)
+      return true
+    } catch (error) {
+      if (this.#ledger.data !== before) await this.#ledger.update(() => before)
+      await erase(draft)
+      if (isRefusal(error)) return false
+      throw error
+    }
+  }
+
+  /** Once for each file, since it is tried every few seconds. */
+  #warn(error: unknown, path: string): void {
+    if (!this.#warnedOf.has(path)) this.#log.warn({ err: error, path }, 'Rows that wait could not be written')
+    this.#warnedOf.add(path)
   }
 
   /** Keeps the copy beside the file up to date, unless the operator has it open or has changed it. The ledger has its rows. */

@@ -86,6 +86,7 @@ export const BatchOptions = ReplayRequest.omit({
   version: true,
   values: true,
   startedBy: true,
+  batchId: true,
   earlierWrites: true,
   retryOf: true,
 }).extend({
@@ -189,6 +190,8 @@ export const RowResult = PlannedRow.pick({ number: true, values: true }).extend(
   /** Why it failed, was skipped or waits. */
   reason: z.string().nullable(),
   downloads: z.array(z.string()),
+  /** The single values that its run has read or set, by name. */
+  read: z.record(z.string(), z.string()).optional(),
   /**
    * The writes of its last try, after those of earlier tries that may have gone through. Empty until a try has ended.
    */

@@ -29,3 +29,8 @@ export const Remembered = Topic.extend({
   entries: z.array(z.object({ id: z.string(), label: z.string(), value: z.string().optional(), at: z.iso.datetime() })),
 })
 export type Remembered = z.infer<typeof Remembered>
+
+export function topicInWords({ kind, subject, environment }: Topic): string {
+  const what = kind === 'items' ? `Items that are done, by ${subject}` : `The last value of ${subject}`
+  return environment === null ? what : `${what}, in ${environment}`
+}

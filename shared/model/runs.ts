@@ -101,6 +101,8 @@ const replayOptions = {
   whenLost: z.enum(['fail', 'ask']).default('fail'),
   /** What started it, if not the operator. */
   startedBy: z.enum(['schedule', 'batch']).optional(),
+  /** The rows of one batch share the files that they replace. */
+  batchId: z.uuid().optional(),
 }
 
 /** A run of a routine. It has a decider only if it heals, or has a goal among its steps. */

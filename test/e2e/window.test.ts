@@ -65,7 +65,7 @@ test(
     await button('Hand back').click()
     await standing('Done')
     const download = await first.page
-      .getByRole('region', { name: 'Downloads' })
+      .getByRole('region', { name: 'Files' })
       .getByTitle('LF-2044.pdf')
       .getAttribute('title')
     expect(await readFile(download!)).toEqual(await readFile('resources/practice-site/invoices/LF-2044.pdf'))

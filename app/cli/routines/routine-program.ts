@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander'
 import { addOutputOptions, addReplayOptions, example, pairs, versionNumber } from '../runs/options.ts'
 import type { OutputFlags } from '../runs/run-request.ts'
+import type { ForgetFlags } from './memory.ts'
 import type { ExportFlags } from './routine-files.ts'
 import type { ReplayFlags } from './routine-run.ts'
 import type { SaveFlags } from './routine-save.ts'
@@ -72,6 +73,22 @@ function addLibraryCommands(routine: Command): void {
     .argument('<version>', 'as routine show lists it', versionNumber)
     .addHelpText('after', example('wheelhouse routine roll-back invoices 2'))
     .action(async (name: string, version: number) => (await import('./routines.ts')).rollBack(name, version))
+
+  routine
+    .command('memory <name>')
+    .description('list the items that a routine has done, and the values that it watches')
+    .option('--json', 'print one JSON array')
+    .addHelpText('after', example('wheelhouse routine memory invoices'))
+    .action(async (name: string, flags: Json) => (await import('./memory.ts')).show(name, flags))
+
+  routine
+    .command('forget <name>')
+    .description('reset what a routine remembers, so that its items are new again')
+    .option('--item <label>', 'only this one, as routine memory lists it')
+    .option('--environment <name>', 'only what it remembers of this environment')
+    .option('--yes', 'do not ask')
+    .addHelpText('after', example('wheelhouse routine forget invoices --item INV-1042'))
+    .action(async (name: string, flags: ForgetFlags) => (await import('./memory.ts')).forget(name, flags))
 
   routine
     .command('delete <name>')

@@ -42,6 +42,8 @@ export type ProgressLine =
       approvalId: string
     }
   | { event: 'driver'; driver: Driver }
+  /** What a routine tells its operator, and what came of a step that filters a list or writes a file. */
+  | { event: 'notice'; text: string }
   | { event: 'remark'; text: string; details?: string[] }
   | {
       event: 'finished'
@@ -119,10 +121,11 @@ export class Progress {
       case 'skipped':
         return [{ event: 'remark', text: `Skipped ${event.item}${event.reason ? `: ${event.reason}` : '.'}` }]
       case 'picked':
-        return [{ event: 'remark', text: pickedInWords(event) }]
+        return [{ event: 'notice', text: pickedInWords(event) }]
       case 'filed':
-        return event.outcome === 'held' ? [] : [{ event: 'remark', text: filedInWords(event) }]
+        return event.outcome === 'held' ? [] : [{ event: 'notice', text: filedInWords(event) }]
       case 'told':
+        return [{ event: 'notice', text: event.text }]
       case 'notice':
         return [{ event: 'remark', text: event.text }]
       default:

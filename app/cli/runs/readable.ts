@@ -70,6 +70,8 @@ export function readable(line: ProgressLine): string {
       return section(`● Needs your approval: ${line.sentence}`, describeQuestion(line))
     case 'driver':
       return line.driver === 'person' ? 'You have control.' : 'The agent has control again.'
+    case 'notice':
+      return section(line.text, [])
     case 'remark':
       return section(line.text, line.details ?? [])
     case 'finished':

@@ -10,6 +10,7 @@ import type { Host } from '#main/host'
 import type { LocalModels } from '#main/models/local/local-models'
 import type { StandingApprovals } from '#main/policy/standing-approvals'
 import type { Environments } from '#main/routines/environments'
+import type { Filing } from '#main/routines/filing/filing'
 import type { Library } from '#main/routines/library'
 import type { Recordings } from '#main/routines/record/recordings/recordings'
 import type { Retention } from '#main/runs/history/retention'
@@ -35,6 +36,7 @@ export interface Services extends Endpoints {
   allRuns: AllRuns
   customActions: CustomActions
   library: Library
+  filing: Filing
   environments: Environments
   recordings: Recordings
   batches: Batches

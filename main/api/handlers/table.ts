@@ -102,6 +102,11 @@ export function commandTable(services: Services): Handlers {
       ...historyCommands(services),
       ...pdfCommands(services),
       ...routineCommands(services),
+      'memory.list': async ({ routine, ...wanted }) =>
+        (await services.filing.memoryOf(services.library.summary(routine).id)).list(wanted),
+      'memory.forget': async ({ routine, ...which }) => ({
+        count: await services.filing.forget(services.library.summary(routine).id, which),
+      }),
       ...saving.commands,
       ...recordingCommands(services.recordings, runs, launch),
       ...showingCommands(runs),

@@ -8,6 +8,7 @@ import { WheelhouseError } from '#shared/errors'
 import { outermostOf } from '#shared/model/places'
 import { isOver, type RunSpec, type RunStatus, statusOf } from '#shared/model/runs'
 import { changesOf, downloadsOf, type RunEvent, stateOf } from '#shared/model/runs/events'
+import { filedInWords, pickedInWords } from '#shared/model/runs/filing'
 import { type ListedRequest, listedRequest, type ListedWrite, listedWrite } from '#shared/model/runs/listed-writes'
 import { sentenceOf, type Step } from '#shared/model/steps'
 import { rowsOf } from '#shared/text/tables'
@@ -74,7 +75,9 @@ export function logsOf(events: RunEvent[]): string[] {
     if (event.type === 'log') return `${event.level}: ${event.text}`
     if (event.type === 'message') return `The operator says: ${event.text}`
     if (event.type === 'handed_back') return 'The person took control, and has handed back.'
-    return event.type === 'notice' ? event.text : []
+    if (event.type === 'picked') return pickedInWords(event)
+    if (event.type === 'filed') return filedInWords(event)
+    return event.type === 'notice' || event.type === 'told' ? event.text : []
   })
   const left = lines.length - MOST_LOG_LINES
   return left > 0 ? [`${left} earlier lines are left out.`, ...lines.slice(left)] : lines

@@ -250,7 +250,7 @@ export class Batch {
     const unnoted = retryOf && !last.ending ? (await outcomeOf(runs, retryOf)).writes : []
     const earlierWrites = mergedTries([earlierWritesOf(row, history), unnoted])
     const run = await runs.replay(
-      { ...options, routine, version, values, earlierWrites, retryOf, startedBy: 'batch' },
+      { ...options, routine, version, values, earlierWrites, retryOf, startedBy: 'batch', batchId: id },
       { apiKey, idempotencyKey: `${id} ${number} ${own?.runId ?? 'first'}` },
     )
     try {
@@ -263,13 +263,13 @@ export class Batch {
   }
 
   async #noteEnding(row: number, runId: string): Promise<Ending> {
-    const { downloads, writes, skips, ...ending } = await outcomeOf(this.#context.runs, runId)
+    const { downloads, read, writes, skips, ...ending } = await outcomeOf(this.#context.runs, runId)
     const { status, result, error, verified } = ending
     const entry = this.#folder.ledger.get(row)
     // The row may have been given another run while this one's journal was read.
     if (entry?.runId !== runId) return ending
     if (status !== 'interrupted')
-      this.#add({ ...entry, writes, ending: { status, result, error, downloads, verified, skips } })
+      this.#add({ ...entry, writes, ending: { status, result, error, downloads, read, verified, skips } })
     else {
       this.#cutOff.add(runId)
       if (!isDeepStrictEqual(writes, entry.writes)) this.#add({ ...entry, writes })

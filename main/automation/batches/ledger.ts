@@ -11,6 +11,7 @@ export const RowEnding = z.object({
   result: z.string().nullable(),
   error: z.string().nullable(),
   downloads: z.array(z.string()),
+  read: z.record(z.string(), z.string()).optional(),
   verified: z.boolean().default(false),
   skips: z.int().default(0),
 })

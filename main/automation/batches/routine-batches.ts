@@ -33,7 +33,7 @@ export interface Damage {
 /** What must outlast a batch: which rows it did, and what those that failed may have sent. */
 function worthKeeping({ batch, mark, entry, isInDoubt }: KnownRow): KnownRow[] {
   if (!entry && !isInDoubt) return []
-  const ending = entry?.ending ? { ...entry.ending, result: null, error: null, downloads: [] } : null
+  const ending = entry?.ending ? { ...entry.ending, result: null, error: null, downloads: [], read: undefined } : null
   const kept = entry && {
     ...entry,
     mark: undefined,

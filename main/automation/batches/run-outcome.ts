@@ -5,9 +5,11 @@ import { downloadsOf, type RunEvent, stateOf } from '#shared/model/runs/events'
 import { factsOf } from '#shared/model/runs/run-facts'
 import { writesOfAllTries } from '#shared/model/runs/tries'
 import type { Write } from '#shared/model/runs/writes'
+import { valuesReadIn } from './rows/values-read.ts'
 
 export interface RunOutcome extends Ending {
   downloads: string[]
+  read: Record<string, string>
   writes: Write[]
   skips: number
 }
@@ -22,6 +24,7 @@ export async function outcomeOf(runs: AllRuns, runId: string): Promise<RunOutcom
   return {
     ...state,
     downloads: downloadsOf(events).map(({ path }) => path),
+    read: valuesReadIn(events),
     writes: writesOfAllTries(events),
     skips: factsOf(events).skips ?? 0,
   }

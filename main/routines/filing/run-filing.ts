@@ -9,7 +9,7 @@ import { messageOf } from '#shared/errors'
 import type { Memo, Topic } from '#shared/model/memory'
 import { keyOfPlace } from '#shared/model/places'
 import type { Procedure } from '#shared/model/routines'
-import { routineOf, type RunSpec } from '#shared/model/runs'
+import { type Download, routineOf, type RunSpec } from '#shared/model/runs'
 import type { RunHappening } from '#shared/model/runs/events'
 import type { Filed } from '#shared/model/runs/filing'
 import { allSteps } from '#shared/model/steps'
@@ -36,6 +36,16 @@ interface RunFilingOptions {
 
 const keyOfMemo = ({ topic, id }: Memo): string => topic + id
 
+async function filesAt(paths: string[]): Promise<Download[]> {
+  const found = paths.map((path) =>
+    stat(path).then(
+      ({ size }) => ({ path, name: basename(path), bytes: size }),
+      () => [],
+    ),
+  )
+  return (await Promise.all(found)).flat()
+}
+
 function lose(error: unknown, lead = ''): never {
   throw error instanceof Lost ? error : new Lost(lead + messageOf(error))
 }
@@ -44,7 +54,6 @@ function lose(error: unknown, lead = ''): never {
 export class RunFiling {
   readonly #options: RunFilingOptions
   readonly #takenOn = new Set<string>()
-  readonly #listed = new Set<string>()
 
   constructor(options: RunFilingOptions) {
     this.#options = options
@@ -60,8 +69,9 @@ export class RunFiling {
   async recall(wanted: Pick<Topic, 'kind' | 'subject'> & { stepId: string }, frame: Frame): Promise<Recall> {
     const { runId, redactor, spec } = this.#options
     const { subject } = wanted
-    if (!frame.routine && !this.isRehearsal) throw new Lost('Only a saved routine remembers anything.')
-    if (!frame.routine) return new Recall({ topic: '', subject, entries: {}, runId, redactor, isTakenOn: () => false })
+    if (spec.kind === 'recording')
+      return new Recall({ topic: '', subject, entries: {}, runId, redactor, isTakenOn: () => false })
+    if (!frame.routine) throw new Lost('Only a saved routine remembers anything.')
     const { environment = null, startsAt } = routineOf(spec) ?? {}
     const memory = await this.#memoryOf(frame.routine.id)
     const stepIds = allSteps(frame.procedure.steps).map(({ id }) => id)
@@ -87,23 +97,17 @@ export class RunFiling {
   }
 
   /** `identities` tell each row from others, whenever it was read. */
-  async append(filed: Filed, rows: Cells[], identities: unknown[]): Promise<void> {
-    const { runId, spec } = this.#options
-    const { live } = this.#filing
-    await this.#write(filed, rows, {
-      routineId: routineOf(spec)?.id,
-      work: this.#work,
-      runId,
-      place: keyOfPlace(filed),
-      rows: identities.map(digestOf),
-      isLive: (id) => live.has(id),
-    })
+  append(filed: Filed, rows: Cells[], identities: unknown[]): Promise<void> {
+    return this.#write(filed, rows, this.#sender(this.#work, filed, identities))
   }
 
   /** For a run whose steps have succeeded. */
   async finish(deferred: Deferred): Promise<void> {
-    for (const { filed, rows } of deferred.replacements)
-      await this.#write({ ...filed, outcome: 'replaced', rows: rows.length }, rows)
+    const { batchId } = routineOf(this.#options.spec) ?? {}
+    for (const { filed, rows } of deferred.replacements) {
+      const sender = batchId ? this.#sender(batchId, filed, []) : undefined
+      await this.#write({ ...filed, outcome: 'replaced', rows: rows.length }, rows, sender)
+    }
     await this.#remember(deferred.all)
   }
 
@@ -129,6 +133,13 @@ export class RunFiling {
     return digestOf([routine.id, routine.environment, values])
   }
 
+  #sender(work: string, filed: Filed, identities: unknown[]): Sender {
+    const { runId, spec } = this.#options
+    const { live } = this.#filing
+    const rows = identities.map(digestOf)
+    return { routineId: routineOf(spec)?.id, work, runId, place: keyOfPlace(filed), rows, isLive: (id) => live.has(id) }
+  }
+
   #memoryOf(routineId: string): Promise<Memory> {
     return this.#filing.memoryOf(routineId).catch(lose)
   }
@@ -144,11 +155,11 @@ export class RunFiling {
     const { path, sheet } = filed
     const table = this.#withoutSecrets(tableOf(rows))
     const delivery = await this.#filing.spreadsheets
-      .write(path, { sheet, mode: sender ? 'append' : 'replace', table }, sender)
+      .write(path, { sheet, mode: filed.outcome === 'added' ? 'append' : 'replace', table }, sender)
       .catch((error: unknown) => lose(error, `${path} could not be written, and is as it was. `))
     const hasHidden = table.rows.some((row) => row.some((cell) => isHiddenText(textOfCell(cell)))) || undefined
-    this.#options.note({ ...filed, ...delivery, hasHidden })
-    await this.#list(path)
+    const files = await filesAt(delivery.waitsIn ? [path, delivery.waitsIn] : [path])
+    this.#options.note({ ...filed, ...delivery, files, hasHidden })
   }
 
   /** A username stays, as it does in a table that is read. */
@@ -158,13 +169,5 @@ export class RunFiling {
       return redacted.includes(REDACTED) ? redacted : cell
     }
     return { headings: headings.map(hidden), rows: rows.map((row) => row.map(hidden)) }
-  }
-
-  /** Among the run's files, where it can be opened. */
-  async #list(path: string): Promise<void> {
-    const stats = this.#listed.has(path) ? undefined : await stat(path).catch(() => undefined)
-    if (!stats) return
-    this.#listed.add(path)
-    this.#options.note({ type: 'download', download: { path, name: basename(path), bytes: stats.size } })
   }
 }

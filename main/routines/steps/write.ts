@@ -43,11 +43,7 @@ function identityOf(cells: Cells, { rows }: WriteStep): unknown {
 
 async function writeRows(step: WriteStep, stage: Stage): Promise<void> {
   const { place, frame, filing } = stage
-  // A draft that is being tried has no folder of its own yet.
-  const { folder, name } = stage.places.of(
-    { folder: frame.routine || !filing.isRehearsal ? step.folder : undefined, name: step.file },
-    frame,
-  )
+  const { folder, name } = stage.places.of({ folder: step.folder, name: step.file }, frame)
   const sheet = step.sheet && stage.places.filled(step.sheet, frame)
   const items = itemsOf(step, frame.scope)
   const rows = (await pickItems(step, items, stage)).map((index) => cellsOf(items[index] ?? '', step))

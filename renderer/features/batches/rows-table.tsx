@@ -2,7 +2,7 @@ import type { ReactNode } from 'react'
 import { RunNotes } from '#renderer/features/run-status/run-notes.tsx'
 import type { ListedRun } from '#renderer/features/run-status/statuses.ts'
 import { SCROLLS } from '#renderer/ui/layout/scrolls.ts'
-import type { PlannedRow } from '#shared/model/batches'
+import type { RowResult } from '#shared/model/batches'
 import styles from './batch.module.css'
 import type { Look } from './looks.ts'
 
@@ -22,9 +22,12 @@ interface RowsTableProps<Row> {
   ticks?: { ofAll: ReactNode; of: (row: Row) => ReactNode }
 }
 
-export function RowsTable<Row extends Pick<PlannedRow, 'number' | 'values'>>(props: RowsTableProps<Row>): ReactNode {
+export function RowsTable<Row extends Pick<RowResult, 'number' | 'values' | 'read'>>(
+  props: RowsTableProps<Row>,
+): ReactNode {
   const { rows, heading, statusOfRow, ticks } = props
   const names = Object.keys(rows[0]?.values ?? {})
+  const readNames = [...new Set(rows.flatMap(({ read = {} }) => Object.keys(read)))]
   return (
     <div className={styles.rows} {...SCROLLS}>
       <table aria-label="Rows">
@@ -34,6 +37,9 @@ export function RowsTable<Row extends Pick<PlannedRow, 'number' | 'values'>>(pro
               <label>{ticks?.ofAll}Row</label>
             </th>
             {names.map((name) => (
+              <th key={name}>{name}</th>
+            ))}
+            {readNames.map((name) => (
               <th key={name}>{name}</th>
             ))}
             <th>{heading}</th>
@@ -53,6 +59,11 @@ export function RowsTable<Row extends Pick<PlannedRow, 'number' | 'values'>>(pro
                 {names.map((name) => (
                   <td key={name} dir="auto" title={row.values[name]}>
                     {row.values[name]}
+                  </td>
+                ))}
+                {readNames.map((name) => (
+                  <td key={name} dir="auto" title={row.read?.[name]}>
+                    {row.read?.[name]}
                   </td>
                 ))}
                 <td>

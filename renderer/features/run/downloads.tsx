@@ -13,8 +13,8 @@ export function Downloads({ runId, downloads }: { runId: string; downloads: Down
   if (downloads.length === 0) return null
   const open = (path: string, reveal: boolean): void => attempt(call('runs.openDownload', { runId, path, reveal }))
   return (
-    <section className={styles.downloads} aria-label="Downloads">
-      <h2>Downloads</h2>
+    <section className={styles.downloads} aria-label="Files">
+      <h2>Files</h2>
       <ul>
         {downloads.map(({ path, name, bytes }) => (
           <li key={path}>

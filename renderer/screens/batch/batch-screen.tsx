@@ -18,6 +18,7 @@ import { type BatchSummary, type RowResult, tallyOf } from '#shared/model/batche
 import { fragmentOf } from '#shared/model/route'
 import { APPROVALS_OFF } from '#shared/model/runs/run-facts'
 import { valuesInBrief } from '#shared/text/change-words'
+import { jsonOf } from '#shared/text/tables'
 
 const isUndone = ({ status, doneBefore }: RowResult): boolean =>
   ['failed', 'stopped', 'skipped'].includes(status) && !doneBefore
@@ -27,13 +28,15 @@ function statusOfRow(row: RowResult, batch: BatchSummary, correct: (row: RowResu
   const earlier =
     doneBefore &&
     `${formatMoment(Date.parse(doneBefore.at))}, from ${doneBefore.fileName}${doneBefore.isCorrected ? ', as corrected there' : ''}`
-  const files = downloads.length > 0 && formatAmount(downloads.length, 'download')
+  const files = downloads.length > 0 && formatAmount(downloads.length, 'file')
   const unsent = status === 'succeeded' && batch.options.rehearse && writes.at(-1)
   const preview = unsent && `Would send ${valuesInBrief(unsent.values) || 'a change with no values to read'}`
+  const values = Object.values(row.read ?? {})
+  const isInColumns = values.length > 0 && (values.includes(result ?? '') || jsonOf(result) !== undefined)
   return {
     ...lookOfRow(row, batch),
     href: runId ? fragmentOf({ screen: 'run', runId }) : undefined,
-    detail: [preview || (earlier ?? reason ?? result), files].filter(Boolean).join(' · '),
+    detail: [preview || (earlier ?? reason ?? (isInColumns ? null : result)), files].filter(Boolean).join(' · '),
     run: runOf(row, batch),
     action: batch.status !== 'running' && isUndone(row) && (
       <Button icon={Pencil} aria-label={`Correct row ${number}`} onClick={() => correct(row)}>

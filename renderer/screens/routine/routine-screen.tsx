@@ -7,6 +7,7 @@ import { useStream } from '#renderer/engine/use-stream.ts'
 import { BatchList } from '#renderer/features/batches/batch-list.tsx'
 import { useEdits } from '#renderer/features/routines/drafts.ts'
 import { ImportNotice } from '#renderer/features/routines/import.tsx'
+import { Memory } from '#renderer/features/routines/memory.tsx'
 import { outlineOf } from '#renderer/features/routines/outline.ts'
 import { RoutineActions } from '#renderer/features/routines/routine-actions.tsx'
 import { UnsavedBar } from '#renderer/features/routines/unsaved-bar.tsx'
@@ -65,6 +66,7 @@ function RoutinePage({ summary, routine }: { summary: RoutineSummary; routine: R
             <ScheduleList routine={summary} schedules={all} areRunning={timetable.data?.areRunning ?? true} />
           )),
           queryTab('Batches', batches, (all) => <BatchList routine={summary} batches={all} />),
+          { title: 'Memory', panel: <Memory routineId={routine.id} /> },
           { title: 'Versions', count: routine.versions.length, panel: <Versions routine={routine} /> },
         ]}
       />

@@ -163,8 +163,9 @@ export function stateOf(events: readonly RunEvent[]): RunState {
 
 /** A run's files after this event, given those before it. */
 export function downloadsAfter(files: Download[], event: RunHappening): Download[] {
-  if (event.type !== 'download' && event.type !== 'kept') return files
-  const [added, gone] = event.type === 'kept' ? [event.files, event.replaces] : [[event.download], []]
+  if (event.type !== 'download' && event.type !== 'kept' && event.type !== 'filed') return files
+  const added = event.type === 'download' ? [event.download] : (event.files ?? [])
+  const gone = event.type === 'kept' ? event.replaces : []
   return [...files.filter(({ path }) => !gone.includes(path) && !added.some((each) => each.path === path)), ...added]
 }
 

@@ -4,6 +4,7 @@ import { z } from 'zod'
 import { amount } from '../../text/format.ts'
 import { Memo } from '../memory.ts'
 import { Place } from '../places.ts'
+import { Download } from '../runs.ts'
 
 /** A step has filtered its list. */
 export const Picked = Place.extend({
@@ -31,6 +32,8 @@ export const Filed = Place.extend({
   addedBefore: z.int().optional(),
   /** The file was in use. They go in once it is free, and until then are in this copy. */
   waitsIn: z.string().optional(),
+  /** Those in which its rows can now be seen. */
+  files: z.array(Download).optional(),
   /** Some cells say that a secret stood there. */
   hasHidden: z.boolean().optional(),
 })

@@ -1,12 +1,11 @@
 import { expect, test } from 'vitest'
 import { compare } from '#main/values/comparisons'
-import type { ValueTest } from '#shared/model/conditions'
 import { type Value, valueOfJson } from '#shared/model/values'
 
 const CLOCK = { now: new Date(2026, 11, 15, 12) }
 const five = valueOfJson(5)
 
-test.for<[Value, ValueTest['comparison'], Value, boolean | string]>([
+test.for<[Value, Parameters<typeof compare>[1], Value, boolean | string]>([
   [' Paid ', 'is', 'paid', true],
   ['0.00 €', 'is', '0', true],
   ['007', 'is', '7', false],
@@ -27,6 +26,12 @@ test.for<[Value, ValueTest['comparison'], Value, boolean | string]>([
   ['2026-11-30', 'within', '2026-12', false],
   ['2026-11-20', 'within', 'last 30 days', true],
   ['2026-07-01', 'within', 'Q1 to Q2', false],
+  ['Dec. 3, 2026, 4:05 p.m.', 'is', 'this month', true],
+  ['Sept. 30, 2026, midnight', 'is', '2026-12', false],
+  ['Paid on Dec. 3, 2026', 'contains', '2026-12', true],
+  ['Ann May', 'is', 'May', false],
+  ['03/04/2026', 'within', 'this month', false],
+  ['03/12/2026', 'within', 'this month', 'give its format'],
   ['soon', 'within', 'this year', '"soon" is not a date'],
   ['Ann Lee', 'contains', 'ann', true],
   [valueOfJson([{ Name: 'Ann Lee' }]), 'contains', 'Ann', false],

@@ -64,9 +64,9 @@ export function resultOf(row: Row, own: LedgerEntry | undefined, context: RowCon
   const [last, standing] = [history.lastTry(mark.id)?.entry, history.standing(mark.id, mark.identity)]
   const isOwn = last?.runId === own?.runId
   if (last && standing?.state === 'done' && !isOwn) {
-    const { runId, result, downloads, verified } = resultOfTry(blank, last, context)
+    const { runId, result, downloads, read, verified } = resultOfTry(blank, last, context)
     const reason = earlierInWords(standing)
-    return { ...blank, status: 'skipped', reason, runId, result, downloads, verified, doneBefore: standing }
+    return { ...blank, status: 'skipped', reason, runId, result, downloads, read, verified, doneBefore: standing }
   }
   const reason = problems.join(' ') || leftOut || (standing && history.isInDoubt(mark.id) && earlierInWords(standing))
   if (reason) return { ...blank, status: 'skipped', reason }

@@ -66,7 +66,11 @@ export class Expressions {
   }
 
   isDate(name: string): boolean {
-    return findNamed(this.#parameters, name)?.type === 'date' || this.#needs.dates.has(foldName(name))
+    return (
+      foldName(name) === 'today' ||
+      findNamed(this.#parameters, name)?.type === 'date' ||
+      this.#needs.dates.has(foldName(name))
+    )
   }
 
   /** Only in what is typed does a `{{secret:…}}` stand for one. */

@@ -33,7 +33,7 @@ export async function resolveReplayOf(
   versions: RoutineVersion[] = [],
 ): Promise<ResolvedRequest & { routine: ReplaySpec; procedure: LinkedProcedure }> {
   const { routine: _key, version: _asked, url, timeZone, values: given, ...rest } = request
-  const { environment, heals, whenLost, startedBy, ...options } = rest
+  const { environment, heals, whenLost, startedBy, batchId, ...options } = rest
   const { id, name, version, procedure: stored } = root
   const addresses = environment === null ? undefined : await sources.environments.open(environment)
   const procedure = sources.environments.locate(stored, { environment, url }, addresses)
@@ -83,6 +83,7 @@ export async function resolveReplayOf(
       heals,
       whenLost,
       startedBy,
+      batchId,
       startsAt: url,
       timeZone,
       called: linked?.called.map((each) => RoutineVersion.parse(each)),

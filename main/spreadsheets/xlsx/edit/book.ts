@@ -87,7 +87,8 @@ export class Book {
     if (chain) this.#parts.remove(this.#path, chain)
     const hasFormulas = ({ path }: Tab): boolean => /<(?:\w+:)?f[ >]/.test(this.#parts.text(path) ?? '')
     const calculating = this.tabs.filter((tab) => tab.isWorksheet && hasFormulas(tab))
-    if (calculating.length > 0) this.#root.ensure('calcPr', AFTER_CALCULATION.split(' ')).set({ fullCalcOnLoad: 1 })
+    if (calculating.length === 0) return
+    this.#root.ensure('calcPr', AFTER_CALCULATION.split(' ')).set({ fullCalcOnLoad: 1 })
 
     const formulasOf = ({ root }: Worksheet): Element[] =>
       (root.first('sheetData')?.all('row') ?? []).flatMap((row) => row.all('c').filter((cell) => cell.first('f')))

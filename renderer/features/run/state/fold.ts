@@ -199,6 +199,7 @@ export function fold(run: Run | null, event: RunEvent): Run | null {
     case 'download':
       return { ...run, downloads: downloadsAfter(run.downloads, event) }
     case 'kept':
+    case 'filed':
       return withFlow({ ...run, downloads: downloadsAfter(run.downloads, event) }, event)
     case 'fix':
       return withEntry(run, { kind: 'fix', fix: event.fix })
@@ -212,7 +213,6 @@ export function fold(run: Run | null, event: RunEvent): Run | null {
     case 'value':
     case 'told':
     case 'picked':
-    case 'filed':
     case 'skipped':
     case 'stopped':
       return withFlow(run, event)

@@ -2,6 +2,7 @@ import { readdir, readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import type { InputOf } from '#shared/commands'
+import { downloadsOf } from '#shared/model/runs/events'
 import { filedInWords, pickedInWords } from '#shared/model/runs/filing'
 import type { StepInput } from '#shared/model/steps'
 import { temporaryFolder } from '#test/support/temporary-folder'
@@ -38,7 +39,7 @@ async function chore(steps: StepInput[], parameters: Parameters<typeof procedure
       if (event.type === 'picked') return pickedInWords(event)
       return event.type === 'filed' ? filedInWords(event) : event.type === 'told' ? event.text : []
     })
-    return { ...state, said, files: events.flatMap((event) => (event.type === 'download' ? event.download.path : [])) }
+    return { ...state, said, files: downloadsOf(events).map(({ path }) => path) }
   }
   return { ...running, procedure, run, show: (orders: string[][]) => site.change(pageOf(orders)) }
 }
@@ -99,6 +100,12 @@ test('an item is new until its steps have succeeded, and its row is added once',
   expect((await readFile(path, 'utf8')).match(/"00\d"|is .*/g)).toEqual(
     ['"007"', '"008"', '"009"'].flatMap((number) => [number, 'is [secret]']),
   )
+
+  const [topic] = await client.call('memory.list', { routine: 'Chore', search: '008' })
+  await client.call('memory.forget', { routine: 'Chore', topic: topic!.id, entry: topic!.entries[0]!.id })
+  expect((await run({ values })).said).toEqual(['2 items were done before.', expect.stringMatching(/^Added 1 row/)])
+  await client.call('environments.save', { name: 'staging', urls: { shop: procedure.url } })
+  expect((await run({ values, environment: 'staging', rehearse: true })).said[0]).toBe('All 3 items are new.')
 })
 
 test('a watch tells of a change once, and keeps its inputs apart', async () => {
@@ -127,6 +134,23 @@ test('the rows of the page that hold a period are those with a date in it', asyn
   const sample = { role: 'link', name: '007', row: ['007'], column: 'Number' }
   const each = withId({ kind: 'for_each', list: { sample, containing: '2026-12' }, steps: [tell('{{item}}')] })
   expect((await (await chore([each])).run()).said).toEqual(['2 of 3 items match the filter.', '007', '008'])
+})
+
+test('the rows of a batch share the workbook that they replace, and what either branch reads is a column of the results', async () => {
+  const read = (row: string) =>
+    withId({ kind: 'extract', as: 'number', format: 'text', target: { role: 'link', name: row } })
+  const write = withId({ kind: 'write', mode: 'replace', file: 'log.xlsx', rows: { Name: '{{name}}' } })
+  const steps = [when(is('{{name}}', 'Ada'), [read('007')], [read('009')]), write]
+  const { client, host } = await chore(steps, { parameters: [{ name: 'name' }] })
+  const source = { routine: 'Chore', fileName: 'rows.csv', base64: btoa('name\nAda\nBo\nCy') }
+  const { batchId } = await client.call('batches.start', source)
+  for await (const { batch } of client.watch('batches.watch', { batchId })) if (batch.status !== 'running') break
+
+  const { base64 } = await client.call('batches.export', { batchId, format: 'xlsx' })
+  const results = (await sheetsOf(Buffer.from(base64, 'base64'))).Results!
+  expect(results.map((row) => row.at(-1))).toEqual(['number', '007', '009', '009'])
+  const log = await sheetsOf(await readFile(join(host.dataFolder, 'files', 'Chore', 'log.xlsx')))
+  expect(log.Results!.flat()).toEqual(['Name', 'Ada', 'Bo', 'Cy'])
 })
 
 test('neither an import nor a program chooses a folder', async () => {

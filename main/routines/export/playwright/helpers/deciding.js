@@ -15,6 +15,10 @@ export function valueAt(scopes, reference) {
   const all = [...scopes.flatMap(({ values }) => [...values.values()]), ...items].reverse()
   const [name, ...path] = reference.toLowerCase().split('.')
   const found = all.find(([key]) => key.toLowerCase() === name)
+  const now = new Date().toLocaleString('sv')
+  const [year, month, day] = now.split(/[- ]/)
+  const ofClock = { now, today: path.length > 0 ? { year, month, day }[path[0]] : now.slice(0, 10) }
+  if (!found && Object.hasOwn(ofClock, name)) return ofClock[name]
   if (!found) throw new Error(`{{${reference}}} has no value.`)
   return path.length > 0 ? partAt(found[1], path.join('.')) : found[1]
 }
