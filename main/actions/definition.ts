@@ -63,8 +63,11 @@ export type Category =
   /** Ends the run. */
   | 'verdict'
 
-/** What a field's text is, which decides how a routine's inputs are put into it. `code` is a key or a selector. */
-export type TextSort = 'text' | 'address' | 'file' | 'code'
+/**
+ * What a field's text is, which decides how a routine's inputs are put into it. `code` is a key or a selector.
+ * A `date` is a text that gets a date as `yyyy-MM-dd`, however the input is written elsewhere.
+ */
+export type TextSort = 'text' | 'date' | 'address' | 'file' | 'code'
 
 /** How a routine takes the action again. */
 export interface ReplayTraits {

@@ -3,6 +3,7 @@ import { addKeywordsOf } from '#main/secrets/matching/own-records'
 import type { ActionDefinition } from './definition.ts'
 import { askPerson } from './kinds/ask-person.ts'
 import { back } from './kinds/back.ts'
+import { choose } from './kinds/choose.ts'
 import { click } from './kinds/click.ts'
 import { comment } from './kinds/comment.ts'
 import { complete } from './kinds/complete.ts'
@@ -24,6 +25,7 @@ import { savePdf } from './kinds/save-pdf.ts'
 import { screenshot } from './kinds/screenshot.ts'
 import { scroll } from './kinds/scroll.ts'
 import { select } from './kinds/select.ts'
+import { setDate } from './kinds/set-date.ts'
 import { tab } from './kinds/tab.ts'
 import { type } from './kinds/type.ts'
 import { upload } from './kinds/upload.ts'
@@ -38,6 +40,8 @@ export const actions: readonly ActionDefinition[] = [
   type,
   press,
   select,
+  choose,
+  setDate,
   scroll,
   drag,
   upload,

@@ -15,6 +15,12 @@ export function isIn(action: Action | undefined, ...categories: Category[]): boo
   return category !== undefined && categories.includes(category)
 }
 
+/** What it types, chooses or picks. */
+export function enteredBy({ text, option, date }: Action): string | undefined {
+  const value = text ?? option ?? date
+  return typeof value === 'string' ? value : undefined
+}
+
 /** The fields in which a routine may use its inputs. */
 export function textFieldsOf({ type, ...fields }: Action): Record<string, TextSort> {
   const definition = definitionOf(type)

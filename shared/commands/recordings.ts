@@ -30,7 +30,7 @@ export const InsertionRequest = DemonstrationRequest.omit({ url: true }).extend(
 export type InsertionRequest = z.infer<typeof InsertionRequest>
 
 /** A value in the steps that could be a parameter. */
-const Proposal = z.object({ name: ParameterName, value: z.string().min(1) })
+const Proposal = z.object({ name: ParameterName, value: z.string().min(1), stepId: z.string().optional() })
 
 /** A draft, with all that follows from it. */
 export const DraftView = Draft.omit({ meantRows: true }).extend({

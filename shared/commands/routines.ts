@@ -26,6 +26,8 @@ const by = RunClient.shape.name.optional()
 /** Wherever the steps use `value`, they will use the parameter. A type or a default that is left out is inferred. */
 const NewParameter = Parameter.extend({
   value: z.string().min(1),
+  /** Where several fields got the value, the step whose field is meant. */
+  stepId: z.string().optional(),
   type: Parameter.shape.type.unwrap().optional(),
   default: Parameter.shape.default.unwrap().optional(),
 })

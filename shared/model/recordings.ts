@@ -14,6 +14,20 @@ export const MAX_MOVES = MAX_STEPS
 export const SecretField = z.enum(['username', 'password', 'totp', 'secret'])
 export type SecretField = z.infer<typeof SecretField>
 
+/** What a click or a key in a list of suggestions or a calendar came to. */
+export const Meaning = z.object({
+  action: Action,
+  /** The field that it filled. */
+  target: Description.optional(),
+  /** The `serial` of the first move that led up to it. */
+  since: z.number(),
+  /** That move was aimed at the field itself. */
+  beganAtField: z.boolean().optional(),
+  /** Another suggestion had the same name. */
+  hasNamesakes: z.boolean().optional(),
+})
+export type Meaning = z.infer<typeof Meaning>
+
 /** One thing that was done on a page, by the person or by the agent. Steps are distilled from these. */
 export const Move = z.object({
   /** The step that is made of it gets the same. */
@@ -23,6 +37,11 @@ export const Move = z.object({
   target: Description.optional(),
   to: Description.optional(),
   entry: SecretField.optional(),
+  /** The page numbers the moves that are made in it, upwards. */
+  serial: z.number().optional(),
+  meant: Meaning.optional(),
+  /** What the field held before the person typed into it. */
+  held: z.string().optional(),
   /** The tab's address before it, and once the page had answered. */
   url: z.string(),
   urlAfter: z.string(),

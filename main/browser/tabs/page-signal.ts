@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { Action } from '#shared/model/actions'
 import { Description } from '#shared/model/descriptions'
 import { Box } from '#shared/model/geometry'
-import { SecretField, RawEvent } from '#shared/model/recordings'
+import { Move, RawEvent, SecretField } from '#shared/model/recordings'
 import { REFORMATS } from '#shared/text/alterations'
 import { Scene } from '../network/scene.ts'
 
@@ -20,6 +20,7 @@ export const Gesture = z.object({
   /** In the document's own viewport. */
   box: Box.optional(),
   on: z.boolean().optional(),
+  ...Move.pick({ serial: true, meant: true, held: true }).shape,
   /** How the field has reformatted the typed text so far. */
   reformats: z.array(z.enum(REFORMATS)).optional(),
   /** Which part of a sign-in was typed, as far as this one page can tell. */

@@ -15,10 +15,23 @@ const ORIGIN = /^https?:\/\/[^/?#]*/i
 /** One character of an address: a whole UTF-8 sequence if it is percent-encoded. */
 const ADDRESS_CHARACTER = /%[0-7][\da-f]|%[c-f][\da-f](?:%[89ab][\da-f])+|[^]/gi
 
+/** An email address may be made of a name and a domain, but ann@example is no part of ann@example.org. */
+function splitsEmail(text: string, at: number): boolean {
+  const [before, after] = [
+    /[\w.+@-]*$/.exec(text.slice(Math.max(0, at - 100), at))?.[0],
+    /^[\w.+@-]*\w/.exec(text.slice(at))?.[0],
+  ]
+  return !!before && !!after && /@[\w.-]*[\w.-]$/.test(before)
+}
+
 /** Whether cutting here would split a word, or a figure such as 10.50 or 2026-10-01. */
 function splits(text: string, at: number, figure: RegExp): boolean {
   const isInWord = WORD_CHARACTER.test(text.charAt(at - 1)) && WORD_CHARACTER.test(text.charAt(at))
-  return isInWord || [at - 2, at - 1].some((from) => from >= 0 && figure.test(text.slice(from, from + 3)))
+  return (
+    isInWord ||
+    splitsEmail(text, at) ||
+    [at - 2, at - 1].some((from) => from >= 0 && figure.test(text.slice(from, from + 3)))
+  )
 }
 
 function spansOf(text: string, value: string, figure = /^\d[-.,:/]\d$/): Span[] {

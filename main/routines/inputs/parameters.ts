@@ -5,20 +5,24 @@ import type { Clock } from '#main/values/dates'
 import type { Reading } from '#main/values/field-values'
 import { refuse } from '#shared/errors'
 import type { Parameter, Procedure } from '#shared/model/routines'
+import { mapSteps } from '#shared/model/steps'
 import type { ActionStep } from '#shared/model/steps/action'
 import { findNamed, foldName } from '#shared/text/names'
 import { type DecimalSign, decimalSignOf, numbersIn } from '#shared/text/numbers'
-import { actionSteps, everyText, rewrite } from '../rewrite.ts'
+import { actionSteps, everyText, rewrite, rewriteStep } from '../rewrite.ts'
 import type { Rewriter } from '../steps/definition.ts'
 import { parameterise } from '../targets/parameterise.ts'
 import { replaceTemplates, valueNamed, type Values } from '../templates.ts'
+import { formatOfDay, intoChoice } from './choices.ts'
+import { groupsEntering, isCommonplace, isNamedAfter } from './fields.ts'
 import { intoAddress, intoText } from './occurrences.ts'
+import type { Proposal } from './proposals.ts'
 import { readValue } from './values.ts'
 
 export { proposeParameters } from './proposals.ts'
 
 /** Wherever the steps use `value`, they will use the parameter. What is left out is inferred. */
-export type NewParameter = Partial<Parameter> & { name: string; value: string }
+export type NewParameter = Partial<Parameter> & Proposal
 
 /** What a parameter comes to: the value that is given for it, or else its default. */
 export function readParameter(parameter: Parameter, given: Values, clock: Clock): Reading {
@@ -48,10 +52,42 @@ export function resolveValues(parameters: Parameter[], given: Values, clock: Clo
 /** Puts `{{name}}` wherever the value stands as whole words. */
 export function templating(value: string, name: string): Rewriter {
   return {
+    action: (action) => intoChoice(action, value, name),
     text: (text) => intoText(text, value, name),
     address: (address) => intoAddress(address, value, name),
     description: (description) => parameterise(description, value, `{{${name}}}`),
   }
+}
+
+/**
+ * A value that several fields got becomes the input in the one that the wish is for: by its step, by its label, or by
+ * its turn when `isOneOfSeveral`. A wish that singles out none is for all.
+ */
+function withTemplates(
+  procedure: Procedure,
+  { name, value, stepId }: NewParameter,
+  isOneOfSeveral: boolean,
+): Procedure {
+  const rewriter = templating(value, name)
+  const groups = groupsEntering(procedure.steps, value)
+  const isRest = procedure.parameters.some((each) => each.default === value)
+  const own =
+    groups.find((group) => group.some(({ id }) => id === stepId)) ??
+    groups.find((group) => group.some((step) => isNamedAfter(name, step))) ??
+    (isOneOfSeveral || isRest ? groups[0] : undefined)
+  if (!own || (groups.length === 1 && !isRest)) return rewrite(procedure, rewriter)
+  // Elsewhere a name most likely means the first field's, and a figure cannot be told.
+  const takesRest = own === groups[0] && !isRest && !isCommonplace(value)
+  const others = groups.filter((group) => group !== own).flat()
+  if (!takesRest)
+    return {
+      ...procedure,
+      steps: mapSteps(procedure.steps, (step) =>
+        own.some(({ id }) => id === step.id) ? rewriteStep(step, rewriter) : step,
+      ),
+    }
+  const all = rewrite(procedure, rewriter)
+  return { ...all, steps: mapSteps(all.steps, (step) => others.find(({ id }) => id === step.id) ?? step) }
 }
 
 /** Puts `{{to}}` wherever `{{from}}` stands. */
@@ -73,9 +109,14 @@ function goesOnlyInto(inputType: string, procedure: Procedure, value: string): b
   return fields.length > 0 && fields.every(({ target }) => target?.type === inputType)
 }
 
+const formatOfPickedDay = ({ steps }: Procedure, value: string): string | undefined =>
+  actionSteps(steps)
+    .map(({ action }) => formatOfDay(action, value))
+    .find(Boolean)
+
 /** A value is text unless it is plainly more, so that a later one is not refused for want of a type that nobody chose. */
 export function inferredType(procedure: Procedure, value: string): Parameter['type'] {
-  if (formatsOf(value).length === 1) return 'date'
+  if (formatsOf(value).length === 1 || formatOfPickedDay(procedure, value)) return 'date'
   const hasCents = /\d[.,]\d\d$/.test(value)
   const isNumeric = stepsTyping(procedure, value).some(({ target }) => hasCents || target?.role === 'spinbutton')
   return isNumeric && numbersIn(value).length > 0 ? 'number' : 'text'
@@ -88,7 +129,8 @@ function inferredDecimal(procedure: Procedure, value: string): DecimalSign | und
 
 function inferredFormat(procedure: Procedure, value: string): string | undefined {
   if (goesOnlyInto('date', procedure, value)) return undefined
-  const [format, other] = formatsOf(value)
+  const picked = formatOfPickedDay(procedure, value)
+  const [format, other] = picked ? [picked] : formatsOf(value)
   if (other)
     refuse(`"${value}" does not show whether the day or the month comes first. Give the format: ${format} or ${other}.`)
   if (!format) refuse(`"${value}" does not show how the site writes dates. Give the format, such as dd.MM.yyyy.`)
@@ -113,14 +155,14 @@ function secretFor({ parameters }: Procedure, { name, value }: NewParameter): Pa
   )
 }
 
-export function addParameter(procedure: Procedure, wish: NewParameter): Procedure {
+export function addParameter(procedure: Procedure, wish: NewParameter, isOneOfSeveral = false): Procedure {
   const { name, value } = wish
   const { parameters } = procedure
   const files = parameters.filter(({ type }) => type === 'file')
   const file =
     files.find((each) => each.default === value) ??
     files.find((each) => each.default !== null && basename(each.default) === basename(value))
-  const templated = value.trim() === '' ? procedure : rewrite(procedure, templating(value, name))
+  const templated = value.trim() === '' ? procedure : withTemplates(procedure, wish, isOneOfSeveral)
   const isUnused = JSON.stringify(templated) === JSON.stringify(procedure)
   const existing = file ?? (isUnused ? secretFor(procedure, wish) : undefined)
   const namesake = findNamed(parameters, name)
@@ -148,7 +190,17 @@ export function addParameter(procedure: Procedure, wish: NewParameter): Procedur
 
 /** The longest value goes first, so that "Ann" does not take part of "Ann Lee". They are listed as they were given. */
 export function addParameters(procedure: Procedure, wishes: NewParameter[]): Procedure {
-  const result = wishes.toSorted((a, b) => b.value.length - a.value.length).reduce(addParameter, procedure)
+  const hasField = ({ name, value }: NewParameter): number =>
+    Number(
+      groupsEntering(procedure.steps, value)
+        .flat()
+        .some((step) => isNamedAfter(name, step)),
+    )
+  const isOneOfSeveral = (wish: NewParameter): boolean =>
+    wishes.some((each) => each !== wish && each.value === wish.value)
+  const result = wishes
+    .toSorted((a, b) => b.value.length - a.value.length || hasField(b) - hasField(a))
+    .reduce((made, wish) => addParameter(made, wish, isOneOfSeveral(wish)), procedure)
   const place = ({ name }: Parameter): number => wishes.findIndex((wish) => wish.name === name)
   return { ...result, parameters: result.parameters.toSorted((a, b) => place(a) - place(b)) }
 }

@@ -15,11 +15,11 @@ import { mapSteps, type Step } from '#shared/model/steps'
 import type { ActionStep } from '#shared/model/steps/action'
 import type { SignInStep } from '#shared/model/steps/sign-in'
 import { withoutFragment } from '#shared/text/address'
+import { withChoices } from './choices.ts'
+import { withoutCorrections } from './corrections.ts'
 import { withLateReformats } from './late-reformats.ts'
 import { readStepOf } from './read-steps.ts'
-
-/** Those of a sign-in that enter nothing, such as "Next" and "Remember me", come no more than this many in a row. */
-const MOST_MOVES_BETWEEN_ENTRIES = 3
+import { isSignInEntry, signInAround } from './sign-in-span.ts'
 
 const HIDDEN = /\[(secret|username)\]/
 
@@ -27,7 +27,6 @@ export const newStepId = (): string => randomUUID().slice(0, 8)
 
 const wordsOf = (move: Move | undefined): Words => new Words(move?.target?.name ?? '')
 const is = (move: Move | undefined, ...categories: Category[]): boolean => isIn(move?.action, ...categories)
-const isSignInEntry = (move: Move | undefined): boolean => move?.entry !== undefined && move.entry !== 'secret'
 
 /** It goes somewhere or looks about, and leaves nothing behind. */
 function onlyTravels(move: Move): boolean {
@@ -51,40 +50,6 @@ function withoutDeadEnds(moves: Move[]): Move[] {
     if (departure >= tripStart) kept.length = departure
   }
   return kept
-}
-
-/** Of two fillings of one field in a row, the second is the one that counted. */
-function withoutCorrections(moves: Move[]): Move[] {
-  const fills = (move: Move | undefined): string | undefined =>
-    move?.target && is(move, 'typing') && !move.action.atCaret && !move.expects.leaves
-      ? JSON.stringify([move.url, move.target])
-      : undefined
-  return moves.filter((move, index) => !fills(move) || fills(move) !== fills(moves[index + 1]))
-}
-
-/** The moves of the sign-in that has its first entry at `first`: from the link that led to it, to its last button. */
-function signInAround(moves: Move[], first: number): { from: number; to: number } | undefined {
-  let last = first
-  for (let index = first + 1; index <= last + MOST_MOVES_BETWEEN_ENTRIES + 1; index++)
-    if (isSignInEntry(moves[index])) last = index
-  if (!moves.slice(first, last + 1).some(({ entry }) => entry === 'password' || entry === 'totp')) return undefined
-
-  const submits = (move: Move): boolean =>
-    move.expects.leaves ?? (move.action.key === 'Enter' || move.target?.role === 'button')
-  const offset = moves.slice(last, last + MOST_MOVES_BETWEEN_ENTRIES + 1).findIndex(submits)
-  const to = last + Math.max(0, offset)
-  // A password that confirms a deletion or a payment is no sign-in, and must not be skipped as one.
-  if (/^(pay|delete)$/.test(wordsOf(moves[to]).stake ?? '')) return undefined
-
-  let from = first
-  if (moves[from]?.entry === 'password' && is(moves[from - 1], 'typing') && moves[from - 1]?.url === moves[from]?.url)
-    from--
-  while (
-    is(moves[from - 1], 'click') &&
-    (wordsOf(moves[from - 1]).has('signsIn') || moves[from - 1]?.target?.role === 'textbox')
-  )
-    from--
-  return { from, to }
 }
 
 /** What typing sends before a later step saves that page is a draft or a lookup, which may not come another time. */
@@ -136,7 +101,7 @@ function signInStep(all: Move[]): SignInStep {
   })
   return {
     kind: 'sign_in',
-    id: newStepId(),
+    id: all[lastTry]?.id?.concat('-in') ?? newStepId(),
     credential: credential?.name ?? null,
     user: username && !HIDDEN.test(username) ? fingerprintOf(username) : undefined,
     steps,
@@ -150,19 +115,19 @@ export function pageToReturnTo(url = ''): string | undefined {
 }
 
 function stepOfMove(move: Move): Step {
-  const { entry, action, target } = move
+  const { id = newStepId(), entry, action, target } = move
   const [placeholder] = placeholdersIn(String(action.text))
   // A code that the operator gave is no good another time.
   const isKept =
     !entry ||
     entry === 'username' ||
     (placeholder && !/^code(_\d+)?\.given$/.test(`${placeholder.name}.${placeholder.field}`))
-  if (isKept) return readStepOf(move, move.id ?? newStepId()) ?? actionStep(move)
-  return { kind: 'person', id: newStepId(), reason: `Fill in ${target ? labelOf(target) : 'the secret field'}.` }
+  if (isKept) return readStepOf(move, id) ?? actionStep(move)
+  return { kind: 'person', id, reason: `Fill in ${target ? labelOf(target) : 'the secret field'}.` }
 }
 
 export function stepsOf(done: Move[]): Step[] {
-  const moves = withOptionalDrafts(withoutCorrections(withoutDeadEnds(withLateReformats(done))))
+  const moves = withOptionalDrafts(withoutCorrections(withoutDeadEnds(withChoices(withLateReformats(done)))))
   const first = moves.findIndex((move, index) => isSignInEntry(move) && signInAround(moves, index))
   const span = first >= 0 && signInAround(moves, first)
   if (!span) return moves.map(stepOfMove)
@@ -179,7 +144,7 @@ export function stepsOfRecorded(moves: RecordedMove[]): Step[] {
   const at = moves.findIndex(({ warning }) => warning)
   const unfit = moves[at]
   if (!unfit) return stepsOf(moves)
-  const byHand: Step = { kind: 'person', id: newStepId(), reason: `Do this yourself: ${unfit.sentence}` }
+  const byHand: Step = { kind: 'person', id: unfit.id, reason: `Do this yourself: ${unfit.sentence}` }
   return [...stepsOf(moves.slice(0, at)), byHand, ...stepsOfRecorded(moves.slice(at + 1))]
 }
 

@@ -3,6 +3,7 @@ import type { Fix, RoutineVersion } from '#shared/model/routines'
 import { allSteps, type Step } from '#shared/model/steps'
 import { everyText, rewriteStep, textsOfStep } from '../rewrite.ts'
 import { fillAddress, fillText, namesIn, type Values } from '../templates.ts'
+import { withMendedValues } from './corrections.ts'
 import { stepsShown } from './showing/shown-steps.ts'
 
 /** The step at which a routine waited. */
@@ -20,7 +21,7 @@ export interface Replaced {
  * again, or every later run would act on this run's row.
  */
 export function lessonOf(moves: RecordedMove[], replaced?: Replaced): Fix | undefined {
-  const { steps } = stepsShown(moves, replaced?.values)
+  const { steps } = stepsShown(withMendedValues(moves, Object.values(replaced?.values ?? {})), replaced?.values)
   if (steps.length === 0) return undefined
   const used = allSteps(steps).flatMap(textsOfStep).flatMap(namesIn)
   const values = Object.fromEntries(Object.entries(replaced?.values ?? {}).filter(([name]) => used.includes(name)))

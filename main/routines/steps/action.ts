@@ -18,10 +18,13 @@ const ANY_ELEMENT = { ref: 'e1' }
 const isTemplate = (text: string): boolean => namesIn(text).length > 0
 
 function rewriteAction(given: Action, rewriter: Rewriter): Action {
-  return Object.entries(textFieldsOf(given)).reduce((result, [field, sort]) => {
-    const change = rewriter[sort]
-    return changed(result, [field], change && ((content) => mapStrings(content, change)))
-  }, given)
+  return Object.entries(textFieldsOf(given)).reduce(
+    (result, [field, sort]) => {
+      const change = rewriter[sort === 'date' ? 'text' : sort]
+      return changed(result, [field], change && ((content) => mapStrings(content, change)))
+    },
+    rewriter.action?.(given) ?? given,
+  )
 }
 
 /** What a template comes to is known only in a run, and is checked then. */

@@ -1,4 +1,5 @@
 import type { ActionDefinition } from '#main/actions/definition'
+import type { Action } from '#shared/model/actions'
 import type { Description } from '#shared/model/descriptions'
 import type { Parameter } from '#shared/model/routines'
 import type { Step } from '#shared/model/steps'
@@ -19,6 +20,8 @@ export interface Rewriter {
   folder?: (folder: string) => string | undefined
   /** A key or a selector. */
   code?: (code: string) => string
+  /** For what one text cannot say. It comes before the action's texts. */
+  action?: (action: Action) => Action
   description?: (description: Description) => Description
 }
 

@@ -11,6 +11,15 @@ export function rowKeyOf({ row, role, name }: Description): string | undefined {
   return ENTRY_ROLE.test(role) && row?.[0] === name ? undefined : row?.[0]
 }
 
+const ADDS = /^(add|new|create|hinzufügen|neu|ajouter|añadir|toevoegen|aggiungi|adicionar)$/i
+
+/** A menu's rows name the parts of a site, and one that offers to add names a kind of record. Neither is a record. */
+export function isInMenu({ role, name, area = '', href, beside = [] }: Description): boolean {
+  const leadsToRecord = href === undefined || /\d|=/.test(href.replace(/^\w+:\/\/[^/]+/, ''))
+  const offersToAdd = role === 'link' && !leadsToRecord && [name, ...beside].some((each) => ADDS.test(each))
+  return /^(menuitem|tab)$/.test(role) || /^(navigation|banner|contentinfo)$/.test(area) || offersToAdd
+}
+
 /** The same element in the first row of its list, whatever that holds. */
 export function anyRow(description: Description): Description {
   const { row = [], cells = [], position: _position, ...rest } = withoutRecord(description)

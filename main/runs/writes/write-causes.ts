@@ -65,7 +65,7 @@ export class WriteCauses {
     const text = action.text ?? action.option
     const control = stakes.control ?? ''
     const subject = control || (typeof text === 'string' ? sentence.replace(JSON.stringify(text), '…') : sentence)
-    const isTyping = definition.category === 'typing'
+    const isTyping = definition.category === 'typing' || action.type === 'choose'
     const step = { ...terms, step: number, sentence, action, box, place, since, control, subject, isLink, isTyping }
     this.#steps = [...this.#steps, step].slice(-MOST_REMEMBERED)
 

@@ -77,6 +77,9 @@ function actionSentence({ action, target, to, expects }: ActionStep): string {
       return typing(action.text, label)
     case 'press':
       return `Press ${String(action.key)}${Number(action.times) > 1 ? ` ${Number(action.times)} times` : ''}${target ? ` in ${label}` : ''}`
+    case 'set_date':
+      return `Pick the date ${quote(action.date)} in ${target ? label : 'the calendar'}`
+    case 'choose':
     case 'select':
       return `Choose ${quote(action.option)} in ${label}`
     case 'scroll':

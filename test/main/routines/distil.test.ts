@@ -37,6 +37,18 @@ describe('a trip that comes back', () => {
   })
 })
 
+test('an entry that was put right counts as it ended up, and a try that the page refused does not count', () => {
+  const fill = (name: string, text: string) => move({ type: 'type', text }, ['textbox', name], '/')
+  const texts = (moves: Move[]) =>
+    stepsOf(moves).map((step) => step.kind === 'action' && (step.action.text ?? step.target?.name))
+  const typo = [fill('Email', 'ann@example'), fill('City', 'Oslo')]
+  const mended = [fill('Email', 'ann@example.test'), press('Save', '/', '/done')]
+  for (const refusal of [[], [press('Save', '/')], [back('/refused', '/')]])
+    expect(texts([...typo, ...refusal, ...mended])).toEqual(['ann@example.test', 'Oslo', 'Save'])
+  const twoLines = [fill('Item', 'Lamp'), press('Add', '/'), fill('Item', 'Desk'), press('Add', '/')]
+  expect(texts([...twoLines, press('Save', '/', '/done')])).toEqual(['Lamp', 'Add', 'Desk', 'Add', 'Save'])
+})
+
 describe('a sign-in', () => {
   test('takes in the link to it, and only its last attempt', () => {
     const attempt = (to: string) => [enter('Password', 'password'), press('Enter', '/login', to)]

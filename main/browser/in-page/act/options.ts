@@ -52,7 +52,7 @@ function groupOf(option: Element): string {
 }
 
 /** In a dropdown for one choice, `aria-selected` follows the arrow keys. */
-function isPlainlyChosen(option: Element, control: Element): boolean {
+export function isPlainlyChosen(option: Element, control: Element): boolean {
   if (matches(option, '[aria-checked=true], :has(:checked)')) return true
   if (looksSelected(option)) return matches(option, '.checked, .is-checked')
   const isLasting =

@@ -1,6 +1,6 @@
 /** Reads back the widgets behind `play`, `like` and `comment`. */
 
-import { edgesOf, isDisplayed } from '../dom/boxes.ts'
+import { areaOfBox, isDisplayed } from '../dom/boxes.ts'
 import { elementOf, idOf } from '../dom/ids.ts'
 import { enclosing, matches } from '../dom/members.ts'
 import { nameOf, tidy } from '../dom/names.ts'
@@ -9,14 +9,12 @@ import { closest, lineage, queryDeep, scopesIn } from '../dom/tree.ts'
 
 const NEAR_LEVELS = 5
 
-const area = (element: Element): number => edgesOf(element).width * edgesOf(element).height
-
 /** The media that an element is, holds or is a control of; with no element, the largest in the document. */
 export function mediaFor(id: number | null): number | null {
   for (const scope of id === null ? [document.documentElement] : [...lineage(elementOf(id))].slice(0, NEAR_LEVELS)) {
     const [largest] = matches(scope, 'video, audio')
       ? [scope]
-      : queryDeep('video, audio', scope).sort((a, b) => area(b) - area(a))
+      : queryDeep('video, audio', scope).sort((a, b) => areaOfBox(b) - areaOfBox(a))
     if (largest) return idOf(largest)
   }
   return null

@@ -72,6 +72,8 @@ export function edgesOf(node: Node): DOMRect {
   return range.getBoundingClientRect()
 }
 
+export const areaOfBox = (element: Element): number => edgesOf(element).width * edgesOf(element).height
+
 /** Whether the element is laid out and shown, on the screen or off it. */
 export function isDisplayed(element: Element): boolean {
   const boxed = closest(element, (each) => getComputedStyle(each).display !== 'contents')

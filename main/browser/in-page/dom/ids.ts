@@ -16,6 +16,8 @@ export function idOf(element: Element): number {
   return lastId
 }
 
+export const isAlive = (id: number): boolean => elements.get(id)?.deref()?.isConnected ?? false
+
 export function elementOf(id: number): Element {
   const element = elements.get(id)?.deref()
   if (!element?.isConnected) throw new Error(GONE)

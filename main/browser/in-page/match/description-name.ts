@@ -1,6 +1,8 @@
 /** Names a target. Unlike `nameOf`, the name stays the same when the target's value, icon or wrappers change. */
 
 import type { Description } from '#shared/model/descriptions'
+import { edgesOf, hasArea, overlaps } from '../dom/boxes.ts'
+import { textOnShape } from '../dom/diagrams.ts'
 import { matches } from '../dom/members.ts'
 import { nameOf, tidy } from '../dom/names.ts'
 import { FIELD_ROLES, GROUP_ROLES, labelsOf, looksClickable, MEDIA_ROLES, roleOf } from '../dom/roles.ts'
@@ -44,6 +46,13 @@ function textBeside(
     for (let node = outer[side]; node; node = node[side]) {
       if (node instanceof Text && /[\p{L}\p{N}]/u.test(node.data)) return { text: tidy(node.data), isLabel: false }
       if (!(node instanceof Element) || node.ariaHidden === 'true' || getComputedStyle(node).display === 'none')
+        continue
+      // A dropdown may draw its placeholder or its choice under its box.
+      if (
+        matches(element, 'input[role=combobox]') &&
+        (overlaps(edgesOf(node), edgesOf(element)) || !hasArea(edgesOf(node))) &&
+        !matches(node, 'label')
+      )
         continue
       if (!isSmall(node, 12) || matches(node, CONTROL) || node.querySelector(CONTROL)) return undefined
       const text = wordsOf(node)
@@ -126,6 +135,7 @@ function ownNaming(element: Element, role: string): Naming {
   return firstOf(
     ['nearby', () => (isFigure ? captionOf(element) : '')],
     [undefined, () => (/[\p{L}\p{N}]/u.test(shown) ? shown : '')],
+    ['nearby', () => textOnShape(element)],
     ['tooltip', () => tooltipOf(element)],
     [undefined, () => (isSmall(element, 30) ? nameOf(element, role) : '')],
     ['nearby', () => (/^(checkbox|radio|switch)$/.test(role) ? captionOf(element) : '')],

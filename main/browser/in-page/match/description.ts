@@ -2,7 +2,8 @@
 
 import type { Description, FrameDescription } from '#shared/model/descriptions'
 import type { Point } from '#shared/model/geometry'
-import { edgesOf } from '../dom/boxes.ts'
+import { areaOfBox, edgesOf } from '../dom/boxes.ts'
+import { nodeAround } from '../dom/diagrams.ts'
 import { elementOf } from '../dom/ids.ts'
 import { childElementsOf, enclosing, matches } from '../dom/members.ts'
 import { isEditor } from '../dom/roles.ts'
@@ -20,6 +21,8 @@ import { isVolatile, loose, textMatcher } from './wording.ts'
 const LONG_LIST = 100
 const MOST_VISITED = 4000
 const SMALLEST_SURFACE = 80
+/** As a share of its node. */
+const LARGEST_PORT = 0.1
 const SURFACE = 'canvas, svg, img, video, embed, object, [role=application], [role=slider], [type=range]'
 const DISTINGUISHING_SIGNALS = ['name', 'testId', 'field', 'drawing', 'hint', 'type', 'href'] as const
 
@@ -28,6 +31,8 @@ function subjectOf(element: Element): Element {
   if (matches(element, 'input, select, textarea')) return element
   const editor = closest(element, (each) => isEditor(each) || matches(each, '[role=code]'))
   if (editor && !matches(element, 'a[href], button')) return editor
+  const node = nodeAround(element)
+  if (node) return node
   const outer = enclosing(element, 'svg') ?? element
   if (!/^(text|img)$/.test(kindOf(outer)) && outer.localName !== 'label') return outer
   const control = closest(outer, (each) =>
@@ -82,6 +87,7 @@ function amongTwins(element: Element, twins: Candidate[]): Partial<Description> 
  * identify the element.
  */
 function stableName(element: Element, role: string, name: string): string {
+  if (element instanceof SVGElement) return name
   if (role === 'cell' || (role === 'text' && (matches(element, 'dd') || (name !== '' && isVolatile(name)))))
     return '[any]'
   return role === 'text' ? name.replace(/(?<=: )\P{L}+$/u, '[any]') : name
@@ -100,11 +106,14 @@ function rowSignals(element: Element, row: Row): { signals: Partial<Description>
   return { signals, rivals }
 }
 
-function pointIn(element: Element, { name }: Description, point: Point | undefined): Point | undefined {
+function pointIn(element: Element, hit: Element, { name }: Description, point: Point | undefined): Point | undefined {
   const { left, top, width, height } = edgesOf(element)
   const isSurface =
     matches(element, SURFACE) || (name === '' && kindOf(element) === 'text' && !element.textContent.trim())
-  if (!point || !isSurface || Math.max(width, height) < SMALLEST_SURFACE) return undefined
+  // A line is drawn from a node's port, where its middle would move it.
+  const isPort =
+    element instanceof SVGGElement && !hit.textContent && areaOfBox(hit) < areaOfBox(element) * LARGEST_PORT
+  if (!point || !(isPort || (isSurface && Math.max(width, height) >= SMALLEST_SURFACE))) return undefined
   return { x: Math.round(point.x - left), y: Math.round(point.y - top) }
 }
 
@@ -143,7 +152,7 @@ export function describeElement(target: Element, point?: Point, { isPlace = fals
     ...description,
     hasNamesakes: alike.some((other) => !contains(element, other.element) && !contains(other.element, element)),
     ...amongTwins(element, inPlace(alike, description, {})),
-    point: pointIn(element, description, point),
+    point: pointIn(element, target, description, point),
   })
 }
 

@@ -3,6 +3,7 @@
 import type { Point } from '#shared/model/geometry'
 import type { Gesture } from '../../tabs/page-signal.ts'
 import { edgesOf } from '../dom/boxes.ts'
+import { nodeAround } from '../dom/diagrams.ts'
 import { matches } from '../dom/members.ts'
 import { roleOf } from '../dom/roles.ts'
 import { closest, contains, elementAt, isFrame, lineage, parentOf } from '../dom/tree.ts'
@@ -23,7 +24,7 @@ const warned = (warning: string): DragResult => ({ action: { type: 'drag' }, war
 const ACROSS_FRAMES = warned('A replay cannot drag from one frame or window into another.')
 
 function positionOf(element: Element): { parent: Element | null } & Point {
-  const parent = parentOf(element)
+  const parent = (element instanceof SVGElement && element.ownerSVGElement) || parentOf(element)
   const [own, outer] = [edgesOf(element), edgesOf(parent ?? element)]
   return { parent, x: own.x - outer.x + (parent?.scrollLeft ?? 0), y: own.y - outer.y + (parent?.scrollTop ?? 0) }
 }
@@ -47,7 +48,11 @@ export class DragTracker {
     this.#source = source
     this.#root = source.getRootNode() as Document | ShadowRoot
     this.#start = this.#last = start
-    const holders = [...lineage(source)].slice(0, CARRIED_LEVELS).filter((each) => !matches(each, 'html, body'))
+    const node = nodeAround(source)
+    // A layer of a diagram has no place of its own, and seems to move with any of its nodes.
+    const holders = node
+      ? [node]
+      : [...lineage(source)].slice(0, CARRIED_LEVELS).filter((each) => !matches(each, 'html, body'))
     this.#positions = new Map(holders.map((each) => [each, positionOf(each)]))
     this.#changes.observe(this.#root, { childList: true, subtree: true })
     const follow = (event: PointerEvent): void => {
@@ -72,7 +77,7 @@ export class DragTracker {
       return warned('A replay drags in a straight line, and cannot draw this.')
     if (length < SHORTEST_DRAG) return undefined
     const isCarried = this.#carried() !== undefined
-    if (!isCarried && !isSurface) {
+    if (!isCarried && !isSurface && !nodeAround(source)) {
       const isWithin = contains(source, elementAt(event.x, event.y))
       if (isWithin && isPressable(source) && roleOf(source) !== 'slider') return undefined
       if (getSelection()?.toString() && !closest(source, isPressable)) return NOTHING
@@ -82,11 +87,14 @@ export class DragTracker {
   }
 
   drop(point: Point): DragResult {
-    const carried = this.#carried()
+    const carried = this.#carried() ?? nodeAround(this.#source)
     const isDragArtefact = (element: Element): boolean =>
       closest(element, (each) => each === carried || this.#added.has(each)) !== null
     const beneath = [elementAt(point.x, point.y), ...this.#root.elementsFromPoint(point.x, point.y)]
-    const hit = beneath.find((each) => each && !isDragArtefact(each))
+    const places = beneath.filter((each) => each !== null).filter((each) => !isDragArtefact(each))
+    // A line that is being drawn lies over the node at which it ends.
+    const [top] = places
+    const hit = top instanceof SVGElement ? (places.find(nodeAround) ?? top) : top
     if (!hit || isFrame(hit)) return ACROSS_FRAMES
     const zone = closest(hit, (each) => matches(each, '[draggable=true]') && !contains(each, this.#source)) ?? hit
     return { action: { type: 'drag' }, to: describeElement(zone, { x: point.x, y: point.y }, { isPlace: true }) }

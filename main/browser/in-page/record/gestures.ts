@@ -3,11 +3,12 @@
 import type { Point } from '#shared/model/geometry'
 import type { Gesture } from '../../tabs/page-signal.ts'
 import { edgesOf, hasArea, toBox } from '../dom/boxes.ts'
-import { idOf } from '../dom/ids.ts'
+import { elementOf, idOf, isAlive } from '../dom/ids.ts'
 import { labelsOf } from '../dom/roles.ts'
 import { signal } from '../dom/signal.ts'
 import { describeElement } from '../match/description.ts'
 import { beginAction } from '../observe/quiet.ts'
+import { understand } from '../widgets/meanings.ts'
 
 export type Subject = Pick<Gesture, 'elements' | 'target' | 'box'>
 
@@ -26,11 +27,16 @@ export function revise(gesture: Gesture, changes: Partial<Gesture>): void {
   signal({ kind: 'gesture', gesture: Object.assign(gesture, changes) })
 }
 
-export function begin(at: number, fields: Pick<Gesture, 'action'> & Partial<Gesture>): Gesture {
+/** `hit` is the very element under the pointer. */
+export function begin(at: number, fields: Pick<Gesture, 'action'> & Partial<Gesture>, hit?: Element | null): Gesture {
+  const [id] = fields.elements ?? []
+  // Typing has no action until its first character has gone in.
+  const understood =
+    id !== undefined && isAlive(id) ? understand(elementOf(id), fields.action ?? { type: 'type' }, hit) : {}
   beginAction()
   // The clock is coarse, and must not put two gestures in the wrong order.
   lastAt = Math.max(at, lastAt + 0.01)
-  const gesture = { id: ++lastId, at: lastAt, elements: [], isUnderWay: true, ...fields }
+  const gesture = { id: ++lastId, at: lastAt, elements: [], isUnderWay: true, ...fields, ...understood }
   signal({ kind: 'gesture', gesture })
   return gesture
 }

@@ -4,6 +4,7 @@ import { matches } from '../dom/members.ts'
 import { roleOf } from '../dom/roles.ts'
 import { focusedElement } from '../dom/tree.ts'
 import { isSecretField } from '../secrets/fields.ts'
+import { keyMeant } from '../widgets/meanings.ts'
 import { afterReaction, type Listeners } from './events.ts'
 import { contentOf, hidesContent, isTextInput, isValueInput, shownSecretFields, takesText } from './fields.ts'
 import { begin, finish, noteRaw, revise, subjectOf, timeOf } from './gestures.ts'
@@ -54,6 +55,9 @@ function press(event: KeyboardEvent, focused: Element, counts: Verdict): void {
   const gesture = begin(timeOf(event), { action: isBrowsers ? null : action, ...subject })
   if (isBrowsers) setTimeout(() => event.defaultPrevented && gesture.isUnderWay && revise(gesture, { action }))
   afterReaction(() => {
+    const meant = keyMeant()
+    if (meant) return finish(gesture, { action, meant })
+    if (meant === null) gesture.meant = undefined
     // Leaving a field may be what saves it.
     const onlyLeavesField = event.key === 'Tab' && endsTyping && !event.defaultPrevented
     if (onlyLeavesField || counts()) return finish(gesture, { action, onlyLeavesField })

@@ -47,12 +47,16 @@ function clickOf(event: MouseEvent, element: Element): Pick<Gesture, 'action' | 
 /** Also for a key that presses the focused control. */
 export function beginClick(event: MouseEvent | KeyboardEvent, element: Element): Gesture {
   const isPointer = event instanceof MouseEvent
-  return begin(timeOf(event), {
-    ...(isPointer ? clickOf(event, element) : { action: { type: 'click' } }),
-    ...subjectOf(element, isPointer ? pointOf(event) : undefined),
-    on: isPointer && event.button !== 0 ? undefined : stateAfterClick(element),
-    isDelicate: isDelicate(element),
-  })
+  return begin(
+    timeOf(event),
+    {
+      ...(isPointer ? clickOf(event, element) : { action: { type: 'click' } }),
+      ...subjectOf(element, isPointer ? pointOf(event) : undefined),
+      on: isPointer && event.button !== 0 ? undefined : stateAfterClick(element),
+      isDelicate: isDelicate(element),
+    },
+    isPointer ? elementAt(event.clientX, event.clientY) : null,
+  )
 }
 
 function onPointerDown(event: PointerEvent): void {
@@ -107,7 +111,11 @@ function onDoubleClick(event: MouseEvent): void {
   const hit = elementAt(event.clientX, event.clientY)
   if (hit instanceof HTMLOptionElement) return report(timeOf(event), { action, ...subjectOf(hit) })
   const [first, second] = clicks
-  const isOnePlace = first?.elements[0] === second?.elements[0] || first?.target?.name === second?.target?.name
+  // The first click on a node of a diagram may put handles over it.
+  const isOnePlace =
+    hit instanceof SVGElement ||
+    first?.elements[0] === second?.elements[0] ||
+    first?.target?.name === second?.target?.name
   if (first?.action?.type === 'click' && second?.isUnderWay && second.on === undefined && isOnePlace)
     revise(second, { action, completesLast: true })
 }

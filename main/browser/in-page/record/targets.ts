@@ -1,5 +1,6 @@
 /** Which element the person meant, of all those under the pointer. */
 
+import { nodeAround } from '../dom/diagrams.ts'
 import { enclosing, matches } from '../dom/members.ts'
 import { textOf } from '../dom/names.ts'
 import { CONTROL_ROLES, isEditor, looksClickable, roleOf } from '../dom/roles.ts'
@@ -16,6 +17,7 @@ export function isPressable(element: Element): boolean {
 
 export function meantBy(hit: Element): Element {
   if (hit instanceof HTMLElement && hit.isContentEditable) return closest(hit, isEditor) ?? hit
+  if (nodeAround(hit)) return hit
   const icon = enclosing(hit, 'svg, i:empty')
   const control = closest(icon && !matches(hit, 'a *, [role]') && !textOf(icon, 1) ? icon : hit, isPressable)
   if (control instanceof HTMLLabelElement && control.control) return control.control

@@ -40,7 +40,10 @@ export class Captures {
   revise({ id, ...gesture }: Gesture, document: PageDocument): Capture | undefined {
     const capture = this.#byGesture.get(document)?.get(id)
     // What a page has taken back does not come as `undefined`, but not at all.
-    return capture && Object.assign(capture, { on: undefined, entry: undefined, warning: undefined }, gesture)
+    return (
+      capture &&
+      Object.assign(capture, { on: undefined, meant: undefined, entry: undefined, warning: undefined }, gesture)
+    )
   }
 
   noteRaw(event: RawEvent): void {

@@ -24,15 +24,16 @@ function typingAfter(first: Done, second: Done): Done | undefined {
     return absorbing(first, second, { keyframe: second.keyframe, boxInKeyframe: second.boxInKeyframe })
   if (second.action.atCaret || !shareElement(first, second) || first.action.button) return undefined
   return isOfType(first, 'click') || isOfType(first, 'type')
-    ? absorbing(first, second, { target: first.target })
+    ? absorbing(first, second, { target: first.target, held: first.held ?? second.held })
     : undefined
 }
 
 function joined(first: Done, second: Done): Done | undefined {
   const [a, b] = [first.action, second.action]
+  if (first.meant && !second.completesLast) return undefined
   if (second.completesLast && a.type === 'click') {
     const { target, elements, document, frames } = first
-    return absorbing(first, second, { target, elements, document, frames, completesLast: false })
+    return absorbing(first, second, { target, elements, document, frames, meant: first.meant, completesLast: false })
   }
   if (first.before.tab !== second.before.tab) return undefined
   if (b.type === 'type' && (first.before.url === second.before.url || a.type === 'type'))

@@ -7,6 +7,7 @@ import type { Description } from '#shared/model/descriptions'
 import { MAX_MOVES, type RecordedMove, type SecretField } from '#shared/model/recordings'
 import { sentenceOf } from '#shared/model/steps'
 import type { Expectation } from '#shared/model/steps/action'
+import { withChoices } from '../choices.ts'
 import { BLANK, isSecret, type TabSnapshot } from './capture.ts'
 import { entryAt } from './entries.ts'
 import type { Done } from './fold.ts'
@@ -80,6 +81,9 @@ function recorded(move: Done, entry: SecretField | undefined, after: TabSnapshot
   return {
     ...step,
     entry: safe.entry,
+    serial: move.serial,
+    meant: move.meant && !move.to ? redactor.json(move.meant) : undefined,
+    held: move.held && !safe.entry && redactor.text(move.held) === move.held ? move.held : undefined,
     warning: move.warning ?? safe.warning,
     url: redactor.text(withoutPassword(move.before.url)),
     urlAfter: redactor.text(withoutPassword(after.url)),
@@ -99,7 +103,7 @@ function causeTimeOf(moves: Done[], index: number): number {
 
 /** A move is answered when the page comes to rest or the next one begins. Until then, it has caused nothing. */
 export function recordedMoves(moves: Done[], watch: WriteWatch, { redactor, downloads }: Workspace): RecordedMove[] {
-  return moves.slice(0, MAX_MOVES).flatMap((move, index) => {
+  const made = moves.slice(0, MAX_MOVES).flatMap((move, index) => {
     const [next, rest] = [moves[index + 1]?.before, move.after]
     const after = (next && (!rest || next.at < rest.at) ? next : rest) ?? { ...move.before, hasDialog: false }
     const { writes, wasMended } = watch.between(causeTimeOf(moves, index), causeTimeOf(moves, index + 1))
@@ -115,4 +119,7 @@ export function recordedMoves(moves: Done[], watch: WriteWatch, { redactor, down
     }
     return index === MAX_MOVES - 1 && next ? { ...result, warning: FULL } : result
   })
+  return withChoices(made).map((move) =>
+    made.includes(move) ? move : { ...move, sentence: sentenceOf({ ...move, kind: 'action' }) },
+  )
 }

@@ -80,8 +80,9 @@ export class Recording {
   async leaveOut(moveId: string, isLeftOut: boolean): Promise<void> {
     if (!this.#file.data.moves.some(({ id }) => id === moveId))
       throw new WheelhouseError('usage', `This recording has no move ${moveId}.`)
-    await this.#update(({ leftOut }) => ({
-      leftOut: [...leftOut.filter((id) => id !== moveId), ...(isLeftOut ? [moveId] : [])],
+    await this.drafting.followMoves((data) => ({
+      ...data,
+      leftOut: [...data.leftOut.filter((id) => id !== moveId), ...(isLeftOut ? [moveId] : [])],
     }))
   }
 

@@ -7,7 +7,9 @@ import type { Procedure } from '#shared/model/routines'
 import { addUsage, NO_USAGE } from '#shared/model/runs'
 import { addParameter, type NewParameter, proposeParameters } from '../../inputs/parameters.ts'
 import { problemsOf, refuseProblems, validated } from '../../validate.ts'
-import type { RecordingFile } from '../recordings/recording-file.ts'
+import type { RecordingFile, StoredRecording } from '../recordings/recording-file.ts'
+import { compile } from './compile.ts'
+import { withSameChange } from './left-out.ts'
 import { problemsOfShownLoops } from './loop-problems.ts'
 import { editWithModel } from './model/edit-with-model.ts'
 import type { ModelTask } from './model/prompt.ts'
@@ -64,6 +66,23 @@ export class Drafting {
 
   replace(draft: Draft): Promise<void> {
     return this.#change(() => draft)
+  }
+
+  /** Changes which moves count. The draft follows and keeps its edits, and so do those that Undo would bring back. */
+  async followMoves(change: (data: StoredRecording) => StoredRecording): Promise<void> {
+    this.#assertIdle()
+    await this.#file.update((data) => {
+      const changed = change(data)
+      if (!data.draft) return changed
+      const [before, after] = [compile(data).procedure, compile(changed).procedure]
+      const followed = (draft: Draft): Draft => ({
+        ...draft,
+        procedure: withSameChange(draft.procedure, before, after),
+      })
+      this.#earlier = this.#earlier.map(followed)
+      return { ...changed, draft: followed(data.draft) }
+    })
+    this.#services.onChange()
   }
 
   answerRow(row: string, answer: RowAnswer): Promise<void> {

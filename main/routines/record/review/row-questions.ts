@@ -1,3 +1,4 @@
+import { enteredBy } from '#main/actions/traits'
 import { WheelhouseError } from '#shared/errors'
 import type { Description } from '#shared/model/descriptions'
 import type { Draft, RowAnswer, RowQuestion } from '#shared/model/drafts'
@@ -6,20 +7,20 @@ import type { Step } from '#shared/model/steps'
 import { holdsWords } from '../../inputs/occurrences.ts'
 import { addParameter, proposeParameters } from '../../inputs/parameters.ts'
 import { actionSteps, rewrite } from '../../rewrite.ts'
-import { anyRow, rowKeyOf } from '../../targets/rows.ts'
+import { anyRow, isInMenu, rowKeyOf } from '../../targets/rows.ts'
 import { namesIn } from '../../templates.ts'
 import { repeatSteps } from '../repeat-steps.ts'
 
 /** The row that a step acts in, if it is still the one that was recorded and no parameter stands for it. */
 export function recordedRowOf(step: Step): string | undefined {
-  const row = 'target' in step && step.target ? rowKeyOf(step.target) : undefined
+  const row = 'target' in step && step.target && !isInMenu(step.target) ? rowKeyOf(step.target) : undefined
   return row && namesIn(row).length === 0 ? row : undefined
 }
 
 /** Who types "Acme" and then picks the row for Acme has left no doubt. */
 function wasSought(row: string, earlier: Step[]): boolean {
   return actionSteps(earlier).some(
-    ({ action }) => typeof action.text === 'string' && holdsWords(action.text.toLowerCase(), row.toLowerCase()),
+    ({ action }) => holdsWords(enteredBy(action)?.toLowerCase() ?? '', row.toLowerCase()) && action.type !== 'select',
   )
 }
 

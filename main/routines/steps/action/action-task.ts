@@ -1,7 +1,7 @@
 import { ValueAltered } from '#main/actions/fields/typed-value'
 import { parseAction } from '#main/actions/parse'
 import type { Result } from '#main/actions/pilot'
-import { isIn, traitsOf } from '#main/actions/traits'
+import { isIn, textFieldsOf, traitsOf } from '#main/actions/traits'
 import { OutOfReach, type PageElement } from '#main/browser/element'
 import { Gone } from '#main/browser/errors'
 import { focusedElement, locate } from '#main/browser/locate'
@@ -17,7 +17,7 @@ import { awaitTarget, GLANCE_MS, lookUntil, PATIENCE_MS } from '../../interprete
 import { assertRightPage, obstacleOn } from '../../interpreter/pages.ts'
 import { calledRoutineOf, type Frame } from '../../interpreter/position.ts'
 import { Lost, type Stage, type Task, type NextMove } from '../../interpreter/task.ts'
-import { fillAction, namesIn } from '../../templates.ts'
+import { fillAction, namesIn, onlyNameIn } from '../../templates.ts'
 import { type Baseline, checkEffect, shortfall, takeBaseline } from './effects.ts'
 import { type Heal, HealTask } from './heal-task.ts'
 
@@ -41,7 +41,7 @@ export class ActionTask implements Task {
     // The field has been left by now, so a second try would send what the first was stopped for.
     if (await this.#altered?.isStillSo(turn)) throw this.#altered
     const { target: description, to, expects, optional } = this.#step
-    const action = fillAction(this.#step.action, this.#stage.values)
+    const action = fillAction(withExactDates(this.#step.action, this.#stage.frame), this.#stage.values)
     const { replay } = traitsOf(action)
     if (replay?.isReady) await lookUntil(turn, PATIENCE_MS, () => replay.isReady?.(turn))
     if (!description || replay?.ignoresTarget?.(action)) return this.#propose(turn, action)
@@ -130,6 +130,16 @@ export class ActionTask implements Task {
       reasoning: this.#heal && 'The model found this in place of the step’s own target.',
     }
   }
+}
+
+/** As the site writes it, 03/04/2026 would not say which day it is. */
+function withExactDates(action: Action, { scope }: Frame): Action {
+  const days = Object.entries(textFieldsOf(action)).flatMap(([field, sort]) => {
+    const name = sort === 'date' && onlyNameIn(String(action[field]))
+    const value = name ? scope.value(name) : ''
+    return typeof value === 'object' && 'exact' in value && value.type === 'date' ? [[field, value.exact]] : []
+  })
+  return { ...action, ...Object.fromEntries(days) }
 }
 
 /** A key must land where it did before, and text that is added, after what is there. */

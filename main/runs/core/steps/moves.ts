@@ -5,6 +5,7 @@ import type { Plan } from '#main/actions/perform'
 import { isIn } from '#main/actions/traits'
 import { PageElement } from '#main/browser/element'
 import { unlessPageFails } from '#main/browser/errors'
+import type { Understanding } from '#main/browser/in-page/widgets/meanings'
 import { locate } from '#main/browser/locate'
 import type { Observation } from '#main/browser/observation/observer'
 import type { Turn } from '#main/browser/turn'
@@ -16,7 +17,7 @@ import type { Expectation } from '#shared/model/steps/action'
 import { withoutFragment } from '#shared/text/address'
 
 /** What can be known of a move only before it is made. */
-export type MoveStart = Pick<Move, 'action' | 'target' | 'to' | 'entry'> & { downloads: number }
+export type MoveStart = Pick<Move, 'action' | 'target' | 'to' | 'entry' | 'serial' | 'meant'> & { downloads: number }
 
 function actionOf({ workspace }: Turn, { definition, action, target, stakes, element }: Plan): Action {
   const { ref: _ref, selector: _selector, coordinates: _coordinates, to: _to, ...rest } = action
@@ -36,19 +37,27 @@ async function entryOf(turn: Turn, { action, element, stakes }: Plan): Promise<M
   return isWhole && (isSignIn || placeholder.field !== 'password') ? SecretField.parse(placeholder.field) : undefined
 }
 
+async function understand(turn: Turn, { action, element }: Plan): Promise<Understanding> {
+  if (!element || element.isWholePage) return {}
+  // A typed text may be a secret, and says nothing of what is meant.
+  const { type, key, button } = action
+  return turn.ask(element.document, 'understandMove', element.id, { type, key, button })
+}
+
 export async function openMove(turn: Turn, plan: Plan): Promise<MoveStart> {
   const describe = (element: PageElement | null): ReturnType<typeof describeTarget> | undefined =>
     element && !element.isWholePage ? describeTarget(turn, element) : undefined
-  const [target, to, entry] = await Promise.all([
+  const [target, to, entry, understood] = await Promise.all([
     describe(plan.element)?.catch(unlessPageFails),
     locate(turn, Target.safeParse(plan.action.to).data ?? {})
       .then(describe)
       .catch(unlessPageFails),
     entryOf(turn, plan).catch(unlessPageFails),
+    understand(turn, plan).catch(unlessPageFails),
   ])
   // What only the decider knew to have consequences is marked to ask in a replay too.
   const action = plan.isFlagged ? { ...actionOf(turn, plan), consequential: true } : actionOf(turn, plan)
-  return { action, target, to, entry, downloads: turn.workspace.downloads.all.length }
+  return { action, target, to, entry, ...understood, downloads: turn.workspace.downloads.all.length }
 }
 
 /** Of a step that wrote, and did not get as far as being read back. */
@@ -72,6 +81,11 @@ export async function closeMove(
 ): Promise<Move> {
   const isToggle = isIn(action, 'click') && element && element.facts.on !== null && !after.prompt
   const on = isToggle ? (await PageElement.at(turn, element).catch(unlessPageFails))?.facts.on : undefined
+  const keyed =
+    action.type === 'press' && element && !after.prompt
+      ? await turn.ask(element.document, 'keyMeant').catch(unlessPageFails)
+      : undefined
+  if (keyed !== undefined) opening.meant = keyed ?? undefined
   const isOtherTab = after.tab !== before.tab
   const expects: Expectation = {
     leaves: (!isOtherTab && withoutFragment(after.url) !== withoutFragment(before.url)) || undefined,

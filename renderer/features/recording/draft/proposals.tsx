@@ -17,7 +17,7 @@ export function Proposals({
       <h2>Does one of these change each time?</h2>
       <ul>
         {proposals.map((parameter) => (
-          <li key={parameter.value}>
+          <li key={parameter.name}>
             <p>
               <span title={parameter.value}>{parameter.value}</span>
               <code>{`{{${parameter.name}}}`}</code>

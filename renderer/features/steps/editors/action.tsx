@@ -1,5 +1,6 @@
 import {
   ArrowUpDown,
+  CalendarDays,
   Clock,
   FileDown,
   FileUp,
@@ -27,6 +28,8 @@ const MAX_WAIT_SECONDS = 300
 const ICONS: Partial<Record<string, LucideIcon>> = {
   type: TextCursorInput,
   select: ListChecks,
+  choose: ListChecks,
+  set_date: CalendarDays,
   press: Keyboard,
   navigate: Globe,
   upload: FileUp,
@@ -39,6 +42,8 @@ const ICONS: Partial<Record<string, LucideIcon>> = {
 const TEXTS: Partial<Record<string, { key: string; label: string; hint?: string; rows?: number }>> = {
   type: { key: 'text', label: 'Text', rows: 2 },
   select: { key: 'option', label: 'Option' },
+  choose: { key: 'option', label: 'Suggestion', hint: 'Its whole name. One that only begins like it is never taken.' },
+  set_date: { key: 'date', label: 'Date', hint: 'Such as 2031-03-09, tomorrow or last day of this month.' },
   navigate: { key: 'url', label: 'Address' },
   press: { key: 'key', label: 'Key', hint: 'Such as Enter, Escape or Control+S.' },
   wait: { key: 'text', label: 'Until the page shows', hint: 'Leave it empty to wait for a fixed time.' },
@@ -159,10 +164,11 @@ function Fields({ step, scope, onChange }: FieldsProps<ActionStep>): ReactNode {
   )
 }
 
-function whatActionLacks({ type, url, key, option, text, ms }: Action): string | false {
+function whatActionLacks({ type, url, key, option, date, text, ms }: Action): string | false {
   if (type === 'navigate') return !url && 'Enter the address to open.'
   if (type === 'press') return !key && 'Name the key to press.'
-  if (type === 'select') return option === undefined && 'Enter the option to choose.'
+  if (type === 'set_date') return !date && 'Enter the date to pick.'
+  if (type === 'select' || type === 'choose') return option === undefined && 'Enter the option to choose.'
   if (type !== 'wait') return false
   if (typeof ms !== 'number') return !text && 'Enter a text to wait for, or a number of seconds.'
   return (ms < 0 || ms > MAX_WAIT_SECONDS * 1000) && `A step can wait for up to ${MAX_WAIT_SECONDS} seconds.`
@@ -195,5 +201,5 @@ export const actionEditor: StepEditor<ActionStep> = {
   Fields,
   whatIsMissing: ({ target, action }) => (target?.row?.[0]?.trim() === '' ? 'Say which row.' : whatActionLacks(action)),
   Note,
-  texts: ({ action, target }) => [action.text, action.option, action.url, ...textsOfTarget(target)],
+  texts: ({ action, target }) => [action.text, action.option, action.date, action.url, ...textsOfTarget(target)],
 }

@@ -29,6 +29,26 @@ test('signing in is saved as a reference, done in an empty profile, skipped with
   expect(refused.outcomes()).toHaveLength(3)
 })
 
+test('sign-ins to two sites, one after the other, are two steps', async (context) => {
+  const running = await vaultEngine(context)
+  const { save, replay } = routinesOf(running)
+  const [shop, tracker] = [await serveAccountSite(HOME), await serveAccountSite(HOME)]
+  // Cookies go by the host's name, whatever the port.
+  await running.client.call('credentials.add', { name: 'shop', origins: [shop.origin], ...ACCOUNT })
+  await running.client.call('credentials.add', { name: 'tracker', origins: [tracker.otherOrigin], ...ACCOUNT })
+  const open = (url: string) => ({ type: 'navigate', url })
+  const both = [...signInSteps('shop'), open(tracker.otherOrigin), ...signInSteps('tracker')]
+  const { procedure } = await save(shop, [...both, click('button'), open(shop.url), click('button')])
+  expect(procedure.steps.slice(0, 3)).toMatchObject([
+    { credential: 'shop' },
+    { kind: 'action' },
+    { credential: 'tracker' },
+  ])
+
+  expect(await (await replay()).ending()).toEqual(expect.objectContaining({ status: 'succeeded' }))
+  expect([shop.reports, tracker.reports]).toEqual([['exported'], ['exported', 'exported']])
+})
+
 test('a takeover becomes a step that asks the person, or signs in once there is a credential', async (context) => {
   const running = await vaultEngine(context)
   const { client, startOn } = running

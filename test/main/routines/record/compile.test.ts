@@ -23,6 +23,39 @@ describe('compiling with no model', () => {
     expect((await draft()).proposals).toEqual([])
   })
 
+  it('carries a move that is left out, or put back, over to a draft that has been edited', async () => {
+    const [note, help] = [types('Note', 'Paid'), clicks('Help')]
+    const { client, id, sentences, draft } = await recorded([types('Name', 'Acme'), note, help, clicks('Save')])
+    const leaveOut = (moveId: string, isLeftOut = true) =>
+      client.call('recordings.leaveOut', { ...id, moveId, isLeftOut })
+    await leaveOut(help.id)
+    await client.call('recordings.compile', id)
+    for (const parameter of (await draft()).proposals)
+      await client.call('recordings.addParameter', { ...id, parameter })
+    await leaveOut(note.id)
+    await leaveOut(help.id, false)
+    const expected = ['Type "{{name}}" into the field "Name"', 'Click the button "Help"', 'Click the button "Save"']
+    expect(await sentences()).toEqual(expected)
+    expect((await draft()).procedure.parameters).toMatchObject([{ name: 'name' }])
+    await client.call('recordings.undo', id)
+    expect(await sentences()).toEqual(expected)
+  })
+
+  it('does not ask which row of a menu is meant', async () => {
+    const inRow = (name: string, more: object) => {
+      const move = clicks(name, `Row of ${name}`)
+      return { ...move, target: { ...move.target!, role: 'link', ...more } }
+    }
+    const moves = [
+      inRow('Add', { href: '/product/add/' }),
+      inRow('View', { area: 'navigation' }),
+      inRow('New', { href: '/7/new' }),
+    ]
+    const { client, id, draft } = await recorded(moves)
+    await client.call('recordings.compile', id)
+    expect(await draft()).toMatchObject({ rowQuestions: [{ row: 'Row of New' }], proposals: [] })
+  })
+
   it('takes braces that were typed for plain text', async () => {
     const { client, id, draft } = await recorded([types('Template', 'Dear {{name}}')])
     await client.call('recordings.compile', id)

@@ -91,6 +91,21 @@ export async function choose(select, wanted) {
   if (kept.length > 0) await select.selectOption([...kept, { value: chosen }])
 }
 
+/** Takes the one suggestion that is named so. `shape` is the source of a pattern, cut where the name goes. */
+export async function chooseSuggestion(target, name, search, shape) {
+  const page = target.page()
+  // A hidden select stands for the dropdown that is drawn after it, and a narrow box for the control around it.
+  const isSelect = await target.evaluate((element) => element.localName === 'select')
+  await (isSelect ? target.locator('xpath=following-sibling::*[1]') : target).click({ force: !isSelect })
+  const box = page.locator('input:focus:read-write')
+  if (await box.isVisible()) await box.clear().then(() => box.pressSequentially(search))
+  const pattern = new RegExp(shape.join(name.trim().replace(/[^\p{L}\p{N} ]/gu, '\\$&')), 'i')
+  const options = page.getByRole('option', { name: pattern })
+  const plainItems = page.locator('li:visible').filter({ hasText: pattern })
+  await options.or(plainItems).first().waitFor()
+  await ((await options.count()) > 0 ? options : plainItems).click()
+}
+
 /** The target is a file input, or whatever opens the file chooser. */
 export async function attach(target, files) {
   if (await target.evaluate((element) => element.type === 'file')) return target.setInputFiles(files)

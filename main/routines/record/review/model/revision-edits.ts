@@ -1,5 +1,4 @@
 import { z } from 'zod'
-import { isIn } from '#main/actions/traits'
 import { refuse } from '#shared/errors'
 import type { Draft } from '#shared/model/drafts'
 import { sentenceOf, type Step } from '#shared/model/steps'
@@ -48,7 +47,7 @@ const changeStep = defineEdit({
     if (step.kind !== 'action') refuse('Only an action can be changed. Remove this step, and add another.')
     const changed = { ...step, optional: optional ?? step.optional }
     if (text !== undefined) {
-      const field = isIn(step.action, 'choice') ? 'option' : 'text'
+      const field = ['option', 'date'].find((each) => each in step.action) ?? 'text'
       const present = step.action[field]
       if (typeof present !== 'string') refuse('That step types and chooses nothing.')
       changed.action = { ...step.action, [field]: quoted(text, [said, present]) }

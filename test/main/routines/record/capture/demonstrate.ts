@@ -35,12 +35,24 @@ export async function demonstrate(pages: Record<string, Route>, request: Partial
     expect(site.reports).toEqual(demonstrated)
   }
 
+  /** Saves the recording with each input that is proposed, and gives a way to replay it. */
+  async function withProposedInputs() {
+    await client.call('recordings.compile', id)
+    for (const parameter of (await viewOf(client, runId))!.draft!.proposals)
+      await client.call('recordings.addParameter', { ...id, parameter })
+    await client.call('recordings.finalise', { ...id, name: 'Chore' })
+    return async (values: Record<string, string>) => {
+      const started = await client.call('routines.run', { routine: 'Chore', values })
+      return operate(engine.runs.live(started.runId)).ending()
+    }
+  }
+
   async function keyframe(number: number | null) {
     const { base64 } = await client.call('recordings.keyframe', { ...id, keyframe: number! })
     return Buffer.from(base64, 'base64')
   }
 
-  return { ...site, session, person, moves, finish, replaysAlike, keyframe, written }
+  return { ...site, session, person, moves, finish, replaysAlike, withProposedInputs, keyframe, written }
 }
 
 export const sentencesOf = (moves: { sentence: string }[]) => moves.map(({ sentence }) => sentence)
