@@ -3,6 +3,7 @@
 import { z } from 'zod'
 import { explainIssues, refuse } from '#shared/errors'
 import { type ResultSchema, Row } from '#shared/model/results'
+import { rowsForResult } from '#shared/text/tables'
 import { MalformedReply } from './decider.ts'
 
 const ListSchema = z.object({ type: z.literal('array') })
@@ -34,9 +35,11 @@ function judge(fits: z.ZodType, value: unknown): z.ZodSafeParseResult<unknown> {
   }
 }
 
+const inWords = (rows: Row[] | string): string => (typeof rows === 'string' ? rows : JSON.stringify(rows))
+
 /** Throws a `MalformedReply` when it does not fit the schema. */
 export function resultOf(said: string | undefined, rows: Row[], schema: ResultSchema | undefined): string | undefined {
-  if (!schema) return said || (rows.length > 0 ? JSON.stringify(rows) : said)
+  if (!schema) return said || (rows.length > 0 ? inWords(rowsForResult(rows)) : said)
   const fits = z.fromJSONSchema(schema)
   const readings = readingsOf(said)
   // An agent whose rows were wrong can still give the whole result itself.

@@ -44,6 +44,8 @@ const MAY_SIGN_IN = anyOf('sessions? auth sso token password identifier challeng
 const OWN_SETTINGS = anyOf('settings? preferences profile security')
 /** `listCards` reads, and `listItem` puts one up for sale. */
 const READS = /^((get|fetch|find|query)\b|search|preview|suggest|lookup|autocomplete|typeahead|list( .*s)?$)/
+const PAGE =
+  /\b(page[dr]?|paging|pagenum|pageno|offset|cursor|next|prev|previous)\b|^(p|pg|start|start (row|index|at)|skip|after|from)$/
 const READING_SEGMENT =
   /(search|preview|suggest(ions)?|lookup|autocomplete|typeahead|redirect|heartbeat|keepalive|longpoll)$/
 
@@ -78,6 +80,15 @@ export function isCommand(name: string): boolean {
 
 const changesNothing = (words: string[]): boolean =>
   !words.some((word) => isCommand(word) || /^(create|add|new|or|and|saved|replace|for)$/.test(word))
+
+/** Whether any word of the name is one of changing something. */
+export const commandsChange = (name: string): boolean => !changesNothing(wordsOfName(name))
+
+/** Whether a field says which rows of a list are wanted. A form that posts back to itself names its pager's button. */
+export function namesPage(name: string, value: string): boolean {
+  const words = wordsOfName(name).join(' ')
+  return PAGE.test(words) || (/^(eventtarget|action|nav|go)$/.test(words) && PAGE.test(wordsOfName(value).join(' ')))
+}
 
 /** Whether an operation's name says that it only reads, as `getOrders` does and `getOrCreate` does not. */
 export function operationReads(operation: string): boolean {

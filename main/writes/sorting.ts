@@ -10,7 +10,16 @@ import { withoutFragment } from '#shared/text/address'
 import { isCommandAddress, isSignInAddress, namesIn, segmentsOf } from './addresses.ts'
 import { type Field, fieldsOf, lastKeyOf } from './fields.ts'
 import { kindOf, type Operation, operationOf } from './kind.ts'
-import { isSearchTerm, isSettings, maySignIn, pathSegmentReads, signsIn, stakeOfName } from './names.ts'
+import {
+  commandsChange,
+  isSearchTerm,
+  isSettings,
+  maySignIn,
+  namesPage,
+  pathSegmentReads,
+  signsIn,
+  stakeOfName,
+} from './names.ts'
 import { holdsText, type Typed } from './values.ts'
 
 const AUTHORISATION = /^(cookie|authorization)$|auth|token|api-?key|session|csrf|xsrf/
@@ -23,6 +32,8 @@ export interface Cause {
   control: string
   isLink: boolean
   isTyping?: boolean
+  /** It is a list's pager, which a step has pressed in order to read on. */
+  turnsPages?: boolean
 }
 
 export interface SortingContext {
@@ -119,6 +130,18 @@ function isSearch({ outgoing, sender, fields }: Omit<Inspected, 'sort' | 'stake'
   return sender.scene?.isSearch === true && (isForm || asksForTerm || !cause || cause.isTyping === true)
 }
 
+/** The request must itself ask for a page, and hold no command and nothing that was typed but a search. */
+function asksForRows({ outgoing, fields, kind, carried }: Omit<Inspected, 'sort' | 'stake'>): boolean {
+  const names = [kind.operation ?? '', namesIn(outgoing.url).at(-1) ?? '']
+  const holdsTyped = (field: Field): boolean => carried.some(({ text }) => holdsText(field, text))
+  const isFilter = ({ name }: Field): boolean => name.split(/\W+/).some(isSearchTerm) || /search|filter/i.test(name)
+  return (
+    fields.some(({ name, value }) => namesPage(lastKeyOf(name), value)) &&
+    !names.some(commandsChange) &&
+    fields.filter(holdsTyped).every(isFilter)
+  )
+}
+
 /** The fields that can say what is to be done: not what was typed, and not the address that only showed the form. */
 function commandingFields({ method, url, via }: Outgoing, { pageUrl, scene }: Sender, fields: Field[]): Field[] {
   const postsBack = via === 'page' && method === 'POST' && url === withoutFragment(pageUrl)
@@ -158,7 +181,7 @@ export async function inspect(outgoing: Outgoing, context: SortingContext): Prom
     // A preview's own form may well publish.
     const isFromPreview = stake !== undefined && via === 'page' && /preview/i.test(place)
     const isReadingPlace = operation.name === undefined && !isFromPreview && pathSegmentReads(place)
-    const looksUp = isReadingPlace || (!stake && isSearch(facts, cause))
+    const looksUp = isReadingPlace || (!stake && (isSearch(facts, cause) || (cause?.turnsPages && asksForRows(facts))))
     if ((method === 'POST' || isGet || via === 'socket') && looksUp) return 'read'
     return carried.length === 0 && !isGet && isOutside(outgoing, sender, fields) ? 'outside' : 'write'
   }

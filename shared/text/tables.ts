@@ -59,3 +59,13 @@ export function spreadsheetText(rows: Row[], delimiter: ',' | '\t'): string {
 
 export const csvOf = (rows: Row[]): string =>
   rows.length > 0 ? `${BYTE_ORDER_MARK}${spreadsheetText(rows, ',')}\r\n` : ''
+
+/** A result repeats its rows in the journal and in every report, so beyond this many characters it only counts them. */
+const LONGEST_IN_RESULT = 2_000_000
+
+/** The rows, or their number in words if they are too many for a result. */
+export function rowsForResult<Own extends Row>(rows: Own[]): Own[] | string {
+  let length = 0
+  const fits = rows.every((row) => (length += JSON.stringify(row).length) <= LONGEST_IN_RESULT)
+  return fits ? rows : `${rows.length.toLocaleString('en')} rows`
+}

@@ -7,6 +7,7 @@ import { measureLiveView } from './live-view.ts'
 import { heading, ROUNDS, row, whole } from './measure.ts'
 import { PAGES, REQUEST_MS, servePages } from './pages.ts'
 import { wantedAmong } from './parts.ts'
+import { measureReading } from './reading.ts'
 import { measureChanges } from './routines/changes/measure.ts'
 import { measureReplayTimes } from './routines/replay-time.ts'
 import { measureTasks } from './routines/tasks.ts'
@@ -18,10 +19,12 @@ import { verifyChecks } from './task-checks.ts'
 import { startWheelhouse } from './wheelhouse.ts'
 
 const OTHER_PARTS = ['view', 'start', 'shell', 'replay', 'changes', 'tasks', 'checks', 'fleet', 'endurance']
+const READING_PARTS = ['reading', 'reading-time', 'reading-growth']
 const allTasks = await readTasks()
 const wanted = wantedAmong([
   ...[...PAGES, ...allTasks].map(({ name }) => name),
   ...OTHER_PARTS,
+  ...READING_PARTS,
   ...Object.keys({ ...FLEET_PARTS, ...ENDURANCE_PARTS }),
 ])
 
@@ -77,6 +80,7 @@ try {
 } finally {
   await wheelhouse.close()
 }
+await measureReading(wanted, compare)
 await measureFleet(
   Object.keys(FLEET_PARTS).filter((part) => wanted('fleet', part)),
   compare,

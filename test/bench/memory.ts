@@ -13,8 +13,12 @@ export async function treeOf(root: number) {
   return tree
 }
 
-/** As proportional set sizes, which count a page that processes share only once. */
+/** As a proportional set size, which counts a page that processes share only once. */
+export async function megabytesOf(pid: number) {
+  return Number(/^Pss:\s+(\d+)/m.exec(await read(pid, 'smaps_rollup'))?.[1] ?? 0) / 1024
+}
+
 export async function megabytesOfTree(root: number) {
-  const rollups = await Promise.all((await treeOf(root)).map((pid) => read(pid, 'smaps_rollup')))
-  return rollups.reduce((sum, rollup) => sum + Number(/^Pss:\s+(\d+)/m.exec(rollup)?.[1] ?? 0), 0) / 1024
+  const sizes = await Promise.all((await treeOf(root)).map(megabytesOf))
+  return sizes.reduce((sum, size) => sum + size, 0)
 }

@@ -10,7 +10,7 @@ import { listen } from './pages.ts'
 /** The built product, as `wheelhouse serve` in a process of its own, with journals and history pictures on. */
 export async function startWheelhouse(cli?: string) {
   const home = await mkdtemp(join(tmpdir(), 'wheelhouse-bench-'))
-  const { client, close: stop } = await serveBuilt(home, randomUUID(), cli)
+  const { client, pid, close: stop } = await serveBuilt(home, randomUUID(), cli)
   await client.call('settings.update', { decisionTimeoutSeconds: 3600, maxSteps: 10_000, concurrentRuns: 20 })
 
   /** Starts a run whose decide endpoint is the benchmark, and resolves at its first observation. */
@@ -44,7 +44,7 @@ export async function startWheelhouse(cli?: string) {
     await rm(home, { recursive: true, force: true })
   }
 
-  return { home, client, open, close }
+  return { home, client, pid, open, close }
 }
 
 export type Wheelhouse = Awaited<ReturnType<typeof startWheelhouse>>

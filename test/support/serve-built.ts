@@ -31,5 +31,5 @@ export async function serveBuilt(home: string, passphrase: string, cli = CLI) {
     child.kill('SIGKILL')
     await exited
   }
-  return { client, close, kill, isKilled: () => child.killed }
+  return { client, pid: child.pid!, close, kill, isKilled: () => child.killed }
 }

@@ -3,7 +3,7 @@ import { labelOf } from '#shared/model/descriptions'
 import type { Row } from '#shared/model/results'
 import type { Fix } from '#shared/model/routines'
 import { addUsage, type Driver, driverOf, type Ending, NO_USAGE, type RunState, type Usage } from '#shared/model/runs'
-import { changesOf, downloadsOf, type RunEvent } from '#shared/model/runs/events'
+import { changesOf, downloadsOf, rowsReadIn, type RunEvent } from '#shared/model/runs/events'
 import { type ListedRequest, listedRequest, type ListedWrite, listedWrite } from '#shared/model/runs/listed-writes'
 import { filedInWords, pickedInWords } from '#shared/model/runs/filing'
 import { APPROVALS_OFF, factsOf, factsOfSpec } from '#shared/model/runs/run-facts'
@@ -57,7 +57,7 @@ export type ProgressLine =
       /** How many steps were lost, and skipped. */
       skips?: number
       rehearsed?: true
-      /** The result's list of objects, or else what the agent collected. Absent when there are none. */
+      /** The result's list of objects, or else the rows that the run has read. Absent when there are none. */
       rows?: Row[]
       /** What a routine's run has found that could become a new version, and the command that accepts it. */
       fixes?: { found: string[]; accept: string }
@@ -77,7 +77,6 @@ export class Progress {
   runId = ''
   readonly #events: RunEvent[] = []
   readonly #fixes: string[] = []
-  #collected: Row[] = []
   #plan = ''
   #usage = NO_USAGE
   #driver: Driver = 'agent'
@@ -115,9 +114,6 @@ export class Progress {
         return []
       case 'plan':
         return this.#planned(event)
-      case 'collected':
-        this.#collected = this.#collected.concat(event.rows)
-        return []
       case 'skipped':
         return [{ event: 'remark', text: `Skipped ${event.item}${event.reason ? `: ${event.reason}` : '.'}` }]
       case 'picked':
@@ -151,7 +147,7 @@ export class Progress {
   }
 
   lastLine({ status, verified, result, error }: Ending): LastLine {
-    const rows = rowsOf(result, this.#collected)
+    const rows = rowsOf(result, rowsReadIn(this.#events))
     const outcome = { status: status === 'interrupted' ? 'failed' : status, verified, result, error }
     const fixes = { found: this.#fixes, accept: `wheelhouse routine accept ${this.runId}` }
     const next = this.#isResting && { followUp: `wheelhouse runs follow-up ${this.runId} --goal TEXT` }

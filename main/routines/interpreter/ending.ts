@@ -5,6 +5,7 @@ import type { RunEvent } from '#shared/model/runs/events'
 import type { Step } from '#shared/model/steps'
 import { amount } from '#shared/text/format'
 import { quote } from '#shared/text/quote'
+import { rowsForResult } from '#shared/text/tables'
 import { definitionOfStep } from '../steps/registry.ts'
 import type { Cursor } from './cursor.ts'
 import { itemsToCome, placeIn, type Position } from './position.ts'
@@ -15,7 +16,9 @@ import type { Progress } from './progress.ts'
  * named `output`. One text alone is given as it is, and so is an output alone.
  */
 export function resultOf(events: RunEvent[]): string | undefined {
-  const extracts = events.filter((event) => event.type === 'extract')
+  const extracts = events
+    .filter((event) => event.type === 'extract')
+    .map(({ name, row, value }) => ({ name, row, value: Array.isArray(value) ? rowsForResult(value) : value }))
   const byName = groupBy(extracts, ({ name }) => name)
   const entries = Array.from(byName, ([name, own]) => {
     const last = own.at(-1)
@@ -58,7 +61,7 @@ function itemsLeftOf(progress: Progress): number {
   return progress.allFindings.reduce((sum, { stopped }) => sum + (stopped?.itemsLeft ?? 0), 0)
 }
 
-/** Whether the ending was checked against the site. Nothing checks that a list on the page had no further rows. */
+/** Whether the ending was checked against the site. */
 export function isVerified(cursor: Cursor, progress: Progress, events: RunEvent[]): boolean {
   if (events.some((event) => event.type === 'filed' && (event.waitsIn ?? event.hasHidden))) return false
   if (itemsLeftOf(progress) > 0 || events.some((event) => event.type === 'notice' && event.isSkip)) return false

@@ -7,7 +7,6 @@ import { locate } from '#main/browser/locate'
 import type { Turn } from '#main/browser/turn'
 import type { Target } from '#shared/model/actions'
 import { type Description, labelOf } from '#shared/model/descriptions'
-import { sentenceOf, type Step } from '#shared/model/steps'
 import { findTarget } from '../targets/find.ts'
 import { fillText, type Values } from '../templates.ts'
 import { Lost } from './task.ts'
@@ -65,13 +64,13 @@ export async function awaitTarget(
 /** Waits for what `find` finds, and otherwise stops the step with its problem. */
 export async function awaitFound<Found extends object>(
   turn: Turn,
-  find: () => Promise<Found | { problem: string }>,
-): Promise<Found> {
+  find: () => Promise<Found>,
+): Promise<Exclude<Found, { problem: string }>> {
   let problem = 'The page kept changing.'
   const found = await lookUntil(turn, PATIENCE_MS, async () => {
     const finding = await find()
-    if (!('problem' in finding)) return finding
-    ;({ problem } = finding)
+    if (!('problem' in finding)) return finding as Exclude<Found, { problem: string }>
+    problem = String(finding.problem)
     return undefined
   })
   if (!found) throw new Lost(problem)
@@ -80,21 +79,19 @@ export async function awaitFound<Found extends object>(
 
 /** The action of a step that only reads the page. It is a routine's own, and no decider is offered it. */
 export function readingAction(
-  step: Step,
-  values: Values,
+  { type, sentence, turnsPages = false }: { type: 'check' | 'extract'; sentence: string; turnsPages?: boolean },
   target: Target,
   perform: ActionDefinition['perform'],
-  { turnsPages = false } = {},
 ): ParsedAction {
   const definition = defineAction({
-    type: step.kind,
+    type,
     description: '',
     fields: z.object({}),
     target: 'optional',
     changes: turnsPages ? 'view' : 'nothing',
     category: 'reading',
-    sentence: () => fillText(sentenceOf(step), values),
+    sentence: () => sentence,
     perform,
   })
-  return { definition, action: { type: step.kind, ...target }, target, isFlagged: false }
+  return { definition, action: { type, ...target }, target, isFlagged: false }
 }

@@ -321,7 +321,9 @@ export class Replayer implements Pilot {
     return { phase: 'needs_person', cause: 'lost', reason }
   }
 
-  #choiceOf(turn: Turn, { parsed, terms, reasoning }: Proposal, { purpose, source }: Job, position: Position): Choice {
+  #choiceOf(turn: Turn, { parsed, terms, reasoning, isDetour }: Proposal, job: Job, position: Position): Choice {
+    const { source } = job
+    const purpose = isDetour ? 'open' : job.purpose
     this.#options.onLook(turn)
     const { step, frame } = source ?? position
     // The approval of one action of a goal or a script must not stand for whatever else is done there.

@@ -15,7 +15,11 @@ import type { Progress } from './progress.ts'
 /** Why a step cannot be done, in words for the operator. The run then fails, or waits for them. */
 export class Lost extends Error {}
 
-export type Proposal = Pick<Choice, 'parsed' | 'terms'> & { reasoning?: string }
+export type Proposal = Pick<Choice, 'parsed' | 'terms'> & {
+  reasoning?: string
+  /** It only gets the page ready for its step, and is no part of that. */
+  isDetour?: true
+}
 
 /** An action to take, a state to wait in, or the tasks that take this one's place: none, once it is done. */
 export type NextMove = Proposal | RunState | Task[]

@@ -8,6 +8,7 @@ import { messageOf } from '#shared/errors'
 import type { Action } from '#shared/model/actions'
 import type { ActionStep } from '#shared/model/steps/action'
 import { actionLines } from '../export/playwright/actions.ts'
+import { afterFindingRow } from '../interpreter/other-rows.ts'
 import { mapStrings, namesIn } from '../templates.ts'
 import { ActionTask } from './action/action-task.ts'
 import { changed, type Rewriter, type StepDefinition, type Surroundings } from './definition.ts'
@@ -67,7 +68,7 @@ export const action: StepDefinition<ActionStep> = {
   rewrite: (step, rewriter) =>
     changed({ ...step, action: rewriteAction(step.action, rewriter) }, ['target', 'to'], rewriter.description),
   problems: problemsOf,
-  task: (step, stage) => new ActionTask(step, stage),
+  task: (step, stage) => afterFindingRow(step.target, stage, new ActionTask(step, stage)),
   page({ action: given }) {
     if (!traitsOf(given).replay?.needsNoPage) return 'expected'
     return /^https?:/i.test(String(given.url)) ? 'replaced' : 'any'

@@ -2,6 +2,7 @@ import { quote } from '#main/actions/wording'
 import { ActionError, unlessPageFails } from '#main/browser/errors'
 import { showsText } from '#main/browser/observation/lookups'
 import type { Turn } from '#main/browser/turn'
+import { sentenceOf } from '#shared/model/steps'
 import type { CheckStep } from '#shared/model/steps/check'
 import { lookUntil, PATIENCE_MS, readingAction } from '../interpreter/looking.ts'
 import { assertRightPage } from '../interpreter/pages.ts'
@@ -19,7 +20,7 @@ function checkTask(step: CheckStep, { values }: Stage): Task {
     async next(turn) {
       // A text is missing from any page but the right one. That it is there may well be meant of a sign-in page.
       if (!step.shown || !(await showsText(turn, text).catch(unlessPageFails))) await assertRightPage(turn)
-      return { parsed: readingAction(step, values, {}, perform) }
+      return { parsed: readingAction({ type: 'check', sentence: fillText(sentenceOf(step), values) }, {}, perform) }
     },
     isStillToDo: () => true,
   }

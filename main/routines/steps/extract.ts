@@ -9,15 +9,22 @@ import type { Turn } from '#main/browser/turn'
 import { listAt } from '#main/reading/find-list'
 import { readList } from '#main/reading/read-list'
 import { textOfValue, untilLoaded } from '#main/reading/read-value'
+import { sentenceOf } from '#shared/model/steps'
 import type { ExtractStep } from '#shared/model/steps/extract'
 import { extractCode } from '../export/playwright/reading.ts'
 import { awaitFound, awaitTarget, GLANCE_MS, lookUntil, readingAction } from '../interpreter/looking.ts'
+import { afterFindingRow } from '../interpreter/other-rows.ts'
 import { assertRightPage } from '../interpreter/pages.ts'
 import { Lost, type Proposal, type Stage } from '../interpreter/task.ts'
 import { findList, findValue } from '../targets/readings.ts'
+import { fillText } from '../templates.ts'
 import { changed, type StepDefinition } from './definition.ts'
 
 const LONGEST_TEXT = 2_000_000
+
+function aboutStep(step: ExtractStep, { values }: Stage): Parameters<typeof readingAction>[0] {
+  return { type: 'extract', sentence: fillText(sentenceOf(step), values), turnsPages: step.format === 'table' }
+}
 
 function note(
   { as }: ExtractStep,
@@ -67,7 +74,7 @@ async function textReading(turn: Turn, step: ExtractStep, stage: Stage): Promise
     note(step, stage, { value, plain: plain === value ? undefined : plain })
     return `It is ${quote(value)}.`
   }
-  return { parsed: readingAction(step, stage.values, element ? { ref: element.ref } : {}, perform) }
+  return { parsed: readingAction(aboutStep(step, stage), element ? { ref: element.ref } : {}, perform) }
 }
 
 async function tableReading(turn: Turn, step: ExtractStep, stage: Stage): Promise<Proposal> {
@@ -85,7 +92,7 @@ async function tableReading(turn: Turn, step: ExtractStep, stage: Stage): Promis
     note(step, stage, { value: rows, doubt })
     return { report, wasSoAlready: true }
   }
-  return { parsed: readingAction(step, stage.values, {}, perform, { turnsPages: true }) }
+  return { parsed: readingAction(aboutStep(step, stage), {}, perform) }
 }
 
 export const extract: StepDefinition<ExtractStep> = {
@@ -101,15 +108,16 @@ export const extract: StepDefinition<ExtractStep> = {
       ...(part?.of === 'link' && !target ? ['Point at the link.'] : []),
     ]
   },
-  task: (step, stage) => ({
-    async next(turn) {
-      for (const document of await shownDocuments(turn))
-        if (!document.holder || step.target?.frames) await untilLoaded(turn, document)
-      await assertRightPage(turn)
-      return (step.format === 'table' ? tableReading : textReading)(turn, step, stage)
-    },
-    isStillToDo: () => true,
-  }),
+  task: (step, stage) =>
+    afterFindingRow(step.target, stage, {
+      async next(turn) {
+        for (const document of await shownDocuments(turn))
+          if (!document.holder || step.target?.frames) await untilLoaded(turn, document)
+        await assertRightPage(turn)
+        return (step.format === 'table' ? tableReading : textReading)(turn, step, stage)
+      },
+      isStillToDo: () => true,
+    }),
   after({ as }, { frame, findings: { extract: read } }) {
     const value = read && (read.plain ?? read.value)
     frame.scope.set(as, Array.isArray(value) ? value.map((fields) => ({ type: 'record', fields })) : value)

@@ -17,25 +17,29 @@ import {
   usesMemory,
 } from '../filing/pick-items.ts'
 import { GLANCE_MS, lookUntil } from '../interpreter/looking.ts'
+import { allRowsLike, taskOverLists } from '../interpreter/other-rows.ts'
 import { assertRightPage } from '../interpreter/pages.ts'
 import { Scope, unlessLost } from '../interpreter/scope.ts'
-import { instantTask, Lost, type Stage } from '../interpreter/task.ts'
+import { Lost, type Stage } from '../interpreter/task.ts'
 import { type PageRow, rowsLike } from '../targets/rows.ts'
 import { fillText, onlyNameIn } from '../templates.ts'
 import { changed, type StepDefinition } from './definition.ts'
 import { rowsHolding } from './for-each/rows-holding.ts'
 import { conditionCode } from './if/conditions.ts'
 
-/** The keys of the rows that it means, and how many the page has. */
+/** The keys of the rows that it means, and how many the list has. */
 async function rowsOnPage(turn: Turn, { sample, containing }: PageRows, stage: Stage): Promise<[string[], number]> {
   await assertRightPage(turn)
-  let all: PageRow[] = []
-  const rows = await lookUntil(turn, GLANCE_MS, async () => {
-    all = await rowsLike(turn, sample, stage.values)
-    const meant = containing ? rowsHolding(all, fillText(containing, stage.values), stage.frame.clock) : all
-    return meant.length > 0 && meant
-  })
-  return [(rows ?? []).map(({ key }) => key), all.length]
+  const meantAmong = (rows: PageRow[]): PageRow[] =>
+    containing ? rowsHolding(rows, fillText(containing, stage.values), stage.frame.clock) : rows
+  let shown: PageRow[] = []
+  await lookUntil(
+    turn,
+    GLANCE_MS,
+    async () => meantAmong((shown = await rowsLike(turn, sample, stage.values))).length > 0,
+  )
+  const all = await allRowsLike(turn, sample, stage.values, shown)
+  return [meantAmong(all).map(({ key }) => key), all.length]
 }
 
 function itemsOf(list: string, scope: Scope): Value[] {
@@ -74,16 +78,20 @@ export const forEach: StepDefinition<ForEachStep> = {
   ],
 
   task: (step, stage) =>
-    instantTask(async (turn) => {
-      const { place, progress } = stage
-      if (progress.at(place).rows) return
-      const rows = await chosenItems(step, turn, stage)
-      if (rows.length > MAX_ITEMS)
-        throw new Lost(
-          `The list has ${rows.length.toLocaleString('en')} items, and may have at most ${MAX_ITEMS.toLocaleString('en')}.`,
-        )
-      stage.note({ type: 'rows', ...place, url: turn.tab.url, rows })
-    }),
+    taskOverLists(
+      typeof step.list === 'string' || stage.progress.at(stage.place).rows ? [] : [step.list.sample],
+      stage,
+      async (turn) => {
+        const { place, progress } = stage
+        if (progress.at(place).rows) return
+        const rows = await chosenItems(step, turn, stage)
+        if (rows.length > MAX_ITEMS)
+          throw new Lost(
+            `The list has ${rows.length.toLocaleString('en')} items, and may have at most ${MAX_ITEMS.toLocaleString('en')}.`,
+          )
+        stage.note({ type: 'rows', ...place, url: turn.tab.url, rows })
+      },
+    ),
   *runs({ list, as, steps }, flow) {
     const { frame, findings } = flow
     if (!findings.rows) return undefined

@@ -2,12 +2,13 @@ import { isPageTest } from '#shared/model/conditions'
 import type { IfStep } from '#shared/model/steps/if'
 import { indented } from '../export/playwright/expressions.ts'
 import { memosOf } from '../filing/pick-items.ts'
-import { instantTask } from '../interpreter/task.ts'
+import { taskOverLists } from '../interpreter/other-rows.ts'
 import type { StepDefinition } from './definition.ts'
 import {
   conditionCode,
   conditionWithValues,
   holds,
+  listsTestedBy,
   problemsOfCondition,
   rewriteCondition,
   watch,
@@ -22,7 +23,7 @@ export const ifElse: StepDefinition<IfStep> = {
   ],
 
   task: ({ condition }, stage) =>
-    instantTask(async (turn) => {
+    taskOverLists(stage.progress.at(stage.place).branch ? [] : listsTestedBy(condition), stage, async (turn) => {
       const { place, frame, progress } = stage
       if (progress.at(place).branch) return
       const changes = (await watch(condition, stage))(frame)

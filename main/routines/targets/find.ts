@@ -15,8 +15,8 @@ import { bind, type Bound } from './bind.ts'
 import { choose } from './choose.ts'
 import { documentsFor } from './frames.ts'
 
-/** `isAbsent`: nothing on the page has the target's role and name. */
-export type Finding = { target: Target } | { problem: string; isAbsent: boolean }
+/** `isAbsent`: nothing on the page has the target's role and name. `isInDoubt`: something there may be the target. */
+export type Finding = { target: Target } | { problem: string; isAbsent: boolean; isInDoubt?: true }
 
 interface Survey {
   found: (Sighting & ElementAddress)[]
@@ -86,10 +86,17 @@ export async function findTarget(turn: Turn, description: Description, given: Va
     seen = await survey(turn, await documentsFor(turn, bound, { probes: true }), bound)
 
   const label = labelOf(description)
-  const refusal = (problem: string, isAbsent = false): Finding => ({ problem: fillText(problem, given), isAbsent })
+  const refusal = (problem: string, isAbsent = false): Extract<Finding, { problem: string }> => ({
+    problem: fillText(problem, given),
+    isAbsent,
+  })
   const choice = choose(bound, withCredential(turn, description, seen.found))
   if ('doubt' in choice) {
-    if (choice.doubt) return refusal(`There is doubt about ${label}: ${turn.workspace.redactor.text(choice.doubt)}.`)
+    if (choice.doubt)
+      return {
+        ...refusal(`There is doubt about ${label}: ${turn.workspace.redactor.text(choice.doubt)}.`),
+        isInDoubt: true,
+      }
     const isAbsent = seen.found.length + seen.elsewhere === 0
     return refusal(absence(description, label, isAbsent), isAbsent)
   }

@@ -9,21 +9,23 @@ import { fillText, type Values } from '../templates.ts'
 import { bind } from './bind.ts'
 import { documentsFor } from './frames.ts'
 
-function problemOf(description: Description, count: number, given: Values): { problem: string } {
+interface Problem {
+  problem: string
+  /** Some fit, but not as many as did. */
+  isInDoubt?: boolean
+}
+
+function problemOf(description: Description, count: number, given: Values): Problem {
   const title = description.section?.[0]
   const label = `${labelOf(description)}${title && !description.row ? ` under "${title}"` : ''}`
   const problem =
     count === 0
       ? `The page does not have ${label}.`
       : `There is doubt about ${label}: ${count} fit, where ${description.position?.of ?? 1} did.`
-  return { problem: fillText(problem, given) }
+  return { problem: fillText(problem, given), isInDoubt: count > 0 }
 }
 
-export async function findValue(
-  turn: Turn,
-  description: Description,
-  given: Values,
-): Promise<Value | { problem: string }> {
+export async function findValue(turn: Turn, description: Description, given: Values): Promise<Value | Problem> {
   const bound = bind(description, given)
   const documents = await documentsFor(turn, bound, { probes: description.inClosedRoot })
   const all = await Promise.all(
@@ -40,7 +42,7 @@ export async function findList(
   turn: Turn,
   description: Description,
   given: Values,
-): Promise<Omit<ListSource, 'withLinks' | 'next'> | { problem: string }> {
+): Promise<Omit<ListSource, 'withLinks' | 'next'> | Problem> {
   const bound = bind(description, given)
   const { wanted: list, values } = bound
   const documents = await documentsFor(turn, bound, { probes: description.inClosedRoot })

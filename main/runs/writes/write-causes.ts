@@ -66,7 +66,21 @@ export class WriteCauses {
     const control = stakes.control ?? ''
     const subject = control || (typeof text === 'string' ? sentence.replace(JSON.stringify(text), '…') : sentence)
     const isTyping = definition.category === 'typing' || action.type === 'choose'
-    const step = { ...terms, step: number, sentence, action, box, place, since, control, subject, isLink, isTyping }
+    const turnsPages = definition.category === 'reading'
+    const step = {
+      ...terms,
+      step: number,
+      sentence,
+      action,
+      box,
+      place,
+      since,
+      control,
+      subject,
+      isLink,
+      isTyping,
+      turnsPages,
+    }
     this.#steps = [...this.#steps, step].slice(-MOST_REMEMBERED)
 
     if (definition.category === 'choice' || CHOICE_ROLE.test(element?.facts.role ?? '')) this.#choiceStep = step

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { Action } from '../actions.ts'
 import { Box } from '../geometry.ts'
 import { Memo } from '../memory.ts'
-import { Place } from '../places.ts'
+import { keyOfPlace, Place } from '../places.ts'
 import { SeenList } from '../readings.ts'
 import { Move } from '../recordings.ts'
 import { Row } from '../results.ts'
@@ -171,6 +171,17 @@ export function downloadsAfter(files: Download[], event: RunHappening): Download
 
 /** A run's files, where they are after these events. */
 export const downloadsOf = (events: readonly RunHappening[]): Download[] => events.reduce(downloadsAfter, [])
+
+/** The rows that the agent has collected or a routine has read. Of a step that was taken again, they are the last. */
+export function rowsReadIn(events: readonly RunHappening[]): Row[] {
+  const lists = new Map<unknown, Row[]>()
+  for (const event of events) {
+    if (event.type === 'follow_up') lists.clear()
+    if (event.type === 'collected') lists.set(event, event.rows)
+    if (event.type === 'extract' && Array.isArray(event.value)) lists.set(keyOfPlace(event), event.value)
+  }
+  return [...lists.values()].flat()
+}
 
 /** Every write of these events, oldest first, as it stands after them. */
 export function writesOf(events: readonly RunHappening[]): (Write & { place?: Place })[] {

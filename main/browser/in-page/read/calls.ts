@@ -5,10 +5,13 @@ import type { Box, Point } from '#shared/model/geometry'
 import { toBox } from '../dom/boxes.ts'
 import { elementOf, idOf } from '../dom/ids.ts'
 import { elementAt, isFrame } from '../dom/tree.ts'
+import { rowsWith } from '../match/sightings.ts'
 import type { Values } from '../match/wording.ts'
-import { describeList, findList, listAt, longest, tablesIn } from './lists.ts'
+import { cardsAt } from './cards.ts'
+import type { List } from './list.ts'
+import { describeList, findList, listAt, longest, tableAround, tablesIn } from './lists.ts'
 import { rectOf } from './markup.ts'
-import { scrollOnward, scrollToStart } from './scrollers.ts'
+import { scrollersOf, scrollOnward, scrollToStart } from './scrollers.ts'
 import { describeValue, type Value } from './values.ts'
 import { glanceAt, isEmptyPage, type ListQuery, type View } from './view.ts'
 
@@ -52,4 +55,29 @@ export async function scrollList({ list: wanted, values }: ListQuery, to: 'start
   const list = findList(wanted, values)
   if (typeof list === 'number') return false
   return to === 'onward' ? scrollOnward(list) : scrollToStart(list).then(() => false)
+}
+
+/** A shorter list is not one that loads more as it is scrolled. */
+const SHORTEST_ENDLESS = 8
+
+function mayGoOn(list: List): boolean {
+  const { pager, room, extent } = glanceAt(list, 0)
+  const drawn = list.rows().length
+  const mayBeEndless =
+    drawn >= SHORTEST_ENDLESS && extent.total === undefined && scrollersOf(list, list.rows()[0], 'Height').length > 0
+  return Boolean(pager.next ?? pager.back) || room.above || room.below || drawn < (extent.total ?? 0) || mayBeEndless
+}
+
+/** The lists that may have more rows than they show: those with a row like the sample, or else any. */
+export function listsThatGoOn(sample: Description | null, values: Values): Description[] {
+  const [like] = sample && sample.role !== 'value' ? rowsWith(sample, values) : []
+  const main = document.querySelector('main, [role=main]') ?? document.body
+  const lists: (List | undefined)[] = like
+    ? [listAt(elementOf(like.rowId))]
+    : [...tablesIn(), main ? cardsAt(main) : undefined]
+  // The rows of a grid look like cards too.
+  const own = lists
+    .filter((list) => list !== undefined)
+    .filter((list) => like || list.card === undefined || !tableAround(list.element))
+  return own.filter(mayGoOn).map(describeList)
 }

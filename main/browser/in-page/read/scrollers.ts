@@ -91,16 +91,12 @@ export async function scrollToStart(list: List): Promise<void> {
   for (const scroller of scrollersOf(list, list.rows()[0], 'Height')) await scrollTo(list, scroller, { top: 0 })
 }
 
-/** Calls `look` at each place from one side of a grid to the other. */
+/** Calls `look` at each place from one side of a grid to the other, and leaves it at its first columns. */
 export async function acrossColumns(list: List, look: () => void): Promise<void> {
-  look()
   const scroller = scrollersOf(list, list.rows()[0], 'Width').find((each) => contains(list.element, each))
   if (!scroller) return
-  const step = scroller.clientWidth * 0.6
-  const startsAtSide =
-    Math.abs(scroller.scrollLeft) < 1 || scroller.scrollWidth - scroller.clientWidth - Math.abs(scroller.scrollLeft) < 2
-  if (!startsAtSide && (await scrollTo(list, scroller, { left: 0 }))) look()
-  const isFromRight = getComputedStyle(scroller).direction === 'rtl'
-  const sign = Math.abs(scroller.scrollLeft) < 1 === isFromRight ? -1 : 1
-  while (await scrollTo(list, scroller, { left: scroller.scrollLeft + sign * step })) look()
+  const step = scroller.clientWidth * (getComputedStyle(scroller).direction === 'rtl' ? -0.6 : 0.6)
+  if (await scrollTo(list, scroller, { left: 0 })) look()
+  while (await scrollTo(list, scroller, { left: scroller.scrollLeft + step })) look()
+  await scrollTo(list, scroller, { left: 0 })
 }

@@ -16,6 +16,7 @@ import { quote } from '#shared/text/quote'
 import { literal } from '../../export/playwright/expressions.ts'
 import type { Recall } from '../../filing/recall.ts'
 import { GLANCE_MS, lookUntil } from '../../interpreter/looking.ts'
+import { lookThroughLists } from '../../interpreter/other-rows.ts'
 import { assertRightPage } from '../../interpreter/pages.ts'
 import type { Frame } from '../../interpreter/position.ts'
 import { Lost, type Stage } from '../../interpreter/task.ts'
@@ -93,8 +94,16 @@ async function testPage({ comparison, value, sample }: PageTest, turn: Turn, { s
   if (await lookUntil(turn, GLANCE_MS, async () => (await look()) === 'found')) return true
   // Anything is missing from a sign-in page or an error page. And a page that kept changing has not been seen at all.
   await assertRightPage(turn)
-  return (await look()) === 'found'
+  if ((await look()) === 'found') return true
+  // A grid may not have drawn the column either.
+  const isAmong = async (texts: string[]): Promise<boolean> =>
+    (!sample && texts.some((each) => foldName(each) === foldName(text))) || (await look()) === 'found'
+  return comparison === 'row_exists' && lookThroughLists(turn, sample, scope.allTexts(), isAmong)
 }
+
+/** The sample of each test that looks for a row. */
+export const listsTestedBy = ({ tests }: Condition): PageTest['sample'][] =>
+  tests.flatMap((test) => (test.comparison === 'row_exists' ? [test.sample] : []))
 
 export async function holds(
   { match, tests }: Condition,

@@ -1,0 +1,73 @@
+import { text } from 'node:stream/consumers'
+import { expect, test } from 'vitest'
+import { rowsReadIn } from '#shared/model/runs/events'
+import { refOf } from '#test/support/decide-endpoint'
+import { type Route, serveSite } from '#test/support/site'
+import { routinesOf } from '../routines/interpreter/routine-engine.ts'
+import { act, goTo, procedureOf, when, withId } from '../routines/procedures.ts'
+import { inTurn, runEngine } from '../runs/run-engine.ts'
+import { orders, paged, tableOf } from './lists.ts'
+
+test("the agent's extract reads a pager that posts without asking, and is saved as steps that read another day's page", async () => {
+  const running = await runEngine()
+  const day = { all: orders(7), headings: ['Order', 'Total'], balance: '12', signsOutAt: 0 }
+  const list: Route = async (request, response) => {
+    const page = Number(new URLSearchParams(await text(request)).get('page') ?? 1)
+    const rows = day.all.slice(3 * page - 3, 3 * page)
+    const pager = `<form method=post><button name=page value=${page + 1} ${3 * page < day.all.length ? '' : 'disabled'}>Onward</button></form>`
+    const html = `<h1>Orders</h1><p>Balance: <b>${day.balance}</b></p>${rows.length > 0 ? tableOf(rows, day.headings) + pager : '<p>No orders found'}`
+    paged(() => (page === day.signsOutAt ? 403 : html))(request, response)
+  }
+  const site = await serveSite({ '/': list })
+  const { run, events, ending, questions } = await running.startOn(
+    site,
+    inTurn({ type: 'extract', selector: 'b', as: 'balance', format: 'text' }, (request) => ({
+      type: 'extract',
+      ref: refOf(request, 'A-1'),
+      as: 'orders',
+      format: 'table',
+      next: { ref: refOf(request, 'Onward') },
+    })),
+  )
+  expect(await ending()).toMatchObject({ status: 'succeeded' })
+  expect([rowsReadIn(events), questions()]).toEqual([orders(7), []])
+
+  await running.client.call('routines.saveRun', { runId: run.id, name: 'Chore', parameters: [] })
+  const replay = () => routinesOf(running).replay({ approve: 'ask' })
+  Object.assign(day, {
+    all: orders(10, 40).map((row) => ({ ...row, Note: 'new' })),
+    headings: ['Note', 'Total', 'Order'],
+    balance: '99',
+  })
+  expect(await (await replay()).ending()).toMatchObject({
+    verified: true,
+    result: JSON.stringify({ balance: '99', orders: day.all }, ['balance', 'orders', ...day.headings]),
+  })
+  day.signsOutAt = 3
+  const cut = await replay()
+  expect(await cut.ending()).toMatchObject({ status: 'failed', error: expect.stringContaining('HTTP 403') })
+  expect(rowsReadIn(cut.events)).toEqual([])
+  day.all = []
+  expect(await (await replay()).ending()).toMatchObject({ verified: true, result: '{"balance":"99","orders":[]}' })
+})
+
+test('a for each, a test for a row and a step in a row all go beyond the page that is open', async () => {
+  const running = await runEngine()
+  const opened: string[] = []
+  const rows = (page: number) =>
+    orders(2, 2 * page - 1).map((row) => ({ ...row, '': `<a href="/open?${row.Order}">Open</a>` }))
+  const site = await serveSite({
+    '/': paged((page) => `${tableOf(rows(page))}${page < 3 ? `<a href="?page=${page + 1}">Next</a>` : ''}`),
+    '/open': (request, response) => response.end(String(opened.push(request.url!.split('?')[1]!))),
+  })
+  const open = (key: string) => ({ role: 'link', name: 'Open', row: [key], rowKind: 'table' as const })
+  const noting = (key: string) => [goTo(`${site.origin}/open?${key}`), goTo(site.url)]
+  const steps = [
+    when({ comparison: 'row_exists', value: 'A-6' }, noting('has-6')),
+    when({ comparison: 'row_exists', value: 'A-7' }, noting('has-7')),
+    withId({ kind: 'repeat', sample: open('A-1'), steps: [act({ type: 'click' }, open('{{row}}'))] }),
+  ]
+  await running.client.call('routines.create', { name: 'Chore', procedure: procedureOf(steps, { url: site.url }) })
+  expect(await (await routinesOf(running).replay()).ending()).toMatchObject({ status: 'succeeded' })
+  expect(opened).toEqual(['has-6', 'A-1', 'A-2', 'A-3', 'A-4', 'A-5', 'A-6'])
+})
