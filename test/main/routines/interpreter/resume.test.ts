@@ -27,10 +27,14 @@ class CutOff extends Error {}
 /** Each cut is the number of events that the journal takes before the engine dies. */
 async function run(procedure: LinkedProcedure, cuts: number[], events: RunEvent[] = [], redactor = new Redactor()) {
   const received: string[] = []
-  const table = () => ({
-    headings: ['Name', 'Stock'],
-    rows: Array.from({ length: 3 - (received.length % 3) }, (_, row) => [`p${row}`, `${(received.length + row) % 3}`]),
-  })
+  function viewList() {
+    const rows = Array.from({ length: 3 - (received.length % 3) }, (_, row) => ({
+      texts: { Name: `p${row}`, Stock: `${(received.length + row) % 3}` },
+    }))
+    const columns = ['Name', 'Stock'].map((name) => ({ from: name, name, isHeaded: true }))
+    return { view: { rows, columns, extent: { total: rows.length }, pager: {}, room: {} }, isPending: false }
+  }
+  const answers: Record<string, () => unknown> = { viewList, longestTable: () => ({}), listTrouble: () => ({}) }
   if (events.length === 0) events.push({ type: 'created', spec: { url: START }, at: 0 } as RunEvent)
 
   async function attempt(cut: number): Promise<RunState> {
@@ -42,14 +46,16 @@ async function run(procedure: LinkedProcedure, cuts: number[], events: RunEvent[
     for (const { id, outcome } of writesOf(events))
       if (outcome === 'unknown') events.push({ type: 'answer', id, outcome: 'accepted', status: null, at: 0 })
     const outcomes = events.filter((event) => event.type === 'outcome')
-    const tab = { url: outcomes.at(-1)?.resumeAt ?? START, prompts: {}, documents: { all: [{}] } }
+    const tab = { url: outcomes.at(-1)?.resumeAt ?? START, prompts: {}, traffic: {}, documents: { all: [{}] } }
     let field = ''
     const turn = {
       tab,
       signal: new AbortController().signal,
-      workspace: { redactor, downloads: { all: [] } },
-      document: () => Promise.resolve({}),
-      ask: (_: unknown, what: string) => Promise.resolve(what === 'tableOf' ? table() : null),
+      workspace: { redactor, downloads: { all: [] }, secrets: { takeShown() {} }, clock: Date },
+      document: () => Promise.resolve({ isAlive: true }),
+      keepLooking: (look: () => unknown) => look(),
+      tell: () => Promise.resolve(),
+      ask: (_: unknown, what: string) => Promise.resolve(answers[what]?.() ?? null),
     } as unknown as Turn
     const page = {} as Observation
     const filing = { catchUp() {}, finish() {} }
