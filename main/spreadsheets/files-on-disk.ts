@@ -6,8 +6,6 @@ import { open, readFile, stat } from 'node:fs/promises'
 import { dirname, join, parse } from 'node:path'
 import { erase, hasCode } from '#main/base/store/files'
 import type { Edit } from './table.ts'
-import { editedCsv } from './write-csv.ts'
-import { editedXlsx } from './write-xlsx.ts'
 
 /** How Windows refuses a file that a program has open, and how any system refuses one that is read-only. */
 export const isRefusal = (error: unknown): boolean => hasCode(error, 'EBUSY', 'EPERM', 'EACCES')
@@ -25,7 +23,9 @@ export function readIfThere(path: string): Promise<Buffer | undefined> {
 }
 
 export async function edited(path: string, bytes: Buffer | undefined, edits: Edit[]): Promise<Buffer> {
-  const apply = /\.csv$/i.test(path) ? editedCsv : editedXlsx
+  const apply = /\.csv$/i.test(path)
+    ? (await import('./write-csv.ts')).editedCsv
+    : (await import('./write-xlsx.ts')).editedXlsx
   let result = bytes
   for (const edit of edits) result = await apply(result, edit)
   return result ?? Buffer.alloc(0)

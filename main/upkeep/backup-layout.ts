@@ -11,6 +11,7 @@ export const BACKED_UP = [
   'batches',
   'batches.json',
   'environments.json',
+  'files',
   'recordings',
   'routines',
   'runs',

@@ -62,7 +62,11 @@ function looksLikeNumber(value: Value): boolean {
 
 function looksLikeDate(value: Value, clock: Clock): boolean {
   const text = textIn(value)
-  if (looksLikeNumber(value) || !/\d{4}|\d[./-]\d+[./-]\d|^\s*(today|yesterday|tomorrow)\s*$/i.test(text)) return false
+  if (
+    looksLikeNumber(value) ||
+    !/\d{4}|\d[./-]\d+[./-]\d|^\s*(today|yesterday|tomorrow|\w+ (minute|hour|day)s? ago)\s*$/i.test(text)
+  )
+    return false
   const reading = readDate(text, clock)
   return 'day' in reading || reading.isAmbiguous
 }
@@ -134,10 +138,13 @@ export function isInPeriod(date: Value, { first, last }: Period, clock: Clock): 
   return typeof date === 'string' && one !== undefined && one === other ? one : isIn(dayOf(date, clock))
 }
 
-/** Such as "this month", and not one day. */
-function isSpan(value: Value, clock: Clock): boolean {
-  const period = typeof value === 'string' ? periodNamedBy(value, clock) : undefined
-  return period !== undefined && period.first !== period.last
+/** As in "Date is this month". With such words a text that has figures must be a date, so that a strange one is no quiet no. */
+function isAskedWhen(value: Value, other: Value, clock: Clock): boolean {
+  const period = typeof other === 'string' ? periodNamedBy(other, clock) : undefined
+  if (!period || period.first === period.last) return false
+  const text = textIn(value)
+  const isMeantAsDate = /\d/.test(text) && !/\d{4}/.test(textIn(other)) && !periodNamedBy(text, clock)
+  return typeOfPair([value], clock) === 'date' || isMeantAsDate
 }
 
 /** Whether the value is or holds a date in the period that the other names. */
@@ -157,9 +164,7 @@ export function compare(
   const text = textOf(one)
   switch (comparison) {
     case 'is':
-      return typeOfPair([one], clock) === 'date' && isSpan(other, clock)
-        ? hasDateIn(one, other, clock)
-        : isEqual(one, other, clock)
+      return isAskedWhen(one, other, clock) ? compare(one, 'within', other, clock) : isEqual(one, other, clock)
     case 'is_empty':
       return text === undefined ? partsOf(one).length === 0 : text.trim() === ''
     case 'contains': {

@@ -33,18 +33,19 @@ export class Memory {
     return new Memory(await Document.open(join(routineFolder, 'memory.json'), MEMORY))
   }
 
-  /** The id of a step's topic. An edit may give a step a new id, so it takes over the like topic of one that is gone. */
+  /** The id of a step's topic. It outlasts an edit that renames what tells the items apart, or that gives the step a new id. */
   async topicFor(wanted: WantedTopic, stepIds: string[]): Promise<string> {
-    const alike = (topics: StoredTopic[]): StoredTopic[] =>
-      topics.filter(
-        ({ kind, subject, environment }) =>
-          kind === wanted.kind && foldName(subject) === foldName(wanted.subject) && environment === wanted.environment,
-      )
+    const isAlike = ({ kind, environment }: StoredTopic): boolean =>
+      kind === wanted.kind && environment === wanted.environment
+    const hasSubject = ({ subject }: StoredTopic): boolean => foldName(subject) === foldName(wanted.subject)
     const own = (topics: StoredTopic[]): StoredTopic | undefined =>
-      alike(topics).find(({ stepId }) => stepId === wanted.stepId)
-    if (!own(this.#document.data))
+      topics.find(
+        (each) => isAlike(each) && each.stepId === wanted.stepId && (each.kind === 'items' || hasSubject(each)),
+      )
+    if (own(this.#document.data)?.subject !== wanted.subject)
       await this.#document.update((topics) => {
-        const earlier = own(topics) ?? alike(topics).find(({ stepId }) => !stepIds.includes(stepId))
+        const earlier =
+          own(topics) ?? topics.find((each) => isAlike(each) && hasSubject(each) && !stepIds.includes(each.stepId))
         if (!earlier) return [...topics, { ...wanted, id: randomUUID(), entries: {} }]
         return topics.map((each) => (each === earlier ? { ...each, ...wanted } : each))
       })

@@ -4,6 +4,7 @@ import { homedir } from 'node:os'
 import { isAbsolute, join } from 'node:path'
 import filenamify from 'filenamify'
 import type { Redactor } from '#main/secrets/redactor'
+import type { RoutineVersion } from '#shared/model/routines'
 import { isWholePath } from '#shared/model/steps/files'
 import { REDACTED } from '#shared/secrets'
 import type { Frame } from '../interpreter/position.ts'
@@ -36,8 +37,8 @@ export function problemsOfPlace({ folder = '', name = '' }: WantedPlace): string
 
 interface PlacesOptions {
   redactor: Redactor
-  /** Holds a folder for each routine. Absent on a worker, whose disk is not the operator's. */
-  routinesFolder: string | undefined
+  /** Absent on a worker, whose disk is not the operator's. */
+  filing: { folderOf(routine: RoutineVersion): string } | undefined
   /** That of the run's downloads. Steps that belong to no routine of this computer can reach no other. */
   downloadFolder: string
 }
@@ -57,8 +58,8 @@ export class Places {
   }
 
   #folder(template: string, frame: Frame): string {
-    const { routinesFolder, downloadFolder } = this.#options
-    const own = routinesFolder && frame.routine && join(routinesFolder, safeName(frame.routine.name))
+    const { filing, downloadFolder } = this.#options
+    const own = frame.routine && filing?.folderOf(frame.routine)
     const folder = this.filled(template, frame, safeName)
     if (!isWholePath(template))
       return join(own ?? downloadFolder, ...folder.split(SEPARATOR).filter(Boolean).map(safeName))

@@ -9,7 +9,7 @@ import type { Cells } from '../filing/deferred.ts'
 import { memosOf, pickItems, problemsOfFilter, rewriteFilter, textsOfFilter } from '../filing/pick-items.ts'
 import { problemsOfPlace } from '../filing/places.ts'
 import type { Scope } from '../interpreter/scope.ts'
-import { instantTask, type Stage } from '../interpreter/task.ts'
+import { instantTask, Lost, type Stage } from '../interpreter/task.ts'
 import { namesIn, onlyNameIn } from '../templates.ts'
 import { changed, type StepDefinition } from './definition.ts'
 
@@ -43,6 +43,8 @@ function identityOf(cells: Cells, { rows }: WriteStep): unknown {
 
 async function writeRows(step: WriteStep, stage: Stage): Promise<void> {
   const { place, frame, filing } = stage
+  // Other steps have only the download folder, where the operator's own files are.
+  if (!frame.routine) throw new Lost('Only a saved routine can write a spreadsheet.')
   const { folder, name } = stage.places.of({ folder: step.folder, name: step.file }, frame)
   const sheet = step.sheet && stage.places.filled(step.sheet, frame)
   const items = itemsOf(step, frame.scope)

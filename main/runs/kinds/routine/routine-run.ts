@@ -16,6 +16,8 @@ import { AgentPilot } from '../goal/agent-pilot.ts'
 
 type RoutineSetup = RunSetup & Required<Pick<RunSetup, 'procedure'>>
 
+/** Of one run. A for each may have something to tell for every item. */
+const MOST_NOTIFICATIONS = 10
 const NOT_AT_A_STEP = 'This run does not wait at a step of a routine.'
 
 const asksWhenLost = (spec: RunSpec): boolean => spec.kind === 'recording' || routineOf(spec)?.whenLost === 'ask'
@@ -43,10 +45,13 @@ function replayerOf(
     agentFor: decider && ((goal): Agent => new AgentPilot(goal, { ...parts, decider })),
     scripting: { host, env, signedInAt: () => login.origins },
     customActions,
-    places: new Places({ redactor, routinesFolder: filing?.folder, downloadFolder: store.downloadFolder(runId) }),
+    places: new Places({ redactor, filing, downloadFolder: store.downloadFolder(runId) }),
     filing: own,
     tell(message) {
-      if (!own.isRehearsal) host.notify({ runId, title: redactor.text(spec.goal), body: redactor.text(message) })
+      const told = journal.events.filter(({ type }) => type === 'told').length
+      if (own.isRehearsal || told > MOST_NOTIFICATIONS) return
+      const body = told < MOST_NOTIFICATIONS ? message : `${message}\nAnything more is in the run.`
+      host.notify({ runId, title: redactor.text(spec.goal), body: redactor.text(body) })
     },
     onLook: (turn) => pictures.takeBeside(turn, record.count),
   })

@@ -199,7 +199,10 @@ export function fold(run: Run | null, event: RunEvent): Run | null {
     case 'download':
       return { ...run, downloads: downloadsAfter(run.downloads, event) }
     case 'kept':
+      return withFlow({ ...run, downloads: downloadsAfter(run.downloads, event) }, event)
     case 'filed':
+      // Outside a for each, the line that says that they were written follows soon enough.
+      if (event.outcome === 'held' && !event.within) return run
       return withFlow({ ...run, downloads: downloadsAfter(run.downloads, event) }, event)
     case 'fix':
       return withEntry(run, { kind: 'fix', fix: event.fix })

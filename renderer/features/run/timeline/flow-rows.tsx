@@ -86,7 +86,12 @@ function wordsFor({ event, leadsIn }: FlowRowProps): Words {
       }
     case 'filed': {
       const tone = (event.waitsIn ?? event.hasHidden) ? 'waiting' : 'plain'
-      return { icon: FileSpreadsheet, tone, sentence: filedInWords(event), aside: event.path }
+      return {
+        icon: FileSpreadsheet,
+        tone,
+        sentence: filedInWords(event),
+        aside: event.outcome === 'held' ? undefined : event.path,
+      }
     }
     case 'told':
       return { icon: Bell, tone: 'agent', sentence: event.text }

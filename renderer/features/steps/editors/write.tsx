@@ -36,6 +36,8 @@ function Fields({ step, scope, onChange }: FieldsProps<WriteStep>): ReactNode {
   const lists = scope.values.filter((value) => value.type === 'list' || mayHaveColumns(value))
   const choose = (chosen: string): void =>
     onChange({ ...step, rows: chosen === ONE_ROW ? likelyCells(scope) : chosen, where: undefined, onlyNew: undefined })
+  // Rows that are done would never come back into a file that is replaced.
+  const filter = (next: WriteStep): void => onChange(next.onlyNew && !step.onlyNew ? { ...next, mode: 'append' } : next)
   return (
     <>
       <Field stacked label="What to write">
@@ -50,7 +52,7 @@ function Fields({ step, scope, onChange }: FieldsProps<WriteStep>): ReactNode {
         )}
       </Field>
       {typeof rows === 'string' ? (
-        <FilterFields step={step} list={rows} scope={scope} onChange={onChange} />
+        <FilterFields step={step} list={rows} scope={scope} onChange={filter} />
       ) : (
         <CellFields cells={rows} scope={scope} onChange={(cells) => onChange({ ...step, rows: cells })} />
       )}

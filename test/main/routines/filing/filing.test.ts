@@ -153,13 +153,15 @@ test('the rows of a batch share the workbook that they replace, and what either 
   expect(log.Results!.flat()).toEqual(['Name', 'Ada', 'Bo', 'Cy'])
 })
 
-test('neither an import nor a program chooses a folder', async () => {
+test('neither an import nor a program chooses a folder, and a routine keeps its own through a rename', async () => {
   const folder = await temporaryFolder()
   const { client, procedure, run } = await chore([withId({ kind: 'write', file: 'a.csv', folder, rows: { A: '1' } })])
   const { text } = await client.call('routines.export', { routine: 'Chore', format: 'routine' })
 
   expect((await client.call('routines.import', { text, name: 'Theirs' })).notice).toContain(`not to ${folder}`)
-  expect((await run({ routine: 'Theirs' })).files).toEqual([expect.stringContaining(join('files', 'Theirs', 'a.csv'))])
+  await run({ routine: 'Theirs' })
+  await client.call('routines.rename', { routine: 'Theirs', name: 'Mine' })
+  expect((await run({ routine: 'Mine' })).files).toEqual([expect.stringContaining(join('files', 'Theirs', 'a.csv'))])
   await expect(client.call('routines.create', { name: 'Its', procedure, by: 'A program' })).rejects.toThrow(
     'Only the operator',
   )
