@@ -13,8 +13,10 @@ export const MARKED = 'This step is marked to ask.'
 export interface Stakes {
   /** The address that it opens. */
   opens?: string
-  /** The files that it hands to the page, other than the run's own downloads. */
+  /** The files that it hands to the page. */
   files?: string[]
+  /** Those of them that the run has downloaded itself. */
+  downloads?: string[]
   /** The label of the control that it activates, or the text of the dialog that it accepts. */
   control?: string
   /** The address to which that control leads. */
@@ -122,12 +124,12 @@ export class Policy {
     return { ...question, reason: [warning, question?.reason].filter(Boolean).join(' ') }
   }
 
-  #refusal({ opens, origin, files = [], pastes, isClipboardPrivate }: Proposal): string | undefined {
+  #refusal({ opens, origin, files = [], downloads = [], pastes, isClipboardPrivate }: Proposal): string | undefined {
     // A sandboxed frame has no origin of its own, and was let in by its address.
     const blocked = this.#siteRules.whyBlocked(opens ?? (/^https?:/.test(origin) ? origin : ''))
     if (blocked) return blocked
     if (pastes && isClipboardPrivate) return 'Nothing was pasted: the clipboard could hold a secret. Use type.'
-    const forbiddenFile = files.find((file) => !this.#files.includes(file))
+    const forbiddenFile = files.find((file) => !this.#files.includes(file) && !downloads.includes(file))
     if (forbiddenFile === undefined) return undefined
     return `${forbiddenFile} was not given to this run. ${this.#files.length > 0 ? `It may upload ${this.#files.join(', ')}.` : 'It has no files.'}`
   }

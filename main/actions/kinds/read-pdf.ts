@@ -8,7 +8,7 @@ import { quote } from '../wording.ts'
 export const readPdf = defineAction({
   type: 'read_pdf',
   description:
-    'Keep the value that has this label in the last downloaded PDF, or the one named by file, so that a saved routine reads it afresh.',
+    'Keep the value with this label in a downloaded PDF, by default the last.',
   fields: PdfLabel.omit({ hasDigits: true }).extend({ as: ValueName, file: z.string().min(1).optional() }),
   target: 'none',
   changes: 'nothing',

@@ -41,10 +41,11 @@ export const upload = defineAction({
   changes: 'page',
   textFields: { files: 'file' },
   sentence: ({ files }, { label }) => `Attach ${quoteAll(files.map((file) => basename(file)))} with ${label}`,
-  stakes({ files }, target, { workspace }) {
-    const ofComputer = files.filter((file) => !workspace.downloads.find(file))
-    return { ...stakesOfControl(target), ...(ofComputer.length > 0 && { files: ofComputer }) }
-  },
+  stakes: ({ files }, target, { workspace }) => ({
+    ...stakesOfControl(target),
+    files,
+    downloads: files.filter((file) => workspace.downloads.find(file)),
+  }),
   async perform(turn, { files: given }, target) {
     const files = given.map((file) => turn.workspace.downloads.find(file)?.path ?? file)
     for (const file of files) await access(file).catch(() => Promise.reject(new ActionError(`${file} cannot be read.`)))

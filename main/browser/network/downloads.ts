@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import { copyFile, mkdir, stat, writeFile } from 'node:fs/promises'
 import { dirname, extname, join } from 'node:path'
 import type { Browser, Download as BrowserDownload } from 'playwright-core'
@@ -23,6 +24,8 @@ export type DownloadState =
   | ({ status: 'saved'; page: string } & Download)
   | { status: 'failed'; name: string; reason: string }
 
+type Ended = Exclude<DownloadState, { status: 'arriving' }>
+
 /** For a file that does not come through the browser's own downloads. */
 export function downloadOf(name: string, content: Promise<Buffer>, { isShown = false } = {}): IncomingDownload {
   // A failure is reported when it is saved.
@@ -47,10 +50,12 @@ interface DownloadsOptions {
 export class Downloads {
   /** What has come in this session, as it came. */
   readonly all: DownloadState[] = []
+  /** The indexes in `all` of the pages that a step has saved, which no action on a page has brought. */
+  readonly #savedPages = new Set<number>()
   /** The run's files, where they are now. The latest is last. */
   #files: Download[]
-  /** Those that a frame has shown, by their digests. */
-  readonly #shown = new Map<string, Download>()
+  /** By their digests. */
+  readonly #pdfs = new Map<string, { file: Download; isShown: boolean }>()
   readonly #landings = new SerialQueue()
   readonly #options: DownloadsOptions
 
@@ -93,11 +98,23 @@ export class Downloads {
     await Promise.allSettled(replaced.map(erase))
   }
 
-  async save(download: IncomingDownload, name: string): Promise<DownloadState> {
+  /** The names of those that pages have brought, between these two lengths of `all`. */
+  namesBetween(from: number, to = Infinity): string[] {
+    return this.all.flatMap(({ status, name }, index) =>
+      index >= from && index < to && status !== 'failed' && !this.#savedPages.has(index) ? name : [],
+    )
+  }
+
+  savePage(name: string, pdf: Buffer): Promise<Ended> {
+    this.#savedPages.add(this.all.length)
+    return this.save(downloadOf(name, Promise.resolve(pdf)), name)
+  }
+
+  async save(download: IncomingDownload, name: string): Promise<Ended> {
     const { folder, changes } = this.#options
     const index = this.all.push({ status: 'arriving', name }) - 1
     const partial = partialIn(folder)
-    let state: DownloadState
+    let state: Ended
     try {
       await mkdir(folder, { recursive: true })
       await download.saveAs(partial)
@@ -113,14 +130,14 @@ export class Downloads {
     return state
   }
 
-  async #land(partial: string, suggested: string, { isShown }: IncomingDownload): Promise<Download> {
+  async #land(partial: string, suggested: string, { isShown = false }: IncomingDownload): Promise<Download> {
     const { folder } = this.#options
     const head = await headOf(partial)
     const problem = whyNotItsFile(suggested, head)
     if (problem) throw new Error(problem)
-    const digest = isShown || (this.#shown.size > 0 && isPdf(head)) ? await digestOf(partial) : undefined
-    const known = digest === undefined ? undefined : this.#shown.get(digest)
-    if (known && this.find(known.path)) return known
+    const digest = isPdf(head) ? await digestOf(partial) : undefined
+    const known = digest === undefined ? undefined : this.#pdfs.get(digest)
+    if (known && (isShown || known.isShown) && this.find(known.file.path) && existsSync(known.file.path)) return known.file
 
     // A PDF that a page has made itself may come with no extension.
     const lacksExtension = head.startsWith('%PDF-') && !/^\.[a-z]{2,4}$/i.test(extname(suggested))
@@ -128,7 +145,7 @@ export class Downloads {
     const { size: bytes } = await stat(partial)
     const name = await nameFile(partial, folder, wanted)
     const file = { name, path: join(folder, name), bytes, ...(name !== wanted && { siteName: wanted }) }
-    if (isShown && digest) this.#shown.set(digest, file)
+    if (digest) this.#pdfs.set(digest, { file, isShown })
     this.#files = [...this.#files, file]
     return file
   }

@@ -12,7 +12,7 @@ const OTHER_FORMATS = /^\.(pdf|zip|xlsx|docx|pptx|od[tsp]|csv|tsv|json|png|jpe?g
 
 export async function headOf(path: string): Promise<string> {
   const file = await open(path)
-  const { buffer, bytesRead } = await file.read(Buffer.alloc(HEAD_BYTES)).finally(() => file.close())
+  const { buffer, bytesRead } = await file.read(Buffer.alloc(HEAD_BYTES), 0, HEAD_BYTES, 0).finally(() => file.close())
   return buffer.toString('utf8', 0, bytesRead)
 }
 

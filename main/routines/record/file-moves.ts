@@ -26,7 +26,8 @@ function withDownloads(given: RunEvent[]): RunEvent[] {
     const outcome = events[index]
     if (outcome?.type !== 'outcome' || !outcome.move) continue
     const { move } = outcome
-    events[index] = { ...outcome, move: { ...move, downloads: [...(move.downloads ?? []), event.download.name] } }
+    const downloads = [...(move.downloads ?? []), event.download.name]
+    events[index] = { ...outcome, move: { ...move, downloads, expects: { ...move.expects, download: true } } }
   }
   return events
 }

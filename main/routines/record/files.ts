@@ -30,7 +30,7 @@ export function withDownloadLinks(steps: Step[], moves: Move[]): Step[] {
     let as = keeper.as ?? 'download'
     for (let number = 2; !keeper.as && findNamed(taken, as); number++) as = `download_${number}`
     taken.push({ name: as })
-    const step = { ...origin.step, expects: { ...origin.step.expects, download: true as const } }
+    const { step } = origin
     if (origin.keeper) revised.set(keeper.id, [{ ...keeper, as }])
     else revised.set(step.id, [step, { ...keeper, as }])
     if (!keeper.as) origin.keeper = { ...keeper, as }

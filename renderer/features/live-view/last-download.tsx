@@ -29,9 +29,7 @@ export function LastDownload({ runId, downloads }: { runId: string } & Pick<View
       disabled={!problem && (isAlone || !isWhole)}
       onClick={open}
     >
-      <output>
-        {state}: {clip(name, LONGEST_NAME)}
-      </output>
+      {state}: {clip(name, LONGEST_NAME)}
     </Button>
   )
 }

@@ -15,11 +15,11 @@ test('on macOS a download is quarantined before it gets its name, and so is its 
   const [folder, kept] = [await temporaryFolder(), await temporaryFolder()]
   const platform = vi.spyOn(process, 'platform', 'get').mockReturnValue('darwin')
   onTestFinished(() => platform.mockRestore())
-  const downloads = new Downloads(folder, new Changes())
+  const downloads = new Downloads({ folder, changes: new Changes(), currentPage: () => '' })
   const saveAs = (path: string) => writeFile(path, 'Hello')
   await downloads.save({ suggestedFilename: () => 'setup.dmg', saveAs, delete: async () => {} }, 'setup.dmg')
   const download = { name: 'setup.dmg', path: join(folder, 'setup.dmg'), bytes: 5 }
-  expect(downloads.all).toEqual([{ status: 'saved', ...download }])
+  expect(downloads.all).toMatchObject([{ status: 'saved', ...download }])
   await keepIn(kept, [download])
 
   const mark = ['-w', 'com.apple.quarantine', expect.stringMatching(/^0081;[\da-f]{8};Wheelhouse;[\dA-F-]{36}$/)]

@@ -3,9 +3,15 @@
 import { PRINT_EVENT } from './world-events.ts'
 import { wrap } from './wrap.ts'
 
+const TRY_EVERY_MS = 50
+const MOST_TRIES = 200
+
 const NativeBlob = Blob
 const NativeEvent = Event
 const NativeFocusEvent = FocusEvent
+
+/** Set while a printout waits to be copied. */
+let afterCopy: (() => void)[] | undefined
 
 /** A page may show a preview of what is about to be uploaded. */
 function wasChosen(blob: Blob): boolean {
@@ -26,6 +32,17 @@ function windowsAround(own: Window, seen: Window[] = []): Window[] {
   }
 }
 
+/** A tab that prints as it loads may do so before the engine listens to it. It is then kept open until that does. */
+function askForCopy(triesLeft: number): void {
+  const options = { relatedTarget: document.documentElement, cancelable: true }
+  const isCopied = windowsAround(window).some((each) => !each.dispatchEvent(new NativeFocusEvent(PRINT_EVENT, options)))
+  const waiting = afterCopy ?? []
+  afterCopy = isCopied || triesLeft === 0 ? undefined : waiting
+  if (afterCopy) return void setTimeout(() => askForCopy(triesLeft - 1), TRY_EVERY_MS)
+  window.dispatchEvent(new NativeEvent('afterprint'))
+  for (const close of waiting) close()
+}
+
 export function divertToDownloads(): void {
   // Wherever the page then opens this address, the browser saves a file whose type it does not know.
   wrap(URL, 'createObjectURL', (call, args) => {
@@ -35,8 +52,10 @@ export function divertToDownloads(): void {
   })
   wrap(window, 'print', () => {
     window.dispatchEvent(new NativeEvent('beforeprint'))
-    const options = { relatedTarget: document.documentElement, cancelable: true }
-    windowsAround(window).some((each) => !each.dispatchEvent(new NativeFocusEvent(PRINT_EVENT, options)))
-    window.dispatchEvent(new NativeEvent('afterprint'))
+    askForCopy(MOST_TRIES)
+  })
+  wrap(window, 'close', (call, args) => {
+    if (afterCopy) afterCopy.push(() => call(args))
+    else call(args)
   })
 }

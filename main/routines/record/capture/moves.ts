@@ -109,14 +109,10 @@ export function recordedMoves(moves: Done[], watch: WriteWatch, { redactor, down
     const { writes, wasMended } = watch.between(causeTimeOf(moves, index), causeTimeOf(moves, index + 1))
     // A replay has the corrected values from the start, and would be stopped by the same refusal or save twice.
     if (wasMended) return []
-    const brought = downloads.all
-      .slice(move.before.downloads, next?.downloads)
-      .filter(({ status }) => status !== 'failed')
-    const result = {
-      ...recorded(move, entryAt(moves, index), withoutOwnSwitch(move, after), redactor),
-      writes,
-      ...(brought.length > 0 && { downloads: brought.map(({ name }) => name) }),
-    }
+    const own = { ...recorded(move, entryAt(moves, index), withoutOwnSwitch(move, after), redactor), writes }
+    // A slow download may come after the page has come to rest.
+    const names = downloads.namesBetween(move.before.downloads, next?.downloads)
+    const result: RecordedMove = names.length > 0 ? { ...own, downloads: names, expects: { ...own.expects, download: true } } : own
     return index === MAX_MOVES - 1 && next ? { ...result, warning: FULL } : result
   })
   return withChoices(made).map((move) =>

@@ -12,6 +12,7 @@ import { endOf, type Slot, spliced } from '#shared/model/slots'
 import type { Value } from '#shared/model/values'
 import type { Scope } from '../../interpreter/scope.ts'
 import { type Recorder, type RecorderOptions, startRecorder } from '../capture/recorder.ts'
+import { withFileWork } from './file-marks.ts'
 import { stepsShown } from './shown-steps.ts'
 
 /** The routine that the person adds to, where they do, and the values that it has there. */
@@ -80,8 +81,9 @@ export class Showing {
     return this.#changes.follow(() => (this.#view ??= this.#look()), AbortSignal.any([signal, this.turn.signal]))
   }
 
-  mark(given: Mark): void {
+  async mark(added: Mark): Promise<void> {
     this.turn.signal.throwIfAborted()
+    const { mark: given, downloads } = await withFileWork(this.turn, added, this.scope)
     const { redactor } = this.turn.workspace
     const mark = redactor.json(given)
     const url = redactor.text(this.turn.tab.url)
@@ -93,7 +95,8 @@ export class Showing {
       at: Date.now(),
       url,
       urlAfter: url,
-      expects: {},
+      expects: downloads ? { download: true } : {},
+      downloads,
       keyframe: null,
       box: null,
       raw: [],

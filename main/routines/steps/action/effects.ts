@@ -1,5 +1,6 @@
 /** Checks that a step had the effect that it had when it was first done. */
 
+import { isPdfFile } from '#main/actions/pdfs'
 import { unlessGone } from '#main/browser/errors'
 import type { Tab } from '#main/browser/tabs/tab'
 import type { Turn } from '#main/browser/turn'
@@ -37,6 +38,8 @@ export function shortfall({ tab, workspace }: Turn, expects: Expectation, before
   const prompt = tab.prompts.current
   if (expects.dialog) return prompt?.kind === 'dialog' ? undefined : 'No dialog opened, as one did before.'
   if (expects.download && workspace.downloads.all.length === before.downloads) return 'Nothing was downloaded.'
+  // A step that an earlier release saved may expect the browser's PDF viewer.
+  if (!expects.download && workspace.downloads.all.slice(before.downloads).some(isPdfFile)) return undefined
   const hasLeft = tab !== before.tab || withoutFragment(tab.url) !== withoutFragment(before.url)
   if (expects.tab && !expects.download && !hasLeft) return 'No other tab opened, as one did before.'
   return expects.leaves && !hasLeft ? 'The page stayed where it was, though before it went on to another.' : undefined

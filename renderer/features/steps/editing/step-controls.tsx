@@ -6,6 +6,8 @@ import {
   Braces,
   CircleDot,
   Ellipsis,
+  FileSearch,
+  FolderInput,
   IndentDecrease,
   IndentIncrease,
   Move,
@@ -33,8 +35,14 @@ import { AddStepDialog, EditStepDialog, WrapDialog } from './step-dialog.tsx'
 type Opened =
   | { dialog: 'edit' | 'move' | 'repeat' | 'show' | 'missingRow' }
   | { dialog: 'add'; side: 'before' | 'after' }
+  | { dialog: 'file'; kind: 'read_pdf' | 'keep_file'; title: string }
   | { dialog: 'wrap'; newStep: NewStep<Step> }
   | { dialog: 'input'; text: string }
+
+const FILE_STEPS = [
+  { kind: 'read_pdf', title: 'Read a value in the PDF', icon: FileSearch },
+  { kind: 'keep_file', title: 'Name and keep the file', icon: FolderInput },
+] as const
 
 /** The texts of a step that could become inputs. */
 function fixedTextsOf(step: Step): string[] {
@@ -84,7 +92,17 @@ export function StepControls({ step, position, keepFocusOn, ...editing }: StepCo
     )
   }
 
+  const downloads = step.kind === 'action' && (step.expects.download ?? step.action.type === 'save_pdf')
+  // A file's name may hold what was read in it, so it is filed after those steps.
+  const reads = siblings.slice(index + 1).findIndex(({ kind }) => kind !== 'read_pdf')
+  const afterReads = reads < 0 ? siblings.length : index + 1 + reads
+
   const arranging: (MenuItem | false)[] = [
+    ...(downloads ? FILE_STEPS : []).map(({ icon, ...file }) => ({
+      label: `${file.title}…`,
+      icon,
+      onChoose: opens({ dialog: 'file', ...file }),
+    })),
     !parent &&
       'target' in step &&
       Boolean(step.target?.row) && {
@@ -146,6 +164,9 @@ export function StepControls({ step, position, keepFocusOn, ...editing }: StepCo
           title={`Add a step ${opened.side} step ${number}`}
           slot={{ ...slotOf(steps, step), index: opened.side === 'before' ? index : index + 1 }}
         />
+      )}
+      {opened?.dialog === 'file' && (
+        <AddStepDialog {...dialog} title={opened.title} kind={opened.kind} slot={{ ...slotOf(steps, step), index: afterReads }} />
       )}
       {opened?.dialog === 'wrap' && (
         <WrapDialog {...dialog} newStep={opened.newStep} first={step} siblings={siblings} />

@@ -120,7 +120,7 @@ export function NewStepForm({ kind, children, ...form }: NewStepFormProps): Reac
   )
 }
 
-export function AddStepDialog({ title, slot, ...editing }: EditingDialog & { title: string; slot: Slot }): ReactNode {
+export function AddStepDialog({ title, slot, kind, ...editing }: EditingDialog & Pick<NewStepFormProps, 'title' | 'kind'> & { slot: Slot }): ReactNode {
   const { procedure, onChange, onClose } = editing
   const scope = useScopeAt(editing, slot)
   const [isShowing, setShowing] = useState(false)
@@ -128,10 +128,11 @@ export function AddStepDialog({ title, slot, ...editing }: EditingDialog & { tit
   return (
     <NewStepForm
       title={title}
+      kind={kind}
       scope={scope}
       onDone={(step) => onChange({ ...procedure, steps: added(procedure.steps, step, slot) })}
       onClose={onClose}
-      aside={{ action: 'Show it on the site…', icon: CircleDot, onChoose: () => setShowing(true) }}
+      aside={kind ? undefined : { action: 'Show it on the site…', icon: CircleDot, onChoose: () => setShowing(true) }}
     />
   )
 }

@@ -129,6 +129,7 @@ function TargetFields({ value: target, scope, onChange }: Editing<Description>):
 
 function Fields({ step, scope, onChange }: FieldsProps<ActionStep>): ReactNode {
   const [record] = useState(step.writes)
+  const [hasDownloaded] = useState(step.expects.download)
   const editing = { value: step.action, scope, onChange: (action: Action) => onChange({ ...step, action }) }
   return (
     <>
@@ -145,6 +146,14 @@ function Fields({ step, scope, onChange }: FieldsProps<ActionStep>): ReactNode {
             onChange={(optional) => onChange({ ...step, optional: optional || undefined })}
           />
         </>
+      )}
+      {hasDownloaded && (
+        <Checkbox
+          label="Stop if it downloads nothing"
+          hint="Turn it off for a page that shows a PDF only sometimes."
+          checked={step.expects.download ?? false}
+          onChange={(must) => onChange({ ...step, expects: { ...step.expects, download: must || undefined } })}
+        />
       )}
       <Checkbox
         label="Ask me before this step"

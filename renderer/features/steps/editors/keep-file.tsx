@@ -58,7 +58,7 @@ export const keepFileEditor: StepEditor<KeepFileStep> = {
   newSteps: [
     {
       key: 'keep_file',
-      label: 'File the download',
+      label: 'Name and keep a file',
       hint: 'Gives the last download a folder and a name.',
       blank: (id) => ({ id, kind: 'keep_file' }),
     },

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest'
 import { downloadsOf } from '#shared/model/runs/events'
 import { type Route, serveSite } from '#test/support/site'
 import { temporaryFolder } from '#test/support/temporary-folder'
-import { runEngine } from '../../runs/run-engine.ts'
+import { operate, runEngine } from '../../runs/run-engine.ts'
 import { act, forEach, procedureOf, set, withId } from '../procedures.ts'
 import { click, routinesOf, type } from './routine-engine.ts'
 
@@ -45,6 +45,30 @@ test('a saved run uploads the file of the day, and types the total that is in it
   invoice = ['B-2.pdf', pdfOf('Subtotal: 12.50', 'Total: 99.10')]
   expect(await (await replay()).ending()).toMatchObject({ status: 'succeeded' })
   expect(site.reports).toEqual(['B-2.pdf|Total: 99.10|99.10'])
+})
+
+test('a resumed run uploads what it had downloaded, without downloading it again', async () => {
+  const running = await runEngine()
+  let downloads = 0
+  const site = await serveSite({ '/': '', '/form': UPLOAD, '/file': serving(() => ['A.pdf', pdfOf(`Total: ${++downloads}`)]) })
+  const steps = [
+    act({ type: 'navigate', url: `${site.origin}/file` }, undefined, { expects: { download: true } }),
+    withId({ kind: 'keep_file', fileName: 'Invoice 1.5', as: 'invoice' }),
+    act({ type: 'navigate', url: `${site.origin}/form` }),
+    withId({ kind: 'person', reason: 'Look' }),
+    act({ type: 'upload', selector: '#file', files: ['{{invoice}}'] }),
+    act(click('#send')),
+  ]
+  await running.client.call('routines.create', { name: 'Chore', procedure: procedureOf(steps, { url: site.url }) })
+  const { run, reaches } = await routinesOf(running).replay()
+  await reaches('needs_person')
+  await run.interrupt('Cut off')
+
+  const resumed = operate(await running.engine.runs.resumeInterrupted(run.id))
+  await resumed.reaches('needs_person')
+  await running.client.call('runs.skipStep', { runId: run.id })
+  expect(await resumed.ending()).toMatchObject({ status: 'succeeded' })
+  expect([downloads, site.reports]).toEqual([1, ['Invoice 1.5.pdf|Total: 1|']])
 })
 
 test('downloads are filed by their values, once, over no other file, and never a page in their place', async () => {
