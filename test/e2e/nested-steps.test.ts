@@ -95,7 +95,7 @@ test('a loop with a condition, a value and a call is built in forms, and its run
 
   await button('Run…').click()
   await apply()
-  await standing('Unconfirmed')
+  await standing('Done')
   await audit('nested run')
   expect(site.reports).toEqual(['100 Bolts!', '100 Washers!'])
   const timeline = page.getByRole('region', { name: 'Steps' })

@@ -20,7 +20,7 @@ const keyOf = ({ path, sheet = '' }: Pick<Filed, 'path' | 'sheet'>): string => `
 export class Deferred {
   readonly #replacements = new Map<string, Replacement>()
   /** Those of the run, and then those of each item that it is at. */
-  readonly #open: { memos: RoutineMemo[]; hasFailed?: true }[] = [{ memos: [] }]
+  readonly #open: { memos: RoutineMemo[]; hasFailed?: true; hasHeld?: true }[] = [{ memos: [] }]
   readonly #due: RoutineMemo[] = []
 
   get replacements(): Replacement[] {
@@ -31,7 +31,10 @@ export class Deferred {
     return this.#replacements.has(keyOf(target))
   }
 
-  hold(filed: Filed, rows: Cells[]): void {
+  /** An item is not done before its rows are in their file. So `memos`, and those of the items around, wait for the run's end. */
+  hold(filed: Filed, rows: Cells[], memos: RoutineMemo[]): void {
+    for (const item of this.#open) item.hasHeld = true
+    this.note(memos)
     const earlier = this.#replacements.get(keyOf(filed))?.rows ?? []
     this.#replacements.set(keyOf(filed), { filed, rows: earlier.concat(rows) })
   }
@@ -56,12 +59,13 @@ export class Deferred {
 
   endItem(): void {
     const item = this.#open.pop()
-    if (item && !item.hasFailed) this.noteDue(item.memos)
+    if (!item || item.hasFailed) return
+    if (item.hasHeld) this.note(item.memos)
+    else this.noteDue(item.memos)
   }
 
-  /** Nothing is due while rows are held, since an item is not done before its rows are in their file. */
   takeDue(): RoutineMemo[] {
-    return this.#replacements.size > 0 ? [] : this.#due.splice(0)
+    return this.#due.splice(0)
   }
 
   /** For a run that has succeeded, and has replaced its files. */

@@ -74,10 +74,13 @@ export const write: StepDefinition<WriteStep> = {
     return rewriteFilter({ ...changed(changed(step, ['file', 'sheet'], text), ['folder'], folder), rows }, rewriter)
   },
   textsOfItem: textsOfFilter,
-  problems: (step) => [
+  problems: (step, { holders }) => [
     ...(/.\.(?:xlsx|csv)$/i.test(step.file) ? [] : ['The name of the file must end in .xlsx or .csv.']),
     ...(step.sheet && /\.csv$/i.test(step.file) ? ['A CSV file has no sheets.'] : []),
     ...problemsOfPlace({ folder: step.folder, name: step.file }),
+    ...(step.mode === 'replace' && holders.some((each) => each.kind === 'for_each' && each.onlyNew)
+      ? ['Add the rows instead. Replacing would drop those of the items that are done.']
+      : []),
     ...problemsOfRows(step),
     ...problemsOfFilter(step),
   ],
@@ -86,12 +89,11 @@ export const write: StepDefinition<WriteStep> = {
   after(step, { frame, findings: { filed, picked } }) {
     if (!filed) return
     const { deferred, scope } = frame
-    if (filed.outcome === 'held') {
-      const items = itemsOf(step, scope)
-      const rows = (picked?.indexes ?? [...items.keys()]).map((index) => cellsOf(items[index] ?? '', step))
-      deferred.hold(filed, rows)
-    }
-    deferred.noteDue(memosOf(picked?.memos, frame))
+    const memos = memosOf(picked?.memos, frame)
+    if (filed.outcome !== 'held') return deferred.noteDue(memos)
+    const items = itemsOf(step, scope)
+    const rows = (picked?.indexes ?? [...items.keys()]).map((index) => cellsOf(items[index] ?? '', step))
+    deferred.hold(filed, rows, memos)
   },
   page: () => 'unused',
   needsThisComputer: () => 'writes a spreadsheet',

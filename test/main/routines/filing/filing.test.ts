@@ -72,6 +72,7 @@ test('an export is replaced only by a real run that succeeds with rows', async (
 test('an item is new until its steps have succeeded, and its row is added once', async () => {
   const rows = { Number: '{{order.Number}}', At: '{{now}}', Pin: 'is {{pin}}' }
   const steps = [withId({ kind: 'write', file: 'log.csv', rows }), failIf('{{order.Status}}', 'Open')]
+  const copy = withId({ kind: 'write', mode: 'replace', file: 'all.csv', rows: '{{orders}}' })
   const each = withId({
     kind: 'for_each',
     list: '{{orders}}',
@@ -79,7 +80,7 @@ test('an item is new until its steps have succeeded, and its row is added once',
     onlyNew: { key: '{{order.Number}}' },
     steps,
   })
-  const { run, show, host, client, procedure } = await chore([readOrders(), each], {
+  const { run, show, host, client, procedure } = await chore([readOrders(), copy, each], {
     parameters: [{ name: 'pin', secret: true }],
   })
   const values = { pin: 'hunter2-4711' }
