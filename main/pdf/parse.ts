@@ -14,6 +14,17 @@ const FilledField = z.object({
 })
 const FIELD_TEXT_SIZE = 10
 
+const OPTIONS = {
+  isEvalSupported: false,
+  // A damaged page must stop the reading, and not come back with a part of its text.
+  stopAtErrors: true,
+  // These are Node's defaults. pdf.js takes a process of Electron's for a browser.
+  disableFontFace: true,
+  useSystemFonts: false,
+  isImageDecoderSupported: false,
+  isOffscreenCanvasSupported: false,
+}
+
 async function loadPdfJs(): Promise<typeof import('pdfjs-dist/legacy/build/pdf.mjs')> {
   // pdf.js makes a DOMMatrix as it loads, which only drawing uses. Given its worker's module, it starts no thread.
   Object.assign(globalThis, { DOMMatrix: Object })
@@ -49,16 +60,13 @@ export async function parsePdf(path: string, cMapFolder: string): Promise<Answer
   const { getDocument } = await loadPdfJs()
   const data = new Uint8Array(await readFile(path))
   if (!Buffer.from(data.subarray(0, 1024)).includes('%PDF-')) return { problem: 'is not a PDF.' }
-  // pdf.js would fetch these by address in Electron, which it takes for a browser.
   class BinaryDataFactory {
     async fetch({ filename }: { filename: string }): Promise<Uint8Array> {
       return new Uint8Array(await readFile(join(cMapFolder, filename)))
     }
   }
   try {
-    // A damaged page must stop the reading, and not come back with a part of its text.
-    const options = { data, BinaryDataFactory, isEvalSupported: false, disableFontFace: true, stopAtErrors: true }
-    const document = await getDocument(options).promise
+    const document = await getDocument({ ...OPTIONS, data, BinaryDataFactory }).promise
     if (document.numPages > LIMITS.pages)
       return { problem: `has ${document.numPages} pages, and at most ${LIMITS.pages} can be read.` }
     const pages: Piece[][] = []
