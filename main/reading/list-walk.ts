@@ -12,6 +12,7 @@ const MOST_ROWS = 1_000_000
 const DUE_MS = 5000
 const LIKELY_MS = 1500
 const UNLIKELY_MS = 300
+const NO_WAY_BACK = 'The list is on a later page, and has no way back to its first. Open it again.'
 
 /** Hears of each stretch of rows once, while it is on show. Resolving to true ends the walk there. */
 export type Visitor = (rows: ViewedRow[], columns: ViewedColumn[]) => Promise<boolean> | boolean
@@ -25,6 +26,12 @@ const pageOf = ({ pager, extent }: Shown): number | undefined => pager.page ?? e
 const isVirtual = ({ room }: Shown): boolean => room.above || room.below
 const hasLaterPages = (view: Shown): boolean =>
   (pageOf(view) ?? Infinity) < (view.extent.pages ?? view.pager.highest ?? 0)
+
+/** A bare "Previous" may be a form's, or lead to another record. */
+function backOf(view: Shown): Shown['pager']['back'] {
+  const { pager, extent } = view
+  return pager.back?.isSure || (extent.page ?? 1) > 1 || (extent.range?.[0] ?? 1) > 1 ? pager.back : undefined
+}
 
 /** How many pages `now` is after `before`, if the page says. More than one stands for any gap. */
 function distance(before: Shown, now: Shown): number | undefined {
@@ -98,7 +105,7 @@ export class ListWalk {
       if (!first && !list.isEmptyPage) throw new ActionError('The list is no longer on the page.')
       if (first?.busy) throw new ActionError('The list is still loading.')
       if (first && !first.saysEmpty) this.tally.noteExtent(first.extent)
-      if (!first?.pager.back || onlyThisPage) return false
+      if (!first || !backOf(first) || onlyThisPage) return false
     }
     let view = await this.#fromTop(first)
     if (!onlyThisPage) view = await this.#toFirstPage(view)
@@ -116,7 +123,7 @@ export class ListWalk {
 
   async #toFirstPage(start: Shown): Promise<Shown> {
     let view = start
-    for (const passed = new Set<string>(); view.pager.back;) {
+    for (const passed = new Set<string>(); backOf(view);) {
       const before = fingerprintOf(view)
       passed.add(before)
       await this.#list.press(view, ({ pager }) => pager.back)
@@ -128,10 +135,10 @@ export class ListWalk {
       view = await this.#fromTop(this.#present(earlier))
       if (passed.has(fingerprintOf(view))) break
     }
+    if ((pageOf(view) ?? 1) > 1) throw new ActionError(NO_WAY_BACK)
     const left = leftOn.get(this.#list.document)
     if (left?.page !== fingerprintOf(view)) return view
-    if (!(await this.#reopen(left.firstUrl)))
-      throw new ActionError('The list is on a later page, and has no way back to its first. Open it again.')
+    if (!(await this.#reopen(left.firstUrl))) throw new ActionError(NO_WAY_BACK)
     return this.#present(await this.#list.waitFor(({ rows }) => rows.length > 0, DUE_MS))
   }
 
@@ -158,7 +165,11 @@ export class ListWalk {
     }
     if (onlyThisPage || this.#isStopped) return
     if (tally.hasShrunk) throw new ActionError('Rows were removed from it meanwhile, so others may have been missed.')
-    if (this.#view && !tally.isFull && hasLaterPages(this.#view))
+    if (
+      this.#view &&
+      !tally.isFull &&
+      (hasLaterPages(this.#view) || (this.#view.pager.isUnmarked && tally.count !== tally.stated))
+    )
       throw new ActionError('It has more pages, and nothing led to them.')
   }
 
@@ -236,7 +247,7 @@ export class ListWalk {
     if (pagesOn === undefined ? this.#seenPages.has(fingerprintOf(page)) : pagesOn < 0) return false
     this.pages++
     this.#seenPages.add(fingerprintOf(page))
-    if (pagesOn === undefined && !page.pager.back)
+    if (pagesOn === undefined && !backOf(page))
       leftOn.set(list.document, { page: fingerprintOf(page), firstUrl: this.#firstUrl })
     await this.#take(page, page.rows, before.rows)
     return true

@@ -3,9 +3,8 @@ import type { Extent } from '#main/browser/in-page/read/statements'
 import type { ViewedRow } from '#main/browser/in-page/read/view'
 import { repeatedAtStart } from './overlap.ts'
 
-/** As a record's number or code is written, and an amount or a date is not. */
-const CODE = /^(#|\p{L}[\p{L}_ #-]*)?\d+(-\d+)?$|^\S+@\S+$/u
-
+/** The heading of a column that tells records apart. */
+const KEY = /^#$|\b(id|no|nr|num|number|ref|reference|key|order|invoice|ticket|e-?mail)\W*$/i
 const ENOUGH_KEYS = 1000
 
 const figure = (count: number): string => count.toLocaleString('en')
@@ -18,7 +17,7 @@ export class Tally {
   #latest: Extent | undefined
   /** The rows that came at the start of a page just as they had at the end of the one before, by their numbers. */
   readonly #repeats = new Map<number, { hasSameId: boolean | undefined }>()
-  /** The texts so far of each of the first columns, for as long as they are codes and no two are the same. */
+  /** The texts so far of each column that is headed like a key, for as long as no two are the same. */
   #keys: Map<string, Set<string>> | undefined
 
   get stated(): number | undefined {
@@ -49,14 +48,10 @@ export class Tally {
       })
     this.count += rows.length
     for (const { texts } of rows.slice(repeated)) {
-      this.#keys ??= new Map(
-        Object.keys(texts)
-          .slice(0, 2)
-          .map((from) => [from, new Set()]),
-      )
+      this.#keys ??= new Map(Object.keys(texts).flatMap((from) => (KEY.test(from) ? [[from, new Set()]] : [])))
       for (const [from, seen] of this.#keys) {
         const text = texts[from] ?? ''
-        if (seen.has(text) || !CODE.test(text)) this.#keys.delete(from)
+        if (seen.has(text) || text === '') this.#keys.delete(from)
         else if (seen.size < ENOUGH_KEYS) seen.add(text)
       }
     }
@@ -79,13 +74,16 @@ export class Tally {
 
   /** A record that is removed from a page that has been read moves another onto it, unseen. */
   get hasShrunk(): boolean {
-    return (this.#latest?.total ?? 0) < (this.#first?.total ?? 0) && !this.#latest?.isRough
+    const { total = 0, isRough } = this.#latest ?? {}
+    // A rough count that is far below what was read is that of one page.
+    return total < (this.#first?.total ?? 0) && (!isRough || this.count <= (this.#first?.total ?? 0))
   }
 
   #seenTwice(): Set<number> {
     const repeats = [...this.#repeats]
     const [first, latest] = [this.#first?.total, this.#latest?.total]
-    if (repeats.length === 0 || (this.count === first && first === latest)) return new Set()
+    const hasIds = repeats.some(([, { hasSameId }]) => hasSameId)
+    if (repeats.length === 0 || (this.count === first && first === latest && !hasIds)) return new Set()
     if (this.count - repeats.length === first) return new Set(this.#repeats.keys())
     const hasKey = [...(this.#keys?.values() ?? [])].some(({ size }) => size > 2)
     return new Set(repeats.flatMap(([at, { hasSameId }]) => ((hasSameId ?? hasKey) ? at : [])))

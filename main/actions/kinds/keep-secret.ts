@@ -11,7 +11,8 @@ const PARTS = { password: 'password', totp: 'key for one-time codes' }
 
 export const keepSecret = defineAction({
   type: 'keep_secret',
-  description: 'Store a {{secret:…}} that the page shows in an account of this site. A two-factor key is its totp.',
+  description:
+    'Store a {{secret:…}} that the page shows in an account of this site, as its password or, for a two-factor key, its totp.',
   fields: z.object({
     text: z.string().max(200),
     account: VaultName,

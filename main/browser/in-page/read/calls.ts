@@ -8,12 +8,13 @@ import { elementAt, isFrame } from '../dom/tree.ts'
 import { rowsWith } from '../match/sightings.ts'
 import type { Values } from '../match/wording.ts'
 import { cardsAt } from './cards.ts'
+import { isEmptyPage } from './emptiness.ts'
 import type { List } from './list.ts'
 import { describeList, findList, listAt, longest, tableAround, tablesIn } from './lists.ts'
 import { rectOf } from './markup.ts'
 import { scrollersOf, scrollOnward, scrollToStart } from './scrollers.ts'
 import { describeValue, type Value } from './values.ts'
-import { glanceAt, isEmptyPage, type ListQuery, type View } from './view.ts'
+import { glanceAt, type ListQuery, type View } from './view.ts'
 
 export { trouble as listTrouble } from './trouble.ts'
 export { findValue } from './values.ts'
@@ -65,7 +66,15 @@ function mayGoOn(list: List): boolean {
   const drawn = list.rows().length
   const mayBeEndless =
     drawn >= SHORTEST_ENDLESS && extent.total === undefined && scrollersOf(list, list.rows()[0], 'Height').length > 0
-  return Boolean(pager.next ?? pager.back) || room.above || room.below || drawn < (extent.total ?? 0) || mayBeEndless
+  return (
+    Boolean(pager.next ?? pager.back) ||
+    pager.isUnmarked ||
+    (extent.pages ?? 1) > 1 ||
+    room.above ||
+    room.below ||
+    drawn < (extent.total ?? 0) ||
+    mayBeEndless
+  )
 }
 
 /** The lists that may have more rows than they show: those with a row like the sample, or else any. */

@@ -12,7 +12,7 @@ const LABEL_CLASS = /(^|[_-])(key|term|(field|detail|meta|stat)[_-]+label)$/i
 const FREE_TEXT = /title|name|subject|desc|body|message|summary/i
 /** Classes that say how a text looks, and not what it is. */
 const STYLE_CLASS =
-  /^(text|font|flex|grid|col|row|d|bg|[mp][trblxy]?|[wh]|items|justify|inline|block|truncate|small|muted|tw)(-|$)/
+  /^(text|font|flex|grid|col|row|d|bg|[mp][trblxy]?|[wh]|items|justify|inline|block|truncate|small|muted|tw)(-|$)|ellipsis/
 
 /** `Price: 12`, as a label and a value. */
 export function splitAtLabel(text: string): { label: string; text: string } | undefined {
@@ -45,7 +45,15 @@ function* leavesOf(element: Element, outer?: Element): Generator<Leaf> {
       !/[\p{L}\p{N}]/u.test(own.join('')) ||
       (own.length > 1 && !children.some((child) => matches(child, 'br, div, p'))))
   if (children.length === 0 || isOneText || matches(element, 'select')) {
-    if (!matches(element, 'img, input[type=checkbox]')) yield { element, marked, text: contentOf(element) }
+    if (matches(element, 'img, input[type=checkbox]')) return
+    // A record's number often leads a sentence about it.
+    const lead = nodes.find((node) => node.textContent.trim() !== '')
+    const leaf = own.length > 1 &&
+      lead instanceof Element &&
+      classOf(lead) !== '' && { element: lead, marked: lead, text: contentOf(lead) }
+    if (leaf) yield leaf
+    const text = contentOf(element)
+    yield { element, marked, text: leaf && text.startsWith(leaf.text) ? text.slice(leaf.text.length).trim() : text }
     return
   }
   for (const [index, node] of nodes.entries()) {

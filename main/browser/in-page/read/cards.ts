@@ -7,6 +7,7 @@ import { HEADING, piecesOf, wordsOf } from '../match/description-texts.ts'
 import { fieldsOf } from './card-fields.ts'
 import { type Cell, contentOf, inShownOrder, type List, numberIn, type Row } from './list.ts'
 import { isDrawn, outermost, renderedChildrenOf, sortOf } from './markup.ts'
+import { saysEnd } from './statements.ts'
 
 const LIST = 'ul, ol, [role=list], [role=feed]'
 const ITEM = 'li, [role=listitem], [role=article]'
@@ -16,6 +17,12 @@ const MOST_COMPARED = 6
 const MOST_SEARCHED = 3000
 
 const classesOf = (element: Element): string => element.getAttribute('class') ?? ''
+
+/** Whether it only says that there are no more, or offers more. */
+function isEnding(card: Element | undefined): boolean {
+  const [piece, other] = card ? piecesOf(card) : []
+  return piece !== undefined && !other && saysEnd(piece.text)
+}
 
 export class Cards implements List {
   readonly element: Element
@@ -34,6 +41,7 @@ export class Cards implements List {
   rows(): Row[] {
     const head = this.#head()
     const cards = this.#cards().filter((card) => card !== head && !NO_CARD.test(classesOf(card)) && isDrawn(card))
+    if (isEnding(cards.at(-1))) cards.pop()
     return inShownOrder(cards.map((element) => ({ element, others: [], index: numberIn(element, 'aria-posinset') })))
   }
 

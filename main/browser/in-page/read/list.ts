@@ -26,7 +26,7 @@ export interface Cell {
   heading: string
   text: string
   element: Element
-  /** Its text is in another cell too, so it is read only when it is asked for. */
+  /** Its column is hidden, or its text is in another cell too, so it is read only when it is asked for. */
   isSpare?: true
 }
 

@@ -5,8 +5,10 @@ import { isDisplayed } from '../dom/boxes.ts'
 import { matches } from '../dom/members.ts'
 import { nameOf } from '../dom/names.ts'
 import { closest, contains, parentOf, queryDeep } from '../dom/tree.ts'
+import { titlesBefore } from '../match/description-setting.ts'
 import { textMatcher, type Values } from '../match/wording.ts'
 import { Cards, cardsAt } from './cards.ts'
+import { isEmptyPage } from './emptiness.ts'
 import type { List } from './list.ts'
 import { lastStepOf, outermost, pathOf } from './markup.ts'
 import { isInSetting, narrowed, positionAmong, settingOf } from './setting.ts'
@@ -79,15 +81,29 @@ function listsLike({ card, path, headings }: Description, values: Values): List[
 const titleOf = ({ element }: List): string => nameOf(element, 'group')
 
 function inPlace(lists: List[], wanted: Description, values: Values): List[] {
+  const { name, path, section: [title] = [], headings = [], hasNamesakes } = wanted
+  const isAtPath = (list: List): boolean => pathOf(list.element) === path
   const isMeant = (list: List): boolean =>
-    isInSetting(list.element, wanted, values) && (wanted.name === '' || textMatcher(wanted.name, values)(titleOf(list)))
-  // The only table with these headings is the one, whatever title it has today.
-  const isKnown = lists.length === 1 && !wanted.hasNamesakes && (wanted.headings?.length ?? 0) > 0
-  const isAtId = (list: List): boolean => lastStepOf(wanted.path).includes('#') && pathOf(list.element) === wanted.path
+    (lastStepOf(path).includes('#') && isAtPath(list)) ||
+    (isInSetting(list.element, wanted, values) && (name === '' || textMatcher(name, values)(titleOf(list))))
+  // Where there were others like it, a near fit may well be one of those.
+  const fits = (list: List): boolean =>
+    !hasNamesakes || (isAtPath(list) && sharesHeadings(list, headings, values) === headings.length)
+  const placed = lists.filter((list) => isMeant(list) && fits(list))
+  const [only, other] = lists
+  // A notice with a heading of its own may have come between a list and its title.
+  const isUnderNotice =
+    placed.length === 0 &&
+    only &&
+    !other &&
+    !hasNamesakes &&
+    title !== undefined &&
+    titlesBefore(only.element).some(textMatcher(title, values)) &&
+    !isEmptyPage(wanted, values)
   return narrowed(
-    isKnown ? lists : lists.filter((list) => isAtId(list) || isMeant(list)),
-    (list) => pathOf(list.element) === wanted.path,
-    (list) => sharesHeadings(list, wanted.headings ?? [], values) === headingsOf(list).length,
+    isUnderNotice ? lists : placed,
+    isAtPath,
+    (list) => sharesHeadings(list, headings, values) === headingsOf(list).length,
   )
 }
 

@@ -3,21 +3,20 @@
 import type { Description } from '#shared/model/descriptions'
 import { idOf } from '../dom/ids.ts'
 import { enclosing, matches } from '../dom/members.ts'
-import { nameOf, textOf } from '../dom/names.ts'
-import { isDisabled, looksSelected } from '../dom/roles.ts'
-import { contains, lineage, parentOf, queryDeep } from '../dom/tree.ts'
+import { hintOf, nameOf } from '../dom/names.ts'
+import { contains, queryDeep } from '../dom/tree.ts'
 import { marksOf } from '../match/description-marks.ts'
 import { namingOf } from '../match/description-name.ts'
 import { isDrawn } from './markup.ts'
+import { classesOf, isOff, linkToLaterPage, numbersAmong, type PageNumbers } from './page-numbers.ts'
 
 export const PAGER =
   ':is([class*=pagin i], [class*=pager i], [class*=paging i], [class~=pages], [id*=pagin i], [id*=pager i], [aria-label*=pag i]):not(body, main)'
 const PAGE_IN_ADDRESS = /[?&;_[](p|pg|page\w*|paged|offset|start|skip|cursor|after|seite)\]?=|\/(page|p|seite)[/-]?\d+/i
-const LARGEST_PAGER = 4
 
 const phrases = (words: string): RegExp =>
   new RegExp(
-    `^(?:go to )?(?:the )?(?:${words.trim().replace(/,\s*/g, '|')})(?: (?:page|seite|página|pagina|results|# ?\\p{L}*))?$`,
+    `^(?:go to )?(?:the )?(?:${words.trim().replace(/,\s*/g, '|')})(?: (?:page|seite|página|pagina|results|#(?: results| rows| items)?))?$`,
     'iu',
   )
 const NEXT =
@@ -27,6 +26,8 @@ const PREVIOUS =
   phrases(`prev, previous, newer(?: \\p{L}+)?, vorherige, (?:page )?précédente?, (?:página )?anterior, precedente,
   vorige, poprzednia, предыдущая, 前へ, 上一页, 이전`)
 const FIRST = phrases('first, erste, première, premier, primer[ao], prima, eerste')
+const FORWARD = /^[›>→❯▶⟩]$/
+const BACKWARD = /^[‹<←❮◀⟨]$/
 const MORE =
   /^((load|show|view|see)( #)? (more|older|next)( #)?( \p{L}+)?( #.*)?|more (results|items|rows)|(mehr|weitere)( \p{L}+)? (laden|anzeigen)|(voir|charger|afficher) plus|(cargar|ver|mostrar) más|meer laden|もっと見る|加载更多)$/iu
 
@@ -41,21 +42,15 @@ export interface Control {
 export interface Pager {
   next?: Control
   /** What leads to the first page, or else towards it. Absent on the first page. */
-  back?: { id: number; isToFirst: boolean }
+  back?: { id: number; isToFirst: boolean; isSure: boolean }
   /** The number that is marked among numbered pages, and the highest of them. */
   page?: number
   highest?: number
   /** It has a control for the next page, which is switched off. */
   isAtEnd: boolean
+  /** It has numbers for pages, and marks none of them. */
+  isUnmarked: boolean
 }
-
-const classesOf = (control: Element): string =>
-  `${control.getAttribute('class') ?? ''} ${matches(control, ':only-child') ? (parentOf(control)?.getAttribute('class') ?? '') : ''}`
-
-const isOff = (control: Element): boolean =>
-  isDisabled(control) ||
-  /(^|[\s_-])disabled(\s|$)/i.test(classesOf(control)) ||
-  getComputedStyle(control).pointerEvents === 'none'
 
 /** Its words, without arrows, and with `#` for each number. */
 const gistOf = (name: string): string =>
@@ -64,33 +59,6 @@ const gistOf = (name: string): string =>
     .replace(/[^\p{L}#]+/gu, ' ')
     .trim()
     .toLowerCase() || name.trim()
-
-/** The row of page numbers, if there is one. Sizes of a page do not follow one another, and years do not begin at 1. */
-function numbersAmong(controls: Element[]): { page: number; links: Map<number, Element>; box: Element } | undefined {
-  const numbered = controls.filter((control) => /^\d+$/.test(textOf(control, 12)))
-  for (const first of numbered) {
-    for (const box of [...lineage(parentOf(first))].slice(0, LARGEST_PAGER)) {
-      const links = new Map(numbered.filter((each) => contains(box, each)).map((each) => [Number(textOf(each)), each]))
-      const isMarked = (link: Element): boolean =>
-        matches(
-          link,
-          '[aria-current]:not([aria-current=false]), [aria-current=page] > *, [aria-selected=true], [aria-pressed=true]',
-        ) ||
-        looksSelected(link) ||
-        isOff(link)
-      const texts = [box, ...box.querySelectorAll('*')].flatMap((each) =>
-        [...each.childNodes].filter((node) => node instanceof Text),
-      )
-      const plain = texts.flatMap(({ data }) => (/^\s*\[?\d+\]?\s*$/.test(data) ? Number(/\d+/.exec(data)) : []))
-      const isBesideLink = (number: number): boolean => links.has(number + 1) || links.has(number - 1)
-      const page =
-        [...links].find(([, link]) => isMarked(link))?.[0] ??
-        plain.find((number) => !links.has(number) && isBesideLink(number))
-      if (page !== undefined && isBesideLink(page) && (page < 1900 || links.has(1))) return { page, links, box }
-    }
-  }
-  return undefined
-}
 
 function controlLike(wanted: Description, controls: Element[]): Element | undefined {
   const gist = gistOf(wanted.name)
@@ -104,66 +72,57 @@ function controlLike(wanted: Description, controls: Element[]): Element | undefi
   return controls.find(isIt) ?? elsewhere().findLast((each) => isIt(each) && isDrawn(each))
 }
 
+/** The dots after the last number on show lead to the numbers that follow. */
+function followingOf({ page, links, box }: PageNumbers, controls: Element[]): Element | undefined {
+  if (page === undefined || page < Math.max(...links.keys())) return links.get((page ?? NaN) + 1)
+  const last = controls.findLast((control) => contains(box, control))
+  return last && /^(\.{3}|…)$/.test(nameOf(last, 'button')) ? last : undefined
+}
+
 /** `wanted` is the control that was pointed at. Where that is not there, or is one page's number, the pager's own is taken. */
 export function pagerAmong(controls: Element[], wanted: Description | null): Pager {
-  const named = controls.map((control) => ({ control, gist: gistOf(nameOf(control, 'button')) }))
-  const saying = (words: RegExp): Element | undefined => named.find(({ gist }) => words.test(gist))?.control
-  const inPager = (test: (control: Element, gist: string) => boolean): Element | undefined =>
-    named.find(
-      ({ control, gist }) =>
-        test(control, gist) && (enclosing(control, PAGER) || (numbers && contains(numbers.box, control))),
-    )?.control
-  const marked = (word: RegExp, arrow: RegExp): Element | undefined =>
-    inPager((control, gist) => word.test(classesOf(control)) || arrow.test(gist))
-
   const numbers = numbersAmong(controls)
-  const following = numbers?.links.get(numbers.page + 1)
-  const last = numbers?.links.size ? Math.max(numbers.page, ...numbers.links.keys()) : undefined
-  const dots =
-    numbers &&
-    numbers.page === last &&
-    named.findLast(({ control, gist }) => /^(\.{3}|…)$/.test(gist) && contains(numbers.box, control))?.control
-  const isAfterNumbers =
-    dots &&
-    [...numbers.links.values()].every((link) => link.compareDocumentPosition(dots) & Node.DOCUMENT_POSITION_FOLLOWING)
-  const given = wanted && controlLike(wanted, controls)
+  const page = numbers?.page
+  const gists = new Map(controls.map((control) => [control, gistOf(nameOf(control, 'button'))]))
+  const inPager = controls.filter((each) => enclosing(each, PAGER) ?? (numbers && contains(numbers.box, each)))
+  const saying = (words: RegExp, among = controls): Element | undefined =>
+    among.find((each) => words.test(gists.get(each) ?? ''))
+  const marked = (mark: RegExp, among = inPager): Element | undefined =>
+    among.find((each) =>
+      mark.test(`${each.getAttribute('rel')} ${classesOf(each)} ${gists.get(each) ? '' : hintOf(each)}`),
+    )
+
   const more = saying(MORE)
+  const bare = controls.filter((each) => gists.get(each) === '')
   const next =
-    given ??
-    inPager((control, gist) => matches(control, '[rel~=next]') || NEXT.test(gist)) ??
-    following ??
-    marked(/next/i, /^[›>→❯▶⟩]$/) ??
+    (wanted && controlLike(wanted, controls)) ??
+    saying(NEXT, inPager) ??
+    (numbers && followingOf(numbers, controls)) ??
+    marked(/next|(?<!double-|chevrons-)right icon/i) ??
     saying(NEXT) ??
     more ??
-    (isAfterNumbers ? dots : undefined) ??
-    (numbers ? undefined : saying(/^[›>→❯▶⟩]$/)) ??
-    (numbers ? undefined : inPager((_, gist) => /^(»|>>)$/.test(gist)))
+    linkToLaterPage(controls) ??
+    (page === undefined ? (saying(FORWARD) ?? saying(/^(»|>>)$/, inPager)) : undefined) ??
+    (page === undefined && marked(/left icon/, bare) ? marked(/right icon/, bare) : undefined)
+  const previous = saying(PREVIOUS) ?? marked(/prev|(?<!double-|chevrons-)left icon/i) ?? saying(BACKWARD)
 
-  const previous = saying(PREVIOUS) ?? marked(/prev/i, /^[‹<←❮◀⟨]$/)
   const isOfList = (control: Element): boolean =>
+    wanted !== null ||
     enclosing(control, PAGER) !== null ||
     PAGE_IN_ADDRESS.test(control.getAttribute('href') ?? '') ||
-    /page|cursor|offset/i.test(`${control.getAttribute('name')} ${nameOf(control, 'button')}`)
-  const isSure =
-    next !== undefined &&
-    (wanted !== null ||
-      isOfList(next) ||
-      (next === more && !matches(next, 'a[href]:not([href^="#"])')) ||
-      (numbers !== undefined && previous !== undefined))
-  const first = numbers && numbers.page > 1 ? numbers.links.get(1) : undefined
-  const toFirst = [first, saying(FIRST)].find((each) => each && !isOff(each))
+    /page|cursor|offset/i.test(`${control.getAttribute('name')} ${gists.get(control)}`) ||
+    (numbers !== undefined && previous !== undefined)
+  const adds = next !== undefined && MORE.test(gistOf(nameOf(next, 'button')))
+  const isSure = next !== undefined && (isOfList(next) || (adds && !matches(next, 'a[href]:not([href^="#"])')))
   // A link to the first page is there on the first page too, so only a way to the previous one shows that this is not it.
-  const isLater = numbers ? numbers.page > 1 : previous !== undefined && !isOff(previous)
-  const back = toFirst ?? (numbers && numbers.links.get(Math.min(...numbers.links.keys()))) ?? previous
+  const isLater = page === undefined ? previous !== undefined && !isOff(previous) : page > 1
+  const first = [numbers?.links.get(1), saying(FIRST)].find((each) => each && !isOff(each))
+  const back = isLater && (first ?? numbers?.links.get(Math.min(...numbers.links.keys())) ?? previous)
   return {
-    ...(next &&
-      !isOff(next) && {
-        next: { id: idOf(next), adds: next === more || MORE.test(gistOf(nameOf(next, 'button'))), isSure },
-      }),
-    ...(isLater &&
-      back &&
-      (isSure || isOfList(back) || wanted) && { back: { id: idOf(back), isToFirst: back === toFirst } }),
-    ...(numbers && { page: numbers.page, highest: last }),
+    ...(next && !isOff(next) && { next: { id: idOf(next), adds, isSure } }),
+    ...(back && { back: { id: idOf(back), isToFirst: back === first, isSure: isSure || isOfList(back) } }),
+    ...(numbers && page !== undefined && { page, highest: Math.max(page, ...numbers.links.keys()) }),
     isAtEnd: next !== undefined && isOff(next),
+    isUnmarked: numbers !== undefined && page === undefined && !next && !previous,
   }
 }

@@ -2,6 +2,7 @@
 
 import { enclosing } from '../dom/members.ts'
 import { HEADING } from '../match/description-texts.ts'
+import { saysLoading } from '../match/wording.ts'
 import { PAGER } from './pager.ts'
 import type { Line } from './surroundings.ts'
 
@@ -86,11 +87,18 @@ export function extentIn(all: Line[]): Extent {
   return { ...(share?.page && share), ...firstOf(lines, pageIn), ...count }
 }
 
-export function saysEmpty(lines: Line[]): boolean {
-  const saysNone = ({ text }: Line): boolean => {
-    const [, noun, ending] = NONE.exec(text) ?? []
-    return NOTHING.test(text) || (noun !== undefined && (isNounOfRows(noun) || /^(yet|match|to )/i.test(ending ?? '')))
-  }
-  const { total } = extentIn(lines)
-  return total === undefined ? lines.some(saysNone) : total === 0
+function saysNone(text: string): boolean {
+  const [, noun, ending] = NONE.exec(text) ?? []
+  return NOTHING.test(text) || (noun !== undefined && (isNounOfRows(noun) || /^(yet|match|to )/i.test(ending ?? '')))
 }
+
+export function saysEmpty(lines: Line[]): boolean {
+  const { total } = extentIn(lines)
+  return total === undefined ? lines.some(({ text }) => saysNone(text)) : total === 0
+}
+
+/** What a list of cards may say in the place of a last one. */
+export const saysEnd = (text: string): boolean =>
+  /^(no more\b|end of (the )?(list|results|feed)|(load|show) more\b|that.s (all|everything)\W*$)/i.test(text) ||
+  saysLoading(text) ||
+  saysNone(text)

@@ -104,7 +104,7 @@ export class Table implements List {
   }
 
   headings(): Map<number, string> {
-    return new Map(Array.from(this.#heads(), ([column, { heading }]) => [column, heading]))
+    return new Map([...this.#heads()].flatMap(([column, head]) => (isHidden(head) ? [] : [[column, head.heading]])))
   }
 
   rows(): Row[] {
@@ -123,13 +123,15 @@ export class Table implements List {
 
   cellsOf(rows: Row[]): Cell[][] {
     const heads = this.#heads()
+    const hidden = new Set([...heads].flatMap(([column, head]) => (isHidden(head) ? column : [])))
     return layOut(rows.map(({ element, others }) => [element, ...others].flatMap(cellsIn))).map((cells) => {
       const isInOrder =
         cells.length === heads.size || cells.every(({ element }) => matches(element, 'td, th, [aria-colindex]'))
       return cells.map(({ element, column }) => {
         const slot = isInOrder ? column : (columnOver(element, heads) ?? column)
         const heading = heads.get(slot)?.heading ?? ''
-        return { slot, heading, element, text: contentOf(element, { readsTicks: heading !== '' }) }
+        const text = contentOf(element, { readsTicks: heading !== '' })
+        return { slot, heading, element, text, isSpare: hidden.has(slot) || undefined }
       })
     })
   }
@@ -165,6 +167,8 @@ interface Head {
   element: Element
   heading: string
 }
+
+const isHidden = ({ element }: Head): boolean => getComputedStyle(element).display === 'none'
 
 /** For a grid that draws only some of a row's cells, and does not number them. */
 function columnOver(cell: Element, heads: Map<number, Head>): number | undefined {

@@ -169,7 +169,7 @@ function isInCard({ element }: Candidate, { row = [], cardSize = 0 }: Descriptio
 function inPlace(all: Candidate[], wanted: Description, values: Values): Candidate[] {
   const placed = all.filter((each) => isInSetting(each.element, wanted, values) && isInCard(each, wanted, values))
   const left = narrowed(
-    placed,
+    placed.filter(({ element }) => !wanted.hasNamesakes || pathOf(element) === wanted.path),
     ({ element }) => stepOf(element) === lastStepOf(wanted.path),
     ({ element }) => pathOf(element) === wanted.path,
   )
@@ -210,8 +210,17 @@ function describeLabelled(own: Candidate): Description {
       ? { ...general, toldBy: 'hint' }
       : general
   const alike = valuesLike(marked, {})
-  const twins = inPlace(alike, marked, {})
-  const placed = twins.length > 1 ? { ...marked, ...cardOf(own, twins) } : marked
+  // Where only its markup tells it from a namesake, that one must not be taken for it on a day when it is alone.
+  const isToldByPath = alike.some(
+    (each) =>
+      pathOf(each.element) !== path &&
+      isInSetting(each.element, marked, {}) &&
+      !contains(each.element, element) &&
+      !contains(element, each.element),
+  )
+  const told = isToldByPath ? { ...marked, hasNamesakes: true } : marked
+  const twins = inPlace(alike, told, {})
+  const placed = twins.length > 1 ? { ...told, ...cardOf(own, twins) } : told
   return { ...placed, ...positionAmong(element, inPlace(alike, placed, {})) }
 }
 

@@ -3,18 +3,19 @@
 import type { Description } from '#shared/model/descriptions'
 import { idOf } from '../dom/ids.ts'
 import { matches } from '../dom/members.ts'
-import { contains, queryDeep } from '../dom/tree.ts'
-import { saysLoading, textMatcher, type Values } from '../match/wording.ts'
+import { queryDeep } from '../dom/tree.ts'
+import { saysLoading, type Values } from '../match/wording.ts'
 import { BUSY } from '../observe/messages.ts'
 import { type Obstacle, obstacle } from '../observe/obstacles.ts'
 import { hasPendingWork, isLoading } from '../observe/quiet.ts'
+import { isEmptyPage } from './emptiness.ts'
 import { type Cell, linkOf, type List, numberIn, type Row } from './list.ts'
 import { findList } from './lists.ts'
-import { isDrawn, outermost } from './markup.ts'
+import { isDrawn } from './markup.ts'
 import { type Pager, pagerAmong } from './pager.ts'
 import { acrossColumns, offsetOf, roomAround, scrollersOf } from './scrollers.ts'
 import { type Extent, extentIn, saysEmpty } from './statements.ts'
-import { surroundingsOf, wordsAndControlsIn } from './surroundings.ts'
+import { type Line, surroundingsOf } from './surroundings.ts'
 import { Table } from './table.ts'
 import { watchRequests } from './trouble.ts'
 
@@ -101,7 +102,7 @@ function columnsOf(headings: Map<number, string>, cells: Cell[]): Map<Cell['slot
       for (let number = 2; names.has(name); number++) name = `${stem} ${number}`
       names.add(name)
       const isOfTable = typeof slot === 'number'
-      return [slot, { from: isOfTable ? name : slot, name, isHeaded: isOfTable && heading !== '', isSpare }]
+      return [slot, { from: isOfTable ? name : slot, name, isHeaded: isOfTable && heading !== '' && !isSpare, isSpare }]
     }),
   )
 }
@@ -138,15 +139,13 @@ class Sheet {
   }
 }
 
-function busyAt(list: List, lines: { text: string; holder: Element }[]): View['busy'] {
+function busyAt(list: List, lines: Line[]): View['busy'] {
   const isSpinner = (each: Element): boolean => !matches(each, '[aria-valuenow], progress[value]') && isDrawn(each)
   if (matches(list.element, '[aria-busy=true], [aria-busy=true] *')) return 'over'
-  const words = lines.find(({ text }) => saysLoading(text))
-  const spinners = queryDeep(BUSY, list.element.parentElement ?? list.element).filter(
-    (each) => !matches(each, 'td *, [role$=cell] *'),
-  )
-  if (words && contains(list.element, words.holder) && list instanceof Table) return 'over'
-  return words || spinners.some(isSpinner) ? 'beside' : undefined
+  const spinners = queryDeep(BUSY, list.element.parentElement ?? list.element)
+  const isOfList = (each: Element): boolean =>
+    !matches(each, ':is(td, [role$=cell]):not(:only-child) *') && isSpinner(each)
+  return lines.some(({ text }) => saysLoading(text)) || spinners.some(isOfList) ? 'beside' : undefined
 }
 
 function viewOf(list: List, all: Row[], sheet: Sheet, next: Description | null): View {
@@ -200,18 +199,6 @@ export function glanceAt(list: List, mostRows: number): View {
   const sheet = new Sheet(list, rows.slice(0, mostRows), true)
   sheet.look(rows.slice(0, mostRows))
   return { ...viewOf(list, rows, sheet, null), kept: 0 }
-}
-
-/** A list with no rows is often not drawn at all. What stands in its place must then say so. */
-export function isEmptyPage(list: Description, values: Values): boolean {
-  const main = document.querySelector('main, [role=main]') ?? document.body
-  if (!main) return false
-  const { lines } = wordsAndControlsIn([main], new Set(outermost(main, 'nav, [role=navigation], table:has(th + th)')))
-  const [title] = list.section ?? []
-  if (title === undefined) return saysEmpty(lines)
-  const at = lines.findIndex(({ text }) => textMatcher(title, values)(text))
-  const end = lines.findIndex(({ holder }, index) => index > at && matches(holder, 'h1, h2, h3'))
-  return at >= 0 && saysEmpty(lines.slice(at, end > at + 1 ? end : undefined))
 }
 
 /** With `goesOn`, the caller still has the rows of the view before. */
