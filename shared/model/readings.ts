@@ -59,6 +59,9 @@ export const PointedList = z.object({
 })
 export type PointedList = z.infer<typeof PointedList>
 
+export const SeenValue = PointedValue.pick({ target: true, label: true, text: true })
+export type SeenValue = z.infer<typeof SeenValue>
+
 /** A list as it stood at an address. */
 export const SeenList = PointedList.omit({ box: true }).extend({ url: z.string() })
 export type SeenList = z.infer<typeof SeenList>

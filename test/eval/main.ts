@@ -5,8 +5,9 @@ import { dirname, join, resolve } from 'node:path'
 import { Command, InvalidArgumentError, Option } from 'commander'
 import { messageOf } from '#shared/errors'
 import { Vision } from '#shared/model/runs'
-import { optionsOf } from '../../app/cli/runs/run-request.ts'
+import { deciderOf, optionsOf } from '../../app/cli/runs/run-request.ts'
 import { startWheelhouse } from '../bench/wheelhouse.ts'
+import { CHORES, evaluateChores } from './chores/main.ts'
 import { type Episode, play } from './episode.ts'
 import { FORM_EPISODE } from './form.ts'
 import { miniwobEpisodes } from './miniwob.ts'
@@ -109,6 +110,16 @@ selecting(program.command('run', { isDefault: true }))
 selecting(program.command('list'))
   .description('name the episodes')
   .action(async (flags: Selection) => (await select(flags)).forEach(({ suite, name }) => console.log(suite, name)))
+program
+  .command('chores')
+  .description('save five chores from scripted runs, and replay them on changed data')
+  .addOption(new Option('--only <chores...>').choices(CHORES.map(({ name }) => name)))
+  .option('--model <provider:name>', 'saves them, in place of the scripted one')
+  .option('--base-url <url>')
+  .action(async ({ only, ...flags }: Pick<Flags, 'only' | 'baseUrl'> & { model?: string }) => {
+    const decider = deciderOf(flags)
+    if (!(await evaluateChores(only, decider?.kind === 'model' ? decider.model : undefined))) process.exitCode = 1
+  })
 program.command('report <files...>').description('print the tables for these results').action(printReport)
 program.command('tokens').description("compare a step's input tokens with browser-use's").action(compareTokens)
 

@@ -58,12 +58,15 @@ function readsOfUsedValues(outcome: Outcome, later: RunEvent[], goal: string): O
   const { move } = outcome
   const values = valuesReadIn(outcome)
   if (!move || values.length === 0) return [outcome]
-  // From the next reading of a PDF on, a value most likely comes from that.
+  // From the next reading of a PDF on, a value most likely comes from that. The answer speaks of them all.
   const end = later.findIndex((event) => valuesReadIn(event).length > 0)
-  const uses = (end < 0 ? later : later.slice(0, end)).flatMap((event) => {
-    const text = event.type === 'intent' && (event.action.text ?? event.action.option ?? event.action.result)
-    return event.type === 'intent' && typeof text === 'string' ? { text, words: `${goal} ${event.sentence}` } : []
-  })
+  const isAnswer = (event: RunEvent): boolean => event.type === 'intent' && event.action.type === 'complete'
+  const uses = later
+    .filter((event, at) => end < 0 || at < end || isAnswer(event))
+    .flatMap((event) => {
+      const text = event.type === 'intent' && (event.action.text ?? event.action.option ?? event.action.result)
+      return event.type === 'intent' && typeof text === 'string' ? { text, words: `${goal} ${event.sentence}` } : []
+    })
   const used = new Set(
     uses.flatMap(({ text, words }) => {
       const fitting = values.filter(({ value }) => isUsedIn(text, value))

@@ -15,6 +15,7 @@ import { withDownloadLinks } from './files.ts'
 import { asTaught } from './lesson.ts'
 import { withOwnNames } from './read-steps.ts'
 import { ReportedRows, type Shortfall } from './saving/reported-rows.ts'
+import { sightedReads } from './saving/sighted-reads.ts'
 
 /** What a run did. */
 interface Chore {
@@ -112,6 +113,7 @@ export function choreOfRun(events: RunEvent[]): Chore {
     if (move) moves.push(move)
     if (event.type === 'collected' && (event.list !== undefined || !hasExtracted))
       reported.take(event.rows, event.list ?? null, moves)
+    if (event.type === 'sighted') moves.push(...sightedReads(event, events, [...distilled, ...moves], spec.goal))
     if (event.type === 'state' && event.state.phase === 'takeover') ({ reason } = event.state)
     if (event.type === 'signed_in') ({ user } = event)
     if (event.type === 'fix' && event.fix.kind === 'lesson')

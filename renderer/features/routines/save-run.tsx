@@ -135,10 +135,7 @@ function SaveDialog({
       {plain.model && plain.caveats.length > 0 && (
         <ModelSuggestion runId={runId} model={plain.model.name} onSuggestion={review} />
       )}
-      <details className={styles.disclosure} open={reads || suggestion !== undefined}>
-        <summary>{formatAmount(allSteps(steps).length, 'step')}</summary>
-        <StepList steps={steps} startUrl={procedure.url} />
-      </details>
+      <Remarks caveats={caveats} />
       {proposals.length + procedure.parameters.length > 0 && (
         <div>
           <h3>Inputs</h3>
@@ -175,7 +172,10 @@ function SaveDialog({
           <small>To be asked each time, edit that step once the routine is saved.</small>
         </ChangesBox>
       )}
-      <Remarks caveats={caveats} />
+      <details className={styles.disclosure} open={reads || suggestion !== undefined}>
+        <summary>{formatAmount(allSteps(steps).length, 'step')}</summary>
+        <StepList steps={steps} startUrl={procedure.url} />
+      </details>
     </FormDialog>
   )
 }

@@ -25,7 +25,7 @@ export function Shortfalls({ caveats, acceptsShortfalls, onAccept }: Props): Rea
   const shortfalls = caveats.filter(({ isShortfall }) => isShortfall)
   if (shortfalls.length === 0) return null
   return (
-    <Callout tone="person" icon={TriangleAlert} title="What it will not do">
+    <Callout tone="waiting" icon={TriangleAlert} title="What it will not do">
       <Sentences caveats={shortfalls} />
       <Checkbox
         label="End each run as Unconfirmed, with a last step that I can remove"

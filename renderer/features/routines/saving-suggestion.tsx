@@ -1,7 +1,7 @@
 import { Sparkles } from 'lucide-react'
 import { type ReactNode, useEffect, useState } from 'react'
 import { useEngine } from '#renderer/engine/connection.ts'
-import { WorkLog } from '#renderer/features/models/work-log.tsx'
+import { WorkLog } from '#renderer/features/steps/work-log.tsx'
 import { Button } from '#renderer/ui/controls/button.tsx'
 import type { OutputOf } from '#shared/commands'
 import { messageOf } from '#shared/errors'

@@ -3,7 +3,7 @@ import { Action } from '../actions.ts'
 import { Box } from '../geometry.ts'
 import { Memo } from '../memory.ts'
 import { keyOfPlace, Place } from '../places.ts'
-import { SeenList } from '../readings.ts'
+import { SeenList, SeenValue } from '../readings.ts'
 import { Move } from '../recordings.ts'
 import { Row } from '../results.ts'
 import { Fix, RoutineVersion } from '../routines.ts'
@@ -75,6 +75,8 @@ export const RunHappening = z.discriminatedUnion('type', [
   z.object({ type: z.literal('note'), text: z.string(), replaces: z.literal(true).optional() }),
   /** More rows of the list that the agent collects. Where it reported them itself, `list` is the page's that had them, if any. */
   z.object({ type: z.literal('collected'), rows: z.array(Row), list: SeenList.nullable().optional() }),
+  /** What the agent's note or answer has quoted from this page. */
+  z.object({ type: z.literal('sighted'), url: z.string(), values: z.array(SeenValue), list: SeenList.optional() }),
   /** A resting run has been given another goal. `answer` is the result or the error of the earlier one. */
   z.object({ type: z.literal('follow_up'), goal: z.string(), earlier: z.string(), answer: z.string().optional() }),
   /** From Wheelhouse to the operator, such as a reply that had to be asked for again, or a step that they skipped. */

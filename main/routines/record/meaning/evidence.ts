@@ -8,12 +8,15 @@ export type ListRow = Record<string, string>
 export class Evidence {
   /** All that the operator wrote. */
   readonly said: string
+  /** When it was done. */
+  readonly at: Date
   readonly #moves: Map<string | undefined, Move>
 
   /** A step has the id of the move that it was made of. */
-  constructor(moves: Move[], said: string) {
+  constructor(moves: Move[], said: string, at = new Date()) {
     this.#moves = new Map(moves.map((move) => [move.id, move]))
     this.said = said
+    this.at = at
   }
 
   moveOf(step: Step | undefined): Move | undefined {

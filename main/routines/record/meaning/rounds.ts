@@ -5,6 +5,7 @@ import { isIn } from '#main/actions/traits'
 import type { Condition } from '#shared/model/conditions'
 import type { Description } from '#shared/model/descriptions'
 import { childrenOf, sentenceOf, type Step, valuesGivenBy } from '#shared/model/steps'
+import { withoutFragment } from '#shared/text/address'
 import { renaming } from '../../inputs/parameters.ts'
 import { rewriteStep, textsOfStep } from '../../rewrite.ts'
 import { namesIn } from '../../templates.ts'
@@ -65,6 +66,13 @@ function coreOf(steps: Step[], sources: Source[] = []): Step[] {
   return own.slice(own.findIndex(counts), own.findLastIndex(counts) + 1)
 }
 
+/** Rounds that begin on pages of their own, such as their records', were led there by something that no column tells. */
+function beginAlike(cores: Step[][], evidence: Evidence): boolean {
+  const pages = new Set(cores.map(([first]) => withoutFragment(evidence.moveOf(first)?.url ?? '')))
+  const decisive = cores[0]?.find((step) => changesSite(step) || (step.kind === 'action' && step.expects.leaves))
+  return pages.size === 1 || (decisive !== undefined && !changesSite(decisive))
+}
+
 /**
  * The first round's steps for any row, if every round comes to the same. A column stands for a text only where it does
  * so in each round, which tells a value from a coincidence.
@@ -80,8 +88,10 @@ export function generalised(rounds: Round[], item: string, evidence: Evidence): 
     sourcesIn(Object.fromEntries(wanted.map((column) => [column, row[column] ?? ''])), item)
 
   const cases = rounds.map(({ steps, row }) => ({ row, core: coreOf(namedAsIn(first.steps, steps), sourcesOf(row)) }))
-  const model = cases[0]?.core ?? []
-  if (model.length === 0 || cases.some(({ core }) => core.length !== model.length)) return undefined
+  const cores = cases.map(({ core }) => core)
+  const [model = []] = cores
+  if (model.length === 0 || cores.some(({ length }) => length !== model.length)) return undefined
+  if (!beginAlike(cores, evidence)) return undefined
 
   const general = new Map<string, Step[]>()
   for (const [index, { id }] of model.entries()) {
@@ -97,7 +107,9 @@ export function generalised(rounds: Round[], item: string, evidence: Evidence): 
 }
 
 /** What two ways begin with alike is done once, and the condition then chooses between the rest of each. */
-export function eitherOr(condition: Condition, one: Step[], other: Step[]): Step[] {
+export function eitherOr(condition: Condition, one: Step[], given: Step[]): Step[] {
+  const readsAsMuch = one.flatMap(valuesGivenBy).length === given.flatMap(valuesGivenBy).length
+  const other = readsAsMuch ? namedAsIn(one, given) : given
   const [coreOfOne, coreOfOther] = [coreOf(one), coreOf(other)]
   const shared = coreOfOne.findIndex(
     (step, index) => changesSite(step) || !areAlike([step], coreOfOther.slice(index, index + 1)),

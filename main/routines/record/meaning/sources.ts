@@ -1,6 +1,6 @@
 /** Puts `{{name}}` where a step uses a text that was read. */
 
-import { isIn } from '#main/actions/traits'
+import { enteredBy, isIn } from '#main/actions/traits'
 import { dayInFormat, formatsOf } from '#main/values/date-formats'
 import { readDate } from '#main/values/dates'
 import type { Description } from '#shared/model/descriptions'
@@ -32,16 +32,18 @@ export const wordsIn = (text: string): string[] => text.toLowerCase().match(/[\p
 
 /** What the steps type or choose. */
 export const enteredIn = (steps: Step[]): string[] =>
-  actionSteps(steps).flatMap(({ action }) => {
-    const text = isIn(action, 'wait') ? undefined : (action.text ?? action.option)
-    return typeof text === 'string' && text.trim() !== '' ? text : []
-  })
+  actionSteps(steps).flatMap(({ action }) => (!isIn(action, 'wait') && enteredBy(action)?.trim()) || [])
 
 function rewriterOf({ reference, text }: Source, step: Step): Rewriter {
   const { description: parameterise, ...texts } = templating(text, reference)
   if (step.kind === 'sign_in') return { address: texts.address }
+  /** "Pay" is a cell of the row too, but another row's "Refund" is not what was meant. */
+  const isCommand = ({ row, name, role, hasNamesakes }: Description): boolean =>
+    row !== undefined && name === text && (hasNamesakes ?? role === 'button')
   const description = (target: Description): Description =>
-    isDistinctive(text) || rowKeyOf(target) === text ? (parameterise?.(target) ?? target) : target
+    rowKeyOf(target) === text || (isDistinctive(text) && !isCommand(target))
+      ? (parameterise?.(target) ?? target)
+      : target
   return { ...texts, description }
 }
 
@@ -67,7 +69,7 @@ function notationBetween(read: string, typed: string): Pick<SetStep, 'type' | 'f
       ? { type: 'date', format }
       : undefined
   }
-  const [[number, other], [wanted]] = [numbersIn(read), numbersIn(typed)]
+  const [[number, other], [wanted]] = [numbersIn(plainFigure(read)), numbersIn(typed)]
   const decimal = decimalSignOf(plainFigure(read))
   const isSame = number !== undefined && other === undefined && Number(number) === Number(wanted)
   const isPlain = /^-?\d+([.,]\d+)?$/.test(typed) && (decimalSignOf(typed) ?? decimal) === decimal

@@ -1,11 +1,12 @@
 /** What a saved run will not do, in words for the operator. No model is needed for it. */
 
 import { isPageTest } from '#shared/model/conditions'
+import type { Description } from '#shared/model/descriptions'
 import type { Caveat } from '#shared/model/saving'
 import { allSteps, numberOfStep, type Step, stepsOfKind } from '#shared/model/steps'
 import { quote } from '#shared/text/quote'
 import { actionSteps, textsOfStep } from '../../rewrite.ts'
-import { rowKeyOf } from '../../targets/rows.ts'
+import { isInMenu, rowKeyOf } from '../../targets/rows.ts'
 import { namesIn, onlyNameIn } from '../../templates.ts'
 import { labelOfRow, ReadList } from '../meaning/list-rows.ts'
 import { changesSite } from '../meaning/rounds.ts'
@@ -38,7 +39,9 @@ const listOf = (step: ReturnType<typeof filtersIn>[number]): string | undefined 
 
 /** The texts and the rows that are the same in every run, though the operator never asked for them. An input's default is one. */
 function fixedChoices({ procedure: { steps, parameters }, evidence }: RunDraft): string[] {
-  const rows = actionSteps(steps).flatMap(({ target }) => (target && rowKeyOf(target)) || [])
+  const isInRecord = (target: Description): boolean =>
+    !isInMenu(target) && (target.rowKind !== 'card' || target.hasNamesakes === true)
+  const rows = actionSteps(steps).flatMap(({ target }) => (target && isInRecord(target) && rowKeyOf(target)) || [])
   const defaults = parameters.flatMap((each) => (each.type === 'file' || each.secret ? [] : (each.default ?? [])))
   return [...enteredIn(steps), ...rows, ...defaults].filter((text) => !text.includes('{{') && !evidence.wasSaid(text))
 }
@@ -61,7 +64,7 @@ function ofTheGoal(draft: RunDraft): Found[] {
   const filters = filtersIn(steps)
   const changes = steps.some(changesSite)
   const downloads = actionSteps(steps).some(({ expects }) => expects.download)
-  const reads = has('extract', 'script')
+  const reads = has('extract', 'read_pdf', 'script')
   const [rows, choices] = [fixedRows(draft), isAgents ? fixedChoices(draft) : []]
   const every = wishes.each ?? wishes.all
   const repeatsTheDay = every !== undefined && (changes || downloads) && !has('for_each') && choices.length > 0
@@ -89,6 +92,7 @@ function ofTheGoal(draft: RunDraft): Found[] {
     wishes.tell && !has('tell') && shortfall(`${asks(wishes.tell)} no step tells you anything.`),
     wishes.fileNames &&
       downloads &&
+      !has('keep_file') &&
       shortfall(`${asks(wishes.fileNames)} downloads keep the site’s names, and stay with their run.`),
     hasAnswer &&
       wishes.answer &&
@@ -121,7 +125,7 @@ function ofStep(step: Step, number: string | undefined): Found[] {
   const first = textsOfStep(step)
     .flatMap(namesIn)
     .find((name) => name.split('.')[1] === '1')
-  const isInOwnFolder = step.kind === 'write' && !step.folder
+  const isInOwnFolder = (step.kind === 'write' || step.kind === 'keep_file') && !step.folder
   return [
     step.kind === 'person' && remark(`Step ${number} waits for you in every run.`),
     first && remark(`It takes the first row of ${quote(first.split('.')[0])}, whatever that holds.`),
@@ -133,9 +137,15 @@ function ofStep(step: Step, number: string | undefined): Found[] {
 export function caveatsOf(draft: RunDraft): Caveat[] {
   const { steps } = draft.procedure
   const filtered = filtersIn(steps).flatMap((step) => (step.where && listOf(step)) || [])
+  const worksOnItems = stepsOfKind(steps, 'for_each').some(
+    (loop) => changesSite(loop) || allSteps(loop.steps).some(({ kind }) => kind === 'write'),
+  )
   const found: Found[] = [
     !draft.hasSucceeded && remark('The run did not succeed, so the routine goes only as far as it got.'),
-    ...draft.shortfalls.map(({ text, unlessFiltered = '' }) => !filtered.includes(unlessFiltered) && shortfall(text)),
+    ...draft.shortfalls.map(
+      ({ text, unlessFiltered = '', mayBeAccount }) =>
+        !filtered.includes(unlessFiltered) && { text, isShortfall: !(mayBeAccount && worksOnItems) },
+    ),
     ...ofTheGoal(draft),
     ...allSteps(steps).flatMap((step) => ofStep(step, numberOfStep(steps, step.id))),
   ]

@@ -3,7 +3,7 @@
 import { readDate } from '#main/values/dates'
 import type { Column, SeenList } from '#shared/model/readings'
 import type { Row } from '#shared/model/results'
-import { numbersIn } from '#shared/text/numbers'
+import { numbersIn, plainFigure } from '#shared/text/numbers'
 import type { ListRow } from '../meaning/evidence.ts'
 import { wordsIn } from '../meaning/sources.ts'
 
@@ -31,7 +31,11 @@ const textOf = (value: Row[string] | undefined): string =>
 function formsOf(text: string): string[] {
   const day = /\d{4}/.test(text) && /\D/.test(text) && readDate(text, { now: new Date() })
   const plain = text.replace(/\s+/g, ' ').trim().toLowerCase()
-  return [plain, ...numbersIn(text).map((number) => String(Number(number))), ...(day && 'day' in day ? [day.day] : [])]
+  return [
+    plain,
+    ...numbersIn(plainFigure(text)).map((number) => String(Number(number))),
+    ...(day && 'day' in day ? [day.day] : []),
+  ]
 }
 
 /** A column's text, its links, and what follows a word that all its cells begin with, as in "Order 17". */

@@ -15,6 +15,8 @@ export interface Shortfall {
   text: string
   /** A filter on the list of this name makes up for it. */
   unlessFiltered?: string
+  /** It is about rows that may be no more than the agent's account of what it did for each item. */
+  mayBeAccount?: true
 }
 
 /** One list, on the pages on which the agent has reported it so far. */
@@ -27,6 +29,12 @@ interface Reading {
   /** The rows that the agent saw, each once. */
   seen: Map<string, Record<string, string>>
 }
+
+/** A read with no target takes the page's longest table. */
+export const readsList = ({ target, read, url }: Move, list: SeenList): boolean =>
+  Array.isArray(read) &&
+  url === list.url &&
+  (!target || isDeepStrictEqual([target.headings, target.card], [list.target.headings, list.target.card]))
 
 const isSameControl = (one?: Description, other?: Description): boolean =>
   one !== undefined && one.role === other?.role && one.name === other.name && one.hint === other.hint
@@ -48,7 +56,11 @@ export class ReportedRows {
   take(rows: Row[], list: SeenList | null, moves: Move[]): void {
     const matched = list && matchRows(rows, list)
     if (!matched) return void (this.#unread += rows.length)
-    const reading = this.#continued(matched, moves) ?? this.#begun(matched, list, moves)
+    const continued = this.#continued(matched, moves)
+    // Rows of a list that a step has read already only tell what was done with it.
+    const isRead = !continued && moves.some((move) => readsList(move, list))
+    if (isRead) return void (this.#unread += matched.missing.length > 0 ? rows.length : 0)
+    const reading = continued ?? this.#begun(matched, list, moves)
     reading.list = list
     reading.reported += rows.length
     for (const row of matched.rows) reading.seen.set(JSON.stringify(row), row)
@@ -68,11 +80,11 @@ export class ReportedRows {
       const lacks = `It leaves out ${missing.map(quote).join(', ')}, which the agent did not take from a column of the list.`
       return [
         ...(reported < seen.size ? [{ text: chose, unlessFiltered: name }] : []),
-        ...(missing.length > 0 ? [{ text: lacks }] : []),
+        ...(missing.length > 0 ? [{ text: lacks, mayBeAccount: true as const }] : []),
       ]
     })
     const unread = `It does not read the ${amount(this.#unread, 'row')} that the agent reported, since they were not those of a list on the page.`
-    return [...(this.#unread > 0 ? [{ text: unread }] : []), ...ofReadings]
+    return [...(this.#unread > 0 ? [{ text: unread, mayBeAccount: true as const }] : []), ...ofReadings]
   }
 
   #continued({ columns }: Matched, moves: Move[]): Reading | undefined {

@@ -47,7 +47,8 @@ export function draftOfRun(events: RunEvent[]): RunDraft {
   const later = events.flatMap((event) =>
     event.type === 'follow_up' ? event.goal : event.type === 'message' ? event.text : [],
   )
-  const evidence = new Evidence(moves, isAgents ? [procedure.intent, ...later].join('\n') : '')
+  const said = isAgents ? [procedure.intent, ...later].join('\n') : ''
+  const evidence = new Evidence(moves, said, new Date(events[0]?.at ?? 0))
   return {
     procedure: withLoops(withTextLinks(withPlainBraces(procedure), evidence), evidence),
     evidence,

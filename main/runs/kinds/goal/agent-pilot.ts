@@ -9,6 +9,7 @@ import type { RunState } from '#shared/model/runs'
 import { failed, succeeded } from '#shared/model/runs/endings'
 import type { PilotParts } from '../../core/run-parts.ts'
 import { askDecider, reportingTo } from './ask-decider.ts'
+import { withSources } from './sightings.ts'
 import { StallDetector } from './stall-detector.ts'
 
 /** After this many steps in a row that failed or changed nothing, the text alone is plainly not enough. */
@@ -109,13 +110,14 @@ export class AgentPilot implements Agent {
         journal,
         turn.signal,
       )
-      for (const happening of happenings) journal.append(happening)
+      const result = typeof first.action.result === 'string' ? first.action.result : undefined
+      for (const happening of await withSources(turn, happenings, result, this.#operatorsWords))
+        journal.append(happening)
       this.#remarks = []
       this.#sequence = new Sequence(further, observation)
       const choice = { parsed: first, reasoning, progress: this.#progress ?? progress }
       if (first.definition.type !== 'complete' || !decider.check) return choice
 
-      const result = typeof first.action.result === 'string' ? first.action.result : undefined
       const verdict = await this.#check(turn, result)
       this.#isVerified = verdict?.isMet ?? false
       if (verdict?.isMet !== false) return { ...choice, progress: 100 }

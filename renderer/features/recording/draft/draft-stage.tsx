@@ -3,6 +3,7 @@ import type { ReactNode } from 'react'
 import { call } from '#renderer/engine/connection.ts'
 import { Offer } from '#renderer/features/accounts/offers/offer-card.tsx'
 import { ProcedureEditor } from '#renderer/features/steps/procedure-editor.tsx'
+import { WorkLog } from '#renderer/features/steps/work-log.tsx'
 import { SendBox } from '#renderer/ui/controls/send-box.tsx'
 import { Callout } from '#renderer/ui/feedback/callout.tsx'
 import { attempt } from '#renderer/ui/feedback/errors.ts'
@@ -15,7 +16,6 @@ import { FinaliseBar } from './finalise-bar.tsx'
 import { ModelQuestionCard } from './model-question.tsx'
 import { Proposals } from './proposals.tsx'
 import { RowQuestionCard } from './row-question.tsx'
-import { WorkLog } from './work-log.tsx'
 
 function ReviseBox({ recordingId, work }: { recordingId: string; work: ModelWork | null }): ReactNode {
   const model = useDraftingModel()
@@ -55,7 +55,7 @@ export function DraftStage({ recordingId, draft, work }: DraftStageProps): React
       </div>
       <aside className={review.side} aria-label="Questions and revisions">
         <div className={styles.talk}>
-          {work && <WorkLog recordingId={recordingId} work={work} />}
+          {work && <WorkLog work={work} onCancel={() => attempt(call('recordings.cancelWork', { recordingId }))} />}
           {!isWorking && (
             <>
               {rowQuestions.map((question) => (

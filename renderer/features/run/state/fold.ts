@@ -245,6 +245,7 @@ export function fold(run: Run | null, event: RunEvent): Run | null {
     case 'answer':
       return { ...run, writeEvents: [...run.writeEvents, event] }
     case 'signed_in':
+    case 'sighted':
       return run
     case 'handed_back': {
       const takeover = run.entries.findLast((entry) => entry.kind === 'takeover')

@@ -3,6 +3,7 @@ import type { Redactor } from '#main/secrets/redactor'
 import type { Draft } from '#shared/model/drafts'
 import { allSteps, branchesOf, childrenOf, sentenceOf, type Step } from '#shared/model/steps'
 import { clip } from '#shared/text/format'
+import { withoutKeptSecrets } from '../../../../inputs/secret-inputs.ts'
 import { textsOfStep } from '../../../../rewrite.ts'
 import { mapStrings, onlyNameIn } from '../../../../templates.ts'
 import type { Evidence } from '../../../meaning/evidence.ts'
@@ -77,7 +78,7 @@ export async function completeWithModel(
   const { procedure, evidence, shortfalls } = given
   function describe(draft: Draft, history: string[]): string {
     const lists = listsOf(draft, evidence)
-    const { url: startPage, parameters, steps } = draft.procedure
+    const { url: startPage, parameters, steps } = withoutKeptSecrets(draft.procedure)
     const data = [{ startPage, parameters }, ...allSteps(steps).map((step) => describeStep(step, lists, evidence))]
     // Texts are redacted whole, before they are cut short.
     const shown = mapStrings(redactor.json(data), (text) => clip(text, LONGEST_TEXT))

@@ -6,13 +6,15 @@ import { conditionInWords } from '#shared/model/conditions'
 import type { Draft } from '#shared/model/drafts'
 import { allSteps, sentenceOf, type Step } from '#shared/model/steps'
 import type { ItemFilter } from '#shared/model/steps/item-filter'
-import { ValueName } from '#shared/model/values'
+import { ValueName, valueOfJson } from '#shared/model/values'
+import { matching, textsOfFilter } from '../../../../filing/pick-items.ts'
+import { namesIn } from '../../../../templates.ts'
 import { newStepId } from '../../../distil.ts'
 import type { Evidence } from '../../../meaning/evidence.ts'
-import type { ReadList } from '../../../meaning/list-rows.ts'
+import { labelOfRow, type ReadList } from '../../../meaning/list-rows.ts'
 import { loopOver } from '../../../meaning/loops.ts'
-import { eitherOr, generalised, type Round, withFolded } from '../../../meaning/rounds.ts'
-import { defineEdit, type Edit, StepId, stepOf, withSteps } from '../edit.ts'
+import { eitherOr, generalised, onlyLeadsOn, type Round, withFolded } from '../../../meaning/rounds.ts'
+import { defineEdit, type Edit, StepId, stepOf } from '../edit.ts'
 import { conditionFrom, listNamed, Stretch, stretchesIn, WishedCondition, withSiblings } from './bounds.ts'
 
 const BETWEEN = 'Between the rounds are steps that do more than lead on. Make them part of a round.'
@@ -43,6 +45,14 @@ function roundOf(steps: Step[], list: ReadList): Round {
   return { steps, row }
 }
 
+/** A filter that leaves out a row which the run took is not what the run went by. One that needs other values is not tried. */
+function assertTakes({ where }: ItemFilter, item: string, rounds: Round[], { at }: Evidence): void {
+  const names = textsOfFilter({ where }).flatMap(namesIn)
+  if (!where || names.some((name) => name.split('.')[0] !== item)) return
+  const left = rounds.find(({ row }) => matching([valueOfJson(row)], item, where, { now: at }).length === 0)
+  if (left) refuse(`That filter leaves out ${labelOfRow(left.row)}, for which the run took a round.`)
+}
+
 /** One list of steps for each way that the rounds went. */
 function waysOf(rounds: Round[], item: string, evidence: Evidence): Step[][] {
   const groups: Round[][] = []
@@ -70,16 +80,15 @@ const forEach = (evidence: Evidence): Edit =>
     apply(draft, { list: name, as, rounds, first_way_if: choice, ...filter }) {
       const list = listNamed(draft, name, evidence)
       const { siblings, stretches } = stretchesIn(draft, rounds)
-      const [one = [], other, third] = waysOf(
-        stretches.map((steps) => roundOf(steps, list)),
-        as,
-        evidence,
-      )
+      const taken = stretches.map((steps) => roundOf(steps, list))
+      const [one = [], other, third] = waysOf(taken, as, evidence)
       if (third) refuse('The rounds went more than two ways. Check where each begins and ends.')
       if (other && !choice) refuse('The rounds went two ways. Give first_way_if, or check where each begins and ends.')
       if (choice && !other) refuse('The rounds all went one way. Leave out first_way_if, and then use only_if.')
       const body = other && choice ? eitherOr(conditionFrom(choice, draft, evidence), one, other) : one
-      const loop = loopOver(list, as, filterFrom(filter, as, draft, evidence), body)
+      const chosen = filterFrom(filter, as, draft, evidence)
+      assertTakes(chosen, as, taken, evidence)
+      const loop = loopOver(list, as, chosen, body)
       return {
         draft: withSiblings(draft, siblings, withFolded(siblings, stretches, [loop]) ?? refuse(BETWEEN)),
         note: `Made a loop: ${sentenceOf(loop)}`,
@@ -87,19 +96,23 @@ const forEach = (evidence: Evidence): Edit =>
     },
   })
 
-const filterLoop = (evidence: Evidence): Edit =>
+const changeLoop = (evidence: Evidence): Edit =>
   defineEdit({
-    name: 'filter',
-    description: 'Sets which rows a loop that is there already takes.',
-    fields: WishedFilter.extend({ step: StepId }),
-    apply(draft, { step: id, ...filter }) {
+    name: 'change_loop',
+    description: 'Sets which rows a loop that is there already takes, or has it begin on an earlier page.',
+    fields: WishedFilter.extend({
+      step: StepId,
+      begin_with: StepId.optional().describe('An earlier step that only leads on, which becomes the first of the loop'),
+    }),
+    apply(draft, { step: id, begin_with: first = id, ...filter }) {
       const loop = stepOf(draft, id)
       if (loop.kind !== 'for_each') refuse('That step is no loop.')
-      const changed = { ...loop, ...filterFrom(filter, loop.as, draft, evidence) }
-      return {
-        draft: withSteps(draft, (step) => (step.id === id ? changed : step)),
-        note: `Changed the loop to: ${sentenceOf(changed)}`,
-      }
+      const { siblings, stretches } = stretchesIn(draft, [{ first, last: id }])
+      const way = stretches.flat().slice(0, -1)
+      if (!way.every(onlyLeadsOn)) refuse('Only steps that lead on, and change nothing, can be taken into the loop.')
+      const changed = { ...loop, ...filterFrom(filter, loop.as, draft, evidence), steps: [...way, ...loop.steps] }
+      const after = siblings.flatMap((step) => (step === loop ? changed : way.includes(step) ? [] : step))
+      return { draft: withSiblings(draft, siblings, after), note: `Changed the loop: ${sentenceOf(changed)}` }
     },
   })
 
@@ -140,4 +153,4 @@ const chooseBetween = (evidence: Evidence): Edit =>
     },
   })
 
-export const FLOW_EDITS = [forEach, filterLoop, onlyIf, chooseBetween]
+export const FLOW_EDITS = [forEach, changeLoop, onlyIf, chooseBetween]

@@ -4,9 +4,10 @@ import { z } from 'zod'
 import { refuse } from '#shared/errors'
 import type { Draft } from '#shared/model/drafts'
 import { allSteps, sentenceOf, type Step } from '#shared/model/steps'
+import { ValueName } from '#shared/model/values'
 import { newStepId } from '../../../distil.ts'
 import type { Evidence } from '../../../meaning/evidence.ts'
-import { defineEdit, type Edit, type Edited, StepId, withStepAfter } from '../edit.ts'
+import { defineEdit, type Edit, type Edited, quoted, StepId, withStepAfter } from '../edit.ts'
 import { conditionFrom, inKnownWords, listNamed, siblingsOf, WishedCondition } from './bounds.ts'
 import { filterFrom, WishedFilter } from './flow-edits.ts'
 
@@ -77,4 +78,26 @@ const tell = (evidence: Evidence): Edit =>
     },
   })
 
-export const RESULT_EDITS = [writeRows, tell]
+const nameFile = (evidence: Evidence): Edit =>
+  defineEdit({
+    name: 'keep_file',
+    description: 'Adds a step that keeps the last download under a name of the routine’s.',
+    fields: z.object({ after: After, name: z.string().describe('Without the extension. It may hold {{values}}') }),
+    apply: (draft, { after, name }) =>
+      adding(draft, { kind: 'keep_file', id: newStepId(), fileName: fileName(name, draft, evidence) }, after),
+  })
+
+const readPdf = (evidence: Evidence): Edit =>
+  defineEdit({
+    name: 'read_pdf',
+    description: 'Adds a step that reads the value that has this label in the PDF that was last downloaded.',
+    fields: z.object({
+      after: After,
+      label: z.string().describe('A word of the goal'),
+      as: z.string().pipe(ValueName),
+    }),
+    apply: (draft, { after, label, as }) =>
+      adding(draft, { kind: 'read_pdf', id: newStepId(), as, label: quoted(label, [evidence.said]) }, after),
+  })
+
+export const RESULT_EDITS = [writeRows, tell, nameFile, readPdf]

@@ -6,6 +6,7 @@ import { Spinner } from '#renderer/ui/feedback/spinner.tsx'
 import { formatAmount, formatCost, formatCount } from '#renderer/ui/format.ts'
 import type { ModelWork } from '#shared/model/drafts'
 import type { Usage } from '#shared/model/runs'
+import { Templated } from './templated.tsx'
 import styles from './work-log.module.css'
 
 function spentOf({ modelCalls, inputTokens, outputTokens, costUsd }: Usage): string {
@@ -28,7 +29,9 @@ export function WorkLog({ work, onCancel }: { work: ModelWork; onCancel: () => v
           {notes.map((note, index) => (
             <li key={index} data-tone="good">
               <Check />
-              {note}
+              <span>
+                <Templated>{note}</Templated>
+              </span>
             </li>
           ))}
         </ul>
