@@ -114,6 +114,8 @@ export function nounOfRole(role: string): string {
 }
 
 export function nounOf({ role, tag }: Description): string {
+  if (tag === 'svg' && role === 'text') return 'drawing'
+  if (/^(g|rect|circle|ellipse|polygon|path)$/.test(tag ?? '')) return 'shape'
   return tag === 'body' || tag === 'html' ? 'page' : nounOfRole(role)
 }
 

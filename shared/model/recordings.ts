@@ -40,7 +40,7 @@ export const Move = z.object({
   /** The page numbers the moves that are made in it, upwards. */
   serial: z.number().optional(),
   meant: Meaning.optional(),
-  /** What the field held before the person typed into it. */
+  /** What the field held before it was typed into. */
   held: z.string().optional(),
   /** The tab's address before it, and once the page had answered. */
   url: z.string(),

@@ -20,13 +20,13 @@ const literal = (text: string): string => text.replace(/[$()*+.?[\\\]^{|}]/g, '\
 export const holdsText = (text: string, part: string): boolean =>
   tidy(text).toLowerCase().includes(tidy(part).toLowerCase())
 
-/** The part of a label that names its thing: the one that was searched for, or else the first that has words. */
+/** The part of a label that names its thing: the one that was searched for, or else the first that is more than a number. */
 export function nameInLabel(label: string, search = ''): string {
   const parts = label.split(SEPARATOR).filter((part, index) => index % 2 === 0 && part !== '')
   // Several words before a comma may be a whole name, but one is more likely a part of it, as in "Novak, Ana".
   if (!search && /^\S+, /.test(label)) return label
   if (search && !parts.some((part) => holdsText(part, search))) return nameInLabel(label)
-  return parts.find((part) => (search ? holdsText(part, search) : /\p{L}/u.test(part))) ?? label
+  return parts.find((part) => (search ? holdsText(part, search) : !new RegExp(`^${CODE}$`).test(part))) ?? label
 }
 
 /** The shape of a label in which the name stands between these two texts. Undefined when it stands alone. */

@@ -2,7 +2,7 @@
 
 import { dayInFormat, formatsOf } from '#main/values/date-formats'
 import type { Action } from '#shared/model/actions'
-import { holdsText, shapeAround } from '#shared/text/suggestions'
+import { holdsText, nameInLabel, shapeAround } from '#shared/text/suggestions'
 import { intoText } from './occurrences.ts'
 
 /** The format in which the value is the day that this action picks. */
@@ -22,8 +22,10 @@ function intoSuggestion(action: Action, value: string, name: string): Action {
   if (after === undefined) return action
   // Part of this suggestion would not find another.
   const own = typeof search === 'string' && !holdsText(label, search) ? { search } : {}
-  // Its name alone did not tell it from another, so the rest of it still has to.
-  if (rest.shownAs) return { ...rest, ...own, option: [before, after, ...more].join(template) }
+  // Its town, or a name that another had too, does not say which is meant, so the rest of it still has to.
+  const names = [nameInLabel(label), nameInLabel(label, typeof search === 'string' ? search : '')]
+  if (rest.shownAs ?? !names.some((each) => holdsText(each, written) || holdsText(written, each)))
+    return { ...rest, ...own, option: [before, after, ...more].join(template) }
   const shownAs = shapeAround(before, [after, ...more].join(written))
   return { ...rest, ...own, option: template, ...(shownAs && { shownAs }) }
 }

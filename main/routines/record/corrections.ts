@@ -6,8 +6,8 @@ import type { Move } from '#shared/model/recordings'
 /** By what stays the same when the form comes back with a complaint, perhaps at another address. */
 function controlOf({ target }: Move): string | undefined {
   if (!target) return undefined
-  const { role, field, name, hint, testId, row, section, position, frames } = target
-  return JSON.stringify([role, field ?? [name, hint, testId, section], row, position?.index, frames])
+  const { role, field, name, hint, testId, row, column, section, position, frames } = target
+  return JSON.stringify([role, field ?? [name, hint, testId, section], row, column, position?.index, frames])
 }
 
 const fills = (move: Move): boolean =>
@@ -25,34 +25,15 @@ function onlyEnters(move: Move): boolean {
   return (enters || isInField) && !hasEffect(move)
 }
 
-/** The places of the moves that are not mere entries, from `index` on in one direction. */
-function nextCommand(moves: Move[], index: number, direction: 1 | -1): number {
-  let at = index + direction
-  for (let move = moves[at]; move && onlyEnters(move); move = moves[at]) at += direction
-  return at
-}
-
 /** A page that checks its form by itself sends nothing. The same button then works once a field has been changed. */
 function wasRefused(moves: Move[], index: number): boolean {
-  const end = nextCommand(moves, index, 1)
+  const end = moves.findIndex((each, at) => at > index && !onlyEnters(each))
   const [move, again] = [moves[index], moves[end]]
   if (!move || !again || onlyEnters(move) || hasEffect(move) || !hasEffect(again) || move.url !== again.url)
     return false
   const submits = ({ action, target }: Move): boolean => action.key === 'Enter' || target?.role === 'button'
-  const filled = new Set(
-    moves
-      .slice(nextCommand(moves, index, -1) + 1, index)
-      .filter(fills)
-      .map(controlOf),
-  )
-  const between = moves.slice(index + 1, end)
-  const isSameButton = isIn(move.action, 'click') && controlOf(move) === controlOf(again)
-  const isSameField =
-    move.action.key === 'Enter' && again.action.key === 'Enter' && controlOf(move) === controlOf(again)
   return (
-    submits(move) &&
-    between.some((each) => fills(each) && (isSameButton || filled.has(controlOf(each)))) &&
-    (isSameButton || isSameField)
+    submits(move) && submits(again) && controlOf(move) === controlOf(again) && moves.slice(index + 1, end).some(fills)
   )
 }
 
@@ -61,13 +42,21 @@ function returnsFromRefusal({ action, url, urlAfter }: Move, before: Move | unde
   return action.type === 'back' && url !== urlAfter && before?.urlAfter === urlAfter
 }
 
+/** Of the filling that this one puts right, or -1. */
+function placeOfCorrected(earlier: Move[], move: Move): number {
+  const at = earlier.findLastIndex((each) => fills(each) && controlOf(each) === controlOf(move))
+  const between = earlier.slice(at + 1)
+  // A tick or a dropdown may have turned the field to something else, such as another language, and emptied it.
+  const isSameText = move.held === earlier[at]?.action.text || between.every(fills)
+  return isSameText && between.every(onlyEnters) ? at : -1
+}
+
 export function withoutCorrections(done: Move[]): Move[] {
   const moves = done.filter((move, index) => !wasRefused(done, index) && !returnsFromRefusal(move, done[index - 1]))
   const kept: Move[] = []
   for (const move of moves) {
-    const from = Math.min(nextCommand(kept, kept.length, -1) + 1, kept.length - 1)
-    const at = fills(move) ? kept.findLastIndex((each) => fills(each) && controlOf(each) === controlOf(move)) : -1
-    const first = at >= from ? kept[at] : undefined
+    const at = fills(move) ? placeOfCorrected(kept, move) : -1
+    const first = kept[at]
     // A replay meets the form as it first was.
     if (first) kept[at] = { ...move, target: first.target, url: first.url }
     else kept.push(move)

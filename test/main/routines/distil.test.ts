@@ -45,6 +45,11 @@ test('an entry that was put right counts as it ended up, and a try that the page
   const mended = [fill('Email', 'ann@example.test'), press('Save', '/', '/done')]
   for (const refusal of [[], [press('Save', '/')], [back('/refused', '/')]])
     expect(texts([...typo, ...refusal, ...mended])).toEqual(['ann@example.test', 'Oslo', 'Save'])
+  const german = [
+    move({ type: 'select', option: 'de' }, ['combobox', 'Language'], '/'),
+    { ...fill('Title', 'Lampe'), held: '' },
+  ]
+  expect(texts([fill('Title', 'Lamp'), ...german])).toEqual(['Lamp', 'Language', 'Lampe'])
   const twoLines = [fill('Item', 'Lamp'), press('Add', '/'), fill('Item', 'Desk'), press('Add', '/')]
   expect(texts([...twoLines, press('Save', '/', '/done')])).toEqual(['Lamp', 'Add', 'Desk', 'Add', 'Save'])
 })

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { addParameters, type NewParameter, proposeParameters } from '#main/routines/inputs/parameters'
 import { actionSteps } from '#main/routines/rewrite'
-import { clickOn, procedureOf, typeInto } from './procedures.ts'
+import { act, clickOn, procedureOf, typeInto } from './procedures.ts'
 
 const FORM = procedureOf([
   typeInto('Search', 'Acme'),
@@ -42,6 +42,14 @@ test('an input is named after whatever labels its field', () => {
   ]
   const names = proposeParameters(procedureOf(steps), 'A goal').map(({ name }) => name)
   expect(names).toEqual(['net_amount', 'street', 'post_code', 'unit_price'])
+})
+
+test('a suggestion is left to an input that is its name, and not to one that is only said of it', () => {
+  const choice = act({ type: 'choose', option: 'C-17 · Acme · Oslo', search: 'ac' }, { role: 'combobox', name: 'To' })
+  const withInput = (value: string) =>
+    actionSteps(addParameters(procedureOf([choice]), [{ name: 'it', value }]).steps)[0]!.action
+  expect(withInput('Acme')).toEqual({ type: 'choose', option: '{{it}}', shownAs: '[number] · [option] · [any]' })
+  expect(withInput('Oslo')).toEqual({ type: 'choose', option: 'C-17 · Acme · {{it}}' })
 })
 
 test('the start of an email address is not taken for a whole one', () => {

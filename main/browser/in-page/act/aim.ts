@@ -2,6 +2,7 @@
 
 import type { Point } from '#shared/model/geometry'
 import { edgesOf, frameInterior, hasArea, intersection, isDisplayed, viewport } from '../dom/boxes.ts'
+import { nodeAround } from '../dom/diagrams.ts'
 import { elementOf, idOf } from '../dom/ids.ts'
 import { matches } from '../dom/members.ts'
 import { CONTROL_ROLES, labelsOf, roleOf } from '../dom/roles.ts'
@@ -37,6 +38,9 @@ function* pointsOn(surface: Element): Generator<Point> {
 
 export function reaches(element: Element, hit: Element | null): boolean {
   if (surfacesOf(element).some((surface) => contains(surface, hit))) return true
+  // A diagram may lay an unseen shape over each node, which takes its clicks.
+  const node = hit instanceof SVGElement && nodeAround(hit)
+  if (node && contains(node, element)) return true
   // An icon or a caption that lets the pointer through to the control around it.
   return (
     hit !== null &&

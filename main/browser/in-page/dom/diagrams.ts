@@ -3,17 +3,19 @@
 import { areaOfBox, edgesOf } from './boxes.ts'
 import { enclosing, matches } from './members.ts'
 import { tidy } from './names.ts'
-import { lineage } from './tree.ts'
+import { closest, lineage } from './tree.ts'
 
 const SMALLEST_DIAGRAM = 80
 const LABEL = 'text, foreignObject'
 const SHAPE = 'rect, circle, ellipse, polygon, path, image, use'
 
-function diagramAround(element: Element): Element | undefined {
-  const root = [...lineage(element)].findLast((each) => each instanceof SVGSVGElement)
-  const isLarge = root && Math.max(edgesOf(root).width, edgesOf(root).height) >= SMALLEST_DIAGRAM
-  return isLarge && root !== element && !enclosing(root, 'a[href], button, [role=button]') ? root : undefined
+export function isDiagram(element: Element): boolean {
+  if (!(element instanceof SVGSVGElement) || element.ownerSVGElement) return false
+  const { width, height } = edgesOf(element)
+  return Math.max(width, height) >= SMALLEST_DIAGRAM && !enclosing(element, 'a[href], button, [role=button]')
 }
+
+const diagramAround = (element: Element): Element | null => closest(element.parentElement, isDiagram)
 
 function liesOn(label: Element, shape: Element): boolean {
   const [{ x, y, width, height }, { left, top, right, bottom }] = [edgesOf(label), edgesOf(shape)]

@@ -2,7 +2,7 @@
 
 import type { Description } from '#shared/model/descriptions'
 import { edgesOf, hasArea, overlaps } from '../dom/boxes.ts'
-import { textOnShape } from '../dom/diagrams.ts'
+import { isDiagram, textOnShape } from '../dom/diagrams.ts'
 import { matches } from '../dom/members.ts'
 import { nameOf, tidy } from '../dom/names.ts'
 import { FIELD_ROLES, GROUP_ROLES, labelsOf, looksClickable, MEDIA_ROLES, roleOf } from '../dom/roles.ts'
@@ -31,6 +31,7 @@ export function isChooser(element: Element): boolean {
 export function isOwnRow(element: Element): boolean {
   const role = roleOf(element)
   if (role === 'row') return true
+  if (isDiagram(element)) return false
   const mayBe =
     /^(link|option|listitem|article|)$/.test(role) && !matches(element, `${INPUT_FIELD}, body, html, dd, [aria-label]`)
   return mayBe && piecesOf(element).filter(isStable).length > 1
@@ -145,6 +146,8 @@ function ownNaming(element: Element, role: string): Naming {
 export function namingOf(element: Element): Naming {
   const role = roleOf(element)
   if (matches(element, 'body, html')) return { name: '' }
+  // Its text is that of its nodes, which come and go.
+  if (isDiagram(element)) return { name: declaredName(element, false) }
   if (FIELD_ROLES.has(role) || matches(element, INPUT_FIELD)) return fieldNaming(element)
   if (GROUP_ROLES.has(role) && !/^(listitem|article)$/.test(role)) return { name: nameOf(element, role) }
   if (MEDIA_ROLES.has(role)) return { name: nameOf(element, 'group') }

@@ -65,6 +65,8 @@ export function piecesOf(root: Element, skips?: (element: Element, style: CSSSty
         !/^(inline|contents)$/.test(style.display) ||
         child.localName === 'br' ||
         (child.localName === 'a' && !holdsWords(element))
+      // In SVG, a wrapped line starts at a place of its own.
+      if (open && matches(child, 'tspan[x]')) open.text += ' '
       if (isApart) open = undefined
       visit(child, isAside || isOwnAside)
       if (isApart) open = undefined

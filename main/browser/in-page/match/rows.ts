@@ -3,7 +3,7 @@
 import type { Description } from '#shared/model/descriptions'
 import { isDisplayed } from '../dom/boxes.ts'
 import { DIALOG } from '../dom/forms.ts'
-import { nodeAround } from '../dom/diagrams.ts'
+import { isDiagram, nodeAround } from '../dom/diagrams.ts'
 import { isInMenu, onlyItem } from '../dom/items.ts'
 import { encloses, enclosing, matches } from '../dom/members.ts'
 import { isHeadRow, ROW, TABLE } from '../dom/table.ts'
@@ -133,7 +133,7 @@ function cardOfSize(element: Element, size: number): Element | undefined {
 
 export function rowOf(element: Element): Row | undefined {
   if (!matches(element, ROW) && isOwnRow(element)) return { element, kind: 'itself' }
-  if (nodeAround(element)) return markedRow(element)
+  if (isDiagram(element) || nodeAround(element)) return markedRow(element)
   const marked = markedRow(element)
   if (marked && (marked.kind !== 'item' || hasTextBeside(marked.element, element))) return marked
   const isInHead = closest(element, (each) => matches(each, ROW) && isHeadRow(each))

@@ -7,7 +7,7 @@ import { focusedElement } from '../dom/tree.ts'
 import { reportEchoes } from '../secrets/echoes.ts'
 import { secretIn } from '../secrets/fields.ts'
 import { afterReaction, type Listeners } from './events.ts'
-import { contentOf, entryOf, hidesContent, isDelicate, isTextInput, isValueInput, takesText } from './fields.ts'
+import { contentOf, entryOf, hidesContent, isDelicate, isValueInput, takesText } from './fields.ts'
 import { begin, finish, noteRaw, revise, subjectOf, timeOf } from './gestures.ts'
 import { expectEntry, watchReformats } from './reformats.ts'
 
@@ -74,8 +74,7 @@ function typingInto(given: Element, event: Event): Typing {
   finishTyping()
   const atCaret = hidesContent(field) || emptied === field
   emptied = undefined
-  const held = isTextInput(field) && !secretIn(field) ? field.value : undefined
-  const gesture = begin(timeOf(event), { action: null, ...subjectOf(field), held, isDelicate: isDelicate(field) })
+  const gesture = begin(timeOf(event), { action: null, ...subjectOf(field), isDelicate: isDelicate(field) })
   if (!atCaret) watchReformats(field, gesture)
   return (typing = { field, gesture, text: atCaret ? '' : contentOf(field), atCaret, announced: '' })
 }

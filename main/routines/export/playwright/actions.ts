@@ -1,5 +1,6 @@
 import { isIn, traitsOf } from '#main/actions/traits'
 import { WheelhouseError } from '#shared/errors'
+import { sentenceOf } from '#shared/model/steps'
 import type { ActionStep } from '#shared/model/steps/action'
 import { type Expressions, literal } from './expressions.ts'
 import { Locators } from './locators.ts'
@@ -11,6 +12,8 @@ function options(given: Record<string, unknown>): string {
 }
 
 export function targetOf({ action, target }: ActionStep, write: Expressions): string | undefined {
+  // The select behind a dropdown is hidden, so Playwright knows it by its label and not by its role.
+  if (target?.tag === 'select' && action.type === 'choose') return new Locators(write).of({ ...target, role: 'text' })
   if (target) return new Locators(write).of(target)
   return typeof action.selector === 'string' ? `page.locator(${write.selector(action.selector)})` : undefined
 }
@@ -28,6 +31,10 @@ export function actionLines(step: ActionStep, write: Expressions): string[] {
     address: (address) => write.address(address),
     options,
   })
-  if (!lines) throw new WheelhouseError('usage', `A script cannot take the action ${literal(action.type)}.`)
+  if (!lines)
+    throw new WheelhouseError(
+      'usage',
+      `A script cannot take the action ${literal(action.type)}, in the step: ${sentenceOf(step)}.`,
+    )
   return lines
 }

@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from 'node:util'
 import type { Procedure } from '#shared/model/routines'
 import { allSteps, branchesOf, type Step, withBranches } from '#shared/model/steps'
 import { foldName } from '#shared/text/names'
+import { isCommonplace, isNamedAfter } from '../../inputs/fields.ts'
 import { templating } from '../../inputs/parameters.ts'
 import { rewriteStep, textsOfStep } from '../../rewrite.ts'
 import { namesIn } from '../../templates.ts'
@@ -20,12 +21,17 @@ function inputsUsedBy({ url, steps }: Procedure): string[] {
   return [url, ...allSteps(steps).flatMap(textsOfStep)].flatMap(namesIn).map(foldName)
 }
 
+/** A figure that another field got too is no reason to take that field's input. */
+const isFor = (step: Step, name: string, value: string): boolean =>
+  !isCommonplace(value) || (step.kind === 'action' && isNamedAfter(name, step))
+
 /** `before` and `after` are what the moves compile to. */
 export function withSameChange(draft: Procedure, before: Procedure, after: Procedure): Procedure {
   const [old, fresh] = [byId(before.steps), byId(after.steps)]
   const asDrafted = (step: Step): Step =>
     draft.parameters.reduce(
-      (result, { name, default: value }) => (value ? rewriteStep(result, templating(value, name)) : result),
+      (result, { name, default: value }) =>
+        value && isFor(step, name, value) ? rewriteStep(result, templating(value, name)) : result,
       step,
     )
   let steps = reshaped(draft.steps, (step) => {

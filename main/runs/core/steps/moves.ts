@@ -17,7 +17,9 @@ import type { Expectation } from '#shared/model/steps/action'
 import { withoutFragment } from '#shared/text/address'
 
 /** What can be known of a move only before it is made. */
-export type MoveStart = Pick<Move, 'action' | 'target' | 'to' | 'entry' | 'serial' | 'meant'> & { downloads: number }
+export type MoveStart = Pick<Move, 'action' | 'target' | 'to' | 'entry' | 'serial' | 'meant' | 'held'> & {
+  downloads: number
+}
 
 function actionOf({ workspace }: Turn, { definition, action, target, stakes, element }: Plan): Action {
   const { ref: _ref, selector: _selector, coordinates: _coordinates, to: _to, ...rest } = action

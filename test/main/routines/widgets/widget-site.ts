@@ -67,4 +67,4 @@ export const SELECT2 = `<p><label for=customer>Customer</label> <select id=custo
 export const REACT_SELECT = '<div id=react></div><script src=/react.js></script>'
 
 export const flatpickrField = (name: string, options: object) =>
-  `<p><label>${name} <input id=${name} name=${name}></label><script>flatpickr('#${name}', ${JSON.stringify(options)})</script>`
+  `<p><label>${name} <input id=${name} name=${name}></label><script>flatpickr('#${name}', ${JSON.stringify({ animate: false, ...options })})</script>`

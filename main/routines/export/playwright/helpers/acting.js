@@ -98,7 +98,11 @@ export async function chooseSuggestion(target, name, search, shape) {
   const isSelect = await target.evaluate((element) => element.localName === 'select')
   await (isSelect ? target.locator('xpath=following-sibling::*[1]') : target).click({ force: !isSelect })
   const box = page.locator('input:focus:read-write')
-  if (await box.isVisible()) await box.clear().then(() => box.pressSequentially(search))
+  if (await box.isVisible()) {
+    // To delete in an empty box would take off what was chosen before.
+    await box.selectText()
+    await box.pressSequentially(search)
+  }
   const pattern = new RegExp(shape.join(name.trim().replace(/[^\p{L}\p{N} ]/gu, '\\$&')), 'i')
   const options = page.getByRole('option', { name: pattern })
   const plainItems = page.locator('li:visible').filter({ hasText: pattern })

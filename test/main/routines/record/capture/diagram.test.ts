@@ -28,9 +28,9 @@ test('the nodes of a diagram are known by their names, wherever they lie', async
   await person.click('#Archive', { times: 2 })
   await person.drag('#Invoice rect', '#Order rect')
   expect(sentencesOf(await finish())).toEqual([
-    'Double-click the text "Order"',
-    'Double-click the text "Archive"',
-    'Drag the text "Invoice" to the text "Order"',
+    'Double-click the shape "Order"',
+    'Double-click the shape "Archive"',
+    'Drag the shape "Invoice" to the shape "Order"',
   ])
   pages['/'] = editor(400, 100)
   await replaysAlike()
