@@ -2,14 +2,14 @@
 
 import { execFile } from 'node:child_process'
 import { globSync } from 'node:fs'
-import { cp } from 'node:fs/promises'
+import { cp, readFile } from 'node:fs/promises'
 import { dirname, join, resolve } from 'node:path'
 import { promisify } from 'node:util'
 import { expect, onTestFinished, test } from 'vitest'
 import { EngineLink } from '#main/api/transport/connect'
 import { Client } from '#shared/commands/client'
 import { testHost } from '#test/main/api/engine'
-import { withId } from '#test/main/routines/procedures'
+import { act, withId } from '#test/main/routines/procedures'
 import { needsDisplay } from '#test/support/display'
 import { realKeychain } from '#test/support/keyring'
 import { serveSite } from '#test/support/site'
@@ -33,10 +33,14 @@ test('the person takes over and hands back, and no variable turns the app into N
   await takeTheTour(await openWindowWith(command, await temporaryFolder(), asNode))
 })
 
-test('it reaches the keychain, and runs a script in a process of its own', async (context) => {
+test('it reaches the keychain, and runs a script and reads a PDF in processes of their own', async (context) => {
   const host = await testHost()
   await realKeychain(context, host.dataFolder)
-  const site = await serveSite({ '/': `<button onclick="report('pressed')">Press</button>` })
+  const pdf = await readFile('test/main/pdf/samples/japanese.pdf')
+  const site = await serveSite({
+    '/': `<button onclick="location = '/invoice'">Press</button><input oninput="report(value)">`,
+    '/invoice': (_, response) => response.writeHead(200, { 'content-type': 'application/pdf' }).end(pdf),
+  })
   await openWindowWith(command, host.dataFolder)
   const link = new EngineLink(host)
   const client = new Client(await link.connect())
@@ -51,10 +55,14 @@ test('it reaches the keychain, and runs a script in a process of its own', async
   })
   expect(await client.call('vault.status', {})).toMatchObject({ protection: 'keychain' })
 
-  const steps = [withId({ kind: 'script', code: `await page.getByRole('button').click()` })]
+  const steps = [
+    withId({ kind: 'script', code: `await page.getByRole('button').click()` }),
+    withId({ kind: 'read_pdf', label: '請求書番号', as: 'number' }),
+    act({ type: 'type', selector: 'input', text: '{{number}}' }),
+  ]
   await client.call('routines.create', { name: 'Press', procedure: { url: site.url, steps } })
   await client.call('routines.run', { routine: 'Press' })
-  await expect.poll(() => site.reports).toEqual(['pressed'])
+  await expect.poll(() => site.reports.at(-1)).toBe('A-77')
 })
 
 test("the embedded model's library is whole", async () => {

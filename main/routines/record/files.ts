@@ -3,57 +3,71 @@
 import { isFigure } from '#main/pdf/figures'
 import type { Move } from '#shared/model/recordings'
 import { allSteps, mapSteps, type Step, valuesGivenBy } from '#shared/model/steps'
-import type { ActionStep } from '#shared/model/steps/action'
+import type { KeepFileStep } from '#shared/model/steps/keep-file'
 import { ReadPdfStep } from '#shared/model/steps/read-pdf'
 import { findNamed } from '#shared/text/names'
 import { newStepId } from './distil.ts'
 
-/** The step that has brought a file, and the one that was added after it to keep that. */
-interface Origin {
-  step: ActionStep
+/** The files that one step has brought. */
+interface Arrival {
   names: string[]
-  keeper?: Step & { kind: 'keep_file' }
+  /** The id of that step, or of the last that reads the file straight after it. A name may use what those have read. */
+  lastId: string
+  keeper?: KeepFileStep
+  /** No step of the person's keeps it, so the keeper goes after `lastId`. */
+  isAdded?: boolean
 }
 
 /** `moves` have the ids of the steps that were made of them. */
 export function withDownloadLinks(steps: Step[], moves: Move[]): Step[] {
   const movesById = new Map(moves.map((move) => [move.id, move]))
   const taken = steps.flatMap(valuesGivenBy)
-  const origins: Origin[] = []
-  const revised = new Map<string, Step[]>()
+  const arrivals: Arrival[] = []
+
+  function freeName(number = 1): string {
+    const name = number === 1 ? 'download' : `download_${number}`
+    if (findNamed(taken, name)) return freeName(number + 1)
+    taken.push({ name })
+    return name
+  }
 
   function referenceTo(name: string): string {
-    const origin = origins.findLast(({ names }) => names.includes(name))
+    const arrival = arrivals.findLast(({ names }) => names.includes(name))
     // Of several files that came at once, nothing would tell this one from the others.
-    if (origin?.names.length !== 1) return name
-    const keeper = origin.keeper ?? { kind: 'keep_file', id: newStepId(), stays: true }
-    let as = keeper.as ?? 'download'
-    for (let number = 2; !keeper.as && findNamed(taken, as); number++) as = `download_${number}`
-    taken.push({ name: as })
-    const { step } = origin
-    if (origin.keeper) revised.set(keeper.id, [{ ...keeper, as }])
-    else revised.set(step.id, [step, { ...keeper, as }])
-    if (!keeper.as) origin.keeper = { ...keeper, as }
-    return `{{${as}}}`
+    if (arrival?.names.length !== 1) return name
+    arrival.isAdded ??= !arrival.keeper
+    const keeper = arrival.keeper ?? { kind: 'keep_file', id: newStepId(), stays: true }
+    arrival.keeper = { ...keeper, as: keeper.as ?? freeName() }
+    return `{{${arrival.keeper.as}}}`
   }
 
-  for (const step of allSteps(steps)) {
-    const latest = origins.at(-1)
-    if (step.kind === 'keep_file' && step.file === undefined && latest) latest.keeper ??= step
-    if (step.kind !== 'action') continue
+  function linked(step: Step): Step {
+    if (step.kind !== 'action') return step
     const { action, id } = step
-    const { downloads: names = [], read } = movesById.get(id) ?? {}
-    if (action.type === 'read_pdf') {
-      const hasDigits = (typeof read === 'string' && isFigure(read)) || undefined
-      const isLatest = !latest || latest.names.some((name) => name === action.file)
-      const file = typeof action.file !== 'string' || isLatest ? undefined : referenceTo(action.file)
-      revised.set(id, [ReadPdfStep.parse({ ...action, kind: 'read_pdf', id, file, hasDigits })])
-    }
-    const own = Array.isArray(action.files)
-      ? { ...step, action: { ...action, files: action.files.map(String).map(referenceTo) } }
-      : step
-    if (own !== step) revised.set(id, [own])
-    if (names.length > 0) origins.push({ step: own, names })
+    if (Array.isArray(action.files))
+      return { ...step, action: { ...action, files: action.files.map(String).map(referenceTo) } }
+    if (action.type !== 'read_pdf') return step
+    const isLatest = arrivals.at(-1)?.names.some((name) => name === action.file) ?? true
+    const file = typeof action.file !== 'string' || isLatest ? undefined : referenceTo(action.file)
+    const read = movesById.get(id)?.read
+    const hasDigits = (typeof read === 'string' && isFigure(read)) || undefined
+    return ReadPdfStep.parse({ ...action, kind: 'read_pdf', id, file, hasDigits })
   }
-  return mapSteps(steps, (step) => revised.get(step.id) ?? step)
+
+  const revised = new Map<string, Step>()
+  let previousId: string | undefined
+  for (const given of allSteps(steps)) {
+    const step = linked(given)
+    if (step !== given) revised.set(step.id, step)
+    const latest = arrivals.at(-1)
+    if (latest && step.kind === 'keep_file' && step.file === undefined) latest.keeper ??= step
+    if (latest && step.kind === 'read_pdf' && latest.lastId === previousId) latest.lastId = step.id
+    const names = movesById.get(step.id)?.downloads
+    if (names) arrivals.push({ names: [...new Set(names)], lastId: step.id })
+    previousId = step.id
+  }
+  return mapSteps(steps, (step) => [
+    arrivals.find(({ keeper }) => keeper?.id === step.id)?.keeper ?? revised.get(step.id) ?? step,
+    ...arrivals.flatMap(({ keeper, isAdded, lastId }) => (keeper && isAdded && lastId === step.id ? keeper : [])),
+  ])
 }

@@ -66,8 +66,10 @@ async function keep(turn: Turn, step: KeepFileStep, stage: Stage): Promise<void>
   const { files, wasThere } = stays
     ? { files: meant, wasThere: false }
     : (earlier ?? (await fileAll(meant, step, stage)))
+  // A later step may still use a file by the path that an earlier one has given it.
+  const inUse = [...files, ...progress.events.flatMap((event) => (event.type === 'kept' ? event.files : []))]
   const replaces = meant
-    .filter((each) => downloads.isLoose(each) && !files.some(({ path }) => path === each.path))
+    .filter((each) => downloads.isLoose(each) && !inUse.some(({ path }) => path === each.path))
     .map(({ path }) => path)
   stage.note({ type: 'kept', ...place, files, replaces, wasThere })
   await downloads.noteFiled(files, replaces)

@@ -33,7 +33,7 @@ import { MissingRowDialog, ShowDialog } from './show-dialogs.tsx'
 import { AddStepDialog, EditStepDialog, WrapDialog } from './step-dialog.tsx'
 
 type Opened =
-  | { dialog: 'edit' | 'move' | 'repeat' | 'show' | 'missingRow' }
+  | { dialog: 'edit' | 'keeper' | 'move' | 'repeat' | 'show' | 'missingRow' }
   | { dialog: 'add'; side: 'before' | 'after' }
   | { dialog: 'file'; kind: 'read_pdf' | 'keep_file'; title: string }
   | { dialog: 'wrap'; newStep: NewStep<Step> }
@@ -96,12 +96,13 @@ export function StepControls({ step, position, keepFocusOn, ...editing }: StepCo
   // A file's name may hold what was read in it, so it is filed after those steps.
   const reads = siblings.slice(index + 1).findIndex(({ kind }) => kind !== 'read_pdf')
   const afterReads = reads < 0 ? siblings.length : index + 1 + reads
+  const keeper = siblings.slice(afterReads, afterReads + 1).find(({ kind }) => kind === 'keep_file')
 
   const arranging: (MenuItem | false)[] = [
     ...(downloads ? FILE_STEPS : []).map(({ icon, ...file }) => ({
       label: `${file.title}…`,
       icon,
-      onChoose: opens({ dialog: 'file', ...file }),
+      onChoose: opens(keeper && file.kind === 'keep_file' ? { dialog: 'keeper' } : { dialog: 'file', ...file }),
     })),
     !parent &&
       'target' in step &&
@@ -165,8 +166,14 @@ export function StepControls({ step, position, keepFocusOn, ...editing }: StepCo
           slot={{ ...slotOf(steps, step), index: opened.side === 'before' ? index : index + 1 }}
         />
       )}
+      {opened?.dialog === 'keeper' && keeper && <EditStepDialog {...dialog} step={keeper} />}
       {opened?.dialog === 'file' && (
-        <AddStepDialog {...dialog} title={opened.title} kind={opened.kind} slot={{ ...slotOf(steps, step), index: afterReads }} />
+        <AddStepDialog
+          {...dialog}
+          title={opened.title}
+          kind={opened.kind}
+          slot={{ ...slotOf(steps, step), index: afterReads }}
+        />
       )}
       {opened?.dialog === 'wrap' && (
         <WrapDialog {...dialog} newStep={opened.newStep} first={step} siblings={siblings} />

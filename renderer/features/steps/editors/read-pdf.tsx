@@ -28,7 +28,7 @@ function Fields({ step, scope, onChange }: FieldsProps<ReadPdfStep>): ReactNode 
       <PdfValues routineId={scope.routineId} chosen={step} onPick={pick} />
       <TemplateField
         label="Label of the value"
-        hint="The value beside or below it is read. Leave it empty for all the text."
+        hint="Leave it empty to read all the text."
         placeholder="Such as Total"
         scope={scope}
         value={step.label ?? ''}

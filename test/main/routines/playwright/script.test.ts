@@ -200,3 +200,26 @@ test('a script loops, decides, skips and stops, and a step that it cannot take i
   expect(JSON.parse(stdout)).toMatchObject({ skipped: 1, stopped: 'At Dyno' })
   expect(() => scriptOf(procedureOf([clickOn('Go'), call('Other')]))).toThrow('Step 2 runs another routine')
 })
+
+test('the script files a download once under its name, and saves the page as a PDF', async () => {
+  const folder = await temporaryFolder()
+  const site = await serveSite({
+    '/': '<title>Orders</title>',
+    '/file': (_, response) =>
+      response.writeHead(200, { 'content-disposition': 'attachment; filename=x.csv' }).end('a,b'),
+  })
+  const filing = () => [
+    act({ type: 'navigate', url: `${site.origin}/file` }, undefined, { expects: { download: true } }),
+    withId({ kind: 'keep_file', folder: `${folder}/{{who}}`, fileName: 'For {{who}}' }),
+  ]
+  const steps = [...filing(), ...filing(), act({ type: 'save_pdf' }, undefined, { expects: { download: true } })]
+  const parameters = [{ name: 'who', default: 'A/B' }]
+  const { stdout, stderr } = await runScript(scriptOf(procedureOf(steps, { url: site.url, parameters })))
+  expect(stdout, stderr).not.toBe('')
+  expect(JSON.parse(stdout).downloads).toEqual([
+    join(folder, 'A_B', 'For A_B.csv'),
+    expect.stringMatching(/Orders\.pdf$/),
+  ])
+  const reading = procedureOf([withId({ kind: 'read_pdf', as: 'text' })])
+  expect(() => scriptOf(reading)).toThrow('Step 1 reads a PDF')
+})
