@@ -9,12 +9,18 @@ import type { Download } from '#shared/model/runs'
 import type { RunEvent } from '#shared/model/runs/events'
 import type { Finish } from '../protocol.ts'
 
+/** A job's files are one list on the server, so the folders that a step has put one into become part of its name. */
+export function nameOnServer(path: string): string {
+  const inDownloads = /[\\/]runs[\\/][^\\/]+[\\/]downloads[\\/](.+)$/.exec(path)?.[1]
+  return inDownloads?.replace(/[\\/]/g, ' - ') ?? basename(path)
+}
+
 export const canBeSent = (downloads: Download[]): boolean =>
   downloads.reduce((sum, { bytes }) => sum + bytes, 0) <= MOST_FILE_BYTES
 
 export function filesOf(downloads: Download[]): Promise<Finish['downloads']> {
   return Promise.all(
-    downloads.map(async ({ path }) => ({ name: basename(path), base64: await readFile(path, 'base64') })),
+    downloads.map(async ({ path }) => ({ name: nameOnServer(path), base64: await readFile(path, 'base64') })),
   )
 }
 
@@ -25,7 +31,7 @@ export async function lastPicture(runFolder: string, events: RunEvent[]): Promis
 
 export async function keepIn(folder: string, downloads: Download[]): Promise<void> {
   for (const { path } of downloads) {
-    const copy = join(folder, basename(path))
+    const copy = join(folder, nameOnServer(path))
     await cp(path, copy)
     await markAsFromTheInternet(copy)
   }

@@ -1,9 +1,9 @@
-import { basename } from 'node:path'
 import { definitionOf } from '#main/actions/parse'
 import { reasonToWait } from '#main/runs/core/attention'
 import type { Download } from '#shared/model/runs'
 import type { RunEvent } from '#shared/model/runs/events'
 import type { Finish, Heartbeat } from '../protocol.ts'
+import { nameOnServer } from './artifacts.ts'
 import type { Lease } from './lease.ts'
 
 type Intent = Extract<RunEvent, { type: 'intent' }>
@@ -13,10 +13,10 @@ const isConsequential = ({ commits, action }: Intent): boolean => commits !== un
 
 /** The worker's own paths mean nothing elsewhere, and no permission can outlast the job. */
 function forOthers(event: RunEvent): RunEvent {
-  const byName = (file: Download): Download => ({ ...file, path: basename(file.path) })
+  const byName = (file: Download): Download => ({ ...file, path: nameOnServer(file.path) })
   if (event.type === 'download') return { ...event, download: byName(event.download) }
   if (event.type === 'kept')
-    return { ...event, files: event.files.map(byName), replaces: event.replaces.map((path) => basename(path)) }
+    return { ...event, files: event.files.map(byName), replaces: event.replaces.map(nameOnServer) }
   if (event.type !== 'state' || event.state.phase !== 'needs_approval') return event
   const permits = event.state.permits?.filter((permit) => permit === 'run')
   return { ...event, state: { ...event.state, always: null, permits } }
