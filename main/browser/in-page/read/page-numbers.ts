@@ -64,7 +64,7 @@ export function linkToLaterPage(controls: Element[]): Element | undefined {
     if (!(link instanceof HTMLAnchorElement) || link.origin + link.pathname !== location.origin + location.pathname)
       return []
     const changed = [...new URLSearchParams(link.search)].filter(([name, value]) => here.get(name) !== value)
-    const [[name = '', value = ''] = []] = changed
+    const [name, value] = changed[0] ?? ['', '']
     const isLater = changed.length === 1 && PAGE_PARAMETER.test(name) && Number(value) > Number(here.get(name) ?? 1)
     return isLater && Number(value) < 10 ** 7 ? { link, number: Number(value) } : []
   })

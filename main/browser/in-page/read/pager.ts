@@ -17,7 +17,7 @@ const PAGE_IN_ADDRESS = /[?&;_[](p|pg|page\w*|paged|offset|start|skip|cursor|aft
 const phrases = (words: string): RegExp =>
   new RegExp(
     `^(?:go to )?(?:the )?(?:${words.trim().replace(/,\s*/g, '|')})(?: (?:page|seite|página|pagina|results|#(?: results| rows| items)?))?$`,
-    'iu',
+    'u',
   )
 const NEXT =
   phrases(`next, older(?: \\p{L}+)?, weiter, nächste, (?:page )?suivante?, (?:página )?siguiente, próxim[ao], seguinte,
@@ -29,7 +29,7 @@ const FIRST = phrases('first, erste, première, premier, primer[ao], prima, eers
 const FORWARD = /^[›>→❯▶⟩]$/
 const BACKWARD = /^[‹<←❮◀⟨]$/
 const MORE =
-  /^((load|show|view|see)( #)? (more|older|next)( #)?( \p{L}+)?( #.*)?|more (results|items|rows)|(mehr|weitere)( \p{L}+)? (laden|anzeigen)|(voir|charger|afficher) plus|(cargar|ver|mostrar) más|meer laden|もっと見る|加载更多)$/iu
+  /^((load|show|view|see)( #)? (more|older|next)( #)?( \p{L}+)?( #.*)?|more (results|items|rows)|(mehr|weitere)( \p{L}+)? (laden|anzeigen)|(voir|charger|afficher) plus|(cargar|ver|mostrar) más|meer laden|もっと見る|加载更多)$/u
 
 export interface Control {
   id: number

@@ -6,24 +6,25 @@ import { saysLoading } from '../match/wording.ts'
 import { PAGER } from './pager.ts'
 import type { Line } from './surroundings.ts'
 
+// These take text in lower case, since a pattern with both `i` and `u` takes milliseconds to compile in each document.
 const OF = '(?:of|out of|from|von|sur|de|di|van|z|av|af|из|/)'
 const TO = '(?:[-–—~]|to|through|bis|à|a|al|tot|até|do|till|по)'
 const RANGE = new RegExp(
   String.raw`(\d+) ?${TO} ?(\d+)\)? (?:\p{L}+ )?${OF} (?:a total of |insgesamt |un total de )?(\d+)(?![\d+])`,
-  'iu',
+  'u',
 )
 const SHARE = new RegExp(
   String.raw`^(?:(?:showing|displaying|viewing|loaded) )?(\d+) (?:\p{L}+ )?${OF} (\d+)(?![\d+])(?: (\p{L}+))?`,
-  'iu',
+  'u',
 )
-const PAGE_OF = new RegExp(String.raw`(?:page|seite|p[áa]gina|strona|страница):? (\d+)(?: ?${OF} ?(\d+))?`, 'iu')
+const PAGE_OF = new RegExp(String.raw`(?:page|seite|p[áa]gina|strona|страница):? (\d+)(?: ?${OF} ?(\d+))?`, 'u')
 const COUNT =
-  /(?:^|[\d…·|(] ?)(?:total:? |found |showing (?:all )?)?(?<![\d.,])(\d+) (?:\p{L}+ )??(\p{L}+)(?: found| in total| total)?(?: ?[.(·|)]|$)/iu
-const COUNT_AFTER = /^(?:total |number of )?(\p{L}+)(?:: | \()(\d+)\)?$/iu
+  /(?:^|[\d…·|(] ?)(?:total:? |found |showing (?:all )?)?(?<![\d.,])(\d+) (?:\p{L}+ )??(\p{L}+)(?: found| in total| total)?(?: ?[.(·|)]|$)/u
+const COUNT_AFTER = /^(?:total |number of )?(\p{L}+)(?:: | \()(\d+)\)?$/u
 const ROWS =
   /^(results?|items?|rows?|records?|entr(y|ies)|match(es)?|hits?|data|ergebnisse|einträge|treffer|résultats?|resultados?|registros?|risultati|resultaten)$/i
 const NONE =
-  /^(?:sorry,? )?(?:there (?:are|is) |you have |we found )?no (?:\p{L}+ ){0,2}?(\p{L}+)(?: (?:were |was )?(found|yet|match\w*|to (?:show|display)|available)\b.*|[.!]?)$/iu
+  /^(?:sorry,? )?(?:there (?:are|is) |you have |we found )?no (?:\p{L}+ ){0,2}?(\p{L}+)(?: (?:were |was )?(found|yet|match\w*|to (?:show|display)|available)\b.*|[.!]?)$/u
 const NOTHING =
   /^nothing (found|here|to )|\b(list|table) is empty|^(keine|aucune?|no hay|no se encontr\w+|nessun\w?|geen) /i
 
@@ -81,14 +82,14 @@ function pageIn({ text }: Line): Extent | false {
 }
 
 export function extentIn(all: Line[]): Extent {
-  const lines = all.filter(({ text }) => /\d/.test(text))
+  const lines = all.flatMap(({ text, holder }) => (/\d/.test(text) ? { text: text.toLowerCase(), holder } : []))
   const share = firstOf(lines, shareIn)
   const count = firstOf(lines, rangeIn) ?? (share?.total === undefined ? firstOf(lines, countIn) : share)
   return { ...(share?.page && share), ...firstOf(lines, pageIn), ...count }
 }
 
 function saysNone(text: string): boolean {
-  const [, noun, ending] = NONE.exec(text) ?? []
+  const [, noun, ending] = NONE.exec(text.toLowerCase()) ?? []
   return NOTHING.test(text) || (noun !== undefined && (isNounOfRows(noun) || /^(yet|match|to )/i.test(ending ?? '')))
 }
 
