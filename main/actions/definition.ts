@@ -31,6 +31,8 @@ export interface Effect {
   reformatsOnLeaving?: Reformat[]
   /** The rows that it adds to the run's. */
   rows?: Row[]
+  /** The list may have more than those. */
+  isInDoubt?: boolean
   /** What a move keeps in place of its own description of the target, and what it adds to the action. */
   described?: Pick<Move, 'target' | 'to'> & { fields?: object }
   /** The next decision gets a picture. */

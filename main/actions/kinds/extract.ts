@@ -44,7 +44,7 @@ async function extractTable(turn: Turn, fields: Fields, element: PageElement | n
   if (control && control.document !== document) throw new ActionError('"next" is not in the same frame as the list.')
   const next = control && (await turn.ask(document, 'descriptionOf', control.id))
   const wanted = fields.columns?.length ? fields.columns : undefined
-  const { rows, columns, report } = await readList(
+  const { rows, columns, doubt, report } = await readList(
     turn,
     { document, list, next, values: {} },
     { ...fields, columns: wanted },
@@ -59,6 +59,7 @@ async function extractTable(turn: Turn, fields: Fields, element: PageElement | n
     lookup: asLookup(`The first rows of ${quote(fields.as)}`, lines.map((cells) => cells.join(' | ')).join('\n')),
     read,
     rows,
+    isInDoubt: doubt !== undefined,
     described: { target: element ? list : undefined, to: next ?? undefined, fields: pinned },
     wasSoAlready: true,
   }

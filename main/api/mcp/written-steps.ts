@@ -13,7 +13,7 @@ export const WrittenParameters = z.array(z.looseObject({ name: z.string() }))
 export const STEP_FORMS = `A step is one of:
 {kind:"script",code}: as exec_code; helpers.getStepOutput(order) gives an earlier output (from 0; negative counts back)
 an action of act, aimed by selector or target:{role,name}
-{kind:"sign_in",credential} {kind:"check",text} {kind:"extract",as,format:"text"|"table",target?} {kind:"goal",goal} {kind:"person",reason}
+{kind:"sign_in",credential} {kind:"check",text} {kind:"extract",as,format:"text"|"table",target?,next?,columns?:[{from,as}]} {kind:"goal",goal} {kind:"person",reason}
 {kind:"for_each",list:"{{name}}",as,steps} {kind:"skip"} {kind:"set",as,value} {kind:"stop",outcome:"succeeded"|"failed",message?} {kind:"call",routine,inputs}
 {kind:"write",file:"NAME.xlsx|csv",mode:"append"|"replace",rows:"{{list}}"|{Heading:text}} {kind:"tell",message}; for_each takes where (a condition) and onlyNew:{key}
 {kind:"if",condition:{tests:[{field:"{{item.Column}}",comparison:"is"|"contains"|"is_empty"|"more_than"|"less_than"|"within"|"has_changed",value,not?}|{comparison:"page_shows"|"row_exists",value}]},steps,otherwise?}`

@@ -16,7 +16,7 @@ export const tableOf = (rows: Record<string, string>[], headings = Object.keys(r
 
 /** A route whose page depends on the `page` in its address. */
 export const paged =
-  (html: (page: number) => string | number): Route =>
+  (html: (page: number) => string | number): Exclude<Route, string> =>
   (request, response) => {
     const page = html(Number(new URL(request.url!, 'http://site').searchParams.get('page') ?? 1))
     response.writeHead(typeof page === 'number' ? page : 200, { 'content-type': 'text/html; charset=utf-8' })

@@ -50,7 +50,7 @@ test('a list is read to its end by Next, by its numbers, by Load more and by scr
 test('a list that is not read to its end says why, and presses nothing that may not be its pager', async () => {
   const { read, reports } = await reading({
     '/fails': paged((page) => (page === 3 ? 500 : `${tableOf(third(page))}${next(page)}`)),
-    '/short': `${tableOf(orders(20))}<p>Showing 1–20 of 1,500</p><script>setTimeout = () => {}</script>`,
+    '/short': `${tableOf(orders(20))}<p>Showing 1–20 of 1,500</p>`,
     '/shrinks': paged(
       (page) =>
         `${tableOf(third(page).slice(0, page === 3 ? 2 : 3))}<p>${3 * page - 2} to ${Math.min(8, 3 * page)} of ${page === 1 ? 9 : 8}</p>${next(page)}`,

@@ -1,22 +1,23 @@
 import { text } from 'node:stream/consumers'
 import { expect, test } from 'vitest'
 import { rowsReadIn } from '#shared/model/runs/events'
+import { ACCOUNT, serveAccountSite, signInSteps } from '#test/support/account-site'
 import { refOf } from '#test/support/decide-endpoint'
 import { type Route, serveSite } from '#test/support/site'
-import { routinesOf } from '../routines/interpreter/routine-engine.ts'
+import { click, routinesOf } from '../routines/interpreter/routine-engine.ts'
 import { act, goTo, procedureOf, when, withId } from '../routines/procedures.ts'
-import { inTurn, runEngine } from '../runs/run-engine.ts'
+import { inTurn, runEngine, vaultEngine } from '../runs/run-engine.ts'
 import { orders, paged, tableOf } from './lists.ts'
 
 test("the agent's extract reads a pager that posts without asking, and is saved as steps that read another day's page", async () => {
   const running = await runEngine()
-  const day = { all: orders(7), headings: ['Order', 'Total'], balance: '12', signsOutAt: 0 }
+  const day = { all: orders(7), headings: ['Order', 'Total'], balance: '12', failsAt: 0 }
   const list: Route = async (request, response) => {
     const page = Number(new URLSearchParams(await text(request)).get('page') ?? 1)
     const rows = day.all.slice(3 * page - 3, 3 * page)
     const pager = `<form method=post><button name=page value=${page + 1} ${3 * page < day.all.length ? '' : 'disabled'}>Onward</button></form>`
     const html = `<h1>Orders</h1><p>Balance: <b>${day.balance}</b></p>${rows.length > 0 ? tableOf(rows, day.headings) + pager : '<p>No orders found'}`
-    paged(() => (page === day.signsOutAt ? 403 : html))(request, response)
+    paged(() => (page === day.failsAt ? 403 : html))(request, response)
   }
   const site = await serveSite({ '/': list })
   const { run, events, ending, questions } = await running.startOn(
@@ -43,7 +44,7 @@ test("the agent's extract reads a pager that posts without asking, and is saved 
     verified: true,
     result: JSON.stringify({ balance: '99', orders: day.all }, ['balance', 'orders', ...day.headings]),
   })
-  day.signsOutAt = 3
+  day.failsAt = 3
   const cut = await replay()
   expect(await cut.ending()).toMatchObject({ status: 'failed', error: expect.stringContaining('HTTP 403') })
   expect(rowsReadIn(cut.events)).toEqual([])
@@ -70,4 +71,32 @@ test('a for each, a test for a row and a step in a row all go beyond the page th
   await running.client.call('routines.create', { name: 'Chore', procedure: procedureOf(steps, { url: site.url }) })
   expect(await (await routinesOf(running).replay()).ending()).toMatchObject({ status: 'succeeded' })
   expect(opened).toEqual(['has-6', 'A-1', 'A-2', 'A-3', 'A-4', 'A-5', 'A-6'])
+})
+
+test('a replay that is signed out half-way through a list signs in, and reads all of it once', async (context) => {
+  const running = await vaultEngine(context)
+  let expiresAt: string | undefined
+  const list = paged(
+    (page) => `${tableOf(orders(2, 2 * page - 1))}${page < 3 ? `<a href="?page=${page + 1}">Next</a>` : ''}`,
+  )
+  const site = await serveAccountSite('<a href=/orders>Orders</a>', {
+    '/orders': (request, response) => {
+      if (request.url === expiresAt) site.sessions.clear()
+      if (site.isSignedIn(request)) return list(request, response)
+      expiresAt = undefined
+      return response.writeHead(302, { location: '/' }).end()
+    },
+  })
+  await running.client.call('credentials.add', { name: 'site', origins: [site.origin], ...ACCOUNT })
+  const { save, replay } = routinesOf(running)
+  await save(site, [
+    ...signInSteps('site'),
+    click('a'),
+    { type: 'extract', selector: '#list', as: 'orders', format: 'table' },
+  ])
+
+  expiresAt = '/orders?page=3'
+  const { ending, events, notices } = await replay()
+  expect(await ending()).toMatchObject({ status: 'succeeded', verified: true })
+  expect([rowsReadIn(events), notices()]).toEqual([orders(6), [expect.stringContaining('signs in again')]])
 })

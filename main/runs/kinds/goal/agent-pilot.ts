@@ -35,6 +35,8 @@ export class AgentPilot implements Agent {
   #wantsPicture = false
   #claims = 0
   #isVerified = false
+  /** The last list that it tried to read may have more rows than it got. */
+  #hasPartialList = false
 
   constructor(goal: string, options: AgentOptions) {
     this.#goal = goal
@@ -65,13 +67,16 @@ export class AgentPilot implements Agent {
   hear(_turn: Turn, result: Result): RunState | undefined {
     const { sentence, before } = result
     const isWaiting = this.#choice?.parsed.definition.category === 'wait'
+    if (this.#choice?.parsed.action.format === 'table')
+      this.#hasPartialList =
+        result.status === 'failed' || (result.status === 'done' && result.effect.isInDoubt === true)
     this.#choice = undefined
     this.#cutSequence(result)
     if (result.status === 'handed_over') {
       const { handover } = result
       if (handover.to === 'person') return { phase: 'needs_person', reason: handover.reason }
       if (handover.to === 'failure') return failed(handover.reason)
-      return { ...succeeded(handover.result), verified: this.#isVerified }
+      return { ...succeeded(handover.result), verified: this.#isVerified && !this.#hasPartialList }
     }
     if (result.status === 'done') {
       // What happens on a canvas does not show in the text.

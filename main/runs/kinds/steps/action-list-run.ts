@@ -4,6 +4,7 @@ import type { ActionError } from '#main/browser/errors'
 import type { Turn } from '#main/browser/turn'
 import type { RunState } from '#shared/model/runs'
 import { failed, succeeded } from '#shared/model/runs/endings'
+import { rowsForResult } from '#shared/text/tables'
 import { Run } from '../../core/run.ts'
 import type { PilotParts } from '../../core/run-parts.ts'
 import type { RunServices, RunSetup } from '../../core/run-setup.ts'
@@ -14,7 +15,7 @@ class ListPilot implements Pilot {
   readonly #options: PilotParts
   #done = 0
   #isInDoubt = false
-  /** What the last `read` or `find` came to. */
+  /** What the last `read`, `find` or `extract` came to. */
   #lookup: string | null = null
 
   constructor(actions: ParsedAction[], options: PilotParts) {
@@ -35,7 +36,14 @@ class ListPilot implements Pilot {
     if (result.status !== 'done' || result.effect.showPicture) pictures.takeBeside(turn, record.count)
     if ('error' in result) return this.#failure(result.error.message)
     this.#done++
-    if (result.status === 'done') return void (this.#lookup = result.effect.lookup ?? this.#lookup)
+    if (result.status === 'done') {
+      const { lookup, read, rows } = result.effect
+      return void (this.#lookup = rows
+        ? JSON.stringify(rowsForResult(rows))
+        : typeof read === 'string'
+          ? read
+          : (lookup ?? this.#lookup))
+    }
     const { handover } = result
     if (handover.to === 'person') return { phase: 'needs_person', reason: handover.reason }
     return handover.to === 'failure' ? failed(handover.reason) : succeeded(handover.result ?? this.#lookup)

@@ -12,6 +12,7 @@ import type { Procedure } from '#shared/model/routines'
 import { ACCOUNT, serveAccountSite } from '#test/support/account-site'
 import { serveSite } from '#test/support/site'
 import { temporaryFolder } from '#test/support/temporary-folder'
+import { orders, paged, tableOf } from '../../reading/lists.ts'
 import { runEngine } from '../../runs/run-engine.ts'
 import { click, routinesOf, type } from '../interpreter/routine-engine.ts'
 import { act, call, clickOn, forEach, goTo, procedureOf, set, typeInto, when, withId } from '../procedures.ts'
@@ -222,4 +223,31 @@ test('the script files a download once under its name, and saves the page as a P
   ])
   const reading = procedureOf([withId({ kind: 'read_pdf', as: 'text' })])
   expect(() => scriptOf(reading)).toThrow('Step 1 reads a PDF')
+})
+
+test('a script reads a value by its label and a table to its end, and names a list that it cannot read', async () => {
+  const pageOf = (page: number) =>
+    `<dl><dt>Limit<dd>5<dt>Balance<dd>12</dl>${tableOf(orders(2, 2 * page - 1))}<p>${2 * page - 1}–${2 * page} of 6</p>
+    ${page < 3 ? `<a href="?page=${page + 1}">Onward</a>` : ''}`
+  const { origin } = await serveSite({ '/shop/7': paged(pageOf) })
+  const read = (as: string, more: object) => withId({ kind: 'extract', as, format: 'text', ...more })
+  const list = { role: 'list', name: '', tag: 'table', headings: ['Order', 'Total'] }
+  const steps = [
+    read('balance', { target: { role: 'value', name: 'Balance', nameFrom: 'label', tag: 'dd', path: 'body dl dd' } }),
+    read('shop', { part: { of: 'address', segment: -1 } }),
+    read('orders', {
+      format: 'table',
+      target: list,
+      next: { role: 'link', name: 'Onward' },
+      columns: [{ from: 'Order', as: 'No' }],
+    }),
+  ]
+  const { stdout, stderr } = await runScript(scriptOf(procedureOf(steps, { url: `${origin}/shop/7` })))
+  expect(JSON.parse(stdout || '{}').extracts, stderr).toEqual({
+    balance: '12',
+    shop: '7',
+    orders: orders(6).map(({ Order }) => ({ No: Order })),
+  })
+  const cards = read('cards', { format: 'table', target: { ...list, card: 'li' } })
+  expect(() => scriptOf(procedureOf([cards]))).toThrow('Step 1 reads a list of cards')
 })

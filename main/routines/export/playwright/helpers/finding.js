@@ -80,7 +80,8 @@ export function isThere(target) {
 
 /** The key of each row that has one of these controls: the first line of its cell in that column, or else its title. */
 export async function keysOfRows(controls, { rows, column, containing = '' }) {
-  await isThere(controls)
+  if ((await isThere(controls)) && (await nextControl(controls.first())))
+    throw new Error('The list has more pages, and this script goes only through the one that is open.')
   const keys = await controls.evaluateAll(
     (elements, options) => {
       function cardOf(element) {
