@@ -132,7 +132,7 @@ function SaveDialog({
     >
       <TextField label="Name" value={name} onChange={setName} />
       <Shortfalls caveats={caveats} acceptsShortfalls={acceptsShortfalls} onAccept={setAcceptsShortfalls} />
-      {plain.model && plain.caveats.length > 0 && (
+      {plain.model && (reads || plain.caveats.length > 0) && (
         <ModelSuggestion runId={runId} model={plain.model.name} onSuggestion={review} />
       )}
       <Remarks caveats={caveats} />

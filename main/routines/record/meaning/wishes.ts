@@ -1,6 +1,6 @@
 /**
- * What a goal's words ask of a routine beyond its steps. No model is needed for that, and it is only a hint: it decides
- * what saving warns of, and never by itself what a routine does.
+ * What a goal's words ask of a routine beyond its steps, with no model. It is only a hint, so it adds no step that the
+ * run does not show too.
  */
 
 const words = (pattern: string): RegExp => new RegExp(`(?<![\\p{L}\\p{N}])(?:${pattern})(?![\\p{L}\\p{N}])`, 'giu')
@@ -32,10 +32,10 @@ const WISHES = {
   fileNames: words('named (?:by|after|for)|(?:re)?name (?:each|it|them)|(?:in|into|to) (?:\\S+ ){0,2}folder'),
   answer: words('what|which|how (?:many|much)|read|report|export|collect|list|count|find out|tell me|give me'),
 }
-export type Wish = keyof typeof WISHES
+export type Wishes = Partial<Record<keyof typeof WISHES, string>>
 
 /** The operator's own words for each wish that the goal has. What it quotes, or has typed, is no wish. */
-export function wishesIn(goal: string, typed: string[] = []): Partial<Record<Wish, string>> {
+export function wishesIn(goal: string, typed: string[] = []): Wishes {
   let rest = typed
     .filter((text) => /\s/.test(text.trim()))
     .reduce((left, text) => left.replaceAll(text, ' '), goal)

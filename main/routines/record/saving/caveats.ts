@@ -11,11 +11,24 @@ import { namesIn, onlyNameIn } from '../../templates.ts'
 import { labelOfRow, ReadList } from '../meaning/list-rows.ts'
 import { changesSite } from '../meaning/rounds.ts'
 import { enteredIn } from '../meaning/sources.ts'
-import { wishesIn } from '../meaning/wishes.ts'
+import { type Wishes, wishesIn } from '../meaning/wishes.ts'
 import type { RunDraft } from './run-draft.ts'
 
 const MOST_NAMED = 3
 
+type Trait =
+  | 'changes'
+  | 'downloads'
+  | 'reads'
+  | 'readsList'
+  | 'siteMayFilter'
+  | 'loops'
+  | 'decides'
+  | 'filters'
+  | 'remembers'
+  | 'writes'
+  | 'tells'
+  | 'files'
 type Found = Caveat | false | undefined | ''
 
 const shortfall = (text: string): Caveat => ({ text, isShortfall: true })
@@ -55,68 +68,79 @@ function fixedRows({ procedure, evidence }: RunDraft): string[] {
   })
 }
 
+/** What the steps do, as far as a goal can ask for it. */
+function traitsOf({ procedure: { steps }, evidence }: RunDraft): Record<Trait, boolean> {
+  const all = allSteps(steps)
+  const has = (...kinds: Step['kind'][]): boolean => all.some(({ kind }) => kinds.includes(kind))
+  const list = all.find((step) => step.kind === 'extract' && step.format === 'table')
+  const before = steps.slice(0, list ? steps.indexOf(list) : 0)
+  return {
+    changes: steps.some(changesSite),
+    downloads: actionSteps(steps).some(({ expects }) => expects.download),
+    reads: has('extract', 'read_pdf', 'script'),
+    readsList: list !== undefined,
+    siteMayFilter: Boolean(evidence.moveOf(list)?.url.includes('?')) || enteredIn(before).length > 0,
+    loops: has('for_each'),
+    decides: has('if'),
+    filters: filtersIn(steps).some(({ where }) => where),
+    remembers: filtersIn(steps).some(({ onlyNew }) => onlyNew),
+    writes: has('write'),
+    tells: has('tell'),
+    files: has('keep_file'),
+  }
+}
+
+const unmet = (words: string, text: string, isShortfall = true): Caveat => ({
+  text: `The goal says ${quote(words)}, but ${text}`,
+  isShortfall,
+})
+
+/** What it would repeat from the day of the run. Only the gravest is told. */
+function ofTheDay(draft: RunDraft, { each, all }: Wishes, it: Record<Trait, boolean>): Found {
+  const [rows, choices] = [fixedRows(draft), draft.isAgents ? fixedChoices(draft) : []]
+  if (rows.length > 0)
+    return shortfall(
+      `It acts on ${listed(rows)} every time, whatever its list holds then. Those were the rows of this run.`,
+    )
+  const every = !it.loops && (it.changes || it.downloads || !it.readsList) && (each ?? all)
+  if (every && choices.length > 0)
+    return unmet(every, `the routine goes through no list. It repeats ${listed(choices)}, as in this run.`)
+  if (choices.length > 0)
+    return remark(`It uses ${listed(choices)} again in each run. The agent chose that, and no step reads it afresh.`)
+  return every && unmet(every, 'the routine goes through no list. It takes the same steps every time.', false)
+}
+
 function ofTheGoal(draft: RunDraft): Found[] {
-  const { procedure, evidence, hasAnswer, isAgents } = draft
-  const { steps } = procedure
-  const has = (...kinds: Step['kind'][]): boolean => allSteps(steps).some(({ kind }) => kinds.includes(kind))
-  const wishes = wishesIn(evidence.said, enteredIn(steps))
-  const asks = (words: string): string => `The goal says ${quote(words)}, but`
-  const filters = filtersIn(steps)
-  const changes = steps.some(changesSite)
-  const downloads = actionSteps(steps).some(({ expects }) => expects.download)
-  const reads = has('extract', 'read_pdf', 'script')
-  const [rows, choices] = [fixedRows(draft), isAgents ? fixedChoices(draft) : []]
-  const every = wishes.each ?? wishes.all
-  const repeatsTheDay = every !== undefined && (changes || downloads) && !has('for_each') && choices.length > 0
-
+  const wishes = wishesIn(draft.evidence.said, enteredIn(draft.procedure.steps))
+  const { condition, filter, onlyNew, sheet, tell, fileNames, answer, batch, schedule } = wishes
+  const it = traitsOf(draft)
+  const acts = it.changes || it.downloads
+  const unchecked = it.filters
+    ? 'nothing is checked beyond the filter on its list.'
+    : 'the routine checks no condition. It takes the same steps every time.'
   return [
-    rows.length > 0 &&
-      shortfall(
-        `It acts on ${listed(rows)} every time, whatever its list holds then. Those were the rows of this run.`,
-      ),
-    rows.length === 0 &&
-      repeatsTheDay &&
-      shortfall(`${asks(every)} the routine goes through no list. It repeats ${listed(choices)}, as in this run.`),
-    wishes.condition &&
-      !has('if') &&
-      !filters.some(({ where }) => where) &&
-      shortfall(`${asks(wishes.condition)} the routine checks no condition. It takes the same steps every time.`),
-    wishes.onlyNew &&
-      !filters.some(({ onlyNew }) => onlyNew) &&
-      shortfall(`${asks(wishes.onlyNew)} the routine does not remember what it has done before.`),
-    wishes.sheet &&
-      !has('write') && {
-        ...shortfall(`${asks(wishes.sheet)} no step writes a workbook or a CSV file.`),
-        isShortfall: reads || !(downloads || changes),
+    ofTheDay(draft, wishes, it),
+    condition && !it.decides && unmet(condition, unchecked, !it.filters || it.changes),
+    filter &&
+      it.readsList &&
+      !(it.filters || it.decides) &&
+      unmet(filter, 'no step filters its list. It takes every row that the site shows.', it.loops && !it.siteMayFilter),
+    onlyNew && !it.remembers && unmet(onlyNew, 'the routine does not remember what it has done before.'),
+    // The site's own export may be the workbook that is meant.
+    sheet && !it.writes && unmet(sheet, 'no step writes a workbook or a CSV file.', it.reads || !acts),
+    tell && !it.tells && unmet(tell, 'no step tells you anything.'),
+    fileNames &&
+      it.downloads &&
+      !it.files &&
+      unmet(fileNames, 'downloads keep the site’s names, and stay with their run.'),
+    answer &&
+      draft.hasAnswer &&
+      !it.reads && {
+        text: 'It reads nothing, so it will not give the answer that the agent gave.',
+        isShortfall: !acts,
       },
-    wishes.tell && !has('tell') && shortfall(`${asks(wishes.tell)} no step tells you anything.`),
-    wishes.fileNames &&
-      downloads &&
-      !has('keep_file') &&
-      shortfall(`${asks(wishes.fileNames)} downloads keep the site’s names, and stay with their run.`),
-    hasAnswer &&
-      wishes.answer &&
-      !reads && {
-        ...shortfall('It reads nothing, so it will not give the answer that the agent gave.'),
-        isShortfall: !changes && !downloads,
-      },
-
-    wishes.condition &&
-      !has('if') &&
-      filters.some(({ where }) => where) && {
-        ...shortfall(`${asks(wishes.condition)} nothing is checked beyond the filter on its list.`),
-        isShortfall: changes,
-      },
-    wishes.filter &&
-      has('for_each') &&
-      !filters.some(({ where }) => where) &&
-      remark(`${asks(wishes.filter)} the loop has no filter. It takes every row that the site shows.`),
-    rows.length === 0 &&
-      !repeatsTheDay &&
-      choices.length > 0 &&
-      remark(`It uses ${listed(choices)} again in each run. The agent chose that, and no step reads it afresh.`),
-    wishes.batch && remark('It does one row. To do each row of a file, run it as a batch.'),
-    wishes.schedule && remark(`It runs when you start it. For ${quote(wishes.schedule)}, give it a schedule.`),
+    batch && remark('It does one row. To do each row of a file, run it as a batch.'),
+    schedule && remark(`It runs when you start it. For ${quote(schedule)}, give it a schedule.`),
   ]
 }
 

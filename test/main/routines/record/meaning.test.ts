@@ -174,6 +174,12 @@ describe('with no model', () => {
       [reads('products', PRODUCTS), ...reports('Office chair'), ...reports('Cable tray')],
       /"unless"/,
     ],
+    [
+      'a filter that every row met on the day',
+      'Report each product of this month',
+      [reads('products', PRODUCTS.slice(1, 3)), ...reports('Office chair'), ...reports('Cable tray')],
+      /no step filters/,
+    ],
     ['a workbook', 'Put them into "all.xlsx"', [reads('products', PRODUCTS)], /no step writes/],
     ['new ones', 'List the products, new ones only', [reads('products', PRODUCTS)], /does not remember/],
     ['a watch', 'Tell me when the balance changes', [reads('balance', '12.00')], /no step tells/],

@@ -27,7 +27,7 @@ const INSTRUCTIONS = `An agent has met an operator's goal in a web browser once.
 - {{name}} is a parameter or a value that a step has read, and {{item.Column}} a cell of a loop's item. {{today}} is the day of the run. [secret] and [username] are hidden from you.
 - A condition compares one {{value}}. A list "contains" a text if one of its cells is just that text. "within" takes a period in English, such as "this month". "has_changed" compares with the last run. "row_exists" holds if a list on the open page has a cell that is just the value, so test it after the step that searches.
 - A routine that is run for each row of the operator's own sheet does one row, with parameters for its columns.
-- You cannot add a click, an address or a step that reads a page, and a schedule is made afterwards. Never let the routine seem to do what it does not: name in not_done whatever else the goal asks for and no step does.
+- You cannot add a click, an address or a step that reads a page. The operator chooses a folder, a schedule or a batch afterwards, so those are not lacking. Never let the routine seem to do what it does not: name in not_done whatever else the goal asks for and no step does.
 - Write in the operator's language.`
 
 function describeStep(step: Step, lists: ReadList[], evidence: Evidence): object {
