@@ -144,7 +144,10 @@ export class ListWalk {
 
   async #walk(onlyThisPage: boolean): Promise<void> {
     const { tally } = this
-    for (let isAtBottom = false; this.#view && !this.#isStopped && (onlyThisPage || !tally.isFull);) {
+    for (
+      let isAtBottom = false;
+      this.#view && !this.#isStopped && (onlyThisPage || !tally.isFull || this.#view.pager.next?.adds);
+    ) {
       const view = this.#view
       const { next, isAtEnd } = view.pager
       const isPaged = next ? next.isSure || tally.expectsMore : isAtEnd || view.pager.page !== undefined
@@ -243,8 +246,11 @@ export class ListWalk {
     const page = await this.#fromTop(view)
     const pagesOn = distance(before, page)
     if (pagesOn !== undefined && pagesOn > 1) throw new ActionError(`Pressing ${label} passed over a page.`)
-    // Some pagers go round to the first page.
-    if (pagesOn === undefined ? this.#seenPages.has(fingerprintOf(page)) : pagesOn < 0) return false
+    if (pagesOn === undefined ? this.#seenPages.has(fingerprintOf(page)) : pagesOn < 0) {
+      // Some pagers go round to the first page. So does a site that has lost its place in the list.
+      this.doubt = `Pressing ${label} led back to rows that had been read, and nothing shows that there were no others.`
+      return false
+    }
     this.pages++
     this.#seenPages.add(fingerprintOf(page))
     if (pagesOn === undefined && !backOf(page))

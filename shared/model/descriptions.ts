@@ -84,7 +84,7 @@ export const Description = z.object({
   /** Its place, from 0, among twins: namesakes in the same row, column and section. `after` is a text that only it follows. */
   position: z.object({ index: z.int().min(0), of: z.int().min(1), after: z.string().optional() }).optional(),
   /** In place of `position`: the signal that no twin shared, which must then be exactly the same. */
-  toldBy: z.enum(['name', 'testId', 'field', 'href', 'hint', 'drawing', 'type']).optional(),
+  toldBy: z.enum(['name', 'testId', 'field', 'href', 'hint', 'drawing', 'type', 'path']).optional(),
   /** Where to act within a canvas or the like, in CSS pixels from its top left corner. */
   point: Point.optional(),
 })

@@ -11,6 +11,11 @@ const account = (name: string, value: string, mark = '') =>
 
 /** The page on which `data-it` is pointed at, the page on another day, and what is read there. */
 const DAYS: [string, string, string | RegExp][] = [
+  [
+    '<table><tr><th colspan=2>Account<tr><td>Fee<td data-it>1</table>',
+    '<table><tr><th colspan=2>Account<tr><td>Tax<td>1<tr><td>Fee<td>2</table>',
+    '2',
+  ],
   ['<dl><dt>Limit<dd>5<dt>Balance<dd data-it>12</dl>', '<dl><dt>Balance<dd>7<dt>New<dd>1<dt>Limit<dd>12</dl>', '7'],
   [
     '<dl><dt>Limit<dd>5<dt>Balance<dd data-it>12</dl>',

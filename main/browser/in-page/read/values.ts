@@ -4,20 +4,21 @@ import type { Cell, Description } from '#shared/model/descriptions'
 import { idOf } from '../dom/ids.ts'
 import { matches } from '../dom/members.ts'
 import { UNRENDERED_TAGS } from '../dom/names.ts'
-import { contains, isSmall, queryDeep } from '../dom/tree.ts'
-import { blocksAround, textsIn } from '../match/blocks.ts'
+import { childrenOf, closest, contains, isSmall, lineage, queryDeep } from '../dom/tree.ts'
+import { blocksAround, neighbours, textsIn } from '../match/blocks.ts'
 import { marksOf } from '../match/description-marks.ts'
-import { isStable } from '../match/description-texts.ts'
+import { INPUT_FIELD, isStable } from '../match/description-texts.ts'
 import { cueOf, isVolatile, textMatcher, type Values } from '../match/wording.ts'
 import { markdown } from '../observe/markdown.ts'
 import { splitAtLabel } from './card-fields.ts'
 import { isFigure, LABEL, type Label, labelOf } from './labels.ts'
 import { contentOf, linkOf } from './list.ts'
 import { tableAround, tablesIn } from './lists.ts'
-import { isDrawn, lastStepOf, outermost, pathOf, sortOf, stepOf } from './markup.ts'
+import { isDrawn, lastStepOf, outermost, pathOf, renderedChildrenOf, sortOf, stepOf } from './markup.ts'
 import { isInSetting, narrowed, positionAmong, settingOf } from './setting.ts'
 
 const MOST_CELLS = 8
+const LABEL_DEPTH = 4
 const LARGEST_VALUE = 400
 
 export interface Value {
@@ -54,7 +55,9 @@ function describeCell(element: Element): Description | undefined {
   const rows = table?.cellsOf(table.rows()) ?? []
   const index = rows.findIndex((cells) => cells.some((cell) => contains(cell.element, element)))
   const own = rows[index]?.find((cell) => contains(cell.element, element))
-  if (!table || !own?.heading) return undefined
+  // One heading over several columns is the title of a table of labels and their values.
+  const isUnder = (heading: string): boolean => heading === own?.heading
+  if (!table || !own?.heading || [...table.headings().values()].filter(isUnder).length > 1) return undefined
   const filled = rows[index]?.filter(({ text }) => text !== '') ?? []
   const isLasting = (cell: (typeof filled)[number]): boolean =>
     !isVolatile(cell.text) || (cell === filled[0] && /^#?\d+$/.test(cell.text))
@@ -114,19 +117,21 @@ function withoutWrappers(all: Candidate[], step: string): Candidate[] {
   )
 }
 
+/** The blocks in and beside which a word is written, by which most of a large page is ruled out cheaply. */
+function blocksNear(word: string): Set<Element> {
+  const holdsWord = (node: Node): boolean => node instanceof Text && node.data.toLowerCase().includes(word)
+  const holders = queryDeep('*').filter((each) => [...childrenOf(each)].some(holdsWord))
+  const blocks = holders.flatMap((holder) => [
+    ...renderedChildrenOf(holder),
+    ...[...lineage(holder)].slice(0, LABEL_DEPTH).flatMap((block) => [block, ...neighbours(block, LABEL_DEPTH)]),
+  ])
+  return new Set(blocks.filter((block) => isSmall(block, LARGEST_VALUE)))
+}
+
 function withLabel(selector: string, { name, path }: Description, values: Values): Candidate[] {
-  const [says, cue] = [textMatcher(name, values), cueOf(name, values)]
-  const mayHoldLabel = (block: Element): boolean => block.textContent.toLowerCase().includes(cue)
+  const [says, near] = [textMatcher(name, values), blocksNear(cueOf(name, values))]
   const isNearLabel = (element: Element): boolean =>
-    element.getRootNode() !== document ||
-    matches(element, 'input, select, textarea, output, [aria-labelledby]') ||
-    [...blocksAround(element)].some(
-      (block) =>
-        mayHoldLabel(block) ||
-        !block.parentElement ||
-        !isSmall(block.parentElement, LARGEST_VALUE) ||
-        matches(block.parentElement, 'body, main, dialog'),
-    )
+    matches(element, `${INPUT_FIELD}, output, [aria-labelledby]`) || closest(element, (each) => near.has(each)) !== null
   const found = queryDeep(selector)
     .filter(
       (each) =>
@@ -207,7 +212,7 @@ function describeLabelled(own: Candidate): Description {
   }
   const marked: Description =
     hasOwnMark && general.nameFrom === 'nearby' && atPath(general).length === 1
-      ? { ...general, toldBy: 'hint' }
+      ? { ...general, toldBy: 'path' }
       : general
   const alike = valuesLike(marked, {})
   // Where only its markup tells it from a namesake, that one must not be taken for it on a day when it is alone.
@@ -224,15 +229,26 @@ function describeLabelled(own: Candidate): Description {
   return { ...placed, ...positionAmong(element, inPlace(alike, placed, {})) }
 }
 
-export function describeValue(element: Element): Value & { target: Description } {
+function cellValue(element: Element): (Value & { target: Description }) | undefined {
   const cell = describeCell(element)
-  if (cell) {
-    const twins = cellsLike(cell, {})
-    const own = twins.find((twin) => contains(twin.element, element))?.element ?? element
-    return { ...valueOf({ element }, cell.column), target: { ...cell, ...positionAmong(own, twins) } }
+  if (!cell) return undefined
+  const twins = cellsLike(cell, {})
+  const own = twins.find((twin) => contains(twin.element, element))?.element ?? element
+  return { ...valueOf({ element }, cell.column), target: { ...cell, ...positionAmong(own, twins) } }
+}
+
+/** The first way of describing it that leads back to it. The last goes by its markup alone. */
+export function describeValue(element: Element): Value & { target: Description } {
+  const leadsBack = ({ target, text }: Value & { target: Description }): boolean => {
+    const found = findValue(target, {})
+    return typeof found !== 'number' && found.text === text
   }
+  const cell = cellValue(element)
+  if (cell && leadsBack(cell)) return cell
   const own = labelled(element)
-  return { ...valueOf(own), target: describeLabelled(own) }
+  const named = { ...valueOf(own), target: describeLabelled(own) }
+  if (leadsBack(named)) return named
+  return { ...named, target: describeLabelled({ element }) }
 }
 
 /** A number says how many values fit, if that is not one. */
