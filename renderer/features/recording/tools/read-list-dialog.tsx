@@ -47,21 +47,27 @@ function columnsOnOffer({ columns, rows, links }: PointedList): OfferedColumn[] 
   ]
 }
 
+/** An address most often ends in what its page lists. */
+function lastWordOf(address: string): string | undefined {
+  const words = partsOfAddress(address, 'address').filter(({ part, text }) => part.segment && /^\p{L}{3,}$/u.test(text))
+  return words.at(-1)?.text
+}
+
 function countInWords({ rows, stated }: PointedList): string {
   const shown = `The page shows ${formatAmount(rows.length, 'row')}`
   return stated !== undefined && stated > rows.length ? `${shown} of ${formatNumber(stated)}.` : `${shown}.`
 }
 
-export function ReadListDialog({ list, ...props }: ReadProps & { list: PointedList }): ReactNode {
+export function ReadListDialog({ list, address, ...props }: ReadProps & { list: PointedList; address: string }): ReactNode {
   const { runId, scope, earlier, onMark, onClose } = props
   const offered = columnsOnOffer(list)
   const cellsOf = new Map(offered.map(({ column, cells }) => [keyOfColumn(column), cells]))
   const [step, setStep] = useState<ExtractStep>(() => {
     const keptBefore = earlier?.columns?.filter((column) => cellsOf.has(keyOfColumn(column)))
-    const { target, next } = list
-    const as = earlier?.as ?? nameFor(scope, target.name || target.section?.[0], 'list')
+    const { target } = list
+    const as = earlier?.as ?? nameFor(scope, target.name || lastWordOf(address), 'list')
     const columns = keptBefore?.length ? keptBefore : list.columns
-    return { id: crypto.randomUUID(), kind: 'extract', as, format: 'table', target, columns, next }
+    return { id: crypto.randomUUID(), kind: 'extract', as, format: 'table', target, columns, next: earlier?.next }
   })
   const { columns = [] } = step
   const isPointing = usePointing((pointing) => pointing !== null)

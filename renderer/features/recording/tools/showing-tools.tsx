@@ -40,7 +40,7 @@ import { WatchDialog } from './watch-dialog.tsx'
 
 type Opened =
   | { dialog: 'value'; value?: PointedValue; address: string }
-  | { dialog: 'list'; list: PointedList }
+  | { dialog: 'list'; list: PointedList; address: string }
   | { dialog: 'watch'; name: string }
   | { dialog: 'step'; title: string; kind?: string }
 
@@ -151,7 +151,7 @@ export function ShowingTools({ runId, replaces }: ShowingToolsProps): ReactNode 
     )
   const readList = (): void =>
     pointAt(runId, 'list', async (point) =>
-      open({ dialog: 'list', list: await call('showing.list', { runId, point }) }),
+      open({ dialog: 'list', address: await call('showing.address', { runId }), list: await call('showing.list', { runId, point }) }),
     )
   const readAddress = (): void =>
     attempt(call('showing.address', { runId }).then((address) => open({ dialog: 'value', address })))
@@ -190,7 +190,7 @@ export function ShowingTools({ runId, replaces }: ShowingToolsProps): ReactNode 
         </Menu>
       </div>
       {opened?.dialog === 'value' && <ReadValueDialog {...dialog} {...opened} earlier={earlierOf('text')} />}
-      {opened?.dialog === 'list' && <ReadListDialog {...dialog} list={opened.list} earlier={earlierOf('table')} />}
+      {opened?.dialog === 'list' && <ReadListDialog {...dialog} {...opened} earlier={earlierOf('table')} />}
       {opened?.dialog === 'watch' && <WatchDialog {...dialog} name={opened.name} />}
       {opened?.dialog === 'step' && <StepToolDialog {...dialog} title={opened.title} kind={opened.kind} />}
     </div>
