@@ -29,7 +29,7 @@ export function rowNeededBy(step: Step): string | undefined {
  * Any list of the page counts. If the site changes, that errs towards a row being there, and the step then stops. The
  * other way round, the routine would make a second record.
  */
-export const rowExists = (row: string): Condition => ({
+const rowExists = (row: string): Condition => ({
   match: 'all',
   tests: [{ comparison: 'row_exists', value: row }],
 })

@@ -289,7 +289,13 @@ export const RunState = z.discriminatedUnion('phase', [
       .default(null),
   }),
   /** The person drives. `reason` is what the agent had asked for, if it had. */
-  z.object({ phase: z.literal('takeover'), reason: z.string().nullable(), isRecorded: z.literal(true).optional() }),
+  z.object({
+    phase: z.literal('takeover'),
+    reason: z.string().nullable(),
+    isRecorded: z.literal(true).optional(),
+    /** They are showing what to do when a row is missing. */
+    isForMissingRow: z.literal(true).optional(),
+  }),
   /** It has ended but for its browser, and `runs.followUp` can give it another goal. */
   z.object({ phase: z.literal('resting'), ...Ending.shape }),
   z.object({ phase: z.literal('finished'), ...Ending.shape }),

@@ -3,6 +3,7 @@ import { resolveLeadUp } from '#main/runs/kinds/recording/lead-up'
 import { RecordingRun, resolveRecording } from '#main/runs/kinds/recording/recording-run'
 import type { Runs } from '#main/runs/runs'
 import type { CommandName, StreamName } from '#shared/commands'
+import { originOf } from '#shared/text/address'
 import type { Handlers } from '../handlers.ts'
 import type { Launch } from './launches.ts'
 
@@ -27,7 +28,7 @@ export function recordingCommands(
         const run = RecordingRun.of(await runs.start(resolved))
         // A recording that cannot begin interrupts its run, which says why.
         run.arrived
-          .then(() => recordings.record(run, { url: request.procedure.url, insertion: request.insertion }))
+          .then(() => recordings.record(run, { url: originOf(resolved.url), insertion: request.insertion }))
           .catch(() => {})
         return run
       }),

@@ -1,18 +1,24 @@
+import { unlessPageFails } from '#main/browser/errors'
+import { shownDocuments } from '#main/browser/locate'
 import type { Turn } from '#main/browser/turn'
-import { likelyLastToNeedRow, type MissingRow, rowExists, rowNeededBy } from '#shared/model/missing-rows'
+import { likelyLastToNeedRow, type MissingRow, rowNeededBy } from '#shared/model/missing-rows'
 import { numberOfStep, sentenceOf } from '#shared/model/steps'
-import { holds } from '../steps/if/conditions.ts'
 import type { Position } from './position.ts'
+import { unlessLost } from './scope.ts'
 
-/** Undefined unless the step lacks its row, by the same test that an `if` around it would make. */
+async function showsRowFor(turn: Turn, text: string): Promise<boolean> {
+  for (const document of await shownDocuments(turn)) if (await turn.ask(document, 'hasRowFor', text)) return true
+  return false
+}
+
+/** For a step that is lost, and has looked through the pages of its list. Undefined unless it lacks its row. */
 export async function missingRowAt(turn: Turn, { step, siblings, frame }: Position): Promise<MissingRow | undefined> {
-  const row = rowNeededBy(step)
-  const isThere = !row || (await holds(rowExists(row), turn, frame).catch(() => true))
-  turn.signal.throwIfAborted()
-  if (isThere) return undefined
+  const key = rowNeededBy(step)
+  const row = key && unlessLost(() => frame.scope.fill(key).trim())
+  if (!row || ((await showsRowFor(turn, row).catch(unlessPageFails)) ?? true)) return undefined
   const following = siblings.slice(siblings.indexOf(step))
   return {
-    row: frame.scope.describe(row),
+    row,
     steps: following.map((each) => ({
       id: each.id,
       label: `${numberOfStep(frame.procedure.steps, each.id)}. ${each.name || frame.scope.describe(sentenceOf(each))}`,

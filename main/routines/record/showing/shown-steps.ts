@@ -9,6 +9,7 @@ import { Scope } from '../../interpreter/scope.ts'
 import { stepsOfRecorded } from '../distil.ts'
 import { linkValues } from '../meaning/links.ts'
 import { stepWithPlainBraces } from '../plain-braces.ts'
+import { withOwnCaptions } from './captions.ts'
 import { itemMeant } from './item-meant.ts'
 import { itemsOf } from './items.ts'
 
@@ -62,7 +63,9 @@ export function stepsShown(moves: RecordedMove[], values: Record<string, Value> 
   const stretch: RecordedMove[] = []
 
   function endStretch(): void {
-    block.steps.push(...linkValues(stepsOfRecorded(stretch.splice(0)).map(stepWithPlainBraces), block.scope.allTexts()))
+    const shown = stepsOfRecorded(stretch.splice(0)).map(stepWithPlainBraces)
+    const items = openMarks().flatMap(({ step }) => (step.kind === 'for_each' ? itemsOf(step, block.scope) : []))
+    block.steps.push(...withOwnCaptions(linkValues(shown, block.scope.allTexts()), shown, items))
   }
 
   function endBlock(): void {

@@ -134,7 +134,7 @@ export class RoutineRun extends Run<Replayer> {
   }
 
   protected override enter(state: RunState): void {
-    super.enter(state)
+    super.enter(state.phase === 'takeover' && this.#needingRow ? { ...state, isForMissingRow: true } : state)
     this.#reportIfScheduled()
   }
 

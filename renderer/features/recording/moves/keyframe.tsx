@@ -1,4 +1,4 @@
-import { ImageOff } from 'lucide-react'
+import { ImageOff, ListPlus } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { useQuery } from '#renderer/engine/use-query.ts'
 import { placeOver } from '#renderer/features/live-view/mapping.ts'
@@ -13,6 +13,12 @@ export function Keyframe({ recordingId, move }: { recordingId: string; move: Rec
   const { data, error } = useQuery('recordings.keyframe', keyframe === null ? null : { recordingId, keyframe })
   const [size, setSize] = useState<Size | null>(null)
 
+  if (move.mark)
+    return (
+      <Empty icon={<ListPlus />} title="You added this step">
+        Nothing was done on the page for it. You can change it in the draft.
+      </Empty>
+    )
   if (keyframe === null || error)
     return (
       <Empty icon={<ImageOff />} title="No picture of this move">

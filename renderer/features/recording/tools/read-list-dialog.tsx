@@ -47,6 +47,16 @@ function columnsOnOffer({ columns, rows, links }: PointedList): OfferedColumn[] 
   ]
 }
 
+/** A column that is the same link in every row, such as "View", holds no data. */
+function withoutCaptions({ columns, rows, links }: PointedList): Column[] {
+  const isCaption = ({ as }: Column): boolean =>
+    rows.length > 1 &&
+    rows.every((row, index) => row[as] === rows[0]?.[as] && links[index]?.[as]) &&
+    links[0]?.[as] !== links[1]?.[as]
+  const kept = columns.filter((column) => !isCaption(column))
+  return kept.length > 0 ? kept : columns
+}
+
 /** An address most often ends in what its page lists. */
 function lastWordOf(address: string): string | undefined {
   const words = partsOfAddress(address, 'address').filter(({ part, text }) => part.segment && /^\p{L}{3,}$/u.test(text))
@@ -58,7 +68,11 @@ function countInWords({ rows, stated }: PointedList): string {
   return stated !== undefined && stated > rows.length ? `${shown} of ${formatNumber(stated)}.` : `${shown}.`
 }
 
-export function ReadListDialog({ list, address, ...props }: ReadProps & { list: PointedList; address: string }): ReactNode {
+export function ReadListDialog({
+  list,
+  address,
+  ...props
+}: ReadProps & { list: PointedList; address: string }): ReactNode {
   const { runId, scope, earlier, onMark, onClose } = props
   const offered = columnsOnOffer(list)
   const cellsOf = new Map(offered.map(({ column, cells }) => [keyOfColumn(column), cells]))
@@ -66,7 +80,7 @@ export function ReadListDialog({ list, address, ...props }: ReadProps & { list: 
     const keptBefore = earlier?.columns?.filter((column) => cellsOf.has(keyOfColumn(column)))
     const { target } = list
     const as = earlier?.as ?? nameFor(scope, target.name || lastWordOf(address), 'list')
-    const columns = keptBefore?.length ? keptBefore : list.columns
+    const columns = keptBefore?.length ? keptBefore : withoutCaptions(list)
     return { id: crypto.randomUUID(), kind: 'extract', as, format: 'table', target, columns, next: earlier?.next }
   })
   const { columns = [] } = step

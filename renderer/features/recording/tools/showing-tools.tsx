@@ -17,7 +17,7 @@ import {
 import { type ReactNode, useEffect, useState } from 'react'
 import { call } from '#renderer/engine/connection.ts'
 import { useStream } from '#renderer/engine/use-stream.ts'
-import { stopPointing } from '#renderer/features/live-view/pointing/pointing.ts'
+import { stopPointing, usePointing } from '#renderer/features/live-view/pointing/pointing.ts'
 import { scopeAtSlot } from '#renderer/features/steps/fields/scope.ts'
 import { Templated } from '#renderer/features/steps/templated.tsx'
 import { Button, IconButton } from '#renderer/ui/controls/button.tsx'
@@ -64,17 +64,17 @@ const FILE_TOOLS = [
   stepTool('Name and keep the file', FolderInput, 'keep_file'),
 ]
 
-/** What most often comes after a list, a value or a download. */
+/** What most often comes after a download, a list or a value. */
 function offersAfter({ latest }: ShowingView): Tool[] {
-  const steps = latest.flatMap(({ mark }) => mark?.step ?? [])
-  const isFiled = steps.some(({ kind }) => kind === 'keep_file')
-  const ofFile = latest[0]?.expects.download ? FILE_TOOLS.slice(0, isFiled ? 1 : 2) : []
   const last = latest.at(-1)?.mark
-  const [value] = last?.kind === 'step' ? valuesGivenBy(last.step) : []
-  if (!value) return last?.kind === 'end' ? [] : ofFile
-  if (value.type === 'list') return [FOR_EACH, WRITE]
-  const watch: Tool = { label: 'Tell me when it changes…', icon: Bell, opens: { dialog: 'watch', name: value.name } }
-  return ofFile.length > 0 ? [...ofFile, WRITE] : [WRITE, watch]
+  if (last && last.kind !== 'step') return []
+  const [value] = last ? valuesGivenBy(last.step) : []
+  if (value?.type === 'list') return [FOR_EACH, WRITE]
+  const isToDo = ({ opens }: Tool): boolean =>
+    opens.dialog !== 'step' || !latest.some(({ mark }) => mark && mark.step.kind === opens.kind)
+  if (latest.some(({ expects }) => expects.download)) return [...FILE_TOOLS, WRITE].filter(isToDo)
+  if (!value) return []
+  return [WRITE, { label: 'Tell me when it changes…', icon: Bell, opens: { dialog: 'watch', name: value.name } }]
 }
 
 /** The loop or the case that the moves are part of just now. */
@@ -121,6 +121,7 @@ interface ShowingToolsProps {
 export function ShowingTools({ runId, replaces }: ShowingToolsProps): ReactNode {
   const { data: view } = useStream('showing.watch', { runId })
   const [opened, open] = useState<Opened | null>(null)
+  const isPointing = usePointing((pointing) => pointing !== null)
   useEffect(() => stopPointing, [])
   if (!view) return null
 
@@ -151,13 +152,17 @@ export function ShowingTools({ runId, replaces }: ShowingToolsProps): ReactNode 
     )
   const readList = (): void =>
     pointAt(runId, 'list', async (point) =>
-      open({ dialog: 'list', address: await call('showing.address', { runId }), list: await call('showing.list', { runId, point }) }),
+      open({
+        dialog: 'list',
+        address: await call('showing.address', { runId }),
+        list: await call('showing.list', { runId, point }),
+      }),
     )
   const readAddress = (): void =>
     attempt(call('showing.address', { runId }).then((address) => open({ dialog: 'value', address })))
 
   return (
-    <div className={styles.tools}>
+    <fieldset className={styles.tools} aria-label="Add a step" disabled={isPointing}>
       {offers.length > 0 && (
         <fieldset className={styles.offers} aria-label="What next">
           {offers.map(({ label, icon, opens }) => (
@@ -193,6 +198,6 @@ export function ShowingTools({ runId, replaces }: ShowingToolsProps): ReactNode 
       {opened?.dialog === 'list' && <ReadListDialog {...dialog} {...opened} earlier={earlierOf('table')} />}
       {opened?.dialog === 'watch' && <WatchDialog {...dialog} name={opened.name} />}
       {opened?.dialog === 'step' && <StepToolDialog {...dialog} title={opened.title} kind={opened.kind} />}
-    </div>
+    </fieldset>
   )
 }

@@ -93,7 +93,7 @@ export function Question({ runId, run, alone }: QuestionProps): ReactNode {
       )
     case 'lost':
       return state.missingRow && run.spec.kind === 'routine' ? (
-        <RowNotFound key={state.reason} runId={runId} reason={state.reason} missingRow={state.missingRow} />
+        <RowNotFound key={state.reason} runId={runId} missingRow={state.missingRow} />
       ) : (
         <LostStep key={state.reason} runId={runId} reason={state.reason} mayTeach={run.spec.kind !== 'recording'} />
       )

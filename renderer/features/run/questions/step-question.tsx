@@ -50,7 +50,7 @@ export function LostStep({ runId, reason, mayTeach }: StepQuestionProps & { mayT
   )
 }
 
-export function RowNotFound({ runId, reason, missingRow }: StepQuestionProps & { missingRow: MissingRow }): ReactNode {
+export function RowNotFound({ runId, missingRow }: { runId: string; missingRow: MissingRow }): ReactNode {
   const answer = useAnswer()
   const [lastToNeedRow, setLast] = useState(missingRow.likelyLastId)
   const footer = (
@@ -68,11 +68,10 @@ export function RowNotFound({ runId, reason, missingRow }: StepQuestionProps & {
   )
   return (
     <Card tone="waiting" icon={SearchX} title={`There is no row for ${missingRow.row}`} footer={footer}>
-      <small>{reason}</small>
       <p>Show what to do when a row is missing, such as adding it. You can keep that for later runs.</p>
       {missingRow.steps.length > 1 && (
         <SelectField
-          label="That takes the place of the steps up to"
+          label="In place of the steps up to"
           options={missingRow.steps.map(({ id, label }) => ({ value: id, label }))}
           value={lastToNeedRow}
           onChange={setLast}

@@ -145,7 +145,13 @@ function headlineAtEnd(ending: Ending, run: Run): Headline {
   }
 }
 
-function headlineOfRecording({ kind }: RunSpec, reason: string | null): Headline {
+function headlineOfRecording(
+  { kind }: RunSpec,
+  { reason, isForMissingRow }: Extract<RunState, { phase: 'takeover' }>,
+): Headline {
+  const task = isForMissingRow
+    ? 'Do what should happen when the row is missing, then hand back.'
+    : `Do just this step, then hand back. ${reason}`
   const ending = kind === 'recording' ? 'Finish recording' : 'Hand back'
   return {
     tone: 'recording',
@@ -153,7 +159,7 @@ function headlineOfRecording({ kind }: RunSpec, reason: string | null): Headline
     title: 'You are driving, and it is recorded',
     detail:
       reason && kind !== 'recording'
-        ? `Do just this step, then hand back. ${reason}`
+        ? task
         : `Your clicks and typing become steps, until you press ${ending}. Passwords are never recorded.`,
   }
 }
@@ -207,7 +213,7 @@ function headlineForOperator(run: Run): Headline {
         detail: state.sentence,
       }
     case 'takeover':
-      if (state.isRecorded) return headlineOfRecording(spec, state.reason)
+      if (state.isRecorded) return headlineOfRecording(spec, state)
       return {
         tone: 'person',
         icon: MousePointer2,
