@@ -2,6 +2,7 @@ import {
   Bell,
   CornerLeftUp,
   Ellipsis,
+  FileDown,
   FileText,
   FolderInput,
   Link,
@@ -70,8 +71,11 @@ function offersAfter({ latest }: ShowingView): Tool[] {
   if (last && last.kind !== 'step') return []
   const [value] = last ? valuesGivenBy(last.step) : []
   if (value?.type === 'list') return [FOR_EACH, WRITE]
+  // A PDF may have several values to read.
   const isToDo = ({ opens }: Tool): boolean =>
-    opens.dialog !== 'step' || !latest.some(({ mark }) => mark && mark.step.kind === opens.kind)
+    opens.dialog !== 'step' ||
+    opens.kind === 'read_pdf' ||
+    !latest.some(({ mark }) => mark && mark.step.kind === opens.kind)
   if (latest.some(({ expects }) => expects.download)) return [...FILE_TOOLS, WRITE].filter(isToDo)
   if (!value) return []
   return [WRITE, { label: 'Tell me when it changes…', icon: Bell, opens: { dialog: 'watch', name: value.name } }]
@@ -143,6 +147,7 @@ export function ShowingTools({ runId, replaces }: ShowingToolsProps): ReactNode 
     ONLY_IF,
     WRITE,
     stepTool('Tell me', Bell, 'tell'),
+    stepTool('Save the page as a PDF', FileDown, 'save_pdf'),
     stepTool('Add another step', Plus),
   ]
 
