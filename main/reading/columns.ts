@@ -46,8 +46,12 @@ export class ListColumns {
   finish(rows: Record<string, string>[]): void {
     if (this.#wanted) return this.#assertPresent()
     const { kept } = this
+    const isNamed = kept.every(({ from, as }) => from === as)
+    const isInShape = (columns: string[]): boolean =>
+      isNamed && columns.length === kept.length && kept.every(({ from }, at) => columns[at] === from)
     for (const [at, row] of rows.entries())
-      rows[at] = Object.fromEntries(kept.map(({ from, as }) => [as, textAt(row, from)]))
+      if (!isInShape(Object.keys(row)))
+        rows[at] = Object.fromEntries(kept.map(({ from, as }) => [as, textAt(row, from)]))
   }
 
   get kept(): Column[] {

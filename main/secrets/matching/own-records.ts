@@ -9,6 +9,9 @@ const OWN_ADDRESS = /^(http|ws):\/\/127\.0\.0\.1:\d+\/[\w/.-]*$/
 /** How a JPEG and a PNG begin, in base64. */
 const PICTURE = /^(\/9j\/|iVBORw0KGgo)/
 
+/** A longer list shares its rows with its copy where it can, or each copy of a large table would take as much memory again. */
+const LONG_LIST = 1000
+
 const FORMATS = new Map([
   ...['id', 'runId', 'onlyRunId', 'approvalId', 'routineId', 'recordingId'].map((field): [string, RegExp] => [
     field,
@@ -63,6 +66,15 @@ function isOurs(field: string, value: string): boolean {
   return FORMATS.get(field)?.test(value) ?? (keywords ??= allKeywords()).has(`${field} ${value}`)
 }
 
+/** Whether it holds only texts, none of which would change. */
+function isPlainRow(item: unknown, redact: (text: string) => string): boolean {
+  return (
+    typeof item === 'object' &&
+    item !== null &&
+    Object.values(item).every((text) => typeof text === 'string' && redact(text) === text)
+  )
+}
+
 /** A copy of a JSON value with `redact` applied to all of its text. */
 export function mapText(value: unknown, redact: (text: string) => string, field = ''): unknown {
   if (typeof value === 'string') {
@@ -70,7 +82,10 @@ export function mapText(value: unknown, redact: (text: string) => string, field 
     const redacted = redact(value)
     return redacted === value || isOurs(field, value) ? value : redacted
   }
-  if (Array.isArray(value)) return value.map((item) => mapText(item, redact, field))
+  if (Array.isArray(value))
+    return value.map((item) =>
+      value.length > LONG_LIST && isPlainRow(item, redact) ? item : mapText(item, redact, field),
+    )
   if (value === null || typeof value !== 'object') return value
   return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, mapText(item, redact, name)]))
 }
