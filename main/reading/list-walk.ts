@@ -185,12 +185,20 @@ export class ListWalk {
       freshIn(view).length > 0 &&
       freshIn(view).every(({ texts }) => Object.keys(texts).length * 2 > view.columns.length)
     await list.watch()
-    for (;;) {
+    for (let isScrollable = this.#hasGrown; ;) {
       const hasMoved = await list.scroll('onward')
+      isScrollable ||= hasMoved
       let view = await list.look()
       if (!view || view.busy === 'over' || view.hasPlaceholders || !isFilled(view)) {
         await this.#turn.settle()
-        const grace = hasMoved ? 0 : this.tally.expectsMore ? DUE_MS : this.#hasGrown ? LIKELY_MS : UNLIKELY_MS
+        const { expectsMore } = this.tally
+        const grace = hasMoved
+          ? 0
+          : expectsMore && isScrollable
+            ? DUE_MS
+            : expectsMore || this.#hasGrown
+              ? LIKELY_MS
+              : UNLIKELY_MS
         view = await list.waitFor(
           (now, isPending) =>
             isFilled(now) ||

@@ -50,7 +50,7 @@ test('a list is read to its end by Next, by its numbers, by Load more and by scr
 test('a list that is not read to its end says why, and presses nothing that may not be its pager', async () => {
   const { read, reports } = await reading({
     '/fails': paged((page) => (page === 3 ? 500 : `${tableOf(third(page))}${next(page)}`)),
-    '/short': `${tableOf(orders(20))}<p>Showing 1–20 of 1,500</p>`,
+    '/short': `${tableOf(orders(5))}<p>Showing 1–5 of 1,500</p>`,
     '/shrinks': paged(
       (page) =>
         `${tableOf(third(page).slice(0, page === 3 ? 2 : 3))}<p>${3 * page - 2} to ${Math.min(8, 3 * page)} of ${page === 1 ? 9 : 8}</p>${next(page)}`,
@@ -60,7 +60,7 @@ test('a list that is not read to its end says why, and presses nothing that may 
   })
   await expect(read('/fails')).rejects.toThrow('stopped after 6 rows. The site shows an error page (HTTP 500).')
   await expect(read('/list')).rejects.toThrow('stopped after 60 rows. The site answered with error 503')
-  await expect(read('/short')).rejects.toThrow('The page says that the list has 1,500 rows, and 20 could be read.')
+  await expect(read('/short')).rejects.toThrow('The page says that the list has 1,500 rows, and 5 could be read.')
   await expect(read('/shrinks')).rejects.toThrow('Rows were removed from it meanwhile')
   await expect(read('/checkout')).rejects.toThrow('may lead to more rows')
   expect(reports).toEqual([])

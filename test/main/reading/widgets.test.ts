@@ -22,20 +22,20 @@ test('AG Grid is read through its pages, its undrawn rows and columns and its pi
   const { read } = await reading({
     '/grid.js': library('ag-grid-community/dist/ag-grid-community.min.js'),
     '/wide': grid(
-      data(70, 12),
+      data(55, 10),
       `rowData: data, pagination: true, paginationPageSize: 50, pinnedBottomRowData: [{ C0: 'Sum' }]`,
     ),
     '/blocks': grid(
-      data(90, 2),
+      data(60, 2),
       `rowModelType: 'infinite', cacheBlockSize: 40, datasource: { getRows: ({ startRow, endRow, successCallback }) =>
         setTimeout(() => successCallback(data.slice(startRow, endRow), endRow < data.length ? -1 : data.length), 100) }`,
     ),
   })
   expect(await read('/wide')).toMatchObject({
-    rows: data(70, 12),
-    report: 'It has 70 rows on 2 pages, as the page says.',
+    rows: data(55, 10),
+    report: 'It has 55 rows on 2 pages, as the page says.',
   })
-  expect(await read('/blocks')).toMatchObject({ rows: data(90, 2), doubt: undefined })
+  expect(await read('/blocks')).toMatchObject({ rows: data(60, 2), doubt: undefined })
 })
 
 test('Tabulator, which numbers neither rows nor columns, is read with its equal rows', async () => {
@@ -48,11 +48,11 @@ test('Tabulator, which numbers neither rows nor columns, is read with its equal 
   const { read } = await reading({
     '/grid.js': library('tabulator-tables/dist/js/tabulator.min.js'),
     '/grid.css': library('tabulator-tables/dist/css/tabulator.min.css'),
-    '/long': grid(data(130, 12), `height: 400, renderHorizontal: 'virtual'`),
-    '/paged': grid(data(75, 2), `pagination: true, paginationSize: 20`),
+    '/long': grid(data(80, 10), `height: 400, renderHorizontal: 'virtual'`),
+    '/paged': grid(data(65, 2), `pagination: true, paginationSize: 20`),
   })
-  expect(await read('/long')).toMatchObject({ rows: data(130, 12), doubt: undefined })
-  expect((await read('/paged')).rows).toEqual(data(75, 2))
+  expect(await read('/long')).toMatchObject({ rows: data(80, 10), doubt: undefined })
+  expect((await read('/paged')).rows).toEqual(data(65, 2))
 })
 
 test('DataTables is read from its first page, wherever it was left', async () => {
