@@ -174,7 +174,7 @@ library:
       writes:
       rows:
     RunEvent:
-      event: { =started, =step, =needs_person, =needs_approval, =driver, =finished }
+      event: { =started, =step, =needs_person, =notice, =needs_approval, =driver, =finished }
       runId:
       liveViewEndpoint:
       step:
@@ -185,6 +185,7 @@ library:
       sentence:
       report:
       reason:
+      text:
       approvalId:
       values:
       driver: { =agent, =person }
@@ -252,6 +253,11 @@ command line:
       argument 1!:
       --name!: { with a value }
       --param: { with a value }
+      --suggest: { alone }
+      --model: { with a value }
+      --base-url: { with a value }
+      --yes: { alone }
+      --accept-shortfalls: { alone }
       --json: { alone }
     run:
       argument 1!:
@@ -286,6 +292,14 @@ command line:
       --json: { alone }
     rename: { argument 1!, argument 2! }
     roll-back: { argument 1!, argument 2! }
+    memory:
+      argument 1!:
+      --json: { alone }
+    forget:
+      argument 1!:
+      --item: { with a value }
+      --environment: { with a value }
+      --yes: { alone }
     delete:
       argument 1!:
       --yes: { alone }
@@ -578,6 +592,22 @@ actions:
       x!: { number }
       y!: { number }
     option!: { string }
+  choose:
+    ref: { string }
+    selector: { string }
+    coordinates:
+      x!: { number }
+      y!: { number }
+    option!: { string }
+    search: { string }
+    shownAs: { string }
+  set_date:
+    ref: { string }
+    selector: { string }
+    coordinates:
+      x!: { number }
+      y!: { number }
+    date!: { string }
   scroll:
     ref: { string }
     selector: { string }
@@ -621,10 +651,36 @@ actions:
       x!: { number }
       y!: { number }
     page: { integer }
+    file: { string }
+  extract:
+    ref: { string }
+    selector: { string }
+    coordinates:
+      x!: { number }
+      y!: { number }
+    as!: { string }
+    format!: { =text, =table }
+    next: *hover.1
+    columns:
+      "[]":
+        from!: { string }
+        as!: { string }
+    part:
+      of!: { =text, =link, =address }
+      parameter: { string }
+      segment: { integer }
+    onlyThisPage: { boolean }
   wait:
     ms: { number }
     text: { string }
   screenshot:
+  save_pdf:
+  read_pdf:
+    label!: { string }
+    where: { =beside, =below }
+    which: { =first, =last }
+    as!: { string }
+    file: { string }
   play:
     ref: { string }
     selector: { string }
@@ -759,7 +815,7 @@ commands:
       resultSchema:
         "*": { string, number, boolean, "null", "[]", "*" }
       steps: &steps.1
-        "[]":
+        "[]": &item.2
           kind=action: &kind-action.1
             id!: { string }
             name: { string }
@@ -787,6 +843,10 @@ commands:
               cardSize: { integer }
               inFirstRow: { boolean }
               column: { string }
+              headings:
+                "[]": { string }
+              path: { string }
+              card: { string }
               section:
                 "[]": { string }
               area: { string }
@@ -805,7 +865,7 @@ commands:
                 index!: { integer }
                 of!: { integer }
                 after: { string }
-              toldBy: { =name, =testId, =field, =href, =hint, =drawing, =type }
+              toldBy: &toldBy.1 { =name, =testId, =field, =href, =hint, =drawing, =type, =path }
               point:
                 x!: { number }
                 y!: { number }
@@ -821,7 +881,7 @@ commands:
                 "[]": { =format, =punctuation, =case, =rewrite, =emptied }
             optional: { boolean }
             writes: &writes.1
-              "[]": &item.2
+              "[]": &item.3
                 method!: { string }
                 origin: { string }
                 path!: { string }
@@ -866,11 +926,43 @@ commands:
             as!: { string }
             format!: { =text, =table }
             target: *target.1
+            part: &part.1
+              of!: { =text, =link, =address }
+              parameter: { string }
+              segment: { integer }
+              after: { string }
+              before: { string }
+              hasDigits: { boolean }
+            columns: &columns.1
+              "[]":
+                from!: { string }
+                as!: { string }
+                part: *part.1
+                optional: { boolean }
+            next: *target.1
+            onlyThisPage: { boolean }
           kind=check:
             id!: { string }
             name: { string }
             text!: { string }
             shown: { boolean }
+          kind=keep_file: &kind-keep_file.1
+            id!: { string }
+            name: { string }
+            file: { string }
+            folder: { string }
+            fileName: { string }
+            stays: { =true }
+            as: { string }
+          kind=read_pdf: &kind-read_pdf.1
+            id!: { string }
+            name: { string }
+            as!: { string }
+            file: { string }
+            label: { string }
+            where: { =beside, =below }
+            which: { =first, =last }
+            hasDigits: { =true }
           kind=set: &kind-set.1
             id!: { string }
             name: { string }
@@ -879,6 +971,33 @@ commands:
             type: { =text, =number, =date, =list }
             format: { string }
             decimal: { =., "=," }
+          kind=write: &kind-write.1
+            id!: { string }
+            name: { string }
+            file!: { string }
+            folder: { string }
+            sheet: { string }
+            mode: { =replace, =append }
+            rows!:
+              string:
+              "*": { string }
+            as: { string }
+            where: &where.1
+              match: { =all, =any }
+              tests!:
+                "[]":
+                  field!: { string }
+                  comparison!: { =page_shows, =row_exists }
+                  value: { string }
+                  not: { boolean }
+                  value!: { string }
+                  sample: *target.1
+            onlyNew:
+              key!: { string }
+          kind=tell:
+            id!: { string }
+            name: { string }
+            message!: { string }
           kind=skip:
             id!: { string }
             name: { string }
@@ -886,7 +1005,7 @@ commands:
           kind=stop: &kind-stop.1
             id!: { string }
             name: { string }
-            outcome!: { =succeeded, =failed }
+            outcome!: { =succeeded, =failed, =unconfirmed }
             message: { string }
           kind=call: &kind-call.1
             id!: { string }
@@ -898,16 +1017,7 @@ commands:
           kind=if:
             id!: { string }
             name: { string }
-            condition!: &condition.1
-              match: { =all, =any }
-              tests!:
-                "[]":
-                  field!: { string }
-                  comparison!: { =page_shows, =row_exists }
-                  value: { string }
-                  not: { boolean }
-                  value!: { string }
-                  sample: *target.1
+            condition!: *where.1
             steps: { "[]" }
             otherwise: { "[]" }
           kind=for_each:
@@ -918,6 +1028,9 @@ commands:
               sample!: *target.1
               containing: { string }
             as: { string }
+            where: *where.1
+            onlyNew:
+              key!: { string }
             steps!: { "[]" }
           kind=repeat:
             id!: { string }
@@ -1016,6 +1129,7 @@ commands:
     takes:
       runId!: { string }
       teach: { boolean }
+      lastToNeedRow: { string }
     gives: { "null" }
   runs.handBack:
     takes:
@@ -1143,6 +1257,8 @@ commands:
                   name!: { string }
                   mimeType!: { string }
                   base64!: { string }
+            kind=download:
+              name!: { string }
             kind=select:
               index!: { integer }
             kind=picker:
@@ -1318,7 +1434,7 @@ commands:
     takes:
       url: { string }
     gives:
-      "[]": &item.3
+      "[]": &item.4
         origins:
           "[]": { string }
         updatedAt: { string }
@@ -1429,7 +1545,7 @@ commands:
           observation: { string }
           "null":
         writes: &writes.2
-          "[]": &item.4
+          "[]": &item.5
             step: { integer }
             sentence: { string }
             page: { string }
@@ -1556,10 +1672,29 @@ commands:
     gives:
       runs: { integer }
       bytes: { integer }
+  pdfs.samples:
+    takes:
+      routineId: { string }
+    gives:
+      "[]":
+        runId: { string }
+        index: { integer }
+        name: { string }
+  pdfs.values:
+    takes:
+      runId!: { string }
+      index!: { integer }
+    gives:
+      "[]":
+        label: { string }
+        where: { =beside, =below }
+        which: { =first, =last }
+        hasDigits: { =true }
+        value: { string }
   routines.list: &routines-list.1
     takes:
     gives:
-      "[]": &item.5
+      "[]": &item.6
         id: { string }
         name: { string }
         url: { string }
@@ -1582,7 +1717,7 @@ commands:
       url: { string }
     gives:
       "[]":
-        routine: *item.5
+        routine: *item.6
         values:
           "*": { string }
   routines.get:
@@ -1627,6 +1762,10 @@ commands:
                 cardSize: { integer }
                 inFirstRow: { boolean }
                 column: { string }
+                headings:
+                  "[]": { string }
+                path: { string }
+                card: { string }
                 section:
                   "[]": { string }
                 area: { string }
@@ -1645,7 +1784,7 @@ commands:
                   index: { integer }
                   of: { integer }
                   after: { string }
-                toldBy: { =name, =testId, =field, =href, =hint, =drawing, =type }
+                toldBy: *toldBy.1
                 point:
                   x: { number }
                   y: { number }
@@ -1692,11 +1831,43 @@ commands:
               as: { string }
               format: { =text, =table }
               target: *target.2
+              part: &part.2
+                of: { =text, =link, =address }
+                parameter: { string }
+                segment: { integer }
+                after: { string }
+                before: { string }
+                hasDigits: { boolean }
+              columns: &columns.2
+                "[]":
+                  from: { string }
+                  as: { string }
+                  part: *part.2
+                  optional: { boolean }
+              next: *target.2
+              onlyThisPage: { boolean }
             kind=check:
               id: { string }
               name: { string }
               text: { string }
               shown: { boolean }
+            kind=keep_file: &kind-keep_file.2
+              id: { string }
+              name: { string }
+              file: { string }
+              folder: { string }
+              fileName: { string }
+              stays: { =true }
+              as: { string }
+            kind=read_pdf: &kind-read_pdf.2
+              id: { string }
+              name: { string }
+              as: { string }
+              file: { string }
+              label: { string }
+              where: { =beside, =below }
+              which: { =first, =last }
+              hasDigits: { =true }
             kind=set: &kind-set.2
               id: { string }
               name: { string }
@@ -1705,6 +1876,32 @@ commands:
               type: { =text, =number, =date, =list }
               format: { string }
               decimal: { =., "=," }
+            kind=write: &kind-write.2
+              id: { string }
+              name: { string }
+              file: { string }
+              folder: { string }
+              sheet: { string }
+              mode: { =replace, =append }
+              rows:
+                string:
+                "*": { string }
+              as: { string }
+              where: &where.2
+                match: { =all, =any }
+                tests:
+                  "[]":
+                    field: { string }
+                    comparison: { =page_shows, =row_exists }
+                    value: { string }
+                    not: { boolean }
+                    sample: *target.2
+              onlyNew:
+                key: { string }
+            kind=tell:
+              id: { string }
+              name: { string }
+              message: { string }
             kind=skip:
               id: { string }
               name: { string }
@@ -1712,7 +1909,7 @@ commands:
             kind=stop: &kind-stop.2
               id: { string }
               name: { string }
-              outcome: { =succeeded, =failed }
+              outcome: { =succeeded, =failed, =unconfirmed }
               message: { string }
             kind=call: &kind-call.2
               id: { string }
@@ -1724,15 +1921,7 @@ commands:
             kind=if:
               id: { string }
               name: { string }
-              condition: &condition.2
-                match: { =all, =any }
-                tests:
-                  "[]":
-                    field: { string }
-                    comparison: { =page_shows, =row_exists }
-                    value: { string }
-                    not: { boolean }
-                    sample: *target.2
+              condition: *where.2
               steps:
               otherwise:
             kind=for_each:
@@ -1743,6 +1932,9 @@ commands:
                 sample: *target.2
                 containing: { string }
               as: { string }
+              where: *where.2
+              onlyNew:
+                key: { string }
               steps:
       notice: { string }
       versions:
@@ -1753,7 +1945,7 @@ commands:
   routines.previewRun:
     takes:
       runId!: { string }
-    gives:
+    gives: &gives.5
       name: { string }
       procedure: *procedure.1
       proposals:
@@ -1765,12 +1957,20 @@ commands:
           decimal: { =., "=," }
           secret: { boolean }
           value: { string }
+          stepId: { string }
+      caveats:
+        "[]":
+          text: { string }
+          isShortfall: { boolean }
+      model:
+        provider: { =anthropic, =openai, =google, =openai-compatible, =local }
+        name: { string }
   routines.saveRun:
     takes:
       runId!: { string }
       name!: { string }
       parameters:
-        "[]": &item.6
+        "[]": &item.7
           name!: { string }
           type: { =text, =number, =date, =file }
           default: { string, "null" }
@@ -1778,8 +1978,26 @@ commands:
           decimal: { =., "=," }
           secret: { boolean }
           value!: { string }
+          stepId: { string }
       keepsPage: { boolean }
-    gives: *gives.4
+      acceptsShortfalls: { boolean }
+      suggestionId: { string }
+      by: { string }
+    gives:
+      id: { string }
+      name: { string }
+      version: { integer }
+      procedure: *procedure.1
+      notice: { string }
+      versions:
+        "[]":
+          number: { integer }
+          createdAt: { string }
+          note: { string }
+      caveats:
+        "[]":
+          text: { string }
+          isShortfall: { boolean }
   routines.create:
     takes:
       name!: { string }
@@ -1814,7 +2032,14 @@ commands:
               name: { string }
               text!: { string }
               shown: { boolean }
+            kind=keep_file: *kind-keep_file.1
+            kind=read_pdf: *kind-read_pdf.1
             kind=set: *kind-set.1
+            kind=write: *kind-write.1
+            kind=tell:
+              id!: { string }
+              name: { string }
+              message!: { string }
             kind=skip:
               id!: { string }
               name: { string }
@@ -1824,7 +2049,7 @@ commands:
             kind=if:
               id!: { string }
               name: { string }
-              condition!: *condition.1
+              condition!: *where.1
               steps:
               otherwise:
             kind=for_each:
@@ -1832,6 +2057,9 @@ commands:
               name: { string }
               list!: *list.1
               as: { string }
+              where: *where.1
+              onlyNew:
+                key!: { string }
               steps!:
             kind=repeat:
               id!: { string }
@@ -1867,7 +2095,7 @@ commands:
       routine!: { string }
       procedure: *procedure.2
       name: { string }
-    gives: &gives.5
+    gives: &gives.6
       "[]":
         kind: { =schedule, =batch, =routine, =script, =run }
         name: { string }
@@ -1887,7 +2115,7 @@ commands:
   routines.addParameter:
     takes:
       procedure!: *procedure.2
-      parameter!: *item.6
+      parameter!: *item.7
     gives: *procedure.1
   routines.repeatSteps:
     takes:
@@ -1964,6 +2192,7 @@ commands:
       heals: { boolean }
       whenLost: { =fail, =ask }
       startedBy: { =schedule, =batch }
+      batchId: { string }
       apiKey: { string }
       endsWithClient: { boolean }
     gives:
@@ -1986,11 +2215,36 @@ commands:
   environments.dependents:
     takes:
       name!: { string }
-    gives: *gives.5
+    gives: *gives.6
   environments.delete:
     takes:
       name!: { string }
     gives: { "null" }
+  memory.list:
+    takes:
+      routine!: { string }
+      search: { string }
+      limit: { integer }
+    gives:
+      "[]":
+        id: { string }
+        kind: { =items, =values }
+        subject: { string }
+        environment: { string, "null" }
+        count: { integer }
+        entries:
+          "[]":
+            id: { string }
+            label: { string }
+            value: { string }
+            at: { string }
+  memory.forget:
+    takes:
+      routine!: { string }
+      topic: { string }
+      entry: { string }
+    gives:
+      count: { integer }
   recordings.start:
     takes:
       url!: { string }
@@ -2000,6 +2254,84 @@ commands:
       runId: { string }
       liveViewEndpoint: { string }
       watchEndpoint: { string }
+  recordings.startAt:
+    takes:
+      browser: *browser.1
+      login: { string, "null" }
+      procedure!: *procedure.2
+      insertion!:
+        into!:
+          routineId!: { string }
+          recordingId!: { string }
+        slot!:
+          holderId: { string }
+          field!: { =steps, =otherwise }
+          index!: { integer }
+        replaces:
+          kind=action: *kind-action.1
+          kind=sign_in: *kind-sign_in.1
+          kind=script: *kind-script.1
+          kind=person:
+            id!: { string }
+            name: { string }
+            reason!: { string }
+          kind=goal:
+            id!: { string }
+            name: { string }
+            goal!: { string }
+          kind=extract: *kind-extract.1
+          kind=check:
+            id!: { string }
+            name: { string }
+            text!: { string }
+            shown: { boolean }
+          kind=keep_file: *kind-keep_file.1
+          kind=read_pdf: *kind-read_pdf.1
+          kind=set: *kind-set.1
+          kind=write: *kind-write.1
+          kind=tell:
+            id!: { string }
+            name: { string }
+            message!: { string }
+          kind=skip:
+            id!: { string }
+            name: { string }
+            reason: { string }
+          kind=stop: *kind-stop.1
+          kind=call: *kind-call.1
+          kind=if:
+            id!: { string }
+            name: { string }
+            condition!: *where.1
+            steps: *steps.3
+            otherwise: *steps.3
+          kind=for_each:
+            id!: { string }
+            name: { string }
+            list!: *list.1
+            as: { string }
+            where: *where.1
+            onlyNew:
+              key!: { string }
+            steps!: *steps.3
+          kind=repeat:
+            id!: { string }
+            name: { string }
+            sample!: *target.1
+            containing: { string }
+            steps!: *steps.3
+      values:
+        "*": { string }
+      environment: { string, "null" }
+    gives:
+      runId: { string }
+      liveViewEndpoint: { string }
+      watchEndpoint: { string }
+  recordings.insert:
+    takes:
+      recordingId!: { string }
+      procedure: *procedure.2
+    gives: *procedure.1
   recordings.stop:
     takes:
       runId!: { string }
@@ -2055,6 +2387,7 @@ commands:
       parameter!:
         name!: { string }
         value!: { string }
+        stepId: { string }
     gives: { "null" }
   recordings.dismissQuestion:
     takes:
@@ -2080,6 +2413,119 @@ commands:
       recordingId!: { string }
       name!: { string }
     gives: *gives.4
+  showing.outline:
+    takes:
+      runId!: { string }
+      point!:
+        x!: { number }
+        y!: { number }
+      sought!: { =value, =list, =control }
+    gives: &gives.7
+      x: { number }
+      y: { number }
+      width: { number }
+      height: { number }
+      "null":
+  showing.value:
+    takes:
+      runId!: { string }
+      point!:
+        x!: { number }
+        y!: { number }
+    gives:
+      target: *target.2
+      label: { string }
+      text: { string }
+      link: { string }
+      box:
+        x: { number }
+        y: { number }
+        width: { number }
+        height: { number }
+  showing.list:
+    takes:
+      runId!: { string }
+      point!:
+        x!: { number }
+        y!: { number }
+    gives:
+      target: *target.2
+      columns: *columns.2
+      rows:
+        "[]":
+          "*": { string }
+      links:
+        "[]":
+          "*": { string }
+      stated: { integer }
+      next: *target.2
+      box:
+        x: { number }
+        y: { number }
+        width: { number }
+        height: { number }
+  showing.control:
+    takes:
+      runId!: { string }
+      point!:
+        x!: { number }
+        y!: { number }
+    gives: *target.2
+  showing.address:
+    takes:
+      runId!: { string }
+    gives: { string }
+  showing.mark:
+    takes:
+      runId!: { string }
+      mark!:
+        kind=step:
+          step!: *item.2
+          gave: &gave.1
+            string:
+            "[]":
+            type=record:
+              fields!: { "*" }
+            type=number:
+              text!: { string }
+              exact!: { string }
+            type=date:
+              text!: { string }
+              exact!: { string }
+            type=file:
+              text!: { string }
+        kind=begin:
+          step!: *item.2
+          item: *gave.1
+        kind=end:
+          step!: *item.2
+    gives: { "null" }
+  showing.unmark:
+    takes:
+      runId!: { string }
+    gives: { "null" }
+  showing.items:
+    takes:
+      runId!: { string }
+      step!: *item.2
+    gives:
+      known: { integer }
+      matching:
+        "[]": &item.8
+          string:
+          "[]":
+          type=record:
+            fields: { "*" }
+          type=number:
+            text: { string }
+            exact: { string }
+          type=date:
+            text: { string }
+            exact: { string }
+          type=file:
+            text: { string }
+      count: { integer }
+      problem: { string }
   batches.preview:
     takes:
       routine!: { string }
@@ -2196,6 +2642,8 @@ commands:
         environment: { string, "null" }
         heals: { boolean }
         whenLost: { =fail, =ask }
+        sealed:
+          "[]": { string }
       skipsProblems: { boolean }
       leftOut:
         "[]": { integer }
@@ -2233,7 +2681,7 @@ commands:
     takes:
       routine!: { string }
     gives:
-      "[]": &item.7
+      "[]": &item.9
         id: { string }
         routineId: { string }
         routineName: { string }
@@ -2296,6 +2744,8 @@ commands:
           environment: { string, "null" }
           heals: { boolean }
           whenLost: { =fail, =ask }
+          sealed:
+            "[]": { string }
         status: { =running, =stopped, =finished, =damaged }
         halt:
           kind=usage:
@@ -2345,7 +2795,7 @@ commands:
           "[]": { string }
       missed: { =run, =skip }
       routine!: { string }
-    gives: &gives.6
+    gives: &gives.8
       when: { string }
       timeZone: { string }
       values:
@@ -2401,7 +2851,7 @@ commands:
           "[]": { string }
       missed: { =run, =skip }
       scheduleId!: { string }
-    gives: *gives.6
+    gives: *gives.8
   schedules.setPaused:
     takes:
       scheduleId!: { string }
@@ -2417,7 +2867,7 @@ commands:
     gives:
       areRunning: { boolean }
       schedules:
-        "[]": *gives.6
+        "[]": *gives.8
   mcp.setup:
     takes:
     gives:
@@ -2499,7 +2949,7 @@ commands:
     gives: { "null" }
   settings.get:
     takes:
-    gives: &gives.7
+    gives: &gives.9
       model:
         provider: { =anthropic, =openai, =google, =openai-compatible, =local }
         name: { string }
@@ -2534,7 +2984,7 @@ commands:
       downloadFolder: { string, "null" }
       keepRunsDays: { integer, "null" }
       whenClosed: { =ask, =stay, =quit }
-    gives: *gives.7
+    gives: *gives.9
   settings.hasApiKey:
     takes:
       provider!: { =anthropic, =openai, =google, =openai-compatible }
@@ -2622,8 +3072,9 @@ streams:
               heals: { boolean }
               whenLost: { =fail, =ask }
               startedBy: { =schedule, =batch }
+              batchId: { string }
             steps: &steps.4
-              "[]":
+              "[]": &item.10
                 kind=action: *kind-action.2
                 kind=sign_in: *kind-sign_in.2
                 kind=script: *kind-script.2
@@ -2641,7 +3092,14 @@ streams:
                   name: { string }
                   text: { string }
                   shown: { boolean }
+                kind=keep_file: *kind-keep_file.2
+                kind=read_pdf: *kind-read_pdf.2
                 kind=set: *kind-set.2
+                kind=write: *kind-write.2
+                kind=tell:
+                  id: { string }
+                  name: { string }
+                  message: { string }
                 kind=skip:
                   id: { string }
                   name: { string }
@@ -2651,7 +3109,7 @@ streams:
                 kind=if:
                   id: { string }
                   name: { string }
-                  condition: *condition.2
+                  condition: *where.2
                   steps: { "[]" }
                   otherwise: { "[]" }
                 kind=for_each:
@@ -2659,9 +3117,15 @@ streams:
                   name: { string }
                   list: *list.2
                   as: { string }
+                  where: *where.2
+                  onlyNew:
+                    key: { string }
                   steps: { "[]" }
             idleMs: { integer }
             isDemonstration: { =true }
+            leadUp:
+              values:
+                "*": { string }
         type=state:
           at: { number }
           state:
@@ -2672,6 +3136,13 @@ streams:
               reason: { string }
               cause: { =model, =stuck, =doubt, =lost, =step, =limit, =account }
               writes: *writes.2
+              missingRow:
+                row: { string }
+                steps:
+                  "[]":
+                    id: { string }
+                    label: { string }
+                likelyLastId: { string }
             phase=needs_approval:
               id: { string }
               step: { integer }
@@ -2679,12 +3150,7 @@ streams:
                 type: { string }
               sentence: { string }
               reason: { string }
-              box: &box.1
-                x: { number }
-                y: { number }
-                width: { number }
-                height: { number }
-                "null":
+              box: *gives.7
               values: *values.2
               writes: *held.1
               repeats: *writes.2
@@ -2703,6 +3169,7 @@ streams:
             phase=takeover:
               reason: { string, "null" }
               isRecorded: { =true }
+              isForMissingRow: { =true }
             phase=resting: &phase-resting.1
               status: { =succeeded, =failed, =stopped, =interrupted }
               verified: { boolean }
@@ -2719,7 +3186,7 @@ streams:
           reasoning: { string }
           progress: { number }
           url: { string }
-          box: *box.1
+          box: *gives.7
           commits:
             control: { string }
             values: *values.2
@@ -2738,21 +3205,37 @@ streams:
           resumeAt: { string }
           isNewPage: { =true }
           move:
+            id: { string }
             action:
               type: { string }
             target: *target.2
             to: *target.2
             entry: { =username, =password, =totp, =secret }
+            serial: { number }
+            meant: &meant.1
+              action:
+                type: { string }
+              target: *target.2
+              since: { number }
+              beganAtField: { boolean }
+              hasNamesakes: { boolean }
+            held: { string }
             url: { string }
             urlAfter: { string }
             expects: *expects.1
             reformatsOnLeaving:
               "[]": { =format, =punctuation, =case, =rewrite, =emptied }
             writes: *writes.3
+            downloads:
+              "[]": { string }
+            read:
+              string:
+              "[]":
+                "*": { string }
           isOperatorsWord: { =true }
         type=write:
           at: { number }
-          write: *item.4
+          write: *item.5
           place:
             stepId: { string }
             within:
@@ -2799,6 +3282,39 @@ streams:
           rows:
             "[]":
               "*": { string, number, boolean, "null", "[]", "*" }
+          list:
+            target: *target.2
+            columns: *columns.2
+            rows:
+              "[]":
+                "*": { string }
+            links:
+              "[]":
+                "*": { string }
+            stated: { integer }
+            next: *target.2
+            url: { string }
+            "null":
+        type=sighted:
+          at: { number }
+          url: { string }
+          values:
+            "[]":
+              target: *target.2
+              label: { string }
+              text: { string }
+          list:
+            target: *target.2
+            columns: *columns.2
+            rows:
+              "[]":
+                "*": { string }
+            links:
+              "[]":
+                "*": { string }
+            stated: { integer }
+            next: *target.2
+            url: { string }
         type=follow_up:
           at: { number }
           goal: { string }
@@ -2823,6 +3339,7 @@ streams:
             kind=lesson:
               stepId: { string, "null" }
               steps: *steps.4
+              lastToNeedRow: { string }
               values:
                 "*": { string }
               routine:
@@ -2845,6 +3362,48 @@ streams:
               stepId: { string }
               item: { integer }
           isPassed: { =true }
+          isGivenUp: { =true }
+        type=picked:
+          at: { number }
+          stepId: { string }
+          within:
+            "[]":
+              stepId: { string }
+              item: { integer }
+          total: { integer }
+          matched: { integer }
+          filter: { string }
+          indexes:
+            "[]": { integer }
+          memos:
+            "[]":
+              topic: { string }
+              id: { string }
+              label: { string }
+              value:
+                text: { string }
+                digest: { string }
+              index: { integer }
+        type=filed:
+          at: { number }
+          stepId: { string }
+          within:
+            "[]":
+              stepId: { string }
+              item: { integer }
+          path: { string }
+          sheet: { string }
+          outcome: { =added, =replaced, =held, =rehearsed, =empty }
+          rows: { integer }
+          addedBefore: { integer }
+          waitsIn: { string }
+          files: &files.1
+            "[]":
+              path: { string }
+              name: { string }
+              bytes: { integer }
+              siteName: { string }
+          hasHidden: { boolean }
         type=rows:
           at: { number }
           stepId: { string }
@@ -2864,6 +3423,22 @@ streams:
               item: { integer }
           holds: { boolean }
           sentence: { string }
+          memos:
+            "[]":
+              topic: { string }
+              id: { string }
+              label: { string }
+              value:
+                text: { string }
+                digest: { string }
+        type=told:
+          at: { number }
+          stepId: { string }
+          within:
+            "[]":
+              stepId: { string }
+              item: { integer }
+          text: { string }
         type=value:
           at: { number }
           stepId: { string }
@@ -2872,19 +3447,7 @@ streams:
               stepId: { string }
               item: { integer }
           name: { string }
-          value:
-            string:
-            "[]":
-            type=record:
-              fields: { "*" }
-            type=number:
-              text: { string }
-              exact: { string }
-            type=date:
-              text: { string }
-              exact: { string }
-            type=file:
-              text: { string }
+          value: *item.8
         type=called:
           at: { number }
           stepId: { string }
@@ -2914,7 +3477,7 @@ streams:
             "[]":
               stepId: { string }
               item: { integer }
-          outcome: { =succeeded, =failed }
+          outcome: { =succeeded, =failed, =unconfirmed }
           message: { string }
           itemsLeft: { integer }
         type=extract:
@@ -2926,6 +3489,7 @@ streams:
               item: { integer }
           name: { string }
           plain: { string }
+          doubt: { string }
           row: { string }
           value:
             string:
@@ -2950,6 +3514,18 @@ streams:
             path: { string }
             name: { string }
             bytes: { integer }
+            siteName: { string }
+        type=kept:
+          at: { number }
+          stepId: { string }
+          within:
+            "[]":
+              stepId: { string }
+              item: { integer }
+          files: *files.1
+          replaces:
+            "[]": { string }
+          wasThere: { boolean }
   runs.offer:
     takes:
       runId!: { string }
@@ -3033,6 +3609,11 @@ streams:
         text: { string }
         at: { number }
         "null":
+      downloads:
+        "[]":
+          name: { string }
+          isWhole: { boolean }
+          problem: { string }
       realWindow: { boolean }
   actions.serve:
     takes:
@@ -3092,12 +3673,24 @@ streams:
           isRemote: { =true }
           outcome: { string, "null" }
           values: { string }
-          downloads:
-            "[]":
-              path: { string }
-              name: { string }
-              bytes: { integer }
+          downloads: *files.1
           downloadCount: { integer }
+  routines.suggestForRun:
+    takes:
+      runId!: { string }
+      model: *model.1
+      apiKey: { string }
+    gives:
+      work:
+        status: { =working, =done, =failed }
+        request: { string, "null" }
+        notes:
+          "[]": { string }
+        outcome: { string, "null" }
+        usage: *usage.1
+      suggestion:
+        id: { string }
+        preview: *gives.5
   routines.watchList: *routines-list.1
   recordings.watchList:
     takes:
@@ -3117,38 +3710,70 @@ streams:
       url: { string }
       createdAt: { string }
       account: { string }
+      insertion:
+        into:
+          routineId: { string }
+          recordingId: { string }
+        slot:
+          holderId: { string }
+          field: { =steps, =otherwise }
+          index: { integer }
+        replaces: *item.10
       isActive: { boolean }
       cutOff: { string, "null" }
       moves:
         "[]":
+          id: { string }
           action:
             type: { string }
           target: *target.2
           to: *target.2
           entry: { =username, =password, =totp, =secret }
+          serial: { number }
+          meant: *meant.1
+          held: { string }
           url: { string }
           urlAfter: { string }
           expects: *expects.1
           reformatsOnLeaving:
             "[]": { =format, =punctuation, =case, =rewrite, =emptied }
           writes: *writes.3
-          id: { string }
+          downloads:
+            "[]": { string }
+          read:
+            string:
+            "[]":
+              "*": { string }
           at: { number }
           sentence: { string }
           keyframe: { integer, "null" }
-          box: *box.1
+          box: *gives.7
           raw:
             "[]":
               at: { number }
               type: { string }
               detail: { string }
           warning: { string }
+          mark:
+            kind=step:
+              step: *item.10
+              gave: *item.8
+            kind=begin:
+              step: *item.10
+              item: *item.8
+            kind=end:
+              step: *item.10
       leftOut:
         "[]": { string }
       intent: { string }
       draft:
         name: { string }
-        procedure: *procedure.1
+        procedure:
+          url: { string }
+          intent: { string }
+          account: { string }
+          parameters: *parameters.1
+          steps: *steps.4
         modelQuestions:
           "[]":
             id: { string }
@@ -3165,6 +3790,7 @@ streams:
           "[]":
             name: { string }
             value: { string }
+            stepId: { string }
         problems:
           "[]":
             stepId: { string, "null" }
@@ -3180,12 +3806,111 @@ streams:
         usage: *usage.1
         "null":
       "null":
+  showing.watch:
+    takes:
+      runId!: { string }
+    gives:
+      procedure: *procedure.1
+      slot:
+        holderId: { string }
+        field: { =steps, =otherwise }
+        index: { integer }
+      open:
+        "[]": &item.11
+          step: &step.1
+            kind=action: *kind-action.2
+            kind=sign_in: *kind-sign_in.2
+            kind=script: *kind-script.2
+            kind=person:
+              id: { string }
+              name: { string }
+              reason: { string }
+            kind=goal:
+              id: { string }
+              name: { string }
+              goal: { string }
+            kind=extract: *kind-extract.2
+            kind=check:
+              id: { string }
+              name: { string }
+              text: { string }
+              shown: { boolean }
+            kind=keep_file: *kind-keep_file.2
+            kind=read_pdf: *kind-read_pdf.2
+            kind=set: *kind-set.2
+            kind=write: *kind-write.2
+            kind=tell:
+              id: { string }
+              name: { string }
+              message: { string }
+            kind=skip:
+              id: { string }
+              name: { string }
+              reason: { string }
+            kind=stop: *kind-stop.2
+            kind=call: *kind-call.2
+            kind=if:
+              id: { string }
+              name: { string }
+              condition: *where.2
+              steps: *steps.2
+              otherwise: *steps.2
+            kind=for_each:
+              id: { string }
+              name: { string }
+              list: *list.2
+              as: { string }
+              where: *where.2
+              onlyNew:
+                key: { string }
+              steps: *steps.2
+          item: *item.8
+      latest:
+        "[]":
+          id: { string }
+          action:
+            type: { string }
+          target: *target.2
+          to: *target.2
+          entry: { =username, =password, =totp, =secret }
+          serial: { number }
+          meant: *meant.1
+          held: { string }
+          url: { string }
+          urlAfter: { string }
+          expects: *expects.1
+          reformatsOnLeaving:
+            "[]": { =format, =punctuation, =case, =rewrite, =emptied }
+          writes: *writes.3
+          downloads:
+            "[]": { string }
+          read:
+            string:
+            "[]":
+              "*": { string }
+          at: { number }
+          sentence: { string }
+          keyframe: { integer, "null" }
+          box: *gives.7
+          raw:
+            "[]":
+              at: { number }
+              type: { string }
+              detail: { string }
+          warning: { string }
+          mark:
+            kind=step:
+              step: *step.1
+              gave: *item.8
+            kind=begin: *item.11
+            kind=end:
+              step: *step.1
   batches.watchList: *batches-list.1
   batches.watch:
     takes:
       batchId!: { string }
     gives:
-      batch: *item.7
+      batch: *item.9
       rows:
         "[]":
           number: { integer }
@@ -3197,6 +3922,8 @@ streams:
           reason: { string, "null" }
           downloads:
             "[]": { string }
+          read:
+            "*": { string }
           writes: *writes.2
           verified: { boolean }
           skips: { integer }
@@ -3404,9 +4131,13 @@ fleet routes:
                   heals: { boolean }
                   whenLost: { =fail, =ask }
                   startedBy: { =schedule, =batch }
+                  batchId: { string }
                 steps: *steps.1
                 idleMs: { integer }
                 isDemonstration: { =true }
+                leadUp:
+                  values!:
+                    "*": { string }
             type=state:
               at!: { number }
               state!:
@@ -3417,6 +4148,13 @@ fleet routes:
                   reason!: { string }
                   cause: { =model, =stuck, =doubt, =lost, =step, =limit, =account }
                   writes: *earlierWrites.1
+                  missingRow:
+                    row!: { string }
+                    steps!:
+                      "[]":
+                        id!: { string }
+                        label!: { string }
+                    likelyLastId!: { string }
                 phase=needs_approval:
                   id: { string }
                   step!: { integer }
@@ -3424,7 +4162,7 @@ fleet routes:
                     type!: { string }
                   sentence!: { string }
                   reason!: { string }
-                  box!: &box.2
+                  box!: &box.1
                     x!: { number }
                     y!: { number }
                     width!: { number }
@@ -3457,6 +4195,7 @@ fleet routes:
                 phase=takeover:
                   reason!: { string, "null" }
                   isRecorded: { =true }
+                  isForMissingRow: { =true }
                 phase=resting: &phase-resting.2
                   status!: { =succeeded, =failed, =stopped, =interrupted }
                   verified!: { boolean }
@@ -3473,7 +4212,7 @@ fleet routes:
               reasoning!: { string }
               progress!: { number }
               url!: { string }
-              box!: *box.2
+              box!: *box.1
               commits:
                 control!: { string }
                 values!: *values.1
@@ -3492,17 +4231,33 @@ fleet routes:
               resumeAt: { string }
               isNewPage: { =true }
               move:
+                id: { string }
                 action!:
                   type!: { string }
                 target: *target.1
                 to: *target.1
                 entry: { =username, =password, =totp, =secret }
+                serial: { number }
+                meant:
+                  action!:
+                    type!: { string }
+                  target: *target.1
+                  since!: { number }
+                  beganAtField: { boolean }
+                  hasNamesakes: { boolean }
+                held: { string }
                 url!: { string }
                 urlAfter!: { string }
                 expects!: *expects.1
                 reformatsOnLeaving:
                   "[]": { =format, =punctuation, =case, =rewrite, =emptied }
                 writes: *writes.1
+                downloads:
+                  "[]": { string }
+                read:
+                  string:
+                  "[]":
+                    "*": { string }
               isOperatorsWord: { =true }
             type=write:
               at!: { number }
@@ -3553,6 +4308,39 @@ fleet routes:
               rows!:
                 "[]":
                   "*": { string, number, boolean, "null", "[]", "*" }
+              list:
+                target!: *target.1
+                columns!: *columns.1
+                rows!:
+                  "[]":
+                    "*": { string }
+                links!:
+                  "[]":
+                    "*": { string }
+                stated: { integer }
+                next: *target.1
+                url!: { string }
+                "null":
+            type=sighted:
+              at!: { number }
+              url!: { string }
+              values!:
+                "[]":
+                  target!: *target.1
+                  label!: { string }
+                  text!: { string }
+              list:
+                target!: *target.1
+                columns!: *columns.1
+                rows!:
+                  "[]":
+                    "*": { string }
+                links!:
+                  "[]":
+                    "*": { string }
+                stated: { integer }
+                next: *target.1
+                url!: { string }
             type=follow_up:
               at!: { number }
               goal!: { string }
@@ -3577,6 +4365,7 @@ fleet routes:
                 kind=lesson:
                   stepId!: { string, "null" }
                   steps!: *steps.1
+                  lastToNeedRow: { string }
                   values:
                     "*": { string }
                   routine:
@@ -3599,6 +4388,48 @@ fleet routes:
                   stepId!: { string }
                   item: { integer }
               isPassed: { =true }
+              isGivenUp: { =true }
+            type=picked:
+              at!: { number }
+              stepId!: { string }
+              within:
+                "[]":
+                  stepId!: { string }
+                  item: { integer }
+              total!: { integer }
+              matched!: { integer }
+              filter: { string }
+              indexes!:
+                "[]": { integer }
+              memos!:
+                "[]":
+                  topic!: { string }
+                  id!: { string }
+                  label!: { string }
+                  value:
+                    text!: { string }
+                    digest!: { string }
+                  index!: { integer }
+            type=filed:
+              at!: { number }
+              stepId!: { string }
+              within:
+                "[]":
+                  stepId!: { string }
+                  item: { integer }
+              path!: { string }
+              sheet: { string }
+              outcome!: { =added, =replaced, =held, =rehearsed, =empty }
+              rows!: { integer }
+              addedBefore: { integer }
+              waitsIn: { string }
+              files: &files.2
+                "[]": &item.12
+                  path!: { string }
+                  name!: { string }
+                  bytes!: { integer }
+                  siteName: { string }
+              hasHidden: { boolean }
             type=rows:
               at!: { number }
               stepId!: { string }
@@ -3618,6 +4449,22 @@ fleet routes:
                   item: { integer }
               holds!: { boolean }
               sentence!: { string }
+              memos:
+                "[]":
+                  topic!: { string }
+                  id!: { string }
+                  label!: { string }
+                  value:
+                    text!: { string }
+                    digest!: { string }
+            type=told:
+              at!: { number }
+              stepId!: { string }
+              within:
+                "[]":
+                  stepId!: { string }
+                  item: { integer }
+              text!: { string }
             type=value:
               at!: { number }
               stepId!: { string }
@@ -3626,19 +4473,7 @@ fleet routes:
                   stepId!: { string }
                   item: { integer }
               name!: { string }
-              value!:
-                string:
-                "[]":
-                type=record:
-                  fields!: { "*" }
-                type=number:
-                  text!: { string }
-                  exact!: { string }
-                type=date:
-                  text!: { string }
-                  exact!: { string }
-                type=file:
-                  text!: { string }
+              value!: *gave.1
             type=called:
               at!: { number }
               stepId!: { string }
@@ -3668,7 +4503,7 @@ fleet routes:
                 "[]":
                   stepId!: { string }
                   item: { integer }
-              outcome!: { =succeeded, =failed }
+              outcome!: { =succeeded, =failed, =unconfirmed }
               message: { string }
               itemsLeft!: { integer }
             type=extract:
@@ -3680,6 +4515,7 @@ fleet routes:
                   item: { integer }
               name!: { string }
               plain: { string }
+              doubt: { string }
               row: { string }
               value!:
                 string:
@@ -3700,10 +4536,18 @@ fleet routes:
               text!: { string }
             type=download:
               at!: { number }
-              download!:
-                path!: { string }
-                name!: { string }
-                bytes!: { integer }
+              download!: *item.12
+            type=kept:
+              at!: { number }
+              stepId!: { string }
+              within:
+                "[]":
+                  stepId!: { string }
+                  item: { integer }
+              files!: *files.2
+              replaces!:
+                "[]": { string }
+              wasThere!: { boolean }
     gives:
   POST /jobs/:id/actions:
     for: { operator, worker }
@@ -3878,7 +4722,7 @@ fleet routes:
           origin!: { string }
           control!: { string }
           reason!: { string }
-          write: *item.2
+          write: *item.3
           routine: *routine.2
           createdAt!: { string }
       max_steps: { integer }
@@ -3946,7 +4790,7 @@ fleet routes:
       cursor: { string }
     gives:
       jobs:
-        "[]": &item.8
+        "[]": &item.13
           id: { string }
           status: *status.1
           reason: { string, "null" }
@@ -3973,7 +4817,7 @@ fleet routes:
   GET /jobs/:id: &GET-jobs-id.1
     for: { operator }
     takes:
-    gives: *item.8
+    gives: *item.13
   GET /jobs/:id/actions:
     for: { operator }
     takes:
@@ -3997,7 +4841,7 @@ fleet routes:
     for: { operator }
     takes:
       only_if_queued: { boolean }
-    gives: *item.8
+    gives: *item.13
   POST /jobs/:id/retry: *GET-jobs-id.1
   DELETE /jobs/:id:
     for: { operator }
@@ -4144,7 +4988,7 @@ MCP tools:
     on by default:
     takes:
       runId!: { string }
-    gives: &gives.8
+    gives: &gives.10
       status: { string }
       steps:
         "[]":
@@ -4159,7 +5003,7 @@ MCP tools:
       runId!: { string }
       timeoutMs: { integer }
       waitForPerson: { boolean }
-    gives: *gives.8
+    gives: *gives.10
   stop_run:
     on by default:
     takes:
@@ -4177,6 +5021,15 @@ MCP tools:
       parameters:
         "[]":
           name!: { string }
+    gives:
+      id: { string }
+  save_run:
+    on by default:
+    takes:
+      runId!: { string }
+      name!: { string }
+      params:
+        "*": { string }
     gives:
       id: { string }
   list_scenarios:
@@ -4295,7 +5148,7 @@ MCP tools:
   get_session:
     takes:
       session!: { string }
-    gives: *item.3
+    gives: *item.4
   update_session:
     takes:
       credential!: { string }
