@@ -44,8 +44,8 @@ const MAY_SIGN_IN = anyOf('sessions? auth sso token password identifier challeng
 const OWN_SETTINGS = anyOf('settings? preferences profile security')
 /** `listCards` reads, and `listItem` puts one up for sale. */
 const READS = /^((get|fetch|find|query)\b|search|preview|suggest|lookup|autocomplete|typeahead|list( .*s)?$)/
-const PAGE =
-  /\b(page[dr]?|paging|pagenum|pageno|offset|cursor|next|prev|previous)\b|^(p|pg|start|start (row|index|at)|skip|after|from)$/
+/** Not `next`, which also names a form's next stage, or the address to go on to. */
+const PAGE = /\b(page[dr]?|paging|pagenum|pageno|offset|cursor)\b|^(p|pg|start|start (row|index|at)|skip|after|from)$/
 const READING_SEGMENT =
   /(search|preview|suggest(ions)?|lookup|autocomplete|typeahead|redirect|heartbeat|keepalive|longpoll)$/
 
@@ -87,7 +87,10 @@ export const commandsChange = (name: string): boolean => !changesNothing(wordsOf
 /** Whether a field says which rows of a list are wanted. A form that posts back to itself names its pager's button. */
 export function namesPage(name: string, value: string): boolean {
   const words = wordsOfName(name).join(' ')
-  return PAGE.test(words) || (/^(eventtarget|action|nav|go)$/.test(words) && PAGE.test(wordsOfName(value).join(' ')))
+  return (
+    PAGE.test(words) ||
+    (/^(eventtarget|eventargument|action|nav|go)$/.test(words) && PAGE.test(wordsOfName(value).join(' ')))
+  )
 }
 
 /** Whether an operation's name says that it only reads, as `getOrders` does and `getOrCreate` does not. */

@@ -32,6 +32,8 @@ export interface Cause {
   control: string
   isLink: boolean
   isTyping?: boolean
+  /** It types, and then clicks a suggestion. */
+  chooses?: boolean
   /** It is a list's pager, which a step has pressed in order to read on. */
   turnsPages?: boolean
 }
@@ -123,19 +125,21 @@ function isOutside({ url, headers, via }: Outgoing, { pageUrl }: Sender, fields:
   return !isSigned && !Object.keys(headers).some((name) => AUTHORISATION.test(name))
 }
 
-/** A picker has a search box too, whose Enter stores the choice. */
+/** A picker has a search box too, whose Enter stores the choice, as a click on a suggestion does. */
 function isSearch({ outgoing, sender, fields }: Omit<Inspected, 'sort' | 'stake'>, cause: Cause | undefined): boolean {
   const isForm = loadsDocument(outgoing)
   const asksForTerm = fields.some(({ name }) => isSearchTerm(lastKeyOf(name)))
-  return sender.scene?.isSearch === true && (isForm || asksForTerm || !cause || cause.isTyping === true)
+  const isTyped = cause?.isTyping === true && !(cause.chooses && sender.scene?.control)
+  return sender.scene?.isSearch === true && (isForm || asksForTerm || !cause || isTyped)
 }
 
 /** The request must itself ask for a page, and hold no command and nothing that was typed but a search. */
-function asksForRows({ outgoing, fields, kind, carried }: Omit<Inspected, 'sort' | 'stake'>): boolean {
+function asksForRows({ outgoing, sender, fields, kind, carried }: Omit<Inspected, 'sort' | 'stake'>): boolean {
   const names = [kind.operation ?? '', namesIn(outgoing.url).at(-1) ?? '']
   const holdsTyped = (field: Field): boolean => carried.some(({ text }) => holdsText(field, text))
   const isFilter = ({ name }: Field): boolean => name.split(/\W+/).some(isSearchTerm) || /search|filter/i.test(name)
   return (
+    sender.scene?.mayBePager === true &&
     fields.some(({ name, value }) => namesPage(lastKeyOf(name), value)) &&
     !names.some(commandsChange) &&
     fields.filter(holdsTyped).every(isFilter)

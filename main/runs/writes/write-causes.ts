@@ -65,7 +65,8 @@ export class WriteCauses {
     const text = action.text ?? action.option
     const control = stakes.control ?? ''
     const subject = control || (typeof text === 'string' ? sentence.replace(JSON.stringify(text), '…') : sentence)
-    const isTyping = definition.category === 'typing' || action.type === 'choose'
+    const chooses = action.type === 'choose'
+    const isTyping = definition.category === 'typing' || chooses
     const turnsPages = definition.category === 'reading'
     const step = {
       ...terms,
@@ -79,6 +80,7 @@ export class WriteCauses {
       subject,
       isLink,
       isTyping,
+      chooses,
       turnsPages,
     }
     this.#steps = [...this.#steps, step].slice(-MOST_REMEMBERED)

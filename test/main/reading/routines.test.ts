@@ -15,7 +15,7 @@ test("the agent's extract reads a pager that posts without asking, and is saved 
   const list: Route = async (request, response) => {
     const page = Number(new URLSearchParams(await text(request)).get('page') ?? 1)
     const rows = day.all.slice(3 * page - 3, 3 * page)
-    const pager = `<form method=post><button name=page value=${page + 1} ${3 * page < day.all.length ? '' : 'disabled'}>Onward</button></form>`
+    const pager = `<form method=post><button name=page value=${page + 1} ${3 * page < day.all.length ? '' : 'disabled'}>Next</button></form>`
     const html = `<h1>Orders</h1><p>Balance: <b>${day.balance}</b></p>${rows.length > 0 ? tableOf(rows, day.headings) + pager : '<p>No orders found'}`
     paged(() => (page === day.failsAt ? 403 : html))(request, response)
   }
@@ -27,7 +27,7 @@ test("the agent's extract reads a pager that posts without asking, and is saved 
       ref: refOf(request, 'A-1'),
       as: 'orders',
       format: 'table',
-      next: { ref: refOf(request, 'Onward') },
+      next: { ref: refOf(request, 'Next') },
     })),
   )
   expect(await ending()).toMatchObject({ status: 'succeeded' })
@@ -51,6 +51,17 @@ test("the agent's extract reads a pager that posts without asking, and is saved 
   day.all = []
   expect(await (await replay()).ending()).toMatchObject({ verified: true, result: '{"balance":"99","orders":[]}' })
 })
+
+test.for(['<button name=page value=2>Save and next', '<button name=next value=1>Next'])(
+  'what is named as a pager asks before it sends, unless its words and its request both turn a page: %s',
+  async (button) => {
+    const site = await serveSite({ '/': `${tableOf(orders(2))}<form method=post>${button}</form>` })
+    const read = { type: 'extract', as: 'orders', format: 'table', next: { selector: 'button' } }
+    const { run } = await (await runEngine()).startOn(site, inTurn(read))
+    await expect.poll(() => run.state.phase).toMatch(/finished|needs_approval/)
+    expect(run.state.phase).toBe('needs_approval')
+  },
+)
 
 test('a for each, a test for a row and a step in a row all go beyond the page that is open', async () => {
   const running = await runEngine()

@@ -9,6 +9,7 @@ import { hintOf, nameOf, textOf } from '../dom/names.ts'
 import { CONTROL_ROLES, roleOf } from '../dom/roles.ts'
 import { closest } from '../dom/tree.ts'
 import { messages } from '../observe/messages.ts'
+import { namesOnlyRows } from '../read/pager.ts'
 import { secretIn } from '../secrets/fields.ts'
 import { isUsernameField } from '../secrets/usernames.ts'
 import { describeField, isChanged, isEdited, noteEdit } from './scene-fields.ts'
@@ -38,6 +39,11 @@ export function watchScene(): void {
   }
   for (const type of ['pointerdown', 'click', 'keydown', 'input', 'drop']) addEventListener(type, note, true)
   addEventListener('submit', (event) => (submitter = event.submitter), true)
+}
+
+/** What a list sends as it is scrolled is not the doing of the control that was used before. */
+export function forgetControl(): void {
+  control = undefined
 }
 
 const isSearchBox = (field: Element): boolean =>
@@ -85,6 +91,7 @@ function sceneAround(from: Element, button?: Element): Scene {
     submitter: submits ? { name: button.name, value: button.value, words: wordsOn(button) } : undefined,
     row: row ? textOf(row, LONGEST_WORDS) : undefined,
     isSearch: isSearch(from, shown),
+    mayBePager: !control || namesOnlyRows(nameOf(button ?? from, 'button')),
     signIn: signInStage(shown),
     fields: described([...new Set([...own, ...edited.filter((each) => each.isConnected && isEdited(each))])]),
     messages: messages({ remembers: true }),

@@ -7,6 +7,7 @@ import { elementOf, idOf } from '../dom/ids.ts'
 import { elementAt, isFrame } from '../dom/tree.ts'
 import { rowsWith } from '../match/sightings.ts'
 import type { Values } from '../match/wording.ts'
+import { forgetControl } from '../network/scene.ts'
 import { cardsAt } from './cards.ts'
 import { isEmptyPage } from './emptiness.ts'
 import type { List } from './list.ts'
@@ -55,6 +56,7 @@ export function hasList(wanted: Description, values: Values): true | number {
 export async function scrollList({ list: wanted, values }: ListQuery, to: 'start' | 'onward'): Promise<boolean> {
   const list = findList(wanted, values)
   if (typeof list === 'number') return false
+  forgetControl()
   return to === 'onward' ? scrollOnward(list) : scrollToStart(list).then(() => false)
 }
 

@@ -60,6 +60,12 @@ const gistOf = (name: string): string =>
     .trim()
     .toLowerCase() || name.trim()
 
+/** Whether a control's name says no more than which rows it shows. */
+export function namesOnlyRows(name: string): boolean {
+  const gist = gistOf(name)
+  return /^\P{L}*$|^(go to )?page #$/u.test(gist) || [NEXT, PREVIOUS, FIRST, MORE].some((words) => words.test(gist))
+}
+
 function controlLike(wanted: Description, controls: Element[]): Element | undefined {
   const gist = gistOf(wanted.name)
   if (gist === '#' || gist.endsWith('page #')) return undefined

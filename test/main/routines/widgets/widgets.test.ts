@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { refOf } from '#test/support/decide-endpoint'
 import { serveSite } from '#test/support/site'
-import { runEngine } from '../../runs/run-engine.ts'
+import { inTurn, runEngine } from '../../runs/run-engine.ts'
 import { click, routinesOf, type } from '../interpreter/routine-engine.ts'
 import { demonstrate, sentencesOf } from '../record/capture/demonstrate.ts'
 import { flatpickrField, REACT_SELECT, SELECT2, widgetPages } from './widget-site.ts'
@@ -97,4 +97,14 @@ test('a saved run waits for a slow list, and stops at a look-alike, at twins and
   expect(twins.error).toContain('has 2 suggestions for "Cedar Ltd"')
   expect(closed.error).toContain('does not offer 2031-04-05')
   expect(site.reports).toEqual(['Due=04%2F03%2F2031&customer=511003'])
+})
+
+test('a suggestion that is stored by its click asks first, also under a search box', async () => {
+  const site = await serveSite({
+    '/': `<search><input role=combobox aria-controls=list oninput="$('list').innerHTML = '<li role=option>Ana'">
+      <ul id=list role=listbox onclick="fetch('/issues/7/owner', { method: 'POST', body: 'id=4' })"></ul></search>`,
+  })
+  const { run } = await (await runEngine()).startOn(site, inTurn({ type: 'choose', selector: 'input', option: 'Ana' }))
+  await expect.poll(() => run.state.phase).toMatch(/finished|needs_approval/)
+  expect(run.state.phase).toBe('needs_approval')
 })
