@@ -94,6 +94,8 @@ export async function run({ parameters, addressKeys, variables, needsPerson }, t
   const outcome = { extracts: Object.create(null), downloads: [] }
   let browser
   let current = ''
+  const secrets = variables.map((name) => process.env[name]).filter(Boolean)
+  const hidden = (text) => secrets.reduce((rest, secret) => rest.replaceAll(secret, '[secret]'), text)
   try {
     const { values, headed, downloadFolder } = readArguments(parameters, addressKeys)
     const unset = variables.filter((name) => !process.env[name] && !name.endsWith('_TOTP'))
@@ -114,11 +116,10 @@ export async function run({ parameters, addressKeys, variables, needsPerson }, t
     })
     // A page may send a moment after the last click.
     await delay(300).then(answered)
-    console.log(JSON.stringify(outcome, null, 2))
+    console.log(JSON.stringify({ ...outcome, told: outcome.told?.map(hidden) }, null, 2))
   } catch (error) {
     // Playwright's errors quote what was being typed.
-    const secrets = variables.map((name) => process.env[name]).filter(Boolean)
-    const message = secrets.reduce((text, secret) => text.replaceAll(secret, '[secret]'), error.message)
+    const message = hidden(error.message)
     console.error(current ? `Failed at: ${current}\n${message}` : message)
     process.exitCode = current ? 1 : 2
   } finally {
