@@ -79,12 +79,6 @@ export class Library {
     return this.#find(key).summary
   }
 
-  /** Its name, and then its former ones that no other routine has taken. Empty once it is deleted. */
-  namesOf(id: string): string[] {
-    const names = this.#folders.get(id)?.allNames ?? []
-    return names.filter((name) => (findNamed(this.list(), name)?.id ?? id) === id)
-  }
-
   /** What is put there is backed up and deleted with the routine. */
   folderOf(key: string): string {
     return join(this.#path, this.#find(key).id)
@@ -199,7 +193,7 @@ export class Library {
       const folder = this.#find(key)
       this.#checkFree(name, folder.id)
       const before = folder.name
-      await folder.relabel({ name, formerNames: [...new Set(folder.allNames)] })
+      await folder.relabel({ name })
       for (const each of this.#folders.values())
         await each.rewrite((procedure) => withCallsRenamed(procedure, before, name))
     })

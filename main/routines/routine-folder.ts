@@ -12,7 +12,6 @@ const Cover = RoutineSummary.omit({ id: true }).extend({
   versions: z.array(VersionSummary),
   /** Off until the vault has sealed what an earlier release, or a version that did not know better, has kept in the clear. */
   areSecretsSealed: z.boolean().default(false),
-  formerNames: z.array(z.string()).optional(),
 })
 type Cover = z.infer<typeof Cover>
 
@@ -42,13 +41,7 @@ async function write<Data>(path: string, format: Format<Data>, data: Data): Prom
 /** The version is written first, and counts only once the cover names it. */
 async function addVersion(
   path: string,
-  {
-    name,
-    formerNames,
-    versions,
-    notice,
-    areSecretsSealed,
-  }: Pick<Cover, 'name' | 'formerNames' | 'versions' | 'notice' | 'areSecretsSealed'>,
+  { name, versions, notice, areSecretsSealed }: Pick<Cover, 'name' | 'versions' | 'notice' | 'areSecretsSealed'>,
   procedure: Procedure,
   note: string,
 ): Promise<Cover> {
@@ -58,7 +51,6 @@ async function addVersion(
   const cover = {
     ...outline,
     name,
-    formerNames,
     version,
     updatedAt,
     notice,
@@ -107,17 +99,12 @@ export class RoutineFolder {
     return this.#cover.name
   }
 
-  /** Its name, and then those that it has had, newest first. */
-  get allNames(): string[] {
-    return [this.#cover.name, ...(this.#cover.formerNames ?? [])]
-  }
-
   get areSecretsSealed(): boolean {
     return this.#cover.areSecretsSealed
   }
 
   get summary(): RoutineSummary {
-    const { versions: _, areSecretsSealed: __, formerNames: ___, ...summary } = this.#cover
+    const { versions: _, areSecretsSealed: __, ...summary } = this.#cover
     return { id: this.id, ...summary }
   }
 

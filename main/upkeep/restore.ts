@@ -37,7 +37,7 @@ async function unpack(file: string, into: string, wasEncrypted: boolean): Promis
     filter: (path, entry) =>
       belongsInBackup(path, wasEncrypted) && 'type' in entry && ['File', 'Directory'].includes(entry.type),
     onReadEntry({ type, path }) {
-      if (type === 'File' && /^runs\/[\w-]+\/downloads\/[^/]+$/.test(path)) downloads.push(join(into, path))
+      if (type === 'File' && /^(runs\/[\w-]+\/downloads|files)\//.test(path)) downloads.push(join(into, path))
     },
   }).catch((error: unknown) => refuse(`The file cannot be read as a backup: ${messageOf(error)}`))
   // An archive does not keep the mark that a file came from the internet.

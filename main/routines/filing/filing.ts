@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Log } from '#main/base/store/log'
 import type { Store } from '#main/base/store/store'
@@ -6,11 +5,11 @@ import { SpreadsheetWriter } from '#main/spreadsheets/writer'
 import type { RoutineVersion } from '#shared/model/routines'
 import type { Library } from '../library.ts'
 import { Memory } from './memory.ts'
-import { safeName } from './places.ts'
+import { ownFolderIn } from './own-folder.ts'
 
 interface FilingSources {
   store: Store
-  library: Pick<Library, 'folderOf' | 'namesOf' | 'onDeleted'>
+  library: Pick<Library, 'folderOf' | 'onDeleted'>
   log: Log
 }
 
@@ -38,12 +37,9 @@ export class Filing {
    * The routine's own, set apart from the operator's other files, which no routine may replace unasked. One that is renamed
    * keeps its folder, so that its sheets go on.
    */
-  folderOf({ id, name }: RoutineVersion): string {
-    const { store, library } = this.#sources
-    const { downloadFolder } = store.settings.data
-    const root = downloadFolder ? join(downloadFolder, 'Wheelhouse') : join(this.#dataFolder, 'files')
-    const folders = library.namesOf(id).map((each) => join(root, safeName(each)))
-    return folders.find((folder) => existsSync(folder)) ?? join(root, safeName(name))
+  folderOf(routine: RoutineVersion): string {
+    const { downloadFolder } = this.#sources.store.settings.data
+    return ownFolderIn(downloadFolder ? join(downloadFolder, 'Wheelhouse') : join(this.#dataFolder, 'files'), routine)
   }
 
   /** One that cannot be read is tried again the next time. */

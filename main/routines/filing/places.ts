@@ -4,6 +4,7 @@ import { homedir } from 'node:os'
 import { isAbsolute, join } from 'node:path'
 import filenamify from 'filenamify'
 import type { Redactor } from '#main/secrets/redactor'
+import { messageOf } from '#shared/errors'
 import type { RoutineVersion } from '#shared/model/routines'
 import { isWholePath } from '#shared/model/steps/files'
 import { REDACTED } from '#shared/secrets'
@@ -58,15 +59,23 @@ export class Places {
   }
 
   #folder(template: string, frame: Frame): string {
-    const { filing, downloadFolder } = this.#options
-    const own = frame.routine && filing?.folderOf(frame.routine)
     const folder = this.filled(template, frame, safeName)
     if (!isWholePath(template))
-      return join(own ?? downloadFolder, ...folder.split(SEPARATOR).filter(Boolean).map(safeName))
-    if (!own) throw new Lost(`Only a saved routine that runs on your own computer can put a file into ${template}.`)
+      return join(this.#ownFolder(frame), ...folder.split(SEPARATOR).filter(Boolean).map(safeName))
+    if (!frame.routine || !this.#options.filing)
+      throw new Lost(`Only a saved routine that runs on your own computer can put a file into ${template}.`)
     const path = folder.replace(/^~/, () => homedir())
     if (!isAbsolute(path)) throw new Lost(`${template} is a folder of another system. Choose the folder again.`)
     return join(path)
+  }
+
+  #ownFolder({ routine }: Frame): string {
+    const { filing, downloadFolder } = this.#options
+    try {
+      return (routine && filing?.folderOf(routine)) ?? downloadFolder
+    } catch (error) {
+      throw new Lost(`The routine's folder could not be made: ${messageOf(error)}`)
+    }
   }
 
   /** For any name that is shown outside the run, such as a sheet's. */

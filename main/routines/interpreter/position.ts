@@ -39,7 +39,7 @@ export interface Position {
 }
 
 /** Why a list of steps has ended before its last. */
-export type Exit = { kind: 'skip' } | { kind: 'stop'; outcome: StopOutcome; message?: string }
+export type Exit = { kind: 'skip' } | { kind: 'stop'; outcome: StopOutcome; message?: string; isItemDone?: true }
 
 /** Yields each position in turn, and goes on when the step there has been done. */
 export type Walk = Generator<Position, Exit | undefined, void>

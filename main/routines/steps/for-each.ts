@@ -107,10 +107,11 @@ export const forEach: StepDefinition<ForEachStep> = {
       const newItem = own.find(({ value }) => !value) ?? frame.newItem
       frame.deferred.beginItem()
       const exit = yield* flow.run(steps, { scope, newItem, item: { index, count: rows.length, label, startsAt: url } })
-      if (exit?.kind === 'stop') return exit
       // An item that a step has skipped is looked at again the next time.
-      if (!exit) frame.deferred.note(own)
+      if (!exit || (exit.kind === 'stop' && exit.isItemDone)) frame.deferred.note(own)
       frame.deferred.endItem()
+      // The item of a for each around this one may have more to do.
+      if (exit?.kind === 'stop') return { ...exit, isItemDone: undefined }
     }
     return undefined
   },

@@ -5,6 +5,7 @@ import { headOf, isPdf, isWebPage } from '#main/browser/network/file-kinds'
 import { fileOnce } from '#main/browser/network/file-names'
 import type { Turn } from '#main/browser/turn'
 import type { Download } from '#shared/model/runs'
+import { isWholePath } from '#shared/model/steps/files'
 import type { KeepFileStep } from '#shared/model/steps/keep-file'
 import type { Value } from '#shared/model/values'
 import { literal } from '../export/playwright/expressions.ts'
@@ -88,6 +89,7 @@ export const keepFile: StepDefinition<KeepFileStep> = {
     if (as) frame.scope.set(as, files?.length === 1 ? files[0] : files)
   },
   page: () => 'unused',
+  needsThisComputer: ({ folder = '' }) => isWholePath(folder) && `puts a file into ${folder}`,
 
   playwright({ file: given, folder, fileName, stays, as }, { write }) {
     const source = given === undefined ? 'outcome.downloads.at(-1)' : write.text(given)

@@ -124,6 +124,8 @@ export const RunHappening = z.discriminatedUnion('type', [
     outcome: StopOutcome,
     message: z.string().optional(),
     itemsLeft: z.int(),
+    /** The item that it stopped in has had its change or its row, and so is not new the next time. */
+    isItemDone: z.literal(true).optional(),
   }),
   /** A table is a list of rows, each by its column headings. */
   Place.extend({

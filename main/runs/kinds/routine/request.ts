@@ -2,7 +2,7 @@ import { stepsOfRun } from '#main/routines/calls'
 import { resolveValues } from '#main/routines/inputs/parameters'
 import { openValues } from '#main/routines/inputs/sealed-inputs'
 import { definitionOfStep } from '#main/routines/steps/registry'
-import { fillAddress } from '#main/routines/templates'
+import { fillAddress, valueNamed } from '#main/routines/templates'
 import { refuse, WheelhouseError } from '#shared/errors'
 import { type LinkedProcedure, type Routine, RoutineVersion } from '#shared/model/routines'
 import type { ReplayRequest, ReplaySpec, RunRequest } from '#shared/model/runs'
@@ -66,6 +66,11 @@ export async function resolveReplayOf(
   const login = options.login ?? ((mayTakeOwn && own.find(Boolean)) || null)
   const linked = called.length > 0 ? { called } : undefined
   if (linked) await assertAccountsAgree([{ name, procedure }, ...called], login, accounts)
+  const readsPdf = stepsOfRun({ ...procedure, ...linked }).some((step) => step.kind === 'read_pdf' && step.file)
+  const hasChosenFile = procedure.parameters.some(({ name, type }) => type === 'file' && valueNamed(given, name))
+  // An upload asks the operator first, whereas a PDF's text would go straight to the client.
+  if (options.client?.isLimited && readsPdf && hasChosenFile)
+    refuse(`"${name}" reads a PDF, and only the operator can give it a file of this computer.`)
   return {
     ...options,
     login,

@@ -1,5 +1,5 @@
 import { readdir, readFile } from 'node:fs/promises'
-import { join } from 'node:path'
+import { basename, dirname, join, resolve } from 'node:path'
 import { expect, test } from 'vitest'
 import type { InputOf } from '#shared/commands'
 import { downloadsOf } from '#shared/model/runs/events'
@@ -109,6 +109,18 @@ test('an item is new until its steps have succeeded, and its row is added once',
   expect((await run({ values, environment: 'staging', rehearse: true })).said[0]).toBe('All 3 items are new.')
 })
 
+test('an item at which the routine stops is done only if it has had its row', async () => {
+  const stop = () => withId({ kind: 'stop', outcome: 'succeeded' })
+  const write = withId({ kind: 'write', file: 'log.csv', rows: { Number: '{{order.Number}}' } })
+  const steps = [when(is('{{order.Status}}', 'Open'), [stop()]), write, stop()]
+  const onlyNew = { key: '{{order.Number}}' }
+  const each = withId({ kind: 'for_each', list: '{{orders}}', as: 'order', onlyNew, steps })
+  const { run, client } = await chore([readOrders(), each])
+  await run()
+  await run()
+  expect(await client.call('memory.list', { routine: 'Chore' })).toMatchObject([{ entries: [{ label: '007' }] }])
+})
+
 test('a watch tells of a change once, and keeps its inputs apart', async () => {
   const total = '{{orders.1.Total}}'
   const tests = [
@@ -162,9 +174,18 @@ test('neither an import nor a program chooses a folder, and a routine keeps its 
   expect((await client.call('routines.import', { text, name: 'Theirs' })).notice).toContain(`not to ${folder}`)
   await run({ routine: 'Theirs' })
   await client.call('routines.rename', { routine: 'Theirs', name: 'Mine' })
-  expect((await run({ routine: 'Mine' })).files).toEqual([expect.stringContaining(join('files', 'Theirs', 'a.csv'))])
+  await client.call('routines.import', { text, name: 'Theirs' })
+  const runs = await Promise.all(['Mine', 'Theirs'].map((routine) => run({ routine })))
+  expect(runs.map(({ files }) => basename(dirname(files[0]!)))).toEqual(['Theirs', 'Theirs (2)'])
   await expect(client.call('routines.create', { name: 'Its', procedure, by: 'A program' })).rejects.toThrow(
     'Only the operator',
   )
   expect(await readdir(folder)).toEqual([])
+})
+
+test('a program cannot have a PDF of this computer read', async () => {
+  const parameters = [{ name: 'file', type: 'file' as const }]
+  const { run } = await chore([withId({ kind: 'read_pdf', as: 'text', file: '{{file}}' })], { parameters })
+  const values = { file: resolve('test/main/pdf/samples/typst.pdf') }
+  await expect(run({ values, client: { name: 'A program', isLimited: true } })).rejects.toThrow('only the operator')
 })
