@@ -7,8 +7,9 @@ import { SerialQueue } from '#main/base/queues'
 import { erase, hasCode, move } from '#main/base/store/files'
 import { markAsFromTheInternet } from '#main/base/store/quarantine'
 
-export function safeName(name: string): string {
-  return filenamify(name, { replacement: '_', maxLength: 80 }).replace(/^\.+/, '_')
+/** One name that every system takes, and that hides nothing. */
+export function safeName(name: string, maxLength = 80): string {
+  return filenamify(name, { replacement: '_', maxLength }).replace(/^\.+/, '_')
 }
 
 /** Where a file lies until it is whole. */

@@ -3,7 +3,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { RoutineVersion } from '#shared/model/routines'
-import { safeName } from './places.ts'
+import { chosenName } from './places.ts'
 
 const MARK = '.routine'
 
@@ -14,11 +14,11 @@ function ownerOf(folder: string): string | undefined {
 
 /** Finds it among those in `root`, or else takes the first of that name that is no other routine's. */
 export function ownFolderIn(root: string, { id, name }: RoutineVersion): string {
-  let folder = join(root, safeName(name))
+  let folder = join(root, chosenName(name))
   const present = existsSync(root) ? readdirSync(root).map((each) => join(root, each)) : []
   const own = [folder, ...present].find((each) => ownerOf(each) === id)
   if (own) return own
-  for (let number = 2; ownerOf(folder) !== undefined; number++) folder = join(root, `${safeName(name)} (${number})`)
+  for (let number = 2; ownerOf(folder) !== undefined; number++) folder = join(root, `${chosenName(name)} (${number})`)
   mkdirSync(folder, { recursive: true })
   writeFileSync(join(folder, MARK), id)
   return folder

@@ -2,7 +2,7 @@
 
 import { homedir } from 'node:os'
 import { isAbsolute, join } from 'node:path'
-import filenamify from 'filenamify'
+import { safeName } from '#main/browser/network/file-names'
 import type { Redactor } from '#main/secrets/redactor'
 import { messageOf } from '#shared/errors'
 import type { RoutineVersion } from '#shared/model/routines'
@@ -22,10 +22,9 @@ export interface WantedPlace {
   name?: string
 }
 
-/** One name that every system takes, and that hides nothing. */
-export function safeName(text: string): string {
-  const maxLength = Buffer.byteLength(text) > LONGEST_NAME ? Math.floor(LONGEST_NAME / 3) : LONGEST_NAME
-  return filenamify(text.trim(), { replacement: '_', maxLength }).replace(/^\.+/, '_')
+/** A name of the operator's own may be longer than one that a site suggests. */
+export function chosenName(text: string): string {
+  return safeName(text.trim(), Buffer.byteLength(text) > LONGEST_NAME ? Math.floor(LONGEST_NAME / 3) : LONGEST_NAME)
 }
 
 export function problemsOfPlace({ folder = '', name = '' }: WantedPlace): string[] {
@@ -55,13 +54,13 @@ export class Places {
   of(wanted: WantedPlace & { name: string }, frame: Frame): { folder: string; name: string }
   of(wanted: WantedPlace, frame: Frame): { folder: string; name: string | undefined }
   of({ folder = '', name }: WantedPlace, frame: Frame): { folder: string; name: string | undefined } {
-    return { folder: this.#folder(folder, frame), name: name && safeName(this.filled(name, frame)) }
+    return { folder: this.#folder(folder, frame), name: name && chosenName(this.filled(name, frame)) }
   }
 
   #folder(template: string, frame: Frame): string {
-    const folder = this.filled(template, frame, safeName)
+    const folder = this.filled(template, frame, chosenName)
     if (!isWholePath(template))
-      return join(this.#ownFolder(frame), ...folder.split(SEPARATOR).filter(Boolean).map(safeName))
+      return join(this.#ownFolder(frame), ...folder.split(SEPARATOR).filter(Boolean).map(chosenName))
     if (!frame.routine || !this.#options.filing)
       throw new Lost(`Only a saved routine that runs on your own computer can put a file into ${template}.`)
     const path = folder.replace(/^~/, () => homedir())

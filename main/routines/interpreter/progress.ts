@@ -5,7 +5,10 @@ import { type Write, WriteAnswer } from '#shared/model/runs/writes'
 type EventOf<Type> = Extract<RunHappening, { type: Type }>
 type Finding = Exclude<Extract<RunHappening, Place>, EventOf<'reached' | 'log'>>
 
-/** What a step has read or decided at one place, by the type of its event. `isPassed`: the operator skipped it, and with `isGivenUp` did so because it could not be done. */
+/**
+ * What a step has read or decided at one place, by the type of its event. `isPassed`: the operator skipped it.
+ * `isGivenUp`: they did so because it could not be done.
+ */
 export type Findings = { [Event in Finding as Event['type']]?: Event } & { isPassed?: true; isGivenUp?: true }
 
 export type PlacedWrite = Write & { place?: Place }
