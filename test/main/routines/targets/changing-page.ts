@@ -25,7 +25,7 @@ export async function changingPage(others: Record<string, Route> = {}) {
   const find = (description: Description, values: Record<string, string> = {}, key = 'it') =>
     session.asAgent(async (turn) => {
       const finding = await findTarget(turn, description, values)
-      if ('problem' in finding) return finding
+      if ('problem' in finding) return { problem: finding.problem, isAbsent: finding.isAbsent }
       const found = await locate(turn, finding.target)
       const meant = await locate(turn, { selector: `[data-k="${key}"]` }).catch(() => null)
       return found?.ref === meant?.ref ? 'it' : `the wrong one, ${found?.label}`
