@@ -92,7 +92,8 @@ export function commandTable(services: Services): Handlers {
         automationEndpoint: await runs.live(runId).openAutomationEndpoint(),
       }),
       'runs.openDownload': async ({ runId, path, reveal }) => {
-        const own = runs.findLive(runId)?.downloads?.findLast(({ name }) => name === path)
+        const live = runs.isLive(runId) ? runs.findLive(runId) : undefined
+        const own = live?.downloads?.findLast(({ name }) => name === path)
         await host.openFile(own?.path ?? (await allRuns.download(runId, path)), { reveal })
       },
 
