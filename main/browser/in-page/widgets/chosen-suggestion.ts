@@ -75,6 +75,7 @@ function likelyFields(element: Element): Element[] {
 /** A list with no roles must have come up for the field, or any bar that floats near it would pass for one. */
 function isOffered(item: Element, field: Element): boolean {
   if (matches(item, '[role=option]') || matches(field, '[role=combobox], [aria-autocomplete]')) return true
+  if (!popupAround(item, field) && trail.find(({ element }) => element === field)?.hadList) return false
   const list = item.parentElement ?? item
   const isAnswer = (noted: Noted): boolean =>
     noted.element === field &&

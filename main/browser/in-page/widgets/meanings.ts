@@ -15,6 +15,7 @@ import { isSecretField } from '../secrets/fields.ts'
 import { CHOOSING_KEY, type KeyedChoice, suggestionClicked, suggestionKeyed } from './chosen-suggestion.ts'
 import { dayPicked } from './picked-day.ts'
 import { TEXT_INPUT } from './popups.ts'
+import { listUnder } from './suggestions.ts'
 import { type Noted, trail } from './trail.ts'
 
 const MOST_REMEMBERED = 500
@@ -32,7 +33,8 @@ export function understand(subject: Element, action: Action, hit?: Element | nul
   // These open nothing for good, and a hover is reported only after the moves that followed it.
   if (/^(hover|scroll)$/.test(action.type)) return {}
   const serial = Math.max(Date.now(), (last?.serial ?? 0) + 1)
-  const own: Noted = { serial, action, subject, element, wrappers: [...lineage(element)], changed: [] }
+  const hadList = matches(element, TEXT_INPUT) && listUnder(element) !== undefined
+  const own: Noted = { serial, action, subject, element, wrappers: [...lineage(element)], changed: [], hadList }
   const isClick = action.type === 'click' && (action.button ?? 'left') === 'left'
   const isKey = action.type === 'press' && CHOOSING_KEY.test(String(action.key))
   const isPressed = isClick || (isKey && action.key !== 'Tab' && !matches(element, TEXT_INPUT))

@@ -77,6 +77,28 @@ function listBeside(field: Element): Element | undefined {
   return popups.find((popup) => isNarrow(popup) || popup.querySelector(OPTION))
 }
 
+/**
+ * A home-made list may push the page down in place of floating over it. Something must then show that it is for choosing,
+ * or it would be the results of a search.
+ */
+export function listUnder(field: Element): Element | undefined {
+  const wrappers = [...lineage(field)].slice(0, WIDGET_LEVELS)
+  const end = wrappers.findIndex(isPageBlock)
+  const following = wrappers.slice(0, end < 0 ? undefined : end).flatMap((outer) => {
+    const siblings = outer.parentElement ? [...childElementsOf(outer.parentElement)] : []
+    return siblings.slice(siblings.indexOf(outer) + 1, siblings.indexOf(outer) + 1 + WIDGET_LEVELS)
+  })
+  const at = following.findIndex((each) => isShown(each) && matches(each, 'ul, ol, div'))
+  const list = following[at]
+  if (!list || list.querySelector('a[href]:not([href="#"]), input, select, textarea, table, label')) return undefined
+  const gap = edgesOf(list).top - edgesOf(field).bottom
+  const isForChoosing =
+    /sugg|autocomplete|typeahead|dropdown/i.test(`${list.id} ${classesAround(list, 1)}`) ||
+    following.some((each) => matches(each, 'input[type=hidden]')) ||
+    matches(field, 'form [autocomplete=off]')
+  return isForChoosing && gap > -2 && gap <= Math.max(...GAPS) ? list : undefined
+}
+
 function plainItemsOf(list: Element): Element[] {
   const isCalledItem = (element: Element): boolean =>
     /(item|option|suggestion|result)(\s|$)/i.test(classesAround(element, 1))
@@ -101,7 +123,7 @@ export function itemsFor(field: Element): Element[] {
     () => linked.filter(isShown).flatMap(plainItemsOf),
     () => options([listBeside(field)]),
     () => options(queryDeep('[role=listbox]', widgetAround(field))),
-    () => [listBeside(field)].flatMap((list) => (list ? plainItemsOf(list) : [])),
+    () => [listBeside(field) ?? listUnder(field)].flatMap((list) => (list ? plainItemsOf(list) : [])),
   ]
   for (const search of searches) {
     const items = search()

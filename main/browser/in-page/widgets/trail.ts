@@ -13,6 +13,8 @@ export interface Noted {
   wrappers: Element[]
   /** What the page changed in answer. */
   changed: Element[]
+  /** The field had a list under it already, which typing then only narrows. */
+  hadList: boolean
 }
 
 export const trail: Noted[] = []
