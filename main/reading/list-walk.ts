@@ -150,7 +150,9 @@ export class ListWalk {
     ) {
       const view = this.#view
       const { next, isAtEnd } = view.pager
-      const isPaged = next ? next.isSure || tally.expectsMore : isAtEnd || view.pager.page !== undefined
+      const isPaged = next
+        ? next.isSure || tally.expectsMore || this.pages > 1
+        : isAtEnd || view.pager.page !== undefined
       const isLastPage = view.extent.pages !== undefined && view.extent.page === view.extent.pages
       if (!isAtBottom && (view.room.below || (!onlyThisPage && (!isPaged || (!next && tally.expectsMore))))) {
         isAtBottom = !(await this.#scrollOn(view))
@@ -168,12 +170,15 @@ export class ListWalk {
     }
     if (onlyThisPage || this.#isStopped) return
     if (tally.hasShrunk) throw new ActionError('Rows were removed from it meanwhile, so others may have been missed.')
-    if (
-      this.#view &&
-      !tally.isFull &&
-      (hasLaterPages(this.#view) || (this.#view.pager.isUnmarked && tally.count !== tally.stated))
-    )
+    const last = this.#view
+    if (!last || tally.isFull) return
+    if (hasLaterPages(last) || (last.pager.isUnmarked && tally.count !== tally.stated))
       throw new ActionError('It has more pages, and nothing led to them.')
+    if (tally.count === last.extent.limit && tally.count !== tally.stated)
+      throw new ActionError('The page says that it shows no more than those. Narrow the list down.')
+    // A page is cut at a round number.
+    if (last.pager.offersAll && this.pages === 1 && tally.count % 5 === 0)
+      this.doubt = 'The page offers to show all rows, so these may be only some.'
   }
 
   /** Resolves to whether that has brought rows. */

@@ -30,6 +30,10 @@ test('a list is read to its end by Next, by its numbers, by Load more and by scr
   const { read, page } = await reading({
     '/next': paged((page) => `${tableOf(third(page))}${next(page)}`),
     '/numbers': paged((page) => `<h1>Orders</h1>${tableOf(third(page))}<p>${numbers(page).join(' ')} 9 orders`),
+    '/buttons': paged(
+      (page) =>
+        `${tableOf([...third(page), { Order: 'Page total', Total: '' }])}<p><button ${page > 1 ? '' : 'disabled'}>Previous</button><button ${page < 2 ? '' : 'disabled'} onclick="location = '?page=2'">Next</button>`,
+    ),
     '/framed': '<iframe src=/next width=600 height=400></iframe>',
     ...growing(BY_BUTTON),
   })
@@ -39,6 +43,7 @@ test('a list is read to its end by Next, by its numbers, by Load more and by scr
     rows: orders(9),
     report: 'It has 9 rows on 3 pages, as the page says.',
   })
+  expect((await read('/buttons')).rows).toEqual(orders(6))
   expect((await read('/framed', { next: '#next' })).rows).toEqual(orders(9))
   expect(await read('/list')).toMatchObject({ rows: orders(90), doubt: undefined })
   expect(await (await reading(growing(BY_SCROLLING))).read('/list')).toMatchObject({
@@ -55,6 +60,9 @@ test('a list that is not read to its end says why, and presses nothing that may 
       (page) =>
         `${tableOf(third(page).slice(0, page === 3 ? 2 : 3))}<p>${3 * page - 2} to ${Math.min(8, 3 * page)} of ${page === 1 ? 9 : 8}</p>${next(page)}`,
     ),
+    '/menu': `${tableOf(orders(2))}<label>Page <select><option>1<option>2</select></label>`,
+    '/capped': `<p>Only the first 2 results are shown.</p>${tableOf(orders(2))}`,
+    '/all': `${tableOf(orders(5))}<a href=?all>Show all</a>`,
     '/checkout': `${tableOf(orders(2))}<button onclick="report('ordered')">Next</button>`,
     ...growing(BY_SCROLLING, 503),
   })
@@ -63,6 +71,9 @@ test('a list that is not read to its end says why, and presses nothing that may 
   await expect(read('/short')).rejects.toThrow('The page says that the list has 1,500 rows, and 5 could be read.')
   await expect(read('/shrinks')).rejects.toThrow('Rows were removed from it meanwhile')
   await expect(read('/checkout')).rejects.toThrow('may lead to more rows')
+  await expect(read('/menu')).rejects.toThrow('It has more pages')
+  await expect(read('/capped')).rejects.toThrow('shows no more than those')
+  expect((await read('/all')).doubt).toContain('only some')
   expect(reports).toEqual([])
 })
 

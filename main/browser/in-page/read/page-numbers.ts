@@ -38,7 +38,12 @@ function openPageAmong(links: Map<number, Element>, box: Element): number | unde
   if (plain !== undefined) return plain
   const looks = Array.from(links.values(), (link) => `${classesOf(link)} ${link.getAttribute('style')}`)
   const odd = [...links.keys()].filter((_, at) => looks.indexOf(looks[at] ?? '') === looks.lastIndexOf(looks[at] ?? ''))
-  return odd.length === 1 && links.size > 2 ? odd[0] : undefined
+  if (links.size !== 2) return odd.length === 1 ? odd[0] : undefined
+  // Of two, it is the one that has a mark more.
+  const [one = [], other = []] = looks.map((look) => look.split(/\s+/).filter((word) => word && word !== 'null'))
+  const addsTo = (more: string[], fewer: string[]): boolean =>
+    more.length > fewer.length && fewer.every((word) => more.includes(word))
+  return addsTo(one, other) ? odd[0] : addsTo(other, one) ? odd[1] : undefined
 }
 
 /** Sizes of a page do not follow one another, and years do not begin at 1. */

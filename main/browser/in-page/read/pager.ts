@@ -4,7 +4,7 @@ import type { Description } from '#shared/model/descriptions'
 import { idOf } from '../dom/ids.ts'
 import { enclosing, matches } from '../dom/members.ts'
 import { hintOf, nameOf } from '../dom/names.ts'
-import { contains, queryDeep } from '../dom/tree.ts'
+import { contains, isSmall, parentOf, queryDeep } from '../dom/tree.ts'
 import { marksOf } from '../match/description-marks.ts'
 import { namingOf } from '../match/description-name.ts'
 import { isDrawn } from './markup.ts'
@@ -13,6 +13,8 @@ import { classesOf, isOff, linkToLaterPage, numbersAmong, type PageNumbers } fro
 export const PAGER =
   ':is([class*=pagin i], [class*=pager i], [class*=paging i], [class~=pages], [id*=pagin i], [id*=pager i], [aria-label*=pag i]):not(body, main)'
 const PAGE_IN_ADDRESS = /[?&;_[](p|pg|page\w*|paged|offset|start|skip|cursor|after|seite)\]?=|\/(page|p|seite)[/-]?\d+/i
+/** One that holds a pager, and no more. */
+const LARGEST_FORM = 20
 
 const phrases = (words: string): RegExp =>
   new RegExp(
@@ -30,6 +32,8 @@ const FORWARD = /^[›>→❯▶⟩]$/
 const BACKWARD = /^[‹<←❮◀⟨]$/
 const MORE =
   /^((load|show|view|see)( #)? (more|older|next)( #)?( \p{L}+)?( #.*)?|more (results|items|rows)|(mehr|weitere)( \p{L}+)? (laden|anzeigen)|(voir|charger|afficher) plus|(cargar|ver|mostrar) más|meer laden|もっと見る|加载更多)$/u
+
+const ALL = /^(show|view|see|display) all( #)?( results| rows| items| entries| records)?$/
 
 export interface Control {
   id: number
@@ -50,6 +54,8 @@ export interface Pager {
   isAtEnd: boolean
   /** It has numbers for pages, and marks none of them. */
   isUnmarked: boolean
+  /** It has no pages, but a control under it that shows all rows. */
+  offersAll: boolean
 }
 
 /** Its words, without arrows, and with `#` for each number. */
@@ -85,8 +91,41 @@ function followingOf({ page, links, box }: PageNumbers, controls: Element[]): El
   return last && /^(\.{3}|…)$/.test(nameOf(last, 'button')) ? last : undefined
 }
 
+/** A menu of the numbers of pages, from 1. */
+function offersPages(menu: HTMLSelectElement): boolean {
+  const numbers = Array.from(menu.options, ({ text }) => Number(/\d+/.exec(text)))
+  const words = `${nameOf(menu, 'combobox')} ${menu.name} ${menu.id} ${menu.parentElement?.textContent}`
+  return numbers.length > 1 && numbers.every((number, at) => number === at + 1) && /pag|seite/i.test(words)
+}
+
+/** Of two or four drawings side by side, those that would lead back are off, and the others are on. */
+function forwardArrow(bare: Element[]): Element | undefined {
+  const row = bare
+    .map((one) => bare.filter((each) => parentOf(each) === parentOf(one)))
+    .find((all) => [2, 4].includes(all.length) && all.every((each, at) => isOff(each) === at < all.length / 2))
+  return row?.[row.length / 2]
+}
+
+/** It adds a position or a cursor to this address, or sends a form that holds only a page's number. */
+function asksForPage(control: Element): boolean {
+  if (control instanceof HTMLAnchorElement) {
+    const here = new URLSearchParams(location.search)
+    const isPosition = ([name, value]: [string, string]): boolean =>
+      !here.has(name) && !/^id$|year|month|week|date/i.test(name) && /^(\d{2,}|[\w=+/]{8,})$/.test(value)
+    return control.pathname === location.pathname && [...new URLSearchParams(control.search)].some(isPosition)
+  }
+  const form = enclosing(control, 'form')
+  if (!form || !isSmall(form, LARGEST_FORM)) return false
+  const names = Array.from(form.querySelectorAll('[type=hidden]'), (each) => `&${each.getAttribute('name')}=`)
+  return PAGE_IN_ADDRESS.test([form.getAttribute('action'), ...names].join(''))
+}
+
 /** `wanted` is the control that was pointed at. Where that is not there, or is one page's number, the pager's own is taken. */
-export function pagerAmong(controls: Element[], wanted: Description | null): Pager {
+export function pagerAmong(all: Element[], wanted: Description | null, list: Element): Pager {
+  const menus = all.filter((each) => each instanceof HTMLSelectElement)
+  const controls = all.filter((each) => !(each instanceof HTMLSelectElement))
+  const isBelow = (each: Element): boolean =>
+    (list.compareDocumentPosition(each) & Node.DOCUMENT_POSITION_FOLLOWING) > 0
   const numbers = numbersAmong(controls)
   const page = numbers?.page
   const gists = new Map(controls.map((control) => [control, gistOf(nameOf(control, 'button'))]))
@@ -109,15 +148,24 @@ export function pagerAmong(controls: Element[], wanted: Description | null): Pag
     more ??
     linkToLaterPage(controls) ??
     (page === undefined ? (saying(FORWARD) ?? saying(/^(»|>>)$/, inPager)) : undefined) ??
-    (page === undefined && marked(/left icon/, bare) ? marked(/right icon/, bare) : undefined)
+    (page === undefined && marked(/left icon/, bare) ? marked(/right icon/, bare) : undefined) ??
+    (numbers ? undefined : forwardArrow(bare.filter(isBelow)))
   const previous = saying(PREVIOUS) ?? marked(/prev|(?<!double-|chevrons-)left icon/i) ?? saying(BACKWARD)
 
+  // A form's Next sends it, and another record's is a link.
+  const isStepper = (control: Element): boolean =>
+    !enclosing(control, 'a[href]:not([href^="#"], [href^="javascript:"]), form') &&
+    (FORWARD.test(gists.get(control) ?? '') ||
+      (control === next && previous !== undefined && parentOf(previous) === parentOf(control)))
   const isOfList = (control: Element): boolean =>
     wanted !== null ||
     enclosing(control, PAGER) !== null ||
     PAGE_IN_ADDRESS.test(control.getAttribute('href') ?? '') ||
     /page|cursor|offset/i.test(`${control.getAttribute('name')} ${gists.get(control)}`) ||
-    (numbers !== undefined && previous !== undefined)
+    (numbers !== undefined && previous !== undefined) ||
+    (isBelow(control) && numbers?.page !== undefined && contains(numbers.box, control)) ||
+    // Months and records can be stepped through too, but seldom from the very first.
+    (isBelow(control) && (!previous || isOff(previous)) && (isStepper(control) || asksForPage(control)))
   const adds = next !== undefined && MORE.test(gistOf(nameOf(next, 'button')))
   const isSure = next !== undefined && (isOfList(next) || (adds && !matches(next, 'a[href]:not([href^="#"])')))
   // A link to the first page is there on the first page too, so only a way to the previous one shows that this is not it.
@@ -129,6 +177,7 @@ export function pagerAmong(controls: Element[], wanted: Description | null): Pag
     ...(back && { back: { id: idOf(back), isToFirst: back === first, isSure: isSure || isOfList(back) } }),
     ...(numbers && page !== undefined && { page, highest: Math.max(page, ...numbers.links.keys()) }),
     isAtEnd: next !== undefined && isOff(next),
-    isUnmarked: numbers !== undefined && page === undefined && !next && !previous,
+    isUnmarked: !next && !previous && (numbers ? page === undefined : menus.some(offersPages)),
+    offersAll: !next && !previous && !numbers && saying(ALL, controls.filter(isBelow)) !== undefined,
   }
 }

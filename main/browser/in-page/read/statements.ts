@@ -26,7 +26,10 @@ const ROWS =
 const NONE =
   /^(?:sorry,? )?(?:there (?:are|is) |you have |we found )?no (?:\p{L}+ ){0,2}?(\p{L}+)(?: (?:were |was )?(found|yet|match\w*|to (?:show|display)|available)\b.*|[.!]?)$/u
 const NOTHING =
-  /^nothing (found|here|to )|\b(list|table) is empty|^(keine|aucune?|no hay|no se encontr\w+|nessun\w?|geen) /i
+  /^nothing (found|here|to |is |yet)|\b(list|table) is empty|^(keine|aucune?|no hay|no se encontr\w+|nessun\w?|geen) /i
+
+const CUT_SHORT =
+  /\b(?:only (?:the )?(?:first|top)|(?:show|display)\w* (?:only )?(?:the )?first|results? (?:\w+ ){0,2}(?:limited|truncated) to(?: the first)?) (\d+)/
 
 export interface Extent {
   /** How many rows the whole list has. */
@@ -37,6 +40,8 @@ export interface Extent {
   range?: [from: number, to: number]
   page?: number
   pages?: number
+  /** The page says that it shows no more rows than these, however many there are. */
+  limit?: number
 }
 
 /** Whether a word is what the page calls its rows. */
@@ -85,7 +90,8 @@ export function extentIn(all: Line[]): Extent {
   const lines = all.flatMap(({ text, holder }) => (/\d/.test(text) ? { text: text.toLowerCase(), holder } : []))
   const share = firstOf(lines, shareIn)
   const count = firstOf(lines, rangeIn) ?? (share?.total === undefined ? firstOf(lines, countIn) : share)
-  return { ...(share?.page && share), ...firstOf(lines, pageIn), ...count }
+  const [limit] = lines.flatMap(({ text }) => CUT_SHORT.exec(text)?.[1] ?? [])
+  return { ...(share?.page && share), ...firstOf(lines, pageIn), ...count, ...(limit && { limit: Number(limit) }) }
 }
 
 function saysNone(text: string): boolean {

@@ -12,9 +12,9 @@ import { DATA_TABLE } from './table.ts'
 const MOST_VISITED = 2500
 const LONGEST_LINE = 200
 const INLINE = /^(span|b|strong|em|i|small|bdi|font|output|slot)$/
-const CONTROL = `a, button, input:is([type=submit], [type=button], [type=image]), [role=button], [role=link], [onclick],
+const CONTROL = `a, button, select, input:is([type=submit], [type=button], [type=image]), [role=button], [role=link], [onclick],
   :is([class*=next i], [class*=load-more i], [data-page]):not(:has(a, button, input))`
-const ELSEWHERE = 'aside, [role=complementary], [role=banner], body > header, select, textarea, svg'
+const ELSEWHERE = 'aside, [role=complementary], [role=banner], body > header, textarea, svg'
 
 export interface Line {
   text: string

@@ -11,7 +11,8 @@ export const DATA_TABLE = 'table:not([role=none], [role=presentation]), [role=ta
 const HEAD = 'th, [role=columnheader]'
 /** The classes of the parts of a grid whose rows are totals or filters. */
 const NO_RECORDS = /footer|header-row|calcs|(pinned|floating)-(top|bottom)/i
-const TOTAL = /^((sub|grand )?-?totals?|sum|summe|gesamt\w*|totaal|totale):?$/i
+const TOTAL =
+  /^((sub|(grand|page|running|overall) )?-?totals?( \(.*\)| (for|of|on|this|all) .*)?|sum|(zwischen)?summe|gesamt\w*|totaal|totale):?$/i
 const COLUMN_NAME = /field|col-?id|column-?(id|key)/
 const MOST_WRAPPERS = 4
 

@@ -186,7 +186,7 @@ function viewOf(list: List, all: Row[], sheet: Sheet, next: Description | null):
     kept: all.length - rows.length,
     rows,
     extent: isDeclared ? { ...stated, total: declared, isRough: true } : stated,
-    pager: pagerAmong(controls, next),
+    pager: pagerAmong(controls, next, list.element),
     room: roomAround(list, all),
     saysEmpty: all.length === 0 && saysEmpty(lines),
     busy: busyAt(list, lines),
