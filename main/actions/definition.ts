@@ -34,7 +34,7 @@ export interface Effect {
   /** The list may have more than those. */
   isInDoubt?: boolean
   /** What a move keeps in place of its own description of the target, and what it adds to the action. */
-  described?: Pick<Move, 'target' | 'to'> & { fields?: object }
+  described?: Pick<Move, 'target' | 'to' | 'inside'> & { fields?: object }
   /** The next decision gets a picture. */
   showPicture?: true
   /** Things were as the action wanted them, so it did nothing, and the page has nothing to send. */

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { Action } from './actions.ts'
 import { Description } from './descriptions.ts'
+import { SeenValue } from './readings.ts'
 import { Box } from './geometry.ts'
 import { Mark } from './marks.ts'
 import { TaughtWrite } from './runs/writes.ts'
@@ -53,6 +54,8 @@ export const Move = z.object({
   downloads: z.array(z.string()).optional(),
   /** What an `extract` read, by which later steps are linked to it. */
   read: z.union([z.string(), z.array(z.record(z.string(), z.string()))]).optional(),
+  /** The values in the row or the block whose text it read. */
+  inside: z.array(SeenValue).optional(),
 })
 export type Move = z.infer<typeof Move>
 

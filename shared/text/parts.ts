@@ -18,13 +18,19 @@ function pieceOf(whole: string, { parameter, segment }: Part): string | undefine
   return segment === undefined ? whole : piecesOf(whole).segments.at(segment > 0 ? segment - 1 : segment)
 }
 
+/** The full stop that ends a sentence is not the one in 12.50. */
+function endAt(text: string, before: string, start: number): number {
+  const end = text.indexOf(before, start)
+  return end > 0 && /^\d[.,]\d/.test(text.slice(end - 1)) ? endAt(text, before, end + 1) : end
+}
+
 /** Undefined if the text or the address has no such part. */
 export function partOf(whole: string, part: Part): string | undefined {
   const { after = '', before, hasDigits } = part
   const piece = pieceOf(whole, part)
   if (!piece?.includes(after)) return undefined
   const start = piece.indexOf(after) + after.length
-  const end = before === undefined ? piece.length : piece.indexOf(before, start)
+  const end = before === undefined ? piece.length : endAt(piece, before, start)
   const text = end < 0 ? undefined : piece.slice(start, end).trim()
   return hasDigits && !/\d/.test(text ?? '') ? undefined : text
 }

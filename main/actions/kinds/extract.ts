@@ -33,7 +33,13 @@ async function extractText(turn: Turn, { part }: Fields, element: PageElement | 
   const isOfPage = !element || part?.of === 'address'
   const value = isOfPage ? undefined : await turn.ask(element.document, 'valueAt', element.id)
   const text = (value ?? part) ? textOfValue(turn, value ?? {}, part) : await wholeText(turn, null, { isPlain: true })
-  return { report: `It is ${quote(text, 500)}.`, read: text, described: { target: value?.target } }
+  const others = element && value && !part ? await turn.ask(element.document, 'valuesIn', value.id) : []
+  const inside = others.map((each) => ({ target: each.target, label: each.label, text: textOfValue(turn, each) }))
+  return {
+    report: `It is ${quote(text, 500)}.`,
+    read: text,
+    described: { target: value?.target, ...(inside.length > 0 && { inside }) },
+  }
 }
 
 async function extractTable(turn: Turn, fields: Fields, element: PageElement | null): Promise<Effect> {

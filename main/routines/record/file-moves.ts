@@ -6,7 +6,7 @@ import { isFigure } from '#main/pdf/figures'
 import { LabelledValue, nameForLabel } from '#shared/model/pdfs'
 import type { Move } from '#shared/model/recordings'
 import type { RunEvent } from '#shared/model/runs/events'
-import { numbersIn } from '#shared/text/numbers'
+import { numbersIn, plainFigure } from '#shared/text/numbers'
 import { holdsWords } from '../inputs/occurrences.ts'
 import { isDistinctive } from './meaning/sources.ts'
 
@@ -43,7 +43,7 @@ function valuesReadIn(event: RunEvent): ValueInFile[] {
 function isUsedIn(text: string, value: string): boolean {
   if (!isDistinctive(value)) return false
   if (holdsWords(text, value)) return true
-  const [number, other] = isFigure(value) ? numbersIn(value) : []
+  const [number, other] = isFigure(value) ? numbersIn(plainFigure(value)) : []
   return number !== undefined && !other && numbersIn(text).some((each) => Number(each) === Number(number))
 }
 
@@ -73,7 +73,7 @@ function readsOfUsedValues(outcome: Outcome, later: RunEvent[], goal: string): O
       return fitting.flatMap(
         ({ value }) =>
           likeliest(
-            fitting.filter((each) => each.value === value),
+            fitting.filter((each) => plainFigure(each.value) === plainFigure(value)),
             words,
           ) ?? [],
       )

@@ -14,6 +14,7 @@ import { withFileMoves } from './file-moves.ts'
 import { withDownloadLinks } from './files.ts'
 import { asTaught } from './lesson.ts'
 import { withOwnNames } from './read-steps.ts'
+import { withPartsRead } from './saving/parts-read.ts'
 import { ReportedRows, type Shortfall } from './saving/reported-rows.ts'
 import { sightedReads } from './saving/sighted-reads.ts'
 
@@ -89,8 +90,9 @@ export function choreOfRun(events: RunEvent[]): Chore {
   const distilled: Move[] = []
   const reported = new ReportedRows()
   function stepsSoFar(): Step[] {
-    distilled.push(...moves)
-    return stepsOf(withOwnNames(moves.splice(0)))
+    const own = withPartsRead(moves.splice(0), spec.goal)
+    distilled.push(...own)
+    return stepsOf(withOwnNames(own))
   }
   let reason: string | null = null
   let lesson: Step[] | undefined

@@ -32,6 +32,12 @@ const DAYS: [string, string, string | RegExp][] = [
     '8',
   ],
   [account('Checking', '1') + account('Savings', '2', 'data-it'), account('Checking', '2'), /does not have/],
+  [
+    tile('Open', '3') + tile('Overdue', '4').replace('class=tile', '$& data-it'),
+    tile('Overdue', '9') + tile('Open', '4'),
+    '9',
+  ],
+  ['<p><span>Price</span> <b data-it>9</b>', '<p><span>Price</span> <del>9</del> <b>7</b>', '7'],
   ['<h1 data-it>Ana Novak</h1><p>Hello', '<h1>Bo Li</h1><p>Hello', 'Bo Li'],
   [
     '<div><b>Ana</b> <i class=email data-it>ana@a.test</i></div>',

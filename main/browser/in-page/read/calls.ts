@@ -14,7 +14,7 @@ import type { List } from './list.ts'
 import { describeList, findList, listAt, longest, tableAround, tablesIn } from './lists.ts'
 import { rectOf } from './markup.ts'
 import { scrollersOf, scrollOnward, scrollToStart } from './scrollers.ts'
-import { describeValue, type Value } from './values.ts'
+import { describeValue, type Value, valuesInside } from './values.ts'
 import { glanceAt, type ListQuery, type View } from './view.ts'
 
 export { trouble as listTrouble } from './trouble.ts'
@@ -28,6 +28,8 @@ export function exactlyAt({ x, y }: Point): { id: number; isFrame: boolean } | n
 }
 
 export const valueAt = (id: number): Value & { target: Description } => describeValue(elementOf(id))
+
+export const valuesIn = (id: number): (Value & { target: Description })[] => valuesInside(elementOf(id))
 
 export function listBoxAt(id: number): Box | null {
   const list = listAt(elementOf(id))

@@ -13,6 +13,8 @@ import { isDrawn } from './markup.ts'
 const LONGEST_LABEL = 60
 const MOST_WRAPPERS = 5
 const LARGEST_LABEL = 12
+/** What no longer holds, as the old price beside the new one. */
+export const STRUCK_OUT = 'del, s, strike'
 export const LABEL = 'dt, th, label, legend, [role=rowheader]'
 
 export interface Label {
@@ -38,7 +40,7 @@ function labelAt(node: Node): Label | null | undefined {
     return /[\p{L}\p{N}]/u.test(node.data) ? (labelOfText(tidy(node.data), false) ?? null) : undefined
   if (!(node instanceof Element) || UNRENDERED_TAGS.has(node.localName) || !isDrawn(node)) return undefined
   if (!isSmall(node, LARGEST_LABEL) || matches(node, INPUT_FIELD)) return null
-  if (matches(node, 'button, [role=button]')) return undefined
+  if (matches(node, `button, [role=button], ${STRUCK_OUT}`)) return undefined
   const pieces = piecesOf(node, (each) => matches(each, 'button, [role=button]'))
   const [first] = pieces.filter(
     ({ text }) => /[\p{L}\p{N}]/u.test(text) && !(/\d \p{L}/u.test(text) && isVolatile(text)),

@@ -2,16 +2,16 @@
 
 import type { Cell, Description } from '#shared/model/descriptions'
 import { idOf } from '../dom/ids.ts'
-import { matches } from '../dom/members.ts'
+import { enclosing, matches } from '../dom/members.ts'
 import { UNRENDERED_TAGS } from '../dom/names.ts'
 import { childrenOf, closest, contains, isSmall, lineage, queryDeep } from '../dom/tree.ts'
 import { blocksAround, neighbours, textsIn } from '../match/blocks.ts'
 import { marksOf } from '../match/description-marks.ts'
-import { INPUT_FIELD, isStable } from '../match/description-texts.ts'
+import { INPUT_FIELD, isStable, piecesOf } from '../match/description-texts.ts'
 import { cueOf, isVolatile, textMatcher, type Values } from '../match/wording.ts'
 import { markdown } from '../observe/markdown.ts'
 import { splitAtLabel } from './card-fields.ts'
-import { isFigure, LABEL, type Label, labelOf } from './labels.ts'
+import { isFigure, LABEL, type Label, labelOf, STRUCK_OUT } from './labels.ts'
 import { contentOf, linkOf } from './list.ts'
 import { tableAround, tablesIn } from './lists.ts'
 import { isDrawn, lastStepOf, outermost, pathOf, renderedChildrenOf, sortOf, stepOf } from './markup.ts'
@@ -20,6 +20,7 @@ import { isInSetting, narrowed, positionAmong, settingOf } from './setting.ts'
 const MOST_CELLS = 8
 const LABEL_DEPTH = 4
 const LARGEST_VALUE = 400
+const MOST_INSIDE = 24
 
 export interface Value {
   id: number
@@ -158,7 +159,9 @@ function valuesLike(wanted: Description, values: Values): Candidate[] {
   if (wanted.name === '') return atPath(wanted)
   const sameTag = wanted.tag ? withLabel(CSS.escape(wanted.tag), wanted, values) : []
   if (sameTag.length > 0) return sameTag
-  const anyTag = withLabel('body *, :host *', wanted, values).filter(({ element }) => shownText(element) !== '')
+  const anyTag = withLabel('body *, :host *', wanted, values).filter(
+    ({ element }) => shownText(element) !== '' && !enclosing(element, STRUCK_OUT),
+  )
   if (anyTag.length > 0 || wanted.nameFrom !== 'nearby' || !wanted.toldBy) return anyTag
   // What stood beside it was no label, but another value of the same record.
   return atPath(wanted).filter(({ label }) => !label?.isSure)
@@ -237,8 +240,34 @@ function cellValue(element: Element): (Value & { target: Description }) | undefi
   return { ...valueOf({ element }, cell.column), target: { ...cell, ...positionAmong(own, twins) } }
 }
 
+/** A tile, or a row, that holds only a value and its label stands for that value. */
+function withoutLabel(block: Element): Element {
+  if (!isSmall(block, MOST_INSIDE) || labelled(block).label?.isSure || tableAround(block)?.headings().size) return block
+  const pieces = piecesOf(block)
+  const isValue = ({ text, holder }: (typeof pieces)[number], at: number): boolean => {
+    const label = holder === block ? undefined : labelOf(holder, text)
+    return (
+      label !== undefined &&
+      label.text === pieces[1 - at]?.text.replace(/\s*[:：]$/, '') &&
+      (label.isSure || isFigure(text))
+    )
+  }
+  return (pieces.length === 2 && pieces.find(isValue)?.holder) || block
+}
+
+/** The values of a row or a block that shows several, as far as their labels lead back to them. */
+export function valuesInside(block: Element): (Value & { target: Description })[] {
+  const holders = isSmall(block, LARGEST_VALUE) ? [...new Set(piecesOf(block).map(({ holder }) => holder))] : []
+  if (holders.length < 2 || holders.length > MOST_INSIDE) return []
+  return holders
+    .filter((holder) => holder !== block && !isLabel(holder))
+    .map(describeValue)
+    .filter(({ target }) => target.name !== '' && !target.position)
+}
+
 /** The first way of describing it that leads back to it. The last goes by its markup alone. */
-export function describeValue(element: Element): Value & { target: Description } {
+export function describeValue(pointed: Element): Value & { target: Description } {
+  const element = withoutLabel(pointed)
   const leadsBack = ({ target, text }: Value & { target: Description }): boolean => {
     const found = findValue(target, {})
     return typeof found !== 'number' && found.text === text

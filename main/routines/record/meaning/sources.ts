@@ -6,7 +6,7 @@ import { readDate } from '#main/values/dates'
 import type { Description } from '#shared/model/descriptions'
 import type { Step } from '#shared/model/steps'
 import type { SetStep } from '#shared/model/steps/set'
-import { decimalSignOf, numbersIn, plainFigure } from '#shared/text/numbers'
+import { DECIMAL_SIGNS, decimalSignOf, numbersIn, numberWith, plainFigure } from '#shared/text/numbers'
 import { templating } from '../../inputs/parameters.ts'
 import { isHiddenText } from '../../interpreter/scope.ts'
 import { actionSteps, rewriteStep } from '../../rewrite.ts'
@@ -57,8 +57,8 @@ function inOrderFor(step: Step, sources: Source[]): Source[] {
     .sort((a, b) => b.text.length - a.text.length || likeness(b) - likeness(a))
 }
 
-/** How a `set` makes `typed` of `read`, if they are one number or one day, written in two ways. */
-function notationBetween(read: string, typed: string): Pick<SetStep, 'type' | 'format' | 'decimal'> | undefined {
+/** The `set`s that make `typed` of `read`, if they are one number or one day, written in two ways. */
+function notationsBetween(read: string, typed: string): Pick<SetStep, 'type' | 'format' | 'decimal'>[] {
   const [format, otherFormat] = formatsOf(typed)
   if (format) {
     const shapeOf = (text: string): string => text.replace(/\d+/g, '0')
@@ -66,27 +66,30 @@ function notationBetween(read: string, typed: string): Pick<SetStep, 'type' | 'f
     // Of 31/03 and 03/31, another day's 03/04 would pass for being written the second way already.
     const isSafe = !otherFormat && shapeOf(read) !== shapeOf(typed)
     return isSafe && reading && 'day' in reading && reading.day === dayInFormat(typed, format)
-      ? { type: 'date', format }
-      : undefined
+      ? [{ type: 'date', format }]
+      : []
   }
-  const [[number, other], [wanted]] = [numbersIn(plainFigure(read)), numbersIn(typed)]
-  const decimal = decimalSignOf(plainFigure(read))
-  const isSame = number !== undefined && other === undefined && Number(number) === Number(wanted)
-  const isPlain = /^-?\d+([.,]\d+)?$/.test(typed) && (decimalSignOf(typed) ?? decimal) === decimal
-  return isSame && isPlain && isDistinctive(read) ? { type: 'number', decimal } : undefined
+  const [wanted, other] = /^-?\d+([.,]\d+)?$/.test(typed) ? numbersIn(typed) : []
+  // What was typed also shows what 1,234 meant.
+  const signs = DECIMAL_SIGNS.filter((sign) => Number(numberWith(sign, plainFigure(read))) === Number(wanted))
+  if (signs.length === 0 || other !== undefined || !isDistinctive(read)) return []
+  const [from, to] = [signs.length === 1 ? signs[0] : undefined, decimalSignOf(typed)]
+  return [...new Set([from ?? to, to ?? from])].map((decimal) => ({ type: 'number', decimal }))
 }
 
 /** Who reads "$1,234.50" types 1234.50. */
 function withConversion(step: Step, sources: Source[]): Step[] {
   if (step.kind !== 'action' || !isIn(step.action, 'typing') || typeof step.action.text !== 'string') return [step]
   for (const { reference, text } of sources) {
-    const notation = notationBetween(text, step.action.text)
+    const [notation, second] = notationsBetween(text, step.action.text)
     if (!notation) continue
-    const as = `${wordsIn(reference).join('_').slice(0, 50)}_as_${notation.type}`
-    return [
-      { kind: 'set', id: `${step.id}-set`, as, value: `{{${reference}}}`, ...notation },
-      { ...step, action: { ...step.action, text: `{{${as}}}` } },
-    ]
+    const stem = wordsIn(reference).join('_').slice(0, 50)
+    const as = `${stem}_as_${notation.type}`
+    const sets: SetStep[] = [{ kind: 'set', id: `${step.id}-set`, as, value: `{{${reference}}}`, ...notation }]
+    // The site that takes it has another decimal sign than the one that showed it.
+    const name = second ? `${stem}_with_${second.decimal === ',' ? 'comma' : 'point'}` : as
+    if (second) sets.push({ kind: 'set', id: `${step.id}-sign`, as: name, value: `{{${as}}}`, ...second })
+    return [...sets, { ...step, action: { ...step.action, text: `{{${name}}}` } }]
   }
   return [step]
 }

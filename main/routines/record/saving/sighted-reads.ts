@@ -23,7 +23,7 @@ const hasRead = ({ read }: Move, text: string): boolean =>
   Array.isArray(read) ? read.some((row) => Object.values(row).includes(text)) : read === text
 
 /** A click on a control of that name does not count, since a note also names where the agent means to go. */
-const isUsedBy = ({ action, target }: Move, text: string): boolean =>
+export const isUsedBy = ({ action, target }: Move, text: string): boolean =>
   (target !== undefined && rowKeyOf(target) === text) ||
   uses({ kind: 'action', id: '', action, expects: {} }, { reference: 'value', text })
 

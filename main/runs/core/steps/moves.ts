@@ -12,6 +12,7 @@ import type { Turn } from '#main/browser/turn'
 import { describeTarget } from '#main/routines/targets/describe'
 import { isOfAccount, placeholdersIn } from '#main/secrets/placeholders'
 import { type Action, Target } from '#shared/model/actions'
+import type { Description } from '#shared/model/descriptions'
 import { type Move, SecretField } from '#shared/model/recordings'
 import type { Expectation } from '#shared/model/steps/action'
 import { withoutFragment } from '#shared/text/address'
@@ -71,8 +72,10 @@ export function cutMove({ tab }: Turn, { downloads: _downloads, ...opening }: Mo
 function asDescribed(opening: Omit<MoveStart, 'downloads'>, { described }: Effect): Omit<MoveStart, 'downloads'> {
   if (!described) return opening
   const frames = opening.target?.frames
-  const [target, to] = [described.target, described.to].map((each) => each && { ...each, ...(frames && { frames }) })
-  return { ...opening, action: { ...opening.action, ...described.fields }, target, to }
+  const framed = (each: Description): Description => ({ ...each, ...(frames && { frames }) })
+  const [target, to] = [described.target, described.to].map((each) => each && framed(each))
+  const inside = described.inside?.map((value) => ({ ...value, target: framed(value.target) }))
+  return { ...opening, action: { ...opening.action, ...described.fields }, target, to, ...(inside && { inside }) }
 }
 
 export async function closeMove(

@@ -96,6 +96,30 @@ describe('with no model', () => {
     ])
   })
 
+  it('reads the part of a sentence or of a row that was used', () => {
+    const cell = (column: string, text: string) => ({
+      target: { role: 'value', name: column, column, row: ['GBP'], rowKind: 'table' as const },
+      label: column,
+      text,
+    })
+    const draft = run(
+      'Book it',
+      reads('thanks', 'On 3 May your order SO-48 came to 1.204,50 €.'),
+      { ...reads('rate', 'GBP | 0.84 | 0.85'), inside: [cell('Buy', '0.84'), cell('Sell', '0.85')] },
+      types('Note', 'For SO-48 at 0.85'),
+      types('Amount', '1204.50'),
+    )
+    expect(saved(draft).steps).toEqual([
+      expect.stringContaining('after "your order" and before "came"'),
+      expect.stringContaining('after "came to" and before "€."'),
+      'Read the value "Sell" in the row for GBP as "rate"',
+      'Type "For {{thanks_part_1}} at {{rate}}" into the field "Note"',
+      'Set "thanks_part_2_as_number" to the number "{{thanks_part_2}}"',
+      'Set "thanks_part_2_with_point" to the number "{{thanks_part_2_as_number}}"',
+      'Type "{{thanks_part_2_with_point}}" into the field "Amount"',
+    ])
+  })
+
   it('keeps two values apart that the agent gave one name', () => {
     const { steps } = saved(
       run('Swap', reads('code', 'AB-100'), reads('code', 'CD-200'), types('Both', 'AB-100 CD-200')),

@@ -40,7 +40,8 @@ export function partOf(whole, { parameter, segment, after = '', before, hasDigit
       : segments.at(segment > 0 ? segment - 1 : segment)
   }
   const start = piece?.includes(after) ? piece.indexOf(after) + after.length : -1
-  const end = before === undefined ? piece?.length : piece?.indexOf(before, start)
+  let end = before === undefined ? piece?.length : piece?.indexOf(before, start)
+  while (end > 0 && /^\d[.,]\d/.test(piece.slice(end - 1))) end = piece.indexOf(before, end + 1)
   const text = start >= 0 && end >= 0 ? piece.slice(start, end).trim() : undefined
   if (text === undefined || (hasDigits && !/\d/.test(text)))
     throw new Error(`"${whole}" does not have the part that is read.`)
