@@ -1,13 +1,23 @@
 /** Only the operator teaches. A step's record of its writes lets them go ahead, so it never comes from anybody else. */
 
 import { isDeepStrictEqual } from 'node:util'
-import type { Procedure } from '#shared/model/routines'
+import type { LinkedProcedure, Procedure } from '#shared/model/routines'
 import { allSteps, branchesOf, pathTo, Step, stepsOfKind } from '#shared/model/steps'
+import { originOf } from '#shared/text/address'
+import { stepsOfRun } from './calls.ts'
 
 export function withoutTaughtWrites(steps: Step[]): Step[] {
   const copy = structuredClone(steps)
   for (const step of stepsOfKind(copy, 'action')) delete step.writes
   return copy
+}
+
+/** Where the steps that the operator taught lead. An address that comes from a value names no site. */
+export function taughtOriginsOf(procedure: LinkedProcedure): string[] {
+  return stepsOfRun(procedure)
+    .flatMap((step) => (step.kind === 'action' && step.writes ? [step.action.url, step.target?.href] : []))
+    .flatMap((address) => (typeof address === 'string' ? originOf(address) : []))
+    .filter((origin) => origin !== 'null' && !origin.includes('{{'))
 }
 
 /** What a step does, whatever its id and its record. The steps that it holds are compared on their own. */

@@ -6,6 +6,7 @@ import { findBrowser } from '#main/browser/launch/find-browser'
 import { withSavedPrice } from '#main/models/usage'
 import { SiteRules } from '#main/policy/site-rules'
 import { stepsOfRun } from '#main/routines/calls'
+import { taughtOriginsOf } from '#main/routines/taught-writes'
 import { refuse, WheelhouseError } from '#shared/errors'
 import { listedPrice } from '#shared/model/prices'
 import type { LinkedProcedure } from '#shared/model/routines'
@@ -83,6 +84,7 @@ export async function prepare(
   }
   const { browser } = spec
   const siteRules = new SiteRules(spec, [engineUrl, ...(browser.kind === 'attached' ? [browser.cdpUrl] : [])])
+  if (procedure) siteRules.trust(...taughtOriginsOf(procedure))
   const closure = siteRules.whyBlocked(spec.url)
   if (closure) throw new WheelhouseError('usage', closure)
   if (browser.kind !== 'attached') await findBrowser()

@@ -8,6 +8,7 @@ import { parseAction } from '#main/actions/parse'
 import type { JobFile } from '#main/fleet/client/jobs'
 import type { ServerApi } from '#main/fleet/client/server-api'
 import { SiteRules } from '#main/policy/site-rules'
+import { taughtOriginsOf } from '#main/routines/taught-writes'
 import type { RunSetup } from '#main/runs/core/run-setup'
 import { RunLogin } from '#main/runs/sign-in/run-login'
 import { WheelhouseError } from '#shared/errors'
@@ -83,6 +84,7 @@ export async function setUp(claim: Claim, scratch: Scratch, api: ServerApi, isVi
   }
   // Another's API may well serve the pages too.
   const siteRules = new SiteRules(spec, claim.server ? [api.baseUrl] : [])
+  if (routine) siteRules.trust(...taughtOriginsOf(routine.procedure))
   const closure = siteRules.whyBlocked(spec.url)
   if (closure) throw new WheelhouseError('usage', closure)
   return {

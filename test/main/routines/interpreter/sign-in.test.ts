@@ -45,7 +45,9 @@ test('sign-ins to two sites, one after the other, are two steps', async (context
     { credential: 'tracker' },
   ])
 
-  expect(await (await replay()).ending()).toEqual(expect.objectContaining({ status: 'succeeded' }))
+  // It was taught to go to the other site, so it does not ask.
+  const { ending } = await replay({ approve: 'ask', asksBeforeLeaving: true })
+  expect(await ending()).toEqual(expect.objectContaining({ status: 'succeeded' }))
   expect([shop.reports, tracker.reports]).toEqual([['exported'], ['exported', 'exported']])
 })
 
