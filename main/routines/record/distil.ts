@@ -14,7 +14,7 @@ import type { Parameter, Procedure } from '#shared/model/routines'
 import { mapSteps, type Step } from '#shared/model/steps'
 import type { ActionStep } from '#shared/model/steps/action'
 import type { SignInStep } from '#shared/model/steps/sign-in'
-import { withoutFragment } from '#shared/text/address'
+import { withoutFragment, withoutQuery } from '#shared/text/address'
 import { withChoices } from './choices.ts'
 import { withoutCorrections } from './corrections.ts'
 import { withLateReformats } from './late-reformats.ts'
@@ -109,6 +109,18 @@ function signInStep(all: Move[]): SignInStep {
   }
 }
 
+/** A site leads to the page that was asked for once a try succeeds. A replay has only one try, and must ask for it too. */
+function askedForBetweenTries(moves: Move[]): Move[] {
+  const landing = withoutQuery(moves.at(-1)?.urlAfter ?? '')
+  return moves
+    .slice(
+      moves.findIndex(({ entry }) => entry === 'password') + 1,
+      moves.findLastIndex(({ entry }) => entry === 'password'),
+    )
+    .filter(({ action }) => typeof action.url === 'string' && withoutQuery(action.url) === landing)
+    .slice(-1)
+}
+
 /** Undefined for an address that cannot be opened again. */
 export function pageToReturnTo(url = ''): string | undefined {
   return /^https?:/.test(url) && !HIDDEN.test(url) && !isCommandAddress(url) ? url : undefined
@@ -135,6 +147,7 @@ export function stepsOf(done: Move[]): Step[] {
   return [
     ...moves.slice(0, from).map(stepOfMove),
     signInStep(moves.slice(from, to + 1)),
+    ...askedForBetweenTries(moves.slice(from, to + 1)).map(stepOfMove),
     ...stepsOf(moves.slice(to + 1)),
   ]
 }

@@ -67,6 +67,11 @@ describe('a sign-in', () => {
       ['Log in', '{{username}}', '{{password}}', 'Enter'],
       'Export',
     ])
+    const asked = move({ type: 'navigate', url: at('/orders') }, [], '/login')
+    expect(outline([...attempt('/login'), asked, ...attempt('/orders')])).toEqual([
+      ['{{password}}', 'Enter'],
+      'navigate',
+    ])
   })
 
   test('is not a password that confirms a deletion, nor any other secret', () => {
