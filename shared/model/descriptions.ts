@@ -113,7 +113,13 @@ export function nounOfRole(role: string): string {
   return NOUNS.get(role) ?? role
 }
 
-export function nounOf({ role, tag }: Description): string {
+/** A field that has no label, and that only its markup shows to be for a search. */
+export const isBareSearch = ({ role, name, field = '' }: Description): boolean =>
+  /^(textbox|searchbox)$/.test(role) && name === '' && /^(q|s|query|search)$/i.test(field)
+
+export function nounOf(description: Description): string {
+  const { role, tag } = description
+  if (isBareSearch(description)) return nounOfRole('searchbox')
   if (tag === 'svg' && role === 'text') return 'drawing'
   if (/^(g|rect|circle|ellipse|polygon|path)$/.test(tag ?? '')) return 'shape'
   return tag === 'body' || tag === 'html' ? 'page' : nounOfRole(role)

@@ -1,9 +1,9 @@
 import { enteredBy, isIn } from '#main/actions/traits'
 import { formatsOf } from '#main/values/date-formats'
-import type { Description } from '#shared/model/descriptions'
+import { type Description, isBareSearch } from '#shared/model/descriptions'
 import { MAX_PARAMETERS, type Procedure } from '#shared/model/routines'
 import type { ActionStep } from '#shared/model/steps/action'
-import { findNamed } from '#shared/text/names'
+import { findNamed, foldName } from '#shared/text/names'
 import { nameInLabel } from '#shared/text/suggestions'
 import { actionSteps } from '../rewrite.ts'
 import { textsOf } from '../targets/parameterise.ts'
@@ -28,6 +28,12 @@ function valueOf({ action }: ActionStep): string | undefined {
   return isNamed ? nameInLabel(value, typeof action.search === 'string' ? action.search : '') : value
 }
 
+/** The column in which it was then found says what it is. */
+function nameOfSought(value: string, all: ActionStep[]): string {
+  const cell = all.flatMap(({ target }) => target?.cells ?? []).find(({ text }) => foldName(text) === foldName(value))
+  return nameOfField({ role: 'textbox', name: cell?.column ?? '' }) ?? 'search'
+}
+
 function entered(step: ActionStep, all: ActionStep[]): Proposal[] {
   const value = valueOf(step)
   if (value === undefined) return []
@@ -35,7 +41,8 @@ function entered(step: ActionStep, all: ActionStep[]): Proposal[] {
   const own = groups.find((group) => group.includes(step)) ?? []
   if (own[0] !== step) return []
   const fallback = step.action.type === 'dialog' ? 'answer' : formatsOf(value).length > 0 ? 'date' : 'text'
-  const name = nameOfField(leaderOf(own)?.target) ?? fallback
+  const { target } = leaderOf(own) ?? step
+  const name = (target && isBareSearch(target) ? nameOfSought(value, all) : nameOfField(target)) ?? fallback
   return [{ name, value, ...(groups.length > 1 && { stepId: step.id }) }]
 }
 

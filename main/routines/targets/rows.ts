@@ -13,8 +13,11 @@ export function rowKeyOf({ row, role, name }: Description): string | undefined {
 
 const ADDS = /^(add|new|create|hinzufügen|neu|ajouter|añadir|toevoegen|aggiungi|adicionar)$/i
 
-/** A menu's rows name the parts of a site, and one that offers to add names a kind of record. Neither is a record. */
-export function isInMenu({ role, name, area = '', href, beside = [] }: Description): boolean {
+const FILTERS = /^filt(er|re|ro|ri)s?\b/i
+
+/** The rows of a menu name the parts of a site, those of a filter its choices, and one that offers to add a kind of record. */
+export function isInMenu({ role, name, area = '', href, beside = [], section = [], rowKind }: Description): boolean {
+  if (rowKind === 'item' && section.some((heading) => FILTERS.test(heading))) return true
   const leadsToRecord = href === undefined || /\d|=/.test(href.replace(/^\w+:\/\/[^/]+/, ''))
   const offersToAdd = role === 'link' && !leadsToRecord && [name, ...beside].some((each) => ADDS.test(each))
   return /^(menuitem|tab)$/.test(role) || /^(navigation|banner|contentinfo)$/.test(area) || offersToAdd

@@ -21,6 +21,8 @@ import { TABLE } from './table.ts'
 import { contains, isSmall, parentOf, queryDeep } from './tree.ts'
 
 const OPENER = '[role=menu], [aria-haspopup]:not([aria-haspopup=false])'
+/** Its caption names a part of a form, such as "Preview", and no item. */
+const TAB = '[role=tab], a:is([data-tab], [data-toggle=tab], [data-bs-toggle=tab]), :is(.tabs, .tabular) > a'
 const LIST_NAME = /(^|[\s_-])(list|list-group|items|cards|rows|entries|results)(\s|$)|[a-z]List(\s|_|$)/
 
 /** The text of a menu shows what was chosen in it, and so does not identify an item. */
@@ -33,7 +35,7 @@ function keysIn(block: Element): Piece[] {
       isStable(piece) &&
       !COMMAND.test(piece.text) &&
       !isInMenu(piece.holder) &&
-      !enclosing(piece.holder, 'button, [role=button], label'),
+      !enclosing(piece.holder, `button, [role=button], label, ${TAB}`),
   )
 }
 

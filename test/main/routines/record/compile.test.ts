@@ -49,11 +49,21 @@ describe('compiling with no model', () => {
     const moves = [
       inRow('Add', { href: '/product/add/' }),
       inRow('View', { area: 'navigation' }),
+      inRow('Paid', { href: '/?status=paid', rowKind: 'item', section: ['By status', 'Filter'] }),
       inRow('New', { href: '/7/new' }),
     ]
     const { client, id, draft } = await recorded(moves)
     await client.call('recordings.compile', id)
     expect(await draft()).toMatchObject({ rowQuestions: [{ row: 'Row of New' }], proposals: [] })
+  })
+
+  it('names what was sought in a field with no label after the column that had it', async () => {
+    const search = { ...types('', 'Acme'), target: { role: 'textbox', name: '', field: 'q' } }
+    const found = clicks('Edit', 'Acme')
+    found.target!.cells = [{ text: 'Acme', column: 'Company' }]
+    const { client, id, draft } = await recorded([search, found])
+    await client.call('recordings.compile', id)
+    expect((await draft()).proposals).toEqual([{ name: 'company', value: 'Acme' }])
   })
 
   it('takes braces that were typed for plain text', async () => {

@@ -85,6 +85,8 @@ test('text and links may change near a control that is in no list', async () => 
       `<div class=card><p>${text}</p><form><a href=/help>${text}</a>${field('', '')}<button data-k=it>Save</button></form></div>`,
     (text: string) => `<div class=card><p>${text}</p>${field('data-k=it', '')}</div>`,
     (text: string) => `<div class=row><span>${text}</span>${select('data-k=it', '')}</div>`,
+    (text: string) =>
+      `<div class=comment-list><div><div class=tabs><a>${text}</a></div><textarea title=Note data-k=it></textarea></div></div>`,
     (text: string) => `<header><div><a href=/>${text}</a>${entry('data-k=it', 'Account')}</div></header>`,
   ]
   for (const page of pages) {
