@@ -5,6 +5,7 @@ import { useEngine } from './engine/connection.ts'
 import { UnlockDialog } from './features/accounts/vault/unlock-dialog.tsx'
 import { AccountsScreen } from './screens/accounts/accounts-screen.tsx'
 import { BatchScreen } from './screens/batch/batch-screen.tsx'
+import { ScreenGuard } from './screens/frame/screen-guard.tsx'
 import { Sidebar } from './screens/frame/sidebar.tsx'
 import { HistoryScreen } from './screens/history/history-screen.tsx'
 import { NewRunScreen } from './screens/new-run/new-run-screen.tsx'
@@ -48,7 +49,9 @@ export function App(): ReactNode {
       {info?.onlyRunId === null && (
         <>
           <Sidebar route={route} />
-          <Screen route={route} />
+          <ScreenGuard key={JSON.stringify(route)}>
+            <Screen route={route} />
+          </ScreenGuard>
           <UnlockDialog />
         </>
       )}

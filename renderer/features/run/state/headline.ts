@@ -77,9 +77,13 @@ function meaningOfFailure({ result }: Ending, spec: RunSpec): string {
 const hasStoppedItself = ({ entries }: Run): boolean =>
   entries.some((entry) => entry.kind === 'flow' && entry.event.type === 'stopped')
 
+const hadRowsWaiting = ({ entries }: Run): boolean =>
+  entries.some((entry) => entry.kind === 'flow' && entry.event.type === 'filed' && entry.event.waitsIn)
+
 function meaningOfUnconfirmed(run: Run): string {
   const { spec, skips } = run
   if (skips > 0) return 'The routine ran to its end, but may not have done all that it is for.'
+  if (hadRowsWaiting(run)) return 'The spreadsheet was open or read-only, so its rows had to wait until it is free.'
   if (hasStoppedItself(run)) return 'It came to a step that stops it, and nothing confirmed that all is done.'
   return isReplay(spec)
     ? 'Every step was taken, but nothing on the site confirmed the result.'

@@ -5,6 +5,7 @@ import { formatSite } from '#renderer/ui/format.ts'
 import { NameField } from '#renderer/ui/forms/name-field.tsx'
 import type { Account } from '#shared/model/accounts'
 import type { SignInStep } from '#shared/model/steps/sign-in'
+import { originOf } from '#shared/text/address'
 import { findNamed, foldName } from '#shared/text/names'
 import type { FieldsProps, NoteProps, StepEditor } from './editor.ts'
 
@@ -20,11 +21,12 @@ function noteOnNamed(name: string, accounts: Account[]): string | undefined {
 
 /** Says whom a step would sign in as today. A replay chooses at the form itself. */
 function Note({ step, startUrl }: NoteProps<SignInStep>): ReactNode {
-  const { credential, user } = step
+  const { credential, user, landsOn } = step
+  const url = landsOn && originOf(landsOn) !== 'null' ? originOf(landsOn) : startUrl
   const accounts = useQuery('accounts.list', credential === null ? null : {}).data
-  const chosen = useQuery('accounts.forUser', credential === null ? { url: startUrl, user } : null).data
+  const chosen = useQuery('accounts.forUser', credential === null ? { url, user } : null).data
   if (credential !== null) return accounts && <small>{noteOnNamed(credential, accounts)}</small>
-  const site = formatSite(startUrl)
+  const site = formatSite(url)
   const lack = user
     ? `You have no password at ${site} for the user who made this routine.`
     : `It is not clear which account at ${site} this is for.`
