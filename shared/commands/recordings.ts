@@ -33,10 +33,15 @@ export type InsertionRequest = z.infer<typeof InsertionRequest>
 const Proposal = z.object({ name: ParameterName, value: z.string().min(1), stepId: z.string().optional() })
 
 /** A draft, with all that follows from it. */
+/** What to know before saving, though it does not stand in the way. */
+export const Caution = z.object({ title: z.string(), text: z.string() })
+export type Caution = z.infer<typeof Caution>
+
 export const DraftView = Draft.omit({ meantRows: true }).extend({
   rowQuestions: z.array(RowQuestion),
   proposals: z.array(Proposal),
   problems: z.array(z.object({ stepId: z.string().nullable(), problem: z.string() })),
+  cautions: z.array(Caution),
   canUndo: z.boolean(),
 })
 export type DraftView = z.infer<typeof DraftView>

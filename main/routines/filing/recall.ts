@@ -25,6 +25,12 @@ function tellingInputs({ procedure, scope }: Frame): [string, string][] {
     .map(({ name }): [string, string] => [name, textsOf(scope.given[name] ?? '').join()])
 }
 
+/** `within` are the labels of the items of the loops around this one. */
+export function memoOfItem(topic: string, key: Value, within: string[]): Memo {
+  const texts = textsOf(key)
+  return { topic, id: digestOf([within, texts]), label: [...within, texts.join(', ')].join(' / ') }
+}
+
 interface RecallOptions {
   topic: string
   /** The step's words for what it remembers. */
@@ -49,8 +55,8 @@ export class Recall {
     const texts = this.#usable(key)
     if (texts.every((text) => text === ''))
       throw new Lost(`${subject} is empty, so it cannot tell whether an item is new.`)
-    const memo = { topic, id: digestOf([items, texts]), label: this.#label([...items, texts.join(', ')]) }
-    return entries[memo.id] || isTakenOn(memo) ? undefined : memo
+    const memo = memoOfItem(topic, key, items)
+    return entries[memo.id] || isTakenOn(memo) ? undefined : { ...memo, label: this.#label([memo.label]) }
   }
 
   /** The first run only takes note. After that, the value of an item that is new has changed too. */

@@ -3,8 +3,10 @@ import type { Log } from '#main/base/store/log'
 import type { Insertion, RecordingSummary, RecordingView } from '#shared/commands/recordings'
 import { WheelhouseError } from '#shared/errors'
 import type { Procedure } from '#shared/model/routines'
+import type { Memory } from '../../filing/memory.ts'
 import { keyframePath } from '../capture/recorder.ts'
 import { compile, inserted } from '../review/compile.ts'
+import { rememberDoneItems } from '../review/done-items.ts'
 import { Drafting, type DraftingServices } from '../review/drafting.ts'
 import { Demonstration, type RecordedRun } from './demonstration.ts'
 import type { RecordingFile, StoredRecording } from './recording-file.ts'
@@ -97,6 +99,10 @@ export class Recording {
     if (this.isActive) throw new WheelhouseError('usage', 'Finish the recording first.')
     await this.#file.settled()
     return inserted(this.#file.data, procedure)
+  }
+
+  rememberDoneItems(memory: Memory, procedure: Procedure): Promise<void> {
+    return rememberDoneItems(memory, this.id, this.#file.data, procedure)
   }
 
   /** Resolves when nothing more will be written. If it is active, its run has to end first. */

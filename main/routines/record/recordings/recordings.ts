@@ -8,6 +8,7 @@ import type { RecordingSummary, RecordingView } from '#shared/commands/recording
 import { messageOf, refuse, WheelhouseError } from '#shared/errors'
 import type { Procedure, Routine } from '#shared/model/routines'
 import { RunId } from '#shared/model/runs'
+import type { Filing } from '../../filing/filing.ts'
 import type { Library } from '../../library.ts'
 import type { RecordedRun } from './demonstration.ts'
 import { Recording, type RecordingServices } from './recording.ts'
@@ -17,6 +18,7 @@ type Start = Pick<RecordingView, 'url' | 'insertion'>
 
 export interface RecordingsServices extends Omit<RecordingServices, 'onChange'> {
   library: Library
+  filing: Pick<Filing, 'memoryOf'>
 }
 
 /** The recordings of a data folder that have not yet become routines. Each has a folder, with its keyframes. */
@@ -90,6 +92,7 @@ export class Recordings {
   async finalise(id: string, name: string): Promise<Routine> {
     const procedure = await this.get(id).drafting.finished()
     const routine = await this.#services.library.create(name, procedure, 'Made from a recording')
+    await this.get(id).rememberDoneItems(await this.#services.filing.memoryOf(routine.id), procedure)
     await this.#erase(id)
     return routine
   }

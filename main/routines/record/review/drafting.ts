@@ -9,6 +9,8 @@ import { addParameter, type NewParameter, proposeParameters } from '../../inputs
 import { problemsOf, refuseProblems, validated } from '../../validate.ts'
 import type { RecordingFile, StoredRecording } from '../recordings/recording-file.ts'
 import { compile } from './compile.ts'
+import { cautionsOfDoneItems } from './done-items.ts'
+import { cautionsOfFixedTexts } from './fixed-texts.ts'
 import { withSameChange } from './left-out.ts'
 import { problemsOfShownLoops } from './loop-problems.ts'
 import { editWithModel } from './model/edit-with-model.ts'
@@ -60,6 +62,10 @@ export class Drafting {
       rowQuestions,
       proposals: proposeParameters(procedure, procedure.intent).filter(({ value }) => !isInQuestion(value)),
       problems: [...problemsOf(procedure), ...problemsOfShownLoops(procedure)],
+      cautions: [
+        ...cautionsOfDoneItems(this.#file.data, procedure),
+        ...cautionsOfFixedTexts(this.#file.data.moves, procedure),
+      ],
       canUndo: this.#earlier.length > 0,
     }
   }

@@ -29,6 +29,8 @@ export interface Shown {
   open: Beginning[]
   /** The values that are known after the last move. */
   scope: Scope
+  /** The item that each loop was shown for, by the loop's id. */
+  items: Map<string, Value>
 }
 
 /** `later` are the moves after the beginning. */
@@ -61,6 +63,7 @@ export function stepsShown(moves: RecordedMove[], values: Record<string, Value> 
   for (const [name, value] of Object.entries(values)) block.scope.set(name, value)
   const outer: Block[] = []
   const stretch: RecordedMove[] = []
+  const shownItems = new Map<string, Value>()
 
   function endStretch(): void {
     const shown = stepsOfRecorded(stretch.splice(0)).map(stepWithPlainBraces)
@@ -86,6 +89,7 @@ export function stepsShown(moves: RecordedMove[], values: Record<string, Value> 
     if (mark.kind === 'begin') {
       outer.push(block)
       block = blockOf(mark, moves.slice(index + 1), block.scope)
+      if (block.begun?.item !== undefined) shownItems.set(mark.step.id, block.begun.item)
     } else if (mark.kind === 'step') {
       block.steps.push(withTextsLinked(mark.step, block.scope))
       const name = kindOfStep(mark.step).gives?.(mark.step)?.name
@@ -98,5 +102,5 @@ export function stepsShown(moves: RecordedMove[], values: Record<string, Value> 
   endStretch()
   const [open, scope] = [openMarks(), block.scope]
   while (outer.length > 0) endBlock()
-  return { steps: block.steps, open, scope }
+  return { steps: block.steps, open, scope, items: shownItems }
 }

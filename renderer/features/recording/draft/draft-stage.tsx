@@ -1,4 +1,4 @@
-import { CircleCheck } from 'lucide-react'
+import { CircleCheck, TriangleAlert } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { call } from '#renderer/engine/connection.ts'
 import { Offer } from '#renderer/features/accounts/offers/offer-card.tsx'
@@ -38,7 +38,7 @@ interface DraftStageProps {
 }
 
 export function DraftStage({ recordingId, draft, work }: DraftStageProps): ReactNode {
-  const { procedure, rowQuestions, modelQuestions, proposals } = draft
+  const { procedure, rowQuestions, modelQuestions, proposals, cautions } = draft
   const isWorking = work?.status === 'working'
   const isSettled = rowQuestions.length + modelQuestions.length === 0
   return (
@@ -68,6 +68,11 @@ export function DraftStage({ recordingId, draft, work }: DraftStageProps): React
               ))}
               {modelQuestions.map((question) => (
                 <ModelQuestionCard key={question.id} recordingId={recordingId} question={question} />
+              ))}
+              {cautions.map(({ title, text }) => (
+                <Callout key={title + text} tone="waiting" icon={TriangleAlert} title={title}>
+                  <small>{text}</small>
+                </Callout>
               ))}
               {isSettled && !work && (
                 <Callout tone="plain" icon={CircleCheck} title="Ready to save">

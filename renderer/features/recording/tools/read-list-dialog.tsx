@@ -16,7 +16,7 @@ import { formatAmount, formatNumber } from '#renderer/ui/format.ts'
 import { checked } from '#renderer/ui/forms/form.tsx'
 import type { Column, PointedList } from '#shared/model/readings'
 import { ExtractStep } from '#shared/model/steps/extract'
-import { valueOfJson } from '#shared/model/values'
+import { type Value, valueOfJson } from '#shared/model/values'
 import { partOf, partsOfAddress } from '#shared/text/parts'
 import { pointAt } from './point-at.ts'
 import { assertNameIsFree, nameFor, type ReadProps } from './reading.ts'
@@ -90,11 +90,16 @@ export function ReadListDialog({
     assertNameIsFree(step.as, props)
     const lack = whatColumnsLack(columns)
     if (lack) throw new Error(lack)
-    const rows = list.rows.map((_, row) =>
-      Object.fromEntries(columns.map((column) => [column.as.trim(), cellsOf.get(keyOfColumn(column))?.[row]])),
-    )
+    const rowsWith = (some: Column[]): Value =>
+      valueOfJson(
+        list.rows.map((_, row) =>
+          Object.fromEntries(some.map((column) => [column.as.trim(), cellsOf.get(keyOfColumn(column))?.[row]])),
+        ),
+      )
+    const ticked = columns.map(keyOfColumn)
+    const unticked = rowsWith(list.columns.filter((column) => !ticked.includes(keyOfColumn(column))))
     const next = step.onlyThisPage ? undefined : step.next
-    return onMark({ kind: 'step', step: checked(ExtractStep, { ...step, next }), gave: valueOfJson(rows) })
+    return onMark({ kind: 'step', step: checked(ExtractStep, { ...step, next }), gave: rowsWith(columns), unticked })
   }
 
   const pointAtNext = (): void =>

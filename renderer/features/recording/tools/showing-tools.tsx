@@ -19,6 +19,7 @@ import { type ReactNode, useEffect, useState } from 'react'
 import { call } from '#renderer/engine/connection.ts'
 import { useStream } from '#renderer/engine/use-stream.ts'
 import { stopPointing, usePointing } from '#renderer/features/live-view/pointing/pointing.ts'
+import { RowDoubt } from '#renderer/features/steps/editors/if.tsx'
 import { scopeAtSlot } from '#renderer/features/steps/fields/scope.ts'
 import { Templated } from '#renderer/features/steps/templated.tsx'
 import { Button, IconButton } from '#renderer/ui/controls/button.tsx'
@@ -82,13 +83,7 @@ function offersAfter({ latest }: ShowingView): Tool[] {
 }
 
 /** The loop or the case that the moves are part of just now. */
-function OpenStep({
-  open: { step, item },
-  onEnd,
-}: {
-  open: ShowingView['open'][number]
-  onEnd: () => void
-}): ReactNode {
+function OpenStep({ step, item, onEnd }: ShowingView['open'][number] & { onEnd: () => void }): ReactNode {
   const fields = Object.entries((item && fieldsOf(item)) || {})
   return (
     <section className={styles.open} data-tone="agent" aria-label="What you are showing">
@@ -140,6 +135,7 @@ export function ShowingTools({ runId, replaces }: ShowingToolsProps): ReactNode 
     )
   const dialog = { runId, scope, onMark: mark, onClose: () => open(null) }
   const innermost = view.open.at(-1)
+  const innermostIf = stepsOfKind(procedure.steps, 'if').find(({ id }) => id === innermost?.step.id)
   const offers = offersAfter(view)
   const hasList = scope.values.some(({ type }) => type === 'list')
   const others = [
@@ -177,7 +173,14 @@ export function ShowingTools({ runId, replaces }: ShowingToolsProps): ReactNode 
           ))}
         </fieldset>
       )}
-      {innermost && <OpenStep open={innermost} onEnd={() => attempt(mark({ kind: 'end', step: innermost.step }))} />}
+      {innermostIf && <RowDoubt step={innermostIf} />}
+      {innermost && (
+        <OpenStep
+          step={innermost.step}
+          item={view.open.findLast(({ step }) => step.kind === 'for_each')?.item}
+          onEnd={() => attempt(mark({ kind: 'end', step: innermost.step }))}
+        />
+      )}
       <div className={styles.buttons}>
         <Button command="readValue" icon={TextQuote} onClick={readValue}>
           Read a value

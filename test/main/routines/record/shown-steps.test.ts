@@ -5,7 +5,7 @@ import type { Mark } from '#shared/model/marks'
 import type { RecordedMove } from '#shared/model/recordings'
 import { allSteps, sentenceOf, Step } from '#shared/model/steps'
 import { valueOfJson } from '#shared/model/values'
-import { clicks, START, types } from './recorded.ts'
+import { clicks, recorded, START, types } from './recorded.ts'
 
 const marked = (mark: Mark): RecordedMove => ({ ...clicks(''), mark })
 const ROWS = [
@@ -16,6 +16,7 @@ const read = marked({
   kind: 'step',
   step: { id: 'read', kind: 'extract', as: 'claims', format: 'table' },
   gave: valueOfJson(ROWS),
+  unticked: valueOfJson([{ City: 'Oslo' }, { City: 'Graz' }]),
 })
 const loop = Step.parse({ id: 'loop', kind: 'for_each', list: '{{claims}}', steps: [] })
 const begin = marked({ kind: 'begin', step: loop, item: valueOfJson(ROWS[0]) })
@@ -43,4 +44,25 @@ test('a loop that would download the same for every row cannot be saved', () => 
   }
   expect(problemsWith('Globex')).toEqual([])
   expect(problemsWith('Initech')).toMatchObject([{ stepId: 'loop' }])
+})
+
+test('the row for which the site was changed counts as done, and a text that stays fixed is pointed out', async () => {
+  const onlyNew = Step.parse({ ...loop, onlyNew: { key: '{{item.Name}}' } })
+  const approval = { ...clicks('Approve', 'Globex'), writes: [{ method: 'POST', path: '/approve' }] }
+  const { client, id, draft } = await recorded([
+    { ...read, id: 'read' },
+    marked({ kind: 'begin', step: onlyNew, item: valueOfJson(ROWS[0]) }),
+    types('Note', 'Globex of Graz'),
+    approval,
+    marked({ kind: 'end', step: onlyNew }),
+    types('Summary', 'All but Acme'),
+  ])
+  await client.call('recordings.compile', id)
+  expect((await draft()).cautions.map(({ title }) => title)).toEqual([
+    '"Globex" counts as done',
+    'Every run will enter "Graz"',
+    'Every run will enter "Acme"',
+  ])
+  const { id: routine } = await client.call('recordings.finalise', { ...id, name: 'Approve' })
+  expect(await client.call('memory.list', { routine })).toMatchObject([{ entries: [{ label: 'Globex' }] }])
 })
