@@ -25,8 +25,15 @@ function cellsShownBy(step: Step, moves: RecordedMove[]): Cell[] {
   if (mark?.kind !== 'step' || step.kind !== 'extract') return []
   const list = quote(step.as)
   return [
-    ...cellsOf(mark.gave, (column) => `${column} of ${list}, but the step is not tied to a row of that list`),
-    ...cellsOf(mark.unticked, (column) => `${column} of ${list}, which you did not tick`),
+    ...cellsOf(
+      mark.gave,
+      (column) =>
+        `${column} of ${list}, but the step is not tied to a row. To follow the list, put the step into a for each`,
+    ),
+    ...cellsOf(
+      mark.unticked,
+      (column) => `${column} of ${list}, which you did not tick. To follow the list, read that column too`,
+    ),
   ]
 }
 
@@ -42,6 +49,6 @@ export function cautionsOfFixedTexts(moves: RecordedMove[], { steps }: Procedure
   }
   return Array.from(copied, ({ text, origin }) => ({
     title: `Every run will enter ${quote(text)}`,
-    text: `That text is in the column ${origin}. If it should follow the list, edit the step and insert a value.`,
+    text: `That text is in the column ${origin}, and insert the value.`,
   }))
 }

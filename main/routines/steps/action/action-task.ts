@@ -62,7 +62,7 @@ export class ActionTask implements Task {
     }
     const destination = to && (await awaitTarget(turn, to, this.#stage.values))
     if (destination && 'problem' in destination) throw new Lost(destination.problem)
-    return this.#propose(turn, { ...action, ...target, to: destination?.target })
+    return this.#propose(turn, { ...action, ...target, to: destination?.target }, element)
   }
 
   async hear(turn: Turn, result: Result): Promise<Task[] | undefined> {
@@ -118,11 +118,16 @@ export class ActionTask implements Task {
     ]
   }
 
-  async #propose(turn: Turn, action: Action): Promise<NextMove> {
+  async #propose(turn: Turn, action: Action, element?: PageElement): Promise<NextMove> {
     await refuseAmbiguousNumber(turn, this.#step, action, this.#stage.frame)
     const submits = traitsOf(action).replay?.submits?.(action) ?? false
     const isLink = this.#step.target?.role === 'link'
-    this.#baseline = await takeBaseline(turn, { submits: submits && !isLink && this.#step.expects.on === undefined })
+    const { target, writes, expects } = this.#step
+    const address = target?.href && !writes?.length ? element?.facts.leadsTo : action.url
+    this.#baseline = await takeBaseline(turn, {
+      submits: submits && !isLink && expects.on === undefined,
+      leadsTo: typeof address === 'string' ? address : null,
+    })
     const terms: Terms = { taught: this.#step.writes, isHealed: this.#heal && true, suspicion: this.#heal?.suspicion }
     return {
       parsed: { ...parseAction(action, this.#stage.customActions.all), taughtReformats: this.#step.expects.reformats },

@@ -16,6 +16,8 @@ const DOWNLOAD_MS = 60_000
 export interface Baseline {
   tab: Tab
   url: string
+  /** The step leads to the page that is open, as it may for the second item of a loop. */
+  isThereAlready: boolean
   downloads: number
   /** Null where the step is not one that a page answers with a complaint. */
   complaints: string[] | null
@@ -27,10 +29,14 @@ export async function complaintsOf(turn: Turn): Promise<string[]> {
   return turn.workspace.redactor.json(complaints ?? [])
 }
 
-export async function takeBaseline(turn: Turn, { submits }: { submits: boolean }): Promise<Baseline> {
+export async function takeBaseline(
+  turn: Turn,
+  { submits, leadsTo }: { submits: boolean; leadsTo: string | null },
+): Promise<Baseline> {
   const { tab, workspace } = turn
   const complaints = submits ? await complaintsOf(turn) : null
-  return { tab, url: tab.url, downloads: workspace.downloads.all.length, complaints }
+  const isThereAlready = leadsTo !== null && URL.canParse(leadsTo) && new URL(leadsTo).href === tab.url
+  return { tab, url: tab.url, isThereAlready, downloads: workspace.downloads.all.length, complaints }
 }
 
 /** What is still missing of the expected effect. */
@@ -42,7 +48,8 @@ export function shortfall({ tab, workspace }: Turn, expects: Expectation, before
   if (!expects.download && workspace.downloads.all.slice(before.downloads).some(isPdfFile)) return undefined
   const hasLeft = tab !== before.tab || withoutFragment(tab.url) !== withoutFragment(before.url)
   if (expects.tab && !expects.download && !hasLeft) return 'No other tab opened, as one did before.'
-  return expects.leaves && !hasLeft ? 'The page stayed where it was, though before it went on to another.' : undefined
+  if (!expects.leaves || hasLeft || before.isThereAlready) return undefined
+  return 'The page stayed where it was, though before it went on to another.'
 }
 
 export async function checkEffect(turn: Turn, expects: Expectation, before: Baseline): Promise<void> {

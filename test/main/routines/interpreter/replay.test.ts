@@ -56,6 +56,21 @@ test('it stops at a missing row, at an error of the page, and at a page that doe
   expect(site.reports).toEqual([])
 })
 
+test('a step that leads to the page that is open need not leave it', async () => {
+  const running = await runEngine()
+  const { save, replay } = routinesOf(running)
+  const link = '<a href=/list>Orders</a>'
+  const site = await changingSite(link, { '/list': link })
+  const { procedure } = await save(site, [click('a')])
+  const open = { kind: 'action', id: 'open', action: { type: 'navigate', url: `${site.origin}/list` } } as const
+  const steps = [open, { ...open, id: 'again' }].map((step) => ({ ...step, expects: { leaves: true as const } }))
+  await running.client.call('routines.create', {
+    name: 'Twice',
+    procedure: { ...procedure, steps: [...steps, ...procedure.steps] },
+  })
+  expect(await (await replay({ routine: 'Twice' })).ending()).toMatchObject({ status: 'succeeded' })
+})
+
 test('steps repeat over rows, extract, check, hand a goal to the agent and wait for the person', async () => {
   const running = await runEngine()
   const { client } = running
