@@ -15,6 +15,7 @@ import { type KeptRequest, readRequest, specToRepeat } from './history/kept-requ
 import { recoverRuns, sealJournal } from './history/recovery.ts'
 import { type LiveRuns, RunHistory } from './history/run-history.ts'
 import { openAndNewest } from './history/selections.ts'
+import { withUnfinishedItem } from './history/unfinished-item.ts'
 import { createRun } from './kinds/create-run.ts'
 import { startTour } from './kinds/goal/tour.ts'
 import type { ResolvedRequest, Sources } from './kinds/request.ts'
@@ -69,7 +70,8 @@ export class Runs {
 
   async start(request: ResolvedRequest, apiKey?: string): Promise<Run> {
     if (request.login !== null) await this.#endRestsWith(request.login)
-    const setup = await prepare(randomUUID(), await this.history.withOtherTries(request), this.#services, apiKey)
+    const informed = await withUnfinishedItem(await this.history.withOtherTries(request), this.history)
+    const setup = await prepare(randomUUID(), informed, this.#services, apiKey)
     this.#assertOpen()
     try {
       return this.#launch(setup)

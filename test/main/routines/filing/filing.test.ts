@@ -5,11 +5,12 @@ import type { InputOf } from '#shared/commands'
 import { downloadsOf } from '#shared/model/runs/events'
 import { filedInWords, pickedInWords } from '#shared/model/runs/filing'
 import type { StepInput } from '#shared/model/steps'
+import { serveSite } from '#test/support/site'
 import { temporaryFolder } from '#test/support/temporary-folder'
 import { runEngine } from '../../runs/run-engine.ts'
 import { sheetsOf } from '../../spreadsheets/sheets.ts'
-import { changingSite, routinesOf } from '../interpreter/routine-engine.ts'
-import { procedureOf, when, withId } from '../procedures.ts'
+import { changingSite, click, routinesOf, type } from '../interpreter/routine-engine.ts'
+import { act, procedureOf, when, withId } from '../procedures.ts'
 
 const ORDERS = [
   ['007', 'Paid', '1,200.50', 'Dec. 3, 2026, 4:05 p.m.'],
@@ -119,6 +120,23 @@ test('an item at which the routine stops is done only if it has had its row', as
   await run()
   await run()
   expect(await client.call('memory.list', { routine: 'Chore' })).toMatchObject([{ entries: [{ label: '007' }] }])
+})
+
+test('the run after one that broke off in an item asks before it repeats that change', async () => {
+  const running = await runEngine()
+  const ship = `<input id=n><button onclick="fetch('/ship', { method: 'POST', body: 'number=' + n.value })">Ship</button>`
+  const site = await serveSite({ '/': pageOf(ORDERS) + ship, '/ship': (_, response) => response.writeHead(500).end() })
+  const steps = [act(type('#n', '{{order.Number}}')), act(click('button'))]
+  const onlyNew = { key: '{{order.Number}}' }
+  const each = withId({ kind: 'for_each', list: '{{orders}}', as: 'order', onlyNew, steps })
+  const procedure = procedureOf([readOrders(), each], { url: site.url })
+  await running.client.call('routines.create', { name: 'Chore', procedure })
+  const { replay } = routinesOf(running)
+  expect(await (await replay()).ending()).toMatchObject({ error: expect.stringContaining('may have gone through') })
+
+  const { run } = await replay()
+  await expect.poll(() => run.state.phase).toMatch(/finished|needs_approval/)
+  expect(run.state.phase).toBe('needs_approval')
 })
 
 test('a watch tells of a change once, and keeps its inputs apart', async () => {
