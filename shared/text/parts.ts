@@ -3,9 +3,18 @@
 import type { Part } from '../model/readings.ts'
 import { decoded } from './address.ts'
 
+/** The window uses this too, and an older browser has no `URL.parse`. */
+function parsed(address: string): URL | undefined {
+  try {
+    return new URL(address)
+  } catch {
+    return undefined
+  }
+}
+
 /** An app that routes by the fragment has a path and a query there too. */
 function piecesOf(address: string): { segments: string[]; parameters: URLSearchParams } {
-  const { pathname = '', search = '', hash = '' } = URL.canParse(address) ? new URL(address) : {}
+  const { pathname = '', search = '', hash = '' } = parsed(address) ?? {}
   const [route = '', query = ''] = /^#!?\//.test(hash) ? hash.replace(/^#!?/, '').split('?') : []
   return {
     segments: `${pathname}/${route}`.split('/').filter(Boolean).map(decoded),
