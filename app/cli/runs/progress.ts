@@ -3,7 +3,7 @@ import { labelOf } from '#shared/model/descriptions'
 import type { Row } from '#shared/model/results'
 import type { Fix } from '#shared/model/routines'
 import { addUsage, type Driver, driverOf, type Ending, NO_USAGE, type RunState, type Usage } from '#shared/model/runs'
-import { changesOf, downloadsOf, rowsReadIn, type RunEvent } from '#shared/model/runs/events'
+import { changesOf, downloadsOf, isListRead, rowsReadIn, type RunEvent } from '#shared/model/runs/events'
 import { type ListedRequest, listedRequest, type ListedWrite, listedWrite } from '#shared/model/runs/listed-writes'
 import { filedInWords, pickedInWords } from '#shared/model/runs/filing'
 import { APPROVALS_OFF, factsOf, factsOfSpec } from '#shared/model/runs/run-facts'
@@ -57,7 +57,7 @@ export type ProgressLine =
       /** How many steps were lost, and skipped. */
       skips?: number
       rehearsed?: true
-      /** The result's list of objects, or else the rows that the run has read. Absent when there are none. */
+      /** The result's list of objects, or else the rows that the run has read. Absent if it has read no list. */
       rows?: Row[]
       /** What a routine's run has found that could become a new version, and the command that accepts it. */
       fixes?: { found: string[]; accept: string }
@@ -161,7 +161,7 @@ export class Progress {
       ...line,
       ...(skips && { skips }),
       ...(isRehearsal && { rehearsed: true }),
-      ...(rows.length > 0 && { rows }),
+      ...((rows.length > 0 || this.#events.some(isListRead)) && { rows }),
       ...(fixes.found.length > 0 && { fixes }),
     }
   }

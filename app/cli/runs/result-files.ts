@@ -1,4 +1,4 @@
-import { accessSync, constants, readFileSync, statSync, writeFileSync } from 'node:fs'
+import { accessSync, constants, existsSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
 import { messageOf, WheelhouseError } from '#shared/errors'
 import type { Row } from '#shared/model/results'
@@ -29,12 +29,14 @@ export function checkCsvPath(path: string): void {
   }
 }
 
-/** Returns the problem if the file could not be written. */
-export function writeCsv(path: string, rows: Row[]): string | undefined {
+/** A run that came to nothing leaves an earlier file alone. */
+export function writeCsv(path: string, rows: Row[], hasSucceeded: boolean): { remark?: string; problem?: string } {
+  if (rows.length === 0 && existsSync(path)) return { remark: `There were no rows, so ${path} is as it was.` }
+  if (rows.length === 0 && !hasSucceeded) return {}
   try {
     writeFileSync(path, csvOf(rows))
-    return undefined
+    return { remark: `Rows written to ${path}: ${rows.length}` }
   } catch (error) {
-    return unwritable(path, error)
+    return { problem: unwritable(path, error) }
   }
 }

@@ -93,11 +93,8 @@ export async function report(flags: OutputFlags, prepare: () => Begin): Promise<
     if (hasFinished) return
     hasFinished = true
     const line = progress.lastLine(ending)
-    // A run that came to nothing leaves an earlier file alone.
-    const hasTable = line.rows !== undefined || line.status === 'succeeded'
-    const problem = flags.csv && hasTable ? writeCsv(flags.csv, line.rows ?? []) : undefined
-    if (flags.csv && hasTable && !problem)
-      print({ event: 'remark', text: `Rows written to ${flags.csv}: ${line.rows?.length ?? 0}` })
+    const { remark, problem } = flags.csv ? writeCsv(flags.csv, line.rows ?? [], line.status === 'succeeded') : {}
+    if (remark) print({ event: 'remark', text: remark })
     progress.changes().forEach(print)
     print(line)
     const failure = ending.errorKind === 'unavailable' ? EXIT_CODES.unavailable : EXIT_CODES.failed

@@ -176,6 +176,9 @@ export function downloadsAfter(files: Download[], event: RunHappening): Download
 /** A run's files, where they are after these events. */
 export const downloadsOf = (events: readonly RunHappening[]): Download[] => events.reduce(downloadsAfter, [])
 
+export const isListRead = (event: RunHappening): boolean =>
+  event.type === 'collected' || (event.type === 'extract' && Array.isArray(event.value))
+
 /** The rows that the agent has collected or a routine has read. Of a step that was taken again, they are the last. */
 export function rowsReadIn(events: readonly RunHappening[]): Row[] {
   const lists = new Map<unknown, Row[]>()

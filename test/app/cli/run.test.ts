@@ -155,6 +155,11 @@ test('prints the plan and a routine that matches, and gives rows to a schema and
   expect(await readFile(join(shell.cwd, 'stock.csv'), 'utf8')).toBe("\uFEFFitem,left\r\n'@lamp,2\r\n")
   await forProgram.exited
   expect(forProgram.lines().at(-1)).toMatchObject({ verified: true, result: JSON.stringify({ stock: rows }), rows })
+
+  const withoutRows = await shell.wheelhouse(['routine', 'run', 'Stock', '--param', 'town=Stock', '--csv', 'stock.csv'])
+    .exited
+  expect(withoutRows).toMatchObject({ code: 0, stdout: expect.stringContaining('stock.csv is as it was') })
+  expect(await readFile(join(shell.cwd, 'stock.csv'), 'utf8')).toContain('lamp')
 })
 
 test.for([
