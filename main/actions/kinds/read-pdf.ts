@@ -7,8 +7,7 @@ import { quote } from '../wording.ts'
 
 export const readPdf = defineAction({
   type: 'read_pdf',
-  description:
-    'Keep the value with this label in a downloaded PDF, by default the last.',
+  description: 'Keep the value with this label in a downloaded PDF, by default the last.',
   fields: PdfLabel.omit({ hasDigits: true }).extend({ as: ValueName, file: z.string().min(1).optional() }),
   target: 'none',
   changes: 'nothing',

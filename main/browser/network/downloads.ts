@@ -137,7 +137,8 @@ export class Downloads {
     if (problem) throw new Error(problem)
     const digest = isPdf(head) ? await digestOf(partial) : undefined
     const known = digest === undefined ? undefined : this.#pdfs.get(digest)
-    if (known && (isShown || known.isShown) && this.find(known.file.path) && existsSync(known.file.path)) return known.file
+    if (known && (isShown || known.isShown) && this.find(known.file.path) && existsSync(known.file.path))
+      return known.file
 
     // A PDF that a page has made itself may come with no extension.
     const lacksExtension = head.startsWith('%PDF-') && !/^\.[a-z]{2,4}$/i.test(extname(suggested))

@@ -181,9 +181,16 @@ export class Tabs {
   #receive(download: IncomingDownload, tab?: Tab): void {
     const closed = tab && this.#closeIfEmpty(tab).catch(() => {})
     // The step waits for its download, and so ends in the tab in which it began.
-    const saveAs = async (path: string): Promise<void> => void (await Promise.all([download.saveAs(path), closed]))
+    const saveAs = async (path: string): Promise<void> => {
+      await Promise.all([download.saveAs(path), closed])
+    }
     const { isShown } = download
-    this.#hooks.onDownload({ suggestedFilename: () => download.suggestedFilename(), delete: () => download.delete(), saveAs, isShown })
+    this.#hooks.onDownload({
+      suggestedFilename: () => download.suggestedFilename(),
+      delete: () => download.delete(),
+      saveAs,
+      isShown,
+    })
     for (const { traffic } of this.#all) traffic.fulfil('download', 'popup')
   }
 

@@ -112,7 +112,8 @@ export function recordedMoves(moves: Done[], watch: WriteWatch, { redactor, down
     const own = { ...recorded(move, entryAt(moves, index), withoutOwnSwitch(move, after), redactor), writes }
     // A slow download may come after the page has come to rest.
     const names = downloads.namesBetween(move.before.downloads, next?.downloads)
-    const result: RecordedMove = names.length > 0 ? { ...own, downloads: names, expects: { ...own.expects, download: true } } : own
+    const result: RecordedMove =
+      names.length > 0 ? { ...own, downloads: names, expects: { ...own.expects, download: true } } : own
     return index === MAX_MOVES - 1 && next ? { ...result, warning: FULL } : result
   })
   return withChoices(made).map((move) =>

@@ -15,7 +15,8 @@ async function tryMark(turn: Turn, mark: Mark, scope: Scope): Promise<Tried> {
   const { step } = mark
   if (step.kind === 'action' && step.action.type === 'save_pdf')
     return { mark, downloads: [(await savePageAsPdf(turn)).name] }
-  if (step.kind !== 'read_pdf' || step.file !== undefined || turn.workspace.downloads.files.length === 0) return { mark }
+  if (step.kind !== 'read_pdf' || step.file !== undefined || turn.workspace.downloads.files.length === 0)
+    return { mark }
   const { path } = await downloadNamed(turn, undefined)
   const label = step.label && scope.describe(step.label)
   return { mark: { ...mark, gave: await readInPdf(turn, path, { ...step, label }) } }

@@ -120,7 +120,12 @@ export function NewStepForm({ kind, children, ...form }: NewStepFormProps): Reac
   )
 }
 
-export function AddStepDialog({ title, slot, kind, ...editing }: EditingDialog & Pick<NewStepFormProps, 'title' | 'kind'> & { slot: Slot }): ReactNode {
+export function AddStepDialog({
+  title,
+  slot,
+  kind,
+  ...editing
+}: EditingDialog & Pick<NewStepFormProps, 'title' | 'kind'> & { slot: Slot }): ReactNode {
   const { procedure, onChange, onClose } = editing
   const scope = useScopeAt(editing, slot)
   const [isShowing, setShowing] = useState(false)

@@ -50,7 +50,11 @@ test('a saved run uploads the file of the day, and types the total that is in it
 test('a resumed run uploads what it had downloaded, without downloading it again', async () => {
   const running = await runEngine()
   let downloads = 0
-  const site = await serveSite({ '/': '', '/form': UPLOAD, '/file': serving(() => ['A.pdf', pdfOf(`Total: ${++downloads}`)]) })
+  const site = await serveSite({
+    '/': '',
+    '/form': UPLOAD,
+    '/file': serving(() => ['A.pdf', pdfOf(`Total: ${++downloads}`)]),
+  })
   const steps = [
     act({ type: 'navigate', url: `${site.origin}/file` }, undefined, { expects: { download: true } }),
     withId({ kind: 'keep_file', fileName: 'Invoice 1.5', as: 'invoice' }),
