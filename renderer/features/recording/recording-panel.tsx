@@ -76,6 +76,8 @@ function Panel({ recording }: { recording: RecordingView }): ReactNode {
   const hasTools = !useIsAlone() && isActive
   const { data: showing } = useStream('showing.watch', hasTools ? { runId: recording.id } : null)
   const isLastUnfit = isActive && moves.at(-1)?.warning !== undefined
+  const addsLoopOverNewRows =
+    insertion && moves.some(({ mark }) => mark?.kind === 'begin' && mark.step.kind === 'for_each' && mark.step.onlyNew)
   return (
     <div className={styles.panel}>
       <header data-tone={isActive ? 'recording' : 'plain'} data-active={isActive}>
@@ -94,6 +96,11 @@ function Panel({ recording }: { recording: RecordingView }): ReactNode {
           {isLastUnfit && (
             <Callout tone="waiting" icon={TriangleAlert} title="That move cannot be replayed">
               <small>Do it another way if you can. Otherwise the routine will ask you to do it.</small>
+            </Callout>
+          )}
+          {addsLoopOverNewRows && (
+            <Callout tone="waiting" icon={TriangleAlert} title="The next run does this row again">
+              <small>It takes the row for new. If you change the site for it, undo that before the next run.</small>
             </Callout>
           )}
           {cutOff && (
