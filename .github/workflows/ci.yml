@@ -36,6 +36,10 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - uses: ./.github/actions/set-up
+      - if: runner.os == 'Linux'
+        uses: mamba-org/setup-micromamba@v2
+      - if: runner.os == 'Linux'
+        run: micromamba create --yes --prefix "$PWD/node_modules/.cache/servers" --override-channels --channel conda-forge mailpit ntfy
       - run: npm test
 
   package:
