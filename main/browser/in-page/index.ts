@@ -55,7 +55,7 @@ export {
 export { openPopup } from './act/person.ts'
 export { pointedOut, secretValues } from './act/pointing.ts'
 export { learn, noteAllForProbing, takeProbes } from './dom/probing.ts'
-export { beginAction, hasPostponedWork, isLoading, nextFrame, untilQuiet } from './observe/quiet.ts'
+export { beginAction, hasPendingWork, hasPostponedWork, isLoading, nextFrame, untilQuiet } from './observe/quiet.ts'
 export {
   chooseAsPerson,
   copyAsPerson,

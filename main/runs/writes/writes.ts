@@ -26,6 +26,8 @@ import { WriteSender, type WriteSenderOptions } from './write-sender.ts'
 const TAUGHT_MS = 6000
 /** How long a spinner, or a timer that an action has set, is waited for. */
 const WORKING_MS = 20_000
+/** How long a page may put off saving what was typed, before it is left. */
+const AUTOSAVE_MS = 5000
 /** How long the end of a run that is stopped waits for the answers to its writes. */
 const CLOSING_MS = 2000
 
@@ -83,6 +85,17 @@ export class Writes {
   /** The operator can be asked until this aborts. */
   attend(signal: AbortSignal): void {
     this.#guard.attend(signal)
+  }
+
+  /** Leaving a page would lose a text that it saves only after a pause. True if there was such a pause to wait out. */
+  async awaitAutosave(turn: Turn, { stakes }: Plan): Promise<boolean> {
+    const { isTyping, taught } = this.#causes.last ?? {}
+    const isPending = async (): Promise<boolean> => (await ask(turn, 'hasPendingWork')) === true
+    // Where there is a record, all that will come has been waited for.
+    if (!isTyping || taught || !(stakes.opens ?? stakes.leadsTo) || !(await isPending())) return false
+    const isOver = await turn.keepLooking(async () => !(await isPending()), { forMs: AUTOSAVE_MS })
+    await turn.settle()
+    return isOver === true
   }
 
   /** From here on, what the page sends is this step's doing. `isApproved`: the operator has said yes to the whole of it. */
@@ -196,7 +209,7 @@ export class Writes {
 }
 
 /** Undefined for a page that cannot answer now. */
-function ask<Name extends 'looksBusy' | 'hasPostponedWork' | 'complaints'>(
+function ask<Name extends 'looksBusy' | 'hasPendingWork' | 'hasPostponedWork' | 'complaints'>(
   turn: Turn,
   name: Name,
 ): Promise<ResultOf<Name> | undefined> {

@@ -74,6 +74,42 @@ test('a run does not end before a write that its last step has put off', async (
   expect(shop.received).toEqual(['x'])
 })
 
+test('what typing has put off is judged by the field that was typed into, whatever was used since', async () => {
+  const { startOn } = await runEngine()
+  // Each field sends only once the next control has been used.
+  const when = (next: string, code: string) =>
+    `oninput="this.oninput = null; const t = setInterval(() => document.activeElement.matches('${next}') && (clearInterval(t), ${code}), 400)"`
+  const looked = Promise.withResolvers<Action>()
+  const shop = await serveShop(
+    `<textarea ${when('input', POST)}></textarea><button>Edit</button>
+    <search><input ${when('button', `fetch('/ajax', { method: 'POST', body: this.value })`)}></search>`,
+    { '/ajax': (_, response) => (response.end(), looked.resolve({ type: 'complete' })) },
+  )
+  const asking = Promise.withResolvers<Action>()
+  const steps = inTurn(
+    type('Call back', 'textarea'),
+    type('lamp'),
+    () => asking.promise,
+    () => looked.promise,
+  )
+  const { asked, ending, questions } = await startOn(shop, steps)
+  const question = await asked()
+  expect(question.writes).toMatchObject([{ step: 1 }])
+  await question.answer(true)
+  asking.resolve(click())
+  expect(await ending()).toMatchObject({ status: 'succeeded' })
+  expect([questions().length, shop.received]).toEqual([1, ['x']])
+})
+
+test('a page is not left before it has saved what was typed', async () => {
+  const { startOn } = await runEngine()
+  const save = `clearTimeout(this.t); this.t = setTimeout(() => fetch('/save', { method: 'POST', body: this.value }), 1200)`
+  const shop = await serveShop(`<input oninput="${save}"><a href=/done>Home</a>`)
+  const { ending } = await startOn(shop, inTurn(type('Oslo'), click('a')), { approve: 'all' })
+  expect(await ending()).toMatchObject({ status: 'succeeded' })
+  expect(shop.received).toEqual(['Oslo'])
+})
+
 test('a message on a socket is held, while the page goes on pinging', async () => {
   const { start } = await runEngine()
   const socket = await serveSocket()

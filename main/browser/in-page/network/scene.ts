@@ -17,11 +17,14 @@ import { describeField, isChanged, isEdited, noteEdit } from './scene-fields.ts'
 const LONGEST_WORDS = 200
 const MOST_FIELDS = 300
 const MOST_EDITED = 100
+const MOST_EARLIER_CONTROLS = 20
 /** A sign-in form asks for at most a username and a company besides the password. */
 const MOST_SIGN_IN_NAMES = 2
 
 /** The control that received the last input. */
 let control: Element | undefined
+/** Those before it, each with the time of the input that went to the next. */
+let earlierControls: { control: Element; until: number }[] = []
 let submitter: HTMLElement | null = null
 /** A button in a toolbar may send fields that are nowhere near it. */
 let edited: Element[] = []
@@ -35,7 +38,10 @@ export function watchScene(): void {
       edited = [...edited.filter((each) => each !== target && each.isConnected), target].slice(-MOST_EDITED)
     }
     if (event.type === 'click' && !event.isTrusted && control) return
-    control = closest(target, (each) => CONTROL_ROLES.has(roleOf(each))) ?? target
+    const next = closest(target, (each) => CONTROL_ROLES.has(roleOf(each))) ?? target
+    if (control && next !== control && event.isTrusted && /^(pointerdown|keydown|input)$/.test(event.type))
+      earlierControls = [...earlierControls, { control, until: event.timeStamp }].slice(-MOST_EARLIER_CONTROLS)
+    control = next
   }
   for (const type of ['pointerdown', 'click', 'keydown', 'input', 'drop']) addEventListener(type, note, true)
   addEventListener('submit', (event) => (submitter = event.submitter), true)
@@ -98,9 +104,13 @@ function sceneAround(from: Element, button?: Element): Scene {
   }
 }
 
-/** The scene of the form that is being submitted, or else of the last input. */
-export function sceneOf(form?: HTMLFormElement): Scene {
-  const from = control ?? document.documentElement
+/**
+ * The scene of the form that is being submitted, or else of the input that was made so long ago. A request that was put
+ * off belongs to that input's control, whatever has been used since.
+ */
+export function sceneOf(form?: HTMLFormElement, actedMsAgo = 0): Scene {
+  const actedAt = performance.now() - actedMsAgo
+  const from = earlierControls.find(({ until }) => until > actedAt)?.control ?? control ?? document.documentElement
   const owner = form ?? formOf(from)
   const button = owner && submitter && formOf(submitter) === owner ? submitter : undefined
   if (form && formOf(from) !== form) return sceneAround(button ?? form, button)

@@ -17,9 +17,9 @@ import { editedChoices, sceneOf } from './scene.ts'
 function passOn(event: Event): void {
   const sending = detailOf<Sending>(event)
   const [from] = event.composedPath()
-  const needsScene = sending.actedMsAgo !== null && sending.method !== 'GET'
+  const form = from instanceof HTMLFormElement ? from : undefined
   event.stopImmediatePropagation()
-  const scene = needsScene ? sceneOf(from instanceof HTMLFormElement ? from : undefined) : undefined
+  const scene = sending.actedMsAgo !== null && sending.method !== 'GET' ? sceneOf(form, sending.actedMsAgo) : undefined
   const spoilt = sending.method === 'GET' ? null : spoiltField()
   if (signal({ ...sending, kind: 'sending', scene, spoiltField: spoilt, choices: editedChoices() }))
     event.preventDefault()

@@ -149,7 +149,7 @@ export class StepLoop {
 
   /** Undefined when it waited for approval, and that lapsed. */
   async #step(turn: Turn, choice: Choice, before: Observation): Promise<Result | RunState | undefined> {
-    const { spec, record, siteRules, policy, journal, pilot } = this.#options
+    const { spec, record, siteRules, policy, journal, pilot, writes } = this.#options
     const { parsed, terms } = choice
     let approved: { gist: string; reason: string; leavesFor?: string } | undefined
     for (;;) {
@@ -160,6 +160,11 @@ export class StepLoop {
       const attempt = { choice, before, intent: intentOf(record.count + 1, choice, plan, before.url) }
       const { intent } = attempt
       if (plan instanceof ActionError) return this.#decline(turn, attempt, 'declined', plan)
+      if (await writes.awaitAutosave(turn, plan)) {
+        const halt = await this.#catchUp(turn)
+        if (halt) return halt
+        continue
+      }
       if (spec.rehearse && plan.consequence) {
         await this.#decline(turn, attempt, 'declined', new ActionError(`${REHEARSED} ${plan.consequence}`))
         return succeeded(null)
