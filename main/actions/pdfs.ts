@@ -9,7 +9,7 @@ import type { PdfLabel } from '#shared/model/pdfs'
 import type { Download } from '#shared/model/runs'
 import { REDACTED } from '#shared/secrets'
 import { originOf } from '#shared/text/address'
-import { quoteAll } from './wording.ts'
+import { quoteAll } from '#shared/text/quote'
 
 const ARRIVAL_MS = 60_000
 

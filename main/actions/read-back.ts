@@ -1,6 +1,6 @@
 import { type Observation, wordsOfDialog } from '#main/browser/observation/observer'
 import { clip } from '#shared/text/format'
-import { quote, quoteAll } from './wording.ts'
+import { quote, quoteAll } from '#shared/text/quote'
 
 const MOST_NAMED = 4
 

@@ -4,8 +4,8 @@ import type { SealedValues } from '#main/accounts/vault/sealed-values'
 import { Document, type Format } from '#main/base/store/document'
 import { WheelhouseError } from '#shared/errors'
 import { Environment, type Procedure } from '#shared/model/routines'
-import { REDACTED, replaceSecrets } from '#shared/secrets'
-import { secretsInAddresses } from '#shared/secrets/in-addresses'
+import { REDACTED } from '#shared/secrets'
+import { secretsInAddresses, withAddressSecretsHidden } from '#shared/secrets/in-addresses'
 import { WebAddress } from '#shared/text/address'
 import { byName, findNamed, foldName } from '#shared/text/names'
 import { inEnvironment, startingAt, withEnvironmentFilled } from './relocate.ts'
@@ -82,7 +82,7 @@ export class Environments {
       const kept = before?.urls[key] === url ? before.sealed?.[key] : undefined
       if (!kept && url.includes(REDACTED))
         throw new WheelhouseError('usage', `${key}: Write the secret out again where it says ${REDACTED}.`)
-      const hidden = (urls[key] = replaceSecrets(url, secretsInAddresses(url)))
+      const hidden = (urls[key] = withAddressSecretsHidden(url))
       if (kept || hidden !== url) sealed[key] = kept ?? (await this.#vault.seal({ value: url }, `The address "${key}"`))
     }
     await this.#document.update((all) => [...without(all, name), { name, urls, sealed }].sort(byName))

@@ -3,15 +3,12 @@ import { createMultibyteEncoder } from '@exodus/bytes/multi-byte.js'
 import { createSinglebyteEncoder } from '@exodus/bytes/single-byte.js'
 import Papa from 'papaparse'
 import { refuse } from '#shared/errors'
+import { BYTE_ORDER_MARK, LIKE_A_FORMULA } from '#shared/text/tables'
 import { readText } from './encoding.ts'
 import { freshLayout, type Layout, layoutFor } from './layout.ts'
 import { delimiterOf, readCsv } from './read-csv.ts'
 import { type Edit, textOfCell } from './table.ts'
 
-/** What a spreadsheet would run. A negative number is harmless, and so is a dash alone. */
-const LIKE_A_FORMULA = /^(?!-\p{Sc}?[\d.,' ]*[\p{Sc}%]?$)\s*[=+\-@]|^[\t\r]/u
-/** Without it, Excel does not read a file as UTF-8. */
-const BYTE_ORDER_MARK = '\uFEFF'
 const MULTIBYTE = /^(?:shift_jis|euc-jp|euc-kr|gbk|gb18030|big5)$/
 
 /** A file as it is, with all that new lines must have in common with it. */

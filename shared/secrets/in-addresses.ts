@@ -1,6 +1,6 @@
 /** Finds the password of an address, and the keys in its query. */
 
-import { isRandom, type SpottedSecret } from '../secrets.ts'
+import { isRandom, replaceSecrets, type SpottedSecret } from '../secrets.ts'
 
 const PASSWORD = /(?<=:\/\/[^\s/?#:@]{0,200}:)[^\s/?#]+(?=@)/g
 /** As in `https://TOKEN@github.com`. */
@@ -42,3 +42,5 @@ export function secretsInAddresses(text: string): SpottedSecret[] {
     ...inQueries.map(({ 1: name = '', 2: value = '', index }) => ({ name, value, start: index + name.length + 1 })),
   ].filter(({ value }) => isWritten(value))
 }
+
+export const withAddressSecretsHidden = (text: string): string => replaceSecrets(text, secretsInAddresses(text))

@@ -2,10 +2,10 @@
 
 import type { Row } from '../model/results.ts'
 
-/** What a spreadsheet would take for a formula. A negative number is none. */
-const FORMULA = /^(?!-[\d.,]+$)\s*[=+\-@]/
+/** What a spreadsheet would run. A negative number is harmless, and so is a dash alone. */
+export const LIKE_A_FORMULA = /^(?!-\p{Sc}?[\d.,' ]*[\p{Sc}%]?$)\s*[=+\-@]|^[\t\r]/u
 /** Without it, Excel does not read a CSV file as UTF-8. */
-const BYTE_ORDER_MARK = '\uFEFF'
+export const BYTE_ORDER_MARK = '\uFEFF'
 
 const isRow = (json: unknown): json is Row => typeof json === 'object' && json !== null && !Array.isArray(json)
 
@@ -47,7 +47,7 @@ export function gridOf(rows: Row[]): string[][] {
 }
 
 function escaped(text: string): string {
-  const plain = FORMULA.test(text) ? `'${text}` : text
+  const plain = LIKE_A_FORMULA.test(text) ? `'${text}` : text
   return /[",;\t\r\n]/.test(plain) ? `"${plain.replaceAll('"', '""')}"` : plain
 }
 

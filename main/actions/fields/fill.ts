@@ -11,8 +11,8 @@ import { placeholdersIn } from '#main/secrets/placeholders'
 import { valueForInput } from '#main/values/field-values'
 import { REDACTED } from '#shared/secrets'
 import { type Alteration, alterationsInEditor, alterationsOf, bare, isSubsequence } from '#shared/text/alterations'
+import { quote } from '#shared/text/quote'
 import type { Typed } from '../definition.ts'
-import { quote } from '../wording.ts'
 import { credentialEntry, type TextInput } from './credential-entry.ts'
 
 const VALUE_EXAMPLES: Record<string, string> = {

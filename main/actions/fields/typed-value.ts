@@ -5,8 +5,8 @@ import { ActionError, unlessPageFails } from '#main/browser/errors'
 import type { Turn } from '#main/browser/turn'
 import type { Workspace } from '#main/browser/workspace'
 import { type Alteration, isReformat, type Reformat, unacceptable } from '#shared/text/alterations'
+import { quote } from '#shared/text/quote'
 import type { Effect, Typed } from '../definition.ts'
-import { quote } from '../wording.ts'
 
 const CHANGES_IN_WORDS: Record<Alteration, string> = {
   meaning: 'changed the value',

@@ -6,10 +6,10 @@ import { press } from '#main/browser/input/keyboard'
 import { click } from '#main/browser/input/pointer'
 import type { Turn } from '#main/browser/turn'
 import { Target } from '#shared/model/actions'
+import { quote, quoteAll } from '#shared/text/quote'
 import { LINE_BREAK, sourceOfShape, suggestionsNamed } from '#shared/text/suggestions'
 import { defineAction, type Effect } from '../definition.ts'
 import { findSuggestions, suggestionsFor } from '../fields/suggestion-lists.ts'
-import { quote, quoteAll } from '../wording.ts'
 
 /** A hidden select stands for the dropdown that the page draws in its place. */
 async function fieldOf(turn: Turn, target: PageElement): Promise<PageElement> {

@@ -5,9 +5,9 @@ import { click } from '#main/browser/input/pointer'
 import { focusedElement, shownDocuments } from '#main/browser/locate'
 import type { Turn } from '#main/browser/turn'
 import { Target } from '#shared/model/actions'
+import { quote } from '#shared/text/quote'
 import { defineAction } from '../definition.ts'
 import { fill } from '../fields/fill.ts'
-import { quote } from '../wording.ts'
 
 const APPEAR_MS = 3000
 const LOOK_EVERY_MS = 200

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { ActionError } from '#main/browser/errors'
+import { quote } from '#shared/text/quote'
 import { defineAction } from '../definition.ts'
-import { quote } from '../wording.ts'
 
 export const dialog = defineAction({
   type: 'dialog',

@@ -11,8 +11,8 @@ import { Target } from '#shared/model/actions'
 import { Column, Part } from '#shared/model/readings'
 import { readingInWords } from '#shared/model/steps/extract'
 import { ValueName } from '#shared/model/values'
+import { quote } from '#shared/text/quote'
 import { defineAction, type Effect } from '../definition.ts'
-import { quote } from '../wording.ts'
 
 /** A move keeps this many rows, by which a saved routine's later steps are linked to them. */
 const MOST_ROWS_IN_MOVE = 500

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import * as lookups from '#main/browser/observation/lookups'
+import { quote } from '#shared/text/quote'
 import { defineAction } from '../definition.ts'
-import { quote } from '../wording.ts'
 
 export const find = defineAction({
   type: 'find',

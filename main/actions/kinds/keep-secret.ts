@@ -2,10 +2,10 @@ import { z } from 'zod'
 import { ActionError } from '#main/browser/errors'
 import { placeholdersIn } from '#main/secrets/placeholders'
 import { VaultName } from '#shared/model/accounts'
+import { quote } from '#shared/text/quote'
 import { stakesOfStoring, storeInAccount } from '../account-changes.ts'
 import { defineAction } from '../definition.ts'
 import { heldSecret } from '../fields/credential-entry.ts'
-import { quote } from '../wording.ts'
 
 const PARTS = { password: 'password', totp: 'key for one-time codes' }
 

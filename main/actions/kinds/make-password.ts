@@ -2,9 +2,9 @@ import { randomInt } from 'node:crypto'
 import { z } from 'zod'
 import { VaultName } from '#shared/model/accounts'
 import { originOf } from '#shared/text/address'
+import { quote } from '#shared/text/quote'
 import { knownAccount, stakesOfStoring, storeInAccount, VAULT_MS } from '../account-changes.ts'
 import { defineAction } from '../definition.ts'
-import { quote } from '../wording.ts'
 
 /** Without those that are mistaken for one another. */
 const LETTERS_AND_DIGITS = ['abcdefghijkmnopqrstuvwxyz', 'ABCDEFGHJKLMNPQRSTUVWXYZ', '23456789']

@@ -1,9 +1,9 @@
 import { z } from 'zod'
 import { PdfLabel, pdfLabelInWords } from '#shared/model/pdfs'
 import { ValueName } from '#shared/model/values'
+import { quote } from '#shared/text/quote'
 import { defineAction } from '../definition.ts'
 import { downloadNamed, readInPdf } from '../pdfs.ts'
-import { quote } from '../wording.ts'
 
 export const readPdf = defineAction({
   type: 'read_pdf',

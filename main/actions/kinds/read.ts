@@ -6,9 +6,9 @@ import { textOfPages } from '#main/pdf/layout'
 import { UnreadablePdf } from '#main/pdf/reader'
 import { Target } from '#shared/model/actions'
 import type { Download } from '#shared/model/runs'
+import { quote } from '#shared/text/quote'
 import { defineAction, type Effect } from '../definition.ts'
 import { downloadNamed, isPdfFile, openPdf } from '../pdfs.ts'
-import { quote } from '../wording.ts'
 
 const ARRIVAL_MS = 15_000
 const MOST_VALUES_KEPT = 200

@@ -5,9 +5,9 @@ import { nameOfOption, type Option, optionsNamed } from '#main/browser/in-page/a
 import { click, hover } from '#main/browser/input/pointer'
 import type { Turn } from '#main/browser/turn'
 import { Target } from '#shared/model/actions'
+import { quote, quoteAll } from '#shared/text/quote'
 import { defineAction, type Effect } from '../definition.ts'
 import { listOptions, optionsOf } from '../fields/option-lists.ts'
-import { quote, quoteAll } from '../wording.ts'
 
 const MOST_TOLD_APART = 10
 const CHOSEN_ALREADY: Effect = { report: 'It was chosen already.', wasSoAlready: true }

@@ -6,10 +6,10 @@ import type { Turn } from '#main/browser/turn'
 import { readDate } from '#main/values/dates'
 import { Target } from '#shared/model/actions'
 import { showsDay } from '#shared/text/months'
+import { quote } from '#shared/text/quote'
 import { defineAction } from '../definition.ts'
 import { openAtDay, viewOfCalendar } from '../fields/calendars.ts'
 import { fill } from '../fields/fill.ts'
-import { quote } from '../wording.ts'
 
 async function pick(turn: Turn, field: PageElement | null, day: string): Promise<string> {
   const shown = async (): Promise<{ text: string; isField: boolean } | null> =>

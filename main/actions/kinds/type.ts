@@ -3,10 +3,10 @@ import { ActionError } from '#main/browser/errors'
 import { placeholdersIn } from '#main/secrets/placeholders'
 import { Target } from '#shared/model/actions'
 import { secretInWords } from '#shared/secrets'
+import { quote } from '#shared/text/quote'
 import { defineAction } from '../definition.ts'
 import { stakesOfCredential } from '../fields/credential-entry.ts'
 import { fill } from '../fields/fill.ts'
-import { quote } from '../wording.ts'
 
 export const type = defineAction({
   type: 'type',

@@ -7,9 +7,9 @@ import { ActionError, failIfBlocked } from '#main/browser/errors'
 import { click } from '#main/browser/input/pointer'
 import type { Turn } from '#main/browser/turn'
 import { Target } from '#shared/model/actions'
+import { quoteAll } from '#shared/text/quote'
 import { stakesOfControl } from '../control.ts'
 import { defineAction } from '../definition.ts'
-import { quoteAll } from '../wording.ts'
 
 /** The browser tells of a chooser a little after the page has asked for it. */
 const CHOOSER_MS = 1000

@@ -1,8 +1,8 @@
 import { z } from 'zod'
 import { ActionError, unlessGone } from '#main/browser/errors'
 import { showsText } from '#main/browser/observation/lookups'
+import { quote } from '#shared/text/quote'
 import { defineAction } from '../definition.ts'
-import { quote } from '../wording.ts'
 
 const TEXT_MS = 15_000
 const NOTHING_TO_WAIT_FOR = 'Give wait either ms or text.'

@@ -3,20 +3,18 @@
 import type { SealedValues } from '#main/accounts/vault/sealed-values'
 import { mapText } from '#main/secrets/matching/own-records'
 import { BatchOptions } from '#shared/model/batches'
-import { replaceSecrets } from '#shared/secrets'
-import { secretsInAddresses } from '#shared/secrets/in-addresses'
+import { secretsInAddresses, withAddressSecretsHidden } from '#shared/secrets/in-addresses'
 
 const SUBJECT = "Part of an address in the batch's options"
-
-const hidden = (text: string): string => replaceSecrets(text, secretsInAddresses(text))
 
 export const holdsSecrets = (options: BatchOptions): boolean => secretsInAddresses(JSON.stringify(options)).length > 0
 
 export async function sealOptions(options: BatchOptions, vault: SealedValues): Promise<BatchOptions> {
   const whole = new Set<string>()
   const shown = mapText(options, (text) => {
-    if (hidden(text) !== text) whole.add(text)
-    return hidden(text)
+    const hidden = withAddressSecretsHidden(text)
+    if (hidden !== text) whole.add(text)
+    return hidden
   })
   if (whole.size === 0) return options
   const sealed = await Promise.all([...whole].map((value) => vault.seal({ value }, SUBJECT)))
@@ -29,5 +27,7 @@ export async function openOptions(
   vault: SealedValues,
 ): Promise<BatchOptions> {
   const whole = await Promise.all(sealed.map(async (text) => (await vault.open(text, SUBJECT)).value))
-  return BatchOptions.parse(mapText(options, (text) => whole.find((each) => hidden(each) === text) ?? text))
+  return BatchOptions.parse(
+    mapText(options, (text) => whole.find((each) => withAddressSecretsHidden(each) === text) ?? text),
+  )
 }

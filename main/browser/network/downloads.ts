@@ -9,7 +9,7 @@ import type { Download } from '#shared/model/runs'
 import type { ViewState } from '#shared/model/view'
 import { reasonOf } from '../errors.ts'
 import { headOf, isPdf, whyNotItsFile } from './file-kinds.ts'
-import { digestOf, nameFile, partialIn, safeName } from './file-names.ts'
+import { digestOfFile, nameFile, partialIn, safeName } from './file-names.ts'
 
 const MOST_SHOWN = 5
 
@@ -135,7 +135,7 @@ export class Downloads {
     const head = await headOf(partial)
     const problem = whyNotItsFile(suggested, head)
     if (problem) throw new Error(problem)
-    const digest = isPdf(head) ? await digestOf(partial) : undefined
+    const digest = isPdf(head) ? await digestOfFile(partial) : undefined
     const known = digest === undefined ? undefined : this.#pdfs.get(digest)
     if (known && (isShown || known.isShown) && this.find(known.file.path) && existsSync(known.file.path))
       return known.file

@@ -15,7 +15,7 @@ export function safeName(name: string, maxLength = 80): string {
 /** Where a file lies until it is whole. */
 export const partialIn = (folder: string): string => join(folder, `.${randomUUID()}.part`)
 
-export async function digestOf(path: string): Promise<string> {
+export async function digestOfFile(path: string): Promise<string> {
   const hash = createHash('sha256')
   for await (const chunk of createReadStream(path)) hash.update(chunk)
   return hash.digest('hex')
@@ -51,7 +51,7 @@ async function copyIn(folder: string, wanted: string, digest: string): Promise<s
   const fold = (name: string): string => name.normalize().toLowerCase()
   for (const name of await readdir(folder)) {
     const isNamesake = [name, name.replace(/ \(\d+\)(?=(\.[^.]*)?$)/, '')].map(fold).includes(fold(wanted))
-    if (isNamesake && (await digestOf(join(folder, name)).catch(() => '')) === digest) return name
+    if (isNamesake && (await digestOfFile(join(folder, name)).catch(() => '')) === digest) return name
   }
   return undefined
 }
@@ -63,7 +63,7 @@ const filings = new SerialQueue()
 export function fileOnce(path: string, folder: string, wanted: string): Promise<{ name: string; wasThere: boolean }> {
   return filings.add(async () => {
     await mkdir(folder, { recursive: true })
-    const known = await copyIn(folder, wanted, await digestOf(path))
+    const known = await copyIn(folder, wanted, await digestOfFile(path))
     if (known) return { name: known, wasThere: join(folder, known) !== path }
     const partial = partialIn(folder)
     try {

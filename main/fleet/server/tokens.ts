@@ -21,7 +21,7 @@ export type Token = z.infer<typeof Token>
 const moment = z.date().transform((date) => date.toISOString())
 const Row = Token.extend({ created_at: moment, revoked_at: moment.nullable() })
 
-const digestOf = (secret: string): string => createHash('sha256').update(secret).digest('hex')
+const digestOfToken = (secret: string): string => createHash('sha256').update(secret).digest('hex')
 
 /** The tokens that all servers of a database take. It holds only their digests. */
 export class Tokens {
@@ -39,7 +39,7 @@ export class Tokens {
       Row,
       `INSERT INTO wheelhouse.tokens (name, role, digest) VALUES ($1, $2, $3)
        ON CONFLICT (digest) DO UPDATE SET digest = $3 RETURNING *`,
-      [name, role, digestOf(secret)],
+      [name, role, digestOfToken(secret)],
     )
     return Token.parse(rows[0])
   }
@@ -64,7 +64,7 @@ export class Tokens {
       this.#remembered.clear()
       this.#rememberedSince = performance.now()
     }
-    const digest = digestOf(secret)
+    const digest = digestOfToken(secret)
     const finding =
       this.#remembered.get(digest) ??
       this.#sql

@@ -5,7 +5,7 @@ import type { Inspected } from '#main/writes/sorting'
 import type { HeldWrite } from './write-sender.ts'
 
 /** Identifies a request by its content, without the tokens that differ with each try. It is never stored. */
-export function digestOf({ outgoing: { method, url }, fields }: Inspected): string {
+export function digestOfRequest({ outgoing: { method, url }, fields }: Inspected): string {
   const content = fields.filter(({ name }) => !isToken(lastKeyOf(name)))
   return createHash('sha256')
     .update(JSON.stringify([method, url.replace(/\?.*/s, ''), content]))
@@ -30,7 +30,7 @@ export class PageRetries {
   isRetry(inspected: Inspected, held: HeldWrite[]): boolean {
     const { sort, sender } = inspected
     if (sender.isTraced && sender.actedAt !== null) return false
-    const [digest, kind] = [digestOf(inspected), JSON.stringify(inspected.kind)]
+    const [digest, kind] = [digestOfRequest(inspected), JSON.stringify(inspected.kind)]
     if (this.#rejected.has(digest)) return true
     if (sort !== 'own') return false
     if (held.some((each) => each.digest === digest)) return true

@@ -12,7 +12,7 @@ import { valuesOf } from '#main/writes/values'
 import { inputsOf, type RunSpec } from '#shared/model/runs'
 import type { WriteRequest } from '#shared/model/runs/writes'
 import type { Answer, Approvals } from '../core/approvals/approvals.ts'
-import { digestOf, PageRetries } from './page-retries.ts'
+import { digestOfRequest, PageRetries } from './page-retries.ts'
 import type { CausingStep, WriteCauses } from './write-causes.ts'
 import { questionAbout, repeatsOf, shownOf } from './write-question.ts'
 import type { WriteRecord } from './write-record.ts'
@@ -102,7 +102,7 @@ export class WriteGuard {
     }
     const spoiltField = await from.findSpoiltField()
     if (spoiltField !== null) return this.#dropSpoilt(outgoing, request, step, spoiltField)
-    const [variables, digest] = [this.variablesAt(request.page), digestOf(inspected)]
+    const [variables, digest] = [this.variablesAt(request.page), digestOfRequest(inspected)]
     const isEndless = sender.msSinceFirst(kind, step) > LONGEST_CHAIN_MS
     this.hasEndless ||= isEndless
     const resume = isEndless ? (): void => {} : workspace.clock.stop()

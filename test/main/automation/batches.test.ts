@@ -2,7 +2,7 @@ import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { appendFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { digestOf } from '#main/automation/batches/rows/row-identity'
+import { digestOfCell } from '#main/automation/batches/rows/row-identity'
 import type { Client } from '#shared/commands/client'
 import type { RowChoices, RowResult } from '#shared/model/batches'
 import { serveOrders } from '#test/support/order-site'
@@ -121,7 +121,7 @@ test('a row is done once, whichever file brings it, until it is to be done again
 })
 
 test('another spelling of a date or an amount is the same value, and a code or a name is not', () => {
-  const isSame = ([one, other]: string[]) => digestOf(one!) === digestOf(other!)
+  const isSame = ([one, other]: string[]) => digestOfCell(one!) === digestOfCell(other!)
   const same = [
     ['19,90', '19.9'],
     ['1 200,00', '1200'],

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { digestOf } from '#main/automation/batches/rows/row-identity'
+import { digestOfCell } from '#main/automation/batches/rows/row-identity'
 import { realKeychain } from '#test/support/keyring'
 import { leaksIn } from '#test/support/leaks'
 import { serveSite } from '#test/support/site'
@@ -31,7 +31,7 @@ test('a secret column is in no file and no result, and its rows are still known,
   // Only the first row's run shows that the field is a secret one.
   const batchId = await run(btoa(FILE), [4])
   expect(leaks(await written())).toEqual([])
-  expect(await written()).not.toContain(digestOf('Zq7k-first-1'))
+  expect(await written()).not.toContain(digestOfCell('Zq7k-first-1'))
   const results = await client.call('batches.export', { batchId, format: 'csv' })
   await run(results.base64)
   await run(btoa(FILE))

@@ -1,14 +1,11 @@
 import Papa from 'papaparse'
 import type { ResultsFormat } from '#shared/model/batches'
+import { BYTE_ORDER_MARK, LIKE_A_FORMULA } from '#shared/text/tables'
 
-/** Papa Parse's own pattern misses a cell of several lines. */
-const LIKE_A_FORMULA = /^\s*[=+\-@]|^[\t\r]/
 /** Excel calls a workbook with a longer cell damaged. */
 const LONGEST_CELL = 32_767
-const BYTE_ORDER_MARK = '\uFEFF'
 
 function csvOf(rows: string[][]): Buffer {
-  // Without the mark, Excel does not read it as UTF-8.
   return Buffer.from(`${BYTE_ORDER_MARK}${Papa.unparse(rows, { quotes: true, escapeFormulae: LIKE_A_FORMULA })}\r\n`)
 }
 

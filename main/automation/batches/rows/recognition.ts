@@ -5,7 +5,7 @@ import type { EarlierRow } from '#shared/model/batches'
 import { mergedTries } from '#shared/model/runs/tries'
 import type { Write } from '#shared/model/runs/writes'
 import type { KnownRow, RowHistory } from './row-history.ts'
-import { digestOf, type Identity, pairInputs } from './row-identity.ts'
+import { digestOfCell, type Identity, pairInputs } from './row-identity.ts'
 
 export interface NewRow {
   number: number
@@ -62,7 +62,9 @@ function heirsOf({ identity }: Candidate, number: number | undefined, writes: Wr
   const sent = writes
     .map(
       ({ values }) =>
-        new Set(values.flatMap(({ value, raw, added }) => [value, raw, added].map((text) => text && digestOf(text)))),
+        new Set(
+          values.flatMap(({ value, raw, added }) => [value, raw, added].map((text) => text && digestOfCell(text))),
+        ),
     )
     .map((digests) => own.filter((digest) => digests.has(digest)))
     .filter(({ length }) => length > 0)

@@ -27,7 +27,7 @@ function oneSpelling(text: string): string {
 }
 
 /** The digest of a sealed value names its key, since under another key the same value has another digest. */
-export function digestOf(value: string): string {
+export function digestOfCell(value: string): string {
   const digest = createHash('sha256').update(oneSpelling(value.trim().normalize())).digest('base64url')
   return (isSealed(value) ? `${keyIdOf(value)}:${digest}` : digest).slice(0, DIGEST_LENGTH)
 }
@@ -35,7 +35,7 @@ export function digestOf(value: string): string {
 export const keyOfDigest = (digest: string): string | undefined => /^(.*):/.exec(digest)?.[1]
 
 export const identityOf = (values: ParameterValues): Identity =>
-  Object.fromEntries(Object.entries(values).map(([name, value]) => [foldName(name), digestOf(value)]))
+  Object.fromEntries(Object.entries(values).map(([name, value]) => [foldName(name), digestOfCell(value)]))
 
 /** The same input, as the earlier rows and the new rows name it. */
 export type InputPair = [earlier: string, now: string]

@@ -13,7 +13,7 @@ import type { Batch } from '../batch.ts'
 import type { Row } from '../rows-file.ts'
 import type { Plan } from './plan.ts'
 import type { KnownRow } from './row-history.ts'
-import { digestOf, type Identity, identityOf, keyOfDigest } from './row-identity.ts'
+import { digestOfCell, type Identity, identityOf, keyOfDigest } from './row-identity.ts'
 
 const shownValues = new WeakMap<ParameterValues, ParameterValues>()
 
@@ -111,7 +111,9 @@ export async function sealPlan(
       const [before, after] = valuesAt(index)
       return Object.keys(after)
         .filter((name) => isSealed(after[name] ?? ''))
-        .map((name) => [`${foldName(name)} ${digestOf(before[name] ?? '')}`, digestOf(after[name] ?? '')] as const)
+        .map(
+          (name) => [`${foldName(name)} ${digestOfCell(before[name] ?? '')}`, digestOfCell(after[name] ?? '')] as const,
+        )
     }),
   )
   const ownKey = keyOfDigest([...digests.values()].at(-1) ?? '')

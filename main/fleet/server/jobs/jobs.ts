@@ -21,7 +21,7 @@ export const RecordedAction = ReportedAction.extend({ attempt: z.int() })
 const Earlier = z.object({ id: z.uuid(), request_digest: z.string() })
 
 /** Leaves out the secrets, which could otherwise be guessed against it. */
-function digestOf({ credentials: _credentials, login: _login, ...request }: JobRequest): string {
+function digestOfJob({ credentials: _credentials, login: _login, ...request }: JobRequest): string {
   return createHash('sha256').update(JSON.stringify(request)).digest('hex')
 }
 
@@ -49,7 +49,7 @@ export class Jobs {
       login,
       order: isDeepStrictEqual(order, whole) ? undefined : whole,
     })
-    const digest = key && digestOf(request)
+    const digest = key && digestOfJob(request)
     return this.#database.transaction(async (sql) => {
       const { rows } = await sql.executeSql(
         `INSERT INTO wheelhouse.jobs (id, idempotency_key, request_digest, job_order, sealed_grants, site, priority)

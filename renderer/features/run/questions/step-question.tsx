@@ -22,14 +22,20 @@ function useAnswer(): Answer {
   return (send) => ({ disabled: busy || !armed, onClick: onSingleClick(() => start(send)) })
 }
 
+function RetryOrSkip({ runId, answer }: { runId: string; answer: Answer }): ReactNode {
+  return (
+    <CardButtons>
+      <Button {...answer(() => call('runs.resume', { runId }))}>Try again</Button>
+      <Button {...answer(() => call('runs.skipStep', { runId }))}>Skip this step</Button>
+    </CardButtons>
+  )
+}
+
 export function LostStep({ runId, reason, mayTeach }: StepQuestionProps & { mayTeach: boolean }): ReactNode {
   const answer = useAnswer()
   const footer = (
     <>
-      <CardButtons>
-        <Button {...answer(() => call('runs.resume', { runId }))}>Try again</Button>
-        <Button {...answer(() => call('runs.skipStep', { runId }))}>Skip this step</Button>
-      </CardButtons>
+      <RetryOrSkip runId={runId} answer={answer} />
       <CardButtons>
         <Button {...answer(() => call('runs.takeControl', { runId }))}>Take control</Button>
         {mayTeach && (
@@ -55,10 +61,7 @@ export function RowNotFound({ runId, missingRow }: { runId: string; missingRow: 
   const [lastToNeedRow, setLast] = useState(missingRow.likelyLastId)
   const footer = (
     <>
-      <CardButtons>
-        <Button {...answer(() => call('runs.resume', { runId }))}>Try again</Button>
-        <Button {...answer(() => call('runs.skipStep', { runId }))}>Skip this step</Button>
-      </CardButtons>
+      <RetryOrSkip runId={runId} answer={answer} />
       <CardButtons>
         <Button look="primary" {...answer(() => call('runs.takeControl', { runId, teach: true, lastToNeedRow }))}>
           Show what to do in this case
