@@ -48,6 +48,12 @@ export const RunClient = z.object({
 })
 export type RunClient = z.infer<typeof RunClient>
 
+/** How long a run may wait for you at one time, before it stops. */
+export const WaitMinutes = z
+  .number('Give the minutes that a run may wait as a number')
+  .positive('A run must be allowed to wait for more than 0 minutes')
+  .max(7 * 24 * 60, 'A run may wait for a week at most')
+
 /** What a client asks for. The decider and the limits default to the operator's settings. */
 export const RunRequest = z.object({
   goal: z.string().trim().min(1, 'Say what the agent should do').max(20_000),
@@ -73,6 +79,8 @@ export const RunRequest = z.object({
   maxCostUsd: MaxCost.optional(),
   /** At one of those three limits, the run fails, or waits for Resume, which starts the count afresh. */
   atLimit: z.enum(['fail', 'ask']).default('fail'),
+  /** Without it, the run waits for as long as it takes. */
+  waitMinutes: WaitMinutes.optional(),
   /** Empty allows every site. */
   allowOrigins: z.array(WebAddress).default([]),
   /** Absolute paths of the only files that the run may upload. */
