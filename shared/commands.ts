@@ -113,6 +113,8 @@ export const commands = {
       always: z.boolean().default(false),
       /** With an approval: one of the question's `permits`. */
       permit: Permit.optional(),
+      /** The answer holds only for what the question lists, and nothing is remembered of it. */
+      isFromPhone: z.boolean().optional(),
     }),
     output: done,
     inLiveView: true,

@@ -7,7 +7,11 @@ import { refuse } from '#shared/errors'
 import type { Access } from './tokens.ts'
 
 const NamesRun = z.object({ runId: z.string() })
-const AnswerForOneRun = z.object({ always: z.literal(false).optional(), permit: z.literal('run').optional() })
+const AnswerForOneRun = z.object({
+  always: z.literal(false).optional(),
+  permit: z.literal('run').optional(),
+  isFromPhone: z.literal(false).optional(),
+})
 
 export function checkRights(
   name: string,

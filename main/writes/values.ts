@@ -2,7 +2,7 @@
 
 import type { Scene, SceneField } from '#main/browser/network/scene'
 import type { Redactor } from '#main/secrets/redactor'
-import type { SentValue } from '#shared/model/runs/writes'
+import { NOT_LISTED, type SentValue } from '#shared/model/runs/writes'
 import { HIDDEN } from './addresses.ts'
 import { type Field, lastKeyOf, unpacked } from './fields.ts'
 import { isSecret, isToken } from './names.ts'
@@ -112,7 +112,7 @@ export function valuesOf(fields: Field[], scene: Scene | undefined, typed: Typed
     .map(({ label, name }): SentValue => ({ label: label || name, value: 'No', isChanged: true }))
   const all = inOrder([...sent, ...unticked])
   const more: SentValue[] =
-    all.length > MOST_VALUES ? [{ label: 'Not listed', value: `${all.length - MOST_VALUES} more` }] : []
+    all.length > MOST_VALUES ? [{ label: NOT_LISTED, value: `${all.length - MOST_VALUES} more` }] : []
   // Secrets are hidden before values are cut, which could otherwise leave half of one.
   return [...redactor.json(all.slice(0, MOST_VALUES)), ...more].map((each) => ({
     ...each,

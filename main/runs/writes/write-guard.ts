@@ -167,11 +167,12 @@ export class WriteGuard {
   }
 
   #mayGo(write: HeldWrite): boolean {
-    const { permissions, record, sender } = this.#options
+    const { approvals, permissions, record, sender } = this.#options
     const { request, step, digest, variables } = write
     const repeats = repeatsOf(write, record)
     // One answer covers a step's follow-ups, but not a second copy or something graver.
     const isFollowUp =
+      approvals.coversFollowUps &&
       step.approved !== undefined &&
       (request.stake === undefined || step.approved.has(request.stake)) &&
       sender.idsOf(digest, step).length === 0 &&

@@ -19,6 +19,9 @@ export const SentValue = z.object({
 })
 export type SentValue = z.infer<typeof SentValue>
 
+/** The label of a last value, which counts those that were too many to list. */
+export const NOT_LISTED = 'Not listed'
+
 /** What a change can put at stake beyond the ordinary, the gravest first. */
 export const Stake = z.enum(['pay', 'delete', 'grant', 'publish', 'send'])
 export type Stake = z.infer<typeof Stake>

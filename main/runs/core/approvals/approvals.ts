@@ -25,8 +25,13 @@ const FOR_GOOD = {
 
 /** A run's questions to the operator, one at a time. The step that asks stays where it is until the answer comes. */
 export class Approvals {
-  /** Whether an approval may teach the routine. One given in the live view may not, unless the run was started to allow that. */
+  /**
+   * Whether an approval may teach the routine. One from a phone may not. Nor may one from the live view, unless the run
+   * was started to allow that.
+   */
   mayBeRemembered = true
+  /** Whether the last approval also covers what its step goes on to send. On a phone, nobody sees that. */
+  coversFollowUps = true
   readonly #options: ApprovalsOptions
   readonly #line = new SerialQueue()
   #open: { id: string; question: ApprovalQuestion; keep: Keep; resolve(answer: Answer | undefined): void } | undefined
@@ -56,19 +61,22 @@ export class Approvals {
     const open = this.#open
     if (open?.id !== id) refuse('That action no longer waits for approval.')
     const { sentence, always, permits = [] } = open.question
-    const { approved, permit } = given
+    const { approved, permit, isFromPhone } = given
+    if (isFromPhone && (permit || given.always)) refuse('An answer from a phone holds for one change only.')
     if (approved && permit && !permits.includes(permit)) refuse('That cannot be allowed for this change.')
     this.#open = undefined
-    if (approved && given.isFromLiveView && !this.#options.learnsFromLiveView) this.mayBeRemembered = false
+    if (approved) {
+      this.coversFollowUps = !isFromPhone
+      if (isFromPhone || (given.isFromLiveView && !this.#options.learnsFromLiveView)) this.mayBeRemembered = false
+    }
     const answer = {
       ...given,
       always: approved && given.always && always !== null,
       permit: approved ? permit : undefined,
     }
     const beyond = answer.permit ?? (answer.always && 'always')
-    this.#options.notify(
-      `You ${approved ? 'approved' : 'rejected'}${beyond ? `, ${FOR_GOOD[beyond]}` : ''}: ${sentence}`,
-    )
+    const how = beyond ? `, ${FOR_GOOD[beyond]}` : isFromPhone ? ', from your phone' : ''
+    this.#options.notify(`You ${approved ? 'approved' : 'rejected'}${how}: ${sentence}`)
     try {
       await open.keep(answer)
     } finally {
