@@ -11,6 +11,7 @@ const LAYERS = [
   'automation',
   'fleet/client',
   'runs',
+  'alerts',
   'agent',
   'routines',
   'scripts',

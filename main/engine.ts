@@ -1,5 +1,6 @@
 import { Vault } from '#main/accounts/vault/vault'
 import { CustomActions } from '#main/actions/custom/custom-actions'
+import { Alerts } from '#main/alerts/alerts'
 import { Dispatcher } from '#main/api/dispatcher'
 import { commandTable } from '#main/api/handlers/table'
 import { Lifetime } from '#main/api/lifetime'
@@ -113,6 +114,11 @@ async function assemble(host: Host, options: EngineOptions, cleanups: Cleanup[])
     for (const channel of localChannels) channel.close()
   })
 
+  // It closes after the runs, and so still sends what their endings raise.
+  const alerts = await Alerts.open({ host, vault, redactor, log, keys: [tokens.engine], channels: {} })
+  cleanups.push(() => alerts.close())
+  if (!options.lifetime) alerts.start()
+
   const browsers = options.browsers ?? new BrowserPool()
   if (!options.browsers) cleanups.push(() => browsers.close())
 
@@ -124,6 +130,7 @@ async function assemble(host: Host, options: EngineOptions, cleanups: Cleanup[])
     host,
     store,
     vault,
+    alerts,
     standingApprovals,
     offers: new Offers(vault),
     filing,

@@ -18,8 +18,8 @@ export interface Host {
   readonly rendererFolder: string
   /** The program and arguments that stand for `wheelhouse`, where this installation has a command line. */
   readonly commandLine?: string[]
-  /** Raises a system notification about a run or a routine. */
-  notify(notification: { title: string; body: string } & ({ runId: string } | { routineId: string })): void
+  /** Raises a system notification about a run, a routine, or else the settings. Only `Alerts` calls it. */
+  notify(notification: { title: string; body: string; runId?: string; routineId?: string }): void
   /** Keeps the machine from sleeping until the returned function is called. */
   keepAwake(): () => void
   /** Starts `app/script-process.ts`, with no environment. */

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { actionCommands, actionStreams } from './commands/actions.ts'
+import { alertCommands, alertStreams } from './commands/alerts.ts'
 import { batchCommands, batchStreams } from './commands/batches.ts'
 import {
   fleetCommands,
@@ -228,6 +229,7 @@ export const commands = {
   ...memoryCommands,
   ...recordingCommands,
   ...showingCommands,
+  ...alertCommands,
   ...batchCommands,
   ...scheduleCommands,
   ...mcpCommands,
@@ -274,6 +276,7 @@ export const streams = {
   ...routineStreams,
   ...recordingStreams,
   ...showingStreams,
+  ...alertStreams,
   ...batchStreams,
   ...scheduleStreams,
   ...localModelStreams,

@@ -45,9 +45,13 @@ export function desktopHost(dataFolder: string): Host {
     // A client that is started from the Dock or a menu does not have the PATH of the shell that started this.
     commandLine: app.isPackaged ? undefined : [which.sync('node', { nothrow: true }) ?? 'node', CLI_FILE],
 
-    notify({ title, body, ...subject }) {
+    notify({ title, body, runId, routineId }) {
       if (!Notification.isSupported()) return
-      const route: Route = 'runId' in subject ? { screen: 'run', ...subject } : { screen: 'routine', ...subject }
+      const route: Route = runId
+        ? { screen: 'run', runId }
+        : routineId
+          ? { screen: 'routine', routineId }
+          : { screen: 'settings' }
       const place = fragmentOf(route)
       notifications.get(place)?.close()
       const notification = new Notification({ title, body, icon: ICON_FILE })

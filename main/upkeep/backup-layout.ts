@@ -10,6 +10,7 @@ export const BACKED_UP = [
   'backup.json',
   'batches',
   'batches.json',
+  'destinations.json',
   'environments.json',
   'files',
   'recordings',

@@ -1,5 +1,6 @@
 import type { Vault } from '#main/accounts/vault/vault'
 import type { CustomActions } from '#main/actions/custom/custom-actions'
+import type { Alerts } from '#main/alerts/alerts'
 import type { Batches } from '#main/automation/batches/batches'
 import type { Schedules } from '#main/automation/schedules/schedules'
 import type { Store } from '#main/base/store/store'
@@ -26,6 +27,7 @@ export interface Services extends Endpoints {
   host: Host
   store: Store
   vault: Vault
+  alerts: Alerts
   standingApprovals: StandingApprovals
   offers: Offers
   redactor: Redactor

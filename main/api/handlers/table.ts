@@ -9,6 +9,7 @@ import type { ModelChoice } from '#shared/model/settings'
 import { secretsInAddresses } from '#shared/secrets/in-addresses'
 import type { Handlers } from '../handlers.ts'
 import { relaying } from '../transport/relaying.ts'
+import { alertCommands, alertStreams } from './alert-commands.ts'
 import { batchCommands, batchStreams } from './batch-commands.ts'
 import { historyCommands, historyStreams } from './history-commands.ts'
 import { Launches, whenGone } from './launches.ts'
@@ -115,6 +116,7 @@ export function commandTable(services: Services): Handlers {
       ...scheduleCommands(services.schedules),
 
       ...upkeep.commands,
+      ...alertCommands(services.alerts),
       ...vaultCommands(services),
       'approvals.list': () => store.approvals.stored,
       'approvals.revoke': ({ id }) => standingApprovals.revoke(id),
@@ -158,6 +160,7 @@ export function commandTable(services: Services): Handlers {
       'routines.watchList': (_, signal) => services.library.watch(signal),
       ...saving.streams,
       ...recordingStreams(services.recordings),
+      ...alertStreams(services.alerts),
       ...showingStreams(runs),
       ...batchStreams(services),
       ...scheduleStreams(services.schedules),

@@ -44,6 +44,11 @@ export class Archive {
     return archive
   }
 
+  /** The paths of all that it holds. */
+  get parts(): string[] {
+    return [...this.#entries.keys()]
+  }
+
   async read(path: string, { open, close, isDone }: Listener): Promise<void> {
     const entry = this.#entries.get(path.toLowerCase())
     if (!entry) throw new Error(`${path} is missing.`)

@@ -1,0 +1,273 @@
+import { randomUUID } from 'node:crypto'
+import { mkdir } from 'node:fs/promises'
+import { join } from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
+import type { Vault } from '#main/accounts/vault/vault'
+import { Changes } from '#main/base/changes'
+import type { Log } from '#main/base/store/log'
+import type { Host } from '#main/host'
+import { Redactor } from '#main/secrets/redactor'
+import { WheelhouseError } from '#shared/errors'
+import type { Alert, AlertEvent, Destination } from '#shared/model/alerts'
+import { Attachments, type Result } from './attachments.ts'
+import { Calm, type Outgoing } from './calm.ts'
+import type { Channels } from './channels/channel.ts'
+import { Destinations } from './destinations.ts'
+import { Ledger, type Reach } from './ledger.ts'
+import { Outbox, type Results } from './outbox.ts'
+import { type Hide, hiding, safeLine, safeText } from './safe-text.ts'
+
+/** The longest that a gathered message waits for more. */
+const GATHER_MS = 5 * 60_000
+const MOST_RECENT = 200
+
+/** Something to tell. */
+export interface Occasion {
+  event: AlertEvent
+  title: string
+  text: string
+  runId?: string
+  routineId?: string
+  /** The routine's name. */
+  routine?: string
+  approvalId?: string
+  /** What is raised again under the same key is not told again, also after a restart. A question needs one. */
+  key?: string
+  /** The default is everywhere. */
+  reach?: Reach
+  /** Of one subject's failures only the first is told, until it has `finished`. The default is the routine. */
+  subject?: string | null
+  /** A flood of notices in one group is gathered, until `endGroup`. */
+  group?: string
+  results?: () => Promise<Result[]>
+  /** That of the run, which knows more than the engine's. */
+  redactor?: Redactor
+}
+
+export interface AlertsServices {
+  host: Host
+  vault: Vault
+  redactor: Redactor
+  log: Log
+  channels: Channels
+  /** They open the engine, and no alert may hold them. */
+  keys: string[]
+}
+
+const isQuestion = (event: AlertEvent): boolean => event === 'needs_person' || event === 'needs_approval'
+const subjectOf = ({ routineId, subject = routineId }: Occasion): string | undefined => subject ?? undefined
+
+/** The one way to tell you something: on the desktop, in the log of `serve`, and at your destinations. */
+export class Alerts {
+  readonly destinations: Destinations
+  readonly #host: Host
+  readonly #redactor: Redactor
+  readonly #ledger: Ledger
+  readonly #calm: Calm
+  readonly #outbox: Outbox
+  /** By key. After a restart a question is sent only once it has been raised again. */
+  readonly #openQuestions = new Map<string, AlertEvent>()
+  readonly #groups = new Map<string, { results?: Results; timer?: NodeJS.Timeout }>()
+  readonly #recent: Alert[] = []
+  readonly #news = new Changes()
+
+  private constructor(services: AlertsServices, folder: string, destinations: Destinations, ledger: Ledger) {
+    this.destinations = destinations
+    this.#host = services.host
+    this.#redactor = new Redactor(services.redactor)
+    for (const key of services.keys) this.#redactor.add(key)
+    this.#ledger = ledger
+    this.#calm = new Calm(ledger)
+    this.#outbox = new Outbox({
+      ...services,
+      ledger,
+      destinations,
+      attachments: new Attachments(join(folder, 'files'), services.host),
+      hide: hiding(this.#redactor),
+      isOpen: (question) => this.#openQuestions.has(question),
+      onProblem: (name, text) =>
+        void this.raise({ event: 'notice', title: `Alerts do not reach "${name}"`, text, reach: 'desktop' }),
+    })
+    destinations.changes.listen(() => {
+      this.#outbox.retryNow()
+      ledger.changes.notify()
+    })
+  }
+
+  /** It sends nothing until `start`, or until something is raised. */
+  static async open(services: AlertsServices): Promise<Alerts> {
+    const { host, vault, log } = services
+    const folder = join(host.dataFolder, 'alerts')
+    await mkdir(folder, { recursive: true, mode: 0o700 })
+    const opened = await Promise.all([Destinations.open(host.dataFolder, vault), Ledger.open(folder, log)])
+    return new Alerts(services, folder, ...opened)
+  }
+
+  /** Sends what an earlier start has left. */
+  start(): void {
+    for (const group of this.#calm.groups) this.endGroup(group)
+    this.#outbox.wake()
+    void this.destinations.sealSecrets()
+  }
+
+  /** What waited for the vault can go now. */
+  async onUnlocked(): Promise<void> {
+    await this.destinations.sealSecrets()
+    if (this.#outbox.isAwake) this.#outbox.retryNow()
+  }
+
+  /** Resolves once the alert is stored, and never rejects. */
+  async raise(occasion: Occasion): Promise<void> {
+    const { event, key, group, reach = 'everywhere' } = occasion
+    const question = isQuestion(event) ? key : undefined
+    if (question) this.#openQuestions.set(question, event)
+    if (this.#isWorthTelling(occasion)) {
+      const hide = this.#hidingFor(occasion)
+      const outgoing = { alert: alertOf(occasion, hide), reach }
+      const results = occasion.results && { read: occasion.results, hide }
+      if (group && event === 'notice') this.#gather(group, outgoing, results)
+      else {
+        if (group) this.#release(group)
+        this.#tell(outgoing, { question, results })
+      }
+    }
+    await this.#commit()
+  }
+
+  /** Raises it only if its subject has been in trouble. */
+  recover(occasion: Omit<Occasion, 'event'>): void {
+    const recovery: Occasion = { ...occasion, event: 'finished' }
+    const subject = subjectOf(recovery)
+    if (subject && this.#calm.isTroubled(subject)) void this.raise(recovery)
+    else this.#outbox.wake()
+  }
+
+  /** The question of this key is over. Where it has not been sent yet, it is not sent. */
+  withdraw(key: string): void {
+    if (!this.#openQuestions.delete(key)) return
+    this.#outbox.withdraw(key)
+    void this.#ledger.save()
+  }
+
+  /**
+   * Nobody has answered the question of this key in time. Its subject's next ones are not told for a while, and a
+   * destination that never got it gets `ending` instead.
+   */
+  lapse(key: string, ending: Occasion): void {
+    const [event, subject] = [this.#openQuestions.get(key), subjectOf(ending)]
+    this.#openQuestions.delete(key)
+    if (event && subject) this.#calm.noteTrouble(subject, event)
+    this.#outbox.add(alertOf(ending, this.#hidingFor(ending)), { to: this.#outbox.withdraw(key) })
+    void this.#commit()
+  }
+
+  /** Tells what the group has gathered. */
+  endGroup(group: string): void {
+    const hasGathered = this.#calm.groups.includes(group)
+    this.#release(group)
+    this.#calm.forget(group)
+    this.#groups.delete(group)
+    if (hasGathered) void this.#commit()
+  }
+
+  /** Rejects with what to change, if the destination does not take a test alert. */
+  test(name: string): Promise<void> {
+    const text = 'This is a test. Alerts from Wheelhouse will arrive here.'
+    const alert = alertOf({ event: 'notice', title: 'A test from Wheelhouse', text }, String)
+    return this.#outbox.test(this.destinations.named(name).id, alert)
+  }
+
+  describe(name: string): Destination {
+    return this.#outbox.stateOf(this.destinations.named(name))
+  }
+
+  list(): Destination[] {
+    const { damage } = this.destinations
+    if (damage) throw new WheelhouseError('failed', damage)
+    return this.destinations.list().map((each) => this.#outbox.stateOf(each))
+  }
+
+  watchList(signal: AbortSignal): AsyncIterable<Destination[]> {
+    return this.#ledger.changes.follow(() => this.list(), signal, isDeepStrictEqual)
+  }
+
+  /** The alerts since the engine started, and then each new one. */
+  async *follow(signal: AbortSignal): AsyncGenerator<Alert, void> {
+    let last: Alert | undefined
+    const next = (): Alert | undefined => this.#recent[last ? this.#recent.indexOf(last) + 1 : 0]
+    while (await this.#news.until(() => next() !== undefined, { signal }).catch(() => false)) {
+      last = next()
+      if (last) yield last
+    }
+  }
+
+  async close(): Promise<void> {
+    for (const group of this.#groups.keys()) this.endGroup(group)
+    await this.destinations.close()
+    await this.#outbox.close()
+    await this.#ledger.close()
+  }
+
+  #hidingFor({ redactor }: Occasion): Hide {
+    return redactor ? hiding(redactor, this.#redactor) : hiding(this.#redactor)
+  }
+
+  /** It notes the occasion as told. */
+  #isWorthTelling(occasion: Occasion): boolean {
+    const { event, key } = occasion
+    const subject = subjectOf(occasion)
+    if (key && !this.#calm.isNews(key)) return false
+    if (!subject) return true
+    if (this.#calm.isKnown(subject, event)) return false
+    if (event === 'failed') this.#calm.noteTrouble(subject, event)
+    if (event === 'finished') this.#calm.noteRecovery(subject)
+    return true
+  }
+
+  #gather(group: string, message: Outgoing, results?: Results): void {
+    const state = this.#groups.get(group) ?? {}
+    this.#groups.set(group, Object.assign(state, { results }))
+    for (const outgoing of this.#calm.gather(group, message)) this.#tell(outgoing, { results })
+    state.timer ??= setTimeout(() => {
+      this.#release(group)
+      void this.#commit()
+    }, GATHER_MS).unref()
+  }
+
+  #release(group: string): void {
+    const state = this.#groups.get(group) ?? {}
+    clearTimeout(state.timer)
+    state.timer = undefined
+    for (const outgoing of this.#calm.release(group)) this.#tell(outgoing, { results: state.results })
+  }
+
+  #tell({ alert, reach }: Outgoing, extras: { question?: string; results?: Results }): void {
+    const { title, text: body, runId, routineId } = alert
+    if (reach !== 'desktop') this.#outbox.add(alert, extras)
+    if (reach !== 'destinations')
+      this.#host.notify({ title, body, ...(runId ? { runId } : routineId && { routineId }) })
+    this.#recent.push(alert)
+    this.#recent.splice(0, this.#recent.length - MOST_RECENT)
+    this.#news.notify()
+  }
+
+  #commit(): Promise<unknown> {
+    this.#outbox.wake()
+    return this.#ledger.save()
+  }
+}
+
+function alertOf({ event, title, text, runId, routineId, routine, approvalId }: Occasion, hide: Hide): Alert {
+  return {
+    id: randomUUID(),
+    at: new Date().toISOString(),
+    event,
+    runId: runId ?? null,
+    routineId: routineId ?? null,
+    routine: routine === undefined ? null : safeLine(routine, hide),
+    title: safeLine(title, hide),
+    text: safeText(text, hide),
+    approvalId,
+    files: [],
+  }
+}

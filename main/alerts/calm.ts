@@ -1,0 +1,85 @@
+import type { Alert, AlertEvent } from '#shared/model/alerts'
+import type { Ledger, Reach } from './ledger.ts'
+import { LONGEST_TEXT } from './safe-text.ts'
+
+const MOST_REMEMBERED = 1000
+/** After that, a question is asked again, so that yesterday's missed one does not cost you today's. */
+const QUESTION_QUIET_MS = 4 * 60 * 60_000
+/** Of a group. Later ones are gathered. */
+const MOST_SINGLE_MESSAGES = 3
+
+export interface Outgoing {
+  alert: Alert
+  reach: Reach
+}
+
+/** Decides what need not be told, and what is better told together. Its caller saves the ledger. */
+export class Calm {
+  readonly #data: Ledger['data']
+  readonly #messageCounts = new Map<string, number>()
+
+  constructor({ data }: Ledger) {
+    this.#data = data
+  }
+
+  /** The groups that have messages waiting. */
+  get groups(): string[] {
+    return this.#data.gathered.map(({ group }) => group)
+  }
+
+  /** True the first time that it is given this key. */
+  isNews(key: string): boolean {
+    if (this.#data.keys.includes(key)) return false
+    this.#data.keys = [...this.#data.keys, key].slice(-MOST_REMEMBERED)
+    return true
+  }
+
+  isTroubled(subject: string): boolean {
+    return this.#data.troubles.some((each) => each.subject === subject)
+  }
+
+  /** Whether you know already that this keeps happening to the subject. */
+  isKnown(subject: string, event: AlertEvent): boolean {
+    const told = this.#data.troubles.findLast((each) => each.subject === subject && each.event === event)
+    return told !== undefined && (event === 'failed' || Date.now() - told.at < QUESTION_QUIET_MS)
+  }
+
+  noteTrouble(subject: string, event: AlertEvent): void {
+    if (!this.isKnown(subject, event))
+      this.#data.troubles = [...this.#data.troubles, { subject, event, at: Date.now() }].slice(-MOST_REMEMBERED)
+  }
+
+  noteRecovery(subject: string): void {
+    this.#data.troubles = this.#data.troubles.filter((each) => each.subject !== subject)
+  }
+
+  /** Returns what is to go out now: one of the group's first messages, or those gathered so far if they fill an alert. */
+  gather(group: string, message: Outgoing): Outgoing[] {
+    const count = (this.#messageCounts.get(group) ?? 0) + 1
+    this.#messageCounts.set(group, count)
+    if (count <= MOST_SINGLE_MESSAGES) return [message]
+    const open = this.#data.gathered.find((each) => each.group === group)
+    const text = `${open?.alert.text}\n${message.alert.text}`
+    if (open && text.length <= LONGEST_TEXT) {
+      Object.assign(open, { alert: { ...open.alert, text }, count: open.count + 1 })
+      return []
+    }
+    const full = this.release(group)
+    this.#data.gathered.push({ ...message, group, count: 1 })
+    return full
+  }
+
+  /** Takes out what a group has gathered. */
+  release(group: string): Outgoing[] {
+    const released = this.#data.gathered.filter((each) => each.group === group)
+    this.#data.gathered = this.#data.gathered.filter((each) => each.group !== group)
+    return released.map(({ alert, reach, count }) => ({
+      alert: count === 1 ? alert : { ...alert, title: `${alert.title}: ${count} more messages` },
+      reach,
+    }))
+  }
+
+  forget(group: string): void {
+    this.#messageCounts.delete(group)
+  }
+}

@@ -1,0 +1,32 @@
+import { WheelhouseError } from '#shared/errors'
+import type { Alert, DestinationKind, DestinationSettings } from '#shared/model/alerts'
+
+/** A destination with its secrets. Its id outlasts a change of its settings. */
+export type OpenDestination<Settings = DestinationSettings> = Settings & { id: string; name: string }
+
+/** How alerts reach one kind of destination. */
+export interface Channel<Settings> {
+  /** Makes one attempt, and resolves once the server has taken the alert. Otherwise it rejects with a `SendFailure`. */
+  send(destination: OpenDestination<Settings>, alert: Alert, signal: AbortSignal): Promise<void>
+}
+
+export type Channels = { [Kind in DestinationKind]?: Channel<Extract<DestinationSettings, { kind: Kind }>> }
+
+/**
+ * `not_taken`: it surely did not arrive, and is tried again. That includes a wrong password, which may be put right.
+ * `refused`: the server will never take this alert. `unknown`: it may have arrived, and so is never sent again.
+ */
+export type SendOutcome = 'not_taken' | 'refused' | 'unknown'
+
+/** Its message says what to change. */
+export class SendFailure extends WheelhouseError {
+  readonly outcome: SendOutcome
+  /** How long the server has asked to be left alone. */
+  readonly retryAfterMs: number | undefined
+
+  constructor(outcome: SendOutcome, message: string, { retryAfterMs }: { retryAfterMs?: number } = {}) {
+    super('failed', message)
+    this.outcome = outcome
+    this.retryAfterMs = retryAfterMs
+  }
+}
