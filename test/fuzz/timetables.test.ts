@@ -1,6 +1,6 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { Timetable } from '#main/automation/schedules/timetable'
+import { StoredTimetable, Timetable } from '#main/automation/schedules/timetable'
 import { oneOf, runs, soup, unlessRefused } from './fuzz.ts'
 
 const NOW = Date.parse('2026-03-27T12:00:00Z')
@@ -10,7 +10,8 @@ const timeZone = 'Europe/Berlin'
 const phrase = oneOf(
   'every|and|to|the|of each month|quarterly|year|weekday|weekend|monday|fri|first|fifth|last|0th|6th|29th|31st|32nd|day|' +
     'feb|april|0|5|30|at 9|at 2:30|at 12am|at 24|at :15|noon|night|every 15 minutes|every 0 hours|every 5 hours|hourly|' +
-    'every half hour|between 9 and 5|from 23 to midnight|from 0 to 0',
+    'every half hour|between 9 and 5|from 23 to midnight|from 0 to 0|once|tomorrow|next|in 2 hours|' +
+    'every other|every 3 weeks|every 0 days|fortnightly|starting|2027|2027-02-30|end of month|year end|Berlin time|in Lima',
   '|',
 )
 const words = fc.tuple(soup(phrase, { glue: ' ', most: 4 }), oneOf('| at 9', '|')).map((parts) => parts.join(''))
@@ -33,7 +34,7 @@ test.for(Object.entries({ words, cron }))('a timing in %s is refused, or has tim
     expect(times).toEqual([...new Set(times)].sort((a, b) => a - b))
     expect(preview.words).not.toMatch(/undefined|NaN|null|%s/)
     // As it is read from the disk.
-    expect(new Timetable(timetable.crons, timeZone).after(NOW)).toBe(times[1])
+    expect(new Timetable(StoredTimetable.parse(JSON.parse(JSON.stringify(timetable.stored)))).after(NOW)).toBe(times[1])
   })
   await fc.assert(property, runs(300))
 })

@@ -18,6 +18,15 @@ export class Phrases {
     return this.#text.replace(/[·\s]+/g, ' ').trim()
   }
 
+  copy(): Phrases {
+    return new Phrases(this.#text)
+  }
+
+  /** Puts a phrase into the words that a later reader knows. */
+  replace(pattern: RegExp, words: string): void {
+    this.#text = this.#text.replace(pattern, words)
+  }
+
   /** The first match and its groups. */
   take(pattern: RegExp): (string | undefined)[] | null {
     const match = pattern.exec(this.#text)

@@ -10,7 +10,7 @@ import { messageOf } from '#shared/errors'
 import { isOver, ReplayRequest } from '#shared/model/runs'
 import { type LastRun, Schedule } from '#shared/model/schedules'
 import { outcomeOf } from '../batches/run-outcome.ts'
-import { Timetable } from './timetable.ts'
+import { StoredTimetable, Timetable } from './timetable.ts'
 
 export interface Clock {
   /** In milliseconds since 1970. */
@@ -28,8 +28,7 @@ export const SYSTEM_CLOCK: Clock = {
 }
 
 const StoredSchedule = Schedule.omit({ routineName: true, words: true, next: true, problem: true }).extend({
-  /** What `when` was taken to mean when it was written. */
-  crons: z.array(z.string()).min(1),
+  ...StoredTimetable.shape,
   /** Every time up to this one has been run or skipped, in milliseconds since 1970. */
   settledUntil: z.number(),
 })
@@ -57,8 +56,7 @@ interface ScheduleStore {
   amend(id: string, changes: Partial<StoredSchedule>): Promise<void>
 }
 
-const dueAfter = ({ crons, timeZone }: StoredSchedule, time: number): number =>
-  new Timetable(crons, timeZone).after(time)
+const dueAfter = (schedule: StoredSchedule, time: number): number => new Timetable(schedule).after(time)
 
 /** Starts the runs of schedules when they are due, until it is stopped. */
 export class Scheduler {

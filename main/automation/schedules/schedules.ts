@@ -137,17 +137,17 @@ export class Schedules {
     const { library, environments, vault, clock } = this.#services
     const { procedure } = await library.get(routineId)
     const now = clock.now()
-    const { crons, timeZone } = Timetable.read(settings, now)
+    const { stored, timeZone } = Timetable.read(settings, now)
     resolveValues(procedure.parameters, settings.values, { now: new Date(now), timeZone })
     environments.locate(procedure, settings)
     const values = await sealValues(procedure.parameters, settings.values, vault.values)
-    return { ...settings, values, crons, timeZone, settledUntil: now }
+    return { ...settings, values, ...stored, settledUntil: now }
   }
 
   #shown({ crons, settledUntil, ...schedule }: StoredSchedule): Schedule {
     const { library, runs, clock } = this.#services
     const { last } = schedule
-    const preview = new Timetable(crons, schedule.timeZone).preview(Math.max(settledUntil, clock.now()))
+    const preview = new Timetable({ ...schedule, crons }).preview(Math.max(settledUntil, clock.now()))
     const run = last?.runId ? runs.summary(last.runId) : undefined
     return {
       ...schedule,

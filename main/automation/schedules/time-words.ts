@@ -21,7 +21,9 @@ const COUNTS = new Map(
     four: 4,
     five: 5,
     six: 6,
+    seven: 7,
     eight: 8,
+    nine: 9,
     ten: 10,
     twelve: 12,
     fifteen: 15,
@@ -29,6 +31,9 @@ const COUNTS = new Map(
     thirty: 30,
   }),
 )
+
+/** NaN for a word that is no number. */
+export const countOf = (text: string): number => COUNTS.get(text) ?? Number(text)
 
 /** In minutes since midnight. `partOfDay` settles a time that has no am or pm. */
 function readTime(text: string, partOfDay?: string): number {
@@ -69,7 +74,7 @@ export function readInterval(phrases: Phrases): string[] | null {
   const interval = phrases.take(INTERVAL)
   if (!interval) return null
   const [phrase, count = '1', isInMinutes] = interval
-  const minutes = (COUNTS.get(count) ?? Number(count)) * (isInMinutes ? 1 : 60)
+  const minutes = countOf(count) * (isInMinutes ? 1 : 60)
   const between = readHours(phrases)
   const step = (size: number): string => (size > 1 ? `/${size}` : '')
 

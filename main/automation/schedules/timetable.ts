@@ -1,44 +1,30 @@
 import { Cron, CronPattern } from 'croner'
 import cronstrue from 'cronstrue'
-import { messageOf, WheelhouseError } from '#shared/errors'
+import { z } from 'zod'
+import { messageOf, refuse } from '#shared/errors'
 import type { Timing, TimingPreview } from '#shared/model/schedules'
-import { readDays } from './day-words.ts'
-import { Phrases } from './phrases.ts'
-import { readInterval, readTimes } from './time-words.ts'
+import { dayAt, dayInRhythm, Rhythm, timeOn, toDate, Written } from './rhythm.ts'
+import { isSameZone, localZone, splitOffZone, zoneOf } from './time-zones.ts'
+import { readWords } from './timing-words.ts'
 
-const FILLER = /\b(?:every|each|on|at|the|of|in|and|a|once|run|days?|daily|mornings?|nightly)\b/g
-const EXAMPLES = '"every weekday at 9", "first day of each month at 8:30" or "every 15 minutes"'
-
-/**
- * Turns plain words into a cron pattern, or into several where the times differ in their minutes, as 9:00 and 17:30 do.
- * Each reader takes its own phrases out of the text, and none may be left over.
- */
-export function cronsOfWords(words: string): string[] {
-  const phrases = new Phrases(words)
-  const times = readInterval(phrases) ?? readTimes(phrases)
-  const days = readDays(phrases)
-  phrases.takeAll(FILLER)
-  if (phrases.rest !== '')
-    throw new WheelhouseError(
-      'usage',
-      `"${phrases.rest}" is not understood here. Write it like ${EXAMPLES}, or as cron.`,
-    )
-  if (times.length === 0) throw new WheelhouseError('usage', `Say at what time, such as "${words} at 9am".`)
-  return times.map((time) => `${time} ${days}`)
-}
+/** What a timing was taken to mean when it was written. */
+export const StoredTimetable = z.object({
+  /** None for a single run. */
+  crons: z.array(z.string()),
+  timeZone: z.string(),
+  /** The time of a single run. */
+  once: z.iso.datetime().optional(),
+  /** No time comes before this day, and a rhythm is counted from it. */
+  firstDay: z.iso.date().optional(),
+  rhythm: Rhythm.optional(),
+  written: Written.optional(),
+})
+export type StoredTimetable = z.infer<typeof StoredTimetable>
 
 const TIMES_SHOWN = 5
 const CRON = /^@\w+$|^(?:[\d*,/-]+ ){2}[\d*?L]/i
-
-function zoneOf(timeZone: string | undefined): string {
-  try {
-    const known = new Intl.DateTimeFormat('en', { timeZone }).resolvedOptions().timeZone
-    // Keeps the name as given, since Intl would turn Asia/Kolkata into Asia/Calcutta.
-    return timeZone && timeZone.toLowerCase() !== known.toLowerCase() ? timeZone : known
-  } catch {
-    throw new WheelhouseError('usage', `There is no time zone "${timeZone}". Give one such as Europe/Berlin.`)
-  }
-}
+/** A rhythm may never meet its day, as with every 12 months on the 30th from February on. */
+const MOST_PERIODS_TRIED = 50
 
 /**
  * When the clocks change, croner runs a listed time once, but drops a time with a star or a step in the skipped hour and
@@ -56,43 +42,81 @@ function describe(cron: string): string {
   return /^[\d,]+ [\d,]+ \* \* \*$|^@daily$/.test(cron) ? `${words}, every day` : words.replace(', only on', ', on')
 }
 
+function inWords({ crons, timeZone, once, firstDay, rhythm }: StoredTimetable): string {
+  if (once)
+    return `Once, on ${new Date(once).toLocaleString('en', { dateStyle: 'full', timeStyle: 'short', timeZone })}`
+  const times = crons.map(describe).join('; and ').replaceAll('and At', 'and at')
+  const every = rhythm && (rhythm.count === 2 ? `every other ${rhythm.unit}` : `every ${rhythm.count} ${rhythm.unit}s`)
+  const start = firstDay && `starting ${toDate(firstDay).toLocaleDateString('en', { dateStyle: 'long' })}`
+  return [every ? times.replace(/, every day| of the month/g, '') : times, every, start].filter(Boolean).join(', ')
+}
+
+/** The words' own zone comes before one that was only left as it was: this machine's, or the one from before. */
+function chooseZone(given: string | undefined, named: string | undefined, before: string | undefined): string {
+  const zone = given ? zoneOf(given) : localZone()
+  if (named && ![named, localZone(), before ?? named].some((each) => isSameZone(each, zone)))
+    refuse(`The words name the time zone ${named}, but ${zone} is given too. Leave one of them out.`)
+  return named ?? zone
+}
+
 /** The times at which something is due. */
 export class Timetable {
-  readonly crons: string[]
+  readonly stored: StoredTimetable
   readonly timeZone: string
   readonly words: string
   readonly #jobs: Cron[]
 
-  constructor(crons: string[], timeZone: string) {
+  constructor(stored: StoredTimetable) {
+    const { crons, timeZone } = stored
+    this.stored = stored
     this.timeZone = timeZone
     this.#jobs = crons.map(
       (cron) => new Cron(withTimesListed(cron), { timezone: timeZone, fixedTimeRule: 'no-wildcard' }),
     )
-    this.words = crons.map(describe).join('; and ').replaceAll('and At', 'and at')
-    this.crons = crons
+    this.words = inWords(stored)
   }
 
-  /** Refuses a timing that cannot be read, or whose time never comes. */
-  static read({ when, timeZone }: Timing, now: number): Timetable {
+  /**
+   * Refuses a timing that cannot be read, or whose time never comes. Words that are the same as `before` keep the days
+   * that they meant then.
+   */
+  static read({ when, timeZone: given }: Timing, now: number, before?: StoredTimetable & { when: string }): Timetable {
     const text = when.replace(/\s+/g, ' ')
-    const crons = CRON.test(text) ? [text] : cronsOfWords(text)
-    const zone = zoneOf(timeZone)
+    const { words, timeZone: named } = splitOffZone(text)
+    const kept = before?.when === when ? StoredTimetable.parse(before) : undefined
+    if (kept && given === kept.timeZone) return new Timetable(kept)
+    const timeZone = chooseZone(given, named, before?.timeZone)
+    if (kept && timeZone === kept.timeZone) return new Timetable(kept)
+
+    const written = kept?.written ?? { now, today: dayAt(now, timeZone) }
+    const meaning = CRON.test(words) ? { crons: [words] } : readWords(words, written, timeZone)
+    const stored: StoredTimetable = { ...meaning, timeZone, written }
     let timetable: Timetable
     try {
-      timetable = new Timetable(crons, zone)
+      timetable = new Timetable(stored)
     } catch (error) {
-      throw new WheelhouseError(
-        'usage',
-        `"${text}" is not a schedule: ${messageOf(error).replace('CronPattern: ', '')}`,
-      )
+      refuse(`"${text}" is not a schedule: ${messageOf(error).replace('CronPattern: ', '')}`)
     }
-    if (timetable.after(now) === Infinity) throw new WheelhouseError('usage', `"${text}" never comes.`)
-    return timetable
+    if (stored.rhythm) timetable = timetable.#anchored(kept?.firstDay ?? stored.firstDay, written.now)
+    if (timetable.after(now) < Infinity) return timetable
+    return refuse(
+      stored.once ? `That time has passed: ${timetable.words.replace('Once, on ', '')}.` : `"${text}" never comes.`,
+    )
   }
 
-  /** The first time that is later than this one. */
+  /** The first time that is later than this one, or Infinity. */
   after(time: number): number {
-    return Math.min(...this.#jobs.map((job) => job.nextRun(new Date(time))?.getTime() ?? Infinity))
+    const { once, firstDay, rhythm } = this.stored
+    if (once) return Date.parse(once) > time ? Date.parse(once) : Infinity
+    let next = this.#byCron(time)
+    if (!firstDay) return next
+    for (let tried = 0; tried < MOST_PERIODS_TRIED && next < Infinity; tried++) {
+      const day = dayAt(next, this.timeZone)
+      const allowed = day < firstDay ? firstDay : rhythm ? dayInRhythm(day, rhythm, firstDay) : day
+      if (allowed === day) return next
+      next = this.#firstFrom(allowed)
+    }
+    return Infinity
   }
 
   preview(from: number): TimingPreview {
@@ -100,5 +124,19 @@ export class Timetable {
     for (let time = this.after(from); time < Infinity && next.length < TIMES_SHOWN; time = this.after(time))
       next.push(new Date(time).toISOString())
     return { words: this.words, timeZone: this.timeZone, next }
+  }
+
+  /** A rhythm is counted from its first run. */
+  #anchored(start: string | undefined, writtenAt: number): Timetable {
+    const first = start ? this.#firstFrom(start) : this.#byCron(writtenAt)
+    return first < Infinity ? new Timetable({ ...this.stored, firstDay: dayAt(first, this.timeZone) }) : this
+  }
+
+  #firstFrom(day: string): number {
+    return this.#byCron(timeOn(day, '0 0', this.timeZone) - 1000)
+  }
+
+  #byCron(time: number): number {
+    return Math.min(...this.#jobs.map((job) => job.nextRun(new Date(time))?.getTime() ?? Infinity))
   }
 }
