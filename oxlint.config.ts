@@ -44,6 +44,7 @@ const FEATURES = [
   'models',
   'upkeep',
   'fleet',
+  'alerts',
   'accounts',
   'approvals',
   'changes',

@@ -1,6 +1,8 @@
 import { Vault } from '#main/accounts/vault/vault'
 import { CustomActions } from '#main/actions/custom/custom-actions'
 import { Alerts } from '#main/alerts/alerts'
+import { emailChannel } from '#main/alerts/channels/email'
+import { webhookChannel } from '#main/alerts/channels/webhook'
 import { Dispatcher } from '#main/api/dispatcher'
 import { commandTable } from '#main/api/handlers/table'
 import { Lifetime } from '#main/api/lifetime'
@@ -114,8 +116,9 @@ async function assemble(host: Host, options: EngineOptions, cleanups: Cleanup[])
     for (const channel of localChannels) channel.close()
   })
 
+  const channels = { email: emailChannel, webhook: webhookChannel }
   // It closes after the runs, and so still sends what their endings raise.
-  const alerts = await Alerts.open({ host, vault, redactor, log, keys: [tokens.engine], channels: {} })
+  const alerts = await Alerts.open({ host, vault, redactor, log, keys: [tokens.engine], channels })
   cleanups.push(() => alerts.close())
   if (!options.lifetime) alerts.start()
 

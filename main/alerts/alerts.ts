@@ -54,6 +54,12 @@ export interface AlertsServices {
   keys: string[]
 }
 
+const TEST: Occasion = {
+  event: 'notice',
+  title: 'A test from Wheelhouse',
+  text: 'This is a test. Alerts from Wheelhouse will arrive here.',
+}
+
 const isQuestion = (event: AlertEvent): boolean => event === 'needs_person' || event === 'needs_approval'
 const subjectOf = ({ routineId, subject = routineId }: Occasion): string | undefined => subject ?? undefined
 
@@ -172,9 +178,16 @@ export class Alerts {
 
   /** Rejects with what to change, if the destination does not take a test alert. */
   test(name: string): Promise<void> {
-    const text = 'This is a test. Alerts from Wheelhouse will arrive here.'
-    const alert = alertOf({ event: 'notice', title: 'A test from Wheelhouse', text }, String)
-    return this.#outbox.test(this.destinations.named(name).id, alert)
+    return this.#outbox.test(this.destinations.named(name).id, alertOf(TEST, String))
+  }
+
+  /** The same, with settings that are not saved yet. */
+  async testSettings(name: string | undefined, settings: Record<string, unknown>): Promise<void> {
+    await this.#outbox.send(await this.destinations.draft(name, settings), alertOf(TEST, String))
+  }
+
+  testDesktop(): void {
+    this.#host.notify({ title: TEST.title, body: TEST.text })
   }
 
   describe(name: string): Destination {

@@ -96,12 +96,13 @@ export class Courier {
     }
   }
 
-  #noteFailure({ outcome, message, retryAfterMs }: SendFailure): void {
+  #noteFailure({ outcome, message, retryAfterMs, isLasting }: SendFailure): void {
     const { line, tell } = this.#options
     const now = Date.now()
     if (this.#failures.count++ === 0) this.#failures.since = now
     const pauseMs = Math.min(Math.max((now - this.#failures.since) * PAUSE_SHARE, SHORTEST_PAUSE_MS), LONGEST_PAUSE_MS)
-    this.#nextTry = outcome === 'not_taken' ? now + pauseMs : 0
+    const waitsForYou = isLasting && this.#failures.count >= FAILURES_TO_TELL
+    this.#nextTry = outcome === 'not_taken' ? now + (waitsForYou ? LONGEST_PAUSE_MS : pauseMs) : 0
     line.notBefore = retryAfterMs === undefined ? undefined : now + Math.min(retryAfterMs, LONGEST_RETRY_AFTER_MS)
     line.problem = { text: message, since: line.problem?.since ?? new Date(now).toISOString() }
     if (line.isProblemTold || (outcome !== 'refused' && this.#failures.count < FAILURES_TO_TELL)) return

@@ -100,16 +100,21 @@ export class Destinations {
     })
   }
 
-  /** What is left out stays as it is, and null removes a setting. */
+  /** As it would be with these settings, without storing them. What is left out stays, and null removes a setting. */
+  async draft(name: string | undefined, changes: Record<string, unknown>): Promise<OpenDestination> {
+    const saved = name === undefined ? undefined : await this.open(this.named(name).id)
+    const given = Object.entries(changes).filter(([, value]) => value !== undefined)
+    const merged = Object.entries({ ...saved, ...Object.fromEntries(given), kind: saved?.kind ?? changes.kind })
+    const { data, error } = DestinationSettings.safeParse(
+      Object.fromEntries(merged.filter(([, value]) => value !== null)),
+    )
+    return { ...(data ?? refuse(explainIssues(error))), id: saved?.id ?? randomUUID(), name: saved?.name ?? 'test' }
+  }
+
   change(wanted: string, changes: Record<string, unknown>): Promise<void> {
     return this.#edits.add(async () => {
-      const { id, name, shown } = this.named(wanted)
-      const given = Object.entries(changes).filter(([, value]) => value !== undefined)
-      const merged = Object.entries({ ...(await this.open(id)), ...Object.fromEntries(given), kind: shown.kind })
-      const { data, error } = DestinationSettings.safeParse(
-        Object.fromEntries(merged.filter(([, value]) => value !== null)),
-      )
-      await this.#store(id, name, data ?? refuse(explainIssues(error)))
+      const { id, name, ...settings } = await this.draft(wanted, changes)
+      await this.#store(id, name, settings)
     })
   }
 

@@ -101,7 +101,7 @@ export class Outbox {
   async test(id: string, alert: Alert): Promise<void> {
     const line = this.#lineOf(id)
     try {
-      await this.#send(await this.#options.destinations.open(id), alert)
+      await this.send(await this.#options.destinations.open(id), alert)
       Object.assign(line, { lastSentAt: alert.at, problem: null, isProblemTold: false, notBefore: undefined })
       this.retryNow()
     } catch (error) {
@@ -109,6 +109,21 @@ export class Outbox {
       throw error
     } finally {
       await this.#options.ledger.save()
+    }
+  }
+
+  /** One attempt, of which nothing is stored. */
+  async send(destination: OpenDestination, alert: Alert): Promise<void> {
+    const { channels, hide } = this.#options
+    const channel = channels[destination.kind] as Channel<OpenDestination> | undefined
+    if (!channel) throw new SendFailure('refused', `Alerts cannot be sent by ${destination.kind}.`)
+    const signal = AbortSignal.any([this.#cutOff.signal, AbortSignal.timeout(SEND_TIMEOUT_MS)])
+    try {
+      // A secret may have become known while the alert waited.
+      await channel.send(destination, { ...alert, title: hide(alert.title), text: hide(alert.text) }, signal)
+    } catch (error) {
+      const failure = error instanceof SendFailure ? error : new SendFailure('unknown', messageOf(error))
+      throw new SendFailure(failure.outcome, safeText(hide(failure.message), hidingSecretsOf(destination)), failure)
     }
   }
 
@@ -148,7 +163,7 @@ export class Outbox {
           next: () => this.#waitingFor(id)[0],
           ready: ({ alert }) => this.#copying.get(alert.id),
           open: () => destinations.open(id),
-          send: (destination, alert) => this.#send(destination, alert),
+          send: (destination, alert) => this.send(destination, alert),
           finish: (waiting) => this.#finish(waiting, id),
           tell: (problem) => onProblem(name, problem),
         })
@@ -158,20 +173,6 @@ export class Outbox {
   }
 
   /** Rejects only with a `SendFailure`, whose message holds no secret. */
-  async #send(destination: OpenDestination, alert: Alert): Promise<void> {
-    const { channels, hide } = this.#options
-    const channel = channels[destination.kind] as Channel<OpenDestination> | undefined
-    if (!channel) throw new SendFailure('refused', `Alerts cannot be sent by ${destination.kind}.`)
-    const signal = AbortSignal.any([this.#cutOff.signal, AbortSignal.timeout(SEND_TIMEOUT_MS)])
-    try {
-      // A secret may have become known while the alert waited.
-      await channel.send(destination, { ...alert, title: hide(alert.title), text: hide(alert.text) }, signal)
-    } catch (error) {
-      const failure = error instanceof SendFailure ? error : new SendFailure('unknown', messageOf(error))
-      throw new SendFailure(failure.outcome, safeText(hide(failure.message), hidingSecretsOf(destination)), failure)
-    }
-  }
-
   async #attach(waiting: Waiting, { read, hide }: Results): Promise<void> {
     const { ledger, attachments, log } = this.#options
     const { id } = waiting.alert

@@ -17,6 +17,13 @@ export const alertCommands = {
   'alerts.remove': { input: named, output: done },
   /** Sends it a test alert now. If that fails, the error says what to change. */
   'alerts.test': { input: named, output: done },
+  /** The same before saving: with the settings of a new destination, or with changes to the one of that name. */
+  'alerts.testSettings': {
+    input: named.partial().extend({ settings: z.record(z.string(), z.unknown()) }),
+    output: done,
+  },
+  /** Shows a notification on the engine's computer. */
+  'alerts.testDesktop': { input: nothing, output: done },
   'alerts.list': { input: nothing, output: z.array(Destination), unredacted: true },
 } as const satisfies Record<string, Contract>
 

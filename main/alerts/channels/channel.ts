@@ -23,10 +23,13 @@ export class SendFailure extends WheelhouseError {
   readonly outcome: SendOutcome
   /** How long the server has asked to be left alone. */
   readonly retryAfterMs: number | undefined
+  /** It will not pass by itself. It is soon tried only seldom, since services lock out those who keep trying. */
+  readonly isLasting: boolean
 
-  constructor(outcome: SendOutcome, message: string, { retryAfterMs }: { retryAfterMs?: number } = {}) {
+  constructor(outcome: SendOutcome, message: string, options: { retryAfterMs?: number; isLasting?: boolean } = {}) {
     super('failed', message)
     this.outcome = outcome
-    this.retryAfterMs = retryAfterMs
+    this.retryAfterMs = options.retryAfterMs
+    this.isLasting = options.isLasting ?? false
   }
 }

@@ -9,6 +9,8 @@ export function alertCommands(alerts: Alerts): Pick<Handlers['commands'], keyof 
     'alerts.change': ({ name, settings }) => destinations.change(name, settings).then(() => alerts.describe(name)),
     'alerts.remove': ({ name }) => destinations.remove(name),
     'alerts.test': ({ name }) => alerts.test(name),
+    'alerts.testSettings': ({ name, settings }) => alerts.testSettings(name, settings),
+    'alerts.testDesktop': () => alerts.testDesktop(),
     'alerts.list': () => alerts.list(),
   }
 }

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
 import { updateSettings, useEngine } from '#renderer/engine/connection.ts'
+import { AlertSettings } from '#renderer/features/alerts/alert-settings.tsx'
 import { FleetProblem, FleetSettings } from '#renderer/features/fleet/fleet-settings.tsx'
 import { StorageSettings } from '#renderer/features/history/storage-settings.tsx'
 import { ModelForm } from '#renderer/features/models/model-form.tsx'
@@ -46,6 +47,7 @@ export function SettingsScreen(): ReactNode {
           <DownloadFolderField folder={settings.downloadFolder} />
         </FieldGroup>
       </Section>
+      <AlertSettings />
       <StorageSettings keepRunsDays={settings.keepRunsDays} />
       <ScheduleSettings whenClosed={settings.whenClosed} />
       <Section title="Limits">

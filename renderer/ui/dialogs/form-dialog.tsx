@@ -1,7 +1,8 @@
-import type { LucideIcon } from 'lucide-react'
+import { CircleCheck, type LucideIcon } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { messageOf } from '#shared/errors'
 import { Button } from '../controls/button.tsx'
+import { Callout } from '../feedback/callout.tsx'
 import { Form } from '../forms/form.tsx'
 import { useTask } from '../hooks/use-task.ts'
 import styles from './dialog.module.css'
@@ -20,6 +21,8 @@ export interface FormDialogProps {
   other?: { action: string; onSubmit: () => unknown }
   /** Another way altogether, which leaves this form. */
   aside?: { action: string; icon: LucideIcon; onChoose: () => void }
+  /** Tries out what is typed, and says how that went. The dialog stays open. */
+  trial?: { action: string; success: string; failure: string; onTry: () => Promise<unknown> }
   onClose: () => void
   children: ReactNode
 }
@@ -31,15 +34,26 @@ export function FormDialog({
   onSubmit,
   other,
   aside,
+  trial,
   children,
   size = 'medium',
   ...modal
 }: FormDialogProps): ReactNode {
   const [problem, setProblem] = useState<string | null>(null)
   const [busy, start] = useTask((error) => setProblem(messageOf(error)))
+  const [tried, setTried] = useState<{ problem: string | null } | null>(null)
+  const [trying, startTrial] = useTask((error) => setTried({ problem: messageOf(error) }))
+
+  async function tryOut(work: () => Promise<unknown>): Promise<void> {
+    setProblem(null)
+    setTried(null)
+    await work()
+    setTried({ problem: null })
+  }
 
   async function submit(work: () => unknown): Promise<void> {
     setProblem(null)
+    setTried(null)
     await work()
     modal.onClose()
   }
@@ -47,9 +61,22 @@ export function FormDialog({
   return (
     <Modal size={size} {...modal}>
       <Form className={styles.form} spellCheck={false} onSubmit={() => start(() => submit(onSubmit))}>
-        <div className={styles.fields}>{children}</div>
+        <div className={styles.fields} onChange={() => setTried(null)}>
+          {children}
+        </div>
         <ModalProblem title={failure} problem={problem} />
+        {trial && tried && <ModalProblem title={trial.failure} problem={tried.problem} />}
+        {trial && tried?.problem === null && (
+          <output>
+            <Callout tone="good" icon={CircleCheck} title={trial.success} />
+          </output>
+        )}
         <div className={styles.buttons}>
+          {trial && (
+            <Button data-aside busy={trying} onClick={() => startTrial(() => tryOut(trial.onTry))}>
+              {trial.action}
+            </Button>
+          )}
           {aside && (
             <Button data-aside icon={aside.icon} onClick={aside.onChoose}>
               {aside.action}

@@ -11,3 +11,13 @@ export const WebhookSettings = z.object({
   format: WebhookFormat.optional(),
 })
 export type WebhookSettings = z.infer<typeof WebhookSettings>
+
+const HOSTS: [WebhookFormat, RegExp][] = [
+  ['slack', /^hooks\.slack(?:-gov)?\.com$/],
+  ['teams', /\.(?:logic\.azure|api\.powerplatform|webhook\.office)\.com$/],
+  ['discord', /(?:^|\.)discord(?:app)?\.com$/],
+]
+
+/** The form that a host, with or without its port, is known to want. */
+export const formatFor = (host: string): WebhookFormat =>
+  HOSTS.find(([, pattern]) => pattern.test(host.replace(/:\d+$/, '')))?.[0] ?? 'json'
