@@ -92,7 +92,7 @@ async function assemble(host: Host, options: EngineOptions, cleanups: Cleanup[])
   const { log } = logFile
   cleanups.push(() => logFile.close())
 
-  await finishRestore(dataFolder)
+  const isJustRestored = await finishRestore(dataFolder)
   const store = await Store.open(dataFolder)
   cleanups.push(() => store.close())
 
@@ -145,7 +145,7 @@ async function assemble(host: Host, options: EngineOptions, cleanups: Cleanup[])
     environments,
     liveViewEndpoint,
   }
-  const runs = await Runs.open({ ...services, log, engineUrl: url })
+  const runs = await Runs.open({ ...services, log, engineUrl: url }, { isJustRestored })
   const recordings = await Recordings.open(dataFolder, { ...services, log })
   cleanups.push(() => runs.close().finally(() => recordings.close()))
 

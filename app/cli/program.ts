@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander'
 import { version } from '../../package.json'
 import { addVaultCommands } from './accounts/vault-program.ts'
+import { addAlertCommands } from './alerts/alert-program.ts'
 import { addBatchCommand, addBatchesCommands } from './batches/batch-program.ts'
 import { addEnvironmentCommands, addRoutineCommands } from './routines/routine-program.ts'
 import { addScheduleCommands } from './routines/schedule-program.ts'
@@ -30,6 +31,7 @@ addRunsCommands(program)
 addBatchCommand(addRoutineCommands(program))
 addBatchesCommands(program)
 addScheduleCommands(program)
+addAlertCommands(program)
 addEnvironmentCommands(program)
 addVaultCommands(program)
 addModelCommands(program)

@@ -4,13 +4,14 @@ import { join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import type { Vault } from '#main/accounts/vault/vault'
 import { Changes } from '#main/base/changes'
+import { digestOf } from '#main/base/digest'
 import type { Log } from '#main/base/store/log'
 import type { Host } from '#main/host'
 import { Redactor } from '#main/secrets/redactor'
 import { WheelhouseError } from '#shared/errors'
 import type { Alert, AlertEvent, Destination } from '#shared/model/alerts'
 import { Attachments, type Result } from './attachments.ts'
-import { Calm, type Outgoing } from './calm.ts'
+import { Calm, type Outgoing, type Source } from './calm.ts'
 import type { Channels } from './channels/channel.ts'
 import { Destinations } from './destinations.ts'
 import { Ledger, type Reach } from './ledger.ts'
@@ -37,6 +38,9 @@ export interface Occasion {
   reach?: Reach
   /** Of one subject's failures only the first is told, until it has `finished`. The default is the routine. */
   subject?: string | null
+  triggerId?: string
+  /** What a run that has failed had told. The next run is likely to tell it again, which is then left out. */
+  told?: string[]
   /** A flood of notices in one group is gathered, until `endGroup`. */
   group?: string
   results?: () => Promise<Result[]>
@@ -61,7 +65,8 @@ const TEST: Occasion = {
 }
 
 const isQuestion = (event: AlertEvent): boolean => event === 'needs_person' || event === 'needs_approval'
-const subjectOf = ({ routineId, subject = routineId }: Occasion): string | undefined => subject ?? undefined
+const sourceOf = ({ routineId, subject = routineId, triggerId }: Occasion): Source | undefined =>
+  subject ? { subject, triggerId } : undefined
 
 /** The one way to tell you something: on the desktop, in the log of `serve`, and at your destinations. */
 export class Alerts {
@@ -143,8 +148,8 @@ export class Alerts {
   /** Raises it only if its subject has been in trouble. */
   recover(occasion: Omit<Occasion, 'event'>): void {
     const recovery: Occasion = { ...occasion, event: 'finished' }
-    const subject = subjectOf(recovery)
-    if (subject && this.#calm.isTroubled(subject)) void this.raise(recovery)
+    const source = sourceOf(recovery)
+    if (source && this.#calm.isTroubled(source)) void this.raise(recovery)
     else this.#outbox.wake()
   }
 
@@ -160,9 +165,9 @@ export class Alerts {
    * destination that never got it gets `ending` instead.
    */
   lapse(key: string, ending: Occasion): void {
-    const [event, subject] = [this.#openQuestions.get(key), subjectOf(ending)]
+    const event = this.#openQuestions.get(key)
     this.#openQuestions.delete(key)
-    if (event && subject) this.#calm.noteTrouble(subject, event)
+    if (event) this.#noteTrouble({ ...ending, event })
     this.#outbox.add(alertOf(ending, this.#hidingFor(ending)), { to: this.#outbox.withdraw(key) })
     void this.#commit()
   }
@@ -227,14 +232,28 @@ export class Alerts {
 
   /** It notes the occasion as told. */
   #isWorthTelling(occasion: Occasion): boolean {
-    const { event, key } = occasion
-    const subject = subjectOf(occasion)
+    const { event, key, text } = occasion
+    const source = sourceOf(occasion)
     if (key && !this.#calm.isNews(key)) return false
-    if (!subject) return true
-    if (this.#calm.isKnown(subject, event)) return false
-    if (event === 'failed') this.#calm.noteTrouble(subject, event)
-    if (event === 'finished') this.#calm.noteRecovery(subject)
-    return true
+    if (!source) return true
+    const digest = event === 'notice' ? this.#digestOf(text, occasion) : undefined
+    const isKnown = this.#calm.isKnown({ ...source, event, digest })
+    if (event === 'failed') this.#noteTrouble(occasion)
+    if (event === 'finished') this.#calm.noteRecovery(source)
+    return !isKnown
+  }
+
+  #noteTrouble(occasion: Occasion): void {
+    const { event, told = [] } = occasion
+    const source = sourceOf(occasion)
+    if (!source) return
+    this.#calm.noteTrouble({ ...source, event })
+    for (const text of told.slice(0, MOST_RECENT))
+      this.#calm.noteTrouble({ ...source, event: 'notice', digest: this.#digestOf(text, occasion) })
+  }
+
+  #digestOf(text: string, occasion: Occasion): string {
+    return digestOf(this.#hidingFor(occasion)(text))
   }
 
   #gather(group: string, message: Outgoing, results?: Results): void {

@@ -8,10 +8,9 @@ import { PdfReader } from '#main/pdf/reader'
 import { Archive } from '#main/spreadsheets/xlsx/archive'
 import { messageOf } from '#shared/errors'
 import type { AlertFile } from '#shared/model/alerts'
+import { MOST_ATTACHED_MB } from '#shared/model/alerts/email'
 import { type Hide, safeLine } from './safe-text.ts'
 
-/** Of one alert. Mail servers commonly take 20 MB or more, and encoding adds a third. */
-const MOST_MEGABYTES = 10
 const MOST_FILES = 20
 const TEXT_FILES = ['.csv', '.tsv', '.txt', '.md', '.json', '.xml']
 
@@ -54,12 +53,12 @@ export class Attachments {
     await mkdir(folder, { recursive: true, mode: 0o700 })
     const files: AlertFile[] = []
     const problems: string[] = []
-    let room = MOST_MEGABYTES * 2 ** 20
+    let room = MOST_ATTACHED_MB * 2 ** 20
     for (const [index, result] of results.slice(0, MOST_FILES).entries()) {
       const file = { name: safeLine(result.name, hide), path: join(folder, String(index)) }
       try {
         const size = 'bytes' in result ? result.bytes.length : (await stat(result.path)).size
-        if (size > room) throw new Error(`An alert holds ${MOST_MEGABYTES} MB at most.`)
+        if (size > room) throw new Error(`An alert holds ${MOST_ATTACHED_MB} MB at most.`)
         await writeFile(file.path, 'bytes' in result ? result.bytes : await readFile(result.path), { mode: 0o600 })
         await this.#makeSafe(file.path, extname(result.name).toLowerCase(), hide, signal)
         room -= size

@@ -1,10 +1,10 @@
-import type { Alert, AlertEvent } from '#shared/model/alerts'
-import type { Ledger, Reach } from './ledger.ts'
+import type { Alert } from '#shared/model/alerts'
+import type { Ledger, Reach, Trouble } from './ledger.ts'
 import { LONGEST_TEXT } from './safe-text.ts'
 
 const MOST_REMEMBERED = 1000
 /** After that, a question is asked again, so that yesterday's missed one does not cost you today's. */
-const QUESTION_QUIET_MS = 4 * 60 * 60_000
+const QUIET_MS = 4 * 60 * 60_000
 /** Of a group. Later ones are gathered. */
 const MOST_SINGLE_MESSAGES = 3
 
@@ -12,6 +12,12 @@ export interface Outgoing {
   alert: Alert
   reach: Reach
 }
+
+export type Source = Pick<Trouble, 'subject' | 'triggerId'>
+
+/** Two triggers of a routine fail and recover apart. A run that has none stands for them all. */
+const isSameSource = (a: Source, b: Source): boolean =>
+  a.subject === b.subject && (!a.triggerId || !b.triggerId || a.triggerId === b.triggerId)
 
 /** Decides what need not be told, and what is better told together. Its caller saves the ledger. */
 export class Calm {
@@ -34,23 +40,28 @@ export class Calm {
     return true
   }
 
-  isTroubled(subject: string): boolean {
-    return this.#data.troubles.some((each) => each.subject === subject)
+  isTroubled(source: Source): boolean {
+    return this.#data.troubles.some((each) => isSameSource(each, source))
   }
 
-  /** Whether you know already that this keeps happening to the subject. */
-  isKnown(subject: string, event: AlertEvent): boolean {
-    const told = this.#data.troubles.findLast((each) => each.subject === subject && each.event === event)
-    return told !== undefined && (event === 'failed' || Date.now() - told.at < QUESTION_QUIET_MS)
+  /** Whether you know already that this keeps happening. */
+  isKnown({ event, digest, ...source }: Omit<Trouble, 'at'>): boolean {
+    const told = this.#data.troubles.findLast(
+      (each) => isSameSource(each, source) && each.event === event && each.digest === digest,
+    )
+    return told !== undefined && (event === 'failed' || Date.now() - told.at < QUIET_MS)
   }
 
-  noteTrouble(subject: string, event: AlertEvent): void {
-    if (!this.isKnown(subject, event))
-      this.#data.troubles = [...this.#data.troubles, { subject, event, at: Date.now() }].slice(-MOST_REMEMBERED)
+  noteTrouble(trouble: Omit<Trouble, 'at'>): void {
+    if (this.isKnown(trouble)) return
+    // Notices are forgotten first, so that many of them cannot push out a failure.
+    const all = [...this.#data.troubles, { ...trouble, at: Date.now() }]
+    const spare = all.length > MOST_REMEMBERED ? (all.find(({ digest }) => digest) ?? all[0]) : undefined
+    this.#data.troubles = all.filter((each) => each !== spare)
   }
 
-  noteRecovery(subject: string): void {
-    this.#data.troubles = this.#data.troubles.filter((each) => each.subject !== subject)
+  noteRecovery(source: Source): void {
+    this.#data.troubles = this.#data.troubles.filter((each) => !isSameSource(each, source))
   }
 
   /** Returns what is to go out now: one of the group's first messages, or those gathered so far if they fill an alert. */

@@ -12,6 +12,8 @@ const PAUSE_SHARE = 0.25
 /** Fewer are a hiccup, which only the list shows. */
 const FAILURES_TO_TELL = 3
 
+const NEEDS_DESK = 'This needs you at the computer, and cannot be answered from here.'
+
 export interface CourierOptions {
   ledger: Ledger
   line: Line
@@ -112,6 +114,7 @@ export class Courier {
 }
 
 function asSentTo(destination: OpenDestination, { alert, leftOut }: Waiting): Alert {
-  if (!('attachesResults' in destination && destination.attachesResults)) return { ...alert, files: [] }
-  return leftOut ? { ...alert, text: `${alert.text}\n\n${leftOut}` } : alert
+  const hasFiles = 'attachesResults' in destination && destination.attachesResults
+  const remarks = [alert.event === 'needs_person' && NEEDS_DESK, hasFiles && leftOut].filter(Boolean)
+  return { ...alert, text: [alert.text, ...remarks].join('\n\n'), files: hasFiles ? alert.files : [] }
 }

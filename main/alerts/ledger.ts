@@ -33,11 +33,21 @@ const Line = Destination.pick({ lastSentAt: true, problem: true }).extend({
 /** How sending to one destination stands. */
 export type Line = z.infer<typeof Line>
 
+const Trouble = z.object({
+  subject: z.string(),
+  triggerId: z.string().optional(),
+  event: AlertEvent,
+  /** Of a notice's text. */
+  digest: z.string().optional(),
+  at: z.number(),
+})
+export type Trouble = z.infer<typeof Trouble>
+
 const Contents = z.object({
   /** Of the latest alerts, oldest first. */
   keys: z.array(z.string()),
   /** What has been told about a subject since it last went well. */
-  troubles: z.array(z.object({ subject: z.string(), event: AlertEvent, at: z.number() })),
+  troubles: z.array(Trouble),
   /** Messages that wait to go out as one alert. */
   gathered: z.array(z.object({ group: z.string(), alert: Alert, reach: Reach, count: z.int() })),
   /** Oldest first. */

@@ -134,9 +134,9 @@ export async function cancelRestore(dataFolder: string): Promise<boolean> {
 
 /**
  * Called by the holder of the folder's lock, before it opens anything. What the backup replaces is set aside, and not
- * deleted.
+ * deleted. Returns whether there was a restore to finish.
  */
-export async function finishRestore(dataFolder: string): Promise<void> {
+export async function finishRestore(dataFolder: string): Promise<boolean> {
   const here = (name: string): string => join(dataFolder, name)
   await Promise.all([erase(here(SCRATCH)), erase(here(PORTABLE_VAULT)), discard(here(UNPACKING))])
   await move(here(WAITING), here(CLEARING)).catch(unlessMissing)
@@ -149,9 +149,11 @@ export async function finishRestore(dataFolder: string): Promise<void> {
       await move(here(name), join(aside, name)).catch(unlessMissing)
     await move(here(CLEARING), here(MOVING))
   }
-  for (const name of (await readdir(here(MOVING)).catch(unlessMissing)) ?? []) {
+  const restored = await readdir(here(MOVING)).catch(unlessMissing)
+  for (const name of restored ?? []) {
     // A current token is kept, since the one in the backup may have been revoked.
     if (!TOKENS.includes(name) || !existsSync(here(name))) await move(join(here(MOVING), name), here(name))
   }
   await erase(here(MOVING))
+  return restored !== undefined
 }

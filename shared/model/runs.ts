@@ -68,6 +68,8 @@ export const RunRequest = z.object({
   trustsUntaughtSteps: z.boolean().optional(),
   /** The operator has no window, so a yes in the run's own live view teaches a routine's step as one in the window does. */
   learnsFromLiveView: z.boolean().optional(),
+  /** You have started it in the window, and so hear of its failure there, and not at the destinations of alerts. */
+  isFromWindow: z.boolean().optional(),
   /** The run ends at its first write, which is listed and not sent. */
   rehearse: z.boolean().optional(),
   /** Of the runs that this one repeats. One that may have gone through is asked about before it is sent again. */
@@ -109,6 +111,8 @@ const replayOptions = {
   whenLost: z.enum(['fail', 'ask']).default('fail'),
   /** What started it, if not the operator. */
   startedBy: z.enum(['schedule', 'batch']).optional(),
+  /** Which of its routine's triggers. One may keep failing while another works. */
+  triggerId: z.uuid().optional(),
   /** The rows of one batch share the files that they replace. */
   batchId: z.uuid().optional(),
 }
@@ -313,7 +317,7 @@ export type RunState = z.infer<typeof RunState>
 export const RunStatus = z.enum(['queued', 'running', 'waiting', ...Ending.shape.status.options])
 export type RunStatus = z.infer<typeof RunStatus>
 
-export const isOver = (status: RunStatus): boolean => !['queued', 'running', 'waiting'].includes(status)
+export const isOver = (status: RunStatus): status is Ending['status'] => !['queued', 'running', 'waiting'].includes(status)
 
 export function statusOf(state: RunState): RunStatus {
   if (state.phase === 'finished' || state.phase === 'resting') return state.status

@@ -4,6 +4,12 @@ import { nodeHost } from '../engine/node-host.ts'
 import { supervise } from '../engine/supervise.ts'
 import { printJson, printNote, printText } from '../terminal/terminal.ts'
 
+async function printAlerts(client: Client, json?: true): Promise<void> {
+  for await (const { event, id, at, runId, routine, title, text } of client.watch('alerts.follow', {}))
+    if (json) printJson({ event, runId, routine, title, text: `${title}\n${text}`, id, at })
+    else printText(`${new Date(at).toLocaleString()}  ${title}\n${text.replace(/^/gm, '  ')}`)
+}
+
 export async function serve({ port, json }: { port?: number; json?: true }): Promise<void> {
   const engine = await openEngine(nodeHost(), { port })
   // Whoever reads the line below may signal at once.
@@ -16,11 +22,11 @@ export async function serve({ port, json }: { port?: number; json?: true }): Pro
     )
   // Nobody may be looking at the window, and a damaged file can mean that no schedule runs.
   const client = new Client(engine.connect())
-  const status = await client
-    .watch('upkeep.status', {})
-    .next()
-    .catch(() => null)
-  client.close()
+  const statuses = client.watch('upkeep.status', {})
+  const status = await statuses.next().catch(() => null)
+  await statuses.return()
   for (const damage of status?.value?.damage ?? []) printNote(damage)
+  // It ends when the engine closes.
+  await printAlerts(client, json).catch(() => {})
   await supervision
 }

@@ -2,6 +2,7 @@ import { asAccount, asCredentials, asLogins } from '#main/accounts/account-views
 import { importCredentials, previewImport } from '#main/accounts/import/import'
 import { ofSite } from '#main/accounts/sites'
 import type { Store } from '#main/base/store/store'
+import type { Alerts } from '#main/alerts/alerts'
 import type { Host } from '#main/host'
 import type { Environments } from '#main/routines/environments'
 import { readShownSecret } from '#main/runs/history/shown-secrets'
@@ -18,7 +19,7 @@ type VaultCommand = Extract<
 
 /** The vault's part of the command table. No password or seed is ever an answer. */
 export function vaultCommands(
-  services: UseSources & { host: Host; environments: Environments; store: Store },
+  services: UseSources & { host: Host; alerts: Alerts; environments: Environments; store: Store },
 ): Pick<Handlers['commands'], VaultCommand> {
   const { vault, library, environments, batches, host, store } = services
   const { accounts } = vault
@@ -41,6 +42,7 @@ export function vaultCommands(
     'vault.unlock': async ({ passphrase }) => {
       const status = await vault.unlock(passphrase)
       await Promise.all([library.sealSecrets(), environments.sealSecrets(), batches.sealSecrets()])
+      await services.alerts.onUnlocked()
       return status
     },
 

@@ -1,6 +1,7 @@
 import { createHash, randomUUID } from 'node:crypto'
 import { parse } from 'node:path'
 import type { Vault } from '#main/accounts/vault/vault'
+import type { Alerts } from '#main/alerts/alerts'
 import { Changes } from '#main/base/changes'
 import type { AllRuns } from '#main/fleet/client/all-runs'
 import type { Host } from '#main/host'
@@ -34,6 +35,7 @@ import { holdsSecrets, sealOptions } from './sealed-options.ts'
 
 interface BatchServices {
   host: Host
+  alerts: Alerts
   runs: AllRuns
   library: Library
   environments: Environments
@@ -283,12 +285,24 @@ export class Batches {
     return { batch, done: batch.run(runOptions).then(() => this.#announceEnd(batch.summary())) }
   }
 
-  #announceEnd({ routineId, routineName, status, halt, counts }: BatchSummary): void {
-    // A batch that the person stopped needs no notification.
-    if (status === 'stopped' && !halt) return
-    const body = halt ? halt.message : tallyOf(counts)
-    const title = `A batch of "${routineName}" has ${status}`
-    this.#services.host.notify({ routineId, ...this.#services.redactor.json({ title, body }) })
+  #announceEnd({ id, routineId, routineName, fileName, status, halt, counts, options }: BatchSummary): Promise<void> {
+    const { alerts } = this.#services
+    alerts.endGroup(id)
+    const reason = halt?.message ?? (this.#closing.signal.aborted ? 'Wheelhouse closed before it had ended.' : undefined)
+    // A batch that you have stopped is no news.
+    if (status === 'stopped' && !reason) return Promise.resolve()
+    const isFinished = status === 'finished'
+    return alerts.raise({
+      event: isFinished ? 'finished' : 'failed',
+      routineId,
+      routine: routineName,
+      title: `A batch of "${routineName}" has ${status}`,
+      text: [`${fileName}: ${tallyOf(counts)}`, ...(isFinished ? [] : [reason])].join('\n'),
+      // Each stop is told, since each leaves rows of its own.
+      subject: isFinished && !options.rehearse ? routineId : null,
+      reach: options.rehearse ? 'desktop' : 'everywhere',
+      results: () => this.export(id, 'xlsx').then(({ fileName: name, bytes }) => [{ name, bytes }]),
+    })
   }
 
   /** A row's status follows that of its run. */

@@ -27,6 +27,7 @@ function withinRights<Request extends Omit<RunRequest, 'goal' | 'url'>>(request:
     ...request,
     trustsUntaughtSteps: undefined,
     learnsFromLiveView: undefined,
+    isFromWindow: undefined,
     ...(request.steps && { steps: withoutTaughtWrites(request.steps) }),
   }
 }

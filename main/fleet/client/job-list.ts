@@ -10,12 +10,12 @@ import type { FleetStatus } from '#shared/model/fleet'
 import { isOver, RunSummary } from '#shared/model/runs'
 import { factsOfChanges } from '#shared/model/runs/run-facts'
 import type { Connection } from './connection.ts'
+import type { JobAlerts } from './job-alerts.ts'
 import { type Job, JobPage, LARGEST_PAGE } from './jobs.ts'
 import type { ServerApi } from './server-api.ts'
 
 const BUSY_MS = 1000
 const IDLE_MS = 4000
-const MOST_NOTIFIED = 3
 
 /** It is still asked after, in case another server was connected meanwhile. */
 const UNKNOWN_THERE = {
@@ -58,26 +58,24 @@ export class JobList {
   readonly changes = new Changes()
   status: FleetStatus = null
   all: RunSummary[]
-  readonly #host: Host
+  readonly #alerts: JobAlerts
   readonly #connection: Connection
   readonly #sent: Document<RunSummary[]>
   #others: RunSummary[] = []
-  /** The calls for a person that have been passed on. Undefined before the first look. */
-  #heard: Set<string> | undefined
   readonly #line = new SerialQueue()
   #timer: NodeJS.Timeout | undefined
   #isClosed = false
 
-  private constructor(host: Host, connection: Connection, sent: Document<RunSummary[]>) {
-    this.#host = host
+  private constructor(alerts: JobAlerts, connection: Connection, sent: Document<RunSummary[]>) {
+    this.#alerts = alerts
     this.#connection = connection
     this.#sent = sent
     this.all = sent.data
   }
 
-  static async open(host: Host, connection: Connection): Promise<JobList> {
+  static async open(host: Host, connection: Connection, alerts: JobAlerts): Promise<JobList> {
     const list = new JobList(
-      host,
+      alerts,
       connection,
       await Document.openAtStart(join(host.dataFolder, 'sent-jobs.json'), SENT),
     )
@@ -121,6 +119,7 @@ export class JobList {
 
   async close(): Promise<void> {
     this.#isClosed = true
+    this.#alerts.close()
     clearTimeout(this.#timer)
     await this.#sent.settled()
   }
@@ -134,6 +133,9 @@ export class JobList {
       jobs.push(...(await page(`limit=${ids.length}&id=${ids.join()}`)))
     }
     if (this.#isClosed) return
+    // Told before it is noted, so that a crash in between loses no alert.
+    const before = new Map(this.all.map(({ id, status }) => [id, status]))
+    await this.#alerts.follow(jobs, (id) => before.get(id))
     const latest = new Map(jobs.map((job) => [job.id, summaryOf(job)]))
     const renewed = (all: RunSummary[]): RunSummary[] =>
       all.map(
@@ -141,18 +143,6 @@ export class JobList {
       )
     if (!isDeepStrictEqual(renewed(this.#sent.data), this.#sent.data)) await this.#sent.update(renewed)
     this.#others = [...latest.values()]
-    this.#callPerson(jobs)
-  }
-
-  #callPerson(jobs: Job[]): void {
-    const calls = new Map(jobs.filter((job) => job.needs_person).map((job) => [`${job.id} ${job.reason}`, job]))
-    // One that was interrupted before the app started is in the list, and is no news.
-    const news = [...calls].filter(([call, { status }]) =>
-      this.#heard ? !this.#heard.has(call) : status === 'waiting',
-    )
-    this.#heard = new Set(calls.keys())
-    for (const [, { id, reason, error }] of news.slice(0, MOST_NOTIFIED))
-      this.#host.notify({ runId: id, title: 'A run on a worker needs you', body: reason ?? error ?? '' })
   }
 
   #publish(status = this.status): void {

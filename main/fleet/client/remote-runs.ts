@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import filenamify from 'filenamify'
 import { z } from 'zod'
+import type { Alerts } from '#main/alerts/alerts'
 import { erase, hasCode } from '#main/base/store/files'
 import { markAsFromTheInternet } from '#main/base/store/quarantine'
 import type { Host } from '#main/host'
@@ -17,6 +18,7 @@ import type { FleetStatus } from '#shared/model/fleet'
 import { isOver, routineOf } from '#shared/model/runs'
 import { clip } from '#shared/text/format'
 import { Connection } from './connection.ts'
+import { JobAlerts } from './job-alerts.ts'
 import { JobList } from './job-list.ts'
 import { jobRequestOf, type RequestSources } from './job-request.ts'
 import { JobFile, JobId } from './jobs.ts'
@@ -28,6 +30,7 @@ const MOST_SENDINGS = 3
 
 export interface RemoteServices extends RequestSources {
   host: Host
+  alerts: Alerts
   redactor: Redactor
 }
 
@@ -46,7 +49,9 @@ export class RemoteRuns {
 
   static async open(services: RemoteServices): Promise<RemoteRuns> {
     const connection = new Connection(services.host.dataFolder, services.vault, services.redactor)
-    return new RemoteRuns(services, connection, await JobList.open(services.host, connection))
+    const alerts = new JobAlerts(services.alerts, (runId, signal) => remote.watch('runs.events', { runId }, signal))
+    const remote: RemoteRuns = new RemoteRuns(services, connection, await JobList.open(services.host, connection, alerts))
+    return remote
   }
 
   async connect(address: InputOf<'fleet.connect'>): Promise<void> {

@@ -127,7 +127,7 @@ export class Job {
         redactor,
         browsers,
         log: this.#log,
-        host: { ...host, notify() {}, keepAwake: () => () => {} },
+        host: { ...host, keepAwake: () => () => {} },
         standingApprovals: new StandingApprovals(store.approvals),
         customActions: new CustomActions(),
         slots: new Slots(() => 1),

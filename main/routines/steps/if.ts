@@ -5,6 +5,7 @@ import { memosOf } from '../filing/pick-items.ts'
 import { taskOverLists } from '../interpreter/other-rows.ts'
 import type { StepDefinition } from './definition.ts'
 import {
+  changesInWords,
   conditionCode,
   conditionWithValues,
   holds,
@@ -29,7 +30,8 @@ export const ifElse: StepDefinition<IfStep> = {
       const changes = (await watch(condition, stage))(frame)
       const sentence = conditionWithValues(condition, frame, changes)
       const memos = changes.size > 0 ? Array.from(changes.values(), ({ memo }) => memo) : undefined
-      stage.note({ type: 'branch', ...place, holds: await holds(condition, turn, frame, changes), sentence, memos })
+      const isSo = await holds(condition, turn, frame, changes)
+      stage.note({ type: 'branch', ...place, holds: isSo, sentence, memos, changes: changesInWords(changes) })
     }),
   *runs({ steps, otherwise }, flow) {
     const { branch } = flow.findings

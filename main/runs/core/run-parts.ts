@@ -22,6 +22,7 @@ import { approvalModeOf } from './approvals/approval-mode.ts'
 import { Approvals, type ApprovalsOptions } from './approvals/approvals.ts'
 import { scriptQuestion } from './approvals/script-grant.ts'
 import { Journal } from './journal.ts'
+import { RunAlerts } from './run-alerts.ts'
 import { RunBrowser } from './run-browser.ts'
 import type { RunServices, RunSetup } from './run-setup.ts'
 import { Limits } from './steps/limits.ts'
@@ -40,6 +41,7 @@ export interface PilotParts {
   record: StepRecord
   pictures: Pictures
   redactor: Redactor
+  alerts: RunAlerts
 }
 
 /** How the parts differ from one kind of run to another. */
@@ -78,6 +80,7 @@ export interface RunParts<OwnPilot extends Pilot> {
   loop: StepLoop
   browser: RunBrowser
   takeovers: Takeovers
+  alerts: RunAlerts
   /** Tells the operator. */
   notify: (text: string) => void
   /** Refreshes the run's login from its session. */
@@ -103,6 +106,14 @@ export function assembleRun<OwnPilot extends Pilot>(
   journal.append(past ? { type: 'resumed' } : { type: 'created', version: JOURNAL_VERSION, spec })
   if (setup.notice) notify(setup.notice)
 
+  const alerts = new RunAlerts({
+    alerts: services.alerts,
+    runId,
+    spec,
+    redactor,
+    events: () => journal.events,
+    reminderMinutes: () => store.settings.data.reminderMinutes,
+  })
   const record = new StepRecord(journal, redactor, past)
   const limits = new Limits({
     spec,
@@ -126,7 +137,7 @@ export function assembleRun<OwnPilot extends Pilot>(
 
   const ofSteps = { spec, journal, record, pictures: new Pictures(folder, journal) }
   const sessionId = (): string => browser.session?.id ?? runId
-  const pilot = wiring.createPilot({ ...ofSteps, customActions, redactor, runId, sessionId })
+  const pilot = wiring.createPilot({ ...ofSteps, customActions, redactor, runId, sessionId, alerts })
   const approvalMode = (): ApprovalMode => approvalModeOf(spec, login, vault.accounts)
   const terms = { ...spec, approvalMode, scriptQuestion: () => scriptQuestion(setup, vault) }
   const policy = new Policy(terms, siteRules, standingApprovals)
@@ -194,5 +205,5 @@ export function assembleRun<OwnPilot extends Pilot>(
   }
 
   const parts = { spec, pilot, journal, redactor, record, limits, login, signIns, loop, browser, takeovers }
-  return { ...parts, secrets, approvals, writes, doubts, notify, checkpoint, breakdown }
+  return { ...parts, alerts, secrets, approvals, writes, doubts, notify, checkpoint, breakdown }
 }

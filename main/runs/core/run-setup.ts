@@ -2,6 +2,7 @@ import type { Vault } from '#main/accounts/vault/vault'
 import type { CustomActions } from '#main/actions/custom/custom-actions'
 import type { ParsedAction } from '#main/actions/parse'
 import type { Decider } from '#main/agent/decider'
+import type { Alerts } from '#main/alerts/alerts'
 import type { Log } from '#main/base/store/log'
 import type { Store } from '#main/base/store/store'
 import type { BrowserPool } from '#main/browser/launch/pool'
@@ -27,6 +28,8 @@ export interface RunServices {
   offers?: Offers
   /** Absent on a worker, which keeps nothing from one run to the next. */
   filing?: Filing
+  /** Absent on a worker too. */
+  alerts?: Alerts
   redactor: Redactor
   browsers: BrowserPool
   customActions: CustomActions

@@ -9,7 +9,7 @@ import type { Download, RunState } from '#shared/model/runs'
 import { type Finished, interrupted, stopped } from '#shared/model/runs/endings'
 import type { PersonInput, ViewFrame, ViewState } from '#shared/model/view'
 import type { Answer } from './approvals/approvals.ts'
-import { callPerson, reasonToWait } from './attention.ts'
+import { reasonToWait } from './attention.ts'
 import { CommandQueue } from './command-queue.ts'
 import type { Journal } from './journal.ts'
 import { assembleRun, type RunParts, type Wiring } from './run-parts.ts'
@@ -30,7 +30,6 @@ export abstract class Run<OwnPilot extends Pilot = Pilot> {
   protected readonly parts: RunParts<OwnPilot>
   protected readonly commands = new CommandQueue()
   #announceFinished!: () => void
-  #cancelReminder: (() => void) | undefined
   /** Gives up the run's slot, and stops its clock. */
   #stopWork: (() => void) | undefined
   readonly #heldMessages: string[] = []
@@ -231,14 +230,10 @@ export abstract class Run<OwnPilot extends Pilot = Pilot> {
   protected closePilot(): void {}
 
   protected enter(state: RunState): void {
-    const { host, store, onStateChange } = this.services
     this.state = this.parts.redactor.json(state)
-    this.#cancelReminder?.()
-    onStateChange()
+    this.services.onStateChange()
     this.journal.append({ type: 'state', state })
-    const reason = reasonToWait(this.state)
-    if (reason && state.phase.startsWith('needs_'))
-      this.#cancelReminder = callPerson(host, this.id, reason, store.settings.data.reminderMinutes)
+    this.parts.alerts.follow(this.state)
   }
 
   /** Waits for a slot, and starts the run's clock. */

@@ -31,8 +31,17 @@ export function summaryOf(id: string, spec: RunSpec, createdAt: number): RunSumm
   }
 }
 
+/** A run that was still going on when its engine died. */
+export interface CutOffRun {
+  runId: string
+  spec: RunSpec
+  events: RunEvent[]
+  ending: Finished
+}
+type OnCutOff = (run: CutOffRun) => void
+
 /** Reads a journal, and ends it as interrupted unless it has an ending. */
-export async function sealJournal(folder: string): Promise<StoredJournal & { ending: Finished }> {
+export async function sealJournal(folder: string): Promise<StoredJournal & { ending: Finished; wasOpen?: boolean }> {
   const journal = await readJournal(folder)
   const last = journal.events.at(-1)
   const ending = last?.type === 'state' && last.state.phase === 'finished' ? last.state : undefined
@@ -45,15 +54,16 @@ export async function sealJournal(folder: string): Promise<StoredJournal & { end
   const notices: RunEvent[] = journal.tornAt === null ? [] : [{ type: 'notice', text: TORN, at }]
   const closing: RunEvent[] = [...notices, { type: 'state', state, at }]
   await extendJournal(folder, journal, closing)
-  return { ...journal, events: [...journal.events, ...closing], tornAt: null, ending: state }
+  return { ...journal, events: [...journal.events, ...closing], tornAt: null, ending: state, wasOpen: !ending }
 }
 
 /** Null for a run of which nothing was ever written, and which therefore did nothing. */
-async function recover(store: Store, id: string, listed?: RunSummary): Promise<RunSummary | null> {
+async function recover(store: Store, id: string, listed: RunSummary | undefined, onCutOff?: OnCutOff): Promise<RunSummary | null> {
   const folder = store.runFolder(id)
   try {
-    const { events, ending, isDamaged } = await sealJournal(folder)
+    const { events, ending, isDamaged, wasOpen } = await sealJournal(folder)
     const [first] = events
+    if (wasOpen && first?.type === 'created') onCutOff?.({ runId: id, spec: first.spec, events, ending })
     const summary = listed ?? (first?.type === 'created' ? summaryOf(id, first.spec, first.at) : null)
     if (first?.type === 'created' || isDamaged) return summary && { ...summary, status: ending.status }
   } catch (error) {
@@ -67,7 +77,7 @@ async function recover(store: Store, id: string, listed?: RunSummary): Promise<R
  * The index as the folders have it, newest first. The runs that it has as unfinished are ended, those that it lacks are
  * added, and those that are gone are left out. If there are none of these, it is the very list that was stored.
  */
-export async function recoverRuns(store: Store, log: Log): Promise<FiledRun[]> {
+export async function recoverRuns(store: Store, log: Log, onCutOff?: OnCutOff): Promise<FiledRun[]> {
   const ids = new Set(await store.runIdsOnDisk())
   const stored = store.runs.data
   const index = new Map(stored.filter(({ id }) => ids.has(id)).map((run) => [run.id, run]))
@@ -75,7 +85,7 @@ export async function recoverRuns(store: Store, log: Log): Promise<FiledRun[]> {
   if (unsettled.length === 0 && index.size === stored.length) return stored
   for (const id of unsettled) {
     const listed = index.get(id)
-    const summary = await recover(store, id, listed).catch((error: unknown) => {
+    const summary = await recover(store, id, listed, onCutOff).catch((error: unknown) => {
       log.warn({ err: error, runId: id }, 'The journal of a run could not be recovered')
       return listed && { ...listed, status: 'interrupted' as const }
     })

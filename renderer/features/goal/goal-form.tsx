@@ -82,6 +82,7 @@ export function GoalForm(): ReactNode {
         resultSchema: written.schema,
         login: loginAmong(logins, login)?.name ?? null,
         asksBeforeLeaving: true,
+        isFromWindow: true,
         atLimit: 'ask' as const,
         restMinutes: REST_MINUTES,
       }

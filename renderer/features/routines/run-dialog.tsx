@@ -40,6 +40,7 @@ export function RunDialog({ routine, given = {}, isRehearsal, onClose }: RunDial
         whenLost: 'ask',
         atLimit: 'ask',
         asksBeforeLeaving: true,
+        isFromWindow: true,
       }),
     )
     if (!started) throw new Error('The vault is still locked.')

@@ -110,6 +110,8 @@ export const RunHappening = z.discriminatedUnion('type', [
     sentence: z.string(),
     /** The values that it watches, to be remembered once the steps that follow have succeeded. */
     memos: z.array(Memo).optional(),
+    /** Those of them that have changed, each in a sentence. */
+    changes: z.array(z.string()).optional(),
   }),
   /** A step has said this to the operator. */
   Place.extend({ type: z.literal('told'), text: z.string() }),

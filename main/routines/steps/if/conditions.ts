@@ -61,6 +61,16 @@ export async function watch(condition: Condition, { filing, place, frame }: Stag
     new Map(Array.from(recalls, ([test, recall]) => [test, recall.compare(at.scope.evaluate(test.field), at)]))
 }
 
+/** `{{balance}} was "10", and is now "12".` Undefined if nothing has changed. */
+export function changesInWords(changes: Changes): string[] | undefined {
+  const sentences = [...changes].flatMap(([test, { hasChanged, was, memo }]) => {
+    if (!hasChanged || isPageTest(test)) return []
+    const now = quote(memo.value?.text ?? '')
+    return `${test.field}${memo.label && ` (${memo.label})`} ${was === undefined ? 'is new' : `was ${quote(was)}`}, and is now ${now}.`
+  })
+  return sentences.length > 0 ? sentences : undefined
+}
+
 function testValues(test: ValueTest, { scope, clock }: Pick<Frame, 'scope' | 'clock'>, changes?: Changes): boolean {
   const { field, comparison, value } = test
   if (comparison === 'has_changed') return changes?.get(test)?.hasChanged ?? true

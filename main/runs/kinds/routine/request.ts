@@ -33,7 +33,7 @@ export async function resolveReplayOf(
   versions: RoutineVersion[] = [],
 ): Promise<ResolvedRequest & { routine: ReplaySpec; procedure: LinkedProcedure }> {
   const { routine: _key, version: _asked, url, timeZone, values: given, ...rest } = request
-  const { environment, heals, whenLost, startedBy, batchId, ...options } = rest
+  const { environment, heals, whenLost, startedBy, triggerId, batchId, ...options } = rest
   const { id, name, version, procedure: stored } = root
   const addresses = environment === null ? undefined : await sources.environments.open(environment)
   const procedure = sources.environments.locate(stored, { environment, url }, addresses)
@@ -88,6 +88,7 @@ export async function resolveReplayOf(
       heals,
       whenLost,
       startedBy,
+      triggerId,
       batchId,
       startsAt: url,
       timeZone,
@@ -110,5 +111,5 @@ export function resolveRepeatedReplay(
   const replay = { ...request, ...options, routine: id, url: startsAt, decider }
   return isResumed
     ? resolveReplay({ ...replay, version }, sources, called)
-    : resolveReplay({ ...replay, startedBy: undefined, whenLost: 'ask' }, sources)
+    : resolveReplay({ ...replay, startedBy: undefined, triggerId: undefined, whenLost: 'ask' }, sources)
 }

@@ -16,8 +16,6 @@ import { AgentPilot } from '../goal/agent-pilot.ts'
 
 type RoutineSetup = RunSetup & Required<Pick<RunSetup, 'procedure'>>
 
-/** Of one run. A for each may have something to tell for every item. */
-const MOST_NOTIFICATIONS = 10
 const NOT_AT_A_STEP = 'This run does not wait at a step of a routine.'
 
 const asksWhenLost = (spec: RunSpec): boolean => spec.kind === 'recording' || routineOf(spec)?.whenLost === 'ask'
@@ -47,12 +45,7 @@ function replayerOf(
     customActions,
     places: new Places({ redactor, filing, downloadFolder: store.downloadFolder(runId) }),
     filing: own,
-    tell(message) {
-      const told = journal.events.filter(({ type }) => type === 'told').length
-      if (own.isRehearsal || told > MOST_NOTIFICATIONS) return
-      const body = told < MOST_NOTIFICATIONS ? message : `${message}\nAnything more is in the run.`
-      host.notify({ runId, title: redactor.text(spec.goal), body: redactor.text(body) })
-    },
+    tell: (message) => parts.alerts.tell(message),
     onLook: (turn) => pictures.takeBeside(turn, record.count),
   })
 }
@@ -135,18 +128,5 @@ export class RoutineRun extends Run<Replayer> {
 
   protected override enter(state: RunState): void {
     super.enter(state.phase === 'takeover' && this.#needingRow ? { ...state, isForMissingRow: true } : state)
-    this.#reportIfScheduled()
-  }
-
-  /** Nobody watches a scheduled run, so it says when it has failed, and when it has needed a fix. */
-  #reportIfScheduled(): void {
-    const { state, id: runId } = this
-    const routine = routineOf(this.parts.spec)
-    if (state.phase !== 'finished' || routine?.startedBy !== 'schedule') return
-    const name = this.parts.redactor.text(routine.name)
-    const notify = (title: string, body: string): void => this.services.host.notify({ runId, title, body })
-    if (state.error) notify(`"${name}" did not finish`, state.error)
-    else if (this.journal.events.some((event) => event.type === 'fix' && event.fix.kind === 'heal'))
-      notify(`"${name}" has healed`, 'The site has changed. Look at the fix, and keep it.')
   }
 }

@@ -1,0 +1,51 @@
+/** What there is to tell about a run, here or on a worker. */
+
+import type { Occasion } from '#main/alerts/alerts'
+import { digestOf } from '#main/base/digest'
+import { type Ending, routineOf, type RunSpec, type RunState } from '#shared/model/runs'
+import { changesOf, type RunEvent } from '#shared/model/runs/events'
+import { changesInWords, factsOfChanges } from '#shared/model/runs/run-facts'
+import { reasonToWait } from './attention.ts'
+
+export type About = Pick<Occasion, 'runId' | 'routineId' | 'routine' | 'subject' | 'triggerId'>
+type Wording = Pick<Occasion, 'event' | 'title' | 'text' | 'approvalId'>
+
+/** A row that you run again by yourself is no longer its batch's. */
+export function batchOf(spec: RunSpec): string | undefined {
+  const routine = routineOf(spec)
+  return routine?.startedBy === 'batch' ? routine.batchId : undefined
+}
+
+/** A goal that is run again and again is one subject, as a routine is. */
+export function aboutRun(runId: string, spec: RunSpec): About {
+  const { id, name, triggerId } = routineOf(spec) ?? {}
+  return { runId, routineId: id, routine: name, triggerId, subject: batchOf(spec) ?? id ?? digestOf([spec.goal, spec.url]) }
+}
+
+export const nameOf = ({ routine }: About, otherwise = 'A run'): string => (routine ? `"${routine}"` : otherwise)
+
+/** Undefined unless the run waits for an answer. It names a change, and does not show its values. */
+export function questionOf(state: RunState, name: string): Wording | undefined {
+  const title = `${name} needs you`
+  if (state.phase === 'needs_person') return { event: state.phase, title, text: state.reason }
+  if (state.phase !== 'needs_approval') return undefined
+  return { event: state.phase, title, text: `${reasonToWait(state)}\n${state.reason}`.trim(), approvalId: state.id }
+}
+
+/** A run that you stopped has no error, and is no failure. */
+export const isFailure = ({ status, error }: Pick<Ending, 'status' | 'error'>): boolean =>
+  status === 'stopped' ? error !== null : status !== 'succeeded'
+
+export function failureOf({ status, error }: Pick<Ending, 'status' | 'error'>, name: string, changes: string | null): Wording {
+  const title = `${name} ${status === 'failed' ? 'failed' : 'did not finish'}`
+  // The error of a run that has stopped waiting says that itself.
+  const done = changes && status !== 'stopped' ? `\nBefore that, ${changes}.` : ''
+  return { event: 'failed', title, text: `${error ?? 'It gave no reason.'}${done}` }
+}
+
+export const changesMadeIn = (events: readonly RunEvent[]): string | null => changesInWords(factsOfChanges(changesOf(events)))
+
+export const recoveryOf = (name: string): Omit<Wording, 'event'> => ({
+  title: `${name} works again`,
+  text: 'Its latest run has succeeded.',
+})
