@@ -53,7 +53,10 @@ export class Runs {
   static async open(services: RunsServices, { isJustRestored = false } = {}): Promise<Runs> {
     const report = ({ runId, spec, events, ending }: CutOffRun): void =>
       new RunAlerts({ alerts: services.alerts, runId, spec, events: () => events }).reportCutOff(ending)
-    const runs = new Runs(services, await recoverRuns(services.store, services.log, isJustRestored ? undefined : report))
+    const runs = new Runs(
+      services,
+      await recoverRuns(services.store, services.log, isJustRestored ? undefined : report),
+    )
     // Older ones get theirs when a search comes to them, so that a long history does not hold up the start.
     await runs.history.completeDigests(openAndNewest(runs.history.list(), PAGE_SIZE))
     return runs

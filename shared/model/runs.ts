@@ -317,7 +317,8 @@ export type RunState = z.infer<typeof RunState>
 export const RunStatus = z.enum(['queued', 'running', 'waiting', ...Ending.shape.status.options])
 export type RunStatus = z.infer<typeof RunStatus>
 
-export const isOver = (status: RunStatus): status is Ending['status'] => !['queued', 'running', 'waiting'].includes(status)
+export const isOver = (status: RunStatus): status is Ending['status'] =>
+  !['queued', 'running', 'waiting'].includes(status)
 
 export function statusOf(state: RunState): RunStatus {
   if (state.phase === 'finished' || state.phase === 'resting') return state.status

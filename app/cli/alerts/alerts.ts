@@ -38,7 +38,8 @@ export async function add(name: string, flags: DestinationFlags): Promise<void> 
   const added = await withEngine((client) => client.call('alerts.add', { name, settings }))
   const topic = settings.kind === 'ntfy' ? settings.topic : undefined
   if (flags.json) printJson({ ...added, topic })
-  else printText(`Added "${added.name}": ${placeOf(added.settings)}. Try it with: wheelhouse alert test "${added.name}"`)
+  else
+    printText(`Added "${added.name}": ${placeOf(added.settings)}. Try it with: wheelhouse alert test "${added.name}"`)
   if (added.isUnprotected) printNote(UNPROTECTED)
   if (settings.kind === 'ntfy')
     printNote(`In the ntfy app, subscribe to the topic ${topic}\n${ntfyDisclosure(settings.takesAnswers)}`)
@@ -48,7 +49,8 @@ export async function list({ json }: { json?: true }): Promise<void> {
   const destinations = await callEngine('alerts.list', {})
   if (json) return printJson(destinations)
   printText(
-    destinations.map(describe).join('\n') || 'Alerts go only to the desktop. Add a destination with: wheelhouse alert add',
+    destinations.map(describe).join('\n') ||
+      'Alerts go only to the desktop. Add a destination with: wheelhouse alert add',
   )
 }
 

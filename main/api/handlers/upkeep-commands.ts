@@ -17,7 +17,17 @@ interface UpkeepHandlers {
 function damageOf(services: Services): string[] {
   const { store, vault, library, environments, schedules, batches, recordings, remote, mcpAccess } = services
   const documents = [store.settings, store.runs, store.approvals, store.lastRestore]
-  const parts = [vault, services.alerts.destinations, library, environments, schedules, batches, recordings, remote.list, mcpAccess]
+  const parts = [
+    vault,
+    services.alerts.destinations,
+    library,
+    environments,
+    schedules,
+    batches,
+    recordings,
+    remote.list,
+    mcpAccess,
+  ]
   return [...documents, ...parts].flatMap(({ damage }) => damage ?? [])
 }
 

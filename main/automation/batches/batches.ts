@@ -288,7 +288,8 @@ export class Batches {
   #announceEnd({ id, routineId, routineName, fileName, status, halt, counts, options }: BatchSummary): Promise<void> {
     const { alerts } = this.#services
     alerts.endGroup(id)
-    const reason = halt?.message ?? (this.#closing.signal.aborted ? 'Wheelhouse closed before it had ended.' : undefined)
+    const reason =
+      halt?.message ?? (this.#closing.signal.aborted ? 'Wheelhouse closed before it had ended.' : undefined)
     // A batch that you have stopped is no news.
     if (status === 'stopped' && !reason) return Promise.resolve()
     const isFinished = status === 'finished'

@@ -44,7 +44,8 @@ export class JobAlerts {
     }
     const waiting = jobs.filter(({ status, needs_person }) => status === 'waiting' && needs_person)
     for (const id of this.#waiting.keys()) if (!waiting.some((job) => job.id === id)) this.#forget(id)
-    for (const job of waiting) if (!this.#waiting.has(job.id) && this.#waiting.size < MOST_FOLLOWED) void this.#hear(job)
+    for (const job of waiting)
+      if (!this.#waiting.has(job.id) && this.#waiting.size < MOST_FOLLOWED) void this.#hear(job)
   }
 
   close(): void {

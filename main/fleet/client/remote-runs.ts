@@ -50,7 +50,11 @@ export class RemoteRuns {
   static async open(services: RemoteServices): Promise<RemoteRuns> {
     const connection = new Connection(services.host.dataFolder, services.vault, services.redactor)
     const alerts = new JobAlerts(services.alerts, (runId, signal) => remote.watch('runs.events', { runId }, signal))
-    const remote: RemoteRuns = new RemoteRuns(services, connection, await JobList.open(services.host, connection, alerts))
+    const remote: RemoteRuns = new RemoteRuns(
+      services,
+      connection,
+      await JobList.open(services.host, connection, alerts),
+    )
     return remote
   }
 

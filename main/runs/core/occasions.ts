@@ -19,7 +19,13 @@ export function batchOf(spec: RunSpec): string | undefined {
 /** A goal that is run again and again is one subject, as a routine is. */
 export function aboutRun(runId: string, spec: RunSpec): About {
   const { id, name, triggerId } = routineOf(spec) ?? {}
-  return { runId, routineId: id, routine: name, triggerId, subject: batchOf(spec) ?? id ?? digestOf([spec.goal, spec.url]) }
+  return {
+    runId,
+    routineId: id,
+    routine: name,
+    triggerId,
+    subject: batchOf(spec) ?? id ?? digestOf([spec.goal, spec.url]),
+  }
 }
 
 export const nameOf = ({ routine }: About, otherwise = 'A run'): string => (routine ? `"${routine}"` : otherwise)
@@ -36,14 +42,19 @@ export function questionOf(state: RunState, name: string): Wording | undefined {
 export const isFailure = ({ status, error }: Pick<Ending, 'status' | 'error'>): boolean =>
   status === 'stopped' ? error !== null : status !== 'succeeded'
 
-export function failureOf({ status, error }: Pick<Ending, 'status' | 'error'>, name: string, changes: string | null): Wording {
+export function failureOf(
+  { status, error }: Pick<Ending, 'status' | 'error'>,
+  name: string,
+  changes: string | null,
+): Wording {
   const title = `${name} ${status === 'failed' ? 'failed' : 'did not finish'}`
   // The error of a run that has stopped waiting says that itself.
   const done = changes && status !== 'stopped' ? `\nBefore that, ${changes}.` : ''
   return { event: 'failed', title, text: `${error ?? 'It gave no reason.'}${done}` }
 }
 
-export const changesMadeIn = (events: readonly RunEvent[]): string | null => changesInWords(factsOfChanges(changesOf(events)))
+export const changesMadeIn = (events: readonly RunEvent[]): string | null =>
+  changesInWords(factsOfChanges(changesOf(events)))
 
 export const recoveryOf = (name: string): Omit<Wording, 'event'> => ({
   title: `${name} works again`,

@@ -5,7 +5,17 @@ import type { Redactor } from '#main/secrets/redactor'
 import { routineOf, type RunSpec, type RunState } from '#shared/model/runs'
 import type { Finished } from '#shared/model/runs/endings'
 import { downloadsOf, type RunEvent } from '#shared/model/runs/events'
-import { type About, aboutRun, batchOf, changesMadeIn, failureOf, isFailure, nameOf, questionOf, recoveryOf } from './occasions.ts'
+import {
+  type About,
+  aboutRun,
+  batchOf,
+  changesMadeIn,
+  failureOf,
+  isFailure,
+  nameOf,
+  questionOf,
+  recoveryOf,
+} from './occasions.ts'
 
 export interface RunAlertsOptions {
   /** Absent on a worker, whose jobs are reported by the engines that are connected to its server. */
@@ -99,7 +109,12 @@ export class RunAlerts {
       alerts?.recover({ ...this.#about, ...recoveryOf(name), reach, redactor: this.#options.redactor })
       if (routine?.startedBy && events().some((event) => event.type === 'fix' && event.fix.kind === 'heal')) {
         const text = 'The site has changed. Look at the fix, and keep it.'
-        this.#raise({ event: 'notice', title: `${name} has healed`, text, key: `${routine.id} ${routine.version} healed` })
+        this.#raise({
+          event: 'notice',
+          title: `${name} has healed`,
+          text,
+          key: `${routine.id} ${routine.version} healed`,
+        })
       }
     }
   }

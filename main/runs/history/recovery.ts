@@ -58,7 +58,12 @@ export async function sealJournal(folder: string): Promise<StoredJournal & { end
 }
 
 /** Null for a run of which nothing was ever written, and which therefore did nothing. */
-async function recover(store: Store, id: string, listed: RunSummary | undefined, onCutOff?: OnCutOff): Promise<RunSummary | null> {
+async function recover(
+  store: Store,
+  id: string,
+  listed: RunSummary | undefined,
+  onCutOff?: OnCutOff,
+): Promise<RunSummary | null> {
   const folder = store.runFolder(id)
   try {
     const { events, ending, isDamaged, wasOpen } = await sealJournal(folder)

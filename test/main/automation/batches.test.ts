@@ -32,7 +32,7 @@ test('each row has a run and a result, and only the failed one is run again', as
 
   const { batchId } = await client.call('batches.start', { ...source, skipsProblems: true })
   expect(await follow(client, batchId)).toMatchObject({ status: 'finished', rows: ['failed', 'skipped', 'succeeded'] })
-  expect(host.notify.mock.lastCall?.[0].body).toBe('1 unconfirmed, 1 failed, 1 skipped')
+  expect(host.notify.mock.lastCall?.[0].body).toContain(': 1 unconfirmed, 1 failed, 1 skipped')
   await client.call('batches.resume', { batchId })
   await follow(client, batchId)
   expect(reports).toEqual(['Acme'])

@@ -71,7 +71,7 @@ test('a run that needs the person notifies and waits, and no other starts meanwh
   await clock.runTo('2026-06-01T09:00Z')
   await lastRunIs('waiting')
   const runId = (await schedule()).last!.runId!
-  expect(running.host.notify.mock.calls).toEqual([[{ runId, title: 'A run needs you', body: 'Please unlock it' }]])
+  expect(running.host.notify.mock.calls).toEqual([[{ runId, title: '"Debts" needs you', body: 'Please unlock it' }]])
   await expect.poll(() => running.awake.size).toBe(0)
 
   await clock.runTo('2026-06-01T09:11Z')
@@ -90,7 +90,7 @@ test('a run that fails notifies, and so does one that cannot start', async () =>
   const { running, clock, request, scheduleId, schedule, lastRunIs, notified } = await scheduled({}, { downAt: [1] })
   await clock.runTo('2026-06-01T09:00Z')
   await lastRunIs('failed')
-  await expect.poll(notified).toEqual(['"Debts" did not finish'])
+  await expect.poll(notified).toEqual(['"Debts" failed'])
 
   await running.client.call('environments.save', { name: 'Staging', urls: { site: 'http://127.0.0.1/' } })
   await running.client.call('schedules.change', { ...request, scheduleId, environment: 'Staging' })
