@@ -13,8 +13,8 @@ import { routes } from '#main/api/transport/routes'
 import { serveChannel } from '#main/api/transport/serve-channel'
 import { Server } from '#main/api/transport/server'
 import { Batches } from '#main/automation/batches/batches'
-import { type Clock, SYSTEM_CLOCK } from '#main/automation/schedules/scheduler'
-import { Schedules } from '#main/automation/schedules/schedules'
+import { type Clock, SYSTEM_CLOCK } from '#main/automation/triggers/clock'
+import { Triggers } from '#main/automation/triggers/triggers'
 import { withCleanups, type Cleanup } from '#main/base/cleanups'
 import { findOwner, type Owner, takeLock } from '#main/base/store/lock'
 import { type Log, openLog } from '#main/base/store/log'
@@ -47,9 +47,9 @@ export class FolderInUse extends WheelhouseError {
 export interface EngineOptions {
   /** The default is the folder's usual one, or else any that is free. */
   port?: number
-  /** Decides when the engine is no longer needed. The default keeps it until `close`, and only then do schedules run. */
+  /** Decides when the engine is no longer needed. The default keeps it until `close`, and only then do triggers run. */
   lifetime?: Lifetime
-  /** That of the schedules. */
+  /** That of the triggers. */
   clock?: Clock
   /** Browsers that outlive the engine, in place of its own. */
   browsers?: BrowserPool
@@ -154,11 +154,11 @@ async function assemble(host: Host, options: EngineOptions, cleanups: Cleanup[])
   const allRuns = new AllRuns(runs, remote, { ...services, engineUrl: url })
 
   const batches = await Batches.open({ ...services, runs: allRuns })
-  const schedules = await Schedules.open({ ...services, runs: allRuns, log, clock })
+  const triggers = await Triggers.open({ ...services, runs: allRuns, batches, log, clock, engineUrl: url })
   // With the fleet let go first, a batch that is closed leaves its jobs in the queue.
-  cleanups.push(() => Promise.all([remote.close(), batches.close(), schedules.close()]))
+  cleanups.push(() => Promise.all([remote.close(), triggers.close(), batches.close()]))
   await Promise.all([library.sealSecrets(), environments.sealSecrets(), batches.sealSecrets()])
-  if (!options.lifetime) schedules.start()
+  if (!options.lifetime) triggers.start()
 
   const retention = new Retention({ store, runs, batches, log })
   cleanups.push(() => retention.close())
@@ -175,12 +175,12 @@ async function assemble(host: Host, options: EngineOptions, cleanups: Cleanup[])
     recordings,
     batches,
     retention,
-    schedules,
+    triggers,
     lifetime,
     watchEndpoint,
   })
   const dispatcher = new Dispatcher(table, redactor, log)
-  server.routes = routes(dispatcher, tokens, host.rendererFolder, { access: mcpAccess, connect })
+  server.routes = routes(dispatcher, tokens, host.rendererFolder, { access: mcpAccess, connect }, triggers)
   log.info({ version: host.version, url }, 'The engine has started')
   cleanups.push(() => {
     log.info('The engine is stopping')

@@ -17,6 +17,7 @@ import { routineCommands, routineStreams } from './commands/routines.ts'
 import { scheduleCommands, scheduleStreams } from './commands/schedules.ts'
 import { sessionCommands } from './commands/sessions.ts'
 import { showingCommands, showingStreams } from './commands/showing.ts'
+import { triggerCommands, triggerStreams } from './commands/triggers.ts'
 import { historyCommands, historyStreams, upkeepCommands, upkeepStreams } from './commands/upkeep.ts'
 import {
   Account,
@@ -232,6 +233,7 @@ export const commands = {
   ...alertCommands,
   ...batchCommands,
   ...scheduleCommands,
+  ...triggerCommands,
   ...mcpCommands,
   ...localModelCommands,
   ...fleetCommands,
@@ -279,6 +281,7 @@ export const streams = {
   ...alertStreams,
   ...batchStreams,
   ...scheduleStreams,
+  ...triggerStreams,
   ...localModelStreams,
   ...fleetStreams,
   ...upkeepStreams,

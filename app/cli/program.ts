@@ -4,11 +4,11 @@ import { addVaultCommands } from './accounts/vault-program.ts'
 import { addAlertCommands } from './alerts/alert-program.ts'
 import { addBatchCommand, addBatchesCommands } from './batches/batch-program.ts'
 import { addEnvironmentCommands, addRoutineCommands } from './routines/routine-program.ts'
-import { addScheduleCommands } from './routines/schedule-program.ts'
 import { addRunCommand, addRunsCommands } from './runs/runs-program.ts'
 import { addFleetCommands, addMcpCommand, addServeCommand } from './servers/serve-program.ts'
 import { HELP as SHELL_HELP } from './shell/help.ts'
 import { EXIT_CODES, reportError } from './terminal/exit.ts'
+import { addTriggerCommands } from './triggers/trigger-program.ts'
 import { addModelCommands, addUpkeepCommands } from './upkeep/upkeep-program.ts'
 
 // Each command's code is loaded when it is chosen, so that `--help` answers at once.
@@ -30,7 +30,7 @@ addRunCommand(program)
 addRunsCommands(program)
 addBatchCommand(addRoutineCommands(program))
 addBatchesCommands(program)
-addScheduleCommands(program)
+addTriggerCommands(program)
 addAlertCommands(program)
 addEnvironmentCommands(program)
 addVaultCommands(program)

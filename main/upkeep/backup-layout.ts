@@ -19,6 +19,7 @@ export const BACKED_UP = [
   'schedules.json',
   'sent-jobs.json',
   'settings.json',
+  'triggers',
 ]
 /** The copy of the vault that any computer can open with the backup's passphrase. */
 export const PORTABLE_VAULT = 'vault.portable'

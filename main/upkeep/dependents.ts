@@ -1,7 +1,8 @@
 /** What a change to a routine, or the removal of a routine or an environment, would do to all that relies on it. */
 
 import type { Batches } from '#main/automation/batches/batches'
-import { problemOfValues, type Schedules } from '#main/automation/schedules/schedules'
+import { comesWithStart, problemOfInputs, withRenamedInputs } from '#main/automation/triggers/problems'
+import type { Triggers } from '#main/automation/triggers/triggers'
 import { callsOf, problemsOfInputs } from '#main/routines/calls'
 import type { Environments } from '#main/routines/environments'
 import { renamesBetween } from '#main/routines/inputs/renames'
@@ -10,15 +11,15 @@ import { valueNamed } from '#main/routines/templates'
 import { type BatchSummary, tallyOf } from '#shared/model/batches'
 import { type Dependent, renamed, type Renames } from '#shared/model/dependents'
 import type { Environment, Parameter, Procedure } from '#shared/model/routines'
-import type { Schedule } from '#shared/model/schedules'
 import { numberOfStep, stepsOfKind } from '#shared/model/steps'
 import type { CallStep } from '#shared/model/steps/call'
+import { nounOf, type Trigger } from '#shared/model/triggers'
 import { findNamed, foldName } from '#shared/text/names'
 
 export interface DependentSources {
   library: Library
   environments: Environments
-  schedules: Schedules
+  triggers: Triggers
   batches: Batches
 }
 
@@ -34,14 +35,24 @@ const hasRowsLeft = ({ counts }: BatchSummary): boolean => counts.left + counts.
 const affected = (kind: Dependent['kind'], name: string, effects: string[]): Dependent[] =>
   effects.length > 0 ? [{ kind, name, effect: effects.join(' ') }] : []
 
-function effectsOnSchedule(schedule: Schedule, { before, after, renames }: InputChange): string[] {
-  const values = renamed(schedule.values, renames)
-  const problem = problemOfValues(after, { ...schedule, values })
-  if (problem) return problem === schedule.problem ? [] : [`It cannot run until you change it. ${problem}`]
-  return after.flatMap(({ name, default: preset, secret }) => {
+function effectsOnTrigger(trigger: Trigger, { before, after, renames }: InputChange): string[] {
+  const values = renamed(trigger.values, renames)
+  const following = { ...trigger, values, start: withRenamedInputs(trigger.start, renames) }
+  const problem = problemOfInputs(after, following)
+  if (problem) return problem === trigger.problem ? [] : [`It cannot run until you change it. ${problem}`]
+  return after.flatMap((parameter) => {
+    const { name, default: preset, secret } = parameter
     const earlier = findNamed(before, Object.keys(renames).find((from) => renames[from] === name) ?? name)
     if (valueNamed(values, name) !== undefined)
       return earlier && renames[earlier.name] === name ? `Its value for “${earlier.name}” goes to “${name}”.` : []
+    if (comesWithStart(parameter, following)) {
+      const isNew = earlier ? renames[earlier.name] === name : preset === null
+      if (!isNew) return []
+      if (trigger.start.kind === 'address') return `Its callers must give “${name}” from now on.`
+      return trigger.start.kind === 'folder' && trigger.start.input === null
+        ? `Its files need a column for “${name}”.`
+        : []
+    }
     if (preset === earlier?.default) return []
     return `It gives no value to “${name}”, and so takes ${secret ? 'its default' : `the default, “${preset}”`}.`
   })
@@ -91,7 +102,7 @@ export function dependentsOfName({ library }: DependentSources, routine: string,
 
 /** What would be affected if `procedure` became the routine's latest version. */
 export async function dependentsOfChange(
-  { library, schedules, batches }: DependentSources,
+  { library, triggers, batches }: DependentSources,
   routine: string,
   procedure: Procedure,
 ): Promise<Dependent[]> {
@@ -103,10 +114,10 @@ export async function dependentsOfChange(
   // A batch keeps to its version, so an unreadable one can be ignored.
   const ownBatches = await batches.list(id).catch(() => [])
   return [
-    ...(schedules.damage
-      ? affected('schedule', 'any', [`It cannot follow this change. ${schedules.damage}`])
-      : (await schedules.list(id)).schedules.flatMap((each) =>
-          affected('schedule', each.words, effectsOnSchedule(each, change)),
+    ...(triggers.damage
+      ? affected('schedule', 'any', [`It cannot follow this change. ${triggers.damage}`])
+      : (await triggers.list(id)).triggers.flatMap((each) =>
+          affected(nounOf(each), each.words, effectsOnTrigger(each, change)),
         )),
     ...ownBatches.flatMap((each, index) => affected('batch', each.fileName, effectsOnBatch(each, index === 0, change))),
     ...scriptsLeftBehind(procedure, change),
@@ -118,9 +129,9 @@ export async function dependentsOfChange(
   ]
 }
 
-/** What deleting the routine would affect. Rejects if its schedules or batches cannot be read. */
+/** What deleting the routine would affect. Rejects if its triggers or batches cannot be read. */
 export async function dependentsOfRoutine(
-  { library, schedules, batches }: DependentSources,
+  { library, triggers, batches }: DependentSources,
   routine: string,
 ): Promise<Dependent[]> {
   const { id } = library.summary(routine)
@@ -128,7 +139,7 @@ export async function dependentsOfRoutine(
     ...(await callersAffected(library, id, (_, number) => [
       `Its step ${number} runs it, so it cannot run until you change that.`,
     ])),
-    ...(await schedules.list(id)).schedules.flatMap(({ words }) => affected('schedule', words, ['It is deleted too.'])),
+    ...(await triggers.list(id)).triggers.flatMap((each) => affected(nounOf(each), each.words, ['It is deleted too.'])),
     ...(await batches.list(id)).flatMap(({ fileName, status, counts }) =>
       affected('batch', fileName, [
         `It is ${status === 'running' ? 'stopped and ' : ''}deleted, with its results${counts.all > 0 ? ` (${tallyOf(counts)})` : ''}. Which rows are done is forgotten.`,
@@ -138,7 +149,7 @@ export async function dependentsOfRoutine(
 }
 
 export async function dependentsOfEnvironment(
-  { library, environments, schedules, batches }: DependentSources,
+  { library, environments, triggers, batches }: DependentSources,
   name: string,
 ): Promise<Dependent[]> {
   const environment = environments.get(name)
@@ -150,10 +161,10 @@ export async function dependentsOfEnvironment(
       return false
     }
   }
-  const dependents = (await schedules.list()).schedules
-    .filter((schedule) => isIt(schedule.environment))
-    .flatMap(({ words, routineName }) =>
-      affected('schedule', words, [`It cannot run “${routineName}” until you choose another environment.`]),
+  const dependents = (await triggers.list()).triggers
+    .filter((trigger) => isIt(trigger.environment))
+    .flatMap((each) =>
+      affected(nounOf(each), each.words, [`It cannot run “${each.routineName}” until you choose another environment.`]),
     )
   for (const { id, name: routineName } of library.list()) {
     for (const batch of await batches.list(id).catch(() => []))

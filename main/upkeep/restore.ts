@@ -5,7 +5,7 @@ import { mkdir, readdir, stat } from 'node:fs/promises'
 import { join } from 'node:path'
 import { discardCopy } from '#main/accounts/vault/portable'
 import type { Vault } from '#main/accounts/vault/vault'
-import { SCHEDULES } from '#main/automation/schedules/scheduler'
+import { holdTriggers } from '#main/automation/triggers/restore'
 import { Document } from '#main/base/store/document'
 import { erase, hasCode, move } from '#main/base/store/files'
 import { markAsFromTheInternet } from '#main/base/store/quarantine'
@@ -45,13 +45,11 @@ async function unpack(file: string, into: string, wasEncrypted: boolean): Promis
 }
 
 /**
- * Pauses the restored schedules and the deletion of old runs. A damaged document is left as it is, since it does
+ * Pauses the restored triggers and the deletion of old runs. A damaged document is left as it is, since it does
  * nothing.
  */
 async function putOnHold(folder: string): Promise<void> {
-  // The schedules' later runs are not in the backup, and would be run again as missed.
-  const schedules = await Document.openAtStart(join(folder, 'schedules.json'), SCHEDULES)
-  if (!schedules.damage) await schedules.update((all) => all.map((schedule) => ({ ...schedule, isPaused: true })))
+  await holdTriggers(folder)
   // Otherwise the next start would delete the very runs that are being brought back.
   const settings = await Document.openAtStart(join(folder, 'settings.json'), SETTINGS)
   if (!settings.damage) await settings.update((all) => ({ ...all, keepRunsDays: null }))

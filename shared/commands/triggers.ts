@@ -17,6 +17,8 @@ export const triggerCommands = {
   'triggers.renewToken': { input: trigger, output: z.object({ token: z.string() }), unredacted: true },
   /** During a pause, times pass, files wait, and calls are refused. */
   'triggers.setPaused': { input: trigger.extend({ isPaused: z.boolean() }), output: done },
+  /** Starts a run outside its times. Refused for a folder, and while its last run has not ended. */
+  'triggers.runNow': { input: trigger, output: done },
   /** Gives a file a turn, whatever became of it before. It asks before it repeats a change of its last try. */
   'triggers.retryFile': { input: file, output: done },
   /** Takes a file off the list of those that failed. */

@@ -1,9 +1,8 @@
 import { z } from 'zod'
-import type { ParameterValues } from './routines.ts'
 
 /** Something that relies on what is about to be changed or removed. */
 export const Dependent = z.object({
-  kind: z.enum(['schedule', 'batch', 'routine', 'script', 'run']),
+  kind: z.enum(['schedule', 'trigger', 'batch', 'routine', 'script', 'run']),
   name: z.string(),
   /** What becomes of it, in whole sentences. */
   effect: z.string(),
@@ -21,7 +20,7 @@ export type Renames = z.infer<typeof Renames>
 export const isSameInput = (one: string, other: string): boolean => one.toLowerCase() === other.toLowerCase()
 
 /** The values under their inputs' new names. */
-export function renamed(values: ParameterValues, renames: Renames): ParameterValues {
+export function renamed<Value>(values: Record<string, Value>, renames: Renames): Record<string, Value> {
   const moved = Object.entries(values).map(([name, value]) => {
     const to = Object.entries(renames).find(([from]) => isSameInput(from, name))?.[1]
     return [to ?? name, value] as const

@@ -110,7 +110,7 @@ const replayOptions = {
   /** At a step that cannot be done, the run fails, or waits for the person. */
   whenLost: z.enum(['fail', 'ask']).default('fail'),
   /** What started it, if not the operator. */
-  startedBy: z.enum(['schedule', 'batch']).optional(),
+  startedBy: z.enum(['schedule', 'folder', 'address', 'batch']).optional(),
   /** Which of its routine's triggers. One may keep failing while another works. */
   triggerId: z.uuid().optional(),
   /** The rows of one batch share the files that they replace. */

@@ -1,17 +1,11 @@
+/** A schedule is a trigger by time, with its `when` beside its other settings. */
+
 import { z } from 'zod'
-import { RoutineId, RoutineKey } from './routines.ts'
-import { ReplayRequest, RunFacts, RunId, RunStatus } from './runs.ts'
+import { refuse } from '../errors.ts'
+import { RoutineKey } from './routines.ts'
+import { type Skipped, TimeStart, Trigger, TriggerSettings } from './triggers.ts'
 
-export const MAX_SCHEDULES = 200
-
-export const ScheduleId = z.uuid('That is not the id of a schedule')
-
-export const Timing = z.object({
-  /** In plain words, or cron. */
-  when: z.string().trim().min(1, 'Say when it should run').max(200),
-  /** Such as `Europe/Berlin`. The default is that of the engine's machine. */
-  timeZone: z.string().trim().max(100).optional(),
-})
+export const Timing = z.object({ when: TimeStart.shape.when, timeZone: TriggerSettings.shape.timeZone })
 export type Timing = z.infer<typeof Timing>
 
 /** How a timing was understood. */
@@ -22,47 +16,17 @@ export const TimingPreview = z.object({
 })
 export type TimingPreview = z.infer<typeof TimingPreview>
 
-export const ScheduleSettings = z.object({
-  ...Timing.shape,
-  ...ReplayRequest.pick({ values: true, environment: true, login: true, approve: true, heals: true, fleet: true })
-    .shape,
-  /** For the times that pass while Wheelhouse is closed or the machine sleeps: one run for all of them, or none. */
-  missed: z.enum(['run', 'skip']).default('run'),
-})
+export const ScheduleSettings = TriggerSettings.omit({ start: true }).extend(Timing.shape)
 export type ScheduleSettings = z.infer<typeof ScheduleSettings>
 
 export const ScheduleRequest = ScheduleSettings.extend({ routine: RoutineKey })
-export type ScheduleRequest = z.infer<typeof ScheduleRequest>
 
-export const LastRun = z.object({
-  at: z.iso.datetime(),
-  /** Null when it could not start. */
-  runId: RunId.nullable(),
-  status: RunStatus,
-  /** Why it failed or waits. */
-  reason: z.string().nullable(),
-  /** For as long as the run is kept. */
-  facts: RunFacts.optional(),
-})
-export type LastRun = z.infer<typeof LastRun>
-
-/** A time that was let pass since the last run began: it was missed, or that run had not ended. */
-export const SkippedTime = z.object({ at: z.iso.datetime(), cause: z.enum(['missed', 'overlap']) })
-export type SkippedTime = z.infer<typeof SkippedTime>
-
-export const Schedule = ScheduleSettings.extend({
-  id: ScheduleId,
-  routineId: RoutineId,
-  routineName: z.string(),
-  /** A schedule that is paused has no `next`. */
-  ...TimingPreview.shape,
-  isPaused: z.boolean(),
-  /** Why it cannot start as it is: its routine's inputs have changed, or its environment is gone. */
-  problem: z.string().optional(),
-  last: LastRun.nullable(),
-  skipped: SkippedTime.nullable(),
-})
+export const Schedule = Trigger.omit({ start: true }).extend({ when: Timing.shape.when })
 export type Schedule = z.infer<typeof Schedule>
+
+export function asSchedule({ start, ...trigger }: Trigger): Schedule {
+  return start.kind === 'time' ? { ...trigger, when: start.when } : refuse('This trigger is not a schedule.')
+}
 
 export const ScheduleList = z.object({
   /** False in an engine that a command has started for itself. */
@@ -85,7 +49,12 @@ export function formatTime(at: string, timeZone: string): string {
   })
 }
 
-export function explainSkip({ at, cause }: SkippedTime, timeZone: string): string {
-  const why = cause === 'missed' ? 'Wheelhouse was closed or asleep' : 'the run before had not ended'
+export function explainSkip({ at, cause, file }: Skipped, timeZone: string): string {
+  const why = {
+    missed: 'Wheelhouse was closed or asleep',
+    overlap: 'the run before had not ended',
+    same: `${file} is the same file as before`,
+    own: `${file} holds results of Wheelhouse`,
+  }[cause]
   return `Skipped ${formatTime(at, timeZone)}: ${why}.`
 }

@@ -120,3 +120,7 @@ export type TriggerList = z.infer<typeof TriggerList>
 /** Whether it may still start something by itself. */
 export const isActive = ({ isPaused, start, next }: Trigger): boolean =>
   !isPaused && (start.kind !== 'time' || next.length > 0)
+
+/** What a message calls it. */
+export const nounOf = ({ start }: Pick<Trigger, 'start'>): 'schedule' | 'trigger' =>
+  start.kind === 'time' ? 'schedule' : 'trigger'

@@ -35,7 +35,7 @@ export type Restore = z.infer<typeof Restore>
 export const LEFT_OUT =
   'Without a passphrase it is not encrypted, and leaves out your accounts, sign-ins, API keys, tokens and the values of secret inputs.'
 export const UNKNOWN_SINCE =
-  'Wheelhouse does not know what was done after the backup was made. Schedules come back paused, and a batch or a run that you take up again may repeat work.'
+  'Wheelhouse does not know what was done after the backup was made. Schedules and other triggers come back paused, and a batch or a run that you take up again may repeat work.'
 
 export function vaultInWords({ vault }: Restore): string {
   if (vault === null) return 'It holds no accounts or keys, so those on this computer stay as they are.'

@@ -91,7 +91,7 @@ export async function publicSurface(): Promise<Parts> {
     ),
     commands: each<Contract>(commands, partsOfContract),
     streams: each<Contract>(streams, partsOfContract),
-    'engine routes': pathsOf(routes(UNUSED, UNUSED, import.meta.dirname, UNUSED)),
+    'engine routes': pathsOf(routes(UNUSED, UNUSED, import.meta.dirname, UNUSED, UNUSED)),
     'fleet routes': fleetRoutes(),
     'MCP tools': await mcpTools(),
   }

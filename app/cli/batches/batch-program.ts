@@ -14,13 +14,9 @@ function rowNumbers(text: string, earlier: number[] = []): number[] {
   return [...new Set([...earlier, ...numbers])]
 }
 
-export function addBatchCommand(routine: Command): void {
-  const batch = routine
-    .command('batch <name> [file]')
-    .summary('replay a routine for each row of a CSV or XLSX file')
-    .description(
-      'Replays a routine for each row of a CSV or XLSX file. A column gives its values to the input of its name. Rows that an earlier batch has done are left out.',
-    )
+/** How the rows of a file are read. */
+export function addReadingOptions(command: Command): Command {
+  return command
     .option('--column <input=heading>', "take an input's values from this column (repeatable)", pairs)
     .option('--sheet <name>', 'read this sheet (default: the first whose headings match best)')
     .option('--encoding <name>', 'the encoding of a CSV file that is not Unicode, such as shift_jis or windows-1251')
@@ -29,6 +25,14 @@ export function addBatchCommand(routine: Command): void {
     )
     .option('--allow-empty', 'take an empty cell as an empty value')
     .option('--skip-problems', 'leave out the rows that have a problem, and run the others')
+}
+
+export function addBatchCommand(routine: Command): void {
+  const batch = addReadingOptions(routine.command('batch <name> [file]'))
+    .summary('replay a routine for each row of a CSV or XLSX file')
+    .description(
+      'Replays a routine for each row of a CSV or XLSX file. A column gives its values to the input of its name. Rows that an earlier batch has done are left out.',
+    )
     .option('--skip-rows <rows>', 'leave out these rows, such as 3,7-9', rowNumbers)
     .addOption(
       new Option('--preview', 'show the rows and their problems, and run nothing').conflicts(['resume', 'out']),

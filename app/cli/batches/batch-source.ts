@@ -36,7 +36,7 @@ export async function readSheet(file: string): Promise<Buffer> {
 }
 
 /** Accepts any usual name of an encoding, such as `Shift-JIS` or `cp1251`. UTF-8 is detected without being named. */
-function encodingOf(label: string | undefined): Encoding | undefined {
+export function encodingOf(label: string | undefined): Encoding | undefined {
   const name = normalizeEncoding(label ?? 'utf-8')
   if (name === 'utf-8') return undefined
   return Encoding.safeParse(name).data ?? refuse(`--encoding: Choose one of ${Encoding.options.join(', ')}`)

@@ -4,7 +4,7 @@ import type { Accounts } from '#main/accounts/accounts'
 import { ActingAs, type Wanted } from '#main/accounts/acting-as'
 import type { Vault } from '#main/accounts/vault/vault'
 import type { Batches } from '#main/automation/batches/batches'
-import type { Schedules } from '#main/automation/schedules/schedules'
+import type { Triggers } from '#main/automation/triggers/triggers'
 import type { AllRuns } from '#main/fleet/client/all-runs'
 import { accountsOf } from '#main/routines/accounts'
 import type { Library } from '#main/routines/library'
@@ -13,11 +13,12 @@ import { placeholdersIn } from '#main/secrets/placeholders'
 import type { AccountPart, AccountUse } from '#shared/model/accounts'
 import type { Procedure } from '#shared/model/routines'
 import { isOver, type RunRequest } from '#shared/model/runs'
+import { nounOf } from '#shared/model/triggers'
 
 export interface UseSources {
   vault: Vault
   library: Library
-  schedules: Schedules
+  triggers: Triggers
   batches: Batches
   allRuns: AllRuns
 }
@@ -55,7 +56,7 @@ const orNothing = <Item>(work: Promise<Item[]>): Promise<Item[]> => work.catch((
 
 /** Of every account, or of the one that is named. */
 export async function usesOfAccounts(sources: UseSources, only?: string): Promise<AccountUse[]> {
-  const { vault, library, schedules, batches, allRuns } = sources
+  const { vault, library, triggers, batches, allRuns } = sources
   const { accounts } = vault
   const wanted = only === undefined ? undefined : accounts.get(only).name
   const uses: AccountUse[] = []
@@ -76,9 +77,9 @@ export async function usesOfAccounts(sources: UseSources, only?: string): Promis
     ofRoutine.set(id, await orNothing(library.get(id).then(({ procedure }) => needsOfRoutine(procedure, accounts))))
     note({ kind: 'routine', id, name, routineId: id }, withRoutine(id, []))
   }
-  for (const schedule of await orNothing(schedules.list().then((list) => list.schedules))) {
-    const { id, routineId, routineName: name } = schedule
-    note({ kind: 'schedule', id, name, routineId }, withRoutine(routineId, needsOfOptions(schedule)))
+  for (const trigger of await orNothing(triggers.list().then((list) => list.triggers))) {
+    const { id, routineId, routineName: name } = trigger
+    note({ kind: nounOf(trigger), id, name, routineId }, withRoutine(routineId, needsOfOptions(trigger)))
   }
   for (const { id: routineId } of library.list())
     for (const { id, fileName: name, status, counts, options } of await orNothing(batches.list(routineId)))

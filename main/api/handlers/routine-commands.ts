@@ -65,7 +65,7 @@ export function routineCommands(services: Services): Pick<Handlers['commands'], 
     'routines.rollBack': ({ routine, version }) => library.rollBack(routine, version),
     'routines.delete': async ({ routine }) => {
       // What cannot be read cannot go with it, and would be left pointing at nothing.
-      await services.schedules.list(routine)
+      await services.triggers.list(routine)
       await library.delete(routine)
     },
     'routines.dependents': ({ routine, procedure, name }) => {

@@ -2,7 +2,7 @@ import type { Vault } from '#main/accounts/vault/vault'
 import type { CustomActions } from '#main/actions/custom/custom-actions'
 import type { Alerts } from '#main/alerts/alerts'
 import type { Batches } from '#main/automation/batches/batches'
-import type { Schedules } from '#main/automation/schedules/schedules'
+import type { Triggers } from '#main/automation/triggers/triggers'
 import type { Store } from '#main/base/store/store'
 import type { BrowserPool } from '#main/browser/launch/pool'
 import type { AllRuns } from '#main/fleet/client/all-runs'
@@ -43,7 +43,7 @@ export interface Services extends Endpoints {
   recordings: Recordings
   batches: Batches
   retention: Retention
-  schedules: Schedules
+  triggers: Triggers
   lifetime: Lifetime
   mcpAccess: McpAccess
 }

@@ -18,10 +18,10 @@ import { pdfCommands } from './pdf-commands.ts'
 import { recordingCommands, recordingStreams } from './recording-commands.ts'
 import { routineCommands } from './routine-commands.ts'
 import { savingHandlers } from './saving-commands.ts'
-import { scheduleCommands, scheduleStreams } from './schedule-commands.ts'
 import type { Services } from './services.ts'
 import { showingCommands, showingStreams } from './showing-commands.ts'
 import { sessionCommands } from './session-commands.ts'
+import { triggerCommands, triggerStreams } from './trigger-commands.ts'
 import { upkeepHandlers } from './upkeep-commands.ts'
 import { vaultCommands } from './vault-commands.ts'
 
@@ -113,7 +113,7 @@ export function commandTable(services: Services): Handlers {
       ...recordingCommands(services.recordings, runs, launch),
       ...showingCommands(runs),
       ...batchCommands(services),
-      ...scheduleCommands(services.schedules),
+      ...triggerCommands(services.triggers),
 
       ...upkeep.commands,
       ...alertCommands(services.alerts),
@@ -163,7 +163,7 @@ export function commandTable(services: Services): Handlers {
       ...alertStreams(services.alerts),
       ...showingStreams(runs),
       ...batchStreams(services),
-      ...scheduleStreams(services.schedules),
+      ...triggerStreams(services.triggers),
       'localModel.download': ({ name }, signal) => localModels.download(name, signal),
       'fleet.status': (_, signal) => remote.watchStatus(signal),
       ...upkeep.streams,

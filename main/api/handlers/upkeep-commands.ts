@@ -15,14 +15,14 @@ interface UpkeepHandlers {
 }
 
 function damageOf(services: Services): string[] {
-  const { store, vault, library, environments, schedules, batches, recordings, remote, mcpAccess } = services
+  const { store, vault, library, environments, triggers, batches, recordings, remote, mcpAccess } = services
   const documents = [store.settings, store.runs, store.approvals, store.lastRestore]
   const parts = [
     vault,
     services.alerts.destinations,
     library,
     environments,
-    schedules,
+    triggers,
     batches,
     recordings,
     remote.list,

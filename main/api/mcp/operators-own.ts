@@ -1,9 +1,10 @@
-/** What the operator's schedules and standing approvals rest on. Changing it would act in the operator's name. */
+/** What the operator's triggers and standing approvals rest on. Changing it would act in the operator's name. */
 
 import type { Client } from '#shared/commands/client'
 import { WheelhouseError } from '#shared/errors'
 import { type Dependent, dependentInWords } from '#shared/model/dependents'
 import type { Routine } from '#shared/model/routines'
+import { nounOf } from '#shared/model/triggers'
 import { foldName } from '#shared/text/names'
 
 function refuse(why: string, remedy: string): never {
@@ -13,14 +14,16 @@ function refuse(why: string, remedy: string): never {
 /** The latest version of a scenario that a client may change or delete. `callees` are those that it was reached from. */
 export async function changeableScenario(id: string, client: Client, callees: string[] = []): Promise<Routine> {
   const routine = await client.call('routines.get', { routine: id })
-  const [{ schedules }, approvals] = await Promise.all([
-    client.call('schedules.list', { routine: routine.id }),
+  const [{ triggers }, approvals] = await Promise.all([
+    client.call('triggers.list', { routine: routine.id }),
     client.call('approvals.list', {}),
   ])
   const subject = `"${routine.name}"${callees[0] ? `, which runs "${callees[0]}",` : ''}`
   const remedy = 'Work on a copy: export_scenario, then import_scenario.'
-  if (schedules.length > 0)
-    refuse(`${subject} runs on a schedule (${schedules.map(({ words }) => words).join('; ')})`, remedy)
+  const [first] = triggers
+  // The path of a watched folder is none of the client's business.
+  if (first)
+    refuse(`${subject} runs ${nounOf(first) === 'schedule' ? `on a schedule (${first.words})` : 'by itself'}`, remedy)
   // A step's record comes with any first yes, and an edit only makes that step ask again.
   const forGood = approvals.filter(({ scope }) => scope !== 'step')
   if (forGood.some((each) => each.routine?.id === routine.id && each.routine.version === routine.version))
@@ -42,10 +45,10 @@ export function checkNoBatch(name: string, dependents: Dependent[]): void {
 }
 
 export async function checkUnscheduled(what: 'environment' | 'login', name: string, client: Client): Promise<void> {
-  const { schedules } = await client.call('schedules.list', {})
-  const isNamed = schedules.some((schedule) => foldName(schedule[what] ?? '') === foldName(name.trim()))
-  // A schedule may also know an account by a former name, or through its routine.
+  const { triggers } = await client.call('triggers.list', {})
+  const naming = triggers.find((trigger) => foldName(trigger[what] ?? '') === foldName(name.trim()))
+  // A trigger may also know an account by a former name, or through its routine.
   const uses = what === 'login' ? await client.call('accounts.uses', { name }).catch(() => []) : []
-  if (isNamed || uses.some(({ kind, parts }) => kind === 'schedule' && parts.includes('signIn')))
-    refuse(`A schedule uses "${name}"`, 'Make one under another name.')
+  const user = naming ?? triggers.find(({ id }) => uses.some((use) => use.id === id && use.parts.includes('signIn')))
+  if (user) refuse(`A ${nounOf(user)} uses "${name}"`, 'Make one under another name.')
 }

@@ -3,6 +3,7 @@ import { serveStatic } from '@hono/node-server/serve-static'
 import { type Context, Hono, type MiddlewareHandler } from 'hono'
 import { secureHeaders } from 'hono/secure-headers'
 import type { WebSocket } from 'ws'
+import type { Triggers } from '#main/automation/triggers/triggers'
 import { Guard, type TokenHolder } from '#main/base/loopback/guard'
 import type { CommandName } from '#shared/commands'
 import { Client } from '#shared/commands/client'
@@ -16,6 +17,7 @@ import { limitedChannel } from './channels.ts'
 import { bearerOf, inputOf, refuse, STATUS_OF, withinSize } from './http.ts'
 import { megabytesOf, MOST_ENGINE_SOCKETS } from './limits.ts'
 import { serveChannel } from './serve-channel.ts'
+import { triggerRoutes } from './trigger-routes.ts'
 
 type Env = { Bindings: HttpBindings; Variables: { access: Access } }
 
@@ -47,12 +49,13 @@ const strictHeaders = secureHeaders({
   },
 })
 
-/** `/view/TOKEN/` is for people, whose browsers cannot send a header. `/ws`, `/api` and `/mcp` are for programs. */
+/** `/view/TOKEN/` is for people, whose browsers cannot send a header. `/ws`, `/api`, `/mcp` and `/triggers` are for programs. */
 export function routes(
   dispatcher: Dispatcher,
   tokens: Tokens,
   rendererFolder: string,
   mcp: { access: Pick<McpAccess, 'admits'>; connect: () => Channel },
+  triggers: Pick<Triggers, 'calledWith'>,
 ): Hono<Env> {
   const guard = new Guard()
 
@@ -103,6 +106,7 @@ export function routes(
     )
     .all('/view/:token/*', (c) => refuse(c, 404, 'There is no such file.'))
     .all('/mcp', needsMcpToken, withinSizeOf('routines.import'), serveMcp)
+    .route('/triggers', triggerRoutes(triggers))
     .use(needsBearer)
     .get('/ws', socket)
     .post('/api/:name', withinSizeOf(), async (c) => {

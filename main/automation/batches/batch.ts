@@ -206,7 +206,8 @@ export class Batch {
         if (!this.#isOpen(row, runOptions)) continue
         if (failures >= MOST_FAILURES_IN_A_ROW) throw new WheelhouseError('failed', `${failures} rows in a row failed.`)
         const { status, error } = await this.#runRow(row, runOptions.apiKey, stop)
-        if (status === 'stopped') throw new WheelhouseError('failed', `The run of row ${row.number} was stopped.`)
+        if (status === 'stopped')
+          throw new WheelhouseError('failed', `The run of row ${row.number} was stopped. ${error ?? ''}`.trim())
         if (status === 'interrupted' && !isRemote)
           throw new WheelhouseError('failed', `Row ${row.number} was cut off. ${error ?? ''}`)
         failures = status === 'succeeded' ? 0 : failures + 1

@@ -97,6 +97,7 @@ export async function jobRequestOf(
     max_minutes: resolved.maxMinutes ?? settings.maxMinutes,
     max_cost_usd: resolved.maxCostUsd ?? settings.maxCostUsd ?? undefined,
     at_limit: resolved.atLimit,
+    wait_minutes: resolved.waitMinutes,
     result_schema: resolved.resultSchema,
   }
 }

@@ -9,7 +9,7 @@ import { Action } from '#shared/model/actions'
 import { ApprovalMode, StandingApproval } from '#shared/model/approvals'
 import { ResultSchema } from '#shared/model/results'
 import { LinkedProcedure, ParameterValues, RoutineId, RoutineName } from '#shared/model/routines'
-import { ReplaySpec, RunFacts, RunRequest, RunStatus, Vision } from '#shared/model/runs'
+import { ReplaySpec, RunFacts, RunRequest, RunStatus, Vision, WaitMinutes } from '#shared/model/runs'
 import { Write } from '#shared/model/runs/writes'
 import { MaxCost, MaxMinutes, MaxSteps } from '#shared/model/settings'
 import { MAX_STEPS } from '#shared/model/steps'
@@ -73,7 +73,7 @@ export const JobOptions = z.object({
   max_minutes: MaxMinutes.optional(),
   max_cost_usd: MaxCost.optional(),
   at_limit: RunRequest.shape.atLimit,
-  wait_minutes: MaxMinutes.default(60).describe('A job that has called for a person fails after this long'),
+  wait_minutes: WaitMinutes.default(60).describe('A job that has called for a person fails after this long'),
   result_schema: ResultSchema.optional(),
 })
 

@@ -11,6 +11,7 @@ import type { Host } from '#main/host'
 import { StandingApprovals } from '#main/policy/standing-approvals'
 import { reasonToWait } from '#main/runs/core/attention'
 import type { Run } from '#main/runs/core/run'
+import { WaitLimit } from '#main/runs/core/wait-limit'
 import { Slots } from '#main/runs/core/slots'
 import { readPicture } from '#main/runs/core/steps/pictures'
 import { createRun } from '#main/runs/kinds/create-run'
@@ -154,18 +155,15 @@ export class Job {
   /** Follows the run to its end, and ends it when it must not go on. */
   async #attend(run: Run, reporter: Reporter): Promise<Finished> {
     const { lost } = this.#lease
-    let patience: NodeJS.Timeout | undefined
+    const giveUp = (error: string): void => void run.end(failed(error))
+    const waitLimit = new WaitLimit(this.#claim.wait_minutes, run.journal, giveUp)
     const review = (): void => {
-      clearTimeout(patience)
       const { phase } = run.state
       const reason = reasonToWait(run.state)
-      const giveUpIn = (ms: number, words: string): void => {
-        patience = setTimeout(() => void run.end(failed(`${words} ${reason}`)), ms)
-      }
+      waitLimit.follow(run.state)
       if (lost.aborted) void run.interrupt(messageOf(lost.reason))
       else if (this.#isCutOff || (this.#isDraining && reason && phase !== 'takeover')) void run.interrupt(SHUTTING_DOWN)
-      else if (reason && !this.#claim.server) giveUpIn(0, 'It needs a person, and this API cannot bring one.')
-      else if (reason) giveUpIn(this.#claim.wait_minutes * 60_000, 'It has waited too long for a person.')
+      else if (reason && !this.#claim.server) giveUp(`It needs a person, and this API cannot bring one. ${reason}`)
     }
     // A run tells of its new state just before it journals it.
     this.#changes.listen(() => queueMicrotask(review))
@@ -173,7 +171,7 @@ export class Job {
     review()
     for await (const _ of run.journal.follow(new AbortController().signal)) void reporter.catchUp()
     await run.finished
-    clearTimeout(patience)
+    waitLimit.follow(run.state)
     return run.state.phase === 'finished' ? run.state : interrupted('The run did not end cleanly.')
   }
 

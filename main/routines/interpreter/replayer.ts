@@ -10,6 +10,7 @@ import { keyOfPlace } from '#shared/model/places'
 import { type LinkedProcedure, MAX_STEPS_TAKEN, type ParameterValues } from '#shared/model/routines'
 import type { ReplaySpec, RunState } from '#shared/model/runs'
 import { failed, succeeded } from '#shared/model/runs/endings'
+import { changesOf } from '#shared/model/runs/events'
 import { childrenOf, sentenceOf, type Step } from '#shared/model/steps'
 import { Deferred } from '../filing/deferred.ts'
 import { inputValues } from '../inputs/values.ts'
@@ -375,6 +376,10 @@ export class Replayer implements Pilot {
     const callee = calledRoutineOf(frame)
     const advice = signsIn ? ' If the password has changed, take control and sign in.' : ''
     const reason = `${callee ? `In "${callee.name}": ` : ''}${what}: ${cause.message}`
+    // A schedule that only looks must be free to look again, so a check that does not hold is its outcome.
+    const isWatch =
+      this.#options.routine?.startedBy === 'schedule' && changesOf(this.#options.journal.events).length === 0
+    if (isWatch && step.kind === 'check' && cause instanceof ActionError && cause === error) return failed(reason)
     const mayLackRow = this.#options.asksWhenLost && !isExplained && cause === error && error instanceof Lost
     const missingRow = mayLackRow && job?.purpose === 'step' ? await missingRowAt(turn, position) : undefined
     return this.#halt([reason, standingInLists(position, this.#progress)].filter(Boolean).join(' '), advice, missingRow)

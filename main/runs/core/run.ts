@@ -15,6 +15,7 @@ import type { Journal } from './journal.ts'
 import { assembleRun, type RunParts, type Wiring } from './run-parts.ts'
 import type { RunServices, RunSetup } from './run-setup.ts'
 import type { Lesson } from './takeovers.ts'
+import { WaitLimit } from './wait-limit.ts'
 
 /** As much of a run as is the same here and on a worker. */
 export type RunHandle = Pick<Run, 'id' | 'finished' | 'isEnding' | 'isResting' | 'stop' | 'interrupt'>
@@ -33,6 +34,7 @@ export abstract class Run<OwnPilot extends Pilot = Pilot> {
   /** Gives up the run's slot, and stops its clock. */
   #stopWork: (() => void) | undefined
   readonly #heldMessages: string[] = []
+  readonly #waitLimit: WaitLimit
 
   constructor(setup: RunSetup, services: RunServices, wiring: Wiring<OwnPilot>) {
     this.id = setup.id
@@ -44,6 +46,11 @@ export abstract class Run<OwnPilot extends Pilot = Pilot> {
       end: (ending) => void this.end(ending),
     })
     this.journal = this.parts.journal
+    this.#waitLimit = new WaitLimit(
+      setup.spec.waitMinutes,
+      this.journal,
+      (error) => void this.end({ ...stopped(), error }),
+    )
   }
 
   get loginName(): string | null {
@@ -231,6 +238,7 @@ export abstract class Run<OwnPilot extends Pilot = Pilot> {
 
   protected enter(state: RunState): void {
     this.state = this.parts.redactor.json(state)
+    this.#waitLimit.follow(this.state)
     this.services.onStateChange()
     this.journal.append({ type: 'state', state })
     this.parts.alerts.follow(this.state)

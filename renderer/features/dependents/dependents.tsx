@@ -1,4 +1,4 @@
-import { CalendarClock, FileCode, type LucideIcon, Play, Table, Workflow } from 'lucide-react'
+import { CalendarClock, FileCode, type LucideIcon, Play, Table, Workflow, Zap } from 'lucide-react'
 import type { ComponentProps, ReactNode } from 'react'
 import type { Query } from '#renderer/engine/use-query.ts'
 import { Confirm } from '#renderer/ui/dialogs/confirm.tsx'
@@ -9,6 +9,7 @@ import styles from './dependents.module.css'
 
 const ICONS: Record<Dependent['kind'], LucideIcon> = {
   schedule: CalendarClock,
+  trigger: Zap,
   batch: Table,
   routine: Workflow,
   script: FileCode,

@@ -8,7 +8,8 @@ import { IconButton } from '#renderer/ui/controls/button.tsx'
 import { attempt } from '#renderer/ui/feedback/errors.ts'
 import { Item } from '#renderer/ui/layout/item-list.tsx'
 import { fragmentOf } from '#shared/model/route'
-import { explainSkip, formatTime, type LastRun, type Schedule } from '#shared/model/schedules'
+import { explainSkip, formatTime, type Schedule } from '#shared/model/schedules'
+import type { LastRun } from '#shared/model/triggers'
 import styles from './schedules.module.css'
 
 function Last({

@@ -8,7 +8,7 @@ import { Item, ItemList, NoItems } from '#renderer/ui/layout/item-list.tsx'
 import type { FoundRuns } from '#shared/model/history'
 import { fragmentOf } from '#shared/model/route'
 
-const STARTERS = { schedule: 'Scheduled', batch: 'Batch' }
+const STARTERS = { schedule: 'Scheduled', folder: 'File', address: 'Called', batch: 'Batch' }
 
 export function RoutineRuns({ found, turnTo }: { found: FoundRuns; turnTo: (from: number) => void }): ReactNode {
   if (found.total === 0)

@@ -26,10 +26,16 @@ async function served(output: unknown = null) {
   const url = await server.listen(0)
   onTestFinished(() => server.close())
   const dispatcher = new Dispatcher(handlers as unknown as Handlers, redactor, pino({ enabled: false }))
-  server.routes = routes(dispatcher, tokens, import.meta.dirname, {
-    access: { admits: () => false },
-    connect: () => expect.unreachable(),
-  })
+  server.routes = routes(
+    dispatcher,
+    tokens,
+    import.meta.dirname,
+    {
+      access: { admits: () => false },
+      connect: () => expect.unreachable(),
+    },
+    { calledWith: () => undefined },
+  )
 
   async function connect(token: string) {
     const client = await viewClient(`${url}/view/${token}/`)

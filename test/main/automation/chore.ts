@@ -1,5 +1,5 @@
 import { onTestFinished, vi } from 'vitest'
-import type { Clock } from '#main/automation/schedules/scheduler'
+import type { Clock } from '#main/automation/triggers/clock'
 import { openEngine } from '#main/engine'
 import type { Host } from '#main/host'
 import { Client } from '#shared/commands/client'

@@ -1,4 +1,4 @@
-import type { Clock } from '#main/automation/schedules/scheduler'
+import type { Clock } from '#main/automation/triggers/clock'
 
 /** A clock that is moved by hand. As on a real machine, its timers count only the time awake. */
 export class HandClock implements Clock {

@@ -11,6 +11,9 @@ const LONGEST_VALUE = 200
 
 const RESULT_HEADINGS = ['Run status', 'Run result', 'Run problem', 'Run downloads', 'Run id', 'Run changes']
 
+export const isResultsTable = (headings: string[]): boolean =>
+  headings.includes('Run status') && headings.includes('Run id')
+
 function changeInWords(write: Write): string {
   const values = valuesInBrief(write.values.map((each) => ({ ...each, value: clip(each.value, LONGEST_VALUE) })))
   return `${outcomeInWords(write)}: ${write.sentence}${values && ` (${values})`}`
@@ -47,7 +50,7 @@ export function resultsTable(
   lines: { cells: string[]; result: RowResult }[],
   options: BatchOptions,
 ): string[][] {
-  const isExport = headings.includes('Run status') && headings.includes('Run id')
+  const isExport = isResultsTable(headings)
   const firstResult = isExport ? headings.indexOf('Run status') : headings.length
   const read = readColumns(
     lines.map(({ result }) => result),

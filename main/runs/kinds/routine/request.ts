@@ -111,5 +111,8 @@ export function resolveRepeatedReplay(
   const replay = { ...request, ...options, routine: id, url: startsAt, decider }
   return isResumed
     ? resolveReplay({ ...replay, version }, sources, called)
-    : resolveReplay({ ...replay, startedBy: undefined, triggerId: undefined, whenLost: 'ask' }, sources)
+    : resolveReplay(
+        { ...replay, startedBy: undefined, triggerId: undefined, waitMinutes: undefined, whenLost: 'ask' },
+        sources,
+      )
 }

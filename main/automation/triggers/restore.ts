@@ -1,0 +1,17 @@
+import { join } from 'node:path'
+import { Document } from '#main/base/store/document'
+import { Inbox } from './inbox.ts'
+import { TRIGGERS, TRIGGERS_FILE } from './stored.ts'
+
+/** For a data folder that comes from a backup, which knows nothing of what was run after it was made. */
+export async function holdTriggers(dataFolder: string): Promise<void> {
+  const triggers = await Document.openAtStart(join(dataFolder, TRIGGERS_FILE), TRIGGERS)
+  if (triggers.damage) return
+  await triggers.update((all) => all.map((trigger) => ({ ...trigger, isPaused: true })))
+  for (const { id } of triggers.data) {
+    const inbox = await Inbox.open(dataFolder, id)
+    if (inbox.arrivals.length === 0 && inbox.hasGap) continue
+    await inbox.dropQueue('It may have been done after the backup was made.')
+    await inbox.update(() => ({ isRestored: true }))
+  }
+}
