@@ -2,6 +2,7 @@ import { Vault } from '#main/accounts/vault/vault'
 import { CustomActions } from '#main/actions/custom/custom-actions'
 import { Alerts } from '#main/alerts/alerts'
 import { emailChannel } from '#main/alerts/channels/email'
+import { NtfyChannel } from '#main/alerts/channels/ntfy/ntfy-channel'
 import { webhookChannel } from '#main/alerts/channels/webhook'
 import { Dispatcher } from '#main/api/dispatcher'
 import { commandTable } from '#main/api/handlers/table'
@@ -34,6 +35,7 @@ import { Runs } from '#main/runs/runs'
 import { Offers } from '#main/runs/sign-in/offers'
 import { Redactor } from '#main/secrets/redactor'
 import { finishRestore } from '#main/upkeep/restore'
+import { Client } from '#shared/commands/client'
 import type { Channel } from '#shared/commands/protocol'
 import { WheelhouseError } from '#shared/errors'
 
@@ -116,7 +118,9 @@ async function assemble(host: Host, options: EngineOptions, cleanups: Cleanup[])
     for (const channel of localChannels) channel.close()
   })
 
-  const channels = { email: emailChannel, webhook: webhookChannel }
+  const ntfy = await NtfyChannel.open(dataFolder, log)
+  cleanups.push(() => ntfy.close())
+  const channels = { email: emailChannel, webhook: webhookChannel, ntfy }
   // It closes after the runs, and so still sends what their endings raise.
   const alerts = await Alerts.open({ host, vault, redactor, log, keys: [tokens.engine], channels })
   cleanups.push(() => alerts.close())
@@ -181,6 +185,7 @@ async function assemble(host: Host, options: EngineOptions, cleanups: Cleanup[])
   })
   const dispatcher = new Dispatcher(table, redactor, log)
   server.routes = routes(dispatcher, tokens, host.rendererFolder, { access: mcpAccess, connect }, triggers)
+  ntfy.start(new Client(connect()), alerts.destinations, { listensAlways: !options.lifetime })
   log.info({ version: host.version, url }, 'The engine has started')
   cleanups.push(() => {
     log.info('The engine is stopping')

@@ -188,7 +188,7 @@ export class Alerts {
 
   /** The same, with settings that are not saved yet. */
   async testSettings(name: string | undefined, settings: Record<string, unknown>): Promise<void> {
-    await this.#outbox.send(await this.destinations.draft(name, settings), alertOf(TEST, String))
+    await this.#outbox.send(await this.destinations.draft(name, settings), alertOf(TEST, String), { isTest: true })
   }
 
   testDesktop(): void {

@@ -101,7 +101,7 @@ export class Outbox {
   async test(id: string, alert: Alert): Promise<void> {
     const line = this.#lineOf(id)
     try {
-      await this.send(await this.#options.destinations.open(id), alert)
+      await this.send(await this.#options.destinations.open(id), alert, { isTest: true })
       Object.assign(line, { lastSentAt: alert.at, problem: null, isProblemTold: false, notBefore: undefined })
       this.retryNow()
     } catch (error) {
@@ -113,14 +113,14 @@ export class Outbox {
   }
 
   /** One attempt, of which nothing is stored. */
-  async send(destination: OpenDestination, alert: Alert): Promise<void> {
+  async send(destination: OpenDestination, alert: Alert, { isTest = false } = {}): Promise<void> {
     const { channels, hide } = this.#options
-    const channel = channels[destination.kind] as Channel<OpenDestination> | undefined
-    if (!channel) throw new SendFailure('refused', `Alerts cannot be sent by ${destination.kind}.`)
+    const channel = channels[destination.kind] as Channel<OpenDestination>
     const signal = AbortSignal.any([this.#cutOff.signal, AbortSignal.timeout(SEND_TIMEOUT_MS)])
     try {
       // A secret may have become known while the alert waited.
-      await channel.send(destination, { ...alert, title: hide(alert.title), text: hide(alert.text) }, signal)
+      const safe = { ...alert, title: hide(alert.title), text: hide(alert.text) }
+      await (isTest && channel.test ? channel.test(destination, safe, signal) : channel.send(destination, safe, signal))
     } catch (error) {
       const failure = error instanceof SendFailure ? error : new SendFailure('unknown', messageOf(error))
       throw new SendFailure(failure.outcome, safeText(hide(failure.message), hidingSecretsOf(destination)), failure)

@@ -22,6 +22,8 @@ export const alertCommands = {
     input: named.partial().extend({ settings: z.record(z.string(), z.unknown()) }),
     output: done,
   },
+  /** The topic of an ntfy destination, to which a phone has to subscribe. */
+  'alerts.topic': { input: named, output: z.object({ topic: z.string() }), unredacted: true },
   /** Shows a notification on the engine's computer. */
   'alerts.testDesktop': { input: nothing, output: done },
   'alerts.list': { input: nothing, output: z.array(Destination), unredacted: true },

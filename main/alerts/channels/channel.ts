@@ -8,9 +8,11 @@ export type OpenDestination<Settings = DestinationSettings> = Settings & { id: s
 export interface Channel<Settings> {
   /** Makes one attempt, and resolves once the server has taken the alert. Otherwise it rejects with a `SendFailure`. */
   send(destination: OpenDestination<Settings>, alert: Alert, signal: AbortSignal): Promise<void>
+  /** For the Test button, where that has more to prove than `send` does. The destination may not be saved. */
+  test?: Channel<Settings>['send']
 }
 
-export type Channels = { [Kind in DestinationKind]?: Channel<Extract<DestinationSettings, { kind: Kind }>> }
+export type Channels = { [Kind in DestinationKind]: Channel<Extract<DestinationSettings, { kind: Kind }>> }
 
 /**
  * `not_taken`: it surely did not arrive, and is tried again. That includes a wrong password, which may be put right.

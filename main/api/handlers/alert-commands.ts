@@ -1,5 +1,6 @@
 import type { Alerts } from '#main/alerts/alerts'
 import type { alertCommands as commands, alertStreams as streams } from '#shared/commands/alerts'
+import { refuse } from '#shared/errors'
 import type { Handlers } from '../handlers.ts'
 
 export function alertCommands(alerts: Alerts): Pick<Handlers['commands'], keyof typeof commands> {
@@ -10,6 +11,10 @@ export function alertCommands(alerts: Alerts): Pick<Handlers['commands'], keyof 
     'alerts.remove': ({ name }) => destinations.remove(name),
     'alerts.test': ({ name }) => alerts.test(name),
     'alerts.testSettings': ({ name, settings }) => alerts.testSettings(name, settings),
+    'alerts.topic': async ({ name }) => {
+      const destination = await destinations.open(destinations.named(name).id)
+      return destination.kind === 'ntfy' ? { topic: destination.topic } : refuse(`"${name}" is not an ntfy topic.`)
+    },
     'alerts.testDesktop': () => alerts.testDesktop(),
     'alerts.list': () => alerts.list(),
   }

@@ -1,9 +1,10 @@
-import { Hash, type LucideIcon, Mail, MessageCircle, Users, Webhook } from 'lucide-react'
+import { Hash, type LucideIcon, Mail, MessageCircle, Smartphone, Users, Webhook } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { ShownSettings } from '#shared/model/alerts'
 import { formatFor, type WebhookFormat } from '#shared/model/alerts/webhook'
 import type { Editing } from './destination-dialog.tsx'
 import { EmailDialog } from './email-dialog.tsx'
+import { NtfyDialog } from './ntfy-dialog.tsx'
 import { WebhookDialog } from './webhook-dialog.tsx'
 
 /** What you can choose to send alerts to. */
@@ -23,6 +24,12 @@ const webhook = (format: WebhookFormat, label: string, icon: LucideIcon, name: s
 })
 
 export const SERVICES = {
+  ntfy: {
+    label: 'Your phone (ntfy)',
+    icon: Smartphone,
+    name: 'phone',
+    dialog: (editing, saved) => <NtfyDialog {...editing} saved={saved?.kind === 'ntfy' ? saved : undefined} />,
+  },
   email: {
     label: 'E-mail',
     icon: Mail,
@@ -40,5 +47,6 @@ export function describe(settings: ShownSettings): { service: Service; place: st
   if (settings.kind === 'email') return { service: SERVICES.email, place: settings.to.join(', ') }
   if (settings.kind === 'webhook')
     return { service: SERVICES[settings.format ?? formatFor(settings.host)], place: settings.host }
-  return { service: SERVICES.json, place: settings.server }
+  const { host } = new URL(settings.server)
+  return { service: SERVICES.ntfy, place: settings.takesAnswers ? `${host}, with Approve and Reject` : host }
 }

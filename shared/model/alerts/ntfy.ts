@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { WebAddress } from '../../text/address.ts'
 
 export const PUBLIC_NTFY = 'https://ntfy.sh'
+export const ANSWER_MINUTES = 60
 
 /** ntfy takes 64 characters, and the topic for answers has a longer name. */
 const TOPIC = /^[\w-]{1,56}$/
@@ -25,7 +26,7 @@ export const NtfySettings = z.object({
     .number()
     .positive()
     .max(12 * 60, 'The buttons can work for 12 hours at most')
-    .default(60),
+    .default(ANSWER_MINUTES),
 })
 export type NtfySettings = z.infer<typeof NtfySettings>
 
@@ -42,13 +43,11 @@ export function randomTopic(): string {
 export const isGuessable = ({ topic, token }: Pick<NtfySettings, 'topic' | 'token'>): boolean =>
   !token && topic.length < SHORTEST_SAFE_TOPIC
 
-export const blankNtfy = (): NtfySettings =>
-  NtfySettings.parse({ kind: 'ntfy', server: PUBLIC_NTFY, topic: randomTopic() })
-
 /** What the operator is told before they rely on it. */
 export function ntfyDisclosure(takesAnswers: boolean): string {
-  const who = 'Whoever runs the ntfy server, and anyone who can read the topic,'
-  return takesAnswers
-    ? `${who} sees each alert and the values of each change that waits, and can approve or reject that change. On a public server, knowing the topic's name is enough. They see no password or picture, and can do nothing else in Wheelhouse.`
-    : `${who} sees each alert: the routine's name and what happened, which may quote the page. On a public server, knowing the topic's name is enough. They see no password or picture, and cannot answer.`
+  const seen = takesAnswers ? 'words from the page and the values of a change' : 'what happened and words from the page'
+  const power = takesAnswers
+    ? 'They can also approve or reject a change that waits, but can do nothing else in Wheelhouse.'
+    : 'They cannot answer.'
+  return `Whoever runs the ntfy server, and anyone who can read the topic, sees each alert: the routine's name, ${seen}, but no password or picture. ${power} On a public server, knowing the topic's name is enough, so keep it secret.`
 }
