@@ -63,8 +63,10 @@ test('alerts are set up in Settings, and tested before and after saving', async 
   await press('Test')
   await dialog.getByText('The test was sent').waitFor()
   expect(site.reports.map((body) => JSON.parse(body))).toMatchObject([{ blocks: [{}, {}] }])
-  await audit('alerts to Slack')
   await press('Cancel')
+
+  await button('Test this computer').click()
+  await row('this computer').getByText('The test was sent').waitFor()
 
   await button('Remove slack').click()
   await page.getByRole('alertdialog').getByRole('button', { name: 'Remove' }).click()

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react'
 import { call } from '#renderer/engine/connection.ts'
-import { retryUnlocked } from '#renderer/features/accounts/vault/unlocking.ts'
+import { openVault, retryUnlocked } from '#renderer/features/accounts/vault/unlocking.ts'
 import { FormDialog } from '#renderer/ui/dialogs/form-dialog.tsx'
 import { checked } from '#renderer/ui/forms/form.tsx'
 import { TextField } from '#renderer/ui/forms/text-field.tsx'
@@ -34,10 +34,15 @@ export function DestinationDialog({ isNew, read, children, ...props }: Destinati
     return checked(DestinationSettings, Object.fromEntries(given) as DestinationSettings)
   }
 
-  const save = (): Promise<unknown> =>
-    isNew
-      ? call('alerts.add', { settings: complete(), name: checked(DestinationName, name) })
-      : call('alerts.change', { name, settings: read() })
+  async function save(): Promise<void> {
+    const settings = read()
+    // Without a keychain, the first password calls for a passphrase.
+    if ((settings.password || settings.token) && !(await openVault(VAULT_NEED)))
+      throw new Error('The vault is still locked.')
+    if (isNew) await call('alerts.add', { settings: complete(), name: checked(DestinationName, name) })
+    else await call('alerts.change', { name, settings })
+  }
+
   const test = (): Promise<unknown> =>
     call('alerts.testSettings', isNew ? { settings: complete() } : { name, settings: read() })
 
@@ -50,7 +55,7 @@ export function DestinationDialog({ isNew, read, children, ...props }: Destinati
       onSubmit={() => retryUnlocked(VAULT_NEED, save)}
       trial={{
         action: 'Test',
-        failure: 'The test was not sent',
+        failure: 'The test failed',
         success: 'The test was sent. Check that it has arrived.',
         onTry: () => retryUnlocked(VAULT_NEED, test),
       }}

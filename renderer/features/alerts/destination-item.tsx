@@ -9,6 +9,7 @@ import { Item } from '#renderer/ui/layout/item-list.tsx'
 import { messageOf } from '#shared/errors'
 import type { Destination } from '#shared/model/alerts'
 import { amount } from '#shared/text/format'
+import { foldName } from '#shared/text/names'
 import { VAULT_NEED } from './destination-dialog.tsx'
 import styles from './destination-item.module.css'
 import { describe } from './services.tsx'
@@ -86,7 +87,8 @@ export function DestinationItem({ destination, onChange, onRemove }: Destination
     onChange()
   }
 
-  const outcome: Outcome | undefined = problem && tested?.tone !== 'bad' ? { tone: 'bad', text: problem.text } : tested
+  const outcome: Outcome | undefined =
+    problem && tested?.tone !== 'bad' ? { tone: 'bad', text: `The last attempt failed. ${problem.text}` } : tested
   const lines = [
     `${place} · ${lastSentAt ? `Last sent ${formatMoment(Date.parse(lastSentAt))}` : 'Nothing sent yet'}`,
     isUnprotected && 'This computer had no keychain, so its address is stored without encryption.',
@@ -97,7 +99,7 @@ export function DestinationItem({ destination, onChange, onRemove }: Destination
       icon={service.icon}
       tone={problem ? 'bad' : 'plain'}
       name={name}
-      tag={service.label}
+      tag={foldName(name) === foldName(service.label) ? undefined : service.label}
       detail={<Detail lines={lines} outcome={outcome} />}
     >
       <IconButton label={`Change ${name}`} icon={Pencil} onClick={change} />
