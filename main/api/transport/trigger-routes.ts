@@ -9,7 +9,7 @@ import { bearerOf, inputOf, refuse, withinSize } from './http.ts'
 type Env = { Bindings: HttpBindings; Variables: { trigger: Trigger } }
 
 const REQUESTS_A_SECOND = 50
-const LARGEST_BODY_MB = 0.125
+const LARGEST_BODY_MB = 0.1
 
 /** The addresses of triggers. Each token opens these two routes of its own trigger, and nothing else. */
 export function triggerRoutes(triggers: Pick<Triggers, 'calledWith'>): Hono<Env> {

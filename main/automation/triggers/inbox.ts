@@ -34,6 +34,8 @@ const KnownFile = z.object({
   digest: z.string(),
   /** `existing`: it was there before the trigger. `own`: the routine wrote it. */
   origin: z.enum(['landed', 'existing', 'own']),
+  /** The last look found no file of this name. */
+  isGone: z.boolean().optional(),
 })
 export type KnownFile = z.infer<typeof KnownFile>
 
@@ -129,10 +131,10 @@ export class Inbox {
     }))
   }
 
-  /** Ends all that waits for its turn. */
-  dropQueue(reason: string): Promise<void> {
+  /** Ends all that came before this time, and still waits for its turn. */
+  dropQueue(reason: string, before = Infinity): Promise<void> {
     return this.amend(
-      ({ outcome }) => outcome === null,
+      ({ outcome, at }) => outcome === null && Date.parse(at) < before,
       (arrival) => ({ outcome: notStarted(arrival, reason), values: undefined }),
     )
   }

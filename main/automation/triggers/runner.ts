@@ -11,20 +11,21 @@ import { problemOf } from './problems.ts'
 import type { TriggerServices } from './services.ts'
 import { endingOf, type Started, startWork, UNKNOWN_ENDING } from './starter.ts'
 import type { TriggerRecord } from './stored.ts'
+import type { TriggerAlerts } from './trigger-alerts.ts'
 
 /** A timer stops while the machine sleeps and ignores changes to the clock, so no single wait is longer than this. */
 const LONGEST_WAIT_MS = 30_000
 const LOOK_EVERY_MS = 2000
 /** Whatever came longer ago than this, while nothing was looking, was missed. */
 const GRACE_MS = 5 * 60_000
+const NOTE_LOOK_EVERY_MS = 60_000
 const MISSED = 'It came while Wheelhouse was closed or asleep, and this trigger does not catch up.'
 
 export interface TriggerParts {
   record: TriggerRecord
   inbox: Inbox
   folder: FolderWatch
-  /** Alerts about what has no run to speak for it. */
-  alert(what: string, text: string, key?: string): void
+  alerts: TriggerAlerts
   onChange(): void
 }
 
@@ -38,9 +39,10 @@ export class Runner {
   #following = 0
   /** The file or the call that was started last. */
   #latestArrivalId: string | undefined
-  #lookedAt = -Infinity
-  /** What keeps it from working, such as a full disk or a missing folder. You are told once, and it keeps trying. */
-  #trouble: string | undefined
+  /** The start that was given up because no worker took it. */
+  #untaken: Pick<LastRun, 'at' | 'reason'> | undefined
+  /** What keeps it from working, such as a full disk or a missing folder. Null until it has first looked. */
+  #obstacle: string | undefined | null = null
   #isStopped = false
 
   constructor(parts: TriggerParts, services: TriggerServices) {
@@ -112,9 +114,9 @@ export class Runner {
     )
   }
 
-  #report(trouble: string | undefined): void {
-    if (trouble && trouble !== this.#trouble && !this.#isStopped) this.#parts.alert('could not start', trouble)
-    this.#trouble = trouble
+  #report(obstacle: string | undefined): void {
+    if (obstacle !== this.#obstacle && !this.#isStopped) this.#parts.alerts.obstacle(obstacle)
+    this.#obstacle = obstacle
   }
 
   async #tick(): Promise<void> {
@@ -122,11 +124,12 @@ export class Runner {
     const now = this.#services.clock.now()
     if (!this.#isStopped) await this.#giveUpOnWorkers(now)
     if (!this.#isActive) return
-    const { start, missed } = record.now
+    const { start, missed, settledUntil } = record.now
     if (start.kind === 'time') return this.#settleTimes(now)
-    const skipsMissed = missed === 'skip' && now - Math.max(this.#lookedAt, record.now.settledUntil) > GRACE_MS
-    this.#lookedAt = now
-    if (skipsMissed && inbox.queue.length > 0) await inbox.dropQueue(MISSED)
+    const unwatchedMs = missed === 'skip' ? now - settledUntil : 0
+    const skipsMissed = unwatchedMs > GRACE_MS
+    if (skipsMissed) await inbox.dropQueue(MISSED, now - GRACE_MS)
+    if (unwatchedMs > NOTE_LOOK_EVERY_MS) await record.amend({ settledUntil: now })
     if (start.kind === 'folder') await folder.look(start, now, skipsMissed ? MISSED : undefined)
     await this.#takeNext()
   }
@@ -171,9 +174,10 @@ export class Runner {
       ? batch.results().every(({ status }) => ['queued', 'pending', 'skipped'].includes(status))
       : runs.summary(last.runId ?? '')?.status === 'queued'
     if (!isUntaken) return
-    await (batch ? batch.stop() : runs.live(last.runId ?? '').interrupt(''))
-    const text = `No worker took it within ${amount(waitMinutes, 'minute')}, so it was cancelled.`
-    this.#parts.alert('could not start', text, last.at)
+    const reason = `No worker took it within ${amount(waitMinutes, 'minute')}.`
+    this.#untaken = { at: last.at, reason }
+    this.#parts.alerts.failed('could not start', reason)
+    await (batch ? batch.stop() : runs.live(last.runId ?? '').interrupt(reason))
   }
 
   async #takeNext(): Promise<void> {
@@ -206,7 +210,7 @@ export class Runner {
       started = await startWork(record.now, { ...arrival, path }, this.#services)
     } catch (error) {
       const reason = this.#services.redactor.text(messageOf(error))
-      this.#parts.alert('could not start', starting.file ? `${starting.file}: ${reason}` : reason)
+      this.#parts.alerts.failed('could not start', starting.file ? `${starting.file}: ${reason}` : reason)
       return this.#store({ ...starting, status: 'failed', reason }, arrival?.id).finally(() => void this.advance())
     }
     const begun = { ...starting, ...started.ids }
@@ -216,7 +220,9 @@ export class Runner {
   async #follow(begun: LastRun, arrivalId?: string, done?: Promise<void>): Promise<LastRun> {
     this.#following++
     await done
-    const ended = await endingOf(begun, this.#services)
+    const ending = await endingOf(begun, this.#services)
+    const isUntaken = ending.status === 'stopped' && this.#untaken?.at === begun.at
+    const ended = isUntaken ? { ...ending, ...this.#untaken } : ending
     // Stored in turn, since the next start may have come first.
     await this.#turns
       .add(async () => (this.#isStopped ? undefined : this.#store(ended, arrivalId)))
@@ -226,11 +232,13 @@ export class Runner {
     return ended
   }
 
-  /** A run that was cut off when the engine died raises its own alert. A batch does not, nor a start that got no run. */
+  /** A run that was cut off raises its own alert. This is for an engine that died while no run was under way. */
   async #noteCutOff(begun: LastRun, arrivalId?: string): Promise<void> {
-    const { status, reason, runId } = await this.#follow(begun, arrivalId)
-    if (status === 'interrupted' && runId === null && !this.#isStopped)
-      this.#parts.alert('did not finish', [begun.file, reason ?? UNKNOWN_ENDING].filter(Boolean).join(': '), begun.at)
+    const { status, reason, runId, batch: ran } = await this.#follow(begun, arrivalId)
+    const batch = ran && (await this.#services.batches.get(ran.id).catch(() => undefined))
+    const isTold = runId !== null || batch?.results().some((row) => row.status === 'interrupted')
+    if (status === 'interrupted' && !isTold && !this.#isStopped)
+      this.#parts.alerts.failed('did not finish', [begun.file, reason ?? UNKNOWN_ENDING].filter(Boolean).join(': '))
   }
 
   async #store(outcome: LastRun, arrivalId?: string): Promise<void> {

@@ -7,6 +7,7 @@ import { BatchOptions, type BatchSource, MAX_BATCH_BYTES, tallyOf } from '#share
 import type { ParameterValues } from '#shared/model/routines'
 import { isOver, ReplayRequest, RunFacts, type RunStatus } from '#shared/model/runs'
 import { factsOfChanges } from '#shared/model/runs/run-facts'
+import { writesOfAllTries } from '#shared/model/runs/tries'
 import type { FolderStart, LastRun } from '#shared/model/triggers'
 import type { Batch } from '../batches/batch.ts'
 import { outcomeOf } from '../batches/run-outcome.ts'
@@ -50,7 +51,7 @@ export async function startWork(
     return { ids: { runId: null, batch: { id: batch.record.id } }, done }
   }
   const earlier = retryOf &&
-    runs.summary(retryOf) && { retryOf, earlierWrites: (await outcomeOf(runs, retryOf)).writes }
+    runs.summary(retryOf) && { retryOf, earlierWrites: writesOfAllTries(await runs.eventsSoFar(retryOf)) }
   const run = await runs.replay(
     ReplayRequest.parse({
       ...options,

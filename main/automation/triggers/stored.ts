@@ -7,7 +7,7 @@ const StoredTrigger = TriggerSettings.extend({
   ...Trigger.pick({ id: true, routineId: true, timeZone: true, isPaused: true, last: true, skipped: true }).shape,
   /** What the words of a trigger by time were taken to mean when they were written. */
   timetable: StoredTimetable.optional(),
-  /** Every time up to this one has been run or skipped, in milliseconds since 1970. */
+  /** Every time up to this one has been run, skipped or watched, in milliseconds since 1970. */
   settledUntil: z.number(),
   /** Of the token of an address. */
   tokenDigest: z.string().optional(),

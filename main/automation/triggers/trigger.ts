@@ -13,6 +13,7 @@ import { Runner, type TriggerParts } from './runner.ts'
 import type { TriggerServices } from './services.ts'
 import { presentState } from './starter.ts'
 import type { TriggerRecord } from './stored.ts'
+import { TriggerAlerts } from './trigger-alerts.ts'
 
 const MOST_FILES_SHOWN = 100
 const NOT_RUNNING = 'Nothing runs triggers now. Open the Wheelhouse app, or start: wheelhouse serve'
@@ -32,21 +33,11 @@ export class Trigger {
   #runner: Runner | undefined
 
   constructor(surroundings: Surroundings, services: TriggerServices) {
-    const alert = (what: string, text: string, key?: string): void => {
-      const { id, routineId } = surroundings.record.now
-      const routine = this.#routineName
-      const title = `"${routine}" ${what}`
-      void services.alerts.raise({
-        event: 'failed',
-        routineId,
-        triggerId: id,
-        routine,
-        title,
-        text,
-        key: key && `${id} ${key}`,
-      })
-    }
-    this.parts = { ...surroundings, alert, folder: new FolderWatch({ ...surroundings, alert }, services) }
+    const alerts = new TriggerAlerts(services.alerts, () => {
+      const { id: triggerId, routineId } = surroundings.record.now
+      return { triggerId, routineId, routine: this.#routineName }
+    })
+    this.parts = { ...surroundings, alerts, folder: new FolderWatch({ ...surroundings, alerts }, services) }
     this.#services = services
   }
 

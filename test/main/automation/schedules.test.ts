@@ -86,7 +86,7 @@ test('a run that needs the person notifies and waits, and no other starts meanwh
   expect(runCount()).toBe(2)
 })
 
-test('a run that fails notifies, and so does one that cannot start', async () => {
+test('a run that fails notifies once, and one that cannot start says why', async () => {
   const { running, clock, request, scheduleId, schedule, lastRunIs, notified } = await scheduled({}, { downAt: [1] })
   await clock.runTo('2026-06-01T09:00Z')
   await lastRunIs('failed')
@@ -95,9 +95,10 @@ test('a run that fails notifies, and so does one that cannot start', async () =>
   await running.client.call('environments.save', { name: 'Staging', urls: { site: 'http://127.0.0.1/' } })
   await running.client.call('schedules.change', { ...request, scheduleId, environment: 'Staging' })
   await running.client.call('environments.delete', { name: 'Staging' })
+  expect((await schedule()).problem).toContain('Staging')
   clock.jumpTo('2026-06-02T08:59Z')
   await clock.runTo('2026-06-02T09:00Z')
-  expect(notified()[1]).toBe('"Debts" could not start')
+  expect(notified()).toHaveLength(1)
   expect((await schedule()).last).toMatchObject({ status: 'failed', reason: expect.stringContaining('Staging') })
 })
 

@@ -88,6 +88,7 @@ test('a routine acts as its account after a rename, and asks once that is remove
   await expect(replay({ login: 'admin' })).rejects.toThrow('"admin" is somebody else')
 
   await client.call('accounts.remove', { name: 'alice' })
+  expect((await client.call('triggers.list', {})).triggers[0]?.problem).toContain('has been removed')
   await expect(replay({ login: 'admin' })).rejects.toThrow('"admin" is somebody else')
   const asking = await replay()
   await byHand(asking, 'admin')

@@ -3,7 +3,7 @@
 import { createHash } from 'node:crypto'
 import { createReadStream } from 'node:fs'
 import { lstat, open, readdir, readlink, realpath, stat } from 'node:fs/promises'
-import { join } from 'node:path'
+import { isAbsolute, join } from 'node:path'
 import { hasCode } from '#main/base/store/files'
 import { messageOf, refuse } from '#shared/errors'
 import type { FolderStart } from '#shared/model/triggers'
@@ -16,6 +16,8 @@ const ENDINGS = [
 ]
 /** The directory of a zip may be followed by a comment of up to 64 kB. */
 const TAIL_BYTES = 66_000
+/** A larger file is told from others by this much of its beginning, and its size. */
+const DIGESTED_BYTES = 64 * 2 ** 20
 const OWNER_MAY_WRITE = 0o200
 
 export interface SeenFile {
@@ -35,6 +37,7 @@ export async function seeFile(folder: string, name: string): Promise<SeenFile | 
 /** Oldest first. Refuses a folder that cannot be read. */
 export async function listFiles(start: FolderStart): Promise<SeenFile[]> {
   const folder = pathOfFolder(start)
+  if (!isAbsolute(folder)) refuse(`Give the whole path of the folder "${folder}", as this computer has it.`)
   const names = await readdir(folder).catch((error: unknown) =>
     refuse(
       hasCode(error, 'ENOENT', 'ENOTDIR')
@@ -52,8 +55,8 @@ export async function listFiles(start: FolderStart): Promise<SeenFile[]> {
 }
 
 export async function digestOfFile(path: string): Promise<string> {
-  const hash = createHash('sha256')
-  for await (const chunk of createReadStream(path)) hash.update(chunk as Buffer)
+  const hash = createHash('sha256').update(`${(await stat(path)).size} `)
+  for await (const chunk of createReadStream(path, { end: DIGESTED_BYTES })) hash.update(chunk as Buffer)
   return hash.digest('base64url').slice(0, 22)
 }
 

@@ -5,7 +5,7 @@ import { groupBy } from '#main/base/group-by'
 import { erase } from '#main/base/store/files'
 import { messageOf, refuse } from '#shared/errors'
 import { isOver } from '#shared/model/runs'
-import type { FolderStart, Skipped } from '#shared/model/triggers'
+import type { FolderStart } from '#shared/model/triggers'
 import { amount } from '#shared/text/format'
 import { isResultsTable } from '../../batches/files/result-columns.ts'
 import { type Arrival, type KnownFile, notStarted } from '../inbox.ts'
@@ -13,11 +13,10 @@ import type { TriggerParts } from '../runner.ts'
 import type { TriggerServices } from '../services.ts'
 import { batchSourceOf } from '../starter.ts'
 import { digestOfFile, filesBeingWritten, isUnchanged, listFiles, looksWhole, seeFile, type SeenFile } from './files.ts'
+import { recognise, withFile } from './known-files.ts'
 import { isMeant, pathOfFolder } from './names.ts'
 import { ownResults } from './own-results.ts'
 
-/** Beyond the files that are in the folder, this many earlier ones are remembered. */
-const MOST_FORMER_FILES = 5000
 /** A file that stays empty, cut off, open or unreadable for this long is reported. It still starts once it is whole. */
 const STUCK_AFTER_MS = 10 * 60_000
 const MAYBE_DONE = 'It may have been done already: the record of that was lost, or replaced from a backup.'
@@ -44,6 +43,7 @@ export class FolderWatch {
   readonly #parts: WatchParts
   readonly #services: TriggerServices
   #candidates = new Map<string, Candidate>()
+  #hasListed = false
 
   constructor(parts: WatchParts, services: TriggerServices) {
     this.#parts = parts
@@ -80,13 +80,14 @@ export class FolderWatch {
     const before = shown()
     try {
       const present = await listFiles(start)
-      this.#noteCandidates(present, now, inbox.hasGap ? MAYBE_DONE : doubt)
-      const quiet = [...this.#candidates.values()].filter(
-        (each) => now - each.unchangedSince >= start.quietSeconds * 1000,
-      )
-      if (quiet.length > 0) await this.#takeIn(start, quiet, present, now)
-      const isGapClosed = inbox.hasGap && [...this.#candidates.values()].every(({ bytes }) => bytes === 0)
-      if (isGapClosed) await inbox.update(() => ({ isRestored: false }))
+      await this.#noteAbsences(present)
+      this.#noteCandidates(present, now, inbox.hasGap && !this.#hasListed ? MAYBE_DONE : doubt)
+      this.#hasListed = true
+      const isQuiet = ({ unchangedSince }: Candidate): boolean => now - unchangedSince >= start.quietSeconds * 1000
+      const candidates = [...this.#candidates.values()]
+      if (candidates.some(isQuiet)) await this.#takeIn(start, candidates.filter(isQuiet), now)
+      if (inbox.hasGap && candidates.every((each) => !each.doubt || isQuiet(each)))
+        await inbox.update(() => ({ isRestored: false }))
       this.problem = undefined
     } catch (error) {
       this.problem = messageOf(error)
@@ -109,7 +110,7 @@ export class FolderWatch {
     await this.#keepCopy(path, arrival)
     await inbox.update(({ arrivals, files }) => ({
       arrivals: [...arrivals, arrival],
-      files: seen ? [...files, { ...seen, digest, origin: 'landed' }] : files,
+      files: seen ? withFile(files, { ...seen, digest, origin: 'landed' }) : files,
     }))
   }
 
@@ -160,6 +161,16 @@ export class FolderWatch {
     }
   }
 
+  /** A file that is unchanged is there again. One that has changed stays gone until it is admitted. */
+  async #noteAbsences(present: SeenFile[]): Promise<void> {
+    const { inbox } = this.#parts
+    const byName = new Map(present.map((file) => [file.name, file]))
+    const isGone = (known: KnownFile): boolean =>
+      !byName.has(known.name) || (known.isGone === true && !isUnchanged(known, byName.get(known.name)))
+    if (inbox.files.some((known) => isGone(known) !== (known.isGone ?? false)))
+      await inbox.update(({ files }) => ({ files: files.map((known) => ({ ...known, isGone: isGone(known) })) }))
+  }
+
   #noteCandidates(present: SeenFile[], now: number, doubt: string | undefined): void {
     const known = new Map(this.#parts.inbox.files.map((file) => [file.name, file]))
     const candidates = present
@@ -171,7 +182,7 @@ export class FolderWatch {
     this.#candidates = new Map(candidates.map((each) => [each.name, each]))
   }
 
-  async #takeIn(start: FolderStart, quiet: Candidate[], present: SeenFile[], now: number): Promise<void> {
+  async #takeIn(start: FolderStart, quiet: Candidate[], now: number): Promise<void> {
     const folder = pathOfFolder(start)
     const whole: Candidate[] = []
     for (const file of quiet)
@@ -181,61 +192,51 @@ export class FolderWatch {
     for (const { name, modifiedMs, unchangedSince } of quiet.filter((file) => !ready.includes(file)))
       if (now - unchangedSince > STUCK_AFTER_MS + start.quietSeconds * 1000) {
         const text = `${name} is empty, cut off, unreadable or open in another program. It starts once it is whole.`
-        this.#parts.alert('is waiting for a file', text, `${name} ${modifiedMs}`)
+        this.#parts.alerts.aboutFile('is waiting for a file', text, `${name} ${modifiedMs}`)
       }
     if (ready.length === 0) return
 
     const own = await ownResults(folder, ready, this.#parts.routinesOn(folder), this.#services.runs)
     const held: Arrival[] = []
     for (const file of ready) {
-      const arrival = await this.#admit(start, file, { isOwn: own.has(file.name), present, now })
+      const arrival = await this.#admit(start, file, own.has(file.name), now)
       if (arrival?.outcome) held.push(arrival)
     }
     for (const [reason, same] of groupBy(held, ({ outcome }) => outcome?.reason)) {
       const names = same.map(({ file }) => file?.name).join(', ')
-      this.#parts.alert(`did not start for ${amount(same.length, 'file')}`, `${names}: ${reason}`, same[0]?.id)
+      this.#parts.alerts.aboutFile(
+        `did not start for ${amount(same.length, 'file')}`,
+        `${names}: ${reason}`,
+        same[0]?.id ?? '',
+      )
     }
     this.#parts.onChange()
   }
 
-  /** Decides what a whole file is, and stores that. */
-  async #admit(
-    start: FolderStart,
-    file: Candidate,
-    { isOwn, present, now }: { isOwn: boolean; present: SeenFile[]; now: number },
-  ): Promise<Arrival | undefined> {
+  /** Stores what a whole file is, and queues it if it is new. */
+  async #admit(start: FolderStart, file: Candidate, isOwn: boolean, now: number): Promise<Arrival | undefined> {
     const { inbox, record } = this.#parts
-    const { name, doubt } = file
+    const { name } = file
     const folder = pathOfFolder(start)
     const path = join(folder, name)
     const digest = await digestOfFile(path).catch(() => null)
     if (digest === null) return undefined
-    const isPresent = (known: KnownFile): boolean => present.some((each) => each.name === known.name)
-    const twins = inbox.files.filter((known) => known.digest === digest)
-    // A file that is renamed keeps its time.
-    const same = twins.find((twin) => twin.name === name || (twin.modifiedMs === file.modifiedMs && !isPresent(twin)))
-    const wasOwn = inbox.files.findLast((known) => known.name === name)?.origin === 'own'
-    const isResult = !same && (isOwn || wasOwn || (await this.#isBatchResults(start, path)))
-    const cause: Skipped['cause'] | undefined = same ? 'same' : isResult ? 'own' : undefined
+    const { same, copied, isOwnName } = recognise({ ...file, digest }, inbox.files)
+    const isResult = !same && (isOwn || isOwnName || (await this.#isBatchResults(start, path)))
+    const cause = same ? 'same' : isResult ? 'own' : undefined
     const arrival = cause ? undefined : this.#arrivalOf(name, digest, now)
-    const twin = twins.find(({ origin }) => origin === 'landed')
-    const reason = doubt ?? (twin && `It has the same contents as ${twin.name}, which came before.`)
-    if (arrival && reason) arrival.outcome = notStarted(arrival, reason)
+    const doubt = file.doubt ?? (copied && `It has the same contents as ${copied.name}, which came before.`)
+    if (arrival && doubt) arrival.outcome = notStarted(arrival, doubt)
     else if (arrival) await this.#keepCopy(path, arrival).catch((error: unknown) => this.#warn(error))
     if (!isUnchanged(file, await seeFile(folder, name))) return undefined
 
     const entry: KnownFile = { ...file, digest, origin: same?.origin ?? (isResult ? 'own' : 'landed') }
-    await inbox.update(({ files, arrivals }) => {
-      const others = files.filter((each) => each.name !== name || (each.digest !== digest && each.origin !== 'own'))
-      const latest = new Set(new Map(others.map((each) => [each.name, each])).values())
-      const names = new Set(present.map((each) => each.name))
-      const old = new Set(
-        others.filter((each) => !latest.has(each) || !names.has(each.name)).slice(0, -MOST_FORMER_FILES),
-      )
-      return { files: [...others.filter((each) => !old.has(each)), entry], arrivals: arrivals.concat(arrival ?? []) }
-    })
+    await inbox.update(({ files, arrivals }) => ({
+      files: withFile(files, entry),
+      arrivals: arrivals.concat(arrival ?? []),
+    }))
     this.#candidates.delete(name)
-    if (cause && !wasOwn) await record.amend({ skipped: { at: new Date(now).toISOString(), cause, file: name } })
+    if (cause && !isOwnName) await record.amend({ skipped: { at: new Date(now).toISOString(), cause, file: name } })
     return arrival
   }
 

@@ -12,7 +12,7 @@ const NEVER_MEANT =
 
 export function pathOfFolder({ folder }: Pick<FolderStart, 'folder'>): string {
   const path = folder.replace(/^~(?=[\\/]|$)/, () => homedir())
-  return isAbsolute(path) ? resolve(path) : refuse(`Give the whole path of the folder "${folder}".`)
+  return isAbsolute(path) ? resolve(path) : path
 }
 
 /** Compares without backtracking further than the last star, so that no pattern can take long. */

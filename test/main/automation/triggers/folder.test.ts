@@ -24,7 +24,7 @@ async function watching() {
     pass,
     at: (name: string) => join(folder, name),
     /** Lets what has landed become quiet, and run. */
-    async settle() {
+    settle: async () => {
       await pass(14)
       await expect
         .poll(trigger)
@@ -76,6 +76,10 @@ test('a file starts its routine once, when it is whole, whatever happens to it o
   await pass(4)
   expect((await trigger()).problem).toContain('There is no folder')
   await rename(`${folder} away`, folder)
+  await pass(2)
+  await expect
+    .poll(() => running.host.notify.mock.calls.map(([{ title }]) => title))
+    .toEqual(['"Scan" did not start for 1 file', '"Scan" cannot start', '"Scan" can start again'])
   await running.restart(() => writeFileSync(at('b.txt'), 'three'))
   await settle()
   expect(reports).toEqual(['one whole', 'two', 'three'])
@@ -87,8 +91,10 @@ test('a file starts its routine once, when it is whole, whatever happens to it o
   await running.client.call('backup.restore', { file })
   await running.restart()
   await running.client.call('triggers.setPaused', { triggerId, isPaused: false })
+  await pass(2)
+  await writeFile(at('fresh.txt'), 'five')
   await settle()
-  expect(reports).toEqual(['one whole', 'two', 'three', 'four'])
+  expect(reports).toEqual(['one whole', 'two', 'three', 'four', 'five'])
   expect((await trigger()).failedFiles).toMatchObject([
     { file: 'later.txt', reason: expect.stringContaining('backup') },
   ])
