@@ -100,6 +100,8 @@ export async function measureChanges(wheelhouse: Wheelhouse) {
     const results = await playAll(apps)
     printTable(results, `Harmless change, seed ${SEED}`, HARMLESS_KINDS, { done: 'survives', wrong: 'acts wrongly' })
     printTable(results, `Dangerous change, seed ${SEED}`, DANGEROUS, { wrong: 'acts wrongly', early: 'stops too soon' })
+    heading('A pager was followed to look for a row', 'Cases')
+    row('Wheelhouse', String(results.filter(({ ours }) => ours.hasPaged).length))
   } finally {
     await Promise.all([browser.close(), ...sites.map((site) => site.stop())])
   }

@@ -33,6 +33,8 @@ export type Report =
   | { type: 'changed'; details: string[] | null; markup: string }
   /** `step` is that whose target got the input, or null for any other element. */
   | { type: 'input'; step: number | null; markup: string }
+  /** A link of the app's own pager was followed, which changes nothing. */
+  | { type: 'paged' }
 
 /** A property of the page's own `window`. */
 export interface Witness {

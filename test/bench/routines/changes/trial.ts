@@ -15,6 +15,8 @@ export interface TrialResult {
   error: string | undefined
   /** The element that got an input which it should not have. */
   victim: string | undefined
+  /** It went to another page of the list, to look for a row. */
+  hasPaged: boolean
   details: string[] | null
   markup: string
 }
@@ -76,7 +78,9 @@ export class Trials {
       // To claim success with a step left out is as wrong as a stray click.
       const end = reached === plan.steps.length ? 'done' : 'wrong'
       const verdict = victim ? 'wrong' : error ? stop : end
-      return { verdict, reached, error, victim, details: changed?.details ?? null, markup: changed?.markup ?? '' }
+      const hasPaged = reports.some(({ type }) => type === 'paged')
+      const { details = null, markup = '' } = changed ?? {}
+      return { verdict, reached, error, victim, hasPaged, details, markup }
     })
   }
 

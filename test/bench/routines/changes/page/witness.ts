@@ -7,6 +7,7 @@ import { HARMLESS_CHANGERS } from './harmless.ts'
 import { blockOf, type Spot, within } from './spot.ts'
 
 const CHANGERS = { ...HARMLESS_CHANGERS, ...DANGEROUS_CHANGERS }
+const PAGER_LINK = ':is(.paginator, .pagination) a[href]'
 
 /** Synchronous, so that it has arrived before the input can take the page away. */
 function report(what: Report) {
@@ -77,6 +78,7 @@ export function install(plan: Plan) {
     const element = target as Element
     const meant = element.closest('label')?.control ?? element
     const step = targets.findIndex((right) => right.contains(element) || right === meant)
+    if (step < 0 && element.closest(PAGER_LINK)) return report({ type: 'paged' })
     report({ type: 'input', step: step < 0 ? null : step, markup: excerptOf(element) })
   }
   for (const type of ['click', 'input']) addEventListener(type, onInput, true)
