@@ -1,6 +1,6 @@
 /** A run's changes, in the words that the window and the report share. */
 
-import type { RunEvent } from '../model/runs/events.ts'
+import { downloadsOf, type RunEvent } from '../model/runs/events.ts'
 import { mayHaveGoneThrough, type SentValue, type Write, type WriteOutcome } from '../model/runs/writes.ts'
 
 const OUTCOMES: Record<WriteOutcome, string> = {
@@ -29,6 +29,8 @@ export interface Gaps {
   hadTakeover: boolean
   /** The steps that may have had an effect which no request shows. */
   unseenSteps: number[]
+  /** It has downloaded or written files, which are no changes to a site. */
+  hasFiles: boolean
 }
 
 export function gapsOf(events: readonly RunEvent[]): Gaps {
@@ -36,18 +38,20 @@ export function gapsOf(events: readonly RunEvent[]): Gaps {
     isUnrecorded: events.some((event) => event.type === 'created' && event.version === 1),
     hadTakeover: events.some((event) => event.type === 'state' && event.state.phase === 'takeover'),
     unseenSteps: events.flatMap((event) => (event.type === 'intent' && event.commits ? event.step : [])),
+    hasFiles: downloadsOf(events).length > 0,
   }
 }
 
 /** The remarks to show with a list of changes. They say that nothing was changed only where that is known. */
-export function remarksOn(changes: Write[], { isUnrecorded, hadTakeover, unseenSteps }: Gaps): string[] {
+export function remarksOn(changes: Write[], { isUnrecorded, hadTakeover, unseenSteps, hasFiles }: Gaps): string[] {
   const hasNone = !changes.some(mayHaveGoneThrough)
   if (isUnrecorded) return ['This run began in an earlier Wheelhouse, which kept no list of changes.']
   const hadUnseenEffect = unseenSteps.some((unseen) => !changes.some(({ step }) => step === unseen))
+  const where = hasFiles ? ' on the site, and only files were saved' : ''
   const none = hadUnseenEffect
     ? 'No change was seen, but a step may have had an effect that does not show here.'
     : hadTakeover
-      ? 'The run itself changed nothing.'
-      : 'Nothing was changed.'
+      ? `The run itself changed nothing${where}.`
+      : `Nothing was changed${where}.`
   return [...(hasNone ? [none] : []), ...(hadTakeover ? ['What you did while in control is not listed.'] : [])]
 }

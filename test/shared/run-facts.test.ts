@@ -39,10 +39,10 @@ test.for<[Partial<Extract<RunSpec, { kind: 'goal' }>>, RunFacts['approvalsOff']]
 })
 
 test('"Nothing was changed" is said only where that is known', () => {
-  const none = { isUnrecorded: false, hadTakeover: false, unseenSteps: [] }
+  const none = { isUnrecorded: false, hadTakeover: false, unseenSteps: [], hasFiles: false }
   const ofOne = (outcome: Write['outcome']) => remarksOn([{ outcome } as Write], none)
   expect([ofOne('refused'), ofOne('unknown')]).toEqual([['Nothing was changed.'], []])
-  for (const gap of [{ isUnrecorded: true }, { hadTakeover: true }, { unseenSteps: [3] }])
+  for (const gap of [{ isUnrecorded: true }, { hadTakeover: true }, { unseenSteps: [3] }, { hasFiles: true }])
     expect(remarksOn([], { ...none, ...gap })).toSatisfy(
       (remarks: string[]) => remarks.length > 0 && !remarks.includes('Nothing was changed.'),
     )

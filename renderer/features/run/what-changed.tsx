@@ -13,6 +13,7 @@ export function WhatChanged({ run, title = 'What changed' }: { run: Run; title?:
     isUnrecorded: version === 1,
     hadTakeover: entries.some(({ kind }) => kind === 'takeover'),
     unseenSteps: entries.flatMap((entry) => (entry.kind === 'step' && entry.commits ? entry.step : [])),
+    hasFiles: run.downloads.length > 0,
   })
   return (
     <ChangesBox title={isPreview ? 'What would be sent' : title}>
