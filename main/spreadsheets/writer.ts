@@ -5,8 +5,9 @@
 
 import { existsSync } from 'node:fs'
 import { mkdir, realpath } from 'node:fs/promises'
-import { basename, dirname, join, parse } from 'node:path'
+import { basename, dirname, join, parse, win32 } from 'node:path'
 import { z } from 'zod'
+import { groupBy } from '#main/base/group-by'
 import { SerialQueue } from '#main/base/queues'
 import { Document, type Format } from '#main/base/store/document'
 import { erase, move } from '#main/base/store/files'
@@ -16,8 +17,11 @@ import { Receipt, reckon, type Sender } from './receipts.ts'
 import { Edit } from './table.ts'
 
 const LOOK_EVERY_MS = 3000
+const LEDGER_FILE = 'spreadsheets.json'
+/** In the data folder. */
+const RESTORED_ROWS = join('files', 'Restored rows')
 
-const Waiting = Edit.extend({ path: z.string(), draft: z.string().optional() })
+const Waiting = Edit.extend({ path: z.string(), draft: z.string().optional(), isRestored: z.literal(true).optional() })
 type Waiting = z.infer<typeof Waiting>
 
 const Ledger = z.object({ waiting: z.array(Waiting), receipts: z.array(Receipt) })
@@ -42,6 +46,40 @@ function copyPathOf(path: string): string {
   return join(dir, `${name} (waiting rows)${ext}`)
 }
 
+/** For a backup that has been unpacked. Its rows may have gone in since, or be for a file on another computer. */
+export async function markAsRestored(folder: string): Promise<void> {
+  const ledger = await Document.openAtStart(join(folder, LEDGER_FILE), LEDGER)
+  if (ledger.damage || ledger.data.waiting.length === 0) return
+  await ledger.update(({ waiting, receipts }) => ({
+    waiting: waiting.map(({ draft: _draft, ...rows }) => ({ ...rows, isRestored: true })),
+    receipts,
+  }))
+}
+
+/** Restored rows go on waiting only if the copy beside their file shows that they still do. Others get a file of their own. */
+async function sortRestored(ledger: Document<Ledger>, dataFolder: string): Promise<void> {
+  const restored = ledger.damage ? [] : ledger.data.waiting.filter(({ isRestored }) => isRestored)
+  if (restored.length === 0) return
+  const targets = new Map<string, string>()
+  for (const [path, edits] of groupBy(restored, (each) => each.path)) {
+    const copy = copyPathOf(path)
+    const isWaiting = await readIfThere(copy)
+      .then(async (present) => present?.equals(await edited(copy, undefined, edits)))
+      .catch(() => false)
+    // The path may be another system's.
+    const name = `${targets.size + 1} ${win32.basename(path)}`
+    if (!isWaiting) await mkdir(join(dataFolder, RESTORED_ROWS), { recursive: true })
+    targets.set(path, isWaiting ? path : join(dataFolder, RESTORED_ROWS, name))
+  }
+  await ledger.update(({ waiting, receipts }) => ({
+    waiting: waiting.map(({ isRestored: _isRestored, ...rows }) => ({
+      ...rows,
+      path: targets.get(rows.path) ?? rows.path,
+    })),
+    receipts,
+  }))
+}
+
 /** The one writer of a data folder's spreadsheets, so that runs take turns. */
 export class SpreadsheetWriter {
   readonly #ledger: Document<Ledger>
@@ -58,7 +96,9 @@ export class SpreadsheetWriter {
   }
 
   static async open(dataFolder: string, log: Log): Promise<SpreadsheetWriter> {
-    return new SpreadsheetWriter(await Document.openAtStart(join(dataFolder, 'spreadsheets.json'), LEDGER), log)
+    const ledger = await Document.openAtStart(join(dataFolder, LEDGER_FILE), LEDGER)
+    await sortRestored(ledger, dataFolder)
+    return new SpreadsheetWriter(ledger, log)
   }
 
   /** With a sender, it leaves out the rows that an unfinished try has added. If it rejects, nothing has changed. */

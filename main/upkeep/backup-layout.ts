@@ -19,6 +19,7 @@ export const BACKED_UP = [
   'schedules.json',
   'sent-jobs.json',
   'settings.json',
+  'spreadsheets.json',
   'triggers',
 ]
 /** The copy of the vault that any computer can open with the backup's passphrase. */

@@ -11,6 +11,7 @@ import { erase, hasCode, move } from '#main/base/store/files'
 import { markAsFromTheInternet } from '#main/base/store/quarantine'
 import { RESTORE, RESTORE_FILE, SETTINGS } from '#main/base/store/store'
 import type { Host } from '#main/host'
+import { markAsRestored } from '#main/spreadsheets/writer'
 import { messageOf, refuse } from '#shared/errors'
 import type { Restore } from '#shared/model/upkeep'
 import { BACKED_UP, belongsInBackup, LABEL, PORTABLE_VAULT, SCRATCH, stampOf, TOKENS } from './backup-layout.ts'
@@ -45,14 +46,15 @@ async function unpack(file: string, into: string, wasEncrypted: boolean): Promis
 }
 
 /**
- * Pauses the restored triggers and the deletion of old runs. A damaged document is left as it is, since it does
- * nothing.
+ * Pauses the restored triggers, the deletion of old runs and the rows that wait. A damaged document is left as it is,
+ * since it does nothing.
  */
 async function putOnHold(folder: string): Promise<void> {
   await holdTriggers(folder)
   // Otherwise the next start would delete the very runs that are being brought back.
   const settings = await Document.openAtStart(join(folder, 'settings.json'), SETTINGS)
   if (!settings.damage) await settings.update((all) => ({ ...all, keepRunsDays: null }))
+  await markAsRestored(folder)
 }
 
 async function prepare(

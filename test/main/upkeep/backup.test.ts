@@ -1,11 +1,14 @@
 import { randomBytes, randomUUID } from 'node:crypto'
-import { mkdir, readdir, readFile, rename, symlink, writeFile } from 'node:fs/promises'
+import { mkdir, readdir, readFile, rename, rm, symlink, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { gunzipSync } from 'node:zlib'
+import { pino } from 'pino'
 import { create } from 'tar'
 import { expect, onTestFinished, test } from 'vitest'
 import { openEngine } from '#main/engine'
 import type { Host } from '#main/host'
+import { tableOf } from '#main/spreadsheets/table'
+import { SpreadsheetWriter } from '#main/spreadsheets/writer'
 import { Client } from '#shared/commands/client'
 import { BACKUP_PIECE_BYTES } from '#shared/model/upkeep'
 import { temporaryFolder } from '#test/support/temporary-folder'
@@ -61,6 +64,31 @@ test('a backup has all but the secrets, and takes the place of what another fold
   expect(await client.call('backup.caution', { about: { routine: 'Later' } })).toBeNull()
   const aside = (await readdir(home)).find((name) => name.startsWith('before-restore-2'))!
   expect(await readdir(join(home, aside, 'routines'))).toHaveLength(1)
+})
+
+test('rows that waited are in a backup, and go into their file only if they still wait beside it', async () => {
+  const [from, folder] = await Promise.all([testEngine(), temporaryFolder()])
+  await from.engine.close()
+  const [path, lock] = [join(folder, 'names.csv'), join(folder, '~$names.csv')]
+  await Promise.all([writeFile(path, 'Name\r\na\r\n'), writeFile(lock, '')])
+  const writer = await SpreadsheetWriter.open(from.host.dataFolder, pino({ enabled: false }))
+  await writer.write(path, { mode: 'append', table: tableOf([{ Name: 'b' }]) })
+  await writer.close()
+  const engine = await openEngine(from.host)
+  const { file } = await new Client(engine.connect()).call('backup.write', { folder })
+  await engine.close()
+  await rm(lock)
+
+  async function restore() {
+    const to = await testEngine()
+    await to.client.call('backup.restore', { file })
+    await to.engine.close()
+    await (await openEngine(to.host)).close()
+    expect(await readFile(path, 'utf8')).toBe('Name\r\na\r\nb\r\n')
+    return join(to.host.dataFolder, 'files', 'Restored rows', '1 names.csv')
+  }
+  await restore()
+  expect(await readFile(await restore(), 'utf8')).toContain('Name\r\nb\r\n')
 })
 
 test('what is no backup, is cut off or is too new changes nothing, and no link or secret is taken from one', async () => {
