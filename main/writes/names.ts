@@ -46,6 +46,7 @@ const OWN_SETTINGS = anyOf('settings? preferences profile security')
 const READS = /^((get|fetch|find|query)\b|search|preview|suggest|lookup|autocomplete|typeahead|list( .*s)?$)/
 /** Not `next`, which also names a form's next stage, or the address to go on to. */
 const PAGE = /\b(page[dr]?|paging|pagenum|pageno|offset|cursor)\b|^(p|pg|start|start (row|index|at)|skip|after|from)$/
+const VIEW = /\b(search|filters?|sort\w*|order ?by)\b|^(limit|size|length|count|rows|take|dir|direction|draw)$/
 const READING_SEGMENT =
   /(search|preview|suggest(ions)?|lookup|autocomplete|typeahead|redirect|heartbeat|keepalive|longpoll)$/
 
@@ -92,6 +93,9 @@ export function namesPage(name: string, value: string): boolean {
     (/^(eventtarget|eventargument|action|nav|go)$/.test(words) && PAGE.test(wordsOfName(value).join(' ')))
   )
 }
+
+/** Whether a field says only how a list is shown: its order, its filter or the size of its pages. */
+export const namesView = (name: string): boolean => VIEW.test(wordsOfName(name).join(' '))
 
 /** Whether an operation's name says that it only reads, as `getOrders` does and `getOrCreate` does not. */
 export function operationReads(operation: string): boolean {

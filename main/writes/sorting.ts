@@ -14,8 +14,10 @@ import {
   commandsChange,
   isSearchTerm,
   isSettings,
+  isToken,
   maySignIn,
   namesPage,
+  namesView,
   pathSegmentReads,
   signsIn,
   stakeOfName,
@@ -133,13 +135,24 @@ function isSearch({ outgoing, sender, fields }: Omit<Inspected, 'sort' | 'stake'
   return sender.scene?.isSearch === true && (isForm || asksForTerm || !cause || isTyped)
 }
 
+/** A form's step sends what it holds, or sends it elsewhere. A list's form asks its own address for other rows. */
+function asksForNothingElse(outgoing: Outgoing, { pageUrl }: Sender, fields: Field[]): boolean {
+  const [to, here] = [new URL(outgoing.url), new URL(pageUrl)]
+  const isOfView = ({ name, value, isInQuery }: Field): boolean =>
+    (isInQuery === true && here.searchParams.get(name) === value) ||
+    namesPage(lastKeyOf(name), value) ||
+    [namesView, isSearchTerm, isToken].some((says) => says(name) || says(lastKeyOf(name)))
+  return (!loadsDocument(outgoing) || to.pathname === here.pathname) && fields.every(isOfView)
+}
+
 /** The request must itself ask for a page, and hold no command and nothing that was typed but a search. */
 function asksForRows({ outgoing, sender, fields, kind, carried }: Omit<Inspected, 'sort' | 'stake'>): boolean {
   const names = [kind.operation ?? '', namesIn(outgoing.url).at(-1) ?? '']
   const holdsTyped = (field: Field): boolean => carried.some(({ text }) => holdsText(field, text))
   const isFilter = ({ name }: Field): boolean => name.split(/\W+/).some(isSearchTerm) || /search|filter/i.test(name)
+  const paging = sender.scene?.paging
   return (
-    sender.scene?.mayBePager === true &&
+    (paging === 'yes' || (paging === 'perhaps' && asksForNothingElse(outgoing, sender, fields))) &&
     fields.some(({ name, value }) => namesPage(lastKeyOf(name), value)) &&
     !names.some(commandsChange) &&
     fields.filter(holdsTyped).every(isFilter)

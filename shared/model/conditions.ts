@@ -48,6 +48,8 @@ export const PageTest = z.object({
   value: text.trim().min(1, 'Say what to look for'),
   /** For `row_exists`, an element of any row of the list that is meant. Without it, every list on the page counts. */
   sample: Description.optional(),
+  /** For `row_exists`, whether a cell counts that holds `value` and more. Without it, one counts that reads as the routine enters it. */
+  inLongerText: z.boolean().optional(),
   not,
 })
 export type PageTest = z.infer<typeof PageTest>

@@ -34,8 +34,8 @@ export const Scene = z.object({
   /** The text of the row that the control is in. */
   row: z.string().optional(),
   isSearch: z.boolean(),
-  /** The control says only which rows it shows, as Next does and Save and next does not. */
-  mayBePager: z.boolean(),
+  /** Whether the control turns a list's pages. `perhaps`: only its word says so, and a form's Next has the same. */
+  paging: z.enum(['yes', 'perhaps', 'no']),
   /** The stage of signing in, if the form looks like a sign-in form. */
   signIn: z.enum(['username', 'password', 'code']).optional(),
   fields: z.array(SceneField),

@@ -1,9 +1,17 @@
+import { isStandIn } from '#main/browser/in-page/match/wording'
 import type { Move } from '#shared/model/recordings'
 import { ExtractStep } from '#shared/model/steps/extract'
 
+/** The step, knowing whether its value was there when it was taught. */
+export function withTaughtValue(step: ExtractStep, read: unknown): ExtractStep {
+  if (step.target?.role !== 'value' || typeof read !== 'string') return step
+  return { mayBeEmpty: isStandIn(read) || !/[\p{L}\p{N}]/u.test(read), ...step }
+}
+
 /** Undefined unless the move read a value or a list. Its `to` is what leads to more rows. */
-export function readStepOf({ action, target, to }: Move, id: string): ExtractStep | undefined {
-  return action.type === 'extract' ? ExtractStep.parse({ ...action, kind: 'extract', id, target, next: to }) : undefined
+export function readStepOf({ action, target, to, read }: Move, id: string): ExtractStep | undefined {
+  if (action.type !== 'extract') return undefined
+  return withTaughtValue(ExtractStep.parse({ ...action, kind: 'extract', id, target, next: to }), read)
 }
 
 /** A text that is still to be used keeps its name to itself, though the agent gave a later one the same. */

@@ -1,6 +1,7 @@
 import type { Effect } from '#main/actions/definition'
 import type { PageElement } from '#main/browser/element'
 import { ActionError } from '#main/browser/errors'
+import { isStandIn } from '#main/browser/in-page/match/wording'
 import type { Value as ShownValue } from '#main/browser/in-page/read/values'
 import { shownDocuments } from '#main/browser/locate'
 import { wholeText } from '#main/browser/observation/lookups'
@@ -8,19 +9,21 @@ import type { Turn } from '#main/browser/turn'
 import { listAt } from '#main/reading/find-list'
 import { readList } from '#main/reading/read-list'
 import { textOfValue, untilLoaded } from '#main/reading/read-value'
-import { sentenceOf } from '#shared/model/steps'
+import { sentenceOf, stepsOfKind } from '#shared/model/steps'
 import type { ExtractStep } from '#shared/model/steps/extract'
 import { quote } from '#shared/text/quote'
 import { extractCode } from '../export/playwright/reading.ts'
-import { awaitFound, awaitTarget, GLANCE_MS, lookUntil, readingAction } from '../interpreter/looking.ts'
+import { awaitFound, awaitTarget, GLANCE_MS, lookUntil, PATIENCE_MS, readingAction } from '../interpreter/looking.ts'
 import { afterFindingRow } from '../interpreter/other-rows.ts'
 import { assertRightPage } from '../interpreter/pages.ts'
 import { Lost, type Proposal, type Stage } from '../interpreter/task.ts'
 import { findList, findValue } from '../targets/readings.ts'
-import { fillText } from '../templates.ts'
+import { fillText, onlyNameIn } from '../templates.ts'
 import { changed, type StepDefinition } from './definition.ts'
 
 const LONGEST_TEXT = 2_000_000
+/** How long a page gets to fill in a value that it had when the step was taught. */
+const FILLING_MS = 15_000
 
 function aboutStep(step: ExtractStep, { values }: Stage): Parameters<typeof readingAction>[0] {
   return { type: 'extract', sentence: fillText(sentenceOf(step), values), turnsPages: step.format === 'table' }
@@ -41,6 +44,12 @@ async function elementOf(turn: Turn, { target }: ExtractStep, { values }: Stage)
   return finding?.element ?? null
 }
 
+/** A routine that asks whether the value is empty has a way to go on without it. */
+function isTestedForEmpty({ as }: ExtractStep, { frame }: Stage): boolean {
+  const tests = stepsOfKind(frame.procedure.steps, 'if').flatMap(({ condition }) => condition.tests)
+  return tests.some((test) => test.comparison === 'is_empty' && onlyNameIn(test.field) === as)
+}
+
 async function shownValue(turn: Turn, step: ExtractStep, stage: Stage): Promise<Partial<ShownValue>> {
   const { target, part } = step
   if (part?.of === 'address') return {}
@@ -51,13 +60,18 @@ async function shownValue(turn: Turn, step: ExtractStep, stage: Stage): Promise<
       : { text: await wholeText(turn, null, { isPlain: true }) }
   }
   const look = (): ReturnType<typeof findValue> => findValue(turn, target, stage.values)
-  const isFilled = (found: Awaited<ReturnType<typeof look>>): boolean =>
-    'text' in found && /[\p{L}\p{N}]/u.test(found.text)
+  const isFilled = (found: Awaited<ReturnType<typeof look>>): boolean => 'text' in found && !isStandIn(found.text)
   const first = await awaitFound(turn, look)
   if (isFilled(first)) return first
-  // A page may draw the label first, and fill the value in a little later.
-  await lookUntil(turn, GLANCE_MS, async () => isFilled(await look()))
-  return awaitFound(turn, look)
+  // A page may draw the label first, and fill the value in later. A link needs no text.
+  const mayBeEmpty = part?.of === 'link' || isTestedForEmpty(step, stage) || step.mayBeEmpty
+  const patience = mayBeEmpty === undefined ? PATIENCE_MS : mayBeEmpty ? GLANCE_MS : FILLING_MS
+  await lookUntil(turn, patience, async () => isFilled(await look()))
+  const last = await awaitFound(turn, look)
+  if (isFilled(last) || mayBeEmpty !== false) return last
+  throw new Lost(
+    `The page shows ${last.text ? quote(last.text) : 'nothing'} where it had a value when this was taught. If that can be right, tick "It may be empty" in this step.`,
+  )
 }
 
 async function textReading(turn: Turn, step: ExtractStep, stage: Stage): Promise<Proposal> {

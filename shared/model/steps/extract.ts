@@ -13,6 +13,8 @@ export const ExtractStep = StepBase.extend({
   target: Description.optional(),
   /** For a text. */
   part: Part.optional(),
+  /** For a value: whether a blank or a dash is taken for it. That is so where it had no word or figure when it was taught. */
+  mayBeEmpty: z.boolean().optional(),
   /** For a table: the columns to keep, in this order. Without it, all that the page has. */
   columns: Columns.optional(),
   /** For a table: what leads to more rows. Without it, the page's own pager is looked for. */

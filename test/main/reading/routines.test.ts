@@ -4,7 +4,7 @@ import { rowsReadIn } from '#shared/model/runs/events'
 import { ACCOUNT, serveAccountSite, signInSteps } from '#test/support/account-site'
 import { refOf } from '#test/support/decide-endpoint'
 import { type Route, serveSite } from '#test/support/site'
-import { click, routinesOf } from '../routines/interpreter/routine-engine.ts'
+import { changingSite, click, routinesOf, type } from '../routines/interpreter/routine-engine.ts'
 import { act, goTo, procedureOf, when, withId } from '../routines/procedures.ts'
 import { inTurn, runEngine, vaultEngine } from '../runs/run-engine.ts'
 import { orders, paged, tableOf } from './lists.ts'
@@ -52,16 +52,67 @@ test("the agent's extract reads a pager that posts without asking, and is saved 
   expect(await (await replay()).ending()).toMatchObject({ verified: true, result: '{"balance":"99","orders":[]}' })
 })
 
-test.for(['<button name=page value=2>Save and next', '<button name=next value=1>Next'])(
-  'what is named as a pager asks before it sends, unless its words and its request both turn a page: %s',
-  async (button) => {
-    const site = await serveSite({ '/': `${tableOf(orders(2))}<form method=post>${button}</form>` })
+test.for([
+  '><button name=page value=2>Save and next',
+  '><button name=next value=1>Next',
+  '><p>Step 1 of 3</p><button name=page value=2>Next',
+  '><label>Address <input name=address value=Oslo></label><button name=page value=2>Next',
+  'action=/apply><button name=page value=2>Next',
+])(
+  'what is named as a pager asks before it sends, unless its words and its request only turn a page: %s',
+  async (form) => {
+    const site = await serveSite({ '/': `${tableOf(orders(2))}<form method=post ${form}</form>` })
     const read = { type: 'extract', as: 'orders', format: 'table', next: { selector: 'button' } }
     const { run } = await (await runEngine()).startOn(site, inTurn(read))
     await expect.poll(() => run.state.phase).toMatch(/finished|needs_approval/)
     expect(run.state.phase).toBe('needs_approval')
   },
 )
+
+test('a Next that posts more than a page is the list’s own where the page counts more rows than it shows', async () => {
+  const list: Route = async (request, response) => {
+    const page = Number(new URLSearchParams(await text(request)).get('page') ?? 1)
+    const next = page < 2 ? '<button name=page value=2>Next</button>' : ''
+    const form = `<form method=post action=/orders><input type=hidden name=status value=paid>${next}</form>`
+    const count = `<p>Showing ${2 * page - 1} to ${2 * page} of 4</p>`
+    paged(() => tableOf(orders(2, 2 * page - 1)) + count + form)(request, response)
+  }
+  const site = await serveSite({ '/': list, '/orders': list })
+  const { run, events } = await (
+    await runEngine()
+  ).startOn(site, inTurn({ type: 'extract', as: 'all', format: 'table' }))
+  await expect.poll(() => run.state.phase).toMatch(/finished|needs_approval/)
+  expect(rowsReadIn(events)).toEqual(orders(4))
+})
+
+test('a value that was there when it was taught is waited for while a dash holds its place', async () => {
+  const { save, replay } = routinesOf(await runEngine())
+  const site = await changingSite('<p>Balance: <b id=b>$12.00</b>')
+  await save(site, [{ type: 'extract', selector: 'b', as: 'balance', format: 'text' }])
+  site.change(`<p>Balance: <b id=b>$ –</b><script>setTimeout(() => (b.textContent = '$7.10'), 2500)</script>`)
+  expect(await (await replay()).ending()).toMatchObject({ verified: true, result: '$7.10' })
+})
+
+test('a test for a row knows the row that the routine adds, and stops at one that may or may not be it', async () => {
+  const running = await runEngine()
+  const titles = ['Sold out: Lamp #12', 'Sold out: Office Chair', 'Desk (blue)']
+  const site = await serveSite({
+    '/': tableOf(['Lamp', 'Chair', 'Desk'].map((Name) => ({ Name, Stock: '0' }))),
+    '/issues': `${tableOf(titles.map((Title) => ({ Title, State: 'open' })))}<input>`,
+  })
+  const hasNone = { comparison: 'row_exists', value: '{{item.Name}}', not: true } as const
+  const adding = [act(type('input', 'Sold out: {{item.Name}}')), withId({ kind: 'tell', message: '{{item.Name}}' })]
+  const steps = [
+    withId({ kind: 'extract', as: 'names', format: 'table' }),
+    goTo(`${site.origin}/issues`),
+    withId({ kind: 'for_each', list: '{{names}}', as: 'item', steps: [when(hasNone, adding)] }),
+  ]
+  const procedure = procedureOf(steps, { url: site.url })
+  await running.client.call('routines.create', { name: 'Chore', procedure })
+  const { ending, events } = await routinesOf(running).replay()
+  expect(await ending()).toMatchObject({ status: 'failed', error: expect.stringContaining('"Desk (blue)"') })
+  expect(events.flatMap((event) => (event.type === 'told' ? event.text : []))).toEqual(['Chair'])
+})
 
 test('a for each, a test for a row and a step in a row all go beyond the page that is open', async () => {
   const running = await runEngine()

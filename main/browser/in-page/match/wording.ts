@@ -64,6 +64,10 @@ export function isVolatile(text: string): boolean {
 
 export const saysLoading = (text: string): boolean => LOADING.test(text)
 
+/** Whether it only holds a value's place: a blank, dashes or dots, perhaps with a unit, or a word such as "Calculating…". */
+export const isStandIn = (text: string): boolean =>
+  /^[\s\p{Pd}\p{Sc}−.,:…·•_?%]*$|^([A-Z]{3} )?[\p{Pd}….]+( \p{L}{1,3})?$|^\p{L}+ing ?(…|\.{3})$/u.test(text)
+
 export function isTemplate(text: string): boolean {
   return /\{\{[^{}]+\}\}|\[any\]/.test(text)
 }

@@ -9,9 +9,9 @@ import { hintOf, nameOf, textOf } from '../dom/names.ts'
 import { CONTROL_ROLES, roleOf } from '../dom/roles.ts'
 import { closest } from '../dom/tree.ts'
 import { messages } from '../observe/messages.ts'
-import { namesOnlyRows } from '../read/pager.ts'
 import { secretIn } from '../secrets/fields.ts'
 import { isUsernameField } from '../secrets/usernames.ts'
+import { pagingOf } from './paging.ts'
 import { describeField, isChanged, isEdited, noteEdit } from './scene-fields.ts'
 
 const LONGEST_WORDS = 200
@@ -97,7 +97,7 @@ function sceneAround(from: Element, button?: Element): Scene {
     submitter: submits ? { name: button.name, value: button.value, words: wordsOn(button) } : undefined,
     row: row ? textOf(row, LONGEST_WORDS) : undefined,
     isSearch: isSearch(from, shown),
-    mayBePager: !control || namesOnlyRows(nameOf(button ?? from, 'button')),
+    paging: control ? pagingOf(button ?? from) : 'yes',
     signIn: signInStage(shown),
     fields: described([...new Set([...own, ...edited.filter((each) => each.isConnected && isEdited(each))])]),
     messages: messages({ remembers: true }),

@@ -7,6 +7,7 @@ import { hintOf, nameOf } from '../dom/names.ts'
 import { contains, isSmall, parentOf, queryDeep } from '../dom/tree.ts'
 import { marksOf } from '../match/description-marks.ts'
 import { namingOf } from '../match/description-name.ts'
+import { isAmongSteps } from './form-steps.ts'
 import { isDrawn } from './markup.ts'
 import { classesOf, isOff, linkToLaterPage, numbersAmong, type PageNumbers } from './page-numbers.ts'
 
@@ -71,6 +72,10 @@ export function namesOnlyRows(name: string): boolean {
   const gist = gistOf(name)
   return /^\P{L}*$|^(go to )?page #$/u.test(gist) || [NEXT, PREVIOUS, FIRST, MORE].some((words) => words.test(gist))
 }
+
+/** Whether it says only Next or Previous, as the buttons of a form's steps do too. */
+export const namesNeighbour = (name: string): boolean =>
+  [NEXT, PREVIOUS, FORWARD, BACKWARD].some((words) => words.test(gistOf(name)))
 
 function controlLike(wanted: Description, controls: Element[]): Element | undefined {
   const gist = gistOf(wanted.name)
@@ -157,8 +162,7 @@ export function pagerAmong(all: Element[], wanted: Description | null, list: Ele
     !enclosing(control, 'a[href]:not([href^="#"], [href^="javascript:"]), form') &&
     (FORWARD.test(gists.get(control) ?? '') ||
       (control === next && previous !== undefined && parentOf(previous) === parentOf(control)))
-  const isOfList = (control: Element): boolean =>
-    wanted !== null ||
+  const looksLikePager = (control: Element): boolean =>
     enclosing(control, PAGER) !== null ||
     PAGE_IN_ADDRESS.test(control.getAttribute('href') ?? '') ||
     /page|cursor|offset/i.test(`${control.getAttribute('name')} ${gists.get(control)}`) ||
@@ -166,6 +170,9 @@ export function pagerAmong(all: Element[], wanted: Description | null, list: Ele
     (isBelow(control) && numbers?.page !== undefined && contains(numbers.box, control)) ||
     // Months and records can be stepped through too, but seldom from the very first.
     (isBelow(control) && (!previous || isOff(previous)) && (isStepper(control) || asksForPage(control)))
+  const isOfForm = (control: Element): boolean =>
+    enclosing(control, 'form[method=post i]') !== null && isAmongSteps(control)
+  const isOfList = (control: Element): boolean => wanted !== null || (looksLikePager(control) && !isOfForm(control))
   const adds = next !== undefined && MORE.test(gistOf(nameOf(next, 'button')))
   const isSure = next !== undefined && (isOfList(next) || (adds && !matches(next, 'a[href]:not([href^="#"])')))
   // A link to the first page is there on the first page too, so only a way to the previous one shows that this is not it.

@@ -9,6 +9,7 @@ import { Scope } from '../../interpreter/scope.ts'
 import { stepsOfRecorded } from '../distil.ts'
 import { linkValues } from '../meaning/links.ts'
 import { stepWithPlainBraces } from '../plain-braces.ts'
+import { withTaughtValue } from '../read-steps.ts'
 import { withOwnCaptions } from './captions.ts'
 import { itemMeant } from './item-meant.ts'
 import { itemsOf } from './items.ts'
@@ -91,7 +92,8 @@ export function stepsShown(moves: RecordedMove[], values: Record<string, Value> 
       block = blockOf(mark, moves.slice(index + 1), block.scope)
       if (block.begun?.item !== undefined) shownItems.set(mark.step.id, block.begun.item)
     } else if (mark.kind === 'step') {
-      block.steps.push(withTextsLinked(mark.step, block.scope))
+      const step = mark.step.kind === 'extract' ? withTaughtValue(mark.step, mark.gave) : mark.step
+      block.steps.push(withTextsLinked(step, block.scope))
       const name = kindOfStep(mark.step).gives?.(mark.step)?.name
       if (name) block.scope.set(name, mark.gave)
     } else {

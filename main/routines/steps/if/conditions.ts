@@ -1,4 +1,3 @@
-import { shownDocuments } from '#main/browser/locate'
 import { showsText } from '#main/browser/observation/lookups'
 import type { Turn } from '#main/browser/turn'
 import { compare, Incomparable, periodNamedBy, readPeriod } from '#main/values/comparisons'
@@ -11,7 +10,6 @@ import {
   type Test,
   type ValueTest,
 } from '#shared/model/conditions'
-import { foldName } from '#shared/text/names'
 import { quote } from '#shared/text/quote'
 import { literal } from '../../export/playwright/expressions.ts'
 import type { Recall } from '../../filing/recall.ts'
@@ -20,9 +18,9 @@ import { lookThroughLists } from '../../interpreter/other-rows.ts'
 import { assertRightPage } from '../../interpreter/pages.ts'
 import type { Frame } from '../../interpreter/position.ts'
 import { Lost, type Stage } from '../../interpreter/task.ts'
-import { rowsLike } from '../../targets/rows.ts'
 import { namesIn } from '../../templates.ts'
 import { changed, type Exporting, type Rewriter } from '../definition.ts'
+import { RowSearch } from './row-search.ts'
 
 export function rewriteCondition(condition: Condition, { text, description }: Rewriter): Condition {
   const tests = condition.tests.map((test) =>
@@ -91,24 +89,22 @@ export function valuesMatch(
   return match === 'any' ? tests.some(passes) : tests.every(passes)
 }
 
-async function testPage({ comparison, value, sample }: PageTest, turn: Turn, { scope }: Frame): Promise<boolean> {
-  const text = scope.fill(value)
+async function testPage(test: PageTest, turn: Turn, frame: Frame): Promise<boolean> {
+  const { comparison, value, sample } = test
+  const text = frame.scope.fill(value)
   if (text.trim() === '') throw new Lost(`${value} is empty, so there is nothing to look for.`)
-  async function look(): Promise<'found' | 'missing'> {
-    if (comparison === 'page_shows') return (await showsText(turn, text)) ? 'found' : 'missing'
-    const keys = sample && (await rowsLike(turn, sample, scope.allTexts()))
-    if (keys) return keys.some(({ key }) => foldName(key) === foldName(text)) ? 'found' : 'missing'
-    for (const document of await shownDocuments(turn)) if (await turn.ask(document, 'hasRowFor', text)) return 'found'
-    return 'missing'
-  }
-  if (await lookUntil(turn, GLANCE_MS, async () => (await look()) === 'found')) return true
+  const rows = comparison === 'row_exists' ? new RowSearch(test, text, frame) : undefined
+  const look = (): Promise<boolean> => (rows ? rows.isOnPage(turn) : showsText(turn, text))
+  if (await lookUntil(turn, GLANCE_MS, look)) return true
   // Anything is missing from a sign-in page or an error page. And a page that kept changing has not been seen at all.
   await assertRightPage(turn)
-  if ((await look()) === 'found') return true
+  if (await look()) return true
+  if (!rows) return false
   // A grid may not have drawn the column either.
-  const isAmong = async (texts: string[]): Promise<boolean> =>
-    (!sample && texts.some((each) => foldName(each) === foldName(text))) || (await look()) === 'found'
-  return comparison === 'row_exists' && lookThroughLists(turn, sample, scope.allTexts(), isAmong)
+  const isAmong = async (texts: string[]): Promise<boolean> => (await look()) || (!sample && rows.isAmong(texts))
+  if (await lookThroughLists(turn, sample, frame.scope.allTexts(), isAmong)) return true
+  rows.assertNoDoubt()
+  return false
 }
 
 /** The sample of each test that looks for a row. */

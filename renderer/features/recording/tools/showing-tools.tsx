@@ -19,7 +19,6 @@ import { type ReactNode, useEffect, useState } from 'react'
 import { call } from '#renderer/engine/connection.ts'
 import { useStream } from '#renderer/engine/use-stream.ts'
 import { stopPointing, usePointing } from '#renderer/features/live-view/pointing/pointing.ts'
-import { RowDoubt } from '#renderer/features/steps/editors/if.tsx'
 import { scopeAtSlot } from '#renderer/features/steps/fields/scope.ts'
 import { Templated } from '#renderer/features/steps/templated.tsx'
 import { Button, IconButton } from '#renderer/ui/controls/button.tsx'
@@ -135,7 +134,6 @@ export function ShowingTools({ runId, replaces }: ShowingToolsProps): ReactNode 
     )
   const dialog = { runId, scope, onMark: mark, onClose: () => open(null) }
   const innermost = view.open.at(-1)
-  const innermostIf = stepsOfKind(procedure.steps, 'if').find(({ id }) => id === innermost?.step.id)
   const offers = offersAfter(view)
   const hasList = scope.values.some(({ type }) => type === 'list')
   const others = [
@@ -173,7 +171,6 @@ export function ShowingTools({ runId, replaces }: ShowingToolsProps): ReactNode 
           ))}
         </fieldset>
       )}
-      {innermostIf && <RowDoubt step={innermostIf} />}
       {innermost && (
         <OpenStep
           step={innermost.step}

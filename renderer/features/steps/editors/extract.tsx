@@ -59,6 +59,14 @@ function Fields({ step, onChange }: FieldsProps<ExtractStep>): ReactNode {
       ) : (
         <PartFields part={part} onChange={(next) => onChange({ ...step, part: next })} />
       )}
+      {target?.role === 'value' && part?.of !== 'link' && (
+        <Checkbox
+          label="It may be empty"
+          hint="Otherwise the routine waits while the page shows a blank or a dash there, and stops if no value comes."
+          checked={step.mayBeEmpty ?? true}
+          onChange={(mayBeEmpty) => onChange({ ...step, mayBeEmpty })}
+        />
+      )}
     </>
   )
 }

@@ -1,28 +1,43 @@
-import { Split, TriangleAlert } from 'lucide-react'
+import { Split } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { Callout } from '#renderer/ui/feedback/callout.tsx'
-import { stepsOfKind } from '#shared/model/steps'
+import { Choice, Field } from '#renderer/ui/forms/field.tsx'
+import { isPageTest } from '#shared/model/conditions'
 import type { IfStep } from '#shared/model/steps/if'
 import { blankTest, ConditionFields, whatTestLacks } from '../fields/condition-fields.tsx'
-import { Templated } from '../templated.tsx'
-import type { StepEditor } from './editor.ts'
+import type { FieldsProps, StepEditor } from './editor.ts'
 
-/** Looking for "Chair" does not find the row "Sold out: Chair" that the last run made, so each run would make another. */
-export function RowDoubt({ step }: { step: IfStep }): ReactNode {
-  for (const { comparison, value, not } of step.condition.tests) {
-    const actions = comparison === 'row_exists' ? stepsOfKind(not ? step.steps : step.otherwise, 'action') : []
-    const typed = actions.flatMap(({ action }) => (typeof action.text === 'string' ? action.text.trim() : []))
-    const longer = typed.includes(value) ? undefined : typed.find((text) => text.includes(value))
-    if (longer === undefined) continue
-    return (
-      <Callout tone="waiting" icon={TriangleAlert} title="This may not find the row that it adds">
-        <small>
-          <Templated>{`A row counts only if a whole cell is "${value}". If the new row shows "${longer}", look for that instead.`}</Templated>
-        </small>
-      </Callout>
-    )
+const LONGER_TEXT = {
+  unset: 'It counts if this routine enters it that way',
+  true: 'It counts as the row',
+  false: 'It is another row',
+}
+
+function Fields({ step, scope, onChange }: FieldsProps<IfStep>): ReactNode {
+  const { condition } = step
+  const ofRow = condition.tests.filter(isPageTest).find(({ comparison }) => comparison === 'row_exists')
+
+  function choose(choice: keyof typeof LONGER_TEXT): void {
+    const inLongerText = choice === 'unset' ? undefined : choice === 'true'
+    const tests = condition.tests.map((test) => (test.comparison === 'row_exists' ? { ...test, inLongerText } : test))
+    onChange({ ...step, condition: { ...condition, tests } })
   }
-  return null
+
+  return (
+    <>
+      <ConditionFields
+        condition={condition}
+        scope={scope}
+        onChange={(next) => onChange({ ...step, condition: next })}
+      />
+      {ofRow && (
+        <Field stacked label="If a cell has that text and more">
+          {(control) => (
+            <Choice {...control} value={`${ofRow.inLongerText ?? 'unset'}`} labels={LONGER_TEXT} onChange={choose} />
+          )}
+        </Field>
+      )}
+    </>
+  )
 }
 
 export const ifEditor: StepEditor<IfStep> = {
@@ -42,15 +57,8 @@ export const ifEditor: StepEditor<IfStep> = {
       }),
     },
   ],
-  Fields: ({ step, scope, onChange }) => (
-    <ConditionFields
-      condition={step.condition}
-      scope={scope}
-      onChange={(condition) => onChange({ ...step, condition })}
-    />
-  ),
+  Fields,
   isWide: true,
-  Note: RowDoubt,
   whatIsMissing: ({ condition }) => condition.tests.map(whatTestLacks).find(Boolean),
   texts: ({ condition }) => condition.tests.map(({ value }) => value),
 }

@@ -33,7 +33,7 @@ const PLACEHOLDERS: Partial<Record<Comparison, string>> = {
   before: 'A date, such as today',
   within: 'Such as this month',
   page_shows: 'A text',
-  row_exists: 'The whole text of a cell',
+  row_exists: 'The text of a cell',
 }
 
 /** It starts from what a condition is most often about: the item of a for each, or else the page. */
