@@ -76,7 +76,14 @@ export const RunHappening = z.discriminatedUnion('type', [
   /** More rows of the list that the agent collects. Where it reported them itself, `list` is the page's that had them, if any. */
   z.object({ type: z.literal('collected'), rows: z.array(Row), list: SeenList.nullable().optional() }),
   /** What the agent's note or answer has quoted from this page. */
-  z.object({ type: z.literal('sighted'), url: z.string(), values: z.array(SeenValue), list: SeenList.optional() }),
+  z.object({
+    type: z.literal('sighted'),
+    url: z.string(),
+    values: z.array(SeenValue),
+    list: SeenList.optional(),
+    /** The texts that it is about to type, and that it has from this page or an earlier one. */
+    copied: z.array(z.string()).optional(),
+  }),
   /** A resting run has been given another goal. `answer` is the result or the error of the earlier one. */
   z.object({ type: z.literal('follow_up'), goal: z.string(), earlier: z.string(), answer: z.string().optional() }),
   /** From Wheelhouse to the operator, such as a reply that had to be asked for again, or a step that they skipped. */

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { secretInWords } from '../../secrets.ts'
 import { REFORMATS } from '../../text/alterations.ts'
-import { quote } from '../../text/quote.ts'
+import { quote, quoteAll } from '../../text/quote.ts'
 import { Action } from '../actions.ts'
 import { Description, labelOf } from '../descriptions.ts'
 import { TaughtWrite } from '../runs/writes.ts'
@@ -87,7 +87,7 @@ function actionSentence({ action, target, to, expects }: ActionStep): string {
     case 'drag':
       return `Drag ${label}${to ? ` to ${labelOf(to)}` : ''}`
     case 'upload':
-      return `Attach ${[action.files].flat().map(quote).join(', ')} with ${label}`
+      return `Attach ${quoteAll([action.files].flat().map(String))} with ${label}`
     case 'dialog':
       if (!action.accept) return 'Dismiss the dialog'
       return action.text ? `Answer the dialog with ${quote(action.text)}` : 'Accept the dialog'

@@ -6,6 +6,8 @@ import { readDate } from '#main/values/dates'
 import type { Description } from '#shared/model/descriptions'
 import type { Step } from '#shared/model/steps'
 import type { SetStep } from '#shared/model/steps/set'
+import { ValueName } from '#shared/model/values'
+import { foldName } from '#shared/text/names'
 import { DECIMAL_SIGNS, decimalSignOf, numbersIn, numberWith, plainFigure } from '#shared/text/numbers'
 import { templating } from '../../inputs/parameters.ts'
 import { isHiddenText } from '../../interpreter/scope.ts'
@@ -21,6 +23,8 @@ export interface Source {
 }
 
 const SHORTEST_DISTINCTIVE = 4
+const MOST_WORDS_IN_A_NAME = 3
+const TOKEN = /(?:(?<=^|[\s(])[-−])?[\p{L}\p{N}]+(?:[-.,:/_@+'’][\p{L}\p{N}]+)*/gu
 
 /** A text such as "3" or "No" turns up by chance. */
 export const isDistinctive = (text: string): boolean => text.length >= SHORTEST_DISTINCTIVE
@@ -29,6 +33,18 @@ const isUsable = ({ reference, text }: Source): boolean =>
   /[\p{L}\p{N}]/u.test(text) && !isHiddenText(text) && onlyNameIn(`{{${reference}}}`) === reference
 
 export const wordsIn = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []
+
+/** The numbers, codes and email addresses in a text, without the punctuation around them. */
+export const figuresIn = (text: string): string[] => (text.match(TOKEN) ?? []).filter((token) => /[\d@]/.test(token))
+
+/** A name for a value or an input, made of the first words of its label. */
+export function nameAfter(label: string, fallback: string, taken: string[]): string {
+  const stem =
+    ValueName.safeParse(wordsIn(label).slice(0, MOST_WORDS_IN_A_NAME).join('_').slice(0, 50)).data ?? fallback
+  let name = stem
+  for (let number = 2; taken.map(foldName).includes(name); number++) name = `${stem}_${number}`
+  return name
+}
 
 /** What the steps type or choose. */
 export const enteredIn = (steps: Step[]): string[] =>
@@ -58,7 +74,7 @@ function inOrderFor(step: Step, sources: Source[]): Source[] {
 }
 
 /** The `set`s that make `typed` of `read`, if they are one number or one day, written in two ways. */
-function notationsBetween(read: string, typed: string): Pick<SetStep, 'type' | 'format' | 'decimal'>[] {
+export function notationsBetween(read: string, typed: string): Pick<SetStep, 'type' | 'format' | 'decimal'>[] {
   const [format, otherFormat] = formatsOf(typed)
   if (format) {
     const shapeOf = (text: string): string => text.replace(/\d+/g, '0')

@@ -12,6 +12,7 @@ import { labelOfRow, ReadList } from '../meaning/list-rows.ts'
 import { changesSite } from '../meaning/rounds.ts'
 import { enteredIn } from '../meaning/sources.ts'
 import { type Wishes, wishesIn } from '../meaning/wishes.ts'
+import type { CopiedInput } from './copied-texts.ts'
 import type { RunDraft } from './run-draft.ts'
 
 const MOST_NAMED = 3
@@ -37,7 +38,7 @@ const remark = (text: string): Caveat => ({ text, isShortfall: false })
 function listed(texts: string[]): string {
   const all = [...new Set(texts)]
   const more = all.length > MOST_NAMED ? [`${all.length - MOST_NAMED} more`] : []
-  return new Intl.ListFormat('en').format([...all.slice(0, MOST_NAMED).map(quote), ...more])
+  return new Intl.ListFormat('en').format([...all.slice(0, MOST_NAMED).map((text) => quote(text)), ...more])
 }
 
 /** Those that take only some rows of their list. */
@@ -50,13 +51,20 @@ const listOf = (step: ReturnType<typeof filtersIn>[number]): string | undefined 
   return typeof list === 'string' ? onlyNameIn(list) : undefined
 }
 
-/** The texts and the rows that are the same in every run, though the operator never asked for them. An input's default is one. */
-function fixedChoices({ procedure: { steps, parameters }, evidence }: RunDraft): string[] {
+/** The texts and the rows that are the same in every run, though the operator never asked for them. */
+function fixedChoices({ procedure: { steps }, evidence }: RunDraft): string[] {
   const isInRecord = (target: Description): boolean =>
     !isInMenu(target) && (target.rowKind !== 'card' || target.hasNamesakes === true)
   const rows = actionSteps(steps).flatMap(({ target }) => (target && isInRecord(target) && rowKeyOf(target)) || [])
-  const defaults = parameters.flatMap((each) => (each.type === 'file' || each.secret ? [] : (each.default ?? [])))
-  return [...enteredIn(steps), ...rows, ...defaults].filter((text) => !text.includes('{{') && !evidence.wasSaid(text))
+  return [...enteredIn(steps), ...rows].filter((text) => !text.includes('{{') && !evidence.wasSaid(text))
+}
+
+/** The defaults of inputs that the agent chose. */
+function chosenDefaults({ procedure, evidence }: RunDraft): string[] {
+  const defaults = procedure.parameters.flatMap((each) =>
+    each.type === 'file' || each.secret ? [] : (each.default ?? []),
+  )
+  return defaults.filter((text) => !evidence.wasSaid(text))
 }
 
 /** The rows that later steps name as they were on the day, though the list is read afresh. */
@@ -96,8 +104,9 @@ const unmet = (words: string, text: string, isShortfall = true): Caveat => ({
 })
 
 /** What it would repeat from the day of the run. Only the gravest is told. */
-function ofTheDay(draft: RunDraft, { each, all }: Wishes, it: Record<Trait, boolean>): Found {
+function ofTheDay(draft: RunDraft, { each, all }: Wishes, it: Record<Trait, boolean>, copies: CopiedInput[]): Found {
   const [rows, choices] = [fixedRows(draft), draft.isAgents ? fixedChoices(draft) : []]
+  const defaults = draft.isAgents ? chosenDefaults(draft) : []
   if (rows.length > 0)
     return shortfall(
       `It acts on ${listed(rows)} every time, whatever its list holds then. Those were the rows of this run.`,
@@ -105,12 +114,16 @@ function ofTheDay(draft: RunDraft, { each, all }: Wishes, it: Record<Trait, bool
   const every = !it.loops && (it.changes || it.downloads || !it.readsList) && (each ?? all)
   if (every && choices.length > 0)
     return unmet(every, `the routine goes through no list. It repeats ${listed(choices)}, as in this run.`)
+  if (every && defaults.length + copies.length > 0)
+    return unmet(every, 'the routine goes through no list. It does only the one that its inputs name.')
   if (choices.length > 0)
     return remark(`It uses ${listed(choices)} again in each run. The agent chose that, and no step reads it afresh.`)
+  if (defaults.length > 0)
+    return remark(`A run that is given no other input uses ${listed(defaults)}, which the agent chose in this run.`)
   return every && unmet(every, 'the routine goes through no list. It takes the same steps every time.', false)
 }
 
-function ofTheGoal(draft: RunDraft): Found[] {
+function ofTheGoal(draft: RunDraft, copies: CopiedInput[]): Found[] {
   const wishes = wishesIn(draft.evidence.said, enteredIn(draft.procedure.steps))
   const { condition, filter, onlyNew, sheet, tell, fileNames, answer, batch, schedule } = wishes
   const it = traitsOf(draft)
@@ -119,7 +132,7 @@ function ofTheGoal(draft: RunDraft): Found[] {
     ? 'nothing is checked beyond the filter on its list.'
     : 'the routine checks no condition. It takes the same steps every time.'
   return [
-    ofTheDay(draft, wishes, it),
+    ofTheDay(draft, wishes, it, copies),
     condition && !it.decides && unmet(condition, unchecked, !it.filters || it.changes),
     filter &&
       it.readsList &&
@@ -158,7 +171,7 @@ function ofStep(step: Step, number: string | undefined): Found[] {
   ]
 }
 
-export function caveatsOf(draft: RunDraft): Caveat[] {
+export function caveatsOf(draft: RunDraft, copies: CopiedInput[]): Caveat[] {
   const { steps } = draft.procedure
   const filtered = filtersIn(steps).flatMap((step) => (step.where && listOf(step)) || [])
   const worksOnItems = stepsOfKind(steps, 'for_each').some(
@@ -170,7 +183,12 @@ export function caveatsOf(draft: RunDraft): Caveat[] {
       ({ text, unlessFiltered = '', mayBeAccount }) =>
         !filtered.includes(unlessFiltered) && { text, isShortfall: !(mayBeAccount && worksOnItems) },
     ),
-    ...ofTheGoal(draft),
+    ...ofTheGoal(draft, copies),
+    ...copies.map(({ name, text }) =>
+      remark(
+        `The agent copied ${quote(text)} from a page, and no step reads it there. So each run needs the input ${quote(name)}, until you add a step that reads it.`,
+      ),
+    ),
     ...allSteps(steps).flatMap((step) => ofStep(step, numberOfStep(steps, step.id))),
   ]
   const byText = new Map(found.flatMap((each) => (each ? [[each.text, each] as const] : [])))

@@ -6,11 +6,9 @@ import type { Move } from '#shared/model/recordings'
 import { partOf } from '#shared/text/parts'
 import { holdsWords } from '../../inputs/occurrences.ts'
 import { Evidence } from '../meaning/evidence.ts'
-import { isDistinctive, wordsIn } from '../meaning/sources.ts'
+import { figuresIn, isDistinctive, wordsIn } from '../meaning/sources.ts'
 import { isUsedBy } from './sighted-reads.ts'
 
-/** A number, a code or an email address, without the punctuation around it. */
-const TOKEN = /(?:(?<=^|[\s(])[-−])?[\p{L}\p{N}]+(?:[-.,:/_@+'’][\p{L}\p{N}]+)*/gu
 const MOST_LEADING_WORDS = 2
 /** In a longer text, words that were typed may well turn up by chance. */
 const LONGEST_SENTENCE = 300
@@ -67,13 +65,12 @@ function readsFor(move: Move, earlier: Move[], later: Move[], evidence: Evidence
   if (isUsed(read)) return [move]
 
   const entered = enteredIn(later)
-  const tokensIn = (text: string): string[] => (text.match(TOKEN) ?? []).filter((token) => /[\d@]/.test(token))
   const matters = (text: string, whole: string): boolean =>
-    isNew(text) && isUsed(text) && (isDistinctive(text) || (entered.includes(text) && tokensIn(whole).length === 1))
+    isNew(text) && isUsed(text) && (isDistinctive(text) || (entered.includes(text) && figuresIn(whole).length === 1))
   function piecesOf(value: Piece): Piece[] {
     const { text: whole } = value
     const quoted = whole.length > LONGEST_SENTENCE ? [] : entered.filter((text) => holdsWords(whole, text))
-    const used = [...new Set([...quoted, ...tokensIn(whole)])].filter((text) => matters(text, whole))
+    const used = [...new Set([...quoted, ...figuresIn(whole)])].filter((text) => matters(text, whole))
     return used
       .filter((text) => !used.some((other) => other !== text && other.includes(text)))
       .flatMap((text) => {

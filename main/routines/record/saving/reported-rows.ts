@@ -7,7 +7,7 @@ import type { SeenList } from '#shared/model/readings'
 import type { Move } from '#shared/model/recordings'
 import type { Row } from '#shared/model/results'
 import { amount } from '#shared/text/format'
-import { quote } from '#shared/text/quote'
+import { quote, quoteAll } from '#shared/text/quote'
 import { type Matched, matchRows } from './reported-columns.ts'
 
 /** Something that the run did, and that no step does. */
@@ -77,7 +77,7 @@ export class ReportedRows {
     const ofReadings = this.#readings.flatMap(({ move, matched: { missing }, reported, seen }): Shortfall[] => {
       const name = String(move.action.as)
       const chose = `It reads every row of the list as ${quote(name)}, though the agent kept only ${reported} of ${seen.size}.`
-      const lacks = `It leaves out ${missing.map(quote).join(', ')}, which the agent did not take from a column of the list.`
+      const lacks = `It leaves out ${quoteAll(missing)}, which the agent did not take from a column of the list.`
       return [
         ...(reported < seen.size ? [{ text: chose, unlessFiltered: name }] : []),
         ...(missing.length > 0 ? [{ text: lacks, mayBeAccount: true as const }] : []),

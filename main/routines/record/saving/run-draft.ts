@@ -9,6 +9,7 @@ import { allSteps, kindOfStep, type Step, valuesGivenBy } from '#shared/model/st
 import { findNamed } from '#shared/text/names'
 import { addParameters, type NewParameter } from '../../inputs/parameters.ts'
 import { withSecretInputs } from '../../inputs/secret-inputs.ts'
+import { isHiddenText } from '../../interpreter/scope.ts'
 import { newStepId } from '../distil.ts'
 import { choreOfRun } from '../from-run.ts'
 import { Evidence } from '../meaning/evidence.ts'
@@ -16,6 +17,7 @@ import { withCellLinks, withTextLinks } from '../meaning/links.ts'
 import { withLoops } from '../meaning/loops.ts'
 import { stepWithPlainBraces, withPlainBraces } from '../plain-braces.ts'
 import { caveatsOf } from './caveats.ts'
+import { withCopiedInputs } from './copied-texts.ts'
 import type { Shortfall } from './reported-rows.ts'
 import { signInCaveats } from './sign-in-caveats.ts'
 
@@ -25,6 +27,8 @@ export interface RunDraft {
   evidence: Evidence
   /** What the run did that no step does. */
   shortfalls: Shortfall[]
+  /** The texts that the agent typed after it had seen them on a page. */
+  copied: string[]
   /** An agent chose its steps and its words. */
   isAgents: boolean
   hasSucceeded: boolean
@@ -53,6 +57,9 @@ export function draftOfRun(events: RunEvent[]): RunDraft {
     procedure: withLoops(withTextLinks(withPlainBraces(procedure), evidence), evidence),
     evidence,
     shortfalls,
+    copied: events
+      .flatMap((event) => (event.type === 'sighted' && event.copied) || [])
+      .filter((text) => !isHiddenText(text)),
     isAgents,
     hasSucceeded: state.status === 'succeeded',
     hasAnswer: Boolean(state.result),
@@ -85,12 +92,14 @@ export function routineOfDraft(
   const linked = withSecretInputs(withCellLinks(draft.procedure, draft.evidence))
   const namesake = parameters.find(({ name }) => findNamed(valuesOf(linked), name))
   if (namesake) refuse(`"${namesake.name}" is a value that the routine reads. Give the input another name.`)
-  const { steps, ...rest } = addParameters(linked, parameters)
+  const taken = valuesOf(linked).map(({ name }) => name)
+  const { procedure: whole, inputs } = withCopiedInputs(addParameters(linked, parameters), draft.copied, taken)
+  const { steps, ...rest } = whole
   // The agent's answer was in its own words. The nearest that a replay has is the page on which it was found.
   const page: Step[] = keepsPage ? [{ kind: 'extract', id: newStepId(), as: 'page', format: 'text' }] : []
   const procedure = { ...rest, steps: [...steps, ...page] }
 
-  const caveats = [...caveatsOf({ ...draft, procedure }), ...signInCaveats(procedure, draft.evidence, accounts)]
+  const caveats = [...caveatsOf({ ...draft, procedure }, inputs), ...signInCaveats(procedure, draft.evidence, accounts)]
   const shortfalls = acceptsShortfalls ? [] : caveats.filter(({ isShortfall }) => isShortfall)
   const ending = shortfalls.length > 0 ? [admitting(shortfalls)] : []
   return { procedure: { ...procedure, steps: [...procedure.steps, ...ending] }, caveats }

@@ -1,20 +1,16 @@
-/** What the agent only looked at and noted becomes a read too, where the rest of the run shows that it mattered. */
+/** What the agent only looked at, and then noted or typed, becomes a read too, where the rest of the run shows that it mattered. */
 
 import type { Description } from '#shared/model/descriptions'
 import type { SeenValue } from '#shared/model/readings'
 import type { Move } from '#shared/model/recordings'
 import { changesOf, type RunEvent } from '#shared/model/runs/events'
-import { ValueName } from '#shared/model/values'
-import { foldName } from '#shared/text/names'
 import { rowKeyOf } from '../../targets/rows.ts'
 import { Evidence } from '../meaning/evidence.ts'
-import { isDistinctive, uses, wordsIn } from '../meaning/sources.ts'
+import { isDistinctive, nameAfter, uses } from '../meaning/sources.ts'
 import { wishesIn } from '../meaning/wishes.ts'
 import { readsList } from './reported-rows.ts'
 
 type Sighting = Extract<RunEvent, { type: 'sighted' }>
-
-const MOST_WORDS_IN_A_NAME = 3
 
 const movesIn = (events: RunEvent[]): Move[] =>
   events.flatMap((event) => (event.type === 'outcome' && event.move) || [])
@@ -39,11 +35,11 @@ export function sightedReads(sighting: Sighting, events: RunEvent[], earlier: Mo
   const reads: Move[] = []
 
   function add(label: string, fallback: string, target: Description, read: NonNullable<Move['read']>, more = {}): void {
-    const stem =
-      ValueName.safeParse(wordsIn(label).slice(0, MOST_WORDS_IN_A_NAME).join('_').slice(0, 50)).data ?? fallback
-    const taken = [...all, ...reads].map(({ action }) => foldName(String(action.as)))
-    let as = stem
-    for (let number = 2; taken.includes(as); number++) as = `${stem}_${number}`
+    const as = nameAfter(
+      label,
+      fallback,
+      [...all, ...reads].map(({ action }) => String(action.as)),
+    )
     const action = { type: 'extract', as, format: typeof read === 'string' ? 'text' : 'table', ...more }
     reads.push({ id: `seen-${as}`.slice(0, 64), action, target, url, urlAfter: url, expects: {}, read })
   }

@@ -1,4 +1,5 @@
 import type { Agent, Choice, Result } from '#main/actions/pilot'
+import { enteredBy, isIn } from '#main/actions/traits'
 import type { Decider, Situation, Verdict } from '#main/agent/decider'
 import { notebookOf, progressOf } from '#main/agent/notebook'
 import { Sequence } from '#main/agent/sequence'
@@ -9,6 +10,7 @@ import type { RunState } from '#shared/model/runs'
 import { failed, succeeded } from '#shared/model/runs/endings'
 import type { PilotParts } from '../../core/run-parts.ts'
 import { askDecider, reportingTo } from './ask-decider.ts'
+import { SeenTexts } from './seen-texts.ts'
 import { withSources } from './sightings.ts'
 import { StallDetector } from './stall-detector.ts'
 
@@ -27,6 +29,7 @@ export class AgentPilot implements Agent {
   readonly #options: AgentOptions
   readonly #stalls = new StallDetector()
   readonly #walls = new Walls()
+  readonly #seen = new SeenTexts()
   /** The last choice, until it is heard of. */
   #choice: Choice | undefined
   #sequence: Sequence | undefined
@@ -107,6 +110,7 @@ export class AgentPilot implements Agent {
 
   async #decide(turn: Turn, observation: Observation): Promise<Choice | RunState> {
     const { decider, journal } = this.#options
+    this.#seen.note(observation.text)
     for (;;) {
       const situation = await this.#situation(turn, observation)
       const { first, further, happenings, reasoning, progress } = await askDecider(
@@ -116,7 +120,10 @@ export class AgentPilot implements Agent {
         turn.signal,
       )
       const result = typeof first.action.result === 'string' ? first.action.result : undefined
-      for (const happening of await withSources(turn, happenings, result, this.#operatorsWords))
+      const copies = [first, ...further]
+        .filter(({ action }) => isIn(action, 'typing') || action.type === 'choose')
+        .flatMap(({ action }) => this.#seen.copiesIn(enteredBy(action)?.trim() ?? '', this.#operatorsWords))
+      for (const happening of await withSources(turn, happenings, { answer: result, copies }, this.#operatorsWords))
         journal.append(happening)
       this.#remarks = []
       this.#sequence = new Sequence(further, observation)

@@ -4,11 +4,13 @@ import { PageElement } from '#main/browser/element'
 import { unlessPageFails } from '#main/browser/errors'
 import { shownDocuments } from '#main/browser/locate'
 import type { Turn } from '#main/browser/turn'
+import { Evidence } from '#main/routines/record/meaning/evidence'
 import { wishesIn } from '#main/routines/record/meaning/wishes'
 import { matchRows } from '#main/routines/record/saving/reported-columns'
 import { pointedAt } from '#main/routines/targets/pointed'
 import { type Pointed, SeenList, SeenValue } from '#shared/model/readings'
 import type { RunHappening } from '#shared/model/runs/events'
+import type { Copy } from './seen-texts.ts'
 
 const MOST_ELEMENTS = 8
 const LONGEST_QUOTING = 5000
@@ -51,16 +53,29 @@ async function sightingOf(turn: Turn, words: string, goal: string): Promise<RunH
   return values.length > 0 || list ? { type: 'sighted', url, values, list } : undefined
 }
 
+/** A value in a row is read afresh only if the operator named that row. Why the agent took any other is not known. */
+async function sightingOfCopies(turn: Turn, copies: Copy[], goal: string): Promise<RunHappening> {
+  const evidence = new Evidence([], goal)
+  const values: SeenValue[] = []
+  for await (const { value } of quotedIn(turn, copies.map(({ source }) => source).join('\n'))) {
+    const { row = [], inFirstRow, position } = value?.target ?? {}
+    const isOfNamedRow = !inFirstRow && !position && row.every((key) => evidence.wasSaid(key))
+    if (value?.label && isOfNamedRow) values.push(SeenValue.parse(value))
+  }
+  return { type: 'sighted', url: turn.tab.url, values, copied: copies.map(({ text }) => text) }
+}
+
 /** What a decision adds to the journal, with the places on the page that it was taken from. */
 export async function withSources(
   turn: Turn,
   happenings: RunHappening[],
-  answer: string | undefined,
+  { answer, copies }: { answer: string | undefined; copies: Copy[] },
   goal: string,
 ): Promise<RunHappening[]> {
   const sourced = await Promise.all(happenings.map((happening) => withList(turn, happening)))
   const notes = happenings.flatMap((happening) => (happening.type === 'note' ? happening.text : []))
   const words = [...notes, answer ?? ''].join('\n').trim().slice(0, LONGEST_QUOTING)
   const sighting = words && (await sightingOf(turn, words, goal))
-  return sighting ? [...sourced, sighting] : sourced
+  const ofCopies = copies.length > 0 ? [await sightingOfCopies(turn, copies, goal)] : []
+  return [...sourced, ...(sighting ? [sighting] : []), ...ofCopies]
 }

@@ -128,3 +128,27 @@ test('an answer that the agent only read off the page is read afresh', async () 
   site.change(page('$7.10'))
   expect(await (await replay()).ending()).toMatchObject({ verified: true, result: '$7.10' })
 })
+
+test('what the agent only saw and then typed is read afresh on the same page, and otherwise has to be given', async () => {
+  const form = (rate: string) =>
+    `<dl><dt>Rate<dd>${rate}</dl><label>Reference <input id=ref></label><label>Amount <input id=sum></label>`
+  const pages = { '/': '<p>Your ticket is TK-4471, thank you.</p><a href=/form>Go on</a>', '/form': form('$1,250.50') }
+  const site = await serveSite(pages)
+  const { client, runId, replay } = await runWith(site.url, 'Copy the ticket and the rate into the form', [
+    { actions: [{ type: 'click', selector: 'a' }] },
+    { actions: [{ type: 'type', selector: '#ref', text: 'About TK-4471' }] },
+    { actions: [{ type: 'type', selector: '#sum', text: '1250.50' }] },
+    { actions: [DONE] },
+  ])
+  expect(await client.call('routines.saveRun', { runId, name: 'Chore' })).toMatchObject({
+    procedure: { parameters: [{ name: 'reference', default: null }] },
+    caveats: [{ text: expect.stringContaining('"TK-4471"') }],
+  })
+  await expect(replay()).rejects.toThrow('It needs a value')
+
+  pages['/form'] = form('$7.10')
+  const { ending, events } = await replay({ values: { reference: 'TK-9' } })
+  expect(await ending()).toMatchObject({ status: 'succeeded' })
+  const typed = events.flatMap((event) => (event.type === 'intent' && event.action.text) || [])
+  expect(typed).toEqual(['About TK-9', expect.stringMatching(/^7\.10?$/)])
+})
