@@ -30,6 +30,10 @@ export const Remembered = Topic.extend({
 })
 export type Remembered = z.infer<typeof Remembered>
 
+/** The items that a run took for new, and that it did not get done. */
+export const Undone = Topic.extend({ count: z.int(), entries: z.array(Memo.pick({ id: true, label: true })) })
+export type Undone = z.infer<typeof Undone>
+
 export function topicInWords({ kind, subject, environment }: Topic): string {
   const what = kind === 'items' ? `Items that are done, by ${subject}` : `The last value of ${subject}`
   return environment === null ? what : `${what}, in ${environment}`

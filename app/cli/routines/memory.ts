@@ -1,4 +1,4 @@
-import { WheelhouseError } from '#shared/errors'
+import { refuse, WheelhouseError } from '#shared/errors'
 import { type Remembered, topicInWords } from '#shared/model/memory'
 import { amount } from '#shared/text/format'
 import { foldName } from '#shared/text/names'
@@ -6,11 +6,17 @@ import { callEngine, withoutSecrets } from '../engine/with-engine.ts'
 import { agrees, canAsk } from '../terminal/ask.ts'
 import { columns, oneLine, printJson, printText } from '../terminal/terminal.ts'
 
-export interface ForgetFlags {
+export interface ItemFlags {
   item?: string
   environment?: string
+}
+
+export interface ForgetFlags extends ItemFlags {
   yes?: true
 }
+
+const isMeant = (wanted: string | undefined, text: string | null): boolean =>
+  wanted === undefined || foldName(wanted) === foldName(text ?? '')
 
 function linesOf(topic: Remembered): string {
   const rows = topic.entries.map(({ label, value, at }) => [
@@ -27,9 +33,26 @@ export async function show(routine: string, { json }: { json?: true }): Promise<
   else printText(topics.map(linesOf).join('\n\n') || `"${routine}" remembers nothing.`)
 }
 
+export function markDone(routine: string, { item, environment }: ItemFlags): Promise<void> {
+  return withoutSecrets(async (client) => {
+    const undone = (await client.call('memory.listUndone', { routine }))
+      .filter((topic) => isMeant(environment, topic.environment))
+      .flatMap((topic) => topic.entries.map(({ id, label }) => ({ topic, id, label })))
+    if (item === undefined) {
+      const rows = undone.map(({ label, topic }) => [label, topic.environment ?? ''])
+      return printText(rows.length > 0 ? columns(rows) : `"${routine}" has left no item undone.`)
+    }
+    const meant = undone.filter(({ label }) => isMeant(item, label))
+    if (meant.length === 0)
+      refuse(`"${routine}" has left no such item undone. To see those that it has, leave out --item.`)
+    if (new Set(meant.map(({ topic }) => topic.environment)).size > 1)
+      refuse('That item is undone in several environments. Name one with --environment, or "" for none.')
+    for (const { topic, id } of meant) await client.call('memory.markDone', { routine, topic: topic.id, entry: id })
+    printText(`Runs of "${routine}" now leave out "${item}".`)
+  })
+}
+
 export function forget(routine: string, { item, environment, yes }: ForgetFlags): Promise<void> {
-  const isMeant = (wanted: string | undefined, text: string | null): boolean =>
-    wanted === undefined || foldName(wanted) === foldName(text ?? '')
   return withoutSecrets(async (client) => {
     const topics = (await client.call('memory.list', { routine })).filter((each) =>
       isMeant(environment, each.environment),

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander'
 import { addOutputOptions, addReplayOptions, example, pairs, versionNumber } from '../runs/options.ts'
 import type { OutputFlags } from '../runs/run-request.ts'
-import type { ForgetFlags } from './memory.ts'
+import type { ForgetFlags, ItemFlags } from './memory.ts'
 import type { ExportFlags } from './routine-files.ts'
 import type { ReplayFlags } from './routine-run.ts'
 import type { SaveFlags } from './routine-save.ts'
@@ -80,6 +80,14 @@ function addLibraryCommands(routine: Command): void {
     .option('--json', 'print one JSON array')
     .addHelpText('after', example('wheelhouse routine memory invoices'))
     .action(async (name: string, flags: Json) => (await import('./memory.ts')).show(name, flags))
+
+  routine
+    .command('done <name>')
+    .description('mark a new item as done, so that runs leave it out')
+    .option('--item <label>', 'the one to mark. Without it, those that are not done are listed')
+    .option('--environment <name>', 'only in this environment')
+    .addHelpText('after', example('wheelhouse routine done invoices --item INV-1042'))
+    .action(async (name: string, flags: ItemFlags) => (await import('./memory.ts')).markDone(name, flags))
 
   routine
     .command('forget <name>')

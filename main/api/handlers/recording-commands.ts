@@ -24,11 +24,12 @@ export function recordingCommands(
       }),
     'recordings.startAt': (request, caller) =>
       launch(caller, async () => {
+        const { insertion, environment } = request
         const resolved = await resolveLeadUp(request, runs.sources)
         const run = RecordingRun.of(await runs.start(resolved))
         // A recording that cannot begin interrupts its run, which says why.
         run.arrived
-          .then(() => recordings.record(run, { url: originOf(resolved.url), insertion: request.insertion }))
+          .then(() => recordings.record(run, { url: originOf(resolved.url), insertion, environment }))
           .catch(() => {})
         return run
       }),

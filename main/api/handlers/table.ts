@@ -14,6 +14,7 @@ import { batchCommands, batchStreams } from './batch-commands.ts'
 import { historyCommands, historyStreams } from './history-commands.ts'
 import { Launches, whenGone } from './launches.ts'
 import { liveCommands, liveStreams } from './live-commands.ts'
+import { memoryCommands } from './memory-commands.ts'
 import { pdfCommands } from './pdf-commands.ts'
 import { recordingCommands, recordingStreams } from './recording-commands.ts'
 import { routineCommands } from './routine-commands.ts'
@@ -104,11 +105,7 @@ export function commandTable(services: Services): Handlers {
       ...historyCommands(services),
       ...pdfCommands(services),
       ...routineCommands(services),
-      'memory.list': async ({ routine, ...wanted }) =>
-        (await services.filing.memoryOf(services.library.summary(routine).id)).list(wanted),
-      'memory.forget': async ({ routine, ...which }) => ({
-        count: await services.filing.forget(services.library.summary(routine).id, which),
-      }),
+      ...memoryCommands(services),
       ...saving.commands,
       ...recordingCommands(services.recordings, runs, launch),
       ...showingCommands(runs),

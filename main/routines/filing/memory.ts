@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { join } from 'node:path'
 import { z } from 'zod'
 import { Document, type Format } from '#main/base/store/document'
-import { Memo, type Remembered, Topic } from '#shared/model/memory'
+import { Memo, type Remembered, Topic, type Undone } from '#shared/model/memory'
 import { foldName } from '#shared/text/names'
 
 /** `runId` is the run that first noted it. `at` is when it was done, or since when the value has been so. */
@@ -81,6 +81,20 @@ export class Memory {
         .filter(({ label }) => foldName(label).includes(foldName(search)))
         .reverse()
         .sort((one, other) => other.at.localeCompare(one.at))
+      return entries.length > 0
+        ? { ...Topic.parse(topic), count: entries.length, entries: entries.slice(0, limit) }
+        : []
+    })
+  }
+
+  /** Those of these items that are not done, by topic. */
+  undoneAmong(memos: Memo[], { search = '', limit }: { search?: string; limit?: number }): Undone[] {
+    const once = [...new Map(memos.map((memo) => [memo.topic + memo.id, memo])).values()]
+    return this.#document.data.flatMap((topic) => {
+      const entries = once
+        .filter((memo) => memo.topic === topic.id && topic.kind === 'items' && !topic.entries[memo.id])
+        .filter(({ label }) => foldName(label).includes(foldName(search)))
+        .map(({ id, label }) => ({ id, label }))
       return entries.length > 0
         ? { ...Topic.parse(topic), count: entries.length, entries: entries.slice(0, limit) }
         : []

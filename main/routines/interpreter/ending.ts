@@ -49,11 +49,12 @@ export function omissionsOf({ exit }: Cursor, progress: Progress): string {
 }
 
 /** In words, the item at which a run has halted and how many come after it. Empty outside a for each. */
-export function standingInLists({ frame }: Position, progress: Progress): string {
+export function standingInLists({ frame }: Position, progress: Progress, { mayBeDone = false } = {}): string {
   if (frame.items.length === 0) return ''
   const items = frame.items.toReversed().map((label) => quote(label))
   const left = itemsToCome(frame, progress, 'run')
-  return `That was for ${items.join(' in ')}${left > 0 ? `, with ${amount(left, 'item')} still to come` : ''}.`
+  const wayOn = mayBeDone && frame.newItem ? ' If it needs nothing more, mark it as done in the routine’s Memory.' : ''
+  return `That was for ${items.join(' in ')}${left > 0 ? `, with ${amount(left, 'item')} still to come` : ''}.${wayOn}`
 }
 
 /** Those that a stop has kept the run from, also in a routine that it called. */

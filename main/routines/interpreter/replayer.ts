@@ -382,7 +382,8 @@ export class Replayer implements Pilot {
     if (isWatch && step.kind === 'check' && cause instanceof ActionError && cause === error) return failed(reason)
     const mayLackRow = this.#options.asksWhenLost && !isExplained && cause === error && error instanceof Lost
     const missingRow = mayLackRow && job?.purpose === 'step' ? await missingRowAt(turn, position) : undefined
-    return this.#halt([reason, standingInLists(position, this.#progress)].filter(Boolean).join(' '), advice, missingRow)
+    const standing = standingInLists(position, this.#progress, { mayBeDone: cause instanceof WriteFailure })
+    return this.#halt([reason, standing].filter(Boolean).join(' '), advice, missingRow)
   }
 
   #halt(reason: string, advice = '', missingRow?: MissingRow): RunState {

@@ -76,8 +76,9 @@ function Panel({ recording }: { recording: RecordingView }): ReactNode {
   const hasTools = !useIsAlone() && isActive
   const { data: showing } = useStream('showing.watch', hasTools ? { runId: recording.id } : null)
   const isLastUnfit = isActive && moves.at(-1)?.warning !== undefined
-  const addsLoopOverNewRows =
-    insertion && moves.some(({ mark }) => mark?.kind === 'begin' && mark.step.kind === 'for_each' && mark.step.onlyNew)
+  const loops = moves.flatMap(({ mark }) => (mark?.kind === 'begin' && mark.step.kind === 'for_each' ? mark.step : []))
+  // Only one item of the inner loop is shown, so the row of the outer one is not done.
+  const leavesRowNew = insertion && loops.slice(0, -1).some(({ onlyNew }) => onlyNew)
   return (
     <div className={styles.panel}>
       <header data-tone={isActive ? 'recording' : 'plain'} data-active={isActive}>
@@ -98,9 +99,11 @@ function Panel({ recording }: { recording: RecordingView }): ReactNode {
               <small>Do it another way if you can. Otherwise the routine will ask you to do it.</small>
             </Callout>
           )}
-          {addsLoopOverNewRows && (
-            <Callout tone="waiting" icon={TriangleAlert} title="The next run does this row again">
-              <small>It takes the row for new. If you change the site for it, undo that before the next run.</small>
+          {leavesRowNew && (
+            <Callout tone="waiting" icon={TriangleAlert} title="The next run may do this row again">
+              <small>
+                A row with a loop inside it stays new. If you change the site for it, undo that before the next run.
+              </small>
             </Callout>
           )}
           {cutOff && (

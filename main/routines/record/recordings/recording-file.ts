@@ -10,6 +10,10 @@ const StoredRecording = RecordingView.omit({ id: true, isActive: true, work: tru
   draft: Draft.nullable(),
   /** Those that the routine had at the slot of its `insertion`. */
   values: z.record(z.string(), Value).optional(),
+  /** The one in which its `insertion` was shown. */
+  environment: z.string().nullish(),
+  /** For the loops that other recordings have added to its draft, the item that each was shown for. */
+  addedItems: z.record(z.string(), Value).optional(),
 })
 export type StoredRecording = z.infer<typeof StoredRecording>
 export type RecordingFile = Document<StoredRecording>

@@ -1,15 +1,17 @@
 import { readFile } from 'node:fs/promises'
 import type { Log } from '#main/base/store/log'
-import type { Insertion, RecordingSummary, RecordingView } from '#shared/commands/recordings'
+import type { RecordingSummary, RecordingView } from '#shared/commands/recordings'
 import { WheelhouseError } from '#shared/errors'
 import type { Procedure } from '#shared/model/routines'
 import type { Memory } from '../../filing/memory.ts'
 import { keyframePath } from '../capture/recorder.ts'
 import { compile, inserted } from '../review/compile.ts'
-import { rememberDoneItems } from '../review/done-items.ts'
+import { itemsShownIn, rememberDoneItems } from '../review/done-items.ts'
 import { Drafting, type DraftingServices } from '../review/drafting.ts'
 import { Demonstration, type RecordedRun } from './demonstration.ts'
 import type { RecordingFile, StoredRecording } from './recording-file.ts'
+
+export type Start = Pick<StoredRecording, 'url' | 'insertion' | 'environment'>
 
 export interface RecordingServices extends DraftingServices {
   log: Log
@@ -46,14 +48,17 @@ export class Recording {
   /** The same object until something changes. */
   get view(): RecordingView {
     const { id, isActive, drafting } = this
-    const { values: _values, ...data } = this.#file.data
+    const { values: _values, environment: _environment, addedItems: _addedItems, ...data } = this.#file.data
     const cutOff = isActive ? null : data.cutOff
     return (this.#view ??= { ...data, id, isActive, cutOff, draft: drafting.view, work: drafting.work })
   }
 
   /** Resolves once the person is being recorded. */
-  async record(run: RecordedRun, insertion?: Insertion): Promise<void> {
-    const start = { account: run.loginName ?? undefined, ...(insertion && { insertion, values: run.knownValues }) }
+  async record(run: RecordedRun, { insertion, environment }: Start): Promise<void> {
+    const start = {
+      account: run.loginName ?? undefined,
+      ...(insertion && { insertion, environment, values: run.knownValues }),
+    }
     const demonstration = new Demonstration(run, this.#folder, (changes) => this.#update(() => changes))
     this.#demonstration = demonstration
     void demonstration.ended
@@ -103,6 +108,11 @@ export class Recording {
 
   rememberDoneItems(memory: Memory, procedure: Procedure): Promise<void> {
     return rememberDoneItems(memory, this.id, this.#file.data, procedure)
+  }
+
+  /** For a recording whose steps go into this one's draft. */
+  takeItemsOf(other: Recording): Promise<void> {
+    return this.#update(({ addedItems }) => ({ addedItems: { ...addedItems, ...itemsShownIn(other.#file.data) } }))
   }
 
   /** Resolves when nothing more will be written. If it is active, its run has to end first. */

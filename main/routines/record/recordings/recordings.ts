@@ -11,10 +11,8 @@ import { RunId } from '#shared/model/runs'
 import type { Filing } from '../../filing/filing.ts'
 import type { Library } from '../../library.ts'
 import type { RecordedRun } from './demonstration.ts'
-import { Recording, type RecordingServices } from './recording.ts'
+import { Recording, type RecordingServices, type Start } from './recording.ts'
 import { openRecordingFile, recordingPath } from './recording-file.ts'
-
-type Start = Pick<RecordingView, 'url' | 'insertion'>
 
 export interface RecordingsServices extends Omit<RecordingServices, 'onChange'> {
   library: Library
@@ -51,7 +49,7 @@ export class Recordings {
   async record(run: RecordedRun, start: Start): Promise<void> {
     try {
       await mkdir(join(this.#folder, run.id), { mode: 0o700 })
-      await (await this.#add(run.id, start.url)).record(run, start.insertion)
+      await (await this.#add(run.id, start.url)).record(run, start)
     } catch (error) {
       await run.interrupt(messageOf(error))
       await this.#erase(run.id)
@@ -81,12 +79,18 @@ export class Recordings {
     await this.#erase(id)
   }
 
-  /** `procedure`, or else the draft that the recording was made for, with the recording's steps. */
-  insert(id: string, procedure?: Procedure): Promise<Procedure> {
+  /** `procedure`, or else the draft that the recording was made for, with the recording's steps. A row that was shown counts as done. */
+  async insert(id: string, procedure?: Procedure): Promise<Procedure> {
     const recording = this.get(id)
     const into = recording.view.insertion?.into
-    const draft = into && 'recordingId' in into ? this.get(into.recordingId).view.draft : null
-    return recording.insertInto(procedure ?? draft?.procedure ?? refuse('Give the routine that these steps are for.'))
+    const host = into && 'recordingId' in into ? this.get(into.recordingId) : undefined
+    const whole = await recording.insertInto(
+      procedure ?? host?.view.draft?.procedure ?? refuse('Give the routine that these steps are for.'),
+    )
+    await host?.takeItemsOf(recording)
+    if (into && 'routineId' in into)
+      await recording.rememberDoneItems(await this.#services.filing.memoryOf(into.routineId), whole)
+    return whole
   }
 
   async finalise(id: string, name: string): Promise<Routine> {

@@ -26,21 +26,30 @@ interface DoneItem {
 const changesSite = ({ steps }: ForEachStep): boolean =>
   stepsOfKind(steps, 'action').some(({ writes }) => writes?.some(({ optional }) => !optional))
 
-function doneItemsOf({ moves, leftOut, values }: StoredRecording, { steps, parameters }: Procedure): DoneItem[] {
-  const { items } = stepsShown(
-    moves.filter(({ id }) => !leftOut.includes(id)),
-    values,
-  )
-  const labelOf = (id: string): string[] => labelsOf(items.has(id) ? [items.get(id) ?? ''] : [])
-  const inputs = new Scope(Object.fromEntries(parameters.map(({ name, default: value }) => [name, value ?? ''])))
+/** The item that each loop was shown for, by the loop's id. */
+export function itemsShownIn({ moves, leftOut, values, addedItems }: StoredRecording): Record<string, Value> {
+  const kept = moves.filter(({ id }) => !leftOut.includes(id))
+  return { ...addedItems, ...Object.fromEntries(stepsShown(kept, values).items) }
+}
+
+function doneItemsOf(recording: StoredRecording, { steps, parameters }: Procedure): DoneItem[] {
+  const { values = {} } = recording
+  const items = itemsShownIn(recording)
+  // The item of a loop that was there before is among the values with which the recording began.
+  function labelOf({ id, as }: ForEachStep): string[] {
+    const item = items[id] ?? values[as]
+    return labelsOf(item === undefined ? [] : [item])
+  }
+  const defaults = Object.fromEntries(parameters.map(({ name, default: value }) => [name, value ?? '']))
+  const inputs = new Scope({ ...defaults, ...values })
   return stepsOfKind(steps, 'for_each').flatMap((loop) => {
-    const [subject, item] = [loop.onlyNew?.key, items.get(loop.id)]
+    const [subject, item] = [loop.onlyNew?.key, items[loop.id]]
     if (subject === undefined || item === undefined || !changesSite(loop)) return []
-    const outer = pathTo(steps, loop.id).filter(({ kind, id }) => kind === 'for_each' && id !== loop.id)
+    const outer = pathTo(steps, loop.id).flatMap((step) => (step.kind === 'for_each' && step !== loop ? step : []))
     // Of a loop inside it, only one item was done.
     const isWhole = stepsOfKind(loop.steps, 'for_each').length === 0
     const key = isWhole ? unlessLost(() => new Scope({ [loop.as]: item }, inputs).evaluate(subject)) : undefined
-    return { loop, subject, key, label: labelOf(loop.id).join(), within: outer.flatMap(({ id }) => labelOf(id)) }
+    return { loop, subject, key, label: labelOf(loop).join(), within: outer.flatMap(labelOf) }
   })
 }
 
@@ -65,10 +74,11 @@ export async function rememberDoneItems(
   recording: StoredRecording,
   procedure: Procedure,
 ): Promise<void> {
+  const { environment = null } = recording
   const stepIds = allSteps(procedure.steps).map(({ id }) => id)
   for (const { loop, subject, key, within } of doneItemsOf(recording, procedure)) {
     if (key === undefined) continue
-    const topic = await memory.topicFor({ kind: 'items', subject, stepId: loop.id, environment: null }, stepIds)
+    const topic = await memory.topicFor({ kind: 'items', subject, stepId: loop.id, environment }, stepIds)
     await memory.remember([memoOfItem(topic, key, within)], { runId, at: recording.createdAt })
   }
 }

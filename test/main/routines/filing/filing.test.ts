@@ -1,5 +1,6 @@
 import { readdir, readFile } from 'node:fs/promises'
 import { basename, dirname, join, resolve } from 'node:path'
+import { text } from 'node:stream/consumers'
 import { expect, test } from 'vitest'
 import type { InputOf } from '#shared/commands'
 import { downloadsOf } from '#shared/model/runs/events'
@@ -122,10 +123,14 @@ test('an item at which the routine stops is done only if it has had its row', as
   expect(await client.call('memory.list', { routine: 'Chore' })).toMatchObject([{ entries: [{ label: '007' }] }])
 })
 
-test('the run after one that broke off in an item asks before it repeats that change', async () => {
+test('the run after one that broke off in an item asks before it repeats that change, until that is marked as done', async () => {
   const running = await runEngine()
   const ship = `<input id=n><button onclick="fetch('/ship', { method: 'POST', body: 'number=' + n.value })">Ship</button>`
-  const site = await serveSite({ '/': pageOf(ORDERS) + ship, '/ship': (_, response) => response.writeHead(500).end() })
+  const shipped: string[] = []
+  const site = await serveSite({
+    '/': pageOf(ORDERS) + ship,
+    '/ship': async (request, response) => response.writeHead(shipped.push(await text(request)) > 1 ? 200 : 500).end(),
+  })
   const steps = [act(type('#n', '{{order.Number}}')), act(click('button'))]
   const onlyNew = { key: '{{order.Number}}' }
   const each = withId({ kind: 'for_each', list: '{{orders}}', as: 'order', onlyNew, steps })
@@ -136,7 +141,16 @@ test('the run after one that broke off in an item asks before it repeats that ch
 
   const { run } = await replay()
   await expect.poll(() => run.state.phase).toMatch(/finished|needs_approval/)
-  expect(run.state.phase).toBe('needs_approval')
+  const approvalId = run.state.phase === 'needs_approval' ? run.state.id : 'It did not ask'
+  await running.client.call('runs.answerApproval', { runId: run.id, approvalId, approved: false })
+  await run.finished
+  expect(run.state).toMatchObject({ error: expect.stringContaining('mark it as done') })
+
+  const [undone] = await running.client.call('memory.listUndone', { routine: 'Chore' })
+  expect(undone!.entries.map(({ label }) => label)).toEqual(['007', '008', '009'])
+  await running.client.call('memory.markDone', { routine: 'Chore', topic: undone!.id, entry: undone!.entries[0]!.id })
+  expect(await (await replay()).ending()).toMatchObject({ status: 'succeeded' })
+  expect(shipped).toEqual(['number=007', 'number=008', 'number=009'])
 })
 
 test('a watch tells of a change once, and keeps its inputs apart', async () => {

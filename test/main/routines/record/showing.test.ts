@@ -1,8 +1,9 @@
 import { expect, it } from 'vitest'
 import type { RunState } from '#shared/model/runs'
-import { allSteps, sentenceOf } from '#shared/model/steps'
+import { allSteps, sentenceOf, Step } from '#shared/model/steps'
 import { serveSite } from '#test/support/site'
 import { testHost } from '../../api/engine.ts'
+import { procedureOf, withId } from '../procedures.ts'
 import { handsOn } from './capture/hands.ts'
 import { connect, viewOf } from './recorded.ts'
 
@@ -98,4 +99,32 @@ it('learns what to do about a missing row, and takes a step that is shown at its
     'Click the button "Add"',
     'Click the button "Log"',
   ])
+})
+
+it('leaves out the row that was shown while a loop over new rows was added to a saved routine', async () => {
+  const { client, runOf } = await openEngine()
+  const { url, reports } = await serveSite({ '/': CUSTOMERS, '/save': 'Saved' })
+  const read = withId({ kind: 'extract', as: 'customers', format: 'table' })
+  const { id: routineId, procedure } = await client.call('routines.create', {
+    name: 'Keep up',
+    procedure: procedureOf([read], { url }),
+  })
+  const insertion = { into: { routineId }, slot: { field: 'steps', index: 1 } } as const
+  const { runId, run, hands, reaches, lastMove } = await runOf(
+    await client.call('recordings.startAt', { procedure, insertion }),
+  )
+  await reaches({ phase: 'takeover', isRecorded: true })
+  const onlyNew = { key: '{{item.Name}}' }
+  const step = Step.parse(withId({ kind: 'for_each', list: '{{customers}}', as: 'item', onlyNew, steps: [] }))
+  await (await run.showing()).mark({ kind: 'begin', step, item: { type: 'record', fields: { Name: 'Acme' } } })
+  await hands.click('tr:has-text("Acme") button')
+  await lastMove('Update')
+  await expect.poll(() => reports).toEqual(['update Acme'])
+  await client.call('recordings.stop', { runId })
+  const edited = await client.call('recordings.insert', { recordingId: runId, procedure })
+  await client.call('routines.update', { routine: routineId, base: 1, procedure: edited })
+
+  const replay = await runOf(await client.call('routines.run', { routine: routineId }))
+  await replay.run.finished
+  await expect.poll(() => reports).toEqual(['update Acme', 'update Globex'])
 })
