@@ -146,8 +146,7 @@ export class Alerts {
   }
 
   /** Raises it only if its subject has been in trouble. */
-  recover(occasion: Omit<Occasion, 'event'>): void {
-    const recovery: Occasion = { ...occasion, event: 'finished' }
+  recover(recovery: Occasion): void {
     const source = sourceOf(recovery)
     if (source && this.#calm.isTroubled(source)) void this.raise(recovery)
     else this.#outbox.wake()
@@ -220,7 +219,7 @@ export class Alerts {
   }
 
   async close(): Promise<void> {
-    for (const group of this.#groups.keys()) this.endGroup(group)
+    for (const group of [...this.#groups.keys(), ...this.#calm.groups]) this.endGroup(group)
     await this.destinations.close()
     await this.#outbox.close()
     await this.#ledger.close()

@@ -32,7 +32,7 @@ export async function resolveRepeat(
   if (spec.kind === 'program')
     refuse(`Only ${spec.client?.name} knew what this was for. Save it as a routine to repeat it.`)
   const decider = (spec.decider.kind === 'model' && modelOfSettings(sources)) || spec.decider
-  const request = RunRequest.parse({ ...spec, decider, atLimit: isResumed ? spec.atLimit : 'ask' })
+  const request = RunRequest.parse({ ...spec, decider, ...(!isResumed && { atLimit: 'ask', isFromWindow: true }) })
   assertNothingHidden(spec)
   return spec.kind === 'routine'
     ? resolveRepeatedReplay(request, spec.routine, sources, { isResumed })

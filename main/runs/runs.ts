@@ -8,12 +8,12 @@ import { ENGINE_GONE } from '#shared/model/runs/endings'
 import type { RunEvent } from '#shared/model/runs/events'
 import { findNamed } from '#shared/text/names'
 import type { Run } from './core/run.ts'
-import { RunAlerts } from './core/run-alerts.ts'
 import type { RunServices, RunSetup } from './core/run-setup.ts'
 import { Slots } from './core/slots.ts'
 import { resumeStateOf } from './core/steps/resume-state.ts'
+import { cutOffAlerts } from './history/cut-off-alerts.ts'
 import { type KeptRequest, readRequest, specToRepeat } from './history/kept-request.ts'
-import { type CutOffRun, recoverRuns, sealJournal } from './history/recovery.ts'
+import { recoverRuns, sealJournal } from './history/recovery.ts'
 import { type LiveRuns, RunHistory } from './history/run-history.ts'
 import { openAndNewest } from './history/selections.ts'
 import { withUnfinishedItem } from './history/unfinished-item.ts'
@@ -51,12 +51,8 @@ export class Runs {
 
   /** A run that was going on while a backup was written looks cut off when that is restored, and is no news. */
   static async open(services: RunsServices, { isJustRestored = false } = {}): Promise<Runs> {
-    const report = ({ runId, spec, events, ending }: CutOffRun): void =>
-      new RunAlerts({ alerts: services.alerts, runId, spec, events: () => events }).reportCutOff(ending)
-    const runs = new Runs(
-      services,
-      await recoverRuns(services.store, services.log, isJustRestored ? undefined : report),
-    )
+    const onCutOff = isJustRestored ? undefined : cutOffAlerts(services.alerts)
+    const runs = new Runs(services, await recoverRuns(services.store, services.log, onCutOff))
     // Older ones get theirs when a search comes to them, so that a long history does not hold up the start.
     await runs.history.completeDigests(openAndNewest(runs.history.list(), PAGE_SIZE))
     return runs

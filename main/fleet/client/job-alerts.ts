@@ -61,9 +61,10 @@ export class JobAlerts {
         const latest = events.findLast((event) => event.type === 'state')
         if (!latest || latest.state.phase === 'finished') continue
         const question = questionOf(latest.state, nameOfJob(job))
-        if (waiting.question) this.#alerts.withdraw(waiting.question)
-        waiting.question = question && `${job.id} ${latest.at}`
-        if (question) await this.#alerts.raise({ ...aboutJob(job), ...question, key: waiting.question })
+        const key = question && `${job.id} ${latest.at}`
+        if (waiting.question && waiting.question !== key) this.#alerts.withdraw(waiting.question)
+        waiting.question = key
+        if (question) await this.#alerts.raise({ ...aboutJob(job), ...question, key })
       }
     } catch {
       // The next look at the server tries again, if the job still waits.

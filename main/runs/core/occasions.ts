@@ -56,7 +56,8 @@ export function failureOf(
 export const changesMadeIn = (events: readonly RunEvent[]): string | null =>
   changesInWords(factsOfChanges(changesOf(events)))
 
-export const recoveryOf = (name: string): Omit<Wording, 'event'> => ({
+export const recoveryOf = (name: string): Wording => ({
+  event: 'finished',
   title: `${name} works again`,
   text: 'Its latest run has succeeded.',
 })

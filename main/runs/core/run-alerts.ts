@@ -1,10 +1,12 @@
 import { randomUUID } from 'node:crypto'
 import type { Alerts, Occasion } from '#main/alerts/alerts'
 import type { Result } from '#main/alerts/attachments'
+import { Changes } from '#main/base/changes'
 import type { Redactor } from '#main/secrets/redactor'
 import { routineOf, type RunSpec, type RunState } from '#shared/model/runs'
 import type { Finished } from '#shared/model/runs/endings'
-import { downloadsOf, type RunEvent } from '#shared/model/runs/events'
+import { downloadsOf, rowsReadIn, type RunEvent, stateOf } from '#shared/model/runs/events'
+import { csvOf } from '#shared/text/tables'
 import {
   type About,
   aboutRun,
@@ -16,6 +18,9 @@ import {
   questionOf,
   recoveryOf,
 } from './occasions.ts'
+
+/** A spreadsheet whose rows are replaced is written as the run ends, which is mostly just after its last message. */
+const WAIT_FOR_FILES_MS = 10_000
 
 export interface RunAlertsOptions {
   /** Absent on a worker, whose jobs are reported by the engines that are connected to its server. */
@@ -35,6 +40,7 @@ export class RunAlerts {
   readonly #options: RunAlertsOptions
   readonly #about: About
   readonly #isUnattended: boolean
+  readonly #states = new Changes()
   #question: { key: string; reminder: NodeJS.Timeout | undefined } | undefined
 
   constructor(options: RunAlertsOptions) {
@@ -49,6 +55,7 @@ export class RunAlerts {
     const { alerts } = this.#options
     const question = this.#question
     this.#question = undefined
+    this.#states.notify()
     clearTimeout(question?.reminder)
     if (state.phase === 'finished') this.#end(state, question?.key)
     if (question) alerts?.withdraw(question.key)
@@ -57,22 +64,22 @@ export class RunAlerts {
 
   /** For a step that tells you something. */
   tell(text: string, title = this.#options.spec.goal): void {
-    const { spec, events } = this.#options
+    const { spec } = this.#options
     if (spec.rehearse) return
-    const results = async (): Promise<Result[]> => downloadsOf(events())
+    const results = (): Promise<Result[]> => this.#results()
     this.#raise({ event: 'notice', title, text, results, reach: spec.kind === 'recording' ? 'desktop' : 'everywhere' })
-  }
-
-  /** For a run that an engine which died has left behind. Its batch has died with it, and cannot say so itself. */
-  reportCutOff(ending: Finished): void {
-    if (!batchOf(this.#options.spec)) return this.follow(ending)
-    const title = `A batch of ${nameOf(this.#about)} did not finish`
-    const text = 'Wheelhouse closed before the batch had ended. Resume it to do the rest.'
-    this.#raise({ event: 'failed', title, text })
   }
 
   get #group(): string {
     return batchOf(this.#options.spec) ?? this.#options.runId
+  }
+
+  /** Its files, or else the rows that it has read. */
+  async #results(): Promise<Result[]> {
+    const { events } = this.#options
+    await this.#states.until(() => stateOf(events()).phase !== 'running', { timeoutMs: WAIT_FOR_FILES_MS })
+    const [files, rows] = [downloadsOf(events()), rowsReadIn(events())]
+    return files.length > 0 || rows.length === 0 ? files : [{ name: 'rows.csv', bytes: Buffer.from(csvOf(rows)) }]
   }
 
   #ask(state: RunState): void {
@@ -80,43 +87,46 @@ export class RunAlerts {
     const question = questionOf(state, name)
     if (!question) return
     const key = randomUUID()
-    const [loud, quiet] = [{ key }, { reach: 'desktop' as const }]
-    this.#raise({ ...question, ...(this.#isUnattended ? loud : quiet) })
+    const [everywhere, desktop] = [{ key }, { reach: 'desktop' as const }]
+    this.#raise({ ...question, ...(this.#isUnattended ? everywhere : desktop) })
     const remind = (): void =>
-      this.#raise({ ...question, title: `${name} is still waiting for you`, ...(this.#isUnattended ? quiet : loud) })
+      this.#raise({
+        ...question,
+        title: `${name} is still waiting for you`,
+        ...(this.#isUnattended ? desktop : everywhere),
+      })
     const minutes = this.#options.reminderMinutes?.()
     this.#question = { key, reminder: minutes ? setTimeout(remind, minutes * 60_000).unref() : undefined }
   }
 
   #end(ending: Finished, question: string | undefined): void {
     const { alerts, runId, spec, events } = this.#options
-    const routine = routineOf(spec)
     if (ending.status === 'succeeded') this.#tellOfWatches()
-    // A batch reports for its rows, and a program that sends its own steps hears at once how they went.
-    if (batchOf(spec)) return
     alerts?.endGroup(runId)
+    // A program that sends its own steps hears at once how they went.
     if (!this.#isUnattended || spec.rehearse || (spec.kind !== 'routine' && spec.kind !== 'goal')) return
 
     // A terminal or a program has shown the ending on this computer already.
-    const reach = routine?.startedBy ? 'everywhere' : 'destinations'
+    const reach = routineOf(spec)?.startedBy ? 'everywhere' : 'destinations'
     const name = nameOf(this.#about)
-    if (isFailure(ending)) {
-      const told = events().flatMap((event) => (event.type === 'told' ? event.text : []))
-      const failure = this.#occasion({ ...failureOf(ending, name, changesMadeIn(events())), reach, told })
-      if (question && ending.status === 'stopped') alerts?.lapse(question, failure)
-      else void alerts?.raise(failure)
-    } else if (ending.status === 'succeeded') {
-      alerts?.recover({ ...this.#about, ...recoveryOf(name), reach, redactor: this.#options.redactor })
-      if (routine?.startedBy && events().some((event) => event.type === 'fix' && event.fix.kind === 'heal')) {
-        const text = 'The site has changed. Look at the fix, and keep it.'
-        this.#raise({
-          event: 'notice',
-          title: `${name} has healed`,
-          text,
-          key: `${routine.id} ${routine.version} healed`,
-        })
-      }
-    }
+    const told = events().flatMap((event) => (event.type === 'told' ? event.text : []))
+    const failure = this.#occasion({ ...failureOf(ending, name, changesMadeIn(events())), reach, told })
+    if (question && ending.status === 'stopped' && isFailure(ending)) return alerts?.lapse(question, failure)
+    // A batch reports for its rows.
+    if (batchOf(spec)) return
+    if (isFailure(ending)) void alerts?.raise(failure)
+    if (ending.status !== 'succeeded') return
+    alerts?.recover(this.#occasion({ ...recoveryOf(name), reach }))
+    this.#tellOfHealing()
+  }
+
+  /** Once for each version, since every run heals afresh until the fix is kept. */
+  #tellOfHealing(): void {
+    const { spec, events } = this.#options
+    const routine = routineOf(spec)
+    if (!routine?.startedBy || !events().some((event) => event.type === 'fix' && event.fix.kind === 'heal')) return
+    const [title, key] = [`${nameOf(this.#about)} has healed`, `${routine.id} ${routine.version} healed`]
+    this.#raise({ event: 'notice', title, key, text: 'The site has changed. Look at the fix, and keep it.' })
   }
 
   /** A routine that says something itself has chosen its own words for that. */
