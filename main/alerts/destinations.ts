@@ -42,9 +42,23 @@ type Documents = [Document<StoredDestination[]>, Document<Record<string, Destina
 const shownOf = (settings: DestinationSettings): ShownSettings =>
   ShownSettings.parse(settings.kind === 'webhook' ? { ...settings, host: new URL(settings.url).host } : settings)
 
+const serverOf = (settings: DestinationSettings): string =>
+  settings.kind === 'email' ? settings.host : new URL(settings.kind === 'ntfy' ? settings.server : settings.url).origin
+
 /** A password or a token opens an account, and so is never stored without the vault. */
 const opensAccount = (settings: DestinationSettings): boolean =>
   Boolean(('password' in settings && settings.password) || ('token' in settings && settings.token))
+
+/** A saved password or token goes only to the server that it was given for. */
+function checkSecretStays(
+  saved: DestinationSettings,
+  changes: Record<string, unknown>,
+  next: DestinationSettings,
+): void {
+  const secret = saved.kind === 'email' ? 'password' : 'token'
+  if (opensAccount(next) && changes[secret] === undefined && serverOf(next) !== serverOf(saved))
+    refuse(`Enter the ${secret} again. A saved one is never sent to another server.`)
+}
 
 /** The places that alerts go to, with their secrets under the vault. */
 export class Destinations {
@@ -108,7 +122,9 @@ export class Destinations {
     const { data, error } = DestinationSettings.safeParse(
       Object.fromEntries(merged.filter(([, value]) => value !== null)),
     )
-    return { ...(data ?? refuse(explainIssues(error))), id: saved?.id ?? randomUUID(), name: saved?.name ?? 'test' }
+    const settings = data ?? refuse(explainIssues(error))
+    if (saved) checkSecretStays(saved, changes, settings)
+    return { ...settings, id: saved?.id ?? randomUUID(), name: saved?.name ?? 'test' }
   }
 
   change(wanted: string, changes: Record<string, unknown>): Promise<void> {

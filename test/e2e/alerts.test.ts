@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { realKeychain } from '#test/support/keyring'
 import { needsMailpit, startMailpit } from '#test/support/mailpit'
+import { needsNtfy, startNtfy } from '#test/support/ntfy'
 import { serveSite } from '#test/support/site'
 import { temporaryFolder } from '#test/support/temporary-folder'
 import { auditor } from './axe.ts'
@@ -9,11 +10,16 @@ import { link, operate } from './operator.ts'
 
 needsElectron()
 needsMailpit()
+needsNtfy()
 
 test('alerts are set up in Settings, and tested before and after saving', async (context) => {
   const dataFolder = await temporaryFolder()
   await realKeychain(context, dataFolder)
-  const [mailpit, site] = await Promise.all([startMailpit({ login: 'desk:otter-paddles' }), serveSite({})])
+  const [ntfy, mailpit, site] = await Promise.all([
+    startNtfy(),
+    startMailpit({ login: 'desk:otter-paddles' }),
+    serveSite({}),
+  ])
   const { page } = await openWindow(dataFolder)
   const { button, sees } = operate(page)
   const audit = await auditor(page)
@@ -46,6 +52,10 @@ test('alerts are set up in Settings, and tested before and after saving', async 
 
   await button('Change e-mail').click()
   expect(await dialog.getByLabel('Password').inputValue()).toBe('')
+  await dialog.getByLabel('Mail server').fill('localhost')
+  await press('Test')
+  await sees('Enter the password again')
+  await dialog.getByLabel('Mail server').fill(mailpit.host)
   await dialog.getByLabel('Send to').fill('cy@example.com')
   await press('Save')
   await button('Test e-mail').click()
@@ -64,6 +74,16 @@ test('alerts are set up in Settings, and tested before and after saving', async 
   await dialog.getByText('The test was sent').waitFor()
   expect(site.reports.map((body) => JSON.parse(body))).toMatchObject([{ blocks: [{}, {}] }])
   await press('Cancel')
+
+  await add('Your phone', { Server: ntfy.url })
+  await sees('They cannot answer')
+  await dialog.getByLabel('Approve and reject').check()
+  await sees('They can also approve or reject')
+  const topic = await dialog.getByLabel('Topic').inputValue()
+  await press('Add')
+  await button('Test phone').click()
+  await row('phone').getByText('The test was sent').waitFor()
+  expect(await ntfy.messages(topic)).toMatchObject([{ actions: [{ label: 'Test' }] }])
 
   await button('Test this computer').click()
   await row('this computer').getByText('The test was sent').waitFor()

@@ -36,9 +36,8 @@ export function DestinationDialog({ isNew, read, children, ...props }: Destinati
 
   async function save(): Promise<void> {
     const settings = read()
-    // Without a keychain, the first password calls for a passphrase.
-    if ((settings.password || settings.token) && !(await openVault(VAULT_NEED)))
-      throw new Error('The vault is still locked.')
+    // Without a keychain it asks for a passphrase, since an address or a topic is a key too.
+    if (!(await openVault(VAULT_NEED))) throw new Error('The vault is still locked.')
     if (isNew) await call('alerts.add', { settings: complete(), name: checked(DestinationName, name) })
     else await call('alerts.change', { name, settings })
   }

@@ -68,7 +68,7 @@ export function EmailDialog({ saved, ...editing }: Editing & { saved?: EmailSett
       <SecretField
         label="Password"
         hint="Gmail and iCloud need an app password. It leaves this computer only encrypted."
-        isSaved={Boolean(saved?.username)}
+        isSaved={Boolean(saved?.username) && typed.host === saved?.host}
         {...field('password')}
       />
       <Checkbox

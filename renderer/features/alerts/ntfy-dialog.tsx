@@ -17,6 +17,7 @@ import {
 } from '#shared/model/alerts/ntfy'
 import { amount } from '#shared/text/format'
 import { DestinationDialog, type Editing } from './destination-dialog.tsx'
+import styles from './ntfy-dialog.module.css'
 import { SecretField } from './secret-field.tsx'
 
 const MINUTES = [15, 60, 240, 720]
@@ -63,14 +64,16 @@ export function NtfyDialog({
         value={topic ?? ''}
         onChange={setTopic}
       />
-      <TextField label="Server" value={server} onChange={setServer} />
-      <SecretField
-        label="Access token"
-        hint={`Only if your server wants one.${isSameServer ? ' If you have saved one, leave this empty to keep it.' : ''}`}
-        isSaved={false}
-        value={token}
-        onChange={setToken}
-      />
+      <div className={styles.server}>
+        <TextField label="Server" value={server} onChange={setServer} />
+        <SecretField
+          label="Access token"
+          hint={isSameServer ? 'A saved one stays if this is empty.' : 'Only if your server wants one.'}
+          isSaved={false}
+          value={token}
+          onChange={setToken}
+        />
+      </div>
       <Checkbox
         label="Approve and reject from the phone"
         hint="An answer is for one change. A sign-in or a CAPTCHA still needs you here."

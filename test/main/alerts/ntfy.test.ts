@@ -135,7 +135,8 @@ test('Test says what a closed server lacks, and proves the way back without givi
   await expect(testWith({})).rejects.toThrow('wants an access token')
   await expect(testWith({ token: token.replace('z', 'y') })).rejects.toThrow('does not know this access token')
   await expect(testWith({ token, takesAnswers: true })).rejects.toThrow('ntfy access everyone')
-  await testWith({ server: ready.url })
+  await expect(testWith({ server: ready.url })).rejects.toThrow('Enter the token again')
+  await testWith({ server: ready.url, token })
 
   const phone = phoneOn(ready)
   await press(await phone.next('This is a test'), 'Test')
