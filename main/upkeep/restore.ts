@@ -5,7 +5,7 @@ import { mkdir, readdir, stat } from 'node:fs/promises'
 import { join } from 'node:path'
 import { discardCopy } from '#main/accounts/vault/portable'
 import type { Vault } from '#main/accounts/vault/vault'
-import { holdTriggers } from '#main/automation/triggers/restore'
+import { holdTriggers, keepTriggerTokens } from '#main/automation/triggers/restore'
 import { Document } from '#main/base/store/document'
 import { erase, hasCode, move } from '#main/base/store/files'
 import { markAsFromTheInternet } from '#main/base/store/quarantine'
@@ -140,6 +140,7 @@ export async function finishRestore(dataFolder: string): Promise<boolean> {
   const here = (name: string): string => join(dataFolder, name)
   await Promise.all([erase(here(SCRATCH)), erase(here(PORTABLE_VAULT)), discard(here(UNPACKING))])
   await move(here(WAITING), here(CLEARING)).catch(unlessMissing)
+  await keepTriggerTokens(dataFolder, here(CLEARING))
   const unpacked = await stat(here(CLEARING)).catch(unlessMissing)
   if (unpacked) {
     const aside = here(`before-restore-${stampOf(unpacked.mtime)}`)

@@ -16,7 +16,7 @@ export function addServeCommand(program: Command): void {
   program
     .command('serve')
     .description('run the engine without a window, or with --queue the server of a fleet, until signalled')
-    .option('--port <n>', 'the port (default: any free one)', port)
+    .option('--port <n>', 'the port (default: the usual one of this data folder, or with --queue any free one)', port)
     .option('--json', 'print the address and token as JSON')
     .optionsGroup('For a fleet of workers:')
     .option(QUEUE, 'keep jobs in this database, and hand them to workers')

@@ -20,7 +20,7 @@ export function describe(trigger: Trigger, nextCount: number): string {
     url && `Address: ${url}`,
     start.kind === 'folder' &&
       (start.input === null ? 'Its rows run as a batch.' : `It goes to the input "${start.input}".`),
-    problem && `It cannot run until you change it. ${problem}`,
+    problem && `It cannot run as things are. ${problem}`,
     isPaused && 'Paused.',
     !isPaused && start.kind === 'time' && next.length === 0 && 'It has no more times.',
     ...next.slice(0, nextCount).map((at, index) => `${index === 0 ? 'Next' : 'Then'}: ${formatTime(at, timeZone)}`),

@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { temporaryFolder } from '#test/support/temporary-folder'
 import { restartableEngine, serveChore } from '../chore.ts'
 
 test('a token starts its one routine, once for each key, also after a restart, and can do nothing else', async () => {
@@ -39,8 +40,12 @@ test('a token starts its one routine, once for each key, also after a restart, a
     id: calls[0].id,
     status: 'succeeded',
   })
-  await running.client.call('triggers.setPaused', { triggerId, isPaused: true })
+
+  // A restore pauses it, and does not bring a replaced token back.
+  const { file } = await running.client.call('backup.write', { folder: await temporaryFolder() })
   const renewed = await running.client.call('triggers.renewToken', { triggerId })
+  await running.client.call('backup.restore', { file })
+  await running.restart()
   expect((await send({ customer: 'Acme' })).code).toBe(401)
   expect((await send({ customer: 'Acme' }, { bearer: renewed.token })).code).toBe(409)
   expect(reports).toEqual(['Acme', '7'])
