@@ -104,6 +104,10 @@ export class Inbox {
     return this.arrivals.filter(({ outcome }) => outcome === null)
   }
 
+  get underWay(): Arrival[] {
+    return this.arrivals.filter((each) => each.outcome && !hasEnded(each))
+  }
+
   get failures(): Arrival[] {
     return failuresAmong(this.arrivals)
   }

@@ -49,7 +49,7 @@ export class Runner {
     this.#parts = parts
     this.#services = services
     const { last } = parts.record.now
-    const begun = parts.inbox.arrivals.filter(({ outcome }) => outcome && !isOver(outcome.status))
+    const begun = parts.inbox.underWay
     this.#latestArrivalId = begun.at(-1)?.id
     // Not waited for: a job of the fleet outlives the engine, and may be a long way from its end.
     for (const { outcome, id } of begun) if (outcome) void this.#noteCutOff(outcome, id)

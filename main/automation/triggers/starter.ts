@@ -2,6 +2,7 @@
 
 import { readFile, stat } from 'node:fs/promises'
 import { basename } from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
 import { refuse } from '#shared/errors'
 import { BatchOptions, type BatchSource, MAX_BATCH_BYTES, tallyOf } from '#shared/model/batches'
 import type { ParameterValues } from '#shared/model/routines'
@@ -90,7 +91,12 @@ function stateOfBatch(batch: Batch): Omit<LastRun, 'at'> {
 /** How it stands now. Its run may wait for you, or have been resumed or deleted since this was stored. */
 export async function presentState(last: LastRun, { runs, batches, redactor }: TriggerServices): Promise<LastRun> {
   const batch = last.batch && (await batches.get(last.batch.id).catch(() => undefined))
-  if (batch) return { ...last, ...redactor.json(stateOfBatch(batch)) }
+  if (batch) {
+    const state = redactor.json(stateOfBatch(batch))
+    // After a restart a batch no longer knows why it stopped, so what was stored stands until a row changes.
+    const isAsStored = isOver(last.status) && isOver(state.status) && isDeepStrictEqual(state.batch, last.batch)
+    return isAsStored ? last : { ...last, ...state }
+  }
   const run = last.runId ? runs.summary(last.runId) : undefined
   if (!run) return { ...last, runId: null }
   const facts = RunFacts.parse(run)

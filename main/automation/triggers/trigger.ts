@@ -53,7 +53,10 @@ export class Trigger {
     const { record, inbox, folder } = this.parts
     const { clock, engineUrl } = this.#services
     const { timetable, settledUntil, tokenDigest: _, ...trigger } = record.now
-    const { id, start, last, isPaused } = trigger
+    const { id, start, isPaused } = trigger
+    // Read together, so that a file or a call is always either in the queue or the last run.
+    const last = inbox.underWay.at(-1)?.outcome ?? trigger.last
+    const queued = inbox.queue.length
     const timing = timetable && new Timetable(timetable).preview(Math.max(settledUntil, clock.now()))
     const file =
       start.kind === 'folder' && `When a file${start.pattern && ` (${start.pattern})`} lands in ${start.folder}`
@@ -65,7 +68,7 @@ export class Trigger {
       url: start.kind === 'address' ? `${engineUrl}/triggers/${id}` : undefined,
       problem: inbox.damage ?? (await problemOf(record.now, this.#services)) ?? (isPaused ? undefined : folder.problem),
       last: last && (await presentState(last, this.#services)),
-      queued: inbox.queue.length,
+      queued,
       arriving: isPaused ? [] : folder.arriving.slice(0, MOST_FILES_SHOWN),
       failedFiles: await this.#failedFiles(),
     }
