@@ -32,7 +32,7 @@ function dateOf(words: string, today: Date): Date | undefined {
 /** What is left of the words once the times are out, without the words that only join them. */
 export const tidied = (words: string): string =>
   words
-    .replace(/·|\b(?:and|on|once|only|just|run|(?:in the |this )?morning)\b|:/g, ' ')
+    .replace(/·|\b(?:and|on|once|one[ -]time|only|just|run|(?:in the |this )?morning)\b|:/g, ' ')
     .replace(/\s+/g, ' ')
     .trim()
 
@@ -52,7 +52,7 @@ export function readDay(words: string, today: string): string {
   return toDay(date)
 }
 
-const START = /\b(?:(?:starting|beginning(?! of))(?: from| with)?|from(?= next| to(?:day|morrow)))\b(.*?)(?=·| every|$)/
+const START = /\b(?:(?:starting|beginning(?! of))(?: from| with)?|from(?= next| to(?:day|morrow)| (?:the )?\d))\b(.*?)(?=·| every|$)/
 const PERIOD = new RegExp(String.raw`^(?:in )?((?:next|this) (?:week|month|quarter|year)|(?:${MONTH})(?: \d{4})?)$`)
 
 /** "Starting 4 January", "from next week". */

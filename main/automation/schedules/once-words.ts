@@ -11,7 +11,7 @@ import { countOf, readTimes } from './time-words.ts'
 const RECURS =
   /\b(?:every|each|(?:dai|night|hour|week|month|quarter|year|annual)ly|fortnightly|alternate|starting|beginning(?! of)|once (?:an?|per)|(?:week|sun|mon|tues|wednes|thurs|fri|satur)days)\b/
 const NAMES_ONE_DAY =
-  /\b(?:once|today|tonight|tomorrow|yesterday|next|this|coming|ago|from now|\d{4}|in .*(?:day|week|month|year)s?)\b/
+  /\b(?:once|one[ -]time|today|tonight|tomorrow|yesterday|next|this|coming|ago|from now|\d{4}|in .*(?:day|week|month|year)s?)\b/
 const DATE = String.raw`(?:\d\d?(?:st|nd|rd|th)? (?:of )?(?:${MONTH})|(?:${MONTH}) (?:the )?\d\d?(?:st|nd|rd|th)?)`
 const ONE_DATE = new RegExp(String.raw`^(?:[a-z]{3,} )?(?:the )?${DATE}$`)
 

@@ -7,6 +7,7 @@ export class Phrases {
       .normalize('NFKC')
       .toLowerCase()
       .replace(/([ap])\.m\b\.?/g, '$1m')
+      .replace(/(?<=-\d\d)t(?=\d)/, ' ')
       .replace(/[,&]/g, ' and ')
       .replace(/[–—]/g, '-')
       .replace(/\.$|o['’]clock/g, '')

@@ -13,12 +13,13 @@ interface Place {
 /** A place that is this many times smaller than its namesake is not what the bare name means. */
 const DWARFED = 15
 
-/** What people call a zone, or a city that the data knows by another name. "EST" means summer time in summer too. */
+/** What people call a zone, or a city that the data would miss or mistake. "EST" means summer time in summer too. */
 const COMMON_NAMES = {
   'America/New_York': ['eastern', 'eastern standard', 'us eastern', 'et', 'est', 'edt', 'nyc', 'new york city'],
   'America/Chicago': ['central', 'us central', 'ct', 'cdt'],
   'America/Denver': ['mountain', 'us mountain', 'mt', 'mst', 'mdt'],
   'America/Los_Angeles': ['pacific', 'pacific standard', 'us pacific', 'pt', 'pst', 'pdt'],
+  'America/Vancouver': ['vancouver'],
   'Europe/London': ['uk'],
   'Europe/Berlin': ['central european', 'cet', 'cest', 'munchen', 'koln', 'frankfurt am main'],
   'Europe/Vienna': ['wien'],
@@ -33,6 +34,8 @@ const keyOf = (name: string): string =>
     .normalize('NFKD')
     .replace(/[\p{M}'’.]/gu, '')
     .toLowerCase()
+    .replaceAll('ł', 'l')
+    .replaceAll('ø', 'o')
     .replace(/[^\p{L}\d]+/gu, ' ')
     .replace(/\bsaint\b/, 'st')
     .trim()
@@ -81,9 +84,10 @@ function placesNamed(name: string): Place[] {
   const key = keyOf(name)
   const all = [...((key && (atlas.cities.get(key) ?? atlas.regions.get(key))) || [])]
   all.sort((a, b) => b.population - a.population)
+  const least = (all[0]?.population ?? 0) / DWARFED
   return all.filter(
     ({ population, timeZone }, index) =>
-      population * DWARFED >= (all[0]?.population ?? 0) &&
+      population >= least &&
       all.findIndex((other) => other.timeZone === timeZone) === index,
   )
 }
@@ -111,26 +115,22 @@ export function zoneOf(name: string): string {
   )
 }
 
-/** Where the words may name a zone. A place's name is the longest end of the group that is known. */
+/** The ways in which a timing may name its zone. */
 const ZONE_PHRASES = [
-  /([\p{L}][\p{L}\p{M} .,'’/_-]*?) time(?: ?zone)?\b/diu,
-  /\b([a-z]+\/[a-z][\w/+-]+|utc|gmt|[cemp][sd]?t|cest|[bi]st)(?![\w+-])/di,
-  /\bin ([\p{L}][\p{L}\p{M} .,'’-]*)$/diu,
+  /^(?:in )?\(?(\p{L}[\p{L}\p{M} .,'’/_-]*?) time(?: ?zone)?\b\)?/iu,
+  /^(?:in )?\(?([a-z]+\/[a-z][\w/+-]+|utc|gmt|[cemp][sd]?t|cest|[bi]st)(?![\w+-])\)?(?! time)/i,
+  /^in (\p{L}[\p{L}\p{M} .,'’-]*)$/iu,
 ]
 
 /** Takes "Berlin time", "in Berlin" or "UTC" out of a timing. */
 export function splitOffZone(text: string): { words: string; timeZone?: string } {
-  for (const phrase of ZONE_PHRASES) {
-    const match = phrase.exec(text)
-    const [from, to] = match?.indices?.[1] ?? []
-    if (!match || from === undefined) continue
-    for (const word of text.slice(from, to).matchAll(/\S+/g)) {
-      const timeZone = findZone(text.slice(from + word.index, to))
+  for (const { index } of text.matchAll(/\S+/g))
+    for (const phrase of ZONE_PHRASES) {
+      const [taken = '', name] = phrase.exec(text.slice(index)) ?? []
+      const timeZone = name && findZone(name)
       if (!timeZone) continue
-      const before = text.slice(0, from + word.index).replace(/(?:,? ?\bin |,? ?\(|, )$/i, '')
-      const after = text.slice(match.index + match[0].length).replace(/^\)/, '')
-      return { words: `${before} ${after}`.replace(/\s+/g, ' ').trim(), timeZone }
+      const before = text.slice(0, index).replace(/,? $/, '')
+      return { words: `${before}${text.slice(index + taken.length)}`.trim(), timeZone }
     }
-  }
   return { words: text }
 }
