@@ -31,11 +31,11 @@ const LAYERS = [
 
 /** The window's features, highest first. A feature may import only those after it, and `ui/` and `engine/`. */
 const FEATURES = [
+  'triggers',
   'run',
   'goal',
   'history',
   'batches',
-  'schedules',
   'recording',
   'routines',
   'steps',

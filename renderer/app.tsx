@@ -14,6 +14,7 @@ import { RoutineScreen } from './screens/routine/routine-screen.tsx'
 import { RoutinesScreen } from './screens/routines/routines-screen.tsx'
 import { RunScreen } from './screens/run/run-screen.tsx'
 import { SettingsScreen } from './screens/settings/settings-screen.tsx'
+import { UnattendedScreen } from './screens/unattended/unattended-screen.tsx'
 import { ConnectionToast, ErrorToast } from './ui/feedback/toasts.tsx'
 import { useRoute } from './ui/navigation.ts'
 
@@ -27,6 +28,8 @@ function Screen({ route }: { route: Route }): ReactNode {
       return <RoutinesScreen />
     case 'routine':
       return <RoutineScreen key={route.routineId} routineId={route.routineId} />
+    case 'unattended':
+      return <UnattendedScreen />
     case 'batch':
       return <BatchScreen key={route.batchId} batchId={route.batchId} />
     case 'recording':

@@ -2,6 +2,7 @@ import { app, type BrowserWindow, dialog } from 'electron'
 import type { EngineLink } from '#main/api/transport/connect'
 import { Client } from '#shared/commands/client'
 import { DEFAULT_SETTINGS } from '#shared/model/settings'
+import { isActive } from '#shared/model/triggers'
 
 const CHOICES = ['stay', 'quit'] as const
 
@@ -9,8 +10,8 @@ const CHOICES = ['stay', 'quit'] as const
 async function askWhetherToStay(window: BrowserWindow, client: Client): Promise<'stay' | 'quit' | undefined> {
   const { response, checkboxChecked } = await dialog.showMessageBox(window, {
     type: 'question',
-    message: 'Keep Wheelhouse running for your schedules?',
-    detail: 'They run only while it does. To get this window back, use the icon in the tray, or open Wheelhouse again.',
+    message: 'Keep Wheelhouse running for your routines?',
+    detail: 'They start by themselves only while it runs. To get this window back, use the icon in the tray, or open Wheelhouse again.',
     buttons: ['Keep Running', 'Quit', 'Cancel'],
     defaultId: 0,
     cancelId: CHOICES.length,
@@ -24,16 +25,16 @@ async function askWhetherToStay(window: BrowserWindow, client: Client): Promise<
 async function choose(window: BrowserWindow, link: EngineLink): Promise<'stay' | 'quit' | undefined> {
   const client = new Client(await link.connect())
   try {
-    const { schedules } = await client.call('schedules.list', {})
+    const { triggers } = await client.call('triggers.list', {})
     const { whenClosed } = await client.call('settings.get', {}).catch(() => DEFAULT_SETTINGS)
-    if (schedules.every(({ isPaused }) => isPaused)) return 'quit'
+    if (!triggers.some(isActive)) return 'quit'
     return whenClosed === 'ask' ? await askWhetherToStay(window, client) : whenClosed
   } finally {
     client.close()
   }
 }
 
-/** On macOS an app always outlives its window. Elsewhere it does so only for its schedules. */
+/** On macOS an app always outlives its window. Elsewhere it does so only for its triggers. */
 export function decideAtEachClose(link: EngineLink): void {
   if (process.platform === 'darwin') return
   app.on('browser-window-created', (_event, window) => {

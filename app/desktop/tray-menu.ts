@@ -1,9 +1,13 @@
 import type { Route } from '#shared/model/route'
 import { needsYou, type RunSummary } from '#shared/model/runs'
-import { formatTime, type Schedule } from '#shared/model/schedules'
+import { formatTime } from '#shared/model/schedules'
+import { concernsOf } from '#shared/model/trigger-concerns'
+import { isActive, type Trigger } from '#shared/model/triggers'
+import { amount } from '#shared/text/format'
 
 const MOST_RUNS_LISTED = 5
 const LONGEST_NAME = 40
+const UNATTENDED: Route = { screen: 'unattended' }
 
 /** A line of the tray's menu, and where it leads. */
 export interface TrayLine {
@@ -24,11 +28,27 @@ export function waitingLines(runs: RunSummary[]): TrayLine[] {
     .map(({ id, goal }) => ({ label: `Needs you: ${named(goal)}`, route: { screen: 'run', runId: id } }))
 }
 
-export function nextRunLine(schedules: Schedule[]): TrayLine {
-  const [next] = schedules
-    .flatMap((schedule) => schedule.next.slice(0, 1).map((at) => ({ ...schedule, at })))
+/** A run that waits has its line among `waitingLines`. */
+export function troubleLines(triggers: Trigger[]): TrayLine[] {
+  return triggers
+    .filter((trigger) => concernsOf(trigger).some(({ kind }) => kind !== 'waiting'))
+    .slice(0, MOST_RUNS_LISTED)
+    .map(({ routineName }) => ({ label: `Has a problem: ${named(routineName)}`, route: UNATTENDED }))
+}
+
+/** The next time, and what else is waited for. */
+export function comingLines(triggers: Trigger[]): TrayLine[] {
+  const able = triggers.filter((trigger) => isActive(trigger) && !trigger.problem)
+  const [next] = able
+    .flatMap((trigger) => trigger.next.slice(0, 1).map((at) => ({ ...trigger, at })))
     .sort((a, b) => a.at.localeCompare(b.at))
-  if (!next) return { label: 'No run is scheduled' }
-  const label = `Next: ${named(next.routineName)}, ${formatTime(next.at, next.timeZone)}`
-  return { label, route: { screen: 'routine', routineId: next.routineId } }
+  const [folders = 0, addresses = 0] = ['folder', 'address'].map(
+    (kind) => able.filter(({ start }) => start.kind === kind).length,
+  )
+  const labels = [
+    next && `Next: ${named(next.routineName)}, ${formatTime(next.at, next.timeZone)}`,
+    folders > 0 && `Watching ${amount(folders, 'folder')}`,
+    addresses > 0 && `Taking calls for ${amount(addresses, 'routine')}`,
+  ].filter((label) => typeof label === 'string')
+  return (labels.length > 0 ? labels : ['Nothing starts by itself']).map((label) => ({ label, route: UNATTENDED }))
 }

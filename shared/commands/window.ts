@@ -44,7 +44,14 @@ const TABLE = {
     label: 'Routines',
     keys: 'CmdOrCtrl+Shift+R',
     route: { screen: 'routines' },
-    synonyms: 'schedules batches',
+    synonyms: 'batches',
+  },
+  unattended: {
+    menu: 'Go',
+    label: 'Unattended',
+    keys: 'CmdOrCtrl+Shift+T',
+    route: { screen: 'unattended' },
+    synonyms: 'schedules triggers automatic folder watch',
   },
   vault: {
     menu: 'Go',

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 
-const PLAIN_SCREENS = ['new-run', 'history', 'routines', 'vault', 'settings'] as const
+const PLAIN_SCREENS = ['new-run', 'history', 'routines', 'unattended', 'vault', 'settings'] as const
 
 /** A screen of the window. It lives in the address's fragment, so links, menus and notifications all lead there alike. */
 export type Route =

@@ -48,18 +48,18 @@ test('a routine gets a batch and a schedule, for which the app outlives its wind
   expect(reports).toEqual(['007', 'Bolt', 'Cogs', '007'])
 
   await page.getByRole('main').getByRole('link', { name: 'Debts' }).click()
-  await page.getByRole('tab', { name: 'Schedules' }).click()
-  await button('Add schedule').click()
+  await page.getByRole('tab', { name: 'Triggers' }).click()
+  await button('Add trigger').click()
   await page.getByLabel('When', { exact: true }).fill('every 29 February at 9')
-  await page.getByLabel('Time zone').fill('Asia/Tokyo')
+  await page.getByLabel('Time zone').fill('osaka')
   await page.getByRole('list', { name: 'Next times' }).getByText('GMT+9').first().waitFor()
   await page.getByLabel('customer').fill('Acme')
-  await button('Save schedule').click()
+  await button('Save trigger').click()
   await sees('Asia/Tokyo · customer: Acme')
   await link(page, 'Routines').click()
   await sees(/next run/)
   await page.goBack()
-  await page.getByRole('tab', { name: 'Schedules' }).click()
+  await page.getByRole('tab', { name: 'Triggers' }).click()
 
   // Elsewhere this would change the login items of whoever runs the tests.
   if (process.platform === 'linux') {

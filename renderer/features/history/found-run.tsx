@@ -2,7 +2,7 @@ import { FileDown, FolderOpen } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { call } from '#renderer/engine/connection.ts'
 import { RunNotes } from '#renderer/features/run-status/run-notes.tsx'
-import { statusOf } from '#renderer/features/run-status/statuses.ts'
+import { STARTERS, statusOf } from '#renderer/features/run-status/statuses.ts'
 import { Button, IconButton } from '#renderer/ui/controls/button.tsx'
 import { attempt } from '#renderer/ui/feedback/errors.ts'
 import { formatAmount, formatBytes, formatSite } from '#renderer/ui/format.ts'
@@ -14,7 +14,7 @@ const time = new Intl.DateTimeFormat(undefined, { timeStyle: 'short' })
 
 export function FoundRunRow({ run }: { run: FoundRun }): ReactNode {
   const { label, tone, icon: Icon } = statusOf(run)
-  const starter = run.client ?? (run.startedBy && `from a ${run.startedBy}`)
+  const starter = run.client ?? (run.startedBy && STARTERS[run.startedBy].phrase)
   const unlisted = run.downloadCount - run.downloads.length
   const open = (path: string, reveal: boolean): void =>
     attempt(call('runs.openDownload', { runId: run.id, path, reveal }))

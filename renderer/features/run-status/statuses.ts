@@ -8,6 +8,14 @@ import { VERDICT_LOOKS } from './verdicts.ts'
 
 export const GROUPS = ['Needs you', 'Running', 'Recent'] as const
 
+/** What has started a run, as a tag and as part of a line. */
+export const STARTERS = {
+  schedule: { tag: 'Scheduled', phrase: 'from a schedule' },
+  folder: { tag: 'New file', phrase: 'from a new file' },
+  address: { tag: 'Called', phrase: 'from a program' },
+  batch: { tag: 'Batch', phrase: 'from a batch' },
+}
+
 export interface Status {
   group: (typeof GROUPS)[number]
   label: string

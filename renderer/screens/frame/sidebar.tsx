@@ -1,14 +1,16 @@
-import { History, KeyRound, Plus, Settings, Workflow } from 'lucide-react'
+import { CalendarClock, History, KeyRound, Plus, Settings, Workflow } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useEngine } from '#renderer/engine/connection.ts'
+import { useStream } from '#renderer/engine/use-stream.ts'
 import { FleetWarning } from '#renderer/features/fleet/fleet-warning.tsx'
 import { RunNotes } from '#renderer/features/run-status/run-notes.tsx'
-import { GROUPS, statusOf } from '#renderer/features/run-status/statuses.ts'
+import { GROUPS, STARTERS, statusOf } from '#renderer/features/run-status/statuses.ts'
 import { UpkeepWarning } from '#renderer/features/upkeep/notices.tsx'
 import { formatAge, formatSite } from '#renderer/ui/format.ts'
 import { useNow } from '#renderer/ui/hooks/use-now.ts'
 import { fragmentOf, type Route } from '#shared/model/route'
 import type { RunSummary } from '#shared/model/runs'
+import { needsAttention } from '#shared/model/trigger-concerns'
 import icon from '../../../resources/icon.svg'
 import styles from './sidebar.module.css'
 
@@ -29,7 +31,7 @@ function NavLink({ to, from, children }: { to: Route; from: Route; children: Rea
 function RunLink({ run, route, now }: { run: RunSummary; route: Route; now: number }): ReactNode {
   const { label, tone, icon: Icon } = statusOf(run)
   const reason = run.isDemonstration ? null : run.reason
-  const source = run.startedBy ? `from a ${run.startedBy}` : formatSite(run.url)
+  const source = run.startedBy ? STARTERS[run.startedBy].phrase : formatSite(run.url)
   return (
     <li className={styles.run} data-tone={tone} title={run.goal}>
       <NavLink to={{ screen: 'run', runId: run.id }} from={route}>
@@ -44,6 +46,21 @@ function RunLink({ run, route, now }: { run: RunSummary; route: Route; now: numb
         <RunNotes run={run} />
       </NavLink>
     </li>
+  )
+}
+
+function UnattendedLink({ route }: { route: Route }): ReactNode {
+  const count = useStream('triggers.watchList', {}).data?.triggers.filter(needsAttention).length ?? 0
+  return (
+    <NavLink to={{ screen: 'unattended' }} from={route}>
+      <CalendarClock />
+      Unattended
+      {count > 0 && (
+        <span className={styles.count} data-tone="waiting" role="img" aria-label={`${count} to look at`}>
+          {count}
+        </span>
+      )}
+    </NavLink>
   )
 }
 
@@ -94,6 +111,7 @@ export function Sidebar({ route }: { route: Route }): ReactNode {
         <Workflow />
         Routines
       </NavLink>
+      <UnattendedLink route={route} />
       <NavLink to={{ screen: 'vault' }} from={route}>
         <KeyRound />
         Accounts

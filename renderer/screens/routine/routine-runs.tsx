@@ -1,14 +1,12 @@
 import { History } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { RunNotes } from '#renderer/features/run-status/run-notes.tsx'
-import { statusOf } from '#renderer/features/run-status/statuses.ts'
+import { STARTERS, statusOf } from '#renderer/features/run-status/statuses.ts'
 import { Pager } from '#renderer/ui/controls/pager.tsx'
 import { formatMoment } from '#renderer/ui/format.ts'
 import { Item, ItemList, NoItems } from '#renderer/ui/layout/item-list.tsx'
 import type { FoundRuns } from '#shared/model/history'
 import { fragmentOf } from '#shared/model/route'
-
-const STARTERS = { schedule: 'Scheduled', folder: 'File', address: 'Called', batch: 'Batch' }
 
 export function RoutineRuns({ found, turnTo }: { found: FoundRuns; turnTo: (from: number) => void }): ReactNode {
   if (found.total === 0)
@@ -30,7 +28,7 @@ export function RoutineRuns({ found, turnTo }: { found: FoundRuns; turnTo: (from
               tone={tone}
               href={fragmentOf({ screen: 'run', runId: id })}
               name={formatMoment(Date.parse(createdAt))}
-              tag={startedBy && STARTERS[startedBy]}
+              tag={startedBy && STARTERS[startedBy].tag}
               detail={
                 <>
                   {reason ?? label}

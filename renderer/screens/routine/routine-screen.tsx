@@ -12,8 +12,8 @@ import { outlineOf } from '#renderer/features/routines/outline.ts'
 import { RoutineActions } from '#renderer/features/routines/routine-actions.tsx'
 import { UnsavedBar } from '#renderer/features/routines/unsaved-bar.tsx'
 import { Versions } from '#renderer/features/routines/versions.tsx'
-import { ScheduleList } from '#renderer/features/schedules/schedule-list.tsx'
 import { ProcedureEditor } from '#renderer/features/steps/procedure-editor.tsx'
+import { RoutineTriggers } from '#renderer/features/triggers/trigger-list.tsx'
 import { Button, LinkButton } from '#renderer/ui/controls/button.tsx'
 import { Empty } from '#renderer/ui/feedback/empty.tsx'
 import { attempt } from '#renderer/ui/feedback/errors.ts'
@@ -37,7 +37,7 @@ function RoutinePage({ summary, routine }: { summary: RoutineSummary; routine: R
   const [from, setFrom] = useState(0)
   const runs = useStream('history.search', { routineId: routine.id, from }).data
   const openTab = useOpenTabs((tabs) => tabs[routine.id])
-  const timetable = useStream('schedules.watchList', { routine: routine.id })
+  const triggers = useStream('triggers.watchList', { routine: routine.id })
   const batches = useStream('batches.watchList', { routine: routine.id })
   const edits = useEdits(routine)
   const learned = useLearnedChanges(routine.id, routine.version)
@@ -62,8 +62,8 @@ function RoutinePage({ summary, routine }: { summary: RoutineSummary; routine: R
             ),
           },
           { title: 'Runs', count: runs?.total, panel: runs && <RoutineRuns found={runs} turnTo={setFrom} /> },
-          queryTab('Schedules', { ...timetable, data: timetable.data?.schedules }, (all) => (
-            <ScheduleList routine={summary} schedules={all} areRunning={timetable.data?.areRunning ?? true} />
+          queryTab('Triggers', { ...triggers, data: triggers.data?.triggers }, (all) => (
+            <RoutineTriggers routine={summary} triggers={all} areRunning={triggers.data?.areRunning ?? true} />
           )),
           queryTab('Batches', batches, (all) => <BatchList routine={summary} batches={all} />),
           { title: 'Memory', panel: <Memory routineId={routine.id} /> },

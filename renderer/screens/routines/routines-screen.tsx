@@ -25,7 +25,7 @@ function RoutineList({ routines }: { routines: RoutineSummary[] }): ReactNode {
   const [toRun, setToRun] = useState<RoutineSummary | null>(null)
   const drafts = useDrafts()
   const runs = useEngine((engine) => engine.runs) ?? []
-  const schedules = useStream('schedules.watchList', {}).data?.schedules ?? []
+  const triggers = useStream('triggers.watchList', {}).data?.triggers ?? []
   const found = searchRoutines(routines, search)
   const [shown, paging] = usePage(found, search)
   return (
@@ -48,7 +48,7 @@ function RoutineList({ routines }: { routines: RoutineSummary[] }): ReactNode {
       {found.length > 0 && (
         <ItemList label="Routines">
           {shown.map((routine) => {
-            const trouble = troubleOf(routine, runs, schedules)
+            const trouble = troubleOf(routine, runs, triggers)
             return (
               <Item
                 key={routine.id}
@@ -57,7 +57,7 @@ function RoutineList({ routines }: { routines: RoutineSummary[] }): ReactNode {
                 name={routine.name}
                 tone={trouble ? 'waiting' : 'plain'}
                 tag={trouble ?? (drafts[routine.id] && 'Unsaved edits')}
-                detail={[outlineOf(routine), nextRunOf(routine, schedules)].filter(Boolean).join(' · ')}
+                detail={[outlineOf(routine), nextRunOf(routine, triggers)].filter(Boolean).join(' · ')}
                 at={routine.updatedAt}
                 event="Saved"
               >

@@ -1,10 +1,9 @@
-import { Check, Copy } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { call } from '#renderer/engine/connection.ts'
 import { refreshQueries, useQuery } from '#renderer/engine/use-query.ts'
 import { Button } from '#renderer/ui/controls/button.tsx'
+import { CopyButton } from '#renderer/ui/controls/copy-button.tsx'
 import { Confirm } from '#renderer/ui/dialogs/confirm.tsx'
-import { attempt } from '#renderer/ui/feedback/errors.ts'
 import { Field, FieldGroup, Toggle } from '#renderer/ui/forms/field.tsx'
 import { Section } from '#renderer/ui/layout/page.tsx'
 import { Tabs, Unreadable } from '#renderer/ui/layout/tabs.tsx'
@@ -13,14 +12,10 @@ import styles from './coding-agents.module.css'
 
 /** The token is copied, and not shown: Settings is a screen that people share. */
 function Configuration({ where, text, token }: ClientConfiguration & { token: string }): ReactNode {
-  const [copied, setCopied] = useState<string>()
-  const copy = (): void => attempt(navigator.clipboard.writeText(text).then(() => setCopied(text)))
   return (
     <div className={styles.configuration}>
       <p>{where}</p>
-      <Button icon={copied === text ? Check : Copy} onClick={copy}>
-        {copied === text ? 'Copied' : 'Copy'}
-      </Button>
+      <CopyButton text={text} />
       <pre>{text.replace(token, '••••••••')}</pre>
     </div>
   )

@@ -4,7 +4,7 @@ import { AlertSettings } from '#renderer/features/alerts/alert-settings.tsx'
 import { FleetProblem, FleetSettings } from '#renderer/features/fleet/fleet-settings.tsx'
 import { StorageSettings } from '#renderer/features/history/storage-settings.tsx'
 import { ModelForm } from '#renderer/features/models/model-form.tsx'
-import { ScheduleSettings } from '#renderer/features/schedules/schedule-settings.tsx'
+import { BackgroundSettings } from '#renderer/features/triggers/background-settings.tsx'
 import { UpkeepNotices } from '#renderer/features/upkeep/notices.tsx'
 import { UpkeepSettings } from '#renderer/features/upkeep/upkeep-settings.tsx'
 import { attempt } from '#renderer/ui/feedback/errors.ts'
@@ -49,7 +49,7 @@ export function SettingsScreen(): ReactNode {
       </Section>
       <AlertSettings />
       <StorageSettings keepRunsDays={settings.keepRunsDays} />
-      <ScheduleSettings whenClosed={settings.whenClosed} />
+      <BackgroundSettings whenClosed={settings.whenClosed} />
       <Section title="Limits">
         <LimitFields settings={settings} />
       </Section>

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react'
+import { type ReactNode, useEffect, useRef } from 'react'
 import styles from './page.module.css'
 import { Title } from './title.tsx'
 
@@ -35,9 +35,14 @@ interface SectionProps {
   children: ReactNode
 }
 
+/** An address that ends in its title, as `#/settings/alerts` does, opens the page at it. */
 export function Section({ title, action, children }: SectionProps): ReactNode {
+  const section = useRef<HTMLElement>(null)
+  useEffect(() => {
+    if (location.hash.endsWith(`/${title.toLowerCase()}`)) section.current?.scrollIntoView({ block: 'center' })
+  }, [title])
   return (
-    <section className={styles.section}>
+    <section ref={section} className={styles.section}>
       <header>
         <h2>{title}</h2>
         {action}

@@ -7,18 +7,18 @@ import { Section } from '#renderer/ui/layout/page.tsx'
 import type { Settings } from '#shared/model/settings'
 import { useStartsAtLogin } from './use-starts-at-login.ts'
 
-/** What keeps the app running for its schedules. */
-export function ScheduleSettings({ whenClosed }: Pick<Settings, 'whenClosed'>): ReactNode {
+/** What keeps the app running for its triggers. */
+export function BackgroundSettings({ whenClosed }: Pick<Settings, 'whenClosed'>): ReactNode {
   const [startsAtLogin, setStartsAtLogin] = useStartsAtLogin()
   if (startsAtLogin === undefined) return null
   return (
-    <Section title="Schedules">
+    <Section title="Running unattended">
       <FieldGroup>
         <Field label="Start at login" hint="Wheelhouse waits in the tray, with no window.">
           {(control) => <Toggle {...control} checked={startsAtLogin} onCheckedChange={setStartsAtLogin} />}
         </Field>
         {!IS_MAC && (
-          <Field label="When the window is closed" hint="With no schedule to run, it always quits.">
+          <Field label="When the window is closed" hint="With no trigger to wait for, it always quits.">
             {(control) => (
               <Choice
                 {...control}

@@ -1,0 +1,30 @@
+import { isKept } from '#renderer/features/inputs/value-control.tsx'
+import { formatAmount } from '#renderer/ui/format.ts'
+import { formatTime } from '#shared/model/schedules'
+import { isActive, type Trigger } from '#shared/model/triggers'
+
+const DAY_MINUTES = 24 * 60
+
+export function waitInWords(minutes: number): string {
+  if (minutes % DAY_MINUTES === 0) return formatAmount(minutes / DAY_MINUTES, 'day')
+  return minutes % 60 === 0 ? formatAmount(minutes / 60, 'hour') : formatAmount(minutes, 'minute')
+}
+
+export const isSpent = (trigger: Trigger): boolean => !trigger.isPaused && !isActive(trigger)
+
+/** What sets it off, and with which values. */
+export function outlineOf({ start, words, timeZone, values }: Trigger): string {
+  const given = Object.entries(values).map(([name, value]) => `${name}: ${isKept(value) ? 'kept in the vault' : value}`)
+  return [words, ...(start.kind === 'time' ? [timeZone] : []), ...given].join(' · ')
+}
+
+/** Its next time, or what it waits for. */
+export function nextInWords({ start, isPaused, problem, next, timeZone, queued, arriving }: Trigger): string {
+  if (isPaused) return 'Nothing, until you resume it'
+  if (problem) return 'Nothing, until the problem is put right'
+  if (start.kind === 'time') return next[0] ? formatTime(next[0], timeZone) : 'Nothing more: it was for one time only'
+  const noun = start.kind === 'folder' ? 'file' : 'call'
+  if (queued > 0) return `${formatAmount(queued, noun)} ${queued === 1 ? 'waits its' : 'wait their'} turn`
+  if (arriving[0]) return `${arriving[0]}, once it is fully written`
+  return start.kind === 'folder' ? 'Waiting for a file' : 'Waiting for a call'
+}
