@@ -52,6 +52,7 @@ test('triggers are made on one screen, which leads to what needs you and then sh
   const [url, token] = [await shown('Address'), await shown('Token')]
   const body = /-d '(.*)'/.exec(await shown('Example'))![1]!.replace('Example', 'Globex')
   await button('Done').click()
+  await button('Add trigger').and(page.locator(':focus')).waitFor()
   const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' }
   expect((await fetch(url, { method: 'POST', headers, body })).ok).toBe(true)
 
@@ -60,6 +61,6 @@ test('triggers are made on one screen, which leads to what needs you and then sh
   await cards.first().getByRole('link', { name: 'Answer' }).click()
   await button('Approve').click()
   await link(page, 'Unattended').click()
-  await sees('Nothing needs you')
+  await sees('None needs you')
   await cards.getByText(/Customer: Globex/i).waitFor()
 })

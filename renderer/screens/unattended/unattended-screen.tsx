@@ -14,7 +14,7 @@ import type { Trigger } from '#shared/model/triggers'
 function leadOf(triggers: Trigger[]): string {
   const count = triggers.filter(needsAttention).length
   if (triggers.length === 0) return 'The routines that start by themselves.'
-  if (count === 0) return 'These routines start by themselves. Nothing needs you.'
+  if (count === 0) return 'These routines start by themselves. None needs you.'
   return `These routines start by themselves. ${count === 1 ? 'The first needs' : `The first ${count} need`} you.`
 }
 

@@ -1,6 +1,6 @@
 import { CircleAlert } from 'lucide-react'
 import { Dialog } from 'radix-ui'
-import { type ReactNode, useState } from 'react'
+import { type ReactNode, useEffect, useState } from 'react'
 import { Button } from '../controls/button.tsx'
 import { Callout } from '../feedback/callout.tsx'
 import styles from './dialog.module.css'
@@ -16,6 +16,9 @@ interface ModalProps {
   children: ReactNode
 }
 
+/** What had the focus before each dialog that is open. One that replaces another outlives its own opener. */
+const allOpeners = new Set<(Element | null)[]>()
+
 /** A dialog over the whole window, for as long as it is rendered. A click beside it does not lose what was typed. */
 export function Modal({
   title,
@@ -26,9 +29,14 @@ export function Modal({
   onClosed,
   children,
 }: ModalProps): ReactNode {
-  const [opener] = useState(document.activeElement)
+  const [openers] = useState(() => [document.activeElement, ...[...allOpeners].flat()])
+  useEffect(() => {
+    allOpeners.add(openers)
+    return () => void allOpeners.delete(openers)
+  }, [openers])
 
   function giveFocusBack(): void {
+    const opener = openers.find((element) => element?.isConnected && element !== document.body)
     if (opener instanceof HTMLElement) opener.focus()
     onClosed?.()
   }
