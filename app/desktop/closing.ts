@@ -11,7 +11,8 @@ async function askWhetherToStay(window: BrowserWindow, client: Client): Promise<
   const { response, checkboxChecked } = await dialog.showMessageBox(window, {
     type: 'question',
     message: 'Keep Wheelhouse running for your routines?',
-    detail: 'They start by themselves only while it runs. To get this window back, use the icon in the tray, or open Wheelhouse again.',
+    detail:
+      'They start by themselves only while it runs. To get this window back, use the icon in the tray, or open Wheelhouse again.',
     buttons: ['Keep Running', 'Quit', 'Cancel'],
     defaultId: 0,
     cancelId: CHOICES.length,

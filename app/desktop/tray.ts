@@ -38,7 +38,8 @@ async function follow(client: Client, update: (lines: Partial<Lines>) => void): 
     for await (const runs of client.watch('runs.watchList', { newest: 0 })) update({ waiting: waitingLines(runs) })
   }
   async function followTriggers(): Promise<void> {
-    for await (const { triggers } of client.watch('triggers.watchList', {})) update({ troubles: troubleLines(triggers), coming: comingLines(triggers) })
+    for await (const { triggers } of client.watch('triggers.watchList', {}))
+      update({ troubles: troubleLines(triggers), coming: comingLines(triggers) })
   }
   await Promise.all([
     followRuns(),

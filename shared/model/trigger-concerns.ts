@@ -3,9 +3,7 @@
 import type { FailedFile, LastRun, Trigger } from './triggers.ts'
 
 export type Concern =
-  | { kind: 'waiting' | 'failed'; run: LastRun }
-  | { kind: 'problem'; text: string }
-  | { kind: 'file'; run: FailedFile }
+  { kind: 'waiting' | 'failed'; run: LastRun } | { kind: 'problem'; text: string } | { kind: 'file'; run: FailedFile }
 
 /** A stop with a reason is not yours: the run gave up waiting. */
 function wentWrong({ status, reason, facts }: LastRun): boolean {

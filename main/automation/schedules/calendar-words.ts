@@ -52,7 +52,8 @@ export function readDay(words: string, today: string): string {
   return toDay(date)
 }
 
-const START = /\b(?:(?:starting|beginning(?! of))(?: from| with)?|from(?= next| to(?:day|morrow)| (?:the )?\d))\b(.*?)(?=·| every|$)/
+const START =
+  /\b(?:(?:starting|beginning(?! of))(?: from| with)?|from(?= next| to(?:day|morrow)| (?:the )?\d))\b(.*?)(?=·| every|$)/
 const PERIOD = new RegExp(String.raw`^(?:in )?((?:next|this) (?:week|month|quarter|year)|(?:${MONTH})(?: \d{4})?)$`)
 
 /** "Starting 4 January", "from next week". */

@@ -87,8 +87,7 @@ function placesNamed(name: string): Place[] {
   const least = (all[0]?.population ?? 0) / DWARFED
   return all.filter(
     ({ population, timeZone }, index) =>
-      population >= least &&
-      all.findIndex((other) => other.timeZone === timeZone) === index,
+      population >= least && all.findIndex((other) => other.timeZone === timeZone) === index,
   )
 }
 

@@ -48,7 +48,13 @@ function inWords({ crons, timeZone, once, firstDay, rhythm }: StoredTimetable): 
   const times = crons.map(describe).join('; and ').replaceAll('and At', 'and at')
   const every = rhythm && (rhythm.count === 2 ? `every other ${rhythm.unit}` : `every ${rhythm.count} ${rhythm.unit}s`)
   const start = firstDay && `starting ${toDate(firstDay).toLocaleDateString('en', { dateStyle: 'long' })}`
-  return [every ? times.replace(/, every day| of the month/g, '').replace(/, every (?=[A-Z])/g, ', on ') : times, every, start].filter(Boolean).join(', ')
+  return [
+    every ? times.replace(/, every day| of the month/g, '').replace(/, every (?=[A-Z])/g, ', on ') : times,
+    every,
+    start,
+  ]
+    .filter(Boolean)
+    .join(', ')
 }
 
 /** The words' own zone comes before one that was only left as it was: this machine's, or the one from before. */

@@ -54,7 +54,12 @@ export function TriggerDialogs({ routines }: { routines: RoutineSummary[] }): Re
       return <TokenDialog {...opened} parameters={routine.parameters} onClose={close} />
     case 'renew':
       return (
-        <Confirm title="Replace the token?" action="Replace" onConfirm={() => renewToken(opened.trigger)} onClose={close}>
+        <Confirm
+          title="Replace the token?"
+          action="Replace"
+          onConfirm={() => renewToken(opened.trigger)}
+          onClose={close}
+        >
           A program that has the old one can no longer start “{routine.name}”.
         </Confirm>
       )

@@ -34,7 +34,7 @@ function RowFields({ start, parameters, onChange }: FolderFieldsProps): ReactNod
 
   function setOrder(name: string, order: string): void {
     const { [name]: _, ...others } = reading.dateOrders
-    const dateOrders = order === 'dmy' || order === 'mdy' ? { ...others, [name]: order } as const : others
+    const dateOrders = order === 'dmy' || order === 'mdy' ? ({ ...others, [name]: order } as const) : others
     onChange({ ...start, reading: { ...reading, dateOrders } })
   }
 
@@ -99,24 +99,24 @@ export function FolderFields({ isNew, ...props }: FolderFieldsProps & { isNew: b
         />
       )}
       <div className={styles.columns}>
-      <TextField
-        label="Only files named"
-        placeholder={isBatch ? 'Any CSV or Excel file' : 'Any file'}
-        hint="For example: orders-*.csv, *.pdf"
-        value={start.pattern}
-        onChange={(pattern) => onChange({ ...start, pattern })}
-      />
-      <SelectField
-        label="With each file"
-        hint={isBatch && needs}
-        options={[
-          ...takers.map(({ name }) => ({ value: name, label: `Run once, with the file as “${name}”` })),
-          { value: ROWS, label: 'Run once for each of its rows' },
-        ]}
-        value={start.input ?? ROWS}
-        onChange={(input) => onChange({ ...start, input: input === ROWS ? null : input })}
-      />
-      {isBatch && <RowFields {...props} />}
+        <TextField
+          label="Only files named"
+          placeholder={isBatch ? 'Any CSV or Excel file' : 'Any file'}
+          hint="For example: orders-*.csv, *.pdf"
+          value={start.pattern}
+          onChange={(pattern) => onChange({ ...start, pattern })}
+        />
+        <SelectField
+          label="With each file"
+          hint={isBatch && needs}
+          options={[
+            ...takers.map(({ name }) => ({ value: name, label: `Run once, with the file as “${name}”` })),
+            { value: ROWS, label: 'Run once for each of its rows' },
+          ]}
+          value={start.input ?? ROWS}
+          onChange={(input) => onChange({ ...start, input: input === ROWS ? null : input })}
+        />
+        {isBatch && <RowFields {...props} />}
       </div>
     </>
   )

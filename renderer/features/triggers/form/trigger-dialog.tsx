@@ -39,7 +39,9 @@ export function TriggerDialog({ routine, saved, onAdded, onClose }: TriggerDialo
     when: saved?.start.kind === 'time' ? saved.start.when : '',
     timeZone: saved?.timeZone ?? '',
   })
-  const [folder, setFolder] = useState(saved?.start.kind === 'folder' ? saved.start : newFolderStart(routine.parameters))
+  const [folder, setFolder] = useState(
+    saved?.start.kind === 'folder' ? saved.start : newFolderStart(routine.parameters),
+  )
   const earlier = saved?.values ?? {}
   const [values, setValues] = useState(earlier)
   const [missed, setMissed] = useState(saved?.missed ?? 'run')
