@@ -48,7 +48,7 @@ test('triggers are made on one screen, which leads to what needs you and then sh
 
   await add('When a program calls')
   await button('Save trigger').click()
-  const shown = (name: string) => page.getByRole('group', { name, exact: true }).locator('pre').innerText()
+  const shown = (name: string) => page.getByRole('region', { name, exact: true }).locator('pre').innerText()
   const [url, token] = [await shown('Address'), await shown('Token')]
   const body = /-d '(.*)'/.exec(await shown('Example'))![1]!.replace('Example', 'Globex')
   await button('Done').click()

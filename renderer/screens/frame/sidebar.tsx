@@ -1,4 +1,5 @@
 import { CalendarClock, History, KeyRound, Plus, Settings, Workflow } from 'lucide-react'
+import { VisuallyHidden } from 'radix-ui'
 import type { ReactNode } from 'react'
 import { useEngine } from '#renderer/engine/connection.ts'
 import { useStream } from '#renderer/engine/use-stream.ts'
@@ -56,8 +57,9 @@ function UnattendedLink({ route }: { route: Route }): ReactNode {
       <CalendarClock />
       Unattended
       {count > 0 && (
-        <span className={styles.count} data-tone="waiting" role="img" aria-label={`${count} to look at`}>
+        <span className={styles.count} data-tone="waiting">
           {count}
+          <VisuallyHidden.Root> to look at</VisuallyHidden.Root>
         </span>
       )}
     </NavLink>

@@ -31,10 +31,10 @@ function examplesOf({ url, values }: Trigger, token: string, parameters: Paramet
 
 export function Copyable({ name, text }: { name: string; text: string }): ReactNode {
   return (
-    <div className={styles.beside} role="group" aria-label={name}>
+    <section className={styles.beside} aria-label={name}>
       <Code>{text}</Code>
       <CopyButton text={text} label={`Copy the ${name.toLowerCase()}`} />
-    </div>
+    </section>
   )
 }
 
