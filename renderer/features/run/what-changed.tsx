@@ -6,12 +6,12 @@ import { remarksOn } from '#shared/text/change-words'
 import type { Run } from './state/fold.ts'
 
 /** What the list of a run's changes cannot speak for. */
-export function remarksOnRun({ version, entries }: Run, changes: Write[]): string[] {
+export function remarksOnRun({ version, entries, downloads }: Run, changes: Write[]): string[] {
   return remarksOn(changes, {
     isUnrecorded: version === 1,
     hadTakeover: entries.some(({ kind }) => kind === 'takeover'),
     unseenSteps: entries.flatMap((entry) => (entry.kind === 'step' && entry.commits ? entry.step : [])),
-    hasFiles: run.downloads.length > 0,
+    hasFiles: downloads.length > 0,
   })
 }
 
