@@ -25,7 +25,12 @@ export class TriggerAlerts {
   obstacle(text: string | undefined): void {
     const subject = this.#about().triggerId
     if (text) void this.#alerts.raise({ ...this.#occasion('cannot start', text), event: 'failed', subject })
-    else this.#alerts.recover({ ...this.#occasion('can start again', 'Nothing is in its way any more.'), subject })
+    else
+      this.#alerts.recover({
+        ...this.#occasion('can start again', 'Nothing is in its way any more.'),
+        event: 'finished',
+        subject,
+      })
   }
 
   #occasion(what: string, text: string): Omit<Occasion, 'event'> {

@@ -22,7 +22,10 @@ test('leaves ordinary text as it is', () => {
 })
 
 test('cuts at any limit without splitting a character or an escape, or leaving an address', () => {
-  const writing = { escape: (text: string) => text.replaceAll('&', '&amp;'), sizeOf: Buffer.byteLength }
+  const writing = {
+    escape: (text: string) => text.replaceAll('&', '&amp;'),
+    sizeOf: (text: string) => Buffer.byteLength(text),
+  }
   for (let limit = 3; limit < 60; limit++) {
     const text = inertText('&👨‍👩‍👧& evil.comical &'.repeat(3), limit, writing)
     expect(Buffer.byteLength(text)).toBeLessThanOrEqual(limit)
