@@ -11,7 +11,7 @@ import { Redactor } from '#main/secrets/redactor'
 import { WheelhouseError } from '#shared/errors'
 import type { Alert, AlertEvent, Destination } from '#shared/model/alerts'
 import { Attachments, type Result } from './attachments.ts'
-import { Calm, type Outgoing, type Source } from './calm.ts'
+import { Calm, type Outgoing, QUIET_HOURS, type Source } from './calm.ts'
 import type { Channels } from './channels/channel.ts'
 import { Destinations } from './destinations.ts'
 import { Ledger, type Reach } from './ledger.ts'
@@ -21,6 +21,7 @@ import { type Hide, hiding, safeLine, safeText } from './safe-text.ts'
 /** The longest that a gathered message waits for more. */
 const GATHER_MS = 5 * 60_000
 const MOST_RECENT = 200
+const KEEPS_QUIET = `If this happens again within ${QUIET_HOURS} hours, you are not alerted. You will hear when it works again.`
 
 /** Something to tell. */
 export interface Occasion {
@@ -32,6 +33,7 @@ export interface Occasion {
   /** The routine's name. */
   routine?: string
   approvalId?: string
+  waitsUntil?: string
   /** What is raised again under the same key is not told again, also after a restart. A question needs one. */
   key?: string
   /** The default is everywhere. */
@@ -39,6 +41,8 @@ export interface Occasion {
   /** Of one subject's failures only the first is told, until it has `finished`. The default is the routine. */
   subject?: string | null
   triggerId?: string
+  /** A change may have gone through. The first such trouble is told, whatever other trouble came before. */
+  isInDoubt?: boolean
   /** What a run that has failed had told. The next run is likely to tell it again, which is then left out. */
   told?: string[]
   /** A flood of notices in one group is gathered, until `endGroup`. */
@@ -77,7 +81,7 @@ export class Alerts {
   readonly #calm: Calm
   readonly #outbox: Outbox
   /** By key. After a restart a question is sent only once it has been raised again. */
-  readonly #openQuestions = new Map<string, AlertEvent>()
+  readonly #openQuestions = new Map<string, Occasion>()
   readonly #groups = new Map<string, { results?: Results; timer?: NodeJS.Timeout }>()
   readonly #recent: Alert[] = []
   readonly #news = new Changes()
@@ -131,7 +135,7 @@ export class Alerts {
   async raise(occasion: Occasion): Promise<void> {
     const { event, key, group, reach = 'everywhere' } = occasion
     const question = isQuestion(event) ? key : undefined
-    if (question) this.#openQuestions.set(question, event)
+    if (question) this.#openQuestions.set(question, occasion)
     if (this.#isWorthTelling(occasion)) {
       const hide = this.#hidingFor(occasion)
       const outgoing = { alert: alertOf(occasion, hide), reach }
@@ -160,15 +164,17 @@ export class Alerts {
   }
 
   /**
-   * Nobody has answered the question of this key in time. Its subject's next ones are not told for a while, and a
-   * destination that never got it gets `ending` instead.
+   * Nobody has answered the question of this key in time, and `ending` says what came of that. Its subject's next questions
+   * are not told for a while, and nor are their endings.
    */
   lapse(key: string, ending: Occasion): void {
-    const event = this.#openQuestions.get(key)
-    this.#openQuestions.delete(key)
-    if (event) this.#noteTrouble({ ...ending, event })
-    this.#outbox.add(alertOf(ending, this.#hidingFor(ending)), { to: this.#outbox.withdraw(key) })
-    void this.#commit()
+    const question = this.#openQuestions.get(key) ?? ending
+    const source = sourceOf(question)
+    const isKnown = source && this.#calm.isKnown({ ...source, event: question.event, isInDoubt: question.isInDoubt })
+    this.withdraw(key)
+    this.#noteTrouble({ ...question, told: ending.told })
+    const text = source ? `${ending.text}\n\n${KEEPS_QUIET}` : ending.text
+    void (isKnown ? this.#commit() : this.raise({ ...ending, text, subject: null }))
   }
 
   /** Tells what the group has gathered. */
@@ -231,22 +237,22 @@ export class Alerts {
 
   /** It notes the occasion as told. */
   #isWorthTelling(occasion: Occasion): boolean {
-    const { event, key, text } = occasion
+    const { event, key, text, isInDoubt } = occasion
     const source = sourceOf(occasion)
     if (key && !this.#calm.isNews(key)) return false
     if (!source) return true
     const digest = event === 'notice' ? this.#digestOf(text, occasion) : undefined
-    const isKnown = this.#calm.isKnown({ ...source, event, digest })
+    const isKnown = this.#calm.isKnown({ ...source, event, digest, isInDoubt })
     if (event === 'failed') this.#noteTrouble(occasion)
     if (event === 'finished') this.#calm.noteRecovery(source)
     return !isKnown
   }
 
   #noteTrouble(occasion: Occasion): void {
-    const { event, told = [] } = occasion
+    const { event, isInDoubt, told = [] } = occasion
     const source = sourceOf(occasion)
     if (!source) return
-    this.#calm.noteTrouble({ ...source, event })
+    this.#calm.noteTrouble({ ...source, event, isInDoubt })
     for (const text of told.slice(0, MOST_RECENT))
       this.#calm.noteTrouble({ ...source, event: 'notice', digest: this.#digestOf(text, occasion) })
   }
@@ -288,7 +294,8 @@ export class Alerts {
   }
 }
 
-function alertOf({ event, title, text, runId, routineId, routine, approvalId }: Occasion, hide: Hide): Alert {
+function alertOf(occasion: Occasion, hide: Hide): Alert {
+  const { event, title, text, runId, routineId, routine, approvalId, waitsUntil } = occasion
   return {
     id: randomUUID(),
     at: new Date().toISOString(),
@@ -299,6 +306,7 @@ function alertOf({ event, title, text, runId, routineId, routine, approvalId }: 
     title: safeLine(title, hide),
     text: safeText(text, hide),
     approvalId,
+    waitsUntil,
     files: [],
   }
 }

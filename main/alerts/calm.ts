@@ -4,7 +4,8 @@ import { LONGEST_TEXT } from './safe-text.ts'
 
 const MOST_REMEMBERED = 1000
 /** After that, a question is asked again, so that yesterday's missed one does not cost you today's. */
-const QUIET_MS = 4 * 60 * 60_000
+export const QUIET_HOURS = 4
+const QUIET_MS = QUIET_HOURS * 60 * 60_000
 /** Of a group. Later ones are gathered. */
 const MOST_SINGLE_MESSAGES = 3
 
@@ -45,9 +46,10 @@ export class Calm {
   }
 
   /** Whether you know already that this keeps happening. */
-  isKnown({ event, digest, ...source }: Omit<Trouble, 'at'>): boolean {
+  isKnown({ event, digest, isInDoubt, ...source }: Omit<Trouble, 'at'>): boolean {
     const told = this.#data.troubles.findLast(
-      (each) => isSameSource(each, source) && each.event === event && each.digest === digest,
+      (each) =>
+        isSameSource(each, source) && each.event === event && each.digest === digest && (!isInDoubt || each.isInDoubt),
     )
     return told !== undefined && (event === 'failed' || Date.now() - told.at < QUIET_MS)
   }

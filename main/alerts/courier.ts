@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { messageOf } from '#shared/errors'
 import type { Alert } from '#shared/model/alerts'
 import { type OpenDestination, SendFailure } from './channels/channel.ts'
+import { deadlineInWords } from './deadline.ts'
 import type { Ledger, Line, Waiting } from './ledger.ts'
 
 const SHORTEST_PAUSE_MS = 1000
@@ -13,6 +14,7 @@ const PAUSE_SHARE = 0.25
 const FAILURES_TO_TELL = 3
 
 const NEEDS_DESK = 'This needs you at the computer, and cannot be answered from here.'
+const APPROVE_AT_DESK = 'Open Wheelhouse to see the change, and to approve or reject it.'
 
 export interface CourierOptions {
   ledger: Ledger
@@ -115,6 +117,12 @@ export class Courier {
 
 function asSentTo(destination: OpenDestination, { alert, leftOut }: Waiting): Alert {
   const hasFiles = 'attachesResults' in destination && destination.attachesResults
-  const remarks = [alert.event === 'needs_person' && NEEDS_DESK, hasFiles && leftOut].filter(Boolean)
+  const remarks = [
+    alert.event === 'needs_person' && NEEDS_DESK,
+    // A phone is told how to answer by its channel.
+    alert.event === 'needs_approval' && destination.kind !== 'ntfy' && APPROVE_AT_DESK,
+    alert.waitsUntil && `If nobody answers by ${deadlineInWords(alert.waitsUntil)}, the run stops.`,
+    hasFiles && leftOut,
+  ].filter(Boolean)
   return { ...alert, text: [alert.text, ...remarks].join('\n\n'), files: hasFiles ? alert.files : [] }
 }

@@ -39,6 +39,7 @@ const Trouble = z.object({
   event: AlertEvent,
   /** Of a notice's text. */
   digest: z.string().optional(),
+  isInDoubt: z.boolean().optional(),
   at: z.number(),
 })
 export type Trouble = z.infer<typeof Trouble>

@@ -68,9 +68,9 @@ export class Outbox {
     return { name, settings: shown, isUnprotected: sealed === null, waiting, lastSentAt, problem }
   }
 
-  /** Queues it for every destination, or for those that are named. The caller saves the ledger. */
-  add(alert: Alert, { question, results, to }: { question?: string; results?: Results; to?: string[] } = {}): void {
-    const all = this.#options.destinations.list().filter(({ id }) => to?.includes(id) ?? true)
+  /** Queues it for every destination. The caller saves the ledger. */
+  add(alert: Alert, { question, results }: { question?: string; results?: Results }): void {
+    const all = this.#options.destinations.list()
     if (all.length === 0) return
     const waiting: Waiting = { alert, question, to: all.map(({ id }) => id) }
     this.#data.outbox.push(waiting)
@@ -78,11 +78,8 @@ export class Outbox {
       this.#copying.set(alert.id, this.#attach(waiting, results))
   }
 
-  /** Takes a question out. Returns the destinations that have not got it, and are not getting it just now. */
-  withdraw(question: string): string[] {
-    const withdrawn = this.#data.outbox.filter((each) => each.question === question)
+  withdraw(question: string): void {
     this.#data.outbox = this.#data.outbox.filter((each) => each.question !== question)
-    return withdrawn.flatMap(({ alert, to }) => to.filter((id) => this.#lineOf(id).sending !== alert.id))
   }
 
   /** Sends what waits. */

@@ -27,6 +27,8 @@ export const Alert = z.object({
   text: z.string(),
   /** Of the question that `runs.answerApproval` answers. */
   approvalId: z.uuid().optional(),
+  /** When the run stops, if its question has no answer by then. */
+  waitsUntil: z.iso.datetime().optional(),
   /** Copies of its results, for a destination that has asked for them. */
   files: z.array(AlertFile).default([]),
 })

@@ -3,7 +3,6 @@ import { digestOf } from '#main/base/digest'
 import { type About, failureOf, isFailure, nameOf, questionOf, recoveryOf } from '#main/runs/core/occasions'
 import { isOver, type RunStatus } from '#shared/model/runs'
 import type { RunEvent } from '#shared/model/runs/events'
-import { changesInWords, factsOfChanges } from '#shared/model/runs/run-facts'
 import type { Job } from './jobs.ts'
 
 /** Of the jobs that wait. The next one is told of when one of these has its answer. */
@@ -60,7 +59,8 @@ export class JobAlerts {
       for await (const events of this.#eventsOf(job.id, waiting.stop.signal)) {
         const latest = events.findLast((event) => event.type === 'state')
         if (!latest || latest.state.phase === 'finished') continue
-        const question = questionOf(latest.state, nameOfJob(job))
+        const asking = { at: latest.at, waitMinutes: job.wait_minutes, startedBy: job.started_by }
+        const question = questionOf(latest.state, nameOfJob(job), asking)
         const key = question && `${job.id} ${latest.at}`
         if (waiting.question && waiting.question !== key) this.#alerts.withdraw(waiting.question)
         waiting.question = key
@@ -86,7 +86,7 @@ export class JobAlerts {
     if (status === 'succeeded') return this.#alerts.recover({ ...about, ...recoveryOf(name) })
     const ending = { status, error: error ?? reason }
     if (!isFailure(ending)) return
-    const wording = failureOf(ending, name, changesInWords(factsOfChanges(writes)))
+    const wording = failureOf(ending, name, writes)
     const failure = { ...about, ...wording, key: `${id} ${attempts} ${status}` }
     const { question } = this.#waiting.get(id) ?? {}
     if (question && status !== 'interrupted') this.#alerts.lapse(question, failure)

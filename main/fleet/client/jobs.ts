@@ -119,6 +119,7 @@ export const Job = z.object({
   url: z.string(),
   routine_id: RoutineId.optional(),
   started_by: ReplaySpec.shape.startedBy,
+  wait_minutes: WaitMinutes.optional(),
   priority: z.int(),
   attempts: z.int(),
   runner_id: z.string().nullable(),

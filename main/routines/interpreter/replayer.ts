@@ -32,6 +32,7 @@ import { Lost, type Proposal, type Scripting, type Stage, type Task } from './ta
 const MOST_SIGN_INS = 2
 const LEFT_BEHIND =
   'The last change went through, but the page that it leads to never came. Take control, open that page, and hand back.'
+const REJECTED = 'You rejected this from your phone.'
 
 export interface ReplayerOptions {
   /** Absent for steps that belong to no routine. */
@@ -39,6 +40,7 @@ export interface ReplayerOptions {
   inputs: ParameterValues
   /** At a step that cannot be done, it waits for the person instead of failing. */
   asksWhenLost: boolean
+  wasRejectedFromPhone: () => boolean
   procedure: LinkedProcedure
   journal: Journal
   agentFor: Stage['agentFor']
@@ -375,7 +377,8 @@ export class Replayer implements Pilot {
       job?.purpose === 'sign_in' && !job.source ? 'Sign in' : frame.scope.describe(sentenceOf(step), '(empty)')
     const callee = calledRoutineOf(frame)
     const advice = signsIn ? ' If the password has changed, take control and sign in.' : ''
-    const reason = `${callee ? `In "${callee.name}": ` : ''}${what}: ${cause.message}`
+    const isRejected = this.#options.wasRejectedFromPhone()
+    const reason = `${callee ? `In "${callee.name}": ` : ''}${what}: ${isRejected ? REJECTED : cause.message}`
     // A schedule that only looks must be free to look again, so a check that does not hold is its outcome.
     const isWatch =
       this.#options.routine?.startedBy === 'schedule' && changesOf(this.#options.journal.events).length === 0
@@ -388,7 +391,7 @@ export class Replayer implements Pilot {
 
   #halt(reason: string, advice = '', missingRow?: MissingRow): RunState {
     this.#wasLost = true
-    return this.#options.asksWhenLost
+    return this.#options.asksWhenLost && !this.#options.wasRejectedFromPhone()
       ? { phase: 'needs_person', cause: 'lost', reason: reason + advice, missingRow }
       : failed(reason)
   }

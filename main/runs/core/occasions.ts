@@ -2,13 +2,13 @@
 
 import type { Occasion } from '#main/alerts/alerts'
 import { digestOf } from '#main/base/digest'
-import { type Ending, routineOf, type RunSpec, type RunState } from '#shared/model/runs'
-import { changesOf, type RunEvent } from '#shared/model/runs/events'
+import { type Ending, type ReplaySpec, routineOf, type RunSpec, type RunState } from '#shared/model/runs'
 import { changesInWords, factsOfChanges } from '#shared/model/runs/run-facts'
+import type { Write } from '#shared/model/runs/writes'
 import { reasonToWait } from './attention.ts'
 
 export type About = Pick<Occasion, 'runId' | 'routineId' | 'routine' | 'subject' | 'triggerId'>
-type Wording = Pick<Occasion, 'event' | 'title' | 'text' | 'approvalId'>
+type Wording = Pick<Occasion, 'event' | 'title' | 'text' | 'approvalId' | 'waitsUntil' | 'subject' | 'isInDoubt'>
 
 /** A row that you run again by yourself is no longer its batch's. */
 export function batchOf(spec: RunSpec): string | undefined {
@@ -30,12 +30,24 @@ export function aboutRun(runId: string, spec: RunSpec): About {
 
 export const nameOf = ({ routine }: About, otherwise = 'A run'): string => (routine ? `"${routine}"` : otherwise)
 
+/** How a run came to ask. */
+interface Asking {
+  at: number
+  waitMinutes: number | undefined
+  startedBy: ReplaySpec['startedBy']
+}
+
 /** Undefined unless the run waits for an answer. It names a change, and does not show its values. */
-export function questionOf(state: RunState, name: string): Wording | undefined {
-  const title = `${name} needs you`
-  if (state.phase === 'needs_person') return { event: state.phase, title, text: state.reason }
+export function questionOf(state: RunState, name: string, { at, waitMinutes, startedBy }: Asking): Wording | undefined {
+  const waitsUntil = waitMinutes === undefined ? undefined : new Date(at + waitMinutes * 60_000).toISOString()
+  const question = { title: `${name} needs you`, waitsUntil }
+  if (state.phase === 'needs_person')
+    return { ...question, event: state.phase, text: state.reason, isInDoubt: state.cause === 'doubt' }
   if (state.phase !== 'needs_approval') return undefined
-  return { event: state.phase, title, text: `${reasonToWait(state)}\n${state.reason}`.trim(), approvalId: state.id }
+  const text = `${reasonToWait(state)}\n${state.reason}`.trim()
+  // Each file or call brings a change of its own, which no later run makes up for.
+  const isNoRepeat = startedBy === 'folder' || startedBy === 'address'
+  return { ...question, event: state.phase, text, approvalId: state.id, ...(isNoRepeat && { subject: null }) }
 }
 
 /** A run that you stopped has no error, and is no failure. */
@@ -45,16 +57,15 @@ export const isFailure = ({ status, error }: Pick<Ending, 'status' | 'error'>): 
 export function failureOf(
   { status, error }: Pick<Ending, 'status' | 'error'>,
   name: string,
-  changes: string | null,
+  writes: Pick<Write, 'outcome'>[],
 ): Wording {
+  const facts = factsOfChanges(writes)
+  const changes = changesInWords(facts)
   const title = `${name} ${status === 'failed' ? 'failed' : 'did not finish'}`
   // The error of a run that has stopped waiting says that itself.
   const done = changes && status !== 'stopped' ? `\nBefore that, ${changes}.` : ''
-  return { event: 'failed', title, text: `${error ?? 'It gave no reason.'}${done}` }
+  return { event: 'failed', title, text: `${error ?? 'It gave no reason.'}${done}`, isInDoubt: Boolean(facts.unknown) }
 }
-
-export const changesMadeIn = (events: readonly RunEvent[]): string | null =>
-  changesInWords(factsOfChanges(changesOf(events)))
 
 export const recoveryOf = (name: string): Wording => ({
   event: 'finished',

@@ -5,19 +5,9 @@ import { Changes } from '#main/base/changes'
 import type { Redactor } from '#main/secrets/redactor'
 import { routineOf, type RunSpec, type RunState } from '#shared/model/runs'
 import type { Finished } from '#shared/model/runs/endings'
-import { downloadsOf, rowsReadIn, type RunEvent, stateOf } from '#shared/model/runs/events'
+import { changesOf, downloadsOf, rowsReadIn, type RunEvent, stateOf } from '#shared/model/runs/events'
 import { csvOf } from '#shared/text/tables'
-import {
-  type About,
-  aboutRun,
-  batchOf,
-  changesMadeIn,
-  failureOf,
-  isFailure,
-  nameOf,
-  questionOf,
-  recoveryOf,
-} from './occasions.ts'
+import { type About, aboutRun, batchOf, failureOf, isFailure, nameOf, questionOf, recoveryOf } from './occasions.ts'
 
 /** A spreadsheet whose rows are replaced is written as the run ends, which is mostly just after its last message. */
 const WAIT_FOR_FILES_MS = 10_000
@@ -30,6 +20,7 @@ export interface RunAlertsOptions {
   events: () => readonly RunEvent[]
   redactor?: Redactor
   reminderMinutes?: () => number
+  wasRejectedFromPhone?: () => boolean
 }
 
 /**
@@ -84,7 +75,9 @@ export class RunAlerts {
 
   #ask(state: RunState): void {
     const name = nameOf(this.#about)
-    const question = questionOf(state, name)
+    const { spec } = this.#options
+    const asking = { at: Date.now(), waitMinutes: spec.waitMinutes, startedBy: routineOf(spec)?.startedBy }
+    const question = questionOf(state, name, asking)
     if (!question) return
     const key = randomUUID()
     const [everywhere, desktop] = [{ key }, { reach: 'desktop' as const }]
@@ -100,7 +93,7 @@ export class RunAlerts {
   }
 
   #end(ending: Finished, question: string | undefined): void {
-    const { alerts, runId, spec, events } = this.#options
+    const { alerts, runId, spec, events, wasRejectedFromPhone } = this.#options
     if (ending.status === 'succeeded') this.#tellOfWatches()
     alerts?.endGroup(runId)
     // A program that sends its own steps hears at once how they went.
@@ -110,11 +103,12 @@ export class RunAlerts {
     const reach = routineOf(spec)?.startedBy ? 'everywhere' : 'destinations'
     const name = nameOf(this.#about)
     const told = events().flatMap((event) => (event.type === 'told' ? event.text : []))
-    const failure = this.#occasion({ ...failureOf(ending, name, changesMadeIn(events())), reach, told })
-    if (question && ending.status === 'stopped' && isFailure(ending)) return alerts?.lapse(question, failure)
+    const failure = this.#occasion({ ...failureOf(ending, name, changesOf(events())), reach, told })
     // A batch reports for its rows.
     if (batchOf(spec)) return
-    if (isFailure(ending)) void alerts?.raise(failure)
+    if (question && ending.status === 'stopped' && isFailure(ending)) return alerts?.lapse(question, failure)
+    // Your own no is not a fault of the routine, and must not silence the next one.
+    if (isFailure(ending)) void alerts?.raise(wasRejectedFromPhone?.() ? { ...failure, subject: null } : failure)
     if (ending.status !== 'succeeded') return
     alerts?.recover(this.#occasion({ ...recoveryOf(name), reach }))
     this.#tellOfHealing()

@@ -42,6 +42,8 @@ export interface PilotParts {
   pictures: Pictures
   redactor: Redactor
   alerts: RunAlerts
+  /** Whether that is how the latest step ended. Nobody can say from there how to go on. */
+  wasRejectedFromPhone: () => boolean
 }
 
 /** How the parts differ from one kind of run to another. */
@@ -106,6 +108,7 @@ export function assembleRun<OwnPilot extends Pilot>(
   journal.append(past ? { type: 'resumed' } : { type: 'created', version: JOURNAL_VERSION, spec })
   if (setup.notice) notify(setup.notice)
 
+  const wasRejectedFromPhone = (): boolean => approvals.stepRejectedFromPhone === record.count
   const alerts = new RunAlerts({
     alerts: services.alerts,
     runId,
@@ -113,6 +116,7 @@ export function assembleRun<OwnPilot extends Pilot>(
     redactor,
     events: () => journal.events,
     reminderMinutes: () => store.settings.data.reminderMinutes,
+    wasRejectedFromPhone,
   })
   const record = new StepRecord(journal, redactor, past)
   const limits = new Limits({
@@ -137,7 +141,15 @@ export function assembleRun<OwnPilot extends Pilot>(
 
   const ofSteps = { spec, journal, record, pictures: new Pictures(folder, journal) }
   const sessionId = (): string => browser.session?.id ?? runId
-  const pilot = wiring.createPilot({ ...ofSteps, customActions, redactor, runId, sessionId, alerts })
+  const pilot = wiring.createPilot({
+    ...ofSteps,
+    customActions,
+    redactor,
+    runId,
+    sessionId,
+    alerts,
+    wasRejectedFromPhone,
+  })
   const approvalMode = (): ApprovalMode => approvalModeOf(spec, login, vault.accounts)
   const terms = { ...spec, approvalMode, scriptQuestion: () => scriptQuestion(setup, vault) }
   const policy = new Policy(terms, siteRules, standingApprovals)

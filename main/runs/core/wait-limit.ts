@@ -42,6 +42,6 @@ export class WaitLimit {
         ? `This was not approved, and not ${state.writes ? 'sent' : 'done'}: ${state.sentence}`
         : `It was waiting at this: ${reasonToWait(state)}`
     const done = changes ? `Before that, ${changes}.` : 'It had changed nothing.'
-    return `It has waited too long for you (${amount(minutes, 'minute')}). ${done} ${question}`
+    return `Nobody answered within ${amount(minutes, 'minute')}. ${done} ${question}`
   }
 }

@@ -44,10 +44,12 @@ test('each row of a batch is answered once from the phone, which teaches nothing
   await addPhone(running.client, ntfy.url)
   await running.client.call('routines.create', shop.routine)
   const base64 = btoa('customer\nAcme\nGlobex\nInitech')
-  await running.client.call('batches.start', { routine: 'Order', fileName: 'rows.csv', base64 })
+  const options = { whenLost: 'ask', waitMinutes: 30 } as const
+  await running.client.call('batches.start', { routine: 'Order', fileName: 'rows.csv', base64, options })
 
   const acme = await phone.next('• Customer: Acme')
   expect(labelsOf(acme)).toEqual(['Approve', 'Reject'])
+  expect(acme.message).toMatch(/If none comes by .*, the run stops/)
   for (const body of ['approve', '{"approved":true}', 'x'.repeat(4000)])
     await fetch(acme.actions![0]!.url, { method: 'POST', body })
   await press(acme, 'Approve')

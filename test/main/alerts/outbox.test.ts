@@ -114,6 +114,7 @@ test('trouble is told once until it ends, and a flood is gathered whole, also ov
     await first.isDrained()
     first.alerts.lapse(`question ${minute}`, { ...about, event: 'failed', title: 'Gave up', text: '', told: ['Text'] })
     await first.tell('Fails', { ...about, event: 'failed', text: `At 9:0${minute}` })
+    await first.tell('May have paid', { ...about, event: 'failed', isInDoubt: true })
   }
   const messages = Array.from({ length: 400 }, (_, index) => `Order ${index} is late.`)
   await Promise.all(messages.map((text) => first.tell('Late', { text, group: 'run' })))
@@ -131,7 +132,9 @@ test('trouble is told once until it ends, and a flood is gathered whole, also ov
   expect(hook.titles().filter((title) => !title!.startsWith('Late'))).toEqual([
     'Changed',
     'Asks',
+    'Gave up',
     'Fails',
+    'May have paid',
     'Works',
     'Fails anew',
   ])

@@ -5,6 +5,7 @@ import type { Client } from '#shared/commands/client'
 import { kindOf, messageOf } from '#shared/errors'
 import type { Alert } from '#shared/model/alerts'
 import type { NtfySettings } from '#shared/model/alerts/ntfy'
+import { deadlineInWords } from '../../deadline.ts'
 import type { Destinations } from '../../destinations.ts'
 import { type Channel, SendFailure } from '../channel.ts'
 import type { Ntfy } from './answer-topic.ts'
@@ -25,10 +26,12 @@ const LAPSED: Message = {
 }
 const TRIED: Message = { title: 'Your answer has arrived', text: 'You can approve and reject from this phone.' }
 
-function termsOf({ answerMinutes }: Ntfy): string {
-  const until = new Date(Date.now() + answerMinutes * 60_000)
-  const time = until.toLocaleTimeString('en-GB', { hour: '2-digit', minute: '2-digit', timeZoneName: 'short' })
-  return `Your answer is for this one time, and must come by ${time}.`
+/** The run may stop waiting before the buttons expire. */
+function termsOf({ answerMinutes }: Ntfy, waitsUntil: string | undefined): string {
+  const expiresAt = Date.now() + answerMinutes * 60_000
+  return waitsUntil && Date.parse(waitsUntil) <= expiresAt
+    ? `Your answer is for this one time. If none comes by ${deadlineInWords(waitsUntil)}, the run stops.`
+    : `Your answer is for this one time, and must come by ${deadlineInWords(expiresAt)}.`
 }
 
 /** Sends alerts to ntfy, and takes the answers that their buttons give. It reaches runs as any other client does. */
@@ -81,7 +84,7 @@ export class NtfyChannel implements Channel<NtfySettings> {
   /** The whole question and its buttons, or else why the alert has none. */
   async #offer(
     destination: Ntfy,
-    { runId, routine, approvalId }: Alert,
+    { runId, routine, approvalId, waitsUntil }: Alert,
     signal: AbortSignal,
   ): Promise<Partial<Message>> {
     if (!destination.takesAnswers || !runId) return { note: AT_THE_DESK }
@@ -100,7 +103,7 @@ export class NtfyChannel implements Channel<NtfySettings> {
     const text = questionText(question)
     if (text === null) return { note: NOT_WHOLE, buttons: [reject] }
     const approve = topic.button('Approve', () => this.#answer(destination, asked, true))
-    return { text, note: termsOf(destination), buttons: [approve, reject] }
+    return { text, note: termsOf(destination, waitsUntil), buttons: [approve, reject] }
   }
 
   /** It is the run that takes only one answer to a question, from wherever that comes first. */

@@ -64,6 +64,7 @@ export function jobOf({ job_order: order, waits, ending, ...row }: JobRow): Job 
     url: order.url,
     routine_id: order.routine?.spec.id,
     started_by: order.routine?.spec.startedBy,
+    wait_minutes: order.wait_minutes,
     rehearse: order.rehearse,
     approvals_off: factsOfSpec(specOf(order)).approvalsOff,
     priority: row.priority,

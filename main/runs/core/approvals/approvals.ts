@@ -32,6 +32,8 @@ export class Approvals {
   mayBeRemembered = true
   /** Whether the last approval also covers what its step goes on to send. On a phone, nobody sees that. */
   coversFollowUps = true
+  /** The last step to get a no from a phone. */
+  stepRejectedFromPhone: number | undefined
   readonly #options: ApprovalsOptions
   readonly #line = new SerialQueue()
   #open: { id: string; question: ApprovalQuestion; keep: Keep; resolve(answer: Answer | undefined): void } | undefined
@@ -65,6 +67,7 @@ export class Approvals {
     if (isFromPhone && (permit || given.always)) refuse('An answer from a phone holds for one change only.')
     if (approved && permit && !permits.includes(permit)) refuse('That cannot be allowed for this change.')
     this.#open = undefined
+    if (!approved && isFromPhone) this.stepRejectedFromPhone = open.question.step
     if (approved) {
       this.coversFollowUps = !isFromPhone
       if (isFromPhone || (given.isFromLiveView && !this.#options.learnsFromLiveView)) this.mayBeRemembered = false

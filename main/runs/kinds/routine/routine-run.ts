@@ -38,6 +38,7 @@ function replayerOf(
     routine: routineOf(spec),
     inputs: inputsOf(spec),
     asksWhenLost: asksWhenLost(spec),
+    wasRejectedFromPhone: parts.wasRejectedFromPhone,
     procedure,
     journal,
     agentFor: decider && ((goal): Agent => new AgentPilot(goal, { ...parts, decider })),

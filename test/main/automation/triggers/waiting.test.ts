@@ -6,7 +6,7 @@ import { HandClock } from '../hand-clock.ts'
 
 async function everyMinute(steps: object[]) {
   const clock = new HandClock('2026-06-01T08:59:30Z')
-  const { client, runs } = await restartableEngine(clock)
+  const { client, runs, host } = await restartableEngine(clock)
   const { url, reports } = await serveSite({ '/': `<p>Sold out</p><button onclick="store('paid')">Pay</button>` })
   const procedure = Procedure.parse({ url, steps: steps.map((step, id) => ({ id: String(id), ...step })) })
   await client.call('routines.create', { name: 'Shop', procedure })
@@ -16,6 +16,7 @@ async function everyMinute(steps: object[]) {
   return {
     client,
     clock,
+    alerts: () => host.notify.mock.calls.map(([{ title }]) => title),
     reports,
     last,
     statuses: () =>
@@ -25,9 +26,9 @@ async function everyMinute(steps: object[]) {
   }
 }
 
-test('a run that has waited too long, asleep or not, stops without its held change, and the next time runs', async () => {
+test('a run that has waited too long, asleep or not, stops without its held change and says so, and the next time runs', async () => {
   const pay = { kind: 'action', action: { type: 'click' }, target: { role: 'button', name: 'Pay', tag: 'button' } }
-  const { clock, reports, last, statuses } = await everyMinute([pay])
+  const { clock, alerts, reports, last, statuses } = await everyMinute([pay])
   await expect.poll(last).toMatchObject({ status: 'waiting' })
   onTestFinished(() => void vi.useRealTimers())
   vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 31 * 60_000, shouldAdvanceTime: true })
@@ -37,6 +38,7 @@ test('a run that has waited too long, asleep or not, stops without its held chan
   await clock.runTo('2026-06-01T09:01Z')
   await expect.poll(statuses).toEqual(['waiting', 'stopped'])
   expect(reports).toEqual([])
+  expect(alerts()).toEqual(['"Shop" needs you', '"Shop" did not finish'])
 })
 
 test('a watch that asks for you gives way to the next look', async () => {
