@@ -17,6 +17,7 @@ export const webhookChannel: Channel<WebhookSettings> = {
     await postJson({
       url: url.href,
       body: form.body(alert),
+      headers: form.headers,
       service: form.service,
       signal,
       explain: (_, reply) => form.advice?.find(([pattern]) => pattern.test(reply))?.[1],

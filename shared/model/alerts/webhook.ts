@@ -15,6 +15,11 @@ export type WebhookSettings = z.infer<typeof WebhookSettings>
 const HOSTS: [WebhookFormat, RegExp][] = [
   ['slack', /^hooks\.slack(?:-gov)?\.com$/],
   ['teams', /\.(?:logic\.azure|api\.powerplatform|webhook\.office)\.com$/],
+  // The clouds for the US government and for China.
+  [
+    'teams',
+    /\.(?:logic\.azure\.(?:us|cn)|powerplatform\.(?:microsoft\.us|partner\.microsoftonline\.cn)|api\.appsplatform\.us)$/,
+  ],
   ['discord', /(?:^|\.)discord(?:app)?\.com$/],
 ]
 

@@ -1,3 +1,4 @@
+import { version } from '../../../../package.json'
 import { inertText, oneLine } from '../inert-text.ts'
 import type { WebhookForm } from './form.ts'
 
@@ -13,6 +14,8 @@ export const discord: WebhookForm = {
   service: 'Discord',
   // Without it, Discord reports no error for a message that it did not save.
   query: { wait: 'true' },
+  // Discord may block a request that does not name its sender in this form.
+  headers: { 'user-agent': `DiscordBot (Wheelhouse, ${version})` },
   body({ title, text }) {
     const heading = `**${inertText(oneLine(title), LONGEST_TITLE, { escape })}**\n`
     return {

@@ -7,6 +7,7 @@ export interface WebhookForm {
   body(alert: Alert): unknown
   /** Added to the address. */
   query?: Record<string, string>
+  headers?: Record<string, string>
   /** What to change, by what the service's reply holds. */
   advice?: [reply: RegExp, sentence: string][]
 }

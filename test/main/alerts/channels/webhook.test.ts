@@ -13,10 +13,11 @@ const send = (url: string, format: WebhookFormat, alert = exampleAlert(), signal
   webhookChannel.send({ id: 'id', name: 'team', kind: 'webhook', url, format }, alert, signal)
 
 async function serveHook(answer = (response: ServerResponse): unknown => response.end('ok')) {
-  const posts: { url?: string; authorization?: string; body: unknown }[] = []
+  const posts: { url?: string; authorization?: string; agent?: string; body: unknown }[] = []
   const { origin, reports } = await serveSite({
     '/s3cret': async (request, response) => {
-      posts.push({ url: request.url, authorization: request.headers.authorization, body: await json(request) })
+      const { authorization, 'user-agent': agent } = request.headers
+      posts.push({ url: request.url, authorization, agent, body: await json(request) })
       answer(response)
     },
   })
@@ -83,7 +84,9 @@ test('waits as long as a service asks', async () => {
     outcome: 'not_taken',
     retryAfterMs: 1500,
   })
-  expect(posts[0]?.url).toBe('/s3cret?thread_id=7&wait=true')
+  expect(posts).toMatchObject([
+    { url: '/s3cret?thread_id=7&wait=true', agent: expect.stringMatching(/^DiscordBot \(.+, [\d.]+\)$/) },
+  ])
 })
 
 test('only what surely did not arrive may be sent again', async () => {
@@ -102,4 +105,5 @@ test('only what surely did not arrive may be sent again', async () => {
 test('knows a service by its host', () => {
   const hosts = ['hooks.slack.com', 'ptb.discord.com', 'prod-1.westus.logic.azure.com:443', 'notdiscord.com']
   expect(hosts.map(formatFor)).toEqual(['slack', 'discord', 'teams', 'json'])
+  expect(formatFor('a.environment.api.gov.powerplatform.microsoft.us')).toBe('teams')
 })
