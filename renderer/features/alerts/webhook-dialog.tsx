@@ -31,6 +31,7 @@ export function WebhookDialog({ format, ...editing }: Editing & { format: Webhoo
 
   function read(): Record<string, unknown> {
     if (!typed && !editing.isNew) return {}
+    if (!typed) throw new Error('Paste the webhook’s address first.')
     const { kind, url } = checked(WebhookSettings, { kind: 'webhook', url: typed })
     // An address of a known service takes only that service's form, whichever was chosen.
     const known = formatFor(new URL(url).host)

@@ -20,10 +20,12 @@ export function outlineOf({ start, words, timeZone, values }: Trigger): string {
 
 /** Its next time, or what it waits for. */
 export function nextInWords({ start, isPaused, problem, next, timeZone, queued, arriving }: Trigger): string {
-  if (isPaused) return 'Nothing, until you resume it'
-  if (problem) return 'Nothing, until the problem is put right'
-  if (start.kind === 'time') return next[0] ? formatTime(next[0], timeZone) : 'Nothing more: it was for one time only'
   const noun = start.kind === 'folder' ? 'file' : 'call'
+  const held = queued > 0 ? `${formatAmount(queued, noun)}, once` : 'Nothing, until'
+  if (isPaused) return `${held} you resume it`
+  // A time is tried in spite of a problem, while files and calls are held back.
+  if (start.kind === 'time') return next[0] ? formatTime(next[0], timeZone) : 'Nothing more: it was for one time only'
+  if (problem) return `${held} the problem is put right`
   if (queued > 0) return `${formatAmount(queued, noun)} ${queued === 1 ? 'waits its' : 'wait their'} turn`
   if (arriving[0]) return `${arriving[0]}, once it is fully written`
   return start.kind === 'folder' ? 'Waiting for a file' : 'Waiting for a call'

@@ -48,8 +48,8 @@ export function SettingsScreen(): ReactNode {
         </FieldGroup>
       </Section>
       <AlertSettings />
-      <StorageSettings keepRunsDays={settings.keepRunsDays} />
       <BackgroundSettings whenClosed={settings.whenClosed} />
+      <StorageSettings keepRunsDays={settings.keepRunsDays} />
       <Section title="Limits">
         <LimitFields settings={settings} />
       </Section>

@@ -44,16 +44,20 @@ export function FormDialog({
   const [tried, setTried] = useState<{ problem: string | null } | null>(null)
   const [trying, startTrial] = useTask((error) => setTried({ problem: messageOf(error) }))
 
-  async function tryOut(work: () => Promise<unknown>): Promise<void> {
+  /** What was said of the fields no longer holds once they change, or are tried again. */
+  function forgetOutcome(): void {
     setProblem(null)
     setTried(null)
+  }
+
+  async function tryOut(work: () => Promise<unknown>): Promise<void> {
+    forgetOutcome()
     await work()
     setTried({ problem: null })
   }
 
   async function submit(work: () => unknown): Promise<void> {
-    setProblem(null)
-    setTried(null)
+    forgetOutcome()
     await work()
     modal.onClose()
   }
@@ -61,7 +65,7 @@ export function FormDialog({
   return (
     <Modal size={size} {...modal}>
       <Form className={styles.form} spellCheck={false} onSubmit={() => start(() => submit(onSubmit))}>
-        <div className={styles.fields} onChange={() => setTried(null)}>
+        <div className={styles.fields} onChange={forgetOutcome}>
           {children}
         </div>
         <ModalProblem title={failure} problem={problem} />

@@ -20,6 +20,12 @@ interface Offer {
 
 const STILL_ASKS = 'Paying, deleting, sending, publishing and granting access still ask.'
 
+/** What a plain yes does. A routine may well not ask again. */
+function plainYesTo({ always }: Question): { label: string; hint?: string } {
+  if (!always?.routine) return { label: 'Ask me again next time' }
+  return { label: 'Allow only this', hint: 'A step that was never taught remembers your yes.' }
+}
+
 function offerOfAlways({ always, writes }: Question): Omit<Offer, 'value'> | null {
   if (!always) return null
   if (always.login)
@@ -84,6 +90,7 @@ function Offers({ question, chosen, onChoose, offers }: AllowancesProps & { offe
         onChange={(isChosen) => onChoose(isChosen ? first.value : null)}
       />
     )
+  const plain = plainYesTo(question)
   const offerOf = (value: string | null): Offer | undefined => offers.find((offer) => offer.value === value)
   return (
     <div className={styles.allowances}>
@@ -93,14 +100,14 @@ function Offers({ question, chosen, onChoose, offers }: AllowancesProps & { offe
         value={chosen ?? ''}
         onChange={(event) => onChoose(offerOf(event.target.value)?.value ?? null)}
       >
-        <option value="">Ask me again next time</option>
+        <option value="">{plain.label}</option>
         {offers.map(({ value, label }) => (
           <option key={value} value={value}>
             {label}
           </option>
         ))}
       </select>
-      <small id={`${question.id}-hint`}>{offerOf(chosen)?.hint}</small>
+      <small id={`${question.id}-hint`}>{(offerOf(chosen) ?? plain).hint}</small>
     </div>
   )
 }

@@ -6,7 +6,7 @@ import { Checkbox } from '#renderer/ui/forms/checkbox.tsx'
 import { Field } from '#renderer/ui/forms/field.tsx'
 import { SelectField } from '#renderer/ui/forms/select-field.tsx'
 import { TextField } from '#renderer/ui/forms/text-field.tsx'
-import type { Parameter } from '#shared/model/routines'
+import type { Parameter, ParameterValues } from '#shared/model/routines'
 import { FolderStart } from '#shared/model/triggers'
 import styles from './form.module.css'
 
@@ -23,9 +23,18 @@ export function newFolderStart(parameters: Parameter[]): FolderStart {
   return { ...FolderStart.parse({ kind: 'folder', folder: '.', input }), folder: '' }
 }
 
+function columnsInWords(parameters: Parameter[], values: ParameterValues): string {
+  if (parameters.length === 0) return 'This routine has no input to take a file or its rows. Add one under Steps first.'
+  const needed = parameters.filter(({ name, default: preset }) => preset === null && !Object.hasOwn(values, name))
+  if (needed.length === 0) return 'A column gives its values to the input of the same name.'
+  return `The file needs a column for ${new Intl.ListFormat('en').format(needed.map(({ name }) => `“${name}”`))}.`
+}
+
 interface FolderFieldsProps {
   start: FolderStart
   parameters: Parameter[]
+  /** Those that are the same for every file. */
+  values: ParameterValues
   onChange: (start: FolderStart) => void
 }
 
@@ -62,13 +71,9 @@ function RowFields({ start, parameters, onChange }: FolderFieldsProps): ReactNod
 }
 
 export function FolderFields({ isNew, ...props }: FolderFieldsProps & { isNew: boolean }): ReactNode {
-  const { start, parameters, onChange } = props
+  const { start, parameters, values, onChange } = props
   const isBatch = start.input === null
   const takers = parameters.filter(({ type, name }) => type === 'file' || name === start.input)
-  const columns = new Intl.ListFormat('en').format(parameters.map(({ name }) => `“${name}”`))
-  const needs = columns
-    ? `The file needs a column for ${columns}.`
-    : 'This routine has no input to take a file or its rows. Add one under Steps first.'
 
   async function choose(): Promise<void> {
     const folder = await desktop?.chooseFolder()
@@ -102,13 +107,13 @@ export function FolderFields({ isNew, ...props }: FolderFieldsProps & { isNew: b
         <TextField
           label="Only files named"
           placeholder={isBatch ? 'Any CSV or Excel file' : 'Any file'}
-          hint="For example: orders-*.csv, *.pdf"
+          hint={`For example: ${isBatch ? 'orders-*.csv, *.xlsx' : 'scan-*.jpg, *.pdf'}`}
           value={start.pattern}
           onChange={(pattern) => onChange({ ...start, pattern })}
         />
         <SelectField
           label="With each file"
-          hint={isBatch && needs}
+          hint={isBatch && columnsInWords(parameters, values)}
           options={[
             ...takers.map(({ name }) => ({ value: name, label: `Run once, with the file as “${name}”` })),
             { value: ROWS, label: 'Run once for each of its rows' },

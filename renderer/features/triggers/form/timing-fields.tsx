@@ -31,7 +31,7 @@ export function TimingFields({ timing, triggerId, onChange }: TimingFieldsProps)
       />
       <TextField
         label="Time zone"
-        placeholder="Here, or a city"
+        placeholder="A city, if not here"
         value={timeZone}
         onChange={(typed) => onChange({ when, timeZone: typed })}
       />

@@ -61,7 +61,7 @@ export function TriggerDialog({ routine, saved, onAdded, onClose }: TriggerDialo
 
   async function save(): Promise<void> {
     const start = checked(Start, kind === 'folder' ? folder : { kind, when: timing.when })
-    const timeZone = timing.timeZone.trim() || undefined
+    const timeZone = kind === 'time' ? timing.timeZone.trim() || undefined : saved?.timeZone
     const settings = { ...options, start, timeZone, values: valuesToSave(), missed, waitMinutes }
     if (saved) await callWithVault('triggers.change', { ...settings, triggerId: saved.id })
     else onAdded(await callWithVault('triggers.add', { ...settings, routine: routine.id }))
@@ -92,7 +92,13 @@ export function TriggerDialog({ routine, saved, onAdded, onClose }: TriggerDialo
       {saved?.url && <Copyable name="Address" text={saved.url} />}
       <LostValues parameters={routine.parameters} values={earlier} />
       {kind === 'folder' && (
-        <FolderFields start={folder} parameters={routine.parameters} isNew={!saved} onChange={setFolder} />
+        <FolderFields
+          start={folder}
+          parameters={routine.parameters}
+          values={values}
+          isNew={!saved}
+          onChange={setFolder}
+        />
       )}
       <div className={styles.group}>
         {source ? (
