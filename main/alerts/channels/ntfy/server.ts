@@ -129,7 +129,8 @@ export async function* followAnswers(
     const { ok, body } = await fetch(url, { headers: loginOf(settings), redirect: 'error', signal: hangUp.signal })
     if (!ok || !body) return
     let rest = ''
-    for await (const piece of body.pipeThrough(new TextDecoderStream())) {
+    // Up to Node 20, `fetch` forgets its signal once the request has been garbage collected, so the pipe gets it too.
+    for await (const piece of body.pipeThrough(new TextDecoderStream(), { signal: hangUp.signal })) {
       silence.refresh()
       const lines = (rest + piece).split('\n')
       rest = lines.pop() ?? ''
