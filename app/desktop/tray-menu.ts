@@ -38,7 +38,7 @@ export function troubleLines(triggers: Trigger[]): TrayLine[] {
 
 /** The next time, and what else is waited for. */
 export function comingLines(triggers: Trigger[]): TrayLine[] {
-  const able = triggers.filter((trigger) => isActive(trigger) && !trigger.problem)
+  const able = triggers.filter((trigger) => isActive(trigger) && (trigger.start.kind === 'time' || !trigger.problem))
   const [next] = able
     .flatMap((trigger) => trigger.next.slice(0, 1).map((at) => ({ ...trigger, at })))
     .sort((a, b) => a.at.localeCompare(b.at))

@@ -14,7 +14,7 @@ type Opened =
   | { to: 'change' | 'remove' | 'renew'; trigger: Trigger }
   | { to: 'copy'; trigger: Trigger; token: string }
 
-/** Kept outside the cards, since one that moves to another group would take its dialog with it. */
+/** Shared, so that the screen's button, a card and another dialog can each open one. */
 const useOpened = create<Opened | null>(() => null)
 
 export const openTriggerDialog = (opened: Opened | null): void => useOpened.setState(opened, true)
@@ -66,12 +66,12 @@ export function TriggerDialogs({ routines }: { routines: RoutineSummary[] }): Re
     case 'remove':
       return (
         <Confirm
-          title="Remove this trigger?"
+          title={`Remove this trigger of “${routine.name}”?`}
           action="Remove trigger"
           onConfirm={() => call('triggers.remove', { triggerId: opened.trigger.id })}
           onClose={close}
         >
-          {opened.trigger.words}. The routine stays, and a run that has started goes on.
+          “{opened.trigger.words}” no longer starts it. The routine stays, and a run that has started goes on.
         </Confirm>
       )
   }

@@ -1,5 +1,6 @@
 import { isKept } from '#renderer/features/inputs/value-control.tsx'
 import { formatAmount } from '#renderer/ui/format.ts'
+import { isOver } from '#shared/model/runs'
 import { formatTime } from '#shared/model/schedules'
 import { isActive, type Trigger } from '#shared/model/triggers'
 
@@ -19,12 +20,15 @@ export function outlineOf({ start, words, timeZone, values }: Trigger): string {
 }
 
 /** Its next time, or what it waits for. */
-export function nextInWords({ start, isPaused, problem, next, timeZone, queued, arriving }: Trigger): string {
+export function nextInWords({ start, isPaused, problem, next, timeZone, last, queued, arriving }: Trigger): string {
   const noun = start.kind === 'folder' ? 'file' : 'call'
   const held = queued > 0 ? `${formatAmount(queued, noun)}, once` : 'Nothing, until'
   if (isPaused) return `${held} you resume it`
   // A time is tried in spite of a problem, while files and calls are held back.
-  if (start.kind === 'time') return next[0] ? formatTime(next[0], timeZone) : 'Nothing more: it was for one time only'
+  if (start.kind === 'time') {
+    if (!next[0]) return 'Nothing more: it was for one time only'
+    return `${formatTime(next[0], timeZone)}${last && !isOver(last.status) ? ', if this run has ended by then' : ''}`
+  }
   if (problem) return `${held} the problem is put right`
   if (queued > 0) return `${formatAmount(queued, noun)} ${queued === 1 ? 'waits its' : 'wait their'} turn`
   if (arriving[0]) return `${arriving[0]}, once it is fully written`
