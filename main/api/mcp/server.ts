@@ -91,7 +91,8 @@ export async function createMcpServer(options: McpOptions): Promise<McpServer> {
       signal.throwIfAborted()
       return tool.run(input, { client, starter, signal, progress, showPicture })
     }).finally(stop)
-    return { content: [{ type: 'text', text: JSON.stringify(result) }, ...pictures], structuredContent: result }
+    const content: CallToolResult['content'] = [{ type: 'text', text: JSON.stringify(result) }, ...pictures]
+    return tool.output ? { content, structuredContent: result } : { content }
   }
 
   for (const tool of hasAll ? [...everyday, ...management] : everyday) {
@@ -102,7 +103,7 @@ export async function createMcpServer(options: McpOptions): Promise<McpServer> {
         description,
         annotations: EFFECTS[effect],
         inputSchema: compactSchema(input),
-        outputSchema: compactSchema(output),
+        outputSchema: output && compactSchema(output),
       },
       (given, context) => answer(tool, given, context),
     )

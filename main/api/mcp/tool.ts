@@ -39,7 +39,8 @@ export interface Tool<Input extends z.ZodObject = z.ZodObject, Output extends z.
   description: string
   effect: keyof typeof EFFECTS
   input: Input
-  output: Output
+  /** A tool without one answers with no `structuredContent`, beside which some clients drop a picture. */
+  output?: Output
   run(input: z.output<Input>, call: Call): Promise<z.input<Output>>
 }
 

@@ -73,7 +73,10 @@ export function actTool(actions: OutputOf<'actions.list'>): Tool {
     name: 'act',
     description: [
       'Do one action in a live browser, and get the page after it. Example action: {"type":"click","ref":"e12"}.',
-      `Types: ${offered.map(signatureOf).join(' ')}.`,
+      `Types: ${offered
+        .filter(({ type }) => type !== 'screenshot')
+        .map(signatureOf)
+        .join(' ')}.`,
       'A target is one of the fields ref, selector, coordinates:{x,y}. find searches the whole page; read gives it as Markdown.',
       'In text, {{secret:CREDENTIAL.username}}, .password and .totp are filled in.',
       ...custom,
@@ -130,6 +133,19 @@ export const browserTools = [
     output: Answer,
     run: async ({ browser, waitMs }, call) =>
       shown(await inTime(call.client.call('sessions.observe', { runId: browser, waitMs: patience(waitMs) }), call)),
+  }),
+  defineTool({
+    name: 'screenshot',
+    description: 'See a live browser as a picture.',
+    effect: 'readsWeb',
+    input: Handle,
+    async run({ browser }, call) {
+      const request = { runId: browser, format: 'jpeg', waitMs: PERSON_WAIT_MS } as const
+      const picture = await inTime(call.client.call('sessions.picture', request), call)
+      if (!picture) return shown(undefined)
+      call.showPicture(picture.base64)
+      return { ...PAGE_TEXT, width: picture.width, height: picture.height }
+    },
   }),
   defineTool({
     name: 'ask_person',

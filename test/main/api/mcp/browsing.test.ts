@@ -47,6 +47,12 @@ test('clients of both revisions have browsers of their own, which the operator a
       expect((await looking).news).toContain('The operator says: Passed')
       const { content } = await mcp.callTool({ name: 'act', arguments: { browser, action: { type: 'screenshot' } } })
       expect(content.map(({ type }) => type)).toEqual(['text', 'image'])
+      const picture = await mcp.callTool({ name: 'screenshot', arguments: { browser } })
+      expect(picture.content).toMatchObject([
+        { type: 'text' },
+        { type: 'image', data: expect.stringMatching(/^\/9j\//) },
+      ])
+      expect(picture.structuredContent).toBeUndefined()
 
       const { liveViewEndpoint, watchEndpoint } = await client.call('runs.addresses', { runId: browser })
       expect(opened.watchEndpoint).toBe(watchEndpoint)

@@ -14,7 +14,9 @@ test('the default tools are those of the interface and more, within 4,000 tokens
     const fixed =
       'open_url exec_code create_scenario run_scenario get_scenario_run wait_for_scenario_run export_scenario import_scenario'
     expect(tools.map(({ name }) => name)).toEqual(expect.arrayContaining(fixed.split(' ')))
-    expect(tools.filter(({ annotations, outputSchema }) => !annotations || !outputSchema)).toEqual([])
+    expect(tools.filter(({ annotations, outputSchema }) => !annotations || !outputSchema)).toMatchObject([
+      { name: 'screenshot' },
+    ])
     expect(tools.find(({ name }) => name === 'act')?.description).toContain('select(target,option)')
     expect(countTokens(JSON.stringify({ tools }))).toBeLessThanOrEqual(4000)
   }
