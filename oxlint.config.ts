@@ -140,6 +140,16 @@ export default defineConfig({
       files: ['main/browser/in-page/**'],
       rules: { 'no-restricted-properties': ['error', ...HIDDEN_BY_FIELDS] },
     },
+    {
+      files: ['{app,main}/**'],
+      rules: {
+        'no-restricted-globals': [
+          'error',
+          { name: 'fetch', message: 'It knows no proxy. Use `request` from main/base/network.' },
+        ],
+      },
+    },
+    { files: ['main/browser/in-page/**'], rules: { 'no-restricted-globals': 'off' } },
     // These files share one scope.
     { files: ['main/scripts/guest/*'], rules: { 'no-unused-vars': 'off' } },
     {

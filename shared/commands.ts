@@ -39,7 +39,7 @@ import { Permit, StandingApproval } from './model/approvals.ts'
 import { RoutineKey } from './model/routines.ts'
 import { Amendments, RunId, RunRequest, RunSummary } from './model/runs.ts'
 import { RunEvent } from './model/runs/events.ts'
-import { ModelChoice, ModelServer, Provider, Settings } from './model/settings.ts'
+import { ModelChoice, ModelList, ModelServer, Provider, Settings } from './model/settings.ts'
 import { PersonInput, ViewFrame, ViewState } from './model/view.ts'
 
 const words = z.string().trim().max(20_000)
@@ -249,6 +249,11 @@ export const commands = {
   },
   /** The models of the OpenAI-compatible server there, or else of an Ollama or LM Studio on this computer. */
   'settings.findModels': { input: z.object({ baseUrl: ModelChoice.shape.baseUrl }), output: z.array(ModelServer) },
+  /** The provider's own list of the models that this key, or else the saved one, can use. */
+  'settings.listModels': {
+    input: z.object({ provider: Provider, baseUrl: ModelChoice.shape.baseUrl, apiKey: z.string().optional() }),
+    output: ModelList,
+  },
   /** Asks the model for one tool call, and fails with the reason if it cannot make one. */
   'settings.testModel': { input: z.object({ model: ModelChoice, apiKey: z.string().optional() }), output: done },
 } as const satisfies Record<string, Contract>

@@ -1,7 +1,8 @@
 import { accessSync, constants, mkdirSync } from 'node:fs'
 import { join } from 'node:path'
-import { app, dialog, nativeTheme } from 'electron'
+import { app, dialog, nativeTheme, session } from 'electron'
 import { EngineLink } from '#main/api/transport/connect'
+import { followSystemProxies } from '#main/base/network/proxies'
 import { Client } from '#shared/commands/client'
 import { messageOf } from '#shared/errors'
 import { dataFolder } from '../data-folder.ts'
@@ -38,6 +39,7 @@ async function start(): Promise<void> {
   registerScheme()
   await app.whenReady()
 
+  followSystemProxies((url) => session.defaultSession.resolveProxy(url))
   const link = new EngineLink(desktopHost(folder))
   closeEngineOnQuit(link)
   process.on('unhandledRejection', (err) => link.engine?.log.error({ err }, 'A promise was left rejected'))

@@ -1,7 +1,8 @@
 import { z } from 'zod'
 import { listingOf } from '#main/actions/listing'
+import { adviceAfter } from '#main/base/network/unreachable'
 import { isTransientStatus, retryAfterMs, TransientError, withBackOff } from '#main/models/back-off'
-import { deciderFetch, OversizedReply, rootCause, withinTime } from '#main/models/requests'
+import { deciderFetch, OversizedReply, withinTime } from '#main/models/requests'
 import { explainIssues, WheelhouseError } from '#shared/errors'
 import { Action } from '#shared/model/actions'
 import { NO_USAGE } from '#shared/model/runs'
@@ -61,21 +62,20 @@ export interface EndpointOptions {
 }
 
 /** The function that sends a request to the endpoint at `baseUrl`, and gives the text of its reply. */
-export async function decideEndpoint(
+export function decideEndpoint(
   baseUrl: string,
   timeoutSeconds: number,
   { headers: own, isWorthWaiting = false }: EndpointOptions,
-): Promise<(request: object, options: DecideOptions) => Promise<string>> {
-  const send = await deciderFetch(timeoutSeconds)
+): (request: object, options: DecideOptions) => Promise<string> {
   const url = new URL(baseUrl)
   url.pathname = `${url.pathname.replace(/\/+$/, '')}/agent-executor/decide`
   const who = `The decide endpoint at ${url.origin}`
 
   async function post(body: string, signal: AbortSignal): Promise<string> {
     const request = { method: 'POST', headers: { ...own, 'content-type': 'application/json' }, body, signal }
-    const response = await send(url, request).catch((error: unknown) => {
+    const response = await deciderFetch(url, request).catch((error: unknown) => {
       if (error instanceof OversizedReply) throw new MalformedReply(error.message)
-      throw new TransientError(`${who} could not be reached (${rootCause(error)}).`)
+      throw new TransientError(`${who} could not be reached. ${adviceAfter(error, url)}`)
     })
     const { ok, status, headers } = response
     const text = await response.text()
@@ -95,12 +95,8 @@ export async function decideEndpoint(
 }
 
 /** Asks a program at `baseUrl` for each step. */
-export async function endpointDecider(
-  baseUrl: string,
-  timeoutSeconds: number,
-  endpoint: EndpointOptions = {},
-): Promise<Decider> {
-  const ask = await decideEndpoint(baseUrl, timeoutSeconds, endpoint)
+export function endpointDecider(baseUrl: string, timeoutSeconds: number, endpoint: EndpointOptions = {}): Decider {
+  const ask = decideEndpoint(baseUrl, timeoutSeconds, endpoint)
   return {
     alwaysSees: true,
     async decide(situation, options) {

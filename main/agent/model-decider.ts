@@ -22,7 +22,7 @@ function unwrapped(value: unknown): unknown {
 
 const words = z.string().trim().min(1)
 const Act = z.object({
-  reasoning: Reasoning,
+  shortExplanation: Reasoning,
   plan: z.preprocess(unwrapped, z.array(words).min(1).max(MOST_PLAN_ITEMS)).optional().catch(undefined),
   at: z.int().optional().catch(undefined),
   note: words.optional().catch(undefined),
@@ -34,12 +34,12 @@ const Act = z.object({
   ),
 })
 
-const OneAction = z.looseObject({ reasoning: Reasoning, progress: Progress })
+const OneAction = z.looseObject({ shortExplanation: Reasoning, progress: Progress })
 
 function decisionOfAct(input: unknown): Decision {
   const { data, error } = Act.safeParse(input)
   if (error) throw new MalformedReply(`The arguments of your call to act were not valid. ${explainIssues(error)}`)
-  const { actions, reasoning, replaceNotes, rows, ...entries } = data
+  const { actions, shortExplanation: reasoning, replaceNotes, rows, ...entries } = data
   const [action, ...further] = actions
   return {
     action,
@@ -54,7 +54,7 @@ function decisionOfAct(input: unknown): Decision {
 function decisionOfOne(type: string, input: unknown): Decision {
   const { data } = OneAction.safeParse(input)
   if (!data) throw new MalformedReply(`The arguments of your call to ${type} were not a JSON object.`)
-  const { reasoning, progress, ...fields } = data
+  const { shortExplanation: reasoning, progress, ...fields } = data
   return { action: { ...fields, type }, reasoning, progress }
 }
 

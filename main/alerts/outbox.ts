@@ -113,7 +113,10 @@ export class Outbox {
   async send(destination: OpenDestination, alert: Alert, { isTest = false } = {}): Promise<void> {
     const { channels, hide } = this.#options
     const channel = channels[destination.kind] as Channel<OpenDestination>
-    const signal = AbortSignal.any([this.#cutOff.signal, AbortSignal.timeout(SEND_TIMEOUT_MS)])
+    // Node 20 collects an `AbortSignal.timeout` that only `AbortSignal.any` refers to, and it then never fires.
+    const timeUp = new AbortController()
+    const timer = setTimeout(() => timeUp.abort(), SEND_TIMEOUT_MS)
+    const signal = AbortSignal.any([this.#cutOff.signal, timeUp.signal])
     try {
       // A secret may have become known while the alert waited.
       const safe = { ...alert, title: hide(alert.title), text: hide(alert.text) }
@@ -121,6 +124,8 @@ export class Outbox {
     } catch (error) {
       const failure = error instanceof SendFailure ? error : new SendFailure('unknown', messageOf(error))
       throw new SendFailure(failure.outcome, safeText(hide(failure.message), hidingSecretsOf(destination)), failure)
+    } finally {
+      clearTimeout(timer)
     }
   }
 

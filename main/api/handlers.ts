@@ -5,6 +5,8 @@ import type { Access } from './tokens.ts'
 export interface Caller extends Access {
   /** Aborts when it closes. */
   gone: AbortSignal
+  /** Aborts when nobody waits for this answer any more: the call was cancelled, or the connection has closed. */
+  unwanted: AbortSignal
 }
 
 /** A command with nothing to say returns nothing, and null is sent. */

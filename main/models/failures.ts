@@ -1,11 +1,12 @@
 import { APICallError } from 'ai'
 import { z } from 'zod'
+import { adviceAfter } from '#main/base/network/unreachable'
 import { messageOf, WheelhouseError } from '#shared/errors'
 import type { ServedChoice } from '#shared/model/settings'
+import { explainDenial, type KeyUse } from './api-keys.ts'
 import { isTransientStatus, retryAfterMs, TransientError } from './back-off.ts'
 import { NeedsMending } from './needs-mending.ts'
 import { PROVIDERS } from './providers.ts'
-import { rootCause } from './requests.ts'
 
 const LONGEST_QUOTE = 300
 
@@ -64,6 +65,26 @@ export function objectionIn(error: unknown): string | undefined {
 
 const quote = (text: string): string => text.slice(0, LONGEST_QUOTE).trim()
 
+/** Groq checks a model's call itself, and answers one that is malformed or missing with an error. */
+export function flawOfCallIn(error: unknown): string | undefined {
+  const isOne = APICallError.isInstance(error) && /"code":\s*"(tool_use|output_parse)_failed"/.test(bodyOf(error))
+  return isOne ? quote(providerErrorOf(error).message) : undefined
+}
+
+const words = z.string().nullish()
+const StatedCause = z.object({
+  anthropic: z.object({ stopDetails: z.object({ category: words, explanation: words }).nullish() }).optional(),
+  google: z.object({ promptFeedback: z.object({ blockReason: words }).nullish(), finishMessage: words }).optional(),
+})
+
+/** Why a provider says that it stopped a reply, from the metadata that the SDK keeps. */
+export function statedCauseIn(providerMetadata: unknown): string {
+  const { anthropic, google } = StatedCause.safeParse(providerMetadata).data ?? {}
+  const category = anthropic?.stopDetails?.category ?? google?.promptFeedback?.blockReason
+  const explanation = anthropic?.stopDetails?.explanation ?? google?.finishMessage
+  return [category, explanation].filter(Boolean).join(': ')
+}
+
 /** The same request would be refused again, so it is not repeated. */
 export function explainRefusal({ name }: ServedChoice, said: string): WheelhouseError {
   const what = `${name} declined to answer, or its provider's content filter stopped it.`
@@ -81,14 +102,19 @@ function waitAskedFor({ responseHeaders, responseBody = '' }: APICallError): num
  * Turns the SDK's error into what happened and what to do about it. None has a cause: the SDK's error holds the whole
  * request, and would carry the page into the log.
  */
-export function explainFailure(error: unknown, choice: ServedChoice): WheelhouseError {
-  const { label, keyVariable } = PROVIDERS[choice.provider]
-  if (!APICallError.isInstance(error))
-    return new WheelhouseError('failed', `${label} gave an answer that could not be used: ${quote(messageOf(error))}`)
+export function explainFailure(error: unknown, choice: ServedChoice, keyUse: KeyUse): WheelhouseError {
+  const { label } = PROVIDERS[choice.provider]
+  if (!APICallError.isInstance(error)) {
+    const remedy = 'Check that the provider and the base URL belong together, or choose another model.'
+    return new WheelhouseError(
+      'failed',
+      `${label} gave an answer that could not be used. ${remedy} (${quote(messageOf(error))})`,
+    )
+  }
   const [{ statusCode }, body] = [error, bodyOf(error)]
   const { origin } = new URL(error.url)
   if (statusCode === undefined)
-    return new TransientError(`${label} could not be reached at ${origin} (${rootCause(error)}).`)
+    return new TransientError(`${label} could not be reached. ${adviceAfter(error, origin)}`)
   const { status, message } = providerErrorOf(error)
   const said = quote(message)
 
@@ -104,12 +130,8 @@ export function explainFailure(error: unknown, choice: ServedChoice): Wheelhouse
       'account',
     )
   }
-  // Google answers a wrong key with 400.
-  if (status === 401 || (status === 400 && /api key/i.test(said)))
-    return new NeedsMending(
-      `${label} refused the API key. Check it in Settings, or in ${keyVariable}. It said: ${said}`,
-      'key',
-    )
+  const denial = explainDenial({ status, reply: body, said }, choice.provider, keyUse)
+  if (denial) return denial
   if (status === 400 && FILTERED.test(body)) return explainRefusal(choice, said)
   if (status === 413 || (status !== 429 && TOO_LONG.test(message))) {
     const remedy = 'Give it a longer context in its server, or choose another model.'
@@ -136,5 +158,9 @@ export function explainFailure(error: unknown, choice: ServedChoice): Wheelhouse
   }
   const what =
     status === 429 ? `${label} is limiting requests (429): ${said}` : `${label} answered with error ${status}: ${said}`
-  return isTransientStatus(status) ? new TransientError(what, waitAskedFor(error)) : new WheelhouseError('failed', what)
+  if (isTransientStatus(status)) return new TransientError(what, waitAskedFor(error))
+  return new WheelhouseError(
+    'failed',
+    `${what.replace(/\.?$/, '.')} If that names nothing to change, choose another model.`,
+  )
 }

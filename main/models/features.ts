@@ -9,8 +9,9 @@ export type Feature = 'image' | 'forcedCall' | 'outputLimit' | 'cacheBreakpoint'
 /** How servers word their refusal of each feature. */
 const OBJECTIONS: [Feature, RegExp][] = [
   ['image', /^(?=.*(image|vision|multi-?modal))(?=.*(support|unknown variant|not a multi|missing data))/is],
-  // Models that think refuse to be forced. Gemini compiles a forced call's schema, and may find it too large.
-  ['forcedCall', /tool.choice|too (many states|much branching)/i],
+  // Models that think refuse to be forced. Gemini compiles a forced call's schema, and may find it too large,
+  // which it often says with no more than "invalid argument".
+  ['forcedCall', /tool.choice|too (many states|much branching)|^Request contains an invalid argument/i],
   ['outputLimit', /max.?(output.?|completion.?)?tokens/i],
   ['cacheBreakpoint', /prompt_cache_/],
 ]

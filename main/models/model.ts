@@ -1,10 +1,10 @@
 import { WheelhouseError } from '#shared/errors'
 import type { Usage } from '#shared/model/runs'
 import { isServed, type ModelChoice } from '#shared/model/settings'
-import { findApiKey, type KeySources } from './api-keys.ts'
-import { withBackOff } from './back-off.ts'
+import { findApiKey, type KeySources, keyUseOf } from './api-keys.ts'
+import { TransientError, withBackOff } from './back-off.ts'
 import { featuresOf } from './features.ts'
-import { PROVIDERS } from './providers.ts'
+import { baseUrlOf, PROVIDERS } from './providers.ts'
 import { deciderFetch, withinTime } from './requests.ts'
 import type { Question, Reply } from './tool-call.ts'
 import { withSavedPrice } from './usage.ts'
@@ -29,20 +29,13 @@ export async function openModel(choice: ModelChoice, sources: KeySources): Promi
     )
   const provider = PROVIDERS[choice.provider]
   // The URL is always passed, or the SDK would take one from the environment and send the saved key there.
-  const baseURL = choice.baseUrl ?? provider.baseUrl
-  if (baseURL === null) {
-    throw new WheelhouseError(
-      'usage',
-      'An OpenAI-compatible model needs a base URL, such as http://localhost:11434/v1.',
-    )
-  }
+  const baseURL = baseUrlOf(choice)
   const apiKey = await findApiKey(choice, sources)
   const seconds = sources.store.settings.data.decisionTimeoutSeconds
-  const send = await deciderFetch(seconds)
   // A server that has never answered is more likely a wrong address than an outage.
   let wasReached = false
-  const fetch: typeof send = async (url, init) => {
-    const response = await send(url, init)
+  const fetch: typeof deciderFetch = async (url, init) => {
+    const response = await deciderFetch(url, init)
     wasReached = true
     return response
   }
@@ -53,6 +46,7 @@ export async function openModel(choice: ModelChoice, sources: KeySources): Promi
   const callee = {
     model,
     choice: withSavedPrice(choice, sources.store.settings.data.model),
+    keyUse: keyUseOf(apiKey, choice, sources),
     features: featuresOf(choice),
   }
   return {
@@ -75,10 +69,16 @@ export async function testModel(choice: ModelChoice, sources: KeySources, signal
     description: 'Confirms that the connection works.',
     schema: { type: 'object', properties: { ok: { type: 'boolean' } }, required: ['ok'] },
   }
-  const reply = await model.ask(
-    { instructions: 'This is a connection test.', text: 'Call the tool `confirm`.', image: null, tools: [confirm] },
-    { signal },
-  )
+  const reply = await model
+    .ask(
+      { instructions: 'This is a connection test.', text: 'Call the tool `confirm`.', image: null, tools: [confirm] },
+      { signal },
+    )
+    .catch((error: unknown) => {
+      // A run would wait and ask again, so the error itself does not say to.
+      if (!(error instanceof TransientError)) throw error
+      throw new WheelhouseError('failed', `${error.message} You can also try again in a minute.`)
+    })
   if ('problem' in reply) {
     throw new WheelhouseError('unavailable', `${choice.name} answered, but made no tool call. Choose a model that can.`)
   }

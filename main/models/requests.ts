@@ -1,8 +1,7 @@
+import { type Fetch, request } from '#main/base/network/requests'
 import { excessOfJson } from '#shared/commands/json-limits'
-import { messageOf, WheelhouseError } from '#shared/errors'
+import { WheelhouseError } from '#shared/errors'
 
-/** How long Node's `fetch` waits for an answer to begin. */
-const NODE_FETCH_TIMEOUT_SECONDS = 300
 const LARGEST_REPLY_MB = 4
 
 /** A reply too large or too deep to be parsed. Its message is for the decider, which may do better next time. */
@@ -40,40 +39,25 @@ async function readWithinLimits(response: Response): Promise<Response> {
   return new Response(excess ?? text, response)
 }
 
-/** The `fetch` for deciders: it waits this long, and hands on only a whole reply that is within the limits. */
-export async function deciderFetch(seconds: number): Promise<typeof fetch> {
-  const send = await fetchThatWaits(seconds)
-  return async (url, init) => readWithinLimits(await send(url, init))
-}
+/**
+ * The `fetch` for deciders. It hands on only a whole reply that is within the limits, and follows no redirect, which
+ * would take a key or a page somewhere else.
+ */
+export const deciderFetch: Fetch = async (url, init) =>
+  readWithinLimits(await request(url, { ...init, redirect: 'manual' }))
 
-/** This `fetch` follows no redirect, which would take a key or a page somewhere else. */
-async function fetchThatWaits(seconds: number): Promise<typeof fetch> {
-  if (seconds < NODE_FETCH_TIMEOUT_SECONDS) return (url, init) => fetch(url, { ...init, redirect: 'manual' })
-  const undici = await import('undici')
-  const patient = { redirect: 'manual', dispatcher: new undici.Agent({ headersTimeout: 0, bodyTimeout: 0 }) } as const
-  // The same function as Node's, with type declarations of its own.
-  const send = undici.fetch as unknown as typeof fetch
-  return (url, init) => send(url, { ...init, ...patient })
-}
-
-/** Gives `request` a signal that also aborts when the time is up. `who` begins the sentence that says so. */
+/** Gives `ask` a signal that also aborts when the time is up. `who` begins the sentence that says so. */
 export async function withinTime<Result>(
   { who, seconds, signal }: { who: string; seconds: number; signal: AbortSignal },
-  request: (signal: AbortSignal) => Promise<Result>,
+  ask: (signal: AbortSignal) => Promise<Result>,
 ): Promise<Result> {
   const timeUp = AbortSignal.timeout(seconds * 1000)
   try {
-    return await request(AbortSignal.any([signal, timeUp]))
+    return await ask(AbortSignal.any([signal, timeUp]))
   } catch (error) {
     signal.throwIfAborted()
     if (!timeUp.aborted) throw error
     const message = `${who} did not answer within ${seconds} s. Settings can allow more time for a decision.`
     throw new WheelhouseError('failed', message, { cause: error })
   }
-}
-
-/** `fetch` says only "fetch failed". What happened is at the end of its chain of causes. */
-export function rootCause(error: unknown): string {
-  if (error instanceof AggregateError) return rootCause(error.errors[0])
-  return error instanceof Error && error.cause !== undefined ? rootCause(error.cause) : messageOf(error)
 }

@@ -8,7 +8,8 @@ import {
 } from 'ai'
 import { WheelhouseError } from '#shared/errors'
 import type { ServedChoice } from '#shared/model/settings'
-import { explainFailure, explainRefusal, objectionIn } from './failures.ts'
+import type { KeyUse } from './api-keys.ts'
+import { explainFailure, explainRefusal, flawOfCallIn, objectionIn, statedCauseIn } from './failures.ts'
 import { type Feature, featureRefused } from './features.ts'
 import type { AskOptions } from './model.ts'
 import { OversizedReply } from './requests.ts'
@@ -46,6 +47,7 @@ const MOST_OUTPUT_TOKENS = 16_384
 export interface ModelConnection {
   model: LanguageModel
   choice: ServedChoice
+  keyUse: KeyUse
   /** The features that the model has not refused so far. */
   features: Set<Feature>
 }
@@ -54,6 +56,14 @@ export interface ModelConnection {
 function problemOfEnding(finishReason: FinishReason, choice: ServedChoice, said: string): Reply | undefined {
   if (finishReason === 'content-filter') throw explainRefusal(choice, said)
   return finishReason === 'length' ? { problem: CUT_OFF } : undefined
+}
+
+/** Gemini refuses tools whose limits on lists add up to too much. Replies are checked here in any case. */
+function schemaFor({ provider }: ServedChoice, schema: object): object {
+  if (provider !== 'google') return schema
+  const unlimited = (key: string, value: unknown): unknown =>
+    key === 'maxItems' && typeof value === 'number' ? undefined : value
+  return JSON.parse(JSON.stringify(schema, unlimited)) as object
 }
 
 async function askOnce(
@@ -66,6 +76,7 @@ async function askOnce(
     features.has('image') && image ? [{ type: 'file', mediaType: 'image/jpeg', data: image } as const] : []
   const text = image && picture.length === 0 ? `${question.text}\n\n${NO_PICTURE}` : question.text
   const explicit = features.has('cacheBreakpoint') ? { mode: 'explicit' } : undefined
+  let statedCause = ''
   try {
     const reply = await generateText({
       model,
@@ -79,7 +90,10 @@ async function askOnce(
       },
       messages: [{ role: 'user', content: [{ type: 'text', text }, ...picture] }],
       tools: Object.fromEntries(
-        tools.map(({ name, description, schema }) => [name, { description, inputSchema: jsonSchema(schema) }]),
+        tools.map(({ name, description, schema }) => [
+          name,
+          { description, inputSchema: jsonSchema(schemaFor(choice, schema)) },
+        ]),
       ),
       toolChoice: features.has('forcedCall') ? 'required' : 'auto',
       maxOutputTokens: features.has('outputLimit') ? MOST_OUTPUT_TOKENS : undefined,
@@ -95,9 +109,12 @@ async function askOnce(
       // The SDK's own retries would be silent, and would count against the time for a decision.
       maxRetries: 0,
       abortSignal: options.signal,
-      onLanguageModelCallEnd: ({ usage }) => options.onUsage?.(usageOf(usage, choice)),
+      onLanguageModelCallEnd: ({ usage, providerMetadata }) => {
+        statedCause = statedCauseIn(providerMetadata)
+        options.onUsage?.(usageOf(usage, choice))
+      },
     })
-    const problem = problemOfEnding(reply.finishReason, choice, reply.text)
+    const problem = problemOfEnding(reply.finishReason, choice, statedCause || reply.text)
     // Any further call was chosen without seeing what the first one does.
     const [call] = reply.toolCalls
     if (problem || !call) return problem ?? { problem: NO_CALL }
@@ -106,14 +123,16 @@ async function askOnce(
     return { problem: `The arguments of your call to ${call.toolName} were not valid JSON.` }
   } catch (error) {
     if (error instanceof OversizedReply) return { problem: error.message }
+    const flaw = flawOfCallIn(error)
+    if (flaw !== undefined) return { problem: `Your reply held no valid tool call. Reply with exactly one. (${flaw})` }
     if (!ToolChoiceViolationError.isInstance(error)) throw error
     const said = error.content.map((part) => (part.type === 'text' ? part.text : '')).join('')
-    return problemOfEnding(error.finishReason, choice, said) ?? { problem: NO_CALL }
+    return problemOfEnding(error.finishReason, choice, statedCause || said) ?? { problem: NO_CALL }
   }
 }
 
 export async function askForToolCall(callee: ModelConnection, question: Question, options: AskOptions): Promise<Reply> {
-  const { choice, features } = callee
+  const { choice, keyUse, features } = callee
   for (;;) {
     try {
       return await askOnce(callee, question, options)
@@ -121,7 +140,7 @@ export async function askForToolCall(callee: ModelConnection, question: Question
       if (error instanceof WheelhouseError) throw error
       const used = [...features].filter((feature) => feature !== 'image' || question.image !== null)
       const refused = featureRefused(objectionIn(error) ?? '', used)
-      if (!refused) throw explainFailure(error, choice)
+      if (!refused) throw explainFailure(error, choice, keyUse)
       features.delete(refused)
       if (refused === 'image') options.onNotice?.(`${choice.name} takes no pictures, so it goes by the text alone.`)
     }

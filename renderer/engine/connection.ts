@@ -71,10 +71,14 @@ export async function stayConnected(): Promise<never> {
   }
 }
 
-export async function call<Name extends CommandName>(name: Name, input: InputOf<Name>): Promise<OutputOf<Name>> {
+export async function call<Name extends CommandName>(
+  name: Name,
+  input: InputOf<Name>,
+  signal?: AbortSignal,
+): Promise<OutputOf<Name>> {
   const { client } = useEngine.getState()
   if (!client) throw new WheelhouseError('failed', 'Wheelhouse is reconnecting. Try again in a moment.')
-  return client.call(name, input)
+  return client.call(name, input, signal)
 }
 
 export async function updateSettings(change: Partial<Settings>): Promise<void> {

@@ -35,8 +35,20 @@ export class Client {
     return this.#isClosed
   }
 
-  async call<Name extends CommandName>(name: Name, input: InputOf<Name>): Promise<OutputOf<Name>> {
-    const reply = await this.#request({ kind: 'call', id: ++this.#lastId, name, input })
+  /** An abort rejects at once. The command itself stops only if it is one that can, such as a test. */
+  async call<Name extends CommandName>(
+    name: Name,
+    input: InputOf<Name>,
+    signal?: AbortSignal,
+  ): Promise<OutputOf<Name>> {
+    signal?.throwIfAborted()
+    const id = ++this.#lastId
+    const cancel = (): void => this.#giveUp(id)
+    signal?.addEventListener('abort', cancel)
+    const reply = await this.#request({ kind: 'call', id, name, input }).finally(() =>
+      signal?.removeEventListener('abort', cancel),
+    )
+    signal?.throwIfAborted()
     return commands[name].output.parse(reply?.value) as OutputOf<Name>
   }
 
@@ -49,10 +61,7 @@ export class Client {
     if (signal?.aborted) return
     const id = ++this.#lastId
     // The engine is told at once, and so before whatever is asked after an abort.
-    const close = (): void => {
-      this.#settle({ kind: 'end', id })
-      if (!this.#isClosed) this.#channel.send({ kind: 'close', id } satisfies ClientMessage)
-    }
+    const close = (): void => this.#giveUp(id)
     signal?.addEventListener('abort', close)
     try {
       let reply = await this.#request({ kind: 'open', id, name, input })
@@ -79,6 +88,11 @@ export class Client {
     })
     if (reply.kind === 'error') throw new WheelhouseError(reply.errorKind, reply.message)
     return reply.kind === 'value' ? reply : null
+  }
+
+  #giveUp(id: number): void {
+    this.#settle({ kind: 'end', id })
+    if (!this.#isClosed) this.#channel.send({ kind: 'close', id } satisfies ClientMessage)
   }
 
   #settle(reply: EngineMessage): void {

@@ -11,7 +11,7 @@ export interface Channel {
 
 const id = z.int()
 
-/** `call` and `next` each get one reply. `open` starts a stream and counts as its first `next`. */
+/** `call` and `next` each get one reply. `open` starts a stream and counts as its first `next`. `close` ends a stream, or cancels a call. */
 export const ClientMessage = z.discriminatedUnion('kind', [
   z.object({ kind: z.enum(['call', 'open']), id, name: z.string(), input: z.unknown() }),
   z.object({ kind: z.enum(['next', 'close']), id }),

@@ -32,6 +32,18 @@ export type ServedChoice = ModelChoice & { provider: Provider }
 
 export const isServed = (choice: ModelChoice): choice is ServedChoice => choice.provider !== 'local'
 
+/** What is preselected, until the provider's own list says otherwise. */
+export const USUAL_MODELS: Partial<Record<AnyProvider, string>> = {
+  anthropic: 'claude-sonnet-5-5',
+  openai: 'gpt-6-sol',
+  google: 'gemini-3.8-flash',
+  local: 'default',
+}
+
+/** `suggested` is one of `models`, or null when there is none. */
+export const ModelList = z.object({ models: z.array(z.string()), suggested: z.string().nullable() })
+export type ModelList = z.infer<typeof ModelList>
+
 /** An OpenAI-compatible server that has been found running. */
 export const ModelServer = z.object({ label: z.string(), baseUrl: z.string(), models: z.array(z.string()) })
 export type ModelServer = z.infer<typeof ModelServer>

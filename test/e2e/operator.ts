@@ -49,7 +49,7 @@ export const listed = (page: Page, group: string) => page.getByRole('region', { 
 
 export const toolCall = (tool: string, args: object) => ({
   tool,
-  args: JSON.stringify({ ...args, reasoning: 'As scripted', progress: 50 }),
+  args: JSON.stringify({ ...args, shortExplanation: 'As scripted', progress: 50 }),
 })
 
 /** A model whose decisions and checks are scripted apart. A check passes unless `whatIsLeft` names something. */

@@ -100,7 +100,7 @@ test('settings test a model and keep its key in the keychain, and a run then use
       tool: 'complete',
       args: JSON.stringify({
         result: 'There are 12 crates',
-        reasoning: 'It says so',
+        shortExplanation: 'It says so',
         progress: 100,
       }),
     }

@@ -39,7 +39,7 @@ function signInFields(shown: string, field: RegExp) {
 
 function ours(wheelhouse: Wheelhouse, app: string, { url }: Site): Contender {
   const act = (...actions: object[]) => {
-    const input = JSON.stringify({ reasoning: THOUGHT, plan: ['Sign in', 'Look through the site'], actions })
+    const input = JSON.stringify({ shortExplanation: THOUGHT, plan: ['Sign in', 'Look through the site'], actions })
     return { tool_calls: [{ id: 'call', type: 'function', function: { name: 'act', arguments: input } }] }
   }
   return {

@@ -85,6 +85,8 @@ export function objectionTo(body: object, api: Api, traits: Traits): string | un
   const { error } = REQUESTS[api].safeParse(body)
   if (error) return `Invalid request. ${explainIssues(error)}`
   const sent = JSON.stringify(body)
+  if (api === 'anthropic' && /"(reasoning|thinking|trace)":\{"type":"string"/.test(sent)) return 'reasoning_extraction'
+  if (api === 'google' && sent.includes('"maxItems"')) return 'Request contains an invalid argument.'
   if (takesNoImages && sent.includes('image/jpeg')) return 'this model does not support image input'
   if (refusesForcedCalls && /"tool_choice":("required"|\{"type":"any")/.test(sent))
     return 'Thinking mode does not support this tool_choice'

@@ -38,6 +38,8 @@ const SHAPES: Record<Api, { path: (name: string) => string; reply: (answer: Repl
         : 'tool' in answer
           ? 'tool_use'
           : 'end_turn',
+      stop_details:
+        ending === 'refused' ? { type: 'refusal', category: 'cyber', explanation: 'It may do harm.' } : null,
       usage: {
         input_tokens: 600 - cacheWrites,
         cache_creation_input_tokens: cacheWrites,
@@ -140,21 +142,23 @@ const agrees: Script = () => ({ tool: 'verdict', args: '{"evidence":"The page sh
 
 /** A server that answers as the provider's API does, until the test ends. `judge` answers the checks of an ending. */
 export async function serveModel(provider: Api, script: Script, judge = agrees, traits: Traits = {}) {
-  const requests: { key: unknown; body: Record<string, unknown> }[] = []
+  const requests: { key: unknown; body: Record<string, unknown>; closed: Promise<unknown> }[] = []
   const checks: typeof requests = []
   /** Why requests were refused before the script saw them. */
   const objections: string[] = []
   const { name = 'test-model' } = traits
   const { path, reply } = SHAPES[provider]
   const { origin } = await serveSite({
+    '/v1/models': (_, response) => response.end(JSON.stringify({ data: [{ id: 'another-model' }, { id: name }] })),
     [`/v1${path(name)}`]: async (request, response) => {
+      const closed = new Promise((resolve) => response.once('close', resolve))
       const body = (await json(request)) as Record<string, unknown>
       const [log, answerer] = JSON.stringify(body.tools).includes('"verdict"') ? [checks, judge] : [requests, script]
       const objection = objectionTo(body, provider, traits)
       if (objection) objections.push(objection)
       const answer: Answer = objection
         ? { status: 400, message: objection }
-        : await answerer(log.push({ key: keyOf(request.headers), body }) - 1)
+        : await answerer(log.push({ key: keyOf(request.headers), body, closed }) - 1)
       if (!('status' in answer))
         return response.setHeader('content-type', 'application/json').end(JSON.stringify(reply(answer)))
       const { status, message, fields, headers } = answer

@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
+import { get, type IncomingMessage } from 'node:http'
 import { delimiter, join } from 'node:path'
 import { onTestFinished, vi } from 'vitest'
 import which from 'which'
@@ -10,7 +11,7 @@ const INSTALLED = join(import.meta.dirname, '../../node_modules/.cache/servers/b
 
 async function findServerProgram(name: string) {
   const program = await which(name, { path: [INSTALLED, process.env.PATH].join(delimiter), nothrow: true })
-  if (!program) throw new Error(`${name} is not installed. conda-forge has it.`)
+  if (!program) throw new Error(`${name} is not installed. Debian or conda-forge has it.`)
   return program
 }
 
@@ -32,7 +33,8 @@ export async function runServerProgram(name: string, args: string[], healthUrl: 
     let log = ''
     for (const stream of [child.stdout, child.stderr]) stream.on('data', (chunk) => (log += chunk))
     end = () => (child.kill('SIGKILL'), closed)
-    await vi.waitFor(async () => child.exitCode !== null || (await fetch(healthUrl)).text(), { timeout: 30_000 })
+    const answers = async () => ((await once(get(healthUrl), 'response'))[0] as IncomingMessage).destroy()
+    await vi.waitFor(async () => child.exitCode !== null || answers(), { timeout: 30_000 })
     if (child.exitCode !== null) throw new Error(`${name} did not start: ${log}`)
   }
 

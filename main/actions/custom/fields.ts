@@ -4,7 +4,16 @@ import { messageOf, WheelhouseError } from '#shared/errors'
 import { Target } from '#shared/model/actions'
 
 /** Every action, every tool call or every routine's step gives these a meaning of its own. */
-const RESERVED = ['type', 'reasoning', 'progress', 'consequential', 'to', 'atCaret', ...Object.keys(Target.shape)]
+const RESERVED = [
+  'type',
+  'reasoning',
+  'shortExplanation',
+  'progress',
+  'consequential',
+  'to',
+  'atCaret',
+  ...Object.keys(Target.shape),
+]
 
 /** The fields of a program's action, with those of its target. Throws a usage error if they cannot be used. */
 export function fieldsOf({ name, fields, target }: ActionOffer): z.ZodObject {

@@ -64,9 +64,9 @@ function actTool(): Tool {
     description: 'Takes the next actions.',
     schema: {
       type: 'object',
-      // Reasoning comes first so that it is written before the choices that it leads to.
+      // Claude may refuse a request that has a field called `reasoning`, as an attempt to extract its thinking.
       properties: {
-        reasoning: { type: 'string' },
+        shortExplanation: { type: 'string' },
         plan: { type: 'array', items: { type: 'string' } },
         at: { type: 'integer' },
         note: { type: 'string' },
@@ -74,7 +74,7 @@ function actTool(): Tool {
         rows: { type: 'array', items: { type: 'object', additionalProperties: true } },
         actions: { type: 'array', items: action },
       },
-      required: ['reasoning', 'actions'],
+      required: ['shortExplanation', 'actions'],
     },
   }
 }
@@ -89,8 +89,8 @@ export function toolOf(definition: ActionDefinition): Tool {
     description: definition.description,
     schema: {
       type: 'object',
-      properties: { reasoning: { type: 'string' }, ...properties },
-      required: ['reasoning', ...required],
+      properties: { shortExplanation: { type: 'string' }, ...properties },
+      required: ['shortExplanation', ...required],
       $defs,
     },
   }

@@ -1,7 +1,7 @@
 import type { NodemailerError } from 'nodemailer'
+import { whyUnreachable } from '#main/base/network/unreachable'
 import type { EmailSettings } from '#shared/model/alerts/email'
 import { SendFailure } from './channel.ts'
-import { whyUnreachable } from './unreachable.ts'
 
 const SIGN_IN_REQUIRED = 530
 const TOO_LARGE = 552

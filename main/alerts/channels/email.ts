@@ -1,7 +1,11 @@
 import { readFile, stat } from 'node:fs/promises'
+import { isIPv6 } from 'node:net'
 import { Readable } from 'node:stream'
+import { domainToASCII } from 'node:url'
 import type { Attachment, SMTPTransportOptions } from 'nodemailer'
 import { isLoopback } from '#main/base/loopback/guard'
+import { trustedAuthorities } from '#main/base/network/authorities'
+import { connectTo } from '#main/base/network/connect'
 import type { Alert, AlertFile } from '#shared/model/alerts'
 import { type EmailSettings, MOST_ATTACHED_MB } from '#shared/model/alerts/email'
 import { type Channel, type OpenDestination, SendFailure } from './channel.ts'
@@ -9,7 +13,7 @@ import { emailFailure } from './email-failure.ts'
 import { GAP, inertText, oneLine } from './inert-text.ts'
 
 const TLS_PORT = 465
-const CONNECT_MS = 10_000
+const GREETING_MS = 10_000
 const LONGEST_SUBJECT = 200
 const LONGEST_TEXT = 20_000
 
@@ -25,9 +29,17 @@ function transportOptions({ host, port, encryption, username, password, from }: 
     // It overrules `ignoreTLS`.
     requireTLS: Boolean(password) && !isLoopback(host) && host !== '::1',
     auth: password ? { user: username || from, pass: password } : undefined,
-    connectionTimeout: CONNECT_MS,
-    greetingTimeout: CONNECT_MS,
-    dnsTimeout: CONNECT_MS,
+    tls: { secureContext: trustedAuthorities() },
+    greetingTimeout: GREETING_MS,
+    getSocket(_options, done) {
+      // Many proxies are only for the web, and mail programs pass them by.
+      connectTo(new URL(`smtp://${isIPv6(host) ? `[${host}]` : domainToASCII(host)}:${port}`), {
+        orDirectly: true,
+      }).then(
+        (connection) => done(null, { connection }),
+        (error: Error) => done(error),
+      )
+    },
   }
 }
 

@@ -1,7 +1,8 @@
+import { request } from '#main/base/network/requests'
+import { whyUnreachable } from '#main/base/network/unreachable'
 import { isTransientStatus, retryAfterMs } from '#main/models/back-off'
 import { decoded } from '#shared/text/address'
 import { SendFailure } from './channel.ts'
-import { whyUnreachable } from './unreachable.ts'
 
 /** A gateway gave up waiting for the server behind it, which may have taken the alert. */
 const GATEWAY_TIMEOUTS = [504, 524]
@@ -64,7 +65,7 @@ function failureOf({ status, headers }: Response, reply: string, { service, expl
 /** One attempt, which follows no redirect. It rejects with a `SendFailure` that names the host and no more of the address. */
 export async function postJson(post: Post): Promise<void> {
   const { url, login } = withoutLogin(post.url)
-  const response = await fetch(url, {
+  const response = await request(url, {
     method: 'POST',
     // On a kept connection that has gone stale, nobody could tell whether the alert had arrived.
     headers: { 'content-type': 'application/json', connection: 'close', ...login, ...post.headers },

@@ -1,7 +1,7 @@
 import { findBrowser } from '#main/browser/launch/find-browser'
 import { hasApiKey, saveApiKey } from '#main/models/api-keys'
 import { testModel } from '#main/models/model'
-import { findModelServers } from '#main/models/model-servers'
+import { findModelServers, listModels } from '#main/models/model-list'
 import { GoalRun } from '#main/runs/kinds/goal/goal-run'
 import { startTour } from '#main/runs/kinds/goal/tour'
 import { messageOf, refuse } from '#shared/errors'
@@ -143,7 +143,9 @@ export function commandTable(services: Services): Handlers {
       'settings.hasApiKey': ({ provider }) => hasApiKey(provider, vault),
       'settings.setApiKey': ({ provider, apiKey }) => saveApiKey(provider, apiKey, { vault, redactor }),
       'settings.findModels': ({ baseUrl }) => findModelServers(baseUrl ? [baseUrl] : undefined),
-      'settings.testModel': ({ model, apiKey }, { gone }) => tryModel(model, gone, apiKey),
+      'settings.listModels': ({ apiKey, ...endpoint }, { unwanted }) =>
+        listModels(endpoint, { store, vault, redactor, apiKey }, unwanted),
+      'settings.testModel': ({ model, apiKey }, { unwanted }) => tryModel(model, unwanted, apiKey),
       'localModel.status': ({ name }, { gone }) => localModels.status(name, gone),
     },
 

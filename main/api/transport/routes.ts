@@ -112,7 +112,7 @@ export function routes(
     .post('/api/:name', withinSizeOf(), async (c) => {
       const exchange = new AbortController()
       c.env.outgoing.once('close', () => exchange.abort())
-      const caller = { ...FULL_ACCESS, gone: exchange.signal }
+      const caller = { ...FULL_ACCESS, gone: exchange.signal, unwanted: exchange.signal }
       return Response.json(await dispatcher.call(c.req.param('name'), await inputOf(c), caller))
     })
     .notFound((c) => refuse(c, 404, 'There is no such route.'))

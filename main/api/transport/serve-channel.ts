@@ -1,7 +1,7 @@
 import { once } from 'node:events'
 import { RateLimit } from '#main/base/loopback/rate-limit'
 import { type Channel, ClientMessage, type EngineMessage } from '#shared/commands/protocol'
-import { kindOf, messageOf } from '#shared/errors'
+import { kindOf, messageOf, WheelhouseError } from '#shared/errors'
 import type { Answerer } from '../dispatcher.ts'
 import type { Caller } from '../handlers.ts'
 import type { Access } from '../tokens.ts'
@@ -15,7 +15,7 @@ interface Stream {
 /** Answers a client, and resolves when its channel has closed and its streams are ended. */
 export async function serveChannel(channel: Channel, access: Access, answerer: Answerer): Promise<void> {
   const connection = new AbortController()
-  const caller: Caller = { ...access, gone: connection.signal }
+  const calls = new Map<number, AbortController>()
   const streams = new Map<number, Stream>()
   const rate = new RateLimit(MESSAGES_A_SECOND)
   let unanswered = 0
@@ -33,7 +33,10 @@ export async function serveChannel(channel: Channel, access: Access, answerer: A
   }
 
   async function call(id: number, name: string, input: unknown): Promise<EngineMessage> {
-    return { kind: 'value', id, value: await answerer.call(name, input, caller) }
+    const cancel = new AbortController()
+    const caller: Caller = { ...access, gone: connection.signal, unwanted: cancel.signal }
+    calls.set(id, cancel)
+    return { kind: 'value', id, value: await answerer.call(name, input, caller).finally(() => calls.delete(id)) }
   }
 
   async function pull(id: number): Promise<EngineMessage> {
@@ -56,6 +59,7 @@ export async function serveChannel(channel: Channel, access: Access, answerer: A
   }
 
   function close(id: number): void {
+    calls.get(id)?.abort(new WheelhouseError('failed', 'It was cancelled.'))
     const stream = streams.get(id)
     streams.delete(id)
     // The abort wakes a stream that waits for its next item, and `return` one that waits to be asked.
@@ -90,5 +94,5 @@ export async function serveChannel(channel: Channel, access: Access, answerer: A
     () => connection.abort(),
   )
   await once(connection.signal, 'abort')
-  for (const id of streams.keys()) close(id)
+  for (const id of [...calls.keys(), ...streams.keys()]) close(id)
 }

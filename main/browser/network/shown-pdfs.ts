@@ -53,5 +53,6 @@ export async function contentOfShownPdf(cdp: CDPSession, response: Paused): Prom
 export const isPdfAddress = (url: string): boolean => /^data:application\/pdf[;,]/i.test(url)
 
 export async function contentOfAddress(url: string): Promise<Buffer> {
+  // oxlint-disable-next-line no-restricted-globals -- A `data:` address makes no connection.
   return Buffer.from(await (await fetch(url)).arrayBuffer())
 }

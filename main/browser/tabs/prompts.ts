@@ -1,6 +1,7 @@
 import type { CDPSession, Dialog, FileChooser } from 'playwright-core'
 import { z } from 'zod'
 import type { Changes } from '#main/base/changes'
+import { loginForProxy } from '#main/base/network/proxies'
 import type { Prompt, PromptAnswer } from '#shared/model/view'
 
 const DialogType = z.enum(['alert', 'confirm', 'prompt', 'beforeunload']).catch('alert')
@@ -95,15 +96,23 @@ export class Prompts {
       ({ requestId }) => void cdp.send('Fetch.continueRequest', { requestId }).catch(() => {}),
     )
     const tried = new Set<string>()
-    const authenticate = async (requestId: string, origin: string, realm: string): Promise<unknown> => {
+    const authenticate = async (
+      requestId: string,
+      origin: string,
+      realm: string,
+      isProxy: boolean,
+    ): Promise<unknown> => {
       const respond = (response: 'Default' | 'CancelAuth' | 'ProvideCredentials', login = {}): Promise<unknown> =>
         cdp.send('Fetch.continueWithAuth', { requestId, authChallengeResponse: { response, ...login } }).catch(() => {})
       const provide = ({ username, password }: BasicLogin): Promise<unknown> =>
         respond('ProvideCredentials', { username, password })
-      if (hooks.browserAsks()) return respond('Default')
+      // One request may be challenged by a proxy and then by its site.
+      const attempt = `${requestId} ${origin}`
+      const ofProxy = isProxy && !tried.has(attempt) ? loginForProxy(origin) : undefined
+      if (!ofProxy && hooks.browserAsks()) return respond('Default')
       // A second challenge to the same request means that the stored credential was refused.
-      const stored = tried.has(requestId) ? undefined : await hooks.storedLogin(origin)
-      tried.add(requestId)
+      const stored = ofProxy ?? (tried.has(attempt) ? undefined : await hooks.storedLogin(origin))
+      tried.add(attempt)
       if (stored) return provide(stored)
       return this.show({
         prompt: { kind: 'auth', origin, realm },
@@ -112,7 +121,8 @@ export class Prompts {
     }
     cdp.on(
       'Fetch.authRequired',
-      ({ requestId, authChallenge: { origin, realm } }) => void authenticate(requestId, origin, realm),
+      ({ requestId, authChallenge: { origin, realm, source } }) =>
+        void authenticate(requestId, origin, realm, source === 'Proxy'),
     )
     await cdp.send('Fetch.enable', { handleAuthRequests: true, patterns: [{ resourceType: 'Document' }] })
   }

@@ -10,6 +10,12 @@ import { Traffic } from './traffic.ts'
 const HARMLESS_ERRORS = /ERR_ABORTED|ERR_HTTP_RESPONSE_CODE_FAILURE|ERR_INVALID_AUTH_CREDENTIALS/
 
 const NETWORK_ERRORS: [RegExp, string][] = [
+  [/PROXY_|SOCKS_/, 'the proxy cannot be used. Check it in the system’s settings'],
+  [/TUNNEL_/, 'the proxy does not allow that site, or cannot reach it'],
+  [
+    /CERT_AUTHORITY/,
+    'the browser does not trust its certificate. A company’s own authority has to be added in the browser’s settings',
+  ],
   [/NAME_NOT_RESOLVED/, 'there is no site of that name'],
   [/CONNECTION_REFUSED/, 'nothing answers at that address'],
   [/TIMED_OUT/, 'the site did not answer in time'],

@@ -3,8 +3,9 @@ import { WebSocket } from 'ws'
 import { z } from 'zod'
 import { parseJson } from '#main/base/json'
 import { LARGEST_MESSAGE_MB, MB } from '#main/base/loopback/sockets'
+import { request, socketOptionsFor } from '#main/base/network/requests'
+import { adviceAfter } from '#main/base/network/unreachable'
 import { isTransientStatus } from '#main/models/back-off'
-import { rootCause } from '#main/models/requests'
 import { explainIssues, messageOf, WheelhouseError } from '#shared/errors'
 
 const PATIENCE_MS = 60_000
@@ -47,7 +48,7 @@ export class ServerApi {
   /** `route` is a method and a path, as in `POST /jobs`. An answer with no content is parsed as undefined. */
   async ask<Reply>(route: string, reply: z.ZodType<Reply>, body?: object, timeoutMs = PATIENCE_MS): Promise<Reply> {
     const [method, path = ''] = route.split(' ')
-    const { status, text } = await fetch(this.baseUrl + path, {
+    const { status, text } = await request(this.baseUrl + path, {
       method,
       headers: { ...this.headers, ...(body && { 'content-type': 'application/json' }) },
       body: body && JSON.stringify(body),
@@ -73,6 +74,7 @@ export class ServerApi {
 
   async openSocket(path: string): Promise<WebSocket> {
     const socket = new WebSocket(this.baseUrl.replace(/^http/, 'ws') + path, {
+      ...socketOptionsFor(this.baseUrl),
       headers: this.headers,
       handshakeTimeout: PING_MS,
       maxPayload: LARGEST_MESSAGE_MB * MB,
@@ -94,7 +96,7 @@ export class ServerApi {
   #unreached(error: unknown): never {
     throw new WheelhouseError(
       'unavailable',
-      `The server at ${this.baseUrl} could not be reached (${rootCause(error)}).`,
+      `The server at ${this.baseUrl} could not be reached. ${adviceAfter(error, this.baseUrl)}`,
     )
   }
 }

@@ -1,6 +1,6 @@
 import { DatabaseError, Pool, type PoolClient } from 'pg'
 import { z } from 'zod'
-import { rootCause } from '#main/models/requests'
+import { rootCause } from '#main/base/network/unreachable'
 import { WheelhouseError } from '#shared/errors'
 
 const CONNECTIONS = 10

@@ -9,8 +9,8 @@ import type { Claim } from '../protocol.ts'
 const SERVER_SECONDS = 290
 
 /** A Wheelhouse server with a model, which gets all that a model in this process would. */
-async function serversModel({ baseUrl, headers }: ServerApi): Promise<Decider> {
-  const post = await decideEndpoint(baseUrl, SERVER_SECONDS, { headers, isWorthWaiting: true })
+function serversModel({ baseUrl, headers }: ServerApi): Decider {
+  const post = decideEndpoint(baseUrl, SERVER_SECONDS, { headers, isWorthWaiting: true })
 
   async function ask(situation: Situation, options: DecideOptions, more = {}): Promise<DecideReply> {
     const { history, remarks, notebook } = situation
@@ -32,13 +32,13 @@ async function serversModel({ baseUrl, headers }: ServerApi): Promise<Decider> {
 }
 
 /** The API's decide endpoint, which knows a job by the ids of its claim. */
-export async function deciderOf(api: ServerApi, claim: Claim): Promise<Decider> {
-  const decider = await (claim.server?.checks_endings
+export function deciderOf(api: ServerApi, claim: Claim): Decider {
+  const decider = claim.server?.checks_endings
     ? serversModel(api)
     : endpointDecider(api.baseUrl, DEFAULT_SETTINGS.decisionTimeoutSeconds, {
         headers: api.headers,
         isWorthWaiting: claim.server !== undefined,
-      }))
+      })
   return {
     ...decider,
     decide: ({ sessionId, runId, ...situation }, options) =>

@@ -91,7 +91,7 @@ export async function setUp(claim: Claim, scratch: Scratch, api: ServerApi, isVi
     id,
     spec,
     siteRules,
-    decider: spec.decider.kind === 'none' ? null : await deciderOf(api, claim),
+    decider: spec.decider.kind === 'none' ? null : deciderOf(api, claim),
     procedure: routine?.procedure,
     env: routine?.env,
     actions: isAutonomous || routine ? undefined : claim.steps?.map((step) => parseAction(withPaths(step, paths))),

@@ -3,10 +3,11 @@ import { createReadStream } from 'node:fs'
 import { mkdir, open, stat, statfs } from 'node:fs/promises'
 import { dirname } from 'node:path'
 import { pipeline } from 'node:stream/promises'
+import { request } from '#main/base/network/requests'
+import { rootCause, whyUnreachable } from '#main/base/network/unreachable'
 import { erase, move } from '#main/base/store/files'
 import { WheelhouseError } from '#shared/errors'
 import { sizeInWords } from '#shared/model/local-model'
-import { rootCause } from '../requests.ts'
 import type { HubFile } from './hub.ts'
 
 /** A partial download is named after its checksum, so that a file which has changed on the hub starts afresh. */
@@ -31,7 +32,7 @@ async function receive(
   signal: AbortSignal,
   onProgress: (bytes: number) => void,
 ): Promise<void> {
-  const response = await fetch(file.url, { headers: from > 0 ? { range: `bytes=${from}-` } : {}, signal })
+  const response = await request(file.url, { headers: from > 0 ? { range: `bytes=${from}-` } : {}, signal })
   if (!response.ok || !response.body) throw new Error(`the server answered ${response.status}`)
   // A server may ignore the range, and send it all.
   let received = response.status === 206 ? from : 0
@@ -66,7 +67,8 @@ export async function download(
     await receive(file, part, from, signal, onProgress).catch((error: unknown) => {
       signal.throwIfAborted()
       const remedy = 'Download it again, and it goes on from where it was.'
-      throw new WheelhouseError('failed', `The download broke off (${rootCause(error)}). ${remedy}`)
+      const why = whyUnreachable(error, new URL(file.url).host) ?? `The download broke off (${rootCause(error)}).`
+      throw new WheelhouseError('failed', `${why} ${remedy}`)
     })
   }
   const hash = createHash('sha256')

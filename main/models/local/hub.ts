@@ -1,8 +1,9 @@
 /** Finds a model's GGUF file on Hugging Face. */
 
 import { z } from 'zod'
+import { request } from '#main/base/network/requests'
+import { adviceAfter } from '#main/base/network/unreachable'
 import { WheelhouseError } from '#shared/errors'
-import { rootCause } from '../requests.ts'
 
 const DEFAULT_MODEL = 'unsloth/Qwen3-4B-Instruct-2507-GGUF:Q4_K_M'
 const USUAL_QUANTISATION = 'Q4_K_M'
@@ -42,14 +43,17 @@ const hubUrl = (): string => (process.env.HF_ENDPOINT || 'https://huggingface.co
 async function list(repository: string, signal: AbortSignal): Promise<z.infer<typeof Listing>> {
   // Node 20 collects a timeout that only `AbortSignal.any` refers to, and it then never fires.
   const timeUp = AbortSignal.timeout(PATIENCE_MS)
-  const response = await fetch(`${hubUrl()}/api/models/${repository}/tree/main`, {
+  const response = await request(`${hubUrl()}/api/models/${repository}/tree/main`, {
     signal: AbortSignal.any([signal, timeUp]),
   }).catch((error: unknown) => {
-    const why = timeUp.aborted ? 'did not answer in time' : `could not be reached (${rootCause(error)})`
-    throw new WheelhouseError('unavailable', `${hubUrl()} ${why}.`)
+    const why = timeUp.aborted
+      ? 'did not answer in time. Try again.'
+      : `could not be reached. ${adviceAfter(error, hubUrl())}`
+    throw new WheelhouseError('unavailable', `${hubUrl()} ${why}`)
   })
   const { data } = Listing.safeParse(await response.json().catch(() => null))
   if (response.ok && data) return data
+  if (timeUp.aborted) throw new WheelhouseError('unavailable', `${hubUrl()} did not answer in time. Try again.`)
   const why = [401, 403, 404].includes(response.status)
     ? `has no public model ${repository}`
     : `gave no list of the files of ${repository}`

@@ -11,7 +11,7 @@ interface ApiKeyFieldProps {
   provider: Provider
   /** A new key, not yet saved. A saved key never comes back to the page. */
   value: string
-  onChange: (value: string) => void
+  onChange: (value: string, wasPasted: boolean) => void
 }
 
 export function ApiKeyField({ provider, value, onChange }: ApiKeyFieldProps): ReactNode {
@@ -33,7 +33,9 @@ export function ApiKeyField({ provider, value, onChange }: ApiKeyFieldProps): Re
             autoComplete="off"
             placeholder={isKept ? 'Paste to replace it' : need}
             value={value}
-            onChange={(event) => onChange(event.target.value)}
+            onChange={({ target, nativeEvent }) =>
+              onChange(target.value, nativeEvent instanceof InputEvent && nativeEvent.inputType === 'insertFromPaste')
+            }
           />
           {isKept && <Button onClick={() => attempt(remove())}>Remove</Button>}
         </>

@@ -1,6 +1,6 @@
 import type { z } from 'zod'
 import { create } from 'zustand'
-import { type AnyProvider, ModelChoice, type Price } from '#shared/model/settings'
+import { type AnyProvider, ModelChoice, type Price, USUAL_MODELS } from '#shared/model/settings'
 
 /** The model form as typed. */
 export interface ModelDraft {
@@ -28,7 +28,7 @@ export function draftOf(provider: AnyProvider, saved: ModelChoice | null): Model
   const typed = (part: keyof Price): string => String(model?.price?.[part] ?? '')
   return {
     provider,
-    name: model?.name ?? (provider === 'local' ? 'default' : ''),
+    name: model?.name ?? USUAL_MODELS[provider] ?? '',
     baseUrl: model?.baseUrl ?? '',
     price: {
       input: typed('input'),

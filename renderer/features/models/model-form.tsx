@@ -1,28 +1,31 @@
 import { CircleAlert, CircleCheck } from 'lucide-react'
-import { type ChangeEvent, type ReactNode, useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { call, updateSettings } from '#renderer/engine/connection.ts'
 import { refreshQueries } from '#renderer/engine/use-query.ts'
 import { openVault, retryUnlocked } from '#renderer/features/accounts/vault/unlocking.ts'
 import { Button, LinkButton } from '#renderer/ui/controls/button.tsx'
 import { Callout } from '#renderer/ui/feedback/callout.tsx'
+import { Spinner } from '#renderer/ui/feedback/spinner.tsx'
 import { Field, FieldGroup } from '#renderer/ui/forms/field.tsx'
-import { useTask } from '#renderer/ui/hooks/use-task.ts'
+import { useCancellableTask, useTask } from '#renderer/ui/hooks/use-task.ts'
 import { messageOf } from '#shared/errors'
 import { fragmentOf } from '#shared/model/route'
-import { AnyProvider, type ModelChoice } from '#shared/model/settings'
+import { AnyProvider, type ModelChoice, type ModelList, USUAL_MODELS } from '#shared/model/settings'
 import { ApiKeyField } from './api-key-field.tsx'
 import { LocalModelFields } from './local-model-fields.tsx'
 import { draftOf, type ModelDraft, NO_EDITS, NO_PRICE, parseDraft, useModelEdits } from './model-draft.ts'
 import styles from './model-form.module.css'
+import { ModelNameField } from './model-name-field.tsx'
 import { PriceFields } from './price-fields.tsx'
 import { ServerModelsField } from './server-models-field.tsx'
+import { useModelList } from './use-model-list.ts'
 
-const PROVIDERS: Record<AnyProvider, { label: string; example: string }> = {
-  anthropic: { label: 'Anthropic', example: 'claude-sonnet-5-5' },
-  openai: { label: 'OpenAI', example: 'gpt-6-sol' },
-  google: { label: 'Google', example: 'gemini-3.8-flash' },
-  'openai-compatible': { label: 'OpenAI-compatible server', example: 'qwen3' },
-  local: { label: 'Embedded model (no key)', example: 'default' },
+const PROVIDER_LABELS: Record<AnyProvider, string> = {
+  anthropic: 'Anthropic',
+  openai: 'OpenAI',
+  google: 'Google',
+  'openai-compatible': 'OpenAI-compatible server',
+  local: 'Embedded model (no key)',
 }
 
 type SubmitResult = { kind: 'invalid' | 'tested' | 'saved' } | { kind: 'failed'; title: string; message: string }
@@ -62,7 +65,8 @@ export function ModelForm({ saved }: { saved: ModelChoice | null }): ReactNode {
   const draft = edited ?? draftOf(saved?.provider ?? 'anthropic', saved)
   const [outcome, setOutcome] = useState<SubmitResult | null>(null)
   const fail = (title: string) => (error: unknown) => setOutcome({ kind: 'failed', title, message: messageOf(error) })
-  const [testing, startTest] = useTask(fail('The connection does not work'))
+  const listing = useModelList()
+  const [testing, startTest, cancelTest] = useCancellableTask(fail('The connection does not work'))
   const [saving, startSave] = useTask(fail('The model was not saved'))
 
   const { data: model, error } = parseDraft(draft)
@@ -70,25 +74,44 @@ export function ModelForm({ saved }: { saved: ModelChoice | null }): ReactNode {
   const errorOf = (field: keyof ModelChoice): string | undefined =>
     outcome?.kind === 'invalid' ? error?.issues.find(({ path }) => path[0] === field)?.message : undefined
 
-  function edit(changes: Partial<ModelDraft>): void {
-    useModelEdits.setState({ edited: { ...draft, ...changes } })
+  /** What a test says would no longer be about what the form shows. */
+  function clearOutcome(): void {
+    cancelTest()
     setOutcome(null)
   }
 
-  function bind(field: 'name' | 'baseUrl'): { value: string; onChange(event: ChangeEvent<HTMLInputElement>): void } {
-    return { value: draft[field], onChange: (event) => edit({ [field]: event.target.value }) }
+  function edit(changes: Partial<ModelDraft>): void {
+    useModelEdits.setState({ edited: { ...draft, ...changes } })
+    clearOutcome()
   }
 
   function chooseProvider(provider: AnyProvider, changes?: Partial<ModelDraft>): void {
     // One provider's key must never be sent to another.
     useModelEdits.setState({ edited: { ...draftOf(provider, saved), ...changes }, apiKey: '' })
-    setOutcome(null)
+    listing.forget()
+    clearOutcome()
   }
 
-  async function test(): Promise<void> {
+  /** A name that was chosen, typed or saved stays. */
+  function preselect({ suggested }: ModelList): void {
+    const now = useModelEdits.getState().edited ?? draft
+    const isOurs = !now.name || (now.name === USUAL_MODELS[now.provider] && now.name !== saved?.name)
+    if (suggested && suggested !== now.name && isOurs) useModelEdits.setState({ edited: { ...now, name: suggested } })
+  }
+
+  function listModels(key: string): void {
+    const { data: server } = parseDraft({ ...draft, name: 'any', price: NO_PRICE })
+    if (!server) setOutcome({ kind: 'invalid' })
+    else if (server.provider !== 'local')
+      listing.ask({ provider: server.provider, baseUrl: server.baseUrl, apiKey: key.trim() || undefined }, preselect)
+  }
+
+  async function test(signal: AbortSignal): Promise<void> {
     setOutcome(model ? null : { kind: 'invalid' })
     if (!model) return
-    await retryUnlocked('The saved API key is kept in it.', () => call('settings.testModel', { model, apiKey: newKey }))
+    await retryUnlocked('The saved API key is kept in it.', () =>
+      call('settings.testModel', { model, apiKey: newKey }, signal),
+    )
     setOutcome({ kind: 'tested' })
   }
 
@@ -108,7 +131,8 @@ export function ModelForm({ saved }: { saved: ModelChoice | null }): ReactNode {
 
   function discard(): void {
     useModelEdits.setState(NO_EDITS)
-    setOutcome(null)
+    listing.forget()
+    clearOutcome()
   }
 
   const ownServer = draft.provider === 'openai-compatible'
@@ -138,7 +162,7 @@ export function ModelForm({ saved }: { saved: ModelChoice | null }): ReactNode {
             >
               {AnyProvider.options.map((provider) => (
                 <option key={provider} value={provider}>
-                  {PROVIDERS[provider].label}
+                  {PROVIDER_LABELS[provider]}
                 </option>
               ))}
             </select>
@@ -148,30 +172,42 @@ export function ModelForm({ saved }: { saved: ModelChoice | null }): ReactNode {
           <LocalModelFields name={draft.name} error={errorOf('name')} onChange={(name) => edit({ name })} />
         ) : (
           <>
-            <Field label="Model name" hint="Exactly as the provider spells it." error={errorOf('name')}>
-              {(control) => (
-                <input {...control} {...bind('name')} placeholder={`Such as ${PROVIDERS[draft.provider].example}`} />
-              )}
-            </Field>
-            <ApiKeyField
-              key={draft.provider}
-              provider={draft.provider}
-              value={apiKey}
-              onChange={(typed) => useModelEdits.setState({ apiKey: typed })}
-            />
             <Field
               label="Base URL"
-              hint={ownServer ? 'Where the server listens.' : 'Only if you go through a proxy or gateway.'}
+              hint={ownServer ? 'Where the server listens.' : 'Only if your company has a gateway for models.'}
               error={errorOf('baseUrl')}
             >
               {(control) => (
                 <input
                   {...control}
-                  {...bind('baseUrl')}
+                  value={draft.baseUrl}
                   placeholder={ownServer ? 'Such as http://localhost:11434/v1' : 'Optional'}
+                  onChange={(event) => {
+                    listing.forget()
+                    edit({ baseUrl: event.target.value })
+                  }}
                 />
               )}
             </Field>
+            <ApiKeyField
+              key={`key of ${draft.provider}`}
+              provider={draft.provider}
+              value={apiKey}
+              onChange={(typed, wasPasted) => {
+                useModelEdits.setState({ apiKey: typed })
+                clearOutcome()
+                if (wasPasted && !ownServer) listModels(typed)
+              }}
+            />
+            <ModelNameField
+              key={`model of ${draft.provider}`}
+              name={draft.name}
+              hasUsual={!ownServer}
+              listing={listing}
+              error={errorOf('name')}
+              onChange={(name) => edit({ name })}
+              onList={() => listModels(apiKey)}
+            />
             <ServerModelsField
               draft={draft}
               onChoose={(served) => chooseProvider('openai-compatible', { ...served, price: NO_PRICE })}
@@ -188,8 +224,9 @@ export function ModelForm({ saved }: { saved: ModelChoice | null }): ReactNode {
               </Button>
             </>
           )}
-          <Button busy={testing} onClick={() => startTest(test)}>
-            Test connection
+          {testing && <Spinner />}
+          <Button onClick={() => (testing ? cancelTest() : startTest(test))}>
+            {testing ? 'Cancel test' : 'Test connection'}
           </Button>
           <Button type="submit" look="primary" busy={saving}>
             Save

@@ -4,17 +4,15 @@ import { Button } from '#renderer/ui/controls/button.tsx'
 import { Field } from '#renderer/ui/forms/field.tsx'
 import { useTask } from '#renderer/ui/hooks/use-task.ts'
 import type { ModelServer } from '#shared/model/settings'
-import { WebAddress } from '#shared/text/address'
 import type { ModelDraft } from './model-draft.ts'
 
 type ServedModel = Pick<ModelDraft, 'name' | 'baseUrl'>
 
-function problemOf(servers: ModelServer[], baseUrl: string | undefined): string | undefined {
+function problemOf(servers: ModelServer[]): string | undefined {
   const [first] = servers
   if (servers.some(({ models }) => models.length > 0)) return undefined
-  if (first) return `${first.label} is running, and has no model yet.`
-  return baseUrl
-    ? `No list of models came from ${baseUrl}.`
+  return first
+    ? `${first.label} is running, and has no model yet. Download one there.`
     : 'Neither Ollama nor LM Studio answers. Start its server, or enter its base URL.'
 }
 
@@ -23,12 +21,14 @@ export function ServerModelsField(props: { draft: ModelDraft; onChoose: (model: 
   const { draft, onChoose } = props
   const [found, setFound] = useState<{ servers: ModelServer[]; problem?: string }>({ servers: [] })
   const [busy, start] = useTask()
-  const baseUrl = draft.provider === 'openai-compatible' ? WebAddress.safeParse(draft.baseUrl).data : undefined
   const models = found.servers.flatMap(({ models: names, ...server }) => names.map((name) => ({ ...server, name })))
 
   async function look(): Promise<void> {
-    const servers = await call('settings.findModels', { baseUrl })
-    setFound({ servers, problem: problemOf(servers, baseUrl) })
+    const servers = await call('settings.findModels', {})
+    setFound({ servers, problem: problemOf(servers) })
+    const first = servers.find(({ models: [name] }) => name)
+    if (first?.models[0] && draft.provider === 'openai-compatible' && !draft.name && !draft.baseUrl)
+      onChoose({ name: first.models[0], baseUrl: first.baseUrl })
   }
 
   function choose(index: number): void {
@@ -36,11 +36,14 @@ export function ServerModelsField(props: { draft: ModelDraft; onChoose: (model: 
     if (model) onChoose({ name: model.name, baseUrl: model.baseUrl })
   }
 
-  const where = baseUrl ? 'Lists the models at the base URL.' : 'Looks for Ollama and LM Studio on this computer.'
   return (
     <Field
       label="Your own server"
-      hint={models.length > 0 ? 'Give the model a context of 16,000 tokens or more in its server.' : where}
+      hint={
+        models.length > 0
+          ? 'Give the model a context of 16,000 tokens or more in its server.'
+          : 'Looks for Ollama and LM Studio on this computer.'
+      }
       error={found.problem}
     >
       {(control) => (
@@ -48,7 +51,7 @@ export function ServerModelsField(props: { draft: ModelDraft; onChoose: (model: 
           {models.length > 0 && (
             <select
               {...control}
-              value={models.findIndex((model) => model.name === draft.name && model.baseUrl === baseUrl)}
+              value={models.findIndex((model) => model.name === draft.name && model.baseUrl === draft.baseUrl)}
               onChange={(event) => choose(Number(event.target.value))}
             >
               <option value={-1} disabled>

@@ -9,13 +9,13 @@ const options = () => ({ signal: new AbortController().signal, onUsage: vi.fn(),
 const never = () => new Promise<never>(() => {})
 
 async function decide(url: string, seconds = 180) {
-  return (await endpointDecider(url, seconds)).decide(situation(), options())
+  return endpointDecider(url, seconds).decide(situation(), options())
 }
 
 test('posts the situation and reads the decision', async () => {
   const { url, requests } = await serveDecider(() => ({ type: 'back' }))
   const history = [step('e7'), { kind: 'takeover' }, { kind: 'message', text: 'I signed in' }] as const
-  const decider = await endpointDecider(`${url}/`, 180)
+  const decider = endpointDecider(`${url}/`, 180)
   const used = options()
 
   expect(await decider.decide(situation({ history, screenshot: 'AAAA', error: 'It is covered' }), used)).toEqual({
@@ -84,7 +84,7 @@ test('leaves off when aborted', async () => {
     controller.abort(new Error('Take control'))
     return never()
   })
-  const decider = await endpointDecider(url, 180)
+  const decider = endpointDecider(url, 180)
 
   await expect(decider.decide(situation(), { ...options(), signal: controller.signal })).rejects.toThrow('Take control')
 })

@@ -17,7 +17,7 @@ async function decide(answer: Answer, provider: Provider = 'openai-compatible') 
 
 test.for(Provider.options)('with %s, a call becomes a decision', async (provider) => {
   const actions = [{ type: 'click', ref: 'e1' }, { type: 'back' }]
-  const args = JSON.stringify({ reasoning: 'It saves', plan: ['Save'], at: null, note: '', actions })
+  const args = JSON.stringify({ shortExplanation: 'It saves', plan: ['Save'], at: null, note: '', actions })
 
   expect(await decide({ tool: 'act', args }, provider)).toEqual({
     action: actions[0],

@@ -132,7 +132,7 @@ test('a decide endpoint that stays down fails within seconds', async () => {
   const { origin } = await serveSite({ '/agent-executor/decide': (_, response) => response.writeHead(503).end() })
   const told = options()
 
-  await expect((await endpointDecider(origin, 180)).decide(situation(), told)).rejects.toMatchObject({
+  await expect(endpointDecider(origin, 180).decide(situation(), told)).rejects.toMatchObject({
     kind: 'failed',
     message: `The decide endpoint at ${origin} answered with error 503: Service Unavailable.`,
   })

@@ -84,9 +84,18 @@ test('names a server that cannot be reached', async () => {
   const baseUrl = `http://127.0.0.1:${(server.address() as AddressInfo).port}`
 
   await expect(tryOut({ provider: 'openai', name: 'any', baseUrl })).rejects.toThrow(
-    `could not be reached at ${baseUrl} (`,
+    new RegExp(`could not be reached.*${new URL(baseUrl).host}.*Check the address`),
   )
   server.close()
+})
+
+test('a key that was saved for another address is not sent, and not blamed', async () => {
+  const { model, requests } = await serveModel('openai-compatible', () => ({ status: 401, message: 'Wrong key' }))
+  const sources = await keySources()
+  await sources.vault.apiKeys.set('openai-compatible', apiKey)
+
+  await expect(testModel(model, sources, signal)).rejects.toThrow('none was sent. The saved key goes only to')
+  expect(requests).toMatchObject([{ key: undefined }])
 })
 
 test('does not follow a redirect with the key', async () => {

@@ -2,7 +2,7 @@ import { describe, expect, test, vi } from 'vitest'
 import { INSTRUCTIONS } from '#main/agent/prompt/instructions'
 import { ACT } from '#main/agent/prompt/tools'
 import { openModel } from '#main/models/model'
-import { findModelServers } from '#main/models/model-servers'
+import { findModelServers } from '#main/models/model-list'
 import { listedPrice } from '#shared/model/prices'
 import type { ModelChoice } from '#shared/model/settings'
 import { keySources } from '#test/support/key-sources'
@@ -71,6 +71,27 @@ test.for<[Api, number, string, string]>([
   const { ask, requests } = await asking(api, [{ status, message }])
   await expect(ask()).rejects.toThrow(explanation)
   expect(requests).toHaveLength(1)
+})
+
+test.for<[Api, string]>([
+  ['anthropic', 'It said: cyber: It may do harm.'],
+  ['google', 'It said: PROHIBITED_CONTENT'],
+])('a refusal by %s comes with its stated cause', async ([api, cause]) => {
+  await expect((await asking(api, [{ text: 'Well', ending: 'refused' }])).ask()).rejects.toThrow(cause)
+})
+
+test("Gemini's bare refusal of an argument is answered by one unforced request", async () => {
+  const bare = { status: 400, message: 'Request contains an invalid argument.' }
+  const { ask, requests } = await asking('google', [bare, CALL, bare])
+  expect(await ask()).toEqual(CALLED)
+  await expect(ask()).rejects.toThrow('invalid argument')
+  expect(requests.map(({ body }) => JSON.stringify(body).includes('"mode":"ANY"'))).toEqual([true, false, false])
+})
+
+test("Groq's error for a malformed call is one bad reply", async () => {
+  const fields = { code: 'tool_use_failed', failed_generation: '<function=act>credit balance is too low' }
+  const { ask } = await asking('openai-compatible', [{ status: 400, message: 'Failed to call a function.', fields }])
+  expect([await ask(), await ask()]).toEqual([{ problem: expect.stringContaining('no valid tool call') }, CALLED])
 })
 
 test("a response of OpenAI's that failed under status 200 is tried again", async () => {

@@ -9,7 +9,7 @@ import { operate, runEngine } from './run-engine.ts'
 
 const act = (actions: object[], more: object = {}): Answer => ({
   tool: 'act',
-  args: JSON.stringify({ reasoning: 'So', ...more, actions }),
+  args: JSON.stringify({ shortExplanation: 'So', ...more, actions }),
 })
 const click = (selector: string) => ({ type: 'click', selector })
 const complete = (result?: string) => act([{ type: 'complete', result }])

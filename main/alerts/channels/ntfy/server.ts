@@ -3,6 +3,7 @@
 import { randomUUID } from 'node:crypto'
 import { z } from 'zod'
 import { parseQuietly } from '#main/base/json'
+import { request } from '#main/base/network/requests'
 import { messageOf } from '#shared/errors'
 import { answersTopicOf, type NtfySettings } from '#shared/model/alerts/ntfy'
 import { SendFailure } from '../channel.ts'
@@ -101,8 +102,8 @@ function probe(settings: NtfySettings, message: string, signal: AbortSignal): Pr
 export async function refusalOfAnswers(settings: NtfySettings, signal: AbortSignal): Promise<string | undefined> {
   try {
     await probe(settings, 'probe', signal)
-    const request = { headers: loginOf(settings), redirect: 'error', signal } as const
-    const { status, body } = await fetch(`${answersAddressOf(settings)}/auth`, request)
+    const asking = { headers: loginOf(settings), redirect: 'error', signal } as const
+    const { status, body } = await request(`${answersAddressOf(settings)}/auth`, asking)
     await body?.cancel()
     return isDenial(status) ? MAY_NOT_LISTEN : undefined
   } catch (error) {
@@ -126,11 +127,10 @@ export async function* followAnswers(
   try {
     signal.throwIfAborted()
     const url = `${answersAddressOf(settings)}/json?since=${encodeURIComponent(since ?? 'all')}`
-    const { ok, body } = await fetch(url, { headers: loginOf(settings), redirect: 'error', signal: hangUp.signal })
+    const { ok, body } = await request(url, { headers: loginOf(settings), redirect: 'error', signal: hangUp.signal })
     if (!ok || !body) return
     let rest = ''
-    // Up to Node 20, `fetch` forgets its signal once the request has been garbage collected, so the pipe gets it too.
-    for await (const piece of body.pipeThrough(new TextDecoderStream(), { signal: hangUp.signal })) {
+    for await (const piece of body.pipeThrough(new TextDecoderStream())) {
       silence.refresh()
       const lines = (rest + piece).split('\n')
       rest = lines.pop() ?? ''

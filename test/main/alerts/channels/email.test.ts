@@ -3,9 +3,11 @@ import { truncate, writeFile } from 'node:fs/promises'
 import { type AddressInfo, createServer } from 'node:net'
 import { join } from 'node:path'
 import { createInterface } from 'node:readline'
-import { expect, onTestFinished, test } from 'vitest'
+import { describe, expect, onTestFinished, test } from 'vitest'
 import { emailChannel } from '#main/alerts/channels/email'
 import { EmailSettings } from '#shared/model/alerts/email'
+import { needsCompanyNetwork, startCompanyNetwork, useVariables } from '#test/support/company-network'
+import { freePort } from '#test/support/free-port'
 import { needsMailpit, startMailpit } from '#test/support/mailpit'
 import { temporaryFolder } from '#test/support/temporary-folder'
 import { exampleAlert } from './example-alert.ts'
@@ -82,6 +84,28 @@ test('trusts no certificate that a server has made itself', async () => {
   await expect(send({ port: mailpit.port })).rejects.toMatchObject(
     failure('not_taken', 'does not trust the certificate'),
   )
+})
+
+describe('in a company', () => {
+  needsCompanyNetwork()
+
+  test('goes through its proxy with either kind of encryption, or else directly', async () => {
+    const { host, authority, certificate, key } = await startCompanyNetwork()
+    const mailpit = await startMailpit({
+      login: 'desk:hunter2',
+      flags: ['--smtp-tls-cert', certificate, '--smtp-tls-key', key],
+    })
+    const account = { port: mailpit.port, username: 'desk', password: 'hunter2' }
+    useVariables({ HTTPS_PROXY: host, SSL_CERT_FILE: authority })
+    await send({ ...account, host: 'plain.test' })
+    await send({ ...account, host: 'secure.test', encryption: 'tls' })
+    expect(await mailpit.messages()).toHaveLength(2)
+
+    const inside = await startMailpit()
+    useVariables({ HTTPS_PROXY: `127.0.0.1:${await freePort()}` })
+    await send({ port: inside.port, host: '0.0.0.0' })
+    expect(await inside.messages()).toHaveLength(1)
+  })
 })
 
 test('leaves the results out for a server that finds them too large', async () => {
