@@ -18,7 +18,7 @@ import { KeyGuard } from './input/key-guard.ts'
 import { press, typeText } from './input/keyboard.ts'
 import { OwnInput } from './input/own-input.ts'
 import { clickAt } from './input/pointer.ts'
-import type { BrowserPool, Lease } from './launch/pool.ts'
+import type { BrowserPool, KeepLease, Lease } from './launch/pool.ts'
 import { captureSiteState, restoreSiteState } from './launch/site-state.ts'
 import { downloadOf, Downloads, type IncomingDownload } from './network/downloads.ts'
 import { Outbox, type Outgoing } from './network/outbox.ts'
@@ -46,6 +46,8 @@ export interface TypedPassword {
 
 export interface SessionOptions {
   browser: BrowserChoice
+  /** May give the lease that an earlier session has left, in place of a new one. */
+  takeLease?: () => Lease | undefined
   downloadFolder: string
   /** What a resumed run had downloaded. */
   earlierDownloads?: Download[]
@@ -79,8 +81,7 @@ export interface PersonListener {
   onOutgoing(outgoing: Outgoing): Promise<void>
 }
 
-async function leaseWith(pool: BrowserPool, browser: BrowserChoice, siteState?: SiteState): Promise<Lease> {
-  const lease = await pool.lease(browser)
+async function restoredIn(lease: Lease, siteState?: SiteState): Promise<Lease> {
   try {
     if (siteState) await restoreSiteState(lease, siteState)
     return lease
@@ -159,7 +160,8 @@ export class Session implements BrowserSession {
 
   /** The session starts on a blank page, with the agent driving. */
   static async open(pool: BrowserPool, options: SessionOptions): Promise<Session> {
-    const session = new Session(pool, await leaseWith(pool, options.browser, options.siteState), options)
+    const lease = options.takeLease?.() ?? (await pool.lease(options.browser))
+    const session = new Session(pool, await restoredIn(lease, options.siteState), options)
     await session.workspace.tabs.ready.catch(async (error: unknown) => {
       await session.stop()
       throw error
@@ -280,7 +282,7 @@ export class Session implements BrowserSession {
     if (old.lease.visible) throw new WheelhouseError('usage', 'This run is in a real window already.')
     const url = old.current.traffic.destination ?? old.current.url
     const siteState = await captureSiteState(old, this.#options.siteState ?? SIGNED_OUT, { whole: true })
-    const tabs = this.#tabsOf(await leaseWith(this.#pool, { kind: 'window' }, siteState), changes, outbox)
+    const tabs = this.#tabsOf(await restoredIn(await this.#pool.lease({ kind: 'window' }), siteState), changes, outbox)
     await tabs.ready.catch(async (error: unknown) => {
       await tabs.release()
       throw error
@@ -293,13 +295,14 @@ export class Session implements BrowserSession {
     await old.release()
   }
 
-  async stop(): Promise<void> {
+  /** `keep` gets the lease, if that can serve another session. */
+  async stop(keep?: KeepLease): Promise<void> {
     this.#typedSecrets.flush()
     this.#life.abort(new WheelhouseError('failed', 'The session has ended.'))
     try {
       await (await this.#automation)?.close()
     } finally {
-      await this.workspace.tabs.release()
+      await this.workspace.tabs.release(this.#automation ? undefined : keep)
     }
   }
 

@@ -70,7 +70,7 @@ export async function prepare(
   apiKey?: string,
 ): Promise<RunSetup> {
   const { store, vault, redactor, localModels, engineUrl } = sources
-  const { procedure, env, notice, secrets, isResumed, ...request } = resolved
+  const { procedure, env, notice, secrets, isResumed, batch, ...request } = resolved
   if (procedure) assertActionsKnown(request.goal, procedure, sources)
   const choice = deciderOf(resolved, sources)
   const { maxSteps, maxMinutes } = store.settings.data
@@ -89,7 +89,8 @@ export async function prepare(
   if (closure) throw new WheelhouseError('usage', closure)
   if (browser.kind !== 'attached') await findBrowser()
   const decider = await createDecider(choice, { store, vault, redactor, localModels, apiKey })
-  const login = await RunLogin.open(spec, { folder: store.runFolder(id), vault, siteRules, procedure, isResumed })
+  const folder = store.runFolder(id)
+  const login = await RunLogin.open(spec, { folder, vault, siteRules, procedure, isResumed, passed: batch?.signIn })
   // Reading a password teaches it to the redactor, in case the goal or the site shows it before it is typed.
   const matching = vault.accounts.withPasswordAt(originOf(spec.url))
   await Promise.allSettled(matching.map(({ name }) => vault.accounts.read(name)))
@@ -98,5 +99,5 @@ export async function prepare(
     for (const routine of [spec.routine, ...(spec.routine.called ?? [])]) await sources.library.dropNotice(routine.id)
   const withoutSettings = store.settings.damage && `This run goes by the default settings. ${store.settings.damage}`
   const notices = [notice, withoutSettings, warningOfCost(spec, sources)].filter(Boolean).join(' ')
-  return { id, spec, decider, procedure, env, secrets, notice: notices, siteRules, login }
+  return { id, spec, decider, procedure, env, secrets, notice: notices, siteRules, login, batch }
 }

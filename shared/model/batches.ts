@@ -8,6 +8,7 @@ import { Write } from './runs/writes.ts'
 export const MAX_BATCH_BYTES = 5 * 2 ** 20
 export const MAX_BATCH_ROWS = 5000
 export const MAX_BATCH_COLUMNS = 200
+export const MOST_ROWS_AT_ONCE = 8
 
 export const BatchId = z.uuid('That is not the id of a batch')
 
@@ -90,6 +91,8 @@ export const BatchOptions = ReplayRequest.omit({
   earlierWrites: true,
   retryOf: true,
 }).extend({
+  /** On this computer. The default is one. */
+  rowsAtOnce: z.int().min(1).max(MOST_ROWS_AT_ONCE).optional(),
   /** The addresses among them that hold a secret, whole. The options themselves have that hidden. */
   sealed: z.array(z.string().refine(isSealed, 'That is no sealed value')).max(100).optional(),
 })

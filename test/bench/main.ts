@@ -8,6 +8,7 @@ import { heading, ROUNDS, row, whole } from './measure.ts'
 import { PAGES, REQUEST_MS, servePages } from './pages.ts'
 import { wantedAmong } from './parts.ts'
 import { measureReading } from './reading.ts'
+import { measureBatch, measureRowsAtOnce } from './routines/batch-time.ts'
 import { measureChanges } from './routines/changes/measure.ts'
 import { measureReplayTimes } from './routines/replay-time.ts'
 import { measureTasks } from './routines/tasks.ts'
@@ -19,11 +20,13 @@ import { verifyChecks } from './task-checks.ts'
 import { startWheelhouse } from './wheelhouse.ts'
 
 const OTHER_PARTS = ['view', 'start', 'shell', 'replay', 'changes', 'tasks', 'checks', 'fleet', 'endurance']
+const BATCH_PARTS = ['batch', 'rows-at-once']
 const READING_PARTS = ['reading', 'reading-time', 'reading-growth']
 const allTasks = await readTasks()
 const wanted = wantedAmong([
   ...[...PAGES, ...allTasks].map(({ name }) => name),
   ...OTHER_PARTS,
+  ...BATCH_PARTS,
   ...READING_PARTS,
   ...Object.keys({ ...FLEET_PARTS, ...ENDURANCE_PARTS }),
 ])
@@ -70,9 +73,11 @@ try {
   }
   if (wanted('replay')) {
     for (const [task, { ours, script }] of await measureReplayTimes(wheelhouse)) {
-      compare(`Replay of ${task}, against a hand-written script`, ours, script, 1.5)
+      compare(`Replay of ${task}, against a hand-written script`, ours, script, 1.15)
     }
   }
+  if (wanted('batch')) await measureBatch(wheelhouse, compare)
+  if (wanted('rows-at-once')) await measureRowsAtOnce(wheelhouse, compare)
   if (wanted('changes')) await measureChanges(wheelhouse)
   if (wanted('checks') && !(await verifyChecks(wheelhouse, allTasks))) process.exitCode = 1
   const tasks = allTasks.filter(({ name }) => wanted('tasks', name))

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander'
-import { MAX_BATCH_ROWS } from '#shared/model/batches'
+import { BatchOptions, MAX_BATCH_ROWS, MOST_ROWS_AT_ONCE } from '#shared/model/batches'
 import { addReplayOptions, example, number, pairs, versionNumber } from '../runs/options.ts'
 import type { BatchFlags } from './batch-source.ts'
 
@@ -12,6 +12,12 @@ function rowNumbers(text: string, earlier: number[] = []): number[] {
     return Array.from({ length }, (_, index) => Number(from) + index)
   })
   return [...new Set([...earlier, ...numbers])]
+}
+
+function rowsAtOnce(text: string): number {
+  const { data } = BatchOptions.shape.rowsAtOnce.safeParse(Number(text))
+  if (!data) throw new InvalidArgumentError(`It must be a whole number from 1 to ${MOST_ROWS_AT_ONCE}.`)
+  return data
 }
 
 /** How the rows of a file are read. */
@@ -55,6 +61,11 @@ export function addBatchCommand(routine: Command): void {
       new Option('--again <rows>', 'run these rows although they are done, such as 3,7-9')
         .argParser(rowNumbers)
         .conflicts(['resume', 'retryFailed', 'restart']),
+    )
+    .addOption(
+      new Option('--rows-at-once <n>', `run up to ${MOST_ROWS_AT_ONCE} rows side by side, if none depends on another`)
+        .argParser(rowsAtOnce)
+        .conflicts(['resume', 'retryFailed']),
     )
     .option('--out <file>', 'write each row and its result to this .csv or .xlsx file')
   addReplayOptions(batch)

@@ -22,6 +22,7 @@ export interface BatchFlags extends ReplayFlags {
   restart?: true
   again?: number[]
   skipRows?: number[]
+  rowsAtOnce?: number
   out?: string
   json?: true
 }

@@ -127,7 +127,11 @@ export async function batch(name: string, file: string | undefined, flags: Batch
   const needFile = (): string => file ?? refuse('Name a CSV or XLSX file, or add --resume.')
   if (flags.preview) return withVaultIfOpen((client) => preview(client, request, needFile(), flags))
   const format = flags.out === undefined ? undefined : formatOf(flags.out, file)
-  const options = { ...request, trustsUntaughtSteps: flags.approve === undefined || undefined }
+  const options = {
+    ...request,
+    rowsAtOnce: flags.rowsAtOnce,
+    trustsUntaughtSteps: flags.approve === undefined || undefined,
+  }
 
   await withEngine(async (client) => {
     const begun = flags.resume

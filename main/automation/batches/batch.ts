@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { SealedValues } from '#main/accounts/vault/sealed-values'
-import type { AllRuns } from '#main/fleet/client/all-runs'
+import type { AllRuns, SendOptions } from '#main/fleet/client/all-runs'
+import { BatchSessions } from '#main/runs/core/batch-sessions'
 import type { RunHandle } from '#main/runs/core/run'
 import { kindOf, messageOf, WheelhouseError } from '#shared/errors'
 import { type BatchSummary, countsOf, type RowResult } from '#shared/model/batches'
@@ -38,7 +39,7 @@ export interface BatchContext {
   onChange: () => void
 }
 
-/** Runs the rows of one file: here one after another, and on the fleet several at once. */
+/** Runs the rows of one file: here one after another unless the operator asks for more, and on the fleet several at once. */
 export class Batch {
   #record: BatchRecord
   #folder: BatchFolder
@@ -196,30 +197,41 @@ export class Batch {
   }
 
   async #runRows(claimed: Row[], runOptions: BatchRunOptions, stop: AbortSignal): Promise<void> {
-    const isRemote = this.record.options.fleet !== undefined
+    const { fleet, rowsAtOnce = 1 } = this.record.options
+    const isRemote = fleet !== undefined
+    const sending = { apiKey: runOptions.apiKey, batch: new BatchSessions(rowsAtOnce) }
     const rows = [...claimed]
     let failures = 0
-    const runInTurn = async (): Promise<void> => {
+    const runInTurn = async ({ untilSuccess = false } = {}): Promise<void> => {
       for (let row = rows.shift(); row; row = rows.shift()) {
         stop.throwIfAborted()
         // The person may have resumed its run meanwhile.
         if (!this.#isOpen(row, runOptions)) continue
         if (failures >= MOST_FAILURES_IN_A_ROW) throw new WheelhouseError('failed', `${failures} rows in a row failed.`)
-        const { status, error } = await this.#runRow(row, runOptions.apiKey, stop)
+        const { status, error } = await this.#runRow(row, sending, stop)
         if (status === 'stopped')
           throw new WheelhouseError('failed', `The run of row ${row.number} was stopped. ${error ?? ''}`.trim())
         if (status === 'interrupted' && !isRemote)
           throw new WheelhouseError('failed', `Row ${row.number} was cut off. ${error ?? ''}`)
         failures = status === 'succeeded' ? 0 : failures + 1
+        if (untilSuccess && failures === 0) return
       }
     }
-    const lanes = Array.from({ length: isRemote ? REMOTE_ROWS : 1 }, () => runInTurn().finally(() => (rows.length = 0)))
-    await Promise.allSettled(lanes)
-    await Promise.all(lanes)
+    try {
+      // One row goes ahead alone, so that a sign-in or a question comes once, and not for each of several rows.
+      if (!isRemote) await runInTurn({ untilSuccess: true })
+      const lanes = Array.from({ length: isRemote ? REMOTE_ROWS : rowsAtOnce }, () =>
+        runInTurn().finally(() => (rows.length = 0)),
+      )
+      await Promise.allSettled(lanes)
+      await Promise.all(lanes)
+    } finally {
+      await sending.batch.close()
+    }
   }
 
-  async #runRow(row: Row, apiKey: string | undefined, stop: AbortSignal): Promise<Ending> {
-    const run = await this.#runFor(row, apiKey)
+  async #runRow(row: Row, sending: SendOptions, stop: AbortSignal): Promise<Ending> {
+    const run = await this.#runFor(row, sending)
     const interrupt = (): void => void run.interrupt(STOPPED)
     stop.addEventListener('abort', interrupt)
     if (stop.aborted) interrupt()
@@ -232,7 +244,7 @@ export class Batch {
   }
 
   /** A row that was cut off goes on in its own run, which knows what it has done. */
-  async #runFor(row: Row, apiKey: string | undefined): Promise<RunHandle> {
+  async #runFor(row: Row, sending: SendOptions): Promise<RunHandle> {
     const { runs, history, vault } = this.#context
     const { number, values, mark } = row
     const { runId, status, writes } = this.resultOf(row)
@@ -241,18 +253,18 @@ export class Batch {
     const begun = { row: number, ending: null, attempt: (last?.attempt ?? 0) + 1 }
     if (runId && status !== 'failed' && status !== 'stopped') {
       if (own?.runId !== runId) this.#add({ ...begun, runId, writes })
-      return status === 'interrupted' ? runs.resumeInterrupted(runId, apiKey) : runs.live(runId)
+      return status === 'interrupted' ? runs.resumeInterrupted(runId, sending.apiKey) : runs.live(runId)
     }
 
     const { id, routineId: routine, version } = this.record
-    const options = await openOptions(this.record.options, vault)
+    const { rowsAtOnce: _, ...options } = await openOptions(this.record.options, vault)
     const retryOf = last && runs.summary(last.runId)?.id
     // Nobody took note of how the last try ended if its batch is deleted or damaged.
     const unnoted = retryOf && !last.ending ? (await outcomeOf(runs, retryOf)).writes : []
     const earlierWrites = mergedTries([earlierWritesOf(row, history), unnoted])
     const run = await runs.replay(
       { ...options, routine, version, values, earlierWrites, retryOf, startedBy: 'batch', batchId: id },
-      { apiKey, idempotencyKey: `${id} ${number} ${own?.runId ?? 'first'}` },
+      { ...sending, idempotencyKey: `${id} ${number} ${own?.runId ?? 'first'}` },
     )
     try {
       this.#add({ ...begun, runId: run.id, writes: earlierWrites })

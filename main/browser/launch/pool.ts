@@ -1,6 +1,7 @@
 import type { Browser, BrowserContext, Page } from 'playwright-core'
 import type { BrowserChoice } from '#shared/model/runs'
 import pageWorldSource from '../in-page/page-world/page-world.ts?page-script'
+import { gateOf } from '../network/gate.ts'
 import { attachToBrowser, launchBrowser } from './launch.ts'
 
 export const VIEWPORT = { width: 1280, height: 800 }
@@ -20,6 +21,9 @@ export interface Lease {
   readonly borrowed: boolean
   release(): Promise<void>
 }
+
+/** Takes over a lease whose tab is blank again and holds nothing, for another session. */
+export type KeepLease = (lease: Lease) => void
 
 const ignore = (): void => {}
 
@@ -99,6 +103,12 @@ async function borrow(cdpUrl: string): Promise<Lease> {
   }
 }
 
+async function prepareForWrites({ browser, context, page }: Lease): Promise<void> {
+  const [gate, cdp] = await Promise.all([gateOf(browser), context.newCDPSession(page)])
+  const { targetInfo } = await cdp.send('Target.getTargetInfo')
+  await Promise.all([cdp.detach(), gate.connectionsOf(context, targetInfo.browserContextId).prepare()])
+}
+
 /** The engine's browsers. The hidden one stays for a while after its last session, in case another follows. */
 export class BrowserPool {
   readonly #hidden: SharedBrowser
@@ -114,12 +124,16 @@ export class BrowserPool {
     this.#idleMs = idleMs
   }
 
-  /** Gets a hidden browser and a blank page ready, so that the next session starts at once. */
+  /** Gets a hidden browser and a blank page ready, so that the next session starts, and writes, at once. */
   async warm(): Promise<void> {
+    await prepareForWrites(await this.#makeSpare()).catch(ignore)
+  }
+
+  async #makeSpare(): Promise<Lease> {
     clearTimeout(this.#spareTimer)
     this.#spareTimer = setTimeout(() => void this.#takeSpare().then((spare) => spare?.release()), this.#idleMs).unref()
     const spare = (this.#spare ??= this.#hidden.lease())
-    await spare.catch((error: unknown) => {
+    return spare.catch((error: unknown) => {
       if (this.#spare === spare) this.#spare = undefined
       throw error
     })
@@ -145,7 +159,7 @@ export class BrowserPool {
   #warmSoon(): void {
     if (this.#spare || this.#isClosed) return
     clearTimeout(this.#spareTimer)
-    this.#spareTimer = setTimeout(() => void this.warm().catch(ignore), REWARM_MS).unref()
+    this.#spareTimer = setTimeout(() => void this.#makeSpare().catch(ignore), REWARM_MS).unref()
   }
 
   async #takeSpare(): Promise<Lease | undefined> {

@@ -1,6 +1,6 @@
 /** Saves and restores the cookies and storage that keep a browser signed in. */
 
-import type { Cookie, Page } from 'playwright-core'
+import type { CDPSession, Cookie, Page } from 'playwright-core'
 import { SiteState } from '#main/accounts/site-state/site-state'
 import type { Tabs } from '../tabs/tabs.ts'
 import type { Lease } from './pool.ts'
@@ -29,6 +29,11 @@ export async function stillAsksToSignIn({ current: { prompts, document } }: Tabs
   if (prompts.isBlocking || !document) return prompts.current?.kind === 'auth'
   const obstacle = await within(TAB_MS, document.call('obstacle'))
   return obstacle?.kind === 'sign_in' || obstacle?.status === 401
+}
+
+/** Empties the cookies and every kind of storage of a tab's whole context. Chromium reads `*` as all origins. */
+export async function clearSiteState(tab: CDPSession): Promise<void> {
+  await tab.send('Storage.clearDataForOrigin', { origin: '*', storageTypes: 'all' })
 }
 
 /** The context must still be empty, and its first tab blank. */

@@ -29,8 +29,14 @@ export class Connections {
     this.#contextId = contextId
   }
 
+  /** Opening the page takes as long as a step or two, which the first write would otherwise wait for. */
+  async prepare(): Promise<void> {
+    await (this.#page ??= this.#open().catch(() => undefined))
+  }
+
   async closeIdle(): Promise<void> {
-    const page = await (this.#page ??= this.#open().catch(() => undefined))
+    await this.prepare()
+    const page = await this.#page
     if (page) await this.#tryClosing(page.sessionId)
   }
 

@@ -1,4 +1,4 @@
-import type { Browser, CDPSession } from 'playwright-core'
+import type { Browser, BrowserContext, CDPSession } from 'playwright-core'
 import { Changes } from '#main/base/changes'
 import { Connections } from './connections.ts'
 import { downloadOf, type IncomingDownload } from './downloads.ts'
@@ -37,8 +37,7 @@ export interface GateClient {
   readonly changes: Changes
   /** Whether the browser holds tabs that belong to no session. */
   readonly sharesBrowser: boolean
-  /** Undefined for the browser's default context. */
-  readonly contextId: string | undefined
+  readonly connections: Connections
   owns(source: RequestSource, request: { method: string; url: string }): boolean
   /** Why a document may not be loaded. */
   objection(url: string, source: RequestSource): string | undefined
@@ -56,7 +55,7 @@ export interface Registration {
   /** Reports that the page has cancelled a request, which the gate would not otherwise learn. */
   noteFailure(method: string, url: string): void
   noteCrash(): void
-  unregister(): Promise<void>
+  unregister(): void
 }
 
 /**
@@ -66,7 +65,8 @@ export interface Registration {
  */
 class Gate {
   readonly #cdp: CDPSession
-  readonly #clients = new Map<GateClient, Connections>()
+  readonly #clients = new Set<GateClient>()
+  readonly #connections = new WeakMap<BrowserContext, Connections>()
   readonly #changes = new Changes()
   /** The writes in flight, by the request id of each of their hops. */
   readonly #exchanges = new Map<string, { exchange: Exchange; client: GateClient; method: string; url: string }>()
@@ -84,9 +84,15 @@ class Gate {
     return gate
   }
 
+  /** `contextId` is undefined for the browser's default context. */
+  connectionsOf(context: BrowserContext, contextId: string | undefined): Connections {
+    const connections = this.#connections.get(context) ?? new Connections(this.#cdp, contextId)
+    this.#connections.set(context, connections)
+    return connections
+  }
+
   register(client: GateClient): Registration {
-    const connections = new Connections(this.#cdp, client.contextId)
-    this.#clients.set(client, connections)
+    this.#clients.add(client)
     const stopListening = client.changes.listen(() => this.#changes.notify())
     const giveUp = (which: (sent: { method: string; url: string }) => boolean): void => {
       for (const sent of this.#exchanges.values()) if (sent.client === client && which(sent)) sent.exchange.giveUp()
@@ -100,7 +106,6 @@ class Gate {
         this.#clients.delete(client)
         giveUp(() => true)
         if (client.blocksSendingTo) this.#intercept().catch(() => {})
-        return connections.release()
       },
     }
   }
@@ -160,7 +165,7 @@ class Gate {
   }
 
   get #all(): GateClient[] {
-    return [...this.#clients.keys()]
+    return [...this.#clients]
   }
 
   async #sourceOf(frameId: string): Promise<RequestSource> {
@@ -194,7 +199,7 @@ class Gate {
       drop: () => void this.#drop(requestId, source).catch(() => {}),
       send: async () => {
         const exchange = new Exchange(this.#cdp, { isDocument })
-        await this.#clients.get(client)?.closeIdle()
+        await client.connections.closeIdle()
         await this.#send(requestId, { exchange, client, method, url })
         return { response: exchange.response }
       },

@@ -32,11 +32,11 @@ export class Documents {
   readonly #ownProcess = new Set<Frame>()
   readonly #attaching = new Set<Promise<void>>()
 
-  constructor(page: Page, changes: Changes, onSignal: SignalListener) {
+  constructor(page: Page, on: Page['on'], changes: Changes, onSignal: SignalListener) {
     this.#page = page
     this.#changes = changes
     this.#onSignal = onSignal
-    page.on('framenavigated', (frame) => this.#attachFrame(frame))
+    on('framenavigated', (frame) => this.#attachFrame(frame))
     for (const frame of page.frames()) this.#attachFrame(frame)
   }
 

@@ -4,6 +4,7 @@ import { ActionError, reasonOf } from '../errors.ts'
 import { Documents, type SignalListener } from './documents.ts'
 import type { PageDocument } from './page-document.ts'
 import { type AuthHooks, Prompts } from './prompts.ts'
+import { Subscriptions } from './subscriptions.ts'
 import { Traffic } from './traffic.ts'
 
 /** These errors still leave something to look at: the server's error page, a download, or the page as it was. */
@@ -36,6 +37,7 @@ export class Tab {
   /** Known once the tab is `ready`. */
   contextId: string | undefined
   readonly page: Page
+  readonly subscriptions = new Subscriptions()
   readonly documents: Documents
   readonly traffic: Traffic
   readonly prompts: Prompts
@@ -48,24 +50,25 @@ export class Tab {
   #unreachableUrl: string | undefined
 
   constructor(page: Page, changes: Changes, hooks: TabHooks) {
+    const on = this.subscriptions.of(page)
     this.page = page
     this.#changes = changes
-    this.traffic = new Traffic(page, changes)
+    this.traffic = new Traffic(page, on, changes)
     this.prompts = new Prompts(changes)
-    this.documents = new Documents(page, changes, (signal, from) => {
+    this.documents = new Documents(page, on, changes, (signal, from) => {
       if (signal.kind === 'download') this.traffic.expect('download')
       else hooks.onSignal(signal, from)
     })
     this.cdp = page.context().newCDPSession(page)
     this.ready = this.#attach(hooks).catch(() => {})
-    page.on('crash', () => {
+    on('crash', () => {
       this.hasCrashed = true
       hooks.onCrash()
       changes.notify()
     })
-    page.on('framenavigated', (frame) => frame === page.mainFrame() && this.#refreshTitle())
-    page.on('domcontentloaded', () => this.#refreshTitle())
-    page.on('load', () => this.#refreshTitle())
+    on('framenavigated', (frame) => frame === page.mainFrame() && this.#refreshTitle())
+    on('domcontentloaded', () => this.#refreshTitle())
+    on('load', () => this.#refreshTitle())
   }
 
   get url(): string {

@@ -1,16 +1,22 @@
-import type { Page } from 'playwright-core'
+import type { Disposable, Page } from 'playwright-core'
 import type { Changes } from '#main/base/changes'
+import { BLANK_PAGE } from '#shared/text/address'
 import keptSource from '../in-page/page-world/kept-to-origins.ts?page-script'
-import type { Lease } from '../launch/pool.ts'
+import type { KeepLease, Lease } from '../launch/pool.ts'
+import { clearSiteState } from '../launch/site-state.ts'
+import type { Connections } from '../network/connections.ts'
 import { downloadOf, type IncomingDownload, watchDownloads } from '../network/downloads.ts'
 import { gateOf, isTab, type RequestSource, type Registration } from '../network/gate.ts'
 import { holdWorkersMessages, type Outbox } from '../network/outbox.ts'
 import { contentOfAddress, isPdfAddress } from '../network/shown-pdfs.ts'
 import type { BlockedLoad } from '../workspace.ts'
 import { watchConsole } from './console-errors.ts'
+import { Subscriptions } from './subscriptions.ts'
 import { Tab, type TabHooks } from './tab.ts'
 
 const BROWSER_GONE = 'The browser has crashed or was closed.'
+/** A page that hangs, or asks whether to leave, is closed instead. */
+const LEAVING_MS = 500
 
 export interface TabsHooks extends TabHooks {
   /** Empty when every site is allowed. */
@@ -35,11 +41,14 @@ export class Tabs {
   readonly ready: Promise<void>
   readonly #changes: Changes
   readonly #hooks: TabsHooks
+  readonly #subscriptions = new Subscriptions()
   #all: Tab[] = []
   #current: Tab
   #isReleased = false
   #contextId: string | undefined
   #registration: Registration | undefined
+  #originScript: Disposable | undefined
+  #connections: Connections | undefined
   /** The tab that closed last, whose page may still send something. */
   #closed: Tab | undefined
 
@@ -50,7 +59,8 @@ export class Tabs {
     this.#current = this.#adopt(lease.page)
     this.ready = this.#registerAtGate()
     const { browser, context, borrowed } = lease
-    if (!borrowed) context.on('page', (page) => this.#adopt(page))
+    const on = this.#subscriptions.of(context)
+    if (!borrowed) on('page', (page) => this.#adopt(page))
     else {
       watchDownloads(browser, (frameId, download) => {
         const tab = this.#all.find(({ documents }) => documents.of(frameId))
@@ -58,7 +68,7 @@ export class Tabs {
       }).catch(() => {})
     }
     // Listening to the whole context keeps Playwright from dismissing dialogs in the user's own tabs.
-    context.on('dialog', (dialog) => {
+    on('dialog', (dialog) => {
       const page = dialog.page()
       const tab = page && (borrowed ? this.#tabOf(page) : this.#adopt(page))
       if (!tab) return
@@ -68,7 +78,7 @@ export class Tabs {
     const { onConsoleError } = hooks
     if (onConsoleError)
       watchConsole(context, (text, page) => (!borrowed || (page && this.#tabOf(page))) && onConsoleError(text))
-    context.on('close', () => this.#lose(BROWSER_GONE))
+    on('close', () => this.#lose(BROWSER_GONE))
   }
 
   get all(): readonly Tab[] {
@@ -86,6 +96,11 @@ export class Tabs {
     this.#changes.notify()
   }
 
+  /** Does beside the steps what the first write would otherwise wait for. */
+  prepareForWrites(): void {
+    void this.#connections?.prepare()
+  }
+
   async openBlank(): Promise<Tab> {
     const tab = this.#adopt(await this.lease.context.newPage())
     await tab.ready
@@ -99,12 +114,36 @@ export class Tabs {
     await crashed.page.close()
   }
 
-  async release(): Promise<void> {
+  async release(keep?: KeepLease): Promise<void> {
     this.#isReleased = true
+    if (keep && (await this.#wipe().catch(() => false))) return keep(this.lease)
     // Our own context is closed first, so that the gate still holds what its pages send as they close.
-    if (this.lease.borrowed) await this.#registration?.unregister()
+    if (this.lease.borrowed) {
+      this.#registration?.unregister()
+      await this.#connections?.release()
+    }
     await this.lease.release()
-    if (!this.lease.borrowed) await this.#registration?.unregister()
+    if (!this.lease.borrowed) this.#registration?.unregister()
+  }
+
+  /** Leaves the lease as it was given. False if it cannot be, or is not ours alone. */
+  async #wipe(): Promise<boolean> {
+    const { page, visible } = this.lease
+    const [tab, ...others] = this.#all
+    if (visible || tab?.page !== page || others.length > 0 || tab.prompts.isBlocking) return false
+    // The page is left first, so that the gate still holds what it sends on its way out, and it can store nothing more.
+    await page.goto(BLANK_PAGE, { waitUntil: 'commit', timeout: LEAVING_MS })
+    const cdp = await tab.cdp
+    await Promise.all([
+      clearSiteState(cdp),
+      cdp.send('Page.resetNavigationHistory'),
+      cdp.send('Runtime.evaluate', { expression: 'window.name = ""' }),
+    ])
+    tab.subscriptions.close()
+    this.#subscriptions.close()
+    await Promise.all([cdp.detach(), this.#originScript?.dispose()])
+    this.#registration?.unregister()
+    return true
   }
 
   async #registerAtGate(): Promise<void> {
@@ -113,10 +152,11 @@ export class Tabs {
     this.#contextId = first.contextId
     if (this.#isReleased) return
     const { outbox, allowedOrigins, blocksSendingTo } = this.#hooks
+    this.#connections = gate.connectionsOf(this.lease.context, this.lease.borrowed ? undefined : this.#contextId)
     this.#registration = gate.register({
       changes: this.#changes,
       sharesBrowser: this.lease.borrowed,
-      contextId: this.lease.borrowed ? undefined : this.#contextId,
+      connections: this.#connections,
       owns: (source, request) => this.#owns(source) || (this.lease.borrowed && outbox.expects(request)),
       onRequest: (request, { frameId }) => outbox.take(request, frameId),
       onShownPdf: (download) => this.#receive(download),
@@ -130,7 +170,9 @@ export class Tabs {
     await this.#registration.ready
     const { borrowed, page, context } = this.lease
     if (allowedOrigins.length > 0)
-      await (borrowed ? page : context).addInitScript(`${keptSource}.install(${JSON.stringify(allowedOrigins)})`)
+      this.#originScript = await (borrowed ? page : context).addInitScript(
+        `${keptSource}.install(${JSON.stringify(allowedOrigins)})`,
+      )
   }
 
   #owns({ frameId, target }: RequestSource): boolean {
@@ -152,17 +194,18 @@ export class Tabs {
     this.#current = tab
     previous?.traffic.fulfil('popup')
 
-    page.on('popup', (popup) => (this.#adopt(popup).opener = tab))
-    page.on('requestfailed', (request) => this.#registration?.noteFailure(request.method(), request.url()))
-    page.on('worker', (worker) => {
+    const on = tab.subscriptions.of(page)
+    on('popup', (popup) => (this.#adopt(popup).opener = tab))
+    on('requestfailed', (request) => this.#registration?.noteFailure(request.method(), request.url()))
+    on('worker', (worker) => {
       holdWorkersMessages(worker, (signal, owner) => {
         this.#hooks.outbox.hearWorker(signal, tab.document, owner).catch(() => {})
       }).catch(() => this.#changes.notify())
     })
-    page.on('crash', () => this.#registration?.noteCrash())
-    page.on('close', () => this.#forget(tab))
-    if (!this.lease.borrowed) page.on('download', (download) => this.#receive(download, tab))
-    page.on('framenavigated', (frame) => {
+    on('crash', () => this.#registration?.noteCrash())
+    on('close', () => this.#forget(tab))
+    if (!this.lease.borrowed) on('download', (download) => this.#receive(download, tab))
+    on('framenavigated', (frame) => {
       if (isPdfAddress(frame.url()))
         this.#receive(downloadOf('document.pdf', contentOfAddress(frame.url()), { isShown: true }))
     })
@@ -170,10 +213,7 @@ export class Tabs {
     if (page.url() === '') this.#closeIfEmpty(tab).catch(() => {})
     // A real window has its own file chooser, which listening would suppress.
     if (!this.lease.visible)
-      page.on(
-        'filechooser',
-        (chooser) => void tab.prompts.showChooser(chooser, this.#hooks.pathOfDownload).catch(() => {}),
-      )
+      on('filechooser', (chooser) => void tab.prompts.showChooser(chooser, this.#hooks.pathOfDownload).catch(() => {}))
     this.#changes.notify()
     return tab
   }

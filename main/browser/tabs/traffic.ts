@@ -27,9 +27,9 @@ export class Traffic {
   readonly #expected = new Map<Expectation, NodeJS.Timeout>()
   readonly #changes: Changes
 
-  constructor(page: Page, changes: Changes) {
+  constructor(page: Page, on: Page['on'], changes: Changes) {
     this.#changes = changes
-    page.on('request', (request) => {
+    on('request', (request) => {
       if (!AWAITED_RESOURCES.has(request.resourceType())) return
       if (isWorkerScript(request)) return
       if (request.isNavigationRequest() && request.frame() === page.mainFrame()) {
@@ -39,16 +39,16 @@ export class Traffic {
       } else this.#resources.add(request)
       if (request.isNavigationRequest()) this.fulfil('navigation')
     })
-    page.on('response', (response) => {
+    on('response', (response) => {
       if (response.request() === this.#navigation) this.#navigationStatus = response.status()
     })
-    page.on('requestfinished', (request) => {
+    on('requestfinished', (request) => {
       // Usually its commit has ended it already, but a new tab can commit before our own session hears of such things.
       const isRedirect = [301, 302, 303, 307, 308].includes(this.#navigationStatus ?? 0)
       if (request === this.#navigation && !isRedirect) this.#endNavigation()
       this.#endResource(request)
     })
-    page.on('requestfailed', (request) => {
+    on('requestfailed', (request) => {
       if (request === this.#navigation) {
         // A navigation that got content and was still abandoned has turned into a download.
         if (this.#navigationStatus === 200) this.expect('download')

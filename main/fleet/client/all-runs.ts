@@ -1,5 +1,6 @@
 import { Changes } from '#main/base/changes'
 import { withoutTaughtWrites } from '#main/routines/taught-writes'
+import type { BatchSessions } from '#main/runs/core/batch-sessions'
 import type { RunHandle } from '#main/runs/core/run'
 import { type KeptRequest, specOf, specToRepeat } from '#main/runs/history/kept-request'
 import { openAndNewest, searchRuns, withLastSteps } from '#main/runs/history/selections'
@@ -16,6 +17,7 @@ import type { RemoteRuns } from './remote-runs.ts'
 export interface SendOptions {
   /** For a run here. */
   apiKey?: string
+  batch?: BatchSessions
   /** For a job. Sent twice under it, it is done once. */
   idempotencyKey?: string
 }
@@ -146,8 +148,8 @@ export class AllRuns {
     return this.isRemote(id) ? this.#remote.fetchDownload(id, path) : this.#local.history.download(id, path)
   }
 
-  #send(request: ResolvedRequest, { apiKey, idempotencyKey }: SendOptions = {}): Promise<RunHandle> {
-    return request.fleet ? this.#remote.send(request, idempotencyKey) : this.#local.start(request, apiKey)
+  #send(request: ResolvedRequest, { apiKey, batch, idempotencyKey }: SendOptions = {}): Promise<RunHandle> {
+    return request.fleet ? this.#remote.send(request, idempotencyKey) : this.#local.start({ ...request, batch }, apiKey)
   }
 
   #changed(): void {

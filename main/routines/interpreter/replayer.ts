@@ -49,6 +49,8 @@ export interface ReplayerOptions {
   places: Stage['places']
   filing: Stage['filing']
   tell: (message: string) => void
+  /** Signs out, if the run has got its sign-in from the row before. Resolves to whether it had. */
+  dropPassedSignIn: (turn: Turn) => Promise<boolean>
   /** The page is about to be acted on or left, by no decider's choice. */
   onLook: (turn: Turn) => void
 }
@@ -369,6 +371,14 @@ export class Replayer implements Pilot {
       // The page to go back to may be open to anybody. But a site may keep a write, to send it on after the sign-in.
       const isAsked = cause instanceof SignedOut || (signIns > 0 && (await obstacleOn(turn))?.kind === 'sign_in')
       this.#goBack(isAsked ? { by: 'sign_in', source: this.#cursor.signInFor(turn.tab.url) } : { by: 'reload' })
+      return undefined
+    }
+    const mayNeedOwnSignIn =
+      cause === error && !isExplained && this.#cursor.hasSignedIn && !this.#progress.writes.length
+    if (mayNeedOwnSignIn && (await this.#options.dropPassedSignIn(turn))) {
+      const text = 'A step could not be done with the sign-in of the row before, so this row signs in by itself.'
+      this.#progress.note({ type: 'notice', text })
+      this.#goBack({ by: 'reload' })
       return undefined
     }
     this.#options.onLook(turn)

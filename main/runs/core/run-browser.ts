@@ -1,5 +1,5 @@
 import { Blocked } from '#main/browser/errors'
-import type { BrowserPool } from '#main/browser/launch/pool'
+import type { BrowserPool, KeepLease } from '#main/browser/launch/pool'
 import { Session, type SessionOptions } from '#main/browser/session'
 import type { Turn } from '#main/browser/turn'
 import { WheelhouseError } from '#shared/errors'
@@ -77,14 +77,14 @@ export class RunBrowser {
     }
   }
 
-  /** `lastLook` gets the session just before it stops. */
-  async close(lastLook: (session: Session | undefined) => Promise<void>): Promise<void> {
+  /** `lastLook` gets the session just before it stops, and may say who gets its tab. */
+  async close(lastLook: (session: Session | undefined) => Promise<KeepLease | undefined>): Promise<void> {
     this.#isClosed = true
     await this.#opening?.catch(() => {})
     this.#announce(null)
     this.#stopListening?.()
-    await lastLook(this.session)
-    await this.session?.stop()
+    const keep = await lastLook(this.session)
+    await this.session?.stop(keep)
     this.listDownloads()
   }
 

@@ -87,6 +87,8 @@ export interface RunParts<OwnPilot extends Pilot> {
   notify: (text: string) => void
   /** Refreshes the run's login from its session. */
   checkpoint: () => void
+  /** Settles its writes and its sign-in, and then closes its session. */
+  closeBrowser: (status: Finished['status']) => Promise<void>
   /** The ending of a run that this error has stopped. */
   breakdown: (error: unknown) => Finished
 }
@@ -98,7 +100,7 @@ export function assembleRun<OwnPilot extends Pilot>(
   wiring: Wiring<OwnPilot>,
   { waitIn, takeControl, end }: RunCallbacks,
 ): RunParts<OwnPilot> {
-  const { id: runId, spec, siteRules, login, past, syncRemoteJournal } = setup
+  const { id: runId, spec, siteRules, login, past, syncRemoteJournal, procedure, batch } = setup
   const { store, vault, standingApprovals, customActions } = services
   const folder = store.runFolder(runId)
   const secrets = RunSecrets.of(services.redactor, setup)
@@ -135,7 +137,7 @@ export function assembleRun<OwnPilot extends Pilot>(
     siteRules,
     login,
     spec,
-    procedure: setup.procedure,
+    procedure,
     journal,
   })
 
@@ -182,6 +184,7 @@ export function assembleRun<OwnPilot extends Pilot>(
   const { onConsoleError } = wiring
   const browser = new RunBrowser(services.browsers, journal, past?.resumeAt ?? spec.url, {
     browser: spec.browser,
+    takeLease: batch && (() => batch.takeLease()),
     downloadFolder: store.downloadFolder(runId),
     earlierDownloads: downloadsOf(journal.events),
     pdfs: new PdfReader(services.host),
@@ -207,6 +210,18 @@ export function assembleRun<OwnPilot extends Pilot>(
     if (browser.session) login.checkpoint(browser.session.workspace.tabs)
   }
 
+  function closeBrowser(status: Finished['status']): Promise<void> {
+    const heir = status === 'succeeded' ? batch : undefined
+    return browser.close(async (session) => {
+      await writes.close()
+      const news = await login
+        .close(session?.workspace.tabs, status, { mayPassOn: heir !== undefined })
+        .catch((error: unknown) => `The sign-in could not be saved. ${messageOf(error)}`)
+      if (news) notify(news)
+      return procedure && heir?.inheritFrom(login, procedure) ? (lease) => heir.keepLease(lease) : undefined
+    })
+  }
+
   /** A run that has written, a resumed one that cannot get going, and one that finds the vault locked can be resumed. */
   function breakdown(error: unknown): Finished {
     if (!(error instanceof WheelhouseError || error instanceof ActionError))
@@ -217,5 +232,5 @@ export function assembleRun<OwnPilot extends Pilot>(
   }
 
   const parts = { spec, pilot, journal, redactor, record, limits, login, signIns, loop, browser, takeovers }
-  return { ...parts, alerts, secrets, approvals, writes, doubts, notify, checkpoint, breakdown }
+  return { ...parts, alerts, secrets, approvals, writes, doubts, notify, checkpoint, closeBrowser, breakdown }
 }

@@ -15,6 +15,7 @@ import type { LinkedProcedure } from '#shared/model/routines'
 import type { RunSpec } from '#shared/model/runs'
 import type { Offers } from '../sign-in/offers.ts'
 import type { RunLogin } from '../sign-in/run-login.ts'
+import type { BatchSessions } from './batch-sessions.ts'
 import type { Slots } from './slots.ts'
 import type { ResumeState } from './steps/resume-state.ts'
 import type { StepLoopOptions } from './steps/step-loop.ts'
@@ -57,6 +58,8 @@ export interface RunSetup {
   notice?: string
   siteRules: SiteRules
   login: RunLogin
+  /** For a row of a batch. */
+  batch?: BatchSessions
   /** For an interrupted run that goes on. */
   past?: ResumeState
 }

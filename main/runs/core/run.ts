@@ -4,7 +4,7 @@ import type { Session } from '#main/browser/session'
 import type { Turn } from '#main/browser/turn'
 import { lessonOf } from '#main/routines/record/lesson'
 import { blankSetting, type Setting, type Showing } from '#main/routines/record/showing/showing'
-import { messageOf, refuse } from '#shared/errors'
+import { refuse } from '#shared/errors'
 import type { Download, RunState } from '#shared/model/runs'
 import { type Finished, interrupted, stopped } from '#shared/model/runs/endings'
 import type { PersonInput, ViewFrame, ViewState } from '#shared/model/view'
@@ -35,11 +35,13 @@ export abstract class Run<OwnPilot extends Pilot = Pilot> {
   #stopWork: (() => void) | undefined
   readonly #heldMessages: string[] = []
   readonly #waitLimit: WaitLimit
+  readonly #rowsAtOnce: number | undefined
 
   constructor(setup: RunSetup, services: RunServices, wiring: Wiring<OwnPilot>) {
     this.id = setup.id
     this.finished = new Promise((resolve) => (this.#announceFinished = resolve))
     this.services = services
+    this.#rowsAtOnce = setup.batch?.rowsAtOnce
     this.parts = assembleRun(setup, services, wiring, {
       waitIn: (...args) => this.#waitIn(...args),
       takeControl: () => void this.takeControl().catch(() => {}),
@@ -161,13 +163,7 @@ export abstract class Run<OwnPilot extends Pilot = Pilot> {
     this.commands.abortDriving()
     this.parts.takeovers.dropLesson()
     // Closing comes first, since a command earlier in the queue may be stuck on a page that hangs.
-    const closed = this.parts.browser.close(async (session) => {
-      await this.parts.writes.close()
-      const news = await this.parts.login
-        .close(session?.workspace.tabs, ending.status)
-        .catch((error: unknown) => `The sign-in could not be saved. ${messageOf(error)}`)
-      if (news) this.parts.notify(news)
-    })
+    const closed = this.parts.closeBrowser(ending.status)
     closed.catch(() => {})
     void this.commands
       .interrupt(() => closed.finally(() => this.enter(this.parts.doubts.qualify(ending))))
@@ -247,7 +243,8 @@ export abstract class Run<OwnPilot extends Pilot = Pilot> {
   /** Waits for a slot, and starts the run's clock. */
   protected async startWork(signal: AbortSignal): Promise<void> {
     const { slots, host } = this.services
-    const free = await slots.take(signal, (isWaiting) => this.enter({ phase: isWaiting ? 'queued' : 'running' }))
+    const onWaiting = (isWaiting: boolean): void => this.enter({ phase: isWaiting ? 'queued' : 'running' })
+    const free = await slots.take(signal, onWaiting, this.#rowsAtOnce)
     if (signal.aborted) return free()
     const letSleep = host.keepAwake()
     const stopClock = this.parts.limits.startClock((state) => {

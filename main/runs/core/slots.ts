@@ -16,10 +16,13 @@ export class Slots {
     this.#changes.notify()
   }
 
-  /** `onWaiting` hears at once whether there is a wait, and again when that is over. Returns what frees the place. */
-  async take(signal: AbortSignal, onWaiting: (isWaiting: boolean) => void): Promise<() => void> {
+  /**
+   * `onWaiting` hears at once whether there is a wait, and again when that is over. For this run there are at least
+   * `leastCapacity` places. Returns what frees the place.
+   */
+  async take(signal: AbortSignal, onWaiting: (isWaiting: boolean) => void, leastCapacity = 0): Promise<() => void> {
     const ticket = {}
-    const isUp = (): boolean => this.#line.indexOf(ticket) < this.#capacity()
+    const isUp = (): boolean => this.#line.indexOf(ticket) < Math.max(this.#capacity(), leastCapacity)
     const free = (): void => {
       this.#line.splice(this.#line.indexOf(ticket), 1)
       this.#changes.notify()

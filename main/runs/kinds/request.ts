@@ -17,7 +17,7 @@ export interface Sources extends Pick<RunServices, 'store' | 'vault' | 'redactor
 /** A request whose kind is settled, and whose routine has been read. It can be started here, or sent to a worker. */
 export type ResolvedRequest = Omit<RunRequest, 'steps'> &
   RunSource &
-  Pick<RunSetup, 'procedure' | 'env' | 'notice' | 'secrets'> & { isResumed?: boolean }
+  Pick<RunSetup, 'procedure' | 'env' | 'notice' | 'secrets' | 'batch'> & { isResumed?: boolean }
 
 export type StartRun = (request: ResolvedRequest) => Promise<Run>
 

@@ -7,7 +7,7 @@ import { siteOf } from '#main/accounts/sites'
 import { disagree, type Usernames, usernamesOf } from '#main/accounts/usernames'
 import type { Vault } from '#main/accounts/vault/vault'
 import { erase } from '#main/base/store/files'
-import { captureSiteState, stillAsksToSignIn } from '#main/browser/launch/site-state'
+import { captureSiteState, clearSiteState, stillAsksToSignIn } from '#main/browser/launch/site-state'
 import type { Tabs } from '#main/browser/tabs/tabs'
 import type { SiteRules } from '#main/policy/site-rules'
 import { refuse, WheelhouseError } from '#shared/errors'
@@ -35,6 +35,11 @@ const Checkpoint = z.object({
 })
 type Checkpoint = z.infer<typeof Checkpoint>
 
+/** A sign-in that no account keeps, on its way from one row of a batch to the next. */
+export interface PassedSignIn extends Pick<Checkpoint, 'origins' | 'signIns' | 'state'> {
+  awaitsConsent: boolean
+}
+
 export interface LoginSources {
   /** The run's own. */
   folder: string
@@ -42,6 +47,7 @@ export interface LoginSources {
   siteRules: SiteRules
   procedure: Procedure | undefined
   isResumed?: boolean
+  passed?: PassedSignIn
 }
 
 const NOBODY: Checkpoint = { name: null, base: null, origins: [], signIns: {}, state: SIGNED_OUT }
@@ -94,11 +100,14 @@ export class RunLogin {
   isTakenOver = false
   /** Those that the start page gives to anybody. */
   cookiesAtStart: Promise<Cookies> = Promise.resolve([])
+  /** It has given up the sign-in that was passed to it. */
+  hasDroppedPassed = false
+  #isPassed = false
   #hasChanged = false
   #checkpointing: Promise<void> | undefined
   #isClosed = false
 
-  private constructor(spec: RunSpec, { vault, folder }: LoginSources, actingAs: ActingAs, start: Checkpoint) {
+  private constructor(spec: RunSpec, { vault, folder, passed }: LoginSources, actingAs: ActingAs, start: Checkpoint) {
     this.actingAs = actingAs
     this.#vault = vault
     this.#folder = folder
@@ -106,6 +115,11 @@ export class RunLogin {
     this.isBorrowed = spec.browser.kind === 'attached'
     this.#isClientLimited = spec.client?.isLimited ?? false
     this.#now = start
+    if (!passed || spec.login !== null) return
+    const { awaitsConsent, ...signIn } = passed
+    this.#now = { ...start, ...signIn }
+    this.#awaitsConsent = awaitsConsent
+    this.#isPassed = true
   }
 
   /** From the run's checkpoint if it has one, else from its account's saved sign-in. */
@@ -134,6 +148,10 @@ export class RunLogin {
     return this.origins.length > 0 || this.isBorrowed
   }
 
+  get isAnonymous(): boolean {
+    return this.name === null && !this.hasIdentity && Object.keys(this.#now.signIns).length === 0
+  }
+
   /** Undefined when there is nothing to restore. */
   get state(): SiteState | undefined {
     return this.#now.state === SIGNED_OUT ? undefined : this.#now.state
@@ -158,6 +176,21 @@ export class RunLogin {
     this.#awaitsConsent = !this.keepsItself
   }
 
+  /** Call it after `close`. Undefined where nobody has signed in, or an account keeps the sign-in. */
+  toPassOn(): PassedSignIn | undefined {
+    const { name, origins, signIns, state } = this.#now
+    if (name !== null || origins.length === 0 || this.isBorrowed) return undefined
+    return { origins, signIns, state: ofSites(state, this.#sites), awaitsConsent: this.#awaitsConsent }
+  }
+
+  /** Signs out, if the sign-in was passed to this run. Resolves to whether it was. */
+  async dropPassed(tabs: Tabs): Promise<boolean> {
+    if (!this.#isPassed || this.hasDroppedPassed) return false
+    this.hasDroppedPassed = true
+    await clearSiteState(await tabs.current.cdp)
+    return true
+  }
+
   /** Taken beside the steps, and only where the vault is in use. A run that cannot have one goes on without. */
   checkpoint(tabs: Tabs): void {
     if (this.#isClosed || !this.#mayCheckpoint) return
@@ -177,8 +210,7 @@ export class RunLogin {
   async keepAs(name: string, tabs?: Tabs): Promise<void> {
     if (tabs && !this.#isClosed) await this.#capture(tabs, { whole: true })
     const { accounts } = this.#vault
-    const all = [this.#startOrigin, ...this.origins, ...Object.keys(this.#now.signIns)]
-    const origins = [...new Set(all)].filter((origin) => origin !== 'null')
+    const origins = this.#sites
     const base = ofSites(this.#now.state, origins)
     const isStepwise = origins.some((origin) => accounts.list(origin).some(({ terms }) => terms.approve === 'step'))
     const inheritsTerms = this.#isClientLimited && isStepwise && !accounts.find(name)?.signIn
@@ -211,11 +243,19 @@ export class RunLogin {
    * The last look at the browser, if the run got as far as having one. Returns what the operator should know of the
    * account, and rejects if its sign-in cannot be saved.
    */
-  async close(tabs: Tabs | undefined, status: Ending['status']): Promise<string | undefined> {
+  async close(
+    tabs: Tabs | undefined,
+    status: Ending['status'],
+    { mayPassOn = false } = {},
+  ): Promise<string | undefined> {
     this.#isClosed = true
     await this.#checkpointing
     const isResumable = status === 'interrupted'
-    const isWanted = this.name !== null || this.#awaitsConsent || (isResumable && this.#mayCheckpoint)
+    const isWanted =
+      this.name !== null ||
+      this.#awaitsConsent ||
+      (isResumable && this.#mayCheckpoint) ||
+      (mayPassOn && this.hasIdentity)
     if (tabs && isWanted && !this.isBorrowed && !this.isTakenOver) await this.#capture(tabs, { whole: true })
     try {
       return tabs && (await this.#leaveSignIn(tabs))
@@ -223,6 +263,12 @@ export class RunLogin {
       if (isResumable) await this.#writeCheckpoint()
       else await erase(checkpointPath(this.#folder))
     }
+  }
+
+  /** The origins whose cookies and storage make up its sign-in. */
+  get #sites(): string[] {
+    const all = [this.#startOrigin, ...this.origins, ...Object.keys(this.#now.signIns)]
+    return [...new Set(all)].filter((origin) => origin !== 'null')
   }
 
   /** Of the sign-ins during the run, the last at each site. */

@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from 'react'
+import { type ReactNode, useEffect, useState } from 'react'
 import { call } from '#renderer/engine/connection.ts'
 import { launch } from '#renderer/features/accounts/vault/unlocking.ts'
 import { checkedValues } from '#renderer/features/inputs/shown-values.ts'
@@ -27,6 +27,7 @@ export function RunDialog({ routine, given = {}, isRehearsal, onClose }: RunDial
   const [options, setOptions] = useReplayOptions(id)
   const [realWindow, setRealWindow] = useState(false)
   const isEdited = useDrafts((drafts) => Boolean(drafts[id]))
+  useEffect(() => void call('browser.warm', {}).catch(() => {}), [])
 
   async function run(rehearse?: true): Promise<void> {
     const started = await launch({ url, login: options.login }, () =>

@@ -47,6 +47,7 @@ function replayerOf(
     places: new Places({ redactor, filing, downloadFolder: store.downloadFolder(runId) }),
     filing: own,
     tell: (message) => parts.alerts.tell(message),
+    dropPassedSignIn: (turn) => login.dropPassed(turn.workspace.tabs),
     onLook: (turn) => pictures.takeBeside(turn, record.count),
   })
 }

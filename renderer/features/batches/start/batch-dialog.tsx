@@ -1,5 +1,5 @@
 import { Check, CheckCheck, CircleAlert, CircleDashed, CircleHelp } from 'lucide-react'
-import { type ReactNode, useState } from 'react'
+import { type ReactNode, useEffect, useState } from 'react'
 import { call } from '#renderer/engine/connection.ts'
 import { useQuery } from '#renderer/engine/use-query.ts'
 import { launch } from '#renderer/features/accounts/vault/unlocking.ts'
@@ -11,10 +11,18 @@ import dialog from '#renderer/ui/dialogs/dialog.module.css'
 import { Modal, ModalCancel, ModalProblem } from '#renderer/ui/dialogs/modal.tsx'
 import { formatAmount, formatDay, formatNumber } from '#renderer/ui/format.ts'
 import { Checkbox } from '#renderer/ui/forms/checkbox.tsx'
+import { SelectField } from '#renderer/ui/forms/select-field.tsx'
 import { useTask } from '#renderer/ui/hooks/use-task.ts'
 import { show } from '#renderer/ui/navigation.ts'
 import { messageOf } from '#shared/errors'
-import { type BatchPreview, earlierInWords, type EarlierRow, isSettled, type PlannedRow } from '#shared/model/batches'
+import {
+  type BatchPreview,
+  earlierInWords,
+  type EarlierRow,
+  isSettled,
+  MOST_ROWS_AT_ONCE,
+  type PlannedRow,
+} from '#shared/model/batches'
 import type { RoutineSummary } from '#shared/model/routines'
 import { valuesInBrief } from '#shared/text/change-words'
 import styles from '../batch.module.css'
@@ -30,6 +38,11 @@ export interface ChosenFile {
   /** The file as it was read before the person chose any option. */
   found: BatchPreview
 }
+
+const ROWS_AT_ONCE = [1, 2, 4, MOST_ROWS_AT_ONCE].map((count) => ({
+  value: String(count),
+  label: count === 1 ? 'One after another' : String(count),
+}))
 
 const UNCHECKED: RowStatus = { icon: CircleDashed, tone: 'plain', label: '' }
 
@@ -67,9 +80,11 @@ export function BatchDialog({ routine, file: { found, ...file }, onClose }: Batc
   const { id, name, url, version, parameters } = routine
   const [reading, setReading] = useState(AS_DETECTED)
   const [options, setOptions] = useReplayOptions(id)
+  const [rowsAtOnce, setRowsAtOnce] = useState('1')
   const [onlyFaulty, setOnlyFaulty] = useState(false)
   const [failure, setFailure] = useState<string | null>(null)
   const [starting, start] = useTask((error) => setFailure(messageOf(error)))
+  useEffect(() => void call('browser.warm', {}).catch(() => {}), [])
   const source = { routine: id, version, ...file, ...reading }
   const { environment } = options
   const isAsDetected = reading === AS_DETECTED && environment === null
@@ -114,7 +129,7 @@ export function BatchDialog({ routine, file: { found, ...file }, onClose }: Batc
     const started = await launch({ url, login: options.login }, () =>
       call('batches.start', {
         ...source,
-        options: { ...options, asksBeforeLeaving: true, rehearse },
+        options: { ...options, rowsAtOnce: Number(rowsAtOnce), asksBeforeLeaving: true, rehearse },
         ...ticks.choices,
       }),
     )
@@ -142,6 +157,15 @@ export function BatchDialog({ routine, file: { found, ...file }, onClose }: Batc
           )}
           <hr />
           <ReplayOptions url={url} options={options} onChange={setOptions} />
+          {!options.fleet && (
+            <SelectField
+              label="Rows at once"
+              hint="More are quicker, if no row depends on another and the site allows it."
+              options={ROWS_AT_ONCE}
+              value={rowsAtOnce}
+              onChange={setRowsAtOnce}
+            />
+          )}
         </div>
         <div className={styles.preview}>
           <StartProblem
