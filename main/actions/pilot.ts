@@ -1,7 +1,8 @@
 import type { ActionError } from '#main/browser/errors'
-import type { Observation } from '#main/browser/observation/observer'
+import type { Depth, Observation } from '#main/browser/observation/observer'
 import type { Turn } from '#main/browser/turn'
 import type { Terms } from '#main/policy/policy'
+import type { Description } from '#shared/model/descriptions'
 import type { Place } from '#shared/model/places'
 import type { RunState } from '#shared/model/runs'
 import type { Effect } from './definition.ts'
@@ -15,6 +16,10 @@ export interface Choice {
   progress: number
   place?: Place
   terms?: Terms
+  /** It has been done before, and showed no need to go slowly. */
+  isFamiliar?: boolean
+  /** Its target, where that need not be described afresh. */
+  description?: Description
 }
 
 /** How a choice went. */
@@ -30,11 +35,13 @@ export interface Agent extends Pilot {
   next(turn: Turn, observation: Observation): Promise<Choice | RunState>
 }
 
-/** Asks for a new observation, and to be asked again. */
+/** Asks for a new observation, in full, and to be asked again. */
 export const LOOK_AGAIN = Symbol('look again')
 
 /** Where a run's steps come from: an agent with a goal, a routine, or a program. */
 export interface Pilot {
+  /** How much of the page it needs, until it asks to look again. The default is all. */
+  readonly depth?: Depth
   /** A state stops the driving. A choice that is not then heard of has been thrown away, or was cut short. */
   next(turn: Turn, observation: Observation): Promise<Choice | RunState | typeof LOOK_AGAIN>
   hear(turn: Turn, result: Result): Promise<RunState | undefined> | RunState | undefined

@@ -11,7 +11,7 @@ const ARRIVALS_MS = 3000
 /** A page that answers each write with another, for longer than this, is polling. */
 const MOST_ROUNDS_OF_WRITES = 25
 
-export type Settled = Omit<Quiet, 'closing'>
+export type Settled = Pick<Quiet, 'requested' | 'unfinished'>
 
 /** Waits for the navigations, popups, downloads, requests, writes, timers and rendering that an action caused. */
 export async function settle(turn: Turn): Promise<Settled> {
@@ -24,7 +24,6 @@ export async function settle(turn: Turn): Promise<Settled> {
     const { traffic, document, page } = turn.tab
     return traffic.destination === undefined && !traffic.isExpecting && document !== undefined && !page.isClosed()
   }
-  const arrivals = (): number => turn.tab.traffic.arrivals + turn.tab.documents.arrivals
 
   const settled: Settled = { requested: false, unfinished: false }
   let { document } = turn.tab
@@ -40,14 +39,17 @@ export async function settle(turn: Turn): Promise<Settled> {
       settled.requested = true
     }
 
-    const before = arrivals()
+    const before = { resources: tab.traffic.arrivals, documents: tab.documents.arrivals }
     const stops = clock.isStopped ? -1 : clock.stops
     const reports = await Promise.all(
       tab.documents.all
         .filter((each) => each.isWatched || each === document)
         .map((each) =>
           turn
-            .wait(each.call('untilQuiet'), left(each === document ? DOCUMENT_MS : ARRIVALS_MS, documentSince))
+            .wait(
+              each.call('untilQuiet', turn.isHurried),
+              left(each === document ? DOCUMENT_MS : ARRIVALS_MS, documentSince),
+            )
             .catch(() => {
               // If a document has gone or cannot answer, the next observation reports that.
               turn.signal.throwIfAborted()
@@ -69,7 +71,9 @@ export async function settle(turn: Turn): Promise<Settled> {
     const isClosing = reports.some((report) => report?.closing)
     const isStill = (): boolean => !(isClosing || tab.traffic.isBusy || tab.documents.isAttaching)
     await until(() => hasLeft() || isStill(), left(ARRIVALS_MS, documentSince))
-    const mayGoOn = hasLeft() ? left(NAVIGATION_MS) > 0 : arrivals() !== before && left(ARRIVALS_MS, documentSince) > 0
+    const heeded = Math.max(before.resources, reports.every((each) => each?.hasLoaded) ? tab.traffic.arrivalsAtLoad : 0)
+    const hasNews = tab.traffic.arrivals > heeded || tab.documents.arrivals !== before.documents
+    const mayGoOn = hasLeft() ? left(NAVIGATION_MS) > 0 : hasNews && left(ARRIVALS_MS, documentSince) > 0
     if (!mayGoOn) break
   }
   await until(() => !downloads.isBusy, left(ARRIVALS_MS, clock.now()))

@@ -17,6 +17,10 @@ export class Turn {
   readonly signal: AbortSignal
   /** Whether the page has been touched since it last settled. */
   isUnsettled = false
+  /** Whether it has settled in this turn at all. */
+  hasSettled = false
+  /** While set, keys are sent in one burst, and settling waits for no frame that the page has not asked for. */
+  isHurried = false
 
   constructor(workspace: Workspace, signal: AbortSignal) {
     this.workspace = workspace
@@ -136,6 +140,7 @@ export class Turn {
   async settle(): Promise<Settled> {
     const settled = await settle(this)
     this.isUnsettled = false
+    this.hasSettled = true
     return settled
   }
 

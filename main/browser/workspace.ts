@@ -48,7 +48,7 @@ export interface Workspace {
   /** The same as `secrets.redactor`. */
   readonly redactor: Redactor
   readonly credentialBroker: CredentialBroker
-  /** The text of the latest observation. */
+  /** The text of the latest observation. Empty if that was only a glance. */
   observedText: string
   /** The documents that were blocked since the last action began. */
   readonly refusals: BlockedLoad[]

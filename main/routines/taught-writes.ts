@@ -12,6 +12,10 @@ export function withoutTaughtWrites(steps: Step[]): Step[] {
   return copy
 }
 
+export function taughtToWrite(procedure: LinkedProcedure): boolean {
+  return stepsOfRun(procedure).some((step) => step.kind === 'action' && Boolean(step.writes?.length))
+}
+
 /** Where the steps that the operator taught lead. An address that comes from a value names no site. */
 export function taughtOriginsOf(procedure: LinkedProcedure): string[] {
   return stepsOfRun(procedure)

@@ -54,7 +54,7 @@ export async function browse(
     return session.asAgent(async (turn) => {
       const before = observation
       const effect = await planAction(turn, parseAction(action), policy).then((plan) => performAction(turn, plan))
-      observation = await observer.observe(turn, effect.lookup)
+      observation = await observer.observe(turn, { lookup: effect.lookup })
       return [effect.report, describeChange(before, observation)].filter(Boolean).join(' ')
     })
   }

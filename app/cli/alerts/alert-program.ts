@@ -50,17 +50,20 @@ export function addAlertCommands(program: Command): void {
     .command('list')
     .description('show the destinations, and whether alerts reach them')
     .option('--json', 'print one JSON array')
+    .addHelpText('after', example('wheelhouse alert list'))
     .action(async (flags: { json?: true }) => (await import('./alerts.ts')).list(flags))
 
   alert
     .command('test')
     .description('send a test alert')
     .argument(...NAME)
+    .addHelpText('after', example('wheelhouse alert test team'))
     .action(async (name: string) => (await import('./alerts.ts')).test(name))
 
   alert
     .command('remove')
     .description('stop sending alerts there')
     .argument(...NAME)
+    .addHelpText('after', example('wheelhouse alert remove team'))
     .action(async (name: string) => (await import('./alerts.ts')).remove(name))
 }

@@ -165,9 +165,10 @@ export async function fill(
   const field = state.kind === 'value' ? aimedAt : await enter(turn, aimedAt, state).catch(failIfBlocked)
   const before = await read(turn, field).catch(failIfBlocked)
   if (before.readOnly) throw new ActionError(`Nothing was typed: ${field.label} is read-only.`)
+  let inBurst = turn.isHurried && replace && !holdsCredential && !before.isBox
   const entry: TextInput = holdsCredential
     ? await credentialEntry(turn, given, field, before)
-    : { text: given, isSecret: field.facts.secret, write: (part) => typeText(turn, part) }
+    : { text: given, isSecret: field.facts.secret, write: (part) => typeText(turn, part, { inBurst }) }
   const { isSecret } = entry
   const text = written(entry, field, before, replace || before.kind === 'value')
   if (before.kind === 'value') return setValue(turn, field, text, before)
@@ -181,7 +182,7 @@ export async function fill(
   const isComparable = replace || before.value === ''
   for (let attempt = 1; ; attempt++) {
     // In a row of boxes, deleting in an empty one moves to the one before.
-    if (replace)
+    if (replace && !(inBurst && before.kind === 'line' && before.value === ''))
       await clear(turn, field, { presses: attempt, deletes: text === '' || before.value !== '' || attempt > 1 })
     if (before.isBox && isTooLong) return { report: await typeAcrossBoxes(turn, field, entry) }
     await entry.write(text)
@@ -192,7 +193,10 @@ export async function fill(
     const after = await read(turn, field).catch(unlessGone)
     if (!after) return { report: '' }
     const holds = isSecret ? '' : `It now holds ${quote(turn.workspace.redactor.text(after.value))}.`
-    const isWrong = wasLost(text, before, after) || (replace && hasLeftovers(text, before, after))
+    // A field that works between keys, as a mask may, gets them again one by one.
+    const wasTooQuick = inBurst && before.kind === 'line' && after.focused && after.value !== text
+    inBurst = false
+    const isWrong = wasTooQuick || wasLost(text, before, after) || (replace && hasLeftovers(text, before, after))
     if (!isWrong) {
       const typed = { field, text, isSecret, value: after.value, alterations: alterationsOfKept(text, after) }
       const isAsTyped =

@@ -6,6 +6,7 @@ import { watchPointing } from './act/pointing.ts'
 import { watchPresses } from './act/press-guard.ts'
 import { watchStrayKeys } from './act/stray-keys.ts'
 import { keepListening } from './dom/keep-listening.ts'
+import { tidy } from './dom/names.ts'
 import { needsProbing } from './dom/probing.ts'
 import { watchScene } from './network/scene.ts'
 import { watchSending } from './network/sending.ts'
@@ -71,6 +72,7 @@ export { releaseMessage } from './network/sending.ts'
 export { scroll, tallestScroller } from './act/scrolling.ts'
 export { asksToSignIn, concealFocused, insertInto, signInFields, wasRedirected } from './secrets/sign-in.ts'
 export { reportSecrets } from './secrets/reports.ts'
+export { webStorage } from './secrets/web-storage.ts'
 export { quotedIn } from './observe/quoted.ts'
 export { search } from './observe/search.ts'
 export { guardKeys } from './act/stray-keys.ts'
@@ -85,6 +87,11 @@ export { countShown, mediaFor, mediaState, sendButtonFor, startMedia, toggleStat
 export function walk(): ReturnType<typeof walkScreen> & { needsProbing: boolean; obstacle: Obstacle | null } {
   return { ...walkScreen(), needsProbing: needsProbing(), obstacle: obstacle() }
 }
+
+export const glance = (): { title: string; obstacle: Obstacle | null } => ({
+  title: tidy(document.title),
+  obstacle: obstacle(),
+})
 
 export function install(): void {
   keepListening(() => {

@@ -1,5 +1,6 @@
 /** The agent's keyboard. */
 
+import type { CDPSession, Page } from 'playwright-core'
 import { ActionError, reasonOf, unlessGone } from '../errors.ts'
 import type { Turn } from '../turn.ts'
 
@@ -79,30 +80,29 @@ export async function press(turn: Turn, chord: string, times = 1): Promise<void>
   }
 }
 
-async function typeCharacter(turn: Turn, character: string): Promise<void> {
-  const { page, cdp } = turn.tab
-  const session = await cdp
-  await send(turn, () => {
-    if (/^[ -~]$/.test(character)) return Promise.all([page.keyboard.down(character), page.keyboard.up(character)])
-    // Emoji come from a picker and not from a key, and a Tab or Enter key would leave the field or send its form.
-    if (character.length > 1 || /\p{Cc}/u.test(character)) return page.keyboard.insertText(character)
-    return Promise.all([
-      session.send('Input.dispatchKeyEvent', { type: 'keyDown', key: character, text: character }),
-      session.send('Input.dispatchKeyEvent', { type: 'keyUp', key: character }),
-    ])
-  })
+function strike({ keyboard }: Page, cdp: CDPSession, character: string): Promise<unknown> {
+  if (/^[ -~]$/.test(character)) return Promise.all([keyboard.down(character), keyboard.up(character)])
+  // Emoji come from a picker and not from a key, and a Tab or Enter key would leave the field or send its form.
+  if (character.length > 1 || /\p{Cc}/u.test(character)) return keyboard.insertText(character)
+  return Promise.all([
+    cdp.send('Input.dispatchKeyEvent', { type: 'keyDown', key: character, text: character }),
+    cdp.send('Input.dispatchKeyEvent', { type: 'keyUp', key: character }),
+  ])
 }
 
 export function charactersOf(text: string): string[] {
   return Array.from(new Intl.Segmenter().segment(text), ({ segment }) => segment)
 }
 
-/** Types into whatever has the focus. */
-export async function typeText(turn: Turn, text: string): Promise<void> {
+/** Types into whatever has the focus. In a burst, the page gets every key, but no time between them. */
+export async function typeText(turn: Turn, text: string, { inBurst = false } = {}): Promise<void> {
   if (text.length > LONGEST_TYPED || text.includes('\n')) {
     await send(turn, () => turn.tab.page.keyboard.insertText(text))
     // Pages that count or search on `keyup` still get one.
     return press(turn, 'Shift')
   }
-  for (const character of charactersOf(text)) await typeCharacter(turn, character)
+  const [{ page }, cdp, characters] = [turn.tab, await turn.tab.cdp, charactersOf(text)]
+  // Other characters go by other ways, which need not keep their order.
+  const bursts = inBurst && /^[ -~]+$/.test(text) ? [characters] : characters.map((each) => [each])
+  for (const burst of bursts) await send(turn, () => Promise.all(burst.map((each) => strike(page, cdp, each))))
 }

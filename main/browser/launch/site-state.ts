@@ -1,7 +1,8 @@
 /** Saves and restores the cookies and storage that keep a browser signed in. */
 
-import type { CDPSession, Cookie, Page } from 'playwright-core'
+import type { CDPSession, Cookie } from 'playwright-core'
 import { SiteState } from '#main/accounts/site-state/site-state'
+import type { Tab } from '../tabs/tab.ts'
 import type { Tabs } from '../tabs/tabs.ts'
 import type { Lease } from './pool.ts'
 
@@ -55,11 +56,9 @@ export async function restoreSiteState({ context, page }: Lease, state: SiteStat
   await cdp.detach()
 }
 
-async function webStorageOf(page: Page): Promise<Omit<OriginState, 'indexedDB'> | null> {
-  const { origin } = new URL(page.url())
-  if (!/^https?:/.test(origin)) return null
-  const [localStorage, sessionStorage] = await Promise.all([page.localStorage.items(), page.sessionStorage.items()])
-  return origin === new URL(page.url()).origin ? { origin, localStorage, sessionStorage } : null
+async function webStorageOf({ document }: Tab): Promise<Omit<OriginState, 'indexedDB'> | null> {
+  const storage = await document?.call('webStorage')
+  return storage && /^https?:/.test(storage.origin) ? storage : null
 }
 
 /**
@@ -77,7 +76,7 @@ export async function captureSiteState(
     whole && readable.length === all.length
       ? within(CONTEXT_MS, lease.context.storageState({ indexedDB: true }))
       : null,
-    ...readable.map(({ page }) => within(TAB_MS, webStorageOf(page))),
+    ...readable.map((tab) => within(TAB_MS, webStorageOf(tab))),
   ])
   const origins = new Map(
     earlier.origins.map((each) => [each.origin, stored ? { ...each, localStorage: [], indexedDB: [] } : each]),

@@ -20,7 +20,14 @@ const MOST_ATTEMPTS = 4
 /** The share of the screen that pictures must take up before the text is thought not to be enough. */
 const PICTORIAL_SHARE = 0.08
 
+/**
+ * How much of the page is read. A `glance` takes only its title, and whether it is an obstacle. `text` leaves out what
+ * only DevTools can find, which on a real page costs more than all the rest.
+ */
+export type Depth = 'glance' | 'text' | 'full'
+
 export interface Observation {
+  depth: Depth
   /** The page as a decider gets it. */
   text: string
   url: string
@@ -136,15 +143,23 @@ function newSince(last: LastObservation | undefined, { document, title, entries 
   return worded.filter((entry) => !known.has(wordsOf(entry)))
 }
 
+type Glance = Pick<Outline, 'document' | 'title' | 'obstacle'>
+
+async function glance(turn: Turn): Promise<Glance> {
+  const document = await turn.document()
+  const { title, obstacle } = await turn.ask(document, 'glance')
+  return { document, title: turn.workspace.redactor.text(title), obstacle }
+}
+
 /** The page, or why it cannot be read now. */
-async function look(turn: Turn): Promise<Outline | string> {
+async function look(turn: Turn, depth: Depth): Promise<Outline | Glance | string> {
   for (let attempt = 1; ; attempt++) {
     const { hasCrashed, traffic, prompts } = turn.tab
     if (hasCrashed) return 'This tab has crashed. Use navigate to open the page again.'
     if (traffic.destination && !prompts.isBlocking)
       return `The tab is still waiting for ${traffic.destination}. Use wait, or navigate elsewhere.`
     try {
-      return await outline(turn)
+      return await (depth === 'glance' ? glance(turn) : outline(turn, { probes: depth === 'full' }))
     } catch (error) {
       if (error instanceof Blocked) return ''
       if (error instanceof Closed) return error.message
@@ -163,8 +178,13 @@ export class Observer {
   #last: LastObservation | undefined
 
   /** `lookup` is the result of a `find` or a `read`, which goes before the screen. */
-  async observe(turn: Turn, lookup?: string): Promise<Observation> {
-    const seen = await look(turn)
+  async observe(
+    turn: Turn,
+    { lookup, depth: wanted = 'full' }: { lookup?: string; depth?: Depth } = {},
+  ): Promise<Observation> {
+    // Only a walk tells which frames are on the screen, and so worth waiting for.
+    const depth = wanted === 'glance' && turn.tab.documents.all.length > 1 ? 'text' : wanted
+    const seen = await look(turn, depth)
     const { tab } = turn
     const { redactor, secrets } = turn.workspace
     const caption = captionOf(turn, tab)
@@ -186,10 +206,15 @@ export class Observer {
       ...describePrompt(prompt),
       ...placeholders.map((placeholder) => `To use the secret in it, type ${placeholder}.`),
     ].map(defuse)
-    const common = { url, title, tab, prompt, obstacle, downloads }
-    if (typeof seen === 'string') {
-      const text = [...head, clip(redactor.text(seen), 500)].join('\n').trim()
-      return { ...common, text, isNewDocument: false, appeared: [], vanished: [], differs: true, isPictorial: false }
+    const common = { depth, url, title, tab, prompt, obstacle, downloads }
+    const unread = { ...common, appeared: [], vanished: [], differs: true, isPictorial: false }
+    if (typeof seen === 'string')
+      return { ...unread, text: [...head, clip(redactor.text(seen), 500)].join('\n').trim(), isNewDocument: false }
+    if (!('entries' in seen)) {
+      const isNewDocument = this.#last?.document !== seen.document
+      if (isNewDocument) this.#last = { document: seen.document, title, words: new Map(), appearance: '' }
+      turn.workspace.observedText = ''
+      return { ...unread, text: head.join('\n'), isNewDocument }
     }
 
     const { document, entries, screen, scroll, cut } = seen

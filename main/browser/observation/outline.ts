@@ -66,9 +66,6 @@ export async function withProbing<Result extends { needsProbing: boolean }>(
   return result
 }
 
-const walk = (turn: Turn, document: PageDocument): Promise<ResultOf<'walk'>> =>
-  withProbing(turn, document, () => turn.ask(document, 'walk'))
-
 /** The document in a frame and what `read` makes of it, or null when it cannot be had in good time. */
 export function readFrame<Result>(
   turn: Turn,
@@ -132,17 +129,19 @@ export function entriesOf(
   return lines.flatMap((line) => convert(line, parent))
 }
 
-/** What is on or near the current tab's screen. */
-export async function outline(turn: Turn): Promise<Outline> {
+/** What is on or near the current tab's screen. Without `probes`, it lacks closed shadow roots and what only a listener makes clickable. */
+export async function outline(turn: Turn, { probes = true } = {}): Promise<Outline> {
   const { documents } = turn.tab
+  const walk = (each: PageDocument): Promise<ResultOf<'walk'>> =>
+    probes ? withProbing(turn, each, () => turn.ask(each, 'walk')) : turn.ask(each, 'walk')
   const document = await turn.document()
-  const { lines, title, scroll, screen, cut, obstacle } = await walk(turn, document)
+  const { lines, title, scroll, screen, cut, obstacle } = await walk(document)
   const onScreen = new Set([document])
 
   async function withFrames(lines: Line[], context: EntryContext, depth: number): Promise<OutlineEntry[]> {
     const parts = entriesOf(turn, lines, context).map(async ([{ interior, id }, entry]) => {
       if (!interior || id === undefined) return [entry]
-      const frame = await readFrame(turn, { document: context.document, id, depth }, (inner) => walk(turn, inner))
+      const frame = await readFrame(turn, { document: context.document, id, depth }, walk)
       if (!frame) return [{ ...entry, states: [...entry.states, 'not readable yet'] }]
       const [inner, walked] = frame
       if (intersects(entry.box, screen)) onScreen.add(inner)

@@ -16,7 +16,7 @@ import { Tab, type TabHooks } from './tab.ts'
 
 const BROWSER_GONE = 'The browser has crashed or was closed.'
 /** A page that hangs, or asks whether to leave, is closed instead. */
-const LEAVING_MS = 500
+const LEAVING_MS = 3000
 
 export interface TabsHooks extends TabHooks {
   /** Empty when every site is allowed. */

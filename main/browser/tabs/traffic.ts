@@ -18,6 +18,8 @@ function isWorkerScript(request: Request): boolean {
 export class Traffic {
   /** Counts the awaited resources that have arrived, each of which may set the page working again. */
   arrivals = 0
+  /** Their count when the last document had loaded. */
+  arrivalsAtLoad = 0
   isLoading = false
   /** The last request of the navigation that brought the page. */
   arrivedBy: 'get' | 'post' | 'redirect' = 'get'
@@ -39,6 +41,7 @@ export class Traffic {
       } else this.#resources.add(request)
       if (request.isNavigationRequest()) this.fulfil('navigation')
     })
+    on('load', () => (this.arrivalsAtLoad = this.arrivals))
     on('response', (response) => {
       if (response.request() === this.#navigation) this.#navigationStatus = response.status()
     })

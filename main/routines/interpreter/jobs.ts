@@ -28,7 +28,7 @@ interface Whereabouts {
 }
 
 function opening(next: (turn: Turn) => NextMove): Job {
-  return { purpose: 'open', tasks: [{ next, isStillToDo: () => true }], source: undefined }
+  return { purpose: 'open', tasks: [{ next, needsNoObservation: true, isStillToDo: () => true }], source: undefined }
 }
 
 /** Only if the run is elsewhere by then. */

@@ -1,8 +1,8 @@
 import { setImmediate as nextTick } from 'node:timers/promises'
 import { parseAction } from '#main/actions/parse'
-import type { Choice, Pilot, Result } from '#main/actions/pilot'
+import { type Choice, LOOK_AGAIN, type Pilot, type Result } from '#main/actions/pilot'
 import { ActionError } from '#main/browser/errors'
-import type { Observation } from '#main/browser/observation/observer'
+import type { Depth, Observation } from '#main/browser/observation/observer'
 import type { Turn } from '#main/browser/turn'
 import { WriteFailure } from '#main/writes/failure'
 import type { MissingRow } from '#shared/model/missing-rows'
@@ -41,6 +41,8 @@ export interface ReplayerOptions {
   /** At a step that cannot be done, it waits for the person instead of failing. */
   asksWhenLost: boolean
   wasRejectedFromPhone: () => boolean
+  /** But not at a change that the site has refused. */
+  failsWhenRefused: boolean
   procedure: LinkedProcedure
   journal: Journal
   agentFor: Stage['agentFor']
@@ -51,8 +53,9 @@ export interface ReplayerOptions {
   tell: (message: string) => void
   /** Signs out, if the run has got its sign-in from the row before. Resolves to whether it had. */
   dropPassedSignIn: (turn: Turn) => Promise<boolean>
+  isWatched: () => boolean
   /** The page is about to be acted on or left, by no decider's choice. */
-  onLook: (turn: Turn) => void
+  onLook: (turn: Turn, before: 'step' | 'end' | 'halt') => void
 }
 
 const targetOf = (step: Step | undefined): Stage['nextTarget'] => step && definitionOfStep(step).target?.(step)
@@ -94,13 +97,17 @@ export class Replayer implements Pilot {
     return this.#options.filing
   }
 
+  get depth(): Depth {
+    return this.#options.isWatched() ? 'text' : 'glance'
+  }
+
   /** That of the step which a lesson would replace. */
   get current(): Position | undefined {
     const [job] = this.#jobs ?? []
     return job?.purpose === 'sign_in' ? job.source : this.#cursor.position
   }
 
-  async next(turn: Turn, observation: Observation): Promise<Choice | RunState> {
+  async next(turn: Turn, observation: Observation): Promise<Choice | RunState | typeof LOOK_AGAIN> {
     if (this.#hasFailedToWrite || (this.#wasLost && (await obstacleOn(turn))?.kind === 'error'))
       this.#goBack({ by: 'reload' })
     this.#wasLost = false
@@ -118,9 +125,12 @@ export class Replayer implements Pilot {
           this.#finishJob()
           continue
         }
+        if (observation.depth !== 'full' && !task.needsNoObservation) return LOOK_AGAIN
         const move = this.#wasCutShort ? this.#afterCut(turn, job, task) : await task.next(turn, observation)
         if (Array.isArray(move)) job.tasks.splice(0, 1, ...move)
-        else return 'phase' in move ? move : this.#choiceOf(turn, move, job, position)
+        else if (move === LOOK_AGAIN) return move
+        else if (!('phase' in move)) return this.#choiceOf(turn, move, job, position)
+        else if (!signInOf(position.step) || observation.obstacle || !(await this.#signsInAfresh(turn))) return move
       } catch (error) {
         const state = await this.#stopFor(turn, error, position)
         if (state) return state
@@ -269,7 +279,11 @@ export class Replayer implements Pilot {
         throw new Lost(LEFT_BEHIND)
       return [definitionOfStep(step).task(step, this.#stageAt(position))]
     }
-    const own: Job = { purpose: 'step', tasks: [{ next: start, isStillToDo: () => true }], source: position }
+    const own: Job = {
+      purpose: 'step',
+      tasks: [{ next: start, needsNoObservation: true, isStillToDo: () => true }],
+      source: position,
+    }
     return pageUseOf(step) === 'unused' ? [own] : [...this.#detoursTo(turn, position), own]
   }
 
@@ -326,16 +340,16 @@ export class Replayer implements Pilot {
     return { phase: 'needs_person', cause: 'lost', reason }
   }
 
-  #choiceOf(turn: Turn, { parsed, terms, reasoning, isDetour }: Proposal, job: Job, position: Position): Choice {
+  #choiceOf(turn: Turn, { terms, reasoning, isDetour, ...proposal }: Proposal, job: Job, position: Position): Choice {
     const { source } = job
     const purpose = isDetour ? 'open' : job.purpose
-    this.#options.onLook(turn)
+    this.#options.onLook(turn, 'step')
     const { step, frame } = source ?? position
     // The approval of one action of a goal or a script must not stand for whatever else is done there.
     const isTaught = this.#options.routine && purpose !== 'open' && !(source && definitionOfStep(step).choosesActions)
     const item = frame.items.at(-1)
     return {
-      parsed,
+      ...proposal,
       terms: isTaught ? { ...terms, routine: frame.routine && { ...frame.routine, stepId: step.id } } : terms,
       // A detour is no part of the step, which a resumed run would otherwise take for done.
       place: purpose === 'step' ? position.place : undefined,
@@ -373,15 +387,9 @@ export class Replayer implements Pilot {
       this.#goBack(isAsked ? { by: 'sign_in', source: this.#cursor.signInFor(turn.tab.url) } : { by: 'reload' })
       return undefined
     }
-    const mayNeedOwnSignIn =
-      cause === error && !isExplained && this.#cursor.hasSignedIn && !this.#progress.writes.length
-    if (mayNeedOwnSignIn && (await this.#options.dropPassedSignIn(turn))) {
-      const text = 'A step could not be done with the sign-in of the row before, so this row signs in by itself.'
-      this.#progress.note({ type: 'notice', text })
-      this.#goBack({ by: 'reload' })
+    if (cause === error && !isExplained && this.#cursor.hasSignedIn && (await this.#signsInAfresh(turn)))
       return undefined
-    }
-    this.#options.onLook(turn)
+    this.#options.onLook(turn, 'halt')
     this.#hasFailedToWrite = cause instanceof WriteFailure && !signsIn && effectOf(step) !== undefined
     const what =
       job?.purpose === 'sign_in' && !job.source ? 'Sign in' : frame.scope.describe(sentenceOf(step), '(empty)')
@@ -393,10 +401,21 @@ export class Replayer implements Pilot {
     const isWatch =
       this.#options.routine?.startedBy === 'schedule' && changesOf(this.#options.journal.events).length === 0
     if (isWatch && step.kind === 'check' && cause instanceof ActionError && cause === error) return failed(reason)
+    if (this.#options.failsWhenRefused && cause instanceof WriteFailure && cause.fate === 'refused' && !signsIn)
+      return failed(reason)
     const mayLackRow = this.#options.asksWhenLost && !isExplained && cause === error && error instanceof Lost
     const missingRow = mayLackRow && job?.purpose === 'step' ? await missingRowAt(turn, position) : undefined
     const standing = standingInLists(position, this.#progress, { mayBeDone: cause instanceof WriteFailure })
     return this.#halt([reason, standing].filter(Boolean).join(' '), advice, missingRow)
+  }
+
+  /** A step may be one that only follows a sign-in, such as closing a greeting. False if the sign-in is the run's own. */
+  async #signsInAfresh(turn: Turn): Promise<boolean> {
+    if (this.#progress.writes.length > 0 || !(await this.#options.dropPassedSignIn(turn))) return false
+    const text = 'A step could not be done with the sign-in of the row before, so this row signs in by itself.'
+    this.#progress.note({ type: 'notice', text })
+    this.#goBack({ by: 'reload' })
+    return true
   }
 
   #halt(reason: string, advice = '', missingRow?: MissingRow): RunState {
@@ -409,8 +428,9 @@ export class Replayer implements Pilot {
   async #completion(turn: Turn): Promise<Choice | RunState> {
     const { exit } = this.#cursor
     const omissions = omissionsOf(this.#cursor, this.#progress)
-    this.#options.onLook(turn)
-    if (exit?.kind === 'stop' && exit.outcome === 'failed')
+    const hasFailed = exit?.kind === 'stop' && exit.outcome === 'failed'
+    this.#options.onLook(turn, hasFailed ? 'halt' : 'end')
+    if (hasFailed)
       return failed([exit.message ?? 'The routine stopped as failed.', omissions].filter(Boolean).join(' '))
     try {
       await this.#options.filing.finish(this.#cursor.deferred)

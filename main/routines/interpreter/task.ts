@@ -1,5 +1,5 @@
 import type { CustomActions } from '#main/actions/custom/custom-actions'
-import type { Agent, Choice, Result } from '#main/actions/pilot'
+import type { Agent, Choice, LOOK_AGAIN, Result } from '#main/actions/pilot'
 import type { Observation } from '#main/browser/observation/observer'
 import type { Turn } from '#main/browser/turn'
 import type { Host } from '#main/host'
@@ -15,17 +15,19 @@ import type { Progress } from './progress.ts'
 /** Why a step cannot be done, in words for the operator. The run then fails, or waits for them. */
 export class Lost extends Error {}
 
-export type Proposal = Pick<Choice, 'parsed' | 'terms'> & {
+export type Proposal = Pick<Choice, 'parsed' | 'terms' | 'isFamiliar' | 'description'> & {
   reasoning?: string
   /** It only gets the page ready for its step, and is no part of that. */
   isDetour?: true
 }
 
 /** An action to take, a state to wait in, or the tasks that take this one's place: none, once it is done. */
-export type NextMove = Proposal | RunState | Task[]
+export type NextMove = Proposal | RunState | Task[] | typeof LOOK_AGAIN
 
 /** A step of a routine, or a part of one, as it is being carried out. Its methods may throw `Lost`. */
 export interface Task {
+  /** It does without a full observation, or asks for one itself. */
+  readonly needsNoObservation?: boolean
   next(turn: Turn, observation: Observation): Promise<NextMove> | NextMove
   /** Without this, the task is done once its action is. Undefined: ask it for its next action. */
   hear?(turn: Turn, result: Result): Promise<RunState | Task[] | undefined> | RunState | Task[] | undefined

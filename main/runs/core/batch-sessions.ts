@@ -25,8 +25,11 @@ function signsInAlike(procedure: LinkedProcedure): boolean {
  */
 export class BatchSessions {
   readonly rowsAtOnce: number
+  /** Whether any row has. */
+  hasSucceeded = false
   #signIn: PassedSignIn | undefined
   #passesSignIn = true
+  #isClosed = false
   readonly #idle: Lease[] = []
 
   constructor(rowsAtOnce: number) {
@@ -42,11 +45,13 @@ export class BatchSessions {
   }
 
   keepLease(lease: Lease): void {
-    this.#idle.push(lease)
+    if (this.#isClosed) void lease.release()
+    else this.#idle.push(lease)
   }
 
   /** Takes the sign-in of a row that has succeeded. Returns whether the next row is the same user, and so may have its tab. */
   inheritFrom(login: RunLogin, procedure: LinkedProcedure): boolean {
+    this.hasSucceeded = true
     // A routine may have a step that only a fresh sign-in needs, such as closing a greeting.
     if (login.hasDroppedPassed) this.#passesSignIn = false
     const isAlike = signsInAlike(procedure)
@@ -55,6 +60,7 @@ export class BatchSessions {
   }
 
   async close(): Promise<void> {
+    this.#isClosed = true
     await Promise.all(this.#idle.splice(0).map((lease) => lease.release()))
   }
 }

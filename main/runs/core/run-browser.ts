@@ -9,6 +9,7 @@ import type { Journal } from './journal.ts'
 const START_PAGE_MS = 60_000
 
 interface RunBrowserOptions extends SessionOptions {
+  expectsWrites: boolean
   onUnopened(error: unknown): void
 }
 
@@ -84,7 +85,10 @@ export class RunBrowser {
     this.#announce(null)
     this.#stopListening?.()
     const keep = await lastLook(this.session)
-    await this.session?.stop(keep)
+    const stopped = this.session?.stop(keep)
+    // A tab that is kept is wiped beside the next row, which has another.
+    if (keep) stopped?.catch(() => {})
+    else await stopped
     this.listDownloads()
   }
 
@@ -94,6 +98,7 @@ export class RunBrowser {
     // Loading the start page is no step of the agent's, so Take control does not cut it short.
     this.#startPage = tabs.current.navigate(this.#url)
     this.#startPage.catch(() => {})
+    if (this.#options.expectsWrites) tabs.prepareForWrites()
     // What the person downloads is listed once they hand back.
     this.#stopListening = changes.listen(() => session.driver === 'agent' && this.listDownloads())
     this.#announce(session)

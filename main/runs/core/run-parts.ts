@@ -3,6 +3,7 @@ import type { Pilot } from '#main/actions/pilot'
 import { ActionError } from '#main/browser/errors'
 import { PdfReader } from '#main/pdf/reader'
 import { Policy } from '#main/policy/policy'
+import { taughtToWrite } from '#main/routines/taught-writes'
 import type { Redactor } from '#main/secrets/redactor'
 import { RunSecrets } from '#main/secrets/run-secrets'
 import { Permissions } from '#main/writes/permissions'
@@ -73,6 +74,7 @@ export interface RunParts<OwnPilot extends Pilot> {
   secrets: RunSecrets
   redactor: Redactor
   record: StepRecord
+  pictures: Pictures
   limits: Limits
   login: RunLogin
   signIns: SignIns
@@ -184,6 +186,7 @@ export function assembleRun<OwnPilot extends Pilot>(
   const { onConsoleError } = wiring
   const browser = new RunBrowser(services.browsers, journal, past?.resumeAt ?? spec.url, {
     browser: spec.browser,
+    expectsWrites: procedure !== undefined && taughtToWrite(procedure),
     takeLease: batch && (() => batch.takeLease()),
     downloadFolder: store.downloadFolder(runId),
     earlierDownloads: downloadsOf(journal.events),
@@ -231,6 +234,6 @@ export function assembleRun<OwnPilot extends Pilot>(
     return (isResumable ? interrupted : failed)(messageOf(error), kindOf(error))
   }
 
-  const parts = { spec, pilot, journal, redactor, record, limits, login, signIns, loop, browser, takeovers }
+  const parts = { ...ofSteps, pilot, redactor, limits, login, signIns, loop, browser, takeovers }
   return { ...parts, alerts, secrets, approvals, writes, doubts, notify, checkpoint, closeBrowser, breakdown }
 }

@@ -185,6 +185,7 @@ export abstract class Run<OwnPilot extends Pilot = Pilot> {
   }
 
   async *frames(signal: AbortSignal): AsyncGenerator<ViewFrame, void> {
+    this.parts.pictures.noteViewer(signal)
     yield* (await this.parts.browser.opened)?.frames(signal) ?? []
   }
 

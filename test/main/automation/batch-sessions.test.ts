@@ -38,7 +38,7 @@ async function runBatch(
   }
 }
 
-test('a row finds nothing that the one before has stored, though it has the same tab and its cache', async () => {
+test('a row finds nothing that an earlier one has stored, though it has that one’s tab and its cache', async () => {
   const { client } = await restartableEngine()
   let loads = 0
   const { url, reports } = await serveSite({
@@ -54,8 +54,10 @@ test('a row finds nothing that the one before has stored, though it has the same
         await store(who.value + found.join(''))
       }</script>`,
   })
-  await runBatch(client, { url, steps: ORDER, customers: ['Acme', 'Globex', 'Initech'] })
-  expect({ reports, loads }).toEqual({ reports: ['Acme', 'Globex', 'Initech'], loads: 1 })
+  const customers = ['Acme', 'Globex', 'Hooli', 'Initech']
+  await runBatch(client, { url, steps: ORDER, customers })
+  expect(reports).toEqual(customers)
+  expect(loads).toBeLessThan(customers.length)
 })
 
 /** Each session is greeted once. */

@@ -91,15 +91,22 @@ export function beginAction(): void {
   addEventListener('scroll', noteScroll, { capture: true, passive: true })
 }
 
-/** Resolves after the next frame, and after the tasks that frameworks queue to finish a render. */
+/** Resolves after the tasks that frameworks queue to finish a render. */
+function afterTasks(): Promise<void> {
+  return new Promise((resolve) => {
+    // A busy page may never get round to a background task.
+    setTimeout(resolve, MOTION_MS)
+    void scheduler.postTask(resolve, { priority: 'background' })
+  })
+}
+
+/** Resolves after the next frame, and the tasks that follow it. */
 export function nextFrame(): Promise<void> {
   return new Promise((resolve) => {
     const fallback = setTimeout(resolve, FRAME_FALLBACK_MS)
     requestAnimationFrame(() => {
       clearTimeout(fallback)
-      // A busy page may never get round to a background task.
-      setTimeout(resolve, MOTION_MS)
-      void scheduler.postTask(resolve, { priority: 'background' })
+      resolve(afterTasks())
     })
   })
 }
@@ -119,7 +126,17 @@ export function movingElements(since = 0): Element[] {
     })
 }
 
+function untilPast(state: DocumentReadyState, timeoutMs: number): Promise<unknown> {
+  return new Promise((resolve) => {
+    if (document.readyState !== state) return resolve(undefined)
+    setTimeout(resolve, timeoutMs)
+    document.addEventListener('readystatechange', resolve, { once: true })
+  })
+}
+
 export interface Quiet {
+  /** All that came before the document's `load` has had its effect. */
+  hasLoaded: boolean
   /** The action made a request. */
   requested: boolean
   /** The wait ended with a request still open, or the document still arriving. */
@@ -128,19 +145,24 @@ export interface Quiet {
   closing: boolean
 }
 
-export async function untilQuiet(): Promise<Quiet> {
+/** In a hurry, the first look at the page waits only for the tasks that are queued, and not for a frame. */
+export async function untilQuiet(isHurried: boolean): Promise<Quiet> {
   clearTimeout(stopWatching)
   const isNewDocument = beganAt === 0
-  const start = performance.now()
-  while (isNewDocument && document.readyState === 'loading' && performance.now() - start < PARSING_MS) await nextFrame()
-
+  if (isNewDocument) await untilPast('loading', PARSING_MS)
   const parsedAt = performance.now()
-  for (let changingFrames = 0, waited = 0; waited < WORKING_MS;) {
+  if (isNewDocument) await untilPast('interactive', IMAGES_MS)
+
+  const hasLoaded = document.readyState === 'complete'
+  for (
+    let changingFrames = 0, waited = 0, pause = isHurried ? afterTasks : nextFrame;
+    waited < WORKING_MS;
+    pause = nextFrame
+  ) {
     changed = scrolled = false
-    await nextFrame()
+    await pause()
     waited = performance.now() - parsedAt
     const isBusy =
-      (isNewDocument && document.readyState !== 'complete' && waited < IMAGES_MS) ||
       (scrolled && waited < MOTION_MS) ||
       ask('working') ||
       movingElements(beganAt).some(
@@ -151,6 +173,7 @@ export async function untilQuiet(): Promise<Quiet> {
   }
   stopWatching = setTimeout(() => mutations.disconnect(), WATCHING_MS)
   return {
+    hasLoaded,
     requested: ask('requested'),
     unfinished: ask('unanswered') || document.readyState === 'loading',
     closing: window.closed,

@@ -1,6 +1,6 @@
 import { ValueAltered } from '#main/actions/fields/typed-value'
 import { parseAction } from '#main/actions/parse'
-import type { Result } from '#main/actions/pilot'
+import { LOOK_AGAIN, type Result } from '#main/actions/pilot'
 import { isIn, textFieldsOf, traitsOf } from '#main/actions/traits'
 import { OutOfReach, type PageElement } from '#main/browser/element'
 import { Gone } from '#main/browser/errors'
@@ -8,6 +8,7 @@ import { focusedElement, locate } from '#main/browser/locate'
 import type { Observation } from '#main/browser/observation/observer'
 import type { Turn } from '#main/browser/turn'
 import type { Terms } from '#main/policy/policy'
+import { isOfAccount, placeholdersIn } from '#main/secrets/placeholders'
 import { type Action, Target } from '#shared/model/actions'
 import type { Description } from '#shared/model/descriptions'
 import type { ActionStep } from '#shared/model/steps/action'
@@ -17,11 +18,15 @@ import { awaitTarget, GLANCE_MS, lookUntil, PATIENCE_MS } from '../../interprete
 import { assertRightPage, obstacleOn } from '../../interpreter/pages.ts'
 import { calledRoutineOf, type Frame } from '../../interpreter/position.ts'
 import { Lost, type Stage, type Task, type NextMove } from '../../interpreter/task.ts'
-import { fillAction, namesIn, onlyNameIn } from '../../templates.ts'
+import { fillAction, fillText, mapStrings, namesIn, onlyNameIn } from '../../templates.ts'
 import { type Baseline, checkEffect, shortfall, takeBaseline } from './effects.ts'
 import { type Heal, HealTask } from './heal-task.ts'
 
 const MOST_TRIES = 3
+
+/** It works a control or opens a page, and does not go by what the page shows or draws. */
+const isPlain = (action: Action): boolean =>
+  action.type === 'press' || isIn(action, 'click', 'typing', 'choice', 'navigation')
 
 /** Finds a step's target, has its action taken, and checks the effect. */
 export class ActionTask implements Task {
@@ -37,6 +42,14 @@ export class ActionTask implements Task {
     this.#stage = stage
   }
 
+  /** Some targets are found only once DevTools has been asked, and a secret that a page shows only once that is read. */
+  get needsNoObservation(): boolean {
+    const { action, target, to } = this.#step
+    const isHidden = to !== undefined || target?.role === 'clickable' || target?.inClosedRoot === true
+    const typesShown = placeholdersIn(String(action.text)).some((each) => !isOfAccount(each))
+    return isPlain(action) && !isHidden && !typesShown
+  }
+
   async next(turn: Turn, observation: Observation): Promise<NextMove> {
     // The field has been left by now, so a second try would send what the first was stopped for.
     if (await this.#altered?.isStillSo(turn)) throw this.#altered
@@ -46,8 +59,10 @@ export class ActionTask implements Task {
     if (replay?.isReady) await lookUntil(turn, PATIENCE_MS, () => replay.isReady?.(turn))
     if (!description || replay?.ignoresTarget?.(action)) return this.#propose(turn, action)
 
-    const patience = observation.obstacle ? 0 : optional ? GLANCE_MS : PATIENCE_MS
+    const isHasty = observation.depth !== 'full'
+    const patience = observation.obstacle || isHasty ? 0 : optional ? GLANCE_MS : PATIENCE_MS
     let finding = this.#heal ?? (await awaitTarget(turn, description, this.#stage.values, patience))
+    if ('problem' in finding && isHasty) return LOOK_AGAIN
     // A sign-in draws its own pages, which can be slow to come.
     if ('problem' in finding && observation.obstacle && (this.#stage.signsIn || !(await obstacleOn(turn))))
       finding = await awaitTarget(turn, description, this.#stage.values, optional ? GLANCE_MS : PATIENCE_MS)
@@ -62,7 +77,12 @@ export class ActionTask implements Task {
     }
     const destination = to && (await awaitTarget(turn, to, this.#stage.values))
     if (destination && 'problem' in destination) throw new Lost(destination.problem)
-    return this.#propose(turn, { ...action, ...target, to: destination?.target }, element)
+    return this.#propose(
+      turn,
+      { ...action, ...target, to: destination?.target },
+      element,
+      observation.depth === 'glance',
+    )
   }
 
   async hear(turn: Turn, result: Result): Promise<Task[] | undefined> {
@@ -118,7 +138,7 @@ export class ActionTask implements Task {
     ]
   }
 
-  async #propose(turn: Turn, action: Action, element?: PageElement): Promise<NextMove> {
+  async #propose(turn: Turn, action: Action, element?: PageElement, isUnread = false): Promise<NextMove> {
     await refuseAmbiguousNumber(turn, this.#step, action, this.#stage.frame)
     const submits = traitsOf(action).replay?.submits?.(action) ?? false
     const isLink = this.#step.target?.role === 'link'
@@ -132,6 +152,10 @@ export class ActionTask implements Task {
     return {
       parsed: { ...parseAction(action, this.#stage.customActions.all), taughtReformats: this.#step.expects.reformats },
       terms,
+      isFamiliar:
+        isPlain(action) && writes !== undefined && !expects.reformats?.length && !this.#heal && this.#tries === 0,
+      // What stands around it today may be a secret that no observation has found.
+      description: isUnread ? mapStrings(target, (text) => fillText(text, this.#stage.values)) : undefined,
       reasoning: this.#heal && 'The model found this in place of the step’s own target.',
     }
   }

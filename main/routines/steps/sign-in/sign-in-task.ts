@@ -1,9 +1,11 @@
 import type { Wanted } from '#main/accounts/acting-as'
 import { parseAction } from '#main/actions/parse'
+import { LOOK_AGAIN } from '#main/actions/pilot'
 import { isIn } from '#main/actions/traits'
 import { PageElement } from '#main/browser/element'
 import { readCookies } from '#main/browser/launch/site-state'
 import { shownDocuments } from '#main/browser/locate'
+import type { Observation } from '#main/browser/observation/observer'
 import type { Turn } from '#main/browser/turn'
 import type { CredentialSummary } from '#shared/model/accounts'
 import type { Action } from '#shared/model/actions'
@@ -30,7 +32,7 @@ const placeholder = (credential: string, field: Field): string => `{{secret:${cr
 /** The person may have signed in meanwhile, so after a takeover the page is looked at afresh. */
 const provisional = (task: Task): Task => Object.assign(task, { afterTakeover: () => [] })
 const taking = (action: Action): Task =>
-  provisional({ next: () => ({ parsed: parseAction(action) }), isStillToDo: () => true })
+  provisional({ next: () => ({ parsed: parseAction(action) }), needsNoObservation: true, isStillToDo: () => true })
 
 const cookiesOn = async (turn: Turn): Promise<string[]> =>
   ((await turn.wait(readCookies(turn.workspace.tabs.lease))) ?? []).map(({ name, value }) => `${name}=${value}`)
@@ -54,6 +56,7 @@ async function formOn(turn: Turn): Promise<Extract<Sight, { refs: object }> | un
 
 /** Gets the run signed in, if it is not: by the recorded steps, by filling whatever form is there, or by the person. */
 export class SignInTask implements Task {
+  readonly needsNoObservation = true
   readonly #step: SignIn
   readonly #stage: Stage
   readonly #nextTarget: Description | undefined
@@ -73,9 +76,10 @@ export class SignInTask implements Task {
     this.#nextTarget = stage.nextTarget
   }
 
-  async next(turn: Turn): Promise<NextMove> {
-    const patience = this.#nextTarget ? GLANCE_MS : 0
+  async next(turn: Turn, { depth }: Observation): Promise<NextMove> {
+    const patience = this.#nextTarget && depth === 'full' ? GLANCE_MS : 0
     let sight = await lookUntil(turn, patience, () => this.#look(turn))
+    if (!sight && depth !== 'full' && (this.#nextTarget || !this.#hasBegun)) return LOOK_AGAIN
     // A page can take a while to put its form away.
     if (sight?.at === 'form' && this.#wasSent(sight.refs))
       sight = (await lookUntil(turn, PATIENCE_MS, () => this.#lookPast(turn))) ?? sight
@@ -192,6 +196,7 @@ export class SignInTask implements Task {
     )
     // A field for a code may send it by itself.
     const submit = provisional({
+      needsNoObservation: true,
       next: async () =>
         (await formOn(turn))?.refs[fields.at(-1) ?? 'password']
           ? { parsed: parseAction({ type: 'press', key: 'Enter' }) }

@@ -47,11 +47,11 @@ async function understand(turn: Turn, { action, element }: Plan): Promise<Unders
   return turn.ask(element.document, 'understandMove', element.id, { type, key, button })
 }
 
-export async function openMove(turn: Turn, plan: Plan): Promise<MoveStart> {
+export async function openMove(turn: Turn, plan: Plan, known?: Description): Promise<MoveStart> {
   const describe = (element: PageElement | null): ReturnType<typeof describeTarget> | undefined =>
     element && !element.isWholePage ? describeTarget(turn, element) : undefined
   const [target, to, entry, understood] = await Promise.all([
-    describe(plan.element)?.catch(unlessPageFails),
+    known ?? describe(plan.element)?.catch(unlessPageFails),
     locate(turn, Target.safeParse(plan.action.to).data ?? {})
       .then(describe)
       .catch(unlessPageFails),

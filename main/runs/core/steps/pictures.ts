@@ -37,6 +37,7 @@ export class Pictures {
   readonly #writes = new SerialQueue()
   readonly #changes = new Changes()
   readonly #texts = new Map<number, string>()
+  #viewers = 0
   #last: Picture | undefined
   #wanted: number | undefined
   #taking: Promise<void> | undefined
@@ -50,6 +51,17 @@ export class Pictures {
     this.#folder = folder
     this.#journal = journal
     journal.onScrub((scrub) => this.#blankOut(scrub))
+  }
+
+  get isWatched(): boolean {
+    return this.#viewers > 0
+  }
+
+  /** Somebody watches the run until this aborts. */
+  noteViewer(signal: AbortSignal): void {
+    if (signal.aborted) return
+    this.#viewers++
+    signal.addEventListener('abort', () => this.#viewers--, { once: true })
   }
 
   /** For the history. The step does not wait for it, and does not mind if it cannot be had. */
@@ -110,7 +122,7 @@ export class Pictures {
 
   async #take(turn: Turn, step: number): Promise<Picture> {
     const { observedText } = turn.workspace
-    const picture = (this.#last = await takePicture(turn))
+    const picture = (this.#last = await takePicture(turn, { isUnread: observedText === '' }))
     if (step <= this.#closedStep || turn.signal.aborted) return picture
     this.#closedStep = step
     this.#isOutdated = false

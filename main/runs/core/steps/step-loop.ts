@@ -102,8 +102,8 @@ export class StepLoop {
 
   async #takeSteps(turn: Turn): Promise<RunState> {
     const { record, pilot, limits, writes, doubts } = this.#options
-    await turn.settle()
-    let observation = await this.#observer.observe(turn)
+    if (!turn.hasSettled) await turn.settle()
+    let observation = await this.#observer.observe(turn, { depth: pilot.depth })
     for (;;) {
       const halt = (await this.#catchUp(turn)) ?? limits.check()
       if (halt) return halt
@@ -115,6 +115,9 @@ export class StepLoop {
       if (lateHalt) return lateHalt
       // A message, or the failure of a write, that came in the meantime may well change the decision.
       const isOutdated = choice === LOOK_AGAIN || record.history.length > told
+      // A write may send a secret that the page shows, which must be known by then.
+      if (!isOutdated && observation.depth === 'glance' && choice.terms?.taught?.length !== 0)
+        observation = await this.#observer.observe(turn, { depth: 'text' })
       const result = isOutdated ? undefined : await this.#stepOrRedo(turn, choice, observation)
       if (result && 'phase' in result) return result
       if (writes.isRehearsed) return succeeded(null)
@@ -216,9 +219,10 @@ export class StepLoop {
     let opening: MoveStart | undefined
     turn.signal.throwIfAborted()
     this.#isActing = true
+    turn.isHurried = choice.isFamiliar === true
     try {
       ;[opening] = await Promise.all([
-        openMove(turn, plan),
+        openMove(turn, plan, choice.description),
         record.begin(intent, changes === 'page'),
         syncRemoteJournal?.(turn.signal),
         (changes !== 'nothing' || plan.definition.category === 'wait') && pictures.makeWayFor(intent.step, turn.signal),
@@ -253,8 +257,11 @@ export class StepLoop {
       pilot.noteCutShort?.()
       throw error
     } finally {
-      this.#isActing = false
-      if (changes === 'page' && !turn.signal.aborted) this.#options.onPageChanged()
+      this.#isActing = turn.isHurried = false
+      // A run that resumes types its texts again.
+      const isOnlyTyping =
+        choice.isFamiliar && plan.definition.category === 'typing' && this.#writesOf(intent).length === 0
+      if (changes === 'page' && !isOnlyTyping && !turn.signal.aborted) this.#options.onPageChanged()
     }
   }
 
@@ -281,11 +288,13 @@ export class StepLoop {
     plan: Plan,
     { effect, opening }: { effect: Effect; opening: MoveStart },
   ): Promise<Result> {
-    const { spec, record } = this.#options
+    const { spec, record, pilot } = this.#options
     const { changes } = plan.definition
     const written = this.#writesOf(intent)
     const hasWritten = written.length > 0
-    const after = await this.#observer.observe(turn, effect.lookup)
+    // The page after a write says what came of it, and is where a site shows a new secret.
+    const depth = pilot.depth === 'glance' && hasWritten ? 'text' : pilot.depth
+    const after = await this.#observer.observe(turn, { lookup: effect.lookup, depth })
     const change = describeChange(before, after)
     const wasIdle = change === null && !effect.report && changes !== 'nothing' && !hasWritten
     const isBlind = effect.showPicture && spec.vision === 'off'

@@ -144,7 +144,7 @@ export class AgentPilot implements Agent {
   async #check(turn: Turn, result: string | undefined): Promise<Verdict | undefined> {
     const { decider, journal } = this.#options
     await turn.settle()
-    const situation = await this.#situation(turn, await new Observer().observe(turn, this.#lookup))
+    const situation = await this.#situation(turn, await new Observer().observe(turn, { lookup: this.#lookup }))
     const claim = result && turn.workspace.secrets.withheld.text(result)
     const verdict = await decider.check?.(situation, claim, reportingTo(journal, turn.signal))
     turn.signal.throwIfAborted()

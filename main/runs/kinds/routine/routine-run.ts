@@ -21,7 +21,7 @@ const NOT_AT_A_STEP = 'This run does not wait at a step of a routine.'
 const asksWhenLost = (spec: RunSpec): boolean => spec.kind === 'recording' || routineOf(spec)?.whenLost === 'ask'
 
 function replayerOf(
-  { procedure, decider, env = {}, login }: RoutineSetup,
+  { procedure, decider, env = {}, login, batch }: RoutineSetup,
   { host, store, filing }: RunServices,
   parts: PilotParts,
 ): Replayer {
@@ -38,6 +38,8 @@ function replayerOf(
     routine: routineOf(spec),
     inputs: inputsOf(spec),
     asksWhenLost: asksWhenLost(spec),
+    // Nobody is there to mend a row of a trigger's batch, and waiting would keep the others from being done.
+    failsWhenRefused: batch !== undefined && spec.waitMinutes !== undefined,
     wasRejectedFromPhone: parts.wasRejectedFromPhone,
     procedure,
     journal,
@@ -48,7 +50,12 @@ function replayerOf(
     filing: own,
     tell: (message) => parts.alerts.tell(message),
     dropPassedSignIn: (turn) => login.dropPassed(turn.workspace.tabs),
-    onLook: (turn) => pictures.takeBeside(turn, record.count),
+    isWatched: () => pictures.isWatched,
+    onLook(turn, before) {
+      // A picture takes longer than a step. The rows of a batch look alike, so one that has succeeded stands for the rest.
+      const isTelling = before === 'halt' || (before === 'end' && !batch?.hasSucceeded)
+      if (isTelling || pictures.isWatched) pictures.takeBeside(turn, record.count)
+    },
   })
 }
 

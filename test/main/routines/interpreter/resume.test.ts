@@ -57,7 +57,7 @@ async function run(procedure: LinkedProcedure, cuts: number[], events: RunEvent[
       tell: () => Promise.resolve(),
       ask: (_: unknown, what: string) => Promise.resolve(answers[what]?.() ?? null),
     } as unknown as Turn
-    const page = {} as Observation
+    const page = { depth: 'full' } as Observation
     const filing = { catchUp() {}, finish() {} }
     const options = {
       procedure,
@@ -65,6 +65,9 @@ async function run(procedure: LinkedProcedure, cuts: number[], events: RunEvent[
       filing,
       journal: { events, append },
       customActions: new CustomActions(),
+      isWatched: () => false,
+      dropPassedSignIn: async () => false,
+      wasRejectedFromPhone: () => false,
       onLook() {},
     }
     const replayer = new Replayer(options as unknown as ReplayerOptions)

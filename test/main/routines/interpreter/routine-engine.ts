@@ -19,8 +19,13 @@ export async function changingSite(html: string, others: Record<string, Route> =
 
 /** Makes routines of scripted runs, and replays them. */
 export function routinesOf({ engine, client, startOn }: Running) {
-  async function save(site: Site, actions: (Action | Script)[], parameters: Record<string, string> = {}) {
-    const { run, ending } = await startOn(site, inTurn(...actions), { approve: 'all' })
+  async function save(
+    site: Site,
+    actions: (Action | Script)[],
+    parameters: Record<string, string> = {},
+    goal = 'Do it',
+  ) {
+    const { run, ending } = await startOn(site, inTurn(...actions), { goal, approve: 'all' })
     expect(await ending()).toMatchObject({ status: 'succeeded' })
     site.reports.length = 0
     const wishes = Object.entries(parameters).map(([name, value]) => ({ name, value }))

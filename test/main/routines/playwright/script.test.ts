@@ -61,7 +61,7 @@ test('the script of a saved run takes other values, and keeps them and the pageâ
     click('[type=checkbox]'),
     click('button'),
   ]
-  await routinesOf(running).save(site, actions, { customer: 'Acme', due: '31.03.2026' })
+  await routinesOf(running).save(site, actions, { customer: 'Acme', due: '31.03.2026' }, `Note ${AWKWARD}`)
   const exported = await running.client.call('routines.export', { routine: 'Chore', format: 'playwright' })
 
   const ran = await runScript(exported.text, ['--param', `customer=${AWKWARD}`, '--param', 'due=2027-01-02'])
