@@ -2,6 +2,7 @@
 
 import { z } from 'zod'
 import { messageOf } from '#shared/errors'
+import { flawsOfVariables } from './authorities.ts'
 
 /** The proxy is at fault, and not the server. Its message says what to do. */
 export class ProxyFailure extends Error {}
@@ -44,7 +45,10 @@ const REASONS: [traces: RegExp, explain: (server: string) => string][] = [
   [
     /_CERT\b|CERT_|UNABLE_TO_|INVALID_CA/,
     (server) =>
-      `This computer does not trust the certificate of ${server}. If your company inspects its traffic or has an authority of its own, have that added to the system’s certificates, or name its file in SSL_CERT_FILE. Then start Wheelhouse again.`,
+      [
+        `This computer does not trust the certificate of ${server}. If your company inspects its traffic or has an authority of its own, have that added to the system’s certificates, or name its file in SSL_CERT_FILE. Then start Wheelhouse again.`,
+        ...flawsOfVariables(),
+      ].join(' '),
   ],
   [
     /WRONG_VERSION_NUMBER|PACKET_LENGTH_TOO_LONG|UNSUPPORTED_PROTOCOL|PROTOCOL_VERSION|HANDSHAKE_FAILURE|before secure TLS/,

@@ -1,4 +1,6 @@
+import { X509Certificate } from 'node:crypto'
 import { once } from 'node:events'
+import { readFile, writeFile } from 'node:fs/promises'
 import { type AddressInfo, connect, createServer } from 'node:net'
 import { pipeline } from 'node:stream'
 import { setImmediate as nextTurn } from 'node:timers/promises'
@@ -129,12 +131,13 @@ describe('in a company', () => {
       [`ana:hunter3@${network.host}`, 'secure', 'did not accept the username and password'],
       [good, 'blocked', 'does not allow blocked.test'],
       [good, 'secure', 'does not trust the certificate of secure.test'],
+      [good, 'secure', 'SSL_CERT_FILE names mistyped.pem'],
       [good, 'misnamed', 'is for another name'],
       [`127.0.0.1:${await freePort()}`, 'plain', 'cannot be used'],
       ['ftp://ana:hunter2@proxy.test', 'secure', 'ALL_PROXY is not the address of a proxy'],
     ] as const
     for (const [ALL_PROXY, name, advice] of obstacles) {
-      useVariables({ ALL_PROXY, ...(name === 'misnamed' && { SSL_CERT_FILE: network.authority }) })
+      useVariables({ ALL_PROXY, SSL_CERT_FILE: name === 'misnamed' ? network.authority : 'mistyped.pem' })
       const posting = postJson({ url: beyondProxy(`${site.origin}/report`, name), body: '', service: 'It', signal })
       await expect(posting).rejects.toMatchObject({ outcome: 'not_taken', message: expect.stringContaining(advice) })
       await expect(posting).rejects.not.toThrow('hunter')
@@ -142,9 +145,11 @@ describe('in a company', () => {
     expect(site.reports).toEqual([])
   })
 
-  test("the next of the system's proxies is tried when the first is down", async () => {
+  test("the next of the system's proxies is tried when the first is down, and an authority may be in binary", async () => {
     const network = await startCompanyNetwork()
-    useVariables({ SSL_CERT_FILE: network.authority })
+    const binary = `${network.authority}.cer`
+    await writeFile(binary, new X509Certificate(await readFile(network.authority)).raw)
+    useVariables({ SSL_CERT_FILE: binary })
     useSystemProxies(`PROXY 127.0.0.1:${await freePort()};PROXY ${network.host}`)
     expect(await (await request(beyondProxy((await serveHello()).url, 'secure'))).json()).toBe('Hello')
   })
