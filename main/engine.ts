@@ -17,6 +17,7 @@ import { Batches } from '#main/automation/batches/batches'
 import { type Clock, SYSTEM_CLOCK } from '#main/automation/triggers/clock'
 import { Triggers } from '#main/automation/triggers/triggers'
 import { withCleanups, type Cleanup } from '#main/base/cleanups'
+import { exemptThisComputer } from '#main/base/network/proxies'
 import { findOwner, type Owner, takeLock } from '#main/base/store/lock'
 import { type Log, openLog } from '#main/base/store/log'
 import { Store } from '#main/base/store/store'
@@ -74,6 +75,7 @@ export interface Engine {
 async function assemble(host: Host, options: EngineOptions, cleanups: Cleanup[]): Promise<Omit<Engine, 'close'>> {
   const { port, lifetime = new Lifetime(), clock = SYSTEM_CLOCK } = options
   const { dataFolder } = host
+  exemptThisComputer()
   const tokens = new Tokens()
   const redactor = new Redactor()
 

@@ -34,6 +34,15 @@ function variable(...names: string[]): { name: string; value: string } | undefin
     .find(({ value }) => value)
 }
 
+const exemptHosts = (): string[] => variable('NO_PROXY')?.value.split(/[\s,]+/) ?? []
+
+/** Playwright reads the variables itself, and would look for a browser on this computer through the proxy. */
+export function exemptThisComputer(): void {
+  if (!variable('HTTP_PROXY', 'ALL_PROXY')) return
+  const exempt = new Set([...exemptHosts(), 'localhost', '127.0.0.1', '[::1]'])
+  process.env.no_proxy = [...exempt].join()
+}
+
 function isInRange(address: string, range: string): boolean {
   const [network = '', bits] = range.split('/')
   const [family, allBits] = isIP(address) === 6 ? (['ipv6', 128] as const) : (['ipv4', 32] as const)
@@ -84,8 +93,7 @@ function routesIn(pacAnswer: string): Route[] {
 
 /** The routes to try, in order. What is not plain HTTP goes as HTTPS does. */
 export async function routesTo(target: URL): Promise<[Route, ...Route[]]> {
-  const exempt = variable('NO_PROXY')?.value.split(/[\s,]+/) ?? []
-  if ([...THIS_COMPUTER, ...exempt].some((entry) => entry && covers(entry, target))) return ['direct']
+  if ([...THIS_COMPUTER, ...exemptHosts()].some((entry) => entry && covers(entry, target))) return ['direct']
   const scheme = target.protocol === 'http:' ? 'http' : 'https'
   const named = variable(`${scheme.toUpperCase()}_PROXY`, 'ALL_PROXY')
   if (named) return [proxyIn(named)]

@@ -10,8 +10,9 @@ import { describe, expect, onTestFinished, test } from 'vitest'
 import { WebSocketServer } from 'ws'
 import { z } from 'zod'
 import { postJson } from '#main/alerts/channels/post-json'
-import { followSystemProxies, routesTo } from '#main/base/network/proxies'
+import { exemptThisComputer, followSystemProxies, routesTo } from '#main/base/network/proxies'
 import { request } from '#main/base/network/requests'
+import { attachToBrowser } from '#main/browser/launch/launch'
 import { ServerApi } from '#main/fleet/client/server-api'
 import { LocalModels } from '#main/models/local/local-models'
 import { testModel } from '#main/models/model'
@@ -64,6 +65,14 @@ test('a body can still be given up after a garbage collection', async () => {
   stop.abort(new Error('Cancelled'))
   await expect(reader.read()).rejects.toThrow('Cancelled')
   await hungUp.promise
+})
+
+test('a browser on this computer is not looked for through the proxy', async () => {
+  const { origin } = await serveSite({ '/json/version/': (_, response) => response.writeHead(418).end() })
+  useVariables({ HTTP_PROXY: `http://127.0.0.1:${await freePort()}`, no_proxy: 'a.test' })
+  exemptThisComputer()
+  await expect(attachToBrowser(origin)).rejects.toThrow('status 418')
+  expect(await routesTo(new URL('http://a.test'))).toEqual(['direct'])
 })
 
 test('goes through a SOCKS proxy, which finds the name', async () => {
