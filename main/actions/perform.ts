@@ -5,9 +5,10 @@ import { ActionError, Blocked } from '#main/browser/errors'
 import { focusedElement, locate } from '#main/browser/locate'
 import type { Turn } from '#main/browser/turn'
 import type { Policy, Question, Stakes, Terms } from '#main/policy/policy'
+import { declinedInWords, isIncidental } from '#shared/model/declined-prompts'
 import type { Box } from '#shared/model/geometry'
 import { originOf } from '#shared/text/address'
-import type { Effect } from './definition.ts'
+import type { ActionDefinition, Effect } from './definition.ts'
 import { keepingValues } from './fields/typed-value.ts'
 import type { ParsedAction } from './parse.ts'
 
@@ -23,11 +24,15 @@ export interface Plan extends ParsedAction {
   question: Question | null
 }
 
+function refuseIfBlocked(turn: Turn, { despiteDialog }: ActionDefinition): void {
+  if (turn.tab.prompts.isBlocking && !despiteDialog) throw new Blocked(turn)
+}
+
 /** Finds the target and asks the policy, without touching the page. Throws an `ActionError` if it cannot be done. */
 export async function planAction(turn: Turn, parsed: ParsedAction, policy: Policy, terms: Terms = {}): Promise<Plan> {
   const { definition, action, target, isFlagged } = parsed
   const { redactor, tabs } = turn.workspace
-  if (turn.tab.prompts.isBlocking && !definition.despiteDialog) throw new Blocked()
+  refuseIfBlocked(turn, definition)
   const element = (await locate(turn, target)) ?? (definition.target === 'focus' ? await focusedElement(turn) : null)
   const stakes = (await definition.stakes?.(action, element, turn)) ?? {}
   // Known from here on, so that not even the intent to type it is journalled in the clear.
@@ -60,6 +65,8 @@ export async function performAction(turn: Turn, plan: Plan): Promise<Effect> {
   const { refusals } = turn.workspace
   refusals.length = 0
   if (definition.changes !== 'nothing') await turn.beginAction()
+  // A dialog that has opened since the action was planned is no answer to it.
+  refuseIfBlocked(turn, definition)
   let isUnfinished = false
   const effect = await keepingValues(turn, plan, async () => {
     let result: Effect | string | void = undefined
@@ -75,9 +82,12 @@ export async function performAction(turn: Turn, plan: Plan): Promise<Effect> {
   const refusal = refusals.find(({ isTab }) => isTab)
   if (refusal)
     throw new ActionError(`The action was sent, but the page that it led to was not opened. ${refusal.reason}`)
+  const declined = definition.changes === 'nothing' ? null : turn.tab.prompts.declined
+  if (declined && !isIncidental(declined)) throw new ActionError(declinedInWords(declined))
 
   const remarks = [
     effect.report,
+    declined && declinedInWords(declined),
     refusals[0] && `A frame was not loaded. ${refusals[0].reason}`,
     isUnfinished && 'The page is still loading something.',
   ]

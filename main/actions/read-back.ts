@@ -1,4 +1,5 @@
-import { type Observation, wordsOfDialog } from '#main/browser/observation/observer'
+import { blockageInWords } from '#main/browser/errors'
+import type { Observation } from '#main/browser/observation/observer'
 import { clip } from '#shared/text/format'
 import { quote, quoteAll } from '#shared/text/quote'
 
@@ -16,8 +17,8 @@ export function describeChange(before: Observation, after: Observation): string 
   const page = after.title ? `${quote(after.title)} (${address})` : address
   const downloads = after.downloads.filter((line) => !before.downloads.includes(line)).map((line) => `${line}.`)
   const sentences = [...downloads]
-  if (after.prompt?.kind === 'dialog') sentences.push(`A dialog is open: ${quote(wordsOfDialog(after.prompt), 200)}.`)
-  else if (after.prompt?.kind === 'auth') sentences.push(`${after.prompt.origin} asks for a username and password.`)
+  const blockage = blockageInWords(after.prompt)
+  if (blockage) sentences.push(blockage)
   else if (after.tab !== before.tab)
     sentences.push(`${before.tab.page.isClosed() ? 'That tab has closed. ' : ''}Now in another tab: ${page}.`)
   else {

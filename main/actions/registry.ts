@@ -9,12 +9,14 @@ import { comment } from './kinds/comment.ts'
 import { complete } from './kinds/complete.ts'
 import { dialog } from './kinds/dialog.ts'
 import { drag } from './kinds/drag.ts'
+import { edit } from './kinds/edit.ts'
 import { extract } from './kinds/extract.ts'
 import { fail } from './kinds/fail.ts'
 import { find } from './kinds/find.ts'
 import { hover } from './kinds/hover.ts'
 import { keepSecret } from './kinds/keep-secret.ts'
 import { like } from './kinds/like.ts'
+import { listOptions } from './kinds/list-options.ts'
 import { makePassword } from './kinds/make-password.ts'
 import { navigate } from './kinds/navigate.ts'
 import { play } from './kinds/play.ts'
@@ -38,8 +40,10 @@ export const actions: readonly ActionDefinition[] = [
   click,
   hover,
   type,
+  edit,
   press,
   select,
+  listOptions,
   choose,
   setDate,
   scroll,

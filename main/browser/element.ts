@@ -75,6 +75,18 @@ export class PageElement implements ElementAddress {
     return id === this.id ? this : PageElement.at(this.#turn, { document: this.document, id })
   }
 
+  /** A page may have disabled it only for as long as a dialog is open, which is then the thing to deal with. */
+  async dialogInTheWay(): Promise<PageElement | undefined> {
+    const id = await this.#turn.ask(this.document, 'dialogShuttingOut', this.id)
+    return id === null ? undefined : this.sibling(id)
+  }
+
+  async refuseIfDisabled(lead: string): Promise<void> {
+    if (!this.facts.disabled) return
+    const dialog = await this.dialogInTheWay()
+    throw dialog ? new OutOfReach(this, dialog) : new ActionError(`${lead}: ${this.label} is disabled.`)
+  }
+
   /** Where it lay in the tab's viewport when it was found. */
   async box(): Promise<Box> {
     return boxInTab(this.#turn, this.document, this.facts.box)

@@ -267,6 +267,7 @@ export class Session implements BrowserSession {
         tabs: all.map((tab) => ({ title: tab.title, url: tab.url, current: tab === current })),
         loading: current.traffic.isLoading,
         prompt: current.prompts.current,
+        declined: current.prompts.declined ?? undefined,
         cursor: this.#cursor,
         copied: this.#copied,
         downloads: this.workspace.downloads.latest,

@@ -113,7 +113,7 @@ export class Turn {
       ANSWER_MS,
     )
     const { document, prompts } = this.tab
-    if (prompts.isBlocking) throw new Blocked()
+    if (prompts.isBlocking) throw new Blocked(this)
     if (!document) throw new Unresponsive(this.tab)
     const reason = this.workspace.whyBlocked(this.tab.url)
     if (reason) throw new Closed(reason)
@@ -154,7 +154,7 @@ export class Turn {
       }
       const check = (): void => {
         if (signal?.aborted) fail(signal.reason)
-        else if (tab.prompts.isBlocking) fail(new Blocked())
+        else if (tab.prompts.isBlocking) fail(new Blocked({ tab, workspace: this.workspace }))
         else if (tab.hasCrashed || tab.page.isClosed()) fail(new Unresponsive(tab))
       }
       const cancelTimer = this.workspace.clock.after(timeoutMs, () => fail(new Unresponsive(tab)))

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { MouseButton } from './actions.ts'
+import { DeclinedPrompt } from './declined-prompts.ts'
 import { Box, Point, Size } from './geometry.ts'
 
 /** One picture of the live view. Its size is the viewport's, which need not be the JPEG's. */
@@ -18,6 +19,7 @@ export const Prompt = z.discriminatedUnion('kind', [
     defaultText: z.string(),
   }),
   z.object({ kind: z.literal('auth'), origin: z.string(), realm: z.string() }),
+  z.object({ kind: z.literal('certificate'), origin: z.string() }),
   z.object({ kind: z.literal('files'), multiple: z.boolean(), accept: z.string() }),
   z.object({
     kind: z.literal('select'),
@@ -57,6 +59,8 @@ export const ViewState = z.object({
   tabs: z.array(Tab),
   loading: z.boolean(),
   prompt: Prompt.nullable(),
+  /** What the page has just asked of the hidden browser in vain. */
+  declined: DeclinedPrompt.optional(),
   /** A CSS cursor keyword. */
   cursor: z.string(),
   /** What the page itself has last copied in this takeover, for the person's own clipboard. */

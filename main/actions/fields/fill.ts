@@ -31,7 +31,7 @@ export interface Filled {
 const stateOf = (turn: Turn, { document, id }: PageElement): Promise<FieldState> => turn.ask(document, 'fieldState', id)
 
 /** Gives the field the focus, and returns the field that has it then: a click may put an editor in its place. */
-async function enter(turn: Turn, field: PageElement, state: FieldState): Promise<PageElement> {
+export async function enter(turn: Turn, field: PageElement, state: FieldState): Promise<PageElement> {
   // Asked from the top, since a frame has an active element even while the focus is elsewhere.
   const earlier = await focusedElement(turn)
   if (earlier?.ref === field.ref && !field.point) return field
@@ -98,8 +98,7 @@ async function clear(
   if (deletes) await press(turn, 'Delete')
 }
 
-function refusal({ disabled, kind }: FieldState): string | undefined {
-  if (disabled) return 'is disabled'
+function refusal({ kind }: FieldState): string | undefined {
   if (kind === 'select') return 'takes one of its options. Use select'
   if (kind === 'steps') return 'takes no text. Click it, and press the arrow keys'
   return kind === 'none' ? 'is not a field' : undefined
@@ -160,6 +159,7 @@ export async function fill(
     )
   const aimedAt = await target.sibling(await turn.ask(target.document, 'fieldFor', target.id))
   const state = await stateOf(turn, aimedAt)
+  await aimedAt.refuseIfDisabled('Nothing was typed')
   if (refusal(state)) throw new ActionError(`Nothing was typed: ${aimedAt.label} ${refusal(state)}.`)
   // Some fields are read-only until they have the focus, to keep autofill out.
   const field = state.kind === 'value' ? aimedAt : await enter(turn, aimedAt, state).catch(failIfBlocked)

@@ -34,14 +34,14 @@ async function search(turn: Turn, box: PageElement, text: string): Promise<void>
 }
 
 /** Scrolls from the top of the list until it has the option, and otherwise gives all that went by. */
-async function pageThrough(turn: Turn, control: PageElement, wanted: string): Promise<Option[]> {
+export async function pageThrough(turn: Turn, control: PageElement, wanted?: string): Promise<Option[]> {
   const { clock } = turn.workspace
   const deadline = clock.now() + PAGING_MS
   const seen = new Map<string, Option>()
   for (let round = 0; ; round++) {
     const options = await optionsOf(turn, control)
-    if (optionsNamed(options, wanted).length > 0) return options
-    for (const option of options) seen.set(option.label, option)
+    if (wanted !== undefined && optionsNamed(options, wanted).length > 0) return options
+    for (const option of options) seen.set(`${option.group} ${option.label}`, option)
     if (clock.now() > deadline)
       throw new ActionError(
         `Nothing was chosen: the list of ${control.label} goes on past ${seen.size} options. Narrow it down first.`,
@@ -54,12 +54,18 @@ async function pageThrough(turn: Turn, control: PageElement, wanted: string): Pr
   }
 }
 
+/** False if it was open already. */
+export async function openList(turn: Turn, control: PageElement): Promise<boolean> {
+  if ((await turn.ask(control.document, 'isListOpen', control.id)) && (await optionsOf(turn, control)).length > 0)
+    return false
+  await click(turn, control)
+  await turn.settle()
+  return true
+}
+
 /** Opens the list. What it gives holds the wanted option, if the list has one. */
-export async function listOptions(turn: Turn, control: PageElement, wanted: string): Promise<Option[]> {
-  if (!(await turn.ask(control.document, 'isListOpen', control.id)) || (await optionsOf(turn, control)).length === 0) {
-    await click(turn, control)
-    await turn.settle()
-  }
+export async function optionsWith(turn: Turn, control: PageElement, wanted: string): Promise<Option[]> {
+  await openList(turn, control)
   const isFound = (options: Option[]): boolean => optionsNamed(options, wanted).length > 0
   const first = await optionsOf(turn, control)
   if (isFound(first)) return first

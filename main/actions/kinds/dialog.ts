@@ -21,8 +21,8 @@ export const dialog = defineAction({
     const { prompts } = turn.tab
     if (!prompts.isBlocking)
       throw new ActionError('No browser dialog is open. One that the page draws has buttons to click.')
-    if (accept && prompts.current?.kind === 'auth')
-      throw new ActionError('Only the person can sign in here. Use ask_person.')
+    if (accept && prompts.current?.kind !== 'dialog')
+      throw new ActionError('Only the person can answer this. Use ask_person.')
     turn.signal.throwIfAborted()
     turn.isUnsettled = true
     await prompts.answer(accept ? { kind: 'dialog', text } : { kind: 'cancel' })

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { ActionError, Unresponsive } from '#main/browser/errors'
 import type { Turn } from '#main/browser/turn'
 import { isCommandAddress } from '#main/writes/addresses'
-import { completeAddress } from '#shared/text/address'
+import { BLANK_PAGE, completeAddress } from '#shared/text/address'
 import { defineAction } from '../definition.ts'
 
 const HIDDEN = /=(\[secret\]|\{\{secret:)|%5Bsecret%5D@/
@@ -35,6 +35,9 @@ export const navigate = defineAction({
     turn.signal.throwIfAborted()
     turn.isUnsettled = true
     try {
+      // The browser closes its own prompts only when the tab goes to another site.
+      if (tab.prompts.swallowsInput) await turn.wait(tab.page.goto(BLANK_PAGE, { waitUntil: 'commit' }))
+      tab.prompts.swallowsInput = false
       await turn.wait(tab.navigate(address))
     } catch (error) {
       // Left alone, the page would arrive later, under the hands of whoever drives then.

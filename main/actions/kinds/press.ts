@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { ensuringArrival } from '#main/browser/input/arrival'
 import * as keyboard from '#main/browser/input/keyboard'
 import { messageOf } from '#shared/errors'
 import { stakesOfControl } from '../control.ts'
@@ -21,7 +22,10 @@ export const press = defineAction({
     const pastes = /Shift.*\+Insert$|(Control|Meta).*\+v$/.test(keys)
     return { ...(focused && /(Enter|Space)$/.test(keys) && stakesOfControl(focused)), pastes }
   },
-  perform: (turn, { key, times }) => keyboard.press(turn, key, times),
+  perform(turn, { key, times }, focused) {
+    const send = (): Promise<void> => keyboard.press(turn, key, times)
+    return focused ? ensuringArrival(turn, focused, 'key', send) : send()
+  },
   replay: {
     ignoresTarget: ({ key }) => MOVING_KEY.test(String(key)),
     actsOnFocus: () => true,

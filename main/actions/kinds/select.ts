@@ -7,7 +7,7 @@ import type { Turn } from '#main/browser/turn'
 import { Target } from '#shared/model/actions'
 import { quote, quoteAll } from '#shared/text/quote'
 import { defineAction, type Effect } from '../definition.ts'
-import { listOptions, optionsOf } from '../fields/option-lists.ts'
+import { optionsOf, optionsWith } from '../fields/option-lists.ts'
 
 const MOST_TOLD_APART = 10
 const CHOSEN_ALREADY: Effect = { report: 'It was chosen already.', wasSoAlready: true }
@@ -80,7 +80,7 @@ async function isTicked(turn: Turn, control: PageElement, name: string, before: 
 
 async function selectCustom(turn: Turn, control: PageElement, wanted: string): Promise<Effect | string> {
   const before = await shownBy(turn, control)
-  const options = await listOptions(turn, control, wanted).catch(failIfBlocked)
+  const options = await optionsWith(turn, control, wanted).catch(failIfBlocked)
   const option = await choose(control, options, wanted)
   const name = nameOfOption(options, option) ?? option.label
   const isShown = (): Promise<boolean> => turn.ask(control.document, 'showsChoice', control.id, option.label)
@@ -130,7 +130,7 @@ export const select = defineAction({
   textFields: { option: 'text' },
   sentence: ({ option }, { label }) => `Choose ${quote(option)} in ${label}`,
   async perform(turn, { option }, target) {
-    if (target.facts.disabled) throw new ActionError(`Nothing was chosen: ${target.label} is disabled.`)
+    await target.refuseIfDisabled('Nothing was chosen')
     const native = await turn.ask(target.document, 'selectFor', target.id)
     return native === null
       ? selectCustom(turn, target, option)

@@ -18,6 +18,8 @@ import { standByToRecord } from './record/events.ts'
 import { watchSecrets } from './secrets/reports.ts'
 
 export { aim, aimThroughFrame } from './act/aim.ts'
+export { wouldHear } from './act/hearing.ts'
+export { dialogShuttingOut } from './act/obstruction.ts'
 export { endGuard, guardPress } from './act/press-guard.ts'
 export { pageBox, screenMetrics } from './dom/boxes.ts'
 export { describeFrame, descriptionOf, isPartOf } from './match/description.ts'
@@ -34,6 +36,7 @@ export {
   setValue,
   textAround,
 } from './act/fields.ts'
+export { editableText, selectRange } from './act/text-ranges.ts'
 export { elementOf } from './dom/ids.ts'
 export { landmarks } from './observe/landmarks.ts'
 export { endValueGuard, spoiltField, takeLateChange, watchValue } from './act/late-changes.ts'
@@ -53,7 +56,7 @@ export {
   showsChoice,
   widgetFor,
 } from './act/options.ts'
-export { openPopup } from './act/person.ts'
+export { offerPaste, openPopup } from './act/person.ts'
 export { pointedOut, secretValues } from './act/pointing.ts'
 export { learn, noteAllForProbing, takeProbes } from './dom/probing.ts'
 export { beginAction, hasPendingWork, hasPostponedWork, isLoading, nextFrame, untilQuiet } from './observe/quiet.ts'

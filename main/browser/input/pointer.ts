@@ -3,9 +3,10 @@
 import type { MouseButton } from '#shared/model/actions'
 import type { Point } from '#shared/model/geometry'
 import { OutOfReach, type PageElement } from '../element.ts'
-import { ActionError, unlessGone } from '../errors.ts'
+import { failIfBlocked, unlessGone } from '../errors.ts'
 import type { Landing } from '../in-page/act/press-guard.ts'
 import type { Turn } from '../turn.ts'
+import { ensuringArrival } from './arrival.ts'
 
 const DRAG_MOVES = 8
 /** Drag libraries begin a drag only once the pointer has moved this far. */
@@ -26,14 +27,18 @@ export async function clickAt(turn: Turn, { x, y }: Point, { button, clicks }: P
 
 /** Resolves to false when the element slipped from under the pointer between the press and the release. */
 export async function click(turn: Turn, element: PageElement, press: Press = {}): Promise<boolean> {
-  if (element.facts.disabled) throw new ActionError(`No click was sent: ${element.label} is disabled.`)
+  await element.refuseIfDisabled('No click was sent')
+  return ensuringArrival(turn, element, 'click', () => sendClick(turn, element, press))
+}
+
+async function sendClick(turn: Turn, element: PageElement, press: Press): Promise<boolean> {
   if (element.point) return clickAt(turn, element.point, press).then(() => true)
 
   const { document, id } = element
-  const { local, point } = await element.aim()
+  const { local, point } = await element.aim().catch(failIfBlocked)
   let landed: Promise<Landing | null>
   try {
-    await turn.tell(document, 'guardPress', id, local)
+    await turn.tell(document, 'guardPress', id, local).catch(failIfBlocked)
     await clickAt(turn, point, press)
   } finally {
     // Sent whatever happened, so that the guard cannot swallow a click of the person's.

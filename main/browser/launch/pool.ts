@@ -8,7 +8,9 @@ export const VIEWPORT = { width: 1280, height: 800 }
 const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true }
 const IDLE_MS = 2 * 60_000
 const REWARM_MS = 250
-const PAGE_WORLD = `${pageWorldSource}.install()`
+
+/** Where nobody can see the browser's own prompts, this script also declines them. */
+const pageWorld = (window: { visible: boolean }): string => `${pageWorldSource}.install(${JSON.stringify(window)})`
 
 /** A browser context for one session, with one blank tab open. */
 export interface Lease {
@@ -63,7 +65,7 @@ class SharedBrowser {
         colorScheme: visible ? null : 'light',
         ...device,
       })
-      await context.addInitScript(PAGE_WORLD)
+      await context.addInitScript(pageWorld({ visible }))
       return { browser, context, page: await context.newPage(), visible, borrowed: false, release }
     } catch (error) {
       await release()
@@ -95,7 +97,7 @@ async function borrow(cdpUrl: string): Promise<Lease> {
   try {
     const context = browser.contexts()[0] ?? (await browser.newContext())
     const page = await context.newPage()
-    await page.addInitScript(PAGE_WORLD)
+    await page.addInitScript(pageWorld({ visible: true }))
     return { browser, context, page, visible: true, borrowed: true, release }
   } catch (error) {
     await release()

@@ -1,5 +1,6 @@
 import type { Browser, BrowserContext, CDPSession } from 'playwright-core'
 import { Changes } from '#main/base/changes'
+import { redirectsToApp } from './app-redirects.ts'
 import { Connections } from './connections.ts'
 import { downloadOf, type IncomingDownload } from './downloads.ts'
 import { Exchange, type Paused } from './exchange.ts'
@@ -47,6 +48,9 @@ export interface GateClient {
   onRequest(request: HeldRequest, source: RequestSource): void
   /** A frame is about to show this PDF. */
   onShownPdf(download: IncomingDownload): void
+  /** Nobody would see the browser ask whether to open another app, so a redirect to one is dropped and reported. */
+  readonly isHidden: boolean
+  onAppRedirect(): void
 }
 
 export interface Registration {
@@ -124,6 +128,7 @@ class Gate {
     const { requestId, frameId, request, redirectedRequestId } = paused
     if (paused.responseStatusCode !== undefined || paused.responseErrorReason !== undefined) {
       await this.#exchanges.get(requestId)?.exchange.receive(paused)
+      if (paused.resourceType === 'Document' && redirectsToApp(paused)) return this.#takeAppRedirect(paused)
       return paused.resourceType === 'Document' && opensInViewer(paused) ? this.#takePdf(paused) : this.#pass(requestId)
     }
     const isDocument = paused.resourceType === 'Document'
@@ -162,6 +167,14 @@ class Gate {
       await content.catch(() => {})
     }
     return this.#pass(paused.requestId)
+  }
+
+  async #takeAppRedirect({ requestId, frameId, request }: Request): Promise<void> {
+    const source = await this.#sourceOf(frameId)
+    const client = await this.#awaitOwner(source, request)
+    if (!client?.isHidden) return this.#pass(requestId)
+    client.onAppRedirect()
+    return this.#drop(requestId, source)
   }
 
   get #all(): GateClient[] {

@@ -1,7 +1,9 @@
+import { declinedInWords } from '#shared/model/declined-prompts'
+import type { Box } from '#shared/model/geometry'
 import type { Prompt } from '#shared/model/view'
 import { originOf } from '#shared/text/address'
 import { clip } from '#shared/text/format'
-import { Blocked, Closed, Gone, reasonOf, Unresponsive } from '../errors.ts'
+import { blockageInWords, Blocked, Closed, Gone, reasonOf, Unresponsive, wordsOfDialog } from '../errors.ts'
 import type { Obstacle } from '../in-page/observe/obstacles.ts'
 import type { DownloadState } from '../network/downloads.ts'
 import type { PageDocument } from '../tabs/page-document.ts'
@@ -40,7 +42,7 @@ export interface Observation {
   downloads: string[]
   /** Whether this is another document than the last observation's. */
   isNewDocument: boolean
-  /** The names and texts that the last observation lacked, and those that it had and this one lacks. */
+  /** The names and texts that the last observation lacked, and those that it had and this one lacks, but none that rotate. */
   appeared: string[]
   vanished: string[]
   /** Whether any state, value or position differs from the last observation's. */
@@ -54,10 +56,6 @@ const keyOf = ({ ref, role, name, value }: OutlineEntry): string =>
     ? `${name} ${value}`
     : `${ref} ${name} ${/^(row|listitem|status|alert)$/.test(role) ? value : ''}`
 const wordsOf = ({ name, value }: OutlineEntry): string => name || value
-
-/** The browser supplies the text of a `beforeunload` dialog, so the page gives none. */
-export const wordsOfDialog = ({ type, message }: Extract<Prompt, { kind: 'dialog' }>): string =>
-  type === 'beforeunload' ? 'Leave this page? Changes may not be saved.' : message
 
 function describePrompt(prompt: Prompt | null): string[] {
   if (prompt?.kind === 'dialog') {
@@ -74,6 +72,8 @@ function describePrompt(prompt: Prompt | null): string[] {
       'Only the person can give them: use ask_person, or decline with the dialog action.',
     ]
   }
+  if (prompt?.kind === 'certificate')
+    return [`${blockageInWords(prompt)} Use ask_person, or decline with the dialog action.`]
   return prompt?.kind === 'files' ? ['A file chooser was asked for. Use upload on the element that opens it.'] : []
 }
 
@@ -126,10 +126,19 @@ function isPictorial({ entries, screen }: Outline): boolean {
 interface LastObservation {
   document: PageDocument
   title: string
-  /** The name or text of each entry, by its key. */
-  words: Map<string, string>
-  appearance: string
+  scroll: string
+  entries: OutlineEntry[]
 }
+
+/** Without the texts that the page rotates by itself. An earlier one is known by its place, and may have been longer. */
+function steady(entries: OutlineEntry[], { rotating }: Outline): OutlineEntry[] {
+  const beginsIn = ({ x, y, height }: Box, area: Box): boolean =>
+    intersects({ x, y, width: 1, height }, area) && height <= area.height * 2
+  return entries.filter(({ box }) => !rotating.some((area) => beginsIn(box, area)))
+}
+
+const appearanceOf = (scroll: string, entries: OutlineEntry[]): string =>
+  JSON.stringify([scroll, entries.map((entry) => [keyOf(entry), entry.value, entry.states, entry.box])])
 
 /**
  * The entries that are new. If the same page was loaded again, as after saving a form, they are its new texts. On a
@@ -137,9 +146,10 @@ interface LastObservation {
  */
 function newSince(last: LastObservation | undefined, { document, title, entries }: Outline): OutlineEntry[] {
   const worded = entries.filter((entry) => wordsOf(entry) !== '')
-  if (last?.document === document) return worded.filter((entry) => !last.words.has(keyOf(entry)))
+  const keys = new Set(last?.entries.map(keyOf))
+  if (last?.document === document) return worded.filter((entry) => !keys.has(keyOf(entry)))
   if (!title || last?.title !== title) return worded.filter(({ role }) => role === 'alert' || role === 'status')
-  const known = new Set(last.words.values())
+  const known = new Set(last.entries.map(wordsOf))
   return worded.filter((entry) => !known.has(wordsOf(entry)))
 }
 
@@ -190,7 +200,7 @@ export class Observer {
     const caption = captionOf(turn, tab)
     const { url } = caption
     const { title } = typeof seen === 'string' ? caption : seen
-    const { current } = tab.prompts
+    const { current, declined } = tab.prompts
     const inDialog = current?.kind === 'dialog' ? `${current.message}\n${current.defaultText}` : ''
     const placeholders = secrets.takeShown(inDialog, originOf(tab.url)).map(({ placeholder }) => placeholder)
     const prompt = redactor.json(current)
@@ -204,6 +214,7 @@ export class Observer {
       ...describeCredentials(turn),
       ...downloads,
       ...describePrompt(prompt),
+      ...(declined ? [`${declinedInWords(declined)} Take another way if the page has one, or use ask_person.`] : []),
       ...placeholders.map((placeholder) => `To use the secret in it, type ${placeholder}.`),
     ].map(defuse)
     const common = { depth, url, title, tab, prompt, obstacle, downloads }
@@ -212,21 +223,17 @@ export class Observer {
       return { ...unread, text: [...head, clip(redactor.text(seen), 500)].join('\n').trim(), isNewDocument: false }
     if (!('entries' in seen)) {
       const isNewDocument = this.#last?.document !== seen.document
-      if (isNewDocument) this.#last = { document: seen.document, title, words: new Map(), appearance: '' }
+      if (isNewDocument) this.#last = { document: seen.document, title, scroll: '', entries: [] }
       turn.workspace.observedText = ''
       return { ...unread, text: head.join('\n'), isNewDocument }
     }
 
     const { document, entries, screen, scroll, cut } = seen
     const previous = this.#last?.document === document ? this.#last : undefined
-    const words = new Map(entries.map((entry) => [keyOf(entry), wordsOf(entry)]))
-    const appearance = JSON.stringify([
-      scroll,
-      entries.map((entry) => [keyOf(entry), entry.value, entry.states, entry.box]),
-    ])
-    const shown = new Set(words.values())
+    const earlier = steady(previous?.entries ?? [], seen)
+    const shown = new Set(entries.map(wordsOf))
     const fresh = new Set(newSince(this.#last, seen))
-    this.#last = { document, title, words, appearance }
+    this.#last = { document, title, scroll, entries }
 
     head.push(
       `Screen: ${screen.width}x${screen.height}${scroll ? `. The page goes on: ${scroll}` : ', which holds the whole page'}.`,
@@ -248,9 +255,9 @@ export class Observer {
       ...common,
       text: turn.workspace.observedText,
       isNewDocument: !previous,
-      appeared: [...fresh].map(wordsOf),
-      vanished: [...(previous?.words.values() ?? [])].filter((text) => text !== '' && !shown.has(text)),
-      differs: appearance !== previous?.appearance,
+      appeared: steady([...fresh], seen).map(wordsOf),
+      vanished: [...new Set(earlier.map(wordsOf))].filter((text) => text !== '' && !shown.has(text)),
+      differs: !previous || appearanceOf(scroll, steady(entries, seen)) !== appearanceOf(previous.scroll, earlier),
       isPictorial: isPictorial(seen),
     }
   }

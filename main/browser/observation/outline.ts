@@ -37,6 +37,8 @@ export interface Outline {
   cut: boolean
   obstacle: Obstacle | null
   entries: OutlineEntry[]
+  /** Where the page keeps changing the text by itself, in the tab's viewport. */
+  rotating: Box[]
 }
 
 interface EntryContext {
@@ -135,7 +137,7 @@ export async function outline(turn: Turn, { probes = true } = {}): Promise<Outli
   const walk = (each: PageDocument): Promise<ResultOf<'walk'>> =>
     probes ? withProbing(turn, each, () => turn.ask(each, 'walk')) : turn.ask(each, 'walk')
   const document = await turn.document()
-  const { lines, title, scroll, screen, cut, obstacle } = await walk(document)
+  const { lines, title, scroll, screen, cut, obstacle, rotating } = await walk(document)
   const onScreen = new Set([document])
 
   async function withFrames(lines: Line[], context: EntryContext, depth: number): Promise<OutlineEntry[]> {
@@ -147,6 +149,7 @@ export async function outline(turn: Turn, { probes = true } = {}): Promise<Outli
       if (intersects(entry.box, screen)) onScreen.add(inner)
       if (walked.scroll) entry.states.push(`scroller: ${walked.scroll}`)
       const toTab = (box: Box): Box => context.toTab(throughFrame(box, interior))
+      rotating.push(...walked.rotating.map(toTab))
       return [entry, ...(await withFrames(walked.lines, { document: inner, parent: entry, toTab }, depth + 1))]
     })
     return (await Promise.all(parts)).flat()
@@ -154,5 +157,5 @@ export async function outline(turn: Turn, { probes = true } = {}): Promise<Outli
 
   const entries = await withFrames(lines, { document, parent: undefined, toTab: (box) => box }, 0)
   for (const each of documents.all) each.isWatched = onScreen.has(each)
-  return { document, title: turn.workspace.redactor.text(title), scroll, screen, cut, obstacle, entries }
+  return { document, title: turn.workspace.redactor.text(title), scroll, screen, cut, obstacle, entries, rotating }
 }

@@ -26,6 +26,8 @@ export class PageDocument {
   isWatched = true
   /** Whether an action has begun in this document. Until then, the document causes all of its own requests. */
   isTouched = false
+  /** Counts the presses and turns of the wheel that have reached it. */
+  inputs = 0
   isRecorded = false
   isAlive = true
   readonly frameId: string

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { Action } from '#shared/model/actions'
+import { DeclinedPrompt } from '#shared/model/declined-prompts'
 import { Description } from '#shared/model/descriptions'
 import { Box } from '#shared/model/geometry'
 import { Move, RawEvent, SecretField } from '#shared/model/recordings'
@@ -66,6 +67,8 @@ export const PageSignal = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('copied'), text: z.string().max(1_000_000) }),
   /** A link has asked for a download, which the browser reports only once the server has answered. */
   z.object({ kind: z.literal('download') }),
+  /** The page has asked for a prompt of the browser's own, and was told no. */
+  z.object({ kind: z.literal('declined'), prompt: DeclinedPrompt }),
   /** The page has called `print()`, and this is a copy of it. */
   z.object({ kind: z.literal('print'), title: z.string(), html: z.string() }),
   /** See `Sending` and `SocketReply` in in-page/page-world/world-events.ts. */

@@ -2,6 +2,7 @@ import type { CDPSession, Dialog, FileChooser } from 'playwright-core'
 import { z } from 'zod'
 import type { Changes } from '#main/base/changes'
 import { loginForProxy } from '#main/base/network/proxies'
+import type { DeclinedPrompt } from '#shared/model/declined-prompts'
 import type { Prompt, PromptAnswer } from '#shared/model/view'
 
 const DialogType = z.enum(['alert', 'confirm', 'prompt', 'beforeunload']).catch('alert')
@@ -23,8 +24,14 @@ export interface AuthHooks {
   storedLogin(origin: string): Promise<BasicLogin | undefined>
 }
 
+const stopsPage = ({ prompt }: OpenPrompt): boolean => ['dialog', 'auth', 'certificate'].includes(prompt.kind)
+
 /** The browser UI that a tab has open, which neither a screencast nor a walk of the page can see. */
 export class Prompts {
+  /** What the hidden browser has declined since the last action or click. */
+  declined: DeclinedPrompt | null = null
+  /** A prompt that we can neither see nor answer takes the page's input. */
+  swallowsInput = false
   readonly #changes: Changes
   #open: OpenPrompt[] = []
 
@@ -38,7 +45,7 @@ export class Prompts {
 
   /** Whether the page is stopped until the prompt is answered. */
   get isBlocking(): boolean {
-    return this.#open.some(({ prompt }) => prompt.kind === 'dialog' || prompt.kind === 'auth')
+    return this.#open.some(stopsPage)
   }
 
   async answer(answer: PromptAnswer): Promise<void> {
@@ -48,14 +55,20 @@ export class Prompts {
   }
 
   show(open: OpenPrompt): void {
-    this.closeLists()
+    this.#close((each) => !stopsPage(each))
     this.#open.push(open)
     this.#changes.notify()
   }
 
   /** Lists, pickers and file choosers go away unanswered when the attention moves on. */
   closeLists(): void {
-    this.#close(({ prompt }) => prompt.kind !== 'dialog' && prompt.kind !== 'auth')
+    this.declined = null
+    this.#close((open) => !stopsPage(open))
+  }
+
+  noteDeclined(prompt: DeclinedPrompt): void {
+    this.declined = prompt
+    this.#changes.notify()
   }
 
   showDialog(dialog: Dialog): void {

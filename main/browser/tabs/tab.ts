@@ -56,7 +56,9 @@ export class Tab {
     this.traffic = new Traffic(page, on, changes)
     this.prompts = new Prompts(changes)
     this.documents = new Documents(page, on, changes, (signal, from) => {
+      if (signal.kind === 'input') from.inputs++
       if (signal.kind === 'download') this.traffic.expect('download')
+      else if (signal.kind === 'declined') this.prompts.noteDeclined(signal.prompt)
       else hooks.onSignal(signal, from)
     })
     this.cdp = page.context().newCDPSession(page)

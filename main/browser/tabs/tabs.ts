@@ -10,6 +10,7 @@ import { gateOf, isTab, type RequestSource, type Registration } from '../network
 import { holdWorkersMessages, type Outbox } from '../network/outbox.ts'
 import { contentOfAddress, isPdfAddress } from '../network/shown-pdfs.ts'
 import type { BlockedLoad } from '../workspace.ts'
+import { noticeCertificatePrompt } from './certificate-prompt.ts'
 import { watchConsole } from './console-errors.ts'
 import { Subscriptions } from './subscriptions.ts'
 import { Tab, type TabHooks } from './tab.ts'
@@ -159,6 +160,8 @@ export class Tabs {
       connections: this.#connections,
       owns: (source, request) => this.#owns(source) || (this.lease.borrowed && outbox.expects(request)),
       onRequest: (request, { frameId }) => outbox.take(request, frameId),
+      onAppRedirect: () => this.#current.prompts.noteDeclined('app'),
+      isHidden: !this.lease.visible,
       onShownPdf: (download) => this.#receive(download),
       blocksSendingTo: allowedOrigins.length > 0 ? blocksSendingTo : undefined,
       objection: (url, source) => this.#hooks.objection(url, isTab(source)),
@@ -211,6 +214,7 @@ export class Tabs {
     })
     // A tab with no address has not got a page, since its first one became a download.
     if (page.url() === '') this.#closeIfEmpty(tab).catch(() => {})
+    if (!this.lease.visible) on('request', (request) => void noticeCertificatePrompt(tab, request).catch(() => {}))
     // A real window has its own file chooser, which listening would suppress.
     if (!this.lease.visible)
       on('filechooser', (chooser) => void tab.prompts.showChooser(chooser, this.#hooks.pathOfDownload).catch(() => {}))

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { type ActionDefinition, defineAction } from '#main/actions/definition'
 import type { ParsedAction } from '#main/actions/parse'
 import type { PageElement } from '#main/browser/element'
-import { Blocked, Gone } from '#main/browser/errors'
+import { blockageInWords, Blocked, Gone } from '#main/browser/errors'
 import { locate } from '#main/browser/locate'
 import type { Turn } from '#main/browser/turn'
 import type { Target } from '#shared/model/actions'
@@ -38,7 +38,7 @@ function blockage({ tab }: Turn): Lost {
   const prompt = tab.prompts.current
   if (prompt?.kind === 'dialog')
     return new Lost(`A dialog is open that was not before: ${JSON.stringify(prompt.message)}.`)
-  return new Lost('The browser asks for a username and password.')
+  return new Lost(blockageInWords(prompt) ?? 'A dialog opened that did not before.')
 }
 
 export type Finding = { element: PageElement; target: Target } | { problem: string }
@@ -55,7 +55,9 @@ export async function awaitTarget(
     const finding = await findTarget(turn, description, values)
     const element = 'target' in finding && (await locate(turn, finding.target))
     if (element && !element.facts.disabled) return { element, target: finding.target }
-    problem = 'problem' in finding ? finding.problem : `It is disabled: ${fillText(labelOf(description), values)}.`
+    const dialog = element && (await element.dialogInTheWay())
+    const hindrance = dialog ? `It is behind ${dialog.label}` : 'It is disabled'
+    problem = 'problem' in finding ? finding.problem : `${hindrance}: ${fillText(labelOf(description), values)}.`
     return undefined
   })
   return found ?? { problem }

@@ -11,7 +11,7 @@ function controlOf({ target }: Move): string | undefined {
 }
 
 const fills = (move: Move): boolean =>
-  !!move.target && isIn(move.action, 'typing') && !move.action.atCaret && !move.expects.leaves
+  !!move.target && move.action.type === 'type' && !move.action.atCaret && !move.expects.leaves
 
 const hasEffect = ({ writes, expects: { leaves, tab, download, dialog } }: Move): boolean =>
   !!(leaves ?? tab ?? download ?? dialog ?? writes?.length)

@@ -9,6 +9,7 @@ import {
 } from 'react'
 import { useOnlyWatches } from '#renderer/engine/connection.ts'
 import { showError } from '#renderer/ui/feedback/errors.ts'
+import { declinedInWords } from '#shared/model/declined-prompts'
 import type { Box, Size } from '#shared/model/geometry'
 import type { ViewState } from '#shared/model/view'
 import { FramePicture, type Frames } from './frames.tsx'
@@ -42,7 +43,8 @@ interface LiveViewProps {
   onLeave: () => void
 }
 
-function Hint({ driving, realWindow }: { driving: boolean; realWindow: boolean }): ReactNode {
+function Hint({ driving, view }: { driving: boolean; view: ViewState | null }): ReactNode {
+  const { realWindow, declined } = view ?? {}
   const isPointing = usePointing((pointing) => pointing !== null)
   if (useOnlyWatches()) return 'You are watching. Your mouse and keyboard do not reach the page.'
   if (!driving && realWindow) return 'This page is open in a real window. Using it there makes you the driver.'
@@ -53,6 +55,7 @@ function Hint({ driving, realWindow }: { driving: boolean; realWindow: boolean }
         Click it, or use the arrow keys and <kbd>Enter</kbd>. Nothing is pressed on the page.
       </>
     )
+  if (declined) return <strong role="alert">{declinedInWords(declined)} Choose “Use a real window”.</strong>
   if (realWindow) return 'Use the page here or in its window. Leave that window open: closing it ends the run.'
   return (
     <>
@@ -167,7 +170,7 @@ export function LiveView({
       {pointing && pageInput && <PointingLayer pointing={pointing} size={size} pageInput={pageInput} />}
       {prompt && <PagePrompt prompt={prompt} downloads={view?.downloads} frame={size} pageInput={pageInput} />}
       <p className={styles.hint}>
-        <Hint driving={pageInput !== null} realWindow={view?.realWindow ?? false} />
+        <Hint driving={pageInput !== null} view={view} />
       </p>
     </div>
   )

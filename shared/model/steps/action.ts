@@ -49,6 +49,11 @@ function typing(text: unknown, field: string): string {
   return `Fill ${field} with ${name ? secretInWords({ name, field: part }) : `the ${part === 'totp' ? 'one-time code' : part}`}`
 }
 
+export function editingInWords(old: unknown, text: unknown, field: string): string {
+  if (!old) return `Add ${quote(text)} at the end of ${field}`
+  return text === '' ? `Delete ${quote(old)} from ${field}` : `Change ${quote(old)} to ${quote(text)} in ${field}`
+}
+
 function clicking({ button, clicks }: ActionStep['action'], turnsOn: boolean | undefined): string {
   if (button === 'right') return 'Right-click'
   if (clicks === 2 || clicks === 3) return clicks === 2 ? 'Double-click' : 'Triple-click'
@@ -75,6 +80,10 @@ function actionSentence({ action, target, to, expects }: ActionStep): string {
       return `Hover over ${label}`
     case 'type':
       return typing(action.text, label)
+    case 'edit':
+      return editingInWords(action.old, action.text, label)
+    case 'list_options':
+      return `List the options of ${label}`
     case 'press':
       return `Press ${String(action.key)}${Number(action.times) > 1 ? ` ${Number(action.times)} times` : ''}${target ? ` in ${label}` : ''}`
     case 'set_date':

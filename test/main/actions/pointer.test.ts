@@ -33,7 +33,7 @@ describe('click', () => {
   })
 
   test('swallows no later click when a dialog has cut in just before the press', async () => {
-    const { act, session, reports } = await browse(
+    const { act, refused, session, reports } = await browse(
       `${BUY}<button style="position: fixed; inset: 200px; width: 100px; height: 100px" onclick="report('other')">Other</button>`,
     )
     const { document, cdp } = session.workspace.tabs.current
@@ -43,7 +43,7 @@ describe('click', () => {
       if (name === 'guardPress') void devTools.send('Runtime.evaluate', { expression })
       return call(name, ...args)
     })
-    expect(await act({ type: 'click', on: '"Buy"' })).toContain('Still there?')
+    expect(await refused({ type: 'click', on: '"Buy"' })).toContain('Still there?')
     await act({ type: 'dialog', accept: true })
 
     await session.click({ x: 250, y: 250 })

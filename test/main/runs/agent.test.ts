@@ -63,6 +63,36 @@ test('a whole form is one decision, which is cut short when the page changes und
   expect(site.reports).toEqual(['v0v9'])
 })
 
+test('a changed fragment, and the list that its own select leaves open, do not cut a decision short', async () => {
+  const start = await agents()
+  const site = await serveSite({
+    '/': `<a id=tab href=#billing>Billing</a>
+      <button id=tags role=combobox aria-label=Tags aria-controls=list onclick="list.hidden = false; this.ariaExpanded = true">Tags</button>
+      <ul id=list role=listbox aria-multiselectable=true hidden onclick="event.target.ariaSelected = true"><li role=option>Red<li role=option>Blue</ul>
+      <a id=route href=#/orders onclick="list.hidden = true">Orders</a><button id=save onclick="report('saved')">Save</button>`,
+  })
+  const select = (option: string) => ({ type: 'select', selector: '#tags', option })
+  const { ending, prompts } = await start(site.url, [
+    act([click('#tab'), select('Red'), select('Blue'), click('#save'), click('#route'), click('#save')]),
+  ])
+  await ending()
+  expect(site.reports).toEqual(['saved'])
+  expect(prompts()[1]).toContain('The last one of your actions did not run, because another page came')
+})
+
+test('a passkey request calls the person, with no model call, where there is no password to try', async () => {
+  const start = await agents()
+  const site = await serveSite({
+    '/': `<button onclick="navigator.credentials.get({ publicKey: { challenge: new Uint8Array(16) } })">Go on</button>`,
+  })
+  const { run, reaches, prompts } = await start(site.url, [act([click('button')])])
+  await reaches('needs_person')
+  expect(run.state).toMatchObject({
+    reason: 'The page asked for a passkey, which only a real window allows. Choose "Use a real window".',
+  })
+  expect(prompts()).toHaveLength(1)
+})
+
 test('the plan moves the progress, and notes and rows outlive their page', async () => {
   const start = await agents()
   const site = await serveSite({ '/': '<a href=/2>Next</a>', '/2': 'The end' })

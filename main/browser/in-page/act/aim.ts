@@ -2,12 +2,13 @@
 
 import type { Point } from '#shared/model/geometry'
 import { edgesOf, frameInterior, hasArea, intersection, isDisplayed, viewport } from '../dom/boxes.ts'
-import { nodeAround } from '../dom/diagrams.ts'
+import { areOneNode } from '../dom/diagrams.ts'
 import { elementOf, idOf } from '../dom/ids.ts'
 import { matches } from '../dom/members.ts'
 import { CONTROL_ROLES, labelsOf, roleOf } from '../dom/roles.ts'
 import { closest, contains, elementAt, lineage, parentOf } from '../dom/tree.ts'
 import { movingElements, nextFrame } from '../observe/quiet.ts'
+import { dialogOfBackdrop, dialogShuttingOut } from './obstruction.ts'
 
 const SHARES = [0.5, 0.2, 0.8, 0.05, 0.95]
 const ALIGNMENTS = ['center', 'end', 'start'] as const
@@ -38,9 +39,7 @@ function* pointsOn(surface: Element): Generator<Point> {
 
 export function reaches(element: Element, hit: Element | null): boolean {
   if (surfacesOf(element).some((surface) => contains(surface, hit))) return true
-  // A diagram may lay an unseen shape over each node, which takes its clicks.
-  const node = hit instanceof SVGElement && nodeAround(hit)
-  if (node && contains(node, element)) return true
+  if (hit && areOneNode(element, hit)) return true
   // An icon or a caption that lets the pointer through to the control around it.
   return (
     hit !== null &&
@@ -71,7 +70,9 @@ function look(element: Element, scrolled: boolean, throughCovers: boolean): Aim 
     }
   }
   if (overInnerControl) return { kind: 'clear', point: overInnerControl, scrolled }
-  return cover && !contains(cover, element) ? coveredBy(cover, element) : { kind: 'hidden' }
+  if (cover && !contains(cover, element)) return coveredBy(cover, element)
+  const dialog = dialogShuttingOut(idOf(element))
+  return dialog === null ? { kind: 'hidden' } : { kind: 'covered', by: dialog, sameWidget: false }
 }
 
 function coveredBy(cover: Element, element: Element): Aim {
@@ -80,10 +81,11 @@ function coveredBy(cover: Element, element: Element): Aim {
     (each) => /fixed|sticky/.test(getComputedStyle(each).position) && !contains(each, element),
   )
   const widget = [...lineage(parentOf(element))].slice(0, 3).filter((each) => !matches(each, 'body, html, main, form'))
+  const dialog = dialogOfBackdrop(layer ?? cover, element)
   return {
     kind: 'covered',
-    by: idOf(layer ?? cover),
-    sameWidget: !layer && widget.some((each) => contains(each, cover)),
+    by: idOf(dialog ?? layer ?? cover),
+    sameWidget: !dialog && !layer && widget.some((each) => contains(each, cover)),
   }
 }
 

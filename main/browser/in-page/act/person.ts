@@ -1,5 +1,6 @@
 /** What the live view needs from the page while the person drives. */
 
+import type { DeclinedPrompt } from '#shared/model/declined-prompts'
 import type { Prompt } from '#shared/model/view'
 import { edgesOf, toBox } from '../dom/boxes.ts'
 import { elementOf } from '../dom/ids.ts'
@@ -9,7 +10,7 @@ import { noteForProbing } from '../dom/probing.ts'
 import { FIELD_ROLES, roleOf } from '../dom/roles.ts'
 import { signal } from '../dom/signal.ts'
 import { focusedElement, isFrame } from '../dom/tree.ts'
-import { COPIED_EVENT } from '../page-world/world-events.ts'
+import { COPIED_EVENT, DECLINED_EVENT, detailOf } from '../page-world/world-events.ts'
 
 const INPUT_KINDS = { pointerdown: 'pointer', keydown: 'key', wheel: 'wheel' } as const
 
@@ -46,6 +47,8 @@ export function watchPerson(): void {
     signal({ kind: 'probe' })
   }
   addEventListener('focusin', reportFocus, true)
+
+  addEventListener(DECLINED_EVENT, (event) => signal({ kind: 'declined', prompt: detailOf<DeclinedPrompt>(event) }))
 
   // A page's own Copy button fills the hidden browser's clipboard. As in any browser, it works only just after input.
   const reportCopy = (text: unknown): void => {

@@ -5,7 +5,7 @@ import { edgesOf, frameInterior, hasArea, type Interior, isDisplayed, toBox } fr
 import { isSubmitButton } from '../dom/forms.ts'
 import { elementOf, idOf } from '../dom/ids.ts'
 import { enclosing, matches } from '../dom/members.ts'
-import { hintOf, nameOf, textOf } from '../dom/names.ts'
+import { hintOf, shownNameOf, textOf } from '../dom/names.ts'
 import { CONTROL_ROLES, FIELD_ROLES, isDisabled, labelsOf, roleOf } from '../dom/roles.ts'
 import { closest, elementAt, focusedElement, isFrame, queryDeep } from '../dom/tree.ts'
 import { isSecretField } from '../secrets/fields.ts'
@@ -54,7 +54,7 @@ export function describe(id: number): ElementFacts {
     tag: element.localName,
     role,
     name:
-      nameOf(element, role) ||
+      shownNameOf(element, role) ||
       (matches(element, 'body, html, textarea, select') || role === 'textbox' ? '' : textOf(element)) ||
       (CONTROL_ROLES.has(role) || (!role && element.childElementCount === 0) ? hintOf(element) : ''),
     box: toBox(edgesOf(shown)),

@@ -1,9 +1,8 @@
 /** The nodes of a diagram that is drawn in SVG. Unlike the strokes of an icon, each is a thing of its own. */
 
-import { areaOfBox, edgesOf } from './boxes.ts'
+import { areaOfBox, type Edges, edgesOf, toBox } from './boxes.ts'
 import { enclosing, matches } from './members.ts'
-import { tidy } from './names.ts'
-import { closest, lineage } from './tree.ts'
+import { closest, contains, lineage } from './tree.ts'
 
 const SMALLEST_DIAGRAM = 80
 const LABEL = 'text, foreignObject'
@@ -17,17 +16,33 @@ export function isDiagram(element: Element): boolean {
 
 const diagramAround = (element: Element): Element | null => closest(element.parentElement, isDiagram)
 
+/** A `foreignObject` may be as large as the whole diagram, with its text placed inside it. */
+function edgesOfLabel(label: Element): Edges {
+  const text = label instanceof SVGForeignObjectElement && document.createNodeIterator(label, NodeFilter.SHOW_TEXT)
+  let first = text ? text.nextNode() : null
+  while (text && first?.textContent?.trim() === '') first = text.nextNode()
+  return edgesOf(first instanceof Text ? first : label)
+}
+
 function liesOn(label: Element, shape: Element): boolean {
-  const [{ x, y, width, height }, { left, top, right, bottom }] = [edgesOf(label), edgesOf(shape)]
+  const [{ x, y, width, height }, { left, top, right, bottom }] = [toBox(edgesOfLabel(label)), edgesOf(shape)]
   return x + width / 2 > left && x + width / 2 < right && y + height / 2 > top && y + height / 2 < bottom
 }
 
-/** The text that is drawn on a shape, which no markup need tie to it. */
-export function textOnShape(shape: Element): string {
+/** The label that is drawn on a shape, which no markup need tie to it. */
+export function labelOnShape(shape: Element): Element | undefined {
   const diagram = matches(shape, SHAPE) && diagramAround(shape)
   const [label, another] = diagram ? [...diagram.querySelectorAll(LABEL)].filter((each) => liesOn(each, shape)) : []
   // The backdrop has every node's text on it.
-  return label && !another && diagram && areaOfBox(shape) < areaOfBox(diagram) / 2 ? tidy(label.textContent) : ''
+  return !another && diagram && areaOfBox(shape) < areaOfBox(diagram) / 2 ? label : undefined
+}
+
+/** The label of a node's body: a shape, or a group of shapes with no text of its own. */
+export function labelOfBody(body: Element): Element | undefined {
+  if (!matches(body, `g, ${SHAPE}`) || body.querySelector(LABEL)) return undefined
+  const shape = matches(body, SHAPE) ? body : body.querySelector(SHAPE)
+  const node = shape && nodeAround(shape)
+  return node ? (node.querySelector(LABEL) ?? labelOnShape(shape)) : undefined
 }
 
 /** A layer holds several nodes, and so more text than lies on any one of its shapes. */
@@ -51,5 +66,18 @@ export function nodeAround(element: Element): Element | undefined {
   const isNode = (each: Element): boolean =>
     matches(each, 'a, [role=button], [aria-label], :has(> title)') ||
     (matches(each, 'g') && each.querySelector(SHAPE) !== null && isOneNode(each))
-  return parts.find(isNode) ?? parts.find((each) => matches(each, LABEL) || textOnShape(each) !== '')
+  return parts.find(isNode) ?? parts.find((each) => matches(each, LABEL) || labelOnShape(each) !== undefined)
+}
+
+/** Whether a click on `hit` is one on the element's node: on its body under a label, or on a shape laid over that. */
+export function areOneNode(element: Element, hit: Element): boolean {
+  if (!(hit instanceof SVGElement || element instanceof SVGElement)) return false
+  const node = nodeAround(hit)
+  if (node && contains(node, element)) return true
+  const [label, labelHit] = [element, hit].map((each) => enclosing(each, LABEL))
+  if (labelHit) return labelOfBody(element) === labelHit
+  if (!label || !matches(hit, SHAPE)) return false
+  // A label that lets the pointer through means it for the shape beneath.
+  const isBeneath = (hit.compareDocumentPosition(label) & Node.DOCUMENT_POSITION_FOLLOWING) !== 0
+  return (isBeneath && getComputedStyle(element).pointerEvents === 'none') || labelOnShape(hit) === label
 }

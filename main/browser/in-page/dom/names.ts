@@ -1,3 +1,4 @@
+import { labelOfBody } from './diagrams.ts'
 import { enclosing, matches } from './members.ts'
 import { FIELD_ROLES, GROUP_ROLES, labelsOf, roleOf } from './roles.ts'
 import { childrenOf, holdsOnlyText, referredBy } from './tree.ts'
@@ -127,6 +128,16 @@ export function nameOf(element: Element, role = roleOf(element)): string {
     (isField ? placeInTable(element) : '') ||
     (FIELD_ROLES.has(role) ? textBefore(element) : '')
   )
+}
+
+/** As `nameOf`, but the body of a diagram's node goes by its label, and the lines of that are set apart. */
+export function shownNameOf(element: Element, role = roleOf(element)): string {
+  const name = nameOf(element, role)
+  if (!(element instanceof SVGElement)) return name
+  const label = name === '' ? labelOfBody(element) : name === textOf(element) ? element : undefined
+  if (!label) return name
+  const lines = [...label.querySelectorAll('tspan:is([x], [y], [dy])')].map((line) => tidy(line.textContent))
+  return lines.reduce((text, line) => tidy(text.replace(line, ` ${line}`)), textOf(label))
 }
 
 function iconOfFile(address: string): string {

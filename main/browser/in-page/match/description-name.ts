@@ -2,7 +2,7 @@
 
 import type { Description } from '#shared/model/descriptions'
 import { edgesOf, hasArea, overlaps } from '../dom/boxes.ts'
-import { isDiagram, textOnShape } from '../dom/diagrams.ts'
+import { isDiagram, labelOnShape } from '../dom/diagrams.ts'
 import { matches } from '../dom/members.ts'
 import { nameOf, tidy } from '../dom/names.ts'
 import { FIELD_ROLES, GROUP_ROLES, labelsOf, looksClickable, MEDIA_ROLES, roleOf } from '../dom/roles.ts'
@@ -136,7 +136,7 @@ function ownNaming(element: Element, role: string): Naming {
   return firstOf(
     ['nearby', () => (isFigure ? captionOf(element) : '')],
     [undefined, () => (/[\p{L}\p{N}]/u.test(shown) ? shown : '')],
-    ['nearby', () => textOnShape(element)],
+    ['nearby', () => tidy(labelOnShape(element)?.textContent ?? '')],
     ['tooltip', () => tooltipOf(element)],
     [undefined, () => (isSmall(element, 30) ? nameOf(element, role) : '')],
     ['nearby', () => (/^(checkbox|radio|switch)$/.test(role) ? captionOf(element) : '')],

@@ -97,6 +97,12 @@ export function isOnlyControls({ name, children }: Line): boolean {
   )
 }
 
+/** In a diagram, a text that has given a node its name needs no line of its own. */
+export function withoutLabels(lines: Line[]): Line[] {
+  const names = new Set(lines.map(({ name }) => name.replaceAll(' ', '')))
+  return lines.filter(({ role, value }) => role !== 'text' || !names.has(value.replaceAll(' ', '')))
+}
+
 /** A group's line with its content under it, or the content alone where the group adds nothing. */
 export function group(element: Element, role: string, children: Line[], scrolls: boolean): Line[] {
   const isTarget = scrolls || role === 'listbox' || role === 'application'

@@ -2,7 +2,7 @@ import type { Box } from '#shared/model/geometry'
 import { edgesOf, frameInterior, type Interior, toBox } from '../dom/boxes.ts'
 import { idOf } from '../dom/ids.ts'
 import { enclosing, matches } from '../dom/members.ts'
-import { hintOf, LONGEST_TEXT, nameOf, textOf, tidy } from '../dom/names.ts'
+import { hintOf, LONGEST_TEXT, shownNameOf, textOf, tidy } from '../dom/names.ts'
 import { CONTROL_ROLES, FIELD_ROLES, isDisabled, isEditor, looksSelected } from '../dom/roles.ts'
 import { focusedElement, isFrame } from '../dom/tree.ts'
 import { isRevealed, secretIn } from '../secrets/fields.ts'
@@ -106,7 +106,7 @@ function statesOf(element: Element, role: string, name: string): string[] {
 }
 
 /** The line for an element itself, without what lies inside it. */
-export function lineOf(element: Element, role: string, name = nameOf(element, role)): Line {
+export function lineOf(element: Element, role: string, name = shownNameOf(element, role)): Line {
   const line: Line = {
     role,
     name,

@@ -52,6 +52,9 @@ export const hasPendingWork = (): boolean => ask('pending')
 /** Whether a request is open that may yet bring what the page is to show. */
 export const isLoading = (): boolean => ask('loading')
 
+/** Whether what runs now is a repeating timer that no input has set off. */
+export const isTimersWork = (): boolean => ask('ticking')
+
 /** By the document's own clock. */
 export const actionBeganAt = (): number => beganAt
 

@@ -1,6 +1,7 @@
 import type { Box } from '#shared/model/geometry'
 import { describeScroll, isScroller, pageScroller } from '../act/scrolling.ts'
 import { type Edges, edgesOf, EVERYWHERE, hasArea, intersection, overlaps, toBox, viewport } from '../dom/boxes.ts'
+import { isDiagram } from '../dom/diagrams.ts'
 import { matches } from '../dom/members.ts'
 import { nameOf, textOf, tidy, UNRENDERED_TAGS } from '../dom/names.ts'
 import { noteForProbing } from '../dom/probing.ts'
@@ -19,9 +20,10 @@ import { CELL } from '../dom/table.ts'
 import { focusedElement, holdsOnlyText, isFrame, parentOf } from '../dom/tree.ts'
 import { reportEchoes } from '../secrets/echoes.ts'
 import { type Line, lineOf } from './line.ts'
-import { group, isOnlyControls, LineList } from './line-list.ts'
+import { group, isOnlyControls, LineList, withoutLabels } from './line-list.ts'
 import { childrenWithin, findLeads, type Leads } from './near-screen.ts'
 import { noteShadowRoot } from './quiet.ts'
+import { isRotating, noteLook } from './rotating.ts'
 
 /** Bounds on a walk of a screen that is crowded or nested beyond reason. Floating content gets a second allowance. */
 const MOST_ELEMENTS = 6000
@@ -34,6 +36,8 @@ export interface Walk {
   lines: Line[]
   /** Whether a bound ended the walk early. */
   cut: boolean
+  /** Where the page keeps changing the text by itself. */
+  rotating: Box[]
 }
 
 /** What an element inherits from the ones around it. */
@@ -77,6 +81,7 @@ function isHiddenBacking(input: HTMLInputElement, isTransparent: boolean): boole
 
 class Walker {
   cut = false
+  readonly rotating: Box[] = []
   readonly #reach: Edges
   readonly #leads: Leads
   readonly #focused = focusedElement()
@@ -92,7 +97,7 @@ class Walker {
     const lines = new LineList()
     const outside = { cursor: 'auto', depth: 0, said: false, inControl: false, transparent: false, floating: false }
     this.#visit(root, { ...outside, reach, positionedReach: reach }, lines)
-    return { lines: lines.done(), cut: this.cut }
+    return { lines: lines.done(), cut: this.cut, rotating: this.rotating }
   }
 
   #visit(element: Element, outer: Surroundings, lines: LineList): void {
@@ -117,6 +122,7 @@ class Walker {
     if (element.getAttribute('aria-hidden') === 'true' && hasArea(edges) && !overlaps(edges, viewport())) return
     noteForProbing(element, edges)
     noteShadowRoot(element)
+    if (isRotating(element)) this.rotating.push(toBox(edges))
 
     const mayClip = style.overflow !== 'visible'
     const scrolls = mayClip && isScroller(element, style)
@@ -180,7 +186,9 @@ class Walker {
     const role = roleOf(element)
     if (CONTROL_ROLES.has(role)) return role
     const isLabel = element instanceof HTMLLabelElement && element.control !== null
-    const mayBeClickable = role === '' || role === 'listitem' || role === 'cell' || role === 'img'
+    // A diagram listens for its nodes, which have lines of their own.
+    const hasNodes = isDiagram(element) && element.querySelectorAll('text, foreignObject').length > 1
+    const mayBeClickable = !hasNodes && (role === '' || role === 'listitem' || role === 'cell' || role === 'img')
     if (
       mayBeClickable &&
       !isLabel &&
@@ -225,12 +233,16 @@ class Walker {
     if (role === 'row') return this.#row(element, inner, style)
     if (MEDIA_ROLES.has(role)) {
       const line = lineOf(element, role, element instanceof SVGElement ? nameOf(element, 'group') : undefined)
-      if (element instanceof SVGElement) line.children = this.#linesInside(element, inner, style)
+      if (element instanceof SVGElement)
+        line.children = withoutLabels(
+          this.#linesInside(element, { ...inner, said: inner.said && !isDiagram(element) }, style),
+        )
       const isLarge = line.box.width > 200 && line.box.height > 150
       const isWorthALine =
         (role !== 'img' && role !== 'canvas') ||
         (role === 'canvas' && Math.min(line.box.width, line.box.height) > 40) ||
         isLarge ||
+        line.children.length > 0 ||
         (line.name !== '' && !inner.said && !inner.inControl)
       return isWorthALine && !inner.transparent && hasArea(edgesOf(element)) ? [line] : []
     }
@@ -283,6 +295,7 @@ class Walker {
 /** What is on the screen or near it. */
 export function walkScreen(): Walk & { title: string; scroll: string; screen: Box } {
   reportEchoes()
+  noteLook()
   const walk = new Walker(around(viewport()), findLeads()).walk(document.documentElement)
   return { ...walk, title: tidy(document.title), scroll: describeScroll(pageScroller()), screen: toBox(viewport()) }
 }

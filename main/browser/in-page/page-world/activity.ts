@@ -19,6 +19,9 @@ const MICROTASK_HOPS = 24
 const LOADING = 0
 /** A timer for longer than this is a time-out or a clock, and not the action's work put off. */
 const LONGEST_POSTPONEMENT_MS = 8000
+/** A quicker timer may be the loop that draws what an action has changed. */
+const SHORTEST_TICK_MS = 150
+const HANDED_ON_MS = 50
 const LEAVING = /^(pagehide|unload|beforeunload|visibilitychange)$/
 
 /** The action that a piece of work descends from, since when, and through how many timers. */
@@ -30,6 +33,8 @@ interface Cause {
   actedAt: number | null
   /** The work is a write, or follows from the answer to one. */
   hasWritten?: true
+  /** The work is the callback of a timer that repeats, slowly enough to be read. */
+  isTick?: boolean
 }
 
 const { apply } = Reflect
@@ -42,6 +47,7 @@ let actedAt: number | null = null
 let running: Cause | undefined
 let requested = false
 let isWriting = false
+let tickPostedAt = -Infinity
 const timers = new Map<unknown, Cause>()
 const postponed = new Map<unknown, Cause>()
 const requests = new Set<Cause>()
@@ -114,7 +120,8 @@ function trackTimers(
       function (this: unknown, ...given: unknown[]): unknown {
         if (start !== 'setInterval') timers.delete(keyOf(id))
         postponed.delete(keyOf(id))
-        continueFrom({ ...cause, depth: cause.depth + 1 })
+        const isTick = delay >= SHORTEST_TICK_MS && (start === 'setInterval' || cause.depth > 0)
+        continueFrom({ ...cause, depth: cause.depth + 1, isTick })
         return apply(callback, this, given)
       },
       ...rest,
@@ -151,7 +158,7 @@ function trackPromise(call: (args: unknown[]) => unknown, args: unknown[]): Prom
   // The page gets the derived promise, so a rejection that it ignores is still reported as unhandled.
   return promise.finally(() => {
     end()
-    continueFrom(afterAnswer(cause, wasWrite))
+    continueFrom({ ...afterAnswer(cause, wasWrite), isTick: false })
   })
 }
 
@@ -195,11 +202,19 @@ function trackRequests(): void {
   })
 }
 
+const isOwnTick = (): boolean => running?.isTick === true && running.actedAt === null
+
+/** React and others draw what a timer has changed in a message that they post to themselves. */
+function followsOwnTick(): boolean {
+  return running ? isOwnTick() : now() - tickPostedAt < HANDED_ON_MS && (actedAt ?? 0) < tickPostedAt
+}
+
 function answer(question: ActivityQuestion): boolean {
   const anyWithin = (ms: number, causes: Iterable<Cause>): boolean =>
     [...causes].some(({ since }) => now() - since < ms)
   if (question === 'working') return anyWithin(TIMERS_MS, timers.values()) || anyWithin(REQUESTS_MS, requests)
   if (question === 'unanswered') return requests.size > 0
+  if (question === 'ticking') return followsOwnTick()
   if (question === 'requested') return requested
   if (question === 'postponed') return postponed.size > 0
   if (question === 'loading') return anyWithin(LOADING_MS, openRequests)
@@ -218,6 +233,10 @@ export function trackActivity(): void {
   trackTimers('setInterval', 'clearInterval', (delay) => delay <= LONGEST_TIMER_MS && action !== LOADING)
   trackTimers('requestAnimationFrame', 'cancelAnimationFrame', (_, { depth }) => depth < LONGEST_FRAME_CHAIN)
   trackRequests()
+  wrap(MessagePort.prototype, 'postMessage', (call, args) => {
+    tickPostedAt = isOwnTick() ? now() : -Infinity
+    return call(args)
+  })
   keepListening(() => {
     window.addEventListener(ACTIVITY_EVENT, (event) => {
       if (answer((event as CustomEvent<ActivityQuestion>).detail)) event.preventDefault()

@@ -1,8 +1,10 @@
-/** Our only code among the page's own scripts, for what nothing else can see: timers, causes, sockets, copying and printing. */
+/** Our only code among the page's own scripts, for what nothing else can see: timers, causes, sockets, copying, printing and prompts. */
 
 import { keepListening } from '../dom/keep-listening.ts'
 import { actedMsAgo, isTouched, trackActivity } from './activity.ts'
 import { announceRequests } from './announce-sending.ts'
+import { declineApps } from './decline-apps.ts'
+import { declinePrompts } from './decline-prompts.ts'
 import { divertToDownloads } from './files.ts'
 import { holdMessages } from './hold-messages.ts'
 import { COPIED_EVENT } from './world-events.ts'
@@ -17,10 +19,13 @@ function announceCopies(): void {
   })
 }
 
-export function install(): void {
+export function install({ visible }: { visible: boolean }): void {
   trackActivity()
   announceRequests()
   holdMessages({ isTouched, actedMsAgo, keepListening })
   announceCopies()
   divertToDownloads()
+  if (visible) return
+  declinePrompts()
+  declineApps()
 }

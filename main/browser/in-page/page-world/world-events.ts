@@ -6,13 +6,15 @@
 export const ACTIVITY_EVENT = 'wheelhouse:activity'
 export const POINT_EVENT = 'wheelhouse:point'
 export const COPIED_EVENT = 'wheelhouse:copied'
+export const DECLINED_EVENT = 'wheelhouse:declined'
 export const PRINT_EVENT = 'wheelhouse:print'
 export const SENDING_EVENT = 'wheelhouse:sending'
 export const RELEASE_EVENT = 'wheelhouse:release'
 export const REPLY_EVENT = 'wheelhouse:reply'
 
 /** `begin` starts an action. The others are questions, to which cancelling the event answers yes. */
-export type ActivityQuestion = 'begin' | 'working' | 'unanswered' | 'requested' | 'postponed' | 'pending' | 'loading'
+export type ActivityQuestion =
+  'begin' | 'working' | 'unanswered' | 'requested' | 'postponed' | 'pending' | 'loading' | 'ticking'
 
 /** The page is about to send something. For a message on a socket, cancelling the event holds it until its release. */
 export interface Sending {

@@ -17,8 +17,10 @@ import { fillText } from '../../templates.ts'
 const MOST_LOOKS = 5
 
 /** Hovering is left out, since it may be the very step that is being healed. */
-const onlyLooks = ({ category, target }: ActionDefinition): boolean =>
-  category === 'lookup' || category === 'wait' || (category === 'movement' && target !== 'required')
+const onlyLooks = ({ category, target, changes }: ActionDefinition): boolean =>
+  (category === 'lookup' && changes === 'nothing') ||
+  category === 'wait' ||
+  (category === 'movement' && target !== 'required')
 
 /** Where the model says that a step's target is now. */
 export interface Heal {

@@ -22,6 +22,7 @@ import type { Journal } from '../journal.ts'
 import type { Limits } from './limits.ts'
 import { closeMove, cutMove, type MoveStart, openMove } from './moves.ts'
 import type { Pictures } from './pictures.ts'
+import { withRealWindowAdvice } from './real-window-advice.ts'
 import type { Intent } from './resume-state.ts'
 import { CUT_SHORT, type StepRecord } from './step-record.ts'
 
@@ -87,7 +88,7 @@ export class StepLoop {
       const state = doubts.state() ?? (await this.#takeSteps(turn))
       if (state.phase !== 'finished' || state.status !== 'succeeded') {
         await writes.catchUp(turn)
-        return state
+        return withRealWindowAdvice(turn, state)
       }
       const isAtRest = await writes.finish(turn)
       return doubts.beforeEnding(isAtRest ? state : { ...state, verified: false })

@@ -126,7 +126,7 @@ export class AgentPilot implements Agent {
       for (const happening of await withSources(turn, happenings, { answer: result, copies }, this.#operatorsWords))
         journal.append(happening)
       this.#remarks = []
-      this.#sequence = new Sequence(further, observation)
+      this.#sequence = new Sequence(first, further, observation)
       const choice = { parsed: first, reasoning, progress: this.#progress ?? progress }
       if (first.definition.type !== 'complete' || !decider.check) return choice
 

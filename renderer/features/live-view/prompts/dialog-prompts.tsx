@@ -128,6 +128,19 @@ export function AuthPrompt({ prompt: { origin, realm }, onAnswer }: PromptProps<
   )
 }
 
+export function CertificatePrompt({ prompt: { origin }, onAnswer }: PromptProps<'certificate'>): ReactNode {
+  return (
+    <PromptDialog
+      title={`${origin} seems to ask for a certificate`}
+      message="To choose one, use a real window."
+      confirm="Stop loading"
+      mayCancel={false}
+      onAnswer={onAnswer}
+      onConfirm={() => onAnswer?.({ kind: 'cancel' })}
+    />
+  )
+}
+
 async function encode(file: File): Promise<{ name: string; mimeType: string; base64: string }> {
   return { name: file.name, mimeType: file.type || 'application/octet-stream', base64: await base64Of(file) }
 }

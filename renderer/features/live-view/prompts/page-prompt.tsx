@@ -2,7 +2,7 @@ import { memo, type ReactNode } from 'react'
 import type { Size } from '#shared/model/geometry'
 import type { Prompt, PromptAnswer, ViewState } from '#shared/model/view'
 import type { PageInput } from '../input/use-page-input.ts'
-import { AuthPrompt, DialogPrompt, FilesPrompt } from './dialog-prompts.tsx'
+import { AuthPrompt, CertificatePrompt, DialogPrompt, FilesPrompt } from './dialog-prompts.tsx'
 import { PickerPrompt, SelectPrompt } from './field-prompts.tsx'
 
 interface PagePromptProps {
@@ -20,6 +20,8 @@ function PromptOfKind({ prompt, downloads, frame, pageInput }: PagePromptProps):
       return <DialogPrompt prompt={prompt} onAnswer={onAnswer} />
     case 'auth':
       return <AuthPrompt prompt={prompt} onAnswer={onAnswer} />
+    case 'certificate':
+      return <CertificatePrompt prompt={prompt} onAnswer={onAnswer} />
     case 'files':
       return onAnswer && <FilesPrompt prompt={prompt} downloads={downloads} onAnswer={onAnswer} />
     case 'select':

@@ -27,6 +27,7 @@ const MAX_WAIT_SECONDS = 300
 
 const ICONS: Partial<Record<string, LucideIcon>> = {
   type: TextCursorInput,
+  edit: TextCursorInput,
   select: ListChecks,
   choose: ListChecks,
   set_date: CalendarDays,
@@ -41,6 +42,7 @@ const ICONS: Partial<Record<string, LucideIcon>> = {
 /** The one text of each action that has one. */
 const TEXTS: Partial<Record<string, { key: string; label: string; hint?: string; rows?: number }>> = {
   type: { key: 'text', label: 'Text', rows: 2 },
+  edit: { key: 'text', label: 'New text', rows: 2 },
   select: { key: 'option', label: 'Option' },
   choose: { key: 'option', label: 'Suggestion', hint: 'Its whole name. One that only begins like it is never taken.' },
   set_date: { key: 'date', label: 'Date', hint: 'Such as 2031-03-09, tomorrow or last day of this month.' },
@@ -62,13 +64,26 @@ function ActionText({ value: action, scope, onChange }: Editing<Action>): ReactN
   const { key, ...words } = field
   const text = action[key]
   // Typing nothing empties a field. Elsewhere, an empty text is none.
-  const empty = action.type === 'type' ? '' : undefined
+  const empty = action.type === 'type' || action.type === 'edit' ? '' : undefined
   return (
     <TemplateField
       scope={scope}
       {...words}
       value={typeof text === 'string' ? text : ''}
       onChange={(typed) => onChange({ ...action, [key]: typed || empty })}
+    />
+  )
+}
+
+function OldText({ value: action, scope, onChange }: Editing<Action>): ReactNode {
+  return (
+    <TemplateField
+      scope={scope}
+      label="Text to replace"
+      hint="The field must hold it exactly once. Leave it empty to add at the end."
+      rows={2}
+      value={typeof action.old === 'string' ? action.old : ''}
+      onChange={(old) => onChange({ ...action, old: old || undefined })}
     />
   )
 }
@@ -133,6 +148,7 @@ function Fields({ step, scope, onChange }: FieldsProps<ActionStep>): ReactNode {
   const editing = { value: step.action, scope, onChange: (action: Action) => onChange({ ...step, action }) }
   return (
     <>
+      {step.action.type === 'edit' && <OldText {...editing} />}
       <ActionText {...editing} />
       {step.action.type === 'wait' && <Seconds {...editing} />}
       {step.action.type === 'upload' && <UploadedFiles {...editing} />}
@@ -210,5 +226,12 @@ export const actionEditor: StepEditor<ActionStep> = {
   Fields,
   whatIsMissing: ({ target, action }) => (target?.row?.[0]?.trim() === '' ? 'Say which row.' : whatActionLacks(action)),
   Note,
-  texts: ({ action, target }) => [action.text, action.option, action.date, action.url, ...textsOfTarget(target)],
+  texts: ({ action, target }) => [
+    action.text,
+    action.old,
+    action.option,
+    action.date,
+    action.url,
+    ...textsOfTarget(target),
+  ],
 }

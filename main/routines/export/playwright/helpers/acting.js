@@ -71,6 +71,27 @@ export async function typeAtCaret(field, text) {
   await typeText(field.page(), text)
 }
 
+/** Puts text in place of the one occurrence of `old`, or else at the end. In an editor, `old` must be in one format. */
+export async function edit(field, old, text) {
+  await field.focus()
+  await field.evaluate((element, part) => {
+    if (!part) return getSelection().modify('move', 'forward', 'documentboundary')
+    const textsIn = (node) =>
+      node instanceof Text || node.matches?.('input, textarea') ? [node] : [...node.childNodes].flatMap(textsIn)
+    const nodes = textsIn(element)
+    const [node, another] = nodes.filter((each) => (each.value ?? each.data).includes(part))
+    const whole = node?.value ?? node?.data ?? ''
+    const at = whole.indexOf(part)
+    if (!node || another || at !== whole.lastIndexOf(part))
+      throw new Error(`The field does not hold "${part}" exactly once.`)
+    return node === element
+      ? element.setSelectionRange(at, at + part.length)
+      : getSelection().setBaseAndExtent(node, at, node, at + part.length)
+  }, old)
+  const { keyboard } = field.page()
+  await (text === '' ? keyboard.press('Delete') : keyboard.insertText(text))
+}
+
 /** By value, else by label or `Group > Label`. In a list that takes several, what is chosen already stays chosen. */
 export async function choose(select, wanted) {
   const options = await select.evaluate((element) =>
