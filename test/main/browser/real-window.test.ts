@@ -14,7 +14,7 @@ describe('a real window', () => {
   needsDisplay()
 
   test('reopens at the same address with its cookies and storage', async () => {
-    const { session, click, look, act } = await browse({
+    const { session, click, look, act, page } = await browse({
       '/': `<a href="/inside?page=2" onclick="document.cookie = 'user=kim'; localStorage.theme = 'dark'">In</a>`,
       '/inside': `<script>document.write([document.cookie, localStorage.theme, location.search, /Headless/.test(navigator.userAgent) ? 'hidden' : 'real'])</script>`,
     })
@@ -23,6 +23,9 @@ describe('a real window', () => {
     await session.reopenInWindow()
     await act({ type: 'wait', text: 'user=kim,dark,?page=2,real' })
     expect(session.workspace.tabs.lease.visible).toBe(true)
+    // The request now reaches the browser, which has no passkeys for a numeric address.
+    const passkey = 'navigator.credentials.get({ publicKey: { challenge: new Uint8Array(16) } })'
+    expect(await page().evaluate(`${passkey}.catch(({ name }) => name)`)).toBe('SecurityError')
   })
 
   test("takes input on the page for Take control, unless it is the agent's own", async () => {

@@ -55,6 +55,7 @@ test('the script of a saved run takes other values, and keeps them and the pageâ
   const actions = [
     click('tr:nth-child(2) button'),
     type('textarea', `${AWKWARD}\n{{braces}} for Acme`),
+    { type: 'edit', selector: 'textarea', old: '}} for', text: '}} to' },
     type('#due', '31.03.2026'),
     { type: 'select', selector: 'select', option: 'Gold' },
     { type: 'select', selector: 'select', option: 'Basic' },
@@ -67,7 +68,7 @@ test('the script of a saved run takes other values, and keeps them and the pageâ
   const ran = await runScript(exported.text, ['--param', `customer=${AWKWARD}`, '--param', 'due=2027-01-02'])
   expect(ran.code, ran.stderr).toBe(0)
   expect(site.reports.map((each) => JSON.parse(each))).toEqual([
-    [AWKWARD, `${AWKWARD}\n{{braces}} for ${AWKWARD}`, '02.01.2027', 'Basic', 'Gold', 'on'],
+    [AWKWARD, `${AWKWARD}\n{{braces}} to ${AWKWARD}`, '02.01.2027', 'Basic', 'Gold', 'on'],
   ])
 })
 
