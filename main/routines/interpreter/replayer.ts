@@ -4,6 +4,7 @@ import { type Choice, LOOK_AGAIN, type Pilot, type Result } from '#main/actions/
 import { ActionError } from '#main/browser/errors'
 import type { Depth, Observation } from '#main/browser/observation/observer'
 import type { Turn } from '#main/browser/turn'
+import { placeholdersIn } from '#main/secrets/placeholders'
 import { WriteFailure } from '#main/writes/failure'
 import type { MissingRow } from '#shared/model/missing-rows'
 import { keyOfPlace } from '#shared/model/places'
@@ -12,6 +13,7 @@ import type { ReplaySpec, RunState } from '#shared/model/runs'
 import { failed, succeeded } from '#shared/model/runs/endings'
 import { changesOf } from '#shared/model/runs/events'
 import { childrenOf, sentenceOf, type Step } from '#shared/model/steps'
+import { stepsOfRun } from '../calls.ts'
 import { Deferred } from '../filing/deferred.ts'
 import { inputValues } from '../inputs/values.ts'
 import { definitionOfStep, effectOf, pageUseOf, signInOf } from '../steps/registry.ts'
@@ -60,6 +62,10 @@ export interface ReplayerOptions {
 
 const targetOf = (step: Step | undefined): Stage['nextTarget'] => step && definitionOfStep(step).target?.(step)
 
+const mayTypeShownSecret = (step: Step): boolean =>
+  Boolean(definitionOfStep(step).choosesActions) ||
+  placeholdersIn(JSON.stringify(step)).some(({ field }) => field === 'shown')
+
 /** The next of its list that may do something on the page. */
 function stepAfter({ step, siblings }: Position): Step | undefined {
   const later = siblings.slice(siblings.indexOf(step) + 1)
@@ -70,6 +76,8 @@ function stepAfter({ step, siblings }: Position): Step | undefined {
 export class Replayer implements Pilot {
   readonly #options: ReplayerOptions
   readonly #progress: Progress
+  /** Any page may be the one that shows it. */
+  readonly #mayTypeShownSecret: boolean
   /** Made when first needed, which after a crash is once the operator has spoken on any step in doubt. */
   #cursorSoFar: Cursor | undefined
   /** It is taken before the next step that uses the page. */
@@ -91,6 +99,7 @@ export class Replayer implements Pilot {
   constructor(options: ReplayerOptions) {
     this.#options = options
     this.#progress = new Progress(options.journal)
+    this.#mayTypeShownSecret = stepsOfRun(options.procedure).some(mayTypeShownSecret)
   }
 
   get filing(): Stage['filing'] {
@@ -98,6 +107,7 @@ export class Replayer implements Pilot {
   }
 
   get depth(): Depth {
+    if (this.#mayTypeShownSecret) return 'full'
     return this.#options.isWatched() ? 'text' : 'glance'
   }
 

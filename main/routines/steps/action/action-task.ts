@@ -8,7 +8,6 @@ import { focusedElement, locate } from '#main/browser/locate'
 import type { Observation } from '#main/browser/observation/observer'
 import type { Turn } from '#main/browser/turn'
 import type { Terms } from '#main/policy/policy'
-import { isOfAccount, placeholdersIn } from '#main/secrets/placeholders'
 import { type Action, Target } from '#shared/model/actions'
 import type { Description } from '#shared/model/descriptions'
 import type { ActionStep } from '#shared/model/steps/action'
@@ -42,12 +41,11 @@ export class ActionTask implements Task {
     this.#stage = stage
   }
 
-  /** Some targets are found only once DevTools has been asked, and a secret that a page shows only once that is read. */
+  /** Some targets are found only once DevTools has been asked. */
   get needsNoObservation(): boolean {
     const { action, target, to } = this.#step
     const isHidden = to !== undefined || target?.role === 'clickable' || target?.inClosedRoot === true
-    const typesShown = placeholdersIn(String(action.text)).some((each) => !isOfAccount(each))
-    return isPlain(action) && !isHidden && !typesShown
+    return isPlain(action) && !isHidden
   }
 
   async next(turn: Turn, observation: Observation): Promise<NextMove> {
