@@ -14,7 +14,7 @@ const WHOLE = [
   'test/{app,e2e}/**/*.test.ts',
   'test/main/actions/windows.test.ts',
   'test/main/writes/connections.test.ts',
-  'test/main/browser/{launch,prompts,real-window}.test.ts',
+  'test/main/browser/{launch,profiles,prompts,real-window}.test.ts',
   'test/main/routines/record/capture/browser.test.ts',
 ]
 

@@ -22,6 +22,7 @@ import { findOwner, type Owner, takeLock } from '#main/base/store/lock'
 import { type Log, openLog } from '#main/base/store/log'
 import { Store } from '#main/base/store/store'
 import { BrowserPool } from '#main/browser/launch/pool'
+import { Profiles } from '#main/browser/profiles/profiles'
 import { AllRuns } from '#main/fleet/client/all-runs'
 import { RemoteRuns } from '#main/fleet/client/remote-runs'
 import type { Host } from '#main/host'
@@ -131,6 +132,10 @@ async function assemble(host: Host, options: EngineOptions, cleanups: Cleanup[])
   const browsers = options.browsers ?? new BrowserPool()
   if (!options.browsers) cleanups.push(() => browsers.close())
 
+  const profiles = new Profiles()
+  vault.accounts.eraseProfilesWith((path) => profiles.erase(path))
+  cleanups.push(() => profiles.close())
+
   const localModels = new LocalModels(host)
   cleanups.push(() => localModels.close())
 
@@ -145,6 +150,7 @@ async function assemble(host: Host, options: EngineOptions, cleanups: Cleanup[])
     filing,
     redactor,
     browsers,
+    profiles,
     localModels,
     customActions,
     library,

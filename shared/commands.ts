@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { WebAddress } from './text/address.ts'
 import { actionCommands, actionStreams } from './commands/actions.ts'
 import { alertCommands, alertStreams } from './commands/alerts.ts'
 import { batchCommands, batchStreams } from './commands/batches.ts'
@@ -275,6 +276,14 @@ export const streams = {
   'runs.offer': { input: run, output: SignInOffer.nullable(), unredacted: true },
   /** An address that an account lacks. */
   'runs.addressOffer': { input: run, output: AddressOffer.nullable(), unredacted: true },
+  /**
+   * Opens the account's own browser profile at `url` in the operator's ordinary browser, and makes the account and the
+   * profile if need be. It ends when that browser is closed, and leaving the stream closes it.
+   */
+  'accounts.signInWithBrowser': {
+    input: z.object({ name: VaultName, url: WebAddress.optional() }),
+    output: z.enum(['waiting', 'open']),
+  },
   /** The newest frame, skipping those that the client was too slow for. It ends with the run. */
   'view.frames': { input: run, output: ViewFrame, inLiveView: 'watching' },
   'view.state': { input: run, output: ViewState, inLiveView: 'watching' },

@@ -42,7 +42,7 @@ export interface BrowserOptions {
   approve?: 'ask' | 'step' | 'all'
   allowOrigins?: string[]
   allowFiles?: string[]
-  browser?: { kind: 'hidden' | 'window' } | { kind: 'attached'; cdpUrl: string }
+  browser?: { kind: 'hidden' | 'window' } | { kind: 'attached'; cdpUrl?: string }
 }
 
 export interface SessionOptions extends BrowserOptions {

@@ -88,6 +88,10 @@ export class AccountRecords {
     if (migrated.length > 0) await this.#update((entry) => (opened.has(entry.id) ? { ...entry, oldItems: [] } : entry))
   }
 
+  async assertWritable(): Promise<void> {
+    await this.#key.get()
+  }
+
   async put(record: AccountRecord): Promise<void> {
     const oldItems = this.#entries.find(({ id }) => id === record.id)?.oldItems ?? []
     const entry = entryOf(await this.#key.get(), record, oldItems)
@@ -106,8 +110,9 @@ export class AccountRecords {
     const { id, name, formerNames } = record
     const isOfParts = (item: string): boolean => parts.some((part) => item.startsWith(OLD_PREFIX[part]))
     const losesPassword = record.password !== null && parts.includes('password')
-    if (losesPassword) await this.#secrets.deletePassword(record)
+    // The sign-in goes first, since a profile that is open elsewhere refuses to.
     if (parts.includes('signIn')) await this.#secrets.deleteSignIn(record)
+    if (losesPassword) await this.#secrets.deletePassword(record)
     const oldItems = this.#entries.find((entry) => entry.id === id)?.oldItems ?? []
     for (const item of oldItems.filter(isOfParts)) await this.#secrets.deleteOld(item)
 

@@ -1,11 +1,13 @@
 import { join } from 'node:path'
 import { z } from 'zod'
+import { erase } from '#main/base/store/files'
 import { WheelhouseError } from '#shared/errors'
 import { CredentialSecrets } from '#shared/model/accounts'
 import { SiteState } from './site-state/site-state.ts'
 import type { AccountRecord, StoredAccount } from './vault/contents.ts'
 import type { VaultItems } from './vault/items.ts'
 import type { SealedFiles } from './vault/sealed-files.ts'
+import type { VaultKey } from './vault/vault-key.ts'
 
 type Owner = Pick<AccountRecord, 'id' | 'name'>
 
@@ -34,8 +36,12 @@ export class AccountSecrets {
   readonly #folder: string
   readonly #items: VaultItems
   readonly #files: SealedFiles
+  readonly #key: VaultKey
+  /** Replaced by whoever runs browsers on the profiles, and so has to close one first. */
+  eraseProfile = erase
 
-  constructor(folder: string, items: VaultItems, files: SealedFiles) {
+  constructor(folder: string, items: VaultItems, files: SealedFiles, key: VaultKey) {
+    this.#key = key
     this.#folder = folder
     this.#items = items
     this.#files = files
@@ -66,7 +72,12 @@ export class AccountSecrets {
     })
   }
 
-  deleteSignIn({ id }: Owner): Promise<void> {
+  profileOf({ id }: Owner): { path: string; hasKeychain: boolean } {
+    return { path: join(this.#folder, `profile-${id}`), hasKeychain: Boolean(this.#key.keychain) }
+  }
+
+  async deleteSignIn({ id, name }: Owner): Promise<void> {
+    await this.eraseProfile(this.profileOf({ id, name }).path)
     return this.#files.remove(this.#path(`sign-in-${id}`))
   }
 

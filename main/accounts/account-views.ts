@@ -16,7 +16,7 @@ export function asAccount(record: AccountRecord): Account {
     origins: originsOf(record),
     terms,
     password: password && SavedPassword.parse(password),
-    signIn: signIn && { origins: signIn.origins, updatedAt: signIn.updatedAt },
+    signIn: signIn && { origins: signIn.origins, inProfile: signIn.inProfile, updatedAt: signIn.updatedAt },
   }
 }
 

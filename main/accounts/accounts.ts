@@ -10,7 +10,7 @@ import type { AccountSecrets, Spare } from './account-secrets.ts'
 import { originsOf } from './account-views.ts'
 import { checkCredential, type Credential } from './credentials.ts'
 import { mergeStates } from './site-state/merge.ts'
-import type { SiteState } from './site-state/site-state.ts'
+import { SIGNED_OUT, type SiteState } from './site-state/site-state.ts'
 import { ofSite, siteOf } from './sites.ts'
 import { parseSeed } from './totp.ts'
 import { disagree, fingerprintOf, isOtherUser, isSameUser, type Usernames, usernamesOf } from './usernames.ts'
@@ -24,6 +24,16 @@ export interface SignInToKeep {
 
 /** Some or all of what an account signs in with at one origin. */
 export type SecretsForOrigin = Partial<CredentialSecrets> & { origin: string; name?: string; sparePassword?: string }
+
+export type ProfileFolder = ReturnType<AccountSecrets['profileOf']>
+
+/** A sign-in that the person is about to make in an account's profile. */
+export interface ProfilePlan {
+  folder: ProfileFolder
+  url: string
+  /** Makes the profile the account's sign-in, in place of one that was saved. */
+  keep: () => Promise<void>
+}
 
 const PART_NAMES: Record<AccountPart, string> = { password: 'password', signIn: 'saved sign-in' }
 
@@ -237,25 +247,58 @@ export class Accounts {
       const old = this.find(name) && this.#authentic(name)
       const known = old ? usernamesOf(old) : {}
       if (old && disagree(known, usernames)) refuse(otherUserMessage(old))
+      if (old?.signIn?.inProfile)
+        refuse(`"${old.name}" stays signed in through its browser profile. Choose another name, or sign in there.`)
       if (old?.signIn && !Object.keys(usernames).some((site) => known[site]))
         refuse(
           `"${old.name}" has a saved sign-in, which may be somebody else's. Choose another name, or forget that one first.`,
         )
       if (!old) this.#assertNotAnothers(name, Object.values(usernames))
       const record = old ?? newRecord(name)
-      // Terms that were granted for one site are reset when the account gains another site.
-      const sites = originsOf(record).map(siteOf)
-      const isWider = record.terms.approve !== 'step' && origins.some((origin) => !sites.includes(siteOf(origin)))
-      const signIn = {
-        id: randomUUID(),
-        origins: [...new Set(origins)],
-        usernames,
-        updatedAt: new Date().toISOString(),
-      }
-      await this.#secrets.writeSignIn(record, state)
-      await this.#records.put({ ...record, signIn, terms: isWider ? DEFAULT_TERMS : record.terms })
-      return signIn.id
+      return this.#putSignIn(record, { id: randomUUID(), origins, usernames }, state)
     })
+  }
+
+  /** Nothing is stored before `keep`. Without `url`, the person starts at the account's first address. */
+  planProfile(name: string, url?: string): Promise<ProfilePlan> {
+    return this.#opened(async () => {
+      const old = this.find(name) && this.#authentic(name)
+      if (!old) this.#assertNotAnothers(name, [])
+      const planned = old ?? newRecord(name)
+      const start =
+        url ?? originsOf(planned)[0] ?? refuse(`There is no account "${name}" yet. Give the site's address too.`)
+      // Sets up a new vault, which settles whether there is a keychain.
+      await this.#records.assertWritable()
+      const keep = (): Promise<void> =>
+        this.#opened(async () => {
+          if (this.find(name)?.id !== old?.id) refuse(`The account "${name}" was made or removed meanwhile. Try again.`)
+          const record = old ? this.#authentic(name) : planned
+          const { signIn } = record
+          const id = signIn?.inProfile ? signIn.id : randomUUID()
+          const origins = [...(signIn?.origins ?? []), new URL(start).origin]
+          await this.#putSignIn(record, { id, origins, usernames: signIn?.usernames, inProfile: true }, SIGNED_OUT)
+        })
+      return { folder: this.#secrets.profileOf(planned), url: start, keep }
+    })
+  }
+
+  /** Undefined unless the account stays signed in through a browser profile. */
+  profileOf(name: string): ProfileFolder | undefined {
+    const record = this.find(name)
+    return record?.signIn?.inProfile && this.#secrets.profileOf(record)
+  }
+
+  /** Unlike a saved sign-in, a profile cannot be left as it was when a run signs in as somebody else. */
+  noteProfileUser(name: string, isOther: boolean): Promise<void> {
+    return this.#opened(async () => {
+      const record = this.#authentic(name, 'signIn')
+      if (record.signIn && Boolean(record.signIn.hasOtherUser) !== isOther)
+        await this.#records.put({ ...record, signIn: { ...record.signIn, hasOtherUser: isOther || undefined } })
+    })
+  }
+
+  eraseProfilesWith(eraseProfile: (path: string) => Promise<void>): void {
+    this.#secrets.eraseProfile = eraseProfile
   }
 
   /** Keeps what a run changed between `base` and `next`. A sign-in that was forgotten or replaced meanwhile stays so. */
@@ -306,6 +349,20 @@ export class Accounts {
     const record = this.get(name, part)
     this.#records.assertAuthentic(record)
     return record
+  }
+
+  async #putSignIn(
+    record: AccountRecord,
+    given: Omit<NonNullable<AccountRecord['signIn']>, 'updatedAt'>,
+    state: SiteState,
+  ): Promise<string> {
+    // Terms that were granted for one site are reset when the account gains another site.
+    const sites = originsOf(record).map(siteOf)
+    const isWider = record.terms.approve !== 'step' && given.origins.some((origin) => !sites.includes(siteOf(origin)))
+    const signIn = { ...given, origins: [...new Set(given.origins)], updatedAt: new Date().toISOString() }
+    await this.#secrets.writeSignIn(record, state)
+    await this.#records.put({ ...record, signIn, terms: isWider ? DEFAULT_TERMS : record.terms })
+    return signIn.id
   }
 
   async #credentialOf(record: AccountRecord): Promise<Credential> {

@@ -20,9 +20,10 @@ function browsersRequest({ tab: { prompts, url }, workspace }: Turn): string | u
   return needsPasskey ? declinedInWords('passkey') : undefined
 }
 
-/** Notices a login, a CAPTCHA or a request for a code that only the person can pass, before a model is paid to. */
+/** Notices a login, a CAPTCHA, a request for a code or a refusal of the browser, before a model is paid to. */
 export class Walls {
   readonly #raised = new Set<string>()
+  #isFirstPage = true
 
   /** What to ask of the person. Each wall is raised once: if it is still there afterwards, the agent decides. */
   async request(turn: Turn, operatorsWords: string): Promise<string | undefined> {
@@ -32,8 +33,14 @@ export class Walls {
       .document()
       .then((document) => turn.ask(document, 'wall'))
       .catch(unlessPageFails)
+    const isFirstPage = this.#isFirstPage
+    this.#isFirstPage = false
     if (!wall) return undefined
     const origin = originOf(turn.tab.url)
+    if (wall === 'refusal' || wall === 'forbidden') {
+      if ((wall === 'forbidden' && !isFirstPage) || !this.#raise(turn, wall)) return undefined
+      return `${hostName(origin)} does not let this run in. Take control, and hand back afterwards.`
+    }
     const credentials = wall === 'captcha' ? [] : turn.workspace.credentialBroker.atForm(origin)
     const hasKey = wall === 'code' ? credentials.some(({ hasTotp }) => hasTotp) : credentials.length > 0
     const isSpokenOf = ACCESS.test(operatorsWords) || new Words(operatorsWords).has('signsIn')

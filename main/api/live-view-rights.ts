@@ -35,6 +35,9 @@ export function itemFor({ onlyRunId }: Access, name: StreamName, item: unknown):
   return (item as OutputOf<typeof name>).map((event) => {
     if (event.type !== 'created') return event
     const { earlierWrites: _, browser, ...spec } = event.spec
-    return { ...event, spec: { ...spec, browser: browser.kind === 'attached' ? { ...browser, cdpUrl: '' } : browser } }
+    return {
+      ...event,
+      spec: { ...spec, browser: browser.kind === 'attached' && browser.cdpUrl ? { ...browser, cdpUrl: '' } : browser },
+    }
   })
 }

@@ -6,7 +6,7 @@ import { Changes } from '#main/base/changes'
 import type { PdfReader } from '#main/pdf/reader'
 import type { RunSecrets } from '#main/secrets/run-secrets'
 import { messageOf, WheelhouseError } from '#shared/errors'
-import type { BrowserChoice, Download, Driver } from '#shared/model/runs'
+import type { BrowserChoice, Download, Driver, OwnBrowser } from '#shared/model/runs'
 import type { PersonInput, ViewFrame, ViewState } from '#shared/model/view'
 import { originOf } from '#shared/text/address'
 import type { BrowserSession, BrowserShot } from './browser-session.ts'
@@ -48,6 +48,8 @@ export interface SessionOptions {
   browser: BrowserChoice
   /** May give the lease that an earlier session has left, in place of a new one. */
   takeLease?: () => Lease | undefined
+  /** Gives the leases of a session that is in an account's profile. Each closes the one before. */
+  leaseProfile?: (choice: OwnBrowser, signal?: AbortSignal) => Promise<Lease>
   downloadFolder: string
   /** What a resumed run had downloaded. */
   earlierDownloads?: Download[]
@@ -83,7 +85,7 @@ export interface PersonListener {
 
 async function restoredIn(lease: Lease, siteState?: SiteState): Promise<Lease> {
   try {
-    if (siteState) await restoreSiteState(lease, siteState)
+    if (siteState && !lease.persistent) await restoreSiteState(lease, siteState)
     return lease
   } catch (error) {
     await lease.release()
@@ -158,9 +160,11 @@ export class Session implements BrowserSession {
     this.#screencast = new Screencast(this.workspace)
   }
 
-  /** The session starts on a blank page, with the agent driving. */
-  static async open(pool: BrowserPool, options: SessionOptions): Promise<Session> {
-    const lease = options.takeLease?.() ?? (await pool.lease(options.browser))
+  /** The session starts on a blank page, with the agent driving. `signal` ends a wait for its browser. */
+  static async open(pool: BrowserPool, options: SessionOptions, signal?: AbortSignal): Promise<Session> {
+    const { browser, leaseProfile, takeLease } = options
+    const inProfile = browser.kind === 'attached' ? undefined : leaseProfile?.(browser, signal)
+    const lease = await (inProfile ?? takeLease?.() ?? pool.lease(browser, signal))
     const session = new Session(pool, await restoredIn(lease, options.siteState), options)
     await session.workspace.tabs.ready.catch(async (error: unknown) => {
       await session.stop()
@@ -279,21 +283,26 @@ export class Session implements BrowserSession {
 
   /** Moves to a visible browser, at the same address and with the same cookies and storage. */
   async reopenInWindow(): Promise<void> {
-    const { tabs: old, changes, outbox, spentUrls } = this.workspace
+    const { tabs: old, spentUrls } = this.workspace
+    const { leaseProfile, siteState = SIGNED_OUT, browser } = this.#options
     if (old.lease.visible) throw new WheelhouseError('usage', 'This run is in a real window already.')
-    const url = old.current.traffic.destination ?? old.current.url
-    const siteState = await captureSiteState(old, this.#options.siteState ?? SIGNED_OUT, { whole: true })
-    const tabs = this.#tabsOf(await restoredIn(await this.#pool.lease({ kind: 'window' }), siteState), changes, outbox)
-    await tabs.ready.catch(async (error: unknown) => {
-      await tabs.release()
-      throw error
-    })
-    if (this.#life.signal.aborted) return tabs.release()
-    this.workspace.tabs = tabs
-    changes.notify()
-    // A page that will not load says so in the window.
-    tabs.current.navigate(spentUrls.has(url) ? originOf(url) : url).catch(() => {})
+    const current = old.current.traffic.destination ?? old.current.url
+    const url = spentUrls.has(current) ? originOf(current) : current
+    if (!leaseProfile) {
+      const state = await captureSiteState(old, siteState, { whole: true })
+      await this.#moveTo(await restoredIn(await this.#pool.lease({ kind: 'window' }), state), url)
+      return old.release()
+    }
+    // Only one browser can have the profile, so the hidden one goes first, and comes back if no window opens.
     await old.release()
+    try {
+      await this.#moveTo(await leaseProfile({ kind: 'window' }), url)
+    } catch (error) {
+      await leaseProfile({ ...browser, kind: 'hidden' })
+        .then((lease) => this.#moveTo(lease, url))
+        .catch(() => this.#options.onLost?.(messageOf(error)))
+      throw error
+    }
   }
 
   /** `keep` gets the lease, if that can serve another session. */
@@ -305,6 +314,20 @@ export class Session implements BrowserSession {
     } finally {
       await this.workspace.tabs.release(this.#automation ? undefined : keep)
     }
+  }
+
+  async #moveTo(lease: Lease, url: string): Promise<void> {
+    const { changes, outbox } = this.workspace
+    const tabs = this.#tabsOf(lease, changes, outbox)
+    await tabs.ready.catch(async (error: unknown) => {
+      await tabs.release()
+      throw error
+    })
+    if (this.#life.signal.aborted) return tabs.release()
+    this.workspace.tabs = tabs
+    changes.notify()
+    // A page that will not load says so in the window.
+    tabs.current.navigate(url).catch(() => {})
   }
 
   #tabsOf(lease: Lease, changes: Changes, outbox: Outbox): Tabs {

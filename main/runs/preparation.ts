@@ -3,6 +3,8 @@
 import { definitionOf } from '#main/actions/parse'
 import { createDecider } from '#main/agent/create-decider'
 import { findBrowser } from '#main/browser/launch/find-browser'
+import { mayIdleHidden } from '#main/browser/launch/pool'
+import { findOwnBrowser } from '#main/browser/launch/user-data'
 import { withSavedPrice } from '#main/models/usage'
 import { SiteRules } from '#main/policy/site-rules'
 import { stepsOfRun } from '#main/routines/calls'
@@ -82,8 +84,12 @@ export async function prepare(
     maxSteps: request.maxSteps ?? (isFixed ? MOST_STEPS : procedure ? MOST_STEPS / 10 : maxSteps),
     maxMinutes: request.maxMinutes ?? maxMinutes,
   }
-  const { browser } = spec
-  const siteRules = new SiteRules(spec, [engineUrl, ...(browser.kind === 'attached' ? [browser.cdpUrl] : [])])
+  const { browser, restMinutes } = spec
+  if (restMinutes && browser.kind === 'hidden' && !mayIdleHidden()) spec.restMinutes = Math.min(restMinutes, 1)
+  const siteRules = new SiteRules(spec, [
+    engineUrl,
+    ...(browser.kind === 'attached' ? [browser.cdpUrl ?? (await findOwnBrowser())] : []),
+  ])
   if (procedure) siteRules.trust(...taughtOriginsOf(procedure))
   const closure = siteRules.whyBlocked(spec.url)
   if (closure) throw new WheelhouseError('usage', closure)

@@ -56,6 +56,8 @@ export const SavedPassword = z.object({
 export const SavedSignIn = z.object({
   /** The sign-in is offered for the sites of these origins. */
   origins: z.array(z.string()),
+  /** It is kept in a browser profile of the account's own, in which its runs take turns. */
+  inProfile: z.literal(true).optional(),
   updatedAt: z.iso.datetime(),
 })
 

@@ -32,7 +32,14 @@ export type Viewport = z.infer<typeof Viewport>
 
 /** Only a hidden browser heeds `viewport`. */
 const OwnBrowser = z.object({ kind: z.enum(['hidden', 'window']), viewport: Viewport.optional() })
-const AttachedBrowser = z.object({ kind: z.literal('attached'), cdpUrl: z.url({ protocol: /^(http|ws)s?$/ }) })
+export type OwnBrowser = z.infer<typeof OwnBrowser>
+/** Without `cdpUrl` it is the operator's everyday browser, in which they have switched remote debugging on. */
+const AttachedBrowser = z.object({
+  kind: z.literal('attached'),
+  cdpUrl: z.url({ protocol: /^(http|ws)s?$/ }).optional(),
+})
+
+export const REMOTE_DEBUGGING_PAGE = 'chrome://inspect/#remote-debugging'
 
 export const BrowserChoice = z.discriminatedUnion('kind', [OwnBrowser, AttachedBrowser])
 export type BrowserChoice = z.infer<typeof BrowserChoice>
@@ -180,7 +187,7 @@ const RunOptions = RunRequest.omit({ steps: true }).extend({
     TourDecider,
     NoDecider,
   ]),
-  browser: z.discriminatedUnion('kind', [OwnBrowser, AttachedBrowser.extend({ cdpUrl: z.string() })]),
+  browser: z.discriminatedUnion('kind', [OwnBrowser, AttachedBrowser.extend({ cdpUrl: z.string().optional() })]),
   allowOrigins: z.array(z.string()),
   maxSteps: MaxSteps,
   maxMinutes: MaxMinutes,
@@ -213,7 +220,14 @@ export const RunSpec = StoredSpec.overwrite((spec) => ({ ...spec, kind: spec.kin
 
 /** What is to differ when a run is run again. */
 export const Amendments = z
-  .object({ goal: RunRequest.shape.goal, values: ParameterValues, approve: ApprovalMode, rehearse: z.boolean() })
+  .object({
+    goal: RunRequest.shape.goal,
+    values: ParameterValues,
+    approve: ApprovalMode,
+    rehearse: z.boolean(),
+    browser: BrowserChoice,
+    login: VaultName.nullable(),
+  })
   .partial()
 export type Amendments = z.infer<typeof Amendments>
 
@@ -251,7 +265,8 @@ export const Ending = z.object({
 export type Ending = z.infer<typeof Ending>
 
 export const RunState = z.discriminatedUnion('phase', [
-  z.object({ phase: z.literal('queued') }),
+  /** With a `reason`, it waits for its account's browser profile, and not for a place. */
+  z.object({ phase: z.literal('queued'), reason: z.string().optional() }),
   z.object({ phase: z.literal('running') }),
   z.object({ phase: z.literal('paused') }),
   /** Ends with Take control, or with a message that answers the agent. */
@@ -263,9 +278,9 @@ export const RunState = z.discriminatedUnion('phase', [
      * `doubt`: a write or an action may have gone through, and the run stays here until `runs.settleDoubt`. `lost`: a routine's step cannot
      * be done. `step`: a routine's step is the person's to do. `runs.skipStep` goes on from the last two.
      * `limit`: it has used its steps, time or money, and resuming starts the count afresh. `account`: the run may be signed in
-     * as another user than its routine's, and resuming goes on as that one.
+     * as another user than its routine's, and resuming goes on as that one. `browser`: the site refuses the run's browser.
      */
-    cause: z.enum(['model', 'stuck', 'doubt', 'lost', 'step', 'limit', 'account']).optional(),
+    cause: z.enum(['model', 'stuck', 'doubt', 'lost', 'step', 'limit', 'account', 'browser']).optional(),
     /** Those that are in doubt. */
     writes: z.array(Write).optional(),
     /** The step is lost because the page has no such row. */

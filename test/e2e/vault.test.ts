@@ -71,7 +71,7 @@ test.runIf(process.platform === 'linux')(
     await page.getByLabel('Choose all 11 rows').check()
     await button('Import 12 accounts').click()
     await sees('Now delete the export')
-    await page.getByLabel('Search by name, username or site').fill('first')
+    await page.getByLabel('Search accounts').fill('first')
     await button('More for First shop').click()
     await page.getByRole('menuitem', { name: 'Remove the account' }).click()
     await button('Remove account').click()

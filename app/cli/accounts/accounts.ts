@@ -5,7 +5,7 @@ import { amount } from '#shared/text/format'
 import { findNamed } from '#shared/text/names'
 import { withEngine, withVaultIfOpen } from '../engine/with-engine.ts'
 import { confirmRemoval, listOfDependents } from '../terminal/ask.ts'
-import { columns, oneLine, printJson, printText } from '../terminal/terminal.ts'
+import { columns, oneLine, printJson, printNote, printText } from '../terminal/terminal.ts'
 
 type Listed = Account & { usedBy: AccountUse[] }
 
@@ -17,7 +17,13 @@ function listed(): Promise<Listed[]> {
 }
 
 const holdings = ({ password, signIn }: Account): string =>
-  [password && 'password', password?.hasTotp && 'one-time codes', signIn && 'signed in'].filter(Boolean).join(', ')
+  [
+    password && 'password',
+    password?.hasTotp && 'one-time codes',
+    signIn && (signIn.inProfile ? 'browser profile' : 'signed in'),
+  ]
+    .filter(Boolean)
+    .join(', ')
 
 export async function list({ json }: { json?: true }): Promise<void> {
   const accounts = await listed()
@@ -50,6 +56,19 @@ export async function show(name: string, { json }: { json?: true }): Promise<voi
 export async function rename(name: string, to: string): Promise<void> {
   await withEngine((client) => client.call('accounts.rename', { name, to }))
   printText(`Renamed "${name}" to "${to.trim()}". Whatever uses the old name keeps working.`)
+}
+
+export async function signIn(name: string, { url }: { url?: string }): Promise<void> {
+  await withEngine(async (client) => {
+    for await (const stage of client.watch('accounts.signInWithBrowser', { name, url })) {
+      printNote(
+        stage === 'open'
+          ? 'Your browser is open. Sign in there, and then quit it.'
+          : 'The browser opens as soon as nothing else is using this profile.',
+      )
+    }
+  })
+  printText(`Runs with --login "${name}" now go on in that profile.`)
 }
 
 export async function addAddress(name: string, origin: string): Promise<void> {

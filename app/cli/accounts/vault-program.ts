@@ -103,6 +103,16 @@ function addAccountCommands(account: Command): void {
   addPasswordCommands(account)
 
   account
+    .command('sign-in <name>')
+    .summary('sign in with your ordinary browser, in a profile that its runs then use')
+    .description(
+      "Opens Chrome or Edge on the account's own profile, with no automation attached, and waits until you quit it. The profile takes the place of a saved sign-in.",
+    )
+    .option('--url <url>', "where to sign in (default: the account's first address)")
+    .addHelpText('after', example('wheelhouse account sign-in mail --url https://mail.example'))
+    .action(async (name: string, flags: { url?: string }) => (await import('./accounts.ts')).signIn(name, flags))
+
+  account
     .command('add-address <name> <origin>')
     .description('let its password be typed at one more address')
     .addHelpText('after', example('wheelhouse account add-address billing https://www.billing.example'))

@@ -59,6 +59,13 @@ export function addRunOptions(command: Command): Command {
       new Option('--login <name>', 'start signed in as this account, and keep its sign-in at the end').conflicts('cdp'),
     )
     .addOption(new Option('--window', 'use a real browser window').conflicts('cdp'))
+    .addOption(
+      new Option('--my-browser', 'use a new tab of your everyday browser, with its sign-ins').conflicts([
+        'cdp',
+        'window',
+        'login',
+      ]),
+    )
     .option('--cdp <url>', 'attach to a running browser')
 }
 

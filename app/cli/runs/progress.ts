@@ -188,7 +188,8 @@ export class Progress {
       return [
         { event: 'needs_person', reason: state.reason, cause: state.cause, writes: state.writes?.map(listedWrite) },
       ]
-    if (state.phase === 'queued') return [{ event: 'remark', text: 'Waiting for another run to free a place.' }]
+    if (state.phase === 'queued')
+      return [{ event: 'remark', text: state.reason ?? 'Waiting for another run to free a place.' }]
     if (state.phase === 'paused') return [{ event: 'remark', text: 'Paused.' }]
     if (state.phase !== 'needs_approval') return []
     const { action, reason, step, sentence, values, id: approvalId } = state

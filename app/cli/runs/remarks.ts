@@ -12,7 +12,8 @@ import { printNote } from '../terminal/terminal.ts'
 const QUOTABLE = /^[^-"“”$`\\!%\n][^"“”$`\\!%\n]*$/
 
 /** A saved sign-in that the site has and the command does not name may have been forgotten, or mistyped. */
-export async function remarkOnLogin(client: Client, { url, login }: RunRequest): Promise<string | undefined> {
+export async function remarkOnLogin(client: Client, { url, login, browser }: RunRequest): Promise<string | undefined> {
+  if (browser.kind === 'attached') return browser.cdpUrl ? undefined : 'Choose Allow when your browser asks.'
   const logins = await client.call('logins.list', { url }).catch(() => [])
   const [first] = logins
   if (!first || (login !== null && findNamed(logins, login))) return undefined

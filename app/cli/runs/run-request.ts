@@ -28,6 +28,7 @@ export interface OptionFlags {
   allowFile?: string[]
   login?: string
   window?: true
+  myBrowser?: true
   cdp?: string
 }
 
@@ -82,7 +83,8 @@ export function deciderOf({ decider, model, baseUrl }: OptionFlags): DeciderChoi
   return undefined
 }
 
-function browserOf({ cdp, window }: OptionFlags): BrowserChoice {
+function browserOf({ cdp, myBrowser, window }: OptionFlags): BrowserChoice {
+  if (myBrowser) return { kind: 'attached' }
   if (cdp !== undefined) return parse('--cdp', BrowserChoice, { kind: 'attached', cdpUrl: cdp })
   return { kind: window ? 'window' : 'hidden' }
 }

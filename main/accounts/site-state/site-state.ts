@@ -25,7 +25,8 @@ export const SiteState = z.object({
       origin: z.string(),
       localStorage: Entries,
       sessionStorage: Entries.default([]),
-      indexedDB: z.array(z.looseObject({ name: z.string() })).default([]),
+      /** `isComplete` says whether all of a database's values were copied, where that could be in doubt. */
+      indexedDB: z.array(z.looseObject({ name: z.string(), isComplete: z.boolean().optional() })).default([]),
     }),
   ),
 })

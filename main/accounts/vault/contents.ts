@@ -19,6 +19,8 @@ const ListedSignIn = SavedSignIn.extend({
   id: z.uuid(),
   /** The sign-in's name in format 1, if its letter case differed from the account's. */
   spelling: z.string().optional(),
+  /** A run has signed in to its profile under another username. */
+  hasOtherUser: z.literal(true).optional(),
 })
 
 const Listing = Account.pick({ name: true, formerNames: true, terms: true }).extend({

@@ -35,7 +35,7 @@ export class Vault {
     this.#key = new VaultKey(folder, contents, redactor, opener)
     this.#files = new SealedFiles(this.#key)
     const items = new VaultItems(folder, this.#key, this.#files)
-    const secrets = new AccountSecrets(folder, items, this.#files)
+    const secrets = new AccountSecrets(folder, items, this.#files, this.#key)
     this.accounts = new Accounts(new AccountRecords(contents, this.#key, secrets), secrets, redactor)
     this.values = new SealedValues(this.#key)
     this.apiKeys = new SavedApiKeys(contents, items)

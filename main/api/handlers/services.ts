@@ -5,6 +5,7 @@ import type { Batches } from '#main/automation/batches/batches'
 import type { Triggers } from '#main/automation/triggers/triggers'
 import type { Store } from '#main/base/store/store'
 import type { BrowserPool } from '#main/browser/launch/pool'
+import type { Profiles } from '#main/browser/profiles/profiles'
 import type { AllRuns } from '#main/fleet/client/all-runs'
 import type { RemoteRuns } from '#main/fleet/client/remote-runs'
 import type { Host } from '#main/host'
@@ -32,6 +33,7 @@ export interface Services extends Endpoints {
   offers: Offers
   redactor: Redactor
   browsers: BrowserPool
+  profiles: Profiles
   localModels: LocalModels
   runs: Runs
   remote: RemoteRuns

@@ -11,6 +11,7 @@ import type { Handlers } from '../handlers.ts'
 import { relaying } from '../transport/relaying.ts'
 import { alertCommands, alertStreams } from './alert-commands.ts'
 import { batchCommands, batchStreams } from './batch-commands.ts'
+import { signInWithBrowser } from './browser-sign-in.ts'
 import { historyCommands, historyStreams } from './history-commands.ts'
 import { Launches, whenGone } from './launches.ts'
 import { liveCommands, liveStreams } from './live-commands.ts'
@@ -155,6 +156,7 @@ export function commandTable(services: Services): Handlers {
       ...historyStreams(services),
       'runs.offer': ({ runId }, signal) => offers.watch(runId, signal),
       'runs.addressOffer': ({ runId }, signal) => offers.watchAddress(runId, signal),
+      'accounts.signInWithBrowser': (account, signal) => signInWithBrowser(services, account, signal),
       'actions.serve': (offer, signal) => customActions.serve(offer, signal),
       'routines.watchList': (_, signal) => services.library.watch(signal),
       ...saving.streams,

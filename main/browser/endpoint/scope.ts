@@ -85,8 +85,8 @@ export class Scope {
     const isForPage = reach === 'page' || reach === 'pages_context'
     if (!reach || (isForPage && target.type === 'browser'))
       return `${method} could reach beyond this run's tabs, so its automation endpoint does not take it.`
-    if (workspace.tabs.lease.borrowed && (reach.endsWith('context') || method === 'Browser.setWindowBounds'))
-      return `This run shares its browser with your own tabs, so its automation endpoint does not take ${method}.`
+    if (workspace.tabs.lease.persistent && (reach.endsWith('context') || method === 'Browser.setWindowBounds'))
+      return `This run is in an account's profile or beside your own tabs, so its automation endpoint does not take ${method}.`
     // A tab's history can hold what the person opened.
     if (isForPage && workspace.tabs.all.some((tab) => tab.hasFrame(target.targetId) && !isWebPage(tab.url)))
       return 'This tab shows a file or a page of the browser, which is closed to automation.'

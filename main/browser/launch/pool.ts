@@ -1,5 +1,6 @@
-import type { Browser, BrowserContext, Page } from 'playwright-core'
-import type { BrowserChoice } from '#shared/model/runs'
+import { once } from 'node:events'
+import type { Browser, BrowserContext, BrowserContextOptions, Page } from 'playwright-core'
+import type { BrowserChoice, OwnBrowser } from '#shared/model/runs'
 import pageWorldSource from '../in-page/page-world/page-world.ts?page-script'
 import { gateOf } from '../network/gate.ts'
 import { attachToBrowser, launchBrowser } from './launch.ts'
@@ -7,10 +8,22 @@ import { attachToBrowser, launchBrowser } from './launch.ts'
 export const VIEWPORT = { width: 1280, height: 800 }
 const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true }
 const IDLE_MS = 2 * 60_000
+/** Long enough for the next row of a batch. */
+const BRIEF_IDLE_MS = 1000
 const REWARM_MS = 250
 
 /** Where nobody can see the browser's own prompts, this script also declines them. */
-const pageWorld = (window: { visible: boolean }): string => `${pageWorldSource}.install(${JSON.stringify(window)})`
+export const pageWorld = (window: { visible: boolean }): string =>
+  `${pageWorldSource}.install(${JSON.stringify(window)})`
+
+/** macOS takes a hidden browser for the user's own, and may send it their clicks on the Dock and on links. */
+export const mayIdleHidden = (platform = process.platform): boolean => platform !== 'darwin'
+
+/** A null colour scheme follows the system's, as the user's own browser does. */
+export function contextOptionsOf({ kind, viewport }: OwnBrowser): BrowserContextOptions {
+  if (kind === 'window') return { viewport: null, colorScheme: null }
+  return { viewport: VIEWPORT, colorScheme: 'light', ...(viewport === 'mobile' && PHONE) }
+}
 
 /** A browser context for one session, with one blank tab open. */
 export interface Lease {
@@ -21,6 +34,8 @@ export interface Lease {
   readonly visible: boolean
   /** The context is the user's own, and holds tabs that are none of our business. */
   readonly borrowed: boolean
+  /** Its cookies and storage outlast the session, in a profile or the user's own browser. Never replace or clear them. */
+  readonly persistent: boolean
   release(): Promise<void>
 }
 
@@ -42,7 +57,7 @@ class SharedBrowser {
     this.#idleMs = idleMs
   }
 
-  async lease(device?: typeof PHONE): Promise<Lease> {
+  async lease(viewport?: OwnBrowser['viewport']): Promise<Lease> {
     const visible = this.#visible
     let context: BrowserContext | undefined
     let released: Promise<void> | undefined
@@ -59,14 +74,9 @@ class SharedBrowser {
     clearTimeout(this.#idle)
     try {
       const browser = await (this.#browser ??= this.#launch())
-      // A null colour scheme follows the system's, as the user's own browser does.
-      context = await browser.newContext({
-        viewport: visible ? null : VIEWPORT,
-        colorScheme: visible ? null : 'light',
-        ...device,
-      })
+      context = await browser.newContext(contextOptionsOf({ kind: visible ? 'window' : 'hidden', viewport }))
       await context.addInitScript(pageWorld({ visible }))
-      return { browser, context, page: await context.newPage(), visible, borrowed: false, release }
+      return { browser, context, page: await context.newPage(), visible, borrowed: false, persistent: false, release }
     } catch (error) {
       await release()
       throw error
@@ -90,15 +100,21 @@ class SharedBrowser {
   }
 }
 
-async function borrow(cdpUrl: string): Promise<Lease> {
-  const browser = await attachToBrowser(cdpUrl)
+async function borrow(cdpUrl: string | undefined, signal = new AbortController().signal): Promise<Lease> {
+  const attaching = attachToBrowser(cdpUrl)
+  // The operator may never answer their browser's question, or answer it after they have stopped the run.
+  const browser = await Promise.race([attaching, once(signal, 'abort').then(() => undefined)])
+  if (!browser) {
+    attaching.then((late) => late.close()).catch(ignore)
+    throw signal.reason
+  }
   // On an attached browser, `close` only disconnects.
   const release = (): Promise<void> => browser.close().catch(ignore)
   try {
     const context = browser.contexts()[0] ?? (await browser.newContext())
     const page = await context.newPage()
     await page.addInitScript(pageWorld({ visible: true }))
-    return { browser, context, page, visible: true, borrowed: true, release }
+    return { browser, context, page, visible: true, borrowed: true, persistent: true, release }
   } catch (error) {
     await release()
     throw error
@@ -116,19 +132,21 @@ export class BrowserPool {
   readonly #hidden: SharedBrowser
   readonly #visible: SharedBrowser
   readonly #idleMs: number
+  readonly #mayIdle: boolean
   #isClosed = false
   #spare: Promise<Lease> | undefined
   #spareTimer: NodeJS.Timeout | undefined
 
-  constructor(idleMs = IDLE_MS) {
-    this.#hidden = new SharedBrowser(false, idleMs)
+  constructor(idleMs = IDLE_MS, mayIdle = mayIdleHidden()) {
+    this.#mayIdle = mayIdle
+    this.#hidden = new SharedBrowser(false, mayIdle ? idleMs : BRIEF_IDLE_MS)
     this.#visible = new SharedBrowser(true, idleMs)
     this.#idleMs = idleMs
   }
 
   /** Gets a hidden browser and a blank page ready, so that the next session starts, and writes, at once. */
   async warm(): Promise<void> {
-    await prepareForWrites(await this.#makeSpare()).catch(ignore)
+    if (this.#mayIdle) await prepareForWrites(await this.#makeSpare()).catch(ignore)
   }
 
   async #makeSpare(): Promise<Lease> {
@@ -141,10 +159,10 @@ export class BrowserPool {
     })
   }
 
-  async lease(choice: BrowserChoice): Promise<Lease> {
-    if (choice.kind === 'attached') return borrow(choice.cdpUrl)
+  async lease(choice: BrowserChoice, signal?: AbortSignal): Promise<Lease> {
+    if (choice.kind === 'attached') return borrow(choice.cdpUrl, signal)
     if (choice.kind === 'window') return this.#visible.lease()
-    if (choice.viewport === 'mobile') return this.#hidden.lease(PHONE)
+    if (choice.viewport === 'mobile') return this.#hidden.lease('mobile')
     const spare = await this.#takeSpare()
     if (spare?.page.isClosed()) await spare.release()
     const lease = spare && !spare.page.isClosed() ? spare : await this.#hidden.lease()
@@ -159,7 +177,7 @@ export class BrowserPool {
 
   /** One run is often followed by another. The delay saves the work if the engine is about to close. */
   #warmSoon(): void {
-    if (this.#spare || this.#isClosed) return
+    if (this.#spare || this.#isClosed || !this.#mayIdle) return
     clearTimeout(this.#spareTimer)
     this.#spareTimer = setTimeout(() => void this.#makeSpare().catch(ignore), REWARM_MS).unref()
   }

@@ -1,7 +1,9 @@
 /** Saves and restores the cookies and storage that keep a browser signed in. */
 
-import type { CDPSession, Cookie } from 'playwright-core'
+import type { Cookie } from 'playwright-core'
+import { z } from 'zod'
 import { SiteState } from '#main/accounts/site-state/site-state'
+import { originOf } from '#shared/text/address'
 import type { Tab } from '../tabs/tab.ts'
 import type { Tabs } from '../tabs/tabs.ts'
 import type { Lease } from './pool.ts'
@@ -11,6 +13,10 @@ const TAB_MS = 1000
 const CONTEXT_MS = 5000
 
 type OriginState = SiteState['origins'][number]
+
+const EncodedDatabase = z.object({
+  stores: z.array(z.object({ records: z.array(z.object({ valueEncoded: z.unknown().optional() })) })),
+})
 
 const emptyAt = (origin: string): OriginState => ({ origin, localStorage: [], sessionStorage: [], indexedDB: [] })
 
@@ -32,14 +38,39 @@ export async function stillAsksToSignIn({ current: { prompts, document } }: Tabs
   return obstacle?.kind === 'sign_in' || obstacle?.status === 401
 }
 
-/** Empties the cookies and every kind of storage of a tab's whole context. Chromium reads `*` as all origins. */
-export async function clearSiteState(tab: CDPSession): Promise<void> {
-  await tab.send('Storage.clearDataForOrigin', { origin: '*', storageTypes: 'all' })
+/** Empties the cookies and every kind of storage of the whole context. Chromium reads `*` as all origins. */
+export async function clearSiteState({ lease, current }: Tabs): Promise<void> {
+  if (lease.persistent) throw new Error('A lasting browser must not be cleared.')
+  await (await current.cdp).send('Storage.clearDataForOrigin', { origin: '*', storageTypes: 'all' })
 }
 
-/** The context must still be empty, and its first tab blank. */
+/** Playwright writes a `CryptoKey`, a `Blob` and whatever else it cannot copy as it does an empty object. */
+function mayHaveLostValues(json: unknown): boolean {
+  const hasEmptyObject = (encoded: unknown): boolean =>
+    Array.isArray(encoded) && (encoded.length === 1 ? encoded[0] === 'o' : encoded.some(hasEmptyObject))
+  const stores = EncodedDatabase.safeParse(json).data?.stores ?? []
+  return stores.some(({ records }) => records.some(({ valueEncoded }) => hasEmptyObject(valueEncoded)))
+}
+
+/** Marks the databases whose empty objects an open tab finds to be just that. */
+async function confirmDatabases({ origin, indexedDB }: OriginState, tabs: readonly Tab[]): Promise<void> {
+  const document = tabs.find(({ url }) => originOf(url) === origin)?.document
+  for (const database of indexedDB) {
+    if (document && !database.isComplete && mayHaveLostValues(database))
+      database.isComplete = (await within(TAB_MS, document.call('isDatabaseCopyable', origin, database.name))) === true
+  }
+}
+
+/**
+ * The context must still be empty, and its first tab blank. A database that has lost a value is left out whole: a site
+ * can make its database anew, but breaks on a wrong or a missing record.
+ */
 export async function restoreSiteState({ context, page }: Lease, state: SiteState): Promise<void> {
-  await context.setStorageState(state)
+  const origins = state.origins.map((each) => ({
+    ...each,
+    indexedDB: each.indexedDB.filter((database) => database.isComplete ?? !mayHaveLostValues(database)),
+  }))
+  await context.setStorageState({ ...state, origins })
   const withSessionStorage = state.origins.filter(({ sessionStorage }) => sessionStorage.length > 0)
   if (withSessionStorage.length === 0) return
 
@@ -91,5 +122,7 @@ export async function captureSiteState(
   for (const part of [...(stored?.origins ?? []), ...merged]) {
     origins.set(part.origin, { ...(origins.get(part.origin) ?? emptyAt(part.origin)), ...part })
   }
-  return SiteState.parse({ cookies: cookies ?? earlier.cookies, origins: [...origins.values()] })
+  const state = SiteState.parse({ cookies: cookies ?? earlier.cookies, origins: [...origins.values()] })
+  if (stored) await Promise.all(state.origins.map((each) => confirmDatabases(each, readable)))
+  return state
 }

@@ -129,14 +129,14 @@ export class Tabs {
 
   /** Leaves the lease as it was given. False if it cannot be, or is not ours alone. */
   async #wipe(): Promise<boolean> {
-    const { page, visible } = this.lease
+    const { page, visible, persistent } = this.lease
     const [tab, ...others] = this.#all
-    if (visible || tab?.page !== page || others.length > 0 || tab.prompts.isBlocking) return false
+    if (visible || persistent || tab?.page !== page || others.length > 0 || tab.prompts.isBlocking) return false
     // The page is left first, so that the gate still holds what it sends on its way out, and it can store nothing more.
     await page.goto(BLANK_PAGE, { waitUntil: 'commit', timeout: LEAVING_MS })
     const cdp = await tab.cdp
     await Promise.all([
-      clearSiteState(cdp),
+      clearSiteState(this),
       cdp.send('Page.resetNavigationHistory'),
       cdp.send('Runtime.evaluate', { expression: 'window.name = ""' }),
     ])
@@ -153,7 +153,7 @@ export class Tabs {
     this.#contextId = first.contextId
     if (this.#isReleased) return
     const { outbox, allowedOrigins, blocksSendingTo } = this.#hooks
-    this.#connections = gate.connectionsOf(this.lease.context, this.lease.borrowed ? undefined : this.#contextId)
+    this.#connections = gate.connectionsOf(this.lease.context, this.lease.persistent ? undefined : this.#contextId)
     this.#registration = gate.register({
       changes: this.#changes,
       sharesBrowser: this.lease.borrowed,

@@ -32,6 +32,10 @@ async function grantsOf(resolved: ResolvedRequest, { accounts }: Vault): Promise
     granted.map(async ({ name, formerNames }) => ({ ...(await accounts.read(name)), former_names: formerNames })),
   )
   if (resolved.login === null) return { credentials }
+  if (accounts.profileOf(resolved.login))
+    refuse(
+      `"${resolved.login}" stays signed in through a browser profile, which cannot go to a worker. Run it on this computer.`,
+    )
   const state = await accounts.readSignIn(resolved.login)
   const account = accounts.get(resolved.login)
   const { name, formerNames, terms, signIn } = account

@@ -24,7 +24,7 @@ export class RunBrowser {
   readonly #options: RunBrowserOptions
   readonly #listed = new Set<object>()
   #announce!: (session: Session | null) => void
-  #isClosed = false
+  readonly #closing = new AbortController()
   #opening: Promise<Session> | undefined
   #startPage: Promise<void> | undefined
   #stopListening: (() => void) | undefined
@@ -38,7 +38,7 @@ export class RunBrowser {
   }
 
   open(): Promise<Session> {
-    if (this.#isClosed) return Promise.reject(new WheelhouseError('usage', 'This run has finished.'))
+    if (this.#closing.signal.aborted) return Promise.reject(this.#closing.signal.reason)
     return (this.#opening ??= this.#start().catch((error: unknown) => {
       this.#options.onUnopened(error)
       throw error
@@ -80,7 +80,7 @@ export class RunBrowser {
 
   /** `lastLook` gets the session just before it stops, and may say who gets its tab. */
   async close(lastLook: (session: Session | undefined) => Promise<KeepLease | undefined>): Promise<void> {
-    this.#isClosed = true
+    this.#closing.abort(new WheelhouseError('usage', 'This run has finished.'))
     await this.#opening?.catch(() => {})
     this.#announce(null)
     this.#stopListening?.()
@@ -93,7 +93,7 @@ export class RunBrowser {
   }
 
   async #start(): Promise<Session> {
-    const session = (this.session = await Session.open(this.#pool, this.#options))
+    const session = (this.session = await Session.open(this.#pool, this.#options, this.#closing.signal))
     const { tabs, changes } = session.workspace
     // Loading the start page is no step of the agent's, so Take control does not cut it short.
     this.#startPage = tabs.current.navigate(this.#url)

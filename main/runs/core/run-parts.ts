@@ -1,6 +1,7 @@
 import type { CustomActions } from '#main/actions/custom/custom-actions'
 import type { Pilot } from '#main/actions/pilot'
 import { ActionError } from '#main/browser/errors'
+import type { ProfileTurn } from '#main/browser/profiles/profiles'
 import { PdfReader } from '#main/pdf/reader'
 import { Policy } from '#main/policy/policy'
 import { taughtToWrite } from '#main/routines/taught-writes'
@@ -83,6 +84,8 @@ export interface RunParts<OwnPilot extends Pilot> {
   doubts: Doubts
   loop: StepLoop
   browser: RunBrowser
+  /** Its claim on its account's browser profile, if there is one. */
+  profile: ProfileTurn | undefined
   takeovers: Takeovers
   alerts: RunAlerts
   /** Tells the operator. */
@@ -184,10 +187,12 @@ export function assembleRun<OwnPilot extends Pilot>(
   })
 
   const { onConsoleError } = wiring
+  const profile = login.profile && services.profiles?.turn(login.profile, 'run')
   const browser = new RunBrowser(services.browsers, journal, past?.resumeAt ?? spec.url, {
     browser: spec.browser,
     expectsWrites: procedure !== undefined && taughtToWrite(procedure),
     takeLease: batch && (() => batch.takeLease()),
+    leaseProfile: profile && ((choice, signal) => profile.lease(choice, () => login.assertProfileUsable(), signal)),
     downloadFolder: store.downloadFolder(runId),
     earlierDownloads: downloadsOf(journal.events),
     pdfs: new PdfReader(services.host),
@@ -215,7 +220,7 @@ export function assembleRun<OwnPilot extends Pilot>(
 
   function closeBrowser(status: Finished['status']): Promise<void> {
     const heir = status === 'succeeded' ? batch : undefined
-    return browser.close(async (session) => {
+    const closed = browser.close(async (session) => {
       await writes.close()
       const news = await login
         .close(session?.workspace.tabs, status, { mayPassOn: heir !== undefined })
@@ -223,6 +228,7 @@ export function assembleRun<OwnPilot extends Pilot>(
       if (news) notify(news)
       return procedure && heir?.inheritFrom(login, procedure) ? (lease) => heir.keepLease(lease) : undefined
     })
+    return closed.finally(() => profile?.end())
   }
 
   /** A run that has written, a resumed one that cannot get going, and one that finds the vault locked can be resumed. */
@@ -234,6 +240,6 @@ export function assembleRun<OwnPilot extends Pilot>(
     return (isResumable ? interrupted : failed)(messageOf(error), kindOf(error))
   }
 
-  const parts = { ...ofSteps, pilot, redactor, limits, login, signIns, loop, browser, takeovers }
+  const parts = { ...ofSteps, pilot, redactor, limits, login, signIns, loop, browser, profile, takeovers }
   return { ...parts, alerts, secrets, approvals, writes, doubts, notify, checkpoint, closeBrowser, breakdown }
 }

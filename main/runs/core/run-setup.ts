@@ -6,6 +6,7 @@ import type { Alerts } from '#main/alerts/alerts'
 import type { Log } from '#main/base/store/log'
 import type { Store } from '#main/base/store/store'
 import type { BrowserPool } from '#main/browser/launch/pool'
+import type { Profiles } from '#main/browser/profiles/profiles'
 import type { Host } from '#main/host'
 import type { SiteRules } from '#main/policy/site-rules'
 import type { StandingApprovals } from '#main/policy/standing-approvals'
@@ -33,6 +34,8 @@ export interface RunServices {
   alerts?: Alerts
   redactor: Redactor
   browsers: BrowserPool
+  /** Absent on a worker, to which no profile goes. */
+  profiles?: Profiles
   customActions: CustomActions
   log: Log
   slots: Slots

@@ -1,5 +1,6 @@
 import type { Pilot } from '#main/actions/pilot'
 import { NotDriving } from '#main/browser/driver'
+import type { ProfileUser } from '#main/browser/profiles/profiles'
 import type { Session } from '#main/browser/session'
 import type { Turn } from '#main/browser/turn'
 import { lessonOf } from '#main/routines/record/lesson'
@@ -8,6 +9,7 @@ import { refuse } from '#shared/errors'
 import type { Download, RunState } from '#shared/model/runs'
 import { type Finished, interrupted, stopped } from '#shared/model/runs/endings'
 import type { PersonInput, ViewFrame, ViewState } from '#shared/model/view'
+import { explainRefusal } from '../sign-in/browser-refusal.ts'
 import type { Answer } from './approvals/approvals.ts'
 import { reasonToWait } from './attention.ts'
 import { CommandQueue } from './command-queue.ts'
@@ -201,7 +203,11 @@ export abstract class Run<OwnPilot extends Pilot = Pilot> {
   /** Lets the pilot drive, until the run has to wait or has reached an ending. */
   protected drive(): void {
     this.commands.startDriving((signal) => {
-      return this.startWork(signal)
+      // The profile comes before the slot, which the run that has the profile may need in order to finish.
+      const started = this.parts.profile
+        ?.wait(signal, (holder) => this.#queueBehind(holder))
+        .then(() => this.startWork(signal))
+      return (started ?? this.startWork(signal))
         .then(() => this.#takeSteps(signal))
         .finally(() => this.#pauseWork())
         .then((next) => {
@@ -256,6 +262,15 @@ export abstract class Run<OwnPilot extends Pilot = Pilot> {
     this.#stopWork = () => [stopClock, letSleep, free].forEach((release) => release())
   }
 
+  #queueBehind(holder: ProfileUser): void {
+    const profile = `the browser profile of "${this.loginName}"`
+    const reason =
+      holder === 'run'
+        ? `Another run is using ${profile}.`
+        : `You have ${profile} open. Quit that browser to let this run in.`
+    this.enter({ phase: 'queued', reason })
+  }
+
   #pauseWork(): void {
     this.#stopWork?.()
     this.#stopWork = undefined
@@ -281,7 +296,8 @@ export abstract class Run<OwnPilot extends Pilot = Pilot> {
     const session = await this.parts.browser.open()
     return session.asAgent(async (turn) => {
       await this.parts.browser.untilStartPage(turn)
-      return (await this.checkSignIn(turn)) ?? this.parts.loop.drive(turn)
+      const state = (await this.checkSignIn(turn)) ?? (await this.parts.loop.drive(turn))
+      return explainRefusal(turn, state, this.parts.spec.url)
     }, signal)
   }
 

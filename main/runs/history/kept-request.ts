@@ -45,6 +45,8 @@ export function specToRepeat(events: RunEvent[], amendments: Amendments, spec = 
     goal: goal === shown.goal ? spec.goal : goal,
     approve,
     rehearse,
+    browser: amendments.browser ?? spec.browser,
+    login: amendments.login === undefined ? spec.login : amendments.login,
     earlierWrites: writesOfAllTries(events),
   }
   if (spec.kind !== 'routine' || !values) return { ...spec, ...amended }

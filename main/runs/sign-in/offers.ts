@@ -122,7 +122,7 @@ export class Offers {
     return {
       origin,
       account: known?.name ?? own ?? null,
-      loginName: keepLogin ? name : null,
+      loginName: keepLogin && !known?.signIn?.inProfile ? name : null,
       credential: isNews ? { name, username, replaces: withPassword !== undefined } : null,
       addsAddress,
     }

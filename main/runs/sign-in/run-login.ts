@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { z } from 'zod'
+import type { ProfileFolder } from '#main/accounts/accounts'
 import type { ActingAs } from '#main/accounts/acting-as'
 import { ofOrigins, ofSites, SIGNED_OUT, SiteState } from '#main/accounts/site-state/site-state'
 import { siteOf } from '#main/accounts/sites'
@@ -52,6 +53,8 @@ export interface LoginSources {
 
 const NOBODY: Checkpoint = { name: null, base: null, origins: [], signIns: {}, state: SIGNED_OUT }
 
+const SIGN_IN_AGAIN = 'Choose "Sign in with your browser" on the Accounts screen, and sign in as the right user.'
+
 const checkpointPath = (folder: string): string => join(folder, 'checkpoint.sealed')
 
 async function startingPoint(spec: RunSpec, { vault, siteRules, isResumed }: LoginSources): Promise<Checkpoint> {
@@ -92,6 +95,8 @@ export class RunLogin {
   readonly #startOrigin: string
   /** The cookies of a browser that is attached to are the user's own. */
   readonly isBorrowed: boolean
+  /** Its account's browser profile, which holds the cookies and storage in place of `state`. */
+  readonly profile: ProfileFolder | undefined
   readonly #isClientLimited: boolean
   #now: Checkpoint
   /** The person has signed in, and has not said that this may be kept. */
@@ -115,6 +120,7 @@ export class RunLogin {
     this.isBorrowed = spec.browser.kind === 'attached'
     this.#isClientLimited = spec.client?.isLimited ?? false
     this.#now = start
+    this.profile = start.name !== null && start.base ? vault.accounts.profileOf(start.name) : undefined
     if (!passed || spec.login !== null) return
     const { awaitsConsent, ...signIn } = passed
     this.#now = { ...start, ...signIn }
@@ -162,6 +168,13 @@ export class RunLogin {
     return this.name !== null && !this.#isSomebodyElse && !isForgotten(this.#now, this.#vault)
   }
 
+  /** Asked when the run's turn in the profile has come, since the run before it may have changed that. */
+  assertProfileUsable(): void {
+    if (isForgotten(this.#now, this.#vault)) refuse(`The sign-in of "${this.name}" has been forgotten.`)
+    if (this.#vault.accounts.find(this.name ?? '')?.signIn?.hasOtherUser && !this.#isSomebodyElse)
+      refuse(`A run has signed in to the profile of "${this.name}" as somebody else. ${SIGN_IN_AGAIN}`)
+  }
+
   noteIdentity(origins: string[]): void {
     this.#now = { ...this.#now, origins: [...new Set([...this.origins, ...origins])] }
   }
@@ -170,6 +183,8 @@ export class RunLogin {
   noteSignIn(origin: string, username: string, by: 'agent' | 'person'): void {
     const { [origin]: earlier = '', ...others } = this.#now.signIns
     this.#now = { ...this.#now, signIns: { ...others, [origin]: username || earlier } }
+    if (this.profile && this.name !== null && username !== '')
+      this.#vault.accounts.noteProfileUser(this.name, this.#isSomebodyElse).catch(() => {})
     if (by !== 'person') return
     // Naming an account for the run was the operator's yes, unless a limited client made the name up.
     if (this.#isClientLimited && !this.isSaved) this.#now = { ...this.#now, name: null }
@@ -187,7 +202,7 @@ export class RunLogin {
   async dropPassed(tabs: Tabs): Promise<boolean> {
     if (!this.#isPassed || this.hasDroppedPassed) return false
     this.hasDroppedPassed = true
-    await clearSiteState(await tabs.current.cdp)
+    await clearSiteState(tabs)
     return true
   }
 
@@ -230,6 +245,8 @@ export class RunLogin {
     if (isForgotten(this.#now, this.#vault)) refuse(`The operator has forgotten the sign-in of "${this.name}".`)
     const { accounts } = this.#vault
     const taken = accounts.find(name)
+    if (this.profile && taken?.id !== accounts.find(this.name ?? '')?.id)
+      refuse(`This sign-in is in the browser profile of "${this.name}", and cannot be saved under another name.`)
     if (taken?.signIn && taken.id !== accounts.find(this.name ?? '')?.id)
       refuse(`There is a saved sign-in "${taken.name}" already. Choose another name.`)
     if (!this.isSaved && !(await this.#hasSignedIn(tabs)) && !(await hasGainedSession(tabs, this.cookiesAtStart)))
@@ -299,6 +316,8 @@ export class RunLogin {
   async #leaveSignIn(tabs: Tabs): Promise<string | undefined> {
     const { name, base } = this.#now
     if (name === null || isForgotten(this.#now, this.#vault)) return undefined
+    if (this.#isSomebodyElse && this.profile)
+      return `This run signed in as somebody else, so no run will use the profile of "${name}" for now. ${SIGN_IN_AGAIN}`
     if (this.#isSomebodyElse) return `This run signed in as somebody else, so the account "${name}" stays as it was.`
     const hasSignedIn = await this.#hasSignedIn(tabs)
     if (!base && !hasSignedIn) return `Nobody signed in, so nothing was saved as "${name}".`
@@ -325,6 +344,7 @@ export class RunLogin {
 
   /** Of a browser that has gone, the last state that was read is the best there is. */
   async #capture(tabs: Tabs, depth: { whole: boolean }): Promise<void> {
+    if (this.profile) return
     const state = await captureSiteState(tabs, this.#now.state, depth).catch(() => null)
     if (state) this.#now = { ...this.#now, state }
   }

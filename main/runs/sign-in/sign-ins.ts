@@ -112,7 +112,7 @@ export class SignIns {
       journal.append({ type: 'signed_in', user: fingerprintOf(signIn.username) })
       this.#compareWithRoutine(signIn.username, signIn.origin)
     }
-    const mayKeep = !login.keepsItself && !login.isBorrowed
+    const mayKeep = !login.keepsItself && !login.isBorrowed && !login.profile
     const keepLogin = (name: string): Promise<void> => login.keepAs(name, session.workspace.tabs)
     // Not awaited: comparing with the vault may have to wait for the keychain.
     void offers?.make(runId, {
@@ -145,6 +145,14 @@ export class SignIns {
     }
   }
 
+  /** Anybody may be signed in in the operator's everyday browser. */
+  #doubtOwnBrowser(): void {
+    const { spec, login, procedure } = this.#options
+    if (spec.browser.kind !== 'attached' || spec.browser.cdpUrl !== undefined || !procedure?.account) return
+    const own = login.actingAs.describe({ name: procedure.account })
+    this.#doubt = { reason: `This routine acts as ${own}. Go on only if your browser shows the same user.` }
+  }
+
   async #checkStart(turn: Turn): Promise<RunState | undefined> {
     const { spec, login, siteRules, journal } = this.#options
     await turn.settle()
@@ -161,6 +169,7 @@ export class SignIns {
         this.#notify(`The sign-in of "${spec.login}" was forgotten, so this run starts signed out, and keeps none.`)
       if (login.actingAs.offeredElsewhereOnSite(origin).length > 0 && (await isAsked()))
         this.credentialBroker.atForm(origin)
+      this.#doubtOwnBrowser()
       return login.hasIdentity ? undefined : this.#withoutOwnAccount(origin)
     }
     journal.append({ type: 'signed_in', account: login.name })
@@ -171,6 +180,12 @@ export class SignIns {
 
     const expiry = `The saved sign-in of "${login.name}" has expired.`
     const [account] = this.credentialBroker.atForm(origin)
+    if (!account && login.profile)
+      return {
+        phase: 'needs_person',
+        cause: 'browser',
+        reason: `${expiry} Sign in with your browser, or take control.`,
+      }
     if (!account) return askPerson(`${expiry} Take control, and sign in again.`)
     this.#notify(`${expiry} The agent can sign in with the password of "${account.name}".`)
     return undefined

@@ -1,4 +1,15 @@
-import { ArrowLeftRight, Bot, Copy, Ellipsis, KeyRound, LogOut, Pencil, Trash2, UserRound } from 'lucide-react'
+import {
+  AppWindow,
+  ArrowLeftRight,
+  Bot,
+  Copy,
+  Ellipsis,
+  KeyRound,
+  LogOut,
+  Pencil,
+  Trash2,
+  UserRound,
+} from 'lucide-react'
 import { Fragment, type ReactNode, useState } from 'react'
 import { IconButton } from '#renderer/ui/controls/button.tsx'
 import { Menu } from '#renderer/ui/controls/menu.tsx'
@@ -46,7 +57,8 @@ function holdingsOf({ password, signIn, terms }: Account): string {
   return [
     password ? 'Password saved' : 'No password',
     password?.hasTotp && 'One-time codes',
-    signIn && `Signed in, last on ${formatDay(Date.parse(signIn.updatedAt))}`,
+    signIn &&
+      `${signIn.inProfile ? 'Own browser profile' : 'Signed in'}, last on ${formatDay(Date.parse(signIn.updatedAt))}`,
     hasOwnTerms && describeTerms(terms),
   ]
     .filter(Boolean)
@@ -57,13 +69,23 @@ interface AccountItemProps {
   account: Account
   uses: AccountUse[]
   onEdit: () => void
+  onSignIn: () => void
   onTerms: () => void
   onCopy: () => void
   onSwap: () => void
   onRemove: (part: AccountPart | 'all') => void
 }
 
-export function AccountItem({ account, uses, onEdit, onTerms, onCopy, onSwap, onRemove }: AccountItemProps): ReactNode {
+export function AccountItem({
+  account,
+  uses,
+  onEdit,
+  onSignIn,
+  onTerms,
+  onCopy,
+  onSwap,
+  onRemove,
+}: AccountItemProps): ReactNode {
   const { name, username, origins, password, signIn } = account
   const hasBoth = password !== null && signIn !== null
   const detail = (
@@ -82,6 +104,7 @@ export function AccountItem({ account, uses, onEdit, onTerms, onCopy, onSwap, on
         items={[
           password !== null && { label: 'Copy the password', icon: Copy, onChoose: onCopy },
           password?.hasSpare === true && { label: 'Use the other password', icon: ArrowLeftRight, onChoose: onSwap },
+          { label: 'Sign in with your browser…', icon: AppWindow, onChoose: onSignIn },
           { label: 'Terms for coding agents…', icon: Bot, onChoose: onTerms },
           hasBoth && { label: 'Forget the sign-in…', icon: LogOut, onChoose: () => onRemove('signIn') },
           hasBoth && { label: 'Remove the password…', icon: KeyRound, onChoose: () => onRemove('password') },

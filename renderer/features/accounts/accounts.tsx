@@ -1,4 +1,4 @@
-import { Check, Plus, SearchX, UserRound } from 'lucide-react'
+import { AppWindow, Check, Plus, SearchX, UserRound } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { call } from '#renderer/engine/connection.ts'
 import { useQuery } from '#renderer/engine/use-query.ts'
@@ -12,6 +12,7 @@ import type { Account } from '#shared/model/accounts'
 import { AccountDialog } from './account-dialog.tsx'
 import { AccountItem } from './account-item.tsx'
 import styles from './accounts.module.css'
+import { BrowserSignInDialog } from './browser-sign-in-dialog.tsx'
 import { ImportButton } from './import/import-button.tsx'
 import type { Imported } from './import/import-dialog.tsx'
 import { ImportSummary } from './import/import-summary.tsx'
@@ -30,6 +31,7 @@ export function Accounts({ accounts }: { accounts: Account[] }): ReactNode {
   const [search, setSearch] = useState('')
   const [editing, setEditing] = useState<{ saved: Account | null } | null>(null)
   const [withTerms, setWithTerms] = useState<Account | null>(null)
+  const [signingIn, setSigningIn] = useState<{ name?: string; url?: string } | null>(null)
   const [removal, setRemoval] = useState<Removal | null>(null)
   const [imported, setImported] = useState<Imported | null>(null)
   const [news, setNews] = useState<string | null>(null)
@@ -37,6 +39,8 @@ export function Accounts({ accounts }: { accounts: Account[] }): ReactNode {
   const found = accounts.filter(({ name, username, origins }) => matches(search, [name, username ?? '', ...origins]))
   const [shown, paging] = usePage(found, search)
   const edit = (name: string | null): void => attempt(withOpen(name, (saved) => setEditing({ saved })))
+  const signIn = (name: string | null): void =>
+    attempt(withOpen(name, (saved) => setSigningIn({ name: saved?.name, url: saved?.origins[0] })))
 
   async function onPassword(
     command: 'accounts.copyPassword' | 'accounts.swapPasswords',
@@ -51,7 +55,10 @@ export function Accounts({ accounts }: { accounts: Account[] }): ReactNode {
   return (
     <>
       <div className={styles.tools}>
-        <SearchBox label="Search by name, username or site" value={search} onChange={setSearch} />
+        <SearchBox label="Search accounts" value={search} onChange={setSearch} />
+        <Button icon={AppWindow} onClick={() => signIn(null)}>
+          Sign in with your browser
+        </Button>
         <ImportButton onImported={setImported} />
         <Button look="primary" icon={Plus} onClick={() => edit(null)}>
           Add account
@@ -80,6 +87,7 @@ export function Accounts({ accounts }: { accounts: Account[] }): ReactNode {
               account={account}
               uses={uses.filter((use) => use.account === account.name)}
               onEdit={() => edit(account.name)}
+              onSignIn={() => signIn(account.name)}
               onTerms={() => attempt(withOpen(account.name, setWithTerms))}
               onCopy={() =>
                 attempt(
@@ -106,6 +114,7 @@ export function Accounts({ accounts }: { accounts: Account[] }): ReactNode {
       )}
       <Pager {...paging} />
       {editing && <AccountDialog saved={editing.saved} onClose={() => setEditing(null)} />}
+      {signingIn && <BrowserSignInDialog {...signingIn} onClose={() => setSigningIn(null)} />}
       {withTerms && <TermsDialog account={withTerms} onClose={() => setWithTerms(null)} />}
       {removal && <RemovalDialog {...removal} onClose={() => setRemoval(null)} />}
     </>

@@ -43,6 +43,9 @@ export function RemovalDialog({ account, part, onClose }: Removal & { onClose: (
       onClose={onClose}
     >
       {loss}
+      {account.signIn?.inProfile &&
+        part !== 'password' &&
+        ' Its browser profile is deleted too, with any passkeys that only it holds.'}
     </ConfirmRemoval>
   )
 }

@@ -1,4 +1,5 @@
 import { create } from 'zustand'
+import type { BrowserKind } from '#renderer/features/accounts/browser-field.tsx'
 import { explainIssues } from '#shared/errors'
 import type { ApprovalMode } from '#shared/model/approvals'
 import { type ResultSchema, WrittenSchema } from '#shared/model/results'
@@ -7,7 +8,7 @@ import type { RunRequest, Vision } from '#shared/model/runs'
 interface Draft {
   goal: string
   url: string
-  realWindow: boolean
+  browser: BrowserKind
   approve: ApprovalMode
   vision: Vision
   allowedSites: string
@@ -21,7 +22,7 @@ interface Draft {
 export const EMPTY_DRAFT: Draft = {
   goal: '',
   url: '',
-  realWindow: false,
+  browser: 'hidden',
   approve: 'ask',
   vision: 'auto',
   allowedSites: '',

@@ -24,7 +24,7 @@ import { RoutineOffers } from './routine-offers.tsx'
 const REST_MINUTES = 5
 
 export function GoalForm(): ReactNode {
-  const { realWindow, allowedSites, writtenSchema, login, ...draft } = useDraft()
+  const { browser, allowedSites, writtenSchema, login, ...draft } = useDraft()
   const model = useEngine((engine) => engine.settings?.model)
   const [problem, setProblem] = useState<string | null>(null)
   const [chosen, setChosen] = useState<RoutineMatch | null>(null)
@@ -55,7 +55,7 @@ export function GoalForm(): ReactNode {
     const { data, error } = RunRequest.safeParse({
       ...draft,
       goal: goal ?? draft.goal,
-      browser: { kind: realWindow && !draft.fleet ? 'window' : 'hidden' },
+      browser: { kind: draft.fleet ? 'hidden' : browser },
     })
     if (error) {
       const [issue] = error.issues
@@ -80,7 +80,7 @@ export function GoalForm(): ReactNode {
         ...data,
         allowOrigins: allowed.origins,
         resultSchema: written.schema,
-        login: loginAmong(logins, login)?.name ?? null,
+        login: data.browser.kind === 'attached' ? null : (loginAmong(logins, login)?.name ?? null),
         asksBeforeLeaving: true,
         isFromWindow: true,
         atLimit: 'ask' as const,

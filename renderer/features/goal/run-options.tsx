@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react'
+import { BrowserField } from '#renderer/features/accounts/browser-field.tsx'
 import { ApprovalField } from '#renderer/features/approvals/approval-field.tsx'
-import { Choice, Field, FieldGroup, Toggle } from '#renderer/ui/forms/field.tsx'
+import { Choice, Field, FieldGroup } from '#renderer/ui/forms/field.tsx'
 import code from '#renderer/ui/layout/code.module.css'
 import type { Vision } from '#shared/model/runs'
 import { readSchema, useDraft } from './draft.ts'
@@ -38,7 +39,7 @@ function SchemaField(): ReactNode {
 }
 
 export function RunOptions(): ReactNode {
-  const { realWindow, approve, allowedSites, vision, fleet } = useDraft()
+  const { browser, approve, allowedSites, vision, fleet } = useDraft()
   return (
     <FieldGroup>
       <ApprovalField stacked={false} value={approve} onChange={(value) => useDraft.setState({ approve: value })} />
@@ -72,15 +73,7 @@ export function RunOptions(): ReactNode {
       </Field>
       <SchemaField />
       {!fleet && (
-        <Field label="Use a real window" hint="For passkeys, and sites that refuse a hidden browser.">
-          {(control) => (
-            <Toggle
-              {...control}
-              checked={realWindow}
-              onCheckedChange={(value) => useDraft.setState({ realWindow: value })}
-            />
-          )}
-        </Field>
+        <BrowserField stacked={false} value={browser} onChange={(value) => useDraft.setState({ browser: value })} />
       )}
     </FieldGroup>
   )

@@ -27,12 +27,14 @@ export function SignIn(): ReactNode {
   const credentials = useQuery('credentials.list', url ? { url } : null).data ?? []
   const login = loginAmong(logins, draft.login)
   const hint = login
-    ? `Starts signed in, as it was on ${formatMoment(Date.parse(login.updatedAt))}.`
+    ? login.inProfile
+      ? 'Runs in its own browser profile.'
+      : `Starts signed in, as it was on ${formatMoment(Date.parse(login.updatedAt))}.`
     : 'Choose one to start signed in.'
 
   return (
     <>
-      {logins.length > 0 && (
+      {logins.length > 0 && (draft.fleet || draft.browser !== 'attached') && (
         <FieldGroup>
           <Field label="Account" hint={hint}>
             {(control) => (

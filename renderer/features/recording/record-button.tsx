@@ -2,11 +2,11 @@ import { CircleDot } from 'lucide-react'
 import { type ReactNode, useEffect, useState } from 'react'
 import { call } from '#renderer/engine/connection.ts'
 import { useQuery } from '#renderer/engine/use-query.ts'
+import { BrowserField, type BrowserKind } from '#renderer/features/accounts/browser-field.tsx'
 import { loginAmong } from '#renderer/features/accounts/logins.ts'
 import { openVault } from '#renderer/features/accounts/vault/unlocking.ts'
 import { Button } from '#renderer/ui/controls/button.tsx'
 import { FormDialog } from '#renderer/ui/dialogs/form-dialog.tsx'
-import { Checkbox } from '#renderer/ui/forms/checkbox.tsx'
 import { checked } from '#renderer/ui/forms/form.tsx'
 import { NameField } from '#renderer/ui/forms/name-field.tsx'
 import { TextField } from '#renderer/ui/forms/text-field.tsx'
@@ -16,9 +16,9 @@ import { WebAddress } from '#shared/text/address'
 export function RecordDialog({ onClose }: { onClose: () => void }): ReactNode {
   const [typed, setTyped] = useState('')
   const [chosenLogin, chooseLogin] = useState<string | null>()
-  const [realWindow, setRealWindow] = useState(false)
+  const [browser, setBrowser] = useState<BrowserKind>('hidden')
   const { data: address } = WebAddress.safeParse(typed)
-  const logins = useQuery('logins.list', address ? { url: address } : null).data ?? []
+  const logins = useQuery('logins.list', address && browser !== 'attached' ? { url: address } : null).data ?? []
 
   // A browser that will not start is reported when the recording needs it.
   useEffect(() => void call('browser.warm', {}).catch(() => {}), [])
@@ -26,10 +26,11 @@ export function RecordDialog({ onClose }: { onClose: () => void }): ReactNode {
   async function record(): Promise<void> {
     const url = checked(WebAddress, typed)
     // Asked afresh, because Enter can come before the logins of the address that was just typed are on show.
-    const login = loginAmong(await call('logins.list', { url }).catch(() => []), chosenLogin)?.name ?? null
+    const known = browser === 'attached' ? [] : await call('logins.list', { url }).catch(() => [])
+    const login = loginAmong(known, chosenLogin)?.name ?? null
     if (login && !(await openVault(`This recording starts signed in as “${login}”.`)))
       throw new Error('Unlock the vault, or start signed out.')
-    showRun(await call('recordings.start', { url, login, browser: { kind: realWindow ? 'window' : 'hidden' } }))
+    showRun(await call('recordings.start', { url, login, browser: { kind: browser } }))
   }
 
   return (
@@ -49,12 +50,7 @@ export function RecordDialog({ onClose }: { onClose: () => void }): ReactNode {
         value={loginAmong(logins, chosenLogin)?.name ?? null}
         onChange={chooseLogin}
       />
-      <Checkbox
-        label="Use a real window"
-        hint="For passkeys, and sites that refuse a hidden browser."
-        checked={realWindow}
-        onChange={setRealWindow}
-      />
+      <BrowserField value={browser} onChange={setBrowser} />
     </FormDialog>
   )
 }

@@ -27,10 +27,12 @@ interface ReplayOptionsProps {
   /** The routine's start page. */
   url: string
   options: Options
+  /** False for a browser that has its own sign-ins. */
+  takesAccount?: boolean
   onChange: (options: Options) => void
 }
 
-export function ReplayOptions({ url, options, onChange }: ReplayOptionsProps): ReactNode {
+export function ReplayOptions({ url, options, takesAccount = true, onChange }: ReplayOptionsProps): ReactNode {
   const model = useEngine((engine) => engine.settings?.model)
   const environments = useQuery('environments.list', {}).data ?? []
   const ownLogins = useLoginsOf(url)
@@ -45,13 +47,15 @@ export function ReplayOptions({ url, options, onChange }: ReplayOptionsProps): R
         value={options.environment}
         onChange={(environment) => onChange({ ...options, environment, login: null })}
       />
-      <NameField
-        label="Account"
-        none="As the routine says"
-        among={allLogins ?? ownLogins}
-        value={options.login}
-        onChange={(login) => onChange({ ...options, login })}
-      />
+      {takesAccount && (
+        <NameField
+          label="Account"
+          none="As the routine says"
+          among={allLogins ?? ownLogins}
+          value={options.login}
+          onChange={(login) => onChange({ ...options, login })}
+        />
+      )}
       <ApprovalField value={options.approve} onChange={(approve) => onChange({ ...options, approve })} />
       {(model || options.heals || options.fleet) && (
         <Checkbox

@@ -1,10 +1,10 @@
 import { type ReactNode, useEffect, useState } from 'react'
 import { call } from '#renderer/engine/connection.ts'
+import { BrowserField, type BrowserKind } from '#renderer/features/accounts/browser-field.tsx'
 import { launch } from '#renderer/features/accounts/vault/unlocking.ts'
 import { checkedValues } from '#renderer/features/inputs/shown-values.ts'
 import { ValueFields } from '#renderer/features/inputs/value-fields.tsx'
 import { FormDialog } from '#renderer/ui/dialogs/form-dialog.tsx'
-import { Checkbox } from '#renderer/ui/forms/checkbox.tsx'
 import { showRun } from '#renderer/ui/navigation.ts'
 import type { ParameterValues, RoutineSummary } from '#shared/model/routines'
 import { useDrafts } from './drafts.ts'
@@ -25,19 +25,22 @@ export function RunDialog({ routine, given = {}, isRehearsal, onClose }: RunDial
   const { id, name, url, version, parameters } = routine
   const [values, setValues] = useState(given)
   const [options, setOptions] = useReplayOptions(id)
-  const [realWindow, setRealWindow] = useState(false)
+  const [chosenBrowser, setBrowser] = useState<BrowserKind>('hidden')
+  const browser = options.fleet ? 'hidden' : chosenBrowser
+  const login = browser === 'attached' ? null : options.login
   const isEdited = useDrafts((drafts) => Boolean(drafts[id]))
   useEffect(() => void call('browser.warm', {}).catch(() => {}), [])
 
   async function run(rehearse?: true): Promise<void> {
-    const started = await launch({ url, login: options.login }, () =>
+    const started = await launch({ url, login }, () =>
       call('routines.run', {
         routine: id,
         version,
         values: checkedValues(parameters, values),
         ...options,
         rehearse,
-        browser: { kind: realWindow && !options.fleet ? 'window' : 'hidden' },
+        login,
+        browser: { kind: browser },
         whenLost: 'ask',
         atLimit: 'ask',
         asksBeforeLeaving: true,
@@ -59,15 +62,8 @@ export function RunDialog({ routine, given = {}, isRehearsal, onClose }: RunDial
     >
       <ImportNotice routine={routine} />
       <ValueFields parameters={parameters} values={values} onChange={setValues} />
-      <ReplayOptions url={url} options={options} onChange={setOptions} />
-      {!options.fleet && (
-        <Checkbox
-          label="Use a real window"
-          hint="For passkeys, and sites that refuse a hidden browser."
-          checked={realWindow}
-          onChange={setRealWindow}
-        />
-      )}
+      <ReplayOptions url={url} options={options} onChange={setOptions} takesAccount={browser !== 'attached'} />
+      {!options.fleet && <BrowserField value={browser} onChange={setBrowser} />}
       <small>Rehearse goes as far as the first change, shows what would be sent, and sends nothing.</small>
     </FormDialog>
   )

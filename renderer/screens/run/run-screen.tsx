@@ -10,6 +10,7 @@ import { BrowserPane } from '#renderer/features/run/browser/browser-pane.tsx'
 import { Downloads } from '#renderer/features/run/downloads.tsx'
 import { MessageBox } from '#renderer/features/run/message-box.tsx'
 import { KeepFixes } from '#renderer/features/run/questions/keep-fixes.tsx'
+import { OtherBrowser } from '#renderer/features/run/questions/other-browser.tsx'
 import { Question } from '#renderer/features/run/questions/question.tsx'
 import { ShownSecrets } from '#renderer/features/run/shown-secrets.tsx'
 import { endingOf, hasQuestion, hasReader, isRecording } from '#renderer/features/run/state/headline.ts'
@@ -85,6 +86,7 @@ export function RunScreen({ runId, alone = false }: RunScreenProps): ReactNode {
             <Downloads runId={runId} downloads={run.downloads} />
             {finished && !alone && <ShownSecrets runId={runId} run={run} />}
             {!onlyWatches && <Question runId={runId} run={run} alone={alone} />}
+            {!onlyWatches && <OtherBrowser runId={runId} run={run} alone={alone} />}
             {finished && !alone && <KeepFixes runId={runId} run={run} />}
             {isTeaching && !alone && !run.spec.fleet && <ShowingTools runId={runId} />}
             {takesMessage && <MessageBox runId={runId} run={run} />}

@@ -1,5 +1,6 @@
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { launchBrowser } from '#main/browser/launch/launch'
+import { BrowserPool, mayIdleHidden } from '#main/browser/launch/pool'
 import { browsers } from '#test/support/browsers'
 
 test('the browser keeps off all that Playwright turns off, and opens no pages of its own', async () => {
@@ -23,4 +24,14 @@ test('a browser that would not start is tried afresh for the next session', asyn
   const lease = await browsers.lease({ kind: 'hidden' })
   onTestFinished(() => lease.release())
   expect(lease.page.url()).toBe('about:blank')
+})
+
+test('where a hidden browser may not idle, none is started ahead, and it closes after its last session', async () => {
+  const pool = new BrowserPool(undefined, mayIdleHidden('darwin'))
+  onTestFinished(() => pool.close())
+  vi.stubEnv('CHROME_PATH', '/no/such/browser')
+  await pool.warm().finally(() => vi.unstubAllEnvs())
+  const lease = await pool.lease({ kind: 'hidden' })
+  await lease.release()
+  await expect.poll(() => lease.browser.isConnected()).toBe(false)
 })

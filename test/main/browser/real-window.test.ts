@@ -84,9 +84,11 @@ describe('a real window', () => {
 })
 
 test('attaches to a running browser, uses its cookies, keeps out of its tabs and leaves it open', async () => {
-  const profile = await temporaryFolder()
+  // Where Chromium keeps its everyday profile on Linux.
+  const config = await temporaryFolder()
+  const profile = join(config, 'chromium')
   const ownDownloads = join(profile, 'Downloads')
-  await mkdir(join(profile, 'Default'))
+  await mkdir(join(profile, 'Default'), { recursive: true })
   await writeFile(
     join(profile, 'Default', 'Preferences'),
     JSON.stringify({ download: { default_directory: ownDownloads } }),
@@ -115,6 +117,9 @@ test('attaches to a running browser, uses its cookies, keeps out of its tabs and
     await (await theirs.newBrowserCDPSession()).send('Browser.close').catch(() => {})
     await exited
   })
+  const isFound = process.platform === 'linux'
+  vi.stubEnv('CHROME_CONFIG_HOME', config)
+  onTestFinished(() => void vi.unstubAllEnvs())
   const context = theirs.contexts()[0]!
   await context.addCookies([{ name: 'user', value: 'kim', url: 'http://127.0.0.1' }])
 
@@ -123,7 +128,7 @@ test('attaches to a running browser, uses its cookies, keeps out of its tabs and
       '/': '<a href=/popup target=_blank>Open</a> <a href=/popup download=copy.html>Get</a>',
       '/popup': '<title>Popup</title><script>document.write(document.cookie)</script>',
     },
-    { browser: { kind: 'attached', cdpUrl } },
+    { browser: { kind: 'attached', cdpUrl: isFound ? undefined : cdpUrl } },
   )
   await click('"Get"')
   await expect.poll(look).toContain('Downloaded: "copy.html"')

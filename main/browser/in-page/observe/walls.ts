@@ -1,4 +1,4 @@
-/** Detects what only a person can get past: a CAPTCHA, a sign-in or a one-time code. */
+/** Detects what only a person can get past: a CAPTCHA, a sign-in, a one-time code, or a refusal of the browser. */
 
 import { isDisplayed } from '../dom/boxes.ts'
 import { enclosing } from '../dom/members.ts'
@@ -14,6 +14,24 @@ const TEXT_FIELD =
 /** A page with more than this has content of its own, and the form is only an offer. */
 const MOST_WALL_CHARACTERS = 1200
 
+/** Google's words, and those of a site that names its reason. */
+const REFUSAL =
+  /browser or app may not be secure|\b(headless|automated) (browsers?|access|traffic)\b[^.]{0,40}\b(not (allowed|supported|permitted)|blocked|denied|detected)/i
+/** What a "403 Forbidden" says when it is about the browser. The last two are Cloudflare's and Akamai's. */
+const ABOUT_BROWSER = /\b(headless|automated|bots?|your browser)\b|you have been blocked|Reference #\d/i
+const MOST_REFUSAL_ELEMENTS = 600
+
+function refusal(): 'refusal' | 'forbidden' | null {
+  if (location.hostname === 'accounts.google.com' && location.pathname.endsWith('/signin/rejected')) return 'refusal'
+  // The text of a large page takes long to get.
+  if (document.getElementsByTagName('*').length > MOST_REFUSAL_ELEMENTS) return null
+  const text = document.body?.innerText ?? ''
+  if (text.length > MOST_WALL_CHARACTERS) return null
+  const [arrival] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[]
+  if (arrival?.responseStatus === 403) return REFUSAL.test(text) || ABOUT_BROWSER.test(text) ? 'refusal' : 'forbidden'
+  return REFUSAL.test(text) && !queryDeep(TEXT_FIELD).some(isDisplayed) ? 'refusal' : null
+}
+
 function showsChallenge(): boolean {
   if (queryDeep(TOKEN).some((token) => (token as HTMLInputElement).value !== '')) return false
   return queryDeep('iframe').some((frame) => {
@@ -24,10 +42,10 @@ function showsChallenge(): boolean {
   })
 }
 
-export function wall(): 'captcha' | 'sign_in' | 'code' | null {
+export function wall(): 'captcha' | 'sign_in' | 'code' | 'refusal' | 'forbidden' | null {
   const { username, password, totp } = signInFields()
   const isChallenged = showsChallenge()
-  if (!isChallenged && password === undefined && totp === undefined) return null
+  if (!isChallenged && password === undefined && totp === undefined) return refusal()
   const fields = queryDeep(TEXT_FIELD).filter(isDisplayed) as HTMLInputElement[]
   // A form is filled in first, since the answer to a challenge lapses.
   if (isChallenged && fields.every(({ value }) => value !== '')) return 'captcha'

@@ -60,6 +60,7 @@ export class GoalRun extends Run<AgentPilot> {
     this.#restsAfter = ending
     this.enter({ ...ending, phase: 'resting' })
     this.#restTimer = setTimeout(() => void this.end(ending), restMinutes * 60_000)
+    void this.parts.profile?.untilWanted().then((isWanted) => (isWanted && this.isResting ? this.stop() : undefined))
   }
 
   protected override enter(state: RunState): void {

@@ -72,7 +72,7 @@ export class ProgramSession {
     }
     const { state } = this.#run
     // A program that acts again no longer needs the person whom it had asked for.
-    const isResuming = state.phase === 'needs_person' && !state.cause
+    const isResuming = state.phase === 'needs_person' && (state.cause ?? 'browser') === 'browser'
     if (isResuming) void this.#run.resume().catch(() => {})
     return this.#answer(request, await this.#serve(request, { ...deadlines, timeoutMs }, isResuming))
   }

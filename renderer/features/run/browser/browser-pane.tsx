@@ -40,6 +40,14 @@ function targetOf(run: Run, url: string | undefined): Target | null {
 }
 
 /** The middle of the run screen: the page as it is or as it was, and the controls. */
+function whyNoPage({ state, spec: { fleet, browser } }: Run): string {
+  if (state.phase === 'queued')
+    return state.reason ? 'Waiting for the browser profile' : `Waiting for a free ${fleet ? 'worker' : 'place'}`
+  return browser.kind === 'attached' && browser.cdpUrl === undefined
+    ? 'Choose Allow in your browser'
+    : 'Opening the browser'
+}
+
 export function BrowserPane(props: BrowserPaneProps): ReactNode {
   const { runId, run, alone, chosenStep, onChooseStep, enlarged, onEnlarge } = props
   const { phase } = run.state
@@ -129,12 +137,7 @@ export function BrowserPane(props: BrowserPaneProps): ReactNode {
             onLeave={focusControls}
           />
         ) : (
-          <Empty
-            icon={<Spinner />}
-            title={
-              phase === 'queued' ? `Waiting for a free ${run.spec.fleet ? 'worker' : 'place'}` : 'Opening the browser'
-            }
-          />
+          <Empty icon={<Spinner />} title={whyNoPage(run)} />
         )}
       </div>
       {controls}

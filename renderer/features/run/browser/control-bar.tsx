@@ -112,7 +112,7 @@ function LiveActions({ runId, run, realWindow }: ControlBarProps): ReactNode {
     <>
       {isRecording(run) && <FinishButton runId={runId} />}
       {!isRecording(run) &&
-        !(spec.fleet && state.phase === 'queued') &&
+        !(state.phase === 'queued' && (spec.fleet || state.reason)) &&
         (state.phase === 'takeover' ? <HandBack runId={runId} run={run} /> : <TakeControl runId={runId} run={run} />)}
       <div className={styles.end}>
         {mayReopen && <RealWindow runId={runId} />}

@@ -118,6 +118,8 @@ export function Question({ runId, run, alone }: QuestionProps): ReactNode {
           <small>Settings has the limits for new runs.</small>
         </Card>
       )
+    case 'browser':
+      return null
     case 'stuck':
       return (
         <Card tone="waiting" icon={Repeat} title="The agent is going in circles" footer={resume}>

@@ -178,7 +178,7 @@ function headlineForOperator(run: Run): Headline {
         tone: 'plain',
         icon: CircleDashed,
         title: 'Queued',
-        detail: `It goes on as soon as there is a free ${spec.fleet ? 'worker' : 'place'}.`,
+        detail: state.reason ?? `It goes on as soon as there is a free ${spec.fleet ? 'worker' : 'place'}.`,
       }
     case 'running':
       if (spec.kind === 'recording')
