@@ -2,7 +2,7 @@ import { once } from 'node:events'
 import type { Browser, BrowserContext, BrowserContextOptions, Page } from 'playwright-core'
 import type { BrowserChoice, OwnBrowser } from '#shared/model/runs'
 import pageWorldSource from '../in-page/page-world/page-world.ts?page-script'
-import { gateOf } from '../network/gate.ts'
+import { gateOf, releaseConnections } from '../network/gate.ts'
 import { attachToBrowser, launchBrowser } from './launch.ts'
 
 export const VIEWPORT = { width: 1280, height: 800 }
@@ -63,6 +63,7 @@ class SharedBrowser {
     let released: Promise<void> | undefined
     const release = (): Promise<void> =>
       (released ??= (async () => {
+        if (context) await releaseConnections(context)
         await context?.close().catch(ignore)
         if (--this.#leases > 0) return
         // A visible browser with no window would linger in the dock.

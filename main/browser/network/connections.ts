@@ -40,9 +40,9 @@ export class Connections {
     if (page) await this.#tryClosing(page.sessionId)
   }
 
-  /** Closes the hidden page, which in the user's own browser would outlive the session. */
+  /** Closes the hidden page for good. */
   async release(): Promise<void> {
-    const page = await this.#page
+    const page = await (this.#page ??= Promise.resolve(undefined))
     if (page) await this.#cdp.send('Target.closeTarget', { targetId: page.targetId }).catch(() => {})
   }
 

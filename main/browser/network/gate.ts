@@ -16,6 +16,13 @@ const SHARED_CLAIM_MS = 300
 /** Images, scripts, styles, fonts and media are always fetched by GET, and so are held up only for a session that is kept to its origins. */
 const HELD_TYPES = ['Document', 'XHR', 'Fetch', 'Ping'] as const
 
+const contextConnections = new WeakMap<BrowserContext, Connections>()
+
+/** Call it before the context is closed. That leaves a hidden page open, over which the whole browser may then crash. */
+export async function releaseConnections(context: BrowserContext): Promise<void> {
+  await contextConnections.get(context)?.release()
+}
+
 /** Where a request comes from. A frame that runs in its parent's process has only an id. */
 export interface RequestSource {
   frameId: string
@@ -70,7 +77,6 @@ export interface Registration {
 class Gate {
   readonly #cdp: CDPSession
   readonly #clients = new Set<GateClient>()
-  readonly #connections = new WeakMap<BrowserContext, Connections>()
   readonly #changes = new Changes()
   /** The writes in flight, by the request id of each of their hops. */
   readonly #exchanges = new Map<string, { exchange: Exchange; client: GateClient; method: string; url: string }>()
@@ -90,8 +96,8 @@ class Gate {
 
   /** `contextId` is undefined for the browser's default context. */
   connectionsOf(context: BrowserContext, contextId: string | undefined): Connections {
-    const connections = this.#connections.get(context) ?? new Connections(this.#cdp, contextId)
-    this.#connections.set(context, connections)
+    const connections = contextConnections.get(context) ?? new Connections(this.#cdp, contextId)
+    contextConnections.set(context, connections)
     return connections
   }
 
