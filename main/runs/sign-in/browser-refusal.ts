@@ -7,7 +7,7 @@ import { hostName } from '#shared/text/names'
 /** A bare "403 Forbidden" on any other page than the first is most likely about the user's rights. */
 async function refusalOn(turn: Turn, startUrl: string): Promise<string | undefined> {
   const { visible, borrowed } = turn.workspace.tabs.lease
-  if (borrowed) return undefined
+  if (borrowed || !/^https?:/.test(turn.tab.url)) return undefined
   const wall = await turn
     .document()
     .then((document) => turn.ask(document, 'wall'))
