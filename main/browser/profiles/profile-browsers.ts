@@ -9,6 +9,7 @@ import type { OwnBrowser } from '#shared/model/runs'
 import { launchFailure, launchOnProfile, usesSandbox } from '../launch/launch.ts'
 import { contextOptionsOf, type Lease, pageWorld } from '../launch/pool.ts'
 import { isBrowserRunning } from '../launch/user-data.ts'
+import { releaseConnections } from '../network/gate.ts'
 import { prepareProfile } from './profile-folder.ts'
 
 const LOOK_MS = 100
@@ -89,6 +90,7 @@ export async function leaseProfile(folder: ProfileFolder, choice: OwnBrowser): P
       .newPage()
       .then(() => Promise.all(pages.map((page) => page.close())))
       .catch(() => {})
+    await releaseConnections(context)
     await context.close().catch(() => {})
   }
   let closed: Promise<void> | undefined
