@@ -1,6 +1,7 @@
 /** The rows of a list that are on its other pages, or that a grid has not drawn. */
 
 import type { Effect } from '#main/actions/definition'
+import { LOOK_AGAIN } from '#main/actions/pilot'
 import { unlessPageFails } from '#main/browser/errors'
 import { shownDocuments } from '#main/browser/locate'
 import type { Turn } from '#main/browser/turn'
@@ -116,8 +117,10 @@ export function afterFindingRow(target: Description | undefined, stage: Stage, t
     return finding !== undefined && (!('problem' in finding) || finding.isInDoubt === true)
   }
   const finding: Task = {
-    async next(turn) {
+    needsNoObservation: task.needsNoObservation,
+    async next(turn, { depth }) {
       if (turn.tab.prompts.isBlocking || (await isThere(turn, target))) return []
+      if (depth !== 'full') return LOOK_AGAIN
       if ((await listsThatGoOn(turn, target, stage.values)).length === 0) return []
       return detour(`Look through the list for ${quote(fillText(key, stage.values))}`, async (own) => {
         await lookThroughLists(own, target, stage.values, () => isThere(own, target))
@@ -125,5 +128,5 @@ export function afterFindingRow(target: Description | undefined, stage: Stage, t
     },
     isStillToDo: () => true,
   }
-  return { next: () => [finding, task], isStillToDo: () => true }
+  return { next: () => [finding, task], needsNoObservation: true, isStillToDo: () => true }
 }
