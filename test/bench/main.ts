@@ -1,4 +1,4 @@
-// `npm run bench [-- PART...]` prints the tables of docs/performance.md, which lists the parts.
+// `npm run bench [-- PART...]` prints the tables of the README beside this file, which lists the parts.
 import { availableParallelism, loadavg } from 'node:os'
 import { readTasks } from '../sites/task.ts'
 import { ENDURANCE_PARTS, measureEndurance } from './endurance/measure.ts'

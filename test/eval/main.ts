@@ -1,4 +1,4 @@
-/** See docs/evaluation.md. */
+/** See the README beside this file. */
 
 import { appendFile, mkdir, writeFile } from 'node:fs/promises'
 import { dirname, join, resolve } from 'node:path'

@@ -1,4 +1,4 @@
-/** See docs/sites.md. */
+/** See the README beside this file. */
 
 import { Command } from 'commander'
 import { messageOf } from '#shared/errors'

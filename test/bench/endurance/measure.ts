@@ -1,4 +1,4 @@
-// The table of docs/endurance.md. Every part uses the built desktop app, and so needs a display.
+// The table of the README beside this file. Every part uses the built desktop app, and so needs a display.
 import { mkdtemp, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'

@@ -1,4 +1,4 @@
-/** Replays routines on the real apps through a proxy that disturbs them. docs/campaign.md has the method. */
+/** Replays routines on the real apps through a proxy that disturbs them. The README has the method. */
 
 import { parseArgs } from 'node:util'
 import { z } from 'zod'

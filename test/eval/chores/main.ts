@@ -1,4 +1,4 @@
-/** Each chore is done once by a scripted agent, saved, and replayed with no model on changed data. See docs/evaluation.md. */
+/** Each chore is done once by a scripted agent, saved, and replayed with no model on changed data. See ../README.md. */
 
 import { join } from 'node:path'
 import { Hono } from 'hono'
