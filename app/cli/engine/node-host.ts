@@ -1,23 +1,10 @@
-import { spawn } from 'node:child_process'
 import { dirname, join } from 'node:path'
 import type { Host } from '#main/host'
 import { modelEnvironment } from '#main/models/local/model-process'
 import { version } from '../../../package.json'
 import { dataFolder } from '../../data-folder.ts'
 import { forkScript } from './fork-script.ts'
-
-/** Each keeps the machine awake while `cat` runs, and `cat` ends with its input, so also when this process dies. */
-const STAY_AWAKE: Partial<Record<NodeJS.Platform, [program: string, ...args: string[]]>> = {
-  darwin: ['caffeinate', '-i', 'cat'],
-  linux: ['systemd-inhibit', '--what=idle', '--who=Wheelhouse', '--why=A run is going on', 'cat'],
-}
-
-function keepAwake(): () => void {
-  const [program, ...args] = STAY_AWAKE[process.platform] ?? []
-  if (program === undefined) return () => {}
-  const child = spawn(program, args, { stdio: ['pipe', 'ignore', 'ignore'] }).on('error', () => {})
-  return () => void child.stdin.destroy()
-}
+import { keepAwake } from './keep-awake.ts'
 
 async function notify({ title, body }: { title: string; body: string }): Promise<void> {
   const { default: notifier } = await import('node-notifier')

@@ -133,13 +133,14 @@ export class Tabs {
     const [tab, ...others] = this.#all
     if (visible || persistent || tab?.page !== page || others.length > 0 || tab.prompts.isBlocking) return false
     // The page is left first, so that the gate still holds what it sends on its way out, and it can store nothing more.
-    await page.goto(BLANK_PAGE, { waitUntil: 'commit', timeout: LEAVING_MS })
+    // It leaves by itself, since the browser would give the blank page a new process, and the next page another.
     const cdp = await tab.cdp
     await Promise.all([
-      clearSiteState(this),
-      cdp.send('Page.resetNavigationHistory'),
-      cdp.send('Runtime.evaluate', { expression: 'window.name = ""' }),
+      page.waitForURL(BLANK_PAGE, { timeout: LEAVING_MS }),
+      cdp.send('Runtime.evaluate', { expression: `location.replace('${BLANK_PAGE}')` }),
     ])
+    await cdp.send('Runtime.evaluate', { expression: 'window.name = ""' })
+    await Promise.all([clearSiteState(this), cdp.send('Page.resetNavigationHistory')])
     tab.subscriptions.close()
     this.#subscriptions.close()
     await Promise.all([cdp.detach(), this.#originScript?.dispose()])

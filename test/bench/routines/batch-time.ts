@@ -8,7 +8,8 @@ import type { Compare } from '../targets.ts'
 import type { Wheelhouse } from '../wheelhouse.ts'
 import { saveRoutine } from './runs.ts'
 
-const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 5)
+const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 3)
+const ROWS = 40
 const FIELDS = { name: 'Name', email: 'E-mail', amount: 'Amount' }
 type Order = Record<keyof typeof FIELDS, string>
 
@@ -99,23 +100,21 @@ async function taught(wheelhouse: Wheelhouse, url: string) {
 export async function measureBatch(wheelhouse: Wheelhouse, compare: Compare) {
   const { url, server, checked } = await serveOrders(50)
   const [enter, browser] = [await taught(wheelhouse, url), await launchBare()]
-  const rows = Number(process.env.BENCH_ROWS ?? 40)
   const { ours, loop } = await interleave(
-    { ours: checked(rows, enter), loop: checked(rows, (orders) => enterByHand(browser, url, orders)) },
+    { ours: checked(ROWS, enter), loop: checked(ROWS, (orders) => enterByHand(browser, url, orders)) },
     ROUNDS,
   ).finally(() => browser.close())
   server.close()
-  compare(`A batch of ${rows} rows at 50 ms a request, against a hand-written loop`, ours, loop, 1.1)
+  compare(`A batch of ${ROWS} rows at 50 ms a request, against a hand-written loop`, ours, loop, 1.1)
 }
 
 export async function measureRowsAtOnce(wheelhouse: Wheelhouse, compare: Compare) {
   const { url, server, checked } = await serveOrders(500)
   const enter = await taught(wheelhouse, url)
-  const rows = 24
   const { one, four } = await interleave(
-    { one: checked(rows, enter), four: checked(rows, (orders) => enter(orders, 4)) },
-    Math.min(ROUNDS, 3),
+    { one: checked(ROWS, enter), four: checked(ROWS, (orders) => enter(orders, 4)) },
+    ROUNDS,
   )
   server.close()
-  compare(`${rows} rows at 500 ms a request, one at a time against four at once`, one, four, 3, { atLeast: true })
+  compare(`${ROWS} rows at 500 ms a request, one at a time against four at once`, one, four, 3, { atLeast: true })
 }
