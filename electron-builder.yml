@@ -1,4 +1,4 @@
-# `npm run package` makes this system's installers in dist/. Signing is in docs/install.md.
+# `npm run package` makes this system's installers in dist/. Signing is in tooling/README.md.
 appId: app.wheelhouse.desktop
 icon: resources/icon.png
 directories:

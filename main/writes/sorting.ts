@@ -1,4 +1,4 @@
-/** Tells a write from all else that a page sends. When in doubt, it is one. docs/approvals.md has the rules in words. */
+/** Tells a write from all else that a page sends. When in doubt, it is one. The README has the rules in words. */
 
 import { siteOf } from '#main/accounts/sites'
 import { loadsDocument, onlyReads } from '#main/browser/network/held'

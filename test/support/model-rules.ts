@@ -1,4 +1,4 @@
-/** What each provider's API refuses. docs/models.md names the source of each rule. */
+/** What each provider's API refuses. main/models/README.md names the source of each rule. */
 
 import { z } from 'zod'
 import { explainIssues } from '#shared/errors'

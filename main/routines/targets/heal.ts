@@ -1,4 +1,4 @@
-/** Judges the element that a model has put in place of a lost target. docs/replay.md says what follows from each verdict. */
+/** Judges the element that a model has put in place of a lost target. */
 
 import { loose, textMatcher } from '#main/browser/in-page/match/wording'
 import { ANY, type Description, nounOf } from '#shared/model/descriptions'

@@ -23,13 +23,13 @@ async function project(home: string) {
   return { cwd, node, write, run: (file: string, code: string) => write(file, code).then(() => node(file)) }
 }
 
-test('the examples of the manual run, and their types need nothing else', async () => {
-  const manual = await readFile('docs/library.md', 'utf8')
+test('the examples of the reference run, and their types need nothing else', async () => {
+  const reference = await readFile('app/library/README.md', 'utf8')
   const site = await serveSite({
     '/': `<form action="/results"><input name="q" aria-label="Search"></form>`,
     '/results': `<h1>Found</h1><script>report(location.search)</script>`,
   })
-  const examples = Array.from(manual.matchAll(/```js\n(.*?)```/gs), ([, code]) =>
+  const examples = Array.from(reference.matchAll(/```js\n(.*?)```/gs), ([, code]) =>
     code!.replaceAll('https://shop.example/', site.url),
   )
   const host = await testHost()

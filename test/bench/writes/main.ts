@@ -1,4 +1,4 @@
-// `npm run bench:writes [-- PART...]` prints the figures of docs/approvals.md, which has the method.
+// `npm run bench:writes [-- PART...]` prints the figures of the README beside this file.
 import { readTasks } from '../../sites/task.ts'
 import { wantedAmong } from '../parts.ts'
 import { targetTable } from '../targets.ts'
