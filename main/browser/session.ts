@@ -260,6 +260,11 @@ export class Session implements BrowserSession {
     return this.#gate.as('person', () => this.#person.copy(cut))
   }
 
+  /** Resolves once the redactor knows what the person has entered into secret fields so far. */
+  hearTypedSecrets(): Promise<void> {
+    return this.#gate.as('person', () => this.#person.reportSecrets())
+  }
+
   frames(signal: AbortSignal): AsyncIterable<ViewFrame> {
     return this.#screencast.frames(AbortSignal.any([signal, this.#life.signal]))
   }

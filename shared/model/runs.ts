@@ -222,6 +222,7 @@ export const RunSpec = StoredSpec.overwrite((spec) => ({ ...spec, kind: spec.kin
 export const Amendments = z
   .object({
     goal: RunRequest.shape.goal,
+    url: WebAddress,
     values: ParameterValues,
     approve: ApprovalMode,
     rehearse: z.boolean(),

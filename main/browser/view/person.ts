@@ -6,12 +6,14 @@ import { WebAddress } from '#shared/text/address'
 import { boxInTab } from '../element.ts'
 import { ActionError, Unresponsive } from '../errors.ts'
 import { focusedElement } from '../locate.ts'
+import type { Tab } from '../tabs/tab.ts'
 import { Turn } from '../turn.ts'
 import type { Workspace } from '../workspace.ts'
 import { PersonKeys } from './person-keys.ts'
 
 const BROWSER_INPUT = new Set<PersonInput['kind']>(['navigate', 'history', 'tab', 'new_tab', 'answer'])
 const OPENS_POPUP = /^( |Enter|ArrowDown|ArrowUp|F4)$/
+const CLOSING_MS = 5000
 /** Input that the person has sent is always applied, so their turns are never aborted. */
 const NEVER = new AbortController().signal
 
@@ -73,15 +75,22 @@ export class Person {
 
   /** Lets go of every key and button, and waits until the page has reported all that was typed. */
   async letGo(): Promise<void> {
-    const turn = this.#turn
-    const { page, prompts } = turn.tab
-    const documents = this.#workspace.tabs.all.flatMap((tab) => tab.documents.all)
+    const { page, prompts } = this.#turn.tab
     prompts.closeLists()
     const releases = [this.#keys.releaseAll(), ...Array.from(this.#buttons, (button) => page.mouse.up({ button }))]
     this.#buttons.clear()
-    await turn
-      .wait(Promise.allSettled([...releases, ...documents.map((each) => each.call('reportSecrets'))]), 1000)
-      .catch(ignorePageTrouble)
+    await this.#untilReported(releases)
+  }
+
+  /** After the input so far. */
+  reportSecrets(): Promise<void> {
+    return this.#enqueue(() => this.#untilReported())
+  }
+
+  async #untilReported(releases: Promise<unknown>[] = []): Promise<void> {
+    const documents = this.#workspace.tabs.all.flatMap((tab) => tab.documents.all)
+    const reports = documents.map((each) => each.call('reportSecrets'))
+    await this.#turn.wait(Promise.allSettled([...releases, ...reports]), 1000).catch(ignorePageTrouble)
   }
 
   #enqueue<Result>(work: () => Promise<Result>): Promise<Result> {
@@ -129,7 +138,7 @@ export class Person {
       case 'tab': {
         const tab = tabs.all[input.index]
         if (tab && !input.close) tabs.select(tab)
-        else await tab?.page.close()
+        else if (tab) await this.#close(tab)
         return
       }
       case 'new_tab':
@@ -157,6 +166,15 @@ export class Person {
     this.#buttons.add(input.button)
     // A move alone waits for the next frame. With a press behind it, it is delivered at once.
     await Promise.all([moved, mouse.down(options)])
+  }
+
+  /** A page with unsaved work may ask first, as in any browser. One that cannot answer is closed without that. */
+  async #close(tab: Tab): Promise<void> {
+    const { page, prompts } = tab
+    if (prompts.current?.kind === 'dialog' && prompts.current.type === 'beforeunload') return
+    if (prompts.isBlocking || tab.hasCrashed) return page.close()
+    page.close({ runBeforeUnload: true }).catch(() => {})
+    if (!(await this.#turn.until(() => page.isClosed() || prompts.isBlocking, CLOSING_MS))) await page.close()
   }
 
   /** Does not wait for the page: one that fails to load says so itself, and the person may change their mind. */

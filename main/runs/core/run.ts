@@ -35,7 +35,6 @@ export abstract class Run<OwnPilot extends Pilot = Pilot> {
   #announceFinished!: () => void
   /** Gives up the run's slot, and stops its clock. */
   #stopWork: (() => void) | undefined
-  readonly #heldMessages: string[] = []
   readonly #waitLimit: WaitLimit
   readonly #rowsAtOnce: number | undefined
 
@@ -98,7 +97,7 @@ export abstract class Run<OwnPilot extends Pilot = Pilot> {
       await this.parts.takeovers.end((lesson) => this.keepLesson(lesson))
       this.parts.checkpoint()
       this.drive()
-      for (const text of [...this.#heldMessages.splice(0), ...(note ? [note] : [])]) this.#deliver(text)
+      if (note) this.#deliver(note)
     })
   }
 
@@ -116,8 +115,8 @@ export abstract class Run<OwnPilot extends Pilot = Pilot> {
 
   message(text: string): void {
     this.commands.assertOpen()
-    // Until the hand-back, the redactor has not heard what was typed into the page.
-    if (this.state.phase === 'takeover') return void this.#heldMessages.push(text)
+    if (this.isResting) refuse('The run ended before it could read this.')
+    if (this.state.phase === 'takeover') return this.#deliverInTakeover(text)
     this.#deliver(text)
     void this.#resumeFrom('needs_person').catch(() => {})
   }
@@ -310,6 +309,17 @@ export abstract class Run<OwnPilot extends Pilot = Pilot> {
     const text = this.parts.secrets.takeGiven(message)
     this.parts.loop.tell({ kind: 'message', text })
     this.journal.append({ type: 'message', text })
+  }
+
+  /** The message may repeat a password that was just put into the page, so the redactor hears of those first. */
+  #deliverInTakeover(message: string): void {
+    const heard = this.parts.browser.session?.hearTypedSecrets().catch(() => {})
+    this.commands
+      .add(async () => {
+        await heard
+        this.#deliver(message)
+      })
+      .catch((error: unknown) => this.services.log.error({ err: error, runId: this.id }, 'A message was not delivered'))
   }
 
   #resumeFrom(...phases: RunState['phase'][]): Promise<void> {

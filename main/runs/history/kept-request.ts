@@ -36,12 +36,15 @@ export async function readRequest(folder: string, vault: Vault, events: RunEvent
  */
 export function specToRepeat(events: RunEvent[], amendments: Amendments, spec = specOf(events)): RunSpec {
   const shown = specOf(events)
-  const { goal = shown.goal, values, approve = spec.approve, rehearse = spec.rehearse } = amendments
+  const { goal = shown.goal, url, values, approve = spec.approve, rehearse = spec.rehearse } = amendments
   if (values && spec.kind !== 'routine') refuse('Only the run of a routine has values.')
   if (amendments.goal && spec.kind === 'routine') refuse('The run of a routine has no goal to change.')
   if (goal !== shown.goal && goal.includes(REDACTED))
     refuse(`Write the secret out again where the goal says ${REDACTED}.`)
+  if (url && spec.kind === 'routine') refuse('The run of a routine starts where its routine says.')
+  if (url?.includes(REDACTED)) refuse(`Write the secret out again where the start address says ${REDACTED}.`)
   const amended = {
+    url: url ?? spec.url,
     goal: goal === shown.goal ? spec.goal : goal,
     approve,
     rehearse,

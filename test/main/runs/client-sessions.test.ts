@@ -84,6 +84,26 @@ test('a limited client gets no fewer approvals than the login allows, even if it
   expect(site.reports).toEqual(['paid'])
 })
 
+test('a goal that failed goes on after a takeover, and hears a correction that comes as it ends', async () => {
+  const { start } = await runEngine()
+  const script = inTurn({ type: 'fail', reason: 'No way in' })
+  const { run, reaches, requests } = await start(SHOP, script, { restMinutes: 5 })
+  await reaches('resting')
+  expect(run.state).toMatchObject({ status: 'failed' })
+  expect(() => run.message('Too late')).toThrow('The run ended')
+
+  await run.takeControl()
+  const { journal } = run
+  const append = journal.append.bind(journal)
+  journal.append = (happening) => {
+    append(happening)
+    if (happening.type === 'outcome' && requests.length === 2) run.message('The blue one')
+  }
+  await run.handBack()
+  await expect.poll(() => run.state).toMatchObject({ phase: 'resting', status: 'succeeded' })
+  expect(requests.map(({ messages }) => messages)).toEqual([[], [], ['The blue one']])
+})
+
 test('a follow-up goal goes on in the same page, with steps of its own', async () => {
   const { start, client } = await runEngine()
   const script = inTurn(click('#more'), { type: 'complete', result: 'one' }, click('#more'), { type: 'complete' })

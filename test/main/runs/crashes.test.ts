@@ -165,3 +165,20 @@ test('a torn line, a damaged line, a damaged index and a newer journal are each 
     { id: finished.id, status: 'succeeded', goal: 'Do it' },
   ])
 })
+
+test('a message in a takeover outlives a crash, without the password that a keypad has put into the page', async () => {
+  const { start, host, written } = await runEngine()
+  const keypad = `<button style="position: fixed; inset: 0" onclick="$('pin').value = 'otter' + 'paddles'">Key</button>`
+  const script = inTurn({ type: 'ask_person', reason: 'Please sign in' })
+  const { run, reaches, person, events, requests } = await start(`<input id=pin type=password>${keypad}`, script)
+  await reaches('needs_person')
+  await run.takeControl()
+  await person.click(5, 5)
+  run.message('I used otterpaddles, now take the blue one')
+  await expect.poll(() => events.at(-1)).toMatchObject({ type: 'message' })
+  expect(await written()).not.toContain('otterpaddles')
+
+  const heir = await (await snapshot(host)).open()
+  await (await heir.resume(run)).ending()
+  expect(requests.at(-1)?.messages).toEqual(['I used [secret], now take the blue one'])
+})

@@ -28,6 +28,8 @@ export class BrowserWatch {
   readonly #watches = new Map<Tab, TabWatch>()
   readonly #personsOwn = new WeakSet<Tab>()
   readonly #popups = new WeakSet<Tab>()
+  /** The person has asked to close these, which their pages may yet question. */
+  readonly #closing = new WeakSet<Tab>()
   readonly #stopListening: () => void
   #tabs: Tabs
   #replayTabs: ReplayTabs
@@ -63,7 +65,7 @@ export class BrowserWatch {
 
   onInput(input: PersonInput): void {
     const tab = input.kind === 'tab' && input.close && this.#tabs.all[input.index]
-    if (tab) this.#close(tab)
+    if (tab) this.#closing.add(tab)
   }
 
   notePageTraversal(tab: Tab): void {
@@ -85,7 +87,8 @@ export class BrowserWatch {
     for (const tab of tabs.all.filter((each) => !this.#watches.has(each))) this.#watch(tab)
     for (const tab of [...this.#watches.keys()].filter((each) => !tabs.all.includes(each))) {
       this.#watches.delete(tab)
-      if (!tabs.lease.visible || tabs.all.length === 0) continue
+      if (this.#closing.has(tab)) this.#close(tab)
+      if (this.#closing.has(tab) || !tabs.lease.visible || tabs.all.length === 0) continue
       // A real window does not tell who closed a tab.
       if (this.#popups.has(tab)) this.#replayTabs.doubtCurrent()
       else this.#close(tab)
@@ -106,6 +109,11 @@ export class BrowserWatch {
       onAction: (action, before, details) => {
         const opensStartPage = action.type === 'navigate' && before.url === 'about:blank' && !tab.opener
         if (opensStartPage) return
+        // A replay closes a tab without being asked.
+        if (action.type === 'dialog' && this.#closing.has(tab)) {
+          if (details?.asksToLeave && !action.accept) this.#closing.delete(tab)
+          return
+        }
         this.#approach(before, before.at, action)
         this.#capture(action, before, { entry: details?.asksForSecret ? 'secret' : undefined })
       },

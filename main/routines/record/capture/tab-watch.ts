@@ -12,7 +12,7 @@ const LED_TO = /^(link|form_submit|auto_subframe|manual_subframe)$/
 
 export interface TabWatchHooks {
   /** `before` is how the session stood when it began. */
-  onAction(action: Action, before: TabSnapshot, details?: { asksForSecret: boolean }): void
+  onAction(action: Action, before: TabSnapshot, details?: { asksForSecret: boolean; asksToLeave: boolean }): void
   /** Whether a gesture has only just been made on the page that the tab shows. */
   isPageAtWork(): boolean
 }
@@ -86,15 +86,19 @@ export class TabWatch {
     on('Page.frameNavigated', ({ frame }) => isMain(frame.id) && this.#end(cdp, { hasArrived: true }))
     on('Page.navigatedWithinDocument', ({ frameId }) => isMain(frameId) && this.#end(cdp, { hasArrived: true }))
     on('Page.downloadWillBegin', ({ frameId }) => isMain(frameId) && this.#end(cdp, { hasArrived: false }))
-    on(
-      'Page.javascriptDialogOpening',
-      ({ type, message }) => (this.#question = type === 'prompt' ? message || '?' : ''),
-    )
+    let asksToLeave = false
+    on('Page.javascriptDialogOpening', ({ type, message }) => {
+      this.#question = type === 'prompt' ? message || '?' : ''
+      asksToLeave = type === 'beforeunload'
+    })
     on('Page.javascriptDialogClosed', ({ result: accept, userInput: text }) => {
       const isAnswered = accept && this.#question !== ''
       const asksForSecret = isAnswered && SECRET_QUESTION.test(this.#question)
       const before = { ...this.#snapshot(), hasDialog: true }
-      this.#hooks.onAction({ type: 'dialog', accept, ...(isAnswered && { text }) }, before, { asksForSecret })
+      this.#hooks.onAction({ type: 'dialog', accept, ...(isAnswered && { text }) }, before, {
+        asksForSecret,
+        asksToLeave,
+      })
     })
     return () => stops.forEach((stop) => stop())
   }

@@ -21,12 +21,29 @@ function stepsOfRecording({ moves, leftOut, values }: StoredRecording): Step[] {
   return withDownloadLinks(steps, moves)
 }
 
+/** Whoever types another address before doing anything else has corrected the one that they began at. */
+function startAndStepsOf(recording: StoredRecording): Pick<Procedure, 'url' | 'steps'> {
+  const { url, moves } = recording
+  const steps = stepsOfRecording(recording)
+  const [first, ...rest] = steps
+  const isCorrection =
+    first?.kind === 'action' &&
+    first.action.type === 'navigate' &&
+    !first.expects.download &&
+    !first.writes?.length &&
+    rest.length > 0 &&
+    // A start page that led elsewhere may have signed them in on the way.
+    URL.canParse(url) &&
+    moves[0]?.url === new URL(url).href
+  return isCorrection && typeof first.action.url === 'string' ? { url: first.action.url, steps: rest } : { url, steps }
+}
+
 /** The draft that the moves give with no model. */
 export function compile(recording: StoredRecording): Draft {
-  const { url, intent, account, draft } = recording
+  const { intent, account, draft } = recording
   return {
     name: draft?.name ?? '',
-    procedure: madeAs(account, withFileParameters({ url, intent, parameters: [], steps: stepsOfRecording(recording) })),
+    procedure: madeAs(account, withFileParameters({ ...startAndStepsOf(recording), intent, parameters: [] })),
     meantRows: [],
     modelQuestions: [],
   }

@@ -38,6 +38,7 @@ export class AgentPilot implements Agent {
   #wantsPicture = false
   #claims = 0
   #isVerified = false
+  #hasUnreadMessage = false
   /** The last list that it tried to read may have more rows than it got. */
   #hasPartialList = false
 
@@ -48,6 +49,7 @@ export class AgentPilot implements Agent {
 
   async next(turn: Turn, observation: Observation): Promise<Choice | RunState> {
     const { decider, record, pictures } = this.#options
+    this.#hasUnreadMessage = false
     if (this.#choice) this.#sequence = undefined
     const complaint = this.#stalls.takeReasonToStop()
     if (complaint) return { phase: 'needs_person', cause: 'stuck', reason: complaint }
@@ -91,10 +93,18 @@ export class AgentPilot implements Agent {
     return undefined
   }
 
-  noteOperator(): void {
+  noteOperator(did: 'message' | 'takeover'): void {
+    this.#hasUnreadMessage ||= did === 'message'
     this.#stalls.reset()
     this.#sequence = undefined
     this.#claims = 0
+  }
+
+  /** Whether a message has come since the decider was last asked. It says so once. */
+  takeUnreadMessage(): boolean {
+    const hasOne = this.#hasUnreadMessage
+    this.#hasUnreadMessage = false
+    return hasOne
   }
 
   get #progress(): number | undefined {

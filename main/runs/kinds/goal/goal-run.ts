@@ -29,7 +29,7 @@ export class GoalRun extends Run<AgentPilot> {
     return this.commands.add(() => {
       if (this.state.phase !== 'resting') refuse(NOT_RESTING)
       const answer = this.state.result ?? this.state.error ?? undefined
-      const { secrets, record, spec, loop, limits } = this.parts
+      const { secrets, record, spec, loop } = this.parts
       const followUp = {
         goal: secrets.takeGiven(goal),
         earlier: record.followUp ?? secrets.takeGiven(spec.goal),
@@ -37,8 +37,7 @@ export class GoalRun extends Run<AgentPilot> {
       }
       this.journal.append({ type: 'follow_up', ...followUp })
       loop.tell({ kind: 'follow_up', ...followUp })
-      this.#restsAfter = undefined
-      limits.renew()
+      this.#endRest()
       this.drive()
     })
   }
@@ -48,13 +47,16 @@ export class GoalRun extends Run<AgentPilot> {
     return super.end(this.#restsAfter ?? ending)
   }
 
-  /** After a takeover during its rest, the run goes back to resting. */
+  /** After a takeover during its rest, a goal that had failed goes on from what the person has done. */
   protected override drive(): void {
+    if (this.#restsAfter?.status === 'failed') this.#endRest()
     if (this.#restsAfter) this.reachEnding(this.#restsAfter)
     else super.drive()
   }
 
   protected override reachEnding(ending: Finished): void {
+    // A correction that came after the agent's last decision is still about this goal.
+    if (!this.#restsAfter && ending.status === 'succeeded' && this.parts.pilot.takeUnreadMessage()) return this.drive()
     const { restMinutes } = this.parts.spec
     if (!restMinutes) return super.reachEnding(ending)
     this.#restsAfter = ending
@@ -66,5 +68,10 @@ export class GoalRun extends Run<AgentPilot> {
   protected override enter(state: RunState): void {
     clearTimeout(this.#restTimer)
     super.enter(state)
+  }
+
+  #endRest(): void {
+    this.#restsAfter = undefined
+    this.parts.limits.renew()
   }
 }

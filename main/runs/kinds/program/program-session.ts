@@ -156,7 +156,8 @@ export class ProgramSession {
     const isShown = reply && observation && state.phase !== 'takeover'
     return {
       ...(reply ?? waiting),
-      news: this.#takeNews(),
+      // Until the hand-back, a message may hold a password that is not known to be one yet.
+      news: state.phase === 'takeover' ? [] : this.#takeNews(),
       page: isShown ? { url: observation.url, title: observation.title, observation: observation.text } : null,
       writes: this.#takeWrites(),
       held: (state.phase === 'needs_approval' && state.writes) || [],

@@ -4,6 +4,7 @@ import { expect, it } from 'vitest'
 import { serveSite } from '#test/support/site'
 import { testHost } from '../../api/engine.ts'
 import { operate } from '../../runs/run-engine.ts'
+import { handsOn } from './capture/hands.ts'
 import { connect, openRecording, viewOf } from './recorded.ts'
 
 const PAGE = `<body style="margin: 0">
@@ -68,4 +69,22 @@ it('records, keeps the moves however it ends, and makes a routine that replays',
     .toMatchObject({ isActive: false, cutOff: expect.stringMatching(/browser/i), moves: [{}, {}] })
   await client.call('recordings.delete', died.id)
   expect(await died.view()).toBeNull()
+})
+
+it('starts the routine at the address that corrected a mistyped one', async () => {
+  const { engine, client } = await connect(await testHost())
+  const { url, reports } = await serveSite({ '/': PAGE })
+  const { runId: recordingId } = await client.call('recordings.start', { url: url.replace('http:', 'https:') })
+  const run = engine.runs.live(recordingId)
+  const session = await run.session()
+  const person = handsOn(session, (input) => run.input(input))
+  await expect.poll(() => session.workspace.tabs.current.url).toMatch(/^https:/)
+  await person.send({ kind: 'navigate', url })
+  await person.arrives(url)
+  await person.click('text=Save')
+  await expect.poll(() => reports).toEqual(['ready', ''])
+  await client.call('recordings.stop', { runId: recordingId })
+  await client.call('recordings.compile', { recordingId })
+  const { draft } = (await viewOf(client, recordingId))!
+  expect(draft?.procedure).toMatchObject({ url, steps: [{ action: { type: 'click' } }] })
 })

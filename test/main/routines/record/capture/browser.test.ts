@@ -15,6 +15,33 @@ const TABS = {
   '/list': `${button('Mark')} <a href=/help>On</a>`,
 }
 
+it('lets a page ask before its tab is closed, and records only the closing', async () => {
+  const { person, session, finish, replaysAlike } = await demonstrate({
+    '/': `<a href=/form target=_blank>Form</a> ${button('Home')}`,
+    '/form': button('Edit', 'onbeforeunload = (event) => event.preventDefault()') + button('More'),
+  })
+  const { tabs } = session.workspace
+  await person.click('text=Form')
+  await person.arrives('/form')
+  await person.click('text=Edit')
+  await person.send({ kind: 'tab', index: 1, close: true })
+  expect(tabs.current.prompts.current).toMatchObject({ type: 'beforeunload' })
+  await person.send({ kind: 'answer', answer: { kind: 'cancel' } })
+  await person.click('text=More')
+  await person.send({ kind: 'tab', index: 1, close: true })
+  await person.send({ kind: 'answer', answer: { kind: 'dialog' } })
+  await expect.poll(() => tabs.all).toHaveLength(1)
+  await person.click('text=Home')
+
+  expect(sentencesOf(await finish()).slice(1)).toEqual([
+    'Click the button "Edit"',
+    'Click the button "More"',
+    'Close tab 1',
+    'Click the button "Home"',
+  ])
+  await replaysAlike()
+})
+
 it('records and replays tabs, popups, the address bar and Back', async () => {
   const { person, session, origin, finish, replaysAlike } = await demonstrate(TABS)
   await person.click('text=Connect')
