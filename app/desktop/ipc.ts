@@ -17,6 +17,10 @@ import { enableInMenu } from './menu.ts'
 import { isOurPage } from './security.ts'
 
 const CommandIds = z.array(z.enum(WINDOW_COMMAND_IDS)).catch([])
+const Remembered = z.object({ name: z.string(), text: z.string().nullable() })
+
+/** What has been typed and not sent. It may hold a password, and so is never written anywhere. */
+const remembered = new Map<unknown, string | null>()
 
 /** Every handler passes through here, so only the top frame of our own page is ever answered. */
 function fromOurPage<Event extends IpcMainEvent | IpcMainInvokeEvent>(
@@ -57,6 +61,11 @@ function setTheme(_event: IpcMainEvent, theme: unknown): void {
   nativeTheme.themeSource = Settings.shape.theme.catch('system').parse(theme)
 }
 
+function remember(_event: IpcMainEvent, argument: unknown): void {
+  const { data } = Remembered.safeParse(argument)
+  if (data) remembered.set(data.name, data.text)
+}
+
 export function answerPage(link: EngineLink, dataFolder: string): void {
   ipcMain.on(
     IPC.connect,
@@ -66,6 +75,11 @@ export function answerPage(link: EngineLink, dataFolder: string): void {
   ipcMain.on(
     IPC.enableInMenu,
     fromOurPage((_event, commands) => enableInMenu(CommandIds.parse(commands))),
+  )
+  ipcMain.on(IPC.remember, fromOurPage(remember))
+  ipcMain.handle(
+    IPC.recall,
+    fromOurPage((_event, name) => remembered.get(name) ?? null),
   )
   ipcMain.handle(IPC.chooseFolder, fromOurPage(chooseFolder))
   ipcMain.handle(

@@ -29,6 +29,8 @@ contextBridge.exposeInMainWorld('desktop', {
   },
   startsAtLogin: () => ipcRenderer.invoke(IPC.startsAtLogin),
   setStartsAtLogin: (isOn) => ipcRenderer.invoke(IPC.setStartsAtLogin, isOn),
+  remember: (name, text) => ipcRenderer.send(IPC.remember, { name, text }),
+  recall: (name) => ipcRenderer.invoke(IPC.recall, name),
 } satisfies Desktop)
 
 ipcRenderer.on(IPC.show, (_event, fragment: string) => {

@@ -18,6 +18,9 @@ export interface Desktop {
   onMenu(listener: (command: WindowCommandId) => void): () => void
   startsAtLogin(): Promise<boolean>
   setStartsAtLogin(isOn: boolean): Promise<void>
+  /** Keeps a text in memory until the app quits. Null forgets it. */
+  remember(name: string, text: string | null): void
+  recall(name: string): Promise<string | null>
 }
 
 /** The IPC channels between the preload and the main process. */
@@ -28,6 +31,8 @@ export const IPC = {
   startsAtLogin: 'wheelhouse:starts-at-login',
   setStartsAtLogin: 'wheelhouse:set-starts-at-login',
   enableInMenu: 'wheelhouse:enable-in-menu',
+  remember: 'wheelhouse:remember',
+  recall: 'wheelhouse:recall',
   menu: 'wheelhouse:menu',
   show: 'wheelhouse:show',
 } as const

@@ -30,7 +30,7 @@ test('a goal with files and a schema shows its plan, asks, gives a table, and is
     (index) => (index === 0 ? undefined : 'The second page was not read.'),
   )
   const { app, page } = await openWindow(join(folder, 'data'), { WHEELHOUSE_VAULT_KEY: 'correct horse battery' })
-  const { button, sees, standing } = operate(page)
+  const { button, sees, standing, takeControl } = operate(page)
   await setUpModel(page, model)
   await link(page, 'New run').click()
 
@@ -58,8 +58,11 @@ test('a goal with files and a schema shows its plan, asks, gives a table, and is
   expect(await page.getByRole('list', { name: 'Plan' }).locator('[aria-current=step]').innerText()).toBe(plan[2])
   expect(await page.getByRole('progressbar').getAttribute('aria-valuenow')).toBe('67')
   expect(JSON.stringify(requests[1]?.body)).toMatch(/scan\.pdf.*terms\.txt.*This one/)
-  await page.getByLabel('Message to the agent').fill('No')
-  await button('Send').click()
+  await page.getByLabel('Message to the agent').fill('And last year')
+  await page.reload()
+  await takeControl()
+  await page.getByLabel('Note for the agent').fill('No')
+  await button('Hand back').click()
 
   await standing('Done')
   await sees('The result was checked against the page')
@@ -75,7 +78,10 @@ test('a goal with files and a schema shows its plan, asks, gives a table, and is
     .toBe(`\uFEFForder,item,total\r\nA-1,'=1+1,-12.5\r\nA-2,"Lamp, ""blue""",40\r\n`)
   await page.keyboard.press('Escape')
 
-  await page.getByLabel('Follow-up goal').fill('And last year')
+  await sees('The run ended before this was sent')
+  expect(await button('Send').isDisabled()).toBe(true)
+  await button('Make it a follow-up').click()
+  expect(await page.getByLabel('Follow-up goal').inputValue()).toBe('And last year')
   await button('Send').click()
   await standing('Follow-up failed')
   await listed(page, 'Recent').getByText(/^Done/).waitFor()

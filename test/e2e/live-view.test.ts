@@ -198,6 +198,12 @@ describe('the keyboard', () => {
     await page.evaluate(() => navigator.clipboard.writeText('Before'))
     await click(CONTROL)
     await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toBe('Token 7')
+
+    await page.evaluate(() => navigator.clipboard.writeText('Since'))
+    await page.reload()
+    await page.getByRole('tab').waitFor()
+    await click(CONTROL, { button: 'right' })
+    expect(await page.evaluate(() => navigator.clipboard.readText())).toBe('Since')
   })
 })
 
@@ -392,11 +398,17 @@ describe('the controls', () => {
   test('pause, resume, and answer the agent with a message', async () => {
     const { decider, watch } = await startRun({ '/': '<h1>Form</h1>' }, ({ messages }, index) => {
       if (index === 0) return new Promise(() => {})
-      return messages.length === 0 ? NEEDS_PERSON : { type: 'complete', result: `Heard: ${messages[0]}` }
+      return messages.length < 2 ? NEEDS_PERSON : { type: 'complete', result: `Heard: ${messages[1]}` }
     })
     const { page, button, sees, standing } = await watch()
     await expect.poll(() => decider.requests.length).toBe(1)
     await button('Pause').click()
+    await standing('Paused')
+    await page.mouse.down({ clickCount: 2 })
+    await page.mouse.up({ clickCount: 2 })
+    await page.getByLabel('Message to the agent').fill('Later')
+    await button('Send').click()
+    await sees('You told the agent')
     await button('Resume').click()
     await standing('The agent needs you')
     await page.getByLabel('Message to the agent').fill('Skip the sign-in')

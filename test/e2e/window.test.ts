@@ -35,7 +35,8 @@ test('the first start takes a goal at once, says what is missing and loses nothi
   await page.getByRole('radio', { name: 'Dark' }).click()
   await page.locator('html[data-theme=dark]').waitFor()
   await link(page, 'New run').click()
-  expect(await page.getByLabel('Goal').inputValue()).toBe('Fetch the invoices')
+  await page.reload()
+  await expect.poll(() => page.getByLabel('Goal').inputValue()).toBe('Fetch the invoices')
   expect(await page.getByLabel('Start address').inputValue()).toBe('billing.example')
 })
 
@@ -221,6 +222,8 @@ test('the page is confined, and a second start leaves the one window', async () 
       'onMenu',
       'startsAtLogin',
       'setStartsAtLogin',
+      'remember',
+      'recall',
     ],
     fetched: false,
     opened: false,

@@ -1,5 +1,7 @@
 import { create } from 'zustand'
+import { persist } from 'zustand/middleware'
 import type { BrowserKind } from '#renderer/features/accounts/browser-field.tsx'
+import { untilQuit } from '#renderer/ui/hooks/use-typed.ts'
 import { explainIssues } from '#shared/errors'
 import type { ApprovalMode } from '#shared/model/approvals'
 import { type ResultSchema, WrittenSchema } from '#shared/model/results'
@@ -33,7 +35,7 @@ export const EMPTY_DRAFT: Draft = {
 }
 
 /** The form outlives its screen, so that a visit to Settings loses nothing typed. */
-export const useDraft = create<Draft>(() => EMPTY_DRAFT)
+export const useDraft = create<Draft>()(persist(() => EMPTY_DRAFT, { name: 'goal', storage: untilQuit() }))
 
 export function readSchema(written: string): { schema?: ResultSchema; problem?: string } {
   if (written.trim() === '') return {}

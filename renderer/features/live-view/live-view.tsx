@@ -105,10 +105,14 @@ export function LiveView({
   })
 
   const onlyWatches = useOnlyWatches()
-  const { text: copiedText, at: copiedAt } = view?.copied ?? {}
+  const lastView = useRef(view)
   useEffect(() => {
-    if (copiedText && !onlyWatches) navigator.clipboard.writeText(copiedText).catch(showError)
-  }, [copiedText, copiedAt, onlyWatches])
+    const { copied } = view ?? {}
+    // What the page had copied before this view opened would overwrite whatever the person has copied since.
+    const isNew = lastView.current !== null && copied?.at !== lastView.current.copied?.at
+    lastView.current = view
+    if (copied && isNew && !onlyWatches) navigator.clipboard.writeText(copied.text).catch(showError)
+  }, [view, onlyWatches])
 
   // Layout effects, so that the view takes input from the moment that it says so.
   useLayoutEffect(() => {

@@ -14,9 +14,11 @@ interface TabStripProps {
   /** Gives the focus back to the page. */
   onDone: () => void
   onFocusAddress: () => void
+  /** Stands at the far end. */
+  children: ReactNode
 }
 
-export function TabStrip({ tabs, pageInput, onDone, onFocusAddress }: TabStripProps): ReactNode {
+export function TabStrip({ tabs, pageInput, onDone, onFocusAddress, children }: TabStripProps): ReactNode {
   const id = useId()
 
   function send(input: PersonInput): void {
@@ -64,6 +66,7 @@ export function TabStrip({ tabs, pageInput, onDone, onFocusAddress }: TabStripPr
           }}
         />
       )}
+      <div className={styles.end}>{children}</div>
     </div>
   )
 }

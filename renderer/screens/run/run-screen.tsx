@@ -13,7 +13,7 @@ import { KeepFixes } from '#renderer/features/run/questions/keep-fixes.tsx'
 import { OtherBrowser } from '#renderer/features/run/questions/other-browser.tsx'
 import { Question } from '#renderer/features/run/questions/question.tsx'
 import { ShownSecrets } from '#renderer/features/run/shown-secrets.tsx'
-import { endingOf, hasQuestion, hasReader, isRecording } from '#renderer/features/run/state/headline.ts'
+import { endingOf, hasQuestion, isRecording } from '#renderer/features/run/state/headline.ts'
 import { useRun } from '#renderer/features/run/state/use-run.ts'
 import { Summary } from '#renderer/features/run/summary.tsx'
 import { Timeline } from '#renderer/features/run/timeline/timeline.tsx'
@@ -52,8 +52,6 @@ export function RunScreen({ runId, alone = false }: RunScreenProps): ReactNode {
   const ending = endingOf(run.state)
   const finished = ending !== null
   const isTeaching = run.state.phase === 'takeover' && run.state.isRecorded
-  // A run's own address cannot start another goal.
-  const takesMessage = hasReader(run) && (phase === 'resting' ? !alone : !finished && !onlyWatches)
   // Nobody should drive or approve while looking at an old picture, or without the reasons in sight.
   const needsPresent = !onlyWatches && (phase === 'takeover' || phase === 'needs_approval')
   const asking = !onlyWatches && hasQuestion(run.state)
@@ -61,7 +59,7 @@ export function RunScreen({ runId, alone = false }: RunScreenProps): ReactNode {
   if (needsPresent && chosenStep !== null) setChosenStep(null)
 
   const screen = (
-    <main className={styles.screen} data-enlarged={enlarged} data-asking={asking}>
+    <main className={styles.screen} data-enlarged={enlarged} data-asking={asking} data-ended={finished}>
       <BrowserPane
         key={run.resumes}
         runId={runId}
@@ -89,7 +87,7 @@ export function RunScreen({ runId, alone = false }: RunScreenProps): ReactNode {
             {!onlyWatches && <OtherBrowser runId={runId} run={run} alone={alone} />}
             {finished && !alone && <KeepFixes runId={runId} run={run} />}
             {isTeaching && !alone && !run.spec.fleet && <ShowingTools runId={runId} />}
-            {takesMessage && <MessageBox runId={runId} run={run} />}
+            {!onlyWatches && <MessageBox runId={runId} run={run} alone={alone} />}
           </>
         )}
       </aside>

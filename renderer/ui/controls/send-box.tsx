@@ -1,11 +1,17 @@
 import { ArrowUp } from 'lucide-react'
-import { type ComponentProps, type ReactNode, useState } from 'react'
+import { type ComponentProps, type ReactNode } from 'react'
 import { useTask } from '../hooks/use-task.ts'
+import { useTyped } from '../hooks/use-typed.ts'
 import { isEnter } from '../keys.ts'
 import { IconButton } from './button.tsx'
 import styles from './send-box.module.css'
 
-interface SendBoxProps extends Pick<ComponentProps<'textarea'>, 'ref' | 'aria-label' | 'placeholder' | 'disabled'> {
+interface SendBoxProps extends Pick<
+  ComponentProps<'textarea'>,
+  'ref' | 'aria-label' | 'placeholder' | 'disabled' | 'onInput'
+> {
+  /** The name under which its text is kept. */
+  name: string
   /** The button's name. */
   action: string
   /** The text stays in the box if this fails. */
@@ -16,13 +22,13 @@ interface SendBoxProps extends Pick<ComponentProps<'textarea'>, 'ref' | 'aria-la
 }
 
 /** A few lines of text that Enter sends. */
-export function SendBox({ action, onSend, isHeld, isAwaited, ...textarea }: SendBoxProps): ReactNode {
-  const [text, setText] = useState('')
+export function SendBox({ name, action, onSend, isHeld, isAwaited, ...textarea }: SendBoxProps): ReactNode {
+  const { text, setText, dropSent } = useTyped(name)
   const [sending, start] = useTask()
   const maySend = text.trim() !== '' && !isHeld
 
   function send(): void {
-    if (maySend) start(() => onSend(text).then(() => setText('')))
+    if (maySend) start(() => onSend(text).then(dropSent))
   }
 
   return (

@@ -21,6 +21,7 @@ function ReviseBox({ recordingId, work }: { recordingId: string; work: ModelWork
   const model = useDraftingModel()
   return (
     <SendBox
+      name={`revision ${recordingId}`}
       aria-label="Say what should change"
       disabled={!model}
       placeholder={model ? 'Say what should change…' : 'To revise in words, choose a provider’s model in Settings'}

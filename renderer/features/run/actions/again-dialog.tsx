@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react'
 import { call } from '#renderer/engine/connection.ts'
 import { useQuery } from '#renderer/engine/use-query.ts'
+import { loginAmong } from '#renderer/features/accounts/logins.ts'
 import { launch } from '#renderer/features/accounts/vault/unlocking.ts'
 import { ApprovalField } from '#renderer/features/approvals/approval-field.tsx'
 import { ChangeList, ChangesBox } from '#renderer/features/changes/change-list.tsx'
@@ -8,14 +9,16 @@ import { checkedValues, withoutNewDefaults } from '#renderer/features/inputs/sho
 import { LostValues, ValueFields } from '#renderer/features/inputs/value-fields.tsx'
 import { FormDialog } from '#renderer/ui/dialogs/form-dialog.tsx'
 import { ModalProblem } from '#renderer/ui/dialogs/modal.tsx'
+import { checked } from '#renderer/ui/forms/form.tsx'
 import { TextField } from '#renderer/ui/forms/text-field.tsx'
 import { showRun } from '#renderer/ui/navigation.ts'
 import { renamed } from '#shared/model/dependents'
 import type { ParameterValues } from '#shared/model/routines'
-import { type Amendments, routineOf } from '#shared/model/runs'
+import { type Amendments, routineOf, type RunSpec } from '#shared/model/runs'
 import { changesOf } from '#shared/model/runs/events'
 import { changesInWords, factsOfChanges } from '#shared/model/runs/run-facts'
 import { mayHaveGoneThrough } from '#shared/model/runs/writes'
+import { originOf, WebAddress } from '#shared/text/address'
 import type { Run } from '../state/fold.ts'
 import { WhatChanged } from '../what-changed.tsx'
 
@@ -32,12 +35,22 @@ function descriptionOf({ spec, state, version, writeEvents }: Run): string {
     .join(' ')
 }
 
-/** Run again, after a look at the goal or the values, and at what the last run changed. */
+/** The account was chosen among those of the earlier address, so another site has it chosen afresh. */
+async function startingAt(typed: string, spec: RunSpec): Promise<Amendments> {
+  if (typed === spec.url) return {}
+  const url = checked(WebAddress, typed)
+  if (originOf(url) === originOf(spec.url) || spec.browser.kind === 'attached') return { url }
+  const logins = await call('logins.list', { url }).catch(() => [])
+  return { url, login: loginAmong(logins, spec.login ?? undefined)?.name ?? null }
+}
+
+/** Run again, after a look at the goal and its address or the values, and at what the last run changed. */
 export function AgainDialog({ runId, run, onClose }: { runId: string; run: Run; onClose: () => void }): ReactNode {
   const { spec } = run
   const { rehearse: wasRehearsal } = spec
   const routine = routineOf(spec)
   const [goal, setGoal] = useState(spec.goal)
+  const [url, setUrl] = useState(spec.url)
   const [edited, setValues] = useState<ParameterValues | null>(null)
   const [approve, setApprove] = useState(spec.approve)
   const latest = useQuery('routines.get', routine ? { routine: routine.id } : null)
@@ -53,9 +66,11 @@ export function AgainDialog({ runId, run, onClose }: { runId: string; run: Run; 
     const amendments: Amendments = {
       approve,
       rehearse,
-      ...(routine ? parameters && { values: checkedValues(parameters, values) } : { goal }),
+      ...(routine
+        ? parameters && { values: checkedValues(parameters, values) }
+        : { goal, ...(await startingAt(url, spec)) }),
     }
-    const started = await launch(spec, () => call('runs.again', { runId, ...amendments }))
+    const started = await launch({ ...spec, ...amendments }, () => call('runs.again', { runId, ...amendments }))
     if (!started) throw new Error('The vault is still locked.')
     showRun(started)
   }
@@ -74,6 +89,7 @@ export function AgainDialog({ runId, run, onClose }: { runId: string; run: Run; 
     >
       <ModalProblem title="Its routine cannot be opened" problem={latest.error ?? null} />
       {spec.kind === 'goal' && <TextField label="Goal" rows={3} value={goal} onChange={setGoal} />}
+      {spec.kind === 'goal' && <TextField label="Start address" value={url} onChange={setUrl} />}
       {parameters && <LostValues parameters={parameters} values={lastValues} />}
       {parameters && <ValueFields parameters={parameters} values={values} onChange={setValues} />}
       {spec.approve === 'all' && <ApprovalField value={approve} onChange={setApprove} />}

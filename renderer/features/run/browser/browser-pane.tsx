@@ -102,7 +102,9 @@ export function BrowserPane(props: BrowserPaneProps): ReactNode {
   return (
     <section className={styles.pane} aria-label="Browser">
       <header>
-        <TabStrip tabs={tabs} pageInput={pageInput} onDone={focusPage} onFocusAddress={focusAddress} />
+        <TabStrip tabs={tabs} pageInput={pageInput} onDone={focusPage} onFocusAddress={focusAddress}>
+          {isDriven && <LastDownload runId={runId} downloads={view?.downloads} />}
+        </TabStrip>
         <div className={styles.bar}>
           <AddressBar
             ref={addressBox}
@@ -111,7 +113,6 @@ export function BrowserPane(props: BrowserPaneProps): ReactNode {
             pageInput={pageInput}
             onDone={focusPage}
           />
-          {isDriven && <LastDownload runId={runId} downloads={view?.downloads} />}
           <IconButton
             label={enlarged ? 'Show the side panels' : 'Enlarge the page'}
             command="enlarge"

@@ -1,10 +1,11 @@
 import { AppWindow, CircleDot, Eye, Hand, Pause, Play, Square, Undo2 } from 'lucide-react'
-import { type MouseEvent, type ReactNode, type Ref, useState } from 'react'
+import { type MouseEvent, type ReactNode, type Ref } from 'react'
 import { call, useOnlyWatches } from '#renderer/engine/connection.ts'
 import { FinishButton } from '#renderer/features/recording/finish-buttons.tsx'
 import { Button } from '#renderer/ui/controls/button.tsx'
 import { attempt } from '#renderer/ui/feedback/errors.ts'
 import { useTask } from '#renderer/ui/hooks/use-task.ts'
+import { useTyped } from '#renderer/ui/hooks/use-typed.ts'
 import { statusOf } from '#shared/model/runs'
 import { HistoryActions } from '../actions/history-actions.tsx'
 import type { Run } from '../state/fold.ts'
@@ -18,31 +19,27 @@ interface ControlBarProps {
   realWindow: boolean
 }
 
-/** Hand back takes the place of Take control, and must not take the second half of a double click on it. */
+/** A button gives its place to its opposite, which must not take the second half of a double click. */
 function ignoreRepeat(event: MouseEvent): void {
-  if (event.detail > 1) event.preventDefault()
+  const button = event.target instanceof Element ? event.target.closest('button') : null
+  // The events of the bar's dialogs come by here too.
+  if (event.detail <= 1 || !event.currentTarget.contains(button)) return
+  event.preventDefault()
+  event.stopPropagation()
 }
 
 function HandBack({ runId, run }: Pick<ControlBarProps, 'runId' | 'run'>): ReactNode {
-  const [note, setNote] = useState('')
+  const { text: note, setText: setNote, dropSent } = useTyped(`hand-back ${runId}`)
   const [busy, start] = useTask()
   return (
     <form
       className={styles.handBack}
       onSubmit={(event) => {
         event.preventDefault()
-        start(() => call('runs.handBack', { runId, note: note.trim() || undefined }))
+        start(() => call('runs.handBack', { runId, note: note.trim() || undefined }).then(dropSent))
       }}
     >
-      <Button
-        type="submit"
-        command="handBack"
-        look="person"
-        icon={Undo2}
-        busy={busy}
-        onMouseDown={ignoreRepeat}
-        onClick={ignoreRepeat}
-      >
+      <Button type="submit" command="handBack" look="person" icon={Undo2} busy={busy}>
         Hand back
       </Button>
       {hasReader(run) && (
@@ -81,6 +78,19 @@ function TakeControl({ runId, run: { state, spec } }: Pick<ControlBarProps, 'run
         </Button>
       )}
     </>
+  )
+}
+
+function FinishByHand({ runId }: { runId: string }): ReactNode {
+  return (
+    <Button
+      icon={Hand}
+      command="takeControl"
+      title="Its browser is still open. When you hand back, the agent goes on from there."
+      onClick={() => attempt(call('runs.takeControl', { runId }))}
+    >
+      Take control
+    </Button>
   )
 }
 
@@ -150,10 +160,11 @@ export function ControlBar({ ref, ...props }: ControlBarProps & { ref: Ref<HTMLE
           {detail}
         </span>
       </output>
-      <div className={styles.actions}>
+      <div className={styles.actions} onMouseDownCapture={ignoreRepeat} onClickCapture={ignoreRepeat}>
         {endingOf(run.state) ? (
           !alone && (
             <div className={styles.history}>
+              {run.state.phase === 'resting' && run.state.status === 'failed' && <FinishByHand runId={runId} />}
               <HistoryActions runId={runId} run={run} />
             </div>
           )

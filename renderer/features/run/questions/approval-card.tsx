@@ -7,6 +7,7 @@ import { Button } from '#renderer/ui/controls/button.tsx'
 import { formatAmount, formatPage } from '#renderer/ui/format.ts'
 import { onSingleClick, useArmed } from '#renderer/ui/hooks/use-armed.ts'
 import { useTask } from '#renderer/ui/hooks/use-task.ts'
+import { useTyped } from '#renderer/ui/hooks/use-typed.ts'
 import { isEnter } from '#renderer/ui/keys.ts'
 import { Card, CardButtons } from '#renderer/ui/layout/card.tsx'
 import { Clamped } from '#renderer/ui/layout/clamped.tsx'
@@ -69,7 +70,7 @@ interface ApprovalCardProps {
 /** Keyed by its question's id, so that each starts unarmed, with nothing chosen and without the focus. */
 export function ApprovalCard({ runId, question, isReplay, client }: ApprovalCardProps): ReactNode {
   const { sentence, reason, action, values, writes = [], repeats = [] } = question
-  const [note, setNote] = useState('')
+  const { text: note, setText: setNote } = useTyped(`rejection ${question.id}`)
   const [allowance, setAllowance] = useState<Allowance | null>(null)
   const [busy, start] = useTask()
   const armed = useArmed()

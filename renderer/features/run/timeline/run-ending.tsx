@@ -24,7 +24,12 @@ export function Findings({ result, collected }: FindingsProps): ReactNode {
   const rest = table ? Object.keys(table.rest).length > 0 && table.rest : json
   return (
     <div className={styles.findings}>
-      {!json && result && <p>{result}</p>}
+      {!json && result && (
+        <div className={styles.words}>
+          <CopyButton name="the result" text={() => result} />
+          <p>{result}</p>
+        </div>
+      )}
       {rest && (
         <>
           <header>

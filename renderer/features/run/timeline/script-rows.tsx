@@ -4,17 +4,27 @@ import { Code } from '#renderer/ui/layout/code.tsx'
 import { isTable } from '#shared/text/tables'
 import type { LogLine } from '../state/fold.ts'
 import { TableRow } from './extract.tsx'
+import findings from './findings.module.css'
+import { CopyButton } from './rows.tsx'
 import styles from './timeline.module.css'
 
 export function OutputRow({ value }: { value: unknown }): ReactNode {
   if (isTable(value)) return <TableRow title="The script’s output" name="output" rows={value} />
+  const json = JSON.stringify(value, null, 2)
   return (
     <li className={styles.row} data-tone="agent">
       <Braces />
       <p className={styles.sentence}>
         {value === null ? 'The script has ended, with no output' : 'The script’s output'}
       </p>
-      {value !== null && <Code>{JSON.stringify(value, null, 2)}</Code>}
+      {value !== null && (
+        <>
+          <span className={findings.tools}>
+            <CopyButton name="output" text={() => (typeof value === 'string' ? value : json)} />
+          </span>
+          <Code>{json}</Code>
+        </>
+      )}
     </li>
   )
 }
