@@ -1,12 +1,13 @@
 import { createWriteStream, existsSync } from 'node:fs'
 import { mkdir, readdir } from 'node:fs/promises'
-import { isAbsolute, join } from 'node:path'
+import { join } from 'node:path'
 import { pipeline } from 'node:stream/promises'
 import type { Vault } from '#main/accounts/vault/vault'
 import { Document } from '#main/base/store/document'
 import { erase, move } from '#main/base/store/files'
+import { wholePathOf } from '#main/base/store/folders'
 import type { Host } from '#main/host'
-import { kindOf, messageOf, refuse, WheelhouseError } from '#shared/errors'
+import { kindOf, messageOf, WheelhouseError } from '#shared/errors'
 import { belongsInBackup, LABEL, PORTABLE_VAULT, stampOf } from './backup-layout.ts'
 import { encrypt } from './encryption.ts'
 
@@ -30,10 +31,10 @@ async function pack(dataFolder: string, isEncrypted: boolean): Promise<AsyncIter
 /** Without a passphrase, the backup holds no secret. Callers must write one backup at a time. */
 export async function writeBackup(
   { host: { dataFolder, version }, vault }: { host: Host; vault: Vault },
-  folder: string,
+  chosenFolder: string,
   passphrase?: string,
 ): Promise<string> {
-  if (!isAbsolute(folder)) refuse(`Give the whole path of the folder, and not ${folder}.`)
+  const folder = wholePathOf(chosenFolder)
   const now = new Date()
   const file = freePath(join(folder, `wheelhouse-${stampOf(now)}`), passphrase ? '.tar.gz.age' : '.tar.gz')
   const [part, label, portable] = [`${file}.part`, join(dataFolder, 'backup.json'), join(dataFolder, PORTABLE_VAULT)]

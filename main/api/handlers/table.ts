@@ -1,3 +1,4 @@
+import { existingFolder } from '#main/base/store/folders'
 import { findBrowser } from '#main/browser/launch/find-browser'
 import { hasApiKey, saveApiKey } from '#main/models/api-keys'
 import { testModel } from '#main/models/model'
@@ -134,8 +135,9 @@ export function commandTable(services: Services): Handlers {
       'settings.update': async (changes) => {
         if (secretsInAddresses(changes.model?.baseUrl ?? '').length > 0)
           refuse("The model's address holds a password or a key. Take that out, and give it as the API key.")
+        const downloadFolder = changes.downloadFolder && (await existingFolder(changes.downloadFolder))
         // Unlike JSON, Electron's IPC carries a field that is undefined.
-        const given = Object.entries(changes).filter(([, value]) => value !== undefined)
+        const given = Object.entries({ ...changes, downloadFolder }).filter(([, value]) => value !== undefined)
         await store.settings.update((settings) => ({ ...settings, ...Object.fromEntries(given) }))
         if (changes.keepRunsDays) services.retention.sweep()
         if (changes.concurrentRuns) runs.recountSlots()

@@ -1,7 +1,7 @@
 /** Where a routine may put a file, and what it may call it. A value is only ever a part of one name, and never a path. */
 
-import { homedir } from 'node:os'
 import { isAbsolute, join } from 'node:path'
+import { expandHome } from '#main/base/store/folders'
 import { safeName } from '#main/browser/network/file-names'
 import type { Redactor } from '#main/secrets/redactor'
 import { messageOf } from '#shared/errors'
@@ -63,7 +63,7 @@ export class Places {
       return join(this.#ownFolder(frame), ...folder.split(SEPARATOR).filter(Boolean).map(chosenName))
     if (!frame.routine || !this.#options.filing)
       throw new Lost(`Only a saved routine that runs on your own computer can put a file into ${template}.`)
-    const path = folder.replace(/^~/, () => homedir())
+    const path = expandHome(folder)
     if (!isAbsolute(path)) throw new Lost(`${template} is a folder of another system. Choose the folder again.`)
     return join(path)
   }

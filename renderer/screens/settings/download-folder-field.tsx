@@ -1,20 +1,30 @@
-import type { ReactNode } from 'react'
+import { type ReactNode, useState } from 'react'
 import { desktop } from '#renderer/engine/channel.ts'
 import { updateSettings } from '#renderer/engine/connection.ts'
 import { Button } from '#renderer/ui/controls/button.tsx'
 import { attempt } from '#renderer/ui/feedback/errors.ts'
 import { Field } from '#renderer/ui/forms/field.tsx'
-
-const save = (downloadFolder: string | null): void => attempt(updateSettings({ downloadFolder }))
-
-async function choose(): Promise<void> {
-  const folder = await desktop?.chooseFolder()
-  if (folder) save(folder)
-}
+import { messageOf } from '#shared/errors'
 
 export function DownloadFolderField({ folder }: { folder: string | null }): ReactNode {
+  const [error, setError] = useState<string | null>(null)
+
+  function save(downloadFolder: string | null): void {
+    setError(null)
+    updateSettings({ downloadFolder }).catch((refusal: unknown) => setError(messageOf(refusal)))
+  }
+
+  async function choose(): Promise<void> {
+    const chosen = await desktop?.chooseFolder()
+    if (chosen) save(chosen)
+  }
+
   return (
-    <Field label="Download folder" hint={folder ?? 'Each file is kept with its run, and deleted with it.'}>
+    <Field
+      label="Download folder"
+      hint={folder ?? 'Each file is kept with its run, and deleted with it.'}
+      error={error}
+    >
       {(control) =>
         desktop ? (
           <>
@@ -31,7 +41,7 @@ export function DownloadFolderField({ folder }: { folder: string | null }): Reac
           // A browser cannot pick a folder on the engine's machine.
           <input
             {...control}
-            placeholder="The folder’s full path"
+            placeholder="Such as ~/Downloads"
             defaultValue={folder ?? ''}
             onBlur={(event) => save(event.target.value.trim() || null)}
           />

@@ -3,11 +3,12 @@
 import { createHash } from 'node:crypto'
 import { createReadStream } from 'node:fs'
 import { lstat, open, readdir, readlink, realpath, stat } from 'node:fs/promises'
-import { isAbsolute, join } from 'node:path'
+import { join } from 'node:path'
 import { hasCode } from '#main/base/store/files'
+import { wholePathOf } from '#main/base/store/folders'
 import { messageOf, refuse } from '#shared/errors'
 import type { FolderStart } from '#shared/model/triggers'
-import { isMeant, pathOfFolder } from './names.ts'
+import { isMeant } from './names.ts'
 
 /** What a whole file of these kinds has near its end: a zip's directory, and a PDF's last line. */
 const ENDINGS = [
@@ -36,8 +37,7 @@ export async function seeFile(folder: string, name: string): Promise<SeenFile | 
 
 /** Oldest first. Refuses a folder that cannot be read. */
 export async function listFiles(start: FolderStart): Promise<SeenFile[]> {
-  const folder = pathOfFolder(start)
-  if (!isAbsolute(folder)) refuse(`Give the whole path of the folder "${folder}", as this computer has it.`)
+  const folder = wholePathOf(start.folder)
   const names = await readdir(folder).catch((error: unknown) =>
     refuse(
       hasCode(error, 'ENOENT', 'ENOTDIR')

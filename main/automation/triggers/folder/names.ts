@@ -1,7 +1,7 @@
 /** Which files of a folder are meant. */
 
-import { homedir } from 'node:os'
 import { isAbsolute, resolve } from 'node:path'
+import { expandHome } from '#main/base/store/folders'
 import { refuse } from '#shared/errors'
 import type { FolderStart } from '#shared/model/triggers'
 
@@ -11,7 +11,7 @@ const NEVER_MEANT =
   /^[.~]|~$|\.(?:crdownload|download|opdownload|part|partial|filepart|tmp|temp|swp|lock|aria2)$|^(?:thumbs\.db|desktop\.ini)$/i
 
 export function pathOfFolder({ folder }: Pick<FolderStart, 'folder'>): string {
-  const path = folder.replace(/^~(?=[\\/]|$)/, () => homedir())
+  const path = expandHome(folder)
   return isAbsolute(path) ? resolve(path) : path
 }
 
