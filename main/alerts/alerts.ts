@@ -10,6 +10,7 @@ import type { Host } from '#main/host'
 import { Redactor } from '#main/secrets/redactor'
 import { WheelhouseError } from '#shared/errors'
 import type { Alert, AlertEvent, Destination } from '#shared/model/alerts'
+import { explain } from '#shared/text/explain'
 import { Attachments, type Result } from './attachments.ts'
 import { Calm, type Outgoing, QUIET_HOURS, type Source } from './calm.ts'
 import type { Channels } from './channels/channel.ts'
@@ -304,7 +305,7 @@ function alertOf(occasion: Occasion, hide: Hide): Alert {
     routineId: routineId ?? null,
     routine: routine === undefined ? null : safeLine(routine, hide),
     title: safeLine(title, hide),
-    text: safeText(text, hide),
+    text: event === 'failed' || event === 'needs_person' ? explain(safeText(text, hide)) : safeText(text, hide),
     approvalId,
     waitsUntil,
     files: [],

@@ -3,6 +3,7 @@ import { type ReactNode, useState } from 'react'
 import { call } from '#renderer/engine/connection.ts'
 import { retryUnlocked } from '#renderer/features/accounts/vault/unlocking.ts'
 import { Button, IconButton } from '#renderer/ui/controls/button.tsx'
+import { Explained } from '#renderer/ui/feedback/explained.tsx'
 import { formatMoment } from '#renderer/ui/format.ts'
 import { useTask } from '#renderer/ui/hooks/use-task.ts'
 import { Item } from '#renderer/ui/layout/item-list.tsx'
@@ -47,7 +48,7 @@ function Detail({ lines, outcome }: { lines: (string | false)[]; outcome: Outcom
     <>
       {lines.filter(Boolean).join('\n')}
       <output className={styles.outcome} data-tone={outcome?.tone}>
-        {outcome?.text}
+        <Explained>{outcome?.text}</Explained>
       </output>
     </>
   )

@@ -11,6 +11,7 @@ import { Remark, Toolbar } from '#renderer/ui/layout/toolbar.tsx'
 import { type BatchSummary, MAX_BATCH_BYTES, tallyOf } from '#shared/model/batches'
 import { fragmentOf } from '#shared/model/route'
 import type { RoutineSummary } from '#shared/model/routines'
+import { explain } from '#shared/text/explain'
 import { DeleteBatch } from './batch-actions.tsx'
 import { lookOf } from './looks.ts'
 import { BatchDialog, type ChosenFile } from './start/batch-dialog.tsx'
@@ -58,7 +59,7 @@ export function BatchList({ routine, batches }: { routine: RoutineSummary; batch
                 tone={tone}
                 href={batch.status === 'damaged' ? undefined : fragmentOf({ screen: 'batch', batchId: batch.id })}
                 name={batch.fileName}
-                detail={`${label}: ${batch.status === 'damaged' ? batch.halt?.message : tallyOf(batch.counts)}`}
+                detail={`${label}: ${batch.status === 'damaged' ? explain(batch.halt?.message ?? '') : tallyOf(batch.counts)}`}
                 at={batch.createdAt}
                 event="Started"
               >

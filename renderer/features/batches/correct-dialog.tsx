@@ -6,6 +6,7 @@ import { ValueFields } from '#renderer/features/inputs/value-fields.tsx'
 import { FormDialog } from '#renderer/ui/dialogs/form-dialog.tsx'
 import type { BatchSummary, RowResult } from '#shared/model/batches'
 import { mayHaveGoneThrough } from '#shared/model/runs/writes'
+import { explain } from '#shared/text/explain'
 import { resume, useNewerVersion, useVersionChoice } from './resume.tsx'
 
 interface CorrectDialogProps {
@@ -32,7 +33,7 @@ export function CorrectDialog({ batch, row, onClose }: CorrectDialogProps): Reac
   return (
     <FormDialog
       title={`Correct row ${row.number}`}
-      description={error ?? row.reason}
+      description={explain(error ?? row.reason ?? '')}
       action="Run this row"
       failure="The row has not run"
       onSubmit={run}

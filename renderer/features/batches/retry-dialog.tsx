@@ -6,6 +6,7 @@ import { formatAmount } from '#renderer/ui/format.ts'
 import { Checkbox } from '#renderer/ui/forms/checkbox.tsx'
 import type { BatchSummary, RowResult } from '#shared/model/batches'
 import { mayHaveGoneThrough } from '#shared/model/runs/writes'
+import { explain } from '#shared/text/explain'
 import { resume, useVersionChoice } from './resume.tsx'
 
 const LONGEST_LABEL = 60
@@ -56,7 +57,7 @@ export function RetryDialog({ batch, rows, newerVersion, retriesFailed, onClose 
         <Fragment key={number}>
           <Checkbox
             label={`Row ${number}: ${Object.values(values).join(', ').slice(0, LONGEST_LABEL)}`}
-            hint={reason}
+            hint={reason && explain(reason)}
             checked={!unticked.includes(number)}
             onChange={(isOn) => setUnticked(isOn ? unticked.filter((each) => each !== number) : [...unticked, number])}
           />

@@ -1,5 +1,6 @@
 import { Check, CircleQuestionMark, type LucideIcon, Minus, X } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
+import { Explained } from '#renderer/ui/feedback/explained.tsx'
 import type { Tone } from '#renderer/ui/feedback/tone.ts'
 import { formatAmount } from '#renderer/ui/format.ts'
 import { Clamped, MoreButton } from '#renderer/ui/layout/clamped.tsx'
@@ -27,7 +28,11 @@ function Change({ change, mostValues }: { change: Write; mostValues: number }): 
           <Clamped>{change.sentence}</Clamped>
         </p>
         <p className={styles.outcome}>{outcomeInWords(change)}</p>
-        {change.reason && !change.isOperatorsWord && <p className={styles.reason}>{change.reason}</p>}
+        {change.reason && !change.isOperatorsWord && (
+          <p className={styles.reason}>
+            <Explained>{change.reason}</Explained>
+          </p>
+        )}
         <SentValues values={change.values} most={mostValues} />
         <RequestDetails write={change} />
       </div>

@@ -7,6 +7,7 @@ import { Button } from '#renderer/ui/controls/button.tsx'
 import { Confirm } from '#renderer/ui/dialogs/confirm.tsx'
 import { FormDialog } from '#renderer/ui/dialogs/form-dialog.tsx'
 import { Callout } from '#renderer/ui/feedback/callout.tsx'
+import { Explained } from '#renderer/ui/feedback/explained.tsx'
 import { Field, FieldGroup } from '#renderer/ui/forms/field.tsx'
 import { TextField } from '#renderer/ui/forms/text-field.tsx'
 import { Section } from '#renderer/ui/layout/page.tsx'
@@ -48,7 +49,9 @@ export function FleetProblem(): ReactNode {
     <>
       {server?.problem && (
         <Callout tone="waiting" icon={Unplug} title="The workers’ server cannot be used" action={action}>
-          <small>{server.problem}</small>
+          <small>
+            <Explained>{server.problem}</Explained>
+          </small>
         </Callout>
       )}
       {connecting && <ConnectDialog lastUrl={server?.url ?? ''} onClose={() => setConnecting(false)} />}

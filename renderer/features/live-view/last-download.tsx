@@ -4,6 +4,7 @@ import { call, useIsAlone } from '#renderer/engine/connection.ts'
 import { Button } from '#renderer/ui/controls/button.tsx'
 import { attempt, showError } from '#renderer/ui/feedback/errors.ts'
 import type { ViewState } from '#shared/model/view'
+import { explain } from '#shared/text/explain'
 import { clip } from '#shared/text/format'
 
 const LONGEST_NAME = 24
@@ -25,7 +26,7 @@ export function LastDownload({ runId, downloads }: { runId: string } & Pick<View
     <Button
       look="quiet"
       icon={problem ? FileX : FileDown}
-      title={problem ?? `Open ${name}`}
+      title={problem ? explain(problem) : `Open ${name}`}
       disabled={!problem && (isAlone || !isWhole)}
       onClick={open}
     >

@@ -4,6 +4,7 @@ import { useStream } from '#renderer/engine/use-stream.ts'
 import { Offer } from '#renderer/features/accounts/offers/offer-card.tsx'
 import { LinkButton } from '#renderer/ui/controls/button.tsx'
 import { Empty } from '#renderer/ui/feedback/empty.tsx'
+import { Explained } from '#renderer/ui/feedback/explained.tsx'
 import { fragmentOf } from '#shared/model/route'
 import type { Ending } from '#shared/model/runs'
 import styles from './closed-recording.module.css'
@@ -12,7 +13,11 @@ export function ClosedRecording({ error, children }: { error?: string | null; ch
   return (
     <Empty icon={<Clapperboard />} title="This recording is closed">
       <p>It has become a routine, or was deleted. Its moves and pictures are not kept after that.</p>
-      {error && <p>Its run ended with: {error}</p>}
+      {error && (
+        <p>
+          Its run ended with: <Explained>{error}</Explained>
+        </p>
+      )}
       <div className={styles.buttons}>
         <LinkButton href={fragmentOf({ screen: 'routines' })}>Show the routines</LinkButton>
         {children}

@@ -1,5 +1,6 @@
 import { CircleAlert, CornerDownRight } from 'lucide-react'
 import { createElement, type ReactNode } from 'react'
+import { Explained } from '#renderer/ui/feedback/explained.tsx'
 import { Details } from '#renderer/ui/layout/details.tsx'
 import type { OutputOf } from '#shared/commands'
 import type { StandingApproval } from '#shared/model/approvals'
@@ -63,7 +64,7 @@ function StepLine({ step, position, ...options }: ListOptions & { step: Step; po
           .map(({ problem }) => (
             <p key={problem} className={styles.problem}>
               <CircleAlert />
-              {problem}
+              <Explained>{problem}</Explained>
             </p>
           ))}
         {editor.Details ? <editor.Details step={step} /> : <Details of={ownFieldsOf(step)} />}

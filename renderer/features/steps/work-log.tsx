@@ -2,6 +2,7 @@ import { Check, CircleAlert } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { Button } from '#renderer/ui/controls/button.tsx'
 import { Callout } from '#renderer/ui/feedback/callout.tsx'
+import { Explained } from '#renderer/ui/feedback/explained.tsx'
 import { Spinner } from '#renderer/ui/feedback/spinner.tsx'
 import { formatAmount, formatCost, formatCount } from '#renderer/ui/format.ts'
 import type { ModelWork } from '#shared/model/drafts'
@@ -22,7 +23,9 @@ export function WorkLog({ work, onCancel }: { work: ModelWork; onCancel: () => v
       {request && <p className={styles.request}>{request}</p>}
       {status === 'failed' ? (
         <Callout tone="bad" icon={CircleAlert} title="The model did not finish, and the draft is as it was">
-          <small>{outcome}</small>
+          <small>
+            <Explained>{outcome}</Explained>
+          </small>
         </Callout>
       ) : (
         <ul>
@@ -45,7 +48,9 @@ export function WorkLog({ work, onCancel }: { work: ModelWork; onCancel: () => v
       )}
       {status === 'done' && (
         <>
-          <p>{outcome}</p>
+          <p>
+            <Explained>{outcome}</Explained>
+          </p>
           <small>{spentOf(usage)}</small>
         </>
       )}

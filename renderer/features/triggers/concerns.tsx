@@ -9,6 +9,7 @@ import { formatAmount } from '#renderer/ui/format.ts'
 import { MoreButton } from '#renderer/ui/layout/clamped.tsx'
 import { type Concern, concernsOf } from '#shared/model/trigger-concerns'
 import type { LastRun, Trigger } from '#shared/model/triggers'
+import { explain } from '#shared/text/explain'
 import { hrefOf } from './last-run.tsx'
 import styles from './triggers.module.css'
 import { waitInWords } from './words.ts'
@@ -41,7 +42,7 @@ function ConcernCallout({ concern, trigger, onChange }: ConcernsProps & { concer
     )
 
   const { run } = concern
-  const reason = <span className={styles.brief}>{run.reason}</span>
+  const reason = <span className={styles.brief}>{run.reason && explain(run.reason)}</span>
   if (concern.kind === 'waiting')
     return (
       <Callout tone="waiting" icon={Hand} title="It waits for you" action={<Opener run={run}>Answer</Opener>}>

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react'
 import { useStream } from '#renderer/engine/use-stream.ts'
 import { Button, LinkButton } from '#renderer/ui/controls/button.tsx'
 import { Callout } from '#renderer/ui/feedback/callout.tsx'
+import { Explained } from '#renderer/ui/feedback/explained.tsx'
 import { fragmentOf } from '#shared/model/route'
 import { useStartsAtLogin } from './use-starts-at-login.ts'
 
@@ -23,7 +24,7 @@ export function Obstacles({ areRunning }: { areRunning: boolean }): ReactNode {
         ({ name, problem }) =>
           problem && (
             <Callout key={name} tone="waiting" icon={BellOff} title={`Alerts do not reach “${name}”`} action={action}>
-              {problem.text}
+              <Explained>{problem.text}</Explained>
             </Callout>
           ),
       )}

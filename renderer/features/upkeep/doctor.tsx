@@ -5,6 +5,7 @@ import { Button } from '#renderer/ui/controls/button.tsx'
 import dialog from '#renderer/ui/dialogs/dialog.module.css'
 import { Modal, ModalCancel } from '#renderer/ui/dialogs/modal.tsx'
 import { Callout } from '#renderer/ui/feedback/callout.tsx'
+import { Explained } from '#renderer/ui/feedback/explained.tsx'
 import type { Tone } from '#renderer/ui/feedback/tone.ts'
 import { saveFile } from '#renderer/ui/files.ts'
 import { Field } from '#renderer/ui/forms/field.tsx'
@@ -27,7 +28,9 @@ function Findings({ findings, report, onClose }: Examination & { onClose: () => 
     >
       {findings.map(({ subject, verdict, words }) => (
         <Callout key={subject} {...LOOKS[verdict]} title={verdict === 'ok' ? subject : `${subject}: ${verdict}`}>
-          <small>{words}</small>
+          <small>
+            <Explained>{words}</Explained>
+          </small>
         </Callout>
       ))}
       <div className={dialog.buttons}>

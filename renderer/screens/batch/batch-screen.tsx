@@ -11,6 +11,7 @@ import { Button, LinkButton } from '#renderer/ui/controls/button.tsx'
 import { Pager, usePage } from '#renderer/ui/controls/pager.tsx'
 import { Callout } from '#renderer/ui/feedback/callout.tsx'
 import { Empty } from '#renderer/ui/feedback/empty.tsx'
+import { Explained } from '#renderer/ui/feedback/explained.tsx'
 import { formatAmount, formatMoment } from '#renderer/ui/format.ts'
 import { Checkbox } from '#renderer/ui/forms/checkbox.tsx'
 import { Page } from '#renderer/ui/layout/page.tsx'
@@ -18,6 +19,7 @@ import { type BatchSummary, type RowResult, tallyOf } from '#shared/model/batche
 import { fragmentOf } from '#shared/model/route'
 import { APPROVALS_OFF } from '#shared/model/runs/run-facts'
 import { valuesInBrief } from '#shared/text/change-words'
+import { explain } from '#shared/text/explain'
 import { jsonOf } from '#shared/text/tables'
 
 const isUndone = ({ status, doneBefore }: RowResult): boolean =>
@@ -36,7 +38,9 @@ function statusOfRow(row: RowResult, batch: BatchSummary, correct: (row: RowResu
   return {
     ...lookOfRow(row, batch),
     href: runId ? fragmentOf({ screen: 'run', runId }) : undefined,
-    detail: [preview || (earlier ?? reason ?? (isInColumns ? null : result)), files].filter(Boolean).join(' · '),
+    detail: [preview || (earlier ?? (reason && explain(reason)) ?? (isInColumns ? null : result)), files]
+      .filter(Boolean)
+      .join(' · '),
     run: runOf(row, batch),
     action: batch.status !== 'running' && isUndone(row) && (
       <Button icon={Pencil} aria-label={`Correct row ${number}`} onClick={() => correct(row)}>
@@ -109,7 +113,7 @@ function BatchPage({ batch, rows }: BatchState): ReactNode {
           title={`Row ${waiting.number} needs you`}
           action={<LinkButton href={fragmentOf({ screen: 'run', runId: waiting.runId })}>Open its run</LinkButton>}
         >
-          {waiting.reason}
+          <Explained>{waiting.reason}</Explained>
         </Callout>
       )}
       {halt && (
@@ -138,7 +142,9 @@ export function BatchScreen({ batchId }: { batchId: string }): ReactNode {
     <main>
       {error && (
         <Empty icon={<CircleAlert />} title="This batch cannot be opened">
-          <p>{error}</p>
+          <p>
+            <Explained>{error}</Explained>
+          </p>
           <LinkButton href={fragmentOf({ screen: 'routines' })}>See all routines</LinkButton>
         </Empty>
       )}

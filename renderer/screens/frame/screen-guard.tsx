@@ -2,6 +2,7 @@ import { TriangleAlert } from 'lucide-react'
 import { Component, type ReactNode } from 'react'
 import { Button } from '#renderer/ui/controls/button.tsx'
 import { Empty } from '#renderer/ui/feedback/empty.tsx'
+import { Explained } from '#renderer/ui/feedback/explained.tsx'
 import { messageOf } from '#shared/errors'
 
 interface State {
@@ -21,7 +22,9 @@ export class ScreenGuard extends Component<{ children: ReactNode }, State> {
     return (
       <main>
         <Empty icon={<TriangleAlert />} title="This screen could not be shown">
-          <p>Your runs and recordings go on. The cause was: {this.state.problem}</p>
+          <p>
+            Your runs and recordings go on. The cause was: <Explained>{this.state.problem}</Explained>
+          </p>
           <Button onClick={() => this.setState({ problem: null })}>Show it again</Button>
         </Empty>
       </main>

@@ -10,6 +10,7 @@ import { startTour } from '#renderer/features/goal/tour.ts'
 import { draftOf, useModelEdits } from '#renderer/features/models/model-draft.ts'
 import { Button, LinkButton } from '#renderer/ui/controls/button.tsx'
 import { Callout } from '#renderer/ui/feedback/callout.tsx'
+import { Explained } from '#renderer/ui/feedback/explained.tsx'
 import { useTask } from '#renderer/ui/hooks/use-task.ts'
 import { writtenKeys } from '#renderer/ui/keys.ts'
 import { Page } from '#renderer/ui/layout/page.tsx'
@@ -27,7 +28,7 @@ function MissingBrowser({ problem }: { problem: string }): ReactNode {
   )
   return (
     <Callout tone="waiting" icon={TriangleAlert} title="Wheelhouse needs a browser" action={action}>
-      {problem}
+      <Explained>{problem}</Explained>
     </Callout>
   )
 }

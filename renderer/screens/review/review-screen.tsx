@@ -9,6 +9,7 @@ import { MovesStage } from '#renderer/features/recording/moves/moves-stage.tsx'
 import styles from '#renderer/features/recording/review.module.css'
 import { LinkButton } from '#renderer/ui/controls/button.tsx'
 import { Empty } from '#renderer/ui/feedback/empty.tsx'
+import { Explained } from '#renderer/ui/feedback/explained.tsx'
 import { formatMoment, formatSite } from '#renderer/ui/format.ts'
 import { Title } from '#renderer/ui/layout/title.tsx'
 import type { RecordingView } from '#shared/commands/recordings'
@@ -49,7 +50,7 @@ function Contents({ recordingId }: { recordingId: string }): ReactNode {
     return (
       error && (
         <Empty icon={<CircleAlert />} title="This recording cannot be opened">
-          {error}
+          <Explained>{error}</Explained>
         </Empty>
       )
     )

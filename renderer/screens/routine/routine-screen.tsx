@@ -17,6 +17,7 @@ import { RoutineTriggers } from '#renderer/features/triggers/trigger-list.tsx'
 import { Button, LinkButton } from '#renderer/ui/controls/button.tsx'
 import { Empty } from '#renderer/ui/feedback/empty.tsx'
 import { attempt } from '#renderer/ui/feedback/errors.ts'
+import { Explained } from '#renderer/ui/feedback/explained.tsx'
 import { Page } from '#renderer/ui/layout/page.tsx'
 import { queryTab, Tabs } from '#renderer/ui/layout/tabs.tsx'
 import type { StandingApproval } from '#shared/model/approvals'
@@ -86,7 +87,9 @@ export function RoutineScreen({ routineId }: { routineId: string }): ReactNode {
     <main>
       {problem && (
         <Empty icon={<CircleAlert />} title="This routine cannot be opened">
-          <p>{problem}</p>
+          <p>
+            <Explained>{problem}</Explained>
+          </p>
           {error && summary && summary.version > 1 && (
             <Button
               onClick={() => attempt(call('routines.rollBack', { routine: routineId, version: summary.version - 1 }))}

@@ -19,6 +19,7 @@ import { Summary } from '#renderer/features/run/summary.tsx'
 import { Timeline } from '#renderer/features/run/timeline/timeline.tsx'
 import { LinkButton } from '#renderer/ui/controls/button.tsx'
 import { Empty } from '#renderer/ui/feedback/empty.tsx'
+import { Explained } from '#renderer/ui/feedback/explained.tsx'
 import { ConnectionToast } from '#renderer/ui/feedback/toasts.tsx'
 import { fragmentOf } from '#shared/model/route'
 import styles from './run-screen.module.css'
@@ -40,7 +41,9 @@ export function RunScreen({ runId, alone = false }: RunScreenProps): ReactNode {
       <main>
         {error && (
           <Empty icon={<CircleAlert />} title="This run cannot be opened">
-            <p>{error}</p>
+            <p>
+              <Explained>{error}</Explained>
+            </p>
             {!alone && <LinkButton href={fragmentOf({ screen: 'new-run' })}>Start a new run</LinkButton>}
           </Empty>
         )}

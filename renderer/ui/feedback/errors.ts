@@ -12,6 +12,11 @@ export function dismissError(): void {
   useShownError.setState({ message: null })
 }
 
+/** For one that is being read. */
+export function keepError(): void {
+  clearTimeout(timer)
+}
+
 export function showError(error: unknown): void {
   useShownError.setState({ message: messageOf(error) })
   clearTimeout(timer)

@@ -1,8 +1,10 @@
 import { CircleAlert, X } from 'lucide-react'
 import { type ReactNode, useEffect } from 'react'
 import { useEngine } from '#renderer/engine/connection.ts'
+import { explain } from '#shared/text/explain'
 import { IconButton } from '../controls/button.tsx'
-import { dismissError, useShownError } from './errors.ts'
+import { dismissError, keepError, useShownError } from './errors.ts'
+import { Explained } from './explained.tsx'
 import { Spinner } from './spinner.tsx'
 import styles from './toasts.module.css'
 
@@ -12,7 +14,7 @@ export function ConnectionToast(): ReactNode {
   return (
     <div className={styles.toast} data-tone="waiting" role="alert">
       <Spinner />
-      <p>{lost} Reconnecting…</p>
+      <p>{explain(lost)} Reconnecting…</p>
     </div>
   )
 }
@@ -28,7 +30,9 @@ export function ErrorToast(): ReactNode {
   return (
     <div className={styles.toast} data-tone="bad" role="alert">
       <CircleAlert />
-      <p>{message}</p>
+      <p>
+        <Explained onToggle={keepError}>{message}</Explained>
+      </p>
       <IconButton label="Dismiss" icon={X} onClick={dismissError} />
     </div>
   )

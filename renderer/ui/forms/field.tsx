@@ -1,5 +1,6 @@
 import { RadioGroup, Switch } from 'radix-ui'
 import { type ComponentProps, type ReactNode, useId } from 'react'
+import { Explained } from '../feedback/explained.tsx'
 import styles from './field.module.css'
 
 /** What ties a control to the label and the hint of its field. */
@@ -30,7 +31,7 @@ export function Field({ label, hint, error, stacked, children }: FieldProps): Re
           {label}
         </label>
         <p id={`${id}-hint`} role={error ? 'alert' : undefined}>
-          {error || hint}
+          {error ? <Explained>{error}</Explained> : hint}
         </p>
       </div>
       <div className={styles.control}>

@@ -3,6 +3,7 @@ import { type ReactNode, useState } from 'react'
 import { call } from '#renderer/engine/connection.ts'
 import { refreshQueries } from '#renderer/engine/use-query.ts'
 import { Button } from '#renderer/ui/controls/button.tsx'
+import { Explained } from '#renderer/ui/feedback/explained.tsx'
 import { formatOrigins } from '#renderer/ui/format.ts'
 import { onSingleClick, useArmed } from '#renderer/ui/hooks/use-armed.ts'
 import { useTask } from '#renderer/ui/hooks/use-task.ts'
@@ -32,7 +33,7 @@ export function AddressCard({ runId, offer }: { runId: string; offer: AddressOff
     <>
       {problem && (
         <p className={styles.problem} role="alert">
-          {problem}
+          <Explained>{problem}</Explained>
         </p>
       )}
       <CardButtons>

@@ -4,6 +4,7 @@ import { call } from '#renderer/engine/connection.ts'
 import { refreshQueries } from '#renderer/engine/use-query.ts'
 import { useFollow } from '#renderer/engine/use-stream.ts'
 import { Button } from '#renderer/ui/controls/button.tsx'
+import { Explained } from '#renderer/ui/feedback/explained.tsx'
 import { formatOrigins } from '#renderer/ui/format.ts'
 import { Checkbox } from '#renderer/ui/forms/checkbox.tsx'
 import { onSingleClick, useArmed } from '#renderer/ui/hooks/use-armed.ts'
@@ -47,7 +48,7 @@ function OfferCard({ runId, offer }: { runId: string; offer: SignInOffer }): Rea
     <>
       {problem && (
         <p className={styles.problem} role="alert">
-          {problem}
+          <Explained>{problem}</Explained>
         </p>
       )}
       <CardButtons>

@@ -7,6 +7,7 @@ import { Form } from '#renderer/ui/forms/form.tsx'
 import { useTask } from '#renderer/ui/hooks/use-task.ts'
 import { messageOf } from '#shared/errors'
 import type { VaultStatus } from '#shared/model/accounts'
+import { explain } from '#shared/text/explain'
 import styles from '../accounts.module.css'
 import type { ClosedVault } from './unlocking.ts'
 
@@ -19,12 +20,12 @@ export function wordsFor(status: ClosedVault): { title: string; detail: string }
     case 'needs_passphrase':
       return {
         title: 'Choose a passphrase for the vault',
-        detail: `${status.problem} A passphrase can protect the vault instead.`,
+        detail: explain(`${status.problem} A passphrase can protect the vault instead.`),
       }
     case 'unavailable':
       return {
         title: 'The vault cannot be opened',
-        detail: status.problem,
+        detail: explain(status.problem),
       }
   }
 }

@@ -1,6 +1,7 @@
 import { Crosshair } from 'lucide-react'
 import { type KeyboardEvent, type MouseEvent, type ReactNode, useEffect, useRef, useState } from 'react'
 import { Button } from '#renderer/ui/controls/button.tsx'
+import { Explained } from '#renderer/ui/feedback/explained.tsx'
 import { useTask } from '#renderer/ui/hooks/use-task.ts'
 import { messageOf } from '#shared/errors'
 import type { Box, Point, Size } from '#shared/model/geometry'
@@ -105,7 +106,7 @@ export function PointingLayer({ pointing, size, pageInput }: PointingLayerProps)
       </button>
       <div className={styles.banner} data-tone={problem ? 'waiting' : 'agent'}>
         <Crosshair />
-        <output>{problem ?? pointing.prompt}</output>
+        <output>{problem ? <Explained>{problem}</Explained> : pointing.prompt}</output>
         <Button look="quiet" onClick={stopPointing}>
           Cancel
         </Button>

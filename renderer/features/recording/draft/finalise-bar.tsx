@@ -4,6 +4,7 @@ import { call } from '#renderer/engine/connection.ts'
 import { callWithVault } from '#renderer/features/accounts/vault/unlocking.ts'
 import { Button } from '#renderer/ui/controls/button.tsx'
 import { attempt } from '#renderer/ui/feedback/errors.ts'
+import { Explained } from '#renderer/ui/feedback/explained.tsx'
 import { formatAmount } from '#renderer/ui/format.ts'
 import { Form } from '#renderer/ui/forms/form.tsx'
 import { useTask } from '#renderer/ui/hooks/use-task.ts'
@@ -55,7 +56,9 @@ export function FinaliseBar({ recordingId, draft, isWorking }: FinaliseBarProps)
           value={name}
           onChange={(event) => rename(event.target.value)}
         />
-        <output data-tone={hindrance ? 'waiting' : 'bad'}>{!isWorking && (hindrance ?? refusal)}</output>
+        <output data-tone={hindrance ? 'waiting' : 'bad'}>
+          {!isWorking && <Explained>{hindrance ?? refusal}</Explained>}
+        </output>
       </div>
       <div className={styles.buttons}>
         {draft.canUndo && (

@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react'
 import { call } from '#renderer/engine/connection.ts'
 import { Button } from '#renderer/ui/controls/button.tsx'
+import { Explained } from '#renderer/ui/feedback/explained.tsx'
 import { Field } from '#renderer/ui/forms/field.tsx'
 import { useTask } from '#renderer/ui/hooks/use-task.ts'
 import { messageOf } from '#shared/errors'
@@ -55,7 +56,11 @@ export function RowQuestionCard({ recordingId, question, steps }: RowQuestionPro
           )}
         </Field>
       </Option>
-      {problem && <p role="alert">{problem}</p>}
+      {problem && (
+        <p role="alert">
+          <Explained>{problem}</Explained>
+        </p>
+      )}
       <Button type="submit" busy={busy}>
         Answer
       </Button>

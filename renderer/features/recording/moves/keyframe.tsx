@@ -3,6 +3,7 @@ import { type ReactNode, useState } from 'react'
 import { useQuery } from '#renderer/engine/use-query.ts'
 import { placeOver } from '#renderer/features/live-view/mapping.ts'
 import { Empty } from '#renderer/ui/feedback/empty.tsx'
+import { Explained } from '#renderer/ui/feedback/explained.tsx'
 import type { Size } from '#shared/model/geometry'
 import type { RecordedMove } from '#shared/model/recordings'
 import styles from './keyframe.module.css'
@@ -22,7 +23,7 @@ export function Keyframe({ recordingId, move }: { recordingId: string; move: Rec
   if (keyframe === null || error)
     return (
       <Empty icon={<ImageOff />} title="No picture of this move">
-        {error}
+        <Explained>{error}</Explained>
       </Empty>
     )
   return (

@@ -5,6 +5,7 @@ import { useQuery } from '#renderer/engine/use-query.ts'
 import { NewStepForm } from '#renderer/features/steps/editing/step-dialog.tsx'
 import { editorOf } from '#renderer/features/steps/editors/registry.ts'
 import { Callout } from '#renderer/ui/feedback/callout.tsx'
+import { Explained } from '#renderer/ui/feedback/explained.tsx'
 import { formatAmount } from '#renderer/ui/format.ts'
 import { SelectField } from '#renderer/ui/forms/select-field.tsx'
 import { branchesOf, Step } from '#shared/model/steps'
@@ -32,7 +33,9 @@ function ItemField({ runId, draft, index, onChange }: ItemFieldProps): ReactNode
   if (items.problem)
     return (
       <Callout tone="waiting" icon={TriangleAlert} title="A run would stop at this filter">
-        <small>{items.problem}</small>
+        <small>
+          <Explained>{items.problem}</Explained>
+        </small>
       </Callout>
     )
   const known = formatAmount(items.known, 'row')

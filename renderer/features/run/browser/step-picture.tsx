@@ -3,6 +3,7 @@ import type { ReactNode } from 'react'
 import { useQuery } from '#renderer/engine/use-query.ts'
 import { IconButton } from '#renderer/ui/controls/button.tsx'
 import { Empty } from '#renderer/ui/feedback/empty.tsx'
+import { Explained } from '#renderer/ui/feedback/explained.tsx'
 import { lastStep, pictureFor, type Run } from '../state/fold.ts'
 import styles from './step-picture.module.css'
 
@@ -77,7 +78,7 @@ export function StepPicture({ runId, run, chosenStep, lastFrame }: StepPicturePr
   return (
     error && (
       <Empty icon={<ImageOff />} title="The picture cannot be shown">
-        {error}
+        <Explained>{error}</Explained>
       </Empty>
     )
   )

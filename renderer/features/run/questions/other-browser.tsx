@@ -5,6 +5,7 @@ import { useStream } from '#renderer/engine/use-stream.ts'
 import { BrowserSignInDialog } from '#renderer/features/accounts/browser-sign-in-dialog.tsx'
 import { openVault } from '#renderer/features/accounts/vault/unlocking.ts'
 import { Button } from '#renderer/ui/controls/button.tsx'
+import { Explained } from '#renderer/ui/feedback/explained.tsx'
 import { useTask } from '#renderer/ui/hooks/use-task.ts'
 import { Card, CardButtons } from '#renderer/ui/layout/card.tsx'
 import { showRun } from '#renderer/ui/navigation.ts'
@@ -75,7 +76,11 @@ function WaysOn({
   return (
     <Card tone="waiting" icon={AppWindow} title="The site does not let this run in" footer={footer}>
       <p>{reason}</p>
-      {problem && <p role="alert">{problem}</p>}
+      {problem && (
+        <p role="alert">
+          <Explained>{problem}</Explained>
+        </p>
+      )}
       {mayStartAgain && (
         <small>With your own browser, the run starts again, and asks before it repeats a change.</small>
       )}

@@ -4,6 +4,7 @@ import { call } from '#renderer/engine/connection.ts'
 import { retryUnlocked } from '#renderer/features/accounts/vault/unlocking.ts'
 import { ChangeList } from '#renderer/features/changes/change-list.tsx'
 import { Button, LinkButton } from '#renderer/ui/controls/button.tsx'
+import { Explained } from '#renderer/ui/feedback/explained.tsx'
 import { onSingleClick, useArmed } from '#renderer/ui/hooks/use-armed.ts'
 import { useTask } from '#renderer/ui/hooks/use-task.ts'
 import { Card, CardButtons } from '#renderer/ui/layout/card.tsx'
@@ -82,7 +83,13 @@ export function Question({ runId, run, alone }: QuestionProps): ReactNode {
           title="Did it go through?"
           footer={<DoubtAnswers runId={runId} />}
         >
-          {state.writes?.length ? <ChangeList changes={state.writes} /> : <p>{state.reason}</p>}
+          {state.writes?.length ? (
+            <ChangeList changes={state.writes} />
+          ) : (
+            <p>
+              <Explained>{state.reason}</Explained>
+            </p>
+          )}
           {state.writes?.some(({ outcome }) => outcome === 'refused') && (
             <p>You may have put that right while you were in control.</p>
           )}
@@ -102,19 +109,25 @@ export function Question({ runId, run, alone }: QuestionProps): ReactNode {
     case 'model':
       return (
         <Card tone="waiting" icon={KeyRound} title="The model cannot be used" footer={resume}>
-          <p>{state.reason}</p>
+          <p>
+            <Explained>{state.reason}</Explained>
+          </p>
         </Card>
       )
     case 'account':
       return (
         <Card tone="waiting" icon={UserRound} title="Is this the right user?" footer={resume}>
-          <p>{state.reason}</p>
+          <p>
+            <Explained>{state.reason}</Explained>
+          </p>
         </Card>
       )
     case 'limit':
       return (
         <Card tone="waiting" icon={Gauge} title="Go on?" footer={resume}>
-          <p>{state.reason}</p>
+          <p>
+            <Explained>{state.reason}</Explained>
+          </p>
           <small>Settings has the limits for new runs.</small>
         </Card>
       )
@@ -123,7 +136,9 @@ export function Question({ runId, run, alone }: QuestionProps): ReactNode {
     case 'stuck':
       return (
         <Card tone="waiting" icon={Repeat} title="The agent is going in circles" footer={resume}>
-          <p>{state.reason}</p>
+          <p>
+            <Explained>{state.reason}</Explained>
+          </p>
         </Card>
       )
   }

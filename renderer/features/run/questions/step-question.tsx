@@ -2,6 +2,7 @@ import { Check, Hand, SearchX } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { call } from '#renderer/engine/connection.ts'
 import { Button } from '#renderer/ui/controls/button.tsx'
+import { Explained } from '#renderer/ui/feedback/explained.tsx'
 import { SelectField } from '#renderer/ui/forms/select-field.tsx'
 import { onSingleClick, useArmed } from '#renderer/ui/hooks/use-armed.ts'
 import { useTask } from '#renderer/ui/hooks/use-task.ts'
@@ -48,7 +49,9 @@ export function LostStep({ runId, reason, mayTeach }: StepQuestionProps & { mayT
   )
   return (
     <Card tone="waiting" icon={SearchX} title="This step cannot be done" footer={footer}>
-      <p>{reason}</p>
+      <p>
+        <Explained>{reason}</Explained>
+      </p>
       {mayTeach && (
         <small>Teach it by doing it yourself. That is recorded, and you can keep it for the next run.</small>
       )}

@@ -24,6 +24,7 @@ import {
   verdictOf,
   VERDICTS,
 } from '#shared/model/runs/run-facts'
+import { explain } from '#shared/text/explain'
 import { followUpsOf, type Run } from './fold.ts'
 
 /** How a run stands, in words and colour. The frame, the control bar and the timeline all say it the same way. */
@@ -155,7 +156,7 @@ function headlineOfRecording(
 ): Headline {
   const task = isForMissingRow
     ? 'Do what should happen when the row is missing, then hand back.'
-    : `Do just this step, then hand back. ${reason}`
+    : `Do just this step, then hand back. ${explain(reason ?? '')}`
   const ending = kind === 'recording' ? 'Finish recording' : 'Hand back'
   return {
     tone: 'recording',
@@ -207,7 +208,7 @@ function headlineForOperator(run: Run): Headline {
         tone: 'waiting',
         icon: Hand,
         title: state.cause ? 'The run needs you' : `${spec.kind === 'program' ? driver : 'The agent'} needs you`,
-        detail: state.reason,
+        detail: explain(state.reason),
       }
     case 'needs_approval':
       return {

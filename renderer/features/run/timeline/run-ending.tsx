@@ -1,6 +1,7 @@
 import { CircleDashed } from 'lucide-react'
 import { type ReactNode, useMemo } from 'react'
 import { Callout } from '#renderer/ui/feedback/callout.tsx'
+import { Explained } from '#renderer/ui/feedback/explained.tsx'
 import { formatAmount } from '#renderer/ui/format.ts'
 import { Code } from '#renderer/ui/layout/code.tsx'
 import type { Row } from '#shared/model/results'
@@ -71,7 +72,7 @@ export function RunEnding({ run, ending }: { run: Run; ending: Ending }): ReactN
         </Callout>
       ) : (
         <Callout {...headline}>
-          {ending.error ?? headlineAt(ending, run).detail}
+          <Explained>{ending.error ?? headlineAt(ending, run).detail}</Explained>
           {left && <strong className={styles.left}>{left} before that.</strong>}
         </Callout>
       )}

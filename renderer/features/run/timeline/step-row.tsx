@@ -5,6 +5,7 @@ import { Spinner } from '#renderer/ui/feedback/spinner.tsx'
 import type { Tone } from '#renderer/ui/feedback/tone.ts'
 import { Details } from '#renderer/ui/layout/details.tsx'
 import type { Write } from '#shared/model/runs/writes'
+import { explain } from '#shared/text/explain'
 import type { StepEntry } from '../state/fold.ts'
 import styles from './timeline.module.css'
 
@@ -55,11 +56,11 @@ export const StepRow = memo(function StepRow({ step, changes, awaited, chosen, o
       </p>
       <span className={styles.number}>{step.step}</span>
       {step.reasoning && <p className={styles.reasoning}>{step.reasoning}</p>}
-      {report && !awaited && <p className={styles.report}>{report}</p>}
+      {report && !awaited && <p className={styles.report}>{status === 'done' ? report : explain(report)}</p>}
       {changes?.map((change) => (
         <ChangeLine key={change.id} change={change} isPending={!outcome} />
       ))}
-      <Details of={{ page: step.url, action: step.action }} />
+      <Details of={{ page: step.url, action: step.action, report }} />
     </li>
   )
 })

@@ -3,6 +3,7 @@ import { type ReactNode, useCallback, useEffect, useLayoutEffect, useMemo, useRe
 import { useIsAlone, useOnlyWatches } from '#renderer/engine/connection.ts'
 import { Button } from '#renderer/ui/controls/button.tsx'
 import { Callout } from '#renderer/ui/feedback/callout.tsx'
+import { Explained } from '#renderer/ui/feedback/explained.tsx'
 import { Spinner } from '#renderer/ui/feedback/spinner.tsx'
 import { formatAmount, formatDuration, formatMoment, formatNumber } from '#renderer/ui/format.ts'
 import { SCROLLS } from '#renderer/ui/layout/scrolls.ts'
@@ -38,7 +39,9 @@ function FollowUpRows({
         <li className={styles.row} data-tone={earlier.tone}>
           <earlier.icon />
           <p className={styles.sentence}>{earlier.title}</p>
-          <p className={styles.aside}>{after.error ?? earlier.detail}</p>
+          <p className={styles.aside}>
+            <Explained>{after.error ?? earlier.detail}</Explained>
+          </p>
           <Findings result={after.result} collected={collected} />
         </li>
       )}
@@ -137,7 +140,9 @@ function EventRow({ entry, next, run }: EventRowProps): ReactNode {
       return (
         <li className={styles.row} data-tone="plain">
           <Info />
-          <p className={styles.aside}>{entry.text}</p>
+          <p className={styles.aside}>
+            <Explained>{entry.text}</Explained>
+          </p>
         </li>
       )
   }
