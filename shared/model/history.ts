@@ -7,7 +7,7 @@ export const PAGE_SIZE = 50
 
 /** A run must meet every part that is given. */
 export const RunSearch = z.object({
-  /** Each is looked for in the goal, the start address, the client's name, the result and the downloads' names. */
+  /** Each is looked for in the goals, start address, client, inputs, results, rows and the downloads' names. */
   words: z.string().max(1000, 'Search for at most 1,000 characters').default(''),
   statuses: z.array(RunStatus).optional(),
   /** Only the runs that are Done, or only those that are unconfirmed. */
@@ -25,6 +25,8 @@ export type RunSearch = z.infer<typeof RunSearch>
 export const FoundRun = RunSummary.extend({
   /** The beginning of its first goal's result, or else of its error. */
   outcome: z.string().nullable(),
+  /** Why its first goal failed, in plain words. */
+  error: z.string().optional(),
   /** The beginning of its routine's values. */
   values: z.string().optional(),
   /** The first few, with those that the words name ahead of the rest. */

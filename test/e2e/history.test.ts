@@ -1,4 +1,5 @@
-import { resolve } from 'node:path'
+import { homedir } from 'node:os'
+import { join, resolve } from 'node:path'
 import { chromium } from 'playwright-core'
 import { expect, onTestFinished, test } from 'vitest'
 import { findBrowser } from '#main/browser/launch/find-browser'
@@ -11,7 +12,8 @@ import { link, listed, operate } from './operator.ts'
 test("the operator finds a weekday's download, reads a long run back to its start, and lets old runs go", async () => {
   const host = { ...(await testHost()), rendererFolder: resolve('out/renderer') }
   await storeRuns(host.dataFolder, [
-    ...Array.from({ length: 55 }, (_, index) => ({ goal: `Check ticket ${index}`, daysAgo: 1 })),
+    { goal: 'Pay the rent', daysAgo: 1, status: 'failed', error: 'Could not open a.test: net::ERR_EMPTY_RESPONSE.' },
+    ...Array.from({ length: 54 }, (_, index) => ({ goal: `Check ticket ${index}`, daysAgo: 1 })),
     { goal: 'Fetch the invoices', daysAgo: 4, downloads: ['march.pdf'], steps: 230 },
     { goal: 'Fetch the statement', daysAgo: 40, downloads: ['statement.csv'] },
   ])
@@ -27,6 +29,7 @@ test("the operator finds a weekday's download, reads a long run back to its star
   await link(page, 'History').click()
   await standing('57 runs')
   expect(await listed(page, 'Recent').count()).toBe(15)
+  await sees('Could not open a.test. The connection failed.')
   await button('Next page').click()
   await sees('Fetch the statement')
 
@@ -61,4 +64,14 @@ test("the operator finds a weekday's download, reads a long run back to its star
   await page.getByLabel('Keep finished runs').selectOption('For 30 days')
   await button('Delete 1 run').click()
   await sees(/for 56 runs/)
+
+  await page.getByLabel('Download folder').fill('~/no such folder')
+  await page.keyboard.press('Tab')
+  await sees(`There is no folder ${join(homedir(), 'no such folder')}.`)
+
+  await listed(page, 'Recent').getByText('Pay the rent').click()
+  const failure = page.getByRole('alert').filter({ hasText: 'The connection failed.' })
+  expect(await failure.innerText()).not.toContain('net::')
+  await failure.getByRole('button', { name: 'Details' }).click()
+  await sees('net::ERR_EMPTY_RESPONSE')
 })

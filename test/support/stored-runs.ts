@@ -15,6 +15,9 @@ export interface StoredRun extends Partial<Pick<RunSummary, 'routineId' | 'start
   result?: string
   downloads?: string[]
   steps?: number
+  error?: string
+  /** What else happened before it ended. */
+  events?: RunHappening[]
 }
 
 const URL = 'https://billing.example/'
@@ -34,7 +37,7 @@ export async function storeRuns(dataFolder: string, runs: StoredRun[]) {
   const now = Date.now()
   const data: RunSummary[] = []
   for (const { goal, daysAgo, endedDaysAgo = daysAgo, status = 'succeeded', result = null, ...rest } of runs) {
-    const { downloads = [], steps = 0, ...origin } = rest
+    const { downloads = [], steps = 0, error = null, events = [], ...origin } = rest
     const id = randomUUID()
     const folder = join(dataFolder, 'runs', id)
     await mkdir(join(folder, 'downloads'), { recursive: true })
@@ -51,7 +54,8 @@ export async function storeRuns(dataFolder: string, runs: StoredRun[]) {
       { type: 'created', version: JOURNAL_VERSION, spec },
       ...Array.from({ length: steps }, (_, index) => stepOf(index + 1)).flat(),
       ...files.map((download) => ({ type: 'download' as const, download })),
-      { type: 'state', state: { phase: 'finished', status, verified: false, result, error: null, errorKind: null } },
+      ...events,
+      { type: 'state', state: { phase: 'finished', status, verified: false, result, error, errorKind: null } },
     ]
     const lines = happenings.map((happening, index) => ({
       ...happening,

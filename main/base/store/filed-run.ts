@@ -4,7 +4,10 @@ import { Download, RunFacts, RunSummary } from '#shared/model/runs'
 /** What lists, searching and retention need of a run, so that none has to read its journal. */
 export const RunDigest = z.object({
   outcome: z.string().nullable(),
+  error: z.string().optional(),
   values: z.string().optional(),
+  /** The three above hold all that a search looks for in the journal. */
+  isWhole: z.boolean().optional(),
   /** Absent in one that an earlier release made. */
   facts: RunFacts.optional(),
   downloads: z.array(Download),

@@ -118,10 +118,12 @@ export class AllRuns {
   }
 
   async *watchSearch(search: RunSearch, signal: AbortSignal): AsyncGenerator<FoundRuns, void> {
-    const find = (runs: RunSummary[]): FoundRuns => searchRuns(runs, (id) => this.#local.history.digest(id), search)
+    const { history } = this.#local
+    const find = (runs: RunSummary[]): FoundRuns => searchRuns(runs, history, search)
     const readsDigests = search.words !== '' || search.hasDownloads || search.verdict !== undefined
     for await (const runs of this.watchList(signal)) {
-      await this.#local.history.completeDigests(readsDigests ? runs : find(runs).runs, () => signal.aborted)
+      await history.completeDigests(readsDigests ? runs : find(runs).runs, () => signal.aborted)
+      if (search.words !== '') await history.readFullTexts(runs, () => signal.aborted)
       yield find(this.list())
     }
   }

@@ -21,6 +21,7 @@ import { readJournal } from './journal-file.ts'
 import { keepRequest, specOf } from './kept-request.ts'
 import { summaryOf } from './recovery.ts'
 import { RunIndex } from './run-index.ts'
+import { fullTextOf } from './search-text.ts'
 import { withFacts } from './selections.ts'
 
 export interface HistoryServices extends Pick<RunServices, 'store' | 'vault' | 'redactor' | 'log'> {
@@ -43,6 +44,8 @@ export class RunHistory {
   readonly #index: RunIndex
   readonly #scrubber: HistoryScrubber
   readonly #stopScrubbing: () => void
+  /** By the digest, which is replaced when a run goes on or a secret is scrubbed from it. */
+  readonly #fullTexts = new WeakMap<RunDigest, string>()
   #isClosed = false
 
   constructor(services: HistoryServices, live: LiveRuns, filed: FiledRun[]) {
@@ -92,6 +95,23 @@ export class RunHistory {
       const [journal, bytes] = await Promise.all([readJournal(folder).catch(() => null), bytesIn(folder)])
       // It may have been resumed or deleted in the meantime.
       if (journal && this.#index.get(id) === filed) this.#index.put(filed.summary, digestOf(journal.events, bytes))
+    }
+  }
+
+  /** That of an ended run is there after `readFullTexts`. */
+  fullText(id: string): string {
+    const events = this.#live.find(id)?.journal.events
+    const digest = this.#index.get(id)?.digest
+    return events ? fullTextOf(events) : ((digest && this.#fullTexts.get(digest)) ?? '')
+  }
+
+  /** Reads, once, the journals of those that have more to search than their digests hold. */
+  async readFullTexts(runs: RunSummary[], isCalledOff: () => boolean): Promise<void> {
+    for (const { id } of runs) {
+      const digest = this.#index.get(id)?.digest
+      if (this.#isClosed || isCalledOff()) return
+      if (!digest || digest.isWhole || this.#fullTexts.has(digest)) continue
+      this.#fullTexts.set(digest, await this.eventsSoFar(id).then(fullTextOf, () => ''))
     }
   }
 

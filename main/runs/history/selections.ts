@@ -5,6 +5,7 @@ import { type FoundRun, type FoundRuns, PAGE_SIZE, type RunSearch } from '#share
 import { addUsage, type Download, isOver, NO_USAGE, type RunFacts, type RunSummary } from '#shared/model/runs'
 import type { RunEvent } from '#shared/model/runs/events'
 import { verdictOf } from '#shared/model/runs/run-facts'
+import { folded, stemsOf } from './search-text.ts'
 
 const MOST_DOWNLOADS_SHOWN = 3
 
@@ -30,25 +31,13 @@ export function openAndNewest(runs: RunSummary[], newest: number): RunSummary[] 
   })
 }
 
-/** Without case, accents, or the dashes and underscores of file names. */
-const folded = (text: string): string =>
-  text
-    .normalize('NFKD')
-    .replace(/[\u0300-\u036f_-]/g, '')
-    .toLowerCase()
+export interface Searched {
+  digest(id: string): RunDigest | undefined
+  /** Folded. Empty where the digest holds all of it. */
+  fullText(id: string): string
+}
 
-/** A plural also finds its singular. */
-const stemsOf = (words: string): string[] =>
-  words
-    .split(/[\s_-]+/)
-    .map((word) => folded(word).replace(/(?<=.{3})s$/, ''))
-    .filter(Boolean)
-
-export function searchRuns(
-  runs: RunSummary[],
-  digestOf: (id: string) => RunDigest | undefined,
-  search: RunSearch,
-): FoundRuns {
+export function searchRuns(runs: RunSummary[], history: Searched, search: RunSearch): FoundRuns {
   const { statuses, verdict, since = -Infinity, before = Infinity, routineId, hasDownloads } = search
   const words = stemsOf(search.words)
 
@@ -57,20 +46,21 @@ export function searchRuns(
     if (at < since || at >= before || statuses?.includes(run.status) === false) return false
     if (verdict && verdictOf(run) !== verdict) return false
     if (routineId && run.routineId !== routineId) return false
-    const { outcome, values, downloads = [] } = digestOf(run.id) ?? {}
+    const { outcome, error, values, downloads = [] } = history.digest(run.id) ?? {}
     if (hasDownloads && downloads.length === 0) return false
     if (words.length === 0) return true
     const text = folded(
-      [run.goal, run.url, run.client, outcome, values, ...downloads.map(({ name }) => name)].join(' '),
+      [run.goal, run.url, run.client, outcome, error, values, ...downloads.map(({ name }) => name)].join(' '),
     )
-    return words.every((word) => text.includes(word))
+    const rest = history.fullText(run.id)
+    return words.every((word) => text.includes(word) || rest.includes(word))
   }
 
   function shown(run: RunSummary): FoundRun {
-    const { outcome = null, values, downloads = [] } = digestOf(run.id) ?? {}
+    const { outcome = null, error, values, downloads = [] } = history.digest(run.id) ?? {}
     const hits = ({ name }: Download): number => words.filter((word) => folded(name).includes(word)).length
     const first = [...downloads].sort((a, b) => hits(b) - hits(a)).slice(0, MOST_DOWNLOADS_SHOWN)
-    return { ...run, outcome, values, downloads: first, downloadCount: downloads.length }
+    return { ...run, outcome, error, values, downloads: first, downloadCount: downloads.length }
   }
 
   const found = runs.filter(matches)

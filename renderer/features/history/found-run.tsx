@@ -8,9 +8,16 @@ import { attempt } from '#renderer/ui/feedback/errors.ts'
 import { formatAmount, formatBytes, formatSite } from '#renderer/ui/format.ts'
 import type { FoundRun } from '#shared/model/history'
 import { fragmentOf } from '#shared/model/route'
+import { explain } from '#shared/text/explain'
 import styles from './history.module.css'
 
 const time = new Intl.DateTimeFormat(undefined, { timeStyle: 'short' })
+
+/** What a run waits for, why it failed, or else its result. */
+export function gistOf({ reason, error, outcome, status }: FoundRun): string | null {
+  const trouble = reason ?? error ?? (status === 'succeeded' ? null : outcome)
+  return trouble ? explain(trouble) : outcome
+}
 
 export function FoundRunRow({ run }: { run: FoundRun }): ReactNode {
   const { label, tone, icon: Icon } = statusOf(run)
@@ -25,7 +32,7 @@ export function FoundRunRow({ run }: { run: FoundRun }): ReactNode {
         <strong>{run.goal}</strong>
         <time dateTime={run.createdAt}>{time.format(Date.parse(run.createdAt))}</time>
         <span>
-          {[label, run.isRemote && 'Worker', formatSite(run.url), starter, run.values, run.reason ?? run.outcome]
+          {[label, run.isRemote && 'Worker', formatSite(run.url), starter, run.values, gistOf(run)]
             .filter(Boolean)
             .join(' · ')}
         </span>

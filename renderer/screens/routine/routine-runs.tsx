@@ -1,5 +1,6 @@
 import { History } from 'lucide-react'
 import type { ReactNode } from 'react'
+import { gistOf } from '#renderer/features/history/found-run.tsx'
 import { RunNotes } from '#renderer/features/run-status/run-notes.tsx'
 import { STARTERS, statusOf } from '#renderer/features/run-status/statuses.ts'
 import { Pager } from '#renderer/ui/controls/pager.tsx'
@@ -19,7 +20,7 @@ export function RoutineRuns({ found, turnTo }: { found: FoundRuns; turnTo: (from
     <>
       <ItemList label="Runs of this routine">
         {found.runs.map((run) => {
-          const { id, reason, createdAt, startedBy } = run
+          const { id, values, createdAt, startedBy } = run
           const { icon, tone, label } = statusOf(run)
           return (
             <Item
@@ -31,7 +32,7 @@ export function RoutineRuns({ found, turnTo }: { found: FoundRuns; turnTo: (from
               tag={startedBy && STARTERS[startedBy].tag}
               detail={
                 <>
-                  {reason ?? label}
+                  {[label, values, gistOf(run)].filter(Boolean).join(' · ')}
                   <RunNotes run={run} />
                 </>
               }

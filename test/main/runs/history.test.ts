@@ -73,6 +73,21 @@ test('a result that is a table is told by its cells', async () => {
   expect((await first('history.search', { words: 'desk' })).runs).toMatchObject([{ outcome: '2 rows: Lamp, 40; Desk' }])
 })
 
+test('words are found anywhere in follow-ups, results and rows, whatever the punctuation', async () => {
+  const rows = [{ customer: 'O’Brien & Söhne', total: '1,234.50', phone: '555 0199' }]
+  const { find } = await openWith([
+    { goal: 'Read the report', daysAgo: 0, result: `${'All is well. '.repeat(40)}Ticket INV-2041 is open.` },
+    { goal: 'List customers', daysAgo: 1, events: [{ type: 'collected', rows }] },
+    { goal: 'Find the total', daysAgo: 2, events: [{ type: 'follow_up', goal: 'And the tax?', earlier: '' }] },
+  ])
+  for (const words of ['"inv/2041",', 'INV2041', 'report: ticket!'])
+    expect(await find({ words })).toEqual(['Read the report'])
+  for (const words of ["o'brien", 'obrien sohne', '1234.50', '1.234,50', '555-0199'])
+    expect(await find({ words })).toEqual(['List customers'])
+  expect(await find({ words: '(tax)' })).toEqual(['Find the total'])
+  for (const words of ['tax ticket', '12.50']) expect(await find({ words })).toEqual([])
+})
+
 test('a search comes in pages, and the short list is not filled by one batch', async () => {
   const batch = { startedBy: 'batch', routineId: randomUUID() } as const
   const rows = Array.from({ length: 52 }, (_, index) => ({ goal: `Row ${index}`, daysAgo: 1, ...batch }))
