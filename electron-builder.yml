@@ -7,14 +7,14 @@ files:
   - out
   - resources
   - LICENSE
-  # The rest serve the command line, or keytar's own install.
+  # The rest serve notifications without a window, or keytar's own install.
   - '!**/node_modules/!(keytar|playwright-core){,/**}'
 # Native code and helper programs cannot run from inside the archive.
 asarUnpack:
   - node_modules/{keytar,playwright-core}/**
 # keytar is built on Node-API, so the one binary serves Node and Electron alike.
 npmRebuild: false
-afterPack: ./tooling/embedded-model.ts
+afterPack: ./tooling/after-pack.ts
 # The packaged app cannot be started as Node, or on another app's code, with its access to the keychain.
 electronFuses:
   runAsNode: false

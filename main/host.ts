@@ -18,6 +18,8 @@ export interface Host {
   readonly rendererFolder: string
   /** The program and arguments that stand for `wheelhouse`, where this installation has a command line. */
   readonly commandLine?: string[]
+  /** Where the latest release is described, if the app's builder has said. Otherwise nothing is ever asked. */
+  readonly releases?: { source: string; openPage(url: string): Promise<void> }
   /** Raises a system notification about a run, a routine, or else the settings. Only `Alerts` calls it. */
   notify(notification: { title: string; body: string; runId?: string; routineId?: string }): void
   /** Keeps the machine from sleeping until the returned function is called. */

@@ -1,7 +1,6 @@
 import { execSync } from 'node:child_process'
 import { cp } from 'node:fs/promises'
 import { join } from 'node:path'
-import type { AfterPackContext } from 'electron-builder'
 import { z } from 'zod'
 
 const Packages = z.array(z.object({ name: z.string(), location: z.string() }))
@@ -17,11 +16,11 @@ const isWanted = (name: string): boolean =>
  * Puts node-llama-cpp beside the packaged app's archive. electron-builder would leave it out: it is no dependency of
  * the npm package, whose every install it would grow by 700 MB.
  */
-export async function afterPack({ appOutDir, packager }: AfterPackContext): Promise<void> {
+export async function addEmbeddedModel(resources: string): Promise<void> {
   const listing = execSync('npm query "#node-llama-cpp, #node-llama-cpp *"', { encoding: 'utf8', maxBuffer: Infinity })
   const packages = Packages.nonempty('node-llama-cpp is not installed. Run npm install.').parse(JSON.parse(listing))
   for (const { location } of packages.filter(({ name }) => isWanted(name))) {
-    const copy = join(packager.getResourcesDir(appOutDir), location)
+    const copy = join(resources, location)
     await cp(location, copy, { recursive: true, filter: (path) => !UNUSED_FILE.test(path) })
   }
 }

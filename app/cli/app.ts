@@ -5,6 +5,7 @@ import { once } from 'node:events'
 import { createRequire } from 'node:module'
 import { dirname, join } from 'node:path'
 import { WheelhouseError } from '#shared/errors'
+import { installedAppOf } from '../installed-command.ts'
 import { onEndSignal } from './terminal/exit.ts'
 
 // The same from app/cli as from the bundle, in out/main.
@@ -59,12 +60,16 @@ function explainEnd(electron: string, code: number | null, signal: NodeJS.Signal
 export async function openApp(switches: string[]): Promise<void> {
   if (process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY)
     throw unavailable('The window needs a desktop, and there is no display here. `wheelhouse run` works without one.')
-  const electron = findElectron()
+  const installed = installedAppOf(PACKAGE_FOLDER)
+  const electron = installed ?? findElectron()
   // Chromium's sandbox refuses to start as root, as in a container. Everyone else keeps it.
   const asRoot = process.getuid?.() === 0 ? ['--no-sandbox'] : []
   // Editors built on Electron leave this set in their terminals, and it would turn the app into plain Node.
   const env = { ...process.env, ELECTRON_RUN_AS_NODE: undefined }
-  const app = spawn(electron, [...asRoot, PACKAGE_FOLDER, ...switches], { stdio: 'inherit', env })
+  const app = spawn(electron, [...asRoot, ...(installed ? [] : [PACKAGE_FOLDER]), ...switches], {
+    stdio: 'inherit',
+    env,
+  })
   onEndSignal(() => app.kill())
   await once(app, 'exit')
   if (app.exitCode !== 0 && !app.killed) throw unavailable(...explainEnd(electron, app.exitCode, app.signalCode))

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 /** This code runs from `out/main`, in a checkout and in a packaged app alike. */
 const root = join(__dirname, '..', '..')
 
+export const MANIFEST_FILE = join(root, 'package.json')
 export const RESOURCES_FOLDER = join(root, 'resources')
 export const RENDERER_FOLDER = join(root, 'out', 'renderer')
 export const CLI_FILE = join(root, 'out', 'main', 'cli.cjs')

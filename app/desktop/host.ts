@@ -1,12 +1,15 @@
+import { readFileSync } from 'node:fs'
 import { app, clipboard, type ForkOptions, Notification, powerSaveBlocker, shell, utilityProcess } from 'electron'
-import which from 'which'
+import { z } from 'zod'
+import { parseQuietly } from '#main/base/json'
 import type { Host, ScriptListener, ScriptProcess } from '#main/host'
 import { modelEnvironment } from '#main/models/local/model-process'
 import { WheelhouseError } from '#shared/errors'
 import { fragmentOf, type Route } from '#shared/model/route'
+import { commandLine } from './command.ts'
 import {
-  CLI_FILE,
   ICON_FILE,
+  MANIFEST_FILE,
   MODEL_PROCESS_FILE,
   PDF_PROCESS_FILE,
   RENDERER_FOLDER,
@@ -33,6 +36,12 @@ function fork(file: string, { onMessage, onExit }: ScriptListener, options: Fork
   }
 }
 
+/** The builder names the source with `-c.extraMetadata.releaseSource=URL`. */
+function releasesOfBuild(): Host['releases'] {
+  const manifest = parseQuietly(readFileSync(MANIFEST_FILE, 'utf8'), z.object({ releaseSource: z.url() }))
+  return manifest ? { source: manifest.releaseSource, openPage: (url) => shell.openExternal(url) } : undefined
+}
+
 export function desktopHost(dataFolder: string): Host {
   // A notification that is garbage collected loses its click, so the latest one of each run and routine is held.
   const notifications = new Map<string, Notification>()
@@ -42,8 +51,8 @@ export function desktopHost(dataFolder: string): Host {
     dataFolder,
     resourcesFolder: RESOURCES_FOLDER,
     rendererFolder: RENDERER_FOLDER,
-    // A client that is started from the Dock or a menu does not have the PATH of the shell that started this.
-    commandLine: app.isPackaged ? undefined : [which.sync('node', { nothrow: true }) ?? 'node', CLI_FILE],
+    commandLine: commandLine(),
+    releases: releasesOfBuild(),
 
     notify({ title, body, runId, routineId }) {
       if (!Notification.isSupported()) return

@@ -2,6 +2,7 @@ import { BrowserWindow, Menu, type MenuItemConstructorOptions as Item } from 'el
 import { IPC } from '#shared/commands/desktop'
 import { WINDOW_COMMAND_IDS, WINDOW_COMMANDS, type WindowCommand, type WindowCommandId } from '#shared/commands/window'
 import type { Route } from '#shared/model/route'
+import { commandLine, installCommand } from './command.ts'
 
 const separator: Item = { type: 'separator' }
 
@@ -25,6 +26,10 @@ export function setApplicationMenu(show: (route?: Route) => void): void {
     return { label: isMac ? name : `&${name}`, submenu: [...ids.flatMap(itemsOf), ...rest] }
   }
 
+  const command = commandLine()
+  const install: Item[] = command
+    ? [{ label: 'Install the wheelhouse Command', click: () => void installCommand(command) }]
+    : []
   const middle: Item[] = [
     { role: 'editMenu' },
     menu('View', separator, { role: 'resetZoom' }, { role: 'zoomIn' }, { role: 'zoomOut' }, separator, {
@@ -52,12 +57,12 @@ export function setApplicationMenu(show: (route?: Route) => void): void {
     menu('File', separator, { role: 'close' }),
     ...middle,
     { role: 'windowMenu' },
-    { ...menu('Help'), role: 'help' },
+    { ...menu('Help', ...install), role: 'help' },
   ]
   const others: Item[] = [
     menu('File', separator, { role: 'quit' }),
     ...middle,
-    menu('Help', separator, { role: 'about' }),
+    menu('Help', ...install, separator, { role: 'about' }),
   ]
   Menu.setApplicationMenu(Menu.buildFromTemplate(isMac ? mac : others))
 }

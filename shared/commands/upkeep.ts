@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { FoundRuns, RunSearch, RunsOnDisk } from '../model/history.ts'
 import { KeepDays } from '../model/settings.ts'
-import { BackupPassphrase, Examination, Restore, ResumedWork, UpkeepStatus } from '../model/upkeep.ts'
+import { BackupPassphrase, Examination, Release, Restore, ResumedWork, UpkeepStatus } from '../model/upkeep.ts'
 import { type Contract, done, nothing } from './contract.ts'
 
 export const historyCommands = {
@@ -26,6 +26,10 @@ export const upkeepCommands = {
   'doctor.examine': { input: nothing, output: Examination },
   /** Opens the data folder in the file manager of the engine's machine. */
   'upkeep.showDataFolder': { input: nothing, output: done },
+  /** Null if there is none, or if this build has no source to ask. */
+  'releases.newer': { input: nothing, output: Release.nullable() },
+  /** Opens the newer release's page in the browser of the engine's machine. */
+  'releases.openPage': { input: nothing, output: done },
   /** Writes a new file into this folder of the engine's machine. Refused while a run is under way. */
   'backup.write': {
     input: newPassphrase.extend({ folder: path }),

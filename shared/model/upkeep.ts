@@ -57,6 +57,9 @@ export const UpkeepStatus = z.object({
 })
 export type UpkeepStatus = z.infer<typeof UpkeepStatus>
 
+export const Release = z.object({ version: z.string().regex(/^\d+\.\d+\.\d+$/), url: z.url({ protocol: /^https?$/ }) })
+export type Release = z.infer<typeof Release>
+
 /** A run or a batch that is about to go on, or a routine that is about to get a batch. */
 export const ResumedWork = z.union([
   z.object({ runId: RunId }),

@@ -5,8 +5,11 @@ import { globSync } from 'node:fs'
 import { cp, readFile } from 'node:fs/promises'
 import { dirname, join, resolve } from 'node:path'
 import { promisify } from 'node:util'
+import { Client as McpClient } from '@modelcontextprotocol/client'
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio'
 import { expect, onTestFinished, test } from 'vitest'
 import { EngineLink } from '#main/api/transport/connect'
+import { findBrowser } from '#main/browser/launch/find-browser'
 import { Client } from '#shared/commands/client'
 import { testHost } from '#test/main/api/engine'
 import { act, withId } from '#test/main/routines/procedures'
@@ -14,6 +17,7 @@ import { needsDisplay } from '#test/support/display'
 import { realKeychain } from '#test/support/keyring'
 import { serveSite } from '#test/support/site'
 import { temporaryFolder } from '#test/support/temporary-folder'
+import { COMMAND_FOLDER, NODE_FILE } from '../../app/installed-command.ts'
 import { openWindowWith, takeTheTour } from './window.ts'
 
 needsDisplay()
@@ -26,6 +30,7 @@ const [built] = globSync([
 const chosen = process.env.WHEELHOUSE_TEST_APP ?? built
 if (!chosen) throw new Error('There is no packaged app in dist/. Run `npm run package` first.')
 const program = resolve(chosen)
+const resources = join(dirname(program), process.platform === 'darwin' ? '../Resources' : 'resources')
 const command = process.getuid?.() === 0 ? [program, '--no-sandbox'] : [program]
 
 test('the person takes over and hands back, and no variable turns the app into Node', async () => {
@@ -65,8 +70,19 @@ test('it reaches the keychain, and runs a script and reads a PDF in processes of
   await expect.poll(() => site.reports.at(-1)).toBe('A-77')
 })
 
+test('its own command serves MCP over stdio, with no other Node', async () => {
+  const site = await serveSite({ '/': '<title>Harbour</title>' })
+  const folder = join(resources, COMMAND_FOLDER)
+  const env = { PATH: '', CHROME_PATH: await findBrowser(), WHEELHOUSE_HOME: await temporaryFolder() }
+  const args = [join(folder, 'out/main/cli.cjs'), 'mcp']
+  const client = new McpClient({ name: 'test', version: '1' })
+  await client.connect(new StdioClientTransport({ command: join(folder, NODE_FILE), args, env }))
+  onTestFinished(() => client.close())
+  const { structuredContent } = await client.callTool({ name: 'open_url', arguments: { url: site.url } })
+  expect(structuredContent).toMatchObject({ title: 'Harbour' })
+})
+
 test("the embedded model's library is whole", async () => {
-  const resources = join(dirname(program), process.platform === 'darwin' ? '../Resources' : 'resources')
   // In dist/, the checkout's own node_modules would make up for what is missing.
   const cwd = await temporaryFolder()
   await cp(join(resources, 'node_modules'), join(cwd, 'node_modules'), { recursive: true })

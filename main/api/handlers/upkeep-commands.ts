@@ -3,6 +3,7 @@ import { erase } from '#main/base/store/files'
 import { Backups } from '#main/upkeep/backups'
 import { cautionAbout } from '#main/upkeep/caution'
 import { examine } from '#main/upkeep/doctor'
+import { Releases } from '#main/upkeep/releases'
 import type { upkeepCommands, upkeepStreams } from '#shared/commands/upkeep'
 import type { ModelChoice } from '#shared/model/settings'
 import type { UpkeepStatus } from '#shared/model/upkeep'
@@ -37,6 +38,7 @@ export function upkeepHandlers(
 ): UpkeepHandlers {
   const { host, store, vault } = services
   const backups = new Backups(services)
+  const releases = new Releases(host)
   const status = (): UpkeepStatus => ({
     damage: damageOf(services),
     pendingRestore: backups.pending,
@@ -47,6 +49,8 @@ export function upkeepHandlers(
       'doctor.examine': (_, { gone }) =>
         examine({ host, vault, store, status: status(), testModel: (model) => testModel(model, gone) }),
       'upkeep.showDataFolder': () => host.openFile(host.dataFolder, { reveal: false }),
+      'releases.newer': () => releases.newer(),
+      'releases.openPage': () => releases.openPage(),
       'backup.write': async ({ folder, passphrase }) => ({ file: await backups.write(folder, passphrase) }),
       'backup.upload': async ({ uploadId, offset, base64 }) => {
         await backups.addToUpload(uploadId, offset, Buffer.from(base64, 'base64'))

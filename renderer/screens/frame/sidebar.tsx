@@ -6,12 +6,14 @@ import { useStream } from '#renderer/engine/use-stream.ts'
 import { FleetWarning } from '#renderer/features/fleet/fleet-warning.tsx'
 import { RunNotes } from '#renderer/features/run-status/run-notes.tsx'
 import { GROUPS, STARTERS, statusOf } from '#renderer/features/run-status/statuses.ts'
+import { NewerRelease } from '#renderer/features/upkeep/newer-release.tsx'
 import { UpkeepWarning } from '#renderer/features/upkeep/notices.tsx'
 import { formatAge, formatSite } from '#renderer/ui/format.ts'
 import { useNow } from '#renderer/ui/hooks/use-now.ts'
 import { fragmentOf, type Route } from '#shared/model/route'
 import type { RunSummary } from '#shared/model/runs'
 import { needsAttention } from '#shared/model/trigger-concerns'
+import { explain } from '#shared/text/explain'
 import icon from '../../../resources/icon.svg'
 import styles from './sidebar.module.css'
 
@@ -31,7 +33,7 @@ function NavLink({ to, from, children }: { to: Route; from: Route; children: Rea
 
 function RunLink({ run, route, now }: { run: RunSummary; route: Route; now: number }): ReactNode {
   const { label, tone, icon: Icon } = statusOf(run)
-  const reason = run.isDemonstration ? null : run.reason
+  const reason = run.isDemonstration ? null : run.reason && explain(run.reason)
   const source = run.startedBy ? STARTERS[run.startedBy].phrase : formatSite(run.url)
   return (
     <li className={styles.run} data-tone={tone} title={run.goal}>
@@ -103,6 +105,7 @@ export function Sidebar({ route }: { route: Route }): ReactNode {
           )
         })}
       </div>
+      <NewerRelease />
       <UpkeepWarning />
       <FleetWarning />
       <NavLink to={{ screen: 'history' }} from={route}>
