@@ -32,6 +32,8 @@ export class Prompts {
   declined: DeclinedPrompt | null = null
   /** A prompt that we can neither see nor answer takes the page's input. */
   swallowsInput = false
+  /** The person is closing the tab, so a dialog that opens now is the page's question about that. */
+  isTabClosing = false
   readonly #changes: Changes
   #open: OpenPrompt[] = []
 
@@ -100,7 +102,10 @@ export class Prompts {
 
   async attach(cdp: CDPSession, hooks: AuthHooks): Promise<void> {
     // In a real window the person can answer a dialog without us.
-    cdp.on('Page.javascriptDialogClosed', () => this.#close(({ prompt }) => prompt.kind === 'dialog'))
+    cdp.on('Page.javascriptDialogClosed', () => {
+      this.isTabClosing = false
+      this.#close(({ prompt }) => prompt.kind === 'dialog')
+    })
     cdp.on('Page.frameNavigated', ({ frame }) => {
       if (frame.parentId === undefined) this.#close(({ prompt }) => prompt.kind !== 'dialog')
     })

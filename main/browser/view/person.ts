@@ -7,13 +7,12 @@ import { boxInTab } from '../element.ts'
 import { ActionError, Unresponsive } from '../errors.ts'
 import { focusedElement } from '../locate.ts'
 import type { Tab } from '../tabs/tab.ts'
-import { Turn } from '../turn.ts'
+import { ANSWER_MS, Turn } from '../turn.ts'
 import type { Workspace } from '../workspace.ts'
 import { PersonKeys } from './person-keys.ts'
 
 const BROWSER_INPUT = new Set<PersonInput['kind']>(['navigate', 'history', 'tab', 'new_tab', 'answer'])
 const OPENS_POPUP = /^( |Enter|ArrowDown|ArrowUp|F4)$/
-const CLOSING_MS = 5000
 /** Input that the person has sent is always applied, so their turns are never aborted. */
 const NEVER = new AbortController().signal
 
@@ -173,8 +172,9 @@ export class Person {
     const { page, prompts } = tab
     if (prompts.current?.kind === 'dialog' && prompts.current.type === 'beforeunload') return
     if (prompts.isBlocking || tab.hasCrashed) return page.close()
+    prompts.isTabClosing = true
     page.close({ runBeforeUnload: true }).catch(() => {})
-    if (!(await this.#turn.until(() => page.isClosed() || prompts.isBlocking, CLOSING_MS))) await page.close()
+    if (!(await this.#turn.until(() => page.isClosed() || prompts.isBlocking, ANSWER_MS))) await page.close()
   }
 
   /** Does not wait for the page: one that fails to load says so itself, and the person may change their mind. */

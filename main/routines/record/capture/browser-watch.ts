@@ -28,8 +28,8 @@ export class BrowserWatch {
   readonly #watches = new Map<Tab, TabWatch>()
   readonly #personsOwn = new WeakSet<Tab>()
   readonly #popups = new WeakSet<Tab>()
-  /** The person has asked to close these, which their pages may yet question. */
-  readonly #closing = new WeakSet<Tab>()
+  /** How things stood when the person asked to close a tab, which its page may yet question. */
+  readonly #closing = new WeakMap<Tab, TabSnapshot>()
   readonly #stopListening: () => void
   #tabs: Tabs
   #replayTabs: ReplayTabs
@@ -65,7 +65,9 @@ export class BrowserWatch {
 
   onInput(input: PersonInput): void {
     const tab = input.kind === 'tab' && input.close && this.#tabs.all[input.index]
-    if (tab) this.#closing.add(tab)
+    if (!tab) return
+    this.#follow(this.#tabs.all)
+    this.#closing.set(tab, snapshotOf(this.#workspace, this.#replayTabs.current))
   }
 
   notePageTraversal(tab: Tab): void {
@@ -143,7 +145,7 @@ export class BrowserWatch {
 
   #close(tab: Tab): void {
     this.#follow([...new Set([...this.#tabs.all, tab])])
-    const before = snapshotOf(this.#workspace, this.#replayTabs.current)
+    const before = this.#closing.get(tab) ?? snapshotOf(this.#workspace, this.#replayTabs.current)
     const action = this.#replayTabs.close(tab)
     if (action) this.#capture(action, before)
   }

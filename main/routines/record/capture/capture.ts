@@ -21,7 +21,7 @@ export interface TabSnapshot {
 
 export function snapshotOf({ tabs, downloads }: Workspace, tab: Tab = tabs.current): TabSnapshot {
   const urls = new Map(tabs.all.map((each) => [each, each.url]))
-  const hasDialog = tab.prompts.current?.kind === 'dialog'
+  const hasDialog = tab.prompts.current?.kind === 'dialog' && !tab.prompts.isTabClosing
   return { at: Date.now(), tab, url: tab.url, urls, downloads: downloads.all.length, hasDialog }
 }
 

@@ -16,7 +16,7 @@ const TABS = {
 }
 
 it('lets a page ask before its tab is closed, and records only the closing', async () => {
-  const { person, session, finish, replaysAlike } = await demonstrate({
+  const { person, session, reports, finish, replaysAlike } = await demonstrate({
     '/': `<a href=/form target=_blank>Form</a> ${button('Home')}`,
     '/form': button('Edit', 'onbeforeunload = (event) => event.preventDefault()') + button('More'),
   })
@@ -28,10 +28,12 @@ it('lets a page ask before its tab is closed, and records only the closing', asy
   expect(tabs.current.prompts.current).toMatchObject({ type: 'beforeunload' })
   await person.send({ kind: 'answer', answer: { kind: 'cancel' } })
   await person.click('text=More')
+  await expect.poll(() => reports).toEqual(['Edit', 'More'])
   await person.send({ kind: 'tab', index: 1, close: true })
   await person.send({ kind: 'answer', answer: { kind: 'dialog' } })
   await expect.poll(() => tabs.all).toHaveLength(1)
   await person.click('text=Home')
+  await expect.poll(() => reports).toContain('Home')
 
   expect(sentencesOf(await finish()).slice(1)).toEqual([
     'Click the button "Edit"',
