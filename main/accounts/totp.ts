@@ -19,7 +19,7 @@ function tidyBase32(text: string): string {
   // The minimum length rejects a code that was pasted in place of its seed.
   if (/^[A-Z2-7]{10,}$/.test(base32)) return base32
   refuse(
-    'That is not a TOTP seed. Give the setup key that the site shows beside its QR code (letters, and digits from 2 to 7), or an otpauth:// address.',
+    'That is not a key for one-time codes. Give the setup key that the site shows beside its QR code (letters, and digits from 2 to 7), or an otpauth:// address.',
   )
 }
 

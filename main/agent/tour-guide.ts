@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { Action } from '#shared/model/actions'
 import type { Decider, Decision, Situation } from './decider.ts'
 
-export const TOUR_GOAL = 'Sign in to Lanternfish Billing and download the invoice that is due.'
+export const TOUR_GOAL = 'Fetch invoices from Lanternfish Billing: sign in as guest, download LF-2044 and list them.'
 
 /** Long enough for a newcomer to read one step before the next. */
 const PACE_MS = 1500
@@ -39,7 +39,11 @@ function onInvoices(situation: Situation): Decision {
     const click = actOn(situation, 'link', `Download ${invoice}`, { type: 'click' })
     return decision(85, `${invoice} is the only invoice marked Due.`, click)
   }
-  return decision(100, 'The invoice is downloaded, which was the goal.', {
+  if (!situation.history.some((entry) => entry.kind === 'step' && entry.ok && entry.action.type === 'extract')) {
+    const read = actOn(situation, 'link', `Download ${invoice}`, { type: 'extract', as: 'invoices', format: 'table' })
+    return decision(95, 'I read the whole table, so that a routine can put it into a spreadsheet.', read)
+  }
+  return decision(100, 'The invoice is downloaded and the list is read, which was the goal.', {
     type: 'complete',
     result: `Downloaded invoice ${invoice} for ${period}: ${amount} is due.`,
   })

@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto'
+import { TOUR_GOAL } from '#main/agent/tour-guide'
 import { Changes } from '#main/base/changes'
 import type { FiledRun } from '#main/base/store/filed-run'
 import { refuse, WheelhouseError } from '#shared/errors'
 import { PAGE_SIZE } from '#shared/model/history'
-import type { Amendments, RunSpec } from '#shared/model/runs'
+import { type Amendments, RunRequest, type RunSpec } from '#shared/model/runs'
 import { ENGINE_GONE } from '#shared/model/runs/endings'
 import type { RunEvent } from '#shared/model/runs/events'
 import { findNamed } from '#shared/text/names'
@@ -18,8 +19,8 @@ import { type LiveRuns, RunHistory } from './history/run-history.ts'
 import { openAndNewest } from './history/selections.ts'
 import { withUnfinishedItem } from './history/unfinished-item.ts'
 import { createRun } from './kinds/create-run.ts'
-import { startTour } from './kinds/goal/tour.ts'
-import type { ResolvedRequest, Sources } from './kinds/request.ts'
+import { PracticeSite } from './kinds/goal/practice-site.ts'
+import { type ResolvedRequest, resolveRequest, type Sources } from './kinds/request.ts'
 import { prepare, resolveRepeat } from './preparation.ts'
 import type { Offers } from './sign-in/offers.ts'
 import { signInKeptFrom } from './sign-in/run-account.ts'
@@ -33,6 +34,7 @@ export class Runs {
   readonly history: RunHistory
   readonly #services: RunsServices
   readonly #slots: Slots
+  readonly #practiceSite: PracticeSite
   /** `filed` resolves once the run has ended and the index says so. */
   readonly #live = new Map<string, { run: Run; spec: RunSpec; filed: Promise<void> }>()
   readonly #resuming = new Set<string>()
@@ -41,6 +43,7 @@ export class Runs {
   private constructor(services: RunsServices, filed: FiledRun[]) {
     this.#services = services
     this.#slots = new Slots(() => services.store.settings.data.concurrentRuns)
+    this.#practiceSite = new PracticeSite(services.host)
     const live: LiveRuns = {
       changes: this.changes,
       find: (id) => this.#live.get(id)?.run,
@@ -72,6 +75,7 @@ export class Runs {
   }
 
   async start(request: ResolvedRequest, apiKey?: string): Promise<Run> {
+    await this.#practiceSite.openFor(request.url)
     if (request.login !== null) await this.#endRestsWith(request.login)
     const informed = await withUnfinishedItem(await this.history.withOtherTries(request), this.history)
     const setup = await prepare(randomUUID(), informed, this.#services, apiKey)
@@ -82,6 +86,12 @@ export class Runs {
       await this.#erase(setup.id)
       throw error
     }
+  }
+
+  /** A scripted guide stands in for the agent. */
+  async startTour(): Promise<Run> {
+    const url = await this.#practiceSite.openForTour()
+    return this.start(resolveRequest(RunRequest.parse({ goal: TOUR_GOAL, url, decider: { kind: 'tour' } })))
   }
 
   /** The run goes on under its own id, in a new browser, from the last page that is safe to open. */
@@ -95,9 +105,10 @@ export class Runs {
       await Promise.all([this.untilFiled(id), history.scrubbed])
       const { events, isDamaged } = await sealJournal(this.#services.store.runFolder(id))
       if (isDamaged)
-        throw new WheelhouseError('failed', 'Its journal is damaged, so what this run has done is not known.')
+        throw new WheelhouseError('failed', 'Its record is damaged, so what this run has done is not known.')
       const { spec, secrets } = await this.request(id, events)
       if (spec.decider.kind === 'tour') refuse('The tour starts afresh. Run it again.')
+      await this.#practiceSite.openFor(spec.url)
       const request = await resolveRepeat(spec, this.#services, { isResumed: true })
       const setup = await prepare(id, { ...request, secrets, isResumed: true }, this.#services, apiKey)
       return await history.reopen(id, () => this.#launch({ ...setup, past: resumeStateOf(events) }))
@@ -107,11 +118,11 @@ export class Runs {
   }
 
   async again(id: string, amendments: Amendments = {}): Promise<Run> {
-    const { host, vault } = this.#services
+    const { vault } = this.#services
     const events = await this.history.eventsSoFar(id)
     const { spec, secrets } = await this.request(id, events)
     const request = await resolveRepeat(specToRepeat(events, amendments, spec), this.#services, { isResumed: false })
-    if (spec.decider.kind === 'tour') return startTour((tour) => this.start(tour), host.resourcesFolder)
+    if (spec.decider.kind === 'tour') return this.startTour()
     const mayTakeKept = request.login === null && request.browser.kind !== 'attached'
     const login = mayTakeKept ? await signInKeptFrom(events, request.url, vault.accounts) : request.login
     return this.start({ ...request, secrets, retryOf: id, login })
@@ -157,7 +168,7 @@ export class Runs {
   async close(): Promise<void> {
     this.#isClosed = true
     await Promise.all([...this.#live.values()].flatMap(({ run, filed }) => [run.interrupt(ENGINE_GONE), filed]))
-    await this.history.close()
+    await Promise.all([this.history.close(), this.#practiceSite.close()])
   }
 
   /** A run refreshes its login as its browser closes, and the next one must start from that. */

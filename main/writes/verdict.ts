@@ -108,9 +108,9 @@ export function judge({ response, isDocument, look, wasOnSignInPage, taught, var
   if ((isSentToSignIn && !(taught && hop?.location && !difference)) || SIGNED_OUT_STATUSES.includes(status ?? 0))
     return { ...answer('refused', SIGNED_OUT), isSignedOut: true }
   if (status !== null && status >= 500)
-    return answer('unknown', `The site answered with an error (HTTP ${status}), so this may have gone through.${words}`)
+    return answer('unknown', `The site answered with an error, so this may have gone through.${words}`)
   if (status !== null && status >= 400) {
-    const refusal = answer('refused', `The site refused it (HTTP ${status}).${words}`)
+    const refusal = answer('refused', `The site refused it.${words}`)
     return STALE_TOKEN.test(words) ? { ...refusal, isSignedOut: true } : refusal
   }
   if (body.isRefusal && !hop?.location) return answer('refused', `The site refused it.${words}`)

@@ -45,6 +45,9 @@ export const RunPreview = z.object({
 })
 export type RunPreview = z.infer<typeof RunPreview>
 
+/** Adds a step for each list that a run has read, which puts that list into a workbook. */
+const writesLists = z.boolean().default(false)
+
 export const routineCommands = {
   /** By name. */
   'routines.list': { input: nothing, output: z.array(RoutineSummary), unredacted: true },
@@ -60,13 +63,14 @@ export const routineCommands = {
   /** The latest version, unless another is named. */
   'routines.get': { input: atVersion, output: Routine, unredacted: true },
   /** It keeps nothing, and asks no model. */
-  'routines.previewRun': { input: run, output: RunPreview, unredacted: true },
+  'routines.previewRun': { input: run.extend({ writesLists }), output: RunPreview, unredacted: true },
   'routines.saveRun': {
     input: run.extend({
       name: RoutineName,
       parameters: z.array(NewParameter).default([]),
       /** Adds a last step, which makes the page's text the result. */
       keepsPage: z.boolean().default(false),
+      writesLists,
       /** Leaves out the last step by which a routine that falls short of its goal ends unconfirmed. */
       acceptsShortfalls: z.boolean().default(false),
       /** Saves what `routines.suggestForRun` has shown. */

@@ -30,8 +30,8 @@ const paragraph = (text: string | null | undefined, look = ''): Html | '' =>
 
 function asideOf(state: RunState): string | undefined {
   if (state.phase === 'needs_approval') return `Asked for approval: ${state.sentence}`
-  if (state.phase === 'needs_person') return `Called for the person: ${state.reason}`
-  return state.phase === 'takeover' ? 'The person took control. Nothing was captured meanwhile.' : undefined
+  if (state.phase === 'needs_person') return `Called for you: ${state.reason}`
+  return state.phase === 'takeover' ? 'You took control. Nothing was captured meanwhile.' : undefined
 }
 
 function standingOf(state: RunState, facts: RunFacts = {}): string {
@@ -80,9 +80,9 @@ function partOf(event: RunEvent, pictures: Map<number, string>): Html | '' {
     case 'state':
       return paragraph(asideOf(event.state), 'aside')
     case 'handed_back':
-      return paragraph('The person handed back.', 'aside')
+      return paragraph('You handed back.', 'aside')
     case 'message':
-      return paragraph(`The operator said: ${withGivenHidden(event.text)}`, 'aside')
+      return paragraph(`You said: ${withGivenHidden(event.text)}`, 'aside')
     case 'follow_up':
       return paragraph(`The next goal: ${withGivenHidden(event.goal)}`, 'aside')
     case 'picked':

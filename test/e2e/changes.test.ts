@@ -71,7 +71,7 @@ test('a change is approved, listed, taught, rehearsed, and never repeated unaske
   await audit('save with changes')
   await button('Save routine').click()
   await button('Edit step 2').waitFor()
-  await sees('POST /notes')
+  await sees('Makes a change without asking')
   await audit('taught changes')
 
   await button('Rehearse…').click()
@@ -146,10 +146,10 @@ test('a change is approved, listed, taught, rehearsed, and never repeated unaske
   await page.getByLabel('Ask me before this step').uncheck()
   await page.getByLabel('Forget the changes').check()
   await button('Apply').click()
-  await sees('No record yet')
+  await sees('If it changes something, it asks you the first time')
 
   await link(page, 'Accounts').click()
-  await page.getByRole('tab', { name: 'Standing approvals' }).click()
-  await button('Revoke Ordinary changes on').click()
-  await sees('No standing approvals')
+  await page.getByRole('tab', { name: 'Always allowed' }).click()
+  await button('Take back Ordinary changes on').click()
+  await sees('Nothing is always allowed')
 })

@@ -40,11 +40,11 @@ test('the window shows a lent browser, sets the terms of its login, and follows 
   const { news } = await client.call('sessions.act', { runId, action: { type: 'click', selector: 'button' } })
   expect(news).toEqual(['The operator says: Mind the total'])
 
-  await watcher.standing('Waiting for the operator’s approval')
-  await watcher.sees('The operator answers in the Wheelhouse window')
+  await watcher.standing('Waiting for approval')
+  await watcher.sees('Answer in the Wheelhouse window')
   expect(await watcher.page.getByRole('button', { name: /Approve|Reject|Take control|Stop|Send/ }).count()).toBe(0)
   await takeControl()
-  await watcher.standing('The operator is driving')
+  await watcher.standing('Someone is driving')
   await button('Hand back').click()
   await standing('Copilot is driving')
   await client.call('vault.unlock', { passphrase: 'otter-paddles-42' })
@@ -56,7 +56,7 @@ test('the window shows a lent browser, sets the terms of its login, and follows 
 
   await link(page, 'Accounts').click()
   await button('More for Shop').click()
-  await page.getByRole('menuitem', { name: 'Terms' }).click()
+  await page.getByRole('menuitem', { name: 'What coding agents may do' }).click()
   await page.getByRole('radio', { name: 'Every step' }).click()
   await page.getByLabel('Run scripts without asking').check()
   await button('Save').click()

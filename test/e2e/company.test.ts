@@ -52,7 +52,7 @@ test.runIf(process.platform === 'linux')(
     const { button, sees, standing } = operate(page)
 
     await link(page, 'Settings').click()
-    await page.getByLabel('Base URL').fill(beyondProxy(model.baseUrl!, 'secure'))
+    await page.getByLabel('Server address').fill(beyondProxy(model.baseUrl!, 'secure'))
     await app.evaluate(({ clipboard }) => clipboard.writeText('key-that-is-right'))
     await page.getByLabel('API key').press('Control+V')
     await sees('From the provider’s own list')

@@ -35,10 +35,9 @@ test('a recorded PDF is named by a value picked in it, and uploaded', async () =
   await page.getByRole('dialog').waitFor({ state: 'detached' })
   await click({ x: 50, y: 150 })
   await button('Attach the download invoice.pdf').click()
-  await page.getByRole('list', { name: 'Moves' }).getByText('Attach').waitFor()
+  await page.getByRole('list', { name: 'Recorded steps' }).getByText('Attach').waitFor()
   await expect.poll(() => site.reports).toHaveLength(1)
   await button('Finish recording').click()
-  await button('Make a draft').click()
 
   await button('More for step 1').click()
   await page.getByRole('menuitem', { name: 'Name and keep the file' }).click()

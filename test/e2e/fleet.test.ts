@@ -23,6 +23,7 @@ test('a routine is sent from the window to a worker, stops at a login, is taken 
   const { page } = await openWindow(join(cwd, 'desk'), { WHEELHOUSE_VAULT_KEY: 'correct horse battery' })
   const { button, sees, standing, click, takeControl } = operate(page)
   await link(page, 'Settings').click()
+  await page.getByText('Coding agents and workers').click()
   await button('Connect…').click()
   await page.getByRole('dialog').getByLabel('Address').fill(String(server.url))
   await page.getByRole('dialog').getByLabel('Token').fill(String(server.token))

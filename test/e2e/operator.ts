@@ -67,7 +67,7 @@ export async function setUpModel(page: Page, { provider, name, baseUrl = '' }: M
   await link(page, 'Settings').click()
   await page.getByLabel('Provider').selectOption(provider)
   await page.getByLabel('Model name').fill(name)
-  await page.getByLabel('Base URL').fill(baseUrl)
+  await page.getByLabel('Server address').fill(baseUrl)
   await page.keyboard.press('Enter')
   await link(page, 'Go to your goal').waitFor()
 }

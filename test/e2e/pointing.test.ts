@@ -29,7 +29,7 @@ test('a chore with a list, a filter and a watched value is made by pointing and 
   const { url, reports } = await serveSite(routes)
   const { page, client, engine, button, record, clickOn } = await openApp()
   const audit = await auditor(page)
-  const moves = page.getByRole('list', { name: 'Moves' })
+  const moves = page.getByRole('list', { name: 'Recorded steps' })
   await record(url)
 
   await button('Read a value').press('Enter')
@@ -70,7 +70,6 @@ test('a chore with a list, a filter and a watched value is made by pointing and 
   await moves.getByText('Makes a change').waitFor()
   await audit('loop')
   await button('Finish recording').click()
-  await button('Make a draft').click()
   await page.getByLabel('Name of the routine').fill('Reorder')
   await button('Save routine').click()
   await button('Run…').waitFor()

@@ -50,10 +50,10 @@ test('a run that was killed in the middle of a payment resumes, and asks whether
   expect(payments).toBe(1)
 
   await link(page, 'Accounts').click()
-  await page.getByRole('tab', { name: 'Standing approvals' }).click()
+  await page.getByRole('tab', { name: 'Always allowed' }).click()
   await audit('standing approvals')
-  await button('Revoke “Pay now”').click()
-  await sees('No standing approvals')
+  await button('Take back “Pay now”').click()
+  await sees('Nothing is always allowed')
 })
 
 test('a refused key holds the run until it is mended in Settings, whose draft outlives the screen', async () => {

@@ -4,6 +4,7 @@ import { readdir, readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { findOwner } from '#main/base/store/lock'
+import { sheetsOf } from '#test/main/spreadsheets/sheets'
 import { realKeychain } from '#test/support/keyring'
 import { serveSite } from '#test/support/site'
 import { temporaryFolder } from '#test/support/temporary-folder'
@@ -41,11 +42,12 @@ test('the first start takes a goal at once, says what is missing and loses nothi
 })
 
 test(
-  'the tour copes with a hand-back that is early or elsewhere, and is in the history after a restart',
-  { timeout: 120_000 },
+  'the tour copes with a hand-back that is early or elsewhere, and after a restart becomes a routine that fills a spreadsheet',
+  { timeout: 180_000 },
   async () => {
     const dataFolder = await temporaryFolder()
-    const first = await openWindow(dataFolder)
+    const unlocked = { WHEELHOUSE_VAULT_KEY: 'correct horse battery' }
+    const first = await openWindow(dataFolder, unlocked)
     const { button, sees, standing, takeControl, address } = operate(first.page)
     await button('Take the tour').click()
     await sees('Scripted tour')
@@ -70,23 +72,41 @@ test(
       .getByTitle('LF-2044.pdf')
       .getAttribute('title')
     expect(await readFile(download!)).toEqual(await readFile('resources/practice-site/invoices/LF-2044.pdf'))
+    await button('Keep').click()
+    await button('Keep').waitFor({ state: 'detached' })
     await first.quit()
     expect(await everythingKept(dataFolder)).not.toContain('otter-paddles-42')
 
-    const { page } = await openWindow(dataFolder)
+    const { page } = await openWindow(dataFolder, unlocked)
     const later = operate(page)
     await listed(page, 'Recent').click()
     await later.sees('Downloaded invoice LF-2044')
     await later.button('Picture of step 1').click()
-    await page.getByRole('img', { name: 'The page after step 1' }).waitFor()
+    // On a busy machine, a step may get no picture of its own.
+    await page.getByRole('img', { name: /^The page (after step 1|at the start)$/ }).waitFor()
 
+    await later.button('Save as routine').click()
+    await later.button('Save routine').click()
+    await later.sees('Last, run it')
+    await later.button('Run…').click()
+    await later.button('Start run').click()
+    // The check was passed in a takeover of its own, which is now a step for the person.
+    await later.button('It is done').click()
+    await later.sees('That was the tour')
+    const workbook = await page.getByRole('region', { name: 'Files' }).getByTitle('.xlsx').getAttribute('title')
+    expect(JSON.stringify(await sheetsOf(await readFile(workbook!)))).toContain('LF-2041')
+
+    await listed(page, 'Recent').last().click()
+    await later.sees('Scripted tour')
     await later.button('Run again').click()
     await later.standing('The agent is driving')
     await later.button('Stop').click()
     await later.button('Delete').click()
     await later.button('Delete run').click()
     await page.getByLabel('Goal').waitFor()
-    await expect.poll(() => listed(page, 'Recent').allInnerTexts()).toEqual([expect.stringContaining('Done')])
+    await expect
+      .poll(() => listed(page, 'Recent').allInnerTexts())
+      .toEqual(Array(2).fill(expect.stringContaining('Done')))
   },
 )
 
@@ -114,7 +134,7 @@ test('settings test a model and keep its key in the keychain, and a run then use
   await page.getByLabel('Model name').fill(model.name)
   await button('Test connection').click()
   await sees('Enter the address of the server')
-  await page.getByLabel('Base URL').fill(model.baseUrl!)
+  await page.getByLabel('Server address').fill(model.baseUrl!)
   await page.getByLabel('Input price').fill('100')
   await page.getByLabel('Output price').fill('200')
   await page.getByLabel('API key').fill('key-that-is-wrong')

@@ -46,7 +46,7 @@ export async function takeTheTour(page: Page) {
   await expect.poll(address).toMatch(/account$/)
   await button('Hand back').click()
   await standing('Done')
-  const download = page.getByRole('region', { name: 'Downloads' }).getByTitle('LF-2044.pdf')
+  const download = page.getByRole('region', { name: 'Files' }).getByTitle('LF-2044.pdf')
   const path = await download.getAttribute('title')
   expect(await readFile(path!)).toEqual(await readFile('resources/practice-site/invoices/LF-2044.pdf'))
 }

@@ -48,8 +48,8 @@ export function savingHandlers(services: Services): SavingHandlers {
     return [own, store.settings.data.model].find((model) => model && isServed(model)) ?? undefined
   }
 
-  function previewOf(draft: RunDraft, events: RunEvent[]): RunPreview {
-    const { procedure, caveats } = routineOfDraft(draft, { acceptsShortfalls: true }, vault.accounts)
+  function previewOf(draft: RunDraft, events: RunEvent[], writesLists = false): RunPreview {
+    const { procedure, caveats } = routineOfDraft(draft, { acceptsShortfalls: true, writesLists }, vault.accounts)
     const proposals = proposeParameters(procedure, procedure.intent).map((each) => ({
       ...each,
       name: findNamed(valuesOf(procedure), each.name) ? `new_${each.name}` : each.name,
@@ -107,9 +107,9 @@ export function savingHandlers(services: Services): SavingHandlers {
 
   return {
     commands: {
-      'routines.previewRun': async ({ runId }) => {
+      'routines.previewRun': async ({ runId, writesLists }) => {
         const events = await allRuns.eventsSoFar(runId)
-        return previewOf(draftOfRun(redactor.json(events)), events)
+        return previewOf(draftOfRun(redactor.json(events)), events, writesLists)
       },
       'routines.saveRun': async ({ runId, name, suggestionId, by, ...choices }) => {
         const events = await allRuns.eventsSoFar(runId)

@@ -4,7 +4,6 @@ import { hasApiKey, saveApiKey } from '#main/models/api-keys'
 import { testModel } from '#main/models/model'
 import { findModelServers, listModels } from '#main/models/model-list'
 import { GoalRun } from '#main/runs/kinds/goal/goal-run'
-import { startTour } from '#main/runs/kinds/goal/tour'
 import { messageOf, refuse } from '#shared/errors'
 import type { ModelChoice } from '#shared/model/settings'
 import { secretsInAddresses } from '#shared/secrets/in-addresses'
@@ -68,8 +67,7 @@ export function commandTable(services: Services): Handlers {
 
       'runs.start': ({ apiKey, endsWithClient, ...request }, caller) =>
         launch(caller, () => allRuns.start(request, { apiKey }), endsWithClient),
-      'runs.startTour': (_, caller) =>
-        launch(caller, () => startTour((tour) => runs.start(tour), host.resourcesFolder)),
+      'runs.startTour': (_, caller) => launch(caller, () => runs.startTour()),
       'runs.again': ({ runId, ...amendments }, caller) => launch(caller, () => allRuns.again(runId, amendments)),
       'runs.resumeInterrupted': ({ runId, apiKey, endsWithClient }, caller) =>
         launch(caller, () => allRuns.resumeInterrupted(runId, apiKey), endsWithClient),

@@ -119,7 +119,7 @@ export class RunAlerts {
     const { spec, events } = this.#options
     const routine = routineOf(spec)
     if (!routine?.startedBy || !events().some((event) => event.type === 'fix' && event.fix.kind === 'heal')) return
-    const [title, key] = [`${nameOf(this.#about)} has healed`, `${routine.id} ${routine.version} healed`]
+    const [title, key] = [`${nameOf(this.#about)} has mended a step`, `${routine.id} ${routine.version} healed`]
     this.#raise({ event: 'notice', title, key, text: 'The site has changed. Look at the fix, and keep it.' })
   }
 

@@ -132,13 +132,11 @@ export function assembleRun<OwnPilot extends Pilot>(
     record,
     maxCostUsd: spec.maxCostUsd ?? store.settings.data.maxCostUsd,
   })
-  // The practice site ends with its tour.
-  const offers = spec.decider.kind === 'tour' ? undefined : services.offers
   const signIns = new SignIns({
     runId,
     vault,
     redactor,
-    offers,
+    offers: services.offers,
     siteRules,
     login,
     spec,

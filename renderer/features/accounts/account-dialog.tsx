@@ -75,7 +75,7 @@ export function AccountDialog({ saved, onClose }: { saved: Account | null; onClo
             />
           )}
         </Field>
-        <Field stacked label="TOTP seed" hint="For one-time codes: the site’s setup key, or its otpauth:// address.">
+        <Field stacked label="Key for one-time codes" hint="The setup key that the site shows beside its QR code.">
           {(control) => (
             <input
               {...control}
@@ -87,7 +87,7 @@ export function AccountDialog({ saved, onClose }: { saved: Account | null; onClo
           )}
         </Field>
         {saved?.password?.hasTotp && (
-          <Checkbox label="Remove the saved seed" checked={dropsSeed} onChange={setDropsSeed} />
+          <Checkbox label="Remove the saved key" checked={dropsSeed} onChange={setDropsSeed} />
         )}
         <ModalProblem title="The account was not saved" problem={failure} />
         <div className={dialog.buttons}>

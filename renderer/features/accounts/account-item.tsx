@@ -105,7 +105,7 @@ export function AccountItem({
           password !== null && { label: 'Copy the password', icon: Copy, onChoose: onCopy },
           password?.hasSpare === true && { label: 'Use the other password', icon: ArrowLeftRight, onChoose: onSwap },
           { label: 'Sign in with your browser…', icon: AppWindow, onChoose: onSignIn },
-          { label: 'Terms for coding agents…', icon: Bot, onChoose: onTerms },
+          { label: 'What coding agents may do…', icon: Bot, onChoose: onTerms },
           hasBoth && { label: 'Forget the sign-in…', icon: LogOut, onChoose: () => onRemove('signIn') },
           hasBoth && { label: 'Remove the password…', icon: KeyRound, onChoose: () => onRemove('password') },
           { label: 'Remove the account…', icon: Trash2, onChoose: () => onRemove('all') },

@@ -21,7 +21,7 @@ const REMOVALS = {
     command: 'logins.forget',
     title: 'Forget the sign-in of',
     action: 'Forget sign-in',
-    loss: 'Its cookies and storage are deleted, and the next run starts signed out. The site itself is not told.',
+    loss: 'The next run starts signed out. The site itself is not told.',
   },
 } as const
 

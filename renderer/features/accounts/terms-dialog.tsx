@@ -17,10 +17,10 @@ export function TermsDialog({ account, onClose }: { account: Account; onClose: (
   const [terms, setTerms] = useState(account.terms)
   return (
     <FormDialog
-      title={`Terms of “${account.name}”`}
-      description="What coding agents may do with this account. They can ask for more approvals than you set here, and never for fewer."
+      title={`What coding agents may do as “${account.name}”`}
+      description="They can ask for more approvals than you set here, and never for fewer."
       action="Save"
-      failure="The terms were not saved"
+      failure="Your choices were not saved"
       onSubmit={() => call('logins.setTerms', { name: account.name, terms }).then(refreshQueries)}
       onClose={onClose}
     >

@@ -16,14 +16,7 @@ export const forStepOf = ({ version, name }: { version: number; name: string }):
 
 const revoke = (id: string): void => attempt(call('approvals.revoke', { id }).then(refreshQueries))
 
-function wordsFor({
-  scope,
-  control,
-  origin,
-  reason,
-  write,
-  routine,
-}: StandingApproval): [name: string, detail: string] {
+function wordsFor({ scope, control, origin, reason, routine }: StandingApproval): [name: string, detail: string] {
   const site = formatOrigins([origin])
   if (scope === 'site')
     return [
@@ -35,29 +28,35 @@ function wordsFor({
     button: `${where} ${reason}`,
     kind: `This kind of change goes ahead, whatever the values. ${where || reason}`,
     lookup: 'It only looks things up, so it never asks and is not listed as a change.',
-    step: `The step had no record, and now makes this change without asking. ${where}`,
+    step: `You approved this change once, and the step now makes it without asking. ${where}`,
   }[scope].trim()
-  const name = `“${control}” on ${site}`
-  return [name, write ? `${meaning}\n${kindInWords(write)}` : meaning]
+  return [`“${control}” on ${site}`, meaning]
 }
 
 export function StandingApprovals({ approvals }: { approvals: StandingApproval[] }): ReactNode {
   if (approvals.length === 0)
     return (
-      <NoItems icon={ShieldCheck} title="No standing approvals">
+      <NoItems icon={ShieldCheck} title="Nothing is always allowed">
         When a run asks for your approval, you can choose not to be asked about that again. It is then listed here,
-        until you revoke it.
+        until you take it back.
       </NoItems>
     )
   return (
-    <ItemList label="Standing approvals">
+    <ItemList label="Always allowed">
       {approvals.map((approval) => {
-        const { id, createdAt } = approval
+        const { id, createdAt, write } = approval
         const [name, detail] = wordsFor(approval)
         return (
-          <Item key={id} icon={ShieldCheck} name={name} detail={detail} at={createdAt} event="Since">
-            <Button aria-label={`Revoke ${name}`} onClick={onSingleClick(() => revoke(id))}>
-              Revoke
+          <Item
+            key={id}
+            icon={ShieldCheck}
+            name={name}
+            detail={<span title={write && kindInWords(write)}>{detail}</span>}
+            at={createdAt}
+            event="Since"
+          >
+            <Button aria-label={`Take back ${name}`} onClick={onSingleClick(() => revoke(id))}>
+              Take back
             </Button>
           </Item>
         )

@@ -48,13 +48,15 @@ export function SentValues({ values, most }: SentValuesProps): ReactNode {
 }
 
 /** What only a programmer needs of a change. */
-export function RequestDetails({ write: { method, url, kind, values } }: { write: WriteRequest }): ReactNode {
+export function RequestDetails({ write }: { write: WriteRequest & { status?: number | null } }): ReactNode {
+  const { method, url, kind, values, status } = write
+  const answer = status ? [{ label: 'Answer', value: `HTTP ${status}` }] : []
   const folded = values.filter(({ isFolded }) => isFolded)
   const raw = values.flatMap(({ label, raw: value }) => (value === undefined ? [] : { label, value }))
   const operation = kind.operation ? [{ label: 'Operation', value: kind.operation }] : []
   return (
     <Disclosure title={folded.length > 0 ? `Details, with ${formatAmount(folded.length, 'other value')}` : 'Details'}>
-      <Pairs values={[{ label: method, value: url }, ...operation, ...raw, ...folded]} />
+      <Pairs values={[{ label: method, value: url }, ...operation, ...answer, ...raw, ...folded]} />
     </Disclosure>
   )
 }

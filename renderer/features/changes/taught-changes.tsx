@@ -13,9 +13,9 @@ export function TaughtChanges({ writes, rest = '' }: { writes: TaughtWrite[]; re
   return (
     <p className={styles.remark} data-tone="waiting">
       <PencilLine />
-      <span>
+      <span title={writes.map(kindInWords).join(', ')}>
         Makes {writes.length > 1 ? formatAmount(writes.length, 'change') : 'a change'}
-        {rest} <code>{writes.map(kindInWords).join(', ')}</code>
+        {rest}
       </span>
     </p>
   )
@@ -29,7 +29,7 @@ export function StepChanges({ step, writes }: { step: ActionStep; writes: Taught
   return (
     <p className={styles.remark} data-tone="plain">
       {asks ? <ShieldQuestionMark /> : <CircleQuestionMark />}
-      {asks ? 'Asks you first, every time' : 'No record yet: if it changes something, it asks the first time'}
+      {asks ? 'Asks you first, every time' : 'If it changes something, it asks you the first time'}
     </p>
   )
 }

@@ -31,7 +31,11 @@ function ConnectDialog({ lastUrl = '', onClose }: { lastUrl?: string; onClose: (
       onClose={onClose}
     >
       <TextField label="Address" placeholder="https://wheelhouse.example.com" value={url} onChange={setUrl} />
-      <Field stacked label="Token" hint="An operator’s, and not a worker’s. It is kept in the vault.">
+      <Field
+        stacked
+        label="Token"
+        hint="One that is meant for a person, and not for a worker. It is kept in the vault."
+      >
         {(control) => (
           <input {...control} type="password" value={token} onChange={(event) => setToken(event.target.value)} />
         )}

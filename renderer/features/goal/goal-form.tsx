@@ -66,7 +66,7 @@ export function GoalForm(): ReactNode {
     const allowed = parseOrigins(allowedSites)
     if (allowed.problem) return setProblem(`Allowed sites: ${allowed.problem}`)
     const written = readSchema(writtenSchema)
-    if (written.problem) return setProblem(`Result schema: ${written.problem}`)
+    if (written.problem) return setProblem(`Format of the result: ${written.problem}`)
     if (!model && !draft.fleet)
       return setProblem('Choose a model in Settings first. What you typed will still be here.')
     setProblem(null)

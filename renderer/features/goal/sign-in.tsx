@@ -2,7 +2,6 @@ import { KeyRound } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useQuery } from '#renderer/engine/use-query.ts'
 import { loginAmong } from '#renderer/features/accounts/logins.ts'
-import { FleetChoice } from '#renderer/features/fleet/fleet-choice.tsx'
 import { Callout } from '#renderer/ui/feedback/callout.tsx'
 import { formatMoment } from '#renderer/ui/format.ts'
 import { Field, FieldGroup } from '#renderer/ui/forms/field.tsx'
@@ -19,7 +18,7 @@ function namesOf(credentials: CredentialSummary[]): string {
   return either.format(more > 0 ? [...names, `${more} more`] : names)
 }
 
-/** What the vault holds for the start address, and whether any of it goes to the workers. */
+/** What the vault holds for the start address. */
 export function SignIn(): ReactNode {
   const draft = useDraft()
   const { data: url } = WebAddress.safeParse(draft.url)
@@ -59,12 +58,6 @@ export function SignIn(): ReactNode {
           <small>If the site asks, the agent can sign in as {namesOf(credentials)}.</small>
         </Callout>
       )}
-      <FleetChoice
-        url={draft.url}
-        login={login?.name ?? null}
-        fleet={draft.fleet}
-        onChange={(fleet) => useDraft.setState({ fleet })}
-      />
     </>
   )
 }

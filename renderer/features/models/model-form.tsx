@@ -173,7 +173,7 @@ export function ModelForm({ saved }: { saved: ModelChoice | null }): ReactNode {
         ) : (
           <>
             <Field
-              label="Base URL"
+              label="Server address"
               hint={ownServer ? 'Where the server listens.' : 'Only if your company has a gateway for models.'}
               error={errorOf('baseUrl')}
             >

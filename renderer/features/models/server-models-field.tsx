@@ -13,7 +13,7 @@ function problemOf(servers: ModelServer[]): string | undefined {
   if (servers.some(({ models }) => models.length > 0)) return undefined
   return first
     ? `${first.label} is running, and has no model yet. Download one there.`
-    : 'Neither Ollama nor LM Studio answers. Start its server, or enter its base URL.'
+    : 'Neither Ollama nor LM Studio answers. Start its server, or enter its address.'
 }
 
 /** It looks only when asked, since another program may be listening on those ports. */

@@ -12,7 +12,7 @@ import styles from './closed-recording.module.css'
 export function ClosedRecording({ error, children }: { error?: string | null; children?: ReactNode }): ReactNode {
   return (
     <Empty icon={<Clapperboard />} title="This recording is closed">
-      <p>It has become a routine, or was deleted. Its moves and pictures are not kept after that.</p>
+      <p>It has become a routine, or was deleted. Its pictures are not kept after that.</p>
       {error && (
         <p>
           Its run ended with: <Explained>{error}</Explained>

@@ -17,7 +17,7 @@ export function DeleteRecording({ recordingId }: { recordingId: string }): React
           onConfirm={() => call('recordings.delete', { recordingId }).then(() => show({ screen: 'routines' }))}
           onClose={() => setIsAsking(false)}
         >
-          Its moves, its pictures and its draft are deleted. What you did on the site stays done.
+          Its steps and its pictures are deleted. What you did on the site stays done.
         </Confirm>
       )}
     </>

@@ -10,11 +10,12 @@ import { FormDialog } from '#renderer/ui/dialogs/form-dialog.tsx'
 import { checked } from '#renderer/ui/forms/form.tsx'
 import { NameField } from '#renderer/ui/forms/name-field.tsx'
 import { TextField } from '#renderer/ui/forms/text-field.tsx'
+import { Folded } from '#renderer/ui/layout/details.tsx'
 import { showRun } from '#renderer/ui/navigation.ts'
 import { WebAddress } from '#shared/text/address'
 
-export function RecordDialog({ onClose }: { onClose: () => void }): ReactNode {
-  const [typed, setTyped] = useState('')
+export function RecordDialog({ startsAt = '', onClose }: { startsAt?: string; onClose: () => void }): ReactNode {
+  const [typed, setTyped] = useState(startsAt)
   const [chosenLogin, chooseLogin] = useState<string | null>()
   const [browser, setBrowser] = useState<BrowserKind>('hidden')
   const { data: address } = WebAddress.safeParse(typed)
@@ -36,7 +37,7 @@ export function RecordDialog({ onClose }: { onClose: () => void }): ReactNode {
   return (
     <FormDialog
       title="Record a routine"
-      description="Do the chore once yourself. Then review what you did, and make a routine of it. Passwords are never recorded."
+      description="Do the chore once yourself. Then review the steps, and save them as a routine. Passwords are never recorded."
       action="Start recording"
       failure="The recording has not started"
       onSubmit={record}
@@ -50,7 +51,9 @@ export function RecordDialog({ onClose }: { onClose: () => void }): ReactNode {
         value={loginAmong(logins, chosenLogin)?.name ?? null}
         onChange={chooseLogin}
       />
-      <BrowserField value={browser} onChange={setBrowser} />
+      <Folded title="Options">
+        <BrowserField value={browser} onChange={setBrowser} />
+      </Folded>
     </FormDialog>
   )
 }

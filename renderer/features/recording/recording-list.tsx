@@ -10,13 +10,12 @@ import { fragmentOf } from '#shared/model/route'
 import { DeleteRecording } from './delete-recording.tsx'
 
 function RecordingItem({ id, url, createdAt, isActive, moveCount, draftName }: RecordingSummary): ReactNode {
-  const stage = draftName === null ? 'No draft yet' : 'Draft'
   return (
     <Item
       icon={isActive ? CircleDot : Clapperboard}
       name={draftName || `Recording of ${formatSite(url)}`}
-      tag={isActive ? 'Recording now' : stage}
-      detail={`${formatAmount(moveCount, 'move')} on ${formatSite(url)}`}
+      tag={isActive ? 'Recording now' : 'Not saved yet'}
+      detail={`${formatAmount(moveCount, 'step')} on ${formatSite(url)}`}
       at={createdAt}
       event="Recorded"
     >

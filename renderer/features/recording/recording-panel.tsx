@@ -63,7 +63,7 @@ function Moves({
       </Empty>
     )
   return (
-    <ol ref={scroller} className={styles.moves} aria-label="Moves" {...SCROLLS}>
+    <ol ref={scroller} className={styles.moves} aria-label="Recorded steps" {...SCROLLS}>
       {moves.map((move, index) => (
         <MoveRow key={move.id} move={move} number={index + 1} depth={depths[index] ?? 0} linked={linked.get(move.id)} />
       ))}
@@ -88,14 +88,14 @@ function Panel({ recording }: { recording: RecordingView }): ReactNode {
           {isActive && <Elapsed since={createdAt} />}
         </h1>
         <p>
-          {formatAmount(moves.length, 'move')} on {formatSite(url)}
+          {formatAmount(moves.length, 'step')} on {formatSite(url)}
         </p>
       </header>
       <Moves {...recording} showing={showing} />
       <footer>
         <div aria-live="assertive">
           {isLastUnfit && (
-            <Callout tone="waiting" icon={TriangleAlert} title="That move cannot be replayed">
+            <Callout tone="waiting" icon={TriangleAlert} title="That step cannot be replayed">
               <small>Do it another way if you can. Otherwise the routine will ask you to do it.</small>
             </Callout>
           )}
@@ -107,7 +107,7 @@ function Panel({ recording }: { recording: RecordingView }): ReactNode {
             </Callout>
           )}
           {cutOff && (
-            <Callout tone="waiting" icon={TriangleAlert} title="It was cut off, and its moves are kept">
+            <Callout tone="waiting" icon={TriangleAlert} title="It was cut off, and its steps are kept">
               <small>{cutOff}</small>
             </Callout>
           )}

@@ -59,8 +59,8 @@ export function ReplayOptions({ url, options, takesAccount = true, onChange }: R
       <ApprovalField value={options.approve} onChange={(approve) => onChange({ ...options, approve })} />
       {(model || options.heals || options.fleet) && (
         <Checkbox
-          label="Let the model heal a step"
-          hint="If the site has changed, it looks for the step’s target. It never changes what the step does."
+          label="Let the model mend a step"
+          hint="If the site has changed, it looks for the button or field that the step needs. It never changes what the step does."
           checked={options.heals}
           onChange={(heals) => onChange({ ...options, heals })}
         />

@@ -1,11 +1,13 @@
 import { BookmarkPlus } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { call } from '#renderer/engine/connection.ts'
+import { useQuery } from '#renderer/engine/use-query.ts'
 import { callWithVault } from '#renderer/features/accounts/vault/unlocking.ts'
 import { ChangesBox } from '#renderer/features/changes/change-list.tsx'
 import { StepChanges } from '#renderer/features/changes/taught-changes.tsx'
 import { asName, FormatField, TYPE_LABELS } from '#renderer/features/inputs/parameter-fields.tsx'
 import { StepList } from '#renderer/features/steps/step-list.tsx'
+import { Templated } from '#renderer/features/steps/templated.tsx'
 import { Button } from '#renderer/ui/controls/button.tsx'
 import { FormDialog } from '#renderer/ui/dialogs/form-dialog.tsx'
 import { formatAmount } from '#renderer/ui/format.ts'
@@ -16,7 +18,9 @@ import { useTask } from '#renderer/ui/hooks/use-task.ts'
 import { showRoutine } from '#renderer/ui/navigation.ts'
 import type { RunPreview } from '#shared/commands/routines'
 import { type Parameter, ParameterName, RoutineName } from '#shared/model/routines'
+import { unwrittenLists } from '#shared/model/saving'
 import { allSteps, sentenceOf, stepsOfKind } from '#shared/model/steps'
+import { isPracticeAddress } from '#shared/model/tour'
 import styles from './routines.module.css'
 import { Remarks, Shortfalls } from './saving-caveats.tsx'
 import { ModelSuggestion, type Suggestion } from './saving-suggestion.tsx'
@@ -98,7 +102,11 @@ function SaveDialog({
   onClose,
 }: RunToSave & { plain: RunPreview; onClose: () => void }): ReactNode {
   const [suggestion, setSuggestion] = useState<Suggestion>()
-  const { procedure, caveats } = suggestion?.preview ?? plain
+  const [wantsSheet, setWantsSheet] = useState(isPracticeAddress(plain.procedure.url))
+  const canWrite = !suggestion && unwrittenLists(plain.procedure.steps).length > 0
+  const writesLists = canWrite && wantsSheet
+  const withSheet = useQuery('routines.previewRun', writesLists ? { runId, writesLists } : null).data
+  const { procedure, caveats } = suggestion?.preview ?? (writesLists ? withSheet : undefined) ?? plain
   const { steps } = procedure
   const changing = stepsOfKind(steps, 'action').filter(({ writes }) => writes?.length)
   const reads = stepsOfKind(steps, 'extract').length > 0
@@ -116,7 +124,7 @@ function SaveDialog({
     const parameters = proposals
       .filter(({ wanted }) => wanted)
       .map((proposal) => ({ ...proposal, name: checked(ParameterName, proposal.name) }))
-    const choices = { parameters, keepsPage, acceptsShortfalls, suggestionId: suggestion?.id }
+    const choices = { parameters, keepsPage, writesLists, acceptsShortfalls, suggestionId: suggestion?.id }
     showRoutine(await callWithVault('routines.saveRun', { runId, name: checked(RoutineName, name), ...choices }))
   }
 
@@ -131,6 +139,14 @@ function SaveDialog({
       onClose={onClose}
     >
       <TextField label="Name" value={name} onChange={setName} />
+      {canWrite && (
+        <Checkbox
+          label="Put the rows into a spreadsheet"
+          hint="Each run writes an Excel file, named after the list and the day."
+          checked={wantsSheet}
+          onChange={setWantsSheet}
+        />
+      )}
       <Shortfalls caveats={caveats} acceptsShortfalls={acceptsShortfalls} onAccept={setAcceptsShortfalls} />
       {plain.model && (reads || plain.caveats.length > 0) && (
         <ModelSuggestion runId={runId} model={plain.model.name} onSuggestion={review} />
@@ -139,7 +155,9 @@ function SaveDialog({
       {proposals.length + procedure.parameters.length > 0 && (
         <div>
           <h3>Inputs</h3>
-          {proposals.length > 0 && <small>A ticked value gets a name, and can be another in each run.</small>}
+          {proposals.length > 0 && (
+            <small>Tick what changes from run to run. You are then asked for it each time.</small>
+          )}
         </div>
       )}
       {procedure.parameters.map((parameter) => (
@@ -165,7 +183,9 @@ function SaveDialog({
         <ChangesBox title="What it will change">
           {changing.map((step) => (
             <div key={step.id}>
-              <p>{sentenceOf(step)}</p>
+              <p>
+                <Templated>{sentenceOf(step)}</Templated>
+              </p>
               <StepChanges step={step} writes={step.writes} />
             </div>
           ))}
@@ -180,12 +200,13 @@ function SaveDialog({
   )
 }
 
-export function SaveRunButton({ runId, hasAnswer }: RunToSave): ReactNode {
+export function SaveRunButton({ runId, hasAnswer, isPrimary }: RunToSave & { isPrimary: boolean }): ReactNode {
   const [preview, setPreview] = useState<RunPreview | null>(null)
   const [, start] = useTask()
   return (
     <>
       <Button
+        look={isPrimary ? 'primary' : 'outline'}
         command="saveRun"
         icon={BookmarkPlus}
         onClick={() => start(() => call('routines.previewRun', { runId }).then(setPreview))}

@@ -19,6 +19,8 @@ export function ShownSecrets({ runId, run }: { runId: string; run: Run }): React
       {indexes.length > 1 ? `Copy secret ${index + 1}` : 'Copy the secret'}
     </Button>
   ))
+  // The tour's password is printed on its page.
+  if (run.spec.decider.kind === 'tour') return null
   return (
     indexes.length > 0 && (
       <Card tone="plain" icon={KeyRound} title="The site showed a secret" footer={<CardButtons>{buttons}</CardButtons>}>

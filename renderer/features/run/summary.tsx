@@ -2,6 +2,7 @@ import { Progress } from 'radix-ui'
 import type { ReactNode } from 'react'
 import { formatCost, formatCount, formatDuration, formatMoment, formatSite } from '#renderer/ui/format.ts'
 import { useNow } from '#renderer/ui/hooks/use-now.ts'
+import { Disclosure } from '#renderer/ui/layout/details.tsx'
 import { SCROLLS } from '#renderer/ui/layout/scrolls.ts'
 import { Title } from '#renderer/ui/layout/title.tsx'
 import { fragmentOf } from '#shared/model/route'
@@ -57,16 +58,19 @@ function Spending({ usage }: Pick<Run, 'usage'>): ReactNode {
   return (
     <>
       <Figure label="Model calls">{usage.modelCalls}</Figure>
-      <Figure
-        label="Tokens"
-        title={`${usage.inputTokens} in (${usage.cachedTokens} cached), ${usage.outputTokens} out`}
-      >
-        {usage.modelCalls > 0 && usage.inputTokens === 0
-          ? 'Not reported'
-          : formatCount(usage.inputTokens + usage.outputTokens)}
-      </Figure>
       {usage.costUsd !== null && <Figure label="Cost">{formatCost(usage.costUsd)}</Figure>}
     </>
+  )
+}
+
+function Tokens({ usage: { inputTokens, cachedTokens, outputTokens } }: Pick<Run, 'usage'>): ReactNode {
+  if (inputTokens === 0) return null
+  return (
+    <div className={styles.tokens}>
+      <Disclosure title="What the model used">
+        {formatCount(inputTokens)} tokens in ({formatCount(cachedTokens)} cached), {formatCount(outputTokens)} out
+      </Disclosure>
+    </div>
   )
 }
 
@@ -143,6 +147,7 @@ export function Summary({ run, alone }: { run: Run; alone: boolean }): ReactNode
         </Figure>
         {isFree ? <Figure label="Steps">{lastStep(run)?.step ?? 0}</Figure> : <Spending usage={usage} />}
       </dl>
+      <Tokens usage={usage} />
     </header>
   )
 }

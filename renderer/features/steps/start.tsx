@@ -11,6 +11,7 @@ import { Procedure } from '#shared/model/routines'
 import { WebAddress } from '#shared/text/address'
 import { findNamed } from '#shared/text/names'
 import type { Editing, EditingDialog } from './editing/edits.ts'
+import { templatedText } from './templated.tsx'
 
 function StartDialog({ procedure, onChange, onClose }: EditingDialog): ReactNode {
   const [url, setUrl] = useState(procedure.url)
@@ -50,7 +51,7 @@ export function Start(editing: Editing): ReactNode {
   return (
     <>
       <ItemList label="Start and purpose">
-        <Item icon={Globe} name={`Starts at ${url}${as}`} detail={intent}>
+        <Item icon={Globe} name={`Starts at ${templatedText(url)}${as}`} detail={intent}>
           <IconButton label="Edit the start and purpose" icon={Pencil} onClick={() => setOpen(true)} />
         </Item>
       </ItemList>

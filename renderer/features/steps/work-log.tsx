@@ -4,15 +4,14 @@ import { Button } from '#renderer/ui/controls/button.tsx'
 import { Callout } from '#renderer/ui/feedback/callout.tsx'
 import { Explained } from '#renderer/ui/feedback/explained.tsx'
 import { Spinner } from '#renderer/ui/feedback/spinner.tsx'
-import { formatAmount, formatCost, formatCount } from '#renderer/ui/format.ts'
+import { formatAmount, formatCost } from '#renderer/ui/format.ts'
 import type { ModelWork } from '#shared/model/drafts'
 import type { Usage } from '#shared/model/runs'
 import { Templated } from './templated.tsx'
 import styles from './work-log.module.css'
 
-function spentOf({ modelCalls, inputTokens, outputTokens, costUsd }: Usage): string {
-  const cost = costUsd === null ? `${formatCount(inputTokens + outputTokens)} tokens` : formatCost(costUsd)
-  return `${formatAmount(modelCalls, 'model call')}, ${cost}`
+function spentOf({ modelCalls, costUsd }: Usage): string {
+  return formatAmount(modelCalls, 'model call') + (costUsd === null ? '' : `, ${formatCost(costUsd)}`)
 }
 
 /** What the model is doing to the draft, or has done. */
@@ -22,7 +21,7 @@ export function WorkLog({ work, onCancel }: { work: ModelWork; onCancel: () => v
     <section className={styles.log} aria-label="The model’s work" aria-live="polite">
       {request && <p className={styles.request}>{request}</p>}
       {status === 'failed' ? (
-        <Callout tone="bad" icon={CircleAlert} title="The model did not finish, and the draft is as it was">
+        <Callout tone="bad" icon={CircleAlert} title="The model did not finish, and the steps are as they were">
           <small>
             <Explained>{outcome}</Explained>
           </small>
@@ -42,7 +41,7 @@ export function WorkLog({ work, onCancel }: { work: ModelWork; onCancel: () => v
       {status === 'working' && (
         <div className={styles.working} data-tone="agent">
           <Spinner />
-          <p>{notes.length === 0 ? 'Reading the steps' : 'Working on the draft'}</p>
+          <p>{notes.length === 0 ? 'Reading the steps' : 'Changing the steps'}</p>
           <Button onClick={onCancel}>Cancel</Button>
         </div>
       )}

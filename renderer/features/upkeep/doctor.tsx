@@ -23,7 +23,7 @@ function Findings({ findings, report, onClose }: Examination & { onClose: () => 
     <Modal
       size="medium"
       title="What the check found"
-      description="The report is for attaching to a bug. It holds no goal, page, address or secret."
+      description="The report is for sending to whoever helps you. It holds no goal, page, address or secret."
       onClose={onClose}
     >
       {findings.map(({ subject, verdict, words }) => (
@@ -45,7 +45,7 @@ export function DoctorField(): ReactNode {
   const [examination, setExamination] = useState<Examination>()
   const [busy, start] = useTask()
   return (
-    <Field label="Doctor" hint="Tries the browser, the keychain, the model and the data folder.">
+    <Field label="Is something not working?" hint="Tries the browser, the keychain, the model and the data folder.">
       {(control) => (
         <>
           <Button

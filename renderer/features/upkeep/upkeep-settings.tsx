@@ -40,7 +40,7 @@ function BackupField(): ReactNode {
 
 export function UpkeepSettings(): ReactNode {
   return (
-    <Section title="Upkeep">
+    <Section title="Backup and checks">
       <FieldGroup>
         <DoctorField />
         <BackupField />

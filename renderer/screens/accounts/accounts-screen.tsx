@@ -41,7 +41,7 @@ export function AccountsScreen(): ReactNode {
         label="Accounts and approvals"
         tabs={[
           queryTab('Accounts', accounts, (all) => <Accounts accounts={all} />),
-          queryTab('Standing approvals', approvals, (all) => <StandingApprovals approvals={all} />),
+          queryTab('Always allowed', approvals, (all) => <StandingApprovals approvals={all} />),
         ]}
       />
     </Page>

@@ -84,7 +84,7 @@ export function Sidebar({ route }: { route: Route }): ReactNode {
       </NavLink>
       <div className={styles.runs}>
         {runs?.length === 0 && (
-          <p className={styles.none}>No runs yet. Type a goal or take the tour, and it will show here.</p>
+          <p className={styles.none}>No runs yet. Say what to do, show it or take the tour, and it is listed here.</p>
         )}
         {GROUPS.map((group) => {
           const members = (runs ?? []).filter((run) => statusOf(run).group === group)

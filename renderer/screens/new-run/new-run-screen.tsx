@@ -1,5 +1,5 @@
-import { Compass, KeyRound, TriangleAlert } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { CircleDot, Compass, KeyRound, MousePointerClick, TriangleAlert } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
 import { refreshInfo, useEngine } from '#renderer/engine/connection.ts'
 import { useDraft } from '#renderer/features/goal/draft.ts'
 import { GoalForm } from '#renderer/features/goal/goal-form.tsx'
@@ -8,12 +8,13 @@ import { RunOptions } from '#renderer/features/goal/run-options.tsx'
 import { SignIn } from '#renderer/features/goal/sign-in.tsx'
 import { startTour } from '#renderer/features/goal/tour.ts'
 import { draftOf, useModelEdits } from '#renderer/features/models/model-draft.ts'
+import { RecordDialog } from '#renderer/features/recording/record-button.tsx'
 import { Button, LinkButton } from '#renderer/ui/controls/button.tsx'
 import { Callout } from '#renderer/ui/feedback/callout.tsx'
 import { Explained } from '#renderer/ui/feedback/explained.tsx'
 import { useTask } from '#renderer/ui/hooks/use-task.ts'
 import { writtenKeys } from '#renderer/ui/keys.ts'
-import { Page } from '#renderer/ui/layout/page.tsx'
+import { Page, Section } from '#renderer/ui/layout/page.tsx'
 import { WINDOW_COMMANDS } from '#shared/commands/window'
 import { fragmentOf } from '#shared/model/route'
 
@@ -38,29 +39,51 @@ function MissingModel(): ReactNode {
   const chooseEmbedded = (): void => useModelEdits.setState({ edited: draftOf('local', null), apiKey: '' })
   const action = <LinkButton href={settings}>Choose a model</LinkButton>
   return (
-    <Callout tone="waiting" icon={KeyRound} title="Your own goals need a model" action={action}>
+    <Callout tone="plain" icon={KeyRound} title="This needs an AI model" action={action}>
       <small>
-        Use Anthropic, OpenAI, Google or a server of your own. No key?{' '}
+        No key from Anthropic, OpenAI or Google?{' '}
         <a href={settings} onClick={chooseEmbedded}>
           Use the embedded model
         </a>
-        , which runs on this computer.
+        , which is free and runs on this computer.
       </small>
     </Callout>
   )
 }
 
-function TourOffer(): ReactNode {
-  const [starting, start] = useTask()
+function ShowIt(): ReactNode {
+  const [isOpen, setOpen] = useState(false)
+  const hasModel = useEngine((engine) => Boolean(engine.settings?.model))
+  const url = useDraft((draft) => draft.url)
   const action = (
-    <Button busy={starting} onClick={() => start(startTour)}>
-      Take the tour
+    <Button look={hasModel ? 'outline' : 'primary'} icon={CircleDot} onClick={() => setOpen(true)}>
+      Record the chore…
     </Button>
   )
   return (
-    <Callout tone="plain" icon={Compass} title="See how it works in a minute" action={action}>
-      <small>A scripted guide takes you through a takeover on a practice site. It needs no key.</small>
-    </Callout>
+    <>
+      <Callout
+        tone="plain"
+        icon={MousePointerClick}
+        title="Do it once yourself, and Wheelhouse repeats it"
+        action={action}
+      >
+        <small>What you click and type becomes a routine. This needs no model, and costs nothing.</small>
+      </Callout>
+      {isOpen && <RecordDialog startsAt={url} onClose={() => setOpen(false)} />}
+    </>
+  )
+}
+
+function TourOffer(): ReactNode {
+  const [starting, start] = useTask()
+  return (
+    <p className={styles.tour}>
+      New here? Try a whole chore on a practice site.
+      <Button icon={Compass} busy={starting} onClick={() => start(startTour)}>
+        Take the tour
+      </Button>
+    </p>
   )
 }
 
@@ -69,18 +92,18 @@ export function NewRunScreen(): ReactNode {
   const hasModel = useEngine((engine) => Boolean(engine.settings?.model))
   const isRemote = useDraft((draft) => draft.fleet !== undefined)
   return (
-    <Page
-      title="What should the agent do?"
-      lead="It works in a real browser while you watch, and calls you when it needs you."
-    >
-      <GoalForm />
+    <Page title="What do you want done?" lead="Wheelhouse works in a real browser, and calls you when it needs you.">
       {browserProblem && <MissingBrowser problem={browserProblem} />}
-      {!hasModel && !isRemote && <MissingModel />}
-      {/* Until there is a model the tour is all that can be done, so it must be in sight in a low window. */}
-      {!hasModel && <TourOffer />}
-      <SignIn />
-      <RunOptions />
-      {hasModel && <TourOffer />}
+      <Section title="Say what to do">
+        <GoalForm />
+        {!hasModel && !isRemote && <MissingModel />}
+        <SignIn />
+        <RunOptions />
+      </Section>
+      <Section title="Or show it">
+        <ShowIt />
+      </Section>
+      <TourOffer />
       <p className={styles.keys}>
         <kbd>{keysOf('palette')}</kbd> finds any command, routine or run. <kbd>{keysOf('shortcuts')}</kbd> lists the
         shortcuts.

@@ -10,6 +10,7 @@ import { ImportNotice } from '#renderer/features/routines/import.tsx'
 import { Memory } from '#renderer/features/routines/memory.tsx'
 import { outlineOf } from '#renderer/features/routines/outline.ts'
 import { RoutineActions } from '#renderer/features/routines/routine-actions.tsx'
+import { TourHint } from '#renderer/features/routines/tour-hint.tsx'
 import { UnsavedBar } from '#renderer/features/routines/unsaved-bar.tsx'
 import { Versions } from '#renderer/features/routines/versions.tsx'
 import { ProcedureEditor } from '#renderer/features/steps/procedure-editor.tsx'
@@ -46,6 +47,7 @@ function RoutinePage({ summary, routine }: { summary: RoutineSummary; routine: R
   return (
     <Page title={routine.name} lead={outlineOf(summary)} actions={<RoutineActions routine={summary} />}>
       <ImportNotice routine={summary} />
+      {runs?.total === 0 && <TourHint url={procedure.url} next="run" />}
       <Tabs
         label="Of this routine"
         open={openTab ?? 0}

@@ -37,7 +37,7 @@ function RoutineList({ routines }: { routines: RoutineSummary[] }): ReactNode {
       </Toolbar>
       {routines.length === 0 && (
         <NoItems icon={Workflow} title="No routines yet">
-          When a run has finished, press “Save as routine”. Or press Record, and do the chore once yourself.
+          When a run has finished, press “Save as routine”. Or press “Record a routine”, and do the chore once yourself.
         </NoItems>
       )}
       {routines.length > 0 && found.length === 0 && (

@@ -9,6 +9,7 @@ import { UpkeepNotices } from '#renderer/features/upkeep/notices.tsx'
 import { UpkeepSettings } from '#renderer/features/upkeep/upkeep-settings.tsx'
 import { attempt } from '#renderer/ui/feedback/errors.ts'
 import { Choice, Field, FieldGroup } from '#renderer/ui/forms/field.tsx'
+import { Folded } from '#renderer/ui/layout/details.tsx'
 import { Page, Section } from '#renderer/ui/layout/page.tsx'
 import { CodingAgents } from './coding-agents.tsx'
 import { DownloadFolderField } from './download-folder-field.tsx'
@@ -53,9 +54,11 @@ export function SettingsScreen(): ReactNode {
       <Section title="Limits">
         <LimitFields settings={settings} />
       </Section>
-      <CodingAgents />
-      <FleetSettings />
       <UpkeepSettings />
+      <Folded title="Coding agents and workers">
+        <CodingAgents />
+        <FleetSettings />
+      </Folded>
       <p className={styles.version}>Wheelhouse {version}</p>
     </Page>
   )

@@ -23,10 +23,10 @@ test('keeps to the period of the address', () => {
 })
 
 test.each([
-  ['234567', 'not a TOTP seed'],
-  [`${SEED}1`, 'not a TOTP seed'],
-  [`steam://${SEED}`, 'not a TOTP seed'],
-  ['otpauth://totp/x', 'not a TOTP seed'],
+  ['234567', 'not a key for one-time codes'],
+  [`${SEED}1`, 'not a key for one-time codes'],
+  [`steam://${SEED}`, 'not a key for one-time codes'],
+  ['otpauth://totp/x', 'not a key for one-time codes'],
   [`otpauth://hotp/x?secret=${SEED}&counter=0`, 'HOTP'],
   [`otpauth://totp/x?secret=${SEED}&period=0`, '"period"'],
   [`otpauth://totp/x?secret=${SEED}&algorithm=MD5`, '"algorithm"'],

@@ -81,7 +81,7 @@ test('a credential too large for the Windows keychain is sealed in a file instea
 
 test('a bad seed is refused before anything is stored', async () => {
   const vault = await reopen(await temporaryFolder(), 'unused')
-  await expect(vault.accounts.add({ ...BILLING, totp: 'marker-0189' })).rejects.toThrow('not a TOTP seed')
+  await expect(vault.accounts.add({ ...BILLING, totp: 'marker-0189' })).rejects.toThrow('not a key for one-time codes')
   expect(vault.isSetUp).toBe(false)
 })
 

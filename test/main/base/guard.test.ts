@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { MOST_SOCKETS, REQUESTS_A_SECOND } from '#main/base/loopback/guard'
-import { servePracticeSite } from '#main/runs/kinds/goal/tour'
+import { servePracticeSite } from '#main/runs/kinds/goal/practice-site'
 import { browse } from '#test/support/session'
 import { openSocket, testEngine } from '../api/engine.ts'
 
@@ -119,5 +119,5 @@ test("the practice site takes a browser's own form, and none that is too large",
   await act({ type: 'type', selector: '[name=username]', text: 'guest' })
   await act({ type: 'type', selector: '[name=password]', text: 'otter-paddles-42' })
   await act({ type: 'press', key: 'Enter' })
-  expect(await look()).toContain('/check')
+  expect(await look()).toContain('You are signed in as guest')
 })

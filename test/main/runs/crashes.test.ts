@@ -153,7 +153,7 @@ test('a torn line, a damaged line, a damaged index and a newer journal are each 
   expect(await heir.eventsOf(damaged)).toContainEqual(
     expect.objectContaining({ text: expect.stringMatching(/Line \d+ .* is damaged/) }),
   )
-  await expect(heir.resume(damaged)).rejects.toThrow('journal is damaged')
+  await expect(heir.resume(damaged)).rejects.toThrow('record is damaged')
   await expect(heir.resume(newer)).rejects.toThrow('newer Wheelhouse')
   expect(await readFile(journalOf(newer), 'utf8')).toBe(newerJournal)
   await heir.close()

@@ -28,7 +28,7 @@ const CASES: [name: string, html: string, answer: Answer, outcome: WriteOutcome,
     'Kaksoiskappale',
   ],
   ['a sign-in page', FORM, redirect('/portti'), 'refused', 'signed this run out'],
-  ['500', FORM, page('Oops', 500), 'unknown', 'HTTP 500'],
+  ['500', FORM, page('Oops', 500), 'unknown', 'answered with an error'],
   ['JSON', SCRIPTED, json({ id: 1, errors: [], show: '<p role=status>Tallennettu</p>' }), 'accepted'],
   ['errors in JSON', SCRIPTED, json({ errors: [{ message: 'Period is closed' }] }), 'refused', 'Period is closed'],
   [

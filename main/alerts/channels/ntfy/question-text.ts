@@ -23,8 +23,10 @@ const spelledOut = (text: string): string =>
 const linesOfValues = (values: SentValue[]): string[] =>
   values.filter(({ isFolded }) => !isFolded).map(({ label, value }) => `• ${label}: ${value || '(empty)'}`)
 
-function linesOfWrite({ method, url, kind: { operation }, values }: WriteRequest): string[] {
-  return ['', `About to be sent (${method} ${url}${operation ? `, ${operation}` : ''}):`, ...linesOfValues(values)]
+function linesOfWrite({ kind: { origin }, values }: WriteRequest): string[] {
+  const site = origin.replace(/^\w+:\/\//, '')
+  const lines = linesOfValues(values)
+  return ['', `About to be sent to ${site}${lines.length > 0 ? ':' : ', with no values to read.'}`, ...lines]
 }
 
 /** Null if it cannot be shown whole. */

@@ -17,7 +17,7 @@ import type { WriteWatch } from './write-watch.ts'
 const LONGEST_TEXT = 100_000
 /** These name only the bank that issued a card. */
 const MOST_HARMLESS_DIGITS = 6
-const FULL = `The recording is full at ${MAX_MOVES} moves. Nothing after this one was recorded.`
+const FULL = `The recording is full at ${MAX_MOVES} steps. Nothing after this one was recorded.`
 
 function expectationOf({ before, on, reformats, action }: Done, after: TabSnapshot): Expectation {
   const staysInTab = after.tab === before.tab

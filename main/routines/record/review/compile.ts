@@ -15,9 +15,9 @@ function stepsOfRecording({ moves, leftOut, values }: StoredRecording): Step[] {
     values,
   )
   const count = allSteps(steps).length
-  if (count === 0) refuse('No move of this recording is left to make a step of.')
+  if (count === 0) refuse('Nothing in this recording is left to make a step of.')
   if (count > MAX_STEPS)
-    refuse(`This recording comes to ${count} steps, and a routine may have ${MAX_STEPS}. Leave some moves out.`)
+    refuse(`This recording comes to ${count} steps, and a routine may have ${MAX_STEPS}. Leave some out.`)
   return withDownloadLinks(steps, moves)
 }
 

@@ -231,6 +231,6 @@ export class Drafting {
 
   #assertIdle(): void {
     if (this.#underway)
-      throw new WheelhouseError('usage', 'The model is working on this draft. Wait for it, or cancel.')
+      throw new WheelhouseError('usage', 'The model is working on these steps. Wait for it, or cancel.')
   }
 }

@@ -4,8 +4,9 @@ import type { Accounts } from '#main/accounts/accounts'
 import { refuse } from '#shared/errors'
 import type { Procedure } from '#shared/model/routines'
 import { type RunEvent, stateOf } from '#shared/model/runs/events'
-import type { Caveat } from '#shared/model/saving'
+import { type Caveat, unwrittenLists } from '#shared/model/saving'
 import { allSteps, kindOfStep, type Step, valuesGivenBy } from '#shared/model/steps'
+import { WriteStep } from '#shared/model/steps/write'
 import { findNamed } from '#shared/text/names'
 import { addParameters, type NewParameter } from '../../inputs/parameters.ts'
 import { withSecretInputs } from '../../inputs/secret-inputs.ts'
@@ -38,6 +39,7 @@ export interface RunDraft {
 export interface SavingChoices {
   parameters?: NewParameter[]
   keepsPage?: boolean
+  writesLists?: boolean
   /** The operator has seen its shortfalls, and wants it to end Done all the same. */
   acceptsShortfalls?: boolean
 }
@@ -84,9 +86,18 @@ function admitting(shortfalls: Caveat[]): Step {
   })
 }
 
+const writing = (list: string): Step =>
+  WriteStep.parse({
+    kind: 'write',
+    id: newStepId(),
+    rows: `{{${list}}}`,
+    file: `${list} {{today}}.xlsx`,
+    mode: 'replace',
+  })
+
 export function routineOfDraft(
   draft: RunDraft,
-  { parameters = [], keepsPage, acceptsShortfalls }: SavingChoices,
+  { parameters = [], keepsPage, writesLists, acceptsShortfalls }: SavingChoices,
   accounts: Accounts,
 ): { procedure: Procedure; caveats: Caveat[] } {
   const linked = withSecretInputs(withCellLinks(draft.procedure, draft.evidence))
@@ -97,7 +108,8 @@ export function routineOfDraft(
   const { steps, ...rest } = whole
   // The agent's answer was in its own words. The nearest that a replay has is the page on which it was found.
   const page: Step[] = keepsPage ? [{ kind: 'extract', id: newStepId(), as: 'page', format: 'text' }] : []
-  const procedure = { ...rest, steps: [...steps, ...page] }
+  const writes = writesLists ? unwrittenLists(steps).map(writing) : []
+  const procedure = { ...rest, steps: [...steps, ...page, ...writes] }
 
   const caveats = [...caveatsOf({ ...draft, procedure }, inputs), ...signInCaveats(procedure, draft.evidence, accounts)]
   const shortfalls = acceptsShortfalls ? [] : caveats.filter(({ isShortfall }) => isShortfall)

@@ -21,7 +21,7 @@ export function StartProblem({ preview, onAnswer, onChooseEncoding }: StartProbl
     return (
       <Callout tone="waiting" icon={CircleHelp} title="Which of these reads right?">
         The file does not say how its letters are stored.
-        <ul className={styles.encodings} aria-label="Encodings">
+        <ul className={styles.encodings} aria-label="Ways to read the file">
           {preview.text.choices.map(({ encoding, sample }) => (
             <li key={encoding}>
               <button type="button" onClick={() => onChooseEncoding(encoding)}>

@@ -107,7 +107,7 @@ export function SourceFields({ parameters, ...props }: SourceFieldsProps & { par
         </Field>
       )}
       {text && !text.isGuess && (
-        <Field stacked label="Encoding">
+        <Field stacked label="How its letters are stored">
           {(control) => (
             <select
               {...control}

@@ -7,45 +7,40 @@ import { WorkLog } from '#renderer/features/steps/work-log.tsx'
 import { SendBox } from '#renderer/ui/controls/send-box.tsx'
 import { Callout } from '#renderer/ui/feedback/callout.tsx'
 import { attempt } from '#renderer/ui/feedback/errors.ts'
-import type { DraftView } from '#shared/commands/recordings'
+import type { DraftView, RecordingView } from '#shared/commands/recordings'
 import type { ModelWork } from '#shared/model/drafts'
 import review from '../review.module.css'
 import { revise, useDraftingModel } from '../revise.ts'
+import { Warnings } from '../warnings.tsx'
 import styles from './draft-stage.module.css'
-import { FinaliseBar } from './finalise-bar.tsx'
+import { ImproveButton } from './improve-button.tsx'
 import { ModelQuestionCard } from './model-question.tsx'
 import { Proposals } from './proposals.tsx'
 import { RowQuestionCard } from './row-question.tsx'
 
 function ReviseBox({ recordingId, work }: { recordingId: string; work: ModelWork | null }): ReactNode {
-  const model = useDraftingModel()
+  if (!useDraftingModel()) return null
   return (
     <SendBox
       name={`revision ${recordingId}`}
       aria-label="Say what should change"
-      disabled={!model}
-      placeholder={model ? 'Say what should change…' : 'To revise in words, choose a provider’s model in Settings'}
-      action="Revise"
+      placeholder="Say what should change…"
+      action="Change the steps"
       isHeld={work?.status === 'working'}
       onSend={(request) => revise({ recordingId, request })}
     />
   )
 }
 
-interface DraftStageProps {
-  recordingId: string
-  draft: DraftView
-  work: ModelWork | null
-}
-
-export function DraftStage({ recordingId, draft, work }: DraftStageProps): ReactNode {
+export function DraftStage({ recording, draft }: { recording: RecordingView; draft: DraftView }): ReactNode {
+  const { id: recordingId, work } = recording
   const { procedure, rowQuestions, modelQuestions, proposals, cautions } = draft
   const isWorking = work?.status === 'working'
   const isSettled = rowQuestions.length + modelQuestions.length === 0
   return (
     <>
       <div className={styles.editor}>
-        <fieldset disabled={isWorking} aria-label="The draft" aria-busy={isWorking}>
+        <fieldset disabled={isWorking} aria-label="The routine" aria-busy={isWorking}>
           <ProcedureEditor
             owner={{ recordingId }}
             moreProblems={draft.problems}
@@ -54,7 +49,7 @@ export function DraftStage({ recordingId, draft, work }: DraftStageProps): React
           />
         </fieldset>
       </div>
-      <aside className={review.side} aria-label="Questions and revisions">
+      <aside className={review.side} aria-label="Questions and changes">
         <div className={styles.talk}>
           {work && <WorkLog work={work} onCancel={() => attempt(call('recordings.cancelWork', { recordingId }))} />}
           {!isWorking && (
@@ -70,6 +65,7 @@ export function DraftStage({ recordingId, draft, work }: DraftStageProps): React
               {modelQuestions.map((question) => (
                 <ModelQuestionCard key={question.id} recordingId={recordingId} question={question} />
               ))}
+              <Warnings {...recording} />
               {cautions.map(({ title, text }) => (
                 <Callout key={title + text} tone="waiting" icon={TriangleAlert} title={title}>
                   <small>{text}</small>
@@ -81,13 +77,13 @@ export function DraftStage({ recordingId, draft, work }: DraftStageProps): React
                 </Callout>
               )}
               <Proposals recordingId={recordingId} proposals={proposals} />
+              <ImproveButton recordingId={recordingId} draft={draft} />
             </>
           )}
         </div>
         <Offer runId={recordingId} hidden={!isSettled} />
         <ReviseBox recordingId={recordingId} work={work} />
       </aside>
-      <FinaliseBar recordingId={recordingId} draft={draft} isWorking={isWorking} />
     </>
   )
 }

@@ -20,7 +20,7 @@ export function Proposals({
           <li key={parameter.name}>
             <p>
               <span title={parameter.value}>{parameter.value}</span>
-              <code>{`{{${parameter.name}}}`}</code>
+              <small>Ask for it each time, as “{parameter.name}”</small>
             </p>
             <IconButton
               label={`Make an input of ${parameter.name}`}

@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react'
 import { call } from '#renderer/engine/connection.ts'
+import { templatedText } from '#renderer/features/steps/templated.tsx'
 import { Button } from '#renderer/ui/controls/button.tsx'
 import { Explained } from '#renderer/ui/feedback/explained.tsx'
 import { Field } from '#renderer/ui/forms/field.tsx'
@@ -49,7 +50,7 @@ export function RowQuestionCard({ recordingId, question, steps }: RowQuestionPro
             <select {...control} value={lastStepId} onChange={(event) => setLastStepId(event.target.value)}>
               {steps.slice(first).map((step, index) => (
                 <option key={step.id} value={step.id}>
-                  {first + index + 1}. {step.name || sentenceOf(step)}
+                  {first + index + 1}. {templatedText(step.name || sentenceOf(step))}
                 </option>
               ))}
             </select>

@@ -10,7 +10,7 @@ export function InsertBar({ recordingId, insertion }: { recordingId: string; ins
   const [busy, start] = useTask()
   return (
     <footer className={review.onward}>
-      <p>These moves were shown for one place in a routine. You can edit the steps there before you save it.</p>
+      <p>These steps were shown for one place in a routine. You can edit them there before you save it.</p>
       <Button
         look="primary"
         icon={ListPlus}

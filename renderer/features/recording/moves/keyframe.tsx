@@ -17,12 +17,12 @@ export function Keyframe({ recordingId, move }: { recordingId: string; move: Rec
   if (move.mark)
     return (
       <Empty icon={<ListPlus />} title="You added this step">
-        Nothing was done on the page for it. You can change it in the draft.
+        Nothing was done on the page for it. You can change it among the routine’s steps.
       </Empty>
     )
   if (keyframe === null || error)
     return (
-      <Empty icon={<ImageOff />} title="No picture of this move">
+      <Empty icon={<ImageOff />} title="No picture of this step">
         <Explained>{error}</Explained>
       </Empty>
     )
@@ -31,7 +31,7 @@ export function Keyframe({ recordingId, move }: { recordingId: string; move: Rec
       <div className={styles.keyframe} data-tone="agent">
         <img
           src={`data:image/jpeg;base64,${data.base64}`}
-          alt={`The page at this move: ${move.sentence}`}
+          alt={`The page at this step: ${move.sentence}`}
           onLoad={({ currentTarget }) =>
             setSize({ width: currentTarget.naturalWidth, height: currentTarget.naturalHeight })
           }

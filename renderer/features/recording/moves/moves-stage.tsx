@@ -1,41 +1,20 @@
-import { ChevronLeft, ChevronRight, EyeOff, MousePointerClick, TriangleAlert, Undo2 } from 'lucide-react'
+import { ChevronLeft, ChevronRight, EyeOff, MousePointerClick, Undo2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { call } from '#renderer/engine/connection.ts'
 import { Offer } from '#renderer/features/accounts/offers/offer-card.tsx'
 import { Button, IconButton } from '#renderer/ui/controls/button.tsx'
-import { Callout } from '#renderer/ui/feedback/callout.tsx'
 import { Empty } from '#renderer/ui/feedback/empty.tsx'
 import { attempt } from '#renderer/ui/feedback/errors.ts'
-import { formatAmount } from '#renderer/ui/format.ts'
 import type { RecordingView } from '#shared/commands/recordings'
 import { depthsOf } from '../move-row.tsx'
 import review from '../review.module.css'
-import { CompileBar } from './compile-bar.tsx'
-import { InsertBar } from './insert-bar.tsx'
+import { Warnings } from '../warnings.tsx'
 import { Keyframe } from './keyframe.tsx'
 import styles from './moves-stage.module.css'
 import { ReviewedMove } from './reviewed-move.tsx'
 
-function Warnings({ cutOff, moves, leftOut }: RecordingView): ReactNode {
-  const unfit = moves.filter(({ id, warning }) => warning && !leftOut.includes(id)).length
-  return (
-    <div className={styles.warnings}>
-      {cutOff && (
-        <Callout tone="waiting" icon={TriangleAlert} title="The recording was cut off, and its moves are kept">
-          <small>{cutOff}</small>
-        </Callout>
-      )}
-      {unfit > 0 && (
-        <Callout tone="waiting" icon={TriangleAlert} title={`${formatAmount(unfit, 'move')} cannot be replayed`}>
-          <small>The routine will wait there for you, unless you leave {unfit === 1 ? 'it' : 'them'} out.</small>
-        </Callout>
-      )}
-    </div>
-  )
-}
-
-export function MovesStage({ recording, onCompiled }: { recording: RecordingView; onCompiled: () => void }): ReactNode {
-  const { id, moves, leftOut, insertion } = recording
+export function MovesStage({ recording }: { recording: RecordingView }): ReactNode {
+  const { id, moves, leftOut } = recording
   const [{ anchor, chosen }, setRange] = useState({ anchor: 0, chosen: 0 })
   const move = moves[chosen]
   const depths = depthsOf(moves)
@@ -54,23 +33,23 @@ export function MovesStage({ recording, onCompiled }: { recording: RecordingView
 
   return (
     <>
-      <section className={styles.picture} aria-label="Keyframe">
+      <section className={styles.picture} aria-label="Picture">
         {move && (
           <header>
             <IconButton
-              label="Previous move"
+              label="Previous step"
               icon={ChevronLeft}
               disabled={chosen === 0}
               onClick={() => choose(chosen - 1)}
             />
             <IconButton
-              label="Next move"
+              label="Next step"
               icon={ChevronRight}
               disabled={chosen === moves.length - 1}
               onClick={() => choose(chosen + 1)}
             />
             <strong>
-              Move {chosen + 1} of {moves.length}
+              Recorded step {chosen + 1} of {moves.length}
             </strong>
             <span title={move.url}>{move.url}</span>
           </header>
@@ -84,11 +63,13 @@ export function MovesStage({ recording, onCompiled }: { recording: RecordingView
             </Empty>
           )}
         </div>
-        <Warnings {...recording} />
+        <div className={styles.warnings}>
+          <Warnings {...recording} />
+        </div>
       </section>
-      <aside className={review.side} aria-label="The recorded moves">
+      <aside className={review.side} aria-label="What you did">
         <Offer runId={id} hidden={false} />
-        <ol className={styles.moves} aria-label="Moves">
+        <ol className={styles.moves} aria-label="Recorded steps">
           {moves.map((each, index) => (
             <ReviewedMove
               key={each.id}
@@ -108,7 +89,7 @@ export function MovesStage({ recording, onCompiled }: { recording: RecordingView
           <div className={styles.range}>
             {range.length > 1 ? (
               <Button icon={isRangeOut ? Undo2 : EyeOff} onClick={toggleRange}>
-                {isRangeOut ? `Put ${range.length} moves back` : `Leave ${range.length} moves out`}
+                {isRangeOut ? `Put ${range.length} steps back` : `Leave ${range.length} steps out`}
               </Button>
             ) : (
               <p>
@@ -118,11 +99,6 @@ export function MovesStage({ recording, onCompiled }: { recording: RecordingView
           </div>
         )}
       </aside>
-      {insertion ? (
-        <InsertBar recordingId={id} insertion={insertion} />
-      ) : (
-        <CompileBar recording={recording} onCompiled={onCompiled} />
-      )}
     </>
   )
 }

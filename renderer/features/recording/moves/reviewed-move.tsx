@@ -11,10 +11,10 @@ import styles from './reviewed-move.module.css'
 const ARROWS: Record<string, number> = { ArrowUp: -1, ArrowDown: 1 }
 const clock = new Intl.DateTimeFormat('en', { minute: '2-digit', second: '2-digit', fractionalSecondDigits: 3 })
 
-function rawDetailsOf({ raw, action, target, to, expects, mark }: RecordedMove): object {
+function rawDetailsOf({ raw, action, target, to, expects, writes, mark }: RecordedMove): object {
   if (mark) return mark.step
   const events = raw.map(({ at, type, detail }) => `${clock.format(at)} ${type} ${detail}`.trim())
-  return { events, action, target, to, expects }
+  return { events, action, target, to, expects, writes }
 }
 
 interface ReviewedMoveProps {
@@ -57,7 +57,7 @@ export function ReviewedMove({
         ref={chooser}
         type="button"
         className={styles.choose}
-        aria-label={`Move ${index + 1}${isLeftOut ? ', left out' : ''}: ${move.sentence}`}
+        aria-label={`Recorded step ${index + 1}${isLeftOut ? ', left out' : ''}: ${move.sentence}`}
         aria-pressed={isInRange}
         tabIndex={tabIndex}
         onClick={(event) => onChoose(index, event.shiftKey)}
@@ -71,7 +71,7 @@ export function ReviewedMove({
       />
       <span className={styles.leaveOut} data-shown={isChosen || isLeftOut}>
         <IconButton
-          label={isLeftOut ? `Put move ${index + 1} back` : `Leave move ${index + 1} out`}
+          label={isLeftOut ? `Put step ${index + 1} back` : `Leave step ${index + 1} out`}
           icon={isLeftOut ? Undo2 : EyeOff}
           tabIndex={tabIndex}
           onClick={() => attempt(call('recordings.leaveOut', { recordingId, moveId: move.id, isLeftOut: !isLeftOut }))}

@@ -30,8 +30,9 @@ export function HistoryActions({ runId, run }: { runId: string; run: Run }): Rea
   const isRepeatable = spec.decider.kind !== 'tour' && spec.kind !== 'recording'
   const mayResume = ending?.status === 'interrupted' && isRepeatable && spec.kind !== 'program'
   const caution = useQuery('backup.caution', mayResume ? { about: { runId } } : null).data
-  const maySave = isRepeatable && spec.kind !== 'routine' && run.entries.length > 0
+  const maySave = spec.kind !== 'recording' && spec.kind !== 'routine' && run.entries.length > 0
 
+  const isTourToSave = spec.decider.kind === 'tour' && ending?.status === 'succeeded'
   const hasFixedSteps = spec.kind === 'steps' && spec.fleet !== undefined
 
   const resume = (): Promise<unknown> => launch(spec, () => call('runs.resumeInterrupted', { runId }))
@@ -59,7 +60,7 @@ export function HistoryActions({ runId, run }: { runId: string; run: Run }): Rea
       )}
       {spec.kind !== 'recording' && spec.kind !== 'program' && !hasFixedSteps && (
         <Button
-          look={mayResume ? 'outline' : 'primary'}
+          look={mayResume || isTourToSave ? 'outline' : 'primary'}
           icon={RotateCw}
           busy={starting}
           onClick={() => (spec.decider.kind === 'tour' ? start(takeTour) : open('again'))}
@@ -67,7 +68,7 @@ export function HistoryActions({ runId, run }: { runId: string; run: Run }): Rea
           Run again
         </Button>
       )}
-      {maySave && <SaveRunButton runId={runId} hasAnswer={Boolean(ending?.result)} />}
+      {maySave && <SaveRunButton runId={runId} hasAnswer={Boolean(ending?.result)} isPrimary={isTourToSave} />}
       <ExportButton runId={runId} />
       <Button icon={Trash2} data-minor aria-label="Delete" title="Delete this run" onClick={() => open('delete')}>
         Delete

@@ -42,7 +42,9 @@ function targetOf(run: Run, url: string | undefined): Target | null {
 /** The middle of the run screen: the page as it is or as it was, and the controls. */
 function whyNoPage({ state, spec: { fleet, browser } }: Run): string {
   if (state.phase === 'queued')
-    return state.reason ? 'Waiting for the browser profile' : `Waiting for a free ${fleet ? 'worker' : 'place'}`
+    return state.reason
+      ? 'Waiting for the browser profile'
+      : `Waiting for ${fleet ? 'a free worker' : 'another run to end'}`
   return browser.kind === 'attached' && browser.cdpUrl === undefined
     ? 'Choose Allow in your browser'
     : 'Opening the browser'

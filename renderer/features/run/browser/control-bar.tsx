@@ -171,7 +171,7 @@ export function ControlBar({ ref, ...props }: ControlBarProps & { ref: Ref<HTMLE
         ) : onlyWatches ? (
           <p className={styles.watching}>
             <Eye />
-            This view only watches. The operator answers in the Wheelhouse window.
+            This view only watches. Answer in the Wheelhouse window.
           </p>
         ) : (
           <LiveActions {...props} />

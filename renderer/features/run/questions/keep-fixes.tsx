@@ -2,6 +2,7 @@ import { Bandage, CircleCheck } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { call } from '#renderer/engine/connection.ts'
 import { useQuery } from '#renderer/engine/use-query.ts'
+import { templatedText } from '#renderer/features/steps/templated.tsx'
 import { Button, LinkButton } from '#renderer/ui/controls/button.tsx'
 import { Checkbox } from '#renderer/ui/forms/checkbox.tsx'
 import { useTask } from '#renderer/ui/hooks/use-task.ts'
@@ -47,7 +48,7 @@ function useOffers({ id, version }: RoutineVersion, fixes: NumberedFix[]): Offer
     const shown = fix.steps.map(sentenceOf).join('. ')
     return fix.lastToNeedRow
       ? { index, before: 'The routine stopped there', after: `If there is no row for ${rowNeededBy(step)}: ${shown}` }
-      : { index, before: sentenceOf(step), after: shown }
+      : { index, before: templatedText(sentenceOf(step)), after: shown }
   })
 }
 

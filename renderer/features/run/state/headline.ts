@@ -68,7 +68,7 @@ function driverOf(spec: RunSpec): string {
 }
 
 function meaningOfFailure({ result }: Ending, spec: RunSpec): string {
-  if (spec.kind === 'program') return 'The session could not go on.'
+  if (spec.kind === 'program') return 'The run could not go on.'
   if (spec.kind === 'routine') return 'The routine did not reach its end.'
   if (spec.kind === 'steps') return 'The steps did not reach their end.'
   return result ? 'The goal was not wholly reached. The steps end with what is left.' : 'The goal was not reached.'
@@ -88,13 +88,14 @@ function meaningOfUnconfirmed(run: Run): string {
   if (hasStoppedItself(run)) return 'It came to a step that stops it, and nothing confirmed that all is done.'
   return isReplay(spec)
     ? 'Every step was taken, but nothing on the site confirmed the result.'
-    : 'The agent says that it has finished, but the result was not checked. Look at the page.'
+    : 'The agent says that it has finished, but nothing confirmed that. Look at the page.'
 }
 
 function meaningOf(verdict: Verdict, ending: Ending, run: Run): string {
   const { spec } = run
   switch (verdict) {
     case 'done':
+      if (spec.decider.kind === 'tour') return 'Next, keep your sign-in, and press “Save as routine”.'
       if (changesOf(run.writeEvents).some(({ isOperatorsWord, outcome }) => isOperatorsWord && outcome === 'accepted'))
         return 'It went to its end. The site did not confirm every change, and you said that they went through.'
       if (hasStoppedItself(run)) return 'It came to a step that stops it, and the site confirmed what it had done.'
@@ -179,7 +180,7 @@ function headlineForOperator(run: Run): Headline {
         tone: 'plain',
         icon: CircleDashed,
         title: 'Queued',
-        detail: state.reason ?? `It goes on as soon as there is a free ${spec.fleet ? 'worker' : 'place'}.`,
+        detail: state.reason ?? `It goes on as soon as ${spec.fleet ? 'a worker is free' : 'another run has ended'}.`,
       }
     case 'running':
       if (spec.kind === 'recording')
@@ -235,15 +236,15 @@ function headlineForOperator(run: Run): Headline {
 function wordsForWatcher({ state, spec }: Run): Partial<Headline> {
   switch (state.phase) {
     case 'running':
-      return { detail: 'The operator can step in at any moment.' }
+      return { detail: 'Anyone at the Wheelhouse window can step in.' }
     case 'paused':
-      return { detail: `${driverOf(spec)} does nothing until the operator resumes.` }
+      return { detail: `${driverOf(spec)} does nothing until it is resumed.` }
     case 'needs_person':
-      return { title: 'Waiting for the operator' }
+      return { title: 'Waiting for an answer' }
     case 'needs_approval':
-      return { title: 'Waiting for the operator’s approval' }
+      return { title: 'Waiting for approval' }
     case 'takeover':
-      return { title: 'The operator is driving', detail: 'The run goes on when they hand back.' }
+      return { title: 'Someone is driving', detail: 'The run goes on when they hand back.' }
     default:
       return {}
   }

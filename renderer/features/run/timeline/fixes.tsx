@@ -31,7 +31,7 @@ export function FixRow({ fix }: { fix: Fix }): ReactNode {
   return (
     <li className={timeline.row} data-tone="waiting">
       <Bandage />
-      <p className={timeline.sentence}>The model healed a step</p>
+      <p className={timeline.sentence}>The model mended a step</p>
       <dl className={styles.change}>
         <dt>Before</dt>
         <dd>

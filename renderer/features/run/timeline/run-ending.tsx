@@ -1,5 +1,6 @@
 import { CircleDashed } from 'lucide-react'
 import { type ReactNode, useMemo } from 'react'
+import { TourHint } from '#renderer/features/routines/tour-hint.tsx'
 import { Callout } from '#renderer/ui/feedback/callout.tsx'
 import { Explained } from '#renderer/ui/feedback/explained.tsx'
 import { formatAmount } from '#renderer/ui/format.ts'
@@ -82,6 +83,7 @@ export function RunEnding({ run, ending }: { run: Run; ending: Ending }): ReactN
         </Callout>
       )}
       <WhatChanged run={run} />
+      {hasSucceeded && run.spec.kind === 'routine' && <TourHint url={run.spec.url} next="end" />}
     </>
   )
 }

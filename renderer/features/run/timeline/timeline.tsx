@@ -63,7 +63,7 @@ interface EventRowProps {
 function EventRow({ entry, next, run }: EventRowProps): ReactNode {
   const onlyWatches = useOnlyWatches()
   const isAlone = useIsAlone()
-  const operator = onlyWatches ? 'The operator' : 'You'
+  const operator = onlyWatches ? 'Someone' : 'You'
   switch (entry.kind) {
     case 'takeover':
       return (
@@ -76,8 +76,8 @@ function EventRow({ entry, next, run }: EventRowProps): ReactNode {
           </p>
           <p className={styles.aside}>
             {entry.isRecorded
-              ? 'This takeover is recorded. Passwords never are.'
-              : 'No picture or key of a takeover is kept.'}
+              ? 'What is done here is recorded. Passwords never are.'
+              : 'Nothing that was typed or shown meanwhile is kept.'}
           </p>
           {entry.signedIn && isAlone && !onlyWatches && run.spec.login === null && (
             <p className={styles.aside}>You signed in for this run. To keep that, open it in the Wheelhouse window.</p>

@@ -5,6 +5,7 @@ import { SelectField } from '#renderer/ui/forms/select-field.tsx'
 import { type ListAddress, listsOf, slotOf } from '#shared/model/slots'
 import { allSteps, numberOfStep, sentenceOf, type Step } from '#shared/model/steps'
 import { editorOf } from '../editors/registry.ts'
+import { templatedText } from '../templated.tsx'
 import { type EditingDialog, moved, removed, stepOptions } from './edits.ts'
 
 const keyOf = ({ holderId, field }: ListAddress): string => JSON.stringify([holderId, field])
@@ -19,7 +20,7 @@ export function MoveDialog({ step, procedure, onChange, onClose }: EditingDialog
     const holder = list.holderId === undefined ? undefined : byId.get(list.holderId)
     if (!holder) return { ...list, label: 'The routine itself' }
     if (editorOf(holder).isClosed) return []
-    const words = list.field === 'otherwise' ? 'Otherwise' : holder.name || sentenceOf(holder)
+    const words = list.field === 'otherwise' ? 'Otherwise' : templatedText(holder.name || sentenceOf(holder))
     return { ...list, label: `${numberOfStep(steps, holder.id)}. ${words}` }
   })
   const list = lists.find((each) => keyOf(each) === listKey)

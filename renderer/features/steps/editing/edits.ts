@@ -12,6 +12,7 @@ import {
   withBranches,
 } from '#shared/model/steps'
 import { foldName } from '#shared/text/names'
+import { templatedText } from '../templated.tsx'
 
 /** What each part of the editor gets. It passes on only whole, well-formed procedures. */
 export interface Editing {
@@ -75,6 +76,6 @@ export function withEdited({ parameters, steps }: Procedure, before: Step, after
 export function stepOptions(all: Step[], offered: Step[]): { value: string; label: string }[] {
   return offered.map((step) => ({
     value: step.id,
-    label: `${numberOfStep(all, step.id)}. ${step.name || sentenceOf(step)}`,
+    label: `${numberOfStep(all, step.id)}. ${templatedText(step.name || sentenceOf(step))}`,
   }))
 }

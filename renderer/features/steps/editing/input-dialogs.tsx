@@ -37,7 +37,7 @@ export function NewInputDialog({
   return (
     <FormDialog
       title="Add an input"
-      description="A value that can be another in each run."
+      description="A value that you give each time the routine runs."
       action="Add input"
       failure="The input was not added"
       onSubmit={add}
@@ -45,7 +45,7 @@ export function NewInputDialog({
     >
       <ParameterFields parameter={draft} onChange={setDraft} />
       <TextField
-        label="Stands for"
+        label="Text that it replaces"
         hint="Wherever the steps use this text, they will use the input."
         placeholder="Optional"
         value={value}

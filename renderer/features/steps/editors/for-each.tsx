@@ -40,8 +40,8 @@ function Fields({ step, scope, onChange }: FieldsProps<ForEachStep>): ReactNode 
   const rows = new Map([...samples, ...(ownRows ? [ownRows] : [])].map((each) => [labelOfRows(each), each]))
   const lists = listsIn(scope)
   const hint = ownRows
-    ? `For a step inside to act on each row in turn, its “In the row for” must be ${referenceTo(step.as)}.`
-    : lists.length + rows.size === 0 && 'There is none yet. First add a step that extracts a table, or sets a list.'
+    ? `For a step inside to act on each row in turn, insert the value “${step.as}” under its “In the row for”.`
+    : lists.length + rows.size === 0 && 'There is none yet. First add a step that reads or sets a list.'
   return (
     <>
       <Field stacked label="List" hint={hint}>

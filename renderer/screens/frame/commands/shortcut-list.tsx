@@ -28,7 +28,7 @@ const GROUPS: Record<string, Row[]> = {
   'In a goal or a recording': [
     ['Start the run', 'CmdOrCtrl+Enter'],
     ['Offer the routines', '/'],
-    ['Choose several moves', 'Shift+↑', 'Shift+↓'],
+    ['Choose several recorded steps', 'Shift+↑', 'Shift+↓'],
     ['Leave them out, or put them back', 'Delete'],
   ],
 }

@@ -12,20 +12,20 @@ import { show } from '#renderer/ui/navigation.ts'
 import type { DraftView } from '#shared/commands/recordings'
 import { messageOf } from '#shared/errors'
 import review from '../review.module.css'
-import styles from './finalise-bar.module.css'
+import styles from './save-bar.module.css'
 
 function hindranceOf({ rowQuestions, modelQuestions, problems }: DraftView): string | undefined {
   const open = rowQuestions.length + modelQuestions.length
   return open > 0 ? `Answer ${formatAmount(open, 'open question')} first.` : problems[0]?.problem
 }
 
-interface FinaliseBarProps {
+interface SaveBarProps {
   recordingId: string
   draft: DraftView
   isWorking: boolean
 }
 
-export function FinaliseBar({ recordingId, draft, isWorking }: FinaliseBarProps): ReactNode {
+export function SaveBar({ recordingId, draft, isWorking }: SaveBarProps): ReactNode {
   const [typed, setTyped] = useState<string | null>(null)
   const [refusal, setRefusal] = useState<string | null>(null)
   const [busy, start] = useTask((error) => setRefusal(messageOf(error)))
@@ -38,14 +38,14 @@ export function FinaliseBar({ recordingId, draft, isWorking }: FinaliseBarProps)
     attempt(call('recordings.nameDraft', { recordingId, name: text }))
   }
 
-  async function finalise(): Promise<void> {
+  async function save(): Promise<void> {
     if (!name.trim()) return setRefusal('Name the routine first.')
     const { id } = await callWithVault('recordings.finalise', { recordingId, name })
     show({ screen: 'routine', routineId: id })
   }
 
   return (
-    <Form className={review.onward} onSubmit={() => start(finalise)}>
+    <Form className={review.onward} onSubmit={() => start(save)}>
       <div className={styles.name}>
         <input
           aria-label="Name of the routine"
