@@ -222,6 +222,7 @@ command line:
     --allow-file: { with a value }
     --login: { with a value }
     --window: { alone }
+    --my-browser: { alone }
     --cdp: { with a value }
     --automation: { alone }
     --csv: { with a value }
@@ -279,6 +280,7 @@ command line:
       --allow-file: { with a value }
       --login: { with a value }
       --window: { alone }
+      --my-browser: { alone }
       --cdp: { with a value }
       --automation: { alone }
       --csv: { with a value }
@@ -295,6 +297,10 @@ command line:
     memory:
       argument 1!:
       --json: { alone }
+    done:
+      argument 1!:
+      --item: { with a value }
+      --environment: { with a value }
     forget:
       argument 1!:
       --item: { with a value }
@@ -331,6 +337,7 @@ command line:
       --retry-failed: { alone }
       --restart: { alone }
       --again: { with a value }
+      --rows-at-once: { with a value }
       --out: { with a value }
       --param: { with a value }
       --environment: { with a value }
@@ -350,6 +357,7 @@ command line:
       --allow-file: { with a value }
       --login: { with a value }
       --window: { alone }
+      --my-browser: { alone }
       --cdp: { with a value }
       --json: { alone }
   batch:
@@ -378,6 +386,7 @@ command line:
       --approve: { =ask, =step, =all }
       --heal: { alone }
       --missed: { =run, =skip }
+      --wait-minutes: { with a value }
       --json: { alone }
     change:
       argument 1!:
@@ -389,6 +398,7 @@ command line:
       --approve: { =ask, =step, =all }
       --heal: { alone }
       --missed: { =run, =skip }
+      --wait-minutes: { with a value }
       --json: { alone }
       --no-heal: { alone }
     preview:
@@ -400,6 +410,91 @@ command line:
       --json: { alone }
     pause: { argument 1! }
     resume: { argument 1! }
+    run: { argument 1! }
+    remove: { argument 1! }
+  trigger:
+    add:
+      argument 1!:
+      --address: { alone }
+      --when: { with a value }
+      --folder: { with a value }
+      --pattern: { with a value }
+      --input: { with a value }
+      --batch: { alone }
+      --existing: { alone }
+      --quiet-seconds: { with a value }
+      --column: { with a value }
+      --sheet: { with a value }
+      --encoding: { with a value }
+      --date-order: { =dmy, =mdy }
+      --allow-empty: { alone }
+      --skip-problems: { alone }
+      --time-zone: { with a value }
+      --param: { with a value }
+      --environment: { with a value }
+      --login: { with a value }
+      --approve: { =ask, =step, =all }
+      --heal: { alone }
+      --missed: { =run, =skip }
+      --wait-minutes: { with a value }
+      --json: { alone }
+    change:
+      argument 1!:
+      --when: { with a value }
+      --folder: { with a value }
+      --pattern: { with a value }
+      --input: { with a value }
+      --batch: { alone }
+      --existing: { alone }
+      --quiet-seconds: { with a value }
+      --column: { with a value }
+      --sheet: { with a value }
+      --encoding: { with a value }
+      --date-order: { =dmy, =mdy }
+      --allow-empty: { alone }
+      --skip-problems: { alone }
+      --time-zone: { with a value }
+      --param: { with a value }
+      --environment: { with a value }
+      --login: { with a value }
+      --approve: { =ask, =step, =all }
+      --heal: { alone }
+      --missed: { =run, =skip }
+      --wait-minutes: { with a value }
+      --json: { alone }
+      --no-heal: { alone }
+    list:
+      argument 1:
+      --json: { alone }
+    pause: { argument 1! }
+    resume: { argument 1! }
+    run: { argument 1! }
+    remove: { argument 1! }
+    retry: { argument 1!, argument 2! }
+    dismiss: { argument 1!, argument 2! }
+    token:
+      argument 1!:
+      --json: { alone }
+  alert:
+    add:
+      argument 1!:
+      --webhook: { with a value }
+      --format: { =json, =slack, =teams, =discord }
+      --email: { with a value }
+      --smtp: { with a value }
+      --from: { with a value }
+      --username: { with a value }
+      --encryption: { =auto, =tls, =none }
+      --attach: { alone }
+      --ntfy: { with a value }
+      --topic: { with a value }
+      --token: { alone }
+      --answers: { alone }
+      --answer-minutes: { with a value }
+      --json: { alone }
+    list:
+      --json: { alone }
+    test: { argument 1! }
     remove: { argument 1! }
   environment:
     set: { argument 1!, argument 2! }
@@ -425,6 +520,9 @@ command line:
       --rows: { with a value }
       --all: { alone }
       --json: { alone }
+    sign-in:
+      argument 1!:
+      --url: { with a value }
     add-address: { argument 1!, argument 2! }
     swap-passwords: { argument 1! }
     rename: { argument 1!, argument 2! }
@@ -582,6 +680,14 @@ actions:
       x!: { number }
       y!: { number }
     text!: { string }
+  edit:
+    ref: { string }
+    selector: { string }
+    coordinates:
+      x!: { number }
+      y!: { number }
+    old: { string }
+    text!: { string }
   press:
     key!: { string }
     times: { integer }
@@ -592,6 +698,7 @@ actions:
       x!: { number }
       y!: { number }
     option!: { string }
+  list_options: *hover.1
   choose:
     ref: { string }
     selector: { string }
@@ -749,12 +856,13 @@ commands:
         kind=window:
           viewport: { =desktop, =mobile }
         kind=attached:
-          cdpUrl!: { string }
+          cdpUrl: { string }
       vision: { =always, =auto, =off }
       approve: { =ask, =step, =all }
       asksOnceSignedIn: { boolean }
       trustsUntaughtSteps: { boolean }
       learnsFromLiveView: { boolean }
+      isFromWindow: { boolean }
       rehearse: { boolean }
       earlierWrites: &earlierWrites.1
         "[]": &item.1
@@ -800,6 +908,7 @@ commands:
       maxMinutes: { number }
       maxCostUsd: { number }
       atLimit: { =fail, =ask }
+      waitMinutes: { number }
       allowOrigins:
         "[]": { string }
       allowFiles:
@@ -933,6 +1042,7 @@ commands:
               after: { string }
               before: { string }
               hasDigits: { boolean }
+            mayBeEmpty: { boolean }
             columns: &columns.1
               "[]":
                 from!: { string }
@@ -992,6 +1102,7 @@ commands:
                   not: { boolean }
                   value!: { string }
                   sample: *target.1
+                  inLongerText: { boolean }
             onlyNew:
               key!: { string }
           kind=tell:
@@ -1055,10 +1166,13 @@ commands:
     takes:
       runId!: { string }
       goal: { string }
+      url: { string }
       values:
         "*": { string }
       approve: { =ask, =step, =all }
       rehearse: { boolean }
+      browser: *browser.1
+      login: { string, "null" }
     gives:
       runId: { string }
       liveViewEndpoint: { string }
@@ -1111,7 +1225,7 @@ commands:
         url: { string }
         createdAt: { string }
         routineId: { string }
-        startedBy: { =schedule, =batch }
+        startedBy: { =schedule, =folder, =address, =batch }
         retryOf: { string }
         client: { string }
         isRemote: { =true }
@@ -1161,6 +1275,7 @@ commands:
       note: { string }
       always: { boolean }
       permit: { =lookup, =run, =site }
+      isFromPhone: { boolean }
     gives: { "null" }
   runs.skipStep:
     takes:
@@ -1308,6 +1423,7 @@ commands:
         signIn:
           origins:
             "[]": { string }
+          inProfile: { =true }
           updatedAt: { string }
           "null":
   accounts.uses:
@@ -1315,7 +1431,7 @@ commands:
       name: { string }
     gives:
       "[]":
-        kind: { =schedule, =batch, =routine, =script, =run }
+        kind: { =schedule, =trigger, =batch, =routine, =script, =run }
         name: { string }
         account: { string }
         parts:
@@ -1437,6 +1553,7 @@ commands:
       "[]": &item.4
         origins:
           "[]": { string }
+        inProfile: { =true }
         updatedAt: { string }
         name: { string }
         formerNames:
@@ -1838,6 +1955,7 @@ commands:
                 after: { string }
                 before: { string }
                 hasDigits: { boolean }
+              mayBeEmpty: { boolean }
               columns: &columns.2
                 "[]":
                   from: { string }
@@ -1896,6 +2014,7 @@ commands:
                     value: { string }
                     not: { boolean }
                     sample: *target.2
+                    inLongerText: { boolean }
               onlyNew:
                 key: { string }
             kind=tell:
@@ -1945,6 +2064,7 @@ commands:
   routines.previewRun:
     takes:
       runId!: { string }
+      writesLists: { boolean }
     gives: &gives.5
       name: { string }
       procedure: *procedure.1
@@ -1980,6 +2100,7 @@ commands:
           value!: { string }
           stepId: { string }
       keepsPage: { boolean }
+      writesLists: { boolean }
       acceptsShortfalls: { boolean }
       suggestionId: { string }
       by: { string }
@@ -2097,7 +2218,7 @@ commands:
       name: { string }
     gives: &gives.6
       "[]":
-        kind: { =schedule, =batch, =routine, =script, =run }
+        kind: { =schedule, =trigger, =batch, =routine, =script, =run }
         name: { string }
         effect: { string }
   routines.renamesSince:
@@ -2164,6 +2285,7 @@ commands:
       asksOnceSignedIn: { boolean }
       trustsUntaughtSteps: { boolean }
       learnsFromLiveView: { boolean }
+      isFromWindow: { boolean }
       rehearse: { boolean }
       earlierWrites: *earlierWrites.1
       retryOf: { string }
@@ -2171,6 +2293,7 @@ commands:
       maxMinutes: { number }
       maxCostUsd: { number }
       atLimit: { =fail, =ask }
+      waitMinutes: { number }
       allowOrigins:
         "[]": { string }
       allowFiles:
@@ -2191,7 +2314,8 @@ commands:
       environment: { string, "null" }
       heals: { boolean }
       whenLost: { =fail, =ask }
-      startedBy: { =schedule, =batch }
+      startedBy: { =schedule, =folder, =address, =batch }
+      triggerId: { string }
       batchId: { string }
       apiKey: { string }
       endsWithClient: { boolean }
@@ -2238,6 +2362,28 @@ commands:
             label: { string }
             value: { string }
             at: { string }
+  memory.listUndone:
+    takes:
+      routine!: { string }
+      search: { string }
+      limit: { integer }
+    gives:
+      "[]":
+        id: { string }
+        kind: { =items, =values }
+        subject: { string }
+        environment: { string, "null" }
+        count: { integer }
+        entries:
+          "[]":
+            id: { string }
+            label: { string }
+  memory.markDone:
+    takes:
+      routine!: { string }
+      topic!: { string }
+      entry!: { string }
+    gives: { "null" }
   memory.forget:
     takes:
       routine!: { string }
@@ -2494,6 +2640,7 @@ commands:
               exact!: { string }
             type=file:
               text!: { string }
+          unticked: *gave.1
         kind=begin:
           step!: *item.2
           item: *gave.1
@@ -2526,6 +2673,85 @@ commands:
             text: { string }
       count: { integer }
       problem: { string }
+  alerts.add:
+    takes:
+      name!: { string }
+      settings!:
+        kind=email:
+          to!:
+            "[]": { string }
+          from!: { string }
+          host!: { string }
+          port: { integer }
+          encryption: { =auto, =tls, =none }
+          username: { string }
+          password: { string }
+          attachesResults: { boolean }
+        kind=webhook:
+          url!: { string }
+          format: { =json, =slack, =teams, =discord }
+        kind=ntfy:
+          server!: { string }
+          topic!: { string }
+          token: { string }
+          takesAnswers: { boolean }
+          answerMinutes: { number }
+    gives: &gives.8
+      name: { string }
+      settings:
+        kind=email:
+          to:
+            "[]": { string }
+          from: { string }
+          host: { string }
+          port: { integer }
+          encryption: { =auto, =tls, =none }
+          username: { string }
+          attachesResults: { boolean }
+        kind=webhook:
+          format: { =json, =slack, =teams, =discord }
+          host: { string }
+        kind=ntfy:
+          server: { string }
+          takesAnswers: { boolean }
+          answerMinutes: { number }
+      isUnprotected: { boolean }
+      waiting: { integer }
+      lastSentAt: { string, "null" }
+      problem:
+        text: { string }
+        since: { string }
+        "null":
+  alerts.change:
+    takes:
+      name!: { string }
+      settings!: { "*" }
+    gives: *gives.8
+  alerts.remove:
+    takes:
+      name!: { string }
+    gives: { "null" }
+  alerts.test:
+    takes:
+      name!: { string }
+    gives: { "null" }
+  alerts.testSettings:
+    takes:
+      name: { string }
+      settings!: { "*" }
+    gives: { "null" }
+  alerts.topic:
+    takes:
+      name!: { string }
+    gives:
+      topic: { string }
+  alerts.testDesktop:
+    takes:
+    gives: { "null" }
+  alerts.list: &alerts-list.1
+    takes:
+    gives:
+      "[]": *gives.8
   batches.preview:
     takes:
       routine!: { string }
@@ -2621,11 +2847,13 @@ commands:
         asksOnceSignedIn: { boolean }
         trustsUntaughtSteps: { boolean }
         learnsFromLiveView: { boolean }
+        isFromWindow: { boolean }
         rehearse: { boolean }
         maxSteps: { integer }
         maxMinutes: { number }
         maxCostUsd: { number }
         atLimit: { =fail, =ask }
+        waitMinutes: { number }
         allowOrigins:
           "[]": { string }
         allowFiles:
@@ -2642,6 +2870,8 @@ commands:
         environment: { string, "null" }
         heals: { boolean }
         whenLost: { =fail, =ask }
+        triggerId: { string }
+        rowsAtOnce: { integer }
         sealed:
           "[]": { string }
       skipsProblems: { boolean }
@@ -2711,23 +2941,19 @@ commands:
               baseUrl: { string }
             kind=tour:
             kind=none:
-          browser: &browser.2
-            kind=hidden:
-              viewport: { =desktop, =mobile }
-            kind=window:
-              viewport: { =desktop, =mobile }
-            kind=attached:
-              cdpUrl: { string }
+          browser: *browser.1
           vision: { =always, =auto, =off }
           approve: { =ask, =step, =all }
           asksOnceSignedIn: { boolean }
           trustsUntaughtSteps: { boolean }
           learnsFromLiveView: { boolean }
+          isFromWindow: { boolean }
           rehearse: { boolean }
           maxSteps: { integer }
           maxMinutes: { number }
           maxCostUsd: { number }
           atLimit: { =fail, =ask }
+          waitMinutes: { number }
           allowOrigins:
             "[]": { string }
           allowFiles:
@@ -2744,6 +2970,8 @@ commands:
           environment: { string, "null" }
           heals: { boolean }
           whenLost: { =fail, =ask }
+          triggerId: { string }
+          rowsAtOnce: { integer }
           sealed:
             "[]": { string }
         status: { =running, =stopped, =finished, =damaged }
@@ -2755,7 +2983,7 @@ commands:
           kind=failed:
             message: { string }
           "null":
-        counts:
+        counts: &counts.1
           all: { integer }
           succeeded: { integer }
           unconfirmed: { integer }
@@ -2775,6 +3003,7 @@ commands:
     takes:
       when!: { string }
       timeZone: { string }
+      scheduleId: { string }
     gives:
       words: { string }
       timeZone: { string }
@@ -2782,21 +3011,21 @@ commands:
         "[]": { string }
   schedules.add:
     takes:
+      timeZone: { string }
+      values:
+        "*": { string }
+      environment: { string, "null" }
+      login: { string, "null" }
+      approve: { =ask, =step, =all }
+      heals: { boolean }
+      fleet:
+        credentials:
+          "[]": { string }
+      missed: { =run, =skip }
+      waitMinutes: { number }
       when!: { string }
-      timeZone: { string }
-      values:
-        "*": { string }
-      environment: { string, "null" }
-      login: { string, "null" }
-      approve: { =ask, =step, =all }
-      heals: { boolean }
-      fleet:
-        credentials:
-          "[]": { string }
-      missed: { =run, =skip }
       routine!: { string }
-    gives: &gives.8
-      when: { string }
+    gives: &gives.9
       timeZone: { string }
       values:
         "*": { string }
@@ -2808,20 +3037,22 @@ commands:
         credentials:
           "[]": { string }
       missed: { =run, =skip }
+      waitMinutes: { number }
       id: { string }
       routineId: { string }
       routineName: { string }
       words: { string }
       next:
         "[]": { string }
+      url: { string }
       isPaused: { boolean }
       problem: { string }
-      last:
+      last: &last.1
         at: { string }
         runId: { string, "null" }
         status: *status.1
         reason: { string, "null" }
-        facts:
+        facts: &facts.1
           verified: { boolean }
           skips: { integer }
           accepted: { integer }
@@ -2831,14 +3062,31 @@ commands:
           isRehearsal: { =true }
           isSession: { =true }
           isDemonstration: { =true }
+        file: { string }
+        batch: &batch.1
+          id: { string }
+          counts: *counts.1
         "null":
-      skipped:
+      skipped: &skipped.1
         at: { string }
-        cause: { =missed, =overlap }
+        cause: { =missed, =overlap, =same, =own }
+        file: { string }
         "null":
+      queued: { integer }
+      arriving:
+        "[]": { string }
+      failedFiles: &failedFiles.1
+        "[]":
+          at: { string }
+          runId: { string, "null" }
+          status: *status.1
+          reason: { string, "null" }
+          facts: *facts.1
+          file: { string }
+          batch: *batch.1
+      when: { string }
   schedules.change:
     takes:
-      when!: { string }
       timeZone: { string }
       values:
         "*": { string }
@@ -2850,8 +3098,10 @@ commands:
         credentials:
           "[]": { string }
       missed: { =run, =skip }
+      waitMinutes: { number }
+      when!: { string }
       scheduleId!: { string }
-    gives: *gives.8
+    gives: *gives.9
   schedules.setPaused:
     takes:
       scheduleId!: { string }
@@ -2867,7 +3117,161 @@ commands:
     gives:
       areRunning: { boolean }
       schedules:
-        "[]": *gives.8
+        "[]": *gives.9
+  triggers.add:
+    takes:
+      start!: &start.1
+        kind=time:
+          when!: { string }
+        kind=folder:
+          folder!: { string }
+          pattern: { string }
+          input: { string, "null" }
+          reading: &reading.1
+            sheet: { string }
+            encoding: *encoding.1
+            columns:
+              "*": { string, "null" }
+            dateOrders:
+              "*": { =dmy, =mdy }
+            allowsEmpty: { boolean }
+            skipsProblems: { boolean }
+          includesExisting: { boolean }
+          quietSeconds: { number }
+        kind=address:
+      timeZone: { string }
+      values:
+        "*": { string }
+      environment: { string, "null" }
+      login: { string, "null" }
+      approve: { =ask, =step, =all }
+      heals: { boolean }
+      fleet:
+        credentials:
+          "[]": { string }
+      missed: { =run, =skip }
+      waitMinutes: { number }
+      routine!: { string }
+    gives:
+      start: &start.2
+        kind=time:
+          when: { string }
+        kind=folder:
+          folder: { string }
+          pattern: { string }
+          input: { string, "null" }
+          reading: *reading.1
+          includesExisting: { boolean }
+          quietSeconds: { number }
+        kind=address:
+      timeZone: { string }
+      values:
+        "*": { string }
+      environment: { string, "null" }
+      login: { string, "null" }
+      approve: { =ask, =step, =all }
+      heals: { boolean }
+      fleet:
+        credentials:
+          "[]": { string }
+      missed: { =run, =skip }
+      waitMinutes: { number }
+      id: { string }
+      routineId: { string }
+      routineName: { string }
+      words: { string }
+      next:
+        "[]": { string }
+      url: { string }
+      isPaused: { boolean }
+      problem: { string }
+      last: *last.1
+      skipped: *skipped.1
+      queued: { integer }
+      arriving:
+        "[]": { string }
+      failedFiles: *failedFiles.1
+      token: { string }
+  triggers.change:
+    takes:
+      start!: *start.1
+      timeZone: { string }
+      values:
+        "*": { string }
+      environment: { string, "null" }
+      login: { string, "null" }
+      approve: { =ask, =step, =all }
+      heals: { boolean }
+      fleet:
+        credentials:
+          "[]": { string }
+      missed: { =run, =skip }
+      waitMinutes: { number }
+      triggerId!: { string }
+    gives: &gives.10
+      start: *start.2
+      timeZone: { string }
+      values:
+        "*": { string }
+      environment: { string, "null" }
+      login: { string, "null" }
+      approve: { =ask, =step, =all }
+      heals: { boolean }
+      fleet:
+        credentials:
+          "[]": { string }
+      missed: { =run, =skip }
+      waitMinutes: { number }
+      id: { string }
+      routineId: { string }
+      routineName: { string }
+      words: { string }
+      next:
+        "[]": { string }
+      url: { string }
+      isPaused: { boolean }
+      problem: { string }
+      last: *last.1
+      skipped: *skipped.1
+      queued: { integer }
+      arriving:
+        "[]": { string }
+      failedFiles: *failedFiles.1
+  triggers.renewToken:
+    takes:
+      triggerId!: { string }
+    gives:
+      token: { string }
+  triggers.setPaused:
+    takes:
+      triggerId!: { string }
+      isPaused!: { boolean }
+    gives: { "null" }
+  triggers.runNow:
+    takes:
+      triggerId!: { string }
+    gives: { "null" }
+  triggers.retryFile:
+    takes:
+      triggerId!: { string }
+      file!: { string }
+    gives: { "null" }
+  triggers.dismissFile:
+    takes:
+      triggerId!: { string }
+      file!: { string }
+    gives: { "null" }
+  triggers.remove:
+    takes:
+      triggerId!: { string }
+    gives: { "null" }
+  triggers.list: &triggers-list.1
+    takes:
+      routine: { string }
+    gives:
+      areRunning: { boolean }
+      triggers:
+        "[]": *gives.10
   mcp.setup:
     takes:
     gives:
@@ -2910,6 +3314,15 @@ commands:
   upkeep.showDataFolder:
     takes:
     gives: { "null" }
+  releases.newer:
+    takes:
+    gives:
+      version: { string }
+      url: { string }
+      "null":
+  releases.openPage:
+    takes:
+    gives: { "null" }
   backup.write:
     takes:
       passphrase: { string }
@@ -2949,7 +3362,7 @@ commands:
     gives: { "null" }
   settings.get:
     takes:
-    gives: &gives.9
+    gives: &gives.11
       model:
         provider: { =anthropic, =openai, =google, =openai-compatible, =local }
         name: { string }
@@ -2984,7 +3397,7 @@ commands:
       downloadFolder: { string, "null" }
       keepRunsDays: { integer, "null" }
       whenClosed: { =ask, =stay, =quit }
-    gives: *gives.9
+    gives: *gives.11
   settings.hasApiKey:
     takes:
       provider!: { =anthropic, =openai, =google, =openai-compatible }
@@ -3003,6 +3416,15 @@ commands:
         baseUrl: { string }
         models:
           "[]": { string }
+  settings.listModels:
+    takes:
+      provider!: { =anthropic, =openai, =google, =openai-compatible }
+      baseUrl: { string }
+      apiKey: { string }
+    gives:
+      models:
+        "[]": { string }
+      suggested: { string, "null" }
   settings.testModel:
     takes:
       model!: *model.1
@@ -3026,12 +3448,13 @@ streams:
             goal: { string }
             url: { string }
             decider: *decider.3
-            browser: *browser.2
+            browser: *browser.1
             vision: { =always, =auto, =off }
             approve: { =ask, =step, =all }
             asksOnceSignedIn: { boolean }
             trustsUntaughtSteps: { boolean }
             learnsFromLiveView: { boolean }
+            isFromWindow: { boolean }
             rehearse: { boolean }
             earlierWrites: *writes.2
             retryOf: { string }
@@ -3039,6 +3462,7 @@ streams:
             maxMinutes: { number }
             maxCostUsd: { number }
             atLimit: { =fail, =ask }
+            waitMinutes: { number }
             allowOrigins:
               "[]": { string }
             allowFiles:
@@ -3071,7 +3495,8 @@ streams:
               environment: { string, "null" }
               heals: { boolean }
               whenLost: { =fail, =ask }
-              startedBy: { =schedule, =batch }
+              startedBy: { =schedule, =folder, =address, =batch }
+              triggerId: { string }
               batchId: { string }
             steps: &steps.4
               "[]": &item.10
@@ -3130,11 +3555,12 @@ streams:
           at: { number }
           state:
             phase=queued:
+              reason: { string }
             phase=running:
             phase=paused:
             phase=needs_person:
               reason: { string }
-              cause: { =model, =stuck, =doubt, =lost, =step, =limit, =account }
+              cause: &cause.1 { =model, =stuck, =doubt, =lost, =step, =limit, =account, =browser }
               writes: *writes.2
               missingRow:
                 row: { string }
@@ -3232,6 +3658,11 @@ streams:
               string:
               "[]":
                 "*": { string }
+            inside: &inside.1
+              "[]":
+                target: *target.2
+                label: { string }
+                text: { string }
           isOperatorsWord: { =true }
         type=write:
           at: { number }
@@ -3298,11 +3729,7 @@ streams:
         type=sighted:
           at: { number }
           url: { string }
-          values:
-            "[]":
-              target: *target.2
-              label: { string }
-              text: { string }
+          values: *inside.1
           list:
             target: *target.2
             columns: *columns.2
@@ -3315,6 +3742,8 @@ streams:
             stated: { integer }
             next: *target.2
             url: { string }
+          copied:
+            "[]": { string }
         type=follow_up:
           at: { number }
           goal: { string }
@@ -3431,6 +3860,8 @@ streams:
               value:
                 text: { string }
                 digest: { string }
+          changes:
+            "[]": { string }
         type=told:
           at: { number }
           stepId: { string }
@@ -3480,6 +3911,7 @@ streams:
           outcome: { =succeeded, =failed, =unconfirmed }
           message: { string }
           itemsLeft: { integer }
+          isItemDone: { =true }
         type=extract:
           at: { number }
           stepId: { string }
@@ -3552,6 +3984,11 @@ streams:
           origins:
             "[]": { string }
       "null":
+  accounts.signInWithBrowser:
+    takes:
+      name!: { string }
+      url: { string }
+    gives: { =waiting, =open }
   view.frames:
     takes:
       runId!: { string }
@@ -3577,6 +4014,8 @@ streams:
         kind=auth:
           origin: { string }
           realm: { string }
+        kind=certificate:
+          origin: { string }
         kind=files:
           multiple: { boolean }
           accept: { string }
@@ -3604,6 +4043,7 @@ streams:
           max: { string }
           step: { string }
         "null":
+      declined: { =passkey, =identity, =payment, =screen, =device, =files, =share, =colour, =camera, =location, =app }
       cursor: { string }
       copied:
         text: { string }
@@ -3667,11 +4107,12 @@ streams:
           url: { string }
           createdAt: { string }
           routineId: { string }
-          startedBy: { =schedule, =batch }
+          startedBy: { =schedule, =folder, =address, =batch }
           retryOf: { string }
           client: { string }
           isRemote: { =true }
           outcome: { string, "null" }
+          error: { string }
           values: { string }
           downloads: *files.1
           downloadCount: { integer }
@@ -3744,6 +4185,7 @@ streams:
             string:
             "[]":
               "*": { string }
+          inside: *inside.1
           at: { number }
           sentence: { string }
           keyframe: { integer, "null" }
@@ -3758,6 +4200,7 @@ streams:
             kind=step:
               step: *item.10
               gave: *item.8
+              unticked: *item.8
             kind=begin:
               step: *item.10
               item: *item.8
@@ -3795,6 +4238,10 @@ streams:
           "[]":
             stepId: { string, "null" }
             problem: { string }
+        cautions:
+          "[]":
+            title: { string }
+            text: { string }
         canUndo: { boolean }
         "null":
       work:
@@ -3888,6 +4335,7 @@ streams:
             string:
             "[]":
               "*": { string }
+          inside: *inside.1
           at: { number }
           sentence: { string }
           keyframe: { integer, "null" }
@@ -3902,9 +4350,28 @@ streams:
             kind=step:
               step: *step.1
               gave: *item.8
+              unticked: *item.8
             kind=begin: *item.11
             kind=end:
               step: *step.1
+  alerts.watchList: *alerts-list.1
+  alerts.follow:
+    takes:
+    gives:
+      id: { string }
+      at: { string }
+      event: { =needs_person, =needs_approval, =failed, =finished, =notice }
+      runId: { string, "null" }
+      routineId: { string, "null" }
+      routine: { string, "null" }
+      title: { string }
+      text: { string }
+      approvalId: { string }
+      waitsUntil: { string }
+      files:
+        "[]":
+          name: { string }
+          path: { string }
   batches.watchList: *batches-list.1
   batches.watch:
     takes:
@@ -3930,6 +4397,7 @@ streams:
           doneBefore: *earlier.1
       liveViewEndpoint: { string, "null" }
   schedules.watchList: *schedules-list.1
+  triggers.watchList: *triggers-list.1
   localModel.download: *localModel-status.1
   fleet.status:
     takes:
@@ -3954,7 +4422,7 @@ streams:
       fileName: { string }
       bytes: { integer }
       base64: { string }
-engine routes: { ALL /view/:token/*, GET /view/:token, GET /view/:token/ws, GET /view/:token/*, ALL /mcp, GET /ws, POST /api/:name }
+engine routes: { ALL /view/:token/*, GET /view/:token, GET /view/:token/ws, GET /view/:token/*, ALL /mcp, ALL /triggers/:id/*, POST /triggers/:id, GET /triggers/:id/:callId, GET /ws, POST /api/:name }
 fleet routes:
   GET /link:
   GET /watch:
@@ -4064,6 +4532,7 @@ fleet routes:
               indexedDB:
                 "[]":
                   name: { string }
+                  isComplete: { boolean }
   POST /jobs/:id/heartbeat:
     for: { operator, worker }
     takes:
@@ -4091,6 +4560,7 @@ fleet routes:
                 asksOnceSignedIn: { boolean }
                 trustsUntaughtSteps: { boolean }
                 learnsFromLiveView: { boolean }
+                isFromWindow: { boolean }
                 rehearse: { boolean }
                 earlierWrites: *earlierWrites.1
                 retryOf: { string }
@@ -4098,6 +4568,7 @@ fleet routes:
                 maxMinutes!: { number }
                 maxCostUsd: { number }
                 atLimit: { =fail, =ask }
+                waitMinutes: { number }
                 allowOrigins!:
                   "[]": { string }
                 allowFiles:
@@ -4130,7 +4601,8 @@ fleet routes:
                   environment: { string, "null" }
                   heals: { boolean }
                   whenLost: { =fail, =ask }
-                  startedBy: { =schedule, =batch }
+                  startedBy: { =schedule, =folder, =address, =batch }
+                  triggerId: { string }
                   batchId: { string }
                 steps: *steps.1
                 idleMs: { integer }
@@ -4142,11 +4614,12 @@ fleet routes:
               at!: { number }
               state!:
                 phase=queued:
+                  reason: { string }
                 phase=running:
                 phase=paused:
                 phase=needs_person:
                   reason!: { string }
-                  cause: { =model, =stuck, =doubt, =lost, =step, =limit, =account }
+                  cause: *cause.1
                   writes: *earlierWrites.1
                   missingRow:
                     row!: { string }
@@ -4258,6 +4731,11 @@ fleet routes:
                   string:
                   "[]":
                     "*": { string }
+                inside: &inside.2
+                  "[]":
+                    target!: *target.1
+                    label!: { string }
+                    text!: { string }
               isOperatorsWord: { =true }
             type=write:
               at!: { number }
@@ -4324,11 +4802,7 @@ fleet routes:
             type=sighted:
               at!: { number }
               url!: { string }
-              values!:
-                "[]":
-                  target!: *target.1
-                  label!: { string }
-                  text!: { string }
+              values!: *inside.2
               list:
                 target!: *target.1
                 columns!: *columns.1
@@ -4341,6 +4815,8 @@ fleet routes:
                 stated: { integer }
                 next: *target.1
                 url!: { string }
+              copied:
+                "[]": { string }
             type=follow_up:
               at!: { number }
               goal!: { string }
@@ -4457,6 +4933,8 @@ fleet routes:
                   value:
                     text!: { string }
                     digest!: { string }
+              changes:
+                "[]": { string }
             type=told:
               at!: { number }
               stepId!: { string }
@@ -4506,6 +4984,7 @@ fleet routes:
               outcome!: { =succeeded, =failed, =unconfirmed }
               message: { string }
               itemsLeft!: { integer }
+              isItemDone: { =true }
             type=extract:
               at!: { number }
               stepId: { string }
@@ -4694,7 +5173,7 @@ fleet routes:
               procedure!: *procedure.2
         env:
           "*": { string }
-        started_by: { =schedule, =batch }
+        started_by: { =schedule, =folder, =address, =batch }
       params:
         "*": { string }
       time_zone: { string }
@@ -4779,6 +5258,7 @@ fleet routes:
               indexedDB:
                 "[]":
                   name!: { string }
+                  isComplete: { boolean }
     gives:
       id: { string }
   GET /jobs:
@@ -4798,7 +5278,8 @@ fleet routes:
           title: { string }
           url: { string }
           routine_id: { string }
-          started_by: { =schedule, =batch }
+          started_by: { =schedule, =folder, =address, =batch }
+          wait_minutes: { number }
           priority: { integer }
           attempts: { integer }
           runner_id: { string, "null" }
@@ -4926,6 +5407,11 @@ MCP tools:
       status: { string }
       report: { string }
       observation: { string }
+  screenshot:
+    on by default:
+    takes:
+      browser!: { string }
+    gives:
   ask_person:
     on by default:
     takes:
@@ -4988,7 +5474,7 @@ MCP tools:
     on by default:
     takes:
       runId!: { string }
-    gives: &gives.10
+    gives: &gives.12
       status: { string }
       steps:
         "[]":
@@ -5003,7 +5489,7 @@ MCP tools:
       runId!: { string }
       timeoutMs: { integer }
       waitForPerson: { boolean }
-    gives: *gives.10
+    gives: *gives.12
   stop_run:
     on by default:
     takes:
