@@ -190,7 +190,7 @@ test('what is wrong with a job is said when it is sent', async () => {
 })
 
 test('its model decides for a worker that knows only the decide endpoint', async () => {
-  const args = JSON.stringify({ reasoning: 'It is there', actions: [{ type: 'click', ref: 'e2' }] })
+  const args = JSON.stringify({ shortExplanation: 'It is there', actions: [{ type: 'click', ref: 'e2' }] })
   const { model, requests } = await serveModel('openai-compatible', () => ({ tool: 'act', args }))
   const { ask, postgresUrl } = await startServer({ decider: { kind: 'model', model } })
   const request = {

@@ -112,7 +112,7 @@ describe('compiling with no model', () => {
 
   it('refuses when no move is left', async () => {
     const { client, id } = await recorded([])
-    await expect(client.call('recordings.compile', id)).rejects.toThrow('No move')
+    await expect(client.call('recordings.compile', id)).rejects.toThrow('Nothing in this recording')
   })
 })
 

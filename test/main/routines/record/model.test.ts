@@ -66,7 +66,7 @@ describe('compiling with a model', () => {
     const { client, id, script, draft, work } = await withModel(MOVES)
     const removal: Turn = (steps) => calls('remove_steps', { steps })
     const failures: [Turn[], string][] = [
-      [[{ status: 401, message: 'No' }], 'refused the API key'],
+      [[{ status: 401, message: 'No' }], 'none was sent'],
       [[{ text: 'Here you are' }, { tool: 'ask', args: '{"quest' }, removal], 'no tool named "remove_steps"'],
     ]
     for (const [turns, why] of failures) {
