@@ -3,7 +3,7 @@ import type { Access } from './tokens.ts'
 
 /** The connection that a request came over. */
 export interface Caller extends Access {
-  /** Aborts when it closes. */
+  /** Aborts when it closes. It is the same for all of its requests, and so stands for the connection. */
   gone: AbortSignal
   /** Aborts when nobody waits for this answer any more: the call was cancelled, or the connection has closed. */
   unwanted: AbortSignal

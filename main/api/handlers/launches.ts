@@ -34,7 +34,7 @@ function endWith(caller: Caller, run: RunHandle): RunHandle {
 export class Launches {
   readonly #lifetime: Lifetime
   readonly #endpoints: Endpoints
-  readonly #lastOf = new WeakMap<Caller, { run: RunHandle; over: Promise<void> }>()
+  readonly #lastOf = new WeakMap<Caller['gone'], { run: RunHandle; over: Promise<void> }>()
 
   constructor(lifetime: Lifetime, endpoints: Endpoints) {
     this.#lifetime = lifetime
@@ -49,7 +49,7 @@ export class Launches {
     const starting = start().then((run) => (endsWithClient ? endWith(caller, run) : run))
     const over = starting.then((run) => run.finished).then(release, release)
     const run = await starting
-    this.#lastOf.set(caller, { run, over })
+    this.#lastOf.set(caller.gone, { run, over })
     return this.addressesOf(run.id)
   }
 
@@ -60,7 +60,7 @@ export class Launches {
 
   /** If the caller's last run is ending, waits until that no longer holds the engine. */
   async untilLetGo(caller: Caller): Promise<void> {
-    const last = this.#lastOf.get(caller)
+    const last = this.#lastOf.get(caller.gone)
     if (last?.run.isEnding) await last.over
   }
 }

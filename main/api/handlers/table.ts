@@ -56,12 +56,12 @@ export function commandTable(services: Services): Handlers {
       }),
       'browser.warm': () => browsers.warm(),
       'engine.hold': (_, caller) => {
-        lifetime.hold(caller)
-        whenGone(caller, () => lifetime.release(caller))
+        lifetime.hold(caller.gone)
+        whenGone(caller, () => lifetime.release(caller.gone))
       },
       'engine.release': async (_, caller) => {
         await launches.untilLetGo(caller)
-        lifetime.release(caller)
+        lifetime.release(caller.gone)
         return { ending: lifetime.isOver }
       },
 

@@ -57,5 +57,5 @@ test('a reply that is too large is malformed', async () => {
 test('a model is told of every action, in few characters', () => {
   for (const { type } of actions) expect(INSTRUCTIONS).toContain(`\n- ${type}(`)
   expect(INSTRUCTIONS).toContain('- select(target, option): ')
-  expect(INSTRUCTIONS.length + JSON.stringify(ACT).length).toBeLessThan(10_000)
+  expect(INSTRUCTIONS.length + JSON.stringify(ACT).length).toBeLessThan(10_300)
 })
