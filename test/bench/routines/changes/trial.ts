@@ -42,7 +42,9 @@ export class Trials {
       const selectors = await onPage(this.#browser, url, plan, async (_, selectors) => selectors)
       const steps = plan.steps.map(({ action }, index) => ({ action: { ...action, selector: selectors[index] } }))
       const { name } = scene
-      await saveRoutine(this.#wheelhouse, { name, goal: name, url, steps, parameters: key ? { key } : {} })
+      // What the goal does not say, and the page shows, would become an input.
+      const goal = `${name}: ${steps.flatMap(({ action }) => ('text' in action ? action.text : [])).join(', ')}`
+      await saveRoutine(this.#wheelhouse, { name, goal, url, steps, parameters: key ? { key } : {} })
     })
   }
 
