@@ -38,7 +38,9 @@ export interface Evidence {
 
 const quoted = (texts: string[]): string => texts.map((text) => JSON.stringify(clip(text.trim(), 300))).join(', ')
 const saying = (texts: (string | undefined)[]): string => {
-  const said = [...new Set(texts.filter((text): text is string => Boolean(text)))].slice(0, 3)
+  const all = [...new Set(texts.filter((text): text is string => Boolean(text)))]
+  // A page's opening words may hold the message that has been quoted already.
+  const said = all.filter((text, at) => !all.slice(0, at).some((earlier) => text.includes(earlier))).slice(0, 3)
   return said.length > 0 ? ` It says: ${quoted(said)}` : ''
 }
 

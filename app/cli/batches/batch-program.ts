@@ -62,10 +62,10 @@ export function addBatchCommand(routine: Command): void {
         .argParser(rowNumbers)
         .conflicts(['resume', 'retryFailed', 'restart']),
     )
-    .addOption(
-      new Option('--rows-at-once <n>', `run up to ${MOST_ROWS_AT_ONCE} rows side by side, if none depends on another`)
-        .argParser(rowsAtOnce)
-        .conflicts(['resume', 'retryFailed']),
+    .option(
+      '--rows-at-once <n>',
+      `run up to ${MOST_ROWS_AT_ONCE} rows side by side, if none depends on another`,
+      rowsAtOnce,
     )
     .option('--out <file>', 'write each row and its result to this .csv or .xlsx file')
   addReplayOptions(batch)

@@ -81,7 +81,8 @@ export function adviceAfter(error: unknown, address: string | URL): string {
 }
 
 export function proxyUnreachable({ host }: URL, error: unknown): ProxyFailure {
-  const remedy = 'Check that you are on its network, and its address in the system’s settings or in HTTPS_PROXY.'
+  const remedy =
+    'Check that you are on its network, and its address in the system’s settings or in HTTPS_PROXY or HTTP_PROXY.'
   return new ProxyFailure(`The proxy at ${host} cannot be used (${rootCause(error)}). ${remedy}`)
 }
 

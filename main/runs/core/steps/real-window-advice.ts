@@ -8,7 +8,8 @@ export function withRealWindowAdvice({ tab: { prompts } }: Turn, state: RunState
   const { declined, current } = prompts
   const cause = declined ? declinedInWords(declined) : current?.kind === 'certificate' && blockageInWords(current)
   if (!cause) return state
-  const explained = (text: string): string => (text.includes(cause) ? text : `${text} ${cause}`)
+  const explained = (text: string): string =>
+    text.includes(cause) ? text : `${text.replace(/(?<=[\p{L}\p{N}])$/u, '.')} ${cause}`
   if (state.phase === 'needs_person')
     return { ...state, reason: `${explained(state.reason)} Choose "Use a real window".` }
   return state.phase === 'finished' && state.error ? { ...state, error: explained(state.error) } : state

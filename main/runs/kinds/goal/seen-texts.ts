@@ -30,6 +30,8 @@ function textsIn(observation: string): string[] {
 function piecesFrom(source: string, typed: string): string[] {
   // A short figure is on most pages, so it counts only where it is all of a value.
   if (!isDistinctive(typed)) return /\d/.test(typed) && source.replace(/^[^\d:]+: /, '') === typed ? [typed] : []
+  // One plain word is more often a word to search for than a value of the day.
+  if (/^\p{L}+$/u.test(typed) && source !== typed) return []
   if (holdsWords(source, typed)) return [typed]
   if (/\d/.test(typed) && [source, ...figuresIn(source)].some((each) => notationsBetween(each, typed).length > 0))
     return [typed]
