@@ -1,7 +1,8 @@
 import { CircleDot } from 'lucide-react'
-import { type ReactNode, useEffect, useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { call } from '#renderer/engine/connection.ts'
 import { useQuery } from '#renderer/engine/use-query.ts'
+import { useWarmBrowser } from '#renderer/engine/use-warm-browser.ts'
 import { BrowserField, type BrowserKind } from '#renderer/features/accounts/browser-field.tsx'
 import { loginAmong } from '#renderer/features/accounts/logins.ts'
 import { openVault } from '#renderer/features/accounts/vault/unlocking.ts'
@@ -22,7 +23,7 @@ export function RecordDialog({ startsAt = '', onClose }: { startsAt?: string; on
   const logins = useQuery('logins.list', address && browser !== 'attached' ? { url: address } : null).data ?? []
 
   // A browser that will not start is reported when the recording needs it.
-  useEffect(() => void call('browser.warm', {}).catch(() => {}), [])
+  useWarmBrowser()
 
   async function record(): Promise<void> {
     const url = checked(WebAddress, typed)

@@ -1,5 +1,6 @@
-import { type ReactNode, useEffect, useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { call } from '#renderer/engine/connection.ts'
+import { useWarmBrowser } from '#renderer/engine/use-warm-browser.ts'
 import { BrowserField, type BrowserKind } from '#renderer/features/accounts/browser-field.tsx'
 import { launch } from '#renderer/features/accounts/vault/unlocking.ts'
 import { checkedValues } from '#renderer/features/inputs/shown-values.ts'
@@ -29,7 +30,7 @@ export function RunDialog({ routine, given = {}, isRehearsal, onClose }: RunDial
   const browser = options.fleet ? 'hidden' : chosenBrowser
   const login = browser === 'attached' ? null : options.login
   const isEdited = useDrafts((drafts) => Boolean(drafts[id]))
-  useEffect(() => void call('browser.warm', {}).catch(() => {}), [])
+  useWarmBrowser()
 
   async function run(rehearse?: true): Promise<void> {
     const started = await launch({ url, login }, () =>

@@ -1,7 +1,8 @@
 import { Check, CheckCheck, CircleAlert, CircleDashed, CircleHelp } from 'lucide-react'
-import { type ReactNode, useEffect, useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { call } from '#renderer/engine/connection.ts'
 import { useQuery } from '#renderer/engine/use-query.ts'
+import { useWarmBrowser } from '#renderer/engine/use-warm-browser.ts'
 import { launch } from '#renderer/features/accounts/vault/unlocking.ts'
 import { ReplayOptions, useReplayOptions } from '#renderer/features/routines/replay-options.tsx'
 import { RestoreCaution } from '#renderer/features/upkeep/restore-caution.tsx'
@@ -84,7 +85,7 @@ export function BatchDialog({ routine, file: { found, ...file }, onClose }: Batc
   const [onlyFaulty, setOnlyFaulty] = useState(false)
   const [failure, setFailure] = useState<string | null>(null)
   const [starting, start] = useTask((error) => setFailure(messageOf(error)))
-  useEffect(() => void call('browser.warm', {}).catch(() => {}), [])
+  useWarmBrowser()
   const source = { routine: id, version, ...file, ...reading }
   const { environment } = options
   const isAsDetected = reading === AS_DETECTED && environment === null
