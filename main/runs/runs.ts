@@ -18,6 +18,7 @@ import { recoverRuns, sealJournal } from './history/recovery.ts'
 import { type LiveRuns, RunHistory } from './history/run-history.ts'
 import { openAndNewest } from './history/selections.ts'
 import { withUnfinishedItem } from './history/unfinished-item.ts'
+import { withMessagesOpened } from './history/sealed-messages.ts'
 import { createRun } from './kinds/create-run.ts'
 import { PracticeSite } from './kinds/goal/practice-site.ts'
 import { type ResolvedRequest, resolveRequest, type Sources } from './kinds/request.ts'
@@ -103,15 +104,17 @@ export class Runs {
     this.#resuming.add(id)
     try {
       await Promise.all([this.untilFiled(id), history.scrubbed])
-      const { events, isDamaged } = await sealJournal(this.#services.store.runFolder(id))
+      const folder = this.#services.store.runFolder(id)
+      const { events, isDamaged } = await sealJournal(folder)
       if (isDamaged)
         throw new WheelhouseError('failed', 'Its record is damaged, so what this run has done is not known.')
       const { spec, secrets } = await this.request(id, events)
       if (spec.decider.kind === 'tour') refuse('The tour starts afresh. Run it again.')
+      const past = resumeStateOf(await withMessagesOpened(folder, this.#services.vault, events))
       await this.#practiceSite.openFor(spec.url)
       const request = await resolveRepeat(spec, this.#services, { isResumed: true })
       const setup = await prepare(id, { ...request, secrets, isResumed: true }, this.#services, apiKey)
-      return await history.reopen(id, () => this.#launch({ ...setup, past: resumeStateOf(events) }))
+      return await history.reopen(id, () => this.#launch({ ...setup, past }))
     } finally {
       this.#resuming.delete(id)
     }

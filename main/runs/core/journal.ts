@@ -7,6 +7,7 @@ import { type Scrub, scrubberOf } from '#main/secrets/scrub'
 import { messageOf, WheelhouseError } from '#shared/errors'
 import type { RunEvent, RunHappening } from '#shared/model/runs/events'
 import { journalPath, linesOf, withoutSecrets } from '../history/journal-file.ts'
+import { isSealedMessage } from '../history/sealed-messages.ts'
 
 /**
  * A live run's events, one JSON line each. Nothing gets in without passing the redactor, and a secret that becomes known
@@ -75,6 +76,13 @@ export class Journal {
     await this.#inTurn((file) => this.#letGo(file))
   }
 
+  /** Writes the texts of the sealed messages into the file. Call it once the secrets of their takeover are known. */
+  unsealMessages(): void {
+    const sealed = this.events.filter(isSealedMessage)
+    for (const message of sealed) delete message.isSealed
+    if (sealed.length > 0) this.#rewrite()
+  }
+
   /** New secrets are known, and have been taken out of the events. */
   onScrub(listener: (scrub: Scrub) => void): void {
     this.#scrubListeners.add(listener)
@@ -92,10 +100,13 @@ export class Journal {
 
   #scrub(scrub: Scrub): void {
     const scrubbed = this.events.map((event) => withoutSecrets(event, scrub))
-    const hasChanged = linesOf(scrubbed) !== linesOf(this.events)
+    const hasChanged = JSON.stringify(scrubbed) !== JSON.stringify(this.events)
     if (hasChanged) for (const [index, event] of scrubbed.entries()) this.events[index] = event
     for (const listener of this.#scrubListeners) listener(scrub)
-    if (!hasChanged) return
+    if (hasChanged) this.#rewrite()
+  }
+
+  #rewrite(): void {
     void this.#inTurn(async (file) => {
       const { length } = this.events
       this.#letGo(file)

@@ -9,6 +9,7 @@ import { refuse } from '#shared/errors'
 import type { Download, RunState } from '#shared/model/runs'
 import { type Finished, interrupted, stopped } from '#shared/model/runs/endings'
 import type { PersonInput, ViewFrame, ViewState } from '#shared/model/view'
+import { keepMessages } from '../history/sealed-messages.ts'
 import { explainRefusal } from '../sign-in/browser-refusal.ts'
 import type { Answer } from './approvals/approvals.ts'
 import { reasonToWait } from './attention.ts'
@@ -49,6 +50,7 @@ export abstract class Run<OwnPilot extends Pilot = Pilot> {
       end: (ending) => void this.end(ending),
     })
     this.journal = this.parts.journal
+    this.journal.onScrub(() => this.#keepMessages())
     this.#waitLimit = new WaitLimit(
       setup.spec.waitMinutes,
       this.journal,
@@ -305,10 +307,10 @@ export abstract class Run<OwnPilot extends Pilot = Pilot> {
     return this.parts.browser.session
   }
 
-  #deliver(message: string): void {
+  #deliver(message: string, isSealed?: true): void {
     const text = this.parts.secrets.takeGiven(message)
     this.parts.loop.tell({ kind: 'message', text })
-    this.journal.append({ type: 'message', text })
+    this.journal.append({ type: 'message', text, isSealed })
   }
 
   /** The message may repeat a password that was just put into the page, so the redactor hears of those first. */
@@ -317,9 +319,16 @@ export abstract class Run<OwnPilot extends Pilot = Pilot> {
     this.commands
       .add(async () => {
         await heard
-        this.#deliver(message)
+        // A worker's vault is gone with its job, and its journal is the server's.
+        this.#deliver(message, this.parts.spec.fleet ? undefined : true)
+        this.#keepMessages()
       })
       .catch((error: unknown) => this.services.log.error({ err: error, runId: this.id }, 'A message was not delivered'))
+  }
+
+  #keepMessages(): void {
+    const { store, vault } = this.services
+    void keepMessages(store.runFolder(this.id), vault, this.journal.events)
   }
 
   #resumeFrom(...phases: RunState['phase'][]): Promise<void> {

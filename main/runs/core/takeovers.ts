@@ -62,6 +62,7 @@ export class Takeovers {
     const lesson = recording && { moves: await recording.showing.stop(), wasAskedFor: recording.wasAskedFor }
     await session.handControlTo('agent')
     const signedIn = await signIns.endTakeover(session)
+    journal.unsealMessages()
     loop.tell({ kind: 'takeover' })
     if (lesson) onLesson?.(lesson)
     journal.append({ type: 'handed_back', url: session.workspace.tabs.current.url, signedIn })

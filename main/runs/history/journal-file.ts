@@ -9,13 +9,15 @@ import type { Scrub } from '#main/secrets/scrub'
 import { messageOf, WheelhouseError } from '#shared/errors'
 import { JOURNAL_VERSION, type RunEvent, RunHappening } from '#shared/model/runs/events'
 import { upgradedLines } from './journal-upgrade.ts'
+import { asStored } from './sealed-messages.ts'
 
 const Newer = z.object({ type: z.literal('created'), version: z.int().gt(JOURNAL_VERSION) })
 const Timed = z.object({ at: z.number() })
 
 export const journalPath = (folder: string): string => join(folder, 'journal.jsonl')
 
-export const linesOf = (events: RunEvent[]): string => events.map((event) => `${JSON.stringify(event)}\n`).join('')
+export const linesOf = (events: RunEvent[]): string =>
+  events.map((event) => `${JSON.stringify(asStored(event))}\n`).join('')
 
 /** A file's name was checked for secrets when it was made, and its path must stay true even if a username is part of it. */
 export const withoutSecrets = <Event extends RunHappening>(event: Event, hide: Scrub): Event =>

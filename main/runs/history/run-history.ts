@@ -21,6 +21,7 @@ import { readJournal } from './journal-file.ts'
 import { keepRequest, specOf } from './kept-request.ts'
 import { summaryOf } from './recovery.ts'
 import { RunIndex } from './run-index.ts'
+import { withMessagesOpened } from './sealed-messages.ts'
 import { fullTextOf } from './search-text.ts'
 import { withFacts } from './selections.ts'
 
@@ -145,7 +146,11 @@ export class RunHistory {
 
   async eventsSoFar(id: string): Promise<RunEvent[]> {
     this.assertKnown(id)
-    return this.#live.find(id)?.journal.events ?? (await readJournal(this.#services.store.runFolder(id))).events
+    const live = this.#live.find(id)
+    if (live) return live.journal.events
+    const folder = this.#services.store.runFolder(id)
+    const { events } = await readJournal(folder)
+    return withMessagesOpened(folder, this.#services.vault, events).catch(() => events)
   }
 
   /** A run can be repeated more than once, by Run again and by its batch, and no try may miss what another has sent. */

@@ -1,4 +1,4 @@
-import { appendFile, cp, readFile, writeFile } from 'node:fs/promises'
+import { appendFile, cp, readFile, stat, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { chromium } from 'playwright-core'
 import { expect, onTestFinished, test } from 'vitest'
@@ -166,19 +166,30 @@ test('a torn line, a damaged line, a damaged index and a newer journal are each 
   ])
 })
 
-test('a message in a takeover outlives a crash, without the password that a keypad has put into the page', async () => {
-  const { start, host, written } = await runEngine()
+test('a message in a takeover outlives a crash, and no password in it reaches the disk', async (context) => {
+  const { start, host, written } = await vaultEngine(context)
   const keypad = `<button style="position: fixed; inset: 0" onclick="$('pin').value = 'otter' + 'paddles'">Key</button>`
   const script = inTurn({ type: 'ask_person', reason: 'Please sign in' })
   const { run, reaches, person, events, requests } = await start(`<input id=pin type=password>${keypad}`, script)
+  const bytesSealed = async () => (await stat(join(host.dataFolder, 'runs', run.id, 'messages.sealed'))).size
   await reaches('needs_person')
   await run.takeControl()
+  run.message('I will use otterpaddles')
+  await expect.poll(() => events.at(-1)).toMatchObject({ text: 'I will use otterpaddles' })
+  await expect.poll(bytesSealed).toBeGreaterThan(0)
+  const ofOne = await bytesSealed()
+  expect(await written()).not.toContain('otterpaddles')
+
   await person.click(5, 5)
   run.message('I used otterpaddles, now take the blue one')
-  await expect.poll(() => events.at(-1)).toMatchObject({ type: 'message' })
-  expect(await written()).not.toContain('otterpaddles')
+  await expect.poll(() => events.at(-1)).toMatchObject({ text: 'I used [secret], now take the blue one' })
+  await expect.poll(bytesSealed).toBeGreaterThan(ofOne)
+  await run.journal.sync()
 
   const heir = await (await snapshot(host)).open()
   await (await heir.resume(run)).ending()
-  expect(requests.at(-1)?.messages).toEqual(['I used [secret], now take the blue one'])
+  expect(requests.at(-1)?.messages).toEqual(['I will use [secret]', 'I used [secret], now take the blue one'])
+
+  await run.handBack()
+  await expect.poll(written).toContain('I will use [secret]')
 })
