@@ -2,8 +2,9 @@ import { WheelhouseError } from '#shared/errors'
 import type { Environment, Procedure } from '#shared/model/routines'
 import { completeAddress } from '#shared/text/address'
 import { findNamed, foldName } from '#shared/text/names'
+import { piecesOf } from '#shared/text/templates'
 import { everyText, rewrite } from './rewrite.ts'
-import { piecesOf, replaceTemplates, valueNamed } from './templates.ts'
+import { replaceTemplates, valueNamed } from './templates.ts'
 
 /** An address, split so that the templates in its `rest` stay as they are written. */
 interface Address {

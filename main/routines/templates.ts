@@ -1,31 +1,8 @@
 import type { Action } from '#shared/model/actions'
 import { foldName } from '#shared/text/names'
+import { piecesOf, type Template } from '#shared/text/templates'
 
 export type Values = Record<string, string>
-
-export interface Template {
-  /** As it is written. */
-  text: string
-  /** With the field that follows it, as in `item.Unit price`. */
-  name: string
-  /** Written `{{name|path}}`: in an address, its slashes stay slashes. */
-  isPath: boolean
-  /** Written `{{{{name}}`: it stands for the plain text `{{name}}`. */
-  isEscaped: boolean
-}
-
-const TEMPLATE = /(\{\{)?\{\{\s*([\p{L}_][\p{L}\p{M}\p{N}_-]*(?:\.[^{}|\n]*[^{}|\s])?)(\|path)?\s*\}\}/giu
-
-/** The text in pieces, each either plain or a template. A `{{secret:…}}` is plain here. */
-export function piecesOf(text: string): (string | Template)[] {
-  const pieces: (string | Template)[] = []
-  let end = 0
-  for (const { 0: whole, 1: escape, 2: name = '', 3: path, index } of text.matchAll(TEMPLATE)) {
-    pieces.push(text.slice(end, index), { text: whole, name, isPath: !!path, isEscaped: !!escape })
-    end = index + whole.length
-  }
-  return [...pieces, text.slice(end)].filter((piece) => piece !== '')
-}
 
 export function namesIn(text: string): string[] {
   return piecesOf(text).flatMap((piece) => (typeof piece === 'string' || piece.isEscaped ? [] : piece.name))

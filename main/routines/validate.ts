@@ -16,11 +16,12 @@ import {
 import { CLOCK_VALUES, type NamedValue } from '#shared/model/steps/kind'
 import { StartAddress } from '#shared/text/address'
 import { findNamed, foldName } from '#shared/text/names'
+import { piecesOf } from '#shared/text/templates'
 import { readValue } from './inputs/values.ts'
 import { textsOfStep } from './rewrite.ts'
 import type { Surroundings } from './steps/definition.ts'
 import { definitionOfStep } from './steps/registry.ts'
-import { namesIn, piecesOf, replaceTemplates } from './templates.ts'
+import { namesIn, replaceTemplates } from './templates.ts'
 
 export interface Problem {
   /** Null when it is not one step's. */

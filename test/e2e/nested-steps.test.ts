@@ -32,7 +32,7 @@ test('a loop with a condition, a value and a call is built in forms, and its run
   }
   async function choose(menu: string, item: string) {
     await button(menu).last().press('Enter')
-    await page.getByRole('menuitem', { name: item }).press('Enter')
+    await page.getByRole('menuitem', { name: item }).first().press('Enter')
   }
 
   await importRoutine({
@@ -71,7 +71,6 @@ test('a loop with a condition, a value and a call is built in forms, and its run
 
   await add('under Otherwise in step 2.1', 'call')
   await field('Routine').selectOption('Order')
-  await field('what').fill('{{order}}')
   await apply()
   await add('inside step 2.1', 'set')
   await field('Name of the value').fill('order')
@@ -84,6 +83,11 @@ test('a loop with a condition, a value and a call is built in forms, and its run
   await apply()
   await button('More for step 2.1.3').and(page.locator(':focus')).waitFor()
   await button('Move step 2.1.3 up').press('Enter')
+  await button('Edit step 2.1.3').press('Enter')
+  await choose('Insert a value', 'order')
+  await page.keyboard.type(' {{order}}')
+  expect(await field('what').innerText()).toBe('order {{order}}')
+  await apply()
   await button('Edit step 2').first().press('Enter')
   await field('Call each item').fill('product')
   await apply()
@@ -97,7 +101,7 @@ test('a loop with a condition, a value and a call is built in forms, and its run
   await apply()
   await standing('Done')
   await audit('nested run')
-  expect(site.reports).toEqual(['100 Bolts!', '100 Washers!'])
+  expect(site.reports).toEqual(['100 Bolts! {{order}}', '100 Washers! {{order}}'])
   const timeline = page.getByRole('region', { name: 'Steps' })
   expect(await timeline.innerText()).toMatch(
     /Item 1 of 3: Bolts.*If Stock of product \("9"\) is.*\nNo.*Set "order" to "100 Bolts!".*Run the routine "Order".*Item 2 of 3: Nuts.*\nYes.*Skipped "Nuts".*Item 3 of 3/s,

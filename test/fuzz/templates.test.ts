@@ -1,6 +1,7 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { fillAction, fillAddress, fillText, piecesOf, replaceTemplates } from '#main/routines/templates'
+import { fillAction, fillAddress, fillText, replaceTemplates } from '#main/routines/templates'
+import { piecesOf } from '#shared/text/templates'
 import { fillPlaceholders, placeholdersIn } from '#main/secrets/placeholders'
 import { browse } from '#test/support/session'
 import { anyText, oneOf, runs, soup } from './fuzz.ts'

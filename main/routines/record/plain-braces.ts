@@ -1,9 +1,9 @@
 import type { Procedure } from '#shared/model/routines'
 import type { Step } from '#shared/model/steps'
+import { withBracesPlain } from '#shared/text/templates'
 import { everyText, rewriteStep } from '../rewrite.ts'
-import { replaceTemplates } from '../templates.ts'
 
-const ESCAPING = { ...everyText((text) => replaceTemplates(text, (each) => `{{${each.text}`)), file: undefined }
+const ESCAPING = { ...everyText(withBracesPlain), file: undefined }
 
 /** For a step that was just done: a `{{name}}` that was typed or shown is plain text, as in a wiki or a mail template. */
 export function stepWithPlainBraces(step: Step): Step {

@@ -1,4 +1,4 @@
-import { Braces, Pencil, Plus, Trash2 } from 'lucide-react'
+import { Tag, Pencil, Plus, Trash2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { TYPE_LABELS } from '#renderer/features/inputs/parameter-fields.tsx'
 import { Button, IconButton } from '#renderer/ui/controls/button.tsx'
@@ -33,7 +33,7 @@ export function Inputs(editing: Editing): ReactNode {
             return (
               <Item
                 key={index}
-                icon={Braces}
+                icon={Tag}
                 name={name}
                 tag={used ? (parameter.secret ? 'Secret' : TYPE_LABELS[parameter.type]) : 'No step uses it'}
                 detail={

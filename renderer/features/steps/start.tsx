@@ -11,7 +11,9 @@ import { Procedure } from '#shared/model/routines'
 import { WebAddress } from '#shared/text/address'
 import { findNamed } from '#shared/text/names'
 import type { Editing, EditingDialog } from './editing/edits.ts'
-import { templatedText } from './templated.tsx'
+import { inputsOf } from './fields/scope.ts'
+import { TemplateField } from './fields/template-field.tsx'
+import { Templated } from './templated.tsx'
 
 function StartDialog({ procedure, onChange, onClose }: EditingDialog): ReactNode {
   const [url, setUrl] = useState(procedure.url)
@@ -30,7 +32,7 @@ function StartDialog({ procedure, onChange, onClose }: EditingDialog): ReactNode
       onSubmit={apply}
       onClose={onClose}
     >
-      <TextField label="Start address" value={url} onChange={setUrl} />
+      <TemplateField label="Start address" scope={{ values: inputsOf(procedure) }} value={url} onChange={setUrl} />
       <TextField label="What it is for" rows={3} value={intent} onChange={setIntent} />
       <NameField
         label="Starts signed in as"
@@ -51,7 +53,7 @@ export function Start(editing: Editing): ReactNode {
   return (
     <>
       <ItemList label="Start and purpose">
-        <Item icon={Globe} name={`Starts at ${templatedText(url)}${as}`} detail={intent}>
+        <Item icon={Globe} name={<Templated>{`Starts at ${url}${as}`}</Templated>} detail={intent}>
           <IconButton label="Edit the start and purpose" icon={Pencil} onClick={() => setOpen(true)} />
         </Item>
       </ItemList>

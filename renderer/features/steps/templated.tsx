@@ -1,30 +1,36 @@
 import type { ReactNode } from 'react'
-import styles from './step-list.module.css'
+import { secretInWords } from '#shared/secrets'
+import { piecesOf, valueInWords } from '#shared/text/templates'
 
-const TEMPLATE = /(?<!\{\{)\{\{([^{}|]+)(?:\|path)?\}\}/
+/** An input, a value or a secret within a text. */
+export interface Chip {
+  stored: string
+  words: string
+}
 
-/** `item.Stock` reads "Stock of item", as it does in the menus. A secret's template keeps its form. */
-const inWords = (reference: string): string => reference.replace(/^([^.:]+)\.(.+)$/, '$2 of $1')
+const SECRET = /(\{\{secret:[^{}]+\.\w+\}\})/
 
-/** A page's own `{{name}}` is stored as `{{{{name}}`, and is shown as the page had it. */
-const unescaped = (text: string): string => text.replace(/\{\{(?=\{\{[^{}]+\}\})/g, '')
+function secretChip(stored: string): Chip {
+  const [, name = '', field = ''] = /:(.+)\.(\w+)/.exec(stored) ?? []
+  return { stored, words: secretInWords({ name, field }) }
+}
+
+/** A stored text as people see it: plain texts and chips. */
+export function partsOf(text: string): (string | Chip)[] {
+  return piecesOf(text).flatMap((piece) => {
+    if (typeof piece === 'string')
+      return piece.split(SECRET).flatMap((part, index) => (index % 2 === 0 ? part || [] : secretChip(part)))
+    return piece.isEscaped ? piece.text.slice('{{'.length) : { stored: piece.text, words: valueInWords(piece.name) }
+  })
+}
 
 /** For places that take only text, such as the options of a select. */
 export const templatedText = (text: string): string =>
-  text
-    .split(TEMPLATE)
-    .map((part, index) => (index % 2 === 0 ? unescaped(part) : `‹${inWords(part)}›`))
+  partsOf(text)
+    .map((part) => (typeof part === 'string' ? part : `‹${part.words}›`))
     .join('')
 
-/** Text in which each `{{template}}` stands out. */
+/** Text in which each input and value stands out. */
 export function Templated({ children }: { children: string }): ReactNode {
-  return children.split(TEMPLATE).map((part, index) =>
-    index % 2 === 0 ? (
-      unescaped(part)
-    ) : (
-      <var key={index} className={styles.template}>
-        {inWords(part)}
-      </var>
-    ),
-  )
+  return partsOf(children).map((part, index) => (typeof part === 'string' ? part : <var key={index}>{part.words}</var>))
 }

@@ -65,7 +65,7 @@ export function FormDialog({
   return (
     <Modal size={size} {...modal}>
       <Form className={styles.form} spellCheck={false} onSubmit={() => start(() => submit(onSubmit))}>
-        <div className={styles.fields} onChange={forgetOutcome}>
+        <div className={styles.fields} onChange={forgetOutcome} onInput={forgetOutcome}>
           {children}
         </div>
         <ModalProblem title={failure} problem={problem} />

@@ -34,7 +34,7 @@ export function NoItems({
 interface ItemProps {
   icon: ComponentType
   tone?: Tone
-  name: string
+  name: ReactNode
   /** Where a click on it leads. */
   href?: string
   tag?: string

@@ -4,7 +4,8 @@ import { isOfAccount, placeholdersIn } from '#main/secrets/placeholders'
 import { refuse } from '#shared/errors'
 import type { Parameter } from '#shared/model/routines'
 import { findNamed, foldName } from '#shared/text/names'
-import { onlyNameIn, piecesOf, type Template } from '../../templates.ts'
+import { piecesOf, type Template } from '#shared/text/templates'
+import { onlyNameIn } from '../../templates.ts'
 
 export const literal = (value: unknown): string => JSON.stringify(value)
 

@@ -3,7 +3,7 @@ import {
   ArrowUp,
   BetweenHorizontalEnd,
   BetweenHorizontalStart,
-  Braces,
+  Tag,
   CircleDot,
   Ellipsis,
   FileSearch,
@@ -140,7 +140,7 @@ export function StepControls({ step, position, keepFocusOn, ...editing }: StepCo
         items={[
           ...fixedTextsOf(step).map((text) => ({
             label: `Make an input of “${text}”`,
-            icon: Braces,
+            icon: Tag,
             onChoose: opens({ dialog: 'input', text }),
           })),
           ...(isFree ? arranging : []),

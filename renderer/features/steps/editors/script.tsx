@@ -23,7 +23,7 @@ function Fields({ step, onChange }: FieldsProps<ScriptStep>): ReactNode {
           />
         )}
       </Field>
-      <Field label="Time limit, in seconds">
+      <Field stacked label="Time limit, in seconds">
         {(control) => (
           <input
             {...control}

@@ -25,7 +25,9 @@ function Note({ step, startUrl }: NoteProps<SignInStep>): ReactNode {
   const url = landsOn && originOf(landsOn) !== 'null' ? originOf(landsOn) : startUrl
   const accounts = useQuery('accounts.list', credential === null ? null : {}).data
   const chosen = useQuery('accounts.forUser', credential === null ? { url, user } : null).data
+  const vault = useQuery('vault.status', chosen?.name === null ? {} : null).data
   if (credential !== null) return accounts && <small>{noteOnNamed(credential, accounts)}</small>
+  if (vault?.state === 'locked') return <small>Its account cannot be told until you unlock the vault.</small>
   const site = formatSite(url)
   const lack = user
     ? `You have no password at ${site} for the user who made this routine.`

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
 import { SelectField } from '#renderer/ui/forms/select-field.tsx'
+import { templatedText } from '../templated.tsx'
 import { referenceTo, type Scope } from './scope.ts'
 
 interface FileFieldProps {
@@ -15,7 +16,7 @@ interface FileFieldProps {
 export function FileField({ label, scope, takesLastDownload, value = '', onChange }: FileFieldProps): ReactNode {
   const files = scope.values.filter(({ type }) => type === 'file')
   const options = new Map(files.map(({ name }) => [referenceTo(name), name]))
-  if (value && !options.has(value)) options.set(value, value)
+  if (value && !options.has(value)) options.set(value, templatedText(value))
   if (options.size === 0) return null
   return (
     <SelectField

@@ -28,6 +28,9 @@ export interface Scope {
 export const referenceTo = (name: string, column?: string): string =>
   `{{${name}${column === undefined ? '' : `.${column}`}}}`
 
+/** A heading without the signs that would end a reference. */
+export const asColumn = (heading: string): string => heading.replace(/[{}|]/g, '')
+
 /** The name and the column, if the text is one reference and nothing else. */
 export function parseReference(text: string): { name: string; column?: string } | undefined {
   const [, name, column] = /^\{\{([^{}.|]+)(?:\.([^{}|]*))?\}\}$/.exec(text) ?? []
@@ -58,8 +61,12 @@ export function useTablesRead(routineId: string | undefined): Tables {
   return tables
 }
 
+export const inputsOf = ({ parameters }: Procedure): KnownValue[] =>
+  parameters.map(({ name, type, secret }) => ({ name, type, isSecret: secret, columns: [] }))
+
 /** The scope of the step with this id, which the procedure holds. */
-export function scopeAt({ parameters, steps }: Procedure, id: string, routineId?: string, tables?: Tables): Scope {
+export function scopeAt(procedure: Procedure, id: string, routineId?: string, tables?: Tables): Scope {
+  const { steps } = procedure
   const holders = pathTo(steps, id).slice(0, -1)
   const references = (JSON.stringify(steps).match(/\{\{[^{}\\]+\}\}/g) ?? []).flatMap(
     (text) => parseReference(text) ?? [],
@@ -78,7 +85,7 @@ export function scopeAt({ parameters, steps }: Procedure, id: string, routineId?
   }
 
   const values: KnownValue[] = [
-    ...parameters.map(({ name, type, secret }) => ({ name, type, isSecret: secret, columns: [] })),
+    ...inputsOf(procedure),
     ...valuesAt(steps, id).map((value) => ({
       ...value,
       columns: value.type === 'list' ? columnsOfList(value.name) : mayHaveColumns(value) ? columnsOf(value.name) : [],

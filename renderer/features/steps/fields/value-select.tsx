@@ -1,6 +1,7 @@
 import { type ComponentProps, type ReactNode, useState } from 'react'
+import { templatedText } from '../templated.tsx'
 import styles from './fields.module.css'
-import { fieldsOfKnown, type KnownValue, mayHaveColumns, parseReference, referenceTo } from './scope.ts'
+import { asColumn, fieldsOfKnown, type KnownValue, mayHaveColumns, parseReference, referenceTo } from './scope.ts'
 
 interface ValueSelectProps extends Pick<ComponentProps<'select'>, 'id' | 'aria-label'> {
   among: KnownValue[]
@@ -32,7 +33,7 @@ export function ValueSelect({ among, others = {}, value, onChange, ...rest }: Va
   const typed = isTyping || reference?.column === '' ? reference : undefined
   const chosen = typed ? referenceTo(typed.name, '') : value
   // An imported routine may have any text here, and a value may have lost the step that gave it.
-  if (!options.has(chosen)) options.set(chosen, chosen || 'Choose…')
+  if (!options.has(chosen)) options.set(chosen, templatedText(chosen) || 'Choose…')
 
   function choose(next: string, isTyped: boolean): void {
     setTyping(isTyped)
@@ -53,7 +54,7 @@ export function ValueSelect({ among, others = {}, value, onChange, ...rest }: Va
           aria-label={`Column of ${typed.name}`}
           placeholder="Its heading"
           value={typed.column}
-          onChange={(event) => choose(referenceTo(typed.name, event.target.value.replace(/[{}|]/g, '')), true)}
+          onChange={(event) => choose(referenceTo(typed.name, asColumn(event.target.value)), true)}
         />
       )}
     </div>

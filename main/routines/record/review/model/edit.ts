@@ -3,7 +3,7 @@ import type { Tool } from '#main/models/tool-call'
 import { explainIssues, refuse } from '#shared/errors'
 import type { Draft } from '#shared/model/drafts'
 import { allSteps, mapSteps, numberOfStep, type Step } from '#shared/model/steps'
-import { piecesOf } from '../../../templates.ts'
+import { piecesOf } from '#shared/text/templates'
 
 export interface Edited {
   draft: Draft
