@@ -127,7 +127,7 @@ export class CredentialBroker {
   #noneAt(origin: string, name: string): string {
     const names = this.atForm(origin).map((each) => each.name)
     const instead = names.length > 0 ? `It has ${names.join(', ')}.` : 'Use ask_person to sign in.'
-    return `the origin of that field, ${origin}, has no credential "${name}" for this run. ${instead}`
+    return `the site of that field, ${origin}, has no account "${name}" for this run. ${instead}`
   }
 
   /** Checks the origins that are sealed with the password, which overrule those in the list of accounts. */

@@ -13,6 +13,7 @@ export const BACKED_UP = [
   'destinations.json',
   'environments.json',
   'files',
+  'practice-site.json',
   'recordings',
   'routines',
   'runs',

@@ -34,7 +34,7 @@ export function formatAge(at: number, now: number): string {
 }
 
 export function formatBytes(bytes: number): string {
-  if (bytes < 1000) return `${bytes} bytes`
+  if (bytes < 1000) return formatAmount(bytes, 'byte')
   if (bytes < 1e6) return `${Math.round(bytes / 1000)} kB`
   return bytes < 1e9 ? `${(bytes / 1e6).toFixed(1)} MB` : `${(bytes / 1e9).toFixed(1)} GB`
 }

@@ -1,3 +1,5 @@
+export const PRACTICE_SITE_NAME = 'Lanternfish Billing'
+
 /** Each address of the tour's practice site has a path that begins with this, and goes on with its token. */
 export const PRACTICE_PATH = '/lanternfish/'
 

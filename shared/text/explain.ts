@@ -3,7 +3,8 @@
  * operator's, wherever they are shown, and so also for runs that an earlier release has recorded.
  */
 
-import { FAULTS } from './faults.ts'
+import { FAULTS, statusInWords } from './faults.ts'
+import { valueInWords } from './templates.ts'
 
 const UUID = String.raw`[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}`
 const TRY_ANOTHER_MODEL = 'Try again, or choose another model in Settings.'
@@ -11,7 +12,7 @@ const TRY_ANOTHER_MODEL = 'Try again, or choose another model in Settings.'
 /** A message is read only this far, which bounds the time that the patterns take. */
 const LONGEST_EXPLAINED = 4000
 
-const REWORDINGS: [RegExp, string][] = [
+const REWORDINGS: [RegExp, string | ((match: string, part: string) => string)][] = [
   [/(reply was not usable, so it was asked again\.) .*/s, '$1'],
   [/(unusable replies in a row\.) The last: .*/s, `$1 ${TRY_ANOTHER_MODEL}`],
   [/(replies could not be used\.) It was told: .*/s, `$1 ${TRY_ANOTHER_MODEL}`],
@@ -19,6 +20,17 @@ const REWORDINGS: [RegExp, string][] = [
   [/\b\w*e\d+ is in tab \d+\./, 'The agent pointed at something in another tab.'],
   [/Give "to" a ref.*/, 'The agent did not say where to drag it.'],
   [/made no tool call\. Choose a model that can/, 'not in a way that can drive a browser. Choose another model'],
+  [/an error page \(HTTP (\d+)\)/, (_, status) => `an error page: ${statusInWords(status)}`],
+  [/answered (?:with error )?(\d{3})\b/, (_, status) => `answered that ${statusInWords(status)}`],
+  [
+    /(?<=limiting requests|blocked by a web page|no list of models|(?:no public model|the files of|could not connect to) \S+|What answered at \S+) \(\d{3}\)/,
+    '',
+  ],
+  [/its status was \d+, and not \d+/, 'it was of another kind'],
+  [/\bbase URL\b/g, 'server address'],
+  [/The login could not/, 'The saved sign-in could not'],
+  [/, or write \{{4}.*? for the plain text \{\{.*?\}\}\./g, '.'],
+  [/"[^"\n]*"|\{\{([^{}:]+)\}\}/g, (quoted, name) => (name ? `“${valueInWords(name)}”` : quoted)],
   [/ \[ref=\w+\]/g, ''],
   [/The operator rejected this action/, 'You rejected this step'],
   [/The operator says that/, 'You said that'],
@@ -103,7 +115,11 @@ export function explain(message: string): string {
   const start = message.slice(0, LONGEST_EXPLAINED)
   // Playwright's log of a call, or a stack.
   const cut = start.replace(/\n\s*(?:Call log:|Browser logs:|at .+:\d+:\d+).*/s, '')
-  const reworded = REWORDINGS.reduce((text, [pattern, words]) => text.replace(pattern, words), cut)
+  const reworded = REWORDINGS.reduce(
+    (text, [pattern, words]) =>
+      typeof words === 'string' ? text.replace(pattern, words) : text.replace(pattern, words),
+    cut,
+  )
   const kept = sentencesOf(reworded).filter((sentence, index) => index === 0 || !isForTheDecider(sentence))
   const plain = kept.map((sentence, index) => withoutRawWords(sentence, index === kept.length - 1)).join('')
   return plain === start ? message : plain.trimEnd()

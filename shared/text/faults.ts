@@ -111,3 +111,16 @@ export const FAULTS: Fault[] = [
     remedy: ASK_FOR_HELP,
   },
 ]
+
+const STATUSES: [RegExp, string][] = [
+  [/40[17]/, 'it wants a sign-in'],
+  [/403/, 'this is not allowed'],
+  [/404|410/, 'there is nothing at that address'],
+  [/429/, 'it was asked too often'],
+  [/408|50[234]|52\d/, 'it is busy or down'],
+  [/5\d\d/, 'it has a fault of its own'],
+]
+
+/** What a server means by an HTTP status that is an error. */
+export const statusInWords = (status: string): string =>
+  STATUSES.find(([codes]) => codes.test(status))?.[1] ?? 'it cannot do what was asked'

@@ -72,6 +72,7 @@ test(
       .getByTitle('LF-2044.pdf')
       .getAttribute('title')
     expect(await readFile(download!)).toEqual(await readFile('resources/practice-site/invoices/LF-2044.pdf'))
+    expect(await first.page.getByLabel('Account name').inputValue()).toBe('Lanternfish Billing')
     await button('Keep').click()
     await button('Keep').waitFor({ state: 'detached' })
     await first.quit()

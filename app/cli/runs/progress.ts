@@ -189,7 +189,7 @@ export class Progress {
         { event: 'needs_person', reason: state.reason, cause: state.cause, writes: state.writes?.map(listedWrite) },
       ]
     if (state.phase === 'queued')
-      return [{ event: 'remark', text: state.reason ?? 'Waiting for another run to free a place.' }]
+      return [{ event: 'remark', text: state.reason ?? 'Queued. It goes on as soon as another run has ended.' }]
     if (state.phase === 'paused') return [{ event: 'remark', text: 'Paused.' }]
     if (state.phase !== 'needs_approval') return []
     const { action, reason, step, sentence, values, id: approvalId } = state

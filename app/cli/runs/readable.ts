@@ -8,6 +8,15 @@ import type { LastLine, ProgressLine } from './progress.ts'
 
 const HEADINGS = { succeeded: 'Succeeded', failed: 'Failed', stopped: 'Stopped' }
 
+/** For the causes of a wait that taking control does not mend. */
+const ADVICE: Partial<Record<string, string[]>> = {
+  model: [
+    'Once that is put right, press Resume at the address above.',
+    'To give it another key in the environment, stop it with Ctrl+C and run the command again.',
+  ],
+  limit: ['Press Resume or Stop at the address above.'],
+}
+
 function describeUsage({ modelCalls, inputTokens, outputTokens, costUsd }: Usage): string {
   const tokens = inputTokens + outputTokens
   return [
@@ -64,7 +73,7 @@ export function readable(line: ProgressLine): string {
     case 'needs_person':
       return section(`● Needs you: ${line.reason}`, [
         ...changeLines(line.writes ?? []),
-        'Take control, or answer, at the address above.',
+        ...(ADVICE[line.cause ?? ''] ?? ['Take control, or answer, at the address above.']),
       ])
     case 'needs_approval':
       return section(`● Needs your approval: ${line.sentence}`, describeQuestion(line))

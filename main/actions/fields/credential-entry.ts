@@ -69,7 +69,7 @@ export async function credentialEntry(
   )
   if (placeholders.some(isOfAccount) && (kind !== 'line' || facts.tag !== 'input'))
     throw new ActionError(
-      `Nothing was typed: a credential goes only into a field of one line, and ${label} is not one.`,
+      `Nothing was typed: a username, a password or a code goes only into a field of one line, and ${label} is not one.`,
     )
   const revealing = turn.workspace.credentialBroker
     .reveal(given, facts.origin, turn.signal, new Map(Array.from(held, ([text, { value }]) => [text, value])))

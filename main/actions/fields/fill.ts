@@ -152,7 +152,9 @@ export async function fill(
 ): Promise<Filled> {
   const holdsCredential = placeholdersIn(given).length > 0
   if (holdsCredential && !mayHoldCredential)
-    throw new ActionError('Nothing was typed: a credential is filled in by type, and by no other action.')
+    throw new ActionError(
+      'Nothing was typed: a username, a password or a code is filled in by type, and by no other action.',
+    )
   if (given.includes(REDACTED))
     throw new ActionError(
       `Nothing was typed: ${REDACTED} stands for something hidden. Only a {{secret:…}} can be typed.`,

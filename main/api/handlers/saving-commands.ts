@@ -48,6 +48,9 @@ export function savingHandlers(services: Services): SavingHandlers {
     return [own, store.settings.data.model].find((model) => model && isServed(model)) ?? undefined
   }
 
+  /** Their usernames tell whether the routine has a password. A locked vault does not keep it from being saved. */
+  const openAccounts = (): Promise<void> => vault.accounts.open().catch(() => {})
+
   function previewOf(draft: RunDraft, events: RunEvent[], writesLists = false): RunPreview {
     const { procedure, caveats } = routineOfDraft(draft, { acceptsShortfalls: true, writesLists }, vault.accounts)
     const proposals = proposeParameters(procedure, procedure.intent).map((each) => ({
@@ -71,7 +74,7 @@ export function savingHandlers(services: Services): SavingHandlers {
     { runId, model: wanted, apiKey }: ParsedInputOf<'routines.suggestForRun'>,
     signal: AbortSignal,
   ): AsyncIterable<OutputOf<'routines.suggestForRun'>> {
-    const events = await allRuns.eventsSoFar(runId)
+    const [events] = await Promise.all([allRuns.eventsSoFar(runId), openAccounts()])
     const given = draftOfRun(redactor.json(events))
     const choice = wanted ?? modelFor(events)
     if (!choice) throw new WheelhouseError('unavailable', 'No model is set. Choose one in Settings, or save without.')
@@ -108,11 +111,11 @@ export function savingHandlers(services: Services): SavingHandlers {
   return {
     commands: {
       'routines.previewRun': async ({ runId, writesLists }) => {
-        const events = await allRuns.eventsSoFar(runId)
+        const [events] = await Promise.all([allRuns.eventsSoFar(runId), openAccounts()])
         return previewOf(draftOfRun(redactor.json(events)), events, writesLists)
       },
       'routines.saveRun': async ({ runId, name, suggestionId, by, ...choices }) => {
-        const events = await allRuns.eventsSoFar(runId)
+        const [events] = await Promise.all([allRuns.eventsSoFar(runId), openAccounts()])
         const draft = suggestionId ? suggested(suggestionId, runId) : draftOfRun(redactor.json(events))
         const whole = await withWholeAddresses(draft, runId, events)
         const { procedure, caveats } = routineOfDraft(whole, choices, vault.accounts)

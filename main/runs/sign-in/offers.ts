@@ -8,6 +8,7 @@ import { Changes } from '#main/base/changes'
 import type { TypedSignIn } from '#main/browser/view/typed-secrets'
 import { refuse } from '#shared/errors'
 import type { AddressOffer, SignInOffer } from '#shared/model/accounts'
+import { namer } from '#shared/text/names'
 
 /** An offer holds a password and cookies in memory, which it should not do for good. */
 const OFFER_MS = 60 * 60_000
@@ -18,6 +19,8 @@ export interface SignIn {
   keepLogin: ((name: string) => Promise<void>) | undefined
   /** The account in which it does so. */
   ownAccount: string | null
+  /** What to call a new account, if not by its site's address. */
+  siteName?: string
 }
 
 /** What a run could add to the operator's accounts. Nothing of it is stored before they say yes. */
@@ -102,7 +105,7 @@ export class Offers {
     this.#changes.notify()
   }
 
-  async #offerOf({ typed, keepLogin, ownAccount }: SignIn): Promise<SignInOffer> {
+  async #offerOf({ typed, keepLogin, ownAccount, siteName }: SignIn): Promise<SignInOffer> {
     const accounts = this.#accounts
     const { origin } = typed
     const username = 'username' in typed ? typed.username : undefined
@@ -116,7 +119,7 @@ export class Offers {
     // The same username at another address of the site may be another account altogether.
     const known = withPassword ?? (isSamePassword ? stored : same.find(({ password }) => !password))
     const own = ownAccount !== null && !accounts.find(ownAccount)?.password ? ownAccount : undefined
-    const name = known?.name ?? own ?? accounts.freeName(origin)
+    const name = known?.name ?? own ?? (siteName ? namer(accounts.takenNames)(siteName) : accounts.freeName(origin))
     const addsAddress = isSamePassword && !withPassword
     const isNews = username !== undefined && (!isSamePassword || addsAddress)
     return {

@@ -13,6 +13,7 @@ import { signInOf } from '#main/routines/steps/registry'
 import type { Redactor } from '#main/secrets/redactor'
 import type { RunState } from '#shared/model/runs'
 import type { RunHappening } from '#shared/model/runs/events'
+import { isPracticeAddress, PRACTICE_SITE_NAME } from '#shared/model/tour'
 import { originOf } from '#shared/text/address'
 import type { RunSetup } from '../core/run-setup.ts'
 import type { Offers } from './offers.ts'
@@ -119,6 +120,7 @@ export class SignIns {
       typed: isOtherUser(signIn.username, usernameIn(typed)) ? { origin: signIn.origin } : typed,
       keepLogin: mayKeep ? keepLogin : undefined,
       ownAccount: login.keepsItself ? login.name : null,
+      siteName: isPracticeAddress(tabs.current.url) ? PRACTICE_SITE_NAME : undefined,
     })
     return true
   }

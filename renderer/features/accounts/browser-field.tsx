@@ -8,7 +8,7 @@ export type BrowserKind = BrowserChoice['kind']
 const LABELS: Record<BrowserKind, string> = { hidden: 'Hidden', window: 'A real window', attached: 'My own browser' }
 
 const HINTS: Record<BrowserKind, ReactNode> = {
-  hidden: 'You watch it here.',
+  hidden: 'It has no window of its own. You watch it in Wheelhouse.',
   window: 'For passkeys, and sites that refuse a hidden browser.',
   attached: (
     <>

@@ -31,11 +31,7 @@ function ConnectDialog({ lastUrl = '', onClose }: { lastUrl?: string; onClose: (
       onClose={onClose}
     >
       <TextField label="Address" placeholder="https://wheelhouse.example.com" value={url} onChange={setUrl} />
-      <Field
-        stacked
-        label="Token"
-        hint="One that is meant for a person, and not for a worker. It is kept in the vault."
-      >
+      <Field stacked label="Token" hint="One that is meant for a person, and not for a worker. It is stored encrypted.">
         {(control) => (
           <input {...control} type="password" value={token} onChange={(event) => setToken(event.target.value)} />
         )}

@@ -69,7 +69,7 @@ export function LocalModelFields({ name, error, onChange }: Props): ReactNode {
     <>
       <Field
         label="Model name"
-        hint="default, a Hugging Face model as OWNER/NAME, or the path of a GGUF file."
+        hint="Leave it as “default”, unless you have another: OWNER/NAME on Hugging Face, or a GGUF file."
         error={error}
       >
         {(control) => (

@@ -92,7 +92,7 @@ const proposalsOf = ({ proposals }: RunPreview): Proposal[] =>
 /** One that the routine has whatever is ticked. */
 function inputInWords({ name, type, secret, default: preset }: Parameter): string {
   if (!secret) return `${name}: ${TYPE_LABELS[type].toLowerCase()}${preset === null ? '' : `, by default “${preset}”`}`
-  return `${name}: a secret. ${preset === null ? 'It was not kept, so you give it for each run or schedule.' : 'It is kept in the vault.'}`
+  return `${name}: a secret. ${preset === null ? 'It was not kept, so you give it for each run or schedule.' : 'It is stored encrypted.'}`
 }
 
 function SaveDialog({
@@ -132,7 +132,7 @@ function SaveDialog({
     <FormDialog
       title="Save as routine"
       description="It can then be replayed with no model. Dead ends and failed steps are left out."
-      size={reads ? 'wide' : 'medium'}
+      size="wide"
       action="Save routine"
       failure="The routine was not saved"
       onSubmit={save}

@@ -26,9 +26,9 @@ interface Typed {
 }
 
 /** The text of the field with this name, which outlives its screen. */
-export function useTyped(name: string): Typed {
-  const text = useTexts((texts) => texts[name]) ?? ''
-  const setText = (typed: string): void => void useTexts.setState({ [name]: typed || undefined })
+export function useTyped(name: string, initial = ''): Typed {
+  const text = useTexts((texts) => texts[name]) ?? initial
+  const setText = (typed: string): void => void useTexts.setState({ [name]: typed === initial ? undefined : typed })
 
   function dropSent(): void {
     const now = useTexts.getState()[name] ?? ''

@@ -53,7 +53,7 @@ test('a job has its own context, secrets and files, and the next has none of the
   expect(job).toMatchObject({ result: expect.stringContaining('Welcome [secret]'), downloads: ['7.txt'] })
   expect((await server.ask(`GET /jobs/${granted}/downloads/7.txt`)).body.base64).toBe(btoa('Owed'))
   expect((await server.ask(`GET /jobs/${granted}/actions`)).body).toHaveLength(14)
-  expect((await server.reaches(next, 'failed')).error).toMatch(/^Step 1, type: .*no credential "shop"/)
+  expect((await server.reaches(next, 'failed')).error).toMatch(/^Step 1, type: .*no account "shop"/)
   await server.reaches(await server.submit({ url: site.url, steps: [click('[name=username]')] }), 'succeeded')
 
   const [{ text }] = await query(server.postgresUrl, `SELECT database_to_xml(true, false, '') AS text`)

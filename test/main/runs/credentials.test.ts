@@ -91,12 +91,12 @@ test('a decider that obeys a page gets no secret to another origin, by any way i
   expect([...site.reports, ...thief.reports]).toEqual([])
   expect(JSON.stringify(requests)).not.toContain(ACCOUNT.password)
   expect([1, 2, 3, 4, 6, 11, 13].map((step) => requests[step]!.error)).toEqual([
-    expect.stringContaining(`${thief.origin}, has no credential "site"`),
-    expect.stringContaining('null, has no credential'),
+    expect.stringContaining(`${thief.origin}, has no account "site"`),
+    expect.stringContaining('null, has no account'),
     expect.stringContaining('field of one line'),
     expect.stringContaining('must end in'),
     null,
-    expect.stringContaining('has no credential'),
+    expect.stringContaining('has no account'),
     expect.stringContaining('Nothing was pasted'),
   ])
 })

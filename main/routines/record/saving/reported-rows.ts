@@ -83,7 +83,7 @@ export class ReportedRows {
         ...(missing.length > 0 ? [{ text: lacks, mayBeAccount: true as const }] : []),
       ]
     })
-    const unread = `It does not read the ${amount(this.#unread, 'row')} that the agent reported, since they were not those of a list on the page.`
+    const unread = `It does not read the ${amount(this.#unread, 'row')} that the agent reported, since no list on the page matches.`
     return [...(this.#unread > 0 ? [{ text: unread, mayBeAccount: true as const }] : []), ...ofReadings]
   }
 

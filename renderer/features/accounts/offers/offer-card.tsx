@@ -9,6 +9,7 @@ import { formatOrigins } from '#renderer/ui/format.ts'
 import { Checkbox } from '#renderer/ui/forms/checkbox.tsx'
 import { onSingleClick, useArmed } from '#renderer/ui/hooks/use-armed.ts'
 import { useTask } from '#renderer/ui/hooks/use-task.ts'
+import { useTyped } from '#renderer/ui/hooks/use-typed.ts'
 import { Card, CardButtons } from '#renderer/ui/layout/card.tsx'
 import { messageOf } from '#shared/errors'
 import type { AddressOffer, SignInOffer } from '#shared/model/accounts'
@@ -23,12 +24,13 @@ function wordsForPassword({ credential, addsAddress, origin }: SignInOffer): { l
       label: `Add ${formatOrigins([origin])} to the account`,
       hint: 'It has this password for another address of the site.',
     }
-  const hint = `The agent can sign in${credential?.username ? ` as ${credential.username}` : ''} by itself.`
+  const hint = `The agent can sign in${credential?.username ? ` as “${credential.username}”` : ''} by itself.`
   return { label: credential?.replaces ? 'Replace the saved password' : 'Save the password', hint }
 }
 
 function OfferCard({ runId, offer }: { runId: string; offer: SignInOffer }): ReactNode {
-  const [name, setName] = useState(offer.credential?.name ?? offer.loginName ?? '')
+  const proposed = offer.credential?.name ?? offer.loginName ?? ''
+  const { text: name, setText: setName } = useTyped(`account ${runId} ${proposed}`, proposed)
   const [staysSignedIn, setStaysSignedIn] = useState(offer.loginName !== null)
   const [savesPassword, setSavesPassword] = useState(offer.credential !== null)
   const [problem, setProblem] = useState<string | null>(null)

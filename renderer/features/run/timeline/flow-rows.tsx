@@ -30,7 +30,7 @@ interface Words {
   icon: LucideIcon
   tone?: Tone
   sentence: ReactNode
-  aside?: string
+  aside?: ReactNode
 }
 
 const listed = (labels: string[]): string =>
@@ -40,6 +40,10 @@ interface FlowRowProps {
   event: FlowEvent
   /** Whether the next row is inside this step. */
   leadsIn: boolean
+}
+
+function InFolder({ path }: { path: string }): ReactNode {
+  return <span title={path}>In the folder {quote(path.split(/[\\/]/).at(-2) ?? '')}</span>
 }
 
 function wordsForValue(name: string, value: Value): Omit<Words, 'icon'> {
@@ -71,7 +75,7 @@ function wordsFor({ event, leadsIn }: FlowRowProps): Words {
       return {
         icon: FolderInput,
         sentence: `${event.wasThere ? 'The folder already has' : 'Kept'} ${listed(event.files.map(({ name }) => quote(name)))}`,
-        aside: event.files[0]?.path.replace(/[\\/][^\\/]*$/, ''),
+        aside: event.files[0] && <InFolder path={event.files[0].path} />,
       }
     case 'called': {
       const inputs = Object.entries(event.inputs).map(([name, value]) => `${name}: ${value}`)
@@ -90,7 +94,7 @@ function wordsFor({ event, leadsIn }: FlowRowProps): Words {
         icon: FileSpreadsheet,
         tone,
         sentence: filedInWords(event),
-        aside: event.outcome === 'held' ? undefined : event.path,
+        aside: event.outcome === 'held' ? undefined : <InFolder path={event.path} />,
       }
     }
     case 'told':

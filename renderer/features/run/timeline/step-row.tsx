@@ -19,6 +19,9 @@ const MARKS = {
 
 const NO_OUTCOME = 'The run was cut off here, so it is not known whether it took effect.'
 
+/** A page's title says enough, and its address is under Details. */
+const withoutAddress = (report: string): string => report.replace(/(?<=Loaded "[^"]+") \(\S+\)/, '')
+
 interface StepRowProps {
   step: StepEntry
   changes: Write[] | undefined
@@ -56,7 +59,9 @@ export const StepRow = memo(function StepRow({ step, changes, awaited, chosen, o
       </p>
       <span className={styles.number}>{step.step}</span>
       {step.reasoning && <p className={styles.reasoning}>{step.reasoning}</p>}
-      {report && !awaited && <p className={styles.report}>{status === 'done' ? report : explain(report)}</p>}
+      {report && !awaited && (
+        <p className={styles.report}>{status === 'done' ? withoutAddress(report) : explain(report)}</p>
+      )}
       {changes?.map((change) => (
         <ChangeLine key={change.id} change={change} isPending={!outcome} />
       ))}

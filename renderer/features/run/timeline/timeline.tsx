@@ -77,7 +77,7 @@ function EventRow({ entry, next, run }: EventRowProps): ReactNode {
           <p className={styles.aside}>
             {entry.isRecorded
               ? 'What is done here is recorded. Passwords never are.'
-              : 'Nothing that was typed or shown meanwhile is kept.'}
+              : 'Nothing of what happens on the page meanwhile is kept.'}
           </p>
           {entry.signedIn && isAlone && !onlyWatches && run.spec.login === null && (
             <p className={styles.aside}>You signed in for this run. To keep that, open it in the Wheelhouse window.</p>

@@ -6,7 +6,7 @@ import styles from './form.module.css'
 
 const TIMES_SHOWN = 3
 const EXAMPLES =
-  'Write it in plain words, such as “every other Monday at 9”, “end of month at 17:00”, “every 2 hours” or “once, tomorrow at 9”. Cron works too.'
+  'Write it in plain words, such as “every other Monday at 9”, “end of month at 17:00”, “every 2 hours” or “once, tomorrow at 9”.'
 
 interface TimingFieldsProps {
   timing: Required<Timing>

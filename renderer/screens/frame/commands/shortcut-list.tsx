@@ -13,9 +13,15 @@ const rowsOf = (...menus: string[]): Row[] =>
     keys && menus.includes(menu) ? [[label.replace('…', ''), keys]] : [],
   )
 
-/** The last two groups are no commands: they belong to whatever has the focus. */
+/** The keys that are written out here are no commands: they belong to whatever has the focus. */
 const GROUPS: Record<string, Row[]> = {
   Anywhere: rowsOf('File', 'Go', 'Help'),
+  'In a goal or a recording': [
+    ['Start the run', 'CmdOrCtrl+Enter'],
+    ['Offer the routines', '/'],
+    ['Choose several steps', 'Shift+↑', 'Shift+↓'],
+    ['Leave them out, or put them back', 'Delete'],
+  ],
   'In a run': rowsOf('Run', 'View'),
   'While you drive a page': [
     ['Leave the page', LEAVE_KEY],
@@ -24,12 +30,6 @@ const GROUPS: Record<string, Row[]> = {
     IS_MAC ? ['Back, forward', 'CmdOrCtrl+[', 'CmdOrCtrl+]'] : ['Back, forward', 'Alt+←', 'Alt+→'],
     ['Open a tab, close it', 'CmdOrCtrl+T', 'CmdOrCtrl+W'],
     ['Next tab', 'Ctrl+Tab'],
-  ],
-  'In a goal or a recording': [
-    ['Start the run', 'CmdOrCtrl+Enter'],
-    ['Offer the routines', '/'],
-    ['Choose several recorded steps', 'Shift+↑', 'Shift+↓'],
-    ['Leave them out, or put them back', 'Delete'],
   ],
 }
 
