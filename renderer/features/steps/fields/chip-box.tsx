@@ -81,14 +81,17 @@ export function ChipBox({ ref, placeholder, rows, value, onChange, ...rest }: Ch
       if (!box.current) return
       box.current.focus()
       moveCaret(box.current, caret.current)
-      insertAtCaret(text)
+      insertAtCaret(box.current, text)
     },
   }))
 
-  function paste(event: ClipboardEvent): void {
+  function paste(event: ClipboardEvent<HTMLElement>): void {
     event.preventDefault()
     const text = event.clipboardData.getData(WITH_CHIPS) || withBracesPlain(event.clipboardData.getData('text/plain'))
-    insertAtCaret(rows ? text.replaceAll('\r\n', '\n') : text.replace(/[\r\n]+$/, '').replace(/[\r\n]+/g, ' '))
+    insertAtCaret(
+      event.currentTarget,
+      rows ? text.replaceAll('\r\n', '\n') : text.replace(/[\r\n]+$/, '').replace(/[\r\n]+/g, ' '),
+    )
   }
 
   function enter(event: KeyboardEvent<HTMLElement>): void {

@@ -36,11 +36,13 @@ export const shows = (box: HTMLElement, text: string): boolean =>
   box.querySelectorAll('var').length === partsOf(text).filter((part) => typeof part !== 'string').length
 
 /** Puts a stored text in at the caret. Only `execCommand` makes an edit that the browser can undo. */
-export function insertAtCaret(text: string): void {
+export function insertAtCaret(box: HTMLElement, text: string): void {
+  const earlier = new Set(box.querySelectorAll('var'))
   const holder = document.createElement('div')
   holder.append(...nodesOf(text))
   document.execCommand('insertHTML', false, holder.innerHTML)
-  // Chromium leaves the caret inside a chip that ends the text, where nothing can be typed.
-  const chip = getSelection()?.anchorNode?.parentElement?.closest('var')
+  if (holder.lastChild?.nodeName !== 'VAR') return
+  // Chromium may leave the caret before that chip, or inside it.
+  const chip = [...box.querySelectorAll('var')].findLast((each) => !earlier.has(each))
   if (chip?.parentNode) getSelection()?.collapse(chip.parentNode, [...chip.parentNode.childNodes].indexOf(chip) + 1)
 }
