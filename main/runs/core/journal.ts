@@ -79,7 +79,8 @@ export class Journal {
   /** Writes the texts of the sealed messages into the file. Call it once the secrets of their takeover are known. */
   unsealMessages(): void {
     const sealed = this.events.filter(isSealedMessage)
-    for (const message of sealed) delete message.isSealed
+    for (const message of sealed)
+      Object.assign(message, { text: this.#redactor.text(message.text), isSealed: undefined })
     if (sealed.length > 0) this.#rewrite()
   }
 

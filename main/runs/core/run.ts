@@ -328,7 +328,7 @@ export abstract class Run<OwnPilot extends Pilot = Pilot> {
 
   #keepMessages(): void {
     const { store, vault } = this.services
-    void keepMessages(store.runFolder(this.id), vault, this.journal.events)
+    void keepMessages(store.runFolder(this.id), vault, this.journal.events, this.parts.redactor)
   }
 
   #resumeFrom(...phases: RunState['phase'][]): Promise<void> {

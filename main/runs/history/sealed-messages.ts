@@ -6,6 +6,7 @@
 import { join } from 'node:path'
 import { z } from 'zod'
 import type { Vault } from '#main/accounts/vault/vault'
+import type { Redactor } from '#main/secrets/redactor'
 import type { RunEvent } from '#shared/model/runs/events'
 
 const UNREADABLE = '[A message that was sent during a takeover. It cannot be read without the vault.]'
@@ -22,8 +23,13 @@ export const isSealedMessage = (event: RunEvent): event is Extract<RunEvent, { t
 export const asStored = (event: RunEvent): RunEvent => (isSealedMessage(event) ? { ...event, text: UNREADABLE } : event)
 
 /** Where the vault cannot be used, they are in memory alone. */
-export async function keepMessages(folder: string, vault: Vault, events: RunEvent[]): Promise<void> {
-  const texts = events.flatMap((event, index) => (isSealedMessage(event) ? [[index, event.text]] : []))
+export async function keepMessages(
+  folder: string,
+  vault: Vault,
+  events: RunEvent[],
+  redactor: Redactor,
+): Promise<void> {
+  const texts = events.flatMap((event, index) => (isSealedMessage(event) ? [[index, redactor.text(event.text)]] : []))
   if (texts.length > 0) await vault.writeSealed(pathIn(folder), Object.fromEntries(texts)).catch(() => {})
 }
 

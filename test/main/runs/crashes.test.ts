@@ -191,5 +191,6 @@ test('a message in a takeover outlives a crash, and no password in it reaches th
   expect(requests.at(-1)?.messages).toEqual(['I will use [secret]', 'I used [secret], now take the blue one'])
 
   await run.handBack()
-  await expect.poll(written).toContain('I will use [secret]')
+  await run.journal.sync()
+  expect(await written()).toContain('I will use [secret]')
 })
