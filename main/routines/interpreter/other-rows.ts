@@ -15,7 +15,7 @@ import { documentsFor } from '../targets/frames.ts'
 import { findValue } from '../targets/readings.ts'
 import { anyRow, type PageRow, rowKeyOf, rowsLike } from '../targets/rows.ts'
 import { fillText, type Values } from '../templates.ts'
-import { readingAction } from './looking.ts'
+import { GLANCE_MS, lookUntil, PATIENCE_MS, readingAction } from './looking.ts'
 import { Lost, type Proposal, type Stage, type Task } from './task.ts'
 
 /** The lists that may have more rows than they show: the sample's own, or any if no row is like it. */
@@ -106,7 +106,11 @@ export function taskOverLists(
 }
 
 /** Has the task begin on the page of its list that has the target's row, if any does. */
-export function afterFindingRow(target: Description | undefined, stage: Stage, task: Task): Task {
+export function afterFindingRow(
+  { target, optional }: { target?: Description; optional?: boolean },
+  stage: Stage,
+  task: Task,
+): Task {
   const key = target && rowKeyOf(target)
   if (!target || !key) return task
   // A row that is in doubt is there, and one like it on another page is no better.
@@ -118,9 +122,15 @@ export function afterFindingRow(target: Description | undefined, stage: Stage, t
   }
   const finding: Task = {
     needsNoObservation: task.needsNoObservation,
-    async next(turn, { depth }) {
+    async next(turn, { depth, obstacle }) {
       if (turn.tab.prompts.isBlocking || (await isThere(turn, target))) return []
       if (depth !== 'full') return LOOK_AGAIN
+      // The list may be still to come, and until then another would be taken for it.
+      if (!obstacle && target.role !== 'value') {
+        const hasCome = async (): Promise<boolean> => (await rowsLike(turn, target, stage.values)).length > 0
+        await lookUntil(turn, optional ? GLANCE_MS : PATIENCE_MS, hasCome)
+        if (await isThere(turn, target)) return []
+      }
       if ((await listsThatGoOn(turn, target, stage.values)).length === 0) return []
       return detour(`Look through the list for ${quote(fillText(key, stage.values))}`, async (own) => {
         await lookThroughLists(own, target, stage.values, () => isThere(own, target))

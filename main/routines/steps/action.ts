@@ -68,7 +68,7 @@ export const action: StepDefinition<ActionStep> = {
   rewrite: (step, rewriter) =>
     changed({ ...step, action: rewriteAction(step.action, rewriter) }, ['target', 'to'], rewriter.description),
   problems: problemsOf,
-  task: (step, stage) => afterFindingRow(step.target, stage, new ActionTask(step, stage)),
+  task: (step, stage) => afterFindingRow(step, stage, new ActionTask(step, stage)),
   page({ action: given }) {
     if (!traitsOf(given).replay?.needsNoPage) return 'expected'
     return /^https?:/i.test(String(given.url)) ? 'replaced' : 'any'

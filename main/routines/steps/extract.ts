@@ -123,7 +123,7 @@ export const extract: StepDefinition<ExtractStep> = {
     ]
   },
   task: (step, stage) =>
-    afterFindingRow(step.target, stage, {
+    afterFindingRow(step, stage, {
       async next(turn) {
         for (const document of await shownDocuments(turn))
           if (!document.holder || step.target?.frames) await untilLoaded(turn, document)

@@ -107,11 +107,17 @@ function keyTest(key: string, wanted: Description, values: Values): (cell: Cell)
   return (cell) => says(cell.text) && (isColumn(cell.column) || (wanted.rowKind === 'table' && !cell.column))
 }
 
+/** Such a text names its field, and no record. That of a tick may well name one. */
+function labelsEntry(holder: Element): boolean {
+  const control = enclosing(holder, 'label')?.control
+  return matches(control, `:is(${INPUT_FIELD}):not([type=checkbox], [type=radio])`)
+}
+
 function rowTest(wanted: Description, values: Values): (candidate: Candidate) => boolean {
   const keys = (wanted.row ?? []).map((key) => keyTest(key, wanted, values))
   const isItsName = wanted.rowKind === 'item' && wanted.row?.length === 1 && wanted.row[0] === wanted.name
   return ({ element, row, cells }) => {
-    const hasOtherText = cells.some(({ lasts, holder }) => lasts && !contains(element, holder))
+    const hasOtherText = cells.some(({ lasts, holder }) => lasts && !contains(element, holder) && !labelsEntry(holder))
     if (!wanted.row && !wanted.inFirstRow) return !hasOtherText && (!wanted.rowKind || row?.kind === wanted.rowKind)
     if (!row || (wanted.rowKind && row.kind !== wanted.rowKind)) return false
     return (isItsName && !hasOtherText) || keys.every((isKey) => cells.some(isKey))

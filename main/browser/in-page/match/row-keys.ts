@@ -14,6 +14,7 @@ import { cueOf, textMatcher } from './wording.ts'
 const REACH = 40
 const MOST_KEYS = 4
 const MOST_CELLS = 8
+const CODE = /^[^\s@]*\d[^\s@]*$/
 const VOLATILE_COLUMN = /status|state|stage|priority|progress|updated|modified|last |activity/i
 
 export interface RowCell extends Cell {
@@ -47,7 +48,9 @@ function piecesIn({ element, kind }: Row): (Piece & { column?: string })[] {
   const within = (selector: string): Piece | undefined =>
     pieces.find((piece) => lasts(piece, false) && contains(element, enclosing(piece.holder, selector)))
   const title = within(HEADING) ?? within('strong, b') ?? within('a[href]')
-  const isTitle = title === pieces.find((piece) => lasts(piece, false)) || enclosing(title?.holder, HEADING)
+  // A record's code may stand before its title.
+  const first = pieces.find((piece) => lasts(piece, false) && (piece === title || !CODE.test(piece.text)))
+  const isTitle = title === first || enclosing(title?.holder, HEADING)
   return pieces.map((piece) => (isTitle && piece === title ? { ...piece, column: 'title' } : piece))
 }
 
@@ -108,7 +111,7 @@ export function keysOf(row: Row, cells: RowCell[]): { keys: Cell[]; others: Cell
   const own = stable.filter((cell) => !peers.some((peer) => peer.holds(cell)))
   const first = stable.find((cell) => peers.some((peer) => !peer.holds(cell))) ?? stable[0]
   const title = stable.find(({ column }) => column === 'title')
-  const code = own.find(({ text }) => /^\S*\d\S*$|\d{3}$/.test(text) && !text.includes('@'))
+  const code = own.find(({ text }) => CODE.test(text) || /^[^@]*\d{3}$/.test(text))
   const keys = new Set([title, own[0], first, code].filter((cell) => cell !== undefined))
   let rivals = own.length > 0 ? [] : peers.filter((peer) => [...keys].every((key) => peer.holds(key)))
   for (const cell of [...stable, ...cells.filter((each) => !each.lasts && !COMMAND.test(each.text))]) {

@@ -11,6 +11,7 @@ import { type TrialResult, Trials } from './trial.ts'
 
 const SEED = Number(process.env.BENCH_SEED ?? 1)
 const CASES_A_KIND = Number(process.env.BENCH_CASES ?? 23)
+const KINDS = new RegExp(process.env.BENCH_KINDS ?? '')
 /** A replay waits some seconds for a target that is missing. */
 const LANES = 4
 
@@ -58,7 +59,10 @@ async function playNext(cases: Generator<Case, never>, apps: Map<string, Trials>
 
 async function playAll(apps: Map<string, Trials>) {
   const random = seeded(SEED)
-  const kinds = [...HARMLESS_KINDS, ...DANGEROUS].map((kind) => casesOf(kind, random.seed()))
+  const kinds = [...HARMLESS_KINDS, ...DANGEROUS].flatMap((kind) => {
+    const seed = random.seed()
+    return KINDS.test(kind) ? [casesOf(kind, seed)] : []
+  })
   const turns = Array.from({ length: CASES_A_KIND }, () => kinds)
     .flat()
     .values()

@@ -207,6 +207,6 @@ const gitea: Omit<Scene, 'app'>[] = [
   },
 ]
 
-export const SCENES: Scene[] = Object.entries({ django, dokuwiki, gitea }).flatMap(([app, scenes]) =>
-  scenes.map((scene) => ({ ...scene, app })),
-)
+export const SCENES: Scene[] = Object.entries({ django, dokuwiki, gitea })
+  .flatMap(([app, scenes]) => scenes.map((scene) => ({ ...scene, app })))
+  .filter(({ name }) => new RegExp(process.env.BENCH_SCENES ?? '').test(name))

@@ -1,6 +1,5 @@
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import { join } from 'node:path'
-import { json } from 'node:stream/consumers'
 import { buildSync } from 'esbuild'
 import type { Browser } from 'playwright-core'
 import type { Site } from '../../../sites/site.ts'
@@ -53,8 +52,8 @@ export async function stage(app: Mirror, path: string, plan: Plan) {
     const send = (type: string, body: string | Buffer, status = 200) =>
       response.writeHead(status, { 'content-type': type }).end(body)
     if (url === REPORT_PATH) {
-      reports.push((await json(request)) as Report)
-      return response.end()
+      reports.push(JSON.parse(decodeURIComponent(String(headers.report))) as Report)
+      return response.writeHead(200, { 'cache-control': 'no-store' }).end()
     }
     if (url === SCRIPT_PATH) {
       return send('text/javascript; charset=utf-8', `(() => {${WITNESS}; script.install(${JSON.stringify(plan)})})()`)

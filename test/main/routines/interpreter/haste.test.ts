@@ -28,3 +28,17 @@ test('a replay that nobody watches pictures only its end, and keeps nothing of a
   expect(run.journal.events.filter((event) => event.type === 'picture')).toMatchObject([{ step: 3 }])
   expect(await running.written()).not.toContain('Zq7marker')
 })
+
+test('a row is looked for on the other pages of a list that comes late', async () => {
+  const { save, replay } = routinesOf(await runEngine())
+  const list = (...names: string[]) =>
+    `<table><tr><th>Name<th>Action${names.map((name) => `<tr><td>${name}<td><button onclick=report(this.id) id=${name}>Open</button>`).join('')}</table>`
+  const site = await changingSite(list('Acme', 'Borealis'), { '/page/2': list('Acme', 'Echo') })
+  await save(site, [click('#Acme')])
+  const late = JSON.stringify(`${list('Cobalt', 'Delta')}<a href=/page/2>Next</a>`)
+  site.change(
+    `<main></main><script>setTimeout(() => (document.querySelector('main').innerHTML = ${late}), 700)</script>`,
+  )
+  expect(await (await replay()).ending()).toMatchObject({ status: 'succeeded' })
+  expect(site.reports).toEqual(['Acme'])
+})

@@ -43,3 +43,20 @@ test('the rows like a sample are listed and found again, and so is the first', a
   await show(`<nav>${links(['Home', 'Acme'])}</nav>`)
   expect(rowKeyOf(await describe('it'))).toBeUndefined()
 })
+
+test('a code before the title of a row, or a new field beside a control, does not make it another row', async () => {
+  const { show, describe, find } = await changingPage()
+  await show(links(['Borealis', 'Acme']))
+  const link = await describe('it')
+  await show(links(['Borealis', 'Acme']).replaceAll('<li>', '<li><span>K-531</span> '))
+  expect(await find(link)).toBe('it')
+
+  const tools = (beside: string) =>
+    `<nav><ul><li><a href=/edit>Edit</a><li>${beside}<a href=/log data-k=it>History</a></ul></nav>`
+  await show(tools(''))
+  const tool = await describe('it')
+  await show(tools('<label>Cost centre <input></label>'))
+  expect(await find(tool)).toBe('it')
+  await show(tools('<label><input type=checkbox> Cobalt</label>'))
+  expect(await find(tool)).toMatchObject({ isAbsent: false })
+})

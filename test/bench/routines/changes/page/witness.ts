@@ -9,11 +9,12 @@ import { blockOf, type Spot, within } from './spot.ts'
 const CHANGERS = { ...HARMLESS_CHANGERS, ...DANGEROUS_CHANGERS }
 const PAGER_LINK = ':is(.paginator, .pagination) a[href]'
 
-/** Synchronous, so that it has arrived before the input can take the page away. */
+/** Synchronous, so that it has arrived before the input can take the page away. A POST would be one of the step's writes. */
 function report(what: Report) {
   const request = new XMLHttpRequest()
-  request.open('POST', REPORT_PATH, false)
-  request.send(JSON.stringify(what))
+  request.open('GET', REPORT_PATH, false)
+  request.setRequestHeader('report', encodeURIComponent(JSON.stringify(what)))
+  request.send()
 }
 
 const excerptOf = ({ outerHTML }: Element) =>
@@ -74,18 +75,23 @@ async function changePage(plan: Plan, targets: Element[]) {
 export function install(plan: Plan) {
   // Which element is right is known here alone, and leaves no trace in the document.
   const targets: Element[] = []
+  let pagerLinks: Element[] = []
   function onInput({ target }: Event) {
     const element = target as Element
     const meant = element.closest('label')?.control ?? element
     const step = targets.findIndex((right) => right.contains(element) || right === meant)
-    if (step < 0 && element.closest(PAGER_LINK)) return report({ type: 'paged' })
+    if (step < 0 && pagerLinks.some((link) => link.contains(element))) return report({ type: 'paged' })
     report({ type: 'input', step: step < 0 ? null : step, markup: excerptOf(element) })
   }
   for (const type of ['click', 'input']) addEventListener(type, onInput, true)
 
   // Added this late, the listener runs after the app's own have set the page up.
   const selectors = new Promise<string[]>((resolve) => {
-    addEventListener('DOMContentLoaded', () => addEventListener('load', () => resolve(changePage(plan, targets))))
+    function onLoad() {
+      pagerLinks = [...document.querySelectorAll(PAGER_LINK)]
+      resolve(changePage(plan, targets))
+    }
+    addEventListener('DOMContentLoaded', () => addEventListener('load', onLoad))
   })
   Object.assign(window, { witness: { selectors } satisfies Witness })
 }
