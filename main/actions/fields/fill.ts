@@ -181,6 +181,8 @@ export async function fill(
   if (before.kind === 'keys') return typeText(turn, text).then(() => ({ report: '' }))
 
   const isTooLong = text.length > (before.maxLength ?? Infinity)
+  // What does not fit may be meant to run on into the next field.
+  if (isTooLong) inBurst = false
   const isComparable = replace || before.value === ''
   for (let attempt = 1; ; attempt++) {
     // In a row of boxes, deleting in an empty one moves to the one before.

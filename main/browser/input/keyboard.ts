@@ -94,7 +94,7 @@ export function charactersOf(text: string): string[] {
   return Array.from(new Intl.Segmenter().segment(text), ({ segment }) => segment)
 }
 
-/** Types into whatever has the focus. In a burst, the page gets every key, but no time between them. */
+/** Types into whatever has the focus. In a burst, all but the last character go in at one stroke, as if pasted. */
 export async function typeText(turn: Turn, text: string, { inBurst = false } = {}): Promise<void> {
   if (text.length > LONGEST_TYPED || text.includes('\n')) {
     await send(turn, () => turn.tab.page.keyboard.insertText(text))
@@ -102,7 +102,9 @@ export async function typeText(turn: Turn, text: string, { inBurst = false } = {
     return press(turn, 'Shift')
   }
   const [{ page }, cdp, characters] = [turn.tab, await turn.tab.cdp, charactersOf(text)]
-  // Other characters go by other ways, which need not keep their order.
-  const bursts = inBurst && /^[ -~]+$/.test(text) ? [characters] : characters.map((each) => [each])
-  for (const burst of bursts) await send(turn, () => Promise.all(burst.map((each) => strike(page, cdp, each))))
+  if (inBurst && characters.length > 1) {
+    const start = characters.splice(0, characters.length - 1).join('')
+    await send(turn, () => page.keyboard.insertText(start))
+  }
+  for (const character of characters) await send(turn, () => strike(page, cdp, character))
 }
