@@ -8,6 +8,8 @@ import { PageSignal } from './page-signal.ts'
 const WORLD = 'wheelhouse'
 const FrameContext = z.object({ frameId: z.string() })
 
+const withScript = new WeakSet<CDPSession>()
+
 interface FrameTree {
   frame: { id: string }
   childFrames?: FrameTree[]
@@ -66,7 +68,7 @@ export class Documents {
   }
 
   /** Puts our isolated world into every document that this DevTools session reaches, now and later. */
-  async attach(cdp: CDPSession): Promise<void> {
+  async attach(cdp: CDPSession, on: CDPSession['on'] = cdp.on.bind(cdp)): Promise<void> {
     const byContextId = new Map<number, PageDocument>()
     const forget = (contextId: number): void => {
       const document = byContextId.get(contextId)
@@ -84,8 +86,8 @@ export class Documents {
       this.#changes.notify()
     }
 
-    cdp.on('Page.frameAttached', ({ frameId }) => noteFrames({ frame: { id: frameId } }))
-    cdp.on('Runtime.executionContextCreated', ({ context }) => {
+    on('Page.frameAttached', ({ frameId }) => noteFrames({ frame: { id: frameId } }))
+    on('Runtime.executionContextCreated', ({ context }) => {
       if (context.name !== WORLD) return
       const document = new PageDocument(cdp, context, FrameContext.parse(context.auxData).frameId)
       byContextId.set(context.id, document)
@@ -93,29 +95,32 @@ export class Documents {
       this.arrivals++
       this.#changes.notify()
     })
-    cdp.on('Runtime.executionContextDestroyed', ({ executionContextId }) => forget(executionContextId))
-    cdp.on('Runtime.executionContextsCleared', forgetAll)
-    cdp.on('close', forgetAll)
-    cdp.on('Page.fileChooserOpened', ({ frameId, backendNodeId }) => {
+    on('Runtime.executionContextDestroyed', ({ executionContextId }) => forget(executionContextId))
+    on('Runtime.executionContextsCleared', forgetAll)
+    on('close', forgetAll)
+    on('Page.fileChooserOpened', ({ frameId, backendNodeId }) => {
       const document = this.of(frameId)
       if (document?.isRecorded) document.awaitFiles(backendNodeId).catch(() => {})
     })
-    cdp.on('Runtime.bindingCalled', ({ executionContextId, payload }) => {
+    on('Runtime.bindingCalled', ({ executionContextId, payload }) => {
       const document = byContextId.get(executionContextId)
       const { data: signal } = PageSignal.safeParse(JSON.parse(payload))
       if (document && signal) this.#onSignal(signal, document)
     })
 
+    const hasScript = withScript.has(cdp)
+    withScript.add(cdp)
     await Promise.all([
       cdp.send('Page.enable', { enableFileChooserOpenedEvent: true }),
       cdp.send('Page.getFrameTree').then(({ frameTree }) => noteFrames(frameTree)),
       cdp.send('Runtime.enable'),
       cdp.send('Runtime.addBinding', { name: 'wheelhouseSignal', executionContextName: WORLD }),
-      cdp.send('Page.addScriptToEvaluateOnNewDocument', {
-        source: `(globalThis.wheelhouse = ${inPageSource}).install()`,
-        worldName: WORLD,
-        runImmediately: true,
-      }),
+      hasScript ||
+        cdp.send('Page.addScriptToEvaluateOnNewDocument', {
+          source: `(globalThis.wheelhouse = ${inPageSource}).install()`,
+          worldName: WORLD,
+          runImmediately: true,
+        }),
     ])
   }
 

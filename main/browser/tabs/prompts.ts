@@ -100,19 +100,16 @@ export class Prompts {
     })
   }
 
-  async attach(cdp: CDPSession, hooks: AuthHooks): Promise<void> {
+  async attach(cdp: CDPSession, on: CDPSession['on'], hooks: AuthHooks): Promise<void> {
     // In a real window the person can answer a dialog without us.
-    cdp.on('Page.javascriptDialogClosed', () => {
+    on('Page.javascriptDialogClosed', () => {
       this.isTabClosing = false
       this.#close(({ prompt }) => prompt.kind === 'dialog')
     })
-    cdp.on('Page.frameNavigated', ({ frame }) => {
+    on('Page.frameNavigated', ({ frame }) => {
       if (frame.parentId === undefined) this.#close(({ prompt }) => prompt.kind !== 'dialog')
     })
-    cdp.on(
-      'Fetch.requestPaused',
-      ({ requestId }) => void cdp.send('Fetch.continueRequest', { requestId }).catch(() => {}),
-    )
+    on('Fetch.requestPaused', ({ requestId }) => void cdp.send('Fetch.continueRequest', { requestId }).catch(() => {}))
     const tried = new Set<string>()
     const authenticate = async (
       requestId: string,
@@ -137,7 +134,7 @@ export class Prompts {
         answer: (answer) => (answer.kind === 'auth' ? provide(answer) : respond('CancelAuth')),
       })
     }
-    cdp.on(
+    on(
       'Fetch.authRequired',
       ({ requestId, authChallenge: { origin, realm, source } }) =>
         void authenticate(requestId, origin, realm, source === 'Proxy'),

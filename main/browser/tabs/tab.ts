@@ -24,6 +24,8 @@ const NETWORK_ERRORS: [RegExp, string][] = [
   [/CERT_|SSL_/, 'a secure connection could not be made'],
 ]
 
+const handedOn = new WeakMap<Page, Promise<CDPSession>>()
+
 export interface TabHooks extends AuthHooks {
   onSignal: SignalListener
   onCrash(): void
@@ -61,7 +63,7 @@ export class Tab {
       else if (signal.kind === 'declined') this.prompts.noteDeclined(signal.prompt)
       else hooks.onSignal(signal, from)
     })
-    this.cdp = page.context().newCDPSession(page)
+    this.cdp = handedOn.get(page) ?? page.context().newCDPSession(page)
     this.ready = this.#attach(hooks).catch(() => {})
     on('crash', () => {
       this.hasCrashed = true
@@ -120,17 +122,26 @@ export class Tab {
     await (await this.cdp).send('Page.stopLoading').catch(() => {})
   }
 
+  /** Leaves the blank page to another session's tab, with our script in place. */
+  async handOn(): Promise<void> {
+    const cdp = await this.cdp
+    this.subscriptions.close()
+    await Promise.all([cdp.send('Fetch.disable'), cdp.send('Runtime.disable')])
+    handedOn.set(this.page, this.cdp)
+  }
+
   async #attach(hooks: TabHooks): Promise<void> {
     const cdp = await this.cdp
     const { targetInfo } = await cdp.send('Target.getTargetInfo')
     // A page's target and its main frame share one id.
     this.#mainFrameId = targetInfo.targetId
     this.contextId = targetInfo.browserContextId
-    this.traffic.attach(cdp, targetInfo.targetId)
-    cdp.on('Page.frameNavigated', ({ frame }) => {
+    const on = this.subscriptions.of(cdp)
+    this.traffic.attach(on, targetInfo.targetId)
+    on('Page.frameNavigated', ({ frame }) => {
       if (frame.id === this.#mainFrameId) this.#unreachableUrl = frame.unreachableUrl
     })
-    await Promise.all([this.prompts.attach(cdp, hooks), this.documents.attach(cdp)])
+    await Promise.all([this.prompts.attach(cdp, on, hooks), this.documents.attach(cdp, on)])
     this.#refreshTitle()
   }
 

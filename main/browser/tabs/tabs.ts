@@ -6,7 +6,7 @@ import type { KeepLease, Lease } from '../launch/pool.ts'
 import { clearSiteState } from '../launch/site-state.ts'
 import type { Connections } from '../network/connections.ts'
 import { downloadOf, type IncomingDownload, watchDownloads } from '../network/downloads.ts'
-import { gateOf, isTab, type RequestSource, type Registration } from '../network/gate.ts'
+import { gateOf, isTab, releaseConnections, type RequestSource, type Registration } from '../network/gate.ts'
 import { holdWorkersMessages, type Outbox } from '../network/outbox.ts'
 import { contentOfAddress, isPdfAddress } from '../network/shown-pdfs.ts'
 import type { BlockedLoad } from '../workspace.ts'
@@ -121,7 +121,7 @@ export class Tabs {
     // Our own context is closed first, so that the gate still holds what its pages send as they close.
     if (this.lease.borrowed) {
       this.#registration?.unregister()
-      await this.#connections?.release()
+      await releaseConnections(this.lease.context)
     }
     await this.lease.release()
     if (!this.lease.borrowed) this.#registration?.unregister()
@@ -141,9 +141,8 @@ export class Tabs {
     ])
     await cdp.send('Runtime.evaluate', { expression: 'window.name = ""' })
     await Promise.all([clearSiteState(this), cdp.send('Page.resetNavigationHistory')])
-    tab.subscriptions.close()
     this.#subscriptions.close()
-    await Promise.all([cdp.detach(), this.#originScript?.dispose()])
+    await Promise.all([tab.handOn(), this.#originScript?.dispose()])
     this.#registration?.unregister()
     return true
   }

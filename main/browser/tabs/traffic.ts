@@ -74,26 +74,26 @@ export class Traffic {
     return this.#expected.size > 0
   }
 
-  attach(cdp: CDPSession, mainFrameId: string): void {
-    cdp.on('Page.frameRequestedNavigation', ({ disposition, url }) => {
+  attach(on: CDPSession['on'], mainFrameId: string): void {
+    on('Page.frameRequestedNavigation', ({ disposition, url }) => {
       if (disposition === 'currentTab') this.expect('navigation')
       else if (/^(https?|about|blob):/.test(url)) this.expect(disposition === 'download' ? 'download' : 'popup')
     })
-    cdp.on('Page.windowOpen', ({ url }) => {
+    on('Page.windowOpen', ({ url }) => {
       if (/^(https?|about|blob):/.test(url)) this.expect('popup')
     })
-    cdp.on('Page.navigatedWithinDocument', () => this.fulfil('navigation'))
-    cdp.on('Page.frameNavigated', ({ frame }) => {
+    on('Page.navigatedWithinDocument', () => this.fulfil('navigation'))
+    on('Page.frameNavigated', ({ frame }) => {
       if (frame.id !== mainFrameId) return this.fulfil('navigation')
       this.#resources.clear()
       this.#endNavigation()
     })
-    cdp.on('Page.frameStartedLoading', ({ frameId }) => {
+    on('Page.frameStartedLoading', ({ frameId }) => {
       if (frameId !== mainFrameId) return
       this.isLoading = true
       this.#changes.notify()
     })
-    cdp.on('Page.frameStoppedLoading', ({ frameId }) => {
+    on('Page.frameStoppedLoading', ({ frameId }) => {
       if (frameId !== mainFrameId) return
       this.isLoading = false
       this.#endNavigation()

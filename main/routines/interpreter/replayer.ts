@@ -8,27 +8,26 @@ import { placeholdersIn } from '#main/secrets/placeholders'
 import { WriteFailure } from '#main/writes/failure'
 import type { MissingRow } from '#shared/model/missing-rows'
 import { keyOfPlace } from '#shared/model/places'
-import { type LinkedProcedure, MAX_STEPS_TAKEN, type ParameterValues } from '#shared/model/routines'
-import type { ReplaySpec, RunState } from '#shared/model/runs'
+import { MAX_STEPS_TAKEN } from '#shared/model/routines'
+import type { RunState } from '#shared/model/runs'
 import { failed, succeeded } from '#shared/model/runs/endings'
 import { changesOf } from '#shared/model/runs/events'
-import { childrenOf, sentenceOf, type Step } from '#shared/model/steps'
+import type { Step } from '#shared/model/steps'
 import { stepsOfRun } from '../calls.ts'
-import { Deferred } from '../filing/deferred.ts'
-import { inputValues } from '../inputs/values.ts'
 import { definitionOfStep, effectOf, pageUseOf, signInOf } from '../steps/registry.ts'
 import { valueNamed, type Values } from '../templates.ts'
 import { Cursor } from './cursor.ts'
 import { isVerified, omissionsOf, resultOf, standingInLists } from './ending.ts'
 import { detoursTo, type Job, type WayBack } from './jobs.ts'
 import { missingRowAt } from './missing-row.ts'
-import { assertRightPage, obstacleOn, OnErrorPage, SignedOut } from './pages.ts'
-import { calledRoutineOf, type Frame, type Position } from './position.ts'
-import { type Journal, Progress } from './progress.ts'
+import type { ReplayerOptions } from './options.ts'
+import { assertRightPage, obstacleOn, SignedOut } from './pages.ts'
+import type { Position } from './position.ts'
+import { Progress } from './progress.ts'
 import { followsOperatorsWord, hasWritten, isLeftBehind, isTaken } from './safe-point.ts'
-import { Scope } from './scope.ts'
-import { valuesOfStep } from './step-values.ts'
-import { Lost, type Proposal, type Scripting, type Stage, type Task } from './task.ts'
+import { firstFrameOf, stageAt, stepAfter } from './stages.ts'
+import { Lost, type Proposal, type Stage, type Task } from './task.ts'
+import { troubleOf } from './trouble.ts'
 
 /** A site that signs the run out more often than this at one step does not mean to let it through. */
 const MOST_SIGN_INS = 2
@@ -36,41 +35,9 @@ const LEFT_BEHIND =
   'The last change went through, but the page that it leads to never came. Take control, open that page, and hand back.'
 const REJECTED = 'You rejected this from your phone.'
 
-export interface ReplayerOptions {
-  /** Absent for steps that belong to no routine. */
-  routine: ReplaySpec | undefined
-  inputs: ParameterValues
-  /** At a step that cannot be done, it waits for the person instead of failing. */
-  asksWhenLost: boolean
-  wasRejectedFromPhone: () => boolean
-  /** But not at a change that the site has refused. */
-  failsWhenRefused: boolean
-  procedure: LinkedProcedure
-  journal: Journal
-  agentFor: Stage['agentFor']
-  scripting: Scripting
-  customActions: Stage['customActions']
-  places: Stage['places']
-  filing: Stage['filing']
-  tell: (message: string) => void
-  /** Signs out, if the run has got its sign-in from the row before. Resolves to whether it had. */
-  dropPassedSignIn: (turn: Turn) => Promise<boolean>
-  isWatched: () => boolean
-  /** The page is about to be acted on or left, by no decider's choice. */
-  onLook: (turn: Turn, before: 'step' | 'end' | 'halt') => void
-}
-
-const targetOf = (step: Step | undefined): Stage['nextTarget'] => step && definitionOfStep(step).target?.(step)
-
 const mayTypeShownSecret = (step: Step): boolean =>
   Boolean(definitionOfStep(step).choosesActions) ||
   placeholdersIn(JSON.stringify(step)).some(({ field }) => field === 'shown')
-
-/** The next of its list that may do something on the page. */
-function stepAfter({ step, siblings }: Position): Step | undefined {
-  const later = siblings.slice(siblings.indexOf(step) + 1)
-  return later.find((each) => pageUseOf(each) !== 'unused' || childrenOf(each).length > 0)
-}
 
 /** Takes a run through a routine's steps. It asks no model, unless to heal or for a step that is a goal. */
 export class Replayer implements Pilot {
@@ -219,7 +186,7 @@ export class Replayer implements Pilot {
 
   get #cursor(): Cursor {
     if (this.#cursorSoFar) return this.#cursorSoFar
-    const cursor = (this.#cursorSoFar = new Cursor(() => this.#firstFrame(), this.#progress))
+    const cursor = (this.#cursorSoFar = new Cursor(() => firstFrameOf(this.#options), this.#progress))
     if (cursor.safePoint) this.#wayBack ??= { by: 'resume' }
     return cursor
   }
@@ -228,21 +195,6 @@ export class Replayer implements Pilot {
     if (step.kind !== 'extract' || step.format !== 'text') return
     const [value, row] = [valueNamed(read, step.as), frame.items.join(' / ') || undefined]
     if (value !== undefined) this.#progress.note({ type: 'extract', ...place, name: step.as, row, value })
-  }
-
-  #firstFrame(): Frame {
-    const { routine, inputs, procedure, journal } = this.#options
-    const clock = { now: new Date(journal.events[0]?.at ?? Date.now()), timeZone: routine?.timeZone }
-    return {
-      routine: routine && { id: routine.id, name: routine.name, version: routine.version },
-      procedure,
-      called: procedure.called ?? [],
-      clock,
-      scope: Scope.ofRoutine(inputValues(procedure.parameters, inputs), clock),
-      within: [],
-      items: [],
-      deferred: new Deferred(),
-    }
   }
 
   /** Takes the routine up again from its last safe point, as after a crash. */
@@ -287,7 +239,7 @@ export class Replayer implements Pilot {
       const stepAt = this.#cursor.stepAt.bind(this.#cursor)
       if (pageUseOf(step) === 'expected' && isLeftBehind(place, tab.url, this.#progress, stepAt))
         throw new Lost(LEFT_BEHIND)
-      return [definitionOfStep(step).task(step, this.#stageAt(position))]
+      return [definitionOfStep(step).task(step, stageAt(position, this.#options, this.#progress))]
     }
     const own: Job = {
       purpose: 'step',
@@ -304,35 +256,8 @@ export class Replayer implements Pilot {
     return detoursTo(position, this.#cursor, way, {
       url: tab.url,
       startUrl: created?.type === 'created' ? created.spec.url : undefined,
-      signInStage: (source) => this.#stageAt(source ?? position, position),
+      signInStage: (source) => stageAt(source ?? position, this.#options, this.#progress, position),
     })
-  }
-
-  /** With `before`, it is for signing in again on the way to that position. */
-  #stageAt(position: Position, before?: Position): Stage {
-    const { routine, agentFor, scripting, customActions, places, filing, tell } = this.#options
-    const { step, place, frame } = position
-    let values: Stage['values'] | undefined
-    return {
-      place,
-      frame,
-      get values() {
-        return (values ??= before
-          ? { ...before.frame.scope.allTexts(), ...frame.scope.allTexts() }
-          : valuesOfStep(step, frame))
-      },
-      progress: this.#progress,
-      nextTarget: targetOf(before?.step ?? stepAfter(position)),
-      agentFor,
-      mayHeal: routine?.heals ?? false,
-      signsIn: before !== undefined || signInOf(step) !== undefined,
-      scripting,
-      customActions,
-      places,
-      filing,
-      tell,
-      note: (happening) => this.#progress.note(happening),
-    }
   }
 
   #afterCut(turn: Turn, { purpose, source }: Job, task: Task): Task[] | RunState {
@@ -372,22 +297,8 @@ export class Replayer implements Pilot {
   async #stopFor(turn: Turn, error: unknown, position: Position): Promise<RunState | undefined> {
     if (!(error instanceof Lost || error instanceof ActionError)) throw error
     const [job] = this.#jobs ?? []
-    const { step, frame } = job?.source ?? position
-    const signsIn = job?.purpose === 'sign_in' || signInOf(step) !== undefined
-    const isExplained =
-      error instanceof WriteFailure ||
-      error instanceof SignedOut ||
-      error instanceof OnErrorPage ||
-      signsIn ||
-      pageUseOf(step) === 'unused'
-    const cause = isExplained
-      ? error
-      : await assertRightPage(turn).then(
-          () => error,
-          (page: unknown) => (page instanceof Lost ? page : error),
-        )
-    turn.signal.throwIfAborted()
-    const isSignedOut = cause instanceof SignedOut || (cause instanceof WriteFailure && cause.fate === 'signed_out')
+    const { step } = job?.source ?? position
+    const { cause, isUnexplained, isSignedOut, signsIn, lead } = await troubleOf(turn, error, job, position)
     const signIns = this.#signIns.get(keyOfPlace(position.place)) ?? 0
     if (isSignedOut && !signsIn && signIns < MOST_SIGN_INS) {
       this.#signIns.set(keyOfPlace(position.place), signIns + 1)
@@ -397,23 +308,19 @@ export class Replayer implements Pilot {
       this.#goBack(isAsked ? { by: 'sign_in', source: this.#cursor.signInFor(turn.tab.url) } : { by: 'reload' })
       return undefined
     }
-    if (cause === error && !isExplained && this.#cursor.hasSignedIn && (await this.#signsInAfresh(turn)))
-      return undefined
+    if (isUnexplained && this.#cursor.hasSignedIn && (await this.#signsInAfresh(turn))) return undefined
     this.#options.onLook(turn, 'halt')
     this.#hasFailedToWrite = cause instanceof WriteFailure && !signsIn && effectOf(step) !== undefined
-    const what =
-      job?.purpose === 'sign_in' && !job.source ? 'Sign in' : frame.scope.describe(sentenceOf(step), '(empty)')
-    const callee = calledRoutineOf(frame)
     const advice = signsIn ? ' If the password has changed, take control and sign in.' : ''
     const isRejected = this.#options.wasRejectedFromPhone()
-    const reason = `${callee ? `In "${callee.name}": ` : ''}${what}: ${isRejected ? REJECTED : cause.message}`
+    const reason = `${lead}: ${isRejected ? REJECTED : cause.message}`
     // A schedule that only looks must be free to look again, so a check that does not hold is its outcome.
     const isWatch =
       this.#options.routine?.startedBy === 'schedule' && changesOf(this.#options.journal.events).length === 0
     if (isWatch && step.kind === 'check' && cause instanceof ActionError && cause === error) return failed(reason)
     if (this.#options.failsWhenRefused && cause instanceof WriteFailure && cause.fate === 'refused' && !signsIn)
       return failed(reason)
-    const mayLackRow = this.#options.asksWhenLost && !isExplained && cause === error && error instanceof Lost
+    const mayLackRow = this.#options.asksWhenLost && isUnexplained && error instanceof Lost
     const missingRow = mayLackRow && job?.purpose === 'step' ? await missingRowAt(turn, position) : undefined
     const standing = standingInLists(position, this.#progress, { mayBeDone: cause instanceof WriteFailure })
     return this.#halt([reason, standing].filter(Boolean).join(' '), advice, missingRow)

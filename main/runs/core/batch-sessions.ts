@@ -1,7 +1,7 @@
 import type { Lease } from '#main/browser/launch/pool'
 import { stepsOfRun } from '#main/routines/calls'
 import { signInOf } from '#main/routines/steps/registry'
-import { mapStrings, namesIn } from '#main/routines/templates'
+import { namesIn } from '#main/routines/templates'
 import type { LinkedProcedure } from '#shared/model/routines'
 import { findNamed } from '#shared/text/names'
 import type { PassedSignIn, RunLogin } from '../sign-in/run-login.ts'
@@ -10,8 +10,7 @@ import type { PassedSignIn, RunLogin } from '../sign-in/run-login.ts'
 function signsInAlike(procedure: LinkedProcedure): boolean {
   const { url, parameters, steps } = procedure
   const signIns = stepsOfRun(procedure).filter(signInOf)
-  const names: string[] = []
-  mapStrings([url, signIns], (text) => (names.push(...namesIn(text)), text))
+  const names = namesIn(JSON.stringify([url, signIns]))
   return (
     signIns.every((step) => step === steps[0]) &&
     !parameters.some(({ secret }) => secret) &&

@@ -224,7 +224,8 @@ export class StepLoop {
     try {
       ;[opening] = await Promise.all([
         openMove(turn, plan, choice.description),
-        record.begin(intent, changes === 'page'),
+        // What a familiar action sends has the journal synced before it leaves.
+        record.begin(intent, changes === 'page' && (!choice.isFamiliar || plan.consequence !== null)),
         syncRemoteJournal?.(turn.signal),
         (changes !== 'nothing' || plan.definition.category === 'wait') && pictures.makeWayFor(intent.step, turn.signal),
       ])

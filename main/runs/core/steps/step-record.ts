@@ -66,11 +66,11 @@ export class StepRecord {
     return this.#doubt && askAbout(this.#doubt)
   }
 
-  /** An action that changes the page starts only once its intent is on the disk. */
-  async begin(intent: Intent, changesPage: boolean): Promise<void> {
+  /** An action that may do harm if it is repeated starts only once its intent is on the disk. */
+  async begin(intent: Intent, mayDoHarm: boolean): Promise<void> {
     this.count = intent.step
     this.#journal.append(intent)
-    if (changesPage) await this.#journal.sync()
+    if (mayDoHarm) await this.#journal.sync()
   }
 
   end(intent: Intent, { report: words, ...rest }: Outcome, { hasWritten = false } = {}): void {

@@ -151,3 +151,20 @@ test('a pattern is names or types, in any case, and never takes a temporary file
   const names = ['Orders-12.CSV', 'a.pdf', 'b.xlsx', 'orders-1.csv', '~$b.xlsx', '.a.pdf', 'a.pdf.part', 'pdf']
   expect(names.filter((name) => isMeant(name, start))).toEqual(names.slice(0, 3))
 })
+
+test('a row that the site refuses fails, and does not keep the rest of its file waiting', async () => {
+  const { running, folder, trigger, at, settle } = await watching()
+  const { routine } = await serveChore()
+  const { url, reports } = await serveSite({
+    '/': `<label>Customer <input id=who></label>
+      <button onclick="who.value === 'Nobody' ? fetch('/refuse', { method: 'POST' }) : store(who.value)">Look up</button>`,
+    '/refuse': (_, response) => response.writeHead(422).end(),
+  })
+  await running.client.call('routines.create', { ...routine, procedure: { ...routine.procedure, url } })
+  await writeFile(at('monday.csv'), 'customer\nNobody\nAcme')
+  const start = { kind: 'folder', folder, includesExisting: true } as const
+  await running.client.call('triggers.add', { routine: 'Debts', start, approve: 'all' })
+  await settle()
+  expect(reports).toEqual(['Acme'])
+  expect(await trigger()).toMatchObject({ last: { status: 'failed' } })
+})
