@@ -32,6 +32,9 @@ test('new rows that match a filter go to a file that the run shows, and can be f
   await field('Field').selectOption({ label: 'Stock of row' })
   await field('Value').fill('0')
   await field('Only new ones').check()
+  // The first of these buttons belongs to the filter's value.
+  await button('Insert a value').nth(1).click()
+  await page.getByRole('menuitem', { name: 'Product of row' }).click()
   await field('File').fill('empty.csv')
   await field('Folder').fill(folder)
   await audit('write')

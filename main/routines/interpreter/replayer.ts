@@ -14,6 +14,7 @@ import { failed, succeeded } from '#shared/model/runs/endings'
 import { changesOf } from '#shared/model/runs/events'
 import type { Step } from '#shared/model/steps'
 import { stepsOfRun } from '../calls.ts'
+import { NoEffect } from '../steps/action/effects.ts'
 import { definitionOfStep, effectOf, pageUseOf, signInOf } from '../steps/registry.ts'
 import { valueNamed, type Values } from '../templates.ts'
 import { Cursor } from './cursor.ts'
@@ -320,7 +321,8 @@ export class Replayer implements Pilot {
     if (isWatch && step.kind === 'check' && cause instanceof ActionError && cause === error) return failed(reason)
     if (this.#options.failsWhenRefused && cause instanceof WriteFailure && cause.fate === 'refused' && !signsIn)
       return failed(reason)
-    const mayLackRow = this.#options.asksWhenLost && isUnexplained && error instanceof Lost
+    const mayLackRow =
+      this.#options.asksWhenLost && isUnexplained && error instanceof Lost && !(error instanceof NoEffect)
     const missingRow = mayLackRow && job?.purpose === 'step' ? await missingRowAt(turn, position) : undefined
     const standing = standingInLists(position, this.#progress, { mayBeDone: cause instanceof WriteFailure })
     return this.#halt([reason, standing].filter(Boolean).join(' '), advice, missingRow)

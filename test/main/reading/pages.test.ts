@@ -96,11 +96,12 @@ test('equal rows stay, and a row that a new record has pushed onto the next page
 test('headings, spans, totals and cards become columns', async () => {
   const card = (name: string, more = '') =>
     `<div class=col><div class=card><h3><a href="/p/${name}">${name}</a></h3>${more}<p>Stock: 4</p><span class=price>$<b>9</b></span><button>Buy</button></div></div>`
+  const tags = (...names: string[]) => `<p class=tags>${names.map((name) => `<a class=tag>${name}</a>`).join('')}</p>`
   const { read, again } = await reading({
     '/table': `<table id=list><tr><th rowspan=2><th rowspan=2>City<th colspan=2>Sum<tr><th>Net<th>Net
       <tr><td colspan=4>Norway<tr><td><input type=checkbox><td rowspan=2>Oslo<td>1<td><input value=2><tr><td><td>3<td>4
       <tr><td colspan=2>Total<td>4<td>6</table><p>2 results`,
-    '/cards': `<div id=list><div class=row>${card('Lamp')}${card('Desk', '<span class="red badge">Sale</span>')}</div><div class=row>${card('Sofa')}</div></div><p>3 items`,
+    '/cards': `<div id=list><div class=row>${card('Lamp', tags('New', 'Eco'))}${card('Desk', '<span class="red badge">Sale</span>')}</div><div class=row>${card('Sofa')}</div></div><p>3 items`,
   })
   expect((await read('/table')).rows).toEqual([
     { City: 'Oslo', 'Sum Net': '1', 'Sum Net 2': '2' },
@@ -115,6 +116,7 @@ test('headings, spans, totals and cards become columns', async () => {
       Title,
       Stock: '4',
       Price: '$9',
+      Tag: Title === 'Lamp' ? 'New, Eco' : '',
       Badge: Title === 'Desk' ? 'Sale' : '',
     })),
   )

@@ -39,6 +39,10 @@ function keysIn(block: Element): Piece[] {
   )
 }
 
+/** The form for a reply at the end of a thread is dressed as one of its entries, and is for none of them. */
+const isReplyForm = (block: Element): boolean =>
+  isCalledItem(block) && block.querySelector(':scope form textarea') !== null && peersOf(block).length > 0
+
 /** The blocks that could be the element's item. There are none if its own name says which item it is for. */
 function* keyedBlocks(element: Element): Generator<{ block: Element; key: Piece }> {
   const { name } = namingOf(element)
@@ -47,6 +51,7 @@ function* keyedBlocks(element: Element): Generator<{ block: Element; key: Piece 
     if (block.querySelector(`h1, ${TABLE}`)) return
     const keys = keysIn(block)
     const key = keys.find(({ holder }) => enclosing(holder, HEADING)) ?? keys[0]
+    if (!key && isReplyForm(block)) return
     if (!key || keys.every(({ holder }) => contains(element, holder))) continue
     if (contains(element, key.holder) || name.split(/[\s:,]+/).includes(key.text) || name === key.text) return
     if (!isSentence(key.text)) yield { block, key }

@@ -81,16 +81,28 @@ function mayGoOn(list: List): boolean {
   )
 }
 
+/** A lone block above a list, such as the page's header, can pass for a row too. So the longest run of them also counts. */
+function likeliestRows(rows: Element[]): Element[] {
+  const counts = new Map<Element | null, number>()
+  for (const { parentElement } of rows) counts.set(parentElement, (counts.get(parentElement) ?? 0) + 1)
+  const most = Math.max(...counts.values())
+  const inLongest = rows.find(({ parentElement }) => counts.get(parentElement) === most)
+  return [...new Set([rows[0], inLongest])].filter((row) => row !== undefined)
+}
+
 /** The lists that may have more rows than they show: those with a row like the sample, or else any. */
 export function listsThatGoOn(sample: Description | null, values: Values): Description[] {
-  const [like] = sample && sample.role !== 'value' ? rowsWith(sample, values) : []
+  const alike = sample && sample.role !== 'value' ? rowsWith(sample, values) : []
+  if (alike.length > 0) {
+    const rows = likeliestRows(alike.map(({ rowId }) => elementOf(rowId)))
+    const own = rows.map(listAt).find((list) => list && mayGoOn(list))
+    return own ? [describeList(own)] : []
+  }
   const main = document.querySelector('main, [role=main]') ?? document.body
-  const lists: (List | undefined)[] = like
-    ? [listAt(elementOf(like.rowId))]
-    : [...tablesIn(), main ? cardsAt(main) : undefined]
+  const lists: (List | undefined)[] = [...tablesIn(), main ? cardsAt(main) : undefined]
   // The rows of a grid look like cards too.
   const own = lists
     .filter((list) => list !== undefined)
-    .filter((list) => like || list.card === undefined || !tableAround(list.element))
+    .filter((list) => list.card === undefined || !tableAround(list.element))
   return own.filter(mayGoOn).map(describeList)
 }

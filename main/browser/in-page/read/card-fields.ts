@@ -2,7 +2,7 @@
 
 import { matches } from '../dom/members.ts'
 import { tidy, UNRENDERED_TAGS } from '../dom/names.ts'
-import { childrenOf } from '../dom/tree.ts'
+import { childrenOf, closest } from '../dom/tree.ts'
 import { HEADING } from '../match/description-texts.ts'
 import { type Cell, contentOf } from './list.ts'
 import { classOf, isDrawn, renderedChildrenOf, sortOf } from './markup.ts'
@@ -13,6 +13,8 @@ const FREE_TEXT = /title|name|subject|desc|body|message|summary/i
 /** Classes that say how a text looks, and not what it is. */
 const STYLE_CLASS =
   /^(text|font|flex|grid|col|row|d|bg|[mp][trblxy]?|[wh]|items|justify|inline|block|truncate|small|muted|tw)(-|$)|ellipsis/
+
+const TAG_LIST = /(^|[\s_-])((label|tag|chip|badge|topic)(s|s?[_-]?list)|categories)([\s_-]|$)/i
 
 /** `Price: 12`, as a label and a value. */
 export function splitAtLabel(text: string): { label: string; text: string } | undefined {
@@ -65,6 +67,20 @@ function* leavesOf(element: Element, outer?: Element): Generator<Leaf> {
   }
 }
 
+/** A card may have any number of tags, so they are one text. A column for each would lose those that were not foreseen. */
+function withTagsJoined(card: Element, leaves: Leaf[]): Leaf[] {
+  const listOf = ({ element }: Leaf): Element | null | undefined =>
+    closest(element, (each) => each === card || TAG_LIST.test(each.getAttribute('class') ?? ''))
+  const joined: Leaf[] = []
+  for (const leaf of leaves) {
+    const last = joined.at(-1)
+    const isAlike = last && last.element !== leaf.element && sortOf(last.marked) === sortOf(leaf.marked)
+    if (isAlike && listOf(leaf) !== card && listOf(leaf) === listOf(last)) last.text += `, ${leaf.text}`
+    else joined.push(leaf)
+  }
+  return joined
+}
+
 function nameOf(marked: Element): string {
   const name = classOf(marked)
   if (matches(marked, HEADING)) return 'Title'
@@ -82,7 +98,7 @@ function labelIn({ element, text }: Leaf, next: Leaf | undefined): string | unde
 }
 
 export function fieldsOf(card: Element): Cell[] {
-  const leaves = [...leavesOf(card)]
+  const leaves = withTagsJoined(card, [...leavesOf(card)])
   const cells: Cell[] = []
   const counts = new Map<string, number>()
   const add = (place: string, cell: Omit<Cell, 'slot'>): void => {

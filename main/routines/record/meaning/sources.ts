@@ -110,13 +110,24 @@ function withConversion(step: Step, sources: Source[]): Step[] {
   return [step]
 }
 
+/** Two rows can have one title. So a row that was also known by its number is found by the number that was read with it. */
+function withRowNumbers(step: Step, shown: Step, sources: Source[]): Step {
+  if (step.kind !== 'action' || shown.kind !== 'action' || !step.target?.row) return step
+  const itemOf = (reference = ''): string => reference.slice(0, reference.lastIndexOf('.') + 1)
+  const { row } = step.target
+  const item = itemOf(onlyNameIn(row[0] ?? ''))
+  const numbers = (shown.target?.row ?? [])
+    .filter((key) => item !== '' && /^\S*\d\S*$/.test(key))
+    .flatMap((key) => sources.find(({ reference, text }) => text === key && itemOf(reference) === item) ?? [])
+    .map(({ reference }) => `{{${reference}}}`)
+  return { ...step, target: { ...step.target, row: [...new Set([...row, ...numbers])] } }
+}
+
 /** The step, using these values afresh. A step that converts one may come before it. Earlier sources win a tie. */
 export function linked(step: Step, given: Source[]): Step[] {
   const sources = inOrderFor(step, given)
-  return withConversion(
-    sources.reduce((result, source) => rewriteStep(result, rewriterOf(source, step)), step),
-    sources,
-  )
+  const rewritten = sources.reduce((result, source) => rewriteStep(result, rewriterOf(source, step)), step)
+  return withConversion(withRowNumbers(rewritten, step, sources), sources)
 }
 
 export const uses = (step: Step, source: Source): boolean =>

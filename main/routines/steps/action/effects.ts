@@ -12,6 +12,9 @@ import { Lost } from '../../interpreter/task.ts'
 /** A report can take a server a long while to make. */
 const DOWNLOAD_MS = 60_000
 
+/** The step found its target and was taken, but did not have its effect. */
+export class NoEffect extends Lost {}
+
 /** How things stood just before a step. */
 export interface Baseline {
   tab: Tab
@@ -56,14 +59,14 @@ export async function checkEffect(turn: Turn, expects: Expectation, before: Base
   const { complaints } = before
   if (complaints && !expects.complaint) {
     const news = (await complaintsOf(turn)).filter((each) => !complaints.includes(each))
-    if (news.length > 0) throw new Lost(`The page answered: ${news.map((each) => JSON.stringify(each)).join(', ')}`)
+    if (news.length > 0) throw new NoEffect(`The page answered: ${news.map((each) => JSON.stringify(each)).join(', ')}`)
   }
   if (shortfall(turn, expects, before)) {
     await lookUntil(turn, expects.download ? DOWNLOAD_MS : PATIENCE_MS, () => !shortfall(turn, expects, before))
     const missing = shortfall(turn, expects, before)
-    if (missing) throw new Lost(missing)
+    if (missing) throw new NoEffect(missing)
     await turn.settle()
   }
   const failure = turn.workspace.downloads.all.slice(before.downloads).find(({ status }) => status === 'failed')
-  if (failure?.status === 'failed') throw new Lost(`${failure.name} could not be downloaded: ${failure.reason}.`)
+  if (failure?.status === 'failed') throw new NoEffect(`${failure.name} could not be downloaded: ${failure.reason}.`)
 }

@@ -25,6 +25,8 @@ export function FilterFields<Own extends ItemFilter & { as: string }>(props: Fil
   const item: KnownValue = { name: as, type: list === undefined ? 'text' : undefined, columns: source?.columns ?? [] }
   const withItem = { ...scope, values: [item, ...scope.values.filter(({ name }) => !isSameName(name, as))] }
   const first = referenceTo(as, item.columns[0])
+  // The first column is often a title, which two items can share, and the later one would then never be done.
+  const key = item.columns.length > 1 ? '' : first
   const blank = { field: first, comparison: 'is', value: '' } as const
   return (
     <>
@@ -45,7 +47,7 @@ export function FilterFields<Own extends ItemFilter & { as: string }>(props: Fil
         label="Only new ones"
         hint="The routine remembers those that it has done, and leaves them out from then on."
         checked={onlyNew !== undefined}
-        onChange={(isOn) => onChange({ ...step, onlyNew: isOn ? { key: first } : undefined })}
+        onChange={(isOn) => onChange({ ...step, onlyNew: isOn ? { key } : undefined })}
       />
       {onlyNew && (
         <TemplateField
@@ -53,7 +55,7 @@ export function FilterFields<Own extends ItemFilter & { as: string }>(props: Fil
           hint="Choose what never changes, such as a number. You can put several columns together."
           scope={withItem}
           value={onlyNew.key}
-          onChange={(key) => onChange({ ...step, onlyNew: { key } })}
+          onChange={(typed) => onChange({ ...step, onlyNew: { key: typed } })}
         />
       )}
     </>

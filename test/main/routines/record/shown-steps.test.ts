@@ -37,6 +37,19 @@ test('only what came from the row is linked to it, and only until its loop ends'
   ])
 })
 
+test('a row is found by its number too, since another may have its title', () => {
+  const item = valueOfJson({ Title: 'Lamp is broken', Number: '#7' })
+  const click = clicks('Close', 'Lamp is broken')
+  click.target!.row = ['Lamp is broken', '#7']
+  const list = marked({
+    kind: 'step',
+    step: { id: 'read', kind: 'extract', as: 'claims', format: 'table' },
+    gave: [item],
+  })
+  const { steps } = stepsShown([list, marked({ kind: 'begin', step: loop, item }), click])
+  expect(allSteps(steps).at(-1)).toMatchObject({ target: { row: ['{{item.Title}}', '{{item.Number}}'] } })
+})
+
 test('a loop that would download the same for every row cannot be saved', () => {
   const problemsWith = (row: string) => {
     const { steps } = stepsShown([read, begin, { ...clicks('PDF', row), expects: { download: true } }])

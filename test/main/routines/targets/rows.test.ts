@@ -42,6 +42,10 @@ test('the rows like a sample are listed and found again, and so is the first', a
 
   await show(`<nav>${links(['Home', 'Acme'])}</nav>`)
   expect(rowKeyOf(await describe('it'))).toBeUndefined()
+
+  await show(`<div class=comment-list><div><div class=timeline-item><h3>Ada wrote</h3></div>
+    <div class=timeline-item><form><textarea aria-label=Reply data-k=it></textarea></form></div></div></div>`)
+  expect((await describe('it')).row).toBeUndefined()
 })
 
 test('a code before the title of a row, or a new field beside a control, does not make it another row', async () => {
