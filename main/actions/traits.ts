@@ -1,4 +1,5 @@
 import type { Action } from '#shared/model/actions'
+import { addedBy } from '#shared/model/steps/action'
 import type { ActionTraits, Category, TextSort } from './definition.ts'
 import { definitionOf } from './parse.ts'
 
@@ -16,7 +17,9 @@ export function isIn(action: Action | undefined, ...categories: Category[]): boo
 }
 
 /** What it types, chooses or picks. */
-export function enteredBy({ text, option, date }: Action): string | undefined {
+export function enteredBy(action: Action): string | undefined {
+  if (action.type === 'edit') return addedBy(action)
+  const { text, option, date } = action
   const value = text ?? option ?? date
   return typeof value === 'string' ? value : undefined
 }

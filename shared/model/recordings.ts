@@ -43,6 +43,8 @@ export const Move = z.object({
   meant: Meaning.optional(),
   /** What the field held before it was typed into. */
   held: z.string().optional(),
+  /** What a field of several lines held, if the person changed that in place and did not replace it. */
+  edited: z.string().optional(),
   /** The tab's address before it, and once the page had answered. */
   url: z.string(),
   urlAfter: z.string(),

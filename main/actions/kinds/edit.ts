@@ -50,6 +50,11 @@ function changeOf(turn: Turn, field: PageElement, whole: string, old: string, te
   return smallestChange(at, old, text)
 }
 
+/** A text that is to begin a line needs no line break where the last line is empty. */
+function additionTo(whole: string, text: string): Change {
+  return { from: whole.length, to: whole.length, text: whole.endsWith('\n') ? text.replace(/^\n(?=.)/s, '') : text }
+}
+
 async function focusText(turn: Turn, target: PageElement): Promise<{ field: PageElement; isEditor: boolean }> {
   const aimedAt = await target.sibling(await turn.ask(target.document, 'fieldFor', target.id))
   await aimedAt.refuseIfDisabled('Nothing was changed')
@@ -108,7 +113,7 @@ export const edit = defineAction({
       throw new ActionError(`Nothing was changed: ${field.label} holds one line.`)
     if (isEditor && !old) await goToEnd(turn, field)
     const whole = await turn.ask(document, 'editableText', id)
-    const change = old ? changeOf(turn, field, whole, old, text) : { from: whole.length, to: whole.length, text }
+    const change = old ? changeOf(turn, field, whole, old, text) : additionTo(whole, text)
     if (change.from === change.to && change.text === '') return { report: 'It reads so already.', wasSoAlready: true }
 
     if (!(await turn.tell(document, 'selectRange', id, change.from, change.to)))

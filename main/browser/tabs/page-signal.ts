@@ -21,7 +21,7 @@ export const Gesture = z.object({
   /** In the document's own viewport. */
   box: Box.optional(),
   on: z.boolean().optional(),
-  ...Move.pick({ serial: true, meant: true, held: true }).shape,
+  ...Move.pick({ serial: true, meant: true, held: true, edited: true }).shape,
   /** How the field has reformatted the typed text so far. */
   reformats: z.array(z.enum(REFORMATS)).optional(),
   /** Which part of a sign-in was typed, as far as this one page can tell. */

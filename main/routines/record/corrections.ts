@@ -47,7 +47,7 @@ function placeOfCorrected(earlier: Move[], move: Move): number {
   const at = earlier.findLastIndex((each) => fills(each) && controlOf(each) === controlOf(move))
   const between = earlier.slice(at + 1)
   // A tick or a dropdown may have turned the field to something else, such as another language, and emptied it.
-  const isSameText = move.held === earlier[at]?.action.text || between.every(fills)
+  const isSameText = (move.held ?? move.edited) === earlier[at]?.action.text || between.every(fills)
   return isSameText && between.every(onlyEnters) ? at : -1
 }
 
@@ -58,7 +58,7 @@ export function withoutCorrections(done: Move[]): Move[] {
     const at = fills(move) ? placeOfCorrected(kept, move) : -1
     const first = kept[at]
     // A replay meets the form as it first was.
-    if (first) kept[at] = { ...move, target: first.target, url: first.url }
+    if (first) kept[at] = { ...move, target: first.target, url: first.url, edited: move.edited && first.edited }
     else kept.push(move)
   }
   return kept
@@ -78,9 +78,11 @@ function isCorrection(before: string, after: string): boolean {
  */
 export function withMendedValues<Made extends Move>(moves: Made[], values: string[]): Made[] {
   return moves.map((move) => {
-    const { held, action } = move
+    const { action, held = move.edited } = move
     if (!held || !values.includes(held) || !fills(move) || action.text === '') return move
     const text = String(action.text)
-    return isCorrection(held, text) && !values.includes(text) ? { ...move, action: { ...action, text: held } } : move
+    return isCorrection(held, text) && !values.includes(text)
+      ? { ...move, action: { ...action, text: held }, edited: undefined }
+      : move
   })
 }

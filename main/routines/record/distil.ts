@@ -17,6 +17,7 @@ import type { SignInStep } from '#shared/model/steps/sign-in'
 import { withoutFragment, withoutQuery } from '#shared/text/address'
 import { withChoices } from './choices.ts'
 import { withoutCorrections } from './corrections.ts'
+import { withEdits } from './edits.ts'
 import { withLateReformats } from './late-reformats.ts'
 import { readStepOf } from './read-steps.ts'
 import { isSignInEntry, signInAround } from './sign-in-span.ts'
@@ -139,7 +140,7 @@ function stepOfMove(move: Move): Step {
 }
 
 export function stepsOf(done: Move[]): Step[] {
-  const moves = withOptionalDrafts(withoutCorrections(withoutDeadEnds(withChoices(withLateReformats(done)))))
+  const moves = withOptionalDrafts(withEdits(withoutCorrections(withoutDeadEnds(withChoices(withLateReformats(done))))))
   const first = moves.findIndex((move, index) => isSignInEntry(move) && signInAround(moves, index))
   const span = first >= 0 && signInAround(moves, first)
   if (!span) return moves.map(stepOfMove)

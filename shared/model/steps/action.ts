@@ -49,6 +49,17 @@ function typing(text: unknown, field: string): string {
   return `Fill ${field} with ${name ? secretInWords({ name, field: part }) : `the ${part === 'totp' ? 'one-time code' : part}`}`
 }
 
+/** What an edit brings, without the text that only marks its place, and without a list's bullet. */
+export function addedBy({ old, text }: Record<string, unknown>): string {
+  const [mark, whole] = [typeof old === 'string' ? old : '', String(text)]
+  const added = whole.startsWith(mark)
+    ? whole.slice(mark.length)
+    : whole.endsWith(mark)
+      ? whole.slice(0, -mark.length)
+      : whole
+  return added.trim().replace(/^[-*•] +/, '')
+}
+
 export function editingInWords(old: unknown, text: unknown, field: string): string {
   if (!old) return `Add ${quote(text)} at the end of ${field}`
   return text === '' ? `Delete ${quote(old)} from ${field}` : `Change ${quote(old)} to ${quote(text)} in ${field}`

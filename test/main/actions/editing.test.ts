@@ -12,6 +12,7 @@ test('edit changes one part of a long text, and nothing when it is in doubt whic
   expect(await refused(edit('Line 901', 'Row'))).toContain('does not hold "Line 901"')
   await act(edit('Line 700 of the', 'Line 700 of\nour'))
   await act(edit('Line 3 of the handbook.\n', ''))
+  await act(edit(undefined, '\n'))
   await act(edit(undefined, '\nEnd'))
   expect(await page().inputValue('textarea')).toBe(
     `${LONG.replace('Line 700 of the', 'Line 700 of\nour').replace('Line 3 of the handbook.\n', '')}\nEnd`,

@@ -54,6 +54,17 @@ test('an entry that was put right counts as it ended up, and a try that the page
   expect(texts([...twoLines, press('Save', '/', '/done')])).toEqual(['Lamp', 'Add', 'Desk', 'Add', 'Save'])
 })
 
+test.each([
+  ['A\nB\nC', 'A\nnew\nB\nC', [{ old: 'A\n', text: 'A\nnew\n' }]],
+  ['A\nB', 'new\nA\nB', [{ old: 'A\n', text: 'new\nA\n' }]],
+  ['A\nB\nC', 'A\nC', [{ old: '\nB\n', text: '\n' }]],
+  ['A\nx\nB\nx', 'A\nx\nB\ny', [{ old: '\nB\nx', text: '\nB\ny' }]],
+  ['A\nB', 'A\nB', []],
+])('a change from %j to %j is an edit at a place that the text tells', (edited, text, actions) => {
+  const typed = move({ type: 'type', text }, ['textbox', 'Page'], '/', '/', { edited })
+  expect(stepsOf([typed])).toMatchObject(actions.map((action) => ({ action })))
+})
+
 describe('a sign-in', () => {
   test('takes in the link to it, and only its last attempt', () => {
     const attempt = (to: string) => [enter('Password', 'password'), press('Enter', '/login', to)]

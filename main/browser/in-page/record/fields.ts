@@ -51,6 +51,18 @@ export function contentOf(field: Element): string {
     .join('\n')
 }
 
+/** The text of a field of several lines, unless the next entry replaces all of it. */
+export function keptTextOf(field: Element): string | undefined {
+  if (field instanceof HTMLInputElement || matches(field, '[role=combobox], [role=searchbox]')) return undefined
+  const content = contentOf(field)
+  const selected =
+    field instanceof HTMLTextAreaElement
+      ? content.slice(field.selectionStart, field.selectionEnd)
+      : String(getSelection())
+  const lengthOf = (text: string): number => text.replace(/\s/g, '').length
+  return lengthOf(selected) < lengthOf(content) ? content : undefined
+}
+
 function formOf(field: Element): Element {
   return closest(field, (each) => matches(each, 'form, dialog, [role=dialog], body')) ?? field
 }

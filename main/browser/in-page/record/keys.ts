@@ -9,7 +9,7 @@ import { afterReaction, type Listeners } from './events.ts'
 import { contentOf, hidesContent, isTextInput, isValueInput, shownSecretFields, takesText } from './fields.ts'
 import { begin, finish, noteRaw, revise, subjectOf, timeOf } from './gestures.ts'
 import { beginClick } from './pointer.ts'
-import { edit, finishTyping, isTyping, takeBackCharacter } from './typing.ts'
+import { breakLine, edit, finishTyping, isTyping, takeBackCharacter } from './typing.ts'
 
 const NO_KEY =
   /^(Shift|Control|Alt|AltGraph|Meta|CapsLock|NumLock|Dead|Process|Unidentified|ContextMenu|Audio.*|Media.*)$/
@@ -80,8 +80,10 @@ function inField(event: KeyboardEvent, field: Element): void {
   if (hidesContent(field)) {
     if (!CLIPBOARD.test(chord) && !(chord === 'Backspace' && takeBackCharacter())) press(event, field, ALWAYS)
   } else if (EDITS.test(chord)) edit(field, event, '')
-  else if (event.key === 'Enter') press(event, field, isTextInput(field) ? ALWAYS : sendsLines(event, field))
-  else if (event.key === 'Escape') press(event, field, ALWAYS)
+  else if (event.key === 'Enter') {
+    press(event, field, isTextInput(field) ? ALWAYS : sendsLines(event, field))
+    breakLine(field, event)
+  } else if (event.key === 'Escape') press(event, field, ALWAYS)
   else if (event.key === 'Tab') press(event, field, isHandled)
   else if (MOVES_CARET.test(chord) || isSecretField(field)) return
   else if (chord.startsWith('Arrow') && isTextInput(field)) {

@@ -7,7 +7,7 @@ import { focusedElement } from '../dom/tree.ts'
 import { reportEchoes } from '../secrets/echoes.ts'
 import { secretIn } from '../secrets/fields.ts'
 import { afterReaction, type Listeners } from './events.ts'
-import { contentOf, entryOf, hidesContent, isDelicate, isValueInput, takesText } from './fields.ts'
+import { contentOf, entryOf, hidesContent, isDelicate, isValueInput, keptTextOf, takesText } from './fields.ts'
 import { begin, finish, noteRaw, revise, subjectOf, timeOf } from './gestures.ts'
 import { expectEntry, watchReformats } from './reformats.ts'
 
@@ -70,11 +70,16 @@ export function finishTyping(): void {
 
 function typingInto(given: Element, event: Event): Typing {
   const field = wholeOf(given)
-  if (typing?.field === field && emptied !== field) return typing
+  const isBeforeEntry = event.type !== 'input'
+  if (typing?.field === field && emptied !== field) {
+    if (typing.gesture.edited && isBeforeEntry && !keptTextOf(field)) typing.gesture.edited = undefined
+    return typing
+  }
   finishTyping()
   const atCaret = hidesContent(field) || emptied === field
   emptied = undefined
-  const gesture = begin(timeOf(event), { action: null, ...subjectOf(field), isDelicate: isDelicate(field) })
+  const edited = isBeforeEntry && !atCaret ? keptTextOf(field) : undefined
+  const gesture = begin(timeOf(event), { action: null, ...subjectOf(field), isDelicate: isDelicate(field), edited })
   if (!atCaret) watchReformats(field, gesture)
   return (typing = { field, gesture, text: atCaret ? '' : contentOf(field), atCaret, announced: '' })
 }
@@ -91,6 +96,18 @@ export function edit(field: Element, event: Event, text: string): void {
   expectEntry(field, current.gesture, text)
   if (hidesContent(field) || (secretIn(field) && text)) insert(current, text)
   afterReaction(() => current === typing && reread(current, { hasDeleted: text === '' }))
+}
+
+/** A page may make the new line itself, as to go on with a list, and the browser then makes no input event. */
+export function breakLine(field: Element, event: Event): void {
+  const lineCount = (): number => contentOf(field).split('\n').length
+  const [edited, before] = [keptTextOf(field), lineCount()]
+  afterReaction(() => {
+    if (!edited || !event.defaultPrevented || lineCount() <= before) return
+    const current = typingInto(field, event)
+    current.gesture.edited = edited
+    reportTyping(current)
+  })
 }
 
 /** False when a Backspace reaches past what was just typed at the caret. */

@@ -42,7 +42,11 @@ export class Captures {
     // What a page has taken back does not come as `undefined`, but not at all.
     return (
       capture &&
-      Object.assign(capture, { on: undefined, meant: undefined, entry: undefined, warning: undefined }, gesture)
+      Object.assign(
+        capture,
+        { on: undefined, meant: undefined, entry: undefined, edited: undefined, warning: undefined },
+        gesture,
+      )
     )
   }
 

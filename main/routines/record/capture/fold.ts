@@ -23,8 +23,9 @@ function typingAfter(first: Done, second: Done): Done | undefined {
   if (first.onlyLeavesField)
     return absorbing(first, second, { keyframe: second.keyframe, boxInKeyframe: second.boxInKeyframe })
   if (second.action.atCaret || !shareElement(first, second) || first.action.button) return undefined
+  const edited = second.edited && (isOfType(first, 'type') ? first : second).edited
   return isOfType(first, 'click') || isOfType(first, 'type')
-    ? absorbing(first, second, { target: first.target, held: first.held ?? second.held })
+    ? absorbing(first, second, { target: first.target, held: first.held ?? second.held, edited })
     : undefined
 }
 

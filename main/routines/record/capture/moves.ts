@@ -7,7 +7,9 @@ import type { Description } from '#shared/model/descriptions'
 import { MAX_MOVES, type RecordedMove, type SecretField } from '#shared/model/recordings'
 import { sentenceOf } from '#shared/model/steps'
 import type { Expectation } from '#shared/model/steps/action'
+import { withoutFragment } from '#shared/text/address'
 import { withChoices } from '../choices.ts'
+import { asEdit } from '../edits.ts'
 import { BLANK, isSecret, type TabSnapshot } from './capture.ts'
 import { entryAt } from './entries.ts'
 import type { Done } from './fold.ts'
@@ -22,7 +24,7 @@ const FULL = `The recording is full at ${MAX_MOVES} steps. Nothing after this on
 function expectationOf({ before, on, reformats, action }: Done, after: TabSnapshot): Expectation {
   const staysInTab = after.tab === before.tab
   return {
-    ...(staysInTab && after.url !== before.url && { leaves: true }),
+    ...(staysInTab && withoutFragment(after.url) !== withoutFragment(before.url) && { leaves: true }),
     ...(!staysInTab && action.type !== 'tab' && action.type !== 'navigate' && { tab: true }),
     ...(after.hasDialog && { dialog: true }),
     ...(after.downloads > before.downloads && { download: true }),
@@ -77,13 +79,15 @@ function recorded(move: Done, entry: SecretField | undefined, after: TabSnapshot
     expects: expectationOf(move, after),
   }
   const isHidden = isSecret(safe)
-  const shown = isHidden ? { ...safe.action, text: `{{${safe.entry}}}` } : safe.action
+  const edited = move.edited && !safe.entry ? redactor.text(move.edited) : undefined
+  const shown = isHidden ? { ...safe.action, text: `{{${safe.entry}}}` } : (asEdit({ ...safe, edited }) ?? safe.action)
   return {
     ...step,
     entry: safe.entry,
     serial: move.serial,
     meant: move.meant && !move.to ? redactor.json(move.meant) : undefined,
     held: move.held && !safe.entry && redactor.text(move.held) === move.held ? move.held : undefined,
+    edited,
     warning: move.warning ?? safe.warning,
     url: redactor.text(withoutPassword(move.before.url)),
     urlAfter: redactor.text(withoutPassword(after.url)),

@@ -17,7 +17,7 @@ import { Checkbox } from '#renderer/ui/forms/checkbox.tsx'
 import { Field } from '#renderer/ui/forms/field.tsx'
 import type { Action } from '#shared/model/actions'
 import { type Description, nounOf } from '#shared/model/descriptions'
-import type { ActionStep } from '#shared/model/steps/action'
+import { type ActionStep, addedBy } from '#shared/model/steps/action'
 import { FileField } from '../fields/file-field.tsx'
 import type { Scope } from '../fields/scope.ts'
 import { TemplateField } from '../fields/template-field.tsx'
@@ -227,7 +227,7 @@ export const actionEditor: StepEditor<ActionStep> = {
   whatIsMissing: ({ target, action }) => (target?.row?.[0]?.trim() === '' ? 'Say which row.' : whatActionLacks(action)),
   Note,
   texts: ({ action, target }) => [
-    action.text,
+    action.type === 'edit' ? addedBy(action) : action.text,
     action.old,
     action.option,
     action.date,

@@ -88,8 +88,9 @@ export async function edit(field, old, text) {
       ? element.setSelectionRange(at, at + part.length)
       : getSelection().setBaseAndExtent(node, at, node, at + part.length)
   }, old)
+  const isOnNewLine = !old && (await field.evaluate(({ value }) => value?.endsWith('\n')))
   const { keyboard } = field.page()
-  await (text === '' ? keyboard.press('Delete') : keyboard.insertText(text))
+  await (text === '' ? keyboard.press('Delete') : keyboard.insertText(isOnNewLine ? text.replace(/^\n/, '') : text))
 }
 
 /** By value, else by label or `Group > Label`. In a list that takes several, what is chosen already stays chosen. */

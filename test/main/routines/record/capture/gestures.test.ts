@@ -58,6 +58,45 @@ it('records and replays typing, keys, choices and clicks, each as one move', asy
   await replaysAlike()
 })
 
+it('repeats what was changed in a long text, and keeps what others have written there since', async () => {
+  const form = (log: string, rules: string, status: string) =>
+    `<form onsubmit="report([...new FormData(this).values()].join('|')); location.hash = 'saved'; return false">
+      <textarea name=log aria-label=Log onkeydown="if (event.key === 'Enter') { value += '\\n- '; return false }">${log}</textarea><textarea name=rules aria-label=Rules>${rules}</textarea>
+      <textarea name=status aria-label=Status>${status}</textarea><button>Save</button></form>`
+  const pages = { '/': form('Visitors', 'Open at 9\nNo dogs', 'Open until 4') }
+  const { person, reports, finish, withProposedInputs } = await demonstrate(pages)
+  const select = (name: string, from: number, to = from) =>
+    person
+      .page()
+      .locator(`[name=${name}]`)
+      .evaluate(
+        (field: HTMLTextAreaElement, [start, end]) => {
+          field.focus()
+          field.setSelectionRange(start!, end!)
+        },
+        [from, to],
+      )
+  await select('log', 8)
+  await person.press('Enter')
+  await person.type('Ana')
+  await select('rules', 8, 9)
+  await person.type('8')
+  await select('status', 0)
+  await person.type('x')
+  await person.press('a', 'Meta')
+  await person.type('Shut')
+  await person.click('text=Save')
+  await finish()
+
+  const replay = await withProposedInputs()
+  pages['/'] = form('Visitors\n- Ana\n- Bob\n', 'No smoking\nOpen at 9\nNo cats', 'Busy')
+  expect(await replay({ log: 'Cy' })).toMatchObject({ status: 'succeeded' })
+  expect(reports).toEqual([
+    'Visitors\n- Ana|Open at 8\nNo dogs|Shut',
+    'Visitors\n- Ana\n- Bob\n- Cy|No smoking\nOpen at 8\nNo cats|Shut',
+  ])
+})
+
 it('keeps the hovers and scrolls that brought something up, and folds the others into their click', async () => {
   const { person, finish, replaysAlike } = await demonstrate({
     '/': `<style>.menu ul { display: none; margin: 0 } .menu:hover ul { display: block }</style>
