@@ -55,5 +55,5 @@ test('new rows that match a filter go to a file that the run shows, and can be f
   await audit('memory')
   await button('Forget all 2').click()
   await page.getByRole('alertdialog').getByRole('button', { name: 'Forget' }).click()
-  await sees('It remembers nothing yet')
+  await button('Mark Washers as done').waitFor()
 })
