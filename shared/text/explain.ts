@@ -116,6 +116,7 @@ export function explain(message: string): string {
   // Playwright's log of a call, or a stack.
   const cut = start.replace(/\n\s*(?:Call log:|Browser logs:|at .+:\d+:\d+).*/s, '')
   const reworded = REWORDINGS.reduce(
+    // Each branch is another overload of `replace`.
     (text, [pattern, words]) =>
       typeof words === 'string' ? text.replace(pattern, words) : text.replace(pattern, words),
     cut,

@@ -67,8 +67,10 @@ export const RunHappening = z.discriminatedUnion('type', [
   z.object({ type: z.literal('picture'), step: z.int() }),
   /** What one request to the decider used. */
   z.object({ type: z.literal('usage'), usage: Usage }),
-  /** From the operator to the agent: a message, or the note of a hand-back. */
-  /** One that `isSealed` was sent in a takeover that has not been handed back. Its text is not in the journal's file. */
+  /**
+   * From the operator to the agent: a message, or the note of a hand-back. One that `isSealed` was sent in a takeover
+   * that has not been handed back, and its text is not in the journal's file.
+   */
   z.object({ type: z.literal('message'), text: z.string(), isSealed: z.literal(true).optional() }),
   /** The agent has made or revised its plan, or has gone on to another item. `current` counts from 1. */
   z.object({ type: z.literal('plan'), items: z.array(z.string()), current: z.int() }),
