@@ -24,6 +24,7 @@ const REVEALING = /opacity|visibility|height|width|transform|translate|scale|lef
 
 let beganAt = 0
 let stopWatching: ReturnType<typeof setTimeout> | undefined
+let changedAt = -1
 let changed = false
 let scrolled = false
 const changedElements = new Set<Element>()
@@ -32,6 +33,7 @@ const changedElements = new Set<Element>()
 const shadowRoots = new Set<ShadowRoot>()
 
 const mutations = new MutationObserver((records) => {
+  changedAt = performance.now()
   for (const { type, target, addedNodes } of records.slice(0, MOST_REMEMBERED)) {
     changed ||= type !== 'attributes'
     const element = type === 'attributes' ? target : addedNodes[0]
@@ -83,6 +85,8 @@ export function noteShadowRoot(host: Element): void {
 export function recentlyChanged(): Iterable<Element> {
   return changedElements
 }
+
+export const hasChangedSinceAction = (): boolean => changedAt >= beganAt
 
 export function beginAction(): void {
   ask('begin')

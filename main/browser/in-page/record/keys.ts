@@ -9,6 +9,7 @@ import { afterReaction, type Listeners } from './events.ts'
 import { contentOf, hidesContent, isTextInput, isValueInput, shownSecretFields, takesText } from './fields.ts'
 import { begin, finish, noteRaw, revise, subjectOf, timeOf } from './gestures.ts'
 import { beginClick } from './pointer.ts'
+import { endStrayTyping, hidesStrayKey, isPastShortcut } from './stray-typing.ts'
 import { breakLine, edit, finishTyping, isTyping, takeBackCharacter } from './typing.ts'
 
 const NO_KEY =
@@ -52,12 +53,15 @@ function press(event: KeyboardEvent, focused: Element, counts: Verdict): void {
   const action = { type: 'press', key }
   // Back and Reload take the page away before it can say that their keys did not count.
   const isBrowsers = BROWSERS_OWN.test(key)
-  const gesture = begin(timeOf(event), { action: isBrowsers ? null : action, ...subject })
+  const [isOutside, isCharacter] = [!takesText(focused), characterOf(event) !== undefined]
+  const isWithheld = isBrowsers || (isOutside && isCharacter && isPastShortcut())
+  const gesture = begin(timeOf(event), { action: isWithheld ? null : action, ...subject })
   if (isBrowsers) setTimeout(() => event.defaultPrevented && gesture.isUnderWay && revise(gesture, { action }))
   afterReaction(() => {
     const meant = keyMeant()
     if (meant) return finish(gesture, { action, meant })
     if (meant === null) gesture.meant = undefined
+    if (isOutside && hidesStrayKey(event, gesture, action, isCharacter || key === 'Backspace')) return
     // Leaving a field may be what saves it.
     const onlyLeavesField = event.key === 'Tab' && endsTyping && !event.defaultPrevented
     if (onlyLeavesField || counts()) return finish(gesture, { action, onlyLeavesField })
@@ -120,6 +124,8 @@ export const keyListeners: Listeners = {
     if (!isValueInput(focused) && !(focused instanceof HTMLSelectElement)) return outsideFields(event, focused)
     if (event.key === 'Enter' && isValueInput(focused)) press(event, focused, () => !matches(focused, ':open'))
   },
+  pointerdown: endStrayTyping,
+  focusin: endStrayTyping,
   beforeinput: () => edits++,
   scroll: () => scrolls++,
 }

@@ -273,3 +273,19 @@ it('records and replays in frames of any site, and in open and closed shadow roo
   expect(moves[2]!.box!.x).toBeGreaterThan(300)
   await replaysAlike()
 })
+
+it('leaves out what is typed outside any field, unless it is a shortcut or the page makes use of it', async () => {
+  const { person, finish } = await demonstrate({
+    '/': `<h1>Stock</h1><p id=last>None</p><script>
+      let keys = ''
+      addEventListener('keydown', ({ key }) => key === 'Enter' ? (last.textContent = keys) : (keys += key))</script>`,
+  })
+  for (const [typed, end] of [['gi'], ['hunter-22'], ['4712', 'Enter']]) {
+    await person.click('h1')
+    await person.type(typed!)
+    if (end) await person.press(end)
+  }
+  const presses = (await finish()).filter(({ action }) => action.type === 'press')
+  expect(presses.map(({ action }) => action.key).join(' ')).toBe('g i Shift 4 7 1 2 Enter')
+  expect(presses.flatMap(({ warning }) => warning ?? [])).toEqual([expect.stringContaining('could be a password')])
+})
