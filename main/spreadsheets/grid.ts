@@ -4,6 +4,8 @@ export interface Cell {
   text: string
   /** A workbook holds it as a number, so a point in it is a decimal point. */
   isNumber?: true
+  /** The sheet shows it with fewer decimals than it has. */
+  looksRounded?: true
   /** Spaces were taken off its ends. */
   wasPadded?: true
   /** Why the text is not a value, as the end of a sentence that begins with the column's heading. */

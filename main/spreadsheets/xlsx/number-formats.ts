@@ -52,3 +52,8 @@ export function textOfNumber(value: number, pattern: string, epochDays: number):
   const isCode = Number.isInteger(value) && /00/.test(pattern) && !/[.,]/.test(pattern)
   return isCode || (/^-?[\d.]+$/.test(shown) && Number(shown) === exact(value)) ? shown : String(exact(value))
 }
+
+export function hidesDecimals(text: string, pattern: string): boolean {
+  const { type, maxDecimals } = getFormatInfo(pattern)
+  return /^(number|grouped|currency|percent)$/.test(type) && (/\.(\d+)%?$/.exec(text)?.[1]?.length ?? 0) > maxDecimals
+}

@@ -1,7 +1,7 @@
 import { WheelhouseError } from '#shared/errors'
 import { type Cell, cellOf, type Grid, type GridRow, isFilled } from '../grid.ts'
 import { Archive, isTrue } from './archive.ts'
-import { readFormats, textOfNumber } from './number-formats.ts'
+import { hidesDecimals, readFormats, textOfNumber } from './number-formats.ts'
 import { readSheet, type StoredCell, type StoredRow } from './sheet.ts'
 
 /** Workbooks from old Macs count their days from 1904. */
@@ -71,8 +71,13 @@ function readCell({ type, style, value, isFormula }: StoredCell, workbook: Workb
   if (type === 'd') return cellOf(value.replace(/T00:00:00[.0Z]*$/, ''))
   if (type === 'n') {
     if (!Number.isFinite(Number(value))) return { text: value, problem: `holds ${value}, which is no number` }
-    const text = textOfNumber(Number(value), workbook.formats[style] ?? 'General', workbook.epochDays)
-    return { ...cellOf(text), isNumber: true }
+    const pattern = workbook.formats[style] ?? 'General'
+    const text = textOfNumber(Number(value), pattern, workbook.epochDays)
+    return {
+      ...cellOf(text),
+      isNumber: true,
+      ...(text.includes('.') && hidesDecimals(text, pattern) && { looksRounded: true }),
+    }
   }
   const text = type === 's' ? workbook.texts.get(Number(value)) : value
   if (text === undefined) throw new Error('A shared text is missing.')

@@ -37,6 +37,12 @@ test('a column of numbers settles its ambiguous ones, and a workbook has none', 
     expect((await amountsIn(`sum;x\n1,234;\n${others}`)).faults[0]).toContain('Write 1234 or 1,2340')
 })
 
+test('the preview says which numbers the sheet only shows rounded', async () => {
+  const prices = [195.615, 4.5].map((value) => [{ value, format: '0.00' }])
+  const { notes } = await plan(await writeXlsx([['sum'], ...prices, [1.25]]).toBuffer(), {}, [{ name: 'sum' }])
+  expect(notes).toEqual([expect.stringMatching(/rounded.*: row 2\.$/)])
+})
+
 describe('a file as people save it', () => {
   test.each<[string, string | Buffer]>([
     ['plain', CSV],

@@ -112,11 +112,15 @@ export function endsInTotals(rows: GridRow[]): boolean {
 
 const listed = (names: string[]): string => names.map((name) => `"${name}"`).join(', ')
 
-/** What a batch leaves out of the file. `used` are the headings of the columns that it takes. */
-export function notesOn({ leftOut, columns, hiddenSheets }: Table, used: (string | null)[]): string[] {
+/** Where a batch differs from the file as it looks. `used` are the headings of the columns that it takes. */
+export function notesOn({ rows: taken, leftOut, columns, hiddenSheets }: Table, used: (string | null)[]): string[] {
   const rows = (wanted: string): string => rowsInWords(leftOut.filter(({ why }) => why === wanted))
   const hiddenColumns = columns.filter(({ isHidden, heading }) => isHidden && !used.includes(heading))
+  const rounded = taken.filter(({ cells }) =>
+    columns.some(({ heading }, at) => cells[at]?.looksRounded && used.includes(heading)),
+  )
   return Object.entries({
+    'Shown rounded in the sheet, but entered with all their decimals': rowsInWords(rounded),
     'Hidden or filtered out, and left out': rows('hidden'),
     'Totals, left out': rows('totals'),
     'Hidden columns, left out': listed(hiddenColumns.map(({ heading }) => heading)),
