@@ -13,7 +13,10 @@ import { type Answers, ask, HOME, inJson, RELEASES } from './data-folder.ts'
 export async function serveBilling() {
   const reminders: string[] = []
   const site = fixture.billingSite(reminders)
-  return { ...(await serveSite({ '/': site, '/session': site, '/reminders': site })), reminders }
+  return {
+    ...(await serveSite({ '/': site, '/session': site, '/reminders': site, '/ledger': site, '/notes': site })),
+    reminders,
+  }
 }
 
 /**
@@ -25,7 +28,7 @@ export async function openCopy(release: string, origin?: string) {
   const { dataFolder } = host
   await fixture.copyData(join(RELEASES, release, 'data'), dataFolder, [HOME, dataFolder])
   const text = await readFile(join(RELEASES, release, 'answers.json'), 'utf8')
-  const { writtenAt, answers }: Answers = JSON.parse(text.replaceAll(HOME, inJson(dataFolder)))
+  const { writtenAt, answers, handedOut }: Answers = JSON.parse(text.replaceAll(HOME, inJson(dataFolder)))
   if (origin) {
     const [routine] = answers.find(({ name }) => name === 'routines.list')!.answer as { url: string }[]
     await fixture.copyData(dataFolder, dataFolder, [new URL(routine!.url).origin, origin])
@@ -36,5 +39,9 @@ export async function openCopy(release: string, origin?: string) {
   expect(await client.call('vault.status', {})).toEqual({ state: 'locked' })
   await client.call('vault.unlock', { passphrase: fixture.PASSPHRASE })
   const eventsOf = async (runId: string) => (await ask(client, { name: 'runs.events', input: { runId } })) as RunEvent[]
-  return { host, engine, client, answers, eventsOf }
+  /** Call it before anything runs: their ports may be another program's by now. */
+  async function removeDestinations() {
+    for (const { name } of await client.call('alerts.list', {})) await client.call('alerts.remove', { name })
+  }
+  return { host, engine, client, answers, handedOut, eventsOf, removeDestinations }
 }

@@ -3646,6 +3646,7 @@ streams:
               beganAtField: { boolean }
               hasNamesakes: { boolean }
             held: { string }
+            edited: { string }
             url: { string }
             urlAfter: { string }
             expects: *expects.1
@@ -3699,6 +3700,7 @@ streams:
         type=message:
           at: { number }
           text: { string }
+          isSealed: { =true }
         type=plan:
           at: { number }
           items:
@@ -4173,6 +4175,7 @@ streams:
           serial: { number }
           meant: *meant.1
           held: { string }
+          edited: { string }
           url: { string }
           urlAfter: { string }
           expects: *expects.1
@@ -4323,6 +4326,7 @@ streams:
           serial: { number }
           meant: *meant.1
           held: { string }
+          edited: { string }
           url: { string }
           urlAfter: { string }
           expects: *expects.1
@@ -4719,6 +4723,7 @@ fleet routes:
                   beganAtField: { boolean }
                   hasNamesakes: { boolean }
                 held: { string }
+                edited: { string }
                 url!: { string }
                 urlAfter!: { string }
                 expects!: *expects.1
@@ -4772,6 +4777,7 @@ fleet routes:
             type=message:
               at!: { number }
               text!: { string }
+              isSealed: { =true }
             type=plan:
               at!: { number }
               items!:
