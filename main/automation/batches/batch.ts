@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises'
 import { isDeepStrictEqual } from 'node:util'
 import type { SealedValues } from '#main/accounts/vault/sealed-values'
 import type { AllRuns, SendOptions } from '#main/fleet/client/all-runs'
@@ -23,8 +22,6 @@ import { openOptions } from './sealed-options.ts'
 const MOST_FAILURES_IN_A_ROW = 10
 /** This many rows are queued on the server at once, so that several workers can share them. */
 const REMOTE_ROWS = 25
-/** Rows that begin together stay in step, and so all want the processor, and then the site, at the same moment. */
-const LANE_GAP_MS = 500
 const STOPPED = 'Its batch was stopped.'
 
 export interface BatchRunOptions {
@@ -223,11 +220,9 @@ export class Batch {
     try {
       // One row goes ahead alone, so that a sign-in or a question comes once, and not for each of several rows.
       if (!isRemote) await runInTurn({ untilSuccess: true })
-      const lanes: Promise<void>[] = []
-      while (rows.length > 0 && lanes.length < (isRemote ? REMOTE_ROWS : rowsAtOnce)) {
-        lanes.push(runInTurn().finally(() => (rows.length = 0)))
-        if (!isRemote) await Promise.race([sleep(LANE_GAP_MS), Promise.any(lanes).catch(() => {})])
-      }
+      const lanes = Array.from({ length: isRemote ? REMOTE_ROWS : rowsAtOnce }, () =>
+        runInTurn().finally(() => (rows.length = 0)),
+      )
       await Promise.allSettled(lanes)
       await Promise.all(lanes)
     } finally {
