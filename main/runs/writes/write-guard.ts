@@ -5,9 +5,9 @@ import type { Workspace } from '#main/browser/workspace'
 import type { Redactor } from '#main/secrets/redactor'
 import { withoutTokens } from '#main/writes/addresses'
 import { WriteFailure } from '#main/writes/failure'
-import type { Variables } from '#main/writes/likeness'
+import { isAsTaught, type Variables } from '#main/writes/likeness'
 import type { Permissions } from '#main/writes/permissions'
-import { inspect } from '#main/writes/sorting'
+import { inspect, type Inspected } from '#main/writes/sorting'
 import { valuesOf } from '#main/writes/values'
 import { inputsOf, type RunSpec } from '#shared/model/runs'
 import type { WriteRequest } from '#shared/model/runs/writes'
@@ -24,6 +24,8 @@ const LONGEST_GATHER_MS = 3000
 /** A step that keeps sending one kind for longer has started a poll, or a job too long to wait for. */
 const LONGEST_CHAIN_MS = 60_000
 
+const LEFTOVER = 'It came as the page was being left, and the step did not send it when it was taught.'
+
 export interface WriteGuardOptions {
   spec: RunSpec
   redactor: Redactor
@@ -33,6 +35,15 @@ export interface WriteGuardOptions {
   sender: WriteSender
   approvals: Approvals
   onRejected(failure: WriteFailure): void
+}
+
+/**
+ * A page that is being left can no longer say what a request is for, so a late search for what was typed looks like a
+ * write. A step with a record is known to need no such thing.
+ */
+function isLeftover({ outgoing, sender, kind }: Inspected, { taught }: CausingStep, variables: Variables): boolean {
+  const isOrphan = outgoing.via === 'script' && !sender.isTraced && sender.actedAt === null
+  return isOrphan && taught !== undefined && !taught.some((each) => isAsTaught(each, kind, variables))
 }
 
 /** Holds each write of a run until it is known to be approved, taught or allowed, and asks the operator where it is not. */
@@ -103,6 +114,10 @@ export class WriteGuard {
     const spoiltField = await from.findSpoiltField()
     if (spoiltField !== null) return this.#dropSpoilt(outgoing, request, step, spoiltField)
     const [variables, digest] = [this.variablesAt(request.page), digestOfRequest(inspected)]
+    if (isLeftover({ ...inspected, kind }, step, variables)) {
+      this.#options.record.add(request, step.place, { outcome: 'not_sent', status: null, reason: LEFTOVER })
+      return outgoing.drop()
+    }
     const isEndless = sender.msSinceFirst(kind, step) > LONGEST_CHAIN_MS
     this.hasEndless ||= isEndless
     const resume = isEndless ? (): void => {} : workspace.clock.stop()

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { writesOf } from '#shared/model/runs/events'
 import { runEngine } from '../../runs/run-engine.ts'
 import { changingSite, click, routinesOf, type } from './routine-engine.ts'
 
@@ -41,4 +42,23 @@ test('a row is looked for on the other pages of a list that comes late', async (
   )
   expect(await (await replay()).ending()).toMatchObject({ status: 'succeeded' })
   expect(site.reports).toEqual(['Acme'])
+})
+
+test('a request that nothing accounts for once its page is left, and that was not taught, is neither sent nor asked about', async () => {
+  const { save, replay } = routinesOf(await runEngine())
+  let next = '<button>Look up</button>'
+  const site = await changingSite('<label>Code <input id=code></label><a href=/next>Go on</a>', {
+    '/next': (_, response) => response.setHeader('content-type', 'text/html').end(next),
+    '/late.js': (_, response) =>
+      response
+        .setHeader('content-type', 'text/javascript')
+        .end(`fetch('/report', { method: 'POST', body: 'q=AB-1234' }).catch(() => {}).then(() => postMessage(0))`),
+  })
+  await save(site, [type('#code', 'AB-1234'), click('a'), click('button')])
+  // A worker announces no request, just as a page that is going cannot.
+  next = `<script>new Worker('/late.js').onmessage = () => (document.body.innerHTML = '${next}')</script><body>`
+  const { run, ending } = await replay({ approve: 'ask' })
+  expect(await ending()).toMatchObject({ status: 'succeeded' })
+  expect(writesOf(run.journal.events)).toMatchObject([{ outcome: 'not_sent' }])
+  expect(site.reports).toEqual([])
 })
