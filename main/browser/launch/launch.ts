@@ -32,6 +32,8 @@ const DISABLED_BY_PLAYWRIGHT = [
 ]
 /** Each window would load these as two more pages, which costs as much as the rest of a new session. */
 const ADDRESS_BAR_POPUPS = ['WebUIOmniboxPopup', 'WebUIOmniboxAimPopup']
+/** It serves one context only, so where several take turns, each page load ends it and starts another process. */
+const SPARE_RENDERER = 'SpareRendererForSitePerProcess'
 
 function explainLaunch(path: string, error: unknown): string {
   const log = messageOf(error)
@@ -55,7 +57,7 @@ function launchOptions(executablePath: string, visible: boolean): LaunchOptions 
   return {
     executablePath,
     headless: !visible,
-    args: [disabling(DISABLED_BY_PLAYWRIGHT)],
+    args: [disabling([...DISABLED_BY_PLAYWRIGHT, SPARE_RENDERER])],
     chromiumSandbox: usesSandbox(),
     // The person needs scrollbars to see and to drag.
     ignoreDefaultArgs: ['--hide-scrollbars'],
