@@ -139,8 +139,11 @@ export class Tabs {
       page.waitForURL(BLANK_PAGE, { timeout: LEAVING_MS }),
       cdp.send('Runtime.evaluate', { expression: `location.replace('${BLANK_PAGE}')` }),
     ])
-    await cdp.send('Runtime.evaluate', { expression: 'window.name = ""' })
-    await Promise.all([clearSiteState(this), cdp.send('Page.resetNavigationHistory')])
+    await Promise.all([
+      cdp.send('Runtime.evaluate', { expression: 'window.name = ""' }),
+      clearSiteState(this),
+      cdp.send('Page.resetNavigationHistory'),
+    ])
     this.#subscriptions.close()
     await Promise.all([tab.handOn(), this.#originScript?.dispose()])
     this.#registration?.unregister()

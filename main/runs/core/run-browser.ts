@@ -85,10 +85,7 @@ export class RunBrowser {
     this.#announce(null)
     this.#stopListening?.()
     const keep = await lastLook(this.session)
-    const stopped = this.session?.stop(keep)
-    // A tab that is kept is wiped beside the next row, which has another.
-    if (keep) stopped?.catch(() => {})
-    else await stopped
+    await this.session?.stop(keep)
     this.listDownloads()
   }
 
