@@ -40,7 +40,8 @@ export class PageElement implements ElementAddress {
   readonly point: Point | undefined
   readonly #turn: Turn
 
-  private constructor(turn: Turn, { document, id }: ElementAddress, facts: ElementFacts, point?: Point) {
+  constructor(turn: Turn, { document, id }: ElementAddress, facts: ElementFacts, point?: Point) {
+    document.isWatched = true
     this.#turn = turn
     this.document = document
     this.id = id
@@ -48,9 +49,8 @@ export class PageElement implements ElementAddress {
     this.point = point
   }
 
-  static async at(turn: Turn, address: ElementAddress, point?: Point): Promise<PageElement> {
-    address.document.isWatched = true
-    return new PageElement(turn, address, await turn.ask(address.document, 'describe', address.id), point)
+  static async at(turn: Turn, address: ElementAddress): Promise<PageElement> {
+    return new PageElement(turn, address, await turn.ask(address.document, 'describe', address.id))
   }
 
   get ref(): string {

@@ -94,7 +94,7 @@ async function byPoint(turn: Turn, point: Point): Promise<PageElement> {
     const found = await turn.ask(document, 'at', local)
     if (!found) throw new ActionError(`The point (${point.x}, ${point.y}) is outside the viewport.`)
     const inner = found.isFrame && (await turn.wait(turn.tab.documents.inside(document, found.id)))
-    if (!inner) return PageElement.at(turn, { document, id: found.id }, point)
+    if (!inner) return new PageElement(turn, { document, id: found.id }, found.facts, point)
     local = await intoFrame(turn, { document, id: found.id }, local)
     document = inner
   }
@@ -106,7 +106,7 @@ export async function focusedElement(turn: Turn): Promise<PageElement | null> {
     const found = await turn.ask(document, 'focused')
     if (!found) return null
     const inner = found.isFrame && (await turn.wait(turn.tab.documents.inside(document, found.id)))
-    if (!inner) return PageElement.at(turn, { document, id: found.id })
+    if (!inner) return new PageElement(turn, { document, id: found.id }, found.facts)
     document = inner
   }
 }

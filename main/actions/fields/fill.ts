@@ -2,7 +2,7 @@
 
 import { type PageElement, unlessHidden } from '#main/browser/element'
 import { ActionError, failIfBlocked, unlessGone } from '#main/browser/errors'
-import type { FieldState } from '#main/browser/in-page/act/fields'
+import type { FieldReading, FieldState } from '#main/browser/in-page/act/fields'
 import { charactersOf, press, typeText } from '#main/browser/input/keyboard'
 import { click } from '#main/browser/input/pointer'
 import { focusedElement } from '#main/browser/locate'
@@ -56,29 +56,22 @@ async function typeAcrossBoxes(turn: Turn, field: PageElement, entry: TextInput)
   return 'It went into the row of boxes.'
 }
 
-interface Reading extends FieldState {
-  /** The text beside the field, where a tag field or a code editor shows what was typed. */
-  around: string
-}
-
-async function read(turn: Turn, field: PageElement): Promise<Reading> {
-  const [state, around] = await Promise.all([stateOf(turn, field), turn.ask(field.document, 'textAround', field.id)])
-  return { ...state, around }
-}
+const read = (turn: Turn, { document, id }: PageElement): Promise<FieldReading> =>
+  turn.ask(document, 'fieldReading', id)
 
 /** Whether the page has lost some or all of the text, as opposed to rewriting it or moving it elsewhere. */
-function wasLost(text: string, before: Reading, after: Reading): boolean {
+function wasLost(text: string, before: FieldReading, after: FieldReading): boolean {
   const [typed, held] = [bare(text), bare(after.value)]
   if (typed === '') return text === '' && before.value !== '' && after.value === before.value && held !== ''
   if (held.includes(typed) || (!after.focused && held !== '' && after.value !== before.value)) return false
   const isOnlyFormatted = alterationsOf(text, after.value).includes('format')
   if (isOnlyFormatted || (after.value !== before.value && !isSubsequence(held, typed))) return false
-  const timesShown = ({ around }: Reading): number => bare(around).split(typed.slice(-20)).length - 1
+  const timesShown = ({ around }: FieldReading): number => bare(around).split(typed.slice(-20)).length - 1
   return timesShown(after) <= (after.kind === 'lines' ? 0 : timesShown(before))
 }
 
 /** Block editors take the first select-all to mean one paragraph. */
-function hasLeftovers(text: string, before: Reading, after: Reading): boolean {
+function hasLeftovers(text: string, before: FieldReading, after: FieldReading): boolean {
   const rest = bare(after.value).replace(bare(text), '')
   return (
     after.kind === 'lines' &&
@@ -137,7 +130,7 @@ async function setValue(turn: Turn, field: PageElement, text: string, before: Fi
 }
 
 /** For text that was not lost. What is missing of it has gone elsewhere: into a tag, or into the next field. */
-function alterationsOfKept(text: string, after: Reading): Alteration[] {
+function alterationsOfKept(text: string, after: FieldReading): Alteration[] {
   if (after.inputType === '') return alterationsInEditor(text, after.value)
   if (!after.focused && after.value !== text && text.startsWith(after.value)) return ['rewrite']
   return alterationsOf(text, after.value).map((each) => (each === 'cut' ? 'rewrite' : each))
@@ -159,7 +152,7 @@ export async function fill(
     throw new ActionError(
       `Nothing was typed: ${REDACTED} stands for something hidden. Only a {{secret:…}} can be typed.`,
     )
-  const aimedAt = await target.sibling(await turn.ask(target.document, 'fieldFor', target.id))
+  const aimedAt = await target.sibling(target.facts.fieldId)
   const state = await stateOf(turn, aimedAt)
   await aimedAt.refuseIfDisabled('Nothing was typed')
   if (refusal(state)) throw new ActionError(`Nothing was typed: ${aimedAt.label} ${refusal(state)}.`)

@@ -13,8 +13,8 @@ const PAGING_MS = 60_000
 export const optionsOf = (turn: Turn, { document, id }: PageElement): Promise<Option[]> =>
   turn.ask(document, 'optionsOf', id)
 
-async function isSearchBox(turn: Turn, { document, id }: PageElement): Promise<boolean> {
-  const { kind, readOnly } = await turn.ask(document, 'fieldState', await turn.ask(document, 'fieldFor', id))
+async function isSearchBox(turn: Turn, { document, facts }: PageElement): Promise<boolean> {
+  const { kind, readOnly } = await turn.ask(document, 'fieldState', facts.fieldId)
   return kind === 'line' && !readOnly
 }
 

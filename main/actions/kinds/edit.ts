@@ -56,7 +56,7 @@ function additionTo(whole: string, text: string): Change {
 }
 
 async function focusText(turn: Turn, target: PageElement): Promise<{ field: PageElement; isEditor: boolean }> {
-  const aimedAt = await target.sibling(await turn.ask(target.document, 'fieldFor', target.id))
+  const aimedAt = await target.sibling(target.facts.fieldId)
   await aimedAt.refuseIfDisabled('Nothing was changed')
   const state = await turn.ask(aimedAt.document, 'fieldState', aimedAt.id)
   if ((state.kind !== 'line' && state.kind !== 'lines') || aimedAt.facts.secret)

@@ -25,7 +25,7 @@ export { pageBox, screenMetrics } from './dom/boxes.ts'
 export { describeFrame, descriptionOf, isPartOf } from './match/description.ts'
 export { drawnText } from './observe/drawn-text.ts'
 export {
-  fieldFor,
+  fieldReading,
   fieldState,
   fileInputFor,
   fileInputInside,

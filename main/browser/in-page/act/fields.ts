@@ -127,6 +127,13 @@ export function textAround(id: number): string {
   return outer ? textOf(outer) : ''
 }
 
+export interface FieldReading extends FieldState {
+  /** The text beside the field, where a tag field or a code editor shows what was typed. */
+  around: string
+}
+
+export const fieldReading = (id: number): FieldReading => ({ ...fieldState(id), around: textAround(id) })
+
 export function fileInputFor(id: number): { id: number; multiple: boolean } | null {
   const element = elementOf(id)
   const input = element instanceof HTMLLabelElement ? element.control : element

@@ -20,6 +20,8 @@ export interface ElementFacts {
   box: Box
   disabled: boolean
   isField: boolean
+  /** The field that it stands for, or else its own id. */
+  fieldId: number
   secret: boolean
   /** Whether the markup calls it a password field. `secret` also covers any field that a secret was typed into. */
   isPassword: boolean
@@ -48,7 +50,8 @@ export function describe(id: number): ElementFacts {
   const role = roleOf(element)
   const shown = [element, ...labelsOf(element)].find((each) => hasArea(edgesOf(each))) ?? element
   const control = element instanceof HTMLLabelElement ? (element.control ?? element) : element
-  const field = elementOf(fieldFor(id))
+  const fieldId = fieldFor(id)
+  const field = elementOf(fieldId)
   return {
     origin: window.origin,
     tag: element.localName,
@@ -60,6 +63,7 @@ export function describe(id: number): ElementFacts {
     box: toBox(edgesOf(shown)),
     disabled: isDisabled(element),
     isField: FIELD_ROLES.has(role),
+    fieldId,
     secret: isSecretField(field),
     isPassword: matches(field, 'input[type=password], input[autocomplete~=current-password i]'),
     on: switchState(control),
@@ -94,6 +98,12 @@ export function interiorOf(frameId: number): Interior {
 export interface Found {
   id: number
   isFrame: boolean
+  facts: ElementFacts
+}
+
+function found(element: Element): Found {
+  const id = idOf(element)
+  return { id, isFrame: isFrame(element), facts: describe(id) }
 }
 
 /** The control at a point, or else whatever is there. */
@@ -101,10 +111,10 @@ export function at({ x, y }: Point): Found | null {
   const hit = elementAt(x, y)
   if (!hit) return null
   const control = isFrame(hit) ? hit : closest(hit, (each) => CONTROL_ROLES.has(roleOf(each)))
-  return { id: idOf(control ?? hit), isFrame: isFrame(hit) }
+  return found(control ?? hit)
 }
 
 export function focused(): Found | null {
   const element = focusedElement()
-  return element && { id: idOf(element), isFrame: isFrame(element) }
+  return element && found(element)
 }
