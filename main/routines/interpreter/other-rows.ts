@@ -126,8 +126,11 @@ export function afterFindingRow(
       if (turn.tab.prompts.isBlocking || (await isThere(turn, target))) return []
       if (depth !== 'full') return LOOK_AGAIN
       // The list may be still to come, and until then another would be taken for it.
-      if (!obstacle && target.role !== 'value') {
-        const hasCome = async (): Promise<boolean> => (await rowsLike(turn, target, stage.values)).length > 0
+      if (!obstacle) {
+        const hasCome = async (): Promise<boolean> =>
+          target.role === 'value'
+            ? isThere(turn, anyRow(target))
+            : (await rowsLike(turn, target, stage.values)).length > 0
         await lookUntil(turn, optional ? GLANCE_MS : PATIENCE_MS, hasCome)
         if (await isThere(turn, target)) return []
       }
