@@ -17,7 +17,10 @@ test('a row is found by what it says, and never when it is gone, doubled, rename
     const cases = [
       [list(['Cobalt', 'Acme Ltd', 'Delta', 'Acme']), 'it'],
       [`${NOTICE}<div style="margin-top: 3000px"><div>${list(['Acme'])}</div></div>`, 'it'],
-      [list(['Borealis', 'Cobalt']), { problem: expect.stringContaining('in the row for Acme'), isAbsent: false }],
+      [
+        list(['Borealis', 'Cobalt']),
+        { problem: expect.stringContaining('no row for Acme with that'), isAbsent: false },
+      ],
       [list(['Borealis', 'Acme Ltd', 'Cobalt']), refused],
       [list(['Borealis', 'Acme (2)', 'Cobalt']), refused],
       [list(['Acme', 'Borealis', 'Acme']), { problem: expect.stringContaining('2 of them'), isAbsent: false }],
