@@ -4,7 +4,7 @@ import type { Redactor } from '#main/secrets/redactor'
 import type { InputOf } from '#shared/commands'
 import { explainIssues, refuse, WheelhouseError } from '#shared/errors'
 import { type AccountPart, type CredentialSecrets, DEFAULT_TERMS, type Terms, VaultName } from '#shared/model/accounts'
-import { asName, byName, findNamed, foldName, hostName, namer, namesOf } from '#shared/text/names'
+import { byName, findNamed, foldName, nameOfSite, namer, namesOf } from '#shared/text/names'
 import type { AccountRecords } from './account-records.ts'
 import type { AccountSecrets, Spare } from './account-secrets.ts'
 import { originsOf } from './account-views.ts'
@@ -116,7 +116,8 @@ export class Accounts {
   }
 
   freeName(origin: string, username = ''): string {
-    return namer(this.takenNames)(asName(username ? `${username} at ${hostName(origin)}` : '') || hostName(origin))
+    const site = nameOfSite(origin)
+    return namer(this.takenNames)(username ? `${username} at ${site}` : site)
   }
 
   /** Until the account has been verified with the key, its terms may only make a run ask more often. */

@@ -29,6 +29,13 @@ export function asName(text: string): string {
     .trim()
 }
 
+/** What to call an account after its site. On a machine without a domain, each port is a site of its own. */
+export function nameOfSite(origin: string): string {
+  const { hostname, port } = new URL(origin)
+  const hasDomain = /\.\d*[^\d.]/.test(hostname)
+  return asName(port && !hasDomain ? `${hostname} port ${port}` : hostName(origin))
+}
+
 /** Hands out names that are free: `example.com`, then `example.com-2`. */
 export function namer(taken: Named[]): (wish: string) => string {
   const used = new Set(taken.flatMap(namesOf).map(foldName))

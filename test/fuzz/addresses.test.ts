@@ -5,7 +5,7 @@ import { isCommandAddress } from '#main/writes/addresses'
 import { Origin, VaultName } from '#shared/model/accounts'
 import { fragmentOf, routeOf } from '#shared/model/route'
 import { WebAddress } from '#shared/text/address'
-import { asName, hostName, namer } from '#shared/text/names'
+import { asName, nameOfSite, namer } from '#shared/text/names'
 import { anyText, damaged, oneOf, runs, soup } from './fuzz.ts'
 
 // These are only parsed. Nothing is requested.
@@ -26,7 +26,7 @@ test('an address that is accepted is of the web, has a site, and is accepted aga
     expect(origin).toMatch(/^https?:\/\/./)
     expect([WebAddress.parse(address), Origin.parse(origin)]).toEqual([address, origin])
     expect(siteOf(address)).toBe(siteOf(origin))
-    VaultName.parse(namer([])(hostName(origin)))
+    VaultName.parse(namer([])(nameOfSite(origin)))
   })
   await fc.assert(property, runs(1000))
 })

@@ -1,6 +1,6 @@
 import { kindOf, messageOf, WheelhouseError } from '#shared/errors'
 import { type ImportRow, Origin } from '#shared/model/accounts'
-import { asName, foldName, hostName, namer, namesOf } from '#shared/text/names'
+import { asName, foldName, nameOfSite, namer, namesOf } from '#shared/text/names'
 import { asCredentials } from '../account-views.ts'
 import type { Accounts } from '../accounts.ts'
 import { checkCredential } from '../credentials.ts'
@@ -103,7 +103,7 @@ async function candidatesOf(file: Buffer, credentials: Accounts): Promise<Candid
         password,
         totp,
       }
-    const wish = asName(row.title) || (origins[0] ? hostName(origins[0]) : `row ${row.row}`)
+    const wish = asName(row.title) || (origins[0] ? nameOfSite(origins[0]) : `row ${row.row}`)
     const facts = { row: row.row, origins, username: row.username, hasTotp: totp !== '', problem, password, totp }
     if (problem) return { ...facts, name: wish }
     const [owner] = storedAs(row) ?? []

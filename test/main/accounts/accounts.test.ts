@@ -141,4 +141,8 @@ test('a former name goes on standing for its account, and storing never crosses 
   expect(await accounts.store({ origin, username: 'bo', password: 'marker-3' })).toBe('bo at billing.example')
   await accounts.remove('bo at billing.example')
   expect(accounts.freeName(origin, 'bo')).toBe('bo at billing.example-2')
+  expect(['http://10.0.0.5:8080', 'https://erp.example:8443'].map((each) => accounts.freeName(each))).toEqual([
+    '10.0.0.5 port 8080',
+    'erp.example',
+  ])
 })

@@ -11,7 +11,7 @@ import { Card, CardButtons } from '#renderer/ui/layout/card.tsx'
 import { showRun } from '#renderer/ui/navigation.ts'
 import { messageOf } from '#shared/errors'
 import { originOf } from '#shared/text/address'
-import { asName, hostName } from '#shared/text/names'
+import { nameOfSite } from '#shared/text/names'
 import type { Run } from '../state/fold.ts'
 
 interface OtherBrowserProps {
@@ -41,7 +41,7 @@ function WaysOn({
   async function signIn(): Promise<void> {
     if (!(await openVault('The account is kept in it.'))) return
     const [only, another] = await call('accounts.list', { url: spec.url })
-    onSignIn(spec.login ?? (only && !another ? only.name : asName(hostName(originOf(spec.url)))))
+    onSignIn(spec.login ?? (only && !another ? only.name : nameOfSite(originOf(spec.url))))
   }
 
   /** The new run comes first, so that this one stays if the browser cannot be reached. */
