@@ -15,11 +15,22 @@ export function outcomeInWords({ outcome, isOperatorsWord }: Pick<Write, 'outcom
   return outcome === 'accepted' ? 'You said that it went through' : 'You said that it did not go through'
 }
 
+/** What the run typed into a text of more than `room` characters, whose start may well say nothing about that. */
+export function typedPartOf({ value, added }: SentValue, room: number): string | undefined {
+  const part = added?.trim()
+  if (!part || value.length <= room) return undefined
+  return `${value.trimStart().startsWith(part) ? '' : '…'}${part}${value.trimEnd().endsWith(part) ? '' : '…'}`
+}
+
+const LONGEST_WHOLE_IN_BRIEF = 80
+
 /** The values by which a person knows a change: those that were entered, or else all that say something. */
 export function valuesInBrief(values: SentValue[]): string {
   const telling = values.filter(({ isFolded }) => !isFolded)
   const changed = telling.filter(({ isChanged }) => isChanged)
-  return (changed.length > 0 ? changed : telling).map(({ label, value }) => `${label}: ${value || 'empty'}`).join(' · ')
+  return (changed.length > 0 ? changed : telling)
+    .map((each) => `${each.label}: ${typedPartOf(each, LONGEST_WHOLE_IN_BRIEF) ?? (each.value || 'empty')}`)
+    .join(' · ')
 }
 
 /** The ways in which a run's list of changes may be incomplete. */

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest'
 import { type RunFacts, RunRequest, type RunSpec, type RunStatus } from '#shared/model/runs'
 import { factsOfSpec, notesOf, verdictOf } from '#shared/model/runs/run-facts'
 import type { Write } from '#shared/model/runs/writes'
-import { remarksOn } from '#shared/text/change-words'
+import { remarksOn, valuesInBrief } from '#shared/text/change-words'
 
 test.for<[RunFacts, string]>([
   [{ verified: true }, 'done'],
@@ -36,6 +36,16 @@ test.for<[Partial<Extract<RunSpec, { kind: 'goal' }>>, RunFacts['approvalsOff']]
   const request = RunRequest.parse({ goal: 'Pay', url: 'billing.example', approve: 'all' })
   const spec: RunSpec = { ...request, kind: 'goal', decider: { kind: 'none' }, maxSteps: 1, maxMinutes: 1, ...more }
   expect(factsOfSpec(spec).approvalsOff).toBe(approvalsOff)
+})
+
+test('a long text is known by what was typed into it', () => {
+  const brief = (value: string) => valuesInBrief([{ label: 'Notes', value, added: 'in April', isChanged: true }])
+  const earlier = 'An earlier note. '.repeat(9)
+  expect([`${earlier}Due in April.`, `${earlier}Due in April`, 'Due in April'].map(brief)).toEqual([
+    'Notes: …in April…',
+    'Notes: …in April',
+    'Notes: Due in April',
+  ])
 })
 
 test('"Nothing was changed" is said only where that is known', () => {

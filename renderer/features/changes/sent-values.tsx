@@ -3,17 +3,38 @@ import { formatAmount } from '#renderer/ui/format.ts'
 import { Clamped, MoreButton } from '#renderer/ui/layout/clamped.tsx'
 import { Disclosure } from '#renderer/ui/layout/details.tsx'
 import type { SentValue, WriteRequest } from '#shared/model/runs/writes'
+import { typedPartOf } from '#shared/text/change-words'
 import styles from './sent-values.module.css'
+
+/** About as many characters as show of a value in the narrowest card. */
+const ROOM = 40
+
+/** The whole text stays, since all of it is sent. */
+function Value({ sent }: { sent: SentValue }): ReactNode {
+  const typed = typedPartOf(sent, ROOM)
+  if (!sent.value) return <i>empty</i>
+  if (!typed) return <Clamped>{sent.value}</Clamped>
+  return (
+    <>
+      <Clamped>{typed}</Clamped>
+      <div className={styles.whole}>
+        <Clamped>{`Whole text: ${sent.value}`}</Clamped>
+      </div>
+    </>
+  )
+}
 
 function Pairs({ values }: { values: SentValue[] }): ReactNode {
   return (
     <dl className={styles.pairs}>
-      {values.map(({ label, value, isChanged }, index) => (
-        <div key={index} data-changed={isChanged}>
+      {values.map((sent, index) => (
+        <div key={index} data-changed={sent.isChanged}>
           <dt>
-            <Clamped>{label}</Clamped>
+            <Clamped>{sent.label}</Clamped>
           </dt>
-          <dd>{value ? <Clamped>{value}</Clamped> : <i>empty</i>}</dd>
+          <dd>
+            <Value sent={sent} />
+          </dd>
         </div>
       ))}
     </dl>

@@ -15,7 +15,10 @@ export const isResultsTable = (headings: string[]): boolean =>
   headings.includes('Run status') && headings.includes('Run id')
 
 function changeInWords(write: Write): string {
-  const values = valuesInBrief(write.values.map((each) => ({ ...each, value: clip(each.value, LONGEST_VALUE) })))
+  // The file is a record of what was sent, and not only of what was typed.
+  const values = valuesInBrief(
+    write.values.map((each) => ({ ...each, value: clip(each.value, LONGEST_VALUE), added: undefined })),
+  )
   return `${outcomeInWords(write)}: ${write.sentence}${values && ` (${values})`}`
 }
 
