@@ -12,10 +12,12 @@ import { Item, ItemList, NoItems } from '#renderer/ui/layout/item-list.tsx'
 import { Unreadable } from '#renderer/ui/layout/tabs.tsx'
 import { Remark, Toolbar } from '#renderer/ui/layout/toolbar.tsx'
 import { type Remembered, topicInWords, type Undone } from '#shared/model/memory'
+import { clip } from '#shared/text/format'
 import styles from './memory.module.css'
 
 const MOST_SHOWN = 50
 const MOST_UNDONE_SHOWN = 10
+const LONGEST_IN_TITLE = 60
 
 interface Forgetting {
   topic: Remembered
@@ -32,7 +34,7 @@ function ForgetDialog({
   const forget = (): Promise<void> =>
     call('memory.forget', { routine: routineId, topic: topic.id, entry: entry?.id }).then(refreshQueries)
   const what = entry
-    ? `“${entry.label || entry.value}”`
+    ? `“${clip(entry.label || entry.value || '(empty)', LONGEST_IN_TITLE)}”`
     : formatAmount(topic.count, topic.kind === 'items' ? 'item' : 'value')
   return (
     <Confirm title={`Forget ${what}?`} action="Forget" onConfirm={forget} onClose={onClose}>
@@ -111,7 +113,7 @@ function UndoneList({ routineId, topic }: { routineId: string; topic: Undone }):
       {count > entries.length && <Remark>These are the first {entries.length}. Search to find a later one.</Remark>}
       {marking && (
         <FormDialog
-          title={`Mark “${marking.label}” as done?`}
+          title={`Mark “${clip(marking.label, LONGEST_IN_TITLE)}” as done?`}
           action="Mark as done"
           failure="It was not marked"
           onSubmit={() => mark(marking.id)}
