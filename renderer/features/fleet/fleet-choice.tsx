@@ -25,8 +25,8 @@ function Grants({ url, fleet, onChange }: FleetChoiceProps & { fleet: NonNullabl
   return names.map((name) => (
     <div key={name} className={styles.grant}>
       <Checkbox
-        label={`Grant it the password of “${name}”`}
-        hint="Its worker holds it until the run ends. Without it, a sign-in waits for you."
+        label={`Send the password of “${name}” along`}
+        hint="The worker holds it until the run ends. Without it, a sign-in waits for you."
         checked={granted.includes(name)}
         onChange={(grants) =>
           onChange({ credentials: grants ? [...granted, name] : granted.filter((each) => each !== name) })

@@ -24,7 +24,7 @@ function ConnectDialog({ lastUrl = '', onClose }: { lastUrl?: string; onClose: (
   return (
     <FormDialog
       title="Connect to a server"
-      description="Whoever runs “wheelhouse serve --queue” for your team has its address and a token."
+      description="Ask whoever set up your team’s workers for the server’s address and a token."
       action="Connect"
       failure="It is not connected"
       onSubmit={connect}
