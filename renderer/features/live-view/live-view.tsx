@@ -41,6 +41,8 @@ interface LiveViewProps {
   keyboard: RefObject<HTMLTextAreaElement | null>
   onFocusAddress: () => void
   onLeave: () => void
+  /** Missing where the run cannot have one. */
+  onUseRealWindow?: () => void
 }
 
 function Hint({ driving, view }: { driving: boolean; view: ViewState | null }): ReactNode {
@@ -73,6 +75,7 @@ export function LiveView({
   keyboard,
   onFocusAddress,
   onLeave,
+  onUseRealWindow,
 }: LiveViewProps): ReactNode {
   const surface = useRef<HTMLDivElement>(null)
   const { width, height } = size
@@ -172,7 +175,15 @@ export function LiveView({
         )}
       </div>
       {pointing && pageInput && <PointingLayer pointing={pointing} size={size} pageInput={pageInput} />}
-      {prompt && <PagePrompt prompt={prompt} downloads={view?.downloads} frame={size} pageInput={pageInput} />}
+      {prompt && (
+        <PagePrompt
+          prompt={prompt}
+          downloads={view?.downloads}
+          frame={size}
+          pageInput={pageInput}
+          onUseRealWindow={onUseRealWindow}
+        />
+      )}
       <p className={styles.hint}>
         <Hint driving={pageInput !== null} view={view} />
       </p>

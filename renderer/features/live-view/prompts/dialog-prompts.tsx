@@ -6,8 +6,9 @@ import { FilePicker } from '#renderer/ui/controls/file-picker.tsx'
 import styles from '#renderer/ui/dialogs/dialog.module.css'
 import { attempt } from '#renderer/ui/feedback/errors.ts'
 import { base64Of } from '#renderer/ui/files.ts'
+import { formatSite } from '#renderer/ui/format.ts'
 import { MAX_UPLOAD_BYTES, type Prompt, type PromptAnswer, type ViewState } from '#shared/model/view'
-import { clip } from '#shared/text/format'
+import own from './dialog-prompts.module.css'
 
 interface PromptProps<Kind extends Prompt['kind']> {
   prompt: Extract<Prompt, { kind: Kind }>
@@ -128,15 +129,20 @@ export function AuthPrompt({ prompt: { origin, realm }, onAnswer }: PromptProps<
   )
 }
 
-export function CertificatePrompt({ prompt: { origin }, onAnswer }: PromptProps<'certificate'>): ReactNode {
+export function CertificatePrompt({
+  prompt: { origin },
+  onAnswer,
+  onUseRealWindow,
+}: PromptProps<'certificate'> & { onUseRealWindow?: () => void }): ReactNode {
+  const stopLoading = (): void => onAnswer?.({ kind: 'cancel' })
   return (
     <PromptDialog
-      title={`${origin} seems to ask for a certificate`}
-      message="To choose one, use a real window."
-      confirm="Stop loading"
-      mayCancel={false}
+      title={`${formatSite(origin)} seems to ask for a certificate`}
+      message="That is how it checks who you are. A certificate can be chosen only in a real browser window."
+      confirm={onUseRealWindow ? 'Use a real window' : 'Stop loading'}
+      mayCancel={onUseRealWindow !== undefined}
       onAnswer={onAnswer}
-      onConfirm={() => onAnswer?.({ kind: 'cancel' })}
+      onConfirm={onUseRealWindow ?? stopLoading}
     />
   )
 }
@@ -168,11 +174,21 @@ export function FilesPrompt({
       onAnswer={onAnswer}
       onConfirm={() => picker.current?.click()}
     >
-      {Array.from(names, (name) => (
-        <Button key={name} icon={FileUp} onClick={() => onAnswer?.({ kind: 'download', name })}>
-          Attach the download {clip(name, 40)}
-        </Button>
-      ))}
+      {names.size > 0 && (
+        <div className={own.downloads}>
+          <small>Attach a file that was downloaded in this run:</small>
+          {Array.from(names, (name) => (
+            <Button
+              key={name}
+              icon={FileUp}
+              aria-label={`Attach the download ${name}`}
+              onClick={() => onAnswer?.({ kind: 'download', name })}
+            >
+              {name}
+            </Button>
+          ))}
+        </div>
+      )}
       <FilePicker ref={picker} multiple={multiple} accept={accept} onChoose={(...files) => attempt(give(files))} />
     </PromptDialog>
   )

@@ -11,9 +11,10 @@ interface PagePromptProps {
   downloads: ViewState['downloads']
   frame: Size
   pageInput: PageInput | null
+  onUseRealWindow?: () => void
 }
 
-function PromptOfKind({ prompt, downloads, frame, pageInput }: PagePromptProps): ReactNode {
+function PromptOfKind({ prompt, downloads, frame, pageInput, onUseRealWindow }: PagePromptProps): ReactNode {
   const onAnswer = pageInput && ((answer: PromptAnswer): void => pageInput.send({ kind: 'answer', answer }))
   switch (prompt.kind) {
     case 'dialog':
@@ -21,7 +22,7 @@ function PromptOfKind({ prompt, downloads, frame, pageInput }: PagePromptProps):
     case 'auth':
       return <AuthPrompt prompt={prompt} onAnswer={onAnswer} />
     case 'certificate':
-      return <CertificatePrompt prompt={prompt} onAnswer={onAnswer} />
+      return <CertificatePrompt prompt={prompt} onAnswer={onAnswer} onUseRealWindow={onUseRealWindow} />
     case 'files':
       return onAnswer && <FilesPrompt prompt={prompt} downloads={downloads} onAnswer={onAnswer} />
     case 'select':

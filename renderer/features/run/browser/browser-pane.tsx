@@ -2,7 +2,7 @@ import { Maximize2, Minimize2 } from 'lucide-react'
 import { type ReactNode, useEffect, useRef, useState } from 'react'
 import { useStore } from 'zustand'
 import { useShallow } from 'zustand/shallow'
-import { useOnlyWatches } from '#renderer/engine/connection.ts'
+import { call, useOnlyWatches } from '#renderer/engine/connection.ts'
 import { useFollow } from '#renderer/engine/use-stream.ts'
 import { AddressBar } from '#renderer/features/live-view/address-bar.tsx'
 import { useFrames } from '#renderer/features/live-view/frames.tsx'
@@ -13,6 +13,8 @@ import { TabStrip } from '#renderer/features/live-view/tab-strip.tsx'
 import { Button, IconButton } from '#renderer/ui/controls/button.tsx'
 import { Empty } from '#renderer/ui/feedback/empty.tsx'
 import { Spinner } from '#renderer/ui/feedback/spinner.tsx'
+import { useTask } from '#renderer/ui/hooks/use-task.ts'
+import { statusOf } from '#shared/model/runs'
 import type { ViewState } from '#shared/model/view'
 import { lastStep, type Run } from '../state/fold.ts'
 import { endingOf, hasQuestion, headlineOf } from '../state/headline.ts'
@@ -63,6 +65,7 @@ export function BrowserPane(props: BrowserPaneProps): ReactNode {
     useShallow((frame) => frame && { width: frame.width, height: frame.height }),
   )
   const pageInput = usePageInput(runId, phase === 'takeover' && !onlyWatches)
+  const [, startReopening] = useTask()
   const addressBox = useRef<HTMLInputElement>(null)
   const controlBar = useRef<HTMLElement>(null)
   const keyboard = useRef<HTMLTextAreaElement>(null)
@@ -82,9 +85,10 @@ export function BrowserPane(props: BrowserPaneProps): ReactNode {
   const focusControls = (): void => (controlBar.current?.querySelector('input') ?? controlBar.current)?.focus()
   const tabs = view?.tabs ?? []
   const url = tabs.find((tab) => tab.current)?.url
-  const controls = (
-    <ControlBar ref={controlBar} runId={runId} run={run} alone={alone} realWindow={view?.realWindow ?? false} />
-  )
+  const mayReopen =
+    statusOf(run.state) === 'waiting' && !view?.realWindow && !run.spec.fleet && run.spec.browser.kind !== 'attached'
+  const reopen = (): void => startReopening(() => call('runs.useRealWindow', { runId }))
+  const controls = <ControlBar ref={controlBar} runId={runId} run={run} alone={alone} mayReopen={mayReopen} />
 
   if (!live || chosenStep !== null) {
     return (
@@ -138,6 +142,7 @@ export function BrowserPane(props: BrowserPaneProps): ReactNode {
             keyboard={keyboard}
             onFocusAddress={focusAddress}
             onLeave={focusControls}
+            onUseRealWindow={mayReopen ? reopen : undefined}
           />
         ) : (
           <Empty icon={<Spinner />} title={whyNoPage(run)} />

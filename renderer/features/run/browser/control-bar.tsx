@@ -6,7 +6,6 @@ import { Button } from '#renderer/ui/controls/button.tsx'
 import { attempt } from '#renderer/ui/feedback/errors.ts'
 import { useTask } from '#renderer/ui/hooks/use-task.ts'
 import { useTyped } from '#renderer/ui/hooks/use-typed.ts'
-import { statusOf } from '#shared/model/runs'
 import { HistoryActions } from '../actions/history-actions.tsx'
 import type { Run } from '../state/fold.ts'
 import { asksInWords, endingOf, hasReader, isRecording, readerOf, headlineOf } from '../state/headline.ts'
@@ -16,7 +15,8 @@ interface ControlBarProps {
   runId: string
   run: Run
   alone: boolean
-  realWindow: boolean
+  /** Whether the page can move to a real window. */
+  mayReopen: boolean
 }
 
 /** A button gives its place to its opposite, which must not take the second half of a double click. */
@@ -114,10 +114,9 @@ function RealWindow({ runId }: { runId: string }): ReactNode {
 }
 
 /** Take control and Stop keep their places in every phase, so that a click meant for them never lands on another button. */
-function LiveActions({ runId, run, realWindow }: ControlBarProps): ReactNode {
+function LiveActions({ runId, run, mayReopen }: ControlBarProps): ReactNode {
   const { state, spec } = run
   const send = (name: 'runs.pause' | 'runs.resume' | 'runs.stop') => () => attempt(call(name, { runId }))
-  const mayReopen = statusOf(state) === 'waiting' && !realWindow && !spec.fleet && spec.browser.kind !== 'attached'
   return (
     <>
       {isRecording(run) && <FinishButton runId={runId} />}
