@@ -64,7 +64,7 @@ test('first uses at once make one key, and only one of them gets a name', async 
   expect(results.map(({ status }) => status)).toEqual(['fulfilled', 'rejected', 'fulfilled'])
   expect((await keychainItems(folder))!.items).toHaveLength(3)
   expect(vault.accounts.freeName('https://www.billing.example')).toBe('billing.example-3')
-  expect(vault.accounts.freeName('http://[::1]:3000')).toBe('1')
+  expect(vault.accounts.freeName('http://[::1]:3000')).toBe('1 port 3000')
 })
 
 test('a credential too large for the Windows keychain is sealed in a file instead', async (context) => {
