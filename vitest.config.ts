@@ -11,7 +11,9 @@ const LONERS = [
 
 /** They need all of a browser, with its windows and its own pages, or use the product as a whole. */
 const WHOLE = [
-  'test/{app,e2e}/**/*.test.ts',
+  'test/e2e/**/*.test.ts',
+  'test/app/manual.test.ts',
+  'test/app/cli/{company,processes,run}.test.ts',
   'test/main/actions/windows.test.ts',
   'test/main/writes/connections.test.ts',
   'test/main/browser/{launch,profiles,prompts,real-window}.test.ts',

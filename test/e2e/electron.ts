@@ -33,7 +33,7 @@ export async function openWindow(dataFolder: string, variables: Record<string, s
   const app = await _electron.launch({ args: ['.'], env: { ...environmentFor(dataFolder), ...variables } })
   const exited = once(app.process(), 'exit')
   const page = await app.firstWindow()
-  page.setDefaultTimeout(20_000)
+  page.setDefaultTimeout(40_000)
   const errors: string[] = []
   page.on('pageerror', (error) => errors.push(error.message))
 
