@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest'
-import { writesOf } from '#shared/model/runs/events'
 import { runEngine } from '../../runs/run-engine.ts'
 import { changingSite, click, routinesOf, type } from './routine-engine.ts'
 
