@@ -8,7 +8,7 @@ const ASK = { type: 'ask_person', reason: 'Please sign in' }
 const at = (x: number, y: number) => `style="position: fixed; left: ${x}px; top: ${y}px; width: 200px; height: 30px"`
 
 test(
-  '80 takeovers at seeded random moments never meet an action of the agent, or one left over',
+  '200 takeovers at seeded random moments never meet an action of the agent, or one left over',
   { timeout: 300_000 },
   async () => {
     // The page keeps one log of all the input that it gets. F2 and F4 are the person's, and bracket each takeover.
@@ -44,7 +44,7 @@ test(
     ]
     const plan = await fc.sample(
       fc.record({ action: fc.nat(6), thinkMs: fc.nat(25), momentMs: fc.nat(160), holdMs: fc.nat(40) }),
-      { seed: 2026, numRuns: 80, unbiased: true },
+      { seed: 2026, numRuns: 200, unbiased: true },
     )
 
     const { start } = await runEngine()
