@@ -60,10 +60,8 @@ async function selectNative(turn: Turn, select: PageElement, wanted: string): Pr
 
 /** What a custom dropdown shows, in itself and around it, where some put the choice. */
 async function shownBy(turn: Turn, { document, id }: PageElement): Promise<{ value: string; around: string }> {
-  return {
-    value: (await turn.ask(document, 'fieldState', id)).value,
-    around: await turn.ask(document, 'textAround', id),
-  }
+  const { value, around } = await turn.ask(document, 'fieldReading', id)
+  return { value, around }
 }
 
 /** A mark that was there before the click says nothing, and neither does one that follows the pointer. */

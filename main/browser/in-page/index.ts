@@ -34,7 +34,6 @@ export {
   moveCaretToEnd,
   selectAll,
   setValue,
-  textAround,
 } from './act/fields.ts'
 export { editableText, selectRange } from './act/text-ranges.ts'
 export { elementOf } from './dom/ids.ts'
