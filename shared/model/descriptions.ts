@@ -127,10 +127,16 @@ export function nounOf(description: Description): string {
 
 /** For sentences: `the link "Edit" in the row for Acme`. */
 export function labelOf(description: Description): string {
-  const { name, hint, column, row, rowKind, inFirstRow } = description
-  const [key] = row ?? []
-  const place = inFirstRow ? 'the first row' : key && key !== name ? `the row for ${key}` : ''
+  const { name, hint, column, rowKind, inFirstRow } = description
+  const key = rowInLabelOf(description)
+  const place = inFirstRow ? 'the first row' : key ? `the row for ${key}` : ''
   if (rowKind === 'itself' && place) return place
   const words = (name === ANY ? '' : name) || hint || (rowKind === 'table' && column)
   return `the ${nounOf(description)}${words ? ` "${words}"` : ''}${place && ` in ${place}`}`
+}
+
+/** The text by which a label names the row. There is none for the first row, or where the element's name says it. */
+export function rowInLabelOf({ name, row, inFirstRow }: Description): string | undefined {
+  const [key] = row ?? []
+  return inFirstRow || key === name ? undefined : key
 }

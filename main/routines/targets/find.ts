@@ -7,7 +7,7 @@ import type { ElementAddress } from '#main/browser/refs'
 import type { PageDocument } from '#main/browser/tabs/page-document'
 import type { Turn } from '#main/browser/turn'
 import type { Target } from '#shared/model/actions'
-import { type Description, labelOf, nounOf } from '#shared/model/descriptions'
+import { type Description, labelOf, nounOf, rowInLabelOf } from '#shared/model/descriptions'
 import type { Point } from '#shared/model/geometry'
 import { holdsWords } from '../inputs/occurrences.ts'
 import { fillText, type Values } from '../templates.ts'
@@ -72,11 +72,10 @@ async function pointOn(turn: Turn, address: ElementAddress, point: Point): Promi
 }
 
 function absence(description: Description, label: string, isAbsent: boolean): string {
-  const { name, section, frames, row, rowKind, inFirstRow } = description
-  const [key] = row ?? []
+  const { section, frames, row, rowKind } = description
+  const key = rowInLabelOf(description)
   // It follows the step's sentence, which has the whole label already.
-  if (key && key !== name && !inFirstRow)
-    return `There is no row for ${key}${rowKind === 'itself' ? '' : ` with that ${nounOf(description)}`}.`
+  if (key) return `There is no row for ${key}${rowKind === 'itself' ? '' : ` with that ${nounOf(description)}`}.`
   const title = row ? undefined : (section?.[0] ?? frames?.at(-1)?.title)
   const missing = `The page does not have ${label}${title ? ` under "${title}"` : ''}.`
   return isAbsent ? missing : `${missing} Those like it are ${row ? 'in other rows' : 'in other places'}.`
