@@ -43,6 +43,11 @@ describe('the observation after an action holds a result that comes through', ()
       'a panel that slides open',
       `done(); $('out').style.overflow = 'hidden'; $('out').animate({ height: ['0px', '0px', '20px'] }, 400)`,
     ],
+    [
+      'a slide whose start is dated before the click, as in a frame that had already begun',
+      `done(); $('out').style.overflow = 'hidden'
+       $('out').animate({ height: ['0px', '0px', '0px', '20px'] }, 700).startTime = performance.now() - 200`,
+    ],
     ['a slow navigation', `location.href = '/next'`],
     ['a redirect by script to an app that then fetches', `location.href = '/bounce'`],
     [

@@ -32,6 +32,15 @@ const changedElements = new Set<Element>()
 /** The shadow roots that walks have met. A document reports neither their changes nor their animations. */
 const shadowRoots = new Set<ShadowRoot>()
 
+/** Those that ran before the action. Start times would not tell: they are a frame's, which may precede the input. */
+let earlierAnimations = new WeakSet<Animation>()
+
+function runningAnimations(): Animation[] {
+  return [document, ...shadowRoots]
+    .flatMap((root) => root.getAnimations())
+    .filter(({ playState }) => playState === 'running')
+}
+
 const mutations = new MutationObserver((records) => {
   changedAt = performance.now()
   for (const { type, target, addedNodes } of records.slice(0, MOST_REMEMBERED)) {
@@ -92,6 +101,7 @@ export function beginAction(): void {
   ask('begin')
   clearTimeout(stopWatching)
   beganAt = performance.now()
+  earlierAnimations = new WeakSet(runningAnimations())
   changedElements.clear()
   for (const root of [document, ...shadowRoots])
     mutations.observe(root, { subtree: true, childList: true, characterData: true, attributes: true })
@@ -119,13 +129,12 @@ export function nextFrame(): Promise<void> {
 }
 
 /** Short animations that move or reveal something. Spinners never end, and colours reveal nothing. */
-export function movingElements(since = 0): Element[] {
-  return [document, ...shadowRoots]
-    .flatMap((root) => root.getAnimations())
-    .flatMap(({ effect, playState, startTime }) => {
-      if (playState !== 'running' || !(effect instanceof KeyframeEffect) || !effect.target || effect.pseudoElement)
-        return []
-      const isShort = Number(effect.getComputedTiming().endTime) <= MOTION_MS && Number(startTime ?? Infinity) >= since
+export function movingElements(except?: WeakSet<Animation>): Element[] {
+  return runningAnimations()
+    .filter((animation) => !except?.has(animation))
+    .flatMap(({ effect }) => {
+      if (!(effect instanceof KeyframeEffect) || !effect.target || effect.pseudoElement) return []
+      const isShort = Number(effect.getComputedTiming().endTime) <= MOTION_MS
       const reveals = effect
         .getKeyframes()
         .some((frame) => Object.keys(frame).some((property) => REVEALING.test(property)))
@@ -172,7 +181,7 @@ export async function untilQuiet(isHurried: boolean): Promise<Quiet> {
     const isBusy =
       (scrolled && waited < MOTION_MS) ||
       ask('working') ||
-      movingElements(beganAt).some(
+      movingElements(earlierAnimations).some(
         (element) => !(matches(element, ':hover') && CONTROL_ROLES.has(roleOf(element))) && textOf(element, 20) !== '',
       )
     if (isBusy) changingFrames = 0
