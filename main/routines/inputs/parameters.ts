@@ -16,6 +16,7 @@ import { replaceTemplates, valueNamed, type Values } from '../templates.ts'
 import { formatOfDay, intoChoice } from './choices.ts'
 import { groupsEntering, isCommonplace, isNamedAfter } from './fields.ts'
 import { intoAddress, intoText } from './occurrences.ts'
+import { keepingPickedRows } from './picked-rows.ts'
 import type { Proposal } from './proposals.ts'
 import { readValue } from './values.ts'
 
@@ -68,7 +69,7 @@ function withTemplates(
   { name, value, stepId }: NewParameter,
   isOneOfSeveral: boolean,
 ): Procedure {
-  const rewriter = templating(value, name)
+  const rewriter = keepingPickedRows(procedure, value, templating(value, name))
   const groups = groupsEntering(procedure.steps, value)
   const isRest = procedure.parameters.some((each) => each.default === value)
   const own =

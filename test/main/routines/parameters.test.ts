@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest'
+import { describe, expect, test } from 'vitest'
 import { addParameter, addParameters, proposeParameters, resolveValues } from '#main/routines/inputs/parameters'
 import { withPlainBraces } from '#main/routines/record/plain-braces'
 import { repeatSteps } from '#main/routines/record/repeat-steps'
@@ -33,6 +33,39 @@ test('a value becomes a parameter in texts, addresses and targets, and only wher
   expect(textsOf(addParameter(typing('10 of 10.50 by 2026-10-01'), { name: 'count', value: '10' }))).toEqual([
     '{{count}} of 10.50 by 2026-10-01',
   ])
+})
+
+describe('a value that also stands in a row', () => {
+  const inRow = { row: ['Ben Ito'], cells: [{ text: 'Ben Ito' }, { text: 'Berlin' }] }
+  const [edit, enter] = [clickOn('Edit', inRow), typeInto('Ship to', 'Berlin')]
+  const rowsOf = (steps: Procedure['steps'], more: Partial<Procedure>, value = 'Berlin') =>
+    actionSteps(addParameter(procedureOf(steps, more), { name: 'it', value }).steps).flatMap(
+      ({ target }) => target?.row ?? [],
+    )
+
+  test.for([
+    ['is entered after the row was picked', [edit, enter], ''],
+    ['is entered in that row', [typeInto('Ship to', 'Berlin', inRow)], 'Ship to Berlin'],
+  ] as const)('does not pick another when it %s', ([, steps, intent]) => {
+    expect(rowsOf([...steps], { intent })).toEqual(['Ben Ito'])
+  })
+
+  test.for([
+    ['was searched for', [typeInto('Search', 'Berlin'), edit], {}],
+    ['is in the start address', [edit, enter], { url: 'https://shop.example/?city=Berlin' }],
+    ['is never entered', [edit], {}],
+    ['is all that the goal says of the row', [edit, enter], { intent: 'Confirm the order from Berlin' }],
+  ] as const)('picks the row when it %s', ([, steps, more]) => {
+    expect(rowsOf([...steps], more)).toEqual(['{{it}}'])
+  })
+
+  test('picks the row whose key it is', () => {
+    expect(rowsOf([edit, typeInto('Note', 'Call Ben Ito')], {}, 'Ben Ito')).toEqual(['{{it}}'])
+  })
+
+  test('is needed beside the key when the goal names both', () => {
+    expect(rowsOf([edit, enter], { intent: 'Ship to Ben Ito in Berlin' })).toEqual(['Ben Ito', '{{it}}'])
+  })
 })
 
 test('a value that is unused, or taken, is refused', () => {
