@@ -11,6 +11,9 @@ const LABELS: Record<keyof Price, string> = {
   cacheWrite: 'Cache write',
 }
 
+/** The boxes are narrow, and the label of their row says the rest. */
+const PLACEHOLDERS: Record<keyof Price, string> = { ...LABELS, cacheRead: 'Read', cacheWrite: 'Write' }
+
 interface PriceFieldsProps {
   draft: ModelDraft
   isInvalid: boolean
@@ -38,7 +41,7 @@ export function PriceFields({ draft, isInvalid, onChange }: PriceFieldsProps): R
             min={0}
             step="any"
             aria-label={`${LABELS[part]} price`}
-            placeholder={listed?.[part] === undefined ? LABELS[part] : `${LABELS[part]}: ${listed[part]}`}
+            placeholder={listed?.[part] === undefined ? PLACEHOLDERS[part] : `${PLACEHOLDERS[part]}: ${listed[part]}`}
             value={draft.price[part]}
             onChange={(event) => onChange({ ...draft.price, [part]: event.target.value })}
           />
