@@ -45,8 +45,13 @@ export const RunPreview = z.object({
 })
 export type RunPreview = z.infer<typeof RunPreview>
 
-/** Adds a step for each list that a run has read, which puts that list into a workbook. */
-const writesLists = z.boolean().default(false)
+const runToSave = run.extend({
+  parameters: z.array(NewParameter).default([]),
+  /** Adds a step for each list that a run has read, which puts that list into a workbook. */
+  writesLists: z.boolean().default(false),
+  /** Starts from what `routines.suggestForRun` has shown. */
+  suggestionId: z.uuid().optional(),
+})
 
 export const routineCommands = {
   /** By name. */
@@ -63,18 +68,14 @@ export const routineCommands = {
   /** The latest version, unless another is named. */
   'routines.get': { input: atVersion, output: Routine, unredacted: true },
   /** It keeps nothing, and asks no model. */
-  'routines.previewRun': { input: run.extend({ writesLists }), output: RunPreview, unredacted: true },
+  'routines.previewRun': { input: runToSave, output: RunPreview, unredacted: true },
   'routines.saveRun': {
-    input: run.extend({
+    input: runToSave.extend({
       name: RoutineName,
-      parameters: z.array(NewParameter).default([]),
       /** Adds a last step, which makes the page's text the result. */
       keepsPage: z.boolean().default(false),
-      writesLists,
       /** Leaves out the last step by which a routine that falls short of its goal ends unconfirmed. */
       acceptsShortfalls: z.boolean().default(false),
-      /** Saves what `routines.suggestForRun` has shown. */
-      suggestionId: z.uuid().optional(),
       by,
     }),
     output: Routine.extend({ caveats: z.array(Caveat) }),

@@ -64,3 +64,42 @@ test('the save dialog says what a routine will not do, and shows a model’s ste
   await page.getByRole('dialog').waitFor({ state: 'detached' })
   await sees('Replace the rows of')
 })
+
+test('the save dialog shows the steps with the ticked inputs, and a replay keeps to its row and names it', async () => {
+  const dataFolder = await temporaryFolder()
+  const orders = [
+    ['A-1', 'Ann Lee', 'Bath'],
+    ['A-2', 'Bob Stone', 'York'],
+    ['A-3', 'Cy Evans', 'Hull'],
+  ]
+  const site = await serveSite({
+    '/': `<table><thead><tr><th>Order<th>Customer<th>City<th>Action<tbody>
+      ${orders.map((cells) => `<tr><td>${cells.join('<td>')}<td><a href="/order?id=${cells[0]}">Edit</a>`).join('')}</table>`,
+    '/order': `<label>Deliver to <input id=to></label>
+      <button onclick="report(location.search + ' ' + $('to').value)">Apply</button>`,
+  })
+  const { page } = await openWindow(dataFolder)
+  const { button } = operate(page)
+  const { exitCode } = await runInTerminal(
+    dataFolder,
+    'Deliver the order of Bob Stone to York',
+    site.url,
+    inTurn(
+      { type: 'click', selector: '[href$="A-2"]' },
+      { type: 'type', selector: '#to', text: 'York' },
+      { type: 'click', selector: 'button' },
+    ),
+  )
+  expect(await exitCode).toBe(0)
+  await listed(page, 'Recent').click()
+  await button('Save as routine').click()
+  const steps = page.getByRole('dialog').locator('details', { hasText: '3 steps' })
+  await expect.poll(() => steps.textContent()).toMatch(/in the row for A-2.*deliver_to/)
+  await button('Save routine').click()
+  await page.getByRole('dialog').waitFor({ state: 'detached' })
+  await button('Run').click()
+  await page.getByRole('dialog').getByLabel('deliver_to').fill('Hull')
+  await page.keyboard.press('Enter')
+  await expect.poll(() => site.reports).toEqual(['?id=A-2 York', '?id=A-2 Hull'])
+  await page.locator('li[data-status=done]', { hasText: 'Click the link "Edit" in the row for A-2' }).waitFor()
+})

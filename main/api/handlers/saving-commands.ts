@@ -3,7 +3,13 @@ import { Changes } from '#main/base/changes'
 import { openModel } from '#main/models/model'
 import { inferredType, proposeParameters } from '#main/routines/inputs/parameters'
 import { completeWithModel } from '#main/routines/record/review/model/runs/complete-with-model'
-import { draftOfRun, routineOfDraft, type RunDraft, valuesOf } from '#main/routines/record/saving/run-draft'
+import {
+  draftOfRun,
+  routineOfDraft,
+  type RunDraft,
+  type SavingChoices,
+  valuesOf,
+} from '#main/routines/record/saving/run-draft'
 import { rewrite } from '#main/routines/rewrite'
 import { withoutTaughtWrites } from '#main/routines/taught-writes'
 import { RunSecrets } from '#main/secrets/run-secrets'
@@ -51,8 +57,8 @@ export function savingHandlers(services: Services): SavingHandlers {
   /** Their usernames tell whether the routine has a password. A locked vault does not keep it from being saved. */
   const openAccounts = (): Promise<void> => vault.accounts.open().catch(() => {})
 
-  function previewOf(draft: RunDraft, events: RunEvent[], writesLists = false): RunPreview {
-    const { procedure, caveats } = routineOfDraft(draft, { acceptsShortfalls: true, writesLists }, vault.accounts)
+  function previewOf(draft: RunDraft, events: RunEvent[], choices: SavingChoices = {}): RunPreview {
+    const { procedure, caveats } = routineOfDraft(draft, { ...choices, acceptsShortfalls: true }, vault.accounts)
     const proposals = proposeParameters(procedure, procedure.intent).map((each) => ({
       ...each,
       name: findNamed(valuesOf(procedure), each.name) ? `new_${each.name}` : each.name,
@@ -103,21 +109,21 @@ export function savingHandlers(services: Services): SavingHandlers {
     }
   }
 
-  function suggested(id: string, runId: string): RunDraft {
-    const kept = suggestions.get(id)
+  function draftOf(runId: string, events: RunEvent[], suggestionId: string | undefined): RunDraft {
+    if (!suggestionId) return draftOfRun(redactor.json(events))
+    const kept = suggestions.get(suggestionId)
     return kept?.runId === runId ? kept.draft : refuse('What the model suggested is no longer here. Ask it again.')
   }
 
   return {
     commands: {
-      'routines.previewRun': async ({ runId, writesLists }) => {
+      'routines.previewRun': async ({ runId, suggestionId, ...choices }) => {
         const [events] = await Promise.all([allRuns.eventsSoFar(runId), openAccounts()])
-        return previewOf(draftOfRun(redactor.json(events)), events, writesLists)
+        return previewOf(draftOf(runId, events, suggestionId), events, choices)
       },
       'routines.saveRun': async ({ runId, name, suggestionId, by, ...choices }) => {
         const [events] = await Promise.all([allRuns.eventsSoFar(runId), openAccounts()])
-        const draft = suggestionId ? suggested(suggestionId, runId) : draftOfRun(redactor.json(events))
-        const whole = await withWholeAddresses(draft, runId, events)
+        const whole = await withWholeAddresses(draftOf(runId, events, suggestionId), runId, events)
         const { procedure, caveats } = routineOfDraft(whole, choices, vault.accounts)
         const told = { caveats: redactor.json(caveats) }
         if (!by) return { ...(await library.create(name, procedure, 'Saved from a run')), ...told }

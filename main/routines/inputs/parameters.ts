@@ -23,7 +23,7 @@ import { readValue } from './values.ts'
 export { proposeParameters } from './proposals.ts'
 
 /** Wherever the steps use `value`, they will use the parameter. What is left out is inferred. */
-export type NewParameter = Partial<Parameter> & Proposal
+export type NewParameter = Partial<Parameter> & Proposal & { meantRows?: string[] }
 
 /** What a parameter comes to: the value that is given for it, or else its default. */
 export function readParameter(parameter: Parameter, given: Values, clock: Clock): Reading {
@@ -64,12 +64,9 @@ export function templating(value: string, name: string): Rewriter {
  * A value that several fields got becomes the input in the one that the wish is for: by its step, by its label, or by
  * its turn when `isOneOfSeveral`. A wish that singles out none is for all.
  */
-function withTemplates(
-  procedure: Procedure,
-  { name, value, stepId }: NewParameter,
-  isOneOfSeveral: boolean,
-): Procedure {
-  const rewriter = keepingPickedRows(procedure, value, templating(value, name))
+function withTemplates(procedure: Procedure, wish: NewParameter, isOneOfSeveral: boolean): Procedure {
+  const { name, value, stepId } = wish
+  const rewriter = keepingPickedRows(procedure, wish, templating(value, name))
   const groups = groupsEntering(procedure.steps, value)
   const isRest = procedure.parameters.some((each) => each.default === value)
   const own =

@@ -1,6 +1,7 @@
 /** A value that is entered only after a row was picked may stand in that row by chance. It must not pick another. */
 
 import { isDeepStrictEqual } from 'node:util'
+import { enteredBy } from '#main/actions/traits'
 import type { Description } from '#shared/model/descriptions'
 import type { Procedure } from '#shared/model/routines'
 import type { ActionStep } from '#shared/model/steps/action'
@@ -9,6 +10,9 @@ import { actionSteps, rewrite } from '../rewrite.ts'
 import type { Rewriter } from '../steps/definition.ts'
 import { isInMenu, rowKeyOf } from '../targets/rows.ts'
 import { holdsWords } from './occurrences.ts'
+
+/** A record's number, or an e-mail address. */
+const IDENTIFIER = /\d{3}|@/
 
 const recordOf = (target: Description | undefined): string | undefined =>
   target && !isInMenu(target) ? rowKeyOf(target) : undefined
@@ -21,21 +25,34 @@ function stepsUntilEntered(procedure: Procedure, rewriter: Rewriter): ActionStep
   return after.url === procedure.url ? steps.slice(0, first + 1) : []
 }
 
-/** Limits the rewriter that puts an input in the place of `value`. */
-export function keepingPickedRows(procedure: Procedure, value: string, rewriter: Rewriter): Rewriter {
-  const picked = stepsUntilEntered(procedure, rewriter).map(({ target }) => recordOf(target))
-  const isNamed = (text: string): boolean => holdsWords(foldName(procedure.intent), foldName(text))
-  return {
-    ...rewriter,
-    description(before) {
-      const after = rewriter.description?.(before) ?? before
-      const key = recordOf(before)
-      if (!key || !picked.includes(key) || foldName(key) === foldName(value)) return after
-      const isEnteredInRow = key === picked.at(-1)
-      if (isEnteredInRow || !isNamed(value)) return before
-      // Where the goal names both, either may have picked the row. With both, a replay stops and does not guess.
-      const hasLostKey = isNamed(key) && !holdsWords(key, value) && after.row?.includes(key) === false
-      return hasLostKey ? { ...after, row: [key, ...(after.row ?? [])] } : after
-    },
+/** Limits the rewriter that puts an input in the place of `value`. The operator has said that `meantRows` stay. */
+export function keepingPickedRows(
+  procedure: Procedure,
+  { value, meantRows = [] }: { value: string; meantRows?: string[] },
+  rewriter: Rewriter,
+): Rewriter {
+  const steps = stepsUntilEntered(procedure, rewriter)
+  const picked = steps.map(({ target }) => recordOf(target))
+  const entering = steps.at(-1)
+  const isInGoal = (text: string): boolean => holdsWords(foldName(procedure.intent), foldName(text))
+
+  function description(before: Description): Description {
+    const after = rewriter.description?.(before) ?? before
+    const key = recordOf(before)
+    if (!key || !entering) return after
+    if (meantRows.includes(key)) return before
+    if (!picked.includes(key) || foldName(key) === foldName(value)) return after
+    if (key === recordOf(entering.target) || !isInGoal(value)) return before
+
+    const texts = [key, ...(before.cells ?? []).map(({ text }) => text)]
+    const named = texts.find((text) => isInGoal(text) && !holdsWords(foldName(text), foldName(value)))
+    if (!named) return after
+    // The goal has another name for the row, and names a plain value because it is to be entered.
+    if (enteredBy(entering.action) === value && !IDENTIFIER.test(value)) return before
+    // Either may have picked the row. With both, a replay stops and does not guess.
+    return isDeepStrictEqual(after.row, before.row)
+      ? after
+      : { ...after, row: [...new Set([named, ...(after.row ?? [])])] }
   }
+  return { ...rewriter, description }
 }

@@ -8,6 +8,7 @@ import type { Turn } from '#main/browser/turn'
 import type { Target } from '#shared/model/actions'
 import { type Description, labelOf } from '#shared/model/descriptions'
 import { findTarget } from '../targets/find.ts'
+import { longerRowHint } from '../targets/longer-row.ts'
 import { fillText, type Values } from '../templates.ts'
 import { Lost } from './task.ts'
 
@@ -51,16 +52,20 @@ export async function awaitTarget(
   patienceMs = PATIENCE_MS,
 ): Promise<Finding> {
   let problem = 'The page kept changing.'
+  let isMissing = false as boolean
   const found = await lookUntil(turn, patienceMs, async () => {
     const finding = await findTarget(turn, description, values)
     const element = 'target' in finding && (await locate(turn, finding.target))
     if (element && !element.facts.disabled) return { element, target: finding.target }
+    isMissing = 'problem' in finding && !finding.isInDoubt
     const dialog = element && (await element.dialogInTheWay())
     const hindrance = dialog ? `It is behind ${dialog.label}` : 'It is disabled'
     problem = 'problem' in finding ? finding.problem : `${hindrance}: ${fillText(labelOf(description), values)}.`
     return undefined
   })
-  return found ?? { problem }
+  if (found) return found
+  const hint = isMissing && patienceMs > 0 && (await longerRowHint(turn, description, values))
+  return { problem: hint ? `${problem} ${hint}` : problem }
 }
 
 /** Waits for what `find` finds, and otherwise stops the step with its problem. */

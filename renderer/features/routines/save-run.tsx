@@ -105,15 +105,18 @@ function SaveDialog({
   const [wantsSheet, setWantsSheet] = useState(isPracticeAddress(plain.procedure.url))
   const canWrite = !suggestion && unwrittenLists(plain.procedure.steps).length > 0
   const writesLists = canWrite && wantsSheet
-  const withSheet = useQuery('routines.previewRun', writesLists ? { runId, writesLists } : null).data
-  const { procedure, caveats } = suggestion?.preview ?? (writesLists ? withSheet : undefined) ?? plain
+  const [proposals, setProposals] = useState(proposalsOf(plain))
+  const ticked = proposals.filter(({ wanted }) => wanted)
+  const choices = { runId, parameters: ticked, writesLists, suggestionId: suggestion?.id }
+  const unticked = suggestion?.preview ?? plain
+  // An input can change which row a step means, so the steps are shown as they will be saved.
+  const { procedure, caveats } = useQuery('routines.previewRun', choices).data ?? unticked
   const { steps } = procedure
   const changing = stepsOfKind(steps, 'action').filter(({ writes }) => writes?.length)
   const reads = stepsOfKind(steps, 'extract').length > 0
   const [name, setName] = useState(plain.name)
   const [keepsPage, setKeepsPage] = useState(false)
   const [acceptsShortfalls, setAcceptsShortfalls] = useState(false)
-  const [proposals, setProposals] = useState(proposalsOf(plain))
 
   function review(next?: Suggestion): void {
     setSuggestion(next)
@@ -121,11 +124,9 @@ function SaveDialog({
   }
 
   async function save(): Promise<void> {
-    const parameters = proposals
-      .filter(({ wanted }) => wanted)
-      .map((proposal) => ({ ...proposal, name: checked(ParameterName, proposal.name) }))
-    const choices = { parameters, keepsPage, writesLists, acceptsShortfalls, suggestionId: suggestion?.id }
-    showRoutine(await callWithVault('routines.saveRun', { runId, name: checked(RoutineName, name), ...choices }))
+    const parameters = ticked.map((proposal) => ({ ...proposal, name: checked(ParameterName, proposal.name) }))
+    const request = { ...choices, parameters, keepsPage, acceptsShortfalls, name: checked(RoutineName, name) }
+    showRoutine(await callWithVault('routines.saveRun', request))
   }
 
   return (
@@ -152,7 +153,7 @@ function SaveDialog({
         <ModelSuggestion runId={runId} model={plain.model.name} onSuggestion={review} />
       )}
       <Remarks caveats={caveats} />
-      {proposals.length + procedure.parameters.length > 0 && (
+      {proposals.length + unticked.procedure.parameters.length > 0 && (
         <div>
           <h3>Inputs</h3>
           {proposals.length > 0 && (
@@ -160,7 +161,7 @@ function SaveDialog({
           )}
         </div>
       )}
-      {procedure.parameters.map((parameter) => (
+      {unticked.procedure.parameters.map((parameter) => (
         <p key={parameter.name}>{inputInWords(parameter)}</p>
       ))}
       {proposals.map((proposal, index) => (

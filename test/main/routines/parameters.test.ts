@@ -36,7 +36,7 @@ test('a value becomes a parameter in texts, addresses and targets, and only wher
 })
 
 describe('a value that also stands in a row', () => {
-  const inRow = { row: ['Ben Ito'], cells: [{ text: 'Ben Ito' }, { text: 'Berlin' }] }
+  const inRow = { row: ['Ben Ito'], cells: [{ text: 'Ben Ito' }, { text: 'Berlin' }, { text: 'Acme' }] }
   const [edit, enter] = [clickOn('Edit', inRow), typeInto('Ship to', 'Berlin')]
   const rowsOf = (steps: Procedure['steps'], more: Partial<Procedure>, value = 'Berlin') =>
     actionSteps(addParameter(procedureOf(steps, more), { name: 'it', value }).steps).flatMap(
@@ -45,6 +45,7 @@ describe('a value that also stands in a row', () => {
 
   test.for([
     ['is entered after the row was picked', [edit, enter], ''],
+    ['is not the goal’s only word of the row', [edit, enter], 'Ship the order of Acme to Berlin'],
     ['is entered in that row', [typeInto('Ship to', 'Berlin', inRow)], 'Ship to Berlin'],
   ] as const)('does not pick another when it %s', ([, steps, intent]) => {
     expect(rowsOf([...steps], { intent })).toEqual(['Ben Ito'])
@@ -63,8 +64,18 @@ describe('a value that also stands in a row', () => {
     expect(rowsOf([edit, typeInto('Note', 'Call Ben Ito')], {}, 'Ben Ito')).toEqual(['{{it}}'])
   })
 
-  test('is needed beside the key when the goal names both', () => {
-    expect(rowsOf([edit, enter], { intent: 'Ship to Ben Ito in Berlin' })).toEqual(['Ben Ito', '{{it}}'])
+  test('is needed beside the goal’s other name for the row, when either may have picked it', () => {
+    const steps = [edit, typeInto('Note', 'Greetings to Berlin')]
+    expect(rowsOf(steps, { intent: 'Greet Acme in Berlin' })).toEqual(['Acme', '{{it}}'])
+    const invoice = clickOn('Pay', { row: ['Acme'], cells: [{ text: 'Acme' }, { text: '1042' }] })
+    const paying = [invoice, typeInto('Reference', '1042')]
+    expect(rowsOf(paying, { intent: 'Pay invoice 1042 of Acme' }, '1042')).toEqual(['Acme', '{{it}}'])
+  })
+
+  test('leaves a row that the operator has said is always meant', () => {
+    const procedure = procedureOf([edit, typeInto('Contact', 'Ben Ito')])
+    const { steps } = addParameter(procedure, { name: 'it', value: 'Ben Ito', meantRows: ['Ben Ito'] })
+    expect(steps).toMatchObject([edit, { action: { text: '{{it}}' } }])
   })
 })
 

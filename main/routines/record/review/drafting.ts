@@ -98,7 +98,7 @@ export class Drafting {
   addParameter(parameter: NewParameter): Promise<void> {
     return this.#change((saved) => {
       const draft = existing(saved)
-      return { ...draft, procedure: addParameter(draft.procedure, parameter) }
+      return { ...draft, procedure: addParameter(draft.procedure, { ...parameter, meantRows: draft.meantRows }) }
     })
   }
 

@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react'
 import { call } from '#renderer/engine/connection.ts'
+import { asName } from '#renderer/features/inputs/parameter-fields.tsx'
 import { templatedText } from '#renderer/features/steps/templated.tsx'
 import { Button } from '#renderer/ui/controls/button.tsx'
 import { Explained } from '#renderer/ui/feedback/explained.tsx'
@@ -30,7 +31,7 @@ export function RowQuestionCard({ recordingId, question, steps }: RowQuestionPro
   })
 
   function submit(): void {
-    const { data: answer, error } = RowAnswer.safeParse({ rows, parameter: parameter.trim(), lastStepId })
+    const { data: answer, error } = RowAnswer.safeParse({ rows, parameter, lastStepId })
     setProblem(error?.issues[0]?.message ?? null)
     if (answer) start(() => call('recordings.answerRow', { recordingId, row, answer }))
   }
@@ -40,7 +41,9 @@ export function RowQuestionCard({ recordingId, question, steps }: RowQuestionPro
       <Option label={`Always the row for ${row}`} {...choice('that_row')} />
       <Option label="A row that I name each time" {...choice('parameter')}>
         <Field stacked label="Name of the input">
-          {(control) => <input {...control} value={parameter} onChange={(event) => setParameter(event.target.value)} />}
+          {(control) => (
+            <input {...control} value={parameter} onChange={(event) => setParameter(asName(event.target.value))} />
+          )}
         </Field>
       </Option>
       <Option label="The first row, whatever it holds" {...choice('first_row')} />

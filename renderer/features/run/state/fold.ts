@@ -1,3 +1,4 @@
+import { rowInLabelOf } from '#shared/model/descriptions'
 import type { Place } from '#shared/model/places'
 import type { Row } from '#shared/model/results'
 import type { Fix } from '#shared/model/routines'
@@ -20,6 +21,8 @@ export interface StepEntry extends Omit<EventOf<'intent'>, 'type'> {
   kind: 'step'
   /** Null while the action is under way. `unknown`: the run ended during it, and nobody has said since how it went. */
   outcome: Pick<EventOf<'outcome'>, 'status' | 'report'> | { status: 'unknown' } | null
+  /** The row that it acted in, where others have a target of the same name. */
+  row?: string
 }
 
 export type Extracted = Pick<EventOf<'extract'>, 'name' | 'row' | 'value'>
@@ -142,9 +145,13 @@ function withState(run: Run, { state, at }: EventOf<'state'>): Run {
 }
 
 /** A later outcome, such as the operator's word on a step that was cut off, replaces the earlier one. */
-function withOutcome(run: Run, { step, status, report }: EventOf<'outcome'>): Run {
+function withOutcome(run: Run, { step, status, report, move }: EventOf<'outcome'>): Run {
+  const target = move?.target
+  const row = target?.hasNamesakes && target.rowKind !== 'itself' ? rowInLabelOf(target) : undefined
   const settle = (entry: TimelineEntry): TimelineEntry =>
-    entry.kind === 'step' && entry.step === step ? { ...entry, outcome: { status, report } } : entry
+    entry.kind === 'step' && entry.step === step
+      ? { ...entry, outcome: { status, report }, row: row ?? entry.row }
+      : entry
   const progress = (status === 'done' ? lastStep(run)?.progress : undefined) ?? run.progress
   return { ...run, progress, entries: run.entries.map(settle) }
 }

@@ -56,6 +56,7 @@ export const StepRow = memo(function StepRow({ step, changes, awaited, chosen, o
           />
         )}
         {step.sentence}
+        {step.row && ` in the row for ${step.row}`}
       </p>
       <span className={styles.number}>{step.step}</span>
       {step.reasoning && <p className={styles.reasoning}>{step.reasoning}</p>}

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { locate } from '#main/browser/locate'
+import { awaitTarget } from '#main/routines/interpreter/looking'
 import { describeTarget } from '#main/routines/targets/describe'
 import { findTarget } from '#main/routines/targets/find'
 import { parameterise } from '#main/routines/targets/parameterise'
@@ -166,4 +167,16 @@ test('it is found in a form that has a field called children, on a small page an
     await show(forms + rest)
     expect(await find(await describe('it'))).toBe('it')
   }
+})
+
+test('a row that is missing is not confused with one that says more, but that one is named', async () => {
+  const { show, describe, session } = await changingPage()
+  await show(table(['Borealis', 'Acme', 'Cobalt']))
+  const target = parameterise(await describe('it'), 'Acme', '{{customer}}')
+  await show(table(['Annabel Roy', 'Ann Lee']))
+  const lookFor = (customer: string) => session.asAgent((turn) => awaitTarget(turn, target, { customer }, 1))
+  expect(await lookFor('Ann')).toEqual({
+    problem: 'There is no row for Ann with that link. One says "Ann Lee". If you meant that, give all of it.',
+  })
+  expect(await lookFor('Anna')).toEqual({ problem: 'There is no row for Anna with that link.' })
 })

@@ -49,7 +49,7 @@ export const makeParameter = defineEdit({
     const { name, value, type, format } = wish
     if (format && !isInFormat(value, format)) refuse(`"${value}" is not in the format ${format}.`)
     const preset = wanted && defaultFrom(wanted, type, [said, value])
-    const added = addParameter(draft.procedure, { ...wish, default: preset })
+    const added = addParameter(draft.procedure, { ...wish, default: preset, meantRows: draft.meantRows })
     return {
       draft: { ...draft, procedure: also.reduce((result, other) => rewrite(result, templating(other, name)), added) },
       note: `Made “${value}” the input ${name}${preset && preset !== value ? `, by default “${preset}”` : ''}.`,
