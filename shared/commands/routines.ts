@@ -40,6 +40,8 @@ export const RunPreview = z.object({
   proposals: z.array(NewParameter),
   /** What it will not do, the shortfalls first. */
   caveats: z.array(Caveat),
+  /** The suggestion that was asked for, if any. */
+  suggestionId: z.uuid().optional(),
   /** The model that `routines.suggestForRun` would ask. */
   model: ModelChoice.pick({ provider: true, name: true }).optional(),
 })

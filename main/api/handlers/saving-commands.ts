@@ -119,7 +119,7 @@ export function savingHandlers(services: Services): SavingHandlers {
     commands: {
       'routines.previewRun': async ({ runId, suggestionId, ...choices }) => {
         const [events] = await Promise.all([allRuns.eventsSoFar(runId), openAccounts()])
-        return previewOf(draftOf(runId, events, suggestionId), events, choices)
+        return { ...previewOf(draftOf(runId, events, suggestionId), events, choices), suggestionId }
       },
       'routines.saveRun': async ({ runId, name, suggestionId, by, ...choices }) => {
         const [events] = await Promise.all([allRuns.eventsSoFar(runId), openAccounts()])

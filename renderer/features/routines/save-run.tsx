@@ -110,7 +110,8 @@ function SaveDialog({
   const choices = { runId, parameters: ticked, writesLists, suggestionId: suggestion?.id }
   const unticked = suggestion?.preview ?? plain
   // An input can change which row a step means, so the steps are shown as they will be saved.
-  const { procedure, caveats } = useQuery('routines.previewRun', choices).data ?? unticked
+  const preview = useQuery('routines.previewRun', choices).data
+  const { procedure, caveats } = preview && preview.suggestionId === suggestion?.id ? preview : unticked
   const { steps } = procedure
   const changing = stepsOfKind(steps, 'action').filter(({ writes }) => writes?.length)
   const reads = stepsOfKind(steps, 'extract').length > 0
