@@ -135,8 +135,11 @@ export function labelOf(description: Description): string {
   return `the ${nounOf(description)}${words ? ` "${words}"` : ''}${place && ` in ${place}`}`
 }
 
-/** The text by which a label names the row. There is none for the first row, or where the element's name says it. */
-export function rowInLabelOf({ name, row, inFirstRow }: Description): string | undefined {
-  const [key] = row ?? []
-  return inFirstRow || key === name ? undefined : key
+/**
+ * The text by which a label names the row: its key, and any input that it must hold too. There is none for the first
+ * row, or where the element's name says it.
+ */
+export function rowInLabelOf({ name, row = [], inFirstRow }: Description): string | undefined {
+  const texts = row.filter((text, index) => text !== name && (index === 0 || text.includes('{{')))
+  return inFirstRow || texts.length === 0 ? undefined : texts.join(' and ')
 }

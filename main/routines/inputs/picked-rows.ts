@@ -45,14 +45,17 @@ export function keepingPickedRows(
     if (key === recordOf(entering.target) || !isInGoal(value)) return before
 
     const texts = [key, ...(before.cells ?? []).map(({ text }) => text)]
-    const named = texts.find((text) => isInGoal(text) && !holdsWords(foldName(text), foldName(value)))
-    if (!named) return after
-    // The goal has another name for the row, and names a plain value because it is to be entered.
-    if (enteredBy(entering.action) === value && !IDENTIFIER.test(value)) return before
+    const others = texts.filter((text) => !holdsWords(foldName(text), foldName(value)))
+    const named = others.find(isInGoal)
+    // A goal may name a plain value only because it is to be entered, and the row otherwise: "Bob's", "the newest".
+    const isPlainEntry = enteredBy(entering.action) === value && !IDENTIFIER.test(value)
+    if (named && isPlainEntry) return before
+    const rival = named ?? (isPlainEntry && others.includes(key) ? key : undefined)
+    if (!rival) return after
     // Either may have picked the row. With both, a replay stops and does not guess.
     return isDeepStrictEqual(after.row, before.row)
       ? after
-      : { ...after, row: [...new Set([named, ...(after.row ?? [])])] }
+      : { ...after, row: [...new Set([rival, ...(after.row ?? [])])] }
   }
   return { ...rewriter, description }
 }

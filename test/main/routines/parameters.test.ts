@@ -55,7 +55,7 @@ describe('a value that also stands in a row', () => {
     ['was searched for', [typeInto('Search', 'Berlin'), edit], {}],
     ['is in the start address', [edit, enter], { url: 'https://shop.example/?city=Berlin' }],
     ['is never entered', [edit], {}],
-    ['is all that the goal says of the row', [edit, enter], { intent: 'Confirm the order from Berlin' }],
+    ['is all that the goal says of the row', [edit, typeInto('Note', 'Hello Berlin')], { intent: 'Greet Berlin' }],
   ] as const)('picks the row when it %s', ([, steps, more]) => {
     expect(rowsOf([...steps], more)).toEqual(['{{it}}'])
   })
@@ -71,6 +71,11 @@ describe('a value that also stands in a row', () => {
     const paying = [invoice, typeInto('Reference', '1042')]
     expect(rowsOf(paying, { intent: 'Pay invoice 1042 of Acme' }, '1042')).toEqual(['Acme', '{{it}}'])
   })
+
+  test.for(['Ship Ben’s order to Berlin', 'Ship the newest order to Berlin'])(
+    'is needed beside the key when the goal does not settle what picked the row: %s',
+    (intent) => expect(rowsOf([edit, enter], { intent })).toEqual(['Ben Ito', '{{it}}']),
+  )
 
   test('leaves a row that the operator has said is always meant', () => {
     const procedure = procedureOf([edit, typeInto('Contact', 'Ben Ito')])

@@ -180,3 +180,14 @@ test('a row that is missing is not confused with one that says more, but that on
   })
   expect(await lookFor('Anna')).toEqual({ problem: 'There is no row for Anna with that link.' })
 })
+
+test('a row that must hold both its key and an input is not taken for either alone, and both are named', async () => {
+  const { show, describe, session } = await changingPage()
+  await show(`<table>
+    <tr><td>Acme<td>York<td><button data-k=it>Edit</button>
+    <tr><td>Cobalt<td>Hull<td><button>Edit</button></table>`)
+  const target = { ...parameterise(await describe('it'), 'York', '{{city}}'), row: ['Acme', '{{city}}'] }
+  const lookFor = (city: string) => session.asAgent((turn) => findTarget(turn, target, { city }))
+  expect(await lookFor('York')).toHaveProperty('target')
+  expect(await lookFor('Hull')).toMatchObject({ problem: 'There is no row for Acme and Hull with that button.' })
+})
