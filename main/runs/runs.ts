@@ -157,6 +157,14 @@ export class Runs {
     await this.#live.get(id)?.filed
   }
 
+  /** Once every run that has ended is filed, and no record still shows what has turned out to be a secret. */
+  async untilAllFiled(): Promise<void> {
+    await Promise.all(
+      [...this.#live.values()].flatMap(({ run, filed }) => (run.state.phase === 'finished' ? filed : [])),
+    )
+    await this.history.scrubbed
+  }
+
   async delete(id: string): Promise<void> {
     this.history.assertKnown(id)
     const live = this.#live.get(id)

@@ -4,7 +4,7 @@ import { randomUUID } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { open, readFile, stat } from 'node:fs/promises'
 import { dirname, join, parse } from 'node:path'
-import { erase, hasCode } from '#main/base/store/files'
+import { erase, hasCode, unlessMissing } from '#main/base/store/files'
 import type { Edit } from './table.ts'
 
 /** How Windows refuses a file that a program has open, and how any system refuses one that is read-only. */
@@ -19,7 +19,7 @@ export async function isInUse(path: string): Promise<boolean> {
 }
 
 export function readIfThere(path: string): Promise<Buffer | undefined> {
-  return readFile(path).catch((error: unknown) => (hasCode(error, 'ENOENT') ? undefined : Promise.reject(error)))
+  return readFile(path).catch(unlessMissing)
 }
 
 export async function edited(path: string, bytes: Buffer | undefined, edits: Edit[]): Promise<Buffer> {

@@ -3,6 +3,7 @@
 import { format } from 'date-fns'
 import { z } from 'zod'
 import type { Format } from '#main/base/store/document'
+import { withoutDraftEnding } from '#main/base/store/files'
 
 /** Named one by one, so that a secret which is kept somewhere new does not get in unnoticed. */
 export const BACKED_UP = [
@@ -32,7 +33,7 @@ export const SCRATCH = 'backup.scratch'
 export function belongsInBackup(path: string, isEncrypted: boolean): boolean {
   const [top = ''] = path.split(/[\\/]/)
   if (isEncrypted) return [...BACKED_UP, PORTABLE_VAULT, ...TOKENS].includes(top)
-  return BACKED_UP.includes(top) && !path.endsWith('.sealed')
+  return BACKED_UP.includes(top) && !withoutDraftEnding(path).endsWith('.sealed')
 }
 
 const Label = z.object({ wheelhouse: z.string(), writtenAt: z.iso.datetime() })

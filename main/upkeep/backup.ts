@@ -1,7 +1,9 @@
 import { createWriteStream, existsSync } from 'node:fs'
-import { mkdir, readdir } from 'node:fs/promises'
+import { mkdir } from 'node:fs/promises'
 import { join } from 'node:path'
+import { Readable } from 'node:stream'
 import { pipeline } from 'node:stream/promises'
+import { createGzip } from 'node:zlib'
 import type { Vault } from '#main/accounts/vault/vault'
 import { Document } from '#main/base/store/document'
 import { erase, move } from '#main/base/store/files'
@@ -19,13 +21,10 @@ function freePath(stem: string, ending: string): string {
 }
 
 async function pack(dataFolder: string, isEncrypted: boolean): Promise<AsyncIterable<Buffer>> {
-  const [{ create }, names] = await Promise.all([import('tar'), readdir(dataFolder)])
-  const filter = (path: string): boolean => belongsInBackup(path, isEncrypted)
+  const { tarOf } = await import('./archive.ts')
+  const archive = tarOf(dataFolder, (path) => belongsInBackup(path, isEncrypted))
   // Most of it is pictures, which no effort makes smaller.
-  const options = { cwd: dataFolder, gzip: { level: 1 }, strict: true, filter }
-  // The names are filtered here too, since tar stats a file before it asks the filter and fails on a temporary one that
-  // has gone.
-  return create(options, names.filter(filter))
+  return Readable.from(archive).compose(createGzip({ level: 1 }))
 }
 
 /** Without a passphrase, the backup holds no secret. Callers must write one backup at a time. */

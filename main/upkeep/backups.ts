@@ -40,9 +40,10 @@ export class Backups {
   }
 
   write(folder: string, passphrase?: string): Promise<string> {
-    return this.#queue.add(() => {
-      if (this.#services.runs.activeCount > 0)
-        refuse('A run is under way, and would be only half in the backup. Let it end first.')
+    return this.#queue.add(async () => {
+      const { runs } = this.#services
+      if (runs.activeCount > 0) refuse('A run is under way, and would be only half in the backup. Let it end first.')
+      await runs.untilAllFiled()
       return writeBackup(this.#services, folder, passphrase)
     })
   }

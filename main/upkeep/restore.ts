@@ -7,7 +7,7 @@ import { discardCopy } from '#main/accounts/vault/portable'
 import type { Vault } from '#main/accounts/vault/vault'
 import { holdTriggers, keepTriggerTokens } from '#main/automation/triggers/restore'
 import { Document } from '#main/base/store/document'
-import { erase, hasCode, move } from '#main/base/store/files'
+import { erase, move, unlessMissing } from '#main/base/store/files'
 import { markAsFromTheInternet } from '#main/base/store/quarantine'
 import { RESTORE, RESTORE_FILE, SETTINGS } from '#main/base/store/store'
 import type { Host } from '#main/host'
@@ -21,11 +21,6 @@ import { CANCELLED, CLEARING, MOVING, UNPACKING, WAITING } from './restore-stage
 /** The run index is not in a backup, since it is rebuilt from the journals. */
 const RUN_INDEX = 'runs.json'
 const VAULT = 'vault'
-
-function unlessMissing(error: unknown): undefined {
-  if (!hasCode(error, 'ENOENT')) throw error
-  return undefined
-}
 
 async function unpack(file: string, into: string, wasEncrypted: boolean): Promise<void> {
   const { extract } = await import('tar')

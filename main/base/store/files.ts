@@ -9,6 +9,12 @@ export function hasCode(error: unknown, ...codes: string[]): boolean {
   return error instanceof Error && 'code' in error && codes.includes(String(error.code))
 }
 
+/** For a `catch` where a file that is not there is no fault. */
+export function unlessMissing(error: unknown): undefined {
+  if (!hasCode(error, 'ENOENT')) throw error
+  return undefined
+}
+
 /** Renames with retries, because Windows refuses while a virus scanner or an indexer has either file open. */
 export function move(from: string, to: string): Promise<void> {
   return stubbornFs.retry.rename({ timeout: 5000 })(from, to)
@@ -47,6 +53,11 @@ export async function replaceFile(path: string, content: string): Promise<void> 
     await rm(draft, { force: true }).catch(() => {})
     throw error
   }
+}
+
+/** The file that a draft of `replaceFile` is to become. */
+export function withoutDraftEnding(path: string): string {
+  return path.replace(/\.[\da-f]{8}$/, '')
 }
 
 /** The size of a file, or of all in a folder. Links are not followed, and what cannot be read counts for nothing. */

@@ -1,7 +1,10 @@
+import { readFile } from 'node:fs/promises'
+import { gunzipSync } from 'node:zlib'
 import { expect, test } from 'vitest'
 import { withSecretInputs } from '#main/routines/inputs/secret-inputs'
 import { leaksIn } from '#test/support/leaks'
 import { serveSite } from '#test/support/site'
+import { temporaryFolder } from '#test/support/temporary-folder'
 import { vaultEngine } from '../runs/run-engine.ts'
 import { routinesOf } from './interpreter/routine-engine.ts'
 import { clickOn, goTo, procedureOf, set, typeInto, withId } from './procedures.ts'
@@ -60,9 +63,12 @@ test('an input that a run sees go into a secret field leaves every version, sche
   await client.call('schedules.add', { routine: 'Chore', when: 'every day at 9', values: { wort: 'Vx9j-scheduled-3' } })
   expect(leaksIn(await written(), 'Wk3x-earlier-2')).not.toEqual([])
 
+  const folder = await temporaryFolder()
   await (await replay()).ending()
+  const backup = await client.call('backup.write', { folder })
   const leaks = (text: string) =>
     ['Zq7k-default', 'Wk3x-earlier', 'Vx9j-scheduled'].flatMap((each) => leaksIn(text, each))
+  expect(leaks(String(gunzipSync(await readFile(backup.file))))).toEqual([])
   await expect.poll(async () => leaks(await written())).toEqual([])
   const { schedules } = await client.call('schedules.list', {})
   expect(schedules).toMatchObject([{ values: { wort: SEALED } }])

@@ -39,7 +39,8 @@ test('a backup has all but the secrets, and takes the place of what another fold
   const { runId } = await waitingRun(from.client)
   await expect(from.client.call('backup.write', { folder })).rejects.toThrow('A run is under way')
   await from.client.call('runs.stop', { runId })
-  const secrets = [join('vault', 'item.json'), join('runs', runId, 'checkpoint.sealed')]
+  const sealed = join('runs', runId, 'checkpoint.sealed')
+  const secrets = [join('vault', 'item.json'), sealed, `${sealed}.0a1b2c3d`]
   for (const path of secrets) await writeFile(join(from.host.dataFolder, path), 'marker-secret')
   const { file } = await from.client.call('backup.write', { folder })
   expect(String(gunzipSync(await readFile(file)))).not.toMatch(new RegExp(`marker-secret|${token}`))
