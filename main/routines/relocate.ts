@@ -2,7 +2,7 @@ import { WheelhouseError } from '#shared/errors'
 import type { Environment, Procedure } from '#shared/model/routines'
 import { completeAddress } from '#shared/text/address'
 import { findNamed, foldName } from '#shared/text/names'
-import { piecesOf } from '#shared/text/templates'
+import { hasPlaceholder, piecesOf } from '#shared/text/templates'
 import { everyText, rewrite } from './rewrite.ts'
 import { replaceTemplates, valueNamed } from './templates.ts'
 
@@ -22,7 +22,7 @@ interface Base extends Address {
 function split(address: string): Address | undefined {
   if (/^[/?#.{]/.test(address)) return undefined
   const [, origin = '', rest = ''] = /^(https?:\/\/[^/?#]+)(.*)$/is.exec(completeAddress(address)) ?? []
-  return URL.canParse(origin) && !origin.includes('{{') ? { origin: new URL(origin).origin, rest } : undefined
+  return URL.canParse(origin) && !hasPlaceholder(origin) ? { origin: new URL(origin).origin, rest } : undefined
 }
 
 function basesOf(environment: Environment): Base[] {

@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from 'node:util'
 import type { LinkedProcedure, Procedure } from '#shared/model/routines'
 import { allSteps, branchesOf, pathTo, Step, stepsOfKind } from '#shared/model/steps'
 import { originOf } from '#shared/text/address'
+import { hasPlaceholder } from '#shared/text/templates'
 import { stepsOfRun } from './calls.ts'
 
 export function withoutTaughtWrites(steps: Step[]): Step[] {
@@ -21,7 +22,7 @@ export function taughtOriginsOf(procedure: LinkedProcedure): string[] {
   return stepsOfRun(procedure)
     .flatMap((step) => (step.kind === 'action' && step.writes ? [step.action.url, step.target?.href] : []))
     .flatMap((address) => (typeof address === 'string' ? originOf(address) : []))
-    .filter((origin) => origin !== 'null' && !origin.includes('{{'))
+    .filter((origin) => origin !== 'null' && !hasPlaceholder(origin))
 }
 
 /** What a step does, whatever its id and its record. The steps that it holds are compared on their own. */

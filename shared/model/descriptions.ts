@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { hasPlaceholder } from '../text/templates.ts'
 import { Point } from './geometry.ts'
 
 /** In a description, this stands for any text. So do the redactor's `[username]` and `[secret]`. */
@@ -136,10 +137,13 @@ export function labelOf(description: Description): string {
 }
 
 /**
- * The text by which a label names the row: its key, and any input that it must hold too. There is none for the first
+ * The texts by which a label names the row: its key, and any input that it must hold too. There are none for the first
  * row, or where the element's name says it.
  */
-export function rowInLabelOf({ name, row = [], inFirstRow }: Description): string | undefined {
-  const texts = row.filter((text, index) => text !== name && (index === 0 || text.includes('{{')))
-  return inFirstRow || texts.length === 0 ? undefined : texts.join(' and ')
+export function rowTextsOf({ name, row = [], inFirstRow }: Description): string[] {
+  return inFirstRow ? [] : row.filter((text, index) => text !== name && (index === 0 || hasPlaceholder(text)))
+}
+
+export function rowInLabelOf(description: Description): string | undefined {
+  return rowTextsOf(description).join(' and ') || undefined
 }

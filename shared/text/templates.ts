@@ -24,6 +24,9 @@ export function piecesOf(text: string): (string | Template)[] {
   return [...pieces, text.slice(end)].filter((piece) => piece !== '')
 }
 
+/** Whether the text needs filling in before it is used: it may name an input, a value or a secret. */
+export const hasPlaceholder = (text: string): boolean => text.includes('{{')
+
 /** How to store a text whose braces are plain, as in a wiki or a mail template. */
 export const withBracesPlain = (text: string): string => text.replace(TEMPLATE, '{{$&')
 

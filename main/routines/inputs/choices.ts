@@ -3,6 +3,7 @@
 import { dayInFormat, formatsOf } from '#main/values/date-formats'
 import type { Action } from '#shared/model/actions'
 import { holdsText, nameInLabel, shapeAround } from '#shared/text/suggestions'
+import { hasPlaceholder } from '#shared/text/templates'
 import { intoText } from './occurrences.ts'
 
 /** The format in which the value is the day that this action picks. */
@@ -13,7 +14,7 @@ export function formatOfDay({ type, date }: Action, value: string): string | und
 /** Another name means another suggestion, of which nothing is known but that name and how it is shown. */
 function intoSuggestion(action: Action, value: string, name: string): Action {
   const { option: label, search, ...rest } = action
-  if (typeof label !== 'string' || label.includes('{{')) return action
+  if (typeof label !== 'string' || hasPlaceholder(label)) return action
   const template = `{{${name}}}`
   const isInOtherCase = search === value && !label.includes(value)
   const at = label.toLowerCase().indexOf(value.toLowerCase())

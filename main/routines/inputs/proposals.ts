@@ -5,6 +5,7 @@ import { MAX_PARAMETERS, type Procedure } from '#shared/model/routines'
 import type { ActionStep } from '#shared/model/steps/action'
 import { findNamed, foldName } from '#shared/text/names'
 import { nameInLabel } from '#shared/text/suggestions'
+import { hasPlaceholder } from '#shared/text/templates'
 import { actionSteps } from '../rewrite.ts'
 import { textsOf } from '../targets/parameterise.ts'
 import { isInMenu, rowKeyOf } from '../targets/rows.ts'
@@ -67,7 +68,7 @@ export function proposeParameters({ steps, parameters }: Procedure, goal = ''): 
   const proposals: Proposal[] = []
   for (const { name: stem, value, stepId } of found) {
     const isProposed = !stepId && proposals.some((each) => each.value === value)
-    if (value.trim() === '' || value.includes('{{') || isProposed) continue
+    if (value.trim() === '' || hasPlaceholder(value) || isProposed) continue
     let name = stem
     for (let number = 2; findNamed([...RESERVED, ...parameters, ...proposals], name); number++)
       name = `${stem}_${number}`

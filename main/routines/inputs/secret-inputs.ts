@@ -12,6 +12,7 @@ import { secretsInGoal } from '#shared/secrets/in-goals'
 import { labelsIn } from '#shared/secrets/labels'
 import { decoded } from '#shared/text/address'
 import { findNamed, foldName } from '#shared/text/names'
+import { hasPlaceholder } from '#shared/text/templates'
 import { actionSteps, rewrite } from '../rewrite.ts'
 import { namesIn, type Values } from '../templates.ts'
 
@@ -89,14 +90,14 @@ function withoutWrittenSecrets(given: Procedure): Procedure {
   const procedure = structuredClone(rewrite({ ...given, url }, { address: inAddress }))
   const inSecretPlaces = inputsInSecretPlaces(procedure).map(foldName)
   for (const step of stepsOfKind(procedure.steps, 'set'))
-    if (inSecretPlaces.includes(foldName(step.as)) && step.value !== '' && !step.value.includes('{{'))
+    if (inSecretPlaces.includes(foldName(step.as)) && step.value !== '' && !hasPlaceholder(step.value))
       step.value = inputs.templateFor(`${step.as}_value`, step.value)
   for (const step of allSteps(procedure.steps)) {
     if (step.kind === 'goal') step.goal = replaceSecrets(step.goal, secretsInGoal(step.goal), inText)
     if (step.kind !== 'action' || !isIn(step.action, 'typing') || typeof step.action.text !== 'string') continue
     const { text } = step.action
     const label = step.target?.name || 'secret'
-    const isPlain = text !== '' && text !== REDACTED && !text.includes('{{')
+    const isPlain = text !== '' && text !== REDACTED && !hasPlaceholder(text)
     step.action.text =
       isPlain && typedInto(step)
         ? inputs.templateFor(label, text)

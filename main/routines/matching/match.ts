@@ -3,6 +3,7 @@
 import { siteOf } from '#main/accounts/sites'
 import type { RoutineMatch, RoutineSummary } from '#shared/model/routines'
 import { WebAddress } from '#shared/text/address'
+import { hasPlaceholder } from '#shared/text/templates'
 import { givenValues, type Wording } from './given-values.ts'
 import { occurrence, type Token, tokensOf } from './tokens.ts'
 
@@ -24,7 +25,7 @@ const ASKS_FOR_ANYTHING = new Set(['get', 'run', 'do', 'go'])
 
 function siteAt(address: string | undefined): string | undefined {
   const { data } = WebAddress.safeParse(address)
-  return data && !address?.includes('{{') ? siteOf(data) : undefined
+  return data && !hasPlaceholder(address ?? '') ? siteOf(data) : undefined
 }
 
 function wordingOf(whole: string): Wording {

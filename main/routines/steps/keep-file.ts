@@ -8,6 +8,7 @@ import type { Download } from '#shared/model/runs'
 import { isWholePath } from '#shared/model/steps/files'
 import type { KeepFileStep } from '#shared/model/steps/keep-file'
 import type { Value } from '#shared/model/values'
+import { hasPlaceholder } from '#shared/text/templates'
 import { literal } from '../export/playwright/expressions.ts'
 import { problemsOfPlace } from '../filing/places.ts'
 import { instantTask, Lost, type Stage } from '../interpreter/task.ts'
@@ -95,7 +96,7 @@ export const keepFile: StepDefinition<KeepFileStep> = {
     const source = given === undefined ? 'outcome.downloads.at(-1)' : write.text(given)
     const names = folder
       ?.split(/[\\/]/)
-      .map((part) => (part.includes('{{') ? `nameOfFile(${write.text(part)})` : literal(part)))
+      .map((part) => (hasPlaceholder(part) ? `nameOfFile(${write.text(part)})` : literal(part)))
     const where = names ? `[${names.join(', ')}].join("/")` : '""'
     const name = fileName === undefined ? 'undefined' : write.text(fileName)
     const path = stays ? source : `filed(outcome, ${source}, downloadFolder, ${where}, ${name})`

@@ -1,10 +1,9 @@
 import { ANY, type Description } from '#shared/model/descriptions'
+import { hasPlaceholder } from '#shared/text/templates'
 import { intoText } from '../inputs/occurrences.ts'
 
 export const ENTRY_ROLE = /^(textbox|searchbox|spinbutton|combobox|listbox|slider)$/
 const STAND_IN = '\0'
-
-const hasParameter = (text: string): boolean => text.includes('{{')
 
 /** Drops the marks that may belong to one record. `field` stays, since its numbers are ignored in matching. */
 export function withoutRecord(description: Description): Description {
@@ -51,18 +50,18 @@ export function inField(field: string, keys: string[]): string {
 function rekeyed(before: Description, after: Description, template: string): Description {
   const { row = [], cells = [] } = after
   const [first] = cells
-  const whole = cells.filter(({ text }) => text === template && (text === first?.text || !row.some(hasParameter)))
-  const keys = [...new Set([...whole.map(({ text }) => text), ...row.filter(hasParameter)])]
+  const whole = cells.filter(({ text }) => text === template && (text === first?.text || !row.some(hasPlaceholder)))
+  const keys = [...new Set([...whole.map(({ text }) => text), ...row.filter(hasPlaceholder)])]
   if (keys.length === 0 || JSON.stringify(keys) === JSON.stringify(before.row)) return after
   // A link that is a cell of the row, or a label that quotes one, reads differently in each.
-  const stale = cells.map(({ text }) => text).filter((text) => !hasParameter(text))
+  const stale = cells.map(({ text }) => text).filter((text) => !hasPlaceholder(text))
   const { position, ...rest } = withoutRecord(after)
   return {
     ...rest,
     ...(after.field && { field: inField(after.field, before.row ?? []) }),
     name: after.column || !stale.includes(after.name) ? withWildcards(after.name, stale) : after.name,
     row: keys,
-    ...(position?.after && hasParameter(position.after) && { position }),
+    ...(position?.after && hasPlaceholder(position.after) && { position }),
   }
 }
 

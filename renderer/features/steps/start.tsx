@@ -10,6 +10,7 @@ import { Item, ItemList } from '#renderer/ui/layout/item-list.tsx'
 import { Procedure } from '#shared/model/routines'
 import { WebAddress } from '#shared/text/address'
 import { findNamed } from '#shared/text/names'
+import { hasPlaceholder } from '#shared/text/templates'
 import type { Editing, EditingDialog } from './editing/edits.ts'
 import { inputsOf } from './fields/scope.ts'
 import { TemplateField } from './fields/template-field.tsx'
@@ -22,7 +23,7 @@ function StartDialog({ procedure, onChange, onClose }: EditingDialog): ReactNode
   const accounts = useQuery('logins.list', {}).data ?? []
   const apply = (): void =>
     onChange(
-      checked(Procedure, { ...procedure, intent, account, url: url.includes('{{') ? url : checked(WebAddress, url) }),
+      checked(Procedure, { ...procedure, intent, account, url: hasPlaceholder(url) ? url : checked(WebAddress, url) }),
     )
   return (
     <FormDialog

@@ -5,6 +5,7 @@ import type { Description } from '#shared/model/descriptions'
 import type { Caveat } from '#shared/model/saving'
 import { allSteps, numberOfStep, type Step, stepsOfKind } from '#shared/model/steps'
 import { quote } from '#shared/text/quote'
+import { hasPlaceholder } from '#shared/text/templates'
 import { actionSteps, textsOfStep } from '../../rewrite.ts'
 import { isInMenu, rowKeyOf } from '../../targets/rows.ts'
 import { namesIn, onlyNameIn } from '../../templates.ts'
@@ -56,7 +57,7 @@ function fixedChoices({ procedure: { steps }, evidence }: RunDraft): string[] {
   const isInRecord = (target: Description): boolean =>
     !isInMenu(target) && (target.rowKind !== 'card' || target.hasNamesakes === true)
   const rows = actionSteps(steps).flatMap(({ target }) => (target && isInRecord(target) && rowKeyOf(target)) || [])
-  return [...enteredIn(steps), ...rows].filter((text) => !text.includes('{{') && !evidence.wasSaid(text))
+  return [...enteredIn(steps), ...rows].filter((text) => !hasPlaceholder(text) && !evidence.wasSaid(text))
 }
 
 /** The defaults of inputs that the agent chose. */

@@ -23,6 +23,7 @@ import { Menu, type MenuItem } from '#renderer/ui/controls/menu.tsx'
 import { rowNeededBy } from '#shared/model/missing-rows'
 import { endOf, type ListAddress, slotOf } from '#shared/model/slots'
 import { childrenOf, type Step } from '#shared/model/steps'
+import { hasPlaceholder } from '#shared/text/templates'
 import type { NewStep } from '../editors/editor.ts'
 import { editorOf, NEW_STEPS } from '../editors/registry.ts'
 import type { StepPosition } from '../step-list.tsx'
@@ -47,7 +48,7 @@ const FILE_STEPS = [
 /** The texts of a step that could become inputs. */
 function fixedTextsOf(step: Step): string[] {
   const texts = new Set(editorOf(step).texts?.(step))
-  return [...texts].filter((text): text is string => typeof text === 'string' && text !== '' && !text.includes('{{'))
+  return [...texts].filter((text): text is string => typeof text === 'string' && text !== '' && !hasPlaceholder(text))
 }
 
 interface StepControlsProps extends Editing {

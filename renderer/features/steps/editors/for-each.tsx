@@ -3,6 +3,7 @@ import type { ReactNode } from 'react'
 import { Field } from '#renderer/ui/forms/field.tsx'
 import { labelOf } from '#shared/model/descriptions'
 import type { ForEachStep, PageRows } from '#shared/model/steps/for-each'
+import { hasPlaceholder } from '#shared/text/templates'
 import { FilterFields, whatFilterLacks } from '../fields/filter-fields.tsx'
 import { freeName, type KnownValue, mayHaveColumns, referenceTo, type Scope } from '../fields/scope.ts'
 import { TemplateField, ValueNameField } from '../fields/template-field.tsx'
@@ -36,7 +37,7 @@ function Fields({ step, scope, onChange }: FieldsProps<ForEachStep>): ReactNode 
   const { list } = step
   const ownRows = typeof list === 'string' ? undefined : list
   // A row whose text is a template is no sample of the page.
-  const samples = scope.targets.filter(({ row }) => row?.[0] && !row[0].includes('{{')).map((sample) => ({ sample }))
+  const samples = scope.targets.filter(({ row }) => row?.[0] && !hasPlaceholder(row[0])).map((sample) => ({ sample }))
   const rows = new Map([...samples, ...(ownRows ? [ownRows] : [])].map((each) => [labelOfRows(each), each]))
   const lists = listsIn(scope)
   const hint = ownRows

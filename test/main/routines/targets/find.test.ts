@@ -190,4 +190,10 @@ test('a row that must hold both its key and an input is not taken for either alo
   const lookFor = (city: string) => session.asAgent((turn) => findTarget(turn, target, { city }))
   expect(await lookFor('York')).toHaveProperty('target')
   expect(await lookFor('Hull')).toMatchObject({ problem: 'There is no row for Acme and Hull with that button.' })
+
+  await show('<table><tr><td>Acme<td>New York<td><button>Edit</button></table>')
+  expect(await session.asAgent((turn) => awaitTarget(turn, target, { city: 'York' }, 1))).toEqual({
+    problem:
+      'There is no row for Acme and York with that button. One says "New York". If you meant that, give all of it.',
+  })
 })

@@ -7,6 +7,7 @@ import type { Draft } from '#shared/model/drafts'
 import { allSteps, sentenceOf, type Step } from '#shared/model/steps'
 import type { ItemFilter } from '#shared/model/steps/item-filter'
 import { ValueName, valueOfJson } from '#shared/model/values'
+import { hasPlaceholder } from '#shared/text/templates'
 import { matching, textsOfFilter } from '../../../../filing/pick-items.ts'
 import { namesIn } from '../../../../templates.ts'
 import { newStepId } from '../../../distil.ts'
@@ -35,7 +36,7 @@ export function filterFrom(
 ): ItemFilter {
   return {
     ...(where && { where: conditionFrom(where, draft, evidence) }),
-    ...(key && { onlyNew: { key: key.includes('{{') ? key : `{{${item}.${key}}}` } }),
+    ...(key && { onlyNew: { key: hasPlaceholder(key) ? key : `{{${item}.${key}}}` } }),
   }
 }
 
