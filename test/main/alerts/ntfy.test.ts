@@ -1,7 +1,9 @@
 import { once } from 'node:events'
 import { type AddressInfo, connect, createServer, type Socket } from 'node:net'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
+import { AnswerTopic } from '#main/alerts/channels/ntfy/answer-topic'
 import type { Client } from '#shared/commands/client'
+import { NtfySettings } from '#shared/model/alerts/ntfy'
 import { serveDecider } from '#test/support/decide-endpoint'
 import { realKeychain } from '#test/support/keyring'
 import { needsNtfy, startNtfy } from '#test/support/ntfy'
@@ -23,11 +25,14 @@ const addPhone = (client: Client, server: string, more = {}) =>
 async function networkTo(url: string) {
   const sockets = new Set<Socket>()
   let isDown = false
+  /** All that the server has said. */
+  let heard = ''
   const server = createServer((near) => {
     if (isDown) return void near.destroy()
     const far = connect(Number(new URL(url).port), '127.0.0.1')
     for (const socket of [near, far]) sockets.add(socket.on('error', () => {}))
     near.pipe(far).pipe(near)
+    far.on('data', (piece) => (heard += String(piece)))
   })
   await once(server.listen(0, '127.0.0.1'), 'listening')
   function setDown(down: boolean) {
@@ -35,7 +40,7 @@ async function networkTo(url: string) {
     if (down) for (const socket of sockets) socket.destroy()
   }
   onTestFinished(() => (setDown(true), void server.close()))
-  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, setDown }
+  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, setDown, heard: () => heard }
 }
 
 test('each row of a batch is answered once from the phone, which teaches nothing and does not outlast a restart', async () => {
@@ -119,6 +124,23 @@ test('an answer waits out a dead network, covers only what was shown, and expire
   await press(long, 'Reject')
   expect(await phone.next('Sign in')).toSatisfy(({ actions, message }) => !actions && message.includes('computer'))
   expect(site.reports).toHaveLength(1)
+})
+
+test('an answer is not lost if the server has yet to store it when the connection opens', async () => {
+  // It stores nothing until it has two messages, so the test decides when.
+  const ntfy = await startNtfy({ settings: { 'cache-batch-size': 2, 'cache-batch-timeout': '1h' } })
+  const network = await networkTo(ntfy.url)
+  const publish = (topic: string, body: string) => fetch(`${ntfy.url}/${topic}`, { method: 'POST', body })
+  network.setDown(true)
+  const settings = NtfySettings.parse({ kind: 'ntfy', server: network.url, topic: TOPIC, takesAnswers: true })
+  const topic = new AnswerTopic({ ...settings, id: 'phone', name: 'phone' })
+  onTestFinished(() => topic.close())
+  const approve = vi.fn(async () => {})
+  await publish(`${TOPIC}-answers`, topic.button('Approve', approve).body)
+  network.setDown(false)
+  await expect.poll(network.heard).toContain('"event":"open"')
+  await publish('other', 'The second message')
+  await expect.poll(() => approve.mock.calls).toHaveLength(1)
 })
 
 test('Test says what a closed server lacks, and proves the way back without giving the token away', async (context) => {

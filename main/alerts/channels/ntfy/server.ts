@@ -114,11 +114,12 @@ export async function refusalOfAnswers(settings: NtfySettings, signal: AbortSign
   }
 }
 
-/** The messages after that of the id `since`, or all that the server still has, and then each new one. */
+/** The messages after that of the id `since`, or all that the server still has, and then each new one unless `isPoll`. */
 export async function* followAnswers(
   settings: NtfySettings,
   since: string | undefined,
   signal: AbortSignal,
+  { isPoll = false } = {},
 ): AsyncGenerator<Line, void> {
   const hangUp = new AbortController()
   const silence = setTimeout(() => hangUp.abort(), LONGEST_SILENCE_MS)
@@ -126,7 +127,7 @@ export async function* followAnswers(
   signal.addEventListener('abort', stop)
   try {
     signal.throwIfAborted()
-    const url = `${answersAddressOf(settings)}/json?since=${encodeURIComponent(since ?? 'all')}`
+    const url = `${answersAddressOf(settings)}/json?since=${encodeURIComponent(since ?? 'all')}${isPoll ? '&poll=1' : ''}`
     const { ok, body } = await request(url, { headers: loginOf(settings), redirect: 'error', signal: hangUp.signal })
     if (!ok || !body) return
     let rest = ''
