@@ -144,6 +144,9 @@ export function rowTextsOf({ name, row = [], inFirstRow }: Description): string[
   return inFirstRow ? [] : row.filter((text, index) => text !== name && (index === 0 || hasPlaceholder(text)))
 }
 
+/** Of a row's texts, the one to look for: an input if it has one, since that is what differs from run to run. */
+export const soughtAmong = (texts: string[]): string | undefined => texts.find(hasPlaceholder) ?? texts[0]
+
 export function rowInLabelOf(description: Description): string | undefined {
   return rowTextsOf(description).join(' and ') || undefined
 }

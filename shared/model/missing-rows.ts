@@ -2,9 +2,8 @@
 
 import { z } from 'zod'
 import { refuse } from '../errors.ts'
-import { hasPlaceholder } from '../text/templates.ts'
 import type { Condition } from './conditions.ts'
-import { ANY } from './descriptions.ts'
+import { ANY, soughtAmong } from './descriptions.ts'
 import { slotOf, stepsIn, wrapped } from './slots.ts'
 import { allSteps, type Step } from './steps.ts'
 
@@ -20,7 +19,7 @@ export type MissingRow = z.infer<typeof MissingRow>
 /** Undefined for a step that acts in no row, or in one that no text names. */
 export function rowNeededBy(step: Step): string | undefined {
   const { row = [], name } = ('target' in step && step.target) || {}
-  const key = row.find(hasPlaceholder) ?? row[0]
+  const key = soughtAmong(row)
   // A form that is laid out as a table has a row for each field.
   const isLabel = key === name && step.kind === 'action' && step.action.type !== 'click'
   return key && !isLabel && !key.includes(ANY) && !/\[(username|secret)\]/.test(key) ? key : undefined
