@@ -1,5 +1,6 @@
 import { join } from 'node:path'
-import { defineConfig } from 'vitest/config'
+import { configDefaults, defineConfig } from 'vitest/config'
+import { failureList } from './tooling/failure-list.ts'
 import { pageScript } from './tooling/page-script.ts'
 
 /** They mock a module or end a keyring, which the next file in their process would notice. */
@@ -16,7 +17,7 @@ const WHOLE = [
   'test/app/cli/{company,processes,run}.test.ts',
   'test/main/actions/windows.test.ts',
   'test/main/writes/connections.test.ts',
-  'test/main/browser/{launch,profiles,prompts,real-window}.test.ts',
+  'test/main/browser/{isolated-frames,launch,profiles,prompts,real-window}.test.ts',
   'test/main/routines/record/capture/browser.test.ts',
 ]
 
@@ -27,6 +28,7 @@ const env = shell ? { CHROME_PATH: shell } : {}
 export default defineConfig({
   plugins: [pageScript()],
   test: {
+    reporters: [...configDefaults.reporters, failureList],
     globalSetup: ['test/support/keyring-setup.ts'],
     setupFiles: ['test/support/file-setup.ts'],
     // Loading the engine anew for each file would take longer than most of their tests.

@@ -69,7 +69,7 @@ export async function settle(turn: Turn): Promise<Settled> {
 
     const hasLeft = (): boolean => turn.tab.document !== document || !hasArrived()
     const isClosing = reports.some((report) => report?.closing)
-    const isStill = (): boolean => !(isClosing || tab.traffic.isBusy || tab.documents.isAttaching)
+    const isStill = (): boolean => !(isClosing || tab.traffic.isBusy || tab.documents.isAwaiting)
     await until(() => hasLeft() || isStill(), left(ARRIVALS_MS, documentSince))
     const heeded = Math.max(before.resources, reports.every((each) => each?.hasLoaded) ? tab.traffic.arrivalsAtLoad : 0)
     const hasNews = tab.traffic.arrivals > heeded || tab.documents.arrivals !== before.documents

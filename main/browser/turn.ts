@@ -124,9 +124,9 @@ export class Turn {
   async beginAction(): Promise<void> {
     const { traffic, documents, prompts } = this.tab
     traffic.beginAction()
+    documents.beginAction()
     this.workspace.outbox.beginAction()
     prompts.closeLists()
-    for (const document of documents.all) document.isTouched = true
     // Not awaited: a document takes its calls in order, and one frame that hangs must not hold up the rest.
     const calls = documents.all
       .filter(({ isWatched }) => isWatched)

@@ -18,8 +18,10 @@ interface FrameTree {
 export type SignalListener = (signal: PageSignal, from: PageDocument) => void
 
 /** The viewer is an extension of the browser's and no part of the site. What it shows is a download already. */
+const isPdfViewer = (url: string): boolean => url.startsWith('chrome-extension:')
+
 function isInPdfViewer(frame: Frame | null): boolean {
-  return frame !== null && (frame.url().startsWith('chrome-extension:') || isInPdfViewer(frame.parentFrame()))
+  return frame !== null && (isPdfViewer(frame.url()) || isInPdfViewer(frame.parentFrame()))
 }
 
 /** The live documents of one tab: its own, and those of its frames in whatever process they run. */
@@ -33,6 +35,8 @@ export class Documents {
   readonly #frameIds = new Set<string>()
   readonly #ownProcess = new Set<Frame>()
   readonly #attaching = new Set<Promise<void>>()
+  /** The frames that are on their way to a document, each with the session that said so. */
+  readonly #loading = new Map<string, CDPSession>()
 
   constructor(page: Page, on: Page['on'], changes: Changes, onSignal: SignalListener) {
     this.#page = page
@@ -46,8 +50,15 @@ export class Documents {
     return [...this.#byFrameId.values()]
   }
 
-  get isAttaching(): boolean {
-    return this.#attaching.size > 0
+  /** Whether a document is still to come. Requests do not tell: a frame may make none, and wait for its process. */
+  get isAwaiting(): boolean {
+    return this.#loading.size > 0 || this.#attaching.size > 0
+  }
+
+  /** A frame that was on its way before an action is not that action's doing. */
+  beginAction(): void {
+    this.#loading.clear()
+    for (const document of this.all) document.isTouched = true
   }
 
   of(frameId: string | undefined): PageDocument | undefined {
@@ -78,7 +89,10 @@ export class Documents {
       if (this.#byFrameId.get(document.frameId) === document) this.#byFrameId.delete(document.frameId)
       this.#changes.notify()
     }
-    const forgetAll = (): void => byContextId.forEach((_, contextId) => forget(contextId))
+    const forgetAll = (): void => {
+      byContextId.forEach((_, contextId) => forget(contextId))
+      for (const [frameId, session] of this.#loading) if (session === cdp) this.#endLoading(frameId)
+    }
 
     const noteFrames = ({ frame, childFrames = [] }: FrameTree): void => {
       this.#frameIds.add(frame.id)
@@ -87,13 +101,19 @@ export class Documents {
     }
 
     on('Page.frameAttached', ({ frameId }) => noteFrames({ frame: { id: frameId } }))
+    on('Page.frameStartedNavigating', ({ frameId, url, navigationType }) => {
+      if (!isPdfViewer(url) && !/sameDocument/i.test(navigationType)) this.#loading.set(frameId, cdp)
+    })
+    on('Page.frameStoppedLoading', ({ frameId }) => this.#endLoading(frameId))
+    // A frame that is swapped goes on in another process, whose session will report its document.
+    on('Page.frameDetached', ({ frameId, reason }) => reason === 'remove' && this.#endLoading(frameId))
     on('Runtime.executionContextCreated', ({ context }) => {
       if (context.name !== WORLD) return
       const document = new PageDocument(cdp, context, FrameContext.parse(context.auxData).frameId)
       byContextId.set(context.id, document)
       this.#byFrameId.set(document.frameId, document)
       this.arrivals++
-      this.#changes.notify()
+      this.#endLoading(document.frameId)
     })
     on('Runtime.executionContextDestroyed', ({ executionContextId }) => forget(executionContextId))
     on('Runtime.executionContextsCleared', forgetAll)
@@ -122,6 +142,11 @@ export class Documents {
           runImmediately: true,
         }),
     ])
+  }
+
+  #endLoading(frameId: string): void {
+    this.#loading.delete(frameId)
+    this.#changes.notify()
   }
 
   #attachFrame(frame: Frame): void {
