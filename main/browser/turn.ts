@@ -123,14 +123,15 @@ export class Turn {
   /** From here on, what the page sets in motion is the action's doing, and `settle` waits for it. */
   async beginAction(): Promise<void> {
     const { traffic, documents, prompts } = this.tab
+    const { outbox } = this.workspace
     traffic.beginAction()
     documents.beginAction()
-    this.workspace.outbox.beginAction()
+    outbox.beginAction()
     prompts.closeLists()
     // Not awaited: a document takes its calls in order, and one frame that hangs must not hold up the rest.
     const calls = documents.all
       .filter(({ isWatched }) => isWatched)
-      .map((each) => each.call('beginAction').catch(() => {}))
+      .map((each) => outbox.browserTime.compare(() => each.call('beginAction')).catch(() => {}))
     // Input travels another way than calls do, and could overtake them.
     if (!prompts.isBlocking && traffic.destination === undefined)
       await this.wait(Promise.all(calls), 500).catch(() => {})

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { Worker } from 'playwright-core'
 import type { Changes } from '#main/base/changes'
 import { BLANK_PAGE, withoutFragment } from '#shared/text/address'
+import { BrowserTime } from '../browser-time.ts'
 import workerSource from '../in-page/page-world/worker-world.ts?page-script'
 import type { Release, WorkerWorld } from '../in-page/page-world/world-events.ts'
 import type { PageDocument } from '../tabs/page-document.ts'
@@ -68,6 +69,7 @@ async function answerOf<Answer>(call: Promise<Answer> | undefined): Promise<Answ
  * Collects every request and socket message of a session's pages, and matches each with the page's report of its cause.
  */
 export class Outbox {
+  readonly browserTime = new BrowserTime()
   readonly #changes: Changes
   readonly #tabs: () => Tabs
   readonly #onOutgoing: (outgoing: Outgoing) => Promise<void>
@@ -232,9 +234,11 @@ export class Outbox {
       return announcement?.spoiltField ?? (await answerOf(document?.call('spoiltField'))) ?? null
     }
     if (announcement) {
-      const { at, actedMsAgo, scene, choices } = announcement
+      const { at, sentAt, actedMsAgo, scene, choices } = announcement
+      // On a busy machine it is heard late. Counting back from then would blame a later step.
+      const saidAt = sentAt === undefined ? at : this.browserTime.toOurs(sentAt)
       return {
-        actedAt: actedMsAgo === null ? null : at - actedMsAgo,
+        actedAt: actedMsAgo === null ? null : saidAt - actedMsAgo,
         isTraced: true,
         scene,
         choices,

@@ -77,6 +77,8 @@ export const PageSignal = z.discriminatedUnion('kind', [
     method: z.string(),
     url: z.string(),
     actedMsAgo: z.number().nullable(),
+    /** By the browser's clock. A worker does not say. */
+    sentAt: z.number().optional(),
     message: z.object({ id: z.int(), text: z.string() }).optional(),
     scene: Scene.optional(),
     /** The name of a field that no longer holds what was typed. */

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import type { Action } from '#shared/model/actions'
 import { serveSite } from '#test/support/site'
 import { hang, inTurn, runEngine } from '../runs/run-engine.ts'
@@ -99,6 +99,26 @@ test('what typing has put off is judged by the field that was typed into, whatev
   asking.resolve(click())
   expect(await ending()).toMatchObject({ status: 'succeeded' })
   expect([questions().length, shop.received]).toEqual([1, ['x']])
+})
+
+test.for([
+  ['the same as', 0],
+  ['ahead of', 3_600_000],
+  ['behind', -3_600_000],
+] as const)("a write that is heard of late keeps its step, with our clock %s the browser's", async ([, aheadMs]) => {
+  const { now } = Date
+  const clock = vi.spyOn(Date, 'now').mockImplementation(() => now() + aheadMs)
+  onTestFinished(() => clock.mockRestore())
+  const { startOn } = await runEngine()
+  const later = `const t = setInterval(() => i.value && (clearInterval(t), setTimeout(() => ${POST}, 500)), 400)`
+  const shop = await serveShop(`<input id=i><textarea></textarea>${button(later)}`)
+  const stall = () => {
+    // The engine shares this thread, and is stopped as a busy machine would stop it.
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2000)
+    return hang()
+  }
+  const { asked } = await startOn(shop, inTurn(type('Call back', 'textarea'), click(), type('lamp'), stall))
+  expect((await asked()).writes).toMatchObject([{ step: 2 }])
 })
 
 test('a page is not left before it has saved what was typed', async () => {

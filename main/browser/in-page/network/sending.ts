@@ -15,13 +15,14 @@ import {
 import { editedChoices, sceneOf } from './scene.ts'
 
 function passOn(event: Event): void {
+  const sentAt = Date.now()
   const sending = detailOf<Sending>(event)
   const [from] = event.composedPath()
   const form = from instanceof HTMLFormElement ? from : undefined
   event.stopImmediatePropagation()
   const scene = sending.actedMsAgo !== null && sending.method !== 'GET' ? sceneOf(form, sending.actedMsAgo) : undefined
   const spoilt = sending.method === 'GET' ? null : spoiltField()
-  if (signal({ ...sending, kind: 'sending', scene, spoiltField: spoilt, choices: editedChoices() }))
+  if (signal({ ...sending, kind: 'sending', sentAt, scene, spoiltField: spoilt, choices: editedChoices() }))
     event.preventDefault()
 }
 

@@ -97,7 +97,8 @@ export function recentlyChanged(): Iterable<Element> {
 
 export const hasChangedSinceAction = (): boolean => changedAt >= beganAt
 
-export function beginAction(): void {
+/** Returns the browser's time of day. */
+export function beginAction(): number {
   ask('begin')
   clearTimeout(stopWatching)
   beganAt = performance.now()
@@ -106,6 +107,7 @@ export function beginAction(): void {
   for (const root of [document, ...shadowRoots])
     mutations.observe(root, { subtree: true, childList: true, characterData: true, attributes: true })
   addEventListener('scroll', noteScroll, { capture: true, passive: true })
+  return Date.now()
 }
 
 /** Resolves after the tasks that frameworks queue to finish a render. */
