@@ -45,7 +45,8 @@ export default defineConfig({
     fsModuleCache: false,
     // Each drives a real browser, and spends part of its time waiting for it.
     maxWorkers: 3,
-    testTimeout: 90_000,
+    // Only to end a test that hangs. The longest takes about a minute.
+    testTimeout: 240_000,
     hookTimeout: 90_000,
     expect: { poll: { timeout: 30_000, interval: 20 } },
   },

@@ -29,7 +29,7 @@ const DECISIONS = [
   { actions: [{ type: 'complete' }] },
 ]
 
-test('the commands lead through every screen, where axe finds nothing serious', { timeout: 300_000 }, async () => {
+test('the commands lead through every screen, where axe finds nothing serious', async () => {
   const site = await serveSite(PAGES)
   const { model } = await serveAgent((index) => toolCall('act', DECISIONS[index]!))
   const { app, page } = await openWindow(await temporaryFolder(), { WHEELHOUSE_VAULT_KEY: 'correct horse battery' })

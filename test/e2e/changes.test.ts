@@ -31,7 +31,7 @@ async function serveNotes() {
   return { stored, ...(await serveSite({ '/': FORM, '/notes': save, '/saved': '<h1>The note is saved</h1>' })) }
 }
 
-test('a change is approved, listed, taught, rehearsed, and never repeated unasked', { timeout: 240_000 }, async () => {
+test('a change is approved, listed, taught, rehearsed, and never repeated unasked', async () => {
   const dataFolder = await temporaryFolder()
   const { url, stored } = await serveNotes()
   const { page } = await openWindow(dataFolder, { WHEELHOUSE_VAULT_KEY: 'correct horse battery' })

@@ -8,7 +8,7 @@ test.runIf(process.platform === 'linux')(
   async () => {
     const [{ wheelhouse, run, cwd }, hook] = await Promise.all([terminal(), serveHook()])
     const env = { DBUS_SESSION_BUS_ADDRESS: `unix:path=${cwd}/none` }
-    function alert(args: string[], stdin = '') {
+    function alert(args: string[], stdin?: string) {
       const { child, exited } = wheelhouse(['alert', ...args], env)
       child.stdin.end(stdin)
       return exited

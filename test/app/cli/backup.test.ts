@@ -9,7 +9,7 @@ const BACKUP = { WHEELHOUSE_BACKUP_PASSPHRASE: 'marker backup wörds' }
 
 async function computer(own: NodeJS.ProcessEnv) {
   const { wheelhouse, ...rest } = await terminal()
-  function command(args: string[], env = {}, input = '') {
+  function command(args: string[], env = {}, input?: string) {
     const { child, exited } = wheelhouse(args, { ...own, ...env })
     child.stdin.end(input)
     return exited

@@ -14,7 +14,7 @@ const KEY = { WHEELHOUSE_VAULT_KEY: 'marker-passphrase' }
 /** With one engine for all its commands, which has no passphrase of its own. */
 async function servedShell(shell: Awaited<ReturnType<typeof terminal>>) {
   const serve = shell.wheelhouse(['serve', '--json'])
-  function command(args: string[], stdin = '', env = {}) {
+  function command(args: string[], stdin?: string, env = {}) {
     const { child, exited } = shell.wheelhouse(args, env)
     child.stdin.end(stdin)
     return exited
@@ -61,7 +61,7 @@ test("a command opens another process's vault with its own passphrase, and lists
 
   expect(await command(ADD, SECRETS)).toMatchObject({ code: 3, stderr: expect.stringContaining('is locked') })
   expect(await command(ADD, SECRETS, wrong)).toMatchObject({ code: 2, stderr: expect.stringContaining('is wrong') })
-  expect((await command(['login', 'list'], '', wrong)).stdout).toMatch(/^work +https:\/\/work.example/)
+  expect((await command(['login', 'list'], undefined, wrong)).stdout).toMatch(/^work +https:\/\/work.example/)
   expect(await command(['login', 'forget', 'work'])).toMatchObject({ code: 0, stdout: 'Forgot "work".\n' })
   expect(await command(ADD, SECRETS, KEY)).toMatchObject({ code: 0 })
 })

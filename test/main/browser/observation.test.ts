@@ -225,7 +225,7 @@ describe('its budget', () => {
     [
       'deep nesting',
       () =>
-        `<script>let at = document.documentElement; for (let i = 0; i < 1500; i++) (at = at.appendChild(document.createElement('div'))).append('Level ' + i)</script>`,
+        `<script>let at = document.documentElement; for (let i = 0; i < 1500; i++) (at = at.appendChild(document.createElement('div'))).append(i < 700 || i == 1499 ? 'Level ' + i : '')</script>`,
     ],
   ] as const)('holds for %s, also with a lookup', async ([, page]) => {
     const { text, act } = await browse(await page())

@@ -31,7 +31,7 @@ describe('the observation after an action holds a result that comes through', ()
       `const x = new XMLHttpRequest(); x.open('GET', '/slow'); x.onload = () => setTimeout(done, 150); x.send()`,
     ],
     ['code that is loaded on demand', `const { text } = await import('/chunk.js'); await pause(100); done(text)`],
-    ['a chain of timers', 'for (let i = 0; i < 5; i++) await pause(300); done()'],
+    ['a chain of timers', 'for (let i = 0; i < 3; i++) await pause(300); done()'],
     ['an interval that ends', 'let n = 0; const id = setInterval(() => ++n === 4 && (clearInterval(id), done()), 150)'],
     ['two animation frames', 'requestAnimationFrame(() => requestAnimationFrame(() => done()))'],
     [

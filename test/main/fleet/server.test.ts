@@ -92,7 +92,7 @@ test('two servers hand each job out once, and hold a site to its limit', async (
 })
 
 test('a lapsed job goes to another worker only if nothing with consequences had begun', async () => {
-  const { ask, submit, reaches } = await startServer({ leaseMs: 1500 })
+  const { ask, submit, reaches, postgresUrl } = await startServer({ leaseMs: 6000 })
   async function lapsing(action: object, more = {}) {
     const id = await submit(JOB)
     await ask('POST /jobs/claim', A)
@@ -103,6 +103,7 @@ test('a lapsed job goes to another worker only if nothing with consequences had 
   const linked = await lapsing(STEPS[0]!, { consequential: false })
   const clicked = await lapsing(STEPS[0]!)
   const entered = await lapsing({ type: 'type', text: 'Ada\n' })
+  await query(postgresUrl, 'UPDATE wheelhouse.jobs SET lease_until = now()')
 
   for (const id of [clicked, entered]) expect(await reaches(id, 'interrupted')).toMatchObject({ needs_person: true })
   for (const id of [typed, linked]) await reaches(id, 'queued')
